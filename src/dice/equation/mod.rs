@@ -1,0 +1,110 @@
+//! The left side of an equation, as written: dice, operators and brackets.
+
+mod expression;
+mod parse;
+
+pub use expression::{Expression, Shape};
+
+use super::{Error, Operator, Rules, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Token {
+    Die(i64),
+    Operator(Operator),
+    Open,
+    Close,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Equation(Vec<Token>);
+
+impl Equation {
+    /// Dice with one operator code between each pair.
+    pub fn from_codes(dice: &[i64], codes: &[i64]) -> Result<Self, Error> {
+        Rules::CLASSROOM.check_count(dice.len())?;
+        let Some((&first, rest)) = dice.split_first() else {
+            return Err(Error::BadInput("there are no dice; give at least one".into()));
+        };
+        if codes.len() != rest.len() {
+            return Err(Error::BadInput(format!(
+                "there must be one operator code between each pair of dice: give {}, not {}",
+                rest.len(),
+                codes.len()
+            )));
+        }
+        let mut tokens = vec![Token::Die(first)];
+        for (&code, &die) in codes.iter().zip(rest) {
+            let operator = Operator::ALL.into_iter().find(|operator| operator.code() == code);
+            let operator = operator.ok_or_else(|| {
+                Error::BadInput(format!(
+                    "{code} is not an operator code; use 1 for +, 2 for -, 3 for *, 4 for /, 5 for %, \
+                     6 for ^ or 7 for root"
+                ))
+            })?;
+            tokens.extend([Token::Operator(operator), Token::Die(die)]);
+        }
+        Ok(Self(tokens))
+    }
+
+    /// Writes `expression` with only the brackets that it needs: taking any pair away would
+    /// change its value or make a step illegal.
+    pub(super) fn write(expression: &Expression, rules: &Rules) -> Self {
+        let mut equation = Self(Vec::new());
+        expression.write(rules.grouping, &mut equation.0);
+        if equation.0.contains(&Token::Open) {
+            let value = expression.evaluate(rules).ok();
+            while let Some(plainer) = equation.with_one_bracket_pair_less(rules, value) {
+                equation = plainer;
+            }
+        }
+        equation
+    }
+
+    fn with_one_bracket_pair_less(&self, rules: &Rules, value: Option<Value>) -> Option<Self> {
+        let mut opened = Vec::new();
+        for (place, token) in self.0.iter().enumerate() {
+            match token {
+                Token::Open => opened.push(place),
+                Token::Close => {
+                    let mut plainer = self.clone();
+                    plainer.0.remove(place);
+                    plainer.0.remove(opened.pop()?);
+                    if plainer.expression(rules).ok()?.evaluate(rules).ok() == value {
+                        return Some(plainer);
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    pub fn evaluate(&self, rules: &Rules) -> Result<Value, Error> {
+        let evaluated = self.expression(rules)?.evaluate(rules);
+        evaluated.map_err(|step| Error::IllegalStep(step.to_string()))
+    }
+
+    pub fn dice(&self) -> Vec<i64> {
+        let die = |token: &Token| if let Token::Die(die) = token { Some(*die) } else { None };
+        self.0.iter().filter_map(die).collect()
+    }
+
+    pub fn codes(&self) -> Vec<i64> {
+        let code = |token: &Token| {
+            if let Token::Operator(operator) = token { Some(operator.code()) } else { None }
+        };
+        self.0.iter().filter_map(code).collect()
+    }
+}
+
+impl std::fmt::Display for Equation {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.iter().try_for_each(|token| match token {
+            Token::Die(die @ ..0) => write!(f, "({die})"),
+            Token::Die(die) => write!(f, "{die}"),
+            Token::Operator(operator) => write!(f, " {} ", operator.symbol()),
+            Token::Open => f.write_str("("),
+            Token::Close => f.write_str(")"),
+        })
+    }
+}

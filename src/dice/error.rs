@@ -1,0 +1,22 @@
+//! What can go wrong with dice.
+
+use super::Bracketed;
+
+/// Why a dice function gave no answer.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is out of range, or text cannot be read. The message names the fix.
+    #[error("{0}")]
+    BadInput(String),
+    /// The rules forbid a step, such as a division by zero.
+    #[error("{0}")]
+    IllegalStep(String),
+    /// These dice make too many different values to examine.
+    #[error(
+        "the dice {} make more values than the work budget allows; use fewer dice, fewer \
+         operators or smaller targets",
+        Bracketed(.0)
+    )]
+    OverBudget(Vec<i64>),
+}

@@ -1,0 +1,140 @@
+//! What a solver notes as it meets the values that a set makes.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::equation::{Expression, Shape};
+use super::{Equation, Rules, Targets, Value};
+
+/// The answer to one problem: a set and a target.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    Solved(Equation),
+    /// `nearest` is the closest whole value that can be made, if any can.
+    Missed {
+        nearest: Option<i64>,
+    },
+}
+
+/// Why a solver stopped before it met every value.
+pub enum Stop {
+    Satisfied,
+    OverBudget,
+}
+
+pub struct Findings<'a> {
+    targets: &'a Targets,
+    missing: Vec<u64>,
+    still_missing: usize,
+    key: Option<Key>,
+}
+
+/// The extra notes that an answer key needs.
+struct Key {
+    solutions: Vec<Option<Expression>>,
+    /// The lowest and highest value met below each target and above the one before; the last
+    /// entry is for values above all targets.
+    gaps: Vec<Option<[i64; 2]>>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(targets: &'a Targets) -> Self {
+        Self {
+            targets,
+            missing: targets.all_missing().to_vec(),
+            still_missing: targets.values().len(),
+            key: None,
+        }
+    }
+
+    pub fn with_key(targets: &'a Targets) -> Self {
+        let distinct = targets.values().len();
+        let key = Key { solutions: vec![None; distinct], gaps: vec![None; distinct + 1] };
+        Self { key: Some(key), ..Self::new(targets) }
+    }
+
+    /// Notes that the set makes `value`. The first way to each target is kept.
+    #[inline]
+    pub fn note(&mut self, value: Value, how: impl FnOnce() -> Expression) -> ControlFlow<Stop> {
+        let Some(value) = value.whole() else { return ControlFlow::Continue(()) };
+        let is_new = self.targets.strike(&mut self.missing, value);
+        if let Some(key) = &mut self.key {
+            match self.targets.values().binary_search(&value) {
+                Ok(place) if is_new => key.solutions[place] = Some(how()),
+                Ok(_) => {}
+                Err(gap) => {
+                    let [lowest, highest] = key.gaps[gap].unwrap_or([value; 2]);
+                    key.gaps[gap] = Some([lowest.min(value), highest.max(value)]);
+                }
+            }
+        }
+        self.still_missing -= usize::from(is_new);
+        if self.still_missing == 0 {
+            ControlFlow::Break(Stop::Satisfied)
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    pub fn into_missing(self) -> Vec<u64> {
+        self.missing
+    }
+
+    /// One answer per distinct target, ascending; none without a key.
+    pub fn into_answers(self, rules: &Rules) -> Vec<Answer> {
+        let Some(key) = self.key else { return Vec::new() };
+        let targets = self.targets.values().iter().copied().zip(&key.solutions);
+        let solved =
+            targets.clone().filter(|(_, solution)| solution.is_some()).map(|(target, _)| target);
+        let mut made: Vec<i64> =
+            key.gaps.iter().flatten().flatten().copied().chain(solved).collect();
+        made.sort_unstable();
+        let answer = |(target, solution): (i64, &Option<Expression>)| match solution {
+            Some(expression) => Answer::Solved(Equation::write(expression, rules)),
+            None => {
+                let above = made.partition_point(|&value| value < target);
+                let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
+                Answer::Missed {
+                    nearest: neighbours.iter().copied().min_by_key(|value| value.abs_diff(target)),
+                }
+            }
+        };
+        targets.map(answer).collect()
+    }
+}
+
+/// The different solutions of one problem, up to a limit.
+pub struct Listing {
+    pub equations: Vec<Equation>,
+    /// Whether the list may lack some.
+    pub cut_short: bool,
+    rules: Rules,
+    limit: usize,
+    shapes: FxHashSet<Shape>,
+}
+
+impl Listing {
+    pub fn new(rules: Rules, limit: usize) -> Self {
+        Self { equations: Vec::new(), cut_short: false, rules, limit, shapes: FxHashSet::default() }
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub fn add(&mut self, expression: &Expression) -> ControlFlow<Stop> {
+        let equation = Equation::write(expression, &self.rules);
+        // Where the codes are the answer, every list of codes is a different one.
+        let is_new = self.rules.has_codes()
+            || equation
+                .expression(&self.rules)
+                .is_ok_and(|read| self.shapes.insert(read.shape(&self.rules)));
+        if is_new && self.equations.len() == self.limit {
+            self.cut_short = true;
+            return ControlFlow::Break(Stop::Satisfied);
+        }
+        self.equations.extend(is_new.then_some(equation));
+        ControlFlow::Continue(())
+    }
+}

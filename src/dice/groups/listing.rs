@@ -1,0 +1,89 @@
+//! Every way to make one value, found from the last step backwards.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Groups, Part, Work};
+use crate::dice::Value;
+use crate::dice::equation::Expression;
+use crate::dice::findings::{Listing, Stop};
+
+/// Building and comparing an expression takes about as long as this many steps.
+const STEPS_PER_EXPRESSION: u64 = 40;
+
+impl Groups {
+    /// Lists the ways to make `target`, with the fewest dice first.
+    pub fn list(&self, dice: &[i64], target: i64, listing: &mut Listing) -> ControlFlow<Stop> {
+        // Tidying brackets merges some ways, so each part keeps more than the list can show.
+        let most = listing.limit().saturating_mul(4).saturating_add(1_000);
+        let mut lister =
+            Lister { work: Work::new(self), known: FxHashMap::default(), most, cut_short: false };
+        for part in self.wholes(dice) {
+            lister.each_way(part, target.into(), &mut |way| listing.add(&way))?;
+        }
+        listing.cut_short |= lister.cut_short;
+        Continue(())
+    }
+}
+
+struct Lister<'a> {
+    work: Work<'a>,
+    known: FxHashMap<(Part, Value), Rc<[Expression]>>,
+    most: usize,
+    cut_short: bool,
+}
+
+impl Lister<'_> {
+    fn each_way(
+        &mut self,
+        part: Part,
+        value: Value,
+        visit: &mut dyn FnMut(Expression) -> ControlFlow<Stop>,
+    ) -> ControlFlow<Stop> {
+        let groups = self.work.groups;
+        if let &[die] = part.0.dice()
+            && value == die.into()
+        {
+            visit(Expression::Die(die))?;
+        }
+        for join in groups.joins(part) {
+            let sides = self.work.sides(&join)?;
+            groups.each_step(&sides, join.operators, |made, operator, [i, j]| {
+                if made == value {
+                    let lefts = self.ways(join.left, sides[0].values[i as usize])?;
+                    let rights = self.ways(join.right, sides[1].values[j as usize])?;
+                    for (left, right) in
+                        lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)))
+                    {
+                        self.work.charge(STEPS_PER_EXPRESSION)?;
+                        visit(Expression::step(left.clone(), operator, right.clone()))?;
+                    }
+                }
+                Continue(())
+            })?;
+        }
+        Continue(())
+    }
+
+    /// One way of each shape for `part` to make `value`.
+    fn ways(&mut self, part: Part, value: Value) -> ControlFlow<Stop, Rc<[Expression]>> {
+        if let Some(known) = self.known.get(&(part, value)) {
+            return Continue(known.clone());
+        }
+        let (rules, most) = (self.work.groups.rules, self.most);
+        let (mut ways, mut shapes) = (Vec::new(), FxHashSet::default());
+        let flow = self.each_way(part, value, &mut |way| {
+            ways.extend(shapes.insert(way.shape(&rules)).then_some(way));
+            if ways.len() < most { Continue(()) } else { ControlFlow::Break(Stop::Satisfied) }
+        });
+        match flow {
+            ControlFlow::Break(Stop::Satisfied) => self.cut_short = true,
+            flow => flow?,
+        }
+        let ways: Rc<[Expression]> = ways.into();
+        self.known.insert((part, value), ways.clone());
+        Continue(ways)
+    }
+}

@@ -1,0 +1,252 @@
+//! Solving under any rules but a chain's.
+//!
+//! The last step of an equation joins a value of one group of dice to a value of the rest. So the
+//! values of a group follow from those of smaller groups, which many sets share. Order decides
+//! how a group may split, and grouping decides what each side may be.
+
+mod cache;
+mod group;
+mod listing;
+mod positive;
+
+pub use positive::Positive;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::cache::Cache;
+use self::group::Group;
+use super::equation::Expression;
+use super::findings::{Findings, Stop};
+use super::operator::Binding;
+use super::{Grouping, Operator, Operators, Order, Rules, Usage, Value};
+
+/// The work budget for one set: steps tried, and values of its groups held.
+const MAX_STEPS: u64 = 100_000_000;
+const MAX_VALUES: usize = 4_000_000;
+
+/// A group, and the loosest operator that may come last in it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Part(Group, Binding);
+
+/// One kind of last step.
+struct Join {
+    left: Part,
+    operators: Operators,
+    right: Part,
+}
+
+/// Every value that a part makes, each with one way to make it.
+#[derive(Default)]
+struct Made {
+    values: Vec<Value>,
+    /// Empty for a single die.
+    origins: Vec<Origin>,
+    sides: Vec<[Arc<Made>; 2]>,
+}
+
+#[derive(Clone, Copy)]
+struct Origin {
+    sides: u16,
+    operator: Operator,
+    places: [u32; 2],
+}
+
+impl Made {
+    fn expression(&self, place: u32) -> Expression {
+        match self.origins.get(place as usize) {
+            None => Expression::Die(self.values[0].numerator()),
+            Some(origin) => {
+                joined(&self.sides[usize::from(origin.sides)], origin.operator, origin.places)
+            }
+        }
+    }
+}
+
+fn joined([left, right]: &[Arc<Made>; 2], operator: Operator, places: [u32; 2]) -> Expression {
+    Expression::step(left.expression(places[0]), operator, right.expression(places[1]))
+}
+
+pub struct Groups {
+    rules: Rules,
+    cache: Cache<Part, Made>,
+}
+
+impl Groups {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, cache: Cache::default() }
+    }
+
+    /// Meets every value that `dice` make, with the fewest dice first.
+    pub fn survey(&self, dice: &[i64], findings: &mut Findings) -> ControlFlow<Stop> {
+        let mut work = Work::new(self);
+        for part in self.wholes(dice) {
+            if let &[die] = part.0.dice() {
+                findings.note(die.into(), || Expression::Die(die))?;
+            }
+            for join in self.joins(part) {
+                let sides = work.sides(&join)?;
+                self.each_step(&sides, join.operators, |value, operator, places| {
+                    findings.note(value, || joined(&sides, operator, places))
+                })?;
+            }
+        }
+        Continue(())
+    }
+
+    /// The selections of `dice` that a whole equation may use.
+    fn wholes(&self, dice: &[i64]) -> impl Iterator<Item = Part> + use<> {
+        let all = Group::new(dice, self.rules.order);
+        let groups = if self.rules.usage == Usage::All { vec![all] } else { all.selections() };
+        groups.into_iter().map(|group| Part(group, Binding::Sum))
+    }
+
+    /// The last steps of a part. Even splits come first: they need only small groups, and often
+    /// make every target before a large group has to be built.
+    fn joins(&self, Part(group, loosest): Part) -> Vec<Join> {
+        let Rules { operators, order, grouping, .. } = self.rules;
+        let mut joins = Vec::new();
+        for (left, right) in group.splits(order) {
+            let mut allow = |left_binding, operators: Operators, right_binding| {
+                if !operators.is_empty() {
+                    joins.push(Join {
+                        left: Part(left, left_binding),
+                        operators,
+                        right: Part(right, right_binding),
+                    });
+                }
+            };
+            let binding = |binding| {
+                operators.only(|operator| operator.binding() == binding && binding >= loosest)
+            };
+            match grouping {
+                Grouping::LeftToRight if right.len() > 1 => {}
+                // The mirror image of this split makes the same sums and products.
+                Grouping::Brackets if order == Order::Any && left < right => {
+                    let ordered = operators
+                        .only(|operator| !matches!(operator, Operator::Add | Operator::Multiply));
+                    allow(Binding::Sum, ordered, Binding::Sum);
+                }
+                Grouping::LeftToRight | Grouping::Brackets => {
+                    allow(Binding::Sum, operators, Binding::Sum)
+                }
+                Grouping::Precedence => {
+                    allow(Binding::Sum, binding(Binding::Sum), Binding::Product);
+                    allow(Binding::Product, binding(Binding::Product), Binding::Power);
+                    if left.len() == 1 {
+                        allow(Binding::Power, binding(Binding::Power), Binding::Power);
+                    }
+                }
+            }
+        }
+        joins.sort_by_key(|join| {
+            (join.left.0.len().abs_diff(join.right.0.len()), std::cmp::Reverse(join.left.0))
+        });
+        joins
+    }
+
+    #[inline]
+    fn each_step(
+        &self,
+        [left, right]: &[Arc<Made>; 2],
+        operators: Operators,
+        mut visit: impl FnMut(Value, Operator, [u32; 2]) -> ControlFlow<Stop>,
+    ) -> ControlFlow<Stop> {
+        for operator in operators.iter() {
+            for (i, &a) in (0..).zip(&left.values) {
+                for (j, &b) in (0..).zip(&right.values) {
+                    if let Ok(value) = self.rules.apply(a, operator, b) {
+                        visit(value, operator, [i, j])?;
+                    }
+                }
+            }
+        }
+        Continue(())
+    }
+}
+
+/// The work on one set. A part is charged to the budget even if the cache has it, so whether a
+/// set is within budget never depends on which sets came before.
+struct Work<'a> {
+    groups: &'a Groups,
+    parts: FxHashMap<Part, Arc<Made>>,
+    steps: u64,
+    values: usize,
+}
+
+impl<'a> Work<'a> {
+    fn new(groups: &'a Groups) -> Self {
+        Self { groups, parts: FxHashMap::default(), steps: 0, values: 0 }
+    }
+
+    fn charge(&mut self, steps: u64) -> ControlFlow<Stop> {
+        self.steps += steps;
+        if self.steps > MAX_STEPS || self.values > MAX_VALUES {
+            Break(Stop::OverBudget)
+        } else {
+            Continue(())
+        }
+    }
+
+    /// Both sides of a join, with the steps between them paid for.
+    fn sides(&mut self, join: &Join) -> ControlFlow<Stop, [Arc<Made>; 2]> {
+        let sides = [self.made(join.left)?, self.made(join.right)?];
+        let pairs = sides[0].values.len() as u64 * sides[1].values.len() as u64;
+        self.charge(pairs * join.operators.iter().count() as u64)?;
+        Continue(sides)
+    }
+
+    fn made(&mut self, part: Part) -> ControlFlow<Stop, Arc<Made>> {
+        if let Some(made) = self.parts.get(&part) {
+            return Continue(made.clone());
+        }
+        let joins = self.groups.joins(part);
+        let mut sides = Vec::with_capacity(joins.len());
+        for join in &joins {
+            sides.push(self.sides(join)?);
+        }
+        let made = match self.groups.cache.get(&part) {
+            Some(made) => made,
+            None => {
+                let made = self.build(part, &joins, sides)?;
+                let bytes = made.values.len() * (size_of::<Value>() + size_of::<Origin>())
+                    + 16 * joins.len();
+                self.groups.cache.insert(part, made, bytes)
+            }
+        };
+        self.values += made.values.len();
+        self.charge(0)?;
+        self.parts.insert(part, made.clone());
+        Continue(made)
+    }
+
+    fn build(
+        &self,
+        part: Part,
+        joins: &[Join],
+        sides: Vec<[Arc<Made>; 2]>,
+    ) -> ControlFlow<Stop, Made> {
+        if let &[die] = part.0.dice() {
+            return Continue(Made { values: vec![die.into()], ..Made::default() });
+        }
+        let (mut values, mut origins, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for ((number, join), pair) in (0..).zip(joins).zip(&sides) {
+            self.groups.each_step(pair, join.operators, |value, operator, places| {
+                if seen.insert(value) {
+                    values.push(value);
+                    origins.push(Origin { sides: number, operator, places });
+                }
+                if self.values + values.len() > MAX_VALUES {
+                    Break(Stop::OverBudget)
+                } else {
+                    Continue(())
+                }
+            })?;
+        }
+        values.shrink_to_fit();
+        origins.shrink_to_fit();
+        Continue(Made { values, origins, sides })
+    }
+}

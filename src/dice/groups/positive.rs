@@ -1,0 +1,184 @@
+//! The fast path for Countdown and its like: positive whole steps, in any order, with brackets.
+//!
+//! Of two positive values only the larger can have the smaller taken from it or divide it, so a
+//! pair has at most four results, and a group's values are a sorted list of 32-bit numbers. The
+//! last step is never built: for each value of the smaller side, each operator reaches a target
+//! from just one range of the other side's list. A group of all dice but one meets only that die,
+//! so its values above `highest target × (highest face + 1) + highest face` are dropped.
+
+use std::sync::Arc;
+
+use super::cache::Cache;
+use super::group::Group;
+use crate::dice::targets::Layout;
+use crate::dice::{Division, Grouping, Operators, Order, Rules, Targets, Usage};
+
+/// Values below this are gathered in a bit set, which sorts them for free.
+const SMALL: u32 = 1 << 17;
+
+pub struct Positive {
+    usage: Usage,
+    count: usize,
+    lowest: u32,
+    highest: u32,
+    ceiling: u32,
+    cache: Cache<Group, Box<[u32]>>,
+}
+
+impl Positive {
+    /// The fast path for sets of `count` of these `faces`, if the settings suit it.
+    pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
+        let suits = rules.operators == Operators::ARITHMETIC
+            && (rules.order, rules.grouping, rules.division)
+                == (Order::Any, Grouping::Brackets, Division::Exact)
+            && rules.positive_steps
+            && count > 1
+            && matches!(targets.layout(), Layout::BySize { .. });
+        let highest = u32::try_from(targets.highest()).ok().filter(|_| suits)?;
+        let highest_face = u32::try_from(*faces.last()?).unwrap_or(u32::MAX);
+        Some(Self {
+            usage: rules.usage,
+            count,
+            lowest: targets.lowest().max(1) as u32,
+            highest,
+            ceiling: highest.saturating_add(1).saturating_mul(highest_face.saturating_add(1)),
+            cache: Cache::default(),
+        })
+    }
+
+    /// The targets that `dice` miss, unless a die is not positive or a value may pass 32 bits.
+    pub fn missing(&self, dice: &[i64], targets: &Targets) -> Option<Vec<u64>> {
+        let grow = |bound: u32, &die: &i64| {
+            bound.checked_mul(u32::try_from(die).ok().filter(|&die| die > 0)?.max(2))
+        };
+        dice.iter().try_fold(1, grow)?;
+        let mut missing = targets.all_missing().to_vec();
+        let mut made = vec![0; (self.highest as usize / 64 + 1) * 64];
+        let mut splits: Vec<_> = unordered_splits(&Group::new(dice, Order::Any)).collect();
+        splits.sort_by_key(|(small, _)| std::cmp::Reverse(small.len()));
+        for (number, (small, large)) in splits.iter().enumerate() {
+            let (few, many) = (self.values(small), self.values(large));
+            if self.usage == Usage::Some {
+                for side in [&few, &many] {
+                    between(side, self.lowest, self.highest)
+                        .iter()
+                        .for_each(|&y| made[y as usize] = 1);
+                }
+            }
+            few.iter().for_each(|&x| self.mark_last_steps(x, &many, &mut made));
+            if splits.get(number + 1).is_none_or(|(next, _)| next.len() < small.len()) {
+                for (word, flags) in missing.iter_mut().zip(made.chunks_exact(64)) {
+                    *word &= !flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+                }
+                if missing.iter().all(|&word| word == 0) {
+                    break;
+                }
+            }
+        }
+        Some(missing)
+    }
+
+    fn mark_last_steps(&self, x: u32, others: &[u32], made: &mut [u8]) {
+        let (low, high) = (self.lowest, self.highest);
+        let mut mark = |value: u32| made[value as usize] = 1;
+        if x <= high {
+            others.iter().take_while(|&&y| y <= high - x).for_each(|&y| mark(x + y));
+            let most = high / x;
+            others.iter().take_while(|&&y| y <= most).for_each(|&y| mark(x * y));
+        }
+        between(others, x.saturating_add(low), x.saturating_add(high))
+            .iter()
+            .filter(|&&y| y > x)
+            .for_each(|&y| mark(y - x));
+        if x > low {
+            between(others, x.saturating_sub(high), x - low).iter().for_each(|&y| mark(x - y));
+        }
+        // Dividing by multiplying: exact for 32-bit numbers. Slot 0 takes the inexact results.
+        let reciprocal = u128::from(u64::MAX / u64::from(x)) + 1;
+        for &y in between(others, x.saturating_mul(low), x.saturating_mul(high)) {
+            let quotient = ((reciprocal * u128::from(y)) >> 64) as u32;
+            mark(if quotient * x == y { quotient } else { 0 });
+        }
+        for &y in between(others, x.div_ceil(high.max(1)), x / low) {
+            mark(if x.is_multiple_of(y) { x / y } else { 0 });
+        }
+        made[0] = 0;
+    }
+
+    /// What a group makes, ascending; with `use = "some"`, what any selection of it makes.
+    fn values(&self, group: &Group) -> Arc<Box<[u32]>> {
+        if let Some(known) = self.cache.get(group) {
+            return known;
+        }
+        let mut gathered =
+            Gathered::new(if group.len() + 1 == self.count { self.ceiling } else { u32::MAX });
+        if let &[die] = group.dice() {
+            gathered.add(die as u32);
+        }
+        for (small, large) in unordered_splits(group) {
+            let (few, many) = (self.values(&small), self.values(&large));
+            if self.usage == Usage::Some {
+                few.iter().chain(many.iter()).for_each(|&value| gathered.add(value));
+            }
+            for &x in few.iter() {
+                for &y in many.iter() {
+                    let (low, high) = (x.min(y), x.max(y));
+                    gathered.add(high + low);
+                    gathered.add(high - low);
+                    gathered.add(high * low);
+                    gathered.add(if high.is_multiple_of(low) { high / low } else { 0 });
+                }
+            }
+        }
+        let values = gathered.into_sorted();
+        let bytes = size_of_val(&*values);
+        self.cache.insert(*group, values, bytes)
+    }
+}
+
+fn unordered_splits(group: &Group) -> impl Iterator<Item = (Group, Group)> {
+    group.splits(Order::Any).filter(|(small, large)| small <= large)
+}
+
+fn between(sorted: &[u32], low: u32, high: u32) -> &[u32] {
+    let from_low = &sorted[sorted.partition_point(|&value| value < low)..];
+    &from_low[..from_low.partition_point(|&value| value <= high)]
+}
+
+/// Distinct values from 1 up to a ceiling. Zero stands for an illegal step.
+struct Gathered {
+    small: Box<[u64; SMALL as usize / 64]>,
+    large: Vec<u32>,
+    ceiling: u32,
+}
+
+impl Gathered {
+    fn new(ceiling: u32) -> Self {
+        Self { small: Box::new([0; _]), large: Vec::new(), ceiling }
+    }
+
+    #[inline]
+    fn add(&mut self, value: u32) {
+        if value < SMALL {
+            self.small[value as usize / 64] |= 1 << (value % 64);
+        } else if value <= self.ceiling {
+            self.large.push(value);
+        }
+    }
+
+    fn into_sorted(mut self) -> Box<[u32]> {
+        self.small[0] &= !1;
+        self.large.sort_unstable();
+        self.large.dedup();
+        let small_count: u32 = self.small.iter().map(|word| word.count_ones()).sum();
+        let mut values = Vec::with_capacity(small_count as usize + self.large.len());
+        for (first, mut word) in (0..).step_by(64).zip(self.small.iter().copied()) {
+            while word != 0 {
+                values.push(first + word.trailing_zeros());
+                word &= word - 1;
+            }
+        }
+        values.extend(self.large);
+        values.into()
+    }
+}

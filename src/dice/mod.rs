@@ -1,0 +1,100 @@
+//! Math Dice: put an operator between each pair of dice so that the row equals a target.
+//!
+//! | word | meaning |
+//! |---|---|
+//! | die, face | one number in the row; a number that a die can show |
+//! | set | one row of dice |
+//! | step | one operator applied to two values |
+//! | target | the value to make |
+//! | difficulty | the percentage of the targets that a set cannot make |
+//! | chain | rules with fixed order, left to right, as in the classroom game |
+//!
+//! The functions here follow the classroom rules: dice keep their order and are all used,
+//! operators apply left to right, and `/` and `%` truncate as in Java.
+//!
+//! ```
+//! use puzzlelab::dice;
+//!
+//! let rolled = dice::roll(3, 6, 42)?;
+//! assert_eq!(rolled, [3, 4, 1]);
+//! let codes = dice::solve(&rolled, 13)?.expect("3 * 4 + 1");
+//! assert_eq!(codes, [3, 1]);
+//! assert_eq!(dice::evaluate(&rolled, &codes)?, 13);
+//! # Ok::<(), dice::Error>(())
+//! ```
+
+mod chain;
+mod equation;
+mod error;
+mod findings;
+mod groups;
+mod notation;
+mod operator;
+mod roll;
+mod rules;
+mod solver;
+mod space;
+mod supply;
+mod targets;
+mod tree;
+mod value;
+
+#[cfg(test)]
+pub(crate) mod reference;
+#[cfg(test)]
+mod tests;
+
+pub use error::Error;
+pub use roll::roll;
+
+pub(crate) use equation::Equation;
+pub(crate) use findings::Answer;
+pub(crate) use notation::{Bracketed, parse_dice};
+pub(crate) use operator::{Operator, Operators};
+pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
+pub(crate) use solver::Solver;
+pub(crate) use space::Space;
+pub(crate) use supply::{Draw, Face, MAX_FACES, Supply};
+pub(crate) use targets::{MAX_TARGETS, Targets};
+pub(crate) use tree::{Tree, Visitor};
+pub(crate) use value::Value;
+
+/// The value of `dice` joined by the operators with these `codes`:
+/// `+` 1, `-` 2, `*` 3, `/` 4, `%` 5.
+///
+/// # Errors
+/// Unless there is one code from 1 to 5 between each pair of 1 to 100 dice, and no step divides
+/// by zero or leaves 64 bits.
+pub fn evaluate(dice: &[i64], codes: &[i64]) -> Result<i64, Error> {
+    let value = Equation::from_codes(dice, codes)?.evaluate(&Rules::CLASSROOM)?;
+    Ok(value.numerator())
+}
+
+/// The operator codes of the first solution in dictionary order, or `None` if there is none.
+///
+/// # Errors
+/// With more than 100 dice, or if the search passes its work budget.
+pub fn solve(dice: &[i64], target: i64) -> Result<Option<Vec<i64>>, Error> {
+    let solver = Solver::for_dice(Rules::CLASSROOM, Targets::single(target), dice)?;
+    Ok(match solver.answers(dice)?.pop() {
+        Some(Answer::Solved(equation)) => Some(equation.codes()),
+        _ => None,
+    })
+}
+
+/// The percentage of the targets 1 to 144 that `dice` cannot make; 0 for no dice.
+///
+/// ```
+/// assert_eq!(puzzlelab::dice::difficulty(&[1, 1, 3])?, 100.0 * 138.0 / 144.0);
+/// # Ok::<(), puzzlelab::dice::Error>(())
+/// ```
+///
+/// # Errors
+/// With more than 100 dice, or if the search passes its work budget.
+pub fn difficulty(dice: &[i64]) -> Result<f64, Error> {
+    if dice.is_empty() {
+        return Ok(0.0);
+    }
+    let solver = Solver::for_dice(Rules::CLASSROOM, Preset::Classroom.game().targets, dice)?;
+    Ok(solver.targets().percent(solver.unsolvable(dice)?))
+}

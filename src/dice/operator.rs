@@ -1,0 +1,118 @@
+//! The operators, their codes and their spellings.
+
+/// An operator. The discriminant is its code, and codes give the trial order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Operator {
+    Add = 1,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Root,
+}
+
+/// How tightly an operator binds in school notation, loosest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Binding {
+    Sum,
+    Product,
+    Power,
+}
+
+impl Operator {
+    pub const ALL: [Self; 7] = [
+        Self::Add,
+        Self::Subtract,
+        Self::Multiply,
+        Self::Divide,
+        Self::Remainder,
+        Self::Power,
+        Self::Root,
+    ];
+
+    pub fn code(self) -> i64 {
+        self as i64
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Power => "^",
+            Self::Root => "root",
+        }
+    }
+
+    pub fn binding(self) -> Binding {
+        match self {
+            Self::Add | Self::Subtract => Binding::Sum,
+            Self::Multiply | Self::Divide | Self::Remainder => Binding::Product,
+            Self::Power | Self::Root => Binding::Power,
+        }
+    }
+
+    /// Reads the operator that starts lower-case `text`, and returns the rest.
+    pub fn strip(text: &str) -> Option<(Self, &str)> {
+        use Operator::*;
+        const TYPED: [(&str, Operator); 7] = [
+            ("−", Subtract),
+            ("–", Subtract),
+            ("×", Multiply),
+            ("x", Multiply),
+            ("·", Multiply),
+            ("÷", Divide),
+            ("mod", Remainder),
+        ];
+        let plain = Self::ALL.map(|operator| (operator.symbol(), operator));
+        let mut spellings = plain.into_iter().chain(TYPED);
+        spellings.find_map(|(spelling, operator)| Some((operator, text.strip_prefix(spelling)?)))
+    }
+}
+
+/// A set of operators.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Operators(u8);
+
+impl Operators {
+    pub const ARITHMETIC: Self =
+        Self::of(&[Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide]);
+
+    pub const fn of(operators: &[Operator]) -> Self {
+        match operators {
+            [] => Self(0),
+            [first, rest @ ..] => Self::of(rest).with(*first),
+        }
+    }
+
+    pub const fn with(self, operator: Operator) -> Self {
+        Self(self.0 | 1 << operator as u8)
+    }
+
+    #[inline]
+    pub fn contains(self, operator: Operator) -> bool {
+        self.0 >> operator as u8 & 1 == 1
+    }
+
+    /// The operators in trial order.
+    pub fn iter(self) -> impl Iterator<Item = Operator> {
+        Operator::ALL.into_iter().filter(move |&operator| self.contains(operator))
+    }
+
+    pub fn only(self, keep: impl Fn(Operator) -> bool) -> Self {
+        self.iter().filter(|&operator| keep(operator)).fold(Self(0), Self::with)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl std::fmt::Display for Operators {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.iter().map(Operator::symbol).collect::<Vec<_>>().join(" "))
+    }
+}

@@ -1,0 +1,82 @@
+//! The plain brute force that every solver is held to: write out every equation, and evaluate it.
+
+use std::collections::BTreeMap;
+
+use super::{Grouping, Operator, Order, Rules, Usage, Value};
+
+/// Each whole value that `dice` make, with the fewest dice that make it.
+pub fn made(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
+    let mut made = BTreeMap::new();
+    for row in rows(rules, dice) {
+        for value in values(rules, &row).into_iter().filter_map(Value::whole) {
+            let fewest = made.entry(value).or_insert(row.len());
+            *fewest = row.len().min(*fewest);
+        }
+    }
+    made
+}
+
+fn rows(rules: &Rules, dice: &[i64]) -> Vec<Vec<i64>> {
+    let mut rows = vec![vec![]];
+    for &die in dice {
+        let mut longer = if rules.usage == Usage::Some { rows.clone() } else { vec![] };
+        for row in &rows {
+            let first_place = if rules.order == Order::Any { 0 } else { row.len() };
+            longer.extend(
+                (first_place..=row.len())
+                    .map(|place| [&row[..place], &[die], &row[place..]].concat()),
+            );
+        }
+        rows = longer;
+    }
+    rows.retain(|row| !row.is_empty());
+    rows
+}
+
+fn values(rules: &Rules, row: &[i64]) -> Vec<Value> {
+    if rules.grouping == Grouping::Brackets && row.len() > 1 {
+        let mut all = vec![];
+        for cut in 1..row.len() {
+            let rights = values(rules, &row[cut..]);
+            for a in values(rules, &row[..cut]) {
+                for &b in &rights {
+                    all.extend(
+                        rules
+                            .operators
+                            .iter()
+                            .filter_map(|operator| rules.apply(a, operator, b).ok()),
+                    );
+                }
+            }
+        }
+        return all;
+    }
+    operator_lists(rules, row.len() - 1)
+        .into_iter()
+        .filter_map(|list| unbracketed(rules, row, &list))
+        .collect()
+}
+
+/// Every list of `length` operators, in dictionary order.
+pub fn operator_lists(rules: &Rules, length: usize) -> Vec<Vec<Operator>> {
+    let longer = |list: &Vec<Operator>| {
+        rules.operators.iter().map(|next| [&list[..], &[next]].concat()).collect::<Vec<_>>()
+    };
+    (0..length).fold(vec![vec![]], |lists, _| lists.iter().flat_map(longer).collect())
+}
+
+pub fn unbracketed(rules: &Rules, row: &[i64], operators: &[Operator]) -> Option<Value> {
+    use Operator::*;
+    let mut values: Vec<Value> = row.iter().map(|&die| die.into()).collect();
+    let mut operators = operators.to_vec();
+    while !operators.is_empty() {
+        let power = operators.iter().rposition(|operator| matches!(operator, Power | Root));
+        let product =
+            operators.iter().position(|operator| matches!(operator, Multiply | Divide | Remainder));
+        let next =
+            if rules.grouping == Grouping::Precedence { power.or(product).unwrap_or(0) } else { 0 };
+        let right = values.remove(next + 1);
+        values[next] = rules.apply(values[next], operators.remove(next), right).ok()?;
+    }
+    Some(values[0])
+}

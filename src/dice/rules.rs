@@ -1,0 +1,189 @@
+//! The one model of rules that every game is a setting of.
+
+use super::value::Illegal;
+use super::{Draw, Error, Operator, Operators, Supply, Targets, Value};
+use crate::named::named_enum;
+
+/// The most dice in a set with fixed order, left to right.
+pub const MAX_CHAIN_DICE: usize = 100;
+/// The most dice in a set under any other rules.
+pub const MAX_GROUP_DICE: usize = 8;
+
+named_enum! {
+    pub enum Order {
+        Fixed = "fixed",
+        Any = "any",
+    }
+}
+
+named_enum! {
+    pub enum Grouping {
+        LeftToRight = "left-to-right",
+        Precedence = "precedence",
+        Brackets = "brackets",
+    }
+}
+
+named_enum! {
+    pub enum Division {
+        Truncate = "truncate",
+        Exact = "exact",
+        Fraction = "fraction",
+    }
+}
+
+named_enum! {
+    pub enum Usage {
+        All = "all",
+        Some = "some",
+    }
+}
+
+named_enum! {
+    pub enum Preset {
+        Classroom = "classroom",
+        Boxed = "boxed",
+        TwentyFour = "24",
+        Countdown = "countdown",
+    }
+}
+
+/// Which equations are allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rules {
+    pub operators: Operators,
+    pub order: Order,
+    pub grouping: Grouping,
+    pub division: Division,
+    pub usage: Usage,
+    pub positive_steps: bool,
+}
+
+impl Rules {
+    pub const CLASSROOM: Self = Self {
+        operators: Operators::ARITHMETIC.with(Operator::Remainder),
+        order: Order::Fixed,
+        grouping: Grouping::LeftToRight,
+        division: Division::Truncate,
+        usage: Usage::All,
+        positive_steps: false,
+    };
+
+    pub fn is_chain(&self) -> bool {
+        self.order == Order::Fixed && self.grouping == Grouping::LeftToRight
+    }
+
+    /// Whether a list of operator codes says everything about a solution.
+    pub fn has_codes(&self) -> bool {
+        self.is_chain() && self.usage == Usage::All
+    }
+
+    pub fn check_count(&self, count: usize) -> Result<(), Error> {
+        match (self.is_chain(), count) {
+            (true, ..=MAX_CHAIN_DICE) | (false, ..=MAX_GROUP_DICE) => Ok(()),
+            (true, _) => Err(Error::BadInput(format!(
+                "{count} dice are too many: the limit is {MAX_CHAIN_DICE}; use fewer"
+            ))),
+            (false, _) => Err(Error::BadInput(format!(
+                "{count} dice are too many: the limit under these rules is {MAX_GROUP_DICE}; use \
+                 fewer, or order = \"fixed\" with grouping = \"left-to-right\", which allows \
+                 {MAX_CHAIN_DICE}"
+            ))),
+        }
+    }
+
+    /// Takes one step.
+    #[inline]
+    pub fn apply(&self, left: Value, operator: Operator, right: Value) -> Result<Value, Illegal> {
+        let value = match (left.whole(), right.whole()) {
+            (Some(a), Some(b)) => self.on_whole_numbers(a, operator, b)?,
+            _ => left.exact(operator, right)?,
+        };
+        if self.division != Division::Fraction && value.whole().is_none() {
+            Err(Illegal::NotWhole)
+        } else if self.positive_steps && value.numerator() <= 0 {
+            Err(Illegal::NotPositive)
+        } else {
+            Ok(value)
+        }
+    }
+
+    /// The step's value, if it is legal and whole.
+    #[inline]
+    pub fn apply_whole(&self, left: i64, operator: Operator, right: i64) -> Option<i64> {
+        self.apply(left.into(), operator, right.into()).ok()?.whole()
+    }
+
+    #[inline]
+    fn on_whole_numbers(&self, a: i64, operator: Operator, b: i64) -> Result<Value, Illegal> {
+        let fitting = match operator {
+            Operator::Add => a.checked_add(b),
+            Operator::Subtract => a.checked_sub(b),
+            Operator::Multiply => a.checked_mul(b),
+            Operator::Divide | Operator::Remainder if b == 0 => return Err(Illegal::ByZero),
+            Operator::Remainder => Some(a.wrapping_rem(b)),
+            Operator::Divide if self.division == Division::Truncate || a.wrapping_rem(b) == 0 => {
+                a.checked_div(b)
+            }
+            Operator::Divide if self.division == Division::Exact => return Err(Illegal::NotWhole),
+            _ => return Value::from(a).exact(operator, b.into()),
+        };
+        fitting.map(Value::from).ok_or(Illegal::TooLarge)
+    }
+}
+
+/// Rules, with the dice and targets that they are played with.
+#[derive(Debug, Clone)]
+pub struct Game {
+    pub rules: Rules,
+    pub supply: Supply,
+    pub targets: Targets,
+}
+
+impl Preset {
+    pub fn count(self) -> usize {
+        match self {
+            Self::Classroom | Self::Boxed => 3,
+            Self::TwentyFour => 4,
+            Self::Countdown => 6,
+        }
+    }
+
+    pub fn game(self) -> Game {
+        let free = Rules {
+            operators: Operators::ARITHMETIC,
+            order: Order::Any,
+            grouping: Grouping::Brackets,
+            division: Division::Fraction,
+            ..Rules::CLASSROOM
+        };
+        let six_sided = || Supply::new(Draw::Faces, 1..=6);
+        let (rules, supply, targets) = match self {
+            Self::Classroom => (Rules::CLASSROOM, six_sided(), Targets::new(1..=144)),
+            Self::Boxed => (
+                Rules {
+                    operators: free.operators.with(Operator::Power).with(Operator::Root),
+                    ..free
+                },
+                six_sided(),
+                Targets::new((1..=12).flat_map(|a| (1..=12).map(move |b| a * b))),
+            ),
+            Self::TwentyFour => (
+                free,
+                Supply::new(Draw::Pool, (1..=13).flat_map(|card| [card; 4])),
+                Targets::single(24),
+            ),
+            Self::Countdown => (
+                Rules {
+                    division: Division::Exact,
+                    usage: Usage::Some,
+                    positive_steps: true,
+                    ..free
+                },
+                Supply::new(Draw::Pool, (1..=10).chain(1..=10).chain([25, 50, 75, 100])),
+                Targets::new(100..=999),
+            ),
+        };
+        Game { rules, supply, targets }
+    }
+}

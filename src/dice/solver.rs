@@ -1,0 +1,103 @@
+//! Answers questions about sets of one size, by the fastest way that the settings allow.
+
+use std::ops::ControlFlow;
+
+use super::findings::{Findings, Listing, Stop};
+use super::groups::{Groups, Positive};
+use super::{Answer, Error, Rules, Targets, Tree, chain};
+
+/// Up to this many dice, following every value of a chain beats searching for the targets.
+const SHORT_CHAIN: usize = 12;
+
+pub struct Solver {
+    rules: Rules,
+    targets: Targets,
+    tree: Option<Tree>,
+    positive: Option<Positive>,
+    groups: Groups,
+}
+
+impl Solver {
+    /// A solver for sets of `count` dice, each one of the ascending `faces`.
+    pub fn new(rules: Rules, targets: Targets, faces: &[i64], count: usize) -> Result<Self, Error> {
+        rules.check_count(count)?;
+        Ok(Self {
+            tree: Tree::new(&rules, &targets, faces, count),
+            positive: Positive::new(&rules, &targets, faces, count),
+            groups: Groups::new(rules),
+            rules,
+            targets,
+        })
+    }
+
+    pub fn for_dice(rules: Rules, targets: Targets, dice: &[i64]) -> Result<Self, Error> {
+        let (faces, _) = super::supply::count_copies(dice.iter().copied());
+        Self::new(rules, targets, &faces, dice.len())
+    }
+
+    pub fn targets(&self) -> &Targets {
+        &self.targets
+    }
+
+    /// The tree of all sets, where the rules allow walking it.
+    pub fn tree(&self) -> Option<&Tree> {
+        self.tree.as_ref()
+    }
+
+    /// The bit set of the targets that `dice` cannot make.
+    pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
+        if let Some(missing) =
+            self.positive.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
+        {
+            return Ok(missing);
+        }
+        let search = || Ok(self.survey(dice, Findings::new(&self.targets))?.into_missing());
+        match &self.tree {
+            Some(tree) if tree.is_closed() || dice.len() <= SHORT_CHAIN => {
+                tree.missing(dice).or_else(|_| search())
+            }
+            Some(tree) => search().or_else(|_| tree.missing(dice)),
+            None => search(),
+        }
+    }
+
+    /// How many targets `dice` cannot make, counting each roll.
+    pub fn unsolvable(&self, dice: &[i64]) -> Result<u32, Error> {
+        Ok(self.targets.count(&self.missing(dice)?))
+    }
+
+    /// The answer for each distinct target, ascending.
+    pub fn answers(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
+        Ok(self.survey(dice, Findings::with_key(&self.targets))?.into_answers(&self.rules))
+    }
+
+    /// Up to `limit` different solutions for `target`.
+    pub fn solutions(&self, dice: &[i64], target: i64, limit: usize) -> Result<Listing, Error> {
+        let mut listing = Listing::new(self.rules, limit);
+        let flow = match self.rules.is_chain() {
+            true => chain::list(&self.rules, dice, target, &mut listing),
+            false => self.groups.list(dice, target, &mut listing),
+        };
+        match within_budget(flow, dice) {
+            Err(error) if listing.equations.is_empty() => return Err(error),
+            Err(_) => listing.cut_short = true,
+            Ok(()) => {}
+        }
+        Ok(listing)
+    }
+
+    fn survey<'a>(&self, dice: &[i64], mut findings: Findings<'a>) -> Result<Findings<'a>, Error> {
+        let flow = match self.rules.is_chain() {
+            true => chain::survey(&self.rules, dice, &mut findings),
+            false => self.groups.survey(dice, &mut findings),
+        };
+        within_budget(flow, dice).map(|()| findings)
+    }
+}
+
+fn within_budget(flow: ControlFlow<Stop>, dice: &[i64]) -> Result<(), Error> {
+    match flow {
+        ControlFlow::Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,466 @@
+use std::collections::BTreeSet;
+
+use super::tree::Cpu;
+use super::*;
+use crate::named::Named;
+use crate::testing::{Random, expected};
+
+fn numbers(text: &str) -> Vec<i64> {
+    parse_dice(text).unwrap()
+}
+
+fn answer(rules: Rules, target: i64, dice: &[i64]) -> Answer {
+    Solver::for_dice(rules, Targets::single(target), dice).unwrap().answers(dice).unwrap().remove(0)
+}
+
+fn listed(rules: Rules, target: i64, dice: &[i64]) -> Vec<String> {
+    let solver = Solver::for_dice(rules, Targets::single(target), dice).unwrap();
+    solver
+        .solutions(dice, target, 1000)
+        .unwrap()
+        .equations
+        .iter()
+        .map(Equation::to_string)
+        .collect()
+}
+
+fn value(rules: &Rules, text: &str) -> Result<String, Error> {
+    Ok(Equation::parse(text)?.evaluate(rules)?.to_string())
+}
+
+fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>) -> Vec<u64> {
+    let made: BTreeSet<i64> = made.into_iter().collect();
+    let mut missing = vec![0; targets.all_missing().len()];
+    for (target, slot) in targets.values().iter().zip(targets.slots()) {
+        missing[slot / 64] |= u64::from(!made.contains(target)) << (slot % 64);
+    }
+    missing
+}
+
+fn random_operators(random: &mut Random, from: &[Operator]) -> Operators {
+    let kept: Vec<_> = from.iter().copied().filter(|_| !random.one_in(4)).collect();
+    Operators::of(&kept).with(random.pick(from))
+}
+
+fn random_rules(random: &mut Random) -> Rules {
+    Rules {
+        operators: random_operators(random, &Operator::ALL),
+        order: random.pick(Order::ALL),
+        grouping: random.pick(Grouping::ALL),
+        division: random.pick(Division::ALL),
+        usage: random.pick(Usage::ALL),
+        positive_steps: random.one_in(3),
+    }
+}
+
+#[test]
+fn rolls_equal_javas() {
+    for row in expected("dice_rolls.csv") {
+        assert_eq!(
+            roll(8, row[1].parse().unwrap(), row[0].parse().unwrap()).unwrap(),
+            numbers(&row[2])
+        );
+    }
+    // With this many sides, Java rejects nearly half of its raw numbers.
+    assert_eq!(roll(4, 1_073_741_825, 7).unwrap(), [20678045, 747989381, 1053566255, 755731201,]);
+}
+
+#[test]
+fn first_solutions_equal_javas() {
+    for row in expected("dice_first_solutions.csv") {
+        let dice = numbers(&row[0]);
+        let codes = solve(&dice, row[1].parse().unwrap()).unwrap();
+        let found = codes.map(|codes| Equation::from_codes(&dice, &codes).unwrap().to_string());
+        assert_eq!(found.unwrap_or_default(), row[2], "{row:?}");
+    }
+}
+
+#[test]
+fn difficulties_equal_javas() {
+    for row in expected("dice_sets_of_three.csv") {
+        assert_eq!(
+            difficulty(&numbers(&row[0])).unwrap(),
+            100.0 * row[1].parse::<f64>().unwrap() / 144.0
+        );
+    }
+}
+
+#[test]
+fn edge_cases_give_an_answer_or_an_error() {
+    assert_eq!(solve(&[], 0), Ok(None));
+    assert_eq!(difficulty(&[]), Ok(0.0));
+    assert_eq!(solve(&[5], 5), Ok(Some(vec![])));
+    assert_eq!(roll(0, 6, 1), Ok(vec![]));
+    assert_eq!(evaluate(&[-7, 2], &[4]), Ok(-3));
+    assert_eq!(evaluate(&[-7, 2], &[5]), Ok(-1));
+    assert_eq!(evaluate(&[i64::MIN, -1], &[5]), Ok(0));
+    for (dice, codes) in [(&[][..], &[][..]), (&[1, 2], &[]), (&[1, 2], &[0]), (&[1, 2], &[6])] {
+        assert!(matches!(evaluate(dice, codes), Err(Error::BadInput(_))));
+    }
+    for (dice, code) in [([1, 0], 4), ([1, 0], 5), ([i64::MAX, 1], 1), ([i64::MIN, -1], 4)] {
+        assert!(matches!(evaluate(&dice, &[code]), Err(Error::IllegalStep(_))));
+    }
+    assert!(roll(-1, 6, 0).is_err() && roll(1, 0, 0).is_err() && roll(101, 6, 0).is_err());
+    assert!(solve(&[1; 101], 1).is_err());
+    assert_eq!(solve(&[1 << 32, 1 << 32, 5, 5], 25), Ok(Some(vec![2, 1, 3])));
+}
+
+#[test]
+fn a_hundred_dice_stay_within_budget() {
+    assert_eq!(difficulty(&[1; 100]), Ok(100.0 * 44.0 / 144.0));
+    assert_eq!(answer(Rules::CLASSROOM, 144, &[1; 100]), Answer::Missed { nearest: Some(100) });
+    let mut random = Random::new(1);
+    for seed in 0..30 {
+        let mut dice = roll(100, 6, seed).unwrap();
+        let run = random.size(0..=99);
+        dice[run..].fill(random.int(1..=6));
+        assert_eq!(difficulty(&dice), Ok(0.0));
+        let target = random.int(1..=144);
+        assert_eq!(evaluate(&dice, &solve(&dice, target).unwrap().unwrap()), Ok(target));
+    }
+}
+
+#[test]
+fn steps_are_exact() {
+    let boxed = Rules { operators: Operators::of(&Operator::ALL), ..Preset::Boxed.game().rules };
+    let legal = [
+        ("8 / (3 - 8 / 3)", "24"),
+        ("2 ^ 3 ^ 2", "512"),
+        ("2 ^ (-2)", "1/4"),
+        ("3 root 27", "3"),
+        ("(4 / 9) ^ (3 / 2)", "8/27"),
+        ("(-2) root 4", "1/2"),
+        ("(1 / 2) root (-3)", "9"),
+        ("0 ^ 5", "0"),
+        ("(-1) ^ 9999999999999", "-1"),
+        ("(-2) ^ 63", "-9223372036854775808"),
+        ("7 ^ 0", "1"),
+        ("1 / 3 + 1 / 6", "1/2"),
+        ("2 x 3 ÷ 4 − 1", "1/2"),
+        ("99 root 1", "1"),
+        ("5 / (-10)", "-1/2"),
+    ];
+    for (text, result) in legal {
+        assert_eq!(value(&boxed, text).as_deref(), Ok(result), "{text}");
+    }
+    let illegal = [
+        ("2 root 2", "not rational"),
+        ("0 ^ 0", "zero has no power"),
+        ("0 ^ (-1)", "zero has no power"),
+        ("3 root (-8)", "negative base"),
+        ("0 root 1", "by zero"),
+        ("2 ^ 63", "64 bits"),
+        ("2 ^ (-63)", "64 bits"),
+        ("1 / 2 % 2", "whole numbers"),
+        ("2 ^ 9999999999999", "64 bits"),
+    ];
+    for (text, cause) in illegal {
+        assert!(value(&boxed, text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+    let whole = Rules { division: Division::Truncate, ..boxed };
+    assert!(value(&whole, "2 ^ (-1)").is_err());
+    assert_eq!(value(&Rules::CLASSROOM, "1 + 2 * 3").unwrap(), "9");
+}
+
+#[test]
+fn nesting_stops_at_a_hundred() {
+    let nested = |depth| format!("{}1 + 1{}", "(".repeat(depth), ")".repeat(depth));
+    let rules = Preset::Boxed.game().rules;
+    assert_eq!(value(&rules, &nested(100)).unwrap(), "2");
+    assert!(value(&rules, &nested(101)).unwrap_err().to_string().contains("100 deep"));
+}
+
+#[test]
+fn inputs_that_other_solvers_got_wrong() {
+    let rules = Preset::TwentyFour.game().rules;
+    assert_eq!(listed(rules, 24, &[3, 3, 8, 8]), ["8 / (3 - 8 / 3)"]);
+    for dice in [[1, 4, 6, 7], [5, 5, 5, 5], [3, 4, 4, 6]] {
+        assert!(
+            matches!(answer(rules, 24, &dice), Answer::Solved(equation) if equation.dice().len() == 4)
+        );
+    }
+    assert_eq!(answer(rules, 24, &[1, 1, 1, 1]), Answer::Missed { nearest: Some(4) });
+    assert!(
+        listed(Preset::Boxed.game().rules, 28, &[2, 3, 5]).iter().any(|text| text.contains('^'))
+    );
+}
+
+#[test]
+fn listed_solutions_have_no_trivial_repeats() {
+    let rules = Preset::TwentyFour.game().rules;
+    assert_eq!(listed(rules, 10, &[2, 3, 5]).len(), 1);
+    assert_eq!(listed(rules, 4, &[2, 2]), ["2 + 2", "2 * 2"]);
+    assert_eq!(listed(Rules::CLASSROOM, 2, &[2, 2, 2]).len(), 7);
+}
+
+/// Checks that `equation` reads back to `target`, and would not without any one pair of brackets.
+fn check_equation(rules: &Rules, equation: &Equation, target: i64) {
+    let text = equation.to_string();
+    assert_eq!(value(rules, &text), Ok(target.to_string()), "{text} under {rules:?}");
+    let mut opened = vec![];
+    for (place, character) in text.char_indices() {
+        if character == '(' {
+            opened.push(place);
+        } else if character == ')' {
+            let open = opened.pop().unwrap();
+            let plainer = [&text[..open], &text[open + 1..place], &text[place + 1..]].concat();
+            let is_negative_die = text[open + 1..].starts_with('-');
+            assert!(is_negative_die || value(rules, &plainer) != Ok(target.to_string()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn solvers_equal_brute_force_under_random_rules() {
+    let mut random = Random::new(2);
+    for _ in 0..1500 {
+        let rules = random_rules(&mut random);
+        let die = |random: &mut Random| match random.one_in(30) {
+            true => random.pick(&[i64::MAX, i64::MIN, 1 << 32]),
+            false => random.int(-3..=9),
+        };
+        let dice: Vec<i64> = (0..random.size(1..=4)).map(|_| die(&mut random)).collect();
+        let targets = Targets::new((-8..=30).chain(random.one_in(4).then_some(1 << 40)));
+        let made = reference::made(&rules, &dice);
+        let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
+        assert_eq!(
+            solver.missing(&dice).unwrap(),
+            missing_by(&targets, made.keys().copied()),
+            "{rules:?} {dice:?}"
+        );
+        for (&target, answer) in targets.values().iter().zip(solver.answers(&dice).unwrap()) {
+            match answer {
+                Answer::Solved(equation) => {
+                    check_equation(&rules, &equation, target);
+                    assert_eq!(equation.dice().len(), made[&target]);
+                    let mut unused = dice.clone();
+                    for die in equation.dice() {
+                        let place = unused.iter().position(|&other| other == die).unwrap();
+                        unused.drain(if rules.order == Order::Fixed { 0 } else { place }..=place);
+                    }
+                }
+                Answer::Missed { nearest } => {
+                    assert!(!made.contains_key(&target));
+                    assert_eq!(
+                        nearest,
+                        made.keys().copied().min_by_key(|value| value.abs_diff(target))
+                    );
+                }
+            }
+        }
+        let target = random.int(0..=12);
+        let listing = solver.solutions(&dice, target, 50).unwrap();
+        assert_eq!(listing.equations.is_empty(), !made.contains_key(&target));
+        listing.equations.iter().for_each(|equation| check_equation(&rules, equation, target));
+        assert_eq!(
+            listing.equations.iter().map(Equation::to_string).collect::<BTreeSet<_>>().len(),
+            listing.equations.len()
+        );
+    }
+}
+
+#[test]
+fn all_solutions_come_in_dictionary_order() {
+    let (mut random, rules) = (Random::new(3), Rules::CLASSROOM);
+    for seed in 0..100 {
+        let (dice, target) = (roll(random.int(1..=5), 6, seed).unwrap(), random.int(-3..=12));
+        let mut lists = reference::operator_lists(&rules, dice.len() - 1);
+        lists.retain(|list| reference::unbracketed(&rules, &dice, list) == Some(target.into()));
+        let written = |list: &Vec<Operator>| {
+            Equation::from_codes(
+                &dice,
+                &list.iter().map(|operator| operator.code()).collect::<Vec<_>>(),
+            )
+            .unwrap()
+            .to_string()
+        };
+        assert_eq!(listed(rules, target, &dice), lists.iter().map(written).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn the_positive_path_equals_brute_force() {
+    let mut random = Random::new(4);
+    for _ in 0..300 {
+        let rules = Rules { usage: random.pick(Usage::ALL), ..Preset::Countdown.game().rules };
+        let highest_die = random.pick(&[4, 12, 100, 3000]);
+        let dice: Vec<i64> = (0..random.size(2..=5)).map(|_| random.int(1..=highest_die)).collect();
+        let lowest = random.int(-5..=200);
+        let targets = Targets::new(lowest..=lowest + random.pick(&[0, 5, 900]));
+        let made = reference::made(&rules, &dice);
+        let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
+        assert_eq!(
+            solver.missing(&dice).unwrap(),
+            missing_by(&targets, made.into_keys()),
+            "{dice:?} from {lowest}"
+        );
+    }
+}
+
+/// Checks each set of a walk against plain sets of values.
+struct Checker<'a> {
+    rules: Rules,
+    targets: &'a Targets,
+    faces: &'a [i64],
+    count: usize,
+    sets: usize,
+}
+
+impl Checker<'_> {
+    fn check(&mut self, prefix: &[Face], missing: &[u64]) {
+        if prefix.len() < self.count {
+            return (0..self.faces.len() as Face)
+                .for_each(|face| self.check(&[prefix, &[face]].concat(), missing));
+        }
+        let dice: Vec<i64> = prefix.iter().map(|&face| self.faces[usize::from(face)]).collect();
+        let mut values = vec![dice[0]];
+        for &die in &dice[1..] {
+            let steps =
+                |&value: &i64| self.rules.operators.iter().map(move |operator| (value, operator));
+            values = values
+                .iter()
+                .flat_map(steps)
+                .filter_map(|(a, operator)| self.rules.apply_whole(a, operator, die))
+                .collect();
+            values.sort_unstable();
+            values.dedup();
+        }
+        assert_eq!(
+            missing,
+            missing_by(self.targets, values),
+            "{dice:?} {:?} {:?}",
+            self.rules,
+            self.targets.values()
+        );
+        self.sets += 1;
+    }
+}
+
+impl Visitor for Checker<'_> {
+    fn perfect(&mut self, prefix: &[Face]) {
+        self.check(prefix, &vec![0; self.targets.all_missing().len()]);
+    }
+
+    fn imperfect(&mut self, set: &[Face], missing: &[u64]) {
+        assert!(missing.iter().any(|&word| word != 0));
+        self.check(set, missing);
+    }
+}
+
+#[test]
+fn the_tree_walk_equals_plain_sets_on_both_kinds_of_processor() {
+    let mut random = Random::new(5);
+    for round in 0..2500 {
+        let mut rules = Rules {
+            division: random.pick(&[Division::Truncate, Division::Exact]),
+            ..Rules::CLASSROOM
+        };
+        if random.one_in(2) {
+            rules.operators = random_operators(&mut random, &Operator::ALL[..5]);
+        }
+        let (lowest_face, highest_face) =
+            random.pick(&[(1, 3), (1, 6), (1, 6), (1, 20), (30, 63), (-4, 70)]);
+        let faces =
+            Supply::new(Draw::Faces, (0..3).map(|_| random.int(lowest_face..=highest_face))).faces;
+        // Narrow windows drop many values, on both sides of zero.
+        let lowest = random.pick(&[1, 1, 0, -3, -20, -300, 60]);
+        let stride = random.pick(&[1, 1, 1, 7]);
+        let targets = Targets::new(
+            (lowest..=lowest + random.pick(&[0, 4, 12, 40, 143, 999])).step_by(stride),
+        );
+        let count = random.size(1..=8);
+        let prefix: Vec<Face> = (0..count.saturating_sub(2))
+            .map(|_| random.size(0..=faces.len() - 1) as Face)
+            .collect();
+        let mut tree = Tree::new(&rules, &targets, &faces, count).unwrap();
+        tree.cpu = if round % 2 == 0 { Cpu::Detect } else { Cpu::Portable };
+        let mut checker = Checker { rules, targets: &targets, faces: &faces, count, sets: 0 };
+        tree.walk(&prefix, &mut checker).unwrap();
+        assert_eq!(checker.sets, faces.len().pow((count - prefix.len()) as u32));
+    }
+}
+
+#[test]
+fn spaces_list_every_roll_or_draw_in_dictionary_order() {
+    let mut random = Random::new(6);
+    for _ in 0..200 {
+        let draw = random.pick(&[Draw::Faces, Draw::Pool]);
+        let supply = Supply::new(draw, (0..random.size(1..=6)).map(|_| random.int(1..=4)));
+        let (order, count, items) =
+            (random.pick(Order::ALL), random.size(1..=4), supply.numbers().collect::<Vec<_>>());
+        let mut weights = std::collections::BTreeMap::new();
+        for number in 0..items.len().pow(count as u32) {
+            let picks: Vec<usize> = (0..count as u32)
+                .map(|place| number / items.len().pow(place) % items.len())
+                .collect();
+            let possible = match (draw, order) {
+                (Draw::Faces, _) => true,
+                (Draw::Pool, Order::Fixed) => picks.iter().collect::<BTreeSet<_>>().len() == count,
+                (Draw::Pool, Order::Any) => picks.is_sorted_by(|a, b| a < b),
+            };
+            let mut dice: Vec<i64> = picks.iter().map(|&pick| items[pick]).collect();
+            if order == Order::Any {
+                dice.sort();
+            }
+            if possible {
+                *weights.entry(dice).or_insert(0) += 1;
+            }
+        }
+        let space = Space::new(&supply, order, count);
+        let sets = (0..space.size().unwrap()).map(|rank| space.nth(rank));
+        assert_eq!(
+            sets.map(|set| (supply.dice(&set), space.weight(&set))).collect::<Vec<_>>(),
+            Vec::from_iter(weights)
+        );
+    }
+}
+
+#[test]
+fn typed_dice_are_read_generously() {
+    for text in ["1 2 -3", "1,2,-3", "[1 2 −3]", "{1, 2L, -3}", " (1; 2; -3) "] {
+        assert_eq!(numbers(text), [1, 2, -3]);
+    }
+    assert!(parse_dice("1 2.5").is_err() && parse_dice("99999999999999999999").is_err());
+}
+
+#[test]
+fn fuzzed_equations_and_dice_read_back_or_are_refused() {
+    let pieces = [
+        "1",
+        "2",
+        "0",
+        "63",
+        "-",
+        "−",
+        "+",
+        "*",
+        "/",
+        "%",
+        "^",
+        "ROOT",
+        "(",
+        ")",
+        " ",
+        "9223372036854775807",
+        "İ",
+        "x",
+        ",",
+        ".",
+    ];
+    let (mut random, mut read) = (Random::new(7), 0);
+    for _ in 0..100_000 {
+        let text = random.text(&pieces, 9);
+        if let Ok(dice) = parse_dice(&text) {
+            assert_eq!(numbers(&Bracketed(&dice).to_string()), dice);
+        }
+        if let Ok(equation) = Equation::parse(&text) {
+            let rules = random_rules(&mut random);
+            assert_eq!(
+                Equation::parse(&equation.to_string()).unwrap().evaluate(&rules),
+                equation.evaluate(&rules)
+            );
+            read += 1;
+        }
+    }
+    assert!(read > 1000);
+}
