@@ -1,0 +1,56 @@
+//! Chasing: once the spells on the first line of the board are chosen, each cell can be put right
+//! only by the spell beyond it, which fixes all the others. So a board of 10,000 unknowns has only
+//! a line of them (two, if it wraps), and as many equations left over.
+
+use crate::jewels::Board;
+
+pub struct Chase {
+    modulus: u8,
+    neighbourhoods: Vec<Vec<usize>>,
+    free: Vec<usize>,
+    /// In order: a cell, and the spell that puts it right.
+    forced: Vec<(usize, usize)>,
+    left_over: Vec<usize>,
+}
+
+impl Chase {
+    pub fn new(board: &Board, modulus: u8) -> Self {
+        let (lines, width) = (board.rows.max(board.columns), board.rows.min(board.columns));
+        let line = |number: usize| {
+            (0..width).map(move |place| {
+                if board.rows == lines { number * width + place } else { place * lines + number }
+            })
+        };
+        // With two lines or fewer, wrapping brings no new neighbours across them.
+        let first = usize::from(board.wrap && lines > 2);
+        Self {
+            modulus,
+            neighbourhoods: board.neighbourhoods(),
+            free: (0..=first).flat_map(line).collect(),
+            forced: (first..lines - 1)
+                .flat_map(|number| line(number).zip(line(number + 1)))
+                .collect(),
+            left_over: (0..first).chain([lines - 1]).flat_map(line).collect(),
+        }
+    }
+
+    pub fn unknowns(&self) -> usize {
+        self.free.len()
+    }
+
+    /// How often to cast on each cell, given the `free` spells and each cell's `need` of steps;
+    /// and the need that remains in the left-over cells.
+    pub fn run(&self, free: &[u8], need: &[u8]) -> (Vec<u8>, Vec<u8>) {
+        let mut spells = vec![0; need.len()];
+        self.free.iter().zip(free).for_each(|(&cell, &times)| spells[cell] = times);
+        let unmet = |spells: &[u8], cell: usize| {
+            let steps: u8 = self.neighbourhoods[cell].iter().map(|&spell| spells[spell]).sum();
+            (need[cell] + 5 * self.modulus - steps) % self.modulus
+        };
+        for &(cell, spell) in &self.forced {
+            spells[spell] = unmet(&spells, cell);
+        }
+        let remaining = self.left_over.iter().map(|&cell| unmet(&spells, cell)).collect();
+        (spells, remaining)
+    }
+}

@@ -1,0 +1,153 @@
+//! Solving without a search.
+//!
+//! Spells commute, so a solution is just how often to cast on each cell: a linear system modulo
+//! the number of jewels. Its solutions differ by the *null space*, the combinations of spells that
+//! change nothing, which is searched for the shortest.
+
+mod chase;
+pub(super) mod echelon;
+
+use std::cmp::Reverse;
+
+use self::chase::Chase;
+use self::echelon::{Row, echelon, subtract};
+use super::outcome::Solution;
+use super::{Cell, Pendant, Puzzle};
+
+/// The work budget for one goal: the size of the null space times the number of cells.
+const MAX_NULL_STEPS: u128 = 1 << 32;
+
+pub struct Algebra {
+    modulus: u8,
+    goals: Vec<Pendant>,
+    chase: Chase,
+    /// Each row is what some free spells do to the left-over cells, followed by those spells.
+    effects: Vec<Row>,
+    null_space: Vec<Null>,
+}
+
+/// Spells that together change nothing, and how many multiples of them are new.
+pub struct Null {
+    pub spells: Vec<u8>,
+    order: u8,
+}
+
+/// How often to cast on each cell.
+#[derive(Clone)]
+pub struct Plan {
+    pub length: u32,
+    goal: usize,
+    spells: Vec<u8>,
+    pub is_shortest: bool,
+}
+
+impl Plan {
+    pub fn solution(&self) -> Solution {
+        let moves = (0..)
+            .zip(&self.spells)
+            .flat_map(|(cell, &times): (Cell, _)| std::iter::repeat_n(cell, times.into()));
+        Solution::new(self.goal, moves.collect())
+    }
+}
+
+fn length(spells: &[u8]) -> u32 {
+    // Short sums in 16 bits vectorise better than one long sum in 32.
+    spells
+        .chunks(4096)
+        .map(|part| u32::from(part.iter().map(|&times| u16::from(times)).sum::<u16>()))
+        .sum()
+}
+
+impl Algebra {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let modulus = puzzle.jewels.count();
+        let chase = Chase::new(&puzzle.board, modulus);
+        let (unknowns, no_need) = (chase.unknowns(), vec![0; puzzle.board.cells()]);
+        let effect = |spell: usize| {
+            let free: Vec<u8> = (0..unknowns).map(|other| u8::from(other == spell)).collect();
+            [chase.run(&free, &no_need).1, free].concat()
+        };
+        let rows = echelon((0..unknowns).map(effect).collect(), modulus);
+        let (effects, nulls): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(|row| row.pivot < unknowns);
+        let null = |row: &Row| Null {
+            spells: chase.run(&row.entries[unknowns..], &no_need).0,
+            order: row.order(modulus),
+        };
+        Self {
+            modulus,
+            goals: puzzle.goals(),
+            null_space: nulls.iter().map(null).collect(),
+            effects,
+            chase,
+        }
+    }
+
+    pub fn null_space(&self) -> &[Null] {
+        &self.null_space
+    }
+
+    /// The number of ways to change nothing, saturating.
+    pub fn null_size(&self) -> u128 {
+        self.null_space.iter().fold(1, |size, null| size.saturating_mul(null.order.into()))
+    }
+
+    /// The shortest solution, the first in reading order; or, if the null space is too large to
+    /// search, some solution.
+    pub fn solve(&self, start: &[u8]) -> Option<Plan> {
+        let searchable = self.null_size().saturating_mul(start.len() as u128) <= MAX_NULL_STEPS;
+        let plan = |(goal, pattern): (usize, &Pendant)| {
+            let mut spells = self.any_solution(start, pattern)?;
+            let mut plan = Plan {
+                length: length(&spells),
+                goal,
+                spells: spells.clone(),
+                is_shortest: searchable,
+            };
+            plan.is_shortest |= plan.length == 0;
+            if searchable {
+                self.shorten(&self.null_space, &mut spells, &mut plan);
+            }
+            Some(plan)
+        };
+        let plans = self.goals.iter().enumerate().filter_map(plan);
+        plans.min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
+    }
+
+    fn any_solution(&self, start: &[u8], goal: &[u8]) -> Option<Vec<u8>> {
+        let mut need = goal.to_vec();
+        subtract(&mut need, 1, start, self.modulus);
+        let unknowns = self.chase.unknowns();
+        let (_, mut row) = self.chase.run(&[], &need);
+        row.resize(2 * unknowns, 0);
+        for effect in &self.effects {
+            let times = row[effect.pivot] / effect.lead();
+            subtract(&mut row, times, &effect.entries, self.modulus);
+        }
+        let (remaining, free) = row.split_at(unknowns);
+        remaining.iter().all(|&steps| steps == 0).then(|| self.chase.run(free, &need).0)
+    }
+
+    /// Adds every combination of `nulls` to `spells` in turn, keeping the best in `plan`. A null
+    /// taken `order` times is a combination of later ones, so nothing needs undoing.
+    fn shorten(&self, nulls: &[Null], spells: &mut [u8], plan: &mut Plan) {
+        let Some((null, later)) = nulls.split_first() else {
+            let length = length(spells);
+            // More spells on an earlier cell come first in reading order.
+            if (length, Reverse(&*spells)) < (plan.length, Reverse(&plan.spells[..])) {
+                plan.length = length;
+                plan.spells.copy_from_slice(spells);
+            }
+            return;
+        };
+        let modulus = self.modulus;
+        for multiple in 0..null.order {
+            if multiple > 0 {
+                for (times, more) in spells.iter_mut().zip(&null.spells) {
+                    *times = (*times + more).min((*times + more).wrapping_sub(modulus));
+                }
+            }
+            self.shorten(later, spells, plan);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The grid: which cells a spell touches, and what cells are called.
+
+use super::Error;
+use crate::typed::excerpt;
+
+pub const MAX_CELLS: usize = 10_000;
+
+/// A cell's place in reading order.
+pub type Cell = u16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Board {
+    pub rows: usize,
+    pub columns: usize,
+    pub wrap: bool,
+}
+
+impl Board {
+    /// Reads `4x5` as four rows of five columns, without wrapping.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let side = |text: &str| text.trim().parse::<usize>().ok().filter(|&length| length > 0);
+        let sides = text
+            .split_once(['x', 'X', '×', '*'])
+            .and_then(|(rows, columns)| side(rows).zip(side(columns)));
+        match sides {
+            Some((rows, columns)) if rows.saturating_mul(columns) <= MAX_CELLS => {
+                Ok(Self { rows, columns, wrap: false })
+            }
+            Some(_) => Err(Error::BadInput(format!(
+                "a {text} board is too large: the limit is 10,000 cells; use a smaller one"
+            ))),
+            None => Err(Error::BadInput(format!(
+                "{:?} is not a board; give rows x columns, each at least 1, like \"4x5\"",
+                excerpt(text)
+            ))),
+        }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.rows * self.columns
+    }
+
+    /// The cells that a spell on `cell` advances, each once. These are also the spells that
+    /// advance `cell`.
+    pub fn touched(&self, cell: usize) -> Vec<usize> {
+        let beside = |place: usize, length: usize| {
+            let before = (place > 0 || self.wrap).then(|| (place + length - 1) % length);
+            let after = (place + 1 < length || self.wrap).then(|| (place + 1) % length);
+            before.into_iter().chain(after)
+        };
+        let (row, column) = (cell / self.columns, cell % self.columns);
+        let mut touched = vec![cell];
+        touched.extend(beside(row, self.rows).map(|row| row * self.columns + column));
+        touched.extend(beside(column, self.columns).map(|column| row * self.columns + column));
+        touched.sort_unstable();
+        touched.dedup();
+        touched
+    }
+
+    /// [`Self::touched`] for every cell.
+    pub fn neighbourhoods(&self) -> Vec<Vec<usize>> {
+        (0..self.cells()).map(|cell| self.touched(cell)).collect()
+    }
+
+    pub fn name(&self, cell: Cell) -> String {
+        let cell = usize::from(cell);
+        let mut name = (cell / self.columns + 1).to_string();
+        let mut column = cell % self.columns + 1;
+        while column > 0 {
+            name.insert(0, char::from(b'A' + ((column - 1) % 26) as u8));
+            column = (column - 1) / 26;
+        }
+        name
+    }
+
+    /// Reads cell names such as `B2 b2, C2`.
+    pub fn parse_cells(&self, text: &str) -> Result<Vec<Cell>, Error> {
+        let mut cells = Vec::new();
+        for word in text.split(|c: char| c.is_whitespace() || ",;.->→/|[](){}\"'".contains(c)) {
+            let mut rest = word;
+            while !rest.is_empty() {
+                let (cell, after) = self.strip_cell(rest).ok_or_else(|| {
+                    let last = self.name((self.cells() - 1) as Cell);
+                    Error::BadInput(format!(
+                        "{:?} is not a cell of this board; use A1 to {last}",
+                        excerpt(word)
+                    ))
+                })?;
+                cells.push(cell);
+                rest = after;
+            }
+        }
+        Ok(cells)
+    }
+
+    fn strip_cell<'a>(&self, text: &'a str) -> Option<(Cell, &'a str)> {
+        let (letters, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+        let (digits, rest) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        let place = |column: usize, letter: u8| {
+            column.checked_mul(26)?.checked_add(usize::from(letter.to_ascii_uppercase() - b'A') + 1)
+        };
+        let column = letters.bytes().try_fold(0, place)?.checked_sub(1)?;
+        let row = digits.parse::<usize>().ok()?.checked_sub(1)?;
+        (row < self.rows && column < self.columns)
+            .then(|| ((row * self.columns + column) as Cell, rest))
+    }
+}
+
+impl std::fmt::Display for Board {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}x{}", self.rows, self.columns)
+    }
+}

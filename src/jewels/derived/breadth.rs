@@ -1,0 +1,110 @@
+//! One breadth-first traversal of the changes, which is every start's search at once.
+
+use super::changes::{Change, Changes, Seen};
+use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
+use crate::jewels::{Cell, Counts, GoalTest};
+
+/// A node's place in the order in which the traversal makes them; the root is 0.
+type Place = u32;
+
+pub struct Breadth {
+    places: Vec<Place>,
+    /// Per place, 26 bits of parent and 6 of spell. They ascend, as parents are expanded in order.
+    origins: Vec<u32>,
+    /// The first place of each depth from 1 on.
+    level_starts: Vec<Place>,
+}
+
+/// The goal that breadth-first search reaches first from some start.
+#[derive(Debug, Clone, Copy)]
+pub struct Nearest {
+    pub goal: usize,
+    pub depth: u32,
+    place: Place,
+}
+
+impl Breadth {
+    pub fn new(states: &States, changes: &Changes) -> Self {
+        let mut tree = Self {
+            places: vec![0; changes.count],
+            origins: Vec::with_capacity(changes.count),
+            level_starts: vec![],
+        };
+        tree.origins.push(0);
+        let mut seen = Seen::new(changes);
+        seen.insert(0);
+        let mut children = [0; MAX_STATE_CELLS];
+        let (mut level, mut parent): (Vec<(State, Change)>, Place) = (vec![(0, 0)], 0);
+        while tree.origins.len() < changes.count {
+            tree.level_starts.push(tree.origins.len() as Place);
+            for (state, change) in std::mem::take(&mut level) {
+                let steps = states.unpack(state);
+                changes.after_each_spell(states, change, &steps, &mut children);
+                let mut new = seen.new_among(&children[..states.cells]);
+                while new != 0 {
+                    let spell = new.trailing_zeros();
+                    new &= new - 1;
+                    let child = children[spell as usize];
+                    // On a tiny board two spells can do the same.
+                    if !seen.contains(child) {
+                        seen.insert(child);
+                        tree.places[child as usize] = tree.origins.len() as Place;
+                        tree.origins.push(parent * 64 + spell);
+                        level.push((
+                            states.moved(state, &steps, spell as usize, Direction::Cast),
+                            child,
+                        ));
+                    }
+                }
+                parent += 1;
+            }
+        }
+        tree
+    }
+
+    pub fn greatest_depth(&self) -> u32 {
+        self.level_starts.len() as u32
+    }
+
+    #[inline]
+    pub fn nearest(&self, changes: &Changes, start: State) -> Option<Nearest> {
+        let mut first = (Place::MAX, 0);
+        changes.to_goals(start, |goal, change| {
+            first = first.min((self.places[change as usize], goal))
+        });
+        let (place, goal) = first;
+        let depth = || self.level_starts.iter().filter(|&&start| start <= place).count() as u32;
+        (place != Place::MAX).then(|| Nearest { goal, place, depth: depth() })
+    }
+
+    /// The shortest solution that is first in reading order.
+    pub fn moves(&self, nearest: Nearest) -> Vec<Cell> {
+        let mut moves = vec![0; nearest.depth as usize];
+        let mut place = nearest.place;
+        for spell in moves.iter_mut().rev() {
+            let origin = self.origins[place as usize];
+            (*spell, place) = ((origin % 64) as Cell, origin / 64);
+        }
+        moves
+    }
+
+    #[inline]
+    pub fn counts(&self, nearest: Nearest, goal_test: GoalTest, cells: u64) -> Counts {
+        let place = u64::from(nearest.place);
+        if place == 0 {
+            return Counts::at_goal(0, 0, 0);
+        }
+        match goal_test {
+            GoalTest::Generate => {
+                let origin = u64::from(self.origins[place as usize]);
+                let (parent, spell) = (origin / 64, origin % 64);
+                Counts::at_goal(parent + 1, parent * cells + spell + 1, place - parent - 1)
+            }
+            GoalTest::Expand => {
+                let made =
+                    self.origins.partition_point(|origin| origin / 64 < nearest.place) as u64;
+                Counts::at_goal(place, place * cells, made - place - 1)
+            }
+        }
+    }
+}

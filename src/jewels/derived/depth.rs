@@ -1,0 +1,118 @@
+//! One depth-first traversal of the changes, which is every start's `dfs` at once.
+
+use super::changes::{Change, Changes, Seen};
+use crate::jewels::outcome::Solution;
+use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
+use crate::jewels::{Cell, Counts};
+
+/// The search's position when it takes a change from the stack.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    expanded: u32,
+    frontier: u32,
+    depth_and_spell: u32,
+}
+
+pub struct Depth(Vec<Visit>);
+
+impl Depth {
+    pub fn new(states: &States, changes: &Changes) -> Self {
+        let mut visits = vec![Visit::default(); changes.count];
+        let mut seen = Seen::new(changes);
+        // The real stack would hold dozens of nodes per state. This holds one bit per waiting
+        // child of each node on the path, and finds a parent by undoing a spell.
+        let mut waiting: Vec<u64> = Vec::new();
+        let mut children = [0; MAX_STATE_CELLS];
+        let (mut state, mut change, mut frontier): (State, Change, u32) = (0, 0, 0);
+        let mut expanded = 0;
+        while (expanded as usize) < changes.count {
+            let steps = states.unpack(state);
+            changes.after_each_spell(states, change, &steps, &mut children);
+            if !seen.contains(change) {
+                seen.insert(change);
+                expanded += 1;
+                let new = seen.new_among(&children[..states.cells]);
+                frontier += new.count_ones();
+                waiting.push(new);
+            }
+            let depth = waiting.len() as u32;
+            let Some(spells) = waiting.last_mut() else { break };
+            if *spells == 0 {
+                waiting.pop();
+                state = states.moved(
+                    state,
+                    &steps,
+                    visits[change as usize].depth_and_spell as usize % 64,
+                    Direction::Undo,
+                );
+                change = changes.number(&states.unpack(state));
+                continue;
+            }
+            while *spells != 0 {
+                let spell = spells.trailing_zeros();
+                *spells &= *spells - 1;
+                frontier -= 1;
+                if !seen.contains(children[spell as usize]) {
+                    (state, change) = (
+                        states.moved(state, &steps, spell as usize, Direction::Cast),
+                        children[spell as usize],
+                    );
+                    visits[change as usize] =
+                        Visit { expanded, frontier, depth_and_spell: depth * 64 + spell };
+                    break;
+                }
+            }
+        }
+        Self(visits)
+    }
+
+    /// The search from `start`, if that is solvable.
+    pub fn search(
+        &self,
+        states: &States,
+        changes: &Changes,
+        start: State,
+        most_moves: u32,
+    ) -> Option<(Solution, Counts)> {
+        let mut first = None;
+        changes.to_goals(start, |goal, change| {
+            let visit = self.0[change as usize];
+            if first.is_none_or(|(_, known): (_, Visit)| visit.expanded < known.expanded) {
+                first = Some((goal, visit));
+            }
+        });
+        let (goal, visit) = first?;
+        let length = visit.depth_and_spell / 64;
+        let moves =
+            (length <= most_moves).then(|| self.moves(states, changes, start, goal, length));
+        let expanded = u64::from(visit.expanded);
+        Some((
+            Solution { length, goal, moves },
+            Counts::at_goal(expanded, expanded * states.cells as u64, visit.frontier.into()),
+        ))
+    }
+
+    fn moves(
+        &self,
+        states: &States,
+        changes: &Changes,
+        start: State,
+        goal: usize,
+        length: u32,
+    ) -> Vec<Cell> {
+        let (from, to) = (states.unpack(start), states.unpack(states.goals[goal]));
+        let steps: Vec<u8> = from
+            .iter()
+            .zip(to)
+            .map(|(from, to)| (to + states.jewels - from) % states.jewels)
+            .collect();
+        let mut state = states.pack(&steps);
+        let mut moves = vec![0; length as usize];
+        for spell in moves.iter_mut().rev() {
+            let steps = states.unpack(state);
+            *spell = (self.0[changes.number(&steps) as usize].depth_and_spell % 64) as Cell;
+            state = states.moved(state, &steps, usize::from(*spell), Direction::Undo);
+        }
+        moves
+    }
+}

@@ -1,0 +1,198 @@
+//! A board with its jewels and its goal, and pendants on it.
+
+use super::{Board, Cell, Error, Strategy};
+use crate::typed::excerpt;
+
+/// Each cell's place in the cycle of jewels, in reading order.
+pub type Pendant = Vec<u8>;
+
+/// The cycle of jewels: 2 to 9 different capital letters.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Jewels(String);
+
+impl Jewels {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let letters = text.trim().to_ascii_uppercase();
+        let is_new_letter = |(place, letter): (usize, char)| {
+            letter.is_ascii_uppercase() && !letters[..place].contains(letter)
+        };
+        if (2..=9).contains(&letters.len()) && letters.char_indices().all(is_new_letter) {
+            return Ok(Self(letters));
+        }
+        Err(Error::BadInput(format!(
+            "{:?} is not a cycle of jewels; give 2 to 9 different letters from A to Z, like \"DRE\"",
+            excerpt(text)
+        )))
+    }
+
+    pub fn letters(&self) -> &str {
+        &self.0
+    }
+
+    pub fn count(&self) -> u8 {
+        self.0.len() as u8
+    }
+
+    fn place(&self, letter: char) -> Option<u8> {
+        self.0.find(letter.to_ascii_uppercase()).map(|place| place as u8)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Goal {
+    /// All jewels equal, of any kind.
+    Any,
+    Pattern(Pendant),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Puzzle {
+    pub board: Board,
+    pub jewels: Jewels,
+    pub goal: Goal,
+}
+
+impl Default for Puzzle {
+    fn default() -> Self {
+        Self {
+            board: Board { rows: 3, columns: 3, wrap: false },
+            jewels: Jewels("DRE".into()),
+            goal: Goal::Any,
+        }
+    }
+}
+
+impl Puzzle {
+    /// How many pendants there are, unless that passes 128 bits.
+    pub fn pendants(&self) -> Option<u128> {
+        u128::from(self.jewels.count()).checked_pow(self.board.cells() as u32)
+    }
+
+    /// Whether every pendant has a 64-bit number, as the searches need.
+    pub fn is_searchable(&self) -> bool {
+        self.pendants().is_some_and(|pendants| pendants <= 1 << 64)
+    }
+
+    pub fn too_large_for(&self, strategy: Strategy) -> Error {
+        Error::BadInput(format!(
+            "{strategy} cannot search a {} board with {} jewels: the limit is 2^64 pendants; use the strategy algebra, or a smaller board",
+            self.board,
+            self.jewels.count()
+        ))
+    }
+
+    /// The pendant at `rank` in the cycle's dictionary order.
+    pub fn nth(&self, mut rank: u64) -> Pendant {
+        let mut pendant = vec![0; self.board.cells()];
+        for jewel in pendant.iter_mut().rev() {
+            *jewel = (rank % u64::from(self.jewels.count())) as u8;
+            rank /= u64::from(self.jewels.count());
+        }
+        pendant
+    }
+
+    pub fn goals(&self) -> Vec<Pendant> {
+        match &self.goal {
+            Goal::Any => {
+                (0..self.jewels.count()).map(|jewel| vec![jewel; self.board.cells()]).collect()
+            }
+            Goal::Pattern(pattern) => vec![pattern.clone()],
+        }
+    }
+
+    pub fn is_goal(&self, pendant: &[u8]) -> bool {
+        match &self.goal {
+            Goal::Any => pendant.iter().all(|&jewel| jewel == pendant[0]),
+            Goal::Pattern(pattern) => pendant == pattern,
+        }
+    }
+
+    /// The pendant after a spell on each of `cells`.
+    pub fn after(&self, pendant: &[u8], cells: &[Cell]) -> Pendant {
+        let mut pendant = pendant.to_vec();
+        for touched in cells.iter().flat_map(|&cell| self.board.touched(cell.into())) {
+            pendant[touched] = (pendant[touched] + 1) % self.jewels.count();
+        }
+        pendant
+    }
+
+    pub fn spell(&self, pendant: &[u8]) -> String {
+        pendant
+            .iter()
+            .map(|&jewel| char::from(self.jewels.0.as_bytes()[usize::from(jewel)]))
+            .collect()
+    }
+
+    /// The goal as it is written in a config.
+    pub fn spell_goal(&self) -> String {
+        match &self.goal {
+            Goal::Any => "any".into(),
+            Goal::Pattern(pattern) if pattern.iter().all(|&jewel| jewel == pattern[0]) => {
+                self.spell(&pattern[..1])
+            }
+            Goal::Pattern(pattern) => self.spell(pattern),
+        }
+    }
+
+    /// Reads `any`, one letter, or a whole pattern.
+    pub fn parse_goal(&self, text: &str) -> Result<Goal, Error> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("any") {
+            Ok(Goal::Any)
+        } else if text.chars().count() == 1 {
+            Ok(Goal::Pattern(vec![self.parse_jewels(text)?[0]; self.board.cells()]))
+        } else {
+            self.parse(text).map(Goal::Pattern)
+        }
+    }
+
+    /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
+    pub fn parse(&self, text: &str) -> Result<Pendant, Error> {
+        const ROW_ENDS: [char; 4] = ['/', '|', ';', '\n'];
+        let is_gap = |c: char| c.is_whitespace() || ",[]{}()".contains(c);
+        let words = |row: &str| {
+            row.split(is_gap).filter(|word| !word.is_empty()).map(String::from).collect::<Vec<_>>()
+        };
+        let mut rows: Vec<String> = text
+            .split(ROW_ENDS)
+            .map(|row| words(row).concat())
+            .filter(|row| !row.is_empty())
+            .collect();
+        if rows.len() == 1
+            && !text.contains(ROW_ENDS)
+            && words(text).iter().any(|word| word.len() > 1)
+        {
+            rows = words(text);
+        }
+        let pendant = self.parse_jewels(&rows.concat())?;
+        let (board, text) = (self.board, excerpt(text.trim()));
+        if pendant.len() != board.cells() {
+            return Err(Error::BadInput(format!(
+                "{text:?} has {} jewels, but the {board} board has {} cells; give one letter per cell, or set `board`",
+                pendant.len(),
+                board.cells()
+            )));
+        }
+        if rows.len() > 1 && rows.iter().any(|row| row.len() != board.columns) {
+            return Err(Error::BadInput(format!(
+                "the rows of {text:?} do not fit the {board} board; give {} rows of {} jewels, or set `board` as rows x columns",
+                board.rows, board.columns
+            )));
+        }
+        Ok(pendant)
+    }
+
+    fn parse_jewels(&self, letters: &str) -> Result<Pendant, Error> {
+        let read = |(place, letter): (usize, char)| {
+            self.jewels.place(letter).ok_or_else(|| {
+                Error::BadInput(format!(
+                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or set `jewels`",
+                    place + 1,
+                    excerpt(letters),
+                    self.jewels.0
+                ))
+            })
+        };
+        letters.chars().enumerate().map(read).collect()
+    }
+}

@@ -1,0 +1,71 @@
+//! Breadth-first search from the start and, undoing spells, from all goals.
+//!
+//! The side with the smaller frontier expands one whole level at a time; the start's side on a
+//! tie. If the sides have not met at depths `a` and `b`, no solution is as short as `a + b`, so
+//! the first meeting in the next level is a shortest one.
+
+use std::collections::VecDeque;
+
+use super::tree::{Node, NodeId, ROOT, StateTable, Tree};
+use crate::jewels::states::Direction;
+use crate::jewels::{Outcome, Status};
+
+struct Side {
+    direction: Direction,
+    frontier: VecDeque<NodeId>,
+    reached: StateTable,
+}
+
+impl Side {
+    fn new(tree: &mut Tree, direction: Direction, roots: Vec<NodeId>) -> Self {
+        let mut reached = tree.state_table();
+        roots.iter().for_each(|&root| reached.insert(tree[root].state, root));
+        Self { direction, frontier: roots.into(), reached }
+    }
+}
+
+pub fn search(tree: &mut Tree) -> Outcome {
+    if tree.is_goal(ROOT) {
+        return tree.solved(ROOT, 0);
+    }
+    let goals = tree.states.goals.iter().map(|&goal| tree.keep(Node::root(goal))).collect();
+    let mut forward = Side::new(tree, Direction::Cast, vec![ROOT]);
+    let mut backward = Side::new(tree, Direction::Undo, goals);
+    loop {
+        let (near, far) = match forward.frontier.len() <= backward.frontier.len() {
+            true => (&mut forward, &backward),
+            false => (&mut backward, &forward),
+        };
+        if near.frontier.is_empty() {
+            return tree.ran_out(Status::Unsolvable, far.frontier.len());
+        }
+        if let Some(outcome) = expand_level(tree, near, far) {
+            return outcome;
+        }
+    }
+}
+
+fn expand_level(tree: &mut Tree, near: &mut Side, far: &Side) -> Option<Outcome> {
+    for _ in 0..near.frontier.len() {
+        let node = near.frontier.pop_front()?;
+        for spell in tree.expand_toward(node, near.direction) {
+            let waiting = near.frontier.len() + far.frontier.len();
+            let Some(child) = tree.child(spell) else { return Some(tree.at_limit(waiting)) };
+            if near.reached.contains(child.state) {
+                continue;
+            }
+            let kept = tree.keep(child);
+            if let Some(met) = far.reached.get(child.state) {
+                let (from_start, from_goal) =
+                    if near.direction == Direction::Cast { (kept, met) } else { (met, kept) };
+                let ((mut moves, _), (undone, goal)) =
+                    (tree.path(from_start), tree.path(from_goal));
+                moves.extend(undone.iter().rev());
+                return Some(tree.solved_by(moves, goal, waiting - 1));
+            }
+            near.reached.insert(child.state, kept);
+            near.frontier.push_back(kept);
+        }
+    }
+    None
+}

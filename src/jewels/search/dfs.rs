@@ -1,0 +1,27 @@
+//! Depth-first graph search: a stack, and no state expanded twice.
+
+use super::tree::{ROOT, Tree};
+use crate::jewels::{Outcome, Status};
+
+pub fn search(tree: &mut Tree) -> Outcome {
+    let mut frontier = vec![ROOT];
+    let mut expanded = tree.state_table();
+    while let Some(node) = frontier.pop() {
+        if expanded.contains(tree[node].state) {
+            continue;
+        }
+        if tree.is_goal(node) {
+            return tree.solved(node, frontier.len());
+        }
+        expanded.insert(tree[node].state, node);
+        let first_child = frontier.len();
+        for spell in tree.expand(node) {
+            let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
+            if !expanded.contains(child.state) {
+                frontier.push(tree.keep(child));
+            }
+        }
+        frontier[first_child..].reverse();
+    }
+    tree.ran_out(Status::Unsolvable, 0)
+}

@@ -1,0 +1,32 @@
+//! Depth-limited search: a stack that keeps repeats, and stores only one path and its siblings.
+
+use super::tree::{NodeId, ROOT, Tree};
+use crate::jewels::{Outcome, Status};
+
+/// Gives the first spell that a node may cast; it may cast all later ones too.
+pub type FirstSpell = fn(&Tree, NodeId) -> usize;
+
+pub fn every_spell(_: &Tree, _: NodeId) -> usize {
+    0
+}
+
+#[inline]
+pub fn search(tree: &mut Tree, depth_limit: u32, first_spell: FirstSpell) -> Outcome {
+    let mut frontier = vec![ROOT];
+    while let Some(node) = frontier.pop() {
+        tree.forget_after(node);
+        if tree.is_goal(node) {
+            return tree.solved(node, frontier.len());
+        }
+        if tree[node].depth() == depth_limit {
+            continue;
+        }
+        let first = first_spell(tree, node);
+        // The last child goes on the stack first, so that the first ends on top.
+        for spell in tree.expand(node).skip(first).rev() {
+            let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
+            frontier.push(tree.keep(child));
+        }
+    }
+    tree.ran_out(Status::Cutoff, 0)
+}

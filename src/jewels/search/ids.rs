@@ -1,0 +1,17 @@
+//! Iterative deepening: depth-limited search with limits 0, 1, 2, and so on.
+
+use super::dls::{self, FirstSpell};
+use super::tree::Tree;
+use crate::jewels::{Outcome, Status};
+
+#[inline]
+pub fn search(tree: &mut Tree, first_spell: FirstSpell) -> Outcome {
+    let mut depth_limit = 0;
+    loop {
+        let outcome = dls::search(tree, depth_limit, first_spell);
+        if outcome.status != Status::Cutoff {
+            return outcome;
+        }
+        depth_limit += 1;
+    }
+}

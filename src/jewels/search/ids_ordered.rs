@@ -1,0 +1,14 @@
+//! What iterative deepening may skip once it knows the puzzle.
+//!
+//! Spells commute, so any solution can be sorted into reading order; and a full cycle on one cell
+//! changes nothing, so no shortest solution has one.
+
+use super::tree::{NodeId, Tree};
+
+pub fn later_spells(tree: &Tree, node: NodeId) -> usize {
+    let last_spell = tree[node].spell();
+    let ancestry = std::iter::successors(Some(tree[node]), |node| Some(tree[node.parent]));
+    let repeats =
+        ancestry.take_while(|node| node.depth() > 0 && node.spell() == last_spell).count();
+    if repeats + 1 == usize::from(tree.states.jewels) { last_spell + 1 } else { last_spell }
+}

@@ -1,0 +1,213 @@
+//! Chooses, for each start and strategy, between deriving, searching and algebra.
+
+use super::algebra::{Algebra, Plan};
+use super::derived::{Derived, MAX_REACHABLE, Nearest};
+use super::outcome::Source;
+use super::search::{Scratch, Search};
+use super::states::{State, States};
+use super::{Counts, Error, Method, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy};
+
+/// Traversing this many states takes a moment, and may save a search that is bound to fail.
+const QUICK_TRAVERSAL: u128 = 1 << 20;
+
+pub struct Solver {
+    puzzle: Puzzle,
+    options: Options,
+    algebra: Algebra,
+    states: Option<States>,
+    derived: Option<Derived>,
+    /// Whether the traversal gives the shortest lengths; otherwise algebra does.
+    traversed: bool,
+}
+
+/// A start, with what is known about it before any strategy runs.
+pub struct Start {
+    pub shortest: Shortest,
+    form: Form,
+}
+
+enum Form {
+    Traversed(State, Option<Nearest>),
+    Planned(Pendant, Option<Plan>),
+}
+
+impl Solver {
+    pub fn new(puzzle: Puzzle, options: Options) -> Self {
+        let (algebra, states) = (Algebra::new(&puzzle), States::new(&puzzle));
+        let mut solver = Self { puzzle, options, algebra, states, derived: None, traversed: false };
+        let derivable = solver.states.as_ref().filter(|_| solver.reachable() <= MAX_REACHABLE);
+        solver.derived = derivable.map(|states| Derived::new(states, &solver.algebra));
+        solver
+    }
+
+    /// Makes the traversals that a sweep of this many starts needs, or profits from.
+    pub fn prepare(&mut self, strategies: &[Strategy], starts: u64) {
+        let deriving = strategies.iter().any(|&strategy| self.derives(strategy));
+        let worthwhile = deriving || self.reachable() <= 4 * u128::from(starts);
+        if let Some((states, derived)) =
+            self.states.as_ref().zip(self.derived.as_ref()).filter(|_| worthwhile)
+        {
+            derived.traverse(states, deriving && strategies.contains(&Strategy::Dfs));
+            self.traversed = true;
+        }
+    }
+
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// How many states a start reaches, on a searchable board.
+    pub fn reachable(&self) -> u128 {
+        self.puzzle.pendants().map_or(u128::MAX, |pendants| pendants / self.algebra.null_size())
+    }
+
+    pub fn can_derive(&self, strategy: Strategy) -> bool {
+        self.derived.is_some() && Strategy::DERIVABLE.contains(&strategy)
+    }
+
+    #[inline]
+    pub fn derives(&self, strategy: Strategy) -> bool {
+        self.options.method == Method::Auto && self.can_derive(strategy)
+    }
+
+    /// Roughly the most memory that one real search takes.
+    pub fn most_bytes(&self, strategy: Strategy) -> u64 {
+        let search = self.search().filter(|_| !self.derives(strategy));
+        search.map_or(0, |search| search.most_bytes(strategy, self.reachable()))
+    }
+
+    pub fn start(&self, pendant: Pendant) -> Start {
+        if let Some(states) = self.states.as_ref().filter(|_| self.traversed) {
+            return self.nth_start(states.pack(&pendant));
+        }
+        let plan = self.algebra.solve(&pendant);
+        let shortest = match &plan {
+            Some(plan) if plan.is_shortest => Shortest::Spells(plan.length),
+            Some(_) => Shortest::Unknown,
+            None => Shortest::Unsolvable,
+        };
+        Start { shortest, form: Form::Planned(pendant, plan) }
+    }
+
+    /// The start at `rank` in dictionary order.
+    #[inline]
+    pub fn nth_start(&self, rank: u64) -> Start {
+        let (Some(states), Some(derived), true) = (&self.states, &self.derived, self.traversed)
+        else {
+            return self.start(self.puzzle.nth(rank));
+        };
+        let nearest = derived.nearest(states, rank);
+        let shortest =
+            nearest.map_or(Shortest::Unsolvable, |nearest| Shortest::Spells(nearest.depth));
+        Start { shortest, form: Form::Traversed(rank, nearest) }
+    }
+
+    pub fn pendant(&self, start: &Start) -> Pendant {
+        match &start.form {
+            Form::Traversed(rank, _) => self.puzzle.nth(*rank),
+            Form::Planned(pendant, _) => pendant.clone(),
+        }
+    }
+
+    /// The outcome as a sweep finds it. A solution longer than `most_moves` may lack its moves.
+    #[inline]
+    pub fn outcome(
+        &self,
+        start: &Start,
+        strategy: Strategy,
+        most_moves: u32,
+        scratch: &mut Scratch,
+    ) -> Result<Outcome, Error> {
+        if self.derives(strategy) {
+            self.derive(start, strategy, most_moves)
+        } else {
+            self.really_search(start, strategy, scratch)
+        }
+    }
+
+    /// Really searches; but under `auto` derives the outcome of a search that would hit its limit.
+    pub fn solve_one(&self, start: &Start, strategy: Strategy) -> Result<Outcome, Error> {
+        if self.derives(strategy) && self.reachable() <= QUICK_TRAVERSAL {
+            let derived = self.derive(start, strategy, u32::MAX)?;
+            if derived.counts.is_some_and(|counts| counts.generated > self.options.max_nodes.into())
+            {
+                return Ok(derived);
+            }
+        }
+        match self.really_search(start, strategy, &mut Scratch::default())? {
+            Outcome { status: Status::Limit, .. } if self.derives(strategy) => {
+                self.derive(start, strategy, u32::MAX)
+            }
+            searched => Ok(searched),
+        }
+    }
+
+    /// How many nodes a real search by a derivable strategy would generate.
+    pub fn predict_generated(&self, start: &Start, strategy: Strategy) -> u64 {
+        let derived = self.derive(start, strategy, 0);
+        let generated = derived
+            .map_or(u128::MAX, |outcome| outcome.counts.map_or(0, |counts| counts.generated));
+        generated.min(self.options.max_nodes.into()) as u64
+    }
+
+    #[inline]
+    fn derive(&self, start: &Start, strategy: Strategy, most_moves: u32) -> Result<Outcome, Error> {
+        let (search, derived) =
+            self.search().zip(self.derived.as_ref()).expect("only derivable boards get here");
+        let state = start.state(search.states);
+        let nearest = match start.form {
+            Form::Traversed(_, nearest) => nearest,
+            Form::Planned(..) => derived.nearest(search.states, state),
+        };
+        derived
+            .outcome(search, state, nearest, strategy, most_moves)
+            .ok_or(Error::CountTooLarge(strategy))
+    }
+
+    fn really_search(
+        &self,
+        start: &Start,
+        strategy: Strategy,
+        scratch: &mut Scratch,
+    ) -> Result<Outcome, Error> {
+        if strategy == Strategy::Algebra {
+            let solution = match &start.form {
+                Form::Planned(_, plan) => plan.as_ref().map(Plan::solution),
+                Form::Traversed(..) => {
+                    self.algebra.solve(&self.pendant(start)).as_ref().map(Plan::solution)
+                }
+            };
+            let status = if solution.is_some() { Status::Solved } else { Status::Unsolvable };
+            return Ok(Outcome {
+                status,
+                source: Source::Searched,
+                solution,
+                counts: Some(Counts::default()),
+            });
+        }
+        let search = self.search().ok_or_else(|| self.puzzle.too_large_for(strategy))?;
+        if strategy.is_tree_search() && start.shortest == Shortest::Unsolvable {
+            return Ok(Outcome::unsolved(Source::Searched, Status::Unsolvable, None));
+        }
+        Ok(search.run(start.state(search.states), strategy, scratch))
+    }
+
+    #[inline]
+    pub(super) fn search(&self) -> Option<Search<'_>> {
+        Some(Search {
+            states: self.states.as_ref()?,
+            options: &self.options,
+            depth_limit: self.options.depth_limit(&self.puzzle),
+        })
+    }
+}
+
+impl Start {
+    #[inline]
+    fn state(&self, states: &States) -> State {
+        match &self.form {
+            Form::Traversed(state, _) => *state,
+            Form::Planned(pendant, _) => states.pack(pendant),
+        }
+    }
+}

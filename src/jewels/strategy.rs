@@ -1,0 +1,89 @@
+//! The strategies, and the settings that steer them.
+
+use super::Puzzle;
+use crate::named::named_enum;
+
+pub const MAX_DEPTH_LIMIT: u32 = 10_000;
+
+named_enum! {
+    /// A way to solve a pendant.
+    #[non_exhaustive]
+    pub enum Strategy {
+        /// Breadth-first search that drops states already reached.
+        Bfs = "bfs",
+        /// Breadth-first search that keeps repeated states.
+        BfsTree = "bfs-tree",
+        /// Uniform-cost search.
+        Ucs = "ucs",
+        /// Depth-first search that drops states already expanded.
+        Dfs = "dfs",
+        /// Depth-limited search.
+        Dls = "dls",
+        /// Iterative deepening.
+        Ids = "ids",
+        /// Iterative deepening that casts spells in reading order only.
+        IdsOrdered = "ids-ordered",
+        /// Breadth-first search from the start and from the goals.
+        Bidirectional = "bidirectional",
+        /// A* search.
+        Astar = "astar",
+        /// Linear algebra, without a search.
+        Algebra = "algebra",
+    }
+}
+
+impl Strategy {
+    /// The strategies whose counts can be derived. They are also an experiment's default.
+    pub(crate) const DERIVABLE: [Self; 6] =
+        [Self::Bfs, Self::BfsTree, Self::Ucs, Self::Dfs, Self::Dls, Self::Ids];
+
+    /// Whether it keeps repeated states, and so could never prove that there is no solution.
+    pub(crate) fn is_tree_search(self) -> bool {
+        matches!(self, Self::BfsTree | Self::Dls | Self::Ids | Self::IdsOrdered)
+    }
+}
+
+named_enum! {
+    /// When breadth-first search tests a node for the goal.
+    pub enum GoalTest {
+        Generate = "generate",
+        Expand = "expand",
+    }
+}
+
+named_enum! {
+    pub enum Method {
+        Auto = "auto",
+        Search = "search",
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    pub depth_limit: Option<u32>,
+    pub max_nodes: u64,
+    pub goal_test: Option<GoalTest>,
+    pub method: Method,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { depth_limit: None, max_nodes: 50_000_000, goal_test: None, method: Method::Auto }
+    }
+}
+
+impl Options {
+    /// By default, deep enough for every solvable start: no cell needs a full cycle.
+    pub fn depth_limit(&self, puzzle: &Puzzle) -> u32 {
+        self.depth_limit
+            .unwrap_or(puzzle.board.cells() as u32 * u32::from(puzzle.jewels.count() - 1))
+    }
+
+    pub fn goal_test(&self, strategy: Strategy) -> GoalTest {
+        match (strategy, self.goal_test) {
+            (Strategy::Bfs | Strategy::BfsTree, Some(chosen)) => chosen,
+            (Strategy::Bfs, None) => GoalTest::Generate,
+            _ => GoalTest::Expand,
+        }
+    }
+}
