@@ -1,0 +1,103 @@
+//! Why a command stopped short.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// Reads "place: cause; fix".
+    #[error("{0}")]
+    Problem(String),
+    #[error("interrupted")]
+    Interrupted,
+    #[error("the reader of standard output went away")]
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn new(message: impl Display) -> Self {
+        Self::Problem(message.to_string())
+    }
+
+    pub fn at(place: impl Display, message: impl Display) -> Self {
+        Self::Problem(format!("{place}: {message}"))
+    }
+
+    /// Puts `place` before a problem.
+    pub fn within(self, place: impl Display) -> Self {
+        match self {
+            Self::Problem(message) => Self::at(place, message),
+            other => other,
+        }
+    }
+
+    pub fn reading(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        move |error| {
+            Self::at(
+                path.display(),
+                format!("cannot read it: {error}; check the name, the folder and its permissions"),
+            )
+        }
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        move |error| {
+            let fix = match error.kind() {
+                StorageFull | QuotaExceeded | FileTooLarge => {
+                    "make room, then give the same command again to carry on"
+                }
+                _ => {
+                    "check that it is writable and not open in another program, or choose another folder with --out"
+                }
+            };
+            Self::at(path.display(), format!("cannot write it: {error}; {fix}"))
+        }
+    }
+}
+
+impl From<crate::dice::Error> for Failure {
+    fn from(error: crate::dice::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<crate::jewels::Error> for Failure {
+    fn from(error: crate::jewels::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+/// Gathers every bad row of a file, to report them at once.
+#[derive(Default)]
+pub struct BadRows {
+    shown: Vec<String>,
+    count: u64,
+}
+
+impl BadRows {
+    const MOST_SHOWN: usize = 1_000;
+
+    pub fn add(&mut self, path: &Path, line: u64, cause: impl Display) {
+        self.count += 1;
+        if self.shown.len() < Self::MOST_SHOWN {
+            self.shown.push(format!("  {}:{line}: {cause}", path.display()));
+        }
+    }
+
+    pub fn finish(mut self, path: &Path) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        if self.count > self.shown.len() as u64 {
+            self.shown.push(format!("  and {} more", self.count - self.shown.len() as u64));
+        }
+        let rows = crate::words::counted(self.count, "bad row");
+        Err(Failure::at(
+            path.display(),
+            format!("{rows} to correct or delete\n{}", self.shown.join("\n")),
+        ))
+    }
+}

@@ -1,0 +1,62 @@
+//! How far a sweep has got, saved so that it can carry on.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Tally;
+use crate::failure::{Failure, Result};
+use crate::store::{Checksum, Mark, replace_file};
+
+const FILE_NAME: &str = "checkpoint";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Position<T> {
+    /// Of the chunks that this run or shard does, how many are done.
+    pub chunks: u64,
+    pub instances: u64,
+    pub seconds: f64,
+    /// For each output, a mark per file.
+    pub marks: Vec<Vec<Mark>>,
+    pub tally: T,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Unusable {
+    #[error("is missing")]
+    Missing,
+    #[error("is damaged")]
+    Damaged,
+    #[error("comes from other settings or another version")]
+    Foreign,
+}
+
+impl<T: Tally> Position<T> {
+    /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
+    pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
+        let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Failure::new)?);
+        replace_file(
+            &folder.join(FILE_NAME),
+            &folder.join("checkpoint.new"),
+            format!("{}\n{body}", Checksum::of(&body)).as_bytes(),
+        )
+    }
+
+    pub fn load(folder: &Path, fingerprint: &Checksum) -> std::result::Result<Self, Unusable> {
+        let text = std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error
+            .kind()
+        {
+            std::io::ErrorKind::NotFound => Unusable::Missing,
+            _ => Unusable::Damaged,
+        })?;
+        let intact = text
+            .split_once('\n')
+            .filter(|(checksum, body)| *checksum == Checksum::of(body).to_string());
+        let (saved_fingerprint, json) =
+            intact.and_then(|(_, body)| body.split_once('\n')).ok_or(Unusable::Damaged)?;
+        if saved_fingerprint != fingerprint.to_string() {
+            return Err(Unusable::Foreign);
+        }
+        serde_json::from_str(json).map_err(|_| Unusable::Damaged)
+    }
+}

@@ -1,0 +1,63 @@
+//! A rough running time, from a moment's work on chunks scattered over the sweep.
+
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use num_integer::Integer;
+
+use super::Experiment;
+use crate::failure::Result;
+use crate::store::{Dialect, Rows};
+
+const TRIAL: Duration = Duration::from_millis(700);
+const PATIENCE: Duration = Duration::from_secs(4);
+
+pub enum Estimate {
+    About {
+        seconds: f64,
+    },
+    /// Not even one chunk finished in this time.
+    MoreThan {
+        seconds: f64,
+    },
+}
+
+pub fn estimate<E: Experiment>(mut experiment: E) -> Result<Estimate> {
+    let (chunks, workers) =
+        (experiment.outline().chunks, super::workers(experiment.outline()) as f64);
+    let (sender, estimates) = mpsc::channel();
+    // On its own thread, which is left behind if a chunk takes too long.
+    std::thread::spawn(move || {
+        let began = Instant::now();
+        experiment.prepare();
+        let (prepared, began) = (began.elapsed().as_secs_f64(), Instant::now());
+        // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.
+        let stride =
+            ((chunks as f64 * 0.618) as u64..).find(|stride| stride.gcd(&chunks) == 1).unwrap_or(1);
+        let mut rows = vec![Rows::new(Dialect::Comma); experiment.outline().long_tables.len()];
+        for done in 1..=chunks {
+            rows.iter_mut().for_each(Rows::clear);
+            let ran = experiment.run_chunk(
+                (u128::from(done) * u128::from(stride) % u128::from(chunks)) as u64,
+                &mut rows,
+            );
+            let seconds =
+                prepared + began.elapsed().as_secs_f64() / done as f64 * chunks as f64 / workers;
+            if sender.send(ran.map(|_| seconds)).is_err() || began.elapsed() > TRIAL {
+                break;
+            }
+        }
+    });
+    let deadline = Instant::now() + PATIENCE;
+    let mut estimate = if chunks == 0 {
+        Estimate::About { seconds: 0.0 }
+    } else {
+        Estimate::MoreThan { seconds: PATIENCE.as_secs_f64() }
+    };
+    while let Ok(seconds) =
+        estimates.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+    {
+        estimate = Estimate::About { seconds: seconds? };
+    }
+    Ok(estimate)
+}

@@ -1,0 +1,159 @@
+//! Running an experiment's chunks: in parallel, in order, resumably, whole or in shards. Knows no
+//! puzzle.
+
+mod checkpoint;
+mod estimate;
+pub mod interrupt;
+mod output;
+mod progress;
+mod shard;
+mod stream;
+mod sweep;
+
+#[cfg(test)]
+mod tests;
+
+pub use estimate::Estimate;
+pub use shard::{Shard, has_shards};
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::checkpoint::Position;
+use crate::console::Voice;
+use crate::failure::Result;
+use crate::store::{Checksum, Dialect, DraftedTable, Rows, Schema, TableDraft};
+
+/// Work cut into chunks whose boundaries depend only on the settings.
+pub trait Experiment: Send + Sync + 'static {
+    type Tally: Tally;
+
+    fn outline(&self) -> &Outline;
+
+    /// Builds whatever the chunks share. Called once before them, also on resuming.
+    fn prepare(&mut self) {}
+
+    /// Adds a chunk's rows to each long table, and returns its tally and how many instances it covered.
+    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(Self::Tally, u64)>;
+
+    /// The rows of each summary table.
+    fn summarise(&self, tally: &Self::Tally, rows: &mut [Rows]) -> Result<()>;
+}
+
+/// Exact totals over some chunks. Merging gives the same in any order.
+pub trait Tally: Default + Send + Serialize + DeserializeOwned + 'static {
+    fn merge(&mut self, other: Self) -> Result<()>;
+}
+
+/// What is known about an experiment before it runs.
+pub struct Outline {
+    pub instances: u64,
+    /// What an instance is called.
+    pub noun: &'static str,
+    pub chunks: u64,
+    /// Roughly the most memory that one chunk's work takes.
+    pub chunk_bytes: u64,
+    pub long_tables: Vec<LongTable>,
+    pub summaries: Vec<Schema>,
+    /// Whether a filter may leave fewer rows than stated.
+    pub is_filtered: bool,
+}
+
+pub struct LongTable {
+    pub schema: Schema,
+    pub rows: u128,
+    pub bytes_per_row: u64,
+}
+
+/// Where and how one experiment runs.
+#[derive(Clone)]
+pub struct Context {
+    pub name: String,
+    /// The experiment's own folder under `.work/`.
+    pub work: PathBuf,
+    pub fingerprint: Checksum,
+    pub dialect: Dialect,
+    pub split_rows: Option<u64>,
+    pub checkpoint_interval: Duration,
+    pub voice: Voice,
+}
+
+/// An experiment's tables, complete but not yet in place.
+pub struct Finished {
+    pub long_tables: Vec<DraftedTable>,
+    pub summaries: Vec<DraftedTable>,
+    pub seconds: f64,
+}
+
+/// An [`Experiment`] of any kind.
+pub trait Job {
+    fn outline(&self) -> &Outline;
+    fn estimate(self: Box<Self>) -> Result<Estimate>;
+    fn run(self: Box<Self>, context: &Context) -> Result<Finished>;
+    fn run_shard(self: Box<Self>, context: &Context, shard: Shard) -> Result<()>;
+    /// Fails unless [`Job::merge`] has all that it needs.
+    fn check_shards(&self, context: &Context) -> Result<()>;
+    fn merge(self: Box<Self>, context: &Context) -> Result<Finished>;
+}
+
+impl<E: Experiment> Job for E {
+    fn outline(&self) -> &Outline {
+        Experiment::outline(self)
+    }
+
+    fn estimate(self: Box<Self>) -> Result<Estimate> {
+        estimate::estimate(*self)
+    }
+
+    fn run(self: Box<Self>, context: &Context) -> Result<Finished> {
+        let (experiment, position, output): (Arc<E>, _, _) = sweep::sweep(*self, context, None)?;
+        finish(&*experiment, context, &position, output.into_tables())
+    }
+
+    fn run_shard(self: Box<Self>, context: &Context, shard: Shard) -> Result<()> {
+        sweep::sweep(*self, context, Some(shard)).map(drop)
+    }
+
+    fn check_shards(&self, context: &Context) -> Result<()> {
+        shard::finished_shards::<E::Tally>(context, Job::outline(self)).map(drop)
+    }
+
+    fn merge(self: Box<Self>, context: &Context) -> Result<Finished> {
+        let (position, tables) = shard::join::<E::Tally>(context, Job::outline(&*self))?;
+        finish(&*self, context, &position, tables)
+    }
+}
+
+fn finish<E: Experiment>(
+    experiment: &E,
+    context: &Context,
+    position: &Position<E::Tally>,
+    long_tables: Vec<TableDraft>,
+) -> Result<Finished> {
+    let schemas = &Experiment::outline(experiment).summaries;
+    let mut rows = vec![Rows::new(context.dialect); schemas.len()];
+    experiment.summarise(&position.tally, &mut rows)?;
+    let write = |(schema, rows): (&Schema, &Rows)| {
+        let mut table =
+            TableDraft::create(&shard::folder(context, None), schema, context.dialect, None)?;
+        table.append(rows.bytes(), rows.count())?;
+        Ok(table.finish())
+    };
+    Ok(Finished {
+        long_tables: long_tables.into_iter().map(TableDraft::finish).collect(),
+        summaries: schemas.iter().zip(&rows).map(write).collect::<Result<_>>()?,
+        seconds: position.seconds,
+    })
+}
+
+/// Real searches run fewer at once, so that together they stay within this much memory.
+const WORKING_BYTES: u64 = 5 << 29;
+
+fn workers(outline: &Outline) -> usize {
+    let affordable = WORKING_BYTES / outline.chunk_bytes.max(1);
+    (rayon::current_num_threads() as u64).min(affordable).min(outline.chunks).max(1) as usize
+}

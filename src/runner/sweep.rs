@@ -1,0 +1,134 @@
+//! One pass over an experiment's chunks, or a shard's, from its checkpoint to its end.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::checkpoint::{Position, Unusable};
+use super::output::Output;
+use super::progress::Progress;
+use super::shard::{self, Shard};
+use super::stream::{self, Sink, Source};
+use super::{Context, Experiment, Outline, Tally, interrupt};
+use crate::console;
+use crate::failure::{Failure, Result};
+use crate::store::{Dialect, Rows};
+
+/// A checkpoint waits at least this many times as long as the last one took.
+const WORK_PER_CHECKPOINT: u32 = 50;
+
+struct Chunks<E> {
+    experiment: Arc<E>,
+    shard: Shard,
+    dialect: Dialect,
+}
+
+struct Chunk<T> {
+    rows: Vec<Rows>,
+    tally: T,
+    instances: u64,
+}
+
+impl<E: Experiment> Source for Chunks<E> {
+    type Item = Chunk<E::Tally>;
+
+    fn make(&self, round: u64, used: Option<Self::Item>) -> Result<Self::Item> {
+        let tables = self.experiment.outline().long_tables.len();
+        let mut rows =
+            used.map_or_else(|| vec![Rows::new(self.dialect); tables], |chunk| chunk.rows);
+        rows.iter_mut().for_each(Rows::clear);
+        let (tally, instances) = self.experiment.run_chunk(self.shard.chunk(round), &mut rows)?;
+        Ok(Chunk { rows, tally, instances })
+    }
+
+    fn bytes(chunk: &Self::Item) -> usize {
+        chunk.rows.iter().map(|rows| rows.bytes().len()).sum()
+    }
+}
+
+struct Gathered<T> {
+    position: Position<T>,
+    output: Output,
+}
+
+impl<T: Tally> Sink<Chunk<T>> for Gathered<T> {
+    fn take(&mut self, chunk: &mut Chunk<T>) -> Result<()> {
+        self.output.append(&chunk.rows)?;
+        self.position.tally.merge(std::mem::take(&mut chunk.tally))?;
+        self.position.chunks += 1;
+        self.position.instances += chunk.instances;
+        Ok(())
+    }
+}
+
+impl<T: Tally> Gathered<T> {
+    fn resume_or_begin(context: &Context, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
+        let resumed = Position::load(&shard::folder(context, shard), &context.fingerprint)
+            .and_then(|position| {
+                let output = Output::resume(context, outline, shard, &position.marks)
+                    .ok_or(Unusable::Damaged)?;
+                Ok(Self { position, output })
+            });
+        match resumed {
+            Ok(resumed) => {
+                let done = crate::words::counted(resumed.position.instances, outline.noun);
+                context.voice.note(format!(
+                    "{}: resuming from its checkpoint, with {done} done",
+                    context.name
+                ));
+                return Ok(resumed);
+            }
+            Err(Unusable::Missing) => {}
+            Err(unusable) => console::warn(format!(
+                "{}: its checkpoint {unusable}, so it is discarded and the work starts again",
+                context.name
+            )),
+        }
+        Ok(Self { position: Position::default(), output: Output::create(context, outline, shard)? })
+    }
+}
+
+pub fn sweep<E: Experiment>(
+    mut experiment: E,
+    context: &Context,
+    shard: Option<Shard>,
+) -> Result<(Arc<E>, Position<E::Tally>, Output)> {
+    let began = Instant::now();
+    let gathered = Gathered::<E::Tally>::resume_or_begin(context, experiment.outline(), shard)?;
+    let part = shard.unwrap_or(Shard::ONLY);
+    let rounds = gathered.position.chunks..part.share(experiment.outline().chunks);
+    let mut progress =
+        Progress::new(context, experiment.outline(), part, gathered.position.instances);
+    if !rounds.is_empty() {
+        experiment.prepare();
+    }
+    let experiment = Arc::new(experiment);
+    let earlier_seconds = gathered.position.seconds;
+    let update = |gathered: &mut Gathered<E::Tally>| {
+        gathered.position.seconds = earlier_seconds + began.elapsed().as_secs_f64();
+        gathered.position.marks = gathered.output.marks();
+    };
+    let folder = shard::folder(context, shard);
+    let mut checkpoint_due = Instant::now() + context.checkpoint_interval;
+    let watch = |gathered: &mut Gathered<E::Tally>| {
+        let (now, is_interrupted) = (Instant::now(), interrupt::is_requested());
+        if is_interrupted || now >= checkpoint_due {
+            update(gathered);
+            gathered.position.save(&folder, &context.fingerprint)?;
+            checkpoint_due = Instant::now()
+                + context.checkpoint_interval.max(now.elapsed() * WORK_PER_CHECKPOINT);
+        }
+        progress.show(gathered.position.instances);
+        if is_interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+    };
+    let chunks = Chunks { experiment: experiment.clone(), shard: part, dialect: context.dialect };
+    let mut gathered =
+        stream::run(chunks, rounds, super::workers(experiment.outline()), gathered, watch)?;
+    update(&mut gathered);
+    // The last checkpoint is what `merge` reads, and it keeps a long run's work if its files
+    // turn out not to be replaceable.
+    if shard.is_some() || began.elapsed() >= context.checkpoint_interval || earlier_seconds > 0.0 {
+        gathered.position.save(&folder, &context.fingerprint)?;
+    }
+    progress.finish(gathered.position.instances, gathered.position.seconds);
+    Ok((experiment, gathered.position, gathered.output))
+}

@@ -1,0 +1,59 @@
+//! Numbers as a spreadsheet saves them again.
+
+/// A number in plain digits: a sign, a whole part and a fraction.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Digits {
+    /// With its sign, without leading zeros.
+    pub whole: String,
+    /// Without trailing zeros.
+    pub fraction: String,
+    /// Whether scientific notation has dropped digits of the whole part.
+    pub is_rounded: bool,
+}
+
+/// Reads `1234.5`, `1234,5`, `1,234.5`, `1.234,5`, `1 234`, `12.5%` or `5.9E+12`. A lone mark
+/// before three digits groups thousands in a count, and otherwise begins the fraction.
+pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
+    let text: String = cell
+        .trim_end_matches('%')
+        .chars()
+        .filter(|&c| !c.is_whitespace() && !"'’_".contains(c))
+        .collect();
+    let (sign, text) = match text.strip_prefix(['-', '−']) {
+        Some(rest) => ("-", rest),
+        None => ("", text.trim_start_matches('+')),
+    };
+    let (text, exponent) = match text.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i8>().ok()?),
+        None => (text, 0),
+    };
+    let marks: Vec<char> = text.chars().filter(|c| matches!(c, '.' | ',')).collect();
+    let (whole, fraction) = match (text.rsplit_once(['.', ',']), &marks[..]) {
+        (Some((whole, fraction)), [_])
+            if !(is_count && exponent == 0 && fraction.len() == 3 && whole != "0") =>
+        {
+            (whole, fraction)
+        }
+        (Some(parts), [.., group, point]) if group != point => parts,
+        _ => (text, ""),
+    };
+    let groups: Vec<&str> = whole.split(['.', ',']).collect();
+    let mut digits = groups.concat() + fraction;
+    if digits.is_empty()
+        || !digits.bytes().all(|byte| byte.is_ascii_digit())
+        || groups[1..].iter().any(|group| group.len() != 3)
+    {
+        return None;
+    }
+    let point = (digits.len() - fraction.len()) as isize + isize::from(exponent);
+    digits.insert_str(0, &"0".repeat(point.min(0).unsigned_abs()));
+    let point = point.max(0).unsigned_abs();
+    let is_rounded = point > digits.len();
+    digits += &"0".repeat(point.saturating_sub(digits.len()));
+    let whole = digits[..point].trim_start_matches('0');
+    Some(Digits {
+        whole: format!("{sign}{}", if whole.is_empty() { "0" } else { whole }),
+        fraction: digits[point..].trim_end_matches('0').to_owned(),
+        is_rounded,
+    })
+}

@@ -1,0 +1,228 @@
+//! How cells are spelled, so that a spreadsheet reads them as meant.
+
+use num_bigint::BigUint;
+
+use crate::named::named_enum;
+
+/// The most rows that a spreadsheet shows below a header.
+pub const SPREADSHEET_ROWS: u64 = 1_048_575;
+
+named_enum! {
+    pub enum Dialect {
+        Comma = "comma",
+        /// Semicolons, decimal commas, a BOM and CRLF.
+        Semicolon = "semicolon",
+    }
+}
+
+impl Dialect {
+    #[inline]
+    fn delimiter(self) -> u8 {
+        if self == Self::Comma { b',' } else { b';' }
+    }
+}
+
+/// A number that is not negative, to four places.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Decimal {
+    whole: u128,
+    ten_thousandths: u16,
+}
+
+impl Decimal {
+    pub fn from_ten_thousandths(scaled: u128) -> Self {
+        Self { whole: scaled / 10_000, ten_thousandths: (scaled % 10_000) as u16 }
+    }
+
+    /// `top / bottom` rounded half up; `None` for a mean of nothing.
+    pub fn ratio(top: u128, bottom: u128) -> Option<Self> {
+        Self::scaled_ratio(top, 1, bottom)
+    }
+
+    /// `part` as a percentage of `whole`.
+    pub fn percent(part: u128, whole: u128) -> Option<Self> {
+        Self::scaled_ratio(part, 100, whole)
+    }
+
+    fn scaled_ratio(top: u128, scale: u128, bottom: u128) -> Option<Self> {
+        if bottom == 0 {
+            return None;
+        }
+        if top.max(bottom) < 1 << 100 {
+            return Some(Self::from_ten_thousandths(
+                (top * scale * 20_000 + bottom) / (2 * bottom),
+            ));
+        }
+        let scaled = (BigUint::from(top) * scale * 20_000u32 + bottom) / bottom / 2u32;
+        Some(Self {
+            whole: (&scaled / 10_000u32).try_into().ok()?,
+            ten_thousandths: (scaled % 10_000u32).try_into().ok()?,
+        })
+    }
+}
+
+impl std::fmt::Display for Decimal {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}.{:04}", self.whole, self.ten_thousandths)
+    }
+}
+
+/// Whether a spreadsheet would take a user's text for a formula.
+fn looks_like_formula(text: &str) -> bool {
+    let is_number = || {
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+            && unsigned.replacen(',', ".", 1).parse::<f64>().is_ok()
+    };
+    text.starts_with(['=', '+', '-', '@']) && !is_number()
+}
+
+/// A user's text without the `'` that [`Rows::user_text`] may have put before it.
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
+}
+
+/// Rows of CSV being written in memory.
+#[derive(Debug, Clone)]
+pub struct Rows {
+    /// Each cell of the unfinished row is followed by a delimiter.
+    bytes: Vec<u8>,
+    count: u64,
+    dialect: Dialect,
+}
+
+impl Rows {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { bytes: Vec::new(), count: 0, dialect }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.count = 0;
+    }
+
+    /// The program's own text, which never needs quoting.
+    #[inline]
+    pub fn text(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
+        self.bytes.extend_from_slice(text.as_ref());
+        self.empty()
+    }
+
+    /// As [`Self::text`], without making a string first.
+    pub fn shown(&mut self, text: impl std::fmt::Display) -> &mut Self {
+        use std::io::Write;
+        write!(self.bytes, "{text}").expect("writing to memory cannot fail");
+        self.empty()
+    }
+
+    #[inline]
+    pub fn empty(&mut self) -> &mut Self {
+        self.bytes.push(self.dialect.delimiter());
+        self
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
+    }
+
+    /// A number, or an empty cell for the unknown.
+    #[inline]
+    pub fn maybe(&mut self, number: Option<impl itoa::Integer>) -> &mut Self {
+        match number {
+            Some(number) => self.number(number),
+            None => self.empty(),
+        }
+    }
+
+    pub fn decimal(&mut self, decimal: Option<Decimal>) -> &mut Self {
+        self.plain_decimal(&decimal.map(|decimal| decimal.to_string()).unwrap_or_default())
+    }
+
+    /// A number already spelled with a decimal point.
+    pub fn plain_decimal(&mut self, digits: &str) -> &mut Self {
+        if self.dialect == Dialect::Comma {
+            self.text(digits)
+        } else {
+            self.text(digits.replace('.', ","))
+        }
+    }
+
+    pub fn user_text(&mut self, text: &str) -> &mut Self {
+        let guard = if looks_like_formula(text) { "'" } else { "" };
+        // Spreadsheets often split on all three delimiters at once.
+        if text.contains([',', ';', '\t', '"', '\n', '\r']) {
+            self.shown(format_args!("\"{guard}{}\"", text.replace('"', "\"\"")))
+        } else {
+            self.shown(format_args!("{guard}{text}"))
+        }
+    }
+
+    /// Adds bytes as they are: the start of a cell, or cells spelled by another `Rows`.
+    #[inline]
+    pub fn spelled(&mut self, bytes: &[u8]) -> &mut Self {
+        self.bytes.extend_from_slice(bytes);
+        self
+    }
+
+    #[inline]
+    pub fn end(&mut self) {
+        self.bytes.pop();
+        if self.dialect == Dialect::Semicolon {
+            self.bytes.push(b'\r');
+        }
+        self.bytes.push(b'\n');
+        self.count += 1;
+    }
+}
+
+/// The length of the first `rows` rows of `bytes`.
+pub fn length_of_rows(bytes: &[u8], rows: u64) -> usize {
+    let mut quoted = false;
+    let mut ends = (1..).zip(bytes).filter(|&(_, &byte)| {
+        quoted ^= byte == b'"';
+        byte == b'\n' && !quoted
+    });
+    rows.checked_sub(1).and_then(|last| ends.nth(last as usize)).map_or(0, |(length, _)| length)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_round_half_up_exactly() {
+        let shown = |top, bottom| Decimal::ratio(top, bottom).unwrap().to_string();
+        assert_eq!(
+            [shown(1, 8), shown(1, 20_000), shown(1, 20_001), shown(199_999, 200_000)],
+            ["0.1250", "0.0001", "0.0000", "1.0000"]
+        );
+        assert_eq!(shown(u128::MAX, 2), format!("{}.5000", u128::MAX / 2));
+        assert_eq!(Decimal::percent(u128::MAX / 3, u128::MAX).unwrap().to_string(), "33.3333");
+        assert_eq!(Decimal::ratio(0, 0), None);
+    }
+
+    #[test]
+    fn users_text_stays_text() {
+        let mut rows = Rows::new(Dialect::Semicolon);
+        for text in ["=1+1", "-5", "-1,5", "+x", "@a", "-inf", "a\"b\nc"] {
+            rows.user_text(text);
+        }
+        rows.decimal(Decimal::ratio(1, 8)).end();
+        assert_eq!(rows.bytes(), b"'=1+1;-5;\"-1,5\";'+x;'@a;'-inf;\"a\"\"b\nc\";0,1250\r\n");
+        assert_eq!(length_of_rows(&rows.bytes().repeat(3), 2), 2 * rows.bytes().len());
+        assert_eq!([unguarded("'=1"), unguarded("'t Hart")], ["=1", "'t Hart"]);
+    }
+}

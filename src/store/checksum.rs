@@ -1,0 +1,45 @@
+//! Checksums that tell whether a file has changed: XXH3, 128 bits, as `xxhsum -H2` prints them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checksum(String);
+
+impl Checksum {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self::from_bits(xxh3_128(bytes.as_ref()))
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        Ok(Self::so_far(&hash(File::open(path)?)?))
+    }
+
+    pub(super) fn so_far(hasher: &Xxh3) -> Self {
+        Self::from_bits(hasher.digest128())
+    }
+
+    fn from_bits(bits: u128) -> Self {
+        Self(format!("{bits:032x}"))
+    }
+}
+
+pub(super) fn hash(mut reader: impl Read) -> io::Result<Xxh3> {
+    let (mut hasher, mut buffer) = (Xxh3::new(), vec![0; 1 << 16]);
+    loop {
+        match reader.read(&mut buffer)? {
+            0 => return Ok(hasher),
+            length => hasher.update(&buffer[..length]),
+        }
+    }
+}
+
+impl std::fmt::Display for Checksum {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,224 @@
+//! An open results folder, and the rule that nothing in it is lost.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::draft::DraftedTable;
+use super::journal::Journal;
+use super::lock::{Access, Lock, spreadsheet_lock};
+use super::manifest::{self, FileRecord, Manifest, Role, Unreadable};
+use super::{Checksum, WORK};
+use crate::failure::{Failure, Result};
+
+/// What to do about a file that someone edited, or that the program did not write.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edits {
+    Protect,
+    Overwrite,
+}
+
+/// A complete file under `.work/`, and what the manifest will say about it.
+pub struct Ready {
+    pub draft: PathBuf,
+    pub record: FileRecord,
+}
+
+impl Ready {
+    /// The parts of a table, which belongs in its experiment's folder or else at the top.
+    pub fn table(table: &DraftedTable, role: Role, experiment: Option<&str>) -> Vec<Self> {
+        let ready = |(part, mark): (u64, &super::Mark)| {
+            let name = table.schema.file_name(part);
+            let record = FileRecord {
+                path: path_in(experiment, &name),
+                role,
+                experiment: experiment.map(String::from),
+                table: Some(table.schema.name.clone()),
+                rows: Some(mark.rows),
+                bytes: mark.bytes,
+                checksum: mark.checksum.clone(),
+            };
+            Self { draft: table.folder.join(name), record }
+        };
+        (1..).zip(&table.parts).map(ready).collect()
+    }
+
+    /// A chart or a report.
+    pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
+        let bytes = draft.metadata().map_err(Failure::reading(&draft))?.len();
+        let checksum = Checksum::of_file(&draft).map_err(Failure::reading(&draft))?;
+        let (path, experiment) = (path_in(experiment, name), experiment.map(String::from));
+        Ok(Self {
+            draft,
+            record: FileRecord {
+                path,
+                role: Role::Drawn,
+                experiment,
+                table: None,
+                rows: None,
+                bytes,
+                checksum,
+            },
+        })
+    }
+}
+
+/// The path of an experiment's file, or of one at the top.
+pub fn path_in(experiment: Option<&str>, name: &str) -> String {
+    experiment.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"))
+}
+
+pub struct Folder {
+    dir: PathBuf,
+    manifest: Manifest,
+    edits: Edits,
+    /// When each file found unchanged was last modified, so that it is read only once.
+    verified: RefCell<HashMap<String, SystemTime>>,
+    _lock: Lock,
+}
+
+impl Folder {
+    /// Creates the folder if need be, locks it, and finishes any change that was cut short.
+    pub fn open(dir: &Path, access: Access, edits: Edits) -> Result<Self> {
+        std::fs::create_dir_all(dir.join(WORK)).map_err(Failure::writing(dir))?;
+        let lock = Lock::take(&dir.join(WORK).join("lock"), access, dir.display())?;
+        let path = dir.join(manifest::FILE_NAME);
+        let mut manifest = match std::fs::read(&path)
+            .map(|bytes| Manifest::parse(&String::from_utf8_lossy(&bytes)))
+        {
+            Ok(Ok(manifest)) => manifest,
+            Ok(Err(Unreadable::Damaged(_))) if edits == Edits::Overwrite => Manifest::default(),
+            Ok(Err(unreadable)) => return Err(unreadable.at(&path)),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Manifest::default(),
+            Err(error) => return Err(Failure::reading(&path)(error)),
+        };
+        if access == Access::Sole {
+            manifest = Journal::recover(dir, &manifest)?.unwrap_or(manifest);
+        }
+        Ok(Self { dir: dir.to_owned(), manifest, edits, verified: RefCell::default(), _lock: lock })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// A place under `.work/`.
+    pub fn work(&self, name: &str) -> PathBuf {
+        self.dir.join(WORK).join(name)
+    }
+
+    /// Whether a file is as the program wrote it.
+    pub fn is_intact(&self, file: &FileRecord) -> bool {
+        let path = self.dir.join(&file.path);
+        let Some(found) =
+            path.metadata().ok().filter(|found| found.is_file() && found.len() == file.bytes)
+        else {
+            return false;
+        };
+        let modified = found.modified().ok();
+        if modified.is_some() && self.verified.borrow().get(&file.path) == modified.as_ref() {
+            return true;
+        }
+        let is_intact = Checksum::of_file(&path).is_ok_and(|checksum| checksum == file.checksum);
+        self.verified
+            .borrow_mut()
+            .extend(modified.filter(|_| is_intact).map(|time| (file.path.clone(), time)));
+        is_intact
+    }
+
+    /// Fails, naming every obstacle, unless all these paths may be written or removed.
+    pub fn check_replaceable(&self, paths: impl IntoIterator<Item = String>) -> Result<()> {
+        let recorded: HashMap<&str, &FileRecord> =
+            self.manifest.files.iter().map(|file| (file.path.as_str(), file)).collect();
+        let paths: BTreeSet<String> = paths.into_iter().collect();
+        let folders: BTreeSet<&Path> =
+            paths.iter().filter_map(|path| Path::new(path).parent()).collect();
+        folders.into_iter().try_for_each(|folder| self.check_writable(&self.dir.join(folder)))?;
+        let describe = |name: &String| {
+            let path = self.dir.join(name);
+            self.obstacle(&path, recorded.get(name.as_str()).copied())
+                .map(|obstacle| format!("  {}: {obstacle}", path.display()))
+        };
+        let obstacles: Vec<String> = paths.iter().filter_map(describe).collect();
+        if obstacles.is_empty() {
+            return Ok(());
+        }
+        Err(Failure::new(format!("stopped so as not to lose anything\n{}", obstacles.join("\n"))))
+    }
+
+    fn obstacle(&self, path: &Path, record: Option<&FileRecord>) -> Option<String> {
+        const KEEP_OR_FORCE: &str = "move it away to keep it, or add --force to replace it";
+        let found = path.symlink_metadata().ok()?;
+        if found.is_dir() {
+            return Some("a folder has this name; move it away".into());
+        }
+        // Windows refuses to open a file for writing while a spreadsheet has it.
+        if cfg!(windows)
+            && let Err(error) = File::options().write(true).open(path)
+        {
+            return Some(format!("{error}; close it in the other program"));
+        }
+        match (self.edits, spreadsheet_lock(path), record) {
+            (Edits::Overwrite, ..) => None,
+            (_, Some(lock), _) => Some(format!(
+                "it is open in a spreadsheet; close it, or if it is not open, delete {} or add --force",
+                lock.display()
+            )),
+            (_, None, None) => Some(format!("puzzlelab did not write this file; {KEEP_OR_FORCE}")),
+            (_, None, Some(record)) => (!self.is_intact(record))
+                .then(|| format!("it was edited after puzzlelab wrote it; {KEEP_OR_FORCE}")),
+        }
+    }
+
+    fn check_writable(&self, folder: &Path) -> Result<()> {
+        match folder.metadata() {
+            Ok(found) if !found.is_dir() => Err(Failure::at(
+                folder.display(),
+                "a file has the name of this experiment's folder; move it away",
+            )),
+            // Only an attempt tells, given access lists and read-only mounts.
+            Ok(_) => tempfile::tempfile_in(folder).map(drop).map_err(Failure::writing(folder)),
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// Makes `next` the manifest, as one step: adds the `ready` files to it and moves them into
+    /// place, and removes the files that it no longer lists.
+    pub fn commit(&mut self, next: Manifest, ready: Vec<Ready>) -> Result<()> {
+        let journal = self.begin(next, ready)?;
+        journal.carry_out(&self.dir)?;
+        self.manifest = journal.next;
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, mut next: Manifest, ready: Vec<Ready>) -> Result<Journal> {
+        let mut moves = Vec::new();
+        for Ready { draft, record } in ready {
+            // Otherwise a power cut could leave the new name on a file with nothing in it.
+            File::options()
+                .write(true)
+                .open(&draft)
+                .and_then(|file| file.sync_data())
+                .map_err(Failure::writing(&draft))?;
+            moves.push((
+                draft.strip_prefix(&self.dir).unwrap_or(&draft).to_string_lossy().into_owned(),
+                record.path.clone(),
+            ));
+            next.files.push(record);
+        }
+        let journal = Journal::between(&self.manifest, next, moves);
+        // A long run gives people time to open and edit the earlier results.
+        self.check_replaceable(
+            journal.moves.iter().map(|(_, name)| name).chain(&journal.removals).cloned(),
+        )?;
+        self.verified.get_mut().clear();
+        journal.record(&self.dir)?;
+        Ok(journal)
+    }
+}

@@ -1,0 +1,70 @@
+//! A table's name and columns. The manifest keeps them, so that readers know each cell's type.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dialect, Rows};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CellType {
+    Whole,
+    Decimal,
+    Text,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Schema {
+    pub name: String,
+    pub columns: Vec<String>,
+    decimals: Vec<String>,
+    texts: Vec<String>,
+    /// Whether some cell is not ASCII.
+    #[serde(skip)]
+    pub needs_bom: bool,
+}
+
+impl Schema {
+    pub fn new(name: &str, columns: &[(&str, CellType)]) -> Self {
+        let mut schema = Self { name: name.to_owned(), ..Self::default() };
+        columns.iter().for_each(|&(column, cell_type)| schema.push(column, cell_type));
+        schema
+    }
+
+    pub fn push(&mut self, column: &str, cell_type: CellType) {
+        self.columns.push(column.to_owned());
+        match cell_type {
+            CellType::Whole => {}
+            CellType::Decimal => self.decimals.push(column.to_owned()),
+            CellType::Text => self.texts.push(column.to_owned()),
+        }
+    }
+
+    pub fn cell_types(&self) -> Vec<CellType> {
+        let of = |column| match (self.decimals.contains(column), self.texts.contains(column)) {
+            (true, _) => CellType::Decimal,
+            (_, true) => CellType::Text,
+            _ => CellType::Whole,
+        };
+        self.columns.iter().map(of).collect()
+    }
+
+    /// The name of the table's `part`, counted from 1: `sets.csv`, `sets-2.csv`, …
+    pub fn file_name(&self, part: u64) -> String {
+        if part == 1 { format!("{}.csv", self.name) } else { format!("{}-{part}.csv", self.name) }
+    }
+
+    /// What each of the table's files starts with.
+    pub fn header(&self, dialect: Dialect) -> Vec<u8> {
+        let mut line = Rows::new(dialect);
+        if dialect == Dialect::Semicolon
+            || self.needs_bom
+            || !self.columns.iter().all(|column| column.is_ascii())
+        {
+            line.spelled("\u{FEFF}".as_bytes());
+        }
+        for column in &self.columns {
+            line.user_text(column);
+        }
+        line.end();
+        line.bytes().to_vec()
+    }
+}

@@ -1,0 +1,95 @@
+use std::path::Path;
+
+use super::*;
+
+fn open(dir: &Path) -> Folder {
+    Folder::open(dir, Access::Sole, Edits::Protect).unwrap()
+}
+
+fn ready(folder: &Folder, names: &[&str], text: &str) -> Vec<Ready> {
+    let draft = |name: &&str| {
+        std::fs::write(folder.work(name), text).unwrap();
+        Ready::drawn(folder.work(name), Some("x"), name).unwrap()
+    };
+    names.iter().map(draft).collect()
+}
+
+/// A folder where `a b c` were being replaced by `a b d`, and the process died after `steps`.
+fn killed_after(steps: usize) -> tempfile::TempDir {
+    let dir = tempfile::tempdir().unwrap();
+    let mut folder = open(dir.path());
+    folder.commit(Manifest::default(), ready(&folder, &["a", "b", "c"], "old")).unwrap();
+    let journal =
+        folder.begin(Manifest::default(), ready(&folder, &["a", "b", "d"], "new")).unwrap();
+    for (draft, name) in journal.moves.iter().take(steps) {
+        std::fs::rename(dir.path().join(draft), dir.path().join(name)).unwrap();
+    }
+    if steps > 3 {
+        std::fs::remove_file(dir.path().join("x/c")).unwrap();
+    }
+    if steps > 4 {
+        std::fs::write(dir.path().join(manifest::FILE_NAME), journal.next.to_toml().unwrap())
+            .unwrap();
+    }
+    dir
+}
+
+#[test]
+fn a_commit_killed_at_any_step_is_finished_by_the_next_to_open() {
+    for steps in 0..=5 {
+        let dir = killed_after(steps);
+        let folder = open(dir.path());
+        let read =
+            |name| std::fs::read_to_string(dir.path().join("x").join(name)).unwrap_or_default();
+        assert_eq!(["a", "b", "c", "d"].map(read), ["new", "new", "", "new"]);
+        assert_eq!(folder.manifest().files.iter().filter(|file| folder.is_intact(file)).count(), 3);
+    }
+}
+
+#[test]
+fn finishing_a_commit_spares_files_edited_since() {
+    let dir = killed_after(1);
+    for name in ["x/b", "x/c"] {
+        std::fs::write(dir.path().join(name), "mine").unwrap();
+    }
+    let folder = open(dir.path());
+    assert_eq!(
+        ["x/b", "x/c"].map(|name| std::fs::read(dir.path().join(name)).unwrap()),
+        [b"mine"; 2]
+    );
+    assert!(folder.check_replaceable(["x/b".into()]).is_err());
+}
+
+#[test]
+fn a_file_edited_during_a_run_stops_the_commit() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut folder = open(dir.path());
+    folder.commit(Manifest::default(), ready(&folder, &["a"], "old")).unwrap();
+    folder.check_replaceable(["x/a".into()]).unwrap();
+    std::fs::write(dir.path().join("x/a"), "mine").unwrap();
+    assert!(folder.commit(Manifest::default(), ready(&folder, &["a"], "new")).is_err());
+    assert_eq!(std::fs::read(dir.path().join("x/a")).unwrap(), b"mine");
+}
+
+#[test]
+fn shards_share_a_folder_but_runs_do_not() {
+    let dir = tempfile::tempdir().unwrap();
+    let attempt = |access| Folder::open(dir.path(), access, Edits::Protect);
+    let shard = attempt(Access::Shared).unwrap();
+    assert!(attempt(Access::Shared).is_ok() && attempt(Access::Sole).is_err());
+    drop(shard);
+    let _run = attempt(Access::Sole).unwrap();
+    assert!(attempt(Access::Shared).is_err() && attempt(Access::Sole).is_err());
+}
+
+#[test]
+fn a_manifest_cannot_point_outside_its_folder() {
+    let dir = killed_after(5);
+    let text = std::fs::read_to_string(dir.path().join(manifest::FILE_NAME)).unwrap();
+    assert!(Manifest::parse(&text).is_ok());
+    assert!(Manifest::parse(&text.replace("x/a", "../a")).is_err());
+    assert!(matches!(
+        Manifest::parse(&text.replace("format = 1", "format = 2")),
+        Err(manifest::Unreadable::Newer(2))
+    ));
+}

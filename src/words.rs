@@ -1,0 +1,72 @@
+//! Numbers and lists as they read in a sentence.
+
+use std::fmt::Display;
+
+/// `1234567.5` as `1,234,567.5`.
+pub fn grouped(number: impl Display) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    let mut end = text.find('.').unwrap_or(text.len());
+    while end > first_digit + 3 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}
+
+/// `1 set`, `1,296 sets`, `2 dice`.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    match (grouped(number), noun) {
+        (one, _) if one == "1" => format!("1 {noun}"),
+        (number, "die") => format!("{number} dice"),
+        (number, _) => format!("{number} {noun}s"),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Ascending numbers with their runs folded: `1..10, 25, 50`.
+pub fn runs(numbers: &[i64]) -> String {
+    let spell = |run: &[i64]| match run {
+        [first, _, .., last] => format!("{first}..{last}"),
+        _ => run.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
+    };
+    numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(spell).collect::<Vec<_>>().join(", ")
+}
+
+/// A duration, to the precision that a wait deserves.
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..10.0 => format!("{seconds:.1} s"),
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7_200.0 => format!("{:.0} min", seconds / 60.0),
+        ..172_800.0 => format!("{:.0} hours", seconds / 3_600.0),
+        _ => format!("{} days", grouped((seconds / 86_400.0).round())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_lists_read_naturally() {
+        assert_eq!(
+            [grouped(-123), grouped(1234), grouped("-1234567.1234")],
+            ["-123", "1,234", "-1,234,567.1234"]
+        );
+        assert_eq!(
+            [counted(1, "die"), counted(2, "die"), counted(1000, "set")],
+            ["1 die", "2 dice", "1,000 sets"]
+        );
+        assert_eq!([listed([1]), listed([1, 2, 3])], ["1", "1, 2 and 3"]);
+        assert_eq!(runs(&[-2, -1, 0, 5, 6, 9, i64::MAX]), "-2..0, 5, 6, 9, 9223372036854775807");
+    }
+}
