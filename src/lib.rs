@@ -1,13 +1,36 @@
-//! x
-mod console;
+//! Measure puzzles: how hard is each set of dice, and what does each search strategy cost?
+//!
+//! The library offers the two puzzles, [`dice`] and [`jewels`], and the command's entry point,
+//! [`main`]. The rest is private, and data flows through it one way:
+//!
+//! | module | job |
+//! |---|---|
+//! | `cli` | arguments and printing |
+//! | `pipeline` | takes a config through the five steps below |
+//! | `config` | TOML → a validated plan |
+//! | `experiment` | a puzzle as chunks of work, rows and tallies |
+//! | `runner` | chunks in parallel and in order; checkpoints and shards |
+//! | `store` | the results folder |
+//! | `report` | charts, HTML and the workbook, from the store alone |
+
 pub mod dice;
-mod failure;
 pub mod jewels;
-mod named;
+
+mod cli;
+mod config;
+mod experiment;
+mod pipeline;
+mod report;
 mod runner;
-mod sheet;
 mod store;
+
+mod console;
+mod failure;
+mod named;
+mod sheet;
 #[cfg(test)]
 mod testing;
 mod typed;
 mod words;
+
+pub use cli::main;

@@ -51,6 +51,7 @@ pub(crate) use equation::Equation;
 pub(crate) use findings::Answer;
 pub(crate) use notation::{Bracketed, parse_dice};
 pub(crate) use operator::{Operator, Operators};
+pub(crate) use roll::draw;
 pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
 pub(crate) use solver::Solver;
 pub(crate) use space::Space;

@@ -1,6 +1,6 @@
 //! Rolling dice exactly as `java.util.Random` does, so that results match a Java assignment.
 
-use super::{Error, Rules};
+use super::{Draw, Error, Rules, Supply};
 
 /// The 48-bit linear congruential generator that Java specifies.
 struct JavaRandom(u64);
@@ -36,10 +36,7 @@ impl JavaRandom {
 /// # Errors
 /// Unless `count` is from 0 to 100 and `sides` is from 1 to 2,147,483,647.
 pub fn roll(count: i64, sides: i64, seed: i64) -> Result<Vec<i64>, Error> {
-    let count = usize::try_from(count).map_err(|_| {
-        Error::BadInput(format!("cannot roll {count} dice; give a count of 0 or more"))
-    })?;
-    Rules::CLASSROOM.check_count(count)?;
+    let count = checked_count(count)?;
     if !(1..=i32::MAX.into()).contains(&sides) {
         return Err(Error::BadInput(format!(
             "a die cannot have {sides} sides; give 1 to {}",
@@ -48,4 +45,28 @@ pub fn roll(count: i64, sides: i64, seed: i64) -> Result<Vec<i64>, Error> {
     }
     let mut random = JavaRandom::new(seed);
     Ok((0..count).map(|_| random.below(sides) + 1).collect())
+}
+
+/// Like [`roll`], but each number picks from the supply, ascending; a pool loses what is picked.
+pub fn draw(count: i64, supply: &Supply, seed: i64) -> Result<Vec<i64>, Error> {
+    let (count, mut numbers) = (checked_count(count)?, supply.numbers().collect::<Vec<_>>());
+    if supply.draw == Draw::Pool && count > numbers.len() {
+        return Err(Error::BadInput(format!(
+            "the pool holds only {} numbers; draw fewer, or add to it",
+            numbers.len()
+        )));
+    }
+    let mut random = JavaRandom::new(seed);
+    let pick = |_| {
+        let place = random.below(numbers.len() as i64) as usize;
+        if supply.draw == Draw::Pool { numbers.remove(place) } else { numbers[place] }
+    };
+    Ok((0..count).map(pick).collect())
+}
+
+fn checked_count(count: i64) -> Result<usize, Error> {
+    let count = usize::try_from(count).map_err(|_| {
+        Error::BadInput(format!("cannot roll {count} dice; give a count of 0 or more"))
+    })?;
+    Rules::CLASSROOM.check_count(count).map(|()| count)
 }

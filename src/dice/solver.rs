@@ -12,6 +12,7 @@ const SHORT_CHAIN: usize = 12;
 pub struct Solver {
     rules: Rules,
     targets: Targets,
+    count: usize,
     tree: Option<Tree>,
     positive: Option<Positive>,
     groups: Groups,
@@ -27,6 +28,7 @@ impl Solver {
             groups: Groups::new(rules),
             rules,
             targets,
+            count,
         })
     }
 
@@ -37,6 +39,13 @@ impl Solver {
 
     pub fn targets(&self) -> &Targets {
         &self.targets
+    }
+
+    /// Roughly the most memory that one set takes. Only large sets come near the work budget.
+    pub fn most_bytes(&self) -> u64 {
+        let is_large = self.count > if self.rules.is_chain() { SHORT_CHAIN } else { 5 };
+        let is_fast = self.positive.is_some() || self.tree.as_ref().is_some_and(Tree::is_closed);
+        if is_large && !is_fast { 300 << 20 } else { 0 }
     }
 
     /// The tree of all sets, where the rules allow walking it.

@@ -43,7 +43,7 @@ pub use strategy::Strategy;
 
 pub(crate) use board::{Board, Cell};
 pub(crate) use outcome::{Outcome, Shortest, Status};
-pub(crate) use puzzle::{Goal, Jewels, Pendant, Puzzle};
+pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::Scratch;
 pub(crate) use solver::{Solver, Start};
 pub(crate) use strategy::{GoalTest, MAX_DEPTH_LIMIT, Method, Options};

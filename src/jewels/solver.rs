@@ -52,6 +52,7 @@ impl Solver {
         }
     }
 
+    #[cfg(test)]
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
@@ -59,6 +60,18 @@ impl Solver {
     /// How many states a start reaches, on a searchable board.
     pub fn reachable(&self) -> u128 {
         self.puzzle.pendants().map_or(u128::MAX, |pendants| pendants / self.algebra.null_size())
+    }
+
+    /// How many solutions algebra compares for each goal.
+    pub fn null_size(&self) -> u128 {
+        self.algebra.null_size()
+    }
+
+    /// No real search generates more nodes than this.
+    pub fn most_generated(&self, strategy: Strategy) -> u64 {
+        let per_state =
+            if strategy.is_tree_search() { u128::MAX } else { self.puzzle.board.cells() as u128 };
+        self.reachable().saturating_mul(per_state).min(self.options.max_nodes.into()) as u64
     }
 
     pub fn can_derive(&self, strategy: Strategy) -> bool {

@@ -1,6 +1,7 @@
 use rayon::prelude::*;
 
 use super::outcome::Source;
+use super::puzzle::Goal;
 use super::*;
 use crate::named::Named;
 use crate::testing::{Random, expected};

@@ -137,12 +137,7 @@ fn finish<E: Experiment>(
     let schemas = &Experiment::outline(experiment).summaries;
     let mut rows = vec![Rows::new(context.dialect); schemas.len()];
     experiment.summarise(&position.tally, &mut rows)?;
-    let write = |(schema, rows): (&Schema, &Rows)| {
-        let mut table =
-            TableDraft::create(&shard::folder(context, None), schema, context.dialect, None)?;
-        table.append(rows.bytes(), rows.count())?;
-        Ok(table.finish())
-    };
+    let write = |(schema, rows)| TableDraft::whole(&shard::folder(context, None), schema, rows);
     Ok(Finished {
         long_tables: long_tables.into_iter().map(TableDraft::finish).collect(),
         summaries: schemas.iter().zip(&rows).map(write).collect::<Result<_>>()?,

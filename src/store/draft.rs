@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::cells::length_of_rows;
 use super::checksum::hash;
-use super::{Checksum, Dialect, Schema};
+use super::{Checksum, Dialect, Rows, Schema};
 use crate::failure::{Failure, Result};
 
 /// How far a draft had got.
@@ -78,6 +78,13 @@ impl TableDraft {
         let mut part = Draft::create(folder.join(schema.file_name(1)))?;
         part.append(&schema.header(dialect), 0)?;
         Ok(Self::with_parts(folder, schema, dialect, split_rows, Vec::new(), part))
+    }
+
+    /// Writes a table that is never split.
+    pub fn whole(folder: &Path, schema: &Schema, rows: &Rows) -> Result<DraftedTable> {
+        let mut table = Self::create(folder, schema, rows.dialect(), None)?;
+        table.append(rows.bytes(), rows.count())?;
+        Ok(table.finish())
     }
 
     pub fn resume(

@@ -1,0 +1,194 @@
+//! `run`, `merge` and `plot`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::console::{Voice, print};
+use crate::failure::{Failure, Result};
+use crate::pipeline::{self, Batch, Manner, Origin, Task};
+use crate::report;
+use crate::runner::{Estimate, Shard, interrupt};
+use crate::store::{Edits, Folder, ReportFormat};
+use crate::words::{counted, duration};
+
+const MAX_THREADS: u16 = 1_024;
+const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";
+
+#[derive(Args)]
+struct Common {
+    /// Threads to use [default: one per core, or as many as Slurm allots]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    threads: Option<u16>,
+    /// Replace files that were edited or are not puzzlelab's, and redo finished work
+    #[arg(long)]
+    force: bool,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+impl Common {
+    /// Starts the threads and the signal handler.
+    fn begin(&self) -> Result<Manner> {
+        interrupt::listen(|| std::process::exit(super::interrupted() as i32));
+        // A Slurm task sees every core of its node, whatever it was allotted.
+        let allotted = || {
+            std::env::var("SLURM_CPUS_ON_NODE")
+                .ok()?
+                .parse()
+                .ok()
+                .filter(|cpus| (1..=MAX_THREADS).contains(cpus))
+        };
+        let threads = self.threads.or_else(allotted).map_or(0, usize::from);
+        // This fails only if a program that embeds puzzlelab has its own pool, which will do.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        let seconds =
+            std::env::var(CHECKPOINT_VARIABLE).map_or(Some(2.0), |text| text.trim().parse().ok());
+        let interval = seconds
+            .filter(|&seconds| seconds <= 1e6)
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        Ok(Manner {
+            edits: if self.force { Edits::Overwrite } else { Edits::Protect },
+            voice: if self.quiet { Voice::Quiet } else { Voice::Normal },
+            checkpoint_interval: interval.ok_or_else(|| {
+                Failure::at(
+                    CHECKPOINT_VARIABLE,
+                    "this is not a number of seconds up to a million; give one, or unset it",
+                )
+            })?,
+        })
+    }
+}
+
+#[derive(Args)]
+struct Source {
+    /// The TOML file that describes the experiments
+    config: PathBuf,
+    /// The results folder [default: the config's `dir`, or results/ and the config's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Only this experiment; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+}
+
+impl Source {
+    fn load(&self, voice: Voice) -> Result<Batch> {
+        Batch::load(&self.config, self.out.as_deref(), &self.only, voice)
+    }
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    source: Source,
+    /// Show each experiment's size and rough time, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Do only part I of N, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Run {
+    pub fn run(self) -> Result<()> {
+        let manner = self.common.begin()?;
+        let batch = self.source.load(manner.voice)?;
+        match self.shard {
+            _ if self.dry_run => dry_run(batch, self.shard),
+            None => complete(batch, Origin::Sweep, manner),
+            Some(shard) => {
+                pipeline::run_shard(batch, shard, manner)?;
+                manner.voice.note(format!("shard {shard} is done; when all are, join them with `puzzlelab merge` and the same config and --out"));
+                Ok(())
+            }
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Merge {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Merge {
+    pub fn run(self) -> Result<()> {
+        let manner = self.common.begin()?;
+        complete(self.source.load(manner.voice)?, Origin::Shards, manner)
+    }
+}
+
+#[derive(Args)]
+pub struct Plot {
+    /// A folder that `run` or `merge` wrote
+    dir: PathBuf,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Plot {
+    pub fn run(self) -> Result<()> {
+        let manner = self.common.begin()?;
+        let folder = pipeline::plot(&self.dir, manner.edits, manner.voice)?;
+        if manner.voice == Voice::Quiet { Ok(()) } else { print(whereabouts(&folder)) }
+    }
+}
+
+fn complete(batch: Batch, origin: Origin, manner: Manner) -> Result<()> {
+    let chosen: Vec<String> = batch.tasks.iter().map(|task| task.record.name.clone()).collect();
+    let folder = pipeline::run(batch, origin, manner)?;
+    if manner.voice == Voice::Quiet {
+        return Ok(());
+    }
+    print(report::headline(&folder, |name| chosen.iter().any(|chosen| chosen == name))?)?;
+    print(whereabouts(&folder))
+}
+
+fn whereabouts(folder: &Folder) -> String {
+    let has_page = folder.manifest().output.reports.contains(&ReportFormat::Html);
+    let page = if has_page {
+        format!("\nStart with {}", folder.dir().join(report::PAGE).display())
+    } else {
+        String::new()
+    };
+    format!("Results are in {}{page}", folder.dir().display())
+}
+
+fn dry_run(batch: Batch, shard: Option<Shard>) -> Result<()> {
+    for Task { record, job } in batch.tasks {
+        let outline = job.outline();
+        print(format!("{}: {}", record.name, counted(outline.instances, outline.noun)))?;
+        for table in &outline.long_tables {
+            let bytes = indicatif::DecimalBytes(
+                u64::try_from(table.rows * u128::from(table.bytes_per_row)).unwrap_or(u64::MAX),
+            );
+            let up_to = if outline.is_filtered { "up to " } else { "" };
+            print(format!(
+                "  {}: {up_to}{}, about {bytes}",
+                table.schema.file_name(1),
+                counted(table.rows, "row")
+            ))?;
+        }
+        if outline.long_tables.is_empty() {
+            print("  summaries only: 0 rows and 0 bytes of long tables")?;
+        }
+        let (share, whose) =
+            shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
+        print(match job.estimate().map_err(|failure| failure.within(&record.name))? {
+            Estimate::About { seconds } => {
+                format!("  time: roughly {}{whose}", duration((seconds / share).max(0.1)))
+            }
+            Estimate::MoreThan { seconds } => {
+                format!("  time: more than {}, perhaps far more", duration(seconds))
+            }
+        })?;
+    }
+    print(format!("Nothing was written. A run would write to {}", batch.dir.display()))
+}

@@ -1,0 +1,324 @@
+//! The `jewels` commands.
+
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::Exit;
+use crate::config::{SearchSettings, Section, read_puzzle};
+use crate::console::{print, warn};
+use crate::failure::Result;
+use crate::jewels::{
+    Cell, Options, Outcome, Pendant, Puzzle, Shortest, Solver, Status, Strategy, Verdict,
+};
+use crate::named::Named;
+use crate::words::{counted, grouped};
+
+const LINE_WIDTH: usize = 78;
+/// Past this many spells, only the first and the last board are shown.
+const MOST_BOARDS: usize = 100;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find spells that solve a pendant, and count the nodes that took
+    Solve(Solve),
+    /// Cast spells on a pendant, and say whether they solve it
+    Cast(Cast),
+}
+
+impl Command {
+    pub(super) fn run(self) -> Result<Exit> {
+        match self {
+            Self::Solve(solve) => solve.run(),
+            Self::Cast(cast) => cast.run(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Board")]
+struct BoardFlags {
+    /// Rows x columns [default: 3x3]
+    #[arg(long, value_name = "RxC")]
+    board: Option<String>,
+    /// The cycle of jewels, 2 to 9 letters [default: DRE]
+    #[arg(long, value_name = "LETTERS")]
+    jewels: Option<String>,
+    /// Join opposite edges
+    #[arg(long, value_name = "true|false", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    wrap: Option<String>,
+    /// What counts as solved: any, one letter, or a whole pattern [default: any]
+    #[arg(long)]
+    goal: Option<String>,
+}
+
+impl BoardFlags {
+    fn flags(&self) -> [(&str, &Option<String>); 4] {
+        [
+            ("board", &self.board),
+            ("jewels", &self.jewels),
+            ("wrap", &self.wrap),
+            ("goal", &self.goal),
+        ]
+    }
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// The pendant, row by row: DREREDEDR or DRE/RED/EDR
+    #[arg(required = true)]
+    start: Vec<String>,
+    /// bfs, bfs-tree, ucs, dfs, dls, ids, ids-ordered, bidirectional, astar or algebra; may be repeated [default: bfs]
+    #[arg(long, alias = "strategies", value_name = "NAME")]
+    strategy: Vec<String>,
+    /// How deep dls goes [default: cells × (jewels − 1)]
+    #[arg(long, value_name = "N")]
+    depth_limit: Option<String>,
+    /// Give up after generating this many nodes [default: 50000000]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<String>,
+    /// When bfs and bfs-tree test for the goal: generate or expand
+    #[arg(long, value_name = "WHEN")]
+    goal_test: Option<String>,
+    /// auto derives the counts of a search that would pass --max-nodes; search never does [default: auto]
+    #[arg(long)]
+    method: Option<String>,
+    /// Print JSON, one object per strategy
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: BoardFlags,
+}
+
+impl Solve {
+    fn run(self) -> Result<Exit> {
+        let strategies = (!self.strategy.is_empty()).then(|| self.strategy.join(","));
+        let flags = [
+            ("strategy", &strategies),
+            ("depth_limit", &self.depth_limit),
+            ("max_nodes", &self.max_nodes),
+            ("goal_test", &self.goal_test),
+            ("method", &self.method),
+        ];
+        let section = Section::from_flags(self.board.flags().into_iter().chain(flags));
+        let puzzle = read_puzzle(&section)?;
+        let pendant = puzzle.parse(&self.start.join(" "))?;
+        let SearchSettings { strategies, options, warnings } =
+            SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
+        warnings.iter().for_each(warn);
+        let solver = Solver::new(puzzle.clone(), options);
+        let start = solver.start(pendant.clone());
+        let mut statuses = Vec::new();
+        for strategy in strategies {
+            let found = Found {
+                puzzle: &puzzle,
+                pendant: &pendant,
+                shortest: start.shortest,
+                strategy,
+                outcome: solver.solve_one(&start, strategy)?,
+            };
+            let gap = if statuses.is_empty() { "" } else { "\n" };
+            if self.json {
+                print(found.object())
+            } else {
+                print(format!("{gap}{}", found.describe(&options)))
+            }?;
+            statuses.push(found.outcome.status);
+        }
+        Ok(
+            match (
+                statuses.contains(&Status::Unsolvable),
+                statuses.iter().all(|&status| status == Status::Solved),
+            ) {
+                (true, _) => Exit::NoSolution,
+                (false, true) => Exit::Done,
+                (false, false) => Exit::GaveUp,
+            },
+        )
+    }
+}
+
+struct Found<'a> {
+    puzzle: &'a Puzzle,
+    pendant: &'a Pendant,
+    shortest: Shortest,
+    strategy: Strategy,
+    outcome: Outcome,
+}
+
+impl Found<'_> {
+    fn moves(&self) -> Option<&[Cell]> {
+        self.outcome.solution.as_ref()?.moves.as_deref()
+    }
+
+    fn object(&self) -> serde_json::Value {
+        let (puzzle, solution, counts) =
+            (self.puzzle, self.outcome.solution.as_ref(), self.outcome.counts);
+        json!({
+            "start": puzzle.spell(self.pendant),
+            "strategy": self.strategy,
+            "status": self.outcome.status,
+            "length": solution.map(|solution| solution.length),
+            "optimal_length": self.shortest.spells(),
+            "goal": solution.map(|solution| puzzle.spell(&puzzle.goals()[solution.goal])),
+            "expanded": counts.map(|counts| counts.expanded),
+            "generated": counts.map(|counts| counts.generated),
+            "frontier": counts.map(|counts| counts.frontier),
+            "stored": counts.map(|counts| counts.stored),
+            "method": self.outcome.source,
+            "moves": self.moves().map(|moves| names(puzzle, moves)),
+        })
+    }
+
+    fn describe(&self, options: &Options) -> String {
+        let moves = self.moves().unwrap_or_default();
+        let mut text = format!("{}: ", self.strategy.name());
+        text += &match self.outcome.status {
+            Status::Solved if moves.is_empty() => {
+                "already solved, so no spells are needed".to_owned()
+            }
+            Status::Solved => {
+                let (spells, rank) =
+                    (counted(moves.len(), "spell"), against_shortest(moves, self.shortest));
+                format!(
+                    "solved in {spells}, {rank}\n{}\n\n{}",
+                    names(self.puzzle, moves).join(" "),
+                    boards(self.puzzle, self.pendant, moves)
+                )
+            }
+            Status::Unsolvable => "unsolvable: no spells lead from this start to a goal".to_owned(),
+            Status::Cutoff => format!(
+                "cutoff: no solution within {}; raise --depth-limit",
+                counted(options.depth_limit(self.puzzle), "spell")
+            ),
+            Status::Limit
+                if self
+                    .outcome
+                    .counts
+                    .is_some_and(|counts| counts.generated < options.max_nodes.into()) =>
+            {
+                "limit: gave up at the memory budget of one search; try --strategy algebra"
+                    .to_owned()
+            }
+            Status::Limit => {
+                "limit: gave up; raise --max-nodes, or try --strategy algebra".to_owned()
+            }
+        };
+        if let Some(counts) = self.outcome.counts {
+            let [expanded, generated, frontier, stored] =
+                [counts.expanded, counts.generated, counts.frontier, counts.stored].map(grouped);
+            text += &format!(
+                "\nexpanded {expanded}; generated {generated}; frontier {frontier}; stored {stored}"
+            );
+        }
+        if self.outcome.is_derived() {
+            text += &format!(
+                "\nThese counts are derived, and exact: the real search would pass its limit of {}.",
+                counted(options.max_nodes, "node")
+            );
+        }
+        text
+    }
+}
+
+fn names(puzzle: &Puzzle, moves: &[Cell]) -> Vec<String> {
+    moves.iter().map(|&cell| puzzle.board.name(cell)).collect()
+}
+
+fn against_shortest(moves: &[Cell], shortest: Shortest) -> String {
+    match shortest.spells() {
+        Some(fewest) if fewest as usize == moves.len() => "the fewest possible".into(),
+        Some(fewest) => format!("but the fewest is {fewest}"),
+        None => {
+            "which may not be the shortest: this board has too many solutions to compare".into()
+        }
+    }
+}
+
+/// The start and the board after each spell, side by side.
+fn boards(puzzle: &Puzzle, start: &Pendant, moves: &[Cell]) -> String {
+    let mut steps = vec![("start".to_owned(), start.clone())];
+    if moves.len() > MOST_BOARDS {
+        steps.push(("end".into(), puzzle.after(start, moves)));
+    } else {
+        for &cell in moves {
+            steps.push((puzzle.board.name(cell), puzzle.after(&steps[steps.len() - 1].1, &[cell])));
+        }
+    }
+    let columns = puzzle.board.columns;
+    let width = steps.iter().map(|(heading, _)| heading.len()).fold(columns, usize::max) + 2;
+    let mut text = String::new();
+    for band in steps.chunks((LINE_WIDTH / width).max(1)) {
+        for line in 0..=puzzle.board.rows {
+            let part = |(heading, pendant): &(String, Pendant)| match line.checked_sub(1) {
+                None => format!("{heading:width$}"),
+                Some(row) => {
+                    format!("{:width$}", puzzle.spell(&pendant[row * columns..][..columns]))
+                }
+            };
+            text += &format!("  {}\n", band.iter().map(part).collect::<String>().trim_end());
+        }
+        text.push('\n');
+    }
+    text.pop();
+    text
+}
+
+#[derive(Args)]
+pub struct Cast {
+    /// The pendant, row by row: DREREDEDR or DRE/RED/EDR
+    start: String,
+    /// The cells to cast on, such as B2 C1; A1 is top left
+    #[arg(value_name = "CELL")]
+    cells: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: BoardFlags,
+}
+
+impl Cast {
+    fn run(self) -> Result<Exit> {
+        let puzzle = read_puzzle(&Section::from_flags(self.board.flags()))?;
+        // The shell splits a pendant typed as spaced rows. Its rows have no digits; cells do.
+        let is_partial =
+            self.start.chars().filter(char::is_ascii_alphabetic).count() < puzzle.board.cells();
+        let (rows, cells) = self.cells.split_at(
+            self.cells
+                .iter()
+                .take_while(|word| is_partial && !word.contains(|c: char| c.is_ascii_digit()))
+                .count(),
+        );
+        let start = puzzle.parse(&format!("{} {}", self.start, rows.join(" ")))?;
+        let moves = puzzle.board.parse_cells(&cells.join(" "))?;
+        let shortest =
+            Solver::new(puzzle.clone(), Options::default()).start(start.clone()).shortest;
+        let (end, verdict) = (
+            puzzle.spell(&puzzle.after(&start, &moves)),
+            Verdict::of_spells(&puzzle, &start, &moves, shortest),
+        );
+        if self.json {
+            print(json!({
+                "start": puzzle.spell(&start), "moves": names(&puzzle, &moves), "pendant": end, "solved": verdict != Verdict::Wrong,
+                "length": moves.len(), "optimal_length": shortest.spells(), "verdict": verdict,
+            }))?;
+            return Ok(Exit::Done);
+        }
+        let judgement = match (verdict, shortest) {
+            (Verdict::Wrong, Shortest::Spells(fewest)) => {
+                format!("not solved; the start can be solved in {}", counted(fewest, "spell"))
+            }
+            (Verdict::Wrong, Shortest::Unsolvable) => {
+                "not solved; the start has no solution".to_owned()
+            }
+            (Verdict::Wrong, Shortest::Unknown) => "not solved".to_owned(),
+            _ => format!(
+                "solved in {}, {}",
+                counted(moves.len(), "spell"),
+                against_shortest(&moves, shortest)
+            ),
+        };
+        print(format!("{}\n{end}: {judgement}", boards(&puzzle, &start, &moves)))?;
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,109 @@
+//! Arguments and printing, a file per command group.
+
+mod batch;
+mod dice;
+mod jewels;
+mod setup;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::sync::Once;
+
+use clap::{Parser, Subcommand};
+
+use crate::console;
+use crate::failure::{Failure, Result};
+
+/// Measure puzzles: how hard is each set of dice, and what does each search strategy cost?
+#[derive(Parser)]
+#[command(
+    name = "puzzlelab",
+    version,
+    max_term_width = 100,
+    after_help = "To begin: `puzzlelab init`, then `puzzlelab run experiment.toml`.\n\n\
+                  Exit status: 0 done; 1 no solution; 2 bad input or failure; 3 gave up; 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the experiments in a config, and write tables, charts and reports
+    Run(batch::Run),
+    /// Join finished shards into tables, charts and reports
+    Merge(batch::Merge),
+    /// Redraw charts and reports from the tables in a results folder
+    Plot(batch::Plot),
+    /// Write a commented starter config
+    Init(setup::Init),
+    /// Roll, evaluate or solve one set of dice
+    #[command(subcommand)]
+    Dice(dice::Command),
+    /// Solve one pendant, or try spells on it
+    #[command(subcommand)]
+    Jewels(jewels::Command),
+    /// Print a script that completes commands in your shell
+    Completions(setup::Completions),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    NoSolution = 1,
+    Failed = 2,
+    GaveUp = 3,
+    Interrupted = 130,
+}
+
+/// Runs the `puzzlelab` command with the process's arguments, and returns its exit status.
+pub fn main() -> ExitCode {
+    let exit = match run(Cli::parse_from(with_minus_signs(std::env::args_os().collect())).command) {
+        Ok(exit) => exit,
+        Err(Failure::ClosedPipe) => Exit::Done,
+        Err(Failure::Interrupted) => interrupted(),
+        Err(Failure::Problem(message)) => {
+            console::tell(format_args!("error: {message}"));
+            Exit::Failed
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit> {
+    match command {
+        Command::Run(run) => run.run()?,
+        Command::Merge(merge) => merge.run()?,
+        Command::Plot(plot) => plot.run()?,
+        Command::Init(init) => init.run()?,
+        Command::Completions(completions) => completions.run()?,
+        Command::Dice(dice) => return dice.run(),
+        Command::Jewels(jewels) => return jewels.run(),
+    }
+    Ok(Exit::Done)
+}
+
+fn interrupted() -> Exit {
+    static SAID: Once = Once::new();
+    SAID.call_once(|| {
+        console::tell("\ninterrupted; give the same command again to resume from here")
+    });
+    Exit::Interrupted
+}
+
+/// Respells the hyphen of `-3,2` or `-5..5` as a minus sign, so that it is not taken for a flag.
+fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if arguments.get(1).is_some_and(|command| command == "dice") {
+        for argument in &mut arguments {
+            let number = argument
+                .to_str()
+                .and_then(|text| text.strip_prefix('-'))
+                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+            if let Some(number) = number {
+                *argument = format!("−{number}").into();
+            }
+        }
+    }
+    arguments
+}

@@ -1,0 +1,184 @@
+//! The rules of dice, from config keys or flags.
+
+use super::numbers::Ranges;
+use super::raw::{Raw, Section};
+use crate::dice::{
+    Draw, Game, MAX_FACES, MAX_TARGETS, Operator, Operators, Preset, Supply, Targets,
+};
+use crate::failure::Result;
+use crate::typed::excerpt;
+use crate::words::{grouped, runs};
+
+/// The most numbers in `faces` or `pool`, repeats included.
+const MAX_SUPPLY: usize = 100_000;
+
+pub struct GameSettings {
+    pub preset: Preset,
+    pub game: Game,
+    /// The targets as a config would give them.
+    pub targets_text: String,
+    /// Whether `faces` or `pool` was given, so that dice outside them are a mistake.
+    pub has_own_supply: bool,
+}
+
+impl GameSettings {
+    pub fn read(section: &Section) -> Result<Self> {
+        let preset = section.read("rules", Raw::named)?.unwrap_or(Preset::Classroom);
+        let Game { mut rules, supply, targets } = preset.game();
+        rules.operators = section.read("operators", operators)?.unwrap_or(rules.operators);
+        rules.order = section.read("order", Raw::named)?.unwrap_or(rules.order);
+        rules.grouping = section.read("grouping", Raw::named)?.unwrap_or(rules.grouping);
+        rules.division = section.read("division", Raw::named)?.unwrap_or(rules.division);
+        rules.usage = section.read("use", Raw::named)?.unwrap_or(rules.usage);
+        rules.positive_steps =
+            section.read("positive_steps", Raw::truth)?.unwrap_or(rules.positive_steps);
+        let own_supply = match (section.get("faces"), section.get("pool")) {
+            (Some(_), Some(pool)) => {
+                return Err(pool.fail("`faces` and `pool` contradict each other; keep `faces` for dice that are rolled, or `pool` for numbers drawn without replacement"));
+            }
+            (Some(faces), None) => Some(read_supply(faces, Draw::Faces)?),
+            (None, Some(pool)) => Some(read_supply(pool, Draw::Pool)?),
+            (None, None) => None,
+        };
+        let (targets, targets_text) = section.read("targets", read_targets)?.unwrap_or_else(|| {
+            let text =
+                if preset == Preset::Boxed { "d12*d12".into() } else { runs(targets.values()) };
+            (targets, text)
+        });
+        let has_own_supply = own_supply.is_some();
+        Ok(Self {
+            preset,
+            game: Game { rules, supply: own_supply.unwrap_or(supply), targets },
+            targets_text,
+            has_own_supply,
+        })
+    }
+
+    pub fn supply_key(&self) -> &'static str {
+        if self.game.supply.draw == Draw::Faces { "faces" } else { "pool" }
+    }
+
+    /// The faces or pool as a config would give them.
+    pub fn supply_text(&self) -> String {
+        let Supply { faces, copies, .. } = &self.game.supply;
+        let layer = |copy: u32| {
+            faces
+                .iter()
+                .zip(copies)
+                .filter(|&(_, &copies)| copies > copy)
+                .map(|(&face, _)| face)
+                .collect::<Vec<_>>()
+        };
+        (0..)
+            .map(layer)
+            .take_while(|layer| !layer.is_empty())
+            .map(|layer| runs(&layer))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// Why these dice cannot be one set, if they cannot.
+    pub fn check_dice(&self, dice: &[i64]) -> std::result::Result<(), String> {
+        if dice.is_empty() {
+            return Err("there are no dice; write them like 1 2 3".into());
+        }
+        self.game.rules.check_count(dice.len()).map_err(|error| error.to_string())?;
+        self.check_supply(dice)
+    }
+
+    pub fn check_supply(&self, dice: &[i64]) -> std::result::Result<(), String> {
+        match self.game.supply.lacks(dice).filter(|_| self.has_own_supply) {
+            Some(die) => Err(format!(
+                "`{}` ({}) cannot give this {die}; correct the dice, or add to it",
+                self.supply_key(),
+                excerpt(&self.supply_text())
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn read_supply(raw: &Raw, draw: Draw) -> Result<Supply> {
+    let supply = Supply::new(draw, Ranges::whole(raw)?.numbers(raw, MAX_SUPPLY)?);
+    check_faces(&supply).map_err(|cause| raw.fail(cause))?;
+    Ok(supply)
+}
+
+pub fn check_faces(supply: &Supply) -> std::result::Result<(), String> {
+    match supply.faces.len() {
+        ..=MAX_FACES => Ok(()),
+        faces => Err(format!(
+            "{} different faces are too many: the limit is {}; give fewer",
+            grouped(faces),
+            grouped(MAX_FACES)
+        )),
+    }
+}
+
+fn operators(raw: &Raw) -> Result<Operators> {
+    let mut operators = Operators::of(&[]);
+    for item in raw.items() {
+        let lower = item.text()?.to_lowercase();
+        let mut rest = lower.as_str();
+        while let Some(start) = rest.find(|c: char| !c.is_whitespace() && c != ',') {
+            let unknown = || {
+                item.fail(format!(
+                    "{:?} is not an operator; choose from + - * / % ^ root, in quotes",
+                    excerpt(&rest[start..])
+                ))
+            };
+            let (operator, after) = Operator::strip(&rest[start..]).ok_or_else(unknown)?;
+            (operators, rest) = (operators.with(operator), after);
+        }
+    }
+    if operators.is_empty() {
+        Err(raw.fail("there are no operators; choose from + - * / % ^ root"))
+    } else {
+        Ok(operators)
+    }
+}
+
+fn read_targets(raw: &Raw) -> Result<(Targets, String)> {
+    if let [only] = raw.items()
+        && only.text()?.contains(['d', 'D'])
+    {
+        let text: String =
+            only.text()?.to_lowercase().replace(['×', 'x'], "*").split_whitespace().collect();
+        return Ok((Targets::new(rolled_targets(&text).map_err(|cause| only.fail(cause))?), text));
+    }
+    let values = Ranges::whole(raw)?.distinct(raw, MAX_TARGETS)?;
+    Ok((Targets::new(values.iter().copied()), runs(&values)))
+}
+
+/// Every roll of a sum of products of dice, such as `d12*d12` or `d6+d12`.
+fn rolled_targets(text: &str) -> std::result::Result<Vec<i64>, String> {
+    let combine = |left: Vec<i64>, right: Vec<i64>, step: fn(i64, i64) -> i64| match left.len()
+        * right.len()
+    {
+        ..=MAX_TARGETS => {
+            Ok(left.iter().flat_map(|&a| right.iter().map(move |&b| step(a, b))).collect())
+        }
+        _ => Err(format!(
+            "{:?} has too many rolls: the limit is {}; use fewer or smaller dice",
+            excerpt(text),
+            grouped(MAX_TARGETS)
+        )),
+    };
+    let die = |word: &str| match word.strip_prefix('d').and_then(|sides| sides.parse::<u64>().ok())
+    {
+        Some(sides @ 1..) => Ok((1..=sides.min(MAX_TARGETS as u64 + 1) as i64).collect()),
+        _ => Err(format!(
+            "{:?} is not a roll of dice; write it like \"d12*d12\" or \"d6+d12\"",
+            excerpt(text)
+        )),
+    };
+    if text.len() > 200 {
+        return Err("this roll has too many dice; use fewer".into());
+    }
+    text.split('+').try_fold(vec![0], |sum, term| {
+        let product = term
+            .split('*')
+            .try_fold(vec![1], |product, word| combine(product, die(word)?, |a, b| a * b))?;
+        combine(sum, product, |a, b| a + b)
+    })
+}

@@ -1,0 +1,176 @@
+//! A `from` file: a list of instances, or a roster of people to deal them to.
+
+use std::path::Path;
+
+use crate::failure::{BadRows, Failure, Result};
+use crate::sheet::{self, Sheet, column_key};
+use crate::typed::{excerpt, nearest_name};
+use crate::words::{counted, grouped};
+
+const MAX_ROWS: usize = 1_000_000;
+const MAX_BYTES: u64 = 1 << 30;
+/// Leaves room for the program's own columns in a spreadsheet.
+const MAX_COLUMNS: usize = 1_000;
+
+/// How a puzzle's instances are written.
+pub trait Notation {
+    type Instance;
+    /// The config key that lists instances, and the column that holds them.
+    const KEY: &str;
+    const COLUMN: &str;
+
+    fn parse(&self, text: &str) -> std::result::Result<Self::Instance, String>;
+
+    /// Whether a cell can only be an instance, rather than some other text that happens to parse.
+    fn is_unmistakable(&self, cell: &str) -> bool {
+        self.parse(cell).is_ok()
+    }
+}
+
+/// The file's other columns, which the long tables carry along.
+#[derive(Debug, Default)]
+pub struct Carried {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+pub struct ListFile<I> {
+    /// `None` for a roster.
+    pub instances: Option<Vec<I>>,
+    pub carried: Carried,
+    /// How the file was understood.
+    pub notice: String,
+}
+
+pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instance>> {
+    if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
+        return Err(Failure::at(
+            path.display(),
+            "the file is larger than the limit of 1 GiB; split it, or remove columns",
+        ));
+    }
+    let mut sheet = Sheet::open(path, &[N::COLUMN])?;
+    let column = sheet.column(N::COLUMN)?;
+    if column.is_none() && sheet.header.cells.iter().any(|cell| notation.is_unmistakable(cell)) {
+        return Err(sheet.at_header(format!(
+            "the file has no header; add a first line that calls this column `{}`",
+            N::COLUMN
+        )));
+    }
+    let (mut instances, mut rows, mut bad_rows) = (Vec::new(), Vec::new(), BadRows::default());
+    while let Some(row) = sheet.next_row()? {
+        if rows.len() == MAX_ROWS {
+            return Err(Failure::at(
+                format!("{}:{}", path.display(), row.line),
+                format!(
+                    "there are more rows than the limit of {}; split the file",
+                    grouped(MAX_ROWS)
+                ),
+            ));
+        }
+        let repeats_header =
+            || (row.cells == sheet.header.cells).then(|| "this repeats the header".to_owned());
+        match (
+            sheet.overflow(&row).or_else(repeats_header),
+            column.map(|column| read_instance(row.cell(column), notation)),
+        ) {
+            (Some(cause), _) | (None, Some(Err(cause))) => bad_rows.add(path, row.line, cause),
+            (None, Some(Ok(instance))) => instances.push(instance),
+            (None, None) => {}
+        }
+        rows.push(row.cells);
+    }
+    bad_rows.finish(path)?;
+    if rows.is_empty() {
+        return Err(sheet.at_header("there are no rows below this header; add some"));
+    }
+    let carried = carry(&sheet, rows, column)?;
+    let mut notice = format!(
+        "{}: {} below the header on line {}",
+        path.display(),
+        counted(carried.rows.len(), "row"),
+        sheet.header.line
+    );
+    if sheet.title_rows > 0 {
+        notice += &format!(" ({} above it taken as a title)", counted(sheet.title_rows, "row"));
+    }
+    if column.is_none() {
+        check_roster(&sheet, &carried, notation)?;
+        notice += &format!(
+            "; its columns ({}) include no `{}`, so each row is dealt one",
+            excerpt(&carried.columns.join(", ")),
+            N::COLUMN
+        );
+    }
+    Ok(ListFile { instances: column.map(|_| instances), carried, notice })
+}
+
+fn read_instance<N: Notation>(
+    cell: &str,
+    notation: &N,
+) -> std::result::Result<N::Instance, String> {
+    if cell.is_empty() {
+        return Err(format!("the `{}` cell is empty", N::COLUMN));
+    }
+    match sheet::turned_into(cell).filter(|_| !notation.is_unmistakable(cell)) {
+        Some(kind) => Err(format!(
+            "{:?} looks like {kind}, which a spreadsheet may have made of what was typed; format the `{}` column as text, or type the cell again in square brackets",
+            excerpt(cell),
+            N::COLUMN
+        )),
+        None => notation.parse(cell),
+    }
+}
+
+/// Keeps every column but the instances' and those with neither a name nor a cell.
+fn carry(sheet: &Sheet, mut rows: Vec<Vec<String>>, instances: Option<usize>) -> Result<Carried> {
+    let header = &sheet.header;
+    if header.cells.iter().filter(|name| !name.is_empty()).count() > MAX_COLUMNS {
+        return Err(sheet.at_header(format!(
+            "there are more columns than the limit of {}; remove some",
+            grouped(MAX_COLUMNS)
+        )));
+    }
+    let has_cells =
+        |place: usize| rows.iter().any(|row| row.get(place).is_some_and(|cell| !cell.is_empty()));
+    let kept: Vec<usize> = (0..header.cells.len())
+        .filter(|&place| {
+            Some(place) != instances && (!header.cell(place).is_empty() || has_cells(place))
+        })
+        .collect();
+    for row in &mut rows {
+        *row = kept
+            .iter()
+            .map(|&place| row.get_mut(place).map(std::mem::take).unwrap_or_default())
+            .collect();
+    }
+    let name = |&place: &usize| {
+        if header.cell(place).is_empty() {
+            format!("column_{}", place + 1)
+        } else {
+            header.cell(place).to_owned()
+        }
+    };
+    Ok(Carried { columns: kept.iter().map(name).collect(), rows })
+}
+
+/// Refuses what is surely a list whose column is misnamed; dealing would ignore its instances.
+fn check_roster<N: Notation>(sheet: &Sheet, carried: &Carried, notation: &N) -> Result<()> {
+    let is_misnamed = |(place, name): &(usize, &String)| {
+        let key = column_key(name);
+        let has_instances = || {
+            carried.rows.iter().any(|row| {
+                row[*place].contains(|c: char| !c.is_ascii_digit())
+                    && notation.is_unmistakable(&row[*place])
+            })
+        };
+        nearest_name(&key, &[N::COLUMN, N::KEY, "pendant"]).is_some() && has_instances()
+    };
+    match carried.columns.iter().enumerate().find(is_misnamed) {
+        Some((_, name)) => Err(sheet.at_header(format!(
+            "there is no `{}` column, but `{name}` looks like one; rename it so, or remove it to deal each row a new one",
+            N::COLUMN
+        ))),
+        None => Ok(()),
+    }
+}

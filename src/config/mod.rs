@@ -1,0 +1,220 @@
+//! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
+//! commands put their flags through the same validation.
+
+mod dice;
+mod game;
+mod jewels;
+mod list_file;
+mod narrowing;
+mod numbers;
+mod puzzle;
+mod raw;
+mod syntax;
+
+#[cfg(test)]
+mod tests;
+
+pub use dice::{DicePlan, DiceTable};
+pub use game::GameSettings;
+pub use jewels::JewelsPlan;
+pub use list_file::Carried;
+pub use narrowing::{Draws, Narrowing};
+pub use numbers::{Ranges, spell_percentage};
+pub use puzzle::{SearchSettings, read_puzzle};
+pub use raw::Section;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use self::raw::{Place, Raw, Value};
+use crate::failure::{Failure, Result};
+use crate::store::Output;
+use crate::typed::excerpt;
+
+const TOP_KEYS: [&str; 4] = ["title", "output", "dice", "jewels"];
+const OUTPUT_KEYS: [&str; 6] = ["dir", "charts", "reports", "csv", "split_rows", "max_rows"];
+const MAX_NAME_LENGTH: usize = 64;
+
+pub struct Plan {
+    pub title: String,
+    pub dir: PathBuf,
+    pub output: Output,
+    /// In file order.
+    pub experiments: Vec<ExperimentPlan>,
+    pub notices: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+pub struct ExperimentPlan {
+    pub name: String,
+    /// Where the config defines it.
+    pub place: String,
+    /// Every setting, resolved.
+    pub settings: toml::Table,
+    pub puzzle: PuzzlePlan,
+}
+
+pub enum PuzzlePlan {
+    Dice(DicePlan),
+    Jewels(JewelsPlan),
+}
+
+impl PuzzlePlan {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Dice(_) => "dice",
+            Self::Jewels(_) => "jewels",
+        }
+    }
+}
+
+/// What the readers of one config share.
+#[derive(Default)]
+struct Loading {
+    folder: PathBuf,
+    notices: Vec<String>,
+    warnings: Vec<String>,
+}
+
+pub fn load(path: &Path) -> Result<Plan> {
+    plan(path, &syntax::read(path)?)
+}
+
+fn plan(path: &Path, top: &Section) -> Result<Plan> {
+    top.allow_only(&TOP_KEYS, home_of)?;
+    let mut loading = Loading {
+        folder: path.parent().map(Path::to_owned).unwrap_or_default(),
+        ..Loading::default()
+    };
+    let stem = path.file_stem().unwrap_or_default();
+    let title = top
+        .read("title", |raw| raw.text().map(String::from))?
+        .unwrap_or_else(|| stem.to_string_lossy().into_owned());
+    let no_output = Section::default();
+    let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
+    section.allow_only(&OUTPUT_KEYS, home_of)?;
+    let dir = section
+        .read("dir", |raw| path_from(raw, &loading.folder))?
+        .unwrap_or_else(|| Path::new("results").join(stem));
+    let output = read_output(section)?;
+    let experiments = read_experiments(top, &mut loading)?;
+    if experiments.is_empty() {
+        let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` writes an example";
+        return Err(Failure::at(
+            format!("{}:1:1", path.display()),
+            format!("the config has no experiment; {fix}"),
+        ));
+    }
+    Ok(Plan {
+        title,
+        dir,
+        output,
+        experiments,
+        notices: loading.notices,
+        warnings: loading.warnings,
+    })
+}
+
+/// Where a known key belongs.
+fn home_of(key: &str) -> Option<&'static str> {
+    let homes: [(&[&str], _); 4] = [
+        (&["title"], "to the top of the file, above every table"),
+        (&OUTPUT_KEYS, "under [output]"),
+        (&dice::KEYS, "under a [dice.NAME] heading"),
+        (&jewels::KEYS, "under a [jewels.NAME] heading"),
+    ];
+    homes.into_iter().find(|(keys, _)| keys.contains(&key)).map(|(_, home)| home)
+}
+
+fn read_output(section: &Section) -> Result<Output> {
+    let defaults = Output::default();
+    let rows = |raw: &Raw| raw.number(1, i64::MAX as u64);
+    Ok(Output {
+        charts: section.read("charts", Raw::names)?.unwrap_or(defaults.charts),
+        reports: section.read("reports", Raw::names)?.unwrap_or(defaults.reports),
+        csv: section.read("csv", Raw::named)?.unwrap_or(defaults.csv),
+        split_rows: section.read("split_rows", rows)?,
+        max_rows: section.read("max_rows", rows)?.unwrap_or(defaults.max_rows),
+    })
+}
+
+fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>> {
+    let mut tables = Vec::new();
+    for kind in top.0.iter().filter(|raw| matches!(&*raw.key, "dice" | "jewels")) {
+        tables.extend(kind.section()?.0.iter().map(|table| (&*kind.key, table)));
+    }
+    tables.sort_by_key(
+        |(_, table)| if let Place::File(_, offset) = table.key_place { offset } else { 0 },
+    );
+    let mut names = HashSet::new();
+    let read = |(kind, table): (&str, &Raw)| {
+        let Value::Table(section) = &table.value else {
+            return Err(Failure::at(
+                &table.key_place,
+                format!(
+                    "an experiment needs a name of its own; put `{}` under a heading like [{kind}.NAME]",
+                    table.key
+                ),
+            ));
+        };
+        check_name(&table.key, &mut names).map_err(|cause| Failure::at(&table.key_place, cause))?;
+        let (puzzle, settings) = if kind == "dice" {
+            section.allow_only(&dice::KEYS, home_of)?;
+            dice::read(table, section, loading)
+                .map(|(plan, settings)| (PuzzlePlan::Dice(plan), settings))?
+        } else {
+            section.allow_only(&jewels::KEYS, home_of)?;
+            jewels::read(section, loading)
+                .map(|(plan, settings)| (PuzzlePlan::Jewels(plan), settings))?
+        };
+        Ok(ExperimentPlan {
+            name: table.key.to_string(),
+            place: table.key_place.to_string(),
+            settings,
+            puzzle,
+        })
+    };
+    tables.into_iter().map(read).collect()
+}
+
+/// A name must suit a folder on every system.
+fn check_name(name: &str, taken: &mut HashSet<String>) -> std::result::Result<(), String> {
+    let lower = name.to_lowercase();
+    let is_device = matches!(
+        lower.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    );
+    if name.is_empty()
+        || name.len() > MAX_NAME_LENGTH
+        || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+    {
+        Err(format!(
+            "{:?} cannot name an experiment's folder; use 1 to {MAX_NAME_LENGTH} letters, digits, - and _",
+            excerpt(name)
+        ))
+    } else if is_device {
+        Err(format!("Windows allows no folder called `{name}`; choose another name"))
+    } else if !taken.insert(lower) {
+        Err(format!(
+            "another experiment is already called `{name}`, and the two would share a folder; choose another name"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// A path in a config, which starts at the config's folder.
+fn path_from(raw: &Raw, folder: &Path) -> Result<PathBuf> {
+    match raw.text()? {
+        "" => Err(raw.fail("the path is empty; give one, or remove the key")),
+        path if path.contains(char::is_control) => Err(raw.fail(syntax::BACKSLASH_ADVICE)),
+        // A config written on Windows should work anywhere.
+        path if cfg!(not(windows)) => Ok(folder.join(path.replace('\\', "/"))),
+        path => Ok(folder.join(path)),
+    }
+}

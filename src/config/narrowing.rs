@@ -1,0 +1,120 @@
+//! The keys that narrow an experiment to a list or a sample.
+
+use super::list_file::{self, Carried, Notation};
+use super::raw::{Raw, Section, Value};
+use super::{Loading, path_from};
+use crate::failure::{Failure, Result};
+use crate::store::Checksum;
+
+pub struct Narrowing<I> {
+    /// Instances from the config, or from a file's rows.
+    pub listed: Option<Vec<I>>,
+    /// A `from` file's other columns: a row per listed instance, or per person to deal to.
+    pub carried: Option<Carried>,
+    pub draw: Option<Draws>,
+    /// The keys that were given, for the manifest.
+    pub settings: toml::Table,
+}
+
+/// How many instances to draw, for a sample or a roster.
+pub struct Draws {
+    pub wanted: u64,
+    pub seed: i64,
+    pub is_roster: bool,
+    /// The key that asks for them, and its place.
+    pub label: String,
+}
+
+impl<I> Narrowing<I> {
+    pub(super) fn read<N: Notation<Instance = I>>(
+        section: &Section,
+        notation: &N,
+        loading: &mut Loading,
+    ) -> Result<Self> {
+        let mut narrowing =
+            Self { listed: None, carried: None, draw: None, settings: toml::Table::new() };
+        if let Some(raw) = section.get(N::KEY) {
+            let texts =
+                raw.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;
+            let parse = |(item, text): (&Raw, &String)| {
+                notation.parse(text).map_err(|cause| item.fail(cause))
+            };
+            narrowing.listed =
+                Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
+            narrowing.settings.insert(N::KEY.into(), texts.into());
+        }
+        let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
+        if let Some(raw) = section.get("from") {
+            narrowing.read_file(raw, notation, seed, loading)?;
+        }
+        if let Some(raw) = section.get("sample") {
+            if narrowing.draw.is_some() {
+                return Err(raw.fail(
+                    "`from` names a roster, which already says how many to draw; remove `sample`",
+                ));
+            }
+            let wanted = raw.number(1, i64::MAX as u64)?;
+            narrowing.draw = Some(Draws { wanted, seed, is_roster: false, label: raw.label() });
+            narrowing.settings.insert("sample".into(), (wanted as i64).into());
+        }
+        match (&narrowing.draw, section.get("seed")) {
+            (Some(_), _) => drop(narrowing.settings.insert("seed".into(), seed.into())),
+            (None, Some(raw)) => loading.warnings.push(format!(
+                "{}: nothing is drawn without `sample` or a roster, so this has no effect",
+                raw.label()
+            )),
+            (None, None) => {}
+        }
+        Ok(narrowing)
+    }
+
+    fn read_file<N: Notation<Instance = I>>(
+        &mut self,
+        raw: &Raw,
+        notation: &N,
+        seed: i64,
+        loading: &mut Loading,
+    ) -> Result<()> {
+        let path = path_from(raw, &loading.folder)?;
+        if !path.exists() {
+            return Err(raw.fail(format!("there is no file {}; check the name, and note that paths in a config start at the config's folder", path.display())));
+        }
+        let file = list_file::read(&path, notation)?;
+        self.settings.insert("from".into(), raw.text()?.into());
+        self.settings.insert(
+            "from_checksum".into(),
+            Checksum::of_file(&path).map_err(Failure::reading(&path))?.to_string().into(),
+        );
+        match (file.instances, &self.listed) {
+            (Some(_), Some(_)) => {
+                return Err(
+                    raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
+                );
+            }
+            (Some(instances), None) => self.listed = Some(instances),
+            (None, _) => {
+                let wanted = file.carried.rows.len() as u64;
+                self.draw = Some(Draws { wanted, seed, is_roster: true, label: raw.label() });
+                self.settings.insert("roster_rows".into(), (wanted as i64).into());
+            }
+        }
+        self.carried = Some(file.carried);
+        loading.notices.push(file.notice);
+        Ok(())
+    }
+
+    pub fn map<T>(self, convert: impl Fn(I) -> T) -> Narrowing<T> {
+        let listed = self.listed.map(|listed| listed.into_iter().map(convert).collect());
+        Narrowing { listed, carried: self.carried, draw: self.draw, settings: self.settings }
+    }
+}
+
+/// An instance as text; `[1, 2, 3]` is as good as `"1 2 3"`.
+fn joined_text(item: &Raw) -> Result<String> {
+    match &item.value {
+        Value::List(parts) => {
+            Ok(parts.iter().map(Raw::text).collect::<Result<Vec<_>>>()?.join(" "))
+        }
+        _ => item.text().map(String::from),
+    }
+}

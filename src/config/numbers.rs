@@ -1,0 +1,113 @@
+//! Numbers, lists and inclusive ranges.
+
+use std::ops::RangeInclusive;
+
+use super::raw::Raw;
+use crate::failure::Result;
+use crate::store::Decimal;
+use crate::typed::{excerpt, whole_number};
+use crate::words::grouped;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Ranges(Vec<RangeInclusive<i64>>);
+
+impl Ranges {
+    pub fn whole(raw: &Raw) -> Result<Self> {
+        Self::read(raw, |text| whole_number(text).map_err(|cause| cause.to_string()))
+    }
+
+    /// Percentages, held in ten-thousandths so that they compare exactly with the tables' cells.
+    pub fn percentages(raw: &Raw) -> Result<Self> {
+        Self::read(raw, |text| {
+            let percent = text
+                .trim_end_matches('%')
+                .parse::<f64>()
+                .ok()
+                .filter(|percent| (0.0..=100.0).contains(percent));
+            let scaled = percent.map(|percent| (percent * 10_000.0).round() as i64);
+            scaled.ok_or_else(|| format!("{:?} is not a percentage from 0 to 100", excerpt(text)))
+        })
+    }
+
+    fn read(raw: &Raw, number: impl Fn(&str) -> std::result::Result<i64, String>) -> Result<Self> {
+        const FORMS: &str = "give a number, a list like [1, 2, 5] or a range like \"2..6\"";
+        let mut ranges = Vec::new();
+        for item in raw.non_empty_items()? {
+            // Word processors turn dots into an ellipsis, and Rust programmers type `..=`.
+            let text = item.text()?.replace('…', "..").replace("..=", "..");
+            let text = text.split("..").map(str::trim).collect::<Vec<_>>().join("..");
+            let before = ranges.len();
+            for word in text
+                .split(|c: char| c.is_whitespace() || ",;[]{}".contains(c))
+                .filter(|word| !word.is_empty())
+            {
+                let (first, last) = word.split_once("..").unwrap_or((word, word));
+                if first.is_empty() || last.is_empty() {
+                    return Err(
+                        item.fail(format!("the range {:?} lacks an end; {FORMS}", excerpt(word)))
+                    );
+                }
+                let [low, high] = [first, last]
+                    .map(|end| number(end).map_err(|cause| item.fail(format!("{cause}; {FORMS}"))));
+                let range = low?..=high?;
+                if range.is_empty() {
+                    return Err(item.fail(format!("the range \"{word}\" runs backward, so it is empty; write \"{last}..{first}\"")));
+                }
+                ranges.push(range);
+            }
+            if ranges.len() == before {
+                return Err(item.fail(format!("this is empty; {FORMS}")));
+            }
+        }
+        Ok(Self(ranges))
+    }
+
+    pub fn contains(&self, number: i64) -> bool {
+        self.0.iter().any(|range| range.contains(&number))
+    }
+
+    pub fn lowest(&self) -> i64 {
+        self.0.iter().map(|range| *range.start()).min().unwrap_or(0)
+    }
+
+    pub fn highest(&self) -> i64 {
+        self.0.iter().map(|range| *range.end()).max().unwrap_or(0)
+    }
+
+    /// Every number as typed, repeats included, if there are at most `limit`.
+    pub fn numbers(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
+        let count: u128 =
+            self.0.iter().map(|range| u128::from(range.end().abs_diff(*range.start())) + 1).sum();
+        if count > limit as u128 {
+            return Err(raw.fail(format!(
+                "{} numbers are too many: the limit is {}; give fewer",
+                grouped(count),
+                grouped(limit)
+            )));
+        }
+        Ok(self.0.iter().cloned().flatten().collect())
+    }
+
+    /// The different numbers, ascending.
+    pub fn distinct(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
+        let mut numbers = self.numbers(raw, limit)?;
+        numbers.sort_unstable();
+        numbers.dedup();
+        Ok(numbers)
+    }
+
+    pub fn spell(&self, number: impl Fn(i64) -> String) -> String {
+        let spell =
+            |range: &RangeInclusive<i64>| match (number(*range.start()), number(*range.end())) {
+                (first, last) if first == last => first,
+                (first, last) => format!("{first}..{last}"),
+            };
+        self.0.iter().map(spell).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A percentage in ten-thousandths, without trailing zeros.
+pub fn spell_percentage(scaled: i64) -> String {
+    let digits = Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).to_string();
+    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

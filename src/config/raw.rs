@@ -1,0 +1,195 @@
+//! Settings as they were typed, each with its place. Config keys and flags both start out so.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::failure::{Failure, Result};
+use crate::named::Named;
+use crate::typed::{choices, excerpt, whole_number};
+
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub enum Place {
+    File(Rc<Source>, usize),
+    CommandLine,
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self::File(source, offset) = self else { return f.write_str("the command line") };
+        let before = &source.text[..source.text.floor_char_boundary(*offset)];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        write!(f, "{}:{}:{column}", source.path.display(), before.matches('\n').count() + 1)
+    }
+}
+
+#[derive(Clone)]
+pub enum Value {
+    /// A number or a truth is kept as text too, as a flag would give it.
+    Text(String),
+    List(Vec<Raw>),
+    Table(Section),
+}
+
+#[derive(Clone)]
+pub struct Raw {
+    pub key: Rc<str>,
+    pub key_place: Place,
+    pub place: Place,
+    pub value: Value,
+}
+
+impl Raw {
+    /// The setting as the user knows it, and where it is.
+    pub fn label(&self) -> String {
+        match self.place {
+            Place::File(..) => format!("{}: {}", self.place, self.key),
+            Place::CommandLine => format!("--{}", self.key.replace('_', "-")),
+        }
+    }
+
+    pub fn fail(&self, message: impl Display) -> Failure {
+        Failure::at(self.label(), message)
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            Value::List(_) => {
+                Err(self.fail("this takes one value, not a list; remove the square brackets"))
+            }
+            Value::Table(_) => {
+                Err(self.fail("this takes a value, not a table; write it as key = value"))
+            }
+        }
+    }
+
+    pub fn parse<T, E: Display>(
+        &self,
+        read: impl FnOnce(&str) -> std::result::Result<T, E>,
+    ) -> Result<T> {
+        read(self.text()?).map_err(|error| self.fail(error))
+    }
+
+    /// The items of a list; a single value is a list of one.
+    pub fn items(&self) -> &[Raw] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn non_empty_items(&self) -> Result<&[Raw]> {
+        match self.items() {
+            [] => Err(self.fail("the list is empty; give at least one, or remove the key")),
+            items => Ok(items),
+        }
+    }
+
+    pub fn section(&self) -> Result<&Section> {
+        match &self.value {
+            Value::Table(section) => Ok(section),
+            _ => Err(self.fail("this should be a table; start it with a line in single square brackets, like [output] or [dice.NAME]")),
+        }
+    }
+
+    pub fn truth(&self) -> Result<bool> {
+        self.parse(|text| {
+            text.trim().to_lowercase().parse().map_err(|_| {
+                format!("{:?} is neither true nor false; give one of those", excerpt(text))
+            })
+        })
+    }
+
+    /// A whole number from `least` to `most`.
+    pub fn number<T: TryFrom<i64> + PartialOrd + Display + Copy>(
+        &self,
+        least: T,
+        most: T,
+    ) -> Result<T> {
+        let fix = format!(
+            "give a whole number from {} to {}",
+            crate::words::grouped(least),
+            crate::words::grouped(most)
+        );
+        let number =
+            whole_number(self.text()?).map_err(|cause| self.fail(format!("{cause}; {fix}")))?;
+        let fitting = T::try_from(number).ok().filter(|number| (least..=most).contains(number));
+        fitting.ok_or_else(|| self.fail(format!("{number} is out of range; {fix}")))
+    }
+
+    pub fn named<T: Named>(&self) -> Result<T> {
+        self.parse(read_name)
+    }
+
+    /// A list of names, without repeats.
+    pub fn names<T: Named + PartialEq>(&self) -> Result<Vec<T>> {
+        let mut names = Vec::new();
+        for item in self.items() {
+            for word in item.text()?.split(',') {
+                let name: T = read_name(word).map_err(|cause| item.fail(cause))?;
+                if names.contains(&name) {
+                    return Err(item.fail(format!("`{}` is listed twice; remove one", name.name())));
+                }
+                names.push(name);
+            }
+        }
+        Ok(names)
+    }
+}
+
+fn read_name<T: Named>(text: &str) -> std::result::Result<T, String> {
+    let known: Vec<&str> = T::ALL.iter().map(|variant| variant.name()).collect();
+    T::from_name(&text.trim().replace(['_', ' '], "-"))
+        .ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), choices(text, &known)))
+}
+
+/// The settings of one table, or of one command.
+#[derive(Clone, Default)]
+pub struct Section(pub Vec<Raw>);
+
+impl Section {
+    /// Settings from the flags that were given.
+    pub fn from_flags<'a>(flags: impl IntoIterator<Item = (&'a str, &'a Option<String>)>) -> Self {
+        let given = |(key, text): (&str, &Option<String>)| {
+            Some(Raw {
+                key: key.into(),
+                key_place: Place::CommandLine,
+                place: Place::CommandLine,
+                value: Value::Text(text.clone()?),
+            })
+        };
+        Self(flags.into_iter().filter_map(given).collect())
+    }
+
+    /// Refuses any key that is not `known`. `elsewhere` says where a stray key belongs.
+    pub fn allow_only(
+        &self,
+        known: &[&str],
+        elsewhere: impl Fn(&str) -> Option<&'static str>,
+    ) -> Result<()> {
+        let Some(stray) = self.0.iter().find(|raw| !known.contains(&&*raw.key)) else {
+            return Ok(());
+        };
+        let message = match elsewhere(&stray.key) {
+            Some(home) => format!("the key `{}` does not belong here; move it {home}", stray.key),
+            None => format!(
+                "the key `{}` is not known here; {}",
+                excerpt(&stray.key),
+                choices(&stray.key, known)
+            ),
+        };
+        Err(Failure::at(&stray.key_place, message))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Raw> {
+        self.0.iter().find(|raw| &*raw.key == key)
+    }
+
+    /// The setting as `read` reads it, if it is given.
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Raw) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+}

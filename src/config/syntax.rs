@@ -1,0 +1,149 @@
+//! From a TOML file to raw settings, with advice where TOML itself forbids what was typed.
+
+use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::raw::{Place, Raw, Section, Source, Value};
+use crate::failure::{Failure, Result};
+use crate::typed::excerpt;
+
+const MAX_BYTES: u64 = 1 << 20;
+
+pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path with forward slashes, \"C:/data/class.csv\", or in single quotes";
+
+pub fn read(path: &Path) -> Result<Section> {
+    if !path.exists() {
+        return Err(Failure::at(
+            path.display(),
+            "there is no such file; check the name, or write a starter config with `puzzlelab init`",
+        ));
+    }
+    if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
+        return Err(Failure::at(
+            path.display(),
+            "the config is larger than the limit of 1 MiB; put long lists in a CSV file and name it with `from`",
+        ));
+    }
+    let mut text = String::new();
+    crate::sheet::encoding::open(path)
+        .and_then(|mut file| file.read_to_string(&mut text))
+        .map_err(Failure::reading(path))?;
+    parse(Source { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+}
+
+pub fn parse(source: Source) -> Result<Section> {
+    let source = Rc::new(source);
+    match DeTable::parse(&source.text) {
+        Ok(table) => Ok(section(&source, table.get_ref())),
+        Err(error) => {
+            let offset = source.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+            let line_start = source.text[..offset].rfind('\n').map_or(0, |end| end + 1);
+            let line = source.text[line_start..].lines().next().unwrap_or_default();
+            let message = advice(line, error.message()).unwrap_or_else(|| {
+                format!("this is not valid TOML: {}; correct the line", error.message().trim())
+            });
+            Err(Failure::at(
+                Place::File(source.clone(), offset),
+                format!("{message}\n  | {}", excerpt(line)),
+            ))
+        }
+    }
+}
+
+fn advice(line: &str, complaint: &str) -> Option<String> {
+    if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
+        let straight = line.replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'");
+        return Some(format!(
+            "these are curly quotes, and TOML needs straight ones; type {}",
+            excerpt(straight.trim())
+        ));
+    }
+    if line.contains(|c: char| {
+        (c.is_whitespace() && !c.is_ascii()) || matches!(c, '\u{200B}' | '\u{FEFF}')
+    }) {
+        return Some("the line has a no-break or invisible space, as pasted text often does; type it again with plain spaces".into());
+    }
+    if complaint.contains("duplicate") {
+        return Some(
+            "this is given twice; remove one, or give each experiment a name of its own".into(),
+        );
+    }
+    if line.trim_start().starts_with('[') && !line.contains(['=', ',', '"']) {
+        return Some("this is not a table's heading; write it like [dice.my-name], with only letters, digits, - and _ in the name".into());
+    }
+    let Some((key, value)) = line.split_once('=') else {
+        return Some(format!(
+            "this is not valid TOML: {}; write settings as key = value, and start a comment with #",
+            complaint.trim()
+        ));
+    };
+    let (key, value) = (key.trim(), value.split('#').next()?.trim());
+    if value.contains('\\') && value.starts_with('"') {
+        return Some(format!("{BACKSLASH_ADVICE}: {key} = {}", excerpt(&value.replace('"', "'"))));
+    }
+    if value.is_empty() || value.contains(['"', '\'']) {
+        return None;
+    }
+    let quoted = |item: &str| {
+        if item.trim().parse::<i64>().is_ok() {
+            item.trim().to_owned()
+        } else {
+            format!("\"{}\"", item.trim().replace('\\', "/"))
+        }
+    };
+    let fixed = match value.strip_prefix('[') {
+        Some(list) => format!(
+            "[{}]",
+            list.trim_end_matches(']').split(',').map(quoted).collect::<Vec<_>>().join(", ")
+        ),
+        None if ["true", "false"].contains(&&*value.to_lowercase()) => value.to_lowercase(),
+        None => quoted(value),
+    };
+    let what = if value.contains("..") { "a range" } else { "text" };
+    (fixed != value).then(|| {
+        format!(
+            "TOML needs quotes round {what}, and true and false in lower case; type {key} = {}",
+            excerpt(&fixed)
+        )
+    })
+}
+
+fn section(source: &Rc<Source>, table: &DeTable) -> Section {
+    let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
+        raw(source, &key.get_ref().as_ref().into(), key.span().start, value)
+    };
+    Section(table.iter().map(entry).collect())
+}
+
+fn raw(source: &Rc<Source>, key: &Rc<str>, key_offset: usize, spanned: &Spanned<DeValue>) -> Raw {
+    let value = match spanned.get_ref() {
+        DeValue::String(text) => Value::Text(text.to_string()),
+        DeValue::Integer(number) => Value::Text(
+            i128::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| number.to_string(), |number| number.to_string()),
+        ),
+        // `1e6` is a natural way to write a large count.
+        DeValue::Float(number) => Value::Text(
+            number
+                .as_str()
+                .parse::<f64>()
+                .map_or_else(|_| number.to_string(), |number| number.to_string()),
+        ),
+        DeValue::Boolean(truth) => Value::Text(truth.to_string()),
+        DeValue::Datetime(moment) => Value::Text(moment.to_string()),
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| raw(source, key, key_offset, item)).collect())
+        }
+        DeValue::Table(table) => Value::Table(section(source, table)),
+    };
+    Raw {
+        key: key.clone(),
+        key_place: Place::File(source.clone(), key_offset),
+        place: Place::File(source.clone(), spanned.span().start),
+        value,
+    }
+}

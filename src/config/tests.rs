@@ -1,0 +1,126 @@
+use super::raw::Source;
+use super::*;
+use crate::testing::Random;
+
+fn parse(text: &str) -> Result<Plan> {
+    plan(Path::new("c.toml"), &syntax::parse(Source { path: "c.toml".into(), text: text.into() })?)
+}
+
+#[test]
+fn errors_give_the_place_the_cause_and_the_fix() {
+    let cases = [
+        ("[dice.a]\ncuont = 3", "c.toml:2:1", "did you mean `count`?"),
+        (
+            "[jewels.a]\nstrategies = [\"bfs\", \"bfs-tre\"]",
+            "c.toml:2:22",
+            "did you mean `bfs-tree`?",
+        ),
+        ("[jewels.a]\nstrategies = [\"bsf\"]", "c.toml:2:15", "did you mean `bfs`?"),
+        ("[jewels.a]\nstrategies = []", "c.toml:2:14", "empty"),
+        ("[dice.a]\ncount = \"6..2\"", "c.toml:2:9", "write \"2..6\""),
+        ("[dice.a]\ncount = \"\"", "c.toml:2:9", "empty"),
+        ("[dice.a]\ncount = 0", "c.toml:2:9", "1 or more"),
+        ("[dice.a]\ncount = 2..6", "c.toml:2:", "type count = \"2..6\""),
+        ("[dice.a]\ncount = “2..6”", "c.toml:2:", "type count = \"2..6\""),
+        ("[jewels.a]\nstrategies = [bfs, ids]", "c.toml:2:", "[\"bfs\", \"ids\"]"),
+        ("[dice.a]\nfrom = \"C:\\Users\\me.csv\"", "c.toml:2:", "forward slashes"),
+        ("[dice.a]\nfrom = \"data\\new.csv\"", "c.toml:2:8", "forward slashes"),
+        ("[jewels.a]\nstarts = [\"DRE\"]", "c.toml:2:11", "has 3 jewels"),
+        ("[jewels.a]\nstarts = [\"DREREDEDX\"]", "c.toml:2:11", "'X', letter 9"),
+        ("title = \"x\"", "c.toml:1:1", "no experiment"),
+        ("[dice]\ncount = 3", "c.toml:2:1", "[dice.NAME]"),
+        ("[dice.a]\ncharts = []", "c.toml:2:1", "under [output]"),
+        ("[dice.a]\n[jewels.A]", "c.toml:2:9", "already called"),
+        ("[dice.\"../a\"]", "c.toml:1:7", "letters, digits"),
+        ("[dice.a]\nfaces = 1\npool = 1", "c.toml:3:8", "`faces` and `pool`"),
+        ("[dice.a]\npool = [1, 2]", "c.toml:2:8", "`count` asks for 3 dice, but `pool`"),
+        ("[dice.a]\nfaces = \"1..4\"\nsets = [\"1 5\"]", "c.toml:3:9", "cannot give this 5"),
+        ("[dice.a]\ncount = 3\nsets = [\"1 5\"]", "c.toml:2:9", "remove `count`"),
+        ("[dice.a]\ntargets = \"2d6\"", "c.toml:2:11", "d6+d12"),
+        ("[dice.a]\ndifficulty = \"50..101\"", "c.toml:2:14", "0 to 100"),
+    ];
+    for (text, place, fix) in cases {
+        let message = parse(text).err().unwrap().to_string();
+        assert!(message.starts_with(place) && message.contains(fix), "{text:?} gave {message}");
+    }
+}
+
+#[test]
+fn experiments_keep_their_file_order_across_kinds() {
+    let plan = parse("[jewels.z]\n[dice.y]\n[jewels.a]\n[dice.b]").unwrap();
+    assert_eq!(
+        plan.experiments.iter().map(|experiment| &experiment.name).collect::<Vec<_>>(),
+        ["z", "y", "a", "b"]
+    );
+}
+
+#[test]
+fn equal_settings_resolve_alike_however_they_are_written() {
+    let resolved =
+        |keys: &str| parse(&format!("[dice.a]\n{keys}")).unwrap().experiments.remove(0).settings;
+    for count in ["\"2..4\"", "[4, 2, 3]", "[2, \"3 .. 4\"]", "\"2, 3, 4\""] {
+        assert_eq!(resolved(&format!("count = {count}"))["count"], vec![2, 3, 4].into());
+    }
+    assert_eq!(
+        resolved("rules = 24"),
+        resolved("rules = \"24\"\ntargets = [24]\noperators = [\"+\", \"−\", \"x\", \"÷\"]")
+    );
+    assert_eq!(
+        resolved("rules = \"countdown\"")["pool"].as_str(),
+        Some("1..10, 25, 50, 75, 100, 1..10")
+    );
+    assert_eq!(
+        resolved("rules = \"boxed\""),
+        resolved("rules = \"Boxed\"\ntargets = \"D12 x D12\"")
+    );
+    assert_eq!(resolved("targets = \"d6+d12\"")["target_count"].as_integer(), Some(72));
+    assert!(!resolved("rules = 24\nfaces = \"1..10\"").contains_key("pool"));
+}
+
+#[test]
+fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
+    let keys: Vec<&str> =
+        dice::KEYS.into_iter().chain(jewels::KEYS).filter(|&key| key != "from").collect();
+    let pieces = [
+        "1",
+        "2",
+        "0",
+        "-",
+        "..",
+        "…",
+        ",",
+        " ",
+        "d",
+        "*",
+        "+",
+        "x",
+        "9223372036854775807",
+        "%",
+        ".",
+        "é",
+        "D",
+        "\"",
+        "[",
+        "]",
+        "\\",
+        "\n",
+        "=",
+    ];
+    let (mut random, mut accepted) = (Random::new(1), 0);
+    for _ in 0..40_000 {
+        let quote = random.pick(&["\"", "\"", ""]);
+        let text = format!(
+            "[{}.a]\n{} = {quote}{}{quote}",
+            random.pick(&["dice", "jewels"]),
+            random.pick(&keys),
+            random.text(&pieces, 5)
+        );
+        match parse(&text) {
+            Ok(_) => accepted += 1,
+            Err(failure) => {
+                assert!(failure.to_string().starts_with("c.toml:"), "{text:?} gave {failure}")
+            }
+        }
+    }
+    assert!(accepted > 300);
+}

@@ -1,0 +1,229 @@
+//! How hard is each set of dice?
+
+mod chunk;
+mod population;
+mod rows;
+mod summary;
+mod tally;
+
+use std::collections::BTreeMap;
+
+use self::chunk::Chunk;
+use self::population::Sets;
+use self::tally::DiceTally;
+use super::draw::{self, Pick};
+use super::{ROWS_PER_CHUNK, carried};
+use crate::config::{DicePlan, DiceTable};
+use crate::dice::{Face, Solver, Space, Tree};
+use crate::failure::{Failure, Result};
+use crate::runner::{Experiment, Outline};
+use crate::store::Rows;
+use crate::words::counted;
+
+const MAX_SETS: u128 = 1 << 62;
+/// Without rows to bound them, subtrees grow until there are at most this many.
+const MAX_SUBTREES: u64 = 10_000;
+
+pub struct DiceExperiment {
+    plan: DicePlan,
+    sizes: BTreeMap<usize, Size>,
+    coverage: Coverage,
+    outline: Outline,
+}
+
+/// The sets of one dice count, and their solver.
+struct Size {
+    space: Space,
+    solver: Solver,
+}
+
+enum Coverage {
+    /// Every set of each count in turn.
+    Whole(Vec<Span>),
+    Picked {
+        picks: Vec<Pick<Vec<Face>>>,
+        per_chunk: usize,
+    },
+}
+
+struct Span {
+    count: usize,
+    sets: u64,
+    per_chunk: u64,
+    /// Where each chunk is one subtree, the length of its prefix.
+    prefix_length: Option<usize>,
+}
+
+impl Span {
+    fn chunks(&self) -> u64 {
+        self.sets.div_ceil(self.per_chunk)
+    }
+}
+
+impl DiceExperiment {
+    pub fn new(mut plan: DicePlan) -> Result<Self> {
+        let game = &plan.game;
+        let size = |&count: &usize| {
+            let solver = Solver::new(game.rules, game.targets.clone(), &game.supply.faces, count)?;
+            Ok((count, Size { space: Space::new(&game.supply, game.rules.order, count), solver }))
+        };
+        let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
+        let most_dice = plan.counts.last().copied().unwrap_or(1);
+        let (coverage, instances, chunks) = match pick(&mut plan, &sizes)? {
+            Some(picks) => {
+                let (instances, per_chunk) = (picks.len() as u64, sets_per_chunk(&plan, most_dice));
+                (
+                    Coverage::Picked { picks, per_chunk: per_chunk as usize },
+                    instances,
+                    instances.div_ceil(per_chunk),
+                )
+            }
+            None => {
+                let spans = spans(&plan, &sizes)?;
+                let (instances, chunks) = (
+                    spans.iter().map(|span| span.sets).sum(),
+                    spans.iter().map(Span::chunks).sum(),
+                );
+                (Coverage::Whole(spans), instances, chunks)
+            }
+        };
+        let most_misses = u128::from(instances) * u128::from(plan.game.targets.total());
+        if sizes.values().any(|size| {
+            size.space.weight_bound().and_then(|weight| weight.checked_mul(most_misses)).is_none()
+        }) {
+            return Err(Failure::new(
+                "the weights of these sets may not fit 128 bits; use fewer dice, or fewer repeats in `faces` or `pool`",
+            ));
+        }
+        let outline = Outline {
+            instances,
+            noun: "set",
+            chunks,
+            chunk_bytes: sizes.values().map(|size| size.solver.most_bytes()).max().unwrap_or(0),
+            long_tables: rows::long_tables(&plan, instances),
+            summaries: summary::schemas(&plan),
+            is_filtered: plan.difficulty.is_some() && plan.narrowing.draw.is_none(),
+        };
+        Ok(Self { plan, sizes, coverage, outline })
+    }
+}
+
+/// The listed or drawn sets, unless the experiment covers them all.
+fn pick(
+    plan: &mut DicePlan,
+    sizes: &BTreeMap<usize, Size>,
+) -> Result<Option<Vec<Pick<Vec<Face>>>>> {
+    let listed = draw::listed(&mut plan.narrowing);
+    let Some(draws) = &plan.narrowing.draw else { return Ok(listed) };
+    let mut picks = Vec::new();
+    for (&count, Size { space, solver }) in sizes {
+        let among = listed.as_ref().map(|listed| {
+            listed.iter().filter(|pick| pick.instance.len() == count).collect::<Vec<_>>()
+        });
+        let sets = Sets { game: &plan.game, space, solver, difficulty: plan.difficulty.as_ref() };
+        picks.extend(draw::draw(&sets, among.as_deref(), draws, count as u64)?);
+    }
+    Ok(Some(picks))
+}
+
+/// For sets measured one by one: few enough that a chunk takes a moment.
+fn sets_per_chunk(plan: &DicePlan, count: usize) -> u64 {
+    let by_work = match (plan.game.rules.is_chain(), count) {
+        (_, ..=4) => 256,
+        (true, ..=12) | (false, 5) => 64,
+        (true, _) | (false, 6) => 16,
+        (false, _) => 1,
+    };
+    let rows_per_set = if plan.tables.contains(&DiceTable::Problems) {
+        plan.game.targets.values().len() as u64
+    } else {
+        1
+    };
+    by_work.min(ROWS_PER_CHUNK.div_ceil(rows_per_set))
+}
+
+fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a Tree> {
+    size.solver
+        .tree()
+        .filter(|_| size.space.is_product() && !plan.tables.contains(&DiceTable::Problems))
+}
+
+fn spans(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
+    let (faces, mut total) = (plan.game.supply.faces.len() as u64, 0u128);
+    let span = |(&count, size): (&usize, &Size)| {
+        total = total.saturating_add(size.space.size().unwrap_or(u128::MAX));
+        let sets = size.space.size().filter(|_| total <= MAX_SETS).ok_or_else(|| {
+            Failure::new(format!("with {} there are more sets than the limit of 2^62; lower `count`, or draw some with `sample = 1000`", counted(count, "die")))
+        })? as u64;
+        let is_small_enough = |&length: &usize| {
+            let (subtrees, each) = (faces.pow(length as u32), faces.pow((count - length) as u32));
+            each <= ROWS_PER_CHUNK || (plan.tables.is_empty() && subtrees * faces > MAX_SUBTREES)
+        };
+        let prefix_length = walkable(plan, size).and_then(|_| (0..=count).find(is_small_enough));
+        let per_chunk = prefix_length
+            .map_or(sets_per_chunk(plan, count), |length| faces.pow((count - length) as u32));
+        Ok(Span { count, sets, per_chunk, prefix_length })
+    };
+    sizes.iter().map(span).collect()
+}
+
+impl Experiment for DiceExperiment {
+    type Tally = DiceTally;
+
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn run_chunk(&self, number: u64, rows: &mut [Rows]) -> Result<(DiceTally, u64)> {
+        let dialect = rows.first().map(Rows::dialect);
+        let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number, dialect);
+        match &self.coverage {
+            Coverage::Picked { picks, per_chunk } => {
+                let picks = picks.chunks(*per_chunk).nth(number as usize).unwrap_or_default();
+                let mut chunks = BTreeMap::new();
+                for Pick { instance: set, row } in picks {
+                    let carried = carried::cells(self.plan.narrowing.carried.as_ref(), *row);
+                    chunks
+                        .entry(set.len())
+                        .or_insert_with(|| begin(set.len()))
+                        .add(set, carried, rows)?;
+                }
+                Ok((
+                    DiceTally(chunks.into_values().map(Chunk::finish).collect()),
+                    picks.len() as u64,
+                ))
+            }
+            Coverage::Whole(spans) => {
+                let (span, ranks) = locate(spans, number);
+                let (size, mut chunk) = (&self.sizes[&span.count], begin(span.count));
+                match size.solver.tree().zip(span.prefix_length) {
+                    Some((tree, length)) => chunk.add_subtree(
+                        tree,
+                        &size.space.nth(ranks.start.into())[..length],
+                        rows,
+                    )?,
+                    None => ranks
+                        .clone()
+                        .try_for_each(|rank| chunk.add(&size.space.nth(rank.into()), &[], rows))?,
+                }
+                Ok((DiceTally([chunk.finish()].into()), ranks.end - ranks.start))
+            }
+        }
+    }
+
+    fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
+        summary::write(&self.plan, tally, rows);
+        Ok(())
+    }
+}
+
+/// A chunk's span, and the ranks of its sets there.
+fn locate(spans: &[Span], mut chunk: u64) -> (&Span, std::ops::Range<u64>) {
+    for span in spans {
+        if chunk < span.chunks() {
+            return (span, chunk * span.per_chunk..span.sets.min((chunk + 1) * span.per_chunk));
+        }
+        chunk -= span.chunks();
+    }
+    unreachable!("the runner asks only for chunks in the outline")
+}

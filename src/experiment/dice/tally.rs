@@ -1,0 +1,221 @@
+//! Exact totals over sets of dice. Everything counts what is missed, so a perfect set adds almost
+//! nothing, and a whole block of sets can be counted at once before its few misses are.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::{Face, Game, Order, Space};
+use crate::failure::Result;
+use crate::runner::Tally;
+
+/// The totals for each dice count.
+#[derive(Default, Serialize, Deserialize)]
+pub struct DiceTally(pub BTreeMap<usize, Totals>);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Totals {
+    pub sets: u64,
+    pub weight: u128,
+    pub weighted_unsolvable: u128,
+    /// Sets by their number of unsolvable targets. Entry 0 is left for the summary to work out.
+    pub histogram: Vec<u64>,
+    /// For each distinct target, the sets that miss it.
+    pub missed: Vec<u64>,
+    /// With fixed order, for each position and face: its sets, and their unsolvable targets.
+    pub face_sets: Vec<u64>,
+    pub face_unsolvable: Vec<u128>,
+    pub easiest: Option<Example>,
+    pub hardest: Option<Example>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Example {
+    pub unsolvable: u32,
+    /// Breaks ties: each chunk offers only its first.
+    chunk: u64,
+    pub set: Vec<Face>,
+}
+
+impl Tally for DiceTally {
+    /// The experiment has checked that no total can overflow.
+    fn merge(&mut self, other: Self) -> Result<()> {
+        for (count, other) in other.0 {
+            let totals = self.0.entry(count).or_default();
+            totals.sets += other.sets;
+            totals.weight += other.weight;
+            totals.weighted_unsolvable += other.weighted_unsolvable;
+            add_each(&mut totals.histogram, other.histogram);
+            add_each(&mut totals.missed, other.missed);
+            add_each(&mut totals.face_sets, other.face_sets);
+            add_each(&mut totals.face_unsolvable, other.face_unsolvable);
+            totals.easiest = totals
+                .easiest
+                .take()
+                .into_iter()
+                .chain(other.easiest)
+                .min_by_key(|set| (set.unsolvable, set.chunk));
+            totals.hardest = totals
+                .hardest
+                .take()
+                .into_iter()
+                .chain(other.hardest)
+                .min_by_key(|set| (!set.unsolvable, set.chunk));
+        }
+        Ok(())
+    }
+}
+
+fn add_each<T: std::ops::AddAssign + Default + Clone>(sums: &mut Vec<T>, more: Vec<T>) {
+    sums.resize(sums.len().max(more.len()), T::default());
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}
+
+/// Builds one chunk's totals for one dice count.
+pub struct Counter<'a> {
+    game: &'a Game,
+    space: &'a Space,
+    totals: Totals,
+    is_weighted: bool,
+    /// The faces per position, or 0 where order is free.
+    faces: usize,
+    face_unsolvable: Vec<u64>,
+    missed: BitCounts,
+    chunk: u64,
+    /// The fewest unsolvable targets so far, and one more than the most.
+    extremes: (u32, u32),
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(game: &'a Game, space: &'a Space, chunk: u64) -> Self {
+        let faces = if game.rules.order == Order::Fixed { game.supply.faces.len() } else { 0 };
+        let (histogram, face_sets) =
+            (vec![0; game.targets.total() as usize + 1], vec![0; faces * space.count()]);
+        Self {
+            game,
+            space,
+            is_weighted: space.weight_bound() != Some(1),
+            faces,
+            face_unsolvable: face_sets.clone(),
+            totals: Totals { histogram, face_sets, ..Totals::default() },
+            missed: BitCounts::new(game.targets.all_missing().len()),
+            chunk,
+            extremes: (u32::MAX, 0),
+        }
+    }
+
+    /// Counts every set that starts with `prefix`, which is a whole set unless dice are rolled
+    /// in fixed order.
+    pub fn add_sets(&mut self, prefix: &[Face]) {
+        let free = (self.space.count() - prefix.len()) as u32;
+        let sets = (self.faces as u64).pow(free);
+        self.totals.sets += sets;
+        self.totals.weight +=
+            self.space.weight(prefix) * u128::from(self.game.supply.total()).pow(free);
+        if self.faces > 0 {
+            let (fixed, varying) = self.totals.face_sets.split_at_mut(prefix.len() * self.faces);
+            fixed
+                .chunks_mut(self.faces)
+                .zip(prefix)
+                .for_each(|(position, &face)| position[usize::from(face)] += sets);
+            varying.iter_mut().for_each(|face| *face += sets / self.faces as u64);
+        }
+    }
+
+    /// Notes that the counted sets that start with `prefix` are perfect.
+    #[inline(always)]
+    pub fn note_perfect(&mut self, prefix: &[Face]) {
+        if self.extremes.0 > 0 {
+            self.note_extreme(prefix, 0);
+        }
+    }
+
+    /// Notes what a counted set misses.
+    #[inline(always)]
+    pub fn note_misses(&mut self, set: &[Face], missing: &[u64], unsolvable: u32) {
+        self.totals.histogram[unsolvable as usize] += 1;
+        self.missed.add(missing);
+        if self.is_weighted {
+            self.totals.weighted_unsolvable += self.space.weight(set) * u128::from(unsolvable);
+        }
+        if self.faces > 0 {
+            for (position, &face) in set.iter().enumerate() {
+                self.face_unsolvable[position * self.faces + usize::from(face)] +=
+                    u64::from(unsolvable);
+            }
+        }
+        if unsolvable < self.extremes.0 || unsolvable >= self.extremes.1 {
+            self.note_extreme(set, unsolvable);
+        }
+    }
+
+    #[cold]
+    fn note_extreme(&mut self, prefix: &[Face], unsolvable: u32) {
+        let mut set = prefix.to_vec();
+        set.resize(self.space.count(), 0);
+        let example = Example { unsolvable, chunk: self.chunk, set };
+        if unsolvable < self.extremes.0 {
+            (self.extremes.0, self.totals.easiest) = (unsolvable, Some(example.clone()));
+        }
+        if unsolvable >= self.extremes.1 {
+            (self.extremes.1, self.totals.hardest) = (unsolvable + 1, Some(example));
+        }
+    }
+
+    pub fn finish(mut self) -> (usize, Totals) {
+        self.missed.flush();
+        self.totals.missed =
+            self.game.targets.slots().map(|slot| self.missed.counts[slot]).collect();
+        self.totals.face_unsolvable = self.face_unsolvable.into_iter().map(u128::from).collect();
+        if !self.is_weighted {
+            self.totals.weighted_unsolvable = (0..)
+                .zip(&self.totals.histogram)
+                .map(|(level, &sets)| level * u128::from(sets))
+                .sum();
+        }
+        (self.space.count(), self.totals)
+    }
+}
+
+/// How often each bit of a bit set was set. Bits are first summed a byte each, 64 in eight adds.
+struct BitCounts {
+    bytes: Vec<[u64; 8]>,
+    unflushed: u8,
+    counts: Vec<u64>,
+}
+
+impl BitCounts {
+    fn new(words: usize) -> Self {
+        Self { bytes: vec![[0; 8]; words], unflushed: 0, counts: vec![0; words * 64] }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, bits: &[u64]) {
+        for (lanes, word) in self.bytes.iter_mut().zip(bits) {
+            lanes
+                .iter_mut()
+                .enumerate()
+                .for_each(|(shift, lane)| *lane += word >> shift & 0x0101_0101_0101_0101);
+        }
+        self.unflushed += 1;
+        if self.unflushed == u8::MAX {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        for (lanes, counts) in self
+            .bytes
+            .iter_mut()
+            .zip(self.counts.chunks_exact_mut(64))
+            .filter(|(lanes, _)| **lanes != [0; 8])
+        {
+            counts
+                .iter_mut()
+                .enumerate()
+                .for_each(|(bit, count)| *count += lanes[bit % 8] >> (bit / 8 * 8) & 0xFF);
+            *lanes = [0; 8];
+        }
+        self.unflushed = 0;
+    }
+}

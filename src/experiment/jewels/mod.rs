@@ -1,0 +1,222 @@
+//! What does each search strategy cost?
+
+mod population;
+mod rows;
+mod summary;
+mod tally;
+
+use std::collections::HashSet;
+
+use self::population::{Starts, length_level};
+use self::rows::{MOST_MOVES, StartCells, StartRows};
+use self::tally::{JewelsTally, Totals};
+use super::draw::{self, Pick, Population};
+use super::{ROWS_PER_CHUNK, carried};
+use crate::config::JewelsPlan;
+use crate::failure::{Failure, Result};
+use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, Verdict, lookalikes};
+use crate::runner::{Experiment, Outline};
+use crate::store::Rows;
+
+const MAX_STARTS: u128 = 1 << 32;
+const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
+
+pub struct JewelsExperiment {
+    plan: JewelsPlan,
+    solver: Solver,
+    /// The listed or drawn starts, unless the experiment covers them all.
+    picks: Option<Vec<Pick<Pendant>>>,
+    per_chunk: u64,
+    rows: StartRows,
+    outline: Outline,
+}
+
+impl JewelsExperiment {
+    pub fn new(mut plan: JewelsPlan) -> Result<Self> {
+        let solver = Solver::new(plan.puzzle.clone(), plan.options);
+        let picks = pick(&mut plan, &solver)?;
+        let instances = match (&picks, plan.puzzle.pendants()) {
+            (Some(picks), _) => picks.len() as u64,
+            (None, Some(pendants @ ..=MAX_STARTS)) => pendants as u64,
+            (None, _) => {
+                return Err(Failure::new(
+                    "this board has more starts than the limit of 2^32; draw some with `sample = 1000`, or list them with `starts`",
+                ));
+            }
+        };
+        let (per_chunk, rows) = (starts_per_chunk(&plan, &solver), StartRows::new(&plan));
+        let outline = Outline {
+            instances,
+            noun: "start",
+            chunks: instances.div_ceil(per_chunk),
+            chunk_bytes: plan
+                .strategies
+                .iter()
+                .map(|&strategy| solver.most_bytes(strategy))
+                .max()
+                .unwrap_or(0),
+            long_tables: Vec::from_iter(
+                plan.writes_starts.then(|| rows.long_table(&plan, instances)),
+            ),
+            summaries: summary::schemas(),
+            is_filtered: plan.narrowing.draw.is_none()
+                && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picks.is_none())),
+        };
+        let experiment = Self { plan, solver, picks, per_chunk, rows, outline };
+        experiment.check_searched_nodes()?;
+        Ok(experiment)
+    }
+
+    /// The start with this number, unless a filter drops it.
+    #[inline]
+    fn start(&self, solver: &Solver, number: u64) -> Option<Start> {
+        let passes = |start: &Start| {
+            self.plan
+                .optimal_length
+                .as_ref()
+                .is_none_or(|lengths| length_level(start).passes(lengths))
+        };
+        if let Some(picks) = &self.picks {
+            return Some(solver.start(picks[number as usize].instance.clone())).filter(passes);
+        }
+        let is_first_of_its_kind = |start: &Start| {
+            let pendant = solver.pendant(start);
+            !lookalikes(&self.plan.puzzle, &pendant)
+                .any(|other| other < pendant && passes(&solver.start(other)))
+        };
+        Some(solver.nth_start(number)).filter(|start| {
+            passes(start) && (self.plan.distinct.is_none() || is_first_of_its_kind(start))
+        })
+    }
+
+    /// Refuses real searches that derived counts show to be far too long.
+    fn check_searched_nodes(&self) -> Result<()> {
+        let is_predictable = |&strategy: &Strategy| {
+            self.solver.can_derive(strategy) && !self.solver.derives(strategy)
+        };
+        let strategies: Vec<Strategy> =
+            self.plan.strategies.iter().copied().filter(is_predictable).collect();
+        let most_per_start: u128 = strategies
+            .iter()
+            .map(|&strategy| u128::from(self.solver.most_generated(strategy)))
+            .sum();
+        if most_per_start * u128::from(self.outline.instances) <= MAX_SEARCHED_NODES.into() {
+            return Ok(());
+        }
+        let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options);
+        solver.prepare(&[], u64::MAX);
+        let mut nodes = 0u64;
+        for start in (0..self.outline.instances).filter_map(|number| self.start(&solver, number)) {
+            nodes = strategies.iter().fold(nodes, |nodes, &strategy| {
+                nodes.saturating_add(solver.predict_generated(&start, strategy))
+            });
+            if nodes > MAX_SEARCHED_NODES {
+                return Err(Failure::new(
+                    "really searching would generate more nodes than the limit of 10^11; method = \"auto\" derives the same counts at once, \
+                     or narrow the sweep with `optimal_length`, `sample` or `max_nodes`",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn start_cells(&self, number: u64, start: &Start) -> StartCells<'_> {
+        let (puzzle, pendant) = (&self.plan.puzzle, self.solver.pendant(start));
+        let row = self.picks.as_ref().and_then(|picks| picks[number as usize].row);
+        let carried = carried::cells(self.plan.narrowing.carried.as_ref(), row);
+        let verdict = self
+            .rows
+            .answer_column
+            .map(|column| Verdict::of_answer(puzzle, &pendant, &carried[column], start.shortest));
+        StartCells { pendant: puzzle.spell(&pendant), shortest: start.shortest, verdict, carried }
+    }
+}
+
+fn pick(plan: &mut JewelsPlan, solver: &Solver) -> Result<Option<Vec<Pick<Pendant>>>> {
+    let mut listed = draw::listed(&mut plan.narrowing);
+    let starts = Starts { plan, solver };
+    if let Some(draws) = &plan.narrowing.draw {
+        let among = listed.as_ref().map(|listed| listed.iter().collect::<Vec<_>>());
+        return draw::draw(&starts, among.as_deref(), draws, 0).map(Some);
+    }
+    if let Some(listed) = listed.as_mut().filter(|_| plan.distinct.is_some()) {
+        let mut classes = HashSet::new();
+        let passes = |pendant: &Pendant| {
+            plan.optimal_length
+                .as_ref()
+                .is_none_or(|lengths| length_level(&solver.start(pendant.clone())).passes(lengths))
+        };
+        listed
+            .retain(|pick| passes(&pick.instance) && classes.insert(starts.class(&pick.instance)));
+    }
+    Ok(listed)
+}
+
+/// Few enough that a chunk takes a moment.
+fn starts_per_chunk(plan: &JewelsPlan, solver: &Solver) -> u64 {
+    let by_work = |&strategy: &Strategy| match strategy {
+        Strategy::Dls if solver.derives(strategy) => 2_048,
+        _ if solver.derives(strategy) => 32_768,
+        Strategy::Algebra => {
+            (1 << 18)
+                / (plan.puzzle.board.cells() as u128)
+                    .saturating_mul(solver.null_size())
+                    .min(1 << 18) as u64
+        }
+        _ if solver.most_generated(strategy) <= 1 << 20 => 64,
+        _ => 1,
+    };
+    let by_rows = if plan.writes_starts {
+        ROWS_PER_CHUNK / 4 / plan.strategies.len() as u64
+    } else {
+        u64::MAX
+    };
+    plan.strategies.iter().map(by_work).fold(by_rows, u64::min)
+}
+
+impl Experiment for JewelsExperiment {
+    type Tally = JewelsTally;
+
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn prepare(&mut self) {
+        self.solver.prepare(&self.plan.strategies, self.outline.instances);
+    }
+
+    fn run_chunk(&self, chunk: u64, tables: &mut [Rows]) -> Result<(JewelsTally, u64)> {
+        let numbers =
+            chunk * self.per_chunk..self.outline.instances.min((chunk + 1) * self.per_chunk);
+        let (mut totals, mut scratch) =
+            (vec![Totals::default(); self.plan.strategies.len()], Scratch::default());
+        let (most_moves, is_sample) = (
+            if self.plan.writes_starts { MOST_MOVES } else { 0 },
+            self.plan.narrowing.draw.is_some(),
+        );
+        for number in numbers.clone() {
+            let Some(start) = self.start(&self.solver, number) else { continue };
+            let cells = self.plan.writes_starts.then(|| self.start_cells(number, &start));
+            for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
+                let outcome = self.solver.outcome(&start, strategy, most_moves, &mut scratch);
+                let outcome = outcome.map_err(|error| {
+                    Failure::at(self.plan.puzzle.spell(&self.solver.pendant(&start)), error)
+                })?;
+                totals.add(number, start.shortest, &outcome, is_sample)?;
+                if let Some(cells) = &cells {
+                    self.rows.write(cells, strategy, &outcome, &mut tables[0]);
+                }
+            }
+        }
+        Ok((JewelsTally(totals), numbers.end - numbers.start))
+    }
+
+    fn summarise(&self, tally: &JewelsTally, rows: &mut [Rows]) -> Result<()> {
+        let puzzle = &self.plan.puzzle;
+        let spell = |number: u64| match &self.picks {
+            Some(picks) => puzzle.spell(&picks[number as usize].instance),
+            None => puzzle.spell(&puzzle.nth(number)),
+        };
+        summary::write(&self.plan, tally, spell, rows)
+    }
+}

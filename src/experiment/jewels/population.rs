@@ -1,0 +1,73 @@
+//! The starts of a board, as something to draw from.
+
+use rayon::prelude::*;
+
+use crate::config::JewelsPlan;
+use crate::config::Ranges;
+use crate::experiment::draw::{Dealer, Level, Population};
+use crate::failure::Result;
+use crate::jewels::{Pendant, Solver, Start, lookalikes};
+use crate::words::counted;
+
+pub struct Starts<'a> {
+    pub plan: &'a JewelsPlan,
+    pub solver: &'a Solver,
+}
+
+#[inline]
+pub fn length_level(start: &Start) -> Level {
+    start.shortest.spells().map_or(Level::NONE, Level)
+}
+
+impl Population for Starts<'_> {
+    type Instance = Pendant;
+
+    fn describe(&self, number: u128) -> String {
+        counted(number, "start")
+            + if self.plan.distinct.is_some() { " distinct under symmetry" } else { "" }
+    }
+
+    fn parts(&self) -> usize {
+        self.plan.puzzle.board.cells()
+    }
+
+    fn size(&self) -> Option<u128> {
+        self.plan.puzzle.pendants()
+    }
+
+    fn nth(&self, rank: u64) -> Pendant {
+        self.plan.puzzle.nth(rank)
+    }
+
+    fn random(&self, dealer: &mut Dealer) -> Result<Pendant> {
+        Ok((0..self.parts())
+            .map(|_| dealer.below(self.plan.puzzle.jewels.count().into()) as u8)
+            .collect())
+    }
+
+    fn filter(&self) -> Option<(&'static str, &Ranges)> {
+        self.plan.optimal_length.as_ref().map(|ranges| ("optimal_length", ranges))
+    }
+
+    fn spell_level(&self, level: i64) -> String {
+        level.to_string()
+    }
+
+    fn level(&self, pendant: &Pendant) -> Result<Level> {
+        Ok(length_level(&self.solver.start(pendant.clone())))
+    }
+
+    fn all_levels(&self) -> Option<Result<Vec<Level>>> {
+        let (mut solver, size) =
+            (Solver::new(self.plan.puzzle.clone(), self.plan.options), self.size()? as u32);
+        solver.prepare(&[], size.into());
+        Some(Ok((0..size)
+            .into_par_iter()
+            .map(|rank| length_level(&solver.nth_start(rank.into())))
+            .collect()))
+    }
+
+    fn class(&self, pendant: &Pendant) -> Option<Pendant> {
+        self.plan.distinct.and_then(|_| lookalikes(&self.plan.puzzle, pendant).min())
+    }
+}

@@ -1,0 +1,5 @@
+//! The `puzzlelab` command.
+
+fn main() -> std::process::ExitCode {
+    puzzlelab::main()
+}

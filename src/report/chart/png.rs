@@ -1,0 +1,30 @@
+//! Rasterising a chart's SVG, with no need of system fonts.
+
+use resvg::{tiny_skia, usvg};
+
+use crate::failure::{Failure, Result};
+
+/// The size of a full-HD slide.
+const PIXELS: (u32, u32) = (1920, 1080);
+
+pub fn to_png(svg: &str) -> Result<Vec<u8>> {
+    let failed = |cause: &dyn std::fmt::Display| {
+        Failure::new(format!("cannot turn a chart into PNG: {cause}"))
+    };
+    let fonts = usvg::FontdbResolver::new(|| {
+        let mut fonts = usvg::fontdb::Database::new();
+        fonts.load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(
+            dejavu::sans::regular(),
+        )));
+        fonts.set_sans_serif_family("DejaVu Sans");
+        fonts
+    });
+    let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
+        .map_err(|error| failed(&error))?;
+    let mut picture = tiny_skia::Pixmap::new(PIXELS.0, PIXELS.1)
+        .ok_or_else(|| failed(&"no room for its pixels"))?;
+    let scale = PIXELS.0 as f32 / tree.size().width();
+    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut picture.as_mut());
+    picture.encode_png().map_err(|error| failed(&error))
+}
