@@ -1,0 +1,47 @@
+//! What one whole process costs.
+
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cost {
+    pub wall_seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_megabytes: f64,
+    pub output: String,
+}
+
+/// Runs `command` under a fresh copy of this program, whose only child it then is.
+pub fn measure(command: &[OsString]) -> Cost {
+    let this = std::env::current_exe().expect("the benchmark's own path");
+    let report = Command::new(this).arg("--as-parent-of").args(command).stderr(Stdio::inherit()).output().expect("a report");
+    serde_json::from_slice(&report.stdout).unwrap_or_else(|_| panic!("{command:?} failed"))
+}
+
+pub fn act_as_parent(command: &[String]) {
+    let began = Instant::now();
+    let child = Command::new(&command[0]).args(&command[1..]).output().expect("a child process");
+    let wall_seconds = began.elapsed().as_secs_f64();
+    assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
+    let (cpu_seconds, peak_megabytes) = usage_of_children().unwrap_or((wall_seconds, f64::NAN));
+    let output = String::from_utf8_lossy(&child.stdout).trim().to_owned();
+    println!("{}", serde_json::json!(Cost { wall_seconds, cpu_seconds, peak_megabytes, output }));
+}
+
+#[cfg(unix)]
+fn usage_of_children() -> Option<(f64, f64)> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).ok()?;
+    let unit = if cfg!(target_os = "macos") { 1e-6 } else { 1024e-6 };
+    Some(((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6, usage.max_rss() as f64 * unit))
+}
+
+/// Elsewhere, wall time stands in for CPU time.
+#[cfg(not(unix))]
+fn usage_of_children() -> Option<(f64, f64)> {
+    None
+}
