@@ -22,7 +22,9 @@ fn unsolvable_below(values: &[i64], dice_to_go: u32) -> u64 {
         let made = values.iter().flat_map(|&v| [v + die, v - die, v * die, v / die, v % die]);
         if dice_to_go == 1 {
             let mut missed = [1; 144];
-            made.for_each(|value| missed.get_mut((value - 1) as usize).into_iter().for_each(|target| *target = 0));
+            made.for_each(|value| {
+                missed.get_mut((value - 1) as usize).into_iter().for_each(|target| *target = 0)
+            });
             return missed.iter().map(|&target: &u8| u64::from(target)).sum();
         }
         let mut made = Vec::from_iter(made);
@@ -44,7 +46,8 @@ fn solvable_countdowns(tiles: &mut Vec<u64>, known: &mut Known) -> u64 {
     }
     let mut total = 0;
     for tile in (1..=10).chain([25, 50, 75, 100]) {
-        let copies_left = (if tile <= 10 { 2 } else { 1 }) - tiles.iter().filter(|&&taken| taken == tile).count();
+        let copies_left =
+            (if tile <= 10 { 2 } else { 1 }) - tiles.iter().filter(|&&taken| taken == tile).count();
         if copies_left > 0 && tiles.last() <= Some(&tile) {
             tiles.push(tile);
             total += solvable_countdowns(tiles, known);
@@ -56,8 +59,16 @@ fn solvable_countdowns(tiles: &mut Vec<u64>, known: &mut Known) -> u64 {
 
 fn each_value(tiles: &[u64], known: &mut Known, visit: &mut impl FnMut(u64)) {
     tiles.iter().for_each(|&tile| visit(tile));
-    let side = |mask: u32| tiles.iter().zip(0..).filter(|(_, place)| mask >> place & 1 == 1).map(|(&tile, _)| tile).collect();
-    let pairs: BTreeSet<[Vec<u64>; 2]> = (1..1 << (tiles.len() - 1)).map(|mask| [side(mask), side(!mask)]).collect();
+    let side = |mask: u32| {
+        tiles
+            .iter()
+            .zip(0..)
+            .filter(|(_, place)| mask >> place & 1 == 1)
+            .map(|(&tile, _)| tile)
+            .collect()
+    };
+    let pairs: BTreeSet<[Vec<u64>; 2]> =
+        (1..1 << (tiles.len() - 1)).map(|mask| [side(mask), side(!mask)]).collect();
     for pair in pairs {
         let [ones, others] = pair.map(|side| values_of(side, known));
         ones.iter().chain(&*others).for_each(|&value| visit(value));
@@ -65,7 +76,10 @@ fn each_value(tiles: &[u64], known: &mut Known, visit: &mut impl FnMut(u64)) {
             for &other in &*others {
                 let (small, large) = (one.min(other), one.max(other));
                 let quotient = if large.is_multiple_of(small) { large / small } else { 0 };
-                [large + small, large - small, large * small, quotient].into_iter().filter(|&value| value > 0).for_each(&mut *visit);
+                [large + small, large - small, large * small, quotient]
+                    .into_iter()
+                    .filter(|&value| value > 0)
+                    .for_each(&mut *visit);
             }
         }
     }
@@ -92,12 +106,21 @@ fn pendant_spells(from_both_ends: bool) -> u64 {
         };
         (0..9).fold(0, |packed, cell| packed * 3 + jewel(cell))
     };
-    let table = |steps| Vec::<[u16; 9]>::from_iter((0..19_683).map(|state| std::array::from_fn(|spell| moved(state, spell as u32, steps))));
+    let table = |steps| {
+        Vec::<[u16; 9]>::from_iter(
+            (0..19_683).map(|state| std::array::from_fn(|spell| moved(state, spell as u32, steps))),
+        )
+    };
     let (cast, undo) = (table(1), table(2));
     let solve = |start: u16| {
         let children = |&state: &u16| cast[usize::from(state)];
         let path = match from_both_ends {
-            true => bfs_bidirectional(&start, GOALS.iter().collect::<pathfinding::NodeRefs<_>>(), children, |&state| undo[usize::from(state)]),
+            true => bfs_bidirectional(
+                &start,
+                GOALS.iter().collect::<pathfinding::NodeRefs<_>>(),
+                children,
+                |&state| undo[usize::from(state)],
+            ),
             false => bfs(&start, children, |state| GOALS.contains(state)),
         };
         path.expect("every pendant is solvable").len() as u64 - 1

@@ -40,7 +40,12 @@ fn main() {
         // `cargo test --all-targets` runs this too, without the flag.
         _ if !arguments.iter().any(|argument| argument == "--bench") => {}
         _ => {
-            let is_wanted = |name: &str| arguments.iter().filter(|word| !word.starts_with('-')).all(|word| name.contains(word));
+            let is_wanted = |name: &str| {
+                arguments
+                    .iter()
+                    .filter(|word| !word.starts_with('-'))
+                    .all(|word| name.contains(word))
+            };
             against_baselines(&is_wanted);
             against_one_thread(&is_wanted);
         }
@@ -48,42 +53,83 @@ fn main() {
 }
 
 fn against_baselines(is_wanted: &dyn Fn(&str) -> bool) {
-    let (unsolvable, lights_out) = (Check::Column("unsolvable_total"), "board = '5x5'\njewels = 'OX'\ngoal = 'O'\n");
+    let (unsolvable, lights_out) =
+        (Check::Column("unsolvable_total"), "board = '5x5'\njewels = 'OX'\ngoal = 'O'\n");
     let rows = [
         ("9 dice, summaries", dice(9, SUMMARIES), "plain-dice", unsolvable),
         ("9 dice, with sets.csv", dice(9, ""), "plain-dice", unsolvable),
         ("12 dice, summaries", dice(12, SUMMARIES), "plain-dice", Check::None),
         ("13 dice, summaries", dice(13, SUMMARIES), "plain-dice", Check::None),
         ("14 dice, summaries", dice(14, SUMMARIES), "plain-dice", Check::None),
-        ("countdown, with sets.csv", COUNTDOWN.into(), "plain-countdown", Check::Column("solvable_total")),
+        (
+            "countdown, with sets.csv",
+            COUNTDOWN.into(),
+            "plain-countdown",
+            Check::Column("solvable_total"),
+        ),
         ("3x3 bfs, searched", SEARCHED_BFS.into(), "pathfinding-bfs", Check::Spells),
         ("3x3 bfs, derived", format!("[jewels.x]\n{BFS}"), "pathfinding-bfs", Check::Spells),
-        ("5x5 lights out bfs, summaries", format!("[jewels.x]\n{lights_out}{BFS}{SUMMARIES}"), "pathfinding-bfs", Check::None),
-        ("4x4 bfs, summaries", format!("[jewels.x]\nboard = '4x4'\n{BFS}{SUMMARIES}"), "pathfinding-bfs", Check::None),
-        ("3x3 bidirectional", "[jewels.x]\nstrategies = ['bidirectional']\n".into(), "pathfinding-bidirectional", Check::Spells),
+        (
+            "5x5 lights out bfs, summaries",
+            format!("[jewels.x]\n{lights_out}{BFS}{SUMMARIES}"),
+            "pathfinding-bfs",
+            Check::None,
+        ),
+        (
+            "4x4 bfs, summaries",
+            format!("[jewels.x]\nboard = '4x4'\n{BFS}{SUMMARIES}"),
+            "pathfinding-bfs",
+            Check::None,
+        ),
+        (
+            "3x3 bidirectional",
+            "[jewels.x]\nstrategies = ['bidirectional']\n".into(),
+            "pathfinding-bidirectional",
+            Check::Spells,
+        ),
     ];
-    println!("{:30} {:>8} {:>8}  {:26} {:>8} {:>9}", "one thread", "CPU s", "peak MB", "baseline", "CPU s", "speed-up");
+    println!(
+        "{:30} {:>8} {:>8}  {:26} {:>8} {:>9}",
+        "one thread", "CPU s", "peak MB", "baseline", "CPU s", "speed-up"
+    );
     let mut baselines = HashMap::new();
     for (name, config, baseline, check) in rows.into_iter().filter(|(name, ..)| is_wanted(name)) {
         let this = std::env::current_exe().expect("the benchmark's own path").into_os_string();
-        let plain = baselines.entry(baseline).or_insert_with(|| best(|| measure(&[this.clone(), "--baseline".into(), baseline.into()])));
+        let plain = baselines.entry(baseline).or_insert_with(|| {
+            best(|| measure(&[this.clone(), "--baseline".into(), baseline.into()]))
+        });
         let ours = best(|| run(&config, 1));
         let cell = |column: &str| {
-            let [header, row] = [0, 1].map(|line| ours.output.lines().nth(line).expect("a summary row").split(','));
-            header.zip(row).find(|&(name, _)| name == column).and_then(|(_, cell)| cell.parse::<f64>().ok()).expect("a number")
+            let [header, row] =
+                [0, 1].map(|line| ours.output.lines().nth(line).expect("a summary row").split(','));
+            header
+                .zip(row)
+                .find(|&(name, _)| name == column)
+                .and_then(|(_, cell)| cell.parse::<f64>().ok())
+                .expect("a number")
         };
         match (check, plain.output.parse::<f64>().expect("a total")) {
             (Check::Column(column), total) => assert_eq!(cell(column), total, "{name}"),
-            (Check::Spells, total) => assert!((cell("mean_length") * cell("starts") - total).abs() < 1.0, "{name}: {total}"),
+            (Check::Spells, total) => assert!(
+                (cell("mean_length") * cell("starts") - total).abs() < 1.0,
+                "{name}: {total}"
+            ),
             (Check::None, _) => {}
         }
         let (cpu, peak, theirs) = (ours.cpu_seconds, ours.peak_megabytes, plain.cpu_seconds);
-        println!("{name:30} {cpu:8.3} {peak:8.0}  {baseline:26} {theirs:8.3} {:8.1}x", theirs / cpu);
+        println!(
+            "{name:30} {cpu:8.3} {peak:8.0}  {baseline:26} {theirs:8.3} {:8.1}x",
+            theirs / cpu
+        );
     }
 }
 
 fn against_one_thread(is_wanted: &dyn Fn(&str) -> bool) {
-    let rows = [("threads: 10 dice, summaries", dice(10, SUMMARIES)), ("threads: 3x3 bfs, searched", SEARCHED_BFS.into()), ("threads: countdown", COUNTDOWN.into())];
+    let rows = [
+        ("threads: 10 dice, summaries", dice(10, SUMMARIES)),
+        ("threads: 3x3 bfs, searched", SEARCHED_BFS.into()),
+        ("threads: countdown", COUNTDOWN.into()),
+    ];
     println!("\n{:30} {:>8} {:>8} {:>9}", "wall seconds", "1 thread", "2", "speed-up");
     for (name, config) in rows.into_iter().filter(|(name, _)| is_wanted(name)) {
         let [one, two] = [1, 2].map(|threads| best(|| run(&config, threads)).wall_seconds);
@@ -104,8 +150,17 @@ fn best(once: impl Fn() -> Cost) -> Cost {
 fn run(experiment: &str, threads: u32) -> Cost {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let config = folder.path().join("bench.toml");
-    std::fs::write(&config, format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{experiment}")).expect("a config");
-    let command = [env!("CARGO_BIN_EXE_puzzlelab"), "run", "--threads", &threads.to_string()].map(OsString::from);
+    std::fs::write(
+        &config,
+        format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{experiment}"),
+    )
+    .expect("a config");
+    let command = [env!("CARGO_BIN_EXE_puzzlelab"), "run", "--threads", &threads.to_string()]
+        .map(OsString::from);
     let cost = measure(&[&command[..], &[config.into_os_string()]].concat());
-    Cost { output: std::fs::read_to_string(folder.path().join("out/x/summary.csv")).expect("a summary"), ..cost }
+    Cost {
+        output: std::fs::read_to_string(folder.path().join("out/x/summary.csv"))
+            .expect("a summary"),
+        ..cost
+    }
 }

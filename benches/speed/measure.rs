@@ -17,7 +17,12 @@ pub struct Cost {
 /// Runs `command` under a fresh copy of this program, whose only child it then is.
 pub fn measure(command: &[OsString]) -> Cost {
     let this = std::env::current_exe().expect("the benchmark's own path");
-    let report = Command::new(this).arg("--as-parent-of").args(command).stderr(Stdio::inherit()).output().expect("a report");
+    let report = Command::new(this)
+        .arg("--as-parent-of")
+        .args(command)
+        .stderr(Stdio::inherit())
+        .output()
+        .expect("a report");
     serde_json::from_slice(&report.stdout).unwrap_or_else(|_| panic!("{command:?} failed"))
 }
 
@@ -37,7 +42,10 @@ fn usage_of_children() -> Option<(f64, f64)> {
     use nix::sys::time::TimeValLike;
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN).ok()?;
     let unit = if cfg!(target_os = "macos") { 1e-6 } else { 1024e-6 };
-    Some(((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6, usage.max_rss() as f64 * unit))
+    Some((
+        (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6,
+        usage.max_rss() as f64 * unit,
+    ))
 }
 
 /// Elsewhere, wall time stands in for CPU time.

@@ -53,7 +53,7 @@ impl Positive {
         };
         dice.iter().try_fold(1, grow)?;
         let mut missing = targets.all_missing().to_vec();
-        let mut made = vec![0; (self.highest as usize / 64 + 1) * 64];
+        let mut made = vec![0; (self.highest as usize / 64 + 1) * 64 + 1];
         let mut splits: Vec<_> = unordered_splits(&Group::new(dice, Order::Any)).collect();
         splits.sort_by_key(|(small, _)| std::cmp::Reverse(small.len()));
         for (number, (small, large)) in splits.iter().enumerate() {
@@ -78,29 +78,33 @@ impl Positive {
         Some(missing)
     }
 
+    /// Marks what `x` makes with each of the ascending `others`. Slot 0 takes what is illegal, and
+    /// the last slot what is too large.
     fn mark_last_steps(&self, x: u32, others: &[u32], made: &mut [u8]) {
-        let (low, high) = (self.lowest, self.highest);
-        let mut mark = |value: u32| made[value as usize] = 1;
-        if x <= high {
-            others.iter().take_while(|&&y| y <= high - x).for_each(|&y| mark(x + y));
-            let most = high / x;
-            others.iter().take_while(|&&y| y <= most).for_each(|&y| mark(x * y));
+        let (low, high, last) = (self.lowest, self.highest, made.len() - 1);
+        let mut mark = |value: u32| made[last.min(value as usize)] = 1;
+        // In a short list, looking for the range costs more than it saves.
+        let near = if others.len() > 64 {
+            between(others, x.saturating_sub(high), x.saturating_add(high))
+        } else {
+            others
+        };
+        for &y in near {
+            mark(x + y);
+            mark(x.abs_diff(y));
         }
-        between(others, x.saturating_add(low), x.saturating_add(high))
-            .iter()
-            .filter(|&&y| y > x)
-            .for_each(|&y| mark(y - x));
-        if x > low {
-            between(others, x.saturating_sub(high), x - low).iter().for_each(|&y| mark(x - y));
-        }
-        // Dividing by multiplying: exact for 32-bit numbers. Slot 0 takes the inexact results.
-        let reciprocal = u128::from(u64::MAX / u64::from(x)) + 1;
-        for &y in between(others, x.saturating_mul(low), x.saturating_mul(high)) {
-            let quotient = ((reciprocal * u128::from(y)) >> 64) as u32;
-            mark(if quotient * x == y { quotient } else { 0 });
-        }
-        for &y in between(others, x.div_ceil(high.max(1)), x / low) {
+        others.iter().map(|&y| x * y).take_while(|&product| product <= high).for_each(&mut mark);
+        let (most_divisor, least_dividend) = (x / low, x.saturating_mul(low));
+        for &y in others.iter().take_while(|&&y| y <= most_divisor) {
             mark(if x.is_multiple_of(y) { x / y } else { 0 });
+        }
+        if others.last() >= Some(&least_dividend) {
+            // Dividing by multiplying, which is exact for 32-bit numbers.
+            let reciprocal = u128::from(u64::MAX / u64::from(x)) + 1;
+            for &y in between(others, least_dividend, x.saturating_mul(high)) {
+                let quotient = ((reciprocal * u128::from(y)) >> 64) as u32;
+                mark(if quotient * x == y { quotient } else { 0 });
+            }
         }
         made[0] = 0;
     }

@@ -10,7 +10,8 @@ pub trait BitOps: Copy {
     fn extract(self, bits: u64, mask: u64) -> u64;
 }
 
-/// Work that is compiled once per kind of processor. `run` must be `#[inline(always)]`.
+/// Work that is compiled once per kind of processor. `run`, and all that it
+/// calls on the way to [`BitOps`], must be `#[inline(always)]`; so no closures.
 pub trait Kernel {
     type Output;
     fn run(self, ops: impl BitOps) -> Self::Output;

@@ -1,7 +1,7 @@
 //! The fast path for chains of whole numbers: walk the tree of dice, so that sets share prefixes.
 //!
-//! Each prefix holds the values that it reaches: as bit sets (see [`dense`]) while they lie close
-//! together, and otherwise as a sorted list, the *exact route*.
+//! Each prefix holds the values that it reaches as bit sets (see [`dense`]). Where those would be
+//! huge, or cannot settle a remainder, it falls back on a sorted list: the *exact route*.
 //!
 //! The targets are *closed* if, for every face, each target can be made from some target and that
 //! face. Then a prefix that makes every target does so whatever follows, and its whole subtree is
@@ -10,20 +10,15 @@
 
 mod cpu;
 mod dense;
+mod step;
+mod walk;
 
 pub use cpu::Cpu;
 
-use self::cpu::{BitOps, Kernel};
-use self::dense::{Dense, Step, Window};
+use self::step::Step;
+use self::walk::Walk;
 use super::targets::Layout;
 use super::{Division, Error, Face, Rules, Targets};
-
-/// The work budget: the most values in a prefix's list, and the most words in its bit sets.
-const MAX_VALUES: usize = 1 << 21;
-const MAX_WORDS: usize = 1 << 20;
-/// Bit sets are used while they take at most `FREE_WORDS`, plus `WORDS_PER_VALUE` for each value.
-const FREE_WORDS: usize = 512;
-const WORDS_PER_VALUE: usize = 16;
 
 /// Takes the sets of a walk in dictionary order.
 pub trait Visitor {
@@ -44,21 +39,28 @@ pub struct Tree {
 
 struct BitSets {
     steps: Vec<Step>,
-    /// The window after each die.
-    windows: Vec<Window>,
+    /// By sign, how many words every prefix fills: all that one more die can take to a target.
+    words: [usize; 2],
     positive_words: usize,
+    /// The targets' words below zero, with zero itself added.
+    negative_targets: Vec<u64>,
 }
 
 impl BitSets {
-    fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
+    fn new(rules: &Rules, targets: &Targets, faces: &[i64]) -> Option<Self> {
         let Layout::BySize { positive_words, .. } = targets.layout() else { return None };
-        let steps = faces.iter().map(|&face| Step::new(face, rules)).collect::<Option<_>>()?;
-        let highest_face = faces.last()?.unsigned_abs();
-        let earlier = |window: &Window| Some(window.before_step(highest_face, rules.operators));
-        let mut windows: Vec<_> =
-            std::iter::successors(Some(Window::of_targets(targets)), earlier).take(count).collect();
-        windows.reverse();
-        Some(Self { steps, windows, positive_words })
+        let steps: Vec<Step> =
+            faces.iter().map(|&face| Step::new(face, rules)).collect::<Option<_>>()?;
+        let (highest_face, sizes) =
+            (steps.last()?.die, [targets.highest().max(0), targets.lowest().min(0)]);
+        let words = sizes.map(|size| {
+            ((size.unsigned_abs() as usize + 1) * highest_face + highest_face).div_ceil(64)
+        });
+        let mut negative_targets = targets.all_missing()[positive_words..].to_vec();
+        if let Some(first) = negative_targets.first_mut() {
+            *first |= targets.all_missing()[0] & 1;
+        }
+        Some(Self { steps, words, positive_words, negative_targets })
     }
 }
 
@@ -87,7 +89,7 @@ impl Tree {
             faces: faces.to_vec(),
             count,
             closed: is_closed(rules, targets, faces),
-            bit_sets: BitSets::new(rules, targets, faces, count),
+            bit_sets: BitSets::new(rules, targets, faces),
             cpu: Cpu::Detect,
         })
     }
@@ -98,10 +100,7 @@ impl Tree {
 
     /// Visits every set that starts with `prefix`.
     pub fn walk(&self, prefix: &[Face], visitor: &mut impl Visitor) -> Result<(), Error> {
-        let mut set = prefix.to_vec();
-        set.resize(self.count, 0);
-        let levels = std::iter::repeat_with(Level::default).take(self.count).collect();
-        self.cpu.run(Walk { tree: self, fixed: prefix.len(), set, levels, visitor })
+        self.cpu.run(Walk::new(self, prefix, visitor))
     }
 
     /// The targets that one set of this tree misses.
@@ -118,156 +117,5 @@ impl Tree {
         let mut only = Only(vec![0; self.targets.all_missing().len()]);
         self.walk(&set, &mut only)?;
         Ok(only.0)
-    }
-}
-
-/// The values that the prefix up to one die reaches, in either form or both.
-#[derive(Default)]
-struct Level {
-    dense: Dense,
-    has_dense: bool,
-    exact: Vec<i64>,
-    has_exact: bool,
-}
-
-struct Walk<'a, V> {
-    tree: &'a Tree,
-    /// How many of the first dice do not vary.
-    fixed: usize,
-    set: Vec<Face>,
-    levels: Vec<Level>,
-    visitor: &'a mut V,
-}
-
-impl<V: Visitor> Kernel for Walk<'_, V> {
-    type Output = Result<(), Error>;
-
-    #[inline(always)]
-    fn run(mut self, ops: impl BitOps) -> Self::Output {
-        let tree = self.tree;
-        let mut missing = tree.targets.all_missing().to_vec();
-        let mut place = 0;
-        loop {
-            let is_last = place + 1 == tree.count;
-            let is_perfect =
-                (is_last || tree.closed) && self.find_missing(place, &mut missing, ops)?;
-            if is_perfect {
-                self.visitor.perfect(&self.set[..self.fixed.max(place + 1)]);
-            } else if is_last {
-                self.visitor.imperfect(&self.set, &missing);
-            } else {
-                self.reach(place, ops)?;
-                place += 1;
-                continue;
-            }
-            loop {
-                if place < self.fixed {
-                    return Ok(());
-                }
-                self.set[place] += 1;
-                if usize::from(self.set[place]) < tree.faces.len() {
-                    break;
-                }
-                self.set[place] = 0;
-                let Some(earlier) = place.checked_sub(1) else { return Ok(()) };
-                place = earlier;
-            }
-        }
-    }
-}
-
-impl<V> Walk<'_, V> {
-    /// Finds the targets that the prefix up to `place` misses, and says whether there are none.
-    #[inline(always)]
-    fn find_missing(
-        &mut self,
-        place: usize,
-        missing: &mut [u64],
-        ops: impl BitOps,
-    ) -> Result<bool, Error> {
-        let tree = self.tree;
-        missing.copy_from_slice(tree.targets.all_missing());
-        let struck = match (&tree.bit_sets, place.checked_sub(1).map(|before| &self.levels[before]))
-        {
-            (Some(bits), Some(before)) if before.has_dense => {
-                let step = &bits.steps[usize::from(self.set[place])];
-                before.dense.strike(step, missing, bits.positive_words, ops).is_ok()
-            }
-            _ => false,
-        };
-        if !struck {
-            missing.copy_from_slice(tree.targets.all_missing());
-            self.each_exact(place, |value| {
-                tree.targets.strike(missing, value);
-            })?;
-        }
-        Ok(missing.iter().fold(0, |any, word| any | word) == 0)
-    }
-
-    /// Fills the level at `place`.
-    #[inline(always)]
-    fn reach(&mut self, place: usize, ops: impl BitOps) -> Result<(), Error> {
-        let (earlier, later) = self.levels.split_at_mut(place);
-        let level = &mut later[0];
-        (level.has_dense, level.has_exact) = (false, false);
-        let Some(bits) = &self.tree.bit_sets else { return self.fill_exact(place) };
-        let (step, window) = (&bits.steps[usize::from(self.set[place])], bits.windows[place]);
-        let affordable = |words: usize, values: usize| {
-            words <= MAX_WORDS.min(FREE_WORDS + WORDS_PER_VALUE * values)
-        };
-        if let Some(before) = earlier.last().filter(|before| before.has_dense) {
-            let words = before.dense.words_after(step, window);
-            level.has_dense = (words <= FREE_WORDS || affordable(words, 2 * before.dense.count()))
-                && before.dense.step(step, window, &mut level.dense, ops).is_ok();
-        }
-        if !level.has_dense {
-            self.fill_exact(place)?;
-            let level = &mut self.levels[place];
-            let words: u64 = Dense::words_for(&level.exact, window).iter().sum();
-            level.has_dense =
-                usize::try_from(words).is_ok_and(|words| affordable(words, level.exact.len()));
-            if level.has_dense {
-                level.dense.fill(&level.exact, window);
-            }
-        }
-        Ok(())
-    }
-
-    fn fill_exact(&mut self, place: usize) -> Result<(), Error> {
-        if self.levels[place].has_exact {
-            return Ok(());
-        }
-        let mut values = std::mem::take(&mut self.levels[place].exact);
-        values.clear();
-        self.each_exact(place, |value| values.push(value))?;
-        // Each operator gives a run that is mostly in order, which the stable sort exploits.
-        values.sort();
-        values.dedup();
-        if values.len() > MAX_VALUES {
-            return Err(Error::OverBudget(
-                self.set.iter().map(|&face| self.tree.faces[usize::from(face)]).collect(),
-            ));
-        }
-        self.levels[place].exact = values;
-        self.levels[place].has_exact = true;
-        Ok(())
-    }
-
-    /// Visits every value of the prefix up to `place`, by the exact route.
-    #[inline(never)]
-    fn each_exact(&mut self, place: usize, mut visit: impl FnMut(i64)) -> Result<(), Error> {
-        let (rules, die) = (&self.tree.rules, self.tree.faces[usize::from(self.set[place])]);
-        let Some(before) = place.checked_sub(1) else {
-            visit(die);
-            return Ok(());
-        };
-        self.fill_exact(before)?;
-        for operator in rules.operators.iter() {
-            let values = self.levels[before].exact.iter();
-            values
-                .filter_map(|&value| rules.apply_whole(value, operator, die))
-                .for_each(&mut visit);
-        }
-        Ok(())
     }
 }

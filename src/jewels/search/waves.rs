@@ -14,6 +14,9 @@ use crate::jewels::{Cell, Counts, Outcome, Status};
 const UNSEEN: u8 = 1;
 const MARKS: [u8; 2] = [2, 4];
 
+/// Children are made, checked and queued this many at a time, so that no step waits on another.
+const BATCH: usize = 512;
+
 /// Memory that searches reuse.
 #[derive(Default)]
 pub struct Scratch(Option<Box<Waves>>);
@@ -46,7 +49,7 @@ impl Wave {
     }
 
     /// Expands every waiting node, or stops at the spell and state that meet the other side.
-    /// A constant `CELLS` lets the compiler unroll the inner loop; 0 leaves the number to `cells`.
+    /// A constant `CELLS` lets the compiler unroll the loops; 0 leaves the number to `cells`.
     fn expand_level<const CELLS: usize>(
         &mut self,
         table: &[u16],
@@ -55,25 +58,39 @@ impl Wave {
         side: usize,
     ) -> Option<(usize, u16)> {
         let cells = if CELLS == 0 { cells } else { CELLS };
-        let (own, other) = (MARKS[side], MARKS[1 - side]);
-        let (level, mut len) = (self.expanded as u16..self.len as u16, self.len as u16);
-        self.expanded = self.len;
-        for node in level.map(usize::from) {
-            self.first_child[node] = len;
-            for (spell, &child) in
-                table[usize::from(self.states[node]) * cells..][..cells].iter().enumerate()
-            {
-                let mark = marks[usize::from(child)];
-                if mark == other {
-                    (self.expanded, self.len) = (node + 1, len.into());
-                    return Some((spell, child));
-                }
-                marks[usize::from(child)] = own;
-                self.states[usize::from(len)] = child;
-                len = len.wrapping_add((mark & UNSEEN).into());
+        let (own, other, level_end) = (MARKS[side], MARKS[1 - side], self.len);
+        let (mut children, mut found) = ([0; BATCH], [0; BATCH]);
+        while self.expanded < level_end {
+            let nodes = self.expanded..level_end.min(self.expanded + BATCH / cells);
+            let (children, found) =
+                (&mut children[..nodes.len() * cells], &mut found[..nodes.len() * cells]);
+            for (row, &state) in children.chunks_exact_mut(cells).zip(&self.states[nodes.clone()]) {
+                row.copy_from_slice(&table[usize::from(state) * cells..][..cells]);
             }
+            for (found, &child) in found.iter_mut().zip(&*children) {
+                *found = std::mem::replace(&mut marks[usize::from(child)], own);
+            }
+            let meets = found.iter().fold(0, |all, mark| all | mark) & other != 0;
+            let meeting = meets.then(|| found.iter().position(|&mark| mark == other)).flatten();
+            found[meeting.unwrap_or(nodes.len() * cells)..].fill(own);
+            let mut len = self.len as u16;
+            let rows = children.chunks_exact(cells).zip(found.chunks_exact(cells));
+            for (first_child, (children, found)) in
+                self.first_child[nodes.clone()].iter_mut().zip(rows)
+            {
+                *first_child = len;
+                for (&child, mark) in children.iter().zip(found) {
+                    self.states[usize::from(len)] = child;
+                    len += u16::from(mark & UNSEEN);
+                }
+            }
+            self.len = len.into();
+            if let Some(place) = meeting {
+                self.expanded += place / cells + 1;
+                return Some((place % cells, children[place]));
+            }
+            self.expanded = nodes.end;
         }
-        self.len = len.into();
         None
     }
 

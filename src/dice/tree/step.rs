@@ -1,0 +1,221 @@
+//! One die's step on a bit set of sizes, 64 values to an instruction.
+//!
+//! With a positive die, `+` and `-` are shifts, `*` is a bit deposit and `/` a bit extract. Since
+//! `/` truncates toward zero and `%` keeps the sign, the values above and below zero work alike.
+//!
+//! Functions take a constant `DIE`. From 1 to 6 it stands for that die under the classroom rules,
+//! and turns the masks into constants and the loops into straight code; 0 stands for any step.
+
+use super::cpu::BitOps;
+use crate::dice::{Division, Operator, Rules};
+
+/// The values above zero, or those below.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    Plus,
+    Minus,
+}
+
+pub struct Step {
+    pub die: usize,
+    /// The `DIE` to call this step's functions with.
+    pub constant: usize,
+    /// By sign, all ones if an operator moves values away from zero; the other sign's moves them in.
+    outward: [u64; 2],
+    multiplies: bool,
+    pub takes_remainders: bool,
+    /// One per word of the `die` words that a word multiplies into.
+    phases: Vec<Phase>,
+}
+
+#[derive(Clone, Copy)]
+struct Phase {
+    multiples: u64,
+    /// The bits that `*` can make: the multiples, or none.
+    products: u64,
+    first_multiple: u32,
+    /// The bits that `/` takes, in fields of equal quotient, and each field's top bit.
+    dividends: u64,
+    field_tops: u64,
+    first_quotient: u32,
+}
+
+impl Phase {
+    const fn classroom(die: usize, word: usize) -> Self {
+        let (mut multiples, mut field_tops, mut bit) = (0, 1 << 63, 0);
+        while bit < 64 && die > 0 {
+            multiples |= ((word * 64 + bit).is_multiple_of(die) as u64) << bit;
+            field_tops |= ((word * 64 + bit + 1).is_multiple_of(die) as u64) << bit;
+            bit += 1;
+        }
+        let (first_multiple, first_quotient) = if die > 0 {
+            ((word * 64).div_ceil(die) as u32, (word * 64 / die) as u32)
+        } else {
+            (0, 0)
+        };
+        Self {
+            multiples,
+            products: multiples,
+            first_multiple,
+            dividends: u64::MAX,
+            field_tops,
+            first_quotient,
+        }
+    }
+
+    const fn table(die: usize) -> [Self; 6] {
+        let (mut table, mut word) = ([Self::classroom(die, 0); 6], 0);
+        while word < die {
+            table[word] = Self::classroom(die, word);
+            word += 1;
+        }
+        table
+    }
+}
+
+/// Calls a function whose first generic argument is `DIE`.
+macro_rules! with_constant_die {
+    ($step:expr, $receiver:ident.$function:ident $(::<_, $more:tt>)? ($($argument:expr),*)) => {
+        match $step.constant {
+            1 => $receiver.$function::<1 $(, $more)?>($($argument),*),
+            2 => $receiver.$function::<2 $(, $more)?>($($argument),*),
+            3 => $receiver.$function::<3 $(, $more)?>($($argument),*),
+            4 => $receiver.$function::<4 $(, $more)?>($($argument),*),
+            5 => $receiver.$function::<5 $(, $more)?>($($argument),*),
+            6 => $receiver.$function::<6 $(, $more)?>($($argument),*),
+            _ => $receiver.$function::<0 $(, $more)?>($($argument),*),
+        }
+    };
+}
+pub(super) use with_constant_die;
+
+impl Step {
+    /// The step for a die from 1 to 63, under rules that bit sets can follow.
+    pub fn new(die: i64, rules: &Rules) -> Option<Self> {
+        let has = |operator| rules.operators.contains(operator);
+        if !(1..64).contains(&die)
+            || rules.positive_steps
+            || has(Operator::Power)
+            || has(Operator::Root)
+        {
+            return None;
+        }
+        let (die, all_if) = (die as usize, |operator| u64::from(has(operator)).wrapping_neg());
+        let phase = |word: usize| {
+            let mut phase = Phase::classroom(die, word);
+            if rules.division != Division::Truncate {
+                (phase.dividends, phase.field_tops, phase.first_quotient) =
+                    (phase.multiples, phase.multiples, phase.first_multiple);
+            }
+            Phase {
+                products: phase.products & all_if(Operator::Multiply),
+                dividends: phase.dividends & all_if(Operator::Divide),
+                ..phase
+            }
+        };
+        Some(Self {
+            die,
+            constant: if die <= 6 && *rules == Rules::CLASSROOM { die } else { 0 },
+            outward: [all_if(Operator::Add), all_if(Operator::Subtract)],
+            multiplies: has(Operator::Multiply),
+            takes_remainders: has(Operator::Remainder),
+            phases: (0..die).map(phase).collect(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn die<const DIE: usize>(&self) -> usize {
+        if DIE == 0 { self.die } else { DIE }
+    }
+
+    #[inline(always)]
+    fn phase<const DIE: usize>(&self, word: usize) -> Phase {
+        if DIE == 0 { self.phases[word] } else { (const { &Phase::table(DIE) })[word] }
+    }
+
+    #[inline(always)]
+    fn outward<const DIE: usize>(&self, side: usize) -> u64 {
+        if DIE == 0 { self.outward[side] } else { u64::MAX }
+    }
+
+    /// No size passes this after the step, if none passed `top` before it.
+    #[inline(always)]
+    pub fn top_after(&self, top: u64) -> u64 {
+        let die = self.die as u64;
+        top.saturating_add(die).max(if self.multiplies { top.saturating_mul(die) } else { 0 })
+    }
+
+    /// The values that cross zero onto this sign's side, from the other side's first word.
+    #[inline(always)]
+    pub fn crossing<const DIE: usize>(&self, sign: Sign, other_side: u64) -> u64 {
+        let die = self.die::<DIE>();
+        let reversed = if DIE == 0 {
+            other_side.reverse_bits() >> (63 - die)
+        } else {
+            u64::from(REVERSED[other_side as u8 as usize]) >> (7 - die)
+        };
+        reversed & self.outward::<DIE>(sign as usize)
+    }
+
+    /// The word that `+` and `-` make of a word and its two neighbours.
+    #[inline(always)]
+    pub fn sums<const DIE: usize>(&self, sign: Sign, [below, word, above]: [u64; 3]) -> u64 {
+        let die = self.die::<DIE>();
+        (word << die | below >> (64 - die)) & self.outward::<DIE>(sign as usize)
+            | (word >> die | above << (64 - die)) & self.outward::<DIE>(1 - sign as usize)
+    }
+
+    /// One of the `die` words that `*` makes of a word.
+    #[inline(always)]
+    pub fn products<const DIE: usize>(&self, word: u64, which: usize, ops: impl BitOps) -> u64 {
+        let Phase { products, first_multiple, .. } = self.phase::<DIE>(which);
+        if DIE == 1 { word } else { ops.deposit(word >> first_multiple, products) }
+    }
+
+    /// The word that `/` makes of `die` words.
+    #[inline(always)]
+    pub fn quotients<const DIE: usize>(&self, words: &[u64], ops: impl BitOps) -> u64 {
+        let mut quotients = 0;
+        for (which, &word) in words[..self.die::<DIE>()].iter().enumerate() {
+            let Phase { dividends, field_tops, first_quotient, .. } = self.phase::<DIE>(which);
+            // Adding all ones to a field's low bits carries into its top bit if any is set.
+            let (bits, lows) = (word & dividends, !field_tops);
+            quotients |= if DIE == 1 {
+                word
+            } else {
+                ops.extract(((bits & lows) + lows) | bits, field_tops) << first_quotient
+            };
+        }
+        quotients
+    }
+
+    /// Which of the `wanted` remainders `%` makes of `from`.
+    #[cold]
+    pub fn remainders(&self, from: &[u64], wanted: u64) -> u64 {
+        let mut open = wanted;
+        for (&word, phase) in from.iter().zip(self.phases.iter().cycle()) {
+            let mut untried = open;
+            while untried != 0 {
+                let remainder = untried.trailing_zeros();
+                let pattern =
+                    phase.multiples << remainder | phase.multiples >> (self.die as u32 - remainder);
+                open &= !(u64::from(word & pattern != 0) << remainder);
+                untried &= untried - 1;
+            }
+            if open == 0 {
+                break;
+            }
+        }
+        wanted & !open
+    }
+}
+
+/// Each byte with its bits in reverse order, which x86 has no instruction for.
+const REVERSED: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        table[byte] = (byte as u8).reverse_bits();
+        byte += 1;
+    }
+    table
+};
