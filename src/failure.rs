@@ -7,9 +7,12 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    /// Reads "place: cause; fix".
+    /// Reads "cause; fix".
     #[error("{0}")]
     Problem(String),
+    /// Reads "place: cause; fix".
+    #[error("{0}")]
+    Located(String),
     #[error("interrupted")]
     Interrupted,
     #[error("the reader of standard output went away")]
@@ -22,10 +25,10 @@ impl Failure {
     }
 
     pub fn at(place: impl Display, message: impl Display) -> Self {
-        Self::Problem(format!("{place}: {message}"))
+        Self::Located(format!("{place}: {message}"))
     }
 
-    /// Puts `place` before a problem.
+    /// Gives a problem a place, unless it has one.
     pub fn within(self, place: impl Display) -> Self {
         match self {
             Self::Problem(message) => Self::at(place, message),

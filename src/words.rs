@@ -44,6 +44,7 @@ pub fn runs(numbers: &[i64]) -> String {
 /// A duration, to the precision that a wait deserves.
 pub fn duration(seconds: f64) -> String {
     match seconds {
+        ..1.0 => format!("{seconds:.2} s"),
         ..10.0 => format!("{seconds:.1} s"),
         ..120.0 => format!("{seconds:.0} s"),
         ..7_200.0 => format!("{:.0} min", seconds / 60.0),

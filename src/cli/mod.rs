@@ -59,11 +59,15 @@ enum Exit {
 
 /// Runs the `puzzlelab` command with the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
-    let exit = match run(Cli::parse_from(with_minus_signs(std::env::args_os().collect())).command) {
+    let exit = match run(Cli::parse_from(with_joined_truths(with_minus_signs(
+        std::env::args_os().collect(),
+    )))
+    .command)
+    {
         Ok(exit) => exit,
         Err(Failure::ClosedPipe) => Exit::Done,
         Err(Failure::Interrupted) => interrupted(),
-        Err(Failure::Problem(message)) => {
+        Err(Failure::Problem(message) | Failure::Located(message)) => {
             console::tell(format_args!("error: {message}"));
             Exit::Failed
         }
@@ -105,5 +109,19 @@ fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
             }
         }
     }
+    arguments
+}
+
+/// Makes `--wrap false` mean `--wrap=false`. A bare `--wrap` must not swallow the next argument.
+fn with_joined_truths(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    arguments.dedup_by(|value, flag| {
+        let joins = (flag == "--wrap" || flag == "--positive-steps")
+            && (value.eq_ignore_ascii_case("true") || value.eq_ignore_ascii_case("false"));
+        if joins {
+            flag.push("=");
+            flag.push(value);
+        }
+        joins
+    });
     arguments
 }

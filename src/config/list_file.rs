@@ -51,7 +51,7 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
     }
     let mut sheet = Sheet::open(path, &[N::COLUMN])?;
     let column = sheet.column(N::COLUMN)?;
-    if column.is_none() && sheet.header.cells.iter().any(|cell| notation.is_unmistakable(cell)) {
+    if column.is_none() && sheet.header.cells.iter().any(|cell| is_telltale(cell, notation)) {
         return Err(sheet.at_header(format!(
             "the file has no header; add a first line that calls this column `{}`",
             N::COLUMN
@@ -158,12 +158,7 @@ fn carry(sheet: &Sheet, mut rows: Vec<Vec<String>>, instances: Option<usize>) ->
 fn check_roster<N: Notation>(sheet: &Sheet, carried: &Carried, notation: &N) -> Result<()> {
     let is_misnamed = |(place, name): &(usize, &String)| {
         let key = column_key(name);
-        let has_instances = || {
-            carried.rows.iter().any(|row| {
-                row[*place].contains(|c: char| !c.is_ascii_digit())
-                    && notation.is_unmistakable(&row[*place])
-            })
-        };
+        let has_instances = || carried.rows.iter().any(|row| is_telltale(&row[*place], notation));
         nearest_name(&key, &[N::COLUMN, N::KEY, "pendant"]).is_some() && has_instances()
     };
     match carried.columns.iter().enumerate().find(is_misnamed) {
@@ -173,4 +168,9 @@ fn check_roster<N: Notation>(sheet: &Sheet, carried: &Carried, notation: &N) -> 
         ))),
         None => Ok(()),
     }
+}
+
+/// Whether a cell outside the instances' column is one all the same. A lone number may be anything.
+fn is_telltale(cell: &str, notation: &impl Notation) -> bool {
+    cell.contains(|c: char| !c.is_ascii_digit()) && notation.is_unmistakable(cell)
 }

@@ -241,7 +241,7 @@ impl<P: Population> Drawing<'_, P> {
 
     fn too_few(&self, found: u128) -> Failure {
         let population = self.population;
-        let mut which = population.describe(found);
+        let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
         let mut fix =
             if self.draws.is_roster { "shorten the roster" } else { "ask for fewer" }.to_owned();
         if let Some((key, ranges)) = population.filter() {
@@ -257,14 +257,14 @@ impl<P: Population> Drawing<'_, P> {
         }
         let wanted = self.draws.wanted;
         let shortfall = match (&self.shuffle, self.among) {
-            (_, Some(_)) => format!("the list has only {which}, repeats aside"),
+            (_, Some(_)) => format!("the list has {which}, repeats aside"),
             (None, _) if population.size().is_none_or(|size| size >= wanted.into()) => {
                 format!(
-                    "{} found only {which}",
+                    "{} found {which}",
                     counted(wanted.saturating_mul(TRIES_PER_INSTANCE), "random draw")
                 )
             }
-            _ => format!("there {} only {which}", if found == 1 { "is" } else { "are" }),
+            _ => format!("there {} {which}", if found == 1 { "is" } else { "are" }),
         };
         Failure::at(
             &self.draws.label,

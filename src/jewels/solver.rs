@@ -140,7 +140,9 @@ impl Solver {
 
     /// Really searches; but under `auto` derives the outcome of a search that would hit its limit.
     pub fn solve_one(&self, start: &Start, strategy: Strategy) -> Result<Outcome, Error> {
-        if self.derives(strategy) && self.reachable() <= QUICK_TRAVERSAL {
+        let is_quick =
+            self.reachable() <= QUICK_TRAVERSAL || start.shortest == Shortest::Unsolvable;
+        if self.derives(strategy) && is_quick {
             let derived = self.derive(start, strategy, u32::MAX)?;
             if derived.counts.is_some_and(|counts| counts.generated > self.options.max_nodes.into())
             {
@@ -170,6 +172,7 @@ impl Solver {
         let state = start.state(search.states);
         let nearest = match start.form {
             Form::Traversed(_, nearest) => nearest,
+            Form::Planned(_, None) => None,
             Form::Planned(..) => derived.nearest(search.states, state),
         };
         derived

@@ -157,9 +157,10 @@ fn context(folder: &Folder, batch: &Batch, task: &Task, manner: Manner) -> Conte
 
 fn is_up_to_date(folder: &Folder, wanted: &ExperimentRecord, voice: Voice) -> bool {
     let manifest = folder.manifest();
-    let is_up_to_date = manifest
-        .experiment(&wanted.name)
-        .is_some_and(|done| done.fingerprint == wanted.fingerprint)
+    let is_up_to_date = manifest.version == VERSION
+        && manifest
+            .experiment(&wanted.name)
+            .is_some_and(|done| done.fingerprint == wanted.fingerprint)
         && manifest
             .files
             .iter()

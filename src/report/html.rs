@@ -100,7 +100,7 @@ fn charts(figures: &[Figure], experiment: Option<&str>) -> Markup {
     html! {
         @for figure in figures.iter().filter(|figure| figure.experiment == experiment) {
             figure.chart {
-                div.scrolls role="img" aria-label=(figure.chart.title) { (PreEscaped(&figure.svg)) }
+                div role="img" aria-label=(figure.chart.title) { (PreEscaped(&figure.svg)) }
                 figcaption { (figure.chart.caption) }
             }
         }

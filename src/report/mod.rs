@@ -2,6 +2,7 @@
 
 mod chart;
 mod comparison;
+mod contain;
 mod dice;
 mod headline;
 mod html;

@@ -105,7 +105,7 @@ pub fn figure(row: Row, column: &str) -> String {
         (Some(_), Some(number @ 1e4..)) => grouped(number.round()),
         (Some(_), Some(number)) => {
             let places = if number > 0.0 && number < 0.1 { 4 } else { 2 };
-            grouped(format!("{number:.places$}").trim_end_matches('0').trim_end_matches('.'))
+            grouped(format!("{number:.places$}"))
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
 use super::comparison::Comparison;
+use super::contain::contain;
 use super::results::Results;
 use crate::failure::{Failure, Result};
 use crate::store::{Cell, CellType, Manifest, Role, SPREADSHEET_ROWS, Schema, Table, each_row};
@@ -18,14 +19,18 @@ const MOST_CHARACTERS: usize = 32_767;
 const MOST_NAME_CHARACTERS: usize = 31;
 const WIDEST_COLUMN: usize = 60;
 
+fn unwritable(cause: impl std::fmt::Display) -> Failure {
+    Failure::at(
+        super::WORKBOOK,
+        format!(
+            "cannot write it: {cause}; check that the disk has room, or set reports = [\"html\"]"
+        ),
+    )
+}
+
 impl From<XlsxError> for Failure {
     fn from(error: XlsxError) -> Self {
-        Self::at(
-            super::WORKBOOK,
-            format!(
-                "cannot write it: {error}; check that the disk has room, or set reports = [\"html\"]"
-            ),
-        )
+        unwritable(error)
     }
 }
 
@@ -36,12 +41,23 @@ pub fn write(
     all: &[Results],
     comparisons: &[Comparison],
 ) -> Result<()> {
+    let bytes = contain(|| assemble(path.parent().unwrap_or(dir), dir, manifest, all, comparisons));
+    std::fs::write(path, bytes.map_err(unwritable)??).map_err(Failure::writing(path))
+}
+
+fn assemble(
+    scratch: &Path,
+    dir: &Path,
+    manifest: &Manifest,
+    all: &[Results],
+    comparisons: &[Comparison],
+) -> Result<Vec<u8>> {
     let mut book = Book {
         workbook: Workbook::new(),
         names: HashSet::from(["about".into()]),
         contents: Vec::new(),
     };
-    book.workbook.set_tempdir(path.parent().unwrap_or(dir))?;
+    book.workbook.set_tempdir(scratch)?;
     // A fixed date keeps the file the same on every run.
     book.workbook.set_properties(
         &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
@@ -73,8 +89,7 @@ pub fn write(
         }
     }
     book.fill_about(&manifest.title)?;
-    // The zip writer prints to standard error if a write fails under it, so it writes to memory.
-    std::fs::write(path, book.workbook.save_to_buffer()?).map_err(Failure::writing(path))
+    Ok(book.workbook.save_to_buffer()?)
 }
 
 fn too_long(rows: u64, limit: u64) -> String {

@@ -29,7 +29,9 @@ pub fn estimate<E: Experiment>(mut experiment: E) -> Result<Estimate> {
     // On its own thread, which is left behind if a chunk takes too long.
     std::thread::spawn(move || {
         let began = Instant::now();
-        experiment.prepare();
+        if let Err(failure) = experiment.prepare() {
+            return drop(sender.send(Err(failure)));
+        }
         let (prepared, began) = (began.elapsed().as_secs_f64(), Instant::now());
         // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.
         let stride =

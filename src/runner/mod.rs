@@ -35,7 +35,9 @@ pub trait Experiment: Send + Sync + 'static {
     fn outline(&self) -> &Outline;
 
     /// Builds whatever the chunks share. Called once before them, also on resuming.
-    fn prepare(&mut self) {}
+    fn prepare(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// Adds a chunk's rows to each long table, and returns its tally and how many instances it covered.
     fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(Self::Tally, u64)>;

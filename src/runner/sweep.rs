@@ -99,7 +99,7 @@ pub fn sweep<E: Experiment>(
     let mut progress =
         Progress::new(context, experiment.outline(), part, gathered.position.instances);
     if !rounds.is_empty() {
-        experiment.prepare();
+        experiment.prepare()?;
     }
     let experiment = Arc::new(experiment);
     let earlier_seconds = gathered.position.seconds;
@@ -121,8 +121,9 @@ pub fn sweep<E: Experiment>(
         if is_interrupted { Err(Failure::Interrupted) } else { Ok(()) }
     };
     let chunks = Chunks { experiment: experiment.clone(), shard: part, dialect: context.dialect };
+    let workers = super::workers(experiment.outline());
     let mut gathered =
-        stream::run(chunks, rounds, super::workers(experiment.outline()), gathered, watch)?;
+        interrupt::with_grace(|| stream::run(chunks, rounds, workers, gathered, watch))?;
     update(&mut gathered);
     // The last checkpoint is what `merge` reads, and it keeps a long run's work if its files
     // turn out not to be replaceable.

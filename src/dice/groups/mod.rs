@@ -24,7 +24,7 @@ use super::operator::Binding;
 use super::{Grouping, Operator, Operators, Order, Rules, Usage, Value};
 
 /// The work budget for one set: steps tried, and values of its groups held.
-const MAX_STEPS: u64 = 100_000_000;
+const MAX_STEPS: u64 = 60_000_000;
 const MAX_VALUES: usize = 4_000_000;
 
 /// A group, and the loosest operator that may come last in it.

@@ -8,6 +8,8 @@ mod tally;
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use self::chunk::Chunk;
 use self::population::Sets;
 use self::tally::DiceTally;
@@ -17,7 +19,7 @@ use crate::config::{DicePlan, DiceTable};
 use crate::dice::{Face, Solver, Space, Tree};
 use crate::failure::{Failure, Result};
 use crate::runner::{Experiment, Outline};
-use crate::store::Rows;
+use crate::store::{Dialect, Rows};
 use crate::words::counted;
 
 const MAX_SETS: u128 = 1 << 62;
@@ -172,6 +174,27 @@ impl Experiment for DiceExperiment {
 
     fn outline(&self) -> &Outline {
         &self.outline
+    }
+
+    /// A sweep starts with its cheapest sets. Trying a few later ones first turns a failure after
+    /// hours into one within seconds.
+    fn prepare(&mut self) -> Result<()> {
+        let Coverage::Whole(spans) = &self.coverage else { return Ok(()) };
+        let Some(span) =
+            spans.last().filter(|span| span.sets > 100 && self.outline.chunk_bytes > 0)
+        else {
+            return Ok(());
+        };
+        let size = &self.sizes[&span.count];
+        let try_set = |sevenths: u128| {
+            let mut rows = vec![Rows::new(Dialect::Comma); self.plan.tables.len()];
+            Chunk::new(&self.plan, size, 0, Some(Dialect::Comma)).add(
+                &size.space.nth(u128::from(span.sets) * sevenths / 7),
+                &[],
+                &mut rows,
+            )
+        };
+        [6, 4, 5, 3].par_chunks(2).try_for_each(|some| some.iter().copied().try_for_each(try_set))
     }
 
     fn run_chunk(&self, number: u64, rows: &mut [Rows]) -> Result<(DiceTally, u64)> {

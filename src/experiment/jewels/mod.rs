@@ -181,8 +181,9 @@ impl Experiment for JewelsExperiment {
         &self.outline
     }
 
-    fn prepare(&mut self) {
+    fn prepare(&mut self) -> Result<()> {
         self.solver.prepare(&self.plan.strategies, self.outline.instances);
+        Ok(())
     }
 
     fn run_chunk(&self, chunk: u64, tables: &mut [Rows]) -> Result<(JewelsTally, u64)> {
@@ -200,7 +201,10 @@ impl Experiment for JewelsExperiment {
             for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
                 let outcome = self.solver.outcome(&start, strategy, most_moves, &mut scratch);
                 let outcome = outcome.map_err(|error| {
-                    Failure::at(self.plan.puzzle.spell(&self.solver.pendant(&start)), error)
+                    Failure::new(format!(
+                        "from {}, {error}",
+                        self.plan.puzzle.spell(&self.solver.pendant(&start))
+                    ))
                 })?;
                 totals.add(number, start.shortest, &outcome, is_sample)?;
                 if let Some(cells) = &cells {

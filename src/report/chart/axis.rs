@@ -68,7 +68,7 @@ impl Fitted {
     ) -> Self {
         let lowest = values.clone().reduce(f64::min).unwrap_or(0.0);
         let highest = values.reduce(f64::max).unwrap_or(1.0);
-        let most_ticks = if side == Side::Bottom { 13.0 } else { 8.0 };
+        let most_ticks = if side == Side::Bottom { 15.0 } else { 8.0 };
         let linear = |ends: [f64; 2], step: f64| {
             let first = (ends[0] / step).ceil();
             let ticks = (0..40)
@@ -124,7 +124,7 @@ impl Fitted {
     fn named(names: &[String], side: Side, pixels: f64) -> Self {
         let count = names.len().max(1) as f64;
         let names: Vec<String> =
-            names.iter().map(|name| shortened(name, TICK_SIZE, 380.0)).collect();
+            names.iter().map(|name| shortened(name, TICK_SIZE, 520.0)).collect();
         let widest = || names.iter().map(|name| text_width(name, TICK_SIZE)).fold(0.0, f64::max);
         let room = if side == Side::Bottom { widest() + TICK_SIZE } else { TICK_SIZE * 1.3 };
         let step = round_step((count * room / pixels).max(1.0)) as usize;

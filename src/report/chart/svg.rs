@@ -9,14 +9,14 @@ use super::canvas::{
 };
 use super::legend::{Legend, draw_marker};
 use super::style::{GRID, INK, SOFT_INK, heat_colour};
-use super::{Block, Chart, Heat};
+use super::{Block, Chart, Heat, Scale};
 use crate::failure::{Failure, Result};
 
 const MARGIN: i32 = 40;
 const PLOT_TOP: i32 = 150;
 const BOTTOM_LABELS: i32 = 95;
 /// A line with more points than this has a marker on only some.
-const MOST_MARKERS: usize = 30;
+const MOST_MARKERS: usize = 40;
 
 type ToPixels<'a> = &'a dyn Fn(f64, f64) -> (i32, i32);
 
@@ -82,10 +82,11 @@ impl Chart {
         mesh.axis_style(SOFT_INK.stroke_width(2))
             .bold_line_style(GRID.stroke_width(2))
             .set_all_tick_mark_size(8);
-        if self.lines.is_empty() || !self.bars.is_empty() {
+        let is_sideways = matches!(self.y.scale, Scale::Names(_));
+        if self.heat.is_some() || (!self.bars.is_empty() && !is_sideways) {
             mesh.disable_x_mesh();
         }
-        if self.heat.is_some() {
+        if is_sideways && self.lines.is_empty() {
             mesh.disable_y_mesh();
         }
         mesh.draw()?;
@@ -112,8 +113,9 @@ impl Chart {
                 } else {
                     top.min(bottom - 2)
                 };
+                // The gap is in pixels, so that it is even between narrow bars.
                 canvas.draw(&Rectangle::new(
-                    [(left, top), (right.max(left + 1), bottom)],
+                    [(left, top), ((right - 2).max(left + 1), bottom)],
                     bars.colour.filled(),
                 ))?;
             }
@@ -150,14 +152,17 @@ fn draw_heat(canvas: &Canvas, heat: &Heat, to_pixels: ToPixels) -> Drawn {
             heat_colour(share(*value)).filled(),
         ))?;
     }
-    let widest = text_width(&Heat::spell(highest, span), TICK_SIZE) as i32;
+    let spell = |value: f64| {
+        if heat.cells.len() <= 12 { format!("{value:.2}%") } else { Heat::spell(value, span) }
+    };
+    let widest = text_width(&spell(highest), TICK_SIZE) as i32;
     for (block, value) in &heat.cells {
         let [(left, top), (right, bottom)] = corners(block, to_pixels);
         if right - left > widest + 12 && bottom - top > 30 {
             let ink = if share(*value) > 0.6 { WHITE } else { INK };
             write(
                 canvas,
-                &Heat::spell(*value, span),
+                &spell(*value),
                 font(TICK_SIZE, ink),
                 HPos::Center,
                 ((left + right) / 2, (top + bottom) / 2),

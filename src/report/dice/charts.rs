@@ -23,7 +23,7 @@ pub fn histogram(results: &Results, count: i64, subtitle: &str) -> Chart {
     let width = (100.0 * levels_per_bar / targets).min(10.0);
     let block = |(&bar, &sets): (&u64, &f64)| {
         let middle = (bar as f64 * levels_per_bar + (levels_per_bar - 1.0) / 2.0).min(targets);
-        Block::bar(100.0 * middle / targets, width * 0.85, sets)
+        Block::bar(100.0 * middle / targets, width, sets)
     };
     // Beside one towering bar, the rest would vanish on a plain scale.
     let is_lopsided =
@@ -117,9 +117,15 @@ pub fn comparison(experiments: &[&Results]) -> Chart {
             y: [row as f64 - 0.35, row as f64 + 0.35],
         })
     };
-    let names = experiments
-        .iter()
-        .map(|results| format!("{} ({})", results.name(), counted(results.text("count"), "die")));
+    let label = |results: &&Results| {
+        let mean = results
+            .rows("summary")
+            .next()
+            .map(|row| figure(row, "weighted_mean_difficulty_pct"))
+            .unwrap_or_default();
+        format!("{} ({}): {mean}%", results.name(), counted(results.text("count"), "die"))
+    };
+    let names = experiments.iter().map(label);
     Chart {
         caption,
         bars: vec![Bars {

@@ -105,7 +105,7 @@ fn outcome_findings(results: &Results) -> Vec<String> {
         if row.number("optimal") < row.number("solved") {
             let (optimal, solved, length) =
                 (figure(row, "optimal"), figure(row, "solved"), figure(row, "mean_length"));
-            findings.push(format!("Of {strategy}’s {solved} solutions, those known to be shortest number {optimal}; they average {length} spells."));
+            findings.push(format!("{strategy} gave a solution known to be shortest for only {optimal} of the {solved} starts that it solved. Its solutions average {length} spells."));
         }
         for (column, cause) in
             [("cutoff", "ran out of depth"), ("limit", "reached its limit of nodes")]
@@ -131,7 +131,7 @@ fn hardest_findings(results: &Results) -> Vec<Finding> {
         let spells = counted(row.text("optimal_length"), "spell");
         Finding {
             text: format!(
-                "The longest shortest solution found has {spells}, for {}.",
+                "No solved start needs more than {spells}, and that many is the fewest for {}.",
                 counted(row.text("solved"), "start")
             ),
             pictures: Vec::from_iter(picture(results, spells, row.text("example"))),

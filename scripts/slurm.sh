@@ -1,0 +1,32 @@
+#!/bin/sh
+# Submits a config to Slurm as a job array, with a merge that runs once every shard has finished.
+#
+#   scripts/slurm.sh CONFIG SHARDS [SBATCH OPTION]...
+#
+# PUZZLELAB names the program (default: puzzlelab), and OUT the results folder (default: the
+# config's). After a time limit or a lost node, give the same command again: shards resume.
+set -eu
+program=${PUZZLELAB:-puzzlelab}
+
+# Slurm runs this same file for each job.
+case ${1:-} in
+--shard) exec "$program" run "$2" --shard "$SLURM_ARRAY_TASK_ID/$3" ${OUT:+--out "$OUT"} ;;
+--merge) exec "$program" merge "$2" ${OUT:+--out "$OUT"} ;;
+esac
+
+if [ $# -lt 2 ]; then
+    echo "usage: $0 CONFIG SHARDS [SBATCH OPTION]..." >&2
+    exit 2
+fi
+config=$1
+shards=$2
+shift 2
+
+# A mistake should show now, not after a wait in the queue.
+"$program" run "$config" --shard "1/$shards" --dry-run ${OUT:+--out "$OUT"} >&2
+
+array=$(sbatch --parsable --job-name=puzzlelab --array="1-$shards" "$@" "$0" --shard "$config" "$shards")
+array=${array%%;*}
+merge=$(sbatch --parsable --job-name=puzzlelab-merge --dependency="afterok:$array" \
+    --kill-on-invalid-dep=yes "$@" "$0" --merge "$config")
+echo "Submitted job array $array, and job ${merge%%;*} to merge it."

@@ -1,0 +1,113 @@
+//! What ships with the project is true: the docs' examples, the configs and the kept results.
+
+use crate::lab::*;
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+fn pages() -> Vec<String> {
+    let pages =
+        files(&project("docs")).into_values().chain([std::fs::read(project("README.md")).unwrap()]);
+    pages.map(|bytes| String::from_utf8(bytes).unwrap()).collect()
+}
+
+#[test]
+fn the_examples_print_what_the_docs_show() {
+    let (lab, mut examples) = (Lab::new(), 0);
+    for page in pages() {
+        for example in
+            blocks(&page, "console").flat_map(|block| block.split("$ puzzlelab ").skip(1))
+        {
+            let (line, shown) = example.split_once('\n').unwrap();
+            let ran = lab.run(line);
+            assert_eq!((ran.out + &ran.err).trim_end(), shown.trim_end(), "{line}");
+            examples += 1;
+        }
+        for config in blocks(&page, "toml") {
+            lab.write("c.toml", config);
+            lab.write("class.csv", "name\nA\n");
+            lab.run("run c.toml --out c.toml/stop").says("stop: cannot write");
+        }
+    }
+    assert!(examples > 10);
+}
+
+#[test]
+fn every_shipped_config_runs() {
+    let lab = Lab::new();
+    lab.copy_in("configs", "configs");
+    for name in files(&lab.path("configs"))
+        .keys()
+        .filter(|name| name.ends_with(".toml") && *name != "default.toml")
+    {
+        // The slowest are cut down here. `.ci/run` runs them all in full.
+        let config = lab
+            .read(&format!("configs/{name}"))
+            .replace("2..12", "2..7")
+            .replace("\"4x4\"", "\"2x6\"");
+        let config = config
+            .replace("[jewels.pendant]", "[jewels.pendant]\nsample = 100")
+            .replace("\"5x5\"", "\"4x4\"");
+        lab.write(
+            &format!("configs/{name}"),
+            format!("{config}\n[output]\ncharts = ['svg']\nreports = ['html']"),
+        );
+        let ran = lab.run(&format!("run configs/{name}")).exits(0).says("report.html");
+        assert!(!ran.err.contains("warning"), "{name}: {}", ran.err);
+    }
+}
+
+#[test]
+fn the_sample_results_equal_a_fresh_run() {
+    let lab = Lab::new();
+    lab.copy_in("configs", "configs");
+    lab.run("run configs/default.toml").exits(0);
+    let mut fresh = files(&lab.path("results/default"));
+    assert!(
+        ["manifest.toml", "report.html", "report.xlsx", "pendant/expanded.png"]
+            .iter()
+            .all(|name| fresh.contains_key(*name))
+    );
+    fresh.retain(|name, _| {
+        (name.ends_with(".svg") || name.ends_with(".csv"))
+            && !name.ends_with("/sets.csv")
+            && !name.ends_with("/starts.csv")
+    });
+    if std::env::var_os("UPDATE_SAMPLE").is_some() {
+        for (name, bytes) in &fresh {
+            let path = project("results/sample").join(name);
+            std::fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| std::fs::write(path, bytes))
+                .unwrap();
+        }
+    }
+    assert_same(&files(&project("results/sample")), &fresh);
+}
+
+/// The folder was written by the first release. It must never be regenerated.
+#[test]
+fn a_results_folder_of_format_1_still_opens() {
+    for command in ["plot out", "run config.toml"] {
+        let lab = Lab::new();
+        lab.copy_in("tests/data/format-1", ".");
+        std::fs::remove_file(lab.path("out/report.html")).unwrap();
+        lab.run(command).exits(0);
+        assert!(lab.read("out/report.html").contains("With 2 dice the mean difficulty is 58.33%"));
+        // A later release may add columns, but keeps these.
+        for name in
+            files(&project("tests/data/format-1/out")).keys().filter(|name| name.ends_with(".csv"))
+        {
+            let (old, new) = (
+                read_csv(&project("tests/data/format-1/out").join(name)),
+                read_csv(&lab.path("out").join(name)),
+            );
+            old[0]
+                .keys()
+                .for_each(|key| assert_eq!(column(&old, key), column(&new, key), "{name}"));
+        }
+    }
+}

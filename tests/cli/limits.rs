@@ -1,0 +1,140 @@
+//! Each limit, just inside and just outside, with 2 GB of memory and a minute of processor time.
+
+use crate::lab::*;
+
+const CAPS: &str = "ulimit -v 2000000; ulimit -t 60";
+
+fn dry_run(lab: &Lab) -> Ran {
+    // Building the experiments checks every limit. Stopping at the folder saves running them.
+    lab.run_limited(CAPS, "run c.toml --out c.toml/stop").exits(2)
+}
+
+#[track_caller]
+fn check(inside: &str, outside: &str, limit: &str) {
+    dry_run(&Lab::with(inside)).says("stop: cannot write");
+    dry_run(&Lab::with(outside)).says(limit);
+}
+
+fn run_capped(experiment: &str) -> Lab {
+    let lab = Lab::with(experiment);
+    lab.run_limited(CAPS, "run c.toml").exits(0);
+    lab
+}
+
+#[test]
+fn the_size_of_a_config() {
+    let padded = |bytes: usize| format!("[dice.x]\n{}", "#".repeat(bytes - TABLES_ONLY.len() - 9));
+    check(&padded(1 << 20), &padded((1 << 20) + 1), "1 MiB");
+}
+
+#[test]
+fn the_rows_of_a_from_file() {
+    let lab = Lab::with("[dice.x]\nfrom = 'in.csv'\ntables = []");
+    lab.write("in.csv", format!("dice\n{}", "1\n".repeat(1_000_000)));
+    lab.run_limited(CAPS, "run c.toml").exits(0).says("1,000,000 sets");
+    lab.write("in.csv", format!("dice\n{}", "1\n".repeat(1_000_001)));
+    dry_run(&lab).says("limit of 1,000,000");
+}
+
+#[test]
+fn dice_in_a_set() {
+    for (rules, most) in [("classroom", 100), ("countdown", 8)] {
+        let sample = |count| format!("[dice.x]\nrules = '{rules}'\ncount = {count}\nsample = 3");
+        assert_eq!(run_capped(&sample(most)).table("x/sets").len(), 3);
+        dry_run(&Lab::with(&sample(most + 1))).says(&format!("is {most};"));
+    }
+}
+
+#[test]
+fn targets_and_faces() {
+    run_capped("[dice.x]\ncount = 1\ntargets = '1..100000'\nfaces = '1..1000'");
+    dry_run(&Lab::with("[dice.x]\ntargets = '0..100000'")).says("limit is 100,000");
+    dry_run(&Lab::with("[dice.x]\nfaces = '0..1000'")).says("limit is 1,000");
+    check(
+        "[dice.x]\ntargets = 'd100*d1000'",
+        "[dice.x]\ntargets = 'd101*d1000'",
+        "limit is 100,000",
+    );
+}
+
+#[test]
+fn instances_in_a_sweep() {
+    let dice = |count| format!("[dice.x]\nfaces = [1, 2]\ncount = {count}\ntables = []");
+    check(&dice("62"), &dice("[1, 62]"), "2^62");
+    let lights = |cells| format!("[jewels.x]\nboard = '1x{cells}'\njewels = 'OX'\ntables = []");
+    check(&lights(32), &lights(33), "2^32");
+}
+
+#[test]
+fn rows_in_a_table() {
+    check("max_rows = 216\n[dice.x]", "max_rows = 215\n[dice.x]", "max_rows (215)");
+    check(
+        "[dice.x]\nfaces = '1..10'\ncount = 8",
+        "[dice.x]\nfaces = '1..10'\ncount = [1, 8]",
+        "max_rows (100,000,000)",
+    );
+    check(
+        "split_rows = 1\n[dice.x]\nfaces = '1..10'\ncount = 4",
+        "split_rows = 1\n[dice.x]\nfaces = '1..10'\ncount = [1, 4]",
+        "limit of 10,000",
+    );
+}
+
+#[test]
+fn the_size_of_a_board() {
+    let board = |size, strategy| {
+        format!(
+            "[jewels.x]\nboard = '{size}'\njewels = 'OX'\nstrategies = ['{strategy}']\nsample = 1\nmax_nodes = 1000"
+        )
+    };
+    assert_eq!(run_capped(&board("100x100", "algebra")).table("x/starts")[0]["status"], "solved");
+    dry_run(&Lab::with(&board("73x137", "algebra"))).says("10,000 cells");
+    assert_eq!(run_capped(&board("8x8", "bfs")).table("x/starts")[0]["status"], "limit");
+    dry_run(&Lab::with(&board("5x13", "bfs"))).says("2^64");
+}
+
+#[test]
+fn really_searched_nodes() {
+    // Each of these searches would stop at max_nodes.
+    let searches = |max_nodes: u64| {
+        format!(
+            "[jewels.x]\nstrategies = ['bfs-tree']\nmethod = 'search'\nstarts = {:?}\nmax_nodes = {max_nodes}",
+            ["RRDREDEER"; 10]
+        )
+    };
+    check(&searches(10_000_000_000), &searches(10_000_000_001), "10^11");
+}
+
+#[test]
+fn the_memory_of_one_search() {
+    let ran = Lab::new().run_limited(CAPS, "jewels solve RRDREDEER --strategy bfs-tree --method search --max-nodes 1000000000000 --json");
+    let found = ran.exits(3).json();
+    assert_eq!(
+        (found["status"].as_str(), found["stored"].as_u64()),
+        (Some("limit"), Some(1 << 26))
+    );
+}
+
+#[test]
+fn the_work_of_one_set() {
+    let chain = |dice: &str| {
+        format!("[dice.x]\nsets = ['{dice}']\nfaces = '1..1000'\ntargets = 999999999989")
+    };
+    run_capped(&chain("997 991 983 977 971 967 953 947 941 937"));
+    let lab = Lab::with(&chain(&"997 991 983 977 971 967 953 947 941 937 ".repeat(2)));
+    lab.run_limited(CAPS, "run c.toml").exits(2).says("x: the dice [997 991").says("work budget");
+    let groups = |count| {
+        format!(
+            "[dice.x]\nrules = 'countdown'\npositive_steps = false\npool = '101..112'\ncount = {count}\ntargets = 999999999989"
+        )
+    };
+    run_capped(&groups(4));
+    Lab::with(&groups(8)).run_limited(CAPS, "run c.toml").exits(2).says("work budget");
+}
+
+#[test]
+fn a_weight_is_held_exactly_or_refused() {
+    let dice = |count| format!("[dice.x]\nfaces = [1, 1, 1, 1]\ncount = {count}\ntargets = 1");
+    assert_eq!(number(&run_capped(&dice(63)).table("x/sets")[0], "weight"), 1 << 126);
+    dry_run(&Lab::with(&dice(64))).says("128 bits");
+}

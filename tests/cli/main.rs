@@ -1,0 +1,14 @@
+//! Tests that run the program as its users do.
+
+mod commands;
+mod docs;
+mod expected;
+mod lab;
+mod limits;
+mod narrowing;
+mod other_programs;
+mod reports;
+mod resuming;
+mod safety;
+mod shards;
+mod tables;

@@ -1,0 +1,142 @@
+//! Charts, the HTML report, the workbook, and `plot`.
+
+use calamine::{Data, Reader, Xlsx};
+
+use crate::lab::*;
+
+fn sheet(lab: &Lab, name: &str) -> Vec<Vec<Data>> {
+    let mut workbook: Xlsx<_> = calamine::open_workbook(lab.path("results/c/report.xlsx")).unwrap();
+    workbook.worksheet_range(name).unwrap().rows().map(<[Data]>::to_vec).collect()
+}
+
+fn reported(config: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("c.toml", config);
+    lab.write("in.csv", "id,<b>note</b>\n00123,=1+1\n7,<script>\n");
+    lab.run("run c.toml").exits(0);
+    lab
+}
+
+const SMALL: &str = "title = '<script>A & B</script>'\n[output]\ncharts = ['svg']\n\
+                     [dice.a]\ncount = '2..3'\n[dice.b]\nfrom = 'in.csv'\n[jewels.c]\nboard = '2x2'\n[jewels.d]\nstarts = ['DDDDDDDDD']";
+
+#[test]
+fn the_workbook_has_real_numbers_and_text_that_stays_text() {
+    let lab = reported(SMALL);
+    let sets = sheet(&lab, "b sets");
+    assert_eq!(sets[1][0], Data::Float(3.0));
+    assert_eq!(sets[1][5], Data::Float(lab.table("b/sets")[0]["difficulty_pct"].parse().unwrap()));
+    assert_eq!(sets[1][9..], [Data::String("00123".into()), Data::String("=1+1".into())]);
+    assert_eq!(sheet(&lab, "dice_comparison").len(), 4);
+}
+
+#[test]
+fn the_workbook_keeps_every_digit_and_names_what_it_leaves_out() {
+    let name = "a-name-too-long-for-a-sheet-in-a-workbook";
+    let lab = reported(&format!(
+        "[output]\ncharts = []\n[dice.{name}-1]\ncount = 7\n[dice.{name}-2]\nfaces = [1, 1]\ncount = 60"
+    ));
+    let about = format!("{:?}", sheet(&lab, "About"));
+    assert!(about.contains("left out") && about.contains("279,936 rows"), "{about}");
+    assert_eq!(
+        sheet(&lab, "a-name-too-long-for-a-shee sets")[1][2],
+        Data::String((1u64 << 60).to_string())
+    );
+}
+
+#[test]
+fn the_page_is_self_contained_and_escapes_users_text() {
+    let lab = reported(SMALL);
+    let page = lab.read("results/c/report.html");
+    assert!(
+        page.contains("&lt;script&gt;A &amp; B")
+            && !page.contains("<script")
+            && !page.contains("src=")
+    );
+    assert!(
+        page.contains("With 3 dice the mean difficulty is 93.66%")
+            && page.contains("The cheapest search is bfs")
+    );
+    for link in page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+        assert!(link.starts_with('#') || lab.path("results/c").join(link).is_file(), "{link}");
+    }
+    let charts: Vec<_> = files(&lab.path("results/c"))
+        .into_iter()
+        .filter(|(name, _)| name.ends_with(".svg"))
+        .collect();
+    assert_eq!(page.matches("<svg").count(), charts.len());
+    for (name, svg) in charts {
+        let svg = String::from_utf8(svg).unwrap();
+        roxmltree::Document::parse(&svg).unwrap();
+        assert_eq!(
+            svg.contains("random sample"),
+            name.starts_with("b/") || name.starts_with("dice_"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_png_has_its_text_without_system_fonts() {
+    let lab =
+        reported("[output]\ncharts = ['png']\nreports = []\n[dice.a]\ncount = 1\norder = 'any'");
+    let picture =
+        resvg::tiny_skia::Pixmap::load_png(lab.path("results/c/a/histogram_1.png")).unwrap();
+    let title_band = &picture.pixels()[..100 * picture.width() as usize];
+    assert!(title_band.iter().filter(|pixel| pixel.red() < 100).count() > 1_000);
+}
+
+#[test]
+fn plot_draws_the_same_from_tables_that_a_spreadsheet_saved_again() {
+    let lab = reported(SMALL);
+    let drawn = |lab: &Lab| {
+        Files::from_iter(
+            files(&lab.path("results/c"))
+                .into_iter()
+                .filter(|(name, _)| !name.ends_with(".csv") && name != "manifest.toml"),
+        )
+    };
+    let before = drawn(&lab);
+    for (name, bytes) in lab.tables("results/c") {
+        let respell = |(line, row): (usize, &str)| {
+            let cell = |cell: &str| match cell.split_once('.') {
+                _ if line == 0 => format!(" {} ", cell.to_uppercase()),
+                Some((whole, fraction)) => format!("{whole},{}", fraction.trim_end_matches('0'))
+                    .trim_end_matches(',')
+                    .to_owned(),
+                None => cell.to_owned(),
+            };
+            format!("\t{}\r\n", row.rsplit(',').map(cell).collect::<Vec<_>>().join("\t"))
+        };
+        let text = format!(
+            "\u{FEFF}My notes\r\n\r\n{}",
+            String::from_utf8(bytes).unwrap().lines().enumerate().map(respell).collect::<String>()
+        );
+        lab.write(
+            &format!("results/c/{name}"),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+        );
+    }
+    let saved = lab.tables("results/c");
+    before.keys().for_each(|name| std::fs::remove_file(lab.path("results/c").join(name)).unwrap());
+    lab.run("plot results/c").exits(0);
+    assert_same(&drawn(&lab), &before);
+    assert_same(&lab.tables("results/c"), &saved);
+}
+
+#[test]
+fn plot_names_damaged_cells_and_spares_an_edited_workbook() {
+    let lab = reported("[output]\ncharts = []\n[dice.a]");
+    let summary = lab.read("results/c/a/summary.csv");
+    lab.write("results/c/a/summary.csv", summary.replace("93.7500", "01.03.93"));
+    lab.run("plot results/c")
+        .exits(2)
+        .says("summary.csv:2: `median_difficulty_pct`")
+        .says("a date");
+    lab.write("results/c/a/summary.csv", summary.replace("29132", "2.9E+04"));
+    lab.run("plot results/c").exits(0).says("rounded number");
+    lab.write("results/c/report.xlsx", "mine");
+    lab.run("plot results/c").exits(2).says("report.xlsx: it was edited");
+    lab.run("plot results/c --force").exits(0);
+    lab.run("plot results").exits(2).says("not a results folder");
+}

@@ -1,0 +1,101 @@
+//! Runs that are cut short carry on, to the same tables.
+
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::lab::*;
+
+const WORK: &str = "split_rows = 100_000\n[dice.a]\ncount = '6..7'\n[jewels.b]\nstrategies = ['bidirectional']\n[dice.c]\ncount = 8\ntables = []";
+
+fn start(lab: &Lab, line: &str) -> Child {
+    lab.command(line).env("PUZZLELAB_CHECKPOINT_SECONDS", "0").spawn().unwrap()
+}
+
+#[test]
+fn seeded_kills_never_show_a_partial_file_or_need_force() {
+    let began = Instant::now();
+    let whole = Lab::after(WORK).tables("results/c");
+    let (unbroken, mut random, mut kills) =
+        (began.elapsed(), Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for shards in [0, 0, 0, 2] {
+        let lab = Lab::with(WORK);
+        let lines = (1..=shards).map(|shard| format!("run c.toml --shard {shard}/{shards}"));
+        for line in
+            lines.chain([if shards == 0 { "run c.toml" } else { "merge c.toml" }.to_owned()])
+        {
+            // Each attempt may live longer than the last, so that one gets through.
+            for attempt in 1.. {
+                let mut child = start(&lab, &line);
+                std::thread::sleep(
+                    unbroken.mul_f64(random.random_range(0.0..0.04) * f64::from(attempt)),
+                );
+                let has_ended = child.try_wait().unwrap().is_some();
+                child.kill().unwrap();
+                let ran = Ran::from(child.wait_with_output().unwrap());
+                lab.tables("results/c")
+                    .iter()
+                    .for_each(|(name, bytes)| assert!(whole[name] == *bytes, "{name} is partial"));
+                if has_ended {
+                    ran.exits(0);
+                    break;
+                }
+                kills += 1;
+            }
+        }
+        assert_same(&lab.tables("results/c"), &whole);
+    }
+    assert!(kills >= 5);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_a_checkpoint_and_says_how_to_go_on() {
+    use nix::sys::signal::{Signal, kill};
+    let lab = Lab::with("[dice.a]\ncount = 20\ntables = []");
+    let checkpoint = lab.path("results/c/.work/experiments/a/whole/checkpoint");
+    let interrupted = |signal| {
+        let before = std::fs::read(&checkpoint).ok();
+        let mut child = start(&lab, "run c.toml --threads 1");
+        while std::fs::read(&checkpoint).ok().is_none_or(|now| Some(now) == before)
+            && child.try_wait().unwrap().is_none()
+        {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        kill(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
+        Ran::from(child.wait_with_output().unwrap()).exits(130).says("same command again")
+    };
+    interrupted(Signal::SIGINT);
+    interrupted(Signal::SIGTERM).says("resuming");
+    lab.write("results/c/.work/experiments/a/whole/checkpoint", "rubbish");
+    interrupted(Signal::SIGINT).says("checkpoint is damaged");
+    lab.configure("[dice.a]\ncount = 21\ntables = []");
+    interrupted(Signal::SIGINT).says("other settings");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn failing_writes_lose_nothing() {
+    let config = |count| {
+        format!("[output]\ncharts = ['svg']\n[dice.a]\ncount = {count}\n[jewels.b]\nboard = '2x2'")
+    };
+    let (lab, unbroken) = (Lab::new(), Lab::new());
+    for (lab, count) in [(&lab, 2), (&unbroken, 5)] {
+        lab.write("c.toml", config(count));
+        lab.run("run c.toml").exits(0);
+    }
+    let (old, new) = (lab.tables("results/c"), unbroken.tables("results/c"));
+    lab.write("c.toml", config(5));
+    // A limit on the size of files fails a write part-way, as a full disk does.
+    for blocks in [0, 1, 100, 500, 800, 2_000] {
+        let limits =
+            format!("trap '' XFSZ; ulimit -f {blocks}; export PUZZLELAB_CHECKPOINT_SECONDS=0");
+        lab.run_limited(&limits, "run c.toml").exits(2).says("cannot write");
+        let now = lab.tables("results/c");
+        assert!(now == old || now == new, "with {blocks} blocks");
+    }
+    lab.run("run c.toml").exits(0);
+    assert_same(&lab.tables("results/c"), &new);
+}

@@ -1,0 +1,110 @@
+//! Nothing is lost.
+
+use crate::lab::*;
+
+#[test]
+fn a_rerun_does_only_what_changed() {
+    let lab = Lab::after("[dice.a]\n[dice.b]\ncount = 2");
+    let before = files(&lab.path("results"));
+    lab.run("run c.toml").exits(0).says("a: unchanged").says("b: unchanged");
+    assert_same(&files(&lab.path("results")), &before);
+    lab.configure("[dice.a]\n[dice.b]\ncount = 1\ntables = []");
+    lab.run("run c.toml").exits(0).says("a: unchanged").says("b: 6 sets");
+    assert!(!lab.path("results/c/b/sets.csv").exists());
+    std::fs::remove_file(lab.path("results/c/a/faces.csv")).unwrap();
+    lab.run("run c.toml").exits(0).says("a: 216 sets").says("b: unchanged");
+}
+
+#[test]
+fn a_changed_input_file_is_run_again() {
+    let lab = Lab::with("[dice.a]\nfrom = 'in.csv'");
+    for dice in ["1 2", "1 3"] {
+        lab.write("in.csv", format!("dice\n{dice}\n"));
+        lab.run("run c.toml").exits(0);
+        assert_eq!(lab.table("a/sets")[0]["dice"], format!("[{dice}]"));
+    }
+}
+
+#[test]
+fn edited_foreign_and_open_files_stop_a_run_before_any_work() {
+    let obstacles = [
+        ("b/sets.csv", "it was edited"),
+        ("dice_comparison.csv", "it was edited"),
+        ("b/problems.csv", "did not write"),
+        ("b/.~lock.summary.csv#", "open in a spreadsheet"),
+        ("b/~$summary.csv", "open in a spreadsheet"),
+        ("manifest.toml", "not a manifest"),
+    ];
+    for (file, cause) in obstacles {
+        let lab = Lab::after("[dice.a]\n[dice.b]");
+        lab.write(&format!("results/c/{file}"), "mine");
+        lab.write("results/c/b/notes.txt", "mine too");
+        lab.configure("[dice.a]\ncount = 1\n[dice.b]\ntables = ['problems']");
+        let before = files(&lab.path("results"));
+        lab.run("run c.toml").exits(2).says(cause).says("--force");
+        assert_same(&files(&lab.path("results")), &before);
+        lab.run("run c.toml --force").exits(0);
+        assert_eq!(lab.read("results/c/b/notes.txt"), "mine too");
+    }
+}
+
+#[test]
+fn experiments_left_out_keep_their_files() {
+    let lab = Lab::with("[dice.a]\n[dice.b]\n[dice.c]");
+    lab.run("run c.toml --only c --only a").exits(0);
+    assert_eq!(column(&lab.table("dice_comparison"), "experiment"), ["a", "c"]);
+    lab.configure("[dice.b]\n[dice.c]");
+    lab.run("run c.toml").exits(0).says("a: no longer in the config");
+    assert_eq!(column(&lab.table("dice_comparison"), "experiment"), ["b", "c"]);
+    lab.configure("[dice.a]");
+    lab.run("run c.toml").exits(0).says("a: unchanged");
+    lab.run("run c.toml --only z").exits(2).says("no experiment `z`");
+}
+
+#[test]
+fn a_failed_experiment_leaves_its_earlier_results() {
+    let lab = Lab::after("[jewels.a]\nstarts = ['DREREDEDR']");
+    let before = files(&lab.path("results"));
+    lab.configure("[jewels.a]\nboard = '1x7'\njewels = 'ABCDEFGHI'\ngoal = 'A'\nstrategies = ['ids']\nstarts = ['CDDDDDC']");
+    lab.run("run c.toml").exits(2).says("a: from CDDDDDC").says("128 bits");
+    assert_same(&files(&lab.path("results")), &before);
+}
+
+#[test]
+fn a_busy_folder_refuses_a_second_run() {
+    let lab = Lab::after("[dice.a]");
+    let lock = std::fs::File::open(lab.path("results/c/.work/lock")).unwrap();
+    lock.lock().unwrap();
+    for command in ["run c.toml", "run c.toml --shard 1/2", "merge c.toml", "plot results/c"] {
+        lab.run(command).exits(2).says("busy");
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_refused() {
+    let lab = Lab::with("[dice.a]");
+    lab.run("run c.toml --out c.toml/out").exits(2).says("cannot write");
+    lab.write("results/c/a", "a file");
+    lab.run("run c.toml --force").exits(2).says("a file has the name");
+}
+
+#[test]
+fn a_dry_run_writes_nothing() {
+    let lab = Lab::with("[dice.a]\ncount = 4");
+    lab.run("run c.toml --dry-run")
+        .exits(0)
+        .says("1,296 sets")
+        .says("sets.csv: 1,296 rows, about")
+        .says("time: roughly");
+    assert!(!lab.path("results").exists());
+}
+
+#[test]
+fn paths_in_a_config_start_at_the_config() {
+    let lab = Lab::new();
+    lab.write("term/c.toml", format!("{TABLES_ONLY}dir = 'out'\n[dice.a]\nfrom = 'lists\\in.csv'"));
+    lab.write("term/lists/in.csv", "dice\n1 2\n");
+    let ran = lab.run("run term/c.toml --quiet").exits(0);
+    assert_eq!(ran.out + &ran.err, "");
+    assert!(lab.path("term/out/a/sets.csv").exists());
+}

@@ -1,0 +1,41 @@
+//! Shards and `merge`.
+
+use crate::lab::*;
+
+const WORK: &str = "split_rows = 20_000\n[dice.a]\ncount = '1..6'\n[dice.b]\nrules = 24\nsample = 700\ntables = ['sets', 'problems']\n[jewels.c]\nstrategies = ['bfs', 'dfs']";
+
+#[test]
+fn shards_run_at_once_and_merge_to_a_single_runs_tables() {
+    let lab = Lab::with(WORK);
+    let shards: Vec<_> = (1..=5)
+        .map(|shard| lab.command(&format!("run c.toml --shard {shard}/5")).spawn().unwrap())
+        .collect();
+    for shard in shards {
+        Ran::from(shard.wait_with_output().unwrap()).exits(0);
+    }
+    assert!(lab.tables("results").is_empty());
+    lab.run("merge c.toml").exits(0);
+    assert_same(&lab.tables("results/c"), &Lab::after(WORK).tables("results/c"));
+    lab.run("merge c.toml").exits(0).says("a: unchanged");
+    lab.run("run c.toml").exits(0).says("c: unchanged");
+}
+
+#[test]
+fn merge_names_the_shards_that_it_cannot_use() {
+    let lab = Lab::with("[dice.a]\ncount = 7");
+    lab.run("merge c.toml").exits(2).says("no shards");
+    lab.run("run c.toml --shard 2/4").exits(0);
+    lab.configure("[dice.a]\ncount = 6");
+    lab.run("run c.toml --shard 3/4").exits(0);
+    lab.write("results/c/.work/experiments/a/shard-3-of-4/rows", "rubbish");
+    lab.run("merge c.toml")
+        .exits(2)
+        .says("missing: shard 1, 4 of 4")
+        .says("damaged: shard 3 of 4")
+        .says("another version: shard 2 of 4");
+    for shard in 1..=4 {
+        lab.run(&format!("run c.toml --shard {shard}/4")).exits(0);
+    }
+    lab.run("merge c.toml").exits(0);
+    assert_eq!(lab.table("a/sets").len(), 46_656);
+}
