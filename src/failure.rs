@@ -37,11 +37,12 @@ impl Failure {
     }
 
     pub fn reading(path: &Path) -> impl Fn(std::io::Error) -> Self {
-        move |error| {
-            Self::at(
+        move |error| match error.kind() {
+            std::io::ErrorKind::InvalidData => Self::at(path.display(), error),
+            _ => Self::at(
                 path.display(),
                 format!("cannot read it: {error}; check the name, the folder and its permissions"),
-            )
+            ),
         }
     }
 

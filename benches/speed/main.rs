@@ -6,9 +6,8 @@ mod baselines;
 mod measure;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 
-use measure::{Cost, measure};
+use measure::{Cost, measure, under_parent};
 
 /// A quick run is repeated until it has taken this long, and its best time counts.
 const SECONDS_PER_ROW: f64 = 4.0;
@@ -48,6 +47,7 @@ fn main() {
             };
             against_baselines(&is_wanted);
             against_one_thread(&is_wanted);
+            overheads(&is_wanted);
         }
     }
 }
@@ -58,6 +58,7 @@ fn against_baselines(is_wanted: &dyn Fn(&str) -> bool) {
     let rows = [
         ("9 dice, summaries", dice(9, SUMMARIES), "plain-dice", unsolvable),
         ("9 dice, with sets.csv", dice(9, ""), "plain-dice", unsolvable),
+        ("10 dice, with sets.csv", dice(10, ""), "plain-dice", Check::None),
         ("12 dice, summaries", dice(12, SUMMARIES), "plain-dice", Check::None),
         ("13 dice, summaries", dice(13, SUMMARIES), "plain-dice", Check::None),
         ("14 dice, summaries", dice(14, SUMMARIES), "plain-dice", Check::None),
@@ -94,11 +95,11 @@ fn against_baselines(is_wanted: &dyn Fn(&str) -> bool) {
     );
     let mut baselines = HashMap::new();
     for (name, config, baseline, check) in rows.into_iter().filter(|(name, ..)| is_wanted(name)) {
-        let this = std::env::current_exe().expect("the benchmark's own path").into_os_string();
+        let this = std::env::current_exe().expect("the benchmark's own path");
         let plain = baselines.entry(baseline).or_insert_with(|| {
-            best(|| measure(&[this.clone(), "--baseline".into(), baseline.into()]))
+            best(|| measure(under_parent(&this).args(["--baseline", baseline])))
         });
-        let ours = best(|| run(&config, 1));
+        let ours = best(|| Run::new(&config).measure(&["--threads", "1"]));
         let cell = |column: &str| {
             let [header, row] =
                 [0, 1].map(|line| ours.output.lines().nth(line).expect("a summary row").split(','));
@@ -132,7 +133,9 @@ fn against_one_thread(is_wanted: &dyn Fn(&str) -> bool) {
     ];
     println!("\n{:30} {:>8} {:>8} {:>9}", "wall seconds", "1 thread", "2", "speed-up");
     for (name, config) in rows.into_iter().filter(|(name, _)| is_wanted(name)) {
-        let [one, two] = [1, 2].map(|threads| best(|| run(&config, threads)).wall_seconds);
+        let [one, two] = ["1", "2"].map(|threads| {
+            best(|| Run::new(&config).measure(&["--threads", threads])).wall_seconds
+        });
         println!("{name:30} {one:8.3} {two:8.3} {:8.2}x", one / two);
     }
 }
@@ -146,21 +149,70 @@ fn best(once: impl Fn() -> Cost) -> Cost {
     best
 }
 
-/// One run into an empty folder, without charts or reports. Its output is `summary.csv`.
-fn run(experiment: &str, threads: u32) -> Cost {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let config = folder.path().join("bench.toml");
-    std::fs::write(
-        &config,
-        format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{experiment}"),
-    )
-    .expect("a config");
-    let command = [env!("CARGO_BIN_EXE_puzzlelab"), "run", "--threads", &threads.to_string()]
-        .map(OsString::from);
-    let cost = measure(&[&command[..], &[config.into_os_string()]].concat());
-    Cost {
-        output: std::fs::read_to_string(folder.path().join("out/x/summary.csv"))
-            .expect("a summary"),
-        ..cost
+fn overheads(is_wanted: &dyn Fn(&str) -> bool) {
+    println!();
+    if is_wanted("shards") {
+        let shard = |number| {
+            Run::new(&dice(11, SUMMARIES))
+                .measure(&["--threads", "1", "--shard", &format!("{number}/8")])
+                .cpu_seconds
+        };
+        // Each shard's best of three rounds, so that a slow moment is not taken for imbalance.
+        let mut seconds = [f64::MAX; 8];
+        (0..24).for_each(|turn| seconds[turn % 8] = seconds[turn % 8].min(shard(turn % 8 + 1)));
+        println!(
+            "shards: the slowest of 8 on 11 dice takes {:.2} times the mean",
+            8.0 * seconds.into_iter().fold(0.0, f64::max) / seconds.iter().sum::<f64>()
+        );
+    }
+    if is_wanted("checkpoints") {
+        let every = |seconds: &str| {
+            let flags = ["--threads", "1"];
+            Run { checkpoint_seconds: seconds.into(), ..Run::new(&dice(11, SUMMARIES)) }
+                .measure(&flags)
+                .wall_seconds
+        };
+        let rounds = [(); 5].map(|()| ["2", "1000000"].map(every));
+        let [usual, never] =
+            [0, 1].map(|which| rounds.iter().map(|round| round[which]).fold(f64::MAX, f64::min));
+        println!("checkpoints: 11 dice take {:.3} times as long as without them", usual / never);
+    }
+    if is_wanted("from") {
+        let with_rows = |rows: u32| {
+            let run = Run::new(&format!("[jewels.x]\nfrom = 'in.csv'\n{BFS}"));
+            let list: String = (0..rows).map(|row| format!("{row},DREREDEDR,B2 B2\n")).collect();
+            std::fs::write(run.folder.path().join("in.csv"), format!("id,start,answer\n{list}"))
+                .expect("a list");
+            run.measure(&["--threads", "1"])
+        };
+        let [small, large] = [10_000, 100_000].map(|rows| best(|| with_rows(rows)).cpu_seconds);
+        println!("from: a file of 100,000 rows costs {:.1} times one of 10,000", large / small);
+    }
+}
+
+/// One run into an empty folder, without charts or reports.
+struct Run {
+    folder: tempfile::TempDir,
+    checkpoint_seconds: String,
+}
+
+impl Run {
+    fn new(experiment: &str) -> Self {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let config = format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{experiment}");
+        std::fs::write(folder.path().join("bench.toml"), config).expect("a config");
+        Self { folder, checkpoint_seconds: "2".into() }
+    }
+
+    /// The cost's output is `summary.csv`.
+    fn measure(&self, flags: &[&str]) -> Cost {
+        let mut command = under_parent(env!("CARGO_BIN_EXE_puzzlelab"));
+        command.arg("run").arg(self.folder.path().join("bench.toml")).args(flags);
+        let cost = measure(command.env("PUZZLELAB_CHECKPOINT_SECONDS", &self.checkpoint_seconds));
+        Cost {
+            output: std::fs::read_to_string(self.folder.path().join("out/x/summary.csv"))
+                .unwrap_or_default(),
+            ..cost
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What one whole process costs.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -14,15 +14,15 @@ pub struct Cost {
     pub output: String,
 }
 
-/// Runs `command` under a fresh copy of this program, whose only child it then is.
-pub fn measure(command: &[OsString]) -> Cost {
-    let this = std::env::current_exe().expect("the benchmark's own path");
-    let report = Command::new(this)
-        .arg("--as-parent-of")
-        .args(command)
-        .stderr(Stdio::inherit())
-        .output()
-        .expect("a report");
+/// A command that runs `program` under a fresh copy of this one, whose only child it then is.
+pub fn under_parent(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(std::env::current_exe().expect("the benchmark's own path"));
+    command.arg("--as-parent-of").arg(program).stderr(Stdio::inherit());
+    command
+}
+
+pub fn measure(command: &mut Command) -> Cost {
+    let report = command.output().expect("a report");
     serde_json::from_slice(&report.stdout).unwrap_or_else(|_| panic!("{command:?} failed"))
 }
 

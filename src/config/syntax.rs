@@ -55,7 +55,10 @@ pub fn parse(source: Source) -> Result<Section> {
 }
 
 fn advice(line: &str, complaint: &str) -> Option<String> {
-    if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
+    // Within straight quotes, curly ones are just text.
+    let parts: Vec<&str> = line.split('"').collect();
+    let outside = parts.iter().step_by(2).chain(parts.last()).copied().collect::<String>();
+    if outside.split('#').next()?.contains(['“', '”', '„', '‘', '’', '«', '»']) {
         let straight = line.replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'");
         return Some(format!(
             "these are curly quotes, and TOML needs straight ones; type {}",

@@ -22,6 +22,8 @@ fn errors_give_the_place_the_cause_and_the_fix() {
         ("[dice.a]\ncount = 0", "c.toml:2:9", "1 or more"),
         ("[dice.a]\ncount = 2..6", "c.toml:2:", "type count = \"2..6\""),
         ("[dice.a]\ncount = “2..6”", "c.toml:2:", "type count = \"2..6\""),
+        ("title =\u{A0}\"it’s\"", "c.toml:1:", "no-break"),
+        ("title = \"it”", "c.toml:1:", "curly"),
         ("[jewels.a]\nstrategies = [bfs, ids]", "c.toml:2:", "[\"bfs\", \"ids\"]"),
         ("[dice.a]\nfrom = \"C:\\Users\\me.csv\"", "c.toml:2:", "forward slashes"),
         ("[dice.a]\nfrom = \"data\\new.csv\"", "c.toml:2:8", "forward slashes"),

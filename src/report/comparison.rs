@@ -1,12 +1,9 @@
 //! Several experiments of one kind, side by side.
 
-use std::path::Path;
-
 use super::chart::Chart;
 use super::results::Results;
 use super::subject::SUBJECTS;
-use crate::failure::Result;
-use crate::store::{Cell, CellType, Dialect, DraftedTable, Rows, Schema, Table, TableDraft};
+use crate::store::{Cell, CellType, Schema, Table};
 use crate::words::listed;
 
 pub struct Comparison {
@@ -55,23 +52,6 @@ fn table(kind: &str, experiments: &[&Results]) -> Table {
         }
     }
     Table { schema, cells }
-}
-
-impl Comparison {
-    pub fn write_table(&self, folder: &Path, dialect: Dialect) -> Result<DraftedTable> {
-        let mut rows = Rows::new(dialect);
-        for cells in &self.table.cells {
-            for cell in cells {
-                if cell.number.is_some() {
-                    rows.plain_decimal(&cell.text)
-                } else {
-                    rows.user_text(&cell.text)
-                };
-            }
-            rows.end();
-        }
-        TableDraft::whole(folder, &self.table.schema, &rows)
-    }
 }
 
 pub fn subtitle_of(experiments: &[&Results]) -> String {

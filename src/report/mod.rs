@@ -23,7 +23,8 @@ use self::results::Results;
 use self::subject::subject_of;
 use crate::failure::{Failure, Result};
 use crate::store::{
-    ChartFormat, Folder, Manifest, Ready, ReportFormat, Role, fresh_folder, path_in, remove_folder,
+    ChartFormat, Folder, Manifest, Ready, ReportFormat, Role, TableDraft, fresh_folder, path_in,
+    remove_folder,
 };
 
 pub const PAGE: &str = "report.html";
@@ -134,11 +135,12 @@ pub fn write(folder: &mut Folder, mut next: Manifest, scope: Scope) -> Result<()
     let contents = Contents::read(folder.dir(), &next, |table| draws_any || table == "summary")?;
     let mut ready = Vec::new();
     for comparison in contents.comparisons.iter().filter(|_| scope == Scope::Everything) {
-        ready.extend(Ready::table(
-            &comparison.write_table(&work, next.output.csv)?,
-            Role::Comparison,
-            None,
-        ));
+        let table = TableDraft::whole(
+            &work,
+            &comparison.table.schema,
+            &comparison.table.spell(next.output.csv),
+        )?;
+        ready.extend(Ready::table(&table, Role::Comparison, None));
     }
     let mut linked = next.clone();
     linked.files.extend(ready.iter().map(|table| table.record.clone()));

@@ -21,9 +21,10 @@ impl<'a> Results<'a> {
     ) -> Result<Self> {
         let mut summaries = Vec::new();
         for schema in record.tables.iter().filter(|schema| wanted(&schema.name)) {
-            let parts = manifest.parts(&record.name, &schema.name);
-            if parts.clone().any(|file| file.role == Role::Summary) {
-                summaries.push(Table::read(dir, schema, parts)?);
+            if let Some(file) =
+                manifest.parts(&record.name, &schema.name).find(|file| file.role == Role::Summary)
+            {
+                summaries.push(Table::read(dir, schema, file)?);
             }
         }
         Ok(Self { record, summaries })

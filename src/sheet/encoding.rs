@@ -15,7 +15,7 @@ fn invalid(message: &str) -> io::Error {
 pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
     // Checked before opening, which on a named pipe would wait for a writer.
     if !path.metadata()?.is_file() {
-        return Err(invalid("it is not a file"));
+        return Err(invalid("it is not a file; give the name of one"));
     }
     let mut file = File::open(path)?;
     let encoding = detect(&mut file)?;
@@ -28,7 +28,7 @@ fn detect(file: &mut File) -> io::Result<&'static Encoding> {
     file.by_ref().take(256).read_to_end(&mut start)?;
     if start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(invalid(
-            "it is a workbook, not text (in the spreadsheet, choose Save As and then CSV)",
+            "it is a workbook, not text; in the spreadsheet, choose Save As and then CSV",
         ));
     }
     let zeros =
@@ -38,12 +38,16 @@ fn detect(file: &mut File) -> io::Result<&'static Encoding> {
         (None, 0, 0) => None,
         (None, even, odd) if odd > 4 * even && odd > start.len() / 4 => Some(UTF_16LE),
         (None, even, odd) if even > 4 * odd && even > start.len() / 4 => Some(UTF_16BE),
-        _ => return Err(invalid("it is not a text file")),
+        _ => {
+            return Err(invalid(
+                "it is not a text file, as it has NUL bytes; save it again as plain text",
+            ));
+        }
     };
     match (decodes(file, declared.unwrap_or(UTF_8))?, declared) {
         (true, _) => Ok(declared.unwrap_or(UTF_8)),
         (false, None) => Ok(WINDOWS_1252),
-        (false, Some(_)) => Err(invalid("it mixes encodings (save it again as UTF-8)")),
+        (false, Some(_)) => Err(invalid("it mixes encodings; save it again as UTF-8")),
     }
 }
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::cells::unguarded;
-use super::{CellType, FileRecord, Schema};
+use super::{CellType, Checksum, Dialect, FileRecord, Role, Rows, Schema};
 use crate::console;
 use crate::failure::{BadRows, Failure, Result};
+use crate::named::Named;
 use crate::sheet::{self, Sheet};
 use crate::typed::excerpt;
 
@@ -65,13 +66,19 @@ pub fn each_row(
             "{rounded}; the reports show it so. Run the config with --force for exact figures"
         ));
     }
-    if let Some(written) = file.rows.filter(|&written| written != rows) {
-        console::warn(format!(
-            "{}: it has {rows} rows, but was written with {written}; the reports show it as it is now",
-            path.display()
-        ));
+    if let Some(written) =
+        file.rows.filter(|&written| written != rows && file.role == Role::LongTable)
+    {
+        warn_of_edit(&path, &format!("it has {rows} rows, but was written with {written}"));
     }
     Ok(())
+}
+
+fn warn_of_edit(path: &Path, change: &str) {
+    console::warn(format!(
+        "{}: {change}; the reports show it as it is now. Run the config with --force to restore it",
+        path.display()
+    ));
 }
 
 /// The cell, and whether it has lost digits.
@@ -110,19 +117,39 @@ pub struct Row<'a> {
 }
 
 impl Table {
-    pub fn read<'a>(
-        dir: &Path,
-        schema: &Schema,
-        parts: impl Iterator<Item = &'a FileRecord>,
-    ) -> Result<Self> {
-        let mut cells = Vec::new();
-        for file in parts {
-            each_row(dir, schema, file, |row| {
-                cells.push(row);
-                Ok(())
-            })?;
+    pub fn read(dir: &Path, schema: &Schema, file: &FileRecord) -> Result<Self> {
+        let mut table = Self { schema: schema.clone(), cells: Vec::new() };
+        each_row(dir, schema, file, |row| {
+            table.cells.push(row);
+            Ok(())
+        })?;
+        // Saving a table again changes only its spelling. Anything more deserves a word.
+        let is_as_written = |&dialect: &Dialect| {
+            Checksum::of([&schema.header(dialect), table.spell(dialect).bytes()].concat())
+                == file.checksum
+        };
+        if !Dialect::ALL.iter().any(is_as_written) {
+            warn_of_edit(
+                &dir.join(&file.path),
+                "its values or their order are not those that were written",
+            );
         }
-        Ok(Self { schema: schema.clone(), cells })
+        Ok(table)
+    }
+
+    pub fn spell(&self, dialect: Dialect) -> Rows {
+        let mut rows = Rows::new(dialect);
+        for cells in &self.cells {
+            for cell in cells {
+                if cell.number.is_some() {
+                    rows.plain_decimal(&cell.text)
+                } else {
+                    rows.user_text(&cell.text)
+                };
+            }
+            rows.end();
+        }
+        rows
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {

@@ -119,7 +119,7 @@ fn plot_draws_the_same_from_tables_that_a_spreadsheet_saved_again() {
     }
     let saved = lab.tables("results/c");
     before.keys().for_each(|name| std::fs::remove_file(lab.path("results/c").join(name)).unwrap());
-    lab.run("plot results/c").exits(0);
+    assert_eq!(lab.run("plot results/c --quiet").exits(0).err, "");
     assert_same(&drawn(&lab), &before);
     assert_same(&lab.tables("results/c"), &saved);
 }
@@ -135,6 +135,8 @@ fn plot_names_damaged_cells_and_spares_an_edited_workbook() {
         .says("a date");
     lab.write("results/c/a/summary.csv", summary.replace("29132", "2.9E+04"));
     lab.run("plot results/c").exits(0).says("rounded number");
+    lab.write("results/c/a/summary.csv", summary.replace("93.7500", ""));
+    lab.run("plot results/c").exits(0).says("not those that were written");
     lab.write("results/c/report.xlsx", "mine");
     lab.run("plot results/c").exits(2).says("report.xlsx: it was edited");
     lab.run("plot results/c --force").exits(0);

@@ -1,96 +1,93 @@
 //! The fast path for `bfs` and `bidirectional` on boards with a table of moves.
 //!
-//! These are the same searches, node for node, with the same counts. A side's queue is one array
-//! that is never shortened; every child is written at its end, and the end advances only if the
-//! state is new, so the inner loop has no branch to mispredict. `bfs` is the case in which the
-//! goals' side never expands.
+//! These are the same searches, node for node, with the same counts. Every child is still made and
+//! looked up, but a batch at a time and without branching: the look-ups gather into a bit mask of
+//! new states, and only those are queued. `bfs` is the case in which the goals' side never expands.
 
 use super::Search;
 use crate::jewels::outcome::{Solution, Source};
 use crate::jewels::states::{Direction, MAX_TABLED, State};
 use crate::jewels::{Cell, Counts, Outcome, Status};
 
-/// A state's mark. Only the unseen one has its lowest bit set.
-const UNSEEN: u8 = 1;
-const MARKS: [u8; 2] = [2, 4];
-
-/// Children are made, checked and queued this many at a time, so that no step waits on another.
-const BATCH: usize = 512;
+/// Nodes expanded at a time.
+const BATCH: usize = 56;
+/// No board with a table has more cells.
+const MOST_CELLS: usize = 15;
 
 /// Memory that searches reuse.
 #[derive(Default)]
-pub struct Scratch(Option<Box<Waves>>);
+pub struct Scratch(Option<Box<[Wave; 2]>>);
 
-struct Waves {
-    marks: [u8; MAX_TABLED],
-    sides: [Wave; 2],
-}
-
+/// One side's nodes, in the order in which they were made.
 struct Wave {
+    /// By state: 1 until this side reaches it, then 0.
+    is_new: [u8; MAX_TABLED],
     states: [u16; MAX_TABLED],
-    /// For each expanded node, where its new children begin.
-    first_child: [u16; MAX_TABLED],
+    parents: [u16; MAX_TABLED],
     roots: usize,
     expanded: usize,
     len: usize,
 }
 
 impl Wave {
-    const EMPTY: Self = Self {
-        states: [0; MAX_TABLED],
-        first_child: [0; MAX_TABLED],
-        roots: 0,
-        expanded: 0,
-        len: 0,
-    };
+    const EMPTY: Self =
+        Self { is_new: [0; _], states: [0; _], parents: [0; _], roots: 0, expanded: 0, len: 0 };
+
+    fn begin(&mut self, roots: &[State], states: usize) {
+        (self.roots, self.len, self.expanded) = (roots.len(), roots.len(), 0);
+        self.is_new[..states].fill(1);
+        for (place, &root) in roots.iter().enumerate() {
+            (self.states[place], self.is_new[root as usize]) = (root as u16, 0);
+        }
+    }
 
     fn waiting(&self) -> usize {
         self.len - self.expanded
     }
 
-    /// Expands every waiting node, or stops at the spell and state that meet the other side.
+    /// Expands every waiting node, or stops at the spell and state that meet the `far` side.
     /// A constant `CELLS` lets the compiler unroll the loops; 0 leaves the number to `cells`.
     fn expand_level<const CELLS: usize>(
         &mut self,
         table: &[u16],
         cells: usize,
-        marks: &mut [u8; MAX_TABLED],
-        side: usize,
+        far: &Self,
     ) -> Option<(usize, u16)> {
         let cells = if CELLS == 0 { cells } else { CELLS };
-        let (own, other, level_end) = (MARKS[side], MARKS[1 - side], self.len);
-        let (mut children, mut found) = ([0; BATCH], [0; BATCH]);
+        let (level_end, mut len) = (self.len, self.len as u16);
+        let (mut children, mut new_children) = ([0; BATCH * MOST_CELLS], [0; BATCH]);
         while self.expanded < level_end {
-            let nodes = self.expanded..level_end.min(self.expanded + BATCH / cells);
-            let (children, found) =
-                (&mut children[..nodes.len() * cells], &mut found[..nodes.len() * cells]);
-            for (row, &state) in children.chunks_exact_mut(cells).zip(&self.states[nodes.clone()]) {
+            let nodes = &self.states[self.expanded..level_end.min(self.expanded + BATCH)];
+            let new_children = &mut new_children[..nodes.len()];
+            for (row, &state) in children.chunks_exact_mut(cells).zip(nodes) {
                 row.copy_from_slice(&table[usize::from(state) * cells..][..cells]);
             }
-            for (found, &child) in found.iter_mut().zip(&*children) {
-                *found = std::mem::replace(&mut marks[usize::from(child)], own);
+            for (bits, row) in new_children.iter_mut().zip(children.chunks_exact(cells)) {
+                let mut reach =
+                    |child: u16| u64::from(std::mem::take(&mut self.is_new[usize::from(child)]));
+                *bits = row
+                    .iter()
+                    .enumerate()
+                    .fold(0, |bits, (spell, &child)| bits | reach(child) << spell);
             }
-            let meets = found.iter().fold(0, |all, mark| all | mark) & other != 0;
-            let meeting = meets.then(|| found.iter().position(|&mark| mark == other)).flatten();
-            found[meeting.unwrap_or(nodes.len() * cells)..].fill(own);
-            let mut len = self.len as u16;
-            let rows = children.chunks_exact(cells).zip(found.chunks_exact(cells));
-            for (first_child, (children, found)) in
-                self.first_child[nodes.clone()].iter_mut().zip(rows)
-            {
-                *first_child = len;
-                for (&child, mark) in children.iter().zip(found) {
-                    self.states[usize::from(len)] = child;
-                    len += u16::from(mark & UNSEEN);
+            for (number, group) in new_children.chunks(64 / cells).enumerate() {
+                let mut bits = group.iter().rev().fold(0, |all, bits| all << cells | bits);
+                while bits != 0 {
+                    let place = number * (64 / cells) * cells + bits.trailing_zeros() as usize;
+                    let (parent, child) = (self.expanded + place / cells, children[place]);
+                    if far.is_new[usize::from(child)] == 0 {
+                        (self.expanded, self.len) = (parent + 1, len.into());
+                        return Some((place % cells, child));
+                    }
+                    (self.states[usize::from(len)], self.parents[usize::from(len)]) =
+                        (child, parent as u16);
+                    len += 1;
+                    bits &= bits - 1;
                 }
             }
-            self.len = len.into();
-            if let Some(place) = meeting {
-                self.expanded += place / cells + 1;
-                return Some((place % cells, children[place]));
-            }
-            self.expanded = nodes.end;
+            self.expanded += new_children.len();
         }
+        self.len = len.into();
         None
     }
 
@@ -98,9 +95,7 @@ impl Wave {
     fn path(&self, mut node: usize, table: &[u16], cells: usize) -> (Vec<Cell>, State) {
         let mut spells = Vec::new();
         while node >= self.roots {
-            let parent = self.first_child[..self.expanded]
-                .partition_point(|&first| usize::from(first) <= node)
-                - 1;
+            let parent = usize::from(self.parents[node]);
             let children = &table[usize::from(self.states[parent]) * cells..][..cells];
             spells.extend(
                 children
@@ -136,17 +131,9 @@ impl Scratch {
             states.table(Direction::Cast)?,
             if two_sided { states.table(Direction::Undo)? } else { &[] },
         ];
-        let Waves { marks, sides } = &mut **self
-            .0
-            .get_or_insert_with(|| Box::new(Waves { marks: [0; _], sides: [Wave::EMPTY; 2] }));
-        marks[..count].fill(UNSEEN);
-        for ((wave, roots), mark) in sides.iter_mut().zip([&[start], &states.goals[..]]).zip(MARKS)
-        {
-            (wave.roots, wave.len, wave.expanded) = (roots.len(), roots.len(), 0);
-            for (place, &root) in roots.iter().enumerate() {
-                (wave.states[place], marks[root as usize]) = (root as u16, mark);
-            }
-        }
+        let sides = &mut **self.0.get_or_insert_with(|| Box::new([Wave::EMPTY; 2]));
+        sides[0].begin(&[start], count);
+        sides[1].begin(&states.goals, count);
         let meeting = loop {
             let side = usize::from(two_sided && sides[1].waiting() < sides[0].waiting());
             if sides[side].waiting() == 0 {
@@ -154,9 +141,8 @@ impl Scratch {
             }
             let expand_level =
                 if cells == 9 { Wave::expand_level::<9> } else { Wave::expand_level::<0> };
-            if let Some((spell, state)) =
-                expand_level(&mut sides[side], tables[side], cells, marks, side)
-            {
+            let [near, far] = sides.get_disjoint_mut([side, 1 - side]).ok()?;
+            if let Some((spell, state)) = expand_level(near, tables[side], cells, far) {
                 break Some((side, spell, state));
             }
         };
