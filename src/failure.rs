@@ -54,7 +54,8 @@ impl Failure {
                     "make room, then give the same command again to carry on"
                 }
                 _ => {
-                    "check that it is writable and not open in another program, or choose another folder with --out"
+                    "check that it is writable and not open in another program, or choose another \
+                     folder with --out"
                 }
             };
             Self::at(path.display(), format!("cannot write it: {error}; {fix}"))

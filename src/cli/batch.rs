@@ -103,7 +103,10 @@ impl Run {
             None => complete(batch, Origin::Sweep, manner),
             Some(shard) => {
                 pipeline::run_shard(batch, shard, manner)?;
-                manner.voice.note(format!("shard {shard} is done; when all are, join them with `puzzlelab merge` and the same config and --out"));
+                manner.voice.note(format!(
+                    "shard {shard} is done; when all are, join them with `puzzlelab merge` and \
+                     the same config and --out"
+                ));
                 Ok(())
             }
         }

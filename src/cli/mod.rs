@@ -20,8 +20,9 @@ use crate::failure::{Failure, Result};
     name = "puzzlelab",
     version,
     max_term_width = 100,
-    after_help = "To begin: `puzzlelab init`, then `puzzlelab run experiment.toml`.\n\n\
-                  Exit status: 0 done; 1 no solution; 2 bad input or failure; 3 gave up; 130 interrupted."
+    after_help = "To begin: `puzzlelab init`, then `puzzlelab run experiment.toml`.\n\nExit \
+                  status: 0 done; 1 no solution; 2 bad input or failure; 3 gave up; 130 \
+                  interrupted."
 )]
 struct Cli {
     #[command(subcommand)]

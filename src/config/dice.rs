@@ -146,7 +146,8 @@ fn read_counts(
         if given.is_some_and(|given| given != counts) {
             let listed = runs(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
             return Err(fail(format!(
-                "the listed `sets` give the dice counts ({listed}), and `count` disagrees; remove `count`"
+                "the listed `sets` give the dice counts ({listed}), and `count` disagrees; remove \
+                 `count`"
             )));
         }
         return Ok(counts);
@@ -155,7 +156,8 @@ fn read_counts(
     match counts.last() {
         Some(&most) if supply.draw == Draw::Pool && most as u64 > supply.total() => {
             Err(fail(format!(
-                "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add to `pool`",
+                "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add to \
+                 `pool`",
                 supply.total()
             )))
         }
@@ -182,7 +184,11 @@ fn widen_supply<'a>(
     if !added.is_empty() {
         let (added, key) =
             (crate::typed::excerpt(&runs(&Vec::from_iter(added))), settings.supply_key());
-        loading.warnings.push(format!("{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a slip, or set `{key}`", table.key_place));
+        loading.warnings.push(format!(
+            "{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a \
+             slip, or set `{key}`",
+            table.key_place
+        ));
     }
     Ok(())
 }

@@ -34,7 +34,10 @@ impl GameSettings {
             section.read("positive_steps", Raw::truth)?.unwrap_or(rules.positive_steps);
         let own_supply = match (section.get("faces"), section.get("pool")) {
             (Some(_), Some(pool)) => {
-                return Err(pool.fail("`faces` and `pool` contradict each other; keep `faces` for dice that are rolled, or `pool` for numbers drawn without replacement"));
+                return Err(pool.fail(
+                    "`faces` and `pool` contradict each other; keep `faces` for dice that are \
+                     rolled, or `pool` for numbers drawn without replacement",
+                ));
             }
             (Some(faces), None) => Some(read_supply(faces, Draw::Faces)?),
             (None, Some(pool)) => Some(read_supply(pool, Draw::Pool)?),

@@ -114,7 +114,8 @@ fn read_instance<N: Notation>(
     }
     match sheet::turned_into(cell).filter(|_| !notation.is_unmistakable(cell)) {
         Some(kind) => Err(format!(
-            "{:?} looks like {kind}, which a spreadsheet may have made of what was typed; format the `{}` column as text, or type the cell again in square brackets",
+            "{:?} looks like {kind}, which a spreadsheet may have made of what was typed; format \
+             the `{}` column as text, or type the cell again in square brackets",
             excerpt(cell),
             N::COLUMN
         )),
@@ -163,7 +164,8 @@ fn check_roster<N: Notation>(sheet: &Sheet, carried: &Carried, notation: &N) -> 
     };
     match carried.columns.iter().enumerate().find(is_misnamed) {
         Some((_, name)) => Err(sheet.at_header(format!(
-            "there is no `{}` column, but `{name}` looks like one; rename it so, or remove it to deal each row a new one",
+            "there is no `{}` column, but `{name}` looks like one; rename it so, or remove it to \
+             deal each row a new one",
             N::COLUMN
         ))),
         None => Ok(()),

@@ -99,7 +99,8 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let output = read_output(section)?;
     let experiments = read_experiments(top, &mut loading)?;
     if experiments.is_empty() {
-        let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` writes an example";
+        let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` \
+                   writes an example";
         return Err(Failure::at(
             format!("{}:1:1", path.display()),
             format!("the config has no experiment; {fix}"),
@@ -152,7 +153,8 @@ fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<Experime
             return Err(Failure::at(
                 &table.key_place,
                 format!(
-                    "an experiment needs a name of its own; put `{}` under a heading like [{kind}.NAME]",
+                    "an experiment needs a name of its own; put `{}` under a heading like \
+                     [{kind}.NAME]",
                     table.key
                 ),
             ));
@@ -194,14 +196,16 @@ fn check_name(name: &str, taken: &mut HashSet<String>) -> std::result::Result<()
         || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
     {
         Err(format!(
-            "{:?} cannot name an experiment's folder; use 1 to {MAX_NAME_LENGTH} letters, digits, - and _",
+            "{:?} cannot name an experiment's folder; use 1 to {MAX_NAME_LENGTH} letters, digits, \
+             - and _",
             excerpt(name)
         ))
     } else if is_device {
         Err(format!("Windows allows no folder called `{name}`; choose another name"))
     } else if !taken.insert(lower) {
         Err(format!(
-            "another experiment is already called `{name}`, and the two would share a folder; choose another name"
+            "another experiment is already called `{name}`, and the two would share a folder; \
+             choose another name"
         ))
     } else {
         Ok(())

@@ -77,7 +77,11 @@ impl<I> Narrowing<I> {
     ) -> Result<()> {
         let path = path_from(raw, &loading.folder)?;
         if !path.exists() {
-            return Err(raw.fail(format!("there is no file {}; check the name, and note that paths in a config start at the config's folder", path.display())));
+            return Err(raw.fail(format!(
+                "there is no file {}; check the name, and note that paths in a config start at \
+                 the config's folder",
+                path.display()
+            )));
         }
         let file = list_file::read(&path, notation)?;
         self.settings.insert("from".into(), raw.text()?.into());

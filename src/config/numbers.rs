@@ -51,7 +51,10 @@ impl Ranges {
                     .map(|end| number(end).map_err(|cause| item.fail(format!("{cause}; {FORMS}"))));
                 let range = low?..=high?;
                 if range.is_empty() {
-                    return Err(item.fail(format!("the range \"{word}\" runs backward, so it is empty; write \"{last}..{first}\"")));
+                    return Err(item.fail(format!(
+                        "the range \"{word}\" runs backward, so it is empty; write \
+                         \"{last}..{first}\""
+                    )));
                 }
                 ranges.push(range);
             }

@@ -91,7 +91,10 @@ impl Raw {
     pub fn section(&self) -> Result<&Section> {
         match &self.value {
             Value::Table(section) => Ok(section),
-            _ => Err(self.fail("this should be a table; start it with a line in single square brackets, like [output] or [dice.NAME]")),
+            _ => Err(self.fail(
+                "this should be a table; start it with a line in single square brackets, like \
+                 [output] or [dice.NAME]",
+            )),
         }
     }
 

@@ -13,19 +13,23 @@ use crate::typed::excerpt;
 
 const MAX_BYTES: u64 = 1 << 20;
 
-pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path with forward slashes, \"C:/data/class.csv\", or in single quotes";
+pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
+                                    with forward slashes, \"C:/data/class.csv\", or in single \
+                                    quotes";
 
 pub fn read(path: &Path) -> Result<Section> {
     if !path.exists() {
         return Err(Failure::at(
             path.display(),
-            "there is no such file; check the name, or write a starter config with `puzzlelab init`",
+            "there is no such file; check the name, or write a starter config with `puzzlelab \
+             init`",
         ));
     }
     if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
         return Err(Failure::at(
             path.display(),
-            "the config is larger than the limit of 1 MiB; put long lists in a CSV file and name it with `from`",
+            "the config is larger than the limit of 1 MiB; put long lists in a CSV file and name \
+             it with `from`",
         ));
     }
     let mut text = String::new();
@@ -68,7 +72,11 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
     if line.contains(|c: char| {
         (c.is_whitespace() && !c.is_ascii()) || matches!(c, '\u{200B}' | '\u{FEFF}')
     }) {
-        return Some("the line has a no-break or invisible space, as pasted text often does; type it again with plain spaces".into());
+        return Some(
+            "the line has a no-break or invisible space, as pasted text often does; type it again \
+             with plain spaces"
+                .into(),
+        );
     }
     if complaint.contains("duplicate") {
         return Some(
@@ -76,7 +84,11 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
         );
     }
     if line.trim_start().starts_with('[') && !line.contains(['=', ',', '"']) {
-        return Some("this is not a table's heading; write it like [dice.my-name], with only letters, digits, - and _ in the name".into());
+        return Some(
+            "this is not a table's heading; write it like [dice.my-name], with only letters, \
+             digits, - and _ in the name"
+                .into(),
+        );
     }
     let Some((key, value)) = line.split_once('=') else {
         return Some(format!(

@@ -43,7 +43,7 @@ impl Solver {
 
     /// Roughly the most memory that one set takes. Only large sets come near the work budget.
     pub fn most_bytes(&self) -> u64 {
-        let is_large = self.count > if self.rules.is_chain() { SHORT_CHAIN } else { 5 };
+        let is_large = self.count > if self.rules.is_chain() { SHORT_CHAIN } else { 6 };
         let is_fast = self.positive.is_some() || self.tree.as_ref().is_some_and(Tree::is_closed);
         if is_large && !is_fast { 300 << 20 } else { 0 }
     }

@@ -5,11 +5,10 @@
 
 use std::hash::Hash;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::dealer::{Dealer, Shuffle};
 use crate::config::{Draws, Narrowing, Ranges};
 use crate::failure::{Failure, Result};
 use crate::words::{counted, grouped};
@@ -20,28 +19,6 @@ const TRIES_PER_INSTANCE: u64 = 1_000;
 /// The most instances in a draw, and the most dice or cells in all of them.
 const MAX_DRAWN: u64 = 1 << 24;
 const MAX_DRAWN_PARTS: u64 = 1 << 28;
-
-pub struct Dealer(Xoshiro256PlusPlus);
-
-impl Dealer {
-    fn new(seed: i64, stream: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(
-            seed as u64 ^ stream.wrapping_mul(0xD134_2543_DE82_EF95),
-        ))
-    }
-
-    /// Uniform below `bound`. Spelled out, as `rand` may change how it narrows a range.
-    pub fn below(&mut self, bound: u128) -> u128 {
-        let mask = u128::MAX.checked_shr((bound - 1).leading_zeros()).unwrap_or(0);
-        loop {
-            let high = if mask > u64::MAX.into() { self.0.next_u64() } else { 0 };
-            let bits = (u128::from(high) << 64 | u128::from(self.0.next_u64())) & mask;
-            if bits < bound {
-                return bits;
-            }
-        }
-    }
-}
 
 /// What a filter looks at: a difficulty or an optimal length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,24 +77,6 @@ pub fn listed<I>(narrowing: &mut Narrowing<I>) -> Option<Vec<Pick<I>>> {
     )
 }
 
-/// A Fisher-Yates shuffle that runs only as far as it is read.
-struct Shuffle {
-    /// Each entry is its value XOR its place, so that untouched memory is the identity.
-    entries: Vec<u32>,
-    drawn: usize,
-}
-
-impl Shuffle {
-    fn next(&mut self, dealer: &mut Dealer) -> Option<usize> {
-        let (first, left) = (self.drawn, self.entries.len() - self.drawn);
-        let chosen = first + (left > 0).then(|| dealer.below(left as u128) as usize)?;
-        let value = self.entries[chosen] as usize ^ chosen;
-        self.entries[chosen] = (self.entries[first] as usize ^ first ^ chosen) as u32;
-        self.drawn += 1;
-        Some(value)
-    }
-}
-
 /// Draws from the population, or from `among` if given. `stream` keeps separate draws independent.
 pub fn draw<P: Population>(
     population: &P,
@@ -131,9 +90,7 @@ pub fn draw<P: Population>(
         among,
         draws,
         dealer: Dealer::new(draws.seed, stream),
-        shuffle: size
-            .filter(|&size| size <= MAX_LISTED)
-            .map(|size| Shuffle { entries: vec![0; size as usize], drawn: 0 }),
+        shuffle: size.filter(|&size| size <= MAX_LISTED).map(|size| Shuffle::new(size as usize)),
         all_levels: None,
         levels_met: None,
     };
@@ -172,9 +129,7 @@ impl<P: Population> Drawing<'_, P> {
         let (population, wanted) = (self.population, self.draws.wanted);
         let (mut picks, mut classes, mut tries) = (Vec::new(), FxHashSet::default(), 0);
         let most_tries =
-            self.shuffle.as_ref().map_or(wanted.saturating_mul(TRIES_PER_INSTANCE), |shuffle| {
-                shuffle.entries.len() as u64
-            });
+            self.shuffle.as_ref().map_or(wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size);
         while tries < most_tries {
             let batch = (wanted - picks.len() as u64)
                 .max(tries / 4)
@@ -270,24 +225,5 @@ impl<P: Population> Drawing<'_, P> {
             &self.draws.label,
             format!("{} wanted, but {shortfall}; {fix}", grouped(wanted)),
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_order_of_a_shuffle_is_equally_likely() {
-        let mut seen = std::collections::HashMap::new();
-        for seed in 0..24_000 {
-            let (mut dealer, mut shuffle) =
-                (Dealer::new(seed, 3), Shuffle { entries: vec![0; 4], drawn: 0 });
-            *seen
-                .entry(std::iter::from_fn(|| shuffle.next(&mut dealer)).collect::<Vec<_>>())
-                .or_insert(0) += 1;
-        }
-        assert_eq!(seen.len(), 24);
-        assert!(seen.values().all(|times| (850..1150).contains(times)), "{seen:?}");
     }
 }

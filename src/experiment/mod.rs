@@ -2,6 +2,7 @@
 //! and how the tally becomes summaries.
 
 mod carried;
+mod dealer;
 mod dice;
 mod draw;
 mod jewels;

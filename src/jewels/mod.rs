@@ -59,7 +59,8 @@ pub enum Error {
     BadInput(String),
     /// A search would count more nodes than 128 bits hold.
     #[error(
-        "{0} would count more nodes than 128 bits hold; lower depth_limit, or use a smaller board or another strategy"
+        "{0} would count more nodes than 128 bits hold; lower depth_limit, or use a smaller board \
+         or another strategy"
     )]
     CountTooLarge(Strategy),
 }

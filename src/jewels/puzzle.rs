@@ -20,7 +20,8 @@ impl Jewels {
             return Ok(Self(letters));
         }
         Err(Error::BadInput(format!(
-            "{:?} is not a cycle of jewels; give 2 to 9 different letters from A to Z, like \"DRE\"",
+            "{:?} is not a cycle of jewels; give 2 to 9 different letters from A to Z, like \
+             \"DRE\"",
             excerpt(text)
         )))
     }
@@ -75,7 +76,8 @@ impl Puzzle {
 
     pub fn too_large_for(&self, strategy: Strategy) -> Error {
         Error::BadInput(format!(
-            "{strategy} cannot search a {} board with {} jewels: the limit is 2^64 pendants; use the strategy algebra, or a smaller board",
+            "{strategy} cannot search a {} board with {} jewels: the limit is 2^64 pendants; use \
+             the strategy algebra, or a smaller board",
             self.board,
             self.jewels.count()
         ))
@@ -168,14 +170,16 @@ impl Puzzle {
         let (board, text) = (self.board, excerpt(text.trim()));
         if pendant.len() != board.cells() {
             return Err(Error::BadInput(format!(
-                "{text:?} has {} jewels, but the {board} board has {} cells; give one letter per cell, or set `board`",
+                "{text:?} has {} jewels, but the {board} board has {} cells; give one letter per \
+                 cell, or set `board`",
                 pendant.len(),
                 board.cells()
             )));
         }
         if rows.len() > 1 && rows.iter().any(|row| row.len() != board.columns) {
             return Err(Error::BadInput(format!(
-                "the rows of {text:?} do not fit the {board} board; give {} rows of {} jewels, or set `board` as rows x columns",
+                "the rows of {text:?} do not fit the {board} board; give {} rows of {} jewels, or \
+                 set `board` as rows x columns",
                 board.rows, board.columns
             )));
         }
@@ -186,7 +190,8 @@ impl Puzzle {
         let read = |(place, letter): (usize, char)| {
             self.jewels.place(letter).ok_or_else(|| {
                 Error::BadInput(format!(
-                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or set `jewels`",
+                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or \
+                     set `jewels`",
                     place + 1,
                     excerpt(letters),
                     self.jewels.0

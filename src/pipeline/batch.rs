@@ -125,7 +125,8 @@ fn check_rows(name: &str, outline: &Outline, output: &Output) -> Result<()> {
         );
         if table.rows > output.max_rows.into() {
             return Err(Failure::new(format!(
-                "{length}, more than max_rows ({}); write only summaries with `tables = []`, draw a `sample`, or raise max_rows under [output]",
+                "{length}, more than max_rows ({}); write only summaries with `tables = []`, draw \
+                 a `sample`, or raise max_rows under [output]",
                 grouped(output.max_rows)
             )));
         }
@@ -137,7 +138,8 @@ fn check_rows(name: &str, outline: &Outline, output: &Output) -> Result<()> {
         }
         if table.rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > SPREADSHEET_ROWS.into() {
             console::warn(format!(
-                "{name}: {length}, and a spreadsheet silently stops at {}; to split it, set split_rows = 1_000_000 under [output]",
+                "{name}: {length}, and a spreadsheet silently stops at {}; to split it, set \
+                 split_rows = 1_000_000 under [output]",
                 grouped(SPREADSHEET_ROWS)
             ));
         }

@@ -122,7 +122,8 @@ pub fn plot(dir: &Path, edits: Edits, voice: Voice) -> Result<Folder> {
     if !dir.join(manifest::FILE_NAME).is_file() {
         return Err(Failure::at(
             dir.display(),
-            "this is not a results folder: it has no manifest.toml; give the folder that `puzzlelab run` wrote, such as results/default",
+            "this is not a results folder: it has no manifest.toml; give the folder that \
+             `puzzlelab run` wrote, such as results/default",
         ));
     }
     let mut folder = Folder::open(dir, Access::Sole, edits)?;

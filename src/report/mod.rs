@@ -45,7 +45,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// Whether [`write`] replaces or removes this file.
+    /// Whether [`write()`] replaces or removes this file.
     pub fn replaces(self, manifest: &Manifest, file: &crate::store::FileRecord) -> bool {
         manifest.is_redrawn(file) || (self == Self::Everything && file.role == Role::Comparison)
     }
@@ -89,7 +89,7 @@ fn file_name(format: ReportFormat) -> &'static str {
     }
 }
 
-/// Every path that [`write`] would write or remove once `manifest` is the folder's.
+/// Every path that [`write()`] would write or remove once `manifest` is the folder's.
 pub fn touched_paths(manifest: &Manifest, scope: Scope) -> Result<Vec<String>> {
     let contents = Contents::read(Path::new(""), manifest, |_| false)?;
     let mut paths: Vec<String> = manifest

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tally;
 use crate::failure::{Failure, Result};
-use crate::store::{Checksum, Mark, replace_file};
+use crate::store::{Checksum, Mark};
 
 const FILE_NAME: &str = "checkpoint";
 
@@ -35,11 +35,10 @@ impl<T: Tally> Position<T> {
     /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
     pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
         let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Failure::new)?);
-        replace_file(
-            &folder.join(FILE_NAME),
-            &folder.join("checkpoint.new"),
-            format!("{}\n{body}", Checksum::of(&body)).as_bytes(),
-        )
+        let (path, draft) = (folder.join(FILE_NAME), folder.join("checkpoint.new"));
+        // No need to wait for the disk: whatever a power cut spoils, the checksums show.
+        let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
+        written.and_then(|()| std::fs::rename(&draft, &path)).map_err(Failure::writing(&path))
     }
 
     pub fn load(folder: &Path, fingerprint: &Checksum) -> std::result::Result<Self, Unusable> {

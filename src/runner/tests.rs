@@ -6,10 +6,11 @@ use crate::store::CellType;
 
 const CHUNKS: u64 = 60;
 
-/// Counts from 0, three numbers to a chunk; slowly, and failing from one chunk on, if asked.
+/// Counts from 0, three numbers to a chunk; failing from one chunk on, if asked.
 struct Counting {
     outline: Outline,
     fails_from: u64,
+    checkpoint: PathBuf,
     ran: Arc<AtomicU64>,
 }
 
@@ -29,12 +30,14 @@ impl Experiment for Counting {
 
     fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(u64, u64)> {
         if chunk >= self.fails_from {
-            // Long enough for a checkpoint, and longest for the first to fail.
-            std::thread::sleep(Duration::from_millis(if chunk == self.fails_from {
-                400
-            } else {
-                0
-            }));
+            // The first to fail waits for its checkpoint, so later ones fail before it.
+            let is_saved = || {
+                std::fs::read_to_string(&self.checkpoint)
+                    .is_ok_and(|saved| saved.contains(&format!("\"chunks\":{chunk},")))
+            };
+            while chunk == self.fails_from && !is_saved() {
+                std::thread::sleep(Duration::from_millis(5));
+            }
             return Err(Failure::new(format!("chunk {chunk}")));
         }
         self.ran.fetch_add(1, Ordering::Relaxed);
@@ -60,7 +63,7 @@ fn counting(fails_from: u64) -> Box<Counting> {
         summaries: vec![schema("sum")],
         is_filtered: false,
     };
-    Box::new(Counting { outline, fails_from, ran: Arc::default() })
+    Box::new(Counting { outline, fails_from, checkpoint: PathBuf::new(), ran: Arc::default() })
 }
 
 fn context(dir: &tempfile::TempDir) -> Context {
@@ -94,7 +97,9 @@ fn assert_complete(finished: &Finished) {
 fn chunks_redone(meddling: impl Fn(&mut Context)) -> u64 {
     let dir = tempfile::tempdir().unwrap();
     let mut context = context(&dir);
-    assert_eq!(counting(40).run(&context).err().unwrap().to_string(), "chunk 40");
+    let failing =
+        Box::new(Counting { checkpoint: context.work.join("whole/checkpoint"), ..*counting(40) });
+    assert_eq!(failing.run(&context).err().unwrap().to_string(), "chunk 40");
     meddling(&mut context);
     let job = counting(CHUNKS);
     let ran = job.ran.clone();
@@ -108,8 +113,8 @@ fn a_rerun_trusts_only_an_intact_checkpoint_of_the_same_settings() {
         let path = context.work.join("whole").join(name);
         std::fs::write(&path, change(std::fs::read_to_string(&path).unwrap())).unwrap();
     };
-    assert!(chunks_redone(|_| {}) < CHUNKS);
-    assert!(chunks_redone(|context| edit(context, "numbers-3.csv", |rows| rows + "12")) < CHUNKS);
+    assert_eq!(chunks_redone(|_| {}), 20);
+    assert_eq!(chunks_redone(|context| edit(context, "numbers-3.csv", |rows| rows + "12")), 20);
     assert_eq!(chunks_redone(|context| context.fingerprint = Checksum::of("other")), CHUNKS);
     assert_eq!(
         chunks_redone(|context| edit(context, "checkpoint", |saved| saved

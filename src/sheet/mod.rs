@@ -130,7 +130,10 @@ impl Sheet {
         let (width, used) =
             (self.header.cells.len(), row.cells.iter().rposition(|cell| !cell.is_empty())? + 1);
         (used > width).then(|| {
-            format!("the row has {used} cells but the header has {width}; put double quotes round a cell that holds the separator, or name the extra column")
+            format!(
+                "the row has {used} cells but the header has {width}; put double quotes round a \
+                 cell that holds the separator, or name the extra column"
+            )
         })
     }
 

@@ -159,17 +159,6 @@ pub struct DraftedTable {
     pub parts: Vec<Mark>,
 }
 
-/// Replaces a small file in one step, by way of `temporary`.
-pub fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let mut file = File::create(temporary)?;
-        file.write_all(bytes)?;
-        file.sync_data()?;
-        std::fs::rename(temporary, path)
-    };
-    write().map_err(Failure::writing(path))
-}
-
 /// Removes a folder under `.work/`, if it is there.
 pub fn remove_folder(folder: &Path) -> Result<()> {
     match std::fs::remove_dir_all(folder) {

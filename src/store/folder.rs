@@ -167,7 +167,8 @@ impl Folder {
         match (self.edits, spreadsheet_lock(path), record) {
             (Edits::Overwrite, ..) => None,
             (_, Some(lock), _) => Some(format!(
-                "it is open in a spreadsheet; close it, or if it is not open, delete {} or add --force",
+                "it is open in a spreadsheet; close it, or if it is not open, delete {} or add \
+                 --force",
                 lock.display()
             )),
             (_, None, None) => Some(format!("puzzlelab did not write this file; {KEEP_OR_FORCE}")),

@@ -4,11 +4,12 @@
 //! process dies part-way, whoever opens the folder next finishes the job.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::replace_file;
 use super::manifest::{self, Manifest, stays_inside};
 use super::{Checksum, WORK};
 use crate::failure::{Failure, Result};
@@ -86,4 +87,15 @@ impl Journal {
             .collect();
         Self { next, moves, removals }
     }
+}
+
+/// Replaces a small file in one step, by way of `temporary`.
+fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut file = File::create(temporary)?;
+        file.write_all(bytes)?;
+        file.sync_data()?;
+        std::fs::rename(temporary, path)
+    };
+    write().map_err(Failure::writing(path))
 }

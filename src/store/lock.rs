@@ -25,12 +25,14 @@ impl Lock {
             Ok(()) => Ok(Self { _held: file }),
             Err(TryLockError::WouldBlock) => Err(Failure::at(
                 what,
-                "it is busy: another puzzlelab is running there; wait for that one, or choose another folder with --out",
+                "it is busy: another puzzlelab is running there; wait for that one, or choose \
+                 another folder with --out",
             )),
             Err(TryLockError::Error(error)) => Err(Failure::at(
                 path.display(),
                 format!(
-                    "cannot lock it: {error}; use --out to choose a folder on a file system with locks"
+                    "cannot lock it: {error}; use --out to choose a folder on a file system with \
+                     locks"
                 ),
             )),
         }

@@ -141,10 +141,12 @@ impl Unreadable {
     pub fn at(self, path: &Path) -> Failure {
         let message = match self {
             Self::Damaged(cause) => format!(
-                "this is not a manifest that puzzlelab wrote, or it is damaged ({cause}); choose another folder with --out, or `run` with --force to replace it"
+                "this is not a manifest that puzzlelab wrote, or it is damaged ({cause}); choose \
+                 another folder with --out, or `run` with --force to replace it"
             ),
             Self::Newer(format) => format!(
-                "it has format {format}, and this puzzlelab reads up to format {FORMAT}; install a newer one, or choose another folder with --out"
+                "it has format {format}, and this puzzlelab reads up to format {FORMAT}; install \
+                 a newer one, or choose another folder with --out"
             ),
         };
         Failure::at(path.display(), message)

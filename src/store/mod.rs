@@ -15,7 +15,7 @@ mod tests;
 
 pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS};
 pub use checksum::Checksum;
-pub use draft::{Draft, DraftedTable, Mark, TableDraft, fresh_folder, remove_folder, replace_file};
+pub use draft::{Draft, DraftedTable, Mark, TableDraft, fresh_folder, remove_folder};
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{

@@ -35,7 +35,12 @@ pub fn each_row(
         Sheet::open(&path, &schema.columns.iter().map(String::as_str).collect::<Vec<_>>())?;
     let place_of = |column: &String| {
         let found = sheet.column(column)?.or(sheet.column(&format!("'{column}"))?);
-        found.ok_or_else(|| sheet.at_header(format!("the column `{column}` is missing; put it back, or `puzzlelab run` the config with --force")))
+        found.ok_or_else(|| {
+            sheet.at_header(format!(
+                "the column `{column}` is missing; put it back, or `puzzlelab run` the config \
+                 with --force"
+            ))
+        })
     };
     let places = schema.columns.iter().map(place_of).collect::<Result<Vec<_>>>()?;
     let (cell_types, mut bad_rows, mut rows, mut rounded) =
@@ -92,7 +97,10 @@ fn read_cell(text: &str, cell_type: CellType) -> std::result::Result<(Cell, bool
     let digits = sheet::number::read(text, cell_type == CellType::Whole)
         .filter(|digits| digits.whole.len() <= 40);
     let digits = digits.ok_or_else(|| match sheet::turned_into(text) {
-        Some(kind) if kind != "a number" => format!("which a spreadsheet turned into {kind}; type the number again, or run the config with --force"),
+        Some(kind) if kind != "a number" => format!(
+            "which a spreadsheet turned into {kind}; type the number again, or run the config \
+             with --force"
+        ),
         _ => "which is not a number".to_owned(),
     })?;
     let text = match cell_type {

@@ -1,7 +1,7 @@
 //! Runs that are cut short carry on, to the same tables.
 
 use std::process::Child;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -27,7 +27,7 @@ fn seeded_kills_never_show_a_partial_file_or_need_force() {
             lines.chain([if shards == 0 { "run c.toml" } else { "merge c.toml" }.to_owned()])
         {
             // Each attempt may live longer than the last, so that one gets through.
-            for attempt in 1.. {
+            for attempt in 0.. {
                 let mut child = start(&lab, &line);
                 std::thread::sleep(
                     unbroken.mul_f64(random.random_range(0.0..0.04) * f64::from(attempt)),
@@ -62,7 +62,7 @@ fn a_signal_saves_a_checkpoint_and_says_how_to_go_on() {
         while std::fs::read(&checkpoint).ok().is_none_or(|now| Some(now) == before)
             && child.try_wait().unwrap().is_none()
         {
-            std::thread::sleep(Duration::from_millis(5));
+            std::thread::sleep(std::time::Duration::from_millis(5));
         }
         kill(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
         Ran::from(child.wait_with_output().unwrap()).exits(130).says("same command again")

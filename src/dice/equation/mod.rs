@@ -37,8 +37,8 @@ impl Equation {
             let operator = Operator::ALL.into_iter().find(|operator| operator.code() == code);
             let operator = operator.ok_or_else(|| {
                 Error::BadInput(format!(
-                    "{code} is not an operator code; use 1 for +, 2 for -, 3 for *, 4 for /, 5 for %, \
-                     6 for ^ or 7 for root"
+                    "{code} is not an operator code; use 1 for +, 2 for -, 3 for *, 4 for /, 5 \
+                     for %, 6 for ^ or 7 for root"
                 ))
             })?;
             tokens.extend([Token::Operator(operator), Token::Die(die)]);

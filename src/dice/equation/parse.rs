@@ -70,8 +70,8 @@ impl Equation {
                 let found =
                     if rest.is_empty() { "the end".into() } else { format!("{:?}", excerpt(rest)) };
                 return Err(bad(format!(
-                    "expected {wanted} at character {column} of the equation, found {found}; write it \
-                     like \"1 + 2 * 3\""
+                    "expected {wanted} at character {column} of the equation, found {found}; \
+                     write it like \"1 + 2 * 3\""
                 )));
             }
             rest = rest.trim_start();
@@ -83,7 +83,8 @@ impl Equation {
             match token {
                 Token::Operator(operator) if !rules.operators.contains(*operator) => {
                     return Err(bad(format!(
-                        "{} (code {}) is not among these rules' operators, {}; change `operators` or `rules`",
+                        "{} (code {}) is not among these rules' operators, {}; change `operators` \
+                         or `rules`",
                         operator.symbol(),
                         operator.code(),
                         rules.operators
@@ -91,7 +92,8 @@ impl Equation {
                 }
                 Token::Open if rules.grouping != Grouping::Brackets => {
                     return Err(bad(format!(
-                        "brackets are not allowed where grouping is {}; remove them, or set `grouping` to brackets",
+                        "brackets are not allowed where grouping is {}; remove them, or set \
+                         `grouping` to brackets",
                         rules.grouping
                     )));
                 }

@@ -94,7 +94,8 @@ impl DiceExperiment {
             size.space.weight_bound().and_then(|weight| weight.checked_mul(most_misses)).is_none()
         }) {
             return Err(Failure::new(
-                "the weights of these sets may not fit 128 bits; use fewer dice, or fewer repeats in `faces` or `pool`",
+                "the weights of these sets may not fit 128 bits; use fewer dice, or fewer repeats \
+                 in `faces` or `pool`",
             ));
         }
         let outline = Outline {
@@ -155,7 +156,11 @@ fn spans(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
     let span = |(&count, size): (&usize, &Size)| {
         total = total.saturating_add(size.space.size().unwrap_or(u128::MAX));
         let sets = size.space.size().filter(|_| total <= MAX_SETS).ok_or_else(|| {
-            Failure::new(format!("with {} there are more sets than the limit of 2^62; lower `count`, or draw some with `sample = 1000`", counted(count, "die")))
+            Failure::new(format!(
+                "with {} there are more sets than the limit of 2^62; lower `count`, or draw some \
+                 with `sample = 1000`",
+                counted(count, "die")
+            ))
         })? as u64;
         let is_small_enough = |&length: &usize| {
             let (subtrees, each) = (faces.pow(length as u32), faces.pow((count - length) as u32));

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use crate::config::{Ranges, spell_percentage};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
-use crate::experiment::draw::{Dealer, Level, Population};
+use crate::experiment::dealer::Dealer;
+use crate::experiment::draw::{Level, Population};
 use crate::failure::{Failure, Result};
 use crate::words::counted;
 

@@ -40,7 +40,8 @@ impl JewelsExperiment {
             (None, Some(pendants @ ..=MAX_STARTS)) => pendants as u64,
             (None, _) => {
                 return Err(Failure::new(
-                    "this board has more starts than the limit of 2^32; draw some with `sample = 1000`, or list them with `starts`",
+                    "this board has more starts than the limit of 2^32; draw some with `sample = \
+                     1000`, or list them with `starts`",
                 ));
             }
         };
@@ -112,8 +113,9 @@ impl JewelsExperiment {
             });
             if nodes > MAX_SEARCHED_NODES {
                 return Err(Failure::new(
-                    "really searching would generate more nodes than the limit of 10^11; method = \"auto\" derives the same counts at once, \
-                     or narrow the sweep with `optimal_length`, `sample` or `max_nodes`",
+                    "really searching would generate more nodes than the limit of 10^11; method = \
+                     \"auto\" derives the same counts at once, or narrow the sweep with \
+                     `optimal_length`, `sample` or `max_nodes`",
                 ));
             }
         }

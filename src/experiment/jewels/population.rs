@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::config::JewelsPlan;
-use crate::config::Ranges;
-use crate::experiment::draw::{Dealer, Level, Population};
+use crate::config::{JewelsPlan, Ranges};
+use crate::experiment::dealer::Dealer;
+use crate::experiment::draw::{Level, Population};
 use crate::failure::Result;
 use crate::jewels::{Pendant, Solver, Start, lookalikes};
 use crate::words::counted;

@@ -61,7 +61,8 @@ impl Solved {
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         let too_large = || {
             Failure::new(
-                "a total of nodes passes 128 bits; use fewer starts, a lower depth_limit or another strategy",
+                "a total of nodes passes 128 bits; use fewer starts, a lower depth_limit or \
+                 another strategy",
             )
         };
         self.expanded = self.expanded.checked_add(other.expanded).ok_or_else(too_large)?;

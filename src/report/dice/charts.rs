@@ -39,9 +39,17 @@ pub fn histogram(results: &Results, count: i64, subtitle: &str) -> Chart {
         Axis::new("Sets", if is_lopsided { Scale::Log } else { Scale::FromZero }),
     );
     Chart {
-        caption: "Each bar counts the sets of one difficulty, or of a narrow band. Sets further right leave more targets unsolved.".into(),
+        caption: "Each bar counts the sets of one difficulty, or of a narrow band. Sets further \
+                  right leave more targets unsolved."
+            .into(),
         bars: vec![Bars { label: None, colour: BLUE, blocks: bars.iter().map(block).collect() }],
-        ..Chart::new(format!("histogram_{count}"), format!("How hard are sets of {}?", counted(count, "die")), subtitle, x, y)
+        ..Chart::new(
+            format!("histogram_{count}"),
+            format!("How hard are sets of {}?", counted(count, "die")),
+            subtitle,
+            x,
+            y,
+        )
     }
 }
 
@@ -72,7 +80,9 @@ pub fn difficulty_by_count(results: &Results, subtitle: &str) -> Chart {
         x,
         y,
     );
-    chart.caption = "The line follows the mean. Each pale bar runs from the easiest set to the hardest, and the darker part holds the middle half of the sets.".into();
+    chart.caption = "The line follows the mean. Each pale bar runs from the easiest set to the \
+                     hardest, and the darker part holds the middle half of the sets."
+        .into();
     chart.bars = vec![
         band("easiest to hardest", PALE_BLUE, [0.0, 1.0]),
         band("middle half", LIGHT_BLUE, [0.25, 0.75]),
@@ -93,7 +103,9 @@ pub fn comparison(experiments: &[&Results]) -> Chart {
     };
     let (name, title, subtitle) =
         ("dice_comparison", "Difficulty in each experiment", subtitle_of(experiments));
-    let caption = "Each set counts by its chance of being rolled or drawn, so the figure is the chance that a random problem has no solution.".into();
+    let caption = "Each set counts by its chance of being rolled or drawn, so the figure is the \
+                   chance that a random problem has no solution."
+        .into();
     if experiments.iter().any(|results| counts(results).len() > 1) {
         let mut chart = Chart {
             caption,

@@ -66,7 +66,9 @@ pub fn targets(results: &Results, subtitle: &str) -> Chart {
     };
     let cells = lines.iter().enumerate().flat_map(|(row, rows)| strip(rows, VALUE, row)).collect();
     Chart {
-        caption: "The darker a cell, the more sets can make that target. Pale cells are the hard targets.".into(),
+        caption: "The darker a cell, the more sets can make that target. Pale cells are the hard \
+                  targets."
+            .into(),
         heat: Some(Heat { label: "Sets that\ncan make it", cells }),
         ..Chart::new("targets", title, subtitle.to_owned(), x, y)
     }
@@ -95,8 +97,16 @@ pub fn faces(results: &Results, subtitle: &str) -> Chart {
         .collect();
     let title = format!("Difficulty by face and position, with {}", counted(count, "die"));
     Chart {
-        caption: "Each cell is the mean difficulty of the sets with that face in that position. Darker is harder. faces.csv has every dice count.".into(),
+        caption: "Each cell is the mean difficulty of the sets with that face in that position. \
+                  Darker is harder. faces.csv has every dice count."
+            .into(),
         heat: Some(Heat { label: "Mean\ndifficulty", cells }),
-        ..Chart::new("faces", title, subtitle.to_owned(), columns("Face", &at(1), "face"), Axis::names("Position in the row", 1..=count))
+        ..Chart::new(
+            "faces",
+            title,
+            subtitle.to_owned(),
+            columns("Face", &at(1), "face"),
+            Axis::names("Position in the row", 1..=count),
+        )
     }
 }

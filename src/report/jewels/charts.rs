@@ -68,7 +68,8 @@ pub fn all(results: &Results) -> Vec<Chart> {
         by_length(
             "expanded",
             "Nodes expanded against the shortest solution",
-            "The time that a search takes. On this scale a straight rising line is exponential growth, and a flat one does not care how near the goal is.",
+            "The time that a search takes. On this scale a straight rising line is exponential \
+             growth, and a flat one does not care how near the goal is.",
             "mean_expanded",
             "Mean nodes expanded",
             Scale::Log,
@@ -84,7 +85,8 @@ pub fn all(results: &Results) -> Vec<Chart> {
         by_strategy(
             "effort",
             "Starts solved within N expansions",
-            "Pick a budget along the bottom and read off how many starts each strategy solves within it. Further left is cheaper.",
+            "Pick a budget along the bottom and read off how many starts each strategy solves \
+             within it. Further left is cheaper.",
             "effort",
             ("expanded_up_to", Axis::new("N, the nodes expanded", Scale::Log)),
             ("solved", Axis::new("Starts solved", Scale::FromZero)),
@@ -92,7 +94,8 @@ pub fn all(results: &Results) -> Vec<Chart> {
         by_length(
             "found_length",
             "Length found against the shortest solution",
-            "Strategies that always find a shortest solution share the lowest line; the others wander above it.",
+            "Strategies that always find a shortest solution share the lowest line; the others \
+             wander above it.",
             "mean_length",
             "Mean spells in the solution found",
             length_scale,
@@ -151,9 +154,9 @@ pub fn comparison(experiments: &[&Results]) -> Chart {
         x,
         y,
     );
-    chart.caption =
-        "Each line follows one strategy from experiment to experiment. Further right is dearer."
-            .into();
+    chart.caption = "Each line follows one strategy from experiment to experiment. Further right \
+                     is dearer."
+        .into();
     for strategy in Strategy::ALL.iter().map(|strategy| strategy.name()) {
         let point = |(row, results): (usize, &&Results)| {
             Some((

@@ -105,7 +105,10 @@ fn outcome_findings(results: &Results) -> Vec<String> {
         if row.number("optimal") < row.number("solved") {
             let (optimal, solved, length) =
                 (figure(row, "optimal"), figure(row, "solved"), figure(row, "mean_length"));
-            findings.push(format!("{strategy} gave a solution known to be shortest for only {optimal} of the {solved} starts that it solved. Its solutions average {length} spells."));
+            findings.push(format!(
+                "{strategy} gave a solution known to be shortest for only {optimal} of the \
+                 {solved} starts that it solved. Its solutions average {length} spells."
+            ));
         }
         for (column, cause) in
             [("cutoff", "ran out of depth"), ("limit", "reached its limit of nodes")]
@@ -174,7 +177,8 @@ impl Subject for Jewels {
         let strategies = results.list("strategies");
         let mut settings = vec![
             format!(
-                "A {} board{wrap}. A spell advances a cell and its edge neighbours along {}. The goal is {goal}.",
+                "A {} board{wrap}. A spell advances a cell and its edge neighbours along {}. The \
+                 goal is {goal}.",
                 results.text("board"),
                 cycle.join(" → ")
             ),
@@ -198,9 +202,15 @@ impl Subject for Jewels {
         }));
         if strategies.iter().any(|name| name.starts_with("bfs")) {
             settings.push(match results.text("goal_test").as_str() {
-                "generate" => "Breadth-first searches test for the goal as each child is made.".into(),
-                "expand" => "Breadth-first searches test for the goal as a node leaves the frontier, so bfs counts exactly as ucs.".into(),
-                _ => "bfs tests for the goal as each child is made; bfs-tree, as a node leaves the frontier.".into(),
+                "generate" => {
+                    "Breadth-first searches test for the goal as each child is made.".into()
+                }
+                "expand" => "Breadth-first searches test for the goal as a node leaves the \
+                             frontier, so bfs counts exactly as ucs."
+                    .into(),
+                _ => "bfs tests for the goal as each child is made; bfs-tree, as a node leaves \
+                      the frontier."
+                    .into(),
             });
         }
         settings

@@ -1,16 +1,17 @@
 //! The `dice` commands.
 
+mod input;
+
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
 
 use clap::{Args, Subcommand};
 use serde_json::json;
 
+use self::input::{RuleFlags, SupplyFlags, as_written, joined, read_dice};
 use super::Exit;
-use crate::config::{GameSettings, Section};
 use crate::console::{print, tell};
 use crate::dice::{
-    self, Answer, Bracketed, Equation, Order, Rules, Solver, Space, Targets, Value, parse_dice,
+    self, Answer, Bracketed, Equation, Rules, Solver, Space, Targets, Value, parse_dice,
 };
 use crate::failure::{Failure, Result};
 use crate::typed::whole_number;
@@ -40,95 +41,6 @@ impl Command {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Rules")]
-struct SupplyFlags {
-    /// A preset, which the other flags override: classroom, boxed, 24 or countdown
-    #[arg(long, value_name = "NAME")]
-    rules: Option<String>,
-    /// The faces of each die, such as 1..12 or 1,1,2,3
-    #[arg(long, value_name = "NUMBERS")]
-    faces: Option<String>,
-    /// The numbers to draw from without replacement
-    #[arg(long, value_name = "NUMBERS")]
-    pool: Option<String>,
-}
-
-impl SupplyFlags {
-    fn flags(&self) -> [(&str, &Option<String>); 3] {
-        [("rules", &self.rules), ("faces", &self.faces), ("pool", &self.pool)]
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Rules")]
-struct RuleFlags {
-    #[command(flatten)]
-    supply: SupplyFlags,
-    /// Any of "+ - * / % ^ root", in quotes
-    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
-    operators: Option<String>,
-    /// Whether dice may be reordered: fixed or any
-    #[arg(long)]
-    order: Option<String>,
-    /// Which steps come first: left-to-right, precedence or brackets
-    #[arg(long)]
-    grouping: Option<String>,
-    /// What a remainder does: truncate, exact or fraction
-    #[arg(long)]
-    division: Option<String>,
-    /// Which dice must be used: all or some
-    #[arg(long = "use", value_name = "WHICH")]
-    usage: Option<String>,
-    /// Require every step to be above zero
-    #[arg(long, value_name = "true|false", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    positive_steps: Option<String>,
-}
-
-impl RuleFlags {
-    fn read(&self, targets: &Option<String>) -> Result<GameSettings> {
-        let flags = [
-            ("operators", &self.operators),
-            ("order", &self.order),
-            ("grouping", &self.grouping),
-            ("division", &self.division),
-            ("use", &self.usage),
-            ("positive_steps", &self.positive_steps),
-            ("targets", targets),
-        ];
-        GameSettings::read(&Section::from_flags(self.supply.flags().into_iter().chain(flags)))
-    }
-}
-
-/// Joins arguments that the shell split, and explains a `*` that it replaced with file names.
-fn joined(words: &[String]) -> Result<String> {
-    let is_file = |word: &&String| {
-        word.chars().any(char::is_alphabetic)
-            && Equation::parse(&format!("1 {word} 1")).is_err()
-            && Path::new(word).exists()
-    };
-    match words.iter().find(is_file) {
-        Some(file) => Err(Failure::new(format!(
-            "{file:?} is a file's name, so the shell has probably replaced a * with the files in this folder; put quotes round it, as in \"2 * 3\", or type x"
-        ))),
-        None => Ok(words.join(" ")),
-    }
-}
-
-fn read_dice(words: &[String], settings: &GameSettings) -> Result<Vec<i64>> {
-    let dice = parse_dice(&joined(words)?)?;
-    settings.check_dice(&dice).map_err(Failure::new)?;
-    Ok(dice)
-}
-
-fn as_written(dice: &[i64], rules: &Rules) -> Vec<i64> {
-    let mut dice = dice.to_vec();
-    if rules.order == Order::Any {
-        dice.sort_unstable();
-    }
-    dice
-}
-
-#[derive(Args)]
 pub struct Roll {
     /// How many dice
     #[arg(value_parser = whole_number)]
@@ -153,11 +65,7 @@ impl Roll {
             self.seed.unwrap_or_else(|| (RandomState::new().hash_one(()) % 1_000_000_000) as i64);
         let dice = match self.sides {
             Some(sides) => dice::roll(self.count, sides, seed)?,
-            None => dice::draw(
-                self.count,
-                &GameSettings::read(&Section::from_flags(self.supply.flags()))?.game.supply,
-                seed,
-            )?,
+            None => dice::draw(self.count, &self.supply.read()?.game.supply, seed)?,
         };
         if self.json {
             print(json!({ "dice_count": dice.len(), "dice": dice, "seed": seed }))?;
@@ -299,7 +207,8 @@ impl Solve {
         let sameness = match rules.has_codes() {
             true => "Each list of operators counts as a different one.",
             false => {
-                "Two count as the same if they differ only in the order or bracketing within a sum or a product."
+                "Two count as the same if they differ only in the order or bracketing within a sum \
+                 or a product."
             }
         };
         tell(format!("{}{more}. {sameness}", counted(listing.equations.len(), "solution")));

@@ -1,0 +1,103 @@
+//! The flags and typed dice that the `dice` commands share.
+
+use std::path::Path;
+
+use clap::Args;
+
+use crate::config::{GameSettings, Section};
+use crate::dice::{Equation, Order, Rules, parse_dice};
+use crate::failure::{Failure, Result};
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct SupplyFlags {
+    /// A preset, which the other flags override: classroom, boxed, 24 or countdown
+    #[arg(long, value_name = "NAME")]
+    rules: Option<String>,
+    /// The faces of each die, such as 1..12 or 1,1,2,3
+    #[arg(long, value_name = "NUMBERS")]
+    faces: Option<String>,
+    /// The numbers to draw from without replacement
+    #[arg(long, value_name = "NUMBERS")]
+    pool: Option<String>,
+}
+
+impl SupplyFlags {
+    pub fn read(&self) -> Result<GameSettings> {
+        GameSettings::read(&Section::from_flags(self.flags()))
+    }
+
+    fn flags(&self) -> [(&str, &Option<String>); 3] {
+        [("rules", &self.rules), ("faces", &self.faces), ("pool", &self.pool)]
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleFlags {
+    #[command(flatten)]
+    supply: SupplyFlags,
+    /// Any of "+ - * / % ^ root", in quotes
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    operators: Option<String>,
+    /// Whether dice may be reordered: fixed or any
+    #[arg(long)]
+    order: Option<String>,
+    /// Which steps come first: left-to-right, precedence or brackets
+    #[arg(long)]
+    grouping: Option<String>,
+    /// What a remainder does: truncate, exact or fraction
+    #[arg(long)]
+    division: Option<String>,
+    /// Which dice must be used: all or some
+    #[arg(long = "use", value_name = "WHICH")]
+    usage: Option<String>,
+    /// Require every step to be above zero
+    #[arg(long, value_name = "true|false", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    positive_steps: Option<String>,
+}
+
+impl RuleFlags {
+    pub fn read(&self, targets: &Option<String>) -> Result<GameSettings> {
+        let flags = [
+            ("operators", &self.operators),
+            ("order", &self.order),
+            ("grouping", &self.grouping),
+            ("division", &self.division),
+            ("use", &self.usage),
+            ("positive_steps", &self.positive_steps),
+            ("targets", targets),
+        ];
+        GameSettings::read(&Section::from_flags(self.supply.flags().into_iter().chain(flags)))
+    }
+}
+
+/// Joins arguments that the shell split, and explains a `*` that it replaced with file names.
+pub fn joined(words: &[String]) -> Result<String> {
+    let is_file = |word: &&String| {
+        word.chars().any(char::is_alphabetic)
+            && Equation::parse(&format!("1 {word} 1")).is_err()
+            && Path::new(word).exists()
+    };
+    match words.iter().find(is_file) {
+        Some(file) => Err(Failure::new(format!(
+            "{file:?} is a file's name, so the shell has probably replaced a * with the files in \
+             this folder; put quotes round it, as in \"2 * 3\", or type x"
+        ))),
+        None => Ok(words.join(" ")),
+    }
+}
+
+pub fn read_dice(words: &[String], settings: &GameSettings) -> Result<Vec<i64>> {
+    let dice = parse_dice(&joined(words)?)?;
+    settings.check_dice(&dice).map_err(Failure::new)?;
+    Ok(dice)
+}
+
+pub fn as_written(dice: &[i64], rules: &Rules) -> Vec<i64> {
+    let mut dice = dice.to_vec();
+    if rules.order == Order::Any {
+        dice.sort_unstable();
+    }
+    dice
+}

@@ -1,0 +1,140 @@
+//! Outcomes and boards as text and as JSON.
+
+use serde_json::json;
+
+use crate::jewels::{Cell, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy};
+use crate::named::Named;
+use crate::words::{counted, grouped};
+
+const LINE_WIDTH: usize = 78;
+/// Past this many spells, only the first and the last board are shown.
+const MOST_BOARDS: usize = 100;
+
+/// What one strategy found.
+pub struct Found<'a> {
+    pub puzzle: &'a Puzzle,
+    pub pendant: &'a Pendant,
+    pub shortest: Shortest,
+    pub strategy: Strategy,
+    pub outcome: Outcome,
+}
+
+impl Found<'_> {
+    fn moves(&self) -> Option<&[Cell]> {
+        self.outcome.solution.as_ref()?.moves.as_deref()
+    }
+
+    pub fn object(&self) -> serde_json::Value {
+        let (puzzle, solution, counts) =
+            (self.puzzle, self.outcome.solution.as_ref(), self.outcome.counts);
+        json!({
+            "start": puzzle.spell(self.pendant),
+            "strategy": self.strategy,
+            "status": self.outcome.status,
+            "length": solution.map(|solution| solution.length),
+            "optimal_length": self.shortest.spells(),
+            "goal": solution.map(|solution| puzzle.spell(&puzzle.goals()[solution.goal])),
+            "expanded": counts.map(|counts| counts.expanded),
+            "generated": counts.map(|counts| counts.generated),
+            "frontier": counts.map(|counts| counts.frontier),
+            "stored": counts.map(|counts| counts.stored),
+            "method": self.outcome.source,
+            "moves": self.moves().map(|moves| names(puzzle, moves)),
+        })
+    }
+
+    pub fn describe(&self, options: &Options) -> String {
+        let moves = self.moves().unwrap_or_default();
+        let mut text = format!("{}: ", self.strategy.name());
+        text += &match self.outcome.status {
+            Status::Solved if moves.is_empty() => {
+                "already solved, so no spells are needed".to_owned()
+            }
+            Status::Solved => {
+                let (spells, rank) =
+                    (counted(moves.len(), "spell"), against_shortest(moves, self.shortest));
+                format!(
+                    "solved in {spells}, {rank}\n{}\n\n{}",
+                    names(self.puzzle, moves).join(" "),
+                    boards(self.puzzle, self.pendant, moves)
+                )
+            }
+            Status::Unsolvable => "unsolvable: no spells lead from this start to a goal".to_owned(),
+            Status::Cutoff => format!(
+                "cutoff: no solution within {}; raise --depth-limit",
+                counted(options.depth_limit(self.puzzle), "spell")
+            ),
+            Status::Limit
+                if self
+                    .outcome
+                    .counts
+                    .is_some_and(|counts| counts.generated < options.max_nodes.into()) =>
+            {
+                "limit: gave up at the memory budget of one search; try --strategy algebra"
+                    .to_owned()
+            }
+            Status::Limit => {
+                "limit: gave up; raise --max-nodes, or try --strategy algebra".to_owned()
+            }
+        };
+        if let Some(counts) = self.outcome.counts {
+            let [expanded, generated, frontier, stored] =
+                [counts.expanded, counts.generated, counts.frontier, counts.stored].map(grouped);
+            text += &format!(
+                "\nexpanded {expanded}; generated {generated}; frontier {frontier}; stored \
+                 {stored}"
+            );
+        }
+        if self.outcome.is_derived() {
+            text += &format!(
+                "\nThese counts are derived, and exact: the real search would pass its limit of \
+                 {}.",
+                counted(options.max_nodes, "node")
+            );
+        }
+        text
+    }
+}
+
+pub fn names(puzzle: &Puzzle, moves: &[Cell]) -> Vec<String> {
+    moves.iter().map(|&cell| puzzle.board.name(cell)).collect()
+}
+
+pub fn against_shortest(moves: &[Cell], shortest: Shortest) -> String {
+    match shortest.spells() {
+        Some(fewest) if fewest as usize == moves.len() => "the fewest possible".into(),
+        Some(fewest) => format!("but the fewest is {fewest}"),
+        None => {
+            "which may not be the shortest: this board has too many solutions to compare".into()
+        }
+    }
+}
+
+/// The start and the board after each spell, side by side.
+pub fn boards(puzzle: &Puzzle, start: &Pendant, moves: &[Cell]) -> String {
+    let mut steps = vec![("start".to_owned(), start.clone())];
+    if moves.len() > MOST_BOARDS {
+        steps.push(("end".into(), puzzle.after(start, moves)));
+    } else {
+        for &cell in moves {
+            steps.push((puzzle.board.name(cell), puzzle.after(&steps[steps.len() - 1].1, &[cell])));
+        }
+    }
+    let columns = puzzle.board.columns;
+    let width = steps.iter().map(|(heading, _)| heading.len()).fold(columns, usize::max) + 2;
+    let mut text = String::new();
+    for band in steps.chunks((LINE_WIDTH / width).max(1)) {
+        for line in 0..=puzzle.board.rows {
+            let part = |(heading, pendant): &(String, Pendant)| match line.checked_sub(1) {
+                None => format!("{heading:width$}"),
+                Some(row) => {
+                    format!("{:width$}", puzzle.spell(&pendant[row * columns..][..columns]))
+                }
+            };
+            text += &format!("  {}\n", band.iter().map(part).collect::<String>().trim_end());
+        }
+        text.push('\n');
+    }
+    text.pop();
+    text
+}
