@@ -133,9 +133,8 @@ fn against_one_thread(is_wanted: &dyn Fn(&str) -> bool) {
     ];
     println!("\n{:30} {:>8} {:>8} {:>9}", "wall seconds", "1 thread", "2", "speed-up");
     for (name, config) in rows.into_iter().filter(|(name, _)| is_wanted(name)) {
-        let [one, two] = ["1", "2"].map(|threads| {
-            best(|| Run::new(&config).measure(&["--threads", threads])).wall_seconds
-        });
+        let wall = |threads| Run::new(&config).measure(&["--threads", threads]).wall_seconds;
+        let [one, two] = best_in_turn(7, ["1", "2"], wall);
         println!("{name:30} {one:8.3} {two:8.3} {:8.2}x", one / two);
     }
 }
@@ -149,6 +148,17 @@ fn best(once: impl Fn() -> Cost) -> Cost {
     best
 }
 
+/// Each setting's best time. Taking turns keeps a slow moment from falling on just one.
+fn best_in_turn<T: Copy, const N: usize>(
+    rounds: usize,
+    settings: [T; N],
+    time: impl Fn(T) -> f64,
+) -> [f64; N] {
+    (0..rounds).fold([f64::MAX; N], |best, _| {
+        std::array::from_fn(|which| best[which].min(time(settings[which])))
+    })
+}
+
 fn overheads(is_wanted: &dyn Fn(&str) -> bool) {
     println!();
     if is_wanted("shards") {
@@ -157,9 +167,7 @@ fn overheads(is_wanted: &dyn Fn(&str) -> bool) {
                 .measure(&["--threads", "1", "--shard", &format!("{number}/8")])
                 .cpu_seconds
         };
-        // Each shard's best of three rounds, so that a slow moment is not taken for imbalance.
-        let mut seconds = [f64::MAX; 8];
-        (0..24).for_each(|turn| seconds[turn % 8] = seconds[turn % 8].min(shard(turn % 8 + 1)));
+        let seconds = best_in_turn(3, [1, 2, 3, 4, 5, 6, 7, 8], shard);
         println!(
             "shards: the slowest of 8 on 11 dice takes {:.2} times the mean",
             8.0 * seconds.into_iter().fold(0.0, f64::max) / seconds.iter().sum::<f64>()
@@ -172,9 +180,7 @@ fn overheads(is_wanted: &dyn Fn(&str) -> bool) {
                 .measure(&flags)
                 .wall_seconds
         };
-        let rounds = [(); 5].map(|()| ["2", "1000000"].map(every));
-        let [usual, never] =
-            [0, 1].map(|which| rounds.iter().map(|round| round[which]).fold(f64::MAX, f64::min));
+        let [usual, never] = best_in_turn(5, ["2", "1000000"], every);
         println!("checkpoints: 11 dice take {:.3} times as long as without them", usual / never);
     }
     if is_wanted("from") {

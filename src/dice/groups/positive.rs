@@ -3,8 +3,9 @@
 //! Of two positive values only the larger can have the smaller taken from it or divide it, so a
 //! pair has at most four results, and a group's values are a sorted list of 32-bit numbers. The
 //! last step is never built: for each value of the smaller side, each operator reaches a target
-//! from just one range of the other side's list. A group of all dice but one meets only that die,
-//! so its values above `highest target × (highest face + 1) + highest face` are dropped.
+//! from just one range of the other side's list, and adding or subtracting a small value only
+//! shifts a bit set. A group of all dice but one meets only that die, so its values above
+//! `(highest target + 1) × (highest face + 1)` cannot matter, and are dropped.
 
 use std::sync::Arc;
 
@@ -22,7 +23,13 @@ pub struct Positive {
     lowest: u32,
     highest: u32,
     ceiling: u32,
-    cache: Cache<Group, Box<[u32]>>,
+    cache: Cache<Group, Values>,
+}
+
+struct Values {
+    sorted: Box<[u32]>,
+    /// The same values as a bit set, as far as twice the highest target.
+    bits: Box<[u64]>,
 }
 
 impl Positive {
@@ -53,19 +60,25 @@ impl Positive {
         };
         dice.iter().try_fold(1, grow)?;
         let mut missing = targets.all_missing().to_vec();
-        let mut made = vec![0; (self.highest as usize / 64 + 1) * 64 + 1];
+        let words = self.target_words();
+        // A byte per value. Slot 0 takes what is illegal, and the last slot what is too large.
+        let mut made = vec![0; words * 64 + 1];
         let mut splits: Vec<_> = unordered_splits(&Group::new(dice, Order::Any)).collect();
         splits.sort_by_key(|(small, _)| std::cmp::Reverse(small.len()));
         for (number, (small, large)) in splits.iter().enumerate() {
             let (few, many) = (self.values(small), self.values(large));
             if self.usage == Usage::Some {
-                for side in [&few, &many] {
-                    between(side, self.lowest, self.highest)
-                        .iter()
-                        .for_each(|&y| made[y as usize] = 1);
+                for ((word, ones), others) in
+                    missing[..words].iter_mut().zip(&few.bits).zip(&many.bits)
+                {
+                    *word &= !(ones | others);
                 }
             }
-            few.iter().for_each(|&x| self.mark_last_steps(x, &many, &mut made));
+            for &x in &few.sorted {
+                self.mark_sums(x, &many, &mut made, &mut missing[..words]);
+                self.mark_products(x, &many.sorted, &mut made);
+            }
+            made[0] = 0;
             if splits.get(number + 1).is_none_or(|(next, _)| next.len() < small.len()) {
                 for (word, flags) in missing.iter_mut().zip(made.chunks_exact(64)) {
                     *word &= !flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
@@ -78,25 +91,54 @@ impl Positive {
         Some(missing)
     }
 
-    /// Marks what `x` makes with each of the ascending `others`. Slot 0 takes what is illegal, and
-    /// the last slot what is too large.
-    fn mark_last_steps(&self, x: u32, others: &[u32], made: &mut [u8]) {
-        let (low, high, last) = (self.lowest, self.highest, made.len() - 1);
+    fn target_words(&self) -> usize {
+        self.highest as usize / 64 + 1
+    }
+
+    /// Marks the sums and differences of `x` and each of `others`, or strikes them at once.
+    fn mark_sums(&self, x: u32, others: &Values, made: &mut [u8], missing: &mut [u64]) {
+        let last = made.len() - 1;
         let mut mark = |value: u32| made[last.min(value as usize)] = 1;
-        // In a short list, looking for the range costs more than it saves.
-        let near = if others.len() > 64 {
-            between(others, x.saturating_sub(high), x.saturating_add(high))
-        } else {
-            others
-        };
-        for &y in near {
-            mark(x + y);
-            mark(x.abs_diff(y));
+        if x > self.highest || others.sorted.len() < missing.len() {
+            for &y in between(
+                &others.sorted,
+                x.saturating_sub(self.highest),
+                x.saturating_add(self.highest),
+            ) {
+                mark(x + y);
+                mark(x.abs_diff(y));
+            }
+            return;
+        }
+        others
+            .sorted
+            .iter()
+            .take_while(|&&y| y <= x.saturating_sub(self.lowest))
+            .for_each(|&y| mark(x - y));
+        let (words, bits, zero) = (x as usize / 64, x % 64, missing[0] & 1);
+        for (word, [low, high]) in missing.iter_mut().zip(others.bits[words..].array_windows()) {
+            *word &= !(low >> bits | high << 1 << (63 - bits));
+        }
+        missing[words] &= !(others.bits[0] << bits);
+        for (word, [low, high]) in missing[words + 1..].iter_mut().zip(others.bits.array_windows())
+        {
+            *word &= !(high << bits | low >> 1 >> (63 - bits));
+        }
+        // A difference of zero is not a legal step.
+        missing[0] |= zero;
+    }
+
+    /// Marks the products and quotients of `x` and each of the ascending `others`.
+    fn mark_products(&self, x: u32, others: &[u32], made: &mut [u8]) {
+        let (low, high) = (self.lowest, self.highest);
+        let mut mark = |value: u32| made[value as usize] = 1;
+        if x == 1 && self.usage == Usage::Some {
+            return;
         }
         others.iter().map(|&y| x * y).take_while(|&product| product <= high).for_each(&mut mark);
         let (most_divisor, least_dividend) = (x / low, x.saturating_mul(low));
         for &y in others.iter().take_while(|&&y| y <= most_divisor) {
-            mark(if x.is_multiple_of(y) { x / y } else { 0 });
+            mark(if x.is_multiple_of(y) && x / y <= high { x / y } else { 0 });
         }
         if others.last() >= Some(&least_dividend) {
             // Dividing by multiplying, which is exact for 32-bit numbers.
@@ -106,11 +148,10 @@ impl Positive {
                 mark(if quotient * x == y { quotient } else { 0 });
             }
         }
-        made[0] = 0;
     }
 
     /// What a group makes, ascending; with `use = "some"`, what any selection of it makes.
-    fn values(&self, group: &Group) -> Arc<Box<[u32]>> {
+    fn values(&self, group: &Group) -> Arc<Values> {
         if let Some(known) = self.cache.get(group) {
             return known;
         }
@@ -122,10 +163,10 @@ impl Positive {
         for (small, large) in unordered_splits(group) {
             let (few, many) = (self.values(&small), self.values(&large));
             if self.usage == Usage::Some {
-                few.iter().chain(many.iter()).for_each(|&value| gathered.add(value));
+                few.sorted.iter().chain(&many.sorted).for_each(|&value| gathered.add(value));
             }
-            for &x in few.iter() {
-                for &y in many.iter() {
+            for &x in &few.sorted {
+                for &y in &many.sorted {
                     let (low, high) = (x.min(y), x.max(y));
                     gathered.add(high + low);
                     gathered.add(high - low);
@@ -134,9 +175,13 @@ impl Positive {
                 }
             }
         }
-        let values = gathered.into_sorted();
-        let bytes = size_of_val(&*values);
-        self.cache.insert(*group, values, bytes)
+        let sorted = gathered.into_sorted();
+        let mut bits = vec![0; 2 * self.target_words() + 1].into_boxed_slice();
+        for &value in between(&sorted, 0, bits.len() as u32 * 64 - 1) {
+            bits[value as usize / 64] |= 1 << (value % 64);
+        }
+        let bytes = size_of_val(&*sorted) + size_of_val(&*bits);
+        self.cache.insert(*group, Values { sorted, bits }, bytes)
     }
 }
 
