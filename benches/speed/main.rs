@@ -134,7 +134,7 @@ fn against_one_thread(is_wanted: &dyn Fn(&str) -> bool) {
     println!("\n{:30} {:>8} {:>8} {:>9}", "wall seconds", "1 thread", "2", "speed-up");
     for (name, config) in rows.into_iter().filter(|(name, _)| is_wanted(name)) {
         let wall = |threads| Run::new(&config).measure(&["--threads", threads]).wall_seconds;
-        let [one, two] = best_in_turn(7, ["1", "2"], wall);
+        let [one, two] = best_in_turn(20, ["1", "2"], wall);
         println!("{name:30} {one:8.3} {two:8.3} {:8.2}x", one / two);
     }
 }
