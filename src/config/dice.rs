@@ -8,7 +8,7 @@ use super::list_file::Notation;
 use super::narrowing::Narrowing;
 use super::numbers::{Ranges, spell_percentage};
 use super::raw::{Raw, Section};
-use crate::dice::{Draw, Face, Game, Order, parse_dice};
+use crate::dice::{Draw, Face, Game};
 use crate::failure::{Failure, Result};
 use crate::named::{Named, named_enum};
 use crate::words::runs;
@@ -56,12 +56,7 @@ impl Notation for GameSettings {
     const COLUMN: &str = "dice";
 
     fn parse(&self, text: &str) -> std::result::Result<Vec<i64>, String> {
-        let mut dice = parse_dice(text).map_err(|error| error.to_string())?;
-        self.check_dice(&dice)?;
-        if self.game.rules.order == Order::Any {
-            dice.sort_unstable();
-        }
-        Ok(dice)
+        self.read_set(text)
     }
 
     /// `123` parses as one die, but is far more likely to be what a spreadsheet made of `1 2 3`.

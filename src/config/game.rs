@@ -3,7 +3,8 @@
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{
-    Draw, Game, MAX_FACES, MAX_TARGETS, Operator, Operators, Preset, Supply, Targets,
+    Draw, Game, MAX_FACES, MAX_TARGETS, Operator, Operators, Order, Preset, Supply, Targets,
+    parse_dice,
 };
 use crate::failure::Result;
 use crate::typed::excerpt;
@@ -80,13 +81,18 @@ impl GameSettings {
             .join(", ")
     }
 
-    /// Why these dice cannot be one set, if they cannot.
-    pub fn check_dice(&self, dice: &[i64]) -> std::result::Result<(), String> {
+    /// Reads one set, ascending if the order is free.
+    pub fn read_set(&self, text: &str) -> std::result::Result<Vec<i64>, String> {
+        let mut dice = parse_dice(text).map_err(|error| error.to_string())?;
         if dice.is_empty() {
             return Err("there are no dice; write them like 1 2 3".into());
         }
         self.game.rules.check_count(dice.len()).map_err(|error| error.to_string())?;
-        self.check_supply(dice)
+        self.check_supply(&dice)?;
+        if self.game.rules.order == Order::Any {
+            dice.sort_unstable();
+        }
+        Ok(dice)
     }
 
     pub fn check_supply(&self, dice: &[i64]) -> std::result::Result<(), String> {

@@ -1,6 +1,6 @@
 //! Sharing an experiment's chunks among processes, and joining their work.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -87,36 +87,47 @@ pub fn has_shards(context: &Context) -> bool {
     !shard_counts(context).is_empty()
 }
 
+/// Why `merge` cannot use a shard.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+enum Fault {
+    #[error("missing")]
+    Missing,
+    #[error("unfinished")]
+    Unfinished,
+    #[error("damaged")]
+    Damaged,
+    #[error("from other settings or another version")]
+    Foreign,
+}
+
 /// The positions of a complete set of shards, or else what is wrong with the nearest to complete.
 pub fn finished_shards<T: Tally>(context: &Context, outline: &Outline) -> Result<Vec<Position<T>>> {
     let mut nearest: Option<(usize, String)> = None;
     for count in shard_counts(context) {
         let mut finished = Vec::new();
-        let mut faults: [(&str, Vec<i64>); 4] =
-            ["missing", "unfinished", "damaged", "from other settings or another version"]
-                .map(|fault| (fault, Vec::new()));
+        let mut faults: BTreeMap<Fault, Vec<i64>> = BTreeMap::new();
         for shard in (1..=count).map(|number| Shard { number, count }) {
             let folder = folder(context, Some(shard));
             let fault = match Position::<T>::load(&folder, &context.fingerprint) {
-                Err(Unusable::Missing) if !folder.exists() => 0,
-                Err(Unusable::Missing) => 1,
-                Ok(position) if position.chunks < shard.share(outline.chunks) => 1,
+                Err(Unusable::Missing) if !folder.exists() => Fault::Missing,
+                Err(Unusable::Missing) => Fault::Unfinished,
+                Ok(position) if position.chunks < shard.share(outline.chunks) => Fault::Unfinished,
                 Ok(position)
                     if Output::resume(context, outline, Some(shard), &position.marks).is_some() =>
                 {
                     finished.push(position);
                     continue;
                 }
-                Ok(_) | Err(Unusable::Damaged) => 2,
-                Err(Unusable::Foreign) => 3,
+                Ok(_) | Err(Unusable::Damaged) => Fault::Damaged,
+                Err(Unusable::Foreign) => Fault::Foreign,
             };
-            faults[fault].1.push(shard.number as i64);
+            faults.entry(fault).or_default().push(shard.number as i64);
         }
         if finished.len() as u64 == count {
             return Ok(finished);
         }
-        let named = faults.iter().filter(|(_, shards)| !shards.is_empty());
-        let named: Vec<String> = named
+        let named: Vec<String> = faults
+            .iter()
             .map(|(fault, shards)| format!("{fault}: shard {} of {count}", runs(shards)))
             .collect();
         let message = format!(

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 
 use crate::config::{GameSettings, Section};
-use crate::dice::{Equation, Order, Rules, parse_dice};
+use crate::dice::Equation;
 use crate::failure::{Failure, Result};
 
 #[derive(Args)]
@@ -89,15 +89,5 @@ pub fn joined(words: &[String]) -> Result<String> {
 }
 
 pub fn read_dice(words: &[String], settings: &GameSettings) -> Result<Vec<i64>> {
-    let dice = parse_dice(&joined(words)?)?;
-    settings.check_dice(&dice).map_err(Failure::new)?;
-    Ok(dice)
-}
-
-pub fn as_written(dice: &[i64], rules: &Rules) -> Vec<i64> {
-    let mut dice = dice.to_vec();
-    if rules.order == Order::Any {
-        dice.sort_unstable();
-    }
-    dice
+    settings.read_set(&joined(words)?).map_err(Failure::new)
 }

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use self::input::{RuleFlags, SupplyFlags, as_written, joined, read_dice};
+use self::input::{RuleFlags, SupplyFlags, joined, read_dice};
 use super::Exit;
 use crate::console::{print, tell};
 use crate::dice::{
@@ -159,7 +159,7 @@ impl Solve {
     fn run(self) -> Result<Exit> {
         let settings = self.rules.read(&None)?;
         let rules = settings.game.rules;
-        let dice = as_written(&read_dice(&self.dice, &settings)?, &rules);
+        let dice = read_dice(&self.dice, &settings)?;
         let answer_for = |target| {
             Ok::<_, Failure>(
                 Solver::for_dice(rules, Targets::single(target), &dice)?.answers(&dice)?.remove(0),
@@ -264,7 +264,7 @@ impl Difficulty {
     fn run(self) -> Result<Exit> {
         let settings = self.rules.read(&self.targets)?;
         let game = &settings.game;
-        let dice = as_written(&read_dice(&self.dice, &settings)?, &game.rules);
+        let dice = read_dice(&self.dice, &settings)?;
         let unsolvable =
             Solver::for_dice(game.rules, game.targets.clone(), &dice)?.unsolvable(&dice)?;
         let (total, percent) = (game.targets.total(), game.targets.percent(unsolvable));

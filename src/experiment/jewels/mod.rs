@@ -71,12 +71,7 @@ impl JewelsExperiment {
     /// The start with this number, unless a filter drops it.
     #[inline]
     fn start(&self, solver: &Solver, number: u64) -> Option<Start> {
-        let passes = |start: &Start| {
-            self.plan
-                .optimal_length
-                .as_ref()
-                .is_none_or(|lengths| length_level(start).passes(lengths))
-        };
+        let passes = |start: &Start| passes_filter(&self.plan, start);
         if let Some(picks) = &self.picks {
             return Some(solver.start(picks[number as usize].instance.clone())).filter(passes);
         }
@@ -134,6 +129,11 @@ impl JewelsExperiment {
     }
 }
 
+#[inline]
+fn passes_filter(plan: &JewelsPlan, start: &Start) -> bool {
+    plan.optimal_length.as_ref().is_none_or(|lengths| length_level(start).passes(lengths))
+}
+
 fn pick(plan: &mut JewelsPlan, solver: &Solver) -> Result<Option<Vec<Pick<Pendant>>>> {
     let mut listed = draw::listed(&mut plan.narrowing);
     let starts = Starts { plan, solver };
@@ -143,11 +143,7 @@ fn pick(plan: &mut JewelsPlan, solver: &Solver) -> Result<Option<Vec<Pick<Pendan
     }
     if let Some(listed) = listed.as_mut().filter(|_| plan.distinct.is_some()) {
         let mut classes = HashSet::new();
-        let passes = |pendant: &Pendant| {
-            plan.optimal_length
-                .as_ref()
-                .is_none_or(|lengths| length_level(&solver.start(pendant.clone())).passes(lengths))
-        };
+        let passes = |pendant: &Pendant| passes_filter(plan, &solver.start(pendant.clone()));
         listed
             .retain(|pick| passes(&pick.instance) && classes.insert(starts.class(&pick.instance)));
     }
