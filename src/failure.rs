@@ -99,7 +99,7 @@ impl BadRows {
         if self.count > self.shown.len() as u64 {
             self.shown.push(format!("  and {} more", self.count - self.shown.len() as u64));
         }
-        let rows = crate::words::counted(self.count, "bad row");
+        let rows = crate::text::words::counted(self.count, "bad row");
         Err(Failure::at(
             path.display(),
             format!("{rows} to correct or delete\n{}", self.shown.join("\n")),

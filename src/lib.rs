@@ -24,13 +24,13 @@ mod report;
 mod runner;
 mod store;
 
+mod chart;
 mod console;
 mod failure;
-mod named;
 mod sheet;
 #[cfg(test)]
 mod testing;
-mod typed;
-mod words;
+mod text;
+mod verdict;
 
 pub use cli::main;

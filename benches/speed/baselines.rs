@@ -111,7 +111,8 @@ fn pendant_spells(from_both_ends: bool) -> u64 {
             (0..19_683).map(|state| std::array::from_fn(|spell| moved(state, spell as u32, steps))),
         )
     };
-    let (cast, undo) = (table(1), table(2));
+    let cast = table(1);
+    let undo = table(2);
     let solve = |start: u16| {
         let children = |&state: &u16| cast[usize::from(state)];
         let path = match from_both_ends {

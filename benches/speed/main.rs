@@ -53,8 +53,8 @@ fn main() {
 }
 
 fn against_baselines(is_wanted: &dyn Fn(&str) -> bool) {
-    let (unsolvable, lights_out) =
-        (Check::Column("unsolvable_total"), "board = '5x5'\njewels = 'OX'\ngoal = 'O'\n");
+    let unsolvable = Check::Column("unsolvable_total");
+    let lights_out = "board = '5x5'\njewels = 'OX'\ngoal = 'O'\n";
     let rows = [
         ("9 dice, summaries", dice(9, SUMMARIES), "plain-dice", unsolvable),
         ("9 dice, with sets.csv", dice(9, ""), "plain-dice", unsolvable),
@@ -117,7 +117,9 @@ fn against_baselines(is_wanted: &dyn Fn(&str) -> bool) {
             ),
             (Check::None, _) => {}
         }
-        let (cpu, peak, theirs) = (ours.cpu_seconds, ours.peak_megabytes, plain.cpu_seconds);
+        let cpu = ours.cpu_seconds;
+        let peak = ours.peak_megabytes;
+        let theirs = plain.cpu_seconds;
         println!(
             "{name:30} {cpu:8.3} {peak:8.0}  {baseline:26} {theirs:8.3} {:8.1}x",
             theirs / cpu

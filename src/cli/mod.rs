@@ -1,7 +1,7 @@
 //! Arguments and printing, a file per command group.
 
-mod batch;
 mod dice;
+mod experiments;
 mod jewels;
 mod setup;
 
@@ -32,11 +32,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the experiments in a config, and write tables, charts and reports
-    Run(batch::Run),
+    Run(experiments::Run),
     /// Join finished shards into tables, charts and reports
-    Merge(batch::Merge),
+    Merge(experiments::Merge),
     /// Redraw charts and reports from the tables in a results folder
-    Plot(batch::Plot),
+    Plot(experiments::Plot),
     /// Write a commented starter config
     Init(setup::Init),
     /// Roll, evaluate or solve one set of dice

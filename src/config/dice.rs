@@ -6,12 +6,12 @@ use super::Loading;
 use super::game::{GameSettings, check_faces};
 use super::list_file::Notation;
 use super::narrowing::Narrowing;
-use super::numbers::{Ranges, spell_percentage};
+use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
 use crate::dice::{Draw, Face, Game};
 use crate::failure::{Failure, Result};
-use crate::named::{Named, named_enum};
-use crate::words::runs;
+use crate::text::named::{Named, named_enum};
+use crate::text::words::runs;
 
 pub const KEYS: [&str; 17] = [
     "count",
@@ -96,7 +96,7 @@ pub fn read(
     record("positive_steps", rules.positive_steps.into());
     record("tables", tables.iter().map(|table| table.name()).collect::<Vec<_>>().into());
     if let Some(range) = &difficulty {
-        record("difficulty", range.spell(spell_percentage).into());
+        record("difficulty", range.text(percentage_text).into());
     }
     resolved.extend(narrowing.settings.clone());
 
@@ -147,7 +147,8 @@ fn read_counts(
         }
         return Ok(counts);
     }
-    let (counts, supply) = (given.unwrap_or(vec![settings.preset.count()]), &settings.game.supply);
+    let counts = given.unwrap_or(vec![settings.preset.count()]);
+    let supply = &settings.game.supply;
     match counts.last() {
         Some(&most) if supply.draw == Draw::Pool && most as u64 > supply.total() => {
             Err(fail(format!(
@@ -177,8 +178,8 @@ fn widen_supply<'a>(
         }
     }
     if !added.is_empty() {
-        let (added, key) =
-            (crate::typed::excerpt(&runs(&Vec::from_iter(added))), settings.supply_key());
+        let added = crate::text::typed::excerpt(&runs(&Vec::from_iter(added)));
+        let key = settings.supply_key();
         loading.warnings.push(format!(
             "{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a \
              slip, or set `{key}`",

@@ -7,8 +7,8 @@ use crate::dice::{
     parse_dice,
 };
 use crate::failure::Result;
-use crate::typed::excerpt;
-use crate::words::{grouped, runs};
+use crate::text::typed::excerpt;
+use crate::text::words::{grouped, runs};
 
 /// The most numbers in `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;

@@ -8,7 +8,7 @@ use super::puzzle::{SearchSettings, read_puzzle};
 use super::raw::{Raw, Section};
 use crate::failure::Result;
 use crate::jewels::{Options, Pendant, Puzzle, Strategy};
-use crate::named::{Named, named_enum};
+use crate::text::named::{Named, named_enum};
 
 pub const KEYS: [&str; 16] = [
     "strategies",
@@ -82,7 +82,7 @@ pub fn read(section: &Section, loading: &mut Loading) -> Result<(JewelsPlan, tom
     record("board", puzzle.board.to_string().into());
     record("jewels", puzzle.jewels.letters().into());
     record("wrap", puzzle.board.wrap.into());
-    record("goal", puzzle.spell_goal().into());
+    record("goal", puzzle.goal_text().into());
     record(
         "strategies",
         strategies.iter().map(|strategy| strategy.name()).collect::<Vec<_>>().into(),
@@ -96,7 +96,7 @@ pub fn read(section: &Section, loading: &mut Loading) -> Result<(JewelsPlan, tom
     record("method", options.method.name().into());
     record("tables", tables.iter().map(|table| table.name()).collect::<Vec<_>>().into());
     if let Some(lengths) = &optimal_length {
-        record("optimal_length", lengths.spell(|length| length.to_string()).into());
+        record("optimal_length", lengths.text(|length| length.to_string()).into());
     }
     if let Some(distinct) = distinct {
         record("distinct", distinct.name().into());

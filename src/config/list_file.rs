@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::failure::{BadRows, Failure, Result};
 use crate::sheet::{self, Sheet, column_key};
-use crate::typed::{excerpt, nearest_name};
-use crate::words::{counted, grouped};
+use crate::text::typed::{excerpt, nearest_name};
+use crate::text::words::{counted, grouped};
 
 const MAX_ROWS: usize = 1_000_000;
 const MAX_BYTES: u64 = 1 << 30;
@@ -57,7 +57,9 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
             N::COLUMN
         )));
     }
-    let (mut instances, mut rows, mut bad_rows) = (Vec::new(), Vec::new(), BadRows::default());
+    let mut instances = Vec::new();
+    let mut rows = Vec::new();
+    let mut bad_rows = BadRows::default();
     while let Some(row) = sheet.next_row()? {
         if rows.len() == MAX_ROWS {
             return Err(Failure::at(

@@ -19,7 +19,7 @@ pub use game::GameSettings;
 pub use jewels::JewelsPlan;
 pub use list_file::Carried;
 pub use narrowing::{Draws, Narrowing};
-pub use numbers::{Ranges, spell_percentage};
+pub use numbers::{Ranges, percentage_text};
 pub use puzzle::{SearchSettings, read_puzzle};
 pub use raw::Section;
 
@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 use self::raw::{Place, Raw, Value};
 use crate::failure::{Failure, Result};
 use crate::store::Output;
-use crate::typed::excerpt;
+use crate::text::typed::excerpt;
 
 const TOP_KEYS: [&str; 4] = ["title", "output", "dice", "jewels"];
 const OUTPUT_KEYS: [&str; 6] = ["dir", "charts", "reports", "csv", "split_rows", "max_rows"];

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::raw::Raw;
 use crate::failure::Result;
 use crate::store::Decimal;
-use crate::typed::{excerpt, whole_number};
-use crate::words::grouped;
+use crate::text::typed::{excerpt, whole_number};
+use crate::text::words::grouped;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Ranges(Vec<RangeInclusive<i64>>);
@@ -99,18 +99,18 @@ impl Ranges {
         Ok(numbers)
     }
 
-    pub fn spell(&self, number: impl Fn(i64) -> String) -> String {
-        let spell =
+    pub fn text(&self, number: impl Fn(i64) -> String) -> String {
+        let one_range =
             |range: &RangeInclusive<i64>| match (number(*range.start()), number(*range.end())) {
                 (first, last) if first == last => first,
                 (first, last) => format!("{first}..{last}"),
             };
-        self.0.iter().map(spell).collect::<Vec<_>>().join(", ")
+        self.0.iter().map(one_range).collect::<Vec<_>>().join(", ")
     }
 }
 
 /// A percentage in ten-thousandths, without trailing zeros.
-pub fn spell_percentage(scaled: i64) -> String {
+pub fn percentage_text(scaled: i64) -> String {
     let digits = Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).to_string();
     digits.trim_end_matches('0').trim_end_matches('.').to_owned()
 }

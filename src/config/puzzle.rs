@@ -59,7 +59,7 @@ impl SearchSettings {
             Some(format!(
                 "{}: this affects only {}, which you did not choose",
                 raw.label(),
-                crate::words::listed(users)
+                crate::text::words::listed(users)
             ))
         };
         let users: [(&str, &[Strategy]); 2] =

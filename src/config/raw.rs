@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::failure::{Failure, Result};
-use crate::named::Named;
-use crate::typed::{choices, excerpt, whole_number};
+use crate::text::named::Named;
+use crate::text::typed::{choices, excerpt, whole_number};
 
-pub struct Source {
+pub struct ConfigFile {
     pub path: PathBuf,
     pub text: String,
 }
 
 #[derive(Clone)]
 pub enum Place {
-    File(Rc<Source>, usize),
+    File(Rc<ConfigFile>, usize),
     CommandLine,
 }
 
@@ -114,8 +114,8 @@ impl Raw {
     ) -> Result<T> {
         let fix = format!(
             "give a whole number from {} to {}",
-            crate::words::grouped(least),
-            crate::words::grouped(most)
+            crate::text::words::grouped(least),
+            crate::text::words::grouped(most)
         );
         let number =
             whole_number(self.text()?).map_err(|cause| self.fail(format!("{cause}; {fix}")))?;

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::raw::{Place, Raw, Section, Source, Value};
+use super::raw::{ConfigFile, Place, Raw, Section, Value};
 use crate::failure::{Failure, Result};
-use crate::typed::excerpt;
+use crate::text::typed::excerpt;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -36,10 +36,13 @@ pub fn read(path: &Path) -> Result<Section> {
     crate::sheet::encoding::open(path)
         .and_then(|mut file| file.read_to_string(&mut text))
         .map_err(Failure::reading(path))?;
-    parse(Source { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+    parse(ConfigFile {
+        path: path.to_owned(),
+        text: text.replace("\r\n", "\n").replace('\r', "\n"),
+    })
 }
 
-pub fn parse(source: Source) -> Result<Section> {
+pub fn parse(source: ConfigFile) -> Result<Section> {
     let source = Rc::new(source);
     match DeTable::parse(&source.text) {
         Ok(table) => Ok(section(&source, table.get_ref())),
@@ -96,7 +99,8 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
             complaint.trim()
         ));
     };
-    let (key, value) = (key.trim(), value.split('#').next()?.trim());
+    let key = key.trim();
+    let value = value.split('#').next()?.trim();
     if value.contains('\\') && value.starts_with('"') {
         return Some(format!("{BACKSLASH_ADVICE}: {key} = {}", excerpt(&value.replace('"', "'"))));
     }
@@ -127,14 +131,19 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
     })
 }
 
-fn section(source: &Rc<Source>, table: &DeTable) -> Section {
+fn section(source: &Rc<ConfigFile>, table: &DeTable) -> Section {
     let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
         raw(source, &key.get_ref().as_ref().into(), key.span().start, value)
     };
     Section(table.iter().map(entry).collect())
 }
 
-fn raw(source: &Rc<Source>, key: &Rc<str>, key_offset: usize, spanned: &Spanned<DeValue>) -> Raw {
+fn raw(
+    source: &Rc<ConfigFile>,
+    key: &Rc<str>,
+    key_offset: usize,
+    spanned: &Spanned<DeValue>,
+) -> Raw {
     let value = match spanned.get_ref() {
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(number) => Value::Text(

@@ -1,9 +1,12 @@
-use super::raw::Source;
+use super::raw::ConfigFile;
 use super::*;
 use crate::testing::Random;
 
 fn parse(text: &str) -> Result<Plan> {
-    plan(Path::new("c.toml"), &syntax::parse(Source { path: "c.toml".into(), text: text.into() })?)
+    plan(
+        Path::new("c.toml"),
+        &syntax::parse(ConfigFile { path: "c.toml".into(), text: text.into() })?,
+    )
 }
 
 #[test]
@@ -108,7 +111,8 @@ fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
         "\n",
         "=",
     ];
-    let (mut random, mut accepted) = (Random::new(1), 0);
+    let mut random = Random::new(1);
+    let mut accepted = 0;
     for _ in 0..40_000 {
         let quote = random.pick(&["\"", "\"", ""]);
         let text = format!(

@@ -2,12 +2,14 @@
 //!
 //! | word | meaning |
 //! |---|---|
-//! | die, face | one number in the row; a number that a die can show |
-//! | set | one row of dice |
+//! | die, face | one number in a set; a number that a die can show |
+//! | set | the dice of one problem |
 //! | step | one operator applied to two values |
 //! | target | the value to make |
 //! | difficulty | the percentage of the targets that a set cannot make |
-//! | chain | rules with fixed order, left to right, as in the classroom game |
+//! | row | dice in fixed order, worked left to right, as in the classroom game |
+//! | prefix | the first dice of a row |
+//! | split | the dice on each side of an equation's last step |
 //!
 //! The functions here follow the classroom rules: dice keep their order and are all used,
 //! operators apply left to right, and `/` and `%` truncate as in Java.
@@ -23,20 +25,20 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 
-mod chain;
 mod equation;
 mod error;
 mod findings;
-mod groups;
 mod notation;
 mod operator;
+mod prefix_walk;
 mod roll;
+mod row_search;
 mod rules;
 mod solver;
 mod space;
+mod split_search;
 mod supply;
 mod targets;
-mod tree;
 mod value;
 
 #[cfg(test)]
@@ -51,13 +53,13 @@ pub(crate) use equation::Equation;
 pub(crate) use findings::Answer;
 pub(crate) use notation::{Bracketed, parse_dice};
 pub(crate) use operator::{Operator, Operators};
+pub(crate) use prefix_walk::{PrefixTree, Visitor};
 pub(crate) use roll::draw;
 pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
 pub(crate) use solver::Solver;
 pub(crate) use space::Space;
 pub(crate) use supply::{Draw, Face, MAX_FACES, Supply};
 pub(crate) use targets::{MAX_TARGETS, Targets};
-pub(crate) use tree::{Tree, Visitor};
 pub(crate) use value::Value;
 
 /// The value of `dice` joined by the operators with these `codes`:

@@ -19,7 +19,7 @@ impl std::fmt::Display for Bracketed<'_> {
 pub fn parse_dice(text: &str) -> Result<Vec<i64>, Error> {
     let words = text.split(|c: char| c.is_whitespace() || ",;[]{}()".contains(c));
     let read = |word: &str| {
-        crate::typed::whole_number(word)
+        crate::text::typed::whole_number(word)
             .map_err(|cause| Error::BadInput(format!("{cause}; write dice like 1 2 3")))
     };
     words.filter(|word| !word.is_empty()).map(read).collect()

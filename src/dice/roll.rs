@@ -49,7 +49,8 @@ pub fn roll(count: i64, sides: i64, seed: i64) -> Result<Vec<i64>, Error> {
 
 /// Like [`roll`], but each number picks from the supply, ascending; a pool loses what is picked.
 pub fn draw(count: i64, supply: &Supply, seed: i64) -> Result<Vec<i64>, Error> {
-    let (count, mut numbers) = (checked_count(count)?, supply.numbers().collect::<Vec<_>>());
+    let count = checked_count(count)?;
+    let mut numbers = supply.numbers().collect::<Vec<_>>();
     if supply.draw == Draw::Pool && count > numbers.len() {
         return Err(Error::BadInput(format!(
             "the pool holds only {} numbers; draw fewer, or add to it",

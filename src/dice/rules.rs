@@ -2,10 +2,10 @@
 
 use super::value::Illegal;
 use super::{Draw, Error, Operator, Operators, Supply, Targets, Value};
-use crate::named::named_enum;
+use crate::text::named::named_enum;
 
 /// The most dice in a set with fixed order, left to right.
-pub const MAX_CHAIN_DICE: usize = 100;
+pub const MAX_ROW_DICE: usize = 100;
 /// The most dice in a set under any other rules.
 pub const MAX_GROUP_DICE: usize = 8;
 
@@ -69,25 +69,25 @@ impl Rules {
         positive_steps: false,
     };
 
-    pub fn is_chain(&self) -> bool {
+    pub fn is_row(&self) -> bool {
         self.order == Order::Fixed && self.grouping == Grouping::LeftToRight
     }
 
     /// Whether a list of operator codes says everything about a solution.
     pub fn has_codes(&self) -> bool {
-        self.is_chain() && self.usage == Usage::All
+        self.is_row() && self.usage == Usage::All
     }
 
     pub fn check_count(&self, count: usize) -> Result<(), Error> {
-        match (self.is_chain(), count) {
-            (true, ..=MAX_CHAIN_DICE) | (false, ..=MAX_GROUP_DICE) => Ok(()),
+        match (self.is_row(), count) {
+            (true, ..=MAX_ROW_DICE) | (false, ..=MAX_GROUP_DICE) => Ok(()),
             (true, _) => Err(Error::BadInput(format!(
-                "{count} dice are too many: the limit is {MAX_CHAIN_DICE}; use fewer"
+                "{count} dice are too many: the limit is {MAX_ROW_DICE}; use fewer"
             ))),
             (false, _) => Err(Error::BadInput(format!(
                 "{count} dice are too many: the limit under these rules is {MAX_GROUP_DICE}; use \
                  fewer, or order = \"fixed\" with grouping = \"left-to-right\", which allows \
-                 {MAX_CHAIN_DICE}"
+                 {MAX_ROW_DICE}"
             ))),
         }
     }

@@ -3,19 +3,19 @@
 use std::ops::ControlFlow;
 
 use super::findings::{Findings, Listing, Stop};
-use super::groups::{Groups, Positive};
-use super::{Answer, Error, Rules, Targets, Tree, chain};
+use super::split_search::{Countdown, SplitSearch};
+use super::{Answer, Error, PrefixTree, Rules, Targets, row_search};
 
-/// Up to this many dice, following every value of a chain beats searching for the targets.
-const SHORT_CHAIN: usize = 12;
+/// Up to this many dice, following every value of a row beats searching for the targets.
+const SHORT_ROW: usize = 12;
 
 pub struct Solver {
     rules: Rules,
     targets: Targets,
     count: usize,
-    tree: Option<Tree>,
-    positive: Option<Positive>,
-    groups: Groups,
+    tree: Option<PrefixTree>,
+    countdown: Option<Countdown>,
+    splits: SplitSearch,
 }
 
 impl Solver {
@@ -23,9 +23,9 @@ impl Solver {
     pub fn new(rules: Rules, targets: Targets, faces: &[i64], count: usize) -> Result<Self, Error> {
         rules.check_count(count)?;
         Ok(Self {
-            tree: Tree::new(&rules, &targets, faces, count),
-            positive: Positive::new(&rules, &targets, faces, count),
-            groups: Groups::new(rules),
+            tree: PrefixTree::new(&rules, &targets, faces, count),
+            countdown: Countdown::new(&rules, &targets, faces, count),
+            splits: SplitSearch::new(rules),
             rules,
             targets,
             count,
@@ -43,26 +43,27 @@ impl Solver {
 
     /// Roughly the most memory that one set takes. Only large sets come near the work budget.
     pub fn most_bytes(&self) -> u64 {
-        let is_large = self.count > if self.rules.is_chain() { SHORT_CHAIN } else { 6 };
-        let is_fast = self.positive.is_some() || self.tree.as_ref().is_some_and(Tree::is_closed);
+        let is_large = self.count > if self.rules.is_row() { SHORT_ROW } else { 6 };
+        let is_fast =
+            self.countdown.is_some() || self.tree.as_ref().is_some_and(PrefixTree::is_closed);
         if is_large && !is_fast { 300 << 20 } else { 0 }
     }
 
     /// The tree of all sets, where the rules allow walking it.
-    pub fn tree(&self) -> Option<&Tree> {
+    pub fn tree(&self) -> Option<&PrefixTree> {
         self.tree.as_ref()
     }
 
     /// The bit set of the targets that `dice` cannot make.
     pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
         if let Some(missing) =
-            self.positive.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
+            self.countdown.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
         {
             return Ok(missing);
         }
         let search = || Ok(self.survey(dice, Findings::new(&self.targets))?.into_missing());
         match &self.tree {
-            Some(tree) if tree.is_closed() || dice.len() <= SHORT_CHAIN => {
+            Some(tree) if tree.is_closed() || dice.len() <= SHORT_ROW => {
                 tree.missing(dice).or_else(|_| search())
             }
             Some(tree) => search().or_else(|_| tree.missing(dice)),
@@ -83,9 +84,9 @@ impl Solver {
     /// Up to `limit` different solutions for `target`.
     pub fn solutions(&self, dice: &[i64], target: i64, limit: usize) -> Result<Listing, Error> {
         let mut listing = Listing::new(self.rules, limit);
-        let flow = match self.rules.is_chain() {
-            true => chain::list(&self.rules, dice, target, &mut listing),
-            false => self.groups.list(dice, target, &mut listing),
+        let flow = match self.rules.is_row() {
+            true => row_search::list(&self.rules, dice, target, &mut listing),
+            false => self.splits.list(dice, target, &mut listing),
         };
         match within_budget(flow, dice) {
             Err(error) if listing.equations.is_empty() => return Err(error),
@@ -96,9 +97,9 @@ impl Solver {
     }
 
     fn survey<'a>(&self, dice: &[i64], mut findings: Findings<'a>) -> Result<Findings<'a>, Error> {
-        let flow = match self.rules.is_chain() {
-            true => chain::survey(&self.rules, dice, &mut findings),
-            false => self.groups.survey(dice, &mut findings),
+        let flow = match self.rules.is_row() {
+            true => row_search::survey(&self.rules, dice, &mut findings),
+            false => self.splits.survey(dice, &mut findings),
         };
         within_budget(flow, dice).map(|()| findings)
     }

@@ -120,7 +120,7 @@ impl Space {
 /// Chooses the next die of the row numbered `rank`, when `left` more follow it.
 fn take_from_pool(caps: &mut [usize], left: usize, rank: &mut u128) -> Face {
     // Faces with equally many copies left have equally many endings.
-    let mut endings_by_cap = [None; super::rules::MAX_CHAIN_DICE + 1];
+    let mut endings_by_cap = [None; super::rules::MAX_ROW_DICE + 1];
     for face in 0..caps.len() {
         let cap = caps[face];
         if cap == 0 {

@@ -34,8 +34,8 @@ impl Targets {
         let positive_words = highest.max(0).unsigned_abs() / 64 + 1;
         let negative_words = if lowest > 0 { 0 } else { lowest.unsigned_abs() / 64 + 1 };
         let (layout, words) = if positive_words + negative_words <= 256 + values.len() as u64 {
-            let (positive_words, negative_words) =
-                (positive_words as usize, negative_words as usize);
+            let positive_words = positive_words as usize;
+            let negative_words = negative_words as usize;
             (Layout::BySize { positive_words, negative_words }, positive_words + negative_words)
         } else {
             (Layout::ByPlace, values.len().div_ceil(64))
@@ -121,7 +121,8 @@ impl Targets {
     #[inline]
     pub fn strike(&self, missing: &mut [u64], value: i64) -> bool {
         let Some(slot) = self.slot(value) else { return false };
-        let (word, bit) = (&mut missing[slot / 64], 1 << (slot % 64));
+        let word = &mut missing[slot / 64];
+        let bit = 1 << (slot % 64);
         let was_missing = *word & bit != 0;
         *word &= !bit;
         was_missing

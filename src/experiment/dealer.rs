@@ -42,7 +42,8 @@ impl Shuffle {
     }
 
     pub fn next(&mut self, dealer: &mut Dealer) -> Option<usize> {
-        let (first, left) = (self.drawn, self.entries.len() - self.drawn);
+        let first = self.drawn;
+        let left = self.entries.len() - self.drawn;
         let chosen = first + (left > 0).then(|| dealer.below(left as u128) as usize)?;
         let value = self.entries[chosen] as usize ^ chosen;
         self.entries[chosen] = (self.entries[first] as usize ^ first ^ chosen) as u32;
@@ -59,7 +60,8 @@ mod tests {
     fn every_order_of_a_shuffle_is_equally_likely() {
         let mut seen = std::collections::HashMap::new();
         for seed in 0..24_000 {
-            let (mut dealer, mut shuffle) = (Dealer::new(seed, 3), Shuffle::new(4));
+            let mut dealer = Dealer::new(seed, 3);
+            let mut shuffle = Shuffle::new(4);
             *seen
                 .entry(std::iter::from_fn(|| shuffle.next(&mut dealer)).collect::<Vec<_>>())
                 .or_insert(0) += 1;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::dealer::{Dealer, Shuffle};
 use crate::config::{Draws, Narrowing, Ranges};
 use crate::failure::{Failure, Result};
-use crate::words::{counted, grouped};
+use crate::text::words::{counted, grouped};
 
 /// A population up to this size is shuffled, and so can be exhausted.
 const MAX_LISTED: u128 = 1 << 24;
@@ -47,7 +47,7 @@ pub trait Population: Sync {
 
     /// The filter's key and its ranges.
     fn filter(&self) -> Option<(&'static str, &Ranges)>;
-    fn spell_level(&self, level: i64) -> String;
+    fn level_text(&self, level: i64) -> String;
     fn level(&self, instance: &Self::Instance) -> Result<Level>;
     /// Every instance's level by rank, where that is much faster than asking one by one.
     fn all_levels(&self) -> Option<Result<Vec<Level>>>;
@@ -126,8 +126,11 @@ struct Drawing<'a, P: Population> {
 
 impl<P: Population> Drawing<'_, P> {
     fn run(&mut self) -> Result<Vec<Pick<P::Instance>>> {
-        let (population, wanted) = (self.population, self.draws.wanted);
-        let (mut picks, mut classes, mut tries) = (Vec::new(), FxHashSet::default(), 0);
+        let population = self.population;
+        let wanted = self.draws.wanted;
+        let mut picks = Vec::new();
+        let mut classes = FxHashSet::default();
+        let mut tries = 0;
         let most_tries =
             self.shuffle.as_ref().map_or(wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size);
         while tries < most_tries {
@@ -200,11 +203,10 @@ impl<P: Population> Drawing<'_, P> {
         let mut fix =
             if self.draws.is_roster { "shorten the roster" } else { "ask for fewer" }.to_owned();
         if let Some((key, ranges)) = population.filter() {
-            which +=
-                &format!(" with {key} {}", ranges.spell(|level| population.spell_level(level)));
+            which += &format!(" with {key} {}", ranges.text(|level| population.level_text(level)));
             if let Some((lowest, highest)) = self.levels_met {
                 let [lowest, highest] =
-                    [lowest, highest].map(|level| population.spell_level(level.0.into()));
+                    [lowest, highest].map(|level| population.level_text(level.0.into()));
                 let whose =
                     if self.shuffle.is_some() { "the values that exist" } else { "the values met" };
                 fix += &format!(", or widen `{key}`: {whose} span {lowest}..{highest}");

@@ -42,7 +42,8 @@ fn t_quantile(freedom: u64) -> f64 {
 fn share_within(angle: f64, freedom: u64) -> f64 {
     let (sine, cosine) = libm::sincos(angle);
     let is_odd = freedom % 2 == 1;
-    let (mut term, mut sum) = (if is_odd { cosine } else { 1.0 }, 0.0);
+    let mut term = if is_odd { cosine } else { 1.0 };
+    let mut sum = 0.0;
     for power in (freedom % 2..freedom - 1).step_by(2) {
         sum += term;
         term *= cosine * cosine * (power + 1) as f64 / (power + 2) as f64;

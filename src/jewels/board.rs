@@ -1,7 +1,7 @@
 //! The grid: which cells a spell touches, and what cells are called.
 
 use super::Error;
-use crate::typed::excerpt;
+use crate::text::typed::excerpt;
 
 pub const MAX_CELLS: usize = 10_000;
 

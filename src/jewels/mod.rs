@@ -24,6 +24,7 @@
 //! ```
 
 mod algebra;
+mod answer;
 mod board;
 mod derived;
 mod outcome;
@@ -33,7 +34,6 @@ mod solver;
 mod states;
 mod strategy;
 mod symmetry;
-mod verdict;
 
 #[cfg(test)]
 mod tests;
@@ -48,7 +48,6 @@ pub(crate) use search::Scratch;
 pub(crate) use solver::{Solver, Start};
 pub(crate) use strategy::{GoalTest, MAX_DEPTH_LIMIT, Method, Options};
 pub(crate) use symmetry::lookalikes;
-pub(crate) use verdict::Verdict;
 
 /// Why a jewels function gave no answer.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -97,5 +96,5 @@ pub fn solve(start: &str, strategy: Strategy) -> Result<Solved, Error> {
 pub fn cast(start: &str, cells: &[&str]) -> Result<String, Error> {
     let puzzle = Puzzle::default();
     let cells = puzzle.board.parse_cells(&cells.join(" "))?;
-    Ok(puzzle.spell(&puzzle.after(&puzzle.parse(start)?, &cells)))
+    Ok(puzzle.letters(&puzzle.after(&puzzle.parse(start)?, &cells)))
 }

@@ -1,7 +1,7 @@
 //! How a strategy fared on one start.
 
 use super::Cell;
-use crate::named::named_enum;
+use crate::text::named::named_enum;
 
 named_enum! {
     pub enum Status {
@@ -14,7 +14,7 @@ named_enum! {
 
 named_enum! {
     /// Where an outcome came from.
-    pub enum Source {
+    pub enum Provenance {
         Derived = "derived",
         Searched = "searched",
     }
@@ -65,24 +65,24 @@ impl Solution {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Outcome {
     pub status: Status,
-    pub source: Source,
+    pub provenance: Provenance,
     pub solution: Option<Solution>,
     pub counts: Option<Counts>,
 }
 
 impl Outcome {
     #[inline]
-    pub(super) fn solved(source: Source, solution: Solution, counts: Counts) -> Self {
-        Self { status: Status::Solved, source, solution: Some(solution), counts: Some(counts) }
+    pub(super) fn solved(provenance: Provenance, solution: Solution, counts: Counts) -> Self {
+        Self { status: Status::Solved, provenance, solution: Some(solution), counts: Some(counts) }
     }
 
     #[inline]
-    pub(super) fn unsolved(source: Source, status: Status, counts: Option<Counts>) -> Self {
-        Self { status, source, solution: None, counts }
+    pub(super) fn unsolved(provenance: Provenance, status: Status, counts: Option<Counts>) -> Self {
+        Self { status, provenance, solution: None, counts }
     }
 
     pub fn is_derived(&self) -> bool {
-        self.source == Source::Derived
+        self.provenance == Provenance::Derived
     }
 }
 

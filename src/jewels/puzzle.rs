@@ -1,7 +1,7 @@
 //! A board with its jewels and its goal, and pendants on it.
 
 use super::{Board, Cell, Error, Strategy};
-use crate::typed::excerpt;
+use crate::text::typed::excerpt;
 
 /// Each cell's place in the cycle of jewels, in reading order.
 pub type Pendant = Vec<u8>;
@@ -118,7 +118,7 @@ impl Puzzle {
         pendant
     }
 
-    pub fn spell(&self, pendant: &[u8]) -> String {
+    pub fn letters(&self, pendant: &[u8]) -> String {
         pendant
             .iter()
             .map(|&jewel| char::from(self.jewels.0.as_bytes()[usize::from(jewel)]))
@@ -126,13 +126,13 @@ impl Puzzle {
     }
 
     /// The goal as it is written in a config.
-    pub fn spell_goal(&self) -> String {
+    pub fn goal_text(&self) -> String {
         match &self.goal {
             Goal::Any => "any".into(),
             Goal::Pattern(pattern) if pattern.iter().all(|&jewel| jewel == pattern[0]) => {
-                self.spell(&pattern[..1])
+                self.letters(&pattern[..1])
             }
-            Goal::Pattern(pattern) => self.spell(pattern),
+            Goal::Pattern(pattern) => self.letters(pattern),
         }
     }
 
@@ -167,7 +167,8 @@ impl Puzzle {
             rows = words(text);
         }
         let pendant = self.parse_jewels(&rows.concat())?;
-        let (board, text) = (self.board, excerpt(text.trim()));
+        let board = self.board;
+        let text = excerpt(text.trim());
         if pendant.len() != board.cells() {
             return Err(Error::BadInput(format!(
                 "{text:?} has {} jewels, but the {board} board has {} cells; give one letter per \

@@ -1,8 +1,8 @@
 //! Chooses, for each start and strategy, between deriving, searching and algebra.
 
-use super::algebra::{Algebra, Plan};
+use super::algebra::{Algebra, Recipe};
 use super::derived::{Derived, MAX_REACHABLE, Nearest};
-use super::outcome::Source;
+use super::outcome::Provenance;
 use super::search::{Scratch, Search};
 use super::states::{State, States};
 use super::{Counts, Error, Method, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy};
@@ -28,12 +28,13 @@ pub struct Start {
 
 enum Form {
     Traversed(State, Option<Nearest>),
-    Planned(Pendant, Option<Plan>),
+    ByAlgebra(Pendant, Option<Recipe>),
 }
 
 impl Solver {
     pub fn new(puzzle: Puzzle, options: Options) -> Self {
-        let (algebra, states) = (Algebra::new(&puzzle), States::new(&puzzle));
+        let algebra = Algebra::new(&puzzle);
+        let states = States::new(&puzzle);
         let mut solver = Self { puzzle, options, algebra, states, derived: None, traversed: false };
         let derivable = solver.states.as_ref().filter(|_| solver.reachable() <= MAX_REACHABLE);
         solver.derived = derivable.map(|states| Derived::new(states, &solver.algebra));
@@ -93,13 +94,13 @@ impl Solver {
         if let Some(states) = self.states.as_ref().filter(|_| self.traversed) {
             return self.nth_start(states.pack(&pendant));
         }
-        let plan = self.algebra.solve(&pendant);
-        let shortest = match &plan {
-            Some(plan) if plan.is_shortest => Shortest::Spells(plan.length),
+        let recipe = self.algebra.solve(&pendant);
+        let shortest = match &recipe {
+            Some(recipe) if recipe.is_shortest => Shortest::Spells(recipe.length),
             Some(_) => Shortest::Unknown,
             None => Shortest::Unsolvable,
         };
-        Start { shortest, form: Form::Planned(pendant, plan) }
+        Start { shortest, form: Form::ByAlgebra(pendant, recipe) }
     }
 
     /// The start at `rank` in dictionary order.
@@ -118,7 +119,7 @@ impl Solver {
     pub fn pendant(&self, start: &Start) -> Pendant {
         match &start.form {
             Form::Traversed(rank, _) => self.puzzle.nth(*rank),
-            Form::Planned(pendant, _) => pendant.clone(),
+            Form::ByAlgebra(pendant, _) => pendant.clone(),
         }
     }
 
@@ -172,8 +173,8 @@ impl Solver {
         let state = start.state(search.states);
         let nearest = match start.form {
             Form::Traversed(_, nearest) => nearest,
-            Form::Planned(_, None) => None,
-            Form::Planned(..) => derived.nearest(search.states, state),
+            Form::ByAlgebra(_, None) => None,
+            Form::ByAlgebra(..) => derived.nearest(search.states, state),
         };
         derived
             .outcome(search, state, nearest, strategy, most_moves)
@@ -188,22 +189,22 @@ impl Solver {
     ) -> Result<Outcome, Error> {
         if strategy == Strategy::Algebra {
             let solution = match &start.form {
-                Form::Planned(_, plan) => plan.as_ref().map(Plan::solution),
+                Form::ByAlgebra(_, recipe) => recipe.as_ref().map(Recipe::solution),
                 Form::Traversed(..) => {
-                    self.algebra.solve(&self.pendant(start)).as_ref().map(Plan::solution)
+                    self.algebra.solve(&self.pendant(start)).as_ref().map(Recipe::solution)
                 }
             };
             let status = if solution.is_some() { Status::Solved } else { Status::Unsolvable };
             return Ok(Outcome {
                 status,
-                source: Source::Searched,
+                provenance: Provenance::Searched,
                 solution,
                 counts: Some(Counts::default()),
             });
         }
         let search = self.search().ok_or_else(|| self.puzzle.too_large_for(strategy))?;
         if strategy.is_tree_search() && start.shortest == Shortest::Unsolvable {
-            return Ok(Outcome::unsolved(Source::Searched, Status::Unsolvable, None));
+            return Ok(Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None));
         }
         Ok(search.run(start.state(search.states), strategy, scratch))
     }
@@ -223,7 +224,7 @@ impl Start {
     fn state(&self, states: &States) -> State {
         match &self.form {
             Form::Traversed(state, _) => *state,
-            Form::Planned(pendant, _) => states.pack(pendant),
+            Form::ByAlgebra(pendant, _) => states.pack(pendant),
         }
     }
 }

@@ -35,7 +35,8 @@ impl States {
         if !puzzle.is_searchable() {
             return None;
         }
-        let (cells, jewels) = (puzzle.board.cells(), puzzle.jewels.count());
+        let cells = puzzle.board.cells();
+        let jewels = puzzle.jewels.count();
         let mut states = Self {
             cells,
             jewels,

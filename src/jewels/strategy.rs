@@ -1,7 +1,7 @@
 //! The strategies, and the settings that steer them.
 
 use super::Puzzle;
-use crate::named::named_enum;
+use crate::text::named::named_enum;
 
 pub const MAX_DEPTH_LIMIT: u32 = 10_000;
 

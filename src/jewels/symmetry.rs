@@ -7,18 +7,20 @@ pub fn lookalikes<'a>(
     puzzle: &Puzzle,
     pendant: &'a [u8],
 ) -> impl Iterator<Item = Pendant> + use<'a> {
-    let (rows, columns, jewels) = (puzzle.board.rows, puzzle.board.columns, puzzle.jewels.count());
+    let rows = puzzle.board.rows;
+    let columns = puzzle.board.columns;
+    let jewels = puzzle.jewels.count();
     // Bit 0 mirrors left to right, bit 1 top to bottom, and bit 2 across a square's diagonal.
     let symmetries = if rows == columns { 0..8 } else { 0..4 };
     symmetries.flat_map(move |symmetry: u8| {
-        let source = move |cell: usize| {
+        let provenance = move |cell: usize| {
             let column =
                 if symmetry & 1 == 0 { cell % columns } else { columns - 1 - cell % columns };
             let row = if symmetry & 2 == 0 { cell / columns } else { rows - 1 - cell / columns };
             if symmetry & 4 == 0 { row * columns + column } else { column * columns + row }
         };
         (0..jewels).map(move |shift| {
-            (0..pendant.len()).map(|cell| (pendant[source(cell)] + shift) % jewels).collect()
+            (0..pendant.len()).map(|cell| (pendant[provenance(cell)] + shift) % jewels).collect()
         })
     })
 }

@@ -1,10 +1,11 @@
 use rayon::prelude::*;
 
-use super::outcome::Source;
+use super::outcome::Provenance;
 use super::puzzle::Goal;
 use super::*;
-use crate::named::Named;
 use crate::testing::{Random, expected};
+use crate::text::named::Named;
+use crate::verdict::Verdict;
 
 fn puzzle(board: &str, jewels: &str, goal: &str) -> Puzzle {
     let mut puzzle = Puzzle {
@@ -76,7 +77,7 @@ fn derived_equals_searched_on_the_pendant() {
                 continue;
             }
             let derived =
-                Outcome { source: Source::Searched, ..outcome(&solver, &start, strategy) };
+                Outcome { provenance: Provenance::Searched, ..outcome(&solver, &start, strategy) };
             assert_eq!(search.run(rank, strategy, scratch), derived, "{strategy} from {rank}");
             if strategy != Strategy::Dfs {
                 assert_replays(solver.puzzle(), &solver.pendant(&start), &derived);
@@ -131,8 +132,8 @@ fn all_strategies_agree_on_random_boards() {
         let deriving = prepared(&puzzle, options);
         let searching = Solver::new(puzzle.clone(), Options { method: Method::Search, ..options });
         for pendant in [random_pendant(&mut random, &puzzle), scrambled(&mut random, &puzzle, 4)] {
-            let (start, by_algebra) =
-                (deriving.start(pendant.clone()), searching.start(pendant.clone()));
+            let start = deriving.start(pendant.clone());
+            let by_algebra = searching.start(pendant.clone());
             assert_eq!(start.shortest, by_algebra.shortest, "{puzzle:?} {pendant:?}");
             for &strategy in Strategy::ALL {
                 let found = outcome(&deriving, &start, strategy);
@@ -142,7 +143,7 @@ fn all_strategies_agree_on_random_boards() {
                     let searched = outcome(&searching, &by_algebra, strategy);
                     assert_eq!(
                         searched,
-                        Outcome { source: Source::Searched, ..found.clone() },
+                        Outcome { provenance: Provenance::Searched, ..found.clone() },
                         "{strategy} {puzzle:?} {pendant:?}"
                     );
                 }
@@ -175,7 +176,8 @@ fn all_strategies_agree_on_random_boards() {
 
 #[test]
 fn the_fast_searches_equal_the_plain_ones() {
-    let (mut random, mut scratch) = (Random::new(1), Scratch::default());
+    let mut random = Random::new(1);
+    let mut scratch = Scratch::default();
     for round in 0..150 {
         let puzzle =
             if round % 3 == 0 { Puzzle::default() } else { random_puzzle(&mut random, 20_000) };
@@ -271,7 +273,7 @@ fn algebra_solves_large_boards_and_admits_doubt() {
         puzzle.board.wrap = wrap;
         let pendant = scrambled(&mut random, &puzzle, 500);
         let (shortest, found) =
-            solve_one(&puzzle, &puzzle.spell(&pendant), Strategy::Algebra, Options::default());
+            solve_one(&puzzle, &puzzle.letters(&pendant), Strategy::Algebra, Options::default());
         assert_replays(&puzzle, &pendant, &found);
         assert_eq!(shortest == Shortest::Unknown, board == "39x39", "{board}");
     }
@@ -289,7 +291,7 @@ fn the_largest_searchable_boards_search() {
             assert_replays(
                 &puzzle,
                 &pendant,
-                &solve_one(&puzzle, &puzzle.spell(&pendant), strategy, Options::default()).1,
+                &solve_one(&puzzle, &puzzle.letters(&pendant), strategy, Options::default()).1,
             );
         }
     }
@@ -323,7 +325,7 @@ fn cells_are_named_as_in_a_spreadsheet() {
 fn wrapping_advances_a_cell_once() {
     let mut torus = puzzle("2x3", "DRE", "any");
     torus.board.wrap = true;
-    assert_eq!(torus.spell(&torus.after(&[0; 6], &[0])), "RRRRDD");
+    assert_eq!(torus.letters(&torus.after(&[0; 6], &[0])), "RRRRDD");
 }
 
 #[test]
@@ -337,17 +339,18 @@ fn pendants_are_read_generously_but_never_misread() {
         "[D,R,E,R,E,D,E,D,R]",
         "DRE\r\nRED\r\nEDR\n",
     ] {
-        assert_eq!(puzzle.spell(&puzzle.parse(text).unwrap()), "DREREDEDR");
+        assert_eq!(puzzle.letters(&puzzle.parse(text).unwrap()), "DREREDEDR");
     }
     for text in ["", "DREREDED", "DREREDEDX", "DRER/ED/EDR", "DRER EDEDR"] {
         assert!(puzzle.parse(text).is_err(), "{text}");
     }
-    let (mut random, mut read) = (Random::new(4), 0);
+    let mut random = Random::new(4);
+    let mut read = 0;
     for _ in 0..50_000 {
         let text = random.text(&["DRE", "red", "E", "/", " ", ",", "é", "B2", "\n", "3", "x"], 6);
         if let Ok(pendant) = puzzle.parse(&text) {
             assert_eq!(
-                puzzle.spell(&pendant),
+                puzzle.letters(&pendant),
                 text.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "")
             );
             read += 1;

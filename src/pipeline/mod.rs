@@ -1,8 +1,8 @@
 //! The one-way flow: config → experiment → runner → tables on disk → report.
 
-mod batch;
+mod agenda;
 
-pub use batch::{Batch, Task};
+pub use agenda::{Agenda, Task};
 
 use std::path::Path;
 use std::time::Duration;
@@ -31,12 +31,12 @@ pub struct Manner {
     pub checkpoint_interval: Duration,
 }
 
-/// Brings the results folder up to date with the batch.
-pub fn run(mut batch: Batch, origin: Origin, manner: Manner) -> Result<Folder> {
-    let mut folder = Folder::open(&batch.dir, Access::Sole, manner.edits)?;
+/// Brings the results folder up to date with the agenda.
+pub fn run(mut agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder> {
+    let mut folder = Folder::open(&agenda.dir, Access::Sole, manner.edits)?;
     let mut pending = Vec::new();
-    for task in std::mem::take(&mut batch.tasks) {
-        let context = context(&folder, &batch, &task, manner);
+    for task in std::mem::take(&mut agenda.tasks) {
+        let context = context(&folder, &agenda, &task, manner);
         let is_forced = manner.edits == Edits::Overwrite
             && (origin == Origin::Sweep || runner::has_shards(&context));
         if is_forced || !is_up_to_date(&folder, &task.record, manner.voice) {
@@ -46,7 +46,7 @@ pub fn run(mut batch: Batch, origin: Origin, manner: Manner) -> Result<Folder> {
             pending.push((task, context));
         }
     }
-    let mut planned = with_config(folder.manifest(), &batch);
+    let mut planned = with_config(folder.manifest(), &agenda);
     let is_drawn = planned.drawn_from == Some(drawn_from(&planned))
         && planned
             .files
@@ -70,8 +70,8 @@ pub fn run(mut batch: Batch, origin: Origin, manner: Manner) -> Result<Folder> {
                 .filter(|file| file.is_table_of(&task.record.name))
                 .map(|file| file.path.clone()),
         );
-        touched.extend(task.table_paths(&batch.output));
-        planned = with_experiment(&planned, &batch, task.record.clone());
+        touched.extend(task.table_paths(&agenda.output));
+        planned = with_experiment(&planned, &agenda, task.record.clone());
     }
     folder.check_replaceable(
         touched.into_iter().chain(report::touched_paths(&planned, Scope::Everything)?),
@@ -82,7 +82,7 @@ pub fn run(mut batch: Batch, origin: Origin, manner: Manner) -> Result<Folder> {
             if origin == Origin::Sweep { job.run(&context) } else { job.merge(&context) };
         commit(
             &mut folder,
-            &batch,
+            &agenda,
             record,
             &finished.map_err(|failure| failure.within(&context.name))?,
         )?;
@@ -94,23 +94,23 @@ pub fn run(mut batch: Batch, origin: Origin, manner: Manner) -> Result<Folder> {
             left.name
         ));
     }
-    let mut next = with_config(folder.manifest(), &batch);
+    let mut next = with_config(folder.manifest(), &agenda);
     next.drawn_from = Some(drawn_from(&next));
     draw(&mut folder, next, Scope::Everything, manner.voice)?;
     Ok(folder)
 }
 
 /// Does one shard's part of every experiment, and leaves it under `.work/` for a merge.
-pub fn run_shard(mut batch: Batch, shard: Shard, manner: Manner) -> Result<()> {
-    let folder = Folder::open(&batch.dir, Access::Shared, manner.edits)?;
+pub fn run_shard(mut agenda: Agenda, shard: Shard, manner: Manner) -> Result<()> {
+    let folder = Folder::open(&agenda.dir, Access::Shared, manner.edits)?;
     let _lock = Lock::take(
         &folder.work(&format!("{}.lock", shard.folder_name())),
         Access::Sole,
-        format!("shard {shard} of {}", batch.dir.display()),
+        format!("shard {shard} of {}", agenda.dir.display()),
     )?;
-    for task in std::mem::take(&mut batch.tasks) {
+    for task in std::mem::take(&mut agenda.tasks) {
         if manner.edits == Edits::Overwrite || !is_up_to_date(&folder, &task.record, manner.voice) {
-            let context = context(&folder, &batch, &task, manner);
+            let context = context(&folder, &agenda, &task, manner);
             task.job.run_shard(&context, shard).map_err(|failure| failure.within(&context.name))?;
         }
     }
@@ -144,13 +144,13 @@ fn draw(folder: &mut Folder, next: Manifest, scope: Scope, voice: Voice) -> Resu
     report::write(folder, next, scope)
 }
 
-fn context(folder: &Folder, batch: &Batch, task: &Task, manner: Manner) -> Context {
+fn context(folder: &Folder, agenda: &Agenda, task: &Task, manner: Manner) -> Context {
     Context {
         name: task.record.name.clone(),
         work: folder.work("experiments").join(&task.record.name),
         fingerprint: task.record.fingerprint.clone(),
-        dialect: batch.output.csv,
-        split_rows: batch.output.split_rows,
+        dialect: agenda.output.csv,
+        split_rows: agenda.output.split_rows,
         checkpoint_interval: manner.checkpoint_interval,
         voice: manner.voice,
     }
@@ -174,15 +174,15 @@ fn is_up_to_date(folder: &Folder, wanted: &ExperimentRecord, voice: Voice) -> bo
 }
 
 /// The manifest with the config's title, output settings and order of experiments.
-fn with_config(manifest: &Manifest, batch: &Batch) -> Manifest {
+fn with_config(manifest: &Manifest, agenda: &Agenda) -> Manifest {
     let mut next = Manifest {
         version: VERSION.into(),
-        title: batch.title.clone(),
-        output: batch.output.clone(),
+        title: agenda.title.clone(),
+        output: agenda.output.clone(),
         ..manifest.clone()
     };
     let place = |experiment: &ExperimentRecord| {
-        batch.names.iter().position(|name| *name == experiment.name)
+        agenda.names.iter().position(|name| *name == experiment.name)
     };
     next.experiments
         .iter_mut()
@@ -192,12 +192,12 @@ fn with_config(manifest: &Manifest, batch: &Batch) -> Manifest {
 }
 
 /// The manifest with an experiment's new record, and without its old tables.
-fn with_experiment(manifest: &Manifest, batch: &Batch, record: ExperimentRecord) -> Manifest {
+fn with_experiment(manifest: &Manifest, agenda: &Agenda, record: ExperimentRecord) -> Manifest {
     let mut next = Manifest { drawn_from: None, ..manifest.clone() };
     next.files.retain(|file| !file.is_table_of(&record.name));
     next.experiments.retain(|experiment| experiment.name != record.name);
     next.experiments.push(record);
-    with_config(&next, batch)
+    with_config(&next, agenda)
 }
 
 fn drawn_from(manifest: &Manifest) -> Checksum {
@@ -208,7 +208,7 @@ fn drawn_from(manifest: &Manifest) -> Checksum {
 
 fn commit(
     folder: &mut Folder,
-    batch: &Batch,
+    agenda: &Agenda,
     record: ExperimentRecord,
     finished: &Finished,
 ) -> Result<()> {
@@ -223,5 +223,5 @@ fn commit(
     let ready =
         tables.flat_map(|(table, role)| Ready::table(table, role, Some(&record.name))).collect();
     let record = ExperimentRecord { seconds: (finished.seconds * 1e3).round() / 1e3, ..record };
-    folder.commit(with_experiment(folder.manifest(), batch, record), ready)
+    folder.commit(with_experiment(folder.manifest(), agenda, record), ready)
 }

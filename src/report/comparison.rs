@@ -1,10 +1,10 @@
 //! Several experiments of one kind, side by side.
 
-use super::chart::Chart;
 use super::results::Results;
 use super::subject::SUBJECTS;
+use crate::chart::Chart;
 use crate::store::{Cell, CellType, Schema, Table};
-use crate::words::listed;
+use crate::text::words::listed;
 
 pub struct Comparison {
     pub table: Table,

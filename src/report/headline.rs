@@ -4,7 +4,7 @@ use super::results::{Results, figure};
 use super::subject::subject_of;
 use crate::failure::Result;
 use crate::store::{Folder, Row};
-use crate::typed::excerpt;
+use crate::text::typed::excerpt;
 
 /// A small table for each experiment that `wanted` accepts by name.
 pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {

@@ -8,7 +8,7 @@ use super::results::Results;
 use super::subject::{Finding, Picture, subject_of};
 use crate::failure::Result;
 use crate::store::{CellType, Manifest, ReportFormat, Role, Table};
-use crate::words::{counted, grouped};
+use crate::text::words::{counted, grouped};
 
 /// A longer table is cut here; its CSV file has the rest.
 const MOST_ROWS: usize = 1_000;
@@ -109,8 +109,8 @@ fn charts(figures: &[Figure], experiment: Option<&str>) -> Markup {
 
 fn table(table: &Table) -> Markup {
     let class = |cell_type: &CellType| (*cell_type == CellType::Text).then_some("text");
-    let (classes, rows): (Vec<_>, _) =
-        (table.schema.cell_types().iter().map(class).collect(), table.cells.len());
+    let classes: Vec<_> = table.schema.cell_types().iter().map(class).collect();
+    let rows = table.cells.len();
     html! {
         details open[rows <= MOST_ROWS_OPEN] {
             summary { (table.schema.name) " (" (counted(rows, "row")) @if rows > MOST_ROWS { ", of which the first " (grouped(MOST_ROWS)) " are here" } ")" }
@@ -121,7 +121,7 @@ fn table(table: &Table) -> Markup {
                         @for cells in table.cells.iter().take(MOST_ROWS) {
                             tr {
                                 @for (cell, class) in cells.iter().zip(&classes) {
-                                    td class=[class] { @if cell.number.is_some() { (grouped(&cell.text)) } @else { (crate::typed::excerpt(&cell.text)) } }
+                                    td class=[class] { @if cell.number.is_some() { (grouped(&cell.text)) } @else { (crate::text::typed::excerpt(&cell.text)) } }
                                 }
                             }
                         }

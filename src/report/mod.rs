@@ -1,6 +1,5 @@
 //! Comparison tables, charts and reports, made from the results folder alone.
 
-mod chart;
 mod comparison;
 mod contain;
 mod dice;
@@ -17,10 +16,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use self::chart::Chart;
 use self::comparison::{Comparison, comparisons};
 use self::results::Results;
 use self::subject::subject_of;
+use crate::chart::{self, Chart};
 use crate::failure::{Failure, Result};
 use crate::store::{
     ChartFormat, Folder, Manifest, Ready, ReportFormat, Role, TableDraft, fresh_folder, path_in,
@@ -138,7 +137,7 @@ pub fn write(folder: &mut Folder, mut next: Manifest, scope: Scope) -> Result<()
         let table = TableDraft::whole(
             &work,
             &comparison.table.schema,
-            &comparison.table.spell(next.output.csv),
+            &comparison.table.to_rows(next.output.csv),
         )?;
         ready.extend(Ready::table(&table, Role::Comparison, None));
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::failure::Result;
 use crate::store::{ExperimentRecord, Manifest, Role, Row, Table};
-use crate::words::{counted, grouped};
+use crate::text::words::{counted, grouped};
 
 pub struct Results<'a> {
     pub record: &'a ExperimentRecord,
@@ -94,7 +94,7 @@ impl<'a> Results<'a> {
 }
 
 pub fn spoken_ranges(ranges: &str) -> String {
-    crate::typed::excerpt(&ranges.replace("..", " to "))
+    crate::text::typed::excerpt(&ranges.replace("..", " to "))
 }
 
 /// A cell's number for a sentence or a narrow column: grouped, and with few places.

@@ -1,8 +1,8 @@
 //! What the reports need to know about a kind of puzzle.
 
-use super::chart::Chart;
 use super::results::Results;
 use super::{dice, jewels};
+use crate::chart::Chart;
 use crate::failure::{Failure, Result};
 use crate::store::ExperimentRecord;
 

@@ -10,7 +10,7 @@ use super::contain::contain;
 use super::results::Results;
 use crate::failure::{Failure, Result};
 use crate::store::{Cell, CellType, Manifest, Role, SPREADSHEET_ROWS, Schema, Table, each_row};
-use crate::words::{counted, grouped};
+use crate::text::words::{counted, grouped};
 
 const MOST_LONG_ROWS: u64 = 200_000;
 /// What a spreadsheet holds: digits in a number, characters in a cell and in a sheet's name.
@@ -164,7 +164,8 @@ impl Book {
     }
 
     fn fill_about(&mut self, title: &str) -> Result<()> {
-        let (about, bold) = (self.workbook.worksheet_from_index(0)?, Format::new().set_bold());
+        let about = self.workbook.worksheet_from_index(0)?;
+        let bold = Format::new().set_bold();
         about.write_string_with_format(0, 0, fitted(title), &bold.clone().set_font_size(16))?;
         about.write_string(
             1,

@@ -16,7 +16,7 @@ pub struct Position<T> {
     pub chunks: u64,
     pub instances: u64,
     pub seconds: f64,
-    /// For each output, a mark per file.
+    /// For each destination, a mark per file.
     pub marks: Vec<Vec<Mark>>,
     pub tally: T,
 }
@@ -35,7 +35,8 @@ impl<T: Tally> Position<T> {
     /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
     pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
         let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Failure::new)?);
-        let (path, draft) = (folder.join(FILE_NAME), folder.join("checkpoint.new"));
+        let path = folder.join(FILE_NAME);
+        let draft = folder.join("checkpoint.new");
         // No need to wait for the disk: whatever a power cut spoils, the checksums show.
         let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
         written.and_then(|()| std::fs::rename(&draft, &path)).map_err(Failure::writing(&path))

@@ -23,8 +23,8 @@ pub enum Estimate {
 }
 
 pub fn estimate<E: Experiment>(mut experiment: E) -> Result<Estimate> {
-    let (chunks, workers) =
-        (experiment.outline().chunks, super::workers(experiment.outline()) as f64);
+    let chunks = experiment.outline().chunks;
+    let workers = super::workers(experiment.outline()) as f64;
     let (sender, estimates) = mpsc::channel();
     // On its own thread, which is left behind if a chunk takes too long.
     std::thread::spawn(move || {
@@ -32,7 +32,8 @@ pub fn estimate<E: Experiment>(mut experiment: E) -> Result<Estimate> {
         if let Err(failure) = experiment.prepare() {
             return drop(sender.send(Err(failure)));
         }
-        let (prepared, began) = (began.elapsed().as_secs_f64(), Instant::now());
+        let prepared = began.elapsed().as_secs_f64();
+        let began = Instant::now();
         // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.
         let stride =
             ((chunks as f64 * 0.618) as u64..).find(|stride| stride.gcd(&chunks) == 1).unwrap_or(1);

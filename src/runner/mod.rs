@@ -2,9 +2,9 @@
 //! puzzle.
 
 mod checkpoint;
+mod destination;
 mod estimate;
 pub mod interrupt;
-mod output;
 mod progress;
 mod shard;
 mod stream;
@@ -112,8 +112,9 @@ impl<E: Experiment> Job for E {
     }
 
     fn run(self: Box<Self>, context: &Context) -> Result<Finished> {
-        let (experiment, position, output): (Arc<E>, _, _) = sweep::sweep(*self, context, None)?;
-        finish(&*experiment, context, &position, output.into_tables())
+        let (experiment, position, destination): (Arc<E>, _, _) =
+            sweep::sweep(*self, context, None)?;
+        finish(&*experiment, context, &position, destination.into_tables())
     }
 
     fn run_shard(self: Box<Self>, context: &Context, shard: Shard) -> Result<()> {

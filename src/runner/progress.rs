@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::{Context, Outline, Shard};
 use crate::console::Voice;
-use crate::words::{counted, duration, grouped};
+use crate::text::words::{counted, duration, grouped};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
 
@@ -30,7 +30,8 @@ impl Progress {
         } else {
             format!("{} (shard {shard})", context.name)
         };
-        let (total, noun) = (outline.instances.div_ceil(shard.count), outline.noun);
+        let total = outline.instances.div_ceil(shard.count);
+        let noun = outline.noun;
         let bar = (context.voice == Voice::Normal && std::io::stderr().is_terminal()).then(|| {
             let rate = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
                 let _ = write!(out, "{} {noun}s/s", grouped(state.per_sec().round()));

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::{Position, Unusable};
-use super::output::{Output, SpoolReader};
+use super::destination::{Destination, SpoolReader};
 use super::{Context, Outline, Tally};
 use crate::failure::{Failure, Result};
 use crate::store::TableDraft;
-use crate::words::runs;
+use crate::text::words::runs;
 
 const MAX_SHARDS: u64 = 10_000;
 
@@ -113,7 +113,8 @@ pub fn finished_shards<T: Tally>(context: &Context, outline: &Outline) -> Result
                 Err(Unusable::Missing) => Fault::Unfinished,
                 Ok(position) if position.chunks < shard.share(outline.chunks) => Fault::Unfinished,
                 Ok(position)
-                    if Output::resume(context, outline, Some(shard), &position.marks).is_some() =>
+                    if Destination::resume(context, outline, Some(shard), &position.marks)
+                        .is_some() =>
                 {
                     finished.push(position);
                     continue;
@@ -160,7 +161,7 @@ pub fn join<T: Tally>(
     let mut spools: Vec<_> = (1..=count)
         .map(|number| SpoolReader::new(&folder(context, Some(Shard { number, count }))))
         .collect();
-    let mut tables = Output::create(context, outline, None)?.into_tables();
+    let mut tables = Destination::create(context, outline, None)?.into_tables();
     let mut bytes = Vec::new();
     for chunk in 0..outline.chunks {
         let owner = (chunk % count + count - rotation(chunk / count, count)) % count;

@@ -15,7 +15,7 @@ const WAITING_PER_WORKER: usize = 64;
 const WAITING_BYTES: usize = 32 << 20;
 const WATCH_INTERVAL: Duration = Duration::from_millis(20);
 
-pub trait Source: Send + Sync + 'static {
+pub trait Producer: Send + Sync + 'static {
     type Item: Send;
 
     /// Makes an item, perhaps in the memory of a `used` one.
@@ -38,8 +38,8 @@ struct Queue<T> {
     is_closed: bool,
 }
 
-struct Shared<S: Source, K> {
-    source: S,
+struct Shared<S: Producer, K> {
+    producer: S,
     queue: Mutex<Queue<S::Item>>,
     has_room: Condvar,
     has_ended: Condvar,
@@ -54,8 +54,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Makes the items `numbers` and gives them to `sink`, which `watch` sees between items. After a
 /// failure, workers finish their items in the background and drop them.
-pub fn run<S: Source, K: Sink<S::Item>>(
-    source: S,
+pub fn run<S: Producer, K: Sink<S::Item>>(
+    producer: S,
     numbers: Range<u64>,
     workers: usize,
     sink: K,
@@ -71,9 +71,10 @@ pub fn run<S: Source, K: Sink<S::Item>>(
         failure: None,
         is_closed: false,
     };
-    let (has_room, has_ended) = (Condvar::new(), Condvar::new());
+    let has_room = Condvar::new();
+    let has_ended = Condvar::new();
     let shared = Arc::new(Shared {
-        source,
+        producer,
         queue: Mutex::new(queue),
         has_room,
         has_ended,
@@ -104,7 +105,7 @@ pub fn run<S: Source, K: Sink<S::Item>>(
     ended.and_then(|()| sink.ok_or(Failure::Interrupted))
 }
 
-impl<S: Source, K: Sink<S::Item>> Shared<S, K> {
+impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
     fn work(&self) {
         let mut queue = lock(&self.queue);
         loop {
@@ -118,7 +119,7 @@ impl<S: Source, K: Sink<S::Item>> Shared<S, K> {
             let Some(number) = queue.unclaimed.next().filter(|_| !queue.is_closed) else { return };
             let used = queue.used.pop();
             drop(queue);
-            let made = self.source.make(number, used);
+            let made = self.producer.make(number, used);
             queue = lock(&self.queue);
             match &made {
                 Ok(item) => queue.waiting_bytes += S::bytes(item),
@@ -140,7 +141,8 @@ impl<S: Source, K: Sink<S::Item>> Shared<S, K> {
         while let Some(made) = queue.pop_due() {
             drop(queue);
             let delivered = made.and_then(|mut item| {
-                let (bytes, mut sink) = (S::bytes(&item), lock(&self.sink));
+                let bytes = S::bytes(&item);
+                let mut sink = lock(&self.sink);
                 sink.as_mut()
                     .map_or(Ok(()), |sink| sink.take(&mut item))
                     .inspect_err(|_| *sink = None)?;

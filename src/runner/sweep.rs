@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::checkpoint::{Position, Unusable};
-use super::output::Output;
+use super::destination::Destination;
 use super::progress::Progress;
 use super::shard::{self, Shard};
-use super::stream::{self, Sink, Source};
+use super::stream::{self, Producer, Sink};
 use super::{Context, Experiment, Outline, Tally, interrupt};
 use crate::console;
 use crate::failure::{Failure, Result};
@@ -28,7 +28,7 @@ struct Chunk<T> {
     instances: u64,
 }
 
-impl<E: Experiment> Source for Chunks<E> {
+impl<E: Experiment> Producer for Chunks<E> {
     type Item = Chunk<E::Tally>;
 
     fn make(&self, round: u64, used: Option<Self::Item>) -> Result<Self::Item> {
@@ -47,12 +47,12 @@ impl<E: Experiment> Source for Chunks<E> {
 
 struct Gathered<T> {
     position: Position<T>,
-    output: Output,
+    destination: Destination,
 }
 
 impl<T: Tally> Sink<Chunk<T>> for Gathered<T> {
     fn take(&mut self, chunk: &mut Chunk<T>) -> Result<()> {
-        self.output.append(&chunk.rows)?;
+        self.destination.append(&chunk.rows)?;
         self.position.tally.merge(std::mem::take(&mut chunk.tally))?;
         self.position.chunks += 1;
         self.position.instances += chunk.instances;
@@ -64,13 +64,13 @@ impl<T: Tally> Gathered<T> {
     fn resume_or_begin(context: &Context, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
         let resumed = Position::load(&shard::folder(context, shard), &context.fingerprint)
             .and_then(|position| {
-                let output = Output::resume(context, outline, shard, &position.marks)
+                let destination = Destination::resume(context, outline, shard, &position.marks)
                     .ok_or(Unusable::Damaged)?;
-                Ok(Self { position, output })
+                Ok(Self { position, destination })
             });
         match resumed {
             Ok(resumed) => {
-                let done = crate::words::counted(resumed.position.instances, outline.noun);
+                let done = crate::text::words::counted(resumed.position.instances, outline.noun);
                 context.voice.note(format!(
                     "{}: resuming from its checkpoint, with {done} done",
                     context.name
@@ -83,7 +83,10 @@ impl<T: Tally> Gathered<T> {
                 context.name
             )),
         }
-        Ok(Self { position: Position::default(), output: Output::create(context, outline, shard)? })
+        Ok(Self {
+            position: Position::default(),
+            destination: Destination::create(context, outline, shard)?,
+        })
     }
 }
 
@@ -91,7 +94,7 @@ pub fn sweep<E: Experiment>(
     mut experiment: E,
     context: &Context,
     shard: Option<Shard>,
-) -> Result<(Arc<E>, Position<E::Tally>, Output)> {
+) -> Result<(Arc<E>, Position<E::Tally>, Destination)> {
     let began = Instant::now();
     let gathered = Gathered::<E::Tally>::resume_or_begin(context, experiment.outline(), shard)?;
     let part = shard.unwrap_or(Shard::ONLY);
@@ -105,12 +108,13 @@ pub fn sweep<E: Experiment>(
     let earlier_seconds = gathered.position.seconds;
     let update = |gathered: &mut Gathered<E::Tally>| {
         gathered.position.seconds = earlier_seconds + began.elapsed().as_secs_f64();
-        gathered.position.marks = gathered.output.marks();
+        gathered.position.marks = gathered.destination.marks();
     };
     let folder = shard::folder(context, shard);
     let mut checkpoint_due = Instant::now() + context.checkpoint_interval;
     let watch = |gathered: &mut Gathered<E::Tally>| {
-        let (now, is_interrupted) = (Instant::now(), interrupt::is_requested());
+        let now = Instant::now();
+        let is_interrupted = interrupt::is_requested();
         if is_interrupted || now >= checkpoint_due {
             update(gathered);
             gathered.position.save(&folder, &context.fingerprint)?;
@@ -131,5 +135,5 @@ pub fn sweep<E: Experiment>(
         gathered.position.save(&folder, &context.fingerprint)?;
     }
     progress.finish(gathered.position.instances, gathered.position.seconds);
-    Ok((experiment, gathered.position, gathered.output))
+    Ok((experiment, gathered.position, gathered.destination))
 }

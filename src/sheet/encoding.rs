@@ -54,7 +54,8 @@ fn detect(file: &mut File) -> io::Result<&'static Encoding> {
 fn decodes(file: &mut File, encoding: &'static Encoding) -> io::Result<bool> {
     file.rewind()?;
     let mut decoder = encoding.new_decoder_without_bom_handling();
-    let (mut input, mut output) = (vec![0; 1 << 13], vec![0; 1 << 15]);
+    let mut input = vec![0; 1 << 13];
+    let mut output = vec![0; 1 << 15];
     loop {
         let length = file.read(&mut input)?;
         let (result, ..) =

@@ -1,6 +1,6 @@
 //! Finding the delimiter, and the header below any title rows.
 
-use super::{Row, Rows, column_key};
+use super::{Row, RowReader, column_key};
 
 /// A delimiter that no text has, for a file of one column: its commas belong to the cells.
 const ONE_COLUMN: u8 = 0x1F;
@@ -29,7 +29,7 @@ const CLASS_LIST_COLUMNS: [&str; 15] = [
 /// The delimiter and the header's line, from the start of a file.
 pub fn find(start: &[u8], known: &[String]) -> Option<(u8, u64)> {
     let readings = DELIMITERS.map(|delimiter| {
-        let mut rows = Rows::new(start, delimiter);
+        let mut rows = RowReader::new(start, delimiter);
         let rows = std::iter::from_fn(move || rows.next().ok().flatten())
             .filter(|row| !is_delimiter_hint(row));
         (delimiter, rows.take(ROWS_EXAMINED).collect::<Vec<_>>())

@@ -36,12 +36,12 @@ pub fn column_key(name: &str) -> String {
     name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
 }
 
-struct Rows<R> {
+struct RowReader<R> {
     reader: csv::Reader<Tidy<R>>,
     record: csv::ByteRecord,
 }
 
-impl<R: BufRead> Rows<R> {
+impl<R: BufRead> RowReader<R> {
     fn new(text: R, delimiter: u8) -> Self {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true);
@@ -77,7 +77,7 @@ pub struct Sheet {
     /// How many rows above the header were taken for a title.
     pub title_rows: usize,
     path: PathBuf,
-    rows: Rows<Box<dyn BufRead>>,
+    rows: RowReader<Box<dyn BufRead>>,
 }
 
 impl Sheet {
@@ -91,8 +91,12 @@ impl Sheet {
         let (delimiter, header_line) = header::find(&start, &known).unwrap_or((b',', 0));
         let text: Box<dyn BufRead> = Box::new(BufReader::new(Cursor::new(start).chain(text)));
         let header = Row { line: 0, cells: Vec::new() };
-        let mut sheet =
-            Self { header, title_rows: 0, path: path.to_owned(), rows: Rows::new(text, delimiter) };
+        let mut sheet = Self {
+            header,
+            title_rows: 0,
+            path: path.to_owned(),
+            rows: RowReader::new(text, delimiter),
+        };
         loop {
             match sheet.next_row()? {
                 Some(row) if row.line < header_line => sheet.title_rows += 1,
@@ -127,8 +131,8 @@ impl Sheet {
 
     /// Why a row does not fit under the header, if it does not.
     pub fn overflow(&self, row: &Row) -> Option<String> {
-        let (width, used) =
-            (self.header.cells.len(), row.cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        let width = self.header.cells.len();
+        let used = row.cells.iter().rposition(|cell| !cell.is_empty())? + 1;
         (used > width).then(|| {
             format!(
                 "the row has {used} cells but the header has {width}; put double quotes round a \

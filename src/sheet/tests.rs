@@ -112,7 +112,8 @@ fn fuzzed_files_are_read_or_refused() {
         "dice", "name", ",", ";", "\t", "\"", "\n", "\r", " ", "1", "é", "\u{FEFF}", "sep=", ".",
         "E", "-", "\0",
     ];
-    let (mut random, mut accepted) = (Random::new(1), 0);
+    let mut random = Random::new(1);
+    let mut accepted = 0;
     for _ in 0..5_000 {
         let text = random.text(&pieces, 14);
         if let Ok(rows) = read(&text) {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::named::named_enum;
+use crate::text::named::named_enum;
 
 /// The most rows that a spreadsheet shows below a header.
 pub const SPREADSHEET_ROWS: u64 = 1_048_575;
@@ -172,7 +172,7 @@ impl Rows {
 
     /// Adds bytes as they are: the start of a cell, or cells spelled by another `Rows`.
     #[inline]
-    pub fn spelled(&mut self, bytes: &[u8]) -> &mut Self {
+    pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
         self
     }

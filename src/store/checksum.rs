@@ -29,7 +29,8 @@ impl Checksum {
 }
 
 pub(super) fn hash(mut reader: impl Read) -> io::Result<Xxh3> {
-    let (mut hasher, mut buffer) = (Xxh3::new(), vec![0; 1 << 16]);
+    let mut hasher = Xxh3::new();
+    let mut buffer = vec![0; 1 << 16];
     loop {
         match reader.read(&mut buffer)? {
             0 => return Ok(hasher),

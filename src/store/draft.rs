@@ -116,7 +116,8 @@ impl TableDraft {
         full_parts: Vec<Mark>,
         part: Draft,
     ) -> Self {
-        let (header, rows_per_part) = (schema.header(dialect), split_rows.unwrap_or(u64::MAX));
+        let header = schema.header(dialect);
+        let rows_per_part = split_rows.unwrap_or(u64::MAX);
         Self {
             folder: folder.to_owned(),
             schema: schema.clone(),

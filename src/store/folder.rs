@@ -49,7 +49,8 @@ impl Ready {
     pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
         let bytes = draft.metadata().map_err(Failure::reading(&draft))?.len();
         let checksum = Checksum::of_file(&draft).map_err(Failure::reading(&draft))?;
-        let (path, experiment) = (path_in(experiment, name), experiment.map(String::from));
+        let path = path_in(experiment, name);
+        let experiment = experiment.map(String::from);
         Ok(Self {
             draft,
             record: FileRecord {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Checksum, Dialect, Schema};
 use crate::failure::{Failure, Result};
-use crate::named::named_enum;
+use crate::text::named::named_enum;
 
 pub const FILE_NAME: &str = "manifest.toml";
 pub const FORMAT: u32 = 1;

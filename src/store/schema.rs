@@ -59,7 +59,7 @@ impl Schema {
             || self.needs_bom
             || !self.columns.iter().all(|column| column.is_ascii())
         {
-            line.spelled("\u{FEFF}".as_bytes());
+            line.raw("\u{FEFF}".as_bytes());
         }
         for column in &self.columns {
             line.user_text(column);

@@ -6,9 +6,9 @@ use super::cells::unguarded;
 use super::{CellType, Checksum, Dialect, FileRecord, Role, Rows, Schema};
 use crate::console;
 use crate::failure::{BadRows, Failure, Result};
-use crate::named::Named;
 use crate::sheet::{self, Sheet};
-use crate::typed::excerpt;
+use crate::text::named::Named;
+use crate::text::typed::excerpt;
 
 /// A cell in the program's own spelling, with a decimal point.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -43,12 +43,15 @@ pub fn each_row(
         })
     };
     let places = schema.columns.iter().map(place_of).collect::<Result<Vec<_>>>()?;
-    let (cell_types, mut bad_rows, mut rows, mut rounded) =
-        (schema.cell_types(), BadRows::default(), 0, None);
+    let cell_types = schema.cell_types();
+    let mut bad_rows = BadRows::default();
+    let mut rows = 0;
+    let mut rounded = None;
     while let Some(row) = sheet.next_row()? {
         rows += 1;
         let read = |column: usize| {
-            let (name, text) = (&schema.columns[column], row.cell(places[column]));
+            let name = &schema.columns[column];
+            let text = row.cell(places[column]);
             let (cell, is_rounded) = read_cell(text, cell_types[column])
                 .map_err(|cause| format!("`{name}` is {:?}, {cause}", excerpt(text)))?;
             if is_rounded && rounded.is_none() {
@@ -133,7 +136,7 @@ impl Table {
         })?;
         // Saving a table again changes only its spelling. Anything more deserves a word.
         let is_as_written = |&dialect: &Dialect| {
-            Checksum::of([&schema.header(dialect), table.spell(dialect).bytes()].concat())
+            Checksum::of([&schema.header(dialect), table.to_rows(dialect).bytes()].concat())
                 == file.checksum
         };
         if !Dialect::ALL.iter().any(is_as_written) {
@@ -145,7 +148,7 @@ impl Table {
         Ok(table)
     }
 
-    pub fn spell(&self, dialect: Dialect) -> Rows {
+    pub fn to_rows(&self, dialect: Dialect) -> Rows {
         let mut rows = Rows::new(dialect);
         for cells in &self.cells {
             for cell in cells {

@@ -17,7 +17,8 @@ fn pages() -> Vec<String> {
 
 #[test]
 fn the_examples_print_what_the_docs_show() {
-    let (lab, mut examples) = (Lab::new(), 0);
+    let lab = Lab::new();
+    let mut examples = 0;
     for page in pages() {
         for example in
             blocks(&page, "console").flat_map(|block| block.split("$ puzzlelab ").skip(1))
@@ -101,10 +102,8 @@ fn a_results_folder_of_format_1_still_opens() {
         for name in
             files(&project("tests/data/format-1/out")).keys().filter(|name| name.ends_with(".csv"))
         {
-            let (old, new) = (
-                read_csv(&project("tests/data/format-1/out").join(name)),
-                read_csv(&lab.path("out").join(name)),
-            );
+            let old = read_csv(&project("tests/data/format-1/out").join(name));
+            let new = read_csv(&lab.path("out").join(name));
             old[0]
                 .keys()
                 .for_each(|key| assert_eq!(column(&old, key), column(&new, key), "{name}"));

@@ -9,8 +9,9 @@ fn expected(name: &str) -> Vec<Row> {
 #[test]
 fn dice_totals_up_to_nine_dice() {
     let lab = Lab::after("[dice.x]\ncount = '1..9'\ntables = []");
-    let (summary, histogram, wanted) =
-        (lab.table("x/summary"), lab.table("x/histogram"), expected("dice_totals.csv"));
+    let summary = lab.table("x/summary");
+    let histogram = lab.table("x/histogram");
+    let wanted = expected("dice_totals.csv");
     assert_eq!(column(&summary, "sets"), column(&wanted, "sets"));
     assert_eq!(column(&summary, "unsolvable_total"), column(&wanted, "unsolvable_total"));
     for row in wanted {
@@ -34,7 +35,8 @@ fn every_set_of_three_in_the_classroom_and_in_the_box() {
         ("boxed/sets", "solvable_targets", "boxed_sets.csv", "solvable_of_144_target_rolls"),
     ];
     for (table, ours, file, theirs) in files {
-        let (sets, wanted) = (lab.table(table), expected(file));
+        let sets = lab.table(table);
+        let wanted = expected(file);
         assert_eq!(
             column(&sets, "dice"),
             wanted.iter().map(|row| format!("[{}]", row["dice"])).collect::<Vec<_>>()

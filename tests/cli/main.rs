@@ -1,8 +1,10 @@
 //! Tests that run the program as its users do.
 
 mod commands;
+mod dice_commands;
 mod docs;
 mod expected;
+mod jewels_commands;
 mod lab;
 mod limits;
 mod narrowing;

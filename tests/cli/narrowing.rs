@@ -48,7 +48,8 @@ fn one_more_student_changes_nobody_elses_pendant() {
         lab.run("run c.toml").exits(0).says("each row is dealt one");
         lab.table("x/starts")
     };
-    let (class, larger) = (deal(300), deal(301));
+    let class = deal(300);
+    let larger = deal(301);
     assert_eq!(class, larger[..300]);
     assert_eq!([&class[7]["id"], &class[7]["input_Status"]], ["00007", "s"]);
     assert_eq!(

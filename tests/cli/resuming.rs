@@ -18,8 +18,9 @@ fn start(lab: &Lab, line: &str) -> Child {
 fn seeded_kills_never_show_a_partial_file_or_need_force() {
     let began = Instant::now();
     let whole = Lab::after(WORK).tables("results/c");
-    let (unbroken, mut random, mut kills) =
-        (began.elapsed(), Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    let unbroken = began.elapsed();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut kills = 0;
     for shards in [0, 0, 0, 2] {
         let lab = Lab::with(WORK);
         let lines = (1..=shards).map(|shard| format!("run c.toml --shard {shard}/{shards}"));
@@ -81,12 +82,14 @@ fn failing_writes_lose_nothing() {
     let config = |count| {
         format!("[output]\ncharts = ['svg']\n[dice.a]\ncount = {count}\n[jewels.b]\nboard = '2x2'")
     };
-    let (lab, unbroken) = (Lab::new(), Lab::new());
+    let lab = Lab::new();
+    let unbroken = Lab::new();
     for (lab, count) in [(&lab, 2), (&unbroken, 5)] {
         lab.write("c.toml", config(count));
         lab.run("run c.toml").exits(0);
     }
-    let (old, new) = (lab.tables("results/c"), unbroken.tables("results/c"));
+    let old = lab.tables("results/c");
+    let new = unbroken.tables("results/c");
     lab.write("c.toml", config(5));
     // A limit on the size of files fails a write part-way, as a full disk does.
     for blocks in [0, 1, 100, 500, 800, 2_000] {

@@ -27,7 +27,8 @@ fn dice_summaries_follow_from_the_long_tables() {
     ];
     for keys in experiments {
         let lab = Lab::after(&format!("[dice.x]\n{keys}\ntables = ['sets', 'problems']"));
-        let (all_sets, problems) = (lab.table("x/sets"), lab.table("x/problems"));
+        let all_sets = lab.table("x/sets");
+        let problems = lab.table("x/problems");
         let targets =
             number(&all_sets[0], "solvable_targets") + number(&all_sets[0], "unsolvable_targets");
         let mean = |sets: &[&Row]| {

@@ -14,8 +14,8 @@ use crate::dice::{
     self, Answer, Bracketed, Equation, Rules, Solver, Space, Targets, Value, parse_dice,
 };
 use crate::failure::{Failure, Result};
-use crate::typed::whole_number;
-use crate::words::{counted, grouped};
+use crate::text::typed::whole_number;
+use crate::text::words::{counted, grouped};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -96,7 +96,8 @@ pub struct Eval {
 
 impl Eval {
     fn run(self) -> Result<Exit> {
-        let (text, settings) = (joined(&self.equation)?, self.rules.read(&None)?);
+        let text = joined(&self.equation)?;
+        let settings = self.rules.read(&None)?;
         let (left, claim) = text.split_once('=').unwrap_or((&text, ""));
         let claim = (!claim.trim().is_empty())
             .then(|| whole_number(claim.trim().trim_matches(['(', ')'])))
@@ -222,8 +223,8 @@ impl Solve {
         equation: &Equation,
         gap: &str,
     ) -> Result<()> {
-        let (solution, codes) =
-            (format!("{equation} = {}", self.target), rules.has_codes().then(|| equation.codes()));
+        let solution = format!("{equation} = {}", self.target);
+        let codes = rules.has_codes().then(|| equation.codes());
         match codes {
             _ if self.json => print(self.object(dice, Some(solution), codes, None)),
             Some(codes) => print(format!("{solution}{gap}codes: {}", Bracketed(&codes))),
@@ -267,7 +268,8 @@ impl Difficulty {
         let dice = read_dice(&self.dice, &settings)?;
         let unsolvable =
             Solver::for_dice(game.rules, game.targets.clone(), &dice)?.unsolvable(&dice)?;
-        let (total, percent) = (game.targets.total(), game.targets.percent(unsolvable));
+        let total = game.targets.total();
+        let percent = game.targets.percent(unsolvable);
         if self.json {
             let space = Space::new(&game.supply, game.rules.order, dice.len());
             let set = dice.iter().map(|&die| game.supply.face_of(die)).collect::<Option<Vec<_>>>();

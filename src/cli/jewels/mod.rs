@@ -10,8 +10,9 @@ use super::Exit;
 use crate::config::{SearchSettings, Section, read_puzzle};
 use crate::console::{print, warn};
 use crate::failure::Result;
-use crate::jewels::{Options, Shortest, Solver, Status, Strategy, Verdict};
-use crate::words::counted;
+use crate::jewels::{Options, Shortest, Solver, Status, Strategy};
+use crate::text::words::counted;
+use crate::verdict::Verdict;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -163,13 +164,11 @@ impl Cast {
         let moves = puzzle.board.parse_cells(&cells.join(" "))?;
         let shortest =
             Solver::new(puzzle.clone(), Options::default()).start(start.clone()).shortest;
-        let (end, verdict) = (
-            puzzle.spell(&puzzle.after(&start, &moves)),
-            Verdict::of_spells(&puzzle, &start, &moves, shortest),
-        );
+        let end = puzzle.letters(&puzzle.after(&start, &moves));
+        let verdict = Verdict::of_spells(&puzzle, &start, &moves, shortest);
         if self.json {
             print(json!({
-                "start": puzzle.spell(&start), "moves": names(&puzzle, &moves), "pendant": end, "solved": verdict != Verdict::Wrong,
+                "start": puzzle.letters(&start), "moves": names(&puzzle, &moves), "pendant": end, "solved": verdict != Verdict::Wrong,
                 "length": moves.len(), "optimal_length": shortest.spells(), "verdict": verdict,
             }))?;
             return Ok(Exit::Done);

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::jewels::{Cell, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy};
-use crate::named::Named;
-use crate::words::{counted, grouped};
+use crate::text::named::Named;
+use crate::text::words::{counted, grouped};
 
 const LINE_WIDTH: usize = 78;
 /// Past this many spells, only the first and the last board are shown.
@@ -25,20 +25,21 @@ impl Found<'_> {
     }
 
     pub fn object(&self) -> serde_json::Value {
-        let (puzzle, solution, counts) =
-            (self.puzzle, self.outcome.solution.as_ref(), self.outcome.counts);
+        let puzzle = self.puzzle;
+        let solution = self.outcome.solution.as_ref();
+        let counts = self.outcome.counts;
         json!({
-            "start": puzzle.spell(self.pendant),
+            "start": puzzle.letters(self.pendant),
             "strategy": self.strategy,
             "status": self.outcome.status,
             "length": solution.map(|solution| solution.length),
             "optimal_length": self.shortest.spells(),
-            "goal": solution.map(|solution| puzzle.spell(&puzzle.goals()[solution.goal])),
+            "goal": solution.map(|solution| puzzle.letters(&puzzle.goals()[solution.goal])),
             "expanded": counts.map(|counts| counts.expanded),
             "generated": counts.map(|counts| counts.generated),
             "frontier": counts.map(|counts| counts.frontier),
             "stored": counts.map(|counts| counts.stored),
-            "method": self.outcome.source,
+            "method": self.outcome.provenance,
             "moves": self.moves().map(|moves| names(puzzle, moves)),
         })
     }
@@ -51,8 +52,8 @@ impl Found<'_> {
                 "already solved, so no spells are needed".to_owned()
             }
             Status::Solved => {
-                let (spells, rank) =
-                    (counted(moves.len(), "spell"), against_shortest(moves, self.shortest));
+                let spells = counted(moves.len(), "spell");
+                let rank = against_shortest(moves, self.shortest);
                 format!(
                     "solved in {spells}, {rank}\n{}\n\n{}",
                     names(self.puzzle, moves).join(" "),
@@ -128,7 +129,7 @@ pub fn boards(puzzle: &Puzzle, start: &Pendant, moves: &[Cell]) -> String {
             let part = |(heading, pendant): &(String, Pendant)| match line.checked_sub(1) {
                 None => format!("{heading:width$}"),
                 Some(row) => {
-                    format!("{:width$}", puzzle.spell(&pendant[row * columns..][..columns]))
+                    format!("{:width$}", puzzle.letters(&pendant[row * columns..][..columns]))
                 }
             };
             text += &format!("  {}\n", band.iter().map(part).collect::<String>().trim_end());

@@ -51,8 +51,9 @@ impl Expression {
         match self {
             Self::Die(die) => Ok(Value::from(*die)),
             Self::Step(step) => {
-                let (left, operator, right) =
-                    (step.0.evaluate(rules)?, step.1, step.2.evaluate(rules)?);
+                let left = step.0.evaluate(rules)?;
+                let operator = step.1;
+                let right = step.2.evaluate(rules)?;
                 rules.apply(left, operator, right).map_err(|cause| IllegalStep {
                     left,
                     operator,

@@ -3,7 +3,7 @@
 use super::{Equation, Expression, Token};
 use crate::dice::operator::Binding;
 use crate::dice::{Error, Grouping, Operator, Rules};
-use crate::typed::{excerpt, whole_number};
+use crate::text::typed::{excerpt, whole_number};
 
 const MAX_NESTING: usize = 100;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::dice::tree::Cpu;
+use crate::dice::prefix_walk::Cpu;
 
 fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>) -> Vec<u64> {
     let made: BTreeSet<i64> = made.into_iter().collect();
@@ -82,9 +82,11 @@ fn solvers_equal_brute_force_under_random_rules() {
 
 #[test]
 fn all_solutions_come_in_dictionary_order() {
-    let (mut random, rules) = (Random::new(3), Rules::CLASSROOM);
+    let mut random = Random::new(3);
+    let rules = Rules::CLASSROOM;
     for seed in 0..100 {
-        let (dice, target) = (roll(random.int(1..=5), 6, seed).unwrap(), random.int(-3..=12));
+        let dice = roll(random.int(1..=5), 6, seed).unwrap();
+        let target = random.int(-3..=12);
         let mut lists = reference::operator_lists(&rules, dice.len() - 1);
         lists.retain(|list| reference::unbracketed(&rules, &dice, list) == Some(target.into()));
         let written = |list: &Vec<Operator>| {
@@ -193,7 +195,7 @@ fn the_tree_walk_equals_plain_sets_on_both_kinds_of_processor() {
         let prefix: Vec<Face> = (0..count.saturating_sub(2))
             .map(|_| random.size(0..=faces.len() - 1) as Face)
             .collect();
-        let mut tree = Tree::new(&rules, &targets, &faces, count).unwrap();
+        let mut tree = PrefixTree::new(&rules, &targets, &faces, count).unwrap();
         tree.cpu = if round % 2 == 0 { Cpu::Detect } else { Cpu::Portable };
         let mut checker = Checker { rules, targets: &targets, faces: &faces, count, sets: 0 };
         tree.walk(&prefix, &mut checker).unwrap();
@@ -207,8 +209,9 @@ fn spaces_list_every_roll_or_draw_in_dictionary_order() {
     for _ in 0..200 {
         let draw = random.pick(&[Draw::Faces, Draw::Pool]);
         let supply = Supply::new(draw, (0..random.size(1..=6)).map(|_| random.int(1..=4)));
-        let (order, count, items) =
-            (random.pick(Order::ALL), random.size(1..=4), supply.numbers().collect::<Vec<_>>());
+        let order = random.pick(Order::ALL);
+        let count = random.size(1..=4);
+        let items = supply.numbers().collect::<Vec<_>>();
         let mut weights = std::collections::BTreeMap::new();
         for number in 0..items.len().pow(count as u32) {
             let picks: Vec<usize> = (0..count as u32)

@@ -3,8 +3,8 @@
 mod against_references;
 
 use super::*;
-use crate::named::Named;
 use crate::testing::{Random, expected};
+use crate::text::named::Named;
 
 fn numbers(text: &str) -> Vec<i64> {
     parse_dice(text).unwrap()
@@ -218,7 +218,8 @@ fn fuzzed_equations_and_dice_read_back_or_are_refused() {
         ",",
         ".",
     ];
-    let (mut random, mut read) = (Random::new(7), 0);
+    let mut random = Random::new(7);
+    let mut read = 0;
     for _ in 0..100_000 {
         let text = random.text(&pieces, 9);
         if let Ok(dice) = parse_dice(&text) {

@@ -5,7 +5,7 @@ use super::population::difficulty_level;
 use super::rows::{SetRows, write_problems};
 use super::tally::{Counter, Totals};
 use crate::config::{DicePlan, DiceTable};
-use crate::dice::{Face, Tree, Visitor};
+use crate::dice::{Face, PrefixTree, Visitor};
 use crate::failure::Result;
 use crate::store::{Dialect, Rows};
 
@@ -38,7 +38,8 @@ impl<'a> Chunk<'a> {
 
     /// Measures one set.
     pub fn add(&mut self, set: &[Face], carried: &[String], tables: &mut [Rows]) -> Result<()> {
-        let (game, solver) = (&self.plan.game, &self.size.solver);
+        let game = &self.plan.game;
+        let solver = &self.size.solver;
         let dice = game.supply.dice(set);
         let missing = solver.missing(&dice)?;
         let unsolvable = game.targets.count(&missing);
@@ -57,7 +58,12 @@ impl<'a> Chunk<'a> {
     }
 
     /// Measures every set that starts with `prefix`. The only long table may be `sets.csv`.
-    pub fn add_subtree(&mut self, tree: &Tree, prefix: &[Face], tables: &mut [Rows]) -> Result<()> {
+    pub fn add_subtree(
+        &mut self,
+        tree: &PrefixTree,
+        prefix: &[Face],
+        tables: &mut [Rows],
+    ) -> Result<()> {
         if self.plan.difficulty.is_none() {
             self.counter.add_sets(prefix);
         }

@@ -16,11 +16,11 @@ use self::tally::DiceTally;
 use super::draw::{self, Pick};
 use super::{ROWS_PER_CHUNK, carried};
 use crate::config::{DicePlan, DiceTable};
-use crate::dice::{Face, Solver, Space, Tree};
+use crate::dice::{Face, PrefixTree, Solver, Space};
 use crate::failure::{Failure, Result};
 use crate::runner::{Experiment, Outline};
 use crate::store::{Dialect, Rows};
-use crate::words::counted;
+use crate::text::words::counted;
 
 const MAX_SETS: u128 = 1 << 62;
 /// Without rows to bound them, subtrees grow until there are at most this many.
@@ -73,7 +73,8 @@ impl DiceExperiment {
         let most_dice = plan.counts.last().copied().unwrap_or(1);
         let (coverage, instances, chunks) = match pick(&mut plan, &sizes)? {
             Some(picks) => {
-                let (instances, per_chunk) = (picks.len() as u64, sets_per_chunk(&plan, most_dice));
+                let instances = picks.len() as u64;
+                let per_chunk = sets_per_chunk(&plan, most_dice);
                 (
                     Coverage::Picked { picks, per_chunk: per_chunk as usize },
                     instances,
@@ -82,10 +83,8 @@ impl DiceExperiment {
             }
             None => {
                 let spans = spans(&plan, &sizes)?;
-                let (instances, chunks) = (
-                    spans.iter().map(|span| span.sets).sum(),
-                    spans.iter().map(Span::chunks).sum(),
-                );
+                let instances = spans.iter().map(|span| span.sets).sum();
+                let chunks = spans.iter().map(Span::chunks).sum();
                 (Coverage::Whole(spans), instances, chunks)
             }
         };
@@ -131,7 +130,7 @@ fn pick(
 
 /// For sets measured one by one: few enough that a chunk takes a moment.
 fn sets_per_chunk(plan: &DicePlan, count: usize) -> u64 {
-    let by_work = match (plan.game.rules.is_chain(), count) {
+    let by_work = match (plan.game.rules.is_row(), count) {
         (_, ..=4) => 256,
         (true, ..=12) | (false, 5) => 64,
         (true, _) | (false, 6) => 16,
@@ -145,14 +144,15 @@ fn sets_per_chunk(plan: &DicePlan, count: usize) -> u64 {
     by_work.min(ROWS_PER_CHUNK.div_ceil(rows_per_set))
 }
 
-fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a Tree> {
+fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
     size.solver
         .tree()
         .filter(|_| size.space.is_product() && !plan.tables.contains(&DiceTable::Problems))
 }
 
 fn spans(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
-    let (faces, mut total) = (plan.game.supply.faces.len() as u64, 0u128);
+    let faces = plan.game.supply.faces.len() as u64;
+    let mut total = 0u128;
     let span = |(&count, size): (&usize, &Size)| {
         total = total.saturating_add(size.space.size().unwrap_or(u128::MAX));
         let sets = size.space.size().filter(|_| total <= MAX_SETS).ok_or_else(|| {
@@ -163,7 +163,8 @@ fn spans(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
             ))
         })? as u64;
         let is_small_enough = |&length: &usize| {
-            let (subtrees, each) = (faces.pow(length as u32), faces.pow((count - length) as u32));
+            let subtrees = faces.pow(length as u32);
+            let each = faces.pow((count - length) as u32);
             each <= ROWS_PER_CHUNK || (plan.tables.is_empty() && subtrees * faces > MAX_SUBTREES)
         };
         let prefix_length = walkable(plan, size).and_then(|_| (0..=count).find(is_small_enough));
@@ -223,7 +224,8 @@ impl Experiment for DiceExperiment {
             }
             Coverage::Whole(spans) => {
                 let (span, ranks) = locate(spans, number);
-                let (size, mut chunk) = (&self.sizes[&span.count], begin(span.count));
+                let size = &self.sizes[&span.count];
+                let mut chunk = begin(span.count);
                 match size.solver.tree().zip(span.prefix_length) {
                     Some((tree, length)) => chunk.add_subtree(
                         tree,

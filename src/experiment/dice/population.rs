@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use crate::config::{Ranges, spell_percentage};
+use crate::config::{Ranges, percentage_text};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::experiment::dealer::Dealer;
 use crate::experiment::draw::{Level, Population};
 use crate::failure::{Failure, Result};
-use crate::words::counted;
+use crate::text::words::counted;
 
 pub struct Sets<'a> {
     pub game: &'a Game,
@@ -58,8 +58,8 @@ impl Population for Sets<'_> {
         self.difficulty.map(|ranges| ("difficulty", ranges))
     }
 
-    fn spell_level(&self, level: i64) -> String {
-        spell_percentage(level)
+    fn level_text(&self, level: i64) -> String {
+        percentage_text(level)
     }
 
     fn level(&self, set: &Vec<Face>) -> Result<Level> {

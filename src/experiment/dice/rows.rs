@@ -8,8 +8,8 @@ use crate::store::CellType::{Decimal as Fraction, Text, Whole};
 use crate::store::{Decimal, Dialect, Rows, Schema};
 
 pub fn long_tables(plan: &DicePlan, sets: u64) -> Vec<LongTable> {
-    let (carried, most_dice): (Option<&Carried>, _) =
-        (plan.narrowing.carried.as_ref(), plan.counts.last().copied().unwrap_or(0));
+    let carried: Option<&Carried> = plan.narrowing.carried.as_ref();
+    let most_dice = plan.counts.last().copied().unwrap_or(0);
     let faces = &plan.game.supply.faces;
     let dice_bytes = (faces.iter().map(|face| face.to_string().len() + 1).sum::<usize>()
         * most_dice
@@ -91,50 +91,52 @@ impl<'a> SetRows<'a> {
     pub fn write(&mut self, set: &[Face], unsolvable: u32, carried: &[String], rows: &mut Rows) {
         let Some((&last, prefix)) = set.split_last() else { return };
         if !self.prefix.as_ref().is_some_and(|known| known.iter().eq(prefix)) {
-            self.spell_prefix(prefix);
+            self.write_prefix(prefix);
         }
-        let (game, dialect) = (self.game, self.dialect);
+        let game = self.game;
+        let dialect = self.dialect;
         let [closing, last_cells] = self.endings[usize::from(last)].get_or_insert_with(|| {
-            let ([mut closing, mut cells], die) =
-                ([Rows::new(dialect), Rows::new(dialect)], game.supply.faces[usize::from(last)]);
+            let [mut closing, mut cells] = [Rows::new(dialect), Rows::new(dialect)];
+            let die = game.supply.faces[usize::from(last)];
             closing.shown(format_args!("{die}]"));
             cells
                 .number(die)
-                .spelled(&Rows::new(dialect).empty().bytes().repeat(self.most_dice - set.len()));
+                .raw(&Rows::new(dialect).empty().bytes().repeat(self.most_dice - set.len()));
             [closing, cells]
         });
         if self.scores.len() <= unsolvable as usize {
             self.scores.resize(unsolvable as usize + 1, None);
         }
         let score = self.scores[unsolvable as usize].get_or_insert_with(|| {
-            let (mut cells, total) = (Rows::new(dialect), game.targets.total());
+            let mut cells = Rows::new(dialect);
+            let total = game.targets.total();
             cells
                 .number(total - unsolvable)
                 .number(unsolvable)
                 .decimal(Decimal::percent(unsolvable.into(), total.into()));
             cells
         });
-        rows.spelled(self.opening.bytes()).spelled(closing.bytes());
+        rows.raw(self.opening.bytes()).raw(closing.bytes());
         if self.is_weighted {
             rows.number(self.space.weight(set))
         } else {
             rows.text("1")
         };
-        rows.spelled(score.bytes()).spelled(self.die_cells.bytes()).spelled(last_cells.bytes());
+        rows.raw(score.bytes()).raw(self.die_cells.bytes()).raw(last_cells.bytes());
         carried::end_row(carried, rows);
     }
 
-    fn spell_prefix(&mut self, prefix: &[Face]) {
+    fn write_prefix(&mut self, prefix: &[Face]) {
         let known = self.prefix.get_or_insert_default();
         known.clear();
         known.extend(prefix);
         self.opening.clear();
         self.die_cells.clear();
-        self.opening.number(prefix.len() + 1).spelled(b"[");
+        self.opening.number(prefix.len() + 1).raw(b"[");
         let mut digits = itoa::Buffer::new();
         for &face in prefix {
             let die = digits.format(self.game.supply.faces[usize::from(face)]).as_bytes();
-            self.opening.spelled(die).spelled(b" ");
+            self.opening.raw(die).raw(b" ");
             self.die_cells.text(die);
         }
     }
@@ -150,7 +152,7 @@ pub fn write_problems(
     let mut opening = Rows::new(rows.dialect());
     opening.number(dice.len()).shown(Bracketed(dice));
     for (&target, answer) in game.targets.values().iter().zip(answers) {
-        rows.spelled(opening.bytes()).number(target);
+        rows.raw(opening.bytes()).number(target);
         match answer {
             Answer::Solved(equation) => {
                 rows.number(1).shown(format_args!("{equation} = {target}"));

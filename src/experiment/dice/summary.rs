@@ -55,7 +55,8 @@ pub fn schemas(plan: &DicePlan) -> Vec<Schema> {
 /// Fills one `Rows` per schema.
 pub fn write(plan: &DicePlan, tally: &DiceTally, tables: &mut [Rows]) {
     let [summary, histogram, targets, faces @ ..] = tables else { return };
-    let (game, no_sets) = (&plan.game, Totals::default());
+    let game = &plan.game;
+    let no_sets = Totals::default();
     let per_set = u128::from(game.targets.total());
     for &count in &plan.counts {
         let totals = tally.0.get(&count).unwrap_or(&no_sets);
@@ -82,10 +83,8 @@ pub fn write(plan: &DicePlan, tally: &DiceTally, tables: &mut [Rows]) {
         let places = (1..=count)
             .flat_map(|position| game.supply.faces.iter().map(move |&face| (position, face)));
         for (place, (position, face)) in places.enumerate() {
-            let (sets, unsolvable) = (
-                *totals.face_sets.get(place).unwrap_or(&0),
-                *totals.face_unsolvable.get(place).unwrap_or(&0),
-            );
+            let sets = *totals.face_sets.get(place).unwrap_or(&0);
+            let unsolvable = *totals.face_unsolvable.get(place).unwrap_or(&0);
             faces
                 .number(count)
                 .number(position)
@@ -108,7 +107,8 @@ fn levels(totals: &Totals) -> Vec<(u128, u128)> {
 }
 
 fn write_summary(plan: &DicePlan, totals: &Totals, levels: &[(u128, u128)], row: &mut Rows) {
-    let (sets, per_set) = (u128::from(totals.sets), u128::from(plan.game.targets.total()));
+    let sets = u128::from(totals.sets);
+    let per_set = u128::from(plan.game.targets.total());
     let perfect =
         levels.first().filter(|(unsolvable, _)| *unsolvable == 0).map_or(0, |&(_, sets)| sets);
     let unsolvable: u128 = levels.iter().map(|(unsolvable, sets)| unsolvable * sets).sum();

@@ -1,6 +1,7 @@
 //! Exact totals over sets of dice. Everything counts what is missed, so a perfect set adds almost
 //! nothing, and a whole block of sets can be counted at once before its few misses are.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -60,7 +61,7 @@ impl Tally for DiceTally {
                 .take()
                 .into_iter()
                 .chain(other.hardest)
-                .min_by_key(|set| (!set.unsolvable, set.chunk));
+                .min_by_key(|set| (Reverse(set.unsolvable), set.chunk));
         }
         Ok(())
     }
@@ -89,8 +90,8 @@ pub struct Counter<'a> {
 impl<'a> Counter<'a> {
     pub fn new(game: &'a Game, space: &'a Space, chunk: u64) -> Self {
         let faces = if game.rules.order == Order::Fixed { game.supply.faces.len() } else { 0 };
-        let (histogram, face_sets) =
-            (vec![0; game.targets.total() as usize + 1], vec![0; faces * space.count()]);
+        let histogram = vec![0; game.targets.total() as usize + 1];
+        let face_sets = vec![0; faces * space.count()];
         Self {
             game,
             space,

@@ -14,9 +14,10 @@ use super::draw::{self, Pick, Population};
 use super::{ROWS_PER_CHUNK, carried};
 use crate::config::JewelsPlan;
 use crate::failure::{Failure, Result};
-use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, Verdict, lookalikes};
+use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes};
 use crate::runner::{Experiment, Outline};
 use crate::store::Rows;
+use crate::verdict::Verdict;
 
 const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
@@ -45,7 +46,8 @@ impl JewelsExperiment {
                 ));
             }
         };
-        let (per_chunk, rows) = (starts_per_chunk(&plan, &solver), StartRows::new(&plan));
+        let per_chunk = starts_per_chunk(&plan, &solver);
+        let rows = StartRows::new(&plan);
         let outline = Outline {
             instances,
             noun: "start",
@@ -118,14 +120,15 @@ impl JewelsExperiment {
     }
 
     fn start_cells(&self, number: u64, start: &Start) -> StartCells<'_> {
-        let (puzzle, pendant) = (&self.plan.puzzle, self.solver.pendant(start));
+        let puzzle = &self.plan.puzzle;
+        let pendant = self.solver.pendant(start);
         let row = self.picks.as_ref().and_then(|picks| picks[number as usize].row);
         let carried = carried::cells(self.plan.narrowing.carried.as_ref(), row);
         let verdict = self
             .rows
             .answer_column
             .map(|column| Verdict::of_answer(puzzle, &pendant, &carried[column], start.shortest));
-        StartCells { pendant: puzzle.spell(&pendant), shortest: start.shortest, verdict, carried }
+        StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict, carried }
     }
 }
 
@@ -187,12 +190,10 @@ impl Experiment for JewelsExperiment {
     fn run_chunk(&self, chunk: u64, tables: &mut [Rows]) -> Result<(JewelsTally, u64)> {
         let numbers =
             chunk * self.per_chunk..self.outline.instances.min((chunk + 1) * self.per_chunk);
-        let (mut totals, mut scratch) =
-            (vec![Totals::default(); self.plan.strategies.len()], Scratch::default());
-        let (most_moves, is_sample) = (
-            if self.plan.writes_starts { MOST_MOVES } else { 0 },
-            self.plan.narrowing.draw.is_some(),
-        );
+        let mut totals = vec![Totals::default(); self.plan.strategies.len()];
+        let mut scratch = Scratch::default();
+        let most_moves = if self.plan.writes_starts { MOST_MOVES } else { 0 };
+        let is_sample = self.plan.narrowing.draw.is_some();
         for number in numbers.clone() {
             let Some(start) = self.start(&self.solver, number) else { continue };
             let cells = self.plan.writes_starts.then(|| self.start_cells(number, &start));
@@ -201,7 +202,7 @@ impl Experiment for JewelsExperiment {
                 let outcome = outcome.map_err(|error| {
                     Failure::new(format!(
                         "from {}, {error}",
-                        self.plan.puzzle.spell(&self.solver.pendant(&start))
+                        self.plan.puzzle.letters(&self.solver.pendant(&start))
                     ))
                 })?;
                 totals.add(number, start.shortest, &outcome, is_sample)?;
@@ -215,10 +216,10 @@ impl Experiment for JewelsExperiment {
 
     fn summarise(&self, tally: &JewelsTally, rows: &mut [Rows]) -> Result<()> {
         let puzzle = &self.plan.puzzle;
-        let spell = |number: u64| match &self.picks {
-            Some(picks) => puzzle.spell(&picks[number as usize].instance),
-            None => puzzle.spell(&puzzle.nth(number)),
+        let letters = |number: u64| match &self.picks {
+            Some(picks) => puzzle.letters(&picks[number as usize].instance),
+            None => puzzle.letters(&puzzle.nth(number)),
         };
-        summary::write(&self.plan, tally, spell, rows)
+        summary::write(&self.plan, tally, letters, rows)
     }
 }

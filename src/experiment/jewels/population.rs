@@ -7,7 +7,7 @@ use crate::experiment::dealer::Dealer;
 use crate::experiment::draw::{Level, Population};
 use crate::failure::Result;
 use crate::jewels::{Pendant, Solver, Start, lookalikes};
-use crate::words::counted;
+use crate::text::words::counted;
 
 pub struct Starts<'a> {
     pub plan: &'a JewelsPlan,
@@ -49,7 +49,7 @@ impl Population for Starts<'_> {
         self.plan.optimal_length.as_ref().map(|ranges| ("optimal_length", ranges))
     }
 
-    fn spell_level(&self, level: i64) -> String {
+    fn level_text(&self, level: i64) -> String {
         level.to_string()
     }
 
@@ -58,8 +58,8 @@ impl Population for Starts<'_> {
     }
 
     fn all_levels(&self) -> Option<Result<Vec<Level>>> {
-        let (mut solver, size) =
-            (Solver::new(self.plan.puzzle.clone(), self.plan.options), self.size()? as u32);
+        let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options);
+        let size = self.size()? as u32;
         solver.prepare(&[], size.into());
         Some(Ok((0..size)
             .into_par_iter()

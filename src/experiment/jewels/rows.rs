@@ -2,12 +2,13 @@
 
 use crate::config::JewelsPlan;
 use crate::experiment::carried;
-use crate::jewels::{Cell, Outcome, Shortest, Strategy, Verdict};
-use crate::named::Named;
+use crate::jewels::{Cell, Outcome, Shortest, Strategy};
 use crate::runner::LongTable;
 use crate::sheet::column_key;
 use crate::store::CellType::{Text, Whole};
 use crate::store::{Rows, Schema};
+use crate::text::named::Named;
+use crate::verdict::Verdict;
 
 /// A longer solution is left out: it could be more than a spreadsheet's cell holds.
 pub const MOST_MOVES: u32 = 100;
@@ -21,12 +22,13 @@ pub struct StartRows {
 
 impl StartRows {
     pub fn new(plan: &JewelsPlan) -> Self {
-        let (puzzle, narrowing) = (&plan.puzzle, &plan.narrowing);
+        let puzzle = &plan.puzzle;
+        let narrowing = &plan.narrowing;
         let is_roster = narrowing.draw.as_ref().is_some_and(|draws| draws.is_roster);
         let columns =
             narrowing.carried.as_ref().filter(|_| !is_roster).map(|carried| &carried.columns);
         Self {
-            goals: puzzle.goals().iter().map(|goal| puzzle.spell(goal)).collect(),
+            goals: puzzle.goals().iter().map(|goal| puzzle.letters(goal)).collect(),
             cell_names: (0..puzzle.board.cells() as Cell)
                 .map(|cell| puzzle.board.name(cell))
                 .collect(),
@@ -51,8 +53,8 @@ impl StartRows {
             ("method", Text),
             ("moves", Text),
         ];
-        let (mut schema, carried) =
-            (Schema::new("starts", &columns), plan.narrowing.carried.as_ref());
+        let mut schema = Schema::new("starts", &columns);
+        let carried = plan.narrowing.carried.as_ref();
         if self.answer_column.is_some() {
             schema.push("verdict", Text);
         }
@@ -84,15 +86,15 @@ impl StartRows {
                 .number(counts.stored),
             None => rows.empty().empty().empty().empty(),
         };
-        rows.text(outcome.source.name());
+        rows.text(outcome.provenance.name());
         let moves = solution
             .filter(|solution| solution.length <= MOST_MOVES)
             .and_then(|solution| solution.moves.as_deref());
         for (place, &cell) in moves.unwrap_or_default().iter().enumerate() {
             if place > 0 {
-                rows.spelled(b" ");
+                rows.raw(b" ");
             }
-            rows.spelled(self.cell_names[usize::from(cell)].as_bytes());
+            rows.raw(self.cell_names[usize::from(cell)].as_bytes());
         }
         rows.empty();
         if let Some(verdict) = start.verdict {

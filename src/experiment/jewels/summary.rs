@@ -56,19 +56,17 @@ impl Solved {
     }
 }
 
-/// Fills one `Rows` per schema. `spell` gives a start by its number.
+/// Fills one `Rows` per schema. `letters` gives a start by its number.
 pub fn write(
     plan: &JewelsPlan,
     tally: &JewelsTally,
-    spell: impl Fn(u64) -> String,
+    letters: impl Fn(u64) -> String,
     tables: &mut [Rows],
 ) -> Result<()> {
     let [summary, by_length, effort] = tables else { return Ok(()) };
-    let (no_starts, steps) = (
-        Totals::default(),
-        tally.0.iter().map(|totals| totals.effort.len()).max().unwrap_or(0).max(1),
-    );
-    let start = |number: Option<u64>| number.map(&spell).unwrap_or_default();
+    let no_starts = Totals::default();
+    let steps = tally.0.iter().map(|totals| totals.effort.len()).max().unwrap_or(0).max(1);
+    let start = |number: Option<u64>| number.map(&letters).unwrap_or_default();
     for (place, strategy) in plan.strategies.iter().enumerate() {
         let totals = tally.0.get(place).unwrap_or(&no_starts);
         let mut all = Solved::NONE;

@@ -1,5 +1,6 @@
 //! Exact totals over the outcomes of each strategy.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
@@ -72,7 +73,8 @@ impl Solved {
         self.min_expanded = self.min_expanded.min(other.min_expanded);
         self.max_stored = self.max_stored.max(other.max_stored);
         self.first = self.first.min(other.first);
-        if (other.max_expanded, !other.hardest) > (self.max_expanded, !self.hardest) {
+        if (other.max_expanded, Reverse(other.hardest)) > (self.max_expanded, Reverse(self.hardest))
+        {
             (self.max_expanded, self.hardest) = (other.max_expanded, other.hardest);
         }
         Ok(())
@@ -81,7 +83,8 @@ impl Solved {
 
 /// The fixed log scale 1, 2, 5, 10, 20, …, ending at the largest count.
 pub const EFFORT_SCALE: [u128; 117] = {
-    let (mut scale, mut step) = ([0; 117], 0);
+    let mut scale = [0; 117];
+    let mut step = 0;
     while step < scale.len() {
         scale[step] = 10u128.pow(step as u32 / 3).saturating_mul([1, 2, 5][step % 3]);
         step += 1;
@@ -123,8 +126,11 @@ impl Totals {
         let Some((solution, counts)) = outcome.solution.as_ref().zip(outcome.counts) else {
             return Ok(());
         };
-        let (expanded, stored) = (counts.expanded, counts.stored);
-        let (min_expanded, max_expanded, length) = (expanded, expanded, solution.length.into());
+        let expanded = counts.expanded;
+        let stored = counts.stored;
+        let min_expanded = expanded;
+        let max_expanded = expanded;
+        let length = solution.length.into();
         solved.merge(&Solved {
             count: 1,
             length,

@@ -15,7 +15,8 @@ pub struct Chase {
 
 impl Chase {
     pub fn new(board: &Board, modulus: u8) -> Self {
-        let (lines, width) = (board.rows.max(board.columns), board.rows.min(board.columns));
+        let lines = board.rows.max(board.columns);
+        let width = board.rows.min(board.columns);
         let line = |number: usize| {
             (0..width).map(move |place| {
                 if board.rows == lines { number * width + place } else { place * lines + number }

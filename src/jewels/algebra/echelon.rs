@@ -36,7 +36,8 @@ pub fn echelon(mut rows: Vec<Vec<u8>>, modulus: u8) -> Vec<Row> {
     for column in 0..width {
         // Euclid's algorithm down the column, starting from a row that leads with the modulus
         // itself. What is left of that row is the multiple that a zero divisor would hide.
-        let (mut pivot, mut lead) = (vec![0; width], modulus);
+        let mut pivot = vec![0; width];
+        let mut lead = modulus;
         for row in &mut rows {
             let mut row_lead = row[column];
             while row_lead != 0 {

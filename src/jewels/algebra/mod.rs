@@ -34,14 +34,14 @@ pub struct Null {
 
 /// How often to cast on each cell.
 #[derive(Clone)]
-pub struct Plan {
+pub struct Recipe {
     pub length: u32,
     goal: usize,
     spells: Vec<u8>,
     pub is_shortest: bool,
 }
 
-impl Plan {
+impl Recipe {
     pub fn solution(&self) -> Solution {
         let moves = (0..)
             .zip(&self.spells)
@@ -62,7 +62,8 @@ impl Algebra {
     pub fn new(puzzle: &Puzzle) -> Self {
         let modulus = puzzle.jewels.count();
         let chase = Chase::new(&puzzle.board, modulus);
-        let (unknowns, no_need) = (chase.unknowns(), vec![0; puzzle.board.cells()]);
+        let unknowns = chase.unknowns();
+        let no_need = vec![0; puzzle.board.cells()];
         let effect = |spell: usize| {
             let free: Vec<u8> = (0..unknowns).map(|other| u8::from(other == spell)).collect();
             [chase.run(&free, &no_need).1, free].concat()
@@ -94,23 +95,23 @@ impl Algebra {
 
     /// The shortest solution, the first in reading order; or, if the null space is too large to
     /// search, some solution.
-    pub fn solve(&self, start: &[u8]) -> Option<Plan> {
+    pub fn solve(&self, start: &[u8]) -> Option<Recipe> {
         let searchable = self.null_size().saturating_mul(start.len() as u128) <= MAX_NULL_STEPS;
-        let plan = |(goal, pattern): (usize, &Pendant)| {
+        let recipe = |(goal, pattern): (usize, &Pendant)| {
             let mut spells = self.any_solution(start, pattern)?;
-            let mut plan = Plan {
+            let mut recipe = Recipe {
                 length: length(&spells),
                 goal,
                 spells: spells.clone(),
                 is_shortest: searchable,
             };
-            plan.is_shortest |= plan.length == 0;
+            recipe.is_shortest |= recipe.length == 0;
             if searchable {
-                self.shorten(&self.null_space, &mut spells, &mut plan);
+                self.shorten(&self.null_space, &mut spells, &mut recipe);
             }
-            Some(plan)
+            Some(recipe)
         };
-        let plans = self.goals.iter().enumerate().filter_map(plan);
+        let plans = self.goals.iter().enumerate().filter_map(recipe);
         plans.min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
     }
 
@@ -128,15 +129,15 @@ impl Algebra {
         remaining.iter().all(|&steps| steps == 0).then(|| self.chase.run(free, &need).0)
     }
 
-    /// Adds every combination of `nulls` to `spells` in turn, keeping the best in `plan`. A null
+    /// Adds every combination of `nulls` to `spells` in turn, keeping the best in `recipe`. A null
     /// taken `order` times is a combination of later ones, so nothing needs undoing.
-    fn shorten(&self, nulls: &[Null], spells: &mut [u8], plan: &mut Plan) {
+    fn shorten(&self, nulls: &[Null], spells: &mut [u8], recipe: &mut Recipe) {
         let Some((null, later)) = nulls.split_first() else {
             let length = length(spells);
             // More spells on an earlier cell come first in reading order.
-            if (length, Reverse(&*spells)) < (plan.length, Reverse(&plan.spells[..])) {
-                plan.length = length;
-                plan.spells.copy_from_slice(spells);
+            if (length, Reverse(&*spells)) < (recipe.length, Reverse(&recipe.spells[..])) {
+                recipe.length = length;
+                recipe.spells.copy_from_slice(spells);
             }
             return;
         };
@@ -147,7 +148,7 @@ impl Algebra {
                     *times = (*times + more).min((*times + more).wrapping_sub(modulus));
                 }
             }
-            self.shorten(later, spells, plan);
+            self.shorten(later, spells, recipe);
         }
     }
 }

@@ -34,7 +34,8 @@ impl Breadth {
         let mut seen = Seen::new(changes);
         seen.insert(0);
         let mut children = [0; MAX_STATE_CELLS];
-        let (mut level, mut parent): (Vec<(State, Change)>, Place) = (vec![(0, 0)], 0);
+        let mut level: Vec<(State, Change)> = vec![(0, 0)];
+        let mut parent: Place = 0;
         while tree.origins.len() < changes.count {
             tree.level_starts.push(tree.origins.len() as Place);
             for (state, change) in std::mem::take(&mut level) {
@@ -97,7 +98,8 @@ impl Breadth {
         match goal_test {
             GoalTest::Generate => {
                 let origin = u64::from(self.origins[place as usize]);
-                let (parent, spell) = (origin / 64, origin % 64);
+                let parent = origin / 64;
+                let spell = origin % 64;
                 Counts::at_goal(parent + 1, parent * cells + spell + 1, place - parent - 1)
             }
             GoalTest::Expand => {

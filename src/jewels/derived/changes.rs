@@ -37,11 +37,13 @@ struct Block {
 
 impl Changes {
     pub fn new(states: &States, algebra: &Algebra) -> Self {
-        let (cells, jewels) = (states.cells, states.jewels);
+        let cells = states.cells;
+        let jewels = states.jewels;
         let spell_row = |touched: &Vec<usize>| {
             (0..cells).map(|cell| u8::from(touched.contains(&cell))).collect()
         };
-        let (mut parts, mut count) = (vec![[0; 9]; cells], 1);
+        let mut parts = vec![[0; 9]; cells];
+        let mut count = 1;
         for row in
             echelon(states.neighbourhoods.iter().map(spell_row).collect(), jewels).iter().rev()
         {
@@ -89,7 +91,8 @@ impl Changes {
     pub fn to_goals(&self, start: State, mut visit: impl FnMut(usize, Change)) {
         // A block holds at least two cells, and boards with such small blocks have at most 21.
         let mut fillings = [0; 11];
-        let (mut rest, mut products): (State, Products) = (start, [0; _]);
+        let mut rest: State = start;
+        let mut products: Products = [0; _];
         for (block, filling) in self.blocks.iter().zip(&mut fillings) {
             let size = block.products.len() as u64;
             (*filling, rest) = ((rest % size) as usize, rest / size);

@@ -23,7 +23,9 @@ impl Depth {
         // child of each node on the path, and finds a parent by undoing a spell.
         let mut waiting: Vec<u64> = Vec::new();
         let mut children = [0; MAX_STATE_CELLS];
-        let (mut state, mut change, mut frontier): (State, Change, u32) = (0, 0, 0);
+        let mut state: State = 0;
+        let mut change: Change = 0;
+        let mut frontier: u32 = 0;
         let mut expanded = 0;
         while (expanded as usize) < changes.count {
             let steps = states.unpack(state);
@@ -100,7 +102,8 @@ impl Depth {
         goal: usize,
         length: u32,
     ) -> Vec<Cell> {
-        let (from, to) = (states.unpack(start), states.unpack(states.goals[goal]));
+        let from = states.unpack(start);
+        let to = states.unpack(states.goals[goal]);
         let steps: Vec<u8> = from
             .iter()
             .zip(to)

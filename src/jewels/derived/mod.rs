@@ -18,7 +18,7 @@ use self::breadth::Breadth;
 use self::changes::Changes;
 use self::depth::Depth;
 use super::algebra::Algebra;
-use super::outcome::{Solution, Source};
+use super::outcome::{Provenance, Solution};
 use super::search::Search;
 use super::states::{Direction, State, States};
 use super::{Cell, Counts, Outcome, Status, Strategy};
@@ -70,23 +70,25 @@ impl Derived {
         strategy: Strategy,
         most_moves: u32,
     ) -> Option<Outcome> {
-        let (states, cells) = (search.states, search.states.cells as u128);
+        let states = search.states;
+        let cells = search.states.cells as u128;
         let Some(nearest) = nearest else {
             let all = self.changes.count as u128;
             let exhausted =
                 Counts { expanded: all, generated: all * cells, frontier: 0, stored: all };
             return Some(Outcome::unsolved(
-                Source::Derived,
+                Provenance::Derived,
                 Status::Unsolvable,
                 (!strategy.is_tree_search()).then_some(exhausted),
             ));
         };
-        let (breadth, goal_test) = (self.breadth(states), search.options.goal_test(strategy));
+        let breadth = self.breadth(states);
+        let goal_test = search.options.goal_test(strategy);
         let (solution, counts) = match strategy {
             Strategy::Dfs => self.depth(states).search(states, &self.changes, start, most_moves)?,
             Strategy::Dls if nearest.depth > search.depth_limit => {
                 return Some(Outcome::unsolved(
-                    Source::Derived,
+                    Provenance::Derived,
                     Status::Cutoff,
                     Some(trees::cutoff(search.depth_limit, cells)?),
                 ));
@@ -113,7 +115,7 @@ impl Derived {
                 )
             }
         };
-        Some(Outcome::solved(Source::Derived, solution, counts))
+        Some(Outcome::solved(Provenance::Derived, solution, counts))
     }
 
     /// The path of a depth-limited search that succeeds: at each node, the first child from
@@ -130,7 +132,8 @@ impl Derived {
             if let Some(goal) = states.goal_number(state) {
                 return (goal, moves);
             }
-            let (pendant, left) = (states.unpack(state), depth_limit - moves.len() as u32 - 1);
+            let pendant = states.unpack(state);
+            let left = depth_limit - moves.len() as u32 - 1;
             let is_within = |child: State| {
                 left >= breadth.greatest_depth()
                     || breadth

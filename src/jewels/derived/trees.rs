@@ -29,7 +29,8 @@ pub fn bfs_tree(moves: &[Cell], goal_test: GoalTest, cells: u128) -> Option<Coun
 
 /// A depth-limited search whose first goal lies at the end of `moves`.
 pub fn dls(moves: &[Cell], depth_limit: u32, cells: u128) -> Option<Counts> {
-    let (mut expanded, mut frontier) = (moves.len() as u128, 0);
+    let mut expanded = moves.len() as u128;
+    let mut frontier = 0;
     for (depth, &spell) in (1..).zip(moves) {
         if spell > 0 {
             // The subtrees of the earlier siblings were searched in vain.

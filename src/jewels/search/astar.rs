@@ -22,7 +22,8 @@ pub fn search(tree: &mut Tree) -> Outcome {
         for spell in tree.expand(node) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
             if best.get(child.state).is_none_or(|known| child.depth() < tree[known].depth()) {
-                let (kept, estimate) = (tree.keep(child), heuristic.estimate(child.state));
+                let kept = tree.keep(child);
+                let estimate = heuristic.estimate(child.state);
                 best.insert(child.state, kept);
                 frontier.push(Reverse((child.depth() + estimate, estimate, kept)));
             }
@@ -75,7 +76,8 @@ impl<'a> Heuristic<'a> {
     }
 
     fn estimate(&self, state: State) -> u32 {
-        let (pendant, jewels) = (self.states.unpack(state), self.states.jewels);
+        let pendant = self.states.unpack(state);
+        let jewels = self.states.jewels;
         let to_goal = |goal: &[u8; MAX_STATE_CELLS]| {
             let need: [u8; MAX_STATE_CELLS] = std::array::from_fn(|cell| {
                 goal[cell] + if goal[cell] < pendant[cell] { jewels } else { 0 } - pendant[cell]

@@ -58,8 +58,8 @@ fn expand_level(tree: &mut Tree, near: &mut Side, far: &Side) -> Option<Outcome>
             if let Some(met) = far.reached.get(child.state) {
                 let (from_start, from_goal) =
                     if near.direction == Direction::Cast { (kept, met) } else { (met, kept) };
-                let ((mut moves, _), (undone, goal)) =
-                    (tree.path(from_start), tree.path(from_goal));
+                let (mut moves, _) = tree.path(from_start);
+                let (undone, goal) = tree.path(from_goal);
                 moves.extend(undone.iter().rev());
                 return Some(tree.solved_by(moves, goal, waiting - 1));
             }

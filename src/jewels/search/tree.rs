@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 
 use rustc_hash::FxHashMap;
 
-use crate::jewels::outcome::{Solution, Source};
+use crate::jewels::outcome::{Provenance, Solution};
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
 use crate::jewels::{Cell, Counts, Outcome, Status};
 
@@ -147,12 +147,12 @@ impl<'a> Tree<'a> {
     pub fn solved_by(&self, moves: Vec<Cell>, goal: State, frontier: usize) -> Outcome {
         let counts = self.counts(self.expanded, frontier, moves.len() as u64, 1);
         let goal = self.states.goal_number(goal).expect("a search ends on a goal");
-        Outcome::solved(Source::Searched, Solution::new(goal, moves), counts)
+        Outcome::solved(Provenance::Searched, Solution::new(goal, moves), counts)
     }
 
     pub fn ran_out(&self, status: Status, frontier: usize) -> Outcome {
         Outcome::unsolved(
-            Source::Searched,
+            Provenance::Searched,
             status,
             Some(self.counts(self.expanded, frontier, 0, 0)),
         )
@@ -168,7 +168,7 @@ impl<'a> Tree<'a> {
             on_path,
             0,
         );
-        Outcome::unsolved(Source::Searched, Status::Limit, Some(counts))
+        Outcome::unsolved(Provenance::Searched, Status::Limit, Some(counts))
     }
 
     fn counts(&self, expanded: u64, frontier: usize, on_path: u64, goals: u64) -> Counts {

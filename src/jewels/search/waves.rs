@@ -5,7 +5,7 @@
 //! new states, and only those are queued. `bfs` is the case in which the goals' side never expands.
 
 use super::Search;
-use crate::jewels::outcome::{Solution, Source};
+use crate::jewels::outcome::{Provenance, Solution};
 use crate::jewels::states::{Direction, MAX_TABLED, State};
 use crate::jewels::{Cell, Counts, Outcome, Status};
 
@@ -54,8 +54,10 @@ impl Wave {
         far: &Self,
     ) -> Option<(usize, u16)> {
         let cells = if CELLS == 0 { cells } else { CELLS };
-        let (level_end, mut len) = (self.len, self.len as u16);
-        let (mut children, mut new_children) = ([0; BATCH * MOST_CELLS], [0; BATCH]);
+        let level_end = self.len;
+        let mut len = self.len as u16;
+        let mut children = [0; BATCH * MOST_CELLS];
+        let mut new_children = [0; BATCH];
         while self.expanded < level_end {
             let nodes = &self.states[self.expanded..level_end.min(self.expanded + BATCH)];
             let new_children = &mut new_children[..nodes.len()];
@@ -74,7 +76,8 @@ impl Wave {
                 let mut bits = group.iter().rev().fold(0, |all, bits| all << cells | bits);
                 while bits != 0 {
                     let place = number * (64 / cells) * cells + bits.trailing_zeros() as usize;
-                    let (parent, child) = (self.expanded + place / cells, children[place]);
+                    let parent = self.expanded + place / cells;
+                    let child = children[place];
                     if far.is_new[usize::from(child)] == 0 {
                         (self.expanded, self.len) = (parent + 1, len.into());
                         return Some((place % cells, child));
@@ -121,7 +124,8 @@ impl Scratch {
 
     /// Declines a board without tables, a solved start, and a limit that could be reached.
     fn run(&mut self, search: Search, start: State, two_sided: bool) -> Option<Outcome> {
-        let (states, cells) = (search.states, search.states.cells);
+        let states = search.states;
+        let cells = search.states.cells;
         let count =
             states.tabled.filter(|count| (count * cells) as u64 <= search.options.max_nodes)?;
         if states.goals.contains(&start) {
@@ -154,7 +158,7 @@ impl Scratch {
                 stored: (expanded + waiting).into(),
                 ..Counts::at_goal(expanded, generated, waiting)
             };
-            return Some(Outcome::unsolved(Source::Searched, Status::Unsolvable, Some(counts)));
+            return Some(Outcome::unsolved(Provenance::Searched, Status::Unsolvable, Some(counts)));
         };
         let far = &sides[1 - near];
         let met = far.expanded
@@ -175,7 +179,7 @@ impl Scratch {
             waiting - u64::from(two_sided),
         );
         Some(Outcome::solved(
-            Source::Searched,
+            Provenance::Searched,
             Solution::new(states.goal_number(goal)?, moves),
             counts,
         ))

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{counts, rows_of};
-use crate::report::chart::{Axis, BLUE, Bars, Block, Chart, LIGHT_BLUE, PALE_BLUE, Pen, Scale};
+use crate::chart::{Axis, BLUE, Bars, Block, Chart, LIGHT_BLUE, PALE_BLUE, Pen, Scale};
 use crate::report::comparison::subtitle_of;
 use crate::report::results::{Results, figure, points};
-use crate::words::counted;
+use crate::text::words::counted;
 
 const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 const MOST_BARS: f64 = 150.0;
@@ -101,8 +101,9 @@ pub fn comparison(experiments: &[&Results]) -> Chart {
     let means = |results: &Results| {
         points(results.rows("summary"), "dice_count", "weighted_mean_difficulty_pct")
     };
-    let (name, title, subtitle) =
-        ("dice_comparison", "Difficulty in each experiment", subtitle_of(experiments));
+    let name = "dice_comparison";
+    let title = "Difficulty in each experiment";
+    let subtitle = subtitle_of(experiments);
     let caption = "Each set counts by its chance of being rolled or drawn, so the figure is the \
                    chance that a random problem has no solution."
         .into();

@@ -1,10 +1,10 @@
 //! Heat maps of targets and of faces.
 
 use super::{counts, rows_of};
-use crate::report::chart::{Axis, Block, Chart, Heat};
+use crate::chart::{Axis, Block, Chart, Heat};
 use crate::report::results::{Results, sorted};
 use crate::store::Row;
-use crate::words::counted;
+use crate::text::words::counted;
 
 /// More columns than this are averaged in groups.
 const MOST_COLUMNS: usize = 200;

@@ -3,11 +3,11 @@
 mod charts;
 mod heat_maps;
 
-use super::chart::Chart;
 use super::results::{Results, figure, sorted, spoken_ranges};
 use super::subject::{Finding, Picture, Subject};
+use crate::chart::Chart;
 use crate::store::Row;
-use crate::words::{counted, grouped, runs};
+use crate::text::words::{counted, grouped, runs};
 
 pub struct Dice;
 
@@ -43,7 +43,8 @@ impl Subject for Dice {
                 format!("drawn without replacement from {}", spoken_ranges(&results.text("pool")))
             }
         };
-        let (targets, total) = (results.text("targets"), results.text("target_count"));
+        let targets = results.text("targets");
+        let total = results.text("target_count");
         let targets = match targets.contains('d') {
             true => format!("the {} equally likely rolls of {targets}", grouped(total)),
             false => format!("the {}: {}", counted(total, "target"), spoken_ranges(&targets)),

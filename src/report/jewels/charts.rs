@@ -1,12 +1,12 @@
 //! Charts of search cost.
 
 use super::{bfs_counts_as_ucs, most_successful, rows_of};
+use crate::chart::{Axis, BLUE, Bars, Block, Chart, Pen, Scale};
 use crate::jewels::Strategy;
-use crate::named::Named;
-use crate::report::chart::{Axis, BLUE, Bars, Block, Chart, Pen, Scale};
 use crate::report::comparison::subtitle_of;
 use crate::report::results::{Results, points};
-use crate::words::counted;
+use crate::text::named::Named;
+use crate::text::words::counted;
 
 const SHORTEST: &str = "Spells in the shortest solution";
 

@@ -2,11 +2,11 @@
 
 mod charts;
 
-use super::chart::Chart;
 use super::results::{Results, figure, sorted};
 use super::subject::{Finding, Picture, Subject};
+use crate::chart::Chart;
 use crate::store::Row;
-use crate::words::{counted, grouped, listed};
+use crate::text::words::{counted, grouped, listed};
 
 /// A larger board is not drawn jewel by jewel.
 const MOST_CELLS_DRAWN: usize = 400;
@@ -67,7 +67,8 @@ fn cost_findings(results: &Results) -> Vec<String> {
         }
         times => format!("{} {times:.2} times as many", row.text("strategy")),
     };
-    let (name, nodes) = (cheapest.text("strategy"), figure(cheapest, "mean_expanded"));
+    let name = cheapest.text("strategy");
+    let nodes = figure(cheapest, "mean_expanded");
     let margin = cheapest
         .number("mean_margin")
         .map(|_| format!(" ± {}", figure(cheapest, "mean_margin")))
@@ -103,8 +104,9 @@ fn outcome_findings(results: &Results) -> Vec<String> {
             );
         }
         if row.number("optimal") < row.number("solved") {
-            let (optimal, solved, length) =
-                (figure(row, "optimal"), figure(row, "solved"), figure(row, "mean_length"));
+            let optimal = figure(row, "optimal");
+            let solved = figure(row, "solved");
+            let length = figure(row, "mean_length");
             findings.push(format!(
                 "{strategy} gave a solution known to be shortest for only {optimal} of the \
                  {solved} starts that it solved. Its solutions average {length} spells."
@@ -172,7 +174,7 @@ impl Subject for Jewels {
         let goal = match results.text("goal").as_str() {
             "any" => "all jewels equal, of any kind".to_owned(),
             letter if letter.len() == 1 => format!("every jewel {letter}"),
-            pattern => format!("the pattern {}", crate::typed::excerpt(pattern)),
+            pattern => format!("the pattern {}", crate::text::typed::excerpt(pattern)),
         };
         let strategies = results.list("strategies");
         let mut settings = vec![

@@ -152,17 +152,17 @@ fn draw_heat(canvas: &Canvas, heat: &Heat, to_pixels: ToPixels) -> Drawn {
             heat_colour(share(*value)).filled(),
         ))?;
     }
-    let spell = |value: f64| {
-        if heat.cells.len() <= 12 { format!("{value:.2}%") } else { Heat::spell(value, span) }
+    let label = |value: f64| {
+        if heat.cells.len() <= 12 { format!("{value:.2}%") } else { Heat::label(value, span) }
     };
-    let widest = text_width(&spell(highest), TICK_SIZE) as i32;
+    let widest = text_width(&label(highest), TICK_SIZE) as i32;
     for (block, value) in &heat.cells {
         let [(left, top), (right, bottom)] = corners(block, to_pixels);
         if right - left > widest + 12 && bottom - top > 30 {
             let ink = if share(*value) > 0.6 { WHITE } else { INK };
             write(
                 canvas,
-                &spell(*value),
+                &label(*value),
                 font(TICK_SIZE, ink),
                 HPos::Center,
                 ((left + right) / 2, (top + bottom) / 2),

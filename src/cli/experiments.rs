@@ -7,11 +7,11 @@ use clap::Args;
 
 use crate::console::{Voice, print};
 use crate::failure::{Failure, Result};
-use crate::pipeline::{self, Batch, Manner, Origin, Task};
+use crate::pipeline::{self, Agenda, Manner, Origin, Task};
 use crate::report;
 use crate::runner::{Estimate, Shard, interrupt};
 use crate::store::{Edits, Folder, ReportFormat};
-use crate::words::{counted, duration};
+use crate::text::words::{counted, duration};
 
 const MAX_THREADS: u16 = 1_024;
 const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";
@@ -63,7 +63,7 @@ impl Common {
 }
 
 #[derive(Args)]
-struct Source {
+struct Selection {
     /// The TOML file that describes the experiments
     config: PathBuf,
     /// The results folder [default: the config's `dir`, or results/ and the config's name]
@@ -74,16 +74,16 @@ struct Source {
     only: Vec<String>,
 }
 
-impl Source {
-    fn load(&self, voice: Voice) -> Result<Batch> {
-        Batch::load(&self.config, self.out.as_deref(), &self.only, voice)
+impl Selection {
+    fn load(&self, voice: Voice) -> Result<Agenda> {
+        Agenda::load(&self.config, self.out.as_deref(), &self.only, voice)
     }
 }
 
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
-    source: Source,
+    selection: Selection,
     /// Show each experiment's size and rough time, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -97,12 +97,12 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let manner = self.common.begin()?;
-        let batch = self.source.load(manner.voice)?;
+        let agenda = self.selection.load(manner.voice)?;
         match self.shard {
-            _ if self.dry_run => dry_run(batch, self.shard),
-            None => complete(batch, Origin::Sweep, manner),
+            _ if self.dry_run => dry_run(agenda, self.shard),
+            None => complete(agenda, Origin::Sweep, manner),
             Some(shard) => {
-                pipeline::run_shard(batch, shard, manner)?;
+                pipeline::run_shard(agenda, shard, manner)?;
                 manner.voice.note(format!(
                     "shard {shard} is done; when all are, join them with `puzzlelab merge` and \
                      the same config and --out"
@@ -116,7 +116,7 @@ impl Run {
 #[derive(Args)]
 pub struct Merge {
     #[command(flatten)]
-    source: Source,
+    selection: Selection,
     #[command(flatten)]
     common: Common,
 }
@@ -124,7 +124,7 @@ pub struct Merge {
 impl Merge {
     pub fn run(self) -> Result<()> {
         let manner = self.common.begin()?;
-        complete(self.source.load(manner.voice)?, Origin::Shards, manner)
+        complete(self.selection.load(manner.voice)?, Origin::Shards, manner)
     }
 }
 
@@ -144,9 +144,9 @@ impl Plot {
     }
 }
 
-fn complete(batch: Batch, origin: Origin, manner: Manner) -> Result<()> {
-    let chosen: Vec<String> = batch.tasks.iter().map(|task| task.record.name.clone()).collect();
-    let folder = pipeline::run(batch, origin, manner)?;
+fn complete(agenda: Agenda, origin: Origin, manner: Manner) -> Result<()> {
+    let chosen: Vec<String> = agenda.tasks.iter().map(|task| task.record.name.clone()).collect();
+    let folder = pipeline::run(agenda, origin, manner)?;
     if manner.voice == Voice::Quiet {
         return Ok(());
     }
@@ -164,8 +164,8 @@ fn whereabouts(folder: &Folder) -> String {
     format!("Results are in {}{page}", folder.dir().display())
 }
 
-fn dry_run(batch: Batch, shard: Option<Shard>) -> Result<()> {
-    for Task { record, job } in batch.tasks {
+fn dry_run(agenda: Agenda, shard: Option<Shard>) -> Result<()> {
+    for Task { record, job } in agenda.tasks {
         let outline = job.outline();
         print(format!("{}: {}", record.name, counted(outline.instances, outline.noun)))?;
         for table in &outline.long_tables {
@@ -193,5 +193,5 @@ fn dry_run(batch: Batch, shard: Option<Shard>) -> Result<()> {
             }
         })?;
     }
-    print(format!("Nothing was written. A run would write to {}", batch.dir.display()))
+    print(format!("Nothing was written. A run would write to {}", agenda.dir.display()))
 }

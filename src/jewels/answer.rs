@@ -1,17 +1,7 @@
 //! Marking an answer that someone handed in.
 
 use super::{Cell, Puzzle, Shortest};
-use crate::named::named_enum;
-
-named_enum! {
-    pub enum Verdict {
-        Shortest = "shortest",
-        Valid = "valid",
-        Wrong = "wrong",
-        Unreadable = "unreadable",
-        Missing = "missing",
-    }
-}
+use crate::verdict::Verdict;
 
 impl Verdict {
     /// Spells commute, so they are replayed rather than compared with a known solution.

@@ -9,13 +9,13 @@ use crate::failure::{Failure, Result};
 use crate::runner::{Job, Outline};
 use crate::store::manifest::{Machine, VERSION};
 use crate::store::{Checksum, ExperimentRecord, Output, SPREADSHEET_ROWS, path_in};
-use crate::typed::choices;
-use crate::words::{counted, grouped};
+use crate::text::typed::choices;
+use crate::text::words::{counted, grouped};
 
 /// The most files that one table may be split into.
 const MAX_PARTS: u128 = 10_000;
 
-pub struct Batch {
+pub struct Agenda {
     pub title: String,
     pub dir: PathBuf,
     pub output: Output,
@@ -30,7 +30,7 @@ pub struct Task {
     pub job: Box<dyn Job>,
 }
 
-impl Batch {
+impl Agenda {
     pub fn load(config: &Path, out: Option<&Path>, only: &[String], voice: Voice) -> Result<Self> {
         let plan = config::load(config)?;
         plan.notices.iter().for_each(|notice| voice.note(notice));

@@ -34,7 +34,7 @@ impl Heat {
     }
 
     /// A value with enough places to tell it from its neighbours.
-    pub(super) fn spell(value: f64, (lowest, highest): (f64, f64)) -> String {
+    pub(super) fn label(value: f64, (lowest, highest): (f64, f64)) -> String {
         let places =
             [50.0, 2.0, 0.2, 0.02].iter().take_while(|&&spread| highest - lowest < spread).count();
         format!("{value:.places$}")
@@ -117,7 +117,7 @@ fn draw_ramp(canvas: &Canvas, heat: &Heat, (left, mut top): (i32, i32)) -> Drawn
     }
     let span @ (lowest, highest) = heat.span();
     for quarter in 0..=4 {
-        let text = Heat::spell(highest - (highest - lowest) * f64::from(quarter) / 4.0, span) + "%";
+        let text = Heat::label(highest - (highest - lowest) * f64::from(quarter) / 4.0, span) + "%";
         write(
             canvas,
             &text,

@@ -34,11 +34,11 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// Ascending numbers with their runs folded: `1..10, 25, 50`.
 pub fn runs(numbers: &[i64]) -> String {
-    let spell = |run: &[i64]| match run {
+    let folded = |run: &[i64]| match run {
         [first, _, .., last] => format!("{first}..{last}"),
         _ => run.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
     };
-    numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(spell).collect::<Vec<_>>().join(", ")
+    numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(folded).collect::<Vec<_>>().join(", ")
 }
 
 /// A duration, to the precision that a wait deserves.

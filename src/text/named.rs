@@ -22,7 +22,7 @@ macro_rules! named_enum {
         #[derive(serde::Serialize, serde::Deserialize)]
         $vis enum $name { $($(#[$doc])* #[serde(rename = $text)] $variant,)+ }
 
-        impl $crate::named::Named for $name {
+        impl $crate::text::named::Named for $name {
             const ALL: &'static [Self] = &[$(Self::$variant,)+];
 
             fn name(self) -> &'static str {
@@ -32,7 +32,7 @@ macro_rules! named_enum {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.pad($crate::named::Named::name(*self))
+                f.pad($crate::text::named::Named::name(*self))
             }
         }
     };

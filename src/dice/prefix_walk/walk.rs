@@ -3,7 +3,7 @@
 use super::cpu::{BitOps, Kernel};
 use super::dense::{Dense, Unsure};
 use super::step::{Sign, Step, with_constant_die};
-use super::{BitSets, Tree, Visitor};
+use super::{BitSets, PrefixTree, Visitor};
 use crate::dice::{Error, Face};
 
 /// The work budget: the most values in one prefix's list.
@@ -30,7 +30,7 @@ struct Level {
 }
 
 pub struct Walk<'a, V> {
-    tree: &'a Tree,
+    tree: &'a PrefixTree,
     /// How many of the first dice do not vary.
     fixed: usize,
     set: Vec<Face>,
@@ -93,7 +93,7 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
 }
 
 impl<'a, V> Walk<'a, V> {
-    pub fn new(tree: &'a Tree, prefix: &[Face], visitor: &'a mut V) -> Self {
+    pub fn new(tree: &'a PrefixTree, prefix: &[Face], visitor: &'a mut V) -> Self {
         let mut set = prefix.to_vec();
         set.resize(tree.count, 0);
         let words = tree.targets.all_missing().len()
@@ -108,14 +108,16 @@ impl<'a, V> Walk<'a, V> {
     #[inline(always)]
     fn strike_every_face(&mut self, bits: &BitSets, place: usize, ops: impl BitOps) {
         let (earlier, later) = self.levels.split_at_mut(place);
-        let (before, level, targets) =
-            (&earlier[place - 1].dense, &mut later[0], self.tree.targets.all_missing());
+        let before = &earlier[place - 1].dense;
+        let level = &mut later[0];
+        let targets = self.tree.targets.all_missing();
         let only = usize::from(self.set[place]);
         let faces = if place < self.fixed { only..only + 1 } else { 0..bits.steps.len() };
-        let (mut struck, width) = (0, targets.len());
+        let mut struck = 0;
+        let width = targets.len();
         for face in faces {
-            let (step, missing) =
-                (&bits.steps[face], &mut level.missing[(face + 1) * width..][..width]);
+            let step = &bits.steps[face];
+            let missing = &mut level.missing[(face + 1) * width..][..width];
             let is_sure = match (width, bits.positive_words) {
                 // The size of the classroom's targets.
                 (3, 3) => with_constant_die!(
@@ -131,8 +133,8 @@ impl<'a, V> Walk<'a, V> {
 
     /// Finds what the prefix up to `place` misses, by the exact route.
     fn strike_exactly(&mut self, place: usize) -> Result<(), Error> {
-        let (targets, mut missing) =
-            (&self.tree.targets, std::mem::take(&mut self.levels[place].missing));
+        let targets = &self.tree.targets;
+        let mut missing = std::mem::take(&mut self.levels[place].missing);
         missing[..targets.all_missing().len()].copy_from_slice(targets.all_missing());
         self.each_exact(place, |value| {
             targets.strike(&mut missing, value);
@@ -201,7 +203,8 @@ impl<'a, V> Walk<'a, V> {
         }
         for number in first..=place {
             let (earlier, later) = self.levels.split_at_mut(number);
-            let (level, step) = (&mut later[0], &bits.steps[usize::from(self.set[number])]);
+            let level = &mut later[0];
+            let step = &bits.steps[usize::from(self.set[number])];
             level.dense.extend(
                 earlier.last().map(|before| &before.dense),
                 step,
@@ -236,7 +239,8 @@ impl<'a, V> Walk<'a, V> {
     /// Visits every value of the prefix up to `place`, by the exact route.
     #[inline(never)]
     fn each_exact(&mut self, place: usize, mut visit: impl FnMut(i64)) -> Result<(), Error> {
-        let (rules, die) = (&self.tree.rules, self.tree.faces[usize::from(self.set[place])]);
+        let rules = &self.tree.rules;
+        let die = self.tree.faces[usize::from(self.set[place])];
         let Some(before) = place.checked_sub(1) else {
             visit(die);
             return Ok(());

@@ -1,10 +1,10 @@
 //! Charts as plain data, and how they become SVG and PNG.
 
 mod axis;
-mod canvas;
+pub mod canvas;
 mod legend;
 mod png;
-mod style;
+pub mod style;
 mod svg;
 
 pub use axis::{Axis, Scale};

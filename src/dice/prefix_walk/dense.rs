@@ -70,8 +70,10 @@ impl Side {
         ops: impl BitOps,
     ) {
         self.make_room(end);
-        let (die, extent) = (step.die::<DIE>(), before.extent());
-        let (first_word, start) = (self.words[0], self.known / die * die);
+        let die = step.die::<DIE>();
+        let extent = before.extent();
+        let first_word = self.words[0];
+        let start = self.known / die * die;
         let from = &before.words[..];
         for (block, factor) in
             self.words[start..end.next_multiple_of(die)].chunks_exact_mut(die).zip(start / die..)
@@ -133,7 +135,8 @@ impl Dense {
         words: [usize; 2],
         ops: impl BitOps,
     ) -> Result<(), Unsure> {
-        let ([above, below], [above_before, below_before]) = (&mut self.0, &before.0);
+        let [above, below] = &mut self.0;
+        let [above_before, below_before] = &before.0;
         // Crossing zero gives at most the die, which the bound allows for.
         (above.known, above.top) = (0, step.top_after(above_before.top));
         (below.known, below.top) = (0, step.top_after(below_before.top));
@@ -189,11 +192,15 @@ impl Dense {
         missing: &mut [u64],
         ops: impl BitOps,
     ) -> Result<(), Unsure> {
-        let (die, words) = (step.die::<DIE>(), if WORDS == 0 { targets.len() } else { WORDS });
-        let (side, other) = (&self.0[sign as usize], &self.0[1 - sign as usize]);
-        let (from, targets, missing) =
-            (&side.words[..words * die + 1], &targets[..words], &mut missing[..words]);
-        let (mut factor, mut which) = (0, 0);
+        let die = step.die::<DIE>();
+        let words = if WORDS == 0 { targets.len() } else { WORDS };
+        let side = &self.0[sign as usize];
+        let other = &self.0[1 - sign as usize];
+        let from = &side.words[..words * die + 1];
+        let targets = &targets[..words];
+        let missing = &mut missing[..words];
+        let mut factor = 0;
+        let mut which = 0;
         for place in 0..words {
             let made = step.sums::<DIE>(
                 sign,

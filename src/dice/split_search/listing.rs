@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Groups, Part, Work};
+use super::{Part, SplitSearch, Work};
 use crate::dice::Value;
 use crate::dice::equation::Expression;
 use crate::dice::findings::{Listing, Stop};
@@ -13,7 +13,7 @@ use crate::dice::findings::{Listing, Stop};
 /// Building and comparing an expression takes about as long as this many steps.
 const STEPS_PER_EXPRESSION: u64 = 40;
 
-impl Groups {
+impl SplitSearch {
     /// Lists the ways to make `target`, with the fewest dice first.
     pub fn list(&self, dice: &[i64], target: i64, listing: &mut Listing) -> ControlFlow<Stop> {
         // Tidying brackets merges some ways, so each part keeps more than the list can show.
@@ -42,15 +42,15 @@ impl Lister<'_> {
         value: Value,
         visit: &mut dyn FnMut(Expression) -> ControlFlow<Stop>,
     ) -> ControlFlow<Stop> {
-        let groups = self.work.groups;
+        let splits = self.work.splits;
         if let &[die] = part.0.dice()
             && value == die.into()
         {
             visit(Expression::Die(die))?;
         }
-        for join in groups.joins(part) {
+        for join in splits.joins(part) {
             let sides = self.work.sides(&join)?;
-            groups.each_step(&sides, join.operators, |made, operator, [i, j]| {
+            splits.each_step(&sides, join.operators, |made, operator, [i, j]| {
                 if made == value {
                     let lefts = self.ways(join.left, sides[0].values[i as usize])?;
                     let rights = self.ways(join.right, sides[1].values[j as usize])?;
@@ -72,8 +72,10 @@ impl Lister<'_> {
         if let Some(known) = self.known.get(&(part, value)) {
             return Continue(known.clone());
         }
-        let (rules, most) = (self.work.groups.rules, self.most);
-        let (mut ways, mut shapes) = (Vec::new(), FxHashSet::default());
+        let rules = self.work.splits.rules;
+        let most = self.most;
+        let mut ways = Vec::new();
+        let mut shapes = FxHashSet::default();
         let flow = self.each_way(part, value, &mut |way| {
             ways.extend(shapes.insert(way.shape(&rules)).then_some(way));
             if ways.len() < most { Continue(()) } else { ControlFlow::Break(Stop::Satisfied) }

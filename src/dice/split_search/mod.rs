@@ -1,15 +1,15 @@
-//! Solving under any rules but a chain's.
+//! Solving under any rules but a row's.
 //!
 //! The last step of an equation joins a value of one group of dice to a value of the rest. So the
 //! values of a group follow from those of smaller groups, which many sets share. Order decides
 //! how a group may split, and grouping decides what each side may be.
 
 mod cache;
+mod countdown;
 mod group;
 mod listing;
-mod positive;
 
-pub use positive::Positive;
+pub use countdown::Countdown;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -69,12 +69,12 @@ fn joined([left, right]: &[Arc<Made>; 2], operator: Operator, places: [u32; 2]) 
     Expression::step(left.expression(places[0]), operator, right.expression(places[1]))
 }
 
-pub struct Groups {
+pub struct SplitSearch {
     rules: Rules,
     cache: Cache<Part, Made>,
 }
 
-impl Groups {
+impl SplitSearch {
     pub fn new(rules: Rules) -> Self {
         Self { rules, cache: Cache::default() }
     }
@@ -170,15 +170,15 @@ impl Groups {
 /// The work on one set. A part is charged to the budget even if the cache has it, so whether a
 /// set is within budget never depends on which sets came before.
 struct Work<'a> {
-    groups: &'a Groups,
+    splits: &'a SplitSearch,
     parts: FxHashMap<Part, Arc<Made>>,
     steps: u64,
     values: usize,
 }
 
 impl<'a> Work<'a> {
-    fn new(groups: &'a Groups) -> Self {
-        Self { groups, parts: FxHashMap::default(), steps: 0, values: 0 }
+    fn new(splits: &'a SplitSearch) -> Self {
+        Self { splits, parts: FxHashMap::default(), steps: 0, values: 0 }
     }
 
     fn charge(&mut self, steps: u64) -> ControlFlow<Stop> {
@@ -202,18 +202,18 @@ impl<'a> Work<'a> {
         if let Some(made) = self.parts.get(&part) {
             return Continue(made.clone());
         }
-        let joins = self.groups.joins(part);
+        let joins = self.splits.joins(part);
         let mut sides = Vec::with_capacity(joins.len());
         for join in &joins {
             sides.push(self.sides(join)?);
         }
-        let made = match self.groups.cache.get(&part) {
+        let made = match self.splits.cache.get(&part) {
             Some(made) => made,
             None => {
                 let made = self.build(part, &joins, sides)?;
                 let bytes = made.values.len() * (size_of::<Value>() + size_of::<Origin>())
                     + 16 * joins.len();
-                self.groups.cache.insert(part, made, bytes)
+                self.splits.cache.insert(part, made, bytes)
             }
         };
         self.values += made.values.len();
@@ -231,9 +231,11 @@ impl<'a> Work<'a> {
         if let &[die] = part.0.dice() {
             return Continue(Made { values: vec![die.into()], ..Made::default() });
         }
-        let (mut values, mut origins, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut values = Vec::new();
+        let mut origins = Vec::new();
+        let mut seen = FxHashSet::default();
         for ((number, join), pair) in (0..).zip(joins).zip(&sides) {
-            self.groups.each_step(pair, join.operators, |value, operator, places| {
+            self.splits.each_step(pair, join.operators, |value, operator, places| {
                 if seen.insert(value) {
                     values.push(value);
                     origins.push(Origin { sides: number, operator, places });

@@ -52,7 +52,8 @@ impl BitOps for Portable {
 
     #[inline]
     fn extract(self, bits: u64, mask: u64) -> u64 {
-        let (mut rest, mut packed) = (bits & mask, 0);
+        let mut rest = bits & mask;
+        let mut packed = 0;
         while rest != 0 {
             packed |= 1 << (mask & (rest - 1) & !rest).count_ones();
             rest &= rest - 1;

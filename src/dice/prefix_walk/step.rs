@@ -42,7 +42,9 @@ struct Phase {
 
 impl Phase {
     const fn classroom(die: usize, word: usize) -> Self {
-        let (mut multiples, mut field_tops, mut bit) = (0, 1 << 63, 0);
+        let mut multiples = 0;
+        let mut field_tops = 1 << 63;
+        let mut bit = 0;
         while bit < 64 && die > 0 {
             multiples |= ((word * 64 + bit).is_multiple_of(die) as u64) << bit;
             field_tops |= ((word * 64 + bit + 1).is_multiple_of(die) as u64) << bit;
@@ -64,7 +66,8 @@ impl Phase {
     }
 
     const fn table(die: usize) -> [Self; 6] {
-        let (mut table, mut word) = ([Self::classroom(die, 0); 6], 0);
+        let mut table = [Self::classroom(die, 0); 6];
+        let mut word = 0;
         while word < die {
             table[word] = Self::classroom(die, word);
             word += 1;
@@ -100,7 +103,8 @@ impl Step {
         {
             return None;
         }
-        let (die, all_if) = (die as usize, |operator| u64::from(has(operator)).wrapping_neg());
+        let die = die as usize;
+        let all_if = |operator| u64::from(has(operator)).wrapping_neg();
         let phase = |word: usize| {
             let mut phase = Phase::classroom(die, word);
             if rules.division != Division::Truncate {
@@ -179,7 +183,8 @@ impl Step {
         for (which, &word) in words[..self.die::<DIE>()].iter().enumerate() {
             let Phase { dividends, field_tops, first_quotient, .. } = self.phase::<DIE>(which);
             // Adding all ones to a field's low bits carries into its top bit if any is set.
-            let (bits, lows) = (word & dividends, !field_tops);
+            let bits = word & dividends;
+            let lows = !field_tops;
             quotients |= if DIE == 1 {
                 word
             } else {
@@ -212,7 +217,8 @@ impl Step {
 
 /// Each byte with its bits in reverse order, which x86 has no instruction for.
 const REVERSED: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
+    let mut table = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         table[byte] = (byte as u8).reverse_bits();
         byte += 1;

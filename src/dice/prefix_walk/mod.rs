@@ -1,4 +1,4 @@
-//! The fast path for chains of whole numbers: walk the tree of dice, so that sets share prefixes.
+//! The fast path for rows of whole numbers: walk the tree of dice, so that sets share prefixes.
 //!
 //! Each prefix holds the values that it reaches as bit sets (see [`dense`]). Where those would be
 //! huge, or cannot settle a remainder, it falls back on a sorted list: the *exact route*.
@@ -27,7 +27,7 @@ pub trait Visitor {
     fn imperfect(&mut self, set: &[Face], missing: &[u64]);
 }
 
-pub struct Tree {
+pub struct PrefixTree {
     rules: Rules,
     targets: Targets,
     faces: Vec<i64>,
@@ -51,8 +51,8 @@ impl BitSets {
         let Layout::BySize { positive_words, .. } = targets.layout() else { return None };
         let steps: Vec<Step> =
             faces.iter().map(|&face| Step::new(face, rules)).collect::<Option<_>>()?;
-        let (highest_face, sizes) =
-            (steps.last()?.die, [targets.highest().max(0), targets.lowest().min(0)]);
+        let highest_face = steps.last()?.die;
+        let sizes = [targets.highest().max(0), targets.lowest().min(0)];
         let words = sizes.map(|size| {
             ((size.unsigned_abs() as usize + 1) * highest_face + highest_face).div_ceil(64)
         });
@@ -80,7 +80,7 @@ fn is_closed(rules: &Rules, targets: &Targets, faces: &[i64]) -> bool {
     })
 }
 
-impl Tree {
+impl PrefixTree {
     /// The tree of all rows of `count` of these ascending `faces`, if the rules suit it.
     pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
         (rules.has_codes() && rules.division != Division::Fraction && count > 0).then(|| Self {

@@ -17,7 +17,7 @@ use crate::dice::{Division, Grouping, Operators, Order, Rules, Targets, Usage};
 /// Values below this are gathered in a bit set, which sorts them for free.
 const SMALL: u32 = 1 << 17;
 
-pub struct Positive {
+pub struct Countdown {
     usage: Usage,
     count: usize,
     lowest: u32,
@@ -32,7 +32,7 @@ struct Values {
     bits: Box<[u64]>,
 }
 
-impl Positive {
+impl Countdown {
     /// The fast path for sets of `count` of these `faces`, if the settings suit it.
     pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
         let suits = rules.operators == Operators::ARITHMETIC
@@ -115,7 +115,9 @@ impl Positive {
             .iter()
             .take_while(|&&y| y <= x.saturating_sub(self.lowest))
             .for_each(|&y| mark(x - y));
-        let (words, bits, zero) = (x as usize / 64, x % 64, missing[0] & 1);
+        let words = x as usize / 64;
+        let bits = x % 64;
+        let zero = missing[0] & 1;
         for (word, [low, high]) in missing.iter_mut().zip(others.bits[words..].array_windows()) {
             *word &= !(low >> bits | high << 1 << (63 - bits));
         }
@@ -136,7 +138,8 @@ impl Positive {
             return;
         }
         others.iter().map(|&y| x * y).take_while(|&product| product <= high).for_each(&mut mark);
-        let (most_divisor, least_dividend) = (x / low, x.saturating_mul(low));
+        let most_divisor = x / low;
+        let least_dividend = x.saturating_mul(low);
         for &y in others.iter().take_while(|&&y| y <= most_divisor) {
             mark(if x.is_multiple_of(y) && x / y <= high { x / y } else { 0 });
         }

@@ -11,13 +11,13 @@ use crate::store::{Draft, Mark, Rows, TableDraft};
 
 const SPOOL: &str = "rows";
 
-pub enum Output {
+pub enum Destination {
     Tables(Vec<TableDraft>),
     /// For each chunk and table: the row count and the length, as eight bytes each, then the rows.
     Spool(Box<Draft>),
 }
 
-impl Output {
+impl Destination {
     pub fn create(context: &Context, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
         let folder = shard::folder(context, shard);
         crate::store::fresh_folder(&folder)?;
@@ -30,7 +30,7 @@ impl Output {
         tables.collect::<Result<_>>().map(Self::Tables)
     }
 
-    /// The output cut back to `marks`, if it is intact up to there.
+    /// The destination cut back to `marks`, if it is intact up to there.
     pub fn resume(
         context: &Context,
         outline: &Outline,

@@ -1,0 +1,5 @@
+//! Text that people type and read.
+
+pub mod named;
+pub mod typed;
+pub mod words;

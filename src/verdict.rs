@@ -1,0 +1,13 @@
+//! What an answer that someone handed in is worth, whatever the puzzle.
+
+use crate::text::named::named_enum;
+
+named_enum! {
+    pub enum Verdict {
+        Shortest = "shortest",
+        Valid = "valid",
+        Wrong = "wrong",
+        Unreadable = "unreadable",
+        Missing = "missing",
+    }
+}

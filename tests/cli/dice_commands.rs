@@ -1,0 +1,1 @@
+//! Rating, checking and typing one problem.

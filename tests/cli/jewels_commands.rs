@@ -1,0 +1,1 @@
+//! Solving, tracing and drawing one pendant.
