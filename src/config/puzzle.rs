@@ -1,8 +1,8 @@
 //! The board and its searches, from config keys or flags.
 
-use super::raw::{Raw, Section};
+use super::raw::{Place, Raw, Section};
 use crate::failure::{Failure, Result};
-use crate::jewels::{Board, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, Strategy};
+use crate::jewels::{Board, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Strategy};
 
 pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     let mut puzzle = Puzzle::default();
@@ -11,9 +11,13 @@ pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     puzzle.jewels =
         section.read("jewels", |raw| raw.parse(Jewels::parse))?.unwrap_or(puzzle.jewels);
     puzzle.goal = section
-        .read("goal", |raw| raw.parse(|text| puzzle.parse_goal(text)))?
+        .read("goal", |raw| raw.parse(|text| puzzle.parse_goal(text, set_by(raw))))?
         .unwrap_or(puzzle.goal);
     Ok(puzzle)
+}
+
+fn set_by(raw: &Raw) -> SetBy {
+    if matches!(raw.place, Place::CommandLine) { SetBy::Flag } else { SetBy::Key }
 }
 
 pub struct SearchSettings {

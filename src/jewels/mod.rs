@@ -27,6 +27,7 @@ mod algebra;
 mod answer;
 mod board;
 mod derived;
+mod notation;
 mod outcome;
 mod puzzle;
 mod search;
@@ -42,6 +43,7 @@ pub use outcome::Counts;
 pub use strategy::Strategy;
 
 pub(crate) use board::{Board, Cell};
+pub(crate) use notation::SetBy;
 pub(crate) use outcome::{Outcome, Shortest, Status};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::Scratch;

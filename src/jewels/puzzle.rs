@@ -34,7 +34,7 @@ impl Jewels {
         self.0.len() as u8
     }
 
-    fn place(&self, letter: char) -> Option<u8> {
+    pub(super) fn place(&self, letter: char) -> Option<u8> {
         self.0.find(letter.to_ascii_uppercase()).map(|place| place as u8)
     }
 }
@@ -134,71 +134,5 @@ impl Puzzle {
             }
             Goal::Pattern(pattern) => self.letters(pattern),
         }
-    }
-
-    /// Reads `any`, one letter, or a whole pattern.
-    pub fn parse_goal(&self, text: &str) -> Result<Goal, Error> {
-        let text = text.trim();
-        if text.eq_ignore_ascii_case("any") {
-            Ok(Goal::Any)
-        } else if text.chars().count() == 1 {
-            Ok(Goal::Pattern(vec![self.parse_jewels(text)?[0]; self.board.cells()]))
-        } else {
-            self.parse(text).map(Goal::Pattern)
-        }
-    }
-
-    /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
-    pub fn parse(&self, text: &str) -> Result<Pendant, Error> {
-        const ROW_ENDS: [char; 4] = ['/', '|', ';', '\n'];
-        let is_gap = |c: char| c.is_whitespace() || ",[]{}()".contains(c);
-        let words = |row: &str| {
-            row.split(is_gap).filter(|word| !word.is_empty()).map(String::from).collect::<Vec<_>>()
-        };
-        let mut rows: Vec<String> = text
-            .split(ROW_ENDS)
-            .map(|row| words(row).concat())
-            .filter(|row| !row.is_empty())
-            .collect();
-        if rows.len() == 1
-            && !text.contains(ROW_ENDS)
-            && words(text).iter().any(|word| word.len() > 1)
-        {
-            rows = words(text);
-        }
-        let pendant = self.parse_jewels(&rows.concat())?;
-        let board = self.board;
-        let text = excerpt(text.trim());
-        if pendant.len() != board.cells() {
-            return Err(Error::BadInput(format!(
-                "{text:?} has {} jewels, but the {board} board has {} cells; give one letter per \
-                 cell, or set `board`",
-                pendant.len(),
-                board.cells()
-            )));
-        }
-        if rows.len() > 1 && rows.iter().any(|row| row.len() != board.columns) {
-            return Err(Error::BadInput(format!(
-                "the rows of {text:?} do not fit the {board} board; give {} rows of {} jewels, or \
-                 set `board` as rows x columns",
-                board.rows, board.columns
-            )));
-        }
-        Ok(pendant)
-    }
-
-    fn parse_jewels(&self, letters: &str) -> Result<Pendant, Error> {
-        let read = |(place, letter): (usize, char)| {
-            self.jewels.place(letter).ok_or_else(|| {
-                Error::BadInput(format!(
-                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or \
-                     set `jewels`",
-                    place + 1,
-                    excerpt(letters),
-                    self.jewels.0
-                ))
-            })
-        };
-        letters.chars().enumerate().map(read).collect()
     }
 }

@@ -76,7 +76,7 @@ impl Solver {
     }
 
     pub fn can_derive(&self, strategy: Strategy) -> bool {
-        self.derived.is_some() && Strategy::DERIVABLE.contains(&strategy)
+        self.derived.is_some() && strategy.is_derivable()
     }
 
     #[inline]

@@ -33,13 +33,29 @@ named_enum! {
 }
 
 impl Strategy {
-    /// The strategies whose counts can be derived. They are also an experiment's default.
+    /// The strategies that an experiment runs by default.
     pub(crate) const DERIVABLE: [Self; 6] =
         [Self::Bfs, Self::BfsTree, Self::Ucs, Self::Dfs, Self::Dls, Self::Ids];
 
+    /// Whether its counts can be worked out without running it.
+    pub(crate) fn is_derivable(self) -> bool {
+        match self {
+            Self::Bfs | Self::BfsTree | Self::Ucs | Self::Dfs | Self::Dls | Self::Ids => true,
+            Self::IdsOrdered | Self::Bidirectional | Self::Astar | Self::Algebra => false,
+        }
+    }
+
     /// Whether it keeps repeated states, and so could never prove that there is no solution.
     pub(crate) fn is_tree_search(self) -> bool {
-        matches!(self, Self::BfsTree | Self::Dls | Self::Ids | Self::IdsOrdered)
+        match self {
+            Self::BfsTree | Self::Dls | Self::Ids | Self::IdsOrdered => true,
+            Self::Bfs
+            | Self::Ucs
+            | Self::Dfs
+            | Self::Bidirectional
+            | Self::Astar
+            | Self::Algebra => false,
+        }
     }
 }
 
@@ -80,10 +96,12 @@ impl Options {
     }
 
     pub fn goal_test(&self, strategy: Strategy) -> GoalTest {
-        match (strategy, self.goal_test) {
-            (Strategy::Bfs | Strategy::BfsTree, Some(chosen)) => chosen,
-            (Strategy::Bfs, None) => GoalTest::Generate,
-            _ => GoalTest::Expand,
+        use Strategy::*;
+        match strategy {
+            Bfs => self.goal_test.unwrap_or(GoalTest::Generate),
+            BfsTree => self.goal_test.unwrap_or(GoalTest::Expand),
+            Bidirectional => GoalTest::Generate,
+            Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra => GoalTest::Expand,
         }
     }
 }

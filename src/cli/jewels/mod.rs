@@ -10,7 +10,7 @@ use super::Exit;
 use crate::config::{SearchSettings, Section, read_puzzle};
 use crate::console::{print, warn};
 use crate::failure::Result;
-use crate::jewels::{Options, Shortest, Solver, Status, Strategy};
+use crate::jewels::{Options, SetBy, Shortest, Solver, Status, Strategy};
 use crate::text::words::counted;
 use crate::verdict::Verdict;
 
@@ -98,7 +98,7 @@ impl Solve {
         ];
         let section = Section::from_flags(self.board.flags().into_iter().chain(flags));
         let puzzle = read_puzzle(&section)?;
-        let pendant = puzzle.parse(&self.start.join(" "))?;
+        let pendant = puzzle.parse_pendant(&self.start.join(" "), SetBy::Flag)?;
         let SearchSettings { strategies, options, warnings } =
             SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
         warnings.iter().for_each(warn);
@@ -160,7 +160,8 @@ impl Cast {
                 .take_while(|word| is_partial && !word.contains(|c: char| c.is_ascii_digit()))
                 .count(),
         );
-        let start = puzzle.parse(&format!("{} {}", self.start, rows.join(" ")))?;
+        let start =
+            puzzle.parse_pendant(&format!("{} {}", self.start, rows.join(" ")), SetBy::Flag)?;
         let moves = puzzle.board.parse_cells(&cells.join(" "))?;
         let shortest =
             Solver::new(puzzle.clone(), Options::default()).start(start.clone()).shortest;

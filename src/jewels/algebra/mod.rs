@@ -111,8 +111,8 @@ impl Algebra {
             }
             Some(recipe)
         };
-        let plans = self.goals.iter().enumerate().filter_map(recipe);
-        plans.min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
+        let recipes = self.goals.iter().enumerate().filter_map(recipe);
+        recipes.min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
     }
 
     fn any_solution(&self, start: &[u8], goal: &[u8]) -> Option<Vec<u8>> {

@@ -84,7 +84,8 @@ impl Breadth {
         let mut place = nearest.place;
         for spell in moves.iter_mut().rev() {
             let origin = self.origins[place as usize];
-            (*spell, place) = ((origin % 64) as Cell, origin / 64);
+            *spell = (origin % 64) as Cell;
+            place = origin / 64;
         }
         moves
     }

@@ -55,10 +55,8 @@ impl Depth {
                 *spells &= *spells - 1;
                 frontier -= 1;
                 if !seen.contains(children[spell as usize]) {
-                    (state, change) = (
-                        states.moved(state, &steps, spell as usize, Direction::Cast),
-                        children[spell as usize],
-                    );
+                    state = states.moved(state, &steps, spell as usize, Direction::Cast);
+                    change = children[spell as usize];
                     visits[change as usize] =
                         Visit { expanded, frontier, depth_and_spell: depth * 64 + spell };
                     break;

@@ -98,16 +98,23 @@ impl Derived {
                 let counts = trees::dls(&moves, search.depth_limit, cells)?;
                 (Solution::new(goal, moves), counts)
             }
-            Strategy::BfsTree | Strategy::Ids => {
+            Strategy::BfsTree => {
                 let moves = breadth.moves(nearest);
-                let counts = if strategy == Strategy::Ids {
-                    trees::ids(&moves, cells)
-                } else {
-                    trees::bfs_tree(&moves, goal_test, cells)
-                };
-                (Solution::new(nearest.goal, moves), counts?)
+                let counts = trees::bfs_tree(&moves, goal_test, cells)?;
+                (Solution::new(nearest.goal, moves), counts)
             }
-            _ => {
+            Strategy::Ids => {
+                let moves = breadth.moves(nearest);
+                let counts = trees::ids(&moves, cells)?;
+                (Solution::new(nearest.goal, moves), counts)
+            }
+            Strategy::IdsOrdered
+            | Strategy::Bidirectional
+            | Strategy::Astar
+            | Strategy::Algebra => {
+                unreachable!("the counts of {strategy} cannot be derived")
+            }
+            Strategy::Bfs | Strategy::Ucs => {
                 let moves = (nearest.depth <= most_moves).then(|| breadth.moves(nearest));
                 (
                     Solution { length: nearest.depth, goal: nearest.goal, moves },

@@ -7,6 +7,8 @@ use super::tree::{ROOT, Tree};
 use crate::jewels::states::{MAX_STATE_CELLS, State, States};
 use crate::jewels::{Outcome, Status};
 
+/// Finds a shortest solution, because the estimate is never too high, or ends `unsolvable` once it
+/// has expanded every state that the start reaches.
 pub fn search(tree: &mut Tree) -> Outcome {
     let heuristic = Heuristic::new(tree.states);
     let mut frontier = BinaryHeap::from([Reverse((0, 0, ROOT))]);

@@ -1,10 +1,15 @@
 //! Breadth-first graph search: a queue, and no state twice.
+//!
+//! On a board of fewer than 65,536 pendants, sweeps run `waves.rs` instead: the same search, node
+//! for node, in batches. Tests hold it to this file.
 
 use std::collections::VecDeque;
 
 use super::tree::{ROOT, Tree};
 use crate::jewels::{GoalTest, Outcome, Status};
 
+/// Finds the shortest solution that is first in reading order, or ends `unsolvable` once it has
+/// expanded every state that the start reaches. `goal_test` changes the cost, not the solution.
 pub fn search(tree: &mut Tree, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {
         return tree.solved(ROOT, 0);

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use super::tree::{ROOT, Tree};
 use crate::jewels::{GoalTest, Outcome, Status};
 
+/// Finds the shortest solution that is first in reading order. The start must be solvable:
+/// otherwise the frontier never empties.
 pub fn search(tree: &mut Tree, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {
         return tree.solved(ROOT, 0);

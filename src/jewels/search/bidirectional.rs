@@ -24,6 +24,7 @@ impl Side {
     }
 }
 
+/// Finds a shortest solution, or ends `unsolvable` when either side runs out of states.
 pub fn search(tree: &mut Tree) -> Outcome {
     if tree.is_goal(ROOT) {
         return tree.solved(ROOT, 0);
@@ -45,6 +46,7 @@ pub fn search(tree: &mut Tree) -> Outcome {
     }
 }
 
+/// Expands every node now in `near`'s frontier. Returns an outcome if that ends the search.
 fn expand_level(tree: &mut Tree, near: &mut Side, far: &Side) -> Option<Outcome> {
     for _ in 0..near.frontier.len() {
         let node = near.frontier.pop_front()?;

@@ -3,6 +3,8 @@
 use super::tree::{ROOT, Tree};
 use crate::jewels::{Outcome, Status};
 
+/// Finds a solution, often a very long one, or ends `unsolvable` once it has expanded every state
+/// that the start reaches.
 pub fn search(tree: &mut Tree) -> Outcome {
     let mut frontier = vec![ROOT];
     let mut expanded = tree.state_table();

@@ -6,10 +6,13 @@ use crate::jewels::{Outcome, Status};
 /// Gives the first spell that a node may cast; it may cast all later ones too.
 pub type FirstSpell = fn(&Tree, NodeId) -> usize;
 
+/// Lets every node cast every spell.
 pub fn every_spell(_: &Tree, _: NodeId) -> usize {
     0
 }
 
+/// Finds the first solution in reading order that has at most `depth_limit` spells, which need not
+/// be the shortest, or ends with `cutoff`.
 #[inline]
 pub fn search(tree: &mut Tree, depth_limit: u32, first_spell: FirstSpell) -> Outcome {
     let mut frontier = vec![ROOT];

@@ -4,6 +4,8 @@ use super::dls::{self, FirstSpell};
 use super::tree::Tree;
 use crate::jewels::{Outcome, Status};
 
+/// Finds the shortest solution that is first in reading order. The start must be solvable:
+/// otherwise every limit ends in a cutoff.
 #[inline]
 pub fn search(tree: &mut Tree, first_spell: FirstSpell) -> Outcome {
     let mut depth_limit = 0;

@@ -5,6 +5,7 @@
 
 use super::tree::{NodeId, Tree};
 
+/// The first spell that `node` may cast: its own last one, unless once more would complete a cycle.
 pub fn later_spells(tree: &Tree, node: NodeId) -> usize {
     let last_spell = tree[node].spell();
     let ancestry = std::iter::successors(Some(tree[node]), |node| Some(tree[node.parent]));

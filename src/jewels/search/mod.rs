@@ -1,4 +1,6 @@
 //! The real searches, one strategy per file. [`tree`] holds the nodes and does the counting.
+//!
+//! Besides the ends that its own contract names, any search may stop with `limit`.
 
 mod astar;
 mod bfs;
@@ -28,14 +30,16 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Runs any strategy but `algebra`. A tree search needs a start that is solvable.
     pub fn run(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
-        let fast = match (strategy, self.options.goal_test(strategy)) {
-            (Strategy::Bfs, GoalTest::Generate) => scratch.bfs(self, start),
-            (Strategy::Bidirectional, _) => scratch.bidirectional(self, start),
-            _ => None,
+        use Strategy::*;
+        let fast = match strategy {
+            Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => scratch.bfs(self, start),
+            Bidirectional => scratch.bidirectional(self, start),
+            Bfs | BfsTree | Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra => None,
         };
         fast.unwrap_or_else(|| self.run_plainly(start, strategy))
     }
 
+    /// Runs the strategy's own file, never the fast path.
     pub fn run_plainly(self, start: State, strategy: Strategy) -> Outcome {
         let tree = &mut Tree::new(self.states, start, self.options.max_nodes);
         match strategy {
@@ -65,7 +69,9 @@ impl Search<'_> {
                         .min(tree::MAX_GRAPH_NODES as u128),
                 )
             }
-            _ => 64 * nodes(reachable.min(tree::MAX_GRAPH_NODES as u128)),
+            Strategy::Bfs | Strategy::Ucs | Strategy::Bidirectional | Strategy::Astar => {
+                64 * nodes(reachable.min(tree::MAX_GRAPH_NODES as u128))
+            }
         }
     }
 }

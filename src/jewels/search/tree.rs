@@ -101,7 +101,8 @@ impl<'a> Tree<'a> {
     #[inline]
     pub fn expand_toward(&mut self, node: NodeId, direction: Direction) -> Range<usize> {
         self.expanded += 1;
-        (self.current, self.generated_before) = (node, self.generated);
+        self.current = node;
+        self.generated_before = self.generated;
         self.states.children(self[node].state, direction, &mut self.children);
         0..self.states.cells
     }
@@ -135,7 +136,8 @@ impl<'a> Tree<'a> {
         let mut node = self[node];
         let mut spells = vec![0; node.depth() as usize];
         for spell in spells.iter_mut().rev() {
-            (*spell, node) = (node.spell() as Cell, self[node.parent]);
+            *spell = node.spell() as Cell;
+            node = self[node.parent];
         }
         (spells, node.state)
     }

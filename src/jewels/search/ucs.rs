@@ -7,6 +7,8 @@ use std::collections::BinaryHeap;
 use super::tree::{ROOT, Tree};
 use crate::jewels::{Outcome, Status};
 
+/// Finds the shortest solution that is first in reading order, or ends `unsolvable` once it has
+/// expanded every state that the start reaches.
 pub fn search(tree: &mut Tree) -> Outcome {
     // Nodes are numbered as they are kept, so ties leave first in, first out.
     let mut frontier = BinaryHeap::from([Reverse((0, ROOT))]);

@@ -34,10 +34,13 @@ impl Wave {
         Self { is_new: [0; _], states: [0; _], parents: [0; _], roots: 0, expanded: 0, len: 0 };
 
     fn begin(&mut self, roots: &[State], states: usize) {
-        (self.roots, self.len, self.expanded) = (roots.len(), roots.len(), 0);
+        self.roots = roots.len();
+        self.len = roots.len();
+        self.expanded = 0;
         self.is_new[..states].fill(1);
         for (place, &root) in roots.iter().enumerate() {
-            (self.states[place], self.is_new[root as usize]) = (root as u16, 0);
+            self.states[place] = root as u16;
+            self.is_new[root as usize] = 0;
         }
     }
 
@@ -79,11 +82,12 @@ impl Wave {
                     let parent = self.expanded + place / cells;
                     let child = children[place];
                     if far.is_new[usize::from(child)] == 0 {
-                        (self.expanded, self.len) = (parent + 1, len.into());
+                        self.expanded = parent + 1;
+                        self.len = len.into();
                         return Some((place % cells, child));
                     }
-                    (self.states[usize::from(len)], self.parents[usize::from(len)]) =
-                        (child, parent as u16);
+                    self.states[usize::from(len)] = child;
+                    self.parents[usize::from(len)] = parent as u16;
                     len += 1;
                     bits &= bits - 1;
                 }

@@ -1,0 +1,130 @@
+//! Reading a pendant or a goal.
+
+use crate::jewels::board::MAX_CELLS;
+use crate::jewels::puzzle::Goal;
+use crate::jewels::{Error, Pendant, Puzzle};
+use crate::text::typed::excerpt;
+use crate::text::words::counted;
+
+/// How the user changes a setting, so that a message can name the fix.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SetBy {
+    Key,
+    Flag,
+}
+
+impl SetBy {
+    fn name(self, key: &str) -> String {
+        match self {
+            Self::Key => format!("`{key}`"),
+            Self::Flag => format!("--{}", key.replace('_', "-")),
+        }
+    }
+
+    pub(in crate::jewels) fn setting(self, key: &str, value: impl std::fmt::Display) -> String {
+        match self {
+            Self::Key => format!("{key} = \"{value}\""),
+            Self::Flag => format!("{} {value}", self.name(key)),
+        }
+    }
+}
+
+impl Puzzle {
+    /// Reads `any`, one letter, or a whole pattern.
+    pub fn parse_goal(&self, text: &str, set_by: SetBy) -> Result<Goal, Error> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("any") {
+            Ok(Goal::Any)
+        } else if text.chars().count() == 1 {
+            let jewel = self.read_jewels(text, set_by).map_err(Error::BadInput)?[0];
+            Ok(Goal::Pattern(vec![jewel; self.board.cells()]))
+        } else {
+            self.parse_pendant(text, set_by).map(Goal::Pattern)
+        }
+    }
+
+    /// Reads a pendant from a config or a file.
+    pub fn parse(&self, text: &str) -> Result<Pendant, Error> {
+        self.parse_pendant(text, SetBy::Key)
+    }
+
+    /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
+    pub fn parse_pendant(&self, text: &str, set_by: SetBy) -> Result<Pendant, Error> {
+        let rows = rows(text);
+        let pendant = self.read_jewels(&rows.concat(), set_by);
+        let misfit = self.misfit(text, &rows, set_by);
+        let cause = match (pendant, misfit) {
+            (Ok(pendant), None) => return Ok(pendant),
+            (Ok(_), Some(misfit)) => misfit,
+            // A pendant of another game has both faults.
+            (Err(stranger), Some(misfit)) if grid(&rows).is_some() => {
+                format!("{misfit}. Also, {stranger}")
+            }
+            (Err(stranger), _) => stranger,
+        };
+        Err(Error::BadInput(cause))
+    }
+
+    /// Why `rows` do not have the board's shape, unless they do.
+    fn misfit(&self, text: &str, rows: &[String], set_by: SetBy) -> Option<String> {
+        let board = self.board;
+        let jewels: usize = rows.iter().map(|row| row.chars().count()).sum();
+        let grid = grid(rows);
+        if jewels == board.cells() && (rows.len() == 1 || grid == Some((board.rows, board.columns)))
+        {
+            return None;
+        }
+        let text = excerpt(text.trim());
+        Some(match grid {
+            Some((rows, columns)) => format!(
+                "{text:?} has {rows} rows of {}, but the board is {board}; for that shape, set {}",
+                counted(columns, "jewel"),
+                set_by.setting("board", format!("{rows}x{columns}"))
+            ),
+            None if jewels == board.cells() => format!(
+                "the rows of {text:?} do not fit the {board} board; give {} of {}",
+                counted(board.rows, "row"),
+                counted(board.columns, "jewel")
+            ),
+            None => format!(
+                "{text:?} has {}, but the {board} board has {}; give one letter per cell, or set {}",
+                counted(jewels, "jewel"),
+                counted(board.cells(), "cell"),
+                set_by.name("board")
+            ),
+        })
+    }
+
+    fn read_jewels(&self, letters: &str, set_by: SetBy) -> Result<Pendant, String> {
+        let read = |(place, letter): (usize, char)| {
+            self.jewels.place(letter).ok_or_else(|| {
+                format!(
+                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or set {}",
+                    place + 1,
+                    excerpt(letters),
+                    self.jewels.letters(),
+                    set_by.name("jewels")
+                )
+            })
+        };
+        letters.chars().enumerate().map(read).collect()
+    }
+}
+
+/// The letters of each row. Spaces end rows only if nothing else does and they part whole words.
+fn rows(text: &str) -> Vec<String> {
+    const ROW_ENDS: [char; 4] = ['/', '|', ';', '\n'];
+    let is_gap = |c: char| c.is_whitespace() || ",[]{}()".contains(c);
+    let words = text.split(is_gap).filter(|word| !word.is_empty());
+    if !text.contains(ROW_ENDS) && words.clone().any(|word| word.len() > 1) {
+        return words.map(String::from).collect();
+    }
+    text.split(ROW_ENDS).map(|row| row.replace(is_gap, "")).filter(|row| !row.is_empty()).collect()
+}
+
+/// The rows and columns of the board that several equal rows would fill.
+fn grid(rows: &[String]) -> Option<(usize, usize)> {
+    let columns = rows.get(1)?.chars().count();
+    let is_even = rows.iter().all(|row| row.chars().count() == columns);
+    (is_even && rows.len() * columns <= MAX_CELLS).then_some((rows.len(), columns))
+}

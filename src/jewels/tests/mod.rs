@@ -1,0 +1,88 @@
+//! What the tests of this folder share.
+
+mod algebra;
+mod boards;
+mod marking;
+mod notation;
+mod searches;
+
+use super::puzzle::Goal;
+use super::*;
+use crate::testing::Random;
+use crate::text::named::Named;
+
+/// Every strategy that searches.
+fn searches() -> impl Iterator<Item = Strategy> {
+    Strategy::ALL.iter().copied().filter(|&strategy| strategy != Strategy::Algebra)
+}
+
+fn puzzle(board: &str, jewels: &str, goal: &str) -> Puzzle {
+    let mut puzzle = Puzzle {
+        board: Board::parse(board).unwrap(),
+        jewels: Jewels::parse(jewels).unwrap(),
+        goal: Goal::Any,
+    };
+    puzzle.goal = puzzle.parse_goal(goal, SetBy::Key).unwrap();
+    puzzle
+}
+
+fn prepared(puzzle: &Puzzle, options: Options) -> Solver {
+    let mut solver = Solver::new(puzzle.clone(), options);
+    solver.prepare(&[Strategy::Bfs], u32::MAX.into());
+    solver
+}
+
+fn outcome(solver: &Solver, start: &Start, strategy: Strategy) -> Outcome {
+    solver.outcome(start, strategy, u32::MAX, &mut Scratch::default()).unwrap()
+}
+
+fn solve_one(
+    puzzle: &Puzzle,
+    start: &str,
+    strategy: Strategy,
+    options: Options,
+) -> (Shortest, Outcome) {
+    let solver = Solver::new(puzzle.clone(), options);
+    let start = solver.start(puzzle.parse(start).unwrap());
+    (start.shortest, solver.solve_one(&start, strategy).unwrap())
+}
+
+fn assert_replays(puzzle: &Puzzle, start: &[u8], outcome: &Outcome) {
+    let solution = outcome.solution.as_ref().unwrap();
+    let moves = solution.moves.as_ref().unwrap();
+    assert_eq!(moves.len(), solution.length as usize);
+    assert_eq!(puzzle.after(start, moves), puzzle.goals()[solution.goal]);
+}
+
+fn random_puzzle(random: &mut Random, most_pendants: u128) -> Puzzle {
+    loop {
+        let board =
+            Board { rows: random.size(1..=5), columns: random.size(1..=6), wrap: random.one_in(3) };
+        let jewels =
+            Jewels::parse(&"ABCDEFGHI"[..random.pick(&[2, 2, 3, 3, 4, 4, 5, 6, 6, 8, 9])]).unwrap();
+        let mut puzzle = Puzzle { board, jewels, goal: Goal::Any };
+        if puzzle.pendants().unwrap() <= most_pendants {
+            if random.one_in(2) {
+                puzzle.goal = Goal::Pattern(random_pendant(random, &puzzle));
+            }
+            return puzzle;
+        }
+    }
+}
+
+fn random_pendant(random: &mut Random, puzzle: &Puzzle) -> Pendant {
+    (0..puzzle.board.cells())
+        .map(|_| random.size(1..=puzzle.jewels.count().into()) as u8 - 1)
+        .collect()
+}
+
+/// A start that a few spells solve.
+fn scrambled(random: &mut Random, puzzle: &Puzzle, spells: usize) -> Pendant {
+    let undo = |_| {
+        vec![
+            random.size(0..=puzzle.board.cells() - 1) as Cell;
+            usize::from(puzzle.jewels.count()) - 1
+        ]
+    };
+    puzzle.after(&puzzle.goals()[0], &(0..spells).flat_map(undo).collect::<Vec<_>>())
+}
