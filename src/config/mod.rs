@@ -20,7 +20,7 @@ pub use jewels::JewelsPlan;
 pub use list_file::Carried;
 pub use narrowing::{Draws, Narrowing};
 pub use numbers::{Ranges, percentage_text};
-pub use puzzle::{SearchSettings, read_puzzle};
+pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
 
 use std::collections::HashSet;

@@ -2,7 +2,7 @@
 
 use super::raw::{Place, Raw, Section};
 use crate::failure::{Failure, Result};
-use crate::jewels::{Board, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Strategy};
+use crate::jewels::{Board, FirstCell, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Strategy};
 
 pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     let mut puzzle = Puzzle::default();
@@ -14,6 +14,11 @@ pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
         .read("goal", |raw| raw.parse(|text| puzzle.parse_goal(text, set_by(raw))))?
         .unwrap_or(puzzle.goal);
     Ok(puzzle)
+}
+
+/// How people name cells.
+pub fn read_first_cell(section: &Section) -> Result<FirstCell> {
+    Ok(section.read("first_cell", |raw| raw.parse(FirstCell::parse))?.unwrap_or_default())
 }
 
 fn set_by(raw: &Raw) -> SetBy {

@@ -72,39 +72,6 @@ impl Board {
         }
         name
     }
-
-    /// Reads cell names such as `B2 b2, C2`.
-    pub fn parse_cells(&self, text: &str) -> Result<Vec<Cell>, Error> {
-        let mut cells = Vec::new();
-        for word in text.split(|c: char| c.is_whitespace() || ",;.->→/|[](){}\"'".contains(c)) {
-            let mut rest = word;
-            while !rest.is_empty() {
-                let (cell, after) = self.strip_cell(rest).ok_or_else(|| {
-                    let last = self.name((self.cells() - 1) as Cell);
-                    Error::BadInput(format!(
-                        "{:?} is not a cell of this board; use A1 to {last}",
-                        excerpt(word)
-                    ))
-                })?;
-                cells.push(cell);
-                rest = after;
-            }
-        }
-        Ok(cells)
-    }
-
-    fn strip_cell<'a>(&self, text: &'a str) -> Option<(Cell, &'a str)> {
-        let (letters, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
-        let (digits, rest) =
-            rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-        let place = |column: usize, letter: u8| {
-            column.checked_mul(26)?.checked_add(usize::from(letter.to_ascii_uppercase() - b'A') + 1)
-        };
-        let column = letters.bytes().try_fold(0, place)?.checked_sub(1)?;
-        let row = digits.parse::<usize>().ok()?.checked_sub(1)?;
-        (row < self.rows && column < self.columns)
-            .then(|| ((row * self.columns + column) as Cell, rest))
-    }
 }
 
 impl std::fmt::Display for Board {

@@ -43,7 +43,7 @@ pub use outcome::Counts;
 pub use strategy::Strategy;
 
 pub(crate) use board::{Board, Cell};
-pub(crate) use notation::SetBy;
+pub(crate) use notation::{FirstCell, SetBy};
 pub(crate) use outcome::{Outcome, Shortest, Status};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::Scratch;
@@ -97,6 +97,6 @@ pub fn solve(start: &str, strategy: Strategy) -> Result<Solved, Error> {
 /// Unless `start` is a pendant and every cell is one of `A1` to `C3`.
 pub fn cast(start: &str, cells: &[&str]) -> Result<String, Error> {
     let puzzle = Puzzle::default();
-    let cells = puzzle.board.parse_cells(&cells.join(" "))?;
+    let cells = puzzle.board.parse_cells(&cells.join(" "), FirstCell::A1)?;
     Ok(puzzle.letters(&puzzle.after(&puzzle.parse(start)?, &cells)))
 }

@@ -7,10 +7,10 @@ use serde_json::json;
 
 use self::show::{Found, against_shortest, boards, names};
 use super::Exit;
-use crate::config::{SearchSettings, Section, read_puzzle};
+use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{print, warn};
-use crate::failure::Result;
-use crate::jewels::{Options, SetBy, Shortest, Solver, Status, Strategy};
+use crate::failure::{Failure, Result};
+use crate::jewels::{Options, Pendant, Puzzle, SetBy, Shortest, Solver, Status, Strategy};
 use crate::text::words::counted;
 use crate::verdict::Verdict;
 
@@ -46,17 +46,31 @@ struct BoardFlags {
     /// What counts as solved: any, one letter, or a whole pattern [default: any]
     #[arg(long)]
     goal: Option<String>,
+    /// What you call the top left cell: A1, 0, 1, "(0,0)" or "(1,1)"; pairs are row, column [default: A1]
+    #[arg(long, value_name = "NAME")]
+    first_cell: Option<String>,
 }
 
 impl BoardFlags {
-    fn flags(&self) -> [(&str, &Option<String>); 4] {
+    fn flags(&self) -> [(&str, &Option<String>); 5] {
         [
             ("board", &self.board),
             ("jewels", &self.jewels),
             ("wrap", &self.wrap),
             ("goal", &self.goal),
+            ("first_cell", &self.first_cell),
         ]
     }
+}
+
+fn read_start(puzzle: &Puzzle, text: &str) -> Result<Pendant> {
+    puzzle.parse_pendant(text, SetBy::Flag).map_err(|cause| {
+        if puzzle.board.looks_like_spells(text) {
+            Failure::new("these are spells, not a pendant; give the pendant first, row by row, like DRE/RED/EDR")
+        } else {
+            cause.into()
+        }
+    })
 }
 
 #[derive(Args)]
@@ -98,7 +112,8 @@ impl Solve {
         ];
         let section = Section::from_flags(self.board.flags().into_iter().chain(flags));
         let puzzle = read_puzzle(&section)?;
-        let pendant = puzzle.parse_pendant(&self.start.join(" "), SetBy::Flag)?;
+        let first_cell = read_first_cell(&section)?;
+        let pendant = read_start(&puzzle, &self.start.join(" "))?;
         let SearchSettings { strategies, options, warnings } =
             SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
         warnings.iter().for_each(warn);
@@ -108,6 +123,7 @@ impl Solve {
         for strategy in strategies {
             let found = Found {
                 puzzle: &puzzle,
+                first_cell,
                 pendant: &pendant,
                 shortest: start.shortest,
                 strategy,
@@ -150,23 +166,31 @@ pub struct Cast {
 
 impl Cast {
     fn run(self) -> Result<Exit> {
-        let puzzle = read_puzzle(&Section::from_flags(self.board.flags()))?;
+        let section = Section::from_flags(self.board.flags());
+        let puzzle = read_puzzle(&section)?;
+        let first_cell = read_first_cell(&section)?;
         // The shell splits a pendant typed as spaced rows. Its rows have no digits; cells do.
-        let is_partial =
-            self.start.chars().filter(char::is_ascii_alphabetic).count() < puzzle.board.cells();
+        let is_partial = self.start.chars().filter(|c| c.is_alphabetic()).count()
+            < puzzle.board.cells()
+            && !self.start.contains(char::is_numeric);
         let (rows, cells) = self.cells.split_at(
             self.cells
                 .iter()
-                .take_while(|word| is_partial && !word.contains(|c: char| c.is_ascii_digit()))
+                .take_while(|word| is_partial && !word.contains(char::is_numeric))
                 .count(),
         );
-        let start =
-            puzzle.parse_pendant(&format!("{} {}", self.start, rows.join(" ")), SetBy::Flag)?;
-        let moves = puzzle.board.parse_cells(&cells.join(" "))?;
+        let start = read_start(&puzzle, &format!("{} {}", self.start, rows.join(" ")))?;
+        let cells = cells.join(" ");
+        let moves = puzzle.board.parse_cells(&cells, first_cell).map_err(|cause| {
+            match puzzle.notation_hint(&start, &cells, first_cell, SetBy::Flag) {
+                Some(hint) => Failure::new(format!("{cause}. These spells {hint}")),
+                None => Failure::new(format!("{cause}, or set --first-cell")),
+            }
+        })?;
         let shortest =
             Solver::new(puzzle.clone(), Options::default()).start(start.clone()).shortest;
         let end = puzzle.letters(&puzzle.after(&start, &moves));
-        let verdict = Verdict::of_spells(&puzzle, &start, &moves, shortest);
+        let verdict = puzzle.mark_spells(&start, &moves, shortest).verdict;
         if self.json {
             print(json!({
                 "start": puzzle.letters(&start), "moves": names(&puzzle, &moves), "pendant": end, "solved": verdict != Verdict::Wrong,
@@ -188,7 +212,7 @@ impl Cast {
                 against_shortest(&moves, shortest)
             ),
         };
-        print(format!("{}\n{end}: {judgement}", boards(&puzzle, &start, &moves)))?;
+        print(format!("{}\n{end}: {judgement}", boards(&puzzle, first_cell, &start, &moves)))?;
         Ok(Exit::Done)
     }
 }

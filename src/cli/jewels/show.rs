@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::jewels::{Cell, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy};
+use crate::jewels::{
+    Cell, FirstCell, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy,
+};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped};
 
@@ -13,6 +15,7 @@ const MOST_BOARDS: usize = 100;
 /// What one strategy found.
 pub struct Found<'a> {
     pub puzzle: &'a Puzzle,
+    pub first_cell: FirstCell,
     pub pendant: &'a Pendant,
     pub shortest: Shortest,
     pub strategy: Strategy,
@@ -56,8 +59,8 @@ impl Found<'_> {
                 let rank = against_shortest(moves, self.shortest);
                 format!(
                     "solved in {spells}, {rank}\n{}\n\n{}",
-                    names(self.puzzle, moves).join(" "),
-                    boards(self.puzzle, self.pendant, moves)
+                    self.first_cell.cell_names(&self.puzzle.board, moves),
+                    boards(self.puzzle, self.first_cell, self.pendant, moves)
                 )
             }
             Status::Unsolvable => "unsolvable: no spells lead from this start to a goal".to_owned(),
@@ -112,13 +115,16 @@ pub fn against_shortest(moves: &[Cell], shortest: Shortest) -> String {
 }
 
 /// The start and the board after each spell, side by side.
-pub fn boards(puzzle: &Puzzle, start: &Pendant, moves: &[Cell]) -> String {
+pub fn boards(puzzle: &Puzzle, first_cell: FirstCell, start: &Pendant, moves: &[Cell]) -> String {
     let mut steps = vec![("start".to_owned(), start.clone())];
     if moves.len() > MOST_BOARDS {
         steps.push(("end".into(), puzzle.after(start, moves)));
     } else {
         for &cell in moves {
-            steps.push((puzzle.board.name(cell), puzzle.after(&steps[steps.len() - 1].1, &[cell])));
+            steps.push((
+                first_cell.cell_name(&puzzle.board, cell),
+                puzzle.after(&steps[steps.len() - 1].1, &[cell]),
+            ));
         }
     }
     let columns = puzzle.board.columns;

@@ -1,5 +1,28 @@
 //! Pendants and spells as people write them.
 
+mod first_cell;
 mod pendant;
+mod spells;
+mod tokens;
 
+pub use first_cell::{FirstCell, Order};
 pub use pendant::SetBy;
+pub use spells::SpellList;
+
+/// `text` with the forms that keyboards and word processors substitute made plain again.
+pub fn plain(text: &str) -> String {
+    let plain = |c: char| match c {
+        // The full-width forms are in ASCII's order.
+        '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!')),
+        '“' | '”' | '„' | '«' | '»' | '「' | '」' => Some('"'),
+        '‘' | '’' | '`' | '´' => Some('\''),
+        '‐'..='―' | '−' => Some('-'),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '、' => Some(','),
+        '。' => Some('.'),
+        '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => None,
+        _ => Some(c),
+    };
+    text.chars().filter_map(plain).collect()
+}

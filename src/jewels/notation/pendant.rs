@@ -1,5 +1,6 @@
 //! Reading a pendant or a goal.
 
+use super::plain;
 use crate::jewels::board::MAX_CELLS;
 use crate::jewels::puzzle::Goal;
 use crate::jewels::{Error, Pendant, Puzzle};
@@ -24,6 +25,10 @@ impl SetBy {
     pub(in crate::jewels) fn setting(self, key: &str, value: impl std::fmt::Display) -> String {
         match self {
             Self::Key => format!("{key} = \"{value}\""),
+            // A shell would take bare brackets for its own.
+            Self::Flag if value.to_string().contains('(') => {
+                format!("{} \"{value}\"", self.name(key))
+            }
             Self::Flag => format!("{} {value}", self.name(key)),
         }
     }
@@ -50,7 +55,7 @@ impl Puzzle {
 
     /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
     pub fn parse_pendant(&self, text: &str, set_by: SetBy) -> Result<Pendant, Error> {
-        let rows = rows(text);
+        let rows = rows(&plain(text));
         let pendant = self.read_jewels(&rows.concat(), set_by);
         let misfit = self.misfit(text, &rows, set_by);
         let cause = match (pendant, misfit) {
@@ -114,7 +119,7 @@ impl Puzzle {
 /// The letters of each row. Spaces end rows only if nothing else does and they part whole words.
 fn rows(text: &str) -> Vec<String> {
     const ROW_ENDS: [char; 4] = ['/', '|', ';', '\n'];
-    let is_gap = |c: char| c.is_whitespace() || ",[]{}()".contains(c);
+    let is_gap = |c: char| c.is_whitespace() || ",[]{}()\"'".contains(c);
     let words = text.split(is_gap).filter(|word| !word.is_empty());
     if !text.contains(ROW_ENDS) && words.clone().any(|word| word.len() > 1) {
         return words.map(String::from).collect();

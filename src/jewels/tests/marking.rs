@@ -1,19 +1,130 @@
 //! Verdicts on answers.
 
 use super::*;
-use crate::verdict::Verdict;
+use crate::jewels::answer::Marked;
+use crate::verdict::Verdict::{self, *};
+
+fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Marked {
+    let pendant = puzzle.parse(start).unwrap();
+    let shortest = Solver::new(puzzle.clone(), Options::default()).start(pendant.clone()).shortest;
+    puzzle.mark(&pendant, answer, shortest, first_cell)
+}
+
+fn mark(start: &str, answer: &str) -> (Verdict, String) {
+    let marked = mark_on(&Puzzle::default(), start, answer, FirstCell::A1);
+    (marked.verdict, marked.note)
+}
 
 #[test]
-fn answers_are_replayed() {
-    let puzzle = Puzzle::default();
-    let verdict = |start: &str, fewest, answer| {
-        Verdict::of_answer(&puzzle, &puzzle.parse(start).unwrap(), answer, Shortest::Spells(fewest))
-            .name()
-    };
-    let answers = ["b3, c2 B2 b2", "B2 B2 C2 B3 A1 A1 A1", "B2", "D4", " ", "impossible"];
-    assert_eq!(
-        answers.map(|answer| verdict("DREREDEDR", 4, answer)),
-        ["shortest", "valid", "wrong", "unreadable", "missing", "wrong"]
-    );
-    assert_eq!(verdict("EEEEEEEEE", 0, ""), "shortest");
+fn answers_are_replayed_and_the_note_says_why() {
+    for (start, answer, verdict, note) in [
+        ("DREREDEDR", "b3, c2 B2 b2", Shortest, ""),
+        ("DEDEEEDED", "Ｂ２", Shortest, ""),
+        ("DEDEEEDED", "B2，A1，A1，A1", Valid, "3 spells too many"),
+        ("DREREDEDR", "B2", Wrong, "ends at DEEEDRERR"),
+        ("DREREDEDR", "A1 A1", Wrong, "ends at EDEDEDEDR"),
+        ("DEDEEEDED", "C3", Wrong, "ends at DEDEEDDDR"),
+        ("DREREDEDR", "no moves", Wrong, "casts no spell"),
+        ("DREREDEDR", "No solution.", Wrong, "there is a solution of 4 spells"),
+        ("DREREDEDR", "D4", Unreadable, "\"D4\" is not a cell of this board; use A1 to C3"),
+        ("DREREDEDR", " ", Missing, ""),
+        ("DREREDEDR", "—", Missing, ""),
+    ] {
+        assert_eq!(mark(start, answer), (verdict, note.to_owned()), "{answer}");
+    }
+}
+
+#[test]
+fn a_right_claim_of_no_solution_is_told_apart() {
+    let pair = puzzle("1x2", "DRE", "any");
+    for answer in ["no solution", "Unsolvable", "impossible!", "null", "Answer: no solution"] {
+        let marked = mark_on(&pair, "DR", answer, FirstCell::One);
+        assert_eq!((marked.verdict, marked.says_unsolvable), (Valid, true), "{answer}");
+    }
+    let marked = mark_on(&pair, "DD", "1 1 1", FirstCell::One);
+    assert_eq!((marked.verdict, marked.says_unsolvable), (Valid, false));
+    assert_eq!(mark_on(&pair, "DR", "none", FirstCell::A1).verdict, Wrong);
+}
+
+#[test]
+fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/spell-notations.csv");
+    let rows = Vec::from_iter(csv::Reader::from_path(path).unwrap().into_records());
+    assert_eq!(rows.len(), 26);
+    for row in rows.into_iter().map(Result::unwrap) {
+        for &given in FirstCell::ALL {
+            let Marked { verdict, note, .. } = mark_on(&Puzzle::default(), &row[1], &row[2], given);
+            let written = match &row[0] {
+                "words" => Err(Unreadable),
+                "moodle-blank" => Err(Missing),
+                "rowletter" => {
+                    assert!(note.contains("letters for rows"), "{note}");
+                    Err(if given == FirstCell::A1 { Wrong } else { Unreadable })
+                }
+                "zero" | "zerolist" => Ok(FirstCell::Zero),
+                "one" => Ok(FirstCell::One),
+                "pairs0" => Ok(FirstCell::PairFromZero),
+                "pairs1" => Ok(FirstCell::PairFromOne),
+                "solved-zero" if given == FirstCell::Zero => Ok(FirstCell::A1),
+                name if name == "r1c1" || name.starts_with("solved") => Ok(given),
+                _ => Ok(FirstCell::A1),
+            };
+            match written {
+                Err(expected) => assert_eq!(verdict, expected, "{row:?}"),
+                Ok(written) if written == given => assert_eq!(verdict, Shortest, "{row:?}"),
+                Ok(written) => {
+                    assert!(matches!(verdict, Wrong | Unreadable), "{row:?} under {given}");
+                    let hint = format!("would be right with first_cell = \"{written}\"");
+                    assert!(note.ends_with(&hint), "{row:?} under {given}: {note}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn pairs_with_the_column_first_get_a_hint() {
+    let answer = "(0,0) (0,0) (0,2) (2,0) (2,0) (2,1) (2,1)";
+    let marked = mark_on(&Puzzle::default(), "DERRDRRRD", answer, FirstCell::PairFromZero);
+    assert_eq!(marked.verdict, Shortest);
+    let swapped = "(0,0) (0,0) (2,0) (0,2) (0,2) (1,2) (1,2)";
+    let marked = mark_on(&Puzzle::default(), "DERRDRRRD", swapped, FirstCell::PairFromZero);
+    assert_eq!(marked.note, "would be right with the column before the row");
+}
+
+/// Nothing but names of cells, between the plainest punctuation.
+fn read_plainly(board: &Board, text: &str) -> Option<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for word in text.split(|c: char| c.is_whitespace() || ",;.->→/|[](){}\"'".contains(c)) {
+        let word = word.to_uppercase();
+        for name in word.as_bytes().chunk_by(|a, b| !a.is_ascii_digit() || b.is_ascii_digit()) {
+            cells.push(
+                (0..board.cells() as Cell).find(|&cell| board.name(cell).as_bytes() == name)?,
+            );
+        }
+    }
+    Some(cells)
+}
+
+#[test]
+fn plain_names_keep_their_meaning_and_no_text_panics() {
+    let pieces = [
+        "B2", "a1", "C3", "x2", "R2", "c2", "ON1", " ", ",", ".", "-", ">", "(", ")", "[", "'",
+        "\n", "1", "0", ":", "×", "x", "é", "moves", "and",
+    ];
+    let mut random = Random::new(6);
+    let mut read = 0;
+    for round in 0..30_000 {
+        let puzzle = puzzle(if round % 10 == 0 { "3x24" } else { "3x3" }, "DRE", "any");
+        let text = random.text(&pieces, 6);
+        if let Some(cells) = read_plainly(&puzzle.board, &text) {
+            assert_eq!(puzzle.board.parse_cells(&text, FirstCell::A1), Ok(cells), "{text}");
+            read += 1;
+        }
+        let start = random_pendant(&mut random, &puzzle);
+        let marked =
+            puzzle.mark(&start, &text, super::Shortest::Unknown, random.pick(FirstCell::ALL));
+        assert_eq!(marked.note.is_empty(), marked.verdict == Missing, "{text}");
+    }
+    assert!(read > 3_000);
 }

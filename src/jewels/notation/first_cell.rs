@@ -1,0 +1,71 @@
+//! The ways to name a cell.
+
+use super::plain;
+use crate::jewels::{Board, Cell, Error};
+use crate::text::named::{Named, named_enum};
+use crate::text::typed::excerpt;
+
+named_enum! {
+    /// A way to name cells, known by what it calls the top left one.
+    #[derive(Default)]
+    pub enum FirstCell {
+        /// A letter for the column and a number for the row.
+        #[default]
+        A1 = "A1",
+        /// One number, in reading order.
+        Zero = "0",
+        One = "1",
+        /// The row, then the column.
+        PairFromZero = "(0,0)",
+        PairFromOne = "(1,1)",
+    }
+}
+
+/// Whether a name's row and column are where its notation has them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Usual,
+    Swapped,
+}
+
+impl FirstCell {
+    /// Reads a value of `first_cell`. A pair may have spaces, and lack its brackets.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let bare = |text: &str| plain(text).replace([' ', '(', ')', '[', ']'], "").to_uppercase();
+        let known = Self::ALL.iter().find(|known| bare(&known.to_string()) == bare(text));
+        known.copied().ok_or_else(|| {
+            let choices = Vec::from_iter(Self::ALL.iter().map(|known| format!("\"{known}\"")));
+            Error::BadInput(format!(
+                "{:?} is not a known name for the top left cell; the choices are {}",
+                excerpt(text),
+                choices.join(", ")
+            ))
+        })
+    }
+
+    /// What this notation calls `cell`.
+    pub fn cell_name(self, board: &Board, cell: Cell) -> String {
+        let place = usize::from(cell);
+        let first = self.first_number();
+        match self {
+            Self::A1 => board.name(cell),
+            Self::Zero | Self::One => (place + first).to_string(),
+            Self::PairFromZero | Self::PairFromOne => {
+                format!("({},{})", place / board.columns + first, place % board.columns + first)
+            }
+        }
+    }
+
+    /// The names of `cells`, with spaces between them.
+    pub fn cell_names(self, board: &Board, cells: &[Cell]) -> String {
+        Vec::from_iter(cells.iter().map(|&cell| self.cell_name(board, cell))).join(" ")
+    }
+
+    /// The number that counting starts from.
+    pub(super) fn first_number(self) -> usize {
+        match self {
+            Self::Zero | Self::PairFromZero => 0,
+            Self::A1 | Self::One | Self::PairFromOne => 1,
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Reading a list of spells. The notation is given, never guessed: `4 4 5 7` is a different list
+//! when cells count from 0 than when they count from 1.
+
+use super::tokens::{Gap, Kind, Token, column_number, tokens};
+use super::{FirstCell, Order, plain};
+use crate::jewels::{Board, Cell, Error};
+use crate::text::named::Named;
+use crate::text::typed::excerpt;
+
+/// `B2 x2` repeats a spell. A larger count than this is something else.
+const MOST_REPEATS: usize = 99;
+
+/// A list of spells as it was written, which each notation reads in its own way.
+pub struct SpellList<'a> {
+    board: Board,
+    tokens: Vec<Token<'a>>,
+}
+
+impl<'a> SpellList<'a> {
+    /// `text` must be [`plain`].
+    pub fn new(board: Board, text: &'a str) -> Self {
+        Self { board, tokens: tokens(Self::without_heading(text)) }
+    }
+
+    /// `text` without a heading such as "Moves:" or "My solution (4 spells):".
+    pub fn without_heading(text: &str) -> &str {
+        let Some((heading, list)) = text.split_once(':') else { return text };
+        let is_heading = heading.contains(char::is_alphabetic)
+            && !tokens(heading)
+                .iter()
+                .any(|token| matches!(token.kind, Kind::Name(..) | Kind::Number(_)));
+        if is_heading { list } else { text }
+    }
+
+    pub fn read(&self, first_cell: FirstCell, order: Order) -> Result<Vec<Cell>, Error> {
+        let reader = Reader { board: self.board, first_cell, order };
+        let mut rest = &self.tokens[..];
+        if reader.is_one_number() && self.is_of_pairs() {
+            return Err(reader.refusal(&format!("({},{})", rest[0].text, rest[1].text)));
+        }
+        let mut cells = Vec::new();
+        while !rest.is_empty() {
+            let (times_before, from_cell) = reader.times_before(rest).unwrap_or((1, rest));
+            let (cell, after) = reader.cell(from_cell)?;
+            let (times_after, after) = reader.times_after(after).unwrap_or((1, after));
+            cells.extend(std::iter::repeat_n(cell, times_before * times_after));
+            rest = after;
+        }
+        Ok(cells)
+    }
+
+    /// Whether it is several groups of two numbers, as in `(1,1) (1,2)` or `1,1 1,2`.
+    fn is_of_pairs(&self) -> bool {
+        let is_pair = |pair: &[Token]| match pair {
+            [row, column] => {
+                pair.iter().all(|token| matches!(token.kind, Kind::Number(_)))
+                    && (column.gap < row.gap
+                        || column.gap == Gap::Punctuation && row.gap == Gap::Space)
+            }
+            _ => false,
+        };
+        self.tokens.len() >= 4 && self.tokens.chunks(2).all(is_pair)
+    }
+}
+
+struct Reader {
+    board: Board,
+    first_cell: FirstCell,
+    order: Order,
+}
+
+/// Something read, and the tokens after it.
+type Read<'t, 'a, T> = (T, &'t [Token<'a>]);
+
+impl Reader {
+    fn is_one_number(&self) -> bool {
+        matches!(self.first_cell, FirstCell::Zero | FirstCell::One)
+    }
+
+    fn cell<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Result<Read<'t, 'a, Cell>, Error> {
+        let first = &tokens[0];
+        let second = tokens.get(1);
+        let named = |token: &Token| self.named(token);
+        // `R2C2` is a row and a column, unless the board is so wide that R2 is a cell itself.
+        if let Kind::Name(r, row) = first.kind
+            && let Some(second @ &Token { kind: Kind::Name(c, column), gap: Gap::None, .. }) =
+                second
+            && (r, c) == (column_number("R"), column_number("C"))
+            && named(first).and(named(second)).is_none()
+        {
+            let cell = self.at(row, column, 1).map(|cell| (cell, &tokens[2..]));
+            return cell.ok_or_else(|| self.refusal(&format!("{}{}", first.text, second.text)));
+        }
+        let first_number = self.first_cell.first_number();
+        let cell = match (self.first_cell, first.kind, second) {
+            (FirstCell::Zero | FirstCell::One, Kind::Number(number), _) => number
+                .checked_sub(first_number)
+                .filter(|&place| place < self.board.cells())
+                .map(|place| place as Cell),
+            (
+                FirstCell::PairFromZero | FirstCell::PairFromOne,
+                Kind::Number(row),
+                Some(&Token { kind: Kind::Number(column), gap, text, .. }),
+            ) if gap < Gap::Group => {
+                let cell = self.in_order(row, column).map(|cell| (cell, &tokens[2..]));
+                return cell.ok_or_else(|| self.refusal(&format!("({},{text})", first.text)));
+            }
+            _ => named(first),
+        };
+        cell.map(|cell| (cell, &tokens[1..])).ok_or_else(|| self.refusal(first.text))
+    }
+
+    /// The cell that a name such as `B2` means, if cells have such names.
+    fn named(&self, token: &Token) -> Option<Cell> {
+        match (self.first_cell, token.kind) {
+            (FirstCell::A1, Kind::Name(column, row)) => self.in_order(row, column),
+            _ => None,
+        }
+    }
+
+    fn in_order(&self, row: usize, column: usize) -> Option<Cell> {
+        match self.order {
+            Order::Usual => self.at(row, column, self.first_cell.first_number()),
+            Order::Swapped => self.at(column, row, self.first_cell.first_number()),
+        }
+    }
+
+    fn at(&self, row: usize, column: usize, first_number: usize) -> Option<Cell> {
+        let row = row.checked_sub(first_number).filter(|&row| row < self.board.rows)?;
+        let column =
+            column.checked_sub(first_number).filter(|&column| column < self.board.columns)?;
+        Some((row * self.board.columns + column) as Cell)
+    }
+
+    /// The count of `2x B2`. In `A1 2x B2` it could belong to either cell, so that is refused.
+    fn times_before<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Read<'t, 'a, usize>> {
+        let [count, sign, cell, ..] = tokens else { return None };
+        let Kind::Number(times @ 1..=MOST_REPEATS) = count.kind else { return None };
+        let is_clear = (count.gap > Gap::Space || cell.gap == Gap::None)
+            && (!self.is_one_number() || sign.gap < cell.gap);
+        (sign.kind == Kind::Times && is_clear).then(|| (times, &tokens[2..]))
+    }
+
+    /// The count of `B2 x2`, `B2 * 2` or `B2 twice`. Where cells are numbers, `2x4` is refused.
+    fn times_after<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Read<'t, 'a, usize>> {
+        let (sign, rest) = tokens.split_first()?;
+        let is_clear = |inner: Gap| !self.is_one_number() || sign.gap > inner;
+        let (times, rest) = match (sign.kind, rest) {
+            (Kind::Repeat(times), _) => (times, rest),
+            (Kind::Name(x, times), _)
+                if x == column_number("X") && self.named(sign).is_none() && is_clear(Gap::None) =>
+            {
+                (times, rest)
+            }
+            (Kind::Times, [Token { kind: Kind::Number(times), gap, .. }, rest @ ..])
+                if is_clear(*gap) =>
+            {
+                (*times, rest)
+            }
+            _ => return None,
+        };
+        (1..=MOST_REPEATS).contains(&times).then_some((times, rest))
+    }
+
+    fn refusal(&self, text: &str) -> Error {
+        let [first, last] = [0, self.board.cells() - 1]
+            .map(|cell| self.first_cell.cell_name(&self.board, cell as Cell));
+        Error::BadInput(format!(
+            "{:?} is not a cell of this board; use {first} to {last}",
+            excerpt(text)
+        ))
+    }
+}
+
+impl Board {
+    /// Reads spells such as `B2 b2, C2`, `[4, 4, 5]` or `Moves: (1,1) x2`.
+    pub fn parse_cells(&self, text: &str, first_cell: FirstCell) -> Result<Vec<Cell>, Error> {
+        SpellList::new(*self, &plain(text)).read(first_cell, Order::Usual)
+    }
+
+    /// Whether `text` is unmistakably a list of this board's cells, in some notation. A number or
+    /// two could be anything, and so could a date or a time.
+    pub fn looks_like_spells(&self, text: &str) -> bool {
+        let text = plain(text);
+        let list = SpellList::new(*self, &text);
+        let is_bracketed = text.contains(['(', '[']);
+        let numbers_are_a_list = list.tokens.len() >= if is_bracketed { 2 } else { 3 }
+            && !SpellList::without_heading(&text).contains(['/', ':']);
+        FirstCell::ALL.iter().any(|&first_cell| {
+            (first_cell == FirstCell::A1 || numbers_are_a_list)
+                && list.read(first_cell, Order::Usual).is_ok_and(|cells| !cells.is_empty())
+        })
+    }
+}

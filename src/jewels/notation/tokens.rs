@@ -1,0 +1,164 @@
+//! A list of spells, cut into the parts that mean something in any notation.
+
+/// Words that join spells or introduce them.
+const FILLERS: [&str; 13] = [
+    "and", "then", "finally", "cast", "on", "at", "cell", "cells", "move", "spell", "step",
+    "press", "click",
+];
+/// Words that follow the length of a list, as in "(4 moves)".
+const COUNTED: [&str; 3] = ["moves", "spells", "steps"];
+const PUNCTUATION: &str = ",;:.->→⇒➔➜•/|\"'&+=!";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Letters and then digits: the letters as a spreadsheet counts columns, and the number.
+    Name(usize, usize),
+    Number(usize),
+    /// `x`, `×`, `*` or "times".
+    Times,
+    /// "twice" or "thrice".
+    Repeat(usize),
+    /// How long the list is said to be.
+    Length,
+    Unknown,
+}
+
+/// What parts a token from the one before it, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    None,
+    Space,
+    Punctuation,
+    /// A bracket, a semicolon, a new line or the start.
+    Group,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub gap: Gap,
+    pub text: &'a str,
+    /// Whether it is a number followed as a list's numbering is: `1.`, `1:` or `1)`.
+    is_label: bool,
+}
+
+/// The tokens of plain `text`, without the numbering of a list and the words that say nothing.
+pub fn tokens(text: &str) -> Vec<Token<'_>> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut gap = Gap::Group;
+    let mut open_brackets = 0_usize;
+    let mut place = 0;
+    while let Some(first) = text[place..].chars().next() {
+        let (before, rest) = text.split_at(place);
+        if let Some(more) = gap_of(first).filter(|_| !is_negative(before, rest)) {
+            match first {
+                '(' => open_brackets += 1,
+                ')' => open_brackets = open_brackets.saturating_sub(1),
+                _ => {}
+            }
+            gap = gap.max(more);
+            place += first.len_utf8();
+            continue;
+        }
+        let (kind, word) = token(rest);
+        place += word.len();
+        let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+        if is_among(&COUNTED) {
+            let is_length = |last: &&mut Token| matches!(last.kind, Kind::Number(_));
+            if let Some(last) = tokens.last_mut().filter(is_length).filter(|_| gap <= Gap::Space) {
+                last.kind = Kind::Length;
+            }
+        } else if !is_among(&FILLERS) {
+            let after = &text[place..];
+            let is_label = matches!(kind, Kind::Number(_))
+                && (after.starts_with(['.', ':'])
+                    || (after.starts_with(')') && open_brackets == 0));
+            tokens.push(Token { kind, gap, text: word, is_label });
+            gap = Gap::None;
+        }
+    }
+    // A length is no spell, but alone it is no list either.
+    if tokens.iter().any(|token| token.kind != Kind::Length) {
+        tokens.retain(|token| token.kind != Kind::Length);
+    }
+    without_numbering(tokens)
+}
+
+fn gap_of(c: char) -> Option<Gap> {
+    if "()[]{};\n".contains(c) {
+        Some(Gap::Group)
+    } else if c.is_whitespace() {
+        Some(Gap::Space)
+    } else {
+        PUNCTUATION.contains(c).then_some(Gap::Punctuation)
+    }
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Programs print -1 for "no solution", and that must not become cell 1.
+fn is_negative(before: &str, rest: &str) -> bool {
+    rest.strip_prefix('-').is_some_and(starts_with_digit)
+        && !before.ends_with(|c: char| c.is_ascii_alphanumeric() || ")]-".contains(c))
+}
+
+/// The token that `text` begins with, and how it is written.
+fn token(text: &str) -> (Kind, &str) {
+    let after_letters = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let after = after_letters.trim_start_matches(|c: char| c.is_ascii_digit());
+    let word = &text[..text.len() - after.len()];
+    let (letters, digits) = word.split_at(text.len() - after_letters.len());
+    let number = digits.parse().unwrap_or(usize::MAX);
+    let is_decimal = after.strip_prefix('.').is_some_and(starts_with_digit);
+    let kind = match (letters, digits) {
+        ("", "") if text.starts_with('*') => return (Kind::Times, "*"),
+        ("", "") if text.starts_with('×') => return (Kind::Times, "×"),
+        ("", _) if digits.is_empty() || is_decimal => {
+            let end = text.find(|c: char| c.is_whitespace() || ",;)]".contains(c));
+            return (Kind::Unknown, &text[..end.unwrap_or(text.len())]);
+        }
+        ("", _) => Kind::Number(number),
+        (_, "") => match letters.to_ascii_lowercase().as_str() {
+            "x" | "times" => Kind::Times,
+            "twice" => Kind::Repeat(2),
+            "thrice" => Kind::Repeat(3),
+            _ => Kind::Unknown,
+        },
+        _ => Kind::Name(column_number(letters), number),
+    };
+    (kind, word)
+}
+
+/// A is 1, Z is 26 and AA is 27.
+pub fn column_number(letters: &str) -> usize {
+    letters.bytes().fold(0, |column: usize, letter| {
+        column
+            .saturating_mul(26)
+            .saturating_add(usize::from(letter.to_ascii_uppercase() - b'A') + 1)
+    })
+}
+
+/// Drops the labels of a list that is numbered in order, from 0 or 1, with something after each.
+fn without_numbering(mut tokens: Vec<Token>) -> Vec<Token> {
+    let Some(Kind::Number(first @ (0 | 1))) = tokens.first().map(|token| token.kind) else {
+        return tokens;
+    };
+    // A full stop may end the last item.
+    let last = tokens.len() - 1;
+    tokens[last].is_label = false;
+    let items = Vec::from_iter(tokens.chunk_by(|_, next| !next.is_label));
+    let is_numbered = (first..).zip(&items).all(|(number, item)| {
+        item.len() > 1 && item[0].is_label && item[0].kind == Kind::Number(number)
+    });
+    if !is_numbered {
+        return tokens;
+    }
+    let mut unnumbered = Vec::new();
+    for item in items {
+        unnumbered.push(Token { gap: Gap::Group, ..item[1] });
+        unnumbered.extend(&item[2..]);
+    }
+    unnumbered
+}
