@@ -39,7 +39,7 @@ enum Command {
     Plot(experiments::Plot),
     /// Write a commented starter config
     Init(setup::Init),
-    /// Roll, evaluate or solve one set of dice
+    /// Roll, evaluate, solve or rate one set of dice, or check an answer
     #[command(subcommand)]
     Dice(dice::Command),
     /// Solve one pendant, or try spells on it
@@ -97,14 +97,13 @@ fn interrupted() -> Exit {
     Exit::Interrupted
 }
 
-/// Respells the hyphen of `-3,2` or `-5..5` as a minus sign, so that it is not taken for a flag.
+/// Respells the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` as a minus sign, so that it is not taken for a flag.
 fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.get(1).is_some_and(|command| command == "dice") {
         for argument in &mut arguments {
-            let number = argument
-                .to_str()
-                .and_then(|text| text.strip_prefix('-'))
-                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+            let number = argument.to_str().and_then(|text| text.strip_prefix('-')).filter(|rest| {
+                rest.starts_with(|c: char| c.is_ascii_digit() || "([{（ AJQKajqk".contains(c))
+            });
             if let Some(number) = number {
                 *argument = format!("−{number}").into();
             }

@@ -19,4 +19,11 @@ pub enum Error {
         Bracketed(.0)
     )]
     OverBudget(Vec<i64>),
+    /// A rating takes in every equation, and these dice have too many.
+    #[error(
+        "the dice {} make more values than the work budget of a rating allows; use fewer dice or \
+         fewer operators, or do without ratings: `dice solve` and [dice.NAME] go further",
+        Bracketed(.0)
+    )]
+    TooManyToRate(Vec<i64>),
 }

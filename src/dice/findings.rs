@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
-use super::equation::{Expression, Shape};
+use super::equation::{Expression, Form};
+use super::targets::locate;
 use super::{Equation, Rules, Targets, Value};
 
 /// The answer to one problem: a set and a target.
@@ -33,9 +34,51 @@ pub struct Findings<'a> {
 /// The extra notes that an answer key needs.
 struct Key {
     solutions: Vec<Option<Expression>>,
-    /// The lowest and highest value met below each target and above the one before; the last
-    /// entry is for values above all targets.
-    gaps: Vec<Option<[i64; 2]>>,
+    misses: Misses,
+}
+
+/// The lowest and highest value met below each target and above the one before; the last entry is
+/// for values above all targets.
+pub struct Misses(Vec<Option<[i64; 2]>>);
+
+impl Misses {
+    pub fn new(targets: &[i64]) -> Self {
+        Self(vec![None; targets.len() + 1])
+    }
+
+    /// The place of `value` among the targets. Any other value is noted as a miss.
+    #[inline]
+    pub fn place(&mut self, targets: &[i64], value: i64) -> Option<usize> {
+        let note = |gap: usize| {
+            let [lowest, highest] = self.0[gap].unwrap_or([value; 2]);
+            self.0[gap] = Some([lowest.min(value), highest.max(value)]);
+        };
+        locate(targets, value).map_err(note).ok()
+    }
+
+    /// Each target's solution, or else its nearest miss.
+    pub fn into_answers(self, targets: &[i64], solutions: Vec<Option<Equation>>) -> Vec<Answer> {
+        let solved = targets.iter().zip(&solutions).filter(|(_, solution)| solution.is_some());
+        let mut made: Vec<i64> = self
+            .0
+            .into_iter()
+            .flatten()
+            .flatten()
+            .chain(solved.map(|(&target, _)| target))
+            .collect();
+        made.sort_unstable();
+        let answer = |(&target, solution): (&i64, Option<Equation>)| match solution {
+            Some(equation) => Answer::Solved(equation),
+            None => {
+                let above = made.partition_point(|&value| value < target);
+                let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
+                Answer::Missed {
+                    nearest: neighbours.iter().copied().min_by_key(|value| value.abs_diff(target)),
+                }
+            }
+        };
+        targets.iter().zip(solutions).map(answer).collect()
+    }
 }
 
 impl<'a> Findings<'a> {
@@ -50,7 +93,7 @@ impl<'a> Findings<'a> {
 
     pub fn with_key(targets: &'a Targets) -> Self {
         let distinct = targets.values().len();
-        let key = Key { solutions: vec![None; distinct], gaps: vec![None; distinct + 1] };
+        let key = Key { solutions: vec![None; distinct], misses: Misses::new(targets.values()) };
         Self { key: Some(key), ..Self::new(targets) }
     }
 
@@ -59,15 +102,11 @@ impl<'a> Findings<'a> {
     pub fn note(&mut self, value: Value, how: impl FnOnce() -> Expression) -> ControlFlow<Stop> {
         let Some(value) = value.whole() else { return ControlFlow::Continue(()) };
         let is_new = self.targets.strike(&mut self.missing, value);
-        if let Some(key) = &mut self.key {
-            match self.targets.values().binary_search(&value) {
-                Ok(place) if is_new => key.solutions[place] = Some(how()),
-                Ok(_) => {}
-                Err(gap) => {
-                    let [lowest, highest] = key.gaps[gap].unwrap_or([value; 2]);
-                    key.gaps[gap] = Some([lowest.min(value), highest.max(value)]);
-                }
-            }
+        if let Some(key) = &mut self.key
+            && let Some(place) = key.misses.place(self.targets.values(), value)
+            && is_new
+        {
+            key.solutions[place] = Some(how());
         }
         self.still_missing -= usize::from(is_new);
         if self.still_missing == 0 {
@@ -84,23 +123,9 @@ impl<'a> Findings<'a> {
     /// One answer per distinct target, ascending; none without a key.
     pub fn into_answers(self, rules: &Rules) -> Vec<Answer> {
         let Some(key) = self.key else { return Vec::new() };
-        let targets = self.targets.values().iter().copied().zip(&key.solutions);
-        let solved =
-            targets.clone().filter(|(_, solution)| solution.is_some()).map(|(target, _)| target);
-        let mut made: Vec<i64> =
-            key.gaps.iter().flatten().flatten().copied().chain(solved).collect();
-        made.sort_unstable();
-        let answer = |(target, solution): (i64, &Option<Expression>)| match solution {
-            Some(expression) => Answer::Solved(Equation::write(expression, rules)),
-            None => {
-                let above = made.partition_point(|&value| value < target);
-                let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
-                Answer::Missed {
-                    nearest: neighbours.iter().copied().min_by_key(|value| value.abs_diff(target)),
-                }
-            }
-        };
-        targets.map(answer).collect()
+        let write =
+            |solution: &Option<Expression>| Some(Equation::write(solution.as_ref()?, rules));
+        key.misses.into_answers(self.targets.values(), key.solutions.iter().map(write).collect())
     }
 }
 
@@ -111,12 +136,12 @@ pub struct Listing {
     pub cut_short: bool,
     rules: Rules,
     limit: usize,
-    shapes: FxHashSet<Shape>,
+    forms: FxHashSet<Form>,
 }
 
 impl Listing {
     pub fn new(rules: Rules, limit: usize) -> Self {
-        Self { equations: Vec::new(), cut_short: false, rules, limit, shapes: FxHashSet::default() }
+        Self { equations: Vec::new(), cut_short: false, rules, limit, forms: FxHashSet::default() }
     }
 
     pub fn limit(&self) -> usize {
@@ -124,17 +149,13 @@ impl Listing {
     }
 
     pub fn add(&mut self, expression: &Expression) -> ControlFlow<Stop> {
-        let equation = Equation::write(expression, &self.rules);
         // Where the codes are the answer, every list of codes is a different one.
-        let is_new = self.rules.has_codes()
-            || equation
-                .expression(&self.rules)
-                .is_ok_and(|read| self.shapes.insert(read.shape(&self.rules)));
+        let is_new = self.rules.has_codes() || self.forms.insert(Form::of(expression, &self.rules));
         if is_new && self.equations.len() == self.limit {
             self.cut_short = true;
             return ControlFlow::Break(Stop::Satisfied);
         }
-        self.equations.extend(is_new.then_some(equation));
+        self.equations.extend(is_new.then(|| Equation::write_in_form(expression, &self.rules)));
         ControlFlow::Continue(())
     }
 }

@@ -7,6 +7,9 @@
 //! | step | one operator applied to two values |
 //! | target | the value to make |
 //! | difficulty | the percentage of the targets that a set cannot make |
+//! | problem | a set and one target |
+//! | rating | how hard a problem is: each point halves the chance of stumbling on a solution |
+//! | key | the solution of a problem that an answer key shows |
 //! | row | dice in fixed order, worked left to right, as in the classroom game |
 //! | prefix | the first dice of a row |
 //! | split | the dice on each side of an equation's last step |
@@ -25,12 +28,14 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 
+mod check;
 mod equation;
 mod error;
 mod findings;
 mod notation;
 mod operator;
 mod prefix_walk;
+mod rating;
 mod roll;
 mod row_search;
 mod rules;
@@ -49,11 +54,13 @@ mod tests;
 pub use error::Error;
 pub use roll::roll;
 
-pub(crate) use equation::Equation;
+pub(crate) use check::{Checked, check};
+pub(crate) use equation::{Equation, Reading, Slip, Working};
 pub(crate) use findings::Answer;
-pub(crate) use notation::{Bracketed, parse_dice};
+pub(crate) use notation::{Bracketed, parse_codes, parse_dice};
 pub(crate) use operator::{Operator, Operators};
 pub(crate) use prefix_walk::{PrefixTree, Visitor};
+pub(crate) use rating::{Rater, Rating, Tier, Tiers};
 pub(crate) use roll::draw;
 pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
 pub(crate) use solver::Solver;
@@ -100,4 +107,25 @@ pub fn difficulty(dice: &[i64]) -> Result<f64, Error> {
     }
     let solver = Solver::for_dice(Rules::CLASSROOM, Preset::Classroom.game().targets, dice)?;
     Ok(solver.targets().percent(solver.unsolvable(dice)?))
+}
+
+/// How hard it is to make `target` from `dice`, to hundredths, or `None` if it cannot be made.
+///
+/// Each further point halves the chance of stumbling on a solution, where solutions with small and
+/// plain steps count for more. Ratings compare only between problems with equally many dice.
+///
+/// ```
+/// use puzzlelab::dice::rating;
+///
+/// assert_eq!(rating(&[1, 2, 3], 6)?, Some(6.04));
+/// assert_eq!(rating(&[1, 2, 3], 9)?, Some(7.02));
+/// assert_eq!(rating(&[1, 2, 3], 20)?, None);
+/// # Ok::<(), puzzlelab::dice::Error>(())
+/// ```
+///
+/// # Errors
+/// With more than 100 dice, or past the work budget, which allows about 20 six-sided dice.
+pub fn rating(dice: &[i64], target: i64) -> Result<Option<f64>, Error> {
+    let rater = Rater::new(Rules::CLASSROOM, &Targets::single(target), dice.len())?;
+    Ok(rater.rating(dice, target)?.map(|rating| f64::from(rating.hundredths()) / 100.0))
 }

@@ -1,6 +1,7 @@
 //! Rows of dice as text.
 
 use super::Error;
+use crate::text::typed::{NotANumber, whole_number};
 
 /// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
 pub struct Bracketed<'a>(pub &'a [i64]);
@@ -15,12 +16,48 @@ impl std::fmt::Display for Bracketed<'_> {
     }
 }
 
-/// Reads `1 2 3`, `1,2,3`, `[1 2 3]` or `{1, 2, 3}`.
-pub fn parse_dice(text: &str) -> Result<Vec<i64>, Error> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;[]{}()".contains(c));
-    let read = |word: &str| {
-        crate::text::typed::whole_number(word)
-            .map_err(|cause| Error::BadInput(format!("{cause}; write dice like 1 2 3")))
+/// `text` with the full-width forms of East Asian keyboards as their plain twins.
+pub(super) fn plain(text: &str) -> String {
+    let plain_twin = |character: char| match character {
+        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
+        '、' => ',',
+        '。' => '.',
+        '【' => '[',
+        '】' => ']',
+        '‐' | '‑' | '—' => '-',
+        _ => character,
     };
+    text.chars().map(plain_twin).collect()
+}
+
+/// The number that a playing card's letter stands for.
+pub(super) fn card(word: &str) -> Option<i64> {
+    match word {
+        "A" | "a" => Some(1),
+        "J" | "j" => Some(11),
+        "Q" | "q" => Some(12),
+        "K" | "k" => Some(13),
+        _ => None,
+    }
+}
+
+/// Reads `1 2 3`, `1,2,3`, `[1 2 3]`, `{1, 2, 3}` or `A J Q K`.
+pub fn parse_dice(text: &str) -> Result<Vec<i64>, Error> {
+    parse_list(text, |word| card(word).map_or_else(|| whole_number(word), Ok))
+        .map_err(|cause| Error::BadInput(format!("{cause}; write dice like 1 2 3")))
+}
+
+/// Reads operator codes, which are listed like dice.
+pub fn parse_codes(text: &str) -> Result<Vec<i64>, Error> {
+    parse_list(text, whole_number)
+        .map_err(|cause| Error::BadInput(format!("{cause}; write codes like 1,3")))
+}
+
+fn parse_list(
+    text: &str,
+    read: impl Fn(&str) -> Result<i64, NotANumber>,
+) -> Result<Vec<i64>, NotANumber> {
+    let text = plain(text);
+    let words = text.split(|c: char| c.is_whitespace() || ",;[]{}()".contains(c));
     words.filter(|word| !word.is_empty()).map(read).collect()
 }

@@ -58,13 +58,18 @@ impl Operator {
     /// Reads the operator that starts lower-case `text`, and returns the rest.
     pub fn strip(text: &str) -> Option<(Self, &str)> {
         use Operator::*;
-        const TYPED: [(&str, Operator); 7] = [
+        const TYPED: [(&str, Operator); 12] = [
             ("−", Subtract),
             ("–", Subtract),
             ("×", Multiply),
             ("x", Multiply),
             ("·", Multiply),
+            ("∗", Multiply),
+            ("⋅", Multiply),
+            ("✕", Multiply),
             ("÷", Divide),
+            ("∕", Divide),
+            (":", Divide),
             ("mod", Remainder),
         ];
         let plain = Self::ALL.map(|operator| (operator.symbol(), operator));
@@ -104,6 +109,10 @@ impl Operators {
 
     pub fn only(self, keep: impl Fn(Operator) -> bool) -> Self {
         self.iter().filter(|&operator| keep(operator)).fold(Self(0), Self::with)
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
     }
 
     pub fn is_empty(self) -> bool {

@@ -16,7 +16,8 @@ pub fn made(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
     made
 }
 
-fn rows(rules: &Rules, dice: &[i64]) -> Vec<Vec<i64>> {
+/// Every row of `dice` that `order` and `use` allow, some more than once.
+pub fn rows(rules: &Rules, dice: &[i64]) -> Vec<Vec<i64>> {
     let mut rows = vec![vec![]];
     for &die in dice {
         let mut longer = if rules.usage == Usage::Some { rows.clone() } else { vec![] };

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::equation::Expression;
 use super::findings::{Findings, Listing, Stop};
-use super::{Operator, Rules, Usage, Value};
+use super::{Answer, Error, Operator, Rules, Targets, Usage, Value};
 
 /// The work budget: partial equations examined for one set.
 const MAX_STATES: usize = 5_000_000;
@@ -19,6 +19,15 @@ const MAX_STATES: usize = 5_000_000;
 pub fn survey(rules: &Rules, dice: &[i64], findings: &mut Findings) -> ControlFlow<Stop> {
     Search::new(rules, dice)
         .run(&mut |value, path| findings.note(value, || path.expression()).map_continue(|()| false))
+}
+
+/// The first solution of each distinct target, or else its nearest miss.
+pub fn answers(rules: &Rules, dice: &[i64], targets: &Targets) -> Result<Vec<Answer>, Error> {
+    let mut findings = Findings::with_key(targets);
+    match survey(rules, dice, &mut findings) {
+        Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
+        Break(Stop::Satisfied) | Continue(()) => Ok(findings.into_answers(rules)),
+    }
 }
 
 /// Lists the ways to make `target`.

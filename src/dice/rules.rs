@@ -8,6 +8,8 @@ use crate::text::named::named_enum;
 pub const MAX_ROW_DICE: usize = 100;
 /// The most dice in a set under any other rules.
 pub const MAX_GROUP_DICE: usize = 8;
+/// The most dice whose solutions are counted, where the rules have no codes.
+const MAX_COUNTED_DICE: usize = 5;
 
 named_enum! {
     pub enum Order {
@@ -76,6 +78,19 @@ impl Rules {
     /// Whether a list of operator codes says everything about a solution.
     pub fn has_codes(&self) -> bool {
         self.is_row() && self.usage == Usage::All
+    }
+
+    /// Whether the different solutions of `count` dice are counted.
+    pub fn counts_solutions(&self, count: usize) -> bool {
+        self.has_codes() || count <= MAX_COUNTED_DICE
+    }
+
+    /// Whether these are Countdown's rules, whatever `use` is.
+    pub(super) fn is_like_countdown(&self) -> bool {
+        self.operators == Operators::ARITHMETIC
+            && (self.order, self.grouping, self.division)
+                == (Order::Any, Grouping::Brackets, Division::Exact)
+            && self.positive_steps
     }
 
     pub fn check_count(&self, count: usize) -> Result<(), Error> {

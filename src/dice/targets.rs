@@ -139,3 +139,16 @@ impl Targets {
         (size / 64 < words as u64).then(|| first * 64 + size as usize)
     }
 }
+
+/// A binary search of ascending `targets`, which are most often one unbroken run.
+#[inline]
+pub(super) fn locate(targets: &[i64], value: i64) -> Result<usize, usize> {
+    match *targets {
+        [lowest, ..] if value < lowest => Err(0),
+        [.., highest] if value > highest => Err(targets.len()),
+        [lowest, .., highest] if highest.abs_diff(lowest) < targets.len() as u64 => {
+            Ok(value.abs_diff(lowest) as usize)
+        }
+        _ => targets.binary_search(&value),
+    }
+}

@@ -48,6 +48,29 @@ impl Value {
         (self.denominator == 1).then_some(self.numerator)
     }
 
+    pub(super) fn denominator(self) -> i64 {
+        self.denominator
+    }
+
+    /// False only if the step cannot give a whole number. This spares reducing the result.
+    #[inline]
+    pub(super) fn may_give_whole(self, operator: Operator, right: Self) -> bool {
+        let divides = |a: i64, b: i64| b.unsigned_abs().is_multiple_of(a.unsigned_abs());
+        match operator {
+            _ if self.denominator == 1 && right.denominator == 1 => true,
+            Operator::Add | Operator::Subtract => self.denominator == right.denominator,
+            Operator::Multiply => {
+                divides(self.denominator, right.numerator)
+                    && divides(right.denominator, self.numerator)
+            }
+            Operator::Divide => {
+                divides(self.denominator, right.denominator)
+                    && divides(right.numerator, self.numerator)
+            }
+            Operator::Remainder | Operator::Power | Operator::Root => true,
+        }
+    }
+
     /// The exact result of a step, before the rules restrict it.
     pub(super) fn exact(self, operator: Operator, right: Self) -> Result<Self, Illegal> {
         let (a, b) = (i128::from(self.numerator), i128::from(self.denominator));

@@ -3,10 +3,13 @@
 use std::path::Path;
 
 use clap::Args;
+use serde_json::json;
 
 use crate::config::{GameSettings, Section};
-use crate::dice::Equation;
+use crate::console::warn;
+use crate::dice::{Answer, Bracketed, Equation, Rules};
 use crate::failure::{Failure, Result};
+use crate::text::typed::whole_number;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -70,6 +73,65 @@ impl RuleFlags {
         ];
         GameSettings::read(&Section::from_flags(self.supply.flags().into_iter().chain(flags)))
     }
+}
+
+/// A target and its dice.
+#[derive(Args)]
+pub struct Problem {
+    /// The number to make
+    #[arg(value_parser = whole_number)]
+    pub target: i64,
+    /// The dice, such as 1 2 3 or A J Q K
+    #[arg(required = true)]
+    dice: Vec<String>,
+}
+
+impl Problem {
+    /// Reads the dice, and warns if the target looks like the first of them.
+    pub fn read_dice(&self, flags: &RuleFlags, settings: &GameSettings) -> Result<Vec<i64>> {
+        let dice = read_dice(&self.dice, settings)?;
+        let GameSettings { preset, game, .. } = settings;
+        if flags.supply.rules.is_some()
+            && dice.len() + 1 == preset.count()
+            && game.supply.face_of(self.target).is_some()
+        {
+            let usual = match game.targets.values() {
+                [only] => only.to_string(),
+                _ => "TARGET".into(),
+            };
+            warn(format!(
+                "--rules {preset} is played with {} numbers, but {target} was taken as the target, \
+                 which leaves only {}; if {target} is one of the numbers, put the target first: {usual} {target} {}",
+                preset.count(),
+                dice.len(),
+                self.dice.join(" "),
+                target = self.target,
+            ));
+        }
+        Ok(dice)
+    }
+
+    /// The problem and its answer as JSON, with the names of the tables' columns.
+    pub fn object(&self, dice: &[i64], rules: &Rules, answer: &Answer) -> serde_json::Value {
+        let (equation, nearest) = match answer {
+            Answer::Solved(equation) => (Some(equation), None),
+            Answer::Missed { nearest } => (None, *nearest),
+        };
+        json!({
+            "dice_count": dice.len(),
+            "dice": dice,
+            "target": self.target,
+            "solvable": equation.is_some(),
+            "solution": equation.map(|equation| format!("{equation} = {}", self.target)),
+            "codes": equation.filter(|_| rules.has_codes()).map(Equation::codes),
+            "nearest": nearest,
+        })
+    }
+}
+
+/// Dice as they are typed: `1 2 3`.
+pub fn spaced(dice: &[i64]) -> String {
+    Bracketed(dice).to_string().trim_matches(['[', ']']).into()
 }
 
 /// Joins arguments that the shell split, and explains a `*` that it replaced with file names.

@@ -1,9 +1,17 @@
 //! The left side of an equation, as written: dice, operators and brackets.
 
 mod expression;
+mod form;
 mod parse;
+mod signs;
+mod step;
+mod structure;
+mod working;
 
-pub use expression::{Expression, Shape};
+pub use expression::Expression;
+pub use form::Form;
+pub use step::{Breach, Operation, Step};
+pub use working::{Reading, Slip, Working};
 
 use super::{Error, Operator, Rules, Value};
 
@@ -11,6 +19,8 @@ use super::{Error, Operator, Rules, Value};
 enum Token {
     Die(i64),
     Operator(Operator),
+    /// A minus sign before a bracket or a card.
+    Negate,
     Open,
     Close,
 }
@@ -46,21 +56,43 @@ impl Equation {
         Ok(Self(tokens))
     }
 
+    /// Writes `expression` so that it reads back with the very same steps.
+    pub(super) fn write_exactly(expression: &Expression, rules: &Rules) -> Self {
+        let mut equation = Self(Vec::new());
+        expression.write(rules.grouping, &mut equation.0);
+        equation
+    }
+
     /// Writes `expression` with only the brackets that it needs: taking any pair away would
     /// change its value or make a step illegal.
     pub(super) fn write(expression: &Expression, rules: &Rules) -> Self {
-        let mut equation = Self(Vec::new());
-        expression.write(rules.grouping, &mut equation.0);
+        Self::write_keeping(expression, rules, |read| read.evaluate(rules).ok())
+    }
+
+    /// Like [`Self::write`], but also keeps the brackets without which it is another solution.
+    pub(super) fn write_in_form(expression: &Expression, rules: &Rules) -> Self {
+        Self::write_keeping(expression, rules, |read| {
+            read.evaluate(rules).ok().map(|value| (value, Form::of(read, rules)))
+        })
+    }
+
+    fn write_keeping<T: PartialEq>(
+        expression: &Expression,
+        rules: &Rules,
+        meaning: impl Fn(&Expression) -> T,
+    ) -> Self {
+        let mut equation = Self::write_exactly(expression, rules);
         if equation.0.contains(&Token::Open) {
-            let value = expression.evaluate(rules).ok();
-            while let Some(plainer) = equation.with_one_bracket_pair_less(rules, value) {
+            let meant = meaning(expression);
+            let is_same = |plainer: &Self| meaning(&plainer.structure(rules.grouping)) == meant;
+            while let Some(plainer) = equation.with_one_bracket_pair_less(is_same) {
                 equation = plainer;
             }
         }
         equation
     }
 
-    fn with_one_bracket_pair_less(&self, rules: &Rules, value: Option<Value>) -> Option<Self> {
+    fn with_one_bracket_pair_less(&self, is_same: impl Fn(&Self) -> bool) -> Option<Self> {
         let mut opened = Vec::new();
         for (place, token) in self.0.iter().enumerate() {
             match token {
@@ -69,7 +101,7 @@ impl Equation {
                     let mut plainer = self.clone();
                     plainer.0.remove(place);
                     plainer.0.remove(opened.pop()?);
-                    if plainer.expression(rules).ok()?.evaluate(rules).ok() == value {
+                    if is_same(&plainer) {
                         return Some(plainer);
                     }
                 }
@@ -80,8 +112,14 @@ impl Equation {
     }
 
     pub fn evaluate(&self, rules: &Rules) -> Result<Value, Error> {
-        let evaluated = self.expression(rules)?.evaluate(rules);
-        evaluated.map_err(|step| Error::IllegalStep(step.to_string()))
+        Ok(self.expression(rules)?.evaluate(rules)?)
+    }
+
+    /// The steps in the order of working, each like `3 - (8/3) = 1/3`.
+    pub fn steps(&self, rules: &Rules) -> Result<Vec<String>, Error> {
+        let mut steps = Vec::new();
+        self.expression(rules)?.work_out(rules, &mut |step| steps.push(step.to_string()))?;
+        Ok(steps)
     }
 
     pub fn dice(&self) -> Vec<i64> {
@@ -99,10 +137,14 @@ impl Equation {
 
 impl std::fmt::Display for Equation {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.0.iter().try_for_each(|token| match token {
+        let is_negated = |place: usize| self.0[..place].ends_with(&[Token::Negate]);
+        self.0.iter().enumerate().try_for_each(|(place, token)| match token {
+            // Without the brackets, the sign would read back as part of the die.
+            Token::Die(die) if is_negated(place) => write!(f, "({die})"),
             Token::Die(die @ ..0) => write!(f, "({die})"),
             Token::Die(die) => write!(f, "{die}"),
             Token::Operator(operator) => write!(f, " {} ", operator.symbol()),
+            Token::Negate => f.write_str("-"),
             Token::Open => f.write_str("("),
             Token::Close => f.write_str(")"),
         })

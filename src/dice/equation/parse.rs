@@ -1,19 +1,27 @@
-//! Text to tokens, and tokens to an expression under a rule of grouping.
+//! Text to tokens.
 
-use super::{Equation, Expression, Token};
+use super::{Equation, Token};
+use crate::dice::notation::{card, plain};
 use crate::dice::operator::Binding;
-use crate::dice::{Error, Grouping, Operator, Rules};
+use crate::dice::{Error, Operator, Rules};
 use crate::text::typed::{excerpt, whole_number};
 
 const MAX_NESTING: usize = 100;
+const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+const OPENING: [char; 3] = ['(', '[', '{'];
 
 fn bad(message: impl Into<String>) -> Error {
     Error::BadInput(message.into())
 }
 
-/// Reads the number, perhaps signed, that starts `text`.
+/// Reads the card, or the number, perhaps signed, that starts `text`.
 fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
-    let unsigned = text.strip_prefix(['-', '−', '–']).unwrap_or(text);
+    if let Some(die) = text.get(..1).and_then(card)
+        && (!text[1..].starts_with(char::is_alphabetic) || Operator::strip(&text[1..]).is_some())
+    {
+        return Some(Ok((die, &text[1..])));
+    }
+    let unsigned = text.strip_prefix(MINUS_SIGNS).unwrap_or(text);
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = &text[..text.len() - rest.len()];
     (rest.len() < unsigned.len())
@@ -21,26 +29,29 @@ fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
 }
 
 impl Equation {
-    /// Reads the left side of an equation.
+    /// Reads one side of an equation.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let lower = text.to_lowercase();
+        let lower = plain(text).to_lowercase();
         let mut tokens = Vec::new();
         let mut depth = 0;
+        let mut after_bracket = false;
         let mut rest = lower.trim_start();
         loop {
             let wants_die = !matches!(tokens.last(), Some(Token::Die(_) | Token::Close));
+            let follows_bracket = std::mem::take(&mut after_bracket);
             if wants_die && let Some(number) = strip_number(rest) {
                 let (die, after) = number?;
                 tokens.push(Token::Die(die));
                 rest = after;
-            } else if wants_die && let Some(after) = rest.strip_prefix(['(', '[', '{']) {
+            } else if wants_die && let Some(after) = rest.strip_prefix(OPENING) {
                 depth += 1;
-                if depth > MAX_NESTING {
-                    return Err(bad(format!(
-                        "brackets are nested more than {MAX_NESTING} deep; remove some"
-                    )));
-                }
                 tokens.push(Token::Open);
+                rest = after;
+            } else if wants_die
+                && tokens.last() != Some(&Token::Negate)
+                && let Some(after) = rest.strip_prefix(MINUS_SIGNS)
+            {
+                tokens.push(Token::Negate);
                 rest = after;
             } else if !wants_die && let Some((operator, after)) = Operator::strip(rest) {
                 tokens.push(Token::Operator(operator));
@@ -50,6 +61,7 @@ impl Equation {
                 && let Some(after) = rest.strip_prefix([')', ']', '}'])
             {
                 depth -= 1;
+                after_bracket = true;
                 // Brackets round one die, as in `(-3)`, group nothing and suit any rules.
                 match tokens[..] {
                     [.., Token::Open, Token::Die(_)] => drop(tokens.remove(tokens.len() - 2)),
@@ -57,9 +69,18 @@ impl Equation {
                 }
                 rest = after;
             } else if !wants_die && depth == 0 && rest.is_empty() {
-                let equation = Self(tokens);
-                Rules::CLASSROOM.check_count(equation.dice().len())?;
-                return Ok(equation);
+                return Self(tokens).within_limits();
+            } else if !wants_die
+                && (rest.starts_with(OPENING) || follows_bracket && strip_number(rest).is_some())
+            {
+                if ends_in_divisor(&tokens) {
+                    return Err(bad(format!(
+                        "it is not clear whether {:?} multiplies or is part of the divisor; \
+                         write * before it, or add brackets",
+                        excerpt(rest)
+                    )));
+                }
+                tokens.push(Token::Operator(Operator::Multiply));
             } else {
                 let column = lower.chars().count() - rest.chars().count() + 1;
                 let wanted = match (wants_die, depth) {
@@ -78,64 +99,35 @@ impl Equation {
         }
     }
 
-    pub(in crate::dice) fn expression(&self, rules: &Rules) -> Result<Expression, Error> {
+    /// Refuses more dice, or deeper brackets, than an equation may have.
+    fn within_limits(self) -> Result<Self, Error> {
+        let mut depth = 0;
         for token in &self.0 {
-            match token {
-                Token::Operator(operator) if !rules.operators.contains(*operator) => {
-                    return Err(bad(format!(
-                        "{} (code {}) is not among these rules' operators, {}; change `operators` \
-                         or `rules`",
-                        operator.symbol(),
-                        operator.code(),
-                        rules.operators
-                    )));
-                }
-                Token::Open if rules.grouping != Grouping::Brackets => {
-                    return Err(bad(format!(
-                        "brackets are not allowed where grouping is {}; remove them, or set \
-                         `grouping` to brackets",
-                        rules.grouping
-                    )));
-                }
-                _ => {}
+            depth += usize::from(*token == Token::Open);
+            depth -= usize::from(*token == Token::Close);
+            if depth > MAX_NESTING {
+                return Err(bad(format!(
+                    "brackets are nested more than {MAX_NESTING} deep; remove some"
+                )));
             }
         }
-        Ok(Reader { rest: &self.0, grouping: rules.grouping }.steps(None))
+        Rules::CLASSROOM.check_count(self.dice().len()).map(|()| self)
     }
 }
 
-/// Reads tokens that are known to be well formed.
-struct Reader<'a> {
-    rest: &'a [Token],
-    grouping: Grouping,
-}
-
-impl Reader<'_> {
-    /// Reads the right side of an operator of binding `after`, or a whole expression.
-    fn steps(&mut self, after: Option<Binding>) -> Expression {
-        let mut left = self.operand();
-        while let [Token::Operator(operator), rest @ ..] = self.rest {
-            let binding = operator.binding();
-            let goes_first = after.is_none()
-                || (self.grouping != Grouping::LeftToRight
-                    && (Some(binding) > after || binding == Binding::Power));
-            if !goes_first {
-                break;
+/// Whether the operand that ends `tokens` divides what stands before it.
+fn ends_in_divisor(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    for token in tokens.iter().rev() {
+        match token {
+            Token::Close => depth += 1,
+            Token::Open if depth == 0 => break,
+            Token::Open => depth -= 1,
+            Token::Operator(operator) if depth == 0 && operator.binding() != Binding::Power => {
+                return matches!(operator, Operator::Divide | Operator::Remainder);
             }
-            self.rest = rest;
-            left = Expression::step(left, *operator, self.steps(Some(binding)));
+            _ => {}
         }
-        left
     }
-
-    fn operand(&mut self) -> Expression {
-        let first = self.rest[0];
-        self.rest = &self.rest[1..];
-        if let Token::Die(die) = first {
-            return Expression::Die(die);
-        }
-        let inner = self.steps(None);
-        self.rest = &self.rest[1..];
-        inner
-    }
+    false
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::cache::Cache;
 use super::group::Group;
 use crate::dice::targets::Layout;
-use crate::dice::{Division, Grouping, Operators, Order, Rules, Targets, Usage};
+use crate::dice::{Order, Rules, Targets, Usage};
 
 /// Values below this are gathered in a bit set, which sorts them for free.
 const SMALL: u32 = 1 << 17;
@@ -35,10 +35,7 @@ struct Values {
 impl Countdown {
     /// The fast path for sets of `count` of these `faces`, if the settings suit it.
     pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
-        let suits = rules.operators == Operators::ARITHMETIC
-            && (rules.order, rules.grouping, rules.division)
-                == (Order::Any, Grouping::Brackets, Division::Exact)
-            && rules.positive_steps
+        let suits = rules.is_like_countdown()
             && count > 1
             && matches!(targets.layout(), Layout::BySize { .. });
         let highest = u32::try_from(targets.highest()).ok().filter(|_| suits)?;

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Part, SplitSearch, Work};
+use super::{Part, SplitSearch, Work, joins, wholes};
 use crate::dice::Value;
-use crate::dice::equation::Expression;
+use crate::dice::equation::{Expression, Form};
 use crate::dice::findings::{Listing, Stop};
 
 /// Building and comparing an expression takes about as long as this many steps.
@@ -16,11 +16,11 @@ const STEPS_PER_EXPRESSION: u64 = 40;
 impl SplitSearch {
     /// Lists the ways to make `target`, with the fewest dice first.
     pub fn list(&self, dice: &[i64], target: i64, listing: &mut Listing) -> ControlFlow<Stop> {
-        // Tidying brackets merges some ways, so each part keeps more than the list can show.
+        // Different ways of a part may give one solution, so each part keeps more than the list can show.
         let most = listing.limit().saturating_mul(4).saturating_add(1_000);
         let mut lister =
             Lister { work: Work::new(self), known: FxHashMap::default(), most, cut_short: false };
-        for part in self.wholes(dice) {
+        for part in wholes(&self.rules, dice) {
             lister.each_way(part, target.into(), &mut |way| listing.add(&way))?;
         }
         listing.cut_short |= lister.cut_short;
@@ -48,7 +48,7 @@ impl Lister<'_> {
         {
             visit(Expression::Die(die))?;
         }
-        for join in splits.joins(part) {
+        for join in joins(&splits.rules, part) {
             let sides = self.work.sides(&join)?;
             splits.each_step(&sides, join.operators, |made, operator, [i, j]| {
                 if made == value {
@@ -67,7 +67,7 @@ impl Lister<'_> {
         Continue(())
     }
 
-    /// One way of each shape for `part` to make `value`.
+    /// One way of each form for `part` to make `value`.
     fn ways(&mut self, part: Part, value: Value) -> ControlFlow<Stop, Rc<[Expression]>> {
         if let Some(known) = self.known.get(&(part, value)) {
             return Continue(known.clone());
@@ -75,9 +75,9 @@ impl Lister<'_> {
         let rules = self.work.splits.rules;
         let most = self.most;
         let mut ways = Vec::new();
-        let mut shapes = FxHashSet::default();
+        let mut forms = FxHashSet::default();
         let flow = self.each_way(part, value, &mut |way| {
-            ways.extend(shapes.insert(way.shape(&rules)).then_some(way));
+            ways.extend(forms.insert(Form::of(&way, &rules)).then_some(way));
             if ways.len() < most { Continue(()) } else { ControlFlow::Break(Stop::Satisfied) }
         });
         match flow {

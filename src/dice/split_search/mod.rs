@@ -7,9 +7,11 @@
 mod cache;
 mod countdown;
 mod group;
+mod joins;
 mod listing;
 
 pub use countdown::Countdown;
+pub use joins::{Join, Part, joins, wholes};
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -17,26 +19,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cache::Cache;
-use self::group::Group;
 use super::equation::Expression;
 use super::findings::{Findings, Stop};
-use super::operator::Binding;
-use super::{Grouping, Operator, Operators, Order, Rules, Usage, Value};
+use super::{Operator, Operators, Rules, Value};
 
 /// The work budget for one set: steps tried, and values of its groups held.
 const MAX_STEPS: u64 = 60_000_000;
 const MAX_VALUES: usize = 4_000_000;
-
-/// A group, and the loosest operator that may come last in it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Part(Group, Binding);
-
-/// One kind of last step.
-struct Join {
-    left: Part,
-    operators: Operators,
-    right: Part,
-}
 
 /// Every value that a part makes, each with one way to make it.
 #[derive(Default)]
@@ -82,11 +71,11 @@ impl SplitSearch {
     /// Meets every value that `dice` make, with the fewest dice first.
     pub fn survey(&self, dice: &[i64], findings: &mut Findings) -> ControlFlow<Stop> {
         let mut work = Work::new(self);
-        for part in self.wholes(dice) {
+        for part in wholes(&self.rules, dice) {
             if let &[die] = part.0.dice() {
                 findings.note(die.into(), || Expression::Die(die))?;
             }
-            for join in self.joins(part) {
+            for join in joins(&self.rules, part) {
                 let sides = work.sides(&join)?;
                 self.each_step(&sides, join.operators, |value, operator, places| {
                     findings.note(value, || joined(&sides, operator, places))
@@ -94,57 +83,6 @@ impl SplitSearch {
             }
         }
         Continue(())
-    }
-
-    /// The selections of `dice` that a whole equation may use.
-    fn wholes(&self, dice: &[i64]) -> impl Iterator<Item = Part> + use<> {
-        let all = Group::new(dice, self.rules.order);
-        let groups = if self.rules.usage == Usage::All { vec![all] } else { all.selections() };
-        groups.into_iter().map(|group| Part(group, Binding::Sum))
-    }
-
-    /// The last steps of a part. Even splits come first: they need only small groups, and often
-    /// make every target before a large group has to be built.
-    fn joins(&self, Part(group, loosest): Part) -> Vec<Join> {
-        let Rules { operators, order, grouping, .. } = self.rules;
-        let mut joins = Vec::new();
-        for (left, right) in group.splits(order) {
-            let mut allow = |left_binding, operators: Operators, right_binding| {
-                if !operators.is_empty() {
-                    joins.push(Join {
-                        left: Part(left, left_binding),
-                        operators,
-                        right: Part(right, right_binding),
-                    });
-                }
-            };
-            let binding = |binding| {
-                operators.only(|operator| operator.binding() == binding && binding >= loosest)
-            };
-            match grouping {
-                Grouping::LeftToRight if right.len() > 1 => {}
-                // The mirror image of this split makes the same sums and products.
-                Grouping::Brackets if order == Order::Any && left < right => {
-                    let ordered = operators
-                        .only(|operator| !matches!(operator, Operator::Add | Operator::Multiply));
-                    allow(Binding::Sum, ordered, Binding::Sum);
-                }
-                Grouping::LeftToRight | Grouping::Brackets => {
-                    allow(Binding::Sum, operators, Binding::Sum)
-                }
-                Grouping::Precedence => {
-                    allow(Binding::Sum, binding(Binding::Sum), Binding::Product);
-                    allow(Binding::Product, binding(Binding::Product), Binding::Power);
-                    if left.len() == 1 {
-                        allow(Binding::Power, binding(Binding::Power), Binding::Power);
-                    }
-                }
-            }
-        }
-        joins.sort_by_key(|join| {
-            (join.left.0.len().abs_diff(join.right.0.len()), std::cmp::Reverse(join.left.0))
-        });
-        joins
     }
 
     #[inline]
@@ -194,7 +132,7 @@ impl<'a> Work<'a> {
     fn sides(&mut self, join: &Join) -> ControlFlow<Stop, [Arc<Made>; 2]> {
         let sides = [self.made(join.left)?, self.made(join.right)?];
         let pairs = sides[0].values.len() as u64 * sides[1].values.len() as u64;
-        self.charge(pairs * join.operators.iter().count() as u64)?;
+        self.charge(pairs * join.operators.len() as u64)?;
         Continue(sides)
     }
 
@@ -202,7 +140,7 @@ impl<'a> Work<'a> {
         if let Some(made) = self.parts.get(&part) {
             return Continue(made.clone());
         }
-        let joins = self.splits.joins(part);
+        let joins = joins(&self.splits.rules, part);
         let mut sides = Vec::with_capacity(joins.len());
         for join in &joins {
             sides.push(self.sides(join)?);

@@ -72,7 +72,9 @@ fn solvers_equal_brute_force_under_random_rules() {
         let target = random.int(0..=12);
         let listing = solver.solutions(&dice, target, 50).unwrap();
         assert_eq!(listing.equations.is_empty(), !made.contains_key(&target));
-        listing.equations.iter().for_each(|equation| check_equation(&rules, equation, target));
+        for equation in &listing.equations {
+            assert_eq!(value(&rules, &equation.to_string()), Ok(target.to_string()));
+        }
         assert_eq!(
             listing.equations.iter().map(Equation::to_string).collect::<BTreeSet<_>>().len(),
             listing.equations.len()

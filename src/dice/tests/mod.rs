@@ -1,10 +1,14 @@
 //! Known answers, and the readers of typed text.
 
 mod against_references;
+mod checking;
+mod every_equation;
+mod rating;
 
 use super::*;
 use crate::testing::{Random, expected};
 use crate::text::named::Named;
+use crate::verdict::Verdict;
 
 fn numbers(text: &str) -> Vec<i64> {
     parse_dice(text).unwrap()

@@ -1,0 +1,60 @@
+//! `dice eval`.
+
+use clap::Args;
+use serde_json::json;
+
+use super::input::{RuleFlags, joined};
+use crate::cli::Exit;
+use crate::console::{print, tell};
+use crate::dice::{self, Reading, Slip, Working, parse_codes, parse_dice};
+use crate::failure::{Failure, Result};
+
+#[derive(Args)]
+pub struct Eval {
+    /// An equation or its steps in quotes, perhaps with "= VALUE" to check; or, with --codes, just the dice
+    #[arg(required = true)]
+    equation: Vec<String>,
+    /// The operators by code, such as 1,3: + 1, - 2, * 3, / 4, % 5, ^ 6, root 7
+    #[arg(long, value_name = "LIST")]
+    codes: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Eval {
+    pub(super) fn run(self) -> Result<Exit> {
+        let text = joined(&self.equation)?;
+        let settings = self.rules.read(&None)?;
+        let working = match &self.codes {
+            Some(codes) => {
+                let (dice, claim) = text.split_once('=').unwrap_or((&text, ""));
+                let codes = parse_codes(codes).map_err(|error| Failure::at("--codes", error))?;
+                Working::from_codes(&parse_dice(dice)?, &codes, claim)?
+            }
+            None => Working::parse(&text)?,
+        };
+        let rules = settings.game.rules;
+        let Reading { equation, value, slip } = working.read(&rules).map_err(dice::Error::from)?;
+        settings.check_supply(&equation.dice()).map_err(Failure::new)?;
+        if self.json {
+            let number =
+                value.whole().map_or_else(|| json!(value.to_string()), |whole| json!(whole));
+            let codes = rules.has_codes().then(|| equation.codes());
+            print(
+                json!({ "dice": equation.dice(), "codes": codes, "solution": format!("{equation} = {value}"), "value": number }),
+            )?;
+        } else {
+            print(value)?;
+        }
+        match slip {
+            Some(Slip { equation, value, claim }) => {
+                tell(format!("{equation} is {value} under these rules, not {claim}"));
+                Ok(Exit::NoSolution)
+            }
+            None => Ok(Exit::Done),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Marking one answer to one problem.
+
+use super::equation::{Reading, Slip};
+use super::notation::{parse_codes, plain};
+use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
+use crate::text::words::{counted, listed};
+use crate::verdict::Verdict;
+
+/// Far more than the steps of 100 dice take.
+const MAX_ANSWER_BYTES: usize = 10_000;
+const NO_SOLUTION: [&str; 6] =
+    ["no solution", "no solutions", "unsolvable", "impossible", "null", "none"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Checked {
+    pub verdict: Verdict,
+    /// Why, in a few words. Empty where there is nothing to add.
+    pub note: String,
+}
+
+impl Checked {
+    fn new(verdict: Verdict, note: impl Into<String>) -> Self {
+        Self { verdict, note: note.into() }
+    }
+}
+
+/// Marks `answer`: an equation, steps, a list of codes where the rules have codes, or "no solution".
+///
+/// # Errors
+/// Only if the answer is "no solution", and the dice are too many to tell.
+pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Checked, Error> {
+    let answer = answer.trim();
+    if answer.len() > MAX_ANSWER_BYTES {
+        return Ok(Checked::new(Verdict::Unreadable, "too long to be an answer"));
+    }
+    let answer = plain(answer).to_lowercase();
+    // Moodle exports an unanswered question as a hyphen.
+    if matches!(&*answer, "" | "-") {
+        return Ok(Checked::new(Verdict::Missing, ""));
+    }
+    let words: Vec<&str> = answer.trim_matches(['.', '!', '"']).split_whitespace().collect();
+    if NO_SOLUTION.contains(&&*words.join(" ")) {
+        let solver = Solver::for_dice(*rules, Targets::single(target), dice)?;
+        return Ok(match solver.unsolvable(dice)? {
+            0 => Checked::new(Verdict::Wrong, "there is a solution"),
+            _ => Checked::new(Verdict::Valid, ""),
+        });
+    }
+    let problem = Problem { rules, dice, target };
+    let working = match problem.codes_in(&answer) {
+        Some(codes) if codes.len() + 1 != dice.len() => {
+            let needed = dice.len().saturating_sub(1);
+            let note = format!("has {}, not {needed}", counted(codes.len(), "code"));
+            return Ok(Checked::new(Verdict::Wrong, note));
+        }
+        Some(codes) => Working::from_codes(dice, &codes, ""),
+        None => Working::parse(&answer),
+    };
+    Ok(match working {
+        Ok(working) => problem.mark(&working),
+        Err(error) => {
+            let message = error.to_string();
+            let cause = message.rsplit_once("; ").map_or(&*message, |(cause, _fix)| cause);
+            Checked::new(Verdict::Unreadable, cause)
+        }
+    })
+}
+
+struct Problem<'a> {
+    rules: &'a Rules,
+    dice: &'a [i64],
+    target: i64,
+}
+
+impl Problem<'_> {
+    /// The answer as codes, if the rules have them and it is a bare list of numbers.
+    fn codes_in(&self, answer: &str) -> Option<Vec<i64>> {
+        let list = answer.strip_prefix("codes:").unwrap_or(answer).trim();
+        let list = list.trim_start_matches(['[', '{', '(']).trim_end_matches([']', '}', ')']);
+        let is_list =
+            list.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",;".contains(c));
+        let codes = parse_codes(list).ok().filter(|_| is_list && self.rules.has_codes())?;
+        // One die is a whole equation.
+        (self.dice.len() > 1 || codes.is_empty()).then_some(codes)
+    }
+
+    /// Valid if any reading is a solution; otherwise wrong, for the fault of the plainest.
+    fn mark(&self, working: &Working) -> Checked {
+        let mut first_fault = None;
+        for reading in working.readings(self.rules) {
+            match reading.map_err(|breach| breach.note()).and_then(|read| self.solution(&read)) {
+                Ok(solution) if self.has_earlier_solution(&solution) => {
+                    return Checked::new(Verdict::Valid, "not the first solution");
+                }
+                Ok(_) => return Checked::new(Verdict::Valid, ""),
+                Err(fault) => first_fault = first_fault.or(Some(fault)),
+            }
+        }
+        Checked::new(Verdict::Wrong, first_fault.unwrap_or_default())
+    }
+
+    /// The solution that a reading amounts to, or else its fault.
+    fn solution(&self, reading: &Reading) -> Result<Equation, String> {
+        let misses = reading.value != self.target.into();
+        // To say that a miss equals the target is no fault of its own.
+        let is_cause = |slip: &&Slip| !misses || slip.claim != self.target.into();
+        if let Some(slip) = reading.slip.as_ref().filter(is_cause) {
+            return Err(format!("{} is {}, not {}", slip.equation, slip.value, slip.claim));
+        }
+        let expression = reading.equation.expression(self.rules).map_err(|breach| breach.note())?;
+        let equation = expression
+            .without_signs(self.rules, self.dice)
+            .ok_or("needs a minus sign that is not between two numbers")?;
+        self.check_dice(&equation.dice())?;
+        if misses { Err(format!("makes {}", reading.value)) } else { Ok(equation) }
+    }
+
+    fn check_dice(&self, used: &[i64]) -> Result<(), String> {
+        let mut unused = self.dice.to_vec();
+        for die in used {
+            match unused.iter().position(|other| other == die) {
+                Some(place) => drop(unused.remove(place)),
+                None if self.dice.contains(die) => return Err(format!("uses {die} too often")),
+                None => return Err(format!("uses {die}, which is not there")),
+            }
+        }
+        if self.rules.usage == Usage::All && !unused.is_empty() {
+            return Err(format!("leaves out {}", listed(unused)));
+        }
+        let mut row = self.dice.iter();
+        if self.rules.order == Order::Fixed && !used.iter().all(|die| row.any(|next| next == die)) {
+            return Err("changes the order of the dice".into());
+        }
+        Ok(())
+    }
+
+    /// Whether codes that come earlier in the dictionary are known to solve the problem too.
+    fn has_earlier_solution(&self, solution: &Equation) -> bool {
+        self.rules.has_codes()
+            && matches!(
+                row_search::answers(self.rules, self.dice, &Targets::single(self.target)).as_deref(),
+                Ok([Answer::Solved(first)]) if first != solution
+            )
+    }
+}

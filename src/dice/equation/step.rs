@@ -1,0 +1,91 @@
+//! One step of an equation, and the ways in which an equation can break the rules.
+
+use std::fmt::{Display, Formatter};
+
+use crate::dice::value::Illegal;
+use crate::dice::{Error, Grouping, Operator, Operators, Value};
+
+/// A step before it is taken.
+#[derive(Debug, Clone, Copy)]
+pub struct Operation {
+    pub left: Value,
+    pub operator: Operator,
+    pub right: Value,
+}
+
+/// A legal step.
+#[derive(Debug, Clone, Copy)]
+pub struct Step {
+    pub operation: Operation,
+    pub value: Value,
+}
+
+impl Display for Operation {
+    fn fmt(&self, f: &mut Formatter) -> std::fmt::Result {
+        let shown = |value: Value| match value.whole() {
+            Some(0..) => value.to_string(),
+            _ => format!("({value})"),
+        };
+        write!(f, "{} {} {}", shown(self.left), self.operator.symbol(), shown(self.right))
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter) -> std::fmt::Result {
+        write!(f, "{} = {}", self.operation, self.value)
+    }
+}
+
+/// Why an equation that can be read has no value under the rules.
+#[derive(Debug)]
+pub enum Breach {
+    Operator { used: Operator, allowed: Operators },
+    Brackets(Grouping),
+    Step(Operation, Illegal),
+}
+
+impl Breach {
+    /// A few words for whoever wrote the equation, and cannot change the rules.
+    pub fn note(&self) -> String {
+        match self {
+            Self::Operator { used, .. } => format!("uses {}, which is not allowed", used.symbol()),
+            Self::Brackets(Grouping::LeftToRight) => "does not work from left to right".into(),
+            Self::Brackets(_) => "needs brackets, which are not allowed".into(),
+            Self::Step(operation, cause) => {
+                let fault = match cause {
+                    Illegal::NotWhole if operation.operator == Operator::Divide => {
+                        "leaves a remainder"
+                    }
+                    Illegal::NotWhole => "is not whole",
+                    Illegal::ByZero => "divides by zero",
+                    Illegal::TooLarge => "is too large",
+                    Illegal::RemainderOfFraction => "needs whole numbers",
+                    Illegal::Irrational => "is not rational",
+                    Illegal::PowerOfZero | Illegal::NegativeBase => "has no value",
+                    Illegal::NotPositive => "is not above zero",
+                };
+                format!("{operation} {fault}")
+            }
+        }
+    }
+}
+
+impl From<Breach> for Error {
+    fn from(breach: Breach) -> Self {
+        match breach {
+            Breach::Operator { used, allowed } => Self::BadInput(format!(
+                "{} (code {}) is not among these rules' operators, {allowed}; change `operators` \
+                 or `rules`",
+                used.symbol(),
+                used.code()
+            )),
+            Breach::Brackets(grouping) => Self::BadInput(format!(
+                "brackets are not allowed where grouping is {grouping}; remove them, or set \
+                 `grouping` to brackets"
+            )),
+            Breach::Step(operation, cause) => {
+                Self::IllegalStep(format!("the step {operation} is not legal: {cause}"))
+            }
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! A whole answer as people write it: `4 * 6`, `24 = 4 * 6`, or steps such as `9-5=4, 4*6=24`.
+
+use super::{Breach, Equation, Token};
+use crate::dice::notation::{parse_codes, plain};
+use crate::dice::{Error, Operator, Rules, Value};
+use crate::text::typed::{excerpt, whole_number};
+
+/// A number in a step may be a die or an earlier result. This many such choices are tried both ways.
+const MAX_CHOICES: u32 = 8;
+/// The most numbers, operators and brackets in several steps. It bounds the depth of a reading.
+const MAX_TOKENS: usize = 1_000;
+
+/// One or more statements, of which each may use the results of those before.
+pub struct Working(Vec<Statement>);
+
+/// An equation, and what it is said to equal.
+struct Statement {
+    equation: Equation,
+    claims: Vec<Equation>,
+}
+
+/// The last statement, with the earlier results that it uses written out, and its value.
+pub struct Reading {
+    pub equation: Equation,
+    pub value: Value,
+    /// The first statement that is not true.
+    pub slip: Option<Slip>,
+}
+
+pub struct Slip {
+    pub equation: Equation,
+    pub value: Value,
+    pub claim: Value,
+}
+
+impl Working {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let text = plain(text).to_lowercase();
+        // `dice solve` prints the codes after the equation.
+        let (text, codes) = text.split_once("codes:").unwrap_or((&text, ""));
+        let steps = split_steps(text.trim_end().trim_end_matches('.'));
+        let mut statements = Vec::new();
+        for step in &steps {
+            let statement = Statement::parse(step)?;
+            if steps.len() > 1 && statement.equation.codes().is_empty() {
+                return Err(Error::BadInput(format!(
+                    "{:?} is not a step; write steps like \"9 - 5 = 4, 4 * 6 = 24\"",
+                    excerpt(step.trim())
+                )));
+            }
+            statements.push(statement);
+        }
+        if statements.iter().map(|statement| statement.equation.0.len()).sum::<usize>() > MAX_TOKENS
+            && statements.len() > 1
+        {
+            return Err(Error::BadInput("these steps are too long; give fewer".into()));
+        }
+        let operators = statements.iter().flat_map(|statement| statement.equation.codes());
+        if !codes.is_empty() && !operators.eq(parse_codes(codes)?) {
+            return Err(Error::BadInput(
+                "the codes are not those of the equation; give just one of the two".into(),
+            ));
+        }
+        Ok(Self(statements))
+    }
+
+    /// The dice joined by these `codes`, perhaps with `= VALUE` after them.
+    pub fn from_codes(dice: &[i64], codes: &[i64], claim: &str) -> Result<Self, Error> {
+        let equation = Equation::from_codes(dice, codes)?;
+        let claims = sides(claim).map(parse_side).collect::<Result<_, _>>()?;
+        Ok(Self(vec![Statement { equation, claims }]))
+    }
+
+    /// The plainest reading, which takes a number for an earlier result wherever it can.
+    pub fn read(&self, rules: &Rules) -> Result<Reading, Breach> {
+        self.read_with(rules, &mut Choices::default())
+    }
+
+    /// The plainest reading, and then the others.
+    pub fn readings(&self, rules: &Rules) -> impl Iterator<Item = Result<Reading, Breach>> {
+        let mut most_met = 0;
+        (0..).map_while(move |declined| {
+            (declined < 1 << most_met.min(MAX_CHOICES)).then(|| {
+                let mut choices = Choices { declined, met: 0 };
+                let reading = self.read_with(rules, &mut choices);
+                most_met = most_met.max(choices.met);
+                reading
+            })
+        })
+    }
+
+    fn read_with(&self, rules: &Rules, choices: &mut Choices) -> Result<Reading, Breach> {
+        let mut results = Vec::new();
+        let mut slip = None;
+        for statement in &self.0 {
+            let equation = write_out(&statement.equation, &mut results, choices);
+            let value = equation.expression(rules)?.evaluate(rules)?;
+            for claim in &statement.claims {
+                let claim = match leading_value(&claim.0) {
+                    Some((value, [])) => value,
+                    _ => claim.structure(rules.grouping).evaluate(rules)?,
+                };
+                if claim != value && slip.is_none() {
+                    slip = Some(Slip { equation: statement.equation.clone(), value, claim });
+                }
+            }
+            results.push((value, equation));
+        }
+        let (value, equation) = results.pop().expect("a working has a statement");
+        Ok(Reading { equation, value, slip })
+    }
+}
+
+impl Statement {
+    fn parse(text: &str) -> Result<Self, Error> {
+        let mut claims: Vec<Equation> = sides(text).map(parse_side).collect::<Result<_, _>>()?;
+        // The equation is the first of the sides that look least like a plain value.
+        let likeness = |side: &Equation| match leading_value(&side.0) {
+            Some((_, [])) if side.0.len() == 1 => 2,
+            Some((_, [])) => 1,
+            _ => 0,
+        };
+        let equation = match (0..claims.len()).min_by_key(|&place| likeness(&claims[place])) {
+            Some(place) => claims.remove(place),
+            None => Equation::parse("")?,
+        };
+        Ok(Self { equation, claims })
+    }
+}
+
+fn sides(text: &str) -> impl Iterator<Item = &str> {
+    text.split('=').filter(|side| !side.trim().is_empty())
+}
+
+fn parse_side(text: &str) -> Result<Equation, Error> {
+    let inside = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    match whole_number(inside.unwrap_or(text)) {
+        Ok(number) => Ok(Equation(vec![Token::Die(number)])),
+        Err(_) => Equation::parse(text),
+    }
+}
+
+/// Parts the text at commas, semicolons and line ends, and at the space in `9-5=4 8-2=6`. There is
+/// always a part.
+fn split_steps(text: &str) -> Vec<&str> {
+    let mut steps = Vec::new();
+    for mut line in text.split([',', ';', '\n', '\r']).filter(|line| !line.trim().is_empty()) {
+        while let Some((_, after)) = line.split_once('=') {
+            let result = after.trim_start();
+            let rest = result.trim_start_matches(|c: char| c.is_ascii_digit() || "-−/".contains(c));
+            let ends_in_digit =
+                result[..result.len() - rest.len()].ends_with(|c: char| c.is_ascii_digit());
+            if !ends_in_digit || !rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+                break;
+            }
+            steps.push(&line[..line.len() - rest.len()]);
+            line = rest;
+        }
+        steps.push(line);
+    }
+    // A line end inside one equation, before or after an operator, parts nothing.
+    let is_one_equation =
+        steps.len() > 1 && text.matches('=').count() < 2 && Statement::parse(text).is_ok();
+    if steps.is_empty() || is_one_equation { vec![text] } else { steps }
+}
+
+/// The fraction, or else the whole number, that starts `tokens`, and the rest of them.
+fn leading_value(tokens: &[Token]) -> Option<(Value, &[Token])> {
+    match *tokens {
+        [Token::Die(top), Token::Operator(Operator::Divide), Token::Die(bottom), ..]
+            if let Ok(fraction) = Value::from(top).exact(Operator::Divide, bottom.into())
+                && fraction.whole().is_none() =>
+        {
+            Some((fraction, &tokens[3..]))
+        }
+        [Token::Die(die), ..] => Some((die.into(), &tokens[1..])),
+        _ => None,
+    }
+}
+
+/// Says, a bit for each, which chances to use an earlier result are passed over.
+#[derive(Default)]
+struct Choices {
+    declined: u32,
+    met: u32,
+}
+
+impl Choices {
+    fn takes_next(&mut self) -> bool {
+        self.met += 1;
+        self.met > MAX_CHOICES || self.declined >> (self.met - 1) & 1 == 0
+    }
+}
+
+/// `equation` with earlier `results` in place of their values. Each is used once at most.
+fn write_out(
+    equation: &Equation,
+    results: &mut Vec<(Value, Equation)>,
+    choices: &mut Choices,
+) -> Equation {
+    let mut tokens = Vec::new();
+    let mut rest = &equation.0[..];
+    while let [first, after_first @ ..] = rest {
+        let fraction = leading_value(rest).filter(|(value, _)| value.whole().is_none());
+        let whole = leading_value(&rest[..1]).map(|(value, _)| (value, after_first));
+        let found = fraction.into_iter().chain(whole).find_map(|(value, after)| {
+            let place = results.iter().position(|result| result.0 == value && choices.takes_next());
+            Some((place?, after))
+        });
+        match found {
+            Some((place, after)) => {
+                let is_bracketed =
+                    tokens.last() == Some(&Token::Open) && after.first() == Some(&Token::Close);
+                tokens.extend((!is_bracketed).then_some(Token::Open));
+                tokens.extend(results.remove(place).1.0);
+                tokens.extend((!is_bracketed).then_some(Token::Close));
+                rest = after;
+            }
+            None => {
+                tokens.push(*first);
+                rest = after_first;
+            }
+        }
+    }
+    Equation(tokens)
+}

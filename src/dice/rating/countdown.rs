@@ -1,0 +1,180 @@
+//! The fast path for rating Countdown and its like: positive whole steps, any order, brackets.
+//!
+//! Of two positive values only the larger can have the smaller taken from it or divide it, so a
+//! join and its mirror image have four results between them. Each result's ease is
+//! `1 / sqrt(value)`, or half that, and the root is taken only after the ways to a value are summed.
+//!
+//! The groups of all dice but one hold most of the values, and meet only that die. Scores add up,
+//! so the ways to one value need not be merged first: each goes straight on to the last step, unless
+//! it is too large to come back to a target. This sums the same terms as the ledger does.
+
+use std::ops::Range;
+
+use super::ledger::Set;
+use super::plan::{Join, Node};
+use super::score::{Rating, Score};
+use crate::dice::Operator;
+
+/// More dice may pass the work budget, which only the ledger keeps.
+const DICE_COUNTS: std::ops::RangeInclusive<usize> = 3..=6;
+/// The widest span of targets that gets a slot for every value.
+const MAX_SPAN: u64 = 1 << 17;
+
+/// A value, and a score of ways to it.
+type Scored = (u64, f64);
+
+/// The rating of each of the ascending `targets`, if the rules, dice and targets suit this path.
+pub fn ratings(set: Set, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
+    let count = set.dice.len();
+    let lowest = targets[0].max(1) as u64;
+    let highest = targets[targets.len() - 1].max(1) as u64;
+    if !set.rules.is_like_countdown()
+        || !DICE_COUNTS.contains(&count)
+        || highest - lowest >= MAX_SPAN
+    {
+        return None;
+    }
+    // No value is above this product, so if it fits, no step is too large.
+    set.dice
+        .iter()
+        .try_fold(1i64, |bound, &die| bound.checked_mul(die.max(2)).filter(|_| die > 0))?;
+
+    let mut sums = Sums { lowest, slots: vec![0.0; (highest - lowest + 1) as usize] };
+    let tables = Tables::new(set, &mut sums);
+    let nodes = &set.plan.nodes;
+    let share = set.plan.shares[count];
+    for join in unordered_joins(nodes.last()?) {
+        let large = &nodes[join.left];
+        if large.dice_count + 1 < count {
+            tables.each_way(join, share, |value, score| sums.add(value, score));
+            continue;
+        }
+        let (die, _) = tables.of(join.right)[0];
+        let ceiling = highest.saturating_mul(die).saturating_add(die);
+        let own_share = if large.is_whole { set.plan.shares[count - 1] } else { 0.0 };
+        for inner in unordered_joins(large) {
+            tables.each_way(
+                inner,
+                1.0,
+                #[inline(always)]
+                |value, score| {
+                    if value <= ceiling {
+                        sums.add(value, score * own_share);
+                        let score = score * share / root(value);
+                        each_result(value, die, score, 1.0, |value, score| sums.add(value, score));
+                    }
+                },
+            );
+        }
+    }
+    let rating = |&target: &i64| {
+        let sum = *sums
+            .slots
+            .get((target as u64).wrapping_sub(lowest) as usize)
+            .filter(|_| target > 0)?;
+        (sum > 0.0).then(|| Score::from(sum / root(target as u64)).rating())
+    };
+    Some(targets.iter().map(rating).collect())
+}
+
+/// For each value in the targets' span, its mean score times its root.
+struct Sums {
+    lowest: u64,
+    slots: Vec<f64>,
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add(&mut self, value: u64, score: f64) {
+        let slot = value.wrapping_sub(self.lowest);
+        if slot < self.slots.len() as u64 {
+            self.slots[slot as usize] += score;
+        }
+    }
+}
+
+/// The values, ascending and with their scores, of each node that lacks two dice or more.
+struct Tables {
+    scored: Vec<Scored>,
+    ranges: Vec<Range<usize>>,
+}
+
+impl Tables {
+    /// Also adds to `sums` the solutions that these nodes hold.
+    fn new(set: Set, sums: &mut Sums) -> Self {
+        let nodes = &set.plan.nodes;
+        let mut tables =
+            Self { scored: Vec::with_capacity(64), ranges: Vec::with_capacity(nodes.len()) };
+        let mut ways: Vec<Scored> = Vec::new();
+        for node in nodes {
+            ways.clear();
+            if let Some(place) = node.die {
+                // A die is no step, and scores 1 whatever its size.
+                let die = set.dice[place] as u64;
+                ways.push((die, root(die)));
+            } else if node.dice_count + 2 <= set.dice.len() {
+                for join in unordered_joins(node) {
+                    tables.each_way(join, 1.0, |value, score| ways.push((value, score)));
+                }
+                // A stable sort fixes the order of the sums.
+                ways.sort_by_key(|&(value, _)| value);
+            }
+            let first = tables.scored.len();
+            for same in ways.chunk_by(|a, b| a.0 == b.0) {
+                let value = same[0].0;
+                let sum: f64 = same.iter().map(|&(_, score)| score).sum();
+                if node.is_whole {
+                    sums.add(value, sum * set.plan.shares[node.dice_count]);
+                }
+                tables.scored.push((value, sum / root(value)));
+            }
+            tables.ranges.push(first..tables.scored.len());
+        }
+        tables
+    }
+
+    fn of(&self, node: usize) -> &[Scored] {
+        &self.scored[self.ranges[node].clone()]
+    }
+
+    /// Visits each step of a join and its mirror image, with `share` of its score times its root.
+    #[inline(always)]
+    fn each_way(&self, join: &Join, share: f64, mut visit: impl FnMut(u64, f64)) {
+        // Equal sides are their own mirror image, and bring each pair of values twice.
+        let one_way = if join.left == join.right { 0.5 } else { 1.0 };
+        for &(b, right_score) in self.of(join.right) {
+            let right_score = right_score * share;
+            for &(a, left_score) in self.of(join.left) {
+                each_result(a, b, left_score * right_score, one_way, &mut visit);
+            }
+        }
+    }
+}
+
+/// Of each join and its mirror image, the one with the larger side on the left.
+fn unordered_joins(node: &Node) -> impl Iterator<Item = &Join> {
+    node.joins.iter().filter(|join| join.operators.contains(Operator::Add))
+}
+
+/// Visits the legal steps between two values. A difference or quotient counts `one_way` times.
+#[inline(always)]
+fn each_result(a: u64, b: u64, score: f64, one_way: f64, mut visit: impl FnMut(u64, f64)) {
+    let (low, high) = (a.min(b), a.max(b));
+    let score = if low == 1 || low == high { score } else { score / 2.0 };
+    visit(high + low, score);
+    visit(high * low, score);
+    if low == high {
+        // Either may be divided by the other.
+        visit(1, 2.0 * score * one_way);
+    } else {
+        visit(high - low, score * one_way);
+        if high.is_multiple_of(low) {
+            visit(high / low, score * one_way);
+        }
+    }
+}
+
+#[inline(always)]
+fn root(value: u64) -> f64 {
+    (value as i64 as f64).sqrt()
+}

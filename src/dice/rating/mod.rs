@@ -1,0 +1,21 @@
+//! Problems: how hard is one set with one target, how many solutions has it, and which is plainest?
+//!
+//! All three are sums or choices over every equation, and all follow from the last step. A [`plan`]
+//! lists the last steps that the rules allow, and a [`ledger`] follows it, keeping a note for each
+//! value: a [`score`], the best way to it for the [`key`], or what [`counting`] needs. Nothing is
+//! kept from one set for the next, so no result and no refusal depends on what came before.
+
+mod countdown;
+mod counting;
+mod key;
+mod ledger;
+mod plan;
+mod rater;
+mod score;
+mod tiers;
+
+pub use rater::Rater;
+pub use score::Rating;
+#[cfg(test)]
+pub(super) use tiers::standing_sets;
+pub use tiers::{Tier, Tiers};

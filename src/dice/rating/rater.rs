@@ -1,0 +1,133 @@
+//! Answers questions about the problems of one game, for any number of threads at once.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use num_bigint::BigUint;
+
+use super::ledger::Set;
+use super::plan::Plan;
+use super::score::{self, Rated, Rating};
+use super::{countdown, counting, key};
+use crate::dice::{Answer, Error, Order, Rules, Targets, Usage, row_search};
+
+/// Each method takes any dice, in any order, and any whole target. Those that take no target answer
+/// for each distinct target of the game, ascending, at about the cost of one.
+pub struct Rater {
+    rules: Rules,
+    targets: Targets,
+    count: usize,
+    /// The plans for `count` dice, by which of them equal the die before.
+    plans: Vec<OnceLock<Plan>>,
+}
+
+impl Rater {
+    /// A rater that is fastest for sets of `count` dice.
+    pub fn new(rules: Rules, targets: &Targets, count: usize) -> Result<Self, Error> {
+        rules.check_count(count)?;
+        let plans = match (rules.order, rules.usage) {
+            (Order::Any, _) => 1 << count.saturating_sub(1),
+            (Order::Fixed, Usage::All) => 1,
+            // Equal dice may stand anywhere, so plans seldom repeat.
+            (Order::Fixed, Usage::Some) => 0,
+        };
+        Ok(Self { rules, targets: targets.clone(), count, plans: vec![OnceLock::new(); plans] })
+    }
+
+    /// `None` if the problem has no solution.
+    pub fn rating(&self, dice: &[i64], target: i64) -> Result<Option<Rating>, Error> {
+        Ok(self.rate(dice, &[target])?.ratings[0])
+    }
+
+    #[cfg(test)]
+    pub fn ratings(&self, dice: &[i64]) -> Result<Vec<Option<Rating>>, Error> {
+        Ok(self.rated(dice)?.ratings)
+    }
+
+    /// The ratings of all targets, with the work that they took.
+    pub(super) fn rated(&self, dice: &[i64]) -> Result<Rated, Error> {
+        self.rate(dice, self.targets.values())
+    }
+
+    /// The solution for an answer key, or else the nearest miss.
+    pub fn key(&self, dice: &[i64], target: i64) -> Result<Answer, Error> {
+        Ok(self.keys_of(dice, &[target])?.remove(0))
+    }
+
+    #[cfg(test)]
+    pub fn keys(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
+        self.keys_of(dice, self.targets.values())
+    }
+
+    /// How many different solutions there are; `None` unless [`Rules::counts_solutions`].
+    pub fn solutions(&self, dice: &[i64], target: i64) -> Result<Option<BigUint>, Error> {
+        Ok(self.count_solutions(dice, &[target])?.and_then(|mut counts| counts.pop()))
+    }
+
+    #[cfg(test)]
+    pub fn solution_counts(&self, dice: &[i64]) -> Result<Option<Vec<BigUint>>, Error> {
+        self.count_solutions(dice, self.targets.values())
+    }
+
+    fn rate(&self, dice: &[i64], targets: &[i64]) -> Result<Rated, Error> {
+        self.with_set(dice, |set| match countdown::ratings(set, targets) {
+            Some(ratings) => Ok(Rated { ratings, steps: 0 }),
+            None => score::rate(set, targets),
+        })
+    }
+
+    fn keys_of(&self, dice: &[i64], targets: &[i64]) -> Result<Vec<Answer>, Error> {
+        if self.rules.has_codes() {
+            self.rules.check_count(dice.len())?;
+            return row_search::answers(&self.rules, dice, &Targets::new(targets.iter().copied()));
+        }
+        self.with_set(dice, |set| key::keys(set, targets))
+    }
+
+    fn count_solutions(
+        &self,
+        dice: &[i64],
+        targets: &[i64],
+    ) -> Result<Option<Vec<BigUint>>, Error> {
+        let count =
+            if self.rules.has_codes() { counting::count_codes } else { counting::count_forms };
+        let is_counted = self.rules.counts_solutions(dice.len());
+        is_counted.then(|| self.with_set(dice, |set| count(set, targets))).transpose()
+    }
+
+    fn with_set<T>(
+        &self,
+        dice: &[i64],
+        work: impl FnOnce(Set) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.rules.check_count(dice.len())?;
+        let mut dice = Cow::Borrowed(dice);
+        if self.rules.order == Order::Any && !dice.is_sorted() {
+            dice.to_mut().sort_unstable();
+        }
+        work(Set { rules: &self.rules, plan: &self.plan(&dice), dice: &dice })
+    }
+
+    fn plan(&self, dice: &[i64]) -> Cow<'_, Plan> {
+        // A fixed order of all the dice leaves no choice between equal ones.
+        let equals_matter = (self.rules.order, self.rules.usage) != (Order::Fixed, Usage::All);
+        let new_plan = || {
+            let first_equal = |place: usize| {
+                (0..place)
+                    .find(|&other| equals_matter && dice[other] == dice[place])
+                    .unwrap_or(place)
+            };
+            Plan::new(&self.rules, &(0..dice.len()).map(first_equal).collect::<Vec<_>>())
+        };
+        let repeats = match self.rules.order {
+            Order::Any => {
+                dice.array_windows().fold(0, |bits, [a, b]| bits << 1 | usize::from(a == b))
+            }
+            Order::Fixed => 0,
+        };
+        match self.plans.get(repeats).filter(|_| dice.len() == self.count) {
+            Some(plan) => Cow::Borrowed(plan.get_or_init(new_plan)),
+            None => Cow::Owned(new_plan()),
+        }
+    }
+}
