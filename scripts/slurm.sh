@@ -27,6 +27,22 @@ shift 2
 
 array=$(sbatch --parsable --job-name=puzzlelab --array="1-$shards" "$@" "$0" --shard "$config" "$shards")
 array=${array%%;*}
+
+# The merge is one job that waits for the array, so it takes every option but those two.
+skip=false
+for option; do
+    shift
+    if $skip; then
+        skip=false
+        continue
+    fi
+    case $option in
+    --ar*=* | --dep*=* | -a?* | -d?*) ;;
+    --ar* | --dep* | -a | -d) skip=true ;;
+    *) set -- "$@" "$option" ;;
+    esac
+done
+unset SBATCH_ARRAY_INX
 merge=$(sbatch --parsable --job-name=puzzlelab-merge --dependency="afterok:$array" \
     --kill-on-invalid-dep=yes "$@" "$0" --merge "$config")
 echo "Submitted job array $array, and job ${merge%%;*} to merge it."
