@@ -1,7 +1,9 @@
 //! The two output streams. Results go to standard output; everything else to standard error.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::sync::{Mutex, PoisonError};
 
 use crate::failure::{Failure, Result};
 
@@ -18,8 +20,20 @@ pub fn tell(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
+/// Warnings wait for the end of the command, where nothing can scroll them away.
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
 pub fn warn(message: impl Display) {
-    tell(format_args!("warning: {message}"));
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_string());
+}
+
+/// Prints the waiting warnings, each once.
+pub fn tell_warnings() {
+    let warnings = std::mem::take(&mut *WARNINGS.lock().unwrap_or_else(PoisonError::into_inner));
+    let mut told = HashSet::new();
+    for warning in warnings.iter().filter(|warning| told.insert(*warning)) {
+        tell(format_args!("warning: {warning}"));
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

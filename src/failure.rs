@@ -47,11 +47,15 @@ impl Failure {
     }
 
     pub fn writing(path: &Path) -> impl Fn(std::io::Error) -> Self {
-        use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        use std::io::ErrorKind::{CrossesDevices, FileTooLarge, QuotaExceeded, StorageFull};
         move |error| {
             let fix = match error.kind() {
                 StorageFull | QuotaExceeded | FileTooLarge => {
                     "make room, then give the same command again to carry on"
+                }
+                CrossesDevices => {
+                    "the folder is linked to another disk, and files cannot be moved there in one \
+                     step; replace the link with a folder, or put all the results there with --out"
                 }
                 _ => {
                     "check that it is writable and not open in another program, or choose another \

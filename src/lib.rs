@@ -6,11 +6,12 @@
 //! | module | job |
 //! |---|---|
 //! | `cli` | arguments and printing |
-//! | `pipeline` | takes a config through the five steps below |
+//! | `pipeline` | takes a config through the steps below |
 //! | `config` | TOML → a validated plan |
 //! | `experiment` | a puzzle as chunks of work, rows and tallies |
 //! | `runner` | chunks in parallel and in order; checkpoints and shards |
 //! | `store` | the results folder |
+//! | `format` | the settings and columns that each kind of experiment stores |
 //! | `report` | charts, HTML and the workbook, from the store alone |
 
 pub mod dice;
@@ -19,6 +20,7 @@ pub mod jewels;
 mod cli;
 mod config;
 mod experiment;
+mod format;
 mod pipeline;
 mod report;
 mod runner;

@@ -8,7 +8,7 @@ pub mod style;
 mod svg;
 
 pub use axis::{Axis, Scale};
-pub use png::to_png;
+pub use png::{missing_glyphs, to_png};
 pub use style::{BLUE, Colour, LIGHT_BLUE, PALE_BLUE, Pen};
 
 pub struct Chart {

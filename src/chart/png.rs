@@ -1,11 +1,19 @@
 //! Rasterising a chart's SVG, with no need of system fonts.
 
+use ab_glyph::{Font, FontRef};
 use resvg::{tiny_skia, usvg};
 
 use crate::failure::{Failure, Result};
 
 /// The size of a full-HD slide.
 const PIXELS: (u32, u32) = (1920, 1080);
+
+/// The characters of an SVG that the embedded font cannot draw.
+pub fn missing_glyphs(svg: &str) -> impl Iterator<Item = char> {
+    let font = FontRef::try_from_slice(dejavu::sans::regular()).ok();
+    let is_missing = move |&c: &char| font.as_ref().is_some_and(|font| font.glyph_id(c).0 == 0);
+    svg.chars().filter(|c| !c.is_ascii()).filter(is_missing)
+}
 
 pub fn to_png(svg: &str) -> Result<Vec<u8>> {
     let failed = |cause: &dyn std::fmt::Display| {

@@ -9,8 +9,8 @@ pub const BLUE: Colour = Colour(0x00, 0x72, 0xB2);
 pub const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
 pub const PALE_BLUE: Colour = Colour(0xD5, 0xE8, 0xF5);
 
-/// Okabe and Ito's palette, then three of Paul Tol's.
-const COLOURS: [Colour; 10] = [
+/// Okabe and Ito's palette, then five of Paul Tol's.
+const COLOURS: [Colour; 12] = [
     BLUE,
     Colour(0xD5, 0x5E, 0x00),
     Colour(0x56, 0xB4, 0xE9),
@@ -21,6 +21,8 @@ const COLOURS: [Colour; 10] = [
     Colour(0x33, 0x22, 0x88),
     Colour(0x00, 0x00, 0x00),
     Colour(0x99, 0x99, 0x33),
+    Colour(0xAA, 0x44, 0x99),
+    Colour(0x11, 0x77, 0x33),
 ];
 
 const MARKERS: [&[(i32, i32)]; 7] = [

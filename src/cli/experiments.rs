@@ -1,5 +1,6 @@
 //! `run`, `merge` and `plot`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,11 +8,10 @@ use clap::Args;
 
 use crate::console::{Voice, print};
 use crate::failure::{Failure, Result};
-use crate::pipeline::{self, Agenda, Manner, Origin, Task};
+use crate::pipeline::{self, Agenda, Manner, Origin};
 use crate::report;
-use crate::runner::{Estimate, Shard, interrupt};
+use crate::runner::{Shard, interrupt};
 use crate::store::{Edits, Folder, ReportFormat};
-use crate::text::words::{counted, duration};
 
 const MAX_THREADS: u16 = 1_024;
 const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";
@@ -99,7 +99,7 @@ impl Run {
         let manner = self.common.begin()?;
         let agenda = self.selection.load(manner.voice)?;
         match self.shard {
-            _ if self.dry_run => dry_run(agenda, self.shard),
+            _ if self.dry_run => pipeline::forecast(agenda, self.shard),
             None => complete(agenda, Origin::Sweep, manner),
             Some(shard) => {
                 pipeline::run_shard(agenda, shard, manner)?;
@@ -145,12 +145,12 @@ impl Plot {
 }
 
 fn complete(agenda: Agenda, origin: Origin, manner: Manner) -> Result<()> {
-    let chosen: Vec<String> = agenda.tasks.iter().map(|task| task.record.name.clone()).collect();
+    let chosen: HashSet<String> = agenda.chosen_names().collect();
     let folder = pipeline::run(agenda, origin, manner)?;
     if manner.voice == Voice::Quiet {
         return Ok(());
     }
-    print(report::headline(&folder, |name| chosen.iter().any(|chosen| chosen == name))?)?;
+    print(report::headline(&folder, |name| chosen.contains(name))?)?;
     print(whereabouts(&folder))
 }
 
@@ -162,36 +162,4 @@ fn whereabouts(folder: &Folder) -> String {
         String::new()
     };
     format!("Results are in {}{page}", folder.dir().display())
-}
-
-fn dry_run(agenda: Agenda, shard: Option<Shard>) -> Result<()> {
-    for Task { record, job } in agenda.tasks {
-        let outline = job.outline();
-        print(format!("{}: {}", record.name, counted(outline.instances, outline.noun)))?;
-        for table in &outline.long_tables {
-            let bytes = indicatif::DecimalBytes(
-                u64::try_from(table.rows * u128::from(table.bytes_per_row)).unwrap_or(u64::MAX),
-            );
-            let up_to = if outline.is_filtered { "up to " } else { "" };
-            print(format!(
-                "  {}: {up_to}{}, about {bytes}",
-                table.schema.file_name(1),
-                counted(table.rows, "row")
-            ))?;
-        }
-        if outline.long_tables.is_empty() {
-            print("  summaries only: 0 rows and 0 bytes of long tables")?;
-        }
-        let (share, whose) =
-            shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
-        print(match job.estimate().map_err(|failure| failure.within(&record.name))? {
-            Estimate::About { seconds } => {
-                format!("  time: roughly {}{whose}", duration((seconds / share).max(0.1)))
-            }
-            Estimate::MoreThan { seconds } => {
-                format!("  time: more than {}, perhaps far more", duration(seconds))
-            }
-        })?;
-    }
-    print(format!("Nothing was written. A run would write to {}", agenda.dir.display()))
 }

@@ -60,11 +60,10 @@ enum Exit {
 
 /// Runs the `puzzlelab` command with the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
-    let exit = match run(Cli::parse_from(with_joined_truths(with_minus_signs(
-        std::env::args_os().collect(),
-    )))
-    .command)
-    {
+    let arguments = with_joined_truths(with_minus_signs(std::env::args_os().collect()));
+    let ended = run(Cli::parse_from(arguments).command);
+    console::tell_warnings();
+    let exit = match ended {
         Ok(exit) => exit,
         Err(Failure::ClosedPipe) => Exit::Done,
         Err(Failure::Interrupted) => interrupted(),
@@ -92,7 +91,8 @@ fn run(command: Command) -> Result<Exit> {
 fn interrupted() -> Exit {
     static SAID: Once = Once::new();
     SAID.call_once(|| {
-        console::tell("\ninterrupted; give the same command again to resume from here")
+        console::tell_warnings();
+        console::tell("\ninterrupted; give the same command again to resume from here");
     });
     Exit::Interrupted
 }

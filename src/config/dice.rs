@@ -10,7 +10,7 @@ use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
 use crate::dice::{Draw, Face, Game};
 use crate::failure::{Failure, Result};
-use crate::text::named::{Named, named_enum};
+use crate::format::dice::{DiceTable, Settings};
 use crate::text::words::runs;
 
 pub const KEYS: [&str; 17] = [
@@ -33,35 +33,35 @@ pub const KEYS: [&str; 17] = [
     "seed",
 ];
 
-named_enum! {
-    pub enum DiceTable {
-        Sets = "sets",
-        Problems = "problems",
-    }
-}
-
 pub struct DicePlan {
     pub game: Game,
     /// Ascending.
     pub counts: Vec<usize>,
     pub tables: BTreeSet<DiceTable>,
-    pub narrowing: Narrowing<Vec<Face>>,
+
     /// In ten-thousandths of a percent.
     pub difficulty: Option<Ranges>,
 }
 
+impl DicePlan {
+    pub fn most_dice(&self) -> usize {
+        self.counts.last().copied().unwrap_or(0)
+    }
+}
+
 impl Notation for GameSettings {
-    type Instance = Vec<i64>;
+    /// The text that was checked: a million long sets would take four times as much as numbers.
+    type Instance = Box<str>;
     const KEY: &str = "sets";
     const COLUMN: &str = "dice";
 
-    fn parse(&self, text: &str) -> std::result::Result<Vec<i64>, String> {
-        self.read_set(text)
+    fn parse(&self, text: &str) -> std::result::Result<Box<str>, String> {
+        self.read_set(text).map(|_| text.into())
     }
 
     /// `123` parses as one die, but is far more likely to be what a spreadsheet made of `1 2 3`.
     fn is_unmistakable(&self, cell: &str) -> bool {
-        self.parse(cell)
+        self.read_set(cell)
             .is_ok_and(|dice| dice.iter().all(|&die| self.game.supply.face_of(die).is_some()))
     }
 }
@@ -71,46 +71,38 @@ pub fn read(
     table: &Raw,
     section: &Section,
     loading: &mut Loading,
-) -> Result<(DicePlan, toml::Table)> {
+) -> Result<(DicePlan, Narrowing<Vec<Face>>, Settings)> {
     let mut settings = GameSettings::read(section)?;
     let narrowing = Narrowing::read(section, &settings, loading)?;
-    let counts = read_counts(table, section, &settings, narrowing.listed.as_deref())?;
-    widen_supply(&mut settings, narrowing.listed.iter().flatten(), table, loading)?;
+    let as_given = settings.clone();
+    let dice_of = |text: &str| as_given.read_set(text).unwrap_or_default();
+    let listed = || narrowing.listed.iter().flatten().map(|text| dice_of(text));
+    let counts = read_counts(table, section, &settings, listed().map(|dice| dice.len()).collect())?;
+    widen_supply(&mut settings, listed(), table)?;
     let tables =
         BTreeSet::from_iter(section.read("tables", Raw::names)?.unwrap_or(vec![DiceTable::Sets]));
     let difficulty = section.read("difficulty", Ranges::percentages)?;
 
-    let rules = settings.game.rules;
-    let mut resolved = toml::Table::new();
-    let mut record = |key: &str, value: toml::Value| resolved.insert(key.into(), value);
-    record("rules", settings.preset.name().into());
-    record("count", counts.iter().map(|&count| count as i64).collect::<Vec<_>>().into());
-    record(settings.supply_key(), settings.supply_text().into());
-    record("targets", settings.targets_text.into());
-    record("target_count", settings.game.targets.total().into());
-    record("operators", rules.operators.to_string().into());
-    record("order", rules.order.name().into());
-    record("grouping", rules.grouping.name().into());
-    record("division", rules.division.name().into());
-    record("use", rules.usage.name().into());
-    record("positive_steps", rules.positive_steps.into());
-    record("tables", tables.iter().map(|table| table.name()).collect::<Vec<_>>().into());
-    if let Some(range) = &difficulty {
-        record("difficulty", range.text(percentage_text).into());
-    }
-    resolved.extend(narrowing.settings.clone());
-
+    let recorded = Settings {
+        game: settings.recorded(&counts),
+        tables: tables.clone(),
+        difficulty: difficulty.as_ref().map(|ranges| ranges.text(percentage_text)),
+        sets: narrowing.typed.clone(),
+        coverage: narrowing.coverage.clone(),
+    };
     let game = settings.game;
-    let narrowing =
-        narrowing.map(|dice| dice.into_iter().filter_map(|die| game.supply.face_of(die)).collect());
-    Ok((DicePlan { game, counts, tables, narrowing, difficulty }, resolved))
+    let faces_of =
+        |dice: Vec<i64>| Vec::from_iter(dice.iter().flat_map(|&die| game.supply.face_of(die)));
+    let narrowing = narrowing.map(|text| faces_of(dice_of(&text)));
+    Ok((DicePlan { game, counts, tables, difficulty }, narrowing, recorded))
 }
 
+/// `listed` has the counts of the listed sets, if there are any.
 fn read_counts(
     table: &Raw,
     section: &Section,
     settings: &GameSettings,
-    listed: Option<&[Vec<i64>]>,
+    listed: BTreeSet<usize>,
 ) -> Result<Vec<usize>> {
     let given = section.read("count", |raw| {
         let ranges = Ranges::whole(raw)?;
@@ -136,8 +128,8 @@ fn read_counts(
             .or(section.get("pool"))
             .map_or_else(|| Failure::at(&table.key_place, &message), |raw| raw.fail(&message))
     };
-    if let Some(listed) = listed {
-        let counts = Vec::from_iter(listed.iter().map(Vec::len).collect::<BTreeSet<_>>());
+    if !listed.is_empty() {
+        let counts = Vec::from_iter(listed);
         if given.is_some_and(|given| given != counts) {
             let listed = runs(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
             return Err(fail(format!(
@@ -162,15 +154,14 @@ fn read_counts(
 }
 
 /// Adds to a preset's faces or pool whatever the listed sets need, so that each has a weight.
-fn widen_supply<'a>(
+fn widen_supply(
     settings: &mut GameSettings,
-    listed: impl Iterator<Item = &'a Vec<i64>>,
+    listed: impl Iterator<Item = Vec<i64>>,
     table: &Raw,
-    loading: &mut Loading,
 ) -> Result<()> {
     let mut added = BTreeSet::new();
     for dice in listed {
-        while let Some(die) = settings.game.supply.lacks(dice) {
+        while let Some(die) = settings.game.supply.lacks(&dice) {
             settings.game.supply.add(die);
             added.insert(die);
             check_faces(&settings.game.supply)
@@ -180,7 +171,7 @@ fn widen_supply<'a>(
     if !added.is_empty() {
         let added = crate::text::typed::excerpt(&runs(&Vec::from_iter(added)));
         let key = settings.supply_key();
-        loading.warnings.push(format!(
+        table.key_place.warn(format!(
             "{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a \
              slip, or set `{key}`",
             table.key_place

@@ -1,5 +1,6 @@
 //! The rules of dice, from config keys or flags.
 
+use super::commas::is_padded_group;
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{
@@ -7,12 +8,14 @@ use crate::dice::{
     parse_dice,
 };
 use crate::failure::Result;
+use crate::format::dice::{GameRules, SupplyText};
 use crate::text::typed::excerpt;
 use crate::text::words::{grouped, runs};
 
 /// The most numbers in `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;
 
+#[derive(Clone)]
 pub struct GameSettings {
     pub preset: Preset,
     pub game: Game,
@@ -58,6 +61,27 @@ impl GameSettings {
         })
     }
 
+    /// The settings as the manifest keeps them.
+    pub fn recorded(&self, counts: &[usize]) -> GameRules {
+        let rules = self.game.rules;
+        GameRules {
+            rules: self.preset,
+            count: counts.to_vec(),
+            supply: match self.game.supply.draw {
+                Draw::Faces => SupplyText::Faces(self.supply_text()),
+                Draw::Pool => SupplyText::Pool(self.supply_text()),
+            },
+            targets: self.targets_text.clone(),
+            target_count: self.game.targets.total(),
+            operators: rules.operators.to_string(),
+            order: rules.order,
+            grouping: rules.grouping,
+            division: rules.division,
+            usage: rules.usage,
+            positive_steps: rules.positive_steps,
+        }
+    }
+
     pub fn supply_key(&self) -> &'static str {
         if self.game.supply.draw == Draw::Faces { "faces" } else { "pool" }
     }
@@ -83,6 +107,17 @@ impl GameSettings {
 
     /// Reads one set, ascending if the order is free.
     pub fn read_set(&self, text: &str) -> std::result::Result<Vec<i64>, String> {
+        if text
+            .split([',', ' ', '[', ']'])
+            .filter(|word| !word.is_empty())
+            .skip(1)
+            .any(is_padded_group)
+        {
+            return Err(format!(
+                "{:?} seems to have a comma or a space inside a number; write 1000, not 1,000",
+                excerpt(text)
+            ));
+        }
         let mut dice = parse_dice(text).map_err(|error| error.to_string())?;
         if dice.is_empty() {
             return Err("there are no dice; write them like 1 2 3".into());

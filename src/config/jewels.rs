@@ -7,8 +7,8 @@ use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_puzzle};
 use super::raw::{Raw, Section};
 use crate::failure::Result;
+use crate::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::jewels::{Options, Pendant, Puzzle, Strategy};
-use crate::text::named::{Named, named_enum};
 
 pub const KEYS: [&str; 16] = [
     "strategies",
@@ -29,24 +29,15 @@ pub const KEYS: [&str; 16] = [
     "distinct",
 ];
 
-named_enum! {
-    pub enum JewelsTable {
-        Starts = "starts",
-    }
-}
-
-named_enum! {
-    pub enum Distinct {
-        Symmetry = "symmetry",
-    }
-}
+const DEFAULT_STRATEGIES: [Strategy; 6] =
+    [Strategy::Bfs, Strategy::BfsTree, Strategy::Ucs, Strategy::Dfs, Strategy::Dls, Strategy::Ids];
 
 pub struct JewelsPlan {
     pub puzzle: Puzzle,
     pub strategies: Vec<Strategy>,
     pub options: Options,
     pub writes_starts: bool,
-    pub narrowing: Narrowing<Pendant>,
+
     pub optimal_length: Option<Ranges>,
     pub distinct: Option<Distinct>,
 }
@@ -62,11 +53,15 @@ impl Notation for Puzzle {
 }
 
 /// The plan, and its settings resolved.
-pub fn read(section: &Section, loading: &mut Loading) -> Result<(JewelsPlan, toml::Table)> {
+pub fn read(
+    table: &Raw,
+    section: &Section,
+    loading: &mut Loading,
+) -> Result<(JewelsPlan, Narrowing<Pendant>, Settings)> {
     let puzzle = read_puzzle(section)?;
     let SearchSettings { strategies, options, warnings } =
-        SearchSettings::read(section, "strategies", &Strategy::DERIVABLE, &puzzle)?;
-    loading.warnings.extend(warnings);
+        SearchSettings::read(section, "strategies", &DEFAULT_STRATEGIES, &puzzle)?;
+    warnings.into_iter().for_each(|warning| table.place.warn(warning));
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let narrowing = Narrowing::read(section, &puzzle, loading)?;
     let distinct: Option<Distinct> = section.read("distinct", Raw::named)?;
@@ -77,41 +72,25 @@ pub fn read(section: &Section, loading: &mut Loading) -> Result<(JewelsPlan, tom
         lengths => Ok(lengths),
     })?;
 
-    let mut resolved = toml::Table::new();
-    let mut record = |key: &str, value: toml::Value| resolved.insert(key.into(), value);
-    record("board", puzzle.board.to_string().into());
-    record("jewels", puzzle.jewels.letters().into());
-    record("wrap", puzzle.board.wrap.into());
-    record("goal", puzzle.goal_text().into());
-    record(
-        "strategies",
-        strategies.iter().map(|strategy| strategy.name()).collect::<Vec<_>>().into(),
-    );
-    record("depth_limit", options.depth_limit(&puzzle).into());
-    record("max_nodes", (options.max_nodes as i64).into());
-    record(
-        "goal_test",
-        options.goal_test.map_or("generate for bfs, expand for bfs-tree", Named::name).into(),
-    );
-    record("method", options.method.name().into());
-    record("tables", tables.iter().map(|table| table.name()).collect::<Vec<_>>().into());
-    if let Some(lengths) = &optimal_length {
-        record("optimal_length", lengths.text(|length| length.to_string()).into());
-    }
-    if let Some(distinct) = distinct {
-        record("distinct", distinct.name().into());
-    }
-    resolved.extend(narrowing.settings.clone());
-    Ok((
-        JewelsPlan {
-            puzzle,
-            strategies,
-            options,
-            writes_starts: !tables.is_empty(),
-            narrowing,
-            optimal_length,
-            distinct,
-        },
-        resolved,
-    ))
+    let writes_starts = !tables.is_empty();
+    let recorded = Settings {
+        board: puzzle.board.to_string(),
+        jewels: puzzle.jewels.letters().into(),
+        wrap: puzzle.board.wrap,
+        goal: puzzle.goal_text(),
+        strategies: strategies.clone(),
+        depth_limit: options.depth_limit(&puzzle),
+        max_nodes: options.max_nodes,
+        goal_test: options.goal_test.into(),
+        method: options.method,
+        tables,
+        optimal_length: optimal_length
+            .as_ref()
+            .map(|lengths| lengths.text(|length| length.to_string())),
+        distinct,
+        starts: narrowing.typed.clone(),
+        coverage: narrowing.coverage.clone(),
+    };
+    let plan = JewelsPlan { puzzle, strategies, options, writes_starts, optimal_length, distinct };
+    Ok((plan, narrowing, recorded))
 }

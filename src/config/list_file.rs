@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::failure::{BadRows, Failure, Result};
-use crate::sheet::{self, Sheet, column_key};
+use crate::sheet::{self, Grid, Sheet, column_key};
 use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::{counted, grouped};
 
@@ -31,7 +31,13 @@ pub trait Notation {
 #[derive(Debug, Default)]
 pub struct Carried {
     pub columns: Vec<String>,
-    pub rows: Vec<Vec<String>>,
+    pub rows: Grid,
+}
+
+impl Carried {
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.rows.row(row).take(self.columns.len())
+    }
 }
 
 pub struct ListFile<I> {
@@ -58,7 +64,8 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
         )));
     }
     let mut instances = Vec::new();
-    let mut rows = Vec::new();
+    let mut rows = Grid::default();
+    let mut is_used = Vec::from_iter(sheet.header.cells.iter().map(|name| !name.is_empty()));
     let mut bad_rows = BadRows::default();
     while let Some(row) = sheet.next_row()? {
         if rows.len() == MAX_ROWS {
@@ -80,13 +87,14 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
             (None, Some(Ok(instance))) => instances.push(instance),
             (None, None) => {}
         }
-        rows.push(row.cells);
+        is_used.iter_mut().zip(&row.cells).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+        rows.push(&row.cells);
     }
     bad_rows.finish(path)?;
-    if rows.is_empty() {
+    if rows.len() == 0 {
         return Err(sheet.at_header("there are no rows below this header; add some"));
     }
-    let carried = carry(&sheet, rows, column)?;
+    let carried = carry(&sheet, rows, is_used, column)?;
     let mut notice = format!(
         "{}: {} below the header on line {}",
         path.display(),
@@ -126,7 +134,12 @@ fn read_instance<N: Notation>(
 }
 
 /// Keeps every column but the instances' and those with neither a name nor a cell.
-fn carry(sheet: &Sheet, mut rows: Vec<Vec<String>>, instances: Option<usize>) -> Result<Carried> {
+fn carry(
+    sheet: &Sheet,
+    mut rows: Grid,
+    mut kept: Vec<bool>,
+    instances: Option<usize>,
+) -> Result<Carried> {
     let header = &sheet.header;
     if header.cells.iter().filter(|name| !name.is_empty()).count() > MAX_COLUMNS {
         return Err(sheet.at_header(format!(
@@ -134,34 +147,25 @@ fn carry(sheet: &Sheet, mut rows: Vec<Vec<String>>, instances: Option<usize>) ->
             grouped(MAX_COLUMNS)
         )));
     }
-    let has_cells =
-        |place: usize| rows.iter().any(|row| row.get(place).is_some_and(|cell| !cell.is_empty()));
-    let kept: Vec<usize> = (0..header.cells.len())
-        .filter(|&place| {
-            Some(place) != instances && (!header.cell(place).is_empty() || has_cells(place))
-        })
-        .collect();
-    for row in &mut rows {
-        *row = kept
-            .iter()
-            .map(|&place| row.get_mut(place).map(std::mem::take).unwrap_or_default())
-            .collect();
+    if let Some(instances) = instances {
+        kept[instances] = false;
     }
-    let name = |&place: &usize| {
+    rows.keep_columns(&kept);
+    let name = |place: usize| {
         if header.cell(place).is_empty() {
             format!("column_{}", place + 1)
         } else {
             header.cell(place).to_owned()
         }
     };
-    Ok(Carried { columns: kept.iter().map(name).collect(), rows })
+    Ok(Carried { columns: (0..kept.len()).filter(|&place| kept[place]).map(name).collect(), rows })
 }
 
 /// Refuses what is surely a list whose column is misnamed; dealing would ignore its instances.
 fn check_roster<N: Notation>(sheet: &Sheet, carried: &Carried, notation: &N) -> Result<()> {
     let is_misnamed = |(place, name): &(usize, &String)| {
         let key = column_key(name);
-        let has_instances = || carried.rows.iter().any(|row| is_telltale(&row[*place], notation));
+        let has_instances = || carried.rows.column(*place).any(|cell| is_telltale(cell, notation));
         nearest_name(&key, &[N::COLUMN, N::KEY, "pendant"]).is_some() && has_instances()
     };
     match carried.columns.iter().enumerate().find(is_misnamed) {

@@ -1,10 +1,12 @@
 //! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
 //! commands put their flags through the same validation.
 
+mod commas;
 mod dice;
 mod game;
 mod jewels;
 mod list_file;
+mod name;
 mod narrowing;
 mod numbers;
 mod puzzle;
@@ -14,7 +16,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use dice::{DicePlan, DiceTable};
+pub use dice::DicePlan;
 pub use game::GameSettings;
 pub use jewels::JewelsPlan;
 pub use list_file::Carried;
@@ -27,13 +29,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use self::raw::{Place, Raw, Value};
+use crate::dice::Face;
 use crate::failure::{Failure, Result};
+use crate::format::Kind;
+use crate::jewels::Pendant;
 use crate::store::Output;
-use crate::text::typed::excerpt;
+use crate::text::named::Named;
 
 const TOP_KEYS: [&str; 4] = ["title", "output", "dice", "jewels"];
 const OUTPUT_KEYS: [&str; 6] = ["dir", "charts", "reports", "csv", "split_rows", "max_rows"];
-const MAX_NAME_LENGTH: usize = 64;
 
 pub struct Plan {
     pub title: String,
@@ -42,7 +46,6 @@ pub struct Plan {
     /// In file order.
     pub experiments: Vec<ExperimentPlan>,
     pub notices: Vec<String>,
-    pub warnings: Vec<String>,
 }
 
 pub struct ExperimentPlan {
@@ -51,21 +54,14 @@ pub struct ExperimentPlan {
     pub place: String,
     /// Every setting, resolved.
     pub settings: toml::Table,
+    pub kind: Kind,
     pub puzzle: PuzzlePlan,
+    pub warnings: Vec<String>,
 }
 
 pub enum PuzzlePlan {
-    Dice(DicePlan),
-    Jewels(JewelsPlan),
-}
-
-impl PuzzlePlan {
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Dice(_) => "dice",
-            Self::Jewels(_) => "jewels",
-        }
-    }
+    Dice(DicePlan, Narrowing<Vec<Face>>),
+    Jewels(JewelsPlan, Narrowing<Pendant>),
 }
 
 /// What the readers of one config share.
@@ -73,7 +69,6 @@ impl PuzzlePlan {
 struct Loading {
     folder: PathBuf,
     notices: Vec<String>,
-    warnings: Vec<String>,
 }
 
 pub fn load(path: &Path) -> Result<Plan> {
@@ -106,14 +101,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
             format!("the config has no experiment; {fix}"),
         ));
     }
-    Ok(Plan {
-        title,
-        dir,
-        output,
-        experiments,
-        notices: loading.notices,
-        warnings: loading.warnings,
-    })
+    Ok(Plan { title, dir, output, experiments, notices: loading.notices })
 }
 
 /// Where a known key belongs.
@@ -141,14 +129,14 @@ fn read_output(section: &Section) -> Result<Output> {
 
 fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>> {
     let mut tables = Vec::new();
-    for kind in top.0.iter().filter(|raw| matches!(&*raw.key, "dice" | "jewels")) {
-        tables.extend(kind.section()?.0.iter().map(|table| (&*kind.key, table)));
+    for (kind, raw) in top.0.iter().filter_map(|raw| Some((Kind::from_name(&raw.key)?, raw))) {
+        tables.extend(raw.section()?.0.iter().map(|table| (kind, table)));
     }
     tables.sort_by_key(
         |(_, table)| if let Place::File(_, offset) = table.key_place { offset } else { 0 },
     );
     let mut names = HashSet::new();
-    let read = |(kind, table): (&str, &Raw)| {
+    let read = |(kind, table): (Kind, &Raw)| {
         let Value::Table(section) = &table.value else {
             return Err(Failure::at(
                 &table.key_place,
@@ -159,57 +147,30 @@ fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<Experime
                 ),
             ));
         };
-        check_name(&table.key, &mut names).map_err(|cause| Failure::at(&table.key_place, cause))?;
-        let (puzzle, settings) = if kind == "dice" {
-            section.allow_only(&dice::KEYS, home_of)?;
-            dice::read(table, section, loading)
-                .map(|(plan, settings)| (PuzzlePlan::Dice(plan), settings))?
-        } else {
-            section.allow_only(&jewels::KEYS, home_of)?;
-            jewels::read(section, loading)
-                .map(|(plan, settings)| (PuzzlePlan::Jewels(plan), settings))?
+        name::check(&table.key, &mut names)
+            .map_err(|cause| Failure::at(&table.key_place, cause))?;
+        let (puzzle, settings) = match kind {
+            Kind::Dice => {
+                section.allow_only(&dice::KEYS, home_of)?;
+                let (plan, narrowing, settings) = dice::read(table, section, loading)?;
+                (PuzzlePlan::Dice(plan, narrowing), toml::Table::try_from(settings))
+            }
+            Kind::Jewels => {
+                section.allow_only(&jewels::KEYS, home_of)?;
+                let (plan, narrowing, settings) = jewels::read(table, section, loading)?;
+                (PuzzlePlan::Jewels(plan, narrowing), toml::Table::try_from(settings))
+            }
         };
         Ok(ExperimentPlan {
             name: table.key.to_string(),
             place: table.key_place.to_string(),
-            settings,
+            settings: settings.map_err(|error| Failure::at(&table.key_place, error))?,
+            kind,
             puzzle,
+            warnings: table.place.take_warnings(),
         })
     };
     tables.into_iter().map(read).collect()
-}
-
-/// A name must suit a folder on every system.
-fn check_name(name: &str, taken: &mut HashSet<String>) -> std::result::Result<(), String> {
-    let lower = name.to_lowercase();
-    let is_device = matches!(
-        lower.as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'1'..=b'9']
-            | [b'l', b'p', b't', b'1'..=b'9']
-    );
-    if name.is_empty()
-        || name.len() > MAX_NAME_LENGTH
-        || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
-    {
-        Err(format!(
-            "{:?} cannot name an experiment's folder; use 1 to {MAX_NAME_LENGTH} letters, digits, \
-             - and _",
-            excerpt(name)
-        ))
-    } else if is_device {
-        Err(format!("Windows allows no folder called `{name}`; choose another name"))
-    } else if !taken.insert(lower) {
-        Err(format!(
-            "another experiment is already called `{name}`, and the two would share a folder; \
-             choose another name"
-        ))
-    } else {
-        Ok(())
-    }
 }
 
 /// A path in a config, which starts at the config's folder.

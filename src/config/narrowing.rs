@@ -4,16 +4,19 @@ use super::list_file::{self, Carried, Notation};
 use super::raw::{Raw, Section, Value};
 use super::{Loading, path_from};
 use crate::failure::{Failure, Result};
+use crate::format::Coverage;
+use crate::sheet::column_key;
 use crate::store::Checksum;
 
 pub struct Narrowing<I> {
     /// Instances from the config, or from a file's rows.
     pub listed: Option<Vec<I>>,
     /// A `from` file's other columns: a row per listed instance, or per person to deal to.
-    pub carried: Option<Carried>,
+    pub carried: Carried,
     pub draw: Option<Draws>,
-    /// The keys that were given, for the manifest.
-    pub settings: toml::Table,
+    /// For the manifest: the instances that the config itself lists, and the other keys.
+    pub typed: Option<Vec<String>>,
+    pub coverage: Coverage,
 }
 
 /// How many instances to draw, for a sample or a roster.
@@ -31,8 +34,13 @@ impl<I> Narrowing<I> {
         notation: &N,
         loading: &mut Loading,
     ) -> Result<Self> {
-        let mut narrowing =
-            Self { listed: None, carried: None, draw: None, settings: toml::Table::new() };
+        let mut narrowing = Self {
+            listed: None,
+            carried: Carried::default(),
+            draw: None,
+            typed: None,
+            coverage: Coverage::default(),
+        };
         if let Some(raw) = section.get(N::KEY) {
             let texts =
                 raw.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;
@@ -41,7 +49,7 @@ impl<I> Narrowing<I> {
             };
             narrowing.listed =
                 Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
-            narrowing.settings.insert(N::KEY.into(), texts.into());
+            narrowing.typed = Some(texts);
         }
         let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
         if let Some(raw) = section.get("from") {
@@ -55,14 +63,13 @@ impl<I> Narrowing<I> {
             }
             let wanted = raw.number(1, i64::MAX as u64)?;
             narrowing.draw = Some(Draws { wanted, seed, is_roster: false, label: raw.label() });
-            narrowing.settings.insert("sample".into(), (wanted as i64).into());
+            narrowing.coverage.sample = Some(wanted);
         }
         match (&narrowing.draw, section.get("seed")) {
-            (Some(_), _) => drop(narrowing.settings.insert("seed".into(), seed.into())),
-            (None, Some(raw)) => loading.warnings.push(format!(
-                "{}: nothing is drawn without `sample` or a roster, so this has no effect",
-                raw.label()
-            )),
+            (Some(_), _) => narrowing.coverage.seed = Some(seed),
+            (None, Some(raw)) => {
+                raw.warn("nothing is drawn without `sample` or a roster, so this has no effect")
+            }
             (None, None) => {}
         }
         Ok(narrowing)
@@ -84,11 +91,9 @@ impl<I> Narrowing<I> {
             )));
         }
         let file = list_file::read(&path, notation)?;
-        self.settings.insert("from".into(), raw.text()?.into());
-        self.settings.insert(
-            "from_checksum".into(),
-            Checksum::of_file(&path).map_err(Failure::reading(&path))?.to_string().into(),
-        );
+        self.coverage.from = Some(raw.text()?.into());
+        self.coverage.from_checksum =
+            Some(Checksum::of_file(&path).map_err(Failure::reading(&path))?);
         match (file.instances, &self.listed) {
             (Some(_), Some(_)) => {
                 return Err(
@@ -99,17 +104,30 @@ impl<I> Narrowing<I> {
             (None, _) => {
                 let wanted = file.carried.rows.len() as u64;
                 self.draw = Some(Draws { wanted, seed, is_roster: true, label: raw.label() });
-                self.settings.insert("roster_rows".into(), (wanted as i64).into());
+                self.coverage.roster_rows = Some(wanted);
             }
         }
-        self.carried = Some(file.carried);
+        self.carried = file.carried;
         loading.notices.push(file.notice);
         Ok(())
     }
 
+    /// Which of the carried cells holds the answer to a listed instance.
+    pub fn answer_column(&self) -> Option<usize> {
+        let columns = &self.carried.columns;
+        let place = columns.iter().position(|column| column_key(column) == "answer");
+        place.filter(|_| self.coverage.roster_rows.is_none())
+    }
+
     pub fn map<T>(self, convert: impl Fn(I) -> T) -> Narrowing<T> {
         let listed = self.listed.map(|listed| listed.into_iter().map(convert).collect());
-        Narrowing { listed, carried: self.carried, draw: self.draw, settings: self.settings }
+        Narrowing {
+            listed,
+            carried: self.carried,
+            draw: self.draw,
+            typed: self.typed,
+            coverage: self.coverage,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::commas::{self, Commas, OtherSense};
 use super::raw::Raw;
 use crate::failure::Result;
 use crate::store::Decimal;
@@ -13,12 +14,14 @@ pub struct Ranges(Vec<RangeInclusive<i64>>);
 
 impl Ranges {
     pub fn whole(raw: &Raw) -> Result<Self> {
-        Self::read(raw, |text| whole_number(text).map_err(|cause| cause.to_string()))
+        Self::read(raw, OtherSense::Thousands, |text| {
+            whole_number(text).map_err(|cause| cause.to_string())
+        })
     }
 
     /// Percentages, held in ten-thousandths so that they compare exactly with the tables' cells.
     pub fn percentages(raw: &Raw) -> Result<Self> {
-        Self::read(raw, |text| {
+        Self::read(raw, OtherSense::DecimalMark, |text| {
             let percent = text
                 .trim_end_matches('%')
                 .parse::<f64>()
@@ -29,18 +32,16 @@ impl Ranges {
         })
     }
 
-    fn read(raw: &Raw, number: impl Fn(&str) -> std::result::Result<i64, String>) -> Result<Self> {
+    fn read(
+        raw: &Raw,
+        comma: OtherSense,
+        number: impl Fn(&str) -> std::result::Result<i64, String>,
+    ) -> Result<Self> {
         const FORMS: &str = "give a number, a list like [1, 2, 5] or a range like \"2..6\"";
         let mut ranges = Vec::new();
         for item in raw.non_empty_items()? {
-            // Word processors turn dots into an ellipsis, and Rust programmers type `..=`.
-            let text = item.text()?.replace('…', "..").replace("..=", "..");
-            let text = text.split("..").map(str::trim).collect::<Vec<_>>().join("..");
             let before = ranges.len();
-            for word in text
-                .split(|c: char| c.is_whitespace() || ",;[]{}".contains(c))
-                .filter(|word| !word.is_empty())
-            {
+            for word in &words(item, comma)? {
                 let (first, last) = word.split_once("..").unwrap_or((word, word));
                 if first.is_empty() || last.is_empty() {
                     return Err(
@@ -107,6 +108,34 @@ impl Ranges {
             };
         self.0.iter().map(one_range).collect::<Vec<_>>().join(", ")
     }
+}
+
+/// The numbers and ranges in one item of a list.
+fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
+    // Word processors turn dots into an ellipsis, and Rust programmers type `..=`.
+    let text = item.text()?.replace('…', "..").replace("..=", "..");
+    let text = text.split("..").map(str::trim).collect::<Vec<_>>().join("..");
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split(|c: char| c.is_whitespace() || ";[]{}".contains(c)) {
+        let word = word.trim_matches(',');
+        if !words.is_empty() && word.split(['.', ',']).next().is_some_and(commas::is_padded_group) {
+            return Err(item.fail(format!(
+                "{:?} seems to have a space inside a number; write 1000, not 1 000",
+                excerpt(&text)
+            )));
+        }
+        match commas::judge(word, comma) {
+            Commas::Within(joined) => {
+                words.push(joined);
+                continue;
+            }
+            Commas::Ambiguous(cause) => return Err(item.fail(cause)),
+            Commas::Doubtful(doubt) => item.warn(doubt),
+            Commas::Separate => {}
+        }
+        words.extend(word.split(',').filter(|word| !word.is_empty()).map(String::from));
+    }
+    Ok(words)
 }
 
 /// A percentage in ten-thousandths, without trailing zeros.

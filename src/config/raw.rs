@@ -1,5 +1,6 @@
 //! Settings as they were typed, each with its place. Config keys and flags both start out so.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -11,6 +12,17 @@ use crate::text::typed::{choices, excerpt, whole_number};
 pub struct ConfigFile {
     pub path: PathBuf,
     pub text: String,
+    line_starts: Vec<usize>,
+    /// About the settings read since these were last taken.
+    warnings: RefCell<Vec<String>>,
+}
+
+impl ConfigFile {
+    pub fn new(path: PathBuf, text: String) -> Self {
+        let after_ends = text.match_indices('\n').map(|(end, _)| end + 1);
+        let line_starts = [0].into_iter().chain(after_ends).collect();
+        Self { path, text, line_starts, warnings: RefCell::default() }
+    }
 }
 
 #[derive(Clone)]
@@ -22,9 +34,24 @@ pub enum Place {
 impl Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self::File(source, offset) = self else { return f.write_str("the command line") };
-        let before = &source.text[..source.text.floor_char_boundary(*offset)];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        write!(f, "{}:{}:{column}", source.path.display(), before.matches('\n').count() + 1)
+        let offset = source.text.floor_char_boundary(*offset);
+        let line = source.line_starts.partition_point(|&start| start <= offset);
+        let column = source.text[source.line_starts[line - 1]..offset].chars().count() + 1;
+        write!(f, "{}:{line}:{column}", source.path.display())
+    }
+}
+
+impl Place {
+    /// Notes a warning that names its own place. A config's wait for their experiment.
+    pub fn warn(&self, warning: String) {
+        match self {
+            Self::File(file, _) => file.warnings.borrow_mut().push(warning),
+            Self::CommandLine => crate::console::warn(warning),
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        if let Self::File(file, _) = self { file.warnings.take() } else { Vec::new() }
     }
 }
 
@@ -55,6 +82,10 @@ impl Raw {
 
     pub fn fail(&self, message: impl Display) -> Failure {
         Failure::at(self.label(), message)
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        self.place.warn(format!("{}: {message}", self.label()));
     }
 
     pub fn text(&self) -> Result<&str> {

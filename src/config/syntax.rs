@@ -36,10 +36,7 @@ pub fn read(path: &Path) -> Result<Section> {
     crate::sheet::encoding::open(path)
         .and_then(|mut file| file.read_to_string(&mut text))
         .map_err(Failure::reading(path))?;
-    parse(ConfigFile {
-        path: path.to_owned(),
-        text: text.replace("\r\n", "\n").replace('\r', "\n"),
-    })
+    parse(ConfigFile::new(path.to_owned(), text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
 pub fn parse(source: ConfigFile) -> Result<Section> {
@@ -87,6 +84,14 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
         );
     }
     if line.trim_start().starts_with('[') && !line.contains(['=', ',', '"']) {
+        if let Some((kind, name)) = line.split(']').next()?.trim().split_once('.')
+            && !name.is_ascii()
+        {
+            return Some(format!(
+                "TOML needs quotes round a name with letters beyond A to Z; type {kind}.\"{}\"]",
+                excerpt(name)
+            ));
+        }
         return Some(
             "this is not a table's heading; write it like [dice.my-name], with only letters, \
              digits, - and _ in the name"

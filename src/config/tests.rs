@@ -3,10 +3,7 @@ use super::*;
 use crate::testing::Random;
 
 fn parse(text: &str) -> Result<Plan> {
-    plan(
-        Path::new("c.toml"),
-        &syntax::parse(ConfigFile { path: "c.toml".into(), text: text.into() })?,
-    )
+    plan(Path::new("c.toml"), &syntax::parse(ConfigFile::new("c.toml".into(), text.into()))?)
 }
 
 #[test]
@@ -41,6 +38,10 @@ fn errors_give_the_place_the_cause_and_the_fix() {
         ("[dice.a]\npool = [1, 2]", "c.toml:2:8", "`count` asks for 3 dice, but `pool`"),
         ("[dice.a]\nfaces = \"1..4\"\nsets = [\"1 5\"]", "c.toml:3:9", "cannot give this 5"),
         ("[dice.a]\ncount = 3\nsets = [\"1 5\"]", "c.toml:2:9", "remove `count`"),
+        ("[dice.骰子]", "c.toml:1:", "type [dice.\"骰子\"]"),
+        ("[dice.a]\ndifficulty = \"90,5..95\"", "c.toml:2:14", "\"90.5..95\""),
+        ("[dice.a]\ntargets = \"1..1 000\"", "c.toml:2:11", "space inside a number"),
+        ("[dice.a]\nsets = [\"1,000 2\"]", "c.toml:2:9", "inside a number"),
         ("[dice.a]\ntargets = \"2d6\"", "c.toml:2:11", "d6+d12"),
         ("[dice.a]\ndifficulty = \"50..101\"", "c.toml:2:14", "0 to 100"),
     ];
@@ -78,6 +79,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
         resolved("rules = \"boxed\""),
         resolved("rules = \"Boxed\"\ntargets = \"D12 x D12\"")
     );
+    assert_eq!(resolved("targets = \"1..1,000\""), resolved("targets = \"1..1000\""));
     assert_eq!(resolved("targets = \"d6+d12\"")["target_count"].as_integer(), Some(72));
     assert!(!resolved("rules = 24\nfaces = \"1..10\"").contains_key("pool"));
 }

@@ -3,15 +3,17 @@
 //! Candidates come in an order that depends only on the seed and the population, and each is kept
 //! or passed over on its own merits. So asking for more never changes the earlier draws.
 
-use std::hash::Hash;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::dealer::{Dealer, Shuffle};
-use crate::config::{Draws, Narrowing, Ranges};
+use super::population::{Level, Pick, Population};
+use crate::config::Draws;
 use crate::failure::{Failure, Result};
-use crate::text::words::{counted, grouped};
+use crate::text::words::{counted, duration, grouped};
 
 /// A population up to this size is shuffled, and so can be exhausted.
 const MAX_LISTED: u128 = 1 << 24;
@@ -19,182 +21,207 @@ const TRIES_PER_INSTANCE: u64 = 1_000;
 /// The most instances in a draw, and the most dice or cells in all of them.
 const MAX_DRAWN: u64 = 1 << 24;
 const MAX_DRAWN_PARTS: u64 = 1 << 28;
+/// Candidates are measured in batches, which grow while they take less than this.
+const BATCH_TIME: Duration = Duration::from_millis(100);
 
-/// What a filter looks at: a difficulty or an optimal length.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(pub u32);
+/// How far a draw has got.
+#[derive(Debug, Clone, Copy)]
+pub struct Headway {
+    found: u64,
+    wanted: u64,
+    tries: u64,
+    most_tries: u64,
+    seconds: f64,
+}
 
-impl Level {
-    /// No filter keeps this.
-    pub const NONE: Self = Self(u32::MAX);
-
-    pub fn passes(self, filter: &Ranges) -> bool {
-        self != Self::NONE && filter.contains(self.0.into())
+impl std::fmt::Display for Headway {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let for_all_tries =
+            self.seconds * self.most_tries.saturating_sub(self.tries) as f64 / self.tries as f64;
+        let for_the_rest =
+            self.seconds * self.wanted.saturating_sub(self.found) as f64 / self.found as f64;
+        let left = if for_the_rest < for_all_tries {
+            format!("about {} left", duration(for_the_rest))
+        } else {
+            format!("up to {} left, and there may be too few", duration(for_all_tries))
+        };
+        let [found, wanted, tries] = [self.found, self.wanted, self.tries].map(grouped);
+        write!(f, "drawing: {found} of {wanted} found among {tries} tried; {left}")
     }
 }
 
-pub trait Population: Sync {
-    type Instance: Clone + Eq + Hash + Send + Sync;
+/// Hears how a draw is going, and stops it by failing.
+pub type Watch<'a> = &'a mut dyn FnMut(Headway) -> Result<()>;
 
-    /// The instances in words, with `number` before them.
-    fn describe(&self, number: u128) -> String;
-    /// The dice or cells in one instance.
-    fn parts(&self) -> usize;
-    fn size(&self) -> Option<u128>;
-    fn nth(&self, rank: u64) -> Self::Instance;
-    /// A uniform draw from a population too large to list.
-    fn random(&self, dealer: &mut Dealer) -> Result<Self::Instance>;
-
-    /// The filter's key and its ranges.
-    fn filter(&self) -> Option<(&'static str, &Ranges)>;
-    fn level_text(&self, level: i64) -> String;
-    fn level(&self, instance: &Self::Instance) -> Result<Level>;
-    /// Every instance's level by rank, where that is much faster than asking one by one.
-    fn all_levels(&self) -> Option<Result<Vec<Level>>>;
-
-    /// What stands for all the instances that count as the same as this one, if any others do.
-    fn class(&self, _: &Self::Instance) -> Option<Self::Instance> {
-        None
-    }
+/// Whatever a draw has looked at.
+struct Candidate<I> {
+    level: Level,
+    /// Only if the filters keep it.
+    pick: Option<Pick<I>>,
 }
 
-/// A chosen instance, and its row in the `from` file.
-pub struct Pick<I> {
-    pub instance: I,
-    pub row: Option<usize>,
+/// A candidate before it is measured.
+enum Ticket<I> {
+    Rank(u128),
+    Instance(I),
 }
 
-/// The listed instances, in order.
-pub fn listed<I>(narrowing: &mut Narrowing<I>) -> Option<Vec<Pick<I>>> {
-    Some(
-        narrowing
-            .listed
-            .take()?
-            .into_iter()
-            .enumerate()
-            .map(|(row, instance)| Pick { instance, row: Some(row) })
-            .collect(),
-    )
+pub struct Drawing<'a, P: Population> {
+    population: &'a P,
+    /// The listed instances, if the draw is from those.
+    among: Option<Vec<&'a Pick<P::Instance>>>,
+    draws: &'a Draws,
+    wanted: u64,
+    dealer: Dealer,
+    shuffle: Option<Shuffle>,
+    /// A failure matters only if the draw reaches it.
+    waiting: VecDeque<Result<Candidate<P::Instance>>>,
+    batch: u64,
+    tries: u64,
+    classes: FxHashSet<P::Instance>,
+    all_levels: Option<Vec<Level>>,
+    levels_met: Option<(Level, Level)>,
+    began: Instant,
 }
 
-/// Draws from the population, or from `among` if given. `stream` keeps separate draws independent.
-pub fn draw<P: Population>(
-    population: &P,
-    among: Option<&[&Pick<P::Instance>]>,
-    draws: &Draws,
-    stream: u64,
-) -> Result<Vec<Pick<P::Instance>>> {
-    let size = among.map_or(population.size(), |among| Some(among.len() as u128));
-    let mut drawing = Drawing {
-        population,
-        among,
-        draws,
-        dealer: Dealer::new(draws.seed, stream),
-        shuffle: size.filter(|&size| size <= MAX_LISTED).map(|size| Shuffle::new(size as usize)),
-        all_levels: None,
-        levels_met: None,
-    };
-    let most = MAX_DRAWN.min(MAX_DRAWN_PARTS / population.parts() as u64);
-    let is_plain = among.is_none()
-        && population.filter().is_none()
-        && population.class(&population.nth(0)).is_none();
-    let mut picks = match size {
-        Some(size) if is_plain && size < draws.wanted.into() => return Err(drawing.too_few(size)),
-        _ if draws.wanted > most && drawing.shuffle.is_none() => {
+impl<'a, P: Population> Drawing<'a, P> {
+    /// A draw of `wanted` from the population, or from those of `listed` that belong to it.
+    pub fn new(
+        population: &'a P,
+        listed: Option<&'a [Pick<P::Instance>]>,
+        draws: &'a Draws,
+        wanted: u64,
+    ) -> Result<Self> {
+        let among: Option<Vec<_>> = listed
+            .map(|listed| listed.iter().filter(|pick| population.holds(&pick.instance)).collect());
+        let size = among.as_ref().map_or(population.size(), |among| Some(among.len() as u128));
+        let shuffled = size.filter(|&size| size <= MAX_LISTED);
+        let most = MAX_DRAWN.min(MAX_DRAWN_PARTS / population.parts() as u64);
+        if wanted > most && shuffled.is_none() {
             return Err(Failure::at(
                 &draws.label,
                 format!("the limit for a draw of this kind is {}; ask for fewer", grouped(most)),
             ));
         }
-        _ => drawing.run()?,
-    };
-    if draws.is_roster {
-        picks.iter_mut().enumerate().for_each(|(row, pick)| pick.row = Some(row));
-    }
-    Ok(picks)
-}
-
-struct Drawing<'a, P: Population> {
-    population: &'a P,
-    among: Option<&'a [&'a Pick<P::Instance>]>,
-    draws: &'a Draws,
-    dealer: Dealer,
-    shuffle: Option<Shuffle>,
-    all_levels: Option<Vec<Level>>,
-    levels_met: Option<(Level, Level)>,
-}
-
-impl<P: Population> Drawing<'_, P> {
-    fn run(&mut self) -> Result<Vec<Pick<P::Instance>>> {
-        let population = self.population;
-        let wanted = self.draws.wanted;
-        let mut picks = Vec::new();
-        let mut classes = FxHashSet::default();
-        let mut tries = 0;
-        let most_tries =
-            self.shuffle.as_ref().map_or(wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size);
-        while tries < most_tries {
-            let batch = (wanted - picks.len() as u64)
-                .max(tries / 4)
-                .clamp(8, 4_096)
-                .min(most_tries - tries);
-            tries += batch;
-            for (pick, level) in self.candidates(batch)? {
-                if self.keeps(level?)
-                    && classes.insert(
-                        population.class(&pick.instance).unwrap_or_else(|| pick.instance.clone()),
-                    )
-                {
-                    picks.push(pick);
-                    if picks.len() as u64 == wanted {
-                        return Ok(picks);
-                    }
-                }
-            }
-            let is_slow =
-                self.shuffle.is_some() && self.among.is_none() && tries > 1_000 + most_tries / 256;
-            if is_slow && self.all_levels.is_none() && population.filter().is_some() {
-                self.all_levels = population.all_levels().transpose()?;
-            }
-        }
-        Err(self.too_few(picks.len() as u128))
+        Ok(Self {
+            population,
+            among,
+            draws,
+            wanted,
+            dealer: Dealer::new(draws.seed, population.stream()),
+            shuffle: shuffled.map(|size| Shuffle::new(size as usize)),
+            waiting: VecDeque::new(),
+            batch: 8,
+            tries: 0,
+            classes: FxHashSet::default(),
+            all_levels: None,
+            levels_met: None,
+            began: Instant::now(),
+        })
     }
 
-    /// The next candidates, with their levels worked out in parallel.
-    #[expect(
-        clippy::type_complexity,
-        reason = "a level that fails matters only if the draw reaches it"
-    )]
-    fn candidates(&mut self, count: u64) -> Result<Vec<(Pick<P::Instance>, Result<Level>)>> {
-        let mut picks = Vec::new();
-        for _ in 0..count {
-            let rank = self.shuffle.as_mut().and_then(|shuffle| shuffle.next(&mut self.dealer));
-            let known = self.all_levels.as_ref().zip(rank).map(|(levels, rank)| levels[rank]);
-            let (instance, row) = match (rank, self.among) {
-                _ if known.is_some_and(|level| !self.keeps(level)) => continue,
-                (Some(rank), Some(among)) => (among[rank].instance.clone(), among[rank].row),
-                (Some(rank), None) => (self.population.nth(rank as u64), None),
-                (None, _) => (self.population.random(&mut self.dealer)?, None),
-            };
-            picks.push((
-                Pick { instance, row },
-                known.or(self.population.filter().is_none().then_some(Level::NONE)),
-            ));
-        }
+    /// Fails if it is plain, before any drawing, that there are too few.
+    pub fn check_size(&self) -> Result<()> {
         let population = self.population;
-        let measure = |(pick, known): (Pick<_>, Option<Level>)| {
-            let level = known.map_or_else(|| population.level(&pick.instance), Ok);
-            (pick, level)
+        let is_plain = self.among.is_none()
+            && population.filter().is_none()
+            && population.class(&population.nth(0)).is_none();
+        match population.size() {
+            Some(size) if is_plain && size < self.wanted.into() => Err(self.too_few(size)),
+            _ => Ok(()),
+        }
+    }
+
+    /// All that are wanted.
+    pub fn take(mut self, watch: Watch) -> Result<Vec<Pick<P::Instance>>> {
+        let wanted = 0..self.wanted;
+        wanted.map(|_| self.next(watch)?.ok_or_else(|| self.shortfall())).collect()
+    }
+
+    /// The next instance, unless the draw has run out or given up.
+    pub fn next(&mut self, watch: Watch) -> Result<Option<Pick<P::Instance>>> {
+        while self.tries < self.most_tries() {
+            if self.waiting.is_empty() {
+                self.measure_batch(watch)?;
+            }
+            let Some(candidate) = self.waiting.pop_front() else { break };
+            let Candidate { level, pick } = candidate?;
+            self.tries += 1;
+            if level != Level::NONE {
+                let (lowest, highest) = self.levels_met.unwrap_or((level, level));
+                self.levels_met = Some((lowest.min(level), highest.max(level)));
+            }
+            let class =
+                |instance| self.population.class(instance).unwrap_or_else(|| instance.clone());
+            if pick.as_ref().is_some_and(|pick| self.classes.insert(class(&pick.instance))) {
+                return Ok(pick);
+            }
+        }
+        Ok(None)
+    }
+
+    fn most_tries(&self) -> u64 {
+        self.shuffle.as_ref().map_or(self.wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size)
+    }
+
+    fn measure_batch(&mut self, watch: Watch) -> Result<()> {
+        let found = self.classes.len() as u64;
+        let most_tries = self.most_tries();
+        if self.tries > 0 {
+            let seconds = self.began.elapsed().as_secs_f64();
+            watch(Headway { found, wanted: self.wanted, tries: self.tries, most_tries, seconds })?;
+        }
+        let is_slow =
+            self.shuffle.is_some() && self.among.is_none() && self.tries > 1_000 + most_tries / 256;
+        if is_slow && self.all_levels.is_none() && self.population.filter().is_some() {
+            self.all_levels = self.population.all_levels().transpose()?;
+        }
+        let needed = self.wanted.saturating_sub(found).max(self.tries / 4).max(8);
+        let count = needed.min(self.batch).min(most_tries - self.tries);
+        let tickets = (0..count).map(|_| self.ticket()).collect::<Result<Vec<_>>>()?;
+        let began = Instant::now();
+        self.waiting = tickets.into_par_iter().map(|ticket| self.measure(ticket)).collect();
+        if began.elapsed() < BATCH_TIME {
+            self.batch = (2 * self.batch).min(16_384);
+        }
+        Ok(())
+    }
+
+    fn ticket(&mut self) -> Result<Ticket<P::Instance>> {
+        if let Some(rank) = self.shuffle.as_mut().and_then(|shuffle| shuffle.next(&mut self.dealer))
+        {
+            return Ok(Ticket::Rank(rank as u128));
+        }
+        match (self.population.random(&mut self.dealer), self.population.size()) {
+            (Some(instance), _) => Ok(Ticket::Instance(instance)),
+            (None, Some(size)) => Ok(Ticket::Rank(self.dealer.below(size))),
+            (None, None) => Err(Failure::new(
+                "this pool gives more sets than 128 bits can count; lower `count`",
+            )),
+        }
+    }
+
+    fn measure(&self, ticket: Ticket<P::Instance>) -> Result<Candidate<P::Instance>> {
+        let population = self.population;
+        let known = match (&ticket, &self.all_levels) {
+            (&Ticket::Rank(rank), Some(levels)) => Some(levels[rank as usize]),
+            _ => population.filter().is_none().then_some(Level::NONE),
         };
-        Ok(picks.into_par_iter().map(measure).collect())
+        if let Some(level) = known.filter(|&level| !population.keeps(level)) {
+            return Ok(Candidate { level, pick: None });
+        }
+        let pick = match (ticket, &self.among) {
+            (Ticket::Rank(rank), Some(among)) => among[rank as usize].clone(),
+            (Ticket::Rank(rank), None) => Pick { instance: population.nth(rank), row: None },
+            (Ticket::Instance(instance), _) => Pick { instance, row: None },
+        };
+        let level = known.map_or_else(|| population.level(&pick.instance), Ok)?;
+        Ok(Candidate { level, pick: population.keeps(level).then_some(pick) })
     }
 
-    fn keeps(&mut self, level: Level) -> bool {
-        if level != Level::NONE {
-            let (lowest, highest) = self.levels_met.unwrap_or((level, level));
-            self.levels_met = Some((lowest.min(level), highest.max(level)));
-        }
-        self.population.filter().is_none_or(|(_, ranges)| level.passes(ranges))
+    /// Why [`Self::next`] has no more to give.
+    pub fn shortfall(&self) -> Failure {
+        self.too_few(self.classes.len() as u128)
     }
 
     fn too_few(&self, found: u128) -> Failure {
@@ -202,30 +229,25 @@ impl<P: Population> Drawing<'_, P> {
         let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
         let mut fix =
             if self.draws.is_roster { "shorten the roster" } else { "ask for fewer" }.to_owned();
-        if let Some((key, ranges)) = population.filter() {
-            which += &format!(" with {key} {}", ranges.text(|level| population.level_text(level)));
+        if let Some(filter) = population.filter() {
+            which += &format!(" {}", filter.condition);
             if let Some((lowest, highest)) = self.levels_met {
-                let [lowest, highest] =
-                    [lowest, highest].map(|level| population.level_text(level.0.into()));
-                let whose =
-                    if self.shuffle.is_some() { "the values that exist" } else { "the values met" };
-                fix += &format!(", or widen `{key}`: {whose} span {lowest}..{highest}");
+                let [lowest, highest] = [lowest, highest].map(|level| population.level_text(level));
+                let which = if self.shuffle.is_some() { "that exist" } else { "met" };
+                fix += &format!(
+                    ", or widen {}: the values {which} span {lowest}..{highest}",
+                    filter.keys
+                );
             }
         }
-        let wanted = self.draws.wanted;
-        let shortfall = match (&self.shuffle, self.among) {
+        let shortfall = match (&self.shuffle, &self.among) {
             (_, Some(_)) => format!("the list has {which}, repeats aside"),
-            (None, _) if population.size().is_none_or(|size| size >= wanted.into()) => {
-                format!(
-                    "{} found {which}",
-                    counted(wanted.saturating_mul(TRIES_PER_INSTANCE), "random draw")
-                )
+            (None, _) if population.size().is_none_or(|size| size >= self.wanted.into()) => {
+                format!("{} found {which}", counted(self.tries, "random draw"))
             }
             _ => format!("there {} {which}", if found == 1 { "is" } else { "are" }),
         };
-        Failure::at(
-            &self.draws.label,
-            format!("{} wanted, but {shortfall}; {fix}", grouped(wanted)),
-        )
+        let wanted = grouped(self.wanted);
+        Failure::at(&self.draws.label, format!("{wanted} wanted, but {shortfall}; {fix}"))
     }
 }

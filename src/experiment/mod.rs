@@ -2,23 +2,33 @@
 //! and how the tally becomes summaries.
 
 mod carried;
+mod choice;
 mod dealer;
 mod dice;
 mod draw;
 mod jewels;
 mod margin;
+mod population;
+
+pub use choice::Choosing;
+pub use draw::Headway;
 
 use crate::config::PuzzlePlan;
 use crate::failure::Result;
 use crate::runner::Job;
 
-/// A chunk has about this many rows at most, so that they stay in the processor's cache.
-const ROWS_PER_CHUNK: u64 = 16_384;
+/// A job whose size is known, but whose instances may still have to be drawn.
+pub trait Planned: Job {
+    /// Called once before the job runs, and not at all if its results are up to date.
+    fn choose(&mut self, choosing: &mut Choosing) -> Result<()>;
+}
 
-/// Draws any sample, and checks the limits that depend on the experiment's size.
-pub fn build(plan: PuzzlePlan) -> Result<Box<dyn Job>> {
+/// Checks the limits that depend on the experiment's size.
+pub fn build(plan: PuzzlePlan) -> Result<Box<dyn Planned>> {
     Ok(match plan {
-        PuzzlePlan::Dice(plan) => Box::new(dice::DiceExperiment::new(plan)?),
-        PuzzlePlan::Jewels(plan) => Box::new(jewels::JewelsExperiment::new(plan)?),
+        PuzzlePlan::Dice(plan, narrowing) => Box::new(dice::DiceExperiment::new(plan, narrowing)?),
+        PuzzlePlan::Jewels(plan, narrowing) => {
+            Box::new(jewels::JewelsExperiment::new(plan, narrowing)?)
+        }
     })
 }

@@ -44,7 +44,7 @@ pub use strategy::Strategy;
 
 pub(crate) use board::{Board, Cell};
 pub(crate) use notation::{FirstCell, SetBy};
-pub(crate) use outcome::{Outcome, Shortest, Status};
+pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::Scratch;
 pub(crate) use solver::{Solver, Start};

@@ -33,10 +33,6 @@ named_enum! {
 }
 
 impl Strategy {
-    /// The strategies that an experiment runs by default.
-    pub(crate) const DERIVABLE: [Self; 6] =
-        [Self::Bfs, Self::BfsTree, Self::Ucs, Self::Dfs, Self::Dls, Self::Ids];
-
     /// Whether its counts can be worked out without running it.
     pub(crate) fn is_derivable(self) -> bool {
         match self {

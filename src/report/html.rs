@@ -1,13 +1,16 @@
-//! `report.html`: one file with no scripts and nothing to fetch. maud escapes all text.
+//! The markup of `report.html`: one file with no scripts and nothing to fetch. maud escapes all
+//! text.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Figure;
 use super::comparison::Comparison;
 use super::results::Results;
-use super::subject::{Finding, Picture, subject_of};
+use super::subject::{Account, Finding, Picture};
+use crate::chart::Chart;
 use crate::failure::Result;
-use crate::store::{CellType, Manifest, ReportFormat, Role, Table};
+use crate::store::manifest::{FILE_NAME, VERSION};
+use crate::store::{Cell, CellType, Manifest, ReportFormat, Schema};
+use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped};
 
 /// A longer table is cut here; its CSV file has the rest.
@@ -15,16 +18,20 @@ const MOST_ROWS: usize = 1_000;
 /// A longer table starts folded.
 const MOST_ROWS_OPEN: usize = 30;
 
-pub fn page(
+/// A chart, drawn.
+pub struct Figure<'a> {
+    pub chart: &'a Chart,
+    pub svg: String,
+}
+
+/// What comes before the sections, and what comes after.
+pub fn frame(
     manifest: &Manifest,
+    has_comparisons: bool,
     all: &[Results],
-    comparisons: &[Comparison],
-    figures: &[Figure],
-) -> Result<String> {
-    let sections = all
-        .iter()
-        .map(|results| experiment(manifest, results, figures))
-        .collect::<Result<Vec<_>>>()?;
+    warnings: &[String],
+) -> [String; 2] {
+    const SECTIONS: &str = "<!-- sections -->";
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -36,40 +43,53 @@ pub fn page(
             }
             body {
                 h1 { (manifest.title) }
+                @if !warnings.is_empty() {
+                    aside.warnings { h2 { "Warnings" } ul { @for warning in warnings { li { (warning) } } } }
+                }
                 nav {
-                    @if !comparisons.is_empty() { a href="#comparison" { "Comparison" } }
+                    @if has_comparisons { a href="#comparison" { "Comparison" } }
                     @for results in all { a href={ "#experiment-" (results.name()) } { (results.name()) } }
-                    @if manifest.output.reports.contains(&ReportFormat::Xlsx) { a href=(super::WORKBOOK) { "Workbook (xlsx)" } }
+                    @if manifest.output.reports.contains(&ReportFormat::Xlsx) { a href=(ReportFormat::Xlsx.file_name()) { "Workbook (xlsx)" } }
                 }
-                @if !comparisons.is_empty() {
-                    section #comparison {
-                        h2 { "Comparison" }
-                        (charts(figures, None))
-                        @for comparison in comparisons { (table(&comparison.table)) }
-                        (files(manifest, None))
-                    }
-                }
-                @for section in sections { (section) }
-                footer { "Made by puzzlelab " (crate::store::manifest::VERSION) ". Every setting is in " a href="manifest.toml" { "manifest.toml" } "." }
+                (PreEscaped(SECTIONS))
+                footer { "Made by puzzlelab " (VERSION) ". Every setting is in " a href=(FILE_NAME) { (FILE_NAME) } "." }
             }
         }
     };
-    Ok(page.into_string())
+    let (top, bottom) = page.0.split_once(SECTIONS).unwrap_or_default();
+    [top.to_owned(), bottom.to_owned()]
 }
 
-fn experiment(manifest: &Manifest, results: &Results, figures: &[Figure]) -> Result<Markup> {
-    let subject = subject_of(results.record)?;
+pub fn comparisons<'a>(tables: impl Iterator<Item = &'a Comparison>, figures: &[Figure]) -> Markup {
+    html! {
+        section #comparison {
+            h2 { "Comparison" }
+            (charts(figures))
+            @for Comparison { schema, rows } in tables {
+                (table(schema, rows, rows.len()))
+                p.files { (link(&schema.file_name(1), rows.len() as u64)) }
+            }
+        }
+    }
+}
+
+pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> Result<Markup> {
     Ok(html! {
         section id={ "experiment-" (results.name()) } {
             h2 { (results.name()) }
             h3 { "Settings" }
-            ul { @for sentence in subject.settings(results) { li { (sentence) } } }
+            ul { @for sentence in &account.settings { li { (sentence) } } }
             h3 { "Findings" }
-            ul { @for found in subject.findings(results) { (finding(&found)) } }
-            (charts(figures, Some(results.name())))
+            ul { @for found in &account.findings { (finding(found)) } }
+            (charts(figures))
             h3 { "Tables" }
-            @for summary in &results.summaries { (table(summary)) }
-            (files(manifest, Some(results.name())))
+            @for file in results.summaries() {
+                (table(file.schema, &file.first_rows(MOST_ROWS + 1)?, file.record.rows.unwrap_or(0) as usize))
+            }
+            p.files {
+                "CSV files: "
+                @for file in results.files() { (link(&file.record.path, file.record.rows.unwrap_or(0))) }
+            }
         }
     })
 }
@@ -96,9 +116,9 @@ fn picture(picture: &Picture) -> Markup {
     }
 }
 
-fn charts(figures: &[Figure], experiment: Option<&str>) -> Markup {
+fn charts(figures: &[Figure]) -> Markup {
     html! {
-        @for figure in figures.iter().filter(|figure| figure.experiment == experiment) {
+        @for figure in figures {
             figure.chart {
                 div role="img" aria-label=(figure.chart.title) { (PreEscaped(&figure.svg)) }
                 figcaption { (figure.chart.caption) }
@@ -107,21 +127,22 @@ fn charts(figures: &[Figure], experiment: Option<&str>) -> Markup {
     }
 }
 
-fn table(table: &Table) -> Markup {
+/// `rows` are all the table's, or more than fit; then `written` says how many it has.
+fn table(schema: &Schema, rows: &[Vec<Cell>], written: usize) -> Markup {
     let class = |cell_type: &CellType| (*cell_type == CellType::Text).then_some("text");
-    let classes: Vec<_> = table.schema.cell_types().iter().map(class).collect();
-    let rows = table.cells.len();
+    let classes = Vec::from_iter(schema.cell_types().iter().map(class));
+    let length = if rows.len() > MOST_ROWS { written.max(rows.len()) } else { rows.len() };
     html! {
-        details open[rows <= MOST_ROWS_OPEN] {
-            summary { (table.schema.name) " (" (counted(rows, "row")) @if rows > MOST_ROWS { ", of which the first " (grouped(MOST_ROWS)) " are here" } ")" }
+        details open[length <= MOST_ROWS_OPEN] {
+            summary { (schema.name) " (" (counted(length, "row")) @if length > MOST_ROWS { ", of which the first " (grouped(MOST_ROWS)) " are here" } ")" }
             div.scrolls {
                 table {
-                    thead { tr { @for (column, class) in table.schema.columns.iter().zip(&classes) { th class=[class] { (column.replace('_', " ")) } } } }
+                    thead { tr { @for (column, class) in schema.columns.iter().zip(&classes) { th class=[class] { (column.replace('_', " ")) } } } }
                     tbody {
-                        @for cells in table.cells.iter().take(MOST_ROWS) {
+                        @for cells in rows.iter().take(MOST_ROWS) {
                             tr {
                                 @for (cell, class) in cells.iter().zip(&classes) {
-                                    td class=[class] { @if cell.number.is_some() { (grouped(&cell.text)) } @else { (crate::text::typed::excerpt(&cell.text)) } }
+                                    td class=[class] { @if cell.number.is_some() { (grouped(&cell.text)) } @else { (excerpt(&cell.text)) } }
                                 }
                             }
                         }
@@ -132,17 +153,8 @@ fn table(table: &Table) -> Markup {
     }
 }
 
-fn files(manifest: &Manifest, experiment: Option<&str>) -> Markup {
-    let tables = manifest
-        .files
-        .iter()
-        .filter(|file| file.role != Role::Drawn && file.experiment.as_deref() == experiment);
+fn link(path: &str, rows: u64) -> Markup {
     html! {
-        p.files {
-            "CSV files: "
-            @for file in tables {
-                span { a href=(file.path) { (file.path.rsplit('/').next().unwrap_or_default()) } " (" (counted(file.rows.unwrap_or(0), "row")) ")" } " "
-            }
-        }
+        span { a href=(path) { (path.rsplit('/').next().unwrap_or_default()) } " (" (counted(rows, "row")) ")" } " "
     }
 }

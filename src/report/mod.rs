@@ -3,38 +3,32 @@
 mod comparison;
 mod contain;
 mod dice;
-mod headline;
+mod drafts;
+mod game;
 mod html;
 mod jewels;
+mod kinds;
+mod listing;
+mod number;
+mod page;
 mod results;
+mod scope;
 mod subject;
 mod workbook;
 
-pub use headline::headline;
+use std::collections::HashSet;
 
-use std::path::Path;
-
-use rayon::prelude::*;
-
-use self::comparison::{Comparison, comparisons};
+use self::drafts::Drafts;
+use self::kinds::{comparisons, subject_of};
+use self::page::Page;
 use self::results::Results;
-use self::subject::subject_of;
-use crate::chart::{self, Chart};
-use crate::failure::{Failure, Result};
+use crate::console;
+use crate::failure::Result;
 use crate::store::{
-    ChartFormat, Folder, Manifest, Ready, ReportFormat, Role, TableDraft, fresh_folder, path_in,
-    remove_folder,
+    Folder, Manifest, Ready, ReportFormat, Role, TableDraft, fresh_folder, path_in, remove_folder,
 };
 
-pub const PAGE: &str = "report.html";
-const WORKBOOK: &str = "report.xlsx";
-
-/// A chart, drawn.
-struct Figure<'a> {
-    experiment: Option<&'a str>,
-    chart: &'a Chart,
-    svg: String,
-}
+pub const PAGE: &str = ReportFormat::Html.file_name();
 
 /// What to write. The comparison tables are results, which `plot` leaves alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,171 +38,128 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// Whether [`write()`] replaces or removes this file.
-    pub fn replaces(self, manifest: &Manifest, file: &crate::store::FileRecord) -> bool {
-        manifest.is_redrawn(file) || (self == Self::Everything && file.role == Role::Comparison)
-    }
-}
-
-/// Everything that the reports show.
-struct Contents<'a> {
-    all: Vec<Results<'a>>,
-    comparisons: Vec<Comparison>,
-    charts: Vec<(&'a str, Chart)>,
-}
-
-impl<'a> Contents<'a> {
-    fn read(dir: &Path, manifest: &'a Manifest, wanted: impl Fn(&str) -> bool) -> Result<Self> {
-        let all = manifest
-            .shown()
-            .map(|record| Results::read(dir, manifest, record, &wanted))
-            .collect::<Result<Vec<_>>>()?;
-        let mut charts = Vec::new();
-        for results in all.iter().filter(|_| !manifest.output.charts.is_empty()) {
-            charts.extend(
-                subject_of(results.record)?
-                    .charts(results)
-                    .into_iter()
-                    .map(|chart| (results.name(), chart)),
-            );
-        }
-        Ok(Self { comparisons: comparisons(&all), all, charts })
-    }
-
-    fn charts(&self) -> impl Iterator<Item = (Option<&str>, &Chart)> {
-        let own = self.charts.iter().map(|(experiment, chart)| (Some(*experiment), chart));
-        self.comparisons.iter().map(|comparison| (None, &comparison.chart)).chain(own)
-    }
-}
-
-fn file_name(format: ReportFormat) -> &'static str {
-    match format {
-        ReportFormat::Html => PAGE,
-        ReportFormat::Xlsx => WORKBOOK,
+    /// The recorded files that [`write()`] replaces or removes.
+    pub fn replaced(self, manifest: &Manifest) -> HashSet<&str> {
+        let shown: HashSet<&str> = manifest.shown().map(|experiment| &*experiment.name).collect();
+        let files = manifest.files.iter().filter(|file| {
+            let is_ours = match file.role {
+                Role::Drawn => true,
+                Role::Comparison => self == Self::Everything,
+                Role::LongTable | Role::Summary => false,
+            };
+            is_ours && file.experiment.as_deref().is_none_or(|name| shown.contains(name))
+        });
+        files.map(|file| file.path.as_str()).collect()
     }
 }
 
 /// Every path that [`write()`] would write or remove once `manifest` is the folder's.
-pub fn touched_paths(manifest: &Manifest, scope: Scope) -> Result<Vec<String>> {
-    let contents = Contents::read(Path::new(""), manifest, |_| false)?;
-    let mut paths: Vec<String> = manifest
-        .files
-        .iter()
-        .filter(|file| scope.replaces(manifest, file))
-        .map(|file| file.path.clone())
-        .collect();
-    for (experiment, chart) in contents.charts() {
-        paths.extend(
-            manifest
-                .output
-                .charts
-                .iter()
-                .map(|format| path_in(experiment, &format!("{}.{format}", chart.name))),
-        );
+pub fn touched_paths(folder: &Folder, manifest: &Manifest, scope: Scope) -> Result<Vec<String>> {
+    let all = Results::shown(folder.dir(), manifest).into_iter().map(Results::without_rows);
+    let all = Vec::from_iter(all);
+    let output = &manifest.output;
+    let mut paths = Vec::from_iter(scope.replaced(manifest).into_iter().map(String::from));
+    paths.extend(output.reports.iter().map(|format| format.file_name().to_owned()));
+    let mut charts = Vec::new();
+    for (comparison, chart) in comparisons(&all)? {
+        paths.extend((scope == Scope::Everything).then(|| comparison.schema.file_name(1)));
+        charts.push(chart.name);
     }
-    paths.extend(manifest.output.reports.iter().map(|&format| file_name(format).to_owned()));
-    paths.extend(
-        contents
-            .comparisons
-            .iter()
-            .filter(|_| scope == Scope::Everything)
-            .map(|comparison| comparison.table.schema.file_name(1)),
-    );
+    for results in &all {
+        let account = subject_of(results)?.account(results)?;
+        charts
+            .extend(account.charts.iter().map(|chart| path_in(Some(results.name()), &chart.name)));
+    }
+    for format in &output.charts {
+        paths.extend(charts.iter().map(|chart| format!("{chart}.{format}")));
+    }
     Ok(paths)
 }
 
-/// Fails unless the reports could read this experiment's summary tables.
-pub fn check_readable(folder: &Folder, experiment: &str) -> Result<()> {
-    let record = folder.manifest().experiment(experiment);
-    record.map_or(Ok(()), |record| {
-        Results::read(folder.dir(), folder.manifest(), record, |_| true).map(drop)
-    })
+/// Fails unless the summary tables of the experiments that `wanted` accepts by name can be read.
+pub fn check_readable(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let all = Results::shown(folder.dir(), folder.manifest());
+    let mut files =
+        all.iter().filter(|results| wanted(results.name())).flat_map(Results::summaries);
+    files.try_for_each(|file| file.changes().map(drop))
 }
 
-/// Makes `next` the folder's manifest, with its charts and reports drawn afresh.
-pub fn write(folder: &mut Folder, mut next: Manifest, scope: Scope) -> Result<()> {
+/// The figures to print when a run ends, for each experiment that `wanted` accepts by name.
+pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
+    let mut text = String::new();
+    for results in Results::shown(folder.dir(), folder.manifest()) {
+        if wanted(results.name()) {
+            text += &format!("\n{}\n{}", results.name(), subject_of(&results)?.headline(&results)?);
+        }
+    }
+    Ok(text)
+}
+
+/// Makes `next` the folder's manifest, with its charts and reports drawn afresh. `stamp` has the
+/// last word on a manifest that lacks none of them.
+///
+/// If some cannot be made, the others still are, and the failure is returned after that.
+pub fn write(
+    folder: &mut Folder,
+    mut next: Manifest,
+    scope: Scope,
+    stamp: impl FnOnce(&mut Manifest, &[Ready]),
+) -> Result<()> {
     let work = folder.work("drawn");
     fresh_folder(&work)?;
-    next.files = next.files.iter().filter(|file| !scope.replaces(&next, file)).cloned().collect();
-    let draws_any = !next.output.charts.is_empty() || !next.output.reports.is_empty();
-    let contents = Contents::read(folder.dir(), &next, |table| draws_any || table == "summary")?;
-    let mut ready = Vec::new();
-    for comparison in contents.comparisons.iter().filter(|_| scope == Scope::Everything) {
-        let table = TableDraft::whole(
-            &work,
-            &comparison.table.schema,
-            &comparison.table.to_rows(next.output.csv),
-        )?;
-        ready.extend(Ready::table(&table, Role::Comparison, None));
+    let drafts = Drafts::new(&work, &next.output.charts);
+    let all = Results::shown(folder.dir(), &next);
+    draft_all(&drafts, &next, &all, scope)?;
+    let (ready, failure) = drafts.finish();
+    // After a failure, the earlier file is better than none.
+    let drafted: HashSet<&str> = ready.iter().map(|ready| ready.record.path.as_str()).collect();
+    let mut replaced = scope.replaced(&next);
+    replaced.retain(|path| failure.is_none() || drafted.contains(path));
+    next.files =
+        next.files.iter().filter(|file| !replaced.contains(&*file.path)).cloned().collect();
+    next.drawn_from = None;
+    if failure.is_none() {
+        stamp(&mut next, &ready);
     }
-    let mut linked = next.clone();
-    linked.files.extend(ready.iter().map(|table| table.record.clone()));
-    let drawing =
-        Drawing { dir: folder.dir(), work: &work, manifest: &linked, contents: &contents };
-    let (workbook, pictures) = rayon::join(|| drawing.workbook(), || drawing.charts_and_page());
-    ready.extend(pictures?.into_iter().chain(workbook?));
     folder.commit(next, ready)?;
-    remove_folder(&work)
+    remove_folder(&work)?;
+    failure.map_or(Ok(()), Err)
 }
 
-struct Drawing<'a> {
-    dir: &'a Path,
-    work: &'a Path,
-    manifest: &'a Manifest,
-    contents: &'a Contents<'a>,
-}
-
-impl Drawing<'_> {
-    fn draft(&self, experiment: Option<&str>, name: &str, bytes: &[u8]) -> Result<Ready> {
-        let path = self.work.join(format!("{}.{name}", experiment.unwrap_or_default()));
-        std::fs::write(&path, bytes).map_err(Failure::writing(&path))?;
-        Ready::drawn(path, experiment, name)
+fn draft_all(drafts: &Drafts, manifest: &Manifest, all: &[Results], scope: Scope) -> Result<()> {
+    let output = &manifest.output;
+    let mut warnings =
+        Vec::from_iter(manifest.shown().flat_map(|record| record.all_warnings()).cloned());
+    for file in all.iter().flat_map(Results::summaries) {
+        warnings.extend(file.changes()?);
     }
-
-    fn workbook(&self) -> Result<Option<Ready>> {
-        if !self.manifest.output.reports.contains(&ReportFormat::Xlsx) {
-            return Ok(None);
-        }
-        let path = self.work.join(WORKBOOK);
-        workbook::write(
-            &path,
-            self.dir,
-            self.manifest,
-            &self.contents.all,
-            &self.contents.comparisons,
+    let comparisons = comparisons(all)?;
+    for (comparison, _) in comparisons.iter().filter(|_| scope == Scope::Everything) {
+        let table = TableDraft::whole(
+            drafts.folder(),
+            &comparison.schema,
+            &comparison.to_rows(output.csv),
         )?;
-        Ready::drawn(path, None, WORKBOOK).map(Some)
+        Ready::table(&table, Role::Comparison, None)
+            .into_iter()
+            .for_each(|ready| drafts.add(ready));
     }
-
-    fn charts_and_page(&self) -> Result<Vec<Ready>> {
-        let output = &self.manifest.output;
-        let charts = self.contents.charts().filter(|_| !output.charts.is_empty());
-        let figures = charts
-            .map(|(experiment, chart)| Ok(Figure { experiment, chart, svg: chart.to_svg()? }))
-            .collect::<Result<Vec<_>>>()?;
-        let files: Vec<_> = figures
-            .iter()
-            .flat_map(|figure| output.charts.iter().map(move |&format| (figure, format)))
-            .collect();
-        let draft = |(figure, format): (&Figure, ChartFormat)| {
-            let name = format!("{}.{format}", figure.chart.name);
-            match format {
-                ChartFormat::Svg => self.draft(figure.experiment, &name, figure.svg.as_bytes()),
-                ChartFormat::Png => {
-                    self.draft(figure.experiment, &name, &chart::to_png(&figure.svg)?)
-                }
-            }
-        };
-        let mut ready = files.into_par_iter().map(draft).collect::<Result<Vec<_>>>()?;
-        if output.reports.contains(&ReportFormat::Html) {
-            let page = html::page(
-                self.manifest,
-                &self.contents.all,
-                &self.contents.comparisons,
-                &figures,
-            )?;
-            ready.push(self.draft(None, PAGE, page.as_bytes())?);
-        }
-        Ok(ready)
-    }
+    let workbook = || {
+        let tables = Vec::from_iter(comparisons.iter().map(|(comparison, _)| comparison));
+        let write = |path: &_| workbook::write(path, &manifest.title, all, &tables);
+        let is_wanted = output.reports.contains(&ReportFormat::Xlsx);
+        is_wanted.then(|| drafts.attempt(None, ReportFormat::Xlsx.file_name(), write)).flatten()
+    };
+    let page = || {
+        let mut page = Page::new(drafts, manifest);
+        page.add_comparisons(&comparisons);
+        all.iter().try_for_each(|results| page.add_experiment(results))?;
+        Ok::<_, crate::failure::Failure>((page, drafts.rasterise()))
+    };
+    let (about_long_tables, page) = rayon::join(workbook, page);
+    let (page, about_pictures) = page?;
+    warnings.extend(about_long_tables.into_iter().flatten().chain(about_pictures));
+    warnings.iter().for_each(console::warn);
+    page.finish(all, &warnings);
+    Ok(())
 }

@@ -1,126 +1,90 @@
-//! One experiment as the reports see it: its recorded settings and its summary tables.
+//! One experiment as the reports see it: its recorded settings and its tables on disk.
 
 use std::path::Path;
 
-use crate::failure::Result;
-use crate::store::{ExperimentRecord, Manifest, Role, Row, Table};
-use crate::text::words::{counted, grouped};
+use serde::de::DeserializeOwned;
+
+use crate::failure::{Failure, Result};
+use crate::format::Kind;
+use crate::store::manifest::Unreadable;
+use crate::store::{ExperimentRecord, FileRecord, Manifest, ReadRecord, Role, TableFile};
+use crate::text::named::Named;
 
 pub struct Results<'a> {
     pub record: &'a ExperimentRecord,
-    pub summaries: Vec<Table>,
+    dir: &'a Path,
+    files: Vec<&'a FileRecord>,
 }
 
 impl<'a> Results<'a> {
-    /// Reads the summary tables that `wanted` accepts by name.
-    pub fn read(
-        dir: &Path,
-        manifest: &Manifest,
-        record: &'a ExperimentRecord,
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<Self> {
-        let mut summaries = Vec::new();
-        for schema in record.tables.iter().filter(|schema| wanted(&schema.name)) {
-            if let Some(file) =
-                manifest.parts(&record.name, &schema.name).find(|file| file.role == Role::Summary)
-            {
-                summaries.push(Table::read(dir, schema, file)?);
-            }
-        }
-        Ok(Self { record, summaries })
+    /// The experiments that the reports show.
+    pub fn shown(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
+        let mut tables = manifest.tables_by_experiment();
+        let results = |record: &'a ExperimentRecord| Self {
+            record,
+            dir,
+            files: tables.remove(&*record.name).unwrap_or_default(),
+        };
+        manifest.shown().map(results).collect()
+    }
+
+    /// An experiment as if its tables had no rows, which tells the names of its charts.
+    pub fn without_rows(self) -> Self {
+        Self { files: Vec::new(), ..self }
     }
 
     pub fn name(&self) -> &'a str {
         &self.record.name
     }
 
-    pub fn rows(&self, table: &str) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        self.summaries
-            .iter()
-            .find(|found| found.schema.name == table)
-            .into_iter()
-            .flat_map(Table::rows)
+    pub fn kind(&self) -> Result<Kind> {
+        let kind = &self.record.kind;
+        Kind::from_name(kind).ok_or_else(|| {
+            let cause = format!("this puzzlelab does not know the puzzle `{kind}`");
+            Failure::at(self.name(), format!("{cause}; install a newer one"))
+        })
     }
 
-    /// A setting as text, if it was recorded; a list has its items joined by commas.
-    pub fn setting(&self, key: &str) -> Option<String> {
-        self.record.settings.contains_key(key).then(|| self.list(key).join(", "))
+    pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
+        let settings = self.record.settings.clone().try_into();
+        settings.map_err(|error: toml::de::Error| self.damaged(error.message().trim()))
     }
 
-    pub fn text(&self, key: &str) -> String {
-        self.setting(key).unwrap_or_default()
+    fn damaged(&self, cause: &str) -> Failure {
+        Unreadable::Damaged(format!("in `{}`, {cause}", self.name())).within(self.dir)
     }
 
-    pub fn list(&self, key: &str) -> Vec<String> {
-        let plain =
-            |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-        match self.record.settings.get(key) {
-            Some(toml::Value::Array(items)) => items.iter().map(plain).collect(),
-            other => other.map(plain).into_iter().collect(),
+    /// Every file of every table, in order.
+    pub fn files(&self) -> impl Iterator<Item = TableFile<'a>> + Clone {
+        self.record.tables.iter().flat_map(move |schema| {
+            let parts = self.files.iter().filter(|file| file.table.as_ref() == Some(&schema.name));
+            parts.map(move |&record| TableFile { dir: self.dir, schema, record })
+        })
+    }
+
+    pub fn summaries(&self) -> impl Iterator<Item = TableFile<'a>> + Clone {
+        self.files().filter(|file| file.record.role == Role::Summary)
+    }
+
+    pub fn has<R: ReadRecord>(&self) -> bool {
+        self.record.tables.iter().any(|schema| schema.name == R::TABLE)
+    }
+
+    /// Visits the rows of a table, which the experiment must have.
+    pub fn each<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
+        if !self.has::<R>() {
+            return Err(self.damaged(&format!("the table `{}` is missing", R::TABLE)));
         }
+        let mut parts = self.files().filter(|file| file.schema.name == R::TABLE);
+        parts.try_for_each(|file| file.each_record(&mut visit))
     }
 
-    pub fn is_sample(&self) -> bool {
-        self.record.settings.contains_key("seed")
+    pub fn rows<R: ReadRecord>(&self) -> Result<Vec<R>> {
+        let mut rows = Vec::new();
+        self.each(|row| {
+            rows.push(row);
+            Ok(())
+        })?;
+        Ok(rows)
     }
-
-    /// Which instances the experiment covers. `list_key` is `sets` or `starts`.
-    pub fn scope(&self, noun: &str, list_key: &str) -> String {
-        let from = self.setting("from");
-        let mut scope = match (self.setting("sample"), self.setting("roster_rows"), from) {
-            (Some(size), ..) => format!("a random sample of {}", counted(size, noun)),
-            (_, Some(size), from) => format!(
-                "a random sample of {}, dealt to {}",
-                counted(size, noun),
-                from.unwrap_or_default()
-            ),
-            (_, _, Some(from)) => format!("the {noun}s listed in {from}"),
-            _ if self.record.settings.contains_key(list_key) => {
-                counted(self.list(list_key).len(), &format!("listed {noun}"))
-            }
-            _ => format!("every {noun}"),
-        };
-        if let Some(range) = self.setting("difficulty") {
-            scope += &format!(" with difficulty {}%", spoken_ranges(&range));
-        }
-        if let Some(range) = self.setting("optimal_length") {
-            scope += &format!(" with a shortest solution of {} spells", spoken_ranges(&range));
-        }
-        if self.setting("distinct").is_some() {
-            scope += ", no two alike by symmetry";
-        }
-        scope + &self.setting("seed").map(|seed| format!(" (seed {seed})")).unwrap_or_default()
-    }
-}
-
-pub fn spoken_ranges(ranges: &str) -> String {
-    crate::text::typed::excerpt(&ranges.replace("..", " to "))
-}
-
-/// A cell's number for a sentence or a narrow column: grouped, and with few places.
-pub fn figure(row: Row, column: &str) -> String {
-    match (row.text(column).split_once('.'), row.number(column)) {
-        (_, None) => "–".into(),
-        (None, _) => grouped(row.text(column)),
-        (Some((whole, _)), Some(1e15..)) => grouped(whole),
-        (Some(_), Some(number @ 1e4..)) => grouped(number.round()),
-        (Some(_), Some(number)) => {
-            let places = if number > 0.0 && number < 0.1 { 4 } else { 2 };
-            grouped(format!("{number:.places$}"))
-        }
-    }
-}
-
-/// The rows' points, from left to right, leaving out rows that lack either number.
-pub fn points<'a>(rows: impl Iterator<Item = Row<'a>>, x: &str, y: &str) -> Vec<(f64, f64)> {
-    let mut points: Vec<_> = rows.filter_map(|row| row.number(x).zip(row.number(y))).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    points
-}
-
-/// The rows that have a number in `column`, ascending by it.
-pub fn sorted<'a>(rows: impl Iterator<Item = Row<'a>>, column: &str) -> Vec<(f64, Row<'a>)> {
-    let mut rows: Vec<_> = rows.filter_map(|row| Some((row.number(column)?, row))).collect();
-    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
-    rows
 }

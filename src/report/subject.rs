@@ -1,37 +1,23 @@
-//! What the reports need to know about a kind of puzzle.
+//! What the reports need to know about a kind of experiment.
 
+use super::listing::Listing;
 use super::results::Results;
-use super::{dice, jewels};
 use crate::chart::Chart;
-use crate::failure::{Failure, Result};
-use crate::store::ExperimentRecord;
+use crate::failure::Result;
 
 pub trait Subject: Sync {
-    /// The settings in plain words.
-    fn settings(&self, results: &Results) -> Vec<String>;
-    fn findings(&self, results: &Results) -> Vec<Finding>;
-    /// The same charts by name, whatever the tables hold.
-    fn charts(&self, results: &Results) -> Vec<Chart>;
-    fn comparison_chart(&self, experiments: &[&Results]) -> Chart;
-    /// The columns of `summary.csv` to print after a run, each with a short heading.
-    fn headline(&self) -> &'static [(&'static str, &'static str)];
+    fn account(&self, results: &Results) -> Result<Account>;
+    fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart>;
+    /// The figures to print after a run.
+    fn headline(&self, results: &Results) -> Result<Listing>;
 }
 
-pub const SUBJECTS: [(&str, &dyn Subject); 2] =
-    [("dice", &dice::Dice), ("jewels", &jewels::Jewels)];
-
-pub fn subject_of(record: &ExperimentRecord) -> Result<&'static dyn Subject> {
-    let subject =
-        SUBJECTS.iter().find(|(kind, _)| *kind == record.kind).map(|&(_, subject)| subject);
-    subject.ok_or_else(|| {
-        Failure::at(
-            &record.name,
-            format!(
-                "this puzzlelab does not know the puzzle `{}`; install a newer one",
-                record.kind
-            ),
-        )
-    })
+/// An experiment in words and charts.
+pub struct Account {
+    pub settings: Vec<String>,
+    pub findings: Vec<Finding>,
+    /// The same charts by name, whatever the tables hold.
+    pub charts: Vec<Chart>,
 }
 
 pub struct Finding {
@@ -48,4 +34,11 @@ impl From<String> for Finding {
 pub enum Picture {
     Dice(Vec<String>),
     Pendant { letters: String, columns: usize, cycle: String },
+}
+
+impl Picture {
+    /// The dice of a cell such as `[1 2 3]`.
+    pub fn dice(cell: &str) -> Self {
+        Self::Dice(cell.trim_matches(['[', ']']).split_whitespace().map(String::from).collect())
+    }
 }

@@ -9,87 +9,81 @@ use super::comparison::Comparison;
 use super::contain::contain;
 use super::results::Results;
 use crate::failure::{Failure, Result};
-use crate::store::{Cell, CellType, Manifest, Role, SPREADSHEET_ROWS, Schema, Table, each_row};
+use crate::store::ReportFormat;
+use crate::store::{Cell, CellType, Role, SPREADSHEET_ROWS, Schema, TableFile};
 use crate::text::words::{counted, grouped};
 
 const MOST_LONG_ROWS: u64 = 200_000;
-/// What a spreadsheet holds: digits in a number, characters in a cell and in a sheet's name.
+/// What a spreadsheet holds: digits in a number, and UTF-16 units in a cell and in a sheet's name.
 const MOST_DIGITS: usize = 15;
-const MOST_CHARACTERS: usize = 32_767;
-const MOST_NAME_CHARACTERS: usize = 31;
+const MOST_UNITS: usize = 32_767;
+const MOST_NAME_UNITS: usize = 31;
 const WIDEST_COLUMN: usize = 60;
 
-fn unwritable(cause: impl std::fmt::Display) -> Failure {
+/// A sheet waits in memory, or in a file that stays open until the workbook is saved. A Mac lets a
+/// program have only 256 files open.
+const MOST_MEMORY: u64 = 150 << 20;
+const MOST_OPEN_FILES: u32 = 100;
+/// A sheet that would take more memory than this prefers a file.
+const LARGE_SHEET: u64 = 2 << 20;
+
+fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Failure {
+    let check = if is_about_disk { "check that the disk has room, or " } else { "" };
     Failure::at(
-        super::WORKBOOK,
-        format!(
-            "cannot write it: {cause}; check that the disk has room, or set reports = [\"html\"]"
-        ),
+        ReportFormat::Xlsx.file_name(),
+        format!("cannot write it: {cause}; {check}set reports = [\"html\"] under [output]"),
     )
 }
 
 impl From<XlsxError> for Failure {
     fn from(error: XlsxError) -> Self {
-        unwritable(error)
+        unwritable(&error, matches!(error, XlsxError::IoError(_) | XlsxError::ZipError(_)))
     }
 }
 
+/// Returns warnings about the long tables that it read.
 pub fn write(
     path: &Path,
-    dir: &Path,
-    manifest: &Manifest,
+    title: &str,
     all: &[Results],
-    comparisons: &[Comparison],
-) -> Result<()> {
-    let bytes = contain(|| assemble(path.parent().unwrap_or(dir), dir, manifest, all, comparisons));
-    std::fs::write(path, bytes.map_err(unwritable)??).map_err(Failure::writing(path))
+    comparisons: &[&Comparison],
+) -> Result<Vec<String>> {
+    contain(|| assemble(path, title, all, comparisons)).map_err(|cause| unwritable(cause, true))?
 }
 
 fn assemble(
-    scratch: &Path,
-    dir: &Path,
-    manifest: &Manifest,
+    path: &Path,
+    title: &str,
     all: &[Results],
-    comparisons: &[Comparison],
-) -> Result<Vec<u8>> {
-    let mut book = Book {
-        workbook: Workbook::new(),
-        names: HashSet::from(["about".into()]),
-        contents: Vec::new(),
-    };
-    book.workbook.set_tempdir(scratch)?;
+    comparisons: &[&Comparison],
+) -> Result<Vec<String>> {
+    let mut book = Book { names: HashSet::from(["about".into()]), ..Book::default() };
+    book.workbook.set_tempdir(path.parent().unwrap_or(path))?;
     // A fixed date keeps the file the same on every run.
     book.workbook.set_properties(
         &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
     );
     book.workbook.add_worksheet().set_name("About")?;
-    for comparison in comparisons {
-        book.add_summary("", &comparison.table)?;
+    for Comparison { schema, rows } in comparisons {
+        book.add("", schema, memory_of(schema, rows.len() as u64, 0), |sheet| {
+            rows.iter().try_for_each(|cells| sheet.add_row(cells))
+        })?;
     }
     for results in all {
-        results.summaries.iter().try_for_each(|table| book.add_summary(results.name(), table))?;
-        for schema in &results.record.tables {
-            let parts = manifest
-                .parts(results.name(), &schema.name)
-                .filter(|file| file.role == Role::LongTable);
-            match parts.clone().map(|file| file.rows.unwrap_or(0)).reduce(|a, b| a + b) {
-                None => {}
-                Some(rows) if rows > MOST_LONG_ROWS => {
-                    book.leave_out(results.name(), schema, &too_long(rows, MOST_LONG_ROWS))
-                }
-                Some(_) if parts.clone().any(|file| !dir.join(&file.path).exists()) => {
-                    book.leave_out(results.name(), schema, "its file is missing")
-                }
-                Some(_) => book.add(results.name(), schema, Role::LongTable, |sheet| {
-                    parts.clone().try_for_each(|file| {
-                        each_row(dir, schema, file, |cells| sheet.add_row(&cells))
-                    })
-                })?,
-            }
+        let mut files = Vec::from_iter(results.files());
+        files.sort_by_key(|file| file.record.role == Role::LongTable);
+        for parts in files.chunk_by(|a, b| a.schema.name == b.schema.name) {
+            book.add_table(results.name(), parts)?;
         }
     }
-    book.fill_about(&manifest.title)?;
-    Ok(book.workbook.save_to_buffer()?)
+    book.fill_about(title)?;
+    book.workbook.save(path)?;
+    Ok(book.warnings)
+}
+
+/// Roughly what a sheet takes in memory, its XML included.
+fn memory_of(schema: &Schema, rows: u64, file_bytes: u64) -> u64 {
+    20_000 + 150 * rows * schema.columns.len() as u64 + 4 * file_bytes
 }
 
 fn too_long(rows: u64, limit: u64) -> String {
@@ -100,11 +94,15 @@ fn too_long(rows: u64, limit: u64) -> String {
     )
 }
 
+#[derive(Default)]
 struct Book {
     workbook: Workbook,
     names: HashSet<String>,
     /// For the first sheet: each table's file, its sheet, and a note.
     contents: Vec<[String; 3]>,
+    warnings: Vec<String>,
+    memory: u64,
+    open_files: u32,
 }
 
 fn file_of(experiment: &str, schema: &Schema) -> String {
@@ -112,17 +110,25 @@ fn file_of(experiment: &str, schema: &Schema) -> String {
 }
 
 impl Book {
-    fn add_summary(&mut self, experiment: &str, table: &Table) -> Result<()> {
-        if table.cells.len() as u64 > SPREADSHEET_ROWS {
-            self.leave_out(
-                experiment,
-                &table.schema,
-                &too_long(table.cells.len() as u64, SPREADSHEET_ROWS),
-            );
+    fn add_table(&mut self, experiment: &str, parts: &[TableFile]) -> Result<()> {
+        let TableFile { schema, record, .. } = parts[0];
+        let is_long = record.role == Role::LongTable;
+        let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
+        let rows = parts.iter().map(|part| part.record.rows.unwrap_or(0)).sum();
+        if rows > most_rows {
+            self.leave_out(experiment, schema, &too_long(rows, most_rows));
             return Ok(());
         }
-        self.add(experiment, &table.schema, Role::Summary, |sheet| {
-            table.cells.iter().try_for_each(|cells| sheet.add_row(cells))
+        if parts.iter().any(|part| !part.path().exists()) {
+            self.leave_out(experiment, schema, "its file is missing");
+            return Ok(());
+        }
+        for part in parts.iter().filter(|_| is_long) {
+            self.warnings.extend(part.changes()?);
+        }
+        let memory = memory_of(schema, rows, parts.iter().map(|part| part.record.bytes).sum());
+        self.add(experiment, schema, memory, |sheet| {
+            parts.iter().try_for_each(|part| part.each_row(|cells| sheet.add_row(cells)))
         })
     }
 
@@ -134,13 +140,22 @@ impl Book {
         &mut self,
         experiment: &str,
         schema: &Schema,
-        role: Role,
+        memory: u64,
         fill: impl FnOnce(&mut Sheet) -> Result<()>,
     ) -> Result<()> {
+        let fits_memory = self.memory + memory <= MOST_MEMORY;
+        let takes_file =
+            self.open_files < MOST_OPEN_FILES && (memory > LARGE_SHEET || !fits_memory);
+        if !takes_file && !fits_memory {
+            self.leave_out(experiment, schema, "the workbook is full; open the CSV file");
+            return Ok(());
+        }
         let name = self.unused_name(experiment, &schema.name);
-        let worksheet = if role == Role::LongTable {
+        let worksheet = if takes_file {
+            self.open_files += 1;
             self.workbook.add_worksheet_with_constant_memory()?
         } else {
+            self.memory += memory;
             self.workbook.add_worksheet()
         };
         let mut sheet = Sheet::new(worksheet.set_name(&name)?, schema)?;
@@ -154,11 +169,8 @@ impl Book {
         let name = |attempt: u32| {
             let ending =
                 if attempt == 1 { format!(" {table}") } else { format!("~{attempt} {table}") };
-            let start: String = experiment
-                .chars()
-                .take(MOST_NAME_CHARACTERS.saturating_sub(ending.len()))
-                .collect();
-            (start + &ending).trim().to_owned()
+            let start = first_units(experiment, MOST_NAME_UNITS.saturating_sub(ending.len()));
+            format!("{start}{ending}").trim().to_owned()
         };
         (1..).map(name).find(|name| self.names.insert(name.to_lowercase())).unwrap_or_default()
     }
@@ -186,7 +198,17 @@ impl Book {
 }
 
 fn fitted(text: &str) -> &str {
-    text.char_indices().nth(MOST_CHARACTERS).map_or(text, |(end, _)| &text[..end])
+    first_units(text, MOST_UNITS)
+}
+
+/// As much of `text` as has at most this many UTF-16 units, which are what Excel counts.
+fn first_units(text: &str, most: usize) -> &str {
+    let mut units = 0;
+    let too_many = text.char_indices().find(|(_, c)| {
+        units += c.len_utf16();
+        units > most
+    });
+    too_many.map_or(text, |(end, _)| &text[..end])
 }
 
 struct Sheet<'a> {
@@ -235,7 +257,7 @@ impl<'a> Sheet<'a> {
             let length = cell.text.chars().count();
             // Capitals, which pendants are made of, are wider than digits.
             *width = (*width).max(if cell.number.is_some() { length } else { length * 5 / 4 });
-            self.is_cut |= length > MOST_CHARACTERS;
+            self.is_cut |= fitted(&cell.text).len() < cell.text.len();
         }
         Ok(())
     }

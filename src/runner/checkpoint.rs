@@ -39,24 +39,28 @@ impl<T: Tally> Position<T> {
         let draft = folder.join("checkpoint.new");
         // No need to wait for the disk: whatever a power cut spoils, the checksums show.
         let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
-        written.and_then(|()| std::fs::rename(&draft, &path)).map_err(Failure::writing(&path))
+        written.and_then(|()| crate::store::rename(&draft, &path)).map_err(Failure::writing(&path))
     }
 
     pub fn load(folder: &Path, fingerprint: &Checksum) -> std::result::Result<Self, Unusable> {
-        let text = std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error
-            .kind()
-        {
+        serde_json::from_str(&read(folder, fingerprint)?).map_err(|_| Unusable::Damaged)
+    }
+}
+
+/// The saved position as JSON, if it is intact and comes from these settings.
+pub fn read(folder: &Path, fingerprint: &Checksum) -> std::result::Result<String, Unusable> {
+    let text =
+        std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => Unusable::Missing,
             _ => Unusable::Damaged,
         })?;
-        let intact = text
-            .split_once('\n')
-            .filter(|(checksum, body)| *checksum == Checksum::of(body).to_string());
-        let (saved_fingerprint, json) =
-            intact.and_then(|(_, body)| body.split_once('\n')).ok_or(Unusable::Damaged)?;
-        if saved_fingerprint != fingerprint.to_string() {
-            return Err(Unusable::Foreign);
-        }
-        serde_json::from_str(json).map_err(|_| Unusable::Damaged)
+    let intact = text
+        .split_once('\n')
+        .filter(|(checksum, body)| *checksum == Checksum::of(body).to_string());
+    let (saved_fingerprint, json) =
+        intact.and_then(|(_, body)| body.split_once('\n')).ok_or(Unusable::Damaged)?;
+    if saved_fingerprint != fingerprint.to_string() {
+        return Err(Unusable::Foreign);
     }
+    Ok(json.to_owned())
 }

@@ -9,8 +9,8 @@ use super::Experiment;
 use crate::failure::Result;
 use crate::store::{Dialect, Rows};
 
-const TRIAL: Duration = Duration::from_millis(700);
-const PATIENCE: Duration = Duration::from_secs(4);
+/// The wait for a first chunk, in trials.
+const PATIENCE: u32 = 6;
 
 pub enum Estimate {
     About {
@@ -22,7 +22,7 @@ pub enum Estimate {
     },
 }
 
-pub fn estimate<E: Experiment>(mut experiment: E) -> Result<Estimate> {
+pub fn estimate<E: Experiment>(mut experiment: E, trial: Duration) -> Result<Estimate> {
     let chunks = experiment.outline().chunks;
     let workers = super::workers(experiment.outline()) as f64;
     let (sender, estimates) = mpsc::channel();
@@ -46,16 +46,17 @@ pub fn estimate<E: Experiment>(mut experiment: E) -> Result<Estimate> {
             );
             let seconds =
                 prepared + began.elapsed().as_secs_f64() / done as f64 * chunks as f64 / workers;
-            if sender.send(ran.map(|_| seconds)).is_err() || began.elapsed() > TRIAL {
+            if sender.send(ran.map(|_| seconds)).is_err() || began.elapsed() > trial {
                 break;
             }
         }
     });
-    let deadline = Instant::now() + PATIENCE;
+    let patience = trial * PATIENCE;
+    let deadline = Instant::now() + patience;
     let mut estimate = if chunks == 0 {
         Estimate::About { seconds: 0.0 }
     } else {
-        Estimate::MoreThan { seconds: PATIENCE.as_secs_f64() }
+        Estimate::MoreThan { seconds: patience.as_secs_f64() }
     };
     while let Ok(seconds) =
         estimates.recv_timeout(deadline.saturating_duration_since(Instant::now()))

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM, and a terminal that hangs up.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -9,16 +9,28 @@ const GRACE: Duration = Duration::from_millis(600);
 static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal calls `leave`, once any sweep has had its grace.
+/// From now on a signal calls `leave`, once any sweep has had its grace. Call this before
+/// any thread starts.
 pub fn listen(leave: fn()) {
-    // Without the handler a signal just kills the process, which loses only the last few seconds.
-    let _ = ctrlc::set_handler(move || {
+    let handler = move || {
         REQUESTED.store(true, Ordering::Relaxed);
         if IS_SWEEPING.load(Ordering::Relaxed) {
             std::thread::sleep(GRACE);
         }
         leave();
-    });
+    };
+    // This fails if a signal is being ignored, as `nohup` has a hang-up ignored.
+    if ctrlc::try_set_handler(handler).is_err() {
+        block_hang_ups();
+        // Without a handler a signal kills the process, which loses only the last few seconds.
+        let _ = ctrlc::set_handler(handler);
+    }
+}
+
+/// Threads that start later inherit this.
+fn block_hang_ups() {
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGHUP).thread_block();
 }
 
 pub fn is_requested() -> bool {

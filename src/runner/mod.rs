@@ -5,6 +5,7 @@ mod checkpoint;
 mod destination;
 mod estimate;
 pub mod interrupt;
+mod merge;
 mod progress;
 mod shard;
 mod stream;
@@ -14,7 +15,8 @@ mod sweep;
 mod tests;
 
 pub use estimate::Estimate;
-pub use shard::{Shard, has_shards};
+pub use progress::Ticker;
+pub use shard::{Shard, has_shards, remove_leftovers};
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,7 +28,7 @@ use serde::de::DeserializeOwned;
 use self::checkpoint::Position;
 use crate::console::Voice;
 use crate::failure::Result;
-use crate::store::{Checksum, Dialect, DraftedTable, Rows, Schema, TableDraft};
+use crate::store::{Checksum, Dialect, DraftedTable, Record, Rows, Schema, TableDraft};
 
 /// Work cut into chunks whose boundaries depend only on the settings.
 pub trait Experiment: Send + Sync + 'static {
@@ -59,16 +61,24 @@ pub struct Outline {
     pub chunks: u64,
     /// Roughly the most memory that one chunk's work takes.
     pub chunk_bytes: u64,
-    pub long_tables: Vec<LongTable>,
-    pub summaries: Vec<Schema>,
+    pub long_tables: Vec<PlannedTable>,
+    /// Their rows are upper bounds.
+    pub summaries: Vec<PlannedTable>,
     /// Whether a filter may leave fewer rows than stated.
     pub is_filtered: bool,
 }
 
-pub struct LongTable {
+pub struct PlannedTable {
     pub schema: Schema,
     pub rows: u128,
     pub bytes_per_row: u64,
+}
+
+impl PlannedTable {
+    /// A table of `R`s, whose cells are taken to be short.
+    pub fn of<R: Record>(rows: u128) -> Self {
+        Self { schema: R::schema(), rows, bytes_per_row: 5 * R::COLUMNS.len() as u64 }
+    }
 }
 
 /// Where and how one experiment runs.
@@ -84,6 +94,13 @@ pub struct Context {
     pub voice: Voice,
 }
 
+impl Context {
+    /// Discards a shard's work, so that it starts afresh.
+    pub fn discard(&self, shard: Shard) -> Result<()> {
+        crate::store::remove_folder(&shard::folder(self, Some(shard)))
+    }
+}
+
 /// An experiment's tables, complete but not yet in place.
 pub struct Finished {
     pub long_tables: Vec<DraftedTable>,
@@ -92,11 +109,13 @@ pub struct Finished {
 }
 
 /// An [`Experiment`] of any kind.
-pub trait Job {
+pub trait Job: Send {
     fn outline(&self) -> &Outline;
-    fn estimate(self: Box<Self>) -> Result<Estimate>;
+    /// Works on scattered chunks for about as long as `trial`.
+    fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate>;
     fn run(self: Box<Self>, context: &Context) -> Result<Finished>;
     fn run_shard(self: Box<Self>, context: &Context, shard: Shard) -> Result<()>;
+    fn has_finished(&self, context: &Context, shard: Shard) -> bool;
     /// Fails unless [`Job::merge`] has all that it needs.
     fn check_shards(&self, context: &Context) -> Result<()>;
     fn merge(self: Box<Self>, context: &Context) -> Result<Finished>;
@@ -107,8 +126,8 @@ impl<E: Experiment> Job for E {
         Experiment::outline(self)
     }
 
-    fn estimate(self: Box<Self>) -> Result<Estimate> {
-        estimate::estimate(*self)
+    fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate> {
+        estimate::estimate(*self, trial)
     }
 
     fn run(self: Box<Self>, context: &Context) -> Result<Finished> {
@@ -121,12 +140,17 @@ impl<E: Experiment> Job for E {
         sweep::sweep(*self, context, Some(shard)).map(drop)
     }
 
+    fn has_finished(&self, context: &Context, shard: Shard) -> bool {
+        Position::<E::Tally>::load(&shard::folder(context, Some(shard)), &context.fingerprint)
+            .is_ok_and(|position| position.chunks == shard.share(Job::outline(self).chunks))
+    }
+
     fn check_shards(&self, context: &Context) -> Result<()> {
-        shard::finished_shards::<E::Tally>(context, Job::outline(self)).map(drop)
+        merge::finished_shards::<E::Tally>(context, Job::outline(self)).map(drop)
     }
 
     fn merge(self: Box<Self>, context: &Context) -> Result<Finished> {
-        let (position, tables) = shard::join::<E::Tally>(context, Job::outline(&*self))?;
+        let (position, tables) = merge::join::<E::Tally>(context, Job::outline(&*self))?;
         finish(&*self, context, &position, tables)
     }
 }
@@ -137,13 +161,14 @@ fn finish<E: Experiment>(
     position: &Position<E::Tally>,
     long_tables: Vec<TableDraft>,
 ) -> Result<Finished> {
-    let schemas = &Experiment::outline(experiment).summaries;
-    let mut rows = vec![Rows::new(context.dialect); schemas.len()];
+    let planned = &Experiment::outline(experiment).summaries;
+    let mut rows = vec![Rows::new(context.dialect); planned.len()];
     experiment.summarise(&position.tally, &mut rows)?;
-    let write = |(schema, rows)| TableDraft::whole(&shard::folder(context, None), schema, rows);
+    let folder = shard::folder(context, None);
+    let write = |(table, rows): (&PlannedTable, _)| TableDraft::whole(&folder, &table.schema, rows);
     Ok(Finished {
         long_tables: long_tables.into_iter().map(TableDraft::finish).collect(),
-        summaries: schemas.iter().zip(&rows).map(write).collect::<Result<_>>()?,
+        summaries: planned.iter().zip(&rows).map(write).collect::<Result<_>>()?,
         seconds: position.seconds,
     })
 }

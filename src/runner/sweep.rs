@@ -111,13 +111,19 @@ pub fn sweep<E: Experiment>(
         gathered.position.marks = gathered.destination.marks();
     };
     let folder = shard::folder(context, shard);
+    // The sweep itself can still succeed.
+    let save_or_warn = |position: &Position<E::Tally>| {
+        if let Err(failure) = position.save(&folder, &context.fingerprint) {
+            console::warn(format!("{}: a checkpoint was not saved: {failure}", context.name));
+        }
+    };
     let mut checkpoint_due = Instant::now() + context.checkpoint_interval;
     let watch = |gathered: &mut Gathered<E::Tally>| {
         let now = Instant::now();
         let is_interrupted = interrupt::is_requested();
         if is_interrupted || now >= checkpoint_due {
             update(gathered);
-            gathered.position.save(&folder, &context.fingerprint)?;
+            save_or_warn(&gathered.position);
             checkpoint_due = Instant::now()
                 + context.checkpoint_interval.max(now.elapsed() * WORK_PER_CHECKPOINT);
         }
@@ -131,8 +137,10 @@ pub fn sweep<E: Experiment>(
     update(&mut gathered);
     // The last checkpoint is what `merge` reads, and it keeps a long run's work if its files
     // turn out not to be replaceable.
-    if shard.is_some() || began.elapsed() >= context.checkpoint_interval || earlier_seconds > 0.0 {
+    if shard.is_some() {
         gathered.position.save(&folder, &context.fingerprint)?;
+    } else if began.elapsed() >= context.checkpoint_interval || earlier_seconds > 0.0 {
+        save_or_warn(&gathered.position);
     }
     progress.finish(gathered.position.instances, gathered.position.seconds);
     Ok((experiment, gathered.position, gathered.destination))

@@ -53,14 +53,14 @@ impl Experiment for Counting {
 
 fn counting(fails_from: u64) -> Box<Counting> {
     let schema = |name| Schema::new(name, &[("n", CellType::Whole)]);
-    let long_tables = vec![LongTable { schema: schema("numbers"), rows: 180, bytes_per_row: 4 }];
+    let long_tables = vec![PlannedTable { schema: schema("numbers"), rows: 180, bytes_per_row: 4 }];
     let outline = Outline {
         instances: 180,
         noun: "number",
         chunks: CHUNKS,
         chunk_bytes: 0,
         long_tables,
-        summaries: vec![schema("sum")],
+        summaries: vec![PlannedTable { schema: schema("sum"), rows: 1, bytes_per_row: 6 }],
         is_filtered: false,
     };
     Box::new(Counting { outline, fails_from, checkpoint: PathBuf::new(), ran: Arc::default() })
@@ -125,6 +125,18 @@ fn a_rerun_trusts_only_an_intact_checkpoint_of_the_same_settings() {
         chunks_redone(|context| edit(context, "numbers.csv", |rows| rows.replace('1', "7"))),
         CHUNKS
     );
+}
+
+#[test]
+fn a_checkpoint_that_cannot_be_saved_does_not_stop_the_sweep() {
+    let dir = tempfile::tempdir().unwrap();
+    let context = context(&dir);
+    let checkpoint = context.work.join("whole/checkpoint");
+    Box::new(Counting { checkpoint, ..*counting(40) }).run(&context).err().unwrap();
+    let obstacle = context.work.join("whole/checkpoint.new");
+    drop(std::fs::remove_file(&obstacle));
+    std::fs::create_dir(obstacle).unwrap();
+    assert_complete(&counting(CHUNKS).run(&context).unwrap());
 }
 
 #[test]

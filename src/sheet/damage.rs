@@ -5,28 +5,43 @@ const MONTHS: [&str; 16] = [
     "nov", "dec", "dez",
 ];
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Damage {
+    #[error("an error value")]
+    ErrorValue,
+    #[error("a number")]
+    Number,
+    #[error("a date")]
+    Date,
+}
+
 /// What a cell that should hold other text looks to have been turned into.
-pub fn turned_into(cell: &str) -> Option<&'static str> {
+pub fn turned_into(cell: &str) -> Option<Damage> {
     let lower = cell.to_lowercase();
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    // A minus sign joins nothing: `-3 2` and `2,-3` are dice.
+    let joins_digits = |word: &str| {
+        let joins = |[before, mark]: &[u8; 2]| before.is_ascii_digit() && b"-/.:".contains(mark);
+        word.as_bytes().array_windows().any(joins)
+    };
     let is_month = |part: &str| MONTHS.iter().any(|month| part.starts_with(month));
     let parts: Vec<&str> =
         lower.split(['-', '/', '.', ':', ' ', ',']).filter(|part| !part.is_empty()).collect();
     if lower.starts_with('#') || lower.starts_with("err:") {
-        Some("an error value")
+        Some(Damage::ErrorValue)
     } else if lower.bytes().any(|byte| byte.is_ascii_digit())
         && lower.replace(',', ".").parse::<f64>().is_ok()
     {
-        Some("a number")
+        Some(Damage::Number)
     } else if parts.len() > 1
         && parts.iter().any(|part| is_digits(part))
         && parts
             .iter()
             .all(|part| is_digits(part) || is_month(part) || matches!(*part, "am" | "pm"))
         && (parts.iter().any(|part| is_month(part))
-            || lower.split(' ').next().is_some_and(|first| first.contains(['-', '/', '.', ':'])))
+            || lower.split(' ').next().is_some_and(joins_digits))
     {
-        Some("a date")
+        Some(Damage::Date)
     } else {
         None
     }

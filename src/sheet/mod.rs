@@ -3,6 +3,7 @@
 
 mod damage;
 pub mod encoding;
+mod grid;
 mod header;
 pub mod number;
 mod tidy;
@@ -10,12 +11,13 @@ mod tidy;
 #[cfg(test)]
 mod tests;
 
-pub use damage::turned_into;
+pub use damage::{Damage, turned_into};
+pub use grid::Grid;
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use self::tidy::{StrayQuote, Tidy};
+use self::tidy::{BadLine, Tidy};
 use crate::failure::{Failure, Result};
 
 /// A row with something in it. Cells have no spaces at their ends.
@@ -143,16 +145,14 @@ impl Sheet {
 
     pub fn next_row(&mut self) -> Result<Option<Row>> {
         self.rows.next().map_err(|error| {
-            let stray = match error.kind() {
+            let bad = match error.kind() {
                 csv::ErrorKind::Io(error) => {
-                    error.get_ref().and_then(|cause| cause.downcast_ref::<StrayQuote>())
+                    error.get_ref().and_then(|cause| cause.downcast_ref::<BadLine>())
                 }
                 _ => None,
             };
-            match stray {
-                Some(stray) => {
-                    Failure::at(format!("{}:{}", self.path.display(), stray.line), stray)
-                }
+            match bad {
+                Some(bad) => Failure::at(format!("{}:{}", self.path.display(), bad.line), bad),
                 None => Failure::reading(&self.path)(error.into()),
             }
         })

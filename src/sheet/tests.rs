@@ -65,6 +65,15 @@ fn a_stray_quote_swallows_no_rows() {
 }
 
 #[test]
+fn a_row_too_large_for_a_spreadsheet_is_refused() {
+    let with_row = |row: String| read(format!("who,dice\nAnn,1\n{row}\n"));
+    assert!(with_row(",".repeat(16_383)).is_ok() && with_row("x".repeat(1 << 20)).is_ok());
+    for row in [",".repeat(16_384), "x".repeat((1 << 20) + 1)] {
+        assert!(with_row(row).unwrap_err().to_string().contains(":3: the row passes the limit"));
+    }
+}
+
+#[test]
 fn files_that_are_not_tables_are_named() {
     for (bytes, cause) in [
         (&b""[..], "empty"),
@@ -79,10 +88,10 @@ fn files_that_are_not_tables_are_named() {
 #[test]
 fn reinterpreted_cells_are_recognised() {
     for date in ["1/2/2003", "2003-01-02", "01.02.03", "3-Feb", "Feb 3, 2001", "01:02:03 AM"] {
-        assert_eq!(turned_into(date), Some("a date"), "{date}");
+        assert_eq!(turned_into(date), Some(Damage::Date), "{date}");
     }
-    assert_eq!(["123", "1.2", "1,2E+05"].map(turned_into), [Some("a number"); 3]);
-    assert_eq!(["1 2 x", "DRE", "1 2.5 3", "inf"].map(turned_into), [None; 4]);
+    assert_eq!(["123", "1.2", "1,2E+05"].map(turned_into), [Some(Damage::Number); 3]);
+    assert_eq!(["1 2 x", "DRE", "1 2.5 3", "inf", "-3 2", "2,-3,1"].map(turned_into), [None; 6]);
 }
 
 #[test]

@@ -3,10 +3,23 @@
 
 use std::io::{self, BufRead, Read};
 
+/// As many as a spreadsheet has. With the limit on bytes, this bounds the memory of one row.
+const MAX_CELLS: usize = 16_384;
+const MAX_ROW_BYTES: usize = 1 << 20;
+
 #[derive(Debug, thiserror::Error)]
-#[error("a quotation mark opens a cell that is never properly closed; close it, or remove it")]
-pub struct StrayQuote {
+#[error("{flaw}")]
+pub struct BadLine {
     pub line: u64,
+    flaw: Flaw,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Flaw {
+    #[error("a quotation mark opens a cell that is never properly closed; close it, or remove it")]
+    StrayQuote,
+    #[error("the row passes the limit of 16,384 cells or 1 MiB; shorten it, or remove it")]
+    TooLarge,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,15 +38,42 @@ pub struct Tidy<R> {
     previous: u8,
     line: u64,
     quote_line: u64,
+    row_bytes: usize,
+    row_delimiters: usize,
 }
 
 impl<R: BufRead> Tidy<R> {
     pub fn new(text: R, delimiter: u8) -> Self {
-        Self { text, delimiter, within: Within::CellStart, previous: b'\n', line: 1, quote_line: 0 }
+        Self {
+            text,
+            delimiter,
+            within: Within::CellStart,
+            previous: b'\n',
+            line: 1,
+            quote_line: 0,
+            row_bytes: 0,
+            row_delimiters: 0,
+        }
     }
 
     fn stray_quote(&self) -> io::Error {
-        io::Error::other(StrayQuote { line: self.quote_line })
+        io::Error::other(BadLine { line: self.quote_line, flaw: Flaw::StrayQuote })
+    }
+
+    fn measure_row(&mut self, byte: u8) -> io::Result<()> {
+        self.row_bytes += 1;
+        match (self.within, byte) {
+            (Within::CellStart, b'\n') => (self.row_bytes, self.row_delimiters) = (0, 0),
+            (Within::CellStart, _) => self.row_delimiters += 1,
+            _ => {}
+        }
+        if self.row_bytes <= MAX_ROW_BYTES && self.row_delimiters < MAX_CELLS {
+            Ok(())
+        } else if self.within == Within::Quotes && self.line > self.quote_line {
+            Err(self.stray_quote())
+        } else {
+            Err(io::Error::other(BadLine { line: self.line, flaw: Flaw::TooLarge }))
+        }
     }
 
     /// The byte to pass on, if any.
@@ -57,6 +97,7 @@ impl<R: BufRead> Tidy<R> {
             }
             _ => Within::Bare,
         };
+        self.measure_row(byte)?;
         self.line += u64::from(byte == b'\n');
         Ok(Some(byte))
     }

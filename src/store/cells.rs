@@ -34,6 +34,19 @@ impl Decimal {
         Self { whole: scaled / 10_000, ten_thousandths: (scaled % 10_000) as u16 }
     }
 
+    /// Reads digits, a point and at least four places, rounding any more.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (whole, fraction) = text.split_once('.')?;
+        let rounds_up = fraction.as_bytes().get(4).is_some_and(|&digit| digit >= b'5');
+        let places = fraction.get(..4)?.parse::<u16>().ok()? + u16::from(rounds_up);
+        let whole = whole.parse::<u128>().ok()?.checked_add((places / 10_000).into())?;
+        Some(Self { whole, ten_thousandths: places % 10_000 })
+    }
+
+    pub fn to_f64(self) -> f64 {
+        (self.whole as f64 * 10_000.0 + f64::from(self.ten_thousandths)) / 10_000.0
+    }
+
     /// `top / bottom` rounded half up; `None` for a mean of nothing.
     pub fn ratio(top: u128, bottom: u128) -> Option<Self> {
         Self::scaled_ratio(top, 1, bottom)
@@ -138,19 +151,6 @@ impl Rows {
         self.text(itoa::Buffer::new().format(number))
     }
 
-    /// A number, or an empty cell for the unknown.
-    #[inline]
-    pub fn maybe(&mut self, number: Option<impl itoa::Integer>) -> &mut Self {
-        match number {
-            Some(number) => self.number(number),
-            None => self.empty(),
-        }
-    }
-
-    pub fn decimal(&mut self, decimal: Option<Decimal>) -> &mut Self {
-        self.plain_decimal(&decimal.map(|decimal| decimal.to_string()).unwrap_or_default())
-    }
-
     /// A number already spelled with a decimal point.
     pub fn plain_decimal(&mut self, digits: &str) -> &mut Self {
         if self.dialect == Dialect::Comma {
@@ -212,6 +212,7 @@ mod tests {
         assert_eq!(shown(u128::MAX, 2), format!("{}.5000", u128::MAX / 2));
         assert_eq!(Decimal::percent(u128::MAX / 3, u128::MAX).unwrap().to_string(), "33.3333");
         assert_eq!(Decimal::ratio(0, 0), None);
+        assert_eq!(Decimal::parse("1.99995"), Decimal::ratio(2, 1));
     }
 
     #[test]
@@ -220,7 +221,7 @@ mod tests {
         for text in ["=1+1", "-5", "-1,5", "+x", "@a", "-inf", "a\"b\nc"] {
             rows.user_text(text);
         }
-        rows.decimal(Decimal::ratio(1, 8)).end();
+        rows.plain_decimal("0.1250").end();
         assert_eq!(rows.bytes(), b"'=1+1;-5;\"-1,5\";'+x;'@a;'-inf;\"a\"\"b\nc\";0,1250\r\n");
         assert_eq!(length_of_rows(&rows.bytes().repeat(3), 2), 2 * rows.bytes().len());
         assert_eq!([unguarded("'=1"), unguarded("'t Hart")], ["=1", "'t Hart"]);

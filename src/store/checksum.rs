@@ -19,6 +19,27 @@ impl Checksum {
         Ok(Self::so_far(&hash(File::open(path)?)?))
     }
 
+    /// Whether a text file had this checksum before its line ends were converted, as git does.
+    pub(super) fn fits_other_line_ends(&self, path: &Path) -> io::Result<bool> {
+        let mut file = File::open(path)?;
+        let mut block = vec![0; 1 << 16];
+        // A semicolon table ends its rows in CRLF, but keeps LF within a quoted cell.
+        let mut hashers = [Xxh3::new(), Xxh3::new()];
+        let mut is_quoted = false;
+        while let length @ 1.. = file.read(&mut block)? {
+            let [mut with_lf, mut with_crlf] = [Vec::new(), Vec::new()];
+            for &byte in block[..length].iter().filter(|&&byte| byte != b'\r') {
+                is_quoted ^= byte == b'"';
+                with_lf.push(byte);
+                with_crlf.extend((byte == b'\n' && !is_quoted).then_some(b'\r'));
+                with_crlf.push(byte);
+            }
+            hashers[0].update(&with_lf);
+            hashers[1].update(&with_crlf);
+        }
+        Ok(hashers.iter().any(|hasher| Self::so_far(hasher) == *self))
+    }
+
     pub(super) fn so_far(hasher: &Xxh3) -> Self {
         Self::from_bits(hasher.digest128())
     }

@@ -159,19 +159,3 @@ pub struct DraftedTable {
     pub schema: Schema,
     pub parts: Vec<Mark>,
 }
-
-/// Removes a folder under `.work/`, if it is there.
-pub fn remove_folder(folder: &Path) -> Result<()> {
-    match std::fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-            Err(Failure::writing(folder)(error))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Makes a folder under `.work/` exist and be empty.
-pub fn fresh_folder(folder: &Path) -> Result<()> {
-    remove_folder(folder)?;
-    std::fs::create_dir_all(folder).map_err(Failure::writing(folder))
-}

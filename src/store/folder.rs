@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
+
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -10,8 +10,10 @@ use super::draft::DraftedTable;
 use super::journal::Journal;
 use super::lock::{Access, Lock, spreadsheet_lock};
 use super::manifest::{self, FileRecord, Manifest, Role, Unreadable};
-use super::{Checksum, WORK};
+use super::{Checksum, WORK, disk};
 use crate::failure::{Failure, Result};
+
+const PROBE: &str = ".puzzlelab-probe";
 
 /// What to do about a file that someone edited, or that the program did not write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,20 +87,36 @@ impl Folder {
     pub fn open(dir: &Path, access: Access, edits: Edits) -> Result<Self> {
         std::fs::create_dir_all(dir.join(WORK)).map_err(Failure::writing(dir))?;
         let lock = Lock::take(&dir.join(WORK).join("lock"), access, dir.display())?;
-        let path = dir.join(manifest::FILE_NAME);
-        let mut manifest = match std::fs::read(&path)
-            .map(|bytes| Manifest::parse(&String::from_utf8_lossy(&bytes)))
-        {
-            Ok(Ok(manifest)) => manifest,
-            Ok(Err(Unreadable::Damaged(_))) if edits == Edits::Overwrite => Manifest::default(),
-            Ok(Err(unreadable)) => return Err(unreadable.at(&path)),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Manifest::default(),
-            Err(error) => return Err(Failure::reading(&path)(error)),
+        let mut manifest = match Manifest::read(dir)? {
+            Some(Err(Unreadable::Damaged(_))) if edits == Edits::Overwrite => Manifest::default(),
+            Some(read) => read.map_err(|unreadable| unreadable.within(dir))?,
+            None => Manifest::default(),
         };
         if access == Access::Sole {
             manifest = Journal::recover(dir, &manifest)?.unwrap_or(manifest);
         }
         Ok(Self { dir: dir.to_owned(), manifest, edits, verified: RefCell::default(), _lock: lock })
+    }
+
+    /// Opens a folder for the results that it holds, so its manifest must be whole.
+    pub fn open_results(dir: &Path, edits: Edits) -> Result<Self> {
+        let none = |cause: &str| {
+            Failure::at(
+                dir.display(),
+                format!(
+                    "this is not a results folder: {cause}; give the folder that `puzzlelab run` \
+                     wrote, such as results/default"
+                ),
+            )
+        };
+        if !dir.join(manifest::FILE_NAME).is_file() {
+            return Err(none("it has no manifest.toml"));
+        }
+        let folder = Self { edits, ..Self::open(dir, Access::Sole, Edits::Protect)? };
+        if folder.manifest.shown().next().is_none() {
+            return Err(none("its manifest.toml lists no experiment"));
+        }
+        Ok(folder)
     }
 
     pub fn dir(&self) -> &Path {
@@ -117,16 +135,11 @@ impl Folder {
     /// Whether a file is as the program wrote it.
     pub fn is_intact(&self, file: &FileRecord) -> bool {
         let path = self.dir.join(&file.path);
-        let Some(found) =
-            path.metadata().ok().filter(|found| found.is_file() && found.len() == file.bytes)
-        else {
-            return false;
-        };
-        let modified = found.modified().ok();
+        let modified = path.metadata().and_then(|found| found.modified()).ok();
         if modified.is_some() && self.verified.borrow().get(&file.path) == modified.as_ref() {
             return true;
         }
-        let is_intact = Checksum::of_file(&path).is_ok_and(|checksum| checksum == file.checksum);
+        let is_intact = file.matches(&path);
         self.verified
             .borrow_mut()
             .extend(modified.filter(|_| is_intact).map(|time| (file.path.clone(), time)));
@@ -161,7 +174,7 @@ impl Folder {
         }
         // Windows refuses to open a file for writing while a spreadsheet has it.
         if cfg!(windows)
-            && let Err(error) = File::options().write(true).open(path)
+            && let Err(error) = disk::open_to_write(path)
         {
             return Some(format!("{error}; close it in the other program"));
         }
@@ -178,16 +191,40 @@ impl Folder {
         }
     }
 
+    /// Fails unless a draft can be moved into this folder, or into the one that will hold it.
     fn check_writable(&self, folder: &Path) -> Result<()> {
-        match folder.metadata() {
-            Ok(found) if !found.is_dir() => Err(Failure::at(
+        let existing = folder.ancestors().find(|folder| folder.symlink_metadata().is_ok());
+        let folder = existing.unwrap_or(&self.dir);
+        if !folder.is_dir() {
+            let what = if folder.exists() { "a file" } else { "a link that leads nowhere" };
+            return Err(Failure::at(
                 folder.display(),
-                "a file has the name of this experiment's folder; move it away",
-            )),
-            // Only an attempt tells, given access lists and read-only mounts.
-            Ok(_) => tempfile::tempfile_in(folder).map(drop).map_err(Failure::writing(folder)),
-            Err(_) => Ok(()),
+                format!("{what} has the name of this experiment's folder; move it away"),
+            ));
         }
+        // Only an attempt tells, given access lists, read-only mounts and links to other disks.
+        let attempt = || {
+            let draft = self.work(PROBE);
+            std::fs::write(&draft, "")?;
+            disk::rename(&draft, &folder.join(PROBE))?;
+            disk::remove_file(&folder.join(PROBE))
+        };
+        attempt().map_err(Failure::writing(folder))
+    }
+
+    /// Follows an experiment whose name has changed only in letter case. Where the file system
+    /// ignores case, its files would otherwise stand in their own way.
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
+        let entries = std::fs::read_dir(&self.dir).map_err(Failure::reading(&self.dir))?;
+        let names: BTreeSet<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+        match [old, new].map(|name| names.contains(std::ffi::OsStr::new(name))) {
+            [true, true] => return Ok(()),
+            [true, false] => disk::rename(&self.dir.join(old), &self.dir.join(new))
+                .map_err(Failure::writing(&self.dir.join(old)))?,
+            [false, _] => {}
+        }
+        self.manifest.rename(old, new);
+        self.commit(Manifest { drawn_from: None, ..self.manifest.clone() }, Vec::new())
     }
 
     /// Makes `next` the manifest, as one step: adds the `ready` files to it and moves them into
@@ -203,10 +240,8 @@ impl Folder {
         let mut moves = Vec::new();
         for Ready { draft, record } in ready {
             // Otherwise a power cut could leave the new name on a file with nothing in it.
-            File::options()
-                .write(true)
-                .open(&draft)
-                .and_then(|file| file.sync_data())
+            disk::open_to_write(&draft)
+                .and_then(|file| disk::sync(&file))
                 .map_err(Failure::writing(&draft))?;
             moves.push((
                 draft.strip_prefix(&self.dir).unwrap_or(&draft).to_string_lossy().into_owned(),

@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::{self, Manifest, stays_inside};
-use super::{Checksum, WORK};
+use super::{FileRecord, WORK, disk};
 use crate::failure::{Failure, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -38,18 +38,18 @@ impl Journal {
             let moved = path
                 .parent()
                 .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| std::fs::rename(dir.join(draft), &path));
+                .and_then(|()| disk::rename(&dir.join(draft), &path));
             moved.map_err(Failure::writing(&path))?;
         }
         for path in self.removals.iter().map(|name| dir.join(name)).filter(|path| path.exists()) {
-            std::fs::remove_file(&path).map_err(Failure::writing(&path))?;
+            disk::remove_file(&path).map_err(Failure::writing(&path))?;
         }
         replace_file(
             &dir.join(manifest::FILE_NAME),
             &dir.join(WORK).join("manifest.new"),
             self.next.to_toml()?.as_bytes(),
         )?;
-        std::fs::remove_file(Self::path(dir)).map_err(Failure::writing(&Self::path(dir)))
+        disk::remove_file(&Self::path(dir)).map_err(Failure::writing(&Self::path(dir)))
     }
 
     /// Finishes a change that was cut short, sparing any file that was edited since.
@@ -58,12 +58,11 @@ impl Journal {
             .ok()
             .and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
         let Some(mut journal) = read.filter(Self::stays_inside) else { return Ok(None) };
-        let recorded: HashMap<&str, &Checksum> =
-            current.files.iter().map(|file| (file.path.as_str(), &file.checksum)).collect();
+        let recorded: HashMap<&str, &FileRecord> =
+            current.files.iter().map(|file| (file.path.as_str(), file)).collect();
         let is_untouched = |name: &str| {
             let path = dir.join(name);
-            !path.exists()
-                || Checksum::of_file(&path).is_ok_and(|found| recorded.get(name) == Some(&&found))
+            !path.exists() || recorded.get(name).is_some_and(|file| file.matches(&path))
         };
         journal.moves.retain(|(draft, name)| dir.join(draft).exists() && is_untouched(name));
         journal.removals.retain(|name| is_untouched(name));
@@ -94,8 +93,9 @@ fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let mut file = File::create(temporary)?;
         file.write_all(bytes)?;
-        file.sync_data()?;
-        std::fs::rename(temporary, path)
+        disk::sync(&file)?;
+        drop(file);
+        disk::rename(temporary, path)
     };
     write().map_err(Failure::writing(path))
 }

@@ -1,5 +1,6 @@
 //! `manifest.toml`: what a results folder holds, and how it was made.
 
+use std::collections::HashMap;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,15 @@ named_enum! {
     pub enum ReportFormat {
         Html = "html",
         Xlsx = "xlsx",
+    }
+}
+
+impl ReportFormat {
+    pub const fn file_name(self) -> &'static str {
+        match self {
+            Self::Html => "report.html",
+            Self::Xlsx => "report.xlsx",
+        }
     }
 }
 
@@ -59,6 +69,12 @@ pub struct Output {
     pub max_rows: u64,
 }
 
+impl Output {
+    pub fn draws_nothing(&self) -> bool {
+        self.charts.is_empty() && self.reports.is_empty()
+    }
+}
+
 impl Default for Output {
     fn default() -> Self {
         Self {
@@ -80,10 +96,22 @@ pub struct ExperimentRecord {
     /// False once the config no longer has it. Its files stay, but the reports leave it out.
     pub in_config: bool,
     pub seconds: f64,
+    /// About its config and input files, as of the last run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub config_warnings: Vec<String>,
+    /// What came up while its tables were made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     pub machine: Machine,
     pub settings: toml::Table,
     #[serde(default)]
     pub tables: Vec<Schema>,
+}
+
+impl ExperimentRecord {
+    pub fn all_warnings(&self) -> impl Iterator<Item = &String> {
+        self.config_warnings.iter().chain(&self.warnings)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,8 +134,19 @@ pub struct FileRecord {
 }
 
 impl FileRecord {
-    pub fn is_table_of(&self, experiment: &str) -> bool {
-        self.role != Role::Drawn && self.experiment.as_deref() == Some(experiment)
+    pub fn is_table(&self) -> bool {
+        self.role != Role::Drawn
+    }
+
+    /// Whether the file at `path` is the one recorded, but perhaps for its line ends.
+    pub fn matches(&self, path: &Path) -> bool {
+        let Some(found) = path.metadata().ok().filter(|found| found.is_file()) else {
+            return false;
+        };
+        if found.len() == self.bytes {
+            return Checksum::of_file(path).is_ok_and(|checksum| checksum == self.checksum);
+        }
+        self.checksum.fits_other_line_ends(path).unwrap_or(false)
     }
 }
 
@@ -138,7 +177,7 @@ pub enum Unreadable {
 }
 
 impl Unreadable {
-    pub fn at(self, path: &Path) -> Failure {
+    pub fn within(self, dir: &Path) -> Failure {
         let message = match self {
             Self::Damaged(cause) => format!(
                 "this is not a manifest that puzzlelab wrote, or it is damaged ({cause}); choose \
@@ -149,11 +188,21 @@ impl Unreadable {
                  a newer one, or choose another folder with --out"
             ),
         };
-        Failure::at(path.display(), message)
+        Failure::at(dir.join(FILE_NAME).display(), message)
     }
 }
 
 impl Manifest {
+    /// The manifest of a results folder, if it has one.
+    pub fn read(dir: &Path) -> Result<Option<std::result::Result<Self, Unreadable>>> {
+        let path = dir.join(FILE_NAME);
+        match std::fs::read(&path) {
+            Ok(bytes) => Ok(Some(Self::parse(&String::from_utf8_lossy(&bytes)))),
+            Err(_) if !path.exists() => Ok(None),
+            Err(error) => Err(Failure::reading(&path)(error)),
+        }
+    }
+
     pub fn parse(text: &str) -> std::result::Result<Self, Unreadable> {
         let damaged =
             |error: toml::de::Error| Unreadable::Damaged(error.message().trim().to_owned());
@@ -166,11 +215,30 @@ impl Manifest {
             return Err(Unreadable::Newer(format));
         }
         let manifest: Self = table.try_into().map_err(damaged)?;
-        match manifest.paths().find(|path| !stays_inside(path)) {
-            Some(path) => Err(Unreadable::Damaged(format!("{path:?} lies outside the folder"))),
-            None => Ok(()),
-        }?;
-        Ok(manifest)
+        if let Some(path) = manifest.paths().find(|path| !stays_inside(path)) {
+            return Err(Unreadable::Damaged(format!("{path:?} lies outside the folder")));
+        }
+        match manifest.lacking_files() {
+            Some(name) => Err(Unreadable::Damaged(format!("it lacks some files of `{name}`"))),
+            None => Ok(manifest),
+        }
+    }
+
+    /// An experiment whose tables are not all recorded, part by part.
+    fn lacking_files(&self) -> Option<&str> {
+        let tables = self.tables_by_experiment();
+        let is_whole = |experiment: &ExperimentRecord| {
+            let Some(files) = tables.get(&*experiment.name) else { return false };
+            let has_parts = |schema: &Schema| {
+                let parts = files.iter().filter(|file| file.table.as_ref() == Some(&schema.name));
+                parts.clone().next().is_some()
+                    && (1..).zip(parts).all(|(part, file)| {
+                        file.path == format!("{}/{}", experiment.name, schema.file_name(part))
+                    })
+            };
+            !experiment.tables.is_empty() && experiment.tables.iter().all(has_parts)
+        };
+        self.experiments.iter().find(|experiment| !is_whole(experiment)).map(|found| &*found.name)
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
@@ -182,30 +250,33 @@ impl Manifest {
         toml::to_string(self).map_err(|error| Failure::at(FILE_NAME, error))
     }
 
-    pub fn experiment(&self, name: &str) -> Option<&ExperimentRecord> {
-        self.experiments.iter().find(|experiment| experiment.name == name)
-    }
-
     /// The experiments that the reports show.
     pub fn shown(&self) -> impl Iterator<Item = &ExperimentRecord> + Clone {
         self.experiments.iter().filter(|experiment| experiment.in_config)
     }
 
-    /// Whether drawing again replaces or removes this file.
-    pub fn is_redrawn(&self, file: &FileRecord) -> bool {
-        let is_shown =
-            |name: &str| self.experiment(name).is_some_and(|experiment| experiment.in_config);
-        file.role == Role::Drawn && file.experiment.as_deref().is_none_or(is_shown)
+    /// The files of each experiment's tables, in order.
+    pub fn tables_by_experiment(&self) -> HashMap<&str, Vec<&FileRecord>> {
+        let mut tables: HashMap<_, Vec<_>> = HashMap::new();
+        for file in self.files.iter().filter(|file| file.is_table()) {
+            if let Some(experiment) = &file.experiment {
+                tables.entry(experiment.as_str()).or_default().push(file);
+            }
+        }
+        tables
     }
 
-    /// The files of one table, in order.
-    pub fn parts<'a>(
-        &'a self,
-        experiment: &'a str,
-        table: &'a str,
-    ) -> impl Iterator<Item = &'a FileRecord> + Clone {
-        self.files.iter().filter(move |file| {
-            file.is_table_of(experiment) && file.table.as_deref() == Some(table)
-        })
+    /// Gives an experiment and its files another name.
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
+        let rename = |path: &mut String| {
+            if path.strip_prefix(old).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) {
+                path.replace_range(..old.len(), new);
+            }
+        };
+        self.experiments.iter_mut().for_each(|experiment| rename(&mut experiment.name));
+        for file in &mut self.files {
+            rename(&mut file.path);
+            file.experiment.iter_mut().for_each(rename);
+        }
     }
 }

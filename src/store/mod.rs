@@ -2,11 +2,13 @@
 
 mod cells;
 mod checksum;
+mod disk;
 mod draft;
 mod folder;
 mod journal;
 mod lock;
 pub mod manifest;
+mod record;
 mod schema;
 mod table;
 
@@ -15,14 +17,17 @@ mod tests;
 
 pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS};
 pub use checksum::Checksum;
-pub use draft::{Draft, DraftedTable, Mark, TableDraft, fresh_folder, remove_folder};
+pub use disk::{fresh_folder, remove_folder, rename};
+pub use draft::{Draft, DraftedTable, Mark, TableDraft};
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
     ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, ReportFormat, Role,
 };
+pub(crate) use record::record;
+pub use record::{Field, ReadField, ReadRecord, Record};
 pub use schema::{CellType, Schema};
-pub use table::{Cell, Row, Table, each_row};
+pub use table::{Cell, TableFile};
 
 /// The program's own folder inside a results folder.
 const WORK: &str = ".work";

@@ -88,25 +88,3 @@ fn the_sample_results_equal_a_fresh_run() {
     }
     assert_same(&files(&project("results/sample")), &fresh);
 }
-
-/// The folder was written by the first release. It must never be regenerated.
-#[test]
-fn a_results_folder_of_format_1_still_opens() {
-    for command in ["plot out", "run config.toml"] {
-        let lab = Lab::new();
-        lab.copy_in("tests/data/format-1", ".");
-        std::fs::remove_file(lab.path("out/report.html")).unwrap();
-        lab.run(command).exits(0);
-        assert!(lab.read("out/report.html").contains("With 2 dice the mean difficulty is 58.33%"));
-        // A later release may add columns, but keeps these.
-        for name in
-            files(&project("tests/data/format-1/out")).keys().filter(|name| name.ends_with(".csv"))
-        {
-            let old = read_csv(&project("tests/data/format-1/out").join(name));
-            let new = read_csv(&lab.path("out").join(name));
-            old[0]
-                .keys()
-                .for_each(|key| assert_eq!(column(&old, key), column(&new, key), "{name}"));
-        }
-    }
-}

@@ -138,3 +138,36 @@ fn a_weight_is_held_exactly_or_refused() {
     assert_eq!(number(&run_capped(&dice(63)).table("x/sets")[0], "weight"), 1 << 126);
     dry_run(&Lab::with(&dice(64))).says("128 bits");
 }
+
+#[test]
+fn rows_in_the_summary_tables() {
+    let summaries = |counts| {
+        format!("[dice.x]\ncount = '1..{counts}'\ntargets = '1..100000'\nsample = 1\ntables = []")
+    };
+    check(&summaries(99), &summaries(100), "all its summary tables is 10,000,000");
+    let lab = Lab::with("[dice.x]\ncount = '1..100'\nfaces = '1..1000'\nsample = 20\ntables = []");
+    lab.run("run c.toml --dry-run").exits(0).says("summary tables: up to 5,079,000 rows");
+}
+
+#[test]
+fn summary_tables_are_drawn_without_holding_them() {
+    // As cells in memory, these 820,000 rows would take 400 MB.
+    let lab = Lab::new();
+    let experiment = "count = '1..40'\nfaces = '1..1000'\nsample = 1\ntables = []\ntargets = 1";
+    lab.write(
+        "c.toml",
+        format!("[output]\ncharts = []\nreports = ['html']\n[dice.x]\n{experiment}"),
+    );
+    lab.run_limited("ulimit -d 150000", "run c.toml").exits(0);
+}
+
+#[test]
+fn a_from_file_takes_little_more_memory_than_its_size() {
+    let lab = Lab::with("[dice.x]\nfrom = 'in.csv'\ntables = []");
+    let header: String = (0..999).map(|column| format!(",c{column}")).collect();
+    lab.write(
+        "in.csv",
+        format!("dice{header}\n{}", format!("1 2{}\n", ",x".repeat(999)).repeat(5_000)),
+    );
+    lab.run_limited("ulimit -d 60000", "run c.toml").exits(0).says("5,000 sets");
+}

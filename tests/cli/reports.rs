@@ -142,3 +142,44 @@ fn plot_names_damaged_cells_and_spares_an_edited_workbook() {
     lab.run("plot results/c --force").exits(0);
     lab.run("plot results").exits(2).says("not a results folder");
 }
+
+#[test]
+fn a_missing_column_or_setting_is_an_error() {
+    for (name, files) in [
+        ("mean_difficulty_pct", &["manifest.toml", "a/summary.csv"][..]),
+        ("sets_solving_pct", &["manifest.toml", "a/targets.csv"]),
+        ("target_count", &["manifest.toml"]),
+    ] {
+        let lab = reported("[output]\ncharts = []\n[dice.a]");
+        for file in files.iter().map(|file| format!("results/c/{file}")) {
+            lab.write(&file, lab.read(&file).replace(name, "renamed"));
+        }
+        lab.run("plot results/c").exits(2).says(name);
+    }
+}
+
+#[test]
+fn a_cell_is_cut_where_excel_would_refuse_it() {
+    let lab = Lab::new();
+    let name = "𠀀".repeat(30);
+    lab.write("c.toml", format!("[output]\ncharts = []\n[dice.'{name}']\nfrom = 'in.csv'"));
+    lab.write("in.csv", format!("dice,note\n1 2,{}\n", "🎲".repeat(16_384)));
+    lab.run("run c.toml").exits(0);
+    let sets = sheet(&lab, &format!("{} sets", "𠀀".repeat(13)));
+    assert_eq!(sets[1][8], Data::String("🎲".repeat(16_383)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_fails_does_not_cost_the_others() {
+    // The table and the page are within this limit on the size of a file, and the sheet is not.
+    let lab = Lab::new();
+    lab.write("c.toml", "[output]\ncharts = ['svg']\n[dice.a]\ncount = 5");
+    let ran = lab.run_limited("trap '' XFSZ; ulimit -f 1000", "run c.toml");
+    ran.exits(2).says("up to date except report.xlsx");
+    assert!(
+        lab.path("results/c/report.html").exists() && lab.path("results/c/a/faces.svg").exists()
+    );
+    lab.run("run c.toml").exits(0).says("a: unchanged");
+    assert_eq!(sheet(&lab, "a sets").len(), 7_777);
+}

@@ -102,3 +102,23 @@ fn failing_writes_lose_nothing() {
     lab.run("run c.toml").exits(0);
     assert_same(&lab.tables("results/c"), &new);
 }
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hang_up_does_not_end_the_run() {
+    use nix::sys::signal::{Signal, kill};
+    let lab = Lab::with("[dice.a]\ncount = 20\ntables = []");
+    let mut command = lab.program("nohup");
+    command.args([PROGRAM, "run", "c.toml", "--threads", "1"]);
+    let mut child = command.env("PUZZLELAB_CHECKPOINT_SECONDS", "0").spawn().unwrap();
+    while !lab.path("results/c/.work/experiments/a/whole/checkpoint").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let process = nix::unistd::Pid::from_raw(child.id() as i32);
+    kill(process, Signal::SIGHUP).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(800));
+    let has_ended = child.try_wait().unwrap().is_some();
+    let _ = kill(process, Signal::SIGTERM);
+    Ran::from(child.wait_with_output().unwrap()).exits(130);
+    assert!(!has_ended);
+}

@@ -108,3 +108,43 @@ fn paths_in_a_config_start_at_the_config() {
     assert_eq!(ran.out + &ran.err, "");
     assert!(lab.path("term/out/a/sets.csv").exists());
 }
+
+#[test]
+fn plot_never_empties_the_reports_for_want_of_a_manifest() {
+    let lab = Lab::after("[dice.a]");
+    lab.run("plot results/c").exits(0);
+    let manifest = lab.read("results/c/manifest.toml");
+    let cut_at = |text: &str| &manifest[..manifest.find(text).unwrap()];
+    for damaged in ["rubbish", cut_at("[[experiments]]"), cut_at("[[files]]")] {
+        lab.write("results/c/manifest.toml", damaged);
+        let before = files(&lab.path("results"));
+        lab.run("plot results/c --force").exits(2).says("manifest.toml");
+        assert_same(&files(&lab.path("results")), &before);
+    }
+}
+
+#[test]
+fn a_manifest_that_lacks_a_file_is_not_up_to_date() {
+    let lab = Lab::new();
+    lab.write("c.toml", "[output]\ncharts = []\nsplit_rows = 100\n[dice.a]");
+    lab.run("run c.toml").exits(0);
+    let manifest = lab.read("results/c/manifest.toml");
+    for file in ["a/sets.csv", "a/sets-2.csv", "a/faces.csv", "report.html"] {
+        let kept =
+            manifest.split("[[files]]").filter(|part| !part.contains(&format!("\"{file}\"")));
+        lab.write("results/c/manifest.toml", Vec::from_iter(kept).join("[[files]]"));
+        lab.run("run c.toml").exits(2).says("--force");
+    }
+    lab.run("run c.toml --force").exits(0).says("a: 216 sets");
+}
+
+#[test]
+fn a_draw_is_made_only_for_a_run_that_needs_it() {
+    // Hardly any of these sets make all but ten of the targets.
+    let lab = Lab::with(
+        "[dice.a]\nrules = 24\ncount = 5\nfaces = '1..60'\ntargets = '1..1000'\ndifficulty = '0..1'\nsample = 30",
+    );
+    lab.run("run c.toml --dry-run").exits(0).says("30 sets").says("of 30 found among");
+    // The shards are missed before any drawing, which would take hours.
+    lab.run("merge c.toml").exits(2).says("no shards");
+}

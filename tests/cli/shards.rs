@@ -39,3 +39,45 @@ fn merge_names_the_shards_that_it_cannot_use() {
     lab.run("merge c.toml").exits(0);
     assert_eq!(lab.table("a/sets").len(), 46_656);
 }
+
+#[test]
+fn force_does_a_finished_shard_again() {
+    let lab = Lab::with("[dice.a]\ncount = 7");
+    lab.run("run c.toml --shard 1/2").exits(0);
+    lab.run("run c.toml --shard 1/2").exits(0).says("resuming");
+    assert!(!lab.run("run c.toml --shard 1/2 --force").exits(0).err.contains("resuming"));
+}
+
+#[test]
+fn shards_that_a_killed_merge_left_are_removed() {
+    let lab = Lab::with("[dice.a]");
+    lab.run("run c.toml --shard 1/1").exits(0);
+    let work = "results/c/.work/experiments";
+    let shards = files(&lab.path(work));
+    for command in ["merge c.toml", "merge c.toml", "run c.toml"] {
+        shards.iter().for_each(|(name, bytes)| lab.write(&format!("{work}/{name}"), bytes));
+        lab.run(command).exits(0);
+        assert!(!lab.path(work).join("a").exists(), "{command}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_keeps_array_and_dependency_from_the_merge() {
+    use std::os::unix::fs::PermissionsExt;
+    let lab = Lab::with("[dice.a]");
+    lab.write("bin/sbatch", "#!/bin/sh\necho \"$*\" >> submitted\necho 7\n");
+    std::fs::set_permissions(lab.path("bin/sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut script = lab.program("sh");
+    script.arg(project("scripts/slurm.sh")).env("PUZZLELAB", PROGRAM);
+    script.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
+    let options = "--array=1-4%2 --time=5 -d afterok:3 --dependency afterany:2 -a1-4 -A lab";
+    Ran::from(script.args(["c.toml", "4"]).args(words(options)).output().unwrap()).exits(0);
+    let submitted = lab.read("submitted");
+    let (array, merge) = submitted.split_once('\n').unwrap();
+    assert!(array.contains(options), "{array}");
+    assert!(
+        merge.contains("--dependency=afterok:7 --kill-on-invalid-dep=yes --time=5 -A lab /"),
+        "{merge}"
+    );
+}

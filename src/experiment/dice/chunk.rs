@@ -1,28 +1,24 @@
 //! One chunk's work on the sets of one dice count.
 
-use super::Size;
-use super::population::difficulty_level;
-use super::rows::{SetRows, write_problems};
+use super::pieced_rows::PiecedRows;
+use super::population::{Size, difficulty_level};
+use super::rows::{write_answers, write_set};
 use super::tally::{Counter, Totals};
-use crate::config::{DicePlan, DiceTable};
+use crate::config::DicePlan;
 use crate::dice::{Face, PrefixTree, Visitor};
 use crate::failure::Result;
-use crate::store::{Dialect, Rows};
+use crate::format::dice::DiceTable;
+use crate::store::Rows;
 
 pub struct Chunk<'a> {
     plan: &'a DicePlan,
     size: &'a Size,
     counter: Counter<'a>,
-    set_rows: Option<SetRows<'a>>,
 }
 
 impl<'a> Chunk<'a> {
-    pub fn new(plan: &'a DicePlan, size: &'a Size, number: u64, dialect: Option<Dialect>) -> Self {
-        let most_dice = plan.counts.last().copied().unwrap_or(0);
-        let set_rows = dialect
-            .filter(|_| plan.tables.contains(&DiceTable::Sets))
-            .map(|dialect| SetRows::new(&plan.game, &size.space, most_dice, dialect));
-        Self { plan, size, counter: Counter::new(&plan.game, &size.space, number), set_rows }
+    pub fn new(plan: &'a DicePlan, size: &'a Size, number: u64) -> Self {
+        Self { plan, size, counter: Counter::new(&plan.game, &size.space, number) }
     }
 
     pub fn finish(self) -> (usize, Totals) {
@@ -36,8 +32,13 @@ impl<'a> Chunk<'a> {
         })
     }
 
-    /// Measures one set.
-    pub fn add(&mut self, set: &[Face], carried: &[String], tables: &mut [Rows]) -> Result<()> {
+    /// Measures one set. `end_row` adds its carried cells.
+    pub fn add(
+        &mut self,
+        set: &[Face],
+        end_row: impl Fn(&mut Rows),
+        tables: &mut [Rows],
+    ) -> Result<()> {
         let game = &self.plan.game;
         let solver = &self.size.solver;
         let dice = game.supply.dice(set);
@@ -49,9 +50,14 @@ impl<'a> Chunk<'a> {
         self.counter.add_sets(set);
         self.counter.note_misses(set, &missing, unsolvable);
         for (table, rows) in self.plan.tables.iter().zip(tables) {
-            match (table, &mut self.set_rows) {
-                (DiceTable::Sets, Some(set_rows)) => set_rows.write(set, unsolvable, carried, rows),
-                _ => write_problems(game, &dice, &solver.answers(&dice)?, carried, rows),
+            match table {
+                DiceTable::Sets => {
+                    write_set(self.plan, &dice, self.size.space.weight(set), unsolvable, rows);
+                    end_row(rows);
+                }
+                DiceTable::Problems => {
+                    write_answers(game, &dice, &solver.answers(&dice)?, &end_row, rows)
+                }
             }
         }
         Ok(())
@@ -67,16 +73,17 @@ impl<'a> Chunk<'a> {
         if self.plan.difficulty.is_none() {
             self.counter.add_sets(prefix);
         }
-        Ok(tree.walk(
-            prefix,
-            &mut Subtree { chunk: self, rows: tables.first_mut(), set: Vec::new() },
-        )?)
+        let rows = tables.first_mut().map(|rows| {
+            let most_dice = self.plan.most_dice();
+            (PiecedRows::new(&self.plan.game, &self.size.space, most_dice, rows.dialect()), rows)
+        });
+        Ok(tree.walk(prefix, &mut Subtree { chunk: self, rows, set: Vec::new() })?)
     }
 }
 
 struct Subtree<'a, 'b> {
     chunk: &'b mut Chunk<'a>,
-    rows: Option<&'b mut Rows>,
+    rows: Option<(PiecedRows<'a>, &'b mut Rows)>,
     set: Vec<Face>,
 }
 
@@ -96,8 +103,8 @@ impl Visitor for Subtree<'_, '_> {
         let unsolvable = self.chunk.plan.game.targets.count(missing);
         if self.admits(set, unsolvable) {
             self.chunk.counter.note_misses(set, missing, unsolvable);
-            if let Some((set_rows, rows)) = self.chunk.set_rows.as_mut().zip(self.rows.as_mut()) {
-                set_rows.write(set, unsolvable, &[], rows);
+            if let Some((pieces, rows)) = &mut self.rows {
+                pieces.write(set, unsolvable, rows);
             }
         }
     }
@@ -118,7 +125,7 @@ impl Subtree<'_, '_> {
     }
 
     fn write_perfect(&mut self, prefix: &[Face]) {
-        let Some((set_rows, rows)) = self.chunk.set_rows.as_mut().zip(self.rows.as_mut()) else {
+        let Some((pieces, rows)) = &mut self.rows else {
             return;
         };
         let last_face = (self.chunk.plan.game.supply.faces.len() - 1) as Face;
@@ -126,7 +133,7 @@ impl Subtree<'_, '_> {
         self.set.extend(prefix);
         self.set.resize(self.chunk.size.space.count(), 0);
         loop {
-            set_rows.write(&self.set, 0, &[], rows);
+            pieces.write(&self.set, 0, rows);
             let Some(place) =
                 (prefix.len()..self.set.len()).rfind(|&place| self.set[place] < last_face)
             else {

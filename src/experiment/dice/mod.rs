@@ -1,6 +1,7 @@
 //! How hard is each set of dice?
 
 mod chunk;
+mod pieced_rows;
 mod population;
 mod rows;
 mod summary;
@@ -11,13 +12,15 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use self::chunk::Chunk;
-use self::population::Sets;
+use self::population::{Size, populations};
 use self::tally::DiceTally;
-use super::draw::{self, Pick};
-use super::{ROWS_PER_CHUNK, carried};
-use crate::config::{DicePlan, DiceTable};
+use super::Planned;
+use super::choice::{Choice, Choosing};
+use super::population::Pick;
+use crate::config::{Carried, DicePlan, Narrowing};
 use crate::dice::{Face, PrefixTree, Solver, Space};
 use crate::failure::{Failure, Result};
+use crate::format::dice::DiceTable;
 use crate::runner::{Experiment, Outline};
 use crate::store::{Dialect, Rows};
 use crate::text::words::counted;
@@ -29,22 +32,16 @@ const MAX_SUBTREES: u64 = 10_000;
 pub struct DiceExperiment {
     plan: DicePlan,
     sizes: BTreeMap<usize, Size>,
-    coverage: Coverage,
+    choice: Choice<Vec<Face>>,
+    chunking: Chunking,
     outline: Outline,
 }
 
-/// The sets of one dice count, and their solver.
-struct Size {
-    space: Space,
-    solver: Solver,
-}
-
-enum Coverage {
+enum Chunking {
     /// Every set of each count in turn.
     Whole(Vec<Span>),
     Picked {
-        picks: Vec<Pick<Vec<Face>>>,
-        per_chunk: usize,
+        per_chunk: u64,
     },
 }
 
@@ -63,31 +60,28 @@ impl Span {
 }
 
 impl DiceExperiment {
-    pub fn new(mut plan: DicePlan) -> Result<Self> {
+    pub fn new(plan: DicePlan, narrowing: Narrowing<Vec<Face>>) -> Result<Self> {
         let game = &plan.game;
         let size = |&count: &usize| {
             let solver = Solver::new(game.rules, game.targets.clone(), &game.supply.faces, count)?;
             Ok((count, Size { space: Space::new(&game.supply, game.rules.order, count), solver }))
         };
         let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
-        let most_dice = plan.counts.last().copied().unwrap_or(1);
-        let (coverage, instances, chunks) = match pick(&mut plan, &sizes)? {
+        let choice = Choice::new(narrowing);
+        let picked = choice.planned(&populations(&plan, &sizes))?;
+        let (chunking, instances, chunks) = match picked {
             Some(picks) => {
-                let instances = picks.len() as u64;
-                let per_chunk = sets_per_chunk(&plan, most_dice);
-                (
-                    Coverage::Picked { picks, per_chunk: per_chunk as usize },
-                    instances,
-                    instances.div_ceil(per_chunk),
-                )
+                let per_chunk = sets_per_chunk(&plan, &choice.carried, plan.most_dice());
+                (Chunking::Picked { per_chunk }, picks, picks.div_ceil(per_chunk))
             }
             None => {
-                let spans = spans(&plan, &sizes)?;
+                let spans = spans(&plan, &choice.carried, &sizes)?;
                 let instances = spans.iter().map(|span| span.sets).sum();
                 let chunks = spans.iter().map(Span::chunks).sum();
-                (Coverage::Whole(spans), instances, chunks)
+                (Chunking::Whole(spans), instances, chunks)
             }
         };
+        let most_sets = |size: &Size| size.space.size().unwrap_or(u128::MAX).min(instances.into());
         let most_misses = u128::from(instances) * u128::from(plan.game.targets.total());
         if sizes.values().any(|size| {
             size.space.weight_bound().and_then(|weight| weight.checked_mul(most_misses)).is_none()
@@ -102,34 +96,22 @@ impl DiceExperiment {
             noun: "set",
             chunks,
             chunk_bytes: sizes.values().map(|size| size.solver.most_bytes()).max().unwrap_or(0),
-            long_tables: rows::long_tables(&plan, instances),
-            summaries: summary::schemas(&plan),
-            is_filtered: plan.difficulty.is_some() && plan.narrowing.draw.is_none(),
+            long_tables: rows::planned(&plan, &choice.carried, instances),
+            summaries: summary::planned(&plan, sizes.values().map(most_sets)),
+            is_filtered: plan.difficulty.is_some() && !choice.is_drawn(),
         };
-        Ok(Self { plan, sizes, coverage, outline })
+        Ok(Self { plan, sizes, choice, chunking, outline })
     }
 }
 
-/// The listed or drawn sets, unless the experiment covers them all.
-fn pick(
-    plan: &mut DicePlan,
-    sizes: &BTreeMap<usize, Size>,
-) -> Result<Option<Vec<Pick<Vec<Face>>>>> {
-    let listed = draw::listed(&mut plan.narrowing);
-    let Some(draws) = &plan.narrowing.draw else { return Ok(listed) };
-    let mut picks = Vec::new();
-    for (&count, Size { space, solver }) in sizes {
-        let among = listed.as_ref().map(|listed| {
-            listed.iter().filter(|pick| pick.instance.len() == count).collect::<Vec<_>>()
-        });
-        let sets = Sets { game: &plan.game, space, solver, difficulty: plan.difficulty.as_ref() };
-        picks.extend(draw::draw(&sets, among.as_deref(), draws, count as u64)?);
+impl Planned for DiceExperiment {
+    fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
+        self.choice.make(&populations(&self.plan, &self.sizes), choosing)
     }
-    Ok(Some(picks))
 }
 
 /// For sets measured one by one: few enough that a chunk takes a moment.
-fn sets_per_chunk(plan: &DicePlan, count: usize) -> u64 {
+fn sets_per_chunk(plan: &DicePlan, carried: &Carried, count: usize) -> u64 {
     let by_work = match (plan.game.rules.is_row(), count) {
         (_, ..=4) => 256,
         (true, ..=12) | (false, 5) => 64,
@@ -141,7 +123,7 @@ fn sets_per_chunk(plan: &DicePlan, count: usize) -> u64 {
     } else {
         1
     };
-    by_work.min(ROWS_PER_CHUNK.div_ceil(rows_per_set))
+    by_work.min(carried.rows_per_chunk().div_ceil(rows_per_set))
 }
 
 fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
@@ -150,7 +132,7 @@ fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
         .filter(|_| size.space.is_product() && !plan.tables.contains(&DiceTable::Problems))
 }
 
-fn spans(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
+fn spans(plan: &DicePlan, carried: &Carried, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
     let faces = plan.game.supply.faces.len() as u64;
     let mut total = 0u128;
     let span = |(&count, size): (&usize, &Size)| {
@@ -165,11 +147,13 @@ fn spans(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
         let is_small_enough = |&length: &usize| {
             let subtrees = faces.pow(length as u32);
             let each = faces.pow((count - length) as u32);
-            each <= ROWS_PER_CHUNK || (plan.tables.is_empty() && subtrees * faces > MAX_SUBTREES)
+            each <= carried.rows_per_chunk()
+                || (plan.tables.is_empty() && subtrees * faces > MAX_SUBTREES)
         };
         let prefix_length = walkable(plan, size).and_then(|_| (0..=count).find(is_small_enough));
-        let per_chunk = prefix_length
-            .map_or(sets_per_chunk(plan, count), |length| faces.pow((count - length) as u32));
+        let per_chunk = prefix_length.map_or(sets_per_chunk(plan, carried, count), |length| {
+            faces.pow((count - length) as u32)
+        });
         Ok(Span { count, sets, per_chunk, prefix_length })
     };
     sizes.iter().map(span).collect()
@@ -185,7 +169,7 @@ impl Experiment for DiceExperiment {
     /// A sweep starts with its cheapest sets. Trying a few later ones first turns a failure after
     /// hours into one within seconds.
     fn prepare(&mut self) -> Result<()> {
-        let Coverage::Whole(spans) = &self.coverage else { return Ok(()) };
+        let Chunking::Whole(spans) = &self.chunking else { return Ok(()) };
         let Some(span) =
             spans.last().filter(|span| span.sets > 100 && self.outline.chunk_bytes > 0)
         else {
@@ -194,9 +178,9 @@ impl Experiment for DiceExperiment {
         let size = &self.sizes[&span.count];
         let try_set = |sevenths: u128| {
             let mut rows = vec![Rows::new(Dialect::Comma); self.plan.tables.len()];
-            Chunk::new(&self.plan, size, 0, Some(Dialect::Comma)).add(
+            Chunk::new(&self.plan, size, 0).add(
                 &size.space.nth(u128::from(span.sets) * sevenths / 7),
-                &[],
+                Rows::end,
                 &mut rows,
             )
         };
@@ -204,25 +188,26 @@ impl Experiment for DiceExperiment {
     }
 
     fn run_chunk(&self, number: u64, rows: &mut [Rows]) -> Result<(DiceTally, u64)> {
-        let dialect = rows.first().map(Rows::dialect);
-        let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number, dialect);
-        match &self.coverage {
-            Coverage::Picked { picks, per_chunk } => {
-                let picks = picks.chunks(*per_chunk).nth(number as usize).unwrap_or_default();
+        let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number);
+        match &self.chunking {
+            Chunking::Picked { per_chunk } => {
+                let picks = self.choice.picks.as_deref().unwrap_or_default();
+                let picks =
+                    picks.chunks(*per_chunk as usize).nth(number as usize).unwrap_or_default();
                 let mut chunks = BTreeMap::new();
                 for Pick { instance: set, row } in picks {
-                    let carried = carried::cells(self.plan.narrowing.carried.as_ref(), *row);
+                    let end_row = |rows: &mut Rows| self.choice.carried.end_row(*row, rows);
                     chunks
                         .entry(set.len())
                         .or_insert_with(|| begin(set.len()))
-                        .add(set, carried, rows)?;
+                        .add(set, end_row, rows)?;
                 }
                 Ok((
                     DiceTally(chunks.into_values().map(Chunk::finish).collect()),
                     picks.len() as u64,
                 ))
             }
-            Coverage::Whole(spans) => {
+            Chunking::Whole(spans) => {
                 let (span, ranks) = locate(spans, number);
                 let size = &self.sizes[&span.count];
                 let mut chunk = begin(span.count);
@@ -232,9 +217,9 @@ impl Experiment for DiceExperiment {
                         &size.space.nth(ranks.start.into())[..length],
                         rows,
                     )?,
-                    None => ranks
-                        .clone()
-                        .try_for_each(|rank| chunk.add(&size.space.nth(rank.into()), &[], rows))?,
+                    None => ranks.clone().try_for_each(|rank| {
+                        chunk.add(&size.space.nth(rank.into()), Rows::end, rows)
+                    })?,
                 }
                 Ok((DiceTally([chunk.finish()].into()), ranks.end - ranks.start))
             }
@@ -242,7 +227,7 @@ impl Experiment for DiceExperiment {
     }
 
     fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
-        summary::write(&self.plan, tally, rows);
+        summary::write(&self.plan, self.choice.is_drawn(), tally, rows);
         Ok(())
     }
 }

@@ -1,19 +1,44 @@
 //! The sets of one dice count, as something to draw from.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
-use crate::config::{Ranges, percentage_text};
+use crate::config::{DicePlan, Ranges, percentage_text};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::experiment::dealer::Dealer;
-use crate::experiment::draw::{Level, Population};
-use crate::failure::{Failure, Result};
+use crate::experiment::population::{Filter, Level, Population};
+use crate::failure::Result;
 use crate::text::words::counted;
 
+/// The sets of one dice count, and their solver.
+pub struct Size {
+    pub space: Space,
+    pub solver: Solver,
+}
+
 pub struct Sets<'a> {
-    pub game: &'a Game,
-    pub space: &'a Space,
-    pub solver: &'a Solver,
-    pub difficulty: Option<&'a Ranges>,
+    game: &'a Game,
+    space: &'a Space,
+    solver: &'a Solver,
+    difficulty: Option<&'a Ranges>,
+    filter: Option<Filter>,
+}
+
+pub fn populations<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Vec<Sets<'a>> {
+    let difficulty = plan.difficulty.as_ref();
+    let filter = |ranges: &Ranges| Filter {
+        condition: format!("with difficulty {}", ranges.text(percentage_text)),
+        keys: "`difficulty`".into(),
+    };
+    let sets = |Size { space, solver }: &'a Size| Sets {
+        game: &plan.game,
+        space,
+        solver,
+        difficulty,
+        filter: difficulty.map(filter),
+    };
+    sizes.values().map(sets).collect()
 }
 
 /// A difficulty in ten-thousandths of a percent, rounded as the tables show it.
@@ -25,6 +50,14 @@ pub fn difficulty_level(unsolvable: u32, targets: &Targets) -> Level {
 
 impl Population for Sets<'_> {
     type Instance = Vec<Face>;
+
+    fn stream(&self) -> u64 {
+        self.space.count() as u64
+    }
+
+    fn holds(&self, set: &Vec<Face>) -> bool {
+        set.len() == self.space.count()
+    }
 
     fn describe(&self, number: u128) -> String {
         format!("{} of {}", counted(number, "set"), counted(self.space.count(), "die"))
@@ -38,28 +71,25 @@ impl Population for Sets<'_> {
         self.space.size()
     }
 
-    fn nth(&self, rank: u64) -> Vec<Face> {
-        self.space.nth(rank.into())
+    fn nth(&self, rank: u128) -> Vec<Face> {
+        self.space.nth(rank)
     }
 
-    fn random(&self, dealer: &mut Dealer) -> Result<Vec<Face>> {
-        if self.space.is_product() {
-            return Ok((0..self.space.count())
-                .map(|_| dealer.below(self.game.supply.faces.len() as u128) as Face)
-                .collect());
-        }
-        let size = self.space.size().ok_or_else(|| {
-            Failure::new("this pool gives more rows of dice than 128 bits can count; lower `count`")
-        })?;
-        Ok(self.space.nth(dealer.below(size)))
+    fn random(&self, dealer: &mut Dealer) -> Option<Vec<Face>> {
+        let roll = |_| dealer.below(self.game.supply.faces.len() as u128) as Face;
+        self.space.is_product().then(|| (0..self.space.count()).map(roll).collect())
     }
 
-    fn filter(&self) -> Option<(&'static str, &Ranges)> {
-        self.difficulty.map(|ranges| ("difficulty", ranges))
+    fn filter(&self) -> Option<&Filter> {
+        self.filter.as_ref()
     }
 
-    fn level_text(&self, level: i64) -> String {
-        percentage_text(level)
+    fn keeps(&self, level: Level) -> bool {
+        self.difficulty.is_none_or(|ranges| level.passes(ranges))
+    }
+
+    fn level_text(&self, level: Level) -> String {
+        percentage_text(level.0.into())
     }
 
     fn level(&self, set: &Vec<Face>) -> Result<Level> {

@@ -10,9 +10,10 @@ use std::collections::HashSet;
 use self::population::{Starts, length_level};
 use self::rows::{MOST_MOVES, StartCells, StartRows};
 use self::tally::{JewelsTally, Totals};
-use super::draw::{self, Pick, Population};
-use super::{ROWS_PER_CHUNK, carried};
-use crate::config::JewelsPlan;
+use super::Planned;
+use super::choice::{Choice, Choosing};
+use super::population::Population;
+use crate::config::{Carried, JewelsPlan, Narrowing};
 use crate::failure::{Failure, Result};
 use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes};
 use crate::runner::{Experiment, Outline};
@@ -25,19 +26,21 @@ const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
 pub struct JewelsExperiment {
     plan: JewelsPlan,
     solver: Solver,
-    /// The listed or drawn starts, unless the experiment covers them all.
-    picks: Option<Vec<Pick<Pendant>>>,
+    choice: Choice<Pendant>,
     per_chunk: u64,
     rows: StartRows,
     outline: Outline,
 }
 
 impl JewelsExperiment {
-    pub fn new(mut plan: JewelsPlan) -> Result<Self> {
+    pub fn new(plan: JewelsPlan, narrowing: Narrowing<Pendant>) -> Result<Self> {
         let solver = Solver::new(plan.puzzle.clone(), plan.options);
-        let picks = pick(&mut plan, &solver)?;
-        let instances = match (&picks, plan.puzzle.pendants()) {
-            (Some(picks), _) => picks.len() as u64,
+        let rows = StartRows::new(&plan, narrowing.answer_column());
+        let mut choice = Choice::new(narrowing);
+        drop_lookalikes(&plan, &solver, &mut choice);
+        let picked = choice.planned(&[Starts::new(&plan, &solver)])?;
+        let instances = match (picked, plan.puzzle.pendants()) {
+            (Some(picks), _) => picks,
             (None, Some(pendants @ ..=MAX_STARTS)) => pendants as u64,
             (None, _) => {
                 return Err(Failure::new(
@@ -46,8 +49,7 @@ impl JewelsExperiment {
                 ));
             }
         };
-        let per_chunk = starts_per_chunk(&plan, &solver);
-        let rows = StartRows::new(&plan);
+        let per_chunk = starts_per_chunk(&plan, &choice.carried, &solver);
         let outline = Outline {
             instances,
             noun: "start",
@@ -59,14 +61,16 @@ impl JewelsExperiment {
                 .max()
                 .unwrap_or(0),
             long_tables: Vec::from_iter(
-                plan.writes_starts.then(|| rows.long_table(&plan, instances)),
+                plan.writes_starts.then(|| rows.planned(&plan, &choice.carried, instances)),
             ),
-            summaries: summary::schemas(),
-            is_filtered: plan.narrowing.draw.is_none()
-                && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picks.is_none())),
+            summaries: summary::planned(&plan, instances),
+            is_filtered: !choice.is_drawn()
+                && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picked.is_none())),
         };
-        let experiment = Self { plan, solver, picks, per_chunk, rows, outline };
-        experiment.check_searched_nodes()?;
+        let experiment = Self { plan, solver, choice, per_chunk, rows, outline };
+        if !experiment.choice.is_drawn() {
+            experiment.check_searched_nodes()?;
+        }
         Ok(experiment)
     }
 
@@ -74,7 +78,7 @@ impl JewelsExperiment {
     #[inline]
     fn start(&self, solver: &Solver, number: u64) -> Option<Start> {
         let passes = |start: &Start| passes_filter(&self.plan, start);
-        if let Some(picks) = &self.picks {
+        if let Some(picks) = &self.choice.picks {
             return Some(solver.start(picks[number as usize].instance.clone())).filter(passes);
         }
         let is_first_of_its_kind = |start: &Start| {
@@ -119,16 +123,14 @@ impl JewelsExperiment {
         Ok(())
     }
 
-    fn start_cells(&self, number: u64, start: &Start) -> StartCells<'_> {
+    fn start_cells(&self, row: Option<usize>, start: &Start) -> StartCells {
         let puzzle = &self.plan.puzzle;
         let pendant = self.solver.pendant(start);
-        let row = self.picks.as_ref().and_then(|picks| picks[number as usize].row);
-        let carried = carried::cells(self.plan.narrowing.carried.as_ref(), row);
-        let verdict = self
-            .rows
-            .answer_column
-            .map(|column| Verdict::of_answer(puzzle, &pendant, &carried[column], start.shortest));
-        StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict, carried }
+        let verdict = self.rows.answer_column.zip(row).map(|(column, row)| {
+            let answer = self.choice.carried.rows.cell(row, column);
+            Verdict::of_answer(puzzle, &pendant, answer, start.shortest)
+        });
+        StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict }
     }
 }
 
@@ -137,42 +139,44 @@ fn passes_filter(plan: &JewelsPlan, start: &Start) -> bool {
     plan.optimal_length.as_ref().is_none_or(|lengths| length_level(start).passes(lengths))
 }
 
-fn pick(plan: &mut JewelsPlan, solver: &Solver) -> Result<Option<Vec<Pick<Pendant>>>> {
-    let mut listed = draw::listed(&mut plan.narrowing);
-    let starts = Starts { plan, solver };
-    if let Some(draws) = &plan.narrowing.draw {
-        let among = listed.as_ref().map(|listed| listed.iter().collect::<Vec<_>>());
-        return draw::draw(&starts, among.as_deref(), draws, 0).map(Some);
-    }
-    if let Some(listed) = listed.as_mut().filter(|_| plan.distinct.is_some()) {
-        let mut classes = HashSet::new();
-        let passes = |pendant: &Pendant| passes_filter(plan, &solver.start(pendant.clone()));
-        listed
-            .retain(|pick| passes(&pick.instance) && classes.insert(starts.class(&pick.instance)));
-    }
-    Ok(listed)
+/// Applies `distinct` to a list. A draw and a whole sweep see to it themselves.
+fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, choice: &mut Choice<Pendant>) {
+    let applies = plan.distinct.is_some() && !choice.is_drawn();
+    let Some(listed) = choice.picks.as_mut().filter(|_| applies) else { return };
+    let starts = Starts::new(plan, solver);
+    let mut classes = HashSet::new();
+    let passes = |pendant: &Pendant| passes_filter(plan, &solver.start(pendant.clone()));
+    listed.retain(|pick| passes(&pick.instance) && classes.insert(starts.class(&pick.instance)));
 }
 
 /// Few enough that a chunk takes a moment.
-fn starts_per_chunk(plan: &JewelsPlan, solver: &Solver) -> u64 {
-    let by_work = |&strategy: &Strategy| match strategy {
-        Strategy::Dls if solver.derives(strategy) => 2_048,
-        _ if solver.derives(strategy) => 32_768,
-        Strategy::Algebra => {
-            (1 << 18)
-                / (plan.puzzle.board.cells() as u128)
-                    .saturating_mul(solver.null_size())
-                    .min(1 << 18) as u64
+fn starts_per_chunk(plan: &JewelsPlan, carried: &Carried, solver: &Solver) -> u64 {
+    let by_work = |&strategy: &Strategy| {
+        if solver.derives(strategy) {
+            // A derived `dls` still walks its path.
+            if strategy == Strategy::Dls { 2_048 } else { 32_768 }
+        } else if strategy == Strategy::Algebra {
+            let steps = (plan.puzzle.board.cells() as u128).saturating_mul(solver.null_size());
+            (1 << 18) / steps.min(1 << 18) as u64
+        } else if solver.most_generated(strategy) <= 1 << 20 {
+            64
+        } else {
+            1
         }
-        _ if solver.most_generated(strategy) <= 1 << 20 => 64,
-        _ => 1,
     };
     let by_rows = if plan.writes_starts {
-        ROWS_PER_CHUNK / 4 / plan.strategies.len() as u64
+        (carried.rows_per_chunk() / 4 / plan.strategies.len() as u64).max(1)
     } else {
         u64::MAX
     };
     plan.strategies.iter().map(by_work).fold(by_rows, u64::min)
+}
+
+impl Planned for JewelsExperiment {
+    fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
+        self.choice.make(&[Starts::new(&self.plan, &self.solver)], choosing)?;
+        if self.choice.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
+    }
 }
 
 impl Experiment for JewelsExperiment {
@@ -193,10 +197,12 @@ impl Experiment for JewelsExperiment {
         let mut totals = vec![Totals::default(); self.plan.strategies.len()];
         let mut scratch = Scratch::default();
         let most_moves = if self.plan.writes_starts { MOST_MOVES } else { 0 };
-        let is_sample = self.plan.narrowing.draw.is_some();
+        let is_sample = self.choice.is_drawn();
+        let mut moves = String::new();
         for number in numbers.clone() {
             let Some(start) = self.start(&self.solver, number) else { continue };
-            let cells = self.plan.writes_starts.then(|| self.start_cells(number, &start));
+            let row = self.choice.picks.as_ref().and_then(|picks| picks[number as usize].row);
+            let cells = self.plan.writes_starts.then(|| self.start_cells(row, &start));
             for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
                 let outcome = self.solver.outcome(&start, strategy, most_moves, &mut scratch);
                 let outcome = outcome.map_err(|error| {
@@ -207,7 +213,8 @@ impl Experiment for JewelsExperiment {
                 })?;
                 totals.add(number, start.shortest, &outcome, is_sample)?;
                 if let Some(cells) = &cells {
-                    self.rows.write(cells, strategy, &outcome, &mut tables[0]);
+                    self.rows.write(cells, strategy, &outcome, &mut moves, &mut tables[0]);
+                    self.choice.carried.end_row(row, &mut tables[0]);
                 }
             }
         }
@@ -216,10 +223,10 @@ impl Experiment for JewelsExperiment {
 
     fn summarise(&self, tally: &JewelsTally, rows: &mut [Rows]) -> Result<()> {
         let puzzle = &self.plan.puzzle;
-        let letters = |number: u64| match &self.picks {
+        let letters = |number: u64| match &self.choice.picks {
             Some(picks) => puzzle.letters(&picks[number as usize].instance),
             None => puzzle.letters(&puzzle.nth(number)),
         };
-        summary::write(&self.plan, tally, letters, rows)
+        summary::write(&self.plan, self.choice.is_drawn(), tally, letters, rows)
     }
 }

@@ -4,14 +4,25 @@ use rayon::prelude::*;
 
 use crate::config::{JewelsPlan, Ranges};
 use crate::experiment::dealer::Dealer;
-use crate::experiment::draw::{Level, Population};
+use crate::experiment::population::{Filter, Level, Population};
 use crate::failure::Result;
 use crate::jewels::{Pendant, Solver, Start, lookalikes};
 use crate::text::words::counted;
 
 pub struct Starts<'a> {
-    pub plan: &'a JewelsPlan,
-    pub solver: &'a Solver,
+    plan: &'a JewelsPlan,
+    solver: &'a Solver,
+    filter: Option<Filter>,
+}
+
+impl<'a> Starts<'a> {
+    pub fn new(plan: &'a JewelsPlan, solver: &'a Solver) -> Self {
+        let filter = |ranges: &Ranges| Filter {
+            condition: format!("with optimal_length {}", ranges.text(|length| length.to_string())),
+            keys: "`optimal_length`".into(),
+        };
+        Self { plan, solver, filter: plan.optimal_length.as_ref().map(filter) }
+    }
 }
 
 #[inline]
@@ -21,6 +32,14 @@ pub fn length_level(start: &Start) -> Level {
 
 impl Population for Starts<'_> {
     type Instance = Pendant;
+
+    fn stream(&self) -> u64 {
+        0
+    }
+
+    fn holds(&self, _: &Pendant) -> bool {
+        true
+    }
 
     fn describe(&self, number: u128) -> String {
         counted(number, "start")
@@ -35,22 +54,28 @@ impl Population for Starts<'_> {
         self.plan.puzzle.pendants()
     }
 
-    fn nth(&self, rank: u64) -> Pendant {
-        self.plan.puzzle.nth(rank)
+    fn nth(&self, rank: u128) -> Pendant {
+        self.plan.puzzle.nth(rank as u64)
     }
 
-    fn random(&self, dealer: &mut Dealer) -> Result<Pendant> {
-        Ok((0..self.parts())
-            .map(|_| dealer.below(self.plan.puzzle.jewels.count().into()) as u8)
-            .collect())
+    fn random(&self, dealer: &mut Dealer) -> Option<Pendant> {
+        Some(
+            (0..self.parts())
+                .map(|_| dealer.below(self.plan.puzzle.jewels.count().into()) as u8)
+                .collect(),
+        )
     }
 
-    fn filter(&self) -> Option<(&'static str, &Ranges)> {
-        self.plan.optimal_length.as_ref().map(|ranges| ("optimal_length", ranges))
+    fn filter(&self) -> Option<&Filter> {
+        self.filter.as_ref()
     }
 
-    fn level_text(&self, level: i64) -> String {
-        level.to_string()
+    fn keeps(&self, level: Level) -> bool {
+        self.plan.optimal_length.as_ref().is_none_or(|lengths| level.passes(lengths))
+    }
+
+    fn level_text(&self, level: Level) -> String {
+        level.0.to_string()
     }
 
     fn level(&self, pendant: &Pendant) -> Result<Level> {

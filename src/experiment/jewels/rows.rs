@@ -1,13 +1,10 @@
 //! The long table: `starts.csv`.
 
-use crate::config::JewelsPlan;
-use crate::experiment::carried;
+use crate::config::{Carried, JewelsPlan};
+use crate::format::jewels::StartRow;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
-use crate::runner::LongTable;
-use crate::sheet::column_key;
-use crate::store::CellType::{Text, Whole};
-use crate::store::{Rows, Schema};
-use crate::text::named::Named;
+use crate::runner::PlannedTable;
+use crate::store::{Field, Record, Rows};
 use crate::verdict::Verdict;
 
 /// A longer solution is left out: it could be more than a spreadsheet's cell holds.
@@ -20,94 +17,73 @@ pub struct StartRows {
     pub answer_column: Option<usize>,
 }
 
+/// What all of a start's rows share.
+pub struct StartCells {
+    pub pendant: String,
+    pub shortest: Shortest,
+    pub verdict: Option<Verdict>,
+}
+
 impl StartRows {
-    pub fn new(plan: &JewelsPlan) -> Self {
+    pub fn new(plan: &JewelsPlan, answer_column: Option<usize>) -> Self {
         let puzzle = &plan.puzzle;
-        let narrowing = &plan.narrowing;
-        let is_roster = narrowing.draw.as_ref().is_some_and(|draws| draws.is_roster);
-        let columns =
-            narrowing.carried.as_ref().filter(|_| !is_roster).map(|carried| &carried.columns);
         Self {
             goals: puzzle.goals().iter().map(|goal| puzzle.letters(goal)).collect(),
             cell_names: (0..puzzle.board.cells() as Cell)
                 .map(|cell| puzzle.board.name(cell))
                 .collect(),
-            answer_column: columns.and_then(|columns| {
-                columns.iter().position(|column| column_key(column) == "answer")
-            }),
+            answer_column,
         }
     }
 
-    pub fn long_table(&self, plan: &JewelsPlan, starts: u64) -> LongTable {
-        let columns = [
-            ("start", Text),
-            ("strategy", Text),
-            ("status", Text),
-            ("length", Whole),
-            ("optimal_length", Whole),
-            ("goal", Text),
-            ("expanded", Whole),
-            ("generated", Whole),
-            ("frontier", Whole),
-            ("stored", Whole),
-            ("method", Text),
-            ("moves", Text),
-        ];
-        let mut schema = Schema::new("starts", &columns);
-        let carried = plan.narrowing.carried.as_ref();
-        if self.answer_column.is_some() {
-            schema.push("verdict", Text);
-        }
-        carried::add_columns(carried, &mut schema);
-        let bytes_per_row = 70 + 2 * self.cell_names.len() as u64 + carried::bytes_per_row(carried);
-        LongTable {
-            schema,
+    pub fn planned(&self, plan: &JewelsPlan, carried: &Carried, starts: u64) -> PlannedTable {
+        let mut table = PlannedTable {
+            schema: StartRow::schema(),
             rows: u128::from(starts) * plan.strategies.len() as u128,
-            bytes_per_row,
+            bytes_per_row: 70 + 2 * self.cell_names.len() as u64,
+        };
+        if self.answer_column.is_some() {
+            table.schema.push("verdict", Verdict::TYPE);
         }
+        carried.add_columns(&mut table);
+        table
     }
 
+    /// Writes a row, up to the carried cells. `moves` is room to work in.
     pub fn write(
         &self,
         start: &StartCells,
         strategy: Strategy,
         outcome: &Outcome,
+        moves: &mut String,
         rows: &mut Rows,
     ) {
         let solution = outcome.solution.as_ref();
-        rows.text(&start.pendant).text(strategy.name()).text(outcome.status.name());
-        rows.maybe(solution.map(|solution| solution.length)).maybe(start.shortest.spells());
-        rows.text(solution.map_or("", |solution| &self.goals[solution.goal]));
-        match outcome.counts {
-            Some(counts) => rows
-                .number(counts.expanded)
-                .number(counts.generated)
-                .number(counts.frontier)
-                .number(counts.stored),
-            None => rows.empty().empty().empty().empty(),
-        };
-        rows.text(outcome.provenance.name());
-        let moves = solution
+        let cells = solution
             .filter(|solution| solution.length <= MOST_MOVES)
             .and_then(|solution| solution.moves.as_deref());
-        for (place, &cell) in moves.unwrap_or_default().iter().enumerate() {
-            if place > 0 {
-                rows.raw(b" ");
-            }
-            rows.raw(self.cell_names[usize::from(cell)].as_bytes());
+        moves.clear();
+        for &cell in cells.unwrap_or_default() {
+            moves.push_str(&self.cell_names[usize::from(cell)]);
+            moves.push(' ');
         }
-        rows.empty();
-        if let Some(verdict) = start.verdict {
-            rows.text(verdict.name());
+        moves.pop();
+        let counts = outcome.counts;
+        StartRow {
+            start: &start.pendant,
+            strategy,
+            status: outcome.status,
+            length: solution.map(|solution| solution.length),
+            optimal_length: start.shortest.spells(),
+            goal: solution.map(|solution| self.goals[solution.goal].as_str()),
+            expanded: counts.map(|counts| counts.expanded),
+            generated: counts.map(|counts| counts.generated),
+            frontier: counts.map(|counts| counts.frontier),
+            stored: counts.map(|counts| counts.stored),
+            method: outcome.provenance,
+            moves,
         }
-        carried::end_row(start.carried, rows);
+        .write_cells(rows);
+        start.verdict.iter().for_each(|verdict| verdict.write(rows));
     }
-}
-
-/// What all of a start's rows share.
-pub struct StartCells<'a> {
-    pub pendant: String,
-    pub shortest: Shortest,
-    pub verdict: Option<Verdict>,
-    pub carried: &'a [String],
 }

@@ -4,44 +4,19 @@ use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
 use crate::config::JewelsPlan;
 use crate::experiment::margin::margin;
 use crate::failure::Result;
-use crate::store::CellType::{Decimal as Fraction, Text, Whole};
-use crate::store::{Decimal, Rows, Schema};
+use crate::format::jewels::{EffortRow, LengthRow, SummaryRow};
+use crate::runner::PlannedTable;
+use crate::store::{Decimal, Record, Rows};
 
-pub fn schemas() -> Vec<Schema> {
-    let strategy = ("strategy", Text);
-    let summary = [
-        strategy,
-        ("starts", Whole),
-        ("solved", Whole),
-        ("optimal", Whole),
-        ("unsolvable", Whole),
-        ("cutoff", Whole),
-        ("limit", Whole),
-        ("mean_length", Fraction),
-        ("total_expanded", Whole),
-        ("mean_expanded", Fraction),
-        ("max_expanded", Whole),
-        ("mean_stored", Fraction),
-        ("max_stored", Whole),
-        ("hardest", Text),
-        ("mean_margin", Fraction),
-    ];
-    let by_length = [
-        strategy,
-        ("optimal_length", Whole),
-        ("solved", Whole),
-        ("mean_length", Fraction),
-        ("mean_expanded", Fraction),
-        ("min_expanded", Whole),
-        ("max_expanded", Whole),
-        ("mean_stored", Fraction),
-        ("max_stored", Whole),
-        ("example", Text),
-    ];
+pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
+    let strategies = plan.strategies.len() as u128;
+    let longest = plan.puzzle.board.cells() as u128 * u128::from(plan.puzzle.jewels.count() - 1);
+    // A length may also be 0, or unknown.
+    let lengths = (longest + 2).min(starts.into());
     vec![
-        Schema::new("summary", &summary),
-        Schema::new("by_length", &by_length),
-        Schema::new("effort", &[strategy, ("expanded_up_to", Whole), ("solved", Whole)]),
+        PlannedTable::of::<SummaryRow>(strategies),
+        PlannedTable::of::<LengthRow>(strategies * lengths),
+        PlannedTable::of::<EffortRow>(strategies * EFFORT_SCALE.len() as u128),
     ]
 }
 
@@ -56,9 +31,10 @@ impl Solved {
     }
 }
 
-/// Fills one `Rows` per schema. `letters` gives a start by its number.
+/// Fills one `Rows` per planned table. `letters` gives a start by its number.
 pub fn write(
     plan: &JewelsPlan,
+    is_sample: bool,
     tally: &JewelsTally,
     letters: impl Fn(u64) -> String,
     tables: &mut [Rows],
@@ -66,50 +42,49 @@ pub fn write(
     let [summary, by_length, effort] = tables else { return Ok(()) };
     let no_starts = Totals::default();
     let steps = tally.0.iter().map(|totals| totals.effort.len()).max().unwrap_or(0).max(1);
-    let start = |number: Option<u64>| number.map(&letters).unwrap_or_default();
-    for (place, strategy) in plan.strategies.iter().enumerate() {
+    for (place, &strategy) in plan.strategies.iter().enumerate() {
         let totals = tally.0.get(place).unwrap_or(&no_starts);
         let mut all = Solved::NONE;
         for (&length, some) in &totals.by_length {
             all.merge(some)?;
-            by_length
-                .shown(strategy)
-                .maybe((length != UNKNOWN_LENGTH).then_some(length))
-                .number(some.count);
-            by_length.decimal(some.mean(some.length)).decimal(some.mean(some.expanded));
-            by_length.maybe(some.known(some.min_expanded)).maybe(some.known(some.max_expanded));
-            by_length
-                .decimal(some.mean(some.stored))
-                .maybe(some.known(some.max_stored))
-                .text(start(some.known(some.first)))
-                .end();
+            LengthRow {
+                strategy,
+                optimal_length: (length != UNKNOWN_LENGTH).then_some(length),
+                solved: some.count,
+                mean_length: some.mean(some.length),
+                mean_expanded: some.mean(some.expanded),
+                min_expanded: some.known(some.min_expanded),
+                max_expanded: some.known(some.max_expanded),
+                mean_stored: some.mean(some.stored),
+                max_stored: some.known(some.max_stored),
+                example: some.known(some.first).map(&letters),
+            }
+            .write(by_length);
         }
-        summary.shown(strategy).number(totals.starts).number(all.count).number(totals.optimal);
-        summary
-            .number(totals.unsolvable)
-            .number(totals.cutoff)
-            .number(totals.limit)
-            .decimal(all.mean(all.length));
-        summary
-            .maybe(all.known(all.expanded))
-            .decimal(all.mean(all.expanded))
-            .maybe(all.known(all.max_expanded));
-        summary
-            .decimal(all.mean(all.stored))
-            .maybe(all.known(all.max_stored))
-            .text(start(all.known(all.hardest)));
-        summary
-            .decimal(
-                plan.narrowing
-                    .draw
-                    .as_ref()
-                    .and_then(|_| margin(all.count, all.expanded, &totals.squares, 1.0)),
-            )
-            .end();
+        SummaryRow {
+            strategy,
+            starts: totals.starts,
+            solved: all.count,
+            optimal: totals.optimal,
+            unsolvable: totals.unsolvable,
+            cutoff: totals.cutoff,
+            limit: totals.limit,
+            mean_length: all.mean(all.length),
+            total_expanded: all.known(all.expanded),
+            mean_expanded: all.mean(all.expanded),
+            max_expanded: all.known(all.max_expanded),
+            mean_stored: all.mean(all.stored),
+            max_stored: all.known(all.max_stored),
+            hardest: all.known(all.hardest).map(&letters),
+            mean_margin: is_sample
+                .then(|| margin(all.count, all.expanded, &totals.squares, 1.0))
+                .flatten(),
+        }
+        .write(summary);
         let mut solved = 0;
-        for (step, &up_to) in EFFORT_SCALE[..steps].iter().enumerate() {
+        for (step, &expanded_up_to) in EFFORT_SCALE[..steps].iter().enumerate() {
             solved += totals.effort.get(step).unwrap_or(&0);
-            effort.shown(strategy).number(up_to).number(solved).end();
+            EffortRow { strategy, expanded_up_to, solved }.write(effort);
         }
     }
     Ok(())

@@ -1,20 +1,18 @@
 //! Heat maps of targets and of faces.
 
-use super::{counts, rows_of};
+use super::data::{DiceData, Share};
 use crate::chart::{Axis, Block, Chart, Heat};
-use crate::report::results::{Results, sorted};
-use crate::store::Row;
+
 use crate::text::words::counted;
 
 /// More columns than this are averaged in groups.
 const MOST_COLUMNS: usize = 200;
 
-/// One row of a heat map, from table rows in the order of their columns.
-fn strip(rows: &[(f64, Row)], value: &str, row: usize) -> Vec<(Block, f64)> {
+/// One row of a heat map, from shares in the order of their columns.
+fn strip(rows: &[Share], row: usize) -> Vec<(Block, f64)> {
     let group = rows.len().div_ceil(MOST_COLUMNS).max(1);
-    let cell = |(number, members): (usize, &[(f64, Row)])| {
-        let values: Vec<f64> =
-            members.iter().filter_map(|(_, member)| member.number(value)).collect();
+    let cell = |(number, members): (usize, &[Share])| {
+        let values: Vec<f64> = members.iter().filter_map(|member| member.percent).collect();
         let mean =
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)?;
         Some((Block::cell(number * group..number * group + members.len(), row), mean))
@@ -23,22 +21,20 @@ fn strip(rows: &[(f64, Row)], value: &str, row: usize) -> Vec<(Block, f64)> {
 }
 
 /// The axis under strips of these rows.
-fn columns(label: &str, rows: &[(f64, Row)], name: &str) -> Axis {
+fn columns(label: &str, rows: &[Share]) -> Axis {
     let label = match rows.len().div_ceil(MOST_COLUMNS) {
         ..=1 => label.to_owned(),
         group => format!("{label} (averaged in groups of {group})"),
     };
-    Axis::names(&label, rows.iter().map(|(_, row)| row.text(name)))
+    Axis::names(&label, rows.iter().map(|share| share.of))
 }
 
-pub fn targets(results: &Results, subtitle: &str) -> Chart {
-    const VALUE: &str = "sets_solving_pct";
-    let counts = counts(results);
-    let strips: Vec<_> =
-        counts.iter().map(|&count| sorted(rows_of(results, "targets", count), "target")).collect();
-    let is_run = |rows: &[(f64, Row)]| {
+pub fn targets(data: &DiceData, subtitle: &str) -> Chart {
+    let counts = &data.settings.game.count;
+    let strips = Vec::from_iter(counts.iter().map(|&count| data.targets(count)));
+    let is_run = |rows: &[Share]| {
         (25..=2_500).contains(&rows.len())
-            && rows.windows(2).all(|pair| pair[1].0 - pair[0].0 == 1.0)
+            && rows.windows(2).all(|pair| pair[1].of.abs_diff(pair[0].of) == 1)
     };
     let mut title = "How solvable is each target?".to_owned();
     let (lines, x, y): (Vec<&[_]>, _, _) = match &strips[..] {
@@ -51,7 +47,7 @@ pub fn targets(results: &Results, subtitle: &str) -> Chart {
             title = format!("How solvable is each target with {}?", counted(counts[0], "die"));
             let y = Axis::names(
                 "First target in the row",
-                rows.iter().step_by(width).map(|(_, row)| row.text("target")),
+                rows.iter().step_by(width).map(|share| share.of),
             );
             (
                 rows.chunks(width).collect(),
@@ -60,11 +56,11 @@ pub fn targets(results: &Results, subtitle: &str) -> Chart {
             )
         }
         _ => {
-            let x = columns("Target", strips.first().map_or(&[], Vec::as_slice), "target");
-            (strips.iter().map(Vec::as_slice).collect(), x, Axis::names("Dice in a set", &counts))
+            let x = columns("Target", strips.first().copied().unwrap_or_default());
+            (strips.clone(), x, Axis::names("Dice in a set", counts))
         }
     };
-    let cells = lines.iter().enumerate().flat_map(|(row, rows)| strip(rows, VALUE, row)).collect();
+    let cells = lines.iter().enumerate().flat_map(|(row, rows)| strip(rows, row)).collect();
     Chart {
         caption: "The darker a cell, the more sets can make that target. Pale cells are the hard \
                   targets."
@@ -74,27 +70,9 @@ pub fn targets(results: &Results, subtitle: &str) -> Chart {
     }
 }
 
-pub fn faces(results: &Results, subtitle: &str) -> Chart {
-    let has_sets = |&count: &i64| {
-        rows_of(results, "faces", count).any(|row| row.number("mean_difficulty_pct").is_some())
-    };
-    let count = counts(results)
-        .into_iter()
-        .rfind(has_sets)
-        .or(counts(results).pop())
-        .unwrap_or(1)
-        .clamp(1, 100);
-    let at = |position: i64| {
-        sorted(
-            rows_of(results, "faces", count)
-                .filter(|row| row.number("position") == Some(position as f64)),
-            "face",
-        )
-    };
-    let cells = (1..=count)
-        .enumerate()
-        .flat_map(|(row, position)| strip(&at(position), "mean_difficulty_pct", row))
-        .collect();
+pub fn faces(data: &DiceData, subtitle: &str) -> Chart {
+    let count = data.faces.len();
+    let cells = data.faces.iter().enumerate().flat_map(|(row, faces)| strip(faces, row)).collect();
     let title = format!("Difficulty by face and position, with {}", counted(count, "die"));
     Chart {
         caption: "Each cell is the mean difficulty of the sets with that face in that position. \
@@ -105,7 +83,7 @@ pub fn faces(results: &Results, subtitle: &str) -> Chart {
             "faces",
             title,
             subtitle.to_owned(),
-            columns("Face", &at(1), "face"),
+            columns("Face", &data.faces[0]),
             Axis::names("Position in the row", 1..=count),
         )
     }

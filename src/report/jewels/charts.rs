@@ -1,137 +1,110 @@
 //! Charts of search cost.
 
-use super::{bfs_counts_as_ucs, most_successful, rows_of};
+use super::data::JewelsData;
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, Pen, Scale};
+use crate::format::jewels::{GoalTests, LengthRow};
 use crate::jewels::Strategy;
-use crate::report::comparison::subtitle_of;
-use crate::report::results::{Results, points};
+use crate::report::comparison;
+use crate::report::number::{Number, points};
+use crate::store::Decimal;
 use crate::text::named::Named;
 use crate::text::words::counted;
 
 const SHORTEST: &str = "Spells in the shortest solution";
 
 /// A strategy keeps its colour and marker in every chart.
-fn pen(strategy: &str) -> Pen {
-    Pen::numbered(Strategy::from_name(strategy).map_or(0, |strategy| strategy as usize))
+fn pen(strategy: Strategy) -> Pen {
+    Pen::numbered(strategy as usize)
 }
 
-pub fn all(results: &Results) -> Vec<Chart> {
-    let note = if bfs_counts_as_ucs(results) {
+pub fn all(data: &JewelsData) -> Vec<Chart> {
+    let note = if data.settings.goal_test == GoalTests::Expand && data.has(Strategy::Bfs) {
         "; bfs tests on expansion, so it counts exactly as ucs"
     } else {
         ""
     };
-    let subtitle = format!(
-        "{} ({}): {}",
-        results.name(),
-        results.text("board"),
-        results.scope("start", "starts")
-    );
-    let by_strategy = |name: &str,
-                       title: &str,
-                       caption: &str,
-                       table: &str,
-                       (x_column, x): (&str, Axis),
-                       (y_column, y): (&str, Axis)| {
-        let mut chart = Chart {
-            caption: caption.into(),
-            ..Chart::new(name, title, subtitle.clone() + note, x, y)
-        };
-        for strategy in results.list("strategies") {
-            chart.add_line(
-                &strategy,
-                pen(&strategy),
-                points(rows_of(results, table, &strategy), x_column, y_column),
-            );
+    let subtitle = format!("{} ({}): {}", data.name, data.settings.board, data.scope());
+    let strategies = &data.settings.strategies;
+    let by_length = |name, title, caption: &str, y, mean: fn(&LengthRow) -> Option<Decimal>| {
+        let x = Axis::new(SHORTEST, Scale::Whole);
+        let mut chart = Chart::new(name, title, subtitle.clone() + note, x, y);
+        chart.caption = caption.into();
+        for &strategy in strategies {
+            let means = data.by_length(strategy).map(|row| (row.optimal_length, mean(row)));
+            chart.add_line(strategy.name(), pen(strategy), points(means));
         }
         chart
     };
-    let by_length = |name, title, caption, column, label, scale| {
-        by_strategy(
-            name,
-            title,
-            caption,
-            "by_length",
-            ("optimal_length", Axis::new(SHORTEST, Scale::Whole)),
-            (column, Axis::new(label, scale)),
-        )
+    let longest = |length: fn(&LengthRow) -> Option<f64>| {
+        let rows = strategies.iter().flat_map(|&strategy| data.by_length(strategy));
+        rows.filter_map(length).fold(1.0, f64::max)
     };
-    let longest =
-        |column| results.rows("by_length").filter_map(|row| row.number(column)).fold(1.0, f64::max);
-    let length_scale = if longest("mean_length") > 10.0 * longest("optimal_length") {
-        Scale::Log
-    } else {
-        Scale::FromZero
-    };
+    let wanders_far =
+        longest(|row| row.mean_length.value()) > 10.0 * longest(|row| row.optimal_length.value());
+    let length_scale = if wanders_far { Scale::Log } else { Scale::FromZero };
     vec![
-        starts_by_length(results, &subtitle),
+        starts_by_length(data, &subtitle),
         by_length(
             "expanded",
             "Nodes expanded against the shortest solution",
             "The time that a search takes. On this scale a straight rising line is exponential \
              growth, and a flat one does not care how near the goal is.",
-            "mean_expanded",
-            "Mean nodes expanded",
-            Scale::Log,
+            Axis::new("Mean nodes expanded", Scale::Log),
+            |row| row.mean_expanded,
         ),
         by_length(
             "stored",
             "Nodes stored against the shortest solution",
             "The memory that a search holds when it stops. Lower is leaner.",
-            "mean_stored",
-            "Mean nodes stored",
-            Scale::Log,
+            Axis::new("Mean nodes stored", Scale::Log),
+            |row| row.mean_stored,
         ),
-        by_strategy(
-            "effort",
-            "Starts solved within N expansions",
-            "Pick a budget along the bottom and read off how many starts each strategy solves \
-             within it. Further left is cheaper.",
-            "effort",
-            ("expanded_up_to", Axis::new("N, the nodes expanded", Scale::Log)),
-            ("solved", Axis::new("Starts solved", Scale::FromZero)),
-        ),
+        effort(data, subtitle.clone() + note),
         by_length(
             "found_length",
             "Length found against the shortest solution",
             "Strategies that always find a shortest solution share the lowest line; the others \
              wander above it.",
-            "mean_length",
-            "Mean spells in the solution found",
-            length_scale,
+            Axis::new("Mean spells in the solution found", length_scale),
+            |row| row.mean_length,
         ),
     ]
 }
 
-fn starts_by_length(results: &Results, subtitle: &str) -> Chart {
-    let best = most_successful(results);
-    let bars = best
-        .map(|row| {
-            points(rows_of(results, "by_length", row.text("strategy")), "optimal_length", "solved")
-        })
-        .unwrap_or_default();
-    let left_out = best.and_then(|row| row.number("starts")).unwrap_or(0.0)
-        - bars.iter().map(|&(_, starts)| starts).sum::<f64>();
-    let subtitle = match best.and_then(|row| row.number("unsolvable")) {
-        _ if left_out <= 0.0 => subtitle.to_owned(),
-        Some(unsolvable) if unsolvable == left_out => {
-            format!("{subtitle}; leaves out {}", counted(left_out, "unsolvable start"))
-        }
-        _ => format!(
+fn effort(data: &JewelsData, subtitle: String) -> Chart {
+    let x = Axis::new("N, the nodes expanded", Scale::Log);
+    let y = Axis::new("Starts solved", Scale::FromZero);
+    let mut chart = Chart::new("effort", "Starts solved within N expansions", subtitle, x, y);
+    chart.caption = "Pick a budget along the bottom and read off how many starts each strategy \
+                     solves within it. Further left is cheaper."
+        .into();
+    for &strategy in &data.settings.strategies {
+        let solved = data.effort(strategy).map(|row| (row.expanded_up_to, row.solved));
+        chart.add_line(strategy.name(), pen(strategy), points(solved));
+    }
+    chart
+}
+
+fn starts_by_length(data: &JewelsData, subtitle: &str) -> Chart {
+    let best = data.most_successful();
+    let rows = best.into_iter().flat_map(|best| data.by_length(best.strategy));
+    let bars = points(rows.map(|row| (row.optimal_length, row.solved)));
+    let shown: f64 = bars.iter().map(|&(_, starts)| starts).sum();
+    let left_out = best.map_or(0, |row| row.starts).saturating_sub(shown as u64);
+    let subtitle = if left_out == 0 {
+        subtitle.to_owned()
+    } else if best.is_some_and(|row| row.unsolvable == left_out) {
+        format!("{subtitle}; leaves out {}", counted(left_out, "unsolvable start"))
+    } else {
+        format!(
             "{subtitle}; leaves out {} with no shortest solution found",
             counted(left_out, "start")
-        ),
+        )
     };
+    let blocks = bars.into_iter().map(|(length, starts)| Block::bar(length, 0.8, starts)).collect();
     Chart {
         caption: "Each bar counts the starts that need that many spells, and no fewer.".into(),
-        bars: vec![Bars {
-            label: None,
-            colour: BLUE,
-            blocks: bars
-                .into_iter()
-                .map(|(length, starts)| Block::bar(length, 0.8, starts))
-                .collect(),
-        }],
+        bars: vec![Bars { label: None, colour: BLUE, blocks }],
         ..Chart::new(
             "starts_by_length",
             "Starts by their shortest solution",
@@ -142,36 +115,39 @@ fn starts_by_length(results: &Results, subtitle: &str) -> Chart {
     }
 }
 
-pub fn comparison(experiments: &[&Results]) -> Chart {
-    let (x, y) = (
-        Axis::new("Mean nodes expanded per solved start", Scale::Log),
-        Axis::names("Experiment", experiments.iter().map(|results| results.name())),
-    );
+pub fn comparison(experiments: &[JewelsData]) -> Chart {
+    let samples = experiments.iter().filter(|data| data.settings.coverage.is_sample());
     let mut chart = Chart::new(
         "jewels_comparison",
         "Search cost in each experiment",
-        subtitle_of(experiments),
-        x,
-        y,
+        comparison::subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
+        Axis::new("Mean nodes expanded per solved start", Scale::Log),
+        Axis::names("Experiment", experiments.iter().map(|data| data.name)),
     );
     chart.caption = "Each line follows one strategy from experiment to experiment. Further right \
                      is dearer."
         .into();
-    for strategy in Strategy::ALL.iter().map(|strategy| strategy.name()) {
-        let point = |(row, results): (usize, &&Results)| {
-            Some((
-                rows_of(results, "summary", strategy).next()?.number("mean_expanded")?,
-                row as f64,
-            ))
+    for &strategy in Strategy::ALL {
+        let point = |(row, data): (usize, &JewelsData)| {
+            Some((data.summary_of(strategy)?.mean_expanded.value()?, row as f64))
         };
-        if experiments.iter().any(|results| rows_of(results, "summary", strategy).next().is_some())
-        {
-            chart.add_line(
-                strategy,
-                pen(strategy),
-                experiments.iter().enumerate().filter_map(point).collect(),
-            );
+        if experiments.iter().any(|data| data.has(strategy)) {
+            let points = experiments.iter().enumerate().filter_map(point).collect();
+            chart.add_line(strategy.name(), pen(strategy), points);
         }
     }
     chart
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_strategy_has_its_own_colour() {
+        let colours = Strategy::ALL.iter().map(|&strategy| format!("{:?}", pen(strategy).colour));
+        assert_eq!(HashSet::<String>::from_iter(colours).len(), Strategy::ALL.len());
+    }
 }

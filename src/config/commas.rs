@@ -1,0 +1,117 @@
+//! A comma between digits may part two numbers, group thousands or mark a decimal.
+
+use crate::text::typed::excerpt;
+
+/// What else a comma means, in numbers of some kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OtherSense {
+    Thousands,
+    DecimalMark,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Commas {
+    Separate,
+    /// The word is one number or range, which this is without them.
+    Within(String),
+    /// They more likely separate than not. This is the warning.
+    Doubtful(String),
+    /// This is the error.
+    Ambiguous(String),
+}
+
+/// Decides for a word without spaces, such as `1..1,000`.
+pub fn judge(word: &str, sense: OtherSense) -> Commas {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_one_number = |end: &str| {
+        let groups = Vec::from_iter(end.trim_start_matches(['-', '−']).split(','));
+        match sense {
+            OtherSense::Thousands => {
+                groups.iter().all(|group| is_digits(group))
+                    && (groups.len() == 1 || groups[0].len() <= 3)
+                    && groups[1..].iter().all(|group| group.len() == 3)
+            }
+            OtherSense::DecimalMark => {
+                groups.len() <= 2
+                    && groups.iter().all(|group| is_digits(group.trim_end_matches('%')))
+            }
+        }
+    };
+    let ends = Vec::from_iter(word.split(".."));
+    let pieces = Vec::from_iter(word.split(','));
+    // Nobody lists `000`, or a range that ends where it begins or before.
+    let is_padded = |piece: &&str| is_padded_group(piece.split("..").next().unwrap_or_default());
+    let is_no_range = |piece: &&str| {
+        let number = |end: &str| end.parse::<i64>().ok();
+        let ends = piece.split_once("..").and_then(|(first, last)| number(first).zip(number(last)));
+        ends.is_some_and(|(first, last)| first >= last)
+    };
+    let is_no_list = pieces[1..].iter().any(is_padded) || pieces.iter().any(is_no_range);
+    let joined = word.replace(',', if sense == OtherSense::Thousands { "" } else { "." });
+    let advice = || {
+        format!(
+            "write \"{}\" if the comma is part of a number, or \"{}\" for a list",
+            excerpt(&joined),
+            excerpt(&word.replace(',', ", "))
+        )
+    };
+    let ambiguous = || Commas::Ambiguous(format!("{:?} is ambiguous; {}", excerpt(word), advice()));
+    if pieces.len() == 1 {
+        Commas::Separate
+    } else if ends.len() > 2 || !ends.iter().all(|end| is_one_number(end)) {
+        if pieces[1..].iter().any(is_padded) { ambiguous() } else { Commas::Separate }
+    } else if is_no_list {
+        Commas::Within(joined)
+    } else if ends.len() == 2 || (sense == OtherSense::DecimalMark && pieces[1].len() == 1) {
+        ambiguous()
+    } else if sense == OtherSense::Thousands && pieces[0].len() == 3 {
+        Commas::Separate
+    } else {
+        Commas::Doubtful(format!("{:?} is read as a list; {}", excerpt(word), advice()))
+    }
+}
+
+/// Whether these digits, such as `000` or `050`, can only be the end of a longer number.
+pub fn is_padded_group(digits: &str) -> bool {
+    digits.len() == 3 && digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comma_is_read_as_meant_or_questioned() {
+        let reading = |word: &str, sense| match judge(word, sense) {
+            Commas::Separate => "list".to_owned(),
+            Commas::Within(joined) => joined,
+            Commas::Doubtful(_) => "warns".to_owned(),
+            Commas::Ambiguous(_) => "refused".to_owned(),
+        };
+        for (word, meant) in [
+            ("1..1,000", "1..1000"),
+            ("1..1,500", "1..1500"),
+            ("1,200..1,300", "1200..1300"),
+            ("-1,000..1,000,000", "-1000..1000000"),
+            ("1..2,500", "refused"),
+            ("5,10,1,000", "refused"),
+            ("1,500", "warns"),
+            ("100,200", "list"),
+            ("1..10,25,50,75,100", "list"),
+            ("1,1,2,3", "list"),
+        ] {
+            assert_eq!(reading(word, OtherSense::Thousands), meant, "{word}");
+        }
+        for (word, meant) in [
+            ("90,5..95", "refused"),
+            ("90..95,5", "refused"),
+            ("90,5", "refused"),
+            ("0,75..1,25", "0.75..1.25"),
+            ("25,50", "warns"),
+            ("10..20,30..40", "list"),
+            ("12.5,25", "list"),
+        ] {
+            assert_eq!(reading(word, OtherSense::DecimalMark), meant, "{word}");
+        }
+    }
+}

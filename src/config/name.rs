@@ -1,0 +1,63 @@
+//! An experiment's name, which must suit a folder on every system.
+
+use std::collections::HashSet;
+
+use crate::text::typed::excerpt;
+
+const MAX_CHARACTERS: usize = 64;
+/// What file systems allow. Only 64 characters of four bytes each pass it.
+const MAX_BYTES: usize = 255;
+
+/// Adds the name to those `taken`, or says why it will not do.
+pub fn check(name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
+    // Many scripts join their letters with marks, which are neither letters nor digits.
+    let is_allowed = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) || c == '-';
+    if !(1..=MAX_CHARACTERS).contains(&name.chars().count())
+        || name.len() > MAX_BYTES
+        || !name.chars().all(is_allowed)
+    {
+        Err(format!(
+            "{:?} cannot name an experiment's folder; use 1 to {MAX_CHARACTERS} letters, digits, \
+             - and _",
+            excerpt(name)
+        ))
+    } else if is_windows_device(name) {
+        Err(format!("Windows allows no folder called `{name}`; choose another name"))
+    } else if !taken.insert(name.to_lowercase()) {
+        Err(format!(
+            "another experiment is already called `{name}`, and the two would share a folder; \
+             choose another name"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+fn is_windows_device(name: &str) -> bool {
+    matches!(
+        name.to_lowercase().as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_have_64_characters_of_any_script() {
+        let is_good = |name: &str| check(name, &mut HashSet::new()).is_ok();
+        for name in [&*"骰".repeat(64), "पासे_का_प्रयोग", "ลูกเต๋า", "e\u{301}te\u{301}-2"]
+        {
+            assert!(is_good(name), "{name}");
+        }
+        for name in [&*"a".repeat(65), "", "a b", "a.b", "a/b", "a\u{202E}b", "CON"] {
+            assert!(!is_good(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The fast path for `sets.csv`, in a walk over millions of sets. Neighbouring sets differ only in
+//! their last die, and many share a difficulty, so a row is joined from pieces that are each
+//! written once. Tests hold it, byte for byte, to `rows::write_set`.
+
+use crate::dice::{Face, Game, Space};
+use crate::store::{Decimal, Dialect, Field, Rows};
+
+pub struct PiecedRows<'a> {
+    game: &'a Game,
+    space: &'a Space,
+    is_weighted: bool,
+    most_dice: usize,
+    /// All dice but the last, as the two pieces below spell them.
+    prefix: Option<Vec<Face>>,
+    opening: Rows,
+    die_cells: Rows,
+    /// Per face, as the last die: the end of the `dice` cell, and the last `die_` cells.
+    endings: Vec<Option<[Rows; 2]>>,
+    /// Per number of unsolvable targets, the three cells that follow from it.
+    scores: Vec<Option<Rows>>,
+    dialect: Dialect,
+}
+
+impl<'a> PiecedRows<'a> {
+    pub fn new(game: &'a Game, space: &'a Space, most_dice: usize, dialect: Dialect) -> Self {
+        Self {
+            game,
+            space,
+            is_weighted: space.weight_bound() != Some(1),
+            most_dice,
+            prefix: None,
+            opening: Rows::new(dialect),
+            die_cells: Rows::new(dialect),
+            endings: vec![None; game.supply.faces.len()],
+            scores: Vec::new(),
+            dialect,
+        }
+    }
+
+    #[inline]
+    pub fn write(&mut self, set: &[Face], unsolvable: u32, rows: &mut Rows) {
+        let Some((&last, prefix)) = set.split_last() else { return };
+        if !self.prefix.as_ref().is_some_and(|known| known.iter().eq(prefix)) {
+            self.write_prefix(prefix);
+        }
+        let game = self.game;
+        let dialect = self.dialect;
+        let [closing, last_cells] = self.endings[usize::from(last)].get_or_insert_with(|| {
+            let [mut closing, mut cells] = [Rows::new(dialect), Rows::new(dialect)];
+            let die = game.supply.faces[usize::from(last)];
+            closing.shown(format_args!("{die}]"));
+            cells
+                .number(die)
+                .raw(&Rows::new(dialect).empty().bytes().repeat(self.most_dice - set.len()));
+            [closing, cells]
+        });
+        if self.scores.len() <= unsolvable as usize {
+            self.scores.resize(unsolvable as usize + 1, None);
+        }
+        let score = self.scores[unsolvable as usize].get_or_insert_with(|| {
+            let mut cells = Rows::new(dialect);
+            let total = game.targets.total();
+            cells.number(total - unsolvable).number(unsolvable);
+            Decimal::percent(unsolvable.into(), total.into()).write(&mut cells);
+            cells
+        });
+        rows.raw(self.opening.bytes()).raw(closing.bytes());
+        if self.is_weighted {
+            rows.number(self.space.weight(set))
+        } else {
+            rows.text("1")
+        };
+        rows.raw(score.bytes()).raw(self.die_cells.bytes()).raw(last_cells.bytes());
+        rows.end();
+    }
+
+    fn write_prefix(&mut self, prefix: &[Face]) {
+        let known = self.prefix.get_or_insert_default();
+        known.clear();
+        known.extend(prefix);
+        self.opening.clear();
+        self.die_cells.clear();
+        self.opening.number(prefix.len() + 1).raw(b"[");
+        let mut digits = itoa::Buffer::new();
+        for &face in prefix {
+            let die = digits.format(self.game.supply.faces[usize::from(face)]).as_bytes();
+            self.opening.raw(die).raw(b" ");
+            self.die_cells.text(die);
+        }
+    }
+}

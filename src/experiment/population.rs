@@ -1,0 +1,68 @@
+//! A puzzle's instances, as something to draw from.
+
+use std::hash::Hash;
+
+use super::dealer::Dealer;
+use crate::config::Ranges;
+use crate::failure::Result;
+
+/// How hard an instance is, in the unit that its filter uses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(pub u32);
+
+impl Level {
+    /// Not known, or there is no solution. No range holds this.
+    pub const NONE: Self = Self(u32::MAX);
+
+    pub fn passes(self, filter: &Ranges) -> bool {
+        self != Self::NONE && filter.contains(self.0.into())
+    }
+}
+
+/// A filter in words.
+pub struct Filter {
+    /// Such as "with difficulty 40..60".
+    pub condition: String,
+    /// What to widen, such as "`difficulty`".
+    pub keys: String,
+}
+
+/// A chosen instance, and its row in the `from` file.
+#[derive(Debug, Clone)]
+pub struct Pick<I> {
+    pub instance: I,
+    pub row: Option<usize>,
+}
+
+/// An experiment has one population, or one for each dice count.
+pub trait Population: Sync {
+    type Instance: Clone + Eq + Hash + Send + Sync;
+
+    /// Keeps the draws from an experiment's populations independent.
+    fn stream(&self) -> u64;
+    /// Whether an instance of the experiment is one of this population.
+    fn holds(&self, instance: &Self::Instance) -> bool;
+    /// The instances in words, with `number` before them.
+    fn describe(&self, number: u128) -> String;
+    /// The dice or cells in one instance.
+    fn parts(&self) -> usize;
+    fn size(&self) -> Option<u128>;
+    fn nth(&self, rank: u128) -> Self::Instance;
+    /// A uniform draw, part by part. Without one, a rank is drawn.
+    fn random(&self, dealer: &mut Dealer) -> Option<Self::Instance>;
+
+    fn filter(&self) -> Option<&Filter>;
+    fn level(&self, instance: &Self::Instance) -> Result<Level>;
+    fn keeps(&self, level: Level) -> bool;
+    fn level_text(&self, level: Level) -> String;
+
+    /// Every instance's level by rank, where that is much faster than asking one by one.
+    fn all_levels(&self) -> Option<Result<Vec<Level>>> {
+        None
+    }
+
+    /// What stands for all the instances that count as the same as this one, if any others do.
+    fn class(&self, _: &Self::Instance) -> Option<Self::Instance> {
+        None
+    }
+}

@@ -1,0 +1,212 @@
+//! The manifest's bookkeeping during a run: what is up to date, and what has been finished.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::time::Instant;
+
+use super::agenda::Heading;
+use super::task::Task;
+use crate::console::{self, Voice};
+use crate::failure::Result;
+use crate::report::{self, Scope};
+use crate::runner::{Context, Finished};
+use crate::store::manifest::VERSION;
+use crate::store::{
+    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, remove_folder,
+};
+
+pub const DRAWING: &str = "drawing charts and reports";
+
+/// A commit rewrites the whole manifest. So finished experiments wait, and go in together, until
+/// this many times as long has passed as that took.
+const WORK_PER_COMMIT: u32 = 10;
+
+pub struct Ledger {
+    folder: Folder,
+    heading: Heading,
+    /// By chosen experiment. These can change while its tables stay as they are.
+    config_warnings: HashMap<String, Vec<String>>,
+    waiting: Vec<Entry>,
+    commit_due: Instant,
+}
+
+struct Entry {
+    record: ExperimentRecord,
+    tables: Vec<Ready>,
+    context: Context,
+}
+
+/// The names of the tasks whose tables the folder already has, unedited.
+pub fn up_to_date(folder: &Folder, tasks: &[Task]) -> HashSet<String> {
+    let manifest = folder.manifest();
+    let tables = manifest.tables_by_experiment();
+    let wanted: HashMap<_, _> =
+        tasks.iter().map(|task| (&task.record.name, &task.record.fingerprint)).collect();
+    let is_up_to_date = |done: &&ExperimentRecord| {
+        wanted.get(&done.name) == Some(&&done.fingerprint)
+            && tables
+                .get(&*done.name)
+                .is_some_and(|files| files.iter().all(|file| folder.is_intact(file)))
+    };
+    manifest.experiments.iter().filter(is_up_to_date).map(|done| done.name.clone()).collect()
+}
+
+impl Ledger {
+    pub fn new(mut folder: Folder, heading: Heading, tasks: &[Task]) -> Result<Self> {
+        let recorded =
+            BTreeSet::from_iter(folder.manifest().experiments.iter().map(|done| done.name.clone()));
+        let by_lower_case: HashMap<_, _> =
+            recorded.iter().map(|name| (name.to_lowercase(), name)).collect();
+        for name in heading.names.iter().filter(|name| !recorded.contains(*name)) {
+            if let Some(old) = by_lower_case.get(&name.to_lowercase()) {
+                folder.rename(old, name)?;
+            }
+        }
+        let warnings =
+            |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
+        let config_warnings = tasks.iter().map(warnings).collect();
+        Ok(Self {
+            folder,
+            heading,
+            config_warnings,
+            waiting: Vec::new(),
+            commit_due: Instant::now(),
+        })
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    pub fn output(&self) -> &Output {
+        &self.heading.output
+    }
+
+    /// The folder's manifest with the config's title, output settings and order of experiments,
+    /// and with these records in place of the earlier ones and their tables.
+    fn manifest_with(&self, records: Vec<ExperimentRecord>) -> Manifest {
+        let Heading { title, output, names } = &self.heading;
+        let mut next = Manifest {
+            version: VERSION.into(),
+            title: title.clone(),
+            output: output.clone(),
+            ..self.folder.manifest().clone()
+        };
+        let replaced: HashSet<String> = records.iter().map(|record| record.name.clone()).collect();
+        let is_replaced = |name: &String| replaced.contains(name);
+        next.files
+            .retain(|file| !(file.is_table() && file.experiment.as_ref().is_some_and(is_replaced)));
+        next.experiments.retain(|experiment| !is_replaced(&experiment.name));
+        next.experiments.extend(records);
+        let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
+        for experiment in &mut next.experiments {
+            experiment.in_config = places.contains_key(&experiment.name);
+            if let Some(warnings) = self.config_warnings.get(&experiment.name) {
+                experiment.config_warnings.clone_from(warnings);
+            }
+        }
+        next.experiments
+            .sort_by_key(|experiment| *places.get(&experiment.name).unwrap_or(&usize::MAX));
+        next
+    }
+
+    /// Whether the comparisons, charts and reports are there, and show what they should.
+    pub fn is_drawn(&self) -> bool {
+        let manifest = self.manifest_with(Vec::new());
+        let drawn = Scope::Everything.replaced(&manifest);
+        let mut files = manifest.files.iter().filter(|file| drawn.contains(&*file.path));
+        manifest.drawn_from == Some(drawn_from(&manifest, drawn.iter().copied()))
+            && files.all(|file| self.folder.is_intact(file))
+    }
+
+    /// Fails unless the run could end well: it can read what stays, and replace the rest.
+    pub fn check_room<'a>(&self, pending: impl Iterator<Item = &'a Task> + Clone) -> Result<()> {
+        let planned = self.manifest_with(pending.clone().map(|task| task.record.clone()).collect());
+        let mut kept: HashSet<&str> = planned.shown().map(|record| &*record.name).collect();
+        let earlier = self.folder.manifest().tables_by_experiment();
+        let mut touched = report::touched_paths(&self.folder, &planned, Scope::Everything)?;
+        for task in pending {
+            let name = task.record.name.as_str();
+            kept.remove(name);
+            touched.extend(earlier.get(name).into_iter().flatten().map(|file| file.path.clone()));
+            touched.extend(task.table_paths(self.output()));
+        }
+        report::check_readable(&self.folder, |name| kept.contains(name))?;
+        self.folder.check_replaceable(touched)
+    }
+
+    /// Takes an experiment's finished tables, and commits them now or soon.
+    pub fn enter(
+        &mut self,
+        mut record: ExperimentRecord,
+        finished: Finished,
+        context: Context,
+    ) -> Result<()> {
+        if finished.long_tables.iter().any(|table| table.parts.iter().all(|part| part.rows == 0)) {
+            record.warnings.push(format!(
+                "{}: nothing passed its filter, so its tables are empty; widen the range",
+                record.name
+            ));
+        }
+        record.warnings.iter().for_each(console::warn);
+        record.seconds = (finished.seconds * 1e3).round() / 1e3;
+        let long = finished.long_tables.iter().map(|table| (table, Role::LongTable));
+        let tables = long.chain(finished.summaries.iter().map(|table| (table, Role::Summary)));
+        let tables = tables
+            .flat_map(|(table, role)| Ready::table(table, role, Some(&record.name)))
+            .collect();
+        self.waiting.push(Entry { record, tables, context });
+        if Instant::now() >= self.commit_due { self.commit() } else { Ok(()) }
+    }
+
+    /// Puts the waiting tables in place.
+    pub fn commit(&mut self) -> Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        let began = Instant::now();
+        let mut waiting = std::mem::take(&mut self.waiting);
+        let next = self.manifest_with(waiting.iter().map(|entry| entry.record.clone()).collect());
+        let tables = waiting.iter_mut().flat_map(|entry| entry.tables.drain(..)).collect();
+        self.folder.commit(Manifest { drawn_from: None, ..next }, tables)?;
+        waiting.iter().try_for_each(|entry| remove_folder(&entry.context.work))?;
+        self.commit_due = Instant::now() + began.elapsed() * WORK_PER_COMMIT;
+        Ok(())
+    }
+
+    pub fn draw(&mut self, voice: Voice) -> Result<()> {
+        let next = self.manifest_with(Vec::new());
+        for left in next.experiments.iter().filter(|experiment| !experiment.in_config) {
+            voice.note(format!(
+                "{}: no longer in the config; its files stay, but the reports leave it out",
+                left.name
+            ));
+        }
+        if !next.output.draws_nothing() {
+            voice.note(DRAWING);
+        }
+        report::write(&mut self.folder, next, Scope::Everything, |next, ready| {
+            let drawn = ready.iter().map(|ready| ready.record.path.as_str());
+            next.drawn_from = Some(drawn_from(next, drawn));
+        })
+    }
+
+    /// Repeats the warnings that still stand, even where nothing was run.
+    pub fn close(self) -> Folder {
+        self.folder
+            .manifest()
+            .shown()
+            .flat_map(ExperimentRecord::all_warnings)
+            .for_each(console::warn);
+        self.folder
+    }
+}
+
+/// Identifies what the drawn files show, and which they are.
+fn drawn_from<'a>(manifest: &Manifest, drawn: impl Iterator<Item = &'a str>) -> Checksum {
+    let shown =
+        manifest.shown().map(|record| (&record.name, &record.fingerprint, &record.config_warnings));
+    let shown = Vec::from_iter(shown);
+    let drawn = BTreeSet::from_iter(drawn);
+    let Manifest { version, title, output, .. } = manifest;
+    Checksum::of(format!("{:?}", (version, title, output, shown, drawn)))
+}

@@ -1,0 +1,62 @@
+//! The limits on how large an experiment's tables may be.
+
+use crate::failure::{Failure, Result};
+use crate::runner::{Outline, PlannedTable};
+use crate::store::{Output, SPREADSHEET_ROWS};
+use crate::text::words::{counted, grouped};
+
+/// The most files that one table may be split into.
+const MAX_PARTS: u128 = 10_000;
+/// In all of an experiment's summary tables, which are made in memory.
+const MAX_SUMMARY_ROWS: u128 = 10_000_000;
+
+pub fn parts(rows: u128, output: &Output) -> u128 {
+    output.split_rows.map_or(1, |each| rows.div_ceil(each.into()).max(1))
+}
+
+/// Fails past a limit, and otherwise returns any warnings.
+pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
+    let spreadsheet = format!("a spreadsheet silently stops at {}", grouped(SPREADSHEET_ROWS));
+    let mut warnings = Vec::new();
+    for table in &outline.long_tables {
+        let length = length(table, outline.is_filtered);
+        if table.rows > output.max_rows.into() {
+            return Err(Failure::new(format!(
+                "{length}, more than max_rows ({}); write only summaries with `tables = []`, draw \
+                 a `sample`, or raise max_rows under [output]",
+                grouped(output.max_rows)
+            )));
+        }
+        if parts(table.rows, output) > MAX_PARTS {
+            return Err(Failure::new(format!(
+                "{length}, which makes more files than the limit of {}; raise split_rows",
+                grouped(MAX_PARTS)
+            )));
+        }
+        if table.rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > SPREADSHEET_ROWS.into() {
+            warnings.push(format!(
+                "{length}, and {spreadsheet}; to split it, set split_rows = 1_000_000 under [output]"
+            ));
+        }
+    }
+    let Some(longest) = outline.summaries.iter().max_by_key(|table| table.rows) else {
+        return Ok(warnings);
+    };
+    let length = length(longest, true);
+    if outline.summaries.iter().map(|table| table.rows).sum::<u128>() > MAX_SUMMARY_ROWS {
+        return Err(Failure::new(format!(
+            "{length}, and the limit for all its summary tables is {}; split the experiment into \
+             several, each with fewer dice counts or targets",
+            grouped(MAX_SUMMARY_ROWS)
+        )));
+    }
+    if longest.rows > SPREADSHEET_ROWS.into() {
+        warnings.push(format!("{length}, and {spreadsheet}; to shorten it, split the experiment"));
+    }
+    Ok(warnings)
+}
+
+fn length(table: &PlannedTable, is_bound: bool) -> String {
+    let up_to = if is_bound { "up to " } else { "" };
+    format!("{} would have {up_to}{}", table.schema.file_name(1), counted(table.rows, "row"))
+}

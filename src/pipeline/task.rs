@@ -1,0 +1,78 @@
+//! One experiment that is ready to run.
+
+use super::sizes;
+use crate::config::ExperimentPlan;
+use crate::console::{self, Voice};
+use crate::experiment::{self, Choosing, Headway, Planned};
+use crate::failure::Result;
+use crate::runner::Ticker;
+use crate::store::manifest::{Machine, VERSION};
+use crate::store::{Checksum, ExperimentRecord, Output, path_in};
+
+pub struct Task {
+    /// What the manifest will say, but for how the run went.
+    pub record: ExperimentRecord,
+    pub job: Box<dyn Planned>,
+    /// Where the config defines it, and its name.
+    label: String,
+}
+
+impl Task {
+    pub fn new(plan: ExperimentPlan, output: &Output) -> Result<Self> {
+        let ExperimentPlan { name, place, settings, kind, puzzle, mut warnings } = plan;
+        let label = format!("{place}: {name}");
+        let job = experiment::build(puzzle).map_err(|failure| failure.within(&label))?;
+        let outline = job.outline();
+        let about_sizes =
+            sizes::check(outline, output).map_err(|failure| failure.within(&label))?;
+        warnings.extend(about_sizes.iter().map(|warning| format!("{name}: {warning}")));
+        warnings.iter().for_each(console::warn);
+        let tables = outline.long_tables.iter().chain(&outline.summaries);
+        let tables = Vec::from_iter(tables.map(|table| table.schema.clone()));
+        let fingerprint = Checksum::of(format!(
+            "{VERSION}\n{kind}\n{}\n{:?}\n{settings}\n{tables:?}",
+            output.csv, output.split_rows
+        ));
+        let record = ExperimentRecord {
+            name,
+            kind: kind.to_string(),
+            fingerprint,
+            in_config: true,
+            seconds: 0.0,
+            config_warnings: warnings,
+            warnings: Vec::new(),
+            machine: Machine {
+                os: std::env::consts::OS.into(),
+                arch: std::env::consts::ARCH.into(),
+                threads: rayon::current_num_threads(),
+            },
+            settings,
+            tables,
+        };
+        Ok(Self { record, job, label })
+    }
+
+    /// Draws its instances, showing how that goes.
+    pub fn choose(&mut self, voice: Voice) -> Result<()> {
+        let name = self.record.name.clone();
+        let mut ticker = Ticker::new(voice);
+        self.choose_watched(&mut |headway| {
+            ticker.show(format_args!("{name}: {headway}"));
+            Ok(())
+        })
+    }
+
+    pub fn choose_watched(&mut self, watch: &mut dyn FnMut(Headway) -> Result<()>) -> Result<()> {
+        self.job.choose(&mut Choosing { watch }).map_err(|failure| failure.within(&self.label))
+    }
+
+    /// Every path that the experiment's tables may take.
+    pub fn table_paths(&self, output: &Output) -> Vec<String> {
+        let outline = self.job.outline();
+        let parts = outline.long_tables.iter().flat_map(|table| {
+            (1..=sizes::parts(table.rows, output) as u64).map(|part| table.schema.file_name(part))
+        });
+        let names = parts.chain(outline.summaries.iter().map(|table| table.schema.file_name(1)));
+        names.map(|name| path_in(Some(&self.record.name), &name)).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! The rules of a dice game, in plain words.
+
+use super::scope::spoken_ranges;
+use crate::dice::{Division, Grouping, Order, Usage};
+use crate::format::dice::{GameRules, SupplyText};
+use crate::text::words::{counted, grouped, runs};
+
+pub fn sets(game: &GameRules) -> String {
+    let counts = runs(&Vec::from_iter(game.count.iter().map(|&count| count as i64)));
+    let supply = match &game.supply {
+        SupplyText::Faces(faces) => format!("each rolled from the faces {}", spoken_ranges(faces)),
+        SupplyText::Pool(pool) => format!("drawn without replacement from {}", spoken_ranges(pool)),
+    };
+    format!("Sets of {} dice, {supply}.", spoken_ranges(&counts))
+}
+
+/// A phrase such as "the 144 targets: 1 to 144".
+pub fn targets(game: &GameRules) -> String {
+    let GameRules { targets, target_count, .. } = game;
+    if targets.contains('d') {
+        format!("the {} equally likely rolls of {targets}", grouped(target_count))
+    } else {
+        format!("the {}: {}", counted(target_count, "target"), spoken_ranges(targets))
+    }
+}
+
+pub fn rules(game: &GameRules) -> [String; 2] {
+    let order = match game.order {
+        Order::Fixed => "Dice keep their order",
+        Order::Any => "Dice may be reordered",
+    };
+    let usage = match game.usage {
+        Usage::All => "all must be used",
+        Usage::Some => "any of them may be left out",
+    };
+    let grouping = match game.grouping {
+        Grouping::LeftToRight => "apply strictly left to right",
+        Grouping::Precedence => "follow the usual precedence, without brackets",
+        Grouping::Brackets => "may be bracketed freely",
+    };
+    let division = match game.division {
+        Division::Truncate => "Division drops any remainder.",
+        Division::Exact => "A division must leave no remainder.",
+        Division::Fraction => "Steps may be exact fractions.",
+    };
+    let positive = if game.positive_steps { " Every step must be above zero." } else { "" };
+    [
+        format!("{order}, and {usage}. The operators are {}, and they {grouping}.", game.operators),
+        format!("{division}{positive}"),
+    ]
+}

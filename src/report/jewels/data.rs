@@ -1,0 +1,64 @@
+//! A jewels experiment's settings and summary tables.
+
+use crate::failure::Result;
+use crate::format::jewels::{EffortRow, LengthRow, Settings, SummaryRow};
+use crate::jewels::Strategy;
+use crate::report::results::Results;
+use crate::report::scope::spoken_ranges;
+
+pub struct JewelsData<'a> {
+    pub name: &'a str,
+    pub settings: Settings,
+    /// In the config's order of strategies.
+    pub summary: Vec<SummaryRow>,
+    by_length: Vec<LengthRow>,
+    effort: Vec<EffortRow>,
+}
+
+impl<'a> JewelsData<'a> {
+    pub fn read(results: &Results<'a>) -> Result<Self> {
+        let settings: Settings = results.settings()?;
+        let mut summary: Vec<SummaryRow> = results.rows()?;
+        summary.sort_by_key(|row| settings.strategies.iter().position(|&own| own == row.strategy));
+        Ok(Self {
+            name: results.name(),
+            settings,
+            summary,
+            by_length: results.rows()?,
+            effort: results.rows()?,
+        })
+    }
+
+    pub fn has(&self, strategy: Strategy) -> bool {
+        self.settings.strategies.contains(&strategy)
+    }
+
+    pub fn summary_of(&self, strategy: Strategy) -> Option<&SummaryRow> {
+        self.summary.iter().find(|row| row.strategy == strategy)
+    }
+
+    pub fn by_length(&self, strategy: Strategy) -> impl Iterator<Item = &LengthRow> {
+        self.by_length.iter().filter(move |row| row.strategy == strategy)
+    }
+
+    pub fn effort(&self, strategy: Strategy) -> impl Iterator<Item = &EffortRow> {
+        self.effort.iter().filter(move |row| row.strategy == strategy)
+    }
+
+    /// The first strategy that solved the most starts.
+    pub fn most_successful(&self) -> Option<&SummaryRow> {
+        self.summary.iter().rev().max_by_key(|row| row.solved)
+    }
+
+    pub fn scope(&self) -> String {
+        let Settings { optimal_length, distinct, starts, coverage, .. } = &self.settings;
+        let mut condition = String::new();
+        if let Some(ranges) = optimal_length {
+            condition += &format!(" with a shortest solution of {} spells", spoken_ranges(ranges));
+        }
+        if distinct.is_some() {
+            condition += ", no two alike by symmetry";
+        }
+        coverage.scope("start", starts.as_deref(), &condition)
+    }
+}

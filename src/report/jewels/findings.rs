@@ -1,0 +1,121 @@
+//! What a jewels experiment found, in sentences.
+
+use super::data::JewelsData;
+use crate::format::jewels::SummaryRow;
+use crate::jewels::{Board, Strategy};
+use crate::report::number::Number;
+use crate::report::subject::{Finding, Picture};
+use crate::text::words::{counted, grouped, listed};
+
+/// A larger board is not drawn jewel by jewel.
+const MOST_CELLS_DRAWN: usize = 400;
+
+pub fn all(data: &JewelsData) -> Vec<Finding> {
+    let sentences = cost(data).into_iter().chain(outcomes(data));
+    sentences.map(Finding::from).chain(hardest(data)).collect()
+}
+
+fn searches<'a>(data: &'a JewelsData) -> impl Iterator<Item = &'a SummaryRow> {
+    data.summary.iter().filter(|row| row.strategy != Strategy::Algebra)
+}
+
+fn cost(data: &JewelsData) -> Option<String> {
+    let most_solved = data.most_successful()?.solved;
+    // A strategy that gave up on the hard starts would look cheap.
+    let is_comparable =
+        |row: &&SummaryRow| row.solved == most_solved && row.mean_expanded.is_some();
+    let mut searches = Vec::from_iter(searches(data).filter(is_comparable));
+    searches.sort_by_key(|row| row.mean_expanded);
+    let (cheapest, dearer) = searches.split_first()?;
+    let least = cheapest.mean_expanded.value()?;
+    let against = |row: &&SummaryRow| {
+        let amount = match row.mean_expanded.value().unwrap_or_default() / least {
+            _ if row.mean_expanded == cheapest.mean_expanded => "just as many".to_owned(),
+            times if !times.is_finite() => row.mean_expanded.figure(),
+            times @ 100.0.. => format!("{} times as many", grouped(times.round())),
+            times => format!("{times:.2} times as many"),
+        };
+        format!("{} {amount}", row.strategy)
+    };
+    let name = cheapest.strategy;
+    let margin = cheapest.mean_margin.map(|margin| format!(" ± {}", margin.figure()));
+    let nodes = cheapest.mean_expanded.figure() + &margin.unwrap_or_default();
+    Some(match dearer {
+        [] => format!("{name} expands {nodes} nodes per solved start, on average."),
+        _ => format!(
+            "The cheapest search is {name}, which expands {nodes} nodes on average; {}.",
+            listed(dearer.iter().map(against))
+        ),
+    })
+}
+
+fn outcomes(data: &JewelsData) -> Vec<String> {
+    let mut findings = Vec::new();
+    let most_unsolvable = data.summary.iter().max_by_key(|row| row.unsolvable);
+    if let Some(row) = most_unsolvable.filter(|row| row.unsolvable > 0) {
+        let [unsolvable, starts] = [row.unsolvable, row.starts].map(grouped);
+        findings.push(format!(
+            "Starts with no solution: {unsolvable} of {starts}. They enter no mean."
+        ));
+    }
+    for row in &data.summary {
+        let strategy = row.strategy;
+        if strategy == Strategy::Algebra {
+            findings.push(
+                "algebra expands no nodes at all: it solves the puzzle as a system of equations."
+                    .into(),
+            );
+        }
+        if row.optimal < row.solved {
+            let [optimal, solved] = [row.optimal, row.solved].map(grouped);
+            findings.push(format!(
+                "{strategy} gave a solution known to be shortest for only {optimal} of the \
+                 {solved} starts that it solved. Its solutions average {} spells.",
+                row.mean_length.figure()
+            ));
+        }
+        let failures =
+            [(row.cutoff, "ran out of depth"), (row.limit, "reached its limit of nodes")];
+        for (starts, cause) in failures.into_iter().filter(|&(starts, _)| starts > 0) {
+            let starts = counted(starts, "start");
+            findings.push(format!("{strategy} {cause} on {starts}, which its means leave out."));
+        }
+    }
+    findings
+}
+
+fn hardest(data: &JewelsData) -> Vec<Finding> {
+    let Some(best) = data.most_successful().filter(|row| row.solved > 0) else {
+        return vec!["No start was solved.".to_owned().into()];
+    };
+    let solved = data.by_length(best.strategy).filter(|row| row.solved > 0);
+    let deepest = solved.max_by_key(|row| row.optimal_length).and_then(|row| {
+        let spells = counted(row.optimal_length?, "spell");
+        Some(Finding {
+            text: format!(
+                "No solved start needs more than {spells}, and that many is the fewest for {}.",
+                counted(row.solved, "start")
+            ),
+            pictures: Vec::from_iter(picture(data, spells, row.example.as_deref())),
+        })
+    });
+    let costliest = |row: &SummaryRow| {
+        let label = format!("{}: {}", row.strategy, row.max_expanded.figure());
+        picture(data, label, row.hardest.as_deref())
+    };
+    let pictures = Vec::from_iter(searches(data).filter_map(costliest));
+    let hardest = (!pictures.is_empty()).then(|| Finding {
+        text: "The hardest pendant for each search, with the nodes expanded:".into(),
+        pictures,
+    });
+    deepest.into_iter().chain(hardest).collect()
+}
+
+fn picture(data: &JewelsData, label: String, letters: Option<&str>) -> Option<(String, Picture)> {
+    let pendant = Picture::Pendant {
+        letters: letters.filter(|letters| letters.len() <= MOST_CELLS_DRAWN)?.to_uppercase(),
+        columns: Board::parse(&data.settings.board).ok()?.columns,
+        cycle: data.settings.jewels.clone(),
+    };
+    Some((label, pendant))
+}

@@ -1,0 +1,73 @@
+//! A small table for people to read, on the terminal or in the report.
+
+use super::number::Number;
+use crate::text::typed::excerpt;
+
+#[derive(Default)]
+pub struct Listing {
+    pub columns: Vec<Column>,
+}
+
+pub struct Column {
+    pub heading: &'static str,
+    pub is_number: bool,
+    pub cells: Vec<String>,
+}
+
+/// Builds a listing column by column. A column with nothing in it is left out.
+pub struct Lister<'a, R> {
+    rows: &'a [R],
+    listing: Listing,
+}
+
+impl Listing {
+    pub fn of<R>(rows: &[R]) -> Lister<'_, R> {
+        Lister { rows, listing: Self::default() }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.cells.len())
+    }
+}
+
+impl<R> Lister<'_, R> {
+    pub fn number<N: Number>(mut self, heading: &'static str, cell: impl Fn(&R) -> N) -> Self {
+        if self.rows.iter().any(|row| cell(row).value().is_some()) {
+            let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
+            self.listing.columns.push(Column { heading, is_number: true, cells });
+        }
+        self
+    }
+
+    pub fn text(mut self, heading: &'static str, cell: impl Fn(&R) -> Option<String>) -> Self {
+        let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            self.listing.columns.push(Column { heading, is_number: false, cells });
+        }
+        self
+    }
+
+    pub fn finish(self) -> Listing {
+        self.listing
+    }
+}
+
+impl std::fmt::Display for Listing {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut lines = vec![String::new(); self.rows() + 1];
+        for column in &self.columns {
+            let cells =
+                column.cells.iter().map(|cell| excerpt(&cell.replace(char::is_control, " ")));
+            let cells = Vec::from_iter([column.heading.to_owned()].into_iter().chain(cells));
+            let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+            for (line, cell) in lines.iter_mut().zip(cells) {
+                *line += &if column.is_number {
+                    format!("  {cell:>width$}")
+                } else {
+                    format!("  {cell:width$}")
+                };
+            }
+        }
+        lines.iter().try_for_each(|line| writeln!(f, "{}", line.trim_end()))
+    }
+}

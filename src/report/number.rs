@@ -1,0 +1,59 @@
+//! A cell's number, for a chart or a sentence.
+
+use crate::store::Decimal;
+use crate::text::words::grouped;
+
+pub trait Number: Copy {
+    fn value(self) -> Option<f64>;
+    /// Grouped, and with few places.
+    fn figure(self) -> String;
+}
+
+macro_rules! whole_numbers {
+    ($($type:ty)+) => {$(
+        impl Number for $type {
+            fn value(self) -> Option<f64> {
+                Some(self as f64)
+            }
+
+            fn figure(self) -> String {
+                grouped(self)
+            }
+        }
+    )+};
+}
+
+whole_numbers!(u32 u64 u128 usize i64);
+
+impl Number for Decimal {
+    fn value(self) -> Option<f64> {
+        Some(self.to_f64())
+    }
+
+    fn figure(self) -> String {
+        match self.to_f64() {
+            1e15.. => grouped(self.to_string().split('.').next().unwrap_or_default()),
+            number @ 1e4.. => grouped(number.round()),
+            number if number > 0.0 && number < 0.1 => format!("{number:.4}"),
+            number => grouped(format!("{number:.2}")),
+        }
+    }
+}
+
+impl<T: Number> Number for Option<T> {
+    fn value(self) -> Option<f64> {
+        self?.value()
+    }
+
+    fn figure(self) -> String {
+        self.map_or_else(|| "–".into(), T::figure)
+    }
+}
+
+/// The points from left to right, leaving out those that lack either number.
+pub fn points(pairs: impl IntoIterator<Item = (impl Number, impl Number)>) -> Vec<(f64, f64)> {
+    let mut points: Vec<_> =
+        pairs.into_iter().filter_map(|(x, y)| x.value().zip(y.value())).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points
+}

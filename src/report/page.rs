@@ -1,0 +1,80 @@
+//! Drawing each experiment's charts, and gathering the sections of `report.html` on disk.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+
+use maud::Markup;
+
+use super::comparison::Comparison;
+use super::drafts::Drafts;
+use super::html::{self, Figure};
+use super::kinds::subject_of;
+use super::results::Results;
+use crate::chart::Chart;
+use crate::failure::{Failure, Result};
+use crate::store::{Manifest, ReportFormat};
+
+pub struct Page<'a> {
+    drafts: &'a Drafts<'a>,
+    manifest: &'a Manifest,
+    /// The sections so far, if the page is wanted.
+    body: Option<io::Result<File>>,
+    has_comparisons: bool,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(drafts: &'a Drafts, manifest: &'a Manifest) -> Self {
+        let is_wanted = manifest.output.reports.contains(&ReportFormat::Html);
+        let body = is_wanted.then(|| tempfile::tempfile_in(drafts.folder()));
+        Self { drafts, manifest, body, has_comparisons: false }
+    }
+
+    fn figures<'c>(
+        &self,
+        experiment: Option<&str>,
+        charts: impl IntoIterator<Item = &'c Chart>,
+    ) -> Vec<Figure<'c>> {
+        let figure = |chart| Some(Figure { chart, svg: self.drafts.add_chart(experiment, chart)? });
+        charts.into_iter().filter_map(figure).collect()
+    }
+
+    fn append(&mut self, section: &Markup) {
+        let written = |mut file: File| file.write_all(section.0.as_bytes()).map(|()| file);
+        self.body = self.body.take().map(|body| body.and_then(written));
+    }
+
+    pub fn add_comparisons(&mut self, comparisons: &[(Comparison, Chart)]) {
+        self.has_comparisons = !comparisons.is_empty();
+        if self.has_comparisons {
+            let figures = self.figures(None, comparisons.iter().map(|(_, chart)| chart));
+            self.append(&html::comparisons(comparisons.iter().map(|(table, _)| table), &figures));
+        }
+    }
+
+    pub fn add_experiment(&mut self, results: &Results) -> Result<()> {
+        if self.body.is_none() && self.manifest.output.charts.is_empty() {
+            return Ok(());
+        }
+        let account = subject_of(results)?.account(results)?;
+        let figures = self.figures(Some(results.name()), &account.charts);
+        if self.body.is_some() {
+            self.append(&html::experiment(results, &account, &figures)?);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, all: &[Results], warnings: &[String]) {
+        let Some(body) = self.body else { return };
+        let [top, bottom] = html::frame(self.manifest, self.has_comparisons, all, warnings);
+        self.drafts.attempt(None, ReportFormat::Html.file_name(), |path| {
+            let write = |mut body: File| {
+                let mut file = File::create(path)?;
+                file.write_all(top.as_bytes())?;
+                body.rewind()?;
+                io::copy(&mut body, &mut file)?;
+                file.write_all(bottom.as_bytes())
+            };
+            body.and_then(write).map_err(Failure::writing(path))
+        });
+    }
+}

@@ -1,0 +1,30 @@
+//! Which instances an experiment covers, in words.
+
+use crate::format::Coverage;
+use crate::text::typed::excerpt;
+use crate::text::words::counted;
+
+impl Coverage {
+    pub(super) fn is_sample(&self) -> bool {
+        self.seed.is_some()
+    }
+
+    /// `typed` are the instances that the config lists, and `condition` is the filters' words.
+    pub(super) fn scope(&self, noun: &str, typed: Option<&[String]>, condition: &str) -> String {
+        let which = match (self.sample, self.roster_rows, &self.from, typed) {
+            (Some(size), ..) => format!("a random sample of {}", counted(size, noun)),
+            (_, Some(size), Some(from), _) => {
+                format!("a random sample of {}, dealt to {from}", counted(size, noun))
+            }
+            (_, _, Some(from), _) => format!("the {noun}s listed in {from}"),
+            (.., Some(typed)) => counted(typed.len(), &format!("listed {noun}")),
+            (.., None) => format!("every {noun}"),
+        };
+        let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+        format!("{which}{condition}{seed}")
+    }
+}
+
+pub fn spoken_ranges(ranges: &str) -> String {
+    excerpt(&ranges.replace("..", " to "))
+}

@@ -1,0 +1,66 @@
+//! Rows of text, held in little more memory than their file takes.
+
+/// Ends each cell. UTF-8 never has this byte.
+const CELL_END: u8 = 0xFF;
+
+#[derive(Debug, Default, Clone)]
+pub struct Grid {
+    bytes: Vec<u8>,
+    row_ends: Vec<usize>,
+}
+
+impl Grid {
+    pub fn push(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        for cell in cells {
+            self.bytes.extend_from_slice(cell.as_ref().as_bytes());
+            self.bytes.push(CELL_END);
+        }
+        self.row_ends.push(self.bytes.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.row_ends.len()
+    }
+
+    pub fn is_ascii(&self) -> bool {
+        self.bytes.iter().all(|&byte| byte.is_ascii() || byte == CELL_END)
+    }
+
+    /// What the cells take with a separator each.
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// A row's cells, and then empty ones without end.
+    pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
+        let start = row.checked_sub(1).map_or(0, |before| self.row_ends[before]);
+        let cells = self.bytes[start..self.row_ends[row]].split(|&byte| byte == CELL_END);
+        cells.map(|cell| str::from_utf8(cell).unwrap_or_default()).chain(std::iter::repeat(""))
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        self.row(row).nth(column).unwrap_or_default()
+    }
+
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        (0..self.len()).map(move |row| self.cell(row, column))
+    }
+
+    /// Drops, in place, the columns that are not marked as kept.
+    pub fn keep_columns(&mut self, kept: &[bool]) {
+        let mut read = 0;
+        let mut written = 0;
+        for end in &mut self.row_ends {
+            let mut column = 0;
+            for place in read..*end {
+                let byte = self.bytes[place];
+                self.bytes[written] = byte;
+                written += usize::from(kept.get(column) == Some(&true));
+                column += usize::from(byte == CELL_END);
+            }
+            read = std::mem::replace(end, written);
+        }
+        self.bytes.truncate(written);
+        self.bytes.shrink_to_fit();
+    }
+}

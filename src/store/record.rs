@@ -1,0 +1,190 @@
+//! A table's row as a struct. Each field is a column: its name, its type and its value, declared
+//! once for the header, the writer and the reader.
+
+use super::{Cell, CellType, Decimal, Rows, Schema};
+use crate::text::named::Named;
+
+/// A value that fills one cell.
+pub trait Field {
+    const TYPE: CellType;
+
+    fn write(&self, rows: &mut Rows);
+}
+
+pub trait ReadField: Field + Sized {
+    /// `None` unless the cell holds such a value.
+    fn read(cell: &Cell) -> Option<Self>;
+}
+
+pub trait Record {
+    /// The table's file name, without its ending.
+    const TABLE: &'static str;
+    const COLUMNS: &'static [(&'static str, CellType)];
+
+    /// Writes the cells, and leaves the row open for more.
+    fn write_cells(&self, rows: &mut Rows);
+
+    fn write(&self, rows: &mut Rows) {
+        self.write_cells(rows);
+        rows.end();
+    }
+
+    fn schema() -> Schema {
+        Schema::new(Self::TABLE, Self::COLUMNS)
+    }
+}
+
+pub trait ReadRecord: Record + Sized {
+    /// Reads cells in the order of the columns, or gives the place of the one that does not fit.
+    fn read(cells: &[Cell]) -> Result<Self, usize>;
+}
+
+/// Declares a [`Record`]. One that borrows nothing can also be read back.
+macro_rules! record {
+    (
+        $(#[$meta:meta])*
+        pub struct $name:ident $(<$life:lifetime>)? in $table:literal {
+            $($(#[$doc:meta])* $column:ident: $type:ty,)+
+        }
+    ) => {
+        $(#[$meta])*
+        pub struct $name $(<$life>)? { $($(#[$doc])* pub $column: $type,)+ }
+
+        impl $(<$life>)? $crate::store::Record for $name $(<$life>)? {
+            const TABLE: &'static str = $table;
+            const COLUMNS: &'static [(&'static str, $crate::store::CellType)] =
+                &[$((stringify!($column), <$type as $crate::store::Field>::TYPE),)+];
+
+            #[inline]
+            fn write_cells(&self, rows: &mut $crate::store::Rows) {
+                $($crate::store::Field::write(&self.$column, rows);)+
+            }
+        }
+
+        $crate::store::record!(@read $name $($life)? { $($column)+ });
+    };
+    (@read $name:ident $life:lifetime { $($column:ident)+ }) => {};
+    (@read $name:ident { $($column:ident)+ }) => {
+        impl $crate::store::ReadRecord for $name {
+            fn read(cells: &[$crate::store::Cell]) -> Result<Self, usize> {
+                let mut places = 0..;
+                Ok(Self { $($column: {
+                    let place = places.next().unwrap_or_default();
+                    $crate::store::ReadField::read(&cells[place]).ok_or(place)?
+                },)+ })
+            }
+        }
+    };
+}
+
+pub(crate) use record;
+
+macro_rules! whole_fields {
+    ($($type:ty)+) => {$(
+        impl Field for $type {
+            const TYPE: CellType = CellType::Whole;
+
+            #[inline]
+            fn write(&self, rows: &mut Rows) {
+                rows.number(*self);
+            }
+        }
+
+        impl ReadField for $type {
+            fn read(cell: &Cell) -> Option<Self> {
+                cell.text.parse().ok()
+            }
+        }
+    )+};
+}
+
+whole_fields!(u32 u64 u128 usize i64);
+
+impl Field for bool {
+    const TYPE: CellType = CellType::Whole;
+
+    fn write(&self, rows: &mut Rows) {
+        rows.number(u8::from(*self));
+    }
+}
+
+impl ReadField for bool {
+    fn read(cell: &Cell) -> Option<Self> {
+        ["0", "1"].iter().position(|digit| *digit == cell.text).map(|digit| digit == 1)
+    }
+}
+
+impl Field for Decimal {
+    const TYPE: CellType = CellType::Decimal;
+
+    fn write(&self, rows: &mut Rows) {
+        rows.plain_decimal(&self.to_string());
+    }
+}
+
+impl ReadField for Decimal {
+    fn read(cell: &Cell) -> Option<Self> {
+        Self::parse(&cell.text)
+    }
+}
+
+/// The program's own text, which never needs quoting.
+impl Field for &str {
+    const TYPE: CellType = CellType::Text;
+
+    #[inline]
+    fn write(&self, rows: &mut Rows) {
+        rows.text(self);
+    }
+}
+
+/// Any text, a user's too.
+impl Field for String {
+    const TYPE: CellType = CellType::Text;
+
+    fn write(&self, rows: &mut Rows) {
+        rows.user_text(self);
+    }
+}
+
+impl ReadField for String {
+    fn read(cell: &Cell) -> Option<Self> {
+        Some(cell.text.clone())
+    }
+}
+
+impl<T: Named> Field for T {
+    const TYPE: CellType = CellType::Text;
+
+    #[inline]
+    fn write(&self, rows: &mut Rows) {
+        rows.text(self.name());
+    }
+}
+
+impl<T: Named> ReadField for T {
+    fn read(cell: &Cell) -> Option<Self> {
+        Self::from_name(&cell.text)
+    }
+}
+
+/// The unknown is an empty cell.
+impl<T: Field> Field for Option<T> {
+    const TYPE: CellType = T::TYPE;
+
+    #[inline]
+    fn write(&self, rows: &mut Rows) {
+        match self {
+            Some(value) => value.write(rows),
+            None => {
+                rows.empty();
+            }
+        }
+    }
+}
+
+impl<T: ReadField> ReadField for Option<T> {
+    fn read(cell: &Cell) -> Option<Self> {
+        if cell.text.is_empty() { Some(None) } else { T::read(cell).map(Some) }
+    }
+}

@@ -1,0 +1,47 @@
+//! Results folders that the first release wrote. They must never be regenerated.
+
+use crate::lab::*;
+
+/// Each folder in `tests/data`, and something that its report says.
+const FOLDERS: [(&str, &str); 2] = [
+    ("format-1", "With 2 dice the mean difficulty is 58.33%"),
+    ("format-1-roster", "dealt to class.csv"),
+];
+
+fn copy_of(folder: &str) -> Lab {
+    let lab = Lab::new();
+    lab.copy_in(&format!("tests/data/{folder}"), ".");
+    lab
+}
+
+#[test]
+fn plot_draws_a_released_folder_whole() {
+    for (folder, finding) in FOLDERS {
+        let lab = copy_of(folder);
+        let before = files(&lab.path("out"));
+        let tables = lab.tables("out");
+        for name in before.keys().filter(|name| name.ends_with(".svg") || name.ends_with(".html")) {
+            std::fs::remove_file(lab.path("out").join(name)).unwrap();
+        }
+        assert_eq!(lab.run("plot out --quiet").exits(0).err, "");
+        assert!(lab.read("out/report.html").contains(finding));
+        assert!(before.keys().all(|name| lab.path("out").join(name).exists()));
+        assert_same(&lab.tables("out"), &tables);
+    }
+}
+
+#[test]
+fn a_released_config_gives_the_released_tables() {
+    for (folder, _) in FOLDERS {
+        for out in ["out", "fresh"] {
+            let lab = copy_of(folder);
+            let released = lab.tables("out");
+            let ran = lab.run(&format!("run config.toml --out {out}")).exits(0);
+            assert!(!ran.err.contains("skipped"), "{}", ran.err);
+            // A later release may add tables.
+            let mut recomputed = lab.tables(out);
+            recomputed.retain(|name, _| released.contains_key(name));
+            assert_same(&recomputed, &released);
+        }
+    }
+}

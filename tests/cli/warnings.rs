@@ -1,0 +1,44 @@
+//! Warnings survive `--quiet`, come last on the terminal, and head the report.
+
+use crate::lab::*;
+
+#[test]
+fn warnings_come_last_and_head_the_report() {
+    let lab = Lab::new();
+    let config =
+        |keys: &str| format!("[output]\ncharts = []\n[dice.a]\n{keys}\n[dice.b]\ndifficulty = 1");
+    let warnings = || {
+        let page = lab.read("results/c/report.html");
+        page[..page.find("<nav").unwrap()].matches("<li>").count()
+    };
+    lab.write("c.toml", config("seed = 3"));
+    for command in ["run c.toml", "run c.toml", "run c.toml --quiet", "plot results/c"] {
+        let ran = lab.run(command).exits(0).says("c.toml:4:8: seed").says("b: nothing passed");
+        let mut from_the_first = ran.err.lines().skip_while(|line| !line.starts_with("warning"));
+        assert!(from_the_first.all(|line| line.starts_with("warning")), "{}", ran.err);
+        assert_eq!((ran.err.matches("warning").count(), warnings()), (2, 2), "{command}");
+    }
+    lab.write("c.toml", config(""));
+    lab.run("run c.toml").exits(0).says("a: unchanged");
+    assert_eq!(warnings(), 1);
+    lab.write("results/c/a/summary.csv", lab.read("results/c/a/summary.csv").replace("216", "215"));
+    assert_eq!(lab.run("plot results/c").exits(0).err.matches("a/summary.csv").count(), 1);
+    assert_eq!(warnings(), 2);
+}
+
+#[test]
+fn a_comma_in_a_number_is_never_silently_a_list() {
+    let lab = Lab::new();
+    lab.run("dice difficulty 1 2 --targets 1..1,000").exits(0).says("of 1,000 targets");
+    lab.run("dice difficulty 1 2 --targets 1..2,500").exits(2).says("\"1..2500\"");
+    lab.run("dice difficulty 1 2 --targets 1,500").exits(0).says("warning: --targets");
+    assert!(!lab.run("dice difficulty 1 2 --targets 100,200").exits(0).err.contains("warning"));
+}
+
+#[test]
+fn negative_dice_in_a_file_are_no_date() {
+    let lab = Lab::with("[dice.a]\nfrom = 'in.csv'");
+    lab.write("in.csv", "dice\n-3 2\n");
+    lab.run("run c.toml").exits(0);
+    assert_eq!(lab.table("a/sets")[0]["dice"], "[-3 2]");
+}
