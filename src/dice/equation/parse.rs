@@ -7,6 +7,8 @@ use crate::dice::{Error, Operator, Rules};
 use crate::text::typed::{excerpt, whole_number};
 
 const MAX_NESTING: usize = 100;
+/// How much of what was read an error quotes, to show its place.
+const QUOTED_CHARACTERS: usize = 20;
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const OPENING: [char; 3] = ['(', '[', '{'];
 
@@ -82,7 +84,13 @@ impl Equation {
                 }
                 tokens.push(Token::Operator(Operator::Multiply));
             } else {
-                let column = lower.chars().count() - rest.chars().count() + 1;
+                let read = lower[..lower.len() - rest.len()].trim();
+                let start =
+                    read.char_indices().rev().nth(QUOTED_CHARACTERS - 1).map_or(0, |(at, _)| at);
+                let place = match read {
+                    "" => String::new(),
+                    _ => format!(" after {:?}", &read[start..]),
+                };
                 let wanted = match (wants_die, depth) {
                     (true, _) => "a whole number",
                     (false, 0) => "an operator",
@@ -91,8 +99,7 @@ impl Equation {
                 let found =
                     if rest.is_empty() { "the end".into() } else { format!("{:?}", excerpt(rest)) };
                 return Err(bad(format!(
-                    "expected {wanted} at character {column} of the equation, found {found}; \
-                     write it like \"1 + 2 * 3\""
+                    "expected {wanted}{place}, found {found}; write it like \"1 + 2 * 3\""
                 )));
             }
             rest = rest.trim_start();

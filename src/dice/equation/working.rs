@@ -158,9 +158,9 @@ fn split_steps(text: &str) -> Vec<&str> {
         }
         steps.push(line);
     }
-    // A line end inside one equation, before or after an operator, parts nothing.
+    // One equation may run over several lines, but a line that reaches a result is a step.
     let is_one_equation =
-        steps.len() > 1 && text.matches('=').count() < 2 && Statement::parse(text).is_ok();
+        steps.len() > 1 && sides(steps[0]).count() < 2 && Statement::parse(text).is_ok();
     if steps.is_empty() || is_one_equation { vec![text] } else { steps }
 }
 

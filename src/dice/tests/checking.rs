@@ -38,6 +38,7 @@ fn equations_are_read_as_people_write_them() {
         A J Q K = 24 | (k-j)xQxA | valid
         2 5 8 9 = 24 | 9-5=4, 8-2=6, 4*6=24 | valid
         2 5 8 9 = 24 | 9-5=4¶8-2=6¶4*6=24¶ | valid
+        2 5 8 9 = 24 | 9-5=4¶(8-2)*4 | valid
         2 5 8 9 = 24 | 9-5=4 8-2=6 4*6=24 | valid
         2 5 8 9 = 24 | 5-9=-4; 2-8=-6; -4*-6 | valid
         3 3 8 8 = 24 | 8/3=8/3, 3-8/3=1/3, 8/(1/3)=24 | valid
@@ -66,7 +67,8 @@ fn a_note_names_the_fault() {
         2 5 9 = 32 | 9-5=4, 4*4=16, 16*2=32 | wrong: uses 4, which is not there
         1 2 3 4 = 24 | 3,3,3 | unreadable: "3" is not a step
         2 2 6 8 = 24 | 8/2(6) | unreadable: it is not clear whether "(6)" multiplies or is part of the divisor
-        1 2 3 4 = 24 | dunno | unreadable: expected a whole number at character 1 of the equation, found "dunno""#,
+        1 2 3 4 = 24 | dunno | unreadable: expected a whole number, found "dunno"
+        1 2 3 4 = 24 | 1*2=2, 2*3* | unreadable: expected a whole number after "2*3*", found the end"#,
     );
     assert_marks(
         Preset::Countdown.game().rules,
