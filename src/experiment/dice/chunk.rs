@@ -4,11 +4,27 @@ use super::pieced_rows::PiecedRows;
 use super::population::{Size, difficulty_level};
 use super::rows::{write_answers, write_set};
 use super::tally::{Counter, Totals};
-use crate::config::DicePlan;
+use crate::config::{Carried, DicePlan};
 use crate::dice::{Face, PrefixTree, Visitor};
 use crate::failure::Result;
 use crate::format::dice::DiceTable;
 use crate::store::Rows;
+
+/// For sets measured one by one: few enough that a chunk takes a moment.
+pub fn sets_per_chunk(plan: &DicePlan, carried: &Carried, count: usize) -> u64 {
+    let by_work = match (plan.game.rules.is_row(), count) {
+        (_, ..=4) => 256,
+        (true, ..=12) | (false, 5) => 64,
+        (true, _) | (false, 6) => 16,
+        (false, _) => 1,
+    };
+    let rows_per_set = if plan.tables.contains(&DiceTable::Problems) {
+        plan.game.targets.values().len() as u64
+    } else {
+        1
+    };
+    by_work.min(carried.rows_per_chunk().div_ceil(rows_per_set))
+}
 
 pub struct Chunk<'a> {
     plan: &'a DicePlan,

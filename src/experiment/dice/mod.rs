@@ -6,28 +6,22 @@ mod population;
 mod rows;
 mod summary;
 mod tally;
+mod whole_sweep;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
-use self::chunk::Chunk;
+use self::chunk::{Chunk, sets_per_chunk};
 use self::population::{Size, populations};
 use self::tally::DiceTally;
+use self::whole_sweep::WholeSweep;
 use super::Planned;
 use super::choice::{Choice, Choosing};
 use super::population::Pick;
-use crate::config::{Carried, DicePlan, Narrowing};
-use crate::dice::{Face, PrefixTree, Solver, Space};
+use crate::config::{DicePlan, Narrowing};
+use crate::dice::{Face, Solver, Space};
 use crate::failure::{Failure, Result};
-use crate::format::dice::DiceTable;
 use crate::runner::{Experiment, Outline};
-use crate::store::{Dialect, Rows};
-use crate::text::words::counted;
-
-const MAX_SETS: u128 = 1 << 62;
-/// Without rows to bound them, subtrees grow until there are at most this many.
-const MAX_SUBTREES: u64 = 10_000;
+use crate::store::Rows;
 
 pub struct DiceExperiment {
     plan: DicePlan,
@@ -38,25 +32,8 @@ pub struct DiceExperiment {
 }
 
 enum Chunking {
-    /// Every set of each count in turn.
-    Whole(Vec<Span>),
-    Picked {
-        per_chunk: u64,
-    },
-}
-
-struct Span {
-    count: usize,
-    sets: u64,
-    per_chunk: u64,
-    /// Where each chunk is one subtree, the length of its prefix.
-    prefix_length: Option<usize>,
-}
-
-impl Span {
-    fn chunks(&self) -> u64 {
-        self.sets.div_ceil(self.per_chunk)
-    }
+    Whole(WholeSweep),
+    Picked { per_chunk: u64 },
 }
 
 impl DiceExperiment {
@@ -75,10 +52,10 @@ impl DiceExperiment {
                 (Chunking::Picked { per_chunk }, picks, picks.div_ceil(per_chunk))
             }
             None => {
-                let spans = spans(&plan, &choice.carried, &sizes)?;
-                let instances = spans.iter().map(|span| span.sets).sum();
-                let chunks = spans.iter().map(Span::chunks).sum();
-                (Chunking::Whole(spans), instances, chunks)
+                let sweep = WholeSweep::new(&plan, &choice.carried, &sizes)?;
+                let instances = sweep.sets();
+                let chunks = sweep.chunks();
+                (Chunking::Whole(sweep), instances, chunks)
             }
         };
         let most_sets = |size: &Size| size.space.size().unwrap_or(u128::MAX).min(instances.into());
@@ -110,55 +87,6 @@ impl Planned for DiceExperiment {
     }
 }
 
-/// For sets measured one by one: few enough that a chunk takes a moment.
-fn sets_per_chunk(plan: &DicePlan, carried: &Carried, count: usize) -> u64 {
-    let by_work = match (plan.game.rules.is_row(), count) {
-        (_, ..=4) => 256,
-        (true, ..=12) | (false, 5) => 64,
-        (true, _) | (false, 6) => 16,
-        (false, _) => 1,
-    };
-    let rows_per_set = if plan.tables.contains(&DiceTable::Problems) {
-        plan.game.targets.values().len() as u64
-    } else {
-        1
-    };
-    by_work.min(carried.rows_per_chunk().div_ceil(rows_per_set))
-}
-
-fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
-    size.solver
-        .tree()
-        .filter(|_| size.space.is_product() && !plan.tables.contains(&DiceTable::Problems))
-}
-
-fn spans(plan: &DicePlan, carried: &Carried, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
-    let faces = plan.game.supply.faces.len() as u64;
-    let mut total = 0u128;
-    let span = |(&count, size): (&usize, &Size)| {
-        total = total.saturating_add(size.space.size().unwrap_or(u128::MAX));
-        let sets = size.space.size().filter(|_| total <= MAX_SETS).ok_or_else(|| {
-            Failure::new(format!(
-                "with {} there are more sets than the limit of 2^62; lower `count`, or draw some \
-                 with `sample = 1000`",
-                counted(count, "die")
-            ))
-        })? as u64;
-        let is_small_enough = |&length: &usize| {
-            let subtrees = faces.pow(length as u32);
-            let each = faces.pow((count - length) as u32);
-            each <= carried.rows_per_chunk()
-                || (plan.tables.is_empty() && subtrees * faces > MAX_SUBTREES)
-        };
-        let prefix_length = walkable(plan, size).and_then(|_| (0..=count).find(is_small_enough));
-        let per_chunk = prefix_length.map_or(sets_per_chunk(plan, carried, count), |length| {
-            faces.pow((count - length) as u32)
-        });
-        Ok(Span { count, sets, per_chunk, prefix_length })
-    };
-    sizes.iter().map(span).collect()
-}
-
 impl Experiment for DiceExperiment {
     type Tally = DiceTally;
 
@@ -166,25 +94,11 @@ impl Experiment for DiceExperiment {
         &self.outline
     }
 
-    /// A sweep starts with its cheapest sets. Trying a few later ones first turns a failure after
-    /// hours into one within seconds.
     fn prepare(&mut self) -> Result<()> {
-        let Chunking::Whole(spans) = &self.chunking else { return Ok(()) };
-        let Some(span) =
-            spans.last().filter(|span| span.sets > 100 && self.outline.chunk_bytes > 0)
-        else {
-            return Ok(());
-        };
-        let size = &self.sizes[&span.count];
-        let try_set = |sevenths: u128| {
-            let mut rows = vec![Rows::new(Dialect::Comma); self.plan.tables.len()];
-            Chunk::new(&self.plan, size, 0).add(
-                &size.space.nth(u128::from(span.sets) * sevenths / 7),
-                Rows::end,
-                &mut rows,
-            )
-        };
-        [6, 4, 5, 3].par_chunks(2).try_for_each(|some| some.iter().copied().try_for_each(try_set))
+        match &self.chunking {
+            Chunking::Whole(sweep) => sweep.try_late_sets(&self.plan, &self.sizes),
+            Chunking::Picked { .. } => Ok(()),
+        }
     }
 
     fn run_chunk(&self, number: u64, rows: &mut [Rows]) -> Result<(DiceTally, u64)> {
@@ -207,22 +121,7 @@ impl Experiment for DiceExperiment {
                     picks.len() as u64,
                 ))
             }
-            Chunking::Whole(spans) => {
-                let (span, ranks) = locate(spans, number);
-                let size = &self.sizes[&span.count];
-                let mut chunk = begin(span.count);
-                match size.solver.tree().zip(span.prefix_length) {
-                    Some((tree, length)) => chunk.add_subtree(
-                        tree,
-                        &size.space.nth(ranks.start.into())[..length],
-                        rows,
-                    )?,
-                    None => ranks.clone().try_for_each(|rank| {
-                        chunk.add(&size.space.nth(rank.into()), Rows::end, rows)
-                    })?,
-                }
-                Ok((DiceTally([chunk.finish()].into()), ranks.end - ranks.start))
-            }
+            Chunking::Whole(sweep) => sweep.run_chunk(&self.plan, &self.sizes, number, rows),
         }
     }
 
@@ -230,15 +129,4 @@ impl Experiment for DiceExperiment {
         summary::write(&self.plan, self.choice.is_drawn(), tally, rows);
         Ok(())
     }
-}
-
-/// A chunk's span, and the ranks of its sets there.
-fn locate(spans: &[Span], mut chunk: u64) -> (&Span, std::ops::Range<u64>) {
-    for span in spans {
-        if chunk < span.chunks() {
-            return (span, chunk * span.per_chunk..span.sets.min((chunk + 1) * span.per_chunk));
-        }
-        chunk -= span.chunks();
-    }
-    unreachable!("the runner asks only for chunks in the outline")
 }
