@@ -4,11 +4,13 @@ mod axis;
 pub mod canvas;
 mod legend;
 mod png;
+mod search_tree;
 pub mod style;
 mod svg;
 
 pub use axis::{Axis, Scale};
 pub use png::{missing_glyphs, to_png};
+pub use search_tree::{Fate, SearchTree, TreeNode};
 pub use style::{BLUE, Colour, LIGHT_BLUE, PALE_BLUE, Pen};
 
 pub struct Chart {

@@ -2,7 +2,10 @@
 
 use super::raw::{Place, Raw, Section};
 use crate::failure::{Failure, Result};
-use crate::jewels::{Board, FirstCell, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Strategy};
+use crate::jewels::{
+    Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Solver, Strategy,
+};
+use crate::text::named::Named;
 
 pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     let mut puzzle = Puzzle::default();
@@ -60,8 +63,24 @@ impl SearchSettings {
                 .read("max_nodes", |raw| raw.number(1, i64::MAX as u64))?
                 .unwrap_or(defaults.max_nodes),
             goal_test: section.read("goal_test", Raw::named)?,
+            heuristic: section.read("heuristic", Raw::named)?.unwrap_or(defaults.heuristic),
+            // For the benchmark, which times the textbook searches beside their fast path.
+            textbook: std::env::var_os("PUZZLELAB_TEXTBOOK").is_some_and(|value| value == "1"),
             method: section.read("method", Raw::named)?.unwrap_or(defaults.method),
         };
+        let informed =
+            Vec::from_iter(Strategy::ALL.iter().copied().filter(|known| known.is_informed()));
+        if let Some(raw) = section.get("heuristic")
+            && options.heuristic == Heuristic::Exact
+            && strategies.iter().any(|strategy| strategy.is_informed())
+            && !Solver::new(puzzle.clone(), options).knows_distances()
+        {
+            return Err(raw.fail(format!(
+                "exact distances are known only where a start reaches at most 2^26 states, and on a {} board with {} jewels it reaches more; choose \"need\", or a smaller board",
+                puzzle.board,
+                puzzle.jewels.count()
+            )));
+        }
         let unused = |(key, users): (&str, &[Strategy])| {
             let raw =
                 section.get(key).filter(|_| !users.iter().any(|user| strategies.contains(user)))?;
@@ -71,8 +90,11 @@ impl SearchSettings {
                 crate::text::words::listed(users)
             ))
         };
-        let users: [(&str, &[Strategy]); 2] =
-            [("depth_limit", &[Strategy::Dls]), ("goal_test", &[Strategy::Bfs, Strategy::BfsTree])];
+        let users: [(&str, &[Strategy]); 3] = [
+            ("depth_limit", &[Strategy::Dls]),
+            ("goal_test", &[Strategy::Bfs, Strategy::BfsTree]),
+            ("heuristic", &informed),
+        ];
         Ok(Self { warnings: users.into_iter().filter_map(unused).collect(), strategies, options })
     }
 }

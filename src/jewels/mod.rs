@@ -9,6 +9,8 @@
 //! | state | a pendant as one number, its place in dictionary order |
 //! | node | a state in a search tree, with its parent, spell and depth |
 //! | frontier | the nodes not yet expanded |
+//! | estimate | a heuristic's lower bound on the spells from a state to a goal |
+//! | step | one expansion of a node |
 //! | derived | counts worked out exactly, without running the search |
 //!
 //! The functions here use the 3x3 pendant.
@@ -26,7 +28,9 @@
 mod algebra;
 mod answer;
 mod board;
+mod bounds;
 mod derived;
+mod estimates;
 mod notation;
 mod outcome;
 mod puzzle;
@@ -43,12 +47,13 @@ pub use outcome::Counts;
 pub use strategy::Strategy;
 
 pub(crate) use board::{Board, Cell};
+pub(crate) use bounds::{BOUNDS_CONDITIONS, branching_factor};
 pub(crate) use notation::{FirstCell, SetBy};
 pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
-pub(crate) use search::Scratch;
+pub(crate) use search::{Place, Record, Scratch, Side, Step};
 pub(crate) use solver::{Solver, Start};
-pub(crate) use strategy::{GoalTest, MAX_DEPTH_LIMIT, Method, Options};
+pub(crate) use strategy::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options};
 pub(crate) use symmetry::lookalikes;
 
 /// Why a jewels function gave no answer.

@@ -1,14 +1,24 @@
 //! Chooses, for each start and strategy, between deriving, searching and algebra.
 
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
 use super::algebra::{Algebra, Recipe};
-use super::derived::{Derived, MAX_REACHABLE, Nearest};
+use super::derived::{Derived, MAX_REACHABLE, Nearest, Request};
+use super::estimates::Estimates;
 use super::outcome::Provenance;
-use super::search::{Scratch, Search};
+use super::search::{Record, Scratch, Search};
 use super::states::{State, States};
-use super::{Counts, Error, Method, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy};
+use super::{
+    Counts, Error, Heuristic, Method, Options, Outcome, Pendant, Puzzle, Shortest, Status,
+    Strategy, bounds,
+};
 
 /// Traversing this many states takes a moment, and may save a search that is bound to fail.
 const QUICK_TRAVERSAL: u128 = 1 << 20;
+
+/// Bounds on a count are not worth traversing more states than this.
+const MAX_TRAVERSAL_FOR_BOUNDS: u128 = 1 << 24;
 
 pub struct Solver {
     puzzle: Puzzle,
@@ -16,6 +26,8 @@ pub struct Solver {
     algebra: Algebra,
     states: Option<States>,
     derived: Option<Derived>,
+    estimates: Option<Estimates>,
+    level_sizes: OnceLock<Option<Vec<u128>>>,
     /// Whether the traversal gives the shortest lengths; otherwise algebra does.
     traversed: bool,
 }
@@ -35,7 +47,17 @@ impl Solver {
     pub fn new(puzzle: Puzzle, options: Options) -> Self {
         let algebra = Algebra::new(&puzzle);
         let states = States::new(&puzzle);
-        let mut solver = Self { puzzle, options, algebra, states, derived: None, traversed: false };
+        let estimates = states.as_ref().map(|states| Estimates::new(states, options.heuristic));
+        let mut solver = Self {
+            puzzle,
+            options,
+            algebra,
+            states,
+            derived: None,
+            estimates,
+            level_sizes: OnceLock::new(),
+            traversed: false,
+        };
         let derivable = solver.states.as_ref().filter(|_| solver.reachable() <= MAX_REACHABLE);
         solver.derived = derivable.map(|states| Derived::new(states, &solver.algebra));
         solver
@@ -44,7 +66,9 @@ impl Solver {
     /// Makes the traversals that a sweep of this many starts needs, or profits from.
     pub fn prepare(&mut self, strategies: &[Strategy], starts: u64) {
         let deriving = strategies.iter().any(|&strategy| self.derives(strategy));
-        let worthwhile = deriving || self.reachable() <= 4 * u128::from(starts);
+        let needs_distances = self.options.heuristic == Heuristic::Exact
+            && strategies.iter().any(|strategy| strategy.is_informed());
+        let worthwhile = deriving || needs_distances || self.reachable() <= 4 * u128::from(starts);
         if let Some((states, derived)) =
             self.states.as_ref().zip(self.derived.as_ref()).filter(|_| worthwhile)
         {
@@ -73,6 +97,11 @@ impl Solver {
         let per_state =
             if strategy.is_tree_search() { u128::MAX } else { self.puzzle.board.cells() as u128 };
         self.reachable().saturating_mul(per_state).min(self.options.max_nodes.into()) as u64
+    }
+
+    /// Whether one traversal can give every state's distance, as the heuristic `exact` needs.
+    pub fn knows_distances(&self) -> bool {
+        self.derived.is_some()
     }
 
     pub fn can_derive(&self, strategy: Strategy) -> bool {
@@ -158,6 +187,54 @@ impl Solver {
         }
     }
 
+    /// The first `steps` expansions of the real search, with the frontier after each while that has
+    /// at most `most_listed` nodes. There is none for `algebra`, or for a search that would not end.
+    pub fn record(
+        &self,
+        start: &Start,
+        strategy: Strategy,
+        steps: usize,
+        most_listed: usize,
+    ) -> Option<Record> {
+        let search = self
+            .search()
+            .filter(|_| strategy != Strategy::Algebra && !start.is_endless_for(strategy))?;
+        let mut record = search.record(start.state(search.states), strategy, steps, most_listed);
+        let is_infinite =
+            self.options.heuristic == Heuristic::Exact && start.shortest == Shortest::Unsolvable;
+        if strategy.is_informed() && !is_infinite {
+            record.add_estimates(search.estimator());
+        }
+        Some(record)
+    }
+
+    /// The nodes that any right program expands from a start with this shortest solution, under
+    /// [`bounds::BOUNDS_CONDITIONS`]. Only some strategies and boards have such bounds. They do not
+    /// depend on [`Self::prepare`], and only the first call may traverse.
+    pub fn expanded_bounds(
+        &self,
+        strategy: Strategy,
+        optimal_length: u32,
+    ) -> Option<RangeInclusive<u128>> {
+        let states = self.states.as_ref()?;
+        let level_sizes = || match self.null_size() {
+            1 => Some(bounds::level_sizes_without_null_space(states.cells, states.jewels)),
+            _ if self.reachable() > MAX_TRAVERSAL_FOR_BOUNDS => None,
+            _ => Some(self.derived.as_ref()?.level_sizes(states)),
+        };
+        let states_above = |levels: u32| {
+            Some(
+                self.level_sizes
+                    .get_or_init(level_sizes)
+                    .as_ref()?
+                    .iter()
+                    .take(levels as usize)
+                    .sum(),
+            )
+        };
+        bounds::expanded(strategy, optimal_length, states.cells as u128, states_above)
+    }
+
     /// How many nodes a real search by a derivable strategy would generate.
     pub fn predict_generated(&self, start: &Start, strategy: Strategy) -> u64 {
         let derived = self.derive(start, strategy, 0);
@@ -168,17 +245,24 @@ impl Solver {
 
     #[inline]
     fn derive(&self, start: &Start, strategy: Strategy, most_moves: u32) -> Result<Outcome, Error> {
-        let (search, derived) =
-            self.search().zip(self.derived.as_ref()).expect("only derivable boards get here");
-        let state = start.state(search.states);
+        let (states, derived) = self
+            .states
+            .as_ref()
+            .zip(self.derived.as_ref())
+            .expect("only derivable boards get here");
+        let state = start.state(states);
         let nearest = match start.form {
             Form::Traversed(_, nearest) => nearest,
             Form::ByAlgebra(_, None) => None,
-            Form::ByAlgebra(..) => derived.nearest(search.states, state),
+            Form::ByAlgebra(..) => derived.nearest(states, state),
         };
-        derived
-            .outcome(search, state, nearest, strategy, most_moves)
-            .ok_or(Error::CountTooLarge(strategy))
+        let request = Request {
+            strategy,
+            goal_test: self.options.goal_test(strategy),
+            depth_limit: self.options.depth_limit(&self.puzzle),
+            most_moves,
+        };
+        derived.outcome(states, state, nearest, request).ok_or(Error::CountTooLarge(strategy))
     }
 
     fn really_search(
@@ -203,7 +287,7 @@ impl Solver {
             });
         }
         let search = self.search().ok_or_else(|| self.puzzle.too_large_for(strategy))?;
-        if strategy.is_tree_search() && start.shortest == Shortest::Unsolvable {
+        if start.is_endless_for(strategy) {
             return Ok(Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None));
         }
         Ok(search.run(start.state(search.states), strategy, scratch))
@@ -213,6 +297,8 @@ impl Solver {
     pub(super) fn search(&self) -> Option<Search<'_>> {
         Some(Search {
             states: self.states.as_ref()?,
+            estimates: self.estimates.as_ref()?,
+            derived: self.derived.as_ref(),
             options: &self.options,
             depth_limit: self.options.depth_limit(&self.puzzle),
         })
@@ -220,6 +306,10 @@ impl Solver {
 }
 
 impl Start {
+    fn is_endless_for(&self, strategy: Strategy) -> bool {
+        strategy.is_tree_search() && self.shortest == Shortest::Unsolvable
+    }
+
     #[inline]
     fn state(&self, states: &States) -> State {
         match &self.form {

@@ -56,6 +56,11 @@ impl States {
         Some(states)
     }
 
+    /// No shortest solution is longer, because none casts a full cycle on a cell.
+    pub fn longest_solution(&self) -> u32 {
+        self.cells as u32 * u32::from(self.jewels - 1)
+    }
+
     pub fn pack(&self, pendant: &[u8]) -> State {
         pendant.iter().zip(&self.place_values).map(|(&jewel, value)| u64::from(jewel) * value).sum()
     }

@@ -29,6 +29,8 @@ named_enum! {
         Astar = "astar",
         /// Linear algebra, without a search.
         Algebra = "algebra",
+        /// Greedy best-first search.
+        Greedy = "greedy",
     }
 }
 
@@ -37,7 +39,9 @@ impl Strategy {
     pub(crate) fn is_derivable(self) -> bool {
         match self {
             Self::Bfs | Self::BfsTree | Self::Ucs | Self::Dfs | Self::Dls | Self::Ids => true,
-            Self::IdsOrdered | Self::Bidirectional | Self::Astar | Self::Algebra => false,
+            Self::IdsOrdered | Self::Bidirectional | Self::Astar | Self::Algebra | Self::Greedy => {
+                false
+            }
         }
     }
 
@@ -50,8 +54,30 @@ impl Strategy {
             | Self::Dfs
             | Self::Bidirectional
             | Self::Astar
+            | Self::Greedy
             | Self::Algebra => false,
         }
+    }
+
+    /// Whether it orders its frontier by a heuristic.
+    pub(crate) fn is_informed(self) -> bool {
+        use Strategy::*;
+        match self {
+            Astar | Greedy => true,
+            Bfs | BfsTree | Ucs | Dfs | Dls | Ids | IdsOrdered | Bidirectional | Algebra => false,
+        }
+    }
+}
+
+named_enum! {
+    /// How `astar` and `greedy` estimate the spells that remain.
+    #[derive(Default)]
+    pub enum Heuristic {
+        #[default]
+        Need = "need",
+        Mismatch = "mismatch",
+        None = "none",
+        Exact = "exact",
     }
 }
 
@@ -75,12 +101,22 @@ pub struct Options {
     pub depth_limit: Option<u32>,
     pub max_nodes: u64,
     pub goal_test: Option<GoalTest>,
+    pub heuristic: Heuristic,
     pub method: Method,
+    /// Whether searches shun the fast path of `waves.rs`. It changes no result.
+    pub textbook: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { depth_limit: None, max_nodes: 50_000_000, goal_test: None, method: Method::Auto }
+        Self {
+            depth_limit: None,
+            max_nodes: 50_000_000,
+            goal_test: None,
+            heuristic: Heuristic::default(),
+            method: Method::Auto,
+            textbook: false,
+        }
     }
 }
 
@@ -97,7 +133,7 @@ impl Options {
             Bfs => self.goal_test.unwrap_or(GoalTest::Generate),
             BfsTree => self.goal_test.unwrap_or(GoalTest::Expand),
             Bidirectional => GoalTest::Generate,
-            Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra => GoalTest::Expand,
+            Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra | Greedy => GoalTest::Expand,
         }
     }
 }

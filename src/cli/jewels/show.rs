@@ -8,13 +8,14 @@ use crate::jewels::{
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped};
 
-const LINE_WIDTH: usize = 78;
+pub const LINE_WIDTH: usize = 78;
 /// Past this many spells, only the first and the last board are shown.
 const MOST_BOARDS: usize = 100;
 
 /// What one strategy found.
 pub struct Found<'a> {
     pub puzzle: &'a Puzzle,
+    pub options: &'a Options,
     pub first_cell: FirstCell,
     pub pendant: &'a Pendant,
     pub shortest: Shortest,
@@ -23,7 +24,20 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    fn moves(&self) -> Option<&[Cell]> {
+    /// The strategy's name, with its heuristic if it has one.
+    pub fn title(&self) -> String {
+        if self.strategy.is_informed() {
+            format!("{} (heuristic: {})", self.strategy, self.options.heuristic)
+        } else {
+            self.strategy.to_string()
+        }
+    }
+
+    pub fn expanded(&self) -> u128 {
+        self.outcome.counts.map_or(0, |counts| counts.expanded)
+    }
+
+    pub fn moves(&self) -> Option<&[Cell]> {
         self.outcome.solution.as_ref()?.moves.as_deref()
     }
 
@@ -47,7 +61,8 @@ impl Found<'_> {
         })
     }
 
-    pub fn describe(&self, options: &Options) -> String {
+    pub fn describe(&self) -> String {
+        let options = self.options;
         let moves = self.moves().unwrap_or_default();
         let mut text = format!("{}: ", self.strategy.name());
         text += &match self.outcome.status {

@@ -63,6 +63,12 @@ impl Breadth {
         tree
     }
 
+    /// How many states lie at each depth.
+    pub fn level_sizes(&self) -> Vec<u128> {
+        let bounds = [&[0], &self.level_starts[..], &[self.origins.len() as Place]].concat();
+        bounds.windows(2).map(|level| (level[1] - level[0]).into()).collect()
+    }
+
     pub fn greatest_depth(&self) -> u32 {
         self.level_starts.len() as u32
     }

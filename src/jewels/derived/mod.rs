@@ -11,6 +11,7 @@ mod depth;
 mod trees;
 
 pub use breadth::Nearest;
+pub use trees::nodes_above;
 
 use std::sync::OnceLock;
 
@@ -19,12 +20,20 @@ use self::changes::Changes;
 use self::depth::Depth;
 use super::algebra::Algebra;
 use super::outcome::{Provenance, Solution};
-use super::search::Search;
 use super::states::{Direction, State, States};
-use super::{Cell, Counts, Outcome, Status, Strategy};
+use super::{Cell, Counts, GoalTest, Outcome, Status, Strategy};
 
 /// Counts are derived only where a start reaches at most this many states.
 pub const MAX_REACHABLE: u128 = 1 << 26;
+
+/// The search whose outcome is wanted.
+pub struct Request {
+    pub strategy: Strategy,
+    pub goal_test: GoalTest,
+    pub depth_limit: u32,
+    /// A longer solution may lack its moves.
+    pub most_moves: u32,
+}
 
 pub struct Derived {
     changes: Changes,
@@ -60,18 +69,22 @@ impl Derived {
         self.breadth(states).nearest(&self.changes, start)
     }
 
+    /// How many states lie at each distance from any start.
+    pub fn level_sizes(&self, states: &States) -> Vec<u128> {
+        self.breadth(states).level_sizes()
+    }
+
     /// The outcome of a derivable strategy, or `None` if a count passes 128 bits.
     #[inline]
     pub fn outcome(
         &self,
-        search: Search,
+        states: &States,
         start: State,
         nearest: Option<Nearest>,
-        strategy: Strategy,
-        most_moves: u32,
+        request: Request,
     ) -> Option<Outcome> {
-        let states = search.states;
-        let cells = search.states.cells as u128;
+        let Request { strategy, goal_test, depth_limit, most_moves } = request;
+        let cells = states.cells as u128;
         let Some(nearest) = nearest else {
             let all = self.changes.count as u128;
             let exhausted =
@@ -83,19 +96,18 @@ impl Derived {
             ));
         };
         let breadth = self.breadth(states);
-        let goal_test = search.options.goal_test(strategy);
         let (solution, counts) = match strategy {
             Strategy::Dfs => self.depth(states).search(states, &self.changes, start, most_moves)?,
-            Strategy::Dls if nearest.depth > search.depth_limit => {
+            Strategy::Dls if nearest.depth > depth_limit => {
                 return Some(Outcome::unsolved(
                     Provenance::Derived,
                     Status::Cutoff,
-                    Some(trees::cutoff(search.depth_limit, cells)?),
+                    Some(trees::cutoff(depth_limit, cells)?),
                 ));
             }
             Strategy::Dls => {
-                let (goal, moves) = self.first_within(states, start, search.depth_limit);
-                let counts = trees::dls(&moves, search.depth_limit, cells)?;
+                let (goal, moves) = self.first_within(states, start, depth_limit);
+                let counts = trees::dls(&moves, depth_limit, cells)?;
                 (Solution::new(goal, moves), counts)
             }
             Strategy::BfsTree => {
@@ -111,7 +123,8 @@ impl Derived {
             Strategy::IdsOrdered
             | Strategy::Bidirectional
             | Strategy::Astar
-            | Strategy::Algebra => {
+            | Strategy::Algebra
+            | Strategy::Greedy => {
                 unreachable!("the counts of {strategy} cannot be derived")
             }
             Strategy::Bfs | Strategy::Ucs => {

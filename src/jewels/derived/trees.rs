@@ -6,7 +6,7 @@
 use crate::jewels::{Cell, Counts, GoalTest};
 
 /// The nodes in the first `levels` levels of a tree.
-fn nodes_above(levels: u32, cells: u128) -> Option<u128> {
+pub fn nodes_above(levels: u32, cells: u128) -> Option<u128> {
     (0..levels).try_fold(0u128, |nodes, _| nodes.checked_mul(cells)?.checked_add(1))
 }
 

@@ -2,28 +2,31 @@
 
 use std::collections::VecDeque;
 
-use super::tree::{ROOT, Tree};
+use super::node::ROOT;
+use super::tree::Tree;
+use super::watcher::Watcher;
 use crate::jewels::{GoalTest, Outcome, Status};
 
 /// Finds the shortest solution that is first in reading order. The start must be solvable:
 /// otherwise the frontier never empties.
-pub fn search(tree: &mut Tree, goal_test: GoalTest) -> Outcome {
+pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {
-        return tree.solved(ROOT, 0);
+        return tree.solved(ROOT, &VecDeque::new());
     }
     let mut frontier = VecDeque::from([ROOT]);
     while let Some(node) = frontier.pop_front() {
         if goal_test == GoalTest::Expand && tree.is_goal(node) {
-            return tree.solved(node, frontier.len());
+            return tree.solved(node, &frontier);
         }
         for spell in tree.expand(node) {
-            let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
+            let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             let kept = tree.keep(child);
             if goal_test == GoalTest::Generate && tree.is_goal(kept) {
-                return tree.solved(kept, frontier.len());
+                return tree.solved(kept, &frontier);
             }
             frontier.push_back(kept);
         }
+        tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, 0)
+    tree.ran_out(Status::Unsolvable, &frontier)
 }

@@ -6,39 +6,62 @@
 
 use std::collections::VecDeque;
 
-use super::tree::{Node, NodeId, ROOT, StateTable, Tree};
+use super::frontier::Frontier;
+use super::node::{Node, NodeId, ROOT};
+use super::reached::StateTable;
+use super::tree::Tree;
+use super::watcher::Watcher;
 use crate::jewels::states::Direction;
 use crate::jewels::{Outcome, Status};
 
-struct Side {
+/// One side's share of the search.
+struct Half {
     direction: Direction,
     frontier: VecDeque<NodeId>,
     reached: StateTable,
 }
 
-impl Side {
-    fn new(tree: &mut Tree, direction: Direction, roots: Vec<NodeId>) -> Self {
+impl Half {
+    fn new(tree: &mut Tree<impl Watcher>, direction: Direction, roots: Vec<NodeId>) -> Self {
         let mut reached = tree.state_table();
         roots.iter().for_each(|&root| reached.insert(tree[root].state, root));
         Self { direction, frontier: roots.into(), reached }
     }
 }
 
+/// Both frontiers, but for the node where the sides met.
+struct Waiting<'a> {
+    near: &'a Half,
+    far: &'a Half,
+    met: Option<NodeId>,
+}
+
+impl Frontier for Waiting<'_> {
+    fn size(&self) -> usize {
+        self.near.frontier.len() + self.far.frontier.len() - usize::from(self.met.is_some())
+    }
+
+    fn in_order(&self) -> Vec<NodeId> {
+        let both = self.near.frontier.iter().chain(&self.far.frontier).copied();
+        both.filter(|&node| Some(node) != self.met).collect()
+    }
+}
+
 /// Finds a shortest solution, or ends `unsolvable` when either side runs out of states.
-pub fn search(tree: &mut Tree) -> Outcome {
+pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
     if tree.is_goal(ROOT) {
-        return tree.solved(ROOT, 0);
+        return tree.solved(ROOT, &VecDeque::new());
     }
     let goals = tree.states.goals.iter().map(|&goal| tree.keep(Node::root(goal))).collect();
-    let mut forward = Side::new(tree, Direction::Cast, vec![ROOT]);
-    let mut backward = Side::new(tree, Direction::Undo, goals);
+    let mut forward = Half::new(tree, Direction::Cast, vec![ROOT]);
+    let mut backward = Half::new(tree, Direction::Undo, goals);
     loop {
         let (near, far) = match forward.frontier.len() <= backward.frontier.len() {
             true => (&mut forward, &backward),
             false => (&mut backward, &forward),
         };
         if near.frontier.is_empty() {
-            return tree.ran_out(Status::Unsolvable, far.frontier.len());
+            return tree.ran_out(Status::Unsolvable, &far.frontier);
         }
         if let Some(outcome) = expand_level(tree, near, far) {
             return outcome;
@@ -47,12 +70,12 @@ pub fn search(tree: &mut Tree) -> Outcome {
 }
 
 /// Expands every node now in `near`'s frontier. Returns an outcome if that ends the search.
-fn expand_level(tree: &mut Tree, near: &mut Side, far: &Side) -> Option<Outcome> {
+fn expand_level(tree: &mut Tree<impl Watcher>, near: &mut Half, far: &Half) -> Option<Outcome> {
     for _ in 0..near.frontier.len() {
         let node = near.frontier.pop_front()?;
         for spell in tree.expand_toward(node, near.direction) {
-            let waiting = near.frontier.len() + far.frontier.len();
-            let Some(child) = tree.child(spell) else { return Some(tree.at_limit(waiting)) };
+            let waiting = Waiting { near, far, met: None };
+            let Some(child) = tree.child(spell) else { return Some(tree.at_limit(&waiting)) };
             if near.reached.contains(child.state) {
                 continue;
             }
@@ -63,11 +86,12 @@ fn expand_level(tree: &mut Tree, near: &mut Side, far: &Side) -> Option<Outcome>
                 let (mut moves, _) = tree.path(from_start);
                 let (undone, goal) = tree.path(from_goal);
                 moves.extend(undone.iter().rev());
-                return Some(tree.solved_by(moves, goal, waiting - 1));
+                return Some(tree.solved_by(moves, goal, &Waiting { met: Some(met), ..waiting }));
             }
             near.reached.insert(child.state, kept);
             near.frontier.push_back(kept);
         }
+        tree.end_step(&Waiting { near, far, met: None });
     }
     None
 }

@@ -1,11 +1,13 @@
 //! Depth-first graph search: a stack, and no state expanded twice.
 
-use super::tree::{ROOT, Tree};
+use super::node::ROOT;
+use super::tree::Tree;
+use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Finds a solution, often a very long one, or ends `unsolvable` once it has expanded every state
 /// that the start reaches.
-pub fn search(tree: &mut Tree) -> Outcome {
+pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
     let mut frontier = vec![ROOT];
     let mut expanded = tree.state_table();
     while let Some(node) = frontier.pop() {
@@ -13,17 +15,18 @@ pub fn search(tree: &mut Tree) -> Outcome {
             continue;
         }
         if tree.is_goal(node) {
-            return tree.solved(node, frontier.len());
+            return tree.solved(node, &frontier);
         }
         expanded.insert(tree[node].state, node);
         let first_child = frontier.len();
         for spell in tree.expand(node) {
-            let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
+            let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !expanded.contains(child.state) {
                 frontier.push(tree.keep(child));
             }
         }
         frontier[first_child..].reverse();
+        tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, 0)
+    tree.ran_out(Status::Unsolvable, &frontier)
 }

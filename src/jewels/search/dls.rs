@@ -1,25 +1,31 @@
 //! Depth-limited search: a stack that keeps repeats, and stores only one path and its siblings.
 
-use super::tree::{NodeId, ROOT, Tree};
+use super::node::{NodeId, ROOT};
+use super::tree::Tree;
+use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Gives the first spell that a node may cast; it may cast all later ones too.
-pub type FirstSpell = fn(&Tree, NodeId) -> usize;
+pub type FirstSpell<W> = fn(&Tree<W>, NodeId) -> usize;
 
 /// Lets every node cast every spell.
-pub fn every_spell(_: &Tree, _: NodeId) -> usize {
+pub fn every_spell<W>(_: &Tree<W>, _: NodeId) -> usize {
     0
 }
 
 /// Finds the first solution in reading order that has at most `depth_limit` spells, which need not
 /// be the shortest, or ends with `cutoff`.
 #[inline]
-pub fn search(tree: &mut Tree, depth_limit: u32, first_spell: FirstSpell) -> Outcome {
+pub fn search<W: Watcher>(
+    tree: &mut Tree<W>,
+    depth_limit: u32,
+    first_spell: FirstSpell<W>,
+) -> Outcome {
     let mut frontier = vec![ROOT];
     while let Some(node) = frontier.pop() {
         tree.forget_after(node);
         if tree.is_goal(node) {
-            return tree.solved(node, frontier.len());
+            return tree.solved(node, &frontier);
         }
         if tree[node].depth() == depth_limit {
             continue;
@@ -27,9 +33,10 @@ pub fn search(tree: &mut Tree, depth_limit: u32, first_spell: FirstSpell) -> Out
         let first = first_spell(tree, node);
         // The last child goes on the stack first, so that the first ends on top.
         for spell in tree.expand(node).skip(first).rev() {
-            let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
+            let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             frontier.push(tree.keep(child));
         }
+        tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Cutoff, 0)
+    tree.ran_out(Status::Cutoff, &frontier)
 }

@@ -2,14 +2,16 @@
 
 use super::dls::{self, FirstSpell};
 use super::tree::Tree;
+use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Finds the shortest solution that is first in reading order. The start must be solvable:
 /// otherwise every limit ends in a cutoff.
 #[inline]
-pub fn search(tree: &mut Tree, first_spell: FirstSpell) -> Outcome {
+pub fn search<W: Watcher>(tree: &mut Tree<W>, first_spell: FirstSpell<W>) -> Outcome {
     let mut depth_limit = 0;
     loop {
+        tree.watcher.began_limit();
         let outcome = dls::search(tree, depth_limit, first_spell);
         if outcome.status != Status::Cutoff {
             return outcome;

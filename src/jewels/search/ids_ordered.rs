@@ -3,10 +3,11 @@
 //! Spells commute, so any solution can be sorted into reading order; and a full cycle on one cell
 //! changes nothing, so no shortest solution has one.
 
-use super::tree::{NodeId, Tree};
+use super::node::NodeId;
+use super::tree::Tree;
 
 /// The first spell that `node` may cast: its own last one, unless once more would complete a cycle.
-pub fn later_spells(tree: &Tree, node: NodeId) -> usize {
+pub fn later_spells<W>(tree: &Tree<W>, node: NodeId) -> usize {
     let last_spell = tree[node].spell();
     let ancestry = std::iter::successors(Some(tree[node]), |node| Some(tree[node.parent]));
     let repeats =

@@ -8,21 +8,34 @@ mod bfs_tree;
 mod bidirectional;
 mod dfs;
 mod dls;
+mod frontier;
+mod greedy;
 mod ids;
 mod ids_ordered;
+mod node;
+mod reached;
+mod record;
 mod tree;
 mod ucs;
+mod watcher;
 mod waves;
 
+pub use record::{Place, Record, Side, Step};
 pub use waves::Scratch;
 
+use self::record::Recorder;
 use self::tree::Tree;
+use self::watcher::{Unwatched, Watcher};
+use super::derived::Derived;
+use super::estimates::Estimates;
 use super::states::{State, States};
 use super::{GoalTest, Options, Outcome, Strategy};
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub states: &'a States,
+    pub estimates: &'a Estimates,
+    pub derived: Option<&'a Derived>,
     pub options: &'a Options,
     pub depth_limit: u32,
 }
@@ -31,17 +44,43 @@ impl Search<'_> {
     /// Runs any strategy but `algebra`. A tree search needs a start that is solvable.
     pub fn run(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
         use Strategy::*;
+        if self.options.textbook {
+            return self.run_plainly(start, strategy);
+        }
         let fast = match strategy {
             Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => scratch.bfs(self, start),
             Bidirectional => scratch.bidirectional(self, start),
-            Bfs | BfsTree | Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra => None,
+            Bfs | BfsTree | Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra | Greedy => None,
         };
         fast.unwrap_or_else(|| self.run_plainly(start, strategy))
     }
 
     /// Runs the strategy's own file, never the fast path.
     pub fn run_plainly(self, start: State, strategy: Strategy) -> Outcome {
-        let tree = &mut Tree::new(self.states, start, self.options.max_nodes);
+        self.grow(&mut Tree::new(self.states, start, self.options.max_nodes, Unwatched), strategy)
+    }
+
+    /// Runs the strategy's own file just long enough for `steps` expansions.
+    pub fn record(
+        self,
+        start: State,
+        strategy: Strategy,
+        steps: usize,
+        most_listed: usize,
+    ) -> Record {
+        let max_nodes = self.options.max_nodes.min((steps * self.states.cells) as u64);
+        let mut tree = Tree::new(self.states, start, max_nodes, Recorder::new(most_listed));
+        self.grow(&mut tree, strategy);
+        let mut record = tree.watcher.record;
+        record.steps.truncate(steps);
+        record
+    }
+
+    pub fn estimator(&self) -> impl Fn(State) -> u32 {
+        self.estimates.estimator(self.states, self.derived)
+    }
+
+    fn grow(self, tree: &mut Tree<impl Watcher>, strategy: Strategy) -> Outcome {
         match strategy {
             Strategy::Bfs => bfs::search(tree, self.options.goal_test(strategy)),
             Strategy::BfsTree => bfs_tree::search(tree, self.options.goal_test(strategy)),
@@ -51,7 +90,8 @@ impl Search<'_> {
             Strategy::Ids => ids::search(tree, dls::every_spell),
             Strategy::IdsOrdered => ids::search(tree, ids_ordered::later_spells),
             Strategy::Bidirectional => bidirectional::search(tree),
-            Strategy::Astar => astar::search(tree),
+            Strategy::Astar => astar::search(tree, self.estimator()),
+            Strategy::Greedy => greedy::search(tree, self.estimator()),
             Strategy::Algebra => unreachable!("algebra is not a search"),
         }
     }
@@ -69,9 +109,11 @@ impl Search<'_> {
                         .min(tree::MAX_GRAPH_NODES as u128),
                 )
             }
-            Strategy::Bfs | Strategy::Ucs | Strategy::Bidirectional | Strategy::Astar => {
-                64 * nodes(reachable.min(tree::MAX_GRAPH_NODES as u128))
-            }
+            Strategy::Bfs
+            | Strategy::Ucs
+            | Strategy::Bidirectional
+            | Strategy::Astar
+            | Strategy::Greedy => 64 * nodes(reachable.min(tree::MAX_GRAPH_NODES as u128)),
         }
     }
 }

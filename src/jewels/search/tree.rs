@@ -1,9 +1,12 @@
-//! The tree of nodes that a search builds. It does all the counting, so the searches do none.
+//! The tree of nodes that a search builds. It does all the counting and tells the watcher, so the
+//! searches do neither.
 
 use std::ops::{Index, Range};
 
-use rustc_hash::FxHashMap;
-
+use super::frontier::Frontier;
+use super::node::{Node, NodeId, ROOT};
+use super::reached::{DepthTable, StateTable};
+use super::watcher::Watcher;
 use crate::jewels::outcome::{Provenance, Solution};
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
 use crate::jewels::{Cell, Counts, Outcome, Status};
@@ -12,35 +15,7 @@ use crate::jewels::{Cell, Counts, Outcome, Status};
 pub const MAX_NODES: usize = 1 << 26;
 pub const MAX_GRAPH_NODES: usize = 28_000_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NodeId(u32);
-
-/// The start.
-pub const ROOT: NodeId = NodeId(0);
-
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub state: State,
-    pub parent: NodeId,
-    /// Six bits of spell and 26 of depth, which keep a node to 16 bytes.
-    spell_and_depth: u32,
-}
-
-impl Node {
-    pub fn root(state: State) -> Self {
-        Self { state, parent: ROOT, spell_and_depth: 0 }
-    }
-
-    pub fn spell(&self) -> usize {
-        self.spell_and_depth as usize % 64
-    }
-
-    pub fn depth(&self) -> u32 {
-        self.spell_and_depth / 64
-    }
-}
-
-pub struct Tree<'a> {
+pub struct Tree<'a, W> {
     pub states: &'a States,
     nodes: Vec<Node>,
     most_nodes: usize,
@@ -52,9 +27,10 @@ pub struct Tree<'a> {
     generated_before: u64,
     children: [State; MAX_STATE_CELLS],
     forgets: bool,
+    pub watcher: W,
 }
 
-impl Index<NodeId> for Tree<'_> {
+impl<W> Index<NodeId> for Tree<'_, W> {
     type Output = Node;
 
     fn index(&self, id: NodeId) -> &Node {
@@ -62,8 +38,9 @@ impl Index<NodeId> for Tree<'_> {
     }
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(states: &'a States, start: State, max_generated: u64) -> Self {
+impl<'a, W: Watcher> Tree<'a, W> {
+    pub fn new(states: &'a States, start: State, max_generated: u64, mut watcher: W) -> Self {
+        watcher.kept(ROOT, Node::root(start));
         Self {
             states,
             nodes: vec![Node::root(start)],
@@ -75,6 +52,7 @@ impl<'a> Tree<'a> {
             generated_before: 0,
             children: [0; MAX_STATE_CELLS],
             forgets: false,
+            watcher,
         }
     }
 
@@ -86,10 +64,13 @@ impl<'a> Tree<'a> {
     /// An empty table from states to nodes.
     pub fn state_table(&mut self) -> StateTable {
         self.most_nodes = MAX_GRAPH_NODES;
-        match self.states.tabled {
-            Some(count) => StateTable::Dense(vec![0; count]),
-            None => StateTable::Hashed(FxHashMap::default()),
-        }
+        StateTable::new(self.states)
+    }
+
+    /// An empty table from states to depths.
+    pub fn depth_table(&mut self) -> DepthTable {
+        self.most_nodes = MAX_GRAPH_NODES;
+        DepthTable::new(self.states)
     }
 
     /// Begins to expand `node`, and returns the spells in reading order.
@@ -100,6 +81,7 @@ impl<'a> Tree<'a> {
 
     #[inline]
     pub fn expand_toward(&mut self, node: NodeId, direction: Direction) -> Range<usize> {
+        self.watcher.began_step(node);
         self.expanded += 1;
         self.current = node;
         self.generated_before = self.generated;
@@ -114,14 +96,24 @@ impl<'a> Tree<'a> {
             return None;
         }
         self.generated += 1;
-        let spell_and_depth = (self[self.current].depth() + 1) * 64 + spell as u32;
-        Some(Node { state: self.children[spell], parent: self.current, spell_and_depth })
+        let depth = self[self.current].depth() + 1;
+        let child = Node::child(self.children[spell], self.current, spell, depth);
+        self.watcher.made(child);
+        Some(child)
     }
 
     #[inline]
     pub fn keep(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
-        NodeId(self.nodes.len() as u32 - 1)
+        let id = NodeId(self.nodes.len() as u32 - 1);
+        self.watcher.kept(id, node);
+        id
+    }
+
+    /// Ends the expansion of a node.
+    #[inline]
+    pub fn end_step(&mut self, frontier: &impl Frontier) {
+        self.watcher.saw(frontier);
     }
 
     /// Frees the nodes kept after `node`, as a depth-limited search does when it backs up.
@@ -142,31 +134,42 @@ impl<'a> Tree<'a> {
         (spells, node.state)
     }
 
-    pub fn solved(&self, goal: NodeId, frontier: usize) -> Outcome {
+    pub fn solved(&mut self, goal: NodeId, frontier: &impl Frontier) -> Outcome {
         self.solved_by(self.path(goal).0, self[goal].state, frontier)
     }
 
-    pub fn solved_by(&self, moves: Vec<Cell>, goal: State, frontier: usize) -> Outcome {
-        let counts = self.counts(self.expanded, frontier, moves.len() as u64, 1);
+    pub fn solved_by(
+        &mut self,
+        moves: Vec<Cell>,
+        goal: State,
+        frontier: &impl Frontier,
+    ) -> Outcome {
+        self.watcher.saw(frontier);
+        let counts = self.counts(self.expanded, frontier.size(), moves.len() as u64, 1);
         let goal = self.states.goal_number(goal).expect("a search ends on a goal");
         Outcome::solved(Provenance::Searched, Solution::new(goal, moves), counts)
     }
 
-    pub fn ran_out(&self, status: Status, frontier: usize) -> Outcome {
+    pub fn ran_out(&mut self, status: Status, frontier: &impl Frontier) -> Outcome {
+        self.watcher.saw(frontier);
         Outcome::unsolved(
             Provenance::Searched,
             status,
-            Some(self.counts(self.expanded, frontier, 0, 0)),
+            Some(self.counts(self.expanded, frontier.size(), 0, 0)),
         )
     }
 
-    pub fn at_limit(&self, frontier: usize) -> Outcome {
+    pub fn at_limit(&mut self, frontier: &impl Frontier) -> Outcome {
+        self.watcher.saw(frontier);
         // A node that got no child yet is still waiting.
         let begun = self.generated > self.generated_before;
+        if !begun {
+            self.watcher.withdrew_step();
+        }
         let on_path = u64::from(self[self.current].depth()) + u64::from(begun);
         let counts = self.counts(
             self.expanded - u64::from(!begun),
-            frontier + usize::from(!begun),
+            frontier.size() + usize::from(!begun),
             on_path,
             0,
         );
@@ -180,36 +183,6 @@ impl<'a> Tree<'a> {
             generated: self.generated.into(),
             frontier: frontier as u128,
             stored: stored.into(),
-        }
-    }
-}
-
-/// The node recorded for each state.
-pub enum StateTable {
-    /// Each entry is a node's number plus one, or zero.
-    Dense(Vec<u32>),
-    Hashed(FxHashMap<State, NodeId>),
-}
-
-impl StateTable {
-    #[inline]
-    pub fn get(&self, state: State) -> Option<NodeId> {
-        match self {
-            Self::Dense(entries) => entries[state as usize].checked_sub(1).map(NodeId),
-            Self::Hashed(entries) => entries.get(&state).copied(),
-        }
-    }
-
-    #[inline]
-    pub fn contains(&self, state: State) -> bool {
-        self.get(state).is_some()
-    }
-
-    #[inline]
-    pub fn insert(&mut self, state: State, node: NodeId) {
-        match self {
-            Self::Dense(entries) => entries[state as usize] = node.0 + 1,
-            Self::Hashed(entries) => drop(entries.insert(state, node)),
         }
     }
 }

@@ -1,31 +1,31 @@
-//! Uniform-cost search: cheapest first. Every spell costs 1, so a node's cost is its depth, and
-//! the first way to a state is never beaten.
+//! Uniform-cost search: cheapest first, the older node on a tie. Every spell costs 1, so a node's
+//! cost is its depth, and the first way to a state is never beaten.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::tree::{ROOT, Tree};
+use super::frontier::PriorityQueue;
+use super::node::ROOT;
+use super::tree::Tree;
+use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Finds the shortest solution that is first in reading order, or ends `unsolvable` once it has
 /// expanded every state that the start reaches.
-pub fn search(tree: &mut Tree) -> Outcome {
-    // Nodes are numbered as they are kept, so ties leave first in, first out.
-    let mut frontier = BinaryHeap::from([Reverse((0, ROOT))]);
+pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
+    let mut frontier = PriorityQueue::of(ROOT);
     let mut reached = tree.state_table();
     reached.insert(tree[ROOT].state, ROOT);
-    while let Some(Reverse((cost, node))) = frontier.pop() {
+    while let Some(node) = frontier.pop() {
         if tree.is_goal(node) {
-            return tree.solved(node, frontier.len());
+            return tree.solved(node, &frontier);
         }
         for spell in tree.expand(node) {
-            let Some(child) = tree.child(spell) else { return tree.at_limit(frontier.len()) };
+            let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !reached.contains(child.state) {
                 let kept = tree.keep(child);
                 reached.insert(child.state, kept);
-                frontier.push(Reverse((cost + 1_u32, kept)));
+                frontier.push(child.depth(), kept);
             }
         }
+        tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, 0)
+    tree.ran_out(Status::Unsolvable, &frontier)
 }

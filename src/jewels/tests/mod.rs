@@ -2,8 +2,11 @@
 
 mod algebra;
 mod boards;
+mod bounds;
+mod heuristics;
 mod marking;
 mod notation;
+mod records;
 mod searches;
 
 use super::puzzle::Goal;

@@ -10,7 +10,7 @@ fn finds_the_shortest(strategy: Strategy) -> bool {
     use Strategy::*;
     match strategy {
         Bfs | BfsTree | Ucs | Ids | IdsOrdered | Bidirectional | Astar | Algebra => true,
-        Dfs | Dls => false,
+        Dfs | Dls | Greedy => false,
     }
 }
 
@@ -63,6 +63,7 @@ fn all_strategies_agree_on_random_boards() {
         let options = Options {
             depth_limit: random.one_in(2).then(|| random.int(0..=6) as u32),
             goal_test: random.pick(&[None, Some(GoalTest::Generate), Some(GoalTest::Expand)]),
+            heuristic: random.pick(Heuristic::ALL),
             ..Options::default()
         };
         let deriving = prepared(&puzzle, options);

@@ -1,0 +1,62 @@
+//! Text in aligned columns.
+
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+pub struct Column {
+    heading: &'static str,
+    align: Align,
+    cells: Vec<String>,
+}
+
+impl Column {
+    pub fn new<R>(
+        heading: &'static str,
+        align: Align,
+        rows: &[R],
+        cell: impl Fn(&R) -> Option<String>,
+    ) -> Self {
+        Self {
+            heading,
+            align,
+            cells: rows.iter().map(|row| cell(row).unwrap_or_default()).collect(),
+        }
+    }
+}
+
+/// The line of headings, and then a line per row. A column with nothing in it is left out.
+pub fn lines(columns: impl IntoIterator<Item = Column>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for Column { heading, align, cells } in columns {
+        if cells.iter().all(String::is_empty) {
+            continue;
+        }
+        let width = cells.iter().map(|cell| cell.chars().count()).fold(heading.len(), usize::max);
+        lines.resize(cells.len() + 1, String::new());
+        for (line, cell) in
+            lines.iter_mut().zip([heading].into_iter().chain(cells.iter().map(String::as_str)))
+        {
+            *line += &match align {
+                Align::Left => format!("  {cell:<width$}"),
+                Align::Right => format!("  {cell:>width$}"),
+            };
+        }
+    }
+    lines.iter_mut().for_each(|line| line.truncate(line.trim_end().len()));
+    lines
+}
+
+/// A paragraph in lines of at most `width` bytes.
+pub fn wrapped(paragraph: &str, width: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() < width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}

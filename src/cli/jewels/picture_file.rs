@@ -1,0 +1,138 @@
+//! Writing a tree's picture without losing anybody's file.
+//!
+//! A picture carries a stamp with a checksum of the rest of it. So a file may be replaced exactly
+//! when it is a tree that this program drew and that nobody has changed since.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::chart::to_png;
+use crate::failure::{Failure, Result};
+use crate::jewels::Strategy;
+
+/// Far more than any tree takes.
+const MOST_BYTES: u64 = 1 << 24;
+
+#[derive(Clone, Copy)]
+enum Format {
+    Svg,
+    Png,
+}
+
+impl Format {
+    /// The bytes that follow the stamp: a PNG must close with its end chunk.
+    fn tail(self) -> usize {
+        match self {
+            Self::Svg => 0,
+            Self::Png => 12,
+        }
+    }
+
+    /// A comment, of the same length for every picture.
+    fn stamp(self, picture: &[u8]) -> Vec<u8> {
+        let words = format!("puzzlelab search tree {:016x}", xxh3_64(picture));
+        match self {
+            Self::Svg => format!("<!-- {words} -->\n").into_bytes(),
+            Self::Png => {
+                let chunk = format!("tEXtComment\0{words}").into_bytes();
+                let data_length = chunk.len() as u32 - 4;
+                [&data_length.to_be_bytes(), &chunk[..], &crc32(&chunk).to_be_bytes()].concat()
+            }
+        }
+    }
+
+    fn stamped(self, picture: &[u8]) -> Vec<u8> {
+        let (head, tail) = picture.split_at(picture.len() - self.tail());
+        [head, &self.stamp(picture), tail].concat()
+    }
+
+    fn is_stamped(self, file: &[u8]) -> bool {
+        let stamp_length = self.stamp(&[]).len();
+        file.len().checked_sub(stamp_length + self.tail()).is_some_and(|head| {
+            self.stamped(&[&file[..head], &file[head + stamp_length..]].concat()) == file
+        })
+    }
+}
+
+/// The checksum that ends each chunk of a PNG.
+fn crc32(bytes: &[u8]) -> u32 {
+    let shift = |sum: u32, _| (sum >> 1) ^ if sum & 1 == 1 { 0xEDB8_8320 } else { 0 };
+    !bytes.iter().fold(u32::MAX, |sum, &byte| (0..8).fold(sum ^ u32::from(byte), shift))
+}
+
+pub struct PictureFile {
+    path: PathBuf,
+    format: Format,
+}
+
+impl PictureFile {
+    /// Checks that `path` can be used. With a strategy, `tree.svg` becomes `tree-bfs.svg`.
+    pub fn new(path: &Path, strategy: Option<Strategy>) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default();
+        let format = match ending.to_ascii_lowercase().to_str() {
+            Some("svg") => Format::Svg,
+            Some("png") => Format::Png,
+            _ => {
+                return Err(Failure::at(
+                    "--tree",
+                    format!(
+                        "{:?} is not a picture's name; end it with .svg or .png",
+                        path.display().to_string()
+                    ),
+                ));
+            }
+        };
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(strategy.map_or(".".to_owned(), |strategy| format!("-{strategy}.")));
+        name.push(ending);
+        let file = Self { path: path.with_file_name(name), format };
+        file.check_replaceable()?;
+        Ok(file)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn check_replaceable(&self) -> Result<()> {
+        let refusal = |cause| Err(Failure::at(self.path.display(), cause));
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        match std::fs::metadata(&self.path) {
+            _ if folder.is_some_and(|folder| !folder.is_dir()) => {
+                refusal("there is no such folder; create it, or give --tree another name")
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            Ok(metadata) if !metadata.is_file() => {
+                refusal("this is not a file; give --tree another name")
+            }
+            _ => {
+                let mut bytes = Vec::new();
+                File::open(&self.path)
+                    .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+                    .map_err(Failure::reading(&self.path))?;
+                if bytes.is_empty() || self.format.is_stamped(&bytes) {
+                    return Ok(());
+                }
+                refusal(
+                    "this file exists, and is not a tree as puzzlelab drew it; delete it, or give --tree another name",
+                )
+            }
+        }
+    }
+
+    pub fn write(&self, svg: &str) -> Result<()> {
+        let picture = match self.format {
+            Format::Svg => svg.as_bytes().to_vec(),
+            Format::Png => to_png(svg)?,
+        };
+        std::fs::write(&self.path, self.format.stamped(&picture)).map_err(|error| {
+            Failure::at(
+                self.path.display(),
+                format!("cannot write it: {error}; give --tree another name or folder"),
+            )
+        })
+    }
+}

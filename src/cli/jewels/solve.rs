@@ -1,0 +1,207 @@
+//! `jewels solve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::comparison::{bounds_sentence, side_by_side};
+use super::input::{BoardFlags, read_start};
+use super::picture::{MOST_DRAWN_STEPS, picture};
+use super::picture_file::PictureFile;
+use super::show::Found;
+use super::trace::{MOST_LISTED, Trace};
+use crate::cli::Exit;
+use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
+use crate::console::{print, tell, warn};
+use crate::failure::{Failure, Result};
+use crate::jewels::{Pendant, Puzzle, Solver, Start, Status, Strategy};
+
+const DEFAULT_STEPS: usize = 30;
+const MAX_STEPS: usize = 1_000_000;
+
+#[derive(Args)]
+#[command(override_usage = "puzzlelab jewels solve [OPTIONS] <START>...")]
+pub struct Solve {
+    /// The pendant, row by row: DREREDEDR or DRE/RED/EDR
+    #[arg(required_unless_present = "trace")]
+    start: Vec<String>,
+    /// bfs, bfs-tree, ucs, dfs, dls, ids, ids-ordered, bidirectional, astar, greedy or algebra; may be repeated [default: bfs]
+    #[arg(long, alias = "strategies", value_name = "NAME")]
+    strategy: Vec<String>,
+    /// How deep dls goes [default: cells × (jewels − 1)]
+    #[arg(long, value_name = "N")]
+    depth_limit: Option<String>,
+    /// Give up after generating this many nodes [default: 50000000]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<String>,
+    /// When bfs and bfs-tree test for the goal: generate or expand
+    #[arg(long, value_name = "WHEN")]
+    goal_test: Option<String>,
+    /// How astar and greedy estimate the spells that remain: need, mismatch, none or exact [default: need]
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
+    /// auto derives the counts of a search that would pass --max-nodes; search never does [default: auto]
+    #[arg(long)]
+    method: Option<String>,
+    /// Print the first N nodes as they are expanded [default: 30]
+    #[arg(long, value_name = "N", num_args = 0..=1, allow_negative_numbers = true)]
+    trace: Option<Option<String>>,
+    /// Draw the search tree as an .svg or .png file; several strategies add their names to it
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// Print JSON, one object per strategy
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: BoardFlags,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<Exit> {
+        let section = self.settings();
+        let puzzle = read_puzzle(&section)?;
+        let first_cell = read_first_cell(&section)?;
+        let (pendant, steps) = self.start_and_steps(&puzzle)?;
+        let SearchSettings { strategies, options, warnings } =
+            SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
+        let files = self.picture_files(&strategies)?;
+        warnings.iter().for_each(warn);
+        let solver = Solver::new(puzzle.clone(), options);
+        let start = solver.start(pendant.clone());
+        let mut findings = Vec::new();
+        for strategy in strategies {
+            let found = Found {
+                puzzle: &puzzle,
+                options: &options,
+                first_cell,
+                pendant: &pendant,
+                shortest: start.shortest,
+                strategy,
+                outcome: solver.solve_one(&start, strategy)?,
+            };
+            if !self.json && !findings.is_empty() {
+                print("")?;
+            }
+            if let Some(steps) = steps {
+                self.print_trace(&solver, &start, &found, steps)?;
+            }
+            if self.json { print(found.object()) } else { print(found.describe()) }?;
+            if self.tree.is_some() {
+                draw(&solver, &start, &found, &files)?;
+            }
+            findings.push(found);
+        }
+        let ending = match &findings[..] {
+            _ if self.json => None,
+            [found] => steps.and_then(|_| bounds_sentence(&solver, found)),
+            several => Some(side_by_side(&solver, several)),
+        };
+        ending.map_or(Ok(()), |ending| print(format!("\n{ending}")))?;
+        Ok(exit(&findings))
+    }
+
+    fn settings(&self) -> Section {
+        let strategies = (!self.strategy.is_empty()).then(|| self.strategy.join(","));
+        let flags = [
+            ("strategy", &strategies),
+            ("depth_limit", &self.depth_limit),
+            ("max_nodes", &self.max_nodes),
+            ("goal_test", &self.goal_test),
+            ("heuristic", &self.heuristic),
+            ("method", &self.method),
+        ];
+        Section::from_flags(self.board.flags().into_iter().chain(flags))
+    }
+
+    /// The pendant, and how many steps to trace. A bare `--trace` before the pendant is handed the
+    /// pendant's first word as its value, and gives it back here.
+    fn start_and_steps(&self, puzzle: &Puzzle) -> Result<(Pendant, Option<usize>)> {
+        let start = self.start.join(" ");
+        let is_of_the_pendant =
+            |word: &str| !word.contains(char::is_numeric) && read_start(puzzle, &start).is_err();
+        let (start, steps) = match &self.trace {
+            None => (start, None),
+            Some(None) => (start, Some(DEFAULT_STEPS)),
+            Some(Some(word)) if is_of_the_pendant(word) => {
+                (format!("{word} {start}"), Some(DEFAULT_STEPS))
+            }
+            Some(steps) => {
+                let section = Section::from_flags([("trace", steps)]);
+                (start, section.read("trace", |raw| raw.number(1, MAX_STEPS))?)
+            }
+        };
+        if start.is_empty() {
+            return Err(Failure::new("there is no pendant to solve; give one, like DRE/RED/EDR"));
+        }
+        Ok((read_start(puzzle, &start)?, steps))
+    }
+
+    /// Where each strategy's tree goes. All are checked before any search.
+    fn picture_files(&self, strategies: &[Strategy]) -> Result<Vec<(Strategy, PictureFile)>> {
+        let Some(path) = &self.tree else { return Ok(Vec::new()) };
+        let searches =
+            Vec::from_iter(strategies.iter().filter(|&&strategy| strategy != Strategy::Algebra));
+        if searches.is_empty() {
+            return Err(Failure::at(
+                "--tree",
+                "algebra does not search, so it has no tree; choose another strategy",
+            ));
+        }
+        let file = |&&strategy: &&Strategy| {
+            Ok((strategy, PictureFile::new(path, (searches.len() > 1).then_some(strategy))?))
+        };
+        searches.iter().map(file).collect()
+    }
+
+    fn print_trace(
+        &self,
+        solver: &Solver,
+        start: &Start,
+        found: &Found,
+        steps: usize,
+    ) -> Result<()> {
+        let Some(record) = solver.record(start, found.strategy, steps, MOST_LISTED) else {
+            warn(format!("--trace: {}, so it has no steps", why_no_search(found.strategy)));
+            return Ok(());
+        };
+        let trace = Trace { found, record };
+        if self.json { trace.objects().try_for_each(print) } else { print(trace.table()) }
+    }
+}
+
+fn draw(
+    solver: &Solver,
+    start: &Start,
+    found: &Found,
+    files: &[(Strategy, PictureFile)],
+) -> Result<()> {
+    let file = files.iter().find(|(strategy, _)| *strategy == found.strategy);
+    match file.zip(solver.record(start, found.strategy, MOST_DRAWN_STEPS, usize::MAX)) {
+        Some(((_, file), record)) => {
+            let picture = picture(found, &record);
+            file.write(&picture.to_svg())?;
+            tell(format!("Drew {}. {}", file.path().display(), picture.subtitle));
+        }
+        None => warn(format!("--tree: {}, so it has no tree", why_no_search(found.strategy))),
+    }
+    Ok(())
+}
+
+fn why_no_search(strategy: Strategy) -> String {
+    if strategy == Strategy::Algebra {
+        "algebra does not search".to_owned()
+    } else {
+        format!("{strategy} is not run on an unsolvable start")
+    }
+}
+
+fn exit(findings: &[Found]) -> Exit {
+    let mut statuses = findings.iter().map(|found| found.outcome.status);
+    if statuses.clone().any(|status| status == Status::Unsolvable) {
+        Exit::NoSolution
+    } else if statuses.all(|status| status == Status::Solved) {
+        Exit::Done
+    } else {
+        Exit::GaveUp
+    }
+}

@@ -1,0 +1,125 @@
+//! The steps of a search, as a table and as JSON.
+
+use serde_json::json;
+
+use super::columns::Align::{Left, Right};
+use super::columns::{Column, lines};
+use super::show::{Found, names};
+use crate::jewels::{Place, Record, Side, Step, Strategy};
+use crate::text::words::{counted, grouped};
+
+/// A longer frontier is counted but not listed.
+pub const MOST_LISTED: usize = 12;
+/// Of a longer path the table shows only the end.
+const MOST_SHOWN_MOVES: usize = 8;
+/// A longer path is `null` in JSON, as it is empty in `starts.csv`.
+const MOST_JSON_MOVES: usize = 100;
+
+pub struct Trace<'a> {
+    pub found: &'a Found<'a>,
+    pub record: Record,
+}
+
+impl Trace<'_> {
+    fn pendant(&self, node: Place) -> String {
+        let puzzle = self.found.puzzle;
+        puzzle.letters(&puzzle.nth(self.record.node(node).state))
+    }
+
+    fn side(&self, node: Place) -> Option<Side> {
+        (self.found.strategy == Strategy::Bidirectional).then(|| self.record.node(node).side)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = serde_json::Value> {
+        let moves = |node: Place| {
+            let is_short = self.record.ancestry(node).nth(MOST_JSON_MOVES + 1).is_none();
+            is_short.then(|| names(self.found.puzzle, &self.record.moves(node)))
+        };
+        let waiting = move |&node: &Place| json!({ "pendant": self.pendant(node), "moves": moves(node), "side": self.side(node) });
+        (1_usize..).zip(&self.record.steps).map(move |(number, step)| {
+            json!({
+                "step": number,
+                "pendant": self.pendant(step.node),
+                "moves": moves(step.node),
+                "depth": step.depth,
+                "estimate": self.record.node(step.node).estimate,
+                "frontier": step.frontier,
+                "waiting": step.waiting.as_ref().map(|nodes| Vec::from_iter(nodes.iter().map(waiting))),
+                "strategy": self.found.strategy,
+                "depth_limit": step.limit,
+                "side": self.side(step.node),
+            })
+        })
+    }
+
+    /// A node's path: `B2 C1` from the start, or `B2 to DDDD` on the goal's side.
+    fn path(&self, node: Place) -> String {
+        let name = |cells: &[_]| self.found.first_cell.cell_names(&self.found.puzzle.board, cells);
+        let mut last = Vec::from_iter(self.record.ancestry(node).take(MOST_SHOWN_MOVES + 2));
+        match self.record.node(node).side {
+            Side::Start if last.len() == 1 => "start".to_owned(),
+            Side::Start if last.len() > MOST_SHOWN_MOVES + 1 => {
+                last.truncate(MOST_SHOWN_MOVES - 1);
+                format!("… {}", name(&Vec::from_iter(last.iter().rev().map(|node| node.spell))))
+            }
+            Side::Start => name(&self.record.moves(node)),
+            Side::Goal if last.len() == 1 => format!("goal {}", self.goal(node)),
+            Side::Goal => format!("{} to goal {}", name(&self.record.moves(node)), self.goal(node)),
+        }
+    }
+
+    /// The first jewel of a node's goal, which is enough to tell the goals apart.
+    fn goal(&self, node: Place) -> String {
+        let puzzle = self.found.puzzle;
+        let root = self.record.ancestry(node).last().map_or(0, |root| root.state);
+        puzzle.letters(&puzzle.nth(root)[..1])
+    }
+
+    pub fn table(&self) -> String {
+        let steps = Vec::from_iter((1_usize..).zip(&self.record.steps));
+        let column = |heading, align, cell: &dyn Fn(&Step) -> Option<String>| {
+            Column::new(heading, align, &steps, |(_, step)| cell(step))
+        };
+        let waiting = |step: &Step| {
+            Some(
+                Vec::from_iter(step.waiting.as_ref()?.iter().map(|&node| self.path(node)))
+                    .join(", "),
+            )
+        };
+        let mut lines = lines([
+            Column::new("step", Right, &steps, |(number, _)| Some(number.to_string())),
+            column("side", Left, &|step| Some(self.side(step.node)?.to_string())),
+            column("pendant", Left, &|step| Some(self.pendant(step.node))),
+            column("moves", Left, &|step| Some(self.path(step.node))),
+            column("depth", Right, &|step| Some(step.depth.to_string())),
+            column("estimate", Right, &|step| {
+                Some(self.record.node(step.node).estimate?.to_string())
+            }),
+            column("frontier", Right, &|step| Some(grouped(step.frontier))),
+            column("waiting, next first", Left, &waiting),
+        ])
+        .into_iter();
+        let mut text = format!("{}: {}\n", self.found.title(), self.extent());
+        text.extend(lines.next().map(|headings| format!("\n{headings}\n")));
+        let mut last_limit = None;
+        for (line, (_, step)) in lines.zip(&steps) {
+            if let Some(limit) = step.limit.filter(|_| step.limit != last_limit) {
+                if last_limit.is_none() {
+                    text += "  limit 0: the start is tested, but not expanded\n";
+                }
+                text += &format!("  limit {limit}\n");
+                last_limit = step.limit;
+            }
+            text += &format!("{line}\n");
+        }
+        text
+    }
+
+    fn extent(&self) -> String {
+        let all = counted(self.found.expanded(), "expansion");
+        match self.record.steps.len() {
+            traced if traced as u128 == self.found.expanded() => all,
+            traced => format!("the first {} of {all}", grouped(traced)),
+        }
+    }
+}

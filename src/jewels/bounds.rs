@@ -1,0 +1,75 @@
+//! Judging a count of nodes: what any right program may report, and the branching factor.
+
+use std::ops::RangeInclusive;
+
+use super::Strategy;
+use super::derived::nodes_above;
+
+/// To be said wherever bounds are shown.
+pub const BOUNDS_CONDITIONS: &str = "The bounds hold for a program that never counts the goal as \
+    expanded and drops no repeats in a tree search, whatever its order of children and, for bfs and \
+    bfs-tree, whenever it tests for the goal.";
+
+/// The fewest and the most nodes that a right program expands when the shortest solution has
+/// `length` spells. `states_above(k)` counts the states that fewer than `k` spells reach.
+pub fn expanded(
+    strategy: Strategy,
+    length: u32,
+    cells: u128,
+    states_above: impl Fn(u32) -> Option<u128>,
+) -> Option<RangeInclusive<u128>> {
+    use Strategy::*;
+    let nodes_above = |levels| nodes_above(levels, cells);
+    // At best the goal is a child of the first node of the level above it. At worst it is the last
+    // of its own level, and is tested only on leaving the frontier.
+    let level_by_level = |above: &dyn Fn(u32) -> Option<u128>| {
+        let least =
+            length.checked_sub(1).map_or(Some(0), |levels| above(levels)?.checked_add(1))?;
+        Some(least..=above(length + 1)? - 1)
+    };
+    match strategy {
+        Bfs => level_by_level(&states_above),
+        BfsTree => level_by_level(&nodes_above),
+        Ucs => Some(states_above(length)?..=states_above(length + 1)? - 1),
+        Ids => {
+            let in_vain =
+                (0..length).try_fold(0_u128, |sum, limit| sum.checked_add(nodes_above(limit)?))?;
+            Some(in_vain.checked_add(length.into())?..=in_vain.checked_add(nodes_above(length)?)?)
+        }
+        Dfs | Dls | IdsOrdered | Bidirectional | Astar | Algebra | Greedy => None,
+    }
+}
+
+/// How many states lie at each distance, on a board where no two ways to cast less than a cycle on
+/// each cell do the same. They are the coefficients of (1 + x + … + x^(jewels − 1))^cells.
+pub fn level_sizes_without_null_space(cells: usize, jewels: u8) -> Vec<u128> {
+    let jewels = usize::from(jewels);
+    (0..cells).fold(vec![1], |sizes, _| {
+        let mut longer = vec![0; sizes.len() + jewels - 1];
+        for (spells, size) in sizes.iter().enumerate() {
+            longer[spells..][..jewels].iter_mut().for_each(|sum| *sum += size);
+        }
+        longer
+    })
+}
+
+/// The effective branching factor: the b for which b + b² + … + b^`optimal_length` is
+/// `mean_generated`. The length must be above 0.
+///
+/// Bisection only adds and multiplies, so every machine gives the same bits.
+pub fn branching_factor(mean_generated: f64, optimal_length: u32) -> f64 {
+    let generated = |factor: f64| (0..optimal_length).fold(0.0, |sum, _| (sum + 1.0) * factor);
+    let mut too_low = 0.0;
+    let mut enough = mean_generated;
+    loop {
+        let middle = too_low + (enough - too_low) / 2.0;
+        if !(too_low < middle && middle < enough) {
+            return enough;
+        }
+        if generated(middle) < mean_generated {
+            too_low = middle;
+        } else {
+            enough = middle;
+        }
+    }
+}

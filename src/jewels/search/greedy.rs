@@ -1,0 +1,31 @@
+//! Greedy best-first search: lowest estimate first, the older node on a tie, and no state twice.
+
+use super::frontier::PriorityQueue;
+use super::node::ROOT;
+use super::tree::Tree;
+use super::watcher::Watcher;
+use crate::jewels::states::State;
+use crate::jewels::{Outcome, Status};
+
+/// Finds a solution, which need not be the shortest, or ends `unsolvable` once it has expanded
+/// every state that the start reaches.
+pub fn search(tree: &mut Tree<impl Watcher>, estimate: impl Fn(State) -> u32) -> Outcome {
+    let mut frontier = PriorityQueue::of(ROOT);
+    let mut reached = tree.state_table();
+    reached.insert(tree[ROOT].state, ROOT);
+    while let Some(node) = frontier.pop() {
+        if tree.is_goal(node) {
+            return tree.solved(node, &frontier);
+        }
+        for spell in tree.expand(node) {
+            let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
+            if !reached.contains(child.state) {
+                let kept = tree.keep(child);
+                reached.insert(child.state, kept);
+                frontier.push(estimate(child.state), kept);
+            }
+        }
+        tree.end_step(&frontier);
+    }
+    tree.ran_out(Status::Unsolvable, &frontier)
+}

@@ -1,0 +1,176 @@
+//! The first steps of a real search, kept for a trace or a picture.
+
+use std::ops::Range;
+
+use super::frontier::Frontier;
+use super::node::{Node, NodeId, ROOT};
+use super::watcher::Watcher;
+use crate::jewels::Cell;
+use crate::jewels::states::State;
+use crate::text::named::named_enum;
+
+/// A node's place in [`Record::nodes`].
+pub type Place = u32;
+
+named_enum! {
+    /// Where a node's tree grows from. Only `bidirectional` has a side that undoes spells.
+    pub enum Side {
+        Start = "start",
+        Goal = "goal",
+    }
+}
+
+/// A root, or a child whether kept or dropped.
+#[derive(Debug, Clone, Copy)]
+pub struct Made {
+    /// Its pendant's place in dictionary order.
+    pub state: State,
+    pub parent: Option<Place>,
+    pub spell: Cell,
+    pub side: Side,
+    pub estimate: Option<u8>,
+    pub is_kept: bool,
+}
+
+/// One expansion.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    pub node: Place,
+    pub depth: u32,
+    pub children: Range<Place>,
+    /// The limit that iterative deepening had got to.
+    pub limit: Option<u32>,
+    /// How many nodes wait afterwards.
+    pub frontier: usize,
+    /// Those nodes, the next one first, unless they are too many to list.
+    pub waiting: Option<Vec<Place>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Record {
+    /// In the order in which they were made. Each limit of iterative deepening has its own root.
+    pub nodes: Vec<Made>,
+    pub steps: Vec<Step>,
+    /// The nodes that waited when the search stopped, unless they are too many to list.
+    pub last_waiting: Option<Vec<Place>>,
+}
+
+impl Record {
+    pub fn node(&self, place: Place) -> &Made {
+        &self.nodes[place as usize]
+    }
+
+    /// A node, its parent, and so on up to its root.
+    pub fn ancestry(&self, place: Place) -> impl Iterator<Item = &Made> {
+        std::iter::successors(Some(self.node(place)), |node| Some(self.node(node.parent?)))
+    }
+
+    /// The spells that lead from the start to a node or, on the goal's side, from it to its goal.
+    pub fn moves(&self, place: Place) -> Vec<Cell> {
+        let mut moves = Vec::from_iter(self.ancestry(place).map(|node| node.spell));
+        moves.pop();
+        if self.node(place).side == Side::Start {
+            moves.reverse();
+        }
+        moves
+    }
+
+    pub(in crate::jewels) fn add_estimates(&mut self, estimate: impl Fn(State) -> u32) {
+        self.nodes.iter_mut().for_each(|node| node.estimate = Some(estimate(node.state) as u8));
+    }
+}
+
+#[derive(Default)]
+pub struct Recorder {
+    pub record: Record,
+    most_listed: usize,
+    /// By [`NodeId`], the place and the depth. A depth-limited search uses its ids again.
+    kept: Vec<(Place, u32)>,
+    limit: Option<u32>,
+    is_in_step: bool,
+}
+
+impl Recorder {
+    pub fn new(most_listed: usize) -> Self {
+        Self { most_listed, ..Self::default() }
+    }
+
+    fn next_place(&self) -> Place {
+        self.record.nodes.len() as Place
+    }
+}
+
+impl Watcher for Recorder {
+    fn kept(&mut self, id: NodeId, node: Node) {
+        if node.depth() == 0 {
+            let side = if id == ROOT { Side::Start } else { Side::Goal };
+            self.record.nodes.push(Made {
+                state: node.state,
+                parent: None,
+                spell: 0,
+                side,
+                estimate: None,
+                is_kept: true,
+            });
+        }
+        let place = self.next_place() - 1;
+        self.record.nodes[place as usize].is_kept = true;
+        self.kept.truncate(id.0 as usize);
+        self.kept.push((place, node.depth()));
+    }
+
+    fn began_limit(&mut self) {
+        if self.limit.is_some() {
+            self.kept(ROOT, Node::root(self.record.nodes[0].state));
+        }
+        self.limit = Some(self.limit.map_or(0, |limit| limit + 1));
+    }
+
+    fn began_step(&mut self, node: NodeId) {
+        let (node, depth) = self.kept[node.0 as usize];
+        let children = self.next_place()..self.next_place();
+        self.record.steps.push(Step {
+            node,
+            depth,
+            children,
+            limit: self.limit,
+            frontier: 0,
+            waiting: None,
+        });
+        self.is_in_step = true;
+    }
+
+    fn made(&mut self, child: Node) {
+        let step = self.record.steps.last_mut().expect("a child is made in a step");
+        step.children.end += 1;
+        let parent = step.node;
+        self.record.nodes.push(Made {
+            state: child.state,
+            parent: Some(parent),
+            spell: child.spell() as Cell,
+            side: self.record.node(parent).side,
+            estimate: None,
+            is_kept: false,
+        });
+    }
+
+    fn saw(&mut self, frontier: &impl Frontier) {
+        let place = |id: NodeId| self.kept[id.0 as usize].0;
+        let waiting = (frontier.size() <= self.most_listed)
+            .then(|| frontier.in_order().into_iter().map(place).collect());
+        if std::mem::take(&mut self.is_in_step)
+            && let Some(step) = self.record.steps.last_mut()
+        {
+            step.frontier = frontier.size();
+            step.waiting.clone_from(&waiting);
+        }
+        self.record.last_waiting = waiting;
+    }
+
+    fn withdrew_step(&mut self) {
+        let step = self.record.steps.pop().expect("a step was begun");
+        if let Some(waiting) = &mut self.record.last_waiting {
+            waiting.insert(0, step.node);
+        }
+    }
+}
