@@ -58,7 +58,7 @@ impl Estimates {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn work_out(&self, states: &States, derived: Option<&Derived>, state: State) -> u32 {
         match self.heuristic {
             Heuristic::None => 0,

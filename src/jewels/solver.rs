@@ -243,7 +243,7 @@ impl Solver {
         generated.min(self.options.max_nodes.into()) as u64
     }
 
-    #[inline]
+    #[inline(always)]
     fn derive(&self, start: &Start, strategy: Strategy, most_moves: u32) -> Result<Outcome, Error> {
         let (states, derived) = self
             .states

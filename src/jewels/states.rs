@@ -112,12 +112,7 @@ impl States {
     }
 
     /// Fills `children` with the state after each spell.
-    #[inline]
     pub fn children(&self, state: State, direction: Direction, children: &mut [State]) {
-        if let Some(table) = self.table(direction) {
-            let row = &table[state as usize * self.cells..][..self.cells];
-            return children.iter_mut().zip(row).for_each(|(child, &known)| *child = known.into());
-        }
         let pendant = self.unpack(state);
         for (spell, child) in children[..self.cells].iter_mut().enumerate() {
             *child = self.moved(state, &pendant, spell, direction);
@@ -125,13 +120,19 @@ impl States {
     }
 
     /// For a small board, the children of every state, state by state.
-    #[inline]
+    #[inline(always)]
     pub fn table(&self, direction: Direction) -> Option<&[u16]> {
         let count = self.tabled? as State;
-        let row = |state| {
-            let pendant = self.unpack(state);
-            (0..self.cells).map(move |spell| self.moved(state, &pendant, spell, direction) as u16)
-        };
-        Some(self.tables[direction as usize].get_or_init(|| (0..count).flat_map(row).collect()))
+        Some(self.tables[direction as usize].get_or_init(|| self.tabulate(count, direction)))
+    }
+
+    fn tabulate(&self, count: State, direction: Direction) -> Vec<u16> {
+        let mut table = Vec::with_capacity(count as usize * self.cells);
+        let mut children = [0; MAX_STATE_CELLS];
+        for state in 0..count {
+            self.children(state, direction, &mut children);
+            table.extend(children[..self.cells].iter().map(|&child| child as u16));
+        }
+        table
     }
 }

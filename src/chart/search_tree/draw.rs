@@ -5,7 +5,7 @@ use super::layout::{
     Area, BADGE_RADIUS, LINE, Layout, PADDING, Placed, ROOM, Sizes, TEXT_SIZE, TO_BAR,
 };
 use super::legend::legend;
-use super::marks::{Anchor, INK, NOTE_INK, SOFT_INK, badge, branch, framed, rectangle, text};
+use super::marks::{Anchor, INK, NOTE_INK, SOFT_INK, badge, branch, fold_box, framed, text};
 use super::{Fate, SearchTree};
 use crate::chart::canvas::{HEIGHT, WIDTH};
 
@@ -25,15 +25,16 @@ pub fn slide(tree: &SearchTree, layout: &Layout) -> String {
     let top = f64::from(ROOM.top + ROOM.bottom) / 2.0
         - scale * f64::from(extent.top + extent.bottom) / 2.0;
     svg += &format!("\n<g transform=\"translate({left:.1} {top:.1}) scale({scale:.4})\">\n");
-    let mut painter = Painter { svg, sizes: layout.sizes, columns: tree.columns };
+    let mut painter = Painter { svg, sizes: layout.sizes, columns: tree.columns, has_folds: false };
     layout.trees.iter().for_each(|root| painter.subtree(root, root.x));
-    format!("{}</g>\n{}</svg>\n", painter.svg, legend(tree))
+    format!("{}</g>\n{}</svg>\n", painter.svg, legend(tree, painter.has_folds))
 }
 
 struct Painter {
     svg: String,
     sizes: Sizes,
     columns: usize,
+    has_folds: bool,
 }
 
 impl Painter {
@@ -53,7 +54,8 @@ impl Painter {
         if let Some(fold) = placed.fold {
             self.svg +=
                 &branch(&from, placed.children.iter().any(|child| child.node.is_on_solution));
-            self.svg += &rectangle(fold.shifted(x), r##"fill="#F7F7F7" stroke="#B4B4B4""##);
+            self.svg += &fold_box(fold.shifted(x));
+            self.has_folds = true;
             return;
         }
         // The solution's branch comes last, so that it lies on top.

@@ -2,7 +2,7 @@
 
 use super::jewel::jewel;
 use super::layout::{Area, ROOM};
-use super::marks::{Anchor, INK, NOTE_INK, badge, branch, framed, text};
+use super::marks::{Anchor, INK, NOTE_INK, badge, branch, fold_box, framed, text};
 use super::{Fate, SearchTree};
 use crate::chart::canvas::text_width;
 
@@ -18,9 +18,9 @@ struct Entry {
     meaning: String,
 }
 
-pub fn legend(tree: &SearchTree) -> String {
+pub fn legend(tree: &SearchTree, has_folds: bool) -> String {
     let mut svg = format!("<g transform=\"translate(40 {}) scale({SCALE})\">\n", ROOM.bottom + 32);
-    for (entries, y) in [(marks(tree), 0), (jewels_and_notes(tree), ROW)] {
+    for (entries, y) in [(marks(tree, has_folds), 0), (jewels_and_notes(tree), ROW)] {
         let mut x = SWATCH / 2;
         for Entry { mark, meaning } in entries {
             let words = text(&meaning, TEXT_SIZE, INK, Anchor::Start, SWATCH / 2 + 4, 0);
@@ -31,8 +31,9 @@ pub fn legend(tree: &SearchTree) -> String {
     svg + "</g>\n"
 }
 
-fn marks(tree: &SearchTree) -> Vec<Entry> {
+fn marks(tree: &SearchTree, has_folds: bool) -> Vec<Entry> {
     let nodes = tree.nodes();
+    let area = Area { left: -10, right: 10, top: -10, bottom: 10 };
     let mut entries = Vec::new();
     if nodes.iter().any(|node| matches!(node.fate, Fate::Expanded(_))) {
         entries.push(Entry { mark: badge(1, 0, 0), meaning: "order of expansion".into() });
@@ -49,7 +50,6 @@ fn marks(tree: &SearchTree) -> Vec<Entry> {
         (Fate::Found, found),
     ] {
         if nodes.iter().any(|node| node.fate == fate) {
-            let area = Area { left: -10, right: 10, top: -10, bottom: 10 };
             entries.push(Entry {
                 mark: framed(area, "", fate, fate == Fate::Found),
                 meaning: meaning.into(),
@@ -61,6 +61,9 @@ fn marks(tree: &SearchTree) -> Vec<Entry> {
             mark: branch("M-12 0H12", true),
             meaning: "path of the solution".into(),
         });
+    }
+    if has_folds {
+        entries.push(Entry { mark: fold_box(area), meaning: "siblings".into() });
     }
     entries
 }

@@ -30,7 +30,12 @@ pub fn text(words: &str, size: i32, fill: &str, anchor: Anchor, x: i32, y: i32) 
     )
 }
 
-pub fn rectangle(area: Area, style: &str) -> String {
+/// The box round children that are folded into several rows.
+pub fn fold_box(area: Area) -> String {
+    rectangle(area, r##"fill="#F2F2F2" stroke="#A0A0A0""##)
+}
+
+fn rectangle(area: Area, style: &str) -> String {
     let Area { left, top, .. } = area;
     format!(
         r#"<rect x="{left}" y="{top}" width="{}" height="{}" rx="4" {style}/>"#,

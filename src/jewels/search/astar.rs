@@ -9,6 +9,8 @@ use crate::jewels::{Outcome, Status};
 
 /// Finds a shortest solution, because the estimate is never too high, or ends `unsolvable` once it
 /// has expanded every state that the start reaches.
+///
+/// `expand_screened` only saves time: with `expand`, the search and its counts are the same.
 pub fn search(tree: &mut Tree<impl Watcher>, estimate: impl Fn(State) -> u32) -> Outcome {
     // The estimate is the priority's last digit, in a base above any estimate, so it breaks ties.
     let base = tree.states.longest_solution() + 1;
@@ -23,7 +25,7 @@ pub fn search(tree: &mut Tree<impl Watcher>, estimate: impl Fn(State) -> u32) ->
         if tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        for spell in tree.expand(node) {
+        for spell in tree.expand_screened(node, &least_depth) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if child.depth() < least_depth.get(child.state) {
                 least_depth.insert(child);

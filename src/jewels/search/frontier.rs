@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::node::NodeId;
+use super::node::{NodeId, USUAL_NODES};
 
 pub trait Frontier {
     fn size(&self) -> usize;
@@ -65,7 +65,7 @@ const END: u32 = u32::MAX;
 impl PriorityQueue {
     /// A queue of one node. It leaves first, so its priority does not matter.
     pub fn of(node: NodeId) -> Self {
-        let mut queue = Self::default();
+        let mut queue = Self { entries: Vec::with_capacity(USUAL_NODES), ..Self::default() };
         queue.push(0, node);
         queue
     }
@@ -74,11 +74,11 @@ impl PriorityQueue {
     pub fn push(&mut self, priority: u32, node: NodeId) {
         let priority = priority as usize;
         if priority >= self.lists.len() {
-            self.lists.resize(priority + 1, List { first: END, last: END });
+            self.lengthen(priority);
         }
+        let list = &mut self.lists[priority];
         let place = self.entries.len() as u32;
         self.entries.push(Entry { node, next: END });
-        let list = &mut self.lists[priority];
         match list.first {
             END => list.first = place,
             _ => self.entries[list.last as usize].next = place,
@@ -86,6 +86,11 @@ impl PriorityQueue {
         list.last = place;
         self.lowest = self.lowest.min(priority);
         self.size += 1;
+    }
+
+    #[cold]
+    fn lengthen(&mut self, priority: usize) {
+        self.lists.resize(priority + 1, List { first: END, last: END });
     }
 
     #[inline]

@@ -6,6 +6,9 @@ use crate::jewels::states::State;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeId(pub u32);
 
+/// Room for this many nodes saves most best-first searches of a small board from reallocating.
+pub const USUAL_NODES: usize = 1 << 13;
+
 /// The start.
 pub const ROOT: NodeId = NodeId(0);
 

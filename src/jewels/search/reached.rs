@@ -69,6 +69,18 @@ impl DepthTable {
         })
     }
 
+    /// On a small board, a bit for each of `states` that was not reached within `depth`.
+    #[inline]
+    pub fn deeper_than(&self, depth: u32, states: &[u16]) -> Option<u64> {
+        let Self::Dense(depths) = self else { return None };
+        let is_deeper = |state: u16| u64::from(depths[usize::from(state)] > depth as u8);
+        let bits = |states: &[u16]| {
+            states.iter().rev().fold(0, |bits, &state| 2 * bits + is_deeper(state))
+        };
+        // Spelling out the pendant's nine cells lets the compiler unroll the loop.
+        Some(if states.len() == 9 { bits(&states[..9]) } else { bits(states) })
+    }
+
     #[inline]
     pub fn insert(&mut self, node: Node) {
         match self {

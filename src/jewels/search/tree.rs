@@ -4,7 +4,7 @@
 use std::ops::{Index, Range};
 
 use super::frontier::Frontier;
-use super::node::{Node, NodeId, ROOT};
+use super::node::{Node, NodeId, ROOT, USUAL_NODES};
 use super::reached::{DepthTable, StateTable};
 use super::watcher::Watcher;
 use crate::jewels::outcome::{Provenance, Solution};
@@ -22,9 +22,11 @@ pub struct Tree<'a, W> {
     max_generated: u64,
     expanded: u64,
     generated: u64,
-    /// The node being expanded, `generated` when that began, and its children's states.
+    /// The node being expanded, and `generated` when that began.
     current: NodeId,
     generated_before: u64,
+    /// Its children's states: a row of a small board's table, or else empty and they are worked out.
+    tabled_children: &'a [u16],
     children: [State; MAX_STATE_CELLS],
     forgets: bool,
     pub watcher: W,
@@ -50,6 +52,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
             generated: 0,
             current: ROOT,
             generated_before: 0,
+            tabled_children: &[],
             children: [0; MAX_STATE_CELLS],
             forgets: false,
             watcher,
@@ -58,7 +61,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
 
     #[inline]
     pub fn is_goal(&self, node: NodeId) -> bool {
-        self.states.goals.contains(&self[node].state)
+        self.states.goal_number(self[node].state).is_some()
     }
 
     /// An empty table from states to nodes.
@@ -70,23 +73,61 @@ impl<'a, W: Watcher> Tree<'a, W> {
     /// An empty table from states to depths.
     pub fn depth_table(&mut self) -> DepthTable {
         self.most_nodes = MAX_GRAPH_NODES;
+        self.nodes.reserve(USUAL_NODES);
         DepthTable::new(self.states)
     }
 
     /// Begins to expand `node`, and returns the spells in reading order.
-    #[inline]
+    #[inline(always)]
     pub fn expand(&mut self, node: NodeId) -> Range<usize> {
         self.expand_toward(node, Direction::Cast)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expand_toward(&mut self, node: NodeId, direction: Direction) -> Range<usize> {
         self.watcher.began_step(node);
         self.expanded += 1;
         self.current = node;
         self.generated_before = self.generated;
-        self.states.children(self[node].state, direction, &mut self.children);
-        0..self.states.cells
+        let state = self[node].state;
+        let cells = self.states.cells;
+        match self.states.table(direction) {
+            Some(table) => self.tabled_children = &table[state as usize * cells..][..cells],
+            None => self.states.children(state, direction, &mut self.children),
+        }
+        0..cells
+    }
+
+    /// As [`Self::expand`], for a search that keeps only children shallower than `least_depth` and
+    /// never succeeds in the middle of a step.
+    ///
+    /// Most children are dropped, unpredictably. So they are all looked up at once, without
+    /// branching, and those sure to be dropped are counted as generated but their spells left out.
+    /// That is exact because depths only fall. It is not done if a limit could fall within this
+    /// step, or if the watcher wants every child.
+    #[inline]
+    pub fn expand_screened(
+        &mut self,
+        node: NodeId,
+        least_depth: &DepthTable,
+    ) -> impl Iterator<Item = usize> + use<W> {
+        let cells = self.expand(node).len();
+        let has_room = self.max_generated - self.generated >= cells as u64
+            && self.most_nodes - self.nodes.len() >= cells;
+        let mut spells = u64::MAX >> (64 - cells);
+        if has_room
+            && !W::WANTS_EVERY_CHILD
+            && let Some(deeper) =
+                least_depth.deeper_than(self[node].depth() + 1, self.tabled_children)
+        {
+            self.generated += u64::from((spells ^ deeper).count_ones());
+            spells = deeper;
+        }
+        std::iter::from_fn(move || {
+            let spell = spells.trailing_zeros() as usize;
+            spells &= spells.checked_sub(1)?;
+            Some(spell)
+        })
     }
 
     /// Makes a child of the node being expanded, unless the search has reached its limit.
@@ -97,7 +138,9 @@ impl<'a, W: Watcher> Tree<'a, W> {
         }
         self.generated += 1;
         let depth = self[self.current].depth() + 1;
-        let child = Node::child(self.children[spell], self.current, spell, depth);
+        let tabled = self.tabled_children.get(spell);
+        let state = tabled.map_or_else(|| self.children[spell], |&state| state.into());
+        let child = Node::child(state, self.current, spell, depth);
         self.watcher.made(child);
         Some(child)
     }

@@ -5,6 +5,8 @@ use super::node::{Node, NodeId};
 
 /// Searches are compiled for each watcher, so [`Unwatched`] costs a sweep nothing.
 pub trait Watcher {
+    const WANTS_EVERY_CHILD: bool = true;
+
     /// The tree keeps a root, or the child that it made last.
     fn kept(&mut self, _id: NodeId, _node: Node) {}
 
@@ -24,4 +26,6 @@ pub trait Watcher {
 
 pub struct Unwatched;
 
-impl Watcher for Unwatched {}
+impl Watcher for Unwatched {
+    const WANTS_EVERY_CHILD: bool = false;
+}
