@@ -35,6 +35,10 @@ const NO_SPELLS: [&str; 11] = [
     "already solved",
 ];
 
+fn is_among(phrases: &[&str], text: &str) -> bool {
+    phrases.iter().any(|phrase| text.eq_ignore_ascii_case(phrase))
+}
+
 /// What an answer is worth, and why.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Marked {
@@ -78,14 +82,14 @@ impl Puzzle {
         let answer = plain(answer);
         let phrase =
             SpellList::without_heading(&answer).trim_matches(|c: char| !c.is_alphanumeric());
-        let is_among =
-            |phrases: &[&str]| phrases.iter().any(|known| phrase.eq_ignore_ascii_case(known));
-        if is_among(&NO_SOLUTION) {
+        // A reason may follow the claim: "No solution: the parity is wrong".
+        let opening = answer.split(':').next().unwrap_or_default().trim();
+        if is_among(&NO_SOLUTION, phrase) || is_among(&NO_SOLUTION, opening) {
             return Marked::of_no_solution(shortest);
         }
         // Where no cell is called 0, that is a count of spells.
         let is_zero = phrase == "0" && self.is_goal(start);
-        if is_among(&NO_SPELLS) || (is_zero && first_cell != FirstCell::Zero) {
+        if is_among(&NO_SPELLS, phrase) || (is_zero && first_cell != FirstCell::Zero) {
             return self.mark_spells(start, &[], shortest);
         }
         let marked = match self.board.parse_cells(&answer, first_cell) {

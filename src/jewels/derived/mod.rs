@@ -75,7 +75,7 @@ impl Derived {
     }
 
     /// The outcome of a derivable strategy, or `None` if a count passes 128 bits.
-    #[inline]
+    #[inline(always)]
     pub fn outcome(
         &self,
         states: &States,

@@ -26,6 +26,7 @@ impl<'a> SpellList<'a> {
     pub fn without_heading(text: &str) -> &str {
         let Some((heading, list)) = text.split_once(':') else { return text };
         let is_heading = heading.contains(char::is_alphabetic)
+            && !list.trim().is_empty()
             && !tokens(heading)
                 .iter()
                 .any(|token| matches!(token.kind, Kind::Name(..) | Kind::Number(_)));

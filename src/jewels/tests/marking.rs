@@ -28,6 +28,8 @@ fn answers_are_replayed_and_the_note_says_why() {
         ("DREREDEDR", "No solution.", Wrong, "there is a solution of 4 spells"),
         ("DREREDEDR", "D4", Unreadable, "\"D4\" is not a cell of this board; use A1 to C3"),
         ("DREREDEDR", " ", Missing, ""),
+        ("DREREDEDR", "Moves:", Missing, ""),
+        ("EEEEEEEEE", "Help:", Unreadable, "\"Help\" is not a cell of this board; use A1 to C3"),
         ("DREREDEDR", "—", Missing, ""),
     ] {
         assert_eq!(mark(start, answer), (verdict, note.to_owned()), "{answer}");
@@ -37,7 +39,14 @@ fn answers_are_replayed_and_the_note_says_why() {
 #[test]
 fn a_right_claim_of_no_solution_is_told_apart() {
     let pair = puzzle("1x2", "DRE", "any");
-    for answer in ["no solution", "Unsolvable", "impossible!", "null", "Answer: no solution"] {
+    for answer in [
+        "no solution",
+        "Unsolvable",
+        "impossible!",
+        "null",
+        "Answer: no solution",
+        "No solution: []",
+    ] {
         let marked = mark_on(&pair, "DR", answer, FirstCell::One);
         assert_eq!((marked.verdict, marked.says_unsolvable), (Valid, true), "{answer}");
     }
