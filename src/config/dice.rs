@@ -4,34 +4,16 @@ use std::collections::BTreeSet;
 
 use super::Loading;
 use super::game::{GameSettings, check_faces};
-use super::list_file::Notation;
+
 use super::narrowing::Narrowing;
 use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
-use crate::dice::{Draw, Face, Game};
+use crate::dice::{Face, Game};
 use crate::failure::{Failure, Result};
 use crate::format::dice::{DiceTable, Settings};
 use crate::text::words::runs;
 
-pub const KEYS: [&str; 17] = [
-    "count",
-    "rules",
-    "faces",
-    "pool",
-    "targets",
-    "operators",
-    "order",
-    "grouping",
-    "division",
-    "use",
-    "positive_steps",
-    "tables",
-    "sets",
-    "from",
-    "difficulty",
-    "sample",
-    "seed",
-];
+pub const KEYS: [&str; 3] = ["tables", "sets", "difficulty"];
 
 pub struct DicePlan {
     pub game: Game,
@@ -49,23 +31,6 @@ impl DicePlan {
     }
 }
 
-impl Notation for GameSettings {
-    /// The text that was checked: a million long sets would take four times as much as numbers.
-    type Instance = Box<str>;
-    const KEY: &str = "sets";
-    const COLUMN: &str = "dice";
-
-    fn parse(&self, text: &str) -> std::result::Result<Box<str>, String> {
-        self.read_set(text).map(|_| text.into())
-    }
-
-    /// `123` parses as one die, but is far more likely to be what a spreadsheet made of `1 2 3`.
-    fn is_unmistakable(&self, cell: &str) -> bool {
-        self.read_set(cell)
-            .is_ok_and(|dice| dice.iter().all(|&die| self.game.supply.face_of(die).is_some()))
-    }
-}
-
 /// The plan, and its settings resolved.
 pub fn read(
     table: &Raw,
@@ -77,12 +42,19 @@ pub fn read(
     let as_given = settings.clone();
     let dice_of = |text: &str| as_given.read_set(text).unwrap_or_default();
     let listed = || narrowing.listed.iter().flatten().map(|text| dice_of(text));
-    let counts = read_counts(table, section, &settings, listed().map(|dice| dice.len()).collect())?;
+    let counts = settings.read_counts(table, section, listed().map(|dice| dice.len()).collect())?;
     widen_supply(&mut settings, listed(), table)?;
     let tables =
         BTreeSet::from_iter(section.read("tables", Raw::names)?.unwrap_or(vec![DiceTable::Sets]));
     let difficulty = section.read("difficulty", Ranges::percentages)?;
 
+    if settings.game.targets.values().len() == 1 {
+        loading.notices.push(format!(
+            "{0}: with one target, a set's difficulty is just 0 or 100; to rate how hard each is, \
+             make this [problems.{0}]",
+            table.key
+        ));
+    }
     let recorded = Settings {
         game: settings.recorded(&counts),
         tables: tables.clone(),
@@ -95,62 +67,6 @@ pub fn read(
         |dice: Vec<i64>| Vec::from_iter(dice.iter().flat_map(|&die| game.supply.face_of(die)));
     let narrowing = narrowing.map(|text| faces_of(dice_of(&text)));
     Ok((DicePlan { game, counts, tables, difficulty }, narrowing, recorded))
-}
-
-/// `listed` has the counts of the listed sets, if there are any.
-fn read_counts(
-    table: &Raw,
-    section: &Section,
-    settings: &GameSettings,
-    listed: BTreeSet<usize>,
-) -> Result<Vec<usize>> {
-    let given = section.read("count", |raw| {
-        let ranges = Ranges::whole(raw)?;
-        if ranges.lowest() < 1 {
-            return Err(
-                raw.fail(format!("a set cannot have {} dice; give 1 or more", ranges.lowest()))
-            );
-        }
-        settings
-            .game
-            .rules
-            .check_count(usize::try_from(ranges.highest()).unwrap_or(usize::MAX))
-            .map_err(|error| raw.fail(error))?;
-        Ok(ranges
-            .distinct(raw, 100_000)?
-            .into_iter()
-            .map(|count| count as usize)
-            .collect::<Vec<_>>())
-    })?;
-    let fail = |message: String| {
-        section
-            .get("count")
-            .or(section.get("pool"))
-            .map_or_else(|| Failure::at(&table.key_place, &message), |raw| raw.fail(&message))
-    };
-    if !listed.is_empty() {
-        let counts = Vec::from_iter(listed);
-        if given.is_some_and(|given| given != counts) {
-            let listed = runs(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
-            return Err(fail(format!(
-                "the listed `sets` give the dice counts ({listed}), and `count` disagrees; remove \
-                 `count`"
-            )));
-        }
-        return Ok(counts);
-    }
-    let counts = given.unwrap_or(vec![settings.preset.count()]);
-    let supply = &settings.game.supply;
-    match counts.last() {
-        Some(&most) if supply.draw == Draw::Pool && most as u64 > supply.total() => {
-            Err(fail(format!(
-                "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add to \
-                 `pool`",
-                supply.total()
-            )))
-        }
-        _ => Ok(counts),
-    }
 }
 
 /// Adds to a preset's faces or pool whatever the listed sets need, so that each has a weight.

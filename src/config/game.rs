@@ -12,6 +12,20 @@ use crate::format::dice::{GameRules, SupplyText};
 use crate::text::typed::excerpt;
 use crate::text::words::{grouped, runs};
 
+pub const KEYS: [&str; 11] = [
+    "count",
+    "rules",
+    "faces",
+    "pool",
+    "targets",
+    "operators",
+    "order",
+    "grouping",
+    "division",
+    "use",
+    "positive_steps",
+];
+
 /// The most numbers in `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;
 

@@ -1,8 +1,9 @@
 //! A `[jewels.NAME]` table.
 
 use super::Loading;
-use super::list_file::Notation;
+use super::columns::Role;
 use super::narrowing::Narrowing;
+use super::notation::Notation;
 use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_puzzle};
 use super::raw::{Raw, Section};
@@ -10,7 +11,7 @@ use crate::failure::Result;
 use crate::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::jewels::{Options, Pendant, Puzzle, Strategy};
 
-pub const KEYS: [&str; 16] = [
+pub const KEYS: [&str; 13] = [
     "strategies",
     "board",
     "jewels",
@@ -22,10 +23,7 @@ pub const KEYS: [&str; 16] = [
     "method",
     "tables",
     "starts",
-    "from",
     "optimal_length",
-    "sample",
-    "seed",
     "distinct",
 ];
 
@@ -40,12 +38,14 @@ pub struct JewelsPlan {
 
     pub optimal_length: Option<Ranges>,
     pub distinct: Option<Distinct>,
+    /// Whether a draw takes only starts whose optimal length is known, as a spread must.
+    pub needs_length: bool,
 }
 
 impl Notation for Puzzle {
     type Instance = Pendant;
-    const KEY: &str = "starts";
-    const COLUMN: &str = "start";
+    const KEY: &'static str = "starts";
+    const ROLES: &'static [Role] = &[Role::Start];
 
     fn parse(&self, text: &str) -> std::result::Result<Pendant, String> {
         Puzzle::parse(self, text).map_err(|error| error.to_string())
@@ -91,6 +91,14 @@ pub fn read(
         starts: narrowing.typed.clone(),
         coverage: narrowing.coverage.clone(),
     };
-    let plan = JewelsPlan { puzzle, strategies, options, writes_starts, optimal_length, distinct };
+    let plan = JewelsPlan {
+        puzzle,
+        strategies,
+        options,
+        writes_starts,
+        optimal_length,
+        distinct,
+        needs_length: narrowing.coverage.spread.is_some(),
+    };
     Ok((plan, narrowing, recorded))
 }

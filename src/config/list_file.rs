@@ -2,8 +2,12 @@
 
 use std::path::Path;
 
+use super::columns::Columns;
+use super::instance_columns::InstanceColumns;
+use super::notation::Notation;
 use crate::failure::{BadRows, Failure, Result};
-use crate::sheet::{self, Grid, Sheet, column_key};
+use crate::sheet::{Grid, Sheet, column_key};
+use crate::text::named::Named;
 use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::{counted, grouped};
 
@@ -11,21 +15,6 @@ const MAX_ROWS: usize = 1_000_000;
 const MAX_BYTES: u64 = 1 << 30;
 /// Leaves room for the program's own columns in a spreadsheet.
 const MAX_COLUMNS: usize = 1_000;
-
-/// How a puzzle's instances are written.
-pub trait Notation {
-    type Instance;
-    /// The config key that lists instances, and the column that holds them.
-    const KEY: &str;
-    const COLUMN: &str;
-
-    fn parse(&self, text: &str) -> std::result::Result<Self::Instance, String>;
-
-    /// Whether a cell can only be an instance, rather than some other text that happens to parse.
-    fn is_unmistakable(&self, cell: &str) -> bool {
-        self.parse(cell).is_ok()
-    }
-}
 
 /// The file's other columns, which the long tables carry along.
 #[derive(Debug, Default)]
@@ -48,19 +37,23 @@ pub struct ListFile<I> {
     pub notice: String,
 }
 
-pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instance>> {
+pub fn read<N: Notation>(
+    path: &Path,
+    notation: &N,
+    columns: &Columns,
+) -> Result<ListFile<N::Instance>> {
     if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
         return Err(Failure::at(
             path.display(),
             "the file is larger than the limit of 1 GiB; split it, or remove columns",
         ));
     }
-    let mut sheet = Sheet::open(path, &[N::COLUMN])?;
-    let column = sheet.column(N::COLUMN)?;
+    let mut sheet = Sheet::open(path, &InstanceColumns::headers::<N>(columns))?;
+    let column = InstanceColumns::find::<N>(&sheet, columns)?;
     if column.is_none() && sheet.header.cells.iter().any(|cell| is_telltale(cell, notation)) {
         return Err(sheet.at_header(format!(
             "the file has no header; add a first line that calls this column `{}`",
-            N::COLUMN
+            N::ROLES[0].name()
         )));
     }
     let mut instances = Vec::new();
@@ -81,7 +74,7 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
             || (row.cells == sheet.header.cells).then(|| "this repeats the header".to_owned());
         match (
             sheet.overflow(&row).or_else(repeats_header),
-            column.map(|column| read_instance(row.cell(column), notation)),
+            column.as_ref().map(|column| column.read(&row.cells, notation)),
         ) {
             (Some(cause), _) | (None, Some(Err(cause))) => bad_rows.add(path, row.line, cause),
             (None, Some(Ok(instance))) => instances.push(instance),
@@ -94,7 +87,7 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
     if rows.len() == 0 {
         return Err(sheet.at_header("there are no rows below this header; add some"));
     }
-    let carried = carry(&sheet, rows, is_used, column)?;
+    let carried = carry(&sheet, rows, is_used, column.as_ref())?;
     let mut notice = format!(
         "{}: {} below the header on line {}",
         path.display(),
@@ -109,28 +102,10 @@ pub fn read<N: Notation>(path: &Path, notation: &N) -> Result<ListFile<N::Instan
         notice += &format!(
             "; its columns ({}) include no `{}`, so each row is dealt one",
             excerpt(&carried.columns.join(", ")),
-            N::COLUMN
+            N::ROLES[0].name()
         );
     }
     Ok(ListFile { instances: column.map(|_| instances), carried, notice })
-}
-
-fn read_instance<N: Notation>(
-    cell: &str,
-    notation: &N,
-) -> std::result::Result<N::Instance, String> {
-    if cell.is_empty() {
-        return Err(format!("the `{}` cell is empty", N::COLUMN));
-    }
-    match sheet::turned_into(cell).filter(|_| !notation.is_unmistakable(cell)) {
-        Some(kind) => Err(format!(
-            "{:?} looks like {kind}, which a spreadsheet may have made of what was typed; format \
-             the `{}` column as text, or type the cell again in square brackets",
-            excerpt(cell),
-            N::COLUMN
-        )),
-        None => notation.parse(cell),
-    }
 }
 
 /// Keeps every column but the instances' and those with neither a name nor a cell.
@@ -138,7 +113,7 @@ fn carry(
     sheet: &Sheet,
     mut rows: Grid,
     mut kept: Vec<bool>,
-    instances: Option<usize>,
+    instances: Option<&InstanceColumns>,
 ) -> Result<Carried> {
     let header = &sheet.header;
     if header.cells.iter().filter(|name| !name.is_empty()).count() > MAX_COLUMNS {
@@ -147,9 +122,7 @@ fn carry(
             grouped(MAX_COLUMNS)
         )));
     }
-    if let Some(instances) = instances {
-        kept[instances] = false;
-    }
+    instances.iter().flat_map(|columns| columns.places()).for_each(|place| kept[place] = false);
     rows.keep_columns(&kept);
     let name = |place: usize| {
         if header.cell(place).is_empty() {
@@ -166,13 +139,13 @@ fn check_roster<N: Notation>(sheet: &Sheet, carried: &Carried, notation: &N) -> 
     let is_misnamed = |(place, name): &(usize, &String)| {
         let key = column_key(name);
         let has_instances = || carried.rows.column(*place).any(|cell| is_telltale(cell, notation));
-        nearest_name(&key, &[N::COLUMN, N::KEY, "pendant"]).is_some() && has_instances()
+        nearest_name(&key, &[N::ROLES[0].name(), N::KEY, "pendant"]).is_some() && has_instances()
     };
     match carried.columns.iter().enumerate().find(is_misnamed) {
         Some((_, name)) => Err(sheet.at_header(format!(
             "there is no `{}` column, but `{name}` looks like one; rename it so, or remove it to \
              deal each row a new one",
-            N::COLUMN
+            N::ROLES[0].name()
         ))),
         None => Ok(()),
     }

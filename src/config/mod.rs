@@ -1,16 +1,21 @@
 //! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
 //! commands put their flags through the same validation.
 
+mod columns;
 mod commas;
 mod dice;
 mod game;
+mod instance_columns;
 mod jewels;
 mod list_file;
 mod name;
 mod narrowing;
+mod notation;
 mod numbers;
+mod problems;
 mod puzzle;
 mod raw;
+mod sets;
 mod syntax;
 
 #[cfg(test)]
@@ -21,7 +26,8 @@ pub use game::GameSettings;
 pub use jewels::JewelsPlan;
 pub use list_file::Carried;
 pub use narrowing::{Draws, Narrowing};
-pub use numbers::{Ranges, percentage_text};
+pub use numbers::{Ranges, percentage_text, rating_text};
+pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
 
@@ -36,7 +42,7 @@ use crate::jewels::Pendant;
 use crate::store::Output;
 use crate::text::named::Named;
 
-const TOP_KEYS: [&str; 4] = ["title", "output", "dice", "jewels"];
+const TOP_KEYS: [&str; 5] = ["title", "output", "dice", "problems", "jewels"];
 const OUTPUT_KEYS: [&str; 6] = ["dir", "charts", "reports", "csv", "split_rows", "max_rows"];
 
 pub struct Plan {
@@ -62,6 +68,7 @@ pub struct ExperimentPlan {
 pub enum PuzzlePlan {
     Dice(DicePlan, Narrowing<Vec<Face>>),
     Jewels(JewelsPlan, Narrowing<Pendant>),
+    Problems(ProblemsPlan, Narrowing<Problem>),
 }
 
 /// What the readers of one config share.
@@ -104,15 +111,25 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     Ok(Plan { title, dir, output, experiments, notices: loading.notices })
 }
 
+fn keys_of(kind: Kind) -> Vec<&'static str> {
+    match kind {
+        Kind::Dice => [&game::KEYS[..], &dice::KEYS, &narrowing::KEYS].concat(),
+        Kind::Problems => {
+            [&game::KEYS[..], &problems::KEYS, &narrowing::KEYS, &narrowing::POSING_KEYS].concat()
+        }
+        Kind::Jewels => [&jewels::KEYS[..], &narrowing::KEYS, &narrowing::POSING_KEYS].concat(),
+    }
+}
+
 /// Where a known key belongs.
-fn home_of(key: &str) -> Option<&'static str> {
-    let homes: [(&[&str], _); 4] = [
-        (&["title"], "to the top of the file, above every table"),
-        (&OUTPUT_KEYS, "under [output]"),
-        (&dice::KEYS, "under a [dice.NAME] heading"),
-        (&jewels::KEYS, "under a [jewels.NAME] heading"),
-    ];
-    homes.into_iter().find(|(keys, _)| keys.contains(&key)).map(|(_, home)| home)
+fn home_of(key: &str) -> Option<String> {
+    let kinds = Kind::ALL.iter().filter(|&&kind| keys_of(kind).contains(&key));
+    let headings = Vec::from_iter(kinds.map(|kind| format!("[{kind}.NAME]")));
+    match key {
+        "title" => Some("to the top of the file, above every table".into()),
+        _ if OUTPUT_KEYS.contains(&key) => Some("under [output]".into()),
+        _ => (!headings.is_empty()).then(|| format!("under a {} heading", headings.join(" or "))),
+    }
 }
 
 fn read_output(section: &Section) -> Result<Output> {
@@ -149,14 +166,17 @@ fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<Experime
         };
         name::check(&table.key, &mut names)
             .map_err(|cause| Failure::at(&table.key_place, cause))?;
+        section.allow_only(&keys_of(kind), home_of)?;
         let (puzzle, settings) = match kind {
             Kind::Dice => {
-                section.allow_only(&dice::KEYS, home_of)?;
                 let (plan, narrowing, settings) = dice::read(table, section, loading)?;
                 (PuzzlePlan::Dice(plan, narrowing), toml::Table::try_from(settings))
             }
+            Kind::Problems => {
+                let (plan, narrowing, settings) = problems::read(table, section, loading)?;
+                (PuzzlePlan::Problems(plan, narrowing), toml::Table::try_from(settings))
+            }
             Kind::Jewels => {
-                section.allow_only(&jewels::KEYS, home_of)?;
                 let (plan, narrowing, settings) = jewels::read(table, section, loading)?;
                 (PuzzlePlan::Jewels(plan, narrowing), toml::Table::try_from(settings))
             }

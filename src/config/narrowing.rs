@@ -1,12 +1,18 @@
 //! The keys that narrow an experiment to a list or a sample.
 
-use super::list_file::{self, Carried, Notation};
+use super::columns::Columns;
+use super::list_file::{self, Carried};
+use super::notation::Notation;
 use super::raw::{Raw, Section, Value};
 use super::{Loading, path_from};
 use crate::failure::{Failure, Result};
 use crate::format::Coverage;
 use crate::sheet::column_key;
 use crate::store::Checksum;
+
+pub const KEYS: [&str; 4] = ["from", "sample", "seed", "columns"];
+/// For the kinds whose instances can be posed and answered.
+pub const POSING_KEYS: [&str; 1] = ["spread"];
 
 pub struct Narrowing<I> {
     /// Instances from the config, or from a file's rows.
@@ -24,6 +30,7 @@ pub struct Draws {
     pub wanted: u64,
     pub seed: i64,
     pub is_roster: bool,
+    pub spreads: bool,
     /// The key that asks for them, and its place.
     pub label: String,
 }
@@ -52,9 +59,12 @@ impl<I> Narrowing<I> {
             narrowing.typed = Some(texts);
         }
         let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
+        let columns = Columns::read(section, N::ROLES)?;
         if let Some(raw) = section.get("from") {
-            narrowing.read_file(raw, notation, seed, loading)?;
+            narrowing.read_file(raw, notation, &columns, seed, loading)?;
         }
+        N::ROLES.iter().try_for_each(|&role| columns.require(role))?;
+        narrowing.coverage.columns = columns.recorded();
         if let Some(raw) = section.get("sample") {
             if narrowing.draw.is_some() {
                 return Err(raw.fail(
@@ -62,7 +72,8 @@ impl<I> Narrowing<I> {
                 ));
             }
             let wanted = raw.number(1, i64::MAX as u64)?;
-            narrowing.draw = Some(Draws { wanted, seed, is_roster: false, label: raw.label() });
+            narrowing.draw =
+                Some(Draws { wanted, seed, is_roster: false, spreads: false, label: raw.label() });
             narrowing.coverage.sample = Some(wanted);
         }
         match (&narrowing.draw, section.get("seed")) {
@@ -72,6 +83,17 @@ impl<I> Narrowing<I> {
             }
             (None, None) => {}
         }
+        if let Some(raw) = section.get("spread")
+            && raw.truth()?
+        {
+            match &mut narrowing.draw {
+                Some(draws) if !draws.is_roster => {
+                    draws.spreads = true;
+                    narrowing.coverage.spread = Some(true);
+                }
+                _ => raw.warn("only a `sample` is spread, so this has no effect"),
+            }
+        }
         Ok(narrowing)
     }
 
@@ -79,6 +101,7 @@ impl<I> Narrowing<I> {
         &mut self,
         raw: &Raw,
         notation: &N,
+        columns: &Columns,
         seed: i64,
         loading: &mut Loading,
     ) -> Result<()> {
@@ -90,7 +113,7 @@ impl<I> Narrowing<I> {
                 path.display()
             )));
         }
-        let file = list_file::read(&path, notation)?;
+        let file = list_file::read(&path, notation, columns)?;
         self.coverage.from = Some(raw.text()?.into());
         self.coverage.from_checksum =
             Some(Checksum::of_file(&path).map_err(Failure::reading(&path))?);
@@ -103,7 +126,13 @@ impl<I> Narrowing<I> {
             (Some(instances), None) => self.listed = Some(instances),
             (None, _) => {
                 let wanted = file.carried.rows.len() as u64;
-                self.draw = Some(Draws { wanted, seed, is_roster: true, label: raw.label() });
+                self.draw = Some(Draws {
+                    wanted,
+                    seed,
+                    is_roster: true,
+                    spreads: false,
+                    label: raw.label(),
+                });
                 self.coverage.roster_rows = Some(wanted);
             }
         }

@@ -32,6 +32,16 @@ impl Ranges {
         })
     }
 
+    /// Ratings, held in hundredths as they are rounded.
+    pub fn ratings(raw: &Raw) -> Result<Self> {
+        Self::read(raw, OtherSense::DecimalMark, |text| {
+            let rating = text.parse::<f64>().ok().filter(|rating| (0.0..=1e6).contains(rating));
+            let hundredths = rating.map(|rating| (rating * 100.0).round() as i64);
+            hundredths
+                .ok_or_else(|| format!("{:?} is not a rating, such as 14 or 14.25", excerpt(text)))
+        })
+    }
+
     fn read(
         raw: &Raw,
         comma: OtherSense,
@@ -70,8 +80,12 @@ impl Ranges {
         self.0.iter().any(|range| range.contains(&number))
     }
 
+    pub fn starts(&self) -> impl Iterator<Item = i64> {
+        self.0.iter().map(|range| *range.start())
+    }
+
     pub fn lowest(&self) -> i64 {
-        self.0.iter().map(|range| *range.start()).min().unwrap_or(0)
+        self.starts().min().unwrap_or(0)
     }
 
     pub fn highest(&self) -> i64 {
@@ -142,4 +156,9 @@ fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
 pub fn percentage_text(scaled: i64) -> String {
     let digits = Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).to_string();
     digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A rating in hundredths, without trailing zeros.
+pub fn rating_text(hundredths: i64) -> String {
+    percentage_text(100 * hundredths)
 }

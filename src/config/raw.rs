@@ -202,7 +202,7 @@ impl Section {
     pub fn allow_only(
         &self,
         known: &[&str],
-        elsewhere: impl Fn(&str) -> Option<&'static str>,
+        elsewhere: impl Fn(&str) -> Option<String>,
     ) -> Result<()> {
         let Some(stray) = self.0.iter().find(|raw| !known.contains(&&*raw.key)) else {
             return Ok(());

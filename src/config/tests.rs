@@ -38,6 +38,12 @@ fn errors_give_the_place_the_cause_and_the_fix() {
         ("[dice.a]\npool = [1, 2]", "c.toml:2:8", "`count` asks for 3 dice, but `pool`"),
         ("[dice.a]\nfaces = \"1..4\"\nsets = [\"1 5\"]", "c.toml:3:9", "cannot give this 5"),
         ("[dice.a]\ncount = 3\nsets = [\"1 5\"]", "c.toml:2:9", "remove `count`"),
+        ("[dice.a]\ntier = 1", "c.toml:2:1", "under a [problems.NAME] heading"),
+        ("[problems.a]\ntier = \"0..2\"", "c.toml:2:8", "from 1"),
+        ("[problems.a]\nproblems = [\"1 2 3\"]", "c.toml:2:13", "has no target"),
+        ("[problems.a]\nrules = \"countdown\"\nsolutions = 1", "c.toml:3:13", "at most 5"),
+        ("[problems.a]\nsample = 3\nsolutions = 0", "c.toml:3:13", "`solvable = false`"),
+        ("[problems.a]\nsolvable = false\ntier = 1", "c.toml:3:8", "no rating"),
         ("[dice.骰子]", "c.toml:1:", "type [dice.\"骰子\"]"),
         ("[dice.a]\ndifficulty = \"90,5..95\"", "c.toml:2:14", "\"90.5..95\""),
         ("[dice.a]\ntargets = \"1..1 000\"", "c.toml:2:11", "space inside a number"),
@@ -87,7 +93,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 #[test]
 fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
     let keys: Vec<&str> =
-        dice::KEYS.into_iter().chain(jewels::KEYS).filter(|&key| key != "from").collect();
+        Kind::ALL.iter().flat_map(|&kind| keys_of(kind)).filter(|&key| key != "from").collect();
     let pieces = [
         "1",
         "2",
@@ -119,7 +125,7 @@ fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
         let quote = random.pick(&["\"", "\"", ""]);
         let text = format!(
             "[{}.a]\n{} = {quote}{}{quote}",
-            random.pick(&["dice", "jewels"]),
+            random.pick(Kind::ALL),
             random.pick(&keys),
             random.text(&pieces, 5)
         );

@@ -18,6 +18,16 @@ pub enum Answer {
     },
 }
 
+impl Answer {
+    /// The solution, or else the nearest miss.
+    pub fn parts(&self) -> (Option<&Equation>, Option<i64>) {
+        match self {
+            Self::Solved(equation) => (Some(equation), None),
+            Self::Missed { nearest } => (None, *nearest),
+        }
+    }
+}
+
 /// Why a solver stopped before it met every value.
 pub enum Stop {
     Satisfied,

@@ -2,12 +2,14 @@
 
 use super::draw::{Drawing, Watch};
 use super::population::{Pick, Population};
+use super::spread::Strata;
 use crate::config::{Carried, Draws, Narrowing};
 use crate::failure::Result;
 
 /// The setting in which an experiment chooses its instances.
 pub struct Choosing<'a> {
     pub watch: Watch<'a>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Choice<I> {
@@ -53,8 +55,8 @@ impl<I> Choice<I> {
         let Some(draws) = &self.draws else { return Ok(()) };
         let mut picks = Vec::new();
         for population in populations {
-            let drawing = Drawing::new(population, self.picks.as_deref(), draws, draws.wanted)?;
-            let mut drawn = drawing.take(choosing.watch)?;
+            let mut drawing = Drawing::new(population, self.picks.as_deref(), draws, draws.wanted)?;
+            let mut drawn = sample(&mut drawing, draws.spreads, choosing)?;
             if draws.is_roster {
                 drawn.iter_mut().enumerate().for_each(|(row, pick)| pick.row = Some(row));
             }
@@ -63,4 +65,26 @@ impl<I> Choice<I> {
         self.picks = Some(picks);
         Ok(())
     }
+}
+
+/// All that the drawing wants.
+fn sample<P: Population>(
+    drawing: &mut Drawing<P>,
+    spreads: bool,
+    choosing: &mut Choosing,
+) -> Result<Vec<Pick<P::Instance>>> {
+    let wanted = drawing.wanted() as usize;
+    let drawn = if spreads {
+        let mut strata = Strata::draw(drawing, choosing.watch)?;
+        choosing.warnings.extend(strata.doubt.take());
+        strata.take(wanted)
+    } else {
+        std::iter::from_fn(|| drawing.next(choosing.watch).transpose())
+            .take(wanted)
+            .collect::<Result<_>>()?
+    };
+    if drawn.len() < wanted {
+        return Err(drawing.shortfall());
+    }
+    Ok(drawn.into_iter().map(|drawn| drawn.pick).collect())
 }

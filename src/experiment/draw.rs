@@ -53,6 +53,11 @@ impl std::fmt::Display for Headway {
 /// Hears how a draw is going, and stops it by failing.
 pub type Watch<'a> = &'a mut dyn FnMut(Headway) -> Result<()>;
 
+pub struct Drawn<I> {
+    pub pick: Pick<I>,
+    pub level: Level,
+}
+
 /// Whatever a draw has looked at.
 struct Candidate<I> {
     level: Level,
@@ -78,6 +83,8 @@ pub struct Drawing<'a, P: Population> {
     waiting: VecDeque<Result<Candidate<P::Instance>>>,
     batch: u64,
     tries: u64,
+    /// How many of those drawn count toward the wanted.
+    found: u64,
     classes: FxHashSet<P::Instance>,
     all_levels: Option<Vec<Level>>,
     levels_met: Option<(Level, Level)>,
@@ -113,6 +120,7 @@ impl<'a, P: Population> Drawing<'a, P> {
             waiting: VecDeque::new(),
             batch: 8,
             tries: 0,
+            found: 0,
             classes: FxHashSet::default(),
             all_levels: None,
             levels_met: None,
@@ -132,15 +140,26 @@ impl<'a, P: Population> Drawing<'a, P> {
         }
     }
 
-    /// All that are wanted.
-    pub fn take(mut self, watch: Watch) -> Result<Vec<Pick<P::Instance>>> {
-        let wanted = 0..self.wanted;
-        wanted.map(|_| self.next(watch)?.ok_or_else(|| self.shortfall())).collect()
+    pub fn population(&self) -> &'a P {
+        self.population
+    }
+
+    pub fn wanted(&self) -> u64 {
+        self.wanted
     }
 
     /// The next instance, unless the draw has run out or given up.
-    pub fn next(&mut self, watch: Watch) -> Result<Option<Pick<P::Instance>>> {
-        while self.tries < self.most_tries() {
+    pub fn next(&mut self, watch: Watch) -> Result<Option<Drawn<P::Instance>>> {
+        self.next_within(u64::MAX, watch)
+    }
+
+    /// The same, but giving up sooner, once the whole draw has had `most_tries`.
+    pub fn next_within(
+        &mut self,
+        most_tries: u64,
+        watch: Watch,
+    ) -> Result<Option<Drawn<P::Instance>>> {
+        while self.tries < self.most_tries().min(most_tries) {
             if self.waiting.is_empty() {
                 self.measure_batch(watch)?;
             }
@@ -151,13 +170,25 @@ impl<'a, P: Population> Drawing<'a, P> {
                 let (lowest, highest) = self.levels_met.unwrap_or((level, level));
                 self.levels_met = Some((lowest.min(level), highest.max(level)));
             }
-            let class =
-                |instance| self.population.class(instance).unwrap_or_else(|| instance.clone());
-            if pick.as_ref().is_some_and(|pick| self.classes.insert(class(&pick.instance))) {
-                return Ok(pick);
+            let Some(pick) = pick else { continue };
+            if self.classes.insert(
+                self.population.class(&pick.instance).unwrap_or_else(|| pick.instance.clone()),
+            ) {
+                self.found += 1;
+                return Ok(Some(Drawn { pick, level }));
             }
         }
         Ok(None)
+    }
+
+    /// Notes that the last instance brought the draw no nearer its end.
+    pub fn discount(&mut self) {
+        self.found -= 1;
+    }
+
+    /// Whether every instance has been tried.
+    pub fn is_exhausted(&self) -> bool {
+        self.shuffle.as_ref().is_some_and(|shuffle| self.tries == shuffle.size())
     }
 
     fn most_tries(&self) -> u64 {
@@ -165,7 +196,7 @@ impl<'a, P: Population> Drawing<'a, P> {
     }
 
     fn measure_batch(&mut self, watch: Watch) -> Result<()> {
-        let found = self.classes.len() as u64;
+        let found = self.found;
         let most_tries = self.most_tries();
         if self.tries > 0 {
             let seconds = self.began.elapsed().as_secs_f64();
@@ -216,7 +247,8 @@ impl<'a, P: Population> Drawing<'a, P> {
             (Ticket::Instance(instance), _) => Pick { instance, row: None },
         };
         let level = known.map_or_else(|| population.level(&pick.instance), Ok)?;
-        Ok(Candidate { level, pick: population.keeps(level).then_some(pick) })
+        let is_kept = population.keeps(level) && population.also_keeps(&pick.instance)?;
+        Ok(Candidate { level, pick: is_kept.then_some(pick) })
     }
 
     /// Why [`Self::next`] has no more to give.
@@ -235,8 +267,8 @@ impl<'a, P: Population> Drawing<'a, P> {
                 let [lowest, highest] = [lowest, highest].map(|level| population.level_text(level));
                 let which = if self.shuffle.is_some() { "that exist" } else { "met" };
                 fix += &format!(
-                    ", or widen {}: the values {which} span {lowest}..{highest}",
-                    filter.keys
+                    ", or widen {}: the {} {which} span {lowest}..{highest}",
+                    filter.keys, filter.levels
                 );
             }
         }

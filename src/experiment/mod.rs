@@ -9,6 +9,8 @@ mod draw;
 mod jewels;
 mod margin;
 mod population;
+mod problems;
+mod spread;
 
 pub use choice::Choosing;
 pub use draw::Headway;
@@ -27,6 +29,9 @@ pub trait Planned: Job {
 pub fn build(plan: PuzzlePlan) -> Result<Box<dyn Planned>> {
     Ok(match plan {
         PuzzlePlan::Dice(plan, narrowing) => Box::new(dice::DiceExperiment::new(plan, narrowing)?),
+        PuzzlePlan::Problems(plan, narrowing) => {
+            Box::new(problems::ProblemsExperiment::new(plan, narrowing)?)
+        }
         PuzzlePlan::Jewels(plan, narrowing) => {
             Box::new(jewels::JewelsExperiment::new(plan, narrowing)?)
         }

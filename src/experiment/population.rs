@@ -25,6 +25,8 @@ pub struct Filter {
     pub condition: String,
     /// What to widen, such as "`difficulty`".
     pub keys: String,
+    /// What the levels are, such as "ratings".
+    pub levels: &'static str,
 }
 
 /// A chosen instance, and its row in the `from` file.
@@ -37,6 +39,9 @@ pub struct Pick<I> {
 /// An experiment has one population, or one for each dice count.
 pub trait Population: Sync {
     type Instance: Clone + Eq + Hash + Send + Sync;
+
+    /// The column that `spread` evens out.
+    const STRATUM: &'static str;
 
     /// Keeps the draws from an experiment's populations independent.
     fn stream(&self) -> u64;
@@ -55,6 +60,20 @@ pub trait Population: Sync {
     fn level(&self, instance: &Self::Instance) -> Result<Level>;
     fn keeps(&self, level: Level) -> bool;
     fn level_text(&self, level: Level) -> String;
+
+    /// Any filter that takes more work than the level.
+    fn also_keeps(&self, _: &Self::Instance) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn stratum(&self, level: Level) -> Level {
+        level
+    }
+
+    /// The strata that the filters allow, if they say.
+    fn strata(&self) -> Option<Vec<Level>> {
+        None
+    }
 
     /// Every instance's level by rank, where that is much faster than asking one by one.
     fn all_levels(&self) -> Option<Result<Vec<Level>>> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Coverage;
-use crate::dice::{Division, Grouping, Order, Preset, Usage};
+use crate::dice::{Division, Grouping, Operator, Operators, Order, Preset, Rules, Usage};
 use crate::store::{Decimal, record};
 use crate::text::named::named_enum;
 
@@ -43,6 +43,23 @@ pub struct GameRules {
     #[serde(rename = "use")]
     pub usage: Usage,
     pub positive_steps: bool,
+}
+
+impl GameRules {
+    pub fn to_rules(&self) -> Rules {
+        let Self { order, grouping, division, usage, positive_steps, .. } = *self;
+        let is_given = |operator: Operator| {
+            self.operators.split(' ').any(|symbol| symbol == operator.symbol())
+        };
+        Rules {
+            operators: Operators::of(&Operator::ALL).only(is_given),
+            order,
+            grouping,
+            division,
+            usage,
+            positive_steps,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

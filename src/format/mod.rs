@@ -4,6 +4,7 @@
 
 pub mod dice;
 pub mod jewels;
+pub mod problems;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,7 @@ named_enum! {
     pub enum Kind {
         Dice = "dice",
         Jewels = "jewels",
+ Problems = "problems",
     }
 }
 
@@ -26,4 +28,14 @@ pub struct Coverage {
     pub sample: Option<u64>,
     /// Given only where something is drawn.
     pub seed: Option<i64>,
+    /// Given only if true.
+    pub spread: Option<bool>,
+    pub columns: Option<toml::Table>,
+}
+
+impl Coverage {
+    /// Whether `from` gives the instances, rather than people to deal them to.
+    pub fn lists_a_file(&self) -> bool {
+        self.from.is_some() && self.roster_rows.is_none()
+    }
 }

@@ -63,7 +63,13 @@ impl Task {
     }
 
     pub fn choose_watched(&mut self, watch: &mut dyn FnMut(Headway) -> Result<()>) -> Result<()> {
-        self.job.choose(&mut Choosing { watch }).map_err(|failure| failure.within(&self.label))
+        let mut choosing = Choosing { watch, warnings: Vec::new() };
+        self.job.choose(&mut choosing).map_err(|failure| failure.within(&self.label))?;
+        let name = &self.record.name;
+        self.record.warnings =
+            choosing.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+        self.record.warnings.iter().for_each(console::warn);
+        Ok(())
     }
 
     /// Every path that the experiment's tables may take.

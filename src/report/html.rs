@@ -4,6 +4,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::comparison::Comparison;
+use super::listing::Listing;
 use super::results::Results;
 use super::subject::{Account, Finding, Picture};
 use crate::chart::Chart;
@@ -105,8 +106,25 @@ fn finding(finding: &Finding) -> Markup {
     }
 }
 
+fn listing(listing: &Listing) -> Markup {
+    let class = |is_number: bool| (!is_number).then_some("text");
+    html! {
+        div.scrolls {
+            table.listing {
+                thead { tr { @for column in &listing.columns { th class=[class(column.is_number)] { (column.heading) } } } }
+                tbody {
+                    @for row in 0..listing.rows() {
+                        tr { @for column in &listing.columns { td class=[class(column.is_number)] { (column.cells[row]) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
 fn picture(picture: &Picture) -> Markup {
     match picture {
+        Picture::Listing(rows) => listing(rows),
         Picture::Dice(dice) => html! { div.dice { @for die in dice { span { (die) } " " } } },
         Picture::Pendant { letters, columns, cycle } => html! {
             div.pendant role="img" aria-label=(letters) style={ "grid-template-columns: repeat(" (columns) ", minmax(0, 1.9em))" } {

@@ -3,7 +3,7 @@
 use super::comparison::Comparison;
 use super::results::Results;
 use super::subject::Subject;
-use super::{dice, jewels};
+use super::{dice, jewels, problems};
 use crate::chart::Chart;
 use crate::failure::Result;
 use crate::format::Kind;
@@ -12,6 +12,7 @@ use crate::text::named::Named;
 pub fn subject_of(results: &Results) -> Result<&'static dyn Subject> {
     Ok(match results.kind()? {
         Kind::Dice => &dice::Dice,
+        Kind::Problems => &problems::Problems,
         Kind::Jewels => &jewels::Jewels,
     })
 }

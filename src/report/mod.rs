@@ -11,6 +11,7 @@ mod kinds;
 mod listing;
 mod number;
 mod page;
+mod problems;
 mod results;
 mod scope;
 mod subject;

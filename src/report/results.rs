@@ -70,6 +70,14 @@ impl<'a> Results<'a> {
         self.record.tables.iter().any(|schema| schema.name == R::TABLE)
     }
 
+    /// The rows that a table was written with, if all its files are there.
+    pub fn length<R: ReadRecord>(&self) -> Option<u64> {
+        let parts = self.files().filter(|file| file.schema.name == R::TABLE);
+        parts
+            .map(|file| file.record.rows.filter(|_| file.path().exists()))
+            .reduce(|a, b| Some(a? + b?))?
+    }
+
     /// Visits the rows of a table, which the experiment must have.
     pub fn each<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
         if !self.has::<R>() {

@@ -20,8 +20,9 @@ impl Coverage {
             (.., Some(typed)) => counted(typed.len(), &format!("listed {noun}")),
             (.., None) => format!("every {noun}"),
         };
+        let spread = if self.spread.is_some() { ", spread from easy to hard" } else { "" };
         let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
-        format!("{which}{condition}{seed}")
+        format!("{which}{condition}{spread}{seed}")
     }
 }
 

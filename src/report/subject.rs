@@ -16,6 +16,7 @@ pub trait Subject: Sync {
 pub struct Account {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
+
     /// The same charts by name, whatever the tables hold.
     pub charts: Vec<Chart>,
 }
@@ -33,6 +34,7 @@ impl From<String> for Finding {
 
 pub enum Picture {
     Dice(Vec<String>),
+    Listing(Listing),
     Pendant { letters: String, columns: usize, cycle: String },
 }
 

@@ -1,6 +1,8 @@
 //! A table's row as a struct. Each field is a column: its name, its type and its value, declared
 //! once for the header, the writer and the reader.
 
+use num_bigint::BigUint;
+
 use super::{Cell, CellType, Decimal, Rows, Schema};
 use crate::text::named::Named;
 
@@ -99,6 +101,20 @@ macro_rules! whole_fields {
 }
 
 whole_fields!(u32 u64 u128 usize i64);
+
+impl Field for BigUint {
+    const TYPE: CellType = CellType::Whole;
+
+    fn write(&self, rows: &mut Rows) {
+        rows.shown(self);
+    }
+}
+
+impl ReadField for BigUint {
+    fn read(cell: &Cell) -> Option<Self> {
+        cell.text.parse().ok()
+    }
+}
 
 impl Field for bool {
     const TYPE: CellType = CellType::Whole;

@@ -189,7 +189,7 @@ fn read_cell(text: &str, cell_type: CellType) -> std::result::Result<(Cell, bool
         return Ok((Cell { text: number.to_string(), number: Some(number as f64) }, false));
     }
     let digits = sheet::number::read(text, cell_type == CellType::Whole)
-        .filter(|digits| digits.whole.len() <= 40);
+        .filter(|digits| digits.whole.len() <= 100);
     let digits = digits.ok_or_else(|| match sheet::turned_into(text) {
         Some(damage) if damage != Damage::Number => {
             format!("which a spreadsheet turned into {damage}; type the number again, {RESTORE}")

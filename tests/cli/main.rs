@@ -10,6 +10,7 @@ mod limits;
 mod machines;
 mod narrowing;
 mod other_programs;
+mod problems;
 mod released;
 mod reports;
 mod resuming;

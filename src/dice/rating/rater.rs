@@ -39,7 +39,6 @@ impl Rater {
         Ok(self.rate(dice, &[target])?.ratings[0])
     }
 
-    #[cfg(test)]
     pub fn ratings(&self, dice: &[i64]) -> Result<Vec<Option<Rating>>, Error> {
         Ok(self.rated(dice)?.ratings)
     }
@@ -54,7 +53,6 @@ impl Rater {
         Ok(self.keys_of(dice, &[target])?.remove(0))
     }
 
-    #[cfg(test)]
     pub fn keys(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
         self.keys_of(dice, self.targets.values())
     }
@@ -64,9 +62,15 @@ impl Rater {
         Ok(self.count_solutions(dice, &[target])?.and_then(|mut counts| counts.pop()))
     }
 
-    #[cfg(test)]
     pub fn solution_counts(&self, dice: &[i64]) -> Result<Option<Vec<BigUint>>, Error> {
         self.count_solutions(dice, self.targets.values())
+    }
+
+    /// Roughly the most memory that one set takes. Only large sets come near the work budget.
+    pub fn most_bytes(&self) -> u64 {
+        let is_large = self.count > if self.rules.is_row() { 8 } else { 5 };
+        let is_countdown = self.rules.is_like_countdown() && self.count == 6;
+        if is_large && !is_countdown { 300 << 20 } else { 0 }
     }
 
     fn rate(&self, dice: &[i64], targets: &[i64]) -> Result<Rated, Error> {

@@ -30,6 +30,7 @@ pub fn populations<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> 
     let filter = |ranges: &Ranges| Filter {
         condition: format!("with difficulty {}", ranges.text(percentage_text)),
         keys: "`difficulty`".into(),
+        levels: "values",
     };
     let sets = |Size { space, solver }: &'a Size| Sets {
         game: &plan.game,
@@ -50,6 +51,7 @@ pub fn difficulty_level(unsolvable: u32, targets: &Targets) -> Level {
 
 impl Population for Sets<'_> {
     type Instance = Vec<Face>;
+    const STRATUM: &'static str = "difficulty";
 
     fn stream(&self) -> u64 {
         self.space.count() as u64

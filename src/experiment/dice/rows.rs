@@ -56,10 +56,7 @@ pub fn write_answers(
 ) {
     let bracketed = Bracketed(dice).to_string();
     for (&target, answer) in game.targets.values().iter().zip(answers) {
-        let (equation, nearest) = match answer {
-            Answer::Solved(equation) => (Some(equation), None),
-            Answer::Missed { nearest } => (None, *nearest),
-        };
+        let (equation, nearest) = answer.parts();
         let with_codes = equation.filter(|_| game.rules.has_codes());
         AnswerRow {
             dice_count: dice.len(),

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::config::{JewelsPlan, Ranges};
+use crate::config::JewelsPlan;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
 use crate::failure::Result;
@@ -17,11 +17,15 @@ pub struct Starts<'a> {
 
 impl<'a> Starts<'a> {
     pub fn new(plan: &'a JewelsPlan, solver: &'a Solver) -> Self {
-        let filter = |ranges: &Ranges| Filter {
-            condition: format!("with optimal_length {}", ranges.text(|length| length.to_string())),
-            keys: "`optimal_length`".into(),
+        let condition = match &plan.optimal_length {
+            Some(ranges) => {
+                Some(format!("with optimal_length {}", ranges.text(|length| length.to_string())))
+            }
+            None => plan.needs_length.then(|| "with a known shortest solution".to_owned()),
         };
-        Self { plan, solver, filter: plan.optimal_length.as_ref().map(filter) }
+        let filter =
+            |condition| Filter { condition, keys: "`optimal_length`".into(), levels: "values" };
+        Self { plan, solver, filter: condition.map(filter) }
     }
 }
 
@@ -32,6 +36,7 @@ pub fn length_level(start: &Start) -> Level {
 
 impl Population for Starts<'_> {
     type Instance = Pendant;
+    const STRATUM: &'static str = "optimal_length";
 
     fn stream(&self) -> u64 {
         0
@@ -71,7 +76,15 @@ impl Population for Starts<'_> {
     }
 
     fn keeps(&self, level: Level) -> bool {
-        self.plan.optimal_length.as_ref().is_none_or(|lengths| level.passes(lengths))
+        let is_in_range =
+            self.plan.optimal_length.as_ref().is_none_or(|lengths| level.passes(lengths));
+        is_in_range && !(self.plan.needs_length && level == Level::NONE)
+    }
+
+    fn strata(&self) -> Option<Vec<Level>> {
+        self.plan.optimal_length.as_ref()?;
+        let longest = self.parts() as u32 * u32::from(self.plan.puzzle.jewels.count() - 1);
+        Some((0..=longest).map(Level).filter(|&level| self.keeps(level)).collect())
     }
 
     fn level_text(&self, level: Level) -> String {

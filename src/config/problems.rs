@@ -1,0 +1,151 @@
+//! A `[problems.NAME]` table.
+
+use super::Loading;
+use super::columns::Role;
+use super::game::GameSettings;
+use super::narrowing::Narrowing;
+use super::notation::Notation;
+use super::numbers::{Ranges, rating_text};
+use super::raw::{Raw, Section};
+use crate::dice::{Game, Rules};
+use crate::failure::Result;
+use crate::format::problems::{ProblemsTable, Settings};
+use crate::text::typed::{excerpt, whole_number};
+use crate::text::words::counted;
+
+pub const KEYS: [&str; 6] = ["tables", "problems", "solvable", "tier", "rating", "solutions"];
+
+/// A set of dice, ascending if their order is free, and one target.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Problem {
+    pub dice: Vec<i64>,
+    pub target: i64,
+}
+
+pub struct ProblemsPlan {
+    pub game: Game,
+    /// Ascending.
+    pub counts: Vec<usize>,
+    pub writes_problems: bool,
+    pub filters: Filters,
+}
+
+#[derive(Default)]
+pub struct Filters {
+    /// In a draw this is never `None`.
+    pub solvable: Option<bool>,
+    pub tier: Option<Ranges>,
+    /// In hundredths.
+    pub rating: Option<Ranges>,
+    pub solutions: Option<Ranges>,
+}
+
+impl Filters {
+    pub fn are_set(&self) -> bool {
+        self.solvable.is_some()
+            || [&self.tier, &self.rating, &self.solutions].iter().any(|ranges| ranges.is_some())
+    }
+}
+
+struct ProblemNotation<'a>(&'a GameSettings);
+
+impl Notation for ProblemNotation<'_> {
+    type Instance = Problem;
+    const KEY: &'static str = "problems";
+    const ROLES: &'static [Role] = &[Role::Dice, Role::Target];
+
+    fn parse(&self, text: &str) -> std::result::Result<Problem, String> {
+        let (dice, target) = text.split_once('=').unwrap_or((text, ""));
+        let dice = self.0.read_set(dice)?;
+        let target = match (target.trim(), self.0.game.targets.values()) {
+            ("", &[only]) => only,
+            ("", _) => {
+                return Err(format!(
+                    "{:?} has no target, and these rules have several; write it like \"1 2 3 = 9\", \
+                     or give the file a `target` column",
+                    excerpt(text)
+                ));
+            }
+            (target, _) => whole_number(target).map_err(|cause| format!("the target {cause}"))?,
+        };
+        Ok(Problem { dice, target })
+    }
+
+    fn is_unmistakable(&self, cell: &str) -> bool {
+        self.0.is_unmistakable(cell.split('=').next().unwrap_or_default())
+    }
+}
+
+/// The plan, its narrowing, and its settings resolved.
+pub fn read(
+    table: &Raw,
+    section: &Section,
+    loading: &mut Loading,
+) -> Result<(ProblemsPlan, Narrowing<Problem>, Settings)> {
+    let settings = GameSettings::read(section)?;
+    let narrowing = Narrowing::read(section, &ProblemNotation(&settings), loading)?;
+    let listed = narrowing.listed.iter().flatten().map(|problem| problem.dice.len());
+    let counts = settings.read_counts(table, section, listed.collect())?;
+    let tables = section.read("tables", Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
+    let filters = read_filters(section, &settings.game.rules, &counts, narrowing.draw.is_some())?;
+    let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
+    let writes_problems = !tables.is_empty();
+    let recorded = Settings {
+        game: settings.recorded(&counts),
+        tables,
+        solvable: filters.solvable,
+        tier: filters.tier.as_ref().map(whole),
+        rating: filters.rating.as_ref().map(|ranges| ranges.text(rating_text)),
+        solutions: filters.solutions.as_ref().map(whole),
+        problems: narrowing.typed.clone(),
+        coverage: narrowing.coverage.clone(),
+    };
+    Ok((
+        ProblemsPlan { game: settings.game, counts, writes_problems, filters },
+        narrowing,
+        recorded,
+    ))
+}
+
+fn read_filters(
+    section: &Section,
+    rules: &Rules,
+    counts: &[usize],
+    is_drawn: bool,
+) -> Result<Filters> {
+    let solvable = section.read("solvable", Raw::truth)?.or(is_drawn.then_some(true));
+    let tier = section.read("tier", |raw| match Ranges::whole(raw)? {
+        tiers if tiers.lowest() >= 1 && tiers.highest() <= 5 => Ok(tiers),
+        _ => Err(raw.fail("tiers run from 1, the easiest, to 5; give some of those")),
+    })?;
+    let solutions = section.read("solutions", |raw| {
+        let ranges = Ranges::whole(raw)?;
+        if let Some(count) = counts.iter().find(|&&count| !rules.counts_solutions(count)) {
+            return Err(raw.fail(format!(
+                "solutions are not counted for {} under these rules; use at most 5, or remove this key",
+                counted(count, "die")
+            )));
+        }
+        match (solvable, ranges.lowest(), ranges.highest()) {
+            (_, ..=-1, _) => Err(raw.fail("a problem has 0 or more solutions; give such a number")),
+            (Some(true), _, 0) => {
+                Err(raw.fail("only solvable problems are taken; write `solvable = false` instead"))
+            }
+            (Some(false), 1.., _) => Err(raw.fail("this contradicts `solvable = false`; remove one")),
+            (Some(true), 0, _) => {
+                raw.warn("only solvable problems are taken; for the others, add an experiment with `solvable = false`");
+                Ok(ranges)
+            }
+            _ => Ok(ranges),
+        }
+    })?;
+    let is_on = |raw: &&Raw| &*raw.key != "spread" || raw.truth().is_ok_and(|spread| spread);
+    let needs_rating =
+        ["tier", "rating", "spread"].iter().filter_map(|key| section.get(key)).find(is_on);
+    if let Some(raw) = needs_rating.filter(|_| solvable == Some(false)) {
+        return Err(
+            raw.fail("a problem with no solution has no rating; remove this, or `solvable`")
+        );
+    }
+    Ok(Filters { solvable, tier, rating: section.read("rating", Ranges::ratings)?, solutions })
+}

@@ -1,0 +1,88 @@
+//! Sets of dice in a config or a file, and how many dice they have.
+
+use std::collections::BTreeSet;
+
+use super::columns::Role;
+use super::game::GameSettings;
+use super::notation::Notation;
+use super::numbers::Ranges;
+use super::raw::{Raw, Section};
+use crate::dice::Draw;
+use crate::failure::{Failure, Result};
+
+use crate::text::words::runs;
+
+impl Notation for GameSettings {
+    /// The text that was checked: a million long sets would take four times as much as numbers.
+    type Instance = Box<str>;
+    const KEY: &'static str = "sets";
+    const ROLES: &'static [Role] = &[Role::Dice];
+
+    fn parse(&self, text: &str) -> std::result::Result<Box<str>, String> {
+        self.read_set(text).map(|_| text.into())
+    }
+
+    /// `123` parses as one die, but is far more likely to be what a spreadsheet made of `1 2 3`.
+    fn is_unmistakable(&self, cell: &str) -> bool {
+        self.read_set(cell)
+            .is_ok_and(|dice| dice.iter().all(|&die| self.game.supply.face_of(die).is_some()))
+    }
+}
+
+impl GameSettings {
+    /// `listed` has the counts of the listed sets, if there are any.
+    pub(super) fn read_counts(
+        &self,
+        table: &Raw,
+        section: &Section,
+
+        listed: BTreeSet<usize>,
+    ) -> Result<Vec<usize>> {
+        let given = section.read("count", |raw| {
+            let ranges = Ranges::whole(raw)?;
+            if ranges.lowest() < 1 {
+                return Err(
+                    raw.fail(format!("a set cannot have {} dice; give 1 or more", ranges.lowest()))
+                );
+            }
+            self.game
+                .rules
+                .check_count(usize::try_from(ranges.highest()).unwrap_or(usize::MAX))
+                .map_err(|error| raw.fail(error))?;
+            Ok(ranges
+                .distinct(raw, 100_000)?
+                .into_iter()
+                .map(|count| count as usize)
+                .collect::<Vec<_>>())
+        })?;
+        let fail = |message: String| {
+            section
+                .get("count")
+                .or(section.get("pool"))
+                .map_or_else(|| Failure::at(&table.key_place, &message), |raw| raw.fail(&message))
+        };
+        if !listed.is_empty() {
+            let counts = Vec::from_iter(listed);
+            if given.is_some_and(|given| given != counts) {
+                let listed = runs(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
+                return Err(fail(format!(
+                    "the listed dice give the dice counts ({listed}), and `count` disagrees; remove \
+                 `count`"
+                )));
+            }
+            return Ok(counts);
+        }
+        let counts = given.unwrap_or(vec![self.preset.count()]);
+        let supply = &self.game.supply;
+        match counts.last() {
+            Some(&most) if supply.draw == Draw::Pool && most as u64 > supply.total() => {
+                Err(fail(format!(
+                    "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add to \
+                 `pool`",
+                    supply.total()
+                )))
+            }
+            _ => Ok(counts),
+        }
+    }
+}

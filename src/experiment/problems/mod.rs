@@ -1,0 +1,196 @@
+//! How hard is each problem?
+
+mod chunk;
+mod population;
+mod rows;
+mod summary;
+mod tally;
+
+use std::collections::BTreeMap;
+
+use self::chunk::Chunk;
+use self::population::{Problems, Size};
+use self::tally::ProblemsTally;
+use super::Planned;
+use super::choice::{Choice, Choosing};
+use crate::config::{Narrowing, Problem, ProblemsPlan};
+use crate::dice::{Rater, Space, Tiers};
+use crate::failure::{Failure, Result};
+use crate::format::problems::ProblemRow;
+use crate::runner::{Experiment, Outline, PlannedTable};
+use crate::store::{Record, Rows};
+use crate::text::words::counted;
+
+const MAX_PROBLEMS: u128 = 1 << 62;
+
+pub struct ProblemsExperiment {
+    plan: ProblemsPlan,
+    sizes: BTreeMap<usize, Size>,
+    choice: Choice<Problem>,
+    /// Whether the problems bring their own targets.
+    is_listed: bool,
+    /// For each dice count of a whole sweep, its sets; otherwise the picks, as one span.
+    spans: Vec<Span>,
+    outline: Outline,
+}
+
+struct Span {
+    count: usize,
+    length: u64,
+    per_chunk: u64,
+}
+
+impl Span {
+    fn chunks(&self) -> u64 {
+        self.length.div_ceil(self.per_chunk)
+    }
+}
+
+fn populations<'a>(plan: &'a ProblemsPlan, sizes: &'a BTreeMap<usize, Size>) -> Vec<Problems<'a>> {
+    sizes.values().map(|size| Problems::new(plan, size)).collect()
+}
+
+/// Few enough sets that a chunk takes a moment.
+fn sets_per_chunk(plan: &ProblemsPlan, count: usize) -> u64 {
+    match (plan.game.rules.is_row(), count) {
+        (true, ..=5) | (false, ..=4) => 256,
+        (true, ..=8) | (false, ..=6) => 16,
+        _ => 1,
+    }
+}
+
+impl ProblemsExperiment {
+    pub fn new(plan: ProblemsPlan, narrowing: Narrowing<Problem>) -> Result<Self> {
+        let game = &plan.game;
+        let size = |&count: &usize| {
+            let space = Space::new(&game.supply, game.rules.order, count);
+            Ok((
+                count,
+                Size { space, rater: Rater::new(game.rules, &game.targets, count)?, tiers: None },
+            ))
+        };
+        let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
+        let is_listed = narrowing.listed.is_some();
+        let choice = Choice::new(narrowing);
+        let most_dice = plan.counts.last().copied().unwrap_or(1);
+        let targets = game.targets.values().len() as u64;
+        let rows_per_chunk = choice.carried.rows_per_chunk();
+        let (spans, instances) = match choice.planned(&populations(&plan, &sizes))? {
+            Some(picks) => {
+                let per_chunk = sets_per_chunk(&plan, most_dice).min(rows_per_chunk);
+                (vec![Span { count: most_dice, length: picks, per_chunk }], picks)
+            }
+            None => {
+                let spans = whole_spans(&plan, &sizes, rows_per_chunk.div_ceil(targets))?;
+                let sets: u64 = spans.iter().map(|span| span.length).sum();
+                (spans, sets * targets)
+            }
+        };
+        let mut problems = PlannedTable::of::<ProblemRow>(instances.into());
+        problems.bytes_per_row = 28 + 8 * most_dice as u64;
+        choice.carried.add_columns(&mut problems);
+        let target_rows = if is_listed { instances } else { targets * sizes.len() as u64 };
+        let outline = Outline {
+            instances,
+            noun: "problem",
+            chunks: spans.iter().map(Span::chunks).sum(),
+            chunk_bytes: sizes.values().map(|size| size.rater.most_bytes()).max().unwrap_or(0),
+            long_tables: Vec::from_iter(plan.writes_problems.then_some(problems)),
+            summaries: summary::planned(sizes.len(), instances, target_rows.into()),
+            is_filtered: !choice.is_drawn() && plan.filters.are_set(),
+        };
+        Ok(Self { plan, sizes, choice, is_listed, spans, outline })
+    }
+
+    /// A list that needs no tier is still rated where the tiers are past the work budget.
+    fn find_tiers(&mut self, warnings: &mut Vec<String>) -> Result<()> {
+        let may_lack =
+            self.is_listed && self.plan.filters.tier.is_none() && !self.choice.is_drawn();
+        for (&count, size) in self.sizes.iter_mut().rev() {
+            match Tiers::new(&self.plan.game, count, &size.rater) {
+                Ok(tiers) => size.tiers = Some(tiers),
+                Err(error) if may_lack => warnings.push(format!("`tier` is left empty: {error}")),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn whole_spans(
+    plan: &ProblemsPlan,
+    sizes: &BTreeMap<usize, Size>,
+    most_sets: u64,
+) -> Result<Vec<Span>> {
+    let mut total = 0u128;
+    let span = |(&count, size): (&usize, &Size)| {
+        let sets = size.space.size().unwrap_or(u128::MAX);
+        total = total.saturating_add(sets.saturating_mul(plan.game.targets.values().len() as u128));
+        if total > MAX_PROBLEMS {
+            return Err(Failure::new(format!(
+                "with {} there are more problems than the limit of 2^62; lower `count`, or draw \
+                 some with `sample = 1000`",
+                counted(count, "die")
+            )));
+        }
+        Ok(Span {
+            count,
+            length: sets as u64,
+            per_chunk: sets_per_chunk(plan, count).min(most_sets),
+        })
+    };
+    sizes.iter().map(span).collect()
+}
+
+impl Planned for ProblemsExperiment {
+    fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
+        self.find_tiers(&mut choosing.warnings)?;
+        self.choice.make(&populations(&self.plan, &self.sizes), choosing)
+    }
+}
+
+impl Experiment for ProblemsExperiment {
+    type Tally = ProblemsTally;
+
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn run_chunk(&self, number: u64, tables: &mut [Rows]) -> Result<(ProblemsTally, u64)> {
+        let chunk = |count: usize| Chunk { plan: &self.plan, size: &self.sizes[&count], number };
+        let (span, ranks) = locate(&self.spans, number);
+        let length = ranks.end - ranks.start;
+        let Some(picks) = &self.choice.picks else {
+            let totals = chunk(span.count).whole_sets(ranks, tables.first_mut())?;
+            let problems = length * self.plan.game.targets.values().len() as u64;
+            return Ok((ProblemsTally([(span.count, totals)].into()), problems));
+        };
+        let mut tally = ProblemsTally::default();
+        for pick in &picks[ranks.start as usize..ranks.end as usize] {
+            let count = pick.instance.dice.len();
+            let totals = tally.0.entry(count).or_default();
+            if let Some(row) = chunk(count).one(&pick.instance, !tables.is_empty(), totals)? {
+                row.write_cells(&mut tables[0]);
+                self.choice.carried.end_row(pick.row, &mut tables[0]);
+            }
+        }
+        Ok((tally, length))
+    }
+
+    fn summarise(&self, tally: &ProblemsTally, rows: &mut [Rows]) -> Result<()> {
+        let targets = if self.is_listed { &[] } else { self.plan.game.targets.values() };
+        summary::write(&self.sizes, targets, tally, rows);
+        Ok(())
+    }
+}
+
+/// A chunk's span, and its ranks there.
+fn locate(spans: &[Span], mut chunk: u64) -> (&Span, std::ops::Range<u64>) {
+    for span in spans {
+        if chunk < span.chunks() {
+            return (span, chunk * span.per_chunk..span.length.min((chunk + 1) * span.per_chunk));
+        }
+        chunk -= span.chunks();
+    }
+    unreachable!("the runner asks only for chunks in the outline")
+}

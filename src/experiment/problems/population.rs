@@ -1,0 +1,170 @@
+//! The problems of one dice count: how they are rated, filtered and drawn.
+
+use num_bigint::BigUint;
+
+use crate::config::{Filters, Problem, ProblemsPlan, Ranges, rating_text};
+use crate::dice::{Face, Rater, Rating, Space, Tiers};
+use crate::experiment::dealer::Dealer;
+use crate::experiment::population::{Filter, Level, Population};
+use crate::failure::Result;
+use crate::text::words::{counted, listed};
+
+/// The sets of one dice count, and what rates their problems.
+pub struct Size {
+    pub space: Space,
+    pub rater: Rater,
+    /// Found once the experiment is to run, unless a list's are past the work budget.
+    pub tiers: Option<Tiers>,
+}
+
+impl Size {
+    pub fn tier(&self, rating: Rating) -> Option<u32> {
+        Some(self.tiers.as_ref()?.tier(rating).number().into())
+    }
+
+    /// Whether the filters that look only at the rating keep a problem.
+    #[inline]
+    pub fn keeps(&self, filters: &Filters, rating: Option<Rating>) -> bool {
+        let has_tier = |tiers: &Ranges| {
+            rating
+                .and_then(|rating| self.tier(rating))
+                .is_some_and(|tier| tiers.contains(tier.into()))
+        };
+        filters.solvable.is_none_or(|solvable| solvable == rating.is_some())
+            && filters.rating.as_ref().is_none_or(|ratings| level_of(rating).passes(ratings))
+            && filters.tier.as_ref().is_none_or(has_tier)
+    }
+}
+
+pub fn keeps_solutions(filters: &Filters, solutions: Option<&BigUint>) -> bool {
+    let count = solutions.and_then(|count| i64::try_from(count).ok());
+    filters
+        .solutions
+        .as_ref()
+        .is_none_or(|ranges| count.is_some_and(|count| ranges.contains(count)))
+}
+
+fn level_of(rating: Option<Rating>) -> Level {
+    rating.map_or(Level::NONE, |rating| Level(rating.hundredths()))
+}
+
+pub struct Problems<'a> {
+    plan: &'a ProblemsPlan,
+    size: &'a Size,
+    filter: Option<Filter>,
+}
+
+impl<'a> Problems<'a> {
+    pub fn new(plan: &'a ProblemsPlan, size: &'a Size) -> Self {
+        let Filters { solvable, tier, rating, solutions } = &plan.filters;
+        let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
+        let ranges = [
+            ("tier", tier.as_ref().map(whole)),
+            ("rating", rating.as_ref().map(|ranges| ranges.text(rating_text))),
+            ("solutions", solutions.as_ref().map(whole)),
+        ];
+        let ranges =
+            Vec::from_iter(ranges.into_iter().filter_map(|(key, text)| Some((key, text?))));
+        let condition = match solvable {
+            _ if !ranges.is_empty() => {
+                Some(listed(ranges.iter().map(|(key, text)| format!("{key} {text}"))))
+            }
+            Some(true) => Some("a solution".to_owned()),
+            Some(false) => Some("no solution".to_owned()),
+            None => None,
+        };
+        let keys = Vec::from_iter(ranges.iter().map(|(key, _)| format!("`{key}`"))).join(" or ");
+        let filter = condition.map(|condition| Filter {
+            condition: format!("with {condition}"),
+            keys: if keys.is_empty() { "`targets` or `faces`".into() } else { keys },
+            levels: "ratings",
+        });
+        Self { plan, size, filter }
+    }
+}
+
+impl Population for Problems<'_> {
+    type Instance = Problem;
+    const STRATUM: &'static str = "tier";
+
+    fn stream(&self) -> u64 {
+        self.size.space.count() as u64
+    }
+
+    fn holds(&self, problem: &Problem) -> bool {
+        problem.dice.len() == self.size.space.count()
+    }
+
+    fn describe(&self, number: u128) -> String {
+        format!("{} of {}", counted(number, "problem"), counted(self.size.space.count(), "die"))
+    }
+
+    fn parts(&self) -> usize {
+        self.size.space.count()
+    }
+
+    fn size(&self) -> Option<u128> {
+        self.size.space.size()?.checked_mul(self.plan.game.targets.values().len() as u128)
+    }
+
+    fn nth(&self, rank: u128) -> Problem {
+        let game = &self.plan.game;
+        let targets = game.targets.values();
+        let set = self.size.space.nth(rank / targets.len() as u128);
+        Problem {
+            dice: game.supply.dice(&set),
+            target: targets[(rank % targets.len() as u128) as usize],
+        }
+    }
+
+    fn random(&self, dealer: &mut Dealer) -> Option<Problem> {
+        let game = &self.plan.game;
+        let targets = game.targets.values();
+        self.size.space.is_product().then(|| {
+            let roll = |_| dealer.below(game.supply.faces.len() as u128) as Face;
+            let dice = game.supply.dice(&Vec::from_iter((0..self.parts()).map(roll)));
+            Problem { dice, target: targets[dealer.below(targets.len() as u128) as usize] }
+        })
+    }
+
+    fn filter(&self) -> Option<&Filter> {
+        self.filter.as_ref()
+    }
+
+    fn level(&self, problem: &Problem) -> Result<Level> {
+        Ok(level_of(self.size.rater.rating(&problem.dice, problem.target)?))
+    }
+
+    fn keeps(&self, level: Level) -> bool {
+        let rating = (level != Level::NONE).then(|| Rating::from_hundredths(level.0));
+        self.size.keeps(&self.plan.filters, rating)
+    }
+
+    fn also_keeps(&self, problem: &Problem) -> Result<bool> {
+        if self.plan.filters.solutions.is_none() {
+            return Ok(true);
+        }
+        let solutions = self.size.rater.solutions(&problem.dice, problem.target)?;
+        Ok(keeps_solutions(&self.plan.filters, solutions.as_ref()))
+    }
+
+    fn level_text(&self, level: Level) -> String {
+        rating_text(level.0.into())
+    }
+
+    fn stratum(&self, level: Level) -> Level {
+        let rating = (level != Level::NONE).then(|| Rating::from_hundredths(level.0));
+        rating.and_then(|rating| self.size.tier(rating)).map_or(Level::NONE, Level)
+    }
+
+    fn strata(&self) -> Option<Vec<Level>> {
+        // The tier changes only at these ratings, and the filters only at their ends.
+        let starts = self.size.tiers.as_ref()?.starts()?.map(|start| start.hundredths());
+        let ends =
+            self.plan.filters.rating.iter().flat_map(Ranges::starts).map(|start| start as u32);
+        let kept =
+            starts.into_iter().chain(ends).chain([0]).map(Level).filter(|&level| self.keeps(level));
+        let tiers = std::collections::BTreeSet::from_iter(kept.map(|level| self.stratum(level)));
+        Some(tiers.into_iter().collect())
+    }
+}

@@ -1,0 +1,41 @@
+//! The long table: `problems.csv`.
+
+use num_bigint::BigUint;
+
+use super::population::Size;
+use crate::dice::{Answer, Bracketed, Rating, Rules};
+use crate::format::problems::ProblemRow;
+use crate::store::Decimal;
+
+pub fn rating_cell(rating: Rating) -> Decimal {
+    Decimal::from_ten_thousandths(100 * u128::from(rating.hundredths()))
+}
+
+/// All that is worked out about one problem.
+pub struct Measured<'a> {
+    pub dice: &'a [i64],
+    pub target: i64,
+    pub rating: Option<Rating>,
+    pub solutions: Option<BigUint>,
+    pub key: &'a Answer,
+}
+
+impl Measured<'_> {
+    pub fn into_row(self, rules: &Rules, size: &Size) -> ProblemRow {
+        let Self { dice, target, rating, solutions, key } = self;
+        let (equation, nearest) = key.parts();
+        let with_codes = equation.filter(|_| rules.has_codes());
+        ProblemRow {
+            dice_count: dice.len(),
+            dice: Bracketed(dice).to_string(),
+            target,
+            solvable: rating.is_some(),
+            solution: equation.map(|equation| format!("{equation} = {target}")),
+            codes: with_codes.map(|equation| Bracketed(&equation.codes()).to_string()),
+            nearest,
+            solutions,
+            rating: rating.map(rating_cell),
+            tier: rating.and_then(|rating| size.tier(rating)),
+        }
+    }
+}

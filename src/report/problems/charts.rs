@@ -1,0 +1,146 @@
+//! Charts of ratings.
+
+use std::collections::BTreeMap;
+
+use super::data::ProblemsData;
+use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Scale};
+use crate::format::problems::{HistogramRow, SummaryRow};
+use crate::report::number::Number;
+use crate::text::words::{counted, grouped};
+
+const RATING: &str = "Rating (higher is harder)";
+/// From pale to dark, so that they keep their order in grey.
+const TIERS: [(&str, Colour); 5] = [
+    ("tier 1 (easiest)", Colour(0xC6, 0xDF, 0xB0)),
+    ("tier 2", Colour(0x7F, 0xC4, 0xBB)),
+    ("tier 3", Colour(0x3A, 0x9B, 0xC0)),
+    ("tier 4", Colour(0x28, 0x62, 0xA6)),
+    ("tier 5 (hardest)", Colour(0x14, 0x23, 0x64)),
+];
+/// More targets than this are averaged in groups.
+const MOST_POINTS: usize = 150;
+
+pub fn all(data: &ProblemsData) -> Vec<Chart> {
+    let subtitle = format!("{}: {}", data.name, data.scope());
+    let counts = &data.settings.game.count;
+    let mut charts = Vec::from_iter(counts.iter().map(|&count| histogram(data, count, &subtitle)));
+    let settings = &data.settings;
+    let brings_targets = settings.problems.is_some() || settings.coverage.lists_a_file();
+    charts.extend(
+        (settings.game.target_count > 1 || brings_targets).then(|| targets(data, subtitle)),
+    );
+    charts
+}
+
+fn histogram(data: &ProblemsData, count: usize, subtitle: &str) -> Chart {
+    let rows = Vec::from_iter(data.histogram.iter().filter(|row| row.dice_count == count));
+    let width = bar_width(&rows);
+    let mut stacks: BTreeMap<(u64, Option<u32>), f64> = BTreeMap::new();
+    for row in &rows {
+        *stacks.entry(((row.rating.to_f64() / width) as u64, row.tier)).or_default() +=
+            row.problems as f64;
+    }
+    let mut heights: BTreeMap<u64, f64> = BTreeMap::new();
+    let mut blocks: BTreeMap<Option<u32>, Vec<Block>> = BTreeMap::new();
+    for ((bar, tier), problems) in stacks {
+        let height = heights.entry(bar).or_default();
+        let x = [bar as f64 * width, (bar + 1) as f64 * width];
+        blocks.entry(tier).or_default().push(Block { x, y: [*height, *height + problems] });
+        *height += problems;
+    }
+    let bars = |(tier, blocks): (Option<u32>, Vec<Block>)| {
+        let style = tier.and_then(|tier| TIERS.get((tier as usize).wrapping_sub(1)));
+        Bars {
+            label: style.map(|style| style.0),
+            colour: style.map_or(BLUE, |style| style.1),
+            blocks,
+        }
+    };
+    let summary = data.summary.iter().find(|row| row.dice_count == count);
+    let unsolvable = summary.map_or(0, |row| row.problems.saturating_sub(row.solvable));
+    let subtitle = match unsolvable {
+        0 => subtitle.to_owned(),
+        _ => format!("{subtitle}; leaves out {} with no solution", grouped(unsolvable)),
+    };
+    Chart {
+        caption: format!(
+            "Each bar counts the solvable problems in a band of ratings {width} wide, and its \
+             colours show their tiers."
+        ),
+        bars: blocks.into_iter().map(bars).collect(),
+        ..Chart::new(
+            format!("histogram_{count}"),
+            format!("How hard are problems of {}?", counted(count, "die")),
+            subtitle,
+            Axis::new(RATING, Scale::Whole),
+            Axis::new("Problems", Scale::FromZero),
+        )
+    }
+}
+
+/// A round width that gives a few problems few bars, and many problems up to 60.
+fn bar_width(rows: &[&HistogramRow]) -> f64 {
+    let ratings = rows.iter().map(|row| row.rating.to_f64());
+    let span = ratings.clone().fold(0.0, f64::max) - ratings.fold(f64::MAX, f64::min);
+    let problems: f64 = rows.iter().map(|row| row.problems as f64).sum();
+    let most_bars = (2.0 * problems.sqrt()).clamp(12.0, 60.0);
+    [0.25, 0.5, 1.0, 2.0, 5.0].into_iter().find(|width| span / width <= most_bars).unwrap_or(10.0)
+}
+
+fn targets(data: &ProblemsData, subtitle: String) -> Chart {
+    let most = data.target_means.values().map(Vec::len).max().unwrap_or(0);
+    let group = most.div_ceil(MOST_POINTS).max(1);
+    let label = match group {
+        1 => "Target".to_owned(),
+        _ => format!("Target (averaged in groups of {group})"),
+    };
+    let x = Axis::new(&label, Scale::Whole);
+    let y = Axis::new("Mean rating of its solvable problems", Scale::FromZero);
+    let mut chart = Chart::new("targets", "How hard is each target?", subtitle, x, y);
+    chart.caption = "Higher targets on the chart are harder to hit, where they can be hit at all. \
+                     A target that no problem makes is left out."
+        .into();
+    let mean = |points: &[(f64, f64)]| {
+        let (x, y) =
+            points.iter().fold((0.0, 0.0), |sums, point| (sums.0 + point.0, sums.1 + point.1));
+        (x / points.len() as f64, y / points.len() as f64)
+    };
+    for (number, (count, means)) in data.target_means.iter().enumerate() {
+        chart.add_line(
+            &counted(count, "die"),
+            Pen::numbered(number),
+            means.chunks(group).map(mean).collect(),
+        );
+    }
+    chart
+}
+
+pub fn comparison(experiments: &[ProblemsData]) -> Chart {
+    let rows =
+        experiments.iter().flat_map(|data| data.summary.iter().map(move |row| (data.name, row)));
+    let label = |(name, row): (&str, &SummaryRow)| {
+        let mean = row.mean_rating.map_or_else(|| "none solvable".into(), Number::figure);
+        format!("{name} ({}): {mean}", counted(row.dice_count, "die"))
+    };
+    let bar = |(place, (_, row)): (usize, (&str, &SummaryRow))| {
+        Some(Block {
+            x: [0.0, row.mean_rating.value()?],
+            y: [place as f64 - 0.35, place as f64 + 0.35],
+        })
+    };
+    Chart {
+        caption: "Each bar is the mean rating of an experiment’s solvable problems.".into(),
+        bars: vec![Bars {
+            label: None,
+            colour: BLUE,
+            blocks: rows.clone().enumerate().filter_map(bar).collect(),
+        }],
+        ..Chart::new(
+            "problems_comparison",
+            "Mean rating in each experiment",
+            "Ratings compare only under the same rules and number of dice".to_owned(),
+            Axis::new(RATING, Scale::FromZero),
+            Axis::names("Experiment", rows.map(label)),
+        )
+    }
+}

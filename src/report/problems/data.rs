@@ -1,0 +1,79 @@
+//! A problems experiment's settings and tables.
+
+use std::collections::BTreeMap;
+
+use crate::failure::Result;
+use crate::format::problems::{HistogramRow, ProblemRow, Settings, SummaryRow, TargetRow};
+use crate::report::number::Number;
+use crate::report::results::Results;
+use crate::report::scope::spoken_ranges;
+use crate::text::words::listed;
+
+/// A longer `problems.csv` is not read for the report.
+const MOST_PROBLEMS_READ: u64 = 200_000;
+
+pub struct ProblemsData<'a> {
+    pub name: &'a str,
+    pub settings: Settings,
+    /// By dice count.
+    pub summary: Vec<SummaryRow>,
+    pub histogram: Vec<HistogramRow>,
+    /// By dice count: each target that has a solvable problem, ascending, with its mean rating.
+    pub target_means: BTreeMap<usize, Vec<(f64, f64)>>,
+    /// Empty unless the table is there and short enough.
+    pub problems: Vec<ProblemRow>,
+}
+
+impl<'a> ProblemsData<'a> {
+    pub fn read_summary(results: &Results<'a>) -> Result<Self> {
+        let mut summary: Vec<SummaryRow> = results.rows()?;
+        summary.sort_by_key(|row| row.dice_count);
+        Ok(Self {
+            name: results.name(),
+            settings: results.settings()?,
+            summary,
+            histogram: Vec::new(),
+            target_means: BTreeMap::new(),
+            problems: Vec::new(),
+        })
+    }
+
+    pub fn read(results: &Results<'a>) -> Result<Self> {
+        let mut data = Self { histogram: results.rows()?, ..Self::read_summary(results)? };
+        results.each(|row: TargetRow| {
+            let point = row.target.value().zip(row.mean_rating.value());
+            data.target_means.entry(row.dice_count).or_default().extend(point);
+            Ok(())
+        })?;
+        for means in data.target_means.values_mut() {
+            means.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        if results.length::<ProblemRow>().is_some_and(|rows| rows <= MOST_PROBLEMS_READ) {
+            data.problems = results.rows()?;
+        }
+        Ok(data)
+    }
+
+    pub fn scope(&self) -> String {
+        let Settings { game, solvable, tier, rating, solutions, problems, coverage, .. } =
+            &self.settings;
+        let ranges = |before: &str, ranges: &Option<String>, after: &str| {
+            Some(format!("{before}{}{after}", spoken_ranges(ranges.as_ref()?)))
+        };
+        let noun = if solutions.as_deref() == Some("1") { " solution" } else { " solutions" };
+        let conditions = [
+            ranges("tier ", tier, ""),
+            ranges("a rating of ", rating, ""),
+            ranges("", solutions, noun),
+        ];
+        let condition = match (listed(conditions.into_iter().flatten()), solvable) {
+            (conditions, _) if !conditions.is_empty() => format!(" with {conditions}"),
+            (_, Some(true)) => " with a solution".to_owned(),
+            (_, Some(false)) => " with no solution".to_owned(),
+            (_, None) => String::new(),
+        };
+        let is_per_count = coverage.is_sample() && game.count.len() > 1;
+        coverage.scope("problem", problems.as_deref(), &condition)
+            + if is_per_count { " per dice count" } else { "" }
+    }
+}
