@@ -2,13 +2,20 @@
 
 mod axis;
 pub mod canvas;
+mod forms;
+mod frame;
+mod heat;
 mod legend;
+mod marks;
 mod png;
 mod search_tree;
 pub mod style;
 mod svg;
+mod text;
 
 pub use axis::{Axis, Scale};
+pub use forms::{MOST_PANELS, Row};
+pub use heat::Heat;
 pub use png::{missing_glyphs, to_png};
 pub use search_tree::{Fate, SearchTree, TreeNode};
 pub use style::{BLUE, Colour, LIGHT_BLUE, PALE_BLUE, Pen};
@@ -20,11 +27,24 @@ pub struct Chart {
     pub subtitle: String,
     /// How to read it.
     pub caption: String,
+    /// What someone who sees the chart alone must know. They are drawn whole, under it.
+    pub footnotes: Vec<String>,
+    /// Whether it tells a reader of the report anything. Its file is written either way.
+    pub is_telling: bool,
     pub x: Axis,
     pub y: Axis,
     pub bars: Vec<Bars>,
     pub lines: Vec<Line>,
+    /// Grey lines behind the others, to compare them with.
+    pub backdrop: Vec<Vec<(f64, f64)>>,
+    /// Margins of error, each from one corner of its block to the other.
+    pub whiskers: Vec<Block>,
+    pub labels: Vec<Label>,
     pub heat: Option<Heat>,
+    /// Small charts, row by row, that are drawn in place of this one's own axes and data. Those
+    /// with equal axes are drawn to the same scale.
+    pub panels: Vec<Chart>,
+    pub panels_across: usize,
 }
 
 /// A rectangle in the axes' own units.
@@ -55,16 +75,27 @@ pub struct Bars {
     pub blocks: Vec<Block>,
 }
 
+#[derive(Clone)]
 pub struct Line {
     pub label: String,
     pub pen: Pen,
     pub points: Vec<(f64, f64)>,
+    /// The `x` of each point that is drawn hollow, because it leaves something out.
+    pub hollow: Vec<f64>,
 }
 
-pub struct Heat {
-    /// What the colours measure, in percent.
-    pub label: &'static str,
-    pub cells: Vec<(Block, f64)>,
+/// Text at a point. A chart's labels are left out if they would run into each other.
+pub struct Label {
+    pub at: (f64, f64),
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Above,
+    Right,
+    Centre,
 }
 
 impl Chart {
@@ -80,78 +111,52 @@ impl Chart {
             title: title.into(),
             subtitle,
             caption: String::new(),
+            footnotes: vec![],
+            is_telling: true,
             x,
             y,
             bars: vec![],
             lines: vec![],
+            backdrop: vec![],
+            whiskers: vec![],
+            labels: vec![],
             heat: None,
+            panels: vec![],
+            panels_across: 1,
         }
     }
 
-    /// Adds a line. One that would hide an earlier line exactly joins that line's label instead.
+    /// An empty panel with this chart's axes.
+    pub fn panel(&self, title: impl Into<String>) -> Self {
+        Self::new("", title, String::new(), self.x.clone(), self.y.clone())
+    }
+
     pub fn add_line(&mut self, label: &str, pen: Pen, points: Vec<(f64, f64)>) {
-        match self.lines.iter_mut().find(|line| line.points == points && !points.is_empty()) {
-            Some(twin) => twin.label += &format!(" = {label}"),
-            None if points.is_empty() => {
-                self.lines.push(Line { label: format!("{label} (no data)"), pen, points })
+        self.add(Line { label: label.to_owned(), pen, points, hollow: vec![] });
+    }
+
+    /// Adds a line. One that would hide an earlier line exactly joins that line's label instead.
+    pub fn add(&mut self, line: Line) {
+        let is_twin = |own: &&mut Line| own.points == line.points && own.hollow == line.hollow;
+        match self.lines.iter_mut().find(is_twin) {
+            _ if line.points.is_empty() => {
+                self.lines.push(Line { label: format!("{} (no data)", line.label), ..line })
             }
-            None => self.lines.push(Line { label: label.to_owned(), pen, points }),
+            Some(twin) => twin.label += &format!(" = {}", line.label),
+            None => self.lines.push(line),
         }
     }
 
     /// Every point that the axes must reach.
     fn points(&self) -> impl Iterator<Item = (f64, f64)> + Clone {
         let cells = self.heat.iter().flat_map(|heat| heat.cells.iter().map(|(block, _)| block));
-        let blocks = self.bars.iter().flat_map(|bars| &bars.blocks).chain(cells);
+        let blocks =
+            self.bars.iter().flat_map(|bars| &bars.blocks).chain(cells).chain(&self.whiskers);
         let corners = blocks.flat_map(|block| [(block.x[0], block.y[0]), (block.x[1], block.y[1])]);
-        corners.chain(self.lines.iter().flat_map(|line| line.points.iter().copied()))
+        let lines = self.lines.iter().flat_map(|line| line.points.iter().copied());
+        corners.chain(lines).chain(self.labels.iter().map(|label| label.at))
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn awkward_data_still_gives_a_labelled_chart() {
-        let data: [&[(f64, f64)]; 6] = [
-            &[],
-            &[(3.0, 7.0)],
-            &[(0.0, 0.0), (1.0, 0.0)],
-            &[(1.0, 2.0), (2.0, 3.0)],
-            &[(-5.0, 3e38), (1e18, 0.5)],
-            &[(1e18, 1.0)],
-        ];
-        for points in data {
-            for scale in [Scale::Whole, Scale::FromZero, Scale::Log, Scale::Percent] {
-                let axis = |label| Axis::new(label, scale.clone());
-                let mut chart = Chart::new(
-                    "c",
-                    "A <title>\u{7} & more",
-                    "x".repeat(500),
-                    axis("across"),
-                    axis("up"),
-                );
-                chart.add_line("line", Pen::numbered(0), points.to_vec());
-                let svg = chart.to_svg().unwrap();
-                let document = roxmltree::Document::parse(&svg).unwrap();
-                let texts: Vec<&str> = document
-                    .descendants()
-                    .filter(|node| node.has_tag_name("text"))
-                    .filter_map(|node| node.text())
-                    .map(str::trim)
-                    .collect();
-                assert!(
-                    texts.contains(&"A <title> & more")
-                        && texts.iter().any(|text| text.starts_with("up"))
-                );
-                assert_eq!(texts.contains(&"No data to show"), points.is_empty());
-                let ticks = texts
-                    .iter()
-                    .filter(|text| text.starts_with(|c: char| c.is_ascii_digit()))
-                    .count();
-                assert!(ticks >= 2 || points.is_empty(), "{points:?} {scale:?}");
-            }
-        }
-    }
-}
+pub mod tests;

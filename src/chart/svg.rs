@@ -3,22 +3,18 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::axis::{Fitted, Side};
-use super::canvas::{
-    Canvas, Drawn, HEIGHT, LABEL_SIZE, TICK_SIZE, WIDTH, font, shortened, text_width, write,
-};
-use super::legend::{Legend, draw_marker};
-use super::style::{GRID, INK, SOFT_INK, heat_colour};
-use super::{Block, Chart, Heat, Scale};
+use super::canvas::{Canvas, Drawn, HEIGHT, TICK_SIZE, WIDTH, font, shortened, write};
+use super::frame::{self, Area};
+use super::style::{INK, SOFT_INK};
+use super::text::wrapped;
+use super::{Chart, legend};
 use crate::failure::{Failure, Result};
 
 const MARGIN: i32 = 40;
-const PLOT_TOP: i32 = 150;
-const BOTTOM_LABELS: i32 = 95;
-/// A line with more points than this has a marker on only some.
-const MOST_MARKERS: usize = 40;
-
-type ToPixels<'a> = &'a dyn Fn(f64, f64) -> (i32, i32);
+const TEXT_WIDTH: f64 = (WIDTH - 2 * MARGIN) as f64;
+const TITLE_SIZE: f64 = 38.0;
+/// Footnotes that would be taller than this get smaller letters.
+const MOST_FOOTNOTE_HEIGHT: i32 = 230;
 
 impl Chart {
     pub fn to_svg(&self) -> Result<String> {
@@ -34,140 +30,88 @@ impl Chart {
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
         canvas.fill(&WHITE)?;
-        let room = f64::from(WIDTH - 2 * MARGIN);
-        write(
-            canvas,
-            &shortened(&self.title, 38.0, room),
-            font(38.0, INK),
-            HPos::Left,
-            (MARGIN, 52),
-        )?;
-        write(
-            canvas,
-            &shortened(&self.subtitle, TICK_SIZE, room),
-            font(TICK_SIZE, SOFT_INK),
-            HPos::Left,
-            (MARGIN, 100),
-        )?;
-        let legend = Legend::new(self);
-        let right = WIDTH - MARGIN - legend.width().max(20);
-        let y = Fitted::new(
-            &self.y.scale,
-            self.points().map(|(_, y)| y),
-            Side::Left,
-            f64::from(HEIGHT - PLOT_TOP - BOTTOM_LABELS - 20),
-        );
-        let left_labels =
-            y.ticks.iter().map(|(_, label)| text_width(label, TICK_SIZE) as i32).max().unwrap_or(0)
-                + 70;
-        let x = Fitted::new(
-            &self.x.scale,
-            self.points().map(|(x, _)| x),
-            Side::Bottom,
-            f64::from(right - MARGIN - left_labels),
-        );
-        let mut plot = ChartBuilder::on(canvas)
-            .margin_top(PLOT_TOP)
-            .margin_left(MARGIN)
-            .margin_right(WIDTH - right)
-            .margin_bottom(20)
-            .x_label_area_size(BOTTOM_LABELS)
-            .y_label_area_size(left_labels)
-            .build_cartesian_2d(x, y)?;
-        let mut mesh = plot.configure_mesh();
-        mesh.x_desc(&self.x.label)
-            .y_desc(&self.y.label)
-            .axis_desc_style(font(LABEL_SIZE, INK))
-            .label_style(font(TICK_SIZE, INK));
-        mesh.axis_style(SOFT_INK.stroke_width(2))
-            .bold_line_style(GRID.stroke_width(2))
-            .set_all_tick_mark_size(8);
-        let is_sideways = matches!(self.y.scale, Scale::Names(_));
-        if self.heat.is_some() || (!self.bars.is_empty() && !is_sideways) {
-            mesh.disable_x_mesh();
+        let title = shortened(&self.title, TITLE_SIZE, TEXT_WIDTH);
+        write(canvas, &title, font(TITLE_SIZE, INK), HPos::Left, (MARGIN, 48))?;
+        let mut top = 94;
+        for line in self.subtitle_lines() {
+            write(canvas, &line, font(TICK_SIZE, SOFT_INK), HPos::Left, (MARGIN, top))?;
+            top += 30;
         }
-        if is_sideways && self.lines.is_empty() {
-            mesh.disable_y_mesh();
+        let (size, footnotes) = self.footnote_lines();
+        let bottom = HEIGHT - 16 - footnotes.len() as i32 * line_height(size);
+        for (row, (indent, line)) in (0..).zip(&footnotes) {
+            let at = (MARGIN + indent, bottom + row * line_height(size) + size / 2);
+            write(canvas, line, font(size.into(), SOFT_INK), HPos::Left, at)?;
         }
-        mesh.draw()?;
-        if self.points().next().is_none() {
+        let area = Area { left: MARGIN, top: top + 10, right: WIDTH - MARGIN, bottom: bottom - 6 };
+        self.draw_panels(canvas, area)
+    }
+
+    /// Two at most.
+    fn subtitle_lines(&self) -> Vec<String> {
+        let mut lines = wrapped(&self.subtitle, TICK_SIZE, TEXT_WIDTH);
+        if lines.len() > 2 {
+            let rest = lines.split_off(1).join(" ");
+            lines.push(shortened(&rest, TICK_SIZE, TEXT_WIDTH));
+        }
+        lines
+    }
+
+    /// The size of the letters, and each line with its indent.
+    fn footnote_lines(&self) -> (i32, Vec<(i32, String)>) {
+        let mut size = 19;
+        loop {
+            let lines = self.footnotes.iter().flat_map(|note| {
+                let lines = wrapped(&format!("• {note}"), size.into(), TEXT_WIDTH);
+                lines
+                    .into_iter()
+                    .enumerate()
+                    .map(move |(row, line)| (row.min(1) as i32 * size, line))
+            });
+            let lines = Vec::from_iter(lines);
+            if lines.len() as i32 * line_height(size) <= MOST_FOOTNOTE_HEIGHT || size == 1 {
+                return (size, lines);
+            }
+            size -= 1;
+        }
+    }
+
+    fn draw_panels(&self, canvas: &Canvas, mut area: Area) -> Drawn {
+        let panels = if self.panels.is_empty() { std::slice::from_ref(self) } else { &self.panels };
+        if panels.iter().all(|panel| panel.points().next().is_none()) {
+            let middle = (WIDTH / 2, (area.top + area.bottom) / 2);
             return write(
                 canvas,
                 "No data to show",
-                font(38.0, SOFT_INK),
+                font(TITLE_SIZE, SOFT_INK),
                 HPos::Center,
-                ((right + left_labels) / 2, HEIGHT / 2),
+                middle,
             );
         }
-        self.draw_data(canvas, &|x, y| plot.backend_coord(&(x, y)))?;
-        legend.draw(canvas, (right + 36, PLOT_TOP))
-    }
-
-    fn draw_data(&self, canvas: &Canvas, to_pixels: ToPixels) -> Drawn {
-        for bars in &self.bars {
-            for block in &bars.blocks {
-                let [(left, top), (right, bottom)] = corners(block, to_pixels);
-                // However small its value, a bar that is not empty shows.
-                let top = if block.y[0] == block.y[1] && block.y[0] == 0.0 {
-                    top
-                } else {
-                    top.min(bottom - 2)
-                };
-                // The gap is in pixels, so that it is even between narrow bars.
-                canvas.draw(&Rectangle::new(
-                    [(left, top), ((right - 2).max(left + 1), bottom)],
-                    bars.colour.filled(),
-                ))?;
+        // Panels side by side have no room for names at the ends of their lines.
+        let names_line_ends = self.panels_across == 1;
+        area.top += legend::draw_key(canvas, panels, names_line_ends, area)?;
+        if names_line_ends {
+            area.right -= panels.iter().map(legend::line_ends_width).max().unwrap_or(0);
+        }
+        if let Some(heat) = &panels[0].heat {
+            area.right -= legend::RAMP_WIDTH;
+            let beside = Area { left: area.right + 12, bottom: area.bottom - 90, ..area };
+            legend::draw_ramp(canvas, heat, beside)?;
+        }
+        let has_titles = self.panels.iter().any(|panel| !panel.title.is_empty());
+        let frames = frame::lay_out(panels, self.panels_across, area, has_titles);
+        for frame in &frames {
+            frame.draw_axes(canvas)?;
+            frame.draw_data(canvas)?;
+            if names_line_ends {
+                legend::draw_line_ends(canvas, frame)?;
             }
         }
-        if let Some(heat) = &self.heat {
-            draw_heat(canvas, heat, to_pixels)?;
-        }
-        for line in &self.lines {
-            let points: Vec<_> = line.points.iter().map(|&(x, y)| to_pixels(x, y)).collect();
-            canvas.draw(&PathElement::new(points.clone(), line.pen.colour.stroke_width(4)))?;
-            points
-                .iter()
-                .step_by(points.len().div_ceil(MOST_MARKERS).max(1))
-                .try_for_each(|&point| draw_marker(canvas, line.pen, point))?;
-        }
-        Ok(())
+        frame::draw_axis_labels(canvas, &frames, area)
     }
 }
 
-/// The top left and the bottom right.
-fn corners(block: &Block, to_pixels: ToPixels) -> [(i32, i32); 2] {
-    let [a, b] = [0, 1].map(|end| to_pixels(block.x[end], block.y[end]));
-    [(a.0.min(b.0), a.1.min(b.1)), (a.0.max(b.0), a.1.max(b.1))]
-}
-
-fn draw_heat(canvas: &Canvas, heat: &Heat, to_pixels: ToPixels) -> Drawn {
-    let span @ (lowest, highest) = heat.span();
-    let share = |value: f64| (value - lowest) / (highest - lowest);
-    for (block, value) in &heat.cells {
-        // Overlapping by a pixel leaves no hairlines when the picture is scaled.
-        let [top_left, (right, bottom)] = corners(block, to_pixels);
-        canvas.draw(&Rectangle::new(
-            [top_left, (right + 1, bottom + 1)],
-            heat_colour(share(*value)).filled(),
-        ))?;
-    }
-    let label = |value: f64| {
-        if heat.cells.len() <= 12 { format!("{value:.2}%") } else { Heat::label(value, span) }
-    };
-    let widest = text_width(&label(highest), TICK_SIZE) as i32;
-    for (block, value) in &heat.cells {
-        let [(left, top), (right, bottom)] = corners(block, to_pixels);
-        if right - left > widest + 12 && bottom - top > 30 {
-            let ink = if share(*value) > 0.6 { WHITE } else { INK };
-            write(
-                canvas,
-                &label(*value),
-                font(TICK_SIZE, ink),
-                HPos::Center,
-                ((left + right) / 2, (top + bottom) / 2),
-            )?;
-        }
-    }
-    Ok(())
+fn line_height(size: i32) -> i32 {
+    size * 4 / 3
 }

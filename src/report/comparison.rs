@@ -46,10 +46,15 @@ impl Comparison {
     }
 }
 
+pub const SAMPLE_NOTE: &str = "A mean from a sample is an estimate, so a small gap may be chance.";
+
 /// `samples` are the names of those experiments that are random samples.
 pub fn subtitle(experiments: usize, samples: &[&str]) -> String {
     match samples {
         [] => format!("{experiments} experiments"),
+        [_, _, _, _, ..] => {
+            format!("{experiments} experiments, of which {} use a random sample", samples.len())
+        }
         _ => format!("{experiments} experiments; from a random sample: {}", listed(samples)),
     }
 }

@@ -29,12 +29,16 @@ impl<'a> Page<'a> {
         Self { drafts, manifest, body, has_comparisons: false }
     }
 
+    /// Drafts every chart, and returns those that the page is to show.
     fn figures<'c>(
         &self,
         experiment: Option<&str>,
         charts: impl IntoIterator<Item = &'c Chart>,
     ) -> Vec<Figure<'c>> {
-        let figure = |chart| Some(Figure { chart, svg: self.drafts.add_chart(experiment, chart)? });
+        let figure = |chart: &'c Chart| {
+            let svg = self.drafts.add_chart(experiment, chart)?;
+            chart.is_telling.then_some(Figure { chart, svg })
+        };
         charts.into_iter().filter_map(figure).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Tests that run the program as its users do.
 
+mod charts;
 mod commands;
 mod dice_commands;
 mod docs;

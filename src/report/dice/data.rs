@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::chart::{Axis, Chart};
 use crate::dice::Order;
 use crate::failure::Result;
 use crate::format::dice::{FaceRow, HistogramRow, Settings, SummaryRow, TargetRow};
@@ -17,7 +18,7 @@ pub struct DiceData<'a> {
     levels: BTreeMap<usize, Vec<Level>>,
     targets: BTreeMap<usize, Vec<Share>>,
     /// By position, for the most dice that have any sets: each face's mean difficulty.
-    pub faces: Vec<Vec<Share>>,
+    pub faces: Vec<Vec<Face>>,
 }
 
 /// One difficulty that occurs.
@@ -27,11 +28,19 @@ pub struct Level {
     pub sets: f64,
 }
 
-/// A target or a face, and a percentage that goes with it.
+/// A target, and the share of sets that make it.
 #[derive(Clone, Copy)]
 pub struct Share {
     pub of: i64,
     pub percent: Option<f64>,
+}
+
+/// The sets that have one face in one position.
+#[derive(Clone, Copy)]
+pub struct Face {
+    pub face: i64,
+    pub sets: f64,
+    pub difficulty: Option<f64>,
 }
 
 impl<'a> DiceData<'a> {
@@ -70,9 +79,10 @@ impl<'a> DiceData<'a> {
         for levels in data.levels.values_mut() {
             levels.sort_by(|a, b| a.unsolvable.total_cmp(&b.unsolvable));
         }
-        for shares in data.targets.values_mut().chain(&mut data.faces) {
+        for shares in data.targets.values_mut() {
             shares.sort_by_key(|share| share.of);
         }
+        data.faces.iter_mut().for_each(|faces| faces.sort_by_key(|face| face.face));
         Ok(data)
     }
 
@@ -84,7 +94,8 @@ impl<'a> DiceData<'a> {
         results.each(|row: FaceRow| {
             let position = self.faces.get_mut(row.position.wrapping_sub(1));
             if let Some(faces) = position.filter(|_| row.dice_count == count) {
-                faces.push(Share { of: row.face, percent: row.mean_difficulty_pct.value() });
+                let difficulty = row.mean_difficulty_pct.value();
+                faces.push(Face { face: row.face, sets: row.sets as f64, difficulty });
             }
             Ok(())
         })
@@ -100,6 +111,53 @@ impl<'a> DiceData<'a> {
         self.targets.get(&count).map_or(&[], Vec::as_slice)
     }
 
+    /// The summaries of the counts that have any sets.
+    pub fn filled(&self) -> Vec<&SummaryRow> {
+        self.summary.iter().filter(|row| row.sets > 0).collect()
+    }
+
+    /// The target, if there is just one. Every set then has a difficulty of 0 or 100%.
+    pub fn only_target(&self) -> Option<i64> {
+        match self.targets.values().next()?[..] {
+            [only] => Some(only.of),
+            _ => None,
+        }
+    }
+
+    /// Whether the sets were drawn or listed, and so are not all that there are.
+    pub fn is_selection(&self) -> bool {
+        let Settings { sets, coverage, .. } = &self.settings;
+        coverage.is_sample() || coverage.from.is_some() || sets.is_some()
+    }
+
+    /// A chart of this experiment, with the footnotes that hold for them all.
+    pub fn chart(&self, name: &str, title: &str, x: Axis, y: Axis) -> Chart {
+        let mut chart = Chart::new(name, title, format!("{}: {}", self.name, self.scope()), x, y);
+        chart.footnotes.extend(self.filter_note());
+        chart
+    }
+
+    pub fn filter_note(&self) -> Option<String> {
+        let ranges = spoken_ranges(self.settings.difficulty.as_ref()?);
+        Some(format!(
+            "Only sets with a difficulty of {ranges}% were kept, so the figures do not describe \
+             sets in general."
+        ))
+    }
+
+    /// For a chart that counts different sets, if that is not how they come up in play.
+    pub fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
+        let note =
+            "Each different set counts once, though some are likelier to come up than others";
+        rows.iter().any(|row| is_weighted(row)).then(|| match rows {
+            [row] => format!(
+                "{note}. Counted by their chance, {}% of problems have no solution.",
+                row.weighted_mean_difficulty_pct.figure()
+            ),
+            _ => format!("{note}."),
+        })
+    }
+
     pub fn scope(&self) -> String {
         let Settings { game, difficulty, sets, coverage, .. } = &self.settings;
         let condition = |ranges: &String| format!(" with difficulty {}%", spoken_ranges(ranges));
@@ -108,4 +166,9 @@ impl<'a> DiceData<'a> {
         coverage.scope("set", sets.as_deref(), &condition)
             + if is_per_count { " per dice count" } else { "" }
     }
+}
+
+/// Whether counting sets by their chance changes the mean.
+pub fn is_weighted(row: &SummaryRow) -> bool {
+    row.weighted_mean_difficulty_pct != row.mean_difficulty_pct
 }

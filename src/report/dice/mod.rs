@@ -1,10 +1,14 @@
 //! Dice experiments in words and charts.
 
-mod charts;
+mod by_count;
+mod comparison;
 mod data;
-mod heat_maps;
+mod faces;
+mod histograms;
+mod strips;
+mod targets;
 
-use self::data::DiceData;
+use self::data::{DiceData, is_weighted};
 use super::game;
 use super::listing::Listing;
 use super::number::Number;
@@ -30,17 +34,19 @@ impl Subject for Dice {
             "A set’s difficulty is the share that it cannot make of {}.",
             game::targets(rules)
         ));
-        let subtitle = format!("{}: {}", data.name, data.scope());
-        let mut charts = vec![charts::difficulty_by_count(&data, &subtitle)];
-        charts.extend(rules.count.iter().map(|&count| charts::histogram(&data, count, &subtitle)));
-        charts.push(heat_maps::targets(&data, &subtitle));
-        charts.extend((rules.order == Order::Fixed).then(|| heat_maps::faces(&data, &subtitle)));
-        Ok(Account { settings, findings: data.summary.iter().map(finding).collect(), charts })
+        let mut charts = vec![by_count::chart(&data)];
+        charts.extend((rules.count.len() > 1).then(|| histograms::together(&data)));
+        charts.extend(rules.count.iter().map(|&count| histograms::alone(&data, count)));
+        charts.push(targets::chart(&data));
+        charts.extend((rules.order == Order::Fixed).then(|| faces::chart(&data)));
+        let notes = data.filter_note().into_iter().chain(faces::finding(&data));
+        let findings = data.summary.iter().map(finding).chain(notes.map(Finding::from)).collect();
+        Ok(Account { settings, findings, charts })
     }
 
     fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
         let all = experiments.iter().map(|results| DiceData::read_summary(results));
-        Ok(charts::comparison(&all.collect::<Result<Vec<_>>>()?))
+        Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {
@@ -66,7 +72,7 @@ fn finding(row: &SummaryRow) -> Finding {
     if let Some(margin) = row.mean_margin {
         text += &format!(" ± {} (95% interval)", margin.figure());
     }
-    if row.weighted_mean_difficulty_pct != row.mean_difficulty_pct {
+    if is_weighted(row) {
         let weighted = row.weighted_mean_difficulty_pct.figure();
         text += &format!(", or {weighted}% if sets count by their chance");
     }

@@ -1,8 +1,11 @@
 //! A jewels experiment's settings and summary tables.
 
+use std::collections::BTreeMap;
+
 use crate::failure::Result;
 use crate::format::jewels::{EffortRow, LengthRow, Settings, SummaryRow};
 use crate::jewels::Strategy;
+use crate::report::number::Number;
 use crate::report::results::Results;
 use crate::report::scope::spoken_ranges;
 
@@ -48,6 +51,31 @@ impl<'a> JewelsData<'a> {
     /// The first strategy that solved the most starts.
     pub fn most_successful(&self) -> Option<&SummaryRow> {
         self.summary.iter().rev().max_by_key(|row| row.solved)
+    }
+
+    /// The summaries of the strategies that count nodes.
+    pub fn searches(&self) -> impl Iterator<Item = &SummaryRow> + Clone {
+        self.summary.iter().filter(|row| row.strategy != Strategy::Algebra)
+    }
+
+    /// For each known length of a shortest solution, the most starts that one strategy solved.
+    pub fn solved_by_length(&self) -> BTreeMap<u32, u64> {
+        let mut most = BTreeMap::new();
+        for row in self.by_length.iter().filter(|row| row.solved > 0) {
+            if let Some(length) = row.optimal_length {
+                let solved: &mut u64 = most.entry(length).or_default();
+                *solved = row.solved.max(*solved);
+            }
+        }
+        most
+    }
+
+    /// Whether it is known to have found a solution that is not a shortest one.
+    pub fn wanders(&self, strategy: Strategy) -> bool {
+        self.by_length(strategy).any(|row| {
+            let lengths = row.mean_length.value().zip(row.optimal_length.value());
+            lengths.is_some_and(|(found, shortest)| found > shortest)
+        })
     }
 
     pub fn scope(&self) -> String {

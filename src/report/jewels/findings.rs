@@ -1,8 +1,9 @@
 //! What a jewels experiment found, in sentences.
 
+use super::caveats;
 use super::data::JewelsData;
 use crate::format::jewels::SummaryRow;
-use crate::jewels::{Board, Strategy};
+use crate::jewels::Board;
 use crate::report::number::Number;
 use crate::report::subject::{Finding, Picture};
 use crate::text::words::{counted, grouped, listed};
@@ -11,12 +12,8 @@ use crate::text::words::{counted, grouped, listed};
 const MOST_CELLS_DRAWN: usize = 400;
 
 pub fn all(data: &JewelsData) -> Vec<Finding> {
-    let sentences = cost(data).into_iter().chain(outcomes(data));
+    let sentences = cost(data).into_iter().chain(caveats::findings(data)).chain(lengths(data));
     sentences.map(Finding::from).chain(hardest(data)).collect()
-}
-
-fn searches<'a>(data: &'a JewelsData) -> impl Iterator<Item = &'a SummaryRow> {
-    data.summary.iter().filter(|row| row.strategy != Strategy::Algebra)
 }
 
 fn cost(data: &JewelsData) -> Option<String> {
@@ -24,7 +21,7 @@ fn cost(data: &JewelsData) -> Option<String> {
     // A strategy that gave up on the hard starts would look cheap.
     let is_comparable =
         |row: &&SummaryRow| row.solved == most_solved && row.mean_expanded.is_some();
-    let mut searches = Vec::from_iter(searches(data).filter(is_comparable));
+    let mut searches = Vec::from_iter(data.searches().filter(is_comparable));
     searches.sort_by_key(|row| row.mean_expanded);
     let (cheapest, dearer) = searches.split_first()?;
     let least = cheapest.mean_expanded.value()?;
@@ -49,39 +46,17 @@ fn cost(data: &JewelsData) -> Option<String> {
     })
 }
 
-fn outcomes(data: &JewelsData) -> Vec<String> {
-    let mut findings = Vec::new();
-    let most_unsolvable = data.summary.iter().max_by_key(|row| row.unsolvable);
-    if let Some(row) = most_unsolvable.filter(|row| row.unsolvable > 0) {
-        let [unsolvable, starts] = [row.unsolvable, row.starts].map(grouped);
-        findings.push(format!(
-            "Starts with no solution: {unsolvable} of {starts}. They enter no mean."
-        ));
-    }
-    for row in &data.summary {
-        let strategy = row.strategy;
-        if strategy == Strategy::Algebra {
-            findings.push(
-                "algebra expands no nodes at all: it solves the puzzle as a system of equations."
-                    .into(),
-            );
-        }
-        if row.optimal < row.solved {
-            let [optimal, solved] = [row.optimal, row.solved].map(grouped);
-            findings.push(format!(
-                "{strategy} gave a solution known to be shortest for only {optimal} of the \
-                 {solved} starts that it solved. Its solutions average {} spells.",
-                row.mean_length.figure()
-            ));
-        }
-        let failures =
-            [(row.cutoff, "ran out of depth"), (row.limit, "reached its limit of nodes")];
-        for (starts, cause) in failures.into_iter().filter(|&(starts, _)| starts > 0) {
-            let starts = counted(starts, "start");
-            findings.push(format!("{strategy} {cause} on {starts}, which its means leave out."));
-        }
-    }
-    findings
+fn lengths(data: &JewelsData) -> impl Iterator<Item = String> {
+    data.summary.iter().filter(|row| row.optimal < row.solved).map(|row| {
+        format!(
+            "{} gave a solution known to be shortest for only {} of the {} that it solved. Its \
+             solutions average {} spells.",
+            row.strategy,
+            grouped(row.optimal),
+            counted(row.solved, "start"),
+            row.mean_length.figure()
+        )
+    })
 }
 
 fn hardest(data: &JewelsData) -> Vec<Finding> {
@@ -103,7 +78,7 @@ fn hardest(data: &JewelsData) -> Vec<Finding> {
         let label = format!("{}: {}", row.strategy, row.max_expanded.figure());
         picture(data, label, row.hardest.as_deref())
     };
-    let pictures = Vec::from_iter(searches(data).filter_map(costliest));
+    let pictures = Vec::from_iter(data.searches().filter_map(costliest));
     let hardest = (!pictures.is_empty()).then(|| Finding {
         text: "The hardest pendant for each search, with the nodes expanded:".into(),
         pictures,

@@ -1,8 +1,11 @@
 //! Jewels experiments in words and charts.
 
+mod caveats;
 mod charts;
+mod comparison;
 mod data;
 mod findings;
+mod series;
 
 use self::data::JewelsData;
 use super::listing::Listing;
@@ -29,7 +32,7 @@ impl Subject for Jewels {
 
     fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
         let all = experiments.iter().map(|results| JewelsData::read(results));
-        Ok(charts::comparison(&all.collect::<Result<Vec<_>>>()?))
+        Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {

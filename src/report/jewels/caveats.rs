@@ -1,0 +1,199 @@
+//! What the counts could be mistaken for. The charts' footnotes and the findings say these alike,
+//! each only where the experiment's settings and figures bear it out.
+
+use super::data::JewelsData;
+use super::series::missed;
+use crate::format::jewels::{GoalTests, SummaryRow};
+use crate::jewels::Board;
+use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
+use crate::report::number::Number;
+use crate::store::Decimal;
+use crate::text::words::{counted, grouped, listed};
+
+pub const EARLY: &str = "as each child is made";
+pub const LATE: &str = "as a node leaves the frontier";
+pub const ALGEBRA: &str =
+    "algebra has no nodes to count: it solves the puzzle as a system of equations.";
+
+/// What a chart shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Expanded,
+    Stored,
+    Length,
+}
+
+impl Topic {
+    pub fn mean(self, row: &SummaryRow) -> Option<Decimal> {
+        match self {
+            Self::Expanded => row.mean_expanded,
+            Self::Stored => row.mean_stored,
+            Self::Length => row.mean_length,
+        }
+    }
+
+    fn verb(self) -> &'static str {
+        if self == Self::Stored { "stores" } else { "expands" }
+    }
+}
+
+pub fn footnotes(data: &JewelsData, topic: Topic) -> Vec<String> {
+    let own = match topic {
+        Topic::Expanded => vec![
+            ids_against_bfs_tree(data).or_else(|| bfs_against_bfs_tree(data, topic)),
+            ucs_against_bfs(data, topic),
+            tree_repeats(data, topic),
+            longer_solutions(data),
+        ],
+        Topic::Stored => vec![
+            dfs_repeats(data),
+            tree_repeats(data, topic),
+            bfs_against_bfs_tree(data, topic),
+            ucs_against_bfs(data, topic),
+        ],
+        Topic::Length => vec![],
+    };
+    let algebra = (topic != Topic::Length && data.has(Algebra)).then(|| ALGEBRA.to_owned());
+    own.into_iter().chain(left_out(data)).chain([algebra]).flatten().collect()
+}
+
+pub fn findings(data: &JewelsData) -> impl Iterator<Item = String> {
+    let own = [
+        ids_against_bfs_tree(data),
+        ucs_against_bfs(data, Topic::Expanded),
+        bfs_against_bfs_tree(data, Topic::Expanded),
+        tree_repeats(data, Topic::Expanded),
+        dfs_repeats(data),
+        data.has(Algebra).then(|| ALGEBRA.to_owned()),
+    ];
+    own.into_iter().chain(left_out(data)).flatten()
+}
+
+/// How many more nodes `dear` takes than `cheap`, in words, if it takes more. There is a figure
+/// only if both means are over the same starts.
+pub fn gap(data: &JewelsData, topic: Topic, dear: Strategy, cheap: Strategy) -> Option<String> {
+    let rows = [data.summary_of(dear)?, data.summary_of(cheap)?];
+    let more = topic.mean(rows[0]).value()?;
+    let less = topic.mean(rows[1]).value()?;
+    if rows.iter().any(|row| missed(row) > 0) {
+        return Some(format!("On the same start, {dear} {} more nodes than {cheap}", topic.verb()));
+    }
+    let amount = match more / less {
+        _ if more <= less => return None,
+        times @ 1.01..1.995 => format!("{:.0}% more nodes than", (times - 1.0) * 100.0),
+        times @ 1.995..1e6 => format!("{} times as many nodes as", grouped(format!("{times:.1}"))),
+        _ => "more nodes than".to_owned(),
+    };
+    Some(format!("{dear} {} {amount} {cheap}", topic.verb()))
+}
+
+fn ucs_against_bfs(data: &JewelsData, topic: Topic) -> Option<String> {
+    if data.settings.goal_test == GoalTests::Expand {
+        return (data.has(Bfs) && data.has(Ucs))
+            .then(|| format!("bfs tests for the goal {LATE} here, so it counts exactly as ucs."));
+    }
+    let gap = gap(data, topic, Ucs, Bfs)?;
+    Some(format!("{gap} only because it tests for the goal {LATE}, and bfs {EARLY}."))
+}
+
+/// Testing early, bfs-tree expands the levels above the goal's parent once and that level as far
+/// as the parent. ids expands all those in its last two rounds alone.
+fn ids_against_bfs_tree(data: &JewelsData) -> Option<String> {
+    let gap = gap(data, Topic::Expanded, BfsTree, Ids)?;
+    (data.settings.goal_test != GoalTests::Generate).then(|| {
+        format!(
+            "{gap} only because it tests for the goal {LATE}, and so expands nodes as deep as the \
+             goal, which ids never does. With goal_test = \"generate\" it would expand no more \
+             than ids."
+        )
+    })
+}
+
+fn bfs_against_bfs_tree(data: &JewelsData, topic: Topic) -> Option<String> {
+    gap(data, topic, BfsTree, Bfs)?;
+    (data.settings.goal_test == GoalTests::ByStrategy).then(|| {
+        format!("bfs-tree also differs from bfs in testing for the goal {LATE}, not {EARLY}.")
+    })
+}
+
+fn pendants(data: &JewelsData) -> Option<u128> {
+    let cells = Board::parse(&data.settings.board).ok()?.cells();
+    (data.settings.jewels.len() as u128).checked_pow(cells.try_into().ok()?)
+}
+
+fn dfs_repeats(data: &JewelsData) -> Option<String> {
+    let most = data.summary_of(Dfs)?.max_stored.filter(|&most| most > 1)?;
+    let cause = "The stack of dfs keeps repeats: a state can wait on it many times over";
+    Some(match pendants(data).filter(|&pendants| most > pendants) {
+        Some(pendants) => format!(
+            "{cause}. So dfs stores up to {} nodes, though there are only {} states.",
+            grouped(most),
+            grouped(pendants)
+        ),
+        None => format!("{cause}, and each time counts as a node stored."),
+    })
+}
+
+fn tree_repeats(data: &JewelsData, topic: Topic) -> Option<String> {
+    let pendants = pendants(data)?;
+    let most =
+        |row: &SummaryRow| if topic == Topic::Stored { row.max_stored } else { row.max_expanded };
+    let rows = data.searches().filter(|row| row.strategy.is_tree_search());
+    let names =
+        Vec::from_iter(rows.filter(|row| most(row) > Some(pendants)).map(|row| row.strategy));
+    let verb = topic.verb().trim_end_matches('s');
+    (!names.is_empty()).then(|| {
+        format!(
+            "{} can {verb} more nodes than the {} states, as a tree search keeps repeated states.",
+            listed(names),
+            grouped(pendants)
+        )
+    })
+}
+
+fn longer_solutions(data: &JewelsData) -> Option<String> {
+    let rows = data.searches().filter(|row| data.wanders(row.strategy));
+    let names = Vec::from_iter(rows.map(|row| row.strategy));
+    (!names.is_empty() && data.summary.len() > 1).then(|| longer_than_shortest(&names))
+}
+
+pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
+    format!(
+        "Cheaper need not be better: {} found longer solutions than the shortest.",
+        listed(strategies)
+    )
+}
+
+/// The starts that enter no mean, or not every strategy's.
+fn left_out(data: &JewelsData) -> [Option<String>; 3] {
+    let depth = data.summary_of(Dls).map(|row| {
+        let limit = counted(data.settings.depth_limit, "spell");
+        let loss = match row.cutoff {
+            0 => ", and takes the first solution that it meets within that limit".to_owned(),
+            _ if row.solved == 0 => ", and solved no start within that limit".to_owned(),
+            _ => format!(
+                ", so it ran out of depth on {} of {}, which its means leave out",
+                grouped(row.cutoff),
+                counted(row.starts, "start")
+            ),
+        };
+        format!("dls goes no deeper than {limit}{loss}.")
+    });
+    let gave_up = data.summary.iter().filter(|row| row.limit > 0);
+    let gave_up =
+        Vec::from_iter(gave_up.map(|row| format!("{} on {}", row.strategy, grouped(row.limit))));
+    let nodes = data.summary.first().filter(|_| !gave_up.is_empty()).map(|row| {
+        format!(
+            "Searches gave up at their limit of nodes: {} of {}. The means leave out those costly \
+             starts.",
+            listed(gave_up),
+            counted(row.starts, "start")
+        )
+    });
+    let most_unsolvable = data.summary.iter().max_by_key(|row| row.unsolvable);
+    let unsolvable = most_unsolvable.filter(|row| row.unsolvable > 0).map(|row| {
+        let [unsolvable, starts] = [row.unsolvable, row.starts].map(grouped);
+        format!("Starts with no solution: {unsolvable} of {starts}. They enter no mean.")
+    });
+    [depth, nodes, unsolvable]
+}

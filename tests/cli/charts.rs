@@ -1,0 +1,235 @@
+//! What the charts say, and which of them the report shows.
+
+use crate::lab::*;
+
+const TEXTBOOK: &str = "strategies = ['bfs', 'bfs-tree', 'ucs', 'dfs', 'dls', 'ids']\ntables = []";
+
+fn drawn(experiments: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("c.toml", format!("[output]\ncharts = ['svg']\nreports = ['html']\n{experiments}"));
+    lab.run("run c.toml").exits(0);
+    lab
+}
+
+fn texts(lab: &Lab, chart: &str) -> Vec<String> {
+    let svg = lab.read(&format!("results/c/{chart}.svg"));
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    texts.filter_map(|node| Some(node.text()?.trim().to_owned())).collect()
+}
+
+/// The chart's text, with wrapped lines joined up again.
+fn words(lab: &Lab, chart: &str) -> String {
+    texts(lab, chart).join(" ")
+}
+
+#[track_caller]
+fn assert_says(text: &str, phrases: &[&str]) {
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase:?} in {text}"));
+}
+
+/// The report without its charts.
+fn prose(lab: &Lab) -> String {
+    let page = lab.read("results/c/report.html");
+    page.split("<svg").map(|part| part.rsplit("</svg>").next().unwrap()).collect()
+}
+
+/// The names of an experiment's charts that are in the report.
+fn shown(lab: &Lab, experiment: &str) -> Vec<String> {
+    let page = lab.read("results/c/report.html");
+    let name = |(name, svg): (String, Vec<u8>)| {
+        let name = name.strip_suffix(".svg")?.to_owned();
+        page.contains(str::from_utf8(&svg).unwrap()).then_some(name)
+    };
+    files(&lab.path("results/c").join(experiment)).into_iter().filter_map(name).collect()
+}
+
+#[test]
+fn charts_and_findings_say_why_the_textbook_searches_differ() {
+    let lab = drawn(&format!("[jewels.a]\n{TEXTBOOK}"));
+    let expanded = [
+        "bfs-tree expands 8.0 times as many nodes as ids only because it tests for the goal",
+        "ucs expands 61% more nodes than bfs only because it tests for the goal",
+        "dls goes no deeper than 18 spells",
+    ];
+    let stored =
+        ["dfs stores up to 95,499 nodes, though there are only 19,683 states", expanded[2]];
+    assert_says(&words(&lab, "a/expanded"), &expanded);
+    assert_says(&words(&lab, "a/effort"), &expanded);
+    assert_says(&words(&lab, "a/stored"), &stored);
+    assert_says(&prose(&lab), &[&expanded[..], &stored].concat());
+    assert_eq!(
+        shown(&lab, "a"),
+        ["effort", "expanded", "found_length", "starts_by_length", "stored"]
+    );
+}
+
+#[test]
+fn what_is_said_of_the_goal_test_follows_the_setting() {
+    let lab = drawn(&format!(
+        "[jewels.early]\ngoal_test = 'generate'\n{TEXTBOOK}\n[jewels.late]\ngoal_test = 'expand'\n{TEXTBOOK}"
+    ));
+    let [early, late] = ["early/expanded", "late/expanded"].map(|chart| words(&lab, chart));
+    assert!(early.contains("ucs expands 61% more") && !early.contains("as ids only because"));
+    assert_says(&late, &["counts exactly as ucs", "bfs = ucs", "as ids only because"]);
+    assert!(!late.contains("ucs expands"));
+    assert_says(
+        &words(&lab, "jewels_comparison"),
+        &["In early, breadth-first search tests for the goal as each child is made", "33,491,554"],
+    );
+    // The footnote promises this of every start, and so of every length.
+    let rows = lab.table("early/by_length");
+    let means = |strategy: &'static str| {
+        let rows = rows.iter().filter(move |row| row["strategy"] == strategy);
+        rows.map(|row| row["mean_expanded"].parse::<f64>().unwrap())
+    };
+    assert_eq!(means("bfs-tree").zip(means("ids")).filter(|(tree, ids)| tree <= ids).count(), 13);
+}
+
+#[test]
+fn means_that_leave_out_starts_say_so() {
+    let lab = drawn(
+        "[jewels.deep]\nstrategies = ['dls', 'ids']\ndepth_limit = 6\n\
+         [jewels.lights]\nboard = '4x4'\njewels = 'OX'\ngoal = 'O'\nstrategies = ['bfs']\n\
+         [jewels.short]\nsample = 30\nmethod = 'search'\nmax_nodes = 5000\nstrategies = ['bfs', 'dfs']",
+    );
+    let gave_up = format!("nodes: bfs on {} and dfs", lab.table("short/summary")[0]["limit"]);
+    for (experiment, note) in [
+        ("deep", "ran out of depth on 12,075 of 19,683 starts, which its means leave out"),
+        ("lights", "Starts with no solution: 61,440 of 65,536"),
+        ("short", &gave_up),
+    ] {
+        for chart in ["expanded", "stored", "effort", "found_length"] {
+            assert_says(&words(&lab, &format!("{experiment}/{chart}")), &[note]);
+        }
+        assert_says(&prose(&lab), &[note]);
+    }
+    assert_says(
+        &words(&lab, "jewels_comparison"),
+        &["deep: dls (limit 6)", "solved only 7,608 of 19,683"],
+    );
+    assert_eq!(shown(&lab, "lights"), ["effort", "expanded", "starts_by_length", "stored"]);
+}
+
+#[test]
+fn one_pendant_is_labelled_bars() {
+    let lab = drawn(&format!(
+        "[jewels.a]\nstarts = ['DREREDEDR']\ndepth_limit = 3\n{TEXTBOOK}\n\
+         [jewels.b]\nstarts = ['DREREDEDR']\nstrategies = ['bfs']"
+    ));
+    assert_says(
+        &words(&lab, "a/expanded"),
+        &["DREREDEDR", "182 4,112 582 89 ran out of depth 515"],
+    );
+    assert_eq!(shown(&lab, "a"), ["expanded", "found_length", "stored"]);
+    assert_eq!(shown(&lab, "b"), [""; 0]);
+}
+
+#[test]
+fn eleven_strategies_are_each_named_where_they_are_drawn() {
+    let searches = [
+        "bfs",
+        "bfs-tree",
+        "ucs",
+        "dfs",
+        "dls",
+        "ids",
+        "ids-ordered",
+        "bidirectional",
+        "astar",
+        "greedy",
+    ];
+    let lab = drawn(&format!(
+        "[jewels.a]\nsample = 40\nstrategies = {:?}",
+        [&searches[..], &["algebra"]].concat()
+    ));
+    let texts = texts(&lab, "a/expanded");
+    for name in searches {
+        assert!(texts.iter().any(|text| text.trim_end_matches(" (limit 18)") == name), "{name}");
+    }
+    assert_says(&texts.join(" "), &["algebra has no nodes to count", "may be chance"]);
+    assert_says(&prose(&lab), &["Each line has a panel"]);
+}
+
+#[test]
+fn the_report_shows_only_dice_charts_that_tell_something() {
+    let lab = drawn(
+        "[dice.counts]\ncount = '2..4'\n[dice.count]\ncount = 4\n[dice.cards]\nrules = '24'\n\
+         [dice.target]\ncount = '2..4'\ntargets = 24\norder = 'any'\n[dice.set]\nsets = ['1 2 3']\n\
+         [dice.none]\ncount = '2..3'\ndifficulty = '1..2'",
+    );
+    assert_eq!(shown(&lab, "counts"), ["difficulty_by_count", "faces", "histograms", "targets"]);
+    assert_eq!(shown(&lab, "count"), ["faces", "histogram_4", "targets"]);
+    assert_eq!(shown(&lab, "cards"), ["histogram_4"]);
+    assert_eq!(shown(&lab, "target"), ["difficulty_by_count"]);
+    assert_eq!(shown(&lab, "set"), ["targets"]);
+    assert_eq!(shown(&lab, "none"), [""; 0]);
+    assert_says(
+        &words(&lab, "counts/histograms"),
+        &["2 dice: 36 sets", "3 dice: 216 sets, mean 93.66%"],
+    );
+    assert_says(
+        &words(&lab, "cards/histogram_4"),
+        &["make 24?", "1,362 (74.84%)", "19.54% of problems"],
+    );
+    assert_says(&words(&lab, "set/targets"), &["Which targets can [1 2 3] make?"]);
+    for chart in
+        ["difficulty_by_count", "faces", "histogram_2", "histogram_3", "histograms", "targets"]
+    {
+        assert_says(&words(&lab, &format!("none/{chart}")), &["No data to show", "1 to 2%"]);
+    }
+}
+
+#[test]
+fn every_uneven_target_is_named() {
+    let lab = drawn("[dice.a]\nrules = 'boxed'\n[dice.b]\ncount = '2..4'\ntargets = 'd20*d20'");
+    for experiment in ["a", "b"] {
+        let texts = texts(&lab, &format!("{experiment}/targets"));
+        let targets = column(&lab.table(&format!("{experiment}/targets")), "target");
+        assert!(targets.len() >= 59 && targets.iter().all(|target| texts.contains(target)));
+        assert_says(&texts.join(" "), &["unevenly spaced"]);
+    }
+}
+
+#[test]
+fn noise_is_faded_and_named_but_a_real_pattern_is_shown() {
+    let lab = drawn("[dice.few]\ncount = 5\nsample = 30\n[dice.many]\ncount = 5\nsample = 3000");
+    let noise = "more than chance would explain";
+    assert_says(&words(&lab, "few/faces"), &[noise, "A typical cell rests on 5 sets"]);
+    assert_says(&words(&lab, "few/targets"), &["about 18 points"]);
+    assert_says(&prose(&lab), &[noise]);
+    assert_eq!(shown(&lab, "few"), ["histogram_5", "targets"]);
+    let ramp = texts(&lab, "few/faces").into_iter();
+    let ramp = Vec::from_iter(ramp.filter_map(|text| text.strip_suffix('%')?.parse::<f64>().ok()));
+    assert!(ramp[0] - ramp[4] > 90.0, "{ramp:?}");
+    assert!(!words(&lab, "many/faces").contains(noise));
+    assert_eq!(shown(&lab, "many"), ["faces", "histogram_5", "targets"]);
+}
+
+#[test]
+fn the_largest_experiments_give_small_charts() {
+    let lab = drawn(
+        "[dice.counts]\ncount = '1..100'\nsample = 2\nfaces = '1..2'\noperators = '+ -'\ntables = []\n\
+         [dice.targets]\ncount = 4\ntargets = '1..100000'\ntables = []",
+    );
+    assert_says(
+        &words(&lab, "counts/histograms"),
+        &["12 of the 100 dice counts", "100 dice: 2 sets"],
+    );
+    assert_says(&words(&lab, "targets/targets"), &["Of the 100,000 targets, only those from 1 to"]);
+    for (name, bytes) in files(&lab.path("results/c")) {
+        assert!(!name.ends_with(".svg") || bytes.len() < 700_000, "{name}");
+    }
+}
+
+#[test]
+fn many_experiments_are_compared_with_every_name() {
+    let experiments = |number: u32, keys: &str| {
+        String::from_iter((1..=number).map(|n| format!("[dice.d{n}]\nfaces = '1..{n}'\n{keys}\n")))
+    };
+    for (number, keys) in [(9, "count = '1..2'"), (20, "count = '1..2'"), (40, "count = 1")] {
+        let lab = drawn(&experiments(number, keys));
+        let words = words(&lab, "dice_comparison") + " ";
+        assert!((1..=number).all(|n| words.contains(&format!("d{n} "))), "{words}");
+    }
+}
