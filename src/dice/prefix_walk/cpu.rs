@@ -1,13 +1,20 @@
-//! Bit deposit and extract, with the processor's own instructions where it has them.
+//! Bit deposit and extract, with the processor's own instructions where those are fast.
 //!
-//! This is the crate's only unsafe code.
+//! This is the one place that asks about the machine, and the crate's only unsafe code.
 #![allow(unsafe_code)]
 
+use std::sync::LazyLock;
+
+use super::comb::{Comb, Spacing};
+
+/// Set to 1, it forces the portable path, for tests and the benchmark.
+const PORTABLE_VARIABLE: &str = "PUZZLELAB_PORTABLE";
+
 pub trait BitOps: Copy {
-    /// Spreads the low bits of `bits` over the set bits of `mask`.
-    fn deposit(self, bits: u64, mask: u64) -> u64;
-    /// Packs the bits of `bits` under `mask` into the low end.
-    fn extract(self, bits: u64, mask: u64) -> u64;
+    /// Spreads the low bits of `bits` over the teeth of `comb`.
+    fn deposit(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64;
+    /// Packs the bits of `bits` under the teeth of `comb` into the low end.
+    fn extract(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64;
 }
 
 /// Work that is compiled once per kind of processor. `run`, and all that it
@@ -17,48 +24,74 @@ pub trait Kernel {
     fn run(self, ops: impl BitOps) -> Self::Output;
 }
 
+/// Which instructions to use, of those that the processor turns out to have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cpu {
-    Detect,
-    #[cfg_attr(not(test), expect(dead_code, reason = "tests compare the two paths"))]
+    /// BMI2 and AVX2, or else as `Portable`.
+    Native,
     Portable,
 }
 
 impl Cpu {
+    pub fn chosen() -> Self {
+        static CHOSEN: LazyLock<Cpu> = LazyLock::new(|| {
+            let is_forced = std::env::var_os(PORTABLE_VARIABLE).is_some_and(|value| value == "1");
+            let is_slow = identity()
+                .is_some_and(|(vendor, signature)| has_slow_bmi2(&vendor, family(signature)));
+            if is_forced || is_slow { Cpu::Portable } else { Cpu::Native }
+        });
+        *CHOSEN
+    }
+
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the guard has found every feature that `x86::run` enables.
-            Self::Detect if x86::is_supported() => unsafe { x86::run(kernel) },
-            Self::Detect | Self::Portable => kernel.run(Portable),
+            Self::Native if x86::is_supported() => unsafe { x86::run(kernel) },
+            Self::Native | Self::Portable => kernel.run(Portable),
         }
     }
+}
+
+/// Before Zen 3, AMD's deposit and extract are microcode that loops over the mask. Hygon's
+/// processors derive from the first Zen.
+pub fn has_slow_bmi2(vendor: &[u8], family: u32) -> bool {
+    const ZEN_3: u32 = 0x19;
+    vendor == b"HygonGenuine" || (vendor == b"AuthenticAMD" && family < ZEN_3)
+}
+
+pub fn family(signature: u32) -> u32 {
+    match signature >> 8 & 0xF {
+        0xF => 0xF + (signature >> 20 & 0xFF),
+        base => base,
+    }
+}
+
+/// The vendor's name and the signature of an x86 processor.
+#[cfg(target_arch = "x86_64")]
+fn identity() -> Option<(Vec<u8>, u32)> {
+    use std::arch::x86_64::__cpuid;
+    let name = __cpuid(0);
+    Some(([name.ebx, name.edx, name.ecx].map(u32::to_le_bytes).concat(), __cpuid(1).eax))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn identity() -> Option<(Vec<u8>, u32)> {
+    None
 }
 
 #[derive(Clone, Copy)]
 struct Portable;
 
 impl BitOps for Portable {
-    #[inline]
-    fn deposit(self, mut bits: u64, mut mask: u64) -> u64 {
-        let mut spread = 0;
-        while mask != 0 && bits != 0 {
-            spread |= (mask & mask.wrapping_neg()) * (bits & 1);
-            bits >>= 1;
-            mask &= mask - 1;
-        }
-        spread
+    #[inline(always)]
+    fn deposit(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64 {
+        spacing.deposit(bits, comb)
     }
 
-    #[inline]
-    fn extract(self, bits: u64, mask: u64) -> u64 {
-        let mut rest = bits & mask;
-        let mut packed = 0;
-        while rest != 0 {
-            packed |= 1 << (mask & (rest - 1) & !rest).count_ones();
-            rest &= rest - 1;
-        }
-        packed
+    #[inline(always)]
+    fn extract(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64 {
+        spacing.extract(bits, comb)
     }
 }
 
@@ -66,21 +99,23 @@ impl BitOps for Portable {
 mod x86 {
     use std::arch::x86_64::{_pdep_u64, _pext_u64};
 
+    use super::{Comb, Spacing};
+
     /// Exists only inside [`run`], so holding one proves that the processor has BMI2.
     #[derive(Clone, Copy)]
     struct Bmi2;
 
     impl super::BitOps for Bmi2 {
         #[inline(always)]
-        fn deposit(self, bits: u64, mask: u64) -> u64 {
+        fn deposit(self, bits: u64, comb: Comb, _: &Spacing) -> u64 {
             // SAFETY: see `Bmi2`.
-            unsafe { _pdep_u64(bits, mask) }
+            unsafe { _pdep_u64(bits, comb.mask) }
         }
 
         #[inline(always)]
-        fn extract(self, bits: u64, mask: u64) -> u64 {
+        fn extract(self, bits: u64, comb: Comb, _: &Spacing) -> u64 {
             // SAFETY: see `Bmi2`.
-            unsafe { _pext_u64(bits, mask) }
+            unsafe { _pext_u64(bits, comb.mask) }
         }
     }
 

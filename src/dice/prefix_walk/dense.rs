@@ -85,8 +85,7 @@ impl Side {
         }
         let summed = end.min(extent.saturating_add(1));
         if start == 0 {
-            self.words[0] |= step.sums::<DIE>(sign, [0, from[0], from[1]])
-                | if self.known > 0 { first_word } else { 0 };
+            self.words[0] |= step.sums::<DIE>(sign, [0, from[0], from[1]]);
         }
         if let Some(words) = self.words.get_mut(start.max(1)..summed) {
             for (word, near) in words.iter_mut().zip(from[start.max(1) - 1..].array_windows()) {
@@ -97,6 +96,9 @@ impl Side {
             for (word, block) in words.iter_mut().zip(from[start * die..].chunks_exact(die)) {
                 *word |= step.quotients::<DIE>(block, ops);
             }
+        }
+        if self.known > 0 {
+            self.words[0] = first_word;
         }
         self.known = end;
     }
@@ -109,6 +111,12 @@ impl Dense {
     #[inline(always)]
     pub fn known(&self, sign: Sign) -> usize {
         self.0[sign as usize].known
+    }
+
+    /// The first words above zero, if so many are filled.
+    #[inline(always)]
+    pub fn first_words<const WORDS: usize>(&self) -> Option<&[u64; WORDS]> {
+        self.0[0].words[..self.0[0].known].first_chunk()
     }
 
     /// How many of this side's words a step reads to fill `words` of the next.
@@ -139,14 +147,17 @@ impl Dense {
         let [above_before, below_before] = &before.0;
         // Crossing zero gives at most the die, which the bound allows for.
         (above.known, above.top) = (0, step.top_after(above_before.top));
-        (below.known, below.top) = (0, step.top_after(below_before.top));
+        (below.known, below.top) = (0, step.top_after(below_before.top) & step.legal[1]);
         above.fill::<DIE>(above_before, step, Sign::Plus, words[0], ops);
         below.fill::<DIE>(below_before, step, Sign::Minus, words[1], ops);
         above.words[0] |= step.crossing::<DIE>(Sign::Plus, below_before.words[0]);
         below.words[0] |= step.crossing::<DIE>(Sign::Minus, above_before.words[0]);
-        above.words[0] |= above_before.remainders::<DIE>(step, !above.words[0])?;
-        below.words[0] |=
-            below_before.remainders::<DIE>(step, !(below.words[0] | above.words[0] & 1))?;
+        let [legal_above, legal_below] = step.legal;
+        above.words[0] &= legal_above;
+        below.words[0] &= legal_below;
+        above.words[0] |= above_before.remainders::<DIE>(step, legal_above & !above.words[0])?;
+        below.words[0] |= below_before
+            .remainders::<DIE>(step, legal_below & !(below.words[0] | above.words[0] & 1))?;
         above.words[0] |= below.words[0] & 1;
         Ok(())
     }
@@ -181,8 +192,9 @@ impl Dense {
         }
     }
 
-    /// Sets `missing` to those of one side's `targets` that one more die does not make. The side
-    /// must be filled as far as the highest target's dividends. `WORDS` is their length, or 0.
+    /// Sets `missing` to those of one side's `targets` that one more die does not make, and says
+    /// whether it makes them all. The side must be filled as far as the highest target's dividends.
+    /// `WORDS` is their length, or 0.
     #[inline(always)]
     pub fn strike<const DIE: usize, const WORDS: usize>(
         &self,
@@ -191,7 +203,7 @@ impl Dense {
         targets: &[u64],
         missing: &mut [u64],
         ops: impl BitOps,
-    ) -> Result<(), Unsure> {
+    ) -> Result<bool, Unsure> {
         let die = step.die::<DIE>();
         let words = if WORDS == 0 { targets.len() } else { WORDS };
         let side = &self.0[sign as usize];
@@ -211,7 +223,9 @@ impl Dense {
             (factor, which) = if which + 1 == die { (factor + 1, 0) } else { (factor, which + 1) };
         }
         missing[0] &= !step.crossing::<DIE>(sign, other.words[0]);
-        missing[0] &= !side.remainders::<DIE>(step, missing[0])?;
-        Ok(())
+        let legal = step.legal[sign as usize];
+        missing[0] &= !side.remainders::<DIE>(step, missing[0] & legal)?;
+        missing[0] |= targets[0] & !legal;
+        Ok(missing.iter().fold(0, |any, word| any | word) == 0)
     }
 }

@@ -8,16 +8,21 @@
 //! settled at once. A run of targets at least twice as long as the highest face is closed under
 //! `+` and `-`; rather than rely on that, [`is_closed`] checks the definition.
 
+mod bit_sets;
+mod comb;
 mod cpu;
 mod dense;
+mod glance;
+mod row;
 mod step;
 mod walk;
 
-pub use cpu::Cpu;
+#[cfg(test)]
+mod tests;
 
-use self::step::Step;
+use self::bit_sets::BitSets;
+use self::cpu::Cpu;
 use self::walk::Walk;
-use super::targets::Layout;
 use super::{Division, Error, Face, Rules, Targets};
 
 /// Takes the sets of a walk in dictionary order.
@@ -25,6 +30,9 @@ pub trait Visitor {
     /// Every set that starts with `prefix`, which may be a whole set, makes every target.
     fn perfect(&mut self, prefix: &[Face]);
     fn imperfect(&mut self, set: &[Face], missing: &[u64]);
+    /// With closed targets, each prefix that misses some is judged too, before what starts with
+    /// it. Only those longer than the walk's own prefix are passed on.
+    fn imperfect_prefix(&mut self, _prefix: &[Face], _missing: &[u64]) {}
 }
 
 pub struct PrefixTree {
@@ -34,34 +42,7 @@ pub struct PrefixTree {
     count: usize,
     closed: bool,
     bit_sets: Option<BitSets>,
-    pub(super) cpu: Cpu,
-}
-
-struct BitSets {
-    steps: Vec<Step>,
-    /// By sign, how many words every prefix fills: all that one more die can take to a target.
-    words: [usize; 2],
-    positive_words: usize,
-    /// The targets' words below zero, with zero itself added.
-    negative_targets: Vec<u64>,
-}
-
-impl BitSets {
-    fn new(rules: &Rules, targets: &Targets, faces: &[i64]) -> Option<Self> {
-        let Layout::BySize { positive_words, .. } = targets.layout() else { return None };
-        let steps: Vec<Step> =
-            faces.iter().map(|&face| Step::new(face, rules)).collect::<Option<_>>()?;
-        let highest_face = steps.last()?.die;
-        let sizes = [targets.highest().max(0), targets.lowest().min(0)];
-        let words = sizes.map(|size| {
-            ((size.unsigned_abs() as usize + 1) * highest_face + highest_face).div_ceil(64)
-        });
-        let mut negative_targets = targets.all_missing()[positive_words..].to_vec();
-        if let Some(first) = negative_targets.first_mut() {
-            *first |= targets.all_missing()[0] & 1;
-        }
-        Some(Self { steps, words, positive_words, negative_targets })
-    }
+    cpu: Cpu,
 }
 
 fn is_closed(rules: &Rules, targets: &Targets, faces: &[i64]) -> bool {
@@ -90,12 +71,18 @@ impl PrefixTree {
             count,
             closed: is_closed(rules, targets, faces),
             bit_sets: BitSets::new(rules, targets, faces),
-            cpu: Cpu::Detect,
+            cpu: Cpu::chosen(),
         })
     }
 
     pub fn is_closed(&self) -> bool {
         self.closed
+    }
+
+    /// Whether a walk asks what the prefix up to `place` misses.
+    #[inline(always)]
+    fn is_judged(&self, place: usize) -> bool {
+        self.closed || place + 1 == self.count
     }
 
     /// Visits every set that starts with `prefix`.

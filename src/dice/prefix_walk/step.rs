@@ -3,11 +3,15 @@
 //! With a positive die, `+` and `-` are shifts, `*` is a bit deposit and `/` a bit extract. Since
 //! `/` truncates toward zero and `%` keeps the sign, the values above and below zero work alike.
 //!
-//! Functions take a constant `DIE`. From 1 to 6 it stands for that die under the classroom rules,
-//! and turns the masks into constants and the loops into straight code; 0 stands for any step.
+//! A die of 0 steps like a 1 with other operators: `+ 0` and `- 0` are `* 1`, and `* 0` is `% 1`.
+//!
+//! Functions take a constant `DIE`. From 1 to 6 it stands for that die with the classroom's
+//! operators and division, and turns the masks into constants and the loops into straight code;
+//! 0 stands for any step.
 
+use super::comb::{Comb, Spacing};
 use super::cpu::BitOps;
-use crate::dice::{Division, Operator, Rules};
+use crate::dice::{Division, Operator, Operators, Rules};
 
 /// The values above zero, or those below.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,63 +21,81 @@ pub enum Sign {
 }
 
 pub struct Step {
+    /// From 1 to 63.
     pub die: usize,
     /// The `DIE` to call this step's functions with.
     pub constant: usize,
+    /// By sign, the bits of the first word that a step may make. Any value below zero passes
+    /// through that word first, so barring it keeps the whole side empty.
+    pub legal: [u64; 2],
     /// By sign, all ones if an operator moves values away from zero; the other sign's moves them in.
     outward: [u64; 2],
-    multiplies: bool,
+    /// Each all ones, if the operator is allowed.
+    multiplies: u64,
+    divides: u64,
     pub takes_remainders: bool,
+    spacing: Spacing,
     /// One per word of the `die` words that a word multiplies into.
     phases: Vec<Phase>,
 }
 
 #[derive(Clone, Copy)]
 struct Phase {
-    multiples: u64,
-    /// The bits that `*` can make: the multiples, or none.
-    products: u64,
+    multiples: Comb,
     first_multiple: u32,
     /// The bits that `/` takes, in fields of equal quotient, and each field's top bit.
     dividends: u64,
-    field_tops: u64,
+    field_tops: Comb,
     first_quotient: u32,
 }
 
 impl Phase {
-    const fn classroom(die: usize, word: usize) -> Self {
+    const fn truncating(die: usize, word: usize) -> Self {
         let mut multiples = 0;
         let mut field_tops = 1 << 63;
         let mut bit = 0;
-        while bit < 64 && die > 0 {
+        while bit < 64 {
             multiples |= ((word * 64 + bit).is_multiple_of(die) as u64) << bit;
             field_tops |= ((word * 64 + bit + 1).is_multiple_of(die) as u64) << bit;
             bit += 1;
         }
-        let (first_multiple, first_quotient) = if die > 0 {
-            ((word * 64).div_ceil(die) as u32, (word * 64 / die) as u32)
-        } else {
-            (0, 0)
-        };
         Self {
-            multiples,
-            products: multiples,
-            first_multiple,
+            multiples: Comb::new(multiples),
+            first_multiple: (word * 64).div_ceil(die) as u32,
             dividends: u64::MAX,
-            field_tops,
-            first_quotient,
+            field_tops: Comb::new(field_tops),
+            first_quotient: (word * 64 / die) as u32,
+        }
+    }
+
+    fn exact(die: usize, word: usize) -> Self {
+        let phase = Self::truncating(die, word);
+        Self {
+            dividends: phase.multiples.mask,
+            field_tops: phase.multiples,
+            first_quotient: phase.first_multiple,
+            ..phase
         }
     }
 
     const fn table(die: usize) -> [Self; 6] {
-        let mut table = [Self::classroom(die, 0); 6];
+        let mut table = [Self::truncating(1, 0); 6];
         let mut word = 0;
         while word < die {
-            table[word] = Self::classroom(die, word);
+            table[word] = Self::truncating(die, word);
             word += 1;
         }
         table
     }
+}
+
+/// The operators that do with a 1 what these do with a 0.
+fn in_place_of_zero(operators: Operators) -> Operators {
+    operators.iter().fold(Operators::of(&[]), |same, operator| match operator {
+        Operator::Add | Operator::Subtract => same.with(Operator::Multiply),
+        Operator::Multiply => same.with(Operator::Remainder),
+        _ => same,
+    })
 }
 
 /// Calls a function whose first generic argument is `DIE`.
@@ -93,37 +115,28 @@ macro_rules! with_constant_die {
 pub(super) use with_constant_die;
 
 impl Step {
-    /// The step for a die from 1 to 63, under rules that bit sets can follow.
-    pub fn new(die: i64, rules: &Rules) -> Option<Self> {
-        let has = |operator| rules.operators.contains(operator);
-        if !(1..64).contains(&die)
-            || rules.positive_steps
-            || has(Operator::Power)
-            || has(Operator::Root)
-        {
+    /// The step for a face from 0 to 63, under rules that bit sets can follow.
+    pub fn new(face: i64, rules: &Rules) -> Option<Self> {
+        let has_powers = [Operator::Power, Operator::Root].map(|one| rules.operators.contains(one));
+        if !(0..64).contains(&face) || has_powers.contains(&true) {
             return None;
         }
-        let die = die as usize;
-        let all_if = |operator| u64::from(has(operator)).wrapping_neg();
-        let phase = |word: usize| {
-            let mut phase = Phase::classroom(die, word);
-            if rules.division != Division::Truncate {
-                (phase.dividends, phase.field_tops, phase.first_quotient) =
-                    (phase.multiples, phase.multiples, phase.first_multiple);
-            }
-            Phase {
-                products: phase.products & all_if(Operator::Multiply),
-                dividends: phase.dividends & all_if(Operator::Divide),
-                ..phase
-            }
-        };
+        let die = face.max(1) as usize;
+        let operators = if face == 0 { in_place_of_zero(rules.operators) } else { rules.operators };
+        let all_if = |operator| u64::from(operators.contains(operator)).wrapping_neg();
+        let truncates = rules.division == Division::Truncate;
+        let phase = if truncates { Phase::truncating } else { Phase::exact };
+        let is_classroom = truncates && operators == Rules::CLASSROOM.operators;
         Some(Self {
             die,
-            constant: if die <= 6 && *rules == Rules::CLASSROOM { die } else { 0 },
+            constant: if die <= 6 && is_classroom { die } else { 0 },
+            legal: if rules.positive_steps { [!1, 0] } else { [u64::MAX; 2] },
             outward: [all_if(Operator::Add), all_if(Operator::Subtract)],
-            multiplies: has(Operator::Multiply),
-            takes_remainders: has(Operator::Remainder),
-            phases: (0..die).map(phase).collect(),
+            multiplies: all_if(Operator::Multiply),
+            divides: all_if(Operator::Divide),
+            takes_remainders: operators.contains(Operator::Remainder),
+            spacing: Spacing::new(die),
+            phases: (0..die).map(|word| phase(die, word)).collect(),
         })
     }
 
@@ -138,6 +151,15 @@ impl Step {
     }
 
     #[inline(always)]
+    fn spacing<const DIE: usize>(&self) -> &Spacing {
+        if DIE == 0 {
+            &self.spacing
+        } else {
+            const { &Spacing::new(if DIE == 0 { 1 } else { DIE }) }
+        }
+    }
+
+    #[inline(always)]
     fn outward<const DIE: usize>(&self, side: usize) -> u64 {
         if DIE == 0 { self.outward[side] } else { u64::MAX }
     }
@@ -146,7 +168,7 @@ impl Step {
     #[inline(always)]
     pub fn top_after(&self, top: u64) -> u64 {
         let die = self.die as u64;
-        top.saturating_add(die).max(if self.multiplies { top.saturating_mul(die) } else { 0 })
+        top.saturating_add(die).max(top.saturating_mul(die) & self.multiplies)
     }
 
     /// The values that cross zero onto this sign's side, from the other side's first word.
@@ -172,8 +194,13 @@ impl Step {
     /// One of the `die` words that `*` makes of a word.
     #[inline(always)]
     pub fn products<const DIE: usize>(&self, word: u64, which: usize, ops: impl BitOps) -> u64 {
-        let Phase { products, first_multiple, .. } = self.phase::<DIE>(which);
-        if DIE == 1 { word } else { ops.deposit(word >> first_multiple, products) }
+        let Phase { multiples, first_multiple, .. } = self.phase::<DIE>(which);
+        let factors = if DIE == 0 { word & self.multiplies } else { word };
+        if DIE == 1 {
+            word
+        } else {
+            ops.deposit(factors >> first_multiple, multiples, self.spacing::<DIE>())
+        }
     }
 
     /// The word that `/` makes of `die` words.
@@ -181,17 +208,23 @@ impl Step {
     pub fn quotients<const DIE: usize>(&self, words: &[u64], ops: impl BitOps) -> u64 {
         let mut quotients = 0;
         for (which, &word) in words[..self.die::<DIE>()].iter().enumerate() {
-            let Phase { dividends, field_tops, first_quotient, .. } = self.phase::<DIE>(which);
-            // Adding all ones to a field's low bits carries into its top bit if any is set.
-            let bits = word & dividends;
-            let lows = !field_tops;
-            quotients |= if DIE == 1 {
-                word
-            } else {
-                ops.extract(((bits & lows) + lows) | bits, field_tops) << first_quotient
-            };
+            quotients |= self.quotient::<DIE>(word, which, ops);
         }
-        quotients
+        if DIE == 0 { quotients & self.divides } else { quotients }
+    }
+
+    /// The share of one of those words.
+    #[inline(always)]
+    pub fn quotient<const DIE: usize>(&self, word: u64, which: usize, ops: impl BitOps) -> u64 {
+        if DIE == 1 {
+            return word;
+        }
+        let Phase { dividends, field_tops, first_quotient, .. } = self.phase::<DIE>(which);
+        // Adding all ones to a field's low bits carries into its top bit if any is set.
+        let bits = word & dividends;
+        let lows = !field_tops.mask;
+        ops.extract(((bits & lows) + lows) | bits, field_tops, self.spacing::<DIE>())
+            << first_quotient
     }
 
     /// Which of the `wanted` remainders `%` makes of `from`.
@@ -202,8 +235,8 @@ impl Step {
             let mut untried = open;
             while untried != 0 {
                 let remainder = untried.trailing_zeros();
-                let pattern =
-                    phase.multiples << remainder | phase.multiples >> (self.die as u32 - remainder);
+                let multiples = phase.multiples.mask;
+                let pattern = multiples << remainder | multiples >> (self.die as u32 - remainder);
                 open &= !(u64::from(word & pattern != 0) << remainder);
                 untried &= untried - 1;
             }

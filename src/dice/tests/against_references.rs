@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::dice::prefix_walk::Cpu;
 
 fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>) -> Vec<u64> {
     let made: BTreeSet<i64> = made.into_iter().collect();
@@ -119,89 +118,6 @@ fn the_positive_path_equals_brute_force() {
             missing_by(&targets, made.into_keys()),
             "{dice:?} from {lowest}"
         );
-    }
-}
-
-/// Checks each set of a walk against plain sets of values.
-struct Checker<'a> {
-    rules: Rules,
-    targets: &'a Targets,
-    faces: &'a [i64],
-    count: usize,
-    sets: usize,
-}
-
-impl Checker<'_> {
-    fn check(&mut self, prefix: &[Face], missing: &[u64]) {
-        if prefix.len() < self.count {
-            return (0..self.faces.len() as Face)
-                .for_each(|face| self.check(&[prefix, &[face]].concat(), missing));
-        }
-        let dice: Vec<i64> = prefix.iter().map(|&face| self.faces[usize::from(face)]).collect();
-        let mut values = vec![dice[0]];
-        for &die in &dice[1..] {
-            let steps =
-                |&value: &i64| self.rules.operators.iter().map(move |operator| (value, operator));
-            values = values
-                .iter()
-                .flat_map(steps)
-                .filter_map(|(a, operator)| self.rules.apply_whole(a, operator, die))
-                .collect();
-            values.sort_unstable();
-            values.dedup();
-        }
-        assert_eq!(
-            missing,
-            missing_by(self.targets, values),
-            "{dice:?} {:?} {:?}",
-            self.rules,
-            self.targets.values()
-        );
-        self.sets += 1;
-    }
-}
-
-impl Visitor for Checker<'_> {
-    fn perfect(&mut self, prefix: &[Face]) {
-        self.check(prefix, &vec![0; self.targets.all_missing().len()]);
-    }
-
-    fn imperfect(&mut self, set: &[Face], missing: &[u64]) {
-        assert!(missing.iter().any(|&word| word != 0));
-        self.check(set, missing);
-    }
-}
-
-#[test]
-fn the_tree_walk_equals_plain_sets_on_both_kinds_of_processor() {
-    let mut random = Random::new(5);
-    for round in 0..2500 {
-        let mut rules = Rules {
-            division: random.pick(&[Division::Truncate, Division::Exact]),
-            ..Rules::CLASSROOM
-        };
-        if random.one_in(2) {
-            rules.operators = random_operators(&mut random, &Operator::ALL[..5]);
-        }
-        let (lowest_face, highest_face) =
-            random.pick(&[(1, 3), (1, 6), (1, 6), (1, 20), (30, 63), (-4, 70)]);
-        let faces =
-            Supply::new(Draw::Faces, (0..3).map(|_| random.int(lowest_face..=highest_face))).faces;
-        // Narrow windows drop many values, on both sides of zero.
-        let lowest = random.pick(&[1, 1, 0, -3, -20, -300, 60]);
-        let stride = random.pick(&[1, 1, 1, 7]);
-        let targets = Targets::new(
-            (lowest..=lowest + random.pick(&[0, 4, 12, 40, 143, 999])).step_by(stride),
-        );
-        let count = random.size(1..=8);
-        let prefix: Vec<Face> = (0..count.saturating_sub(2))
-            .map(|_| random.size(0..=faces.len() - 1) as Face)
-            .collect();
-        let mut tree = PrefixTree::new(&rules, &targets, &faces, count).unwrap();
-        tree.cpu = if round % 2 == 0 { Cpu::Detect } else { Cpu::Portable };
-        let mut checker = Checker { rules, targets: &targets, faces: &faces, count, sets: 0 };
-        tree.walk(&prefix, &mut checker).unwrap();
-        assert_eq!(checker.sets, faces.len().pow((count - prefix.len()) as u32));
     }
 }
 

@@ -4,6 +4,8 @@ mod chunk;
 mod pieced_rows;
 mod population;
 mod rows;
+mod shared_walk;
+mod subtree;
 mod summary;
 mod tally;
 mod whole_sweep;

@@ -19,6 +19,8 @@ pub struct PiecedRows<'a> {
     /// Per number of unsolvable targets, the three cells that follow from it.
     scores: Vec<Option<Rows>>,
     dialect: Dialect,
+    /// Room for the sets of [`Self::write_perfect`].
+    set: Vec<Face>,
 }
 
 impl<'a> PiecedRows<'a> {
@@ -34,6 +36,7 @@ impl<'a> PiecedRows<'a> {
             endings: vec![None; game.supply.faces.len()],
             scores: Vec::new(),
             dialect,
+            set: Vec::new(),
         }
     }
 
@@ -72,6 +75,22 @@ impl<'a> PiecedRows<'a> {
         };
         rows.raw(score.bytes()).raw(self.die_cells.bytes()).raw(last_cells.bytes());
         rows.end();
+    }
+
+    /// Writes every set that starts with `prefix`, as making every target.
+    pub fn write_perfect(&mut self, prefix: &[Face], rows: &mut Rows) {
+        let last_face = (self.game.supply.faces.len() - 1) as Face;
+        let mut set = std::mem::take(&mut self.set);
+        set.clear();
+        set.extend(prefix);
+        set.resize(self.space.count(), 0);
+        self.write(&set, 0, rows);
+        while let Some(place) = (prefix.len()..set.len()).rfind(|&place| set[place] < last_face) {
+            set[place] += 1;
+            set[place + 1..].fill(0);
+            self.write(&set, 0, rows);
+        }
+        self.set = set;
     }
 
     fn write_prefix(&mut self, prefix: &[Face]) {

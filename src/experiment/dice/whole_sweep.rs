@@ -6,6 +6,8 @@ use rayon::prelude::*;
 
 use super::chunk::{Chunk, sets_per_chunk};
 use super::population::Size;
+use super::shared_walk::SharedWalk;
+use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::config::{Carried, DicePlan};
 use crate::dice::PrefixTree;
@@ -19,7 +21,11 @@ const MAX_SETS: u128 = 1 << 62;
 const MAX_SUBTREES: u64 = 10_000;
 
 pub struct WholeSweep {
+    sets: u64,
+    /// The counts that are swept one at a time, ascending.
     spans: Vec<Span>,
+    /// Any higher counts.
+    shared: Option<SharedWalk>,
 }
 
 struct Span {
@@ -31,36 +37,96 @@ struct Span {
 }
 
 impl Span {
+    fn new(plan: &DicePlan, carried: &Carried, size: &Size, sets: u64) -> Self {
+        let count = size.space.count();
+        let faces = plan.game.supply.faces.len() as u64;
+        let prefix_length = walkable(plan, size).map(|_| {
+            let are_enough = |&length: &usize| {
+                plan.tables.is_empty() && faces.pow(length as u32) * faces > MAX_SUBTREES
+            };
+            let longest = longest_prefix(faces, count, carried);
+            (0..longest).find(are_enough).unwrap_or(longest)
+        });
+        let per_chunk = prefix_length.map_or(sets_per_chunk(plan, carried, count), |length| {
+            faces.pow((count - length) as u32)
+        });
+        Self { count, sets, per_chunk, prefix_length }
+    }
+
     fn chunks(&self) -> u64 {
         self.sets.div_ceil(self.per_chunk)
+    }
+
+    /// `place` counts this span's chunks.
+    fn run_chunk(
+        &self,
+        plan: &DicePlan,
+        size: &Size,
+        place: u64,
+        number: u64,
+        rows: &mut [Rows],
+    ) -> Result<(DiceTally, u64)> {
+        let ranks = place * self.per_chunk..self.sets.min((place + 1) * self.per_chunk);
+        let mut chunk = Chunk::new(plan, size, number);
+        match size.solver.tree().zip(self.prefix_length) {
+            Some((tree, length)) => {
+                let prefix = &size.space.nth(ranks.start.into())[..length];
+                add_subtree(plan, std::slice::from_mut(&mut chunk), tree, prefix, rows)?;
+            }
+            None => ranks
+                .clone()
+                .try_for_each(|rank| chunk.add(&size.space.nth(rank.into()), Rows::end, rows))?,
+        }
+        Ok((DiceTally([chunk.finish()].into()), ranks.end - ranks.start))
     }
 }
 
 impl WholeSweep {
     pub fn new(plan: &DicePlan, carried: &Carried, sizes: &BTreeMap<usize, Size>) -> Result<Self> {
-        Ok(Self { spans: spans(plan, carried, sizes)? })
+        let mut total = 0;
+        let mut spans = Vec::new();
+        for (&count, size) in sizes {
+            let fits = |&sets: &u128| sets <= MAX_SETS - total;
+            let sets = size.space.size().filter(fits).ok_or_else(|| {
+                Failure::new(format!(
+                    "with {} there are more sets than the limit of 2^62; lower `count`, or draw \
+                     some with `sample = 1000`",
+                    counted(count, "die")
+                ))
+            })?;
+            total += sets;
+            spans.push(Span::new(plan, carried, size, sets as u64));
+        }
+        let can_share = shareable(plan, sizes).is_some();
+        let length = spans.last().and_then(|span| span.prefix_length).filter(|_| can_share);
+        let shared = length.and_then(|length| {
+            let higher = spans.split_off(spans.partition_point(|span| span.count <= length));
+            let faces = &plan.game.supply.faces;
+            let longest = longest_prefix(faces.len() as u64, higher.last()?.count, carried);
+            let counts = higher.iter().map(|span| span.count).collect();
+            Some(SharedWalk::new(faces, counts, length, longest))
+        });
+        Ok(Self { sets: total as u64, spans, shared })
     }
 
     pub fn sets(&self) -> u64 {
-        self.spans.iter().map(|span| span.sets).sum()
+        self.sets
     }
 
     pub fn chunks(&self) -> u64 {
-        self.spans.iter().map(Span::chunks).sum()
+        self.spans.iter().map(Span::chunks).chain(self.shared.iter().map(SharedWalk::chunks)).sum()
     }
 
     /// A sweep starts with its cheapest sets. Trying a few later ones first turns a failure after
     /// hours into one within seconds.
     pub fn try_late_sets(&self, plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<()> {
         let may_fail = sizes.values().any(|size| size.solver.most_bytes() > 0);
-        let Some(span) = self.spans.last().filter(|span| span.sets > 100 && may_fail) else {
-            return Ok(());
-        };
-        let size = &sizes[&span.count];
+        let Some(size) = sizes.values().next_back().filter(|_| may_fail) else { return Ok(()) };
+        let Some(sets) = size.space.size().filter(|&sets| sets > 100) else { return Ok(()) };
         let try_set = |sevenths: u128| {
             let mut rows = vec![Rows::new(Dialect::Comma); plan.tables.len()];
             Chunk::new(plan, size, 0).add(
-                &size.space.nth(u128::from(span.sets) * sevenths / 7),
+                &size.space.nth(sets * sevenths / 7),
                 Rows::end,
                 &mut rows,
             )
@@ -75,18 +141,17 @@ impl WholeSweep {
         number: u64,
         rows: &mut [Rows],
     ) -> Result<(DiceTally, u64)> {
-        let (span, ranks) = locate(&self.spans, number);
-        let size = &sizes[&span.count];
-        let mut chunk = Chunk::new(plan, size, number);
-        match size.solver.tree().zip(span.prefix_length) {
-            Some((tree, length)) => {
-                chunk.add_subtree(tree, &size.space.nth(ranks.start.into())[..length], rows)?
+        let mut place = number;
+        for span in &self.spans {
+            if place < span.chunks() {
+                return span.run_chunk(plan, &sizes[&span.count], place, number, rows);
             }
-            None => ranks
-                .clone()
-                .try_for_each(|rank| chunk.add(&size.space.nth(rank.into()), Rows::end, rows))?,
+            place -= span.chunks();
         }
-        Ok((DiceTally([chunk.finish()].into()), ranks.end - ranks.start))
+        match self.shared.as_ref().zip(shareable(plan, sizes)) {
+            Some((shared, tree)) => shared.run_chunk(plan, sizes, tree, place, number),
+            None => unreachable!("the runner asks only for chunks in the outline"),
+        }
     }
 }
 
@@ -96,40 +161,14 @@ fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
         .filter(|_| size.space.is_product() && !plan.tables.contains(&DiceTable::Problems))
 }
 
-fn spans(plan: &DicePlan, carried: &Carried, sizes: &BTreeMap<usize, Size>) -> Result<Vec<Span>> {
-    let faces = plan.game.supply.faces.len() as u64;
-    let mut total = 0u128;
-    let span = |(&count, size): (&usize, &Size)| {
-        total = total.saturating_add(size.space.size().unwrap_or(u128::MAX));
-        let sets = size.space.size().filter(|_| total <= MAX_SETS).ok_or_else(|| {
-            Failure::new(format!(
-                "with {} there are more sets than the limit of 2^62; lower `count`, or draw some \
-                 with `sample = 1000`",
-                counted(count, "die")
-            ))
-        })? as u64;
-        let is_small_enough = |&length: &usize| {
-            let subtrees = faces.pow(length as u32);
-            let each = faces.pow((count - length) as u32);
-            each <= carried.rows_per_chunk()
-                || (plan.tables.is_empty() && subtrees * faces > MAX_SUBTREES)
-        };
-        let prefix_length = walkable(plan, size).and_then(|_| (0..=count).find(is_small_enough));
-        let per_chunk = prefix_length.map_or(sets_per_chunk(plan, carried, count), |length| {
-            faces.pow((count - length) as u32)
-        });
-        Ok(Span { count, sets, per_chunk, prefix_length })
-    };
-    sizes.iter().map(span).collect()
+/// The tree of the most dice, if its walk can serve lower counts. Rows must come count by count.
+fn shareable<'a>(plan: &DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Option<&'a PrefixTree> {
+    walkable(plan, sizes.values().next_back()?)
+        .filter(|tree| tree.is_closed() && plan.tables.is_empty())
 }
 
-/// A chunk's span, and the ranks of its sets there.
-fn locate(spans: &[Span], mut chunk: u64) -> (&Span, std::ops::Range<u64>) {
-    for span in spans {
-        if chunk < span.chunks() {
-            return (span, chunk * span.per_chunk..span.sets.min((chunk + 1) * span.per_chunk));
-        }
-        chunk -= span.chunks();
-    }
-    unreachable!("the runner asks only for chunks in the outline")
+/// The length of prefix that leaves a subtree no more sets than a chunk may have rows.
+fn longest_prefix(faces: u64, count: usize, carried: &Carried) -> usize {
+    let fits = |&length: &usize| faces.pow((count - length) as u32) <= carried.rows_per_chunk();
+    (0..count).find(fits).unwrap_or(count)
 }

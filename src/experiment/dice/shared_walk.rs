@@ -1,0 +1,165 @@
+//! One walk for the summaries of several dice counts.
+//!
+//! With closed targets, the walk to the most dice judges every shorter prefix on its way, and each
+//! prefix is a set of a lower count. A chunk is a subtree, and holds the sets of every count in it.
+//! A set shorter than the prefixes around it goes with the first of them that starts with it. So
+//! the sets of each count still come in dictionary order, chunk after chunk.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::chunk::Chunk;
+use super::population::Size;
+use super::subtree::add_subtree;
+use super::tally::DiceTally;
+use crate::config::DicePlan;
+use crate::dice::{Face, PrefixTree};
+use crate::failure::Result;
+use crate::store::Rows;
+
+/// The most chunks that cutting the slow subtrees finer may add.
+const EXTRA_CHUNKS: usize = 2_000;
+
+pub struct SharedWalk {
+    /// Ascending, and never empty.
+    counts: Vec<usize>,
+    /// One per chunk, in dictionary order. Every set of the most dice starts with exactly one.
+    prefixes: Vec<Vec<Face>>,
+}
+
+impl SharedWalk {
+    /// Cuts the tree after `length` dice, and in its slow parts after up to `longest`.
+    ///
+    /// The slow parts are those whose values stay small, such as rows of ones, since they take the
+    /// most dice to become perfect. Left whole, one of them could outweigh a shard.
+    pub fn new(faces: &[i64], counts: Vec<usize>, length: usize, longest: usize) -> Self {
+        let children = |prefix: Vec<Face>| {
+            (0..faces.len() as Face).map(move |face| [&prefix[..], &[face]].concat())
+        };
+        let slowest_first = |prefix: Vec<Face>| Reverse((reach(faces, &prefix), prefix));
+        let even = (0..length).fold(vec![vec![]], |shorter: Vec<Vec<Face>>, _| {
+            shorter.into_iter().flat_map(children).collect()
+        });
+        let most = even.len() + EXTRA_CHUNKS;
+        let mut open: BinaryHeap<_> = even.into_iter().map(slowest_first).collect();
+        let mut prefixes = Vec::new();
+        while let Some(Reverse((_, prefix))) = open.pop() {
+            if prefix.len() < longest && prefixes.len() + open.len() + faces.len() <= most {
+                open.extend(children(prefix).map(slowest_first));
+            } else {
+                prefixes.push(prefix);
+            }
+        }
+        prefixes.sort_unstable();
+        Self { counts, prefixes }
+    }
+
+    pub fn chunks(&self) -> u64 {
+        self.prefixes.len() as u64
+    }
+
+    /// `tree` is that of the most dice. `place` counts this walk's chunks, and `number` all.
+    pub fn run_chunk(
+        &self,
+        plan: &DicePlan,
+        sizes: &BTreeMap<usize, Size>,
+        tree: &PrefixTree,
+        place: u64,
+        number: u64,
+    ) -> Result<(DiceTally, u64)> {
+        let prefix = &self.prefixes[place as usize];
+        let begin = |count: &usize| Chunk::new(plan, &sizes[count], number);
+        let (short, long) =
+            self.counts.split_at(self.counts.partition_point(|&count| count <= prefix.len()));
+        let mut chunks: Vec<Chunk> = long.iter().map(begin).collect();
+        add_subtree(plan, &mut chunks, tree, prefix, &mut [])?;
+        let faces = plan.game.supply.faces.len() as u64;
+        let mut sets = long.iter().map(|count| faces.pow((count - prefix.len()) as u32)).sum();
+        for count in short.iter().filter(|&&count| prefix[count..].iter().all(|&face| face == 0)) {
+            let mut chunk = begin(count);
+            chunk.add(&prefix[..*count], Rows::end, &mut [])?;
+            chunks.push(chunk);
+            sets += 1;
+        }
+        Ok((DiceTally(chunks.into_iter().map(Chunk::finish).collect()), sets))
+    }
+}
+
+/// Roughly the largest value that a prefix makes.
+fn reach(faces: &[i64], prefix: &[Face]) -> u64 {
+    let dice = prefix.iter().map(|&face| faces[usize::from(face)].unsigned_abs());
+    dice.fold(0, |reach, die| reach.saturating_add(die).max(reach.saturating_mul(die)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::summary;
+    use super::*;
+    use crate::config::{Ranges, Section};
+    use crate::dice::{Draw, Game, Order, Rules, Solver, Space, Supply, Targets};
+    use crate::runner::Tally;
+    use crate::store::Dialect;
+    use crate::testing::Random;
+
+    fn summaries(plan: &DicePlan, tally: &DiceTally) -> Vec<String> {
+        let mut tables = vec![Rows::new(Dialect::Comma); 4];
+        summary::write(plan, false, tally, &mut tables);
+        tables.iter().map(|rows| String::from_utf8_lossy(rows.bytes()).into_owned()).collect()
+    }
+
+    fn set_by_set(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> DiceTally {
+        let totals = |size: &Size| {
+            let mut chunk = Chunk::new(plan, size, 0);
+            for rank in 0..size.space.size().unwrap() {
+                chunk.add(&size.space.nth(rank), Rows::end, &mut []).unwrap();
+            }
+            chunk.finish()
+        };
+        DiceTally(sizes.values().map(totals).collect())
+    }
+
+    #[test]
+    fn a_shared_walk_merged_backwards_equals_each_set_measured_alone() {
+        let mut random = Random::new(1);
+        for _ in 0..60 {
+            let game = Game {
+                rules: Rules { positive_steps: random.one_in(3), ..Rules::CLASSROOM },
+                supply: Supply::new(Draw::Faces, (0..3).map(|_| random.int(0..=4))),
+                targets: Targets::new(1..=random.pick(&[8, 12, 30])),
+            };
+            let most = random.size(2..=7);
+            let counts = (1..most).filter(|_| !random.one_in(3)).chain([most]).collect();
+            let filter = random.pick(&[None, None, Some("0..25"), Some("1..60")]).map(String::from);
+            let flags = Section::from_flags([("difficulty", &filter)]);
+            let difficulty = flags.read("difficulty", Ranges::percentages).unwrap();
+            let plan = DicePlan { game, counts, tables: [].into(), difficulty };
+            let Game { rules, supply, targets } = &plan.game;
+            let size = |&count: &usize| {
+                let solver = Solver::new(*rules, targets.clone(), &supply.faces, count).unwrap();
+                (count, Size { space: Space::new(supply, Order::Fixed, count), solver })
+            };
+            let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect();
+            let tree = sizes[&most].solver.tree().unwrap();
+            let longest = random.size(0..=most - 1);
+            let length = random.size(0..=longest);
+            let walk = SharedWalk::new(&supply.faces, plan.counts.clone(), length, longest);
+            let mut tally = DiceTally::default();
+            let mut covered = 0;
+            for chunk in (0..walk.chunks()).rev() {
+                let (more, sets) = walk.run_chunk(&plan, &sizes, tree, chunk, chunk).unwrap();
+                tally.merge(more).unwrap();
+                covered += u128::from(sets);
+            }
+            assert_eq!(summaries(&plan, &tally), summaries(&plan, &set_by_set(&plan, &sizes)));
+            assert_eq!(Some(covered), sizes.values().map(|size| size.space.size()).sum());
+        }
+    }
+
+    #[test]
+    fn rows_of_ones_are_cut_finest() {
+        let walk = SharedWalk::new(&[1, 2, 3, 4, 5, 6], vec![14], 5, 9);
+        assert_eq!(walk.prefixes.first(), Some(&vec![0; 9]));
+        assert_eq!(walk.prefixes.last(), Some(&vec![5; 5]));
+        assert!(walk.prefixes.len() <= 7_776 + EXTRA_CHUNKS);
+    }
+}
