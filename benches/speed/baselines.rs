@@ -1,18 +1,59 @@
 //! What puzzlelab is measured against: the obvious program for each job. Each returns a total
-//! that the benchmark checks against puzzlelab's table, so both are known to do the same work.
+//! that is held to the same figure as puzzlelab's table, so both are known to do the same work.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use pathfinding::directed::bfs::{bfs, bfs_bidirectional};
 
-pub fn run(name: &str) -> u64 {
-    match name {
-        "plain-dice" => (1..=6).map(|die| unsolvable_below(&[die], 8)).sum(),
-        "plain-countdown" => solvable_countdowns(&mut Vec::new(), &mut HashMap::new()),
-        "pathfinding-bfs" => pendant_spells(false),
-        "pathfinding-bidirectional" => pendant_spells(true),
-        _ => panic!("no baseline is called {name}"),
+use crate::answers;
+
+#[derive(Clone, Copy)]
+pub enum Baseline {
+    PlainDice,
+    PlainCountdown,
+    PathfindingBfs,
+    PathfindingBidirectional,
+}
+
+impl Baseline {
+    pub fn named(name: &str) -> Self {
+        [
+            Self::PlainDice,
+            Self::PlainCountdown,
+            Self::PathfindingBfs,
+            Self::PathfindingBidirectional,
+        ]
+        .into_iter()
+        .find(|baseline| baseline.name() == name)
+        .unwrap_or_else(|| panic!("no baseline is called {name}"))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PlainDice => "plain-dice",
+            Self::PlainCountdown => "plain-countdown",
+            Self::PathfindingBfs => "pathfinding-bfs",
+            Self::PathfindingBidirectional => "pathfinding-bidirectional",
+        }
+    }
+
+    pub fn run(self) -> u64 {
+        match self {
+            Self::PlainDice => (1..=6).map(|die| unsolvable_below(&[die], 8)).sum(),
+            Self::PlainCountdown => solvable_countdowns(&mut Vec::new(), &mut HashMap::new()),
+            Self::PathfindingBfs => pendant_spells(false),
+            Self::PathfindingBidirectional => pendant_spells(true),
+        }
+    }
+
+    /// What [`Self::run`] must return.
+    pub fn answer(self) -> u64 {
+        match self {
+            Self::PlainDice => answers::NINE_DICE_UNSOLVABLE,
+            Self::PlainCountdown => answers::COUNTDOWN_SOLVABLE,
+            Self::PathfindingBfs | Self::PathfindingBidirectional => answers::PENDANT_SPELLS,
+        }
     }
 }
 

@@ -6,6 +6,12 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+/// A quick run is repeated until it has taken this long, and its best time counts.
+const SECONDS_PER_ROW: f64 = 4.0;
+/// Runs that take turns have at least the first of these many rounds, and at most the second.
+const ROUNDS: [usize; 2] = [3, 20];
+const SECONDS_IN_TURN: f64 = 30.0;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cost {
     pub wall_seconds: f64,
@@ -24,6 +30,34 @@ pub fn under_parent(program: impl AsRef<OsStr>) -> Command {
 pub fn measure(command: &mut Command) -> Cost {
     let report = command.output().expect("a report");
     serde_json::from_slice(&report.stdout).unwrap_or_else(|_| panic!("{command:?} failed"))
+}
+
+pub fn best(once: impl Fn() -> Cost) -> Cost {
+    let began = Instant::now();
+    let mut best = once();
+    while began.elapsed().as_secs_f64() < SECONDS_PER_ROW {
+        best = quicker(best, once());
+    }
+    best
+}
+
+/// Each setting's best run. Taking turns keeps a slow moment from falling on just one.
+pub fn best_in_turn<T: Copy>(settings: [T; 2], once: impl Fn(T) -> Cost) -> [Cost; 2] {
+    let began = Instant::now();
+    let [fewest, most] = ROUNDS;
+    let has_time =
+        |&round: &usize| round < fewest || began.elapsed().as_secs_f64() < SECONDS_IN_TURN;
+    let mut best = settings.map(&once);
+    for _ in (1..most).take_while(has_time) {
+        for (best, setting) in best.iter_mut().zip(settings) {
+            *best = quicker(best.clone(), once(setting));
+        }
+    }
+    best
+}
+
+fn quicker(one: Cost, other: Cost) -> Cost {
+    std::cmp::min_by(one, other, |a, b| a.wall_seconds.total_cmp(&b.wall_seconds))
 }
 
 pub fn act_as_parent(command: &[String]) {

@@ -1,0 +1,57 @@
+//! Runs on one thread, each beside a plain program. Where that does other work, it serves only as
+//! a unit of time.
+
+use std::collections::HashMap;
+
+use crate::baselines::Baseline;
+use crate::measure::{Cost, best, measure, under_parent};
+use crate::run::Work;
+use crate::works::{self, SUMMARIES, WITH_ROWS, classroom_dice};
+
+fn rows() -> Vec<(&'static str, Work, Baseline)> {
+    use Baseline::*;
+    let textbook_bfs = works::searched_bfs().with_variable("PUZZLELAB_TEXTBOOK", "1");
+    vec![
+        ("9 dice, summaries", classroom_dice(9..=9, SUMMARIES), PlainDice),
+        ("9 dice, with sets.csv", classroom_dice(9..=9, WITH_ROWS), PlainDice),
+        ("10 dice, with sets.csv", classroom_dice(10..=10, WITH_ROWS), PlainDice),
+        ("12 dice, summaries", classroom_dice(12..=12, SUMMARIES), PlainDice),
+        ("13 dice, summaries", classroom_dice(13..=13, SUMMARIES), PlainDice),
+        ("14 dice, summaries", classroom_dice(14..=14, SUMMARIES), PlainDice),
+        ("countdown, with sets.csv", works::countdown_sets(), PlainCountdown),
+        ("countdown problems, summaries", works::countdown_ratings(), PlainCountdown),
+        ("100,000 drawn problems", works::drawn_problems(), PlainCountdown),
+        ("3x3 bfs, searched by waves.rs", works::searched_bfs(), PathfindingBfs),
+        ("3x3 bfs, searched by bfs.rs", textbook_bfs, PathfindingBfs),
+        ("3x3 bfs, derived", works::pendants("bfs", ""), PathfindingBfs),
+        ("3x3 astar", works::pendants("astar", ""), PathfindingBfs),
+        ("5x5 lights out bfs, summaries", works::lights_out(), PathfindingBfs),
+        ("4x4 bfs, summaries", works::large_pendants(), PathfindingBfs),
+        ("3x3 bidirectional", works::pendants("bidirectional", ""), PathfindingBidirectional),
+    ]
+}
+
+pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
+    println!(
+        "{:30} {:>8} {:>8}  {:26} {:>8} {:>9} {:>7}",
+        "one thread", "CPU s", "peak MB", "baseline", "CPU s", "speed-up", "share"
+    );
+    let mut baselines = HashMap::new();
+    for (name, work, baseline) in rows().into_iter().filter(|(name, ..)| is_wanted(name)) {
+        let plain = baseline.name();
+        let theirs = *baselines.entry(plain).or_insert_with(|| cpu_seconds_of(baseline));
+        let Cost { cpu_seconds: ours, peak_megabytes: peak, .. } = best(|| work.on_threads(1));
+        println!(
+            "{name:30} {ours:8.3} {peak:8.0}  {plain:26} {theirs:8.3} {:8.1}x {:7.3}",
+            theirs / ours,
+            ours / theirs
+        );
+    }
+}
+
+fn cpu_seconds_of(baseline: Baseline) -> f64 {
+    let this = std::env::current_exe().expect("the benchmark's own path");
+    let cost = best(|| measure(under_parent(&this).args(["--baseline", baseline.name()])));
+    assert_eq!(cost.output, baseline.answer().to_string(), "{}", baseline.name());
+    cost.cpu_seconds
+}

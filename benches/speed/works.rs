@@ -1,0 +1,125 @@
+//! The experiments that are timed, each with the check of its answer.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::answers::{self, SolvablePendants, number, read_table};
+use crate::run::Work;
+
+pub const SUMMARIES: &str = "tables = []\n";
+pub const WITH_ROWS: &str = "";
+
+/// Checks a column of `summary.csv`, row by row.
+fn summary_has(column: &'static str, expected: Vec<u64>) -> impl Fn(&Path) {
+    move |folder| {
+        let rows = read_table(&folder.join("summary.csv"));
+        let found: Vec<u64> = rows.iter().map(|row| number(row, column)).collect();
+        assert_eq!(found, expected, "{column}");
+    }
+}
+
+pub fn classroom_dice(counts: RangeInclusive<u32>, tables: &str) -> Work {
+    Work::new(
+        format!("[dice.x]\ncount = '{}..{}'\n{tables}", counts.start(), counts.end()),
+        summary_has("unsolvable_total", counts.map(answers::classroom_unsolvable).collect()),
+    )
+}
+
+/// The summaries of dice under other settings.
+pub fn other_dice(settings: &str, unsolvable: u64) -> Work {
+    Work::new(
+        format!("[dice.x]\n{settings}\n{SUMMARIES}"),
+        summary_has("unsolvable_total", vec![unsolvable]),
+    )
+}
+
+pub fn countdown_sets() -> Work {
+    Work::new(
+        "[dice.x]\nrules = 'countdown'\n",
+        summary_has("solvable_total", vec![answers::COUNTDOWN_SOLVABLE]),
+    )
+}
+
+pub fn countdown_ratings() -> Work {
+    Work::new(
+        format!("[problems.x]\nrules = 'countdown'\n{SUMMARIES}"),
+        summary_has("solvable", vec![answers::COUNTDOWN_SOLVABLE]),
+    )
+}
+
+/// Nothing else knows these problems' ratings, so this checks only that all are drawn and solvable.
+pub fn drawn_problems() -> Work {
+    Work::new(
+        "[problems.x]\nrules = 'countdown'\nfaces = '1..100'\ncount = 4\nuse = 'all'\n\
+         targets = '1..100'\nsample = 100000\n",
+        summary_has("solvable", vec![100_000]),
+    )
+}
+
+/// Every 3x3 start, with rows, by a strategy that finds shortest solutions.
+pub fn pendants(strategy: &str, method: &str) -> Work {
+    Work::new(format!("[jewels.x]\nstrategies = ['{strategy}']\n{method}"), |folder| {
+        let rows = read_table(&folder.join("starts.csv"));
+        let spells: u64 = rows.iter().map(|row| number::<u64>(row, "length")).sum();
+        assert_eq!(spells, answers::PENDANT_SPELLS);
+    })
+}
+
+pub fn searched_bfs() -> Work {
+    pendants("bfs", "method = 'search'")
+}
+
+pub fn lights_out() -> Work {
+    Work::new(
+        format!(
+            "[jewels.x]\nboard = '5x5'\njewels = 'OX'\ngoal = 'O'\nstrategies = ['bfs']\n{SUMMARIES}"
+        ),
+        summary_has("solved", vec![answers::LIGHTS_OUT_SOLVABLE]),
+    )
+}
+
+pub fn large_pendants() -> Work {
+    Work::new(
+        format!("[jewels.x]\nboard = '4x4'\nstrategies = ['bfs']\n{SUMMARIES}"),
+        summary_has("solved", vec![SolvablePendants::new(4).count()]),
+    )
+}
+
+/// A `from` file of answers to one start. Every 3x3 start is solvable.
+pub fn answer_file(rows: u64) -> Work {
+    let list: String = (0..rows).map(|row| format!("{row},DREREDEDR,B2 B2\n")).collect();
+    Work::new(
+        "[jewels.x]\nfrom = 'in.csv'\nstrategies = ['bfs']\n",
+        summary_has("solved", vec![rows]),
+    )
+    .with_list(format!("id,start,answer\n{list}"))
+}
+
+pub fn roster(people: usize) -> Work {
+    let list: String =
+        (1..=people).map(|id| format!("{},Person {id}\n", 7 * id + 1_000_000)).collect();
+    let check = move |folder: &Path| {
+        let rows = read_table(&folder.join("starts.csv"));
+        assert_eq!(rows.len(), people);
+        let solvable = SolvablePendants::new(4);
+        for row in rows {
+            assert_eq!(row["status"] != "unsolvable", solvable.contains(&row["start"]), "{row:?}");
+        }
+    };
+    Work::new("[jewels.x]\nboard = '4x4'\nstrategies = ['algebra']\nfrom = 'in.csv'\n", check)
+        .with_list(format!("id,name\n{list}"))
+}
+
+pub fn family(members: usize) -> Work {
+    let check = move |folder: &Path| {
+        let rows = read_table(&folder.join("comparison.csv"));
+        assert_eq!(rows.len(), members);
+        let solvable = SolvablePendants::new(2).count();
+        // No shortest solution casts any of the four spells more than twice.
+        for row in rows.iter().filter(|row| number::<u32>(row, "depth_limit") >= 8) {
+            assert_eq!(number::<u64>(row, "solved"), solvable, "{row:?}");
+        }
+    };
+    let vary = format!("vary = {{ depth_limit = '1..{members}' }}");
+    Work::new(format!("[jewels.x]\nboard = '2x2'\nstrategies = ['dls']\n{vary}\n"), check)
+}
