@@ -29,6 +29,7 @@ mod store;
 mod chart;
 mod console;
 mod failure;
+mod people;
 mod sheet;
 #[cfg(test)]
 mod testing;

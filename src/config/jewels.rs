@@ -1,17 +1,18 @@
 //! A `[jewels.NAME]` table.
 
 use super::Loading;
-use super::columns::Role;
 use super::narrowing::Narrowing;
 use super::notation::Notation;
 use super::numbers::Ranges;
-use super::puzzle::{SearchSettings, read_puzzle};
+use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Raw, Section};
 use crate::failure::Result;
+use crate::format::assignment::Role;
 use crate::format::jewels::{Distinct, JewelsTable, Settings};
-use crate::jewels::{Options, Pendant, Puzzle, Strategy};
+use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Strategy};
 
-pub const KEYS: [&str; 13] = [
+pub const KEYS: [&str; 14] = [
+    "first_cell",
     "strategies",
     "board",
     "jewels",
@@ -35,6 +36,7 @@ pub struct JewelsPlan {
     pub strategies: Vec<Strategy>,
     pub options: Options,
     pub writes_starts: bool,
+    pub first_cell: FirstCell,
 
     pub optimal_length: Option<Ranges>,
     pub distinct: Option<Distinct>,
@@ -46,9 +48,16 @@ impl Notation for Puzzle {
     type Instance = Pendant;
     const KEY: &'static str = "starts";
     const ROLES: &'static [Role] = &[Role::Start];
+    const NOUN: &'static str = "pendants";
+    const ANSWER_NOUN: Option<&'static str> = Some("spells");
 
     fn parse(&self, text: &str) -> std::result::Result<Pendant, String> {
         Puzzle::parse(self, text).map_err(|error| error.to_string())
+    }
+
+    /// One cell alone may be a seat or a group.
+    fn looks_like_answer(&self, cell: &str) -> bool {
+        cell.len() > 3 && self.board.looks_like_spells(cell)
     }
 }
 
@@ -64,6 +73,8 @@ pub fn read(
     warnings.into_iter().for_each(|warning| table.place.warn(warning));
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let narrowing = Narrowing::read(section, &puzzle, loading)?;
+    let first_cell = read_first_cell(section)?;
+    let section = &narrowing.in_force(section);
     let distinct: Option<Distinct> = section.read("distinct", Raw::named)?;
     let optimal_length = section.read("optimal_length", |raw| match Ranges::whole(raw)? {
         lengths if lengths.lowest() < 0 => {
@@ -88,6 +99,7 @@ pub fn read(
             .as_ref()
             .map(|lengths| lengths.text(|length| length.to_string())),
         distinct,
+        first_cell: Some(first_cell).filter(|&first_cell| first_cell != FirstCell::default()),
         starts: narrowing.typed.clone(),
         coverage: narrowing.coverage.clone(),
     };
@@ -96,6 +108,7 @@ pub fn read(
         strategies,
         options,
         writes_starts,
+        first_cell,
         optimal_length,
         distinct,
         needs_length: narrowing.coverage.spread.is_some(),

@@ -1,13 +1,13 @@
 //! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
 //! commands put their flags through the same validation.
 
-mod columns;
+mod assignment;
 mod commas;
 mod dice;
 mod game;
-mod instance_columns;
+
 mod jewels;
-mod list_file;
+mod lists;
 mod name;
 mod narrowing;
 mod notation;
@@ -21,10 +21,11 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+pub use assignment::{Assignment, Points};
 pub use dice::DicePlan;
 pub use game::GameSettings;
 pub use jewels::JewelsPlan;
-pub use list_file::Carried;
+pub use lists::{Beside, Class, Submissions, Unread};
 pub use narrowing::{Draws, Narrowing};
 pub use numbers::{Ranges, percentage_text, rating_text};
 pub use problems::{Filters, Problem, ProblemsPlan};
@@ -96,7 +97,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
     section.allow_only(&OUTPUT_KEYS, home_of)?;
     let dir = section
-        .read("dir", |raw| path_from(raw, &loading.folder))?
+        .read("dir", |raw| raw.path(&loading.folder))?
         .unwrap_or_else(|| Path::new("results").join(stem));
     let output = read_output(section)?;
     let experiments = read_experiments(top, &mut loading)?;
@@ -191,15 +192,4 @@ fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<Experime
         })
     };
     tables.into_iter().map(read).collect()
-}
-
-/// A path in a config, which starts at the config's folder.
-fn path_from(raw: &Raw, folder: &Path) -> Result<PathBuf> {
-    match raw.text()? {
-        "" => Err(raw.fail("the path is empty; give one, or remove the key")),
-        path if path.contains(char::is_control) => Err(raw.fail(syntax::BACKSLASH_ADVICE)),
-        // A config written on Windows should work anywhere.
-        path if cfg!(not(windows)) => Ok(folder.join(path.replace('\\', "/"))),
-        path => Ok(folder.join(path)),
-    }
 }

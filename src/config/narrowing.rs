@@ -1,33 +1,40 @@
-//! The keys that narrow an experiment to a list or a sample.
+//! The keys that narrow an experiment to a list, a sample or a roster's deal.
 
-use super::columns::Columns;
-use super::list_file::{self, Carried};
+use super::Loading;
+use super::assignment::{Assignment, Points};
+use super::lists::{Class, Columns, FromFile, Reading, Submissions, read_encoding};
 use super::notation::Notation;
 use super::raw::{Raw, Section, Value};
-use super::{Loading, path_from};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::format::Coverage;
-use crate::sheet::column_key;
-use crate::store::Checksum;
+use crate::format::assignment::Role;
+use crate::sheet::Table;
+use crate::text::words::listed;
 
-pub const KEYS: [&str; 4] = ["from", "sample", "seed", "columns"];
+pub const KEYS: [&str; 6] = ["from", "sample", "seed", "each", "columns", "encoding"];
 /// For the kinds whose instances can be posed and answered.
-pub const POSING_KEYS: [&str; 1] = ["spread"];
+pub const POSING_KEYS: [&str; 4] = ["spread", "handout", "answers", "points"];
+/// The keys, of any kind, that drop listed instances.
+const DROPPING_KEYS: [&str; 7] =
+    ["sample", "optimal_length", "distinct", "solvable", "tier", "rating", "solutions"];
+const MAX_EACH: u32 = 1_000;
 
 pub struct Narrowing<I> {
     /// Instances from the config, or from a file's rows.
     pub listed: Option<Vec<I>>,
     /// A `from` file's other columns: a row per listed instance, or per person to deal to.
-    pub carried: Carried,
+    pub carried: Table,
     pub draw: Option<Draws>,
+    pub assignment: Assignment,
     /// For the manifest: the instances that the config itself lists, and the other keys.
     pub typed: Option<Vec<String>>,
     pub coverage: Coverage,
 }
 
-/// How many instances to draw, for a sample or a roster.
+/// How to draw, for a sample or a roster.
 pub struct Draws {
-    pub wanted: u64,
+    /// The size of the sample, or each person's share, for each dice count.
+    pub each: u64,
     pub seed: i64,
     pub is_roster: bool,
     pub spreads: bool,
@@ -43,8 +50,9 @@ impl<I> Narrowing<I> {
     ) -> Result<Self> {
         let mut narrowing = Self {
             listed: None,
-            carried: Carried::default(),
+            carried: Table::default(),
             draw: None,
+            assignment: Assignment::default(),
             typed: None,
             coverage: Coverage::default(),
         };
@@ -58,105 +66,166 @@ impl<I> Narrowing<I> {
                 Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
             narrowing.typed = Some(texts);
         }
-        let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
-        let columns = Columns::read(section, N::ROLES)?;
-        if let Some(raw) = section.get("from") {
-            narrowing.read_file(raw, notation, &columns, seed, loading)?;
-        }
-        N::ROLES.iter().try_for_each(|&role| columns.require(role))?;
-        narrowing.coverage.columns = columns.recorded();
-        if let Some(raw) = section.get("sample") {
-            if narrowing.draw.is_some() {
-                return Err(raw.fail(
-                    "`from` names a roster, which already says how many to draw; remove `sample`",
-                ));
-            }
-            let wanted = raw.number(1, i64::MAX as u64)?;
-            narrowing.draw =
-                Some(Draws { wanted, seed, is_roster: false, spreads: false, label: raw.label() });
-            narrowing.coverage.sample = Some(wanted);
-        }
-        match (&narrowing.draw, section.get("seed")) {
-            (Some(_), _) => narrowing.coverage.seed = Some(seed),
-            (None, Some(raw)) => {
-                raw.warn("nothing is drawn without `sample` or a roster, so this has no effect")
-            }
-            (None, None) => {}
-        }
-        if let Some(raw) = section.get("spread")
-            && raw.truth()?
-        {
-            match &mut narrowing.draw {
-                Some(draws) if !draws.is_roster => {
-                    draws.spreads = true;
-                    narrowing.coverage.spread = Some(true);
-                }
-                _ => raw.warn("only a `sample` is spread, so this has no effect"),
-            }
-        }
+        narrowing.read_files(section, notation, loading)?;
+        narrowing.read_posing(section)?;
+        narrowing.read_draw(section)?;
+        narrowing.check_posing(section)?;
         Ok(narrowing)
     }
 
-    fn read_file<N: Notation<Instance = I>>(
+    /// The settings without those that would narrow a deal that stands as it is.
+    pub(super) fn in_force(&self, section: &Section) -> Section {
+        let is_in_force = |raw: &&Raw| {
+            !(self.assignment.is_dealt_already() && DROPPING_KEYS.contains(&&*raw.key))
+        };
+        Section(section.0.iter().filter(is_in_force).cloned().collect())
+    }
+
+    fn read_files<N: Notation<Instance = I>>(
         &mut self,
-        raw: &Raw,
+        section: &Section,
         notation: &N,
-        columns: &Columns,
-        seed: i64,
         loading: &mut Loading,
     ) -> Result<()> {
-        let path = path_from(raw, &loading.folder)?;
-        if !path.exists() {
-            return Err(raw.fail(format!(
-                "there is no file {}; check the name, and note that paths in a config start at \
-                 the config's folder",
-                path.display()
-            )));
-        }
-        let file = list_file::read(&path, notation, columns)?;
-        self.coverage.from = Some(raw.text()?.into());
-        self.coverage.from_checksum =
-            Some(Checksum::of_file(&path).map_err(Failure::reading(&path))?);
-        match (file.instances, &self.listed) {
-            (Some(_), Some(_)) => {
+        let encoding = section.read("encoding", read_encoding)?;
+        let reading =
+            Reading { folder: &loading.folder, columns: Columns::read(section)?, encoding };
+        let answers = section.get("answers");
+        if let Some(raw) = section.get("from") {
+            let file = FromFile::read(raw, notation, &reading, answers.is_some())?;
+            if file.instances.is_some() && self.listed.is_some() {
                 return Err(
                     raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
                 );
             }
-            (Some(instances), None) => self.listed = Some(instances),
-            (None, _) => {
-                let wanted = file.carried.rows.len() as u64;
-                self.draw = Some(Draws {
-                    wanted,
-                    seed,
-                    is_roster: true,
-                    spreads: false,
-                    label: raw.label(),
-                });
-                self.coverage.roster_rows = Some(wanted);
-            }
+            self.coverage.from = Some(raw.text()?.into());
+            self.coverage.from_checksum = Some(file.checksum);
+            self.listed = self.listed.take().or(file.instances);
+            self.carried = file.carried;
+            self.assignment.class = file.class;
+            self.assignment.beside = file.beside;
+            self.assignment.notices.extend(file.left_out);
+            loading.notices.push(file.notice);
         }
-        self.carried = file.carried;
-        loading.notices.push(file.notice);
+        if let Some(raw) = answers {
+            let submissions = Submissions::read(raw, notation, &reading)?;
+            self.coverage.assignment.answers = Some(submissions.file.clone());
+            self.coverage.assignment.answers_checksum = Some(submissions.checksum.clone());
+            self.assignment.notices.extend(submissions.left_out.clone());
+            loading.notices.push(submissions.notice.clone());
+            self.assignment.submissions = Some(submissions);
+        }
+        // The other headers may be waiting for a file of answers.
+        let is_list = self.coverage.from.is_some()
+            && !matches!(self.assignment.class, Some(Class::Roster { .. }));
+        let answer_beside =
+            (N::IS_MARKED && is_list && answers.is_none() && self.assignment.class.is_none())
+                .then_some(Role::Answer);
+        let name = self.coverage.from.as_ref().map(|_| Role::Name);
+        for role in N::ROLES.iter().copied().chain(name).chain(answer_beside) {
+            reading.columns.require(role)?;
+        }
+        reading.columns.warn_of_unread(
+            &[N::ROLES, &[Role::Id, Role::Name], if N::IS_MARKED { &[Role::Answer] } else { &[] }]
+                .concat(),
+        );
+        self.assignment.encoding = encoding;
+        self.coverage.assignment.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
+        self.coverage.assignment.columns = reading.columns.recorded();
         Ok(())
     }
 
-    /// Which of the carried cells holds the answer to a listed instance.
-    pub fn answer_column(&self) -> Option<usize> {
-        let columns = &self.carried.columns;
-        let place = columns.iter().position(|column| column_key(column) == "answer");
-        place.filter(|_| self.coverage.roster_rows.is_none())
+    fn read_posing(&mut self, section: &Section) -> Result<()> {
+        self.assignment.has_handout = section.read("handout", Raw::truth)?.unwrap_or(false);
+        self.assignment.points = section.read("points", Points::read)?.unwrap_or_default();
+        self.coverage.assignment.handout = self.assignment.has_handout.then_some(true);
+        self.coverage.assignment.points = self.assignment.points.recorded();
+        Ok(())
+    }
+
+    fn read_draw(&mut self, section: &Section) -> Result<()> {
+        let section = &self.in_force(section);
+        let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
+        let each = section.read("each", |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
+        let spreads = section.read("spread", Raw::truth)?.unwrap_or(false);
+        let roster = section
+            .get("from")
+            .filter(|_| matches!(self.assignment.class, Some(Class::Roster { .. })));
+        let is_deal = matches!(self.assignment.class, Some(Class::Deal { .. }));
+        if let Some(raw) = section.get("each").filter(|_| roster.is_none() && !is_deal) {
+            return Err(raw.fail("this is for the people of a roster; name one with `from`, or draw a `sample` instead"));
+        }
+        self.draw = match (roster, section.get("sample")) {
+            (Some(_), Some(sample)) => {
+                return Err(sample.fail(
+                    "`from` names a roster, which already says how many to draw; remove `sample`, or \
+                     give each person several with `each`",
+                ));
+            }
+            (Some(from), None) => {
+                self.coverage.roster_rows = Some(self.carried.rows.len() as u64);
+                self.coverage.assignment.each = Some(each).filter(|&each| each > 1);
+                Some(Draws {
+                    each: each.into(),
+                    seed,
+                    is_roster: true,
+                    spreads,
+                    label: from.label(),
+                })
+            }
+            (None, Some(sample)) => {
+                let each = sample.number(1, i64::MAX as u64)?;
+                self.coverage.sample = Some(each);
+                Some(Draws { each, seed, is_roster: false, spreads, label: sample.label() })
+            }
+            (None, None) => None,
+        };
+        if self.draw.is_some() {
+            self.coverage.seed = Some(seed);
+            self.coverage.spread = spreads.then_some(true);
+        } else if !self.assignment.is_dealt_already() {
+            let idle =
+                section.get("seed").into_iter().chain(section.get("spread").filter(|_| spreads));
+            idle.for_each(|raw| {
+                raw.warn("nothing is drawn without `sample` or a roster, so this has no effect")
+            });
+        }
+        if let Some(raw) =
+            section.get("spread").filter(|_| spreads && roster.is_some() && each == 1)
+        {
+            raw.warn(
+                "one for each person cannot run from easy to hard; raise `each`, or remove this",
+            );
+        }
+        Ok(())
+    }
+
+    fn check_posing(&self, section: &Section) -> Result<()> {
+        let poses = section
+            .get("answers")
+            .or(section.get("handout").filter(|_| self.assignment.has_handout));
+        if let Some(raw) = poses.filter(|_| self.listed.is_none() && self.draw.is_none()) {
+            return Err(raw.fail(
+                "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
+            ));
+        }
+        let dropping = Vec::from_iter(
+            self.in_force(section).0.into_iter().filter(|raw| DROPPING_KEYS.contains(&&*raw.key)),
+        );
+        if let Some(raw) = dropping.first().filter(|_| self.assignment.beside.is_some()) {
+            raw.warn(format!(
+                "every submission is in marks.csv, but {} may leave some out of the other tables; to \
+                 keep them all, remove that",
+                listed(dropping.iter().map(|raw| format!("`{}`", raw.key)))
+            ));
+        }
+        Ok(())
     }
 
     pub fn map<T>(self, convert: impl Fn(I) -> T) -> Narrowing<T> {
-        let listed = self.listed.map(|listed| listed.into_iter().map(convert).collect());
-        Narrowing {
-            listed,
-            carried: self.carried,
-            draw: self.draw,
-            typed: self.typed,
-            coverage: self.coverage,
-        }
+        let Self { listed, carried, draw, assignment, typed, coverage } = self;
+        let listed = listed.map(|listed| listed.into_iter().map(convert).collect());
+        Narrowing { listed, carried, draw, assignment, typed, coverage }
     }
 }
 

@@ -1,15 +1,16 @@
 //! A `[problems.NAME]` table.
 
 use super::Loading;
-use super::columns::Role;
 use super::game::GameSettings;
 use super::narrowing::Narrowing;
 use super::notation::Notation;
 use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
-use crate::dice::{Game, Rules};
+use crate::dice::{Equation, Game, Rules};
 use crate::failure::Result;
+use crate::format::assignment::Role;
 use crate::format::problems::{ProblemsTable, Settings};
+use crate::sheet::turned_into;
 use crate::text::typed::{excerpt, whole_number};
 use crate::text::words::counted;
 
@@ -53,6 +54,8 @@ impl Notation for ProblemNotation<'_> {
     type Instance = Problem;
     const KEY: &'static str = "problems";
     const ROLES: &'static [Role] = &[Role::Dice, Role::Target];
+    const NOUN: &'static str = "dice";
+    const ANSWER_NOUN: Option<&'static str> = Some("answers");
 
     fn parse(&self, text: &str) -> std::result::Result<Problem, String> {
         let (dice, target) = text.split_once('=').unwrap_or((text, ""));
@@ -74,6 +77,18 @@ impl Notation for ProblemNotation<'_> {
     fn is_unmistakable(&self, cell: &str) -> bool {
         self.0.is_unmistakable(cell.split('=').next().unwrap_or_default())
     }
+
+    fn looks_like_instance(&self, cell: &str) -> bool {
+        self.0.looks_like_instance(cell.split('=').next().unwrap_or_default())
+    }
+
+    fn looks_like_answer(&self, cell: &str) -> bool {
+        let left = cell.split('=').next().unwrap_or_default();
+        cell.contains(['+', '*', '×'])
+            && !cell.starts_with('+')
+            && turned_into(cell).is_none()
+            && Equation::parse(left).is_ok_and(|equation| equation.dice().len() > 1)
+    }
 }
 
 /// The plan, its narrowing, and its settings resolved.
@@ -87,7 +102,12 @@ pub fn read(
     let listed = narrowing.listed.iter().flatten().map(|problem| problem.dice.len());
     let counts = settings.read_counts(table, section, listed.collect())?;
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
-    let filters = read_filters(section, &settings.game.rules, &counts, narrowing.draw.is_some())?;
+    let filters = read_filters(
+        &narrowing.in_force(section),
+        &settings.game.rules,
+        &counts,
+        narrowing.draw.is_some(),
+    )?;
     let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
     let writes_problems = !tables.is_empty();
     let recorded = Settings {

@@ -2,12 +2,16 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::failure::{Failure, Result};
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt, whole_number};
+
+pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
+                                    with forward slashes, \"C:/data/class.csv\", or in single \
+                                    quotes";
 
 pub struct ConfigFile {
     pub path: PathBuf,
@@ -126,6 +130,17 @@ impl Raw {
                 "this should be a table; start it with a line in single square brackets, like \
                  [output] or [dice.NAME]",
             )),
+        }
+    }
+
+    /// A path in a config, which starts at the config's `folder`.
+    pub fn path(&self, folder: &Path) -> Result<PathBuf> {
+        match self.text()? {
+            "" => Err(self.fail("the path is empty; give one, or remove the key")),
+            path if path.contains(char::is_control) => Err(self.fail(BACKSLASH_ADVICE)),
+            // A config written on Windows should work anywhere.
+            path if cfg!(not(windows)) => Ok(folder.join(path.replace('\\', "/"))),
+            path => Ok(folder.join(path)),
         }
     }
 

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::columns::Role;
 use super::game::GameSettings;
 use super::notation::Notation;
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
-use crate::dice::Draw;
+use crate::dice::{Draw, parse_dice};
 use crate::failure::{Failure, Result};
+use crate::format::assignment::Role;
+use crate::sheet::turned_into;
 
 use crate::text::words::runs;
 
@@ -17,6 +18,8 @@ impl Notation for GameSettings {
     type Instance = Box<str>;
     const KEY: &'static str = "sets";
     const ROLES: &'static [Role] = &[Role::Dice];
+    const NOUN: &'static str = "dice";
+    const ANSWER_NOUN: Option<&'static str> = None;
 
     fn parse(&self, text: &str) -> std::result::Result<Box<str>, String> {
         self.read_set(text).map(|_| text.into())
@@ -26,6 +29,17 @@ impl Notation for GameSettings {
     fn is_unmistakable(&self, cell: &str) -> bool {
         self.read_set(cell)
             .is_ok_and(|dice| dice.iter().all(|&die| self.game.supply.face_of(die).is_some()))
+    }
+
+    fn looks_like_instance(&self, cell: &str) -> bool {
+        let is_list = cell.starts_with(['[', '{', '(']) || turned_into(cell).is_none();
+        // Longer numbers in groups are more likely a telephone's.
+        let are_dice =
+            |dice: Vec<i64>| dice.len() >= 2 && dice.iter().all(|die| die.unsigned_abs() <= 100);
+        is_list
+            && cell.contains(|c: char| c.is_ascii_digit())
+            && !cell.starts_with('0')
+            && parse_dice(cell).is_ok_and(are_dice)
     }
 }
 

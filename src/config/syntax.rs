@@ -7,15 +7,11 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::raw::{ConfigFile, Place, Raw, Section, Value};
+use super::raw::{BACKSLASH_ADVICE, ConfigFile, Place, Raw, Section, Value};
 use crate::failure::{Failure, Result};
 use crate::text::typed::excerpt;
 
 const MAX_BYTES: u64 = 1 << 20;
-
-pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
-                                    with forward slashes, \"C:/data/class.csv\", or in single \
-                                    quotes";
 
 pub fn read(path: &Path) -> Result<Section> {
     if !path.exists() {
@@ -33,8 +29,8 @@ pub fn read(path: &Path) -> Result<Section> {
         ));
     }
     let mut text = String::new();
-    crate::sheet::encoding::open(path)
-        .and_then(|mut file| file.read_to_string(&mut text))
+    crate::sheet::encoding::open(path, Some(encoding_rs::WINDOWS_1252))
+        .and_then(|mut file| file.reader.read_to_string(&mut text))
         .map_err(Failure::reading(path))?;
     parse(ConfigFile::new(path.to_owned(), text.replace("\r\n", "\n").replace('\r', "\n")))
 }

@@ -92,8 +92,11 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 
 #[test]
 fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
-    let keys: Vec<&str> =
-        Kind::ALL.iter().flat_map(|&kind| keys_of(kind)).filter(|&key| key != "from").collect();
+    let keys: Vec<&str> = Kind::ALL
+        .iter()
+        .flat_map(|&kind| keys_of(kind))
+        .filter(|&key| key != "from" && key != "answers")
+        .collect();
     let pieces = [
         "1",
         "2",

@@ -1,10 +1,9 @@
-//! A `from` file's other columns, which come last in the long tables.
+//! A `from` file's other columns, as the tables carry them along.
 
 use std::collections::HashSet;
 
-use crate::config::Carried;
 use crate::runner::PlannedTable;
-use crate::sheet::column_key;
+use crate::sheet::{Table, column_key};
 use crate::store::{CellType, Rows};
 
 /// A chunk has about this many rows at most, so that they stay in the processor's cache.
@@ -12,29 +11,40 @@ const ROWS_PER_CHUNK: u64 = 16_384;
 /// It has fewer where they would carry more than this.
 const CARRIED_BYTES_PER_CHUNK: u64 = 4 << 20;
 
-impl Carried {
-    pub(super) fn add_columns(&self, table: &mut PlannedTable) {
-        let schema = &mut table.schema;
-        let mut taken: HashSet<String> =
-            schema.columns.iter().map(|column| column_key(column)).collect();
-        for column in &self.columns {
+impl Table {
+    /// The columns' names, with `input_` before any that one of the program's `own` has.
+    pub(super) fn names_beside<'a>(&self, own: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let mut taken: HashSet<String> = own.map(column_key).collect();
+        let unused = |column: &String| {
             let mut name = column.clone();
             while !taken.insert(column_key(&name)) {
                 name.insert_str(0, "input_");
             }
-            schema.push(&name, CellType::Text);
+            name
+        };
+        self.columns.iter().map(unused).collect()
+    }
+
+    /// Adds the columns to the end of a long table.
+    pub(super) fn add_columns(&self, table: &mut PlannedTable) {
+        for name in self.names_beside(table.schema.columns.iter().map(String::as_str)) {
+            table.schema.push(&name, CellType::Text);
         }
-        schema.needs_bom = !self.rows.is_ascii();
+        table.schema.needs_bom = !self.rows.is_ascii();
         table.bytes_per_row += self.bytes_per_row();
     }
 
-    /// Ends a table's row with the cells of one of the file's, if the instance has one.
+    pub(super) fn write_cells(&self, row: usize, rows: &mut Rows) {
+        for cell in self.cells(row) {
+            rows.user_text(cell);
+        }
+    }
+
+    /// Ends a long table's row with the cells of one of the file's, if the instance has one.
     #[inline]
     pub(super) fn end_row(&self, row: Option<usize>, rows: &mut Rows) {
         if let Some(row) = row.filter(|_| !self.columns.is_empty()) {
-            for cell in self.cells(row) {
-                rows.user_text(cell);
-            }
+            self.write_cells(row, rows);
         }
         rows.end();
     }
@@ -43,7 +53,7 @@ impl Carried {
         (CARRIED_BYTES_PER_CHUNK / self.bytes_per_row().max(1)).clamp(1, ROWS_PER_CHUNK)
     }
 
-    fn bytes_per_row(&self) -> u64 {
+    pub(super) fn bytes_per_row(&self) -> u64 {
         (self.rows.bytes() / self.rows.len().max(1)) as u64
     }
 }

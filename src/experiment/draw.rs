@@ -135,7 +135,9 @@ impl<'a, P: Population> Drawing<'a, P> {
             && population.filter().is_none()
             && population.class(&population.nth(0)).is_none();
         match population.size() {
-            Some(size) if is_plain && size < self.wanted.into() => Err(self.too_few(size)),
+            Some(size) if is_plain && size < self.wanted.into() => {
+                Err(self.too_few(size, self.wanted))
+            }
             _ => Ok(()),
         }
     }
@@ -243,8 +245,10 @@ impl<'a, P: Population> Drawing<'a, P> {
         }
         let pick = match (ticket, &self.among) {
             (Ticket::Rank(rank), Some(among)) => among[rank as usize].clone(),
-            (Ticket::Rank(rank), None) => Pick { instance: population.nth(rank), row: None },
-            (Ticket::Instance(instance), _) => Pick { instance, row: None },
+            (Ticket::Rank(rank), None) => {
+                Pick { instance: population.nth(rank), row: None, seat: None }
+            }
+            (Ticket::Instance(instance), _) => Pick { instance, row: None, seat: None },
         };
         let level = known.map_or_else(|| population.level(&pick.instance), Ok)?;
         let is_kept = population.keeps(level) && population.also_keeps(&pick.instance)?;
@@ -253,14 +257,23 @@ impl<'a, P: Population> Drawing<'a, P> {
 
     /// Why [`Self::next`] has no more to give.
     pub fn shortfall(&self) -> Failure {
-        self.too_few(self.classes.len() as u128)
+        self.shortfall_of(self.wanted)
     }
 
-    fn too_few(&self, found: u128) -> Failure {
+    /// The same, where only this many were needed.
+    pub fn shortfall_of(&self, needed: u64) -> Failure {
+        self.too_few(self.classes.len() as u128, needed)
+    }
+
+    fn too_few(&self, found: u128, wanted: u64) -> Failure {
         let population = self.population;
         let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
-        let mut fix =
-            if self.draws.is_roster { "shorten the roster" } else { "ask for fewer" }.to_owned();
+        let mut fix = match self.draws {
+            Draws { is_roster: true, each: 1, .. } => "shorten the roster",
+            Draws { is_roster: true, .. } => "lower `each`",
+            Draws { is_roster: false, .. } => "ask for fewer",
+        }
+        .to_owned();
         if let Some(filter) = population.filter() {
             which += &format!(" {}", filter.condition);
             if let Some((lowest, highest)) = self.levels_met {
@@ -274,12 +287,12 @@ impl<'a, P: Population> Drawing<'a, P> {
         }
         let shortfall = match (&self.shuffle, &self.among) {
             (_, Some(_)) => format!("the list has {which}, repeats aside"),
-            (None, _) if population.size().is_none_or(|size| size >= self.wanted.into()) => {
+            (None, _) if population.size().is_none_or(|size| size >= wanted.into()) => {
                 format!("{} found {which}", counted(self.tries, "random draw"))
             }
             _ => format!("there {} {which}", if found == 1 { "is" } else { "are" }),
         };
-        let wanted = grouped(self.wanted);
+        let wanted = grouped(wanted);
         Failure::at(&self.draws.label, format!("{wanted} wanted, but {shortfall}; {fix}"))
     }
 }

@@ -1,18 +1,22 @@
 //! A puzzle as an experiment: which instances it covers, how a chunk becomes rows and a tally,
 //! and how the tally becomes summaries.
 
+mod assignment;
 mod carried;
 mod choice;
+mod choosing;
 mod dealer;
 mod dice;
 mod draw;
 mod jewels;
 mod margin;
 mod population;
+mod posed;
 mod problems;
 mod spread;
 
-pub use choice::Choosing;
+pub use assignment::{DEAL_FILE, Earlier};
+pub use choosing::Choosing;
 pub use draw::Headway;
 
 use crate::config::PuzzlePlan;

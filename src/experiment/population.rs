@@ -34,6 +34,16 @@ pub struct Filter {
 pub struct Pick<I> {
     pub instance: I,
     pub row: Option<usize>,
+    /// Where it is posed, if it is.
+    pub seat: Option<Seat>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seat {
+    /// From 0.
+    pub sheet: u32,
+    /// From 1.
+    pub question: u32,
 }
 
 /// An experiment has one population, or one for each dice count.

@@ -7,11 +7,11 @@ use super::population::{Level, Population};
 use crate::failure::Result;
 use crate::text::words::listed;
 
-/// Drawn instances by their stratum, each in draw order.
+/// Drawn instances by their stratum, each in draw order. A draw that is not spread has just one.
 pub struct Strata<I> {
     pub by_stratum: BTreeMap<Level, Vec<Drawn<I>>>,
-    /// Says which strata are short, if more of them may exist.
-    pub doubt: Option<String>,
+    /// The strata that the filters allow, if they say.
+    in_range: Option<Vec<Level>>,
 }
 
 /// Once there are enough in all, a stratum that is short gets this many tries to fill.
@@ -20,25 +20,24 @@ fn patience(wanted: u64) -> u64 {
 }
 
 impl<I> Strata<I> {
-    /// Draws until every stratum in range has its share of what the drawing wants.
+    /// Draws until every stratum in range has its share of what the drawing wants, or gives up.
     pub fn draw<P: Population<Instance = I>>(
         drawing: &mut Drawing<P>,
+        spreads: bool,
         watch: Watch,
     ) -> Result<Self> {
         let population = drawing.population();
         let wanted = drawing.wanted() as usize;
-        let in_range = population.strata();
-        let share = wanted.div_ceil(in_range.as_ref().map_or(1, |strata| strata.len().max(1)));
-        let mut by_stratum: BTreeMap<Level, Vec<Drawn<I>>> = BTreeMap::new();
+        let in_range = if spreads { population.strata() } else { Some(vec![Level::NONE]) };
+        let mut strata = Self { by_stratum: BTreeMap::new(), in_range };
+        let share = wanted.div_ceil(strata.count());
         let mut held = 0;
-        let short = |by_stratum: &BTreeMap<Level, Vec<Drawn<I>>>, share: usize| {
-            let is_short = |stratum: &&Level| by_stratum.get(stratum).map_or(0, Vec::len) < share;
-            Some(Vec::from_iter(in_range.as_ref()?.iter().filter(is_short).copied()))
-        };
-        while held < wanted || short(&by_stratum, share).is_none_or(|short| !short.is_empty()) {
+        while held < wanted || strata.in_range.is_none() || strata.short_of(share).next().is_some()
+        {
             let most_tries = if held < wanted { u64::MAX } else { patience(wanted as u64) };
             let Some(drawn) = drawing.next_within(most_tries, watch)? else { break };
-            let same = by_stratum.entry(population.stratum(drawn.level)).or_default();
+            let stratum = if spreads { population.stratum(drawn.level) } else { Level::NONE };
+            let same = strata.by_stratum.entry(stratum).or_default();
             if same.len() >= share {
                 drawing.discount();
             }
@@ -48,26 +47,32 @@ impl<I> Strata<I> {
                 held += 1;
             }
         }
-        let whole_share = wanted / in_range.as_ref().map_or(1, |strata| strata.len().max(1));
-        let short = short(&by_stratum, whole_share)
-            .filter(|short| !short.is_empty() && !drawing.is_exhausted());
-        let doubt = short.map(|short| {
-            format!(
-                "the spread is uneven, because the draw met too few with {} {}; narrow the range",
-                P::STRATUM,
-                listed(short.iter().take(10).map(|stratum| stratum.0))
-            )
-        });
-        Ok(Self { by_stratum, doubt })
+        Ok(strata)
     }
 
-    /// Takes from each stratum in turn until there are `wanted`, and puts the easiest first.
+    fn count(&self) -> usize {
+        self.in_range.as_ref().map_or(1, |strata| strata.len().max(1))
+    }
+
+    fn short_of(&self, share: usize) -> impl Iterator<Item = Level> {
+        let is_short =
+            move |stratum: &Level| self.by_stratum.get(stratum).map_or(0, Vec::len) < share;
+        self.in_range.iter().flatten().copied().filter(is_short)
+    }
+
+    /// Says which strata are too short for an even sheet of this size, if more of them may exist.
+    pub fn doubt<P: Population>(&self, drawing: &Drawing<P>, size: usize) -> Option<String> {
+        let short = listed(self.short_of(size / self.count()).take(10).map(|stratum| stratum.0));
+        (!short.is_empty() && self.count() > 1 && !drawing.is_exhausted()).then(|| {
+            format!("the spread is uneven, because the draw met too few with {} {short}; narrow the range", P::STRATUM)
+        })
+    }
+
+    /// Takes from each stratum in turn, until there are `wanted`.
     pub fn take(self, wanted: usize) -> Vec<Drawn<I>> {
         let turns = self.by_stratum.into_values().flat_map(|same| same.into_iter().enumerate());
         let mut turns = Vec::from_iter(turns);
         turns.sort_by_key(|(turn, _)| *turn);
-        turns.truncate(wanted);
-        turns.sort_by_key(|(_, drawn)| drawn.level);
-        turns.into_iter().map(|(_, drawn)| drawn).collect()
+        turns.into_iter().take(wanted).map(|(_, drawn)| drawn).collect()
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Coverage;
-use crate::jewels::{GoalTest, Method, Provenance, Status, Strategy};
+use crate::jewels::{FirstCell, GoalTest, Method, Provenance, Status, Strategy};
 use crate::store::{Decimal, record};
 use crate::text::named::named_enum;
 
@@ -52,6 +52,7 @@ pub struct Settings {
     pub tables: Vec<JewelsTable>,
     pub optimal_length: Option<String>,
     pub distinct: Option<Distinct>,
+    pub first_cell: Option<FirstCell>,
     pub starts: Option<Vec<String>>,
     #[serde(flatten)]
     pub coverage: Coverage,
@@ -115,5 +116,23 @@ record! {
         strategy: Strategy,
         expanded_up_to: u128,
         solved: u64,
+    }
+}
+
+record! {
+    /// What the handout and its key show: a row for each question and strategy.
+    pub struct KeyRow in "key" {
+        sheet: u32,
+        name: Option<String>,
+        question: u32,
+        start: String,
+        optimal_length: Option<u32>,
+        /// Its cells are named as `first_cell` says.
+        solution: Option<String>,
+        strategy: Strategy,
+        expanded: Option<u128>,
+        generated: Option<u128>,
+        expanded_at_least: Option<u128>,
+        expanded_at_most: Option<u128>,
     }
 }

@@ -2,14 +2,18 @@
 //! columns of its tables. Experiments write these types and reports read them. A field's name is
 //! its name on disk, so fields are added and never renamed.
 
+pub mod assignment;
 pub mod dice;
+mod drawing;
 pub mod jewels;
 pub mod problems;
 
+pub use drawing::changed_key;
+
 use serde::{Deserialize, Serialize};
 
-use crate::store::Checksum;
-use crate::text::named::named_enum;
+use crate::store::{CellType, Checksum, Record, Schema};
+use crate::text::named::{Named, named_enum};
 
 named_enum! {
     pub enum Kind {
@@ -30,7 +34,8 @@ pub struct Coverage {
     pub seed: Option<i64>,
     /// Given only if true.
     pub spread: Option<bool>,
-    pub columns: Option<toml::Table>,
+    #[serde(flatten)]
+    pub assignment: assignment::Settings,
 }
 
 impl Coverage {
@@ -38,4 +43,19 @@ impl Coverage {
     pub fn lists_a_file(&self) -> bool {
         self.from.is_some() && self.roster_rows.is_none()
     }
+}
+
+/// For a long table of this kind of experiment: the columns that hold its instance, and how many
+/// columns come before those carried from a file.
+pub fn long_table_layout(kind: &str, schema: &Schema) -> Option<(&'static [&'static str], usize)> {
+    let last_number = || schema.cell_types().iter().rposition(|&cell| cell == CellType::Whole);
+    let layout: (&[&str], usize) = match (Kind::from_name(kind)?, schema.name.as_str()) {
+        (Kind::Dice, dice::SetRow::TABLE | dice::AnswerRow::TABLE) => {
+            (&["dice"], last_number()? + 1)
+        }
+        (Kind::Problems, problems::ProblemRow::TABLE) => (&["dice", "target"], last_number()? + 1),
+        (Kind::Jewels, jewels::StartRow::TABLE) => (&["start"], jewels::StartRow::COLUMNS.len()),
+        _ => return None,
+    };
+    Some(layout).filter(|&(_, own)| own <= schema.columns.len())
 }

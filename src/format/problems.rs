@@ -75,3 +75,18 @@ record! {
         mean_rating: Option<Decimal>,
     }
 }
+
+record! {
+    /// What the handout and its key show.
+    pub struct KeyRow in "key" {
+        sheet: u32,
+        name: Option<String>,
+        question: u32,
+        dice: String,
+        target: i64,
+        solution: Option<String>,
+        codes: Option<String>,
+        rating: Option<Decimal>,
+        tier: Option<u32>,
+    }
+}

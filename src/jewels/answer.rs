@@ -162,9 +162,3 @@ impl Puzzle {
         (!changes.is_empty()).then(|| format!("would be right with {}", changes.join(", and ")))
     }
 }
-
-impl Verdict {
-    pub fn of_answer(puzzle: &Puzzle, start: &[u8], answer: &str, shortest: Shortest) -> Self {
-        puzzle.mark(start, answer, shortest, FirstCell::A1).verdict
-    }
-}

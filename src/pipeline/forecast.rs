@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::agenda::Agenda;
 use super::task::Task;
-use crate::console::print;
+use crate::console::{print, warn};
 use crate::experiment::Headway;
 use crate::failure::{Failure, Result};
 use crate::runner::{Estimate, Outline, PlannedTable, Shard};
+use crate::store::Manifest;
 use crate::text::words::{counted, duration};
 
 /// How long to work on one experiment's chunks, and on all of theirs together.
@@ -19,8 +20,10 @@ const DRAW_PATIENCE: Duration = Duration::from_secs(3);
 /// After this long, the remaining experiments get their sizes alone.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub fn forecast(agenda: Agenda, shard: Option<Shard>) -> Result<()> {
+pub fn forecast(mut agenda: Agenda, shard: Option<Shard>) -> Result<()> {
     let began = Instant::now();
+    let manifest = Manifest::read(&agenda.dir)?.and_then(|read| read.ok()).unwrap_or_default();
+    Task::look_back(&mut agenda.tasks, &agenda.dir, &manifest);
     let trial = TRIAL.min(ALL_TRIALS / agenda.tasks.len().max(1) as u32);
     for task in agenda.tasks {
         let name = task.record.name.clone();
@@ -77,6 +80,7 @@ fn time(mut task: Task, trial: Duration, shard: Option<Shard>) -> Result<String>
             }
         }
     };
+    task.record.warnings.iter().for_each(warn);
     let drawing = began.elapsed().as_secs_f64();
     let (share, whose) = shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
     Ok(match task.job.estimate(trial)? {

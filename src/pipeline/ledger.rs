@@ -6,12 +6,13 @@ use std::time::Instant;
 use super::agenda::Heading;
 use super::task::Task;
 use crate::console::{self, Voice};
+use crate::experiment::DEAL_FILE;
 use crate::failure::Result;
 use crate::report::{self, Scope};
 use crate::runner::{Context, Finished};
 use crate::store::manifest::VERSION;
 use crate::store::{
-    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, remove_folder,
+    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, path_in, remove_folder,
 };
 
 pub const DRAWING: &str = "drawing charts and reports";
@@ -61,6 +62,7 @@ impl Ledger {
                 folder.rename(old, name)?;
             }
         }
+        tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
         let warnings =
             |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
         let config_warnings = tasks.iter().map(warnings).collect();

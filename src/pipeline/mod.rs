@@ -18,7 +18,7 @@ use crate::console::Voice;
 use crate::failure::Result;
 use crate::report::{self, Scope};
 use crate::runner::{self, Context, Shard};
-use crate::store::{Access, Edits, Folder, Lock, Output};
+use crate::store::{Access, Edits, Folder, Lock, Output, path_in};
 
 /// Whether to take the tables from a sweep now, or from shards that have done it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,24 +35,35 @@ pub struct Manner {
 }
 
 /// Brings the results folder up to date with the agenda.
-pub fn run(agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder> {
+pub fn run(mut agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder> {
     let folder = Folder::open(&agenda.dir, Access::Sole, manner.edits)?;
     let mut ledger = Ledger::new(folder, agenda.heading, &agenda.tasks)?;
+    Task::look_back(&mut agenda.tasks, &agenda.dir, ledger.folder().manifest());
     let mut pending = pending(&ledger, agenda.tasks, origin, manner)?;
     if pending.is_empty() && ledger.is_drawn() {
         return Ok(ledger.close());
     }
     ledger.check_room(pending.iter().map(|(task, _)| task))?;
-    for (task, context) in pending.iter().filter(|_| origin == Origin::Shards) {
-        task.job.check_shards(context)?;
+    for (task, context) in &mut pending {
+        // Missing shards should not have to wait for a long draw.
+        if origin == Origin::Shards && !runner::has_shards(context) {
+            task.job.check_shards(context)?;
+        }
+        choose(task, context, manner.voice)?;
+        if origin == Origin::Shards {
+            task.job.check_shards(context)?;
+        }
     }
-    pending.iter_mut().try_for_each(|(task, _)| task.choose(manner.voice))?;
-    let swept = pending.into_iter().try_for_each(|(Task { record, job, .. }, context)| {
+    let swept = pending.into_iter().try_for_each(|(task, context)| {
         let finished = match origin {
-            Origin::Sweep => job.run(&context),
-            Origin::Shards => job.merge(&context),
+            Origin::Sweep => task.job.run(&context),
+            Origin::Shards => task.job.merge(&context),
         };
-        ledger.enter(record, finished.map_err(|failure| failure.within(&context.name))?, context)
+        let finished = finished.map_err(|failure| failure.within(&context.name))?;
+        if let Some((name, bytes)) = &task.deal_to_keep {
+            ledger.folder().set_aside(&path_in(Some(&context.name), name), bytes)?;
+        }
+        ledger.enter(task.record, finished, context)
     });
     swept.and(ledger.commit())?;
     ledger.draw(manner.voice)?;
@@ -60,13 +71,14 @@ pub fn run(agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder> {
 }
 
 /// Does one shard's part of every experiment, and leaves it under `.work/` for a merge.
-pub fn run_shard(agenda: Agenda, shard: Shard, manner: Manner) -> Result<()> {
+pub fn run_shard(mut agenda: Agenda, shard: Shard, manner: Manner) -> Result<()> {
     let folder = Folder::open(&agenda.dir, Access::Shared, manner.edits)?;
     let _lock = Lock::take(
         &folder.work(&format!("{}.lock", shard.folder_name())),
         Access::Sole,
         format!("shard {shard} of {}", agenda.dir.display()),
     )?;
+    Task::look_back(&mut agenda.tasks, &agenda.dir, folder.manifest());
     let is_forced = manner.edits == Edits::Overwrite;
     let up_to_date = ledger::up_to_date(&folder, &agenda.tasks);
     for mut task in agenda.tasks {
@@ -74,8 +86,8 @@ pub fn run_shard(agenda: Agenda, shard: Shard, manner: Manner) -> Result<()> {
             note_skipped(&task, manner.voice);
             continue;
         }
-        let context = context(&folder, &agenda.heading.output, &task, manner);
-        task.choose(manner.voice)?;
+        let mut context = context(&folder, &agenda.heading.output, &task, manner);
+        choose(&mut task, &mut context, manner.voice)?;
         if is_forced && task.job.has_finished(&context, shard) {
             context.discard(shard)?;
         }
@@ -119,6 +131,15 @@ fn pending(
         }
     }
     Ok(pending)
+}
+
+/// Checkpoints and shards then fit only the same choice.
+fn choose(task: &mut Task, context: &mut Context, voice: Voice) -> Result<()> {
+    task.choose(voice)?;
+    if let Some(basis) = &task.basis {
+        context.fingerprint = context.fingerprint.followed_by(basis);
+    }
+    Ok(())
 }
 
 fn note_skipped(task: &Task, voice: Voice) {

@@ -1,18 +1,26 @@
 //! One experiment that is ready to run.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use super::sizes;
 use crate::config::ExperimentPlan;
 use crate::console::{self, Voice};
-use crate::experiment::{self, Choosing, Headway, Planned};
+use crate::experiment::{self, Choosing, Earlier, Headway, Planned};
 use crate::failure::Result;
 use crate::runner::Ticker;
 use crate::store::manifest::{Machine, VERSION};
-use crate::store::{Checksum, ExperimentRecord, Output, path_in};
+use crate::store::{Checksum, ExperimentRecord, Manifest, Output, path_in};
 
 pub struct Task {
     /// What the manifest will say, but for how the run went.
     pub record: ExperimentRecord,
     pub job: Box<dyn Planned>,
+    /// What the run depends on besides the settings, and an earlier deal to set aside. Both are
+    /// known once the instances are chosen.
+    pub basis: Option<Checksum>,
+    pub deal_to_keep: Option<(String, Vec<u8>)>,
+    earlier: Earlier,
     /// Where the config defines it, and its name.
     label: String,
 }
@@ -41,6 +49,8 @@ impl Task {
             seconds: 0.0,
             config_warnings: warnings,
             warnings: Vec::new(),
+            notices: Vec::new(),
+            dealt_under: None,
             machine: Machine {
                 os: std::env::consts::OS.into(),
                 arch: std::env::consts::ARCH.into(),
@@ -49,7 +59,26 @@ impl Task {
             settings,
             tables,
         };
-        Ok(Self { record, job, label })
+        Ok(Self {
+            record,
+            job,
+            basis: None,
+            deal_to_keep: None,
+            earlier: Earlier::default(),
+            label,
+        })
+    }
+
+    /// Tells each task what the results folder already has of it.
+    pub fn look_back(tasks: &mut [Self], dir: &Path, manifest: &Manifest) {
+        let records: HashMap<_, _> =
+            manifest.experiments.iter().map(|record| (&record.name, record)).collect();
+        for Self { record, earlier, .. } in tasks {
+            *earlier = Earlier {
+                folder: dir.join(&record.name),
+                record: records.get(&record.name).copied().cloned(),
+            };
+        }
     }
 
     /// Draws its instances, showing how that goes.
@@ -63,12 +92,19 @@ impl Task {
     }
 
     pub fn choose_watched(&mut self, watch: &mut dyn FnMut(Headway) -> Result<()>) -> Result<()> {
-        let mut choosing = Choosing { watch, warnings: Vec::new() };
+        let mut choosing = Choosing::new(watch, &self.earlier, &self.record.settings);
         self.job.choose(&mut choosing).map_err(|failure| failure.within(&self.label))?;
+        let Choosing { notices, warnings, basis, deal_to_keep, .. } = choosing;
+        if basis.is_none() && self.earlier.has_deal_file() {
+            self.record.dealt_under = self.earlier.dealt_under().cloned();
+        }
+        self.basis = basis;
+        self.deal_to_keep = deal_to_keep;
+        self.record.notices = notices;
         let name = &self.record.name;
         self.record.warnings =
-            choosing.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-        self.record.warnings.iter().for_each(console::warn);
+            warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+
         Ok(())
     }
 

@@ -16,7 +16,7 @@ impl Comparison {
     pub fn new(kind: Kind, experiments: &[&Results]) -> Result<Self> {
         let name = format!("{kind}_comparison");
         let mut schema = Schema::new(&name, &[("experiment", CellType::Text)]);
-        schema.needs_bom = experiments.iter().any(|results| !results.name().is_ascii());
+
         let mut rows = Vec::new();
         let is_summary = |schema: &Schema| schema.name == "summary";
         if let Some(summary) = experiments[0].record.tables.iter().find(|table| is_summary(table)) {

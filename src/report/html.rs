@@ -4,6 +4,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::comparison::Comparison;
+use super::lead::Lead;
 use super::listing::Listing;
 use super::results::Results;
 use super::subject::{Account, Finding, Picture};
@@ -78,6 +79,7 @@ pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> R
     Ok(html! {
         section id={ "experiment-" (results.name()) } {
             h2 { (results.name()) }
+            (lead(results)?)
             h3 { "Settings" }
             ul { @for sentence in &account.settings { li { (sentence) } } }
             h3 { "Findings" }
@@ -91,6 +93,21 @@ pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> R
                 "CSV files: "
                 @for file in results.files() { (link(&file.record.path, file.record.rows.unwrap_or(0))) }
             }
+        }
+    })
+}
+
+fn lead(results: &Results) -> Result<Markup> {
+    let lead = Lead::read(results, MOST_ROWS)?;
+    Ok(html! {
+        @if !lead.is_empty() {
+            h3 { "The assignment" }
+            ul {
+                @for sentence in &lead.sentences { li { (sentence) } }
+                @for (purpose, name) in &lead.files { li { (purpose) ": " a href={ (results.name()) "/" (name) } { (name) } } }
+            }
+            @if let Some(heading) = lead.heading_to_check() { h3 { (heading) } (listing(&lead.to_check)) }
+            p { "The settings, findings and charts below are about what was posed, as puzzlelab itself solves it." }
         }
     })
 }

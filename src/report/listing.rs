@@ -56,8 +56,12 @@ impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let mut lines = vec![String::new(); self.rows() + 1];
         for column in &self.columns {
-            let cells =
-                column.cells.iter().map(|cell| excerpt(&cell.replace(char::is_control, " ")));
+            // The last column has no neighbour to push aside.
+            let is_last = self.columns.last().is_some_and(|last| last.heading == column.heading);
+            let shown = |cell: &String| {
+                if is_last && cell.len() < 200 { cell.clone() } else { excerpt(cell) }
+            };
+            let cells = column.cells.iter().map(|cell| shown(cell).replace(char::is_control, " "));
             let cells = Vec::from_iter([column.heading.to_owned()].into_iter().chain(cells));
             let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
             for (line, cell) in lines.iter_mut().zip(cells) {

@@ -5,9 +5,12 @@ mod contain;
 mod dice;
 mod drafts;
 mod game;
+mod handout;
+mod headline;
 mod html;
 mod jewels;
 mod kinds;
+mod lead;
 mod listing;
 mod number;
 mod page;
@@ -16,6 +19,8 @@ mod results;
 mod scope;
 mod subject;
 mod workbook;
+
+pub use headline::headline;
 
 use std::collections::HashSet;
 
@@ -67,6 +72,7 @@ pub fn touched_paths(folder: &Folder, manifest: &Manifest, scope: Scope) -> Resu
         charts.push(chart.name);
     }
     for results in &all {
+        paths.extend(handout::paths(results)?);
         let account = subject_of(results)?.account(results)?;
         charts
             .extend(account.charts.iter().map(|chart| path_in(Some(results.name()), &chart.name)));
@@ -83,17 +89,6 @@ pub fn check_readable(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<
     let mut files =
         all.iter().filter(|results| wanted(results.name())).flat_map(Results::summaries);
     files.try_for_each(|file| file.changes().map(drop))
-}
-
-/// The figures to print when a run ends, for each experiment that `wanted` accepts by name.
-pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
-    let mut text = String::new();
-    for results in Results::shown(folder.dir(), folder.manifest()) {
-        if wanted(results.name()) {
-            text += &format!("\n{}\n{}", results.name(), subject_of(&results)?.headline(&results)?);
-        }
-    }
-    Ok(text)
 }
 
 /// Makes `next` the folder's manifest, with its charts and reports drawn afresh. `stamp` has the
@@ -154,7 +149,10 @@ fn draft_all(drafts: &Drafts, manifest: &Manifest, all: &[Results], scope: Scope
     let page = || {
         let mut page = Page::new(drafts, manifest);
         page.add_comparisons(&comparisons);
-        all.iter().try_for_each(|results| page.add_experiment(results))?;
+        for results in all {
+            handout::draft(drafts, &manifest.title, results)?;
+            page.add_experiment(results)?;
+        }
         Ok::<_, crate::failure::Failure>((page, drafts.rasterise()))
     };
     let (about_long_tables, page) = rayon::join(workbook, page);

@@ -43,12 +43,21 @@ impl<T: Tally> Position<T> {
     }
 
     pub fn load(folder: &Path, fingerprint: &Checksum) -> std::result::Result<Self, Unusable> {
-        serde_json::from_str(&read(folder, fingerprint)?).map_err(|_| Unusable::Damaged)
+        let (saved_fingerprint, json) = read(folder)?;
+        if saved_fingerprint != fingerprint.to_string() {
+            return Err(Unusable::Foreign);
+        }
+        serde_json::from_str(&json).map_err(|_| Unusable::Damaged)
     }
 }
 
-/// The saved position as JSON, if it is intact and comes from these settings.
-pub fn read(folder: &Path, fingerprint: &Checksum) -> std::result::Result<String, Unusable> {
+/// Whether the folder has a checkpoint of other settings, whatever else it depends on.
+pub fn is_of_other_settings(folder: &Path, settings: &Checksum) -> bool {
+    read(folder).is_ok_and(|(saved, _)| !saved.starts_with(&settings.to_string()))
+}
+
+/// The saved fingerprint, and the position as JSON, if they are intact.
+fn read(folder: &Path) -> std::result::Result<(String, String), Unusable> {
     let text =
         std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => Unusable::Missing,
@@ -59,8 +68,5 @@ pub fn read(folder: &Path, fingerprint: &Checksum) -> std::result::Result<String
         .filter(|(checksum, body)| *checksum == Checksum::of(body).to_string());
     let (saved_fingerprint, json) =
         intact.and_then(|(_, body)| body.split_once('\n')).ok_or(Unusable::Damaged)?;
-    if saved_fingerprint != fingerprint.to_string() {
-        return Err(Unusable::Foreign);
-    }
-    Ok(json.to_owned())
+    Ok((saved_fingerprint.to_owned(), json.to_owned()))
 }

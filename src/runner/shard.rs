@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Context;
-use super::checkpoint::{self, Unusable};
+use super::checkpoint;
 use crate::failure::Result;
 use crate::store::remove_folder;
 
@@ -94,7 +94,7 @@ pub fn has_shards(context: &Context) -> bool {
 /// other settings stays, in case they come back.
 pub fn remove_leftovers(context: &Context) -> Result<()> {
     for entry in std::fs::read_dir(&context.work).into_iter().flatten().flatten() {
-        if checkpoint::read(&entry.path(), &context.fingerprint) != Err(Unusable::Foreign) {
+        if !checkpoint::is_of_other_settings(&entry.path(), &context.fingerprint) {
             remove_folder(&entry.path())?;
         }
     }

@@ -46,19 +46,23 @@ impl Grid {
         (0..self.len()).map(move |row| self.cell(row, column))
     }
 
-    /// Drops, in place, the columns that are not marked as kept.
-    pub fn keep_columns(&mut self, kept: &[bool]) {
+    /// Drops, in place, the other rows, and the columns that are not marked as kept.
+    pub fn keep(&mut self, is_row_kept: impl Fn(usize) -> bool, kept_columns: &[bool]) {
         let mut read = 0;
         let mut written = 0;
-        for end in &mut self.row_ends {
+        for (row, end) in std::mem::take(&mut self.row_ends).into_iter().enumerate() {
+            let places = std::mem::replace(&mut read, end)..end;
+            if !is_row_kept(row) {
+                continue;
+            }
             let mut column = 0;
-            for place in read..*end {
+            for place in places {
                 let byte = self.bytes[place];
                 self.bytes[written] = byte;
-                written += usize::from(kept.get(column) == Some(&true));
+                written += usize::from(kept_columns.get(column) == Some(&true));
                 column += usize::from(byte == CELL_END);
             }
-            read = std::mem::replace(end, written);
+            self.row_ends.push(written);
         }
         self.bytes.truncate(written);
         self.bytes.shrink_to_fit();

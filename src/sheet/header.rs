@@ -1,11 +1,12 @@
 //! Finding the delimiter, and the header below any title rows.
 
-use super::{Row, RowReader, column_key};
+use super::headings::{Heading, is_email};
+use super::{Hints, Row, RowReader, column_key};
 
 /// A delimiter that no text has, for a file of one column: its commas belong to the cells.
 const ONE_COLUMN: u8 = 0x1F;
-const DELIMITERS: [u8; 4] = [ONE_COLUMN, b',', b';', b'\t'];
-const ROWS_EXAMINED: usize = 60;
+const DELIMITERS: [u8; 5] = [ONE_COLUMN, b',', b';', b'\t', b'|'];
+pub const ROWS_EXAMINED: usize = 60;
 
 /// Column names that mark the header of a class list.
 const CLASS_LIST_COLUMNS: [&str; 15] = [
@@ -26,25 +27,65 @@ const CLASS_LIST_COLUMNS: [&str; 15] = [
     "nachname",
 ];
 
-/// The delimiter and the header's line, from the start of a file.
-pub fn find(start: &[u8], known: &[String]) -> Option<(u8, u64)> {
-    let readings = DELIMITERS.map(|delimiter| {
-        let mut rows = RowReader::new(start, delimiter);
+/// A file's first rows, as one delimiter would part them.
+pub type Reading = (u8, Vec<Row>);
+
+/// The start of a text, read with the delimiter that it declares, or else with each usual one.
+pub fn readings(start: &[u8]) -> Vec<Reading> {
+    let read = |delimiter: u8| {
+        let mut rows = RowReader::new(start, delimiter, usize::MAX);
         let rows = std::iter::from_fn(move || rows.next().ok().flatten())
             .filter(|row| !is_delimiter_hint(row));
-        (delimiter, rows.take(ROWS_EXAMINED).collect::<Vec<_>>())
-    });
-    by_names(&readings, |_, name| known.iter().any(|known| known == name))
+        (delimiter, rows.take(ROWS_EXAMINED).collect())
+    };
+    match start.strip_prefix(b"\"").unwrap_or(start) {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, b'"' | b'\r' | b'\n', ..]
+            if declared.is_ascii_punctuation() && !DELIMITERS.contains(declared) =>
+        {
+            vec![read(*declared)]
+        }
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', b'|', ..] => vec![read(b'|')],
+        _ => DELIMITERS.map(read).into(),
+    }
+}
+
+/// Where a table begins.
+pub struct Start {
+    pub delimiter: u8,
+    pub line: u64,
+    /// Otherwise that line is already the first person's.
+    pub is_header: bool,
+}
+
+pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
+    let is_among = |names: &[&str], name: &str| names.iter().any(|known| column_key(known) == name);
+    let known: std::collections::HashSet<String> =
+        hints.known.iter().map(|name| column_key(name)).collect();
+    let named = by_names(readings, |_, name| known.contains(name))
+        .or_else(|| by_names(readings, |_, name| is_among(hints.likely, name)))
         .or_else(|| {
-            by_names(&readings, |place, name| {
+            by_names(readings, |place, name| {
                 CLASS_LIST_COLUMNS.contains(&name) || (place, name) == (0, "student")
             })
-        })
-        .or_else(|| by_shape(&readings))
+        });
+    if let Some((delimiter, line)) = named {
+        return Some(Start { delimiter, line, is_header: true });
+    }
+    let (delimiter, line) = by_shape(readings)?;
+    let (_, rows) = readings.iter().find(|(own, _)| *own == delimiter)?;
+    let cells = &rows.iter().find(|row| row.line == line)?.cells;
+    let is_number = |cell: &str| {
+        cell.bytes().filter(u8::is_ascii_digit).count() >= cell.len().saturating_sub(1).max(5)
+    };
+    // No header is an e-mail address or a student number.
+    let is_personal = |cell: &String| is_email(cell) || is_number(cell);
+    let is_header =
+        cells.iter().any(|cell| Heading::of(cell).is_some()) || !cells.iter().any(is_personal);
+    Some(Start { delimiter, line, is_header })
 }
 
 /// Excel's `sep=;` line.
-fn is_delimiter_hint(row: &Row) -> bool {
+pub fn is_delimiter_hint(row: &Row) -> bool {
     row.line == 1 && row.cells[0].to_ascii_lowercase().starts_with("sep=")
 }
 
@@ -53,10 +94,7 @@ fn filled(row: &Row) -> usize {
 }
 
 /// The row with the most known names; of those the widest, and then the first.
-fn by_names(
-    readings: &[(u8, Vec<Row>)],
-    is_known: impl Fn(usize, &str) -> bool,
-) -> Option<(u8, u64)> {
+fn by_names(readings: &[Reading], is_known: impl Fn(usize, &str) -> bool) -> Option<(u8, u64)> {
     let rows =
         readings.iter().flat_map(|(delimiter, rows)| rows.iter().map(move |row| (*delimiter, row)));
     let score = |row: &Row| {
@@ -73,7 +111,7 @@ fn by_names(
 }
 
 /// The delimiter that parts the most rows alike, and the first row as full as a typical one.
-fn by_shape(readings: &[(u8, Vec<Row>)]) -> Option<(u8, u64)> {
+fn by_shape(readings: &[Reading]) -> Option<(u8, u64)> {
     let commonest = |rows: &[Row], measure: fn(&Row) -> usize| {
         let alike = |row: &Row| {
             (rows.iter().filter(|other| measure(other) == measure(row)).count(), measure(row))
@@ -81,10 +119,14 @@ fn by_shape(readings: &[(u8, Vec<Row>)]) -> Option<(u8, u64)> {
         rows.iter().map(alike).max().unwrap_or_default()
     };
     // Commas come last among equals, because cells often hold them.
-    let parted = readings.iter().filter_map(|reading @ (_, rows)| {
-        let (alike, width) = commonest(rows, |row| row.cells.len());
-        (width > 1).then_some((alike, reading))
-    });
+    // A bar may be within a pendant, so it parts cells only by name or by declaration.
+    let parted = readings
+        .iter()
+        .filter(|(delimiter, _)| *delimiter != b'|' || readings.len() == 1)
+        .filter_map(|reading @ (_, rows)| {
+            let (alike, width) = commonest(rows, |row| row.cells.len());
+            (width > 1).then_some((alike, reading))
+        });
     let (delimiter, rows) =
         parted.max_by_key(|&(alike, _)| alike).map_or(&readings[0], |(_, reading)| reading);
     let (_, typical) = commonest(rows, filled);

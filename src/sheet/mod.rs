@@ -1,24 +1,58 @@
-//! Reading CSV files as people really save them: any delimiter, encoding and line end, with
-//! title rows, empty rows and stray spaces. Class lists and saved-again tables both come this way.
+//! Reading tables as people really save them: as a workbook, or as text with any delimiter, encoding
+//! and line end; with title rows, empty rows and stray spaces. Class lists, submissions and
+//! saved-again results all come this way.
 
 mod damage;
 pub mod encoding;
 mod grid;
 mod header;
+mod headings;
 pub mod number;
+mod table;
 mod tidy;
+mod workbook;
 
 #[cfg(test)]
 mod tests;
 
 pub use damage::{Damage, turned_into};
 pub use grid::Grid;
+pub use headings::{Heading, is_email, letters_and_digits};
+pub use table::{Table, is_blank};
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
 use self::tidy::{BadLine, Tidy};
+use self::workbook::Worksheet;
 use crate::failure::{Failure, Result};
+
+/// The limit for a user's file, or for a workbook once unpacked.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+/// As many as a spreadsheet has.
+const MAX_ROW_CELLS: usize = 16_384;
+
+/// What is known about a file before it is read.
+pub struct Hints<'a> {
+    /// Names that mark the header, and then others that do if no row has those.
+    pub known: &'a [&'a str],
+    pub likely: &'a [&'a str],
+    /// For text that is not Unicode.
+    pub encoding: Option<&'static Encoding>,
+    pub max_row_bytes: usize,
+}
+
+impl Hints<'_> {
+    pub const NONE: Self =
+        Self { known: &[], likely: &[], encoding: None, max_row_bytes: usize::MAX };
+}
+
+/// Old Windows programs end a file with Ctrl-Z.
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A'))
+}
 
 /// A row with something in it. Cells have no spaces at their ends.
 #[derive(Debug)]
@@ -44,24 +78,21 @@ struct RowReader<R> {
 }
 
 impl<R: BufRead> RowReader<R> {
-    fn new(text: R, delimiter: u8) -> Self {
+    fn new(text: R, delimiter: u8, max_row_bytes: usize) -> Self {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true);
         Self {
-            reader: format.from_reader(Tidy::new(text, delimiter)),
+            reader: format.from_reader(Tidy::new(text, delimiter, max_row_bytes)),
             record: csv::ByteRecord::new(),
         }
     }
 
     fn next(&mut self) -> csv::Result<Option<Row>> {
-        // Old Windows programs end a file with Ctrl-Z.
-        let is_padding =
-            |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A');
         while self.reader.read_byte_record(&mut self.record)? {
             let cells: Vec<String> = self
                 .record
                 .iter()
-                .map(|cell| String::from_utf8_lossy(cell).trim_matches(is_padding).to_owned())
+                .map(|cell| trimmed(&String::from_utf8_lossy(cell)).to_owned())
                 .collect();
             if cells.iter().any(|cell| !cell.is_empty()) {
                 // A record's own position points at the blank lines before it, so count back.
@@ -74,43 +105,92 @@ impl<R: BufRead> RowReader<R> {
     }
 }
 
+enum RowSource {
+    Text(Box<RowReader<Box<dyn BufRead>>>),
+    /// With the place of the next row.
+    Workbook(Worksheet, usize),
+}
+
 pub struct Sheet {
+    /// Without one, this has a blank for each column.
     pub header: Row,
+    pub has_header: bool,
     /// How many rows above the header were taken for a title.
     pub title_rows: usize,
+    pub guessed_encoding: Option<&'static Encoding>,
     path: PathBuf,
-    rows: RowReader<Box<dyn BufRead>>,
+    source: RowSource,
+    /// The first row, where there is no header.
+    first: Option<Row>,
 }
 
 impl Sheet {
-    /// Opens a file at its header, which is the row with the most of the `known` column names,
-    /// if any has one.
-    pub fn open(path: &Path, known: &[&str]) -> Result<Self> {
-        let mut text = encoding::open(path).map_err(Failure::reading(path))?;
-        let mut start = Vec::new();
-        text.by_ref().take(1 << 20).read_to_end(&mut start).map_err(Failure::reading(path))?;
-        let known: Vec<String> = known.iter().map(|name| column_key(name)).collect();
-        let (delimiter, header_line) = header::find(&start, &known).unwrap_or((b',', 0));
-        let text: Box<dyn BufRead> = Box::new(BufReader::new(Cursor::new(start).chain(text)));
-        let header = Row { line: 0, cells: Vec::new() };
-        let mut sheet = Self {
-            header,
-            title_rows: 0,
-            path: path.to_owned(),
-            rows: RowReader::new(text, delimiter),
+    /// Opens a file at its header.
+    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+        let mut guessed_encoding = None;
+        let (source, start) = if workbook::is_workbook(path) {
+            let sheet = Worksheet::read(path)?;
+            let first_rows =
+                (0..header::ROWS_EXAMINED).map_while(|place| sheet.row(place)).collect();
+            (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
+        } else {
+            let mut text = encoding::open(path, hints.encoding).map_err(Failure::reading(path))?;
+            guessed_encoding = text.guessed;
+            let mut first_bytes = Vec::new();
+            text.reader
+                .by_ref()
+                .take(1 << 20)
+                .read_to_end(&mut first_bytes)
+                .map_err(Failure::reading(path))?;
+            let start = header::find(&header::readings(&first_bytes), hints);
+            let delimiter = start.as_ref().map_or(b',', |start| start.delimiter);
+            let whole: Box<dyn BufRead> =
+                Box::new(BufReader::new(Cursor::new(first_bytes).chain(text.reader)));
+            (
+                RowSource::Text(Box::new(RowReader::new(whole, delimiter, hints.max_row_bytes))),
+                start,
+            )
         };
-        loop {
-            match sheet.next_row()? {
-                Some(row) if row.line < header_line => sheet.title_rows += 1,
-                Some(header) => return Ok(Self { header, ..sheet }),
-                None => {
-                    return Err(Failure::at(
-                        path.display(),
-                        "the file is empty; it needs a header line and rows below it",
-                    ));
+        let mut sheet = Self {
+            header: Row { line: 0, cells: Vec::new() },
+            has_header: start.as_ref().is_none_or(|start| start.is_header),
+            title_rows: 0,
+            guessed_encoding,
+            path: path.to_owned(),
+            source,
+            first: None,
+        };
+        sheet.read_header(start.map_or(0, |start| start.line)).map(|()| sheet)
+    }
+
+    fn read_header(&mut self, line: u64) -> Result<()> {
+        let empty = Failure::at(
+            self.path.display(),
+            "the file is empty; it needs a header line and rows below it",
+        );
+        let row = loop {
+            match self.next_row()? {
+                Some(row) if row.line < line => {
+                    self.title_rows += usize::from(!header::is_delimiter_hint(&row))
                 }
+                Some(row) => break row,
+                None => return Err(empty),
             }
+        };
+        if self.has_header {
+            self.header = row;
+        } else {
+            self.header = Row { line: row.line, cells: vec![String::new(); row.cells.len()] };
+            self.first = Some(row);
         }
+        if let RowSource::Workbook(sheet, _) = &self.source {
+            self.header.cells.resize(sheet.width(), String::new());
+        }
+        Ok(())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Where the column called `name` is, if there is one.
@@ -144,7 +224,15 @@ impl Sheet {
     }
 
     pub fn next_row(&mut self) -> Result<Option<Row>> {
-        self.rows.next().map_err(|error| {
+        let rows = match &mut self.source {
+            _ if self.first.is_some() => return Ok(self.first.take()),
+            RowSource::Workbook(sheet, next) => {
+                *next += 1;
+                return Ok(sheet.row(*next - 1));
+            }
+            RowSource::Text(rows) => rows,
+        };
+        rows.next().map_err(|error| {
             let bad = match error.kind() {
                 csv::ErrorKind::Io(error) => {
                     error.get_ref().and_then(|cause| cause.downcast_ref::<BadLine>())

@@ -57,3 +57,11 @@ pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
         is_rounded,
     })
 }
+
+/// A whole number without what a spreadsheet may add, as in `1,000` or `24.00`. Other text stays.
+pub fn plain_whole(cell: &str) -> String {
+    let digits = read(cell, true).filter(|digits| digits.fraction.is_empty() && !digits.is_rounded);
+    digits
+        .filter(|_| !cell.contains([' ', '%']))
+        .map_or_else(|| cell.to_owned(), |digits| digits.whole)
+}

@@ -5,7 +5,10 @@ use crate::testing::Random;
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<String>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let mut sheet = Sheet::open(file.path(), &["dice"])?;
+    let mut sheet = Sheet::open(
+        file.path(),
+        &Hints { known: &["dice"], max_row_bytes: 1 << 20, ..Hints::NONE },
+    )?;
     let show = |row: &Row| format!("{}:{}", row.line, row.cells.join("|"));
     let mut rows = vec![show(&sheet.header)];
     while let Some(row) = sheet.next_row()? {

@@ -3,9 +3,7 @@
 
 use std::io::{self, BufRead, Read};
 
-/// As many as a spreadsheet has. With the limit on bytes, this bounds the memory of one row.
-const MAX_CELLS: usize = 16_384;
-const MAX_ROW_BYTES: usize = 1 << 20;
+use super::MAX_ROW_CELLS;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{flaw}")]
@@ -39,11 +37,12 @@ pub struct Tidy<R> {
     line: u64,
     quote_line: u64,
     row_bytes: usize,
+    max_row_bytes: usize,
     row_delimiters: usize,
 }
 
 impl<R: BufRead> Tidy<R> {
-    pub fn new(text: R, delimiter: u8) -> Self {
+    pub fn new(text: R, delimiter: u8, max_row_bytes: usize) -> Self {
         Self {
             text,
             delimiter,
@@ -52,6 +51,7 @@ impl<R: BufRead> Tidy<R> {
             line: 1,
             quote_line: 0,
             row_bytes: 0,
+            max_row_bytes,
             row_delimiters: 0,
         }
     }
@@ -67,7 +67,7 @@ impl<R: BufRead> Tidy<R> {
             (Within::CellStart, _) => self.row_delimiters += 1,
             _ => {}
         }
-        if self.row_bytes <= MAX_ROW_BYTES && self.row_delimiters < MAX_CELLS {
+        if self.row_bytes <= self.max_row_bytes && self.row_delimiters < MAX_ROW_CELLS {
             Ok(())
         } else if self.within == Within::Quotes && self.line > self.quote_line {
             Err(self.stray_quote())

@@ -19,6 +19,11 @@ impl Checksum {
         Ok(Self::so_far(&hash(File::open(path)?)?))
     }
 
+    /// Identifies both things, and still shows the first.
+    pub fn followed_by(&self, other: &Self) -> Self {
+        Self(format!("{self}{other}"))
+    }
+
     /// Whether a text file had this checksum before its line ends were converted, as git does.
     pub(super) fn fits_other_line_ends(&self, path: &Path) -> io::Result<bool> {
         let mut file = File::open(path)?;

@@ -82,7 +82,8 @@ impl TableDraft {
 
     /// Writes a table that is never split.
     pub fn whole(folder: &Path, schema: &Schema, rows: &Rows) -> Result<DraftedTable> {
-        let mut table = Self::create(folder, schema, rows.dialect(), None)?;
+        let mut table =
+            Self::create(folder, &schema.with_bom(!rows.bytes().is_ascii()), rows.dialect(), None)?;
         table.append(rows.bytes(), rows.count())?;
         Ok(table.finish())
     }

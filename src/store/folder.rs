@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::draft::DraftedTable;
-use super::journal::Journal;
+use super::journal::{Journal, is_as_adopted, replace_file};
 use super::lock::{Access, Lock, spreadsheet_lock};
 use super::manifest::{self, FileRecord, Manifest, Role, Unreadable};
 use super::{Checksum, WORK, disk};
@@ -79,6 +79,7 @@ pub struct Folder {
     edits: Edits,
     /// When each file found unchanged was last modified, so that it is read only once.
     verified: RefCell<HashMap<String, SystemTime>>,
+    adopted: HashMap<String, Checksum>,
     _lock: Lock,
 }
 
@@ -95,7 +96,14 @@ impl Folder {
         if access == Access::Sole {
             manifest = Journal::recover(dir, &manifest)?.unwrap_or(manifest);
         }
-        Ok(Self { dir: dir.to_owned(), manifest, edits, verified: RefCell::default(), _lock: lock })
+        Ok(Self {
+            dir: dir.to_owned(),
+            manifest,
+            edits,
+            verified: RefCell::default(),
+            adopted: HashMap::new(),
+            _lock: lock,
+        })
     }
 
     /// Opens a folder for the results that it holds, so its manifest must be whole.
@@ -146,6 +154,25 @@ impl Folder {
         is_intact
     }
 
+    /// Notes that the run takes in this file as it now is, if it is there. So it may be replaced
+    /// although it was edited, and it is never removed.
+    pub fn adopt(&mut self, name: String) {
+        self.adopted
+            .extend(Checksum::of_file(&self.dir.join(&name)).map(|checksum| (name, checksum)));
+    }
+
+    /// Writes a new file that the manifest will not list, so that nothing ever replaces it.
+    pub fn set_aside(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.dir.join(name);
+        if path.symlink_metadata().is_ok() {
+            return Err(Failure::at(
+                path.display(),
+                "this appeared during the run; give the same command again",
+            ));
+        }
+        replace_file(&path, &self.work("aside.new"), bytes)
+    }
+
     /// Fails, naming every obstacle, unless all these paths may be written or removed.
     pub fn check_replaceable(&self, paths: impl IntoIterator<Item = String>) -> Result<()> {
         let recorded: HashMap<&str, &FileRecord> =
@@ -156,7 +183,7 @@ impl Folder {
         folders.into_iter().try_for_each(|folder| self.check_writable(&self.dir.join(folder)))?;
         let describe = |name: &String| {
             let path = self.dir.join(name);
-            self.obstacle(&path, recorded.get(name.as_str()).copied())
+            self.obstacle(name, &path, recorded.get(name.as_str()).copied())
                 .map(|obstacle| format!("  {}: {obstacle}", path.display()))
         };
         let obstacles: Vec<String> = paths.iter().filter_map(describe).collect();
@@ -166,7 +193,7 @@ impl Folder {
         Err(Failure::new(format!("stopped so as not to lose anything\n{}", obstacles.join("\n"))))
     }
 
-    fn obstacle(&self, path: &Path, record: Option<&FileRecord>) -> Option<String> {
+    fn obstacle(&self, name: &str, path: &Path, record: Option<&FileRecord>) -> Option<String> {
         const KEEP_OR_FORCE: &str = "move it away to keep it, or add --force to replace it";
         let found = path.symlink_metadata().ok()?;
         if found.is_dir() {
@@ -185,6 +212,7 @@ impl Folder {
                  --force",
                 lock.display()
             )),
+            _ if is_as_adopted(&self.adopted, name, path) => None,
             (_, None, None) => Some(format!("puzzlelab did not write this file; {KEEP_OR_FORCE}")),
             (_, None, Some(record)) => (!self.is_intact(record))
                 .then(|| format!("it was edited after puzzlelab wrote it; {KEEP_OR_FORCE}")),
@@ -249,7 +277,7 @@ impl Folder {
             ));
             next.files.push(record);
         }
-        let journal = Journal::between(&self.manifest, next, moves);
+        let journal = Journal::between(&self.manifest, next, moves, self.adopted.clone());
         // A long run gives people time to open and edit the earlier results.
         self.check_replaceable(
             journal.moves.iter().map(|(_, name)| name).chain(&journal.removals).cloned(),

@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::{self, Manifest, stays_inside};
-use super::{FileRecord, WORK, disk};
+use super::{Checksum, FileRecord, WORK, disk};
 use crate::failure::{Failure, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -20,6 +20,9 @@ pub struct Journal {
     /// Each draft and its final name, from the results folder.
     pub moves: Vec<(String, String)>,
     pub removals: Vec<String>,
+    /// Edited files that may be replaced, as they were when they were taken in.
+    #[serde(default)]
+    pub adopted: HashMap<String, Checksum>,
 }
 
 impl Journal {
@@ -62,7 +65,9 @@ impl Journal {
             current.files.iter().map(|file| (file.path.as_str(), file)).collect();
         let is_untouched = |name: &str| {
             let path = dir.join(name);
-            !path.exists() || recorded.get(name).is_some_and(|file| file.matches(&path))
+            !path.exists()
+                || recorded.get(name).is_some_and(|file| file.matches(&path))
+                || is_as_adopted(&journal.adopted, name, &path)
         };
         journal.moves.retain(|(draft, name)| dir.join(draft).exists() && is_untouched(name));
         journal.removals.retain(|name| is_untouched(name));
@@ -76,20 +81,31 @@ impl Journal {
     }
 
     /// The change from `current` to `next`, given the drafts of the new files.
-    pub fn between(current: &Manifest, next: Manifest, moves: Vec<(String, String)>) -> Self {
+    pub fn between(
+        current: &Manifest,
+        next: Manifest,
+        moves: Vec<(String, String)>,
+        adopted: HashMap<String, Checksum>,
+    ) -> Self {
         let kept: HashSet<&str> = next.files.iter().map(|file| file.path.as_str()).collect();
         let removals = current
             .files
             .iter()
-            .filter(|file| !kept.contains(file.path.as_str()))
+            .filter(|file| !kept.contains(file.path.as_str()) && !adopted.contains_key(&file.path))
             .map(|file| file.path.clone())
             .collect();
-        Self { next, moves, removals }
+        Self { next, moves, removals, adopted }
     }
 }
 
+pub fn is_as_adopted(adopted: &HashMap<String, Checksum>, name: &str, path: &Path) -> bool {
+    adopted
+        .get(name)
+        .is_some_and(|taken| Checksum::of_file(path).is_ok_and(|found| found == *taken))
+}
+
 /// Replaces a small file in one step, by way of `temporary`.
-fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
+pub fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let mut file = File::create(temporary)?;
         file.write_all(bytes)?;

@@ -102,6 +102,10 @@ pub struct ExperimentRecord {
     /// What came up while its tables were made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+    /// The settings of the deal in its folder, while it has no roster.
+    pub dealt_under: Option<toml::Table>,
     pub machine: Machine,
     pub settings: toml::Table,
     #[serde(default)]

@@ -15,7 +15,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS};
+pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, unguarded};
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Draft, DraftedTable, Mark, TableDraft};

@@ -1,5 +1,7 @@
 //! A table's name and columns. The manifest keeps them, so that readers know each cell's type.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Dialect, Rows};
@@ -38,8 +40,14 @@ impl Schema {
         }
     }
 
+    pub fn with_bom(&self, needs_bom: bool) -> Self {
+        Self { needs_bom, ..self.clone() }
+    }
+
     pub fn cell_types(&self) -> Vec<CellType> {
-        let of = |column| match (self.decimals.contains(column), self.texts.contains(column)) {
+        let decimals: HashSet<_> = self.decimals.iter().collect();
+        let texts: HashSet<_> = self.texts.iter().collect();
+        let of = |column| match (decimals.contains(column), texts.contains(column)) {
             (true, _) => CellType::Decimal,
             (_, true) => CellType::Text,
             _ => CellType::Whole,

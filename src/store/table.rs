@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::cells::unguarded;
 use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, Role, Rows, Schema};
 use crate::failure::{BadRows, Failure, Result};
-use crate::sheet::{self, Damage, Sheet};
+use crate::sheet::{self, Damage, Hints, Sheet};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
@@ -71,11 +71,14 @@ impl TableFile<'_> {
         if self.record.matches(&path) {
             return Ok(Vec::new());
         }
-        let mut respellings = Vec::from_iter(Dialect::ALL.iter().map(|&dialect| {
-            let mut hasher = Xxh3::new();
-            hasher.update(&self.schema.header(dialect));
-            (Rows::new(dialect), hasher)
-        }));
+        let respelling = |&dialect: &Dialect| {
+            [false, true].map(|needs_bom| {
+                let mut hasher = Xxh3::new();
+                hasher.update(&self.schema.with_bom(needs_bom).header(dialect));
+                (Rows::new(dialect), hasher)
+            })
+        };
+        let mut respellings = Vec::from_iter(Dialect::ALL.iter().flat_map(respelling));
         let mut rows = 0;
         let rounded = self.read(self.schema, |cells| {
             rows += 1;
@@ -159,7 +162,8 @@ fn open(path: &Path, schema: &Schema) -> Result<(Sheet, Vec<usize>)> {
             "this table is missing; `puzzlelab run` its config to write it again",
         ));
     }
-    let sheet = Sheet::open(path, &Vec::from_iter(schema.columns.iter().map(String::as_str)))?;
+    let known = Vec::from_iter(schema.columns.iter().map(String::as_str));
+    let sheet = Sheet::open(path, &Hints { known: &known, ..Hints::NONE })?;
     let place_of = |column: &String| {
         let found = sheet.column(column)?.or(sheet.column(&format!("'{column}"))?);
         found.ok_or_else(|| {

@@ -19,6 +19,7 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     match (grouped(number), noun) {
         (one, _) if one == "1" => format!("1 {noun}"),
         (number, "die") => format!("{number} dice"),
+        (number, "person") => format!("{number} people"),
         (number, _) => format!("{number} {noun}s"),
     }
 }
@@ -30,6 +31,19 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// A list that may be long, of which only the first few are shown.
+pub fn some_of(items: &[String]) -> String {
+    const MOST: usize = 20;
+    let more = (items.len() > MOST).then(|| format!("{} more", grouped(items.len() - MOST)));
+    // Names may have commas of their own.
+    let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
+    let shown = items
+        .iter()
+        .take(MOST)
+        .map(|item| super::typed::excerpt(item).replace(char::is_control, " "));
+    Vec::from_iter(shown.chain(more)).join(separator)
 }
 
 /// Ascending numbers with their runs folded: `1..10, 25, 50`.

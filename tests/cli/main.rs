@@ -1,7 +1,9 @@
 //! Tests that run the program as its users do.
 
+mod cases;
 mod charts;
 mod commands;
+mod deals;
 mod dice_commands;
 mod docs;
 mod expected;
@@ -9,6 +11,7 @@ mod jewels_commands;
 mod lab;
 mod limits;
 mod machines;
+mod marking;
 mod narrowing;
 mod other_programs;
 mod problems;

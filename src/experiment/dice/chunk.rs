@@ -3,14 +3,15 @@
 use super::population::{Size, difficulty_level};
 use super::rows::{write_answers, write_set};
 use super::tally::{Counter, Totals};
-use crate::config::{Carried, DicePlan};
+use crate::config::DicePlan;
 use crate::dice::{Face, Space};
 use crate::failure::Result;
 use crate::format::dice::DiceTable;
+use crate::sheet::Table;
 use crate::store::Rows;
 
 /// For sets measured one by one: few enough that a chunk takes a moment.
-pub fn sets_per_chunk(plan: &DicePlan, carried: &Carried, count: usize) -> u64 {
+pub fn sets_per_chunk(plan: &DicePlan, carried: &Table, count: usize) -> u64 {
     let by_work = match (plan.game.rules.is_row(), count) {
         (_, ..=4) => 256,
         (true, ..=12) | (false, 5) => 64,

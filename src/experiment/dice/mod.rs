@@ -17,7 +17,9 @@ use self::population::{Size, populations};
 use self::tally::DiceTally;
 use self::whole_sweep::WholeSweep;
 use super::Planned;
-use super::choice::{Choice, Choosing};
+
+use super::choice::Choice;
+use super::choosing::Choosing;
 use super::population::Pick;
 use crate::config::{DicePlan, Narrowing};
 use crate::dice::{Face, Solver, Space};
@@ -70,13 +72,15 @@ impl DiceExperiment {
                  in `faces` or `pool`",
             ));
         }
+        let mut summaries = summary::planned(&plan, sizes.values().map(most_sets));
+        summaries.extend(choice.planned_tables::<DicePlan>(instances));
         let outline = Outline {
             instances,
             noun: "set",
             chunks,
             chunk_bytes: sizes.values().map(|size| size.solver.most_bytes()).max().unwrap_or(0),
             long_tables: rows::planned(&plan, &choice.carried, instances),
-            summaries: summary::planned(&plan, sizes.values().map(most_sets)),
+            summaries,
             is_filtered: plan.difficulty.is_some() && !choice.is_drawn(),
         };
         Ok(Self { plan, sizes, choice, chunking, outline })
@@ -85,7 +89,15 @@ impl DiceExperiment {
 
 impl Planned for DiceExperiment {
     fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
-        self.choice.make(&populations(&self.plan, &self.sizes), choosing)
+        self.choice.make(&populations(&self.plan, &self.sizes), &self.plan, choosing)?;
+        // The long tables have a roster count by count.
+        if self.choice.is_drawn() {
+            self.choice
+                .picks
+                .iter_mut()
+                .for_each(|picks| picks.sort_by_key(|pick| pick.instance.len()));
+        }
+        Ok(())
     }
 }
 
@@ -111,7 +123,7 @@ impl Experiment for DiceExperiment {
                 let picks =
                     picks.chunks(*per_chunk as usize).nth(number as usize).unwrap_or_default();
                 let mut chunks = BTreeMap::new();
-                for Pick { instance: set, row } in picks {
+                for Pick { instance: set, row, .. } in picks {
                     let end_row = |rows: &mut Rows| self.choice.carried.end_row(*row, rows);
                     chunks
                         .entry(set.len())
@@ -128,6 +140,7 @@ impl Experiment for DiceExperiment {
     }
 
     fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
+        let rows = self.choice.write_deal(&self.plan, rows);
         summary::write(&self.plan, self.choice.is_drawn(), tally, rows);
         Ok(())
     }

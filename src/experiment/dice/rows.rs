@@ -1,12 +1,13 @@
 //! The long tables: `sets.csv` and `problems.csv`.
 
-use crate::config::{Carried, DicePlan};
+use crate::config::DicePlan;
 use crate::dice::{Answer, Bracketed, Game};
 use crate::format::dice::{AnswerRow, DiceTable, SetRow};
 use crate::runner::PlannedTable;
+use crate::sheet::Table;
 use crate::store::{CellType, Decimal, Field, Record, Rows};
 
-pub fn planned(plan: &DicePlan, carried: &Carried, sets: u64) -> Vec<PlannedTable> {
+pub fn planned(plan: &DicePlan, carried: &Table, sets: u64) -> Vec<PlannedTable> {
     let faces = &plan.game.supply.faces;
     let all_faces: usize = faces.iter().map(|face| face.to_string().len() + 1).sum();
     let dice_bytes = (all_faces * plan.most_dice() / faces.len()) as u64;

@@ -9,10 +9,11 @@ use super::population::Size;
 use super::shared_walk::SharedWalk;
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
-use crate::config::{Carried, DicePlan};
+use crate::config::DicePlan;
 use crate::dice::PrefixTree;
 use crate::failure::{Failure, Result};
 use crate::format::dice::DiceTable;
+use crate::sheet::Table;
 use crate::store::{Dialect, Rows};
 use crate::text::words::counted;
 
@@ -37,7 +38,7 @@ struct Span {
 }
 
 impl Span {
-    fn new(plan: &DicePlan, carried: &Carried, size: &Size, sets: u64) -> Self {
+    fn new(plan: &DicePlan, carried: &Table, size: &Size, sets: u64) -> Self {
         let count = size.space.count();
         let faces = plan.game.supply.faces.len() as u64;
         let prefix_length = walkable(plan, size).map(|_| {
@@ -82,7 +83,7 @@ impl Span {
 }
 
 impl WholeSweep {
-    pub fn new(plan: &DicePlan, carried: &Carried, sizes: &BTreeMap<usize, Size>) -> Result<Self> {
+    pub fn new(plan: &DicePlan, carried: &Table, sizes: &BTreeMap<usize, Size>) -> Result<Self> {
         let mut total = 0;
         let mut spans = Vec::new();
         for (&count, size) in sizes {
@@ -168,7 +169,7 @@ fn shareable<'a>(plan: &DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Option<&'
 }
 
 /// The length of prefix that leaves a subtree no more sets than a chunk may have rows.
-fn longest_prefix(faces: u64, count: usize, carried: &Carried) -> usize {
+fn longest_prefix(faces: u64, count: usize, carried: &Table) -> usize {
     let fits = |&length: &usize| faces.pow((count - length) as u32) <= carried.rows_per_chunk();
     (0..count).find(fits).unwrap_or(count)
 }

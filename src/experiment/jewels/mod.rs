@@ -1,5 +1,6 @@
 //! What does each search strategy cost?
 
+mod key;
 mod population;
 mod rows;
 mod summary;
@@ -7,16 +8,21 @@ mod tally;
 
 use std::collections::HashSet;
 
+use self::key::Question;
 use self::population::{Starts, length_level};
 use self::rows::{MOST_MOVES, StartCells, StartRows};
 use self::tally::{JewelsTally, Totals};
 use super::Planned;
-use super::choice::{Choice, Choosing};
+use super::assignment::Mark;
+use super::choice::Choice;
+use super::choosing::Choosing;
 use super::population::Population;
-use crate::config::{Carried, JewelsPlan, Narrowing};
+use crate::config::{JewelsPlan, Narrowing};
 use crate::failure::{Failure, Result};
+use crate::format::jewels::KeyRow;
 use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes};
 use crate::runner::{Experiment, Outline};
+use crate::sheet::Table;
 use crate::store::Rows;
 use crate::verdict::Verdict;
 
@@ -35,7 +41,10 @@ pub struct JewelsExperiment {
 impl JewelsExperiment {
     pub fn new(plan: JewelsPlan, narrowing: Narrowing<Pendant>) -> Result<Self> {
         let solver = Solver::new(plan.puzzle.clone(), plan.options);
-        let rows = StartRows::new(&plan, narrowing.answer_column());
+        let rows = StartRows::new(
+            &plan,
+            narrowing.assignment.beside.as_ref().map(|beside| beside.answer_column),
+        );
         let mut choice = Choice::new(narrowing);
         drop_lookalikes(&plan, &solver, &mut choice);
         let picked = choice.planned(&[Starts::new(&plan, &solver)])?;
@@ -50,6 +59,11 @@ impl JewelsExperiment {
             }
         };
         let per_chunk = starts_per_chunk(&plan, &choice.carried, &solver);
+        let starts = plan.writes_starts.then(|| rows.planned(&plan, &choice.carried, instances));
+        let key_rows = u128::from(instances) * plan.strategies.len() as u128;
+        let key = choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(key_rows));
+        let mut summaries = summary::planned(&plan, instances);
+        summaries.extend(choice.planned_tables::<JewelsPlan>(instances));
         let outline = Outline {
             instances,
             noun: "start",
@@ -60,10 +74,8 @@ impl JewelsExperiment {
                 .map(|&strategy| solver.most_bytes(strategy))
                 .max()
                 .unwrap_or(0),
-            long_tables: Vec::from_iter(
-                plan.writes_starts.then(|| rows.planned(&plan, &choice.carried, instances)),
-            ),
-            summaries: summary::planned(&plan, instances),
+            long_tables: starts.into_iter().chain(key).collect(),
+            summaries,
             is_filtered: !choice.is_drawn()
                 && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picked.is_none())),
         };
@@ -123,12 +135,20 @@ impl JewelsExperiment {
         Ok(())
     }
 
+    fn mark(&self, pendant: &Pendant, answer: &str) -> Mark {
+        let shortest = self.solver.start(pendant.clone()).shortest;
+        let marked = self.plan.puzzle.mark(pendant, answer, shortest, self.plan.first_cell);
+        let is_best = marked.says_unsolvable && marked.verdict == Verdict::Valid;
+        let earns = if is_best { Verdict::Shortest } else { marked.verdict };
+        Mark { verdict: marked.verdict, earns, note: marked.note }
+    }
+
     fn start_cells(&self, row: Option<usize>, start: &Start) -> StartCells {
         let puzzle = &self.plan.puzzle;
         let pendant = self.solver.pendant(start);
         let verdict = self.rows.answer_column.zip(row).map(|(column, row)| {
             let answer = self.choice.carried.rows.cell(row, column);
-            Verdict::of_answer(puzzle, &pendant, answer, start.shortest)
+            puzzle.mark(&pendant, answer, start.shortest, self.plan.first_cell).verdict
         });
         StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict }
     }
@@ -150,7 +170,7 @@ fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, choice: &mut Choice<Penda
 }
 
 /// Few enough that a chunk takes a moment.
-fn starts_per_chunk(plan: &JewelsPlan, carried: &Carried, solver: &Solver) -> u64 {
+fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 {
     let by_work = |&strategy: &Strategy| {
         if solver.derives(strategy) {
             // A derived `dls` still walks its path.
@@ -174,7 +194,7 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Carried, solver: &Solver) -> u6
 
 impl Planned for JewelsExperiment {
     fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
-        self.choice.make(&[Starts::new(&self.plan, &self.solver)], choosing)?;
+        self.choice.make(&[Starts::new(&self.plan, &self.solver)], &self.plan, choosing)?;
         if self.choice.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
     }
 }
@@ -201,7 +221,12 @@ impl Experiment for JewelsExperiment {
         let mut moves = String::new();
         for number in numbers.clone() {
             let Some(start) = self.start(&self.solver, number) else { continue };
-            let row = self.choice.picks.as_ref().and_then(|picks| picks[number as usize].row);
+            let pick = self.choice.picks.as_ref().map(|picks| &picks[number as usize]);
+            let row = pick.and_then(|pick| pick.row);
+            let place = pick.and_then(|pick| self.choice.on_handout(pick));
+            let question = place
+                .map(|place| Question::new(&self.plan, &self.solver, &start, place, &mut scratch))
+                .transpose()?;
             let cells = self.plan.writes_starts.then(|| self.start_cells(row, &start));
             for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
                 let outcome = self.solver.outcome(&start, strategy, most_moves, &mut scratch);
@@ -216,6 +241,9 @@ impl Experiment for JewelsExperiment {
                     self.rows.write(cells, strategy, &outcome, &mut moves, &mut tables[0]);
                     self.choice.carried.end_row(row, &mut tables[0]);
                 }
+                if let Some((question, key)) = question.as_ref().zip(tables.last_mut()) {
+                    question.write(&self.solver, strategy, &outcome, key);
+                }
             }
         }
         Ok((JewelsTally(totals), numbers.end - numbers.start))
@@ -227,6 +255,11 @@ impl Experiment for JewelsExperiment {
             Some(picks) => puzzle.letters(&picks[number as usize].instance),
             None => puzzle.letters(&puzzle.nth(number)),
         };
+        let rows = self.choice.write_tables(
+            &self.plan,
+            |pendant, answer| self.mark(pendant, answer),
+            rows,
+        );
         summary::write(&self.plan, self.choice.is_drawn(), tally, letters, rows)
     }
 }

@@ -1,9 +1,10 @@
 //! The long table: `starts.csv`.
 
-use crate::config::{Carried, JewelsPlan};
+use crate::config::JewelsPlan;
 use crate::format::jewels::StartRow;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
 use crate::runner::PlannedTable;
+use crate::sheet::Table;
 use crate::store::{Field, Record, Rows};
 use crate::verdict::Verdict;
 
@@ -36,7 +37,7 @@ impl StartRows {
         }
     }
 
-    pub fn planned(&self, plan: &JewelsPlan, carried: &Carried, starts: u64) -> PlannedTable {
+    pub fn planned(&self, plan: &JewelsPlan, carried: &Table, starts: u64) -> PlannedTable {
         let mut table = PlannedTable {
             schema: StartRow::schema(),
             rows: u128::from(starts) * plan.strategies.len() as u128,

@@ -12,14 +12,17 @@ use self::chunk::Chunk;
 use self::population::{Problems, Size};
 use self::tally::ProblemsTally;
 use super::Planned;
-use super::choice::{Choice, Choosing};
+use super::assignment::Mark;
+use super::choice::{Choice, OnHandout};
+use super::choosing::Choosing;
 use crate::config::{Narrowing, Problem, ProblemsPlan};
-use crate::dice::{Rater, Space, Tiers};
+use crate::dice::{Checked, Rater, Space, Tiers, check};
 use crate::failure::{Failure, Result};
-use crate::format::problems::ProblemRow;
+use crate::format::problems::{KeyRow, ProblemRow};
 use crate::runner::{Experiment, Outline, PlannedTable};
 use crate::store::{Record, Rows};
 use crate::text::words::counted;
+use crate::verdict::Verdict;
 
 const MAX_PROBLEMS: u128 = 1 << 62;
 
@@ -90,13 +93,17 @@ impl ProblemsExperiment {
         problems.bytes_per_row = 28 + 8 * most_dice as u64;
         choice.carried.add_columns(&mut problems);
         let target_rows = if is_listed { instances } else { targets * sizes.len() as u64 };
+        let key =
+            choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(instances.into()));
+        let mut summaries = summary::planned(sizes.len(), instances, target_rows.into());
+        summaries.extend(choice.planned_tables::<ProblemsPlan>(instances));
         let outline = Outline {
             instances,
             noun: "problem",
             chunks: spans.iter().map(Span::chunks).sum(),
             chunk_bytes: sizes.values().map(|size| size.rater.most_bytes()).max().unwrap_or(0),
-            long_tables: Vec::from_iter(plan.writes_problems.then_some(problems)),
-            summaries: summary::planned(sizes.len(), instances, target_rows.into()),
+            long_tables: plan.writes_problems.then_some(problems).into_iter().chain(key).collect(),
+            summaries,
             is_filtered: !choice.is_drawn() && plan.filters.are_set(),
         };
         Ok(Self { plan, sizes, choice, is_listed, spans, outline })
@@ -145,7 +152,7 @@ fn whole_spans(
 impl Planned for ProblemsExperiment {
     fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
         self.find_tiers(&mut choosing.warnings)?;
-        self.choice.make(&populations(&self.plan, &self.sizes), choosing)
+        self.choice.make(&populations(&self.plan, &self.sizes), &self.plan, choosing)
     }
 }
 
@@ -169,9 +176,19 @@ impl Experiment for ProblemsExperiment {
         for pick in &picks[ranks.start as usize..ranks.end as usize] {
             let count = pick.instance.dice.len();
             let totals = tally.0.entry(count).or_default();
-            if let Some(row) = chunk(count).one(&pick.instance, !tables.is_empty(), totals)? {
+            let Some(row) = chunk(count).one(&pick.instance, !tables.is_empty(), totals)? else {
+                continue;
+            };
+            if self.plan.writes_problems {
                 row.write_cells(&mut tables[0]);
                 self.choice.carried.end_row(pick.row, &mut tables[0]);
+            }
+            if let Some((OnHandout { sheet, name, question }, key)) =
+                self.choice.on_handout(pick).zip(tables.last_mut())
+            {
+                let ProblemRow { dice, target, solution, codes, rating, tier, .. } = row;
+                KeyRow { sheet, name, question, dice, target, solution, codes, rating, tier }
+                    .write(key);
             }
         }
         Ok((tally, length))
@@ -179,6 +196,16 @@ impl Experiment for ProblemsExperiment {
 
     fn summarise(&self, tally: &ProblemsTally, rows: &mut [Rows]) -> Result<()> {
         let targets = if self.is_listed { &[] } else { self.plan.game.targets.values() };
+        let mark = |problem: &Problem, answer: &str| match check(
+            &self.plan.game.rules,
+            &problem.dice,
+            problem.target,
+            answer,
+        ) {
+            Ok(Checked { verdict, note }) => Mark::new(verdict, note),
+            Err(error) => Mark::new(Verdict::Unreadable, error.to_string()),
+        };
+        let rows = self.choice.write_tables(&self.plan, mark, rows);
         summary::write(&self.sizes, targets, tally, rows);
         Ok(())
     }

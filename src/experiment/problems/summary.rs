@@ -35,7 +35,7 @@ pub fn write(
     tally: &ProblemsTally,
     tables: &mut [Rows],
 ) {
-    let [summary, histogram, target_rows, ..] = tables else { return };
+    let [summary, histogram, target_rows] = tables else { return };
     let no_problems = Totals::default();
     for (&dice_count, size) in sizes {
         let totals = tally.0.get(&dice_count).unwrap_or(&no_problems);

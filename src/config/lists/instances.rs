@@ -1,12 +1,14 @@
 //! Where a file has its instances, and reading one from a row.
 
-use super::columns::{Columns, Role};
-use super::notation::Notation;
+use super::columns::Columns;
+use crate::config::notation::Notation;
 use crate::failure::Result;
-use crate::sheet::{self, Sheet};
+use crate::format::assignment::Role;
+use crate::sheet::{self, Sheet, Table, is_blank};
+use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
-const FIRST_DIE: &str = "die_1";
+pub const FIRST_DIE: &str = "die_1";
 
 pub struct InstanceColumns {
     /// One column, or one for each die.
@@ -21,7 +23,8 @@ fn takes_targets<N: Notation>() -> bool {
 impl InstanceColumns {
     /// The headers that mark them.
     pub fn headers<N: Notation>(columns: &Columns) -> Vec<&str> {
-        columns.headers(N::ROLES[0]).chain(takes_targets::<N>().then_some(FIRST_DIE)).collect()
+        let given = columns.given(N::ROLES[0]).iter().map(String::as_str);
+        given.chain([N::ROLES[0].name()]).chain(takes_targets::<N>().then_some(FIRST_DIE)).collect()
     }
 
     pub fn find<N: Notation>(sheet: &Sheet, columns: &Columns) -> Result<Option<Self>> {
@@ -42,15 +45,20 @@ impl InstanceColumns {
         self.parts.iter().copied().chain(self.target)
     }
 
+    /// The instance as it is written, without any target.
+    pub fn text(&self, table: &Table, row: usize) -> String {
+        Vec::from_iter(self.parts.iter().map(|&place| table.rows.cell(row, place))).join(" ")
+    }
+
     pub fn read<N: Notation>(
         &self,
-        row: &[String],
+        table: &Table,
+        row: usize,
         notation: &N,
     ) -> std::result::Result<N::Instance, String> {
-        let cell = |place: usize| row.get(place).map_or("", String::as_str);
-        let text = Vec::from_iter(self.parts.iter().map(|&place| cell(place))).join(" ");
+        let text = self.text(table, row);
         let column = N::ROLES[0];
-        if text.trim().is_empty() {
+        if is_blank(text.trim()) {
             return Err(format!("the `{column}` cell is empty"));
         }
         let damage = sheet::turned_into(&text)
@@ -62,17 +70,11 @@ impl InstanceColumns {
                 excerpt(&text)
             ));
         }
-        match self.target.map(cell) {
+        match self.target.map(|place| table.rows.cell(row, place)) {
             None => notation.parse(&text),
             Some("") => Err("the `target` cell is empty".into()),
             Some(target) => {
-                // A spreadsheet may save 1000 as 1,000 or as 1000.00.
-                let digits = sheet::number::read(target, true)
-                    .filter(|digits| digits.fraction.is_empty() && !digits.is_rounded);
-                notation.parse(&format!(
-                    "{text} = {}",
-                    digits.as_ref().map_or(target, |digits| &digits.whole)
-                ))
+                notation.parse(&format!("{text} = {}", sheet::number::plain_whole(target)))
             }
         }
     }

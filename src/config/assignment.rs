@@ -1,0 +1,84 @@
+//! The keys that hand instances out and mark the answers.
+
+use std::collections::BTreeMap;
+
+use encoding_rs::Encoding;
+
+use super::lists::{Beside, Class, Submissions};
+use super::raw::{Raw, Value};
+use crate::failure::Result;
+use crate::store::Decimal;
+use crate::text::named::Named;
+use crate::text::typed::excerpt;
+use crate::verdict::Verdict;
+
+#[derive(Default)]
+pub struct Assignment {
+    pub class: Option<Class>,
+    /// Answers in the `from` file.
+    pub beside: Option<Beside>,
+    /// Answers in a file of their own, which are the ones marked if there are both.
+    pub submissions: Option<Submissions>,
+    pub points: Points,
+    pub has_handout: bool,
+    /// Of text files that are not Unicode, if the config says.
+    pub encoding: Option<&'static Encoding>,
+    /// About the rows that were left out.
+    pub notices: Vec<String>,
+}
+
+impl Assignment {
+    /// Whether the instances are numbered as questions.
+    pub fn has_sheets(&self) -> bool {
+        self.has_handout || self.submissions.is_some()
+    }
+
+    /// Whether `from` says who has which instance, so that nothing may narrow it.
+    pub fn is_dealt_already(&self) -> bool {
+        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
+    }
+}
+
+/// What the config gives for each verdict, in ten-thousandths.
+#[derive(Default)]
+pub struct Points(BTreeMap<Verdict, u64>);
+
+impl Points {
+    pub(super) fn read(raw: &Raw) -> Result<Self> {
+        let Value::Table(table) = &raw.value else {
+            return Err(raw.fail("write this like points = { shortest = 1, valid = 0.5 }"));
+        };
+        table.allow_only(
+            &Vec::from_iter(Verdict::ALL.iter().map(|verdict| verdict.name())),
+            |_| None,
+        )?;
+        let read = |raw: &Raw| {
+            raw.parse(|text| {
+                let points = text.parse::<f64>().ok().filter(|points| (0.0..=1e6).contains(points));
+                points.map(|points| (points * 10_000.0).round() as u64).ok_or_else(|| {
+                    format!(
+                        "{:?} is not a number of points from 0 to a million; give one, such as 0.5",
+                        excerpt(text)
+                    )
+                })
+            })
+        };
+        let given = Verdict::ALL.iter().filter_map(|&verdict| {
+            Some(read(table.get(verdict.name())?).map(|points| (verdict, points)))
+        });
+        given.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn ten_thousandths(&self, verdict: Verdict) -> u64 {
+        let default = match verdict {
+            Verdict::Shortest | Verdict::Valid => 10_000,
+            Verdict::Wrong | Verdict::Unreadable | Verdict::Missing => 0,
+        };
+        self.0.get(&verdict).copied().unwrap_or(default)
+    }
+
+    pub(super) fn recorded(&self) -> BTreeMap<Verdict, String> {
+        let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
+        self.0.iter().map(|(&verdict, &points)| (verdict, text(points))).collect()
+    }
+}

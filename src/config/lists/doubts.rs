@@ -1,0 +1,157 @@
+//! Signs that a `from` file is not what it was taken for. Each warning names the key that settles it.
+
+use std::collections::BTreeMap;
+
+use super::from_file::Unread;
+use super::input::Input;
+use super::instances::{FIRST_DIE, InstanceColumns};
+use crate::config::notation::Notation;
+use crate::config::raw::Raw;
+use crate::failure::Result;
+use crate::format::assignment::Role;
+use crate::sheet::{Heading, column_key, is_blank, letters_and_digits};
+use crate::text::named::Named;
+use crate::text::typed::{excerpt, nearest_name};
+use crate::text::words::{counted, listed};
+
+/// Refuses what is surely a list without its column's name; dealing would ignore its instances.
+pub fn refuse_misnamed<N: Notation>(
+    input: &Input,
+    has_instances: bool,
+    notation: &N,
+) -> Result<()> {
+    let role = N::ROLES[0];
+    // A lone number may be anything.
+    let is_telltale =
+        |cell: &str| cell.contains(|c: char| !c.is_ascii_digit()) && notation.is_unmistakable(cell);
+    if has_instances {
+        return Ok(());
+    }
+    let sheet = &input.sheet;
+    let first_row = (!sheet.has_header).then(|| input.table.cells(0)).into_iter().flatten();
+    if sheet.header.cells.iter().map(String::as_str).chain(first_row).any(is_telltale) {
+        return Err(sheet.at_header(format!(
+            "the file has no header; add a first line that calls this column `{role}`"
+        )));
+    }
+    let is_misnamed = |(place, name): &(usize, &String)| {
+        nearest_name(&column_key(name), &[role.name(), N::KEY, "pendant"]).is_some()
+            && input.table.rows.column(*place).any(is_telltale)
+    };
+    match input.table.columns.iter().enumerate().find(is_misnamed) {
+        Some((_, name)) => Err(sheet.at_header(format!(
+            "there is no `{role}` column, but `{name}` looks like one; set {}, or remove the column \
+             to deal each row a new one",
+            setting(role, name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn setting(role: Role, header: &str) -> String {
+    format!("columns = {{ {role} = {header:?} }}")
+}
+
+/// The first column, but for those `taken`, that seems to hold answers.
+pub fn answer_like<N: Notation>(input: &Input, taken: &[usize], notation: &N) -> Option<usize> {
+    let table = &input.table;
+    let free = (0..table.columns.len()).filter(|place| !taken.contains(place));
+    let is_so_called = |&place: &usize| {
+        let header = letters_and_digits(&table.columns[place]);
+        let words = ["answer", "moves", "spells", "codes", "equation"];
+        words.iter().any(|word| header.contains(word))
+            && table.rows.column(place).any(|cell| !is_blank(cell))
+    };
+    let holds_answers =
+        |&place: &usize| table.mostly(place, |cell| notation.looks_like_answer(cell));
+    free.clone().find(holds_answers).or_else(|| free.clone().find(is_so_called))
+}
+
+pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
+    let table = &input.table;
+    let file = input.sheet.path().display();
+    let holds_instances =
+        |&place: &usize| table.mostly(place, |cell| notation.looks_like_instance(cell));
+    if let Some(place) = (0..table.columns.len()).find(holds_instances) {
+        let header = &table.columns[place];
+        raw.warn(format!(
+            "the column `{header}` of {file} holds {}, but new ones are dealt; to use those, set {}",
+            N::NOUN,
+            setting(N::ROLES[0], header)
+        ));
+    } else if let Some(place) = answer_like(input, &[], notation).filter(|_| N::IS_MARKED) {
+        raw.warn(format!(
+            "the column `{}` of {file} holds answers, but each row is dealt new {}; to mark them, \
+             name this file with `answers`, and the class list with `from`",
+            table.columns[place],
+            N::NOUN
+        ));
+    }
+    about_problem_columns::<N>(raw, input, &[FIRST_DIE, Role::Target.name(), Role::Answer.name()]);
+}
+
+pub fn about_list<N: Notation>(
+    raw: &Raw,
+    input: &Input,
+    columns: &InstanceColumns,
+    is_marked: bool,
+    notation: &N,
+) {
+    about_problem_columns::<N>(raw, input, &[Role::Target.name(), Role::Answer.name()]);
+    let taken = Vec::from_iter(columns.places());
+    if let Some(place) = answer_like(input, &taken, notation).filter(|_| N::IS_MARKED && !is_marked)
+    {
+        let header = &input.table.columns[place];
+        raw.warn(format!(
+            "the column `{header}` of {} seems to hold {}, but nothing is marked; to mark it, set {}",
+            input.sheet.path().display(),
+            N::ANSWER_NOUN.unwrap_or_default(),
+            setting(Role::Answer, header)
+        ));
+    }
+}
+
+/// A `[dice]` experiment reads none of these columns.
+fn about_problem_columns<N: Notation>(raw: &Raw, input: &Input, headers: &[&str]) {
+    let found = headers
+        .iter()
+        .filter(|header| input.sheet.column(header).is_ok_and(|place| place.is_some()));
+    let found = listed(found.map(|header| format!("`{header}`")));
+    if !N::IS_MARKED && !found.is_empty() {
+        raw.warn(format!(
+            "{} has {found}, which a [dice] experiment does not read; to rate or mark each row's own \
+             problem, write [problems.NAME] instead",
+            input.sheet.path().display()
+        ));
+    }
+}
+
+/// A header with no known name may be the first person.
+pub fn about_header(raw: &Raw, input: &Input, is_named: bool) {
+    let header = &input.sheet.header;
+    if input.sheet.has_header
+        && !is_named
+        && header.cells.iter().all(|name| Heading::of(name).is_none())
+    {
+        raw.warn(format!(
+            "line {} of {} ({}) is taken as the header; if it is a person, add a header above it, and \
+             if not, set {}",
+            header.line,
+            input.sheet.path().display(),
+            excerpt(&header.cells.join(", ")),
+            setting(Role::Name, &input.table.columns[0])
+        ));
+    }
+}
+
+pub fn about_unread(raw: &Raw, input: &Input, unread: &BTreeMap<usize, Unread>) {
+    if let Some((&row, first)) = unread.first_key_value() {
+        raw.warn(format!(
+            "{} of {} cannot be marked, and marks.csv says why. The first is line {}: {}",
+            counted(unread.len(), "row"),
+            input.sheet.path().display(),
+            input.lines[row],
+            first.cause
+        ));
+    }
+}

@@ -1,0 +1,229 @@
+//! A `from` file: a list of instances, a roster of people to deal them to, or both together.
+
+use std::collections::BTreeMap;
+
+use super::doubts;
+use super::input::{Input, Reading};
+use super::instances::InstanceColumns;
+use crate::config::notation::Notation;
+use crate::config::raw::Raw;
+use crate::failure::{BadRows, Result};
+use crate::format::assignment::{DealCells, QUESTION, Role};
+use crate::people::{People, Repeats, strays};
+use crate::sheet::Table;
+use crate::store::{Checksum, Record};
+use crate::text::typed::excerpt;
+
+pub struct FromFile<I> {
+    /// `None` for a roster.
+    pub instances: Option<Vec<I>>,
+    /// The file's other columns, which the long tables carry along.
+    pub carried: Table,
+    pub class: Option<Class>,
+    pub beside: Option<Beside>,
+    pub checksum: Checksum,
+    /// How the file was understood.
+    pub notice: String,
+    pub left_out: Option<String>,
+}
+
+/// The people in the carried rows.
+pub enum Class {
+    Roster {
+        people: People,
+        /// Each person's place among all the file's rows, those left out included.
+        places: Vec<usize>,
+    },
+    /// They have their instances already, a row for each.
+    Deal { people: People, question_column: Option<usize> },
+}
+
+/// Answers in the same rows as their instances.
+pub struct Beside {
+    pub answer_column: usize,
+    /// By carried row. These have no instance in the list.
+    pub unread: BTreeMap<usize, Unread>,
+}
+
+/// A row whose instance cannot be read.
+#[derive(Clone)]
+pub struct Unread {
+    pub text: String,
+    pub cause: String,
+}
+
+impl<I> FromFile<I> {
+    pub fn read<N: Notation<Instance = I>>(
+        raw: &Raw,
+        notation: &N,
+        reading: &Reading,
+        has_answers: bool,
+    ) -> Result<Self> {
+        let mut input =
+            Input::read(raw, reading, &InstanceColumns::headers::<N>(&reading.columns))?;
+        let columns = InstanceColumns::find::<N>(&input.sheet, &reading.columns)?;
+        doubts::refuse_misnamed(&input, columns.is_some(), notation)?;
+        if input.lines.is_empty() {
+            return Err(input.sheet.at_header("there are no rows below this header; add some"));
+        }
+        let mut file = Self {
+            instances: None,
+            carried: Table::default(),
+            class: None,
+            beside: None,
+            checksum: input.checksum.clone(),
+            notice: input.notice(),
+            left_out: None,
+        };
+        let answer =
+            if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
+        let mut is_carried = input.is_used.clone();
+        columns
+            .iter()
+            .flat_map(InstanceColumns::places)
+            .for_each(|place| is_carried[place] = false);
+        let carried_place =
+            |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
+        let given = |role| {
+            Ok(reading
+                .columns
+                .find_given(role, &input.sheet)?
+                .filter(|&place| is_carried[place])
+                .map(carried_place))
+        };
+        let [id, name]: [Result<_>; 2] = [Role::Id, Role::Name].map(given);
+        let (id, name) = (id?, name?);
+        let question_column = input.sheet.column(QUESTION).ok().flatten().map(carried_place);
+        let places = match &columns {
+            Some(columns) => {
+                let unread = file.read_list(&mut input, columns, notation, answer.is_some())?;
+                doubts::about_list(raw, &input, columns, answer.is_some() || has_answers, notation);
+                doubts::about_unread(raw, &input, &unread);
+                file.beside =
+                    answer.map(|answer| Beside { answer_column: carried_place(answer), unread });
+                None
+            }
+            None => Some(file.read_roster(raw, &mut input, notation)?),
+        };
+        input.table.keep_columns(|place| is_carried[place]);
+        if let Some(places) = places {
+            let people = People::recognise(&input.table, id, name, Repeats::Forbidden);
+            check_ids(&input, &people, id, reading)?;
+            doubts::about_header(raw, &input, id.or(name).is_some());
+            file.notice += &format!(
+                "; its columns ({}) include no `{}`, so each row is dealt one",
+                excerpt(&input.table.columns.join(", ")),
+                N::ROLES[0]
+            );
+            file.class = Some(Class::Roster { people, places });
+        } else {
+            let people = People::recognise(&input.table, id, name, Repeats::Allowed);
+            file.class =
+                (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
+        }
+        Ok(Self { carried: input.table, ..file })
+    }
+
+    /// Where there are answers to mark, a bad row does not stop the others, and is returned.
+    fn read_list<N: Notation<Instance = I>>(
+        &mut self,
+        input: &mut Input,
+        columns: &InstanceColumns,
+        notation: &N,
+        has_answers: bool,
+    ) -> Result<BTreeMap<usize, Unread>> {
+        if let (Ok(Some(_)), Ok(Some(enrolled))) =
+            (input.sheet.column(QUESTION), input.sheet.column(DealCells::COLUMNS[0].0))
+        {
+            let has_left =
+                Vec::from_iter(input.table.rows.column(enrolled).map(|cell| cell == "0"));
+            input.keep_rows(|row| !has_left[row]);
+        }
+        let mut nobody = strays(&input.table);
+        nobody.retain(|&row| {
+            columns.read(&input.table, row, notation).is_err() && !input.misfits.contains_key(&row)
+        });
+        self.left_out = input.leave_out(&nobody);
+        let mut instances = Vec::new();
+        let mut unread = BTreeMap::new();
+        let mut bad_rows = BadRows::default();
+        for (row, &line) in input.lines.iter().enumerate() {
+            match input
+                .misfits
+                .get(&row)
+                .cloned()
+                .map_or_else(|| columns.read(&input.table, row, notation), Err)
+            {
+                Ok(instance) => instances.push(instance),
+                Err(cause) => {
+                    bad_rows.add(input.sheet.path(), line, &cause);
+                    unread.extend(
+                        has_answers.then(|| {
+                            (row, Unread { text: columns.text(&input.table, row), cause })
+                        }),
+                    );
+                }
+            }
+        }
+        if !has_answers || instances.is_empty() {
+            bad_rows.finish(input.sheet.path())?;
+        }
+        if instances.is_empty() {
+            return Err(input
+                .sheet
+                .at_header("no row below this header is of an enrolled person; add some"));
+        }
+        self.instances = Some(instances);
+        Ok(unread)
+    }
+
+    /// Returns each person's place among the rows.
+    fn read_roster<N: Notation>(
+        &mut self,
+        raw: &Raw,
+        input: &mut Input,
+        notation: &N,
+    ) -> Result<Vec<usize>> {
+        let mut bad_rows = BadRows::default();
+        input
+            .misfits
+            .iter()
+            .for_each(|(&row, cause)| bad_rows.add(input.sheet.path(), input.lines[row], cause));
+        bad_rows.finish(input.sheet.path())?;
+        let nobody = strays(&input.table);
+        let places = Vec::from_iter((0..input.lines.len()).filter(|row| !nobody.contains(row)));
+        self.left_out = input.leave_out(&nobody);
+        if places.is_empty() {
+            return Err(input.sheet.at_header("no row below this header is a person; add some"));
+        }
+        doubts::about_roster(raw, input, notation);
+        Ok(places)
+    }
+}
+
+/// A column that the config calls the id must be there, and give each person a value of their own.
+fn check_ids(input: &Input, people: &People, id: Option<usize>, reading: &Reading) -> Result<()> {
+    let (Some(_), [key]) = (id, &people.keys[..]) else {
+        return reading.columns.missing(Role::Id, &input.sheet).map_or(Ok(()), Err);
+    };
+    let mut first_lines = BTreeMap::new();
+    let mut bad_rows = BadRows::default();
+    let title = key.title(&input.table);
+    for (row, &line) in input.lines.iter().enumerate() {
+        let value = key.value(&input.table, row);
+        if value.is_empty() {
+            bad_rows.add(
+                input.sheet.path(),
+                line,
+                format!("{title} is empty, and `columns.id` needs it"),
+            );
+        } else if let Some(first) = first_lines.insert(value, line) {
+            bad_rows.add(
+                input.sheet.path(),
+                line,
+                format!("{title} is the same as on line {first}"),
+            );
+        }
+    }
+    bad_rows.finish(input.sheet.path())
+}

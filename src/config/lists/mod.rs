@@ -1,0 +1,13 @@
+//! The files that a config names: `from`, with instances or people or both, and `answers`.
+
+mod answers_file;
+mod columns;
+mod doubts;
+mod from_file;
+mod input;
+mod instances;
+
+pub use answers_file::Submissions;
+pub use columns::Columns;
+pub use from_file::{Beside, Class, FromFile, Unread};
+pub use input::{Reading, read_encoding};

@@ -1,0 +1,141 @@
+//! Which columns of a file of submissions hold the answer to which question.
+
+use std::collections::BTreeMap;
+
+use crate::config::Submissions;
+use crate::failure::{Failure, Result};
+use crate::format::assignment::QUESTION;
+use crate::sheet::{column_key, letters_and_digits, number};
+use crate::text::typed::excerpt;
+use crate::text::words::{counted, some_of};
+
+/// What numbered columns of answers are called, best first.
+const STEMS: [&str; 6] = ["answer", "response", "antwort", "réponse", "respuesta", "solution"];
+
+pub enum AnswerColumns {
+    /// A row answers every question: this many, in order.
+    Across(Vec<usize>),
+    /// A row answers the one question that it names, as in a copy of `deal.csv`.
+    Down { question: usize, answer: usize },
+}
+
+impl AnswerColumns {
+    /// `questions` is how many the longest sheet has.
+    pub fn find(submissions: &Submissions, questions: usize) -> Result<Self> {
+        let table = &submissions.table;
+        let place_of = |header: &str| {
+            table.columns.iter().position(|name| column_key(name) == column_key(header))
+        };
+        let given = &submissions.answer_headers;
+        let named = Vec::from_iter(given.iter().filter_map(|header| place_of(header)));
+        let single =
+            named.first().copied().or_else(|| place_of("answer").filter(|_| given.is_empty()));
+        let is_number = |cell: &str| number::plain_whole(cell).parse::<u32>().is_ok();
+        let question = place_of(QUESTION).filter(|&question| table.mostly(question, is_number));
+        match (single, question) {
+            _ if questions > 1 && named.len() == questions => return Ok(Self::Across(named)),
+            (Some(answer), Some(question)) if questions > 1 => {
+                return Ok(Self::Down { question, answer });
+            }
+            (Some(answer), _) if questions == 1 => return Ok(Self::Across(vec![answer])),
+            _ => {}
+        }
+        let families = numbered_families(&table.columns);
+        let stems = match &given[..] {
+            [] => Vec::from_iter(STEMS.map(String::from)),
+            _ => given
+                .iter()
+                .map(|header| {
+                    stem_and_number(header)
+                        .map_or_else(|| letters_and_digits(header), |(stem, _)| stem)
+                })
+                .collect(),
+        };
+        let only = families
+            .values()
+            .next()
+            .filter(|_| families.len() == 1 && given.is_empty() && questions > 1);
+        let family = stems.iter().find_map(|stem| families.get(stem)).or(only);
+        match family {
+            Some(family) if family.keys().copied().eq(1..=questions) => {
+                Ok(Self::Across(family.values().copied().collect()))
+            }
+            _ => Err(failure(submissions, questions, family.map(BTreeMap::len))),
+        }
+    }
+
+    /// The questions that a row speaks of, from 0, each with the column of its answer.
+    pub fn of_row(&self, submissions: &Submissions, row: usize) -> Vec<(usize, usize)> {
+        match self {
+            Self::Across(columns) => columns.iter().copied().enumerate().collect(),
+            &Self::Down { question, answer } => {
+                let question = number::plain_whole(submissions.table.rows.cell(row, question))
+                    .parse::<usize>()
+                    .ok();
+                Vec::from_iter(
+                    question
+                        .and_then(|question| question.checked_sub(1))
+                        .map(|question| (question, answer)),
+                )
+            }
+        }
+    }
+
+    /// The headers, for a sentence.
+    pub fn title(&self, submissions: &Submissions) -> String {
+        let header = |place: usize| format!("`{}`", excerpt(&submissions.table.columns[place]));
+        match self {
+            Self::Across(columns) if columns.len() > 1 => {
+                format!("{} to {}", header(columns[0]), header(columns[columns.len() - 1]))
+            }
+            Self::Across(columns) => header(columns[0]),
+            &Self::Down { answer, .. } => header(answer),
+        }
+    }
+}
+
+/// `Response 2` as `response` and 2. The text of a question may follow the number.
+fn stem_and_number(header: &str) -> Option<(String, usize)> {
+    let (before, rest) = header.split_at(header.find(|c: char| c.is_ascii_digit())?);
+    let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+    // Google Forms follows each answer with columns such as `Answer 1 [Score]`.
+    let is_about_answer = header.ends_with("[Score]") || header.ends_with("[Feedback]");
+    Some((letters_and_digits(before), digits.parse().ok().filter(|_| !is_about_answer)?))
+}
+
+/// By stem and then by number, the place of each numbered column.
+fn numbered_families(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usize>> {
+    let mut families: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+    for (place, header) in headers.iter().enumerate() {
+        if let Some((stem, number)) = stem_and_number(header).filter(|(stem, _)| stem != "column") {
+            families.entry(stem).or_default().entry(number).or_insert(place);
+        }
+    }
+    families.retain(|_, family| family.contains_key(&1) || family.contains_key(&2));
+    families
+}
+
+fn failure(submissions: &Submissions, questions: usize, numbered: Option<usize>) -> Failure {
+    let Submissions { file, table, label, answer_headers, .. } = submissions;
+    let cause = match (numbered, &answer_headers[..]) {
+        (Some(numbered), _) => format!(
+            "{file} has {} of answers, but each person has {}",
+            counted(numbered, "numbered column"),
+            counted(questions, "question")
+        ),
+        (None, []) if questions == 1 => format!("{file} has no column `answer`"),
+        (None, []) => format!("{file} has no columns `answer 1` to `answer {questions}`"),
+        (None, _) => {
+            format!("`columns.answer` does not name {} of {file}", counted(questions, "column"))
+        }
+    };
+    let fix = match (questions, submissions.answer_like) {
+        (1, Some(place)) => {
+            format!("set columns = {{ answer = {:?} }}, if that is the one", table.columns[place])
+        }
+        (1, None) => "name the column with columns = { answer = \"...\" }".to_owned(),
+        _ => "list their headers, in order, with columns = { answer = [\"...\", \"...\"] }"
+            .to_owned(),
+    };
+    Failure::at(label, format!("{cause}; {fix}. Its columns are {}", some_of(&table.columns)))
+}

@@ -1,0 +1,309 @@
+//! A roster's deal: everybody keeps what they had, and newcomers draw on.
+
+use super::dealing::Dealing;
+use super::earlier::{DEAL_FILE, DealRows, Fate};
+use super::posed::{self, Posed};
+use super::recognising::{Holder, Recognised, recognise};
+use crate::config::{Assignment, Draws};
+use crate::experiment::choosing::Choosing;
+use crate::experiment::population::{Pick, Population, Seat};
+use crate::failure::{BadRows, Failure, Result};
+use crate::format::assignment::DealCells;
+use crate::people::People;
+use crate::runner::PlannedTable;
+use crate::sheet::{Table, column_key};
+use crate::store::{Record, Rows};
+use crate::text::words::{counted, some_of};
+
+pub struct Deal<I> {
+    /// For each person on the roster and then each leaver, in the order of their questions.
+    hands: Vec<Vec<I>>,
+    /// For each person on the roster, how many are posed. Any others wait for `each` to rise again.
+    posed: usize,
+    /// In the roster's columns.
+    leavers: Table,
+}
+
+/// What a deal is made from.
+pub struct Roster<'a, I> {
+    pub table: &'a Table,
+    pub people: &'a People,
+    pub places: &'a [usize],
+    pub draws: &'a Draws,
+    pub listed: Option<&'a [Pick<I>]>,
+    pub assignment: &'a Assignment,
+}
+
+impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
+    pub fn planned<K: Posed>(roster: &Table, rows: u64) -> PlannedTable {
+        posed::planned::<DealCells>(roster, Some(K::COLUMNS), rows.into())
+    }
+
+    pub fn make<P: Population<Instance = I>, K: Posed<Instance = I>>(
+        roster: &Roster<I>,
+        populations: &[P],
+        kind: &K,
+        choosing: &mut Choosing,
+    ) -> Result<Self> {
+        let earlier = standing_deal::<K, I>(roster, choosing)?;
+        let recognised = recognise(roster.people, roster.table, &earlier);
+        let holders = recognised
+            .holders
+            .iter()
+            .map(Option::as_ref)
+            .chain(recognised.leavers.iter().map(Some));
+        let mut hands = read_hands(&earlier, holders, populations, kind)?;
+        let leavers = leavers(roster.table, &earlier, &recognised);
+        tell(roster, &earlier, &recognised, &leavers, choosing);
+        check_losses::<K, I>(roster, &earlier, &recognised, choosing)?;
+        let people = roster.table.rows.len();
+        let each = roster.draws.each as usize;
+        for population in populations {
+            let held = hands
+                .iter()
+                .flatten()
+                .filter(|instance| population.holds(instance))
+                .cloned()
+                .collect();
+            let holders = hands
+                .iter()
+                .filter(|hand| hand.iter().any(|instance| population.holds(instance)))
+                .count();
+            let dealing =
+                Dealing { population, listed: roster.listed, draws: roster.draws, held, holders };
+            if each == 1 {
+                dealing.one_each(&mut hands[..people], roster.places, choosing.watch)?;
+            } else {
+                choosing.warnings.extend(dealing.sheets(&mut hands[..people], choosing.watch)?);
+            }
+        }
+        for hand in &mut hands[..people] {
+            put_spares_last(hand, populations, each);
+        }
+        Ok(Self { hands, posed: each * populations.len(), leavers })
+    }
+
+    /// Each person's questions, person after person.
+    pub fn picks(&self) -> Vec<Pick<I>> {
+        let enrolled = &self.hands[..self.hands.len() - self.leavers.rows.len()];
+        let sheet = |(sheet, hand): (usize, &Vec<I>)| {
+            Vec::from_iter((1..).zip(&hand[..self.posed]).map(|(question, instance)| Pick {
+                instance: instance.clone(),
+                row: Some(sheet),
+                seat: Some(Seat { sheet: sheet as u32, question }),
+            }))
+        };
+        enrolled.iter().enumerate().flat_map(sheet).collect()
+    }
+
+    pub fn write(&self, roster: &Table, kind: &impl Posed<Instance = I>, rows: &mut Rows) {
+        let people = roster.rows.len();
+        for (person, hand) in self.hands.iter().enumerate() {
+            let (table, row) =
+                person.checked_sub(people).map_or((roster, person), |row| (&self.leavers, row));
+            for (place, instance) in hand.iter().enumerate() {
+                table.write_cells(row, rows);
+                rows.number(place + 1);
+                for cell in kind.cells(instance) {
+                    rows.text(cell);
+                }
+                DealCells { enrolled: person < people && place < self.posed }.write(rows);
+            }
+        }
+    }
+}
+
+/// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
+fn standing_deal<K: Posed, I>(roster: &Roster<I>, choosing: &mut Choosing) -> Result<DealRows> {
+    let earlier = choosing.earlier;
+    let encoding = roster.assignment.encoding;
+    let never_afresh = |cause: String| {
+        roster
+            .assignment
+            .submissions
+            .as_ref()
+            .map_or(Ok(()), |submissions| Err(Failure::at(&submissions.label, cause)))
+    };
+    let folder = earlier.folder.display();
+    match earlier.fate(choosing.settings) {
+        Fate::NoDeal => never_afresh(format!(
+            "{folder} has no deal to mark these against; run into the folder that has it (--out), set \
+             `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
+        ))?,
+        Fate::Outdated(key) => {
+            never_afresh(format!(
+                "`{key}` has changed since the deal in {folder} was made, so these answers are not to \
+                 what would now be dealt; set it back, or remove `answers` to deal afresh"
+            ))?;
+            let cause = format!("`{key}` changed, so everybody was dealt afresh");
+            choosing.keep_earlier_deal(&cause, encoding)?;
+        }
+        Fate::KeptOnTrust => {
+            let warning = format!(
+                "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; to deal afresh, move it away"
+            );
+            choosing.warnings.push(warning);
+            return earlier.read::<K>(encoding);
+        }
+        Fate::Kept => return earlier.read::<K>(encoding),
+    }
+    Ok(DealRows::default())
+}
+
+fn read_hands<'a, P: Population>(
+    earlier: &DealRows,
+    holders: impl Iterator<Item = Option<&'a Holder>>,
+    populations: &[P],
+    kind: &impl Posed<Instance = P::Instance>,
+) -> Result<Vec<Vec<P::Instance>>> {
+    let mut bad_rows = BadRows::default();
+    let mut read = |&row: &usize| {
+        let instance =
+            kind.read(&Vec::from_iter(earlier.instances.row(row).take(2))).and_then(|instance| {
+                let fits = populations.iter().any(|population| population.holds(&instance));
+                if fits {
+                    Ok(instance)
+                } else {
+                    Err("this has another number of dice than `count`".to_owned())
+                }
+            });
+        instance.map_err(|cause| bad_rows.add(&earlier.path, earlier.entries[row].line, cause)).ok()
+    };
+    let hands =
+        holders.map(|rows| rows.into_iter().flatten().filter_map(&mut read).collect()).collect();
+    bad_rows.finish(&earlier.path).map(|()| hands)
+}
+
+/// Where the earlier deal has the roster's column at `place`. It may have had `input_` before it.
+fn place_in_deal(
+    roster: &Table,
+    place: usize,
+    earlier: &DealRows,
+    recognised: &Recognised,
+) -> Option<usize> {
+    let bare = |name: &str| column_key(name).trim_start_matches("input_").to_owned();
+    let is_same = |name: &String| bare(name) == bare(&roster.columns[place]);
+    let linked = recognised
+        .keys
+        .as_ref()
+        .filter(|(own, other)| own.columns == [place] && other.columns.len() == 1);
+    let namesakes_before = roster.columns[..place].iter().filter(|name| is_same(name)).count();
+    let by_name = earlier
+        .people
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| is_same(name))
+        .nth(namesakes_before);
+    linked.map(|(_, other)| other.columns[0]).or(by_name.map(|(place, _)| place))
+}
+
+fn leavers(roster: &Table, earlier: &DealRows, recognised: &Recognised) -> Table {
+    let places = Vec::from_iter(
+        (0..roster.columns.len()).map(|place| place_in_deal(roster, place, earlier, recognised)),
+    );
+    let mut leavers = Table { columns: roster.columns.clone(), ..Table::default() };
+    for rows in &recognised.leavers {
+        leavers.rows.push(
+            places
+                .iter()
+                .map(|place| place.map_or("", |place| earlier.people.rows.cell(rows[0], place))),
+        );
+    }
+    leavers
+}
+
+/// Moves to the end whatever a hand has of a population beyond `each`.
+fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P], each: usize) {
+    let mut counts = vec![0; populations.len()];
+    let spares = Vec::from_iter(hand.extract_if(.., |instance| {
+        let count = &mut counts
+            [populations.iter().position(|population| population.holds(instance)).unwrap_or(0)];
+        *count += 1;
+        *count > each
+    }));
+    hand.extend(spares);
+}
+
+/// Says who was dealt, added and left, and what is in doubt.
+fn tell<I>(
+    roster: &Roster<I>,
+    earlier: &DealRows,
+    recognised: &Recognised,
+    leavers: &Table,
+    choosing: &mut Choosing,
+) {
+    let Roster { table, people, .. } = roster;
+    let was_enrolled = |rows: &Holder| earlier.entries[rows[0]].was_enrolled;
+    let on_roster = |is_such: &dyn Fn(Option<&Holder>) -> bool| {
+        let rows = (0..table.rows.len()).filter(|&row| is_such(recognised.holders[row].as_ref()));
+        Vec::from_iter(rows.map(|row| people.label(table, row)))
+    };
+    let kept = recognised.holders.iter().flatten().count();
+    let notices = &mut choosing.notices;
+    if earlier.entries.is_empty() {
+        notices.push(format!("Dealt to {}.", counted(table.rows.len(), "person")));
+    } else {
+        let left = (0..leavers.rows.len()).filter(|&row| was_enrolled(&recognised.leavers[row]));
+        let changes = [
+            ("Added", on_roster(&|holder| holder.is_none())),
+            ("Back", on_roster(&|holder| holder.is_some_and(|rows| !was_enrolled(rows)))),
+            ("Left", left.map(|row| people.label(leavers, row)).collect()),
+        ];
+        notices.push(format!(
+            "The deal is kept for {} of the {} on the roster.",
+            kept,
+            counted(table.rows.len(), "person")
+        ));
+        for (change, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
+            notices.push(format!("{change} ({}): {}.", names.len(), some_of(names)));
+        }
+    }
+    notices.push(match recognised.keys.as_ref().map(|(own, _)| own).or(people.keys.first()) {
+        Some(key) => format!("People are recognised by {}.", key.title(table)),
+        None => "No column tells people apart, so rows count by their place.".to_owned(),
+    });
+    if recognised.is_doubtful {
+        choosing.warnings.push(
+            "the roster has changed, and no column tells all its people apart, so some rows count by \
+             their place and may have another's instance; add a column that does, and name it with \
+             columns = { id = \"...\" }"
+                .into(),
+        );
+    }
+}
+
+/// Keeps the earlier deal aside where the new one would not hold all that it says.
+fn check_losses<K: Posed, I>(
+    roster: &Roster<I>,
+    earlier: &DealRows,
+    recognised: &Recognised,
+    choosing: &mut Choosing,
+) -> Result<()> {
+    let encoding = roster.assignment.encoding;
+    if recognised.holders.iter().all(Option::is_none) && !earlier.entries.is_empty() {
+        let cause = "nobody on the roster is in the earlier deal";
+        if let Some(submissions) = &roster.assignment.submissions {
+            let fix = "give `from` the class that was dealt to, or name what tells people apart with `columns.id`";
+            return Err(Failure::at(&submissions.label, format!("{cause}; {fix}")));
+        }
+        let cause =
+            format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
+        return choosing.keep_earlier_deal(&cause, encoding);
+    }
+    let now = Deal::<()>::planned::<K>(roster.table, 0).schema.columns;
+    let written = choosing.earlier.written_columns().filter(|_| choosing.earlier.has_deal_file());
+    let is_among = |names: &[String], name: &String| {
+        names.iter().any(|known| column_key(known) == column_key(name))
+    };
+    let is_users = |name: &&String| {
+        !is_among(&now, name) && written.is_some_and(|written| !is_among(written, name))
+    };
+    match earlier.people.columns.iter().find(is_users) {
+        Some(name) => choosing.keep_earlier_deal(
+            &format!("{DEAL_FILE} does not keep the column `{name}` that was added to it"),
+            encoding,
+        ),
+        None => Ok(()),
+    }
+}

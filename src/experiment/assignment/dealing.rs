@@ -1,0 +1,165 @@
+//! Giving each person what they still lack of one population.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::FxHashSet;
+
+use crate::config::Draws;
+use crate::experiment::dealer::{Dealer, Shuffle};
+use crate::experiment::draw::{Drawing, Drawn, Watch};
+use crate::experiment::population::{Level, Pick, Population};
+use crate::experiment::spread::Strata;
+use crate::failure::Result;
+
+/// Sheets are made from at most this many different instances, or ten sheets' worth.
+const MOST_IN_DECKS: u64 = 10_000;
+const SPARE_PER_SHEET: usize = 4;
+
+pub struct Dealing<'a, P: Population> {
+    pub population: &'a P,
+    /// The instances to draw from, if the config lists them.
+    pub listed: Option<&'a [Pick<P::Instance>]>,
+    pub draws: &'a Draws,
+    /// Every instance that somebody has, or had before they left.
+    pub held: FxHashSet<P::Instance>,
+    /// How many people hold those.
+    pub holders: usize,
+}
+
+impl<P: Population> Dealing<'_, P> {
+    fn count_in(&self, hand: &[P::Instance]) -> usize {
+        hand.iter().filter(|instance| self.population.holds(instance)).count()
+    }
+
+    /// One each, and no two alike. The person at place n of a new roster gets draw n.
+    pub fn one_each(
+        &self,
+        hands: &mut [Vec<P::Instance>],
+        places: &[usize],
+        watch: Watch,
+    ) -> Result<()> {
+        let lacking = hands.iter().filter(|hand| self.count_in(hand) == 0).count();
+        let mut drawing = Drawing::new(
+            self.population,
+            self.listed,
+            self.draws,
+            (self.holders + lacking) as u64,
+        )?;
+        let mut drawn = 0;
+        // What the draw passed over serves once it has run out.
+        let mut passed_over = VecDeque::new();
+        for (hand, &place) in
+            hands.iter_mut().zip(places).filter(|(hand, _)| self.count_in(hand) == 0)
+        {
+            hand.push(loop {
+                let Some(Drawn { pick, .. }) = drawing.next(watch)? else {
+                    break passed_over.pop_front().ok_or_else(|| drawing.shortfall())?;
+                };
+                drawn += 1;
+                match self.held.contains(&pick.instance) {
+                    true => {}
+                    false if drawn > place.max(self.holders) => break pick.instance,
+                    false => passed_over.push_back(pick.instance),
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Several each. Sheets overlap only once every instance drawn has been dealt. Returns any warning.
+    pub fn sheets(&self, hands: &mut [Vec<P::Instance>], watch: Watch) -> Result<Option<String>> {
+        let each = self.draws.each as usize;
+        let lacking: usize =
+            hands.iter().map(|hand| each.saturating_sub(self.count_in(hand))).sum();
+        if lacking == 0 {
+            return Ok(None);
+        }
+        // Sheets that cannot be even all take their extra places from the same few strata.
+        let spare = if self.draws.spreads { SPARE_PER_SHEET * hands.len() } else { 0 };
+        let wanted = ((self.held.len() + lacking + spare) as u64)
+            .min(MOST_IN_DECKS.max(10 * self.draws.each));
+        let mut drawing = Drawing::new(self.population, self.listed, self.draws, wanted)?;
+        let strata = Strata::draw(&mut drawing, self.draws.spreads, watch)?;
+        let doubt = strata.doubt(&drawing, each);
+        let deck = |(stratum, cards)| (stratum, Deck::new(cards, &self.held));
+        let mut decks = BTreeMap::from_iter(strata.by_stratum.into_iter().map(deck));
+        let mut dealer =
+            Dealer::new(self.draws.seed, !self.population.stream() ^ self.held.len() as u64);
+        for hand in hands {
+            if self.fill(hand, &mut decks, &mut dealer)? < each {
+                return Err(drawing.shortfall_of(self.draws.each));
+            }
+        }
+        Ok(doubt)
+    }
+
+    /// Adds to a hand from the strata that it has fewest of, and returns how many it then has.
+    fn fill(
+        &self,
+        hand: &mut Vec<P::Instance>,
+        decks: &mut BTreeMap<Level, Deck<P::Instance>>,
+        dealer: &mut Dealer,
+    ) -> Result<usize> {
+        let each = self.draws.each as usize;
+        let had = self.count_in(hand);
+        let mut counts = BTreeMap::from_iter(decks.keys().map(|&stratum| (stratum, 0)));
+        for instance in hand
+            .iter()
+            .filter(|instance| self.draws.spreads && had < each && self.population.holds(instance))
+        {
+            let stratum = self.population.stratum(self.population.level(instance)?);
+            counts.entry(stratum).and_modify(|count| *count += 1);
+        }
+        let mut own = FxHashSet::from_iter(hand.iter().cloned());
+        let mut added = Vec::new();
+        while had + added.len() < each {
+            let Some((&stratum, count)) = counts.iter_mut().min_by_key(|(_, count)| **count) else {
+                break;
+            };
+            match decks.get_mut(&stratum).and_then(|deck| deck.take(&own, dealer)) {
+                Some(card) => {
+                    *count += 1;
+                    own.insert(card.pick.instance.clone());
+                    added.push((card.level, card.pick.instance.clone()));
+                }
+                None => drop(counts.remove(&stratum)),
+            }
+        }
+        if self.draws.spreads {
+            added.sort_by_key(|&(level, _)| level);
+        }
+        hand.extend(added.into_iter().map(|(_, instance)| instance));
+        Ok(self.count_in(hand))
+    }
+}
+
+/// The instances of one stratum: first those that nobody has, and then all of them, reshuffled
+/// whenever they run out.
+struct Deck<I> {
+    cards: Vec<Drawn<I>>,
+    order: VecDeque<usize>,
+}
+
+impl<I: Eq + std::hash::Hash> Deck<I> {
+    fn new(cards: Vec<Drawn<I>>, held: &FxHashSet<I>) -> Self {
+        let order =
+            (0..cards.len()).filter(|&card| !held.contains(&cards[card].pick.instance)).collect();
+        Self { cards, order }
+    }
+
+    /// The next that is not among a person's `own`, if the deck has any.
+    fn take(&mut self, own: &FxHashSet<I>, dealer: &mut Dealer) -> Option<&Drawn<I>> {
+        for may_reshuffle in [true, false] {
+            while let Some(card) = self.order.pop_front() {
+                if !own.contains(&self.cards[card].pick.instance) {
+                    return Some(&self.cards[card]);
+                }
+            }
+            if may_reshuffle {
+                let mut shuffle = Shuffle::new(self.cards.len());
+                self.order = std::iter::from_fn(|| shuffle.next(dealer)).collect();
+            }
+        }
+        None
+    }
+}

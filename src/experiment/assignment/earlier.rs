@@ -1,0 +1,239 @@
+//! The deal that a results folder already has, and whether it still stands.
+
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+
+use super::posed::Posed;
+use crate::failure::{Failure, Result};
+use crate::format::assignment::{DealCells, QUESTION};
+use crate::format::{self, Coverage};
+use crate::people::strays;
+use crate::sheet::{Grid, Hints, Sheet, Table, number};
+use crate::store::{Dialect, ExperimentRecord, Record, Rows, unguarded};
+
+pub const DEAL_FILE: &str = "deal.csv";
+
+/// What the results folder has of an experiment before it runs.
+#[derive(Default)]
+pub struct Earlier {
+    pub folder: PathBuf,
+    pub record: Option<ExperimentRecord>,
+}
+
+/// What becomes of the folder's deal under an experiment's present settings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    NoDeal,
+    Kept,
+    /// The manifest does not say how it was drawn.
+    KeptOnTrust,
+    /// This key has changed.
+    Outdated(&'static str),
+}
+
+/// A deal as its file has it: a row for each person and instance.
+#[derive(Default)]
+pub struct DealRows {
+    pub path: PathBuf,
+    pub people: Table,
+    pub instances: Grid,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub line: u64,
+    /// Orders a person's rows, and no two of theirs have the same.
+    pub slot: (usize, u64),
+    pub was_enrolled: bool,
+}
+
+impl Earlier {
+    /// What becomes of the deal under these settings.
+    pub fn fate(&self, settings: &toml::Table) -> Fate {
+        match self.dealt_under() {
+            _ if !self.has_deal_file() && self.long_table().is_none() => Fate::NoDeal,
+            Some(old) => format::changed_key(old, settings).map_or(Fate::Kept, Fate::Outdated),
+            None => Fate::KeptOnTrust,
+        }
+    }
+
+    fn deal_file(&self) -> PathBuf {
+        self.folder.join(DEAL_FILE)
+    }
+
+    pub fn has_deal_file(&self) -> bool {
+        self.deal_file().exists()
+    }
+
+    /// The record, if the last run dealt to a roster, and how it covered it.
+    fn roster_run(&self) -> Option<(&ExperimentRecord, Coverage)> {
+        let record = self.record.as_ref()?;
+        let coverage: Coverage = record.settings.clone().try_into().ok()?;
+        coverage.roster_rows.map(|_| (record, coverage))
+    }
+
+    /// The settings that the deal was drawn under, if the manifest has them.
+    pub fn dealt_under(&self) -> Option<&toml::Table> {
+        let dormant = || self.record.as_ref()?.dealt_under.as_ref();
+        self.roster_run().map(|(record, _)| &record.settings).or_else(dormant)
+    }
+
+    /// The columns that the program itself last gave `deal.csv`.
+    pub fn written_columns(&self) -> Option<&[String]> {
+        let tables = &self.record.as_ref()?.tables;
+        Some(&tables.iter().find(|schema| schema.name == DealCells::TABLE)?.columns)
+    }
+
+    /// A long table that shows the deal. The first release wrote no `deal.csv`.
+    fn long_table(&self) -> Option<LongTable> {
+        let (record, coverage) = self.roster_run()?;
+        record.tables.iter().find_map(|schema| {
+            let (instance, own) = format::long_table_layout(&record.kind, schema)?;
+            let parts = (1..)
+                .map(|part| self.folder.join(schema.file_name(part)))
+                .take_while(|path| path.exists());
+            let table = LongTable {
+                parts: parts.collect(),
+                instance,
+                people: schema.columns[own..].to_vec(),
+                each: coverage.assignment.each.unwrap_or(1).into(),
+            };
+            (!table.parts.is_empty()).then_some(table)
+        })
+    }
+
+    /// The deal, if there is one.
+    pub fn read<P: Posed>(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
+        if self.has_deal_file() {
+            let instance = Vec::from_iter(P::COLUMNS.iter().map(|&(name, _)| name));
+            return read_deal_file(&self.deal_file(), &instance, encoding);
+        }
+        self.long_table().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
+    }
+
+    /// The deal as a file to keep, if there is one.
+    pub fn to_keep(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
+        if self.has_deal_file() {
+            return std::fs::read(self.deal_file())
+                .map(Some)
+                .map_err(Failure::reading(&self.deal_file()));
+        }
+        let Some(table) = self.long_table() else { return Ok(None) };
+        let deal = table.read(encoding)?;
+        let mut rows = Rows::new(Dialect::Comma);
+        rows.raw("\u{FEFF}".as_bytes());
+        let own = table.instance.iter().copied();
+        for name in deal
+            .people
+            .columns
+            .iter()
+            .map(String::as_str)
+            .chain([QUESTION])
+            .chain(own)
+            .chain([DealCells::COLUMNS[0].0])
+        {
+            rows.user_text(name);
+        }
+        rows.end();
+        for (row, entry) in deal.entries.iter().enumerate() {
+            let question = (entry.slot.1 + 1).to_string();
+            let instance = deal.instances.row(row).take(table.instance.len());
+            for cell in deal.people.cells(row).chain([question.as_str()]).chain(instance) {
+                rows.user_text(cell);
+            }
+            DealCells { enrolled: true }.write(&mut rows);
+        }
+        Ok(Some(rows.bytes().to_vec()))
+    }
+}
+
+/// The file at its header, and the places of the columns that it must have.
+fn open(
+    path: &Path,
+    needed: &[&str],
+    encoding: Option<&'static Encoding>,
+) -> Result<(Sheet, Vec<usize>)> {
+    let sheet = Sheet::open(path, &Hints { known: needed, encoding, ..Hints::NONE })?;
+    let place = |name: &&str| {
+        sheet.column(name)?.ok_or_else(|| {
+            sheet.at_header(format!(
+                "this holds the deal, but its column `{name}` is missing; put that back, or move the \
+                 file away to deal afresh"
+            ))
+        })
+    };
+    let places = needed.iter().map(place).collect::<Result<_>>()?;
+    Ok((sheet, places))
+}
+
+fn read_deal_file(
+    path: &Path,
+    instance: &[&str],
+    encoding: Option<&'static Encoding>,
+) -> Result<DealRows> {
+    let (mut sheet, own) =
+        open(path, &[&[QUESTION, DealCells::COLUMNS[0].0], instance].concat(), encoding)?;
+    let is_person = |place: &usize| !own.contains(place) && !sheet.header.cell(*place).is_empty();
+    let people = Vec::from_iter((0..sheet.header.cells.len()).filter(is_person));
+    let mut deal = DealRows { path: path.to_owned(), ..DealRows::default() };
+    deal.people.columns =
+        people.iter().map(|&place| unguarded(sheet.header.cell(place)).to_owned()).collect();
+    while let Some(row) = sheet.next_row()? {
+        let question = number::plain_whole(row.cell(own[0]))
+            .parse()
+            .ok()
+            .filter(|_| sheet.overflow(&row).is_none());
+        let question = question.ok_or_else(|| {
+            Failure::at(
+                format!("{}:{}", path.display(), row.line),
+                "this row of the deal has no number under `question`; put it back, or delete the row",
+            )
+        })?;
+        deal.people.rows.push(people.iter().map(|&place| unguarded(row.cell(place))));
+        deal.instances.push(own[2..].iter().map(|&place| row.cell(place)));
+        let was_enrolled = number::plain_whole(row.cell(own[1])) != "0";
+        deal.entries.push(Entry { line: row.line, slot: (0, question), was_enrolled });
+    }
+    Ok(deal)
+}
+
+struct LongTable {
+    parts: Vec<PathBuf>,
+    instance: &'static [&'static str],
+    people: Vec<String>,
+    each: u64,
+}
+
+impl LongTable {
+    fn read(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
+        let mut deal = DealRows { path: self.parts[0].clone(), ..DealRows::default() };
+        deal.people.columns.clone_from(&self.people);
+        let needed = Vec::from_iter(
+            self.instance.iter().copied().chain(self.people.iter().map(String::as_str)),
+        );
+        let mut seen = std::collections::HashSet::new();
+        for path in &self.parts {
+            let (mut sheet, places) = open(path, &needed, encoding)?;
+            while let Some(row) = sheet.next_row()? {
+                let cells = Vec::from_iter(places.iter().map(|&place| unguarded(row.cell(place))));
+                // A row repeats for each strategy, or for each target.
+                if seen.insert(cells.join("\n")) {
+                    let (instance, person) = cells.split_at(self.instance.len());
+                    let slot =
+                        (instance[0].split(' ').count(), deal.entries.len() as u64 % self.each);
+                    deal.people.rows.push(person);
+                    deal.instances.push(instance);
+                    deal.entries.push(Entry { line: row.line, slot, was_enrolled: true });
+                }
+            }
+        }
+        // The first release dealt to every row.
+        let nobody = strays(&deal.people);
+        deal.people.keep_rows(|row| !nobody.contains(&row));
+        deal.instances.keep(|row| !nobody.contains(&row), &[true; 2]);
+        let entries = deal.entries.into_iter().enumerate().filter(|(row, _)| !nobody.contains(row));
+        deal.entries = entries.map(|(_, entry)| entry).collect();
+        Ok(deal)
+    }
+}

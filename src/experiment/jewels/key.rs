@@ -1,0 +1,55 @@
+//! `key.csv`: a shortest solution of each pendant that is handed out, and what each search costs.
+
+use crate::config::JewelsPlan;
+use crate::experiment::choice::OnHandout;
+use crate::failure::Result;
+use crate::format::jewels::KeyRow;
+use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};
+use crate::store::{Record, Rows};
+
+/// What all of a question's rows share.
+pub struct Question {
+    place: OnHandout,
+    start: String,
+    optimal_length: Option<u32>,
+    solution: Option<String>,
+}
+
+impl Question {
+    pub fn new(
+        plan: &JewelsPlan,
+        solver: &Solver,
+        start: &Start,
+        place: OnHandout,
+        scratch: &mut Scratch,
+    ) -> Result<Self> {
+        let shortest = solver.outcome(start, Strategy::Algebra, u32::MAX, scratch)?.solution;
+        let moves = shortest.and_then(|solution| solution.moves);
+        Ok(Self {
+            place,
+            start: plan.puzzle.letters(&solver.pendant(start)),
+            optimal_length: start.shortest.spells(),
+            solution: moves.map(|moves| plan.first_cell.cell_names(&plan.puzzle.board, &moves)),
+        })
+    }
+
+    pub fn write(&self, solver: &Solver, strategy: Strategy, outcome: &Outcome, rows: &mut Rows) {
+        let counts = outcome.counts.filter(|_| outcome.solution.is_some());
+        let bounds =
+            self.optimal_length.and_then(|length| solver.expanded_bounds(strategy, length));
+        KeyRow {
+            sheet: self.place.sheet,
+            name: self.place.name.clone(),
+            question: self.place.question,
+            start: self.start.clone(),
+            optimal_length: self.optimal_length,
+            solution: self.solution.clone(),
+            strategy,
+            expanded: counts.map(|counts| counts.expanded),
+            generated: counts.map(|counts| counts.generated),
+            expanded_at_least: bounds.as_ref().map(|bounds| *bounds.start()),
+            expanded_at_most: bounds.as_ref().map(|bounds| *bounds.end()),
+        }
+        .write(rows);
+    }
+}

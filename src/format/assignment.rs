@@ -1,0 +1,75 @@
+//! The tables of an assignment, whatever its puzzle: who was dealt what, and what they earned.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::{Checksum, Decimal, record};
+use crate::text::named::named_enum;
+use crate::verdict::Verdict;
+
+named_enum! {
+    /// What a column of a user's file is for. Its name is also the header that it has by default.
+    pub enum Role {
+        Id = "id",
+        Name = "name",
+        Start = "start",
+        Dice = "dice",
+        Target = "target",
+        Answer = "answer",
+    }
+}
+
+/// The keys that were given.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<Role, Vec<String>>,
+    pub encoding: Option<String>,
+    /// Given only if more than 1.
+    pub each: Option<u32>,
+    /// Given only if true.
+    pub handout: Option<bool>,
+    pub answers: Option<String>,
+    pub answers_checksum: Option<Checksum>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub points: BTreeMap<Verdict, String>,
+}
+
+/// In `deal.csv` and `marks.csv` a row has the roster's cells, this, the instance, and the rest.
+pub const QUESTION: &str = "question";
+
+record! {
+    pub struct DealCells in "deal" {
+        enrolled: bool,
+    }
+}
+
+record! {
+    pub struct MarkCells in "marks" {
+        answer: Option<String>,
+        verdict: Verdict,
+        points: Decimal,
+        note: Option<String>,
+    }
+}
+
+record! {
+    /// The roster's cells come first.
+    pub struct ScoreCells in "scores" {
+        total_points: Decimal,
+    }
+}
+
+/// How a note begins if its submission is about another instance than was dealt.
+pub const QUOTES_ANOTHER: &str = "quotes ";
+
+impl MarkCells {
+    /// Whether a person should look at it, rather than trust the verdict.
+    pub fn needs_an_eye(&self) -> bool {
+        let note = self.note.as_deref().unwrap_or_default();
+        self.verdict == Verdict::Unreadable
+            || note.starts_with(QUOTES_ANOTHER)
+            || note.contains("would be right with")
+    }
+}

@@ -1,0 +1,208 @@
+//! The columns that tell people apart, and those that name them.
+
+use rustc_hash::FxHashSet;
+
+use crate::sheet::{Heading, Table, is_blank, is_email, letters_and_digits};
+use crate::text::words::listed;
+
+/// One column, or the parts of a name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Key {
+    pub columns: Vec<usize>,
+    pub is_name: bool,
+}
+
+impl Key {
+    pub fn of(column: usize, is_name: bool) -> Self {
+        Self { columns: vec![column], is_name }
+    }
+
+    /// The row's cells as they are written.
+    pub fn text(&self, table: &Table, row: usize) -> String {
+        let parts = self.columns.iter().map(|&column| table.rows.cell(row, column));
+        Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ")
+    }
+
+    /// What stays the same however a spreadsheet or a person writes it. Empty for a blank.
+    pub fn value(&self, table: &Table, row: usize) -> String {
+        plain_value(&self.text(table, row), self.is_name)
+    }
+
+    /// The columns' headers, for a sentence.
+    pub fn title(&self, table: &Table) -> String {
+        listed(self.columns.iter().map(|&column| format!("`{}`", table.columns[column])))
+    }
+
+    /// Whether every row has a value, and one of its own.
+    pub fn is_unique(&self, table: &Table) -> bool {
+        let mut seen = FxHashSet::default();
+        (0..table.rows.len())
+            .map(|row| self.value(table, row))
+            .all(|value| !value.is_empty() && seen.insert(value))
+    }
+
+    /// Whether the values just number the rows, and so change when a row is removed.
+    pub fn is_row_count(&self, table: &Table) -> bool {
+        let numbers = (0..table.rows.len())
+            .map(|row| self.value(table, row).trim_end_matches('.').parse().ok());
+        let Some(mut numbers) = numbers.collect::<Option<Vec<usize>>>() else { return false };
+        numbers.sort_unstable();
+        // Rows that are no person may have had the first numbers.
+        numbers.first().is_some_and(|&first| first <= 3)
+            && numbers.array_windows().all(|[a, b]| a + 1 == *b)
+    }
+}
+
+pub(super) fn plain_value(text: &str, is_name: bool) -> String {
+    if is_blank(text) {
+        return String::new();
+    }
+    let lower = text.to_lowercase();
+    if is_name {
+        // "Lind, Bo" is "Bo Lind".
+        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | '.' | '，');
+        let mut words = Vec::from_iter(lower.split(is_gap).filter(|word| !word.is_empty()));
+        words.sort_unstable();
+        return words.join(" ");
+    }
+    // Brightspace puts # before an id. A spreadsheet drops leading zeros, or adds decimal ones.
+    let code = lower.trim_start_matches(['#', '\'']);
+    let whole = code
+        .split_once(['.', ','])
+        .filter(|(_, places)| matches!(*places, "0" | "00"))
+        .map_or(code, |(whole, _)| whole);
+    match whole.parse::<u128>() {
+        Ok(number) => number.to_string(),
+        Err(_) => code.to_owned(),
+    }
+}
+
+/// Whether a person may have several rows, as in a file of submissions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Repeats {
+    Allowed,
+    Forbidden,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct People {
+    /// Best first. Only the last, which is then the names, may have blanks or forbidden repeats.
+    pub keys: Vec<Key>,
+    names: Option<Key>,
+}
+
+/// The columns that hold a person's name, given name first.
+pub fn name_columns(headers: &[String]) -> Vec<usize> {
+    let find =
+        |wanted: Heading| headers.iter().position(|header| Heading::of(header) == Some(wanted));
+    match [Heading::Name, Heading::GivenName, Heading::Surname].map(find) {
+        [_, Some(given), Some(surname)] => vec![given, surname],
+        // In German and French lists, `Name` beside a given name is the surname.
+        [Some(name), Some(given), None] => vec![given, name],
+        [Some(name), None, Some(surname)] => vec![name, surname],
+        [name, given, surname] => name.or(given).or(surname).into_iter().collect(),
+    }
+}
+
+impl People {
+    /// `id` and `name` are the columns that the config names.
+    pub fn recognise(
+        table: &Table,
+        id: Option<usize>,
+        name: Option<usize>,
+        repeats: Repeats,
+    ) -> Self {
+        let is_fit = |key: &Key| match repeats {
+            Repeats::Forbidden => key.is_unique(table),
+            Repeats::Allowed => {
+                2 * (0..table.rows.len()).filter(|&row| !key.value(table, row).is_empty()).count()
+                    > table.rows.len()
+            }
+        };
+        let mut names = name.map_or_else(|| name_columns(&table.columns), |name| vec![name]);
+        let mut codes = Vec::from_iter(
+            (0..table.columns.len())
+                .filter_map(|column| Some((rank(table, column, repeats)?, column))),
+        );
+        codes.sort_unstable();
+        let codes = codes.into_iter().map(|(_, column)| Key::of(column, false));
+        let mut keys = Vec::from_iter(codes.filter(|key| is_fit(key) && !key.is_row_count(table)));
+        if names.is_empty() && repeats == Repeats::Forbidden {
+            let is_words = |&column: &usize| {
+                table.mostly(column, |cell| {
+                    cell.contains(char::is_alphabetic) && !cell.contains([':', '/', '@'])
+                }) && keys.iter().all(|key| key.columns != [column])
+                    && Key::of(column, true).is_unique(table)
+            };
+            names.extend((0..table.columns.len()).find(is_words));
+        }
+        let names = (!names.is_empty()).then_some(Key { columns: names, is_name: true });
+        let has_names = |names: &Key| repeats == Repeats::Forbidden || is_fit(names);
+        keys.extend(names.clone().filter(has_names));
+        if let Some(id) = id {
+            keys = vec![Key::of(id, names.as_ref().is_some_and(|names| names.columns == [id]))];
+        }
+        Self { keys, names }
+    }
+
+    /// Every column that names or identifies, ascending.
+    pub fn columns(&self) -> Vec<usize> {
+        let all = self.keys.iter().chain(&self.names).flat_map(|key| key.columns.iter().copied());
+        Vec::from_iter(std::collections::BTreeSet::from_iter(all))
+    }
+
+    /// The same for a table that has only some of the columns.
+    pub fn among_columns(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let moved = |key: &Key| {
+            let place = |&column: &usize| {
+                is_kept(column).then(|| (0..column).filter(|&c| is_kept(c)).count())
+            };
+            Some(Key {
+                columns: key.columns.iter().map(place).collect::<Option<_>>()?,
+                is_name: key.is_name,
+            })
+        };
+        Self {
+            keys: self.keys.iter().filter_map(moved).collect(),
+            names: self.names.as_ref().and_then(moved),
+        }
+    }
+
+    /// What to call the person in a row.
+    pub fn label(&self, table: &Table, row: usize) -> String {
+        let mut texts = self.names.iter().chain(&self.keys).map(|key| key.text(table, row));
+        let first_cell = || table.cells(row).find(|cell| !cell.is_empty()).map(String::from);
+        texts.find(|text| !text.is_empty()).or_else(first_cell).unwrap_or_default()
+    }
+
+    /// The same, with what tells the person from a namesake.
+    pub fn full_label(&self, table: &Table, row: usize) -> String {
+        let label = self.label(table, row);
+        match self.keys.first().map(|key| key.text(table, row)) {
+            Some(code) if !code.is_empty() && code != label => format!("{label} ({code})"),
+            _ => label,
+        }
+    }
+}
+
+/// How well a column would identify people, if it is of a kind that does. Lower is better.
+fn rank(table: &Table, column: usize, repeats: Repeats) -> Option<Heading> {
+    let header = &table.columns[column];
+    let is_code = |cell: &str| {
+        cell.len() >= 4
+            && cell.contains(|c: char| c.is_ascii_digit())
+            && cell.chars().all(|c| c.is_ascii_alphanumeric())
+    };
+    // Ids of submissions, unlike those of people, differ on every try.
+    let may_be_code = repeats == Repeats::Forbidden
+        && !["score", "points", "total", "grade"]
+            .iter()
+            .any(|word| letters_and_digits(header).contains(word));
+    match Heading::of(header) {
+        Some(heading @ (Heading::StudentNumber | Heading::Id)) => Some(heading),
+        _ if table.mostly(column, is_email) => Some(Heading::Email),
+        Some(Heading::Login) => Some(Heading::Login),
+        None if may_be_code && table.mostly(column, is_code) => Some(Heading::Name),
+        _ => None,
+    }
+}

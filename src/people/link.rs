@@ -1,0 +1,59 @@
+//! Finding the column of another table that means the same people.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::key::{Key, People, name_columns, plain_value};
+use crate::sheet::{Table, column_key};
+
+/// This many rows of the other table are enough to tell.
+const ROWS_EXAMINED: usize = 5_000;
+
+/// A key of the people's table, and one of the other table that shares values with it.
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub own: Key,
+    pub other: Key,
+    /// How many different values they share.
+    pub shared: usize,
+}
+
+/// For each key in turn, the links that share anything, most first. `other_id` is the other
+/// table's column, if the config names it.
+pub fn links(people: &People, table: &Table, other: &Table, other_id: Option<usize>) -> Vec<Link> {
+    let mut links = Vec::new();
+    for own in &people.keys {
+        let values: FxHashSet<String> =
+            (0..table.rows.len()).map(|row| own.value(table, row)).collect();
+        let mut shared: FxHashMap<Vec<usize>, FxHashSet<String>> = FxHashMap::default();
+        let mut note = |columns: &[usize], value: String| {
+            if !value.is_empty() && values.contains(&value) {
+                shared.entry(columns.to_vec()).or_default().insert(value);
+            }
+        };
+        let whole_name = Key { columns: name_columns(&other.columns), is_name: true };
+        let joins_names = own.is_name && whole_name.columns.len() > 1 && other_id.is_none();
+        for row in 0..other.rows.len().min(ROWS_EXAMINED) {
+            for (column, cell) in other.cells(row).enumerate() {
+                if other_id.is_none_or(|id| id == column) {
+                    note(&[column], plain_value(cell, own.is_name));
+                }
+            }
+            if joins_names {
+                note(&whole_name.columns, whole_name.value(other, row));
+            }
+        }
+        let link = |(columns, values): (Vec<usize>, FxHashSet<String>)| Link {
+            own: own.clone(),
+            other: Key { columns, is_name: own.is_name },
+            shared: values.len(),
+        };
+        let mut found = Vec::from_iter(shared.into_iter().map(link));
+        let has_other_header =
+            |link: &Link| column_key(&link.other.title(other)) != column_key(&own.title(table));
+        found.sort_by_cached_key(|link| {
+            (std::cmp::Reverse(link.shared), has_other_header(link), link.other.columns.clone())
+        });
+        links.append(&mut found);
+    }
+    links
+}

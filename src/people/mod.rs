@@ -1,0 +1,10 @@
+//! The people in a table: which rows are nobody, what tells the others apart, and which column of
+//! another table means the same people. Knows no puzzle.
+
+mod key;
+mod link;
+mod strays;
+
+pub use key::{Key, People, Repeats, name_columns};
+pub use link::{Link, links};
+pub use strays::strays;

@@ -1,0 +1,134 @@
+//! `handout.html` and `key.html`, to print from a browser. Both are made from `key.csv`, a sheet at
+//! a time.
+
+mod pendants;
+mod problems;
+mod questions;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use self::pendants::Pendants;
+use self::problems::Problems;
+use self::questions::{Layout, Questions, Seated};
+use super::drafts::Drafts;
+use super::results::Results;
+use crate::failure::{Failure, Result};
+use crate::format::{Coverage, Kind};
+use crate::store::path_in;
+
+pub const HANDOUT: &str = "handout.html";
+pub const KEY: &str = "key.html";
+
+/// The paths of the experiment's handout and key, if it has them.
+pub fn paths(results: &Results) -> Result<Vec<String>> {
+    let is_wanted = results.settings::<Coverage>()?.assignment.handout.is_some();
+    let names = [HANDOUT, KEY].into_iter().filter(|_| is_wanted);
+    Ok(names.map(|name| path_in(Some(results.name()), name)).collect())
+}
+
+pub fn draft(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
+    if paths(results)?.is_empty() {
+        return Ok(());
+    }
+    match results.kind()? {
+        Kind::Jewels => draft_both(drafts, title, results, &Pendants::new(results.settings()?)?),
+        Kind::Problems => draft_both(drafts, title, results, &Problems(results.settings()?)),
+        Kind::Dice => {}
+    }
+    Ok(())
+}
+
+fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, questions: &Q) {
+    let name = Some(results.name());
+    drafts.attempt(name, HANDOUT, |path| {
+        let opening = opening(title, questions);
+        write(path, results, [&opening.0, "</body></html>"], |rows| sheet(title, questions, rows))
+    });
+    drafts.attempt(name, KEY, |path| {
+        let title = format!("{title}: the key");
+        let heading = html! { h1 { (title) } (questions.key_notes()) };
+        let headings = html! { thead { tr { @for heading in questions.key_headings() { th { (heading) } } } } };
+        let opening = format!("{}{}<table class=\"key\">{}", opening(&title, questions).0, heading.0, headings.0);
+        write(path, results, [&opening, "</table></body></html>"], |rows| key(questions, rows))
+    });
+}
+
+/// Writes what `render` makes of each sheet's rows, between the two `ends`.
+fn write<R: Seated>(
+    path: &Path,
+    results: &Results,
+    ends: [&str; 2],
+    render: impl Fn(&[R]) -> Markup,
+) -> Result<()> {
+    let mut file = BufWriter::new(File::create(path).map_err(Failure::writing(path))?);
+    let mut put = |text: &str| file.write_all(text.as_bytes()).map_err(Failure::writing(path));
+    put(ends[0])?;
+    let mut rows: Vec<R> = Vec::new();
+    results.each(|row: R| {
+        if rows.first().is_some_and(|first| first.sheet() != row.sheet()) {
+            put(&render(&std::mem::take(&mut rows)).0)?;
+        }
+        rows.push(row);
+        Ok(())
+    })?;
+    if !rows.is_empty() {
+        put(&render(&rows).0)?;
+    }
+    put(ends[1])?;
+    file.flush().map_err(Failure::writing(path))
+}
+
+fn opening(title: &str, questions: &impl Questions) -> Markup {
+    html! {
+        (DOCTYPE)
+        (PreEscaped("<html lang=\"en\">"))
+        head {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { (title) }
+            style { (PreEscaped(include_str!("style.css"))) }
+        }
+        (PreEscaped("<body>"))
+        svg.symbols aria-hidden="true" { defs { (questions.symbols()) } }
+    }
+}
+
+fn by_question<R: Seated>(rows: &[R]) -> Vec<&[R]> {
+    rows.chunk_by(|a, b| a.question() == b.question()).collect()
+}
+
+fn sheet<Q: Questions>(title: &str, questions: &Q, rows: &[Q::Row]) -> Markup {
+    let posed = Vec::from_iter(by_question(rows).into_iter().map(|same| &same[0]));
+    let Layout { columns, unit_mm } = questions.layout(&posed);
+    html! {
+        section.sheet {
+            header {
+                h1 { (title) }
+                @if let Some(name) = rows[0].name() { p.name { (name) } } @else { p.name.blank { "Name:" } }
+            }
+            div.rules { (questions.rules()) }
+            ol.questions style={ "--columns: " (columns) "; --unit: " (format!("{unit_mm:.1}")) "mm" } {
+                @for row in &posed {
+                    li { span.number { (row.question()) "." } (questions.question(row)) }
+                }
+            }
+        }
+    }
+}
+
+fn key<Q: Questions>(questions: &Q, rows: &[Q::Row]) -> Markup {
+    html! {
+        tbody {
+            @if let Some(name) = rows[0].name() {
+                tr.whose { th colspan=(questions.key_headings().len()) { (name) } }
+            }
+            @for same in by_question(rows) {
+                tr { td { (same[0].question()) "." } (questions.key_cells(same)) }
+            }
+        }
+    }
+}

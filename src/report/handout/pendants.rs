@@ -1,0 +1,189 @@
+//! Pendants on paper.
+
+use maud::{Markup, html};
+
+use super::questions::{Layout, Questions, ROOM_MM, Seated, WIDTH_MM};
+use crate::failure::Result;
+use crate::format::jewels::{KeyRow, Settings};
+use crate::jewels::{BOUNDS_CONDITIONS, Board, Cell, FirstCell};
+use crate::report::number::Number;
+use crate::text::typed::excerpt;
+
+/// Each jewel has a shape of its own, and a shade that its neighbours in the cycle do not.
+const SHAPES: [&str; 9] = [
+    "M50 4 96 50 50 96 4 50Z",
+    "M50 9a41 41 0 1 0 .1 0Z",
+    "M28 8H72L88 24V76L72 92H28L12 76V24Z",
+    "M12 12H88V88H12Z",
+    "M50 5 95 38 78 92H22L5 38Z",
+    "M27 10H73L96 50 73 90H27L4 50Z",
+    "M25 12H75L94 88H6Z",
+    "M10 12H90V55L50 95 10 55Z",
+    "M10 90V50a40 40 0 0 1 80 0V90Z",
+];
+const SHADES: [[&str; 2]; 3] = [["#fff", "#000"], ["#000", "#fff"], ["#bbb", "#000"]];
+/// A larger board's cells are not all named on the sheet.
+const MOST_CELLS_NAMED: usize = 36;
+
+pub struct Pendants {
+    settings: Settings,
+    board: Board,
+}
+
+impl Seated for KeyRow {
+    fn sheet(&self) -> u32 {
+        self.sheet
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn question(&self) -> u32 {
+        self.question
+    }
+}
+
+impl Pendants {
+    pub fn new(settings: Settings) -> Result<Self> {
+        Ok(Self { board: Board::parse(&settings.board)?, settings })
+    }
+
+    /// Jewels in rows of `columns`.
+    fn jewels(&self, letters: &str, columns: usize) -> Markup {
+        let rows = letters.len().div_ceil(columns);
+        html! {
+            svg.jewels viewBox={ "0 0 " (100 * columns) " " (100 * rows) } style={ "--across: " (columns) } role="img" aria-label=(letters) {
+                @for (cell, letter) in letters.chars().enumerate() {
+                    use href={ "#jewel-" (letter) } x=(100 * (cell % columns)) y=(100 * (cell / columns)) {}
+                }
+            }
+        }
+    }
+
+    fn first_cell(&self) -> FirstCell {
+        self.settings.first_cell.unwrap_or_default()
+    }
+
+    fn cell_names(&self) -> Markup {
+        let name = |cell: usize| self.first_cell().cell_name(&self.board, cell as Cell);
+        html! {
+            table.cells {
+                @for row in 0..self.board.rows {
+                    tr { @for column in 0..self.board.columns { td { (name(row * self.board.columns + column)) } } }
+                }
+            }
+        }
+    }
+}
+
+impl Questions for Pendants {
+    type Row = KeyRow;
+
+    fn symbols(&self) -> Markup {
+        html! {
+            @for ((letter, shape), [fill, ink]) in self.settings.jewels.chars().zip(SHAPES).zip(SHADES.into_iter().cycle()) {
+                g id={ "jewel-" (letter) } {
+                    path d=(shape) fill=(fill) stroke="#000" stroke-width="3" {}
+                    text x="50" y="65" fill=(ink) font-size="42" font-weight="bold" text-anchor="middle" { (letter) }
+                }
+            }
+        }
+    }
+
+    fn rules(&self) -> Markup {
+        let Settings { jewels, goal, wrap, .. } = &self.settings;
+        let naming = match self.first_cell() {
+            FirstCell::A1 => "Name a cell by its column’s letter and its row’s number",
+            FirstCell::Zero | FirstCell::One => "Cells are numbered row by row",
+            FirstCell::PairFromZero | FirstCell::PairFromOne => {
+                "Name a cell by its row and then its column"
+            }
+        };
+        html! {
+            div.beside {
+                div {
+                    p {
+                        "A spell on a cell changes its jewel, and those directly above, below, left and right of it, one step along this cycle: "
+                        span.cycle {
+                            @for letter in jewels.chars() { (self.jewels(&letter.to_string(), 1)) " → " }
+                            (self.jewels(jewels.get(..1).unwrap_or_default(), 1))
+                        }
+                        @if *wrap { " Opposite edges of the board count as neighbours." }
+                    }
+                    p {
+                        @match goal.as_str() {
+                            "any" => "Make all the jewels the same, of any kind",
+                            letter if letter.len() == 1 => { "Make every jewel " (letter) },
+                            pattern => { "Make the pattern " (pattern) ", read row by row" },
+                        }
+                        ", in as few spells as you can. Write down the cells that you cast on. "
+                        (naming) ": the top left one is " (self.first_cell()) "."
+                        @if self.settings.optimal_length.is_none() { " If it cannot be done, write “no solution”." }
+                    }
+                }
+                @if self.board.cells() <= MOST_CELLS_NAMED && self.board.columns <= 6 && self.board.rows <= 6 { (self.cell_names()) }
+            }
+        }
+    }
+
+    fn layout(&self, posed: &[&KeyRow]) -> Layout {
+        /// For the letters below a pendant, and a line to write on.
+        const BELOW_MM: f64 = 16.0;
+        let layout = |columns: usize| {
+            let across = (WIDTH_MM / columns as f64 - 14.0) / self.board.columns as f64;
+            let down = (ROOM_MM / posed.len().div_ceil(columns) as f64 - BELOW_MM)
+                / self.board.rows as f64;
+            Layout { columns, unit_mm: across.min(down.max(5.0)).min(24.0) }
+        };
+        [5, 4, 3, 2, 1]
+            .map(layout)
+            .into_iter()
+            .max_by(|a, b| a.unit_mm.total_cmp(&b.unit_mm))
+            .unwrap_or(layout(1))
+    }
+
+    fn question(&self, row: &KeyRow) -> Markup {
+        html! {
+            div.pendant {
+                (self.jewels(&row.start, self.board.columns))
+                p.letters { (row.start) }
+                div.line {}
+            }
+        }
+    }
+
+    fn key_notes(&self) -> Markup {
+        html! {
+            p { "Spells may be cast in any order, and a pendant may have other solutions as short." }
+            p { "The range is what any right program may expand. " (BOUNDS_CONDITIONS) }
+        }
+    }
+
+    fn key_headings(&self) -> Vec<&'static str> {
+        vec!["", "pendant", "spells", "solution", "strategy", "expanded", "range", "generated"]
+    }
+
+    fn key_cells(&self, rows: &[KeyRow]) -> Markup {
+        let first = &rows[0];
+        let solution = match (&first.solution, first.optimal_length) {
+            (Some(solution), _) => solution,
+            (None, Some(_)) => "already solved",
+            (None, None) => "no solution",
+        };
+        let by_strategy =
+            |cell: fn(&KeyRow) -> String| html! { td { @for row in rows { div { (cell(row)) } } } };
+        html! {
+            td.letters { (excerpt(&first.start)) }
+            td { (first.optimal_length.figure()) }
+            td.solution { (solution) }
+            (by_strategy(|row| row.strategy.to_string()))
+            (by_strategy(|row| row.expanded.figure()))
+            (by_strategy(|row| match row.expanded_at_least {
+                Some(least) => format!("{} to {}", least.figure(), row.expanded_at_most.figure()),
+                None => "–".into(),
+            }))
+            (by_strategy(|row| row.generated.figure()))
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The headers that course systems, forms and teachers give to the columns about a person.
+
+/// From the best for telling people apart to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heading {
+    StudentNumber,
+    /// A number that one system gave, which others may not know.
+    Id,
+    Email,
+    Login,
+    Name,
+    GivenName,
+    Surname,
+}
+
+/// In lower case, with only letters and digits.
+const KNOWN: [(Heading, &str); 7] = [
+    (
+        Heading::StudentNumber,
+        "studentid studentnumber studentno idnumber sisuserid sisid orgdefinedid sid emplid \
+         matriculationnumber matricnumber matricno rollnumber rollno registrationnumber regno \
+         candidatenumber matrikelnummer matrnr idnummer studentnummer numéroétudiant \
+         numérodidentification matrícula matricula númerodeid 学号 學號 学籍番号 학번",
+    ),
+    (Heading::Id, "id userid uid identifier"),
+    (
+        Heading::Email,
+        "email emails emailaddress mail studentemail recipientemail emailadresse adressedecourriel \
+         courriel correo correoelectrónico direccióndecorreo 邮箱 メールアドレス",
+    ),
+    (Heading::Login, "username login loginid sisloginid netid benutzername anmeldename"),
+    (
+        Heading::Name,
+        "name names fullname student students studentname yourname pupil learner participant \
+         displayname vollständigername naam nomcomplet nome élève schüler имя фио 姓名 氏名 名前 이름",
+    ),
+    (
+        Heading::GivenName,
+        "firstname givenname forename recipientfirstname vorname voornaam prénom prenom nombre imię",
+    ),
+    (
+        Heading::Surname,
+        "lastname surname familyname recipientlastname nachname achternaam nom nomdefamille \
+         apellido apellidos cognome nazwisko фамилия",
+    ),
+];
+
+/// A header in lower case, with only its letters and digits.
+pub fn letters_and_digits(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Heading {
+    pub fn of(header: &str) -> Option<Self> {
+        let key = letters_and_digits(header);
+        KNOWN
+            .iter()
+            .find(|(_, keys)| keys.split(' ').any(|known| known == key))
+            .map(|&(heading, _)| heading)
+    }
+}
+
+pub fn is_email(cell: &str) -> bool {
+    let parts = cell.split_once('@').filter(|_| !cell.contains(char::is_whitespace));
+    parts.is_some_and(|(name, host)| !name.is_empty() && host.contains(char::is_alphanumeric))
+}

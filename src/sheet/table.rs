@@ -1,0 +1,39 @@
+//! Named columns of text, from a user's file.
+
+use super::Grid;
+
+#[derive(Debug, Default, Clone)]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Grid,
+}
+
+impl Table {
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.rows.row(row).take(self.columns.len())
+    }
+
+    /// Drops the columns at the places that `is_kept` refuses.
+    pub fn keep_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let kept = Vec::from_iter((0..self.columns.len()).map(is_kept));
+        self.rows.keep(|_| true, &kept);
+        let mut kept = kept.into_iter();
+        self.columns.retain(|_| kept.next() == Some(true));
+    }
+
+    pub fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.rows.keep(is_kept, &vec![true; self.columns.len()]);
+    }
+
+    /// Whether `is_such` holds for at least half the filled cells of a column, among its first.
+    pub fn mostly(&self, column: usize, is_such: impl Fn(&str) -> bool) -> bool {
+        let filled = self.rows.column(column).take(200).filter(|cell| !is_blank(cell));
+        let such = filled.clone().filter(|cell| is_such(cell)).count();
+        such > 0 && 2 * such >= filled.count()
+    }
+}
+
+/// Whether a cell says nothing. Moodle exports a blank as `-`.
+pub fn is_blank(cell: &str) -> bool {
+    matches!(cell, "" | "-")
+}
