@@ -36,6 +36,16 @@ impl Failure {
         }
     }
 
+    /// Adds which combination of a family's values it arose from, if any.
+    pub fn among(self, family: &str, combination: &str) -> Self {
+        match self {
+            Self::Located(message) if !combination.is_empty() => {
+                Self::Located(format!("{message}\n  in `{family}`, with {combination}"))
+            }
+            other => other,
+        }
+    }
+
     pub fn reading(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |error| match error.kind() {
             std::io::ErrorKind::InvalidData => Self::at(path.display(), error),

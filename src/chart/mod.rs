@@ -14,7 +14,7 @@ mod svg;
 mod text;
 
 pub use axis::{Axis, Scale};
-pub use forms::{MOST_PANELS, Row};
+pub use forms::{MOST_LINES, MOST_PANELS, Row};
 pub use heat::Heat;
 pub use png::{missing_glyphs, to_png};
 pub use search_tree::{Fate, SearchTree, TreeNode};

@@ -28,6 +28,11 @@ pub struct Assignment {
 }
 
 impl Assignment {
+    /// Whether people are dealt to, or their submissions are joined to a deal.
+    pub(super) fn has_people(&self) -> bool {
+        matches!(self.class, Some(Class::Roster { .. })) || self.submissions.is_some()
+    }
+
     /// Whether the instances are numbered as questions.
     pub fn has_sheets(&self) -> bool {
         self.has_handout || self.submissions.is_some()

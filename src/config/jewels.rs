@@ -11,7 +11,7 @@ use crate::format::assignment::Role;
 use crate::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Strategy};
 
-pub const KEYS: [&str; 14] = [
+pub const KEYS: [&str; 15] = [
     "first_cell",
     "strategies",
     "board",
@@ -21,6 +21,7 @@ pub const KEYS: [&str; 14] = [
     "depth_limit",
     "max_nodes",
     "goal_test",
+    "heuristic",
     "method",
     "tables",
     "starts",
@@ -93,6 +94,7 @@ pub fn read(
         depth_limit: options.depth_limit(&puzzle),
         max_nodes: options.max_nodes,
         goal_test: options.goal_test.into(),
+        heuristic: options.heuristic,
         method: options.method,
         tables,
         optimal_length: optimal_length

@@ -4,9 +4,10 @@
 mod assignment;
 mod commas;
 mod dice;
+mod experiments;
 mod game;
-
 mod jewels;
+mod like;
 mod lists;
 mod name;
 mod narrowing;
@@ -17,6 +18,7 @@ mod puzzle;
 mod raw;
 mod sets;
 mod syntax;
+mod vary;
 
 #[cfg(test)]
 mod tests;
@@ -32,15 +34,14 @@ pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use self::raw::{Place, Raw, Value};
+use self::raw::Raw;
 use crate::dice::Face;
 use crate::failure::{Failure, Result};
 use crate::format::Kind;
 use crate::jewels::Pendant;
-use crate::store::Output;
+use crate::store::{Output, Varied};
 use crate::text::named::Named;
 
 const TOP_KEYS: [&str; 5] = ["title", "output", "dice", "problems", "jewels"];
@@ -56,7 +57,9 @@ pub struct Plan {
 }
 
 pub struct ExperimentPlan {
+    /// For a member of a family, `FAMILY/MEMBER`.
     pub name: String,
+    pub varied: Vec<Varied>,
     /// Where the config defines it.
     pub place: String,
     /// Every setting, resolved.
@@ -70,6 +73,16 @@ pub enum PuzzlePlan {
     Dice(DicePlan, Narrowing<Vec<Face>>),
     Jewels(JewelsPlan, Narrowing<Pendant>),
     Problems(ProblemsPlan, Narrowing<Problem>),
+}
+
+impl PuzzlePlan {
+    fn assignment(&self) -> &Assignment {
+        match self {
+            Self::Dice(_, narrowing) => &narrowing.assignment,
+            Self::Jewels(_, narrowing) => &narrowing.assignment,
+            Self::Problems(_, narrowing) => &narrowing.assignment,
+        }
+    }
 }
 
 /// What the readers of one config share.
@@ -100,7 +113,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         .read("dir", |raw| raw.path(&loading.folder))?
         .unwrap_or_else(|| Path::new("results").join(stem));
     let output = read_output(section)?;
-    let experiments = read_experiments(top, &mut loading)?;
+    let experiments = experiments::read(top, &mut loading)?;
     if experiments.is_empty() {
         let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` \
                    writes an example";
@@ -109,22 +122,13 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
             format!("the config has no experiment; {fix}"),
         ));
     }
+    loading.notices.dedup();
     Ok(Plan { title, dir, output, experiments, notices: loading.notices })
-}
-
-fn keys_of(kind: Kind) -> Vec<&'static str> {
-    match kind {
-        Kind::Dice => [&game::KEYS[..], &dice::KEYS, &narrowing::KEYS].concat(),
-        Kind::Problems => {
-            [&game::KEYS[..], &problems::KEYS, &narrowing::KEYS, &narrowing::POSING_KEYS].concat()
-        }
-        Kind::Jewels => [&jewels::KEYS[..], &narrowing::KEYS, &narrowing::POSING_KEYS].concat(),
-    }
 }
 
 /// Where a known key belongs.
 fn home_of(key: &str) -> Option<String> {
-    let kinds = Kind::ALL.iter().filter(|&&kind| keys_of(kind).contains(&key));
+    let kinds = Kind::ALL.iter().filter(|&&kind| experiments::keys_of(kind).contains(&key));
     let headings = Vec::from_iter(kinds.map(|kind| format!("[{kind}.NAME]")));
     match key {
         "title" => Some("to the top of the file, above every table".into()),
@@ -143,53 +147,4 @@ fn read_output(section: &Section) -> Result<Output> {
         split_rows: section.read("split_rows", rows)?,
         max_rows: section.read("max_rows", rows)?.unwrap_or(defaults.max_rows),
     })
-}
-
-fn read_experiments(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>> {
-    let mut tables = Vec::new();
-    for (kind, raw) in top.0.iter().filter_map(|raw| Some((Kind::from_name(&raw.key)?, raw))) {
-        tables.extend(raw.section()?.0.iter().map(|table| (kind, table)));
-    }
-    tables.sort_by_key(
-        |(_, table)| if let Place::File(_, offset) = table.key_place { offset } else { 0 },
-    );
-    let mut names = HashSet::new();
-    let read = |(kind, table): (Kind, &Raw)| {
-        let Value::Table(section) = &table.value else {
-            return Err(Failure::at(
-                &table.key_place,
-                format!(
-                    "an experiment needs a name of its own; put `{}` under a heading like \
-                     [{kind}.NAME]",
-                    table.key
-                ),
-            ));
-        };
-        name::check(&table.key, &mut names)
-            .map_err(|cause| Failure::at(&table.key_place, cause))?;
-        section.allow_only(&keys_of(kind), home_of)?;
-        let (puzzle, settings) = match kind {
-            Kind::Dice => {
-                let (plan, narrowing, settings) = dice::read(table, section, loading)?;
-                (PuzzlePlan::Dice(plan, narrowing), toml::Table::try_from(settings))
-            }
-            Kind::Problems => {
-                let (plan, narrowing, settings) = problems::read(table, section, loading)?;
-                (PuzzlePlan::Problems(plan, narrowing), toml::Table::try_from(settings))
-            }
-            Kind::Jewels => {
-                let (plan, narrowing, settings) = jewels::read(table, section, loading)?;
-                (PuzzlePlan::Jewels(plan, narrowing), toml::Table::try_from(settings))
-            }
-        };
-        Ok(ExperimentPlan {
-            name: table.key.to_string(),
-            place: table.key_place.to_string(),
-            settings: settings.map_err(|error| Failure::at(&table.key_place, error))?,
-            kind,
-            puzzle,
-            warnings: table.place.take_warnings(),
-        })
-    };
-    tables.into_iter().map(read).collect()
 }

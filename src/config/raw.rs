@@ -46,6 +46,11 @@ impl Display for Place {
 }
 
 impl Place {
+    /// Orders what a file says.
+    pub fn offset(&self) -> usize {
+        if let Self::File(_, offset) = self { *offset } else { 0 }
+    }
+
     /// Notes a warning that names its own place. A config's wait for their experiment.
     pub fn warn(&self, warning: String) {
         match self {

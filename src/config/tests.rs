@@ -94,7 +94,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
     let keys: Vec<&str> = Kind::ALL
         .iter()
-        .flat_map(|&kind| keys_of(kind))
+        .flat_map(|&kind| experiments::keys_of(kind))
         .filter(|&key| key != "from" && key != "answers")
         .collect();
     let pieces = [
@@ -124,7 +124,7 @@ fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
     ];
     let mut random = Random::new(1);
     let mut accepted = 0;
-    for _ in 0..40_000 {
+    for _ in 0..60_000 {
         let quote = random.pick(&["\"", "\"", ""]);
         let text = format!(
             "[{}.a]\n{} = {quote}{}{quote}",

@@ -1,8 +1,9 @@
 //! Marking one answer to one problem.
 
 use super::equation::{Reading, Slip};
-use super::notation::{parse_codes, plain};
+use super::notation::parse_codes;
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
+use crate::text::typed::plain_twins;
 use crate::text::words::{counted, listed};
 use crate::verdict::Verdict;
 
@@ -33,7 +34,7 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<C
     if answer.len() > MAX_ANSWER_BYTES {
         return Ok(Checked::new(Verdict::Unreadable, "too long to be an answer"));
     }
-    let answer = plain(answer).to_lowercase();
+    let answer = plain_twins(answer).to_lowercase();
     // Moodle exports an unanswered question as a hyphen.
     if matches!(&*answer, "" | "-") {
         return Ok(Checked::new(Verdict::Missing, ""));

@@ -1,7 +1,7 @@
 //! Rows of dice as text.
 
 use super::Error;
-use crate::text::typed::{NotANumber, whole_number};
+use crate::text::typed::{NotANumber, plain_twins, whole_number};
 
 /// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
 pub struct Bracketed<'a>(pub &'a [i64]);
@@ -14,20 +14,6 @@ impl std::fmt::Display for Bracketed<'_> {
         }
         f.write_str("]")
     }
-}
-
-/// `text` with the full-width forms of East Asian keyboards as their plain twins.
-pub(super) fn plain(text: &str) -> String {
-    let plain_twin = |character: char| match character {
-        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
-        '、' => ',',
-        '。' => '.',
-        '【' => '[',
-        '】' => ']',
-        '‐' | '‑' | '—' => '-',
-        _ => character,
-    };
-    text.chars().map(plain_twin).collect()
 }
 
 /// The number that a playing card's letter stands for.
@@ -57,7 +43,7 @@ fn parse_list(
     text: &str,
     read: impl Fn(&str) -> Result<i64, NotANumber>,
 ) -> Result<Vec<i64>, NotANumber> {
-    let text = plain(text);
+    let text = plain_twins(text);
     let words = text.split(|c: char| c.is_whitespace() || ",;[]{}()".contains(c));
     words.filter(|word| !word.is_empty()).map(read).collect()
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Coverage;
-use crate::jewels::{FirstCell, GoalTest, Method, Provenance, Status, Strategy};
+use crate::jewels::{FirstCell, GoalTest, Heuristic, Method, Provenance, Status, Strategy};
 use crate::store::{Decimal, record};
 use crate::text::named::named_enum;
 
@@ -48,6 +48,8 @@ pub struct Settings {
     pub depth_limit: u32,
     pub max_nodes: u64,
     pub goal_test: GoalTests,
+    #[serde(default)]
+    pub heuristic: Heuristic,
     pub method: Method,
     pub tables: Vec<JewelsTable>,
     pub optimal_length: Option<String>,
@@ -116,6 +118,18 @@ record! {
         strategy: Strategy,
         expanded_up_to: u128,
         solved: u64,
+    }
+}
+
+record! {
+    /// The folders of version 0.1 lack this table.
+    pub struct BranchingRow in "branching" {
+        strategy: Strategy,
+        optimal_length: u32,
+        mean_generated: Option<Decimal>,
+        branching_factor: Option<Decimal>,
+        expanded_at_least: Option<u128>,
+        expanded_at_most: Option<u128>,
     }
 }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::sheet::{Heading, Table, is_blank, is_email, letters_and_digits};
+use crate::text::typed::plain_twins;
 use crate::text::words::listed;
 
 /// One column, or the parts of a name.
@@ -57,10 +58,10 @@ pub(super) fn plain_value(text: &str, is_name: bool) -> String {
     if is_blank(text) {
         return String::new();
     }
-    let lower = text.to_lowercase();
+    let lower = plain_twins(text).to_lowercase();
     if is_name {
         // "Lind, Bo" is "Bo Lind".
-        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | '.' | '，');
+        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | '.');
         let mut words = Vec::from_iter(lower.split(is_gap).filter(|word| !word.is_empty()));
         words.sort_unstable();
         return words.join(" ");

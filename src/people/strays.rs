@@ -34,7 +34,8 @@ pub fn strays(table: &Table) -> BTreeSet<usize> {
     let mut strays = BTreeSet::new();
     for row in 0..table.rows.len() {
         let is_near_header = row <= strays.len() && row < 3;
-        if is_called(row, ANYWHERE) || (is_near_header && is_second_header(table, row)) {
+        let is_rule = !table.cells(row).any(|cell| cell.contains(char::is_alphanumeric));
+        if is_rule || is_called(row, ANYWHERE) || (is_near_header && is_second_header(table, row)) {
             strays.insert(row);
         }
     }

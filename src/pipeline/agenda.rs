@@ -6,7 +6,7 @@ use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Voice;
 use crate::failure::{Failure, Result};
-use crate::store::Output;
+use crate::store::{Output, family_of};
 use crate::text::typed::choices;
 
 pub struct Agenda {
@@ -29,16 +29,17 @@ impl Agenda {
         plan.notices.iter().for_each(|notice| voice.note(notice));
         let names =
             Vec::from_iter(plan.experiments.iter().map(|experiment| experiment.name.clone()));
-        let same = |a: &String, b: &String| a.to_lowercase() == b.to_lowercase();
+        let mut families = Vec::from_iter(names.iter().map(|name| family_of(name)));
+        families.dedup();
+        let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
         if let Some(unknown) =
-            only.iter().find(|wanted| !names.iter().any(|name| same(name, wanted)))
+            only.iter().find(|wanted| !families.iter().any(|name| same(name, wanted)))
         {
-            let fix = choices(unknown, &Vec::from_iter(names.iter().map(String::as_str)));
             let cause = format!("{} has no experiment `{unknown}`", config.display());
-            return Err(Failure::at("--only", format!("{cause}; {fix}")));
+            return Err(Failure::at("--only", format!("{cause}; {}", choices(unknown, &families))));
         }
         let is_chosen = |experiment: &ExperimentPlan| {
-            only.is_empty() || only.iter().any(|wanted| same(&experiment.name, wanted))
+            only.is_empty() || only.iter().any(|wanted| same(family_of(&experiment.name), wanted))
         };
         let chosen = plan.experiments.into_iter().filter(is_chosen);
         Ok(Self {
@@ -51,6 +52,6 @@ impl Agenda {
     }
 
     pub fn chosen_names(&self) -> impl Iterator<Item = String> {
-        self.tasks.iter().map(|task| task.record.name.clone())
+        self.tasks.iter().map(|task| task.record.family().to_owned())
     }
 }

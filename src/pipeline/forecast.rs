@@ -8,7 +8,7 @@ use super::task::Task;
 use crate::console::{print, warn};
 use crate::experiment::Headway;
 use crate::failure::{Failure, Result};
-use crate::runner::{Estimate, Outline, PlannedTable, Shard};
+use crate::runner::{Estimate, PlannedTable, Shard};
 use crate::store::Manifest;
 use crate::text::words::{counted, duration};
 
@@ -25,11 +25,15 @@ pub fn forecast(mut agenda: Agenda, shard: Option<Shard>) -> Result<()> {
     let manifest = Manifest::read(&agenda.dir)?.and_then(|read| read.ok()).unwrap_or_default();
     Task::look_back(&mut agenda.tasks, &agenda.dir, &manifest);
     let trial = TRIAL.min(ALL_TRIALS / agenda.tasks.len().max(1) as u32);
-    for task in agenda.tasks {
-        let name = task.record.name.clone();
-        print_sizes(&name, task.job.outline())?;
+    let mut tasks = agenda.tasks.into_iter().peekable();
+    while let Some(first) = tasks.next() {
+        let name = first.record.family().to_owned();
+        let mut members = vec![first];
+        members.extend(std::iter::from_fn(|| tasks.next_if(|task| task.record.family() == name)));
+        print_sizes(&name, &members)?;
         let time = if began.elapsed() < PATIENCE {
-            time(task, trial, shard).map_err(|failure| failure.within(&name))?
+            total_time(members, trial, began + PATIENCE, shard)
+                .map_err(|failure| failure.within(&name))?
         } else {
             format!("not estimated; ask with --only {name}")
         };
@@ -38,20 +42,66 @@ pub fn forecast(mut agenda: Agenda, shard: Option<Shard>) -> Result<()> {
     print(format!("Nothing was written. A run would write to {}", agenda.dir.display()))
 }
 
-fn print_sizes(name: &str, outline: &Outline) -> Result<()> {
-    print(format!("{name}: {}", counted(outline.instances, outline.noun)))?;
-    let size = |tables: &[PlannedTable]| {
+/// For one experiment, or for the members of a family together.
+fn print_sizes(name: &str, members: &[Task]) -> Result<()> {
+    let outlines = Vec::from_iter(members.iter().map(|task| task.job.outline()));
+    let instances: u128 = outlines.iter().map(|outline| u128::from(outline.instances)).sum();
+    let combinations = if members[0].record.varied.is_empty() {
+        String::new()
+    } else {
+        format!(" in {}", counted(members.len(), "combination"))
+    };
+    print(format!("{name}: {}{combinations}", counted(instances, outlines[0].noun)))?;
+    let size = |tables: Vec<&PlannedTable>| {
         let rows: u128 = tables.iter().map(|table| table.rows).sum();
         let bytes: u128 =
             tables.iter().map(|table| table.rows * u128::from(table.bytes_per_row)).sum();
         let bytes = indicatif::DecimalBytes(u64::try_from(bytes).unwrap_or(u64::MAX));
         format!("{}, about {bytes}", counted(rows, "row"))
     };
-    let up_to = if outline.is_filtered { "up to " } else { "" };
-    for table in outline.long_tables.chunks(1) {
-        print(format!("  {}: {up_to}{}", table[0].schema.file_name(1), size(table)))?;
+    let up_to = if outlines.iter().any(|outline| outline.is_filtered) { "up to " } else { "" };
+    for (place, table) in outlines[0].long_tables.iter().enumerate() {
+        let same = outlines.iter().filter_map(|outline| outline.long_tables.get(place));
+        print(format!("  {}: {up_to}{}", table.schema.file_name(1), size(same.collect())))?;
     }
-    print(format!("  summary tables: up to {}", size(&outline.summaries)))
+    let summaries = outlines.iter().flat_map(|outline| &outline.summaries);
+    print(format!("  summary tables: up to {}", size(summaries.collect())))
+}
+
+fn total_time(
+    members: Vec<Task>,
+    trial: Duration,
+    deadline: Instant,
+    shard: Option<Shard>,
+) -> Result<String> {
+    let (share, whose) = shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
+    let mut total = 0.0;
+    let mut is_known = true;
+    for task in members {
+        if Instant::now() >= deadline {
+            is_known = false;
+            break;
+        }
+        let began = Instant::now();
+        let task = match drawn(task)? {
+            Ok(task) => task,
+            Err(how_slow) => return Ok(how_slow),
+        };
+        task.record.warnings.iter().for_each(warn);
+        total += began.elapsed().as_secs_f64();
+        match task.job.estimate(trial)? {
+            Estimate::About { seconds } => total += seconds / share,
+            Estimate::MoreThan { seconds } => {
+                total += seconds;
+                is_known = false;
+            }
+        }
+    }
+    Ok(if is_known {
+        format!("roughly {}{whose}", duration(total.max(0.1)))
+    } else {
+        format!("more than {}, perhaps far more", duration(total))
+    })
 }
 
 enum News {
@@ -59,7 +109,8 @@ enum News {
     Drawn(Result<Box<Task>>),
 }
 
-fn time(mut task: Task, trial: Duration, shard: Option<Shard>) -> Result<String> {
+/// The task with its instances chosen, or else how slow that is.
+fn drawn(mut task: Task) -> Result<std::result::Result<Box<Task>, String>> {
     let began = Instant::now();
     let (sender, news) = mpsc::channel();
     // On its own thread, which stops at its next batch once nobody listens.
@@ -70,25 +121,14 @@ fn time(mut task: Task, trial: Duration, shard: Option<Shard>) -> Result<String>
         drop(sender.send(News::Drawn(drawn.map(|()| Box::new(task)))));
     });
     let mut so_far = String::new();
-    let task = loop {
+    loop {
         match news.recv_timeout(DRAW_PATIENCE.saturating_sub(began.elapsed())) {
             Ok(News::Drawing(headway)) => so_far = format!(" ({headway})"),
-            Ok(News::Drawn(task)) => break task?,
+            Ok(News::Drawn(task)) => return task.map(Ok),
             Err(_) => {
                 let waited = duration(DRAW_PATIENCE.as_secs_f64());
-                return Ok(format!("the draw alone takes more than {waited}{so_far}"));
+                return Ok(Err(format!("the draw alone takes more than {waited}{so_far}")));
             }
         }
-    };
-    task.record.warnings.iter().for_each(warn);
-    let drawing = began.elapsed().as_secs_f64();
-    let (share, whose) = shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
-    Ok(match task.job.estimate(trial)? {
-        Estimate::About { seconds } => {
-            format!("roughly {}{whose}", duration((drawing + seconds / share).max(0.1)))
-        }
-        Estimate::MoreThan { seconds } => {
-            format!("more than {}, perhaps far more", duration(drawing + seconds))
-        }
-    })
+    }
 }

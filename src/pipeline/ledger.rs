@@ -1,6 +1,6 @@
 //! The manifest's bookkeeping during a run: what is up to date, and what has been finished.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Instant;
 
 use super::agenda::Heading;
@@ -12,7 +12,8 @@ use crate::report::{self, Scope};
 use crate::runner::{Context, Finished};
 use crate::store::manifest::VERSION;
 use crate::store::{
-    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, path_in, remove_folder,
+    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, family_of, path_in,
+    remove_folder,
 };
 
 pub const DRAWING: &str = "drawing charts and reports";
@@ -51,17 +52,30 @@ pub fn up_to_date(folder: &Folder, tasks: &[Task]) -> HashSet<String> {
     manifest.experiments.iter().filter(is_up_to_date).map(|done| done.name.clone()).collect()
 }
 
+/// Renames the folders whose names, cut to this `level`, have changed only in letter case.
+fn follow_letter_case(
+    folder: &mut Folder,
+    names: &[String],
+    level: fn(&str) -> &str,
+) -> Result<()> {
+    let recorded = BTreeSet::from_iter(
+        folder.manifest().experiments.iter().map(|done| level(&done.name).to_owned()),
+    );
+    let by_lower_case: HashMap<_, _> =
+        recorded.iter().map(|name| (name.to_lowercase(), name)).collect();
+    let names = BTreeSet::from_iter(names.iter().map(|name| level(name)));
+    for name in names.into_iter().filter(|&name| !recorded.contains(name)) {
+        if let Some(old) = by_lower_case.get(&name.to_lowercase()) {
+            folder.rename(old, name)?;
+        }
+    }
+    Ok(())
+}
+
 impl Ledger {
     pub fn new(mut folder: Folder, heading: Heading, tasks: &[Task]) -> Result<Self> {
-        let recorded =
-            BTreeSet::from_iter(folder.manifest().experiments.iter().map(|done| done.name.clone()));
-        let by_lower_case: HashMap<_, _> =
-            recorded.iter().map(|name| (name.to_lowercase(), name)).collect();
-        for name in heading.names.iter().filter(|name| !recorded.contains(*name)) {
-            if let Some(old) = by_lower_case.get(&name.to_lowercase()) {
-                folder.rename(old, name)?;
-            }
-        }
+        follow_letter_case(&mut folder, &heading.names, family_of)?;
+        follow_letter_case(&mut folder, &heading.names, |name| name)?;
         tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
         let warnings =
             |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
@@ -177,12 +191,7 @@ impl Ledger {
 
     pub fn draw(&mut self, voice: Voice) -> Result<()> {
         let next = self.manifest_with(Vec::new());
-        for left in next.experiments.iter().filter(|experiment| !experiment.in_config) {
-            voice.note(format!(
-                "{}: no longer in the config; its files stay, but the reports leave it out",
-                left.name
-            ));
-        }
+        note_left(&next, voice);
         if !next.output.draws_nothing() {
             voice.note(DRAWING);
         }
@@ -200,6 +209,25 @@ impl Ledger {
             .flat_map(ExperimentRecord::all_warnings)
             .for_each(console::warn);
         self.folder
+    }
+}
+
+fn note_left(manifest: &Manifest, voice: Voice) {
+    let shown: HashSet<&str> = manifest.shown().map(ExperimentRecord::family).collect();
+    let mut left: BTreeMap<(&str, bool), usize> = BTreeMap::new();
+    for record in manifest.experiments.iter().filter(|record| !record.in_config) {
+        *left.entry((record.family(), record.varied.is_empty())).or_default() += 1;
+    }
+    for ((name, is_plain), count) in left {
+        let what = match (shown.contains(name), is_plain, count) {
+            (false, ..) => "no longer in the config".to_owned(),
+            (true, true, _) => {
+                "the tables beside comparison.csv are from before it varied".to_owned()
+            }
+            (true, false, 1) => "1 combination is no longer in the config".to_owned(),
+            (true, false, _) => format!("{count} combinations are no longer in the config"),
+        };
+        voice.note(format!("{name}: {what}; the files stay, but the reports leave them out"));
     }
 }
 

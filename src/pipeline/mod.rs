@@ -81,11 +81,9 @@ pub fn run_shard(mut agenda: Agenda, shard: Shard, manner: Manner) -> Result<()>
     Task::look_back(&mut agenda.tasks, &agenda.dir, folder.manifest());
     let is_forced = manner.edits == Edits::Overwrite;
     let up_to_date = ledger::up_to_date(&folder, &agenda.tasks);
-    for mut task in agenda.tasks {
-        if !is_forced && up_to_date.contains(&task.record.name) {
-            note_skipped(&task, manner.voice);
-            continue;
-        }
+    let is_skipped = |task: &Task| !is_forced && up_to_date.contains(&task.record.name);
+    note_skipped(&agenda.tasks, is_skipped, manner.voice);
+    for mut task in agenda.tasks.into_iter().filter(|task| !is_skipped(task)) {
         let mut context = context(&folder, &agenda.heading.output, &task, manner);
         choose(&mut task, &mut context, manner.voice)?;
         if is_forced && task.job.has_finished(&context, shard) {
@@ -118,16 +116,20 @@ fn pending(
     manner: Manner,
 ) -> Result<Vec<(Task, Context)>> {
     let up_to_date = ledger::up_to_date(ledger.folder(), &tasks);
+    let context = |task: &Task| context(ledger.folder(), ledger.output(), task, manner);
+    let is_skipped = |task: &Task| {
+        let is_forced = manner.edits == Edits::Overwrite
+            && (origin == Origin::Sweep || runner::has_shards(&context(task)));
+        !is_forced && up_to_date.contains(&task.record.name)
+    };
+    note_skipped(&tasks, is_skipped, manner.voice);
     let mut pending = Vec::new();
     for task in tasks {
-        let context = context(ledger.folder(), ledger.output(), &task, manner);
-        let is_forced = manner.edits == Edits::Overwrite
-            && (origin == Origin::Sweep || runner::has_shards(&context));
-        if is_forced || !up_to_date.contains(&task.record.name) {
-            pending.push((task, context));
-        } else {
-            note_skipped(&task, manner.voice);
+        let context = context(&task);
+        if is_skipped(&task) {
             runner::remove_leftovers(&context)?;
+        } else {
+            pending.push((task, context));
         }
     }
     Ok(pending)
@@ -142,8 +144,18 @@ fn choose(task: &mut Task, context: &mut Context, voice: Voice) -> Result<()> {
     Ok(())
 }
 
-fn note_skipped(task: &Task, voice: Voice) {
-    voice.note(format!("{}: unchanged, so skipped", task.record.name));
+fn note_skipped(tasks: &[Task], is_skipped: impl Fn(&Task) -> bool, voice: Voice) {
+    for family in tasks.chunk_by(|a, b| a.record.family() == b.record.family()) {
+        let name = family[0].record.family();
+        match family.iter().filter(|task| is_skipped(task)).count() {
+            0 => {}
+            all if all == family.len() => voice.note(format!("{name}: unchanged, so skipped")),
+            some => voice.note(format!(
+                "{name}: skipping {some} of its {} combinations as unchanged",
+                family.len()
+            )),
+        }
+    }
 }
 
 fn context(folder: &Folder, output: &Output, task: &Task, manner: Manner) -> Context {

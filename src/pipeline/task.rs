@@ -7,10 +7,10 @@ use super::sizes;
 use crate::config::ExperimentPlan;
 use crate::console::{self, Voice};
 use crate::experiment::{self, Choosing, Earlier, Headway, Planned};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::runner::Ticker;
 use crate::store::manifest::{Machine, VERSION};
-use crate::store::{Checksum, ExperimentRecord, Manifest, Output, path_in};
+use crate::store::{Checksum, ExperimentRecord, Manifest, Output, Varied, family_of, path_in};
 
 pub struct Task {
     /// What the manifest will say, but for how the run went.
@@ -27,12 +27,14 @@ pub struct Task {
 
 impl Task {
     pub fn new(plan: ExperimentPlan, output: &Output) -> Result<Self> {
-        let ExperimentPlan { name, place, settings, kind, puzzle, mut warnings } = plan;
-        let label = format!("{place}: {name}");
-        let job = experiment::build(puzzle).map_err(|failure| failure.within(&label))?;
+        let ExperimentPlan { name, varied, place, settings, kind, puzzle, mut warnings } = plan;
+        let label = format!("{place}: {}", family_of(&name));
+        let place = |failure: Failure| {
+            failure.within(&label).among(family_of(&name), &Varied::spoken(&varied))
+        };
+        let job = experiment::build(puzzle).map_err(place)?;
         let outline = job.outline();
-        let about_sizes =
-            sizes::check(outline, output).map_err(|failure| failure.within(&label))?;
+        let about_sizes = sizes::check(outline, output).map_err(place)?;
         warnings.extend(about_sizes.iter().map(|warning| format!("{name}: {warning}")));
         warnings.iter().for_each(console::warn);
         let tables = outline.long_tables.iter().chain(&outline.summaries);
@@ -44,6 +46,7 @@ impl Task {
         let record = ExperimentRecord {
             name,
             kind: kind.to_string(),
+            varied,
             fingerprint,
             in_config: true,
             seconds: 0.0,
@@ -93,7 +96,7 @@ impl Task {
 
     pub fn choose_watched(&mut self, watch: &mut dyn FnMut(Headway) -> Result<()>) -> Result<()> {
         let mut choosing = Choosing::new(watch, &self.earlier, &self.record.settings);
-        self.job.choose(&mut choosing).map_err(|failure| failure.within(&self.label))?;
+        self.job.choose(&mut choosing).map_err(|failure| self.place(failure))?;
         let Choosing { notices, warnings, basis, deal_to_keep, .. } = choosing;
         if basis.is_none() && self.earlier.has_deal_file() {
             self.record.dealt_under = self.earlier.dealt_under().cloned();
@@ -106,6 +109,12 @@ impl Task {
             warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
 
         Ok(())
+    }
+
+    fn place(&self, failure: Failure) -> Failure {
+        failure
+            .within(&self.label)
+            .among(self.record.family(), &Varied::spoken(&self.record.varied))
     }
 
     /// Every path that the experiment's tables may take.

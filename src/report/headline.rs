@@ -2,23 +2,35 @@
 
 use std::fmt::Write;
 
+use super::family::Topic;
 use super::kinds::subject_of;
 use super::lead::Lead;
 use super::results::Results;
 use crate::failure::Result;
 use crate::store::Folder;
+use crate::text::words::counted;
 
 const MOST_ROWS_TO_CHECK: usize = 10;
+const ENOUGH_FAMILY_ROWS: usize = 40;
 
 /// For each experiment that `wanted` accepts by name: any assignment, and then its figures.
 pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
-    for results in Results::shown(folder.dir(), folder.manifest()) {
-        if wanted(results.name()) {
-            let lead = lead(folder, &results)?;
-            let figures = subject_of(&results)?.headline(&results)?;
-            let _ = write!(text, "\n{}\n{lead}{figures}", results.name());
-        }
+    let shown = Results::shown(folder.dir(), folder.manifest());
+    for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
+        let body = match topic {
+            Topic::Experiment(results) => {
+                format!("{}{}", lead(folder, results)?, subject_of(results)?.headline(results)?)
+            }
+            Topic::Family(family) => match family.headline(ENOUGH_FAMILY_ROWS)? {
+                (figures, 0) => figures.to_string(),
+                (figures, more) => format!(
+                    "{figures}  and {}, in comparison.csv\n",
+                    counted(more, "more combination")
+                ),
+            },
+        };
+        let _ = write!(text, "\n{}\n{body}", topic.name());
     }
     Ok(text)
 }

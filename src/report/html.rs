@@ -4,6 +4,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::comparison::Comparison;
+use super::family::{Family, Topic};
 use super::lead::Lead;
 use super::listing::Listing;
 use super::results::Results;
@@ -11,7 +12,7 @@ use super::subject::{Account, Finding, Picture};
 use crate::chart::Chart;
 use crate::failure::Result;
 use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{Cell, CellType, Manifest, ReportFormat, Schema};
+use crate::store::{Cell, CellType, Manifest, ReportFormat, Schema, Varied};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped};
 
@@ -19,6 +20,7 @@ use crate::text::words::{counted, grouped};
 const MOST_ROWS: usize = 1_000;
 /// A longer table starts folded.
 const MOST_ROWS_OPEN: usize = 30;
+const MOST_MEMBERS_OPEN: usize = 4;
 
 /// A chart, drawn.
 pub struct Figure<'a> {
@@ -30,7 +32,7 @@ pub struct Figure<'a> {
 pub fn frame(
     manifest: &Manifest,
     has_comparisons: bool,
-    all: &[Results],
+    topics: &[Topic],
     warnings: &[String],
 ) -> [String; 2] {
     const SECTIONS: &str = "<!-- sections -->";
@@ -50,7 +52,7 @@ pub fn frame(
                 }
                 nav {
                     @if has_comparisons { a href="#comparison" { "Comparison" } }
-                    @for results in all { a href={ "#experiment-" (results.name()) } { (results.name()) } }
+                    @for topic in topics { a href={ "#experiment-" (topic.name()) } { (topic.name()) } }
                     @if manifest.output.reports.contains(&ReportFormat::Xlsx) { a href=(ReportFormat::Xlsx.file_name()) { "Workbook (xlsx)" } }
                 }
                 (PreEscaped(SECTIONS))
@@ -62,12 +64,15 @@ pub fn frame(
     [top.to_owned(), bottom.to_owned()]
 }
 
-pub fn comparisons<'a>(tables: impl Iterator<Item = &'a Comparison>, figures: &[Figure]) -> Markup {
+pub fn comparisons<'a>(
+    tables: impl Iterator<Item = &'a Comparison<'a>>,
+    figures: &[Figure],
+) -> Markup {
     html! {
         section #comparison {
             h2 { "Comparison" }
             (charts(figures))
-            @for Comparison { schema, rows } in tables {
+            @for Comparison { schema, rows, .. } in tables {
                 (table(schema, rows, rows.len()))
                 p.files { (link(&schema.file_name(1), rows.len() as u64)) }
             }
@@ -89,12 +94,50 @@ pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> R
             @for file in results.summaries() {
                 (table(file.schema, &file.first_rows(MOST_ROWS + 1)?, file.record.rows.unwrap_or(0) as usize))
             }
-            p.files {
-                "CSV files: "
-                @for file in results.files() { (link(&file.record.path, file.record.rows.unwrap_or(0))) }
+            (files(results))
+        }
+    })
+}
+
+/// `caveats` are what must be known to compare its members.
+pub fn family(
+    family: Family,
+    comparison: &Comparison,
+    caveats: &[String],
+    figures: &[Figure],
+) -> Result<Markup> {
+    let account = family.account()?;
+    let Comparison { schema, rows, .. } = comparison;
+    Ok(html! {
+        section id={ "experiment-" (family.name) } {
+            h2 { (family.name) }
+            h3 { "Settings" }
+            ul { @for sentence in &account.settings { li { (sentence) } } }
+            h3 { "Findings" }
+            @if !caveats.is_empty() { ul { @for caveat in caveats { li { (caveat) } } } }
+            (charts(figures))
+            (table(schema, rows, rows.len()))
+            p.files { (link(&comparison.path(), rows.len() as u64)) }
+            h3 { "Each combination" }
+            @for (member, findings) in family.members.iter().zip(&account.findings) {
+                details open[family.members.len() <= MOST_MEMBERS_OPEN] {
+                    summary { (Varied::spoken(&member.record.varied)) }
+                    (lead(member)?)
+                    ul { @for found in findings { (finding(found)) } }
+                    (files(member))
+                }
             }
         }
     })
+}
+
+fn files(results: &Results) -> Markup {
+    html! {
+        p.files {
+            "CSV files: "
+            @for file in results.files() { (link(&file.record.path, file.record.rows.unwrap_or(0))) }
+        }
+    }
 }
 
 fn lead(results: &Results) -> Result<Markup> {

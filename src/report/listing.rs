@@ -9,7 +9,7 @@ pub struct Listing {
 }
 
 pub struct Column {
-    pub heading: &'static str,
+    pub heading: String,
     pub is_number: bool,
     pub cells: Vec<String>,
 }
@@ -25,6 +25,29 @@ impl Listing {
         Lister { rows, listing: Self::default() }
     }
 
+    /// Adds a first column that has the same value in every row.
+    pub fn put_first(&mut self, heading: String, value: &str) {
+        let cells = vec![value.to_owned(); self.rows()];
+        self.columns.insert(0, Column { heading, is_number: false, cells });
+    }
+
+    /// Adds another listing's rows, under the same headings.
+    pub fn append(&mut self, other: Self) {
+        let before = self.rows();
+        let after = before + other.rows();
+        for Column { heading, is_number, cells } in other.columns {
+            match self.columns.iter_mut().find(|own| own.heading == heading) {
+                Some(own) => own.cells.extend(cells),
+                None => self.columns.push(Column {
+                    heading,
+                    is_number,
+                    cells: [vec![String::new(); before], cells].concat(),
+                }),
+            }
+        }
+        self.columns.iter_mut().for_each(|column| column.cells.resize(after, String::new()));
+    }
+
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, |column| column.cells.len())
     }
@@ -34,7 +57,7 @@ impl<R> Lister<'_, R> {
     pub fn number<N: Number>(mut self, heading: &'static str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
             let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
-            self.listing.columns.push(Column { heading, is_number: true, cells });
+            self.listing.columns.push(Column { heading: heading.into(), is_number: true, cells });
         }
         self
     }
@@ -42,7 +65,7 @@ impl<R> Lister<'_, R> {
     pub fn text(mut self, heading: &'static str, cell: impl Fn(&R) -> Option<String>) -> Self {
         let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
         if cells.iter().any(|cell| !cell.is_empty()) {
-            self.listing.columns.push(Column { heading, is_number: false, cells });
+            self.listing.columns.push(Column { heading: heading.into(), is_number: false, cells });
         }
         self
     }
@@ -62,7 +85,7 @@ impl std::fmt::Display for Listing {
                 if is_last && cell.len() < 200 { cell.clone() } else { excerpt(cell) }
             };
             let cells = column.cells.iter().map(|cell| shown(cell).replace(char::is_control, " "));
-            let cells = Vec::from_iter([column.heading.to_owned()].into_iter().chain(cells));
+            let cells = Vec::from_iter([column.heading.clone()].into_iter().chain(cells));
             let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
             for (line, cell) in lines.iter_mut().zip(cells) {
                 *line += &if column.is_number {

@@ -4,6 +4,8 @@ mod comparison;
 mod contain;
 mod dice;
 mod drafts;
+mod family;
+mod family_chart;
 mod game;
 mod handout;
 mod headline;
@@ -25,6 +27,7 @@ pub use headline::headline;
 use std::collections::HashSet;
 
 use self::drafts::Drafts;
+use self::family::Topic;
 use self::kinds::{comparisons, subject_of};
 use self::page::Page;
 use self::results::Results;
@@ -46,7 +49,8 @@ pub enum Scope {
 impl Scope {
     /// The recorded files that [`write()`] replaces or removes.
     pub fn replaced(self, manifest: &Manifest) -> HashSet<&str> {
-        let shown: HashSet<&str> = manifest.shown().map(|experiment| &*experiment.name).collect();
+        let shown: HashSet<&str> =
+            manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
         let files = manifest.files.iter().filter(|file| {
             let is_ours = match file.role {
                 Role::Drawn => true,
@@ -67,12 +71,15 @@ pub fn touched_paths(folder: &Folder, manifest: &Manifest, scope: Scope) -> Resu
     let mut paths = Vec::from_iter(scope.replaced(manifest).into_iter().map(String::from));
     paths.extend(output.reports.iter().map(|format| format.file_name().to_owned()));
     let mut charts = Vec::new();
-    for (comparison, chart) in comparisons(&all)? {
-        paths.extend((scope == Scope::Everything).then(|| comparison.schema.file_name(1)));
-        charts.push(chart.name);
+    let topics = Topic::all(&all);
+    for (comparison, chart) in comparisons(&topics)? {
+        paths.extend((scope == Scope::Everything).then(|| comparison.path()));
+        charts.push(path_in(comparison.family, &chart.name));
     }
     for results in &all {
         paths.extend(handout::paths(results)?);
+    }
+    for results in topics.iter().filter_map(|topic| topic.experiment()) {
         let account = subject_of(results)?.account(results)?;
         charts
             .extend(account.charts.iter().map(|chart| path_in(Some(results.name()), &chart.name)));
@@ -129,36 +136,35 @@ fn draft_all(drafts: &Drafts, manifest: &Manifest, all: &[Results], scope: Scope
     for file in all.iter().flat_map(Results::summaries) {
         warnings.extend(file.changes()?);
     }
-    let comparisons = comparisons(all)?;
+    let topics = Topic::all(all);
+    let comparisons = comparisons(&topics)?;
     for (comparison, _) in comparisons.iter().filter(|_| scope == Scope::Everything) {
-        let table = TableDraft::whole(
-            drafts.folder(),
-            &comparison.schema,
-            &comparison.to_rows(output.csv),
-        )?;
-        Ready::table(&table, Role::Comparison, None)
+        let folder = drafts.path(&comparison.schema.name);
+        fresh_folder(&folder)?;
+        let table =
+            TableDraft::whole(&folder, &comparison.schema, &comparison.to_rows(output.csv))?;
+        Ready::table(&table, Role::Comparison, comparison.family)
             .into_iter()
             .for_each(|ready| drafts.add(ready));
     }
     let workbook = || {
         let tables = Vec::from_iter(comparisons.iter().map(|(comparison, _)| comparison));
-        let write = |path: &_| workbook::write(path, &manifest.title, all, &tables);
+        let write = |path: &_| workbook::write(path, &manifest.title, &topics, &tables);
         let is_wanted = output.reports.contains(&ReportFormat::Xlsx);
         is_wanted.then(|| drafts.attempt(None, ReportFormat::Xlsx.file_name(), write)).flatten()
     };
     let page = || {
         let mut page = Page::new(drafts, manifest);
-        page.add_comparisons(&comparisons);
-        for results in all {
-            handout::draft(drafts, &manifest.title, results)?;
-            page.add_experiment(results)?;
-        }
+        all.iter().try_for_each(|results| handout::draft(drafts, &manifest.title, results))?;
+        page.add_sections(&topics, &comparisons)?;
         Ok::<_, crate::failure::Failure>((page, drafts.rasterise()))
     };
     let (about_long_tables, page) = rayon::join(workbook, page);
     let (page, about_pictures) = page?;
     warnings.extend(about_long_tables.into_iter().flatten().chain(about_pictures));
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
     warnings.iter().for_each(console::warn);
-    page.finish(all, &warnings);
+    page.finish(&topics, &warnings);
     Ok(())
 }

@@ -7,6 +7,7 @@ use maud::Markup;
 
 use super::comparison::Comparison;
 use super::drafts::Drafts;
+use super::family::{Family, Topic};
 use super::html::{self, Figure};
 use super::kinds::subject_of;
 use super::results::Results;
@@ -47,18 +48,40 @@ impl<'a> Page<'a> {
         self.body = self.body.take().map(|body| body.and_then(written));
     }
 
-    pub fn add_comparisons(&mut self, comparisons: &[(Comparison, Chart)]) {
-        self.has_comparisons = !comparisons.is_empty();
-        if self.has_comparisons {
-            let figures = self.figures(None, comparisons.iter().map(|(_, chart)| chart));
-            self.append(&html::comparisons(comparisons.iter().map(|(table, _)| table), &figures));
-        }
-    }
-
-    pub fn add_experiment(&mut self, results: &Results) -> Result<()> {
+    pub fn add_sections(
+        &mut self,
+        topics: &[Topic],
+        comparisons: &[(Comparison, Chart)],
+    ) -> Result<()> {
         if self.body.is_none() && self.manifest.output.charts.is_empty() {
             return Ok(());
         }
+        let of_kinds =
+            Vec::from_iter(comparisons.iter().filter(|(table, _)| table.family.is_none()));
+        self.has_comparisons = !of_kinds.is_empty();
+        if self.has_comparisons {
+            let figures = self.figures(None, of_kinds.iter().map(|(_, chart)| chart));
+            self.append(&html::comparisons(of_kinds.iter().map(|(table, _)| table), &figures));
+        }
+        topics.iter().try_for_each(|topic| match *topic {
+            Topic::Experiment(results) => self.add_experiment(results),
+            Topic::Family(family) => {
+                let mut own =
+                    comparisons.iter().filter(|(table, _)| table.family == Some(family.name));
+                own.try_for_each(|(table, chart)| self.add_family(family, table, chart))
+            }
+        })
+    }
+
+    fn add_family(&mut self, family: Family, table: &Comparison, chart: &Chart) -> Result<()> {
+        let figures = self.figures(Some(family.name), [chart]);
+        if self.body.is_some() {
+            self.append(&html::family(family, table, &chart.footnotes, &figures)?);
+        }
+        Ok(())
+    }
+
+    fn add_experiment(&mut self, results: &Results) -> Result<()> {
         let account = subject_of(results)?.account(results)?;
         let figures = self.figures(Some(results.name()), &account.charts);
         if self.body.is_some() {
@@ -67,9 +90,9 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    pub fn finish(self, all: &[Results], warnings: &[String]) {
+    pub fn finish(self, topics: &[Topic], warnings: &[String]) {
         let Some(body) = self.body else { return };
-        let [top, bottom] = html::frame(self.manifest, self.has_comparisons, all, warnings);
+        let [top, bottom] = html::frame(self.manifest, self.has_comparisons, topics, warnings);
         self.drafts.attempt(None, ReportFormat::Html.file_name(), |path| {
             let write = |mut body: File| {
                 let mut file = File::create(path)?;

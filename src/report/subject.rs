@@ -1,5 +1,6 @@
 //! What the reports need to know about a kind of experiment.
 
+use super::family_chart::{Measure, Outcome};
 use super::listing::Listing;
 use super::results::Results;
 use crate::chart::Chart;
@@ -8,6 +9,8 @@ use crate::failure::Result;
 pub trait Subject: Sync {
     fn account(&self, results: &Results) -> Result<Account>;
     fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart>;
+    /// What a family of these experiments is compared by, and the outcomes of each, in order.
+    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)>;
     /// The figures to print after a run.
     fn headline(&self, results: &Results) -> Result<Listing>;
 }

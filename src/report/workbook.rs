@@ -7,7 +7,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet,
 
 use super::comparison::Comparison;
 use super::contain::contain;
-use super::results::Results;
+use super::family::Topic;
 use crate::failure::{Failure, Result};
 use crate::store::ReportFormat;
 use crate::store::{Cell, CellType, Role, SPREADSHEET_ROWS, Schema, TableFile};
@@ -45,16 +45,17 @@ impl From<XlsxError> for Failure {
 pub fn write(
     path: &Path,
     title: &str,
-    all: &[Results],
+    topics: &[Topic],
     comparisons: &[&Comparison],
 ) -> Result<Vec<String>> {
-    contain(|| assemble(path, title, all, comparisons)).map_err(|cause| unwritable(cause, true))?
+    contain(|| assemble(path, title, topics, comparisons))
+        .map_err(|cause| unwritable(cause, true))?
 }
 
 fn assemble(
     path: &Path,
     title: &str,
-    all: &[Results],
+    topics: &[Topic],
     comparisons: &[&Comparison],
 ) -> Result<Vec<String>> {
     let mut book = Book { names: HashSet::from(["about".into()]), ..Book::default() };
@@ -64,12 +65,20 @@ fn assemble(
         &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
     );
     book.workbook.add_worksheet().set_name("About")?;
-    for Comparison { schema, rows } in comparisons {
-        book.add("", schema, memory_of(schema, rows.len() as u64, 0), |sheet| {
-            rows.iter().try_for_each(|cells| sheet.add_row(cells))
-        })?;
+    for Comparison { family, schema, rows } in comparisons {
+        book.add(
+            family.unwrap_or_default(),
+            schema,
+            memory_of(schema, rows.len() as u64, 0),
+            |sheet| rows.iter().try_for_each(|cells| sheet.add_row(cells)),
+        )?;
     }
-    for results in all {
+    for topic in topics {
+        let Some(results) = topic.experiment() else {
+            let note = "the tables of each combination are CSV files in a folder of its own";
+            book.contents.push([format!("{}/…", topic.name()), "left out".into(), note.into()]);
+            continue;
+        };
         let mut files = Vec::from_iter(results.files());
         files.sort_by_key(|file| file.record.role == Role::LongTable);
         for parts in files.chunk_by(|a, b| a.schema.name == b.schema.name) {

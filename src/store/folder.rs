@@ -243,12 +243,14 @@ impl Folder {
     /// Follows an experiment whose name has changed only in letter case. Where the file system
     /// ignores case, its files would otherwise stand in their own way.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
-        let entries = std::fs::read_dir(&self.dir).map_err(Failure::reading(&self.dir))?;
-        let names: BTreeSet<_> = entries.flatten().map(|entry| entry.file_name()).collect();
-        match [old, new].map(|name| names.contains(std::ffi::OsStr::new(name))) {
+        let [old_path, new_path] = [old, new].map(|name| self.dir.join(name));
+        let entries = old_path.parent().into_iter().flat_map(std::fs::read_dir).flatten();
+        let paths: BTreeSet<_> = entries.flatten().map(|entry| entry.path()).collect();
+        match [&old_path, &new_path].map(|path| paths.contains(path)) {
             [true, true] => return Ok(()),
-            [true, false] => disk::rename(&self.dir.join(old), &self.dir.join(new))
-                .map_err(Failure::writing(&self.dir.join(old)))?,
+            [true, false] => {
+                disk::rename(&old_path, &new_path).map_err(Failure::writing(&old_path))?
+            }
             [false, _] => {}
         }
         self.manifest.rename(old, new);

@@ -89,8 +89,12 @@ impl Default for Output {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExperimentRecord {
+    /// Its folder, which for a member of a family is `FAMILY/MEMBER`.
     pub name: String,
     pub kind: String,
+    /// What sets it apart in its family.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub varied: Vec<Varied>,
     /// Covers everything that the tables depend on.
     pub fingerprint: Checksum,
     /// False once the config no longer has it. Its files stay, but the reports leave it out.
@@ -112,7 +116,28 @@ pub struct ExperimentRecord {
     pub tables: Vec<Schema>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Varied {
+    pub key: String,
+    pub value: String,
+}
+
+impl Varied {
+    pub fn spoken(all: &[Self]) -> String {
+        Vec::from_iter(all.iter().map(|Self { key, value }| format!("{key} = {value}"))).join(", ")
+    }
+}
+
+/// The name that the config gives an experiment, which for a member is its family's.
+pub fn family_of(name: &str) -> &str {
+    name.split_once('/').map_or(name, |(family, _)| family)
+}
+
 impl ExperimentRecord {
+    pub fn family(&self) -> &str {
+        family_of(&self.name)
+    }
+
     pub fn all_warnings(&self) -> impl Iterator<Item = &String> {
         self.config_warnings.iter().chain(&self.warnings)
     }

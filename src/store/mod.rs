@@ -22,7 +22,8 @@ pub use draft::{Draft, DraftedTable, Mark, TableDraft};
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
-    ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, ReportFormat, Role,
+    ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, ReportFormat, Role, Varied,
+    family_of,
 };
 pub(crate) use record::record;
 pub use record::{Field, ReadField, ReadRecord, Record};

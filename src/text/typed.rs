@@ -32,6 +32,20 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// `text` with the full-width forms of East Asian keyboards as their plain twins.
+pub fn plain_twins(text: &str) -> String {
+    let plain_twin = |character: char| match character {
+        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
+        '、' => ',',
+        '。' => '.',
+        '【' => '[',
+        '】' => ']',
+        '‐' | '‑' | '—' => '-',
+        _ => character,
+    };
+    text.chars().map(plain_twin).collect()
+}
+
 /// The known name that `typed` most resembles, if any is close.
 pub fn nearest_name<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = excerpt(typed).to_lowercase();

@@ -18,6 +18,7 @@ fn pages() -> Vec<String> {
 #[test]
 fn the_examples_print_what_the_docs_show() {
     let lab = Lab::new();
+    lab.copy_in("configs", ".");
     let mut examples = 0;
     for page in pages() {
         for example in
@@ -30,11 +31,36 @@ fn the_examples_print_what_the_docs_show() {
         }
         for config in blocks(&page, "toml") {
             lab.write("c.toml", config);
-            lab.write("class.csv", "name\nA\n");
             lab.run("run c.toml --out c.toml/stop").says("stop: cannot write");
         }
     }
     assert!(examples > 10);
+}
+
+#[test]
+fn the_walk_through_and_the_shipped_examples_give_the_same_marks() {
+    let lab = Lab::new();
+    lab.copy_in("configs", ".");
+    let page = std::fs::read_to_string(project("docs/assignments.md")).unwrap().replace('\r', "");
+    for config in blocks(&page, "toml") {
+        lab.configure(config);
+        lab.run("run c.toml").exits(0);
+    }
+    assert_eq!(lab.table("sheets/deal").len(), 6 * 20);
+    let marks = lab.table("homework/marks");
+    assert_eq!(
+        column(&marks, "verdict").join(" "),
+        "shortest shortest valid unreadable unreadable missing"
+    );
+    assert_eq!(
+        column(&lab.table("homework/scores"), "total_points")[1..4],
+        ["1.0000", "0.5000", "0.0000"]
+    );
+    lab.run("run mark-answers.toml").exits(0);
+    assert_eq!(
+        lab.read("results/mark-answers/homework/marks.csv"),
+        lab.read("results/c/homework/marks.csv")
+    );
 }
 
 #[test]
@@ -49,7 +75,8 @@ fn every_shipped_config_runs() {
         let config = lab
             .read(&format!("configs/{name}"))
             .replace("2..12", "2..7")
-            .replace("\"4x4\"", "\"2x6\"");
+            .replace(", \"3x4\"", "")
+            .replace("sample = 1_000", "sample = 50");
         let config = config
             .replace("[jewels.pendant]", "[jewels.pendant]\nsample = 100")
             .replace("\"5x5\"", "\"4x4\"");

@@ -7,6 +7,7 @@ mod deals;
 mod dice_commands;
 mod docs;
 mod expected;
+mod families;
 mod jewels_commands;
 mod lab;
 mod limits;

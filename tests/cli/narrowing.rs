@@ -131,7 +131,10 @@ fn lists_keep_their_order_and_repeats() {
 
 #[test]
 fn answers_are_marked() {
-    let lab = with_file(BFS, std::fs::read(project("configs/answers.csv")).unwrap());
+    let lab = with_file(
+        BFS,
+        std::fs::read(project("tests/data/cases/answers-beside-starts.csv")).unwrap(),
+    );
     lab.run("run c.toml").exits(0);
     assert_eq!(
         column(&lab.table("x/starts"), "verdict"),

@@ -227,3 +227,37 @@ fn split_tables_join_to_the_whole() {
     assert!(!lab.path("results/c/x/sets-3.csv").exists());
     Lab::with("[dice.x]\ncount = 8").run("run c.toml --dry-run").exits(0).says("split_rows");
 }
+
+#[test]
+fn branching_factors_and_bounds_follow_from_the_starts() {
+    let lab = Lab::after(
+        "[jewels.x]\nboard = '2x3'\nstrategies = ['bfs', 'ids', 'greedy', 'algebra']\nheuristic = 'exact'",
+    );
+    let starts = lab.table("x/starts");
+    let rows = lab.table("x/branching");
+    let lengths = starts.iter().filter_map(|row| row["optimal_length"].parse::<usize>().ok());
+    assert_eq!(rows.len(), 4 * lengths.max().unwrap());
+    for row in rows.iter().filter(|row| row["strategy"] != "algebra") {
+        let same = Vec::from_iter(starts.iter().filter(|start| {
+            ["strategy", "optimal_length"].iter().all(|&name| start[name] == row[name])
+        }));
+        let mean = same.iter().map(|start| number(start, "generated") as f64).sum::<f64>()
+            / same.len() as f64;
+        let [written, factor] =
+            ["mean_generated", "branching_factor"].map(|name| row[name].parse::<f64>().unwrap());
+        let tree = |factor: f64| {
+            (1..=number(row, "optimal_length") as i32).map(|depth| factor.powi(depth)).sum::<f64>()
+        };
+        assert!(
+            (written - mean).abs() < 1e-4
+                && (tree(factor - 1e-4)..tree(factor + 1e-4)).contains(&mean),
+            "{row:?}"
+        );
+        let bounds = match &*row["strategy"] {
+            "greedy" => number(row, "optimal_length")..=number(row, "optimal_length"),
+            _ => number(row, "expanded_at_least")..=number(row, "expanded_at_most"),
+        };
+        assert!(same.iter().all(|start| bounds.contains(&number(start, "expanded"))), "{row:?}");
+        assert_eq!(row["expanded_at_most"].is_empty(), row["strategy"] == "greedy");
+    }
+}

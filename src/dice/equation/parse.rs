@@ -1,9 +1,10 @@
 //! Text to tokens.
 
 use super::{Equation, Token};
-use crate::dice::notation::{card, plain};
+use crate::dice::notation::card;
 use crate::dice::operator::Binding;
 use crate::dice::{Error, Operator, Rules};
+use crate::text::typed::plain_twins;
 use crate::text::typed::{excerpt, whole_number};
 
 const MAX_NESTING: usize = 100;
@@ -33,7 +34,7 @@ fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
 impl Equation {
     /// Reads one side of an equation.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let lower = plain(text).to_lowercase();
+        let lower = plain_twins(text).to_lowercase();
         let mut tokens = Vec::new();
         let mut depth = 0;
         let mut after_bracket = false;

@@ -1,8 +1,9 @@
 //! A whole answer as people write it: `4 * 6`, `24 = 4 * 6`, or steps such as `9-5=4, 4*6=24`.
 
 use super::{Breach, Equation, Token};
-use crate::dice::notation::{parse_codes, plain};
+use crate::dice::notation::parse_codes;
 use crate::dice::{Error, Operator, Rules, Value};
+use crate::text::typed::plain_twins;
 use crate::text::typed::{excerpt, whole_number};
 
 /// A number in a step may be a die or an earlier result. This many such choices are tried both ways.
@@ -35,7 +36,7 @@ pub struct Slip {
 
 impl Working {
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let text = plain(text).to_lowercase();
+        let text = plain_twins(text).to_lowercase();
         // `dice solve` prints the codes after the equation.
         let (text, codes) = text.split_once("codes:").unwrap_or((&text, ""));
         let steps = split_steps(text.trim_end().trim_end_matches('.'));

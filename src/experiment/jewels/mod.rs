@@ -260,6 +260,6 @@ impl Experiment for JewelsExperiment {
             |pendant, answer| self.mark(pendant, answer),
             rows,
         );
-        summary::write(&self.plan, self.choice.is_drawn(), tally, letters, rows)
+        summary::write(&self.plan, &self.solver, self.choice.is_drawn(), tally, letters, rows)
     }
 }

@@ -4,7 +4,8 @@ use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
 use crate::config::JewelsPlan;
 use crate::experiment::margin::margin;
 use crate::failure::Result;
-use crate::format::jewels::{EffortRow, LengthRow, SummaryRow};
+use crate::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
+use crate::jewels::{Solver, Strategy, branching_factor};
 use crate::runner::PlannedTable;
 use crate::store::{Decimal, Record, Rows};
 
@@ -17,6 +18,7 @@ pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
         PlannedTable::of::<SummaryRow>(strategies),
         PlannedTable::of::<LengthRow>(strategies * lengths),
         PlannedTable::of::<EffortRow>(strategies * EFFORT_SCALE.len() as u128),
+        PlannedTable::of::<BranchingRow>(strategies * lengths),
     ]
 }
 
@@ -31,15 +33,38 @@ impl Solved {
     }
 }
 
+fn branching_row(
+    solver: &Solver,
+    strategy: Strategy,
+    length: u32,
+    solved: &Solved,
+) -> BranchingRow {
+    let mean_generated = solved.mean(solved.generated).filter(|_| solved.generated < u128::MAX);
+    let factor = |_| {
+        let factor = branching_factor(solved.generated as f64 / solved.count as f64, length);
+        Decimal::from_ten_thousandths((factor * 1e4).round() as u128)
+    };
+    let bounds = solver.expanded_bounds(strategy, length);
+    BranchingRow {
+        strategy,
+        optimal_length: length,
+        mean_generated,
+        branching_factor: mean_generated.map(factor),
+        expanded_at_least: bounds.as_ref().map(|bounds| *bounds.start()),
+        expanded_at_most: bounds.as_ref().map(|bounds| *bounds.end()),
+    }
+}
+
 /// Fills one `Rows` per planned table. `letters` gives a start by its number.
 pub fn write(
     plan: &JewelsPlan,
+    solver: &Solver,
     is_sample: bool,
     tally: &JewelsTally,
     letters: impl Fn(u64) -> String,
     tables: &mut [Rows],
 ) -> Result<()> {
-    let [summary, by_length, effort] = tables else { return Ok(()) };
+    let [summary, by_length, effort, branching] = tables else { return Ok(()) };
     let no_starts = Totals::default();
     let steps = tally.0.iter().map(|totals| totals.effort.len()).max().unwrap_or(0).max(1);
     for (place, &strategy) in plan.strategies.iter().enumerate() {
@@ -60,6 +85,9 @@ pub fn write(
                 example: some.known(some.first).map(&letters),
             }
             .write(by_length);
+            if length != 0 && length != UNKNOWN_LENGTH {
+                branching_row(solver, strategy, length, some).write(branching);
+            }
         }
         SummaryRow {
             strategy,

@@ -37,6 +37,8 @@ pub struct Solved {
     pub count: u64,
     pub length: u128,
     pub expanded: u128,
+    /// Stops at `u128::MAX`, which then means unknown.
+    pub generated: u128,
     pub stored: u128,
     pub min_expanded: u128,
     pub max_expanded: u128,
@@ -50,6 +52,7 @@ impl Solved {
         count: 0,
         length: 0,
         expanded: 0,
+        generated: 0,
         stored: 0,
         min_expanded: u128::MAX,
         max_expanded: 0,
@@ -68,6 +71,7 @@ impl Solved {
         };
         self.expanded = self.expanded.checked_add(other.expanded).ok_or_else(too_large)?;
         self.stored = self.stored.checked_add(other.stored).ok_or_else(too_large)?;
+        self.generated = self.generated.saturating_add(other.generated);
         self.count += other.count;
         self.length += other.length;
         self.min_expanded = self.min_expanded.min(other.min_expanded);
@@ -135,6 +139,7 @@ impl Totals {
             count: 1,
             length,
             expanded,
+            generated: counts.generated,
             stored,
             min_expanded,
             max_expanded,

@@ -9,6 +9,7 @@ use super::strips::narrow_note;
 use crate::chart::{Axis, BLUE, Block, Chart, Heat, MOST_PANELS, Pen, Row, Scale};
 use crate::format::dice::SummaryRow;
 use crate::report::comparison::{SAMPLE_NOTE, subtitle};
+use crate::report::family_chart::{Measure, Outcome};
 use crate::report::number::{Number, points};
 use crate::text::words::counted;
 
@@ -42,21 +43,37 @@ pub fn chart(experiments: &[DiceData]) -> Chart {
                 data.summary.iter().map(|row| (row.dice_count, row.weighted_mean_difficulty_pct));
             chart.add_line(data.name, Pen::numbered(number), points(means));
         }
-        let means = experiments
-            .iter()
-            .flat_map(|data| &data.summary)
-            .filter_map(|row| row.weighted_mean_difficulty_pct.value());
-        let span = means.clone().fold(0.0, f64::max) - means.fold(100.0, f64::min);
-        if span > 0.0 && span < NARROW {
-            chart.y.scale = Scale::SomePercent;
-            chart.footnotes.push(NARROW_AXIS.into());
-        }
+        let measure = measure(experiments);
+        chart.y = measure.axis;
+        chart.footnotes = measure.footnotes;
         chart.caption = "A line follows one experiment’s mean difficulty. Higher is harder.".into();
         chart.untangle();
     } else {
         fill_with_cells(&mut chart, experiments);
     }
     chart
+}
+
+/// For lines, whose axis need not start at 0.
+pub fn measure(experiments: &[DiceData]) -> Measure {
+    let rows = experiments.iter().flat_map(|data| &data.summary);
+    let means = rows.filter_map(|row| row.weighted_mean_difficulty_pct.value());
+    let span = means.clone().fold(0.0, f64::max) - means.fold(100.0, f64::min);
+    let is_narrow = experiments.len() > 1 && span > 0.0 && span < NARROW;
+    let mut footnotes = notes(experiments);
+    footnotes.extend(is_narrow.then(|| NARROW_AXIS.to_owned()));
+    let axis = Axis::new(MEAN, if is_narrow { Scale::SomePercent } else { Scale::Percent });
+    Measure { title: "Difficulty", axis, series_key: "count", footnotes }
+}
+
+pub fn outcomes(data: &DiceData) -> Vec<Outcome> {
+    let outcome = |row: &SummaryRow| Outcome {
+        series: counted(row.dice_count, "die"),
+        pen: None,
+        value: row.weighted_mean_difficulty_pct.value(),
+        solved_percent: None,
+    };
+    data.summary.iter().map(outcome).collect()
 }
 
 fn bar(data: &DiceData, row: &SummaryRow) -> Row {

@@ -9,6 +9,7 @@ mod strips;
 mod targets;
 
 use self::data::{DiceData, is_weighted};
+use super::family_chart::{Measure, Outcome};
 use super::game;
 use super::listing::Listing;
 use super::number::Number;
@@ -47,6 +48,14 @@ impl Subject for Dice {
     fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
         let all = experiments.iter().map(|results| DiceData::read_summary(results));
         Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
+    }
+
+    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)> {
+        let all = members
+            .iter()
+            .map(|results| DiceData::read_summary(results))
+            .collect::<Result<Vec<_>>>()?;
+        Ok((comparison::measure(&all), all.iter().map(comparison::outcomes).collect()))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {

@@ -13,6 +13,9 @@ use crate::text::words::listed;
 const PIPS: [&[u32]; 6] =
     [&[4], &[2, 6], &[2, 4, 6], &[0, 2, 6, 8], &[0, 2, 4, 6, 8], &[0, 2, 3, 5, 6, 8]];
 
+const LEFT_TO_RIGHT: &str = "Operators apply strictly from left to right, with no brackets: a + b × c means \
+    (a\u{A0}+\u{A0}b)\u{A0}×\u{A0}c.";
+
 pub struct Problems(pub Settings);
 
 impl Seated for KeyRow {
@@ -80,9 +83,7 @@ impl Questions for Problems {
             (Usage::Some, Order::Any) => "Use any of the numbers, each at most once, in any order",
         };
         let grouping = match rules.grouping {
-            Grouping::LeftToRight => {
-                "Operators apply strictly from left to right, with no brackets: a + b × c means (a + b) × c."
-            }
+            Grouping::LeftToRight => LEFT_TO_RIGHT,
             Grouping::Precedence => "Use no brackets. As usual, × and ÷ come before + and −.",
             Grouping::Brackets => "You may use brackets. As usual, × and ÷ come before + and −.",
         };
@@ -116,13 +117,11 @@ impl Questions for Problems {
         let layout = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 5.0) / width;
             let down = ROOM_MM / posed.len().div_ceil(columns) as f64 / height;
-            Layout { columns, unit_mm: across.min(down.max(5.5)).clamp(4.0, 11.0) }
+            let fitting = across.min(down).min(11.0);
+            (fitting, Layout { columns, unit_mm: across.min(down.max(5.5)).clamp(4.0, 11.0) })
         };
-        [2, 1]
-            .map(layout)
-            .into_iter()
-            .max_by(|a, b| a.unit_mm.total_cmp(&b.unit_mm))
-            .unwrap_or(layout(1))
+        let [one, two] = [1, 2].map(layout);
+        if two.0 > one.0 { two.1 } else { one.1 }
     }
 
     fn question(&self, row: &KeyRow) -> Markup {
@@ -142,7 +141,10 @@ impl Questions for Problems {
     }
 
     fn key_notes(&self) -> Markup {
-        html! { p { "Any solution is right, not only the one shown. Tiers run from 1, the easiest, to 5." } }
+        html! {
+            p { "Any solution is right, not only the one shown. Tiers run from 1, the easiest, to 5." }
+            @if self.0.game.to_rules().grouping == Grouping::LeftToRight { p { strong { (LEFT_TO_RIGHT) } } }
+        }
     }
 
     fn key_headings(&self) -> Vec<&'static str> {

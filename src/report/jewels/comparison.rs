@@ -9,6 +9,7 @@ use crate::chart::{Axis, Chart, Line, Scale};
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::comparison::{SAMPLE_NOTE, subtitle};
+use crate::report::family_chart::{Measure, Outcome};
 use crate::report::number::{Number, points};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped, listed};
@@ -62,6 +63,30 @@ pub fn chart(experiments: &[JewelsData]) -> Chart {
     chart
 }
 
+pub fn measure(members: &[JewelsData]) -> Measure {
+    // Where the goal test varies, it is a key of the chart, which names it better.
+    let goal_test = Some(goal_tests(members)).filter(|sentences| sentences.len() == 1);
+    Measure {
+        title: "Search cost",
+        axis: Axis::new(MEAN, Scale::Log),
+        series_key: "strategies",
+        footnotes: goal_test.into_iter().flatten().chain(notes(members)).collect(),
+    }
+}
+
+pub fn outcomes(data: &JewelsData) -> Vec<Outcome> {
+    let outcome = |row: &SummaryRow| {
+        let tried = row.solved + missed(row);
+        Outcome {
+            series: row.strategy.to_string(),
+            pen: Some(pen(row.strategy)),
+            value: row.mean_expanded.value(),
+            solved_percent: (tried > 0).then(|| 100.0 * row.solved as f64 / tried as f64),
+        }
+    };
+    data.searches().map(outcome).collect()
+}
+
 /// Which experiment tests for the goal when, if that is not the same throughout.
 fn goal_tests(experiments: &[JewelsData]) -> Vec<String> {
     let breadth_first = experiments.iter().filter(|data| data.has(Bfs) || data.has(BfsTree));
@@ -113,7 +138,14 @@ fn notes(experiments: &[JewelsData]) -> Vec<String> {
         (&settings.optimal_length, &settings.starts, &settings.coverage.from)
     });
     let are_chosen_alike = BTreeSet::from_iter(choices).len() <= 1;
-    let mut notes = Vec::from_iter(depth);
+    let informed = experiments
+        .iter()
+        .filter(|data| data.settings.strategies.iter().any(|strategy| strategy.is_informed()));
+    let mut heuristics = Vec::from_iter(informed.map(|data| data.settings.heuristic));
+    heuristics.dedup();
+    let heuristic =
+        (heuristics.len() == 1).then(|| format!("The heuristic is “{}”.", heuristics[0]));
+    let mut notes = Vec::from_iter(depth.into_iter().chain(heuristic));
     let mut add_if = |applies: bool, note: &str| notes.extend(applies.then(|| note.to_owned()));
     let cause = "on the same starts, it is only because";
     add_if(

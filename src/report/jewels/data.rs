@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::failure::Result;
-use crate::format::jewels::{EffortRow, LengthRow, Settings, SummaryRow};
+use crate::format::jewels::{BranchingRow, EffortRow, LengthRow, Settings, SummaryRow};
 use crate::jewels::Strategy;
 use crate::report::number::Number;
 use crate::report::results::Results;
@@ -16,6 +16,7 @@ pub struct JewelsData<'a> {
     pub summary: Vec<SummaryRow>,
     by_length: Vec<LengthRow>,
     effort: Vec<EffortRow>,
+    pub branching: Vec<BranchingRow>,
 }
 
 impl<'a> JewelsData<'a> {
@@ -29,6 +30,7 @@ impl<'a> JewelsData<'a> {
             summary,
             by_length: results.rows()?,
             effort: results.rows()?,
+            branching: if results.has::<BranchingRow>() { results.rows()? } else { Vec::new() },
         })
     }
 

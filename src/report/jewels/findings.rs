@@ -3,7 +3,7 @@
 use super::caveats;
 use super::data::JewelsData;
 use crate::format::jewels::SummaryRow;
-use crate::jewels::Board;
+use crate::jewels::{BOUNDS_CONDITIONS, Board};
 use crate::report::number::Number;
 use crate::report::subject::{Finding, Picture};
 use crate::text::words::{counted, grouped, listed};
@@ -12,7 +12,11 @@ use crate::text::words::{counted, grouped, listed};
 const MOST_CELLS_DRAWN: usize = 400;
 
 pub fn all(data: &JewelsData) -> Vec<Finding> {
-    let sentences = cost(data).into_iter().chain(caveats::findings(data)).chain(lengths(data));
+    let sentences = cost(data)
+        .into_iter()
+        .chain(caveats::findings(data))
+        .chain(branching(data))
+        .chain(lengths(data));
     sentences.map(Finding::from).chain(hardest(data)).collect()
 }
 
@@ -44,6 +48,29 @@ fn cost(data: &JewelsData) -> Option<String> {
             listed(dearer.iter().map(against))
         ),
     })
+}
+
+/// At the length that most starts have, since factors compare only at one length.
+fn branching(data: &JewelsData) -> Vec<String> {
+    let lengths = data.solved_by_length().into_iter().filter(|&(length, _)| length > 0);
+    let commonest = lengths.max_by_key(|&(_, starts)| starts).map(|(length, _)| length);
+    let rows = data.branching.iter().filter(|row| Some(row.optimal_length) == commonest);
+    let factors = Vec::from_iter(rows.filter_map(|row| {
+        Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy))
+    }));
+    let factors = commonest.filter(|_| !factors.is_empty()).map(|length| {
+        format!(
+            "On starts that need {}, the commonest length, the effective branching factor is {}. A \
+             full tree of that depth with that many children per node has as many nodes as the search \
+             generates. branching.csv has every length.",
+            counted(length, "spell"),
+            listed(factors)
+        )
+    });
+    let bounds = data.branching.iter().any(|row| row.expanded_at_least.is_some()).then(|| {
+        format!("branching.csv also bounds the nodes that another right program may expand. {BOUNDS_CONDITIONS}")
+    });
+    factors.into_iter().chain(bounds).collect()
 }
 
 fn lengths(data: &JewelsData) -> impl Iterator<Item = String> {

@@ -8,6 +8,7 @@ mod findings;
 mod series;
 
 use self::data::JewelsData;
+use super::family_chart::{Measure, Outcome};
 use super::listing::Listing;
 use super::results::Results;
 use super::subject::{Account, Subject};
@@ -33,6 +34,12 @@ impl Subject for Jewels {
     fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
         let all = experiments.iter().map(|results| JewelsData::read(results));
         Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
+    }
+
+    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)> {
+        let all =
+            members.iter().map(|results| JewelsData::read(results)).collect::<Result<Vec<_>>>()?;
+        Ok((comparison::measure(&all), all.iter().map(comparison::outcomes).collect()))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {
@@ -79,6 +86,15 @@ fn settings(data: &JewelsData) -> Vec<String> {
     if data.has(Strategy::Dls) {
         sentences
             .push(format!("dls goes no deeper than {}.", counted(settings.depth_limit, "spell")));
+    }
+    let informed =
+        Vec::from_iter(settings.strategies.iter().filter(|strategy| strategy.is_informed()));
+    if !informed.is_empty() {
+        sentences.push(format!(
+            "The heuristic of {} is “{}”.",
+            listed(informed),
+            settings.heuristic
+        ));
     }
     if data.has(Strategy::Bfs) || data.has(Strategy::BfsTree) {
         let when = match settings.goal_test {

@@ -3,7 +3,7 @@
 use super::data::JewelsData;
 use crate::chart::{Axis, Chart, Pen, Row, Scale};
 use crate::format::jewels::SummaryRow;
-use crate::jewels::Strategy;
+use crate::jewels::{Heuristic, Strategy};
 use crate::report::number::Number;
 use crate::store::Decimal;
 use crate::text::words::grouped;
@@ -18,6 +18,9 @@ pub fn pen(strategy: Strategy) -> Pen {
 pub fn name(data: &JewelsData, strategy: Strategy) -> String {
     match strategy {
         Strategy::Dls => format!("dls (limit {})", grouped(data.settings.depth_limit)),
+        _ if strategy.is_informed() && data.settings.heuristic != Heuristic::default() => {
+            format!("{strategy} (heuristic {})", data.settings.heuristic)
+        }
         _ => strategy.to_string(),
     }
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::data::ProblemsData;
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Scale};
 use crate::format::problems::{HistogramRow, SummaryRow};
+use crate::report::comparison::SAMPLE_NOTE;
+use crate::report::family_chart::{Measure, Outcome};
 use crate::report::number::Number;
 use crate::text::words::{counted, grouped};
 
@@ -67,7 +69,8 @@ fn histogram(data: &ProblemsData, count: usize, subtitle: &str) -> Chart {
             "Each bar counts the solvable problems in a band of ratings {width} wide, and its \
              colours show their tiers."
         ),
-        bars: blocks.into_iter().map(bars).collect(),
+        is_telling: rows.len() > 1,
+        bars: blocks.into_iter().rev().map(bars).collect(),
         ..Chart::new(
             format!("histogram_{count}"),
             format!("How hard are problems of {}?", counted(count, "die")),
@@ -112,6 +115,19 @@ fn targets(data: &ProblemsData, subtitle: String) -> Chart {
             means.chunks(group).map(mean).collect(),
         );
     }
+    chart.is_telling = most > 1;
+    if data.target_means.len() > 1 {
+        chart.footnotes.push(
+            "Ratings compare only along one line: those for different numbers of dice do not."
+                .into(),
+        );
+    }
+    if data.settings.coverage.seed.is_some() {
+        chart
+            .footnotes
+            .push("The problems are a random draw, so a target may have only one or two.".into());
+    }
+    chart.untangle();
     chart
 }
 
@@ -143,4 +159,27 @@ pub fn comparison(experiments: &[ProblemsData]) -> Chart {
             Axis::names("Experiment", rows.map(label)),
         )
     }
+}
+
+pub fn measure(members: &[ProblemsData]) -> Measure {
+    let mut footnotes =
+        vec!["Ratings compare only under the same rules and number of dice.".to_owned()];
+    if members.iter().flat_map(|data| &data.summary).any(|row| row.solvable < row.problems) {
+        footnotes.push("Problems with no solution have no rating, and enter no mean.".into());
+    }
+    if members.iter().any(|data| data.settings.coverage.is_sample()) {
+        footnotes.push(SAMPLE_NOTE.into());
+    }
+    let axis = Axis::new("Mean rating (higher is harder)", Scale::FromZero);
+    Measure { title: "Mean rating", axis, series_key: "count", footnotes }
+}
+
+pub fn outcomes(data: &ProblemsData) -> Vec<Outcome> {
+    let outcome = |row: &SummaryRow| Outcome {
+        series: counted(row.dice_count, "die"),
+        pen: None,
+        value: row.mean_rating.value(),
+        solved_percent: None,
+    };
+    data.summary.iter().map(outcome).collect()
 }

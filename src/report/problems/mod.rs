@@ -6,6 +6,7 @@ mod data;
 use std::cmp::Reverse;
 
 use self::data::ProblemsData;
+use super::family_chart::{Measure, Outcome};
 use super::game;
 use super::listing::Listing;
 use super::number::Number;
@@ -54,6 +55,14 @@ impl Subject for Problems {
     fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
         let all = experiments.iter().map(|results| ProblemsData::read_summary(results));
         Ok(charts::comparison(&all.collect::<Result<Vec<_>>>()?))
+    }
+
+    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)> {
+        let all = members
+            .iter()
+            .map(|results| ProblemsData::read_summary(results))
+            .collect::<Result<Vec<_>>>()?;
+        Ok((charts::measure(&all), all.iter().map(charts::outcomes).collect()))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {

@@ -1,0 +1,44 @@
+//! `like`: an experiment that starts from an earlier one's keys.
+
+use super::raw::{Raw, Section, Value};
+use super::vary::VARY;
+use crate::failure::Result;
+use crate::text::typed::{choices, excerpt};
+
+pub const LIKE: &str = "like";
+
+/// The experiment's own keys, and those that it takes over. `earlier` has the keys of the
+/// experiments above it, and `known` the keys that its kind takes.
+pub fn resolve(own: &Section, earlier: &[(&str, Section)], known: &[&str]) -> Result<Section> {
+    let Some(like) = own.get(LIKE) else { return Ok(own.clone()) };
+    let wanted = like.text()?.trim();
+    let model = earlier.iter().find(|(name, _)| name.to_lowercase() == wanted.to_lowercase());
+    let Some((name, model)) = model else {
+        let fix = match Vec::from_iter(earlier.iter().map(|(name, _)| *name)) {
+            names if names.is_empty() => "move that experiment above this one".to_owned(),
+            names => format!("move it up, or {}", choices(wanted, &names)),
+        };
+        return Err(
+            like.fail(format!("no experiment above is called `{}`; {fix}", excerpt(wanted)))
+        );
+    };
+    let varied = own.get(VARY).map(Raw::section).transpose()?;
+    let is_overridden = |raw: &Raw| {
+        own.get(&raw.key).is_some() || varied.is_some_and(|varied| varied.get(&raw.key).is_some())
+    };
+    let mut keys = Vec::from_iter(model.0.iter().filter(|raw| !is_overridden(raw)).cloned());
+    for raw in &mut keys {
+        if let (VARY, Value::Table(varied)) = (&*raw.key, &mut raw.value) {
+            varied.0.retain(|raw| !is_overridden(raw));
+        }
+    }
+    if let Some(stray) = keys.iter().find(|raw| !known.contains(&&*raw.key)) {
+        return Err(like.fail(format!(
+            "`{name}` has the key `{}`, which this kind of experiment does not take; copy the keys \
+             that you want instead",
+            stray.key
+        )));
+    }
+    keys.extend(own.0.iter().filter(|raw| &*raw.key != LIKE).cloned());
+    Ok(Section(keys))
+}

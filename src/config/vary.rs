@@ -1,0 +1,153 @@
+//! `vary`: one table as a family of experiments, with a member for each combination of values.
+
+use std::collections::HashSet;
+
+use super::numbers::Ranges;
+use super::raw::{Raw, Section, Value};
+use crate::failure::Result;
+use crate::store::{Checksum, Varied};
+use crate::text::typed::excerpt;
+use crate::text::words::grouped;
+
+pub const VARY: &str = "vary";
+
+const MAX_MEMBERS: usize = 1_000;
+/// These take one number, so a range always stands for each of its numbers.
+const NUMBER_KEYS: [&str; 4] = ["depth_limit", "max_nodes", "sample", "seed"];
+/// These take a range too, which inside a list is one value.
+const COUNTING_KEYS: [&str; 4] = ["count", "optimal_length", "tier", "solutions"];
+const UNMEASURED_KEYS: [&str; 10] = [
+    "like",
+    "vary",
+    "tables",
+    "handout",
+    "answers",
+    "points",
+    "first_cell",
+    "columns",
+    "encoding",
+    "each",
+];
+/// Windows allows a whole path only 260 characters.
+const LONGEST_FOLDER: usize = 72;
+const HASH_DIGITS: usize = 8;
+
+pub struct Member {
+    /// Empty for an experiment that varies nothing.
+    pub varied: Vec<Varied>,
+    pub section: Section,
+}
+
+impl Member {
+    /// Its folder from the results folder. It depends on nothing but its own values.
+    pub fn name(&self, family: &str) -> String {
+        if self.varied.is_empty() {
+            return family.to_owned();
+        }
+        let parts = self.varied.iter().map(|Varied { key, value }| format!("{key}={value}"));
+        let whole = Vec::from_iter(parts).join(",");
+        let is_safe = |c: char| c.is_ascii_alphanumeric() || "=,._-".contains(c);
+        if whole.len() <= LONGEST_FOLDER && whole.chars().all(is_safe) && !whole.ends_with('.') {
+            return format!("{family}/{whole}");
+        }
+        let words = whole.split(|c| !is_safe(c)).filter(|word| !["", "-"].contains(word));
+        let mut start = Vec::from_iter(words).join("-").replace("=-", "=").replace("-,", ",");
+        start.truncate(LONGEST_FOLDER - HASH_DIGITS - 1);
+        format!("{family}/{start}~{}", &Checksum::of(whole).to_string()[..HASH_DIGITS])
+    }
+}
+
+/// Every combination, the last key fastest.
+pub fn members(section: &Section) -> Result<impl Iterator<Item = Member>> {
+    let mut axes = Vec::new();
+    if let Some(vary) = section.get(VARY) {
+        let Value::Table(keys) = &vary.value else {
+            return Err(vary.fail(
+                "this takes keys and their values; write it like vary = { seed = [1, 2, 3] }",
+            ));
+        };
+        let mut keys = Vec::from_iter(&keys.0);
+        keys.sort_by_key(|raw| raw.key_place.offset());
+        for raw in keys {
+            axes.push(values(raw, section)?);
+        }
+        let count =
+            axes.iter().fold(1u128, |count, values| count.saturating_mul(values.len() as u128));
+        if count > MAX_MEMBERS as u128 {
+            return Err(vary.fail(format!(
+                "these values make {} combinations, and the limit is {}; give fewer",
+                grouped(count),
+                grouped(MAX_MEMBERS)
+            )));
+        }
+    }
+    let fixed = Vec::from_iter(section.0.iter().filter(|raw| &*raw.key != VARY).cloned());
+    let count = axes.iter().map(Vec::len).product();
+    Ok((0..count).map(move |number| {
+        let mut member = Member { varied: Vec::new(), section: Section(fixed.clone()) };
+        let mut stride = count;
+        for values in &axes {
+            stride /= values.len();
+            let raw = &values[number / stride % values.len()];
+            member.varied.push(Varied { key: raw.key.to_string(), value: spelled(raw) });
+            member.section.0.push(raw.clone());
+        }
+        member
+    }))
+}
+
+fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
+    let key = &*raw.key;
+    if UNMEASURED_KEYS.contains(&key) {
+        return Err(
+            raw.fail("this changes no measurement, so it cannot vary; set it beside `vary`")
+        );
+    }
+    if let Some(fixed) = section.get(key) {
+        return Err(raw.fail(format!("this is also set at {}; remove one", fixed.key_place)));
+    }
+    let is_list = matches!(raw.value, Value::List(_));
+    let values = if NUMBER_KEYS.contains(&key) || (!is_list && COUNTING_KEYS.contains(&key)) {
+        let mut numbers = Vec::new();
+        for item in raw.non_empty_items()? {
+            let alone =
+                |number: i64| Raw { value: Value::Text(number.to_string()), ..item.clone() };
+            numbers.extend(Ranges::whole(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(alone));
+            if numbers.len() > MAX_MEMBERS {
+                return Err(
+                    raw.fail(format!("the limit is {} values; give fewer", grouped(MAX_MEMBERS)))
+                );
+            }
+        }
+        numbers
+    } else if is_list {
+        raw.non_empty_items()?.to_vec()
+    } else {
+        return Err(raw.fail(format!(
+            "this needs a list of the values to try, in square brackets; write {key} = [{:?}, …]",
+            excerpt(raw.text()?)
+        )));
+    };
+    let mut seen = HashSet::new();
+    match values.iter().find(|value| !seen.insert(spelled(value).to_lowercase())) {
+        Some(repeat) => {
+            Err(repeat.fail(format!("{} is listed twice; remove one", excerpt(&spelled(repeat)))))
+        }
+        None => Ok(values),
+    }
+}
+
+/// A value as tables and charts show it.
+fn spelled(raw: &Raw) -> String {
+    let text = match &raw.value {
+        Value::Text(text) => Vec::from_iter(text.split_whitespace()).join(" "),
+        Value::List(items) | Value::Table(Section(items)) => {
+            let items = Vec::from_iter(items.iter().map(spelled));
+            items.join(if items.iter().any(|item| item.contains(' ')) { ", " } else { " " })
+        }
+    };
+    // A spreadsheet would take `1 2 3` or `1,2` for a date or a number.
+    let is_gap = |c: char| c == ' ' || c == ',';
+    let is_numbers = text.contains(is_gap) && text.chars().all(|c| c.is_ascii_digit() || is_gap(c));
+    if is_numbers { format!("[{text}]") } else { text }
+}
