@@ -10,6 +10,15 @@ pub const TABLES_ONLY: &str = "[output]\ncharts = []\nreports = []\n";
 pub type Row = HashMap<String, String>;
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// The words that start the program: after cargo's runner, such as QEMU, if these tests have one.
+/// Wine needs none, since it starts a Windows program's children itself.
+pub fn invocation() -> Vec<String> {
+    let processor = std::env::consts::ARCH.to_uppercase();
+    let runner = std::env::var(format!("CARGO_TARGET_{processor}_UNKNOWN_LINUX_GNU_RUNNER"));
+    let runner = runner.ok().filter(|_| cfg!(target_os = "linux")).unwrap_or_default();
+    runner.split_whitespace().chain([PROGRAM]).map(String::from).collect()
+}
+
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -165,8 +174,9 @@ impl Lab {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = self.program(PROGRAM);
-        command.args(words(line));
+        let invocation = invocation();
+        let mut command = self.program(&invocation[0]);
+        command.args(&invocation[1..]).args(words(line));
         command
     }
 
@@ -181,7 +191,8 @@ impl Lab {
         }
         let script = format!("{limits}; exec \"$0\" \"$@\"");
         self.program("sh")
-            .args(["-c", &script, PROGRAM])
+            .args(["-c", &script])
+            .args(invocation())
             .args(words(line))
             .env("RAYON_NUM_THREADS", "2")
             .output()

@@ -109,7 +109,7 @@ fn under_nohup_a_hang_up_does_not_end_the_run() {
     use nix::sys::signal::{Signal, kill};
     let lab = Lab::with("[dice.a]\ncount = 20\ntables = []");
     let mut command = lab.program("nohup");
-    command.args([PROGRAM, "run", "c.toml", "--threads", "1"]);
+    command.args(invocation()).args(["run", "c.toml", "--threads", "1"]);
     let mut child = command.env("PUZZLELAB_CHECKPOINT_SECONDS", "0").spawn().unwrap();
     while !lab.path("results/c/.work/experiments/a/whole/checkpoint").exists() {
         std::thread::sleep(std::time::Duration::from_millis(5));

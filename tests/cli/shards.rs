@@ -67,9 +67,12 @@ fn the_slurm_script_keeps_array_and_dependency_from_the_merge() {
     use std::os::unix::fs::PermissionsExt;
     let lab = Lab::with("[dice.a]");
     lab.write("bin/sbatch", "#!/bin/sh\necho \"$*\" >> submitted\necho 7\n");
-    std::fs::set_permissions(lab.path("bin/sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
+    lab.write("bin/program", format!("#!/bin/sh\nexec '{}' \"$@\"\n", invocation().join("' '")));
+    for name in ["bin/sbatch", "bin/program"] {
+        std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
     let mut script = lab.program("sh");
-    script.arg(project("scripts/slurm.sh")).env("PUZZLELAB", PROGRAM);
+    script.arg(project("scripts/slurm.sh")).env("PUZZLELAB", lab.path("bin/program"));
     script.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
     let options = "--array=1-4%2 --time=5 -d afterok:3 --dependency afterany:2 -a1-4 -A lab";
     Ran::from(script.args(["c.toml", "4"]).args(words(options)).output().unwrap()).exits(0);
