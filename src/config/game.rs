@@ -159,6 +159,11 @@ impl GameSettings {
 fn read_supply(raw: &Raw, draw: Draw) -> Result<Supply> {
     let supply = Supply::new(draw, Ranges::whole(raw)?.numbers(raw, MAX_SUPPLY)?);
     check_faces(&supply).map_err(|cause| raw.fail(cause))?;
+    if let (Draw::Faces, &[only @ (2..)]) = (draw, &supply.faces[..]) {
+        raw.warn(format!(
+            "every die then shows {only}; for dice with {only} sides, write \"1..{only}\""
+        ));
+    }
     Ok(supply)
 }
 

@@ -6,7 +6,7 @@ use super::narrowing::Narrowing;
 use super::notation::Notation;
 use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
-use crate::dice::{Equation, Game, Rules};
+use crate::dice::{Bracketed, Equation, Game, Rules};
 use crate::failure::Result;
 use crate::format::assignment::Role;
 use crate::format::problems::{ProblemsTable, Settings};
@@ -99,6 +99,18 @@ pub fn read(
 ) -> Result<(ProblemsPlan, Narrowing<Problem>, Settings)> {
     let settings = GameSettings::read(section)?;
     let narrowing = Narrowing::read(section, &ProblemNotation(&settings), loading)?;
+    let is_doubtful = |problem: &&Problem| {
+        problem.dice.contains(&problem.target)
+            && settings.game.supply.face_of(problem.target).is_none()
+            && problem.dice.len() == settings.preset.count() + 1
+    };
+    if let Some(Problem { dice, target }) = narrowing.listed.iter().flatten().find(is_doubtful) {
+        table.warn(format!(
+            "{} has its target, {target}, among its dice; if it is not one of them, write it after an =, or \
+             in a `target` column",
+            Bracketed(dice)
+        ));
+    }
     let listed = narrowing.listed.iter().flatten().map(|problem| problem.dice.len());
     let counts = settings.read_counts(table, section, listed.collect())?;
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);

@@ -168,6 +168,16 @@ impl Raw {
             crate::text::words::grouped(least),
             crate::text::words::grouped(most)
         );
+        if self.text()?.contains("..")
+            && matches!(self.place, Place::File(..))
+            && super::vary::NUMBER_KEYS.contains(&&*self.key)
+        {
+            return Err(self.fail(format!(
+                "this takes one number; to try each of a range, write vary = {{ {} = {:?} }}",
+                self.key,
+                excerpt(self.text()?)
+            )));
+        }
         let number =
             whole_number(self.text()?).map_err(|cause| self.fail(format!("{cause}; {fix}")))?;
         let fitting = T::try_from(number).ok().filter(|number| (least..=most).contains(number));

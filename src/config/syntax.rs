@@ -108,6 +108,10 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
     if value.is_empty() || value.contains(['"', '\'']) {
         return None;
     }
+    let is_padded = |part: &str| super::commas::is_padded_group(part.trim().trim_end_matches(']'));
+    if value.split(',').skip(1).any(is_padded) {
+        return Some("TOML allows no comma inside a number; write 1000, not 1,000".into());
+    }
     let quoted = |item: &str| {
         if item.trim().parse::<i64>().is_ok() {
             item.trim().to_owned()
@@ -151,6 +155,10 @@ fn raw(
             i128::from_str_radix(number.as_str(), number.radix())
                 .map_or_else(|_| number.to_string(), |number| number.to_string()),
         ),
+        // This may mean a thousand, so it must not pass for 1.
+        DeValue::Float(number) if number.as_str().ends_with(".000") => {
+            Value::Text(number.as_str().into())
+        }
         // `1e6` is a natural way to write a large count.
         DeValue::Float(number) => Value::Text(
             number

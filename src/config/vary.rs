@@ -13,7 +13,7 @@ pub const VARY: &str = "vary";
 
 const MAX_MEMBERS: usize = 1_000;
 /// These take one number, so a range always stands for each of its numbers.
-const NUMBER_KEYS: [&str; 4] = ["depth_limit", "max_nodes", "sample", "seed"];
+pub const NUMBER_KEYS: [&str; 4] = ["depth_limit", "max_nodes", "sample", "seed"];
 /// These take a range too, which inside a list is one value.
 const COUNTING_KEYS: [&str; 4] = ["count", "optimal_length", "tier", "solutions"];
 const UNMEASURED_KEYS: [&str; 10] = [

@@ -3,7 +3,7 @@
 use super::equation::{Reading, Slip};
 use super::notation::parse_codes;
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
-use crate::text::typed::plain_twins;
+use crate::text::typed::{plain_twins, whole_number};
 use crate::text::words::{counted, listed};
 use crate::verdict::Verdict;
 
@@ -55,7 +55,7 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<C
             return Ok(Checked::new(Verdict::Wrong, note));
         }
         Some(codes) => Working::from_codes(dice, &codes, ""),
-        None => Working::parse(&answer),
+        None => Working::parse(&bare(&answer)),
     };
     Ok(match working {
         Ok(working) => problem.mark(&working),
@@ -65,6 +65,34 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<C
             Checked::new(Verdict::Unreadable, cause)
         }
     })
+}
+
+/// The answer without a label before it or a flourish after it, and with words as signs.
+fn bare(answer: &str) -> String {
+    const WORDS: [(&str, &str); 9] = [
+        ("\\times", "*"),
+        ("\\cdot", "*"),
+        ("\\div", "/"),
+        (" times ", "*"),
+        ("->", ";"),
+        ("→", ";"),
+        (" and ", ";"),
+        (" so ", ";"),
+        (" then ", ";"),
+    ];
+    let label =
+        answer.split_once(':').filter(|(label, _)| ["answer", "solution"].contains(&label.trim()));
+    let answer = label.map_or(answer, |(_, rest)| rest).trim_end_matches(['✓', '✔', ' ']);
+    // Only after the result is `!` no factorial, and `.0` no part of a die.
+    let answer = match answer.rsplit_once('=') {
+        Some((_, result))
+            if whole_number(result.trim_end_matches('!').trim_end_matches(".0")).is_ok() =>
+        {
+            answer.trim_end_matches('!').trim_end_matches(".0")
+        }
+        _ => answer,
+    };
+    WORDS.iter().fold(answer.to_owned(), |text, (word, sign)| text.replace(word, sign))
 }
 
 struct Problem<'a> {

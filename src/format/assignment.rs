@@ -63,13 +63,15 @@ record! {
 
 /// How a note begins if its submission is about another instance than was dealt.
 pub const QUOTES_ANOTHER: &str = "quotes ";
+/// How a note begins if an earlier submission would have earned more.
+pub const REPLACES_BETTER: &str = "replaces an earlier answer that was ";
 
 impl MarkCells {
     /// Whether a person should look at it, rather than trust the verdict.
     pub fn needs_an_eye(&self) -> bool {
         let note = self.note.as_deref().unwrap_or_default();
         self.verdict == Verdict::Unreadable
-            || note.starts_with(QUOTES_ANOTHER)
+            || [QUOTES_ANOTHER, REPLACES_BETTER].iter().any(|start| note.starts_with(start))
             || note.contains("would be right with")
     }
 }

@@ -10,12 +10,21 @@ use crate::text::words::listed;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Key {
     pub columns: Vec<usize>,
-    pub is_name: bool,
+    pub form: Form,
+}
+
+/// What of a cell identifies a person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Code,
+    Name,
+    /// A code, or what an e-mail address has before its `@`.
+    Login,
 }
 
 impl Key {
-    pub fn of(column: usize, is_name: bool) -> Self {
-        Self { columns: vec![column], is_name }
+    pub fn of(column: usize, form: Form) -> Self {
+        Self { columns: vec![column], form }
     }
 
     /// The row's cells as they are written.
@@ -26,7 +35,7 @@ impl Key {
 
     /// What stays the same however a spreadsheet or a person writes it. Empty for a blank.
     pub fn value(&self, table: &Table, row: usize) -> String {
-        plain_value(&self.text(table, row), self.is_name)
+        plain_value(&self.text(table, row), self.form)
     }
 
     /// The columns' headers, for a sentence.
@@ -54,12 +63,12 @@ impl Key {
     }
 }
 
-pub(super) fn plain_value(text: &str, is_name: bool) -> String {
+pub(super) fn plain_value(text: &str, form: Form) -> String {
     if is_blank(text) {
         return String::new();
     }
     let lower = plain_twins(text).to_lowercase();
-    if is_name {
+    if form == Form::Name {
         // "Lind, Bo" is "Bo Lind".
         let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | '.');
         let mut words = Vec::from_iter(lower.split(is_gap).filter(|word| !word.is_empty()));
@@ -68,6 +77,8 @@ pub(super) fn plain_value(text: &str, is_name: bool) -> String {
     }
     // Brightspace puts # before an id. A spreadsheet drops leading zeros, or adds decimal ones.
     let code = lower.trim_start_matches(['#', '\'']);
+    let code =
+        code.split_once('@').filter(|_| form == Form::Login).map_or(code, |(login, _)| login);
     let whole = code
         .split_once(['.', ','])
         .filter(|(_, places)| matches!(*places, "0" | "00"))
@@ -126,24 +137,31 @@ impl People {
                 .filter_map(|column| Some((rank(table, column, repeats)?, column))),
         );
         codes.sort_unstable();
-        let codes = codes.into_iter().map(|(_, column)| Key::of(column, false));
+        let codes = codes.into_iter().map(|(_, column)| Key::of(column, Form::Code));
         let mut keys = Vec::from_iter(codes.filter(|key| is_fit(key) && !key.is_row_count(table)));
         if names.is_empty() && repeats == Repeats::Forbidden {
             let is_words = |&column: &usize| {
                 table.mostly(column, |cell| {
                     cell.contains(char::is_alphabetic) && !cell.contains([':', '/', '@'])
                 }) && keys.iter().all(|key| key.columns != [column])
-                    && Key::of(column, true).is_unique(table)
+                    && Key::of(column, Form::Name).is_unique(table)
             };
             names.extend((0..table.columns.len()).find(is_words));
         }
-        let names = (!names.is_empty()).then_some(Key { columns: names, is_name: true });
+        let names = (!names.is_empty()).then_some(Key { columns: names, form: Form::Name });
         let has_names = |names: &Key| repeats == Repeats::Forbidden || is_fit(names);
         keys.extend(names.clone().filter(has_names));
         if let Some(id) = id {
-            keys = vec![Key::of(id, names.as_ref().is_some_and(|names| names.columns == [id]))];
+            let is_name = names.as_ref().is_some_and(|names| names.columns == [id]);
+            keys = vec![Key::of(id, if is_name { Form::Name } else { Form::Code })];
         }
         Self { keys, names }
+    }
+
+    /// The keys, and the names even where the config names another id.
+    pub fn every_key(&self) -> Vec<Key> {
+        let names = self.names.iter().filter(|names| !self.keys.contains(names));
+        self.keys.iter().chain(names).cloned().collect()
     }
 
     /// Every column that names or identifies, ascending.
@@ -160,7 +178,7 @@ impl People {
             };
             Some(Key {
                 columns: key.columns.iter().map(place).collect::<Option<_>>()?,
-                is_name: key.is_name,
+                form: key.form,
             })
         };
         Self {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::key::{Key, People, name_columns, plain_value};
+use super::key::{Form, Key, name_columns, plain_value};
 use crate::sheet::{Table, column_key};
 
 /// This many rows of the other table are enough to tell.
@@ -19,9 +19,9 @@ pub struct Link {
 
 /// For each key in turn, the links that share anything, most first. `other_id` is the other
 /// table's column, if the config names it.
-pub fn links(people: &People, table: &Table, other: &Table, other_id: Option<usize>) -> Vec<Link> {
+pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>) -> Vec<Link> {
     let mut links = Vec::new();
-    for own in &people.keys {
+    for (own, form) in keys.iter().flat_map(|key| pairings(key, table)) {
         let values: FxHashSet<String> =
             (0..table.rows.len()).map(|row| own.value(table, row)).collect();
         let mut shared: FxHashMap<Vec<usize>, FxHashSet<String>> = FxHashMap::default();
@@ -30,12 +30,12 @@ pub fn links(people: &People, table: &Table, other: &Table, other_id: Option<usi
                 shared.entry(columns.to_vec()).or_default().insert(value);
             }
         };
-        let whole_name = Key { columns: name_columns(&other.columns), is_name: true };
-        let joins_names = own.is_name && whole_name.columns.len() > 1 && other_id.is_none();
+        let whole_name = Key { columns: name_columns(&other.columns), form: Form::Name };
+        let joins_names = form == Form::Name && whole_name.columns.len() > 1 && other_id.is_none();
         for row in 0..other.rows.len().min(ROWS_EXAMINED) {
             for (column, cell) in other.cells(row).enumerate() {
                 if other_id.is_none_or(|id| id == column) {
-                    note(&[column], plain_value(cell, own.is_name));
+                    note(&[column], plain_value(cell, form));
                 }
             }
             if joins_names {
@@ -44,7 +44,7 @@ pub fn links(people: &People, table: &Table, other: &Table, other_id: Option<usi
         }
         let link = |(columns, values): (Vec<usize>, FxHashSet<String>)| Link {
             own: own.clone(),
-            other: Key { columns, is_name: own.is_name },
+            other: Key { columns, form },
             shared: values.len(),
         };
         let mut found = Vec::from_iter(shared.into_iter().map(link));
@@ -56,4 +56,17 @@ pub fn links(people: &People, table: &Table, other: &Table, other_id: Option<usi
         links.append(&mut found);
     }
     links
+}
+
+/// The ways to read a key and the other table's cells. A course system may have the login `ab1`
+/// where a form has the address `ab1@example.edu`, but two addresses must agree in full.
+fn pairings(key: &Key, table: &Table) -> Vec<(Key, Form)> {
+    let has_addresses = || (0..table.rows.len()).any(|row| key.text(table, row).contains('@'));
+    match key.form {
+        Form::Name => vec![(key.clone(), Form::Name)],
+        _ if has_addresses() => {
+            vec![(key.clone(), Form::Code), (Key { form: Form::Login, ..key.clone() }, Form::Code)]
+        }
+        _ => vec![(key.clone(), Form::Login)],
+    }
 }

@@ -5,6 +5,6 @@ mod key;
 mod link;
 mod strays;
 
-pub use key::{Key, People, Repeats, name_columns};
+pub use key::{Form, Key, People, Repeats, name_columns};
 pub use link::{Link, links};
 pub use strays::strays;

@@ -8,7 +8,7 @@ use self::table::{Figure, Table};
 use crate::chart::{
     Axis, BLUE, Bars, Block, Chart, Label, Line, MOST_LINES, MOST_PANELS, Pen, Place, Row, Scale,
 };
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{grouped, listed};
 
 pub use self::table::{Member, Outcome};
 
@@ -22,7 +22,16 @@ pub struct Measure {
     pub axis: Axis,
     /// The key whose values are the outcomes' series, such as `strategies`.
     pub series_key: &'static str,
+    /// What all the members have in common, in a few phrases.
+    pub shared: Vec<String>,
     pub footnotes: Vec<String>,
+}
+
+/// The phrases that every member has.
+pub fn shared<const N: usize>(mut members: impl Iterator<Item = [String; N]>) -> Vec<String> {
+    let mut phrases = Vec::from_iter(members.next().into_iter().flatten());
+    members.for_each(|own| phrases.retain(|phrase| own.contains(phrase)));
+    phrases
 }
 
 /// Reads one number of a figure.
@@ -40,8 +49,10 @@ enum Layout {
 
 pub fn family_chart(name: &str, keys: &[String], members: &[Member], measure: Measure) -> Chart {
     let table = Table::new(keys, members, measure.series_key);
-    let size = format!("{name}: {}", counted(members.len(), "experiment"));
-    let subtitle = [&[size], &table.constants[..]].concat().join("; ");
+    let subtitle = match [measure.shared, table.constants.clone()].concat().join("; ") {
+        shared if shared.is_empty() => name.to_owned(),
+        shared => format!("{name}: {shared}"),
+    };
     let mut chart =
         Chart::new("comparison", measure.title, subtitle, table.axis.clone(), measure.axis);
     chart.footnotes = measure.footnotes;
@@ -121,8 +132,10 @@ fn plot(chart: &mut Chart, table: &Table) {
     }
     match least_solved {
         Some(_) if results <= MOST_PAIRED_PANELS => {
-            let share =
-                Chart { y: Axis::new("Starts solved (%)", Scale::Percent), ..chart.panel("") };
+            let share = Chart {
+                y: Axis::new("Solvable starts solved (%)", Scale::Percent),
+                ..chart.panel("")
+            };
             panels.extend(panels_of(&share, table, layout, |figure| figure.solved_percent));
             chart.caption += " Beneath is the share of the starts that was solved, not counting \
                               those known to have no solution.";

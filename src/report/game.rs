@@ -9,7 +9,17 @@ pub fn sets(game: &GameRules) -> String {
     let counts = runs(&Vec::from_iter(game.count.iter().map(|&count| count as i64)));
     let supply = match &game.supply {
         SupplyText::Faces(faces) => format!("each rolled from the faces {}", spoken_ranges(faces)),
-        SupplyText::Pool(pool) => format!("drawn without replacement from {}", spoken_ranges(pool)),
+        SupplyText::Pool(pool) => {
+            let layers = Vec::from_iter(pool.split(", "));
+            match layers.iter().all(|layer| *layer == layers[0]) {
+                true if layers.len() > 1 => format!(
+                    "drawn from {} each of {}",
+                    grouped(layers.len()),
+                    spoken_ranges(layers[0])
+                ),
+                _ => format!("drawn without replacement from {}", spoken_ranges(pool)),
+            }
+        }
     };
     format!("Sets of {} dice, {supply}.", spoken_ranges(&counts))
 }
@@ -20,7 +30,10 @@ pub fn targets(game: &GameRules) -> String {
     if targets.contains('d') {
         format!("the {} equally likely rolls of {targets}", grouped(target_count))
     } else {
-        format!("the {}: {}", counted(target_count, "target"), spoken_ranges(targets))
+        match target_count {
+            1 => format!("the target {targets}"),
+            _ => format!("the {}: {}", counted(target_count, "target"), spoken_ranges(targets)),
+        }
     }
 }
 
@@ -47,5 +60,16 @@ pub fn rules(game: &GameRules) -> [String; 2] {
     [
         format!("{order}, and {usage}. The operators are {}, and they {grouping}.", game.operators),
         format!("{division}{positive}"),
+    ]
+}
+
+/// The game in a few phrases, for a subtitle.
+pub fn phrases(game: &GameRules) -> [String; 2] {
+    let usual = game.rules.game();
+    let changed = if usual.rules == game.to_rules() { "" } else { ", changed" };
+    let targets = if game.target_count == 1 { "target" } else { "targets" };
+    [
+        format!("rules “{}”{changed}", game.rules),
+        format!("{targets} {}", spoken_ranges(&game.targets)),
     ]
 }

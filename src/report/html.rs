@@ -115,6 +115,7 @@ pub fn family(
             ul { @for sentence in &account.settings { li { (sentence) } } }
             h3 { "Findings" }
             @if !caveats.is_empty() { ul { @for caveat in caveats { li { (caveat) } } } }
+            @if let (figures, 0) = family.headline(MOST_ROWS_OPEN)? { (listing(&figures)) }
             (charts(figures))
             (table(schema, rows, rows.len()))
             p.files { (link(&comparison.path(), rows.len() as u64)) }

@@ -54,7 +54,7 @@ impl Listing {
 }
 
 impl<R> Lister<'_, R> {
-    pub fn number<N: Number>(mut self, heading: &'static str, cell: impl Fn(&R) -> N) -> Self {
+    pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
             let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
             self.listing.columns.push(Column { heading: heading.into(), is_number: true, cells });

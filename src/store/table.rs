@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::cells::unguarded;
-use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, Role, Rows, Schema};
+use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, Rows, Schema};
 use crate::failure::{BadRows, Failure, Result};
 use crate::sheet::{self, Damage, Hints, Sheet};
 use crate::text::named::Named;
@@ -96,7 +96,7 @@ impl TableFile<'_> {
             Some(written) if written != rows => {
                 Some(format!("it has {rows} rows, but was written with {written}"))
             }
-            _ if is_as_written || self.record.role == Role::LongTable => None,
+            _ if is_as_written => None,
             _ => Some("its values or their order are not those that were written".to_owned()),
         };
         let change = change.map(|change| {

@@ -119,3 +119,19 @@ fn difficulty_with_one_target_points_to_rate() {
     assert_eq!(ran.out, "0.0\n");
     assert!(!lab.run("dice difficulty 1 2 3").err.contains("rate"));
 }
+
+#[test]
+fn words_round_an_answer_do_not_change_its_verdict() {
+    for (answer, verdict) in [
+        ("Answer: (9-5) times (8-2) = 24!", "valid"),
+        ("9-5=4 -> 8-2=6 and 4*6=24.0 ✓", "valid"),
+        ("9-5=4 so 4*6=24", "wrong"),
+        ("(9-5)*(8-2)!", "unreadable"),
+        ("9+8+5+2=24.01", "unreadable: decimals"),
+    ] {
+        let lab = Lab::new();
+        let output =
+            lab.command("dice check 24 2 5 8 9 --rules 24 --answer").arg(answer).output().unwrap();
+        assert!(output.stdout.starts_with(verdict.as_bytes()), "{answer}: {output:?}");
+    }
+}

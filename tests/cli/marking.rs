@@ -198,3 +198,57 @@ fn the_report_leads_with_the_marks_and_keeps_names_and_answers_as_text() {
         ["00922", "=cmd|<script>é"].map(|text| Data::String(text.into()))
     );
 }
+
+/// Everybody has `DREREDEDR`. Returns the verdicts with their notes, and all that was printed.
+fn marks_of(class: &str, answers: &str, keys: &str) -> (Vec<String>, String) {
+    let lab = Lab::with(&format!(
+        "[jewels.x]\nstrategies = ['bfs']\nfrom = 'class.csv'\nanswers = 'a.csv'\n{keys}"
+    ));
+    lab.write("class.csv", class.replace('*', "DREREDEDR"));
+    lab.write("a.csv", answers.replace('*', "B2 B2 C2 B3"));
+    let ran = lab.run("run c.toml").exits(0);
+    let marks = lab.table("x/marks");
+    (
+        marks
+            .iter()
+            .map(|row| format!("{} {}", row["verdict"], row["note"]).trim().to_owned())
+            .collect(),
+        ran.out + &ran.err,
+    )
+}
+
+#[test]
+fn a_login_matches_its_address_and_other_columns_settle_namesakes_and_blanks() {
+    let class = "name,id,login,start\nBo Li,4801,bl1,*\nBo Li,4805,bl2,*\nCy,,cy3,*\n";
+    for (answers, keys) in [
+        ("email,answer\nbl1@x.edu,*\nBL2@x.edu,*\ncy3@x.edu,*\n", ""),
+        ("name,id,answer\nBo Li,４８０１,*\nBo Li,4805,*\nCy,,*\n", "columns = { id = 'id' }"),
+    ] {
+        let (marks, printed) = marks_of(class, answers, keys);
+        assert_eq!(marks, ["shortest"; 3], "{printed}");
+    }
+    let class = "email,start\nab@x.edu,*\ncd@x.edu,*\n";
+    assert_eq!(marks_of(class, "username,answer\nab,*\ncd,*\n", "").0, ["shortest"; 2]);
+    assert_eq!(
+        marks_of(class, "email,answer\nab@y.org,*\ncd@x.edu,*\n", "").0,
+        ["missing no submission", "shortest"]
+    );
+}
+
+#[test]
+fn a_better_answer_is_never_replaced_unannounced() {
+    let class = "name,id,start\nAnn,4801,*\nBo,4805,*\nCy,4809,*\n";
+    let (marks, printed) = marks_of(
+        class,
+        "name,id,answer\nAnn,4801,*\nBo,4805,*\nCy,4805,A1\nAnn,4801,A1\n",
+        "columns = { id = 'id' }",
+    );
+    assert!(
+        marks[0].starts_with("wrong replaces an earlier answer that was shortest"),
+        "{marks:?}"
+    );
+    assert_eq!(marks[1..], ["shortest", "missing no submission"]);
+    for words in ["1 answer to look at", "may be somebody else's", "line 4", "more than once"] {
+        assert!(printed.contains(words), "{words}: {printed}");
+    }
+}

@@ -42,3 +42,26 @@ fn negative_dice_in_a_file_are_no_date() {
     lab.run("run c.toml").exits(0);
     assert_eq!(lab.table("a/sets")[0]["dice"], "[-3 2]");
 }
+
+#[test]
+fn what_may_mean_something_else_is_named() {
+    let problems = "[problems.x]\nrules = 24\nfrom = 'f.csv'";
+    for (config, file, status, words) in [
+        (problems, "Name,Card 1,Card 2,Card 3,Card 4\nclassic,3,3,8,8\n", 0, "die_1"),
+        (problems, "name,Target\nclassic,24\n", 0, "die_1"),
+        (problems, "dice,goal\n3 3 8 8,10\n", 0, "target = \"goal\""),
+        (problems, "dice\n3 3 8 8 24\n", 0, "among its dice"),
+        ("[dice.x]\nvary = { faces = [4, 6] }", "", 0, "write \"1..6\""),
+        ("[dice.x]\nsample = 1.000", "", 2, "1.000"),
+        ("[dice.x]\nsample = 1,000", "", 2, "write 1000"),
+        ("[dice.x]\ntargets = [1,000]", "", 2, "write 1000"),
+        ("[jewels.x]\ndepth_limit = '2..4'", "", 2, "vary = { depth_limit"),
+    ] {
+        let lab = Lab::with(config);
+        lab.write("f.csv", file);
+        lab.run("run c.toml --quiet").exits(status).says(words);
+    }
+    let lab = Lab::new();
+    lab.run("dice rate 3 3 8 8 24 --rules 24").says("put it first");
+    lab.run("dice rate 24 3 3 8 8").says("--rules 24");
+}

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::config::{GameSettings, Section};
-use crate::console::warn;
+use crate::console::{tell, warn};
 use crate::dice::{Answer, Bracketed, Equation, Rules};
 use crate::failure::{Failure, Result};
 use crate::text::typed::whole_number;
@@ -61,6 +61,15 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
+    /// For an outcome that may come from forgetting `--rules`.
+    pub fn note_default(&self) {
+        if self.supply.rules.is_none() && self.order.is_none() && self.grouping.is_none() {
+            tell(
+                "That is with the dice in this order, worked left to right. For another game add --rules 24, boxed or countdown.",
+            );
+        }
+    }
+
     pub fn read(&self, targets: &Option<String>) -> Result<GameSettings> {
         let flags = [
             ("operators", &self.operators),
@@ -79,11 +88,17 @@ impl RuleFlags {
 #[derive(Args)]
 pub struct Problem {
     /// The number to make
-    #[arg(value_parser = whole_number)]
+    #[arg(value_parser = target)]
     pub target: i64,
     /// The dice, such as 1 2 3 or A J Q K
     #[arg(required = true)]
     dice: Vec<String>,
+}
+
+fn target(text: &str) -> std::result::Result<i64, String> {
+    whole_number(text).map_err(|cause| {
+        format!("{cause}; give the target first and then the dice, as in 24 3 3 8 8")
+    })
 }
 
 impl Problem {
@@ -106,6 +121,17 @@ impl Problem {
                 dice.len(),
                 self.dice.join(" "),
                 target = self.target,
+            ));
+        }
+        // `3 3 8 8 24` has as many numbers as `24 3 3 8 8`.
+        if let Some(Ok(last)) = self.dice.last().map(|word| whole_number(word))
+            && game.supply.face_of(self.target).is_some()
+            && game.supply.face_of(last).is_none()
+            && game.targets.values().contains(&last)
+        {
+            warn(format!(
+                "{} was taken as the target, and {last} as one of the dice; if {last} is the target, put it first",
+                self.target
             ));
         }
         Ok(dice)

@@ -52,6 +52,7 @@ impl Rate {
             print_solution(&rules, equation, target)?;
         } else {
             print(format!("No solution: {} cannot make {target}.", Bracketed(&dice)))?;
+            self.rules.note_default();
             if let Answer::Missed { nearest: Some(nearest) } = key
                 && let Answer::Solved(equation) = rater.key(&dice, nearest)?
             {

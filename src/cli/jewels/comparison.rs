@@ -3,7 +3,7 @@
 use super::columns::Align::{Left, Right};
 use super::columns::{Column, lines, wrapped};
 use super::show::{Found, LINE_WIDTH};
-use crate::jewels::{BOUNDS_CONDITIONS, Counts, Solver, Status, branching_factor};
+use crate::jewels::{BOUNDS_CONDITIONS, Counts, Solver, Status, Strategy, branching_factor};
 use crate::text::words::grouped;
 
 fn bounds(solver: &Solver, found: &Found) -> Option<String> {
@@ -14,8 +14,12 @@ fn bounds(solver: &Solver, found: &Found) -> Option<String> {
 
 /// What any right program may report, if that is known.
 pub fn bounds_sentence(solver: &Solver, found: &Found) -> Option<String> {
+    let which = match found.strategy {
+        Strategy::Bfs => " that drops repeats (else see bfs-tree)",
+        _ => "",
+    };
     Some(format!(
-        "Any right {} program expands {} nodes for this pendant.\n{}",
+        "Any right {} program{which} expands {} nodes for this pendant.\n{}",
         found.strategy,
         bounds(solver, found)?,
         wrapped(BOUNDS_CONDITIONS, LINE_WIDTH)

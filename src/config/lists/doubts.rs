@@ -11,8 +11,10 @@ use crate::failure::Result;
 use crate::format::assignment::Role;
 use crate::sheet::{Heading, column_key, is_blank, letters_and_digits};
 use crate::text::named::Named;
-use crate::text::typed::{excerpt, nearest_name};
+use crate::text::typed::{excerpt, nearest_name, whole_number};
 use crate::text::words::{counted, listed};
+
+const TARGET_WORDS: [&str; 6] = ["target", "goal", "make", "result", "ziel", "objetivo"];
 
 /// Refuses what is surely a list without its column's name; dealing would ignore its instances.
 pub fn refuse_misnamed<N: Notation>(
@@ -79,6 +81,12 @@ pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
             N::NOUN,
             setting(N::ROLES[0], header)
         ));
+    } else if let Some(header) = numbers_column::<N>(input) {
+        raw.warn(format!(
+            "{file} has a column `{header}`, but none called `dice`, so it is taken for a class list and \
+             each row is dealt new dice; to use its own numbers, call their columns die_1, die_2, …, or put \
+             them in one called `dice`"
+        ));
     } else if let Some(place) = answer_like(input, &[], notation).filter(|_| N::IS_MARKED) {
         raw.warn(format!(
             "the column `{}` of {file} holds answers, but each row is dealt new {}; to mark them, \
@@ -90,6 +98,21 @@ pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
     about_problem_columns::<N>(raw, input, &[FIRST_DIE, Role::Target.name(), Role::Answer.name()]);
 }
 
+/// The header of a column that belongs in a list of problems, rather than of people.
+fn numbers_column<N: Notation>(input: &Input) -> Option<&String> {
+    let table = &input.table;
+    let is_telltale = |(place, header): &(usize, &String)| {
+        let words = letters_and_digits(header);
+        let stem = words.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_numbered = stem != words
+            && ["", "card", "die", "dice", "number", "num", "n", "tile", "d"].contains(&stem);
+        (is_numbered || TARGET_WORDS.contains(&stem))
+            && table.mostly(*place, |cell| whole_number(cell).is_ok())
+    };
+    let found = table.columns.iter().enumerate().find(is_telltale);
+    found.map(|(_, header)| header).filter(|_| N::ROLES.contains(&Role::Target))
+}
+
 pub fn about_list<N: Notation>(
     raw: &Raw,
     input: &Input,
@@ -99,6 +122,15 @@ pub fn about_list<N: Notation>(
 ) {
     about_problem_columns::<N>(raw, input, &[Role::Target.name(), Role::Answer.name()]);
     let taken = Vec::from_iter(columns.places());
+    let is_target_like = |header: &&String| TARGET_WORDS.contains(&&*letters_and_digits(header));
+    let lacks_target = N::ROLES.contains(&Role::Target) && !columns.has_target();
+    if let Some(header) = input.table.columns.iter().find(is_target_like).filter(|_| lacks_target) {
+        raw.warn(format!(
+            "the column `{header}` of {} is not read as the target; if it is that, set {}",
+            input.sheet.path().display(),
+            setting(Role::Target, header)
+        ));
+    }
     if let Some(place) = answer_like(input, &taken, notation).filter(|_| N::IS_MARKED && !is_marked)
     {
         let header = &input.table.columns[place];

@@ -201,7 +201,7 @@ impl<I> FromFile<I> {
     }
 }
 
-/// A column that the config calls the id must be there, and give each person a value of their own.
+/// A column that the config calls the id must be there, and give no two people one value.
 fn check_ids(input: &Input, people: &People, id: Option<usize>, reading: &Reading) -> Result<()> {
     let (Some(_), [key]) = (id, &people.keys[..]) else {
         return reading.columns.missing(Role::Id, &input.sheet).map_or(Ok(()), Err);
@@ -211,13 +211,10 @@ fn check_ids(input: &Input, people: &People, id: Option<usize>, reading: &Readin
     let title = key.title(&input.table);
     for (row, &line) in input.lines.iter().enumerate() {
         let value = key.value(&input.table, row);
-        if value.is_empty() {
-            bad_rows.add(
-                input.sheet.path(),
-                line,
-                format!("{title} is empty, and `columns.id` needs it"),
-            );
-        } else if let Some(first) = first_lines.insert(value, line) {
+        // Somebody with no id yet is known by the rest of their row.
+        if !value.is_empty()
+            && let Some(first) = first_lines.insert(value, line)
+        {
             bad_rows.add(
                 input.sheet.path(),
                 line,

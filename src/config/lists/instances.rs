@@ -41,6 +41,10 @@ impl InstanceColumns {
         Ok((!parts.is_empty()).then_some(Self { parts, target }))
     }
 
+    pub fn has_target(&self) -> bool {
+        self.target.is_some()
+    }
+
     pub fn places(&self) -> impl Iterator<Item = usize> {
         self.parts.iter().copied().chain(self.target)
     }

@@ -84,6 +84,11 @@ impl Equation {
                     )));
                 }
                 tokens.push(Token::Operator(Operator::Multiply));
+            } else if rest
+                .strip_prefix('.')
+                .is_some_and(|places| places.starts_with(|c: char| c.is_ascii_digit()))
+            {
+                return Err(bad("decimals are not read; write a fraction, such as 1/5"));
             } else {
                 let read = lower[..lower.len() - rest.len()].trim();
                 let start =

@@ -98,8 +98,9 @@ impl AnswerColumns {
 fn stem_and_number(header: &str) -> Option<(String, usize)> {
     let (before, rest) = header.split_at(header.find(|c: char| c.is_ascii_digit())?);
     let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-    // Google Forms follows each answer with columns such as `Answer 1 [Score]`.
-    let is_about_answer = header.ends_with("[Score]") || header.ends_with("[Feedback]");
+    // Forms follow each answer with columns such as `Answer 1 [Score]` or `Points - Answer 1`.
+    let is_about_answer = ["[Score]", "[Feedback]"].iter().any(|end| header.ends_with(end))
+        || ["Points - ", "Feedback - "].iter().any(|start| header.starts_with(start));
     Some((letters_and_digits(before), digits.parse().ok().filter(|_| !is_about_answer)?))
 }
 

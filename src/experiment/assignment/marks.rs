@@ -9,7 +9,7 @@ use crate::config::{Beside, Points, Submissions, Unread};
 use crate::experiment::choosing::Choosing;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
-use crate::format::assignment::{MarkCells, QUOTES_ANOTHER, ScoreCells};
+use crate::format::assignment::{MarkCells, QUOTES_ANOTHER, REPLACES_BETTER, ScoreCells};
 use crate::people::People;
 use crate::runner::PlannedTable;
 use crate::sheet::{Table, is_blank};
@@ -52,6 +52,8 @@ struct Answer {
     misfit: Option<String>,
     /// What its row says the instance was, if that is another.
     quoted: Option<String>,
+    /// The answers that it replaces.
+    earlier: Vec<String>,
 }
 
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
@@ -80,7 +82,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 person: row,
                 question,
                 instance: unread.or_else(|| Some(Ok(listed.next()?.instance.clone())))?,
-                answer: Some(Answer { text, misfit: None, quoted: None }),
+                answer: Some(Answer { text, misfit: None, quoted: None, earlier: Vec::new() }),
             })
         };
         Self { items: questions.into_iter().enumerate().filter_map(item).collect(), people }
@@ -117,7 +119,12 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             Vec::from_iter(sheets.iter().map(|sheet| Vec::from_iter(sheet.iter().map(|_| None))));
         let mut unplaced = Vec::new();
         let mut misquoting = Vec::new();
-        for (row, owner) in joined.owners.iter().enumerate() {
+        let mut contested = Vec::new();
+        let mut resubmitting = std::collections::HashSet::new();
+        // A doubtful row must not replace one that is surely the person's own, so it goes first.
+        let sure = (0..joined.owners.len()).filter(|row| !joined.contested.contains(row));
+        for row in joined.contested.iter().copied().chain(sure) {
+            let owner = joined.owners[row];
             let who = || {
                 let name = joined
                     .key
@@ -133,6 +140,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 unplaced.push(who());
                 continue;
             };
+            contested.extend(joined.contested.contains(&row).then(who));
             let cell = |column: usize| submissions.table.rows.cell(row, column);
             let has_answer = given.iter().any(|&(_, column)| !is_blank(cell(column)));
             for &(question, column) in &given {
@@ -143,27 +151,43 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 let slot: &mut Option<Answer> = &mut answers[owner][question];
                 if has_answer || slot.is_none() {
                     let misfit = submissions.misfits.get(&row).cloned();
-                    *slot = Some(Answer { text: cell(column).to_owned(), misfit, quoted });
+                    let mut earlier = Vec::new();
+                    if let Some(replaced) = slot.take() {
+                        earlier = replaced.earlier;
+                        earlier.extend(Some(replaced.text).filter(|text| !is_blank(text)));
+                    }
+                    resubmitting.extend((!earlier.is_empty()).then_some(owner));
+                    *slot = Some(Answer { text: cell(column).to_owned(), misfit, quoted, earlier });
                 }
             }
         }
         let file = &submissions.file;
-        if !unplaced.is_empty() {
-            choosing.warnings.push(format!(
-                "{} in {file} cannot be matched to anybody's question, and earn nothing: {}. Correct the \
-                 file, or name other columns with `columns.id`",
-                counted(unplaced.len(), "submission"),
-                some_of(&unplaced)
+        if !resubmitting.is_empty() {
+            choosing.notices.push(format!(
+                "{} answered more than once; the submission furthest down {file} counts.",
+                counted(resubmitting.len(), "person")
             ));
         }
-        if !misquoting.is_empty() {
-            choosing.warnings.push(format!(
-                "{} in {file} quote another `{}` than was dealt, and count only against the dealt one: {}",
-                counted(misquoting.len(), "submission"),
-                K::COLUMNS[0].0,
-                some_of(&misquoting)
-            ));
-        }
+        let mut warn_of = |rows: &[String], doubt: &str| {
+            let submissions = counted(rows.len(), "submission");
+            let warning = || format!("{submissions} in {file} {doubt}: {}", some_of(rows));
+            choosing.warnings.extend((!rows.is_empty()).then(warning));
+        };
+        warn_of(
+            &unplaced,
+            "cannot be matched to one enrolled person, and will earn nothing. Correct the file, or name \
+             other columns with `columns.id`",
+        );
+        warn_of(
+            &contested,
+            "may be somebody else's, whom another column names. Correct the file; until then such a row \
+             counts only for a person who has no other",
+        );
+        let instance = K::COLUMNS[0].0;
+        warn_of(
+            &misquoting,
+            &format!("will count against the `{instance}` that was dealt, not the one quoted"),
+        );
         let mut items = Vec::new();
         for (person, (sheet, answers)) in sheets.into_iter().zip(answers).enumerate() {
             for (question, (pick, answer)) in (1..).zip(sheet.iter().zip(answers)) {
@@ -225,6 +249,18 @@ impl<I> Item<I> {
             (Ok(_), Some(misfit)) => Mark::new(Verdict::Unreadable, misfit.clone()),
             (Ok(instance), None) => mark(instance, &answer.text),
         };
+        let earlier = self
+            .instance
+            .iter()
+            .flat_map(|instance| answer.earlier.iter().map(|text| mark(instance, text).earns));
+        if let Some(best) = earlier
+            .max_by_key(|&verdict| merit(verdict))
+            .filter(|&best| merit(best) > merit(marked.earns))
+        {
+            marked.note = format!("{REPLACES_BETTER}{best}; {}", marked.note)
+                .trim_end_matches([';', ' '])
+                .to_owned();
+        }
         if let Some(quoted) = &answer.quoted {
             let note = format!(
                 "{QUOTES_ANOTHER}{}, which was not dealt; {}",
@@ -237,6 +273,14 @@ impl<I> Item<I> {
     }
 }
 
+fn merit(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Shortest => 2,
+        Verdict::Valid => 1,
+        Verdict::Wrong | Verdict::Unreadable | Verdict::Missing => 0,
+    }
+}
+
 fn among_themselves(submissions: &Submissions) -> Joined {
     let key = submissions.people.keys.first();
     let notice = match key {
@@ -244,7 +288,12 @@ fn among_themselves(submissions: &Submissions) -> Joined {
         None => "No column tells people apart, so each submission counts as a person's.".to_owned(),
     };
     let (_, owners) = joining::group(key, &submissions.table);
-    Joined { owners: owners.into_iter().map(Some).collect(), key: key.cloned(), notice }
+    Joined {
+        owners: owners.into_iter().map(Some).collect(),
+        key: key.cloned(),
+        notice,
+        contested: Default::default(),
+    }
 }
 
 /// What a submission says its instance is, if that is not what was `dealt`.

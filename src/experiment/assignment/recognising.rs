@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::earlier::DealRows;
-use crate::people::{Key, People, links};
+use crate::people::{Form, Key, People, links};
 use crate::sheet::Table;
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.
@@ -20,18 +20,14 @@ pub struct Recognised {
 }
 
 pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised {
-    let links = links(people, roster, &deal.people, None);
+    let links = links(&people.keys, roster, &deal.people, None);
     let most_shared = links.iter().map(|link| link.shared).max().unwrap_or(0);
     // Names share more than numbers do if a newcomer is a leaver's namesake, so the better key wins.
     let link = links.into_iter().find(|link| 2 * link.shared >= most_shared);
     let keys = link.map(|link| (link.own, link.other));
-    let whole_row =
-        |table: &Table| Key { columns: (0..table.columns.len()).collect(), is_name: false };
     let by_rows = |table: &Table, row: usize| {
-        Vec::from_iter(
-            whole_row(table).columns.iter().map(|&column| Key::of(column, false).value(table, row)),
-        )
-        .join("\n")
+        let value = |column: usize| Key::of(column, Form::Code).value(table, row);
+        Vec::from_iter((0..table.columns.len()).map(value)).join("\n")
     };
     let value_in_deal = |row: usize| {
         let value = keys.as_ref().map(|(_, key)| key.value(&deal.people, row));

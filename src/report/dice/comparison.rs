@@ -9,7 +9,8 @@ use super::strips::narrow_note;
 use crate::chart::{Axis, BLUE, Block, Chart, Heat, MOST_PANELS, Pen, Row, Scale};
 use crate::format::dice::SummaryRow;
 use crate::report::comparison::{SAMPLE_NOTE, subtitle};
-use crate::report::family_chart::{Measure, Outcome};
+use crate::report::family_chart::{Measure, Outcome, shared};
+use crate::report::game;
 use crate::report::number::{Number, points};
 use crate::text::words::counted;
 
@@ -63,7 +64,11 @@ pub fn measure(experiments: &[DiceData]) -> Measure {
     let mut footnotes = notes(experiments);
     footnotes.extend(is_narrow.then(|| NARROW_AXIS.to_owned()));
     let axis = Axis::new(MEAN, if is_narrow { Scale::SomePercent } else { Scale::Percent });
-    Measure { title: "Difficulty", axis, series_key: "count", footnotes }
+    let shared = shared(experiments.iter().map(|data| {
+        let [rules, targets] = game::phrases(&data.settings.game);
+        [rules, targets, data.scope()]
+    }));
+    Measure { title: "Difficulty", axis, series_key: "count", shared, footnotes }
 }
 
 pub fn outcomes(data: &DiceData) -> Vec<Outcome> {

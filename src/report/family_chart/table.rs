@@ -95,6 +95,15 @@ impl Table {
         let others =
             Vec::from_iter(varied.iter().copied().skip(1).filter(|&key| !names_series(key)));
         let mut positions = Register::default();
+        let values = members.iter().filter_map(|member| Some(&member.values[first?]));
+        if let Some(mut sized) =
+            values.map(|value| Some((size(value)?, value))).collect::<Option<Vec<_>>>()
+        {
+            sized.sort_by_key(|&(size, _)| size);
+            for (_, value) in sized {
+                positions.place(value);
+            }
+        }
         let places = members
             .iter()
             .map(|member| positions.place(first.map_or("", |key| &member.values[key])));
@@ -138,6 +147,15 @@ impl Table {
             figures,
         }
     }
+}
+
+/// Orders boards by their cells and ranges by their ends, so that a value added last makes no false peak.
+fn size(text: &str) -> Option<(i64, i64)> {
+    let pair = |gap: &str| {
+        let (first, second) = text.split_once(gap)?;
+        Some((first.parse::<i64>().ok()?, second.parse::<i64>().ok()?))
+    };
+    pair("..").or_else(|| pair("x").map(|(rows, columns)| (0, rows.saturating_mul(columns))))
 }
 
 fn number(text: &str) -> Option<f64> {

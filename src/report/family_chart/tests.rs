@@ -37,6 +37,7 @@ fn chart(keys: &[(&str, Vec<String>)], series: impl Fn(&[String]) -> Vec<String>
         title: "Cost",
         axis: Axis::new("Nodes", Scale::Log),
         series_key: "strategies",
+        shared: vec!["every start".into()],
         footnotes: names(&["A note."]),
     };
     let members = Vec::from_iter((0..size).map(member));
@@ -98,7 +99,7 @@ fn the_key_that_names_the_series_is_not_drawn_twice() {
 fn a_key_with_one_value_goes_in_the_subtitle() {
     let board = ("board", names(&["3x3"]));
     let alone = chart(std::slice::from_ref(&board), |_| names(&["bfs", "ids"]));
-    assert_eq!(alone.subtitle, "family: 1 experiment; board: 3x3");
+    assert_eq!(alone.subtitle, "family: every start; board: 3x3");
     assert!(texts(&alone).join(" ").contains("1.00 4.00"));
     assert_eq!(chart(&[board, ("seed", numbers(1..=1_000))], |_| names(&["bfs"])).x.label, "seed");
 }
@@ -123,4 +124,12 @@ fn ten_series_have_a_panel_each_and_none_is_no_data() {
     assert_eq!(chart(&boards, |_| numbers(1..=10)).panels.len(), 10);
     let empty = chart(&boards, |_| vec![]);
     assert!(!empty.is_telling && texts(&empty).contains(&"No data to show".to_owned()));
+}
+
+#[test]
+fn boards_and_ranges_stand_in_order_of_size() {
+    for values in [["2x2", "3x3", "2x4"], ["1..4", "1..20", "1..12"]] {
+        let chart = chart(&[("key", names(&values))], |_| names(&["bfs", "ids"]));
+        assert_eq!(chart.lines[0].points, [(0.0, 1.0), (1.0, 9.0), (2.0, 4.0)]);
+    }
 }

@@ -9,7 +9,7 @@ use crate::chart::{Axis, Chart, Line, Scale};
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::comparison::{SAMPLE_NOTE, subtitle};
-use crate::report::family_chart::{Measure, Outcome};
+use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::number::{Number, points};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped, listed};
@@ -70,6 +70,9 @@ pub fn measure(members: &[JewelsData]) -> Measure {
         title: "Search cost",
         axis: Axis::new(MEAN, Scale::Log),
         series_key: "strategies",
+        shared: shared(
+            members.iter().map(|data| [format!("{} board", data.settings.board), data.scope()]),
+        ),
         footnotes: goal_test.into_iter().flatten().chain(notes(members)).collect(),
     }
 }

@@ -72,6 +72,12 @@ impl<'a> JewelsData<'a> {
         most
     }
 
+    /// Branching factors compare only at one length, so the reports give them at this one.
+    pub fn commonest_length(&self) -> Option<u32> {
+        let lengths = self.solved_by_length().into_iter().filter(|&(length, _)| length > 0);
+        lengths.max_by_key(|&(_, starts)| starts).map(|(length, _)| length)
+    }
+
     /// Whether it is known to have found a solution that is not a shortest one.
     pub fn wanders(&self, strategy: Strategy) -> bool {
         self.by_length(strategy).any(|row| {

@@ -50,10 +50,8 @@ fn cost(data: &JewelsData) -> Option<String> {
     })
 }
 
-/// At the length that most starts have, since factors compare only at one length.
 fn branching(data: &JewelsData) -> Vec<String> {
-    let lengths = data.solved_by_length().into_iter().filter(|&(length, _)| length > 0);
-    let commonest = lengths.max_by_key(|&(_, starts)| starts).map(|(length, _)| length);
+    let commonest = data.commonest_length();
     let rows = data.branching.iter().filter(|row| Some(row.optimal_length) == commonest);
     let factors = Vec::from_iter(rows.filter_map(|row| {
         Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy))

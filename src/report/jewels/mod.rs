@@ -43,7 +43,15 @@ impl Subject for Jewels {
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {
-        Ok(Listing::of(&results.rows::<SummaryRow>()?)
+        let data = JewelsData::read(results)?;
+        let length = data
+            .commonest_length()
+            .filter(|_| data.settings.strategies.iter().any(|own| own.is_informed()));
+        let branching = |row: &SummaryRow| {
+            let mut rows = data.branching.iter().filter(|own| Some(own.optimal_length) == length);
+            rows.find(|own| own.strategy == row.strategy)?.branching_factor
+        };
+        Ok(Listing::of(&data.summary)
             .text("strategy", |row| Some(row.strategy.to_string()))
             .number("starts", |row| row.starts)
             .number("solved", |row| row.solved)
@@ -52,6 +60,10 @@ impl Subject for Jewels {
             .number("mean expanded", |row| row.mean_expanded)
             .number("± (95%)", |row| row.mean_margin)
             .number("mean stored", |row| row.mean_stored)
+            .number(
+                &format!("branching factor at {}", counted(length.unwrap_or(0), "spell")),
+                branching,
+            )
             .finish())
     }
 }

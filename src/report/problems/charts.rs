@@ -6,7 +6,8 @@ use super::data::ProblemsData;
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Scale};
 use crate::format::problems::{HistogramRow, SummaryRow};
 use crate::report::comparison::SAMPLE_NOTE;
-use crate::report::family_chart::{Measure, Outcome};
+use crate::report::family_chart::{Measure, Outcome, shared};
+use crate::report::game;
 use crate::report::number::Number;
 use crate::text::words::{counted, grouped};
 
@@ -23,7 +24,12 @@ const TIERS: [(&str, Colour); 5] = [
 const MOST_POINTS: usize = 150;
 
 pub fn all(data: &ProblemsData) -> Vec<Chart> {
-    let subtitle = format!("{}: {}", data.name, data.scope());
+    let subtitle = format!(
+        "{}: {}; {}",
+        data.name,
+        game::phrases(&data.settings.game).join("; "),
+        data.scope()
+    );
     let counts = &data.settings.game.count;
     let mut charts = Vec::from_iter(counts.iter().map(|&count| histogram(data, count, &subtitle)));
     let settings = &data.settings;
@@ -100,7 +106,7 @@ fn targets(data: &ProblemsData, subtitle: String) -> Chart {
     let x = Axis::new(&label, Scale::Whole);
     let y = Axis::new("Mean rating of its solvable problems", Scale::FromZero);
     let mut chart = Chart::new("targets", "How hard is each target?", subtitle, x, y);
-    chart.caption = "Higher targets on the chart are harder to hit, where they can be hit at all. \
+    chart.caption = "The higher its point, the harder a target is, where it can be made at all. \
                      A target that no problem makes is left out."
         .into();
     let mean = |points: &[(f64, f64)]| {
@@ -171,7 +177,11 @@ pub fn measure(members: &[ProblemsData]) -> Measure {
         footnotes.push(SAMPLE_NOTE.into());
     }
     let axis = Axis::new("Mean rating (higher is harder)", Scale::FromZero);
-    Measure { title: "Mean rating", axis, series_key: "count", footnotes }
+    let shared = shared(members.iter().map(|data| {
+        let [rules, targets] = game::phrases(&data.settings.game);
+        [rules, targets, data.scope()]
+    }));
+    Measure { title: "Mean rating", axis, series_key: "count", shared, footnotes }
 }
 
 pub fn outcomes(data: &ProblemsData) -> Vec<Outcome> {
