@@ -13,6 +13,9 @@ pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escap
                                     with forward slashes, \"C:/data/class.csv\", or in single \
                                     quotes";
 
+/// These take one number, so under `vary` a range stands for each of its numbers.
+pub const NUMBER_KEYS: [&str; 4] = ["depth_limit", "max_nodes", "sample", "seed"];
+
 pub struct ConfigFile {
     pub path: PathBuf,
     pub text: String,
@@ -170,7 +173,7 @@ impl Raw {
         );
         if self.text()?.contains("..")
             && matches!(self.place, Place::File(..))
-            && super::vary::NUMBER_KEYS.contains(&&*self.key)
+            && NUMBER_KEYS.contains(&&*self.key)
         {
             return Err(self.fail(format!(
                 "this takes one number; to try each of a range, write vary = {{ {} = {:?} }}",

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::numbers::Ranges;
-use super::raw::{Raw, Section, Value};
+use super::raw::{NUMBER_KEYS, Raw, Section, Value};
 use crate::failure::Result;
 use crate::store::{Checksum, Varied};
 use crate::text::typed::excerpt;
@@ -12,8 +12,6 @@ use crate::text::words::grouped;
 pub const VARY: &str = "vary";
 
 const MAX_MEMBERS: usize = 1_000;
-/// These take one number, so a range always stands for each of its numbers.
-pub const NUMBER_KEYS: [&str; 4] = ["depth_limit", "max_nodes", "sample", "seed"];
 /// These take a range too, which inside a list is one value.
 const COUNTING_KEYS: [&str; 4] = ["count", "optimal_length", "tier", "solutions"];
 const UNMEASURED_KEYS: [&str; 10] = [

@@ -1,11 +1,34 @@
 //! Several experiments of one kind, or the members of a family, side by side.
 
-use super::family::Family;
+use super::family::{Family, Topic};
+use super::kinds::subject_of;
 use super::results::Results;
+use crate::chart::Chart;
 use crate::failure::Result;
 use crate::format::Kind;
 use crate::store::{Cell, CellType, Dialect, Rows, Schema, TableFile, Varied, path_in};
-use crate::text::words::listed;
+use crate::text::named::Named;
+
+/// A table and a chart for each kind that has several experiments, and then for each family.
+pub fn all<'a>(topics: &[Topic<'a>]) -> Result<Vec<(Comparison<'a>, Chart)>> {
+    let mut comparisons = Vec::new();
+    for &kind in Kind::ALL {
+        let of_kind = |topic: &Topic<'a>| {
+            topic.experiment().filter(|results| results.record.kind == kind.name())
+        };
+        let experiments = Vec::from_iter(topics.iter().filter_map(of_kind));
+        if let [first, _, ..] = experiments[..] {
+            let chart = subject_of(first)?.comparison_chart(&experiments)?;
+            comparisons.push((Comparison::of_kind(kind, &experiments)?, chart));
+        }
+    }
+    for topic in topics {
+        if let Topic::Family(family) = *topic {
+            comparisons.push((Comparison::of_family(family)?, family.chart()?));
+        }
+    }
+    Ok(comparisons)
+}
 
 /// The summaries, behind the columns that tell the experiments apart.
 pub struct Comparison<'a> {
@@ -97,18 +120,5 @@ fn type_of<'v>(values: impl Iterator<Item = &'v str> + Clone) -> CellType {
         CellType::Decimal
     } else {
         CellType::Text
-    }
-}
-
-pub const SAMPLE_NOTE: &str = "A mean from a sample is an estimate, so a small gap may be chance.";
-
-/// `samples` are the names of those experiments that are random samples.
-pub fn subtitle(experiments: usize, samples: &[&str]) -> String {
-    match samples {
-        [] => format!("{experiments} experiments"),
-        [_, _, _, _, ..] => {
-            format!("{experiments} experiments, of which {} use a random sample", samples.len())
-        }
-        _ => format!("{experiments} experiments; from a random sample: {}", listed(samples)),
     }
 }

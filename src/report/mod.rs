@@ -28,7 +28,7 @@ use std::collections::HashSet;
 
 use self::drafts::Drafts;
 use self::family::Topic;
-use self::kinds::{comparisons, subject_of};
+use self::kinds::subject_of;
 use self::page::Page;
 use self::results::Results;
 use crate::console;
@@ -72,7 +72,7 @@ pub fn touched_paths(folder: &Folder, manifest: &Manifest, scope: Scope) -> Resu
     paths.extend(output.reports.iter().map(|format| format.file_name().to_owned()));
     let mut charts = Vec::new();
     let topics = Topic::all(&all);
-    for (comparison, chart) in comparisons(&topics)? {
+    for (comparison, chart) in comparison::all(&topics)? {
         paths.extend((scope == Scope::Everything).then(|| comparison.path()));
         charts.push(path_in(comparison.family, &chart.name));
     }
@@ -137,7 +137,7 @@ fn draft_all(drafts: &Drafts, manifest: &Manifest, all: &[Results], scope: Scope
         warnings.extend(file.changes()?);
     }
     let topics = Topic::all(all);
-    let comparisons = comparisons(&topics)?;
+    let comparisons = comparison::all(&topics)?;
     for (comparison, _) in comparisons.iter().filter(|_| scope == Scope::Everything) {
         let folder = drafts.path(&comparison.schema.name);
         fresh_folder(&folder)?;

@@ -2,7 +2,7 @@
 
 use crate::format::Coverage;
 use crate::text::typed::excerpt;
-use crate::text::words::counted;
+use crate::text::words::{counted, listed};
 
 impl Coverage {
     pub(super) fn is_sample(&self) -> bool {
@@ -29,4 +29,17 @@ impl Coverage {
 
 pub fn spoken_ranges(ranges: &str) -> String {
     excerpt(&ranges.replace("..", " to "))
+}
+
+pub const SAMPLE_NOTE: &str = "A mean from a sample is an estimate, so a small gap may be chance.";
+
+/// `samples` are the names of those experiments that are random samples.
+pub fn comparison_subtitle(experiments: usize, samples: &[&str]) -> String {
+    match samples {
+        [] => format!("{experiments} experiments"),
+        [_, _, _, _, ..] => {
+            format!("{experiments} experiments, of which {} use a random sample", samples.len())
+        }
+        _ => format!("{experiments} experiments; from a random sample: {}", listed(samples)),
+    }
 }

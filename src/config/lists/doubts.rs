@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::from_file::Unread;
 use super::input::Input;
-use super::instances::{FIRST_DIE, InstanceColumns};
+use super::instances::{FIRST_DIE, InstanceColumns, Unread};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::Result;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::doubts;
 use super::input::{Input, Reading};
-use super::instances::InstanceColumns;
+use super::instances::{InstanceColumns, Unread};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::{BadRows, Result};
@@ -43,13 +43,6 @@ pub struct Beside {
     pub answer_column: usize,
     /// By carried row. These have no instance in the list.
     pub unread: BTreeMap<usize, Unread>,
-}
-
-/// A row whose instance cannot be read.
-#[derive(Clone)]
-pub struct Unread {
-    pub text: String,
-    pub cause: String,
 }
 
 impl<I> FromFile<I> {

@@ -16,6 +16,13 @@ pub struct InstanceColumns {
     target: Option<usize>,
 }
 
+/// A row whose instance cannot be read.
+#[derive(Clone)]
+pub struct Unread {
+    pub text: String,
+    pub cause: String,
+}
+
 fn takes_targets<N: Notation>() -> bool {
     N::ROLES.contains(&Role::Target)
 }

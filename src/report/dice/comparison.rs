@@ -8,10 +8,10 @@ use super::histograms::NARROW_AXIS;
 use super::strips::narrow_note;
 use crate::chart::{Axis, BLUE, Block, Chart, Heat, MOST_PANELS, Pen, Row, Scale};
 use crate::format::dice::SummaryRow;
-use crate::report::comparison::{SAMPLE_NOTE, subtitle};
 use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::game;
 use crate::report::number::{Number, points};
+use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
 use crate::text::words::counted;
 
 const MEAN: &str = "Mean difficulty, weighted by chance (%)";
@@ -25,7 +25,7 @@ pub fn chart(experiments: &[DiceData]) -> Chart {
     let mut chart = Chart::new(
         "dice_comparison",
         "Difficulty in each experiment",
-        subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
+        comparison_subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
         Axis::new("Dice in a set", Scale::Whole),
         Axis::new(MEAN, Scale::Percent),
     );

@@ -7,8 +7,8 @@ use super::data::JewelsData;
 use super::series::{self, pen};
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, Label, Line, Place, Row, Scale};
 use crate::format::jewels::{LengthRow, SummaryRow};
-use crate::report::comparison::SAMPLE_NOTE;
 use crate::report::number::{Number, points};
+use crate::report::scope::SAMPLE_NOTE;
 use crate::store::Decimal;
 use crate::text::words::{counted, grouped};
 

@@ -8,9 +8,9 @@ use super::series::{self, missed, pen};
 use crate::chart::{Axis, Chart, Line, Scale};
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
-use crate::report::comparison::{SAMPLE_NOTE, subtitle};
 use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::number::{Number, points};
+use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped, listed};
 
@@ -23,7 +23,7 @@ pub fn chart(experiments: &[JewelsData]) -> Chart {
     let mut chart = Chart::new(
         "jewels_comparison",
         "Search cost in each experiment",
-        subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
+        comparison_subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
         Axis::names("Experiment", experiments.iter().map(|data| data.name)),
         Axis::new(MEAN, Scale::Log),
     );

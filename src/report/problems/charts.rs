@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::data::ProblemsData;
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Scale};
 use crate::format::problems::{HistogramRow, SummaryRow};
-use crate::report::comparison::SAMPLE_NOTE;
 use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::game;
 use crate::report::number::Number;
+use crate::report::scope::SAMPLE_NOTE;
 use crate::text::words::{counted, grouped};
 
 const RATING: &str = "Rating (higher is harder)";
