@@ -13,9 +13,9 @@ impl Coverage {
     pub(super) fn scope(&self, noun: &str, typed: Option<&[String]>, condition: &str) -> String {
         let which = match (self.sample, self.roster_rows, &self.from, typed) {
             (Some(size), ..) => format!("a random sample of {}", counted(size, noun)),
-            (_, Some(people), Some(from), _) => {
+            (_, Some(people), ..) => {
                 let size = people * u64::from(self.assignment.each.unwrap_or(1));
-                format!("a random sample of {}, dealt to {from}", counted(size, noun))
+                format!("a random deal of {}", counted(size, noun))
             }
             (_, _, Some(from), _) => format!("the {noun}s listed in {from}"),
             (.., Some(typed)) => counted(typed.len(), &format!("listed {noun}")),

@@ -186,7 +186,9 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let instance = K::COLUMNS[0].0;
         warn_of(
             &misquoting,
-            &format!("will count against the `{instance}` that was dealt, not the one quoted"),
+            &format!(
+                "will count only against what was dealt, though another `{instance}` is quoted"
+            ),
         );
         let mut items = Vec::new();
         for (person, (sheet, answers)) in sheets.into_iter().zip(answers).enumerate() {

@@ -72,7 +72,7 @@ fn numbers_far_apart_go_on_a_log_scale() {
 
 #[test]
 fn other_values_keep_their_order() {
-    let faces = names(&["1..4", "1..12", "1..6"]);
+    let faces = names(&["1..4", "[1 1 2]", "1..6"]);
     let keys = [("faces", faces.clone()), ("division", names(&["truncate", "exact"]))];
     let four = chart(&keys, |_| names(&["2 dice", "3 dice", "4 dice", "5 dice"]));
     assert_eq!(four.x.scale, Scale::Names(faces));
@@ -130,6 +130,7 @@ fn ten_series_have_a_panel_each_and_none_is_no_data() {
 fn boards_and_ranges_stand_in_order_of_size() {
     for values in [["2x2", "3x3", "2x4"], ["1..4", "1..20", "1..12"]] {
         let chart = chart(&[("key", names(&values))], |_| names(&["bfs", "ids"]));
-        assert_eq!(chart.lines[0].points, [(0.0, 1.0), (1.0, 9.0), (2.0, 4.0)]);
+        let plot = chart.panels.first().unwrap_or(&chart);
+        assert_eq!(plot.lines[0].points, [(0.0, 1.0), (1.0, 9.0), (2.0, 4.0)]);
     }
 }

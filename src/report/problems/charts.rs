@@ -151,6 +151,11 @@ pub fn comparison(experiments: &[ProblemsData]) -> Chart {
         })
     };
     Chart {
+        is_telling: experiments
+            .iter()
+            .filter(|data| data.summary.iter().any(|row| row.solvable > 0))
+            .count()
+            > 1,
         caption: "Each bar is the mean rating of an experiment’s solvable problems.".into(),
         bars: vec![Bars {
             label: None,
