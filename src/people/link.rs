@@ -34,7 +34,9 @@ pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>
         let joins_names = form == Form::Name && whole_name.columns.len() > 1 && other_id.is_none();
         for row in 0..other.rows.len().min(ROWS_EXAMINED) {
             for (column, cell) in other.cells(row).enumerate() {
-                if other_id.is_none_or(|id| id == column) {
+                // That ann@example.edu is some Ann's address would be a guess.
+                let is_guess = own.form == Form::Login && whole_name.columns.contains(&column);
+                if other_id.map_or(!is_guess, |id| id == column) {
                     note(&[column], plain_value(cell, form));
                 }
             }
