@@ -15,7 +15,7 @@ impl Coverage {
             (Some(size), ..) => format!("a random sample of {}", counted(size, noun)),
             (_, Some(people), ..) => {
                 let size = people * u64::from(self.assignment.each.unwrap_or(1));
-                format!("a random deal of {}", counted(size, noun))
+                format!("a random sample of {}", counted(size, noun))
             }
             (_, _, Some(from), _) => format!("the {noun}s listed in {from}"),
             (.., Some(typed)) => counted(typed.len(), &format!("listed {noun}")),
@@ -23,7 +23,9 @@ impl Coverage {
         };
         let spread = if self.spread.is_some() { ", spread from easy to hard" } else { "" };
         let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
-        format!("{which}{condition}{spread}{seed}")
+        let class = self.from.as_ref().filter(|_| self.roster_rows.is_some());
+        let dealt = class.map(|class| format!(", dealt to {class}")).unwrap_or_default();
+        format!("{which}{condition}{spread}{seed}{dealt}")
     }
 }
 

@@ -5,7 +5,7 @@ use crate::lab::*;
 /// Each folder in `tests/data`, and something that its report says.
 const FOLDERS: [(&str, &str); 2] = [
     ("format-1", "With 2 dice the mean difficulty is 58.33%"),
-    ("format-1-roster", "a random deal of"),
+    ("format-1-roster", "dealt to class.csv"),
 ];
 
 fn copy_of(folder: &str) -> Lab {
