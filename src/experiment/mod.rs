@@ -13,6 +13,7 @@ mod margin;
 mod population;
 mod posed;
 mod problems;
+mod span;
 mod spread;
 
 pub use assignment::{DEAL_FILE, Earlier};

@@ -17,10 +17,10 @@ use self::population::{Size, populations};
 use self::tally::DiceTally;
 use self::whole_sweep::WholeSweep;
 use super::Planned;
-
 use super::choice::Choice;
 use super::choosing::Choosing;
 use super::population::Pick;
+use super::span::Span;
 use crate::config::{DicePlan, Narrowing};
 use crate::dice::{Face, Solver, Space};
 use crate::failure::{Failure, Result};
@@ -37,7 +37,7 @@ pub struct DiceExperiment {
 
 enum Chunking {
     Whole(WholeSweep),
-    Picked { per_chunk: u64 },
+    Picked(Span),
 }
 
 impl DiceExperiment {
@@ -53,7 +53,8 @@ impl DiceExperiment {
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
                 let per_chunk = sets_per_chunk(&plan, &choice.carried, plan.most_dice());
-                (Chunking::Picked { per_chunk }, picks, picks.div_ceil(per_chunk))
+                let span = Span { length: picks, per_chunk };
+                (Chunking::Picked(span), picks, span.chunks())
             }
             None => {
                 let sweep = WholeSweep::new(&plan, &choice.carried, &sizes)?;
@@ -111,17 +112,15 @@ impl Experiment for DiceExperiment {
     fn prepare(&mut self) -> Result<()> {
         match &self.chunking {
             Chunking::Whole(sweep) => sweep.try_late_sets(&self.plan, &self.sizes),
-            Chunking::Picked { .. } => Ok(()),
+            Chunking::Picked(_) => Ok(()),
         }
     }
 
     fn run_chunk(&self, number: u64, rows: &mut [Rows]) -> Result<(DiceTally, u64)> {
         let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number);
         match &self.chunking {
-            Chunking::Picked { per_chunk } => {
-                let picks = self.choice.picks.as_deref().unwrap_or_default();
-                let picks =
-                    picks.chunks(*per_chunk as usize).nth(number as usize).unwrap_or_default();
+            Chunking::Picked(span) => {
+                let picks = span.part(number, self.choice.picks.as_deref().unwrap_or_default());
                 let mut chunks = BTreeMap::new();
                 for Pick { instance: set, row, .. } in picks {
                     let end_row = |rows: &mut Rows| self.choice.carried.end_row(*row, rows);

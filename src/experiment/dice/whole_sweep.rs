@@ -1,6 +1,7 @@
 //! A sweep of every set of each count, cut into chunks.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -11,33 +12,31 @@ use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::config::DicePlan;
 use crate::dice::PrefixTree;
-use crate::failure::{Failure, Result};
+use crate::experiment::span::{Span, locate, sets_to_sweep};
+use crate::failure::Result;
 use crate::format::dice::DiceTable;
 use crate::sheet::Table;
 use crate::store::{Dialect, Rows};
-use crate::text::words::counted;
 
-const MAX_SETS: u128 = 1 << 62;
 /// Without rows to bound them, subtrees grow until there are at most this many.
 const MAX_SUBTREES: u64 = 10_000;
 
 pub struct WholeSweep {
     sets: u64,
     /// The counts that are swept one at a time, ascending.
-    spans: Vec<Span>,
+    alone: Vec<OneCount>,
     /// Any higher counts.
     shared: Option<SharedWalk>,
 }
 
-struct Span {
+struct OneCount {
     count: usize,
-    sets: u64,
-    per_chunk: u64,
+    sets: Span,
     /// Where each chunk is one subtree, the length of its prefix.
     prefix_length: Option<usize>,
 }
 
-impl Span {
+impl OneCount {
     fn new(plan: &DicePlan, carried: &Table, size: &Size, sets: u64) -> Self {
         let count = size.space.count();
         let faces = plan.game.supply.faces.len() as u64;
@@ -51,23 +50,17 @@ impl Span {
         let per_chunk = prefix_length.map_or(sets_per_chunk(plan, carried, count), |length| {
             faces.pow((count - length) as u32)
         });
-        Self { count, sets, per_chunk, prefix_length }
+        Self { count, sets: Span { length: sets, per_chunk }, prefix_length }
     }
 
-    fn chunks(&self) -> u64 {
-        self.sets.div_ceil(self.per_chunk)
-    }
-
-    /// `place` counts this span's chunks.
     fn run_chunk(
         &self,
         plan: &DicePlan,
         size: &Size,
-        place: u64,
+        ranks: Range<u64>,
         number: u64,
         rows: &mut [Rows],
     ) -> Result<(DiceTally, u64)> {
-        let ranks = place * self.per_chunk..self.sets.min((place + 1) * self.per_chunk);
         let mut chunk = Chunk::new(plan, size, number);
         match size.solver.tree().zip(self.prefix_length) {
             Some((tree, length)) => {
@@ -84,30 +77,19 @@ impl Span {
 
 impl WholeSweep {
     pub fn new(plan: &DicePlan, carried: &Table, sizes: &BTreeMap<usize, Size>) -> Result<Self> {
-        let mut total = 0;
-        let mut spans = Vec::new();
-        for (&count, size) in sizes {
-            let fits = |&sets: &u128| sets <= MAX_SETS - total;
-            let sets = size.space.size().filter(fits).ok_or_else(|| {
-                Failure::new(format!(
-                    "with {} there are more sets than the limit of 2^62; lower `count`, or draw \
-                     some with `sample = 1000`",
-                    counted(count, "die")
-                ))
-            })?;
-            total += sets;
-            spans.push(Span::new(plan, carried, size, sets as u64));
-        }
+        let sets = sets_to_sweep(sizes.values().map(|size| &size.space), 1, "set")?;
+        let one_count = |(size, &sets)| OneCount::new(plan, carried, size, sets);
+        let mut alone = Vec::from_iter(sizes.values().zip(&sets).map(one_count));
         let can_share = shareable(plan, sizes).is_some();
-        let length = spans.last().and_then(|span| span.prefix_length).filter(|_| can_share);
+        let length = alone.last().and_then(|one| one.prefix_length).filter(|_| can_share);
         let shared = length.and_then(|length| {
-            let higher = spans.split_off(spans.partition_point(|span| span.count <= length));
+            let higher = alone.split_off(alone.partition_point(|one| one.count <= length));
             let faces = &plan.game.supply.faces;
             let longest = longest_prefix(faces.len() as u64, higher.last()?.count, carried);
-            let counts = higher.iter().map(|span| span.count).collect();
+            let counts = higher.iter().map(|one| one.count).collect();
             Some(SharedWalk::new(faces, counts, length, longest))
         });
-        Ok(Self { sets: total as u64, spans, shared })
+        Ok(Self { sets: sets.iter().sum(), alone, shared })
     }
 
     pub fn sets(&self) -> u64 {
@@ -115,7 +97,11 @@ impl WholeSweep {
     }
 
     pub fn chunks(&self) -> u64 {
-        self.spans.iter().map(Span::chunks).chain(self.shared.iter().map(SharedWalk::chunks)).sum()
+        self.chunks_alone() + self.shared.as_ref().map_or(0, SharedWalk::chunks)
+    }
+
+    fn chunks_alone(&self) -> u64 {
+        self.alone.iter().map(|one| one.sets.chunks()).sum()
     }
 
     /// A sweep starts with its cheapest sets. Trying a few later ones first turns a failure after
@@ -142,13 +128,10 @@ impl WholeSweep {
         number: u64,
         rows: &mut [Rows],
     ) -> Result<(DiceTally, u64)> {
-        let mut place = number;
-        for span in &self.spans {
-            if place < span.chunks() {
-                return span.run_chunk(plan, &sizes[&span.count], place, number, rows);
-            }
-            place -= span.chunks();
+        if let Some((one, ranks)) = locate(self.alone.iter().map(|one| (one, one.sets)), number) {
+            return one.run_chunk(plan, &sizes[&one.count], ranks, number, rows);
         }
+        let place = number - self.chunks_alone();
         match self.shared.as_ref().zip(shareable(plan, sizes)) {
             Some((shared, tree)) => shared.run_chunk(plan, sizes, tree, place, number),
             None => unreachable!("the runner asks only for chunks in the outline"),

@@ -17,6 +17,7 @@ use super::assignment::Mark;
 use super::choice::Choice;
 use super::choosing::Choosing;
 use super::population::Population;
+use super::span::Span;
 use crate::config::{JewelsPlan, Narrowing};
 use crate::failure::{Failure, Result};
 use crate::format::jewels::KeyRow;
@@ -33,7 +34,7 @@ pub struct JewelsExperiment {
     plan: JewelsPlan,
     solver: Solver,
     choice: Choice<Pendant>,
-    per_chunk: u64,
+    span: Span,
     rows: StartRows,
     outline: Outline,
 }
@@ -58,7 +59,10 @@ impl JewelsExperiment {
                 ));
             }
         };
-        let per_chunk = starts_per_chunk(&plan, &choice.carried, &solver);
+        let span = Span {
+            length: instances,
+            per_chunk: starts_per_chunk(&plan, &choice.carried, &solver),
+        };
         let starts = plan.writes_starts.then(|| rows.planned(&plan, &choice.carried, instances));
         let key_rows = u128::from(instances) * plan.strategies.len() as u128;
         let key = choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(key_rows));
@@ -67,7 +71,7 @@ impl JewelsExperiment {
         let outline = Outline {
             instances,
             noun: "start",
-            chunks: instances.div_ceil(per_chunk),
+            chunks: span.chunks(),
             chunk_bytes: plan
                 .strategies
                 .iter()
@@ -79,7 +83,7 @@ impl JewelsExperiment {
             is_filtered: !choice.is_drawn()
                 && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picked.is_none())),
         };
-        let experiment = Self { plan, solver, choice, per_chunk, rows, outline };
+        let experiment = Self { plan, solver, choice, span, rows, outline };
         if !experiment.choice.is_drawn() {
             experiment.check_searched_nodes()?;
         }
@@ -212,8 +216,7 @@ impl Experiment for JewelsExperiment {
     }
 
     fn run_chunk(&self, chunk: u64, tables: &mut [Rows]) -> Result<(JewelsTally, u64)> {
-        let numbers =
-            chunk * self.per_chunk..self.outline.instances.min((chunk + 1) * self.per_chunk);
+        let numbers = self.span.ranks(chunk);
         let mut totals = vec![Totals::default(); self.plan.strategies.len()];
         let mut scratch = Scratch::default();
         let most_moves = if self.plan.writes_starts { MOST_MOVES } else { 0 };

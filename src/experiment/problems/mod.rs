@@ -15,16 +15,14 @@ use super::Planned;
 use super::assignment::Mark;
 use super::choice::{Choice, OnHandout};
 use super::choosing::Choosing;
+use super::span::{Span, locate, sets_to_sweep};
 use crate::config::{Narrowing, Problem, ProblemsPlan};
 use crate::dice::{Checked, Rater, Space, Tiers, check};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::format::problems::{KeyRow, ProblemRow};
 use crate::runner::{Experiment, Outline, PlannedTable};
 use crate::store::{Record, Rows};
-use crate::text::words::counted;
 use crate::verdict::Verdict;
-
-const MAX_PROBLEMS: u128 = 1 << 62;
 
 pub struct ProblemsExperiment {
     plan: ProblemsPlan,
@@ -33,20 +31,8 @@ pub struct ProblemsExperiment {
     /// Whether the problems bring their own targets.
     is_listed: bool,
     /// For each dice count of a whole sweep, its sets; otherwise the picks, as one span.
-    spans: Vec<Span>,
+    spans: Vec<(usize, Span)>,
     outline: Outline,
-}
-
-struct Span {
-    count: usize,
-    length: u64,
-    per_chunk: u64,
-}
-
-impl Span {
-    fn chunks(&self) -> u64 {
-        self.length.div_ceil(self.per_chunk)
-    }
 }
 
 fn populations<'a>(plan: &'a ProblemsPlan, sizes: &'a BTreeMap<usize, Size>) -> Vec<Problems<'a>> {
@@ -81,11 +67,11 @@ impl ProblemsExperiment {
         let (spans, instances) = match choice.planned(&populations(&plan, &sizes))? {
             Some(picks) => {
                 let per_chunk = sets_per_chunk(&plan, most_dice).min(rows_per_chunk);
-                (vec![Span { count: most_dice, length: picks, per_chunk }], picks)
+                (vec![(most_dice, Span { length: picks, per_chunk })], picks)
             }
             None => {
                 let spans = whole_spans(&plan, &sizes, rows_per_chunk.div_ceil(targets))?;
-                let sets: u64 = spans.iter().map(|span| span.length).sum();
+                let sets: u64 = spans.iter().map(|(_, span)| span.length).sum();
                 (spans, sets * targets)
             }
         };
@@ -100,7 +86,7 @@ impl ProblemsExperiment {
         let outline = Outline {
             instances,
             noun: "problem",
-            chunks: spans.iter().map(Span::chunks).sum(),
+            chunks: spans.iter().map(|(_, span)| span.chunks()).sum(),
             chunk_bytes: sizes.values().map(|size| size.rater.most_bytes()).max().unwrap_or(0),
             long_tables: plan.writes_problems.then_some(problems).into_iter().chain(key).collect(),
             summaries,
@@ -128,25 +114,13 @@ fn whole_spans(
     plan: &ProblemsPlan,
     sizes: &BTreeMap<usize, Size>,
     most_sets: u64,
-) -> Result<Vec<Span>> {
-    let mut total = 0u128;
-    let span = |(&count, size): (&usize, &Size)| {
-        let sets = size.space.size().unwrap_or(u128::MAX);
-        total = total.saturating_add(sets.saturating_mul(plan.game.targets.values().len() as u128));
-        if total > MAX_PROBLEMS {
-            return Err(Failure::new(format!(
-                "with {} there are more problems than the limit of 2^62; lower `count`, or draw \
-                 some with `sample = 1000`",
-                counted(count, "die")
-            )));
-        }
-        Ok(Span {
-            count,
-            length: sets as u64,
-            per_chunk: sets_per_chunk(plan, count).min(most_sets),
-        })
+) -> Result<Vec<(usize, Span)>> {
+    let targets = plan.game.targets.values().len() as u64;
+    let sets = sets_to_sweep(sizes.values().map(|size| &size.space), targets, "problem")?;
+    let span = |(&count, length)| {
+        (count, Span { length, per_chunk: sets_per_chunk(plan, count).min(most_sets) })
     };
-    sizes.iter().map(span).collect()
+    Ok(sizes.keys().zip(sets).map(span).collect())
 }
 
 impl Planned for ProblemsExperiment {
@@ -165,12 +139,14 @@ impl Experiment for ProblemsExperiment {
 
     fn run_chunk(&self, number: u64, tables: &mut [Rows]) -> Result<(ProblemsTally, u64)> {
         let chunk = |count: usize| Chunk { plan: &self.plan, size: &self.sizes[&count], number };
-        let (span, ranks) = locate(&self.spans, number);
+        let Some((count, ranks)) = locate(self.spans.iter().copied(), number) else {
+            unreachable!("the runner asks only for chunks in the outline")
+        };
         let length = ranks.end - ranks.start;
         let Some(picks) = &self.choice.picks else {
-            let totals = chunk(span.count).whole_sets(ranks, tables.first_mut())?;
+            let totals = chunk(count).whole_sets(ranks, tables.first_mut())?;
             let problems = length * self.plan.game.targets.values().len() as u64;
-            return Ok((ProblemsTally([(span.count, totals)].into()), problems));
+            return Ok((ProblemsTally([(count, totals)].into()), problems));
         };
         let mut tally = ProblemsTally::default();
         for pick in &picks[ranks.start as usize..ranks.end as usize] {
@@ -209,15 +185,4 @@ impl Experiment for ProblemsExperiment {
         summary::write(&self.sizes, targets, tally, rows);
         Ok(())
     }
-}
-
-/// A chunk's span, and its ranks there.
-fn locate(spans: &[Span], mut chunk: u64) -> (&Span, std::ops::Range<u64>) {
-    for span in spans {
-        if chunk < span.chunks() {
-            return (span, chunk * span.per_chunk..span.length.min((chunk + 1) * span.per_chunk));
-        }
-        chunk -= span.chunks();
-    }
-    unreachable!("the runner asks only for chunks in the outline")
 }
