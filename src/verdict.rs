@@ -11,3 +11,6 @@ named_enum! {
         Missing = "missing",
     }
 }
+
+/// In the note of an answer that is right in another notation than the one asked for.
+pub const RIGHT_WITH: &str = "would be right with";

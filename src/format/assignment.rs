@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::{Checksum, Decimal, record};
+use crate::store::{Checksum, Decimal, Record, record};
 use crate::text::named::named_enum;
-use crate::verdict::Verdict;
+use crate::verdict::{RIGHT_WITH, Verdict};
 
 named_enum! {
     /// What a column of a user's file is for. Its name is also the header that it has by default.
@@ -45,6 +45,8 @@ record! {
     }
 }
 
+pub const ENROLLED: &str = DealCells::COLUMNS[0].0;
+
 record! {
     pub struct MarkCells in "marks" {
         answer: Option<String>,
@@ -72,6 +74,6 @@ impl MarkCells {
         let note = self.note.as_deref().unwrap_or_default();
         self.verdict == Verdict::Unreadable
             || [QUOTES_ANOTHER, REPLACES_BETTER].iter().any(|start| note.starts_with(start))
-            || note.contains("would be right with")
+            || note.contains(RIGHT_WITH)
     }
 }

@@ -19,7 +19,7 @@ named_enum! {
     pub enum Kind {
         Dice = "dice",
         Jewels = "jewels",
- Problems = "problems",
+        Problems = "problems",
     }
 }
 

@@ -5,7 +5,7 @@ use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::text::words::counted;
-use crate::verdict::Verdict;
+use crate::verdict::{RIGHT_WITH, Verdict};
 
 const NO_SOLUTION: [&str; 11] = [
     "no solution",
@@ -99,7 +99,9 @@ impl Puzzle {
             Ok(_) if is_zero => {
                 return Marked::new(
                     Verdict::Wrong,
-                    "0 is a cell here; as a count of spells it would be right with first_cell = \"A1\"",
+                    format!(
+                        "0 is a cell here; as a count of spells it {RIGHT_WITH} first_cell = \"A1\""
+                    ),
                 );
             }
             Ok(spells) => self.mark_spells(start, &spells, shortest),
@@ -159,6 +161,6 @@ impl Puzzle {
             _ => "the column before the row".to_owned(),
         });
         let changes = Vec::from_iter(setting.into_iter().chain(swap));
-        (!changes.is_empty()).then(|| format!("would be right with {}", changes.join(", and ")))
+        (!changes.is_empty()).then(|| format!("{RIGHT_WITH} {}", changes.join(", and ")))
     }
 }

@@ -8,10 +8,10 @@ use super::instances::{InstanceColumns, Unread};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::{BadRows, Result};
-use crate::format::assignment::{DealCells, QUESTION, Role};
+use crate::format::assignment::{ENROLLED, QUESTION, Role};
 use crate::people::{People, Repeats, strays};
 use crate::sheet::Table;
-use crate::store::{Checksum, Record};
+use crate::store::Checksum;
 use crate::text::typed::excerpt;
 
 pub struct FromFile<I> {
@@ -126,7 +126,7 @@ impl<I> FromFile<I> {
         has_answers: bool,
     ) -> Result<BTreeMap<usize, Unread>> {
         if let (Ok(Some(_)), Ok(Some(enrolled))) =
-            (input.sheet.column(QUESTION), input.sheet.column(DealCells::COLUMNS[0].0))
+            (input.sheet.column(QUESTION), input.sheet.column(ENROLLED))
         {
             let has_left =
                 Vec::from_iter(input.table.rows.column(enrolled).map(|cell| cell == "0"));

@@ -2,10 +2,9 @@
 
 use super::joining::group;
 use crate::config::{Assignment, Class};
-use crate::format::assignment::{DealCells, QUESTION};
+use crate::format::assignment::{ENROLLED, QUESTION};
 use crate::people::People;
 use crate::sheet::{Table, column_key, number};
-use crate::store::Record;
 
 /// For each row of a list, its person, from 0, and its question, from 1.
 pub fn seats(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
@@ -30,7 +29,7 @@ pub fn seats(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
 
 /// The people that `marks.csv` and `scores.csv` show, and how to tell them apart if they are a class.
 pub fn marked_people(assignment: &Assignment, carried: &Table) -> (Table, Option<People>) {
-    let own = [QUESTION, DealCells::COLUMNS[0].0];
+    let own = [QUESTION, ENROLLED];
     let answer = assignment.beside.as_ref().map(|beside| beside.answer_column);
     let is_shown = |place: usize| {
         Some(place) != answer && !own.contains(&&*column_key(&carried.columns[place]))

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::posed::Posed;
 use crate::failure::{Failure, Result};
-use crate::format::assignment::{DealCells, QUESTION};
+use crate::format::assignment::{DealCells, ENROLLED, QUESTION};
 use crate::format::{self, Coverage};
 use crate::people::strays;
 use crate::sheet::{Grid, Hints, Sheet, Table, number};
@@ -131,7 +131,7 @@ impl Earlier {
             .map(String::as_str)
             .chain([QUESTION])
             .chain(own)
-            .chain([DealCells::COLUMNS[0].0])
+            .chain([ENROLLED])
         {
             rows.user_text(name);
         }
@@ -172,8 +172,7 @@ fn read_deal_file(
     instance: &[&str],
     encoding: Option<&'static Encoding>,
 ) -> Result<DealRows> {
-    let (mut sheet, own) =
-        open(path, &[&[QUESTION, DealCells::COLUMNS[0].0], instance].concat(), encoding)?;
+    let (mut sheet, own) = open(path, &[&[QUESTION, ENROLLED], instance].concat(), encoding)?;
     let is_person = |place: &usize| !own.contains(place) && !sheet.header.cell(*place).is_empty();
     let people = Vec::from_iter((0..sheet.header.cells.len()).filter(is_person));
     let mut deal = DealRows { path: path.to_owned(), ..DealRows::default() };

@@ -29,77 +29,107 @@ pub fn to_class(people: &People, table: &Table, submissions: &Submissions) -> Re
             contested: BTreeSet::new(),
         });
     }
-    let telling = |keys: &[Key]| {
-        let mut links = links(keys, table, &submissions.table, None);
-        links.retain(|link| is_telling(link, submissions));
-        links
-    };
-    let mut candidates = match submissions.id_column {
-        Some(id) => links(&people.keys, table, &submissions.table, Some(id)),
-        None => telling(&people.keys),
-    };
-    let most_shared = candidates.iter().map(|link| link.shared).max().unwrap_or(0);
-    candidates.retain(|link| link.shared == most_shared);
-    let cannot_tell = |cause: String| {
-        Failure::at(
-            &submissions.label,
-            format!(
-                "cannot tell whose submissions are whose: {cause}; name a column of each file with \
-                 columns = {{ id = [\"...\", \"...\"] }}. The class has {}, and {file} has {}",
-                some_of(&table.columns),
-                some_of(&submissions.table.columns)
-            ),
-        )
-    };
+    let candidates = best_links(people, table, submissions);
     let Some((best, rivals)) = candidates.split_first() else {
         let which = submissions.id_column.map_or_else(
             || format!("no column of {file} has"),
             |id| format!("`{}` in {file} has none of", submissions.table.columns[id]),
         );
-        return Err(cannot_tell(format!("{which} the values that tell the class apart")));
+        let cause = format!("{which} the values that tell the class apart");
+        return Err(cannot_tell(&cause, table, submissions));
     };
-    let mut owners = owners(best, table, &submissions.table);
+    let owners_by = |link: &Link| owners(link, table, &submissions.table);
+    let owners = owners_by(best);
     let title = best.other.title(&submissions.table);
-    let both = |link: &Link, owners: &[Option<usize>]| {
-        let pairs = owners.iter().zip(self::owners(link, table, &submissions.table));
-        Vec::from_iter(pairs.map(|(&owner, other)| owner.zip(other)))
-    };
-    let mostly_differs = |link: &Link| {
-        let pairs = Vec::from_iter(both(link, &owners).into_iter().flatten());
-        2 * pairs.iter().filter(|(owner, other)| owner != other).count() > pairs.len()
-    };
-    if let Some(rival) = rivals.iter().find(|rival| mostly_differs(rival)) {
-        return Err(cannot_tell(format!(
-            "{title} and {} name different people",
-            rival.other.title(&submissions.table)
-        )));
+    if let Some(rival) = rivals.iter().find(|rival| mostly_differ(&owners, &owners_by(rival))) {
+        let rival = rival.other.title(&submissions.table);
+        let cause = format!("{title} and {rival} name different people");
+        return Err(cannot_tell(&cause, table, submissions));
     }
+    let witnesses = telling_links(&people.every_key(), table, submissions);
+    let others = witnesses.iter().filter(|link| link.other != best.other).map(owners_by);
     // A column that mostly differs names a partner or a tutor, not the author.
-    let mut witnesses = telling(&people.every_key());
-    witnesses.retain(|link| link.other != best.other && !mostly_differs(link));
-    let mut contested = BTreeSet::new();
-    let findable: HashSet<usize> = holders(&best.own, table).into_values().flatten().collect();
-    for witness in &witnesses {
-        for (row, other) in self::owners(witness, table, &submissions.table).into_iter().enumerate()
-        {
-            let Some(other) = other else { continue };
-            match owners[row] {
-                Some(owner) => contested.extend((owner != other).then_some(row)),
-                // Namesakes and blanks are no mistake, as an unknown value is.
-                None if !findable.contains(&other)
-                    || best.other.value(&submissions.table, row).is_empty() =>
-                {
-                    owners[row] = Some(other)
-                }
-                None => {}
-            }
-        }
-    }
+    let others = Vec::from_iter(others.filter(|other| !mostly_differ(&owners, other)));
     let notice = format!(
         "Submissions are joined by their {title} to the class's {}.",
         best.own.title(table)
     );
-    Ok(Joined { owners, key: Some(best.other.clone()), notice, contested })
+    let mut joined =
+        Joined { owners, key: Some(best.other.clone()), notice, contested: BTreeSet::new() };
+    let findable: HashSet<usize> = holders(&best.own, table).into_values().flatten().collect();
+    // Namesakes and blanks are no mistake, as an unknown value is.
+    let is_open = |row: usize, person: usize| {
+        !findable.contains(&person) || best.other.value(&submissions.table, row).is_empty()
+    };
+    others.iter().for_each(|other| joined.compare(other, is_open));
+    Ok(joined)
+}
+
+impl Joined {
+    /// Notes where another column's owners disagree, and takes them where `is_open` allows.
+    fn compare(&mut self, others: &[Option<usize>], is_open: impl Fn(usize, usize) -> bool) {
+        for (row, (owner, &other)) in self.owners.iter_mut().zip(others).enumerate() {
+            match (*owner, other) {
+                (Some(owner), Some(other)) => {
+                    self.contested.extend((owner != other).then_some(row))
+                }
+                (None, Some(other)) if is_open(row, other) => *owner = Some(other),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Without a class, the people are those whom the submissions name.
+pub fn among_themselves(submissions: &Submissions) -> Joined {
+    let key = submissions.people.keys.first();
+    let notice = match key {
+        Some(key) => format!("People are recognised by {}.", key.title(&submissions.table)),
+        None => "No column tells people apart, so each submission counts as a person's.".to_owned(),
+    };
+    let (_, owners) = group(key, &submissions.table);
+    Joined {
+        owners: owners.into_iter().map(Some).collect(),
+        key: key.cloned(),
+        notice,
+        contested: BTreeSet::new(),
+    }
+}
+
+/// The ways to join that find the most people.
+fn best_links(people: &People, table: &Table, submissions: &Submissions) -> Vec<Link> {
+    let mut candidates = match submissions.id_column {
+        Some(id) => links(&people.keys, table, &submissions.table, Some(id)),
+        None => telling_links(&people.keys, table, submissions),
+    };
+    let most_shared = candidates.iter().map(|link| link.shared).max().unwrap_or(0);
+    candidates.retain(|link| link.shared == most_shared);
+    candidates
+}
+
+fn cannot_tell(cause: &str, table: &Table, submissions: &Submissions) -> Failure {
+    Failure::at(
+        &submissions.label,
+        format!(
+            "cannot tell whose submissions are whose: {cause}; name a column of each file with \
+             columns = {{ id = [\"...\", \"...\"] }}. The class has {}, and {} has {}",
+            some_of(&table.columns),
+            submissions.file,
+            some_of(&submissions.table.columns)
+        ),
+    )
+}
+
+/// Over the submissions that both give an owner.
+fn mostly_differ(owners: &[Option<usize>], others: &[Option<usize>]) -> bool {
+    let pairs = owners.iter().zip(others).filter_map(|(&owner, &other)| owner.zip(other));
+    2 * pairs.clone().filter(|(owner, other)| owner != other).count() > pairs.count()
+}
+
+fn telling_links(keys: &[Key], table: &Table, submissions: &Submissions) -> Vec<Link> {
+    let mut links = links(keys, table, &submissions.table, None);
+    links.retain(|link| is_telling(link, submissions));
+    links
 }
 
 /// Whether a link is more than a few numbers that happen to agree.

@@ -1,9 +1,10 @@
-//! Each person's answer to each of their questions, and the tables of what those earn.
+//! What each answer earns, and the tables of marks and scores.
 
 use rayon::prelude::*;
 
 use super::answer_columns::AnswerColumns;
-use super::joining::{self, Joined};
+use super::answers::{self, Answer};
+use super::joining;
 use super::posed::{self, Posed};
 use crate::config::{Beside, Points, Submissions, Unread};
 use crate::experiment::choosing::Choosing;
@@ -15,7 +16,6 @@ use crate::runner::PlannedTable;
 use crate::sheet::{Table, is_blank};
 use crate::store::{Decimal, Record, Rows};
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, some_of};
 use crate::verdict::Verdict;
 
 /// What a puzzle makes of an answer.
@@ -46,16 +46,6 @@ struct Item<I> {
     answer: Option<Answer>,
 }
 
-struct Answer {
-    text: String,
-    /// Why its row cannot be trusted to hold it.
-    misfit: Option<String>,
-    /// What its row says the instance was, if that is another.
-    quoted: Option<String>,
-    /// The answers that it replaces.
-    earlier: Vec<String>,
-}
-
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     /// `marks.csv`, and `scores.csv` if people have one row each.
     pub fn planned<K: Posed>(people: &Table, items: u128, has_scores: bool) -> Vec<PlannedTable> {
@@ -77,12 +67,11 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let mut listed = listed.iter();
         let item = |(row, question): (usize, u32)| {
             let unread = beside.unread.get(&row).map(|unread| Err(Box::new(unread.clone())));
-            let text = carried.rows.cell(row, beside.answer_column).to_owned();
             Some(Item {
                 person: row,
                 question,
                 instance: unread.or_else(|| Some(Ok(listed.next()?.instance.clone())))?,
-                answer: Some(Answer { text, misfit: None, quoted: None, earlier: Vec::new() }),
+                answer: Some(Answer::new(carried.rows.cell(row, beside.answer_column))),
             })
         };
         Self { items: questions.into_iter().enumerate().filter_map(item).collect(), people }
@@ -108,88 +97,14 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         )?;
         let joined = match class {
             Some(class) => joining::to_class(class, &people, submissions)?,
-            None => among_themselves(submissions),
+            None => joining::among_themselves(submissions),
         };
         choosing.notices.push(format!(
             "{} Answers are read from {}.",
             joined.notice,
             columns.title(submissions)
         ));
-        let mut answers =
-            Vec::from_iter(sheets.iter().map(|sheet| Vec::from_iter(sheet.iter().map(|_| None))));
-        let mut unplaced = Vec::new();
-        let mut misquoting = Vec::new();
-        let mut contested = Vec::new();
-        let mut resubmitting = std::collections::HashSet::new();
-        // A doubtful row must not replace one that is surely the person's own, so it goes first.
-        let sure = (0..joined.owners.len()).filter(|row| !joined.contested.contains(row));
-        for row in joined.contested.iter().copied().chain(sure) {
-            let owner = joined.owners[row];
-            let who = || {
-                let name = joined
-                    .key
-                    .as_ref()
-                    .map(|key| key.text(&submissions.table, row))
-                    .unwrap_or_default();
-                format!("line {} (\"{}\")", submissions.lines[row], excerpt(&name))
-            };
-            let mut given = columns.of_row(submissions, row);
-            given
-                .retain(|&(question, _)| owner.is_some_and(|owner| question < sheets[owner].len()));
-            let Some(owner) = owner.filter(|_| !given.is_empty()) else {
-                unplaced.push(who());
-                continue;
-            };
-            contested.extend(joined.contested.contains(&row).then(who));
-            let cell = |column: usize| submissions.table.rows.cell(row, column);
-            let has_answer = given.iter().any(|&(_, column)| !is_blank(cell(column)));
-            for &(question, column) in &given {
-                let dealt = &sheets[owner][question].instance;
-                let quoted =
-                    (given.len() == 1).then(|| misquoted(submissions, row, dealt, kind)).flatten();
-                misquoting.extend(quoted.as_ref().map(|_| who()));
-                let slot: &mut Option<Answer> = &mut answers[owner][question];
-                if has_answer || slot.is_none() {
-                    let misfit = submissions.misfits.get(&row).cloned();
-                    let mut earlier = Vec::new();
-                    if let Some(replaced) = slot.take() {
-                        earlier = replaced.earlier;
-                        earlier.extend(Some(replaced.text).filter(|text| !is_blank(text)));
-                    }
-                    resubmitting.extend((!earlier.is_empty()).then_some(owner));
-                    *slot = Some(Answer { text: cell(column).to_owned(), misfit, quoted, earlier });
-                }
-            }
-        }
-        let file = &submissions.file;
-        if !resubmitting.is_empty() {
-            choosing.notices.push(format!(
-                "{} answered more than once; the submission furthest down {file} counts.",
-                counted(resubmitting.len(), "person")
-            ));
-        }
-        let mut warn_of = |rows: &[String], doubt: &str| {
-            let submissions = counted(rows.len(), "submission");
-            let warning = || format!("{submissions} in {file} {doubt}: {}", some_of(rows));
-            choosing.warnings.extend((!rows.is_empty()).then(warning));
-        };
-        warn_of(
-            &unplaced,
-            "cannot be matched to one enrolled person, and will earn nothing. Correct the file, or name \
-             other columns with `columns.id`",
-        );
-        warn_of(
-            &contested,
-            "may be somebody else's, whom another column names. Correct the file; until then such a row \
-             counts only for a person who has no other",
-        );
-        let instance = K::COLUMNS[0].0;
-        warn_of(
-            &misquoting,
-            &format!(
-                "will count only against what was dealt, though another `{instance}` is quoted"
-            ),
-        );
+        let answers = answers::collect(submissions, &columns, &joined, &sheets, kind, choosing);
         let mut items = Vec::new();
         for (person, (sheet, answers)) in sheets.into_iter().zip(answers).enumerate() {
             for (question, (pick, answer)) in (1..).zip(sheet.iter().zip(answers)) {
@@ -281,36 +196,4 @@ fn merit(verdict: Verdict) -> u8 {
         Verdict::Valid => 1,
         Verdict::Wrong | Verdict::Unreadable | Verdict::Missing => 0,
     }
-}
-
-fn among_themselves(submissions: &Submissions) -> Joined {
-    let key = submissions.people.keys.first();
-    let notice = match key {
-        Some(key) => format!("People are recognised by {}.", key.title(&submissions.table)),
-        None => "No column tells people apart, so each submission counts as a person's.".to_owned(),
-    };
-    let (_, owners) = joining::group(key, &submissions.table);
-    Joined {
-        owners: owners.into_iter().map(Some).collect(),
-        key: key.cloned(),
-        notice,
-        contested: Default::default(),
-    }
-}
-
-/// What a submission says its instance is, if that is not what was `dealt`.
-fn misquoted<K: Posed<Instance: PartialEq>>(
-    submissions: &Submissions,
-    row: usize,
-    dealt: &K::Instance,
-    kind: &K,
-) -> Option<String> {
-    let cell = |column: &Option<usize>| {
-        Some(submissions.table.rows.cell(row, (*column)?)).filter(|cell| !is_blank(cell))
-    };
-    let quoted = Vec::from_iter(submissions.quoted.iter().map(cell));
-    let text = Vec::from_iter(quoted.iter().flatten().copied()).join(" = ");
-    let own = (!text.is_empty()).then(|| kind.cells(dealt))?;
-    let cells = Vec::from_iter(quoted.iter().zip(&own).map(|(quoted, own)| quoted.unwrap_or(own)));
-    (kind.read(&cells).ok().as_ref() != Some(dealt)).then_some(text)
 }

@@ -10,6 +10,7 @@
 //! | submission | one row of an `answers` file |
 
 mod answer_columns;
+mod answers;
 pub mod class;
 mod deal;
 mod dealing;
