@@ -276,13 +276,19 @@ impl<'a, P: Population> Drawing<'a, P> {
         .to_owned();
         if let Some(filter) = population.filter() {
             which += &format!(" {}", filter.condition);
-            if let Some((lowest, highest)) = self.levels_met {
-                let [lowest, highest] = [lowest, highest].map(|level| population.level_text(level));
-                let which = if self.shuffle.is_some() { "that exist" } else { "met" };
-                fix += &format!(
-                    ", or widen {}: the {} {which} span {lowest}..{highest}",
-                    filter.keys, filter.levels
-                );
+            match (filter.levels, self.levels_met) {
+                (Some(levels), Some((lowest, highest))) => {
+                    let [lowest, highest] =
+                        [lowest, highest].map(|level| population.level_text(level));
+                    let which = if self.shuffle.is_some() { "that exist" } else { "met" };
+                    fix += &format!(
+                        ", or widen {}: the {levels} {which} span {lowest}..{highest}",
+                        filter.keys
+                    );
+                }
+                // Nothing had a level, so no range would do better.
+                (Some(_), None) => {}
+                (None, _) => fix += &format!(", or widen {}", filter.keys),
             }
         }
         let shortfall = match (&self.shuffle, &self.among) {

@@ -25,8 +25,8 @@ pub struct Filter {
     pub condition: String,
     /// What to widen, such as "`difficulty`".
     pub keys: String,
-    /// What the levels are, such as "ratings".
-    pub levels: &'static str,
+    /// What the levels are, such as "ratings", if the keys choose by them.
+    pub levels: Option<&'static str>,
 }
 
 /// A chosen instance, and its row in the `from` file.

@@ -15,7 +15,7 @@ use crate::text::words::{counted, duration};
 /// How long to work on one experiment's chunks, and on all of theirs together.
 const TRIAL: Duration = Duration::from_millis(700);
 const ALL_TRIALS: Duration = Duration::from_secs(5);
-/// How long to wait for one experiment's draw.
+/// How long to wait for one experiment's draw, or for its tiers.
 const DRAW_PATIENCE: Duration = Duration::from_secs(3);
 /// After this long, the remaining experiments get their sizes alone.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -120,14 +120,17 @@ fn drawn(mut task: Task) -> Result<std::result::Result<Box<Task>, String>> {
         let drawn = task.choose_watched(&mut watch);
         drop(sender.send(News::Drawn(drawn.map(|()| Box::new(task)))));
     });
-    let mut so_far = String::new();
+    let mut so_far = None;
     loop {
         match news.recv_timeout(DRAW_PATIENCE.saturating_sub(began.elapsed())) {
-            Ok(News::Drawing(headway)) => so_far = format!(" ({headway})"),
+            Ok(News::Drawing(headway)) => so_far = Some(headway),
             Ok(News::Drawn(task)) => return task.map(Ok),
             Err(_) => {
                 let waited = duration(DRAW_PATIENCE.as_secs_f64());
-                return Ok(Err(format!("the draw alone takes more than {waited}{so_far}")));
+                return Ok(Err(match so_far {
+                    Some(headway) => format!("the draw alone takes more than {waited} ({headway})"),
+                    None => format!("not estimated, since getting ready takes more than {waited}"),
+                }));
             }
         }
     }

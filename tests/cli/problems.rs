@@ -221,3 +221,15 @@ fn a_dice_experiment_with_one_target_points_to_ratings() {
     let lab = Lab::with("[dice.x]\nrules = 24");
     assert!(!lab.run("run c.toml").exits(0).says("[problems.x]").err.contains("warning"));
 }
+
+#[test]
+fn a_draw_that_runs_out_names_only_what_would_help() {
+    let refusal = |filter: &str| {
+        let lab = Lab::with(&format!("[problems.a]\nrules = 24\nsample = 1000\n{filter}"));
+        lab.run("run c.toml").exits(2).err
+    };
+    let unsolvable = refusal("solvable = false");
+    assert!(unsolvable.contains("only 458 problems"), "{unsolvable}");
+    assert!(unsolvable.ends_with("or widen `targets` or `faces`\n"), "{unsolvable}");
+    assert!(refusal("tier = 5").contains("widen `tier`: the ratings that exist span"));
+}

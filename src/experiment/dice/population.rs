@@ -30,7 +30,7 @@ pub fn populations<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> 
     let filter = |ranges: &Ranges| Filter {
         condition: format!("with difficulty {}", ranges.text(percentage_text)),
         keys: "`difficulty`".into(),
-        levels: "values",
+        levels: Some("values"),
     };
     let sets = |Size { space, solver }: &'a Size| Sets {
         game: &plan.game,

@@ -23,8 +23,11 @@ impl<'a> Starts<'a> {
             }
             None => plan.needs_length.then(|| "with a known shortest solution".to_owned()),
         };
-        let filter =
-            |condition| Filter { condition, keys: "`optimal_length`".into(), levels: "values" };
+        let filter = |condition| Filter {
+            condition,
+            keys: "`optimal_length`".into(),
+            levels: Some("values"),
+        };
         Self { plan, solver, filter: condition.map(filter) }
     }
 }

@@ -77,7 +77,7 @@ impl<'a> Problems<'a> {
         let filter = condition.map(|condition| Filter {
             condition: format!("with {condition}"),
             keys: if keys.is_empty() { "`targets` or `faces`".into() } else { keys },
-            levels: "ratings",
+            levels: (tier.is_some() || rating.is_some()).then_some("ratings"),
         });
         Self { plan, size, filter }
     }
