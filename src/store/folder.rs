@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -243,15 +242,18 @@ impl Folder {
     /// Follows an experiment whose name has changed only in letter case. Where the file system
     /// ignores case, its files would otherwise stand in their own way.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
-        let [old_path, new_path] = [old, new].map(|name| self.dir.join(name));
-        let entries = old_path.parent().into_iter().flat_map(std::fs::read_dir).flatten();
+        // Some file systems ignore a change of case alone, so the folder goes by a third name.
+        let steps = [old, &format!("{new} (renaming)"), new].map(|name| self.dir.join(name));
+        let entries = steps[0].parent().into_iter().flat_map(std::fs::read_dir).flatten();
         let paths: BTreeSet<_> = entries.flatten().map(|entry| entry.path()).collect();
-        match [&old_path, &new_path].map(|path| paths.contains(path)) {
-            [true, true] => return Ok(()),
-            [true, false] => {
-                disk::rename(&old_path, &new_path).map_err(Failure::writing(&old_path))?
-            }
-            [false, _] => {}
+        let steps_left = match steps.each_ref().map(|path| paths.contains(path)) {
+            [true, _, true] => return Ok(()),
+            [true, _, false] => &steps[..],
+            [false, true, false] => &steps[1..],
+            [false, ..] => &[],
+        };
+        for step in steps_left.windows(2) {
+            disk::rename(&step[0], &step[1]).map_err(Failure::writing(&step[0]))?;
         }
         self.manifest.rename(old, new);
         self.commit(Manifest { drawn_from: None, ..self.manifest.clone() }, Vec::new())

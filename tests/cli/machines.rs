@@ -19,6 +19,11 @@ fn a_name_may_change_in_letter_case_alone() {
     lab.run("run c.toml").exits(0).says("week1: unchanged");
     assert!(lab.tables("results/c").keys().all(|name| name.starts_with("week1/")));
     assert!(!lab.read("results/c/manifest.toml").contains("Week1"));
+    // A run that was killed halfway through such a change.
+    std::fs::rename(lab.path("results/c/week1"), lab.path("results/c/WEEK1 (renaming)")).unwrap();
+    lab.configure("[dice.WEEK1]");
+    lab.run("run c.toml").exits(0).says("WEEK1: unchanged");
+    assert!(lab.tables("results/c").keys().all(|name| name.starts_with("WEEK1/")));
 }
 
 #[test]
