@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::Loading;
 use super::game::{GameSettings, check_faces};
-
 use super::narrowing::Narrowing;
 use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
@@ -20,7 +19,6 @@ pub struct DicePlan {
     /// Ascending.
     pub counts: Vec<usize>,
     pub tables: BTreeSet<DiceTable>,
-
     /// In ten-thousandths of a percent.
     pub difficulty: Option<Ranges>,
 }

@@ -38,7 +38,6 @@ pub struct JewelsPlan {
     pub options: Options,
     pub writes_starts: bool,
     pub first_cell: FirstCell,
-
     pub optimal_length: Option<Ranges>,
     pub distinct: Option<Distinct>,
     /// Whether a draw takes only starts whose optimal length is known, as a spread must.

@@ -10,7 +10,6 @@ use crate::dice::{Draw, parse_dice};
 use crate::failure::{Failure, Result};
 use crate::format::assignment::Role;
 use crate::sheet::turned_into;
-
 use crate::text::words::runs;
 
 impl Notation for GameSettings {

@@ -56,6 +56,7 @@ fn other_systems_extra_rows_are_left_out_but_people_with_such_names_are_not() {
     assert_eq!(people("name,score\nMean,3\nAda,5\nAverage,4\nTotal: 2 students,\n"), 2);
     assert_eq!(people("Last name,First name\nOkafor,Ada\nStudent,Test\nSum,Mei\n"), 2);
     assert_eq!(people("Ada Okafor,00900000\nBo Lind,00900001\n"), 2);
+    assert_eq!(people("name,id\n-----,---\nAda,7\n...,\nBo,8\n"), 2);
 }
 
 #[test]
