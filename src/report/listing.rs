@@ -1,6 +1,7 @@
 //! A small table for people to read, on the terminal or in the report.
 
 use super::number::Number;
+use crate::text::columns::{self, Align};
 use crate::text::typed::excerpt;
 
 #[derive(Default)]
@@ -77,24 +78,15 @@ impl<R> Lister<'_, R> {
 
 impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let mut lines = vec![String::new(); self.rows() + 1];
-        for column in &self.columns {
+        let aligned = self.columns.iter().enumerate().map(|(place, column)| {
             // The last column has no neighbour to push aside.
-            let is_last = self.columns.last().is_some_and(|last| last.heading == column.heading);
-            let shown = |cell: &String| {
-                if is_last && cell.len() < 200 { cell.clone() } else { excerpt(cell) }
-            };
-            let cells = column.cells.iter().map(|cell| shown(cell).replace(char::is_control, " "));
-            let cells = Vec::from_iter([column.heading.clone()].into_iter().chain(cells));
-            let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(cells) {
-                *line += &if column.is_number {
-                    format!("  {cell:>width$}")
-                } else {
-                    format!("  {cell:width$}")
-                };
-            }
-        }
-        lines.iter().try_for_each(|line| writeln!(f, "{}", line.trim_end()))
+            let is_last = place + 1 == self.columns.len();
+            let align = if column.is_number { Align::Right } else { Align::Left };
+            columns::Column::new(&column.heading, align, &column.cells, |cell| {
+                let shown = if is_last && cell.len() < 200 { cell.clone() } else { excerpt(cell) };
+                Some(shown.replace(char::is_control, " "))
+            })
+        });
+        columns::lines(aligned).iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

@@ -1,6 +1,7 @@
 //! Which instances an experiment covers, in words.
 
 use crate::format::Coverage;
+use crate::format::dice::GameRules;
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, listed};
 
@@ -26,6 +27,11 @@ impl Coverage {
         let class = self.from.as_ref().filter(|_| self.roster_rows.is_some());
         let dealt = class.map(|class| format!(", dealt to {class}")).unwrap_or_default();
         format!("{which}{condition}{spread}{seed}{dealt}")
+    }
+
+    /// What follows the scope where a sample is drawn for each of several dice counts.
+    pub(super) fn per_count(&self, game: &GameRules) -> &'static str {
+        if self.is_sample() && game.count.len() > 1 { " per dice count" } else { "" }
     }
 }
 

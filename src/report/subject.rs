@@ -19,7 +19,6 @@ pub trait Subject: Sync {
 pub struct Account {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
-
     /// The same charts by name, whatever the tables hold.
     pub charts: Vec<Chart>,
 }

@@ -1,5 +1,6 @@
 //! Text that people type and read.
 
+pub mod columns;
 pub mod named;
 pub mod typed;
 pub mod words;

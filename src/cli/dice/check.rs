@@ -34,7 +34,11 @@ impl Check {
         let note = Some(note).filter(|note| !note.is_empty());
         match note {
             _ if self.json => print(json!({
-                "dice_count": dice.len(), "dice": dice, "target": target, "verdict": verdict, "note": note,
+                "dice_count": dice.len(),
+                "dice": dice,
+                "target": target,
+                "verdict": verdict,
+                "note": note,
             }))?,
             Some(note) => print(format!("{verdict}: {note}"))?,
             None => print(verdict)?,

@@ -43,9 +43,12 @@ impl Eval {
             let number =
                 value.whole().map_or_else(|| json!(value.to_string()), |whole| json!(whole));
             let codes = rules.has_codes().then(|| equation.codes());
-            print(
-                json!({ "dice": equation.dice(), "codes": codes, "solution": format!("{equation} = {value}"), "value": number }),
-            )?;
+            print(json!({
+                "dice": equation.dice(),
+                "codes": codes,
+                "solution": format!("{equation} = {value}"),
+                "value": number,
+            }))?;
         } else {
             print(value)?;
         }

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::config::{GameSettings, Section};
-use crate::console::{tell, warn};
+use crate::console::{print, tell, warn};
 use crate::dice::{Answer, Bracketed, Equation, Rules};
 use crate::failure::{Failure, Result};
 use crate::text::typed::whole_number;
@@ -137,12 +137,25 @@ impl Problem {
         Ok(dice)
     }
 
+    /// Says that there is no solution. `answer_for` finds the equation of the `nearest` value.
+    pub fn print_miss(
+        &self,
+        dice: &[i64],
+        nearest: Option<i64>,
+        answer_for: impl Fn(i64) -> Result<Answer>,
+    ) -> Result<()> {
+        print(format!("No solution: {} cannot make {}.", Bracketed(dice), self.target))?;
+        match nearest.zip(nearest.map(answer_for).transpose()?) {
+            Some((nearest, Answer::Solved(equation))) => {
+                print(format!("Nearest miss: {equation} = {nearest}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The problem and its answer as JSON, with the names of the tables' columns.
     pub fn object(&self, dice: &[i64], rules: &Rules, answer: &Answer) -> serde_json::Value {
-        let (equation, nearest) = match answer {
-            Answer::Solved(equation) => (Some(equation), None),
-            Answer::Missed { nearest } => (None, *nearest),
-        };
+        let (equation, nearest) = answer.parts();
         json!({
             "dice_count": dice.len(),
             "dice": dice,

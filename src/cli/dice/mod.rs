@@ -118,8 +118,12 @@ impl Difficulty {
                 .filter(|_| game.supply.lacks(&dice).is_none() && space.weight_bound().is_some())
                 .map(|set| space.weight(&set));
             print(json!({
-                "dice_count": dice.len(), "dice": dice, "weight": weight, "solvable_targets": total - unsolvable,
-                "unsolvable_targets": unsolvable, "difficulty_pct": percent,
+                "dice_count": dice.len(),
+                "dice": dice,
+                "weight": weight,
+                "solvable_targets": total - unsolvable,
+                "unsolvable_targets": unsolvable,
+                "difficulty_pct": percent,
             }))?;
         } else {
             print(format!("{percent:?}"))?;

@@ -51,13 +51,9 @@ impl Rate {
             print_measures(rating, tier, solutions)?;
             print_solution(&rules, equation, target)?;
         } else {
-            print(format!("No solution: {} cannot make {target}.", Bracketed(&dice)))?;
+            self.problem
+                .print_miss(&dice, key.parts().1, |nearest| Ok(rater.key(&dice, nearest)?))?;
             self.rules.note_default();
-            if let Answer::Missed { nearest: Some(nearest) } = key
-                && let Answer::Solved(equation) = rater.key(&dice, nearest)?
-            {
-                print(format!("Nearest miss: {equation} = {nearest}"))?;
-            }
         }
         match tiers {
             Some(Err(cause)) => tell(format!("There is no tier: {cause}.")),

@@ -43,16 +43,7 @@ impl Solve {
                 if self.json {
                     print(self.problem.object(&dice, &rules, &Answer::Missed { nearest }))?;
                 } else {
-                    print(format!(
-                        "No solution: {} cannot make {}.",
-                        Bracketed(&dice),
-                        self.problem.target
-                    ))?;
-                    if let Some((nearest, Answer::Solved(equation))) =
-                        nearest.zip(nearest.map(answer_for).transpose()?)
-                    {
-                        print(format!("Nearest miss: {equation} = {nearest}"))?;
-                    }
+                    self.problem.print_miss(&dice, nearest, answer_for)?;
                 }
                 return Ok(Exit::NoSolution);
             }

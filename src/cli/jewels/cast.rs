@@ -56,8 +56,13 @@ impl Cast {
         let verdict = puzzle.mark_spells(&start, &moves, shortest).verdict;
         if self.json {
             print(json!({
-                "start": puzzle.letters(&start), "moves": names(&puzzle, &moves), "pendant": end, "solved": verdict != Verdict::Wrong,
-                "length": moves.len(), "optimal_length": shortest.spells(), "verdict": verdict,
+                "start": puzzle.letters(&start),
+                "moves": names(&puzzle, &moves),
+                "pendant": end,
+                "solved": verdict != Verdict::Wrong,
+                "length": moves.len(),
+                "optimal_length": shortest.spells(),
+                "verdict": verdict,
             }))?;
             return Ok(Exit::Done);
         }

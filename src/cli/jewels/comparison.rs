@@ -1,9 +1,9 @@
 //! Counts beside those of other strategies, and of other people's programs.
 
-use super::columns::Align::{Left, Right};
-use super::columns::{Column, lines, wrapped};
 use super::show::{Found, LINE_WIDTH};
 use crate::jewels::{BOUNDS_CONDITIONS, Counts, Solver, Status, Strategy, branching_factor};
+use crate::text::columns::Align::{Left, Right};
+use crate::text::columns::{Column, lines, wrapped};
 use crate::text::words::grouped;
 
 fn bounds(solver: &Solver, found: &Found) -> Option<String> {

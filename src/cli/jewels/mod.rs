@@ -1,7 +1,6 @@
 //! The `jewels` commands.
 
 mod cast;
-mod columns;
 mod comparison;
 mod input;
 mod picture;

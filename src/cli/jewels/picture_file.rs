@@ -39,7 +39,8 @@ impl Format {
             Self::Png => {
                 let chunk = format!("tEXtComment\0{words}").into_bytes();
                 let data_length = chunk.len() as u32 - 4;
-                [&data_length.to_be_bytes(), &chunk[..], &crc32(&chunk).to_be_bytes()].concat()
+                [&data_length.to_be_bytes(), &chunk[..], &crc32fast::hash(&chunk).to_be_bytes()]
+                    .concat()
             }
         }
     }
@@ -55,12 +56,6 @@ impl Format {
             self.stamped(&[&file[..head], &file[head + stamp_length..]].concat()) == file
         })
     }
-}
-
-/// The checksum that ends each chunk of a PNG.
-fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |sum: u32, _| (sum >> 1) ^ if sum & 1 == 1 { 0xEDB8_8320 } else { 0 };
-    !bytes.iter().fold(u32::MAX, |sum, &byte| (0..8).fold(sum ^ u32::from(byte), shift))
 }
 
 pub struct PictureFile {

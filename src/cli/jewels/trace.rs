@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::columns::Align::{Left, Right};
-use super::columns::{Column, lines};
 use super::show::{Found, names};
 use crate::jewels::{Place, Record, Side, Step, Strategy};
+use crate::text::columns::Align::{Left, Right};
+use crate::text::columns::{Column, lines};
 use crate::text::words::{counted, grouped};
 
 /// A longer frontier is counted but not listed.
@@ -35,7 +35,13 @@ impl Trace<'_> {
             let is_short = self.record.ancestry(node).nth(MOST_JSON_MOVES + 1).is_none();
             is_short.then(|| names(self.found.puzzle, &self.record.moves(node)))
         };
-        let waiting = move |&node: &Place| json!({ "pendant": self.pendant(node), "moves": moves(node), "side": self.side(node) });
+        let waiting = move |&node: &Place| {
+            json!({
+                "pendant": self.pendant(node),
+                "moves": moves(node),
+                "side": self.side(node),
+            })
+        };
         (1_usize..).zip(&self.record.steps).map(move |(number, step)| {
             json!({
                 "step": number,

@@ -162,9 +162,7 @@ impl<'a> DiceData<'a> {
         let Settings { game, difficulty, sets, coverage, .. } = &self.settings;
         let condition = |ranges: &String| format!(" with difficulty {}%", spoken_ranges(ranges));
         let condition = difficulty.as_ref().map(condition).unwrap_or_default();
-        let is_per_count = coverage.is_sample() && game.count.len() > 1;
-        coverage.scope("set", sets.as_deref(), &condition)
-            + if is_per_count { " per dice count" } else { "" }
+        coverage.scope("set", sets.as_deref(), &condition) + coverage.per_count(game)
     }
 }
 

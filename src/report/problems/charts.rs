@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::data::ProblemsData;
-use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Scale};
+use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Row, Scale};
 use crate::format::problems::{HistogramRow, SummaryRow};
 use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::game;
@@ -140,36 +140,24 @@ fn targets(data: &ProblemsData, subtitle: String) -> Chart {
 pub fn comparison(experiments: &[ProblemsData]) -> Chart {
     let rows =
         experiments.iter().flat_map(|data| data.summary.iter().map(move |row| (data.name, row)));
-    let label = |(name, row): (&str, &SummaryRow)| {
-        let mean = row.mean_rating.map_or_else(|| "none solvable".into(), Number::figure);
-        format!("{name} ({}): {mean}", counted(row.dice_count, "die"))
+    let bar = |(name, row): (&str, &SummaryRow)| Row {
+        name: format!("{name} ({})", counted(row.dice_count, "die")),
+        colour: BLUE,
+        value: row.mean_rating.value(),
+        text: row.mean_rating.map_or_else(|| "none solvable".into(), Number::figure),
     };
-    let bar = |(place, (_, row)): (usize, (&str, &SummaryRow))| {
-        Some(Block {
-            x: [0.0, row.mean_rating.value()?],
-            y: [place as f64 - 0.35, place as f64 + 0.35],
-        })
-    };
-    Chart {
-        is_telling: experiments
-            .iter()
-            .filter(|data| data.summary.iter().any(|row| row.solvable > 0))
-            .count()
-            > 1,
-        caption: "Each bar is the mean rating of an experiment’s solvable problems.".into(),
-        bars: vec![Bars {
-            label: None,
-            colour: BLUE,
-            blocks: rows.clone().enumerate().filter_map(bar).collect(),
-        }],
-        ..Chart::new(
-            "problems_comparison",
-            "Mean rating in each experiment",
-            "Ratings compare only under the same rules and number of dice".to_owned(),
-            Axis::new(RATING, Scale::FromZero),
-            Axis::names("Experiment", rows.map(label)),
-        )
-    }
+    let mut chart = Chart::new(
+        "problems_comparison",
+        "Mean rating in each experiment",
+        "Ratings compare only under the same rules and number of dice".to_owned(),
+        Axis::new(RATING, Scale::FromZero),
+        Axis::new("Experiment", Scale::Whole),
+    );
+    let has_rating = |data: &&ProblemsData| data.summary.iter().any(|row| row.solvable > 0);
+    chart.is_telling = experiments.iter().filter(has_rating).count() > 1;
+    chart.caption = "Each bar is the mean rating of an experiment’s solvable problems.".into();
+    chart.set_rows(&Vec::from_iter(rows.map(bar)));
+    chart
 }
 
 pub fn measure(members: &[ProblemsData]) -> Measure {

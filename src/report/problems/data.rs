@@ -72,8 +72,6 @@ impl<'a> ProblemsData<'a> {
             (_, Some(false)) => " with no solution".to_owned(),
             (_, None) => String::new(),
         };
-        let is_per_count = coverage.is_sample() && game.count.len() > 1;
-        coverage.scope("problem", problems.as_deref(), &condition)
-            + if is_per_count { " per dice count" } else { "" }
+        coverage.scope("problem", problems.as_deref(), &condition) + coverage.per_count(game)
     }
 }

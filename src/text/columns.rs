@@ -6,15 +6,15 @@ pub enum Align {
     Right,
 }
 
-pub struct Column {
-    heading: &'static str,
+pub struct Column<'a> {
+    heading: &'a str,
     align: Align,
     cells: Vec<String>,
 }
 
-impl Column {
+impl<'a> Column<'a> {
     pub fn new<R>(
-        heading: &'static str,
+        heading: &'a str,
         align: Align,
         rows: &[R],
         cell: impl Fn(&R) -> Option<String>,
@@ -28,13 +28,14 @@ impl Column {
 }
 
 /// The line of headings, and then a line per row. A column with nothing in it is left out.
-pub fn lines(columns: impl IntoIterator<Item = Column>) -> Vec<String> {
+pub fn lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
     let mut lines = Vec::new();
     for Column { heading, align, cells } in columns {
         if cells.iter().all(String::is_empty) {
             continue;
         }
-        let width = cells.iter().map(|cell| cell.chars().count()).fold(heading.len(), usize::max);
+        let widths = cells.iter().map(|cell| cell.chars().count());
+        let width = widths.fold(heading.chars().count(), usize::max);
         lines.resize(cells.len() + 1, String::new());
         for (line, cell) in
             lines.iter_mut().zip([heading].into_iter().chain(cells.iter().map(String::as_str)))
