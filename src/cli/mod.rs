@@ -97,7 +97,8 @@ fn interrupted() -> Exit {
     Exit::Interrupted
 }
 
-/// Respells the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` as a minus sign, so that it is not taken for a flag.
+/// Respells the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` as a minus sign, so that it is not
+/// taken for a flag.
 fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.get(1).is_some_and(|command| command == "dice") {
         for argument in &mut arguments {

@@ -60,8 +60,8 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
                 .filter(|_| !member.varied.is_empty() && plan.puzzle.assignment().has_people())
             {
                 return Err(vary.fail(
-                    "a class has one deal and one set of marks, so nothing can vary with a roster or \
-                     answers; draw a `sample` instead, or remove this",
+                    "a class has one deal and one set of marks, so nothing can vary with a roster \
+                     or answers; draw a `sample` instead, or remove this",
                 ));
             }
             plans.push(plan);

@@ -153,13 +153,16 @@ impl<I> Narrowing<I> {
             .filter(|_| matches!(self.assignment.class, Some(Class::Roster { .. })));
         let is_deal = matches!(self.assignment.class, Some(Class::Deal { .. }));
         if let Some(raw) = section.get("each").filter(|_| roster.is_none() && !is_deal) {
-            return Err(raw.fail("this is for the people of a roster; name one with `from`, or draw a `sample` instead"));
+            return Err(raw.fail(
+                "this is for the people of a roster; name one with `from`, or draw a `sample` \
+                 instead",
+            ));
         }
         self.draw = match (roster, section.get("sample")) {
             (Some(_), Some(sample)) => {
                 return Err(sample.fail(
-                    "`from` names a roster, which already says how many to draw; remove `sample`, or \
-                     give each person several with `each`",
+                    "`from` names a roster, which already says how many to draw; remove `sample`, \
+                     or give each person several with `each`",
                 ));
             }
             (Some(from), None) => {
@@ -214,8 +217,8 @@ impl<I> Narrowing<I> {
         );
         if let Some(raw) = dropping.first().filter(|_| self.assignment.beside.is_some()) {
             raw.warn(format!(
-                "every submission is in marks.csv, but {} may leave some out of the other tables; to \
-                 keep them all, remove that",
+                "every submission is in marks.csv, but {} may leave some out of the other tables; \
+                 to keep them all, remove that",
                 listed(dropping.iter().map(|raw| format!("`{}`", raw.key)))
             ));
         }

@@ -64,8 +64,8 @@ impl Notation for ProblemNotation<'_> {
             ("", &[only]) => only,
             ("", _) => {
                 return Err(format!(
-                    "{:?} has no target, and these rules have several; write it like \"1 2 3 = 9\", \
-                     or give the file a `target` column",
+                    "{:?} has no target, and these rules have several; write it like \"1 2 3 = \
+                     9\", or give the file a `target` column",
                     excerpt(text)
                 ));
             }
@@ -106,8 +106,8 @@ pub fn read(
     };
     if let Some(Problem { dice, target }) = narrowing.listed.iter().flatten().find(is_doubtful) {
         table.warn(format!(
-            "{} has its target, {target}, among its dice; if it is not one of them, write it after an =, or \
-             in a `target` column",
+            "{} has its target, {target}, among its dice; if it is not one of them, write it after \
+             an =, or in a `target` column",
             Bracketed(dice)
         ));
     }
@@ -154,7 +154,8 @@ fn read_filters(
         let ranges = Ranges::whole(raw)?;
         if let Some(count) = counts.iter().find(|&&count| !rules.counts_solutions(count)) {
             return Err(raw.fail(format!(
-                "solutions are not counted for {} under these rules; use at most 5, or remove this key",
+                "solutions are not counted for {} under these rules; use at most 5, or remove this \
+                 key",
                 counted(count, "die")
             )));
         }
@@ -163,9 +164,14 @@ fn read_filters(
             (Some(true), _, 0) => {
                 Err(raw.fail("only solvable problems are taken; write `solvable = false` instead"))
             }
-            (Some(false), 1.., _) => Err(raw.fail("this contradicts `solvable = false`; remove one")),
+            (Some(false), 1.., _) => {
+                Err(raw.fail("this contradicts `solvable = false`; remove one"))
+            }
             (Some(true), 0, _) => {
-                raw.warn("only solvable problems are taken; for the others, add an experiment with `solvable = false`");
+                raw.warn(
+                    "only solvable problems are taken; for the others, add an experiment with \
+                     `solvable = false`",
+                );
                 Ok(ranges)
             }
             _ => Ok(ranges),

@@ -76,7 +76,8 @@ impl SearchSettings {
             && !Solver::new(puzzle.clone(), options).knows_distances()
         {
             return Err(raw.fail(format!(
-                "exact distances are known only where a start reaches at most 2^26 states, and on a {} board with {} jewels it reaches more; choose \"need\", or a smaller board",
+                "exact distances are known only where a start reaches at most 2^26 states, and on \
+                 a {} board with {} jewels it reaches more; choose \"need\", or a smaller board",
                 puzzle.board,
                 puzzle.jewels.count()
             )));

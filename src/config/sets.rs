@@ -79,8 +79,8 @@ impl GameSettings {
             if given.is_some_and(|given| given != counts) {
                 let listed = runs(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
                 return Err(fail(format!(
-                    "the listed dice give the dice counts ({listed}), and `count` disagrees; remove \
-                 `count`"
+                    "the listed dice give the dice counts ({listed}), and `count` disagrees; \
+                     remove `count`"
                 )));
             }
             return Ok(counts);
@@ -90,8 +90,8 @@ impl GameSettings {
         match counts.last() {
             Some(&most) if supply.draw == Draw::Pool && most as u64 > supply.total() => {
                 Err(fail(format!(
-                    "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add to \
-                 `pool`",
+                    "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add \
+                     to `pool`",
                     supply.total()
                 )))
             }

@@ -64,7 +64,11 @@ impl<I> Strata<I> {
     pub fn doubt<P: Population>(&self, drawing: &Drawing<P>, size: usize) -> Option<String> {
         let short = listed(self.short_of(size / self.count()).take(10).map(|stratum| stratum.0));
         (!short.is_empty() && self.count() > 1 && !drawing.is_exhausted()).then(|| {
-            format!("the spread is uneven, because the draw met too few with {} {short}; narrow the range", P::STRATUM)
+            format!(
+                "the spread is uneven, because the draw met too few with {} {short}; narrow the \
+                 range",
+                P::STRATUM
+            )
         })
     }
 

@@ -35,7 +35,8 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
         }
         if table.rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > SPREADSHEET_ROWS.into() {
             warnings.push(format!(
-                "{length}, and {spreadsheet}; to split it, set split_rows = 1_000_000 under [output]"
+                "{length}, and {spreadsheet}; to split it, set split_rows = 1_000_000 under \
+                 [output]"
             ));
         }
     }

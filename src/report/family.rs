@@ -102,7 +102,8 @@ impl<'a> Family<'a> {
         })
     }
 
-    /// The members' figures in one table, until it has `enough` rows, and how many members that leaves out.
+    /// The members' figures in one table, until it has `enough` rows, and how many members that
+    /// leaves out.
     pub fn headline(self, enough: usize) -> Result<(Listing, usize)> {
         let mut listing = Listing::default();
         let mut members = self.members.iter();

@@ -114,7 +114,8 @@ fn plot(chart: &mut Chart, table: &Table) {
     }
     if series > MOST_PANELS {
         chart.footnotes.push(format!(
-            "These are {MOST_PANELS} of {series} panels, evenly spread. comparison.csv has the rest."
+            "These are {MOST_PANELS} of {series} panels, evenly spread. comparison.csv has the \
+             rest."
         ));
     }
     let mut panels = panels_of(chart, table, layout, |figure| figure.value);
@@ -144,7 +145,10 @@ fn plot(chart: &mut Chart, table: &Table) {
         }
         _ => {
             chart.footnotes.extend(least_solved.map(|solved| {
-                format!("The share of starts solved falls as low as {solved:.1}%. comparison.csv has each.")
+                format!(
+                    "The share of starts solved falls as low as {solved:.1}%. comparison.csv has \
+                     each."
+                )
             }));
             chart.set_panels(panels);
         }

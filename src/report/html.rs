@@ -48,15 +48,23 @@ pub fn frame(
             body {
                 h1 { (manifest.title) }
                 @if !warnings.is_empty() {
-                    aside.warnings { h2 { "Warnings" } ul { @for warning in warnings { li { (warning) } } } }
+                    aside.warnings {
+                        h2 { "Warnings" } ul { @for warning in warnings { li { (warning) } } }
+                    }
                 }
                 nav {
                     @if has_comparisons { a href="#comparison" { "Comparison" } }
-                    @for topic in topics { a href={ "#experiment-" (topic.name()) } { (topic.name()) } }
-                    @if manifest.output.reports.contains(&ReportFormat::Xlsx) { a href=(ReportFormat::Xlsx.file_name()) { "Workbook (xlsx)" } }
+                    @for topic in topics {
+                        a href={ "#experiment-" (topic.name()) } { (topic.name()) }
+                    }
+                    @if manifest.output.reports.contains(&ReportFormat::Xlsx) {
+                        a href=(ReportFormat::Xlsx.file_name()) { "Workbook (xlsx)" }
+                    }
                 }
                 (PreEscaped(SECTIONS))
-                footer { "Made by puzzlelab " (VERSION) ". Every setting is in " a href=(FILE_NAME) { (FILE_NAME) } "." }
+                footer {
+                    "Made by puzzlelab " (VERSION) ". Every setting is in " a href=(FILE_NAME) { (FILE_NAME) } "."
+                }
             }
         }
     };
@@ -136,7 +144,9 @@ fn files(results: &Results) -> Markup {
     html! {
         p.files {
             "CSV files: "
-            @for file in results.files() { (link(&file.record.path, file.record.rows.unwrap_or(0))) }
+            @for file in results.files() {
+                (link(&file.record.path, file.record.rows.unwrap_or(0)))
+            }
         }
     }
 }
@@ -148,10 +158,16 @@ fn lead(results: &Results) -> Result<Markup> {
             h3 { "The assignment" }
             ul {
                 @for sentence in &lead.sentences { li { (sentence) } }
-                @for (purpose, name) in &lead.files { li { (purpose) ": " a href={ (results.name()) "/" (name) } { (name) } } }
+                @for (purpose, name) in &lead.files {
+                    li { (purpose) ": " a href={ (results.name()) "/" (name) } { (name) } }
+                }
             }
-            @if let Some(heading) = lead.heading_to_check() { h3 { (heading) } (listing(&lead.to_check)) }
-            p { "The settings, findings and charts below are about what was posed, as puzzlelab itself solves it." }
+            @if let Some(heading) = lead.heading_to_check() {
+                h3 { (heading) } (listing(&lead.to_check))
+            }
+            p {
+                "The settings, findings and charts below are about what was posed, as puzzlelab itself solves it."
+            }
         }
     })
 }
@@ -161,7 +177,11 @@ fn finding(finding: &Finding) -> Markup {
         li {
             (finding.text)
             @if !finding.pictures.is_empty() {
-                div.pictures { @for (label, shown) in &finding.pictures { figure { (picture(shown)) figcaption { (label) } } } }
+                div.pictures {
+                    @for (label, shown) in &finding.pictures {
+                        figure { (picture(shown)) figcaption { (label) } }
+                    }
+                }
             }
         }
     }
@@ -172,10 +192,20 @@ fn listing(listing: &Listing) -> Markup {
     html! {
         div.scrolls {
             table.listing {
-                thead { tr { @for column in &listing.columns { th class=[class(column.is_number)] { (column.heading) } } } }
+                thead {
+                    tr {
+                        @for column in &listing.columns {
+                            th class=[class(column.is_number)] { (column.heading) }
+                        }
+                    }
+                }
                 tbody {
                     @for row in 0..listing.rows() {
-                        tr { @for column in &listing.columns { td class=[class(column.is_number)] { (column.cells[row]) } } }
+                        tr {
+                            @for column in &listing.columns {
+                                td class=[class(column.is_number)] { (column.cells[row]) }
+                            }
+                        }
                     }
                 }
             }
@@ -189,7 +219,9 @@ fn picture(picture: &Picture) -> Markup {
         Picture::Dice(dice) => html! { div.dice { @for die in dice { span { (die) } " " } } },
         Picture::Pendant { letters, columns, cycle } => html! {
             div.pendant role="img" aria-label=(letters) style={ "grid-template-columns: repeat(" (columns) ", minmax(0, 1.9em))" } {
-                @for letter in letters.chars() { span class={ "jewel-" (cycle.find(letter).unwrap_or(0)) } { (letter) } }
+                @for letter in letters.chars() {
+                    span class={ "jewel-" (cycle.find(letter).unwrap_or(0)) } { (letter) }
+                }
             }
         },
     }
@@ -213,15 +245,29 @@ fn table(schema: &Schema, rows: &[Vec<Cell>], written: usize) -> Markup {
     let length = if rows.len() > MOST_ROWS { written.max(rows.len()) } else { rows.len() };
     html! {
         details open[length <= MOST_ROWS_OPEN] {
-            summary { (schema.name) " (" (counted(length, "row")) @if length > MOST_ROWS { ", of which the first " (grouped(MOST_ROWS)) " are here" } ")" }
+            summary {
+                (schema.name) " (" (counted(length, "row")) @if length > MOST_ROWS { ", of which the first " (grouped(MOST_ROWS)) " are here" } ")"
+            }
             div.scrolls {
                 table {
-                    thead { tr { @for (column, class) in schema.columns.iter().zip(&classes) { th class=[class] { (column.replace('_', " ")) } } } }
+                    thead {
+                        tr {
+                            @for (column, class) in schema.columns.iter().zip(&classes) {
+                                th class=[class] { (column.replace('_', " ")) }
+                            }
+                        }
+                    }
                     tbody {
                         @for cells in rows.iter().take(MOST_ROWS) {
                             tr {
                                 @for (cell, class) in cells.iter().zip(&classes) {
-                                    td class=[class] { @if cell.number.is_some() { (grouped(&cell.text)) } @else { (excerpt(&cell.text)) } }
+                                    td class=[class] {
+                                        @if cell.number.is_some() {
+                                            (grouped(&cell.text))
+                                        } @else {
+                                            (excerpt(&cell.text))
+                                        }
+                                    }
                                 }
                             }
                         }

@@ -63,21 +63,27 @@ impl Lead {
         let headers = &marks.schema.columns;
         let own = headers.len().saturating_sub(MarkCells::COLUMNS.len());
         let question = headers.iter().position(|header| header == QUESTION);
-        let question = question.filter(|_| headers[own..] == MarkCells::schema().columns).ok_or_else(|| {
-            Failure::at(marks.path().display(), "the manifest lacks some of its columns; `puzzlelab run` the config with --force")
-        })?;
+        let is_whole = headers[own..] == MarkCells::schema().columns;
+        let refusal = |cause: &str| {
+            let fix = "`puzzlelab run` the config with --force";
+            Failure::at(marks.path().display(), format!("{cause} {fix}"))
+        };
+        let question = question
+            .filter(|_| is_whole)
+            .ok_or_else(|| refusal("the manifest lacks some of its columns;"))?;
         let names = names(&headers[..question], coverage);
         let mut verdicts: BTreeMap<Verdict, u64> = BTreeMap::new();
         let mut doubtful = Vec::new();
         marks.each_row(|cells: &[Cell]| {
             let mark = MarkCells::read(&cells[own..]).map_err(|place| {
-                let cause = format!("`{}` cannot be {:?}", headers[own + place], cells[own + place].text);
-                Failure::at(marks.path().display(), format!("{cause}; put back what was there, or `puzzlelab run` the config with --force"))
+                let (header, text) = (&headers[own + place], &cells[own + place].text);
+                refusal(&format!("`{header}` cannot be {text:?}; put back what was there, or"))
             })?;
             *verdicts.entry(mark.verdict).or_default() += 1;
             self.rows_to_check += usize::from(mark.needs_an_eye());
             if mark.needs_an_eye() && doubtful.len() < most_rows {
-                let who = Vec::from_iter(names.iter().map(|&place| cells[place].text.as_str())).join(" ");
+                let who =
+                    Vec::from_iter(names.iter().map(|&place| cells[place].text.as_str())).join(" ");
                 doubtful.push(Doubtful { who, question: cells[question].text.clone(), mark });
             }
             Ok(())

@@ -69,7 +69,8 @@ fn unicode(file: &mut File) -> io::Result<Option<&'static Encoding>> {
     file.by_ref().take(256).read_to_end(&mut start)?;
     if start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(invalid(
-            "it is a workbook of a kind that is not read here; in the spreadsheet, choose Save As, and then CSV",
+            "it is a workbook of a kind that is not read here; in the spreadsheet, choose Save As, \
+             and then CSV",
         ));
     }
     let zeros =

@@ -36,7 +36,8 @@ const KNOWN: [(Heading, &str); 7] = [
     ),
     (
         Heading::GivenName,
-        "firstname givenname forename recipientfirstname vorname voornaam prénom prenom nombre imię",
+        "firstname givenname forename recipientfirstname vorname voornaam prénom prenom nombre \
+         imię",
     ),
     (
         Heading::Surname,

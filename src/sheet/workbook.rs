@@ -28,14 +28,16 @@ impl Worksheet {
             Failure::at(
                 path.display(),
                 format!(
-                    "it cannot be read as an .xlsx workbook ({cause}); save it again as .xlsx or as CSV"
+                    "it cannot be read as an .xlsx workbook ({cause}); save it again as .xlsx or \
+                     as CSV"
                 ),
             )
         };
         let too_large = || {
             Failure::at(
                 path.display(),
-                "the workbook unpacks to more than the limit of 1 GiB; keep only the sheet and the columns that you need",
+                "the workbook unpacks to more than the limit of 1 GiB; keep only the sheet and the \
+                 columns that you need",
             )
         };
         if !fits_unpacked(path).map_err(|error| unreadable(&error))? {

@@ -11,7 +11,8 @@ use crate::failure::{Failure, Result};
 
 #[derive(Args)]
 pub struct Eval {
-    /// An equation or its steps in quotes, perhaps with "= VALUE" to check; or, with --codes, just the dice
+    /// An equation or its steps in quotes, perhaps with "= VALUE" to check; or, with --codes, just
+    /// the dice
     #[arg(required = true)]
     equation: Vec<String>,
     /// The operators by code, such as 1,3: + 1, - 2, * 3, / 4, % 5, ^ 6, root 7

@@ -65,7 +65,8 @@ impl RuleFlags {
     pub fn note_default(&self) {
         if self.supply.rules.is_none() && self.order.is_none() && self.grouping.is_none() {
             tell(
-                "That is with the dice in this order, worked left to right. For another game add --rules 24, boxed or countdown.",
+                "That is with the dice in this order, worked left to right. For another game add \
+                 --rules 24, boxed or countdown.",
             );
         }
     }
@@ -116,7 +117,8 @@ impl Problem {
             };
             warn(format!(
                 "--rules {preset} is played with {} numbers, but {target} was taken as the target, \
-                 which leaves only {}; if {target} is one of the numbers, put the target first: {usual} {target} {}",
+                 which leaves only {}; if {target} is one of the numbers, put the target first: \
+                 {usual} {target} {}",
                 preset.count(),
                 dice.len(),
                 self.dice.join(" "),
@@ -130,7 +132,8 @@ impl Problem {
             && game.targets.values().contains(&last)
         {
             warn(format!(
-                "{} was taken as the target, and {last} as one of the dice; if {last} is the target, put it first",
+                "{} was taken as the target, and {last} as one of the dice; if {last} is the \
+                 target, put it first",
                 self.target
             ));
         }

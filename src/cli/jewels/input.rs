@@ -20,7 +20,8 @@ pub struct BoardFlags {
     /// What counts as solved: any, one letter, or a whole pattern [default: any]
     #[arg(long)]
     goal: Option<String>,
-    /// What you call the top left cell: A1, 0, 1, "(0,0)" or "(1,1)"; pairs are row, column [default: A1]
+    /// What you call the top left cell: A1, 0, 1, "(0,0)" or "(1,1)"; pairs are row, column
+    /// [default: A1]
     #[arg(long, value_name = "NAME")]
     first_cell: Option<String>,
 }
@@ -40,7 +41,10 @@ impl BoardFlags {
 pub fn read_start(puzzle: &Puzzle, text: &str) -> Result<Pendant> {
     puzzle.parse_pendant(text, SetBy::Flag).map_err(|cause| {
         if puzzle.board.looks_like_spells(text) {
-            Failure::new("these are spells, not a pendant; give the pendant first, row by row, like DRE/RED/EDR")
+            Failure::new(
+                "these are spells, not a pendant; give the pendant first, row by row, like \
+                 DRE/RED/EDR",
+            )
         } else {
             cause.into()
         }

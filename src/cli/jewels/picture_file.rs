@@ -112,7 +112,8 @@ impl PictureFile {
                     return Ok(());
                 }
                 refusal(
-                    "this file exists, and is not a tree as puzzlelab drew it; delete it, or give --tree another name",
+                    "this file exists, and is not a tree as puzzlelab drew it; delete it, or give \
+                     --tree another name",
                 )
             }
         }

@@ -25,7 +25,8 @@ pub struct Solve {
     /// The pendant, row by row: DREREDEDR or DRE/RED/EDR
     #[arg(required_unless_present = "trace")]
     start: Vec<String>,
-    /// bfs, bfs-tree, ucs, dfs, dls, ids, ids-ordered, bidirectional, astar, greedy or algebra; may be repeated [default: bfs]
+    /// bfs, bfs-tree, ucs, dfs, dls, ids, ids-ordered, bidirectional, astar, greedy or algebra; may
+    /// be repeated [default: bfs]
     #[arg(long, alias = "strategies", value_name = "NAME")]
     strategy: Vec<String>,
     /// How deep dls goes [default: cells × (jewels − 1)]
@@ -37,10 +38,12 @@ pub struct Solve {
     /// When bfs and bfs-tree test for the goal: generate or expand
     #[arg(long, value_name = "WHEN")]
     goal_test: Option<String>,
-    /// How astar and greedy estimate the spells that remain: need, mismatch, none or exact [default: need]
+    /// How astar and greedy estimate the spells that remain: need, mismatch, none or exact
+    /// [default: need]
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
-    /// auto derives the counts of a search that would pass --max-nodes; search never does [default: auto]
+    /// auto derives the counts of a search that would pass --max-nodes; search never does
+    /// [default: auto]
     #[arg(long)]
     method: Option<String>,
     /// Print the first N nodes as they are expanded [default: 30]

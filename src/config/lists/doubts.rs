@@ -41,8 +41,8 @@ pub fn refuse_misnamed<N: Notation>(
     };
     match input.table.columns.iter().enumerate().find(is_misnamed) {
         Some((_, name)) => Err(sheet.at_header(format!(
-            "there is no `{role}` column, but `{name}` looks like one; set {}, or remove the column \
-             to deal each row a new one",
+            "there is no `{role}` column, but `{name}` looks like one; set {}, or remove the \
+             column to deal each row a new one",
             setting(role, name)
         ))),
         None => Ok(()),
@@ -76,15 +76,16 @@ pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
     if let Some(place) = (0..table.columns.len()).find(holds_instances) {
         let header = &table.columns[place];
         raw.warn(format!(
-            "the column `{header}` of {file} holds {}, but new ones are dealt; to use those, set {}",
+            "the column `{header}` of {file} holds {}, but new ones are dealt; to use those, set \
+             {}",
             N::NOUN,
             setting(N::ROLES[0], header)
         ));
     } else if let Some(header) = numbers_column::<N>(input) {
         raw.warn(format!(
-            "{file} has a column `{header}`, but none called `dice`, so it is taken for a class list and \
-             each row is dealt new dice; to use its own numbers, call their columns die_1, die_2, …, or put \
-             them in one called `dice`"
+            "{file} has a column `{header}`, but none called `dice`, so it is taken for a class \
+             list and each row is dealt new dice; to use its own numbers, call their columns \
+             die_1, die_2, …, or put them in one called `dice`"
         ));
     } else if let Some(place) = answer_like(input, &[], notation).filter(|_| N::IS_MARKED) {
         raw.warn(format!(
@@ -134,7 +135,8 @@ pub fn about_list<N: Notation>(
     {
         let header = &input.table.columns[place];
         raw.warn(format!(
-            "the column `{header}` of {} seems to hold {}, but nothing is marked; to mark it, set {}",
+            "the column `{header}` of {} seems to hold {}, but nothing is marked; to mark it, set \
+             {}",
             input.sheet.path().display(),
             N::ANSWER_NOUN.unwrap_or_default(),
             setting(Role::Answer, header)
@@ -150,8 +152,8 @@ fn about_problem_columns<N: Notation>(raw: &Raw, input: &Input, headers: &[&str]
     let found = listed(found.map(|header| format!("`{header}`")));
     if !N::IS_MARKED && !found.is_empty() {
         raw.warn(format!(
-            "{} has {found}, which a [dice] experiment does not read; to rate or mark each row's own \
-             problem, write [problems.NAME] instead",
+            "{} has {found}, which a [dice] experiment does not read; to rate or mark each row's \
+             own problem, write [problems.NAME] instead",
             input.sheet.path().display()
         ));
     }
@@ -165,8 +167,8 @@ pub fn about_header(raw: &Raw, input: &Input, is_named: bool) {
         && header.cells.iter().all(|name| Heading::of(name).is_none())
     {
         raw.warn(format!(
-            "line {} of {} ({}) is taken as the header; if it is a person, add a header above it, and \
-             if not, set {}",
+            "line {} of {} ({}) is taken as the header; if it is a person, add a header above it, \
+             and if not, set {}",
             header.line,
             input.sheet.path().display(),
             excerpt(&header.cells.join(", ")),

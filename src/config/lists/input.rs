@@ -147,7 +147,8 @@ impl Input {
             .find(|cell| !cell.is_ascii())?;
         Some(format!(
             "{} is not in Unicode, so it was read as {}, which gives \"{}\"; if that is right, set \
-             encoding = \"{1}\", and otherwise try another, such as \"windows-1250\" or \"macintosh\"",
+             encoding = \"{1}\", and otherwise try another, such as \"windows-1250\" or \
+             \"macintosh\"",
             self.sheet.path().display(),
             guess.name().to_lowercase(),
             excerpt(example)

@@ -76,8 +76,8 @@ impl InstanceColumns {
             .filter(|_| self.parts.len() == 1 && !notation.is_unmistakable(&text));
         if let Some(damage) = damage {
             return Err(format!(
-                "{:?} looks like {damage}, which a spreadsheet may have made of what was typed; format \
-                 the `{column}` column as text, or type the cell again in square brackets",
+                "{:?} looks like {damage}, which a spreadsheet may have made of what was typed; \
+                 format the `{column}` column as text, or type the cell again in square brackets",
                 excerpt(&text)
             ));
         }

@@ -145,7 +145,8 @@ impl<'a> Row<'a> {
         Ok(())
     }
 
-    /// Fills the bit sets at `place` as far as one more die needs, and says whether that was affordable.
+    /// Fills the bit sets at `place` as far as one more die needs, and says whether that was
+    /// affordable.
     #[inline(always)]
     fn begin_dense(
         &mut self,

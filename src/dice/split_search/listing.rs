@@ -16,7 +16,8 @@ const STEPS_PER_EXPRESSION: u64 = 40;
 impl SplitSearch {
     /// Lists the ways to make `target`, with the fewest dice first.
     pub fn list(&self, dice: &[i64], target: i64, listing: &mut Listing) -> ControlFlow<Stop> {
-        // Different ways of a part may give one solution, so each part keeps more than the list can show.
+        // Different ways of a part may give one solution, so each part keeps more than the list can
+        // show.
         let most = listing.limit().saturating_mul(4).saturating_add(1_000);
         let mut lister =
             Lister { work: Work::new(self), known: FxHashMap::default(), most, cut_short: false };

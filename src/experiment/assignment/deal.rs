@@ -127,20 +127,21 @@ fn standing_deal<K: Posed, I>(roster: &Roster<I>, choosing: &mut Choosing) -> Re
     let folder = earlier.folder.display();
     match earlier.fate(choosing.settings) {
         Fate::NoDeal => never_afresh(format!(
-            "{folder} has no deal to mark these against; run into the folder that has it (--out), set \
-             `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
+            "{folder} has no deal to mark these against; run into the folder that has it (--out), \
+             set `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
         ))?,
         Fate::Outdated(key) => {
             never_afresh(format!(
-                "`{key}` has changed since the deal in {folder} was made, so these answers are not to \
-                 what would now be dealt; set it back, or remove `answers` to deal afresh"
+                "`{key}` has changed since the deal in {folder} was made, so these answers are not \
+                 to what would now be dealt; set it back, or remove `answers` to deal afresh"
             ))?;
             let cause = format!("`{key}` changed, so everybody was dealt afresh");
             choosing.keep_earlier_deal(&cause, encoding)?;
         }
         Fate::KeptOnTrust => {
             let warning = format!(
-                "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; to deal afresh, move it away"
+                "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; \
+                 to deal afresh, move it away"
             );
             choosing.warnings.push(warning);
             return earlier.read::<K>(encoding);
@@ -265,9 +266,9 @@ fn tell<I>(
     });
     if recognised.is_doubtful {
         choosing.warnings.push(
-            "the roster has changed, and no column tells all its people apart, so some rows count by \
-             their place and may have another's instance; add a column that does, and name it with \
-             columns = { id = \"...\" }"
+            "the roster has changed, and no column tells all its people apart, so some rows count \
+             by their place and may have another's instance; add a column that does, and name it \
+             with columns = { id = \"...\" }"
                 .into(),
         );
     }
@@ -284,7 +285,8 @@ fn check_losses<K: Posed, I>(
     if recognised.holders.iter().all(Option::is_none) && !earlier.entries.is_empty() {
         let cause = "nobody on the roster is in the earlier deal";
         if let Some(submissions) = &roster.assignment.submissions {
-            let fix = "give `from` the class that was dealt to, or name what tells people apart with `columns.id`";
+            let fix = "give `from` the class that was dealt to, or name what tells people apart \
+                       with `columns.id`";
             return Err(Failure::at(&submissions.label, format!("{cause}; {fix}")));
         }
         let cause =

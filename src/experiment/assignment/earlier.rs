@@ -158,8 +158,8 @@ fn open(
     let place = |name: &&str| {
         sheet.column(name)?.ok_or_else(|| {
             sheet.at_header(format!(
-                "this holds the deal, but its column `{name}` is missing; put that back, or move the \
-                 file away to deal afresh"
+                "this holds the deal, but its column `{name}` is missing; put that back, or move \
+                 the file away to deal afresh"
             ))
         })
     };
@@ -186,7 +186,8 @@ fn read_deal_file(
         let question = question.ok_or_else(|| {
             Failure::at(
                 format!("{}:{}", path.display(), row.line),
-                "this row of the deal has no number under `question`; put it back, or delete the row",
+                "this row of the deal has no number under `question`; put it back, or delete the \
+                 row",
             )
         })?;
         deal.people.rows.push(people.iter().map(|&place| unguarded(row.cell(place))));

@@ -92,7 +92,8 @@ impl Puzzle {
                 counted(board.columns, "jewel")
             ),
             None => format!(
-                "{text:?} has {}, but the {board} board has {}; give one letter per cell, or set {}",
+                "{text:?} has {}, but the {board} board has {}; give one letter per cell, or set \
+                 {}",
                 counted(jewels, "jewel"),
                 counted(board.cells(), "cell"),
                 set_by.name("board")
@@ -104,7 +105,8 @@ impl Puzzle {
         let read = |(place, letter): (usize, char)| {
             self.jewels.place(letter).ok_or_else(|| {
                 format!(
-                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or set {}",
+                    "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or \
+                     set {}",
                     place + 1,
                     excerpt(letters),
                     self.jewels.letters(),

@@ -149,7 +149,8 @@ impl Table {
     }
 }
 
-/// Orders boards by their cells and ranges by their ends, so that a value added last makes no false peak.
+/// Orders boards by their cells and ranges by their ends, so that a value added last makes no false
+/// peak.
 fn size(text: &str) -> Option<(i64, i64)> {
     let pair = |gap: &str| {
         let (first, second) = text.split_once(gap)?;

@@ -51,8 +51,15 @@ fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, que
     drafts.attempt(name, KEY, |path| {
         let title = format!("{title}: the key");
         let heading = html! { h1 { (title) } (questions.key_notes()) };
-        let headings = html! { thead { tr { @for heading in questions.key_headings() { th { (heading) } } } } };
-        let opening = format!("{}{}<table class=\"key\">{}", opening(&title, questions).0, heading.0, headings.0);
+        let headings = html! {
+            thead { tr { @for heading in questions.key_headings() { th { (heading) } } } }
+        };
+        let opening = format!(
+            "{}{}<table class=\"key\">{}",
+            opening(&title, questions).0,
+            heading.0,
+            headings.0
+        );
         write(path, results, [&opening, "</table></body></html>"], |rows| key(questions, rows))
     });
 }
@@ -108,7 +115,11 @@ fn sheet<Q: Questions>(title: &str, questions: &Q, rows: &[Q::Row]) -> Markup {
         section.sheet {
             header {
                 h1 { (title) }
-                @if let Some(name) = rows[0].name() { p.name { (name) } } @else { p.name.blank { "Name:" } }
+                @if let Some(name) = rows[0].name() {
+                    p.name { (name) }
+                } @else {
+                    p.name.blank { "Name:" }
+                }
             }
             div.rules { (questions.rules()) }
             ol.questions style={ "--columns: " (columns) "; --unit: " (format!("{unit_mm:.1}")) "mm" } {

@@ -70,7 +70,11 @@ impl Pendants {
         html! {
             table.cells {
                 @for row in 0..self.board.rows {
-                    tr { @for column in 0..self.board.columns { td { (name(row * self.board.columns + column)) } } }
+                    tr {
+                        @for column in 0..self.board.columns {
+                            td { (name(row * self.board.columns + column)) }
+                        }
+                    }
                 }
             }
         }
@@ -85,7 +89,9 @@ impl Questions for Pendants {
             @for ((letter, shape), [fill, ink]) in self.settings.jewels.chars().zip(SHAPES).zip(SHADES.into_iter().cycle()) {
                 g id={ "jewel-" (letter) } {
                     path d=(shape) fill=(fill) stroke="#000" stroke-width="3" {}
-                    text x="50" y="65" fill=(ink) font-size="42" font-weight="bold" text-anchor="middle" { (letter) }
+                    text x="50" y="65" fill=(ink) font-size="42" font-weight="bold" text-anchor="middle" {
+                        (letter)
+                    }
                 }
             }
         }
@@ -104,9 +110,12 @@ impl Questions for Pendants {
             div.beside {
                 div {
                     p {
-                        "A spell on a cell changes its jewel, and those directly above, below, left and right of it, one step along this cycle: "
+                        "A spell on a cell changes its jewel, and those directly above, below, \
+                         left and right of it, one step along this cycle: "
                         span.cycle {
-                            @for letter in jewels.chars() { (self.jewels(&letter.to_string(), 1)) " → " }
+                            @for letter in jewels.chars() {
+                                (self.jewels(&letter.to_string(), 1)) " → "
+                            }
                             (self.jewels(jewels.get(..1).unwrap_or_default(), 1))
                         }
                         @if *wrap { " Opposite edges of the board count as neighbours." }
@@ -119,10 +128,14 @@ impl Questions for Pendants {
                         }
                         ", in as few spells as you can. Write down the cells that you cast on. "
                         (naming) ": the top left one is " (self.first_cell()) "."
-                        @if self.settings.optimal_length.is_none() { " If it cannot be done, write “no solution”." }
+                        @if self.settings.optimal_length.is_none() {
+                            " If it cannot be done, write “no solution”."
+                        }
                     }
                 }
-                @if self.board.cells() <= MOST_CELLS_NAMED && self.board.columns <= 6 && self.board.rows <= 6 { (self.cell_names()) }
+                @if self.board.cells() <= MOST_CELLS_NAMED && self.board.columns <= 6 && self.board.rows <= 6 {
+                    (self.cell_names())
+                }
             }
         }
     }
@@ -155,7 +168,9 @@ impl Questions for Pendants {
 
     fn key_notes(&self) -> Markup {
         html! {
-            p { "Spells may be cast in any order, and a pendant may have other solutions as short." }
+            p {
+                "Spells may be cast in any order, and a pendant may have other solutions as short."
+            }
             p { "The range is what any right program may expand. " (BOUNDS_CONDITIONS) }
         }
     }

@@ -50,7 +50,9 @@ impl Problems {
     fn die(&self, die: i64) -> Markup {
         html! {
             @if self.has_pips() && (1..=6).contains(&die) {
-                svg.die.pips viewBox="0 0 100 100" role="img" { title { (die) } use href={ "#die-" (die) } {} }
+                svg.die.pips viewBox="0 0 100 100" role="img" {
+                    title { (die) } use href={ "#die-" (die) } {}
+                }
             } @else {
                 span.die { (die) }
             }
@@ -65,7 +67,9 @@ impl Questions for Problems {
         html! {
             @for (face, pips) in (1..).zip(PIPS) {
                 g id={ "die-" (face) } {
-                    @for pip in pips { circle cx=(24 + 26 * (pip % 3)) cy=(24 + 26 * (pip / 3)) r="10" {} }
+                    @for pip in pips {
+                        circle cx=(24 + 26 * (pip % 3)) cy=(24 + 26 * (pip / 3)) r="10" {}
+                    }
                 }
             }
         }
@@ -102,9 +106,19 @@ impl Questions for Problems {
             (self.0.solvable != Some(true), "If a target cannot be made, write “no solution”."),
         ];
         html! {
-            p { "Make each target. " (task) ", with any of " (listed(rules.operators.iter().map(sign))) "." }
-            p { @if rules.grouping == Grouping::LeftToRight { strong { (grouping) } } @else { (grouping) } }
-            p { @for (_, detail) in details.iter().filter(|(applies, _)| *applies) { (detail) " " } }
+            p {
+                "Make each target. " (task) ", with any of " (listed(rules.operators.iter().map(sign))) "."
+            }
+            p {
+                @if rules.grouping == Grouping::LeftToRight {
+                    strong { (grouping) }
+                } @else {
+                    (grouping)
+                }
+            }
+            p {
+                @for (_, detail) in details.iter().filter(|(applies, _)| *applies) { (detail) " " }
+            }
         }
     }
 
@@ -142,8 +156,12 @@ impl Questions for Problems {
 
     fn key_notes(&self) -> Markup {
         html! {
-            p { "Any solution is right, not only the one shown. Tiers run from 1, the easiest, to 5." }
-            @if self.0.game.to_rules().grouping == Grouping::LeftToRight { p { strong { (LEFT_TO_RIGHT) } } }
+            p {
+                "Any solution is right, not only the one shown. Tiers run from 1, the easiest, to 5."
+            }
+            @if self.0.game.to_rules().grouping == Grouping::LeftToRight {
+                p { strong { (LEFT_TO_RIGHT) } }
+            }
         }
     }
 
@@ -162,7 +180,9 @@ impl Questions for Problems {
             td { (row.dice) }
             td { (row.target) }
             td.solution { (row.solution.as_deref().unwrap_or("no solution")) }
-            @if self.0.game.to_rules().has_codes() { td { (row.codes.as_deref().unwrap_or_default()) } }
+            @if self.0.game.to_rules().has_codes() {
+                td { (row.codes.as_deref().unwrap_or_default()) }
+            }
             td { (row.rating.figure()) }
             td { (row.tier.figure()) }
         }

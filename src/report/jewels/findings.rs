@@ -59,14 +59,17 @@ fn branching(data: &JewelsData) -> Vec<String> {
     let factors = commonest.filter(|_| !factors.is_empty()).map(|length| {
         format!(
             "On starts that need {}, the commonest length, the effective branching factor is {}. A \
-             full tree of that depth with that many children per node has as many nodes as the search \
-             generates. branching.csv has every length.",
+             full tree of that depth with that many children per node has as many nodes as the \
+             search generates. branching.csv has every length.",
             counted(length, "spell"),
             listed(factors)
         )
     });
     let bounds = data.branching.iter().any(|row| row.expanded_at_least.is_some()).then(|| {
-        format!("branching.csv also bounds the nodes that another right program may expand. {BOUNDS_CONDITIONS}")
+        format!(
+            "branching.csv also bounds the nodes that another right program may expand. \
+             {BOUNDS_CONDITIONS}"
+        )
     });
     factors.into_iter().chain(bounds).collect()
 }
