@@ -22,6 +22,8 @@ pub fn draw_marker(canvas: &Canvas, pen: Pen, (x, y): (i32, i32), is_hollow: boo
     canvas.draw(&PathElement::new(outline, pen.colour.stroke_width(2)))
 }
 
+const LABEL_RISE: i32 = 20;
+
 impl Frame<'_> {
     pub fn draw_data(&self, canvas: &Canvas) -> Drawn {
         let chart = self.chart;
@@ -120,7 +122,9 @@ impl Frame<'_> {
             let [a, b] = [0, 1].map(|which| self.pixel(pair[which].at));
             let width = pair.iter().map(|label| text_width(&label.text, size)).fold(0.0, f64::max);
             if pair[0].place == Place::Right || a.0 == b.0 {
-                f64::from((a.1 - b.1).abs()) >= size
+                // A label above a point must also clear the point above it.
+                let rise = if pair[0].place == Place::Above { LABEL_RISE } else { 0 };
+                f64::from((a.1 - b.1).abs() - rise) >= size
             } else {
                 f64::from((a.0 - b.0).abs()) >= width + 4.0
             }
@@ -130,7 +134,7 @@ impl Frame<'_> {
         labels.iter().try_for_each(|label| {
             let (x, y) = self.pixel(label.at);
             let (align, at) = match label.place {
-                Place::Above => (HPos::Center, (x, y - 20)),
+                Place::Above => (HPos::Center, (x, y - LABEL_RISE)),
                 Place::Right => (HPos::Left, (x + 12, y)),
                 Place::Centre => (HPos::Center, (x, y)),
             };

@@ -14,6 +14,8 @@ pub use self::table::{Member, Outcome};
 
 /// Up to this many panels, each has one beneath it for the share solved.
 const MOST_PAIRED_PANELS: usize = 4;
+/// Up to this many points of a lone plot have their values written beside them.
+const MOST_LABELLED_POINTS: usize = 12;
 
 /// What the members of one kind of experiment are compared by.
 pub struct Measure {
@@ -123,6 +125,8 @@ fn plot(chart: &mut Chart, table: &Table) {
     if series * settings == 1 && !table.is_numeric && chart.y.scale != Scale::SomePercent {
         panels.iter_mut().for_each(line_to_bars);
         chart.caption = "Each bar is one experiment.".into();
+    } else if let [plot] = &mut panels[..] {
+        label_points(plot);
     }
     let results = panels.len();
     let least_solved = table.figures.iter().filter_map(Figure::shortfall).reduce(f64::min);
@@ -242,8 +246,20 @@ fn line_to_bars(panel: &mut Chart) {
     for Line { label, pen, points, .. } in std::mem::take(&mut panel.lines) {
         let blocks = points.iter().map(|&(x, y)| Block::bar(x, 0.7, y)).collect();
         panel.bars.push(Bars { label: None, colour: pen.colour, blocks });
-        let text = |&at: &(f64, f64)| Label { at, place: Place::Above, text: number(at.1) };
-        panel.labels = points.iter().map(text).collect();
+        panel.labels = points.iter().map(value_label).collect();
         panel.title = label;
     }
+}
+
+/// Over names a slope means little, so a few points get their values.
+fn label_points(plot: &mut Chart) {
+    let mut points = Vec::from_iter(plot.lines.iter().flat_map(|line| line.points.iter().copied()));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    if matches!(plot.x.scale, Scale::Names(_)) && points.len() <= MOST_LABELLED_POINTS {
+        plot.labels = points.iter().map(value_label).collect();
+    }
+}
+
+fn value_label(&at: &(f64, f64)) -> Label {
+    Label { at, place: Place::Above, text: number(at.1) }
 }

@@ -134,3 +134,13 @@ fn boards_and_ranges_stand_in_order_of_size() {
         assert_eq!(plot.lines[0].points, [(0.0, 1.0), (1.0, 9.0), (2.0, 4.0)]);
     }
 }
+
+#[test]
+fn a_few_points_that_stand_apart_have_their_values_written() {
+    let has_value = |series: &[&str]| {
+        let chart = chart(&[("wrap", names(&["false", "true"]))], |_| names(series));
+        texts(&chart).contains(&"16.00".to_owned())
+    };
+    assert!(has_value(&["bfs", "ids"]));
+    assert!(!has_value(&["a", "b", "c", "d", "e", "f"]));
+}
