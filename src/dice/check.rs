@@ -5,7 +5,7 @@ use super::notation::parse_codes;
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
 use crate::text::typed::{plain_twins, whole_number};
 use crate::text::words::{counted, listed};
-use crate::verdict::Verdict;
+use crate::verdict::{RIGHT_WITH, Verdict};
 
 /// Far more than the steps of 100 dice take.
 const MAX_ANSWER_BYTES: usize = 10_000;
@@ -48,17 +48,31 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<C
         });
     }
     let problem = Problem { rules, dice, target };
+    let bare = bare(&answer);
     let working = match problem.codes_in(&answer) {
+        Some(codes) if codes == [target] && dice.len() > 2 => {
+            return Ok(Checked::new(Verdict::Wrong, "gives the target, but no working"));
+        }
         Some(codes) if codes.len() + 1 != dice.len() => {
             let needed = dice.len().saturating_sub(1);
             let note = format!("has {}, not {needed}", counted(codes.len(), "code"));
             return Ok(Checked::new(Verdict::Wrong, note));
         }
         Some(codes) => Working::from_codes(dice, &codes, ""),
-        None => Working::parse(&bare(&answer)),
+        None => Working::parse(&problem.with_gaps_filled(&bare).unwrap_or_else(|| bare.clone())),
     };
     Ok(match working {
-        Ok(working) => problem.mark(&working),
+        Ok(working) => match problem.mark(&working) {
+            Checked { verdict: Verdict::Wrong, .. } if problem.is_running_total(&bare) => {
+                Checked::new(
+                    Verdict::Wrong,
+                    format!(
+                        "an = joins things that are not equal; it {RIGHT_WITH} each step written apart"
+                    ),
+                )
+            }
+            checked => checked,
+        },
         Err(error) => {
             let message = error.to_string();
             let cause = message.rsplit_once("; ").map_or(&*message, |(cause, _fix)| cause);
@@ -69,11 +83,16 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<C
 
 /// The answer without a label before it or a flourish after it, and with words as signs.
 fn bare(answer: &str) -> String {
-    const WORDS: [(&str, &str); 9] = [
+    const WORDS: [(&str, &str); 14] = [
         ("\\times", "*"),
         ("\\cdot", "*"),
         ("\\div", "/"),
+        (" plus ", "+"),
+        (" minus ", "-"),
         (" times ", "*"),
+        (" divided by ", "/"),
+        (" equals ", "="),
+        (" is ", "="),
         ("->", ";"),
         ("→", ";"),
         (" and ", ";"),
@@ -111,6 +130,32 @@ impl Problem<'_> {
         let codes = parse_codes(list).ok().filter(|_| is_list && self.rules.has_codes())?;
         // One die is a whole equation.
         (self.dice.len() > 1 || codes.is_empty()).then_some(codes)
+    }
+
+    /// The whole equation, if the answer is just the signs for the gaps of a handout.
+    fn with_gaps_filled(&self, answer: &str) -> Option<String> {
+        let signs = Vec::from_iter(answer.chars().filter(|&c| !c.is_whitespace() && c != ','));
+        let (first, rest) = self.dice.split_first().filter(|_| self.rules.has_codes())?;
+        let fits =
+            signs.len() == rest.len() && signs.iter().all(|&sign| "+-−*x×/÷:%^".contains(sign));
+        let steps = signs.iter().zip(rest).map(|(sign, die)| format!(" {sign} ({die})"));
+        fits.then(|| format!("({first}){}", String::from_iter(steps)))
+    }
+
+    /// Whether the answer is right if `3 + 4 = 7 * 2 = 14` means `3 + 4 = 7, 7 * 2 = 14`.
+    fn is_running_total(&self, answer: &str) -> bool {
+        let sides = Vec::from_iter(answer.split('=').map(str::trim));
+        let step = |pair: &[&str]| {
+            let result = pair[1].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+            format!("{}={result}", pair[0])
+        };
+        let mut steps = Vec::from_iter(sides.windows(2).map(step));
+        steps.extend(
+            sides.last().filter(|last| whole_number(last).is_err()).map(|&last| last.into()),
+        );
+        steps.len() > 1
+            && Working::parse(&steps.join(";"))
+                .is_ok_and(|working| self.mark(&working).verdict == Verdict::Valid)
     }
 
     /// Valid if any reading is a solution; otherwise wrong, for the fault of the plainest.
