@@ -153,12 +153,15 @@ fn a_handout_has_a_page_for_each_person_and_no_solution() {
         let [handout, key] =
             ["handout", "key"].map(|name| lab.read(&format!("results/c/x/{name}.html")));
         assert_eq!([handout.matches("<section").count(), handout.matches(rule).count()], [3, 3]);
+        assert_eq!(key.contains("Division drops any remainder"), table == "x/problems");
         assert!(
             handout.contains("=1+1 &lt;b&gt;")
                 && key.contains("Lind, Bo (00911)")
                 && !key.contains("<b>")
         );
         for solution in column(&lab.table(table), solution) {
+            let solution =
+                solution.replace(" * ", " × ").replace(" / ", " ÷ ").replace(" - ", " − ");
             assert!(key.contains(&solution) && !handout.contains(&solution), "{solution}");
         }
         lab.configure(experiment);

@@ -42,6 +42,15 @@ fn sign(operator: Operator) -> &'static str {
     }
 }
 
+fn with_school_signs(equation: &str) -> String {
+    [Operator::Subtract, Operator::Multiply, Operator::Divide].iter().fold(
+        equation.into(),
+        |text: String, &operator| {
+            text.replace(&format!(" {} ", operator.symbol()), &format!(" {} ", sign(operator)))
+        },
+    )
+}
+
 impl Problems {
     fn has_pips(&self) -> bool {
         matches!(&self.0.game.supply, SupplyText::Faces(faces) if faces == "1..6")
@@ -159,9 +168,7 @@ impl Questions for Problems {
             p {
                 "Any solution is right, not only the one shown. Tiers run from 1, the easiest, to 5."
             }
-            @if self.0.game.to_rules().grouping == Grouping::LeftToRight {
-                p { strong { (LEFT_TO_RIGHT) } }
-            }
+            (self.rules())
         }
     }
 
@@ -179,7 +186,7 @@ impl Questions for Problems {
         html! {
             td { (row.dice) }
             td { (row.target) }
-            td.solution { (row.solution.as_deref().unwrap_or("no solution")) }
+            td.solution { (row.solution.as_deref().map_or("no solution".into(), with_school_signs)) }
             @if self.0.game.to_rules().has_codes() {
                 td { (row.codes.as_deref().unwrap_or_default()) }
             }
