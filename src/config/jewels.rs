@@ -9,7 +9,8 @@ use super::raw::{Raw, Section};
 use crate::failure::Result;
 use crate::format::assignment::Role;
 use crate::format::jewels::{Distinct, JewelsTable, Settings};
-use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Strategy};
+use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
+use crate::text::words::listed;
 
 pub const KEYS: [&str; 15] = [
     "first_cell",
@@ -71,6 +72,9 @@ pub fn read(
     let SearchSettings { strategies, options, warnings } =
         SearchSettings::read(section, "strategies", &DEFAULT_STRATEGIES, &puzzle)?;
     warnings.into_iter().for_each(|warning| table.place.warn(warning));
+    if let Some(raw) = section.get("max_nodes") {
+        warn_of_unlimited(raw, &puzzle, &strategies, options);
+    }
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let narrowing = Narrowing::read(section, &puzzle, loading)?;
     let first_cell = read_first_cell(section)?;
@@ -115,4 +119,23 @@ pub fn read(
         needs_length: narrowing.coverage.spread.is_some(),
     };
     Ok((plan, narrowing, recorded))
+}
+
+/// A lowered `max_nodes` is meant as a contest, which a derived search would win unfairly.
+fn warn_of_unlimited(raw: &Raw, puzzle: &Puzzle, strategies: &[Strategy], options: Options) {
+    let may_derive = strategies.iter().any(|strategy| strategy.is_derivable());
+    if !may_derive || options.max_nodes >= Options::default().max_nodes {
+        return;
+    }
+    let solver = Solver::new(puzzle.clone(), options);
+    let derived = Vec::from_iter(strategies.iter().filter(|&&strategy| solver.derives(strategy)));
+    if !derived.is_empty() {
+        // At the key, so that a family's values share one warning.
+        raw.key_place.warn(format!(
+            "{}: max_nodes does not stop {}, whose counts are worked out without searching; to \
+             hold every strategy to it, set method = \"search\"",
+            raw.key_place,
+            listed(derived)
+        ));
+    }
 }

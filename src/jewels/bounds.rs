@@ -6,9 +6,9 @@ use super::Strategy;
 use super::derived::nodes_above;
 
 /// To be said wherever bounds are shown.
-pub const BOUNDS_CONDITIONS: &str = "The bounds hold for a program that never counts the goal as \
-    expanded and drops no repeats in a tree search, whatever its order of children and, for bfs and \
-    bfs-tree, whenever it tests for the goal.";
+pub const BOUNDS_CONDITIONS: &str = "The bounds assume that the goal is not counted as expanded, \
+    and that a tree search keeps repeated states. The order of children does not matter, and nor \
+    does when bfs and bfs-tree test for the goal.";
 
 /// The fewest and the most nodes that a right program expands when the shortest solution has
 /// `length` spells. `states_above(k)` counts the states that fewer than `k` spells reach.

@@ -48,7 +48,7 @@ fn lead(folder: &Folder, results: &Results) -> Result<String> {
         ));
     }
     lines.extend(
-        (!lead.is_empty()).then(|| "\n  puzzlelab's own figures for what is posed:\n".to_owned()),
+        (!lead.is_empty()).then(|| "\n  About the puzzles that are handed out:\n".to_owned()),
     );
     Ok(lines.concat())
 }

@@ -166,7 +166,7 @@ fn lead(results: &Results) -> Result<Markup> {
                 h3 { (heading) } (listing(&lead.to_check))
             }
             p {
-                "The settings, findings and charts below are about what was posed, as puzzlelab itself solves it."
+                "The rest of this section is about the puzzles that are handed out, not the answers."
             }
         }
     })

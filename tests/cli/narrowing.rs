@@ -45,7 +45,7 @@ fn one_more_student_changes_nobody_elses_pendant() {
             &format!("{BFS}\noptimal_length = '5..7'\ndistinct = 'symmetry'"),
             format!("id,Status\n{roster}"),
         );
-        lab.run("run c.toml").exits(0).says("each row is dealt one");
+        lab.run("run c.toml").exits(0).says("taken as a class list");
         lab.table("x/starts")
     };
     let class = deal(300);
@@ -183,5 +183,8 @@ fn a_list_is_never_mistaken_for_a_roster() {
         .exits(2)
         .says("`pendant` looks like one");
     with_file(BFS, "DREREDEDR\nDDDDDDDDD\n").run("run c.toml").exits(2).says("no header");
-    with_file("[dice.x]", "name,1,2\na,5,6\n").run("run c.toml").exits(0).says("dealt");
+    with_file("[dice.x]", "name,1,2\na,5,6\n")
+        .run("run c.toml")
+        .exits(0)
+        .says("taken as a class list");
 }

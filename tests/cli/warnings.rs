@@ -65,3 +65,60 @@ fn what_may_mean_something_else_is_named() {
     lab.run("dice rate 3 3 8 8 24 --rules 24").says("put it first");
     lab.run("dice rate 24 3 3 8 8").says("--rules 24");
 }
+
+#[test]
+fn a_limit_that_stops_only_some_searches_is_named() {
+    let warns_and_notes = |keys: &str| {
+        let lab = Lab::new();
+        let experiment =
+            "strategies = ['astar', 'bfs']\nsample = 20\nvary = { max_nodes = [500, 900] }";
+        lab.write(
+            "c.toml",
+            format!("[output]\ncharts = ['svg']\n[jewels.x]\n{experiment}\n{keys}"),
+        );
+        let warnings = lab.run("run c.toml").exits(0).err;
+        [
+            warnings.matches("does not stop bfs,").count() == 1,
+            lab.read("results/c/x/comparison.svg").contains("did not stop bfs,"),
+        ]
+    };
+    assert_eq!(warns_and_notes(""), [true; 2]);
+    assert_eq!(warns_and_notes("method = 'search'"), [false; 2]);
+}
+
+#[test]
+fn a_sampled_tree_search_is_said_to_have_a_doubtful_margin() {
+    for (keys, is_said) in [
+        ("strategies = ['ids']\nsample = 20", true),
+        ("strategies = ['bfs']\nsample = 20", false),
+        ("strategies = ['ids']\nboard = '2x2'", false),
+    ] {
+        let lab = Lab::new();
+        lab.write("c.toml", format!("[output]\ncharts = []\n[jewels.x]\n{keys}"));
+        lab.run("run c.toml").exits(0);
+        assert_eq!(
+            lab.read("results/c/report.html").contains("often misses them"),
+            is_said,
+            "{keys}"
+        );
+    }
+}
+
+#[test]
+fn an_answer_to_no_question_is_not_blamed_on_the_name() {
+    let lab = Lab::with("[problems.x]\nfrom = 'class.csv'\neach = 2");
+    lab.write("class.csv", "name\nAmy\nBo\n");
+    lab.run("run c.toml").exits(0);
+    lab.write("in.csv", "name,question,answer\nAmy,5,1+2\nBo,1,1+2\n");
+    lab.configure("[problems.x]\nfrom = 'class.csv'\neach = 2\nanswers = 'in.csv'");
+    let ran = lab.run("run c.toml").exits(0).says("no such question").says("line 2 (\"Amy\")");
+    assert!(!ran.err.contains("cannot be matched"));
+}
+
+#[test]
+fn the_terminal_gives_the_weighted_mean_where_it_differs() {
+    let says_weighted = |keys: &str| {
+        Lab::with(&format!("[dice.x]\n{keys}")).run("run c.toml").exits(0).out.contains("weighted")
+    };
+    assert!(says_weighted("order = 'any'") && !says_weighted(""));
+}

@@ -104,7 +104,7 @@ impl<I> FromFile<I> {
             check_ids(&input, &people, id, reading)?;
             doubts::about_header(raw, &input, id.or(name).is_some());
             file.notice += &format!(
-                "; its columns ({}) include no `{}`, so each row is dealt one",
+                "; its columns ({}) include no `{}`, so it is taken as a class list",
                 excerpt(&input.table.columns.join(", ")),
                 N::ROLES[0]
             );

@@ -52,10 +52,14 @@ pub fn collect<K: Posed<Instance: PartialEq>>(
         let owner = joined.owners[row];
         let mut given = columns.of_row(submissions, row);
         given.retain(|&(question, _)| owner.is_some_and(|owner| question < sheets[owner].len()));
-        let Some(owner) = owner.filter(|_| !given.is_empty()) else {
+        let Some(owner) = owner else {
             doubts.unplaced.push(row);
             continue;
         };
+        if given.is_empty() {
+            doubts.unasked.push(row);
+            continue;
+        }
         doubts.contested.extend(joined.contested.get(&row));
         let cell = |column: usize| submissions.table.rows.cell(row, column);
         let has_answer = given.iter().any(|&(_, column)| !is_blank(cell(column)));
@@ -99,6 +103,7 @@ fn misquoted<K: Posed<Instance: PartialEq>>(
 #[derive(Default)]
 struct Doubts {
     unplaced: Vec<usize>,
+    unasked: Vec<usize>,
     contested: Vec<usize>,
     misquoting: Vec<usize>,
     resubmitting: HashSet<usize>,
@@ -127,6 +132,11 @@ impl Doubts {
             &self.unplaced,
             "cannot be matched to one enrolled person, and will earn nothing. Correct the file, or \
              name other columns with `columns.id`",
+        );
+        warn_of(
+            &self.unasked,
+            "will earn nothing, since the person's sheet has no such question. Correct the number \
+             under `question`",
         );
         warn_of(
             &self.contested,

@@ -59,12 +59,17 @@ impl Subject for Dice {
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {
-        Ok(Listing::of(&results.rows::<SummaryRow>()?)
+        let rows: Vec<SummaryRow> = results.rows()?;
+        let is_any_weighted = rows.iter().any(is_weighted);
+        Ok(Listing::of(&rows)
             .number("dice", |row| row.dice_count)
             .number("sets", |row| row.sets)
             .number("perfect", |row| row.perfect_sets)
             .number("mean difficulty %", |row| row.mean_difficulty_pct)
             .number("± (95%)", |row| row.mean_margin)
+            .number("weighted by chance %", |row| {
+                row.weighted_mean_difficulty_pct.filter(|_| is_any_weighted)
+            })
             .text("easiest", |row| row.easiest.clone())
             .text("hardest", |row| row.hardest.clone())
             .finish())

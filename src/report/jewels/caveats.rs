@@ -66,7 +66,39 @@ pub fn findings(data: &JewelsData) -> impl Iterator<Item = String> {
         dfs_repeats(data),
         data.has(Algebra).then(|| ALGEBRA.to_owned()),
     ];
-    own.into_iter().chain(left_out(data)).flatten()
+    own.into_iter().chain(left_out(data)).chain([skewed_sample(data)]).flatten()
+}
+
+/// Each further spell multiplies a tree search's cost, so the margin's normal curve does not fit.
+pub fn skewed_sample(data: &JewelsData) -> Option<String> {
+    let rows =
+        data.searches().filter(|row| row.strategy.is_tree_search() && row.mean_margin.is_some());
+    let names = Vec::from_iter(rows.map(|row| row.strategy));
+    (!names.is_empty() && data.solved_by_length().len() > 1).then(|| {
+        format!(
+            "A few starts make up much of the cost of {}, and a sample often misses them. The true \
+             mean may then lie well above the margin of error.",
+            listed(names)
+        )
+    })
+}
+
+/// Some searches gave up at `max_nodes`, but others, being derived, went past it.
+pub fn unequal_limits(data: &JewelsData) -> Option<String> {
+    let cells = Board::parse(&data.settings.board).ok()?.cells() as u128;
+    // Every expansion but the last makes a child for each cell.
+    let went_past = |row: &&SummaryRow| {
+        let generated = row.max_expanded.unwrap_or(0).saturating_sub(1).saturating_mul(cells);
+        row.strategy.is_derivable() && generated > data.settings.max_nodes.into()
+    };
+    let names = Vec::from_iter(data.searches().filter(went_past).map(|row| row.strategy));
+    (!names.is_empty() && data.summary.iter().any(|row| row.limit > 0)).then(|| {
+        format!(
+            "The limit of nodes did not stop {}, whose counts are derived. For a fair contest, set \
+             method = \"search\".",
+            listed(names)
+        )
+    })
 }
 
 /// How many more nodes `dear` takes than `cheap`, in words, if it takes more. There is a figure
@@ -165,7 +197,7 @@ pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
 }
 
 /// The starts that enter no mean, or not every strategy's.
-fn left_out(data: &JewelsData) -> [Option<String>; 3] {
+fn left_out(data: &JewelsData) -> [Option<String>; 4] {
     let depth = data.summary_of(Dls).map(|row| {
         let limit = counted(data.settings.depth_limit, "spell");
         let loss = match row.cutoff {
@@ -195,5 +227,5 @@ fn left_out(data: &JewelsData) -> [Option<String>; 3] {
         let [unsolvable, starts] = [row.unsolvable, row.starts].map(grouped);
         format!("Starts with no solution: {unsolvable} of {starts}. They enter no mean.")
     });
-    [depth, nodes, unsolvable]
+    [depth, nodes, unequal_limits(data), unsolvable]
 }

@@ -148,7 +148,8 @@ fn notes(experiments: &[JewelsData]) -> Vec<String> {
     heuristics.dedup();
     let heuristic =
         (heuristics.len() == 1).then(|| format!("The heuristic is “{}”.", heuristics[0]));
-    let mut notes = Vec::from_iter(depth.into_iter().chain(heuristic));
+    let limits = experiments.iter().find_map(caveats::unequal_limits);
+    let mut notes = Vec::from_iter(depth.into_iter().chain(heuristic).chain(limits));
     let mut add_if = |applies: bool, note: &str| notes.extend(applies.then(|| note.to_owned()));
     let cause = "on the same starts, it is only because";
     add_if(
@@ -172,5 +173,6 @@ fn notes(experiments: &[JewelsData]) -> Vec<String> {
     );
     add_if(any(&|data| data.settings.coverage.is_sample()), SAMPLE_NOTE);
     add_if(any(&|data| data.has(Algebra)), ALGEBRA);
+    notes.extend(experiments.iter().find_map(caveats::skewed_sample));
     notes
 }
