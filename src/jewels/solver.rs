@@ -133,7 +133,7 @@ impl Solver {
     }
 
     /// The start at `rank` in dictionary order.
-    #[inline]
+    #[inline(always)]
     pub fn nth_start(&self, rank: u64) -> Start {
         let (Some(states), Some(derived), true) = (&self.states, &self.derived, self.traversed)
         else {

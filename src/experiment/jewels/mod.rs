@@ -21,7 +21,7 @@ use super::span::Span;
 use crate::config::{JewelsPlan, Narrowing};
 use crate::failure::{Failure, Result};
 use crate::format::jewels::KeyRow;
-use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes};
+use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes};
 use crate::runner::{Experiment, Outline};
 use crate::sheet::Table;
 use crate::store::Rows;
@@ -91,20 +91,24 @@ impl JewelsExperiment {
     }
 
     /// The start with this number, unless a filter drops it.
-    #[inline]
+    #[inline(always)]
     fn start(&self, solver: &Solver, number: u64) -> Option<Start> {
-        let passes = |start: &Start| passes_filter(&self.plan, start);
-        if let Some(picks) = &self.choice.picks {
-            return Some(solver.start(picks[number as usize].instance.clone())).filter(passes);
-        }
-        let is_first_of_its_kind = |start: &Start| {
-            let pendant = solver.pendant(start);
-            !lookalikes(&self.plan.puzzle, &pendant)
-                .any(|other| other < pendant && passes(&solver.start(other)))
+        let start = match &self.choice.picks {
+            Some(picks) => solver.start(picks[number as usize].instance.clone()),
+            None => solver.nth_start(number),
         };
-        Some(solver.nth_start(number)).filter(|start| {
-            passes(start) && (self.plan.distinct.is_none() || is_first_of_its_kind(start))
-        })
+        let is_repeat = || {
+            self.plan.distinct.is_some()
+                && self.choice.picks.is_none()
+                && self.has_earlier_lookalike(solver, &start)
+        };
+        (passes_filter(&self.plan, &start) && !is_repeat()).then_some(start)
+    }
+
+    fn has_earlier_lookalike(&self, solver: &Solver, start: &Start) -> bool {
+        let pendant = solver.pendant(start);
+        lookalikes(&self.plan.puzzle, &pendant)
+            .any(|other| other < pendant && passes_filter(&self.plan, &solver.start(other)))
     }
 
     /// Refuses real searches that derived counts show to be far too long.
@@ -137,6 +141,12 @@ impl JewelsExperiment {
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn failure_from(&self, start: &Start, error: &Error) -> Failure {
+        let pendant = self.plan.puzzle.letters(&self.solver.pendant(start));
+        Failure::new(format!("from {pendant}, {error}"))
     }
 
     fn mark(&self, pendant: &Pendant, answer: &str) -> Mark {
@@ -233,19 +243,15 @@ impl Experiment for JewelsExperiment {
             let cells = self.plan.writes_starts.then(|| self.start_cells(row, &start));
             for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
                 let outcome = self.solver.outcome(&start, strategy, most_moves, &mut scratch);
-                let outcome = outcome.map_err(|error| {
-                    Failure::new(format!(
-                        "from {}, {error}",
-                        self.plan.puzzle.letters(&self.solver.pendant(&start))
-                    ))
-                })?;
-                totals.add(number, start.shortest, &outcome, is_sample)?;
+                // By reference, since moving an outcome costs as much as deriving it.
+                let outcome = outcome.as_ref().map_err(|error| self.failure_from(&start, error))?;
+                totals.add(number, start.shortest, outcome, is_sample)?;
                 if let Some(cells) = &cells {
-                    self.rows.write(cells, strategy, &outcome, &mut moves, &mut tables[0]);
+                    self.rows.write(cells, strategy, outcome, &mut moves, &mut tables[0]);
                     self.choice.carried.end_row(row, &mut tables[0]);
                 }
                 if let Some((question, key)) = question.as_ref().zip(tables.last_mut()) {
-                    question.write(&self.solver, strategy, &outcome, key);
+                    question.write(&self.solver, strategy, outcome, key);
                 }
             }
         }

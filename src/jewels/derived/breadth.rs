@@ -73,7 +73,7 @@ impl Breadth {
         self.level_starts.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, changes: &Changes, start: State) -> Option<Nearest> {
         let mut first = (Place::MAX, 0);
         changes.to_goals(start, |goal, change| {

@@ -64,7 +64,7 @@ impl Derived {
         rayon::join(|| self.breadth(states), || for_dfs.then(|| self.depth(states)));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, states: &States, start: State) -> Option<Nearest> {
         self.breadth(states).nearest(&self.changes, start)
     }
