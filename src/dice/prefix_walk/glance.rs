@@ -62,7 +62,9 @@ impl Glance {
     /// 1 if `made` holds every target, or else 0.
     #[inline(always)]
     fn all_in(&self, made: [u64; TARGET_WORDS]) -> u64 {
-        let missing = self.targets.iter().zip(made).fold(0, |any, (all, made)| any | all & !made);
+        // Written out, since the compiler leaves a fold as a call.
+        let [low, middle, high] = self.targets;
+        let missing = low & !made[0] | middle & !made[1] | high & !made[2];
         u64::from(missing == 0)
     }
 }
