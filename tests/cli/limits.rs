@@ -2,11 +2,18 @@
 
 use crate::lab::*;
 
-const CAPS: &str = "ulimit -v 2000000; ulimit -t 60";
+/// An emulator runs in the same process, so its own memory comes on top.
+fn kilobytes(for_the_program: u64, for_an_emulator: u64) -> u64 {
+    for_the_program + if invocation().len() > 1 { for_an_emulator } else { 0 }
+}
+
+fn caps() -> String {
+    format!("ulimit -v {}; ulimit -t 60", kilobytes(2_000_000, 700_000))
+}
 
 fn dry_run(lab: &Lab) -> Ran {
     // Building the experiments checks every limit. Stopping at the folder saves running them.
-    lab.run_limited(CAPS, "run c.toml --out c.toml/stop").exits(2)
+    lab.run_limited(&caps(), "run c.toml --out c.toml/stop").exits(2)
 }
 
 #[track_caller]
@@ -17,7 +24,7 @@ fn check(inside: &str, outside: &str, limit: &str) {
 
 fn run_capped(experiment: &str) -> Lab {
     let lab = Lab::with(experiment);
-    lab.run_limited(CAPS, "run c.toml").exits(0);
+    lab.run_limited(&caps(), "run c.toml").exits(0);
     lab
 }
 
@@ -31,7 +38,7 @@ fn the_size_of_a_config() {
 fn the_rows_of_a_from_file() {
     let lab = Lab::with("[dice.x]\nfrom = 'in.csv'\ntables = []");
     lab.write("in.csv", format!("dice\n{}", "1\n".repeat(1_000_000)));
-    lab.run_limited(CAPS, "run c.toml").exits(0).says("1,000,000 sets");
+    lab.run_limited(&caps(), "run c.toml").exits(0).says("1,000,000 sets");
     lab.write("in.csv", format!("dice\n{}", "1\n".repeat(1_000_001)));
     dry_run(&lab).says("limit of 1,000,000");
 }
@@ -107,7 +114,7 @@ fn really_searched_nodes() {
 
 #[test]
 fn the_memory_of_one_search() {
-    let ran = Lab::new().run_limited(CAPS, "jewels solve RRDREDEER --strategy bfs-tree --method search --max-nodes 1000000000000 --json");
+    let ran = Lab::new().run_limited(&caps(), "jewels solve RRDREDEER --strategy bfs-tree --method search --max-nodes 1000000000000 --json");
     let found = ran.exits(3).json();
     assert_eq!(
         (found["status"].as_str(), found["stored"].as_u64()),
@@ -122,14 +129,17 @@ fn the_work_of_one_set() {
     };
     run_capped(&chain("997 991 983 977 971 967 953 947 941 937"));
     let lab = Lab::with(&chain(&"997 991 983 977 971 967 953 947 941 937 ".repeat(2)));
-    lab.run_limited(CAPS, "run c.toml").exits(2).says("x: the dice [997 991").says("work budget");
+    lab.run_limited(&caps(), "run c.toml")
+        .exits(2)
+        .says("x: the dice [997 991")
+        .says("work budget");
     let groups = |count| {
         format!(
             "[dice.x]\nrules = 'countdown'\npositive_steps = false\npool = '101..112'\ncount = {count}\ntargets = 999999999989"
         )
     };
     run_capped(&groups(4));
-    Lab::with(&groups(8)).run_limited(CAPS, "run c.toml").exits(2).says("work budget");
+    Lab::with(&groups(8)).run_limited(&caps(), "run c.toml").exits(2).says("work budget");
 }
 
 #[test]
@@ -158,7 +168,7 @@ fn summary_tables_are_drawn_without_holding_them() {
         "c.toml",
         format!("[output]\ncharts = []\nreports = ['html']\n[dice.x]\n{experiment}"),
     );
-    lab.run_limited("ulimit -d 150000", "run c.toml").exits(0);
+    lab.run_limited(&format!("ulimit -d {}", kilobytes(150_000, 300_000)), "run c.toml").exits(0);
 }
 
 #[test]
@@ -169,5 +179,7 @@ fn a_from_file_takes_little_more_memory_than_its_size() {
         "in.csv",
         format!("dice{header}\n{}", format!("1 2{}\n", ",x".repeat(999)).repeat(5_000)),
     );
-    lab.run_limited("ulimit -d 60000", "run c.toml").exits(0).says("5,000 sets");
+    lab.run_limited(&format!("ulimit -d {}", kilobytes(60_000, 300_000)), "run c.toml")
+        .exits(0)
+        .says("5,000 sets");
 }
