@@ -5,8 +5,7 @@ use std::hash::Hash;
 
 use rayon::prelude::*;
 
-use super::assignment::{Deal, Fate, Mark, Marking, Posed, Roster, class};
-use super::choosing::Choosing;
+use super::assignment::{Choosing, Deal, Fate, Mark, Marking, Posed, Roster, class};
 use super::draw::Drawing;
 use super::population::{Pick, Population, Seat};
 use super::spread::Strata;

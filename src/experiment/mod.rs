@@ -4,7 +4,6 @@
 mod assignment;
 mod carried;
 mod choice;
-mod choosing;
 mod dealer;
 mod dice;
 mod draw;
@@ -16,8 +15,7 @@ mod problems;
 mod span;
 mod spread;
 
-pub use assignment::{DEAL_FILE, Earlier};
-pub use choosing::Choosing;
+pub use assignment::{Choosing, DEAL_FILE, Earlier};
 pub use draw::Headway;
 
 use crate::config::PuzzlePlan;

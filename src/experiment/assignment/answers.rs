@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::answer_columns::AnswerColumns;
+use super::choosing::Choosing;
 use super::joining::Joined;
 use super::posed::Posed;
 use crate::config::Submissions;
-use crate::experiment::choosing::Choosing;
 use crate::experiment::population::Pick;
 use crate::sheet::is_blank;
 use crate::text::typed::excerpt;

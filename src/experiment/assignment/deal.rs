@@ -1,11 +1,11 @@
 //! A roster's deal: everybody keeps what they had, and newcomers draw on.
 
+use super::choosing::Choosing;
 use super::dealing::Dealing;
 use super::earlier::{DEAL_FILE, DealRows, Fate};
 use super::posed::{self, Posed};
 use super::recognising::{Holder, Recognised, recognise};
 use crate::config::{Assignment, Draws};
-use crate::experiment::choosing::Choosing;
 use crate::experiment::population::{Pick, Population, Seat};
 use crate::failure::{BadRows, Failure, Result};
 use crate::format::assignment::DealCells;

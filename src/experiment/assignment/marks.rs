@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::answer_columns::AnswerColumns;
 use super::answers::{self, Answer};
+use super::choosing::Choosing;
 use super::joining;
 use super::posed::{self, Posed};
 use crate::config::{Beside, Points, Submissions, Unread};
-use crate::experiment::choosing::Choosing;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
 use crate::format::assignment::{MarkCells, QUOTES_ANOTHER, REPLACES_BETTER, ScoreCells};

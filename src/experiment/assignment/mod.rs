@@ -11,6 +11,7 @@
 
 mod answer_columns;
 mod answers;
+mod choosing;
 pub mod class;
 mod deal;
 mod dealing;
@@ -20,6 +21,7 @@ mod marks;
 mod posed;
 mod recognising;
 
+pub use choosing::Choosing;
 pub use deal::{Deal, Roster};
 pub use earlier::{DEAL_FILE, Earlier, Fate};
 pub use marks::{Mark, Marking};

@@ -2,8 +2,8 @@
 
 use encoding_rs::Encoding;
 
-use super::assignment::Earlier;
-use super::draw::Watch;
+use super::earlier::Earlier;
+use crate::experiment::draw::Watch;
 use crate::failure::Result;
 use crate::store::Checksum;
 
@@ -35,7 +35,7 @@ impl<'a> Choosing<'a> {
     }
 
     /// Sets the earlier deal aside under the first free name, and warns with `cause`.
-    pub(super) fn keep_earlier_deal(
+    pub fn keep_earlier_deal(
         &mut self,
         cause: &str,
         encoding: Option<&'static Encoding>,
