@@ -79,6 +79,29 @@ impl Puzzle {
         shortest: Shortest,
         first_cell: FirstCell,
     ) -> Marked {
+        let hint = || self.notation_hint(start, answer, first_cell, SetBy::Key);
+        self.mark_with(start, answer, shortest, first_cell, hint)
+    }
+
+    /// The verdict alone, which saves trying every other notation.
+    pub fn verdict(
+        &self,
+        start: &[u8],
+        answer: &str,
+        shortest: Shortest,
+        first_cell: FirstCell,
+    ) -> Verdict {
+        self.mark_with(start, answer, shortest, first_cell, || None).verdict
+    }
+
+    fn mark_with(
+        &self,
+        start: &[u8],
+        answer: &str,
+        shortest: Shortest,
+        first_cell: FirstCell,
+        hint: impl FnOnce() -> Option<String>,
+    ) -> Marked {
         let answer = plain(answer);
         let phrase =
             SpellList::without_heading(&answer).trim_matches(|c: char| !c.is_alphanumeric());
@@ -110,8 +133,7 @@ impl Puzzle {
         if matches!(marked.verdict, Verdict::Shortest | Verdict::Valid) {
             return marked;
         }
-        let hint = self.notation_hint(start, &answer, first_cell, SetBy::Key);
-        Marked { note: hint.unwrap_or(marked.note), ..marked }
+        Marked { note: hint().unwrap_or(marked.note), ..marked }
     }
 
     /// Spells commute, so they are replayed rather than compared with a known solution.

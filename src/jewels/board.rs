@@ -49,7 +49,8 @@ impl Board {
             before.into_iter().chain(after)
         };
         let (row, column) = (cell / self.columns, cell % self.columns);
-        let mut touched = vec![cell];
+        let mut touched = Vec::with_capacity(5);
+        touched.push(cell);
         touched.extend(beside(row, self.rows).map(|row| row * self.columns + column));
         touched.extend(beside(column, self.columns).map(|column| row * self.columns + column));
         touched.sort_unstable();

@@ -161,7 +161,7 @@ impl JewelsExperiment {
         let pendant = self.solver.pendant(start);
         let verdict = self.rows.answer_column.zip(row).map(|(column, row)| {
             let answer = self.choice.carried.rows.cell(row, column);
-            puzzle.mark(&pendant, answer, start.shortest, self.plan.first_cell).verdict
+            puzzle.verdict(&pendant, answer, start.shortest, self.plan.first_cell)
         });
         StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict }
     }
