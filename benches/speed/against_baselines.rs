@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::baselines::Baseline;
-use crate::measure::{Cost, best, measure, under_parent};
+use crate::measure::{Cost, best, measure, quicker, under_parent};
 use crate::run::Work;
 use crate::works::{self, SUMMARIES, WITH_ROWS, classroom_dice};
 
@@ -36,17 +36,29 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
         "{:30} {:>8} {:>8}  {:26} {:>8} {:>9} {:>7}",
         "one thread", "CPU s", "peak MB", "baseline", "CPU s", "speed-up", "share"
     );
-    let mut baselines = HashMap::new();
-    for (name, work, baseline) in rows().into_iter().filter(|(name, ..)| is_wanted(name)) {
+    let rows = Vec::from_iter(rows().into_iter().filter(|(name, ..)| is_wanted(name)));
+    // A shared machine has slow spells of a minute or so, which two passes seldom both meet.
+    let [first, second] = [(); 2].map(|()| one_pass(&rows));
+    for ((name, _, baseline), (first, second)) in rows.iter().zip(first.into_iter().zip(second)) {
         let plain = baseline.name();
-        let theirs = *baselines.entry(plain).or_insert_with(|| cpu_seconds_of(baseline));
-        let Cost { cpu_seconds: ours, peak_megabytes: peak, .. } = best(|| work.on_threads(1));
+        let theirs = first.1.min(second.1);
+        let Cost { cpu_seconds: ours, peak_megabytes: peak, .. } = quicker(first.0, second.0);
         println!(
             "{name:30} {ours:8.3} {peak:8.0}  {plain:26} {theirs:8.3} {:8.1}x {:7.3}",
             theirs / ours,
             ours / theirs
         );
     }
+}
+
+/// Each row's cost, and its baseline's CPU seconds.
+fn one_pass(rows: &[(&str, Work, Baseline)]) -> Vec<(Cost, f64)> {
+    let mut baselines = HashMap::new();
+    let time = |&(_, ref work, baseline): &(&str, Work, Baseline)| {
+        let theirs = *baselines.entry(baseline.name()).or_insert_with(|| cpu_seconds_of(baseline));
+        (best(|| work.on_threads(1)), theirs)
+    };
+    rows.iter().map(time).collect()
 }
 
 fn cpu_seconds_of(baseline: Baseline) -> f64 {

@@ -56,7 +56,7 @@ pub fn best_in_turn<T: Copy>(settings: [T; 2], once: impl Fn(T) -> Cost) -> [Cos
     best
 }
 
-fn quicker(one: Cost, other: Cost) -> Cost {
+pub fn quicker(one: Cost, other: Cost) -> Cost {
     std::cmp::min_by(one, other, |a, b| a.wall_seconds.total_cmp(&b.wall_seconds))
 }
 

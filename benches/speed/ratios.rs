@@ -54,7 +54,7 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
 }
 
 fn slowest_and_mean_shard(work: &Work) -> [f64; 2] {
-    let rounds: [[f64; SHARDS]; 3] = std::array::from_fn(|_| work.in_shards());
+    let rounds: [[f64; SHARDS]; 5] = std::array::from_fn(|_| work.in_shards());
     let best =
         |shard| rounds.iter().map(|round: &[f64; SHARDS]| round[shard]).fold(f64::MAX, f64::min);
     let seconds: [f64; SHARDS] = std::array::from_fn(best);
