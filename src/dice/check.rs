@@ -66,9 +66,7 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<C
             Checked { verdict: Verdict::Wrong, .. } if problem.is_running_total(&bare) => {
                 Checked::new(
                     Verdict::Wrong,
-                    format!(
-                        "an = joins things that are not equal; it {RIGHT_WITH} each step written apart"
-                    ),
+                    format!("runs its steps together; it {RIGHT_WITH} each step written apart"),
                 )
             }
             checked => checked,

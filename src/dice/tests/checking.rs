@@ -115,8 +115,8 @@ fn classroom_answers_keep_their_order_and_may_be_codes() {
         -3 4 -2 = 14 | - * | valid
         3 4 2 = 14 | 3 plus 4 times 2 equals 14 | valid
         6 2 1 = 2 | 6 divided by 2 is 3, 3 minus 1 is 2 | valid
-        3 4 2 = 14 | 3+4=7x2=14 | wrong: an = joins things that are not equal; it would be right with each step written apart
-        3 4 2 = 14 | 3+4=7x2 | wrong: an = joins things that are not equal; it would be right with each step written apart
+        3 4 2 = 14 | 3+4=7x2=14 | wrong: runs its steps together; it would be right with each step written apart
+        3 4 2 = 14 | 3+4=7x2 | wrong: runs its steps together; it would be right with each step written apart
         3 4 2 = 14 | 3+4=7+2=9 | wrong: 3 + 4 is 7, not 9
         1 2 3 = 9 | 1 9 | unreadable: 9 is not an operator code
         1 2 3 = 9 | 1 + 2 * 3 = 9   codes: [1 3] | valid
