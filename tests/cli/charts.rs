@@ -127,24 +127,12 @@ fn one_pendant_is_labelled_bars() {
 
 #[test]
 fn eleven_strategies_are_each_named_where_they_are_drawn() {
-    let searches = [
-        "bfs",
-        "bfs-tree",
-        "ucs",
-        "dfs",
-        "dls",
-        "ids",
-        "ids-ordered",
-        "bidirectional",
-        "astar",
-        "greedy",
-    ];
     let lab = drawn(&format!(
         "[jewels.a]\nsample = 40\nstrategies = {:?}",
-        [&searches[..], &["algebra"]].concat()
+        [&SEARCHES[..], &["algebra"]].concat()
     ));
     let texts = texts(&lab, "a/expanded");
-    for name in searches {
+    for name in SEARCHES {
         assert!(texts.iter().any(|text| text.trim_end_matches(" (limit 18)") == name), "{name}");
     }
     assert_says(&texts.join(" "), &["algebra has no nodes to count", "may be chance"]);

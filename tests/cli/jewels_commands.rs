@@ -4,19 +4,6 @@ use serde_json::Value;
 
 use crate::lab::*;
 
-const SEARCHES: [&str; 10] = [
-    "bfs",
-    "bfs-tree",
-    "ucs",
-    "dfs",
-    "dls",
-    "ids",
-    "ids-ordered",
-    "bidirectional",
-    "astar",
-    "greedy",
-];
-
 fn run(line: &str) -> Ran {
     Lab::new().run(line)
 }

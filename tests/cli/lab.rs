@@ -7,6 +7,19 @@ use std::process::{Command, Output, Stdio};
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_puzzlelab");
 pub const TABLES_ONLY: &str = "[output]\ncharts = []\nreports = []\n";
 
+pub const SEARCHES: [&str; 10] = [
+    "bfs",
+    "bfs-tree",
+    "ucs",
+    "dfs",
+    "dls",
+    "ids",
+    "ids-ordered",
+    "bidirectional",
+    "astar",
+    "greedy",
+];
+
 pub type Row = HashMap<String, String>;
 pub type Files = BTreeMap<String, Vec<u8>>;
 
