@@ -1,11 +1,12 @@
-//! Results folders that the first release wrote. They must never be regenerated.
+//! Results folders that earlier releases wrote. They must never be regenerated.
 
 use crate::lab::*;
 
 /// Each folder in `tests/data`, and something that its report says.
-const FOLDERS: [(&str, &str); 2] = [
+const FOLDERS: [(&str, &str); 3] = [
     ("format-1", "With 2 dice the mean difficulty is 58.33%"),
     ("format-1-roster", "dealt to class.csv"),
+    ("format-1-classroom", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
 ];
 
 fn copy_of(folder: &str) -> Lab {
@@ -36,6 +37,9 @@ fn a_released_config_gives_the_released_tables() {
         for out in ["out", "fresh"] {
             let lab = copy_of(folder);
             let released = lab.tables("out");
+            // The release's own version would skip the sweeps.
+            let manifest = lab.read("out/manifest.toml");
+            lab.write("out/manifest.toml", manifest.replace("fingerprint = \"", "fingerprint = \"0"));
             let ran = lab.run(&format!("run config.toml --out {out}")).exits(0);
             assert!(!ran.err.contains("skipped"), "{}", ran.err);
             // A later release may add tables.
@@ -44,4 +48,16 @@ fn a_released_config_gives_the_released_tables() {
             assert_same(&recomputed, &released);
         }
     }
+}
+
+#[test]
+fn a_rerun_keeps_a_released_deal_when_somebody_joins() {
+    let lab = copy_of("format-1-classroom");
+    let before = lab.read("out/homework/deal.csv");
+    lab.write("class.csv", lab.read("class.csv").replacen('\n', "\n00099,Student Z,1\n", 1));
+    lab.write("config.toml", lab.read("config.toml").replace("answers =", "# answers ="));
+    lab.run("run config.toml").exits(0);
+    let after = lab.read("out/homework/deal.csv");
+    assert_eq!(after.lines().count(), 5);
+    assert!(before.lines().all(|line| after.contains(line)), "{after}");
 }
