@@ -2,14 +2,24 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::{Failure, Result};
 
+/// How often progress is written to a log, as opposed to a terminal.
+pub const LOG_INTERVAL: Duration = Duration::from_secs(15);
+
 /// Prints a line of results.
 pub fn print(line: impl Display) -> Result<()> {
-    writeln!(std::io::stdout(), "{line}").map_err(|error| match error.kind() {
+    print_bytes(format!("{line}\n").as_bytes())
+}
+
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    std::io::stdout().write_all(bytes).map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::new(format!("cannot write to standard output: {error}")),
     })
@@ -47,6 +57,39 @@ impl Voice {
     pub fn note(self, message: impl Display) {
         if self == Self::Normal {
             tell(message);
+        }
+    }
+}
+
+/// Says how work that is no sweep is going, once it has taken more than a moment.
+pub struct Ticker {
+    due: Instant,
+    line: Option<ProgressBar>,
+    voice: Voice,
+}
+
+impl Ticker {
+    const FIRST_WAIT: Duration = Duration::from_secs(2);
+
+    pub fn new(voice: Voice) -> Self {
+        let line = (voice == Voice::Normal && std::io::stderr().is_terminal()).then(|| {
+            let style = ProgressStyle::with_template("{wide_msg}");
+            ProgressBar::new_spinner()
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+                .with_finish(ProgressFinish::AndClear)
+        });
+        Self { due: Instant::now() + Self::FIRST_WAIT, line, voice }
+    }
+
+    pub fn show(&mut self, news: impl Display) {
+        if Instant::now() < self.due {
+            return;
+        }
+        if let Some(line) = &self.line {
+            line.set_message(news.to_string());
+        } else {
+            self.due = Instant::now() + LOG_INTERVAL;
+            self.voice.note(news);
         }
     }
 }

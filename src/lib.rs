@@ -12,6 +12,7 @@
 //! | `runner` | chunks in parallel and in order; checkpoints and shards |
 //! | `store` | the results folder |
 //! | `format` | the settings and columns that each kind of experiment stores |
+//! | `table` | stored tables as SQL sees them, and answers as people read them |
 //! | `report` | charts, HTML and the workbook, from the store alone |
 
 pub mod dice;
@@ -25,6 +26,7 @@ mod pipeline;
 mod report;
 mod runner;
 mod store;
+mod table;
 
 mod chart;
 mod console;

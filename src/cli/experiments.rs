@@ -69,7 +69,7 @@ struct Selection {
     /// The results folder [default: the config's `dir`, or results/ and the config's name]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Only this experiment; may be repeated
+    /// Only this experiment or table; may be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
 }
@@ -146,11 +146,18 @@ impl Plot {
 
 fn complete(agenda: Agenda, origin: Origin, manner: Manner) -> Result<()> {
     let chosen: HashSet<String> = agenda.chosen_names().collect();
+    let is_only_own = agenda.is_only_own;
     let folder = pipeline::run(agenda, origin, manner)?;
     if manner.voice == Voice::Quiet {
         return Ok(());
     }
     print(report::headline(&folder, |name| chosen.contains(name))?)?;
+    if is_only_own && folder.manifest().drawn_from.is_none() {
+        let dir = folder.dir().display();
+        return print(format!(
+            "Results are in {dir}\nA run without --only updates the reports too"
+        ));
+    }
     print(whereabouts(&folder))
 }
 

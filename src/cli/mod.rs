@@ -3,6 +3,7 @@
 mod dice;
 mod experiments;
 mod jewels;
+mod query;
 mod setup;
 
 use std::ffi::OsString;
@@ -37,6 +38,8 @@ enum Command {
     Merge(experiments::Merge),
     /// Redraw charts and reports from the tables in a results folder
     Plot(experiments::Plot),
+    /// Ask a question of a results folder in SQL, or list its tables and columns
+    Query(query::Query),
     /// Write a commented starter config
     Init(setup::Init),
     /// Roll, evaluate, solve or rate one set of dice, or check an answer
@@ -80,6 +83,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Run(run) => run.run()?,
         Command::Merge(merge) => merge.run()?,
         Command::Plot(plot) => plot.run()?,
+        Command::Query(query) => query.run()?,
         Command::Init(init) => init.run()?,
         Command::Completions(completions) => completions.run()?,
         Command::Dice(dice) => return dice.run(),

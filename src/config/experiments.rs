@@ -43,11 +43,11 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
                 ),
             ));
         };
-        name::check(&table.key, &mut names)
+        name::check("experiment", &table.key, &mut names)
             .map_err(|cause| Failure::at(&table.key_place, cause))?;
         let known = keys_of(kind);
         own.allow_only(&known, home_of)?;
-        let section = like::resolve(own, &earlier, &known)?;
+        let section = like::resolve("experiment", own, &earlier, &known)?;
         if let Some(Value::Table(varied)) = section.get(VARY).map(|raw| &raw.value) {
             varied.allow_only(&known, home_of)?;
         }

@@ -1,4 +1,4 @@
-//! `like`: an experiment that starts from an earlier one's keys.
+//! `like`: an experiment or table that starts from an earlier one's keys.
 
 use super::raw::{Raw, Section, Value};
 use super::vary::VARY;
@@ -7,20 +7,23 @@ use crate::text::typed::{choices, excerpt};
 
 pub const LIKE: &str = "like";
 
-/// The experiment's own keys, and those that it takes over. `earlier` has the keys of the
-/// experiments above it, and `known` the keys that its kind takes.
-pub fn resolve(own: &Section, earlier: &[(&str, Section)], known: &[&str]) -> Result<Section> {
+/// A section's own keys, and those that it takes over. `noun` says what it defines, `earlier` has
+/// the keys of those above it, and `known` the keys that its kind takes.
+pub fn resolve(
+    noun: &str,
+    own: &Section,
+    earlier: &[(&str, Section)],
+    known: &[&str],
+) -> Result<Section> {
     let Some(like) = own.get(LIKE) else { return Ok(own.clone()) };
     let wanted = like.text()?.trim();
     let model = earlier.iter().find(|(name, _)| name.to_lowercase() == wanted.to_lowercase());
     let Some((name, model)) = model else {
         let fix = match Vec::from_iter(earlier.iter().map(|(name, _)| *name)) {
-            names if names.is_empty() => "move that experiment above this one".to_owned(),
+            names if names.is_empty() => format!("move that {noun} above this one"),
             names => format!("move it up, or {}", choices(wanted, &names)),
         };
-        return Err(
-            like.fail(format!("no experiment above is called `{}`; {fix}", excerpt(wanted)))
-        );
+        return Err(like.fail(format!("no {noun} above is called `{}`; {fix}", excerpt(wanted))));
     };
     let varied = own.get(VARY).map(Raw::section).transpose()?;
     let is_overridden = |raw: &Raw| {

@@ -18,6 +18,7 @@ mod puzzle;
 mod raw;
 mod sets;
 mod syntax;
+mod tables;
 mod vary;
 
 #[cfg(test)]
@@ -42,9 +43,10 @@ use crate::failure::{Failure, Result};
 use crate::format::Kind;
 use crate::jewels::Pendant;
 use crate::store::{Output, Varied};
+use crate::table::TableSpec;
 use crate::text::named::Named;
 
-const TOP_KEYS: [&str; 5] = ["title", "output", "dice", "problems", "jewels"];
+const TOP_KEYS: [&str; 6] = ["title", "output", "dice", "problems", "jewels", tables::HEADING];
 const OUTPUT_KEYS: [&str; 6] = ["dir", "charts", "reports", "csv", "split_rows", "max_rows"];
 
 pub struct Plan {
@@ -53,6 +55,7 @@ pub struct Plan {
     pub output: Output,
     /// In file order.
     pub experiments: Vec<ExperimentPlan>,
+    pub tables: Vec<TableSpec>,
     pub notices: Vec<String>,
 }
 
@@ -114,7 +117,8 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         .unwrap_or_else(|| Path::new("results").join(stem));
     let output = read_output(section)?;
     let experiments = experiments::read(top, &mut loading)?;
-    if experiments.is_empty() {
+    let tables = tables::read(top, &experiments)?;
+    if experiments.is_empty() && tables.is_empty() {
         let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` \
                    writes an example";
         return Err(Failure::at(
@@ -123,13 +127,15 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         ));
     }
     loading.notices.dedup();
-    Ok(Plan { title, dir, output, experiments, notices: loading.notices })
+    Ok(Plan { title, dir, output, experiments, tables, notices: loading.notices })
 }
 
 /// Where a known key belongs.
 fn home_of(key: &str) -> Option<String> {
     let kinds = Kind::ALL.iter().filter(|&&kind| experiments::keys_of(kind).contains(&key));
-    let headings = Vec::from_iter(kinds.map(|kind| format!("[{kind}.NAME]")));
+    let table = tables::KEYS.contains(&key).then_some(tables::HEADING);
+    let headings = kinds.map(|kind| kind.name()).chain(table);
+    let headings = Vec::from_iter(headings.map(|heading| format!("[{heading}.NAME]")));
     match key {
         "title" => Some("to the top of the file, above every table".into()),
         _ if OUTPUT_KEYS.contains(&key) => Some("under [output]".into()),

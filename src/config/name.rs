@@ -1,4 +1,4 @@
-//! An experiment's name, which must suit a folder on every system.
+//! The name of an experiment or table, which must suit a file or folder on every system.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ const MAX_CHARACTERS: usize = 64;
 const MAX_BYTES: usize = 255;
 
 /// Adds the name to those `taken`, or says why it will not do.
-pub fn check(name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
+pub fn check(noun: &str, name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
     // Many scripts join their letters with marks, which are neither letters nor digits.
     let is_allowed = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) || c == '-';
     if !(1..=MAX_CHARACTERS).contains(&name.chars().count())
@@ -17,15 +17,15 @@ pub fn check(name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
         || !name.chars().all(is_allowed)
     {
         Err(format!(
-            "{:?} cannot name an experiment's folder; use 1 to {MAX_CHARACTERS} letters, digits, \
+            "{:?} cannot name this {noun}'s files; use 1 to {MAX_CHARACTERS} letters, digits, \
              - and _",
             excerpt(name)
         ))
     } else if is_windows_device(name) {
-        Err(format!("Windows allows no folder called `{name}`; choose another name"))
+        Err(format!("Windows allows no file or folder called `{name}`; choose another name"))
     } else if !taken.insert(name.to_lowercase()) {
         Err(format!(
-            "another experiment is already called `{name}`, and the two would share a folder; \
+            "another {noun} is already called `{name}`, and the two would share their files; \
              choose another name"
         ))
     } else {
@@ -51,7 +51,7 @@ mod tests {
 
     #[test]
     fn a_name_may_have_64_characters_of_any_script() {
-        let is_good = |name: &str| check(name, &mut HashSet::new()).is_ok();
+        let is_good = |name: &str| check("table", name, &mut HashSet::new()).is_ok();
         for name in [&*"骰".repeat(64), "पासे_का_प्रयोग", "ลูกเต๋า", "e\u{301}te\u{301}-2"]
         {
             assert!(is_good(name), "{name}");

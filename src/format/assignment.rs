@@ -40,7 +40,9 @@ pub struct Settings {
 pub const QUESTION: &str = "question";
 
 record! {
+    /// A row for each person and puzzle dealt.
     pub struct DealCells in "deal" {
+        /// Enrolled: 1 while the person is on the class list.
         enrolled: bool,
     }
 }
@@ -48,17 +50,23 @@ record! {
 pub const ENROLLED: &str = DealCells::COLUMNS[0].0;
 
 record! {
+    /// A row for each enrolled person and puzzle, answered or not.
     pub struct MarkCells in "marks" {
+        /// Answer: as it was handed in.
         answer: Option<String>,
+        /// Verdict: what marking made of the answer.
         verdict: Verdict,
+        /// Points: earned by the answer.
         points: Decimal,
+        /// Note: why, or what to look at.
         note: Option<String>,
     }
 }
 
 record! {
-    /// The roster's cells come first.
+    /// A row for each enrolled person. The class list's columns come first.
     pub struct ScoreCells in "scores" {
+        /// Total points.
         total_points: Decimal,
     }
 }

@@ -70,48 +70,74 @@ pub enum SupplyText {
 }
 
 record! {
-    /// `die_1`, `die_2`, … follow.
+    /// A row for each set of dice. `die_1`, `die_2`, … follow.
     pub struct SetRow<'a> in "sets" {
+        /// Dice in a set.
         dice_count: usize,
+        /// Dice: the faces of the set, such as [1 2 3].
         dice: &'a str,
+        /// Weight: the number of equally likely rolls or draws that give the set.
         weight: u128,
+        /// Targets that the set makes.
         solvable_targets: u32,
+        /// Targets with no solution.
         unsolvable_targets: u32,
+        /// Difficulty (%): the share of the targets that have no solution.
         difficulty_pct: Option<Decimal>,
     }
 }
 
 record! {
+    /// A row for each set and distinct target.
     pub struct AnswerRow<'a> in "problems" {
         dice_count: usize,
         dice: &'a str,
+        /// Target: the number to make.
         target: i64,
+        /// Solvable: 1 if there is a solution, and 0 if not.
         solvable: bool,
+        /// Solution: an equation that makes the target.
         solution: Option<&'a str>,
+        /// Codes: the solution's operators, if order is fixed and left to right with all dice used.
         codes: Option<&'a str>,
+        /// Nearest result: given only where there is no solution.
         nearest: Option<i64>,
     }
 }
 
 record! {
+    /// A row for each number of dice.
     pub struct SummaryRow in "summary" {
         dice_count: usize,
+        /// Sets: how many there are.
         sets: u128,
+        /// Perfect sets: those that make every target.
         perfect_sets: u128,
+        /// Solvable problems: the pairs of a set and a target that have a solution.
         solvable_total: u128,
+        /// Unsolvable problems: the pairs of a set and a target that have none.
         unsolvable_total: u128,
+        /// Mean difficulty (%): each different set counts once.
         mean_difficulty_pct: Option<Decimal>,
+        /// Mean difficulty, weighted by chance (%): each set counts by its weight.
         weighted_mean_difficulty_pct: Option<Decimal>,
+        /// Least difficulty (%).
         min_difficulty_pct: Option<Decimal>,
+        /// Median difficulty (%): the lower middle value.
         median_difficulty_pct: Option<Decimal>,
+        /// Greatest difficulty (%).
         max_difficulty_pct: Option<Decimal>,
+        /// Easiest set: the first, if several tie.
         easiest: Option<String>,
+        /// Hardest set: the first, if several tie.
         hardest: Option<String>,
+        /// Margin of error: of the mean difficulty of a sample, by Student's t.
         mean_margin: Option<Decimal>,
     }
 }
 
 record! {
+    /// A row for each number of dice and difficulty that occurs.
     pub struct HistogramRow in "histogram" {
         dice_count: usize,
         unsolvable_targets: u128,
@@ -121,18 +147,24 @@ record! {
 }
 
 record! {
+    /// A row for each number of dice and distinct target.
     pub struct TargetRow in "targets" {
         dice_count: usize,
         target: i64,
+        /// Sets that make the target.
         sets_solving: u64,
+        /// Sets that make the target (%).
         sets_solving_pct: Option<Decimal>,
     }
 }
 
 record! {
+    /// A row for each number of dice, position and face, if order is fixed.
     pub struct FaceRow in "faces" {
         dice_count: usize,
+        /// Position in the row: the first die is 1.
         position: usize,
+        /// Face: what the die in that position shows.
         face: i64,
         sets: u64,
         mean_difficulty_pct: Option<Decimal>,

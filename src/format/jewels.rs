@@ -61,87 +61,124 @@ pub struct Settings {
 }
 
 record! {
-    /// `verdict` follows if the starts came with answers.
+    /// A row for each start and strategy. `verdict` follows if the starts came with answers.
     pub struct StartRow<'a> in "starts" {
+        /// Start: the pendant's jewels, row by row.
         start: &'a str,
+        /// Strategy: the kind of search.
         strategy: Strategy,
+        /// Status: solved, unsolvable, cutoff or limit.
         status: Status,
+        /// Solution found (spells).
         length: Option<u32>,
+        /// Shortest solution (spells).
         optimal_length: Option<u32>,
+        /// Goal: the pattern that was reached.
         goal: Option<&'a str>,
+        /// Nodes expanded: the goal is not counted.
         expanded: Option<u128>,
+        /// Nodes generated: the children made, repeats included.
         generated: Option<u128>,
+        /// Nodes in the frontier: those waiting at the stop.
         frontier: Option<u128>,
+        /// Nodes stored: those in memory at the stop.
         stored: Option<u128>,
+        /// Method: whether the counts were derived or searched.
         method: Provenance,
+        /// Spells: the solution, unless it has more than 100.
         moves: &'a str,
     }
 }
 
 record! {
+    /// A row for each strategy. Means, totals and maxima are over the solved starts.
     pub struct SummaryRow in "summary" {
         strategy: Strategy,
+        /// Starts: how many were tried.
         starts: u64,
+        /// Starts solved.
         solved: u64,
+        /// Shortest solutions: those known to be shortest.
         optimal: u64,
+        /// Unsolvable starts.
         unsolvable: u64,
+        /// Starts cut off: the depth limit was reached.
         cutoff: u64,
+        /// Starts given up: the limit of nodes or memory was reached.
         limit: u64,
+        /// Mean solution found (spells).
         mean_length: Option<Decimal>,
+        /// Total nodes expanded.
         total_expanded: Option<u128>,
+        /// Mean nodes expanded.
         mean_expanded: Option<Decimal>,
+        /// Most nodes expanded.
         max_expanded: Option<u128>,
+        /// Mean nodes stored.
         mean_stored: Option<Decimal>,
+        /// Most nodes stored.
         max_stored: Option<u128>,
+        /// Hardest start: the first with the most nodes expanded.
         hardest: Option<String>,
+        /// Margin of error: of a sample's mean nodes expanded; often too narrow for a tree search.
         mean_margin: Option<Decimal>,
     }
 }
 
 record! {
+    /// A row for each strategy and length of the shortest solution.
     pub struct LengthRow in "by_length" {
         strategy: Strategy,
         optimal_length: Option<u32>,
         solved: u64,
         mean_length: Option<Decimal>,
         mean_expanded: Option<Decimal>,
+        /// Fewest nodes expanded.
         min_expanded: Option<u128>,
         max_expanded: Option<u128>,
         mean_stored: Option<Decimal>,
         max_stored: Option<u128>,
+        /// Example: the first such start.
         example: Option<String>,
     }
 }
 
 record! {
+    /// A row for each strategy and budget of nodes.
     pub struct EffortRow in "effort" {
         strategy: Strategy,
+        /// Budget of nodes expanded: 1, 2, 5, 10 and so on.
         expanded_up_to: u128,
+        /// Starts solved within the budget.
         solved: u64,
     }
 }
 
 record! {
-    /// The folders of version 0.1 lack this table.
+    /// A row for each strategy and length above 0. The folders of version 0.1 lack this table.
     pub struct BranchingRow in "branching" {
         strategy: Strategy,
         optimal_length: u32,
+        /// Mean nodes generated.
         mean_generated: Option<Decimal>,
+        /// Effective branching factor: that of an even tree as deep, with as many nodes generated.
         branching_factor: Option<Decimal>,
+        /// Fewest nodes possible: that any right program expands, where this is known.
         expanded_at_least: Option<u128>,
+        /// Most nodes possible: that any right program expands, where this is known.
         expanded_at_most: Option<u128>,
     }
 }
 
 record! {
-    /// What the handout and its key show: a row for each question and strategy.
+    /// A row for each question of the handout and strategy, as its key shows them.
     pub struct KeyRow in "key" {
         sheet: u32,
         name: Option<String>,
         question: u32,
         start: String,
         optimal_length: Option<u32>,
-        /// Its cells are named as `first_cell` says.
+        /// Solution: a shortest one, with its cells named as `first_cell` says.
         solution: Option<String>,
         strategy: Strategy,
         expanded: Option<u128>,

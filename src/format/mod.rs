@@ -1,14 +1,17 @@
 //! What a results folder holds for each kind of experiment: its settings in the manifest, and the
 //! columns of its tables. Experiments write these types and reports read them. A field's name is
-//! its name on disk, so fields are added and never renamed.
+//! its name on disk, so fields are added and never renamed. A row struct's doc comments are shown
+//! to users: see `meanings`.
 
 pub mod assignment;
 pub mod dice;
 mod drawing;
 pub mod jewels;
+mod meanings;
 pub mod problems;
 
 pub use drawing::changed_key;
+pub use meanings::{EXPERIMENT, meaning_of_column, meaning_of_key, meaning_of_table};
 
 use serde::{Deserialize, Serialize};
 

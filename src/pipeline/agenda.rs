@@ -1,18 +1,23 @@
-//! A config's chosen experiments, built and checked, before anything is written.
+//! A config's chosen experiments and tables, built and checked, before anything is written.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::own::{Own, Sweep};
 use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Voice;
 use crate::failure::{Failure, Result};
-use crate::store::{Output, family_of};
+use crate::store::{ExperimentRecord, Manifest, Output, family_of};
 use crate::text::typed::choices;
+use crate::text::words::listed;
 
 pub struct Agenda {
     pub dir: PathBuf,
     pub(super) heading: Heading,
     pub(super) tasks: Vec<Task>,
+    /// Whether `--only` named tables and no experiment, so that the tasks are just their sources.
+    pub is_only_own: bool,
 }
 
 /// What the config says about the results folder as a whole.
@@ -21,37 +26,77 @@ pub struct Heading {
     pub output: Output,
     /// Every experiment in the config, chosen or not.
     pub names: Vec<String>,
+    pub own: Own,
 }
 
 impl Agenda {
     pub fn load(config: &Path, out: Option<&Path>, only: &[String], voice: Voice) -> Result<Self> {
         let plan = config::load(config)?;
         plan.notices.iter().for_each(|notice| voice.note(notice));
-        let names =
-            Vec::from_iter(plan.experiments.iter().map(|experiment| experiment.name.clone()));
-        let mut families = Vec::from_iter(names.iter().map(|name| family_of(name)));
-        families.dedup();
-        let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-        if let Some(unknown) =
-            only.iter().find(|wanted| !families.iter().any(|name| same(name, wanted)))
-        {
-            let cause = format!("{} has no experiment `{unknown}`", config.display());
-            return Err(Failure::at("--only", format!("{cause}; {}", choices(unknown, &families))));
-        }
-        let is_chosen = |experiment: &ExperimentPlan| {
-            only.is_empty() || only.iter().any(|wanted| same(family_of(&experiment.name), wanted))
+        let dir = out.map_or(plan.dir, Path::to_owned);
+        let mut own =
+            Own { tables: plan.tables, base: config.parent().unwrap_or(config).to_owned() };
+        let names = Vec::from_iter(plan.experiments.iter().map(|it| it.name.clone()));
+        let sweep = |it: &ExperimentPlan| Sweep {
+            name: family_of(&it.name).into(),
+            kind: it.kind.to_string(),
         };
-        let chosen = plan.experiments.into_iter().filter(is_chosen);
-        Ok(Self {
-            dir: out.map_or(plan.dir, Path::to_owned),
-            tasks: chosen
-                .map(|experiment| Task::new(experiment, &plan.output))
-                .collect::<Result<_>>()?,
-            heading: Heading { title: plan.title, output: plan.output, names },
-        })
+        let mut sweeps = Vec::from_iter(plan.experiments.iter().map(sweep));
+        sweeps.dedup_by(|a, b| a.name == b.name);
+        check_only(config, only, &sweeps, &own)?;
+
+        let is_named = |name: &str| {
+            only.is_empty() || only.iter().any(|it| it.to_lowercase() == name.to_lowercase())
+        };
+        let is_only_own = !only.is_empty() && !sweeps.iter().any(|sweep| is_named(&sweep.name));
+        let (chosen, mut others): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| {
+            is_named(&sweep.name) || own.reading([sweep].into_iter()).into_iter().any(is_named)
+        });
+        let chosen: HashSet<String> = chosen.into_iter().map(|sweep| sweep.name).collect();
+        let tasks = plan.experiments.into_iter().filter(|it| chosen.contains(family_of(&it.name)));
+        let tasks = tasks.map(|it| Task::new(it, &plan.output)).collect::<Result<Vec<_>>>()?;
+        if is_only_own {
+            own.narrow(only);
+        }
+        if !own.tables.is_empty() {
+            let planned = planned(&dir, &names, &tasks)?;
+            others.retain(|sweep| !planned.shown().any(|record| record.family() == sweep.name));
+            for name in own.postpone(&others) {
+                let unswept = listed(others.iter().map(|sweep| &sweep.name));
+                voice.note(format!("{name}: this table waits for a run of {unswept}"));
+            }
+            own.check(&planned)?;
+        }
+        let heading = Heading { title: plan.title, output: plan.output, names, own };
+        Ok(Self { dir, tasks, heading, is_only_own })
     }
 
+    /// The experiments and tables to tell of when the run ends.
     pub fn chosen_names(&self) -> impl Iterator<Item = String> {
-        self.tasks.iter().map(|task| task.record.family().to_owned())
+        let tasks = self.tasks.iter().filter(|_| !self.is_only_own);
+        let tables = self.heading.own.tables.iter().map(|spec| spec.name.clone());
+        tasks.map(|task| task.record.family().to_owned()).chain(tables)
     }
+}
+
+fn check_only(config: &Path, only: &[String], sweeps: &[Sweep], own: &Own) -> Result<()> {
+    let tables = own.tables.iter().map(|spec| &*spec.name);
+    let known = Vec::from_iter(sweeps.iter().map(|sweep| &*sweep.name).chain(tables));
+    let is_known =
+        |wanted: &String| known.iter().any(|it| it.to_lowercase() == wanted.to_lowercase());
+    let Some(unknown) = only.iter().find(|wanted| !is_known(wanted)) else { return Ok(()) };
+    let what = if own.tables.is_empty() { "experiment" } else { "experiment or table" };
+    let cause = format!("{} has no {what} `{unknown}`", config.display());
+    Err(Failure::at("--only", format!("{cause}; {}", choices(unknown, &known))))
+}
+
+/// The experiments that the folder will have after the run, without their files.
+fn planned(dir: &Path, names: &[String], tasks: &[Task]) -> Result<Manifest> {
+    let recorded = Manifest::read(dir)?.and_then(|read| read.ok()).unwrap_or_default();
+    let mut experiments = Vec::from_iter(tasks.iter().map(|task| task.record.clone()));
+    let chosen: HashSet<&String> = tasks.iter().map(|task| &task.record.name).collect();
+    let kept = recorded.experiments.into_iter().filter(|record| !chosen.contains(&record.name));
+    experiments
+        .extend(kept.map(|it| ExperimentRecord { in_config: names.contains(&it.name), ..it }));
+    Ok(Manifest { experiments, ..Manifest::default() })
 }

@@ -1,22 +1,23 @@
 //! The manifest's bookkeeping during a run: what is up to date, and what has been finished.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
 use std::time::Instant;
 
 use super::agenda::Heading;
+use super::own::{Own, Sweep};
+use super::publish::{Publication, Scope, owner_of};
 use super::task::Task;
 use crate::console::{self, Voice};
 use crate::experiment::DEAL_FILE;
 use crate::failure::Result;
-use crate::report::{self, Scope};
+use crate::report;
 use crate::runner::{Context, Finished};
 use crate::store::manifest::VERSION;
 use crate::store::{
     Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, family_of, path_in,
     remove_folder,
 };
-
-pub const DRAWING: &str = "drawing charts and reports";
 
 /// A commit rewrites the whole manifest. So finished experiments wait, and go in together, until
 /// this many times as long has passed as that took.
@@ -25,6 +26,7 @@ const WORK_PER_COMMIT: u32 = 10;
 pub struct Ledger {
     folder: Folder,
     heading: Heading,
+    scope: Scope,
     /// By chosen experiment. These can change while its tables stay as they are.
     config_warnings: HashMap<String, Vec<String>>,
     waiting: Vec<Entry>,
@@ -72,10 +74,36 @@ fn follow_letter_case(
     Ok(())
 }
 
+/// Removes the files of a user's table whose name has changed only in letter case. Where the file
+/// system ignores case, they would stand in the way of the new ones.
+fn forget_respelled(folder: &mut Folder, own: &Own) -> Result<()> {
+    let wanted: HashMap<_, _> = own.paths().map(|path| (path.to_lowercase(), path)).collect();
+    let mut next = Manifest { drawn_from: None, ..folder.manifest().clone() };
+    next.files
+        .retain(|file| wanted.get(&file.path.to_lowercase()).is_none_or(|it| *it == file.path));
+    if next.files.len() < folder.manifest().files.len() {
+        folder.commit(next, Vec::new())
+    } else {
+        Ok(())
+    }
+}
+
+/// The way from one folder to another, with `/` on every system.
+fn relative_path(from: &Path, to: &Path) -> Option<String> {
+    let (from, to) = (from.canonicalize().ok()?, to.join(".").canonicalize().ok()?);
+    let Some((ups, rest)) =
+        from.ancestors().enumerate().find_map(|(ups, it)| Some((ups, to.strip_prefix(it).ok()?)))
+    else {
+        return Some(to.to_string_lossy().into_owned());
+    };
+    Some("../".repeat(ups) + &rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 impl Ledger {
-    pub fn new(mut folder: Folder, heading: Heading, tasks: &[Task]) -> Result<Self> {
+    pub fn new(mut folder: Folder, heading: Heading, scope: Scope, tasks: &[Task]) -> Result<Self> {
         follow_letter_case(&mut folder, &heading.names, family_of)?;
         follow_letter_case(&mut folder, &heading.names, |name| name)?;
+        forget_respelled(&mut folder, &heading.own)?;
         tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
         let warnings =
             |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
@@ -83,6 +111,7 @@ impl Ledger {
         Ok(Self {
             folder,
             heading,
+            scope,
             config_warnings,
             waiting: Vec::new(),
             commit_due: Instant::now(),
@@ -100,13 +129,16 @@ impl Ledger {
     /// The folder's manifest with the config's title, output settings and order of experiments,
     /// and with these records in place of the earlier ones and their tables.
     fn manifest_with(&self, records: Vec<ExperimentRecord>) -> Manifest {
-        let Heading { title, output, names } = &self.heading;
+        let Heading { title, output, names, own } = &self.heading;
         let mut next = Manifest {
             version: VERSION.into(),
             title: title.clone(),
             output: output.clone(),
             ..self.folder.manifest().clone()
         };
+        if own.foreign_paths().next().is_some() {
+            next.config_dir = relative_path(self.folder.dir(), &own.base);
+        }
         let replaced: HashSet<String> = records.iter().map(|record| record.name.clone()).collect();
         let is_replaced = |name: &String| replaced.contains(name);
         next.files
@@ -125,12 +157,17 @@ impl Ledger {
         next
     }
 
+    fn publication(&self) -> Publication<'_> {
+        Publication { own: &self.heading.own, scope: self.scope }
+    }
+
     /// Whether the comparisons, charts and reports are there, and show what they should.
     pub fn is_drawn(&self) -> bool {
         let manifest = self.manifest_with(Vec::new());
-        let drawn = Scope::Everything.replaced(&manifest);
+        let drawn = self.publication().replaced(&manifest);
         let mut files = manifest.files.iter().filter(|file| drawn.contains(&*file.path));
-        manifest.drawn_from == Some(drawn_from(&manifest, drawn.iter().copied()))
+        manifest.drawn_from
+            == Some(drawn_from(&manifest, &self.heading.own.checksum(), drawn.iter().copied()))
             && files.all(|file| self.folder.is_intact(file))
     }
 
@@ -139,7 +176,7 @@ impl Ledger {
         let planned = self.manifest_with(pending.clone().map(|task| task.record.clone()).collect());
         let mut kept: HashSet<&str> = planned.shown().map(|record| &*record.name).collect();
         let earlier = self.folder.manifest().tables_by_experiment();
-        let mut touched = report::touched_paths(&self.folder, &planned, Scope::Everything)?;
+        let mut touched = self.publication().touched_paths(self.folder.dir(), &planned)?;
         for task in pending {
             let name = task.record.name.as_str();
             kept.remove(name);
@@ -181,7 +218,18 @@ impl Ledger {
         }
         let began = Instant::now();
         let mut waiting = std::mem::take(&mut self.waiting);
-        let next = self.manifest_with(waiting.iter().map(|entry| entry.record.clone()).collect());
+        let mut next =
+            self.manifest_with(waiting.iter().map(|entry| entry.record.clone()).collect());
+        // The answers from the earlier rows go with them, in case the run ends before it has new ones.
+        let sweep = |Entry { record, .. }: &Entry| Sweep {
+            name: record.family().into(),
+            kind: record.kind.clone(),
+        };
+        let (own, sweeps) =
+            (Own::of_folder(self.folder.dir(), &next)?, Vec::from_iter(waiting.iter().map(sweep)));
+        let stale =
+            HashSet::<_>::from_iter(own.reading(sweeps.iter()).into_iter().map(str::to_lowercase));
+        next.files.retain(|file| owner_of(file).is_none_or(|name| !stale.contains(&name)));
         let tables = waiting.iter_mut().flat_map(|entry| entry.tables.drain(..)).collect();
         self.folder.commit(Manifest { drawn_from: None, ..next }, tables)?;
         waiting.iter().try_for_each(|entry| remove_folder(&entry.context.work))?;
@@ -192,12 +240,13 @@ impl Ledger {
     pub fn draw(&mut self, voice: Voice) -> Result<()> {
         let next = self.manifest_with(Vec::new());
         note_left(&next, voice);
-        if !next.output.draws_nothing() {
-            voice.note(DRAWING);
-        }
-        report::write(&mut self.folder, next, Scope::Everything, |next, ready| {
+        let publication = Publication { own: &self.heading.own, scope: self.scope };
+        // Taken first, so that another folder that changes meanwhile is read again next time.
+        let own = publication.own.checksum();
+        publication.write(&mut self.folder, next, voice, |next, ready| {
             let drawn = ready.iter().map(|ready| ready.record.path.as_str());
-            next.drawn_from = Some(drawn_from(next, drawn));
+            next.drawn_from =
+                (publication.scope == Scope::Everything).then(|| drawn_from(next, &own, drawn));
         })
     }
 
@@ -208,6 +257,7 @@ impl Ledger {
             .shown()
             .flat_map(ExperimentRecord::all_warnings)
             .for_each(console::warn);
+        self.folder.manifest().tables.iter().flat_map(|own| &own.warnings).for_each(console::warn);
         self.folder
     }
 }
@@ -232,11 +282,15 @@ fn note_left(manifest: &Manifest, voice: Voice) {
 }
 
 /// Identifies what the drawn files show, and which they are.
-fn drawn_from<'a>(manifest: &Manifest, drawn: impl Iterator<Item = &'a str>) -> Checksum {
+fn drawn_from<'a>(
+    manifest: &Manifest,
+    own: &Checksum,
+    drawn: impl Iterator<Item = &'a str>,
+) -> Checksum {
     let shown =
         manifest.shown().map(|record| (&record.name, &record.fingerprint, &record.config_warnings));
     let shown = Vec::from_iter(shown);
     let drawn = BTreeSet::from_iter(drawn);
     let Manifest { version, title, output, .. } = manifest;
-    Checksum::of(format!("{:?}", (version, title, output, shown, drawn)))
+    Checksum::of(format!("{:?}", (version, title, output, shown, own, drawn)))
 }

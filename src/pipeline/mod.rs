@@ -1,22 +1,26 @@
-//! The one-way flow: config → experiment → runner → tables on disk → report.
+//! The one-way flow: config → experiment → runner → tables on disk → own tables → report.
 
 mod agenda;
 mod forecast;
 mod ledger;
+mod own;
+mod publish;
 mod sizes;
 mod task;
 
 pub use agenda::Agenda;
 pub use forecast::forecast;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
 use self::ledger::Ledger;
+use self::own::Own;
+use self::publish::{Publication, Scope};
 use self::task::Task;
 use crate::console::Voice;
 use crate::failure::Result;
-use crate::report::{self, Scope};
 use crate::runner::{self, Context, Shard};
 use crate::store::{Access, Edits, Folder, Lock, Output, path_in};
 
@@ -37,8 +41,15 @@ pub struct Manner {
 /// Brings the results folder up to date with the agenda.
 pub fn run(mut agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder> {
     let folder = Folder::open(&agenda.dir, Access::Sole, manner.edits)?;
-    let mut ledger = Ledger::new(folder, agenda.heading, &agenda.tasks)?;
+    let scope = if agenda.is_only_own { Scope::Own } else { Scope::Everything };
+    let mut ledger = Ledger::new(folder, agenda.heading, scope, &agenda.tasks)?;
     Task::look_back(&mut agenda.tasks, &agenda.dir, ledger.folder().manifest());
+    if agenda.is_only_own {
+        // Asking for a table never redoes a sweep that has its settings, even with --force.
+        let done = &ledger.folder().manifest().experiments;
+        let done: HashMap<_, _> = done.iter().map(|it| (&it.name, &it.fingerprint)).collect();
+        agenda.tasks.retain(|task| done.get(&task.record.name) != Some(&&task.record.fingerprint));
+    }
     let mut pending = pending(&ledger, agenda.tasks, origin, manner)?;
     if pending.is_empty() && ledger.is_drawn() {
         return Ok(ledger.close());
@@ -102,9 +113,9 @@ pub fn plot(dir: &Path, edits: Edits, voice: Voice) -> Result<Folder> {
         let Output { charts, reports, .. } = Output::default();
         next.output = Output { charts, reports, ..next.output };
     }
-    folder.check_replaceable(report::touched_paths(&folder, &next, Scope::Drawings)?)?;
-    voice.note(ledger::DRAWING);
-    report::write(&mut folder, next, Scope::Drawings, |_, _| {})?;
+    let publication = Publication { own: &Own::of_folder(dir, &next)?, scope: Scope::Drawings };
+    folder.check_replaceable(publication.touched_paths(dir, &next)?)?;
+    publication.write(&mut folder, next, voice, |_, _| {})?;
     Ok(folder)
 }
 

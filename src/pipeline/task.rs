@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::sizes;
 use crate::config::ExperimentPlan;
-use crate::console::{self, Voice};
+use crate::console::{self, Ticker, Voice};
 use crate::experiment::{self, Choosing, Earlier, Headway, Planned};
 use crate::failure::{Failure, Result};
-use crate::runner::Ticker;
 use crate::store::manifest::{Machine, VERSION};
 use crate::store::{Checksum, ExperimentRecord, Manifest, Output, Varied, family_of, path_in};
 

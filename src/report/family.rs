@@ -2,12 +2,12 @@
 
 use super::family_chart::{Member, family_chart};
 use super::kinds::subject_of;
-use super::listing::Listing;
-use super::results::Results;
 use super::subject::Finding;
 use crate::chart::Chart;
 use crate::failure::Result;
 use crate::store::Varied;
+use crate::table::Listing;
+use crate::table::Results;
 use crate::text::words::{counted, listed};
 
 /// The report gives the findings of each member only in a family this small.

@@ -5,15 +5,18 @@ use std::fmt::Write;
 use super::family::Topic;
 use super::kinds::subject_of;
 use super::lead::Lead;
-use super::results::Results;
 use crate::failure::Result;
 use crate::store::Folder;
+use crate::table::Results;
+use crate::table::{OwnTable, Table, TableSpec};
 use crate::text::words::counted;
 
 const MOST_ROWS_TO_CHECK: usize = 10;
+const MOST_OWN_ROWS: usize = 20;
 const ENOUGH_FAMILY_ROWS: usize = 40;
 
-/// For each experiment that `wanted` accepts by name: any assignment, and then its figures.
+/// For each experiment that `wanted` accepts by name: any assignment, and then its figures. Then
+/// the first rows of the user's own tables.
 pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
     let shown = Results::shown(folder.dir(), folder.manifest());
@@ -31,6 +34,17 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
             },
         };
         let _ = write!(text, "\n{}\n{body}", topic.name());
+    }
+    let manifest = folder.manifest();
+    for record in manifest.tables.iter().filter(|record| wanted(&record.name)) {
+        let Some(table) = Table::of_record(folder.dir(), manifest, record) else { continue };
+        let own = OwnTable { spec: &TableSpec::of_record(record)?, table };
+        let heading = own.spec.heading().replace(char::is_control, " ");
+        let _ =
+            write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MOST_OWN_ROWS)?);
+        if let more @ 1.. = own.table.rows().saturating_sub(MOST_OWN_ROWS as u64) {
+            let _ = writeln!(text, "  and {}", counted(more, "more row"));
+        }
     }
     Ok(text)
 }

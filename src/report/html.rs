@@ -3,16 +3,18 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::comparison::Comparison;
+use super::Contents;
 use super::family::{Family, Topic};
 use super::lead::Lead;
-use super::listing::Listing;
-use super::results::Results;
 use super::subject::{Account, Finding, Picture};
 use crate::chart::Chart;
 use crate::failure::Result;
 use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{Cell, CellType, Manifest, ReportFormat, Schema, Varied};
+use crate::store::{ReportFormat, Varied};
+use crate::table::Comparison;
+use crate::table::Listing;
+use crate::table::Results;
+use crate::table::{OwnTable, Style, Table};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped};
 
@@ -29,12 +31,8 @@ pub struct Figure<'a> {
 }
 
 /// What comes before the sections, and what comes after.
-pub fn frame(
-    manifest: &Manifest,
-    has_comparisons: bool,
-    topics: &[Topic],
-    warnings: &[String],
-) -> [String; 2] {
+pub fn frame(contents: &Contents, topics: &[Topic], warnings: &[String]) -> [String; 2] {
+    let manifest = contents.manifest;
     const SECTIONS: &str = "<!-- sections -->";
     let page = html! {
         (DOCTYPE)
@@ -53,7 +51,10 @@ pub fn frame(
                     }
                 }
                 nav {
-                    @if has_comparisons { a href="#comparison" { "Comparison" } }
+                    @for own in contents.tables {
+                        a href={ "#table-" (own.spec.name) } { (own.spec.heading()) }
+                    }
+                    @if contents.comparisons.iter().any(|it| it.family.is_none()) { a href="#comparison" { "Comparison" } }
                     @for topic in topics {
                         a href={ "#experiment-" (topic.name()) } { (topic.name()) }
                     }
@@ -72,20 +73,35 @@ pub fn frame(
     [top.to_owned(), bottom.to_owned()]
 }
 
+pub fn own_table(own: &OwnTable) -> Result<Markup> {
+    let rows = own.table.rows();
+    Ok(html! {
+        section.own id={ "table-" (own.spec.name) } {
+            h2 { (own.spec.heading()) }
+            (folded(&own.spec.name, rows, &own.listing(MOST_ROWS)?))
+            p.files { (link(&own.spec.csv_path(), rows)) }
+        }
+    })
+}
+
 pub fn comparisons<'a>(
-    tables: impl Iterator<Item = &'a Comparison<'a>>,
+    tables: impl Iterator<Item = &'a Comparison>,
     figures: &[Figure],
-) -> Markup {
-    html! {
+) -> Result<Markup> {
+    Ok(html! {
         section #comparison {
             h2 { "Comparison" }
             (charts(figures))
-            @for Comparison { schema, rows, .. } in tables {
-                (table(schema, rows, rows.len()))
-                p.files { (link(&schema.file_name(1), rows.len() as u64)) }
-            }
+            @for comparison in tables { (comparison_table(comparison)?) }
         }
-    }
+    })
+}
+
+fn comparison_table(comparison: &Comparison) -> Result<Markup> {
+    Ok(html! {
+        (table(&comparison.name, &comparison.table)?)
+        p.files { (link(&comparison.path(), comparison.table.rows())) }
+    })
 }
 
 pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> Result<Markup> {
@@ -100,7 +116,7 @@ pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> R
             (charts(figures))
             h3 { "Tables" }
             @for file in results.summaries() {
-                (table(file.schema, &file.first_rows(MOST_ROWS + 1)?, file.record.rows.unwrap_or(0) as usize))
+                @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
             }
             (files(results))
         }
@@ -115,7 +131,6 @@ pub fn family(
     figures: &[Figure],
 ) -> Result<Markup> {
     let account = family.account()?;
-    let Comparison { schema, rows, .. } = comparison;
     Ok(html! {
         section id={ "experiment-" (family.name) } {
             h2 { (family.name) }
@@ -125,8 +140,7 @@ pub fn family(
             @if !caveats.is_empty() { ul { @for caveat in caveats { li { (caveat) } } } }
             @if let (figures, 0) = family.headline(MOST_ROWS_OPEN)? { (listing(&figures)) }
             (charts(figures))
-            (table(schema, rows, rows.len()))
-            p.files { (link(&comparison.path(), rows.len() as u64)) }
+            (comparison_table(comparison)?)
             h3 { "Each combination" }
             @for (member, findings) in family.members.iter().zip(&account.findings) {
                 details open[family.members.len() <= MOST_MEMBERS_OPEN] {
@@ -188,29 +202,7 @@ fn finding(finding: &Finding) -> Markup {
 }
 
 fn listing(listing: &Listing) -> Markup {
-    let class = |is_number: bool| (!is_number).then_some("text");
-    html! {
-        div.scrolls {
-            table.listing {
-                thead {
-                    tr {
-                        @for column in &listing.columns {
-                            th class=[class(column.is_number)] { (column.heading) }
-                        }
-                    }
-                }
-                tbody {
-                    @for row in 0..listing.rows() {
-                        tr {
-                            @for column in &listing.columns {
-                                td class=[class(column.is_number)] { (column.cells[row]) }
-                            }
-                        }
-                    }
-                }
-            }
-        }
-    }
+    html! { div.listing { (listing.to_html()) } }
 }
 
 fn picture(picture: &Picture) -> Markup {
@@ -238,42 +230,26 @@ fn charts(figures: &[Figure]) -> Markup {
     }
 }
 
-/// `rows` are all the table's, or more than fit; then `written` says how many it has.
-fn table(schema: &Schema, rows: &[Vec<Cell>], written: usize) -> Markup {
-    let class = |cell_type: &CellType| (*cell_type == CellType::Text).then_some("text");
-    let classes = Vec::from_iter(schema.cell_types().iter().map(class));
-    let length = if rows.len() > MOST_ROWS { written.max(rows.len()) } else { rows.len() };
+/// One of the program's own tables.
+fn table(name: &str, table: &Table) -> Result<Markup> {
+    let mut listing = Listing::of_table(table, &Style::default(), MOST_ROWS)?;
+    for column in &mut listing.columns {
+        column.heading = column.heading.replace('_', " ");
+        column.cells.iter_mut().for_each(|cell| *cell = excerpt(cell));
+    }
+    Ok(folded(name, table.rows(), &listing))
+}
+
+/// `listing` has the first rows of a table that was `written` with so many.
+fn folded(name: &str, written: u64, listing: &Listing) -> Markup {
+    let shown = listing.rows();
+    let length = if shown == MOST_ROWS { shown.max(written as usize) } else { shown };
     html! {
         details open[length <= MOST_ROWS_OPEN] {
             summary {
-                (schema.name) " (" (counted(length, "row")) @if length > MOST_ROWS { ", of which the first " (grouped(MOST_ROWS)) " are here" } ")"
+                (name) " (" (counted(length, "row")) @if length > shown { ", of which the first " (grouped(shown)) " are here" } ")"
             }
-            div.scrolls {
-                table {
-                    thead {
-                        tr {
-                            @for (column, class) in schema.columns.iter().zip(&classes) {
-                                th class=[class] { (column.replace('_', " ")) }
-                            }
-                        }
-                    }
-                    tbody {
-                        @for cells in rows.iter().take(MOST_ROWS) {
-                            tr {
-                                @for (cell, class) in cells.iter().zip(&classes) {
-                                    td class=[class] {
-                                        @if cell.number.is_some() {
-                                            (grouped(&cell.text))
-                                        } @else {
-                                            (excerpt(&cell.text))
-                                        }
-                                    }
-                                }
-                            }
-                        }
-                    }
-                }
-            }
+            (listing.to_html())
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Which subject speaks for each kind of experiment.
 
-use super::results::Results;
 use super::subject::Subject;
 use super::{dice, jewels, problems};
 use crate::failure::Result;
 use crate::format::Kind;
+use crate::table::Results;
 
 pub fn subject_of(results: &Results) -> Result<&'static dyn Subject> {
     Ok(match results.kind()? {

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::handout::{HANDOUT, KEY};
-use super::listing::Listing;
-use super::results::Results;
 use crate::failure::{Failure, Result};
 use crate::format::Coverage;
 use crate::format::assignment::{DealCells, MarkCells, QUESTION, Role, ScoreCells};
 use crate::people::name_columns;
 use crate::sheet::column_key;
 use crate::store::{Cell, ReadRecord, Record, TableFile};
+use crate::table::Listing;
+use crate::table::Results;
 use crate::text::words::{counted, grouped, listed};
 use crate::verdict::Verdict;
 

@@ -5,29 +5,31 @@ use std::io::{self, Seek, Write};
 
 use maud::Markup;
 
-use super::comparison::Comparison;
-use super::drafts::Drafts;
 use super::family::{Family, Topic};
 use super::html::{self, Figure};
 use super::kinds::subject_of;
-use super::results::Results;
+use super::pictures::Pictures;
+use super::{Contents, comparison};
 use crate::chart::Chart;
 use crate::failure::{Failure, Result};
-use crate::store::{Manifest, ReportFormat};
+use crate::store::Drafts;
+use crate::store::ReportFormat;
+use crate::table::Comparison;
+use crate::table::Results;
 
 pub struct Page<'a> {
-    drafts: &'a Drafts<'a>,
-    manifest: &'a Manifest,
+    drafts: &'a Drafts,
+    pictures: &'a Pictures<'a>,
+    contents: &'a Contents<'a>,
     /// The sections so far, if the page is wanted.
     body: Option<io::Result<File>>,
-    has_comparisons: bool,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(drafts: &'a Drafts, manifest: &'a Manifest) -> Self {
-        let is_wanted = manifest.output.reports.contains(&ReportFormat::Html);
+    pub fn new(drafts: &'a Drafts, pictures: &'a Pictures, contents: &'a Contents) -> Self {
+        let is_wanted = contents.manifest.output.reports.contains(&ReportFormat::Html);
         let body = is_wanted.then(|| tempfile::tempfile_in(drafts.folder()));
-        Self { drafts, manifest, body, has_comparisons: false }
+        Self { drafts, pictures, contents, body }
     }
 
     /// Drafts every chart, and returns those that the page is to show.
@@ -37,7 +39,7 @@ impl<'a> Page<'a> {
         charts: impl IntoIterator<Item = &'c Chart>,
     ) -> Vec<Figure<'c>> {
         let figure = |chart: &'c Chart| {
-            let svg = self.drafts.add_chart(experiment, chart)?;
+            let svg = self.pictures.add_chart(experiment, chart)?;
             chart.is_telling.then_some(Figure { chart, svg })
         };
         charts.into_iter().filter_map(figure).collect()
@@ -48,26 +50,27 @@ impl<'a> Page<'a> {
         self.body = self.body.take().map(|body| body.and_then(written));
     }
 
-    pub fn add_sections(
-        &mut self,
-        topics: &[Topic],
-        comparisons: &[(Comparison, Chart)],
-    ) -> Result<()> {
-        if self.body.is_none() && self.manifest.output.charts.is_empty() {
+    pub fn add_sections(&mut self, topics: &[Topic]) -> Result<()> {
+        if self.body.is_none() && self.contents.manifest.output.charts.is_empty() {
             return Ok(());
         }
+        for own in self.contents.tables {
+            self.append(&html::own_table(own)?);
+        }
+        let comparisons =
+            Vec::from_iter(self.contents.comparisons.iter().zip(comparison::charts(topics)?));
         let of_kinds =
             Vec::from_iter(comparisons.iter().filter(|(table, _)| table.family.is_none()));
-        self.has_comparisons = !of_kinds.is_empty();
-        if self.has_comparisons {
+        if !of_kinds.is_empty() {
             let figures = self.figures(None, of_kinds.iter().map(|(_, chart)| chart));
-            self.append(&html::comparisons(of_kinds.iter().map(|(table, _)| table), &figures));
+            self.append(&html::comparisons(of_kinds.iter().map(|(table, _)| *table), &figures)?);
         }
         topics.iter().try_for_each(|topic| match *topic {
             Topic::Experiment(results) => self.add_experiment(results),
             Topic::Family(family) => {
-                let mut own =
-                    comparisons.iter().filter(|(table, _)| table.family == Some(family.name));
+                let mut own = comparisons
+                    .iter()
+                    .filter(|(table, _)| table.family.as_deref() == Some(family.name));
                 own.try_for_each(|(table, chart)| self.add_family(family, table, chart))
             }
         })
@@ -92,7 +95,7 @@ impl<'a> Page<'a> {
 
     pub fn finish(self, topics: &[Topic], warnings: &[String]) {
         let Some(body) = self.body else { return };
-        let [top, bottom] = html::frame(self.manifest, self.has_comparisons, topics, warnings);
+        let [top, bottom] = html::frame(self.contents, topics, warnings);
         self.drafts.attempt(None, ReportFormat::Html.file_name(), |path| {
             let write = |mut body: File| {
                 let mut file = File::create(path)?;

@@ -7,25 +7,14 @@ use serde::de::DeserializeOwned;
 use crate::failure::{Failure, Result};
 use crate::format::Kind;
 use crate::store::manifest::Unreadable;
-use crate::store::{ExperimentRecord, FileRecord, Manifest, ReadRecord, Role, TableFile};
+use crate::store::{Manifest, ReadRecord, Role, TableFile};
+use crate::table::Results;
 use crate::text::named::Named;
-
-pub struct Results<'a> {
-    pub record: &'a ExperimentRecord,
-    dir: &'a Path,
-    files: Vec<&'a FileRecord>,
-}
 
 impl<'a> Results<'a> {
     /// The experiments that the reports show.
     pub fn shown(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
-        let mut tables = manifest.tables_by_experiment();
-        let results = |record: &'a ExperimentRecord| Self {
-            record,
-            dir,
-            files: tables.remove(&*record.name).unwrap_or_default(),
-        };
-        manifest.shown().map(results).collect()
+        Self::all(dir, manifest).into_iter().filter(|results| results.record.in_config).collect()
     }
 
     /// An experiment as if its tables had no rows, which tells the names of its charts.

@@ -1,10 +1,10 @@
 //! What the reports need to know about a kind of experiment.
 
 use super::family_chart::{Measure, Outcome};
-use super::listing::Listing;
-use super::results::Results;
 use crate::chart::Chart;
 use crate::failure::Result;
+use crate::table::Listing;
+use crate::table::Results;
 
 pub trait Subject: Sync {
     fn account(&self, results: &Results) -> Result<Account>;

@@ -5,12 +5,14 @@ use std::path::Path;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
-use super::comparison::Comparison;
+use super::Contents;
 use super::contain::contain;
 use super::family::Topic;
 use crate::failure::{Failure, Result};
 use crate::store::ReportFormat;
-use crate::store::{Cell, CellType, Role, SPREADSHEET_ROWS, Schema, TableFile};
+use crate::store::{Cell, CellType, Role, SPREADSHEET_ROWS, path_in};
+use crate::table::Comparison;
+use crate::table::{FOLDER, OwnTable, Style, Table};
 use crate::text::words::{counted, grouped};
 
 const MOST_LONG_ROWS: u64 = 200_000;
@@ -42,36 +44,27 @@ impl From<XlsxError> for Failure {
 }
 
 /// Returns warnings about the long tables that it read.
-pub fn write(
-    path: &Path,
-    title: &str,
-    topics: &[Topic],
-    comparisons: &[&Comparison],
-) -> Result<Vec<String>> {
-    contain(|| assemble(path, title, topics, comparisons))
-        .map_err(|cause| unwritable(cause, true))?
+pub fn write(path: &Path, contents: &Contents, topics: &[Topic]) -> Result<Vec<String>> {
+    contain(|| assemble(path, contents, topics)).map_err(|cause| unwritable(cause, true))?
 }
 
-fn assemble(
-    path: &Path,
-    title: &str,
-    topics: &[Topic],
-    comparisons: &[&Comparison],
-) -> Result<Vec<String>> {
-    let mut book = Book { names: HashSet::from(["about".into()]), ..Book::default() };
+fn assemble(path: &Path, contents: &Contents, topics: &[Topic]) -> Result<Vec<String>> {
+    // Excel keeps the name "History" for itself.
+    let mut book =
+        Book { names: HashSet::from(["about", "history"].map(String::from)), ..Book::default() };
     book.workbook.set_tempdir(path.parent().unwrap_or(path))?;
     // A fixed date keeps the file the same on every run.
     book.workbook.set_properties(
         &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
     );
     book.workbook.add_worksheet().set_name("About")?;
-    for Comparison { family, schema, rows } in comparisons {
-        book.add(
-            family.unwrap_or_default(),
-            schema,
-            memory_of(schema, rows.len() as u64, 0),
-            |sheet| rows.iter().try_for_each(|cells| sheet.add_row(cells)),
-        )?;
+    for OwnTable { spec, table } in contents.tables {
+        book.add(Some(FOLDER), ("", &spec.name), table, &spec.style, MOST_LONG_ROWS)?;
+    }
+    let plain = Style::default();
+    for Comparison { family, name, table } in contents.comparisons {
+        let family = family.as_deref();
+        book.add(family, (family.unwrap_or_default(), name), table, &plain, SPREADSHEET_ROWS)?;
     }
     for topic in topics {
         let Some(results) = topic.experiment() else {
@@ -81,18 +74,25 @@ fn assemble(
         };
         let mut files = Vec::from_iter(results.files());
         files.sort_by_key(|file| file.record.role == Role::LongTable);
-        for parts in files.chunk_by(|a, b| a.schema.name == b.schema.name) {
-            book.add_table(results.name(), parts)?;
+        files.dedup_by_key(|file| &file.schema.name);
+        for file in files {
+            let (experiment, name) = (results.name(), &*file.schema.name);
+            let Some(table) = results.table(name) else { continue };
+            let is_long = file.record.role == Role::LongTable;
+            let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
+            if book.add(Some(experiment), (experiment, name), &table, &plain, most_rows)? {
+                book.warnings.extend(table.changes()?);
+            }
         }
     }
-    book.fill_about(title)?;
+    book.fill_about(&contents.manifest.title)?;
     book.workbook.save(path)?;
     Ok(book.warnings)
 }
 
 /// Roughly what a sheet takes in memory, its XML included.
-fn memory_of(schema: &Schema, rows: u64, file_bytes: u64) -> u64 {
-    20_000 + 150 * rows * schema.columns.len() as u64 + 4 * file_bytes
+fn memory_of(table: &Table) -> u64 {
+    20_000 + 150 * table.rows() * table.columns.len() as u64 + 4 * table.bytes()
 }
 
 fn too_long(rows: u64, limit: u64) -> String {
@@ -114,52 +114,38 @@ struct Book {
     open_files: u32,
 }
 
-fn file_of(experiment: &str, schema: &Schema) -> String {
-    crate::store::path_in(Some(experiment).filter(|name| !name.is_empty()), &schema.file_name(1))
-}
-
 impl Book {
-    fn add_table(&mut self, experiment: &str, parts: &[TableFile]) -> Result<()> {
-        let TableFile { schema, record, .. } = parts[0];
-        let is_long = record.role == Role::LongTable;
-        let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
-        let rows = parts.iter().map(|part| part.record.rows.unwrap_or(0)).sum();
-        if rows > most_rows {
-            self.leave_out(experiment, schema, &too_long(rows, most_rows));
-            return Ok(());
-        }
-        if parts.iter().any(|part| !part.path().exists()) {
-            self.leave_out(experiment, schema, "its file is missing");
-            return Ok(());
-        }
-        for part in parts.iter().filter(|_| is_long) {
-            self.warnings.extend(part.changes()?);
-        }
-        let memory = memory_of(schema, rows, parts.iter().map(|part| part.record.bytes).sum());
-        self.add(experiment, schema, memory, |sheet| {
-            parts.iter().try_for_each(|part| part.each_row(|cells| sheet.add_row(cells)))
-        })
-    }
-
-    fn leave_out(&mut self, experiment: &str, schema: &Schema, reason: &str) {
-        self.contents.push([file_of(experiment, schema), "left out".into(), reason.to_owned()]);
-    }
-
+    /// Gives the table in `folder` a sheet, which is named after its `owner` and itself, and returns
+    /// whether there was room for it.
     fn add(
         &mut self,
-        experiment: &str,
-        schema: &Schema,
-        memory: u64,
-        fill: impl FnOnce(&mut Sheet) -> Result<()>,
-    ) -> Result<()> {
+        folder: Option<&str>,
+        (owner, name): (&str, &str),
+        table: &Table,
+        style: &Style,
+        most_rows: u64,
+    ) -> Result<bool> {
+        let file = path_in(folder, &format!("{name}.csv"));
+        let memory = memory_of(table);
         let fits_memory = self.memory + memory <= MOST_MEMORY;
         let takes_file =
             self.open_files < MOST_OPEN_FILES && (memory > LARGE_SHEET || !fits_memory);
-        if !takes_file && !fits_memory {
-            self.leave_out(experiment, schema, "the workbook is full; open the CSV file");
-            return Ok(());
+        let obstacle = if table.rows() > most_rows {
+            Some(too_long(table.rows(), most_rows))
+        } else if table.lacks_a_file() {
+            Some("its file is missing".into())
+        } else {
+            (!takes_file && !fits_memory).then(|| "the workbook is full; open the CSV file".into())
+        };
+        if let Some(reason) = obstacle {
+            self.contents.push([file, "left out".into(), reason]);
+            return Ok(false);
         }
-        let name = self.unused_name(experiment, &schema.name);
+        let name = if owner.is_empty() {
+            self.unused_name(name, "")
+        } else {
+            self.unused_name(owner, name)
+        };
         let worksheet = if takes_file {
             self.open_files += 1;
             self.workbook.add_worksheet_with_constant_memory()?
@@ -167,19 +153,23 @@ impl Book {
             self.memory += memory;
             self.workbook.add_worksheet()
         };
-        let mut sheet = Sheet::new(worksheet.set_name(&name)?, schema)?;
-        fill(&mut sheet)?;
+        let mut sheet = Sheet::new(worksheet.set_name(&name)?, table, style)?;
+        let mut scan = table.scan();
+        while scan.advance()? {
+            sheet.add_row((0..table.columns.len()).map(|at| style.cell(table, &mut scan, at)))?;
+        }
         let note = sheet.finish()?;
-        self.contents.push([file_of(experiment, schema), name, note]);
-        Ok(())
+        self.contents.push([file, name, note]);
+        Ok(true)
     }
 
     fn unused_name(&mut self, experiment: &str, table: &str) -> String {
         let name = |attempt: u32| {
             let ending =
                 if attempt == 1 { format!(" {table}") } else { format!("~{attempt} {table}") };
+            let ending = ending.trim_end();
             let start = first_units(experiment, MOST_NAME_UNITS.saturating_sub(ending.len()));
-            format!("{start}{ending}").trim().to_owned()
+            format!("{start}{ending}")
         };
         (1..).map(name).find(|name| self.names.insert(name.to_lowercase())).unwrap_or_default()
     }
@@ -228,28 +218,30 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn new(worksheet: &'a mut Worksheet, schema: &Schema) -> Result<Self> {
+    fn new(worksheet: &'a mut Worksheet, table: &Table, style: &Style) -> Result<Self> {
         let header = Format::new().set_bold().set_background_color("#DDEBF5");
-        for ((column, name), cell_type) in (0..).zip(&schema.columns).zip(schema.cell_types()) {
-            let pattern = match cell_type {
-                CellType::Whole => "0",
-                CellType::Decimal => "0.0000",
+        let headings = Vec::from_iter(table.columns.iter().map(|it| style.heading(&it.name)));
+        let places = "0".repeat(style.digits.unwrap_or(4).into());
+        for ((column, heading), described) in (0..).zip(&headings).zip(&table.columns) {
+            let pattern = match described.cell_type {
+                CellType::Decimal if !places.is_empty() => &format!("0.{places}"),
+                CellType::Whole | CellType::Decimal => "0",
                 CellType::Text => "@",
             };
             worksheet.set_column_format(column, &Format::new().set_num_format(pattern))?;
-            worksheet.write_string_with_format(0, column, fitted(name), &header)?;
+            worksheet.write_string_with_format(0, column, fitted(heading), &header)?;
         }
         worksheet.set_freeze_panes(1, 0)?;
         // The extra room is for the filter's button.
         Ok(Self {
             worksheet,
-            widths: schema.columns.iter().map(|name| name.chars().count() + 3).collect(),
+            widths: headings.iter().map(|name| name.chars().count() + 3).collect(),
             rows: 0,
             is_cut: false,
         })
     }
 
-    fn add_row(&mut self, cells: &[Cell]) -> Result<()> {
+    fn add_row(&mut self, cells: impl Iterator<Item = Cell>) -> Result<()> {
         self.rows += 1;
         for ((column, cell), width) in (0..).zip(cells).zip(&mut self.widths) {
             let significant =

@@ -15,7 +15,7 @@ mod sweep;
 mod tests;
 
 pub use estimate::Estimate;
-pub use progress::Ticker;
+
 pub use shard::{Shard, has_shards, remove_leftovers};
 
 use std::path::PathBuf;

@@ -1,15 +1,13 @@
 //! A progress bar on a terminal; an occasional plain line in a log.
 
 use std::io::IsTerminal;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::{Context, Outline, Shard};
-use crate::console::Voice;
+use crate::console::{LOG_INTERVAL, Voice};
 use crate::text::words::{counted, duration, grouped};
-
-const LOG_INTERVAL: Duration = Duration::from_secs(15);
 
 pub struct Progress {
     name: String,
@@ -91,38 +89,5 @@ impl Progress {
             counted(done, self.noun),
             duration(seconds)
         ));
-    }
-}
-
-/// Says how work that is no sweep is going, once it has taken more than a moment.
-pub struct Ticker {
-    due: Instant,
-    line: Option<ProgressBar>,
-    voice: Voice,
-}
-
-impl Ticker {
-    const FIRST_WAIT: Duration = Duration::from_secs(2);
-
-    pub fn new(voice: Voice) -> Self {
-        let line = (voice == Voice::Normal && std::io::stderr().is_terminal()).then(|| {
-            let style = ProgressStyle::with_template("{wide_msg}");
-            ProgressBar::new_spinner()
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
-                .with_finish(ProgressFinish::AndClear)
-        });
-        Self { due: Instant::now() + Self::FIRST_WAIT, line, voice }
-    }
-
-    pub fn show(&mut self, news: impl std::fmt::Display) {
-        if Instant::now() < self.due {
-            return;
-        }
-        if let Some(line) = &self.line {
-            line.set_message(news.to_string());
-        } else {
-            self.due = Instant::now() + LOG_INTERVAL;
-            self.voice.note(news);
-        }
     }
 }

@@ -17,7 +17,7 @@ named_enum! {
 
 impl Dialect {
     #[inline]
-    fn delimiter(self) -> u8 {
+    pub(super) fn delimiter(self) -> u8 {
         if self == Self::Comma { b',' } else { b';' }
     }
 }

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use super::draft::DraftedTable;
 use super::journal::{Journal, is_as_adopted, replace_file};
 use super::lock::{Access, Lock, spreadsheet_lock};
-use super::manifest::{self, FileRecord, Manifest, Role, Unreadable};
+use super::manifest::{FileRecord, Manifest, Role, Unreadable};
 use super::{Checksum, WORK, disk};
 use crate::failure::{Failure, Result};
 
@@ -46,7 +46,7 @@ impl Ready {
         (1..).zip(&table.parts).map(ready).collect()
     }
 
-    /// A chart or a report.
+    /// A file that is made from the experiments' tables.
     pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
         let bytes = draft.metadata().map_err(Failure::reading(&draft))?.len();
         let checksum = Checksum::of_file(&draft).map_err(Failure::reading(&draft))?;
@@ -107,23 +107,8 @@ impl Folder {
 
     /// Opens a folder for the results that it holds, so its manifest must be whole.
     pub fn open_results(dir: &Path, edits: Edits) -> Result<Self> {
-        let none = |cause: &str| {
-            Failure::at(
-                dir.display(),
-                format!(
-                    "this is not a results folder: {cause}; give the folder that `puzzlelab run` \
-                     wrote, such as results/default"
-                ),
-            )
-        };
-        if !dir.join(manifest::FILE_NAME).is_file() {
-            return Err(none("it has no manifest.toml"));
-        }
-        let folder = Self { edits, ..Self::open(dir, Access::Sole, Edits::Protect)? };
-        if folder.manifest.shown().next().is_none() {
-            return Err(none("its manifest.toml lists no experiment"));
-        }
-        Ok(folder)
+        Manifest::of_results(dir)?;
+        Ok(Self { edits, ..Self::open(dir, Access::Sole, Edits::Protect)? })
     }
 
     pub fn dir(&self) -> &Path {
@@ -226,7 +211,7 @@ impl Folder {
             let what = if folder.exists() { "a file" } else { "a link that leads nowhere" };
             return Err(Failure::at(
                 folder.display(),
-                format!("{what} has the name of this experiment's folder; move it away"),
+                format!("{what} has the name of a folder that is to be written; move it away"),
             ));
         }
         // Only an attempt tells, given access lists, read-only mounts and links to other disks.

@@ -41,7 +41,7 @@ named_enum! {
         LongTable = "long-table",
         Summary = "summary",
         Comparison = "comparison",
-        /// A chart or a report.
+        /// A chart, a report, or a table of the user's own.
         Drawn = "drawn",
     }
 }
@@ -53,9 +53,13 @@ pub struct Manifest {
     pub title: String,
     /// Identifies what the comparisons, charts and reports show, while they are up to date.
     pub drawn_from: Option<Checksum>,
+    /// The config's folder from the results folder, if it names tables of other folders.
+    pub config_dir: Option<String>,
     pub output: Output,
     #[serde(default)]
     pub experiments: Vec<ExperimentRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<OwnRecord>,
     #[serde(default)]
     pub files: Vec<FileRecord>,
 }
@@ -114,6 +118,32 @@ pub struct ExperimentRecord {
     pub settings: toml::Table,
     #[serde(default)]
     pub tables: Vec<Schema>,
+}
+
+/// A table that the config defines. Its files are made afresh from its `settings`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct OwnRecord {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// One for each column, and empty where it is not known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meanings: Vec<String>,
+    /// How many of the first columns say which group a row is about.
+    #[serde(default)]
+    pub key_columns: usize,
+    pub settings: toml::Table,
+    /// Of its CSV file, once that is written.
+    pub schema: Option<Schema>,
+}
+
+impl OwnRecord {
+    pub fn settings<S: serde::de::DeserializeOwned>(&self) -> Result<S> {
+        self.settings.clone().try_into().map_err(|error: toml::de::Error| {
+            let cause = format!("in `{}`, {}", self.name, error.message().trim());
+            Unreadable::Damaged(cause).within(Path::new(""))
+        })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -192,8 +222,10 @@ impl Default for Manifest {
             version: VERSION.into(),
             title: String::new(),
             drawn_from: None,
+            config_dir: None,
             output: Output::default(),
             experiments: vec![],
+            tables: vec![],
             files: vec![],
         }
     }
@@ -230,6 +262,24 @@ impl Manifest {
             Err(_) if !path.exists() => Ok(None),
             Err(error) => Err(Failure::reading(&path)(error)),
         }
+    }
+
+    /// The manifest of a folder that should hold results.
+    pub fn of_results(dir: &Path) -> Result<Self> {
+        let cause = match Self::read(dir)? {
+            None => "it has no manifest.toml",
+            Some(Ok(manifest)) if manifest.shown().count() + manifest.tables.len() == 0 => {
+                "its manifest.toml lists no experiment"
+            }
+            Some(read) => return read.map_err(|unreadable| unreadable.within(dir)),
+        };
+        Err(Failure::at(
+            dir.display(),
+            format!(
+                "this is not a results folder: {cause}; give the folder that `puzzlelab run` \
+                 wrote, such as results/default"
+            ),
+        ))
     }
 
     pub fn parse(text: &str) -> std::result::Result<Self, Unreadable> {
@@ -272,7 +322,8 @@ impl Manifest {
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         let names = self.experiments.iter().map(|experiment| experiment.name.as_str());
-        self.files.iter().map(|file| file.path.as_str()).chain(names)
+        let own = self.tables.iter().map(|table| table.name.as_str());
+        self.files.iter().map(|file| file.path.as_str()).chain(names).chain(own)
     }
 
     pub fn to_toml(&self) -> Result<String> {

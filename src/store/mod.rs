@@ -4,10 +4,12 @@ mod cells;
 mod checksum;
 mod disk;
 mod draft;
+mod drafts;
 mod folder;
 mod journal;
 mod lock;
 pub mod manifest;
+mod quick_reader;
 mod record;
 mod schema;
 mod table;
@@ -19,16 +21,18 @@ pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, unguarded};
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Draft, DraftedTable, Mark, TableDraft};
+pub use drafts::Drafts;
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
-    ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, ReportFormat, Role, Varied,
-    family_of,
+    ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, OwnRecord, ReportFormat, Role,
+    Varied, family_of,
 };
+pub use quick_reader::QuickReader;
 pub(crate) use record::record;
-pub use record::{Field, ReadField, ReadRecord, Record};
+pub use record::{Description, Field, ReadField, ReadRecord, Record};
 pub use schema::{CellType, Schema};
-pub use table::{Cell, TableFile};
+pub use table::{Cell, TableFile, TableReader};
 
 /// The program's own folder inside a results folder.
 const WORK: &str = ".work";

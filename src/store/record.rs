@@ -1,5 +1,5 @@
-//! A table's row as a struct. Each field is a column: its name, its type and its value, declared
-//! once for the header, the writer and the reader.
+//! A table's row as a struct. Each field is a column: its name, its type, its meaning and its
+//! value, declared once for the header, the writer, the reader and the people who read it.
 
 use num_bigint::BigUint;
 
@@ -18,10 +18,19 @@ pub trait ReadField: Field + Sized {
     fn read(cell: &Cell) -> Option<Self>;
 }
 
+/// A row struct's doc comments, which users are shown.
+pub struct Description {
+    pub table: &'static str,
+    pub rows: &'static str,
+    /// Each column's name, and its comment if it has one.
+    pub columns: &'static [(&'static str, &'static str)],
+}
+
 pub trait Record {
     /// The table's file name, without its ending.
     const TABLE: &'static str;
     const COLUMNS: &'static [(&'static str, CellType)];
+    const DESCRIPTION: Description;
 
     /// Writes the cells, and leaves the row open for more.
     fn write_cells(&self, rows: &mut Rows);
@@ -44,18 +53,23 @@ pub trait ReadRecord: Record + Sized {
 /// Declares a [`Record`]. One that borrows nothing can also be read back.
 macro_rules! record {
     (
-        $(#[$meta:meta])*
+        $(#[doc = $rows:literal])+
         pub struct $name:ident $(<$life:lifetime>)? in $table:literal {
-            $($(#[$doc:meta])* $column:ident: $type:ty,)+
+            $($(#[doc = $doc:literal])* $column:ident: $type:ty,)+
         }
     ) => {
-        $(#[$meta])*
-        pub struct $name $(<$life>)? { $($(#[$doc])* pub $column: $type,)+ }
+        $(#[doc = $rows])+
+        pub struct $name $(<$life>)? { $($(#[doc = $doc])* pub $column: $type,)+ }
 
         impl $(<$life>)? $crate::store::Record for $name $(<$life>)? {
             const TABLE: &'static str = $table;
             const COLUMNS: &'static [(&'static str, $crate::store::CellType)] =
                 &[$((stringify!($column), <$type as $crate::store::Field>::TYPE),)+];
+            const DESCRIPTION: $crate::store::Description = $crate::store::Description {
+                table: $table,
+                rows: concat!($($rows),+),
+                columns: &[$((stringify!($column), concat!($($doc),*)),)+],
+            };
 
             #[inline]
             fn write_cells(&self, rows: &mut $crate::store::Rows) {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dialect, Rows};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Each can hold the values of those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CellType {
     Whole,
     Decimal,

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::cells::unguarded;
 use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, Rows, Schema};
 use crate::failure::{BadRows, Failure, Result};
-use crate::sheet::{self, Damage, Hints, Sheet};
+use crate::sheet::{self, Damage, Hints, Row, Sheet};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
@@ -28,14 +28,6 @@ pub struct TableFile<'a> {
     pub record: &'a FileRecord,
 }
 
-/// What a reader makes of a row.
-enum Taken {
-    Next,
-    Enough,
-    /// The cell at this place holds what its column cannot.
-    Unfit(usize),
-}
-
 impl TableFile<'_> {
     pub fn path(&self) -> PathBuf {
         self.dir.join(&self.record.path)
@@ -43,25 +35,26 @@ impl TableFile<'_> {
 
     /// Visits every row, with its cells in the schema's order.
     pub fn each_row(&self, mut visit: impl FnMut(&[Cell]) -> Result<()>) -> Result<()> {
-        self.read(self.schema, |cells| visit(cells).map(|()| Taken::Next)).map(drop)
-    }
-
-    pub fn first_rows(&self, most: usize) -> Result<Vec<Vec<Cell>>> {
-        let mut rows = Vec::new();
-        self.read(self.schema, |cells| {
-            rows.push(cells.to_vec());
-            Ok(if rows.len() < most { Taken::Next } else { Taken::Enough })
-        })?;
-        Ok(rows)
+        let mut reader = self.open()?;
+        while let Some(cells) = reader.next_row()? {
+            visit(&cells)?;
+        }
+        Ok(())
     }
 
     /// Visits every row as an `R`. Each of `R`'s columns must be there.
     pub fn each_record<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
-        let take = |cells: &[Cell]| match R::read(cells) {
-            Ok(record) => visit(record).map(|()| Taken::Next),
-            Err(place) => Ok(Taken::Unfit(place)),
-        };
-        self.read(&R::schema(), take).map(drop)
+        let mut reader = TableFile { schema: &R::schema(), ..*self }.open()?;
+        while let Some(cells) = reader.next_row()? {
+            match R::read(&cells) {
+                Ok(record) => visit(record)?,
+                Err(column) => reader.refuse(
+                    column,
+                    &format!("which that column cannot hold; put back what was there, {RESTORE}"),
+                ),
+            }
+        }
+        Ok(())
     }
 
     /// Warnings about what has changed since the file was written. Saving a table again changes
@@ -80,7 +73,8 @@ impl TableFile<'_> {
         };
         let mut respellings = Vec::from_iter(Dialect::ALL.iter().flat_map(respelling));
         let mut rows = 0;
-        let rounded = self.read(self.schema, |cells| {
+        let mut reader = self.open()?;
+        while let Some(cells) = reader.next_row()? {
             rows += 1;
             for (row, hasher) in &mut respellings {
                 row.clear();
@@ -88,8 +82,7 @@ impl TableFile<'_> {
                 row.end();
                 hasher.update(row.bytes());
             }
-            Ok(Taken::Next)
-        })?;
+        }
         let is_as_written =
             respellings.iter().any(|(_, hasher)| Checksum::so_far(hasher) == self.record.checksum);
         let change = match self.record.rows {
@@ -106,72 +99,90 @@ impl TableFile<'_> {
                 self.record.path
             )
         });
-        Ok(rounded.into_iter().chain(change).collect())
+        Ok(reader.rounded.into_iter().chain(change).collect())
     }
 
-    /// Returns a warning if some number has lost digits.
-    fn read(
-        &self,
-        schema: &Schema,
-        mut take: impl FnMut(&[Cell]) -> Result<Taken>,
-    ) -> Result<Option<String>> {
+    pub fn open(&self) -> Result<TableReader> {
         let path = self.path();
-        let (mut sheet, places) = open(&path, schema)?;
-        let cell_types = schema.cell_types();
-        let mut bad_rows = BadRows::default();
-        let mut rounded = None;
-        while let Some(row) = sheet.next_row()? {
-            let quoted = |column: usize| {
-                format!("`{}` is {:?}", schema.columns[column], excerpt(row.cell(places[column])))
-            };
-            let read = |column: usize| {
-                let text = row.cell(places[column]);
-                let (cell, is_rounded) = read_cell(text, cell_types[column])
-                    .map_err(|cause| format!("{}, {cause}", quoted(column)))?;
-                if is_rounded && rounded.is_none() {
-                    rounded = Some(format!(
-                        "{}:{}: a spreadsheet turned `{}` into the rounded number {text}; the \
-                         reports show it so. Run the config with --force for exact figures",
-                        self.record.path, row.line, schema.columns[column]
-                    ));
-                }
-                Ok(cell)
-            };
-            let cells: std::result::Result<Vec<Cell>, String> =
-                sheet.overflow(&row).map_or_else(|| (0..places.len()).map(read).collect(), Err);
-            match cells.map(|cells| take(&cells)) {
-                Ok(Ok(Taken::Next)) => {}
-                Ok(Ok(Taken::Enough)) => break,
-                Ok(Ok(Taken::Unfit(column))) => {
-                    let cause = "which that column cannot hold; put back what was there,";
-                    bad_rows.add(&path, row.line, format!("{}, {cause} {RESTORE}", quoted(column)));
-                }
-                Ok(Err(failure)) => return Err(failure),
-                Err(cause) => bad_rows.add(&path, row.line, cause),
-            }
+        if !path.exists() {
+            return Err(Failure::at(
+                path.display(),
+                "this table is missing; `puzzlelab run` its config to write it again",
+            ));
         }
-        bad_rows.finish(&path).map(|()| rounded)
+        let known = Vec::from_iter(self.schema.columns.iter().map(String::as_str));
+        let sheet = Sheet::open(&path, &Hints { known: &known, ..Hints::NONE })?;
+        let column = |(name, cell_type): (&String, CellType)| {
+            let found = sheet.column(name)?.or(sheet.column(&format!("'{name}"))?);
+            let place = found.ok_or_else(|| {
+                sheet.at_header(format!("the column `{name}` is missing; put it back, {RESTORE}"))
+            })?;
+            Ok(Column { name: name.clone(), cell_type, place })
+        };
+        let columns = self.schema.columns.iter().zip(self.schema.cell_types()).map(column);
+        Ok(TableReader {
+            name: self.record.path.clone(),
+            columns: columns.collect::<Result<_>>()?,
+            sheet,
+            row: Row { line: 0, cells: Vec::new() },
+            bad_rows: BadRows::default(),
+            rounded: None,
+        })
     }
 }
 
-/// The file at its header, and where it has each of the schema's columns.
-fn open(path: &Path, schema: &Schema) -> Result<(Sheet, Vec<usize>)> {
-    if !path.exists() {
-        return Err(Failure::at(
-            path.display(),
-            "this table is missing; `puzzlelab run` its config to write it again",
-        ));
+/// Gives the good rows of a file, and at its end fails if there were bad ones.
+pub struct TableReader {
+    /// The file's path in its results folder.
+    name: String,
+    columns: Vec<Column>,
+    sheet: Sheet,
+    row: Row,
+    bad_rows: BadRows,
+    /// A warning, once some number has lost digits.
+    rounded: Option<String>,
+}
+
+struct Column {
+    name: String,
+    cell_type: CellType,
+    /// Where the file has it now.
+    place: usize,
+}
+
+impl TableReader {
+    pub fn next_row(&mut self) -> Result<Option<Vec<Cell>>> {
+        while let Some(row) = self.sheet.next_row()? {
+            self.row = row;
+            if let Some(cause) = self.sheet.overflow(&self.row) {
+                self.bad_rows.add(self.sheet.path(), self.row.line, cause);
+            } else if let Some(cells) = (0..self.columns.len()).map(|at| self.cell(at)).collect() {
+                return Ok(Some(cells));
+            }
+        }
+        std::mem::take(&mut self.bad_rows).finish(self.sheet.path()).map(|()| None)
     }
-    let known = Vec::from_iter(schema.columns.iter().map(String::as_str));
-    let sheet = Sheet::open(path, &Hints { known: &known, ..Hints::NONE })?;
-    let place_of = |column: &String| {
-        let found = sheet.column(column)?.or(sheet.column(&format!("'{column}"))?);
-        found.ok_or_else(|| {
-            sheet.at_header(format!("the column `{column}` is missing; put it back, {RESTORE}"))
-        })
-    };
-    let places = schema.columns.iter().map(place_of).collect::<Result<_>>()?;
-    Ok((sheet, places))
+
+    fn cell(&mut self, column: usize) -> Option<Cell> {
+        let Column { name, cell_type, place } = &self.columns[column];
+        let text = self.row.cell(*place);
+        let read = read_cell(text, *cell_type);
+        if matches!(read, Ok((_, true))) && self.rounded.is_none() {
+            self.rounded = Some(format!(
+                "{}:{}: a spreadsheet turned `{name}` into the rounded number {text}; the reports \
+                 show it so. Run the config with --force for exact figures",
+                self.name, self.row.line
+            ));
+        }
+        read.map(|(cell, _)| cell).map_err(|cause| self.refuse(column, &cause)).ok()
+    }
+
+    /// Counts the last row as bad, because of one cell.
+    fn refuse(&mut self, column: usize, cause: &str) {
+        let Column { name, place, .. } = &self.columns[column];
+        let cause = format!("`{name}` is {:?}, {cause}", excerpt(self.row.cell(*place)));
+        self.bad_rows.add(self.sheet.path(), self.row.line, cause);
+    }
 }
 
 impl Cell {

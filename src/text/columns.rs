@@ -1,5 +1,7 @@
 //! Text in aligned columns.
 
+use unicode_width::UnicodeWidthStr;
+
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,
@@ -27,22 +29,24 @@ impl<'a> Column<'a> {
     }
 }
 
-/// The line of headings, and then a line per row. A column with nothing in it is left out.
+/// As [`all_lines`], but a column with nothing in it is left out.
 pub fn lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
+    all_lines(columns.into_iter().filter(|column| column.cells.iter().any(|cell| !cell.is_empty())))
+}
+
+/// The line of headings, and then a line per row.
+pub fn all_lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
     let mut lines = Vec::new();
     for Column { heading, align, cells } in columns {
-        if cells.iter().all(String::is_empty) {
-            continue;
-        }
-        let widths = cells.iter().map(|cell| cell.chars().count());
-        let width = widths.fold(heading.chars().count(), usize::max);
+        let width = cells.iter().map(|cell| cell.width()).fold(heading.width(), usize::max);
         lines.resize(cells.len() + 1, String::new());
         for (line, cell) in
             lines.iter_mut().zip([heading].into_iter().chain(cells.iter().map(String::as_str)))
         {
+            let padding = " ".repeat(width - cell.width());
             *line += &match align {
-                Align::Left => format!("  {cell:<width$}"),
-                Align::Right => format!("  {cell:>width$}"),
+                Align::Left => format!("  {cell}{padding}"),
+                Align::Right => format!("  {padding}{cell}"),
             };
         }
     }

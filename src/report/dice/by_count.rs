@@ -4,8 +4,8 @@ use super::data::{DiceData, is_weighted};
 use super::histograms::{DIFFICULTY, NARROW_AXIS};
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, LIGHT_BLUE, PALE_BLUE, Pen, Row, Scale};
 use crate::format::dice::SummaryRow;
-use crate::report::number::{Number, points};
 use crate::store::Decimal;
+use crate::table::{Number, points};
 use crate::text::words::counted;
 
 const NAME: &str = "difficulty_by_count";

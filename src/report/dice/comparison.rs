@@ -10,8 +10,8 @@ use crate::chart::{Axis, BLUE, Block, Chart, Heat, MOST_PANELS, Pen, Row, Scale}
 use crate::format::dice::SummaryRow;
 use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::game;
-use crate::report::number::{Number, points};
 use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
+use crate::table::{Number, points};
 use crate::text::words::counted;
 
 const MEAN: &str = "Mean difficulty, weighted by chance (%)";

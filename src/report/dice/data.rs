@@ -6,9 +6,9 @@ use crate::chart::{Axis, Chart};
 use crate::dice::Order;
 use crate::failure::Result;
 use crate::format::dice::{FaceRow, HistogramRow, Settings, SummaryRow, TargetRow};
-use crate::report::number::Number;
-use crate::report::results::Results;
 use crate::report::scope::spoken_ranges;
+use crate::table::Number;
+use crate::table::Results;
 
 pub struct DiceData<'a> {
     pub name: &'a str,

@@ -7,7 +7,7 @@ use crate::chart::{
     Axis, BLUE, Bars, Block, Chart, LIGHT_BLUE, Label, MOST_PANELS, Place, Row, Scale,
 };
 use crate::format::dice::SummaryRow;
-use crate::report::number::Number;
+use crate::table::Number;
 use crate::text::words::{counted, grouped};
 
 pub const NARROW_AXIS: &str =

@@ -11,15 +11,15 @@ mod targets;
 use self::data::{DiceData, is_weighted};
 use super::family_chart::{Measure, Outcome};
 use super::game;
-use super::listing::Listing;
-use super::number::Number;
-use super::results::Results;
 use super::subject::{Account, Finding, Picture, Subject};
 use crate::chart::Chart;
 use crate::dice::Order;
 use crate::failure::Result;
 use crate::format::dice::SummaryRow;
 use crate::store::Decimal;
+use crate::table::Listing;
+use crate::table::Number;
+use crate::table::Results;
 use crate::text::words::counted;
 
 pub struct Dice;

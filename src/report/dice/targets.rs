@@ -8,7 +8,7 @@ use crate::chart::{
     Axis, BLUE, Bars, Block, Chart, Colour, Heat, LIGHT_BLUE, Label, Place, Row, Scale,
 };
 use crate::format::dice::SummaryRow;
-use crate::report::number::Number;
+use crate::table::Number;
 use crate::text::words::{counted, grouped};
 
 const NAME: &str = "targets";

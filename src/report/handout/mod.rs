@@ -14,11 +14,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use self::pendants::Pendants;
 use self::problems::Problems;
 use self::questions::{Layout, Questions, Seated};
-use super::drafts::Drafts;
-use super::results::Results;
 use crate::failure::{Failure, Result};
 use crate::format::{Coverage, Kind};
+use crate::store::Drafts;
 use crate::store::path_in;
+use crate::table::Results;
 
 pub const HANDOUT: &str = "handout.html";
 pub const KEY: &str = "key.html";

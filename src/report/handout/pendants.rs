@@ -6,7 +6,7 @@ use super::questions::{Layout, Questions, ROOM_MM, Seated, WIDTH_MM};
 use crate::failure::Result;
 use crate::format::jewels::{KeyRow, Settings};
 use crate::jewels::{BOUNDS_CONDITIONS, Board, Cell, FirstCell};
-use crate::report::number::Number;
+use crate::table::Number;
 use crate::text::typed::excerpt;
 
 /// Each jewel has a shape of its own, and a shade that its neighbours in the cycle do not.

@@ -6,7 +6,7 @@ use super::questions::{Layout, Questions, ROOM_MM, Seated, WIDTH_MM};
 use crate::dice::{Division, Grouping, Operator, Order, Usage, parse_dice};
 use crate::format::dice::SupplyText;
 use crate::format::problems::{KeyRow, Settings};
-use crate::report::number::Number;
+use crate::table::Number;
 use crate::text::words::listed;
 
 /// Each face's pips, by their place in a grid of three by three.

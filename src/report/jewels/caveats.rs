@@ -6,8 +6,8 @@ use super::series::missed;
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
-use crate::report::number::Number;
 use crate::store::Decimal;
+use crate::table::Number;
 use crate::text::words::{counted, grouped, listed};
 
 pub const EARLY: &str = "as each child is made";

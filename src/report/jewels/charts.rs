@@ -7,9 +7,9 @@ use super::data::JewelsData;
 use super::series::{self, pen};
 use crate::chart::{Axis, BLUE, Bars, Block, Chart, Label, Line, Place, Row, Scale};
 use crate::format::jewels::{LengthRow, SummaryRow};
-use crate::report::number::{Number, points};
 use crate::report::scope::SAMPLE_NOTE;
 use crate::store::Decimal;
+use crate::table::{Number, points};
 use crate::text::words::{counted, grouped};
 
 const SHORTEST: &str = "Spells in the shortest solution";

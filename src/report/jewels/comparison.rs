@@ -9,8 +9,8 @@ use crate::chart::{Axis, Chart, Line, Scale};
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::family_chart::{Measure, Outcome, shared};
-use crate::report::number::{Number, points};
 use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
+use crate::table::{Number, points};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped, listed};
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use crate::failure::Result;
 use crate::format::jewels::{BranchingRow, EffortRow, LengthRow, Settings, SummaryRow};
 use crate::jewels::Strategy;
-use crate::report::number::Number;
-use crate::report::results::Results;
 use crate::report::scope::spoken_ranges;
+use crate::table::Number;
+use crate::table::Results;
 
 pub struct JewelsData<'a> {
     pub name: &'a str,

@@ -4,8 +4,8 @@ use super::caveats;
 use super::data::JewelsData;
 use crate::format::jewels::SummaryRow;
 use crate::jewels::{BOUNDS_CONDITIONS, Board};
-use crate::report::number::Number;
 use crate::report::subject::{Finding, Picture};
+use crate::table::Number;
 use crate::text::words::{counted, grouped, listed};
 
 /// A larger board is not drawn jewel by jewel.

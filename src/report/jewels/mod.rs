@@ -9,13 +9,13 @@ mod series;
 
 use self::data::JewelsData;
 use super::family_chart::{Measure, Outcome};
-use super::listing::Listing;
-use super::results::Results;
 use super::subject::{Account, Subject};
 use crate::chart::Chart;
 use crate::failure::Result;
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::{Method, Strategy};
+use crate::table::Listing;
+use crate::table::Results;
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped, listed};
 

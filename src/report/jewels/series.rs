@@ -4,8 +4,8 @@ use super::data::JewelsData;
 use crate::chart::{Axis, Chart, Pen, Row, Scale};
 use crate::format::jewels::SummaryRow;
 use crate::jewels::{Heuristic, Strategy};
-use crate::report::number::Number;
 use crate::store::Decimal;
+use crate::table::Number;
 use crate::text::words::grouped;
 
 /// Bars further apart than this many times go on a log scale.

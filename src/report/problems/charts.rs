@@ -7,8 +7,8 @@ use crate::chart::{Axis, BLUE, Bars, Block, Chart, Colour, Pen, Row, Scale};
 use crate::format::problems::{HistogramRow, SummaryRow};
 use crate::report::family_chart::{Measure, Outcome, shared};
 use crate::report::game;
-use crate::report::number::Number;
 use crate::report::scope::SAMPLE_NOTE;
+use crate::table::Number;
 use crate::text::words::{counted, grouped};
 
 const RATING: &str = "Rating (higher is harder)";

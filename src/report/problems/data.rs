@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::failure::Result;
 use crate::format::problems::{HistogramRow, ProblemRow, Settings, SummaryRow, TargetRow};
-use crate::report::number::Number;
-use crate::report::results::Results;
 use crate::report::scope::spoken_ranges;
+use crate::table::Number;
+use crate::table::Results;
 use crate::text::words::listed;
 
 /// A longer `problems.csv` is not read for the report.

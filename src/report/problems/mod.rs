@@ -8,9 +8,6 @@ use std::cmp::Reverse;
 use self::data::ProblemsData;
 use super::family_chart::{Measure, Outcome};
 use super::game;
-use super::listing::Listing;
-use super::number::Number;
-use super::results::Results;
 use super::subject::{Account, Finding, Picture, Subject};
 use crate::chart::Chart;
 use crate::dice::{Rater, Targets, parse_dice};
@@ -18,6 +15,9 @@ use crate::failure::Result;
 use crate::format::dice::GameRules;
 use crate::format::problems::{ProblemRow, SummaryRow};
 use crate::store::Decimal;
+use crate::table::Listing;
+use crate::table::Number;
+use crate::table::Results;
 use crate::text::words::{counted, grouped};
 
 /// Up to this many problems are listed in the report. Of more, the hardest and easiest are.

@@ -1,8 +1,18 @@
-//! A small table for people to read, on the terminal or in the report.
+//! A small table for people to read: on the terminal, in the report, or in their own document.
 
-use super::number::Number;
+mod markup;
+mod number;
+mod style;
+
+pub use number::{Number, points};
+pub use style::{Labels, Style};
+
+use super::source::Table;
+use crate::failure::Result;
+use crate::store::CellType;
 use crate::text::columns::{self, Align};
 use crate::text::typed::excerpt;
+use crate::text::words::grouped;
 
 #[derive(Default)]
 pub struct Listing {
@@ -24,6 +34,28 @@ pub struct Lister<'a, R> {
 impl Listing {
     pub fn of<R>(rows: &[R]) -> Lister<'_, R> {
         Lister { rows, listing: Self::default() }
+    }
+
+    /// The first rows of a table.
+    pub fn of_table(table: &Table, style: &Style, most_rows: usize) -> Result<Self> {
+        let mut columns = Vec::from_iter(table.columns.iter().map(|column| Column {
+            heading: style.heading(&column.name).to_owned(),
+            is_number: column.cell_type != CellType::Text,
+            cells: Vec::new(),
+        }));
+        let mut scan = table.scan();
+        let mut rows = 0..most_rows;
+        while rows.next().is_some() && scan.advance()? {
+            for (place, column) in columns.iter_mut().enumerate() {
+                let cell = style.cell(table, &mut scan, place);
+                column.cells.push(if cell.number.is_some() {
+                    grouped(cell.text)
+                } else {
+                    cell.text
+                });
+            }
+        }
+        Ok(Self { columns })
     }
 
     /// Adds a first column that has the same value in every row.
@@ -87,6 +119,7 @@ impl std::fmt::Display for Listing {
                 Some(shown.replace(char::is_control, " "))
             })
         });
-        columns::lines(aligned).iter().try_for_each(|line| writeln!(f, "{line}"))
+        let lines = columns::all_lines(aligned);
+        lines.iter().try_for_each(|line| writeln!(f, "{}", line.replace(char::is_control, " ")))
     }
 }

@@ -1,0 +1,99 @@
+//! `query`: one question about a results folder, answered on standard output.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::console::{self, Voice, print, print_bytes};
+use crate::failure::{Failure, Result};
+use crate::runner::interrupt;
+use crate::store::{Cell, Manifest};
+use crate::table::{Catalog, Effort, Listing, NO_ROWS, QueryOptions, Question, Style, Table};
+use crate::text::columns::{self, Align, Column};
+use crate::text::words::{counted, grouped};
+
+const MOST_ALIGNED_ROWS: usize = 1_000;
+
+#[derive(Args)]
+pub struct Query {
+    /// A folder that `run` or `merge` wrote
+    dir: PathBuf,
+    /// One SELECT, such as "select * from 'pendant/summary'" [default: list the tables]
+    sql: Option<String>,
+    /// Print every row as CSV, spelled as the folder's tables are
+    #[arg(long, requires = "sql", conflicts_with = "json")]
+    csv: bool,
+    /// Print every row as a JSON object, one to a line
+    #[arg(long, requires = "sql")]
+    json: bool,
+}
+
+impl Query {
+    pub fn run(self) -> Result<()> {
+        interrupt::listen(|| std::process::exit(super::Exit::Interrupted as i32));
+        let manifest = Manifest::of_results(&self.dir)?;
+        let catalog = Catalog::of_folder(&self.dir, &manifest, Path::new(""));
+        let Some(sql) = self.sql else { return list(&catalog) };
+        let question = Question { sql: Some(sql.as_str().into()), ..Question::default() };
+        let options = QueryOptions {
+            catalog: &catalog,
+            effort: Effort::Answer,
+            voice: Voice::Normal,
+            name: "query",
+        };
+        let answer = question.answer(options)?.unwrap_or_default();
+        answer.warnings.iter().for_each(console::warn);
+        if answer.rows() == 0 {
+            console::warn(format!("the answer: {NO_ROWS}"));
+        }
+        if self.csv {
+            let dialect = manifest.output.csv;
+            print_bytes(&answer.schema("")?.header(dialect))?;
+            answer.write_rows(dialect, |rows| print_bytes(rows.bytes()))
+        } else if self.json {
+            print_json(&answer)
+        } else {
+            print_aligned(&answer)
+        }
+    }
+}
+
+fn print_aligned(answer: &Table) -> Result<()> {
+    print_bytes(
+        Listing::of_table(answer, &Style::default(), MOST_ALIGNED_ROWS)?.to_string().as_bytes(),
+    )?;
+    if answer.rows() > MOST_ALIGNED_ROWS as u64 {
+        let (shown, all) = (grouped(MOST_ALIGNED_ROWS), counted(answer.rows(), "row"));
+        console::warn(format!("these are the first {shown} of {all}; --csv prints them all"));
+    }
+    Ok(())
+}
+
+fn print_json(answer: &Table) -> Result<()> {
+    let value = |Cell { text, number }| match number.and_then(|_| text.parse().ok()) {
+        Some(number) => serde_json::Value::Number(number),
+        None if text.is_empty() => serde_json::Value::Null,
+        None => text.into(),
+    };
+    let mut scan = answer.scan();
+    while scan.advance()? {
+        let names = answer.columns.iter().map(|column| column.name.clone());
+        let object = serde_json::Map::from_iter(names.zip(scan.cells().into_iter().map(value)));
+        print(serde_json::to_string(&object).map_err(Failure::new)?)?;
+    }
+    Ok(())
+}
+
+fn list(catalog: &Catalog) -> Result<()> {
+    for name in catalog.names() {
+        let table = catalog.find(&name)?;
+        let meaning = table.meaning().map(|meaning| format!(": {meaning}")).unwrap_or_default();
+        print(format!("\"{name}\" ({}){meaning}", counted(table.rows(), "row")))?;
+        let names = Column::new("", Align::Left, &table.columns, |it| {
+            Some(it.name.replace(char::is_control, " "))
+        });
+        let meanings = Column::new("", Align::Left, &table.columns, |it| it.meaning.clone());
+        print(columns::lines([names, meanings])[1..].join("\n") + "\n")?;
+    }
+    Ok(())
+}

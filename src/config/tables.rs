@@ -1,0 +1,151 @@
+//! The `[table.NAME]` sections of a config.
+
+use std::collections::HashSet;
+
+use super::like::{self, LIKE};
+use super::raw::{Raw, Section, Value};
+use super::{ExperimentPlan, home_of, name};
+use crate::failure::{Failure, Result};
+use crate::format::Kind;
+use crate::store::family_of;
+use crate::table::{FOLDER, Labels, Question, Style, TableSpec, Written};
+use crate::text::named::Named;
+
+pub const HEADING: &str = "table";
+/// `sql` takes the place of the keys before it.
+pub const KEYS: [&str; 13] = [
+    "from", "where", "by", "show", "across", "sort", "limit", "sql", "title", "labels", "digits",
+    "formats", LIKE,
+];
+
+/// One section under a heading such as `[table.NAME]`.
+pub struct Defined<'a> {
+    pub name: &'a str,
+    /// Where it starts, and its heading.
+    pub place: String,
+    heading: String,
+    pub section: Section,
+}
+
+impl<'a> Defined<'a> {
+    /// Each section under `[noun.NAME]` in file order, with its name and keys checked. Their files
+    /// go into `folder`.
+    pub fn all(
+        top: &'a Section,
+        noun: &str,
+        known: &[&str],
+        folder: &str,
+        experiments: &[ExperimentPlan],
+    ) -> Result<Vec<Self>> {
+        let Some(all) = top.get(noun) else { return Ok(Vec::new()) };
+        if let Some(clash) =
+            experiments.iter().find(|it| family_of(&it.name).eq_ignore_ascii_case(folder))
+        {
+            let cause = format!("the folder `{folder}` is for the files of each [{noun}.NAME]");
+            return Err(Failure::at(
+                &clash.place,
+                format!("{cause}; give this experiment another name"),
+            ));
+        }
+        let mut names = HashSet::new();
+        let define = |raw: &'a Raw| {
+            let Value::Table(section) = &raw.value else {
+                let fix = format!("put `{}` under a heading like [{noun}.NAME]", raw.key);
+                return Err(Failure::at(&raw.key_place, format!("a {noun} needs a name; {fix}")));
+            };
+            name::check(noun, &raw.key, &mut names)
+                .map_err(|cause| Failure::at(&raw.key_place, cause))?;
+            section.allow_only(known, home_of)?;
+            let heading = format!("{noun}.{}", raw.key);
+            let place = format!("{}: {heading}", raw.key_place);
+            Ok(Self { name: &raw.key, place, heading, section: section.clone() })
+        };
+        all.section()?.0.iter().map(define).collect()
+    }
+
+    fn written(&self, raw: &Raw) -> Result<Written> {
+        let place = format!("{}: {}: {}", raw.place, self.heading, raw.key);
+        Ok(Written { text: raw.text()?.to_owned(), place: Some(place) })
+    }
+
+    pub fn expression(&self, key: &str) -> Result<Option<Written>> {
+        self.section.read(key, |raw| self.written(raw))
+    }
+
+    /// One expression, or a list.
+    pub fn expressions(&self, key: &str) -> Result<Option<Vec<Written>>> {
+        self.section.read(key, |raw| raw.items().iter().map(|item| self.written(item)).collect())
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>> {
+        self.section.read(key, |raw| raw.text().map(String::from))
+    }
+
+    pub fn labels(&self) -> Result<Option<Labels>> {
+        self.section.read("labels", |raw| {
+            let Value::Table(labels) = &raw.value else {
+                return Err(raw.fail("write these like labels = { bfs = \"Breadth-first\" }"));
+            };
+            labels
+                .0
+                .iter()
+                .map(|label| Ok((label.key.to_string(), label.text()?.to_owned())))
+                .collect()
+        })
+    }
+}
+
+pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSpec>> {
+    let mut earlier = Vec::new();
+    let mut specs = Vec::new();
+    for mut table in Defined::all(top, HEADING, &KEYS, FOLDER, experiments)? {
+        if Kind::ALL
+            .iter()
+            .any(|kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison")))
+        {
+            return Err(Failure::at(
+                table.place,
+                "puzzlelab writes a table of this name; choose another",
+            ));
+        }
+        table.section = like::resolve(HEADING, &table.section, &earlier, &KEYS)?;
+        specs.push(TableSpec {
+            name: table.name.to_owned(),
+            question: question(&table)?,
+            title: table.text("title")?,
+            style: Style {
+                labels: table.labels()?.unwrap_or_default(),
+                digits: table.section.read("digits", |raw| raw.number(0, 15))?,
+            },
+            formats: table.section.read("formats", Raw::names)?.unwrap_or_default(),
+            place: table.place,
+        });
+        earlier.push((table.name, table.section));
+    }
+    Ok(specs)
+}
+
+fn question(table: &Defined) -> Result<Question> {
+    let list = |key| table.expressions(key).map(Option::unwrap_or_default);
+    let question = Question {
+        from: list("from")?,
+        filter: table.expression("where")?,
+        by: list("by")?,
+        show: list("show")?,
+        across: table.expression("across")?,
+        sort: list("sort")?,
+        limit: table.section.read("limit", |raw| raw.number(1, i64::MAX as u64))?,
+        sql: table.expression("sql")?,
+    };
+    let mut replaced = KEYS.into_iter().take_while(|&key| key != "sql");
+    match (&question.sql, replaced.find_map(|key| table.section.get(key))) {
+        (Some(_), Some(other)) => {
+            Err(other.fail("`sql` is the whole question; move this into it, or remove `sql`"))
+        }
+        (None, _) if question.from.is_empty() => Err(Failure::at(
+            &table.place,
+            "it names no table to read; add a line such as from = \"pendant/starts\"",
+        )),
+        _ => Ok(question),
+    }
+}

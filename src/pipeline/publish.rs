@@ -1,0 +1,123 @@
+//! Everything that is made from the experiments' tables: the user's own tables, the comparisons,
+//! the charts and the reports. They go into the folder in one step.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::own::Own;
+use crate::console::{self, Voice};
+use crate::failure::Result;
+use crate::report::{self, Contents};
+use crate::store::{Drafts, FileRecord, Folder, Manifest, Ready, Role, remove_folder};
+use crate::table::{FOLDER, comparisons};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// All but the comparison tables. Those are results, which `plot` leaves alone.
+    Drawings,
+    /// Only the user's own tables that were given.
+    Own,
+}
+
+pub struct Publication<'a> {
+    pub own: &'a Own,
+    pub scope: Scope,
+}
+
+/// The name of the user's table that a file belongs to, in lower case.
+pub fn owner_of(file: &FileRecord) -> Option<String> {
+    let (name, _) = file.path.strip_prefix(FOLDER)?.strip_prefix('/')?.rsplit_once('.')?;
+    file.experiment.is_none().then(|| name.to_lowercase())
+}
+
+impl Publication<'_> {
+    /// The recorded files that [`Self::write`] replaces or removes.
+    pub fn replaced<'m>(&self, manifest: &'m Manifest) -> HashSet<&'m str> {
+        let shown: HashSet<&str> =
+            manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
+        let files = manifest.files.iter().filter(|file| {
+            let is_ours = match (self.scope, file.role) {
+                (Scope::Own, _) => owner_of(file).is_some_and(|name| self.has(&name)),
+                (_, Role::Drawn) | (Scope::Everything, Role::Comparison) => true,
+                _ => false,
+            };
+            is_ours && file.experiment.as_deref().is_none_or(|name| shown.contains(name))
+        });
+        files.map(|file| file.path.as_str()).collect()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.own.tables.iter().any(|spec| spec.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// Every path that [`Self::write`] is sure to write or remove once `manifest` is the folder's.
+    pub fn touched_paths(&self, dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
+        let mut paths = Vec::from_iter(self.replaced(manifest).into_iter().map(String::from));
+        paths.extend(self.own.paths());
+        if self.scope != Scope::Own {
+            paths.extend(report::paths(dir, manifest)?);
+        }
+        match self.scope {
+            Scope::Everything => {
+                paths.extend(comparisons(dir, manifest).iter().map(|it| it.path()))
+            }
+            Scope::Drawings => paths.retain(|path| !path.ends_with(".csv")),
+            Scope::Own => {}
+        }
+        Ok(paths)
+    }
+
+    /// Makes `next` the folder's manifest, with the files drawn afresh. Calls `stamp` before
+    /// committing, if every file was made.
+    ///
+    /// If some cannot be made, the others still are, and the failure is returned after that.
+    pub fn write(
+        &self,
+        folder: &mut Folder,
+        mut next: Manifest,
+        voice: Voice,
+        stamp: impl FnOnce(&mut Manifest, &[Ready]),
+    ) -> Result<()> {
+        let (dir, work) = (folder.dir(), folder.work("drawn"));
+        let drafts = Drafts::new(work.clone())?;
+        let made = self.own.make(dir, &next, &drafts, self.scope == Scope::Drawings, voice)?;
+        made.warnings.iter().for_each(console::warn);
+        let comparisons = comparisons(dir, &next);
+        for comparison in comparisons.iter().filter(|_| self.scope == Scope::Everything) {
+            let name = &comparison.name;
+            let table = comparison.table.draft(&drafts.path(name), name, next.output.csv)?;
+            let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
+            ready.into_iter().for_each(|ready| drafts.add(ready));
+        }
+        if self.scope != Scope::Own {
+            if !next.output.draws_nothing() {
+                voice.note("drawing charts and reports");
+            }
+            let (tables, warnings) = (&made.tables, made.warnings);
+            report::draft(
+                &drafts,
+                &Contents { dir, manifest: &next, comparisons: &comparisons, tables, warnings },
+            )?;
+        }
+        let (ready, failure) = drafts.finish();
+        let drafted: HashSet<&str> = ready.iter().map(|ready| ready.record.path.as_str()).collect();
+        let replaced = self.replaced(&next);
+        let stays = |file: &&FileRecord| {
+            // After a failure, an earlier chart is better than none, but an earlier answer misleads.
+            let is_spared =
+                failure.is_some() && owner_of(file).is_none() && !drafted.contains(&*file.path);
+            !replaced.contains(&*file.path) || made.kept.contains(&file.path) || is_spared
+        };
+        next.files = next.files.iter().filter(stays).cloned().collect();
+        next.tables.retain(|record| self.scope == Scope::Own && !self.has(&record.name));
+        next.tables.extend(made.records);
+        next.drawn_from = None;
+        if failure.is_none() {
+            stamp(&mut next, &ready);
+        }
+        folder.commit(next, ready)?;
+        remove_folder(&work)?;
+        failure.map_or(Ok(()), Err)
+    }
+}

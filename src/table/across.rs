@@ -1,0 +1,112 @@
+//! `across`: a column for each value. SQL groups by it as well, and the rows are then folded.
+
+use std::collections::BTreeSet;
+
+use super::engine::{Effort, MOST_COLUMNS, QueryOptions};
+use super::question::Select;
+use super::source::Table;
+use super::spool::TableWriter;
+use super::sql::Term;
+use super::value::Value;
+use crate::failure::Result;
+use crate::text::words::grouped;
+
+/// `None` if the question is only being checked, since the columns depend on the rows.
+pub fn spread(
+    select: Select,
+    across: &Term,
+    from: &Table,
+    options: QueryOptions,
+) -> Result<Option<Table>> {
+    let Select { filter, by, show, sort, limit } = select;
+    let keys = by.len();
+    let by_both = [by.clone(), vec![across.clone()]].concat();
+    let long = Select { filter, by: by_both, show: show.clone(), ..Select::default() }
+        .run(from, options)?;
+    if options.effort == Effort::Check {
+        return Ok(None);
+    }
+    let values =
+        values_of(&long, keys, (MOST_COLUMNS - keys.min(MOST_COLUMNS)) / show.len().max(1))?;
+    let Some(values) = values.filter(|_| !show.is_empty()) else {
+        return Err(across.tokens[0].fail(format!(
+            "this needs something to `show`, in at most {} columns; swap it with `by`, keep fewer \
+             rows with `where`, or use bin(x, 10)",
+            grouped(MOST_COLUMNS)
+        )));
+    };
+    // A combination that has no rows has a count of 0, and no mean.
+    let never = "0".into();
+    let counts = Vec::from_iter(show.iter().cloned().chain([Term::count()]));
+    let of_no_rows =
+        Select { filter: Some(&never), show: counts, ..Select::default() }.run(from, options)?;
+    let mut scan = of_no_rows.scan();
+    scan.advance()?;
+    let blank = Vec::from_iter(show.iter().enumerate().map(|(place, term)| {
+        if super::sql::has_aggregate(&term.tokens) { scan.value(place) } else { Value::Empty }
+    }));
+    let columns = by.iter().map(|term| (term.name.clone(), term.meaning.clone()));
+    let spread = values
+        .iter()
+        .flat_map(|value| show.iter().map(|term| heading(across, value, term, show.len())));
+    let mut wide = TableWriter::new(columns.chain(spread));
+    let mut row: Option<Vec<Value>> = None;
+    let mut scan = long.scan();
+    while scan.advance()? {
+        let cells = scan.values();
+        if let Some(full) = row.take_if(|row| row[..keys] != cells[..keys]) {
+            wide.add(&full)?;
+        }
+        let row = row.get_or_insert_with(|| {
+            let blanks = blank.iter().cycle().take(values.len() * show.len());
+            cells[..keys].iter().chain(blanks).cloned().collect()
+        });
+        let start = keys + show.len() * values.partition_point(|value| *value < cells[keys]);
+        row[start..start + show.len()].clone_from_slice(&cells[keys + 1..]);
+    }
+    row.map_or(Ok(()), |last| wide.add(&last))?;
+    let mut wide = wide.finish()?;
+    if wide.rows() == 0 {
+        return Ok(Some(long));
+    }
+    // Whether a column has decimals is the same for every value.
+    for (column, long) in
+        wide.columns[keys..].iter_mut().zip(long.columns[keys + 1..].iter().cycle())
+    {
+        column.cell_type = column.cell_type.max(long.cell_type);
+    }
+    if !sort.is_empty() || limit.is_some() {
+        let show = Term::list([&"*".into()], &wide)?;
+        let sorted = Select { show, sort, limit, ..Select::default() }.run(&wide, options)?;
+        wide = Table { columns: wide.columns, ..sorted };
+    }
+    Ok(Some(Table { key_columns: keys, warnings: long.warnings, ..wide }))
+}
+
+/// The different values of a column in order, unless there are more than `most`.
+fn values_of(table: &Table, column: usize, most: usize) -> Result<Option<Vec<Value>>> {
+    let mut values = BTreeSet::new();
+    let mut scan = table.scan();
+    while values.len() <= most && scan.advance()? {
+        values.insert(scan.value(column));
+    }
+    Ok((values.len() <= most).then(|| Vec::from_iter(values)))
+}
+
+/// A column's name and meaning.
+fn heading(
+    across: &Term,
+    value: &Value,
+    shown: &Term,
+    all_shown: usize,
+) -> (String, Option<String>) {
+    let value = if *value == Value::Empty { "empty".into() } else { value.to_string() };
+    let name = if all_shown == 1 { value.clone() } else { format!("{value}_{}", shown.name) };
+    let label = super::source::label_of(&shown.name, shown.meaning.as_deref());
+    let whose = if value.starts_with(char::is_alphabetic) {
+        value
+    } else {
+        format!("{} = {value}", across.name)
+    };
+    (name, Some(format!("{label}, for {whose}.")))
+}

@@ -1,0 +1,238 @@
+//! Finding a table by the name that a config or a query gives it.
+
+use std::path::{Path, PathBuf};
+
+use super::own::FOLDER;
+use super::source::Table;
+use super::stored::{COMPARISON, Results, SUMMARY, family_table, kind_comparison};
+use crate::failure::{Failure, Result};
+use crate::format::Kind;
+use crate::sheet::Heading;
+use crate::store::{CellType, Manifest, manifest};
+use crate::text::named::Named;
+use crate::text::typed::{excerpt, nearest_name};
+use crate::text::words::some_of;
+
+pub struct Catalog<'a> {
+    /// Those that the reports show, and then those that the config no longer has.
+    experiments: Vec<Results<'a>>,
+    /// Where paths to other results folders start.
+    base: PathBuf,
+    /// The user's own tables by name, or why they cannot be read.
+    own: Vec<(String, std::result::Result<Table, &'static str>)>,
+}
+
+fn same(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+impl<'a> Catalog<'a> {
+    /// Knows the experiments' tables, and none of the user's own yet.
+    pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
+        Self { experiments: Results::all(dir, manifest), base: base.to_owned(), own: Vec::new() }
+    }
+
+    /// Knows every table of a finished folder.
+    pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
+        let mut catalog = Self::new(dir, manifest, base);
+        for own in &manifest.tables {
+            let table = Table::of_record(dir, manifest, own);
+            catalog.set(&own.name, table.ok_or("the last run did not make it; run its config"));
+        }
+        catalog
+    }
+
+    /// Notes one of the user's own tables, or why it cannot be read.
+    pub fn set(&mut self, name: &str, table: std::result::Result<Table, &'static str>) {
+        self.own.retain(|(known, _)| known != name);
+        self.own.push((name.to_owned(), table));
+    }
+
+    /// Whether a name is the path of a table in another results folder.
+    pub fn is_path(name: &str) -> bool {
+        name.to_lowercase().trim_end().ends_with(".csv")
+    }
+
+    /// Whether a name is that of a table whose files are no longer where they were.
+    pub fn has_lost(&self, name: &str) -> bool {
+        self.find(name).map_or(Self::is_path(name), |table| table.lacks_a_file())
+    }
+
+    /// The experiments that the config has, or all if it has none of them.
+    fn current(&self, wanted: impl Fn(&Results) -> bool) -> Vec<Results<'a>> {
+        let all = Vec::from_iter(self.experiments.iter().filter(|it| wanted(it)).cloned());
+        let has_some = all.iter().any(|stored| stored.record.in_config);
+        all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()
+    }
+
+    /// Of every table that is worth listing.
+    pub fn names(&self) -> Vec<String> {
+        let current = self.current(|_| true);
+        let mut names = Vec::new();
+        for stored in &self.experiments {
+            let family = stored.record.family();
+            names.extend(stored.record.tables.iter().map(|it| format!("{family}/{}", it.name)));
+        }
+        let mut seen = std::collections::HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let comparisons = Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &current, 2));
+        names.extend(comparisons.map(|table| table.name));
+        names.extend(self.own.iter().filter(|(_, it)| it.is_ok()).map(|(name, _)| name.clone()));
+        names
+    }
+
+    pub fn find(&self, name: &str) -> Result<Table> {
+        let name = name.trim().replace('\\', "/");
+        if Self::is_path(&name) {
+            return self.find_elsewhere(&name);
+        }
+        let own_name = name.strip_prefix(&format!("{FOLDER}/")).unwrap_or(&name);
+        if let Some((name, table)) = self.own.iter().find(|(known, _)| same(known, own_name)) {
+            let unusable = |why| Failure::new(format!("the table `{name}` cannot be read: {why}"));
+            return table.clone().map_err(unusable);
+        }
+        let found = match name.rsplit_once('/') {
+            Some((experiment, table)) => self.find_stored(experiment, &table.to_lowercase()),
+            None => {
+                let all = self.current(|_| true);
+                let mut tables = Kind::ALL.iter().filter_map(|&it| kind_comparison(it, &all, 1));
+                tables.find(|table| same(&table.name, &name))
+            }
+        };
+        found.ok_or_else(|| self.unknown(&name))?.with_carried_numbers()
+    }
+
+    /// `experiment` may also be a family, or one of its members.
+    fn find_stored(&self, experiment: &str, table: &str) -> Option<Table> {
+        let members = self.current(|it| {
+            same(it.record.family(), experiment) || same(&it.record.name, experiment)
+        });
+        let first = members.first()?.record;
+        let mut found = if same(&first.name, experiment) {
+            members[0].table(table)?
+        } else {
+            family_table(&members, if table == COMPARISON { SUMMARY } else { table })
+        };
+        if !first.in_config && self.experiments.iter().any(|other| other.record.in_config) {
+            found.warnings.push(format!(
+                "`{experiment}` is no longer in the config, so its rows are from an earlier run"
+            ));
+        }
+        Some(found).filter(|found| !found.columns.is_empty())
+    }
+
+    fn unknown(&self, name: &str) -> Failure {
+        let names = self.names();
+        let of_experiment =
+            |known: &&String| known.split('/').next().is_some_and(|it| same(it, name));
+        let nearest = names.iter().find(of_experiment).map(String::as_str);
+        let known = Vec::from_iter(names.iter().map(String::as_str));
+        let guess = nearest.or_else(|| nearest_name(name, &known));
+        let is_long = ["/sets", "/starts", "/problems"].iter().any(|long| name.ends_with(long));
+        let fix = match guess {
+            _ if names.is_empty() => {
+                "this folder has none, so give the path of another's, such as \
+                 \"results/default/pendant/starts.csv\""
+                    .to_owned()
+            }
+            Some(guess) => format!("did you mean \"{guess}\"? The tables are {}", some_of(&names)),
+            None => format!("the tables are {}", some_of(&names)),
+        };
+        let long =
+            if is_long { ". An experiment's `tables` key says which long ones it has" } else { "" };
+        Failure::new(format!("there is no table \"{}\"; {fix}{long}", excerpt(name)))
+    }
+
+    fn find_elsewhere(&self, typed: &str) -> Result<Table> {
+        let path = self.base.join(typed);
+        let mut folders = path.ancestors().skip(1).take(3);
+        let Some(dir) = folders.find(|dir| dir.join(manifest::FILE_NAME).is_file()) else {
+            let cause =
+                if path.exists() { "it is in no results folder" } else { "there is no such file" };
+            let here = &typed[..typed.len().saturating_sub(".csv".len())];
+            let fix = match self.names().into_iter().find(|name| same(name, here)) {
+                Some(name) => format!("for this folder's table, write \"{name}\""),
+                None => "give the path of a table that puzzlelab wrote, from the config's folder"
+                    .to_owned(),
+            };
+            return Err(Failure::new(format!("cannot read {}: {cause}; {fix}", path.display())));
+        };
+        let manifest = Manifest::of_results(dir).map_err(Failure::new)?;
+        let inside = path.strip_prefix(dir).unwrap_or(&path).with_extension("");
+        let found = Catalog::of_folder(dir, &manifest, dir).find(&inside.to_string_lossy());
+        let mut table =
+            found.map_err(|cause| Failure::new(format!("in {}, {cause}", dir.display())))?;
+        let folder = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+        table.name = format!("{folder}/{}", table.name);
+        table.warnings.clear();
+        Ok(table)
+    }
+
+    /// The rows of each, behind a column that says whose they are.
+    pub(super) fn stack(tables: Vec<Table>) -> std::result::Result<Table, (usize, String)> {
+        let names = |table: &Table| Vec::from_iter(table.columns.iter().map(|it| it.name.clone()));
+        let first = &tables[0];
+        let mut labels = Vec::new();
+        for (place, table) in tables.iter().enumerate() {
+            if (first.kind.is_none() || first.kind != table.kind) && names(first) != names(table) {
+                let cause = format!(
+                    "\"{}\" is not the same kind of table as \"{}\"; list tables that have the \
+                     same columns, or join them with `sql`",
+                    table.name, first.name
+                );
+                return Err((place, cause));
+            }
+            let label = table.name.rsplit_once('/').filter(|_| table.kind.is_some());
+            let label = label.map_or(&*table.name, |(experiment, _)| experiment).to_owned();
+            if labels.contains(&label) {
+                let cause = format!(
+                    "two of these would both be called `{label}`; remove one, or rename a folder"
+                );
+                return Err((place, cause));
+            }
+            labels.push(label);
+        }
+        let name = first.name.clone();
+        let labelled =
+            tables.into_iter().zip(&labels).map(|(it, label)| it.behind_experiment(label));
+        Ok(Table::stacked(&name, labelled.collect()))
+    }
+}
+
+impl Table {
+    /// A column carried from a user's file is stored as text. It counts as numbers if it holds
+    /// only plain ones, and its header is not that of an identifier.
+    fn with_carried_numbers(mut self) -> Result<Self> {
+        let carried = self.columns.iter().enumerate().filter(|(_, column)| {
+            column.meaning.is_none()
+                && column.cell_type == CellType::Text
+                && Heading::of(column.name.trim_start_matches("input_")).is_none()
+        });
+        let mut types = Vec::from_iter(carried.map(|(place, _)| (place, CellType::Whole)));
+        let mut scan = self.scan();
+        let is_there = !self.lacks_a_file();
+        while is_there && !types.is_empty() && scan.advance()? {
+            types.retain_mut(|(place, cell_type)| {
+                *cell_type = type_of_carried(&scan.cell(*place).text).max(*cell_type);
+                *cell_type != CellType::Text
+            });
+        }
+        types.into_iter().for_each(|(place, cell_type)| self.columns[place].cell_type = cell_type);
+        Ok(self)
+    }
+}
+
+fn type_of_carried(text: &str) -> CellType {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_whole = |text: &str| is_digits(text) && (text == "0" || !text.starts_with('0'));
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    match unsigned.split_once(['.', ',']) {
+        _ if text.len() > 15 => CellType::Text,
+        None if text.is_empty() || is_whole(unsigned) => CellType::Whole,
+        // `1,000` may be one or a thousand.
+        Some((_, fraction)) if text.contains(',') && fraction.len() == 3 => CellType::Text,
+        Some((whole, fraction)) if is_whole(whole) && is_digits(fraction) => CellType::Decimal,
+        _ => CellType::Text,
+    }
+}

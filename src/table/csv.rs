@@ -1,0 +1,55 @@
+//! A table as a CSV file, spelled as every other.
+
+use std::path::Path;
+
+use super::source::Table;
+use crate::failure::Result;
+use crate::store::{CellType, Dialect, DraftedTable, Rows, Schema, TableDraft};
+
+const ROWS_AT_ONCE: u64 = 256;
+
+impl Table {
+    pub fn schema(&self, name: &str) -> Result<Schema> {
+        let mut schema = Schema::new(name, &[]);
+        self.columns.iter().for_each(|column| schema.push(&column.name, column.cell_type));
+        let texts =
+            (0..self.columns.len()).filter(|&at| self.columns[at].cell_type == CellType::Text);
+        let texts = Vec::from_iter(texts);
+        let mut scan = self.scan();
+        while !texts.is_empty() && !schema.needs_bom && scan.advance()? {
+            schema.needs_bom = texts.iter().any(|&column| !scan.cell(column).text.is_ascii());
+        }
+        Ok(schema)
+    }
+
+    /// Gives `write` the rows under the header, some at a time.
+    pub fn write_rows(
+        &self,
+        dialect: Dialect,
+        mut write: impl FnMut(&Rows) -> Result<()>,
+    ) -> Result<()> {
+        let mut rows = Rows::new(dialect);
+        let mut scan = self.scan();
+        while scan.advance()? {
+            match &scan.cells()[..] {
+                // An empty line would be no row to most readers.
+                [alone] if alone.text.is_empty() => drop(rows.text("\"\"")),
+                cells => cells.iter().for_each(|cell| cell.write(&mut rows)),
+            }
+            rows.end();
+            if rows.count() == ROWS_AT_ONCE {
+                write(&rows)?;
+                rows.clear();
+            }
+        }
+        write(&rows)
+    }
+
+    /// Writes `NAME.csv` into a new `folder`.
+    pub fn draft(&self, folder: &Path, name: &str, dialect: Dialect) -> Result<DraftedTable> {
+        crate::store::fresh_folder(folder)?;
+        let mut draft = TableDraft::create(folder, &self.schema(name)?, dialect, None)?;
+        self.write_rows(dialect, |rows| draft.append(rows.bytes(), rows.count()))?;
+        Ok(draft.finish())
+    }
+}

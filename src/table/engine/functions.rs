@@ -1,0 +1,248 @@
+//! The functions of one row's values, and the list of all that a query may call.
+
+use std::sync::Arc;
+
+use rusqlite::functions::{Context, FunctionFlags};
+use rusqlite::types::{Assign, ToSql, ValueRef};
+use rusqlite::{Connection, Error};
+
+use super::limits::{Stop, Watch};
+use crate::table::sql::{REFUSE, TWO_VALUES};
+use crate::table::value::{Value, to_places};
+use crate::text::typed::excerpt;
+
+/// The functions that the manual describes, as they are written.
+pub const FUNCTIONS: [&str; 27] = [
+    "count(*)",
+    "sum(x)",
+    "min(x)",
+    "max(x)",
+    "mean(x)",
+    "mean(x, weight)",
+    "geomean(x)",
+    "stdev(x)",
+    "median(x)",
+    "percentile(x, 90)",
+    "how_many(dice, 1)",
+    "different(dice)",
+    "sorted(dice)",
+    "sum_of(dice)",
+    "bin(x, width)",
+    "round(x)",
+    "round(x, places)",
+    "abs(x)",
+    "if(condition, then, otherwise)",
+    "sqrt(x)",
+    "pow(x, power)",
+    "ln(x)",
+    "log2(x)",
+    "log10(x)",
+    "floor(x)",
+    "ceil(x)",
+    "length(text)",
+];
+
+/// Those of SQLite's own that give the same on every run, and give no bytes.
+const BUILT_IN: &str = "avg char coalesce concat concat_ws format glob group_concat ifnull iif \
+    instr like lower ltrim nullif printf replace rtrim sign string_agg substr substring trim \
+    typeof unicode upper row_number rank dense_rank percent_rank cume_dist ntile lag lead \
+    first_value last_value nth_value";
+
+pub fn is_allowed(name: &str) -> bool {
+    let ours = FUNCTIONS.iter().filter_map(|form| form.split('(').next());
+    let mut all = ours.chain(BUILT_IN.split(' ')).chain([REFUSE, TWO_VALUES]);
+    all.any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// A value, or what is wrong with the arguments.
+type Outcome = Result<Value, String>;
+/// None of its arguments is empty.
+type Function = fn(&Context) -> Outcome;
+
+pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<()> {
+    let functions: [(&str, i32, Function); 14] = [
+        ("how_many", 2, how_many),
+        ("different", 1, different),
+        ("sorted", 1, sorted),
+        ("sum_of", 1, sum_of),
+        ("bin", 2, bin),
+        ("round", 1, round),
+        ("round", 2, round),
+        ("pow", 2, pow),
+        ("sqrt", 1, |call| Ok(Value::Decimal(number(call, 0)?.sqrt()))),
+        ("ln", 1, |call| logarithm(call, libm::log)),
+        ("log2", 1, |call| logarithm(call, libm::log2)),
+        ("log10", 1, |call| logarithm(call, libm::log10)),
+        ("floor", 1, |call| to_whole(call, f64::floor)),
+        ("ceil", 1, |call| to_whole(call, f64::ceil)),
+    ];
+    for (name, arguments, function) in functions {
+        let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+        connection.create_scalar_function(name, arguments, flags, move |call| {
+            if (0..call.len()).any(|place| call.get_raw(place) == ValueRef::Null) {
+                return Ok(Value::Empty);
+            }
+            function(call).map_err(|cause| misuse(name, &cause))
+        })?;
+    }
+    let watch = watch.clone();
+    connection.create_scalar_function(REFUSE, 1, FunctionFlags::SQLITE_UTF8, move |call| {
+        Err::<Value, _>(watch.stop(Stop::MixedGroup(call.get::<u32>(0)? as usize)))
+    })
+}
+
+pub fn misuse(function: &str, cause: &str) -> Error {
+    Error::UserFunctionError(format!("`{function}` {cause}").into())
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        match self {
+            Self::Empty => ValueRef::Null,
+            Self::Whole(number) => ValueRef::Integer(*number),
+            // SQLite makes an empty cell of what is not a number.
+            Self::Decimal(number) => ValueRef::Real(*number),
+            Self::Text(text) => ValueRef::Text(text.as_bytes()),
+        }
+        .to_sql(assign)
+    }
+}
+
+#[inline]
+pub fn number(call: &Context, place: usize) -> Result<f64, String> {
+    match call.get_raw(place) {
+        ValueRef::Integer(number) => Ok(number as f64),
+        ValueRef::Real(number) => Ok(number),
+        other => Err(format!(
+            "needs a number, but was given the text '{}'; name a column of numbers, with no quotes",
+            excerpt(&Value::from(other).to_string()).replace(char::is_control, " ")
+        )),
+    }
+}
+
+fn whole(call: &Context, place: usize) -> Option<i64> {
+    if let ValueRef::Integer(number) = call.get_raw(place) { Some(number) } else { None }
+}
+
+/// A number that has no fraction, as a whole one if it fits.
+fn as_whole(number: f64) -> Value {
+    if number.abs() < 9e18 { Value::Whole(number as i64) } else { Value::Decimal(number) }
+}
+
+/// 0.3 / 0.1 falls just short of 3, and must not be rounded down for that.
+fn without_rounding_error(number: f64) -> f64 {
+    if (number - number.round()).abs() <= number.abs() * 4e-15 { number.round() } else { number }
+}
+
+fn to_whole(call: &Context, round: fn(f64) -> f64) -> Outcome {
+    let rounded = round(without_rounding_error(number(call, 0)?));
+    Ok(whole(call, 0).map_or(as_whole(rounded), Value::Whole))
+}
+
+fn logarithm(call: &Context, of: fn(f64) -> f64) -> Outcome {
+    number(call, 0).map(|x| if x > 0.0 { Value::Decimal(of(x)) } else { Value::Empty })
+}
+
+fn pow(call: &Context) -> Outcome {
+    let exact = || whole(call, 0)?.checked_pow(whole(call, 1)?.try_into().ok()?);
+    Ok(exact().map_or(Value::Decimal(libm::pow(number(call, 0)?, number(call, 1)?)), Value::Whole))
+}
+
+fn round(call: &Context) -> Outcome {
+    let x = number(call, 0)?;
+    let places = if call.len() > 1 { number(call, 1)?.trunc().clamp(-30.0, 30.0) } else { 0.0 };
+    let rounded = |x: f64, places: f64| to_places(x, places as usize).parse().unwrap_or(x);
+    let unit = libm::pow(10.0, -places);
+    Ok(match whole(call, 0) {
+        Some(x) if places >= 0.0 => Value::Whole(x),
+        _ if !x.is_finite() => Value::Decimal(x),
+        _ if places > 0.0 => Value::Decimal(rounded(x, places)),
+        _ => as_whole(rounded(x / unit, 0.0) * unit),
+    })
+}
+
+fn bin(call: &Context) -> Outcome {
+    let (x, width) = (number(call, 0)?, number(call, 1)?);
+    if width <= 0.0 {
+        return Err("needs a width above 0; write it like bin(difficulty_pct, 10)".into());
+    }
+    let exact = || whole(call, 0)?.checked_sub(whole(call, 0)?.rem_euclid(whole(call, 1)?));
+    let start = without_rounding_error(x / width).floor() * width;
+    Ok(match exact() {
+        Some(start) => Value::Whole(start),
+        None if width.fract() == 0.0 => as_whole(start),
+        // So that three bins of 0.1 make the 0.3 that somebody would type.
+        None => Value::Decimal(format!("{start:.14e}").parse().unwrap_or(start) + 0.0),
+    })
+}
+
+/// What a cell such as `[1 2 3]` or `DREREDEDR` holds.
+enum Pieces {
+    Faces(Vec<i64>),
+    Jewels(Vec<char>),
+}
+
+impl Pieces {
+    /// In ascending order.
+    fn of(call: &Context) -> Result<Self, String> {
+        let wrong = || {
+            let given =
+                excerpt(&Value::from(call.get_raw(0)).to_string()).replace(char::is_control, " ");
+            format!(
+                "needs dice or a pendant, but was given {given}; name the column `dice` or `start`"
+            )
+        };
+        let text = call.get_raw(0).as_str().map_err(|_| wrong())?;
+        let Some(faces) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+            let mut jewels = Vec::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
+            jewels.sort_unstable();
+            return Ok(Self::Jewels(jewels));
+        };
+        let faces = faces.split_ascii_whitespace().map(str::parse).collect::<Result<Vec<i64>, _>>();
+        let mut faces = faces.map_err(|_| wrong())?;
+        faces.sort_unstable();
+        Ok(Self::Faces(faces))
+    }
+}
+
+fn how_many(call: &Context) -> Outcome {
+    let wanted = Value::from(call.get_raw(1));
+    let count = match Pieces::of(call)? {
+        Pieces::Faces(faces) => {
+            let face = whole(call, 1).or_else(|| wanted.to_string().parse().ok());
+            let face = face.ok_or("needs a face of a die; write it like how_many(dice, 1)")?;
+            faces.iter().filter(|&&other| other == face).count()
+        }
+        Pieces::Jewels(jewels) => {
+            let jewel = wanted.to_string().parse::<char>();
+            let jewel = jewel
+                .map_err(|_| "needs one jewel's letter; write it like how_many(start, 'D')")?;
+            jewels.iter().filter(|other| other.eq_ignore_ascii_case(&jewel)).count()
+        }
+    };
+    Ok(Value::Whole(count as i64))
+}
+
+fn different(call: &Context) -> Outcome {
+    Ok(Value::Whole(match Pieces::of(call)? {
+        Pieces::Faces(faces) => faces.chunk_by(|a, b| a == b).count(),
+        Pieces::Jewels(jewels) => jewels.chunk_by(|a, b| a == b).count(),
+    } as i64))
+}
+
+fn sorted(call: &Context) -> Outcome {
+    Ok(Value::Text(match Pieces::of(call)? {
+        Pieces::Faces(faces) => {
+            format!("[{}]", Vec::from_iter(faces.iter().map(i64::to_string)).join(" "))
+        }
+        Pieces::Jewels(jewels) => String::from_iter(jewels),
+    }))
+}
+
+fn sum_of(call: &Context) -> Outcome {
+    let Pieces::Faces(faces) = Pieces::of(call)? else {
+        return Err("adds up dice; write sum_of(dice), or sum(x) to add up a column".into());
+    };
+    let sum: i128 = faces.into_iter().map(i128::from).sum();
+    Ok(sum.try_into().map_or(Value::Decimal(sum as f64), Value::Whole))
+}

@@ -1,0 +1,240 @@
+//! What keeps a colleague's SQL harmless: it can only read, within limits of memory, rows, steps
+//! and time. sqlite.org/security.html has the reasons.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
+use rusqlite::limits::Limit;
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, ErrorCode};
+
+use super::{LARGE_COUNT, QueryOptions, functions};
+use crate::console::Ticker;
+use crate::failure::{Failure, Result};
+use crate::table::source::Table;
+use crate::table::spool::TableWriter;
+use crate::table::sql::Token;
+use crate::text::words::{counted, duration, grouped};
+
+pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
+pub const MOST_COLUMNS: usize = 1_000;
+const MOST_TOKENS: usize = 10_000;
+const MOST_TEXT_BYTES: i32 = 200_000;
+const MOST_MEGABYTES: u64 = 400;
+/// With less to read than this, SQLite sorts in memory, so that its limit also bounds the disk.
+const MOST_BYTES_SORTED_IN_MEMORY: u64 = 40 << 20;
+const STEPS_BETWEEN_CHECKS: u16 = 1_000;
+
+/// Why a query was stopped from within.
+pub enum Stop {
+    Failed(Failure),
+    /// The guarded value of this number differs within a group.
+    MixedGroup(usize),
+    /// A table is being read again and again, as the inner one of a join is.
+    Rereading,
+}
+
+/// What a running query shares with its tables and functions.
+#[derive(Default)]
+pub struct Watch {
+    stop: Mutex<Option<Stop>>,
+    is_trusted: AtomicBool,
+    /// False while statements are only being checked.
+    pub is_answering: AtomicBool,
+    pub rows_read: AtomicU64,
+    has_large_count: AtomicBool,
+    has_infinity: AtomicBool,
+}
+
+impl Watch {
+    fn stop_cause(&self) -> MutexGuard<'_, Option<Stop>> {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns the error that carries the stop through SQLite.
+    pub fn stop(&self, stop: Stop) -> rusqlite::Error {
+        self.stop_cause().get_or_insert(stop);
+        rusqlite::Error::ModuleError("stopped".into())
+    }
+
+    pub fn fail(&self, failure: Failure) -> rusqlite::Error {
+        self.stop(Stop::Failed(failure))
+    }
+
+    pub fn take_stop(&self) -> Option<Stop> {
+        self.stop_cause().take()
+    }
+
+    /// Runs the program's own SQL, which may do more than read.
+    pub fn trusting<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.is_trusted.store(true, Relaxed);
+        let result = work();
+        self.is_trusted.store(false, Relaxed);
+        result
+    }
+
+    #[inline]
+    pub fn noting_size<'v>(&self, value: ValueRef<'v>) -> ValueRef<'v> {
+        match value {
+            ValueRef::Real(number) if number.is_infinite() => {
+                self.has_infinity.store(true, Relaxed)
+            }
+            ValueRef::Real(number) if number.abs() >= i64::MAX as f64 => {
+                self.has_large_count.store(true, Relaxed);
+            }
+            _ => {}
+        }
+        value
+    }
+
+    pub fn take_warnings(&self) -> impl Iterator<Item = String> {
+        let infinity = "a number is too large to hold, so its cell is empty";
+        let flags = [(&self.has_large_count, LARGE_COUNT), (&self.has_infinity, infinity)];
+        flags.into_iter().filter(|(flag, _)| flag.load(Relaxed)).map(|(_, text)| text.to_owned())
+    }
+}
+
+/// Refuses anything but one `SELECT`, and drops a final semicolon.
+pub fn check_statement(tokens: &mut Vec<Token>) -> Result<()> {
+    while tokens.pop_if(|last| last.is(";")).is_some() {}
+    let Some(first) = tokens.first() else {
+        return Err(Failure::new("the query is empty; write one SELECT"));
+    };
+    if !first.is("select with values") {
+        return Err(
+            first.fail(format!("{ONLY_READING}, such as select * from \"pendant/summary\""))
+        );
+    }
+    let mut depth = 0;
+    for token in tokens.iter() {
+        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+        if token.is(";") && depth == 0 {
+            return Err(token.fail(format!("this starts a second statement, and {ONLY_READING}")));
+        }
+    }
+    tokens.get(MOST_TOKENS).map_or(Ok(()), |_| {
+        let most = grouped(MOST_TOKENS);
+        Err(Failure::new(format!("the query has more than {most} words and signs; shorten it")))
+    })
+}
+
+pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Result<()> {
+    // Otherwise a misspelt "column" is taken for text.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MOST_TEXT_BYTES)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 500)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_EXPR_DEPTH, 200)?;
+    connection.pragma_update(None, "hard_heap_limit", (MOST_MEGABYTES * 1_000_000) as i64)?;
+    let watch = watch.clone();
+    connection.authorizer(Some(move |context: AuthContext| {
+        let is_allowed = match context.action {
+            AuthAction::Select | AuthAction::Recursive => true,
+            AuthAction::Read { table_name, .. } => !["sqlite_", "pragma_"]
+                .iter()
+                .any(|start| table_name.to_lowercase().starts_with(start)),
+            AuthAction::Function { function_name } => functions::is_allowed(function_name),
+            _ => false,
+        };
+        if is_allowed || watch.is_trusted.load(Relaxed) {
+            Authorization::Allow
+        } else {
+            Authorization::Deny
+        }
+    }))
+}
+
+/// The limits that grow with the tables that a query reads.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    rows: u64,
+    bytes: u64,
+}
+
+impl Budget {
+    pub fn of(tables: &[&Table]) -> Self {
+        let total = |size: fn(&Table) -> u64| tables.iter().map(|it| size(it).min(1 << 44)).sum();
+        Self { rows: total(Table::rows), bytes: total(Table::bytes) }
+    }
+
+    /// Starts to count steps and time, and to show progress.
+    pub fn impose(
+        self,
+        connection: &mut Connection,
+        watch: &Arc<Watch>,
+        options: QueryOptions,
+    ) -> rusqlite::Result<()> {
+        if self.bytes <= MOST_BYTES_SORTED_IN_MEMORY {
+            watch.trusting(|| connection.pragma_update(None, "temp_store", "memory"))?;
+        }
+        let most_steps = 200_000_000 + 300 * self.rows;
+        let most_time = Duration::from_secs(40) + Duration::from_micros(10 * self.rows);
+        let (watch, name, began) = (watch.clone(), options.name.to_owned(), Instant::now());
+        let (mut steps, mut ticker) = (0, None);
+        let voice = options.voice;
+        let is_over = move || {
+            steps += u64::from(STEPS_BETWEEN_CHECKS);
+            let (read, time) = (watch.rows_read.load(Relaxed), began.elapsed());
+            if steps % 500_000 == 0 {
+                let ticker: &mut Ticker = ticker.get_or_insert_with(|| Ticker::new(voice));
+                ticker.show(format_args!(
+                    "{name}: read {} of {}, in {}",
+                    grouped(read.min(self.rows)),
+                    counted(self.rows, "row"),
+                    duration(time.as_secs_f64())
+                ));
+            }
+            let limit = match (steps > most_steps, time > most_time) {
+                (false, false) => return false,
+                (true, _) => counted(most_steps, "step"),
+                (_, true) => duration(most_time.as_secs_f64()),
+            };
+            watch.fail(Failure::new(format!(
+                "the query passed its limit of {limit}; look for a recursion that never ends, or \
+                 a join that lacks a condition"
+            )));
+            true
+        };
+        connection.progress_handler(STEPS_BETWEEN_CHECKS.into(), Some(is_over))
+    }
+
+    pub fn check_answer(self, answer: &TableWriter) -> Result<()> {
+        let (most_rows, most_bytes) = (1_000_000 + self.rows, 200_000_000 + 10 * self.bytes);
+        let limit = match (answer.rows > most_rows, answer.bytes > most_bytes) {
+            (false, false) => return Ok(()),
+            (true, _) => counted(most_rows, "row"),
+            (_, true) => format!("{} MB", grouped(most_bytes / 1_000_000)),
+        };
+        Err(Failure::new(format!(
+            "the answer passed its limit of {limit}; look for a recursion that never ends, or a \
+             join that lacks a condition"
+        )))
+    }
+}
+
+/// What went wrong while a query ran.
+pub fn explain(error: &rusqlite::Error) -> Failure {
+    Failure::new(match error.sqlite_error_code() {
+        Some(ErrorCode::OutOfMemory) => format!(
+            "the query passed its limit of {MOST_MEGABYTES} MB of memory; keep fewer rows, or look \
+             for a join that lacks a condition"
+        ),
+        Some(ErrorCode::TooBig) => {
+            format!(
+                "a text or row passed the limit of {} bytes; shorten it",
+                grouped(MOST_TEXT_BYTES)
+            )
+        }
+        Some(ErrorCode::AuthorizationForStatementDenied) => ONLY_READING.into(),
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => format!(
+            "SQLite cannot sort in {}: {error}; make room there, or keep fewer rows",
+            std::env::temp_dir().display()
+        ),
+        _ => error.to_string(),
+    })
+}

@@ -1,0 +1,194 @@
+//! Running one `SELECT` in an empty SQLite database that can only read the tables it names.
+
+mod aggregates;
+mod functions;
+mod limits;
+mod virtual_table;
+
+pub use functions::FUNCTIONS;
+pub use limits::{MOST_COLUMNS, ONLY_READING};
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rusqlite::Connection;
+use rusqlite::types::ValueRef;
+
+use self::limits::{Stop, Watch};
+use self::virtual_table::Registered;
+use super::catalog::Catalog;
+use super::source::Table;
+use super::spool::TableWriter;
+use super::sql::{self, Token, quoted};
+use super::value::Value;
+use crate::console::Voice;
+use crate::failure::{Failure, Result};
+
+const LARGE_COUNT: &str =
+    "a count of more than 63 bits became a decimal, of which only the first 15 digits are right";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Find what faults the columns alone reveal, and read no rows.
+    Check,
+    Answer,
+}
+
+#[derive(Clone, Copy)]
+pub struct QueryOptions<'a> {
+    pub catalog: &'a Catalog<'a>,
+    pub effort: Effort,
+    pub voice: Voice,
+    /// What the news of its progress calls it.
+    pub name: &'a str,
+}
+
+/// `source` is a table that the catalog lacks, under the name that the statement has for it.
+pub fn run(
+    mut tokens: Vec<Token>,
+    source: Option<(&str, &Table)>,
+    options: QueryOptions,
+) -> Result<Table> {
+    limits::check_statement(&mut tokens)?;
+    let mut database = Database::new().map_err(unexpected)?;
+    if let Some((name, table)) = source {
+        database.register(name, table.clone()).map_err(unexpected)?;
+    }
+    let columns = database.columns_of(&tokens, options.catalog)?;
+    let mut warnings = sql::lint(&tokens, &database.tables())?;
+    let is_valid = |tokens: &[Token]| database.connection.prepare(&sql::render(tokens).0).is_ok();
+    let guarded = sql::guard_groups(&mut tokens, is_valid)?;
+    if options.effort == Effort::Check {
+        return TableWriter::new(columns).finish();
+    }
+    for table in database.tables() {
+        warnings.extend(table.warnings.iter().cloned().chain(table.changes()?));
+    }
+    let statement = sql::render(&tokens).0;
+    let mut answer = loop {
+        let mut rows = TableWriter::new(columns.clone());
+        let ended = database.fill(&mut rows, &statement, options);
+        match (database.watch.take_stop(), ended) {
+            (Some(Stop::Rereading), _) => database.wants_copies = true,
+            (Some(Stop::MixedGroup(number)), _) if let Some(value) = guarded.get(number) => {
+                return Err(sql::mixed_group(value));
+            }
+            (Some(Stop::Failed(failure)), _) => return Err(failure),
+            (_, Err(error)) => return Err(limits::explain(&error)),
+            (_, Ok(())) => break rows.finish()?,
+        }
+    };
+    warnings.extend(database.watch.take_warnings());
+    answer.warnings = warnings;
+    Ok(answer)
+}
+
+fn unexpected(error: rusqlite::Error) -> Failure {
+    Failure::new(format!("SQLite failed: {error}"))
+}
+
+struct Database {
+    connection: Connection,
+    watch: Arc<Watch>,
+    registered: Vec<(String, Arc<Registered>)>,
+    /// Whether to copy the tables into the database, where a join can index them.
+    wants_copies: bool,
+}
+
+impl Database {
+    fn new() -> rusqlite::Result<Self> {
+        let mut connection = Connection::open_in_memory()?;
+        let watch = Arc::new(Watch::default());
+        functions::define(&connection, &watch)?;
+        aggregates::define(&connection)?;
+        limits::impose(&mut connection, &watch)?;
+        Ok(Self { connection, watch, registered: Vec::new(), wants_copies: false })
+    }
+
+    fn tables(&self) -> Vec<&Table> {
+        self.registered.iter().map(|(_, registered)| &registered.table).collect()
+    }
+
+    fn register(&mut self, name: &str, table: Table) -> rusqlite::Result<()> {
+        let registered = Arc::new(Registered::new(table, self.watch.clone()));
+        self.watch.trusting(|| registered.define(&self.connection, name))?;
+        self.registered.push((name.to_owned(), registered));
+        Ok(())
+    }
+
+    /// The names and meanings of a statement's columns. SQLite says which tables it lacks, one at
+    /// a time.
+    fn columns_of(
+        &mut self,
+        tokens: &[Token],
+        catalog: &Catalog,
+    ) -> Result<Vec<(String, Option<String>)>> {
+        let (statement, starts) = sql::render(tokens);
+        let names = loop {
+            let (complaint, offset) = match self.connection.prepare(&statement) {
+                Ok(prepared) => {
+                    break Vec::from_iter(prepared.column_names().map(sql::as_typed));
+                }
+                Err(rusqlite::Error::SqlInputError { msg, offset, .. }) => {
+                    (msg, offset.try_into().ok())
+                }
+                Err(error) => (error.to_string(), None),
+            };
+            let lacking = complaint.strip_prefix("no such table: ");
+            let Some(name) = lacking.filter(|name| self.registered.iter().all(|it| it.0 != *name))
+            else {
+                let place =
+                    offset.map(|at: usize| starts.partition_point(|&start| start <= at).max(1) - 1);
+                return Err(sql::explain(&complaint, place, tokens, &self.tables()));
+            };
+            let table = catalog.find(name).map_err(|failure| {
+                match (tokens.iter().find(|token| token.unquoted() == name), failure) {
+                    (Some(token), Failure::Problem(cause)) => token.fail(cause),
+                    (_, failure) => failure,
+                }
+            })?;
+            self.register(name, table).map_err(unexpected)?;
+        };
+        let meaning = |name: &str| {
+            let is_alias = tokens.windows(2).any(|it| it[0].is("as") && it[1].unquoted() == name);
+            let term = |table| sql::Term::list([&name.into()], table).ok()?.pop()?.meaning;
+            self.tables().into_iter().find_map(term).filter(|_| !is_alias)
+        };
+        Ok(names.into_iter().map(|name| (name.clone(), meaning(&name))).collect())
+    }
+
+    fn fill(
+        &mut self,
+        rows: &mut TableWriter,
+        statement: &str,
+        options: QueryOptions,
+    ) -> rusqlite::Result<()> {
+        let budget = limits::Budget::of(&self.tables());
+        budget.impose(&mut self.connection, &self.watch, options)?;
+        for (name, registered) in self.registered.iter().filter(|_| self.wants_copies) {
+            let (name, columns, used) =
+                (quoted(name), registered.declaration(), registered.used_columns());
+            let copy = format!(
+                "create temp table {name} {columns}; insert into temp.{name} select {used} from main.{name}"
+            );
+            registered.scans.store(0, Relaxed);
+            self.watch.trusting(|| self.connection.execute_batch(&copy))?;
+        }
+        self.watch.is_answering.store(true, Relaxed);
+        let mut prepared = self.connection.prepare(statement)?;
+        let mut values = vec![Value::Empty; prepared.column_count()];
+        let mut found = prepared.raw_query();
+        while let Some(row) = found.next()? {
+            for (column, value) in values.iter_mut().enumerate() {
+                *value = match row.get_ref(column)? {
+                    ValueRef::Text([]) => Value::Empty,
+                    other => self.watch.noting_size(other).into(),
+                };
+            }
+            rows.add(&values)
+                .and_then(|()| budget.check_answer(rows))
+                .map_err(|it| self.watch.fail(it))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! Tables as SQL sees them, and answers as people read them.
+//!
+//! The [`Catalog`] finds a [`Table`] by the name that a config gives it. A [`Question`] is put
+//! together into one `SELECT`, which SQLite runs over the stored CSV files as they stream by. The
+//! answer is again a [`Table`]. A [`Listing`] shows one as text, HTML, LaTeX or Markdown.
+
+mod across;
+mod catalog;
+mod csv;
+mod engine;
+mod listing;
+mod own;
+mod question;
+mod scan;
+mod source;
+mod spool;
+mod sql;
+mod stored;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+pub use catalog::Catalog;
+pub use engine::{Effort, QueryOptions};
+pub use listing::{Labels, Listing, Number, Style, points};
+pub use own::{FOLDER, NO_ROWS, OwnTable, TableSpec};
+pub use question::Question;
+pub use source::Table;
+pub use sql::Written;
+pub use stored::{Comparison, Results, comparisons};

@@ -1,0 +1,188 @@
+//! Reading a table's rows in order. A cell is parsed only when it is asked for.
+
+use rusqlite::types::ValueRef;
+
+use super::source::{Slot, Storage, Table};
+use super::spool::SpoolReader;
+use super::value::Value;
+use crate::failure::{Failure, Result};
+use crate::store::{Cell, CellType, QuickReader, TableReader, unguarded};
+
+pub struct Scan<'a> {
+    table: &'a Table,
+    parts_begun: usize,
+    slots: &'a [Slot],
+    reader: Option<Reader>,
+}
+
+enum Reader {
+    Intact(QuickReader),
+    SavedAgain(Box<TableReader>, Vec<Cell>),
+    Spool(SpoolReader),
+}
+
+enum Stored<'a> {
+    /// As a table spells it.
+    Text(&'a [u8]),
+    Value(&'a Value),
+}
+
+impl Table {
+    pub fn scan(&self) -> Scan<'_> {
+        Scan { table: self, parts_begun: 0, slots: &[], reader: None }
+    }
+}
+
+impl Scan<'_> {
+    /// Moves to the next row, if there is one.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool> {
+        loop {
+            let has_row = match &mut self.reader {
+                Some(Reader::Intact(reader)) => {
+                    reader.advance().map_err(|error| Failure::at(&self.table.name, error))?
+                }
+                Some(Reader::SavedAgain(reader, row)) => {
+                    reader.next_row()?.map(|cells| *row = cells).is_some()
+                }
+                Some(Reader::Spool(reader)) => reader.advance()?,
+                None => false,
+            };
+            if has_row || !self.begin_part()? {
+                return Ok(has_row);
+            }
+        }
+    }
+
+    fn begin_part(&mut self) -> Result<bool> {
+        self.reader = None;
+        let Some(part) = self.table.parts.get(self.parts_begun) else { return Ok(false) };
+        self.parts_begun += 1;
+        self.slots = &part.slots;
+        self.reader = Some(match &*part.storage {
+            Storage::File(stored) if stored.is_intact() => {
+                let path = stored.file().path();
+                Reader::Intact(QuickReader::open(&path).map_err(Failure::reading(&path))?)
+            }
+            Storage::File(stored) => Reader::SavedAgain(Box::new(stored.file().open()?), vec![]),
+            Storage::Spool(spool) => Reader::Spool(SpoolReader::new(spool)),
+        });
+        Ok(true)
+    }
+
+    #[inline]
+    fn stored(&mut self, column: usize) -> Stored<'_> {
+        match (&self.slots[column], &mut self.reader) {
+            (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),
+            (&Slot::Stored(place), Some(Reader::Intact(reader))) => {
+                Stored::Text(match reader.cell(place) {
+                    bytes @ [b'\'', ..] => {
+                        str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
+                    }
+                    bytes => bytes,
+                })
+            }
+            (&Slot::Stored(place), Some(Reader::SavedAgain(_, row))) => {
+                Stored::Text(row[place].text.as_bytes())
+            }
+            (&Slot::Stored(place), Some(Reader::Spool(reader))) => {
+                Stored::Value(&reader.row[place])
+            }
+            (_, None) => Stored::Text(&[]),
+        }
+    }
+
+    /// As SQL sees it. A count past 63 bits is a decimal.
+    #[inline]
+    pub(super) fn for_sql(&mut self, column: usize) -> ValueRef<'_> {
+        let cell_type = self.table.columns[column].cell_type;
+        match self.stored(column) {
+            Stored::Text([]) | Stored::Value(Value::Empty) => ValueRef::Null,
+            Stored::Text(bytes) if cell_type == CellType::Text => ValueRef::Text(bytes),
+            Stored::Text(bytes) => number(bytes),
+            Stored::Value(&Value::Whole(number)) => ValueRef::Integer(number),
+            Stored::Value(&Value::Decimal(number)) => ValueRef::Real(number),
+            Stored::Value(Value::Text(text)) => ValueRef::Text(text.as_bytes()),
+        }
+    }
+
+    #[inline]
+    pub fn value(&mut self, column: usize) -> Value {
+        self.for_sql(column).into()
+    }
+
+    pub fn values(&mut self) -> Vec<Value> {
+        (0..self.slots.len()).map(|column| self.value(column)).collect()
+    }
+
+    /// With every digit that was stored.
+    pub fn cell(&mut self, column: usize) -> Cell {
+        let cell_type = self.table.columns[column].cell_type;
+        match self.stored(column) {
+            Stored::Value(value) => value.to_cell(cell_type),
+            Stored::Text(bytes) if bytes.is_empty() || cell_type == CellType::Text => {
+                Cell { text: String::from_utf8_lossy(bytes).into_owned(), number: None }
+            }
+            Stored::Text(bytes) => Cell {
+                text: String::from_utf8_lossy(bytes).replace(',', "."),
+                number: Value::from(number(bytes)).number(),
+            },
+        }
+    }
+
+    pub fn cells(&mut self) -> Vec<Cell> {
+        (0..self.slots.len()).map(|column| self.cell(column)).collect()
+    }
+}
+
+impl From<ValueRef<'_>> for Value {
+    #[inline]
+    fn from(value: ValueRef) -> Self {
+        match value {
+            ValueRef::Integer(number) => Self::Whole(number),
+            ValueRef::Real(number) if number.is_finite() => Self::Decimal(number),
+            ValueRef::Null | ValueRef::Real(_) => Self::Empty,
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+                Self::Text(String::from_utf8_lossy(bytes).into_owned())
+            }
+        }
+    }
+}
+
+/// Up to 15 digits and their power of ten are both exact as floats, so one division rounds right.
+#[inline]
+fn number(bytes: &[u8]) -> ValueRef<'_> {
+    if bytes.len() > 15 {
+        return any_number(bytes);
+    }
+    let (mut digits, mut unit) = (0, 0);
+    for &byte in bytes {
+        match byte {
+            b'0'..=b'9' => (digits, unit) = (digits * 10 + i64::from(byte - b'0'), unit * 10),
+            b'.' | b',' => unit = 1i64,
+            _ => return any_number(bytes),
+        }
+    }
+    if unit == 0 { ValueRef::Integer(digits) } else { ValueRef::Real(digits as f64 / unit as f64) }
+}
+
+fn any_number(bytes: &[u8]) -> ValueRef<'_> {
+    let text = String::from_utf8_lossy(bytes).replace(',', ".");
+    let number = text.parse().map(ValueRef::Integer).or_else(|_| text.parse().map(ValueRef::Real));
+    number.unwrap_or(ValueRef::Text(bytes))
+}
+
+#[cfg(test)]
+#[test]
+fn short_numbers_are_read_as_any_other() {
+    let mut random = crate::testing::Random::new(7);
+    for _ in 0..20_000 {
+        let [whole, fraction] = [11, 6].map(|most| {
+            let digits = random.size(1..=most);
+            String::from_iter((0..digits).map(|_| random.int(0..=9).to_string()))
+        });
+        for text in [format!("{whole}.{fraction}"), format!("-{whole},{fraction}"), whole] {
+            assert_eq!(number(text.as_bytes()), any_number(text.as_bytes()), "{text}");
+        }
+    }
+}

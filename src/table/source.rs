@@ -1,0 +1,195 @@
+//! A table: named columns over rows that stay on disk, in one part or in many.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::spool::Spool;
+use crate::failure::Result;
+use crate::format::{Kind, meaning_of_table};
+use crate::store::{CellType, Checksum, FileRecord, Schema, TableFile};
+
+#[derive(Clone, Default)]
+pub struct Table {
+    pub name: String,
+    /// For an experiment's table: the kind of experiment, and which of its tables it is.
+    pub kind: Option<(Kind, String)>,
+    pub columns: Vec<Column>,
+    /// How many of the first columns say which group a row is about.
+    pub key_columns: usize,
+    /// What whoever uses the rows should know.
+    pub warnings: Vec<String>,
+    pub(super) parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+pub struct Column {
+    pub name: String,
+    pub cell_type: CellType,
+    /// Reads "Label." or "Label: explanation.".
+    pub meaning: Option<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Part {
+    pub storage: Arc<Storage>,
+    /// One for each of the table's columns.
+    pub slots: Vec<Slot>,
+}
+
+#[derive(Clone)]
+pub(super) enum Slot {
+    /// The cell at this place in each stored row.
+    Stored(usize),
+    /// The same in every row of the part.
+    Constant(String),
+}
+
+pub(super) enum Storage {
+    File(Box<StoredFile>),
+    Spool(Spool),
+}
+
+pub(super) struct StoredFile {
+    dir: PathBuf,
+    schema: Schema,
+    record: FileRecord,
+    checksum: OnceLock<Option<Checksum>>,
+}
+
+impl StoredFile {
+    pub fn new(TableFile { dir, schema, record }: TableFile) -> Self {
+        let (dir, schema, record) = (dir.to_owned(), schema.clone(), record.clone());
+        Self { dir, schema, record, checksum: OnceLock::new() }
+    }
+
+    pub fn file(&self) -> TableFile<'_> {
+        TableFile { dir: &self.dir, schema: &self.schema, record: &self.record }
+    }
+
+    fn checksum(&self) -> Option<&Checksum> {
+        self.checksum.get_or_init(|| Checksum::of_file(&self.file().path()).ok()).as_ref()
+    }
+
+    /// Whether it is, to the byte, what was written.
+    pub fn is_intact(&self) -> bool {
+        self.checksum() == Some(&self.record.checksum)
+    }
+}
+
+/// What a reader would call a column.
+pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
+    let Some(meaning) = meaning else { return name };
+    meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
+}
+
+impl Table {
+    pub(super) fn new(
+        name: &str,
+        columns: Vec<Column>,
+        storages: impl IntoIterator<Item = Storage>,
+    ) -> Self {
+        let slots = Vec::from_iter((0..columns.len()).map(Slot::Stored));
+        let part = |storage| Part { storage: Arc::new(storage), slots: slots.clone() };
+        let parts = storages.into_iter().map(part).collect();
+        Self { name: name.to_owned(), columns, parts, ..Self::default() }
+    }
+
+    /// Adds a first column that has the same value in every row.
+    pub(super) fn behind(mut self, column: Column, value: &str) -> Self {
+        self.columns.insert(0, column);
+        self.key_columns += 1;
+        self.parts.iter_mut().for_each(|part| part.slots.insert(0, Slot::Constant(value.into())));
+        self
+    }
+
+    /// The rows of each in turn. A column that some lack is empty in their rows.
+    pub(super) fn stacked(name: &str, tables: Vec<Self>) -> Self {
+        let mut all = Self { name: name.to_owned(), ..Self::default() };
+        let mut places = HashMap::new();
+        // The columns that tell the tables apart come first, whichever has them.
+        let keys = tables.iter().flat_map(|table| &table.columns[..table.key_columns]);
+        let others = tables.iter().flat_map(|table| &table.columns[table.key_columns..]);
+        for (is_key, column) in keys.map(|key| (true, key)).chain(others.map(|it| (false, it))) {
+            let place = *places.entry(column.name.to_lowercase()).or_insert_with(|| {
+                all.key_columns += usize::from(is_key);
+                all.columns.push(column.clone());
+                all.columns.len() - 1
+            });
+            all.columns[place].cell_type = all.columns[place].cell_type.max(column.cell_type);
+        }
+        for table in tables {
+            all.kind = all.kind.or(table.kind);
+            all.warnings.extend(table.warnings);
+            for Part { storage, slots: own } in table.parts {
+                let mut slots = vec![Slot::Constant(String::new()); all.columns.len()];
+                for (column, slot) in table.columns.iter().zip(own) {
+                    slots[places[&column.name.to_lowercase()]] = slot;
+                }
+                all.parts.push(Part { storage, slots });
+            }
+        }
+        all.warnings.dedup();
+        all
+    }
+
+    /// What a row stands for, if that is known.
+    pub fn meaning(&self) -> Option<&'static str> {
+        self.kind.as_ref().and_then(|(kind, table)| meaning_of_table(*kind, table))
+    }
+
+    /// Letter case does not count, as in SQL.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
+    }
+
+    /// As they were written.
+    pub fn rows(&self) -> u64 {
+        let rows = |part: &Part| match &*part.storage {
+            Storage::File(file) => file.record.rows.unwrap_or(0),
+            Storage::Spool(spool) => spool.rows,
+        };
+        self.parts.iter().map(rows).fold(0, u64::saturating_add)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let bytes = |part: &Part| match &*part.storage {
+            Storage::File(file) => file.record.bytes,
+            Storage::Spool(spool) => spool.bytes,
+        };
+        self.parts.iter().map(bytes).fold(0, u64::saturating_add)
+    }
+
+    fn files(&self) -> impl Iterator<Item = &StoredFile> {
+        self.parts.iter().filter_map(|part| match &*part.storage {
+            Storage::File(file) => Some(&**file),
+            Storage::Spool(_) => None,
+        })
+    }
+
+    pub fn lacks_a_file(&self) -> bool {
+        self.files().any(|file| !file.file().path().exists())
+    }
+
+    /// Warnings about the files that were edited.
+    pub fn changes(&self) -> Result<Vec<String>> {
+        let edited = self.files().filter(|file| !file.is_intact());
+        Ok(edited.map(|file| file.file().changes()).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Identifies its files as they now are.
+    pub fn checksum(&self) -> Checksum {
+        let files = self.files().map(|file| (&file.record.path, file.checksum()));
+        Checksum::of(format!("{:?}", Vec::from_iter(files)))
+    }
+
+    /// Makes the columns' names differ, as a header needs.
+    pub(super) fn number_repeated_names(&mut self) {
+        let mut taken = std::collections::HashSet::new();
+        for Column { name, .. } in &mut self.columns {
+            let numbered = (2..).map(|number| format!("{name}_{number}"));
+            let mut names = [name.clone()].into_iter().chain(numbered);
+            *name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+        }
+    }
+}

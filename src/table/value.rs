@@ -1,0 +1,133 @@
+//! What a cell holds once SQL has worked on it, and how that is spelled.
+
+use std::cmp::Ordering;
+
+use crate::store::{Cell, CellType};
+
+/// Anything nearer to zero is taken for the rounding error of a sum.
+const LEAST_SHOWN: f64 = 1e-12;
+
+#[derive(Debug, Clone, Default)]
+pub enum Value {
+    #[default]
+    Empty,
+    Whole(i64),
+    /// Always finite.
+    Decimal(f64),
+    Text(String),
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(number) => Some(number as f64),
+            Self::Decimal(number) => Some(number),
+            Self::Empty | Self::Text(_) => None,
+        }
+    }
+
+    pub(super) fn cell_type(&self) -> CellType {
+        match self {
+            Self::Empty | Self::Whole(_) => CellType::Whole,
+            Self::Decimal(_) => CellType::Decimal,
+            Self::Text(_) => CellType::Text,
+        }
+    }
+
+    /// As it stands in a column of that type.
+    pub(super) fn to_cell(&self, cell_type: CellType) -> Cell {
+        let text = match (self, cell_type) {
+            (Self::Whole(number), CellType::Decimal) => format!("{number}.0000"),
+            (&Self::Decimal(number), CellType::Decimal) => spelled(number),
+            _ => self.to_string(),
+        };
+        Cell { text, number: self.number().filter(|_| cell_type != CellType::Text) }
+    }
+}
+
+/// With no more places than it needs.
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Whole(number) => write!(f, "{number}"),
+            Self::Decimal(number) => {
+                f.write_str(spelled(*number).trim_end_matches('0').trim_end_matches('.'))
+            }
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+/// As SQL sorts: empty cells, then numbers, then text.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |value: &Self| (matches!(value, Self::Text(_)), value.number());
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            _ => rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
+
+/// To four places, as in every table. A number that this would turn into 0 gets four digits.
+fn spelled(number: f64) -> String {
+    let places = match number.abs() {
+        size @ LEAST_SHOWN..0.000_05 => 3 + (-libm::log10(size) - 1e-9).ceil() as usize,
+        _ => 4,
+    };
+    to_places(number, places)
+}
+
+/// Rounds as a spreadsheet does: to 15 digits first, so that 2.675 is a tie, and then away from 0.
+pub fn to_places(number: f64, places: usize) -> String {
+    let scientific = format!("{:.14e}", number.abs());
+    let (digits, power) = scientific.split_once('e').unwrap_or_default();
+    let digits: u64 = digits.replace('.', "").parse().unwrap_or_default();
+    let shift = power.parse::<i32>().unwrap_or_default() - 14 + places as i32;
+    let scaled = match 10u64.checked_pow(shift.unsigned_abs()) {
+        _ if shift >= 0 => format!("{digits}{}", "0".repeat(shift as usize)),
+        Some(unit) => ((digits + unit / 2) / unit).to_string(),
+        None => String::new(),
+    };
+    let scaled = scaled.trim_start_matches('0');
+    let sign = if number < 0.0 && !scaled.is_empty() { "-" } else { "" };
+    let mut text = format!("{sign}{scaled:0>0$}", places + 1);
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_rounded_as_a_spreadsheet_rounds_them() {
+        let rounded = [(2.675, 2), (-0.5, 0), (0.031_25, 4), (-0.004, 2), (0.0, 4), (1e20, 1)];
+        assert_eq!(
+            rounded.map(|(number, places)| to_places(number, places)),
+            ["2.68", "-1", "0.0313", "0.00", "0.0000", "100000000000000000000.0"]
+        );
+        assert_eq!(
+            [0.000_05, 0.000_021_433, -1e-7, 0.1 + 0.2 - 0.3].map(spelled),
+            ["0.0001", "0.00002143", "-0.0000001000", "0.0000"]
+        );
+    }
+}
