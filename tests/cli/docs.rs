@@ -29,7 +29,7 @@ fn the_examples_print_what_the_docs_show() {
             assert_eq!((ran.out + &ran.err).trim_end(), shown.trim_end(), "{line}");
             examples += 1;
         }
-        for config in blocks(&page, "toml") {
+        for config in blocks(&page, "toml").filter(|config| !config.contains("[table.")) {
             lab.write("c.toml", config);
             lab.run("run c.toml --out c.toml/stop").says("stop: cannot write");
         }
@@ -37,11 +37,53 @@ fn the_examples_print_what_the_docs_show() {
     assert!(examples > 10);
 }
 
+fn page(name: &str) -> String {
+    std::fs::read_to_string(project("docs").join(name)).unwrap().replace('\r', "")
+}
+
+#[test]
+fn each_recipe_gives_the_answer_that_is_shown() {
+    let page = page("questions.md");
+    let lab = Lab::with("[dice.classroom]\ncount = '2..6'\ntargets = '1..100'");
+    lab.run("run c.toml --out results/monday").exits(0);
+    lab.configure(&String::from_iter(blocks(&page, "toml")));
+    let mut ran = lab.run("run c.toml --out results/questions").exits(0);
+    assert!(!ran.err.contains("warning"), "{}", ran.err);
+    assert!(blocks(&page, "text").count() > 5);
+    for answer in blocks(&page, "text") {
+        ran = ran.says(&format!(".csv)\n{answer}"));
+    }
+    for command in blocks(&page, "sh") {
+        lab.run(command.trim_start_matches("puzzlelab")).exits(0).says("[");
+    }
+}
+
+#[test]
+fn the_page_on_tables_has_each_tables_columns_and_each_column_has_a_meaning() {
+    let lab = Lab::after(
+        "[dice.Dice]\ncount = 1\ntables = ['sets', 'problems']\n[problems.Problems]\ncount = 2\n\
+         [jewels.Jewels]\nboard = '2x2'",
+    );
+    let (page, listed) = (page("tables.md"), lab.run("query results/c").exits(0).out);
+    let tables = Vec::from_iter(listed.trim_end().split("\n\n"));
+    assert_eq!(tables.len(), 15);
+    for table in tables {
+        let (kind, name) = table.split('"').nth(1).unwrap().split_once('/').unwrap();
+        let section = page.split(&format!("## {kind}\n")).nth(1).unwrap();
+        let row = section.lines().find(|row| row.starts_with(&format!("| `{name}.csv`"))).unwrap();
+        let documented = row.rsplit(" | ").next().unwrap().split('`').skip(1).step_by(2);
+        let columns = table.lines().skip(1).map(|line| line.trim().split_once("  ").unwrap().0);
+        // This one comes only with answers.
+        let documented = documented.filter(|&column| column != "verdict");
+        assert_eq!(Vec::from_iter(columns), Vec::from_iter(documented), "{kind}/{name}");
+    }
+}
+
 #[test]
 fn the_walk_through_and_the_shipped_examples_give_the_same_marks() {
     let lab = Lab::new();
     lab.copy_in("configs", ".");
-    let page = std::fs::read_to_string(project("docs/assignments.md")).unwrap().replace('\r', "");
+    let page = page("assignments.md");
     for config in blocks(&page, "toml") {
         lab.configure(config);
         lab.run("run c.toml").exits(0);

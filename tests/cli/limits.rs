@@ -7,7 +7,7 @@ fn kilobytes(for_the_program: u64, for_an_emulator: u64) -> u64 {
     for_the_program + if invocation().len() > 1 { for_an_emulator } else { 0 }
 }
 
-fn caps() -> String {
+pub fn caps() -> String {
     format!("ulimit -v {}; ulimit -t 60", kilobytes(2_000_000, 700_000))
 }
 

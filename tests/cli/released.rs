@@ -32,14 +32,45 @@ fn plot_draws_a_released_folder_whole() {
 }
 
 #[test]
+fn query_reads_every_table_of_a_released_folder() {
+    for (folder, _) in FOLDERS {
+        let lab = copy_of(folder);
+        let before = files(&lab.path("out"));
+        let mut tables = lab.tables("out");
+        // The one table that is split has three parts.
+        for rest in
+            [2, 3].map(|part| tables.remove(&format!("small/problems-{part}.csv"))).iter().flatten()
+        {
+            let rows = rest.splitn(2, |&byte| byte == b'\n').nth(1).unwrap();
+            tables.get_mut("small/problems.csv").unwrap().extend(rows);
+        }
+        for (path, bytes) in tables {
+            let name = path.trim_end_matches(".csv");
+            let ran = lab.run(&format!("query out \"select * from '{name}'\" --csv")).exits(0);
+            assert_eq!(ran.out, String::from_utf8(bytes).unwrap(), "{folder}: {path}");
+        }
+        lab.run("query out").exits(0).says("/summary\" (");
+        assert_same(&files(&lab.path("out")), &before);
+        assert!(!lab.path("out/.work").exists());
+    }
+}
+
+#[test]
 fn a_released_config_gives_the_released_tables() {
     for (folder, _) in FOLDERS {
         for out in ["out", "fresh"] {
             let lab = copy_of(folder);
             let released = lab.tables("out");
+            // Answers are marked against the deal that was handed out.
+            for (name, bytes) in released.iter().filter(|(name, _)| name.ends_with("deal.csv")) {
+                lab.write(&format!("{out}/{name}"), bytes);
+            }
             // The release's own version would skip the sweeps.
             let manifest = lab.read("out/manifest.toml");
-            lab.write("out/manifest.toml", manifest.replace("fingerprint = \"", "fingerprint = \"0"));
+            lab.write(
+                "out/manifest.toml",
+                manifest.replace("fingerprint = \"", "fingerprint = \"0"),
+            );
             let ran = lab.run(&format!("run config.toml --out {out}")).exits(0);
             assert!(!ran.err.contains("skipped"), "{}", ran.err);
             // A later release may add tables.
