@@ -7,6 +7,7 @@ mod against_baselines;
 mod answers;
 mod baselines;
 mod measure;
+mod questions;
 mod ratios;
 mod run;
 mod threads;
@@ -31,6 +32,7 @@ fn main() {
             against_baselines::print(&is_wanted);
             threads::print(&is_wanted);
             ratios::print(&is_wanted);
+            questions::print(&is_wanted);
         }
     }
 }

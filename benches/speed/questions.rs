@@ -1,0 +1,80 @@
+//! Questions about a long table, beside a plain loop over its CSV file and beside a script.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::measure::{Cost, best, best_in_turn, measure, under_parent};
+
+/// Names a Python script that prints the mean difficulty by `die_1` and `die_2` of the `sets.csv`
+/// that it is given, as a user of pandas would.
+const SCRIPT_VARIABLE: &str = "PUZZLELAB_GROUP_SCRIPT";
+
+pub fn puzzlelab(folder: &Path, arguments: &[&str]) -> Cost {
+    measure(under_parent(env!("CARGO_BIN_EXE_puzzlelab")).current_dir(folder).args(arguments))
+}
+
+/// A folder in which `c.toml` has been run into `out`.
+pub fn after(config: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let config = format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{config}");
+    std::fs::write(folder.path().join("c.toml"), config).expect("a config");
+    puzzlelab(folder.path(), &["run", "c.toml", "--quiet"]);
+    folder
+}
+
+/// Panics unless `cost` printed the means that a plain loop finds.
+fn check(cost: &Cost, sets: &Path, dice: [u32; 2]) {
+    let mut reader = csv::Reader::from_path(sets).expect("the sets");
+    let header = reader.headers().expect("a header").clone();
+    let names = [format!("die_{}", dice[0]), format!("die_{}", dice[1]), "difficulty_pct".into()];
+    let places = names.map(|name| header.iter().position(|it| it == name).expect("a column"));
+    let mut sums: BTreeMap<[u32; 2], (f64, f64)> = BTreeMap::new();
+    for row in reader.records().map(|row| row.expect("a row")) {
+        let [a, b, difficulty] = places.map(|place| row[place].parse::<f64>().expect("a number"));
+        let (sum, count) = sums.entry([a as u32, b as u32]).or_default();
+        (*sum, *count) = (*sum + difficulty, *count + 1.0);
+    }
+    assert_eq!(cost.output.lines().count(), 1 + sums.len());
+    for (line, ([a, b], (sum, count))) in cost.output.lines().skip(1).zip(sums) {
+        let mean = line.strip_prefix(&format!("{a},{b},")).and_then(|it| it.parse::<f64>().ok());
+        assert!(mean.is_some_and(|mean| (mean - sum / count).abs() < 1e-4), "{line}");
+    }
+}
+
+pub fn print_row(name: &str, this: &Cost, other: &str, that: &Cost) {
+    println!(
+        "{name:44} {:7.3} s {:4.0} MB; {other:16} {:7.3} s {:4.0} MB; ratio {:.2}",
+        this.cpu_seconds,
+        this.peak_megabytes,
+        that.cpu_seconds,
+        that.peak_megabytes,
+        this.cpu_seconds / that.cpu_seconds
+    );
+}
+
+pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
+    if !is_wanted("questions") {
+        return;
+    }
+    println!("\nquestions");
+    let folder = after("[dice.all]\ncount = 9\n[dice.tenth]\ncount = 9\nsample = 1_007_770");
+    let sets = |experiment: &str| folder.path().join(format!("out/{experiment}/sets.csv"));
+    let ask = |experiment: &str, [a, b]: [u32; 2]| {
+        let sql = format!(
+            "select die_{a}, die_{b}, mean(difficulty_pct) from '{experiment}/sets' group by 1, 2"
+        );
+        puzzlelab(folder.path(), &["query", "out", &sql, "--csv"])
+    };
+    let script = std::env::var_os(SCRIPT_VARIABLE).map(|script| {
+        let cost = best(|| measure(under_parent("python3").arg(&script).arg(sets("all"))));
+        check(&cost, &sets("all"), [1, 2]);
+        cost
+    });
+    for (name, dice) in [("9 dice by the first two", [1, 2]), ("9 dice by the last two", [8, 9])] {
+        let [all, tenth] = best_in_turn(["all", "tenth"], |experiment| ask(experiment, dice));
+        check(&all, &sets("all"), dice);
+        check(&tenth, &sets("tenth"), dice);
+        print_row(name, &all, "a tenth of them", &tenth);
+        script.iter().for_each(|script| print_row(name, &all, "the script", script));
+    }
+}
