@@ -70,7 +70,7 @@ fn sql_means_what_a_spreadsheets_user_expects() {
 #[test]
 fn a_count_past_63_bits_becomes_a_decimal_with_a_warning() {
     let lab = Lab::after(
-        "[dice.d]\ncount = 2\n[jewels.j]\nboard = '3x4'\nstrategies = ['bfs-tree']\nsample = 200",
+        "[dice.d]\ncount = 2\n[jewels.j]\njewels = 'ABCDEF'\nstrategies = ['bfs-tree']\nsample = 50",
     );
     query(&lab, "select sum(pow(2, 62)) from 'd/sets'", "--csv")
         .exits(0)
