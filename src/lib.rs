@@ -21,6 +21,7 @@ pub mod jewels;
 mod cli;
 mod config;
 mod experiment;
+mod figure;
 mod format;
 mod pipeline;
 mod report;
@@ -28,7 +29,6 @@ mod runner;
 mod store;
 mod table;
 
-mod chart;
 mod console;
 mod failure;
 mod people;

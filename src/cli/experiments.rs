@@ -69,7 +69,7 @@ struct Selection {
     /// The results folder [default: the config's `dir`, or results/ and the config's name]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Only this experiment or table; may be repeated
+    /// Only this experiment, table or figure; may be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
 }

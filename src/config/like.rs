@@ -1,4 +1,4 @@
-//! `like`: an experiment or table that starts from an earlier one's keys.
+//! `like`: an experiment, table or figure that starts from an earlier one's keys.
 
 use super::raw::{Raw, Section, Value};
 use super::vary::VARY;

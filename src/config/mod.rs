@@ -5,6 +5,7 @@ mod assignment;
 mod commas;
 mod dice;
 mod experiments;
+mod figures;
 mod game;
 mod jewels;
 mod like;
@@ -40,14 +41,17 @@ use std::path::{Path, PathBuf};
 use self::raw::Raw;
 use crate::dice::Face;
 use crate::failure::{Failure, Result};
+use crate::figure::{Figure, Fonts};
 use crate::format::Kind;
 use crate::jewels::Pendant;
 use crate::store::{Output, Varied};
 use crate::table::TableSpec;
 use crate::text::named::Named;
 
-const TOP_KEYS: [&str; 6] = ["title", "output", "dice", "problems", "jewels", tables::HEADING];
-const OUTPUT_KEYS: [&str; 6] = ["dir", "charts", "reports", "csv", "split_rows", "max_rows"];
+const TOP_KEYS: [&str; 7] =
+    ["title", "output", "dice", "problems", "jewels", tables::HEADING, figures::HEADING];
+const OUTPUT_KEYS: [&str; 9] =
+    ["dir", "charts", "reports", "csv", "split_rows", "max_rows", "size", "grey", "font"];
 
 pub struct Plan {
     pub title: String,
@@ -56,6 +60,7 @@ pub struct Plan {
     /// In file order.
     pub experiments: Vec<ExperimentPlan>,
     pub tables: Vec<TableSpec>,
+    pub figures: Vec<Figure>,
     pub notices: Vec<String>,
 }
 
@@ -115,10 +120,11 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let dir = section
         .read("dir", |raw| raw.path(&loading.folder))?
         .unwrap_or_else(|| Path::new("results").join(stem));
-    let output = read_output(section)?;
+    let output = read_output(section, &loading.folder)?;
     let experiments = experiments::read(top, &mut loading)?;
     let tables = tables::read(top, &experiments)?;
-    if experiments.is_empty() && tables.is_empty() {
+    let figures = figures::read(top, &experiments)?;
+    if experiments.len() + tables.len() + figures.len() == 0 {
         let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` \
                    writes an example";
         return Err(Failure::at(
@@ -127,14 +133,15 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         ));
     }
     loading.notices.dedup();
-    Ok(Plan { title, dir, output, experiments, tables, notices: loading.notices })
+    Ok(Plan { title, dir, output, experiments, tables, figures, notices: loading.notices })
 }
 
 /// Where a known key belongs.
 fn home_of(key: &str) -> Option<String> {
     let kinds = Kind::ALL.iter().filter(|&&kind| experiments::keys_of(kind).contains(&key));
     let table = tables::KEYS.contains(&key).then_some(tables::HEADING);
-    let headings = kinds.map(|kind| kind.name()).chain(table);
+    let figure = figures::KEYS.contains(&key).then_some(figures::HEADING);
+    let headings = kinds.map(|kind| kind.name()).chain(table).chain(figure);
     let headings = Vec::from_iter(headings.map(|heading| format!("[{heading}.NAME]")));
     match key {
         "title" => Some("to the top of the file, above every table".into()),
@@ -143,14 +150,21 @@ fn home_of(key: &str) -> Option<String> {
     }
 }
 
-fn read_output(section: &Section) -> Result<Output> {
+fn read_output(section: &Section, folder: &Path) -> Result<Output> {
     let defaults = Output::default();
     let rows = |raw: &Raw| raw.number(1, i64::MAX as u64);
+    let font = |raw: &Raw| {
+        Fonts::load(&raw.path(folder)?).map_err(|failure| failure.within(raw.label()))?;
+        Ok(raw.text()?.replace('\\', "/"))
+    };
     Ok(Output {
         charts: section.read("charts", Raw::names)?.unwrap_or(defaults.charts),
         reports: section.read("reports", Raw::names)?.unwrap_or(defaults.reports),
         csv: section.read("csv", Raw::named)?.unwrap_or(defaults.csv),
         split_rows: section.read("split_rows", rows)?,
         max_rows: section.read("max_rows", rows)?.unwrap_or(defaults.max_rows),
+        size: section.read("size", |raw| raw.parse(str::parse))?,
+        grey: section.read("grey", Raw::truth)?,
+        font: section.read("font", font)?,
     })
 }

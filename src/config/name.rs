@@ -1,4 +1,4 @@
-//! The name of an experiment or table, which must suit a file or folder on every system.
+//! The name of an experiment, table or figure, which must suit a file or folder on every system.
 
 use std::collections::HashSet;
 

@@ -8,7 +8,7 @@ use super::{ExperimentPlan, home_of, name};
 use crate::failure::{Failure, Result};
 use crate::format::Kind;
 use crate::store::family_of;
-use crate::table::{FOLDER, Labels, Question, Style, TableSpec, Written};
+use crate::table::{FOLDER, Labels, Question, Style, TableFormat, TableSpec, Written};
 use crate::text::named::Named;
 
 pub const HEADING: &str = "table";
@@ -77,6 +77,13 @@ impl<'a> Defined<'a> {
         self.section.read(key, |raw| raw.items().iter().map(|item| self.written(item)).collect())
     }
 
+    /// A list could mean that all must hold, or any.
+    pub fn condition(&self) -> Result<Option<Written>> {
+        let all = self.expressions("where")?.unwrap_or_default();
+        let [first, _, ..] = &all[..] else { return Ok(all.into_iter().next()) };
+        Err(first.fail("give one condition; join several with `and` or `or`"))
+    }
+
     pub fn text(&self, key: &str) -> Result<Option<String>> {
         self.section.read(key, |raw| raw.text().map(String::from))
     }
@@ -117,7 +124,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
                 labels: table.labels()?.unwrap_or_default(),
                 digits: table.section.read("digits", |raw| raw.number(0, 15))?,
             },
-            formats: table.section.read("formats", Raw::names)?.unwrap_or_default(),
+            formats: table.section.read("formats", formats)?.unwrap_or_default(),
             place: table.place,
         });
         earlier.push((table.name, table.section));
@@ -125,11 +132,19 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
     Ok(specs)
 }
 
+fn formats(raw: &Raw) -> Result<Vec<TableFormat>> {
+    raw.names().map_err(|cause| {
+        Failure::Located(format!(
+            "{cause}\nThe CSV file and the workbook's sheet are always written"
+        ))
+    })
+}
+
 fn question(table: &Defined) -> Result<Question> {
     let list = |key| table.expressions(key).map(Option::unwrap_or_default);
     let question = Question {
         from: list("from")?,
-        filter: table.expression("where")?,
+        filter: table.condition()?,
         by: list("by")?,
         show: list("show")?,
         across: table.expression("across")?,

@@ -5,11 +5,14 @@
 
 use super::assignment::{DealCells, MarkCells, QUESTION, ScoreCells};
 use super::{Kind, dice, jewels, problems};
+use crate::jewels::{Status, Strategy};
 use crate::store::{Description, Record};
 use crate::text::named::Named;
 
 /// The column that tells experiments apart, and its meaning.
 pub const EXPERIMENT: (&str, &str) = ("experiment", "Experiment: the one that the row comes from.");
+
+const VARIED: &str = "which the family varies.";
 
 const ASSIGNMENT: [Description; 3] =
     [DealCells::DESCRIPTION, MarkCells::DESCRIPTION, ScoreCells::DESCRIPTION];
@@ -95,5 +98,18 @@ pub fn meaning_of_key(key: &str) -> String {
         "seed" => "Random seed",
         _ => &crate::text::words::capitalised(&key.replace('_', " ")),
     };
-    format!("{label}: the value of `{key}`, which the family varies.")
+    format!("{label}: the value of `{key}`, {VARIED}")
+}
+
+pub fn is_meaning_of_key(meaning: &str) -> bool {
+    meaning.ends_with(VARIED)
+}
+
+/// All that a column can hold, if that is only a few names.
+pub fn values_of_column(column: &str) -> Vec<&'static str> {
+    match column {
+        "strategy" => Strategy::ALL.iter().map(|it| it.name()).collect(),
+        "status" => Status::ALL.iter().map(|it| it.name()).collect(),
+        _ => Vec::new(),
+    }
 }

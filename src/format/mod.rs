@@ -11,7 +11,10 @@ mod meanings;
 pub mod problems;
 
 pub use drawing::changed_key;
-pub use meanings::{EXPERIMENT, meaning_of_column, meaning_of_key, meaning_of_table};
+pub use meanings::{
+    EXPERIMENT, is_meaning_of_key, meaning_of_column, meaning_of_key, meaning_of_table,
+    values_of_column,
+};
 
 use serde::{Deserialize, Serialize};
 

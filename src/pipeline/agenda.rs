@@ -1,9 +1,9 @@
-//! A config's chosen experiments and tables, built and checked, before anything is written.
+//! A config's chosen experiments, tables and figures, built and checked, before anything is written.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::own::{Own, Sweep};
+use super::own::{Id, Own, Sweep};
 use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Voice;
@@ -16,7 +16,7 @@ pub struct Agenda {
     pub dir: PathBuf,
     pub(super) heading: Heading,
     pub(super) tasks: Vec<Task>,
-    /// Whether `--only` named tables and no experiment, so that the tasks are just their sources.
+    /// Whether `--only` named tables or figures and no experiment, so that the tasks are just their sources.
     pub is_only_own: bool,
 }
 
@@ -34,8 +34,11 @@ impl Agenda {
         let plan = config::load(config)?;
         plan.notices.iter().for_each(|notice| voice.note(notice));
         let dir = out.map_or(plan.dir, Path::to_owned);
-        let mut own =
-            Own { tables: plan.tables, base: config.parent().unwrap_or(config).to_owned() };
+        let mut own = Own {
+            tables: plan.tables,
+            figures: plan.figures,
+            base: config.parent().unwrap_or(config).to_owned(),
+        };
         let names = Vec::from_iter(plan.experiments.iter().map(|it| it.name.clone()));
         let sweep = |it: &ExperimentPlan| Sweep {
             name: family_of(&it.name).into(),
@@ -49,21 +52,28 @@ impl Agenda {
             only.is_empty() || only.iter().any(|it| it.to_lowercase() == name.to_lowercase())
         };
         let is_only_own = !only.is_empty() && !sweeps.iter().any(|sweep| is_named(&sweep.name));
+        let recorded = match own.names().next() {
+            Some(_) => Manifest::read(&dir)?.and_then(|read| read.ok()).unwrap_or_default(),
+            None => Manifest::default(),
+        };
+        let named = HashSet::<_>::from_iter(
+            only.iter().flat_map(|name| [Id::table(name), Id::figure(name)]),
+        );
         let (chosen, mut others): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| {
-            is_named(&sweep.name) || own.reading([sweep].into_iter()).into_iter().any(is_named)
+            is_named(&sweep.name) || !own.reading(std::slice::from_ref(sweep)).is_disjoint(&named)
         });
         let chosen: HashSet<String> = chosen.into_iter().map(|sweep| sweep.name).collect();
         let tasks = plan.experiments.into_iter().filter(|it| chosen.contains(family_of(&it.name)));
         let tasks = tasks.map(|it| Task::new(it, &plan.output)).collect::<Result<Vec<_>>>()?;
         if is_only_own {
-            own.narrow(only);
+            own.narrow(only, &recorded.tables);
         }
-        if !own.tables.is_empty() {
-            let planned = planned(&dir, &names, &tasks)?;
+        if own.names().next().is_some() {
+            let planned = planned(recorded, &names, &tasks);
             others.retain(|sweep| !planned.shown().any(|record| record.family() == sweep.name));
             for name in own.postpone(&others) {
                 let unswept = listed(others.iter().map(|sweep| &sweep.name));
-                voice.note(format!("{name}: this table waits for a run of {unswept}"));
+                voice.note(format!("{name}: this waits for a run of {unswept}"));
             }
             own.check(&planned)?;
         }
@@ -71,32 +81,31 @@ impl Agenda {
         Ok(Self { dir, tasks, heading, is_only_own })
     }
 
-    /// The experiments and tables to tell of when the run ends.
+    /// The experiments, tables and figures to tell of when the run ends.
     pub fn chosen_names(&self) -> impl Iterator<Item = String> {
         let tasks = self.tasks.iter().filter(|_| !self.is_only_own);
-        let tables = self.heading.own.tables.iter().map(|spec| spec.name.clone());
-        tasks.map(|task| task.record.family().to_owned()).chain(tables)
+        let own = self.heading.own.names().map(String::from);
+        tasks.map(|task| task.record.family().to_owned()).chain(own)
     }
 }
 
 fn check_only(config: &Path, only: &[String], sweeps: &[Sweep], own: &Own) -> Result<()> {
-    let tables = own.tables.iter().map(|spec| &*spec.name);
-    let known = Vec::from_iter(sweeps.iter().map(|sweep| &*sweep.name).chain(tables));
+    let known = Vec::from_iter(sweeps.iter().map(|sweep| &*sweep.name).chain(own.names()));
     let is_known =
         |wanted: &String| known.iter().any(|it| it.to_lowercase() == wanted.to_lowercase());
     let Some(unknown) = only.iter().find(|wanted| !is_known(wanted)) else { return Ok(()) };
-    let what = if own.tables.is_empty() { "experiment" } else { "experiment or table" };
+    let what =
+        if own.names().next().is_none() { "experiment" } else { "experiment, table or figure" };
     let cause = format!("{} has no {what} `{unknown}`", config.display());
     Err(Failure::at("--only", format!("{cause}; {}", choices(unknown, &known))))
 }
 
 /// The experiments that the folder will have after the run, without their files.
-fn planned(dir: &Path, names: &[String], tasks: &[Task]) -> Result<Manifest> {
-    let recorded = Manifest::read(dir)?.and_then(|read| read.ok()).unwrap_or_default();
+fn planned(recorded: Manifest, names: &[String], tasks: &[Task]) -> Manifest {
     let mut experiments = Vec::from_iter(tasks.iter().map(|task| task.record.clone()));
     let chosen: HashSet<&String> = tasks.iter().map(|task| &task.record.name).collect();
     let kept = recorded.experiments.into_iter().filter(|record| !chosen.contains(&record.name));
     experiments
         .extend(kept.map(|it| ExperimentRecord { in_config: names.contains(&it.name), ..it }));
-    Ok(Manifest { experiments, ..Manifest::default() })
+    Manifest { experiments, ..Manifest::default() }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::agenda::Heading;
-use super::own::{Own, Sweep};
-use super::publish::{Publication, Scope, owner_of};
+use super::own::{Id, Own, Sweep};
+use super::publish::{Publication, Scope};
 use super::task::Task;
 use crate::console::{self, Voice};
 use crate::experiment::DEAL_FILE;
@@ -74,10 +74,15 @@ fn follow_letter_case(
     Ok(())
 }
 
-/// Removes the files of a user's table whose name has changed only in letter case. Where the file
+/// Removes the files of a user's table or figure whose name has changed only in letter case. Where the file
 /// system ignores case, they would stand in the way of the new ones.
-fn forget_respelled(folder: &mut Folder, own: &Own) -> Result<()> {
-    let wanted: HashMap<_, _> = own.paths().map(|path| (path.to_lowercase(), path)).collect();
+fn forget_respelled(folder: &mut Folder, heading: &Heading) -> Result<()> {
+    let wanted: HashMap<_, _> = heading
+        .own
+        .paths(&heading.output)
+        .into_iter()
+        .map(|path| (path.to_lowercase(), path))
+        .collect();
     let mut next = Manifest { drawn_from: None, ..folder.manifest().clone() };
     next.files
         .retain(|file| wanted.get(&file.path.to_lowercase()).is_none_or(|it| *it == file.path));
@@ -103,7 +108,7 @@ impl Ledger {
     pub fn new(mut folder: Folder, heading: Heading, scope: Scope, tasks: &[Task]) -> Result<Self> {
         follow_letter_case(&mut folder, &heading.names, family_of)?;
         follow_letter_case(&mut folder, &heading.names, |name| name)?;
-        forget_respelled(&mut folder, &heading.own)?;
+        forget_respelled(&mut folder, &heading)?;
         tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
         let warnings =
             |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
@@ -136,7 +141,7 @@ impl Ledger {
             output: output.clone(),
             ..self.folder.manifest().clone()
         };
-        if own.foreign_paths().next().is_some() {
+        if output.font.is_some() || !own.foreign_paths().is_empty() {
             next.config_dir = relative_path(self.folder.dir(), &own.base);
         }
         let replaced: HashSet<String> = records.iter().map(|record| record.name.clone()).collect();
@@ -167,7 +172,11 @@ impl Ledger {
         let drawn = self.publication().replaced(&manifest);
         let mut files = manifest.files.iter().filter(|file| drawn.contains(&*file.path));
         manifest.drawn_from
-            == Some(drawn_from(&manifest, &self.heading.own.checksum(), drawn.iter().copied()))
+            == Some(drawn_from(
+                &manifest,
+                &self.heading.own.checksum(self.output()),
+                drawn.iter().copied(),
+            ))
             && files.all(|file| self.folder.is_intact(file))
     }
 
@@ -227,9 +236,8 @@ impl Ledger {
         };
         let (own, sweeps) =
             (Own::of_folder(self.folder.dir(), &next)?, Vec::from_iter(waiting.iter().map(sweep)));
-        let stale =
-            HashSet::<_>::from_iter(own.reading(sweeps.iter()).into_iter().map(str::to_lowercase));
-        next.files.retain(|file| owner_of(file).is_none_or(|name| !stale.contains(&name)));
+        let stale = own.reading(&sweeps);
+        next.files.retain(|file| Id::of_file(file).is_none_or(|id| !stale.contains(&id)));
         let tables = waiting.iter_mut().flat_map(|entry| entry.tables.drain(..)).collect();
         self.folder.commit(Manifest { drawn_from: None, ..next }, tables)?;
         waiting.iter().try_for_each(|entry| remove_folder(&entry.context.work))?;
@@ -242,7 +250,7 @@ impl Ledger {
         note_left(&next, voice);
         let publication = Publication { own: &self.heading.own, scope: self.scope };
         // Taken first, so that another folder that changes meanwhile is read again next time.
-        let own = publication.own.checksum();
+        let own = publication.own.checksum(&next.output);
         publication.write(&mut self.folder, next, voice, |next, ready| {
             let drawn = ready.iter().map(|ready| ready.record.path.as_str());
             next.drawn_from =
@@ -257,7 +265,7 @@ impl Ledger {
             .shown()
             .flat_map(ExperimentRecord::all_warnings)
             .for_each(console::warn);
-        self.folder.manifest().tables.iter().flat_map(|own| &own.warnings).for_each(console::warn);
+        self.folder.manifest().own().flat_map(|own| &own.warnings).for_each(console::warn);
         self.folder
     }
 }

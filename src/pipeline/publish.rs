@@ -1,22 +1,23 @@
-//! Everything that is made from the experiments' tables: the user's own tables, the comparisons,
-//! the charts and the reports. They go into the folder in one step.
+//! Everything that is made from the experiments' tables: the user's own tables and figures, the
+//! comparisons, the charts and the reports. They go into the folder in one step.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::own::Own;
+use super::own::{Id, Maker, Own};
 use crate::console::{self, Voice};
 use crate::failure::Result;
+use crate::figure::{Fonts, Pictures};
 use crate::report::{self, Contents};
 use crate::store::{Drafts, FileRecord, Folder, Manifest, Ready, Role, remove_folder};
-use crate::table::{FOLDER, comparisons};
+use crate::table::comparisons;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Everything,
     /// All but the comparison tables. Those are results, which `plot` leaves alone.
     Drawings,
-    /// Only the user's own tables that were given.
+    /// Only the user's own tables and figures that were given.
     Own,
 }
 
@@ -25,20 +26,15 @@ pub struct Publication<'a> {
     pub scope: Scope,
 }
 
-/// The name of the user's table that a file belongs to, in lower case.
-pub fn owner_of(file: &FileRecord) -> Option<String> {
-    let (name, _) = file.path.strip_prefix(FOLDER)?.strip_prefix('/')?.rsplit_once('.')?;
-    file.experiment.is_none().then(|| name.to_lowercase())
-}
-
 impl Publication<'_> {
     /// The recorded files that [`Self::write`] replaces or removes.
     pub fn replaced<'m>(&self, manifest: &'m Manifest) -> HashSet<&'m str> {
         let shown: HashSet<&str> =
             manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
+        let own = self.own.ids();
         let files = manifest.files.iter().filter(|file| {
             let is_ours = match (self.scope, file.role) {
-                (Scope::Own, _) => owner_of(file).is_some_and(|name| self.has(&name)),
+                (Scope::Own, _) => Id::of_file(file).is_some_and(|id| own.contains(&id)),
                 (_, Role::Drawn) | (Scope::Everything, Role::Comparison) => true,
                 _ => false,
             };
@@ -47,14 +43,10 @@ impl Publication<'_> {
         files.map(|file| file.path.as_str()).collect()
     }
 
-    fn has(&self, name: &str) -> bool {
-        self.own.tables.iter().any(|spec| spec.name.to_lowercase() == name.to_lowercase())
-    }
-
     /// Every path that [`Self::write`] is sure to write or remove once `manifest` is the folder's.
     pub fn touched_paths(&self, dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
         let mut paths = Vec::from_iter(self.replaced(manifest).into_iter().map(String::from));
-        paths.extend(self.own.paths());
+        paths.extend(self.own.paths(&manifest.output));
         if self.scope != Scope::Own {
             paths.extend(report::paths(dir, manifest)?);
         }
@@ -81,7 +73,21 @@ impl Publication<'_> {
     ) -> Result<()> {
         let (dir, work) = (folder.dir(), folder.work("drawn"));
         let drafts = Drafts::new(work.clone())?;
-        let made = self.own.make(dir, &next, &drafts, self.scope == Scope::Drawings, voice)?;
+        let fonts = next.output.font.as_ref().map(|font| Fonts::load(&self.own.base.join(font)));
+        // A run has checked its font. Without it, `plot` can still draw most things.
+        let fonts = fonts
+            .and_then(|fonts| fonts.map_err(|cause| console::warn(format!("font: {cause}"))).ok())
+            .unwrap_or_default();
+        let pictures = &Pictures::new(&drafts, &fonts);
+        let is_redrawing = self.scope == Scope::Drawings;
+        let made = self.own.make(&Maker {
+            dir,
+            manifest: &next,
+            drafts: &drafts,
+            pictures,
+            is_redrawing,
+            voice,
+        })?;
         made.warnings.iter().for_each(console::warn);
         let comparisons = comparisons(dir, &next);
         for comparison in comparisons.iter().filter(|_| self.scope == Scope::Everything) {
@@ -90,14 +96,24 @@ impl Publication<'_> {
             let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
             ready.into_iter().for_each(|ready| drafts.add(ready));
         }
-        if self.scope != Scope::Own {
+        if self.scope == Scope::Own {
+            pictures.finish().iter().for_each(console::warn);
+        } else {
             if !next.output.draws_nothing() {
                 voice.note("drawing charts and reports");
             }
-            let (tables, warnings) = (&made.tables, made.warnings);
+            let (tables, figures, warnings) = (&made.tables, &made.figures, &made.warnings);
             report::draft(
                 &drafts,
-                &Contents { dir, manifest: &next, comparisons: &comparisons, tables, warnings },
+                pictures,
+                &Contents {
+                    dir,
+                    manifest: &next,
+                    comparisons: &comparisons,
+                    tables,
+                    figures,
+                    warnings,
+                },
             )?;
         }
         let (ready, failure) = drafts.finish();
@@ -106,12 +122,17 @@ impl Publication<'_> {
         let stays = |file: &&FileRecord| {
             // After a failure, an earlier chart is better than none, but an earlier answer misleads.
             let is_spared =
-                failure.is_some() && owner_of(file).is_none() && !drafted.contains(&*file.path);
+                failure.is_some() && Id::of_file(file).is_none() && !drafted.contains(&*file.path);
             !replaced.contains(&*file.path) || made.kept.contains(&file.path) || is_spared
         };
         next.files = next.files.iter().filter(stays).cloned().collect();
-        next.tables.retain(|record| self.scope == Scope::Own && !self.has(&record.name));
-        next.tables.extend(made.records);
+        let own = self.own.ids();
+        next.tables
+            .retain(|record| self.scope == Scope::Own && !own.contains(&Id::table(&record.name)));
+        next.figures
+            .retain(|record| self.scope == Scope::Own && !own.contains(&Id::figure(&record.name)));
+        next.tables.extend(made.table_records);
+        next.figures.extend(made.figure_records);
         next.drawn_from = None;
         if failure.is_none() {
             stamp(&mut next, &ready);

@@ -1,9 +1,8 @@
 //! The members of a `vary` family, which the reports treat as one experiment.
 
-use super::family_chart::{Member, family_chart};
+use super::built_in::BuiltIn;
 use super::kinds::subject_of;
 use super::subject::Finding;
-use crate::chart::Chart;
 use crate::failure::Result;
 use crate::store::Varied;
 use crate::table::Listing;
@@ -61,20 +60,8 @@ impl<'a> Family<'a> {
         self.members[0].record.varied.iter().map(|varied| varied.key.as_str())
     }
 
-    pub fn chart(self) -> Result<Chart> {
-        let (measure, outcomes) =
-            subject_of(&self.members[0])?.family_outcomes(&Vec::from_iter(self.members))?;
-        let member = |(results, outcomes): (&Results, _)| {
-            let values = results.record.varied.iter().map(|varied| varied.value.clone());
-            Member { values: values.collect(), outcomes }
-        };
-        let members = Vec::from_iter(self.members.iter().zip(outcomes).map(member));
-        Ok(family_chart(
-            self.name,
-            &Vec::from_iter(self.keys().map(String::from)),
-            &members,
-            measure,
-        ))
+    pub fn chart(self) -> Result<BuiltIn> {
+        Ok(self.chart_of(subject_of(&self.members[0])?.measure(self.members)?))
     }
 
     pub fn account(self) -> Result<FamilyAccount> {

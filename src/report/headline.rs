@@ -6,9 +6,10 @@ use super::family::Topic;
 use super::kinds::subject_of;
 use super::lead::Lead;
 use crate::failure::Result;
+use crate::figure;
 use crate::store::Folder;
 use crate::table::Results;
-use crate::table::{OwnTable, Table, TableSpec};
+use crate::table::{self, OwnTable, Table, TableSpec};
 use crate::text::words::counted;
 
 const MOST_ROWS_TO_CHECK: usize = 10;
@@ -37,7 +38,9 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
     }
     let manifest = folder.manifest();
     for record in manifest.tables.iter().filter(|record| wanted(&record.name)) {
-        let Some(table) = Table::of_record(folder.dir(), manifest, record) else { continue };
+        let Some(table) = Table::of_record(folder.dir(), manifest, table::FOLDER, record) else {
+            continue;
+        };
         let own = OwnTable { spec: &TableSpec::of_record(record)?, table };
         let heading = own.spec.heading().replace(char::is_control, " ");
         let _ =
@@ -46,7 +49,18 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
             let _ = writeln!(text, "  and {}", counted(more, "more row"));
         }
     }
-    Ok(text)
+    let figures = manifest.files.iter().filter(|file| {
+        let name = file
+            .path
+            .strip_prefix(figure::FOLDER)
+            .and_then(|rest| rest.strip_prefix('/')?.rsplit_once('.'));
+        file.experiment.is_none()
+            && name.is_some_and(|(name, ending)| wanted(name) && ending != "csv")
+    });
+    let figures = String::from_iter(
+        figures.map(|file| format!("  {}\n", folder.dir().join(&file.path).display())),
+    );
+    Ok(if figures.is_empty() { text } else { format!("{text}\nFigures\n{figures}") })
 }
 
 fn lead(folder: &Folder, results: &Results) -> Result<String> {

@@ -7,10 +7,10 @@ use super::Contents;
 use super::family::{Family, Topic};
 use super::lead::Lead;
 use super::subject::{Account, Finding, Picture};
-use crate::chart::Chart;
 use crate::failure::Result;
+use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{ReportFormat, Varied};
+use crate::store::{ChartSize, ReportFormat, Varied};
 use crate::table::Comparison;
 use crate::table::Listing;
 use crate::table::Results;
@@ -25,9 +25,11 @@ const MOST_ROWS_OPEN: usize = 30;
 const MOST_MEMBERS_OPEN: usize = 4;
 
 /// A chart, drawn.
-pub struct Figure<'a> {
-    pub chart: &'a Chart,
+pub struct Shown<'a> {
+    pub title: &'a str,
+    pub caption: &'a str,
     pub svg: String,
+    pub size: Option<ChartSize>,
 }
 
 /// What comes before the sections, and what comes after.
@@ -51,6 +53,9 @@ pub fn frame(contents: &Contents, topics: &[Topic], warnings: &[String]) -> [Str
                     }
                 }
                 nav {
+                    @for OwnFigure { figure, .. } in contents.figures {
+                        a href={ "#figure-" (figure.name) } { (figure.name) }
+                    }
                     @for own in contents.tables {
                         a href={ "#table-" (own.spec.name) } { (own.spec.heading()) }
                     }
@@ -73,6 +78,23 @@ pub fn frame(contents: &Contents, topics: &[Topic], warnings: &[String]) -> [Str
     [top.to_owned(), bottom.to_owned()]
 }
 
+pub fn own_figure(own: &OwnFigure, svg: String) -> Markup {
+    let OwnFigure { figure, drawn } = own;
+    let path =
+        |ending: &dyn std::fmt::Display| format!("{}/{}.{ending}", figure::FOLDER, figure.name);
+    let title = if drawn.title.is_empty() { &figure.name } else { &drawn.title };
+    html! {
+        section.own id={ "figure-" (figure.name) } {
+            h2 { (figure.name) }
+            (charts(&[Shown { title, caption: "", svg, size: figure.size }]))
+            p.files {
+                @for format in figure.formats.iter().flatten() { span { a href=(path(format)) { (figure.name) "." (format) } } " " }
+                (link(&path(&"csv"), drawn.table.rows()))
+            }
+        }
+    }
+}
+
 pub fn own_table(own: &OwnTable) -> Result<Markup> {
     let rows = own.table.rows();
     Ok(html! {
@@ -86,7 +108,7 @@ pub fn own_table(own: &OwnTable) -> Result<Markup> {
 
 pub fn comparisons<'a>(
     tables: impl Iterator<Item = &'a Comparison>,
-    figures: &[Figure],
+    figures: &[Shown],
 ) -> Result<Markup> {
     Ok(html! {
         section #comparison {
@@ -104,7 +126,7 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
     })
 }
 
-pub fn experiment(results: &Results, account: &Account, figures: &[Figure]) -> Result<Markup> {
+pub fn experiment(results: &Results, account: &Account, figures: &[Shown]) -> Result<Markup> {
     Ok(html! {
         section id={ "experiment-" (results.name()) } {
             h2 { (results.name()) }
@@ -128,7 +150,7 @@ pub fn family(
     family: Family,
     comparison: &Comparison,
     caveats: &[String],
-    figures: &[Figure],
+    figures: &[Shown],
 ) -> Result<Markup> {
     let account = family.account()?;
     Ok(html! {
@@ -219,12 +241,13 @@ fn picture(picture: &Picture) -> Markup {
     }
 }
 
-fn charts(figures: &[Figure]) -> Markup {
+fn charts(figures: &[Shown]) -> Markup {
     html! {
         @for figure in figures {
-            figure.chart {
-                div role="img" aria-label=(figure.chart.title) { (PreEscaped(&figure.svg)) }
-                figcaption { (figure.chart.caption) }
+            // A small figure is enlarged no more than a slide is.
+            figure.chart style=[figure.size.map(|size| format!("max-width: {:.0}mm", size.millimetres()[0] * 1.65))] {
+                div role="img" aria-label=(figure.title) { (PreEscaped(&figure.svg)) }
+                @if !figure.caption.is_empty() { figcaption { (figure.caption) } }
             }
         }
     }

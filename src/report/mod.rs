@@ -1,6 +1,6 @@
 //! Charts and reports, made from the results folder alone.
 
-mod comparison;
+mod built_in;
 mod contain;
 mod dice;
 mod family;
@@ -13,26 +13,25 @@ mod jewels;
 mod kinds;
 mod lead;
 mod page;
-mod pictures;
 mod problems;
 mod results;
 mod scope;
 mod subject;
 mod workbook;
 
+pub use built_in::find as built_in;
 pub use headline::headline;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use self::family::Topic;
-use self::kinds::subject_of;
 use self::page::Page;
-use self::pictures::Pictures;
 use crate::console;
 use crate::failure::Result;
-use crate::store::{Drafts, Folder, Manifest, ReportFormat, path_in};
-use crate::table::{Comparison, OwnTable, Results, comparisons};
+use crate::figure::{OwnFigure, Pictures};
+use crate::store::{Drafts, Folder, Manifest, ReportFormat};
+use crate::table::{Comparison, OwnTable, Results};
 
 pub const PAGE: &str = ReportFormat::Html.file_name();
 
@@ -42,8 +41,9 @@ pub struct Contents<'a> {
     pub manifest: &'a Manifest,
     pub comparisons: &'a [Comparison],
     pub tables: &'a [OwnTable<'a>],
-    /// About the user's own tables.
-    pub warnings: Vec<String>,
+    pub figures: &'a [OwnFigure],
+    /// About the user's own tables and figures.
+    pub warnings: &'a [String],
 }
 
 /// Every path that [`draft`] writes for this manifest.
@@ -51,21 +51,11 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
     let all = Vec::from_iter(Results::shown(dir, manifest).into_iter().map(Results::without_rows));
     let output = &manifest.output;
     let mut paths = Vec::from_iter(output.reports.iter().map(|it| it.file_name().to_owned()));
-    let mut charts = Vec::new();
-    let topics = Topic::all(&all);
-    for (comparison, chart) in comparisons(dir, manifest).iter().zip(comparison::charts(&topics)?) {
-        charts.push(path_in(comparison.family.as_deref(), &chart.name));
-    }
     for results in &all {
         paths.extend(handout::paths(results)?);
     }
-    for results in topics.iter().filter_map(|topic| topic.experiment()) {
-        let account = subject_of(results)?.account(results)?;
-        charts
-            .extend(account.charts.iter().map(|chart| path_in(Some(results.name()), &chart.name)));
-    }
-    for format in &output.charts {
-        paths.extend(charts.iter().map(|chart| format!("{chart}.{format}")));
+    for (path, _) in built_in::with_paths(&all, |_| true)? {
+        paths.extend(output.charts.iter().map(|format| format!("{path}.{format}")));
     }
     Ok(paths)
 }
@@ -79,7 +69,7 @@ pub fn check_readable(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<
 }
 
 /// Drafts the charts, handouts and reports. One that cannot be made does not stop the others.
-pub fn draft(drafts: &Drafts, contents: &Contents) -> Result<()> {
+pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Result<()> {
     let Contents { dir, manifest, .. } = *contents;
     let all = Results::shown(dir, manifest);
     let mut warnings =
@@ -93,12 +83,11 @@ pub fn draft(drafts: &Drafts, contents: &Contents) -> Result<()> {
         let is_wanted = manifest.output.reports.contains(&ReportFormat::Xlsx);
         is_wanted.then(|| drafts.attempt(None, ReportFormat::Xlsx.file_name(), write)).flatten()
     };
-    let pictures = Pictures::new(drafts, &manifest.output.charts);
     let page = || {
-        let mut page = Page::new(drafts, &pictures, contents);
+        let mut page = Page::new(drafts, pictures, contents);
         all.iter().try_for_each(|results| handout::draft(drafts, &manifest.title, results))?;
         page.add_sections(&topics)?;
-        Ok::<_, crate::failure::Failure>((page, pictures.rasterise()))
+        Ok::<_, crate::failure::Failure>((page, pictures.finish()))
     };
     let (about_long_tables, page) = rayon::join(workbook, page);
     let (page, about_pictures) = page?;

@@ -1,16 +1,16 @@
 //! What the reports need to know about a kind of experiment.
 
-use super::family_chart::{Measure, Outcome};
-use crate::chart::Chart;
+use super::built_in::BuiltIn;
+use super::family_chart::Measure;
 use crate::failure::Result;
 use crate::table::Listing;
 use crate::table::Results;
 
 pub trait Subject: Sync {
     fn account(&self, results: &Results) -> Result<Account>;
-    fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart>;
-    /// What a family of these experiments is compared by, and the outcomes of each, in order.
-    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)>;
+    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn>;
+    /// What a family of these experiments is compared by.
+    fn measure(&self, members: &[Results]) -> Result<Measure>;
     /// The figures to print after a run.
     fn headline(&self, results: &Results) -> Result<Listing>;
 }
@@ -20,7 +20,7 @@ pub struct Account {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
     /// The same charts by name, whatever the tables hold.
-    pub charts: Vec<Chart>,
+    pub charts: Vec<BuiltIn>,
 }
 
 pub struct Finding {

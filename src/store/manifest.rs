@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checksum, Dialect, Schema};
+use super::{ChartSize, Checksum, Dialect, Schema};
 use crate::failure::{Failure, Result};
 use crate::text::named::named_enum;
 
@@ -17,6 +17,7 @@ named_enum! {
     pub enum ChartFormat {
         Svg = "svg",
         Png = "png",
+        Pdf = "pdf",
     }
 }
 
@@ -53,13 +54,15 @@ pub struct Manifest {
     pub title: String,
     /// Identifies what the comparisons, charts and reports show, while they are up to date.
     pub drawn_from: Option<Checksum>,
-    /// The config's folder from the results folder, if it names tables of other folders.
+    /// The config's folder from the results folder, if it names a font or tables of other folders.
     pub config_dir: Option<String>,
     pub output: Output,
     #[serde(default)]
     pub experiments: Vec<ExperimentRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<OwnRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<OwnRecord>,
     #[serde(default)]
     pub files: Vec<FileRecord>,
 }
@@ -71,6 +74,10 @@ pub struct Output {
     pub csv: Dialect,
     pub split_rows: Option<u64>,
     pub max_rows: u64,
+    pub size: Option<ChartSize>,
+    pub grey: Option<bool>,
+    /// A path from the config's folder.
+    pub font: Option<String>,
 }
 
 impl Output {
@@ -87,6 +94,9 @@ impl Default for Output {
             csv: Dialect::Comma,
             split_rows: None,
             max_rows: 100_000_000,
+            size: None,
+            grey: None,
+            font: None,
         }
     }
 }
@@ -120,7 +130,7 @@ pub struct ExperimentRecord {
     pub tables: Vec<Schema>,
 }
 
-/// A table that the config defines. Its files are made afresh from its `settings`.
+/// A table or figure that the config defines. Its files are made afresh from its `settings`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct OwnRecord {
     pub name: String,
@@ -226,6 +236,7 @@ impl Default for Manifest {
             output: Output::default(),
             experiments: vec![],
             tables: vec![],
+            figures: vec![],
             files: vec![],
         }
     }
@@ -268,7 +279,7 @@ impl Manifest {
     pub fn of_results(dir: &Path) -> Result<Self> {
         let cause = match Self::read(dir)? {
             None => "it has no manifest.toml",
-            Some(Ok(manifest)) if manifest.shown().count() + manifest.tables.len() == 0 => {
+            Some(Ok(manifest)) if manifest.shown().count() + manifest.own().count() == 0 => {
                 "its manifest.toml lists no experiment"
             }
             Some(read) => return read.map_err(|unreadable| unreadable.within(dir)),
@@ -322,12 +333,17 @@ impl Manifest {
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         let names = self.experiments.iter().map(|experiment| experiment.name.as_str());
-        let own = self.tables.iter().map(|table| table.name.as_str());
+        let own = self.own().map(|own| own.name.as_str());
         self.files.iter().map(|file| file.path.as_str()).chain(names).chain(own)
     }
 
     pub fn to_toml(&self) -> Result<String> {
         toml::to_string(self).map_err(|error| Failure::at(FILE_NAME, error))
+    }
+
+    /// The user's own tables and figures.
+    pub fn own(&self) -> impl Iterator<Item = &OwnRecord> {
+        self.tables.iter().chain(&self.figures)
     }
 
     /// The experiments that the reports show.

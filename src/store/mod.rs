@@ -1,6 +1,7 @@
 //! The results folder: how tables are spelled, written, recorded and read back. Knows no puzzle.
 
 mod cells;
+mod chart_size;
 mod checksum;
 mod disk;
 mod draft;
@@ -18,6 +19,7 @@ mod table;
 mod tests;
 
 pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, unguarded};
+pub use chart_size::ChartSize;
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Draft, DraftedTable, Mark, TableDraft};

@@ -59,6 +59,7 @@ macro_rules! record {
         }
     ) => {
         $(#[doc = $rows])+
+        #[derive(Clone)]
         pub struct $name $(<$life>)? { $($(#[doc = $doc])* pub $column: $type,)+ }
 
         impl $(<$life>)? $crate::store::Record for $name $(<$life>)? {

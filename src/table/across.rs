@@ -42,9 +42,10 @@ pub fn spread(
         Select { filter: Some(&never), show: counts, ..Select::default() }.run(from, options)?;
     let mut scan = of_no_rows.scan();
     scan.advance()?;
-    let blank = Vec::from_iter(show.iter().enumerate().map(|(place, term)| {
-        if super::sql::has_aggregate(&term.tokens) { scan.value(place) } else { Value::Empty }
-    }));
+    let blank =
+        Vec::from_iter(show.iter().enumerate().map(|(place, term)| {
+            if term.is_aggregate() { scan.value(place) } else { Value::Empty }
+        }));
     let columns = by.iter().map(|term| (term.name.clone(), term.meaning.clone()));
     let spread = values
         .iter()

@@ -36,7 +36,7 @@ impl<'a> Catalog<'a> {
     pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         let mut catalog = Self::new(dir, manifest, base);
         for own in &manifest.tables {
-            let table = Table::of_record(dir, manifest, own);
+            let table = Table::of_record(dir, manifest, FOLDER, own);
             catalog.set(&own.name, table.ok_or("the last run did not make it; run its config"));
         }
         catalog
@@ -130,8 +130,11 @@ impl<'a> Catalog<'a> {
         let guess = nearest.or_else(|| nearest_name(name, &known));
         let is_long = ["/sets", "/starts", "/problems"].iter().any(|long| name.ends_with(long));
         let fix = match guess {
-            _ if names.is_empty() => {
-                "this folder has none, so give the path of another's, such as \
+            _ if self.base.join(format!("{name}.csv")).is_file() => {
+                format!("for another folder's table, write \"{name}.csv\"")
+            }
+            _ if names.is_empty() || self.base.join(name).join(manifest::FILE_NAME).is_file() => {
+                "give the path of a table in another results folder, such as \
                  \"results/default/pendant/starts.csv\""
                     .to_owned()
             }

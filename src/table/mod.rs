@@ -23,9 +23,11 @@ mod tests;
 
 pub use catalog::Catalog;
 pub use engine::{Effort, QueryOptions};
-pub use listing::{Labels, Listing, Number, Style, points};
-pub use own::{FOLDER, NO_ROWS, OwnTable, TableSpec};
-pub use question::Question;
-pub use source::Table;
-pub use sql::Written;
+pub use listing::{Labels, Listing, Number, Style};
+pub use own::{FOLDER, NO_ROWS, OwnTable, TableFormat, TableSpec, csv_path};
+pub use question::{Question, Select};
+pub use source::{Column, Table, label_of};
+pub use spool::TableWriter;
+pub use sql::{Term, Written, quoted};
 pub use stored::{Comparison, Results, comparisons};
+pub use value::{Value, to_places};

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::across::spread;
 use super::catalog::Catalog;
-use super::engine::{self, QueryOptions};
+use super::engine::{self, Effort, QueryOptions};
 use super::source::Table;
-use super::sql::{Kind, Term, Token, Written, has_aggregate, sort_terms, sql};
+use super::sql::{IN_DOUBLE_QUOTES, Kind, Term, Token, Written, has_aggregate, sort_terms, sql};
 use crate::failure::Result;
 
 /// What the statements that the keys make call their table.
@@ -54,7 +54,7 @@ impl Question {
         self.from.iter().map(|from| from.text.trim().replace('\\', "/")).chain(named).collect()
     }
 
-    /// With [`Effort::Check`](super::Effort::Check) it has no rows, and `None` says that its
+    /// With [`Effort::Check`] it has no rows, and `None` says that its
     /// columns depend on them.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
         if let Some(written) = &self.sql {
@@ -84,7 +84,24 @@ impl Question {
         let Self { filter, sort, limit, .. } = self;
         let select = Select { filter: filter.as_ref(), by, show, sort, limit: *limit };
         match &across[..] {
-            [] => select.run(&from, options).map(Some),
+            [] => {
+                let mut answer = select.run(&from, options)?;
+                // A count of nothing is still one row.
+                let is_total = select.by.is_empty() && select.show.iter().any(Term::is_aggregate);
+                let first = Select {
+                    show: Term::list([&"1".into()], &from)?,
+                    sort: &[],
+                    limit: Some(1),
+                    ..select
+                };
+                if is_total
+                    && options.effort == Effort::Answer
+                    && first.run(&from, options)?.rows() == 0
+                {
+                    answer.warnings.push("it sums up no rows; check the condition".into());
+                }
+                Ok(Some(answer))
+            }
             [across] => spread(select, across, &from, options),
             [_, second, ..] => Err(second.tokens[0].fail(
                 "`across` takes one expression; move the others to `by`, or join them like \
@@ -134,9 +151,9 @@ impl Select<'_> {
                     .fail("this sums up many rows, so it cannot group them; move it to `show`"));
             }
             if matches!(&tokens[..], [alone] if !alone.is_name()) {
-                return Err(tokens[0].fail(
-                    "this is the same in every row; give a column's name, with no single quotes",
-                ));
+                return Err(
+                    tokens[0].fail(format!("this is the same in every row; {IN_DOUBLE_QUOTES}"))
+                );
             }
         }
         let listed = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);
@@ -158,7 +175,7 @@ impl Select<'_> {
             tokens.extend([sql("group by"), listed(keys.clone())].concat());
         }
         // Ties keep their order: that of the groups, or of the rows.
-        let is_of_rows = keys.is_empty() && !terms.iter().any(|term| has_aggregate(&term.tokens));
+        let is_of_rows = keys.is_empty() && !terms.iter().any(Term::is_aggregate);
         let ties = if is_of_rows { vec![sql("_rowid_")] } else { keys };
         let order = [sort_terms(self.sort, terms, from)?, ties].concat();
         if !order.is_empty() {

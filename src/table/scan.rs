@@ -31,6 +31,18 @@ impl Table {
     pub fn scan(&self) -> Scan<'_> {
         Scan { table: self, parts_begun: 0, slots: &[], reader: None }
     }
+
+    /// The value that a column has in every row, unless they differ.
+    pub fn only_value(&self, column: usize) -> Result<Option<Value>> {
+        let (mut scan, mut first) = (self.scan(), None);
+        while scan.advance()? {
+            let value = scan.value(column);
+            if *first.get_or_insert_with(|| value.clone()) != value {
+                return Ok(None);
+            }
+        }
+        Ok(Some(first.unwrap_or_default()))
+    }
 }
 
 impl Scan<'_> {

@@ -103,6 +103,15 @@ impl Table {
         self
     }
 
+    /// With just the columns at these places.
+    pub fn with_columns(mut self, places: &[usize]) -> Self {
+        self.columns = places.iter().map(|&place| self.columns[place].clone()).collect();
+        for part in &mut self.parts {
+            part.slots = places.iter().map(|&place| part.slots[place].clone()).collect();
+        }
+        self
+    }
+
     /// The rows of each in turn. A column that some lack is empty in their rows.
     pub(super) fn stacked(name: &str, tables: Vec<Self>) -> Self {
         let mut all = Self { name: name.to_owned(), ..Self::default() };

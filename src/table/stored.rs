@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::own::{FOLDER, csv_path};
+use super::own::csv_path;
 use super::source::{Column, Storage, StoredFile, Table};
 use crate::format::{self, EXPERIMENT, Kind};
 use crate::store::{
@@ -136,9 +136,14 @@ impl Table {
         Self::new(&schema.name, columns.collect(), files.map(file).map(Storage::File))
     }
 
-    /// A user's own table, as it was last written.
-    pub fn of_record(dir: &Path, manifest: &Manifest, own: &OwnRecord) -> Option<Self> {
-        let path = csv_path(FOLDER, &own.name);
+    /// A user's own table or figure in `folder`, as it was last written.
+    pub fn of_record(
+        dir: &Path,
+        manifest: &Manifest,
+        folder: &str,
+        own: &OwnRecord,
+    ) -> Option<Self> {
+        let path = csv_path(folder, &own.name);
         let file = manifest.files.iter().find(|file| file.path == path)?;
         let meanings =
             own.meanings.iter().map(|text| Some(text.clone()).filter(|it| !it.is_empty()));
@@ -156,7 +161,8 @@ impl Table {
         self.behind(Column { name: name.into(), cell_type: CellType::Text, meaning }, experiment)
     }
 
-    fn unused_name(&self, wanted: &str) -> String {
+    /// What a column that is put before the others is called.
+    pub fn unused_name(&self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.column(&name).is_some() {
             name.insert_str(0, "input_");

@@ -17,7 +17,32 @@ pub enum Value {
     Text(String),
 }
 
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<Option<f64>> for Value {
+    fn from(number: Option<f64>) -> Self {
+        number.filter(|number| number.is_finite()).map_or(Self::Empty, Self::Decimal)
+    }
+}
+
 impl Value {
+    /// Whole if it has no fraction, but for rounding error.
+    pub fn of_number(number: f64) -> Self {
+        let is_whole =
+            number.abs() < 1e15 && (number - number.round()).abs() <= number.abs() * 1e-13;
+        if is_whole { Self::Whole(number.round() as i64) } else { Some(number).into() }
+    }
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Whole(number) => Some(number as f64),

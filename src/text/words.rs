@@ -29,6 +29,15 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// For the middle of a sentence. A word in capitals stays so.
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    if text.chars().nth(1).is_some_and(|second| !second.is_lowercase()) {
+        return text.to_owned();
+    }
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

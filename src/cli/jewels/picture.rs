@@ -1,7 +1,7 @@
 //! A recorded search as a picture of its tree.
 
 use super::show::Found;
-use crate::chart::{Fate, SearchTree, TreeNode};
+use crate::figure::{Fate, SearchTree, TreeNode};
 use crate::jewels::{Cell, Jewels, Place, Puzzle, Record, Side, Status, Step, Strategy};
 use crate::text::words::{counted, grouped};
 

@@ -9,24 +9,20 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::chart::to_png;
 use crate::failure::{Failure, Result};
+use crate::figure::{Fonts, convert, png_chunk};
 use crate::jewels::Strategy;
+use crate::store::ChartFormat;
+use crate::text::named::Named;
 
 /// Far more than any tree takes.
 const MOST_BYTES: u64 = 1 << 24;
 
-#[derive(Clone, Copy)]
-enum Format {
-    Svg,
-    Png,
-}
-
-impl Format {
+impl ChartFormat {
     /// The bytes that follow the stamp: a PNG must close with its end chunk.
     fn tail(self) -> usize {
         match self {
-            Self::Svg => 0,
+            Self::Svg | Self::Pdf => 0,
             Self::Png => 12,
         }
     }
@@ -36,12 +32,8 @@ impl Format {
         let words = format!("puzzlelab search tree {:016x}", xxh3_64(picture));
         match self {
             Self::Svg => format!("<!-- {words} -->\n").into_bytes(),
-            Self::Png => {
-                let chunk = format!("tEXtComment\0{words}").into_bytes();
-                let data_length = chunk.len() as u32 - 4;
-                [&data_length.to_be_bytes(), &chunk[..], &crc32fast::hash(&chunk).to_be_bytes()]
-                    .concat()
-            }
+            Self::Pdf => format!("\n% {words}\n").into_bytes(),
+            Self::Png => png_chunk(b"tEXt", format!("Comment\0{words}").as_bytes()),
         }
     }
 
@@ -60,26 +52,20 @@ impl Format {
 
 pub struct PictureFile {
     path: PathBuf,
-    format: Format,
+    format: ChartFormat,
 }
 
 impl PictureFile {
     /// Checks that `path` can be used. With a strategy, `tree.svg` becomes `tree-bfs.svg`.
     pub fn new(path: &Path, strategy: Option<Strategy>) -> Result<Self> {
         let ending = path.extension().unwrap_or_default();
-        let format = match ending.to_ascii_lowercase().to_str() {
-            Some("svg") => Format::Svg,
-            Some("png") => Format::Png,
-            _ => {
-                return Err(Failure::at(
-                    "--tree",
-                    format!(
-                        "{:?} is not a picture's name; end it with .svg or .png",
-                        path.display().to_string()
-                    ),
-                ));
-            }
-        };
+        let format = ending.to_str().and_then(ChartFormat::from_name).ok_or_else(|| {
+            let name = path.display().to_string();
+            Failure::at(
+                "--tree",
+                format!("{name:?} is not a picture's name; end it with .svg, .png or .pdf"),
+            )
+        })?;
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(strategy.map_or(".".to_owned(), |strategy| format!("-{strategy}.")));
         name.push(ending);
@@ -120,10 +106,7 @@ impl PictureFile {
     }
 
     pub fn write(&self, svg: &str) -> Result<()> {
-        let picture = match self.format {
-            Format::Svg => svg.as_bytes().to_vec(),
-            Format::Png => to_png(svg)?,
-        };
+        let picture = convert(svg, self.format, &Fonts::default())?;
         std::fs::write(&self.path, self.format.stamped(&picture)).map_err(|error| {
             Failure::at(
                 self.path.display(),

@@ -49,7 +49,7 @@ pub struct Solve {
     /// Print the first N nodes as they are expanded [default: 30]
     #[arg(long, value_name = "N", num_args = 0..=1, allow_negative_numbers = true)]
     trace: Option<Option<String>>,
-    /// Draw the search tree as an .svg or .png file; several strategies add their names to it
+    /// Draw the search tree as an .svg, .png or .pdf file; several strategies add their names to it
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
     /// Print JSON, one object per strategy

@@ -2,130 +2,148 @@
 
 use super::data::{DiceData, is_weighted};
 use super::histograms::{DIFFICULTY, NARROW_AXIS};
-use crate::chart::{Axis, BLUE, Bars, Block, Chart, LIGHT_BLUE, PALE_BLUE, Pen, Row, Scale};
+use crate::failure::Result;
+use crate::figure::{BLUE, Extras, Figure, LIGHT_BLUE, Mark, ORANGE, PALE_BLUE};
 use crate::format::dice::SummaryRow;
-use crate::store::Decimal;
-use crate::table::{Number, points};
+use crate::report::built_in::{BuiltIn, PERCENT, expression, expressions, in_order, prepared};
+use crate::table::{Number, Value};
 use crate::text::words::counted;
 
 const NAME: &str = "difficulty_by_count";
 /// Difficulties within this many points would be one flat line on the whole scale.
 const NARROW: f64 = 20.0;
+const ALL: &str = "easiest to hardest set";
+const HALF: &str = "middle half of the sets";
+const MEAN: &str = "mean";
+const WEIGHTED: &str = "mean, if sets count by their chance";
 
-pub fn chart(data: &DiceData) -> Chart {
-    let label = match data.only_target() {
-        Some(target) => format!("Sets that cannot make {target} (%)"),
-        None => DIFFICULTY.to_owned(),
-    };
-    let difficulty = Axis::new(&label, Scale::Percent);
+pub fn chart(data: &DiceData) -> Result<BuiltIn> {
+    let label = data
+        .only_target()
+        .map_or(DIFFICULTY.to_owned(), |target| format!("Sets that cannot make {target} (%)"));
     let mut chart = match data.filled()[..] {
-        [row] => of_one_count(data, row, difficulty),
-        _ => of_several_counts(data, difficulty),
+        [row] => of_one_count(data, row, &label)?,
+        _ => of_several_counts(data, &label)?,
     };
-    let empty = data.summary.len() - data.filled().len();
-    if empty > 0 {
-        chart.footnotes.push(format!("No set is left for {}.", counted(empty, "dice count")));
+    if let empty @ 1.. = data.summary.len() - data.filled().len() {
+        chart
+            .figure
+            .extras
+            .notes
+            .push(format!("No set is left for {}.", counted(empty, "dice count")));
     }
-    chart
+    Ok(chart)
 }
 
 /// The findings give the same few figures.
-fn of_one_count(data: &DiceData, row: &SummaryRow, difficulty: Axis) -> Chart {
-    let bar = |name: &str, colour, value: Option<Decimal>| Row {
-        name: name.to_owned(),
-        colour,
-        value: value.value(),
-        text: value.figure() + "%",
+fn of_one_count(data: &DiceData, row: &SummaryRow, label: &str) -> Result<BuiltIn> {
+    let margin =
+        row.mean_margin.map_or(String::new(), |margin| format!(" ± {} (95%)", margin.figure()));
+    let has_spread =
+        data.only_target().is_none() && row.min_difficulty_pct != row.max_difficulty_pct;
+    let spread = [
+        ("easiest set", row.min_difficulty_pct),
+        ("median", row.median_difficulty_pct),
+        ("hardest set", row.max_difficulty_pct),
+    ];
+    let mut bars =
+        vec![(if row.sets == 1 { "the one set" } else { MEAN }, row.mean_difficulty_pct, &*margin)];
+    bars.extend(is_weighted(row).then_some((WEIGHTED, row.weighted_mean_difficulty_pct, "")));
+    bars.extend(spread.into_iter().filter(|_| has_spread).map(|(name, value)| (name, value, "")));
+    let rows = bars
+        .into_iter()
+        .map(|(name, value, more)| [name.into(), value.value().into(), format!("#%{more}").into()]);
+    let figure = Figure {
+        mark: Some(Mark::Bars),
+        x: expression("figure"),
+        y: expression("difficulty_pct"),
+        extras: Extras {
+            rows: prepared([("figure", ""), ("difficulty_pct", label), ("words", "")], rows)?,
+            text: expression("words"),
+            y_reach: PERCENT,
+            colours: spread.map(|(name, _)| (name.into(), LIGHT_BLUE)).into(),
+            ..data.extras(format!("Difficulty with {}", counted(row.dice_count, "die")))
+        },
+        ..Figure::default()
     };
-    let mut mean =
-        bar(if row.sets == 1 { "the one set" } else { "mean" }, BLUE, row.mean_difficulty_pct);
-    mean.text.extend(row.mean_margin.map(|margin| format!(" ± {} (95%)", margin.figure())));
-    let mut rows = vec![mean];
-    if is_weighted(row) {
-        rows.push(bar(
-            "mean, if sets count by their chance",
-            BLUE,
-            row.weighted_mean_difficulty_pct,
-        ));
-    }
-    if data.only_target().is_none() && row.min_difficulty_pct != row.max_difficulty_pct {
-        rows.push(bar("easiest set", LIGHT_BLUE, row.min_difficulty_pct));
-        rows.push(bar("median", LIGHT_BLUE, row.median_difficulty_pct));
-        rows.push(bar("hardest set", LIGHT_BLUE, row.max_difficulty_pct));
-    }
-    let title = format!("Difficulty with {}", counted(row.dice_count, "die"));
-    let mut chart = data.chart(NAME, &title, difficulty.clone(), difficulty);
-    chart.set_rows(&rows);
-    chart.caption = "Each bar is one figure of the summary. Longer is harder.".into();
-    chart.is_telling = false;
-    chart
+    Ok(BuiltIn::new(
+        NAME,
+        "Each bar is one figure of the summary. Longer is harder.",
+        false,
+        figure,
+    ))
 }
 
-fn of_several_counts(data: &DiceData, difficulty: Axis) -> Chart {
-    let rows = data.filled();
-    let title = "Difficulty against the number of dice";
-    let mut chart = data.chart(NAME, title, Axis::new("Dice in a set", Scale::Whole), difficulty);
-    chart.is_telling = !rows.is_empty();
-    chart.caption = "The line follows the mean.".into();
-    let means = points(rows.iter().map(|row| (row.dice_count, row.mean_difficulty_pct)));
-    chart.add_line("mean", Pen::numbered(1), means);
-    if rows.iter().any(|row| is_weighted(row)) {
-        let means = rows.iter().map(|row| (row.dice_count, row.weighted_mean_difficulty_pct));
-        chart.add_line("mean, if sets count by their chance", Pen::numbered(7), points(means));
-        chart.caption = "One line follows the mean of the different sets, and one counts each \
-                         set by its chance."
-            .into();
-    }
-    if data.only_target().is_none() && rows.iter().any(|row| data.levels(row.dice_count).len() > 1)
-    {
-        let band = |label, colour, shares| Bars {
-            label: Some(label),
-            colour,
-            blocks: rows.iter().filter_map(|row| spread(data, row.dice_count, shares)).collect(),
+fn of_several_counts(data: &DiceData, label: &str) -> Result<BuiltIn> {
+    let filled = data.filled();
+    let has_spread = data.only_target().is_none()
+        && filled.iter().any(|row| data.levels(row.dice_count).len() > 1);
+    let has_weights = filled.iter().any(|row| is_weighted(row));
+    let mut rows = Vec::new();
+    for row in &filled {
+        let mut add = |part: &str, y: Option<f64>, [low, high]: [Option<f64>; 2]| {
+            rows.push([
+                part.into(),
+                Value::Whole(row.dice_count as i64),
+                y.into(),
+                low.into(),
+                high.into(),
+            ]);
         };
-        chart.bars = vec![
-            band("easiest to hardest set", PALE_BLUE, [0.0, 1.0]),
-            band("middle half of the sets", LIGHT_BLUE, [0.25, 0.75]),
-        ];
-        chart.caption += " Each pale bar runs from the easiest set to the hardest, and the darker \
-                          part holds the middle half of the sets.";
-    }
-    chart.whiskers = rows.iter().filter_map(|row| whisker(row)).collect();
-    if !chart.whiskers.is_empty() {
-        chart.footnotes.push(
-            "Black strokes give the 95% interval of each sampled mean. Sets outside the sample \
-             may be easier or harder than any here."
-                .into(),
+        let mean = row.mean_difficulty_pct.value();
+        add(
+            MEAN,
+            mean,
+            [-1.0, 1.0]
+                .map(|side| Some((mean? + side * row.mean_margin.value()?).clamp(0.0, 100.0))),
         );
+        if has_weights {
+            add(WEIGHTED, row.weighted_mean_difficulty_pct.value(), [None; 2]);
+        }
+        if has_spread {
+            add(ALL, None, [row.min_difficulty_pct.value(), row.max_difficulty_pct.value()]);
+            add(HALF, None, [0.25, 0.75].map(|share| data.quantile(row.dice_count, share)));
+        }
     }
-    let lowest = rows.iter().filter_map(|row| row.min_difficulty_pct.value()).fold(100.0, f64::min);
-    let highest = rows.iter().filter_map(|row| row.max_difficulty_pct.value()).fold(0.0, f64::max);
-    if highest > lowest && highest - lowest < NARROW {
-        chart.y.scale = Scale::SomePercent;
-        chart.footnotes.push(NARROW_AXIS.into());
-    }
-    chart
-}
-
-fn whisker(row: &SummaryRow) -> Option<Block> {
-    let mean = row.mean_difficulty_pct.value()?;
-    let margin = row.mean_margin.value()?;
-    let y = [(mean - margin).max(0.0), (mean + margin).min(100.0)];
-    Some(Block { x: [row.dice_count as f64; 2], y })
-}
-
-/// The bar between two quantiles of a count's difficulty.
-fn spread(data: &DiceData, count: usize, [low, high]: [f64; 2]) -> Option<Block> {
-    let levels = data.levels(count);
-    let total: f64 = levels.iter().map(|level| level.sets).sum();
-    let quantile = |share: f64| {
-        let mut so_far = 0.0;
-        let reached = levels.iter().find(|level| {
-            so_far += level.sets;
-            so_far >= share * total
-        });
-        reached.filter(|_| share < 1.0).or(levels.last()).map(|level| level.difficulty)
+    let mut extras = Extras {
+        rows: prepared(
+            [
+                ("part", ""),
+                ("dice_count", "Dice in a set"),
+                ("difficulty_pct", label),
+                ("low", ""),
+                ("high", ""),
+            ],
+            rows,
+        )?,
+        labels: in_order([ALL, HALF, MEAN, WEIGHTED]),
+        colours: [(ALL, PALE_BLUE), (HALF, LIGHT_BLUE), (MEAN, ORANGE), (WEIGHTED, BLUE)]
+            .map(|(name, colour)| (name.into(), colour))
+            .into(),
+        ..data.extras("Difficulty against the number of dice")
     };
-    let width = if data.summary.len() > 20 { 0.9 } else { 0.45 };
-    Some(Block { y: [quantile(low)?, quantile(high)?], ..Block::bar(count as f64, width, 0.0) })
+    if filled.iter().any(|row| row.mean_margin.is_some()) {
+        extras.notes.push("The band round the mean is its 95% interval. Sets outside the sample may be easier or harder.".into());
+    }
+    let lowest =
+        filled.iter().filter_map(|row| row.min_difficulty_pct.value()).fold(100.0, f64::min);
+    let highest =
+        filled.iter().filter_map(|row| row.max_difficulty_pct.value()).fold(0.0, f64::max);
+    if highest > lowest && highest - lowest < NARROW {
+        extras.notes.push(NARROW_AXIS.into());
+    } else {
+        extras.y_reach = PERCENT;
+    }
+    let figure = Figure {
+        mark: Some(Mark::Line),
+        x: expression("dice_count"),
+        y: expression("difficulty_pct"),
+        band: expressions(["low", "high"]),
+        series: expressions(["part"]),
+        extras,
+        ..Figure::default()
+    };
+    let spread = " The pale band runs from the easiest set to the hardest, and the darker one holds the middle half of the sets.";
+    let caption = format!("A line follows the mean.{}", if has_spread { spread } else { "" });
+    Ok(BuiltIn::new(NAME, caption, !filled.is_empty(), figure))
 }

@@ -5,110 +5,97 @@ use std::collections::BTreeSet;
 
 use super::data::DiceData;
 use super::histograms::NARROW_AXIS;
-use super::strips::narrow_note;
-use crate::chart::{Axis, BLUE, Block, Chart, Heat, MOST_PANELS, Pen, Row, Scale};
-use crate::format::dice::SummaryRow;
-use crate::report::family_chart::{Measure, Outcome, shared};
+use super::strips::span_colours;
+use crate::figure::{Extras, Figure, MOST_PANELS, Mark};
+use crate::report::built_in::{
+    BuiltIn, PERCENT, bars_by_count, expression, expressions, in_order, select,
+};
+use crate::report::family_chart::{Measure, shared};
 use crate::report::game;
 use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
-use crate::table::{Number, points};
-use crate::text::words::counted;
+use crate::table::Number;
 
-const MEAN: &str = "Mean difficulty, weighted by chance (%)";
+const MEAN: [&str; 2] = ["weighted_mean_difficulty_pct", "Mean difficulty, weighted by chance (%)"];
 /// Up to this many figures are bars, even if some could be joined.
 const FEW_BARS: usize = 4;
 /// Lines within this many points would leave most of the whole scale empty.
 const NARROW: f64 = 50.0;
 
-pub fn chart(experiments: &[DiceData]) -> Chart {
+fn means(experiments: &[DiceData]) -> impl Iterator<Item = f64> + Clone {
+    experiments
+        .iter()
+        .flat_map(|data| &data.summary)
+        .filter_map(|row| row.weighted_mean_difficulty_pct.value())
+}
+
+pub fn chart(experiments: &[DiceData]) -> BuiltIn {
     let samples = experiments.iter().filter(|data| data.settings.coverage.is_sample());
-    let mut chart = Chart::new(
-        "dice_comparison",
-        "Difficulty in each experiment",
-        comparison_subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
-        Axis::new("Dice in a set", Scale::Whole),
-        Axis::new(MEAN, Scale::Percent),
-    );
-    chart.footnotes = notes(experiments);
-    chart.is_telling = experiments.iter().any(|data| !data.filled().is_empty());
-    let figures: usize = experiments.iter().map(|data| data.summary.len()).sum();
-    if figures <= experiments.len().max(FEW_BARS) {
-        let rows =
-            experiments.iter().flat_map(|data| data.summary.iter().map(|row| bar(data, row)));
-        chart.x = chart.y.clone();
-        chart.set_rows(&Vec::from_iter(rows));
-        chart.caption = "Each bar is a mean difficulty. Longer is harder.".into();
+    let mut extras = Extras {
+        rows: select("select * from dice_comparison"),
+        title: "Difficulty in each experiment".into(),
+        subtitle: comparison_subtitle(
+            experiments.len(),
+            &Vec::from_iter(samples.map(|data| data.name)),
+        ),
+        notes: notes(experiments),
+        labels: in_order(experiments.iter().map(|data| data.name)),
+        ..Extras::default()
+    };
+    let rows: usize = experiments.iter().map(|data| data.summary.len()).sum();
+    let by_count = Figure { x: expression("dice_count"), ..Figure::default() };
+    let (figure, caption) = if rows <= experiments.len().max(FEW_BARS) {
+        let bars = bars_by_count(
+            MEAN[0],
+            MEAN[1],
+            ["%", "no sets"],
+            Extras { y_reach: PERCENT, ..extras },
+        );
+        (bars, "Each bar is a mean difficulty. Longer is harder.")
     } else if experiments.len() <= MOST_PANELS {
-        for (number, data) in experiments.iter().enumerate() {
-            let means =
-                data.summary.iter().map(|row| (row.dice_count, row.weighted_mean_difficulty_pct));
-            chart.add_line(data.name, Pen::numbered(number), points(means));
-        }
-        let measure = measure(experiments);
-        chart.y = measure.axis;
-        chart.footnotes = measure.footnotes;
-        chart.caption = "A line follows one experiment’s mean difficulty. Higher is harder.".into();
-        chart.untangle();
+        let Measure { reach, notes, .. } = measure(experiments);
+        let extras = Extras { y_reach: reach, notes, ..extras };
+        let lines = Figure {
+            mark: Some(Mark::Line),
+            y: expression(MEAN[0]),
+            series: expressions(["experiment"]),
+            extras,
+            ..by_count
+        };
+        (lines, "A line follows one experiment’s mean difficulty. Higher is harder.")
     } else {
-        fill_with_cells(&mut chart, experiments);
-    }
-    chart
+        span_colours(&mut extras, means(experiments), 0.0);
+        let cells =
+            Figure { y: expression("experiment"), colour: expression(MEAN[0]), extras, ..by_count };
+        (cells, "Each row is an experiment, and each cell a mean difficulty. Darker is harder.")
+    };
+    BuiltIn::new("dice_comparison", caption, means(experiments).next().is_some(), figure)
 }
 
 /// For lines, whose axis need not start at 0.
 pub fn measure(experiments: &[DiceData]) -> Measure {
-    let rows = experiments.iter().flat_map(|data| &data.summary);
-    let means = rows.filter_map(|row| row.weighted_mean_difficulty_pct.value());
-    let span = means.clone().fold(0.0, f64::max) - means.fold(100.0, f64::min);
+    let span = means(experiments).fold(0.0, f64::max) - means(experiments).fold(100.0, f64::min);
     let is_narrow = experiments.len() > 1 && span > 0.0 && span < NARROW;
-    let mut footnotes = notes(experiments);
-    footnotes.extend(is_narrow.then(|| NARROW_AXIS.to_owned()));
-    let axis = Axis::new(MEAN, if is_narrow { Scale::SomePercent } else { Scale::Percent });
-    let shared = shared(experiments.iter().map(|data| {
-        let [rules, targets] = game::phrases(&data.settings.game);
-        [rules, targets, data.scope()]
-    }));
-    Measure { title: "Difficulty", axis, series_key: "count", shared, footnotes }
-}
-
-pub fn outcomes(data: &DiceData) -> Vec<Outcome> {
-    let outcome = |row: &SummaryRow| Outcome {
-        series: counted(row.dice_count, "die"),
-        pen: None,
-        value: row.weighted_mean_difficulty_pct.value(),
-        solved_percent: None,
+    let rows = |data: &DiceData| {
+        data.summary.iter().map(|row| (row.dice_count.to_string(), row.sets > 0)).collect()
     };
-    data.summary.iter().map(outcome).collect()
-}
-
-fn bar(data: &DiceData, row: &SummaryRow) -> Row {
-    let mean = row.weighted_mean_difficulty_pct;
-    Row {
-        name: format!("{} ({})", data.name, counted(row.dice_count, "die")),
-        colour: BLUE,
-        value: mean.value(),
-        text: mean.map_or("no sets".into(), |mean| mean.figure() + "%"),
+    Measure {
+        title: "Difficulty",
+        y: MEAN,
+        is_log: false,
+        reach: PERCENT.filter(|_| !is_narrow),
+        series: ["dice_count", "count"],
+        condition: "true",
+        rows: experiments.iter().map(rows).collect(),
+        least_solved: None,
+        shared: shared(experiments.iter().map(|data| {
+            let [rules, targets] = game::phrases(&data.settings.game);
+            [rules, targets, data.scope()]
+        })),
+        notes: notes(experiments)
+            .into_iter()
+            .chain(is_narrow.then(|| NARROW_AXIS.to_owned()))
+            .collect(),
     }
-}
-
-fn fill_with_cells(chart: &mut Chart, experiments: &[DiceData]) {
-    let rows = experiments.iter().flat_map(|data| &data.summary);
-    let counts = Vec::from_iter(BTreeSet::from_iter(rows.map(|row| row.dice_count)));
-    let mut cells = Vec::new();
-    for (line, data) in experiments.iter().enumerate() {
-        for row in &data.summary {
-            let column = counts.partition_point(|&count| count < row.dice_count);
-            let mean = row.weighted_mean_difficulty_pct.value();
-            cells.extend(mean.map(|mean| (Block::cell(column..column + 1, line), mean)));
-        }
-    }
-    chart.x = Axis::names("Dice in a set", counts);
-    chart.y = Axis::names("", experiments.iter().map(|data| data.name));
-    let heat = Heat::new("Mean\ndifficulty", cells, 0.0);
-    chart.footnotes.extend(narrow_note(&heat));
-    chart.heat = Some(heat);
-    chart.caption =
-        "Each row is an experiment, and each cell a mean difficulty. Darker is harder.".into();
 }
 
 /// What to know before comparing these experiments.
@@ -118,8 +105,7 @@ fn notes(experiments: &[DiceData]) -> Vec<String> {
     let notes = [
         (
             true,
-            "Difficulty is the share of targets with no solution. Each set counts by its chance of \
-             being rolled or drawn.",
+            "Difficulty is the share of targets with no solution. Each set counts by its chance.",
         ),
         (
             targets.len() > 1,

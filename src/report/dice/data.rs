@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::chart::{Axis, Chart};
 use crate::dice::Order;
 use crate::failure::Result;
+use crate::figure::Extras;
 use crate::format::dice::{FaceRow, HistogramRow, Settings, SummaryRow, TargetRow};
 use crate::report::scope::spoken_ranges;
 use crate::table::Number;
@@ -23,7 +23,7 @@ pub struct DiceData<'a> {
 
 /// One difficulty that occurs.
 pub struct Level {
-    pub unsolvable: f64,
+    pub unsolvable: u128,
     pub difficulty: f64,
     pub sets: f64,
 }
@@ -32,7 +32,7 @@ pub struct Level {
 #[derive(Clone, Copy)]
 pub struct Share {
     pub of: i64,
-    pub percent: Option<f64>,
+    pub percent: f64,
 }
 
 /// The sets that have one face in one position.
@@ -61,14 +61,15 @@ impl<'a> DiceData<'a> {
         let mut data = Self::read_summary(results)?;
         results.each(|row: HistogramRow| {
             data.levels.entry(row.dice_count).or_default().push(Level {
-                unsolvable: row.unsolvable_targets as f64,
+                unsolvable: row.unsolvable_targets,
                 difficulty: row.difficulty_pct.value().unwrap_or_default(),
                 sets: row.sets as f64,
             });
             Ok(())
         })?;
         results.each(|row: TargetRow| {
-            let share = Share { of: row.target, percent: row.sets_solving_pct.value() };
+            let share =
+                Share { of: row.target, percent: row.sets_solving_pct.value().unwrap_or_default() };
             data.targets.entry(row.dice_count).or_default().push(share);
             Ok(())
         })?;
@@ -77,7 +78,7 @@ impl<'a> DiceData<'a> {
         }
         // A spreadsheet may have sorted the rows otherwise.
         for levels in data.levels.values_mut() {
-            levels.sort_by(|a, b| a.unsolvable.total_cmp(&b.unsolvable));
+            levels.sort_by_key(|level| level.unsolvable);
         }
         for shares in data.targets.values_mut() {
             shares.sort_by_key(|share| share.of);
@@ -130,11 +131,25 @@ impl<'a> DiceData<'a> {
         coverage.is_sample() || coverage.from.is_some() || sets.is_some()
     }
 
-    /// A chart of this experiment, with the footnotes that hold for them all.
-    pub fn chart(&self, name: &str, title: &str, x: Axis, y: Axis) -> Chart {
-        let mut chart = Chart::new(name, title, format!("{}: {}", self.name, self.scope()), x, y);
-        chart.footnotes.extend(self.filter_note());
-        chart
+    /// The words of a chart of this experiment, with the notes that hold for them all.
+    pub fn extras(&self, title: impl Into<String>) -> Extras {
+        let subtitle = format!("{}: {}", self.name, self.scope());
+        Extras {
+            title: title.into(),
+            subtitle,
+            notes: Vec::from_iter(self.filter_note()),
+            ..Extras::default()
+        }
+    }
+
+    /// The least difficulty with at least this share of a count's sets at or below it.
+    pub fn quantile(&self, count: usize, share: f64) -> Option<f64> {
+        let mut rest = share * self.levels(count).iter().map(|level| level.sets).sum::<f64>();
+        let reached = self.levels(count).iter().find(|level| {
+            rest -= level.sets;
+            rest <= 0.0
+        });
+        reached.map(|level| level.difficulty)
     }
 
     pub fn filter_note(&self) -> Option<String> {
@@ -147,8 +162,7 @@ impl<'a> DiceData<'a> {
 
     /// For a chart that counts different sets, if that is not how they come up in play.
     pub fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
-        let note =
-            "Each different set counts once, though some are likelier to come up than others";
+        let note = "Each different set counts once, though some are likelier";
         rows.iter().any(|row| is_weighted(row)).then(|| match rows {
             [row] => format!(
                 "{note}. Counted by their chance, {}% of problems have no solution.",

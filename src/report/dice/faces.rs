@@ -1,15 +1,20 @@
 //! Difficulty by face and position, and whether its pattern is more than chance.
 
 use super::data::{DiceData, Face};
-use super::strips::{self, MARGINS_IN_SPAN};
-use crate::chart::{Axis, Block, Chart, Heat};
+use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
+use crate::failure::Result;
+use crate::figure::Figure;
+use crate::report::built_in::{BuiltIn, expression, prepared};
+use crate::table::Value;
 use crate::text::words::{counted, grouped};
 
 /// A chart of nothing but noise has this many times less contrast again.
 const FADING: f64 = 3.0;
 
 struct Cell {
-    block: Block,
+    position: i64,
+    /// The first of its group.
+    face: i64,
     sets: f64,
     difficulty: f64,
 }
@@ -23,20 +28,29 @@ struct Noise {
     explains_all: bool,
 }
 
-fn group_size(data: &DiceData) -> usize {
-    strips::group_size(data.faces.first().map_or(0, Vec::len), data.faces.len())
+fn strip(data: &DiceData) -> Strip {
+    Strip::new(
+        "Face",
+        &Vec::from_iter(data.faces.iter().take(1).flatten().map(|face| face.face)),
+        data.faces.len(),
+    )
 }
 
-fn cells(data: &DiceData) -> Vec<Cell> {
-    let cell = |(block, faces): (Block, &[Face])| {
-        let sets: f64 = faces.iter().map(|face| face.sets).sum();
-        let total: f64 = faces.iter().filter_map(|face| Some(face.difficulty? * face.sets)).sum();
-        (sets > 0.0).then(|| Cell { block, sets, difficulty: total / sets })
-    };
-    let rows = data.faces.iter().enumerate();
-    rows.flat_map(|(row, faces)| strips::groups(faces, group_size(data), row))
-        .filter_map(cell)
-        .collect()
+/// Also those that no set has, so that they keep their places.
+fn cells(data: &DiceData) -> impl Iterator<Item = Cell> {
+    let size = strip(data).group;
+    (1..).zip(&data.faces).flat_map(move |(position, faces): (i64, &Vec<Face>)| {
+        faces.chunks(size).map(move |group| {
+            let sets: f64 = group.iter().map(|face| face.sets).sum();
+            let total: f64 =
+                group.iter().filter_map(|face| Some(face.difficulty? * face.sets)).sum();
+            Cell { position, face: group[0].face, sets, difficulty: total / sets }
+        })
+    })
+}
+
+fn filled_cells(data: &DiceData) -> Vec<Cell> {
+    cells(data).filter(|cell| cell.sets > 0.0).collect()
 }
 
 /// None if the sets are all that there are, or all equally hard.
@@ -72,48 +86,57 @@ fn only_noise(data: &DiceData) -> String {
 }
 
 pub fn finding(data: &DiceData) -> Option<String> {
-    noise(data, &cells(data))?.explains_all.then(|| only_noise(data))
+    noise(data, &filled_cells(data))?.explains_all.then(|| only_noise(data))
 }
 
-pub fn chart(data: &DiceData) -> Chart {
-    let count = data.faces.len();
-    let cells = cells(data);
-    let faces = Vec::from_iter(data.faces.iter().take(1).flatten().map(|face| face.face));
-    let mut chart = data.chart(
-        "faces",
-        &format!("Difficulty by face and position, with {}", counted(count, "die")),
-        strips::axis("Face", &faces, group_size(data)),
-        Axis::names("Position in the row", 1..=count),
-    );
-    chart.caption =
-        "Each cell is the mean difficulty of the sets with that face in that position. \
-                     Darker is harder."
-            .into();
-    if data.summary.len() > 1 {
-        chart.caption += " faces.csv has every dice count.";
-    }
-    chart.is_telling =
-        cells.iter().any(|cell| (cell.difficulty - cells[0].difficulty).abs() > 1e-6);
+pub fn chart(data: &DiceData) -> Result<BuiltIn> {
+    let (strip, filled) = (strip(data), filled_cells(data));
+    let mut extras = data.extras(format!(
+        "Difficulty by face and position, with {}",
+        counted(data.faces.len(), "die")
+    ));
+    let mut show_in_report =
+        filled.iter().any(|cell| (cell.difficulty - filled[0].difficulty).abs() > 1e-6);
     let mut least_span = 0.0;
-    if let Some(Noise { sets, margin, explains_all }) = noise(data, &cells) {
-        chart.footnotes.push(format!(
+    if let Some(Noise { sets, margin, explains_all }) = noise(data, &filled) {
+        extras.notes.push(format!(
             "A typical cell rests on {}, so chance alone can move it by about {} points.",
             counted(sets, "set"),
             grouped(format!("{margin:.0$}", if margin < 0.1 { 3 } else { 1 }))
         ));
         least_span = margin * MARGINS_IN_SPAN;
         if explains_all {
-            chart.footnotes.push(only_noise(data) + " Any pattern here may be noise.");
-            chart.is_telling = false;
+            extras.notes.push("No cell differs from the mean by more than chance would explain. Any pattern may be noise.".into());
+            show_in_report = false;
             least_span *= FADING;
         }
     }
-    if !cells.is_empty() && cells.len() < count * faces.len().div_ceil(group_size(data)) {
-        chart.footnotes.push("A cell is blank where no set has that face in that position.".into());
+    if !filled.is_empty() && filled.len() < cells(data).count() {
+        extras.notes.push("A cell is blank where no set has that face in that position.".into());
     }
-    let cells = cells.iter().map(|cell| (cell.block, cell.difficulty)).collect();
-    let heat = Heat::new("Mean\ndifficulty", cells, least_span);
-    chart.footnotes.extend(strips::narrow_note(&heat));
-    chart.footnotes.extend(strips::uneven_note("faces", &faces));
-    Chart { heat: Some(heat), ..chart }
+    span_colours(&mut extras, filled.iter().map(|cell| cell.difficulty), least_span);
+    extras.notes.extend(strip.note());
+    let rows = cells(data).filter(|_| !filled.is_empty());
+    extras.rows = prepared(
+        [
+            ("position", "Position in the row"),
+            ("face", &strip.label()),
+            ("mean_difficulty_pct", "Mean difficulty (%)"),
+        ],
+        rows.map(|cell| {
+            [Value::Whole(cell.position), strip.column(cell.face), Some(cell.difficulty).into()]
+        }),
+    )?;
+    let figure = Figure {
+        x: expression("face"),
+        y: expression("position"),
+        colour: expression("mean_difficulty_pct"),
+        extras,
+        ..Figure::default()
+    };
+    let more = if data.summary.len() > 1 { " faces.csv has every dice count." } else { "" };
+    let caption = format!(
+        "Each cell is the mean difficulty of the sets with that face in that position. Darker is harder.{more}"
+    );
+    Ok(BuiltIn::new("faces", caption, show_in_report, figure))
 }

@@ -9,10 +9,10 @@ mod strips;
 mod targets;
 
 use self::data::{DiceData, is_weighted};
-use super::family_chart::{Measure, Outcome};
+use super::built_in::BuiltIn;
+use super::family_chart::Measure;
 use super::game;
 use super::subject::{Account, Finding, Picture, Subject};
-use crate::chart::Chart;
 use crate::dice::Order;
 use crate::failure::Result;
 use crate::format::dice::SummaryRow;
@@ -35,27 +35,25 @@ impl Subject for Dice {
             "A set’s difficulty is the share that it cannot make of {}.",
             game::targets(rules)
         ));
-        let mut charts = vec![by_count::chart(&data)];
+        let mut charts = vec![by_count::chart(&data)?];
         charts.extend((rules.count.len() > 1).then(|| histograms::together(&data)));
         charts.extend(rules.count.iter().map(|&count| histograms::alone(&data, count)));
-        charts.push(targets::chart(&data));
-        charts.extend((rules.order == Order::Fixed).then(|| faces::chart(&data)));
+        charts.push(targets::chart(&data)?);
+        charts.extend((rules.order == Order::Fixed).then(|| faces::chart(&data)).transpose()?);
         let notes = data.filter_note().into_iter().chain(faces::finding(&data));
         let findings = data.summary.iter().map(finding).chain(notes.map(Finding::from)).collect();
         Ok(Account { settings, findings, charts })
     }
 
-    fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
+    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
         let all = experiments.iter().map(|results| DiceData::read_summary(results));
         Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
     }
 
-    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)> {
-        let all = members
-            .iter()
-            .map(|results| DiceData::read_summary(results))
-            .collect::<Result<Vec<_>>>()?;
-        Ok((comparison::measure(&all), all.iter().map(comparison::outcomes).collect()))
+    fn measure(&self, members: &[Results]) -> Result<Measure> {
+        Ok(comparison::measure(
+            &members.iter().map(DiceData::read_summary).collect::<Result<Vec<_>>>()?,
+        ))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {

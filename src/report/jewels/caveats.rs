@@ -1,8 +1,7 @@
 //! What the counts could be mistaken for. The charts' footnotes and the findings say these alike,
 //! each only where the experiment's settings and figures bear it out.
 
-use super::data::JewelsData;
-use super::series::missed;
+use super::data::{JewelsData, missed};
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
@@ -59,7 +58,7 @@ pub fn footnotes(data: &JewelsData, topic: Topic) -> Vec<String> {
 
 pub fn findings(data: &JewelsData) -> impl Iterator<Item = String> {
     let own = [
-        ids_against_bfs_tree(data),
+        ids_against_bfs_tree(data).map(|brief| format!("{brief} So it expands nodes as deep as the goal, which ids never does. With goal_test = \"generate\" it would expand no more than ids.")),
         ucs_against_bfs(data, Topic::Expanded),
         bfs_against_bfs_tree(data, Topic::Expanded),
         tree_repeats(data, Topic::Expanded),
@@ -125,20 +124,15 @@ fn ucs_against_bfs(data: &JewelsData, topic: Topic) -> Option<String> {
             .then(|| format!("bfs tests for the goal {LATE} here, so it counts exactly as ucs."));
     }
     let gap = gap(data, topic, Ucs, Bfs)?;
-    Some(format!("{gap} only because it tests for the goal {LATE}, and bfs {EARLY}."))
+    Some(format!("{gap} only because it tests for the goal later."))
 }
 
 /// Testing early, bfs-tree expands the levels above the goal's parent once and that level as far
 /// as the parent. ids expands all those in its last two rounds alone.
 fn ids_against_bfs_tree(data: &JewelsData) -> Option<String> {
     let gap = gap(data, Topic::Expanded, BfsTree, Ids)?;
-    (data.settings.goal_test != GoalTests::Generate).then(|| {
-        format!(
-            "{gap} only because it tests for the goal {LATE}, and so expands nodes as deep as the \
-             goal, which ids never does. With goal_test = \"generate\" it would expand no more \
-             than ids."
-        )
-    })
+    (data.settings.goal_test != GoalTests::Generate)
+        .then(|| format!("{gap} only because it tests for the goal later."))
 }
 
 fn bfs_against_bfs_tree(data: &JewelsData, topic: Topic) -> Option<String> {
@@ -155,14 +149,13 @@ fn pendants(data: &JewelsData) -> Option<u128> {
 
 fn dfs_repeats(data: &JewelsData) -> Option<String> {
     let most = data.summary_of(Dfs)?.max_stored.filter(|&most| most > 1)?;
-    let cause = "The stack of dfs keeps repeats: a state can wait on it many times over";
     Some(match pendants(data).filter(|&pendants| most > pendants) {
         Some(pendants) => format!(
-            "{cause}. So dfs stores up to {} nodes, though there are only {} states.",
+            "dfs stores up to {} nodes, though there are only {} states: its stack keeps repeats.",
             grouped(most),
             grouped(pendants)
         ),
-        None => format!("{cause}, and each time counts as a node stored."),
+        None => "The stack of dfs keeps repeats, and each counts as a node stored.".to_owned(),
     })
 }
 

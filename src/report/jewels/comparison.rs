@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::caveats::{self, ALGEBRA, EARLY, LATE, Topic};
-use super::data::JewelsData;
-use super::series::{self, missed, pen};
-use crate::chart::{Axis, Chart, Line, Scale};
+use super::charts::{SEARCHES, labelled_bars};
+use super::data::{JewelsData, missed};
+use crate::figure::{Extras, Figure, Log, Mark};
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
-use crate::report::family_chart::{Measure, Outcome, shared};
+use crate::report::built_in::{BuiltIn, expression, expressions, select};
+use crate::report::family_chart::{Measure, shared};
 use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
-use crate::table::{Number, points};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped, listed};
 
@@ -18,76 +18,83 @@ const MEAN: &str = "Mean nodes expanded";
 /// Up to this many figures are labelled bars.
 const MOST_BARS: usize = 14;
 
-pub fn chart(experiments: &[JewelsData]) -> Chart {
+pub fn chart(experiments: &[JewelsData]) -> BuiltIn {
     let samples = experiments.iter().filter(|data| data.settings.coverage.is_sample());
-    let mut chart = Chart::new(
-        "jewels_comparison",
-        "Search cost in each experiment",
-        comparison_subtitle(experiments.len(), &Vec::from_iter(samples.map(|data| data.name))),
-        Axis::names("Experiment", experiments.iter().map(|data| data.name)),
-        Axis::new(MEAN, Scale::Log),
-    );
-    chart.footnotes = goal_tests(experiments).into_iter().chain(notes(experiments)).collect();
-    let figures = experiments.iter().flat_map(|data| data.searches().map(move |row| (data, row)));
-    chart.is_telling = figures.clone().filter(|(_, row)| row.solved > 0).count() > 1;
-    if figures.clone().count() <= MOST_BARS {
-        let bar = |(data, row): (&JewelsData, &SummaryRow)| {
-            let name = format!("{}: {}", data.name, series::name(data, row.strategy));
-            series::bar(name, row, row.mean_expanded)
+    let extras = Extras {
+        rows: select(format!("select * from jewels_comparison where {SEARCHES}")),
+        title: "Search cost in each experiment".into(),
+        subtitle: comparison_subtitle(
+            experiments.len(),
+            &Vec::from_iter(samples.map(|data| &*data.name)),
+        ),
+        notes: goal_tests(experiments).into_iter().chain(notes(experiments)).collect(),
+        ..Extras::default()
+    };
+    let rows = experiments.iter().flat_map(|data| data.searches().map(move |row| (data, row)));
+    let (figure, caption) = if rows.clone().count() <= MOST_BARS {
+        let label = |(data, row): (&JewelsData, &SummaryRow)| {
+            [row.strategy.to_string(), data.label(row.strategy)]
+                .map(|strategy| format!("{}: {strategy}", data.name))
+                .into()
         };
-        chart.caption = "Each bar is one strategy in one experiment. Longer is dearer.".into();
-        series::set_bars(&mut chart, MEAN, &Vec::from_iter(figures.map(bar)));
-        return chart;
-    }
-    for &strategy in Strategy::ALL.iter().filter(|&&strategy| strategy != Algebra) {
-        let rows = experiments.iter().enumerate();
-        let rows = rows.filter_map(|(place, data)| Some((place, data.summary_of(strategy)?)));
-        if rows.clone().next().is_some() {
-            let partial = rows.clone().filter(|(_, row)| missed(row) > 0 && row.solved > 0);
-            chart.add(Line {
-                label: strategy.to_string(),
-                pen: pen(strategy),
-                hollow: partial.filter_map(|(place, _)| place.value()).collect(),
-                points: points(rows.map(|(place, row)| (place, row.mean_expanded))),
-            });
-        }
-    }
-    if chart.lines.iter().any(|line| !line.hollow.is_empty()) {
-        chart
-            .footnotes
-            .push("A hollow point is a strategy that failed on some of its starts.".into());
-    }
-    chart.caption =
-        "A line follows one strategy from experiment to experiment. Higher is dearer.".into();
-    chart.untangle();
-    chart
+        let extras = Extras { labels: rows.clone().map(label).collect(), ..extras };
+        let bars = labelled_bars(
+            "mean_expanded",
+            MEAN,
+            rows.clone().map(|(_, row)| row.mean_expanded),
+            extras,
+        );
+        let figure = Figure {
+            x: expression("experiment || ': ' || strategy"),
+            series: expressions(["strategy"]),
+            ..bars
+        };
+        (figure, "Each row is one strategy in one experiment. Further right is dearer.")
+    } else {
+        let hollow = expression("cutoff + limit > 0")
+            .map(|it| (it, "A hollow point is a strategy that failed on some of its starts."));
+        let figure = Figure {
+            mark: Some(Mark::Line),
+            x: expression("experiment"),
+            y: expression("mean_expanded"),
+            series: expressions(["strategy"]),
+            log: Some(Log::Y),
+            extras: Extras { hollow, ..extras },
+            ..Figure::default()
+        };
+        (figure, "A line follows one strategy from experiment to experiment. Higher is dearer.")
+    };
+    BuiltIn::new(
+        "jewels_comparison",
+        caption,
+        rows.filter(|(_, row)| row.solved > 0).count() > 1,
+        figure,
+    )
 }
 
 pub fn measure(members: &[JewelsData]) -> Measure {
     // Where the goal test varies, it is a key of the chart, which names it better.
     let goal_test = Some(goal_tests(members)).filter(|sentences| sentences.len() == 1);
+    let rows = |data: &JewelsData| {
+        data.searches().map(|row| (row.strategy.to_string(), row.solved > 0)).collect()
+    };
+    let failing = members.iter().flat_map(JewelsData::searches).filter(|row| missed(row) > 0);
     Measure {
         title: "Search cost",
-        axis: Axis::new(MEAN, Scale::Log),
-        series_key: "strategies",
+        y: ["mean_expanded", MEAN],
+        is_log: true,
+        reach: None,
+        series: ["strategy", "strategies"],
+        condition: SEARCHES,
+        rows: members.iter().map(rows).collect(),
+        least_solved: failing
+            .map(|row| 100.0 * row.solved as f64 / (row.solved + missed(row)) as f64)
+            .reduce(f64::min),
         shared: shared(
             members.iter().map(|data| [format!("{} board", data.settings.board), data.scope()]),
         ),
-        footnotes: goal_test.into_iter().flatten().chain(notes(members)).collect(),
+        notes: goal_test.into_iter().flatten().chain(notes(members)).collect(),
     }
-}
-
-pub fn outcomes(data: &JewelsData) -> Vec<Outcome> {
-    let outcome = |row: &SummaryRow| {
-        let tried = row.solved + missed(row);
-        Outcome {
-            series: row.strategy.to_string(),
-            pen: Some(pen(row.strategy)),
-            value: row.mean_expanded.value(),
-            solved_percent: (tried > 0).then(|| 100.0 * row.solved as f64 / tried as f64),
-        }
-    };
-    data.searches().map(outcome).collect()
 }
 
 /// Which experiment tests for the goal when, if that is not the same throughout.
@@ -95,7 +102,7 @@ fn goal_tests(experiments: &[JewelsData]) -> Vec<String> {
     let breadth_first = experiments.iter().filter(|data| data.has(Bfs) || data.has(BfsTree));
     let sentence = |(test, when): (GoalTests, String)| {
         let chosen = breadth_first.clone().filter(|data| data.settings.goal_test == test);
-        let names = match Vec::from_iter(chosen.map(|data| data.name))[..] {
+        let names = match Vec::from_iter(chosen.map(|data| &*data.name))[..] {
             [] => return None,
             ref names if names.len() == breadth_first.clone().count() => {
                 return Some(format!("Throughout, {when}."));
@@ -154,17 +161,16 @@ fn notes(experiments: &[JewelsData]) -> Vec<String> {
     let cause = "on the same starts, it is only because";
     add_if(
         any_gap(BfsTree, Ids, GoalTests::Generate),
-        &format!("Where ids beats bfs-tree {cause} bfs-tree tests for the goal {LATE}."),
+        &format!("Where ids beats bfs-tree {cause} bfs-tree tests for the goal later."),
     );
     add_if(
         any_gap(Ucs, Bfs, GoalTests::Expand),
-        &format!("Where bfs beats ucs {cause} bfs tests for the goal {EARLY}."),
+        &format!("Where bfs beats ucs {cause} bfs tests for the goal sooner."),
     );
     add_if(!wandering.is_empty(), &caveats::longer_than_shortest(&wandering));
     add_if(
         any_row(|row| missed(row) > 0),
-        "A mean leaves out the starts that its strategy failed on, so it can look cheap by \
-         solving only the easy ones.",
+        "A mean leaves out the starts that its strategy failed on, so it can look too cheap.",
     );
     add_if(any_row(|row| row.unsolvable > 0), "Starts with no solution enter no mean.");
     add_if(

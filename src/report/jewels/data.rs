@@ -3,33 +3,33 @@
 use std::collections::BTreeMap;
 
 use crate::failure::Result;
-use crate::format::jewels::{BranchingRow, EffortRow, LengthRow, Settings, SummaryRow};
-use crate::jewels::Strategy;
+use crate::format::jewels::{BranchingRow, LengthRow, Settings, SummaryRow};
+use crate::jewels::{Heuristic, Strategy};
 use crate::report::scope::spoken_ranges;
 use crate::table::Number;
 use crate::table::Results;
+use crate::text::words::grouped;
 
-pub struct JewelsData<'a> {
-    pub name: &'a str,
+#[derive(Clone)]
+pub struct JewelsData {
+    pub name: String,
     pub settings: Settings,
     /// In the config's order of strategies.
     pub summary: Vec<SummaryRow>,
     by_length: Vec<LengthRow>,
-    effort: Vec<EffortRow>,
     pub branching: Vec<BranchingRow>,
 }
 
-impl<'a> JewelsData<'a> {
-    pub fn read(results: &Results<'a>) -> Result<Self> {
+impl JewelsData {
+    pub fn read(results: &Results) -> Result<Self> {
         let settings: Settings = results.settings()?;
         let mut summary: Vec<SummaryRow> = results.rows()?;
         summary.sort_by_key(|row| settings.strategies.iter().position(|&own| own == row.strategy));
         Ok(Self {
-            name: results.name(),
+            name: results.name().to_owned(),
             settings,
             summary,
             by_length: results.rows()?,
-            effort: results.rows()?,
             branching: if results.has::<BranchingRow>() { results.rows()? } else { Vec::new() },
         })
     }
@@ -46,8 +46,27 @@ impl<'a> JewelsData<'a> {
         self.by_length.iter().filter(move |row| row.strategy == strategy)
     }
 
-    pub fn effort(&self, strategy: Strategy) -> impl Iterator<Item = &EffortRow> {
-        self.effort.iter().filter(move |row| row.strategy == strategy)
+    /// As if it had just the searches with these names.
+    pub fn with_only(&self, names: &[String]) -> Self {
+        let is_kept = |strategy: Strategy| {
+            strategy == Strategy::Algebra || names.contains(&strategy.to_string())
+        };
+        let mut data = self.clone();
+        data.summary.retain(|row| is_kept(row.strategy));
+        data.settings.strategies.retain(|&strategy| is_kept(strategy));
+        data
+    }
+
+    /// What a chart calls a strategy.
+    pub fn label(&self, strategy: Strategy) -> String {
+        let Settings { depth_limit, heuristic, .. } = self.settings;
+        match strategy {
+            Strategy::Dls => format!("dls (limit {})", grouped(depth_limit)),
+            _ if strategy.is_informed() && heuristic != Heuristic::default() => {
+                format!("{strategy} (heuristic {heuristic})")
+            }
+            _ => strategy.to_string(),
+        }
     }
 
     /// The first strategy that solved the most starts.
@@ -97,4 +116,9 @@ impl<'a> JewelsData<'a> {
         }
         coverage.scope("start", starts.as_deref(), &condition)
     }
+}
+
+/// The starts that a strategy failed on, though they may have a solution.
+pub fn missed(row: &SummaryRow) -> u64 {
+    row.cutoff + row.limit
 }

@@ -5,12 +5,11 @@ mod charts;
 mod comparison;
 mod data;
 mod findings;
-mod series;
 
 use self::data::JewelsData;
-use super::family_chart::{Measure, Outcome};
+use super::built_in::BuiltIn;
+use super::family_chart::Measure;
 use super::subject::{Account, Subject};
-use crate::chart::Chart;
 use crate::failure::Result;
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::{Method, Strategy};
@@ -31,15 +30,13 @@ impl Subject for Jewels {
         })
     }
 
-    fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
+    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
         let all = experiments.iter().map(|results| JewelsData::read(results));
         Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
     }
 
-    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)> {
-        let all =
-            members.iter().map(|results| JewelsData::read(results)).collect::<Result<Vec<_>>>()?;
-        Ok((comparison::measure(&all), all.iter().map(comparison::outcomes).collect()))
+    fn measure(&self, members: &[Results]) -> Result<Measure> {
+        Ok(comparison::measure(&members.iter().map(JewelsData::read).collect::<Result<Vec<_>>>()?))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::failure::Result;
-use crate::format::problems::{HistogramRow, ProblemRow, Settings, SummaryRow, TargetRow};
+use crate::format::problems::{ProblemRow, Settings, SummaryRow, TargetRow};
 use crate::report::scope::spoken_ranges;
-use crate::table::Number;
 use crate::table::Results;
 use crate::text::words::listed;
 
@@ -17,9 +16,8 @@ pub struct ProblemsData<'a> {
     pub settings: Settings,
     /// By dice count.
     pub summary: Vec<SummaryRow>,
-    pub histogram: Vec<HistogramRow>,
-    /// By dice count: each target that has a solvable problem, ascending, with its mean rating.
-    pub target_means: BTreeMap<usize, Vec<(f64, f64)>>,
+    /// By dice count: how many targets have a solvable problem.
+    pub rated_targets: BTreeMap<usize, usize>,
     /// Empty unless the table is there and short enough.
     pub problems: Vec<ProblemRow>,
 }
@@ -32,22 +30,17 @@ impl<'a> ProblemsData<'a> {
             name: results.name(),
             settings: results.settings()?,
             summary,
-            histogram: Vec::new(),
-            target_means: BTreeMap::new(),
+            rated_targets: BTreeMap::new(),
             problems: Vec::new(),
         })
     }
 
     pub fn read(results: &Results<'a>) -> Result<Self> {
-        let mut data = Self { histogram: results.rows()?, ..Self::read_summary(results)? };
+        let mut data = Self::read_summary(results)?;
         results.each(|row: TargetRow| {
-            let point = row.target.value().zip(row.mean_rating.value());
-            data.target_means.entry(row.dice_count).or_default().extend(point);
+            *data.rated_targets.entry(row.dice_count).or_default() += usize::from(row.solvable > 0);
             Ok(())
         })?;
-        for means in data.target_means.values_mut() {
-            means.sort_by(|a, b| a.0.total_cmp(&b.0));
-        }
         if results.length::<ProblemRow>().is_some_and(|rows| rows <= MOST_PROBLEMS_READ) {
             data.problems = results.rows()?;
         }

@@ -6,10 +6,10 @@ mod data;
 use std::cmp::Reverse;
 
 use self::data::ProblemsData;
-use super::family_chart::{Measure, Outcome};
+use super::built_in::BuiltIn;
+use super::family_chart::Measure;
 use super::game;
 use super::subject::{Account, Finding, Picture, Subject};
-use crate::chart::Chart;
 use crate::dice::{Rater, Targets, parse_dice};
 use crate::failure::Result;
 use crate::format::dice::GameRules;
@@ -52,17 +52,15 @@ impl Subject for Problems {
         })
     }
 
-    fn comparison_chart(&self, experiments: &[&Results]) -> Result<Chart> {
+    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
         let all = experiments.iter().map(|results| ProblemsData::read_summary(results));
         Ok(charts::comparison(&all.collect::<Result<Vec<_>>>()?))
     }
 
-    fn family_outcomes(&self, members: &[&Results]) -> Result<(Measure, Vec<Vec<Outcome>>)> {
-        let all = members
-            .iter()
-            .map(|results| ProblemsData::read_summary(results))
-            .collect::<Result<Vec<_>>>()?;
-        Ok((charts::measure(&all), all.iter().map(charts::outcomes).collect()))
+    fn measure(&self, members: &[Results]) -> Result<Measure> {
+        Ok(charts::measure(
+            &members.iter().map(ProblemsData::read_summary).collect::<Result<Vec<_>>>()?,
+        ))
     }
 
     fn headline(&self, results: &Results) -> Result<Listing> {

@@ -151,7 +151,7 @@ impl Database {
         };
         let meaning = |name: &str| {
             let is_alias = tokens.windows(2).any(|it| it[0].is("as") && it[1].unquoted() == name);
-            let term = |table| sql::Term::list([&name.into()], table).ok()?.pop()?.meaning;
+            let term = |table| sql::Term::one(&name.into(), table).ok()?.meaning;
             self.tables().into_iter().find_map(term).filter(|_| !is_alias)
         };
         Ok(names.into_iter().map(|name| (name.clone(), meaning(&name))).collect())

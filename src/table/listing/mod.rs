@@ -4,7 +4,7 @@ mod markup;
 mod number;
 mod style;
 
-pub use number::{Number, points};
+pub use number::Number;
 pub use style::{Labels, Style};
 
 use super::source::Table;

@@ -49,11 +49,3 @@ impl<T: Number> Number for Option<T> {
         self.map_or_else(|| "–".into(), T::figure)
     }
 }
-
-/// The points from left to right, leaving out those that lack either number.
-pub fn points(pairs: impl IntoIterator<Item = (impl Number, impl Number)>) -> Vec<(f64, f64)> {
-    let mut points: Vec<_> =
-        pairs.into_iter().filter_map(|(x, y)| x.value().zip(y.value())).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    points
-}

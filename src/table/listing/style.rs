@@ -58,11 +58,11 @@ impl Style {
     }
 
     /// The name by which a cell can be labelled. A number has one only if it says what its row is
-    /// about, and is not also the name of a column, as `across` makes them.
+    /// about, and no column is named by a number, as `across` makes them.
     fn name_of(table: &Table, scan: &mut Scan, column: usize) -> Option<String> {
         let is_text = table.columns[column].cell_type == CellType::Text;
         let name = (is_text || column < table.key_columns).then(|| scan.value(column).to_string());
-        name.filter(|name| is_text || table.column(name).is_none())
+        name.filter(|_| is_text || table.columns.iter().all(|it| it.name.parse::<f64>().is_err()))
     }
 
     /// A cell with its label, or else with all its digits in `number` and the wanted ones in `text`.

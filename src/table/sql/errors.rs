@@ -3,6 +3,7 @@
 use super::groups::has_aggregate;
 use super::tokens::{Kind, Token, after_brackets, as_typed, text_of};
 use crate::failure::Failure;
+use crate::format::values_of_column;
 use crate::table::engine::{FUNCTIONS, ONLY_READING};
 use crate::table::source::Table;
 use crate::text::typed::{excerpt, nearest_name};
@@ -11,7 +12,10 @@ use crate::text::words::some_of;
 /// What spreadsheets and pandas call some things, and what to write here.
 const TRANSLATIONS: [(&str, &str); 11] = [
     ("average", "mean(x)"),
-    ("countif countifs", "sum(x > 5), which counts the rows for which that is true"),
+    (
+        "countif countifs",
+        "sum(x > 5), which counts the rows for which that is true, or how_many(dice, 1)",
+    ),
     ("sumif sumifs", "sum(x) filter (where y > 5)"),
     ("averageif averageifs", "mean(x) filter (where y > 5)"),
     ("counta size", "count(x), or count(*) for every row"),
@@ -104,6 +108,12 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
         _ if is_alias => {
             "a name that `as` gives can be sorted by, but here repeat its expression. ".into()
         }
+        _ if names.iter().any(|it| it == "strategy") && values_of_column("strategy").contains(&&*name) && !is_value => {
+            "that is a value of `strategy`. To compare strategies, give each a column with `across`, and read that table with another. ".into()
+        }
+        _ if let Some(whole) = names.iter().find(|it| it.contains(['/', ' ', '-', '(']) && it.starts_with(&*name)) => {
+            format!("for `{whole}`, write it in double quotes. ")
+        }
         Some(nearest) if is_value => format!("did you mean `{nearest}`, or the text '{name}'? "),
         Some(nearest) => format!("did you mean `{nearest}`? "),
         None if is_value => format!("text goes in single quotes, so write '{name}'. "),
@@ -145,6 +155,11 @@ fn misplaced(place: usize, tokens: &[Token]) -> Failure {
         }
         None if token.is("=") => "an expression needs no = before it",
         _ if token.is("/") => "put a table's name in double quotes, as in from \"pendant/starts\"",
+        Some(before) if before.is("top") => "write `limit 3` at the end",
+        Some(before) if token.is(",") && before.kind == Kind::Number => {
+            "write numbers like 1000 and 0.5"
+        }
+        _ if token.is("contains has includes") => "write it like how_many(dice, 1) > 0",
         _ if token.is(";") => "write commas between a function's values",
         _ if token.is("asc desc") => "it belongs under `sort`",
         _ if token.is("and or") => "write it between the conditions, as in x > 1 and y > 2",

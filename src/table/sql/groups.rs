@@ -213,6 +213,7 @@ pub fn mixed_group(value: &[Token]) -> Failure {
     let text = if let [name] = text { name.unquoted() } else { text_of(text) };
     typed.fail(format!(
         "`{text}` differs between the rows of a group, so it has no one value; say which you want, \
-         such as mean({text}), min({text}) or max({text}), or group by it too"
+         such as mean({text}), min({text}) or max({text}), or group by it too. For the row with the least of something, \
+         use `sort` and `limit`; for a share of a total, x / sum(x) over ()"
     ))
 }

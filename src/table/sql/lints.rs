@@ -1,50 +1,155 @@
 //! SQL that is valid, but does not mean what a spreadsheet's user would take it to.
 
-use super::tokens::{Token, after_brackets, outermost, text_of};
+use super::tokens::{Kind, Token, after_brackets, outermost, text_of};
 use crate::failure::Result;
+use crate::format::values_of_column;
 use crate::store::CellType;
-use crate::table::source::Table;
+use crate::table::source::{Column, Table};
+use crate::text::typed::choices;
 
 const COMPARISONS: &str = "= == <> != < <= > >=";
+const ARITHMETIC: &str = "+ - * / %";
 /// Signs and keywords that end a comparison.
 const BREAKS: &str = ", and or when then else end case select from where having on by limit";
+pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in none";
+
+/// A token among its neighbours.
+struct Spot<'a> {
+    tokens: &'a [Token],
+    place: usize,
+    tables: &'a [&'a Table],
+}
 
 /// Returns warnings, or fails where there can be no doubt.
 pub fn lint(tokens: &[Token], tables: &[&Table]) -> Result<Vec<String>> {
     refuse_chains(tokens)?;
     let mut warnings = Vec::new();
-    for (place, token) in tokens.iter().enumerate() {
-        let next = tokens.get(place + 1);
-        let is_call = next.is_some_and(|next| next.is("("));
-        if token.is("count") && is_call {
-            let inside = &tokens[place + 2..after_brackets(tokens, place + 1) - 1];
-            let has = |words| outermost(inside).any(|place| inside[place].is(words));
-            if (has(COMPARISONS) || has("in like between is")) && !has("case distinct") {
-                let text = text_of(inside);
-                warnings.push(format!(
-                    "count({text}) counts the rows for which this is false too; write sum({text}) \
-                     for those for which it is true"
-                ));
-            }
+    for (place, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_typed()) {
+        let spot = Spot { tokens, place, tables };
+        if let Some(cause) = spot.misused_constant().or_else(|| spot.unlike_comparison()) {
+            return Err(token.fail(cause));
         }
-        let neighbours = [place.checked_sub(1).map(|before| &tokens[before]), next];
-        let is_reckoned = neighbours.iter().flatten().any(|sign| sign.is("+ - * / %"));
-        let mut columns =
-            tables.iter().filter_map(|table| table.column(&token.unquoted())).peekable();
-        if is_reckoned
-            && token.is_name()
-            && !is_call
-            && columns.peek().is_some()
-            && columns.all(|column| column.cell_type == CellType::Text)
-        {
-            warnings.push(format!(
-                "`{}` holds text, which counts as 0 in arithmetic unless it starts with a number; \
-                 use a column of numbers",
-                token.unquoted()
-            ));
-        }
+        warnings.extend(spot.counted_condition().or_else(|| spot.text_in_arithmetic()));
     }
     Ok(warnings)
+}
+
+impl Spot<'_> {
+    fn at(&self, distance: isize) -> Option<&Token> {
+        self.tokens.get(self.place.checked_add_signed(distance)?)
+    }
+
+    fn is(&self, distance: isize, any: &str) -> bool {
+        self.at(distance).is_some_and(|token| token.is(any))
+    }
+
+    fn column(&self, token: &Token) -> Option<&Column> {
+        self.tables.iter().find_map(|table| table.column(&token.unquoted()))
+    }
+
+    /// Whether an expression ends before that token.
+    fn ends(&self, distance: isize) -> bool {
+        self.at(distance).is_none()
+            || self.is(distance, BREAKS)
+            || self.is(distance, ") as asc desc group order")
+    }
+
+    fn misused_constant(&self) -> Option<String> {
+        let token = self.at(0).filter(|token| matches!(token.kind, Kind::Text | Kind::Number))?;
+        let is_reckoned = self.is(-1, ARITHMETIC) || self.is(1, ARITHMETIC);
+        let names_column = |distance| {
+            self.at(distance).is_some_and(|it| it.kind == Kind::Number && self.column(it).is_some())
+        };
+        let clause = self.tokens[..self.place]
+            .iter()
+            .rfind(|it| it.is("by select from where having limit ("));
+        match token.kind {
+            _ if self.is(-1, "or") && self.ends(1) => Some(
+                "each side of `or` needs a comparison of its own; write it like x in (2, 3)".into(),
+            ),
+            Kind::Text
+                if is_reckoned
+                    || self.is(-1, "by ,")
+                        && self.ends(1)
+                        && clause.is_some_and(|it| it.is("by")) =>
+            {
+                Some(format!("this is text, and the same in every row; {IN_DOUBLE_QUOTES}"))
+            }
+            // `across` makes columns such as `5` and `6`.
+            Kind::Number
+                if names_column(0)
+                    && (self.is(1, ARITHMETIC) && names_column(2) && self.is(-1, "( , select")
+                        || self.is(-1, "(")
+                            && self.is(1, ")")
+                            && self.is(-2, "sum mean median min max")) =>
+            {
+                Some(format!(
+                    "this is a number; for the column write \"{0}\", and for the number {0}.0",
+                    token.text
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// A constant that the column beside it can never hold.
+    fn unlike_comparison(&self) -> Option<String> {
+        let token = self.at(0).filter(|token| matches!(token.kind, Kind::Text | Kind::Number))?;
+        let list = self.tokens[..self.place]
+            .iter()
+            .rev()
+            .take_while(|it| it.is(",") || it.kind == token.kind)
+            .count() as isize;
+        let distance = match self.is(-1, COMPARISONS) {
+            true if self.ends(1) => -2,
+            false if self.is(-list - 1, "(") && self.is(-list - 2, "in") => -list - 3,
+            _ => return None,
+        };
+        let name = self.at(distance).filter(|it| {
+            it.is_name() && !self.is(distance - 1, "||") && !self.is(distance - 1, ARITHMETIC)
+        })?;
+        let is_alias = self
+            .tokens
+            .windows(2)
+            .any(|it| it[0].is("as") && it[0].is_typed() && it[1].equals(name));
+        let Column { name, cell_type, meaning } = self.column(name).filter(|_| !is_alias)?;
+        let (text, known) = (token.unquoted(), values_of_column(name));
+        match (token.kind, cell_type) {
+            _ if meaning.is_none() => None,
+            (Kind::Number, CellType::Text) if name == "dice" => {
+                Some("`dice` holds text such as '[1 2 3]'; for their number write dice_count, and for a face how_many(dice, 1)".into())
+            }
+            (Kind::Text, CellType::Whole | CellType::Decimal) if text.trim().parse::<f64>().is_err() && self.tables.iter().any(|it| it.kind.is_some()) => {
+                Some(format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and an empty cell like {name} is null"))
+            }
+            (Kind::Text, _) if name == "dice" && !text.starts_with('[') => Some("dice are written like '[1 2 3]'".into()),
+            (Kind::Text, _) if !known.is_empty() && !known.contains(&&*text) && self.tables.iter().all(|it| it.kind.is_some()) => {
+                Some(format!("`{name}` is never this; {}", choices(&text, &known)))
+            }
+            _ => None,
+        }
+    }
+
+    fn counted_condition(&self) -> Option<String> {
+        let end = (self.is(0, "count") && self.is(1, "("))
+            .then(|| after_brackets(self.tokens, self.place + 1))?;
+        let inside = &self.tokens[self.place + 2..end - 1];
+        let has = |words| outermost(inside).any(|place| inside[place].is(words));
+        ((has(COMPARISONS) || has("in like between is")) && !has("case distinct")).then(|| {
+            let text = text_of(inside);
+            format!("count({text}) counts the rows for which this is false too; write sum({text}) for those for which it is true")
+        })
+    }
+
+    fn text_in_arithmetic(&self) -> Option<String> {
+        let name = self.at(0).filter(|it| it.is_name() && !self.is(1, "("))?.unquoted();
+        let mut columns = self.tables.iter().filter_map(|table| table.column(&name)).peekable();
+        let is_text =
+            columns.peek().is_some() && columns.all(|column| column.cell_type == CellType::Text);
+        (is_text && (self.is(-1, ARITHMETIC) || self.is(1, ARITHMETIC))).then(|| {
+            format!("`{name}` holds text, which counts as 0 in arithmetic unless it starts with a number; use a column of numbers")
+        })
+    }
 }
 
 /// SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.

@@ -9,6 +9,6 @@ mod tokens;
 
 pub use errors::explain;
 pub use groups::{REFUSE, TWO_VALUES, guard_groups, has_aggregate, mixed_group};
-pub use lints::lint;
+pub use lints::{IN_DOUBLE_QUOTES, lint};
 pub use terms::{Term, sort_terms};
 pub use tokens::{Kind, Token, Written, as_typed, quoted, render, sql};

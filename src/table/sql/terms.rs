@@ -1,8 +1,10 @@
 //! The expressions under `by`, `show` and `sort`, with the names and meanings of their columns.
 
+use super::lints::IN_DOUBLE_QUOTES;
 use super::tokens::{Kind, Token, Written, outermost, split_list, sql, text_of};
 use crate::failure::Result;
 use crate::table::source::{Column, Table, label_of};
+use crate::text::words::uncapitalised;
 
 #[derive(Clone)]
 pub struct Term {
@@ -10,6 +12,8 @@ pub struct Term {
     pub tokens: Vec<Token>,
     pub name: String,
     pub meaning: Option<String>,
+    /// Whether `as` gave it its name.
+    pub is_named: bool,
 }
 
 impl Term {
@@ -24,6 +28,7 @@ impl Term {
                 tokens: vec![Token::naming(&column.name, written)],
                 name: column.name.clone(),
                 meaning: column.meaning.clone(),
+                is_named: false,
             };
             // So a column called `3` or `Last name` needs no quotes.
             if let Some(column) = from.column(written.text.trim()) {
@@ -44,7 +49,7 @@ impl Term {
     /// The number of rows, even where a column is called `count(*)`.
     pub fn count() -> Self {
         let meaning = Some("Rows: how many there are.".to_owned());
-        Self { tokens: sql("count ( * )"), name: "count(*)".into(), meaning }
+        Self { tokens: sql("count ( * )"), name: "count(*)".into(), meaning, is_named: false }
     }
 
     fn new(mut tokens: Vec<Token>, from: &Table) -> Result<Self> {
@@ -62,8 +67,49 @@ impl Term {
             }
         };
         let column = column_of(&tokens, from).map(|column| column.name.clone());
+        let is_named = alias.is_some();
         let name = alias.or(column).unwrap_or_else(|| text_of(&tokens));
-        Ok(Self { meaning: meaning_of(&tokens, from), name, tokens })
+        Ok(Self { meaning: meaning_of(&tokens, from), name, tokens, is_named })
+    }
+
+    pub fn one(written: &Written, from: &Table) -> Result<Self> {
+        let [term] = Self::list([written], from)?.try_into().map_err(|_| {
+            written.fail("this takes one expression; for several lines, use `series`")
+        })?;
+        Ok(term)
+    }
+
+    /// As the argument of a function, before any `second`. It keeps its name and meaning.
+    pub fn inside(&self, function: &str, second: &str) -> Self {
+        let end = if second.is_empty() { ")".to_owned() } else { format!(", {second} )") };
+        Self {
+            tokens: [sql(function), sql("("), self.tokens.clone(), sql(&end)].concat(),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_aggregate(&self) -> bool {
+        super::has_aggregate(&self.tokens)
+    }
+
+    pub fn mentions(&self, column: &str) -> bool {
+        let is_call = |place: usize| self.tokens.get(place + 1).is_some_and(|next| next.is("("));
+        let mut tokens = self.tokens.iter().enumerate();
+        tokens.any(|(place, it)| {
+            it.is_name() && it.unquoted().eq_ignore_ascii_case(column) && !is_call(place)
+        })
+    }
+
+    /// The column that it is, if it is just one.
+    pub fn column<'t>(&self, from: &'t Table) -> Option<&'t Column> {
+        column_of(&self.tokens, from)
+    }
+
+    /// The width, if it is `bin(x, width)`.
+    pub fn bin_width(&self) -> Option<f64> {
+        let [function, .., comma, width, _] = &self.tokens[..] else { return None };
+        let is_bin = function.is("bin") && comma.is(",") && outermost(&self.tokens).count() == 2;
+        width.text.parse().ok().filter(|_| is_bin)
     }
 
     pub fn bracketed(&self) -> Vec<Token> {
@@ -101,9 +147,9 @@ pub fn sort_terms(items: &[Written], answer: &[Term], from: &Table) -> Result<Ve
                 && piece[1..].iter().all(|token| token.is("asc desc"));
             terms.push(match named(&text_of(&piece), written) {
                 None if is_constant => {
-                    return Err(piece[0].fail(
-                        "this is the same in every row; give a column's name, with no single quotes",
-                    ));
+                    return Err(
+                        piece[0].fail(format!("this is the same in every row; {IN_DOUBLE_QUOTES}"))
+                    );
                 }
                 named => named.unwrap_or(piece),
             });
@@ -156,8 +202,7 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
     }
     let inner = meaning_of(arguments[0], from)?;
     let label = label_of("", Some(&inner));
-    let mut letters = label.chars();
-    let of = String::from_iter(letters.next()?.to_lowercase().chain(letters));
+    let of = uncapitalised(label);
     let is_dice = label == "Dice";
     let label = match (&*function, second) {
         ("bin" | "round" | "floor" | "ceil" | "sorted", _) => label.to_owned(),

@@ -1,0 +1,239 @@
+//! Axes whose range is always finite and never empty, with ticks that read well.
+
+use super::canvas::{Canvas, LINE_PITCH};
+use crate::failure::Result;
+use crate::figure::chart::{Numbers, Scale, Spacing};
+use crate::text::words::grouped;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Bottom,
+    Left,
+}
+
+/// Where an axis is to go.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub side: Side,
+    pub length: f64,
+    /// The most that its names may take, away from the axis.
+    pub depth: f64,
+    pub text_size: f64,
+}
+
+/// An axis fitted to its room.
+#[derive(Clone)]
+pub struct Fitted {
+    /// The ends, after any logarithm.
+    pub(super) ends: [f64; 2],
+    pub(super) spacing: Spacing,
+    /// Each with its lines of text.
+    pub ticks: Vec<(f64, Vec<String>)>,
+    pub text_size: f64,
+    /// Whether the ticks' text stands on end.
+    pub is_turned: bool,
+}
+
+impl Fitted {
+    pub fn new(canvas: &Canvas, scale: &Scale, room: Room) -> Result<Self> {
+        match scale {
+            Scale::Names(names) => Self::named(canvas, names, room),
+            Scale::Numbers(numbers) => Ok(Self::numbered(canvas, *numbers, room)),
+        }
+    }
+
+    /// With as many ticks as leave room between their texts.
+    pub fn numbered(canvas: &Canvas, numbers: Numbers, room: Room) -> Self {
+        let pitch = room.text_size * if room.side == Side::Bottom { 2.2 } else { 2.0 };
+        let mut most = (room.length / pitch).clamp(1.5, 15.0);
+        loop {
+            let (ends, ticks) = match numbers.spacing {
+                Spacing::Even => even(numbers, most),
+                Spacing::Log | Spacing::LogFromZero => {
+                    logarithmic(numbers, most, canvas.page.is_slide())
+                }
+            };
+            let ticks = ticks.into_iter().map(|(tick, text)| (tick, vec![text])).collect();
+            let mut fitted = Self {
+                ends,
+                spacing: numbers.spacing,
+                ticks,
+                text_size: room.text_size,
+                is_turned: false,
+            };
+            let needs = |lines: &[String]| match room.side {
+                Side::Bottom => canvas.fonts.widest(lines, room.text_size) + room.text_size * 0.9,
+                Side::Left => room.text_size * LINE_PITCH,
+            };
+            let is_apart = |pair: &[(f64, Vec<String>)]| {
+                (fitted.share(pair[1].0) - fitted.share(pair[0].0)) * room.length
+                    >= needs(&pair[0].1).midpoint(needs(&pair[1].1))
+            };
+            if fitted.ticks.windows(2).all(is_apart) {
+                return fitted;
+            }
+            if most < 1.0 {
+                fitted.ticks.truncate(1);
+                return fitted;
+            }
+            most *= 0.8;
+        }
+    }
+
+    /// How far along the axis a value lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        let position = match self.spacing {
+            Spacing::Even => value,
+            Spacing::LogFromZero if value < 1.0 => (1.0 - value.max(0.0)) * self.ends[0],
+            Spacing::Log | Spacing::LogFromZero => libm::log10(value.max(f64::MIN_POSITIVE)),
+        };
+        ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(0.0, 1.0)
+    }
+
+    /// The values at its ends.
+    pub fn span(&self) -> [f64; 2] {
+        self.ends.map(|end| if self.spacing == Spacing::Even { end } else { libm::pow(10.0, end) })
+    }
+
+    /// What its ticks' texts take, away from the axis.
+    pub fn depth(&self, canvas: &Canvas, side: Side) -> f64 {
+        let depth = |(_, lines): &(f64, Vec<String>)| match side {
+            Side::Bottom if !self.is_turned => lines.len() as f64 * self.text_size * LINE_PITCH,
+            _ => canvas.fonts.widest(lines, self.text_size),
+        };
+        self.ticks.iter().map(depth).fold(0.0, f64::max)
+    }
+}
+
+type Ticks = ([f64; 2], Vec<(f64, String)>);
+
+fn padded([low, high]: [f64; 2], is_exact: [bool; 2], least_margin: f64) -> [f64; 2] {
+    let margin = ((high - low) * 0.035).max(least_margin);
+    let is_point = high - low <= high.abs().max(low.abs()) * 1e-12 + 1e-280;
+    let [below, above] = is_exact.map(|is_exact| if is_exact { 0.0 } else { margin });
+    match is_point {
+        true if low == 0.0 && is_exact[0] => [0.0, 1.0],
+        true => [-1.0, 1.0].map(|side| {
+            low + side * (low.abs() * 0.1).max(if low.abs() < 1e-270 { 1.0 } else { least_margin })
+        }),
+        false => [low - below, high + above],
+    }
+}
+
+fn even(numbers: Numbers, most: f64) -> Ticks {
+    let ends = padded(numbers.span, numbers.is_exact, if numbers.is_whole { 0.25 } else { 0.0 });
+    let least_step = if numbers.is_whole && ends[1] - ends[0] >= 1.0 { 1.0 } else { 0.0 };
+    (ends, even_ticks(ends, most, least_step))
+}
+
+fn even_ticks([low, high]: [f64; 2], most: f64, least_step: f64) -> Vec<(f64, String)> {
+    let count = |step: f64| (high / step + 1e-6).floor() - (low / step - 1e-6).ceil() + 1.0;
+    let mut step = round_step((high - low) / most).max(least_step);
+    // One tick alone would give no scale.
+    while most >= 1.5 && count(step) < 2.0 && step > least_step {
+        step = round_step(step / 2.6).max(least_step);
+    }
+    let first = (low / step - 1e-6).ceil();
+    let ticks = (0..count(step).clamp(0.0, 40.0) as u8)
+        .map(|number| (first + f64::from(number)) * step + 0.0);
+    ticks.map(|tick| (tick, on_steps(tick, step, low.abs().max(high.abs())))).collect()
+}
+
+fn logarithmic(numbers: Numbers, most: f64, is_slide: bool) -> Ticks {
+    let has_zero = numbers.spacing == Spacing::LogFromZero;
+    let span = numbers.span.map(|end| libm::log10(if has_zero { end.max(1.0) } else { end }));
+    let [mut low, mut high] =
+        padded(if has_zero { [0.0, span[1].max(1.0)] } else { span }, numbers.is_exact, 0.0);
+    if has_zero {
+        low = -high * (0.9 / most).min(0.4);
+    }
+    let first = if has_zero { 0.0 } else { low };
+    let step = ((high - first) / most).ceil().max(1.0);
+    // A little more room is well spent on a tick above the data.
+    let next = (high / step).ceil() * step;
+    if !numbers.is_exact[1] && next - high < 0.06 * (high - first) {
+        high = next;
+    }
+    let multiples: &[f64] =
+        if (high - first) * 3.5 <= most || high - first < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+    let powers = (0..700)
+        .map(|number| ((first / step).floor() + f64::from(number)) * step)
+        .take_while(|&power| power <= high + 1e-9);
+    let ticks =
+        powers.flat_map(|power| multiples.iter().map(move |times| times * libm::pow(10.0, power)));
+    let ticks = Vec::from_iter(
+        ticks.filter(|&tick| (first - 1e-9..=high + 1e-9).contains(&libm::log10(tick))),
+    );
+    if ticks.len() < 3 && high - first < 1.0 {
+        return ([low, high], even_ticks([low, high].map(|end| libm::pow(10.0, end)), most, 0.0));
+    }
+    // A paper's reader expects powers of ten, and a slide's takes in "10M" more quickly.
+    let is_plain = |tick: &f64| {
+        if is_slide { (1e-3..1e15).contains(tick) } else { (1e-3..=1e4).contains(tick) }
+    };
+    let are_plain = ticks.iter().all(is_plain);
+    let text = |tick: f64| match are_plain || is_slide && is_plain(&tick) {
+        true if is_slide && tick >= 1e3 => with_suffix(tick, tick, tick),
+        true => plain(tick, places_of(tick)),
+        false => with_power(tick, tick),
+    };
+    let zero = has_zero.then(|| (0.0, "0".to_owned()));
+    (
+        [low, high],
+        zero.into_iter().chain(ticks.into_iter().map(|tick| (tick, text(tick)))).collect(),
+    )
+}
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `rough`.
+pub fn round_step(rough: f64) -> f64 {
+    let power = libm::pow(10.0, power_of(rough));
+    [1.0, 2.0, 5.0]
+        .map(|times| times * power)
+        .into_iter()
+        .find(|&step| step >= rough * (1.0 - 1e-9))
+        .unwrap_or(10.0 * power)
+}
+
+fn power_of(number: f64) -> f64 {
+    (libm::log10(number.abs()) + 1e-9).floor()
+}
+
+/// The decimal places that a round `step` has.
+pub fn places_of(step: f64) -> usize {
+    (-power_of(step)).clamp(0.0, 15.0) as usize
+}
+
+/// A tick of an axis that goes in these steps up to the `largest`.
+fn on_steps(tick: f64, step: f64, largest: f64) -> String {
+    match largest {
+        _ if tick == 0.0 => "0".into(),
+        ..1e-4 | 1e15.. => with_power(tick, step),
+        1e5.. if step * 1e3 >= largest => with_suffix(tick, step, largest),
+        _ => plain(tick, places_of(step)),
+    }
+}
+
+pub fn plain(number: f64, places: usize) -> String {
+    grouped(crate::table::to_places(number, places)).replace('-', "−")
+}
+
+/// `10k`, `1.5M`.
+fn with_suffix(number: f64, step: f64, largest: f64) -> String {
+    let thousands = (power_of(largest) / 3.0).floor().clamp(1.0, 4.0);
+    let unit = libm::pow(1e3, thousands);
+    plain(number / unit, places_of(step / unit)) + ["k", "M", "B", "T"][thousands as usize - 1]
+}
+
+/// `10¹⁵`, `2.5×10⁻⁶`.
+pub fn with_power(number: f64, step: f64) -> String {
+    let power = power_of(number);
+    let unit = libm::pow(10.0, power);
+    let raise = |c: char| {
+        c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
+    };
+    let raised = String::from_iter((power as i32).to_string().chars().map(raise));
+    match plain(number / unit, places_of(step / unit)).as_str() {
+        "1" => format!("10{raised}"),
+        times => format!("{times}×10{raised}"),
+    }
+}

@@ -1,0 +1,124 @@
+//! An axis on which each value has a place of its own, and a name.
+
+use super::axis::{Fitted, Room, Side, round_step};
+use super::canvas::{Canvas, LINE_PITCH};
+use super::no_room;
+use crate::failure::Result;
+use crate::figure::chart::Spacing;
+use crate::text::typed::excerpt;
+use crate::text::words::grouped;
+
+/// The names as numbers, if they all are.
+pub fn as_numbers(names: &[String]) -> Option<Vec<f64>> {
+    names
+        .iter()
+        .filter(|name| !name.is_empty())
+        .map(|name| name.replace('−', "-").parse().ok())
+        .collect()
+}
+
+impl Fitted {
+    /// Evenly spaced numbers are thinned out, as the rest can be counted off. Other names wrap,
+    /// shrink or stand on end.
+    pub(super) fn named(canvas: &Canvas, names: &[String], room: Room) -> Result<Self> {
+        let is_even = |numbers: &Vec<f64>| {
+            numbers.windows(3).all(|it| ((it[2] - it[1]) / (it[1] - it[0]) - 1.0).abs() < 1e-6)
+        };
+        let even = as_numbers(names)
+            .filter(|numbers| numbers.len() == names.len() && numbers.len() > 2)
+            .filter(is_even);
+        let mut sizes = canvas.page.sizes().filter(|&size| {
+            size <= room.text_size && (even.is_none() || size + 2.0 > room.text_size)
+        });
+        let may_turn = room.side == Side::Bottom && even.is_none();
+        let level = sizes
+            .clone()
+            .filter(|&size| !may_turn || size >= canvas.page.smallest.max(17.0))
+            .find_map(|size| Self::each_named(canvas, names, room, size, false));
+        if let Some(fitted) = level.or_else(|| {
+            sizes.find_map(|size| Self::each_named(canvas, names, room, size, may_turn))
+        }) {
+            return Ok(fitted);
+        }
+        let size = if even.is_some() { room.text_size } else { canvas.page.smallest.max(17.0) };
+        let pitch = room.length / names.len() as f64;
+        if even.is_none() && !canvas.may_shorten {
+            let longest = names.iter().max_by_key(|name| name.len()).map_or("", String::as_str);
+            return Err(match pitch < size * LINE_PITCH {
+                true => no_room(
+                    format!("an axis has no room to name {} values", grouped(names.len())),
+                    "keep fewer with `where`, or with `sort` and `limit` in a [table]",
+                ),
+                false => no_room(
+                    format!("an axis has no room for the name {:?}", excerpt(longest)),
+                    "shorten it with `labels`",
+                ),
+            });
+        }
+        let is_level = room.side == Side::Bottom && !may_turn;
+        let ends = [names.first(), names.last()].into_iter().flatten();
+        let needs = if is_level {
+            canvas.fonts.widest(&Vec::from_iter(ends.cloned()), size) + size * 1.2
+        } else {
+            size * 1.25
+        };
+        let step = round_step((needs / pitch).max(1.0)) as usize;
+        let is_round = |numbers: &Vec<f64>| {
+            let gap = (numbers[1] - numbers[0]) * step as f64;
+            numbers
+                .iter()
+                .take(step)
+                .position(|number| (number / gap - (number / gap).round()).abs() < 1e-6)
+        };
+        let first = even.as_ref().and_then(is_round).unwrap_or(0);
+        let width = if even.is_some() { f64::MAX } else { room.depth };
+        let tick = |(place, name): (usize, &String)| {
+            (place as f64, canvas.fonts.wrapped_within(name, size, width, 1))
+        };
+        let ticks = names.iter().enumerate().skip(first).step_by(step).map(tick).collect();
+        Ok(Self::over_places(names.len(), room, ticks, size, may_turn))
+    }
+
+    /// With every name whole, if they fit so.
+    pub(super) fn each_named(
+        canvas: &Canvas,
+        names: &[String],
+        room: Room,
+        size: f64,
+        is_turned: bool,
+    ) -> Option<Self> {
+        let pitch = room.length / names.len().max(1) as f64;
+        let is_level = room.side == Side::Bottom && !is_turned;
+        let (width, height) = if is_level {
+            (pitch - size * 0.5, room.depth.min(size * 3.5))
+        } else {
+            (room.depth, pitch + size * 0.1)
+        };
+        let tick = |(place, name): (usize, &String)| {
+            let lines = (pitch > size).then(|| canvas.fonts.wrapped(name, size, width))?;
+            let splits_a_word = is_level
+                && name.split_whitespace().any(|word| canvas.fonts.width(word, size) > width);
+            (!splits_a_word && lines.len() as f64 * size * LINE_PITCH <= height)
+                .then_some((place as f64, lines))
+        };
+        let ticks = names
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !name.is_empty())
+            .map(tick)
+            .collect::<Option<_>>()?;
+        Some(Self::over_places(names.len(), room, ticks, size, is_turned))
+    }
+
+    fn over_places(
+        count: usize,
+        room: Room,
+        ticks: Vec<(f64, Vec<String>)>,
+        text_size: f64,
+        is_turned: bool,
+    ) -> Self {
+        let last = count.max(1) as f64 - 0.5;
+        let ends = if room.side == Side::Bottom { [-0.5, last] } else { [last, -0.5] };
+        Self { ends, spacing: Spacing::Even, ticks, text_size, is_turned }
+    }
+}

@@ -1,0 +1,158 @@
+//! Colours that stay apart under colour blindness, with markers and dashes as further cues.
+
+pub use plotters::style::{RGBColor as Colour, WHITE};
+
+use crate::figure::spec::Mark;
+
+pub const INK: Colour = Colour(0x22, 0x22, 0x22);
+pub const SOFT_INK: Colour = Colour(0x5A, 0x5A, 0x5A);
+pub const GRID: Colour = Colour(0xE4, 0xE4, 0xE4);
+pub const BLUE: Colour = Colour(0x00, 0x72, 0xB2);
+pub const ORANGE: Colour = Colour(0xD5, 0x5E, 0x00);
+pub const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
+pub const PALE_BLUE: Colour = Colour(0xD5, 0xE8, 0xF5);
+
+/// Okabe and Ito's palette, then five of Paul Tol's.
+const COLOURS: [Colour; 12] = [
+    BLUE,
+    ORANGE,
+    Colour(0x56, 0xB4, 0xE9),
+    Colour(0x00, 0x9E, 0x73),
+    Colour(0xE6, 0x9F, 0x00),
+    Colour(0xCC, 0x79, 0xA7),
+    Colour(0x88, 0x22, 0x55),
+    Colour(0x33, 0x22, 0x88),
+    Colour(0x00, 0x00, 0x00),
+    Colour(0x99, 0x99, 0x33),
+    Colour(0xAA, 0x44, 0x99),
+    Colour(0x11, 0x77, 0x33),
+];
+
+/// Regular shapes: their corners, how far they are turned in degrees, their radius, and for a star
+/// the radius between its corners.
+const MARKERS: [(u8, f64, f64, Option<f64>); 12] = [
+    (16, 0.0, 1.0, None),
+    (4, 45.0, 1.25, None),
+    (3, 180.0, 1.4, None),
+    (4, 0.0, 1.3, None),
+    (3, 90.0, 1.4, None),
+    (3, 0.0, 1.4, None),
+    (3, 270.0, 1.4, None),
+    (4, 0.0, 1.5, Some(0.55)),
+    (5, 0.0, 1.5, Some(0.7)),
+    (4, 45.0, 1.5, Some(0.55)),
+    (5, 0.0, 1.15, None),
+    (6, 0.0, 1.4, Some(0.7)),
+];
+
+/// Strokes and gaps, in widths of the line.
+const DASHES: [&[f64]; 5] = [&[], &[4.0, 2.0], &[1.0, 1.5], &[5.0, 1.5, 1.0, 1.5], &[9.0, 2.5]];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pen {
+    pub colour: Colour,
+    marker: usize,
+    pub dashes: &'static [f64],
+}
+
+fn grey(lightness: f64) -> Colour {
+    let level = lightness.round() as u8;
+    Colour(level, level, level)
+}
+
+/// From 0 for black to 255 for white.
+pub fn lightness(Colour(red, green, blue): Colour) -> f64 {
+    0.3 * f64::from(red) + 0.59 * f64::from(green) + 0.11 * f64::from(blue)
+}
+
+/// A `share` of the way from one colour to another.
+pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
+    let part = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * share).round() as u8;
+    Colour(part(from.0, to.0), part(from.1, to.1), part(from.2, to.2))
+}
+
+impl Pen {
+    pub fn numbered(number: usize) -> Self {
+        let (round, place) = (number / COLOURS.len(), number % COLOURS.len());
+        Self {
+            colour: COLOURS[place],
+            marker: (place + round) % MARKERS.len(),
+            dashes: DASHES[round % DASHES.len()],
+        }
+    }
+
+    pub fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
+
+    /// One of a few that share a colour and a marker.
+    pub fn variant(self, number: usize, mark: Mark) -> Self {
+        match mark {
+            Mark::Line => Self { dashes: DASHES[number], ..self },
+            _ => Self { colour: blend(self.colour, WHITE, [0.0, 0.55, 0.3, 0.75][number]), ..self },
+        }
+    }
+
+    /// As light as it was.
+    pub fn greyed(self) -> Self {
+        Self { colour: grey(lightness(self.colour)), ..self }
+    }
+
+    /// For the series at `place` among `all`. It keeps its marker.
+    pub fn in_grey(self, place: usize, all: usize, mark: Mark, is_cloud: bool) -> Self {
+        let share = place as f64 / (all.max(2) - 1) as f64;
+        let colour = grey(match mark {
+            Mark::Line => [0.0, 85.0, 40.0][place % 3],
+            // The first lies beneath the others.
+            Mark::Points if is_cloud && all > 1 => 190.0 * (1.0 - share),
+            Mark::Points => [30.0, 150.0, 90.0][place % 3],
+            _ if all == 1 => 130.0,
+            _ => 50.0 + 165.0 * share,
+        });
+        Self { colour, dashes: DASHES[place % DASHES.len()], ..self }
+    }
+
+    /// The corners of its marker, round the origin, for a radius of about 1.
+    pub fn marker(self) -> Vec<(f64, f64)> {
+        let (corners, turn, outer, inner) = MARKERS[self.marker];
+        let corner = |half: u8| {
+            let radius = if half.is_multiple_of(2) { outer } else { inner? };
+            let angle = (turn + 180.0 * f64::from(half) / f64::from(corners)).to_radians();
+            Some((radius * libm::sin(angle), -radius * libm::cos(angle)))
+        };
+        (0..2 * corners).filter_map(corner).collect()
+    }
+}
+
+/// From yellow at 0 to deep blue at 1, darkening evenly. Even the palest is plainly not white.
+pub fn heat_colour(share: f64, is_grey: bool) -> Colour {
+    const STOPS: [Colour; 5] = [
+        Colour(250, 232, 140),
+        Colour(160, 214, 165),
+        Colour(70, 175, 195),
+        Colour(40, 105, 170),
+        Colour(20, 35, 100),
+    ];
+    let share = share.clamp(0.0, 1.0);
+    let stop = ((share * 4.0) as usize).min(3);
+    if is_grey {
+        grey(218.0 - 200.0 * share)
+    } else {
+        blend(STOPS[stop], STOPS[stop + 1], share * 4.0 - stop as f64)
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn every_strategy_has_its_own_colour_and_marker() {
+    use crate::text::named::Named;
+    let pens =
+        Vec::from_iter(crate::jewels::Strategy::ALL.iter().map(|&it| Pen::numbered(it as usize)));
+    for (place, pen) in pens.iter().enumerate() {
+        assert!(
+            pens[..place]
+                .iter()
+                .all(|other| other.colour != pen.colour && other.marker() != pen.marker())
+        );
+    }
+}

@@ -1,0 +1,63 @@
+//! Fitting text into a width.
+
+use crate::figure::font::Fonts;
+
+/// With a space for each character that XML cannot hold.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
+}
+
+impl Fonts {
+    /// All of `text`, in lines no wider than `room`. Only a word that is wider than a line is split.
+    pub fn wrapped(&self, text: &str, size: f64, room: f64) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for paragraph in text.lines().map(printable) {
+            let first = lines.len();
+            for word in paragraph.split(' ').filter(|word| !word.is_empty()) {
+                match lines[first..].last_mut() {
+                    Some(line) if self.width(&format!("{line} {word}"), size) <= room => {
+                        *line += &format!(" {word}")
+                    }
+                    _ if self.width(word, size) <= room => lines.push(word.to_owned()),
+                    _ => lines.extend(self.pieces(word, size, room)),
+                }
+            }
+        }
+        lines
+    }
+
+    fn pieces(&self, word: &str, size: f64, room: f64) -> Vec<String> {
+        let mut pieces = Vec::new();
+        let mut piece = String::new();
+        for letter in word.chars() {
+            if !piece.is_empty() && self.width(&format!("{piece}{letter}"), size) > room {
+                pieces.push(std::mem::take(&mut piece));
+            }
+            piece.push(letter);
+        }
+        [pieces, vec![piece]].concat()
+    }
+
+    /// As [`Self::wrapped`], but cut short at the end of the last line that is allowed.
+    pub fn wrapped_within(
+        &self,
+        text: &str,
+        size: f64,
+        room: f64,
+        most_lines: usize,
+    ) -> Vec<String> {
+        let mut lines = self.wrapped(text, size, room);
+        if lines.len() > most_lines {
+            let rest = lines.split_off(most_lines.max(1) - 1).join(" ");
+            lines.extend(
+                self.pieces(&rest, size, room - size).into_iter().take(1).map(|start| start + "…"),
+            );
+        }
+        lines
+    }
+
+    /// The width of the widest line.
+    pub fn widest(&self, lines: &[String], size: f64) -> f64 {
+        lines.iter().map(|line| self.width(line, size)).fold(0.0, f64::max)
+    }
+}

@@ -1,0 +1,177 @@
+//! From a figure's points to its files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::chart::Chart;
+use super::font::Fonts;
+use super::points::Points;
+use super::spec::{Extras, Figure, Log};
+use super::survey::Survey;
+use super::{draw, pdf, png};
+use crate::failure::{Failure, Result};
+use crate::store::{ChartFormat, Drafts};
+use crate::table::{NO_ROWS, Table};
+use crate::text::typed::excerpt;
+
+/// Of all the pictures that are being rasterised at once.
+const MOST_PIXELS: f64 = 20e6;
+
+pub struct Drawn {
+    pub svg: String,
+    pub title: String,
+    /// The numbers that are drawn, with the warnings about them.
+    pub table: Table,
+}
+
+/// A figure of the user's own, drawn.
+pub struct OwnFigure {
+    pub figure: Figure,
+    pub drawn: Drawn,
+}
+
+impl Figure {
+    pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
+        let survey = Survey::of(self, &points.table)?;
+        let mut chart = self.arranged(&survey, points)?;
+        if points.table.column("beneath").is_some() {
+            self.add_beneath(&mut chart, points)?;
+        }
+        let svg =
+            draw::to_svg(&chart, self, fonts).map_err(|failure| failure.within(&self.place))?;
+        let mut warnings = [points.table.warnings.clone(), survey.omissions()].concat();
+        warnings.extend(if points.table.rows() == 0 {
+            vec![NO_ROWS.into()]
+        } else {
+            survey.unused_labels()
+        });
+        let mut table = survey.drawn_rows()?;
+        table.warnings = warnings.iter().map(|it| format!("figure.{}: {it}", self.name)).collect();
+        Ok(Drawn { svg, title: chart.title, table })
+    }
+
+    fn arranged(&self, survey: &Survey, points: &Points) -> Result<Chart> {
+        let mut chart = survey.chart(points.strategy.as_deref())?;
+        let notes = chart.arrange(self);
+        chart.notes.extend(notes.into_iter().filter(|_| self.shows_usual_notes()));
+        Ok(chart)
+    }
+
+    /// Adds a row of panels that have the column `beneath` in place of `y`.
+    fn add_beneath(&self, chart: &mut Chart, points: &Points) -> Result<()> {
+        let mut table = points.table.clone();
+        for column in &mut table.columns {
+            match &*column.name {
+                "y" | "low" | "high" => column.name.insert(0, '_'),
+                "beneath" => column.name = "y".into(),
+                _ => {}
+            }
+        }
+        let lower = Self {
+            log: Log::of(self.logs()[0], false),
+            y_range: None,
+            y_label: None,
+            extras: Extras { y_reach: Some([0.0, 100.0]), ..self.extras.clone() },
+            ..self.clone()
+        };
+        let lower = lower.arranged(&Survey::of(&lower, &table)?, points)?;
+        chart.across = Some(chart.panels.len().max(1));
+        let x = chart.panels.first().map(|upper| upper.x.clone());
+        chart.panels.extend(lower.panels.into_iter().map(|mut panel| {
+            panel.x = x.clone().unwrap_or(panel.x);
+            panel
+        }));
+        Ok(())
+    }
+}
+
+/// A picture in any format, from its SVG.
+pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>> {
+    match format {
+        ChartFormat::Svg => Ok(fonts.portable(svg)?.into_bytes()),
+        ChartFormat::Png => png::from_tree(&fonts.parse(svg)?),
+        ChartFormat::Pdf => pdf::from_tree(&fonts.parse(svg)?, fonts),
+    }
+}
+
+/// Pictures on their way into the results folder. They wait on disk, and are converted together.
+pub struct Pictures<'a> {
+    drafts: &'a Drafts,
+    pub fonts: &'a Fonts,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: Vec<Picture>,
+    missing_glyphs: BTreeSet<char>,
+    most_pixels: f64,
+}
+
+struct Picture {
+    svg: PathBuf,
+    experiment: Option<String>,
+    name: String,
+    format: ChartFormat,
+}
+
+impl<'a> Pictures<'a> {
+    pub fn new(drafts: &'a Drafts, fonts: &'a Fonts) -> Self {
+        Self { drafts, fonts, state: Mutex::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes a figure's SVG, for a file in each of its formats. `stem` is their path from the
+    /// experiment's folder, without the ending.
+    pub fn add(&self, experiment: Option<&str>, stem: &str, figure: &Figure, svg: &str) {
+        let path = self.drafts.path(&format!("{stem}.svg"));
+        let written = std::fs::write(&path, svg).map_err(Failure::writing(&path));
+        if self.drafts.noting_failure(experiment, &format!("{stem}.svg"), written).is_none() {
+            return;
+        }
+        let mut state = self.state();
+        state.missing_glyphs.extend(self.fonts.lacking(svg));
+        state.most_pixels = state
+            .most_pixels
+            .max(png::pixels(figure.size.unwrap_or_default().millimetres()).iter().product());
+        state.waiting.extend(figure.formats.iter().flatten().map(|&format| Picture {
+            svg: path.clone(),
+            experiment: experiment.map(String::from),
+            name: format!("{stem}.{format}"),
+            format,
+        }));
+    }
+
+    /// Drafts the files of the pictures added so far, and returns any warning about them.
+    pub fn finish(&self) -> Option<String> {
+        let State { waiting, missing_glyphs, most_pixels } = std::mem::take(&mut *self.state());
+        let draft = |picture: &Picture| {
+            self.drafts.attempt(picture.experiment.as_deref(), &picture.name, |path: &Path| {
+                let svg = std::fs::read_to_string(&picture.svg)
+                    .map_err(Failure::reading(&picture.svg))?;
+                std::fs::write(path, convert(&svg, picture.format, self.fonts)?)
+                    .map_err(Failure::writing(path))
+            });
+        };
+        let (large, small): (Vec<_>, Vec<_>) =
+            waiting.into_iter().partition(|it| it.format == ChartFormat::Png);
+        let at_once = (MOST_PIXELS / most_pixels).clamp(1.0, 8.0) as usize;
+        large
+            .chunks(at_once)
+            .chain(small.chunks(8))
+            .for_each(|some| some.par_iter().for_each(draft));
+        (!missing_glyphs.is_empty()).then(|| {
+            format!(
+                "the font of the charts has no {}, so PNG and PDF files show boxes instead; name a \
+                 font file that has them, with font = \"NAME.ttf\" under [output]",
+                excerpt(&String::from_iter(missing_glyphs))
+            )
+        })
+    }
+}

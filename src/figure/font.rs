@@ -1,0 +1,164 @@
+//! The fonts that charts are measured and drawn in: the user's, if any, and then DejaVu Sans, which
+//! ships with the program. No system font is needed.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use resvg::usvg::{self, FontData, FontKey, Node, tiny_skia_path::PathSegment};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider};
+
+use crate::failure::{Failure, Result};
+
+/// What an SVG asks its viewer for.
+pub const FAMILY: &str = "DejaVu Sans, sans-serif";
+const MOST_BYTES: u64 = 1 << 28;
+
+pub struct Fonts(Vec<FontData>);
+
+impl Default for Fonts {
+    fn default() -> Self {
+        Self(vec![FontData::new(dejavu::sans::regular(), 0)])
+    }
+}
+
+impl Fonts {
+    /// With the font in this file first.
+    pub fn load(path: &Path) -> Result<Self> {
+        let unusable = |cause: &str| {
+            Failure::new(format!("{} {cause}; give a .ttf, .otf or .ttc font file", path.display()))
+        };
+        let is_file = path.metadata().map(|found| found.is_file() && found.len() < MOST_BYTES);
+        let bytes =
+            match is_file.and_then(|is_file| is_file.then(|| std::fs::read(path)).transpose()) {
+                Ok(Some(bytes)) => bytes,
+                Ok(None) => return Err(unusable("is not a font")),
+                Err(error) => return Err(unusable(&format!("cannot be read: {error}"))),
+            };
+        let is_whole = |font: FontRef| {
+            let mut tables = font.table_directory().table_records().iter();
+            tables.all(|table| font.table_data(table.tag()).is_some())
+                && font.charmap().has_map()
+                && font.outline_glyphs().format().is_some()
+                && font.metrics(Size::unscaled(), LocationRef::default()).units_per_em > 0
+        };
+        let own = FontData::new(bytes, 0);
+        if !FontRef::from_index(own.as_bytes(), 0).is_ok_and(is_whole)
+            || krilla::text::Font::new(own.data.clone().into(), 0).is_none()
+        {
+            return Err(unusable("is not a font, or it is damaged"));
+        }
+        Ok(Self([vec![own], Self::default().0].concat()))
+    }
+
+    fn faces(&self) -> impl Iterator<Item = FontRef<'_>> {
+        self.0.iter().filter_map(|data| FontRef::from_index(data.as_bytes(), 0).ok())
+    }
+
+    /// Without kerning, which seldom widens text. A glyph that is lacking counts as a square.
+    pub fn width(&self, text: &str, size: f64) -> f64 {
+        let widths = |face: FontRef| {
+            let (glyphs, metrics) =
+                (face.charmap(), face.glyph_metrics(Size::new(1_000.0), LocationRef::default()));
+            Vec::from_iter(text.chars().map(|c| metrics.advance_width(glyphs.map(c)?)))
+        };
+        let all = Vec::from_iter(self.faces().map(widths));
+        // As the renderer chooses: one font for the whole text, if one will do.
+        let thousandths: f32 = match all.iter().find(|widths| widths.iter().all(Option::is_some)) {
+            Some(widths) => widths.iter().flatten().sum(),
+            None => (0..all[0].len())
+                .map(|at| all.iter().find_map(|it| it[at]).unwrap_or(1_000.0))
+                .sum(),
+        };
+        f64::from(thousandths) * size / 1_000.0
+    }
+
+    /// The characters of `text` that no font has.
+    pub fn lacking(&self, text: &str) -> Vec<char> {
+        let maps = Vec::from_iter(self.faces().map(|face| face.charmap()));
+        text.chars()
+            .filter(|&c| !c.is_ascii() && maps.iter().all(|map| map.map(c).is_none()))
+            .collect()
+    }
+
+    pub(super) fn data(&self, key: FontKey) -> Option<Arc<dyn AsRef<[u8]> + Send + Sync>> {
+        Some(self.0.get(key.0 as usize)?.data.clone())
+    }
+
+    /// The SVG's shapes, and its text as glyphs in their places.
+    pub(super) fn parse(&self, svg: &str) -> Result<usvg::Tree> {
+        let resolvers = usvg::Resolvers { font: self, ..usvg::Resolvers::default() };
+        usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
+            .map_err(|error| Failure::new(format!("cannot convert a chart: {error}")))
+    }
+
+    /// An SVG that looks the same to a reader who lacks the user's font: its text is invisible, but
+    /// can still be searched, and the glyphs' outlines lie on top.
+    pub fn portable(&self, svg: &str) -> Result<String> {
+        if self.0.len() == 1 {
+            return Ok(svg.to_owned());
+        }
+        let mut outlines = String::new();
+        write_outlines(self.parse(svg)?.root(), &mut outlines);
+        Ok(svg
+            .replace("<text ", "<text fill-opacity=\"0\" ")
+            .replace("</svg>", &(outlines + "</svg>")))
+    }
+}
+
+fn write_outlines(group: &usvg::Group, svg: &mut String) {
+    for node in group.children() {
+        let Node::Text(text) = node else {
+            if let Node::Group(inner) = node {
+                write_outlines(inner, svg);
+            }
+            continue;
+        };
+        // A chart's text may be turned, but is in no group of its own.
+        let turn = group.transform();
+        let is_turned = turn.kx != 0.0;
+        for node in text.flattened().children() {
+            let Node::Path(path) = node else { continue };
+            let Some(usvg::Paint::Color(ink)) = path.fill().map(usvg::Fill::paint) else {
+                continue;
+            };
+            let outline = path.data().clone();
+            let Some(outline) = (if is_turned { outline.transform(turn) } else { Some(outline) })
+            else {
+                continue;
+            };
+            let _ = write!(
+                svg,
+                "<path fill=\"#{:02X}{:02X}{:02X}\" d=\"",
+                ink.red, ink.green, ink.blue
+            );
+            for segment in outline.segments() {
+                let (command, points) = match segment {
+                    PathSegment::MoveTo(to) => ('M', vec![to]),
+                    PathSegment::LineTo(to) => ('L', vec![to]),
+                    PathSegment::QuadTo(via, to) => ('Q', vec![via, to]),
+                    PathSegment::CubicTo(first, second, to) => ('C', vec![first, second, to]),
+                    PathSegment::Close => ('Z', vec![]),
+                };
+                svg.push(command);
+                svg.extend(points.iter().map(|point| format!("{:.1} {:.1} ", point.x, point.y)));
+            }
+            *svg += "\"/>\n";
+        }
+    }
+}
+
+impl usvg::FontResolver for Fonts {
+    fn select_font(&self, _: &usvg::Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
+        (0..self.0.len() as u64).map(FontKey).find(|key| !used.contains(key))
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        self.0.get(key.0 as usize).cloned()
+    }
+}

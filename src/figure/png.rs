@@ -1,0 +1,40 @@
+//! A picture as pixels, with its physical size.
+
+use resvg::{tiny_skia, usvg};
+
+use crate::failure::{Failure, Result};
+
+/// usvg measures in the pixels of CSS.
+pub const MILLIMETRES_PER_PIXEL: f64 = 25.4 / 96.0;
+
+/// At 305 dpi, which makes a slide full HD, or at twice that if the picture is small.
+pub fn pixels(millimetres: [f64; 2]) -> [f64; 2] {
+    let per_millimetre = if millimetres[0] * millimetres[1] <= 10_000.0 { 24.0 } else { 12.0 };
+    millimetres.map(|length| (length * per_millimetre).round())
+}
+
+pub fn from_tree(tree: &usvg::Tree) -> Result<Vec<u8>> {
+    let failed = |cause: &dyn std::fmt::Display| {
+        Failure::new(format!("cannot turn a chart into PNG: {cause}"))
+    };
+    let size = [tree.size().width(), tree.size().height()];
+    let millimetres = size.map(|length| f64::from(length) * MILLIMETRES_PER_PIXEL);
+    let [width, height] = pixels(millimetres);
+    let mut picture = tiny_skia::Pixmap::new(width as u32, height as u32)
+        .ok_or_else(|| failed(&"no room for its pixels"))?;
+    picture.fill(tiny_skia::Color::WHITE);
+    let scale = tiny_skia::Transform::from_scale(width as f32 / size[0], height as f32 / size[1]);
+    resvg::render(tree, scale, &mut picture.as_mut());
+    let mut png = picture.encode_png().map_err(|error| failed(&error))?;
+    let per_metre = ((width / millimetres[0] * 1_000.0).round() as u32).to_be_bytes();
+    // After the signature and the header.
+    png.splice(33..33, chunk(b"pHYs", &[&per_metre[..], &per_metre, &[1]].concat()));
+    Ok(png)
+}
+
+/// One of the pieces that a PNG file is made of.
+pub fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    let checked = [kind, data].concat();
+    [&(data.len() as u32).to_be_bytes(), &checked[..], &crc32fast::hash(&checked).to_be_bytes()]
+        .concat()
+}

@@ -1,0 +1,80 @@
+//! A search tree of pendants, drawn to fill a slide.
+
+mod draw;
+mod jewel;
+mod layout;
+mod legend;
+mod marks;
+
+use std::sync::LazyLock;
+
+use self::layout::Layout;
+use super::Fonts;
+
+/// A slide's, in tenths of a millimetre.
+const WIDTH: i32 = 1600;
+const HEIGHT: i32 = 900;
+
+static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::default);
+
+pub struct SearchTree {
+    pub title: String,
+    pub subtitle: String,
+    /// Of each pendant.
+    pub columns: usize,
+    /// In the order of the cycle.
+    pub jewel_names: Vec<String>,
+    /// What the nodes' notes are, if they have any.
+    pub note_meaning: Option<&'static str>,
+    /// The roots, from left to right. There is at least one.
+    pub trees: Vec<TreeNode>,
+}
+
+pub struct TreeNode {
+    /// Each cell's place in the cycle of jewels, in reading order.
+    pub pendant: Vec<u8>,
+    /// Written above it: the spell that made it.
+    pub label: String,
+    /// Written below it.
+    pub note: Option<String>,
+    pub fate: Fate,
+    pub is_on_solution: bool,
+    pub children: Vec<TreeNode>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    /// With the number of its step.
+    Expanded(usize),
+    Waiting,
+    Repeat,
+    AtLimit,
+    /// The node at which the search succeeded.
+    Found,
+}
+
+impl SearchTree {
+    /// Whether a slide can hold it with labels that can still be read.
+    pub fn fits_a_slide(&self) -> bool {
+        Layout::best(self).is_legible()
+    }
+
+    /// Whether a slide can hold it without crowding.
+    pub fn fits_with_ease(&self) -> bool {
+        Layout::plain(self).is_comfortable()
+    }
+
+    pub fn to_svg(&self) -> String {
+        draw::slide(self, &Layout::best(self))
+    }
+
+    fn nodes(&self) -> Vec<&TreeNode> {
+        let mut nodes = Vec::from_iter(&self.trees);
+        let mut next = 0;
+        while let Some(node) = nodes.get(next) {
+            nodes.extend(&node.children);
+            next += 1;
+        }
+        nodes
+    }
+}
