@@ -11,7 +11,7 @@ fn drawn(experiments: &str) -> Lab {
     lab
 }
 
-fn texts(lab: &Lab, chart: &str) -> Vec<String> {
+pub fn texts(lab: &Lab, chart: &str) -> Vec<String> {
     let svg = lab.read(&format!("results/c/{chart}.svg"));
     let document = roxmltree::Document::parse(&svg).unwrap();
     let texts = document.descendants().filter(|node| node.has_tag_name("text"));
@@ -19,12 +19,12 @@ fn texts(lab: &Lab, chart: &str) -> Vec<String> {
 }
 
 /// The chart's text, with wrapped lines joined up again.
-fn words(lab: &Lab, chart: &str) -> String {
+pub fn words(lab: &Lab, chart: &str) -> String {
     texts(lab, chart).join(" ")
 }
 
 #[track_caller]
-fn assert_says(text: &str, phrases: &[&str]) {
+pub fn assert_says(text: &str, phrases: &[&str]) {
     phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase:?} in {text}"));
 }
 
@@ -136,7 +136,8 @@ fn eleven_strategies_are_each_named_where_they_are_drawn() {
         assert!(texts.iter().any(|text| text.trim_end_matches(" (limit 18)") == name), "{name}");
     }
     assert_says(&texts.join(" "), &["algebra has no nodes to count", "may be chance"]);
-    assert_says(&prose(&lab), &["Each line has a panel"]);
+    // Each panel has the lengths along the bottom, and not a copy of the other axis.
+    assert_says(&texts.join(" "), &["Each line has a panel", "4 6 8 10 4 6 8 10"]);
 }
 
 #[test]
@@ -187,9 +188,7 @@ fn noise_is_faded_and_named_but_a_real_pattern_is_shown() {
     assert_says(&words(&lab, "few/targets"), &["about 18 points"]);
     assert_says(&prose(&lab), &[noise]);
     assert_eq!(shown(&lab, "few"), ["histogram_5", "targets"]);
-    let ramp = texts(&lab, "few/faces").into_iter();
-    let ramp = Vec::from_iter(ramp.filter_map(|text| text.strip_suffix('%')?.parse::<f64>().ok()));
-    assert!(ramp[0] - ramp[4] > 90.0, "{ramp:?}");
+    assert!(!words(&lab, "few/faces").contains("colours span only"));
     assert!(!words(&lab, "many/faces").contains(noise));
     assert_eq!(shown(&lab, "many"), ["faces", "histogram_5", "targets"]);
 }
@@ -200,10 +199,7 @@ fn the_largest_experiments_give_small_charts() {
         "[dice.counts]\ncount = '1..100'\nsample = 2\nfaces = '1..2'\noperators = '+ -'\ntables = []\n\
          [dice.targets]\ncount = 4\ntargets = '1..100000'\ntables = []",
     );
-    assert_says(
-        &words(&lab, "counts/histograms"),
-        &["12 of the 100 dice counts", "100 dice: 2 sets"],
-    );
+    assert_says(&words(&lab, "counts/histograms"), &["12 of 100 panels", "100 dice: 2 sets"]);
     assert_says(&words(&lab, "targets/targets"), &["Of the 100,000 targets, only those from 1 to"]);
     for (name, bytes) in files(&lab.path("results/c")) {
         assert!(!name.ends_with(".svg") || bytes.len() < 700_000, "{name}");
@@ -220,4 +216,51 @@ fn many_experiments_are_compared_with_every_name() {
         let words = words(&lab, "dice_comparison") + " ";
         assert!((1..=number).all(|n| words.contains(&format!("d{n} "))), "{words}");
     }
+}
+
+#[test]
+fn a_target_that_no_set_makes_has_no_colour() {
+    let lab = drawn("[dice.a]\ncount = '2..3'");
+    let made = lab.table("a/targets").iter().filter(|row| row["sets_solving"] != "0").count();
+    // The others are the page, the key's swatch, and the 64 steps of the scale.
+    assert_eq!(lab.read("results/c/a/targets.svg").matches("<rect").count(), made + 66);
+    assert_says(&words(&lab, "a/targets"), &["no set makes it"]);
+}
+
+#[test]
+fn a_familys_chart_suits_what_varies() {
+    let jewels = |keys: &str| format!("[jewels.f]\nboard = '2x2'\n{keys}");
+    let families = [
+        (
+            jewels("strategies = ['dls', 'ids']\nvary = { depth_limit = [8, 2, 4] }"),
+            &["Search cost against depth limit (spells)", "Solvable starts solved (%)", "A hollow point"][..],
+        ),
+        (jewels("vary = { max_nodes = [100, 1_000, 10_000] }"), &["Limit of nodes generated (log scale)"]),
+        (jewels("vary = { strategies = ['bfs', 'dfs'], wrap = [false] }"), &["bfs dfs", "wrap: false"]),
+        ("[jewels.f]\nsample = 3\nvary = { board = ['2x2', '2x5', '3x3'] }".into(), &["2x2 3x3 2x5"]),
+        (
+            "[dice.f]\ncount = '1..4'\nvary = { faces = ['1..4', '1..2'], division = ['truncate', 'exact'] }".into(),
+            &["exact truncate", "1..2 1..4", "4 dice", "Faces of a die"],
+        ),
+        (
+            jewels("strategies = ['dls', 'ids']\nvary = { depth_limit = '1..3', seed = '1..5', sample = '5..7' }"),
+            &["15 choices of seed and sample"],
+        ),
+        (
+            "[dice.f]\ncount = '1..20'\nsample = 1\noperators = '+'\nvary = { seed = '1..2' }".into(),
+            &["12 of 20 panels"],
+        ),
+    ];
+    for (family, phrases) in families {
+        assert_says(&words(&drawn(&family), "f/comparison"), phrases);
+    }
+}
+
+#[test]
+fn the_usual_charts_fit_a_papers_column_in_grey() {
+    let lab = drawn(
+        "size = 'column'\ngrey = true\n[dice.a]\ncount = '2..5'\n[dice.b]\n[problems.p]\ncount = 2\n[jewels.j]\nboard = '2x3'\nstrategies = ['bfs', 'ucs', 'dfs', 'dls', 'ids']",
+    );
+    assert!(lab.read("results/c/a/faces.svg").starts_with("<svg width=\"85mm\""));
+    assert!(!words(&lab, "j/expanded").contains("only because"));
 }

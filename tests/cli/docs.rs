@@ -29,7 +29,9 @@ fn the_examples_print_what_the_docs_show() {
             assert_eq!((ran.out + &ran.err).trim_end(), shown.trim_end(), "{line}");
             examples += 1;
         }
-        for config in blocks(&page, "toml").filter(|config| !config.contains("[table.")) {
+        for config in blocks(&page, "toml")
+            .filter(|config| !config.contains("[table.") && !config.contains("[figure."))
+        {
             lab.write("c.toml", config);
             lab.run("run c.toml --out c.toml/stop").says("stop: cannot write");
         }
@@ -56,6 +58,24 @@ fn each_recipe_gives_the_answer_that_is_shown() {
     for command in blocks(&page, "sh") {
         lab.run(command.trim_start_matches("puzzlelab")).exits(0).says("[");
     }
+}
+
+#[test]
+fn each_picture_in_the_gallery_is_what_its_lines_make() {
+    let page = page("charts.md");
+    let lab = Lab::new();
+    lab.write(
+        "c.toml",
+        format!(
+            "[output]\ncharts = ['svg']\nreports = []\n{}",
+            String::from_iter(blocks(&page, "toml"))
+        ),
+    );
+    assert_eq!(lab.run("run c.toml --quiet").exits(0).err, "");
+    let mut fresh = files(&lab.path("results/c/figures"));
+    fresh.retain(|name, _| name.ends_with(".svg"));
+    assert!(fresh.keys().all(|name| page.contains(&format!("(gallery/{name})"))));
+    assert_kept("docs/gallery", &fresh);
 }
 
 #[test]
@@ -147,13 +167,18 @@ fn the_sample_results_equal_a_fresh_run() {
             && !name.ends_with("/sets.csv")
             && !name.ends_with("/starts.csv")
     });
+    assert_kept("results/sample", &fresh);
+}
+
+/// Holds a folder of the project to these files, or with `UPDATE_SAMPLE` rewrites it.
+fn assert_kept(folder: &str, fresh: &Files) {
     if std::env::var_os("UPDATE_SAMPLE").is_some() {
-        for (name, bytes) in &fresh {
-            let path = project("results/sample").join(name);
+        for (name, bytes) in fresh {
+            let path = project(folder).join(name);
             std::fs::create_dir_all(path.parent().unwrap())
                 .and_then(|()| std::fs::write(path, bytes))
                 .unwrap();
         }
     }
-    assert_same(&files(&project("results/sample")), &fresh);
+    assert_same(&files(&project(folder)), fresh);
 }

@@ -172,7 +172,7 @@ fn a_tree_is_whole_or_says_that_it_is_not() {
 #[test]
 fn a_tree_replaces_only_an_unchanged_tree() {
     let lab = Lab::new();
-    for name in ["t.svg", "t.PNG"] {
+    for name in ["t.svg", "t.PNG", "t.pdf"] {
         let line = format!("jewels solve DR/RE --board 2x2 --tree {name}");
         lab.run(&line).exits(0);
         lab.run(&line).exits(0);
@@ -186,7 +186,7 @@ fn a_tree_replaces_only_an_unchanged_tree() {
         assert_eq!(lab.run(&line).exits(2).says("this file exists").out, "");
         assert_eq!(std::fs::read(lab.path(name)).unwrap(), edited);
     }
-    lab.run("jewels solve DREREDEDR --tree t.pdf").exits(2).says(".svg or .png");
+    lab.run("jewels solve DREREDEDR --tree t.gif").exits(2).says(".svg, .png or .pdf");
     lab.run("jewels solve DREREDEDR --tree nowhere/t.svg").exits(2).says("no such folder");
     lab.run("jewels solve DREREDEDR --tree a.svg --strategy algebra").exits(2).says("no tree");
 }

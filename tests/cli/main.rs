@@ -8,6 +8,7 @@ mod dice_commands;
 mod docs;
 mod expected;
 mod families;
+mod figures;
 mod jewels_commands;
 mod lab;
 mod limits;

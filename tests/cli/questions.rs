@@ -74,11 +74,11 @@ fn only_makes_one_table_and_the_sweeps_that_it_needs() {
     ));
     lab.run("run c.toml --only t").exits(0);
     assert!(has(&lab, "tables/t.csv") && !has(&lab, "j") && !has(&lab, "tables/u.csv"));
-    lab.run("run c.toml --only d").exits(0).says("u: this table waits for a run of j");
+    lab.run("run c.toml --only d").exits(0).says("u: this waits for a run of j");
     lab.run("run c.toml").exits(0);
     assert!(!lab.run("run c.toml --only t --force").exits(0).err.contains("d: "));
     assert!(has(&lab, "tables/u.csv"));
-    lab.run("run c.toml --only v").exits(2).says("no experiment or table `v`");
+    lab.run("run c.toml --only v").exits(2).says("no experiment, table or figure `v`");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn another_folder_is_read_however_it_is_spelled_and_never_left_stale() {
     lab.run("plot results/c").exits(0);
     assert_eq!(answer(&lab, "t"), first);
     std::fs::remove_dir_all(lab.path("old")).unwrap();
-    lab.run("plot results/c").exits(0).says("a table that it reads has gone");
+    lab.run("plot results/c").exits(0).says("that it was made from has gone");
     assert!(lab.read("results/c/report.html").contains("[3]"));
     lab.run("run mine/c.toml").exits(2).says("there is no such file");
 }
@@ -199,6 +199,27 @@ fn no_rows_and_unused_labels_are_warnings_on_every_run() {
             .says("table.u: it has no rows")
             .says("did you mean `dice_count`?");
     }
+}
+
+#[test]
+fn numbered_columns_are_not_mistaken_for_numbers() {
+    let wide = format!(
+        "{SMALL}[table.t]\nfrom = 'd/sets'\nby = 'die_1'\nacross = 'dice_count'\nlabels = {{ 2 = 'two', 3 = 'three' }}\n"
+    );
+    let ran = Lab::with(&wide).run("run c.toml").exits(0).says("`3` names no column");
+    assert!(ran.out.contains("two") && !ran.out.contains("three"));
+    Lab::with(&format!("{wide}[table.u]\nfrom = 't'\nshow = '2 - 1'"))
+        .run("run c.toml")
+        .exits(2)
+        .says("write \"2\"");
+}
+
+#[test]
+fn a_count_of_no_rows_is_a_warning() {
+    let lab = Lab::with(&format!(
+        "{SMALL}[table.t]\nfrom = 'd/sets'\nwhere = 'dice_count = 2-4'\nshow = 'count(*)'"
+    ));
+    lab.run("run c.toml").exits(0).says("table.t: it sums up no rows");
 }
 
 #[test]

@@ -58,6 +58,13 @@ fn sql_means_what_a_spreadsheets_user_expects() {
             "`length` differs",
         ),
         ("select mean(strategy) from 'j/starts'", "needs a number, but was given the text 'bfs'"),
+        ("select 'weight' * 2 from 'd/sets'", "in double quotes"),
+        ("select dice from 'd/sets' order by 'difficulty_pct' limit 3", "in double quotes"),
+        ("select dice from 'd/sets' where dice_count = 2 or 3", "x in (2, 3)"),
+        ("select count(*) from 'd/sets' where dice > 3", "write dice_count"),
+        ("select count(*) from 'd/sets' where dice = '1 2'", "'[1 2 3]'"),
+        ("select count(*) from 'd/sets' where die_3 = ''", "die_3 is null"),
+        ("select count(*) from 'j/starts' where strategy in ('ids', 'BFS')", "`bfs`"),
         ("select * from j/starts", "in double quotes"),
         ("select percentile(expanded, 0.9) from 'j/starts'", "percentile(x, 90)"),
     ];
