@@ -33,6 +33,7 @@ fn main() {
             threads::print(&is_wanted);
             ratios::print(&is_wanted);
             questions::print(&is_wanted);
+            questions::print_figures(&is_wanted);
         }
     }
 }

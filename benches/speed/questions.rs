@@ -1,4 +1,4 @@
-//! Questions about a long table, beside a plain loop over its CSV file and beside a script.
+//! Questions and figures, beside the scripts that a user would otherwise write.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,12 +9,12 @@ use crate::measure::{Cost, best, best_in_turn, measure, under_parent};
 /// that it is given, as a user of pandas would.
 const SCRIPT_VARIABLE: &str = "PUZZLELAB_GROUP_SCRIPT";
 
-pub fn puzzlelab(folder: &Path, arguments: &[&str]) -> Cost {
+fn puzzlelab(folder: &Path, arguments: &[&str]) -> Cost {
     measure(under_parent(env!("CARGO_BIN_EXE_puzzlelab")).current_dir(folder).args(arguments))
 }
 
 /// A folder in which `c.toml` has been run into `out`.
-pub fn after(config: &str) -> tempfile::TempDir {
+fn after(config: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let config = format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{config}");
     std::fs::write(folder.path().join("c.toml"), config).expect("a config");
@@ -41,15 +41,13 @@ fn check(cost: &Cost, sets: &Path, dice: [u32; 2]) {
     }
 }
 
-pub fn print_row(name: &str, this: &Cost, other: &str, that: &Cost) {
-    println!(
-        "{name:44} {:7.3} s {:4.0} MB; {other:16} {:7.3} s {:4.0} MB; ratio {:.2}",
-        this.cpu_seconds,
-        this.peak_megabytes,
-        that.cpu_seconds,
-        that.peak_megabytes,
-        this.cpu_seconds / that.cpu_seconds
-    );
+fn print_row(name: &str, this: &Cost, other: Option<(&str, &Cost)>) {
+    let spelled =
+        |cost: &Cost| format!("{:7.3} s {:4.0} MB", cost.cpu_seconds, cost.peak_megabytes);
+    let beside = other.map(|(name, that)| {
+        format!("; {name:16} {}; ratio {:.3}", spelled(that), this.cpu_seconds / that.cpu_seconds)
+    });
+    println!("{name:32} {}{}", spelled(this), beside.unwrap_or_default());
 }
 
 pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
@@ -74,7 +72,47 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
         let [all, tenth] = best_in_turn(["all", "tenth"], |experiment| ask(experiment, dice));
         check(&all, &sets("all"), dice);
         check(&tenth, &sets("tenth"), dice);
-        print_row(name, &all, "a tenth of them", &tenth);
-        script.iter().for_each(|script| print_row(name, &all, "the script", script));
+        print_row(name, &all, Some(("a tenth of them", &tenth)));
+        script.iter().for_each(|script| print_row(name, &all, Some(("the script", script))));
     }
+}
+
+/// Names a Python script that draws `configs/paper.toml`'s first figure from the `starts.csv` that
+/// it is given, into the PDF file named after that.
+const FIGURE_SCRIPT_VARIABLE: &str = "PUZZLELAB_FIGURE_SCRIPT";
+
+pub fn print_figures(is_wanted: &dyn Fn(&str) -> bool) {
+    if !is_wanted("figures") {
+        return;
+    }
+    println!("\nfigures");
+    let paper = include_str!("../../configs/paper.toml");
+    let cost = &paper[paper.find("[figure.cost]").expect("a figure")
+        ..paper.find("[figure.cost-grey]").expect("the next")];
+    let folder = after(&format!("[jewels.pendant]\nstrategies = ['bfs', 'ids', 'astar']\n{cost}"));
+    let config = std::fs::read_to_string(folder.path().join("c.toml")).expect("the config");
+    let titles = std::cell::Cell::new(0);
+    let ours = best(|| {
+        let title = titles.replace(titles.get() + 1);
+        std::fs::write(folder.path().join("c.toml"), format!("{config}title = 'Try {title}'"))
+            .expect("a config");
+        puzzlelab(folder.path(), &["run", "c.toml", "--only", "cost"])
+    });
+    let numbers =
+        std::fs::read_to_string(folder.path().join("out/figures/cost.csv")).expect("its numbers");
+    assert!(numbers.contains("\nbfs,7,2021,1508,3058\n"));
+    let script = std::env::var_os(FIGURE_SCRIPT_VARIABLE).map(|script| {
+        let files = ["out/pendant/starts.csv", "theirs.pdf"].map(|name| folder.path().join(name));
+        best(|| measure(under_parent("python3").arg(&script).args(&files)))
+    });
+    print_row("a figure with a new title", &ours, script.as_ref().map(|cost| ("the script", cost)));
+
+    let scatter = "[figure.f]\nfrom = 'all/sets'\nmark = 'points'\nx = 'sum_of(dice)'\ny = 'difficulty_pct'\nformats = ['pdf', 'png']";
+    let folder = after(&format!("[dice.all]\ncount = 9\n{scatter}"));
+    std::fs::remove_file(folder.path().join("out/figures/f.csv")).expect("its numbers");
+    let cost = puzzlelab(folder.path(), &["run", "c.toml", "--only", "f"]);
+    let numbers =
+        std::fs::read_to_string(folder.path().join("out/figures/f.csv")).expect("its numbers");
+    assert_eq!(numbers.lines().count(), 1 + 6usize.pow(9));
+    print_row("a scatter of 10 million sets", &cost, None);
 }
