@@ -56,7 +56,14 @@ fn figure(defined: &Defined) -> Result<Figure> {
         from: defined.expressions("from")?,
         filter: defined.condition()?,
         x: defined.expression("x")?,
-        y: defined.expression("y")?,
+        y: match section.get("y").filter(|raw| raw.items().len() > 1) {
+            Some(raw) => {
+                return Err(raw.fail(
+                    "a figure has one `y`; show a second with `band`, or in a figure of its own",
+                ));
+            }
+            None => defined.expression("y")?,
+        },
         colour: defined.expression("colour")?,
         band: defined.expressions("band")?,
         by: defined.expressions("by")?,

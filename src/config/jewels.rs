@@ -38,6 +38,7 @@ pub struct JewelsPlan {
     pub strategies: Vec<Strategy>,
     pub options: Options,
     pub writes_starts: bool,
+    pub writes_timings: bool,
     pub first_cell: FirstCell,
     pub optimal_length: Option<Ranges>,
     pub distinct: Option<Distinct>,
@@ -87,7 +88,8 @@ pub fn read(
         lengths => Ok(lengths),
     })?;
 
-    let writes_starts = !tables.is_empty();
+    let [writes_starts, writes_timings] =
+        [JewelsTable::Starts, JewelsTable::Timings].map(|it| tables.contains(&it));
     let recorded = Settings {
         board: puzzle.board.to_string(),
         jewels: puzzle.jewels.letters().into(),
@@ -113,6 +115,7 @@ pub fn read(
         strategies,
         options,
         writes_starts,
+        writes_timings,
         first_cell,
         optimal_length,
         distinct,

@@ -18,6 +18,16 @@ pub const KEYS: [&str; 13] = [
     "formats", LIKE,
 ];
 
+/// Keys that people try, and the one that does the job.
+const GUESSES: [(&str, &str); 6] = [
+    ("filter strategies", "where"),
+    ("order order_by", "sort"),
+    ("order legend", "labels"),
+    ("type kind", "mark"),
+    ("group group_by", "by"),
+    ("select columns", "show"),
+];
+
 /// One section under a heading such as `[table.NAME]`.
 pub struct Defined<'a> {
     pub name: &'a str,
@@ -55,6 +65,24 @@ impl<'a> Defined<'a> {
             };
             name::check(noun, &raw.key, &mut names)
                 .map_err(|cause| Failure::at(&raw.key_place, cause))?;
+            let guessed =
+                section.0.iter().filter(|raw| !known.contains(&&*raw.key)).find_map(|raw| {
+                    Some((
+                        raw,
+                        GUESSES
+                            .iter()
+                            .find(|(guesses, key)| {
+                                guesses.split(' ').any(|it| it == &*raw.key) && known.contains(key)
+                            })?
+                            .1,
+                    ))
+                });
+            if let Some((raw, key)) = guessed {
+                return Err(Failure::at(
+                    &raw.key_place,
+                    format!("a {noun} has no key `{}`; use `{key}`", raw.key),
+                ));
+            }
             section.allow_only(known, home_of)?;
             let heading = format!("{noun}.{}", raw.key);
             let place = format!("{}: {heading}", raw.key_place);

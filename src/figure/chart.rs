@@ -17,6 +17,9 @@ pub struct Chart {
     pub is_stacked: bool,
     /// Whether its points are too many for markers.
     pub is_cloud: bool,
+    /// Whether points that others hide were dropped.
+    pub is_thinned: bool,
+    pub is_grey: bool,
     pub colours: Option<Colours>,
     /// Whether long names may be cut short or thinned out, as nobody chose them for this chart.
     pub may_shorten: bool,
@@ -46,6 +49,8 @@ pub struct Point {
     pub x: f64,
     /// A line breaks where there is none.
     pub y: Option<f64>,
+    /// In place of a `y` that is outside the range: a line runs towards it as far as the edge.
+    pub beyond: Option<f64>,
     /// For a histogram, where its bar starts and ends.
     pub edges: Option<[f64; 2]>,
     /// What a stacked bar stands on.
@@ -64,7 +69,10 @@ pub struct Point {
 impl Point {
     /// Every value that the `y` axis must reach.
     pub fn heights(&self) -> impl Iterator<Item = f64> {
-        self.y.map(|y| y + self.base).into_iter().chain(self.band.into_iter().flatten())
+        self.y
+            .map(|y| y + self.base)
+            .into_iter()
+            .chain([self.band, self.quartiles].into_iter().flatten().flatten())
     }
 }
 
@@ -123,6 +131,18 @@ pub struct Colours {
 }
 
 impl Chart {
+    /// With tangled lines in one panel again.
+    pub fn whole_panels(&self) -> Vec<Panel> {
+        match self.panels.first().filter(|first| !first.backdrop.is_empty()) {
+            Some(first) => vec![Panel {
+                title: String::new(),
+                series: first.backdrop.clone(),
+                ..first.clone()
+            }],
+            None => self.panels.clone(),
+        }
+    }
+
     pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {
         self.panels.iter().flat_map(Panel::points)
     }

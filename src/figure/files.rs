@@ -13,7 +13,7 @@ use super::spec::{Extras, Figure, Log};
 use super::survey::Survey;
 use super::{draw, pdf, png};
 use crate::failure::{Failure, Result};
-use crate::store::{ChartFormat, Drafts};
+use crate::store::{ChartFormat, ChartSize, Drafts};
 use crate::table::{NO_ROWS, Table};
 use crate::text::typed::excerpt;
 
@@ -22,7 +22,7 @@ const MOST_PIXELS: f64 = 20e6;
 
 pub struct Drawn {
     pub svg: String,
-    pub title: String,
+    pub chart: Chart,
     /// The numbers that are drawn, with the warnings about them.
     pub table: Table,
 }
@@ -33,6 +33,30 @@ pub struct OwnFigure {
     pub drawn: Drawn,
 }
 
+impl Chart {
+    /// The plot alone, laid out for a phone's screen, if it fits.
+    pub fn narrow_svg(&self, fonts: &Fonts) -> Option<String> {
+        let across = self
+            .across
+            .filter(|_| !self.has_rows())
+            .unwrap_or(if self.has_rows() { 1 } else { self.panels.len() })
+            .clamp(1, 2);
+        let rows = self.panels.len().div_ceil(across) as f64;
+        let names = self.panels.first()?.x.names().filter(|_| self.has_rows());
+        let each =
+            names.map_or(if rows > 1.0 { 28.0 } else { 56.0 }, |names| 7.0 * names.len() as f64);
+        let (title, subtitle, notes) = Default::default();
+        let plot = Self { title, subtitle, notes, across: Some(across), ..self.clone() };
+        let svg = draw::to_svg(
+            &plot,
+            ChartSize::Millimetres([85.0, (20.0 + rows * each).min(500.0)]),
+            fonts,
+        )
+        .ok()?;
+        fonts.portable(&svg).ok()
+    }
+}
+
 impl Figure {
     pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
         let survey = Survey::of(self, &points.table)?;
@@ -40,17 +64,18 @@ impl Figure {
         if points.table.column("beneath").is_some() {
             self.add_beneath(&mut chart, points)?;
         }
-        let svg =
-            draw::to_svg(&chart, self, fonts).map_err(|failure| failure.within(&self.place))?;
+        let svg = draw::to_svg(&chart, self.size.unwrap_or_default(), fonts)
+            .map_err(|failure| failure.within(&self.place))?;
         let mut warnings = [points.table.warnings.clone(), survey.omissions()].concat();
         warnings.extend(if points.table.rows() == 0 {
             vec![NO_ROWS.into()]
         } else {
             survey.unused_labels()
         });
+        warnings.extend(self.latex_warning());
         let mut table = survey.drawn_rows()?;
         table.warnings = warnings.iter().map(|it| format!("figure.{}: {it}", self.name)).collect();
-        Ok(Drawn { svg, title: chart.title, table })
+        Ok(Drawn { svg, chart, table })
     }
 
     fn arranged(&self, survey: &Survey, points: &Points) -> Result<Chart> {

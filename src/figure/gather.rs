@@ -3,7 +3,7 @@
 use super::chart::{Axis, Chart, Colours, Numbers, Panel, Point, Scale, Series, Spacing, span_of};
 use super::draw::style::{Colour, Pen};
 use super::spec::Mark;
-use super::survey::{Row, Survey, each_row, strategy_of};
+use super::survey::{LeftOut, Row, Survey, each_row, strategy_of};
 use super::thinning::{MOST_UNTHINNED, Thinner};
 use crate::failure::Result;
 use crate::store::CellType;
@@ -21,13 +21,16 @@ impl Survey<'_> {
         self.check_counts()?;
         let only = strategy.map(|name| Value::Text(name.to_owned()));
         let groups = self.series.in_order();
-        let blank = |(place, values): (usize, &&[Value])| Series {
-            label: self.series_name(values),
-            pen: self.pen(place, &groups, only.as_ref()),
-            points: Vec::new(),
+        let blanks = |panel: &&[Value]| {
+            let only = panel.iter().find(|value| strategy_of(value).is_some()).or(only.as_ref());
+            let blank = |(place, values): (usize, &&[Value])| Series {
+                label: self.series_name(values),
+                pen: self.pen(place, &groups, only),
+                points: Vec::new(),
+            };
+            Vec::from_iter(groups.iter().enumerate().map(blank))
         };
-        let blanks = Vec::from_iter(groups.iter().enumerate().map(blank));
-        let mut panels = vec![blanks; self.panels.len()];
+        let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
         let [width, height] = self.figure.size.unwrap_or_default().millimetres();
         let mut thinner = Thinner::new(self, width / height);
         each_row(self.table, |row| {
@@ -82,6 +85,8 @@ impl Survey<'_> {
             has_diagonal: self.figure.diagonal == Some(true),
             is_stacked: self.figure.extras.is_stacked,
             is_cloud: self.is_cloud(),
+            is_thinned: self.drawn > MOST_UNTHINNED && (points().count() as u64) < self.drawn,
+            is_grey: self.figure.grey == Some(true),
             colours: (self.mark == Mark::Heat).then(|| self.colours(points())),
             may_shorten: self.figure.is_built_in(),
         })
@@ -177,7 +182,8 @@ impl Survey<'_> {
             x: coordinate(0, "x")?,
             y,
             band: row.pair(["low", "high"]).filter(|_| y.is_some() || is_band_alone),
-            quartiles: row.pair(["q1", "q3"]),
+            beyond: row.number("y").filter(|_| self.fault(row, 1) == Some(LeftOut::OutOfRange)),
+            quartiles: row.pair(["q1", "q3"]).filter(|_| y.is_some()),
             shade: row.number("colour"),
             pen: pen.flatten(),
             text: Some(row.get("text").to_string()).filter(|text| !text.is_empty()),

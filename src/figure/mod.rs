@@ -24,8 +24,9 @@ mod words;
 mod tests;
 
 pub use arrange::{MOST_LINES, MOST_PANELS};
+pub use chart::{Axis, Chart, Panel, Point, Scale, Series};
 pub use draw::style::{BLUE, Colour, LIGHT_BLUE, ORANGE, PALE_BLUE};
-pub use files::{OwnFigure, Pictures, convert};
+pub use files::{Drawn, OwnFigure, Pictures, convert};
 pub use font::Fonts;
 pub use png::chunk as png_chunk;
 pub use points::Points;

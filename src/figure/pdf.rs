@@ -1,6 +1,7 @@
 //! A picture as a vector PDF, with its fonts embedded and its text selectable.
 
 use krilla::color::rgb;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::{PathBuilder, Point, Transform};
 use krilla::num::NormalizedF32;
 use krilla::page::PageSettings;
@@ -26,7 +27,15 @@ pub fn from_tree(tree: &usvg::Tree, fonts: &Fonts) -> Result<Vec<u8>> {
         PageSettings::from_wh(width, height).ok_or_else(|| failed("it has no size".into()))?;
     let fonts =
         Vec::from_iter((0..).map_while(|key| Font::new(fonts.data(FontKey(key))?.into(), 0)));
-    let mut document = krilla::Document::new();
+    // pdfLaTeX warns of anything later.
+    let configuration = ConfigurationBuilder::new()
+        .with_version(PdfVersion::Pdf14)
+        .finish()
+        .map_err(|error| failed(format!("{error:?}")))?;
+    let mut document = krilla::Document::new_with(krilla::SerializeSettings {
+        configuration,
+        ..Default::default()
+    });
     let mut page = document.start_page_with(settings);
     let mut surface = page.surface();
     surface.push_transform(&Transform::from_scale(POINTS_PER_PIXEL, POINTS_PER_PIXEL));

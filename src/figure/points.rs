@@ -12,6 +12,9 @@ use crate::table::{Effort, QueryOptions, Question, Select, Table, Term, Written,
 pub(super) const COLUMNS: [&str; 10] =
     ["x", "y", "low", "high", "colour", "q1", "q3", "text", "hollow", "beneath"];
 
+/// Follows the name of a series or panel whose value is where a bin starts.
+pub(super) const BIN_START: &str = " from";
+
 pub struct Points {
     /// Its key columns are the panels'. A column's meaning is what an axis calls it.
     pub table: Table,
@@ -88,7 +91,7 @@ impl Figure {
         let mut strategy = None;
         for (place, term) in keys.iter().enumerate() {
             let column = &mut table.columns[place];
-            column.meaning = Some(self.label(term));
+            column.meaning = Some(self.label(term) + term.bin_width().map_or("", |_| BIN_START));
             if COLUMNS.contains(&&*column.name.to_lowercase()) {
                 column.name.insert_str(0, "by_");
             }
@@ -221,7 +224,7 @@ impl Figure {
             ),
             (
                 ["low", "high", "colour"].into_iter().any(&is_text),
-                "`band` and `colour` take numbers, not text",
+                "`band` and `colour` take numbers, not text; for a colour for each name, use `series`",
             ),
             (
                 is_text("x") && (log_x || self.x_range.is_some() || mark == Mark::Histogram),

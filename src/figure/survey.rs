@@ -228,7 +228,7 @@ impl<'a> Survey<'a> {
         };
         let cut = (self.cut_bands > 0).then(|| {
             format!(
-                "at {}, the band or whisker goes on past the axis",
+                "at {}, a band, box or whisker is cut at the end of the axis, for a range or for a 0 on a logarithmic one",
                 counted(self.cut_bands, "point")
             )
         });

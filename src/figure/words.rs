@@ -1,5 +1,6 @@
 //! All the words of a chart: the user's, or else plain English from the columns' meanings.
 
+use super::points::BIN_START;
 use super::spec::{Figure, Mark, Notes};
 use super::survey::{Survey, key_count};
 use crate::table::{Column, Labels, Value};
@@ -20,6 +21,21 @@ impl Figure {
             return usize::MAX;
         }
         self.all_labels().flat_map(Labels::names).position(|key| key == name).unwrap_or_default()
+    }
+
+    /// A warning, if some of its words seem to be meant for LaTeX.
+    pub(super) fn latex_warning(&self) -> Option<String> {
+        let labels = self
+            .labels
+            .iter()
+            .flat_map(|labels| labels.names().filter_map(|name| labels.get(name)));
+        let mut words = [&self.title, &self.subtitle, &self.x_label, &self.y_label]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .chain(labels);
+        let warning = "its words are plain text, so LaTeX such as $x$ is drawn as it is; type letters such as θ themselves";
+        words.any(|text| text.matches('$').count() > 1).then(|| warning.into())
     }
 
     /// A paper has captions instead.
@@ -118,6 +134,7 @@ impl Survey<'_> {
                 _ if speaks_for_itself || column.name == "experiment" || heading.is_empty() => {
                     spelled
                 }
+                _ if heading.ends_with(BIN_START) => format!("{heading} {spelled}"),
                 (_, Value::Empty) => format!("{heading}: none"),
                 (_, Value::Whole(number)) => format!("{heading}: {}", grouped(number)),
                 _ => format!("{heading}: {spelled}"),

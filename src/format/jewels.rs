@@ -10,6 +10,7 @@ use crate::text::named::named_enum;
 named_enum! {
     pub enum JewelsTable {
         Starts = "starts",
+        Timings = "timings",
     }
 }
 
@@ -87,6 +88,21 @@ record! {
         method: Provenance,
         /// Spells: the solution, unless it has more than 100.
         moves: &'a str,
+    }
+}
+
+record! {
+    /// A row for each start and strategy, from really running the textbook's search.
+    pub struct TimingRow<'a> in "timings" {
+        start: &'a str,
+        strategy: Strategy,
+        optimal_length: Option<u32>,
+        status: Status,
+        expanded: Option<u128>,
+        /// Peak of nodes stored: the most after any expansion, or at the stop.
+        peak_stored: Option<u128>,
+        /// Time (microseconds): the least of three runs, or one run if over 0.1 s; it depends on the machine.
+        microseconds: Option<u128>,
     }
 }
 

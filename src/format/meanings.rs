@@ -36,6 +36,7 @@ fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
         ],
         Kind::Jewels => &[
             jewels::StartRow::DESCRIPTION,
+            jewels::TimingRow::DESCRIPTION,
             jewels::SummaryRow::DESCRIPTION,
             jewels::LengthRow::DESCRIPTION,
             jewels::EffortRow::DESCRIPTION,

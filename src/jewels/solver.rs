@@ -10,8 +10,8 @@ use super::outcome::Provenance;
 use super::search::{Record, Scratch, Search};
 use super::states::{State, States};
 use super::{
-    Counts, Error, Heuristic, Method, Options, Outcome, Pendant, Puzzle, Shortest, Status,
-    Strategy, bounds,
+    Counts, Error, Heuristic, Measured, Method, Options, Outcome, Pendant, Puzzle, Shortest,
+    Status, Strategy, bounds, peak,
 };
 
 /// Traversing this many states takes a moment, and may save a search that is bound to fail.
@@ -115,8 +115,7 @@ impl Solver {
 
     /// Roughly the most memory that one real search takes.
     pub fn most_bytes(&self, strategy: Strategy) -> u64 {
-        let search = self.search().filter(|_| !self.derives(strategy));
-        search.map_or(0, |search| search.most_bytes(strategy, self.reachable()))
+        self.search().map_or(0, |search| search.most_bytes(strategy, self.reachable()))
     }
 
     pub fn start(&self, pendant: Pendant) -> Start {
@@ -184,6 +183,46 @@ impl Solver {
                 self.derive(start, strategy, u32::MAX)
             }
             searched => Ok(searched),
+        }
+    }
+
+    /// Runs the textbook's search, or algebra, from nothing but the pendant.
+    pub fn measure(&self, start: &Start, strategy: Strategy) -> Measured {
+        let search = self.search().filter(|_| strategy != Strategy::Algebra);
+        match search {
+            Some(_) if start.is_endless_for(strategy) => Measured {
+                outcome: Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None),
+                peak_stored: None,
+            },
+            Some(search) => search.measure(start.state(search.states), strategy),
+            None => Measured {
+                outcome: Self::by_algebra(self.algebra.solve(&self.pendant(start)).as_ref()),
+                peak_stored: Some(0),
+            },
+        }
+    }
+
+    /// For an `outcome` of [`Self::solve_one`]. It is not known for a derived `dfs`.
+    pub fn peak_stored(
+        &self,
+        start: &Start,
+        strategy: Strategy,
+        outcome: &Outcome,
+    ) -> Option<u128> {
+        if outcome.is_derived() {
+            let cells = self.puzzle.board.cells() as u128;
+            return peak::derived(outcome, strategy, cells, self.options.depth_limit(&self.puzzle));
+        }
+        self.measure(start, strategy).peak_stored
+    }
+
+    fn by_algebra(recipe: Option<&Recipe>) -> Outcome {
+        let status = if recipe.is_some() { Status::Solved } else { Status::Unsolvable };
+        Outcome {
+            status,
+            provenance: Provenance::Searched,
+            solution: recipe.map(Recipe::solution),
+            counts: Some(Counts::default()),
         }
     }
 
@@ -272,18 +311,11 @@ impl Solver {
         scratch: &mut Scratch,
     ) -> Result<Outcome, Error> {
         if strategy == Strategy::Algebra {
-            let solution = match &start.form {
-                Form::ByAlgebra(_, recipe) => recipe.as_ref().map(Recipe::solution),
+            return Ok(match &start.form {
+                Form::ByAlgebra(_, recipe) => Self::by_algebra(recipe.as_ref()),
                 Form::Traversed(..) => {
-                    self.algebra.solve(&self.pendant(start)).as_ref().map(Recipe::solution)
+                    Self::by_algebra(self.algebra.solve(&self.pendant(start)).as_ref())
                 }
-            };
-            let status = if solution.is_some() { Status::Solved } else { Status::Unsolvable };
-            return Ok(Outcome {
-                status,
-                provenance: Provenance::Searched,
-                solution,
-                counts: Some(Counts::default()),
             });
         }
         let search = self.search().ok_or_else(|| self.puzzle.too_large_for(strategy))?;

@@ -26,8 +26,8 @@ pub struct Measure {
     pub series: [&'static str; 2],
     /// The rows of the summary to draw.
     pub condition: &'static str,
-    /// For each member, the series of each of those rows, and whether it has a result.
-    pub rows: Vec<Vec<(String, bool)>>,
+    /// For each member, the series of each of those rows, and its result.
+    pub rows: Vec<Vec<(String, Option<f64>)>>,
     /// For searches that failed on some starts: the least percentage that one solved.
     pub least_solved: Option<f64>,
     /// What all the members have in common, in a few phrases.
@@ -191,7 +191,7 @@ impl Family<'_> {
         if figure.extras.beneath.is_some() {
             caption += " Beneath is the share of the starts that was solved, not counting those known to have no solution.";
         }
-        let results = measure.rows.iter().flatten().filter(|(_, has_result)| *has_result).count();
+        let results = measure.rows.iter().flatten().filter(|(_, result)| result.is_some()).count();
         BuiltIn::new("comparison", caption, results > 1, figure)
     }
 }

@@ -1,16 +1,16 @@
-//! The markup of `report.html`: one file with no scripts and nothing to fetch. maud escapes all
-//! text.
+//! The markup of `report.html`: one file with nothing to fetch, whose one script only sorts tables.
+//! maud escapes all text.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Contents;
-use super::family::{Family, Topic};
+use super::Overview;
+use super::family::{Family, FamilyAccount};
 use super::lead::Lead;
 use super::subject::{Account, Finding, Picture};
 use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{ChartSize, ReportFormat, Varied};
+use crate::store::{Manifest, ReportFormat, Varied};
 use crate::table::Comparison;
 use crate::table::Listing;
 use crate::table::Results;
@@ -25,17 +25,35 @@ const MOST_ROWS_OPEN: usize = 30;
 const MOST_MEMBERS_OPEN: usize = 4;
 
 /// A chart, drawn.
-pub struct Shown<'a> {
-    pub title: &'a str,
-    pub caption: &'a str,
+pub struct Shown {
+    pub id: String,
+    pub title: String,
+    pub caption: String,
     pub svg: String,
-    pub size: Option<ChartSize>,
+    /// In millimetres.
+    pub width: f64,
+    /// For a phone: the plot alone, and the subtitle and notes that go with it.
+    pub narrow: Option<String>,
+    pub words: Vec<String>,
+}
+
+/// A section in the table of contents, with the ids and titles of its charts.
+pub struct Entry {
+    pub id: String,
+    pub heading: String,
+    pub charts: Vec<(String, String)>,
+}
+
+pub fn id(kind: &str, name: &str) -> String {
+    format!("{kind}-{name}")
 }
 
 /// What comes before the sections, and what comes after.
-pub fn frame(contents: &Contents, topics: &[Topic], warnings: &[String]) -> [String; 2] {
-    let manifest = contents.manifest;
+pub fn frame(manifest: &Manifest, overview: &Overview, entries: &[Entry]) -> [String; 2] {
     const SECTIONS: &str = "<!-- sections -->";
+    let Overview { findings, warnings, .. } = overview;
+    let has_chart =
+        |id: &String| entries.iter().flat_map(|entry| &entry.charts).any(|(own, _)| own == id);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -52,25 +70,43 @@ pub fn frame(contents: &Contents, topics: &[Topic], warnings: &[String]) -> [Str
                         h2 { "Warnings" } ul { @for warning in warnings { li { (warning) } } }
                     }
                 }
+                @if !findings.is_empty() {
+                    h2 { "Main findings" }
+                    ol #findings {
+                        @for finding in findings {
+                            li {
+                                @if let Some(topic) = &finding.topic { b { (topic) ": " } }
+                                (finding.text) " "
+                                @match (id("chart", &finding.chart), &finding.topic) {
+                                    (chart, _) if has_chart(&chart) => a href={ "#" (chart) } { "See the chart" },
+                                    (_, Some(topic)) => a href={ "#" (id("experiment", topic)) } { "More" },
+                                    (_, None) => a href="#comparison" { "More" },
+                                }
+                            }
+                        }
+                    }
+                }
                 nav {
-                    @for OwnFigure { figure, .. } in contents.figures {
-                        a href={ "#figure-" (figure.name) } { (figure.name) }
-                    }
-                    @for own in contents.tables {
-                        a href={ "#table-" (own.spec.name) } { (own.spec.heading()) }
-                    }
-                    @if contents.comparisons.iter().any(|it| it.family.is_none()) { a href="#comparison" { "Comparison" } }
-                    @for topic in topics {
-                        a href={ "#experiment-" (topic.name()) } { (topic.name()) }
-                    }
-                    @if manifest.output.reports.contains(&ReportFormat::Xlsx) {
-                        a href=(ReportFormat::Xlsx.file_name()) { "Workbook (xlsx)" }
+                    h2 { "Contents" }
+                    ul {
+                        @for entry in entries {
+                            li {
+                                a href={ "#" (entry.id) } { (entry.heading) }
+                                @if !entry.charts.is_empty() {
+                                    ul { @for (id, title) in &entry.charts { li { a href={ "#" (id) } { (title) } } } }
+                                }
+                            }
+                        }
+                        @if manifest.output.reports.contains(&ReportFormat::Xlsx) {
+                            li { a href=(ReportFormat::Xlsx.file_name()) { "The workbook" } ", if it is beside this file" }
+                        }
                     }
                 }
                 (PreEscaped(SECTIONS))
                 footer {
                     "Made by puzzlelab " (VERSION) ". Every setting is in " a href=(FILE_NAME) { (FILE_NAME) } "."
                 }
+                script { (PreEscaped(include_str!("sorting.js"))) }
             }
         }
     };
@@ -78,19 +114,19 @@ pub fn frame(contents: &Contents, topics: &[Topic], warnings: &[String]) -> [Str
     [top.to_owned(), bottom.to_owned()]
 }
 
-pub fn own_figure(own: &OwnFigure, svg: String) -> Markup {
+pub fn section(id: &str, heading: &str, content: &Markup) -> Markup {
+    html! { section id=(id) { h2 { (heading) } (content) } }
+}
+
+pub fn own_figure(own: &OwnFigure, shown: &[Shown]) -> Markup {
     let OwnFigure { figure, drawn } = own;
     let path =
         |ending: &dyn std::fmt::Display| format!("{}/{}.{ending}", figure::FOLDER, figure.name);
-    let title = if drawn.title.is_empty() { &figure.name } else { &drawn.title };
     html! {
-        section.own id={ "figure-" (figure.name) } {
-            h2 { (figure.name) }
-            (charts(&[Shown { title, caption: "", svg, size: figure.size }]))
-            p.files {
-                @for format in figure.formats.iter().flatten() { span { a href=(path(format)) { (figure.name) "." (format) } } " " }
-                (link(&path(&"csv"), drawn.table.rows()))
-            }
+        (charts(shown))
+        p.files {
+            @for format in figure.formats.iter().flatten() { span { a href=(path(format)) { (figure.name) "." (format) } } " " }
+            (link(&path(&"csv"), drawn.table.rows()))
         }
     }
 }
@@ -98,11 +134,8 @@ pub fn own_figure(own: &OwnFigure, svg: String) -> Markup {
 pub fn own_table(own: &OwnTable) -> Result<Markup> {
     let rows = own.table.rows();
     Ok(html! {
-        section.own id={ "table-" (own.spec.name) } {
-            h2 { (own.spec.heading()) }
-            (folded(&own.spec.name, rows, &own.listing(MOST_ROWS)?))
-            p.files { (link(&own.spec.csv_path(), rows)) }
-        }
+        div.own { (folded(&own.spec.name, rows, &own.listing(MOST_ROWS)?)) }
+        p.files { (link(&own.spec.csv_path(), rows)) }
     })
 }
 
@@ -111,11 +144,8 @@ pub fn comparisons<'a>(
     figures: &[Shown],
 ) -> Result<Markup> {
     Ok(html! {
-        section #comparison {
-            h2 { "Comparison" }
-            (charts(figures))
-            @for comparison in tables { (comparison_table(comparison)?) }
-        }
+        (charts(figures))
+        @for comparison in tables { (comparison_table(comparison)?) }
     })
 }
 
@@ -128,49 +158,43 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
 
 pub fn experiment(results: &Results, account: &Account, figures: &[Shown]) -> Result<Markup> {
     Ok(html! {
-        section id={ "experiment-" (results.name()) } {
-            h2 { (results.name()) }
-            (lead(results)?)
-            h3 { "Settings" }
-            ul { @for sentence in &account.settings { li { (sentence) } } }
-            h3 { "Findings" }
-            ul { @for found in &account.findings { (finding(found)) } }
-            (charts(figures))
-            h3 { "Tables" }
-            @for file in results.summaries() {
-                @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
-            }
-            (files(results))
+        (lead(results)?)
+        h3 { "Settings" }
+        ul { @for sentence in &account.settings { li { (sentence) } } }
+        (charts(figures))
+        h3 { "Details and caveats" }
+        ul { @for found in &account.findings { (finding(found)) } }
+        h3 { "Tables" }
+        @for file in results.summaries() {
+            @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
         }
+        (files(results))
     })
 }
 
 /// `caveats` are what must be known to compare its members.
 pub fn family(
     family: Family,
+    account: &FamilyAccount,
     comparison: &Comparison,
     caveats: &[String],
     figures: &[Shown],
 ) -> Result<Markup> {
-    let account = family.account()?;
     Ok(html! {
-        section id={ "experiment-" (family.name) } {
-            h2 { (family.name) }
-            h3 { "Settings" }
-            ul { @for sentence in &account.settings { li { (sentence) } } }
-            h3 { "Findings" }
-            @if !caveats.is_empty() { ul { @for caveat in caveats { li { (caveat) } } } }
-            @if let (figures, 0) = family.headline(MOST_ROWS_OPEN)? { (listing(&figures)) }
-            (charts(figures))
-            (comparison_table(comparison)?)
-            h3 { "Each combination" }
-            @for (member, findings) in family.members.iter().zip(&account.findings) {
-                details open[family.members.len() <= MOST_MEMBERS_OPEN] {
-                    summary { (Varied::spoken(&member.record.varied)) }
-                    (lead(member)?)
-                    ul { @for found in findings { (finding(found)) } }
-                    (files(member))
-                }
+        h3 { "Settings" }
+        ul { @for sentence in &account.settings { li { (sentence) } } }
+        (charts(figures))
+        h3 { "Details and caveats" }
+        ul { @for sentence in family.change()?.iter().chain(caveats) { li { (sentence) } } }
+        @if let (figures, 0) = family.headline(MOST_ROWS_OPEN)? { (listing(&figures)) }
+        (comparison_table(comparison)?)
+        h3 { "Each combination" }
+        @for (member, findings) in family.members.iter().zip(&account.findings) {
+            details open[family.members.len() <= MOST_MEMBERS_OPEN] {
+                summary { (Varied::spoken(&member.record.varied)) }
+                (lead(member)?)
+                ul { @for found in findings { (finding(found)) } }
+                (files(member))
             }
         }
     })
@@ -245,8 +269,15 @@ fn charts(figures: &[Shown]) -> Markup {
     html! {
         @for figure in figures {
             // A small figure is enlarged no more than a slide is.
-            figure.chart style=[figure.size.map(|size| format!("max-width: {:.0}mm", size.millimetres()[0] * 1.65))] {
-                div role="img" aria-label=(figure.title) { (PreEscaped(&figure.svg)) }
+            figure.chart id=(figure.id) style=(format!("max-width: {:.0}mm", figure.width * 1.65)) {
+                div.wide[figure.narrow.is_some()] role="img" aria-label=(figure.title) { (PreEscaped(&figure.svg)) }
+                @if let Some(narrow) = &figure.narrow {
+                    div.narrow {
+                        h4 { (figure.title) }
+                        div role="img" aria-label=(figure.title) { (PreEscaped(narrow)) }
+                        ul { @for line in &figure.words { li { (line) } } }
+                    }
+                }
                 @if !figure.caption.is_empty() { figcaption { (figure.caption) } }
             }
         }

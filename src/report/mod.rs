@@ -1,7 +1,6 @@
 //! Charts and reports, made from the results folder alone.
 
 mod built_in;
-mod contain;
 mod dice;
 mod family;
 mod family_chart;
@@ -12,6 +11,7 @@ mod html;
 mod jewels;
 mod kinds;
 mod lead;
+mod opening;
 mod page;
 mod problems;
 mod results;
@@ -26,12 +26,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use self::family::Topic;
+use self::opening::Opening;
 use self::page::Page;
 use crate::console;
 use crate::failure::Result;
-use crate::figure::{OwnFigure, Pictures};
+use crate::figure::{Chart, OwnFigure, Pictures};
 use crate::store::{Drafts, Folder, Manifest, ReportFormat};
-use crate::table::{Comparison, OwnTable, Results};
+use crate::table::{Catalog, Comparison, OwnTable, Results};
 
 pub const PAGE: &str = ReportFormat::Html.file_name();
 
@@ -44,6 +45,17 @@ pub struct Contents<'a> {
     pub figures: &'a [OwnFigure],
     /// About the user's own tables and figures.
     pub warnings: &'a [String],
+}
+
+/// What the page and the workbook both show, besides the tables.
+#[derive(Default)]
+struct Overview {
+    findings: Vec<Opening>,
+    warnings: Vec<String>,
+    /// By experiment or family.
+    settings: Vec<(String, Vec<String>)>,
+    /// The first of those that the page shows, each with its path but for the ending.
+    charts: Vec<(String, Chart)>,
 }
 
 /// Every path that [`draft`] writes for this manifest.
@@ -78,24 +90,27 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
         warnings.extend(file.changes()?);
     }
     let topics = Topic::all(&all);
+    warnings.iter().for_each(console::warn);
+    warnings.extend(contents.warnings.iter().cloned());
+    all.iter().try_for_each(|results| handout::draft(drafts, &manifest.title, results))?;
+    let catalog = Catalog::new(dir, manifest, dir);
+    let mut page = Page::new(drafts, pictures, contents, &catalog);
+    page.add_sections(&topics)?;
+    let mut overview = Overview { warnings, ..std::mem::take(&mut page.overview) };
+    if !manifest.output.reports.is_empty() {
+        overview.findings = opening::findings(&topics, &catalog)?;
+    }
     let workbook = || {
-        let write = |path: &_| workbook::write(path, contents, &topics);
+        let write = |path: &_| workbook::write(path, contents, &topics, &overview);
         let is_wanted = manifest.output.reports.contains(&ReportFormat::Xlsx);
         is_wanted.then(|| drafts.attempt(None, ReportFormat::Xlsx.file_name(), write)).flatten()
     };
-    let page = || {
-        let mut page = Page::new(drafts, pictures, contents);
-        all.iter().try_for_each(|results| handout::draft(drafts, &manifest.title, results))?;
-        page.add_sections(&topics)?;
-        Ok::<_, crate::failure::Failure>((page, pictures.finish()))
-    };
-    let (about_long_tables, page) = rayon::join(workbook, page);
-    let (page, about_pictures) = page?;
-    warnings.extend(about_long_tables.into_iter().flatten().chain(about_pictures));
-    warnings.iter().for_each(console::warn);
-    warnings.extend(contents.warnings.iter().cloned());
+    let (about_long_tables, about_pictures) = rayon::join(workbook, || pictures.finish());
+    let later = Vec::from_iter(about_long_tables.into_iter().flatten().chain(about_pictures));
+    later.iter().for_each(console::warn);
+    overview.warnings.extend(later);
     let mut seen = HashSet::new();
-    warnings.retain(|warning| seen.insert(warning.clone()));
-    page.finish(&topics, &warnings);
+    overview.warnings.retain(|warning| seen.insert(warning.clone()));
+    page.finish(&overview);
     Ok(())
 }

@@ -5,93 +5,157 @@ use std::io::{self, Seek, Write};
 
 use maud::Markup;
 
-use super::Contents;
 use super::built_in::{self, BuiltIn};
 use super::family::{Family, Topic};
-use super::html::{self, Shown};
+use super::html::{self, Entry, Shown};
 use super::kinds::subject_of;
+use super::{Contents, Overview};
 use crate::console::Voice;
 use crate::failure::{Failure, Result};
-use crate::figure::{Figure, Pictures};
+use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::store::{Drafts, ReportFormat, path_in};
 use crate::table::{Catalog, Comparison, Effort, QueryOptions, Results};
+
+/// Of those that are kept for the workbook.
+const MOST_CHARTS_KEPT: usize = 40;
 
 pub struct Page<'a> {
     drafts: &'a Drafts,
     pictures: &'a Pictures<'a>,
     contents: &'a Contents<'a>,
-    catalog: Catalog<'a>,
+    catalog: &'a Catalog<'a>,
     /// The sections so far, if the page is wanted.
     body: Option<io::Result<File>>,
+    entries: Vec<Entry>,
+    pub overview: Overview,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(drafts: &'a Drafts, pictures: &'a Pictures, contents: &'a Contents) -> Self {
+    pub fn new(
+        drafts: &'a Drafts,
+        pictures: &'a Pictures,
+        contents: &'a Contents,
+        catalog: &'a Catalog,
+    ) -> Self {
         let is_wanted = contents.manifest.output.reports.contains(&ReportFormat::Html);
         let body = is_wanted.then(|| tempfile::tempfile_in(drafts.folder()));
-        let catalog = Catalog::new(contents.dir, contents.manifest, contents.dir);
-        Self { drafts, pictures, contents, catalog, body }
+        Self {
+            drafts,
+            pictures,
+            contents,
+            catalog,
+            body,
+            entries: Vec::new(),
+            overview: Overview::default(),
+        }
+    }
+
+    /// A chart as the page shows it, if that is wanted. `path` has no ending.
+    fn shown(
+        &mut self,
+        path: String,
+        figure: &Figure,
+        drawn: &Drawn,
+        caption: &str,
+    ) -> Option<Shown> {
+        if self.overview.charts.len() < MOST_CHARTS_KEPT {
+            self.overview.charts.push((path.clone(), drawn.chart.clone()));
+        }
+        self.body.as_ref()?.as_ref().ok()?;
+        let (chart, fonts) = (&drawn.chart, self.pictures.fonts);
+        let width = figure.size.unwrap_or_default().millimetres()[0];
+        let titles = [&chart.title, &figure.extras.title, &figure.name];
+        Some(Shown {
+            id: html::id("chart", &path),
+            title: titles.into_iter().find(|title| !title.is_empty())?.clone(),
+            caption: caption.to_owned(),
+            svg: fonts.portable(&drawn.svg).ok()?,
+            width,
+            narrow: (width > 100.0).then(|| chart.narrow_svg(fonts)).flatten(),
+            words: [&chart.subtitle]
+                .into_iter()
+                .chain(&chart.notes)
+                .filter(|it| !it.is_empty())
+                .cloned()
+                .collect(),
+        })
     }
 
     /// Drafts every chart, and returns those that the page is to show.
     fn figures<'c>(
-        &self,
+        &mut self,
         experiment: Option<&str>,
         charts: impl IntoIterator<Item = &'c BuiltIn>,
-    ) -> Vec<Shown<'c>> {
-        let (output, fonts) = (&self.contents.manifest.output, self.pictures.fonts);
-        let shown = |chart: &'c BuiltIn| {
+    ) -> Vec<Shown> {
+        let output = &self.contents.manifest.output;
+        let shown = |chart: &BuiltIn| {
             let name = &chart.figure.name;
             let file = format!("{name}.{}", output.charts.first()?);
             let figure =
                 Figure { place: path_in(experiment, name), ..chart.figure.clone() }.within(output);
             let options = QueryOptions {
-                catalog: &self.catalog,
+                catalog: self.catalog,
                 effort: Effort::Answer,
                 voice: Voice::Quiet,
                 name,
             };
-            let drawn = figure.points(options).and_then(|points| figure.draw(&points, fonts));
+            let drawn =
+                figure.points(options).and_then(|points| figure.draw(&points, self.pictures.fonts));
             let drawn = self.drafts.noting_failure(experiment, &file, drawn)?;
             self.pictures.add(experiment, name, &figure, &drawn.svg);
-            let svg = fonts.portable(&chart.show_in_report.then_some(drawn.svg)?).ok()?;
-            Some(Shown {
-                title: &chart.figure.extras.title,
-                caption: &chart.caption,
-                svg,
-                size: figure.size,
-            })
+            chart
+                .show_in_report
+                .then(|| self.shown(figure.place.clone(), &figure, &drawn, &chart.caption))?
         };
         charts.into_iter().filter_map(shown).collect()
     }
 
-    fn append(&mut self, section: &Markup) {
-        let written = |mut file: File| file.write_all(section.0.as_bytes()).map(|()| file);
-        self.body = self.body.take().map(|body| body.and_then(written));
+    /// Adds a section if the page is wanted, with its line in the table of contents.
+    fn append(
+        &mut self,
+        id: String,
+        heading: &str,
+        charts: &[Shown],
+        content: impl FnOnce() -> Result<Markup>,
+    ) -> Result<()> {
+        let Some(body) = self.body.take() else { return Ok(()) };
+        let section = html::section(&id, heading, &content()?);
+        self.body =
+            Some(body.and_then(|mut file| file.write_all(section.0.as_bytes()).map(|()| file)));
+        let charts = charts.iter().map(|chart| (chart.id.clone(), chart.title.clone())).collect();
+        self.entries.push(Entry { id, heading: heading.to_owned(), charts });
+        Ok(())
     }
 
     pub fn add_sections(&mut self, topics: &[Topic]) -> Result<()> {
-        if self.body.is_none() && self.contents.manifest.output.charts.is_empty() {
+        let Contents { manifest, figures, tables, comparisons, .. } = *self.contents;
+        if manifest.output.draws_nothing() {
             return Ok(());
         }
-        for own in self.contents.figures.iter().filter(|_| self.body.is_some()).collect::<Vec<_>>()
-        {
-            self.append(&html::own_figure(own, self.pictures.fonts.portable(&own.drawn.svg)?));
+        for own in figures {
+            let name = &own.figure.name;
+            let shown =
+                self.shown(path_in(Some(figure::FOLDER), name), &own.figure, &own.drawn, "");
+            self.append(html::id("figure", name), name, &[], || {
+                Ok(html::own_figure(own, shown.as_slice()))
+            })?;
         }
-        for own in self.contents.tables {
-            self.append(&html::own_table(own)?);
+        for own in tables {
+            self.append(html::id("table", &own.spec.name), own.spec.heading(), &[], || {
+                html::own_table(own)
+            })?;
         }
         let comparisons = Vec::from_iter(
-            self.contents
-                .comparisons
+            comparisons
                 .iter()
                 .zip(built_in::comparisons(topics)?.into_iter().map(|(_, chart)| chart)),
         );
         let of_kinds =
             Vec::from_iter(comparisons.iter().filter(|(table, _)| table.family.is_none()));
         if !of_kinds.is_empty() {
-            let figures = self.figures(None, of_kinds.iter().map(|(_, chart)| chart));
-            self.append(&html::comparisons(of_kinds.iter().map(|(table, _)| *table), &figures)?);
+            let charts = self.figures(None, of_kinds.iter().map(|(_, chart)| chart));
+            let content = || html::comparisons(of_kinds.iter().map(|(table, _)| *table), &charts);
+            self.append("comparison".into(), "Comparison", &charts, content)?;
         }
         topics.iter().try_for_each(|topic| match *topic {
             Topic::Experiment(results) => self.add_experiment(results),
@@ -105,25 +169,26 @@ impl<'a> Page<'a> {
     }
 
     fn add_family(&mut self, family: Family, table: &Comparison, chart: &BuiltIn) -> Result<()> {
-        let figures = self.figures(Some(family.name), [chart]);
-        if self.body.is_some() {
-            self.append(&html::family(family, table, &chart.figure.extras.notes, &figures)?);
-        }
+        let (charts, account) = (self.figures(Some(family.name), [chart]), family.account()?);
+        let content = || html::family(family, &account, table, &chart.figure.extras.notes, &charts);
+        self.append(html::id("experiment", family.name), family.name, &charts, content)?;
+        self.overview.settings.push((family.name.to_owned(), account.settings));
         Ok(())
     }
 
     fn add_experiment(&mut self, results: &Results) -> Result<()> {
-        let account = subject_of(results)?.account(results)?;
-        let figures = self.figures(Some(results.name()), &account.charts);
-        if self.body.is_some() {
-            self.append(&html::experiment(results, &account, &figures)?);
-        }
+        let (name, account) = (results.name(), subject_of(results)?.account(results)?);
+        let charts = self.figures(Some(name), &account.charts);
+        self.append(html::id("experiment", name), name, &charts, || {
+            html::experiment(results, &account, &charts)
+        })?;
+        self.overview.settings.push((name.to_owned(), account.settings));
         Ok(())
     }
 
-    pub fn finish(self, topics: &[Topic], warnings: &[String]) {
+    pub fn finish(self, overview: &Overview) {
         let Some(body) = self.body else { return };
-        let [top, bottom] = html::frame(self.contents, topics, warnings);
+        let [top, bottom] = html::frame(self.contents.manifest, overview, &self.entries);
         self.drafts.attempt(None, ReportFormat::Html.file_name(), |path| {
             let write = |mut body: File| {
                 let mut file = File::create(path)?;

@@ -3,11 +3,14 @@
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
 use crate::failure::Result;
-use crate::table::Listing;
 use crate::table::Results;
+use crate::table::{Catalog, Listing};
+use crate::text::words::grouped;
 
 pub trait Subject: Sync {
     fn account(&self, results: &Results) -> Result<Account>;
+    /// The most important first.
+    fn key_findings(&self, results: &Results, catalog: &Catalog) -> Result<Vec<KeyFinding>>;
     fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn>;
     /// What a family of these experiments is compared by.
     fn measure(&self, members: &[Results]) -> Result<Measure>;
@@ -21,6 +24,24 @@ pub struct Account {
     pub findings: Vec<Finding>,
     /// The same charts by name, whatever the tables hold.
     pub charts: Vec<BuiltIn>,
+}
+
+/// A finding that the report may open with.
+pub struct KeyFinding {
+    pub text: String,
+    /// The name of the chart that shows it.
+    pub chart: String,
+}
+
+impl KeyFinding {
+    pub fn new(text: String, chart: &str) -> Self {
+        Self { text, chart: chart.to_owned() }
+    }
+}
+
+/// What follows the name of one among `all` that are equal.
+pub fn among_ties(all: f64) -> String {
+    if all > 1.0 { format!(" (one of {} that tie)", grouped(all)) } else { String::new() }
 }
 
 pub struct Finding {

@@ -1,6 +1,6 @@
 //! A rough running time, from a moment's work on chunks scattered over the sweep.
 
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use num_integer::Integer;
@@ -22,16 +22,22 @@ pub enum Estimate {
     },
 }
 
-pub fn estimate<E: Experiment>(mut experiment: E, trial: Duration) -> Result<Estimate> {
-    let chunks = experiment.outline().chunks;
-    let workers = super::workers(experiment.outline()) as f64;
+/// `prepare` gives the experiment, ready to run.
+pub fn estimate<E: Experiment>(
+    chunks: u64,
+    workers: usize,
+    trial: Duration,
+    prepare: impl FnOnce() -> Result<Arc<E>> + Send + 'static,
+) -> Result<Estimate> {
+    let workers = workers as f64;
     let (sender, estimates) = mpsc::channel();
     // On its own thread, which is left behind if a chunk takes too long.
     std::thread::spawn(move || {
         let began = Instant::now();
-        if let Err(failure) = experiment.prepare() {
-            return drop(sender.send(Err(failure)));
-        }
+        let experiment = match prepare() {
+            Ok(experiment) => experiment,
+            Err(failure) => return drop(sender.send(Err(failure))),
+        };
         let prepared = began.elapsed().as_secs_f64();
         let began = Instant::now();
         // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.

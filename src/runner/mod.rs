@@ -36,6 +36,11 @@ pub trait Experiment: Send + Sync + 'static {
 
     fn outline(&self) -> &Outline;
 
+    /// Whether it is so much slower than its size suggests that a run says first how long it will take.
+    fn announces_time(&self) -> bool {
+        false
+    }
+
     /// Builds whatever the chunks share. Called once before them, also on resuming.
     fn prepare(&mut self) -> Result<()> {
         Ok(())
@@ -127,7 +132,11 @@ impl<E: Experiment> Job for E {
     }
 
     fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate> {
-        estimate::estimate(*self, trial)
+        let outline = Job::outline(&*self);
+        let (chunks, workers, mut experiment) = (outline.chunks, workers(outline), *self);
+        estimate::estimate(chunks, workers, trial, move || {
+            experiment.prepare().map(|()| Arc::new(experiment))
+        })
     }
 
     fn run(self: Box<Self>, context: &Context) -> Result<Finished> {

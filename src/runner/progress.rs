@@ -61,6 +61,16 @@ impl Progress {
         }
     }
 
+    pub fn announce(&self, time: String) {
+        let note = || {
+            self.voice.note(format!(
+                "{}: this will take {time}; Ctrl-C stops it, and the same command carries on",
+                self.name
+            ))
+        };
+        self.bar.as_ref().map_or_else(note, |bar| bar.suspend(note));
+    }
+
     pub fn show(&mut self, done: u64) {
         if let Some(bar) = &self.bar {
             bar.set_position(done.min(self.total));

@@ -1,10 +1,11 @@
 //! One pass over an experiment's chunks, or a shard's, from its checkpoint to its end.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::checkpoint::{Position, Unusable};
 use super::destination::Destination;
+use super::estimate::{Estimate, estimate};
 use super::progress::Progress;
 use super::shard::{self, Shard};
 use super::stream::{self, Producer, Sink};
@@ -12,6 +13,7 @@ use super::{Context, Experiment, Outline, Tally, interrupt};
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::store::{Dialect, Rows};
+use crate::text::words::duration;
 
 /// A checkpoint waits at least this many times as long as the last one took.
 const WORK_PER_CHECKPOINT: u32 = 50;
@@ -105,6 +107,10 @@ pub fn sweep<E: Experiment>(
         experiment.prepare()?;
     }
     let experiment = Arc::new(experiment);
+    if experiment.announces_time() && context.voice == console::Voice::Normal && !rounds.is_empty()
+    {
+        progress.announce(time_of(&experiment, rounds.end - rounds.start)?);
+    }
     let earlier_seconds = gathered.position.seconds;
     let update = |gathered: &mut Gathered<E::Tally>| {
         gathered.position.seconds = earlier_seconds + began.elapsed().as_secs_f64();
@@ -144,4 +150,19 @@ pub fn sweep<E: Experiment>(
     }
     progress.finish(gathered.position.instances, gathered.position.seconds);
     Ok((experiment, gathered.position, gathered.destination))
+}
+
+/// About how long this many of its chunks take, in words.
+fn time_of<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<String> {
+    const TRIAL: Duration = Duration::from_secs(1);
+    let (outline, shared) = (experiment.outline(), experiment.clone());
+    Ok(match estimate(outline.chunks, super::workers(outline), TRIAL, || Ok(shared))? {
+        Estimate::About { seconds } => format!(
+            "roughly {}",
+            duration((seconds * chunks as f64 / outline.chunks as f64).max(0.1))
+        ),
+        Estimate::MoreThan { seconds } => {
+            format!("more than {} for each {}", duration(seconds), outline.noun)
+        }
+    })
 }

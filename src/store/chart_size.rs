@@ -30,8 +30,9 @@ impl ChartSize {
         }
     }
 
+    /// Any size as narrow as a column is taken for one.
     pub fn is_for_a_paper(self) -> bool {
-        matches!(self, Self::Column | Self::Page)
+        self == Self::Page || self.millimetres()[0] <= 100.0
     }
 }
 

@@ -29,5 +29,5 @@ pub use question::{Question, Select};
 pub use source::{Column, Table, label_of};
 pub use spool::TableWriter;
 pub use sql::{Term, Written, quoted};
-pub use stored::{Comparison, Results, comparisons};
+pub use stored::{Comparison, Results, comparisons, family_table};
 pub use value::{Value, to_places};

@@ -9,6 +9,8 @@ use super::catalog::Catalog;
 use super::engine::{self, Effort, QueryOptions};
 use super::source::Table;
 use super::sql::{IN_DOUBLE_QUOTES, Kind, Term, Token, Written, has_aggregate, sort_terms, sql};
+use super::value::Value;
+use crate::console::Voice;
 use crate::failure::Result;
 
 /// What the statements that the keys make call their table.
@@ -121,6 +123,18 @@ fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
 }
 
 impl Catalog<'_> {
+    /// The short answer to some SQL of the program's own.
+    pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
+        let options =
+            QueryOptions { catalog: self, effort: Effort::Answer, voice: Voice::Quiet, name: "" };
+        let answer = engine::run(Written::from(sql).tokens()?, None, options)?;
+        let mut scan = answer.scan();
+        std::iter::from_fn(|| {
+            scan.advance().map(|has_row| has_row.then(|| scan.values())).transpose()
+        })
+        .collect()
+    }
+
     /// The table that a `from` key names. A list has the rows of each.
     pub fn find_all(&self, from: &[Written]) -> Result<Table> {
         let find = |written: &Written| self.find(&written.text).map_err(|it| written.locate(it));

@@ -31,6 +31,9 @@ pub fn assert_says(text: &str, phrases: &[&str]) {
 /// The report without its charts.
 fn prose(lab: &Lab) -> String {
     let page = lab.read("results/c/report.html");
+    let page = String::from_iter(page.split("<div class=\"narrow\">").map(|part| {
+        part.split_once("</figure>").filter(|_| part.starts_with("<h4>")).map_or(part, |it| it.1)
+    }));
     page.split("<svg").map(|part| part.rsplit("</svg>").next().unwrap()).collect()
 }
 
@@ -60,7 +63,7 @@ fn charts_and_findings_say_why_the_textbook_searches_differ() {
     assert_says(&prose(&lab), &[&expanded[..], &stored].concat());
     assert_eq!(
         shown(&lab, "a"),
-        ["effort", "expanded", "found_length", "starts_by_length", "stored"]
+        ["effort", "expanded", "found_length", "starts_by_length", "stored", "tradeoff"]
     );
 }
 
@@ -121,7 +124,7 @@ fn one_pendant_is_labelled_bars() {
         &words(&lab, "a/expanded"),
         &["DREREDEDR", "182 4,112 582 89 ran out of depth 515"],
     );
-    assert_eq!(shown(&lab, "a"), ["expanded", "found_length", "stored"]);
+    assert_eq!(shown(&lab, "a"), ["expanded", "found_length", "stored", "tradeoff"]);
     assert_eq!(shown(&lab, "b"), [""; 0]);
 }
 

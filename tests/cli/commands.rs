@@ -58,6 +58,7 @@ fn json_uses_the_tables_names() {
         json!({
             "start": "DEDEEEDED", "strategy": "bfs", "status": "solved", "length": 1, "optimal_length": 1, "goal": "DDDDDDDDD",
             "expanded": 1, "generated": 5, "frontier": 4, "stored": 6, "method": "searched", "moves": ["B2"],
+            "peak_stored": 6,
         })
     );
 }

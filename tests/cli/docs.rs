@@ -82,11 +82,11 @@ fn each_picture_in_the_gallery_is_what_its_lines_make() {
 fn the_page_on_tables_has_each_tables_columns_and_each_column_has_a_meaning() {
     let lab = Lab::after(
         "[dice.Dice]\ncount = 1\ntables = ['sets', 'problems']\n[problems.Problems]\ncount = 2\n\
-         [jewels.Jewels]\nboard = '2x2'",
+         [jewels.Jewels]\nboard = '2x2'\ntables = ['starts', 'timings']",
     );
     let (page, listed) = (page("tables.md"), lab.run("query results/c").exits(0).out);
     let tables = Vec::from_iter(listed.trim_end().split("\n\n"));
-    assert_eq!(tables.len(), 15);
+    assert_eq!(tables.len(), 16);
     for table in tables {
         let (kind, name) = table.split('"').nth(1).unwrap().split_once('/').unwrap();
         let section = page.split(&format!("## {kind}\n")).nth(1).unwrap();
@@ -138,9 +138,9 @@ fn every_shipped_config_runs() {
             .read(&format!("configs/{name}"))
             .replace("2..12", "2..7")
             .replace(", \"3x4\"", "")
-            .replace("sample = 1_000", "sample = 50");
-        let config = config
-            .replace("[jewels.pendant]", "[jewels.pendant]\nsample = 100")
+            .replace("sample = 1_000", "sample = 50")
+            .replace("sample = 300\n", "")
+            .replace("[jewels.pendant]", "[jewels.pendant]\nsample = 20")
             .replace("\"5x5\"", "\"4x4\"");
         lab.write(
             &format!("configs/{name}"),

@@ -39,7 +39,10 @@ fn a_family_has_one_section_and_one_chart() {
     lab.run("run c.toml").exits(0).says("depth_limit =");
     assert_eq!(column(&lab, "limit/comparison", "depth_limit"), "1 2 3 8");
     let page = lab.read("results/c/report.html");
-    assert_eq!([page.matches("<section").count(), page.matches("<svg").count()], [1, 1]);
+    assert_eq!(
+        [page.matches("<section").count(), page.matches("<figure class=\"chart\"").count()],
+        [1, 1]
+    );
     assert!(page.contains("limit/depth_limit=8/starts.csv"));
     assert!(!lab.path("results/c/limit/depth_limit=8/expanded.svg").exists());
     let chart = lab.read("results/c/limit/comparison.svg");

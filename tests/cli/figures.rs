@@ -224,3 +224,22 @@ fn a_font_is_checked_first_and_travels_with_the_files() {
     lab.write("c.toml", lab.read("c.toml") + "title = '骰'");
     lab.run("run c.toml").exits(0).says("has no 骰").says("font = ");
 }
+
+#[test]
+fn a_box_on_a_log_axis_is_whole_and_a_line_runs_on_to_the_edge() {
+    let lab = Lab::after(&format!(
+        "{SMALL}{COST}y_range = [0, 10]\n[figure.b]\nfrom = 'j/starts'\nmark = 'box'\nx = 'strategy'\ny = 'expanded'\nlog = 'y'\n\
+         where = \"strategy = 'ids'\"\nformats = ['svg']"
+    ));
+    let lowest =
+        texts(&lab, "figures/b").iter().filter_map(|text| text.parse::<u128>().ok()).min().unwrap();
+    assert!(lowest <= 2 * number(&lab.table("figures/b")[0], "q1"));
+    // Its points, the way out, and nothing else: its name has a marker but no line.
+    let svg = lab.read("results/c/figures/f.svg");
+    assert_eq!(
+        svg.lines()
+            .filter(|line| line.starts_with("<polyline") && line.contains("#CC79A7"))
+            .count(),
+        2
+    );
+}

@@ -108,7 +108,10 @@ fn several_strategies_end_with_a_table() {
     let rows = Vec::from_iter(
         out.lines().rev().take(2).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
     );
-    assert_eq!(rows, ["bfs solved 4 182 1,637 400 583 6.08 56 to 624", "dls cutoff 91 819 0 0"]);
+    assert_eq!(
+        rows,
+        ["bfs solved 4 182 1,637 400 583 583 6.08 56 to 624", "dls cutoff 91 819 0 0 28"]
+    );
     assert_eq!(objects("jewels solve DREREDEDR --strategy dls,bfs --json").len(), 2);
 }
 

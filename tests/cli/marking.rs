@@ -189,8 +189,8 @@ fn the_report_leads_with_the_marks_and_keeps_names_and_answers_as_text() {
     assert!(out.find("1 unreadable and 2 missing").unwrap() < out.find("mean expanded").unwrap());
     let page = lab.read("results/c/report.html");
     assert!(
-        page.find("=cmd|&lt;script&gt;").unwrap() < page.find("Findings").unwrap()
-            && !page.contains("<script")
+        page.find("=cmd|&lt;script&gt;").unwrap() < page.rfind("<table").unwrap()
+            && page.matches("<script").count() == 1
     );
     assert!(lab.read("results/c/x/marks.csv").starts_with('\u{FEFF}'));
     assert_eq!(lab.table("x/marks")[2]["answer"], "'=cmd|<script>é");

@@ -4,7 +4,7 @@ use calamine::{Data, Reader, Xlsx};
 
 use crate::lab::*;
 
-fn sheet(lab: &Lab, name: &str) -> Vec<Vec<Data>> {
+pub fn sheet(lab: &Lab, name: &str) -> Vec<Vec<Data>> {
     let mut workbook: Xlsx<_> = calamine::open_workbook(lab.path("results/c/report.xlsx")).unwrap();
     workbook.worksheet_range(name).unwrap().rows().map(<[Data]>::to_vec).collect()
 }
@@ -50,12 +50,12 @@ fn the_page_is_self_contained_and_escapes_users_text() {
     let page = lab.read("results/c/report.html");
     assert!(
         page.contains("&lt;script&gt;A &amp; B")
-            && !page.contains("<script")
+            && page.matches("<script").count() == 1
             && !page.contains("src=")
     );
     assert!(
         page.contains("With 3 dice the mean difficulty is 93.66%")
-            && page.contains("The cheapest search is bfs")
+            && page.contains("bfs does the least work")
     );
     for link in page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(link.starts_with('#') || lab.path("results/c").join(link).is_file(), "{link}");
@@ -65,7 +65,10 @@ fn the_page_is_self_contained_and_escapes_users_text() {
         .filter(|(name, _)| name.ends_with(".svg"))
         .collect();
     let is_shown = |(_, svg): &&(String, Vec<u8>)| page.contains(str::from_utf8(svg).unwrap());
-    assert_eq!(page.matches("<svg").count(), charts.iter().filter(is_shown).count());
+    assert_eq!(
+        page.matches("<figure class=\"chart\"").count(),
+        charts.iter().filter(is_shown).count()
+    );
     for (name, svg) in charts {
         let svg = String::from_utf8(svg).unwrap();
         roxmltree::Document::parse(&svg).unwrap();

@@ -65,6 +65,9 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         ("select count(*) from 'd/sets' where dice = '1 2'", "'[1 2 3]'"),
         ("select count(*) from 'd/sets' where die_3 = ''", "die_3 is null"),
         ("select count(*) from 'j/starts' where strategy in ('ids', 'BFS')", "`bfs`"),
+        ("select count(*) from 'd/sets' where 'difficulty_pct' > 90", "not the column"),
+        ("select sum(expanded < 'stored'), max('stored') from 'j/starts'", "not the column"),
+        ("select count(*) from 'd/sets' where die_3 = null", "`is null`"),
         ("select * from j/starts", "in double quotes"),
         ("select percentile(expanded, 0.9) from 'j/starts'", "percentile(x, 90)"),
     ];

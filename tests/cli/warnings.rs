@@ -9,7 +9,7 @@ fn warnings_come_last_and_head_the_report() {
         |keys: &str| format!("[output]\ncharts = []\n[dice.a]\n{keys}\n[dice.b]\ndifficulty = 1");
     let warnings = || {
         let page = lab.read("results/c/report.html");
-        page[..page.find("<nav").unwrap()].matches("<li>").count()
+        page[..page.find("</aside>").unwrap()].matches("<li>").count()
     };
     lab.write("c.toml", config("seed = 3"));
     for command in ["run c.toml", "run c.toml", "run c.toml --quiet", "plot results/c"] {

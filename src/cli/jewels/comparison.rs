@@ -47,6 +47,7 @@ pub fn side_by_side(solver: &Solver, findings: &[Found]) -> String {
         count("generated", |counts| counts.generated),
         count("frontier", |counts| counts.frontier),
         count("stored", |counts| counts.stored),
+        Column::new("peak_stored", Right, findings, |found| found.peak_stored.map(grouped)),
         Column::new("branching", Right, findings, branching),
         Column::new("bounds", Left, findings, |found| bounds(solver, found)),
     ]);

@@ -21,6 +21,8 @@ pub struct Found<'a> {
     pub shortest: Shortest,
     pub strategy: Strategy,
     pub outcome: Outcome,
+    /// Measured only where it is shown.
+    pub peak_stored: Option<u128>,
 }
 
 impl Found<'_> {
@@ -58,6 +60,7 @@ impl Found<'_> {
             "stored": counts.map(|counts| counts.stored),
             "method": self.outcome.provenance,
             "moves": self.moves().map(|moves| names(puzzle, moves)),
+            "peak_stored": self.peak_stored,
         })
     }
 

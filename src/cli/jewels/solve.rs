@@ -72,7 +72,9 @@ impl Solve {
         let solver = Solver::new(puzzle.clone(), options);
         let start = solver.start(pendant.clone());
         let mut findings = Vec::new();
+        let shows_peak = self.json || strategies.len() > 1;
         for strategy in strategies {
+            let outcome = solver.solve_one(&start, strategy)?;
             let found = Found {
                 puzzle: &puzzle,
                 options: &options,
@@ -80,7 +82,10 @@ impl Solve {
                 pendant: &pendant,
                 shortest: start.shortest,
                 strategy,
-                outcome: solver.solve_one(&start, strategy)?,
+                peak_stored: shows_peak
+                    .then(|| solver.peak_stored(&start, strategy, &outcome))
+                    .flatten(),
+                outcome,
             };
             if !self.json && !findings.is_empty() {
                 print("")?;

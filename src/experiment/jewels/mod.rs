@@ -19,11 +19,11 @@ use super::population::Population;
 use super::span::Span;
 use crate::config::{JewelsPlan, Narrowing};
 use crate::failure::{Failure, Result};
-use crate::format::jewels::KeyRow;
-use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes};
-use crate::runner::{Experiment, Outline};
+use crate::format::jewels::{KeyRow, TimingRow};
+use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
+use crate::runner::{Experiment, Outline, PlannedTable};
 use crate::sheet::Table;
-use crate::store::Rows;
+use crate::store::{Record, Rows};
 use crate::verdict::Verdict;
 
 const MAX_STARTS: u128 = 1 << 32;
@@ -63,8 +63,9 @@ impl JewelsExperiment {
             per_chunk: starts_per_chunk(&plan, &choice.carried, &solver),
         };
         let starts = plan.writes_starts.then(|| rows.planned(&plan, &choice.carried, instances));
-        let key_rows = u128::from(instances) * plan.strategies.len() as u128;
-        let key = choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(key_rows));
+        let rows_each = u128::from(instances) * plan.strategies.len() as u128;
+        let timings = plan.writes_timings.then(|| PlannedTable::of::<TimingRow>(rows_each));
+        let key = choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(rows_each));
         let mut summaries = summary::planned(&plan, instances);
         summaries.extend(choice.planned_tables::<JewelsPlan>(instances));
         let outline = Outline {
@@ -74,10 +75,11 @@ impl JewelsExperiment {
             chunk_bytes: plan
                 .strategies
                 .iter()
+                .filter(|&&strategy| plan.writes_timings || !solver.derives(strategy))
                 .map(|&strategy| solver.most_bytes(strategy))
                 .max()
                 .unwrap_or(0),
-            long_tables: starts.into_iter().chain(key).collect(),
+            long_tables: starts.into_iter().chain(timings).chain(key).collect(),
             summaries,
             is_filtered: !choice.is_drawn()
                 && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picked.is_none())),
@@ -113,7 +115,8 @@ impl JewelsExperiment {
     /// Refuses real searches that derived counts show to be far too long.
     fn check_searched_nodes(&self) -> Result<()> {
         let is_predictable = |&strategy: &Strategy| {
-            self.solver.can_derive(strategy) && !self.solver.derives(strategy)
+            self.solver.can_derive(strategy)
+                && (self.plan.writes_timings || !self.solver.derives(strategy))
         };
         let strategies: Vec<Strategy> =
             self.plan.strategies.iter().copied().filter(is_predictable).collect();
@@ -132,14 +135,34 @@ impl JewelsExperiment {
                 nodes.saturating_add(solver.predict_generated(&start, strategy))
             });
             if nodes > MAX_SEARCHED_NODES {
-                return Err(Failure::new(
-                    "really searching would generate more nodes than the limit of 10^11; method = \
-                     \"auto\" derives the same counts at once, or narrow the sweep with \
-                     `optimal_length`, `sample` or `max_nodes`",
-                ));
+                let way = if self.plan.writes_timings {
+                    "leave out \"timings\""
+                } else {
+                    "method = \"auto\" derives the same counts at once"
+                };
+                return Err(Failure::new(format!(
+                    "really searching would generate more nodes than the limit of 10^11; {way}, or narrow \
+                     the sweep with `optimal_length`, `sample` or `max_nodes`"
+                )));
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn write_timing(&self, start: &Start, strategy: Strategy, rows: &mut Rows) {
+        let (measured, time) = timed(|| self.solver.measure(start, strategy));
+        let counts = measured.outcome.counts;
+        TimingRow {
+            start: &self.plan.puzzle.letters(&self.solver.pendant(start)),
+            strategy,
+            optimal_length: start.shortest.spells(),
+            status: measured.outcome.status,
+            expanded: counts.map(|counts| counts.expanded),
+            peak_stored: measured.peak_stored,
+            microseconds: counts.map(|_| time.as_nanos().div_ceil(1_000).max(1)),
+        }
+        .write(rows);
     }
 
     #[cold]
@@ -185,7 +208,9 @@ fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, choice: &mut Choice<Penda
 /// Few enough that a chunk takes a moment.
 fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 {
     let by_work = |&strategy: &Strategy| {
-        if solver.derives(strategy) {
+        if plan.writes_timings {
+            1
+        } else if solver.derives(strategy) {
             // A derived `dls` still walks its path.
             if strategy == Strategy::Dls { 2_048 } else { 32_768 }
         } else if strategy == Strategy::Algebra {
@@ -219,6 +244,10 @@ impl Experiment for JewelsExperiment {
         &self.outline
     }
 
+    fn announces_time(&self) -> bool {
+        self.plan.writes_timings
+    }
+
     fn prepare(&mut self) -> Result<()> {
         self.solver.prepare(&self.plan.strategies, self.outline.instances);
         Ok(())
@@ -248,6 +277,13 @@ impl Experiment for JewelsExperiment {
                 if let Some(cells) = &cells {
                     self.rows.write(cells, strategy, outcome, &mut moves, &mut tables[0]);
                     self.choice.carried.end_row(row, &mut tables[0]);
+                }
+                if self.plan.writes_timings {
+                    self.write_timing(
+                        &start,
+                        strategy,
+                        &mut tables[usize::from(self.plan.writes_starts)],
+                    );
                 }
                 if let Some((question, key)) = question.as_ref().zip(tables.last_mut()) {
                     question.write(&self.solver, strategy, outcome, key);

@@ -82,12 +82,17 @@ impl Fitted {
 
     /// How far along the axis a value lies, from 0 to 1.
     pub fn share(&self, value: f64) -> f64 {
+        self.distance(value).clamp(0.0, 1.0)
+    }
+
+    /// As [`Self::share`], but also beyond its ends.
+    pub fn distance(&self, value: f64) -> f64 {
         let position = match self.spacing {
             Spacing::Even => value,
             Spacing::LogFromZero if value < 1.0 => (1.0 - value.max(0.0)) * self.ends[0],
             Spacing::Log | Spacing::LogFromZero => libm::log10(value.max(f64::MIN_POSITIVE)),
         };
-        ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(0.0, 1.0)
+        (position - self.ends[0]) / (self.ends[1] - self.ends[0])
     }
 
     /// The values at its ends.

@@ -321,6 +321,11 @@ impl Canvas<'_> {
         is_within && !self.texts.iter().any(|other| other.meets(area))
     }
 
+    /// Keeps later text off a marker.
+    pub fn keep_clear(&mut self, (x, y): At, radius: f64) {
+        self.texts.push(Area::between((x - radius, y - radius), (x + radius, y + radius)));
+    }
+
     pub fn write(&mut self, text: Text) {
         if text.words.is_empty() {
             return;

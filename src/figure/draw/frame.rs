@@ -107,7 +107,7 @@ impl<'a> Grid<'a> {
         let too_small = || {
             no_room(
                 format!("there is no room for {}", counted(panels.len(), "plot")),
-                "keep fewer panels or series, or shorten the words",
+                "keep fewer panels or series, shorten the words, set title = \"\" and notes = false",
             )
         };
         let most_lines = if canvas.may_shorten { 2 } else { usize::MAX };
@@ -130,11 +130,23 @@ impl<'a> Grid<'a> {
             let room = (area.height() - 2.0 * page.tick) / groups.len() as f64;
             fonts.wrapped(&self.axis(&group[0], Side::Left).label, left_size, room.max(left_size))
         }));
+        let mut words = groups
+            .iter()
+            .flat_map(|group| self.axis(&group[0], Side::Left).label.split_whitespace());
+        let splits_a_word = words.any(|word| {
+            word.is_ascii()
+                && word.len() < 20
+                && left_labels.iter().flatten().all(|line| !line.contains(word))
+                && !word.contains(char::is_control)
+        });
         let left_depth =
             label_depth(left_labels.iter().map(Vec::len).max().unwrap_or(0), left_size);
         let label_area = area;
         area.left += left_depth;
-        if area.width() < SMALLEST_PLOT[0] || area.height() < SMALLEST_PLOT[1] {
+        if area.width() < SMALLEST_PLOT[0]
+            || area.height() < SMALLEST_PLOT[1]
+            || splits_a_word && !canvas.is_lenient()
+        {
             return Err(too_small());
         }
 

@@ -95,7 +95,14 @@ impl Frame<'_> {
     }
 
     fn draw_band(&self, canvas: &Canvas, series: &Series) {
-        let opacity = if series.is_band() { 1.0 } else { BAND_OPACITY };
+        // Many bands would add up to mud.
+        let opacity = if series.is_band() {
+            1.0
+        } else if self.panel.series.len() > 3 {
+            0.11
+        } else {
+            BAND_OPACITY
+        };
         for points in self.stretches(series).flat_map(|it| it.split(|point| point.band.is_none())) {
             let edge = |end: usize| {
                 points.iter().filter_map(move |point| Some(self.at(point.x, point.band?[end])))
@@ -116,6 +123,20 @@ impl Frame<'_> {
         let is_dense = series.points.len() as f64 > self.area.width() / page.marker;
         let pitch = page.marker * if is_dense { 16.0 } else { 2.6 };
         let mut marked: Option<At> = None;
+        for (inside, outside) in
+            series.points.windows(2).flat_map(|pair| [(&pair[0], &pair[1]), (&pair[1], &pair[0])])
+        {
+            let Some((y, beyond)) = inside.y.zip(outside.beyond) else { continue };
+            let part = (self.left.share(beyond) - self.left.share(y))
+                / (self.left.distance(beyond) - self.left.share(y));
+            let (from, to) = (self.at(inside.x, y), self.at(outside.x, beyond));
+            canvas.dashed(
+                [from, (from.0 + (to.0 - from.0) * part, to.1)],
+                pen.colour,
+                page.line,
+                pen.dashes,
+            );
+        }
         for points in self.stretches(series) {
             let path = self.path(points);
             if path.len() > 1 {

@@ -14,14 +14,14 @@ use self::canvas::{Anchor, Area, Canvas, Page, Text};
 use self::style::{INK, SOFT_INK};
 use super::chart::Chart;
 use super::font::Fonts;
-use super::spec::Figure;
 use crate::failure::{Failure, Result};
+use crate::store::ChartSize;
 
 /// A built-in chart's notes get smaller letters rather than take more of a slide than this.
 const MOST_NOTE_HEIGHT: f64 = 250.0;
 
-pub fn to_svg(chart: &Chart, figure: &Figure, fonts: &Fonts) -> Result<String> {
-    let page = Page::new(figure.size.unwrap_or_default(), figure.grey == Some(true));
+pub fn to_svg(chart: &Chart, size: ChartSize, fonts: &Fonts) -> Result<String> {
+    let page = Page::new(size, chart.is_grey);
     Canvas::draw(page, fonts, chart.may_shorten, |canvas| {
         let margin = page.margin;
         let mut area = Area {

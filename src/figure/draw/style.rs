@@ -107,6 +107,7 @@ impl Pen {
             Mark::Points if is_cloud && all > 1 => 190.0 * (1.0 - share),
             Mark::Points => [30.0, 150.0, 90.0][place % 3],
             _ if all == 1 => 130.0,
+            Mark::Histogram => [0.0, 100.0, 50.0][place % 3],
             _ => 50.0 + 165.0 * share,
         });
         Self { colour, dashes: DASHES[place % DASHES.len()], ..self }

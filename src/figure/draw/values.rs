@@ -88,7 +88,47 @@ impl Frame<'_> {
         lengths.fold(full, f64::min).max(full / 3.0)
     }
 
+    /// Where each series is one point, writes its name beside it, on whichever side is clear.
+    fn name_points(&self, canvas: &mut Canvas) {
+        let (size, away) = (canvas.page.smallest.max(21.0), canvas.page.marker * 2.4);
+        let places = Vec::from_iter(
+            self.panel.points().filter_map(|point| Some(self.at(point.x, point.y?))),
+        );
+        places.iter().for_each(|&at| canvas.keep_clear(at, canvas.page.marker * 1.4));
+        for (series, &(x, y)) in self
+            .panel
+            .series
+            .iter()
+            .filter(|it| it.points.iter().any(|it| it.y.is_some()))
+            .zip(&places)
+        {
+            let width = canvas.fonts.width(&series.label, size) / 2.0;
+            let sides = [
+                (away + width, 0.0),
+                (-away - width, 0.0),
+                (0.0, -away - 6.0),
+                (0.0, away + 6.0),
+                (width, -away - 6.0),
+                (width, away + 6.0),
+            ];
+            let is_inside = |&(across, down): &(f64, f64)| {
+                x + across - width > self.area.left && y + down + size / 2.0 < self.area.bottom
+            };
+            let mut texts = sides
+                .into_iter()
+                .filter(is_inside)
+                .map(|(across, down)| Text::new(&series.label, size, (x + across, y + down)));
+            texts.any(|text| canvas.write_if_clear(vec![text]));
+        }
+    }
+
     pub fn write_values(&self, canvas: &mut Canvas) {
+        if self.chart.mark == Mark::Points
+            && self.panel.series.iter().all(|it| it.points.len() <= 1)
+            && self.panel.x.names().is_none()
+        {
+            return self.name_points(canvas);
+        }
         let sizes =
             canvas.page.sizes().filter(|&size| !self.is_sideways || size <= self.left.text_size);
         for size in sizes.filter(|_| self.chart.shows_values(canvas)).collect::<Vec<_>>() {

@@ -25,11 +25,11 @@ pub use waves::Scratch;
 
 use self::record::Recorder;
 use self::tree::Tree;
-use self::watcher::{Unwatched, Watcher};
+use self::watcher::{PeakMeter, Unwatched, Watcher};
 use super::derived::Derived;
 use super::estimates::Estimates;
 use super::states::{State, States};
-use super::{GoalTest, Options, Outcome, Strategy};
+use super::{GoalTest, Measured, Options, Outcome, Strategy};
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
@@ -58,6 +58,16 @@ impl Search<'_> {
     /// Runs the strategy's own file, never the fast path.
     pub fn run_plainly(self, start: State, strategy: Strategy) -> Outcome {
         self.grow(&mut Tree::new(self.states, start, self.options.max_nodes, Unwatched), strategy)
+    }
+
+    /// As [`Self::run_plainly`], watching its memory.
+    pub fn measure(self, start: State, strategy: Strategy) -> Measured {
+        let mut tree = Tree::new(self.states, start, self.options.max_nodes, PeakMeter::default());
+        let outcome = self.grow(&mut tree, strategy);
+        Measured {
+            peak_stored: outcome.counts.map(|counts| counts.stored.max(tree.watcher.0)),
+            outcome,
+        }
     }
 
     /// Runs the strategy's own file just long enough for `steps` expansions.

@@ -157,6 +157,12 @@ impl<'a, W: Watcher> Tree<'a, W> {
     #[inline]
     pub fn end_step(&mut self, frontier: &impl Frontier) {
         self.watcher.saw(frontier);
+        let Self { nodes, current, forgets, expanded, .. } = self;
+        self.watcher.held(|| {
+            let behind =
+                if *forgets { u64::from(nodes[current.0 as usize].depth()) + 1 } else { *expanded };
+            (frontier.size() as u64 + behind).into()
+        });
     }
 
     /// Frees the nodes kept after `node`, as a depth-limited search does when it backs up.

@@ -20,6 +20,9 @@ pub trait Watcher {
     /// The limit on nodes came before the step's first child, so the node is still waiting.
     fn withdrew_step(&mut self) {}
 
+    /// A step has ended, and left this many nodes stored.
+    fn held(&mut self, _stored: impl FnOnce() -> u128) {}
+
     /// A step or the search has ended.
     fn saw(&mut self, _frontier: &impl Frontier) {}
 }
@@ -28,4 +31,17 @@ pub struct Unwatched;
 
 impl Watcher for Unwatched {
     const WANTS_EVERY_CHILD: bool = false;
+}
+
+/// The most nodes that a step has left stored.
+#[derive(Default)]
+pub struct PeakMeter(pub u128);
+
+impl Watcher for PeakMeter {
+    const WANTS_EVERY_CHILD: bool = false;
+
+    #[inline]
+    fn held(&mut self, stored: impl FnOnce() -> u128) {
+        self.0 = self.0.max(stored());
+    }
 }

@@ -6,6 +6,7 @@ mod bounds;
 mod heuristics;
 mod marking;
 mod notation;
+mod peaks;
 mod records;
 mod searches;
 

@@ -37,8 +37,7 @@ pub fn chart(data: &DiceData) -> Result<BuiltIn> {
 
 /// The findings give the same few figures.
 fn of_one_count(data: &DiceData, row: &SummaryRow, label: &str) -> Result<BuiltIn> {
-    let margin =
-        row.mean_margin.map_or(String::new(), |margin| format!(" ± {} (95%)", margin.figure()));
+    let margin = row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.figure()));
     let has_spread =
         data.only_target().is_none() && row.min_difficulty_pct != row.max_difficulty_pct;
     let spread = [
@@ -123,7 +122,7 @@ fn of_several_counts(data: &DiceData, label: &str) -> Result<BuiltIn> {
         ..data.extras("Difficulty against the number of dice")
     };
     if filled.iter().any(|row| row.mean_margin.is_some()) {
-        extras.notes.push("The band round the mean is its 95% interval. Sets outside the sample may be easier or harder.".into());
+        extras.notes.push("The band round the mean is its margin of error. Sets outside the sample may be easier or harder.".into());
     }
     let lowest =
         filled.iter().filter_map(|row| row.min_difficulty_pct.value()).fold(100.0, f64::min);

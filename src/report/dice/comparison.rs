@@ -76,7 +76,10 @@ pub fn measure(experiments: &[DiceData]) -> Measure {
     let span = means(experiments).fold(0.0, f64::max) - means(experiments).fold(100.0, f64::min);
     let is_narrow = experiments.len() > 1 && span > 0.0 && span < NARROW;
     let rows = |data: &DiceData| {
-        data.summary.iter().map(|row| (row.dice_count.to_string(), row.sets > 0)).collect()
+        data.summary
+            .iter()
+            .map(|row| (row.dice_count.to_string(), row.weighted_mean_difficulty_pct.value()))
+            .collect()
     };
     Measure {
         title: "Difficulty",

@@ -33,6 +33,15 @@ pub struct Level {
 pub struct Share {
     pub of: i64,
     pub percent: f64,
+    /// A share of one in millions is rounded to 0 too.
+    pub is_never_made: bool,
+}
+
+impl Share {
+    /// Its percentage, which is 0 only if no set makes the target.
+    pub fn shade(self) -> f64 {
+        if self.is_never_made { 0.0 } else { self.percent.max(1e-5) }
+    }
 }
 
 /// The sets that have one face in one position.
@@ -68,8 +77,11 @@ impl<'a> DiceData<'a> {
             Ok(())
         })?;
         results.each(|row: TargetRow| {
-            let share =
-                Share { of: row.target, percent: row.sets_solving_pct.value().unwrap_or_default() };
+            let share = Share {
+                is_never_made: row.sets_solving == 0,
+                of: row.target,
+                percent: row.sets_solving_pct.value().unwrap_or_default(),
+            };
             data.targets.entry(row.dice_count).or_default().push(share);
             Ok(())
         })?;

@@ -4,6 +4,7 @@ mod by_count;
 mod comparison;
 mod data;
 mod faces;
+mod findings;
 mod histograms;
 mod strips;
 mod targets;
@@ -12,15 +13,13 @@ use self::data::{DiceData, is_weighted};
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
 use super::game;
-use super::subject::{Account, Finding, Picture, Subject};
+use super::subject::{Account, Finding, KeyFinding, Subject};
 use crate::dice::Order;
 use crate::failure::Result;
 use crate::format::dice::SummaryRow;
-use crate::store::Decimal;
+use crate::table::Catalog;
 use crate::table::Listing;
-use crate::table::Number;
 use crate::table::Results;
-use crate::text::words::counted;
 
 pub struct Dice;
 
@@ -41,8 +40,17 @@ impl Subject for Dice {
         charts.push(targets::chart(&data)?);
         charts.extend((rules.order == Order::Fixed).then(|| faces::chart(&data)).transpose()?);
         let notes = data.filter_note().into_iter().chain(faces::finding(&data));
-        let findings = data.summary.iter().map(finding).chain(notes.map(Finding::from)).collect();
+        let findings = data
+            .summary
+            .iter()
+            .map(|row| findings::of_count(&data, row))
+            .chain(notes.map(Finding::from))
+            .collect();
         Ok(Account { settings, findings, charts })
+    }
+
+    fn key_findings(&self, results: &Results, _: &Catalog) -> Result<Vec<KeyFinding>> {
+        Ok(findings::key(&DiceData::read(results)?))
     }
 
     fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
@@ -64,7 +72,7 @@ impl Subject for Dice {
             .number("sets", |row| row.sets)
             .number("perfect", |row| row.perfect_sets)
             .number("mean difficulty %", |row| row.mean_difficulty_pct)
-            .number("± (95%)", |row| row.mean_margin)
+            .number("± margin", |row| row.mean_margin)
             .number("weighted by chance %", |row| {
                 row.weighted_mean_difficulty_pct.filter(|_| is_any_weighted)
             })
@@ -72,30 +80,4 @@ impl Subject for Dice {
             .text("hardest", |row| row.hardest.clone())
             .finish())
     }
-}
-
-fn finding(row: &SummaryRow) -> Finding {
-    let dice = counted(row.dice_count, "die");
-    if row.sets == 0 {
-        return format!("No set of {dice} passed the filter.").into();
-    }
-    let mean = row.mean_difficulty_pct.figure();
-    let mut text = format!("With {dice} the mean difficulty is {mean}%");
-    if let Some(margin) = row.mean_margin {
-        text += &format!(" ± {} (95% interval)", margin.figure());
-    }
-    if is_weighted(row) {
-        let weighted = row.weighted_mean_difficulty_pct.figure();
-        text += &format!(", or {weighted}% if sets count by their chance");
-    }
-    let [perfect, sets] = [row.perfect_sets, row.sets].map(Number::figure);
-    text += &format!(". Sets that make every target: {perfect} of {sets}.");
-    let picture = |label: &str, dice: &Option<String>, difficulty: Option<Decimal>| {
-        Some((format!("{label}, {}%", difficulty.figure()), Picture::dice(dice.as_ref()?)))
-    };
-    let pictures = [
-        picture("Easiest", &row.easiest, row.min_difficulty_pct),
-        picture("Hardest", &row.hardest, row.max_difficulty_pct),
-    ];
-    Finding { text, pictures: pictures.into_iter().flatten().collect() }
 }

@@ -75,7 +75,7 @@ fn heat(
 }
 
 fn mean(shares: &[Share]) -> f64 {
-    shares.iter().map(|share| share.percent).sum::<f64>() / shares.len() as f64
+    shares.iter().map(|share| share.shade()).sum::<f64>() / shares.len() as f64
 }
 
 /// The places of the targets to draw. Of very many, those at either end that hardly any set makes
@@ -154,7 +154,7 @@ fn calendar(data: &DiceData, row: &SummaryRow) -> Result<(Figure, String)> {
                 Value::Whole(share.of - line[0].of),
                 Value::Whole(line[0].of),
                 Value::Whole(share.of),
-                Some(share.percent).into(),
+                Some(share.shade()).into(),
             ]
         })
     });

@@ -115,7 +115,7 @@ pub fn gap(data: &JewelsData, topic: Topic, dear: Strategy, cheap: Strategy) -> 
         times @ 1.995..1e6 => format!("{} times as many nodes as", grouped(format!("{times:.1}"))),
         _ => "more nodes than".to_owned(),
     };
-    Some(format!("{dear} {} {amount} {cheap}", topic.verb()))
+    Some(format!("On average, {dear} {} {amount} {cheap}", topic.verb()))
 }
 
 fn ucs_against_bfs(data: &JewelsData, topic: Topic) -> Option<String> {

@@ -10,6 +10,7 @@ use crate::format::jewels::SummaryRow;
 use crate::report::built_in::{BuiltIn, FROM_ZERO, expression, expressions, select, table};
 use crate::report::scope::SAMPLE_NOTE;
 use crate::store::Decimal;
+use crate::store::manifest::Machine;
 use crate::table::Number;
 use crate::text::words::{capitalised, counted, grouped};
 
@@ -71,7 +72,87 @@ pub fn all(data: &JewelsData) -> Vec<BuiltIn> {
         // Over a single length, lines would be dots in a column.
         if data.solved_by_length().len() > 1 { lines(data, &mean) } else { bars(data, &mean) }
     });
-    vec![starts_by_length(data), expanded, stored, effort(data), length]
+    let mut charts = vec![tradeoff(data), expanded, stored];
+    charts.extend(data.has_timings.then(|| timings(data)));
+    charts.extend([starts_by_length(data), effort(data), length]);
+    charts
+}
+
+/// By medians if the starts are there, and otherwise by means at one length.
+fn tradeoff(data: &JewelsData) -> BuiltIn {
+    let [summary, starts, by_length] =
+        ["summary", "starts", "by_length"].map(|name| table(&data.name, name));
+    let (kind, which, costs) = match (data.has_starts, data.commonest_length()) {
+        (true, _) => (
+            "Median",
+            String::new(),
+            format!(
+                "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} where status = 'solved' group by 1"
+            ),
+        ),
+        (false, Some(length)) => (
+            "Mean",
+            format!("; those that need {}", counted(length, "spell")),
+            format!(
+                "select strategy, mean_expanded as expanded, mean_stored as stored from {by_length} where optimal_length = {length}"
+            ),
+        ),
+        (false, None) => (
+            "Mean",
+            String::new(),
+            format!(
+                "select strategy, mean_expanded as expanded, mean_stored as stored from {summary}"
+            ),
+        ),
+    };
+    let mut extras = Extras {
+        rows: select(format!("select * from ({costs}) join {summary} using (strategy) where {SEARCHES}")),
+        hollow: expression("optimal < solved or cutoff + limit > 0")
+            .map(|it| (it, "A hollow point is a search that missed some starts, or whose solutions are not all known to be shortest.")),
+        ..extras(data, "Work against memory, for each search", None)
+    };
+    extras.subtitle += &which;
+    let figure = Figure {
+        mark: Some(Mark::Points),
+        x: expression(format!("stored as '{kind} nodes stored'")),
+        y: expression(format!("expanded as '{kind} nodes expanded'")),
+        series: expressions(["strategy"]),
+        log: Some(Log::Both),
+        extras,
+        ..Figure::default()
+    };
+    let caption =
+        "Each point is one search. Further down takes less time, and further left less memory.";
+    BuiltIn::new(
+        "tradeoff",
+        caption,
+        data.searches().filter(|row| row.max_expanded > Some(0)).count() > 1,
+        figure,
+    )
+}
+
+fn timings(data: &JewelsData) -> BuiltIn {
+    let Machine { os, arch, threads } = &data.machine;
+    let notes = vec![
+        format!("The times belong to one machine ({os}, {arch}, {}).", counted(threads, "thread")),
+        "Each is the least of three runs, or one run if that took over 0.1 s.".into(),
+    ];
+    let figure = Figure {
+        mark: Some(Mark::Line),
+        x: expression(SHORTEST),
+        y: expression("median(microseconds) as 'Median time in microseconds'"),
+        series: expressions(["strategy"]),
+        log: Some(Log::Y),
+        extras: Extras {
+            rows: select(format!("select * from {}", table(&data.name, "timings"))),
+            notes,
+            hollow: expression("sum(status <> 'solved') > 0").map(|it| (it, "At a hollow point some searches gave up, and count with their time until then.")),
+            ..extras(data, "Time against the shortest solution", None)
+        },
+        ..Figure::default()
+    };
+    let caption = "How long the textbook’s search really takes. Compare the lines with each other, not with another machine’s.";
+    BuiltIn::new("timings", caption, !data.solved_by_length().is_empty(), figure)
 }
 
 /// What the experiment's charts share. Their notes speak only of the strategies that are drawn.
@@ -192,19 +273,42 @@ fn lines(data: &JewelsData, mean: &Mean) -> BuiltIn {
             counted(fewest, "start")
         ));
     }
-    let [summary, by_length] = ["summary", "by_length"].map(|name| table(&data.name, name));
+    let [summary, starts, by_length] =
+        ["summary", "starts", "by_length"].map(|name| table(&data.name, name));
+    // The summaries lack the least that was stored.
+    let (band, least, lower) = match (mean.topic, data.has_starts) {
+        (Topic::Length, _) => (None, String::new(), ""),
+        (Topic::Expanded, _) => {
+            (expressions(["min_expanded", "max_expanded"]), String::new(), "least")
+        }
+        (Topic::Stored, false) => {
+            (expressions(["mean_stored", "max_stored"]), String::new(), "mean")
+        }
+        (Topic::Stored, true) => (
+            expressions(["min_stored", "max_stored"]),
+            format!(
+                "left join (select strategy, optimal_length, min(stored) as min_stored from {starts} where status = 'solved' group by 1, 2) \
+                 using (strategy, optimal_length)"
+            ),
+            "least",
+        ),
+    };
+    notes.extend(band.as_ref().map(|_| {
+        format!("A band runs from the {lower} to the most, over the starts of that length.")
+    }));
     let figure = Figure {
         mark: Some(Mark::Line),
         x: expression(SHORTEST),
         y: expression(format!("{} as 'Mean {}'", mean.column, mean.noun)),
         series: expressions(["strategy"]),
+        band,
         log: Log::of(false, !is_plain),
         extras: Extras {
             // The join keeps a strategy that solved nothing, so that the key can say so.
             rows: select(format!(
                 "select * from (select strategy from {summary}) left join (
                    select *, max(solved) over (partition by optimal_length) as most_solved from {by_length}
-                 ) using (strategy) where {}",
+                 ) using (strategy) {least} where {}",
                 mean.condition
             )),
             notes,

@@ -11,6 +11,7 @@ use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::built_in::{BuiltIn, expression, expressions, select};
 use crate::report::family_chart::{Measure, shared};
 use crate::report::scope::{SAMPLE_NOTE, comparison_subtitle};
+use crate::table::Number;
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped, listed};
 
@@ -76,7 +77,7 @@ pub fn measure(members: &[JewelsData]) -> Measure {
     // Where the goal test varies, it is a key of the chart, which names it better.
     let goal_test = Some(goal_tests(members)).filter(|sentences| sentences.len() == 1);
     let rows = |data: &JewelsData| {
-        data.searches().map(|row| (row.strategy.to_string(), row.solved > 0)).collect()
+        data.searches().map(|row| (row.strategy.to_string(), row.mean_expanded.value())).collect()
     };
     let failing = members.iter().flat_map(JewelsData::searches).filter(|row| missed(row) > 0);
     Measure {

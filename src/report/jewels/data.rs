@@ -6,14 +6,21 @@ use crate::failure::Result;
 use crate::format::jewels::{BranchingRow, LengthRow, Settings, SummaryRow};
 use crate::jewels::{Heuristic, Strategy};
 use crate::report::scope::spoken_ranges;
+use crate::store::manifest::Machine;
 use crate::table::Number;
 use crate::table::Results;
 use crate::text::words::grouped;
+
+const MOST_STARTS_READ: u64 = 2_000_000;
 
 #[derive(Clone)]
 pub struct JewelsData {
     pub name: String,
     pub settings: Settings,
+    /// Whether `starts.csv` is there, and short enough to read for the report.
+    pub has_starts: bool,
+    pub has_timings: bool,
+    pub machine: Machine,
     /// In the config's order of strategies.
     pub summary: Vec<SummaryRow>,
     by_length: Vec<LengthRow>,
@@ -27,6 +34,11 @@ impl JewelsData {
         summary.sort_by_key(|row| settings.strategies.iter().position(|&own| own == row.strategy));
         Ok(Self {
             name: results.name().to_owned(),
+            has_starts: results.table("starts").is_some_and(|it| {
+                it.rows() <= MOST_STARTS_READ && it.bytes() > 0 && !it.lacks_a_file()
+            }),
+            has_timings: results.table("timings").is_some_and(|it| !it.lacks_a_file()),
+            machine: results.record.machine.clone(),
             settings,
             summary,
             by_length: results.rows()?,

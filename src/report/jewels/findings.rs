@@ -12,7 +12,7 @@ use crate::text::words::{counted, grouped, listed};
 const MOST_CELLS_DRAWN: usize = 400;
 
 pub fn all(data: &JewelsData) -> Vec<Finding> {
-    let sentences = cost(data)
+    let sentences = means(data)
         .into_iter()
         .chain(caveats::findings(data))
         .chain(branching(data))
@@ -20,34 +20,27 @@ pub fn all(data: &JewelsData) -> Vec<Finding> {
     sentences.map(Finding::from).chain(hardest(data)).collect()
 }
 
-fn cost(data: &JewelsData) -> Option<String> {
-    let most_solved = data.most_successful()?.solved;
-    // A strategy that gave up on the hard starts would look cheap.
-    let is_comparable =
-        |row: &&SummaryRow| row.solved == most_solved && row.mean_expanded.is_some();
-    let mut searches = Vec::from_iter(data.searches().filter(is_comparable));
-    searches.sort_by_key(|row| row.mean_expanded);
-    let (cheapest, dearer) = searches.split_first()?;
-    let least = cheapest.mean_expanded.value()?;
-    let against = |row: &&SummaryRow| {
-        let amount = match row.mean_expanded.value().unwrap_or_default() / least {
-            _ if row.mean_expanded == cheapest.mean_expanded => "just as many".to_owned(),
-            times if !times.is_finite() => row.mean_expanded.figure(),
-            times @ 100.0.. => format!("{} times as many", grouped(times.round())),
-            times => format!("{times:.2} times as many"),
-        };
-        format!("{} {amount}", row.strategy)
+fn means(data: &JewelsData) -> Option<String> {
+    let mean = |row: &SummaryRow| {
+        let margin =
+            row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.figure()));
+        Some(format!(
+            "{} expands {}{margin} and stores {}",
+            row.strategy,
+            row.mean_expanded?.figure(),
+            row.mean_stored?.figure()
+        ))
     };
-    let name = cheapest.strategy;
-    let margin = cheapest.mean_margin.map(|margin| format!(" ± {}", margin.figure()));
-    let nodes = cheapest.mean_expanded.figure() + &margin.unwrap_or_default();
-    Some(match dearer {
-        [] => format!("{name} expands {nodes} nodes per solved start, on average."),
-        _ => format!(
-            "The cheapest search is {name}, which expands {nodes} nodes on average; {}.",
-            listed(dearer.iter().map(against))
-        ),
-    })
+    let means = Vec::from_iter(data.searches().filter_map(mean));
+    let is_skewed = data.searches().any(|row| row.strategy.is_tree_search())
+        && data.solved_by_length().len() > 1;
+    let doubt = if is_skewed {
+        " A few deep starts make up most of a tree search’s mean, so a typical start costs it far less."
+    } else {
+        ""
+    };
+    (!means.is_empty())
+        .then(|| format!("Mean nodes for a solved start: {}.{doubt}", means.join("; ")))
 }
 
 fn branching(data: &JewelsData) -> Vec<String> {

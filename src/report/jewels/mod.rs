@@ -3,18 +3,21 @@
 mod caveats;
 mod charts;
 mod comparison;
+mod costs;
 mod data;
 mod findings;
+
+pub use costs::times;
 
 use self::data::JewelsData;
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
-use super::subject::{Account, Subject};
+use super::subject::{Account, KeyFinding, Subject};
 use crate::failure::Result;
 use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::{Method, Strategy};
-use crate::table::Listing;
 use crate::table::Results;
+use crate::table::{Catalog, Listing};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped, listed};
 
@@ -28,6 +31,10 @@ impl Subject for Jewels {
             findings: findings::all(&data),
             charts: charts::all(&data),
         })
+    }
+
+    fn key_findings(&self, results: &Results, catalog: &Catalog) -> Result<Vec<KeyFinding>> {
+        Ok(costs::key_findings(&JewelsData::read(results)?, catalog))
     }
 
     fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
@@ -55,7 +62,7 @@ impl Subject for Jewels {
             .number("shortest", |row| row.optimal)
             .number("mean length", |row| row.mean_length)
             .number("mean expanded", |row| row.mean_expanded)
-            .number("± (95%)", |row| row.mean_margin)
+            .number("± margin", |row| row.mean_margin)
             .number("mean stored", |row| row.mean_stored)
             .number(
                 &format!("branching factor at {}", counted(length.unwrap_or(0), "spell")),

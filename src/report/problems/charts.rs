@@ -8,6 +8,7 @@ use crate::report::built_in::{
 use crate::report::family_chart::{Measure, shared};
 use crate::report::game;
 use crate::report::scope::SAMPLE_NOTE;
+use crate::table::Number;
 use crate::text::words::{counted, grouped};
 
 const RATING: &str = "Rating (higher is harder)";
@@ -152,7 +153,10 @@ pub fn measure(members: &[ProblemsData]) -> Measure {
         notes.push(SAMPLE_NOTE.into());
     }
     let rows = |data: &ProblemsData| {
-        data.summary.iter().map(|row| (row.dice_count.to_string(), row.solvable > 0)).collect()
+        data.summary
+            .iter()
+            .map(|row| (row.dice_count.to_string(), row.mean_rating.value()))
+            .collect()
     };
     Measure {
         title: "Mean rating",

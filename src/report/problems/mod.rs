@@ -9,15 +9,15 @@ use self::data::ProblemsData;
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
 use super::game;
-use super::subject::{Account, Finding, Picture, Subject};
+use super::subject::{Account, Finding, KeyFinding, Picture, Subject, among_ties};
 use crate::dice::{Rater, Targets, parse_dice};
 use crate::failure::Result;
 use crate::format::dice::GameRules;
-use crate::format::problems::{ProblemRow, SummaryRow};
+use crate::format::problems::{HistogramRow, ProblemRow, SummaryRow};
 use crate::store::Decimal;
-use crate::table::Listing;
 use crate::table::Number;
 use crate::table::Results;
+use crate::table::{Catalog, Listing};
 use crate::text::words::{counted, grouped};
 
 /// Up to this many problems are listed in the report. Of more, the hardest and easiest are.
@@ -40,16 +40,41 @@ impl Subject for Problems {
             game::sets(rules).trim_end_matches('.').replacen('S', "s", 1),
             game::targets(rules)
         ));
+        let histogram: Vec<HistogramRow> = results.rows()?;
         Ok(Account {
             settings,
             findings: data
                 .summary
                 .iter()
-                .map(|row| finding(rules, row))
+                .map(|row| finding(rules, &histogram, row))
                 .chain(listings(&data.problems))
                 .collect(),
             charts: charts::all(&data),
         })
+    }
+
+    fn key_findings(&self, results: &Results, _: &Catalog) -> Result<Vec<KeyFinding>> {
+        let data = ProblemsData::read_summary(results)?;
+        let Some(row) = data.summary.iter().rfind(|row| row.problems > 0) else {
+            return Ok(Vec::new());
+        };
+        let (chart, [_, ties]) =
+            (format!("histogram_{}", row.dice_count), ties(&results.rows::<HistogramRow>()?, row));
+        let solvable = format!(
+            "With {}, {} of the {} here can be solved.",
+            counted(row.dice_count, "die"),
+            grouped(row.solvable),
+            counted(row.problems, "problem")
+        );
+        let hardest = row.hardest.as_ref().zip(row.hardest_target).filter(|_| row.solvable > 1).map(|(dice, target)| {
+            let [low, high] = [row.min_rating, row.max_rating].map(Number::figure);
+            format!("Their ratings run from {low} to {high}. The hardest is to make {target} from {dice}{ties}.")
+        });
+        Ok([solvable]
+            .into_iter()
+            .chain(hardest)
+            .map(|text| KeyFinding::new(text, &chart))
+            .collect())
     }
 
     fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
@@ -82,7 +107,17 @@ impl Subject for Problems {
     }
 }
 
-fn finding(game: &GameRules, row: &SummaryRow) -> Finding {
+/// For the easiest problem and for the hardest.
+fn ties(histogram: &[HistogramRow], row: &SummaryRow) -> [String; 2] {
+    [row.min_rating, row.max_rating].map(|rating| {
+        let equal = histogram
+            .iter()
+            .filter(|it| it.dice_count == row.dice_count && Some(it.rating) == rating);
+        among_ties(equal.map(|it| it.problems as f64).sum())
+    })
+}
+
+fn finding(game: &GameRules, histogram: &[HistogramRow], row: &SummaryRow) -> Finding {
     let dice = counted(row.dice_count, "die");
     if row.problems == 0 {
         return format!("No problem of {dice} passed the filter.").into();
@@ -98,9 +133,10 @@ fn finding(game: &GameRules, row: &SummaryRow) -> Finding {
             let solution = solution(game, dice, target).unwrap_or_else(|| format!("make {target}"));
             Some((format!("{label}, rated {}: {solution}", rating.figure()), Picture::dice(dice)))
         };
+    let [easy, hard] = ties(histogram, row);
     let pictures = [
-        picture("Easiest", &row.easiest, row.easiest_target, row.min_rating),
-        picture("Hardest", &row.hardest, row.hardest_target, row.max_rating),
+        picture(&format!("Easiest{easy}"), &row.easiest, row.easiest_target, row.min_rating),
+        picture(&format!("Hardest{hard}"), &row.hardest, row.hardest_target, row.max_rating),
     ];
     Finding {
         text,

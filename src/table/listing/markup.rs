@@ -12,13 +12,19 @@ impl Listing {
             div.scrolls {
                 table {
                     thead {
-                        tr { @for column in &self.columns { th class=[class(column)] { (column.heading) } } }
+                        tr { @for column in &self.columns { th class=[class(column)] title=[&column.meaning] { (column.heading) } } }
                     }
                     tbody {
                         @for row in 0..self.rows() {
                             tr { @for column in &self.columns { td class=[class(column)] { (column.cells[row]) } } }
                         }
                     }
+                }
+            }
+            @if self.columns.iter().any(|column| column.meaning.is_some()) {
+                details.meanings {
+                    summary { "What the columns mean" }
+                    dl { @for column in &self.columns { @if let Some(meaning) = &column.meaning { dt { (column.heading) } dd { (meaning) } } } }
                 }
             }
         }

@@ -19,8 +19,10 @@ pub struct Listing {
     pub columns: Vec<Column>,
 }
 
+#[derive(Default)]
 pub struct Column {
     pub heading: String,
+    pub meaning: Option<String>,
     pub is_number: bool,
     pub cells: Vec<String>,
 }
@@ -40,6 +42,7 @@ impl Listing {
     pub fn of_table(table: &Table, style: &Style, most_rows: usize) -> Result<Self> {
         let mut columns = Vec::from_iter(table.columns.iter().map(|column| Column {
             heading: style.heading(&column.name).to_owned(),
+            meaning: column.meaning.clone(),
             is_number: column.cell_type != CellType::Text,
             cells: Vec::new(),
         }));
@@ -61,18 +64,19 @@ impl Listing {
     /// Adds a first column that has the same value in every row.
     pub fn put_first(&mut self, heading: String, value: &str) {
         let cells = vec![value.to_owned(); self.rows()];
-        self.columns.insert(0, Column { heading, is_number: false, cells });
+        self.columns.insert(0, Column { heading, cells, ..Column::default() });
     }
 
     /// Adds another listing's rows, under the same headings.
     pub fn append(&mut self, other: Self) {
         let before = self.rows();
         let after = before + other.rows();
-        for Column { heading, is_number, cells } in other.columns {
+        for Column { heading, meaning, is_number, cells } in other.columns {
             match self.columns.iter_mut().find(|own| own.heading == heading) {
                 Some(own) => own.cells.extend(cells),
                 None => self.columns.push(Column {
                     heading,
+                    meaning,
                     is_number,
                     cells: [vec![String::new(); before], cells].concat(),
                 }),
@@ -90,7 +94,12 @@ impl<R> Lister<'_, R> {
     pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
             let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
-            self.listing.columns.push(Column { heading: heading.into(), is_number: true, cells });
+            self.listing.columns.push(Column {
+                heading: heading.into(),
+                is_number: true,
+                cells,
+                meaning: None,
+            });
         }
         self
     }
@@ -98,7 +107,11 @@ impl<R> Lister<'_, R> {
     pub fn text(mut self, heading: &'static str, cell: impl Fn(&R) -> Option<String>) -> Self {
         let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
         if cells.iter().any(|cell| !cell.is_empty()) {
-            self.listing.columns.push(Column { heading: heading.into(), is_number: false, cells });
+            self.listing.columns.push(Column {
+                heading: heading.into(),
+                cells,
+                ..Column::default()
+            });
         }
         self
     }

@@ -26,6 +26,11 @@ pub fn lint(tokens: &[Token], tables: &[&Table]) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for (place, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_typed()) {
         let spot = Spot { tokens, place, tables };
+        if token.is("null") && spot.is(-1, COMPARISONS) {
+            return Err(
+                token.fail("nothing equals an empty cell; write `is null`, or `is not null`")
+            );
+        }
         if let Some(cause) = spot.misused_constant().or_else(|| spot.unlike_comparison()) {
             return Err(token.fail(cause));
         }
@@ -75,6 +80,9 @@ impl Spot<'_> {
             {
                 Some(format!("this is text, and the same in every row; {IN_DOUBLE_QUOTES}"))
             }
+            Kind::Text if self.column(token).is_some() && self.is_no_text_expected() => {
+                Some(format!("this is text, not the column; {IN_DOUBLE_QUOTES}"))
+            }
             // `across` makes columns such as `5` and `6`.
             Kind::Number
                 if names_column(0)
@@ -90,6 +98,21 @@ impl Spot<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether it is compared with anything but a column of text, or is all that a sum is given.
+    fn is_no_text_expected(&self) -> bool {
+        let is_text_column = |it: &Token| {
+            it.is_name() && self.column(it).is_none_or(|column| column.cell_type == CellType::Text)
+        };
+        let is_compared = |side: isize| {
+            self.is(side, COMPARISONS)
+                && self.at(2 * side).is_some_and(|it| !is_text_column(it) && !it.is(")"))
+        };
+        is_compared(-1)
+            || is_compared(1)
+            || self.is(1, "between is")
+            || self.is(-1, "(") && self.is(1, ")") && self.is(-2, "min max count")
     }
 
     /// A constant that the column beside it can never hold.

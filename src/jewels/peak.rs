@@ -1,0 +1,51 @@
+//! The most nodes that a search stores at once, and how long it takes.
+
+use std::time::{Duration, Instant};
+
+use super::{Outcome, Status, Strategy};
+
+const RUNS: u8 = 3;
+/// A search that takes longer than this is run only once.
+const LONG: Duration = Duration::from_millis(100);
+
+/// A real search, measured.
+pub struct Measured {
+    pub outcome: Outcome,
+    /// The most that `stored` came to, after any expansion or at the stop.
+    pub peak_stored: Option<u128>,
+}
+
+/// What `search` gives, and the least time of a few runs.
+pub fn timed(search: impl Fn() -> Measured) -> (Measured, Duration) {
+    let once = || {
+        let began = Instant::now();
+        (std::hint::black_box(search()), began.elapsed())
+    };
+    let (measured, first) = once();
+    let others = (1..RUNS).filter(|_| first <= LONG).map(|_| once().1);
+    (measured, others.fold(first, Duration::min))
+}
+
+/// The peak of an outcome that was derived, where that follows from it.
+pub(super) fn derived(
+    outcome: &Outcome,
+    strategy: Strategy,
+    cells: u128,
+    depth_limit: u32,
+) -> Option<u128> {
+    let stored = outcome.counts?.stored;
+    // These go down the first spell's branch before any other, and hold most at its foot.
+    let at_foot = |depth: u32| Some(cells * u128::from(depth) + 1);
+    match (strategy, &outcome.solution) {
+        (Strategy::Bfs | Strategy::BfsTree | Strategy::Ucs, _) => Some(stored),
+        (Strategy::Ids, Some(solution)) => at_foot(solution.length),
+        (Strategy::Dls, Some(solution))
+            if solution.moves.as_ref()?.iter().all(|&spell| spell == 0) =>
+        {
+            at_foot(solution.length)
+        }
+        (Strategy::Dls, _) if depth_limit == 0 && outcome.status == Status::Cutoff => Some(stored),
+        (Strategy::Dls, _) => at_foot(depth_limit),
+        _ => None,
+    }
+}

@@ -1,0 +1,57 @@
+//! The peak of `stored`, against counting the nodes of a recorded search.
+
+use super::*;
+
+/// After each step, what waits and what has been expanded, or is on the path.
+fn peak_of(record: &Record, strategy: Strategy, at_the_stop: u128) -> u128 {
+    let forgets = matches!(strategy, Strategy::Dls | Strategy::Ids | Strategy::IdsOrdered);
+    let held = (1..).zip(&record.steps).map(|(expanded, step)| {
+        step.waiting.as_ref().unwrap().len()
+            + if forgets { record.ancestry(step.node).count() } else { expanded }
+    });
+    held.map(|nodes| nodes as u128).fold(at_the_stop, u128::max)
+}
+
+#[test]
+fn the_peak_is_the_most_that_any_step_leaves_stored() {
+    let mut random = Random::new(21);
+    let mut above_the_stop = std::collections::HashSet::new();
+    for _ in 0..200 {
+        let puzzle = random_puzzle(&mut random, 700);
+        let pendant = if random.one_in(3) {
+            random_pendant(&mut random, &puzzle)
+        } else {
+            scrambled(&mut random, &puzzle, 3)
+        };
+        let options = Options {
+            depth_limit: Some(random.int(0..=4) as u32),
+            goal_test: Some(random.pick(GoalTest::ALL)),
+            heuristic: random.pick(Heuristic::ALL),
+            max_nodes: random.pick(&[25, 2_000, 2_000]),
+            ..Options::default()
+        };
+        let solver = Solver::new(puzzle.clone(), options);
+        let start = solver.start(pendant.clone());
+        for strategy in searches() {
+            let case = format!("{strategy} {puzzle:?} {pendant:?} {options:?}");
+            let Measured { outcome: real, peak_stored } = solver.measure(&start, strategy);
+            let record = solver.record(&start, strategy, 10_000, usize::MAX);
+            let plain = record
+                .zip(real.counts)
+                .map(|(record, counts)| peak_of(&record, strategy, counts.stored));
+            assert_eq!(peak_stored, plain, "{case}");
+            above_the_stop.extend(
+                (peak_stored > real.counts.map(|it| it.stored)).then_some(strategy as usize),
+            );
+            if real.status != Status::Limit && solver.derives(strategy) && strategy != Strategy::Dfs
+            {
+                assert_eq!(
+                    solver.peak_stored(&start, strategy, &outcome(&solver, &start, strategy)),
+                    plain,
+                    "{case}"
+                );
+            }
+        }
+    }
+    assert!(above_the_stop.len() >= 4, "{above_the_stop:?}");
+}

@@ -1,0 +1,242 @@
+//! `report.xlsx`: a sheet about the rest, the charts, and then a sheet for each table.
+
+mod about;
+mod charts;
+mod contain;
+mod sheet;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
+
+use self::charts::{DATA_SHEET, Gallery, SHEET};
+use self::contain::contain;
+use self::sheet::{Sheet, first_units};
+use super::family::Topic;
+use super::{Contents, Overview};
+use crate::failure::{Failure, Result};
+use crate::store::{ReportFormat, Role, SPREADSHEET_ROWS, path_in};
+use crate::table::{Comparison, FOLDER, OwnTable, Style, Table, family_table};
+use crate::text::words::{counted, grouped};
+
+const HEADING_COLOUR: &str = "#DDEBF5";
+const MOST_LONG_ROWS: u64 = 200_000;
+/// Of a sheet's name, in UTF-16.
+const MOST_NAME_UNITS: usize = 31;
+
+/// A sheet waits in memory, or in a file that stays open until the workbook is saved. A Mac lets a
+/// program have only 256 files open.
+const MOST_MEMORY: u64 = 150 << 20;
+const MOST_OPEN_FILES: u32 = 100;
+/// A sheet that would take more memory than this prefers a file.
+const LARGE_SHEET: u64 = 2 << 20;
+
+fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Failure {
+    let check = if is_about_disk { "check that the disk has room, or " } else { "" };
+    Failure::at(
+        ReportFormat::Xlsx.file_name(),
+        format!("cannot write it: {cause}; {check}set reports = [\"html\"] under [output]"),
+    )
+}
+
+impl From<XlsxError> for Failure {
+    fn from(error: XlsxError) -> Self {
+        unwritable(&error, matches!(error, XlsxError::IoError(_) | XlsxError::ZipError(_)))
+    }
+}
+
+/// Returns warnings about the long tables that it read.
+pub fn write(
+    path: &Path,
+    contents: &Contents,
+    topics: &[Topic],
+    overview: &Overview,
+) -> Result<Vec<String>> {
+    contain(|| assemble(path, contents, topics, overview))
+        .map_err(|cause| unwritable(cause, true))?
+}
+
+fn assemble(
+    path: &Path,
+    contents: &Contents,
+    topics: &[Topic],
+    overview: &Overview,
+) -> Result<Vec<String>> {
+    // Excel keeps the name "History" for itself.
+    let taken = ["About", SHEET, DATA_SHEET, "History"].map(str::to_lowercase);
+    let mut book = Book { names: taken.into(), ..Book::default() };
+    // At the default level, compressing takes longer than all else.
+    book.workbook.set_zip_compression_level(2);
+    book.workbook.set_tempdir(path.parent().unwrap_or(path))?;
+    // A fixed date keeps the file the same on every run.
+    book.workbook.set_properties(
+        &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+    );
+    book.workbook.add_worksheet().set_name("About")?;
+    let mut gallery = Gallery::new()?;
+    let mut left_out = Vec::new();
+    for (path, chart) in &overview.charts {
+        left_out.extend(gallery.add(path, chart)?.map(|reason| {
+            Entry::new(None, format!("The chart {path}: {reason}. See the report."))
+        }));
+    }
+    if gallery.count > 0 {
+        book.workbook.push_worksheet(gallery.charts);
+        book.entries.push(Entry::new(
+            Some(SHEET),
+            "The report’s charts, as Excel’s own, to restyle as you like.".into(),
+        ));
+    }
+    for OwnTable { spec, table } in contents.tables {
+        book.add(Some(FOLDER), ("", &spec.name), table, &spec.style, MOST_LONG_ROWS)?;
+    }
+    let plain = Style::default();
+    for Comparison { family, name, table } in contents.comparisons {
+        let family = family.as_deref();
+        book.add(family, (family.unwrap_or_default(), name), table, &plain, SPREADSHEET_ROWS)?;
+    }
+    for topic in topics {
+        let members = match *topic {
+            Topic::Experiment(results) => std::slice::from_ref(results),
+            Topic::Family(family) => family.members,
+        };
+        let mut files = Vec::from_iter(members.iter().flat_map(|member| member.files()));
+        files.sort_by_key(|file| file.record.role == Role::LongTable);
+        // A family's summaries are its comparison.
+        let mut seen =
+            HashSet::<&str>::from_iter(topic.experiment().is_none().then_some("summary"));
+        for file in files.into_iter().filter(|file| seen.insert(&file.schema.name)) {
+            let (experiment, name) = (topic.name(), &*file.schema.name);
+            let table = family_table(members, name);
+            let is_long = file.record.role == Role::LongTable;
+            let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
+            if book.add(Some(experiment), (experiment, name), &table, &plain, most_rows)? {
+                book.warnings.extend(table.changes()?);
+            }
+        }
+    }
+    if gallery.count > 0 {
+        book.workbook.push_worksheet(gallery.data);
+        book.entries.push(Entry::new(
+            Some(DATA_SHEET),
+            "The numbers that the charts draw. A logarithmic axis has no place for a 0.".into(),
+        ));
+    }
+    book.entries.extend(left_out);
+    about::fill(
+        book.workbook.worksheet_from_index(0)?,
+        &contents.manifest.title,
+        overview,
+        &book.entries,
+    )?;
+    book.workbook.save(path)?;
+    Ok(book.warnings)
+}
+
+/// Roughly what a sheet takes in memory, its XML included.
+fn memory_of(table: &Table) -> u64 {
+    20_000 + 150 * table.rows() * table.columns.len() as u64 + 4 * table.bytes()
+}
+
+fn too_long(rows: u64, limit: u64) -> String {
+    format!(
+        "it has {}, and the limit here is {}; open the CSV file",
+        counted(rows, "row"),
+        grouped(limit)
+    )
+}
+
+/// What the first sheet says of another, or of something that was left out.
+struct Entry {
+    sheet: Option<String>,
+    about: String,
+    /// Each with its meaning.
+    columns: Vec<[String; 2]>,
+}
+
+impl Entry {
+    fn new(sheet: Option<&str>, about: String) -> Self {
+        Self { sheet: sheet.map(String::from), about, columns: Vec::new() }
+    }
+}
+
+#[derive(Default)]
+struct Book {
+    workbook: Workbook,
+    names: HashSet<String>,
+    entries: Vec<Entry>,
+    warnings: Vec<String>,
+    memory: u64,
+    open_files: u32,
+}
+
+impl Book {
+    /// Gives the table in `folder` a sheet, which is named after its `owner` and itself, and returns
+    /// whether there was room for it.
+    fn add(
+        &mut self,
+        folder: Option<&str>,
+        (owner, name): (&str, &str),
+        table: &Table,
+        style: &Style,
+        most_rows: u64,
+    ) -> Result<bool> {
+        let is_of_members = table.kind.is_some() && table.key_columns > 0 && name != "comparison";
+        let file = path_in(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
+        let memory = memory_of(table);
+        let fits_memory = self.memory + memory <= MOST_MEMORY;
+        let takes_file =
+            self.open_files < MOST_OPEN_FILES && (memory > LARGE_SHEET || !fits_memory);
+        let obstacle = if table.rows() > most_rows {
+            Some(too_long(table.rows(), most_rows))
+        } else if table.lacks_a_file() {
+            Some("its file is missing".into())
+        } else {
+            (!takes_file && !fits_memory).then(|| "the workbook is full; open the CSV file".into())
+        };
+        if let Some(reason) = obstacle {
+            self.entries.push(Entry::new(None, format!("{file}: {reason}.")));
+            return Ok(false);
+        }
+        let name = if owner.is_empty() {
+            self.unused_name(name, "")
+        } else {
+            self.unused_name(owner, name)
+        };
+        let worksheet = if takes_file {
+            self.open_files += 1;
+            self.workbook.add_worksheet_with_constant_memory()?
+        } else {
+            self.memory += memory;
+            self.workbook.add_worksheet()
+        };
+        let mut sheet = Sheet::new(worksheet.set_name(&name)?, table, style)?;
+        let mut scan = table.scan();
+        while scan.advance()? {
+            sheet.add_row((0..table.columns.len()).map(|at| style.cell(table, &mut scan, at)))?;
+        }
+        let note = sheet.finish()?;
+        let meaning = table.meaning().map_or(String::new(), |meaning| format!("{meaning} "));
+        let columns = table
+            .columns
+            .iter()
+            .filter_map(|it| Some([style.heading(&it.name).to_owned(), it.meaning.clone()?]));
+        self.entries.push(Entry {
+            columns: columns.collect(),
+            ..Entry::new(Some(&name), format!("{meaning}From {file}: {note}."))
+        });
+        Ok(true)
+    }
+
+    fn unused_name(&mut self, experiment: &str, table: &str) -> String {
+        let name = |attempt: u32| {
+            let ending =
+                if attempt == 1 { format!(" {table}") } else { format!("~{attempt} {table}") };
+            let ending = ending.trim_end();
+            let start = first_units(experiment, MOST_NAME_UNITS.saturating_sub(ending.len()));
+            format!("{start}{ending}")
+        };
+        (1..).map(name).find(|name| self.names.insert(name.to_lowercase())).unwrap_or_default()
+    }
+}
