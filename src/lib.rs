@@ -14,10 +14,12 @@
 //! | `format` | the settings and columns that each kind of experiment stores |
 //! | `table` | stored tables as SQL sees them, and answers as people read them |
 //! | `report` | charts, HTML and the workbook, from the store alone |
+//! | `classroom` | beside that flow: class lists, deals, marks and handouts |
 
 pub mod dice;
 pub mod jewels;
 
+mod classroom;
 mod cli;
 mod config;
 mod experiment;
@@ -31,7 +33,6 @@ mod table;
 
 mod console;
 mod failure;
-mod people;
 mod sheet;
 #[cfg(test)]
 mod testing;

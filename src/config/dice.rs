@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Loading;
 use super::game::{GameSettings, check_faces};
-use super::narrowing::Narrowing;
 use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
+use super::selection::SelectionConfig;
 use crate::dice::{Face, Game};
 use crate::failure::{Failure, Result};
 use crate::format::dice::{DiceTable, Settings};
@@ -34,12 +34,12 @@ pub fn read(
     table: &Raw,
     section: &Section,
     loading: &mut Loading,
-) -> Result<(DicePlan, Narrowing<Vec<Face>>, Settings)> {
+) -> Result<(DicePlan, SelectionConfig<Vec<Face>>, Settings)> {
     let mut settings = GameSettings::read(section)?;
-    let narrowing = Narrowing::read(section, &settings, loading)?;
+    let selection = SelectionConfig::read(section, &settings, loading)?;
     let as_given = settings.clone();
     let dice_of = |text: &str| as_given.read_set(text).unwrap_or_default();
-    let listed = || narrowing.listed.iter().flatten().map(|text| dice_of(text));
+    let listed = || selection.listed.iter().flatten().map(|text| dice_of(text));
     let counts = settings.read_counts(table, section, listed().map(|dice| dice.len()).collect())?;
     widen_supply(&mut settings, listed(), table)?;
     let tables =
@@ -57,14 +57,14 @@ pub fn read(
         game: settings.recorded(&counts),
         tables: tables.clone(),
         difficulty: difficulty.as_ref().map(|ranges| ranges.text(percentage_text)),
-        sets: narrowing.typed.clone(),
-        coverage: narrowing.coverage.clone(),
+        sets: selection.typed.clone(),
+        coverage: selection.coverage.clone(),
     };
     let game = settings.game;
     let faces_of =
         |dice: Vec<i64>| Vec::from_iter(dice.iter().flat_map(|&die| game.supply.face_of(die)));
-    let narrowing = narrowing.map(|text| faces_of(dice_of(&text)));
-    Ok((DicePlan { game, counts, tables, difficulty }, narrowing, recorded))
+    let selection = selection.map(|text| faces_of(dice_of(&text)));
+    Ok((DicePlan { game, counts, tables, difficulty }, selection, recorded))
 }
 
 /// Adds to a preset's faces or pool whatever the listed sets need, so that each has a weight.

@@ -6,7 +6,7 @@ use super::like::{self, LIKE};
 use super::raw::{Raw, Section, Value};
 use super::vary::{self, Member, VARY};
 use super::{
-    ExperimentPlan, Loading, PuzzlePlan, dice, game, home_of, jewels, name, narrowing, problems,
+    ExperimentPlan, Loading, PuzzlePlan, dice, game, home_of, jewels, name, problems, selection,
 };
 use crate::failure::{Failure, Result};
 use crate::format::Kind;
@@ -16,10 +16,10 @@ use crate::text::named::Named;
 pub fn keys_of(kind: Kind) -> Vec<&'static str> {
     let own = match kind {
         Kind::Dice => [&game::KEYS[..], &dice::KEYS].concat(),
-        Kind::Problems => [&game::KEYS[..], &problems::KEYS, &narrowing::POSING_KEYS].concat(),
-        Kind::Jewels => [&jewels::KEYS[..], &narrowing::POSING_KEYS].concat(),
+        Kind::Problems => [&game::KEYS[..], &problems::KEYS, &selection::POSING_KEYS].concat(),
+        Kind::Jewels => [&jewels::KEYS[..], &selection::POSING_KEYS].concat(),
     };
-    [&own[..], &narrowing::KEYS, &[VARY, LIKE]].concat()
+    [&own[..], &selection::KEYS, &[VARY, LIKE]].concat()
 }
 
 /// In file order, with each family as its members.
@@ -55,15 +55,6 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
             let plan = plan(kind, table, &member, loading).map_err(|failure| {
                 failure.within(&table.key_place).among(&table.key, &Varied::spoken(&member.varied))
             })?;
-            if let Some(vary) = section
-                .get(VARY)
-                .filter(|_| !member.varied.is_empty() && plan.puzzle.assignment().has_people())
-            {
-                return Err(vary.fail(
-                    "a class has one deal and one set of marks, so nothing can vary with a roster \
-                     or answers; draw a `sample` instead, or remove this",
-                ));
-            }
             plans.push(plan);
         }
         earlier.push((&*table.key, section));
@@ -75,16 +66,16 @@ fn plan(kind: Kind, table: &Raw, member: &Member, loading: &mut Loading) -> Resu
     let section = &member.section;
     let (puzzle, settings) = match kind {
         Kind::Dice => {
-            let (plan, narrowing, settings) = dice::read(table, section, loading)?;
-            (PuzzlePlan::Dice(plan, narrowing), toml::Table::try_from(settings))
+            let (plan, selection, settings) = dice::read(table, section, loading)?;
+            (PuzzlePlan::Dice(plan, selection), toml::Table::try_from(settings))
         }
         Kind::Problems => {
-            let (plan, narrowing, settings) = problems::read(table, section, loading)?;
-            (PuzzlePlan::Problems(plan, narrowing), toml::Table::try_from(settings))
+            let (plan, selection, settings) = problems::read(table, section, loading)?;
+            (PuzzlePlan::Problems(plan, selection), toml::Table::try_from(settings))
         }
         Kind::Jewels => {
-            let (plan, narrowing, settings) = jewels::read(table, section, loading)?;
-            (PuzzlePlan::Jewels(plan, narrowing), toml::Table::try_from(settings))
+            let (plan, selection, settings) = jewels::read(table, section, loading)?;
+            (PuzzlePlan::Jewels(plan, selection), toml::Table::try_from(settings))
         }
     };
     Ok(ExperimentPlan {

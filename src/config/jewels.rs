@@ -1,11 +1,11 @@
 //! A `[jewels.NAME]` table.
 
 use super::Loading;
-use super::narrowing::Narrowing;
 use super::notation::Notation;
 use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Raw, Section};
+use super::selection::SelectionConfig;
 use crate::failure::Result;
 use crate::format::assignment::Role;
 use crate::format::jewels::{Distinct, JewelsTable, Settings};
@@ -68,7 +68,7 @@ pub fn read(
     table: &Raw,
     section: &Section,
     loading: &mut Loading,
-) -> Result<(JewelsPlan, Narrowing<Pendant>, Settings)> {
+) -> Result<(JewelsPlan, SelectionConfig<Pendant>, Settings)> {
     let puzzle = read_puzzle(section)?;
     let SearchSettings { strategies, options, warnings } =
         SearchSettings::read(section, "strategies", &DEFAULT_STRATEGIES, &puzzle)?;
@@ -77,9 +77,9 @@ pub fn read(
         warn_of_unlimited(raw, &puzzle, &strategies, options);
     }
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
-    let narrowing = Narrowing::read(section, &puzzle, loading)?;
+    let selection = SelectionConfig::read(section, &puzzle, loading)?;
     let first_cell = read_first_cell(section)?;
-    let section = &narrowing.in_force(section);
+    let section = &selection.classroom.in_force(section);
     let distinct: Option<Distinct> = section.read("distinct", Raw::named)?;
     let optimal_length = section.read("optimal_length", |raw| match Ranges::whole(raw)? {
         lengths if lengths.lowest() < 0 => {
@@ -107,8 +107,8 @@ pub fn read(
             .map(|lengths| lengths.text(|length| length.to_string())),
         distinct,
         first_cell: Some(first_cell).filter(|&first_cell| first_cell != FirstCell::default()),
-        starts: narrowing.typed.clone(),
-        coverage: narrowing.coverage.clone(),
+        starts: selection.typed.clone(),
+        coverage: selection.coverage.clone(),
     };
     let plan = JewelsPlan {
         puzzle,
@@ -119,9 +119,9 @@ pub fn read(
         first_cell,
         optimal_length,
         distinct,
-        needs_length: narrowing.coverage.spread.is_some(),
+        needs_length: selection.coverage.spread.is_some(),
     };
-    Ok((plan, narrowing, recorded))
+    Ok((plan, selection, recorded))
 }
 
 /// A lowered `max_nodes` is meant as a contest, which a derived search would win unfairly.

@@ -1,7 +1,6 @@
 //! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
 //! commands put their flags through the same validation.
 
-mod assignment;
 mod commas;
 mod dice;
 mod experiments;
@@ -9,14 +8,13 @@ mod figures;
 mod game;
 mod jewels;
 mod like;
-mod lists;
 mod name;
-mod narrowing;
-mod notation;
+pub mod notation;
 mod numbers;
 mod problems;
 mod puzzle;
-mod raw;
+pub mod raw;
+mod selection;
 mod sets;
 mod syntax;
 mod tables;
@@ -25,16 +23,17 @@ mod vary;
 #[cfg(test)]
 mod tests;
 
-pub use assignment::{Assignment, Points};
 pub use dice::DicePlan;
+#[cfg(test)]
+pub use experiments::keys_of;
 pub use game::GameSettings;
 pub use jewels::JewelsPlan;
-pub use lists::{Beside, Class, Submissions, Unread};
-pub use narrowing::{Draws, Narrowing};
 pub use numbers::{Ranges, percentage_text, rating_text};
 pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
+pub use selection::{Draws, SelectionConfig};
+pub use vary::VARY;
 
 use std::path::{Path, PathBuf};
 
@@ -78,26 +77,16 @@ pub struct ExperimentPlan {
 }
 
 pub enum PuzzlePlan {
-    Dice(DicePlan, Narrowing<Vec<Face>>),
-    Jewels(JewelsPlan, Narrowing<Pendant>),
-    Problems(ProblemsPlan, Narrowing<Problem>),
-}
-
-impl PuzzlePlan {
-    fn assignment(&self) -> &Assignment {
-        match self {
-            Self::Dice(_, narrowing) => &narrowing.assignment,
-            Self::Jewels(_, narrowing) => &narrowing.assignment,
-            Self::Problems(_, narrowing) => &narrowing.assignment,
-        }
-    }
+    Dice(DicePlan, SelectionConfig<Vec<Face>>),
+    Jewels(JewelsPlan, SelectionConfig<Pendant>),
+    Problems(ProblemsPlan, SelectionConfig<Problem>),
 }
 
 /// What the readers of one config share.
 #[derive(Default)]
-struct Loading {
-    folder: PathBuf,
-    notices: Vec<String>,
+pub struct Loading {
+    pub folder: PathBuf,
+    pub notices: Vec<String>,
 }
 
 pub fn load(path: &Path) -> Result<Plan> {

@@ -2,10 +2,10 @@
 
 use super::Loading;
 use super::game::GameSettings;
-use super::narrowing::Narrowing;
 use super::notation::Notation;
 use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
+use super::selection::SelectionConfig;
 use crate::dice::{Bracketed, Equation, Game, Rules};
 use crate::failure::Result;
 use crate::format::assignment::Role;
@@ -91,34 +91,34 @@ impl Notation for ProblemNotation<'_> {
     }
 }
 
-/// The plan, its narrowing, and its settings resolved.
+/// The plan, its selection, and its settings resolved.
 pub fn read(
     table: &Raw,
     section: &Section,
     loading: &mut Loading,
-) -> Result<(ProblemsPlan, Narrowing<Problem>, Settings)> {
+) -> Result<(ProblemsPlan, SelectionConfig<Problem>, Settings)> {
     let settings = GameSettings::read(section)?;
-    let narrowing = Narrowing::read(section, &ProblemNotation(&settings), loading)?;
+    let selection = SelectionConfig::read(section, &ProblemNotation(&settings), loading)?;
     let is_doubtful = |problem: &&Problem| {
         problem.dice.contains(&problem.target)
             && settings.game.supply.face_of(problem.target).is_none()
             && problem.dice.len() == settings.preset.count() + 1
     };
-    if let Some(Problem { dice, target }) = narrowing.listed.iter().flatten().find(is_doubtful) {
+    if let Some(Problem { dice, target }) = selection.listed.iter().flatten().find(is_doubtful) {
         table.warn(format!(
             "{} has its target, {target}, among its dice; if it is not one of them, write it after \
              an =, or in a `target` column",
             Bracketed(dice)
         ));
     }
-    let listed = narrowing.listed.iter().flatten().map(|problem| problem.dice.len());
+    let listed = selection.listed.iter().flatten().map(|problem| problem.dice.len());
     let counts = settings.read_counts(table, section, listed.collect())?;
     let tables = section.read("tables", Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
     let filters = read_filters(
-        &narrowing.in_force(section),
+        &selection.classroom.in_force(section),
         &settings.game.rules,
         &counts,
-        narrowing.draw.is_some(),
+        selection.draw.is_some(),
     )?;
     let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
     let writes_problems = !tables.is_empty();
@@ -129,12 +129,12 @@ pub fn read(
         tier: filters.tier.as_ref().map(whole),
         rating: filters.rating.as_ref().map(|ranges| ranges.text(rating_text)),
         solutions: filters.solutions.as_ref().map(whole),
-        problems: narrowing.typed.clone(),
-        coverage: narrowing.coverage.clone(),
+        problems: selection.typed.clone(),
+        coverage: selection.coverage.clone(),
     };
     Ok((
         ProblemsPlan { game: settings.game, counts, writes_problems, filters },
-        narrowing,
+        selection,
         recorded,
     ))
 }

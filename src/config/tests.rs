@@ -141,17 +141,3 @@ fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
     }
     assert!(accepted > 300);
 }
-
-#[test]
-fn every_key_either_ends_a_deal_or_is_known_not_to() {
-    // A preset, `like` and `vary` are recorded as the keys that they set.
-    let leave_a_deal = "rules like vary from sample each columns encoding handout answers points \
-                        tables first_cell strategies depth_limit max_nodes goal_test heuristic method";
-    for &kind in Kind::ALL {
-        for key in experiments::keys_of(kind) {
-            let changed = toml::Table::from_iter([(key.to_owned(), true.into())]);
-            let ends_a_deal = crate::format::changed_key(&toml::Table::new(), &changed).is_some();
-            assert_ne!(ends_a_deal, leave_a_deal.split(' ').any(|other| other == key), "{key}");
-        }
-    }
-}

@@ -79,7 +79,9 @@ pub fn members(section: &Section) -> Result<impl Iterator<Item = Member>> {
             )));
         }
     }
-    let fixed = Vec::from_iter(section.0.iter().filter(|raw| &*raw.key != VARY).cloned());
+    let fixed = Vec::from_iter(
+        section.0.iter().filter(|raw| &*raw.key != VARY || !axes.is_empty()).cloned(),
+    );
     let count = axes.iter().map(Vec::len).product();
     Ok((0..count).map(move |number| {
         let mut member = Member { varied: Vec::new(), section: Section(fixed.clone()) };

@@ -13,7 +13,7 @@ const CARRIED_BYTES_PER_CHUNK: u64 = 4 << 20;
 
 impl Table {
     /// The columns' names, with `input_` before any that one of the program's `own` has.
-    pub(super) fn names_beside<'a>(&self, own: impl Iterator<Item = &'a str>) -> Vec<String> {
+    pub fn names_beside<'a>(&self, own: impl Iterator<Item = &'a str>) -> Vec<String> {
         let mut taken: HashSet<String> = own.map(column_key).collect();
         let unused = |column: &String| {
             let mut name = column.clone();
@@ -26,7 +26,7 @@ impl Table {
     }
 
     /// Adds the columns to the end of a long table.
-    pub(super) fn add_columns(&self, table: &mut PlannedTable) {
+    pub fn add_columns(&self, table: &mut PlannedTable) {
         for name in self.names_beside(table.schema.columns.iter().map(String::as_str)) {
             table.schema.push(&name, CellType::Text);
         }
@@ -34,7 +34,7 @@ impl Table {
         table.bytes_per_row += self.bytes_per_row();
     }
 
-    pub(super) fn write_cells(&self, row: usize, rows: &mut Rows) {
+    pub fn write_cells(&self, row: usize, rows: &mut Rows) {
         for cell in self.cells(row) {
             rows.user_text(cell);
         }
@@ -42,18 +42,18 @@ impl Table {
 
     /// Ends a long table's row with the cells of one of the file's, if the instance has one.
     #[inline]
-    pub(super) fn end_row(&self, row: Option<usize>, rows: &mut Rows) {
+    pub fn end_row(&self, row: Option<usize>, rows: &mut Rows) {
         if let Some(row) = row.filter(|_| !self.columns.is_empty()) {
             self.write_cells(row, rows);
         }
         rows.end();
     }
 
-    pub(super) fn rows_per_chunk(&self) -> u64 {
+    pub fn rows_per_chunk(&self) -> u64 {
         (CARRIED_BYTES_PER_CHUNK / self.bytes_per_row().max(1)).clamp(1, ROWS_PER_CHUNK)
     }
 
-    pub(super) fn bytes_per_row(&self) -> u64 {
+    pub fn bytes_per_row(&self) -> u64 {
         (self.rows.bytes() / self.rows.len().max(1)) as u64
     }
 }

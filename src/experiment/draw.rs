@@ -246,9 +246,9 @@ impl<'a, P: Population> Drawing<'a, P> {
         let pick = match (ticket, &self.among) {
             (Ticket::Rank(rank), Some(among)) => among[rank as usize].clone(),
             (Ticket::Rank(rank), None) => {
-                Pick { instance: population.nth(rank), row: None, seat: None }
+                Pick { instance: population.nth(rank), row: None, slot: None }
             }
-            (Ticket::Instance(instance), _) => Pick { instance, row: None, seat: None },
+            (Ticket::Instance(instance), _) => Pick { instance, row: None, slot: None },
         };
         let level = known.map_or_else(|| population.level(&pick.instance), Ok)?;
         let is_kept = population.keeps(level) && population.also_keeps(&pick.instance)?;
@@ -268,12 +268,7 @@ impl<'a, P: Population> Drawing<'a, P> {
     fn too_few(&self, found: u128, wanted: u64) -> Failure {
         let population = self.population;
         let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
-        let mut fix = match self.draws {
-            Draws { is_roster: true, each: 1, .. } => "shorten the roster",
-            Draws { is_roster: true, .. } => "lower `each`",
-            Draws { is_roster: false, .. } => "ask for fewer",
-        }
-        .to_owned();
+        let mut fix = self.draws.to_ask_less.to_owned();
         if let Some(filter) = population.filter() {
             which += &format!(" {}", filter.condition);
             match (filter.levels, self.levels_met) {

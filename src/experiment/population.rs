@@ -35,11 +35,11 @@ pub struct Pick<I> {
     pub instance: I,
     pub row: Option<usize>,
     /// Where it is posed, if it is.
-    pub seat: Option<Seat>,
+    pub slot: Option<QuestionSlot>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Seat {
+pub struct QuestionSlot {
     /// From 0.
     pub sheet: u32,
     /// From 1.

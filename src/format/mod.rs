@@ -5,12 +5,10 @@
 
 pub mod assignment;
 pub mod dice;
-mod drawing;
 pub mod jewels;
 mod meanings;
 pub mod problems;
 
-pub use drawing::changed_key;
 pub use meanings::{
     EXPERIMENT, is_meaning_of_key, meaning_of_column, meaning_of_key, meaning_of_table,
     values_of_column,

@@ -8,8 +8,8 @@ use super::agenda::Heading;
 use super::own::{Id, Own, Sweep};
 use super::publish::{Publication, Scope};
 use super::task::Task;
+use crate::classroom::Classroom;
 use crate::console::{self, Voice};
-use crate::experiment::DEAL_FILE;
 use crate::failure::Result;
 use crate::report;
 use crate::runner::{Context, Finished};
@@ -109,7 +109,9 @@ impl Ledger {
         follow_letter_case(&mut folder, &heading.names, family_of)?;
         follow_letter_case(&mut folder, &heading.names, |name| name)?;
         forget_respelled(&mut folder, &heading)?;
-        tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
+        tasks.iter().for_each(|task| {
+            folder.adopt(path_in(Some(&task.record.name), Classroom::EDITABLE_FILE))
+        });
         let warnings =
             |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
         let config_warnings = tasks.iter().map(warnings).collect();

@@ -71,7 +71,7 @@ pub fn run(mut agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder>
             Origin::Shards => task.job.merge(&context),
         };
         let finished = finished.map_err(|failure| failure.within(&context.name))?;
-        if let Some((name, bytes)) = &task.deal_to_keep {
+        if let Some((name, bytes)) = &task.backup {
             ledger.folder().set_aside(&path_in(Some(&context.name), name), bytes)?;
         }
         ledger.enter(task.record, finished, context)
@@ -146,11 +146,11 @@ fn pending(
     Ok(pending)
 }
 
-/// Checkpoints and shards then fit only the same choice.
+/// Adds the selection's checksum to the fingerprint, so that stale checkpoints are rejected.
 fn choose(task: &mut Task, context: &mut Context, voice: Voice) -> Result<()> {
     task.choose(voice)?;
-    if let Some(basis) = &task.basis {
-        context.fingerprint = context.fingerprint.followed_by(basis);
+    if let Some(checksum) = &task.checksum {
+        context.fingerprint = context.fingerprint.followed_by(checksum);
     }
     Ok(())
 }

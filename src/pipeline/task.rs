@@ -6,20 +6,22 @@ use std::path::Path;
 use super::sizes;
 use crate::config::ExperimentPlan;
 use crate::console::{self, Ticker, Voice};
-use crate::experiment::{self, Choosing, Earlier, Headway, Planned};
+use crate::experiment::{self, Headway, Planned, SelectionContext};
 use crate::failure::{Failure, Result};
 use crate::store::manifest::{Machine, VERSION};
-use crate::store::{Checksum, ExperimentRecord, Manifest, Output, Varied, family_of, path_in};
+use crate::store::{
+    Checksum, ExperimentRecord, Manifest, Output, PreviousRun, Varied, family_of, path_in,
+};
 
 pub struct Task {
     /// What the manifest will say, but for how the run went.
     pub record: ExperimentRecord,
     pub job: Box<dyn Planned>,
-    /// What the run depends on besides the settings, and an earlier deal to set aside. Both are
-    /// known once the instances are chosen.
-    pub basis: Option<Checksum>,
-    pub deal_to_keep: Option<(String, Vec<u8>)>,
-    earlier: Earlier,
+    /// What the run depends on besides the settings, and a file to set aside. Both are known once
+    /// the instances are chosen.
+    pub checksum: Option<Checksum>,
+    pub backup: Option<(String, Vec<u8>)>,
+    previous: PreviousRun,
     /// Where the config defines it, and its name.
     label: String,
 }
@@ -64,9 +66,9 @@ impl Task {
         Ok(Self {
             record,
             job,
-            basis: None,
-            deal_to_keep: None,
-            earlier: Earlier::default(),
+            checksum: None,
+            backup: None,
+            previous: PreviousRun::default(),
             label,
         })
     }
@@ -75,8 +77,8 @@ impl Task {
     pub fn look_back(tasks: &mut [Self], dir: &Path, manifest: &Manifest) {
         let records: HashMap<_, _> =
             manifest.experiments.iter().map(|record| (&record.name, record)).collect();
-        for Self { record, earlier, .. } in tasks {
-            *earlier = Earlier {
+        for Self { record, previous, .. } in tasks {
+            *previous = PreviousRun {
                 folder: dir.join(&record.name),
                 record: records.get(&record.name).copied().cloned(),
             };
@@ -94,20 +96,12 @@ impl Task {
     }
 
     pub fn choose_watched(&mut self, watch: &mut dyn FnMut(Headway) -> Result<()>) -> Result<()> {
-        let mut choosing = Choosing::new(watch, &self.earlier, &self.record.settings);
-        self.job.choose(&mut choosing).map_err(|failure| self.place(failure))?;
-        let Choosing { notices, warnings, basis, deal_to_keep, .. } = choosing;
-        if basis.is_none() && self.earlier.has_deal_file() {
-            self.record.dealt_under = self.earlier.dealt_under().cloned();
-        }
-        self.basis = basis;
-        self.deal_to_keep = deal_to_keep;
-        self.record.notices = notices;
-        let name = &self.record.name;
-        self.record.warnings =
-            warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-
-        Ok(())
+        let (previous, record) = (&self.previous, &mut self.record);
+        let mut context =
+            SelectionContext { watch, previous, record, checksum: None, backup: None };
+        let chosen = self.job.choose(&mut context);
+        (self.checksum, self.backup) = (context.checksum, context.backup);
+        chosen.map_err(|failure| self.place(failure))
     }
 
     fn place(&self, failure: Failure) -> Failure {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::family::Topic;
 use super::kinds::subject_of;
-use super::lead::Lead;
+use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::figure;
 use crate::store::Folder;
@@ -24,7 +24,12 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
     for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
         let body = match topic {
             Topic::Experiment(results) => {
-                format!("{}{}", lead(folder, results)?, subject_of(results)?.headline(results)?)
+                format!(
+                    "{}{}",
+                    Classroom::summary(results, MOST_ROWS_TO_CHECK)?
+                        .to_text(&folder.dir().join(results.name())),
+                    subject_of(results)?.headline(results)?
+                )
             }
             Topic::Family(family) => match family.headline(ENOUGH_FAMILY_ROWS)? {
                 (figures, 0) => figures.to_string(),
@@ -61,22 +66,4 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
         figures.map(|file| format!("  {}\n", folder.dir().join(&file.path).display())),
     );
     Ok(if figures.is_empty() { text } else { format!("{text}\nFigures\n{figures}") })
-}
-
-fn lead(folder: &Folder, results: &Results) -> Result<String> {
-    let lead = Lead::read(results, MOST_ROWS_TO_CHECK)?;
-    let mut lines = Vec::from_iter(lead.sentences.iter().map(|sentence| format!("  {sentence}\n")));
-    lines.extend(
-        lead.heading_to_check().map(|heading| format!("\n  {heading}\n{}\n", lead.to_check)),
-    );
-    for (purpose, name) in &lead.files {
-        lines.push(format!(
-            "  {purpose}: {}\n",
-            folder.dir().join(results.name()).join(name).display()
-        ));
-    }
-    lines.extend(
-        (!lead.is_empty()).then(|| "\n  About the puzzles that are handed out:\n".to_owned()),
-    );
-    Ok(lines.concat())
 }

@@ -5,8 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Overview;
 use super::family::{Family, FamilyAccount};
-use super::lead::Lead;
 use super::subject::{Account, Finding, Picture};
+use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
@@ -158,7 +158,7 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
 
 pub fn experiment(results: &Results, account: &Account, figures: &[Shown]) -> Result<Markup> {
     Ok(html! {
-        (lead(results)?)
+        (Classroom::summary(results, MOST_ROWS)?.to_html(results.name()))
         h3 { "Settings" }
         ul { @for sentence in &account.settings { li { (sentence) } } }
         (charts(figures))
@@ -192,7 +192,7 @@ pub fn family(
         @for (member, findings) in family.members.iter().zip(&account.findings) {
             details open[family.members.len() <= MOST_MEMBERS_OPEN] {
                 summary { (Varied::spoken(&member.record.varied)) }
-                (lead(member)?)
+                (Classroom::summary(member, MOST_ROWS)?.to_html(member.name()))
                 ul { @for found in findings { (finding(found)) } }
                 (files(member))
             }
@@ -209,27 +209,6 @@ fn files(results: &Results) -> Markup {
             }
         }
     }
-}
-
-fn lead(results: &Results) -> Result<Markup> {
-    let lead = Lead::read(results, MOST_ROWS)?;
-    Ok(html! {
-        @if !lead.is_empty() {
-            h3 { "The assignment" }
-            ul {
-                @for sentence in &lead.sentences { li { (sentence) } }
-                @for (purpose, name) in &lead.files {
-                    li { (purpose) ": " a href={ (results.name()) "/" (name) } { (name) } }
-                }
-            }
-            @if let Some(heading) = lead.heading_to_check() {
-                h3 { (heading) } (listing(&lead.to_check))
-            }
-            p {
-                "The rest of this section is about the puzzles that are handed out, not the answers."
-            }
-        }
-    })
 }
 
 fn finding(finding: &Finding) -> Markup {

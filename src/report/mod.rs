@@ -5,12 +5,10 @@ mod dice;
 mod family;
 mod family_chart;
 mod game;
-mod handout;
 mod headline;
 mod html;
 mod jewels;
 mod kinds;
-mod lead;
 mod opening;
 mod page;
 mod problems;
@@ -28,6 +26,7 @@ use std::path::Path;
 use self::family::Topic;
 use self::opening::Opening;
 use self::page::Page;
+use crate::classroom::Classroom;
 use crate::console;
 use crate::failure::Result;
 use crate::figure::{Chart, OwnFigure, Pictures};
@@ -64,7 +63,7 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
     let output = &manifest.output;
     let mut paths = Vec::from_iter(output.reports.iter().map(|it| it.file_name().to_owned()));
     for results in &all {
-        paths.extend(handout::paths(results)?);
+        paths.extend(Classroom::printed_paths(results)?);
     }
     for (path, _) in built_in::with_paths(&all, |_| true)? {
         paths.extend(output.charts.iter().map(|format| format!("{path}.{format}")));
@@ -92,7 +91,7 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
     let topics = Topic::all(&all);
     warnings.iter().for_each(console::warn);
     warnings.extend(contents.warnings.iter().cloned());
-    all.iter().try_for_each(|results| handout::draft(drafts, &manifest.title, results))?;
+    all.iter().try_for_each(|results| Classroom::print(drafts, &manifest.title, results))?;
     let catalog = Catalog::new(dir, manifest, dir);
     let mut page = Page::new(drafts, pictures, contents, &catalog);
     page.add_sections(&topics)?;

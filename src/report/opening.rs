@@ -3,8 +3,8 @@
 use super::family::Topic;
 use super::family_chart::Measure;
 use super::kinds::subject_of;
-use super::lead::Lead;
 use super::subject::KeyFinding;
+use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::format::Kind;
 use crate::store::{Varied, path_in};
@@ -42,7 +42,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<Opening>> {
     for topic in topics.iter().take(MOST_FINDINGS) {
         let own = match *topic {
             Topic::Experiment(results) => {
-                let lead = Lead::read(results, 0)?
+                let lead = Classroom::summary(results, 0)?
                     .sentences
                     .into_iter()
                     .take(1)

@@ -10,6 +10,7 @@ mod folder;
 mod journal;
 mod lock;
 pub mod manifest;
+mod previous_run;
 mod quick_reader;
 mod record;
 mod schema;
@@ -30,6 +31,7 @@ pub use manifest::{
     ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, OwnRecord, ReportFormat, Role,
     Varied, family_of,
 };
+pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;
 pub(crate) use record::record;
 pub use record::{Description, Field, ReadField, ReadRecord, Record};

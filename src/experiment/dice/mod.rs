@@ -17,11 +17,11 @@ use self::population::{Size, populations};
 use self::tally::DiceTally;
 use self::whole_sweep::WholeSweep;
 use super::Planned;
-use super::assignment::Choosing;
-use super::choice::Choice;
+use super::SelectionContext;
 use super::population::Pick;
+use super::selection::Selection;
 use super::span::Span;
-use crate::config::{DicePlan, Narrowing};
+use crate::config::{DicePlan, SelectionConfig};
 use crate::dice::{Face, Solver, Space};
 use crate::failure::{Failure, Result};
 use crate::runner::{Experiment, Outline};
@@ -30,7 +30,7 @@ use crate::store::Rows;
 pub struct DiceExperiment {
     plan: DicePlan,
     sizes: BTreeMap<usize, Size>,
-    choice: Choice<Vec<Face>>,
+    selection: Selection<Vec<Face>>,
     chunking: Chunking,
     outline: Outline,
 }
@@ -41,23 +41,23 @@ enum Chunking {
 }
 
 impl DiceExperiment {
-    pub fn new(plan: DicePlan, narrowing: Narrowing<Vec<Face>>) -> Result<Self> {
+    pub fn new(plan: DicePlan, selection: SelectionConfig<Vec<Face>>) -> Result<Self> {
         let game = &plan.game;
         let size = |&count: &usize| {
             let solver = Solver::new(game.rules, game.targets.clone(), &game.supply.faces, count)?;
             Ok((count, Size { space: Space::new(&game.supply, game.rules.order, count), solver }))
         };
         let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
-        let choice = Choice::new(narrowing);
-        let picked = choice.planned(&populations(&plan, &sizes))?;
+        let selection = Selection::new(selection);
+        let picked = selection.planned(&populations(&plan, &sizes))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
-                let per_chunk = sets_per_chunk(&plan, &choice.carried, plan.most_dice());
+                let per_chunk = sets_per_chunk(&plan, &selection.carried, plan.most_dice());
                 let span = Span { length: picks, per_chunk };
                 (Chunking::Picked(span), picks, span.chunks())
             }
             None => {
-                let sweep = WholeSweep::new(&plan, &choice.carried, &sizes)?;
+                let sweep = WholeSweep::new(&plan, &selection.carried, &sizes)?;
                 let instances = sweep.sets();
                 let chunks = sweep.chunks();
                 (Chunking::Whole(sweep), instances, chunks)
@@ -74,26 +74,26 @@ impl DiceExperiment {
             ));
         }
         let mut summaries = summary::planned(&plan, sizes.values().map(most_sets));
-        summaries.extend(choice.planned_tables::<DicePlan>(instances));
+        summaries.extend(selection.classroom.planned_tables::<DicePlan>(instances));
         let outline = Outline {
             instances,
             noun: "set",
             chunks,
             chunk_bytes: sizes.values().map(|size| size.solver.most_bytes()).max().unwrap_or(0),
-            long_tables: rows::planned(&plan, &choice.carried, instances),
+            long_tables: rows::planned(&plan, &selection.carried, instances),
             summaries,
-            is_filtered: plan.difficulty.is_some() && !choice.is_drawn(),
+            is_filtered: plan.difficulty.is_some() && !selection.is_drawn(),
         };
-        Ok(Self { plan, sizes, choice, chunking, outline })
+        Ok(Self { plan, sizes, selection, chunking, outline })
     }
 }
 
 impl Planned for DiceExperiment {
-    fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
-        self.choice.make(&populations(&self.plan, &self.sizes), &self.plan, choosing)?;
+    fn choose(&mut self, context: &mut SelectionContext) -> Result<()> {
+        self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)?;
         // The long tables have a roster count by count.
-        if self.choice.is_drawn() {
-            self.choice
+        if self.selection.is_drawn() {
+            self.selection
                 .picks
                 .iter_mut()
                 .for_each(|picks| picks.sort_by_key(|pick| pick.instance.len()));
@@ -120,10 +120,10 @@ impl Experiment for DiceExperiment {
         let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number);
         match &self.chunking {
             Chunking::Picked(span) => {
-                let picks = span.part(number, self.choice.picks.as_deref().unwrap_or_default());
+                let picks = span.part(number, self.selection.picks.as_deref().unwrap_or_default());
                 let mut chunks = BTreeMap::new();
                 for Pick { instance: set, row, .. } in picks {
-                    let end_row = |rows: &mut Rows| self.choice.carried.end_row(*row, rows);
+                    let end_row = |rows: &mut Rows| self.selection.carried.end_row(*row, rows);
                     chunks
                         .entry(set.len())
                         .or_insert_with(|| begin(set.len()))
@@ -139,8 +139,8 @@ impl Experiment for DiceExperiment {
     }
 
     fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
-        let rows = self.choice.write_deal(&self.plan, rows);
-        summary::write(&self.plan, self.choice.is_drawn(), tally, rows);
+        let rows = self.selection.classroom.write_deal(&self.plan, rows);
+        summary::write(&self.plan, self.selection.is_drawn(), tally, rows);
         Ok(())
     }
 }

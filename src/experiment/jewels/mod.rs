@@ -13,18 +13,17 @@ use self::population::{Starts, length_level};
 use self::rows::{MOST_MOVES, StartCells, StartRows};
 use self::tally::{JewelsTally, Totals};
 use super::Planned;
-use super::assignment::{Choosing, Mark};
-use super::choice::Choice;
+use super::SelectionContext;
 use super::population::Population;
+use super::selection::Selection;
 use super::span::Span;
-use crate::config::{JewelsPlan, Narrowing};
+use crate::config::{JewelsPlan, SelectionConfig};
 use crate::failure::{Failure, Result};
 use crate::format::jewels::{KeyRow, TimingRow};
 use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
 use crate::runner::{Experiment, Outline, PlannedTable};
 use crate::sheet::Table;
 use crate::store::{Record, Rows};
-use crate::verdict::Verdict;
 
 const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
@@ -32,22 +31,19 @@ const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
 pub struct JewelsExperiment {
     plan: JewelsPlan,
     solver: Solver,
-    choice: Choice<Pendant>,
+    selection: Selection<Pendant>,
     span: Span,
     rows: StartRows,
     outline: Outline,
 }
 
 impl JewelsExperiment {
-    pub fn new(plan: JewelsPlan, narrowing: Narrowing<Pendant>) -> Result<Self> {
+    pub fn new(plan: JewelsPlan, selection: SelectionConfig<Pendant>) -> Result<Self> {
         let solver = Solver::new(plan.puzzle.clone(), plan.options);
-        let rows = StartRows::new(
-            &plan,
-            narrowing.assignment.beside.as_ref().map(|beside| beside.answer_column),
-        );
-        let mut choice = Choice::new(narrowing);
-        drop_lookalikes(&plan, &solver, &mut choice);
-        let picked = choice.planned(&[Starts::new(&plan, &solver)])?;
+        let rows = StartRows::new(&plan, selection.classroom.adds_verdicts());
+        let mut selection = Selection::new(selection);
+        drop_lookalikes(&plan, &solver, &mut selection);
+        let picked = selection.planned(&[Starts::new(&plan, &solver)])?;
         let instances = match (picked, plan.puzzle.pendants()) {
             (Some(picks), _) => picks,
             (None, Some(pendants @ ..=MAX_STARTS)) => pendants as u64,
@@ -60,14 +56,14 @@ impl JewelsExperiment {
         };
         let span = Span {
             length: instances,
-            per_chunk: starts_per_chunk(&plan, &choice.carried, &solver),
+            per_chunk: starts_per_chunk(&plan, &selection.carried, &solver),
         };
-        let starts = plan.writes_starts.then(|| rows.planned(&plan, &choice.carried, instances));
+        let starts = plan.writes_starts.then(|| rows.planned(&plan, &selection.carried, instances));
         let rows_each = u128::from(instances) * plan.strategies.len() as u128;
         let timings = plan.writes_timings.then(|| PlannedTable::of::<TimingRow>(rows_each));
-        let key = choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(rows_each));
+        let key = selection.classroom.planned_key::<KeyRow>(rows_each);
         let mut summaries = summary::planned(&plan, instances);
-        summaries.extend(choice.planned_tables::<JewelsPlan>(instances));
+        summaries.extend(selection.classroom.planned_tables::<JewelsPlan>(instances));
         let outline = Outline {
             instances,
             noun: "start",
@@ -81,11 +77,11 @@ impl JewelsExperiment {
                 .unwrap_or(0),
             long_tables: starts.into_iter().chain(timings).chain(key).collect(),
             summaries,
-            is_filtered: !choice.is_drawn()
+            is_filtered: !selection.is_drawn()
                 && (plan.optimal_length.is_some() || (plan.distinct.is_some() && picked.is_none())),
         };
-        let experiment = Self { plan, solver, choice, span, rows, outline };
-        if !experiment.choice.is_drawn() {
+        let experiment = Self { plan, solver, selection, span, rows, outline };
+        if !experiment.selection.is_drawn() {
             experiment.check_searched_nodes()?;
         }
         Ok(experiment)
@@ -94,13 +90,13 @@ impl JewelsExperiment {
     /// The start with this number, unless a filter drops it.
     #[inline(always)]
     fn start(&self, solver: &Solver, number: u64) -> Option<Start> {
-        let start = match &self.choice.picks {
+        let start = match &self.selection.picks {
             Some(picks) => solver.start(picks[number as usize].instance.clone()),
             None => solver.nth_start(number),
         };
         let is_repeat = || {
             self.plan.distinct.is_some()
-                && self.choice.picks.is_none()
+                && self.selection.picks.is_none()
                 && self.has_earlier_lookalike(solver, &start)
         };
         (passes_filter(&self.plan, &start) && !is_repeat()).then_some(start)
@@ -171,20 +167,11 @@ impl JewelsExperiment {
         Failure::new(format!("from {pendant}, {error}"))
     }
 
-    fn mark(&self, pendant: &Pendant, answer: &str) -> Mark {
-        let shortest = self.solver.start(pendant.clone()).shortest;
-        let marked = self.plan.puzzle.mark(pendant, answer, shortest, self.plan.first_cell);
-        let is_best = marked.says_unsolvable && marked.verdict == Verdict::Valid;
-        let earns = if is_best { Verdict::Shortest } else { marked.verdict };
-        Mark { verdict: marked.verdict, earns, note: marked.note }
-    }
-
     fn start_cells(&self, row: Option<usize>, start: &Start) -> StartCells {
         let puzzle = &self.plan.puzzle;
         let pendant = self.solver.pendant(start);
-        let verdict = self.rows.answer_column.zip(row).map(|(column, row)| {
-            let answer = self.choice.carried.rows.cell(row, column);
-            puzzle.verdict(&pendant, answer, start.shortest, self.plan.first_cell)
+        let verdict = row.and_then(|row| {
+            self.selection.classroom.verdict(&self.plan, row, &pendant, start.shortest)
         });
         StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict }
     }
@@ -196,9 +183,9 @@ fn passes_filter(plan: &JewelsPlan, start: &Start) -> bool {
 }
 
 /// Applies `distinct` to a list. A draw and a whole sweep see to it themselves.
-fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, choice: &mut Choice<Pendant>) {
-    let applies = plan.distinct.is_some() && !choice.is_drawn();
-    let Some(listed) = choice.picks.as_mut().filter(|_| applies) else { return };
+fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, selection: &mut Selection<Pendant>) {
+    let applies = plan.distinct.is_some() && !selection.is_drawn();
+    let Some(listed) = selection.picks.as_mut().filter(|_| applies) else { return };
     let starts = Starts::new(plan, solver);
     let mut classes = HashSet::new();
     let passes = |pendant: &Pendant| passes_filter(plan, &solver.start(pendant.clone()));
@@ -231,9 +218,9 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 
 }
 
 impl Planned for JewelsExperiment {
-    fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
-        self.choice.make(&[Starts::new(&self.plan, &self.solver)], &self.plan, choosing)?;
-        if self.choice.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
+    fn choose(&mut self, context: &mut SelectionContext) -> Result<()> {
+        self.selection.make(&[Starts::new(&self.plan, &self.solver)], &self.plan, context)?;
+        if self.selection.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
     }
 }
 
@@ -258,13 +245,13 @@ impl Experiment for JewelsExperiment {
         let mut totals = vec![Totals::default(); self.plan.strategies.len()];
         let mut scratch = Scratch::default();
         let most_moves = if self.plan.writes_starts { MOST_MOVES } else { 0 };
-        let is_sample = self.choice.is_drawn();
+        let is_sample = self.selection.is_drawn();
         let mut moves = String::new();
         for number in numbers.clone() {
             let Some(start) = self.start(&self.solver, number) else { continue };
-            let pick = self.choice.picks.as_ref().map(|picks| &picks[number as usize]);
+            let pick = self.selection.picks.as_ref().map(|picks| &picks[number as usize]);
             let row = pick.and_then(|pick| pick.row);
-            let place = pick.and_then(|pick| self.choice.on_handout(pick));
+            let place = pick.and_then(|pick| self.selection.classroom.on_handout(pick));
             let question = place
                 .map(|place| Question::new(&self.plan, &self.solver, &start, place, &mut scratch))
                 .transpose()?;
@@ -276,7 +263,7 @@ impl Experiment for JewelsExperiment {
                 totals.add(number, start.shortest, outcome, is_sample)?;
                 if let Some(cells) = &cells {
                     self.rows.write(cells, strategy, outcome, &mut moves, &mut tables[0]);
-                    self.choice.carried.end_row(row, &mut tables[0]);
+                    self.selection.carried.end_row(row, &mut tables[0]);
                 }
                 if self.plan.writes_timings {
                     self.write_timing(
@@ -295,15 +282,11 @@ impl Experiment for JewelsExperiment {
 
     fn summarise(&self, tally: &JewelsTally, rows: &mut [Rows]) -> Result<()> {
         let puzzle = &self.plan.puzzle;
-        let letters = |number: u64| match &self.choice.picks {
+        let letters = |number: u64| match &self.selection.picks {
             Some(picks) => puzzle.letters(&picks[number as usize].instance),
             None => puzzle.letters(&puzzle.nth(number)),
         };
-        let rows = self.choice.write_tables(
-            &self.plan,
-            |pendant, answer| self.mark(pendant, answer),
-            rows,
-        );
-        summary::write(&self.plan, &self.solver, self.choice.is_drawn(), tally, letters, rows)
+        let rows = self.selection.classroom.mark(&self.plan, &self.solver, rows);
+        summary::write(&self.plan, &self.solver, self.selection.is_drawn(), tally, letters, rows)
     }
 }

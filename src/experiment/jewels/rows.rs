@@ -14,8 +14,7 @@ pub const MOST_MOVES: u32 = 100;
 pub struct StartRows {
     goals: Vec<String>,
     cell_names: Vec<String>,
-    /// Which of the carried cells holds the answer handed in.
-    pub answer_column: Option<usize>,
+    has_verdicts: bool,
 }
 
 /// What all of a start's rows share.
@@ -26,14 +25,14 @@ pub struct StartCells {
 }
 
 impl StartRows {
-    pub fn new(plan: &JewelsPlan, answer_column: Option<usize>) -> Self {
+    pub fn new(plan: &JewelsPlan, has_verdicts: bool) -> Self {
         let puzzle = &plan.puzzle;
         Self {
             goals: puzzle.goals().iter().map(|goal| puzzle.letters(goal)).collect(),
             cell_names: (0..puzzle.board.cells() as Cell)
                 .map(|cell| puzzle.board.name(cell))
                 .collect(),
-            answer_column,
+            has_verdicts,
         }
     }
 
@@ -43,7 +42,7 @@ impl StartRows {
             rows: u128::from(starts) * plan.strategies.len() as u128,
             bytes_per_row: 70 + 2 * self.cell_names.len() as u64,
         };
-        if self.answer_column.is_some() {
+        if self.has_verdicts {
             table.schema.push("verdict", Verdict::TYPE);
         }
         carried.add_columns(&mut table);

@@ -12,21 +12,21 @@ use self::chunk::Chunk;
 use self::population::{Problems, Size};
 use self::tally::ProblemsTally;
 use super::Planned;
-use super::assignment::{Choosing, Mark};
-use super::choice::{Choice, OnHandout};
+use super::SelectionContext;
+use super::selection::Selection;
 use super::span::{Span, locate, sets_to_sweep};
-use crate::config::{Narrowing, Problem, ProblemsPlan};
-use crate::dice::{Checked, Rater, Space, Tiers, check};
+use crate::classroom::OnHandout;
+use crate::config::{Problem, ProblemsPlan, SelectionConfig};
+use crate::dice::{Rater, Space, Tiers};
 use crate::failure::Result;
 use crate::format::problems::{KeyRow, ProblemRow};
 use crate::runner::{Experiment, Outline, PlannedTable};
 use crate::store::{Record, Rows};
-use crate::verdict::Verdict;
 
 pub struct ProblemsExperiment {
     plan: ProblemsPlan,
     sizes: BTreeMap<usize, Size>,
-    choice: Choice<Problem>,
+    selection: Selection<Problem>,
     /// Whether the problems bring their own targets.
     is_listed: bool,
     /// For each dice count of a whole sweep, its sets; otherwise the picks, as one span.
@@ -48,7 +48,7 @@ fn sets_per_chunk(plan: &ProblemsPlan, count: usize) -> u64 {
 }
 
 impl ProblemsExperiment {
-    pub fn new(plan: ProblemsPlan, narrowing: Narrowing<Problem>) -> Result<Self> {
+    pub fn new(plan: ProblemsPlan, selection: SelectionConfig<Problem>) -> Result<Self> {
         let game = &plan.game;
         let size = |&count: &usize| {
             let space = Space::new(&game.supply, game.rules.order, count);
@@ -58,12 +58,12 @@ impl ProblemsExperiment {
             ))
         };
         let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
-        let is_listed = narrowing.listed.is_some();
-        let choice = Choice::new(narrowing);
+        let is_listed = selection.listed.is_some();
+        let selection = Selection::new(selection);
         let most_dice = plan.counts.last().copied().unwrap_or(1);
         let targets = game.targets.values().len() as u64;
-        let rows_per_chunk = choice.carried.rows_per_chunk();
-        let (spans, instances) = match choice.planned(&populations(&plan, &sizes))? {
+        let rows_per_chunk = selection.carried.rows_per_chunk();
+        let (spans, instances) = match selection.planned(&populations(&plan, &sizes))? {
             Some(picks) => {
                 let per_chunk = sets_per_chunk(&plan, most_dice).min(rows_per_chunk);
                 (vec![(most_dice, Span { length: picks, per_chunk })], picks)
@@ -76,12 +76,11 @@ impl ProblemsExperiment {
         };
         let mut problems = PlannedTable::of::<ProblemRow>(instances.into());
         problems.bytes_per_row = 28 + 8 * most_dice as u64;
-        choice.carried.add_columns(&mut problems);
+        selection.carried.add_columns(&mut problems);
         let target_rows = if is_listed { instances } else { targets * sizes.len() as u64 };
-        let key =
-            choice.assignment.has_handout.then(|| choice.planned_key::<KeyRow>(instances.into()));
+        let key = selection.classroom.planned_key::<KeyRow>(instances.into());
         let mut summaries = summary::planned(sizes.len(), instances, target_rows.into());
-        summaries.extend(choice.planned_tables::<ProblemsPlan>(instances));
+        summaries.extend(selection.classroom.planned_tables::<ProblemsPlan>(instances));
         let outline = Outline {
             instances,
             noun: "problem",
@@ -89,19 +88,19 @@ impl ProblemsExperiment {
             chunk_bytes: sizes.values().map(|size| size.rater.most_bytes()).max().unwrap_or(0),
             long_tables: plan.writes_problems.then_some(problems).into_iter().chain(key).collect(),
             summaries,
-            is_filtered: !choice.is_drawn() && plan.filters.are_set(),
+            is_filtered: !selection.is_drawn() && plan.filters.are_set(),
         };
-        Ok(Self { plan, sizes, choice, is_listed, spans, outline })
+        Ok(Self { plan, sizes, selection, is_listed, spans, outline })
     }
 
     /// A list that needs no tier is still rated where the tiers are past the work budget.
-    fn find_tiers(&mut self, warnings: &mut Vec<String>) -> Result<()> {
+    fn find_tiers(&mut self, context: &mut SelectionContext) -> Result<()> {
         let may_lack =
-            self.is_listed && self.plan.filters.tier.is_none() && !self.choice.is_drawn();
+            self.is_listed && self.plan.filters.tier.is_none() && !self.selection.is_drawn();
         for (&count, size) in self.sizes.iter_mut().rev() {
             match Tiers::new(&self.plan.game, count, &size.rater) {
                 Ok(tiers) => size.tiers = Some(tiers),
-                Err(error) if may_lack => warnings.push(format!("`tier` is left empty: {error}")),
+                Err(error) if may_lack => context.warn(format!("`tier` is left empty: {error}")),
                 Err(error) => return Err(error.into()),
             }
         }
@@ -123,9 +122,9 @@ fn whole_spans(
 }
 
 impl Planned for ProblemsExperiment {
-    fn choose(&mut self, choosing: &mut Choosing) -> Result<()> {
-        self.find_tiers(&mut choosing.warnings)?;
-        self.choice.make(&populations(&self.plan, &self.sizes), &self.plan, choosing)
+    fn choose(&mut self, context: &mut SelectionContext) -> Result<()> {
+        self.find_tiers(context)?;
+        self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)
     }
 }
 
@@ -142,7 +141,7 @@ impl Experiment for ProblemsExperiment {
             unreachable!("the runner asks only for chunks in the outline")
         };
         let length = ranks.end - ranks.start;
-        let Some(picks) = &self.choice.picks else {
+        let Some(picks) = &self.selection.picks else {
             let totals = chunk(count).whole_sets(ranks, tables.first_mut())?;
             let problems = length * self.plan.game.targets.values().len() as u64;
             return Ok((ProblemsTally([(count, totals)].into()), problems));
@@ -156,10 +155,10 @@ impl Experiment for ProblemsExperiment {
             };
             if self.plan.writes_problems {
                 row.write_cells(&mut tables[0]);
-                self.choice.carried.end_row(pick.row, &mut tables[0]);
+                self.selection.carried.end_row(pick.row, &mut tables[0]);
             }
             if let Some((OnHandout { sheet, name, question }, key)) =
-                self.choice.on_handout(pick).zip(tables.last_mut())
+                self.selection.classroom.on_handout(pick).zip(tables.last_mut())
             {
                 let ProblemRow { dice, target, solution, codes, rating, tier, .. } = row;
                 KeyRow { sheet, name, question, dice, target, solution, codes, rating, tier }
@@ -171,16 +170,7 @@ impl Experiment for ProblemsExperiment {
 
     fn summarise(&self, tally: &ProblemsTally, rows: &mut [Rows]) -> Result<()> {
         let targets = if self.is_listed { &[] } else { self.plan.game.targets.values() };
-        let mark = |problem: &Problem, answer: &str| match check(
-            &self.plan.game.rules,
-            &problem.dice,
-            problem.target,
-            answer,
-        ) {
-            Ok(Checked { verdict, note }) => Mark::new(verdict, note),
-            Err(error) => Mark::new(Verdict::Unreadable, error.to_string()),
-        };
-        let rows = self.choice.write_tables(&self.plan, mark, rows);
+        let rows = self.selection.classroom.mark(&self.plan, rows);
         summary::write(&self.sizes, targets, tally, rows);
         Ok(())
     }

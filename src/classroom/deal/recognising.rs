@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::earlier::DealRows;
-use crate::people::{Form, Key, People, links};
+use crate::classroom::people::{Form, Key, People, links};
 use crate::sheet::Table;
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.

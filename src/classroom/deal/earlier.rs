@@ -4,26 +4,24 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use super::posed::Posed;
+use crate::classroom::instance_columns::InstanceColumns;
+use crate::classroom::people::strays;
+use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
 use crate::format::assignment::{DealCells, ENROLLED, QUESTION};
 use crate::format::{self, Coverage};
-use crate::people::strays;
 use crate::sheet::{Grid, Hints, Sheet, Table, number};
-use crate::store::{Dialect, ExperimentRecord, Record, Rows, unguarded};
+use crate::store::{Dialect, ExperimentRecord, PreviousRun, Record, Rows, unguarded};
 
 pub const DEAL_FILE: &str = "deal.csv";
 
-/// What the results folder has of an experiment before it runs.
-#[derive(Default)]
-pub struct Earlier {
-    pub folder: PathBuf,
-    pub record: Option<ExperimentRecord>,
-}
+/// Looks for the deal among what the results folder has of an experiment.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a>(pub &'a PreviousRun);
 
 /// What becomes of the folder's deal under an experiment's present settings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum Standing {
     NoDeal,
     Kept,
     /// The manifest does not say how it was drawn.
@@ -48,18 +46,20 @@ pub struct Entry {
     pub was_enrolled: bool,
 }
 
-impl Earlier {
+impl<'a> Earlier<'a> {
     /// What becomes of the deal under these settings.
-    pub fn fate(&self, settings: &toml::Table) -> Fate {
+    pub fn standing(&self, settings: &toml::Table) -> Standing {
         match self.dealt_under() {
-            _ if !self.has_deal_file() && self.long_table().is_none() => Fate::NoDeal,
-            Some(old) => format::changed_key(old, settings).map_or(Fate::Kept, Fate::Outdated),
-            None => Fate::KeptOnTrust,
+            _ if !self.has_deal_file() && self.long_table().is_none() => Standing::NoDeal,
+            Some(old) => {
+                super::changed_key(old, settings).map_or(Standing::Kept, Standing::Outdated)
+            }
+            None => Standing::KeptOnTrust,
         }
     }
 
     fn deal_file(&self) -> PathBuf {
-        self.folder.join(DEAL_FILE)
+        self.0.folder.join(DEAL_FILE)
     }
 
     pub fn has_deal_file(&self) -> bool {
@@ -67,21 +67,21 @@ impl Earlier {
     }
 
     /// The record, if the last run dealt to a roster, and how it covered it.
-    fn roster_run(&self) -> Option<(&ExperimentRecord, Coverage)> {
-        let record = self.record.as_ref()?;
+    fn roster_run(&self) -> Option<(&'a ExperimentRecord, Coverage)> {
+        let record = self.0.record.as_ref()?;
         let coverage: Coverage = record.settings.clone().try_into().ok()?;
         coverage.roster_rows.map(|_| (record, coverage))
     }
 
     /// The settings that the deal was drawn under, if the manifest has them.
-    pub fn dealt_under(&self) -> Option<&toml::Table> {
-        let dormant = || self.record.as_ref()?.dealt_under.as_ref();
+    pub fn dealt_under(&self) -> Option<&'a toml::Table> {
+        let dormant = || self.0.record.as_ref()?.dealt_under.as_ref();
         self.roster_run().map(|(record, _)| &record.settings).or_else(dormant)
     }
 
     /// The columns that the program itself last gave `deal.csv`.
-    pub fn written_columns(&self) -> Option<&[String]> {
-        let tables = &self.record.as_ref()?.tables;
+    pub fn written_columns(&self) -> Option<&'a [String]> {
+        let tables = &self.0.record.as_ref()?.tables;
         Some(&tables.iter().find(|schema| schema.name == DealCells::TABLE)?.columns)
     }
 
@@ -91,7 +91,7 @@ impl Earlier {
         record.tables.iter().find_map(|schema| {
             let (instance, own) = format::long_table_layout(&record.kind, schema)?;
             let parts = (1..)
-                .map(|part| self.folder.join(schema.file_name(part)))
+                .map(|part| self.0.folder.join(schema.file_name(part)))
                 .take_while(|path| path.exists());
             let table = LongTable {
                 parts: parts.collect(),
@@ -104,7 +104,10 @@ impl Earlier {
     }
 
     /// The deal, if there is one.
-    pub fn read<P: Posed>(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
+    pub fn read<P: InstanceColumns>(
+        &self,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<DealRows> {
         if self.has_deal_file() {
             let instance = Vec::from_iter(P::COLUMNS.iter().map(|&(name, _)| name));
             return read_deal_file(&self.deal_file(), &instance, encoding);
@@ -112,8 +115,27 @@ impl Earlier {
         self.long_table().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
     }
 
+    /// Sets the deal aside under the first free name, and warns with `cause`.
+    pub fn keep(
+        &self,
+        cause: &str,
+        encoding: Option<&'static Encoding>,
+        context: &mut SelectionContext,
+    ) -> Result<()> {
+        let Some(bytes) = self.file_to_keep(encoding)? else { return Ok(()) };
+        let name = |number: u64| format!("deal-before-{number}.csv");
+        let path = |number: u64| self.0.folder.join(name(number));
+        let free = (1..).find(|&number| path(number).symlink_metadata().is_err()).unwrap_or(1);
+        // A run that was cut short may have kept it already.
+        let is_kept = std::fs::read(path(free - 1)).is_ok_and(|last| last == bytes);
+        let name = name(free - u64::from(is_kept));
+        context.warn(format!("{cause}. The earlier deal is kept as {name}"));
+        context.backup = (!is_kept).then_some((name, bytes));
+        Ok(())
+    }
+
     /// The deal as a file to keep, if there is one.
-    pub fn to_keep(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
+    fn file_to_keep(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
         if self.has_deal_file() {
             return std::fs::read(self.deal_file())
                 .map(Some)

@@ -1,17 +1,21 @@
 //! What each answer earns, and the tables of marks and scores.
 
+mod answer_columns;
+mod answers;
+pub mod joining;
+
 use rayon::prelude::*;
 
-use super::answer_columns::AnswerColumns;
-use super::answers::{self, Answer};
-use super::choosing::Choosing;
-use super::joining;
-use super::posed::{self, Posed};
-use crate::config::{Beside, Points, Submissions, Unread};
+use self::answer_columns::AnswerColumns;
+use self::answers::Answer;
+use super::lists::{InlineAnswers, Submissions, Unread};
+use super::points::Points;
+use crate::classroom::instance_columns::{self, InstanceColumns};
+use crate::classroom::people::People;
+use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
 use crate::format::assignment::{MarkCells, QUOTES_ANOTHER, REPLACES_BETTER, ScoreCells};
-use crate::people::People;
 use crate::runner::PlannedTable;
 use crate::sheet::{Table, is_blank};
 use crate::store::{Decimal, Record, Rows};
@@ -48,9 +52,14 @@ struct Item<I> {
 
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     /// `marks.csv`, and `scores.csv` if people have one row each.
-    pub fn planned<K: Posed>(people: &Table, items: u128, has_scores: bool) -> Vec<PlannedTable> {
-        let scores = posed::planned::<ScoreCells>(people, None, people.rows.len() as u128);
-        [posed::planned::<MarkCells>(people, Some(K::COLUMNS), items)]
+    pub fn planned<K: InstanceColumns>(
+        people: &Table,
+        items: u128,
+        has_scores: bool,
+    ) -> Vec<PlannedTable> {
+        let scores =
+            instance_columns::planned::<ScoreCells>(people, None, people.rows.len() as u128);
+        [instance_columns::planned::<MarkCells>(people, Some(K::COLUMNS), items)]
             .into_iter()
             .chain(has_scores.then_some(scores))
             .collect()
@@ -60,18 +69,18 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     pub fn row_by_row(
         people: Table,
         carried: &Table,
-        beside: &Beside,
+        inline: &InlineAnswers,
         listed: &[Pick<I>],
         questions: Vec<u32>,
     ) -> Self {
         let mut listed = listed.iter();
         let item = |(row, question): (usize, u32)| {
-            let unread = beside.unread.get(&row).map(|unread| Err(Box::new(unread.clone())));
+            let unread = inline.unread.get(&row).map(|unread| Err(Box::new(unread.clone())));
             Some(Item {
                 person: row,
                 question,
                 instance: unread.or_else(|| Some(Ok(listed.next()?.instance.clone())))?,
-                answer: Some(Answer::new(carried.rows.cell(row, beside.answer_column))),
+                answer: Some(Answer::new(carried.rows.cell(row, inline.answer_column))),
             })
         };
         Self { items: questions.into_iter().enumerate().filter_map(item).collect(), people }
@@ -79,13 +88,13 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
 
     /// `sheet_of` gives the questions of the person in a row of `people`. With `class`, submissions
     /// are joined to those rows; without, the rows are the submissions' own people.
-    pub fn of_submissions<'a, K: Posed<Instance = I>>(
+    pub fn of_submissions<'a, K: InstanceColumns<Instance = I>>(
         people: Table,
         class: Option<&People>,
         sheet_of: impl Fn(usize) -> &'a [Pick<I>],
         submissions: &Submissions,
         kind: &K,
-        choosing: &mut Choosing,
+        context: &mut SelectionContext,
     ) -> Result<Self>
     where
         I: 'a,
@@ -99,12 +108,12 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             Some(class) => joining::to_class(class, &people, submissions)?,
             None => joining::among_themselves(submissions),
         };
-        choosing.notices.push(format!(
+        context.record.notices.push(format!(
             "{} Answers are read from {}.",
             joined.notice,
             columns.title(submissions)
         ));
-        let answers = answers::collect(submissions, &columns, &joined, &sheets, kind, choosing);
+        let answers = answers::collect(submissions, &columns, &joined, &sheets, kind, context);
         let mut items = Vec::new();
         for (person, (sheet, answers)) in sheets.into_iter().zip(answers).enumerate() {
             for (question, (pick, answer)) in (1..).zip(sheet.iter().zip(answers)) {
@@ -115,7 +124,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     }
 
     /// Fills the planned tables.
-    pub fn write<K: Posed<Instance = I>>(
+    pub fn write<K: InstanceColumns<Instance = I>>(
         &self,
         kind: &K,
         points: &Points,

@@ -1,15 +1,24 @@
 //! A roster's deal: everybody keeps what they had, and newcomers draw on.
 
-use super::choosing::Choosing;
-use super::dealing::Dealing;
-use super::earlier::{DEAL_FILE, DealRows, Fate};
-use super::posed::{self, Posed};
-use super::recognising::{Holder, Recognised, recognise};
-use crate::config::{Assignment, Draws};
-use crate::experiment::population::{Pick, Population, Seat};
+mod dealing;
+mod earlier;
+mod recognising;
+mod settings;
+
+pub use earlier::{DEAL_FILE, Earlier, Standing};
+pub use settings::changed_key;
+
+use self::dealing::Dealing;
+use self::earlier::DealRows;
+use self::recognising::{Holder, Recognised, recognise};
+use super::Assignment;
+use crate::classroom::instance_columns::{self, InstanceColumns};
+use crate::classroom::people::People;
+use crate::config::Draws;
+use crate::experiment::SelectionContext;
+use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Failure, Result};
 use crate::format::assignment::DealCells;
-use crate::people::People;
 use crate::runner::PlannedTable;
 use crate::sheet::{Table, column_key};
 use crate::store::{Record, Rows};
@@ -31,21 +40,21 @@ pub struct Roster<'a, I> {
     pub places: &'a [usize],
     pub draws: &'a Draws,
     pub listed: Option<&'a [Pick<I>]>,
-    pub assignment: &'a Assignment,
+    pub(super) assignment: &'a Assignment,
 }
 
 impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
-    pub fn planned<K: Posed>(roster: &Table, rows: u64) -> PlannedTable {
-        posed::planned::<DealCells>(roster, Some(K::COLUMNS), rows.into())
+    pub fn planned<K: InstanceColumns>(roster: &Table, rows: u64) -> PlannedTable {
+        instance_columns::planned::<DealCells>(roster, Some(K::COLUMNS), rows.into())
     }
 
-    pub fn make<P: Population<Instance = I>, K: Posed<Instance = I>>(
+    pub fn make<P: Population<Instance = I>, K: InstanceColumns<Instance = I>>(
         roster: &Roster<I>,
         populations: &[P],
         kind: &K,
-        choosing: &mut Choosing,
+        context: &mut SelectionContext,
     ) -> Result<Self> {
-        let earlier = standing_deal::<K, I>(roster, choosing)?;
+        let earlier = standing_deal::<K, I>(roster, context)?;
         let recognised = recognise(roster.people, roster.table, &earlier);
         let holders = recognised
             .holders
@@ -54,8 +63,8 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
             .chain(recognised.leavers.iter().map(Some));
         let mut hands = read_hands(&earlier, holders, populations, kind)?;
         let leavers = leavers(roster.table, &earlier, &recognised);
-        tell(roster, &earlier, &recognised, &leavers, choosing);
-        check_losses::<K, I>(roster, &earlier, &recognised, choosing)?;
+        tell(roster, &earlier, &recognised, &leavers, context);
+        check_losses::<K, I>(roster, &earlier, &recognised, context)?;
         let people = roster.table.rows.len();
         let each = roster.draws.each as usize;
         for population in populations {
@@ -72,9 +81,10 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
             let dealing =
                 Dealing { population, listed: roster.listed, draws: roster.draws, held, holders };
             if each == 1 {
-                dealing.one_each(&mut hands[..people], roster.places, choosing.watch)?;
+                dealing.one_each(&mut hands[..people], roster.places, context.watch)?;
             } else {
-                choosing.warnings.extend(dealing.sheets(&mut hands[..people], choosing.watch)?);
+                let doubt = dealing.sheets(&mut hands[..people], context.watch)?;
+                doubt.into_iter().for_each(|doubt| context.warn(doubt));
             }
         }
         for hand in &mut hands[..people] {
@@ -90,13 +100,18 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
             Vec::from_iter((1..).zip(&hand[..self.posed]).map(|(question, instance)| Pick {
                 instance: instance.clone(),
                 row: Some(sheet),
-                seat: Some(Seat { sheet: sheet as u32, question }),
+                slot: Some(QuestionSlot { sheet: sheet as u32, question }),
             }))
         };
         enrolled.iter().enumerate().flat_map(sheet).collect()
     }
 
-    pub fn write(&self, roster: &Table, kind: &impl Posed<Instance = I>, rows: &mut Rows) {
+    pub fn write(
+        &self,
+        roster: &Table,
+        kind: &impl InstanceColumns<Instance = I>,
+        rows: &mut Rows,
+    ) {
         let people = roster.rows.len();
         for (person, hand) in self.hands.iter().enumerate() {
             let (table, row) =
@@ -114,8 +129,11 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
 }
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
-fn standing_deal<K: Posed, I>(roster: &Roster<I>, choosing: &mut Choosing) -> Result<DealRows> {
-    let earlier = choosing.earlier;
+fn standing_deal<K: InstanceColumns, I>(
+    roster: &Roster<I>,
+    context: &mut SelectionContext,
+) -> Result<DealRows> {
+    let earlier = Earlier(context.previous);
     let encoding = roster.assignment.encoding;
     let never_afresh = |cause: String| {
         roster
@@ -124,29 +142,29 @@ fn standing_deal<K: Posed, I>(roster: &Roster<I>, choosing: &mut Choosing) -> Re
             .as_ref()
             .map_or(Ok(()), |submissions| Err(Failure::at(&submissions.label, cause)))
     };
-    let folder = earlier.folder.display();
-    match earlier.fate(choosing.settings) {
-        Fate::NoDeal => never_afresh(format!(
+    let folder = earlier.0.folder.display();
+    match earlier.standing(&context.record.settings) {
+        Standing::NoDeal => never_afresh(format!(
             "{folder} has no deal to mark these against; run into the folder that has it (--out), \
              set `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
         ))?,
-        Fate::Outdated(key) => {
+        Standing::Outdated(key) => {
             never_afresh(format!(
                 "`{key}` has changed since the deal in {folder} was made, so these answers are not \
                  to what would now be dealt; set it back, or remove `answers` to deal afresh"
             ))?;
             let cause = format!("`{key}` changed, so everybody was dealt afresh");
-            choosing.keep_earlier_deal(&cause, encoding)?;
+            Earlier(context.previous).keep(&cause, encoding, context)?;
         }
-        Fate::KeptOnTrust => {
+        Standing::KeptOnTrust => {
             let warning = format!(
                 "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; \
                  to deal afresh, move it away"
             );
-            choosing.warnings.push(warning);
+            context.warn(warning);
             return earlier.read::<K>(encoding);
         }
-        Fate::Kept => return earlier.read::<K>(encoding),
+        Standing::Kept => return earlier.read::<K>(encoding),
     }
     Ok(DealRows::default())
 }
@@ -155,7 +173,7 @@ fn read_hands<'a, P: Population>(
     earlier: &DealRows,
     holders: impl Iterator<Item = Option<&'a Holder>>,
     populations: &[P],
-    kind: &impl Posed<Instance = P::Instance>,
+    kind: &impl InstanceColumns<Instance = P::Instance>,
 ) -> Result<Vec<Vec<P::Instance>>> {
     let mut bad_rows = BadRows::default();
     let mut read = |&row: &usize| {
@@ -232,7 +250,7 @@ fn tell<I>(
     earlier: &DealRows,
     recognised: &Recognised,
     leavers: &Table,
-    choosing: &mut Choosing,
+    context: &mut SelectionContext,
 ) {
     let Roster { table, people, .. } = roster;
     let was_enrolled = |rows: &Holder| earlier.entries[rows[0]].was_enrolled;
@@ -241,7 +259,7 @@ fn tell<I>(
         Vec::from_iter(rows.map(|row| people.label(table, row)))
     };
     let kept = recognised.holders.iter().flatten().count();
-    let notices = &mut choosing.notices;
+    let notices = &mut context.record.notices;
     if earlier.entries.is_empty() {
         notices.push(format!("Dealt to {}.", counted(table.rows.len(), "person")));
     } else {
@@ -265,21 +283,20 @@ fn tell<I>(
         None => "No column tells people apart, so rows count by their place.".to_owned(),
     });
     if recognised.is_doubtful {
-        choosing.warnings.push(
+        context.warn(
             "the roster has changed, and no column tells all its people apart, so some rows count \
              by their place and may have another's instance; add a column that does, and name it \
-             with columns = { id = \"...\" }"
-                .into(),
+             with columns = { id = \"...\" }",
         );
     }
 }
 
 /// Keeps the earlier deal aside where the new one would not hold all that it says.
-fn check_losses<K: Posed, I>(
+fn check_losses<K: InstanceColumns, I>(
     roster: &Roster<I>,
     earlier: &DealRows,
     recognised: &Recognised,
-    choosing: &mut Choosing,
+    context: &mut SelectionContext,
 ) -> Result<()> {
     let encoding = roster.assignment.encoding;
     if recognised.holders.iter().all(Option::is_none) && !earlier.entries.is_empty() {
@@ -291,10 +308,12 @@ fn check_losses<K: Posed, I>(
         }
         let cause =
             format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
-        return choosing.keep_earlier_deal(&cause, encoding);
+        return Earlier(context.previous).keep(&cause, encoding, context);
     }
     let now = Deal::<()>::planned::<K>(roster.table, 0).schema.columns;
-    let written = choosing.earlier.written_columns().filter(|_| choosing.earlier.has_deal_file());
+    let written = Earlier(context.previous)
+        .written_columns()
+        .filter(|_| Earlier(context.previous).has_deal_file());
     let is_among = |names: &[String], name: &String| {
         names.iter().any(|known| column_key(known) == column_key(name))
     };
@@ -302,9 +321,10 @@ fn check_losses<K: Posed, I>(
         !is_among(&now, name) && written.is_some_and(|written| !is_among(written, name))
     };
     match earlier.people.columns.iter().find(is_users) {
-        Some(name) => choosing.keep_earlier_deal(
+        Some(name) => Earlier(context.previous).keep(
             &format!("{DEAL_FILE} does not keep the column `{name}` that was added to it"),
             encoding,
+            context,
         ),
         None => Ok(()),
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::doubts;
 use super::input::{Input, Reading};
+use crate::classroom::people::{People, Repeats, strays};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::Result;
 use crate::format::assignment::Role;
-use crate::people::{People, Repeats, strays};
 use crate::sheet::Table;
 use crate::store::Checksum;
 
@@ -37,11 +37,7 @@ pub struct Submissions {
 }
 
 impl Submissions {
-    pub(in crate::config) fn read<N: Notation>(
-        raw: &Raw,
-        notation: &N,
-        reading: &Reading,
-    ) -> Result<Self> {
+    pub fn read<N: Notation>(raw: &Raw, notation: &N, reading: &Reading) -> Result<Self> {
         let columns = &reading.columns;
         let mut input = Input::read(raw, reading, &[])?;
         if !input.sheet.has_header {

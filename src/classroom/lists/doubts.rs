@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::input::Input;
-use super::instances::{FIRST_DIE, InstanceColumns, Unread};
+use super::instances::{FIRST_DIE, ListColumns, Unread};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::Result;
@@ -116,7 +116,7 @@ fn numbers_column<N: Notation>(input: &Input) -> Option<&String> {
 pub fn about_list<N: Notation>(
     raw: &Raw,
     input: &Input,
-    columns: &InstanceColumns,
+    columns: &ListColumns,
     is_marked: bool,
     notation: &N,
 ) {

@@ -9,7 +9,7 @@ pub const ROOM_MM: f64 = 172.0;
 pub const WIDTH_MM: f64 = 178.0;
 
 /// A row of `key.csv`.
-pub trait Seated: ReadRecord {
+pub trait KeyRecord: ReadRecord {
     fn sheet(&self) -> u32;
     fn name(&self) -> Option<&str>;
     fn question(&self) -> u32;
@@ -23,7 +23,7 @@ pub struct Layout {
 }
 
 pub trait Questions {
-    type Row: Seated;
+    type Row: KeyRecord;
 
     /// SVG shapes that the questions refer to.
     fn symbols(&self) -> Markup;

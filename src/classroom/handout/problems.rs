@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::questions::{Layout, Questions, ROOM_MM, Seated, WIDTH_MM};
+use super::questions::{KeyRecord, Layout, Questions, ROOM_MM, WIDTH_MM};
 use crate::dice::{Division, Grouping, Operator, Order, Usage, parse_dice};
 use crate::format::dice::SupplyText;
 use crate::format::problems::{KeyRow, Settings};
@@ -18,7 +18,7 @@ const LEFT_TO_RIGHT: &str = "Operators apply strictly from left to right, with n
 
 pub struct Problems(pub Settings);
 
-impl Seated for KeyRow {
+impl KeyRecord for KeyRow {
     fn sheet(&self) -> u32 {
         self.sheet
     }

@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::pendants::Pendants;
 use self::problems::Problems;
-use self::questions::{Layout, Questions, Seated};
+use self::questions::{KeyRecord, Layout, Questions};
 use crate::failure::{Failure, Result};
 use crate::format::{Coverage, Kind};
 use crate::store::Drafts;
@@ -65,7 +65,7 @@ fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, que
 }
 
 /// Writes what `render` makes of each sheet's rows, between the two `ends`.
-fn write<R: Seated>(
+fn write<R: KeyRecord>(
     path: &Path,
     results: &Results,
     ends: [&str; 2],
@@ -104,7 +104,7 @@ fn opening(title: &str, questions: &impl Questions) -> Markup {
     }
 }
 
-fn by_question<R: Seated>(rows: &[R]) -> Vec<&[R]> {
+fn by_question<R: KeyRecord>(rows: &[R]) -> Vec<&[R]> {
     rows.chunk_by(|a, b| a.question() == b.question()).collect()
 }
 

@@ -61,3 +61,18 @@ fn merged_ranges(text: &str) -> Option<Vec<(i64, i64)>> {
     });
     Some(ranges)
 }
+
+#[cfg(test)]
+#[test]
+fn every_key_either_ends_a_deal_or_is_known_not_to() {
+    // A preset, `like` and `vary` are recorded as the keys that they set.
+    let leave_a_deal = "rules like vary from sample each columns encoding handout answers points \
+                        tables first_cell strategies depth_limit max_nodes goal_test heuristic method";
+    for &kind in <crate::format::Kind as crate::text::named::Named>::ALL {
+        for key in crate::config::keys_of(kind) {
+            let changed = Table::from_iter([(key.to_owned(), true.into())]);
+            let ends_a_deal = changed_key(&Table::new(), &changed).is_some();
+            assert_ne!(ends_a_deal, leave_a_deal.split(' ').any(|other| other == key), "{key}");
+        }
+    }
+}

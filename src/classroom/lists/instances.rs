@@ -10,7 +10,7 @@ use crate::text::typed::excerpt;
 
 pub const FIRST_DIE: &str = "die_1";
 
-pub struct InstanceColumns {
+pub struct ListColumns {
     /// One column, or one for each die.
     parts: Vec<usize>,
     target: Option<usize>,
@@ -27,7 +27,7 @@ fn takes_targets<N: Notation>() -> bool {
     N::ROLES.contains(&Role::Target)
 }
 
-impl InstanceColumns {
+impl ListColumns {
     /// The headers that mark them.
     pub fn headers<N: Notation>(columns: &Columns) -> Vec<&str> {
         let given = columns.given(N::ROLES[0]).iter().map(String::as_str);

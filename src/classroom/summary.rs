@@ -1,12 +1,15 @@
 //! What comes first about an assignment: who was dealt what, and how the answers fared.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+
+use maud::{Markup, html};
 
 use super::handout::{HANDOUT, KEY};
+use crate::classroom::people::name_columns;
 use crate::failure::{Failure, Result};
 use crate::format::Coverage;
 use crate::format::assignment::{DealCells, MarkCells, QUESTION, Role, ScoreCells};
-use crate::people::name_columns;
 use crate::sheet::column_key;
 use crate::store::{Cell, ReadRecord, Record, TableFile};
 use crate::table::Listing;
@@ -15,13 +18,13 @@ use crate::text::words::{counted, grouped, listed};
 use crate::verdict::Verdict;
 
 #[derive(Default)]
-pub struct Lead {
+pub struct AssignmentSummary {
     pub sentences: Vec<String>,
     /// The first rows that a person should look at, and how many there are.
-    pub to_check: Listing,
-    pub rows_to_check: usize,
+    to_check: Listing,
+    rows_to_check: usize,
     /// What each file is for, and its name.
-    pub files: Vec<(&'static str, String)>,
+    files: Vec<(&'static str, String)>,
 }
 
 struct Doubtful {
@@ -30,15 +33,15 @@ struct Doubtful {
     mark: MarkCells,
 }
 
-impl Lead {
+impl AssignmentSummary {
     /// Lists at most `most_rows` of the marks to check.
     pub fn read(results: &Results, most_rows: usize) -> Result<Self> {
         let coverage: Coverage = results.settings()?;
-        let mut lead = Self::default();
+        let mut summary = Self::default();
         if let Some(marks) = results.files().find(|file| file.schema.name == MarkCells::TABLE) {
-            lead.read_marks(marks, &coverage, most_rows)?;
+            summary.read_marks(marks, &coverage, most_rows)?;
         }
-        lead.sentences.extend(results.record.notices.iter().cloned());
+        summary.sentences.extend(results.record.notices.iter().cloned());
         let files = [
             (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
             (results.has::<MarkCells>(), "Verdicts", MarkCells::schema().file_name(1)),
@@ -46,12 +49,12 @@ impl Lead {
             (coverage.assignment.handout.is_some(), "The key", KEY.into()),
             (results.has::<DealCells>(), "The deal", DealCells::schema().file_name(1)),
         ];
-        lead.files.extend(
+        summary.files.extend(
             files
                 .into_iter()
                 .filter_map(|(is_there, purpose, name)| is_there.then_some((purpose, name))),
         );
-        Ok(lead)
+        Ok(summary)
     }
 
     fn read_marks(
@@ -107,7 +110,7 @@ impl Lead {
     }
 
     /// Introduces the rows to check, if there are any.
-    pub fn heading_to_check(&self) -> Option<String> {
+    fn heading_to_check(&self) -> Option<String> {
         let shown = match self.to_check.rows() {
             shown if shown < self.rows_to_check => {
                 format!(" (the first {shown}; marks.csv has them all)")
@@ -118,7 +121,43 @@ impl Lead {
             .then(|| format!("{} to look at{shown}:", counted(self.rows_to_check, "answer")))
     }
 
-    pub fn is_empty(&self) -> bool {
+    /// For the terminal. `folder` is the experiment's.
+    pub fn to_text(&self, folder: &Path) -> String {
+        let mut lines = Vec::from_iter(self.sentences.iter().map(|it| format!("  {it}\n")));
+        lines.extend(
+            self.heading_to_check().map(|heading| format!("\n  {heading}\n{}\n", self.to_check)),
+        );
+        for (purpose, name) in &self.files {
+            lines.push(format!("  {purpose}: {}\n", folder.join(name).display()));
+        }
+        lines.extend(
+            (!self.is_empty()).then(|| "\n  About the puzzles that are handed out:\n".to_owned()),
+        );
+        lines.concat()
+    }
+
+    /// For the report. `folder` is the experiment's, from there.
+    pub fn to_html(&self, folder: &str) -> Markup {
+        html! {
+            @if !self.is_empty() {
+                h3 { "The assignment" }
+                ul {
+                    @for sentence in &self.sentences { li { (sentence) } }
+                    @for (purpose, name) in &self.files {
+                        li { (purpose) ": " a href={ (folder) "/" (name) } { (name) } }
+                    }
+                }
+                @if let Some(heading) = self.heading_to_check() {
+                    h3 { (heading) } div.listing { (self.to_check.to_html()) }
+                }
+                p {
+                    "The rest of this section is about the puzzles that are handed out, not the answers."
+                }
+            }
+        }
+    }
+
+    fn is_empty(&self) -> bool {
         self.sentences.is_empty() && self.files.is_empty()
     }
 }

@@ -5,7 +5,7 @@ use crate::runner::PlannedTable;
 use crate::sheet::Table;
 use crate::store::{CellType, Record, Schema};
 
-pub trait Posed {
+pub trait InstanceColumns {
     type Instance;
     const COLUMNS: &'static [(&'static str, CellType)];
 

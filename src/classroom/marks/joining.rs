@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::config::Submissions;
+use crate::classroom::lists::Submissions;
+use crate::classroom::people::{Key, Link, People, links};
 use crate::failure::{Failure, Result};
-use crate::people::{Key, Link, People, links};
 use crate::sheet::Table;
 use crate::text::words::some_of;
 

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::answer_columns::AnswerColumns;
-use super::choosing::Choosing;
 use super::joining::Joined;
-use super::posed::Posed;
-use crate::config::Submissions;
+use crate::classroom::instance_columns::InstanceColumns;
+use crate::classroom::lists::Submissions;
+use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::sheet::is_blank;
 use crate::text::typed::excerpt;
@@ -35,13 +35,13 @@ impl Answer {
 }
 
 /// Each person's answers, in the order of their sheet.
-pub fn collect<K: Posed<Instance: PartialEq>>(
+pub fn collect<K: InstanceColumns<Instance: PartialEq>>(
     submissions: &Submissions,
     columns: &AnswerColumns,
     joined: &Joined,
     sheets: &[&[Pick<K::Instance>]],
     kind: &K,
-    choosing: &mut Choosing,
+    context: &mut SelectionContext,
 ) -> Vec<Vec<Option<Answer>>> {
     let mut answers =
         Vec::from_iter(sheets.iter().map(|sheet| Vec::from_iter(sheet.iter().map(|_| None))));
@@ -78,12 +78,12 @@ pub fn collect<K: Posed<Instance: PartialEq>>(
             }
         }
     }
-    doubts.tell::<K>(submissions, joined, choosing);
+    doubts.tell::<K>(submissions, joined, context);
     answers
 }
 
 /// What a submission says its instance is, if that is not what was `dealt`.
-fn misquoted<K: Posed<Instance: PartialEq>>(
+fn misquoted<K: InstanceColumns<Instance: PartialEq>>(
     submissions: &Submissions,
     row: usize,
     dealt: &K::Instance,
@@ -110,10 +110,15 @@ struct Doubts {
 }
 
 impl Doubts {
-    fn tell<K: Posed>(&self, submissions: &Submissions, joined: &Joined, choosing: &mut Choosing) {
+    fn tell<K: InstanceColumns>(
+        &self,
+        submissions: &Submissions,
+        joined: &Joined,
+        context: &mut SelectionContext,
+    ) {
         let file = &submissions.file;
         if !self.resubmitting.is_empty() {
-            choosing.notices.push(format!(
+            context.record.notices.push(format!(
                 "{} answered more than once; the submission furthest down {file} counts.",
                 counted(self.resubmitting.len(), "person")
             ));
@@ -126,7 +131,7 @@ impl Doubts {
             let submissions = counted(rows.len(), "submission");
             let lines = some_of(&Vec::from_iter(rows.iter().map(who)));
             let warning = || format!("{submissions} in {file} {doubt}: {lines}");
-            choosing.warnings.extend((!rows.is_empty()).then(warning));
+            (!rows.is_empty()).then(warning).into_iter().for_each(|it| context.warn(it));
         };
         warn_of(
             &self.unplaced,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::Submissions;
+use crate::classroom::lists::Submissions;
 use crate::failure::{Failure, Result};
 use crate::format::assignment::QUESTION;
 use crate::sheet::{column_key, letters_and_digits, number};

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::questions::{Layout, Questions, ROOM_MM, Seated, WIDTH_MM};
+use super::questions::{KeyRecord, Layout, Questions, ROOM_MM, WIDTH_MM};
 use crate::failure::Result;
 use crate::format::jewels::{KeyRow, Settings};
 use crate::jewels::{BOUNDS_CONDITIONS, Board, Cell, FirstCell};
@@ -30,7 +30,7 @@ pub struct Pendants {
     board: Board,
 }
 
-impl Seated for KeyRow {
+impl KeyRecord for KeyRow {
     fn sheet(&self) -> u32 {
         self.sheet
     }

@@ -1,13 +1,14 @@
 //! Who the people of an assignment are, for its tables, and which rows are whose.
 
-use super::joining::group;
-use crate::config::{Assignment, Class};
+use super::Assignment;
+use super::lists::Class;
+use super::marks::joining::group;
+use crate::classroom::people::People;
 use crate::format::assignment::{ENROLLED, QUESTION};
-use crate::people::People;
 use crate::sheet::{Table, column_key, number};
 
 /// For each row of a list, its person, from 0, and its question, from 1.
-pub fn seats(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
+pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
     let (key, question_column) = match class {
         Some(Class::Deal { people, question_column }) => (people.keys.first(), *question_column),
         _ => (None, None),
@@ -19,18 +20,19 @@ pub fn seats(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
     let mut rows = Vec::from_iter(0..people.len());
     rows.sort_by_cached_key(|&row| written(row));
     let mut counts = vec![0; first_rows.len()];
-    let mut seats = vec![(0, 0); people.len()];
+    let mut slots = vec![(0, 0); people.len()];
     for row in rows {
         counts[people[row]] += 1;
-        seats[row] = (people[row], counts[people[row]]);
+        slots[row] = (people[row], counts[people[row]]);
     }
-    seats
+    slots
 }
 
 /// The people that `marks.csv` and `scores.csv` show, and how to tell them apart if they are a class.
-pub fn marked_people(assignment: &Assignment, carried: &Table) -> (Table, Option<People>) {
+pub fn marked_people(assignment: &Assignment) -> (Table, Option<People>) {
+    let carried = &*assignment.rows;
     let own = [QUESTION, ENROLLED];
-    let answer = assignment.beside.as_ref().map(|beside| beside.answer_column);
+    let answer = assignment.inline.as_ref().map(|inline| inline.answer_column);
     let is_shown = |place: usize| {
         Some(place) != answer && !own.contains(&&*column_key(&carried.columns[place]))
     };

@@ -1,48 +1,13 @@
-//! The keys that hand instances out and mark the answers.
+//! The `points` key.
 
 use std::collections::BTreeMap;
 
-use encoding_rs::Encoding;
-
-use super::lists::{Beside, Class, Submissions};
-use super::raw::{Raw, Value};
+use crate::config::raw::{Raw, Value};
 use crate::failure::Result;
 use crate::store::Decimal;
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::verdict::Verdict;
-
-#[derive(Default)]
-pub struct Assignment {
-    pub class: Option<Class>,
-    /// Answers in the `from` file.
-    pub beside: Option<Beside>,
-    /// Answers in a file of their own, which are the ones marked if there are both.
-    pub submissions: Option<Submissions>,
-    pub points: Points,
-    pub has_handout: bool,
-    /// Of text files that are not Unicode, if the config says.
-    pub encoding: Option<&'static Encoding>,
-    /// About the rows that were left out.
-    pub notices: Vec<String>,
-}
-
-impl Assignment {
-    /// Whether people are dealt to, or their submissions are joined to a deal.
-    pub(super) fn has_people(&self) -> bool {
-        matches!(self.class, Some(Class::Roster { .. })) || self.submissions.is_some()
-    }
-
-    /// Whether the instances are numbered as questions.
-    pub fn has_sheets(&self) -> bool {
-        self.has_handout || self.submissions.is_some()
-    }
-
-    /// Whether `from` says who has which instance, so that nothing may narrow it.
-    pub fn is_dealt_already(&self) -> bool {
-        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
-    }
-}
 
 /// What the config gives for each verdict, in ten-thousandths.
 #[derive(Default)]

@@ -9,6 +9,6 @@ mod instances;
 
 pub use answers_file::Submissions;
 pub use columns::Columns;
-pub use from_file::{Beside, Class, FromFile};
+pub use from_file::{Class, FromFile, InlineAnswers};
 pub use input::{Reading, read_encoding};
 pub use instances::Unread;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::doubts;
 use super::input::{Input, Reading};
-use super::instances::{InstanceColumns, Unread};
+use super::instances::{ListColumns, Unread};
+use crate::classroom::people::{People, Repeats, strays};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::{BadRows, Result};
 use crate::format::assignment::{ENROLLED, QUESTION, Role};
-use crate::people::{People, Repeats, strays};
 use crate::sheet::Table;
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
@@ -20,7 +20,7 @@ pub struct FromFile<I> {
     /// The file's other columns, which the long tables carry along.
     pub carried: Table,
     pub class: Option<Class>,
-    pub beside: Option<Beside>,
+    pub inline: Option<InlineAnswers>,
     pub checksum: Checksum,
     /// How the file was understood.
     pub notice: String,
@@ -38,8 +38,15 @@ pub enum Class {
     Deal { people: People, question_column: Option<usize> },
 }
 
+impl Class {
+    pub fn people(&self) -> &People {
+        let (Self::Roster { people, .. } | Self::Deal { people, .. }) = self;
+        people
+    }
+}
+
 /// Answers in the same rows as their instances.
-pub struct Beside {
+pub struct InlineAnswers {
     pub answer_column: usize,
     /// By carried row. These have no instance in the list.
     pub unread: BTreeMap<usize, Unread>,
@@ -52,9 +59,8 @@ impl<I> FromFile<I> {
         reading: &Reading,
         has_answers: bool,
     ) -> Result<Self> {
-        let mut input =
-            Input::read(raw, reading, &InstanceColumns::headers::<N>(&reading.columns))?;
-        let columns = InstanceColumns::find::<N>(&input.sheet, &reading.columns)?;
+        let mut input = Input::read(raw, reading, &ListColumns::headers::<N>(&reading.columns))?;
+        let columns = ListColumns::find::<N>(&input.sheet, &reading.columns)?;
         doubts::refuse_misnamed(&input, columns.is_some(), notation)?;
         if input.lines.is_empty() {
             return Err(input.sheet.at_header("there are no rows below this header; add some"));
@@ -63,7 +69,7 @@ impl<I> FromFile<I> {
             instances: None,
             carried: Table::default(),
             class: None,
-            beside: None,
+            inline: None,
             checksum: input.checksum.clone(),
             notice: input.notice(),
             left_out: None,
@@ -71,10 +77,7 @@ impl<I> FromFile<I> {
         let answer =
             if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
         let mut is_carried = input.is_used.clone();
-        columns
-            .iter()
-            .flat_map(InstanceColumns::places)
-            .for_each(|place| is_carried[place] = false);
+        columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
         let carried_place =
             |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
         let given = |role| {
@@ -92,8 +95,8 @@ impl<I> FromFile<I> {
                 let unread = file.read_list(&mut input, columns, notation, answer.is_some())?;
                 doubts::about_list(raw, &input, columns, answer.is_some() || has_answers, notation);
                 doubts::about_unread(raw, &input, &unread);
-                file.beside =
-                    answer.map(|answer| Beside { answer_column: carried_place(answer), unread });
+                file.inline = answer
+                    .map(|answer| InlineAnswers { answer_column: carried_place(answer), unread });
                 None
             }
             None => Some(file.read_roster(raw, &mut input, notation)?),
@@ -121,7 +124,7 @@ impl<I> FromFile<I> {
     fn read_list<N: Notation<Instance = I>>(
         &mut self,
         input: &mut Input,
-        columns: &InstanceColumns,
+        columns: &ListColumns,
         notation: &N,
         has_answers: bool,
     ) -> Result<BTreeMap<usize, Unread>> {

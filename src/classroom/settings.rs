@@ -1,0 +1,184 @@
+//! Reading the classroom's keys, and the files that they name.
+
+use std::sync::Arc;
+
+use super::lists::{Columns, FromFile, Reading, Submissions, read_encoding};
+use super::points::Points;
+use super::{Assignment, Classroom};
+use crate::config::notation::Notation;
+use crate::config::raw::{Raw, Section};
+use crate::config::{Draws, Loading, VARY};
+use crate::failure::Result;
+use crate::format::Coverage;
+use crate::format::assignment::Role;
+use crate::sheet::Table;
+use crate::text::words::listed;
+
+/// The keys, of any kind, that drop listed instances.
+const DROPPING_KEYS: [&str; 7] =
+    ["sample", "optimal_length", "distinct", "solvable", "tier", "rating", "solutions"];
+const MAX_EACH: u32 = 1_000;
+
+impl<I> Classroom<I> {
+    /// Reads `from`, `answers` and the keys about them. Instances in the file go into `listed`.
+    pub fn read<N: Notation<Instance = I>>(
+        section: &Section,
+        notation: &N,
+        loading: &mut Loading,
+        listed: &mut Option<Vec<I>>,
+        coverage: &mut Coverage,
+    ) -> Result<Self> {
+        let encoding = section.read("encoding", read_encoding)?;
+        let mut assignment = Assignment { encoding, ..Assignment::default() };
+        let reading =
+            Reading { folder: &loading.folder, columns: Columns::read(section)?, encoding };
+        let answers = section.get("answers");
+        if let Some(raw) = section.get("from") {
+            let file = FromFile::read(raw, notation, &reading, answers.is_some())?;
+            if file.instances.is_some() && listed.is_some() {
+                return Err(
+                    raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
+                );
+            }
+            coverage.from = Some(raw.text()?.into());
+            coverage.from_checksum = Some(file.checksum);
+            *listed = listed.take().or(file.instances);
+            assignment.rows = Arc::new(file.carried);
+            assignment.class = file.class;
+            assignment.inline = file.inline;
+            assignment.notices.extend(file.left_out);
+            loading.notices.push(file.notice);
+        }
+        let recorded = &mut coverage.assignment;
+        if let Some(raw) = answers {
+            let submissions = Submissions::read(raw, notation, &reading)?;
+            recorded.answers = Some(submissions.file.clone());
+            recorded.answers_checksum = Some(submissions.checksum.clone());
+            assignment.notices.extend(submissions.left_out.clone());
+            loading.notices.push(submissions.notice.clone());
+            assignment.submissions = Some(submissions);
+        }
+        assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
+        assignment.has_handout = section.read("handout", Raw::truth)?.unwrap_or(false);
+        assignment.points = section.read("points", Points::read)?.unwrap_or_default();
+        recorded.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
+        recorded.columns = reading.columns.recorded();
+        recorded.handout = assignment.has_handout.then_some(true);
+        recorded.points = assignment.points.recorded();
+        Ok(Self { assignment, deal: None, marking: None })
+    }
+
+    /// The same for another type of instance. Only for one that has just been read.
+    pub fn retyped<T>(self) -> Classroom<T> {
+        Classroom { assignment: self.assignment, deal: None, marking: None }
+    }
+
+    /// The `from` file's other columns, which the long tables carry along.
+    pub fn carried(&self) -> Arc<Table> {
+        self.assignment.rows.clone()
+    }
+
+    /// Whether the listed instances stand as they are, so that nothing is drawn or dropped.
+    pub fn fixes_the_list(&self) -> bool {
+        self.assignment.is_dealt_already()
+    }
+
+    /// The settings without those that would narrow a deal that stands as it is.
+    pub fn in_force(&self, section: &Section) -> Section {
+        let is_in_force =
+            |raw: &&Raw| !(self.fixes_the_list() && DROPPING_KEYS.contains(&&*raw.key));
+        Section(section.0.iter().filter(is_in_force).cloned().collect())
+    }
+
+    /// What to draw for the roster, if there is one.
+    pub fn read_draws(
+        &self,
+        section: &Section,
+        seed: i64,
+        spreads: bool,
+        coverage: &mut Coverage,
+    ) -> Result<Option<Draws>> {
+        let each = section.read("each", |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
+        if let Some(raw) = section.get("each").filter(|_| self.assignment.class.is_none()) {
+            return Err(raw.fail(
+                "this is for the people of a roster; name one with `from`, or draw a `sample` \
+                 instead",
+            ));
+        }
+        let Some(from) = section.get("from").filter(|_| self.assignment.is_roster()) else {
+            return Ok(None);
+        };
+        if let Some(sample) = section.get("sample") {
+            return Err(sample.fail(
+                "`from` names a roster, which already says how many to draw; remove `sample`, or \
+                 give each person several with `each`",
+            ));
+        }
+        if let Some(raw) = section.get("spread").filter(|_| spreads && each == 1) {
+            raw.warn(
+                "one for each person cannot run from easy to hard; raise `each`, or remove this",
+            );
+        }
+        let sheets = self.assignment.rows.rows.len() as u64;
+        coverage.roster_rows = Some(sheets);
+        coverage.assignment.each = Some(each).filter(|&each| each > 1);
+        let to_ask_less = if each == 1 { "shorten the roster" } else { "lower `each`" };
+        let label = from.label();
+        Ok(Some(Draws {
+            each: each.into(),
+            sheets: Some(sheets),
+            seed,
+            spreads,
+            label,
+            to_ask_less,
+        }))
+    }
+
+    /// Checks the keys against the others. `is_narrowed` is whether there is a list or a draw.
+    pub fn check(&self, section: &Section, is_narrowed: bool) -> Result<()> {
+        let assignment = &self.assignment;
+        let poses =
+            section.get("answers").or(section.get("handout").filter(|_| assignment.has_handout));
+        if let Some(raw) = poses.filter(|_| !is_narrowed) {
+            return Err(raw.fail(
+                "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
+            ));
+        }
+        let has_people = assignment.is_roster() || assignment.submissions.is_some();
+        if let Some(vary) = section.get(VARY).filter(|_| has_people) {
+            return Err(vary.fail(
+                "a class has one deal and one set of marks, so nothing can vary with a roster or \
+                 answers; draw a `sample` instead, or remove this",
+            ));
+        }
+        let dropping = Vec::from_iter(
+            self.in_force(section).0.into_iter().filter(|raw| DROPPING_KEYS.contains(&&*raw.key)),
+        );
+        if let Some(raw) = dropping.first().filter(|_| assignment.inline.is_some()) {
+            raw.warn(format!(
+                "every submission is in marks.csv, but {} may leave some out of the other tables; \
+                 to keep them all, remove that",
+                listed(dropping.iter().map(|raw| format!("`{}`", raw.key)))
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Assignment {
+    /// Fails if `columns` names a header that no file has, unless it may be waiting for `answers`.
+    fn check_columns<N: Notation>(&self, columns: &Columns, has_from: bool) -> Result<()> {
+        let is_bare_list = has_from && self.class.is_none() && self.submissions.is_none();
+        let answer = (N::IS_MARKED && is_bare_list).then_some(Role::Answer);
+        let name = has_from.then_some(Role::Name);
+        N::ROLES
+            .iter()
+            .copied()
+            .chain(name)
+            .chain(answer)
+            .try_for_each(|it| columns.require(it))?;
+        let marked: &[Role] = if N::IS_MARKED { &[Role::Answer] } else { &[] };
+        columns.warn_of_unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat());
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! The keys that narrow an experiment to a list or a draw.
+
+use super::Loading;
+use super::notation::Notation;
+use super::raw::{Raw, Section, Value};
+use crate::classroom::Classroom;
+use crate::failure::Result;
+use crate::format::Coverage;
+
+pub const KEYS: [&str; 6] = ["from", "sample", "seed", "each", "columns", "encoding"];
+/// For the kinds whose instances can be posed and answered.
+pub const POSING_KEYS: [&str; 4] = ["spread", "handout", "answers", "points"];
+
+pub struct SelectionConfig<I> {
+    /// Instances from the config, or from a file's rows.
+    pub listed: Option<Vec<I>>,
+    pub draw: Option<Draws>,
+    pub classroom: Classroom<I>,
+    /// For the manifest: the instances that the config itself lists, and the other keys.
+    pub typed: Option<Vec<String>>,
+    pub coverage: Coverage,
+}
+
+/// How to draw.
+pub struct Draws {
+    /// How many for the sample, or for each sheet, of each dice count.
+    pub each: u64,
+    /// `None` for a sample. Otherwise the classroom draws, for this many sheets.
+    pub sheets: Option<u64>,
+    pub seed: i64,
+    pub spreads: bool,
+    /// The key that asks for them, and its place.
+    pub label: String,
+    /// What to change if there are too few.
+    pub to_ask_less: &'static str,
+}
+
+impl<I> SelectionConfig<I> {
+    pub(super) fn read<N: Notation<Instance = I>>(
+        section: &Section,
+        notation: &N,
+        loading: &mut Loading,
+    ) -> Result<Self> {
+        let (mut listed, mut typed, mut coverage) = (None, None, Coverage::default());
+        if let Some(raw) = section.get(N::KEY) {
+            let texts =
+                raw.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;
+            let parse = |(item, text): (&Raw, &String)| {
+                notation.parse(text).map_err(|cause| item.fail(cause))
+            };
+            listed = Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
+            typed = Some(texts);
+        }
+        let classroom = Classroom::read(section, notation, loading, &mut listed, &mut coverage)?;
+        let draw = read_draws(&classroom.in_force(section), &classroom, &mut coverage)?;
+        classroom.check(section, listed.is_some() || draw.is_some())?;
+        Ok(Self { listed, draw, classroom, typed, coverage })
+    }
+
+    pub fn map<T>(self, convert: impl Fn(I) -> T) -> SelectionConfig<T> {
+        let Self { listed, draw, classroom, typed, coverage } = self;
+        let listed = listed.map(|listed| listed.into_iter().map(convert).collect());
+        SelectionConfig { listed, draw, classroom: classroom.retyped(), typed, coverage }
+    }
+}
+
+fn read_draws<I>(
+    section: &Section,
+    classroom: &Classroom<I>,
+    coverage: &mut Coverage,
+) -> Result<Option<Draws>> {
+    let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
+    let spreads = section.read("spread", Raw::truth)?.unwrap_or(false);
+    let mut draws = classroom.read_draws(section, seed, spreads, coverage)?;
+    if let Some(sample) = section.get("sample") {
+        let (each, label) = (sample.number(1, i64::MAX as u64)?, sample.label());
+        coverage.sample = Some(each);
+        draws =
+            Some(Draws { each, sheets: None, seed, spreads, label, to_ask_less: "ask for fewer" });
+    }
+    if draws.is_some() {
+        coverage.seed = Some(seed);
+        coverage.spread = spreads.then_some(true);
+    } else if !classroom.fixes_the_list() {
+        for raw in section.get("seed").into_iter().chain(section.get("spread").filter(|_| spreads))
+        {
+            raw.warn("nothing is drawn without `sample` or a roster, so this has no effect");
+        }
+    }
+    Ok(draws)
+}
+
+/// An instance as text; `[1, 2, 3]` is as good as `"1 2 3"`.
+fn joined_text(item: &Raw) -> Result<String> {
+    match &item.value {
+        Value::List(parts) => {
+            Ok(parts.iter().map(Raw::text).collect::<Result<Vec<_>>>()?.join(" "))
+        }
+        _ => item.text().map(String::from),
+    }
+}
