@@ -32,6 +32,7 @@ mod store;
 mod table;
 
 mod console;
+mod contain;
 mod failure;
 mod sheet;
 #[cfg(test)]

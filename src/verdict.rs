@@ -12,5 +12,19 @@ named_enum! {
     }
 }
 
-/// In the note of an answer that is right in another notation than the one asked for.
-pub const RIGHT_WITH: &str = "would be right with";
+/// What a puzzle makes of an answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    /// The verdict whose points it earns.
+    pub earns: Verdict,
+    pub note: String,
+    /// Whether it would be right in another notation than the one asked for.
+    pub has_other_notation: bool,
+}
+
+impl Mark {
+    pub fn new(verdict: Verdict, note: impl Into<String>) -> Self {
+        Self { verdict, earns: verdict, note: note.into(), has_other_notation: false }
+    }
+}

@@ -11,6 +11,7 @@
 
 mod class;
 mod deal;
+mod fate;
 mod handout;
 mod instance_columns;
 mod lists;
@@ -25,6 +26,7 @@ mod summary;
 pub use instance_columns::InstanceColumns;
 pub use sheets::OnHandout;
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -32,14 +34,16 @@ use encoding_rs::Encoding;
 
 use self::deal::{DEAL_FILE, Deal};
 use self::lists::{Class, InlineAnswers, Submissions};
-use self::marks::{Mark, Marking};
+use self::marks::{MarkTables, Marking};
 use self::points::Points;
 use self::summary::AssignmentSummary;
 use crate::failure::Result;
+use crate::format::assignment::Role;
 use crate::runner::PlannedTable;
 use crate::sheet::Table;
 use crate::store::{Drafts, Record, Rows};
 use crate::table::Results;
+use crate::verdict::Mark;
 
 /// All that one experiment has to do with people. `I` is the type of its instances.
 pub struct Classroom<I = ()> {
@@ -59,10 +63,12 @@ struct Assignment {
     /// Answers in a file of their own, which are the ones marked if there are both.
     submissions: Option<Submissions>,
     points: Points,
+    /// The headers that `columns` gives.
+    headers: BTreeMap<Role, Vec<String>>,
     has_handout: bool,
     /// Of text files that are not Unicode, if the config says.
     encoding: Option<&'static Encoding>,
-    /// About the rows that were left out.
+    /// About the rows of `from` that were left out.
     notices: Vec<String>,
 }
 
@@ -137,10 +143,18 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
         mark: impl Fn(&I, &str) -> Mark + Sync,
         mut tables: &'t mut [Rows],
     ) -> &'t mut [Rows] {
-        if let Some(marking) = &self.marking {
-            let first = tables.len() - 1 - usize::from(self.assignment.submissions.is_some());
-            let own = tables.split_off_mut(first..).unwrap_or_default();
-            marking.write(kind, &self.assignment.points, mark, own);
+        if let Some(marking) = &self.marking
+            && let Some(review) = tables.split_off_last_mut()
+            && let scores =
+                self.assignment.submissions.as_ref().and_then(|_| tables.split_off_last_mut())
+            && let Some(marks) = tables.split_off_last_mut()
+        {
+            marking.write(
+                kind,
+                &self.assignment.points,
+                mark,
+                MarkTables { marks, review, scores },
+            );
         }
         self.write_deal(kind, tables)
     }

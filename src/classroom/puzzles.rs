@@ -1,27 +1,22 @@
 //! What is particular to each kind of puzzle: its cells in `deal.csv` and `marks.csv`, and how an
 //! answer to it is marked.
 
-use super::marks::Mark;
+use super::marks::answer_text::unwrapped;
 use super::{Classroom, InstanceColumns};
 use crate::config::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
-use crate::dice::{Bracketed, Checked, Face, Order, Rules, check, parse_dice};
+use crate::dice::{Bracketed, Face, Order, Rules, check, parse_dice};
 use crate::jewels::{Pendant, Shortest, Solver};
 use crate::sheet::number::plain_whole;
 use crate::store::{CellType, Rows};
 use crate::text::typed::whole_number;
-use crate::verdict::Verdict;
+use crate::verdict::{Mark, Verdict};
 
 impl Classroom<Problem> {
     /// Fills the classroom's tables, and returns those before them.
     pub fn mark<'t>(&self, plan: &ProblemsPlan, tables: &'t mut [Rows]) -> &'t mut [Rows] {
-        let mark = |problem: &Problem, answer: &str| match check(
-            &plan.game.rules,
-            &problem.dice,
-            problem.target,
-            answer,
-        ) {
-            Ok(Checked { verdict, note }) => Mark::new(verdict, note),
-            Err(error) => Mark::new(Verdict::Unreadable, error.to_string()),
+        let mark = |problem: &Problem, answer: &str| {
+            check(&plan.game.rules, &problem.dice, problem.target, answer)
+                .unwrap_or_else(|error| Mark::new(Verdict::Unreadable, error.to_string()))
         };
         self.write_tables(plan, mark, tables)
     }
@@ -37,10 +32,7 @@ impl Classroom<Pendant> {
     ) -> &'t mut [Rows] {
         let mark = |pendant: &Pendant, answer: &str| {
             let shortest = solver.start(pendant.clone()).shortest;
-            let marked = plan.puzzle.mark(pendant, answer, shortest, plan.first_cell);
-            let is_best = marked.says_unsolvable && marked.verdict == Verdict::Valid;
-            let earns = if is_best { Verdict::Shortest } else { marked.verdict };
-            Mark { verdict: marked.verdict, earns, note: marked.note }
+            plan.puzzle.mark(pendant, answer, shortest, plan.first_cell)
         };
         self.write_tables(plan, mark, tables)
     }
@@ -58,9 +50,8 @@ impl Classroom<Pendant> {
         pendant: &[u8],
         shortest: Shortest,
     ) -> Option<Verdict> {
-        let answer =
-            self.assignment.rows.rows.cell(row, self.assignment.inline.as_ref()?.answer_column);
-        Some(plan.puzzle.verdict(pendant, answer, shortest, plan.first_cell))
+        let answer = self.assignment.inline.as_ref()?.answer(&self.assignment.rows, row);
+        Some(plan.puzzle.verdict(pendant, &unwrapped(answer), shortest, plan.first_cell))
     }
 }
 

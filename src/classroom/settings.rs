@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lists::{Columns, FromFile, Reading, Submissions, read_encoding};
+use super::lists::{Columns, FromFile, Reading, SheetKey, Submissions, read_encoding};
 use super::points::Points;
 use super::{Assignment, Classroom};
 use crate::config::notation::Notation;
@@ -30,8 +30,12 @@ impl<I> Classroom<I> {
     ) -> Result<Self> {
         let encoding = section.read("encoding", read_encoding)?;
         let mut assignment = Assignment { encoding, ..Assignment::default() };
-        let reading =
-            Reading { folder: &loading.folder, columns: Columns::read(section)?, encoding };
+        let reading = Reading {
+            folder: &loading.folder,
+            columns: Columns::read(section)?,
+            sheets: SheetKey::read(section)?,
+            encoding,
+        };
         let answers = section.get("answers");
         if let Some(raw) = section.get("from") {
             let file = FromFile::read(raw, notation, &reading, answers.is_some())?;
@@ -46,7 +50,8 @@ impl<I> Classroom<I> {
             assignment.rows = Arc::new(file.carried);
             assignment.class = file.class;
             assignment.inline = file.inline;
-            assignment.notices.extend(file.left_out);
+            assignment.notices = file.about_rows.notices;
+            file.about_rows.warnings.iter().for_each(|warning| raw.warn(warning));
             loading.notices.push(file.notice);
         }
         let recorded = &mut coverage.assignment;
@@ -54,15 +59,20 @@ impl<I> Classroom<I> {
             let submissions = Submissions::read(raw, notation, &reading)?;
             recorded.answers = Some(submissions.file.clone());
             recorded.answers_checksum = Some(submissions.checksum.clone());
-            assignment.notices.extend(submissions.left_out.clone());
+            let missing =
+                reading.columns.missing(Role::Id, &submissions.file, &submissions.table().columns);
+            missing.filter(|_| submissions.id_column.is_none()).map_or(Ok(()), Err)?;
             loading.notices.push(submissions.notice.clone());
             assignment.submissions = Some(submissions);
         }
         assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
+        reading.sheets.require()?;
         assignment.has_handout = section.read("handout", Raw::truth)?.unwrap_or(false);
         assignment.points = section.read("points", Points::read)?.unwrap_or_default();
         recorded.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
-        recorded.columns = reading.columns.recorded();
+        assignment.headers = reading.columns.recorded();
+        recorded.columns = assignment.headers.clone();
+        recorded.sheet = reading.sheets.names;
         recorded.handout = assignment.has_handout.then_some(true);
         recorded.points = assignment.points.recorded();
         Ok(Self { assignment, deal: None, marking: None })
@@ -171,13 +181,12 @@ impl Assignment {
         let is_bare_list = has_from && self.class.is_none() && self.submissions.is_none();
         let answer = (N::IS_MARKED && is_bare_list).then_some(Role::Answer);
         let name = has_from.then_some(Role::Name);
-        N::ROLES
-            .iter()
-            .copied()
-            .chain(name)
-            .chain(answer)
-            .try_for_each(|it| columns.require(it))?;
-        let marked: &[Role] = if N::IS_MARKED { &[Role::Answer] } else { &[] };
+        let about_answers =
+            [Role::Question, Role::Time].into_iter().filter(|_| self.submissions.is_some());
+        let mut needed = N::ROLES.iter().copied().chain(name).chain(answer).chain(about_answers);
+        needed.try_for_each(|role| columns.require(role))?;
+        let marked: &[Role] =
+            if N::IS_MARKED { &[Role::Answer, Role::Question, Role::Time] } else { &[] };
         columns.warn_of_unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat());
         Ok(())
     }

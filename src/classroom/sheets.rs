@@ -13,6 +13,7 @@ use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::Result;
 use crate::store::{Checksum, Dialect, Rows};
+use crate::text::words::{counted, some_of};
 
 /// Where an instance is on the handout, counting from 1, and whose it is.
 pub struct OnHandout {
@@ -34,19 +35,20 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             let slots = class::slots(assignment.class.as_ref(), &assignment.rows);
             let questions = slots.into_iter().map(|(_, question)| question).collect();
             let (people, _) = class::marked_people(assignment);
-            Marking::row_by_row(people, &assignment.rows, inline, &picks, questions)
+            let names = class::names(&people.columns, &assignment.headers);
+            Marking::row_by_row((people, names), &assignment.rows, inline, &picks, questions)
         });
         picks
     }
 
     /// Deals to a roster, in place of `picks`, or else numbers them as questions. Then finds the
     /// answers to them.
-    pub fn deal<P: Population<Instance = I>>(
+    pub fn deal<P: Population<Instance = I>, K: InstanceColumns<Instance = I>>(
         &mut self,
         picks: &mut Option<Vec<Pick<I>>>,
         draws: Option<&Draws>,
         populations: &[P],
-        kind: &impl InstanceColumns<Instance = I>,
+        kind: &K,
         context: &mut SelectionContext,
     ) -> Result<()> {
         let assignment = &self.assignment;
@@ -58,13 +60,16 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             let mut rows = Rows::new(Dialect::Comma);
             deal.write(table, kind, &mut rows);
             context.checksum = Some(Checksum::of(rows.bytes()));
+            let schema = Deal::<I>::planned::<K>(table, 0).schema;
+            earlier.keep_if_edited(&schema, &rows, assignment.encoding, context)?;
             *picks = Some(deal.picks());
             self.deal = Some(deal);
         } else {
             if earlier.has_deal_file() {
                 context.record.dealt_under = earlier.dealt_under().cloned();
+                context.record.deal_digest = earlier.recorded_digest().cloned();
             } else if earlier.standing(&context.record.settings) != Standing::NoDeal {
-                earlier.keep("nothing is dealt now", assignment.encoding, context)?;
+                earlier.keep("nothing is dealt now", "", assignment.encoding, context)?;
             }
             if let Some(picks) = picks.as_mut().filter(|_| assignment.has_sheets()) {
                 self.number_questions(picks, draws.is_some(), populations)?;
@@ -126,17 +131,39 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
                  sample than was drawn then; if that one was handed out, set it back"
             ));
         }
-        let posed = Vec::from_iter(picks.iter().filter(|pick| pick.slot.is_some()).cloned());
         let (people, class) = class::marked_people(&self.assignment);
-        let sheet_of = |person: usize| {
-            let sheet = if class.is_some() { person as u32 } else { 0 };
-            let first = |sheet: u32| {
-                posed.partition_point(|pick| pick.slot.is_some_and(|slot| slot.sheet < sheet))
-            };
-            &posed[first(sheet)..first(sheet + 1)]
-        };
-        let marking =
-            Marking::of_submissions(people, class.as_ref(), sheet_of, submissions, kind, context)?;
+        let questions = self.deal.as_ref().map_or(0, Deal::questions);
+        let mut sheets =
+            vec![vec![None; questions]; if class.is_some() { people.rows.len() } else { 1 }];
+        for (pick, slot) in picks.iter().filter_map(|pick| Some((pick, pick.slot?))) {
+            let sheet = &mut sheets[slot.sheet as usize];
+            sheet.resize(sheet.len().max(slot.question as usize), None);
+            sheet[slot.question as usize - 1] = Some(&pick.instance);
+        }
+        if let Some(class) = &class {
+            let lacking = (0..sheets.len()).filter(|&person| sheets[person].contains(&None));
+            let lacking = Vec::from_iter(lacking.map(|person| class.full_label(&people, person)));
+            if !lacking.is_empty() {
+                context.warn(format!(
+                    "the deal lacks a puzzle for {}, so it is `missing`, whatever was answered: {}. \
+                     Put their rows back, or if they are new, run once without `answers` to deal \
+                     to them",
+                    counted(lacking.len(), "person"),
+                    some_of(&lacking)
+                ));
+            }
+        } else {
+            sheets = vec![sheets.remove(0); people.rows.len()];
+        }
+        let names = class::names(&people.columns, &self.assignment.headers);
+        let marking = Marking::of_submissions(
+            (people, names),
+            class.as_ref(),
+            &sheets,
+            submissions,
+            kind,
+            context,
+        )?;
         self.marking = Some(marking);
         Ok(())
     }

@@ -5,12 +5,11 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
+use super::class::names;
 use super::handout::{HANDOUT, KEY};
-use crate::classroom::people::name_columns;
 use crate::failure::{Failure, Result};
 use crate::format::Coverage;
-use crate::format::assignment::{DealCells, MarkCells, QUESTION, Role, ScoreCells};
-use crate::sheet::column_key;
+use crate::format::assignment::{DealCells, Doubt, MarkCells, QUESTION, ReviewRow, ScoreCells};
 use crate::store::{Cell, ReadRecord, Record, TableFile};
 use crate::table::Listing;
 use crate::table::Results;
@@ -23,14 +22,22 @@ pub struct AssignmentSummary {
     /// The first rows that a person should look at, and how many there are.
     to_check: Listing,
     rows_to_check: usize,
+    /// The file that has all of those.
+    full_list: &'static str,
     /// What each file is for, and its name.
     files: Vec<(&'static str, String)>,
 }
 
-struct Doubtful {
-    who: String,
-    question: String,
-    mark: MarkCells,
+/// The doubt about a mark in a folder of version 0.2, which kept that only in the note.
+fn doubt_in_note(mark: &MarkCells) -> Option<Doubt> {
+    let note = mark.note.as_deref().unwrap_or_default();
+    let doubts = [
+        (mark.verdict == Verdict::Unreadable, Doubt::Unreadable),
+        (note.starts_with("quotes "), Doubt::QuotesAnother),
+        (note.starts_with("replaces an earlier"), Doubt::ReplacesBetter),
+        (note.contains("would be right with"), Doubt::Notation),
+    ];
+    doubts.into_iter().find(|(applies, _)| *applies).map(|(_, doubt)| doubt)
 }
 
 impl AssignmentSummary {
@@ -39,12 +46,17 @@ impl AssignmentSummary {
         let coverage: Coverage = results.settings()?;
         let mut summary = Self::default();
         if let Some(marks) = results.files().find(|file| file.schema.name == MarkCells::TABLE) {
-            summary.read_marks(marks, &coverage, most_rows)?;
+            summary.read_marks(results, marks, &coverage, most_rows)?;
         }
         summary.sentences.extend(results.record.notices.iter().cloned());
         let files = [
             (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
             (results.has::<MarkCells>(), "Verdicts", MarkCells::schema().file_name(1)),
+            (
+                results.has::<ReviewRow>() && summary.rows_to_check > 0,
+                "To look at",
+                ReviewRow::schema().file_name(1),
+            ),
             (coverage.assignment.handout.is_some(), "To print", HANDOUT.into()),
             (coverage.assignment.handout.is_some(), "The key", KEY.into()),
             (results.has::<DealCells>(), "The deal", DealCells::schema().file_name(1)),
@@ -59,6 +71,7 @@ impl AssignmentSummary {
 
     fn read_marks(
         &mut self,
+        results: &Results,
         marks: TableFile,
         coverage: &Coverage,
         most_rows: usize,
@@ -74,37 +87,65 @@ impl AssignmentSummary {
         let question = question
             .filter(|_| is_whole)
             .ok_or_else(|| refusal("the manifest lacks some of its columns;"))?;
-        let names = names(&headers[..question], coverage);
+        let names = names(&headers[..question], &coverage.assignment.columns);
         let mut verdicts: BTreeMap<Verdict, u64> = BTreeMap::new();
         let mut doubtful = Vec::new();
+        let mut list = |row: ReviewRow| {
+            self.rows_to_check += 1;
+            doubtful.extend((doubtful.len() < most_rows).then_some(row));
+        };
+        let has_review = results.has::<ReviewRow>();
         marks.each_row(|cells: &[Cell]| {
             let mark = MarkCells::read(&cells[own..]).map_err(|place| {
                 let (header, text) = (&headers[own + place], &cells[own + place].text);
                 refusal(&format!("`{header}` cannot be {text:?}; put back what was there, or"))
             })?;
             *verdicts.entry(mark.verdict).or_default() += 1;
-            self.rows_to_check += usize::from(mark.needs_an_eye());
-            if mark.needs_an_eye() && doubtful.len() < most_rows {
-                let who =
-                    Vec::from_iter(names.iter().map(|&place| cells[place].text.as_str())).join(" ");
-                doubtful.push(Doubtful { who, question: cells[question].text.clone(), mark });
+            if let Some(reason) = (!has_review).then(|| doubt_in_note(&mark)).flatten() {
+                let who = Vec::from_iter(names.iter().map(|&it| cells[it].text.as_str())).join(" ");
+                let MarkCells { answer, verdict, note, .. } = mark;
+                let (question, verdict) = (cells[question].text.parse().ok(), Some(verdict));
+                list(ReviewRow {
+                    who: Some(who),
+                    question,
+                    line: None,
+                    answer,
+                    verdict,
+                    reason,
+                    note,
+                });
             }
             Ok(())
         })?;
+        let mut left_out = 0;
+        if has_review {
+            results.each(|row: ReviewRow| {
+                if row.verdict.is_some() {
+                    list(row)
+                } else {
+                    left_out += 1
+                }
+                Ok(())
+            })?;
+        }
+        self.full_list = if has_review { "review.csv" } else { "marks.csv" };
         let counts =
             listed(verdicts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(count))));
         self.sentences.push(format!(
             "Marked {}: {counts}.",
             counted(verdicts.values().sum::<u64>(), "question")
         ));
-        let has_several =
-            coverage.assignment.each.is_some() || doubtful.iter().any(|row| row.question != "1");
+        self.sentences.extend((left_out > 0).then(|| {
+            format!("{} counted for nobody; see review.csv.", counted(left_out, "submission"))
+        }));
+        let has_several = coverage.assignment.each.is_some()
+            || doubtful.iter().any(|row| row.question != Some(1));
         self.to_check = Listing::of(&doubtful)
-            .text("who", |row| Some(row.who.clone()))
-            .text("question", |row| has_several.then(|| row.question.clone()))
-            .text("answer", |row| row.mark.answer.clone())
-            .text("verdict", |row| Some(row.mark.verdict.to_string()))
-            .text("note", |row| row.mark.note.clone())
+            .text("who", |row| row.who.clone())
+            .text("question", |row| row.question.filter(|_| has_several).map(|it| it.to_string()))
+            .text("answer", |row| row.answer.clone())
+            .text("verdict", |row| row.verdict.map(|it| it.to_string()))
+            .text("note", |row| row.note.clone())
             .finish();
         Ok(())
     }
@@ -113,7 +154,7 @@ impl AssignmentSummary {
     fn heading_to_check(&self) -> Option<String> {
         let shown = match self.to_check.rows() {
             shown if shown < self.rows_to_check => {
-                format!(" (the first {shown}; marks.csv has them all)")
+                format!(" (the first {shown}; {} has them all)", self.full_list)
             }
             _ => String::new(),
         };
@@ -159,21 +200,5 @@ impl AssignmentSummary {
 
     fn is_empty(&self) -> bool {
         self.sentences.is_empty() && self.files.is_empty()
-    }
-}
-
-/// The columns that say who a row is about.
-fn names(headers: &[String], coverage: &Coverage) -> Vec<usize> {
-    let given = |role: Role| {
-        let mut given = coverage.assignment.columns.get(&role)?.iter();
-        given.find_map(|name| {
-            headers.iter().position(|header| column_key(header) == column_key(name))
-        })
-    };
-    match given(Role::Name).map_or_else(|| name_columns(headers), |place| vec![place]) {
-        names if names.is_empty() => {
-            given(Role::Id).map_or_else(|| (0..headers.len().min(2)).collect(), |id| vec![id])
-        }
-        names => names,
     }
 }

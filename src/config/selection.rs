@@ -7,7 +7,7 @@ use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::format::Coverage;
 
-pub const KEYS: [&str; 6] = ["from", "sample", "seed", "each", "columns", "encoding"];
+pub const KEYS: [&str; 7] = ["from", "sheet", "sample", "seed", "each", "columns", "encoding"];
 /// For the kinds whose instances can be posed and answered.
 pub const POSING_KEYS: [&str; 4] = ["spread", "handout", "answers", "points"];
 

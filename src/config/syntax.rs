@@ -29,7 +29,7 @@ pub fn read(path: &Path) -> Result<Section> {
         ));
     }
     let mut text = String::new();
-    crate::sheet::encoding::open(path, Some(encoding_rs::WINDOWS_1252))
+    crate::sheet::encoding::open(path, None)
         .and_then(|mut file| file.reader.read_to_string(&mut text))
         .map_err(Failure::reading(path))?;
     parse(ConfigFile::new(path.to_owned(), text.replace("\r\n", "\n").replace('\r', "\n")))

@@ -5,83 +5,93 @@ use super::notation::parse_codes;
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
 use crate::text::typed::{plain_twins, whole_number};
 use crate::text::words::{counted, listed};
-use crate::verdict::{RIGHT_WITH, Verdict};
+use crate::verdict::{Mark, Verdict};
 
 /// Far more than the steps of 100 dice take.
 const MAX_ANSWER_BYTES: usize = 10_000;
 const NO_SOLUTION: [&str; 6] =
     ["no solution", "no solutions", "unsolvable", "impossible", "null", "none"];
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Checked {
-    pub verdict: Verdict,
-    /// Why, in a few words. Empty where there is nothing to add.
-    pub note: String,
-}
-
-impl Checked {
-    fn new(verdict: Verdict, note: impl Into<String>) -> Self {
-        Self { verdict, note: note.into() }
-    }
-}
-
 /// Marks `answer`: an equation, steps, a list of codes where the rules have codes, or "no solution".
 ///
 /// # Errors
 /// Only if the answer is "no solution", and the dice are too many to tell.
-pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Checked, Error> {
+pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Mark, Error> {
     let answer = answer.trim();
     if answer.len() > MAX_ANSWER_BYTES {
-        return Ok(Checked::new(Verdict::Unreadable, "too long to be an answer"));
+        return Ok(Mark::new(Verdict::Unreadable, "too long to be an answer"));
     }
     let answer = plain_twins(answer).to_lowercase();
     // Moodle exports an unanswered question as a hyphen.
     if matches!(&*answer, "" | "-") {
-        return Ok(Checked::new(Verdict::Missing, ""));
+        return Ok(Mark::new(Verdict::Missing, ""));
     }
     let words: Vec<&str> = answer.trim_matches(['.', '!', '"']).split_whitespace().collect();
     if NO_SOLUTION.contains(&&*words.join(" ")) {
         let solver = Solver::for_dice(*rules, Targets::single(target), dice)?;
         return Ok(match solver.unsolvable(dice)? {
-            0 => Checked::new(Verdict::Wrong, "there is a solution"),
-            _ => Checked::new(Verdict::Valid, ""),
+            0 => Mark::new(Verdict::Wrong, "there is a solution"),
+            _ => Mark::new(Verdict::Valid, ""),
         });
     }
     let problem = Problem { rules, dice, target };
     let bare = bare(&answer);
     let working = match problem.codes_in(&answer) {
         Some(codes) if codes == [target] && dice.len() > 2 => {
-            return Ok(Checked::new(Verdict::Wrong, "gives the target, but no working"));
+            return Ok(Mark::new(Verdict::Wrong, "gives the target, but no working"));
         }
         Some(codes) if codes.len() + 1 != dice.len() => {
             let needed = dice.len().saturating_sub(1);
             let note = format!("has {}, not {needed}", counted(codes.len(), "code"));
-            return Ok(Checked::new(Verdict::Wrong, note));
+            return Ok(Mark::new(Verdict::Wrong, note));
         }
         Some(codes) => Working::from_codes(dice, &codes, ""),
         None => Working::parse(&problem.with_gaps_filled(&bare).unwrap_or_else(|| bare.clone())),
     };
-    Ok(match working {
-        Ok(working) => match problem.mark(&working) {
-            Checked { verdict: Verdict::Wrong, .. } if problem.is_running_total(&bare) => {
-                Checked::new(
-                    Verdict::Wrong,
-                    format!("runs its steps together; it {RIGHT_WITH} each step written apart"),
-                )
-            }
-            checked => checked,
-        },
-        Err(error) => {
-            let message = error.to_string();
-            let cause = message.rsplit_once("; ").map_or(&*message, |(cause, _fix)| cause);
-            Checked::new(Verdict::Unreadable, cause)
+    let plain = problem.mark_or_explain(working, &bare);
+    // In `25*4=100,100+3=103` the comma parts two steps, so it groups digits only if that fails.
+    let ungrouped = without_group_commas(&bare);
+    if plain.verdict == Verdict::Valid || ungrouped == bare {
+        return Ok(plain);
+    }
+    let other = problem.mark_or_explain(Working::parse(&ungrouped), &ungrouped);
+    let is_better = other.verdict == Verdict::Valid
+        || (plain.verdict, other.verdict) == (Verdict::Unreadable, Verdict::Wrong);
+    Ok(if is_better { other } else { plain })
+}
+
+/// `23,850` as `23850`.
+fn without_group_commas(text: &str) -> String {
+    let mut pieces = text.split(',');
+    let mut joined = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
+        if digits != 3 || !joined.ends_with(|c: char| c.is_ascii_digit()) {
+            joined.push(',');
         }
-    })
+        joined += piece;
+    }
+    joined
+}
+
+/// `5²` as `5^2`.
+fn with_carets(text: &str) -> String {
+    let raised = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|it| it.0 == c).map(|it| it.1);
+    let mut plain = String::new();
+    let mut was_raised = false;
+    for character in text.chars() {
+        let digit = (!character.is_ascii()).then(|| raised(character)).flatten();
+        plain.extend((digit.is_some() && !was_raised).then_some('^'));
+        plain.push(digit.unwrap_or(character));
+        was_raised = digit.is_some();
+    }
+    plain
 }
 
 /// The answer without a label before it or a flourish after it, and with words as signs.
 fn bare(answer: &str) -> String {
-    const WORDS: [(&str, &str); 14] = [
+    const WORDS: [(&str, &str); 15] = [
+        ("**", "^"),
         ("\\times", "*"),
         ("\\cdot", "*"),
         ("\\div", "/"),
@@ -109,7 +119,20 @@ fn bare(answer: &str) -> String {
         }
         _ => answer,
     };
-    WORDS.iter().fold(answer.to_owned(), |text, (word, sign)| text.replace(word, sign))
+    // A program prints its steps as a list of strings.
+    const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
+    let inside =
+        answer.trim().strip_prefix(['[', '(', '{']).and_then(|it| it.strip_suffix([']', ')', '}']));
+    let list = inside.unwrap_or(answer).trim();
+    let text = if list.starts_with(QUOTES) && list.ends_with(QUOTES) {
+        list.replace(QUOTES, " ")
+    } else {
+        answer.to_owned()
+    };
+    let with_sign = |text: String, (word, sign): &(&str, &str)| {
+        if text.contains(word) { text.replace(word, sign) } else { text }
+    };
+    WORDS.iter().fold(with_carets(&text), with_sign)
 }
 
 struct Problem<'a> {
@@ -119,6 +142,23 @@ struct Problem<'a> {
 }
 
 impl Problem<'_> {
+    /// Marks what was read from `text`, or says why nothing was.
+    fn mark_or_explain(&self, working: Result<Working, Error>, text: &str) -> Mark {
+        match working.map(|working| self.mark(&working)) {
+            Ok(Mark { verdict: Verdict::Wrong, .. }) if self.is_running_total(text) => {
+                let note =
+                    "runs its steps together; it would be right with each step written apart";
+                Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) }
+            }
+            Ok(mark) => mark,
+            Err(error) => {
+                let message = error.to_string();
+                let cause = message.rsplit_once("; ").map_or(&*message, |(cause, _fix)| cause);
+                Mark::new(Verdict::Unreadable, cause)
+            }
+        }
+    }
+
     /// The answer as codes, if the rules have them and it is a bare list of numbers.
     fn codes_in(&self, answer: &str) -> Option<Vec<i64>> {
         let list = answer.strip_prefix("codes:").unwrap_or(answer).trim();
@@ -157,18 +197,18 @@ impl Problem<'_> {
     }
 
     /// Valid if any reading is a solution; otherwise wrong, for the fault of the plainest.
-    fn mark(&self, working: &Working) -> Checked {
+    fn mark(&self, working: &Working) -> Mark {
         let mut first_fault = None;
         for reading in working.readings(self.rules) {
             match reading.map_err(|breach| breach.note()).and_then(|read| self.solution(&read)) {
                 Ok(solution) if self.has_earlier_solution(&solution) => {
-                    return Checked::new(Verdict::Valid, "not the first solution");
+                    return Mark::new(Verdict::Valid, "not the first solution");
                 }
-                Ok(_) => return Checked::new(Verdict::Valid, ""),
+                Ok(_) => return Mark::new(Verdict::Valid, ""),
                 Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
         }
-        Checked::new(Verdict::Wrong, first_fault.unwrap_or_default())
+        Mark::new(Verdict::Wrong, first_fault.unwrap_or_default())
     }
 
     /// The solution that a reading amounts to, or else its fault.

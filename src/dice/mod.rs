@@ -54,7 +54,7 @@ mod tests;
 pub use error::Error;
 pub use roll::roll;
 
-pub(crate) use check::{Checked, check};
+pub(crate) use check::check;
 pub(crate) use equation::{Equation, Reading, Slip, Working};
 pub(crate) use findings::Answer;
 pub(crate) use notation::{Bracketed, parse_codes, parse_dice};

@@ -51,7 +51,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
         self.draws.is_some()
     }
 
-    /// How many picks there will be, checking what can be checked without drawing.
+    /// How many picks there will be at most, checking what can be checked without drawing.
     pub fn planned<P: Population<Instance = I>>(&self, populations: &[P]) -> Result<Option<u64>> {
         let Some(draws) = &self.draws else {
             return Ok(self.picks.as_ref().map(|picks| picks.len() as u64));

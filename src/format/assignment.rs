@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::{Checksum, Decimal, Record, record};
 use crate::text::named::named_enum;
-use crate::verdict::{RIGHT_WITH, Verdict};
+use crate::verdict::Verdict;
 
 named_enum! {
     /// What a column of a user's file is for. Its name is also the header that it has by default.
@@ -17,6 +17,9 @@ named_enum! {
         Dice = "dice",
         Target = "target",
         Answer = "answer",
+Question = "question",
+/// The number of the attempt, or when it was made.
+Time = "time",
     }
 }
 
@@ -25,6 +28,8 @@ named_enum! {
 pub struct Settings {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub columns: BTreeMap<Role, Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sheet: Vec<String>,
     pub encoding: Option<String>,
     /// Given only if more than 1.
     pub each: Option<u32>,
@@ -71,17 +76,38 @@ record! {
     }
 }
 
-/// How a note begins if its submission is about another instance than was dealt.
-pub const QUOTES_ANOTHER: &str = "quotes ";
-/// How a note begins if an earlier submission would have earned more.
-pub const REPLACES_BETTER: &str = "replaces an earlier answer that was ";
+named_enum! {
+    /// Why a person should look at an answer, rather than trust its verdict.
+    pub enum Doubt {
+        Unreadable = "unreadable",
+        /// It is right in another notation than the one asked for.
+        Notation = "notation",
+        /// A spreadsheet may have made a number or a date of it.
+        Spreadsheet = "spreadsheet",
+        /// One of its identifiers matches nobody, or somebody else.
+        Identifier = "identifier",
+        QuotesAnother = "quotes-another",
+        ReplacesBetter = "replaces-better",
+        /// Another submission is the latest if the dates are read the other way.
+        Dates = "dates",
+        NotDealt = "not-dealt",
+        LeftOut = "left-out",
+    }
+}
 
-impl MarkCells {
-    /// Whether a person should look at it, rather than trust the verdict.
-    pub fn needs_an_eye(&self) -> bool {
-        let note = self.note.as_deref().unwrap_or_default();
-        self.verdict == Verdict::Unreadable
-            || [QUOTES_ANOTHER, REPLACES_BETTER].iter().any(|start| note.starts_with(start))
-            || note.contains(RIGHT_WITH)
+record! {
+    /// A row for each mark that needs a person's eye, and each submission that earns nothing.
+    pub struct ReviewRow in "review" {
+        /// Who: the person, or what the submission says about them.
+        who: Option<String>,
+        /// Question: its number on the sheet.
+        question: Option<u32>,
+        /// Line: of the submission, in the file of answers.
+        line: Option<u64>,
+        answer: Option<String>,
+        verdict: Option<Verdict>,
+        /// Reason: the first cause for doubt.
+        reason: Doubt,
+        note: Option<String>,
     }
 }

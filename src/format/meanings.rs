@@ -3,7 +3,7 @@
 //! A meaning reads "Label." or "Label: explanation.". A field with no comment means what the first
 //! documented field of that name does, in its own kind of experiment if there is one.
 
-use super::assignment::{DealCells, MarkCells, QUESTION, ScoreCells};
+use super::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
 use super::{Kind, dice, jewels, problems};
 use crate::jewels::{Status, Strategy};
 use crate::store::{Description, Record};
@@ -14,8 +14,12 @@ pub const EXPERIMENT: (&str, &str) = ("experiment", "Experiment: the one that th
 
 const VARIED: &str = "which the family varies.";
 
-const ASSIGNMENT: [Description; 3] =
-    [DealCells::DESCRIPTION, MarkCells::DESCRIPTION, ScoreCells::DESCRIPTION];
+const ASSIGNMENT: [Description; 4] = [
+    DealCells::DESCRIPTION,
+    MarkCells::DESCRIPTION,
+    ScoreCells::DESCRIPTION,
+    ReviewRow::DESCRIPTION,
+];
 
 fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
     let own: &[Description] = match kind {

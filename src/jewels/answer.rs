@@ -5,7 +5,7 @@ use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::text::words::counted;
-use crate::verdict::{RIGHT_WITH, Verdict};
+use crate::verdict::{Mark, Verdict};
 
 const NO_SOLUTION: [&str; 11] = [
     "no solution",
@@ -39,34 +39,18 @@ fn is_among(phrases: &[&str], text: &str) -> bool {
     phrases.iter().any(|phrase| text.eq_ignore_ascii_case(phrase))
 }
 
-/// What an answer is worth, and why.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Marked {
-    pub verdict: Verdict,
-    /// A few words for the marker; empty if the verdict says it all.
-    pub note: String,
-    /// Whether the answer is that there is no solution. If that is right, it is `valid`.
-    pub says_unsolvable: bool,
-}
-
-impl Marked {
-    fn new(verdict: Verdict, note: impl Into<String>) -> Self {
-        Self { verdict, note: note.into(), says_unsolvable: false }
-    }
-
-    fn of_no_solution(shortest: Shortest) -> Self {
-        let (verdict, note) = match shortest {
-            Shortest::Unsolvable => {
-                (Verdict::Valid, "rightly says that there is no solution".into())
-            }
-            Shortest::Unknown => (Verdict::Wrong, "there is a solution".into()),
-            Shortest::Spells(0) => (Verdict::Wrong, "the start is already solved".into()),
-            Shortest::Spells(fewest) => {
-                (Verdict::Wrong, format!("there is a solution of {}", counted(fewest, "spell")))
-            }
-        };
-        Self { verdict, note, says_unsolvable: true }
-    }
+fn mark_no_solution(shortest: Shortest) -> Mark {
+    let (verdict, note) = match shortest {
+        Shortest::Unsolvable => (Verdict::Valid, "rightly says that there is no solution".into()),
+        Shortest::Unknown => (Verdict::Wrong, "there is a solution".into()),
+        Shortest::Spells(0) => (Verdict::Wrong, "the start is already solved".into()),
+        Shortest::Spells(fewest) => {
+            (Verdict::Wrong, format!("there is a solution of {}", counted(fewest, "spell")))
+        }
+    };
+    // Nothing could be shorter than rightly saying so.
+    let earns = if verdict == Verdict::Valid { Verdict::Shortest } else { verdict };
+    Mark { earns, ..Mark::new(verdict, note) }
 }
 
 impl Puzzle {
@@ -78,9 +62,8 @@ impl Puzzle {
         answer: &str,
         shortest: Shortest,
         first_cell: FirstCell,
-    ) -> Marked {
-        let hint = || self.notation_hint(start, answer, first_cell, SetBy::Key);
-        self.mark_with(start, answer, shortest, first_cell, hint)
+    ) -> Mark {
+        self.mark_with(start, answer, shortest, first_cell, Some(SetBy::Key))
     }
 
     /// The verdict alone, which saves trying every other notation.
@@ -91,7 +74,7 @@ impl Puzzle {
         shortest: Shortest,
         first_cell: FirstCell,
     ) -> Verdict {
-        self.mark_with(start, answer, shortest, first_cell, || None).verdict
+        self.mark_with(start, answer, shortest, first_cell, None).verdict
     }
 
     fn mark_with(
@@ -100,63 +83,76 @@ impl Puzzle {
         answer: &str,
         shortest: Shortest,
         first_cell: FirstCell,
-        hint: impl FnOnce() -> Option<String>,
-    ) -> Marked {
+        hints: Option<SetBy>,
+    ) -> Mark {
         let answer = plain(answer);
         let phrase =
             SpellList::without_heading(&answer).trim_matches(|c: char| !c.is_alphanumeric());
         // A reason may follow the claim: "No solution: the parity is wrong".
         let opening = answer.split(':').next().unwrap_or_default().trim();
         if is_among(&NO_SOLUTION, phrase) || is_among(&NO_SOLUTION, opening) {
-            return Marked::of_no_solution(shortest);
+            return mark_no_solution(shortest);
         }
         // Where no cell is called 0, that is a count of spells.
         let is_zero = phrase == "0" && self.is_goal(start);
         if is_among(&NO_SPELLS, phrase) || (is_zero && first_cell != FirstCell::Zero) {
             return self.mark_spells(start, &[], shortest);
         }
-        let marked = match self.board.parse_cells(&answer, first_cell) {
+        let list = SpellList::new(self.board, &answer);
+        let marked = match list.read(first_cell, Order::Usual) {
             Ok(spells) if spells.is_empty() && !self.is_goal(start) => {
-                return Marked::new(Verdict::Missing, "");
+                return Mark::new(Verdict::Missing, "");
             }
             Ok(_) if is_zero => {
-                return Marked::new(
-                    Verdict::Wrong,
-                    format!(
-                        "0 is a cell here; as a count of spells it {RIGHT_WITH} first_cell = \"A1\""
-                    ),
-                );
+                let note = "0 is a cell here; as a count of spells it would be right with first_cell = \"A1\"";
+                return Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) };
             }
             Ok(spells) => self.mark_spells(start, &spells, shortest),
-            Err(cause) => Marked::new(Verdict::Unreadable, cause.to_string()),
+            // Spells amid words count only if they solve it, since the words may have changed them.
+            Err(refusal) => match self.solution_among_words(start, &answer, first_cell) {
+                Some(spells) => self.mark_spells(start, &spells, shortest),
+                None => Mark::new(Verdict::Unreadable, refusal.to_error().to_string()),
+            },
         };
-        if matches!(marked.verdict, Verdict::Shortest | Verdict::Valid) {
-            return marked;
+        let hints = hints.filter(|_| !matches!(marked.verdict, Verdict::Shortest | Verdict::Valid));
+        match hints.and_then(|set_by| self.hint(start, &list, first_cell, set_by)) {
+            Some(note) => Mark { note, has_other_notation: true, ..marked },
+            None => marked,
         }
-        Marked { note: hint().unwrap_or(marked.note), ..marked }
+    }
+
+    fn solution_among_words(
+        &self,
+        start: &[u8],
+        answer: &str,
+        first_cell: FirstCell,
+    ) -> Option<Vec<Cell>> {
+        let spells =
+            SpellList::among_words(self.board, answer)?.read(first_cell, Order::Usual).ok()?;
+        self.is_goal(&self.after(start, &spells)).then_some(spells)
     }
 
     /// Spells commute, so they are replayed rather than compared with a known solution.
-    pub fn mark_spells(&self, start: &[u8], spells: &[Cell], shortest: Shortest) -> Marked {
+    pub fn mark_spells(&self, start: &[u8], spells: &[Cell], shortest: Shortest) -> Mark {
         let end = self.after(start, spells);
         match (self.is_goal(&end), shortest) {
             (false, Shortest::Unsolvable) if spells.is_empty() => {
-                Marked::new(Verdict::Wrong, "casts no spell; \"no solution\" would be right")
+                Mark::new(Verdict::Wrong, "casts no spell; \"no solution\" would be right")
             }
-            (false, Shortest::Unsolvable) => Marked::new(Verdict::Wrong, "there is no solution"),
-            (false, _) if spells.is_empty() => Marked::new(Verdict::Wrong, "casts no spell"),
+            (false, Shortest::Unsolvable) => Mark::new(Verdict::Wrong, "there is no solution"),
+            (false, _) if spells.is_empty() => Mark::new(Verdict::Wrong, "casts no spell"),
             (false, _) => {
-                Marked::new(Verdict::Wrong, format!("ends at {}", excerpt(&self.letters(&end))))
+                Mark::new(Verdict::Wrong, format!("ends at {}", excerpt(&self.letters(&end))))
             }
             (true, Shortest::Spells(fewest)) => {
                 match spells.len().saturating_sub(fewest as usize) {
-                    0 => Marked::new(Verdict::Shortest, ""),
+                    0 => Mark::new(Verdict::Shortest, ""),
                     spare => {
-                        Marked::new(Verdict::Valid, format!("{} too many", counted(spare, "spell")))
+                        Mark::new(Verdict::Valid, format!("{} too many", counted(spare, "spell")))
                     }
                 }
             }
-            (true, _) => Marked::new(Verdict::Valid, "the fewest spells are not known"),
+            (true, _) => Mark::new(Verdict::Valid, "the fewest spells are not known"),
         }
     }
 
@@ -168,8 +164,16 @@ impl Puzzle {
         given: FirstCell,
         set_by: SetBy,
     ) -> Option<String> {
-        let answer = plain(answer);
-        let list = SpellList::new(self.board, &answer);
+        self.hint(start, &SpellList::new(self.board, &plain(answer)), given, set_by)
+    }
+
+    fn hint(
+        &self,
+        start: &[u8],
+        list: &SpellList,
+        given: FirstCell,
+        set_by: SetBy,
+    ) -> Option<String> {
         let mut readings = [Order::Usual, Order::Swapped]
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
@@ -183,6 +187,6 @@ impl Puzzle {
             _ => "the column before the row".to_owned(),
         });
         let changes = Vec::from_iter(setting.into_iter().chain(swap));
-        (!changes.is_empty()).then(|| format!("{RIGHT_WITH} {}", changes.join(", and ")))
+        (!changes.is_empty()).then(|| format!("would be right with {}", changes.join(", and ")))
     }
 }

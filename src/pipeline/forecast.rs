@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub fn forecast(mut agenda: Agenda, shard: Option<Shard>) -> Result<()> {
     let began = Instant::now();
     let manifest = Manifest::read(&agenda.dir)?.and_then(|read| read.ok()).unwrap_or_default();
-    Task::look_back(&mut agenda.tasks, &agenda.dir, &manifest);
+    Task::look_back(&mut agenda.tasks, &agenda.dir, &manifest, &agenda.heading.names);
     let trial = TRIAL.min(ALL_TRIALS / agenda.tasks.len().max(1) as u32);
     let mut tasks = agenda.tasks.into_iter().peekable();
     while let Some(first) = tasks.next() {

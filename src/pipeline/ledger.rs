@@ -129,6 +129,10 @@ impl Ledger {
         &self.folder
     }
 
+    pub fn names(&self) -> &[String] {
+        &self.heading.names
+    }
+
     pub fn output(&self) -> &Output {
         &self.heading.output
     }

@@ -43,7 +43,7 @@ pub fn run(mut agenda: Agenda, origin: Origin, manner: Manner) -> Result<Folder>
     let folder = Folder::open(&agenda.dir, Access::Sole, manner.edits)?;
     let scope = if agenda.is_only_own { Scope::Own } else { Scope::Everything };
     let mut ledger = Ledger::new(folder, agenda.heading, scope, &agenda.tasks)?;
-    Task::look_back(&mut agenda.tasks, &agenda.dir, ledger.folder().manifest());
+    Task::look_back(&mut agenda.tasks, &agenda.dir, ledger.folder().manifest(), ledger.names());
     if agenda.is_only_own {
         // Asking for a table never redoes a sweep that has its settings, even with --force.
         let done = &ledger.folder().manifest().experiments;
@@ -89,7 +89,7 @@ pub fn run_shard(mut agenda: Agenda, shard: Shard, manner: Manner) -> Result<()>
         Access::Sole,
         format!("shard {shard} of {}", agenda.dir.display()),
     )?;
-    Task::look_back(&mut agenda.tasks, &agenda.dir, folder.manifest());
+    Task::look_back(&mut agenda.tasks, &agenda.dir, folder.manifest(), &agenda.heading.names);
     let is_forced = manner.edits == Edits::Overwrite;
     let up_to_date = ledger::up_to_date(&folder, &agenda.tasks);
     let is_skipped = |task: &Task| !is_forced && up_to_date.contains(&task.record.name);

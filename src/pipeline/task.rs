@@ -1,7 +1,8 @@
 //! One experiment that is ready to run.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::sizes;
 use crate::config::ExperimentPlan;
@@ -55,6 +56,7 @@ impl Task {
             warnings: Vec::new(),
             notices: Vec::new(),
             dealt_under: None,
+            deal_digest: None,
             machine: Machine {
                 os: std::env::consts::OS.into(),
                 arch: std::env::consts::ARCH.into(),
@@ -73,14 +75,25 @@ impl Task {
         })
     }
 
-    /// Tells each task what the results folder already has of it.
-    pub fn look_back(tasks: &mut [Self], dir: &Path, manifest: &Manifest) {
+    /// Tells each task what the results folder already has of it. `names` are all in the config.
+    pub fn look_back(tasks: &mut [Self], dir: &Path, manifest: &Manifest, names: &[String]) {
+        let names: HashSet<&String> = names.iter().collect();
+        let recorded = manifest.experiments.iter().map(|record| record.name.clone());
+        let dropped: Arc<[String]> = recorded.filter(|name| !names.contains(name)).collect();
+        let tables = manifest.tables_by_experiment();
         let records: HashMap<_, _> =
             manifest.experiments.iter().map(|record| (&record.name, record)).collect();
         for Self { record, previous, .. } in tasks {
             *previous = PreviousRun {
                 folder: dir.join(&record.name),
                 record: records.get(&record.name).copied().cloned(),
+                tables: tables
+                    .get(&*record.name)
+                    .into_iter()
+                    .flatten()
+                    .map(|&it| it.clone())
+                    .collect(),
+                dropped: dropped.clone(),
             };
         }
     }

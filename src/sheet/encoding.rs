@@ -1,20 +1,20 @@
-//! Text files in the encodings that Windows and spreadsheets save.
+//! From a file's bytes to its text.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-fn invalid(message: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, message)
-}
+/// The detector is slow, and has enough to go on with this many lines beyond ASCII.
+const LINES_EXAMINED: usize = 1_000;
 
 pub struct Text {
     /// UTF-8 without a BOM.
     pub reader: Box<dyn Read>,
+    /// What a file that is not Unicode was read as, if nobody said.
     pub guessed: Option<&'static Encoding>,
 }
 
@@ -22,88 +22,72 @@ pub struct Text {
 pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> {
     // Checked before opening, which on a named pipe would wait for a writer.
     if !path.metadata()?.is_file() {
-        return Err(invalid("it is not a file; give the name of one"));
+        return Err(io::Error::other("it is not a file; give the name of one"));
     }
-    let mut file = File::open(path)?;
-    let known = match (unicode(&mut file)?, stated) {
-        (None, Some(stated)) if !decodes(&mut file, stated)? => {
-            let name = stated.name().to_lowercase();
-            return Err(invalid(&format!(
-                "it is not in the encoding {name}; change `encoding`, or save it as UTF-8"
-            )));
-        }
-        (unicode, stated) => unicode.or(stated),
-    };
-    let guessed = if known.is_none() { Some(guess(&mut file)?) } else { None };
+    let mut file = BufReader::new(File::open(path)?);
+    let start = file.fill_buf()?;
+    let bom = Encoding::for_bom(start).map(|(encoding, _)| encoding);
+    let first_nul = start.iter().position(|&byte| byte == 0);
+    let guess = guess(&mut file)?;
+    // The key serves all of an experiment's files, of which some may be UTF-8.
+    let known = bom.or((guess == UTF_8 && first_nul.is_none()).then_some(UTF_8)).or(stated);
+    let encoding = known.unwrap_or(guess);
+    file.rewind()?;
+    if let Some(flaw) = flaw(&mut file, encoding)? {
+        let order = if first_nul.unwrap_or(1) % 2 == 0 { "be" } else { "le" };
+        return Err(io::Error::other(match flaw {
+            Flaw::Nul => format!(
+                "it is not a text file as it stands, since it has NUL bytes; save it again as \
+                 UTF-8, or for a table in UTF-16 set encoding = \"utf-16{order}\""
+            ),
+            Flaw::Malformed if bom.is_none() && known == stated && stated.is_some() => format!(
+                "it is not in the encoding {}; change `encoding`, or save it as UTF-8",
+                encoding.name().to_lowercase()
+            ),
+            Flaw::Malformed => "it mixes encodings; save it again as UTF-8".to_owned(),
+        }));
+    }
     file.rewind()?;
     let reader =
-        DecodeReaderBytesBuilder::new().encoding(known.or(guessed)).strip_bom(true).build(file);
-    Ok(Text { reader: Box::new(reader), guessed })
+        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(file);
+    Ok(Text { reader: Box::new(reader), guessed: known.is_none().then_some(guess) })
 }
 
-/// Windows-1252, unless that garbles the text and another encoding is plainly meant.
-fn guess(file: &mut File) -> io::Result<&'static Encoding> {
-    /// With this many bytes beyond ASCII, the detector has enough to go on.
-    const PLENTY: usize = 60;
-    file.rewind()?;
-    let mut start = Vec::new();
-    file.take(1 << 20).read_to_end(&mut start)?;
+/// The Western hint makes short lists of Western names come out as Windows-1252.
+fn guess(file: &mut impl BufRead) -> io::Result<&'static Encoding> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&start, start.len() < 1 << 20);
-    let detected = detector.guess(None, Utf8Detection::Deny);
-    let western = Vec::from_iter(WINDOWS_1252.decode_without_bom_handling(&start).0.chars());
-    // Western text has no symbols within words, and no long runs of accents.
-    let is_symbol =
-        |c: char| !c.is_ascii() && !c.is_alphabetic() && !"‘’“”„«»–—…°´·\u{A0}".contains(c);
-    let is_garbled = western.array_windows().any(|&[a, b, c]| {
-        (is_symbol(b) && (a.is_alphabetic() || c.is_alphabetic()))
-            || [a, b, c].iter().all(|c| !c.is_ascii())
-    });
-    let is_sure = is_garbled || start.iter().filter(|byte| !byte.is_ascii()).count() >= PLENTY;
-    Ok(if is_sure && decodes(file, detected)? { detected } else { WINDOWS_1252 })
-}
-
-/// The file's encoding, if it is one of Unicode's.
-fn unicode(file: &mut File) -> io::Result<Option<&'static Encoding>> {
-    let mut start = Vec::new();
-    file.by_ref().take(256).read_to_end(&mut start)?;
-    if start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(invalid(
-            "it is a workbook of a kind that is not read here; in the spreadsheet, choose Save As, \
-             and then CSV",
-        ));
-    }
-    let zeros =
-        |parity: usize| start.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let declared = match (Encoding::for_bom(&start), zeros(0), zeros(1)) {
-        (Some((encoding, _)), ..) => Some(encoding),
-        (None, 0, 0) => None,
-        (None, even, odd) if odd > 4 * even && odd > start.len() / 4 => Some(UTF_16LE),
-        (None, even, odd) if even > 4 * odd && even > start.len() / 4 => Some(UTF_16BE),
-        _ => {
-            return Err(invalid(
-                "it is not a text file, as it has NUL bytes; save it again as plain text",
-            ));
+    let (mut line, mut examined) = (Vec::new(), 0);
+    while examined < LINES_EXAMINED && file.take(1 << 20).read_until(b'\n', &mut line)? > 0 {
+        if !line.is_ascii() {
+            detector.feed(&line, false);
+            examined += 1;
         }
-    };
-    match (decodes(file, declared.unwrap_or(UTF_8))?, declared) {
-        (true, _) => Ok(declared.or(Some(UTF_8))),
-        (false, None) => Ok(None),
-        (false, Some(_)) => Err(invalid("it mixes encodings; save it again as UTF-8")),
+        line.clear();
     }
+    detector.feed(b"", file.fill_buf()?.is_empty());
+    Ok(detector.guess(Some(b"fr"), Utf8Detection::Allow))
 }
 
-fn decodes(file: &mut File, encoding: &'static Encoding) -> io::Result<bool> {
-    file.rewind()?;
+enum Flaw {
+    Nul,
+    Malformed,
+}
+
+/// Decoding would pass these on, or hide them behind U+FFFD.
+fn flaw(file: &mut impl BufRead, encoding: &'static Encoding) -> io::Result<Option<Flaw>> {
     let mut decoder = encoding.new_decoder_without_bom_handling();
-    let mut input = vec![0; 1 << 13];
-    let mut output = vec![0; 1 << 15];
+    let mut text = vec![0; 1 << 15];
     loop {
-        let length = file.read(&mut input)?;
-        let (result, ..) =
-            decoder.decode_to_utf8_without_replacement(&input[..length], &mut output, length == 0);
-        if result != DecoderResult::InputEmpty || length == 0 {
-            return Ok(result == DecoderResult::InputEmpty);
+        let bytes = file.fill_buf()?;
+        let is_last = bytes.is_empty();
+        let (result, read, written) =
+            decoder.decode_to_utf8_without_replacement(bytes, &mut text, is_last);
+        file.consume(read);
+        match result {
+            _ if text[..written].contains(&0) => return Ok(Some(Flaw::Nul)),
+            DecoderResult::Malformed(..) => return Ok(Some(Flaw::Malformed)),
+            _ if is_last => return Ok(None),
+            _ => {}
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct Start {
     pub line: u64,
     /// Otherwise that line is already the first person's.
     pub is_header: bool,
+    /// Whether it has a name that was looked for, or one that class lists have.
+    pub is_recognised: bool,
 }
 
 pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
@@ -69,7 +71,7 @@ pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
             })
         });
     if let Some((delimiter, line)) = named {
-        return Some(Start { delimiter, line, is_header: true });
+        return Some(Start { delimiter, line, is_header: true, is_recognised: true });
     }
     let (delimiter, line) = by_shape(readings)?;
     let (_, rows) = readings.iter().find(|(own, _)| *own == delimiter)?;
@@ -79,9 +81,9 @@ pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
     };
     // No header is an e-mail address or a student number.
     let is_personal = |cell: &String| is_email(cell) || is_number(cell);
-    let is_header =
-        cells.iter().any(|cell| Heading::of(cell).is_some()) || !cells.iter().any(is_personal);
-    Some(Start { delimiter, line, is_header })
+    let is_recognised = cells.iter().any(|cell| Heading::of(cell).is_some());
+    let is_header = is_recognised || !cells.iter().any(is_personal);
+    Some(Start { delimiter, line, is_header, is_recognised })
 }
 
 /// Excel's `sep=;` line.

@@ -7,6 +7,7 @@ pub mod encoding;
 mod grid;
 mod header;
 mod headings;
+pub mod moment;
 pub mod number;
 mod table;
 mod tidy;
@@ -19,6 +20,7 @@ pub use damage::{Damage, turned_into};
 pub use grid::Grid;
 pub use headings::{Heading, is_email, letters_and_digits};
 pub use table::{Table, is_blank};
+pub use workbook::Formulas;
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -26,7 +28,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use self::tidy::{BadLine, Tidy};
-use self::workbook::Worksheet;
+use self::workbook::{Workbook, Worksheet};
 use crate::failure::{Failure, Result};
 
 /// The limit for a user's file, or for a workbook once unpacked.
@@ -39,6 +41,8 @@ pub struct Hints<'a> {
     /// Names that mark the header, and then others that do if no row has those.
     pub known: &'a [&'a str],
     pub likely: &'a [&'a str],
+    /// Of a workbook, the first of these that it has is read.
+    pub sheets: &'a [&'a str],
     /// For text that is not Unicode.
     pub encoding: Option<&'static Encoding>,
     pub max_row_bytes: usize,
@@ -46,7 +50,7 @@ pub struct Hints<'a> {
 
 impl Hints<'_> {
     pub const NONE: Self =
-        Self { known: &[], likely: &[], encoding: None, max_row_bytes: usize::MAX };
+        Self { known: &[], likely: &[], sheets: &[], encoding: None, max_row_bytes: usize::MAX };
 }
 
 /// Old Windows programs end a file with Ctrl-Z.
@@ -118,18 +122,61 @@ pub struct Sheet {
     /// How many rows above the header were taken for a title.
     pub title_rows: usize,
     pub guessed_encoding: Option<&'static Encoding>,
+    /// In a workbook: the name of this sheet, and then those of the others that have rows.
+    pub sheet_names: Vec<String>,
     path: PathBuf,
     source: RowSource,
     /// The first row, where there is no header.
     first: Option<Row>,
 }
 
+/// The sheets that have rows: any that was asked for, then those with a known header, then the rest.
+fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<String>> {
+    let mut ranked = Vec::new();
+    for (name, is_visible) in workbook.sheets() {
+        let asked = hints.sheets.iter().position(|asked| column_key(asked) == column_key(&name));
+        if !is_visible && asked.is_none() {
+            continue;
+        }
+        let rows = workbook.glance(&name, header::ROWS_EXAMINED)?;
+        if !rows.is_empty() || asked.is_some() {
+            let is_recognised =
+                header::find(&[(b',', rows)], hints).is_some_and(|it| it.is_recognised);
+            ranked.push(((asked.unwrap_or(usize::MAX), !is_recognised), name));
+        }
+    }
+    ranked.sort_by_key(|&(rank, _)| rank);
+    Ok(ranked.into_iter().map(|(_, name)| name).collect())
+}
+
+/// Some systems export a web page and call it `.xls`.
+fn is_web_page(start: &[u8]) -> bool {
+    let start =
+        start.trim_ascii_start().iter().take(16).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
+    let openings = [
+        "<!doctype",
+        "<html",
+        "<table",
+        "<?xml",
+        "<meta",
+        "<head",
+        "<style",
+        "<div",
+        "<body",
+        "mime-version:",
+    ];
+    openings.iter().any(|opening| start.starts_with(opening.as_bytes()))
+}
+
 impl Sheet {
     /// Opens a file at its header.
     pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
         let mut guessed_encoding = None;
-        let (source, start) = if workbook::is_workbook(path) {
-            let sheet = Worksheet::read(path)?;
+        let mut sheet_names = Vec::new();
+        let (source, start) = if let Some(mut workbook) = Workbook::open(path)? {
+            sheet_names = best_sheets_first(&mut workbook, hints)?;
+            let sheet = sheet_names.first().map(|name| workbook.read(name));
+            let sheet = sheet.transpose()?.unwrap_or_default();
             let first_rows =
                 (0..header::ROWS_EXAMINED).map_while(|place| sheet.row(place)).collect();
             (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
@@ -142,6 +189,13 @@ impl Sheet {
                 .take(1 << 20)
                 .read_to_end(&mut first_bytes)
                 .map_err(Failure::reading(path))?;
+            if is_web_page(&first_bytes) {
+                return Err(Failure::at(
+                    path.display(),
+                    "this is a web page or XML, whatever its name says; open it in a spreadsheet, \
+                     and save it as .xlsx or CSV",
+                ));
+            }
             let start = header::find(&header::readings(&first_bytes), hints);
             let delimiter = start.as_ref().map_or(b',', |start| start.delimiter);
             let whole: Box<dyn BufRead> =
@@ -156,6 +210,7 @@ impl Sheet {
             has_header: start.as_ref().is_none_or(|start| start.is_header),
             title_rows: 0,
             guessed_encoding,
+            sheet_names,
             path: path.to_owned(),
             source,
             first: None,
@@ -187,6 +242,13 @@ impl Sheet {
             self.header.cells.resize(sheet.width(), String::new());
         }
         Ok(())
+    }
+
+    pub fn take_formulas(&mut self) -> Formulas {
+        match &mut self.source {
+            RowSource::Workbook(sheet, _) => std::mem::take(&mut sheet.formulas),
+            RowSource::Text(_) => Formulas::new(),
+        }
     }
 
     pub fn path(&self) -> &Path {

@@ -33,7 +33,6 @@ fn every_dialect_and_encoding_reads_alike() {
                 encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
                 wide("\u{FEFF}", u16::to_le_bytes),
                 wide("\u{FEFF}", u16::to_be_bytes),
-                wide("", u16::to_le_bytes),
             ];
             for bytes in encoded {
                 assert_eq!(

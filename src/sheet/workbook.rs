@@ -1,95 +1,193 @@
-//! The rows of an `.xlsx` file: those of its first sheet that has any.
+//! The sheets of an `.xlsx`, `.xls` or `.ods` file, as rows of text.
 
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, open_workbook};
 
 use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, trimmed};
+use crate::contain::contain;
 use crate::failure::{Failure, Result};
 
-pub fn is_workbook(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let read = || File::open(path)?.read_exact(&mut start);
-    path.is_file() && { read }().is_ok() && start == *b"PK\x03\x04"
+/// Arithmetic that somebody typed as a formula, by line and column.
+pub type Formulas = HashMap<(u64, usize), String>;
+
+pub struct Workbook<'a> {
+    path: &'a Path,
+    book: Sheets<BufReader<File>>,
+}
+
+fn unreadable(path: &Path, cause: impl Display) -> Failure {
+    let fix = "save it again as .xlsx or as CSV, with no password";
+    Failure::at(path.display(), format!("it cannot be read as a workbook ({cause}); {fix}"))
+}
+
+fn too_large(path: &Path) -> Failure {
+    Failure::at(
+        path.display(),
+        "the workbook unpacks to more than the limit of 1 GiB; keep only the sheet and the columns \
+         that you need",
+    )
+}
+
+impl<'a> Workbook<'a> {
+    /// `None` if the file is no workbook. Course systems call text `.xls`, so its name says nothing.
+    pub fn open(path: &'a Path) -> Result<Option<Self>> {
+        let mut start = [0; 4];
+        if !path.is_file() || File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_err()
+        {
+            return Ok(None);
+        }
+        let open: fn(&Path) -> std::result::Result<_, calamine::Error> = match &start {
+            b"\xD0\xCF\x11\xE0" => |path| Ok(Sheets::Xls(open_workbook(path)?)),
+            b"PK\x03\x04" => {
+                let archive = || zip::ZipArchive::new(BufReader::new(File::open(path)?));
+                let mut archive = archive().map_err(|error| unreadable(path, error))?;
+                if !fits_unpacked(&mut archive).map_err(|error| unreadable(path, error))? {
+                    return Err(too_large(path));
+                }
+                match archive.index_for_name("content.xml") {
+                    Some(_) => |path| Ok(Sheets::Ods(open_workbook(path)?)),
+                    None => |path| Ok(Sheets::Xlsx(open_workbook(path)?)),
+                }
+            }
+            _ => return Ok(None),
+        };
+        let book = contain(|| open(path).map_err(|error| error.to_string())).flatten();
+        Ok(Some(Self { path, book: book.map_err(|cause| unreadable(path, cause))? }))
+    }
+
+    /// Each sheet's name, and whether it shows.
+    pub fn sheets(&self) -> Vec<(String, bool)> {
+        let sheets = self.book.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
+        sheets.map(|it| (it.name.clone(), it.visible == SheetVisible::Visible)).collect()
+    }
+
+    /// The first rows of a sheet, with merged cells left as they are.
+    pub fn glance(&mut self, name: &str, rows: usize) -> Result<Vec<Row>> {
+        let sheet = self.fill(name, Builder { most_rows: rows, ..Builder::default() })?;
+        Ok((0..rows).map_while(|place| sheet.row(place)).collect())
+    }
+
+    pub fn read(&mut self, name: &str) -> Result<Worksheet> {
+        let merged = match &mut self.book {
+            Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(name).ok(),
+            Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).ok(),
+            _ => None,
+        };
+        let merged = merged.into_iter().flatten().map(|Dimensions { start, end }| (start, end.0));
+        self.fill(
+            name,
+            Builder { merged: merged.collect(), most_rows: usize::MAX, ..Builder::default() },
+        )
+    }
+
+    fn fill(&mut self, name: &str, mut builder: Builder) -> Result<Worksheet> {
+        let mut feed = || -> std::result::Result<(), calamine::Error> {
+            // Cell by cell, since one far corner would make a whole range huge.
+            if let Sheets::Xlsx(book) = &mut self.book {
+                let mut cells = book.worksheet_cells_reader(name)?;
+                while let Some(cell) =
+                    cells.next_cell_with_formula()?.filter(|_| !builder.is_full())
+                {
+                    builder.add(cell.pos, &cell.value.into(), cell.formula.as_deref());
+                }
+                return Ok(());
+            }
+            let values = self.book.worksheet_range(name)?;
+            let formulas = self.book.worksheet_formula(name).unwrap_or_default();
+            let (top, left) = values.start().unwrap_or_default();
+            for (row, column, value) in values.used_cells() {
+                let place = (top + row as u32, left + column as u32);
+                builder.add(place, value, formulas.get_value(place).map(String::as_str));
+            }
+            Ok(())
+        };
+        let fed = contain(|| feed().map_err(|error| error.to_string())).flatten();
+        fed.map_err(|cause| unreadable(self.path, cause))?;
+        builder.end_row();
+        if builder.bytes > MAX_FILE_BYTES { Err(too_large(self.path)) } else { Ok(builder.sheet) }
+    }
+}
+
+/// Gathers cells, which come row by row.
+#[derive(Default)]
+struct Builder {
+    sheet: Worksheet,
+    most_rows: usize,
+    row: u32,
+    cells: Vec<String>,
+    /// As a CSV file would have. Many cells can share one long text, or lie far to the right.
+    bytes: u64,
+    /// The last row of each merged cell, by its corner.
+    merged: HashMap<(u32, u32), u32>,
+    /// By column: the last row of the latest merged cell, and its text.
+    spanning: BTreeMap<usize, (u32, String)>,
+}
+
+impl Builder {
+    fn is_full(&self) -> bool {
+        self.bytes > MAX_FILE_BYTES || self.sheet.lines.len() >= self.most_rows
+    }
+
+    fn add(&mut self, (row, column): (u32, u32), value: &Data, formula: Option<&str>) {
+        let formula = formula.and_then(arithmetic);
+        // A program that writes a workbook may leave its formulas without values.
+        let text = Some(text_of(value)).filter(|text| !text.is_empty()).or_else(|| formula.clone());
+        let Some(text) = text.filter(|_| !self.is_full()) else { return };
+        if row != self.row {
+            self.end_row();
+            self.row = row;
+        }
+        let place = (u64::from(row) + 1, column as usize);
+        self.sheet.formulas.extend(formula.map(|formula| (place, formula)));
+        let last_row = self.merged.get(&(row, column));
+        self.spanning.extend(last_row.map(|&last| (column as usize, (last, text.clone()))));
+        self.put(column as usize, text);
+    }
+
+    fn put(&mut self, column: usize, text: String) {
+        self.bytes += (text.len() + column.saturating_sub(self.cells.len())) as u64;
+        if column >= MAX_ROW_CELLS {
+            self.bytes += MAX_FILE_BYTES;
+        } else if self.bytes <= MAX_FILE_BYTES {
+            self.cells.resize(self.cells.len().max(column + 1), String::new());
+            self.cells[column] = text;
+        }
+    }
+
+    /// A cell that is merged downwards holds for each row that has anything of its own.
+    fn end_row(&mut self) {
+        if self.cells.is_empty() {
+            return;
+        }
+        self.spanning.retain(|_, (last, _)| *last >= self.row);
+        self.spanning.clone().into_iter().for_each(|(column, (_, text))| self.put(column, text));
+        self.sheet.lines.push((u64::from(self.row) + 1, self.cells.len()));
+        self.sheet.cells.push(self.cells.drain(..));
+    }
+}
+
+/// The formula as it was typed, if it has only numbers and signs.
+fn arithmetic(formula: &str) -> Option<String> {
+    let typed = formula.trim_start_matches("of:").trim_start_matches('=');
+    let is_arithmetic = typed.chars().all(|c| c.is_ascii_digit() || "+-*/^(). ".contains(c));
+    (is_arithmetic && !typed.is_empty()).then(|| format!("={typed}"))
 }
 
 /// A sheet's rows, each known by its number there.
 #[derive(Default)]
 pub struct Worksheet {
     cells: Grid,
+    /// Each row's line and width.
     lines: Vec<(u64, usize)>,
+    pub formulas: Formulas,
 }
 
 impl Worksheet {
-    pub fn read(path: &Path) -> Result<Self> {
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            Failure::at(
-                path.display(),
-                format!(
-                    "it cannot be read as an .xlsx workbook ({cause}); save it again as .xlsx or \
-                     as CSV"
-                ),
-            )
-        };
-        let too_large = || {
-            Failure::at(
-                path.display(),
-                "the workbook unpacks to more than the limit of 1 GiB; keep only the sheet and the \
-                 columns that you need",
-            )
-        };
-        if !fits_unpacked(path).map_err(|error| unreadable(&error))? {
-            return Err(too_large());
-        }
-        let mut workbook: Xlsx<_> =
-            calamine::open_workbook(path).map_err(|error| unreadable(&error))?;
-        let visible = workbook.sheets_metadata().iter().filter(|sheet| {
-            sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet
-        });
-        for name in Vec::from_iter(visible.map(|sheet| sheet.name.clone())) {
-            let mut reader =
-                workbook.worksheet_cells_reader(&name).map_err(|error| unreadable(&error))?;
-            let mut sheet = Self::default();
-            let mut row = Row { line: 0, cells: Vec::new() };
-            let mut bytes = 0;
-            while let Some(cell) = reader.next_cell().map_err(|error| unreadable(&error))? {
-                let (line, column) = cell.get_position();
-                let text = text_of(cell.get_value());
-                if text.is_empty() {
-                    continue;
-                }
-                if u64::from(line) + 1 != row.line {
-                    sheet.push(std::mem::replace(
-                        &mut row,
-                        Row { line: u64::from(line) + 1, cells: Vec::new() },
-                    ));
-                }
-                // Many cells can share one long text, or lie far to the right.
-                bytes +=
-                    text.len() as u64 + u64::from(column).saturating_sub(row.cells.len() as u64);
-                if bytes > MAX_FILE_BYTES || column as usize >= MAX_ROW_CELLS {
-                    return Err(too_large());
-                }
-                row.cells.resize(row.cells.len().max(column as usize + 1), String::new());
-                row.cells[column as usize] = text;
-            }
-            sheet.push(row);
-            if !sheet.lines.is_empty() {
-                return Ok(sheet);
-            }
-        }
-        Ok(Self::default())
-    }
-
-    fn push(&mut self, row: Row) {
-        if !row.cells.is_empty() {
-            self.lines.push((row.line, row.cells.len()));
-            self.cells.push(row.cells);
-        }
-    }
-
     /// The widest row's cells. A header may leave its last ones blank.
     pub fn width(&self) -> usize {
         self.lines.iter().map(|&(_, width)| width).max().unwrap_or(0)
@@ -102,15 +200,17 @@ impl Worksheet {
 }
 
 /// A zip file says how large its parts are, but may say too little.
-fn fits_unpacked(path: &Path) -> zip::result::ZipResult<bool> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(File::open(path)?))?;
+fn fits_unpacked(archive: &mut zip::ZipArchive<BufReader<File>>) -> zip::result::ZipResult<bool> {
     let mut declared = 0u64;
     for place in 0..archive.len() {
         declared = declared.saturating_add(archive.by_index_raw(place)?.size());
     }
     let mut room = MAX_FILE_BYTES;
     for place in (0..archive.len()).take_while(|_| declared <= MAX_FILE_BYTES) {
-        let unpacked = io::copy(&mut archive.by_index(place)?.take(room + 1), &mut io::sink())?;
+        // Spreadsheets do not mind if the two headers of a part differ.
+        let lenient = zip::ZipReadOptions::new().enforce_header_consistency(false);
+        let part = archive.by_index_with_options(place, lenient)?;
+        let unpacked = io::copy(&mut part.take(room + 1), &mut io::sink())?;
         let Some(left) = room.checked_sub(unpacked) else { return Ok(false) };
         room = left;
     }
@@ -118,19 +218,18 @@ fn fits_unpacked(path: &Path) -> zip::result::ZipResult<bool> {
 }
 
 /// A cell as a CSV file would have it.
-fn text_of(value: &DataRef) -> String {
+fn text_of(value: &Data) -> String {
     match value {
-        DataRef::Empty => String::new(),
-        DataRef::SharedString(text) => trimmed(text).replace("\r\n", "\n"),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+        Data::Empty => String::new(),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
             trimmed(text).replace("\r\n", "\n")
         }
-        DataRef::Int(number) => number.to_string(),
+        Data::Int(number) => number.to_string(),
         // A spreadsheet shows 15 digits, which hides the error in 0.1 + 0.2.
-        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
-        DataRef::Bool(truth) => truth.to_string().to_uppercase(),
-        DataRef::Error(error) => error.to_string(),
-        DataRef::DateTime(moment) => match moment.to_ymd_hms_milli() {
+        Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        Data::Bool(truth) => truth.to_string().to_uppercase(),
+        Data::Error(error) => error.to_string(),
+        Data::DateTime(moment) => match moment.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, _) => {
                 format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")

@@ -124,6 +124,8 @@ pub struct ExperimentRecord {
     pub notices: Vec<String>,
     /// The settings of the deal in its folder, while it has no roster.
     pub dealt_under: Option<toml::Table>,
+    /// What `deal.csv` said when it was written, so that an edit can be told from saving it again.
+    pub deal_digest: Option<Checksum>,
     pub machine: Machine,
     pub settings: toml::Table,
     #[serde(default)]

@@ -71,7 +71,12 @@ impl Schema {
             line.raw("\u{FEFF}".as_bytes());
         }
         for column in &self.columns {
-            line.user_text(column);
+            // Excel takes a file that begins with a bare ID for the SYLK format.
+            if line.bytes().is_empty() && column.starts_with("ID") {
+                line.text(format!("\"{}\"", column.replace('"', "\"\"")));
+            } else {
+                line.user_text(column);
+            }
         }
         line.end();
         line.bytes().to_vec()

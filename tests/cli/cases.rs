@@ -82,13 +82,13 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused() {
 
 #[test]
 fn a_guessed_encoding_is_shown_and_the_key_settles_it() {
-    for (file, encoding, name) in
-        [("gbk.csv", "gbk", "王小明"), ("cp1250.csv", "windows-1250", "Łukasz Dvořák")]
-    {
-        let (lab, ran) = from(BFS, file);
-        assert_warns(&ran, &[name, &format!("encoding = \"{encoding}\"")]);
-        assert!(lab.read("results/c/x/deal.csv").contains(name));
-        assert!(!from(&format!("{BFS}\nencoding = '{encoding}'"), file).1.err.contains("warning"));
+    for (file, guess, shown, encoding, name) in [
+        ("gbk.csv", "gbk", "王小明", "gbk", "王小明"),
+        ("cp1250.csv", "windows-1252", "£ukasz Dvoøák", "windows-1250", "Łukasz Dvořák"),
+    ] {
+        assert_warns(&from(BFS, file).1, &[shown, &format!("encoding = \"{guess}\"")]);
+        let (lab, ran) = from(&format!("{BFS}\nencoding = '{encoding}'"), file);
+        assert!(lab.read("results/c/x/deal.csv").contains(name) && !ran.err.contains("warning"));
     }
     let lab = Lab::with(&format!("{BFS}\nfrom = 'in.csv'\nencoding = 'macintosh'"));
     lab.write("in.csv", b"name\n\x83l\x8Fve\n");

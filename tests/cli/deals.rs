@@ -261,3 +261,129 @@ fn a_kill_at_any_moment_loses_no_deal() {
     }
     assert!(!lab.path("results/c/x/deal-before-13.csv").exists());
 }
+
+fn without_row(lab: &Lab, start: &str) {
+    let deal = lab.read(DEAL);
+    lab.write(
+        DEAL,
+        String::from_iter(deal.split_inclusive('\n').filter(|row| !row.starts_with(start))),
+    );
+}
+
+#[test]
+fn with_answers_a_deleted_row_is_missing_and_the_others_keep_their_numbers() {
+    let lab = dealt(PENDANTS, 0..2);
+    enrol(&lab, 1..3);
+    lab.run("run c.toml").exits(0);
+    let moves = column(&lab.table("x/starts"), "moves");
+    without_row(&lab, "Student 1,");
+    lab.write("a.csv", format!("student id,answer\n1001,{}\n1002,{}\n", moves[0], moves[1]));
+    lab.configure(&format!("{PENDANTS}\nanswers = 'a.csv'"));
+    for command in ["run c.toml", "run c.toml --force"] {
+        lab.run(command)
+            .exits(0)
+            .says("warning: x: the deal lacks a puzzle")
+            .says("Student 1 (001001)");
+        assert_eq!(column(&lab.table("x/marks"), "verdict"), ["missing", "shortest"]);
+    }
+
+    let lab = dealt(&format!("{SHEETS}\neach = 3"), 0..2);
+    let key = column(&lab.table("x/problems"), "solution");
+    without_row(&lab, "Student 0,001000,2,");
+    lab.write("copy.csv", lab.read(DEAL));
+    lab.write(
+        "a.csv",
+        format!("student id,answer 1,answer 2,answer 3\n1000,{}\n", key[..3].join(",")),
+    );
+    for class in ["class.csv", "copy.csv"] {
+        lab.configure(&format!(
+            "{}\neach = 3\nanswers = 'a.csv'",
+            SHEETS.replace("class.csv", class)
+        ));
+        lab.run("run c.toml").exits(0).says("the deal lacks a puzzle");
+        assert_eq!(column(&lab.table("x/marks")[..3], "verdict"), ["valid", "missing", "valid"]);
+    }
+}
+
+#[test]
+fn a_note_typed_into_the_deal_is_kept() {
+    for (plain, noted) in
+        [("Ann,7001,,", "Ann,7001,ill,"), (",1\nBo", ",1,ill\nBo"), ("name,", "Notes\nname,")]
+    {
+        let lab = Lab::with(PENDANTS);
+        lab.write("class.csv", "name,id,remark\nAnn,7001,\nBo,7002,\n");
+        lab.run("run c.toml").exits(0);
+        let deal = lab.read(DEAL);
+        lab.write(DEAL, deal.replace(plain, noted));
+        lab.run("run c.toml").exits(0).says("kept as deal-before-1.csv");
+        assert_eq!(
+            [lab.read("results/c/x/deal-before-1.csv"), lab.read(DEAL)],
+            [deal.replace(plain, noted), deal]
+        );
+    }
+}
+
+#[test]
+fn a_class_that_is_dealt_afresh_is_told_how_to_go_back() {
+    let lab = dealt(PENDANTS, 0..2);
+    enrol(&lab, 1..3);
+    lab.run("run c.toml").exits(0);
+    let deal = lab.read(DEAL);
+    lab.configure(&PENDANTS.replace(".x]", ".y]"));
+    lab.run("run c.toml").exits(0).says("no longer has `x`").says("its old name");
+    for (keys, says) in [
+        ("", "x: "),
+        ("seed = 1", "`seed` changed from 0"),
+        ("", "copy its deal-before file over deal.csv"),
+    ] {
+        lab.configure(&format!("{PENDANTS}\n{keys}"));
+        lab.run("run c.toml").exits(0).says(says);
+    }
+    assert_ne!(lab.read(DEAL), deal);
+    lab.write(DEAL, lab.read("results/c/x/deal-before-1.csv"));
+    lab.run("run c.toml").exits(0);
+    assert_eq!(lab.read(DEAL), deal);
+    ["deal", "starts"].iter().for_each(|name| {
+        std::fs::remove_file(lab.path(&format!("results/c/x/{name}.csv"))).unwrap()
+    });
+    lab.run("run c.toml").exits(0).says("dealt afresh, since its deal.csv has gone");
+}
+
+#[test]
+fn nobody_leaves_because_of_how_a_name_is_written() {
+    let lab = Lab::with(PENDANTS);
+    lab.write("class.csv", "name\n'-x y\n=z\nZoe\u{308} O’Neil\nJose\nJosé\n");
+    lab.run("run c.toml").exits(0);
+    let starts = column(&lab.table("x/deal"), "start");
+    lab.write("class.csv", "name\n'-x y\n=z\nZoe O'Neil\nJose\nJose\u{301}\n");
+    lab.run("run c.toml").exits(0).says("kept for 5 of the 5");
+    assert_eq!(column(&lab.table("x/deal"), "start"), starts);
+}
+
+#[test]
+fn a_class_of_namesakes_takes_time_in_step_with_its_rows() {
+    let config = "[dice.x]\ncount = 7\nfrom = 'class.csv'\ntables = []";
+    let lab = Lab::with(config);
+    for people in [30_000, 30_001] {
+        lab.write("class.csv", format!("name\n{}", "Anonymous\n".repeat(people)));
+        // The square of these rows would take minutes.
+        lab.run_limited("ulimit -t 60", "run c.toml").exits(0);
+    }
+    assert_eq!(lab.table("x/deal").len(), 30_001);
+}
+
+#[test]
+fn the_encoding_key_leaves_unicode_files_and_the_deal_alone() {
+    let lab = Lab::with(PENDANTS);
+    lab.write(
+        "class.csv",
+        Vec::from_iter("name\nAnn\nBo\n".encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    lab.run("run c.toml").exits(2).says("encoding = \"utf-16le\"");
+    lab.configure(&format!("{PENDANTS}\nencoding = 'utf-16le'"));
+    lab.run("run c.toml").exits(0);
+    lab.write("a.csv", "name,answer\nAnn,é\n");
+    lab.write("c.toml", lab.read("c.toml") + "\nanswers = 'a.csv'");
+    lab.run("run c.toml").exits(0).says("kept for 2 of the 2");
+    assert_eq!(lab.table("x/marks")[0]["answer"], "é");
+}

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use crate::classroom::instance_columns::InstanceColumns;
-use crate::classroom::people::strays;
-use crate::experiment::SelectionContext;
+use crate::classroom::people::fates;
 use crate::failure::{Failure, Result};
-use crate::format::assignment::{DealCells, ENROLLED, QUESTION};
+use crate::format::assignment::{ENROLLED, QUESTION};
 use crate::format::{self, Coverage};
 use crate::sheet::{Grid, Hints, Sheet, Table, number};
-use crate::store::{Dialect, ExperimentRecord, PreviousRun, Record, Rows, unguarded};
+use crate::store::{ExperimentRecord, PreviousRun, unguarded};
 
 pub const DEAL_FILE: &str = "deal.csv";
 
@@ -39,6 +38,18 @@ pub struct DealRows {
     pub entries: Vec<Entry>,
 }
 
+impl DealRows {
+    /// The numbers of one person's questions, if some are missing between them.
+    pub fn gapped_numbers(&self, rows: &[usize]) -> Option<Vec<u32>> {
+        let number = |&row: &usize| match self.entries[row].slot {
+            (0, question @ 1..) => u32::try_from(question).ok(),
+            _ => None,
+        };
+        let numbers = rows.iter().map(number).collect::<Option<Vec<_>>>()?;
+        (*numbers.last()? as usize > numbers.len()).then_some(numbers)
+    }
+}
+
 pub struct Entry {
     pub line: u64,
     /// Orders a person's rows, and no two of theirs have the same.
@@ -58,7 +69,7 @@ impl<'a> Earlier<'a> {
         }
     }
 
-    fn deal_file(&self) -> PathBuf {
+    pub(super) fn deal_file(&self) -> PathBuf {
         self.0.folder.join(DEAL_FILE)
     }
 
@@ -67,7 +78,7 @@ impl<'a> Earlier<'a> {
     }
 
     /// The record, if the last run dealt to a roster, and how it covered it.
-    fn roster_run(&self) -> Option<(&'a ExperimentRecord, Coverage)> {
+    pub(super) fn roster_run(&self) -> Option<(&'a ExperimentRecord, Coverage)> {
         let record = self.0.record.as_ref()?;
         let coverage: Coverage = record.settings.clone().try_into().ok()?;
         coverage.roster_rows.map(|_| (record, coverage))
@@ -79,14 +90,8 @@ impl<'a> Earlier<'a> {
         self.roster_run().map(|(record, _)| &record.settings).or_else(dormant)
     }
 
-    /// The columns that the program itself last gave `deal.csv`.
-    pub fn written_columns(&self) -> Option<&'a [String]> {
-        let tables = &self.0.record.as_ref()?.tables;
-        Some(&tables.iter().find(|schema| schema.name == DealCells::TABLE)?.columns)
-    }
-
     /// A long table that shows the deal. The first release wrote no `deal.csv`.
-    fn long_table(&self) -> Option<LongTable> {
+    pub(super) fn long_table(&self) -> Option<LongTable> {
         let (record, coverage) = self.roster_run()?;
         record.tables.iter().find_map(|schema| {
             let (instance, own) = format::long_table_layout(&record.kind, schema)?;
@@ -113,60 +118,6 @@ impl<'a> Earlier<'a> {
             return read_deal_file(&self.deal_file(), &instance, encoding);
         }
         self.long_table().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
-    }
-
-    /// Sets the deal aside under the first free name, and warns with `cause`.
-    pub fn keep(
-        &self,
-        cause: &str,
-        encoding: Option<&'static Encoding>,
-        context: &mut SelectionContext,
-    ) -> Result<()> {
-        let Some(bytes) = self.file_to_keep(encoding)? else { return Ok(()) };
-        let name = |number: u64| format!("deal-before-{number}.csv");
-        let path = |number: u64| self.0.folder.join(name(number));
-        let free = (1..).find(|&number| path(number).symlink_metadata().is_err()).unwrap_or(1);
-        // A run that was cut short may have kept it already.
-        let is_kept = std::fs::read(path(free - 1)).is_ok_and(|last| last == bytes);
-        let name = name(free - u64::from(is_kept));
-        context.warn(format!("{cause}. The earlier deal is kept as {name}"));
-        context.backup = (!is_kept).then_some((name, bytes));
-        Ok(())
-    }
-
-    /// The deal as a file to keep, if there is one.
-    fn file_to_keep(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
-        if self.has_deal_file() {
-            return std::fs::read(self.deal_file())
-                .map(Some)
-                .map_err(Failure::reading(&self.deal_file()));
-        }
-        let Some(table) = self.long_table() else { return Ok(None) };
-        let deal = table.read(encoding)?;
-        let mut rows = Rows::new(Dialect::Comma);
-        rows.raw("\u{FEFF}".as_bytes());
-        let own = table.instance.iter().copied();
-        for name in deal
-            .people
-            .columns
-            .iter()
-            .map(String::as_str)
-            .chain([QUESTION])
-            .chain(own)
-            .chain([ENROLLED])
-        {
-            rows.user_text(name);
-        }
-        rows.end();
-        for (row, entry) in deal.entries.iter().enumerate() {
-            let question = (entry.slot.1 + 1).to_string();
-            let instance = deal.instances.row(row).take(table.instance.len());
-            for cell in deal.people.cells(row).chain([question.as_str()]).chain(instance) {
-                rows.user_text(cell);
-            }
-            DealCells { enrolled: true }.write(&mut rows);
-        }
-        Ok(Some(rows.bytes().to_vec()))
     }
 }
 
@@ -201,10 +152,7 @@ fn read_deal_file(
     deal.people.columns =
         people.iter().map(|&place| unguarded(sheet.header.cell(place)).to_owned()).collect();
     while let Some(row) = sheet.next_row()? {
-        let question = number::plain_whole(row.cell(own[0]))
-            .parse()
-            .ok()
-            .filter(|_| sheet.overflow(&row).is_none());
+        let question = number::plain_whole(row.cell(own[0])).parse().ok();
         let question = question.ok_or_else(|| {
             Failure::at(
                 format!("{}:{}", path.display(), row.line),
@@ -220,15 +168,15 @@ fn read_deal_file(
     Ok(deal)
 }
 
-struct LongTable {
+pub(super) struct LongTable {
     parts: Vec<PathBuf>,
-    instance: &'static [&'static str],
+    pub instance: &'static [&'static str],
     people: Vec<String>,
     each: u64,
 }
 
 impl LongTable {
-    fn read(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
+    pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
         let mut deal = DealRows { path: self.parts[0].clone(), ..DealRows::default() };
         deal.people.columns.clone_from(&self.people);
         let needed = Vec::from_iter(
@@ -251,10 +199,10 @@ impl LongTable {
             }
         }
         // The first release dealt to every row.
-        let nobody = strays(&deal.people);
-        deal.people.keep_rows(|row| !nobody.contains(&row));
-        deal.instances.keep(|row| !nobody.contains(&row), &[true; 2]);
-        let entries = deal.entries.into_iter().enumerate().filter(|(row, _)| !nobody.contains(row));
+        let fates = fates(&deal.people, None, |_| false);
+        deal.people.keep_rows(|row| fates[row].is_used());
+        deal.instances.keep(|row| fates[row].is_used(), &[true; 2]);
+        let entries = deal.entries.into_iter().enumerate().filter(|(row, _)| fates[*row].is_used());
         deal.entries = entries.map(|(_, entry)| entry).collect();
         Ok(deal)
     }

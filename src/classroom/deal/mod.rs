@@ -2,14 +2,18 @@
 
 mod dealing;
 mod earlier;
+mod keeping;
 mod recognising;
 mod settings;
 
 pub use earlier::{DEAL_FILE, Earlier, Standing};
 pub use settings::changed_key;
 
+use std::collections::BTreeMap;
+
 use self::dealing::Dealing;
 use self::earlier::DealRows;
+use self::keeping::GOING_BACK;
 use self::recognising::{Holder, Recognised, recognise};
 use super::Assignment;
 use crate::classroom::instance_columns::{self, InstanceColumns};
@@ -22,11 +26,14 @@ use crate::format::assignment::DealCells;
 use crate::runner::PlannedTable;
 use crate::sheet::{Table, column_key};
 use crate::store::{Record, Rows};
+use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
 
 pub struct Deal<I> {
     /// For each person on the roster and then each leaver, in the order of their questions.
     hands: Vec<Vec<I>>,
+    /// By person, the questions' numbers, where rows were deleted after the answers came.
+    gapped: BTreeMap<usize, Vec<u32>>,
     /// For each person on the roster, how many are posed. Any others wait for `each` to rise again.
     posed: usize,
     /// In the roster's columns.
@@ -64,10 +71,17 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         let mut hands = read_hands(&earlier, holders, populations, kind)?;
         let leavers = leavers(roster.table, &earlier, &recognised);
         tell(roster, &earlier, &recognised, &leavers, context);
-        check_losses::<K, I>(roster, &earlier, &recognised, context)?;
+        check_same_class(roster, &earlier, &recognised, context)?;
         let people = roster.table.rows.len();
         let each = roster.draws.each as usize;
-        for population in populations {
+        // What was answered is what was handed out, so with answers nothing is dealt or renumbered.
+        let is_closed = roster.assignment.submissions.is_some();
+        let numbered = recognised.holders.iter().enumerate().filter(|_| is_closed);
+        let gapped =
+            BTreeMap::from_iter(numbered.filter_map(|(person, rows)| {
+                Some((person, earlier.gapped_numbers(rows.as_ref()?)?))
+            }));
+        for population in populations.iter().filter(|_| !is_closed) {
             let held = hands
                 .iter()
                 .flatten()
@@ -87,23 +101,38 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
                 doubt.into_iter().for_each(|doubt| context.warn(doubt));
             }
         }
-        for hand in &mut hands[..people] {
+        for (_, hand) in
+            hands[..people].iter_mut().enumerate().filter(|(it, _)| !gapped.contains_key(it))
+        {
             put_spares_last(hand, populations, each);
         }
-        Ok(Self { hands, posed: each * populations.len(), leavers })
+        Ok(Self { hands, gapped, posed: each * populations.len(), leavers })
+    }
+
+    /// How many each person should have.
+    pub fn questions(&self) -> usize {
+        self.posed
+    }
+
+    /// A person's instances, each with the number of its question.
+    fn numbered(&self, person: usize) -> impl Iterator<Item = (u32, &I)> {
+        let numbers = self.gapped.get(&person);
+        let number = move |place: usize| numbers.map_or(place as u32 + 1, |numbers| numbers[place]);
+        self.hands[person].iter().enumerate().map(move |(place, it)| (number(place), it))
     }
 
     /// Each person's questions, person after person.
     pub fn picks(&self) -> Vec<Pick<I>> {
-        let enrolled = &self.hands[..self.hands.len() - self.leavers.rows.len()];
-        let sheet = |(sheet, hand): (usize, &Vec<I>)| {
-            Vec::from_iter((1..).zip(&hand[..self.posed]).map(|(question, instance)| Pick {
+        let sheet = |sheet: usize| {
+            let posed =
+                self.numbered(sheet).filter(|&(question, _)| question as usize <= self.posed);
+            posed.map(move |(question, instance)| Pick {
                 instance: instance.clone(),
                 row: Some(sheet),
                 slot: Some(QuestionSlot { sheet: sheet as u32, question }),
-            }))
+            })
         };
-        enrolled.iter().enumerate().flat_map(sheet).collect()
+        (0..self.hands.len() - self.leavers.rows.len()).flat_map(sheet).collect()
     }
 
     pub fn write(
@@ -113,16 +142,17 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         rows: &mut Rows,
     ) {
         let people = roster.rows.len();
-        for (person, hand) in self.hands.iter().enumerate() {
+        for person in 0..self.hands.len() {
             let (table, row) =
                 person.checked_sub(people).map_or((roster, person), |row| (&self.leavers, row));
-            for (place, instance) in hand.iter().enumerate() {
+            for (question, instance) in self.numbered(person) {
                 table.write_cells(row, rows);
-                rows.number(place + 1);
+                rows.number(question);
                 for cell in kind.cells(instance) {
                     rows.text(cell);
                 }
-                DealCells { enrolled: person < people && place < self.posed }.write(rows);
+                DealCells { enrolled: person < people && question as usize <= self.posed }
+                    .write(rows);
             }
         }
     }
@@ -144,17 +174,33 @@ fn standing_deal<K: InstanceColumns, I>(
     };
     let folder = earlier.0.folder.display();
     match earlier.standing(&context.record.settings) {
-        Standing::NoDeal => never_afresh(format!(
-            "{folder} has no deal to mark these against; run into the folder that has it (--out), \
-             set `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
-        ))?,
+        Standing::NoDeal => {
+            let lost = lost_deal(earlier, &context.record.name);
+            never_afresh(match &lost {
+                Some(lost) => format!("{folder} has no deal to mark these against: {lost}"),
+                None => format!(
+                    "{folder} has no deal to mark these against; run into the folder that has it \
+                     (--out), set `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
+                ),
+            })?;
+            lost.into_iter()
+                .for_each(|lost| context.warn(format!("everybody was dealt afresh, since {lost}")));
+        }
         Standing::Outdated(key) => {
+            let advice = if earlier.has_kept_deals() {
+                format!(". If that deal is not the one either: {GOING_BACK}")
+            } else {
+                String::new()
+            };
             never_afresh(format!(
                 "`{key}` has changed since the deal in {folder} was made, so these answers are not \
-                 to what would now be dealt; set it back, or remove `answers` to deal afresh"
+                 to what would now be dealt; set it back, or remove `answers` to deal afresh{advice}"
             ))?;
-            let cause = format!("`{key}` changed, so everybody was dealt afresh");
-            Earlier(context.previous).keep(&cause, encoding, context)?;
+            let old = earlier.dealt_under().and_then(|settings| settings.get(key));
+            let old =
+                old.map(|old| format!(" from {}", excerpt(&old.to_string()))).unwrap_or_default();
+            let cause = format!("`{key}` changed{old}, so everybody was dealt afresh");
+            earlier.keep(&cause, GOING_BACK, encoding, context)?;
         }
         Standing::KeptOnTrust => {
             let warning = format!(
@@ -164,9 +210,36 @@ fn standing_deal<K: InstanceColumns, I>(
             context.warn(warning);
             return earlier.read::<K>(encoding);
         }
-        Standing::Kept => return earlier.read::<K>(encoding),
+        Standing::Kept => {
+            if roster.assignment.submissions.is_some() && earlier.has_kept_deals() {
+                let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
+                context.record.notices.push(notice);
+            }
+            return earlier.read::<K>(encoding);
+        }
     }
     Ok(DealRows::default())
+}
+
+/// Where the deal of an experiment that has none may have gone, and how to get it back.
+fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
+    if earlier.roster_run().is_some() {
+        return Some(format!(
+            "its {DEAL_FILE} has gone; to go back, put a copy of that into {}, and run again",
+            earlier.0.folder.display()
+        ));
+    }
+    let results = earlier.0.folder.parent()?;
+    let has_deal = |other: &&String| results.join(other).join(DEAL_FILE).exists();
+    let others =
+        Vec::from_iter(earlier.0.dropped.iter().filter(has_deal).map(|it| format!("`{it}`")));
+    (!others.is_empty()).then(|| {
+        format!(
+            "`{name}` is a new name, and the config no longer has {}, which was dealt before; if it \
+             is the same assignment, give it its old name again to go back to that deal",
+            others.join(" or ")
+        )
+    })
 }
 
 fn read_hands<'a, P: Population>(
@@ -265,7 +338,10 @@ fn tell<I>(
     } else {
         let left = (0..leavers.rows.len()).filter(|&row| was_enrolled(&recognised.leavers[row]));
         let changes = [
-            ("Added", on_roster(&|holder| holder.is_none())),
+            (
+                "Added",
+                on_roster(&|holder| holder.is_none() && roster.assignment.submissions.is_none()),
+            ),
             ("Back", on_roster(&|holder| holder.is_some_and(|rows| !was_enrolled(rows)))),
             ("Left", left.map(|row| people.label(leavers, row)).collect()),
         ];
@@ -291,8 +367,8 @@ fn tell<I>(
     }
 }
 
-/// Keeps the earlier deal aside where the new one would not hold all that it says.
-fn check_losses<K: InstanceColumns, I>(
+/// Keeps the earlier deal aside if it was another class's.
+fn check_same_class<I>(
     roster: &Roster<I>,
     earlier: &DealRows,
     recognised: &Recognised,
@@ -308,24 +384,7 @@ fn check_losses<K: InstanceColumns, I>(
         }
         let cause =
             format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
-        return Earlier(context.previous).keep(&cause, encoding, context);
+        Earlier(context.previous).keep(&cause, "", encoding, context)?;
     }
-    let now = Deal::<()>::planned::<K>(roster.table, 0).schema.columns;
-    let written = Earlier(context.previous)
-        .written_columns()
-        .filter(|_| Earlier(context.previous).has_deal_file());
-    let is_among = |names: &[String], name: &String| {
-        names.iter().any(|known| column_key(known) == column_key(name))
-    };
-    let is_users = |name: &&String| {
-        !is_among(&now, name) && written.is_some_and(|written| !is_among(written, name))
-    };
-    match earlier.people.columns.iter().find(is_users) {
-        Some(name) => Earlier(context.previous).keep(
-            &format!("{DEAL_FILE} does not keep the column `{name}` that was added to it"),
-            encoding,
-            context,
-        ),
-        None => Ok(()),
-    }
+    Ok(())
 }

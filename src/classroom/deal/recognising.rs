@@ -1,6 +1,6 @@
 //! Finding the people of a roster in the earlier deal.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::earlier::DealRows;
 use crate::classroom::people::{Form, Key, People, links};
@@ -8,6 +8,9 @@ use crate::sheet::Table;
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.
 pub type Holder = Vec<usize>;
+
+/// The value of a person's key, and how it is written if it is a name.
+type Spelling = (String, String);
 
 pub struct Recognised {
     /// For each person on the roster.
@@ -37,26 +40,39 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
         let value = keys.as_ref().map(|(key, _)| key.value(roster, row));
         value.filter(|value| !value.is_empty()).unwrap_or_else(|| by_rows(roster, row))
     };
-    let (mut holders, by_value) = group(deal, value_in_deal);
+    // "Bo Li" and "Li Bo" have one value, but are two people, as are "Jose" and "José".
+    let written = |key: Option<&Key>, table: &Table, row: usize| {
+        let name = key.filter(|key| key.form == Form::BareName);
+        name.map(|key| key.value_as(Form::Written, table, row)).unwrap_or_default()
+    };
+    let (own, other) = keys.as_ref().map(|(own, other)| (own, other)).unzip();
+    let (mut holders, by_spelling) =
+        group(deal, |row| (value_in_deal(row), written(other, &deal.people, row)));
+    let mut by_value: HashMap<&str, Vec<usize>> = HashMap::new();
+    for ((value, _), namesakes) in &by_spelling {
+        by_value.entry(value).or_default().extend(namesakes);
+    }
+    by_value.values_mut().for_each(|namesakes| namesakes.sort_unstable());
     let rows = 0..roster.rows.len();
-    let mut times_met: HashMap<String, usize> = HashMap::new();
-    let mut found = Vec::from_iter(rows.clone().map(|row| {
-        let value = value_on_roster(row);
-        let namesakes = by_value.get(&value);
-        let times = times_met.entry(value).or_default();
+    let spellings =
+        Vec::from_iter(rows.clone().map(|row| (value_on_roster(row), written(own, roster, row))));
+    let mut times_met: HashMap<&Spelling, usize> = HashMap::new();
+    let mut found = Vec::from_iter(spellings.iter().map(|spelling| {
+        let times = times_met.entry(spelling).or_default();
         *times += 1;
-        // "Bo Li" and "Li Bo" have one value, but are two people.
-        let is_written_alike = |&&holder: &&usize| {
-            keys.as_ref().is_some_and(|(own, other)| {
-                own.text(roster, row).to_lowercase()
-                    == other.text(&deal.people, holders[holder][0]).to_lowercase()
-            })
-        };
-        match Vec::from_iter(namesakes?.iter().filter(is_written_alike))[..] {
-            [&only] if namesakes?.len() > 1 => Some(only),
-            _ => namesakes?.get(*times - 1).copied(),
-        }
+        by_spelling.get(spelling)?.get(*times - 1).copied()
     }));
+    // Whoever is now spelled otherwise takes a namesake's puzzles that nobody has claimed.
+    let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
+    let has_namesakes =
+        times_met.values().any(|&times| times > 1) || by_value.values().any(|same| same.len() > 1);
+    let unclaimed = |(value, namesakes): (_, Vec<usize>)| {
+        (value, namesakes.into_iter().filter(|it| !claimed.contains(it)))
+    };
+    let mut unclaimed: HashMap<&str, _> = by_value.into_iter().map(unclaimed).collect();
+    for (holder, (value, _)) in found.iter_mut().zip(&spellings).filter(|(it, _)| it.is_none()) {
+        *holder = unclaimed.get_mut(value.as_str()).and_then(Iterator::next);
+    }
     let enrolled =
         (0..holders.len()).filter(|&holder| deal.entries[holders[holder][0]].was_enrolled);
     let is_unchanged = found.iter().all(Option::is_some) && found.len() == enrolled.count();
@@ -64,8 +80,6 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
     if by_place {
         found = rows.map(|row| (row < holders.len()).then_some(row)).collect();
     }
-    let has_namesakes =
-        times_met.values().any(|&times| times > 1) || by_value.values().any(|same| same.len() > 1);
     let is_reordered = !found.is_sorted();
     let mut take =
         |holder: usize| Some(std::mem::take(&mut holders[holder])).filter(|rows| !rows.is_empty());
@@ -82,10 +96,10 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
 /// person's, until a question comes again.
 fn group(
     deal: &DealRows,
-    value: impl Fn(usize) -> String,
-) -> (Vec<Holder>, HashMap<String, Vec<usize>>) {
+    value: impl Fn(usize) -> Spelling,
+) -> (Vec<Holder>, HashMap<Spelling, Vec<usize>>) {
     let mut holders: Vec<Holder> = Vec::new();
-    let mut by_value: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut by_value: HashMap<Spelling, Vec<usize>> = HashMap::new();
     let mut times_met: HashMap<(usize, (usize, u64)), usize> = HashMap::new();
     for (row, entry) in deal.entries.iter().enumerate() {
         let namesakes = by_value.entry(value(row)).or_default();

@@ -1,26 +1,33 @@
 //! An `answers` file: a row for each submission.
 
-use std::collections::BTreeMap;
-
 use super::doubts;
-use super::input::{Input, Reading};
-use crate::classroom::people::{People, Repeats, strays};
+use super::input::{FileRows, Input, Reading};
+use crate::classroom::fate::{Fate, Reason};
+use crate::classroom::people::{Form, Key, People, Repeats, fates};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::Result;
 use crate::format::assignment::Role;
-use crate::sheet::Table;
+use crate::sheet::{Table, letters_and_digits, number};
 use crate::store::Checksum;
+
+/// What course systems and forms call these columns, best first.
+const ATTEMPT_HEADERS: &str = "attempt attemptnumber attemptno attemptnr versuch tentative intento";
+const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate submissiontime \
+    datesubmitted timesubmitted lastmodifiedsubmission completiontime completed attemptend \
+    attemptdate recordeddate enddate timestamp zeitstempel horodateur marcatemporal beendet \
+    fertigstellungszeit datetime started startedon starttime attemptstart startdate";
+const QUESTION_HEADERS: &str = "question q questionnumber questionno qno questionid frage";
 
 pub struct Submissions {
     /// As the config gives it.
     pub file: String,
-    /// The key `answers`, and its place.
+    /// The key that names it, and its place.
     pub label: String,
-    pub table: Table,
-    pub lines: Vec<u64>,
-    /// Why these rows do not fit under the header.
-    pub misfits: BTreeMap<usize, String>,
+    /// Every row, the ones that are no person's too.
+    pub rows: FileRows,
+    /// What each row would be, were this file the class list.
+    pub own_fates: Vec<Fate>,
     /// The column that `columns.id` names.
     pub id_column: Option<usize>,
     /// The people as this file alone tells them apart.
@@ -29,39 +36,41 @@ pub struct Submissions {
     pub answer_headers: Vec<String>,
     /// A column to suggest, if those are not there.
     pub answer_like: Option<usize>,
+    pub question_column: Option<QuestionColumn>,
+    /// The columns that say which submission is later. Each settles the ties of those before.
+    pub order_columns: Vec<usize>,
     /// For each cell of an instance, the column in which people quote it.
     pub quoted: Vec<Option<usize>>,
     pub checksum: Checksum,
     pub notice: String,
-    pub left_out: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct QuestionColumn {
+    pub place: usize,
+    /// Whether the config names it.
+    pub is_given: bool,
+}
+
+/// The number in `2`, `2.00`, `Q2` or `Question 2`.
+pub fn question_number(cell: &str) -> Option<usize> {
+    let rest = cell.trim_start_matches(|c: char| c.is_alphabetic() || matches!(c, ' ' | '#' | '.'));
+    number::plain_whole(rest.trim_end_matches(['.', ')'])).parse().ok()
 }
 
 impl Submissions {
     pub fn read<N: Notation>(raw: &Raw, notation: &N, reading: &Reading) -> Result<Self> {
         let columns = &reading.columns;
-        let mut input = Input::read(raw, reading, &[])?;
-        if !input.sheet.has_header {
+        let input = Input::read(raw, reading, &[])?;
+        let Input { sheet, rows, .. } = &input;
+        let table = &rows.table;
+        if !sheet.has_header {
             let fix = "add a first line that names the columns, one of them `answer`";
-            return Err(input.sheet.at_header(format!("the file has no header; {fix}")));
+            return Err(sheet.at_header(format!("the file has no header; {fix}")));
         }
-        let notice = input.notice();
-        let mut nobody = strays(&input.table);
-        let is_header = |&row: &usize| {
-            input.table.cells(row).eq(input.sheet.header.cells.iter().map(String::as_str))
-        };
-        nobody.extend(input.misfits.keys().copied().filter(is_header));
-        let left_out = input.leave_out(&nobody);
-        let Input { sheet, table, .. } = &input;
         let id_column = columns.find_given(Role::Id, sheet)?;
-        if let Some(failure) = columns.missing(Role::Id, sheet).filter(|_| id_column.is_none()) {
-            return Err(failure);
-        }
-        let people = People::recognise(
-            table,
-            id_column,
-            columns.find_given(Role::Name, sheet)?,
-            Repeats::Allowed,
-        );
+        let name_column = columns.find_given(Role::Name, sheet)?;
+        let people = People::recognise(table, id_column, name_column, Repeats::Allowed);
         let mut quoted =
             N::ROLES.iter().map(|&role| columns.find(role, sheet)).collect::<Result<Vec<_>>>()?;
         let taken = Vec::from_iter(quoted.iter().flatten().copied().chain(people.columns()));
@@ -71,20 +80,87 @@ impl Submissions {
             quoted[0] = (0..table.columns.len())
                 .find(|&place| table.mostly(place, |cell| notation.is_unmistakable(cell)));
         }
+        let mut own_fates = fates(table, id_column, |_| false);
+        for (row, fate) in own_fates.iter_mut().enumerate() {
+            let has_answer =
+                || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));
+            if rows.misfits.contains_key(&row)
+                && table.cells(row).eq(sheet.header.cells.iter().map(String::as_str))
+            {
+                *fate = Fate::LeftOut(Reason::Header);
+            } else if *fate != Fate::Used
+                && *fate != Fate::LeftOut(Reason::SystemRow)
+                && has_answer()
+            {
+                *fate = Fate::Used;
+            }
+        }
+        let is_numbered =
+            |place: usize| table.mostly(place, |cell| question_number(cell).is_some());
+        let given = columns.find_given(Role::Question, sheet)?;
+        let question =
+            given.or_else(|| headed(table, QUESTION_HEADERS).find(|&it| is_numbered(it)));
+        let attempt = headed(table, ATTEMPT_HEADERS).find(|&place| is_numbered(place));
+        let is_dated = |&place: &usize| {
+            table.mostly(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
+        };
+        let usual = attempt.into_iter().chain(headed(table, TIME_HEADERS).find(is_dated));
         Ok(Self {
             file: raw.text()?.to_owned(),
             label: raw.label(),
             answer_headers: columns.given(Role::Answer).to_vec(),
-            table: input.table,
-            lines: input.lines,
-            misfits: input.misfits,
+            question_column: question
+                .map(|place| QuestionColumn { place, is_given: given.is_some() }),
+            order_columns: columns
+                .find_given(Role::Time, sheet)?
+                .map_or_else(|| usual.collect(), |it| vec![it]),
+            notice: input.notice(),
             checksum: input.checksum,
+            rows: input.rows,
+            own_fates,
             id_column,
             people,
             answer_like,
             quoted,
-            notice,
-            left_out,
         })
     }
+
+    pub fn table(&self) -> &Table {
+        &self.rows.table
+    }
+
+    /// The key's values in the people's rows, if all are small numbers, as a counter's are.
+    pub fn small_numbers(&self, key: &Key) -> Option<Vec<usize>> {
+        let rows = (0..self.own_fates.len()).filter(|&row| self.own_fates[row].is_used());
+        let values = rows.map(|row| key.value(self.table(), row)).filter(|value| !value.is_empty());
+        let is_small = |&number: &usize| number < 1_000 + 2 * self.own_fates.len();
+        values.map(|value| value.parse().ok().filter(is_small)).collect()
+    }
+
+    /// Whether a column is the number that a form gives each response, which identifies nobody.
+    pub fn is_counter(&self, key: &Key) -> bool {
+        let Some(mut numbers) = self.small_numbers(key) else { return false };
+        numbers.sort_unstable();
+        let is_from_form =
+            key.columns == [0] && headed(self.table(), TIME_HEADERS).next().is_some();
+        self.id_column.is_none_or(|id| key.columns != [id])
+            && numbers.is_sorted_by(|a, b| a < b)
+            && (is_from_form || key.is_row_count(self.table()))
+    }
+
+    /// What tells its people apart, where there is no class list.
+    pub fn own_key(&self) -> Option<&Key> {
+        let mut keys = self.people.keys.iter().filter(|key| !self.is_counter(key));
+        let first = keys.next();
+        // Numbers that never repeat may be a counter's, so anything else is better.
+        let is_unsure = first
+            .is_some_and(|key| self.small_numbers(key).is_some() && key.is_unique(self.table()));
+        keys.next().filter(|key| is_unsure && key.form != Form::Name).or(first)
+    }
+}
+
+/// The columns that have one of these headers, best first.
+fn headed(table: &Table, headers: &str) -> impl Iterator<Item = usize> {
+    let keys = Vec::from_iter(table.columns.iter().map(|header| letters_and_digits(header)));
+    headers.split(' ').filter_map(move |header| keys.iter().position(|key| key == header))
 }

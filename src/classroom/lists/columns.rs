@@ -80,13 +80,17 @@ impl Columns {
     }
 
     /// The failure for a file that must have one of this role's headers, if any are given.
-    pub fn missing(&self, role: Role, sheet: &Sheet) -> Option<Failure> {
+    pub fn missing(
+        &self,
+        role: Role,
+        file: impl std::fmt::Display,
+        headers: &[String],
+    ) -> Option<Failure> {
         let (given, raw) = self.given.get(&role)?;
         Some(raw.fail(format!(
-            "{} has no column \"{}\"; {}. If files differ, give a list with the header of each",
-            sheet.path().display(),
+            "{file} has no column \"{}\"; {}. If files differ, give a list with the header of each",
             excerpt(&given.join("\" or \"")),
-            suggestion(given, sheet.header.cells.iter())
+            suggestion(given, headers.iter())
         )))
     }
 

@@ -29,7 +29,7 @@ pub fn refuse_misnamed<N: Notation>(
         return Ok(());
     }
     let sheet = &input.sheet;
-    let first_row = (!sheet.has_header).then(|| input.table.cells(0)).into_iter().flatten();
+    let first_row = (!sheet.has_header).then(|| input.rows.table.cells(0)).into_iter().flatten();
     if sheet.header.cells.iter().map(String::as_str).chain(first_row).any(is_telltale) {
         return Err(sheet.at_header(format!(
             "the file has no header; add a first line that calls this column `{role}`"
@@ -37,9 +37,9 @@ pub fn refuse_misnamed<N: Notation>(
     }
     let is_misnamed = |(place, name): &(usize, &String)| {
         nearest_name(&column_key(name), &[role.name(), N::KEY, "pendant"]).is_some()
-            && input.table.rows.column(*place).any(is_telltale)
+            && input.rows.table.rows.column(*place).any(is_telltale)
     };
-    match input.table.columns.iter().enumerate().find(is_misnamed) {
+    match input.rows.table.columns.iter().enumerate().find(is_misnamed) {
         Some((_, name)) => Err(sheet.at_header(format!(
             "there is no `{role}` column, but `{name}` looks like one; set {}, or remove the \
              column to deal each row a new one",
@@ -55,7 +55,7 @@ fn setting(role: Role, header: &str) -> String {
 
 /// The first column, but for those `taken`, that seems to hold answers.
 pub fn answer_like<N: Notation>(input: &Input, taken: &[usize], notation: &N) -> Option<usize> {
-    let table = &input.table;
+    let table = &input.rows.table;
     let free = (0..table.columns.len()).filter(|place| !taken.contains(place));
     let is_so_called = |&place: &usize| {
         let header = letters_and_digits(&table.columns[place]);
@@ -69,7 +69,7 @@ pub fn answer_like<N: Notation>(input: &Input, taken: &[usize], notation: &N) ->
 }
 
 pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
-    let table = &input.table;
+    let table = &input.rows.table;
     let file = input.sheet.path().display();
     let holds_instances =
         |&place: &usize| table.mostly(place, |cell| notation.looks_like_instance(cell));
@@ -100,7 +100,7 @@ pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
 
 /// The header of a column that belongs in a list of problems, rather than of people.
 fn numbers_column<N: Notation>(input: &Input) -> Option<&String> {
-    let table = &input.table;
+    let table = &input.rows.table;
     let is_telltale = |(place, header): &(usize, &String)| {
         let words = letters_and_digits(header);
         let stem = words.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -124,7 +124,9 @@ pub fn about_list<N: Notation>(
     let taken = Vec::from_iter(columns.places());
     let is_target_like = |header: &&String| TARGET_WORDS.contains(&&*letters_and_digits(header));
     let lacks_target = N::ROLES.contains(&Role::Target) && !columns.has_target();
-    if let Some(header) = input.table.columns.iter().find(is_target_like).filter(|_| lacks_target) {
+    if let Some(header) =
+        input.rows.table.columns.iter().find(is_target_like).filter(|_| lacks_target)
+    {
         raw.warn(format!(
             "the column `{header}` of {} is not read as the target; if it is that, set {}",
             input.sheet.path().display(),
@@ -133,7 +135,7 @@ pub fn about_list<N: Notation>(
     }
     if let Some(place) = answer_like(input, &taken, notation).filter(|_| N::IS_MARKED && !is_marked)
     {
-        let header = &input.table.columns[place];
+        let header = &input.rows.table.columns[place];
         raw.warn(format!(
             "the column `{header}` of {} seems to hold {}, but nothing is marked; to mark it, set \
              {}",
@@ -172,7 +174,7 @@ pub fn about_header(raw: &Raw, input: &Input, is_named: bool) {
             header.line,
             input.sheet.path().display(),
             excerpt(&header.cells.join(", ")),
-            setting(Role::Name, &input.table.columns[0])
+            setting(Role::Name, &input.rows.table.columns[0])
         ));
     }
 }
@@ -183,7 +185,7 @@ pub fn about_unread(raw: &Raw, input: &Input, unread: &BTreeMap<usize, Unread>) 
             "{} of {} cannot be marked, and marks.csv says why. The first is line {}: {}",
             counted(unread.len(), "row"),
             input.sheet.path().display(),
-            input.lines[row],
+            input.rows.lines[row],
             first.cause
         ));
     }

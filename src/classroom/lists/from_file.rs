@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::doubts;
 use super::input::{Input, Reading};
 use super::instances::{ListColumns, Unread};
-use crate::classroom::people::{People, Repeats, strays};
+use crate::classroom::fate::{Fate, Messages, Reason};
+use crate::classroom::people::{People, Repeats, fates};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::{BadRows, Result};
 use crate::format::assignment::{ENROLLED, QUESTION, Role};
-use crate::sheet::Table;
+use crate::sheet::{Table, is_blank, number};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
 
@@ -24,7 +25,7 @@ pub struct FromFile<I> {
     pub checksum: Checksum,
     /// How the file was understood.
     pub notice: String,
-    pub left_out: Option<String>,
+    pub about_rows: Messages,
 }
 
 /// The people in the carried rows.
@@ -48,8 +49,20 @@ impl Class {
 /// Answers in the same rows as their instances.
 pub struct InlineAnswers {
     pub answer_column: usize,
+    pub lines: Vec<u64>,
+    /// By carried row: answers that a workbook shows as their values.
+    formulas: BTreeMap<usize, String>,
     /// By carried row. These have no instance in the list.
     pub unread: BTreeMap<usize, Unread>,
+}
+
+impl InlineAnswers {
+    /// As it was typed.
+    pub fn answer<'a>(&'a self, carried: &'a Table, row: usize) -> &'a str {
+        self.formulas
+            .get(&row)
+            .map_or_else(|| carried.rows.cell(row, self.answer_column), String::as_str)
+    }
 }
 
 impl<I> FromFile<I> {
@@ -62,7 +75,7 @@ impl<I> FromFile<I> {
         let mut input = Input::read(raw, reading, &ListColumns::headers::<N>(&reading.columns))?;
         let columns = ListColumns::find::<N>(&input.sheet, &reading.columns)?;
         doubts::refuse_misnamed(&input, columns.is_some(), notation)?;
-        if input.lines.is_empty() {
+        if input.rows.lines.is_empty() {
             return Err(input.sheet.at_header("there are no rows below this header; add some"));
         }
         let mut file = Self {
@@ -72,11 +85,11 @@ impl<I> FromFile<I> {
             inline: None,
             checksum: input.checksum.clone(),
             notice: input.notice(),
-            left_out: None,
+            about_rows: Messages::default(),
         };
         let answer =
             if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
-        let mut is_carried = input.is_used.clone();
+        let mut is_carried = vec![true; input.rows.table.columns.len()];
         columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
         let carried_place =
             |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
@@ -89,35 +102,41 @@ impl<I> FromFile<I> {
         };
         let [id, name]: [Result<_>; 2] = [Role::Id, Role::Name].map(given);
         let (id, name) = (id?, name?);
-        let question_column = input.sheet.column(QUESTION).ok().flatten().map(carried_place);
+        let question_column =
+            reading.columns.find(Role::Question, &input.sheet).ok().flatten().map(carried_place);
+        let id_column = reading.columns.find_given(Role::Id, &input.sheet)?;
         let places = match &columns {
             Some(columns) => {
-                let unread = file.read_list(&mut input, columns, notation, answer.is_some())?;
+                let unread = file.read_list(&mut input, columns, notation, id_column, answer)?;
                 doubts::about_list(raw, &input, columns, answer.is_some() || has_answers, notation);
                 doubts::about_unread(raw, &input, &unread);
-                file.inline = answer
-                    .map(|answer| InlineAnswers { answer_column: carried_place(answer), unread });
+                file.inline = answer.map(|answer| InlineAnswers {
+                    answer_column: carried_place(answer),
+                    lines: input.rows.lines.clone(),
+                    formulas: input.rows.formulas_in(answer),
+                    unread,
+                });
                 None
             }
-            None => Some(file.read_roster(raw, &mut input, notation)?),
+            None => Some(file.read_roster(raw, &mut input, notation, id_column)?),
         };
-        input.table.keep_columns(|place| is_carried[place]);
+        input.rows.table.keep_columns(|place| is_carried[place]);
         if let Some(places) = places {
-            let people = People::recognise(&input.table, id, name, Repeats::Forbidden);
+            let people = People::recognise(&input.rows.table, id, name, Repeats::Forbidden);
             check_ids(&input, &people, id, reading)?;
             doubts::about_header(raw, &input, id.or(name).is_some());
             file.notice += &format!(
                 "; its columns ({}) include no `{}`, so it is taken as a class list",
-                excerpt(&input.table.columns.join(", ")),
+                excerpt(&input.rows.table.columns.join(", ")),
                 N::ROLES[0]
             );
             file.class = Some(Class::Roster { people, places });
         } else {
-            let people = People::recognise(&input.table, id, name, Repeats::Allowed);
+            let people = People::recognise(&input.rows.table, id, name, Repeats::Allowed);
             file.class =
                 (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
         }
-        Ok(Self { carried: input.table, ..file })
+        Ok(Self { carried: input.rows.table, ..file })
     }
 
     /// Where there are answers to mark, a bad row does not stop the others, and is returned.
@@ -126,38 +145,56 @@ impl<I> FromFile<I> {
         input: &mut Input,
         columns: &ListColumns,
         notation: &N,
-        has_answers: bool,
+        id: Option<usize>,
+        answer: Option<usize>,
     ) -> Result<BTreeMap<usize, Unread>> {
-        if let (Ok(Some(_)), Ok(Some(enrolled))) =
-            (input.sheet.column(QUESTION), input.sheet.column(ENROLLED))
-        {
-            let has_left =
-                Vec::from_iter(input.table.rows.column(enrolled).map(|cell| cell == "0"));
-            input.keep_rows(|row| !has_left[row]);
-        }
-        let mut nobody = strays(&input.table);
-        nobody.retain(|&row| {
-            columns.read(&input.table, row, notation).is_err() && !input.misfits.contains_key(&row)
-        });
-        self.left_out = input.leave_out(&nobody);
-        let mut instances = Vec::new();
-        let mut unread = BTreeMap::new();
-        let mut bad_rows = BadRows::default();
-        for (row, &line) in input.lines.iter().enumerate() {
-            match input
+        let has_answers = answer.is_some();
+        let table = &input.rows.table;
+        let read = |row: usize| {
+            input
+                .rows
                 .misfits
                 .get(&row)
                 .cloned()
-                .map_or_else(|| columns.read(&input.table, row, notation), Err)
-            {
+                .map_or_else(|| columns.read(table, row, notation), Err)
+        };
+        let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
+        let mut fates =
+            fates(table, id, |row| rows[row].is_ok() || input.rows.misfits.contains_key(&row));
+        let enrolled = input
+            .sheet
+            .column(QUESTION)
+            .ok()
+            .flatten()
+            .and(input.sheet.column(ENROLLED).ok().flatten());
+        for (row, fate) in fates.iter_mut().enumerate() {
+            *fate = match *fate {
+                _ if enrolled
+                    .is_some_and(|it| number::plain_whole(table.rows.cell(row, it)) == "0") =>
+                {
+                    Fate::LeftOut(Reason::NotEnrolled)
+                }
+                // It has no instance, so it is either no person or a bad row.
+                Fate::InDoubt(Reason::Remark) => Fate::Used,
+                Fate::InDoubt(reason) => Fate::LeftOut(reason),
+                fate => fate,
+            };
+        }
+        self.about_rows = input
+            .apply(&fates, |rows, row| answer.is_some_and(|it| !is_blank(rows.typed(row, it))));
+        let mut fates = fates.iter();
+        rows.retain(|_| fates.next().is_some_and(|fate| fate.is_used()));
+        let mut instances = Vec::new();
+        let mut unread = BTreeMap::new();
+        let mut bad_rows = BadRows::default();
+        for (row, (read, &line)) in rows.into_iter().zip(&input.rows.lines).enumerate() {
+            match read {
                 Ok(instance) => instances.push(instance),
                 Err(cause) => {
                     bad_rows.add(input.sheet.path(), line, &cause);
-                    unread.extend(
-                        has_answers.then(|| {
-                            (row, Unread { text: columns.text(&input.table, row), cause })
-                        }),
-                    );
+                    unread.extend(has_answers.then(|| {
+                        (row, Unread { text: columns.text(&input.rows.table, row), cause })
+                    }));
                 }
             }
         }
@@ -179,16 +216,16 @@ impl<I> FromFile<I> {
         raw: &Raw,
         input: &mut Input,
         notation: &N,
+        id: Option<usize>,
     ) -> Result<Vec<usize>> {
         let mut bad_rows = BadRows::default();
-        input
-            .misfits
-            .iter()
-            .for_each(|(&row, cause)| bad_rows.add(input.sheet.path(), input.lines[row], cause));
+        input.rows.misfits.iter().for_each(|(&row, cause)| {
+            bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
+        });
         bad_rows.finish(input.sheet.path())?;
-        let nobody = strays(&input.table);
-        let places = Vec::from_iter((0..input.lines.len()).filter(|row| !nobody.contains(row)));
-        self.left_out = input.leave_out(&nobody);
+        let fates = fates(&input.rows.table, id, |_| false);
+        let places = Vec::from_iter((0..fates.len()).filter(|&row| fates[row].is_used()));
+        self.about_rows = input.apply(&fates, |_, _| false);
         if places.is_empty() {
             return Err(input.sheet.at_header("no row below this header is a person; add some"));
         }
@@ -200,13 +237,16 @@ impl<I> FromFile<I> {
 /// A column that the config calls the id must be there, and give no two people one value.
 fn check_ids(input: &Input, people: &People, id: Option<usize>, reading: &Reading) -> Result<()> {
     let (Some(_), [key]) = (id, &people.keys[..]) else {
-        return reading.columns.missing(Role::Id, &input.sheet).map_or(Ok(()), Err);
+        return reading
+            .columns
+            .missing(Role::Id, input.sheet.path().display(), &input.sheet.header.cells)
+            .map_or(Ok(()), Err);
     };
     let mut first_lines = BTreeMap::new();
     let mut bad_rows = BadRows::default();
-    let title = key.title(&input.table);
-    for (row, &line) in input.lines.iter().enumerate() {
-        let value = key.value(&input.table, row);
+    let title = key.title(&input.rows.table);
+    for (row, &line) in input.rows.lines.iter().enumerate() {
+        let value = key.value(&input.rows.table, row);
         // Somebody with no id yet is known by the rest of their row.
         if !value.is_empty()
             && let Some(first) = first_lines.insert(value, line)

@@ -1,17 +1,20 @@
 //! A user's file, read whole, with its doubts noted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
 use super::columns::Columns;
+use super::sheet_key::SheetKey;
+use crate::classroom::fate::{self, Fate, Messages};
+use crate::classroom::people::without_text_guard;
 use crate::config::raw::Raw;
 use crate::failure::{Failure, Result};
-use crate::sheet::{Hints, MAX_FILE_BYTES, Sheet, Table};
+use crate::sheet::{Formulas, Hints, MAX_FILE_BYTES, Sheet, Table};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{counted, grouped};
 
 const MAX_ROWS: usize = 1_000_000;
 /// Leaves room for the program's own columns in a spreadsheet.
@@ -23,6 +26,7 @@ pub struct Reading<'a> {
     /// Where the config is.
     pub folder: &'a Path,
     pub columns: Columns,
+    pub sheets: SheetKey,
     pub encoding: Option<&'static Encoding>,
 }
 
@@ -47,16 +51,20 @@ pub fn read_encoding(raw: &Raw) -> Result<&'static Encoding> {
 }
 
 pub struct Input {
-    /// At its end.
+    /// The reader, already consumed. Its header has the same columns as the table.
     pub sheet: Sheet,
-    /// Has every column of the header, so the sheet's places are its own.
+    pub rows: FileRows,
+    pub checksum: Checksum,
+}
+
+/// A file's rows, without the columns that have neither a name nor a cell.
+#[derive(Default)]
+pub struct FileRows {
     pub table: Table,
     pub lines: Vec<u64>,
     /// Why these rows do not fit under the header.
     pub misfits: BTreeMap<usize, String>,
-    /// The columns that have a name or a cell.
-    pub is_used: Vec<bool>,
-    pub checksum: Checksum,
+    formulas: Formulas,
 }
 
 impl Input {
@@ -77,28 +85,29 @@ impl Input {
             ));
         }
         let likely = Vec::from_iter(reading.columns.all_given());
+        let sheets = reading.sheets.names_for(&path);
         let hints = Hints {
+            sheets: &sheets,
             known,
             likely: &likely,
             encoding: reading.encoding,
             max_row_bytes: MAX_ROW_BYTES,
         };
-        let sheet = Sheet::open(&path, &hints)?;
+        let mut sheet = Sheet::open(&path, &hints)?;
+        reading.sheets.check(raw, &sheet)?;
+        let formulas = sheet.take_formulas();
         let header = &sheet.header.cells;
         let name = |(place, name): (usize, &String)| {
             if name.is_empty() { format!("column_{}", place + 1) } else { name.clone() }
         };
-        let mut input = Self {
-            table: Table {
-                columns: header.iter().enumerate().map(name).collect(),
-                ..Table::default()
-            },
-            is_used: header.iter().map(|name| !name.is_empty()).collect(),
-            sheet,
-            lines: Vec::new(),
-            misfits: BTreeMap::new(),
-            checksum: Checksum::of_file(&path).map_err(Failure::reading(&path))?,
+        let columns = header.iter().enumerate().map(name).collect();
+        let rows = FileRows {
+            table: Table { columns, ..Table::default() },
+            formulas,
+            ..FileRows::default()
         };
+        let checksum = Checksum::of_file(&path).map_err(Failure::reading(&path))?;
+        let mut input = Self { sheet, rows, checksum };
         input.read_rows()?;
         if let Some(doubt) = input.encoding_doubt() {
             raw.warn(doubt);
@@ -107,8 +116,10 @@ impl Input {
     }
 
     fn read_rows(&mut self) -> Result<()> {
+        let mut is_used =
+            Vec::from_iter(self.sheet.header.cells.iter().map(|name| !name.is_empty()));
         while let Some(row) = self.sheet.next_row()? {
-            if self.lines.len() == MAX_ROWS {
+            if self.rows.lines.len() == MAX_ROWS {
                 return Err(Failure::at(
                     format!("{}:{}", self.sheet.path().display(), row.line),
                     format!(
@@ -121,29 +132,43 @@ impl Input {
                 (row.cells == self.sheet.header.cells).then(|| "this repeats the header".to_owned())
             };
             if let Some(cause) = self.sheet.overflow(&row).or_else(repeats_header) {
-                self.misfits.insert(self.lines.len(), cause);
+                self.rows.misfits.insert(self.rows.lines.len(), cause);
             }
-            self.is_used
+            is_used
                 .iter_mut()
                 .zip(&row.cells)
                 .for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
-            self.table.rows.push(row.cells.iter().take(self.table.columns.len()));
-            self.lines.push(row.line);
+            let cells = row.cells.iter().take(self.rows.table.columns.len());
+            self.rows.table.rows.push(cells.map(|cell| without_text_guard(cell)));
+            self.rows.lines.push(row.line);
         }
-        if self.is_used.iter().filter(|&&is_used| is_used).count() > MAX_COLUMNS {
+        if is_used.iter().filter(|&&is_used| is_used).count() > MAX_COLUMNS {
             let limit = grouped(MAX_COLUMNS);
             return Err(self.sheet.at_header(format!(
                 "there are more columns than the limit of {limit}; remove some"
             )));
         }
+        if is_used.contains(&false) {
+            self.keep_columns(&is_used);
+        }
         Ok(())
+    }
+
+    fn keep_columns(&mut self, is_kept: &[bool]) {
+        let kept = Vec::from_iter((0..is_kept.len()).filter(|&column| is_kept[column]));
+        self.rows.table.keep_columns(|column| is_kept[column]);
+        let header = &mut self.sheet.header.cells;
+        *header = kept.iter().map(|&column| header[column].clone()).collect();
+        let moved =
+            |((line, column), formula)| Some(((line, kept.binary_search(&column).ok()?), formula));
+        self.rows.formulas = self.rows.formulas.drain().filter_map(moved).collect();
     }
 
     fn encoding_doubt(&self) -> Option<String> {
         let guess = self.sheet.guessed_encoding?;
-        let cells = (0..self.lines.len()).flat_map(|row| self.table.cells(row));
+        let cells = (0..self.rows.lines.len()).flat_map(|row| self.rows.table.cells(row));
         let example = cells
-            .chain(self.table.columns.iter().map(String::as_str))
+            .chain(self.rows.table.columns.iter().map(String::as_str))
             .find(|cell| !cell.is_ascii())?;
         Some(format!(
             "{} is not in Unicode, so it was read as {}, which gives \"{}\"; if that is right, set \
@@ -158,7 +183,13 @@ impl Input {
     /// How the file was understood.
     pub fn notice(&self) -> String {
         let sheet = &self.sheet;
-        let rows = format!("{}: {}", sheet.path().display(), counted(self.lines.len(), "row"));
+        let name = sheet.sheet_names.first().map(|name| format!(", sheet `{}`", excerpt(name)));
+        let rows = format!(
+            "{}{}: {}",
+            sheet.path().display(),
+            name.unwrap_or_default(),
+            counted(self.rows.lines.len(), "row")
+        );
         let title = match sheet.title_rows {
             0 => String::new(),
             rows => format!(" ({} above it taken as a title)", counted(rows, "row")),
@@ -170,23 +201,44 @@ impl Input {
         }
     }
 
-    /// Drops these rows, and returns a sentence that lists them.
-    pub fn leave_out(&mut self, strays: &BTreeSet<usize>) -> Option<String> {
-        let describe = |&row: &usize| {
-            let first = self.table.cells(row).find(|cell| !cell.is_empty()).unwrap_or_default();
-            format!("line {} (\"{}\")", self.lines[row], excerpt(first))
-        };
-        let mut shown = Vec::from_iter(strays.iter().take(20).map(describe));
-        shown.extend(
-            (strays.len() > shown.len()).then(|| format!("{} more", strays.len() - shown.len())),
-        );
-        let file = self.sheet.path().file_name()?.to_string_lossy().into_owned();
-        self.keep_rows(|row| !strays.contains(&row));
-        (!strays.is_empty())
-            .then(|| format!("Left out of {file}, as no person: {}.", listed(shown)))
+    /// Drops the rows that are left out, and tells of them.
+    pub fn apply(
+        &mut self,
+        fates: &[Fate],
+        holds_answer: impl Fn(&FileRows, usize) -> bool,
+    ) -> Messages {
+        let describe = |row: usize| (self.rows.lines[row], self.rows.first_cell(row).to_owned());
+        let file = self.sheet.path().file_name().unwrap_or_default().to_string_lossy();
+        let messages = fate::tell(&file, fates, describe, |row| holds_answer(&self.rows, row));
+        if !fates.iter().all(|fate| fate.is_used()) {
+            self.rows.keep_rows(|row| fates[row].is_used());
+        }
+        messages
+    }
+}
+
+impl FileRows {
+    /// A cell as it was typed: `=8/(3-8/3)` is an answer, though a workbook shows 24.
+    pub fn typed(&self, row: usize, column: usize) -> &str {
+        let formula = self.formulas.get(&(self.lines[row], column));
+        formula.map_or_else(|| self.table.rows.cell(row, column), String::as_str)
     }
 
-    pub fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
+    /// By row, the cells of a column that were typed otherwise than the table has them.
+    pub fn formulas_in(&self, column: usize) -> BTreeMap<usize, String> {
+        let in_column = self.formulas.iter().filter(|((_, place), _)| *place == column);
+        in_column
+            .filter_map(|((line, _), text)| {
+                Some((self.lines.binary_search(line).ok()?, text.clone()))
+            })
+            .collect()
+    }
+
+    pub fn first_cell(&self, row: usize) -> &str {
+        self.table.cells(row).find(|cell| !cell.is_empty()).unwrap_or_default()
+    }
+
+    fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
         let kept = Vec::from_iter((0..self.lines.len()).filter(|&row| is_kept(row)));
         self.table.keep_rows(is_kept);
         self.lines = kept.iter().map(|&row| self.lines[row]).collect();

@@ -6,9 +6,11 @@ mod doubts;
 mod from_file;
 mod input;
 mod instances;
+mod sheet_key;
 
-pub use answers_file::Submissions;
+pub use answers_file::{QuestionColumn, Submissions, question_number};
 pub use columns::Columns;
 pub use from_file::{Class, FromFile, InlineAnswers};
 pub use input::{Reading, read_encoding};
 pub use instances::Unread;
+pub use sheet_key::SheetKey;

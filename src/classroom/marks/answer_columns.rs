@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::classroom::lists::Submissions;
+use crate::classroom::lists::{QuestionColumn, Submissions, question_number};
 use crate::failure::{Failure, Result};
-use crate::format::assignment::QUESTION;
-use crate::sheet::{column_key, letters_and_digits, number};
+use crate::sheet::{column_key, letters_and_digits};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
 
@@ -22,7 +21,7 @@ pub enum AnswerColumns {
 impl AnswerColumns {
     /// `questions` is how many the longest sheet has.
     pub fn find(submissions: &Submissions, questions: usize) -> Result<Self> {
-        let table = &submissions.table;
+        let table = submissions.table();
         let place_of = |header: &str| {
             table.columns.iter().position(|name| column_key(name) == column_key(header))
         };
@@ -30,12 +29,12 @@ impl AnswerColumns {
         let named = Vec::from_iter(given.iter().filter_map(|header| place_of(header)));
         let single =
             named.first().copied().or_else(|| place_of("answer").filter(|_| given.is_empty()));
-        let is_number = |cell: &str| number::plain_whole(cell).parse::<u32>().is_ok();
-        let question = place_of(QUESTION).filter(|&question| table.mostly(question, is_number));
-        match (single, question) {
+        match (single, submissions.question_column) {
             _ if questions > 1 && named.len() == questions => return Ok(Self::Across(named)),
-            (Some(answer), Some(question)) if questions > 1 => {
-                return Ok(Self::Down { question, answer });
+            (Some(answer), Some(QuestionColumn { place, is_given }))
+                if questions > 1 || is_given =>
+            {
+                return Ok(Self::Down { question: place, answer });
             }
             (Some(answer), _) if questions == 1 => return Ok(Self::Across(vec![answer])),
             _ => {}
@@ -69,9 +68,7 @@ impl AnswerColumns {
         match self {
             Self::Across(columns) => columns.iter().copied().enumerate().collect(),
             &Self::Down { question, answer } => {
-                let question = number::plain_whole(submissions.table.rows.cell(row, question))
-                    .parse::<usize>()
-                    .ok();
+                let question = question_number(submissions.table().rows.cell(row, question));
                 Vec::from_iter(
                     question
                         .and_then(|question| question.checked_sub(1))
@@ -81,15 +78,24 @@ impl AnswerColumns {
         }
     }
 
+    pub fn places(&self) -> &[usize] {
+        match self {
+            Self::Across(columns) => columns,
+            Self::Down { answer, .. } => std::slice::from_ref(answer),
+        }
+    }
+
     /// The headers, for a sentence.
     pub fn title(&self, submissions: &Submissions) -> String {
-        let header = |place: usize| format!("`{}`", excerpt(&submissions.table.columns[place]));
+        let header = |place: usize| format!("`{}`", excerpt(&submissions.table().columns[place]));
         match self {
             Self::Across(columns) if columns.len() > 1 => {
                 format!("{} to {}", header(columns[0]), header(columns[columns.len() - 1]))
             }
             Self::Across(columns) => header(columns[0]),
-            &Self::Down { answer, .. } => header(answer),
+            &Self::Down { question, answer } => {
+                format!("{}, for the question under {}", header(answer), header(question))
+            }
         }
     }
 }
@@ -117,7 +123,8 @@ fn numbered_families(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usi
 }
 
 fn failure(submissions: &Submissions, questions: usize, numbered: Option<usize>) -> Failure {
-    let Submissions { file, table, label, answer_headers, .. } = submissions;
+    let Submissions { file, label, answer_headers, .. } = submissions;
+    let table = submissions.table();
     let cause = match (numbered, &answer_headers[..]) {
         (Some(numbered), _) => format!(
             "{file} has {} of answers, but each person has {}",
@@ -135,8 +142,11 @@ fn failure(submissions: &Submissions, questions: usize, numbered: Option<usize>)
             format!("set columns = {{ answer = {:?} }}, if that is the one", table.columns[place])
         }
         (1, None) => "name the column with columns = { answer = \"...\" }".to_owned(),
-        _ => "list their headers, in order, with columns = { answer = [\"...\", \"...\"] }"
-            .to_owned(),
+        _ => {
+            "list their headers, in order, with columns = { answer = [\"...\", \"...\"] }, or if a \
+              row answers one question, set columns = { question = \"...\", answer = \"...\" }"
+                .to_owned()
+        }
     };
     Failure::at(label, format!("{cause}; {fix}. Its columns are {}", some_of(&table.columns)))
 }

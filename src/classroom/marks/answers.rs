@@ -1,159 +1,290 @@
-//! Which answer counts for each question of each person.
+//! The fate of each submission, and so which answer counts for each question of each person.
 
 use std::collections::HashSet;
 
 use super::answer_columns::AnswerColumns;
-use super::joining::Joined;
-use crate::classroom::instance_columns::InstanceColumns;
+use super::answer_text::is_answer;
+use super::joining::{Dissent, Joined, Owner};
+use super::recency::{Recency, Stamps};
+use crate::classroom::InstanceColumns;
+use crate::classroom::fate::{self, Fate, Messages, Reason};
 use crate::classroom::lists::Submissions;
-use crate::experiment::SelectionContext;
-use crate::experiment::population::Pick;
+use crate::format::assignment::{Doubt, ReviewRow};
 use crate::sheet::is_blank;
+use crate::sheet::moment::DateOrder;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, some_of};
+use crate::text::words::counted;
 
+/// The answer that counts for a question.
+#[derive(Default)]
 pub struct Answer {
     pub text: String,
+    pub line: u64,
     /// Why its row cannot be trusted to hold it.
     pub misfit: Option<String>,
     /// What its row says the instance was, if that is another.
     pub quoted: Option<String>,
     /// The answers that it replaces.
     pub earlier: Vec<String>,
+    /// About whose it is, or whether it is the latest.
+    pub doubts: Vec<(Doubt, String)>,
 }
 
-impl Answer {
-    pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), misfit: None, quoted: None, earlier: Vec::new() }
-    }
-
-    fn replacing(self, replaced: Option<Self>) -> Self {
-        let Some(Self { text, mut earlier, .. }) = replaced else { return self };
-        earlier.extend(Some(text).filter(|text| !is_blank(text)));
-        Self { earlier, ..self }
-    }
+pub struct Collected {
+    /// Person after person, in the order of their sheets.
+    pub answers: Vec<Option<Answer>>,
+    /// The submissions that earn nothing.
+    pub left_out: Vec<ReviewRow>,
+    pub messages: Messages,
 }
 
-/// Each person's answers, in the order of their sheet.
-pub fn collect<K: InstanceColumns<Instance: PartialEq>>(
-    submissions: &Submissions,
-    columns: &AnswerColumns,
-    joined: &Joined,
-    sheets: &[&[Pick<K::Instance>]],
-    kind: &K,
-    context: &mut SelectionContext,
-) -> Vec<Vec<Option<Answer>>> {
-    let mut answers =
-        Vec::from_iter(sheets.iter().map(|sheet| Vec::from_iter(sheet.iter().map(|_| None))));
-    let mut doubts = Doubts::default();
-    // A doubtful row must not replace one that is surely the person's own, so it goes first.
-    let sure = (0..joined.owners.len()).filter(|row| !joined.contested.contains(row));
-    for row in joined.contested.iter().copied().chain(sure) {
-        let owner = joined.owners[row];
-        let mut given = columns.of_row(submissions, row);
-        given.retain(|&(question, _)| owner.is_some_and(|owner| question < sheets[owner].len()));
-        let Some(owner) = owner else {
-            doubts.unplaced.push(row);
-            continue;
-        };
-        if given.is_empty() {
-            doubts.unasked.push(row);
-            continue;
-        }
-        doubts.contested.extend(joined.contested.get(&row));
-        let cell = |column: usize| submissions.table.rows.cell(row, column);
-        let has_answer = given.iter().any(|&(_, column)| !is_blank(cell(column)));
-        for &(question, column) in &given {
-            let dealt = &sheets[owner][question].instance;
-            let quoted =
-                (given.len() == 1).then(|| misquoted(submissions, row, dealt, kind)).flatten();
-            doubts.misquoting.extend(quoted.as_ref().map(|_| row));
-            let slot: &mut Option<Answer> = &mut answers[owner][question];
-            if has_answer || slot.is_none() {
-                let misfit = submissions.misfits.get(&row).cloned();
-                let answer =
-                    Answer { misfit, quoted, ..Answer::new(cell(column)) }.replacing(slot.take());
-                doubts.resubmitting.extend((!answer.earlier.is_empty()).then_some(owner));
-                *slot = Some(answer);
-            }
-        }
-    }
-    doubts.tell::<K>(submissions, joined, context);
-    answers
-}
-
-/// What a submission says its instance is, if that is not what was `dealt`.
-fn misquoted<K: InstanceColumns<Instance: PartialEq>>(
-    submissions: &Submissions,
+/// A cell that answers a question, which is known by its place among everybody's.
+#[derive(Clone, Copy)]
+struct Entry {
+    question: usize,
     row: usize,
-    dealt: &K::Instance,
-    kind: &K,
-) -> Option<String> {
-    let cell = |column: &Option<usize>| {
-        Some(submissions.table.rows.cell(row, (*column)?)).filter(|cell| !is_blank(cell))
-    };
-    let quoted = Vec::from_iter(submissions.quoted.iter().map(cell));
-    let text = Vec::from_iter(quoted.iter().flatten().copied()).join(" = ");
-    let own = (!text.is_empty()).then(|| kind.cells(dealt))?;
-    let cells = Vec::from_iter(quoted.iter().zip(&own).map(|(quoted, own)| quoted.unwrap_or(own)));
-    (kind.read(&cells).ok().as_ref() != Some(dealt)).then_some(text)
+    column: usize,
 }
 
-/// The rows of submissions, and the people, that the instructor must hear about.
-#[derive(Default)]
-struct Doubts {
-    unplaced: Vec<usize>,
-    unasked: Vec<usize>,
-    contested: Vec<usize>,
-    misquoting: Vec<usize>,
-    resubmitting: HashSet<usize>,
+pub struct Collector<'a, K: InstanceColumns> {
+    pub submissions: &'a Submissions,
+    pub columns: &'a AnswerColumns,
+    pub joined: &'a Joined,
+    /// Each person's instances. `None` for a question that they were not dealt.
+    pub sheets: &'a [Vec<Option<&'a K::Instance>>],
+    pub kind: &'a K,
+    pub name_of: &'a dyn Fn(usize) -> String,
 }
 
-impl Doubts {
-    fn tell<K: InstanceColumns>(
-        &self,
-        submissions: &Submissions,
-        joined: &Joined,
-        context: &mut SelectionContext,
-    ) {
-        let file = &submissions.file;
-        if !self.resubmitting.is_empty() {
-            context.record.notices.push(format!(
-                "{} answered more than once; the submission furthest down {file} counts.",
-                counted(self.resubmitting.len(), "person")
-            ));
+impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
+    pub fn collect(&self) -> Collected {
+        let submissions = self.submissions;
+        let (mut fates, mut entries) = self.sort_out();
+        let recency = Recency::read(submissions, |row| self.joined.owners[row].is_some());
+        let other_reading = recency.ambiguity.as_ref().map(|(stamps, _)| {
+            Vec::from_iter(
+                self.by_question(&mut entries, stamps).map(|same| same[same.len() - 1].row),
+            )
+        });
+        let dealt = self.sheets.concat();
+        let mut answers = Vec::from_iter(dealt.iter().map(|_| None));
+        let mut resubmitting = HashSet::new();
+        let mut undecided = Vec::new();
+        for (place, same) in self.by_question(&mut entries, &recency.stamps).enumerate() {
+            let Some((&Entry { question, row, column }, earlier)) = same.split_last() else {
+                continue;
+            };
+            let typed = |entry: &Entry| submissions.rows.typed(entry.row, entry.column).to_owned();
+            let mut answer = Answer {
+                text: submissions.rows.typed(row, column).to_owned(),
+                line: submissions.rows.lines[row],
+                misfit: submissions.rows.misfits.get(&row).cloned(),
+                quoted: dealt[question].and_then(|dealt| self.misquoted(row, dealt)),
+                earlier: earlier.iter().map(typed).filter(|text| is_answer(text)).collect(),
+                doubts: Vec::from_iter(self.dissent(row).map(|note| (Doubt::Identifier, note))),
+            };
+            if let Some(other) =
+                other_reading.as_ref().map(|rows| rows[place]).filter(|&it| it != row)
+            {
+                let note = format!(
+                    "line {} is later if day and month change places",
+                    submissions.rows.lines[other]
+                );
+                answer.doubts.push((Doubt::Dates, note));
+                undecided.push(row);
+            }
+            if fates[row] == Fate::Replaced {
+                fates[row] = Fate::Used;
+            }
+            resubmitting.extend(
+                self.joined.owners[row].filter(|_| !answer.earlier.is_empty()).map(|it| it.person),
+            );
+            answers[question] = Some(answer);
         }
-        let who = |&row: &usize| {
-            let name = joined.key.as_ref().map(|key| key.text(&submissions.table, row));
-            format!("line {} (\"{}\")", submissions.lines[row], excerpt(&name.unwrap_or_default()))
+        let mut messages = fate::tell(
+            &submissions.file,
+            &fates,
+            |row| self.describe(row),
+            |row| self.first_answer(row).is_some(),
+        );
+        if !resubmitting.is_empty() {
+            let people = counted(resubmitting.len(), "person");
+            messages.notices.push(format!("{people} answered more than once; {}.", recency.rule));
+            messages.warnings.extend(recency.warning);
+        }
+        undecided.dedup();
+        let order = recency.ambiguity.map(|(_, order)| order);
+        messages.warnings.extend(self.warnings(&entries, &dealt, &undecided, order));
+        let left_out =
+            fates.iter().enumerate().filter_map(|(row, &fate)| self.to_review(row, fate));
+        Collected { answers, left_out: left_out.collect(), messages }
+    }
+
+    /// Each row's fate, with `Replaced` for any that may yet count, and the cells of those.
+    fn sort_out(&self) -> (Vec<Fate>, Vec<Entry>) {
+        let mut firsts = vec![0];
+        self.sheets.iter().for_each(|sheet| firsts.push(firsts[firsts.len() - 1] + sheet.len()));
+        let mut entries = Vec::new();
+        let fate = |(row, owner): (usize, &Option<Owner>)| {
+            let person = match (owner, self.submissions.own_fates[row]) {
+                (Some(owner), _) => owner.person,
+                (
+                    None,
+                    Fate::LeftOut(reason)
+                    | Fate::InDoubt(reason @ (Reason::Total | Reason::SystemRow)),
+                ) => return Fate::LeftOut(reason),
+                (None, _) => return Fate::LeftOut(Reason::Unmatched),
+            };
+            let before = entries.len();
+            let given = self.columns.of_row(self.submissions, row).into_iter();
+            let asked = given.filter(|&(question, _)| question < self.sheets[person].len());
+            entries.extend(asked.map(|(question, column)| Entry {
+                question: firsts[person] + question,
+                row,
+                column,
+            }));
+            if entries.len() > before {
+                Fate::Replaced
+            } else {
+                Fate::LeftOut(Reason::NoSuchQuestion)
+            }
         };
-        let mut warn_of = |rows: &[usize], doubt: &str| {
-            let submissions = counted(rows.len(), "submission");
-            let lines = some_of(&Vec::from_iter(rows.iter().map(who)));
-            let warning = || format!("{submissions} in {file} {doubt}: {lines}");
-            (!rows.is_empty()).then(warning).into_iter().for_each(|it| context.warn(it));
+        let fates = self.joined.owners.iter().enumerate().map(fate).collect();
+        (fates, entries)
+    }
+
+    /// Each question's entries, with the one that counts last. A row with no answer, or one that may
+    /// be somebody else's, replaces no other.
+    fn by_question<'e>(
+        &self,
+        entries: &'e mut [Entry],
+        stamps: &Stamps,
+    ) -> impl Iterator<Item = &'e [Entry]> + use<'e, K> {
+        entries.sort_by_cached_key(|&Entry { question, row, .. }| {
+            (question, self.first_answer(row).is_some(), !self.is_contested(row), &stamps[row], row)
+        });
+        entries.chunk_by(|a, b| a.question == b.question)
+    }
+
+    fn first_answer(&self, row: usize) -> Option<&str> {
+        let cells =
+            self.columns.places().iter().map(|&column| self.submissions.rows.typed(row, column));
+        cells.into_iter().find(|cell| is_answer(cell))
+    }
+
+    fn is_contested(&self, row: usize) -> bool {
+        matches!(
+            self.joined.owners[row],
+            Some(Owner { dissent: Some(Dissent::NamesAnother(..)), .. })
+        )
+    }
+
+    fn dissent(&self, row: usize) -> Option<String> {
+        let (column, whom) = match self.joined.owners[row]?.dissent? {
+            Dissent::MatchesNobody(column) => (column, "nobody's".to_owned()),
+            Dissent::NamesAnother(column, None) => (column, "somebody else's".to_owned()),
+            Dissent::NamesAnother(column, Some(other)) => {
+                (column, format!("that of {}", (self.name_of)(other)))
+            }
         };
-        warn_of(
-            &self.unplaced,
-            "cannot be matched to one enrolled person, and will earn nothing. Correct the file, or \
-             name other columns with `columns.id`",
-        );
-        warn_of(
-            &self.unasked,
-            "will earn nothing, since the person's sheet has no such question. Correct the number \
-             under `question`",
-        );
-        warn_of(
-            &self.contested,
-            "may be somebody else's, whom another column names. Correct the file; until then such \
-             a row counts only for a person who has no other",
-        );
-        let instance = K::COLUMNS[0].0;
-        warn_of(
-            &self.misquoting,
-            &format!(
-                "will count only against what was dealt, though another `{instance}` is quoted"
+        let table = self.submissions.table();
+        let [header, cell] = [&table.columns[column], table.rows.cell(row, column)].map(excerpt);
+        Some(format!("its `{header}`, {cell}, is {whom}"))
+    }
+
+    /// A row's line, and whose it says that it is.
+    fn describe(&self, row: usize) -> (u64, String) {
+        let rows = &self.submissions.rows;
+        let cells = self.joined.columns.iter().map(|&column| rows.table.rows.cell(row, column));
+        let who = Vec::from_iter(cells.filter(|cell| !is_blank(cell))).join(", ");
+        (rows.lines[row], if who.is_empty() { rows.first_cell(row).to_owned() } else { who })
+    }
+
+    /// What a submission says its instance is, if that is not what was `dealt`.
+    fn misquoted(&self, row: usize, dealt: &K::Instance) -> Option<String> {
+        let cell = |column: &Option<usize>| {
+            Some(self.submissions.table().rows.cell(row, (*column)?)).filter(|cell| !is_blank(cell))
+        };
+        let quoted = Vec::from_iter(self.submissions.quoted.iter().map(cell));
+        let text = Vec::from_iter(quoted.iter().flatten().copied()).join(" = ");
+        let own = (!text.is_empty() && self.columns.places().len() == 1)
+            .then(|| self.kind.cells(dealt))?;
+        let cells =
+            Vec::from_iter(quoted.iter().zip(&own).map(|(quoted, own)| quoted.unwrap_or(own)));
+        (self.kind.read(&cells).ok().as_ref() != Some(dealt)).then_some(text)
+    }
+
+    /// About the rows that have an owner. `undecided` count only if dates are in this `order`.
+    fn warnings(
+        &self,
+        entries: &[Entry],
+        dealt: &[Option<&K::Instance>],
+        undecided: &[usize],
+        order: Option<DateOrder>,
+    ) -> Vec<String> {
+        let contested =
+            Vec::from_iter((0..self.joined.owners.len()).filter(|&row| self.is_contested(row)));
+        let misquotes = |entry: &&Entry| {
+            dealt[entry.question].and_then(|it| self.misquoted(entry.row, it)).is_some()
+        };
+        let mut misquoting =
+            Vec::from_iter(entries.iter().filter(misquotes).map(|entry| entry.row));
+        misquoting.sort_unstable();
+        let first = if order == Some(DateOrder::DayFirst) { "day" } else { "month" };
+        let doubts = [
+            (
+                &contested[..],
+                "may be somebody else's, whom another column names. Correct the file; \
+             until then such a row counts only for a person who has no other"
+                    .to_owned(),
             ),
-        );
+            (
+                &misquoting,
+                format!(
+                    "will count only against what was dealt, though another `{}` is quoted",
+                    K::COLUMNS[0].0
+                ),
+            ),
+            (
+                undecided,
+                format!(
+                    "will count as the latest because dates are read with the {first} \
+             first, though they may have it second. Write them as 2026-10-03, or name another \
+             column with `columns.time`"
+                ),
+            ),
+        ];
+        let warning = |(rows, doubt): &(&[usize], String)| {
+            let lines = fate::name_lines(rows, |row| self.describe(row));
+            format!(
+                "{} in {} {doubt}: {lines}",
+                counted(rows.len(), "submission"),
+                self.submissions.file
+            )
+        };
+        doubts.iter().filter(|(rows, _)| !rows.is_empty()).map(warning).collect()
+    }
+
+    /// The row of `review.csv` for a submission whose answer earns nothing, and perhaps should.
+    fn to_review(&self, row: usize, fate: Fate) -> Option<ReviewRow> {
+        let note = match fate {
+            Fate::LeftOut(Reason::Header) => return None,
+            Fate::LeftOut(Reason::NoSuchQuestion) => {
+                "the person's sheet has no such question".to_owned()
+            }
+            Fate::LeftOut(_) => "cannot be matched to one enrolled person".to_owned(),
+            Fate::Replaced if self.is_contested(row) => self.dissent(row)?,
+            _ => return None,
+        };
+        let (answer, (line, who)) = (self.first_answer(row)?, self.describe(row));
+        Some(ReviewRow {
+            who: Some(who),
+            question: None,
+            line: Some(line),
+            answer: Some(answer.to_owned()),
+            verdict: None,
+            reason: Doubt::LeftOut,
+            note: Some(note),
+        })
     }
 }

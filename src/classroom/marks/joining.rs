@@ -1,168 +1,266 @@
-//! Whose is each submission?
+//! Whose is each submission? It goes to the person on whom its identifying columns agree.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::classroom::lists::Submissions;
-use crate::classroom::people::{Key, Link, People, links};
+use crate::classroom::people::{Form, Key, Link, People, links};
 use crate::failure::{Failure, Result};
-use crate::sheet::Table;
-use crate::text::words::some_of;
+use crate::sheet::{Heading, Table};
+use crate::text::words::{listed, some_of};
 
 pub struct Joined {
-    /// For each submission, the person whose it is.
-    pub owners: Vec<Option<usize>>,
-    /// The submissions' column that told.
-    pub key: Option<Key>,
+    /// For each row of the submissions.
+    pub owners: Vec<Option<Owner>>,
+    /// The submissions' columns that say whose a row is.
+    pub columns: BTreeSet<usize>,
     pub notice: String,
-    /// The submissions in which another column names somebody else.
-    pub contested: BTreeSet<usize>,
+    pub warning: Option<String>,
 }
 
-/// Joins submissions to the rows of `table`, one for each person.
-pub fn to_class(people: &People, table: &Table, submissions: &Submissions) -> Result<Joined> {
-    let file = &submissions.file;
-    if submissions.table.rows.len() == 0 {
-        return Ok(Joined {
-            owners: Vec::new(),
-            key: None,
-            notice: format!("{file} has no submissions."),
-            contested: BTreeSet::new(),
-        });
-    }
-    let candidates = best_links(people, table, submissions);
-    let Some((best, rivals)) = candidates.split_first() else {
-        let which = submissions.id_column.map_or_else(
-            || format!("no column of {file} has"),
-            |id| format!("`{}` in {file} has none of", submissions.table.columns[id]),
-        );
-        let cause = format!("{which} the values that tell the class apart");
-        return Err(cannot_tell(&cause, table, submissions));
-    };
-    let owners_by = |link: &Link| owners(link, table, &submissions.table);
-    let owners = owners_by(best);
-    let title = best.other.title(&submissions.table);
-    if let Some(rival) = rivals.iter().find(|rival| mostly_differ(&owners, &owners_by(rival))) {
-        let rival = rival.other.title(&submissions.table);
-        let cause = format!("{title} and {rival} name different people");
-        return Err(cannot_tell(&cause, table, submissions));
-    }
-    let witnesses = telling_links(&people.every_key(), table, submissions);
-    let others = witnesses.iter().filter(|link| link.other != best.other).map(owners_by);
-    // A column that mostly differs names a partner or a tutor, not the author.
-    let others = Vec::from_iter(others.filter(|other| !mostly_differ(&owners, other)));
-    let notice = format!(
-        "Submissions are joined by their {title} to the class's {}.",
-        best.own.title(table)
-    );
-    let mut joined =
-        Joined { owners, key: Some(best.other.clone()), notice, contested: BTreeSet::new() };
-    let findable: HashSet<usize> = holders(&best.own, table).into_values().flatten().collect();
-    // Namesakes and blanks are no mistake, as an unknown value is.
-    let is_open = |row: usize, person: usize| {
-        !findable.contains(&person) || best.other.value(&submissions.table, row).is_empty()
-    };
-    others.iter().for_each(|other| joined.compare(other, is_open));
-    Ok(joined)
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub person: usize,
+    pub dissent: Option<Dissent>,
 }
 
-impl Joined {
-    /// Notes where another column's owners disagree, and takes them where `is_open` allows.
-    fn compare(&mut self, others: &[Option<usize>], is_open: impl Fn(usize, usize) -> bool) {
-        for (row, (owner, &other)) in self.owners.iter_mut().zip(others).enumerate() {
-            match (*owner, other) {
-                (Some(owner), Some(other)) => {
-                    self.contested.extend((owner != other).then_some(row))
-                }
-                (None, Some(other)) if is_open(row, other) => *owner = Some(other),
-                _ => {}
-            }
+/// A column, by its place, that does not agree with the others about a row.
+#[derive(Clone, Copy)]
+pub enum Dissent {
+    MatchesNobody(usize),
+    /// With that person, if it is just one.
+    NamesAnother(usize, Option<usize>),
+}
+
+/// What one cell says about whose its row is.
+#[derive(Clone, Copy, PartialEq)]
+enum Says {
+    Nothing,
+    Nobody,
+    One(usize),
+    Several,
+}
+
+/// A column that identifies people, and what it says about each row.
+struct Witness {
+    link: Link,
+    says: Vec<Says>,
+    /// Whether it matches most of its cells, so that one that it does not is probably a slip.
+    is_reliable: bool,
+}
+
+impl Witness {
+    fn new(link: Link, class: &Table, submissions: &Table) -> Self {
+        let mut holders = HashMap::new();
+        for person in 0..class.rows.len() {
+            let says = holders.entry(link.own.value(class, person));
+            says.and_modify(|says| *says = Says::Several).or_insert(Says::One(person));
+        }
+        holders.insert(String::new(), Says::Nothing);
+        let says =
+            |row: usize| *holders.get(&link.other.value(submissions, row)).unwrap_or(&Says::Nobody);
+        let says = Vec::from_iter((0..submissions.rows.len()).map(says));
+        let count = |such: Says| says.iter().filter(|&&says| says == such).count();
+        Self {
+            is_reliable: 2 * count(Says::Nobody) <= says.len() - count(Says::Nothing),
+            link,
+            says,
         }
     }
-}
 
-/// Without a class, the people are those whom the submissions name.
-pub fn among_themselves(submissions: &Submissions) -> Joined {
-    let key = submissions.people.keys.first();
-    let notice = match key {
-        Some(key) => format!("People are recognised by {}.", key.title(&submissions.table)),
-        None => "No column tells people apart, so each submission counts as a person's.".to_owned(),
-    };
-    let (_, owners) = group(key, &submissions.table);
-    Joined {
-        owners: owners.into_iter().map(Some).collect(),
-        key: key.cloned(),
-        notice,
-        contested: BTreeSet::new(),
+    /// Of the rows for which both name one person: for how many they differ, and how many there are.
+    fn differences(&self, other: &Self) -> (usize, usize) {
+        let both = self
+            .says
+            .iter()
+            .zip(&other.says)
+            .filter(|pair| matches!(pair, (Says::One(_), Says::One(_))));
+        (both.clone().filter(|(own, other)| own != other).count(), both.count())
     }
 }
 
-/// The ways to join that find the most people.
-fn best_links(people: &People, table: &Table, submissions: &Submissions) -> Vec<Link> {
-    let mut candidates = match submissions.id_column {
-        Some(id) => links(&people.keys, table, &submissions.table, Some(id)),
-        None => telling_links(&people.keys, table, submissions),
+/// Joins submissions to the rows of `class`, one for each person.
+pub fn to_class(people: &People, class: &Table, submissions: &Submissions) -> Result<Joined> {
+    let (file, table) = (&submissions.file, submissions.table());
+    let witnesses = witnesses(people, class, submissions)?;
+    let Some(first) = witnesses.first() else {
+        let (owners, notice) =
+            (vec![None; table.rows.len()], format!("{file} has no submissions."));
+        return Ok(Joined { owners, columns: BTreeSet::new(), notice, warning: None });
     };
-    let most_shared = candidates.iter().map(|link| link.shared).max().unwrap_or(0);
-    candidates.retain(|link| link.shared == most_shared);
-    candidates
+    let by_accents = |it: &Witness| {
+        let with_accents = |key: &Key| Key { form: Form::Name, ..key.clone() };
+        let link = Link {
+            own: with_accents(&it.link.own),
+            other: with_accents(&it.link.other),
+            shared: 0,
+        };
+        let is_needed = it.link.own.form == Form::BareName && it.says.contains(&Says::Several);
+        is_needed.then(|| Witness::new(link, class, table))
+    };
+    let by_accents = witnesses.iter().find_map(by_accents);
+    let owner = |row: usize| {
+        let said = |witness: &Witness| {
+            if let Says::One(person) = witness.says[row] { Some(person) } else { None }
+        };
+        let votes =
+            |person: &usize| witnesses.iter().filter(|it| said(it) == Some(*person)).count();
+        let person = witnesses.iter().filter_map(said).min_by_key(|person| Reverse(votes(person)));
+        let person = person.or_else(|| said(by_accents.as_ref()?))?;
+        let dissent = |witness: &Witness| {
+            let Link { own, other, .. } = &witness.link;
+            match witness.says[row] {
+                Says::One(another) if another != person => {
+                    Some(Dissent::NamesAnother(other.columns[0], Some(another)))
+                }
+                Says::Several if own.value(class, person) != other.value(table, row) => {
+                    Some(Dissent::NamesAnother(other.columns[0], None))
+                }
+                // The class list may lack what the person knows.
+                Says::Nobody if witness.is_reliable && !own.value(class, person).is_empty() => {
+                    Some(Dissent::MatchesNobody(other.columns[0]))
+                }
+                _ => None,
+            }
+        };
+        let dissent = witnesses
+            .iter()
+            .filter_map(dissent)
+            .min_by_key(|it| matches!(it, Dissent::MatchesNobody(_)));
+        Some(Owner { person, dissent })
+    };
+    let title = first.link.other.title(table);
+    let others = listed(witnesses[1..].iter().map(|it| it.link.other.title(table)));
+    let notice = format!(
+        "Submissions are joined by their {title} to the class's {}{}.",
+        first.link.own.title(class),
+        if others.is_empty() { others } else { format!(", and checked against their {others}") }
+    );
+    let may_count = submissions
+        .small_numbers(&first.link.other)
+        .is_some_and(|it| it.iter().any(|&number| number <= 3));
+    let warning = (may_count
+        && submissions.id_column.is_none()
+        && first.link.other.is_unique(table))
+    .then(|| {
+        format!(
+            "only {title} says whose the submissions in {file} are, and it may be a form's own \
+             counter; if it has the class's numbers, name it with `columns.id`"
+        )
+    });
+    let columns = witnesses
+        .iter()
+        .flat_map(|it| it.link.other.columns.clone())
+        .chain(submissions.people.columns());
+    Ok(Joined {
+        owners: (0..table.rows.len()).map(owner).collect(),
+        columns: columns.collect(),
+        notice,
+        warning,
+    })
 }
 
-fn cannot_tell(cause: &str, table: &Table, submissions: &Submissions) -> Failure {
+/// The columns that identify the submissions' authors, best first. None if there are no submissions.
+fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Result<Vec<Witness>> {
+    let (file, table) = (&submissions.file, submissions.table());
+    let keys = people.every_key(class);
+    let is_small = |link: &Link| submissions.small_numbers(&link.other).is_some();
+    let mut found = links(&keys, class, table, None);
+    found.retain(|link| is_telling(link, submissions) && !submissions.is_counter(&link.other));
+    // Small numbers agree with anybody's by chance.
+    found.sort_by_cached_key(|link| (is_small(link), Reverse(link.shared)));
+    if let Some(id) = submissions.id_column {
+        let given = links(&keys, class, table, Some(id))
+            .into_iter()
+            .min_by_key(|link| Reverse(link.shared));
+        found = given.map(|given| [vec![given], found].concat()).unwrap_or_default();
+    }
+    let mut seen = HashSet::new();
+    found.retain(|link| seen.insert(link.other.columns.clone()));
+    let mut found = found.into_iter().map(|link| Witness::new(link, class, table));
+    let Some(first) = found.next() else {
+        let which = submissions.id_column.map_or_else(
+            || format!("no column of {file} has"),
+            |id| format!("`{}` in {file} has none of", table.columns[id]),
+        );
+        let cause = format!("{which} the values that tell the class apart");
+        let is_empty = !submissions.own_fates.iter().any(|fate| fate.is_used());
+        return if is_empty {
+            Ok(Vec::new())
+        } else {
+            Err(cannot_tell(&cause, class, submissions))
+        };
+    };
+    let is_authors = |link: &Link| Heading::of(&table.columns[link.other.columns[0]]).is_some();
+    let mut witnesses = vec![first];
+    for witness in found {
+        let (first, link) = (&witnesses[0].link, &witness.link);
+        let (differing, both) = witness.differences(&witnesses[0]);
+        let is_counter =
+            is_small(link) && differing > 0 && (!is_authors(link) || link.other.is_unique(table));
+        // A column that mostly differs names a partner or a tutor, unless its header says otherwise.
+        let is_anothers =
+            2 * differing > both && (is_small(link) || !(is_authors(link) && is_authors(first)));
+        let is_as_good = link.shared == first.shared && is_small(link) == is_small(first);
+        if is_anothers && is_as_good && submissions.id_column.is_none() {
+            let [first, rival] = [first, link].map(|it| it.other.title(table));
+            return Err(cannot_tell(
+                &format!("{first} and {rival} name different people"),
+                class,
+                submissions,
+            ));
+        }
+        witnesses.extend((!is_counter && !is_anothers).then_some(witness));
+    }
+    Ok(witnesses)
+}
+
+fn cannot_tell(cause: &str, class: &Table, submissions: &Submissions) -> Failure {
     Failure::at(
         &submissions.label,
         format!(
             "cannot tell whose submissions are whose: {cause}; name a column of each file with \
              columns = {{ id = [\"...\", \"...\"] }}. The class has {}, and {} has {}",
-            some_of(&table.columns),
+            some_of(&class.columns),
             submissions.file,
-            some_of(&submissions.table.columns)
+            some_of(&submissions.table().columns)
         ),
     )
 }
 
-/// Over the submissions that both give an owner.
-fn mostly_differ(owners: &[Option<usize>], others: &[Option<usize>]) -> bool {
-    let pairs = owners.iter().zip(others).filter_map(|(&owner, &other)| owner.zip(other));
-    2 * pairs.clone().filter(|(owner, other)| owner != other).count() > pairs.count()
-}
-
-fn telling_links(keys: &[Key], table: &Table, submissions: &Submissions) -> Vec<Link> {
-    let mut links = links(keys, table, &submissions.table, None);
-    links.retain(|link| is_telling(link, submissions));
-    links
-}
-
-/// Whether a link is more than a few numbers that happen to agree.
+/// Whether a link is more than a few values that happen to agree.
 fn is_telling(link: &Link, submissions: &Submissions) -> bool {
-    let table = &submissions.table;
+    let table = submissions.table();
+    let column = link.other.columns[0];
+    let has_other_job = submissions.order_columns.contains(&column)
+        || submissions.question_column.is_some_and(|it| it.place == column);
     let values: HashSet<String> =
         (0..table.rows.len().min(5_000)).map(|row| link.other.value(table, row)).collect();
     let identifies = submissions.people.keys.iter().any(|key| key.columns == link.other.columns);
-    !link.other.is_row_count(table) && (identifies || 2 * link.shared >= values.len())
+    !has_other_job && (identifies || 2 * link.shared >= values.len())
 }
 
-/// Whose each value is. One that two people share is nobody's.
-fn holders(key: &Key, table: &Table) -> HashMap<String, Option<usize>> {
-    let mut by_value = HashMap::new();
-    for row in 0..table.rows.len() {
-        by_value
-            .entry(key.value(table, row))
-            .and_modify(|holder| *holder = None)
-            .or_insert(Some(row));
-    }
-    by_value.remove("");
-    by_value
-}
-
-fn owners(link: &Link, table: &Table, submissions: &Table) -> Vec<Option<usize>> {
-    let holders = holders(&link.own, table);
-    (0..submissions.rows.len())
-        .map(|row| *holders.get(&link.other.value(submissions, row))?)
-        .collect()
+/// Without a class, the people are those whom the submissions name. Also gives the first row of each.
+pub fn among_themselves(submissions: &Submissions) -> (Joined, Vec<usize>) {
+    let (key, table) = (submissions.own_key(), submissions.table());
+    let notice = match key {
+        Some(key) => format!("People are recognised by {}.", key.title(table)),
+        None => "No column tells people apart, so each submission counts as a person's.".to_owned(),
+    };
+    let rows = (0..table.rows.len()).filter(|&row| submissions.own_fates[row].is_used());
+    let (first_rows, people) = group(key, table, rows.clone());
+    let mut owners = vec![None; table.rows.len()];
+    rows.zip(people).for_each(|(row, person)| owners[row] = Some(Owner { person, dissent: None }));
+    let columns = submissions.people.columns().into_iter().collect();
+    (Joined { owners, columns, notice, warning: None }, first_rows)
 }
 
 /// The first row of each person, and each row's person. A row without the key is a person of its own.
-pub fn group(key: Option<&Key>, table: &Table) -> (Vec<usize>, Vec<usize>) {
+pub fn group(
+    key: Option<&Key>,
+    table: &Table,
+    rows: impl Iterator<Item = usize>,
+) -> (Vec<usize>, Vec<usize>) {
     let mut first_rows = Vec::new();
     let mut by_value = HashMap::new();
     let person = |row: usize| {
@@ -172,6 +270,6 @@ pub fn group(key: Option<&Key>, table: &Table) -> (Vec<usize>, Vec<usize>) {
         first_rows.extend((person == first_rows.len()).then_some(row));
         person
     };
-    let people = (0..table.rows.len()).map(person).collect();
+    let people = rows.map(person).collect();
     (first_rows, people)
 }

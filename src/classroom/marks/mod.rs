@@ -1,57 +1,67 @@
-//! What each answer earns, and the tables of marks and scores.
+//! What each answer earns, and the tables of marks, scores and doubts.
 
 mod answer_columns;
+pub mod answer_text;
 mod answers;
 pub mod joining;
+mod recency;
 
 use rayon::prelude::*;
 
 use self::answer_columns::AnswerColumns;
-use self::answers::Answer;
+use self::answer_text::{is_answer, unwrapped};
+use self::answers::{Answer, Collector};
+use super::instance_columns::{self, InstanceColumns};
 use super::lists::{InlineAnswers, Submissions, Unread};
+use super::people::People;
 use super::points::Points;
-use crate::classroom::instance_columns::{self, InstanceColumns};
-use crate::classroom::people::People;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
-use crate::format::assignment::{MarkCells, QUOTES_ANOTHER, REPLACES_BETTER, ScoreCells};
+use crate::format::assignment::{Doubt, MarkCells, ReviewRow, ScoreCells};
 use crate::runner::PlannedTable;
-use crate::sheet::{Table, is_blank};
+use crate::sheet::{Table, turned_into};
 use crate::store::{Decimal, Record, Rows};
 use crate::text::typed::excerpt;
-use crate::verdict::Verdict;
+use crate::verdict::{Mark, Verdict};
 
-/// What a puzzle makes of an answer.
-pub struct Mark {
-    pub verdict: Verdict,
-    /// The verdict whose points it earns.
-    pub earns: Verdict,
-    pub note: String,
-}
-
-impl Mark {
-    pub fn new(verdict: Verdict, note: String) -> Self {
-        Self { verdict, earns: verdict, note }
-    }
-}
+/// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
+const BATCH: usize = 4_096;
 
 pub struct Marking<I> {
     /// A row for each person, with the columns that the tables show.
     people: Table,
+    /// Its columns that say who somebody is.
+    names: Vec<usize>,
     /// Person after person.
     items: Vec<Item<I>>,
+    left_out: Vec<ReviewRow>,
 }
 
+/// One person's question.
 struct Item<I> {
-    person: usize,
+    person: u32,
     question: u32,
-    instance: std::result::Result<I, Box<Unread>>,
-    answer: Option<Answer>,
+    posed: Posed<I>,
+    answer: Option<Box<Answer>>,
+}
+
+enum Posed<I> {
+    Instance(I),
+    Unread(Box<Unread>),
+    NotDealt,
+}
+
+/// The tables that marking fills.
+pub struct MarkTables<'t> {
+    pub marks: &'t mut Rows,
+    pub review: &'t mut Rows,
+    /// Only if people have one row each.
+    pub scores: Option<&'t mut Rows>,
 }
 
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
-    /// `marks.csv`, and `scores.csv` if people have one row each.
+    /// `marks.csv`, perhaps `scores.csv`, and `review.csv`.
     pub fn planned<K: InstanceColumns>(
         people: &Table,
         items: u128,
@@ -59,15 +69,17 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     ) -> Vec<PlannedTable> {
         let scores =
             instance_columns::planned::<ScoreCells>(people, None, people.rows.len() as u128);
-        [instance_columns::planned::<MarkCells>(people, Some(K::COLUMNS), items)]
+        let marks = instance_columns::planned::<MarkCells>(people, Some(K::COLUMNS), items);
+        [marks]
             .into_iter()
             .chain(has_scores.then_some(scores))
+            .chain([PlannedTable::of::<ReviewRow>(items)])
             .collect()
     }
 
     /// The rows of a `from` file, each with its own answer. `people` are its other columns.
     pub fn row_by_row(
-        people: Table,
+        (people, names): (Table, Vec<usize>),
         carried: &Table,
         inline: &InlineAnswers,
         listed: &[Pick<I>],
@@ -75,88 +87,108 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     ) -> Self {
         let mut listed = listed.iter();
         let item = |(row, question): (usize, u32)| {
-            let unread = inline.unread.get(&row).map(|unread| Err(Box::new(unread.clone())));
+            let unread =
+                inline.unread.get(&row).map(|unread| Posed::Unread(Box::new(unread.clone())));
+            let (text, line) = (inline.answer(carried, row).to_owned(), inline.lines[row]);
             Some(Item {
-                person: row,
+                person: row as u32,
                 question,
-                instance: unread.or_else(|| Some(Ok(listed.next()?.instance.clone())))?,
-                answer: Some(Answer::new(carried.rows.cell(row, inline.answer_column))),
+                posed: unread.or_else(|| Some(Posed::Instance(listed.next()?.instance.clone())))?,
+                answer: Some(Box::new(Answer { text, line, ..Answer::default() })),
             })
         };
-        Self { items: questions.into_iter().enumerate().filter_map(item).collect(), people }
+        let items = questions.into_iter().enumerate().filter_map(item).collect();
+        Self { items, people, names, left_out: Vec::new() }
     }
 
-    /// `sheet_of` gives the questions of the person in a row of `people`. With `class`, submissions
-    /// are joined to those rows; without, the rows are the submissions' own people.
-    pub fn of_submissions<'a, K: InstanceColumns<Instance = I>>(
-        people: Table,
+    /// `sheets` has the questions of each row of `people`. With `class`, submissions are joined to
+    /// those rows; without, the rows are the submissions' own people.
+    pub fn of_submissions<K: InstanceColumns<Instance = I>>(
+        (people, names): (Table, Vec<usize>),
         class: Option<&People>,
-        sheet_of: impl Fn(usize) -> &'a [Pick<I>],
+        sheets: &[Vec<Option<&I>>],
         submissions: &Submissions,
         kind: &K,
         context: &mut SelectionContext,
-    ) -> Result<Self>
-    where
-        I: 'a,
-    {
-        let sheets = Vec::from_iter((0..people.rows.len()).map(sheet_of));
-        let columns = AnswerColumns::find(
-            submissions,
-            sheets.iter().map(|sheet| sheet.len()).max().unwrap_or(1).max(1),
-        )?;
-        let joined = match class {
-            Some(class) => joining::to_class(class, &people, submissions)?,
-            None => joining::among_themselves(submissions),
+    ) -> Result<Self> {
+        let mut marking = Self { people, names, items: Vec::new(), left_out: Vec::new() };
+        let columns =
+            &AnswerColumns::find(submissions, sheets.iter().map(Vec::len).fold(1, usize::max))?;
+        let joined = &match class {
+            Some(class) => joining::to_class(class, &marking.people, submissions)?,
+            None => joining::among_themselves(submissions).0,
         };
-        context.record.notices.push(format!(
+        let name_of = &|person: usize| marking.name_of(person);
+        let collected = Collector { submissions, columns, joined, sheets, kind, name_of }.collect();
+        let notices = &mut context.record.notices;
+        notices.push(format!(
             "{} Answers are read from {}.",
             joined.notice,
             columns.title(submissions)
         ));
-        let answers = answers::collect(submissions, &columns, &joined, &sheets, kind, context);
-        let mut items = Vec::new();
-        for (person, (sheet, answers)) in sheets.into_iter().zip(answers).enumerate() {
-            for (question, (pick, answer)) in (1..).zip(sheet.iter().zip(answers)) {
-                items.push(Item { person, question, instance: Ok(pick.instance.clone()), answer });
+        notices.extend(collected.messages.notices);
+        joined.warning.iter().chain(&collected.messages.warnings).for_each(|it| context.warn(it));
+        let mut answers = collected.answers.into_iter();
+        for (person, sheet) in (0..).zip(sheets) {
+            for (question, instance) in (1..).zip(sheet) {
+                let posed = instance.map_or(Posed::NotDealt, |it| Posed::Instance(it.clone()));
+                let answer = answers.next().flatten().map(Box::new);
+                marking.items.push(Item { person, question, posed, answer });
             }
         }
-        Ok(Self { people, items })
+        Ok(Self { left_out: collected.left_out, ..marking })
     }
 
-    /// Fills the planned tables.
+    fn name_of(&self, person: usize) -> String {
+        let cells = self.names.iter().map(|&column| self.people.rows.cell(person, column));
+        Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(" ")
+    }
+
     pub fn write<K: InstanceColumns<Instance = I>>(
         &self,
         kind: &K,
         points: &Points,
         mark: impl Fn(&I, &str) -> Mark + Sync,
-        tables: &mut [Rows],
+        tables: MarkTables,
     ) {
-        let [marks, scores @ ..] = tables else { return };
+        let MarkTables { marks, review, scores } = tables;
         let mut totals = vec![0u128; self.people.rows.len()];
-        let verdicts: Vec<Mark> = self.items.par_iter().map(|item| item.mark(&mark)).collect();
-        for (item, Mark { verdict, earns, note }) in self.items.iter().zip(verdicts) {
-            let earned = points.ten_thousandths(earns).into();
-            totals[item.person] += earned;
-            self.people.write_cells(item.person, marks);
-            marks.number(item.question);
-            let mut cells = item
-                .instance
-                .as_ref()
-                .map_or_else(|unread| vec![unread.text.clone()], |instance| kind.cells(instance));
-            cells.resize(K::COLUMNS.len(), String::new());
-            for cell in cells {
-                marks.user_text(&cell);
-            }
+        let judged = self.items.chunks(BATCH).flat_map(|batch| {
+            batch.iter().zip(batch.par_iter().map(|item| item.judge(&mark)).collect::<Vec<_>>())
+        });
+        for (item, (Mark { verdict, earns, note, .. }, doubts)) in judged {
+            let (person, earned) = (item.person as usize, points.ten_thousandths(earns).into());
+            totals[person] += earned;
             let answer = item.answer.as_ref().map(|answer| answer.text.clone());
-            MarkCells {
-                answer,
-                verdict,
-                points: Decimal::from_ten_thousandths(earned),
-                note: Some(note),
+            if let Some(&(reason, _)) = doubts.first() {
+                let notes =
+                    doubts.iter().map(|(_, note)| note).chain([&note]).filter(|it| !it.is_empty());
+                ReviewRow {
+                    who: Some(self.name_of(person)),
+                    question: Some(item.question),
+                    line: item.answer.as_ref().map(|answer| answer.line),
+                    answer: answer.clone(),
+                    verdict: Some(verdict),
+                    reason,
+                    note: Some(Vec::from_iter(notes.map(String::as_str)).join("; ")),
+                }
+                .write(review);
             }
-            .write(marks);
+            self.people.write_cells(person, marks);
+            marks.number(item.question);
+            let cells = match &item.posed {
+                Posed::Instance(instance) => kind.cells(instance),
+                Posed::Unread(unread) => vec![unread.text.clone()],
+                Posed::NotDealt => Vec::new(),
+            };
+            for place in 0..K::COLUMNS.len() {
+                marks.user_text(cells.get(place).map_or("", String::as_str));
+            }
+            let points = Decimal::from_ten_thousandths(earned);
+            MarkCells { answer, verdict, points, note: Some(note) }.write(marks);
         }
-        let Some(scores) = scores.first_mut() else { return };
+        self.left_out.iter().for_each(|row| row.write(review));
+        let Some(scores) = scores else { return };
         for (person, total) in totals.into_iter().enumerate() {
             self.people.write_cells(person, scores);
             ScoreCells { total_points: Decimal::from_ten_thousandths(total) }.write(scores);
@@ -165,37 +197,55 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
 }
 
 impl<I> Item<I> {
-    fn mark(&self, mark: impl Fn(&I, &str) -> Mark) -> Mark {
-        let Some(answer) = &self.answer else {
-            return Mark::new(Verdict::Missing, "no submission".into());
+    /// The mark, and the causes for doubt, each with what the mark's note does not say already.
+    fn judge(&self, mark: impl Fn(&I, &str) -> Mark) -> (Mark, Vec<(Doubt, String)>) {
+        let mark = |instance: &I, text: &str| mark(instance, &unwrapped(text));
+        let (answer, instance) = match (&self.answer, &self.posed) {
+            (_, Posed::NotDealt) => {
+                let mark = Mark::new(Verdict::Missing, "was dealt no such puzzle");
+                return (mark, vec![(Doubt::NotDealt, String::new())]);
+            }
+            (None, _) => return (Mark::new(Verdict::Missing, "no submission"), Vec::new()),
+            (Some(answer), Posed::Unread(unread)) if is_answer(&answer.text) => {
+                let mark = Mark::new(Verdict::Unreadable, unread.cause.clone());
+                return (mark, vec![(Doubt::Unreadable, String::new())]);
+            }
+            (Some(_), Posed::Unread(_)) => return (Mark::new(Verdict::Missing, ""), Vec::new()),
+            (Some(answer), Posed::Instance(instance)) => (answer, instance),
         };
-        let mut marked = match (&self.instance, &answer.misfit) {
-            (Err(_), _) if is_blank(&answer.text) => Mark::new(Verdict::Missing, String::new()),
-            (Err(unread), _) => Mark::new(Verdict::Unreadable, unread.cause.clone()),
-            (Ok(_), Some(misfit)) => Mark::new(Verdict::Unreadable, misfit.clone()),
-            (Ok(instance), None) => mark(instance, &answer.text),
+        let mut marked = match &answer.misfit {
+            Some(misfit) => Mark::new(Verdict::Unreadable, misfit.clone()),
+            None => mark(instance, &answer.text),
         };
-        let earlier = self
-            .instance
-            .iter()
-            .flat_map(|instance| answer.earlier.iter().map(|text| mark(instance, text).earns));
-        if let Some(best) = earlier
-            .max_by_key(|&verdict| merit(verdict))
-            .filter(|&best| merit(best) > merit(marked.earns))
-        {
-            marked.note = format!("{REPLACES_BETTER}{best}; {}", marked.note)
-                .trim_end_matches([';', ' '])
-                .to_owned();
+        let mut doubts = answer.doubts.clone();
+        let may_be_damaged =
+            merit(marked.earns) == 0 && !answer.text.starts_with(char::is_alphabetic);
+        if let Some(damage) = may_be_damaged.then(|| turned_into(&answer.text)).flatten() {
+            doubts.push((
+                Doubt::Spreadsheet,
+                format!("a spreadsheet may have made {damage} of what was typed"),
+            ));
         }
-        if let Some(quoted) = &answer.quoted {
-            let note = format!(
-                "{QUOTES_ANOTHER}{}, which was not dealt; {}",
-                excerpt(quoted),
-                marked.note
-            );
-            marked.note = note.trim_end_matches([';', ' ']).to_owned();
+        let plain_doubts = [
+            (marked.verdict == Verdict::Unreadable, Doubt::Unreadable),
+            (marked.has_other_notation, Doubt::Notation),
+        ];
+        doubts.extend(plain_doubts.into_iter().filter(|it| it.0).map(|it| (it.1, String::new())));
+        let earlier = answer.earlier.iter().map(|text| mark(instance, text).earns);
+        let better =
+            earlier.max_by_key(|&it| merit(it)).filter(|&best| merit(best) > merit(marked.earns));
+        let better = better.map(|best| {
+            (Doubt::ReplacesBetter, format!("replaces an earlier answer that was {best}"))
+        });
+        let quoted = answer.quoted.as_ref().map(|it| {
+            (Doubt::QuotesAnother, format!("quotes {}, which was not dealt", excerpt(it)))
+        });
+        for (doubt, note) in better.into_iter().chain(quoted) {
+            marked.note =
+                format!("{note}; {}", marked.note).trim_end_matches([';', ' ']).to_owned();
+            doubts.push((doubt, String::new()));
         }
-        marked
+        (marked, doubts)
     }
 }
 

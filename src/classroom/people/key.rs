@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::sheet::{Heading, Table, is_blank, is_email, letters_and_digits};
-use crate::text::typed::plain_twins;
+use super::{Form, plain_value};
+use crate::sheet::{Heading, Table, is_email, letters_and_digits};
 use crate::text::words::listed;
 
 /// One column, or the parts of a name.
@@ -11,15 +11,6 @@ use crate::text::words::listed;
 pub struct Key {
     pub columns: Vec<usize>,
     pub form: Form,
-}
-
-/// What of a cell identifies a person.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Code,
-    Name,
-    /// A code, or what an e-mail address has before its `@`.
-    Login,
 }
 
 impl Key {
@@ -35,7 +26,14 @@ impl Key {
 
     /// What stays the same however a spreadsheet or a person writes it. Empty for a blank.
     pub fn value(&self, table: &Table, row: usize) -> String {
-        plain_value(&self.text(table, row), self.form)
+        self.value_as(self.form, table, row)
+    }
+
+    pub fn value_as(&self, form: Form, table: &Table, row: usize) -> String {
+        match self.columns[..] {
+            [only] => plain_value(table.rows.cell(row, only), form),
+            _ => plain_value(&self.text(table, row), form),
+        }
     }
 
     /// The columns' headers, for a sentence.
@@ -60,32 +58,6 @@ impl Key {
         // Rows that are no person may have had the first numbers.
         numbers.first().is_some_and(|&first| first <= 3)
             && numbers.array_windows().all(|[a, b]| a + 1 == *b)
-    }
-}
-
-pub(super) fn plain_value(text: &str, form: Form) -> String {
-    if is_blank(text) {
-        return String::new();
-    }
-    let lower = plain_twins(text).to_lowercase();
-    if form == Form::Name {
-        // "Lind, Bo" is "Bo Lind".
-        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | '.');
-        let mut words = Vec::from_iter(lower.split(is_gap).filter(|word| !word.is_empty()));
-        words.sort_unstable();
-        return words.join(" ");
-    }
-    // Brightspace puts # before an id. A spreadsheet drops leading zeros, or adds decimal ones.
-    let code = lower.trim_start_matches(['#', '\'']);
-    let code =
-        code.split_once('@').filter(|_| form == Form::Login).map_or(code, |(login, _)| login);
-    let whole = code
-        .split_once(['.', ','])
-        .filter(|(_, places)| matches!(*places, "0" | "00"))
-        .map_or(code, |(whole, _)| whole);
-    match whole.parse::<u128>() {
-        Ok(number) => number.to_string(),
-        Err(_) => code.to_owned(),
     }
 }
 
@@ -158,10 +130,17 @@ impl People {
         Self { keys, names }
     }
 
-    /// The keys, and the names even where the config names another id.
-    pub fn every_key(&self) -> Vec<Key> {
-        let names = self.names.iter().filter(|names| !self.keys.contains(names));
-        self.keys.iter().chain(names).cloned().collect()
+    /// The keys, and then every other column that identifies most people: one with a blank or a
+    /// repeat cannot keep a deal, but can still say whose a submission is.
+    pub fn every_key(&self, table: &Table) -> Vec<Key> {
+        let lenient = Self::recognise(table, None, None, Repeats::Allowed).keys;
+        let mut keys = self.keys.clone();
+        for key in self.names.iter().chain(&lenient) {
+            if !keys.contains(key) {
+                keys.push(key.clone());
+            }
+        }
+        keys
     }
 
     /// Every column that names or identifies, ascending.
@@ -205,7 +184,7 @@ impl People {
 }
 
 /// How well a column would identify people, if it is of a kind that does. Lower is better.
-fn rank(table: &Table, column: usize, repeats: Repeats) -> Option<Heading> {
+pub(super) fn rank(table: &Table, column: usize, repeats: Repeats) -> Option<Heading> {
     let header = &table.columns[column];
     let is_code = |cell: &str| {
         cell.len() >= 4

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::key::{Form, Key, name_columns, plain_value};
+use super::{Form, Key, name_columns, plain_value};
 use crate::sheet::{Table, column_key};
 
 /// This many rows of the other table are enough to tell.
@@ -30,8 +30,9 @@ pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>
                 shared.entry(columns.to_vec()).or_default().insert(value);
             }
         };
-        let whole_name = Key { columns: name_columns(&other.columns), form: Form::Name };
-        let joins_names = form == Form::Name && whole_name.columns.len() > 1 && other_id.is_none();
+        let whole_name = Key { columns: name_columns(&other.columns), form };
+        let joins_names =
+            form == Form::BareName && whole_name.columns.len() > 1 && other_id.is_none();
         for row in 0..other.rows.len().min(ROWS_EXAMINED) {
             for (column, cell) in other.cells(row).enumerate() {
                 // That ann@example.edu is some Ann's address would be a guess.
@@ -65,7 +66,7 @@ pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>
 fn pairings(key: &Key, table: &Table) -> Vec<(Key, Form)> {
     let has_addresses = || (0..table.rows.len()).any(|row| key.text(table, row).contains('@'));
     match key.form {
-        Form::Name => vec![(key.clone(), Form::Name)],
+        Form::Name => vec![(Key { form: Form::BareName, ..key.clone() }, Form::BareName)],
         _ if has_addresses() => {
             vec![(key.clone(), Form::Code), (Key { form: Form::Login, ..key.clone() }, Form::Code)]
         }

@@ -3,8 +3,10 @@
 
 mod key;
 mod link;
-mod strays;
+mod rows;
+mod spelling;
 
-pub use key::{Form, Key, People, Repeats, name_columns};
+pub use key::{Key, People, Repeats, name_columns};
 pub use link::{Link, links};
-pub use strays::strays;
+pub use rows::fates;
+pub use spelling::{Form, plain_value, without_text_guard};

@@ -6,9 +6,9 @@ use serde_json::json;
 use super::input::{Problem, RuleFlags};
 use crate::cli::Exit;
 use crate::console::print;
-use crate::dice::{self, Checked};
+use crate::dice;
 use crate::failure::Result;
-use crate::verdict::Verdict;
+use crate::verdict::{Mark, Verdict};
 
 #[derive(Args)]
 pub struct Check {
@@ -29,7 +29,7 @@ impl Check {
         let settings = self.rules.read(&None)?;
         let dice = self.problem.read_dice(&self.rules, &settings)?;
         let target = self.problem.target;
-        let Checked { verdict, note } =
+        let Mark { verdict, note, .. } =
             dice::check(&settings.game.rules, &dice, target, &self.answer)?;
         let note = Some(note).filter(|note| !note.is_empty());
         match note {

@@ -218,3 +218,19 @@ fn huge_answers_are_marked_like_any_other() {
     }
     assert_eq!(verdict("1*1=1,".repeat(330) + "1*1"), Verdict::Wrong);
 }
+
+#[test]
+fn powers_grouped_digits_and_printed_lists_are_read() {
+    assert_marks(
+        Preset::Boxed.game().rules,
+        "2 3 5 = 28 | 5²+3 | valid
+        2 3 5 = 28 | 5**2+3 | valid
+        2 3 6 = 28 | 5²+3 | wrong: uses 5, which is not there",
+    );
+    assert_marks(
+        Preset::Countdown.game().rules,
+        "3 6 25 50 75 100 = 952 | 100+6=106, 106*3=318, 318*75=23,850, 23,850-50=23,800, 23,800/25=952 | valid
+        3 4 25 = 103 | 25*4=100,100+3=103 | valid
+        3 4 25 = 103 | [\"25*4=100\", \"100+3=103\"] | valid",
+    );
+}

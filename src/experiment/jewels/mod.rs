@@ -91,7 +91,7 @@ impl JewelsExperiment {
     #[inline(always)]
     fn start(&self, solver: &Solver, number: u64) -> Option<Start> {
         let start = match &self.selection.picks {
-            Some(picks) => solver.start(picks[number as usize].instance.clone()),
+            Some(picks) => solver.start(picks.get(number as usize)?.instance.clone()),
             None => solver.nth_start(number),
         };
         let is_repeat = || {

@@ -147,7 +147,7 @@ impl Experiment for ProblemsExperiment {
             return Ok((ProblemsTally([(count, totals)].into()), problems));
         };
         let mut tally = ProblemsTally::default();
-        for pick in &picks[ranks.start as usize..ranks.end as usize] {
+        for pick in picks.iter().take(ranks.end as usize).skip(ranks.start as usize) {
             let count = pick.instance.dice.len();
             let totals = tally.0.entry(count).or_default();
             let Some(row) = chunk(count).one(&pick.instance, !tables.is_empty(), totals)? else {

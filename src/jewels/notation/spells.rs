@@ -10,6 +10,10 @@ use crate::text::typed::excerpt;
 /// `B2 x2` repeats a spell. A larger count than this is something else.
 const MOST_REPEATS: usize = 99;
 
+/// Words beside which a number is a statistic, not a cell.
+const MEASURES: &str = "nodes node states expanded generated stored visited explored frontier \
+    length depth cost time ms seconds";
+
 /// A list of spells as it was written, which each notation reads in its own way.
 pub struct SpellList<'a> {
     board: Board,
@@ -26,18 +30,41 @@ impl<'a> SpellList<'a> {
     pub fn without_heading(text: &str) -> &str {
         let Some((heading, list)) = text.split_once(':') else { return text };
         let is_heading = heading.contains(char::is_alphabetic)
-            && !list.trim().is_empty()
+            && (list.contains(char::is_alphanumeric)
+                || ["[]", "()", "{}"].iter().any(|it| list.contains(it)))
             && !tokens(heading)
                 .iter()
                 .any(|token| matches!(token.kind, Kind::Name(..) | Kind::Number(_)));
         if is_heading { list } else { text }
     }
 
-    pub fn read(&self, first_cell: FirstCell, order: Order) -> Result<Vec<Cell>, Error> {
+    /// The one run of spells in a sentence or among a program's statistics, if there is just one.
+    pub fn among_words(board: Board, text: &'a str) -> Option<Self> {
+        let all = tokens(text);
+        let is_measure = |place: usize| {
+            all.get(place).is_some_and(|token| {
+                MEASURES.split(' ').any(|it| token.text.eq_ignore_ascii_case(it))
+            })
+        };
+        let is_statistic = |place: usize| {
+            let is_unit_next = is_measure(place + 1) && all[place + 1].gap <= Gap::Space;
+            matches!(all[place].kind, Kind::Number(_))
+                && (is_unit_next || place.checked_sub(1).is_some_and(is_measure))
+        };
+        let places = Vec::from_iter(0..all.len());
+        let runs = places.split(|&place| all[place].kind == Kind::Unknown || is_statistic(place));
+        let has_cell = |run: &&[usize]| {
+            run.iter().any(|&it| matches!(all[it].kind, Kind::Name(..) | Kind::Number(_)))
+        };
+        let [only] = Vec::from_iter(runs.filter(has_cell))[..] else { return None };
+        Some(Self { board, tokens: only.iter().map(|&place| all[place]).collect() })
+    }
+
+    pub fn read(&self, first_cell: FirstCell, order: Order) -> Result<Vec<Cell>, Refusal<'a>> {
         let reader = Reader { board: self.board, first_cell, order };
         let mut rest = &self.tokens[..];
         if reader.is_one_number() && self.is_of_pairs() {
-            return Err(reader.refusal(&format!("({},{})", rest[0].text, rest[1].text)));
+            return Err(reader.refusal(pair(rest[0].text, rest[1].text)));
         }
         let mut cells = Vec::new();
         while !rest.is_empty() {
@@ -78,7 +105,7 @@ impl Reader {
         matches!(self.first_cell, FirstCell::Zero | FirstCell::One)
     }
 
-    fn cell<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Result<Read<'t, 'a, Cell>, Error> {
+    fn cell<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Result<Read<'t, 'a, Cell>, Refusal<'a>> {
         let first = &tokens[0];
         let second = tokens.get(1);
         let named = |token: &Token| self.named(token);
@@ -90,7 +117,7 @@ impl Reader {
             && named(first).and(named(second)).is_none()
         {
             let cell = self.at(row, column, 1).map(|cell| (cell, &tokens[2..]));
-            return cell.ok_or_else(|| self.refusal(&format!("{}{}", first.text, second.text)));
+            return cell.ok_or_else(|| self.refusal([first.text, second.text, "", "", ""]));
         }
         let first_number = self.first_cell.first_number();
         let cell = match (self.first_cell, first.kind, second) {
@@ -104,11 +131,12 @@ impl Reader {
                 Some(&Token { kind: Kind::Number(column), gap, text, .. }),
             ) if gap < Gap::Group => {
                 let cell = self.in_order(row, column).map(|cell| (cell, &tokens[2..]));
-                return cell.ok_or_else(|| self.refusal(&format!("({},{text})", first.text)));
+                return cell.ok_or_else(|| self.refusal(pair(first.text, text)));
             }
             _ => named(first),
         };
-        cell.map(|cell| (cell, &tokens[1..])).ok_or_else(|| self.refusal(first.text))
+        cell.map(|cell| (cell, &tokens[1..]))
+            .ok_or_else(|| self.refusal([first.text, "", "", "", ""]))
     }
 
     /// The cell that a name such as `B2` means, if cells have such names.
@@ -163,12 +191,29 @@ impl Reader {
         (1..=MOST_REPEATS).contains(&times).then_some((times, rest))
     }
 
-    fn refusal(&self, text: &str) -> Error {
+    fn refusal<'a>(&self, pieces: [&'a str; 5]) -> Refusal<'a> {
+        Refusal { board: self.board, first_cell: self.first_cell, pieces }
+    }
+}
+
+fn pair<'a>(row: &'a str, column: &'a str) -> [&'a str; 5] {
+    ["(", row, ",", column, ")"]
+}
+
+/// Something that is no cell. Marking tries every notation, so this is worded only if it is shown.
+pub struct Refusal<'a> {
+    board: Board,
+    first_cell: FirstCell,
+    pieces: [&'a str; 5],
+}
+
+impl Refusal<'_> {
+    pub fn to_error(&self) -> Error {
         let [first, last] = [0, self.board.cells() - 1]
             .map(|cell| self.first_cell.cell_name(&self.board, cell as Cell));
         Error::BadInput(format!(
             "{:?} is not a cell of this board; use {first} to {last}",
-            excerpt(text)
+            excerpt(&self.pieces.concat())
         ))
     }
 }
@@ -176,7 +221,9 @@ impl Reader {
 impl Board {
     /// Reads spells such as `B2 b2, C2`, `[4, 4, 5]` or `Moves: (1,1) x2`.
     pub fn parse_cells(&self, text: &str, first_cell: FirstCell) -> Result<Vec<Cell>, Error> {
-        SpellList::new(*self, &plain(text)).read(first_cell, Order::Usual)
+        SpellList::new(*self, &plain(text))
+            .read(first_cell, Order::Usual)
+            .map_err(|it| it.to_error())
     }
 
     /// Whether `text` is unmistakably a list of this board's cells, in some notation. A number or

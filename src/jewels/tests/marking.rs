@@ -1,10 +1,10 @@
 //! Verdicts on answers.
 
 use super::*;
-use crate::jewels::answer::Marked;
+use crate::verdict::Mark;
 use crate::verdict::Verdict::{self, *};
 
-fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Marked {
+fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Mark {
     let pendant = puzzle.parse(start).unwrap();
     let shortest = Solver::new(puzzle.clone(), Options::default()).start(pendant.clone()).shortest;
     puzzle.mark(&pendant, answer, shortest, first_cell)
@@ -31,6 +31,8 @@ fn answers_are_replayed_and_the_note_says_why() {
         ("DREREDEDR", "Moves:", Missing, ""),
         ("EEEEEEEEE", "Help:", Unreadable, "\"Help\" is not a cell of this board; use A1 to C3"),
         ("DREREDEDR", "—", Missing, ""),
+        ("DEDEEEDED", "Nodes expanded: 1\nSolution: B2\n10 nodes stored", Shortest, ""),
+        ("DEDEEEDED", "B2 or C3", Unreadable, "\"or\" is not a cell of this board; use A1 to C3"),
     ] {
         assert_eq!(mark(start, answer), (verdict, note.to_owned()), "{answer}");
     }
@@ -48,10 +50,10 @@ fn a_right_claim_of_no_solution_is_told_apart() {
         "No solution: []",
     ] {
         let marked = mark_on(&pair, "DR", answer, FirstCell::One);
-        assert_eq!((marked.verdict, marked.says_unsolvable), (Valid, true), "{answer}");
+        assert_eq!((marked.verdict, marked.earns), (Valid, Verdict::Shortest), "{answer}");
     }
     let marked = mark_on(&pair, "DD", "1 1 1", FirstCell::One);
-    assert_eq!((marked.verdict, marked.says_unsolvable), (Valid, false));
+    assert_eq!((marked.verdict, marked.earns), (Valid, Valid));
     assert_eq!(mark_on(&pair, "DR", "none", FirstCell::A1).verdict, Wrong);
 }
 
@@ -62,7 +64,7 @@ fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
     assert_eq!(rows.len(), 26);
     for row in rows.into_iter().map(Result::unwrap) {
         for &given in FirstCell::ALL {
-            let Marked { verdict, note, .. } = mark_on(&Puzzle::default(), &row[1], &row[2], given);
+            let Mark { verdict, note, .. } = mark_on(&Puzzle::default(), &row[1], &row[2], given);
             let written = match &row[0] {
                 "words" => Err(Unreadable),
                 "moodle-blank" => Err(Missing),

@@ -2,7 +2,6 @@
 
 mod about;
 mod charts;
-mod contain;
 mod sheet;
 
 use std::collections::HashSet;
@@ -11,10 +10,10 @@ use std::path::Path;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
 
 use self::charts::{DATA_SHEET, Gallery, SHEET};
-use self::contain::contain;
 use self::sheet::{Sheet, first_units};
 use super::family::Topic;
 use super::{Contents, Overview};
+use crate::contain::contain;
 use crate::failure::{Failure, Result};
 use crate::store::{ReportFormat, Role, SPREADSHEET_ROWS, path_in};
 use crate::table::{Comparison, FOLDER, OwnTable, Style, Table, family_table};

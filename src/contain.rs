@@ -1,5 +1,5 @@
-//! Turning a library's panic into an error. The workbook library streams long sheets through
-//! temporary files, and panics if the disk fills up under them.
+//! Turning a workbook library's panic into an error. The writer panics if the disk fills up under
+//! its temporary files, and the reader may on a damaged file.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};

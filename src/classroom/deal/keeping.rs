@@ -1,0 +1,144 @@
+//! Keeping an earlier deal as `deal-before-N.csv`, so that none is ever lost.
+
+use encoding_rs::Encoding;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{DEAL_FILE, Earlier};
+use crate::classroom::people::{Form, plain_value};
+use crate::experiment::SelectionContext;
+use crate::failure::{Failure, Result};
+use crate::format::assignment::{DealCells, ENROLLED, QUESTION};
+use crate::sheet::{Hints, Sheet};
+use crate::store::{Checksum, Dialect, Record, Rows, Schema};
+
+/// How to return to a deal that was set aside.
+pub const GOING_BACK: &str = "to go back to an earlier deal, run without `answers` and with the \
+    settings that it had, copy its deal-before file over deal.csv, and run again";
+
+/// What a deal says, whatever the order of its rows and columns and however it is saved.
+#[derive(Default)]
+struct Digest(u64);
+
+impl Digest {
+    fn add<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        let values =
+            cells.map(|cell| plain_value(cell.trim(), Form::Code)).filter(|it| !it.is_empty());
+        let row = values.fold(0_u64, |sum, value| sum.wrapping_add(xxh3_64(value.as_bytes())));
+        self.0 = self.0.wrapping_add(xxh3_64(&row.to_le_bytes()));
+    }
+
+    fn finish(self) -> Checksum {
+        Checksum::of(self.0.to_le_bytes())
+    }
+}
+
+fn name(number: u64) -> String {
+    format!("deal-before-{number}.csv")
+}
+
+impl Earlier<'_> {
+    pub fn recorded_digest(&self) -> Option<&Checksum> {
+        self.0.record.as_ref()?.deal_digest.as_ref()
+    }
+
+    pub fn has_kept_deals(&self) -> bool {
+        self.0.folder.join(name(1)).exists()
+    }
+
+    /// Records what the new deal, which has these `rows`, says. Keeps the file that it replaces if
+    /// somebody has changed what that says.
+    pub fn keep_if_edited(
+        &self,
+        schema: &Schema,
+        rows: &Rows,
+        encoding: Option<&'static Encoding>,
+        context: &mut SelectionContext,
+    ) -> Result<()> {
+        let mut digest = Digest::default();
+        digest.add(schema.columns.iter().map(String::as_str));
+        let written = csv::ReaderBuilder::new().has_headers(false).from_reader(rows.bytes());
+        written.into_records().flatten().for_each(|row| digest.add(row.iter()));
+        let new = context.record.deal_digest.insert(digest.finish()).clone();
+        if !self.has_deal_file() || self.0.is_intact(DEAL_FILE) || context.backup.is_some() {
+            return Ok(());
+        }
+        let hints = Hints { known: &[QUESTION, ENROLLED], encoding, ..Hints::NONE };
+        let mut sheet = Sheet::open(&self.deal_file(), &hints)?;
+        let mut found = Digest::default();
+        found.add(sheet.header.cells.iter().map(String::as_str));
+        while let Some(row) = sheet.next_row()? {
+            found.add(row.cells.iter().map(String::as_str));
+        }
+        if found.finish() == *self.recorded_digest().unwrap_or(&new) && sheet.title_rows == 0 {
+            return Ok(());
+        }
+        let is_new = |header: &&String| !header.is_empty() && !schema.columns.contains(header);
+        let lost = sheet
+            .header
+            .cells
+            .iter()
+            .find(is_new)
+            .map_or("any notes".to_owned(), |it| format!("the column `{it}`"));
+        let cause = format!(
+            "{DEAL_FILE} was edited; who has which puzzle is taken from it, but it is written again without {lost}"
+        );
+        self.keep(&cause, "", encoding, context)
+    }
+
+    /// Sets the deal aside under the first free name, and warns with `cause` and any `advice`.
+    pub fn keep(
+        &self,
+        cause: &str,
+        advice: &str,
+        encoding: Option<&'static Encoding>,
+        context: &mut SelectionContext,
+    ) -> Result<()> {
+        let Some(bytes) = self.file_to_keep(encoding)? else { return Ok(()) };
+        let path = |number: u64| self.0.folder.join(name(number));
+        let free = (1..).find(|&number| path(number).symlink_metadata().is_err()).unwrap_or(1);
+        // A run that was cut short may have kept it already.
+        let is_kept = std::fs::read(path(free - 1)).is_ok_and(|last| last == bytes);
+        let name = name(free - u64::from(is_kept));
+        context.warn(
+            format!("{cause}. The earlier deal is kept as {name}; {advice}")
+                .trim_end_matches([';', ' ']),
+        );
+        context.backup = (!is_kept).then_some((name, bytes));
+        Ok(())
+    }
+
+    /// The deal as a file to keep, if there is one.
+    fn file_to_keep(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
+        if self.has_deal_file() {
+            return std::fs::read(self.deal_file())
+                .map(Some)
+                .map_err(Failure::reading(&self.deal_file()));
+        }
+        let Some(table) = self.long_table() else { return Ok(None) };
+        let deal = table.read(encoding)?;
+        let mut rows = Rows::new(Dialect::Comma);
+        rows.raw("\u{FEFF}".as_bytes());
+        let own = table.instance.iter().copied();
+        for name in deal
+            .people
+            .columns
+            .iter()
+            .map(String::as_str)
+            .chain([QUESTION])
+            .chain(own)
+            .chain([ENROLLED])
+        {
+            rows.user_text(name);
+        }
+        rows.end();
+        for (row, entry) in deal.entries.iter().enumerate() {
+            let question = (entry.slot.1 + 1).to_string();
+            let instance = deal.instances.row(row).take(table.instance.len());
+            for cell in deal.people.cells(row).chain([question.as_str()]).chain(instance) {
+                rows.user_text(cell);
+            }
+            DealCells { enrolled: true }.write(&mut rows);
+        }
+        Ok(Some(rows.bytes().to_vec()))
+    }
+}

@@ -1,0 +1,120 @@
+//! What becomes of each row of a class list or of a file of answers, and how that is told.
+
+use std::collections::BTreeMap;
+
+use crate::text::typed::excerpt;
+use crate::text::words::{counted, grouped, listed};
+
+const MOST_NAMED: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Used,
+    /// Used as a person's, though it may be this.
+    InDoubt(Reason),
+    /// By a later submission of the same person.
+    Replaced,
+    LeftOut(Reason),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// A row of dashes or dots.
+    Rule,
+    Header,
+    /// Such as Canvas's "Points Possible".
+    SystemRow,
+    Total,
+    Remark,
+    /// `enrolled` is 0, in a copy of a deal.
+    NotEnrolled,
+    Unmatched,
+    NoSuchQuestion,
+}
+
+impl Fate {
+    pub fn is_used(self) -> bool {
+        matches!(self, Self::Used | Self::InDoubt(_))
+    }
+}
+
+/// What a run says about a file's rows.
+#[derive(Default)]
+pub struct Messages {
+    pub notices: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// Tells of every row that was left out or is in doubt. `describe` gives a row's line and some of
+/// its text.
+pub fn tell(
+    file: &str,
+    fates: &[Fate],
+    describe: impl Fn(usize) -> (u64, String),
+    holds_answer: impl Fn(usize) -> bool,
+) -> Messages {
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    enum Topic {
+        NoPerson,
+        NotEnrolled,
+        InDoubt,
+        LostAnswer,
+        Unmatched,
+        NoSuchQuestion,
+    }
+    let mut rows_by_topic: BTreeMap<Topic, Vec<usize>> = BTreeMap::new();
+    for (row, fate) in fates.iter().enumerate() {
+        let topic = match fate {
+            Fate::Used | Fate::Replaced => continue,
+            Fate::InDoubt(_) => Topic::InDoubt,
+            Fate::LeftOut(Reason::Unmatched) => Topic::Unmatched,
+            Fate::LeftOut(Reason::NoSuchQuestion) => Topic::NoSuchQuestion,
+            // What a second header has under the answers is the question.
+            Fate::LeftOut(reason) if *reason != Reason::Header && holds_answer(row) => {
+                Topic::LostAnswer
+            }
+            Fate::LeftOut(Reason::NotEnrolled) => Topic::NotEnrolled,
+            Fate::LeftOut(_) => Topic::NoPerson,
+        };
+        rows_by_topic.entry(topic).or_default().push(row);
+    }
+    let mut messages = Messages::default();
+    for (topic, rows) in rows_by_topic {
+        let lines = name_lines(&rows, &describe);
+        let [count, submissions] = ["row", "submission"].map(|noun| counted(rows.len(), noun));
+        let Messages { notices, warnings } = &mut messages;
+        match topic {
+            Topic::NoPerson => notices.push(format!("Left out of {file}, as no person: {lines}.")),
+            Topic::NotEnrolled => {
+                notices.push(format!("Left out of {file}, as not enrolled: {lines}."))
+            }
+            Topic::InDoubt => warnings.push(format!(
+                "{count} of {file} may be no person, but each is taken for one: {lines}. Delete \
+                 any that is not, or give it an id like the others'"
+            )),
+            Topic::LostAnswer => warnings.push(format!(
+                "{count} of {file} with an answer will earn nothing, as no enrolled person's: \
+                 {lines}. If one is a person's, give it their id"
+            )),
+            Topic::Unmatched => warnings.push(format!(
+                "{submissions} in {file} cannot be matched to one enrolled person, and will earn \
+                 nothing. Correct the file, or name other columns with `columns.id`: {lines}"
+            )),
+            Topic::NoSuchQuestion => warnings.push(format!(
+                "{submissions} in {file} will earn nothing, since the person's sheet has no such \
+                 question. Correct the number, or name its column with `columns.question`: {lines}"
+            )),
+        }
+    }
+    messages
+}
+
+/// Such as `line 2 ("Ann") and line 7 ("Bo")`.
+pub fn name_lines(rows: &[usize], describe: impl Fn(usize) -> (u64, String)) -> String {
+    let named = rows.iter().take(MOST_NAMED).map(|&row| {
+        let (line, text) = describe(row);
+        format!("line {line} (\"{}\")", excerpt(&text).replace(char::is_control, " "))
+    });
+    let more = rows.len().saturating_sub(MOST_NAMED);
+    listed(named.chain((more > 0).then(|| format!("{} more", grouped(more)))))
+}

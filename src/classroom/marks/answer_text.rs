@@ -1,0 +1,35 @@
+//! An answer without what a course system has wrapped round it.
+
+use std::borrow::Cow;
+
+use crate::sheet::is_blank;
+use crate::store::unguarded;
+
+/// Takes off the `'` that Moodle puts before a sign, and the HTML of a text editor.
+pub fn unwrapped(cell: &str) -> Cow<'_, str> {
+    let cell = unguarded(cell);
+    if cell.eq_ignore_ascii_case("<Unanswered>") {
+        return Cow::Borrowed("");
+    }
+    if !cell.contains('<') || !(cell.contains("</") || cell.contains("<br")) {
+        return html_escape::decode_html_entities(cell);
+    }
+    let mut pieces = cell.split('<');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (tag, rest) = piece.split_once('>').unwrap_or(("", piece));
+        text += match tag.split(' ').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+            "br" | "br/" | "/p" | "/div" | "/li" | "/tr" => "\n",
+            "/td" => " ",
+            "sup" => "^",
+            "" => "<",
+            _ => "",
+        };
+        text += rest;
+    }
+    Cow::Owned(html_escape::decode_html_entities(&text).trim().to_owned())
+}
+
+pub fn is_answer(cell: &str) -> bool {
+    !is_blank(&unwrapped(cell))
+}

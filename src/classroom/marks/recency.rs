@@ -1,0 +1,88 @@
+//! Which of a person's submissions is the latest: by attempt number, or else by time, or else by its
+//! place in the file.
+
+use crate::classroom::lists::Submissions;
+use crate::sheet::moment::{self, DateOrder, Moment};
+use crate::sheet::{Table, is_blank};
+use crate::text::typed::excerpt;
+
+/// For each row: when it came, by each column that tells. A blank is earlier than anything.
+pub type Stamps = Vec<Vec<Option<Moment>>>;
+
+pub struct Recency {
+    pub stamps: Stamps,
+    /// The other reading, if days and months may have changed places, and the one that was taken.
+    pub ambiguity: Option<(Stamps, DateOrder)>,
+    /// How the submission that counts was chosen, for a sentence.
+    pub rule: String,
+    /// Why a column that should tell does not.
+    pub warning: Option<String>,
+}
+
+impl Recency {
+    /// `is_wanted` accepts the rows that have an owner.
+    pub fn read(submissions: &Submissions, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let (file, table) = (&submissions.file, submissions.table());
+        let mut columns = Vec::new();
+        let mut headers = Vec::new();
+        let (mut ambiguous, mut warning) = (None, None);
+        for &column in &submissions.order_columns {
+            let header = format!("`{}`", excerpt(&table.columns[column]));
+            let [day_first, month_first] = [DateOrder::DayFirst, DateOrder::MonthFirst]
+                .map(|order| moments(table, column, order, &is_wanted));
+            columns.push(match (day_first, month_first) {
+                (Ok(day_first), Ok(month_first)) if day_first != month_first => {
+                    let is_day_first = is_in_order(&day_first) && !is_in_order(&month_first);
+                    ambiguous = Some(if is_day_first { DateOrder::DayFirst } else { DateOrder::MonthFirst });
+                    if is_day_first { [day_first, month_first] } else { [month_first, day_first] }
+                }
+                (Ok(only), _) | (_, Ok(only)) => [only.clone(), only],
+                (Err(one), Err(other)) => {
+                    let row = one.max(other);
+                    warning = Some(format!(
+                        "{header} in {file} cannot say which submission is the latest, since \"{}\" \
+                         on line {} is no time like the others; write times as 2026-10-03 18:20, \
+                         or name another column with `columns.time`",
+                        excerpt(table.rows.cell(row, column)),
+                        submissions.rows.lines[row]
+                    ));
+                    continue;
+                }
+            });
+            headers.push(header);
+        }
+        let stamps = |reading: usize| -> Stamps {
+            (0..table.rows.len())
+                .map(|row| columns.iter().map(|column| column[reading][row]).collect())
+                .collect()
+        };
+        let rule = match headers.is_empty() {
+            true => format!("the submission furthest down {file} counts"),
+            false => format!("the latest by {} counts", headers.join(", and then by ")),
+        };
+        Self {
+            stamps: stamps(0),
+            ambiguity: ambiguous.map(|order| (stamps(1), order)),
+            rule,
+            warning,
+        }
+    }
+}
+
+/// The column's moments, or else the first row that has none under this order.
+fn moments(
+    table: &Table,
+    column: usize,
+    order: DateOrder,
+    is_wanted: impl Fn(usize) -> bool,
+) -> Result<Vec<Option<Moment>>, usize> {
+    let read = |(row, cell): (usize, &str)| match is_blank(cell) || !is_wanted(row) {
+        true => Ok(None),
+        false => moment::read(cell, order).map(Some).ok_or(row),
+    };
+    table.rows.column(column).enumerate().map(read).collect()
+}
+
+fn is_in_order(moments: &[Option<Moment>]) -> bool {
+    moments.iter().flatten().is_sorted() || moments.iter().flatten().rev().is_sorted()
+}
