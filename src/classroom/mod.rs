@@ -12,6 +12,7 @@
 mod class;
 mod deal;
 mod fate;
+mod gradebook;
 mod handout;
 mod instance_columns;
 mod lists;
@@ -22,28 +23,27 @@ mod puzzles;
 mod settings;
 mod sheets;
 mod summary;
+mod tables;
 
 pub use instance_columns::InstanceColumns;
 pub use sheets::OnHandout;
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use self::deal::{DEAL_FILE, Deal};
+use self::gradebook::Gradebook;
 use self::lists::{Class, InlineAnswers, Submissions};
-use self::marks::{MarkTables, Marking};
+use self::marks::Marking;
 use self::points::Points;
 use self::summary::AssignmentSummary;
 use crate::failure::Result;
 use crate::format::assignment::Role;
-use crate::runner::PlannedTable;
 use crate::sheet::Table;
-use crate::store::{Drafts, Record, Rows};
+use crate::store::Drafts;
 use crate::table::Results;
-use crate::verdict::Mark;
 
 /// All that one experiment has to do with people. `I` is the type of its instances.
 pub struct Classroom<I = ()> {
@@ -62,6 +62,8 @@ struct Assignment {
     inline: Option<InlineAnswers>,
     /// Answers in a file of their own, which are the ones marked if there are both.
     submissions: Option<Submissions>,
+    overrides: Option<Submissions>,
+    gradebook: Option<Gradebook>,
     points: Points,
     /// The headers that `columns` gives.
     headers: BTreeMap<Role, Vec<String>>,
@@ -105,71 +107,5 @@ impl Classroom {
     /// What a report says first. Lists at most `most_rows` of the marks to check.
     pub fn summary(results: &Results, most_rows: usize) -> Result<AssignmentSummary> {
         AssignmentSummary::read(results, most_rows)
-    }
-}
-
-impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
-    /// The tables that follow the experiment's own summaries.
-    pub fn planned_tables<K: InstanceColumns>(&self, picks: u64) -> Vec<PlannedTable> {
-        let assignment = &self.assignment;
-        let deal = || Deal::<I>::planned::<K>(&assignment.rows, picks);
-        let mut tables = Vec::from_iter(assignment.is_roster().then(deal));
-        let has_submissions = assignment.submissions.is_some();
-        if has_submissions || assignment.inline.is_some() {
-            let (people, class) = class::marked_people(assignment);
-            let items = match (has_submissions, class) {
-                (true, Some(_)) => picks.into(),
-                (true, None) => people.rows.len() as u128 * u128::from(picks),
-                (false, _) => people.rows.len() as u128,
-            };
-            tables.extend(Marking::<I>::planned::<K>(&people, items, has_submissions));
-        }
-        tables
-    }
-
-    /// `key.csv`, the last of the long tables, if there is a handout.
-    pub fn planned_key<R: Record>(&self, rows: u128) -> Option<PlannedTable> {
-        self.assignment.has_handout.then(|| {
-            let mut table = PlannedTable::of::<R>(rows);
-            table.schema.needs_bom = !self.assignment.rows.rows.is_ascii();
-            table
-        })
-    }
-
-    /// Fills the tables of [`Self::planned_tables`], and returns those before them.
-    fn write_tables<'t>(
-        &self,
-        kind: &impl InstanceColumns<Instance = I>,
-        mark: impl Fn(&I, &str) -> Mark + Sync,
-        mut tables: &'t mut [Rows],
-    ) -> &'t mut [Rows] {
-        if let Some(marking) = &self.marking
-            && let Some(review) = tables.split_off_last_mut()
-            && let scores =
-                self.assignment.submissions.as_ref().and_then(|_| tables.split_off_last_mut())
-            && let Some(marks) = tables.split_off_last_mut()
-        {
-            marking.write(
-                kind,
-                &self.assignment.points,
-                mark,
-                MarkTables { marks, review, scores },
-            );
-        }
-        self.write_deal(kind, tables)
-    }
-
-    /// Fills `deal.csv`, if there is one, and returns the tables before it.
-    pub fn write_deal<'t>(
-        &self,
-        kind: &impl InstanceColumns<Instance = I>,
-        mut tables: &'t mut [Rows],
-    ) -> &'t mut [Rows] {
-        if let Some(deal) = &self.deal
-            && let Some(rows) = tables.split_off_last_mut()
-        {
-            deal.write(&self.assignment.rows, kind, rows);
-        }
-        tables
     }
 }

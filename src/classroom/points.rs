@@ -22,17 +22,7 @@ impl Points {
             &Vec::from_iter(Verdict::ALL.iter().map(|verdict| verdict.name())),
             |_| None,
         )?;
-        let read = |raw: &Raw| {
-            raw.parse(|text| {
-                let points = text.parse::<f64>().ok().filter(|points| (0.0..=1e6).contains(points));
-                points.map(|points| (points * 10_000.0).round() as u64).ok_or_else(|| {
-                    format!(
-                        "{:?} is not a number of points from 0 to a million; give one, such as 0.5",
-                        excerpt(text)
-                    )
-                })
-            })
-        };
+        let read = |raw: &Raw| raw.parse(parse_points);
         let given = Verdict::ALL.iter().filter_map(|&verdict| {
             Some(read(table.get(verdict.name())?).map(|points| (verdict, points)))
         });
@@ -51,4 +41,15 @@ impl Points {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
         self.0.iter().map(|(&verdict, &points)| (verdict, text(points))).collect()
     }
+}
+
+/// In ten-thousandths.
+pub fn parse_points(text: &str) -> std::result::Result<u64, String> {
+    let points = text.parse::<f64>().ok().filter(|points| (0.0..=1e6).contains(points));
+    points.map(|points| (points * 10_000.0).round() as u64).ok_or_else(|| {
+        format!(
+            "{:?} is not a number of points from 0 to a million; give one, such as 0.5",
+            excerpt(text)
+        )
+    })
 }

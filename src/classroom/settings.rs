@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::gradebook::Gradebook;
 use super::lists::{Columns, FromFile, Reading, SheetKey, Submissions, read_encoding};
+use super::marks::overrides::{ANSWER, NOTE, POINTS};
 use super::points::Points;
 use super::{Assignment, Classroom};
 use crate::config::notation::Notation;
@@ -56,7 +58,7 @@ impl<I> Classroom<I> {
         }
         let recorded = &mut coverage.assignment;
         if let Some(raw) = answers {
-            let submissions = Submissions::read(raw, notation, &reading)?;
+            let submissions = Submissions::read(raw, notation, &reading, &[])?;
             recorded.answers = Some(submissions.file.clone());
             recorded.answers_checksum = Some(submissions.checksum.clone());
             let missing =
@@ -64,6 +66,19 @@ impl<I> Classroom<I> {
             missing.filter(|_| submissions.id_column.is_none()).map_or(Ok(()), Err)?;
             loading.notices.push(submissions.notice.clone());
             assignment.submissions = Some(submissions);
+        }
+        if let Some(raw) = section.get("overrides") {
+            if answers.is_none() {
+                return Err(raw.fail(
+                    "this corrects the marks of `answers`; add that key, which may name the same \
+                     file as `from`",
+                ));
+            }
+            let file = Submissions::read(raw, notation, &reading, &[POINTS, ANSWER, NOTE])?;
+            recorded.overrides = Some(file.file.clone());
+            recorded.overrides_checksum = Some(file.checksum.clone());
+            loading.notices.push(file.notice.clone());
+            assignment.overrides = Some(file);
         }
         assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
         reading.sheets.require()?;
@@ -75,6 +90,19 @@ impl<I> Classroom<I> {
         recorded.sheet = reading.sheets.names;
         recorded.handout = assignment.has_handout.then_some(true);
         recorded.points = assignment.points.recorded();
+        match section.get("gradebook") {
+            Some(raw) if answers.is_none() => {
+                raw.warn("there are no grades without `answers`, so this has no effect yet")
+            }
+            raw => {
+                assignment.gradebook =
+                    raw.map(|raw| Gradebook::read(raw, &assignment)).transpose()?
+            }
+        }
+        recorded.gradebook = assignment.gradebook.as_ref().map(|it| it.header.clone());
+        if let Some(raw) = section.get("instructions").filter(|_| !assignment.has_handout) {
+            raw.warn("this is printed on the handout; add `handout = true`");
+        }
         Ok(Self { assignment, deal: None, marking: None })
     }
 

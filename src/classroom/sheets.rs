@@ -156,7 +156,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             sheets = vec![sheets.remove(0); people.rows.len()];
         }
         let names = class::names(&people.columns, &self.assignment.headers);
-        let marking = Marking::of_submissions(
+        let mut marking = Marking::of_submissions(
             (people, names),
             class.as_ref(),
             &sheets,
@@ -164,6 +164,10 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             kind,
             context,
         )?;
+        if let Some(file) = &self.assignment.overrides {
+            let marks = counted(marking.correct(file, class.as_ref())?, "mark");
+            context.record.notices.push(format!("{} corrects {marks}.", file.file));
+        }
         self.marking = Some(marking);
         Ok(())
     }

@@ -9,7 +9,9 @@ use super::class::names;
 use super::handout::{HANDOUT, KEY};
 use crate::failure::{Failure, Result};
 use crate::format::Coverage;
-use crate::format::assignment::{DealCells, Doubt, MarkCells, QUESTION, ReviewRow, ScoreCells};
+use crate::format::assignment::{
+    DealCells, Doubt, GRADEBOOK, MarkCells, QUESTION, ReviewRow, ScoreCells,
+};
 use crate::store::{Cell, ReadRecord, Record, TableFile};
 use crate::table::Listing;
 use crate::table::Results;
@@ -51,6 +53,7 @@ impl AssignmentSummary {
         summary.sentences.extend(results.record.notices.iter().cloned());
         let files = [
             (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
+            (coverage.assignment.gradebook.is_some(), "To upload", format!("{GRADEBOOK}.csv")),
             (results.has::<MarkCells>(), "Verdicts", MarkCells::schema().file_name(1)),
             (
                 results.has::<ReviewRow>() && summary.rows_to_check > 0,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::failure::{Failure, Result};
 use crate::format::Kind;
-use crate::store::Varied;
+use crate::store::{Varied, Words};
 use crate::text::named::Named;
 
 pub fn keys_of(kind: Kind) -> Vec<&'static str> {
@@ -78,7 +78,11 @@ fn plan(kind: Kind, table: &Raw, member: &Member, loading: &mut Loading) -> Resu
             (PuzzlePlan::Jewels(plan, selection), toml::Table::try_from(settings))
         }
     };
+    let text = |key| section.read(key, |raw| Ok(raw.text()?.trim().to_owned()));
+    let [title, instructions] =
+        [text("title")?, text("instructions")?].map(|it| it.filter(|it| !it.is_empty()));
     Ok(ExperimentPlan {
+        words: Words { title, instructions },
         name: member.name(&table.key),
         varied: member.varied.clone(),
         place: table.key_place.to_string(),

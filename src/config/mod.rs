@@ -43,7 +43,7 @@ use crate::failure::{Failure, Result};
 use crate::figure::{Figure, Fonts};
 use crate::format::Kind;
 use crate::jewels::Pendant;
-use crate::store::{Output, Varied};
+use crate::store::{Output, Varied, Words};
 use crate::table::TableSpec;
 use crate::text::named::Named;
 
@@ -67,6 +67,7 @@ pub struct ExperimentPlan {
     /// For a member of a family, `FAMILY/MEMBER`.
     pub name: String,
     pub varied: Vec<Varied>,
+    pub words: Words,
     /// Where the config defines it.
     pub place: String,
     /// Every setting, resolved.

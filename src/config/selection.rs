@@ -7,9 +7,11 @@ use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::format::Coverage;
 
-pub const KEYS: [&str; 7] = ["from", "sheet", "sample", "seed", "each", "columns", "encoding"];
+pub const KEYS: [&str; 8] =
+    ["title", "from", "sheet", "sample", "seed", "each", "columns", "encoding"];
 /// For the kinds whose instances can be posed and answered.
-pub const POSING_KEYS: [&str; 4] = ["spread", "handout", "answers", "points"];
+pub const POSING_KEYS: [&str; 7] =
+    ["spread", "handout", "instructions", "answers", "points", "overrides", "gradebook"];
 
 pub struct SelectionConfig<I> {
     /// Instances from the config, or from a file's rows.

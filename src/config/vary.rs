@@ -14,7 +14,12 @@ pub const VARY: &str = "vary";
 const MAX_MEMBERS: usize = 1_000;
 /// These take a range too, which inside a list is one value.
 const COUNTING_KEYS: [&str; 4] = ["count", "optimal_length", "tier", "solutions"];
-const UNMEASURED_KEYS: [&str; 10] = [
+const UNMEASURED_KEYS: [&str; 15] = [
+    "title",
+    "instructions",
+    "overrides",
+    "gradebook",
+    "sheet",
     "like",
     "vary",
     "tables",

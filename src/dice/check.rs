@@ -1,7 +1,8 @@
 //! Marking one answer to one problem.
 
+use super::answer_text::{bare, without_group_commas};
 use super::equation::{Reading, Slip};
-use super::notation::parse_codes;
+use super::notation::{Bracketed, parse_codes};
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
 use crate::text::typed::{plain_twins, whole_number};
 use crate::text::words::{counted, listed};
@@ -17,6 +18,27 @@ const NO_SOLUTION: [&str; 6] =
 /// # Errors
 /// Only if the answer is "no solution", and the dice are too many to tell.
 pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Mark, Error> {
+    check_against(Problem { rules, dice, target, only: None }, answer)
+}
+
+/// As [`check`], but only the first solution in dictionary order is valid.
+///
+/// # Errors
+/// If the rules have no codes, or the dice are too many to find that solution.
+pub fn check_first(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Mark, Error> {
+    if !rules.has_codes() {
+        return Err(Error::BadInput(
+            "a solution is the first only where all dice are used in their order, from left to \
+             right; use the classroom rules, or leave this out"
+                .into(),
+        ));
+    }
+    let answers = row_search::answers(rules, dice, &Targets::single(target))?;
+    check_against(Problem { rules, dice, target, only: answers[0].parts().0 }, answer)
+}
+
+fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
+    let Problem { rules, dice, target, .. } = problem;
     let answer = answer.trim();
     if answer.len() > MAX_ANSWER_BYTES {
         return Ok(Mark::new(Verdict::Unreadable, "too long to be an answer"));
@@ -34,7 +56,6 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<M
             _ => Mark::new(Verdict::Valid, ""),
         });
     }
-    let problem = Problem { rules, dice, target };
     let bare = bare(&answer);
     let working = match problem.codes_in(&answer) {
         Some(codes) if codes == [target] && dice.len() > 2 => {
@@ -60,85 +81,12 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<M
     Ok(if is_better { other } else { plain })
 }
 
-/// `23,850` as `23850`.
-fn without_group_commas(text: &str) -> String {
-    let mut pieces = text.split(',');
-    let mut joined = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
-        if digits != 3 || !joined.ends_with(|c: char| c.is_ascii_digit()) {
-            joined.push(',');
-        }
-        joined += piece;
-    }
-    joined
-}
-
-/// `5²` as `5^2`.
-fn with_carets(text: &str) -> String {
-    let raised = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|it| it.0 == c).map(|it| it.1);
-    let mut plain = String::new();
-    let mut was_raised = false;
-    for character in text.chars() {
-        let digit = (!character.is_ascii()).then(|| raised(character)).flatten();
-        plain.extend((digit.is_some() && !was_raised).then_some('^'));
-        plain.push(digit.unwrap_or(character));
-        was_raised = digit.is_some();
-    }
-    plain
-}
-
-/// The answer without a label before it or a flourish after it, and with words as signs.
-fn bare(answer: &str) -> String {
-    const WORDS: [(&str, &str); 15] = [
-        ("**", "^"),
-        ("\\times", "*"),
-        ("\\cdot", "*"),
-        ("\\div", "/"),
-        (" plus ", "+"),
-        (" minus ", "-"),
-        (" times ", "*"),
-        (" divided by ", "/"),
-        (" equals ", "="),
-        (" is ", "="),
-        ("->", ";"),
-        ("→", ";"),
-        (" and ", ";"),
-        (" so ", ";"),
-        (" then ", ";"),
-    ];
-    let label =
-        answer.split_once(':').filter(|(label, _)| ["answer", "solution"].contains(&label.trim()));
-    let answer = label.map_or(answer, |(_, rest)| rest).trim_end_matches(['✓', '✔', ' ']);
-    // Only after the result is `!` no factorial, and `.0` no part of a die.
-    let answer = match answer.rsplit_once('=') {
-        Some((_, result))
-            if whole_number(result.trim_end_matches('!').trim_end_matches(".0")).is_ok() =>
-        {
-            answer.trim_end_matches('!').trim_end_matches(".0")
-        }
-        _ => answer,
-    };
-    // A program prints its steps as a list of strings.
-    const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
-    let inside =
-        answer.trim().strip_prefix(['[', '(', '{']).and_then(|it| it.strip_suffix([']', ')', '}']));
-    let list = inside.unwrap_or(answer).trim();
-    let text = if list.starts_with(QUOTES) && list.ends_with(QUOTES) {
-        list.replace(QUOTES, " ")
-    } else {
-        answer.to_owned()
-    };
-    let with_sign = |text: String, (word, sign): &(&str, &str)| {
-        if text.contains(word) { text.replace(word, sign) } else { text }
-    };
-    WORDS.iter().fold(with_carets(&text), with_sign)
-}
-
 struct Problem<'a> {
     rules: &'a Rules,
     dice: &'a [i64],
     target: i64,
+    /// The first solution, if no other is accepted.
+    only: Option<&'a Equation>,
 }
 
 impl Problem<'_> {
@@ -163,8 +111,12 @@ impl Problem<'_> {
     fn codes_in(&self, answer: &str) -> Option<Vec<i64>> {
         let list = answer.strip_prefix("codes:").unwrap_or(answer).trim();
         let list = list.trim_start_matches(['[', '{', '(']).trim_end_matches([']', '}', ')']);
-        let is_list =
+        // `1 + 2` is an equation, so signs and numbers are never mixed.
+        let is_numbers =
             list.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",;".contains(c));
+        let is_names = !list.contains(|c: char| c.is_ascii_digit())
+            && (list != answer || list.contains(char::is_alphabetic));
+        let is_list = is_numbers || is_names;
         let codes = parse_codes(list).ok().filter(|_| is_list && self.rules.has_codes())?;
         // One die is a whole equation.
         (self.dice.len() > 1 || codes.is_empty()).then_some(codes)
@@ -201,6 +153,11 @@ impl Problem<'_> {
         let mut first_fault = None;
         for reading in working.readings(self.rules) {
             match reading.map_err(|breach| breach.note()).and_then(|read| self.solution(&read)) {
+                Ok(solution) if let Some(first) = self.only.filter(|&it| *it != solution) => {
+                    let note =
+                        format!("not the first solution, which is {}", Bracketed(&first.codes()));
+                    return Mark::new(Verdict::Wrong, note);
+                }
                 Ok(solution) if self.has_earlier_solution(&solution) => {
                     return Mark::new(Verdict::Valid, "not the first solution");
                 }

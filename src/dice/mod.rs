@@ -28,6 +28,7 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 
+mod answer_text;
 mod check;
 mod equation;
 mod error;
@@ -54,7 +55,7 @@ mod tests;
 pub use error::Error;
 pub use roll::roll;
 
-pub(crate) use check::check;
+pub(crate) use check::{check, check_first};
 pub(crate) use equation::{Equation, Reading, Slip, Working};
 pub(crate) use findings::Answer;
 pub(crate) use notation::{Bracketed, parse_codes, parse_dice};

@@ -1,6 +1,6 @@
 //! Rows of dice as text.
 
-use super::Error;
+use super::{Error, Operator};
 use crate::text::typed::{NotANumber, plain_twins, whole_number};
 
 /// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
@@ -33,10 +33,26 @@ pub fn parse_dice(text: &str) -> Result<Vec<i64>, Error> {
         .map_err(|cause| Error::BadInput(format!("{cause}; write dice like 1 2 3")))
 }
 
-/// Reads operator codes, which are listed like dice.
+/// Reads operator codes, which are listed like dice: `1,3`, `{PLUS, TIMES}` or `[+, *]`.
 pub fn parse_codes(text: &str) -> Result<Vec<i64>, Error> {
-    parse_list(text, whole_number)
-        .map_err(|cause| Error::BadInput(format!("{cause}; write codes like 1,3")))
+    parse_list(text, |word| {
+        named_operator(word).map_or_else(|| whole_number(word), |it| Ok(it.code()))
+    })
+    .map_err(|cause| Error::BadInput(format!("{cause}; write codes like 1,3")))
+}
+
+/// An operator by its sign, or by the name of a program's constant, such as `Operator.PLUS`.
+fn named_operator(word: &str) -> Option<Operator> {
+    let word = word.trim_matches(['\'', '"']).rsplit('.').next()?.to_lowercase();
+    Some(match word.as_str() {
+        "plus" | "add" | "addition" => Operator::Add,
+        "minus" | "sub" | "subtract" | "subtraction" => Operator::Subtract,
+        "times" | "mul" | "mult" | "multiply" | "multiplication" => Operator::Multiply,
+        "divide" | "div" | "division" | "divided_by" => Operator::Divide,
+        "modulo" | "modulus" | "rem" | "remainder" => Operator::Remainder,
+        "power" | "pow" => Operator::Power,
+        sign => Operator::strip(sign).filter(|(_, rest)| rest.is_empty())?.0,
+    })
 }
 
 fn parse_list(

@@ -37,6 +37,9 @@ pub struct Settings {
     pub handout: Option<bool>,
     pub answers: Option<String>,
     pub answers_checksum: Option<Checksum>,
+    pub overrides: Option<String>,
+    pub overrides_checksum: Option<Checksum>,
+    pub gradebook: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub points: BTreeMap<Verdict, String>,
 }
@@ -111,3 +114,6 @@ record! {
         note: Option<String>,
     }
 }
+
+/// Its columns are some of the class list's, and then one that the config names.
+pub const GRADEBOOK: &str = "gradebook";

@@ -179,9 +179,9 @@ record! {
         mean_generated: Option<Decimal>,
         /// Effective branching factor: that of an even tree as deep, with as many nodes generated.
         branching_factor: Option<Decimal>,
-        /// Fewest nodes possible: that any right program expands, where this is known.
+        /// Fewest nodes possible: for a program that searches and counts as this strategy does, where known.
         expanded_at_least: Option<u128>,
-        /// Most nodes possible: that any right program expands, where this is known.
+        /// Most nodes possible: for a program that searches and counts as this strategy does, where known.
         expanded_at_most: Option<u128>,
     }
 }

@@ -1,4 +1,4 @@
-//! Judging a count of nodes: what any right program may report, and the branching factor.
+//! Judging a count of nodes: what a right program may report, and the branching factor.
 
 use std::ops::RangeInclusive;
 
@@ -7,8 +7,84 @@ use super::derived::nodes_above;
 
 /// To be said wherever bounds are shown.
 pub const BOUNDS_CONDITIONS: &str = "The bounds assume that the goal is not counted as expanded, \
-    and that a tree search keeps repeated states. The order of children does not matter, and nor \
+    that bfs and ucs expand no state twice, that a tree search keeps repeated states, and that ids \
+    counts only the nodes whose children it makes. The order of children does not matter, and nor \
     does when bfs and bfs-tree test for the goal.";
+
+/// The ways in which students commonly write a search, and count its nodes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Program {
+    Graph,
+    GraphWithGoal,
+    LateMarking,
+    PlainQueue,
+    Deepening,
+    DeepeningCalls,
+}
+
+impl Program {
+    pub const ALL: [Self; 6] = [
+        Self::Graph,
+        Self::GraphWithGoal,
+        Self::LateMarking,
+        Self::PlainQueue,
+        Self::Deepening,
+        Self::DeepeningCalls,
+    ];
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Graph => {
+                "Breadth-first or uniform-cost search that marks a state as seen when it is made, or otherwise counts no state twice. The goal is not counted"
+            }
+            Self::GraphWithGoal => "The same, but the goal is counted too",
+            Self::LateMarking => {
+                "Breadth-first search that marks a state only when it is taken from the queue, and may count it again. With or without the goal"
+            }
+            Self::PlainQueue => {
+                "Breadth-first search with a plain queue, and no table of states. With or without the goal"
+            }
+            Self::Deepening => {
+                "Iterative deepening that counts the nodes whose children it makes, over all its rounds. With or without the goal, and a check for loops"
+            }
+            Self::DeepeningCalls => {
+                "Iterative deepening that counts every call, those at the depth limit too. With or without a check for loops"
+            }
+        }
+    }
+
+    /// The counts that a right program of this kind may report. The arguments are as for [`expanded`].
+    pub fn counts(
+        self,
+        length: u32,
+        cells: u128,
+        states_above: impl Fn(u32) -> Option<u128>,
+    ) -> Option<RangeInclusive<u128>> {
+        let of = |strategy: Strategy| {
+            expanded(strategy, length, cells, &states_above).map(RangeInclusive::into_inner)
+        };
+        // Even with a check for loops, a round that fails meets every state within its limit.
+        let states_in_rounds = |first: u32| {
+            (first..first + length).map(|levels| states_above(levels).unwrap_or(0)).sum::<u128>()
+        };
+        let (least, most) = match self {
+            Self::Graph => of(Strategy::Bfs)?,
+            Self::GraphWithGoal => of(Strategy::Bfs).map(|(least, most)| (least + 1, most + 1))?,
+            Self::LateMarking => (of(Strategy::Bfs)?.0, of(Strategy::BfsTree)?.1 + 1),
+            Self::PlainQueue => of(Strategy::BfsTree).map(|(least, most)| (least, most + 1))?,
+            Self::Deepening => {
+                (states_in_rounds(0) + u128::from(length), of(Strategy::Ids)?.1.checked_add(1)?)
+            }
+            Self::DeepeningCalls => {
+                let all_calls = (1..=length + 1)
+                    .try_fold(0_u128, |sum, levels| sum.checked_add(nodes_above(levels, cells)?))?;
+                // The rounds may begin at a limit of 1, which saves one call.
+                (states_in_rounds(1) + u128::from(length), all_calls)
+            }
+        };
+        Some(least..=most)
+    }
+}
 
 /// The fewest and the most nodes that a right program expands when the shortest solution has
 /// `length` spells. `states_above(k)` counts the states that fewer than `k` spells reach.

@@ -48,7 +48,7 @@ pub use outcome::Counts;
 pub use strategy::Strategy;
 
 pub(crate) use board::{Board, Cell};
-pub(crate) use bounds::{BOUNDS_CONDITIONS, branching_factor};
+pub(crate) use bounds::{BOUNDS_CONDITIONS, Program, branching_factor};
 pub(crate) use notation::{FirstCell, SetBy};
 pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
 pub(crate) use peak::{Measured, timed};

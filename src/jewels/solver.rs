@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::algebra::{Algebra, Recipe};
+use super::bounds::Program;
 use super::derived::{Derived, MAX_REACHABLE, Nearest, Request};
 use super::estimates::Estimates;
 use super::outcome::Provenance;
@@ -247,7 +248,7 @@ impl Solver {
         Some(record)
     }
 
-    /// The nodes that any right program expands from a start with this shortest solution, under
+    /// The nodes that a right program expands from a start with this shortest solution, under
     /// [`bounds::BOUNDS_CONDITIONS`]. Only some strategies and boards have such bounds. They do not
     /// depend on [`Self::prepare`], and only the first call may traverse.
     pub fn expanded_bounds(
@@ -255,23 +256,24 @@ impl Solver {
         strategy: Strategy,
         optimal_length: u32,
     ) -> Option<RangeInclusive<u128>> {
+        let cells = self.states.as_ref()?.cells as u128;
+        bounds::expanded(strategy, optimal_length, cells, |levels| self.states_above(levels))
+    }
+
+    /// The same for a kind of program.
+    pub fn counts_of(&self, program: Program, length: u32) -> Option<RangeInclusive<u128>> {
+        program.counts(length, self.states.as_ref()?.cells as u128, |it| self.states_above(it))
+    }
+
+    /// How many states fewer than this many spells reach, if that is cheap to know.
+    fn states_above(&self, levels: u32) -> Option<u128> {
         let states = self.states.as_ref()?;
         let level_sizes = || match self.null_size() {
             1 => Some(bounds::level_sizes_without_null_space(states.cells, states.jewels)),
             _ if self.reachable() > MAX_TRAVERSAL_FOR_BOUNDS => None,
             _ => Some(self.derived.as_ref()?.level_sizes(states)),
         };
-        let states_above = |levels: u32| {
-            Some(
-                self.level_sizes
-                    .get_or_init(level_sizes)
-                    .as_ref()?
-                    .iter()
-                    .take(levels as usize)
-                    .sum(),
-            )
-        };
-        bounds::expanded(strategy, optimal_length, states.cells as u128, states_above)
+        Some(self.level_sizes.get_or_init(level_sizes).as_ref()?.iter().take(levels as usize).sum())
     }
 
     /// How many nodes a real search by a derivable strategy would generate.

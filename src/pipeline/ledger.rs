@@ -15,7 +15,7 @@ use crate::report;
 use crate::runner::{Context, Finished};
 use crate::store::manifest::VERSION;
 use crate::store::{
-    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, family_of, path_in,
+    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, Words, family_of, path_in,
     remove_folder,
 };
 
@@ -27,8 +27,8 @@ pub struct Ledger {
     folder: Folder,
     heading: Heading,
     scope: Scope,
-    /// By chosen experiment. These can change while its tables stay as they are.
-    config_warnings: HashMap<String, Vec<String>>,
+    /// By chosen experiment, its words and its config's warnings. These can change while its tables stay as they are.
+    remarks: HashMap<String, (Words, Vec<String>)>,
     waiting: Vec<Entry>,
     commit_due: Instant,
 }
@@ -112,14 +112,15 @@ impl Ledger {
         tasks.iter().for_each(|task| {
             folder.adopt(path_in(Some(&task.record.name), Classroom::EDITABLE_FILE))
         });
-        let warnings =
-            |task: &Task| (task.record.name.clone(), task.record.config_warnings.clone());
-        let config_warnings = tasks.iter().map(warnings).collect();
+        let remarks = |Task { record, .. }: &Task| {
+            (record.name.clone(), (record.words.clone(), record.config_warnings.clone()))
+        };
+        let remarks = tasks.iter().map(remarks).collect();
         Ok(Self {
             folder,
             heading,
             scope,
-            config_warnings,
+            remarks,
             waiting: Vec::new(),
             commit_due: Instant::now(),
         })
@@ -159,8 +160,8 @@ impl Ledger {
         let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
         for experiment in &mut next.experiments {
             experiment.in_config = places.contains_key(&experiment.name);
-            if let Some(warnings) = self.config_warnings.get(&experiment.name) {
-                experiment.config_warnings.clone_from(warnings);
+            if let Some(remarks) = self.remarks.get(&experiment.name) {
+                (experiment.words, experiment.config_warnings) = remarks.clone();
             }
         }
         next.experiments
@@ -301,8 +302,9 @@ fn drawn_from<'a>(
     own: &Checksum,
     drawn: impl Iterator<Item = &'a str>,
 ) -> Checksum {
-    let shown =
-        manifest.shown().map(|record| (&record.name, &record.fingerprint, &record.config_warnings));
+    let shown = manifest
+        .shown()
+        .map(|record| (&record.name, &record.fingerprint, &record.words, &record.config_warnings));
     let shown = Vec::from_iter(shown);
     let drawn = BTreeSet::from_iter(drawn);
     let Manifest { version, title, output, .. } = manifest;

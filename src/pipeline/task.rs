@@ -29,7 +29,8 @@ pub struct Task {
 
 impl Task {
     pub fn new(plan: ExperimentPlan, output: &Output) -> Result<Self> {
-        let ExperimentPlan { name, varied, place, settings, kind, puzzle, mut warnings } = plan;
+        let ExperimentPlan { name, varied, words, place, settings, kind, puzzle, mut warnings } =
+            plan;
         let label = format!("{place}: {}", family_of(&name));
         let place = |failure: Failure| {
             failure.within(&label).among(family_of(&name), &Varied::spoken(&varied))
@@ -49,6 +50,7 @@ impl Task {
             name,
             kind: kind.to_string(),
             varied,
+            words,
             fingerprint,
             in_config: true,
             seconds: 0.0,

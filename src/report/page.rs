@@ -171,7 +171,12 @@ impl<'a> Page<'a> {
     fn add_family(&mut self, family: Family, table: &Comparison, chart: &BuiltIn) -> Result<()> {
         let (charts, account) = (self.figures(Some(family.name), [chart]), family.account()?);
         let content = || html::family(family, &account, table, &chart.figure.extras.notes, &charts);
-        self.append(html::id("experiment", family.name), family.name, &charts, content)?;
+        self.append(
+            html::id("experiment", family.name),
+            family.members[0].record.title(),
+            &charts,
+            content,
+        )?;
         self.overview.settings.push((family.name.to_owned(), account.settings));
         Ok(())
     }
@@ -179,7 +184,7 @@ impl<'a> Page<'a> {
     fn add_experiment(&mut self, results: &Results) -> Result<()> {
         let (name, account) = (results.name(), subject_of(results)?.account(results)?);
         let charts = self.figures(Some(name), &account.charts);
-        self.append(html::id("experiment", name), name, &charts, || {
+        self.append(html::id("experiment", name), results.record.title(), &charts, || {
             html::experiment(results, &account, &charts)
         })?;
         self.overview.settings.push((name.to_owned(), account.settings));

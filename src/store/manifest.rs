@@ -109,6 +109,8 @@ pub struct ExperimentRecord {
     /// What sets it apart in its family.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub varied: Vec<Varied>,
+    #[serde(flatten)]
+    pub words: Words,
     /// Covers everything that the tables depend on.
     pub fingerprint: Checksum,
     /// False once the config no longer has it. Its files stay, but the reports leave it out.
@@ -130,6 +132,13 @@ pub struct ExperimentRecord {
     pub settings: toml::Table,
     #[serde(default)]
     pub tables: Vec<Schema>,
+}
+
+/// What the config says for readers. No table depends on it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Words {
+    pub title: Option<String>,
+    pub instructions: Option<String>,
 }
 
 /// A table or figure that the config defines. Its files are made afresh from its `settings`.
@@ -178,6 +187,11 @@ pub fn family_of(name: &str) -> &str {
 impl ExperimentRecord {
     pub fn family(&self) -> &str {
         family_of(&self.name)
+    }
+
+    /// Its heading, or its family's.
+    pub fn title(&self) -> &str {
+        self.words.title.as_deref().unwrap_or(self.family())
     }
 
     pub fn all_warnings(&self) -> impl Iterator<Item = &String> {

@@ -29,7 +29,7 @@ pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
     ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, OwnRecord, ReportFormat, Role,
-    Varied, family_of,
+    Varied, Words, family_of,
 };
 pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;

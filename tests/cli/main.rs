@@ -1,5 +1,6 @@
 //! Tests that run the program as its users do.
 
+mod autograder;
 mod cases;
 mod charts;
 mod commands;
@@ -11,6 +12,7 @@ mod exports;
 mod families;
 mod figures;
 mod findings;
+mod grades;
 mod jewels_commands;
 mod lab;
 mod limits;

@@ -5,6 +5,7 @@ mod earlier;
 mod keeping;
 mod recognising;
 mod settings;
+mod standing;
 
 pub use earlier::{DEAL_FILE, Earlier, Standing};
 pub use settings::changed_key;
@@ -13,21 +14,20 @@ use std::collections::BTreeMap;
 
 use self::dealing::Dealing;
 use self::earlier::DealRows;
-use self::keeping::GOING_BACK;
 use self::recognising::{Holder, Recognised, recognise};
+use self::standing::{check_same_class, standing_deal};
 use super::Assignment;
 use crate::classroom::instance_columns::{self, InstanceColumns};
 use crate::classroom::people::People;
 use crate::config::Draws;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
-use crate::failure::{BadRows, Failure, Result};
+use crate::failure::{BadRows, Result};
 use crate::format::assignment::DealCells;
 use crate::runner::PlannedTable;
 use crate::sheet::{Table, column_key};
 use crate::store::{Record, Rows};
-use crate::text::typed::excerpt;
-use crate::text::words::{counted, some_of};
+use crate::text::words::{counted, runs, some_of};
 
 pub struct Deal<I> {
     /// For each person on the roster and then each leaver, in the order of their questions.
@@ -81,6 +81,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
             BTreeMap::from_iter(numbered.filter_map(|(person, rows)| {
                 Some((person, earlier.gapped_numbers(rows.as_ref()?)?))
             }));
+        let held_before = Vec::from_iter(hands[..people].iter().map(Vec::len));
         for population in populations.iter().filter(|_| !is_closed) {
             let held = hands
                 .iter()
@@ -105,6 +106,17 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
             hands[..people].iter_mut().enumerate().filter(|(it, _)| !gapped.contains_key(it))
         {
             put_spares_last(hand, populations, each);
+        }
+        let new = Vec::from_iter(
+            (0..people).filter(|&it| hands[it].len() > held_before[it]).map(|it| it as i64 + 1),
+        );
+        if roster.assignment.has_handout && (1..people).contains(&new.len()) {
+            let pages = if new.len() == 1 { "page" } else { "pages" };
+            context.record.notices.push(format!(
+                "New in the handout, to print: {pages} {}. If a sheet takes several pages, go by \
+                 the number at its foot.",
+                runs(&new).replace("..", "-")
+            ));
         }
         Ok(Self { hands, gapped, posed: each * populations.len(), leavers })
     }
@@ -156,90 +168,6 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
             }
         }
     }
-}
-
-/// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
-fn standing_deal<K: InstanceColumns, I>(
-    roster: &Roster<I>,
-    context: &mut SelectionContext,
-) -> Result<DealRows> {
-    let earlier = Earlier(context.previous);
-    let encoding = roster.assignment.encoding;
-    let never_afresh = |cause: String| {
-        roster
-            .assignment
-            .submissions
-            .as_ref()
-            .map_or(Ok(()), |submissions| Err(Failure::at(&submissions.label, cause)))
-    };
-    let folder = earlier.0.folder.display();
-    match earlier.standing(&context.record.settings) {
-        Standing::NoDeal => {
-            let lost = lost_deal(earlier, &context.record.name);
-            never_afresh(match &lost {
-                Some(lost) => format!("{folder} has no deal to mark these against: {lost}"),
-                None => format!(
-                    "{folder} has no deal to mark these against; run into the folder that has it \
-                     (--out), set `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
-                ),
-            })?;
-            lost.into_iter()
-                .for_each(|lost| context.warn(format!("everybody was dealt afresh, since {lost}")));
-        }
-        Standing::Outdated(key) => {
-            let advice = if earlier.has_kept_deals() {
-                format!(". If that deal is not the one either: {GOING_BACK}")
-            } else {
-                String::new()
-            };
-            never_afresh(format!(
-                "`{key}` has changed since the deal in {folder} was made, so these answers are not \
-                 to what would now be dealt; set it back, or remove `answers` to deal afresh{advice}"
-            ))?;
-            let old = earlier.dealt_under().and_then(|settings| settings.get(key));
-            let old =
-                old.map(|old| format!(" from {}", excerpt(&old.to_string()))).unwrap_or_default();
-            let cause = format!("`{key}` changed{old}, so everybody was dealt afresh");
-            earlier.keep(&cause, GOING_BACK, encoding, context)?;
-        }
-        Standing::KeptOnTrust => {
-            let warning = format!(
-                "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; \
-                 to deal afresh, move it away"
-            );
-            context.warn(warning);
-            return earlier.read::<K>(encoding);
-        }
-        Standing::Kept => {
-            if roster.assignment.submissions.is_some() && earlier.has_kept_deals() {
-                let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
-                context.record.notices.push(notice);
-            }
-            return earlier.read::<K>(encoding);
-        }
-    }
-    Ok(DealRows::default())
-}
-
-/// Where the deal of an experiment that has none may have gone, and how to get it back.
-fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
-    if earlier.roster_run().is_some() {
-        return Some(format!(
-            "its {DEAL_FILE} has gone; to go back, put a copy of that into {}, and run again",
-            earlier.0.folder.display()
-        ));
-    }
-    let results = earlier.0.folder.parent()?;
-    let has_deal = |other: &&String| results.join(other).join(DEAL_FILE).exists();
-    let others =
-        Vec::from_iter(earlier.0.dropped.iter().filter(has_deal).map(|it| format!("`{it}`")));
-    (!others.is_empty()).then(|| {
-        format!(
-            "`{name}` is a new name, and the config no longer has {}, which was dealt before; if it \
-             is the same assignment, give it its old name again to go back to that deal",
-            others.join(" or ")
-        )
-    })
 }
 
 fn read_hands<'a, P: Population>(
@@ -365,26 +293,4 @@ fn tell<I>(
              with columns = { id = \"...\" }",
         );
     }
-}
-
-/// Keeps the earlier deal aside if it was another class's.
-fn check_same_class<I>(
-    roster: &Roster<I>,
-    earlier: &DealRows,
-    recognised: &Recognised,
-    context: &mut SelectionContext,
-) -> Result<()> {
-    let encoding = roster.assignment.encoding;
-    if recognised.holders.iter().all(Option::is_none) && !earlier.entries.is_empty() {
-        let cause = "nobody on the roster is in the earlier deal";
-        if let Some(submissions) = &roster.assignment.submissions {
-            let fix = "give `from` the class that was dealt to, or name what tells people apart \
-                       with `columns.id`";
-            return Err(Failure::at(&submissions.label, format!("{cause}; {fix}")));
-        }
-        let cause =
-            format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
-        Earlier(context.previous).keep(&cause, "", encoding, context)?;
-    }
-    Ok(())
 }

@@ -66,7 +66,7 @@ fn merged_ranges(text: &str) -> Option<Vec<(i64, i64)>> {
 #[test]
 fn every_key_either_ends_a_deal_or_is_known_not_to() {
     // A preset, `like` and `vary` are recorded as the keys that they set.
-    let leave_a_deal = "rules like vary from sample each columns sheet encoding handout answers points \
+    let leave_a_deal = "rules like vary from sample each title instructions overrides gradebook columns sheet encoding handout answers points \
                         tables first_cell strategies depth_limit max_nodes goal_test heuristic method";
     for &kind in <crate::format::Kind as crate::text::named::Named>::ALL {
         for key in crate::config::keys_of(kind) {

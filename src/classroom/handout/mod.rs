@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::pendants::Pendants;
 use self::problems::Problems;
-use self::questions::{KeyRecord, Layout, Questions};
+use self::questions::{KeyRecord, Layout, Questions, room_mm};
 use crate::failure::{Failure, Result};
 use crate::format::{Coverage, Kind};
 use crate::store::Drafts;
@@ -34,8 +34,9 @@ pub fn draft(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
     if paths(results)?.is_empty() {
         return Ok(());
     }
+    let title = results.record.words.title.as_deref().unwrap_or(title);
     match results.kind()? {
-        Kind::Jewels => draft_both(drafts, title, results, &Pendants::new(results.settings()?)?),
+        Kind::Jewels => draft_both(drafts, title, results, &Pendants::new(results)?),
         Kind::Problems => draft_both(drafts, title, results, &Problems(results.settings()?)),
         Kind::Dice => {}
     }
@@ -43,10 +44,12 @@ pub fn draft(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
 }
 
 fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, questions: &Q) {
-    let name = Some(results.name());
+    let (name, instructions) = (Some(results.name()), results.record.words.instructions.as_deref());
     drafts.attempt(name, HANDOUT, |path| {
         let opening = opening(title, questions);
-        write(path, results, [&opening.0, "</body></html>"], |rows| sheet(title, questions, rows))
+        write(path, results, [&opening.0, "</body></html>"], |rows| {
+            sheet(title, instructions, questions, rows)
+        })
     });
     drafts.attempt(name, KEY, |path| {
         let title = format!("{title}: the key");
@@ -108,9 +111,14 @@ fn by_question<R: KeyRecord>(rows: &[R]) -> Vec<&[R]> {
     rows.chunk_by(|a, b| a.question() == b.question()).collect()
 }
 
-fn sheet<Q: Questions>(title: &str, questions: &Q, rows: &[Q::Row]) -> Markup {
+fn sheet<Q: Questions>(
+    title: &str,
+    instructions: Option<&str>,
+    questions: &Q,
+    rows: &[Q::Row],
+) -> Markup {
     let posed = Vec::from_iter(by_question(rows).into_iter().map(|same| &same[0]));
-    let Layout { columns, unit_mm } = questions.layout(&posed);
+    let Layout { columns, unit_mm } = questions.layout(&posed, room_mm(instructions));
     html! {
         section.sheet {
             header {
@@ -121,12 +129,14 @@ fn sheet<Q: Questions>(title: &str, questions: &Q, rows: &[Q::Row]) -> Markup {
                     p.name.blank { "Name:" }
                 }
             }
+            @if let Some(instructions) = instructions { p.instructions { (instructions) } }
             div.rules { (questions.rules()) }
             ol.questions style={ "--columns: " (columns) "; --unit: " (format!("{unit_mm:.1}")) "mm" } {
                 @for row in &posed {
                     li { span.number { (row.question()) "." } (questions.question(row)) }
                 }
             }
+            @if rows[0].name().is_some() { footer { "Sheet " (rows[0].sheet()) } }
         }
     }
 }

@@ -1,13 +1,16 @@
 //! Pendants on paper.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 
-use super::questions::{KeyRecord, Layout, Questions, ROOM_MM, WIDTH_MM};
+use super::questions::{KeyRecord, Layout, Questions, WIDTH_MM};
 use crate::failure::Result;
 use crate::format::jewels::{KeyRow, Settings};
-use crate::jewels::{BOUNDS_CONDITIONS, Board, Cell, FirstCell};
-use crate::table::Number;
+use crate::jewels::{Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver};
+use crate::table::{Number, Results};
 use crate::text::typed::excerpt;
+use crate::text::words::{counted, grouped, listed};
 
 /// Each jewel has a shape of its own, and a shade that its neighbours in the cycle do not.
 const SHAPES: [&str; 9] = [
@@ -28,6 +31,9 @@ const MOST_CELLS_NAMED: usize = 36;
 pub struct Pendants {
     settings: Settings,
     board: Board,
+    solver: Solver,
+    /// Of the shortest solutions, but for 0.
+    lengths: BTreeSet<u32>,
 }
 
 impl KeyRecord for KeyRow {
@@ -45,8 +51,59 @@ impl KeyRecord for KeyRow {
 }
 
 impl Pendants {
-    pub fn new(settings: Settings) -> Result<Self> {
-        Ok(Self { board: Board::parse(&settings.board)?, settings })
+    pub fn new(results: &Results) -> Result<Self> {
+        let settings: Settings = results.settings()?;
+        let mut puzzle = Puzzle {
+            board: Board::parse(&settings.board)?,
+            jewels: Jewels::parse(&settings.jewels)?,
+            ..Puzzle::default()
+        };
+        puzzle.board.wrap = settings.wrap;
+        puzzle.goal = puzzle.parse_goal(&settings.goal, SetBy::Key)?;
+        let mut lengths = BTreeSet::new();
+        results.each(|row: KeyRow| {
+            lengths.extend(row.optimal_length.filter(|&length| length > 0));
+            Ok(())
+        })?;
+        Ok(Self {
+            board: puzzle.board,
+            solver: Solver::new(puzzle, Options::default()),
+            settings,
+            lengths,
+        })
+    }
+
+    fn legend(&self) -> String {
+        let name = |letter: char| match letter {
+            'D' => Some("D is a diamond"),
+            'R' => Some("R is a ruby"),
+            'E' => Some("E is an emerald"),
+            _ => None,
+        };
+        match self.settings.jewels.chars().map(name).collect::<Option<Vec<_>>>() {
+            Some(names) => format!("Each cell of the pendant holds a jewel: {}.", listed(names)),
+            None => format!(
+                "Each cell of the pendant holds one of the jewels {}.",
+                listed(self.settings.jewels.chars())
+            ),
+        }
+    }
+
+    /// For each kind of program that has any, a line for each length.
+    fn ranges(&self) -> Vec<(Program, Vec<String>)> {
+        let lines = |program: Program| {
+            let line = |&length: &u32| {
+                let (least, most) = self.solver.counts_of(program, length)?.into_inner();
+                Some(format!(
+                    "{}: {} to {}",
+                    counted(length, "spell"),
+                    grouped(least),
+                    grouped(most)
+                ))
+            };
+            (program, Vec::from_iter(self.lengths.iter().filter_map(line)))
+        };
+        Program::ALL.map(lines).into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
     }
 
     /// Jewels in rows of `columns`.
@@ -110,7 +167,8 @@ impl Questions for Pendants {
             div.beside {
                 div {
                     p {
-                        "A spell on a cell changes its jewel, and those directly above, below, \
+                        (self.legend())
+                        " A spell on a cell changes its jewel, and those directly above, below, \
                          left and right of it, one step along this cycle: "
                         span.cycle {
                             @for letter in jewels.chars() {
@@ -140,12 +198,12 @@ impl Questions for Pendants {
         }
     }
 
-    fn layout(&self, posed: &[&KeyRow]) -> Layout {
+    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> Layout {
         /// For the letters below a pendant, and a line to write on.
         const BELOW_MM: f64 = 16.0;
         let layout = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 14.0) / self.board.columns as f64;
-            let down = (ROOM_MM / posed.len().div_ceil(columns) as f64 - BELOW_MM)
+            let down = (room_mm / posed.len().div_ceil(columns) as f64 - BELOW_MM)
                 / self.board.rows as f64;
             Layout { columns, unit_mm: across.min(down.max(5.0)).min(24.0) }
         };
@@ -171,12 +229,26 @@ impl Questions for Pendants {
             p {
                 "Spells may be cast in any order, and a pendant may have other solutions as short."
             }
-            p { "The range is what any right program may expand. " (BOUNDS_CONDITIONS) }
+            @let ranges = self.ranges();
+            @if !ranges.is_empty() {
+                h2 { "Which counts of nodes are possible?" }
+                p {
+                    "Right programs report different counts. Find the student’s kind of program, and \
+                     the spells that their pendant needs. A count outside the range is a reason to \
+                     read the code, not proof of a mistake."
+                }
+                table.key.ranges {
+                    @for (program, lines) in &ranges {
+                        tbody { tr { td { (program.description()) "." } td { @for line in lines { div { (line) } } } } }
+                    }
+                }
+            }
+            h2 { "Solutions, with puzzlelab’s own counts" }
         }
     }
 
     fn key_headings(&self) -> Vec<&'static str> {
-        vec!["", "pendant", "spells", "solution", "strategy", "expanded", "range", "generated"]
+        vec!["", "pendant", "spells", "solution", "strategy", "expanded", "generated"]
     }
 
     fn key_cells(&self, rows: &[KeyRow]) -> Markup {
@@ -194,10 +266,6 @@ impl Questions for Pendants {
             td.solution { (solution) }
             (by_strategy(|row| row.strategy.to_string()))
             (by_strategy(|row| row.expanded.figure()))
-            (by_strategy(|row| match row.expanded_at_least {
-                Some(least) => format!("{} to {}", least.figure(), row.expanded_at_most.figure()),
-                None => "–".into(),
-            }))
             (by_strategy(|row| row.generated.figure()))
         }
     }

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::questions::{KeyRecord, Layout, Questions, ROOM_MM, WIDTH_MM};
-use crate::dice::{Division, Grouping, Operator, Order, Usage, parse_dice};
+use super::questions::{KeyRecord, Layout, Questions, WIDTH_MM};
+use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
 use crate::format::dice::SupplyText;
 use crate::format::problems::{KeyRow, Settings};
 use crate::table::Number;
@@ -52,6 +52,15 @@ fn with_school_signs(equation: &str) -> String {
 }
 
 impl Problems {
+    /// With school signs, and only the brackets that change something.
+    fn as_a_child_writes(&self, solution: &str) -> String {
+        let plainest = solution.split_once(" = ").and_then(|(left, target)| {
+            let equation = Equation::parse(left).ok()?.plainest(&self.0.game.to_rules())?;
+            Some(format!("{equation} = {target}"))
+        });
+        with_school_signs(plainest.as_deref().unwrap_or(solution))
+    }
+
     fn has_pips(&self) -> bool {
         matches!(&self.0.game.supply, SupplyText::Faces(faces) if faces == "1..6")
     }
@@ -131,7 +140,7 @@ impl Questions for Problems {
         }
     }
 
-    fn layout(&self, posed: &[&KeyRow]) -> Layout {
+    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> Layout {
         let has_gaps = self.0.game.to_rules().has_codes();
         let dice = posed.iter().map(|row| row.dice.split(' ').count()).max().unwrap_or(1) as f64;
         // In dice: across with the number and the target, and down with the line to write on.
@@ -139,7 +148,7 @@ impl Questions for Problems {
         let height = if has_gaps { 1.35 } else { 2.1 };
         let layout = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 5.0) / width;
-            let down = ROOM_MM / posed.len().div_ceil(columns) as f64 / height;
+            let down = room_mm / posed.len().div_ceil(columns) as f64 / height;
             let fitting = across.min(down).min(11.0);
             (fitting, Layout { columns, unit_mm: across.min(down.max(5.5)).clamp(4.0, 11.0) })
         };
@@ -186,7 +195,7 @@ impl Questions for Problems {
         html! {
             td { (row.dice) }
             td { (row.target) }
-            td.solution { (row.solution.as_deref().map_or("no solution".into(), with_school_signs)) }
+            td.solution { (row.solution.as_deref().map_or("no solution".into(), |it| self.as_a_child_writes(it))) }
             @if self.0.game.to_rules().has_codes() {
                 td { (row.codes.as_deref().unwrap_or_default()) }
             }

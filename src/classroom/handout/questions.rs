@@ -1,12 +1,22 @@
 //! What a handout needs to know about a kind of puzzle.
 
 use maud::Markup;
+use unicode_width::UnicodeWidthStr;
 
 use crate::store::ReadRecord;
 
 /// The height that a page of A4 or Letter has left below its heading and the rules.
-pub const ROOM_MM: f64 = 172.0;
+const ROOM_MM: f64 = 168.0;
 pub const WIDTH_MM: f64 = 178.0;
+
+/// The height that is left for the questions, below the teacher's own paragraph.
+pub fn room_mm(instructions: Option<&str>) -> f64 {
+    const LINE_MM: f64 = 5.2;
+    const LINE_LETTERS: usize = 85;
+    let lines = instructions.into_iter().flat_map(str::lines);
+    let lines: usize = lines.map(|line| line.width().div_ceil(LINE_LETTERS).max(1)).sum();
+    (ROOM_MM - LINE_MM * lines as f64).max(ROOM_MM / 3.0)
+}
 
 /// A row of `key.csv`.
 pub trait KeyRecord: ReadRecord {
@@ -29,7 +39,7 @@ pub trait Questions {
     fn symbols(&self) -> Markup;
     /// In plain words, and with no example that could be somebody's solution.
     fn rules(&self) -> Markup;
-    fn layout(&self, posed: &[&Self::Row]) -> Layout;
+    fn layout(&self, posed: &[&Self::Row], room_mm: f64) -> Layout;
     /// With room to write, and nothing of the solution.
     fn question(&self, row: &Self::Row) -> Markup;
 

@@ -1,4 +1,6 @@
-//! An `answers` file: a row for each submission.
+//! An `answers` or `overrides` file: a row for each submission.
+
+use std::path::PathBuf;
 
 use super::doubts;
 use super::input::{FileRows, Input, Reading};
@@ -22,6 +24,7 @@ const QUESTION_HEADERS: &str = "question q questionnumber questionno qno questio
 pub struct Submissions {
     /// As the config gives it.
     pub file: String,
+    pub path: PathBuf,
     /// The key that names it, and its place.
     pub label: String,
     /// Every row, the ones that are no person's too.
@@ -59,9 +62,15 @@ pub fn question_number(cell: &str) -> Option<usize> {
 }
 
 impl Submissions {
-    pub fn read<N: Notation>(raw: &Raw, notation: &N, reading: &Reading) -> Result<Self> {
+    /// Its header may have some of `known`.
+    pub fn read<N: Notation>(
+        raw: &Raw,
+        notation: &N,
+        reading: &Reading,
+        known: &[&str],
+    ) -> Result<Self> {
         let columns = &reading.columns;
-        let input = Input::read(raw, reading, &[])?;
+        let input = Input::read(raw, reading, known)?;
         let Input { sheet, rows, .. } = &input;
         let table = &rows.table;
         if !sheet.has_header {
@@ -107,6 +116,7 @@ impl Submissions {
         let usual = attempt.into_iter().chain(headed(table, TIME_HEADERS).find(is_dated));
         Ok(Self {
             file: raw.text()?.to_owned(),
+            path: sheet.path().to_owned(),
             label: raw.label(),
             answer_headers: columns.given(Role::Answer).to_vec(),
             question_column: question

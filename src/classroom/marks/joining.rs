@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::overrides::{ANSWER, NOTE, POINTS};
 use crate::classroom::lists::Submissions;
 use crate::classroom::people::{Form, Key, Link, People, links};
 use crate::failure::{Failure, Result};
-use crate::sheet::{Heading, Table};
+use crate::format::assignment::QUESTION;
+use crate::sheet::{Heading, Table, column_key};
 use crate::text::words::{listed, some_of};
 
 pub struct Joined {
@@ -160,9 +162,9 @@ pub fn to_class(people: &People, class: &Table, submissions: &Submissions) -> Re
     })
 }
 
-/// The columns that identify the submissions' authors, best first. None if there are no submissions.
+/// The columns that identify the submissions' authors, best first.
 fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Result<Vec<Witness>> {
-    let (file, table) = (&submissions.file, submissions.table());
+    let table = submissions.table();
     let keys = people.every_key(class);
     let is_small = |link: &Link| submissions.small_numbers(&link.other).is_some();
     let mut found = links(&keys, class, table, None);
@@ -178,19 +180,7 @@ fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Resul
     let mut seen = HashSet::new();
     found.retain(|link| seen.insert(link.other.columns.clone()));
     let mut found = found.into_iter().map(|link| Witness::new(link, class, table));
-    let Some(first) = found.next() else {
-        let which = submissions.id_column.map_or_else(
-            || format!("no column of {file} has"),
-            |id| format!("`{}` in {file} has none of", table.columns[id]),
-        );
-        let cause = format!("{which} the values that tell the class apart");
-        let is_empty = !submissions.own_fates.iter().any(|fate| fate.is_used());
-        return if is_empty {
-            Ok(Vec::new())
-        } else {
-            Err(cannot_tell(&cause, class, submissions))
-        };
-    };
+    let Some(first) = found.next() else { return Ok(Vec::new()) };
     let is_authors = |link: &Link| Heading::of(&table.columns[link.other.columns[0]]).is_some();
     let mut witnesses = vec![first];
     for witness in found {
@@ -215,6 +205,25 @@ fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Resul
     Ok(witnesses)
 }
 
+impl Joined {
+    /// Fails if there are submissions, and no column says whose they are.
+    pub fn require_some(self, class: &Table, submissions: &Submissions) -> Result<Self> {
+        if !self.columns.is_empty() || !submissions.own_fates.iter().any(|fate| fate.is_used()) {
+            return Ok(self);
+        }
+        let file = &submissions.file;
+        let which = submissions.id_column.map_or_else(
+            || format!("no column of {file} has"),
+            |id| format!("`{}` in {file} has none of", submissions.table().columns[id]),
+        );
+        Err(cannot_tell(
+            &format!("{which} the values that tell the class apart"),
+            class,
+            submissions,
+        ))
+    }
+}
+
 fn cannot_tell(cause: &str, class: &Table, submissions: &Submissions) -> Failure {
     Failure::at(
         &submissions.label,
@@ -232,7 +241,9 @@ fn cannot_tell(cause: &str, class: &Table, submissions: &Submissions) -> Failure
 fn is_telling(link: &Link, submissions: &Submissions) -> bool {
     let table = submissions.table();
     let column = link.other.columns[0];
-    let has_other_job = submissions.order_columns.contains(&column)
+    let has_other_job = [ANSWER, POINTS, NOTE, QUESTION]
+        .contains(&&*column_key(&table.columns[column]))
+        || submissions.order_columns.contains(&column)
         || submissions.question_column.is_some_and(|it| it.place == column);
     let values: HashSet<String> =
         (0..table.rows.len().min(5_000)).map(|row| link.other.value(table, row)).collect();

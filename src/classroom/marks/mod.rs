@@ -3,34 +3,34 @@
 mod answer_columns;
 pub mod answer_text;
 mod answers;
+mod item;
 pub mod joining;
+pub mod overrides;
 mod recency;
 
 use rayon::prelude::*;
 
 use self::answer_columns::AnswerColumns;
-use self::answer_text::{is_answer, unwrapped};
 use self::answers::{Answer, Collector};
-use super::instance_columns::{self, InstanceColumns};
-use super::lists::{InlineAnswers, Submissions, Unread};
-use super::people::People;
+use self::item::{Item, Posed};
+use super::InstanceColumns;
+use super::lists::{InlineAnswers, Submissions};
+use super::people::{People, Repeats};
 use super::points::Points;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
-use crate::format::assignment::{Doubt, MarkCells, ReviewRow, ScoreCells};
-use crate::runner::PlannedTable;
-use crate::sheet::{Table, turned_into};
+use crate::format::assignment::{MarkCells, ReviewRow};
+use crate::sheet::Table;
 use crate::store::{Decimal, Record, Rows};
-use crate::text::typed::excerpt;
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::Mark;
 
 /// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
 const BATCH: usize = 4_096;
 
 pub struct Marking<I> {
     /// A row for each person, with the columns that the tables show.
-    people: Table,
+    pub people: Table,
     /// Its columns that say who somebody is.
     names: Vec<usize>,
     /// Person after person.
@@ -38,45 +38,7 @@ pub struct Marking<I> {
     left_out: Vec<ReviewRow>,
 }
 
-/// One person's question.
-struct Item<I> {
-    person: u32,
-    question: u32,
-    posed: Posed<I>,
-    answer: Option<Box<Answer>>,
-}
-
-enum Posed<I> {
-    Instance(I),
-    Unread(Box<Unread>),
-    NotDealt,
-}
-
-/// The tables that marking fills.
-pub struct MarkTables<'t> {
-    pub marks: &'t mut Rows,
-    pub review: &'t mut Rows,
-    /// Only if people have one row each.
-    pub scores: Option<&'t mut Rows>,
-}
-
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
-    /// `marks.csv`, perhaps `scores.csv`, and `review.csv`.
-    pub fn planned<K: InstanceColumns>(
-        people: &Table,
-        items: u128,
-        has_scores: bool,
-    ) -> Vec<PlannedTable> {
-        let scores =
-            instance_columns::planned::<ScoreCells>(people, None, people.rows.len() as u128);
-        let marks = instance_columns::planned::<MarkCells>(people, Some(K::COLUMNS), items);
-        [marks]
-            .into_iter()
-            .chain(has_scores.then_some(scores))
-            .chain([PlannedTable::of::<ReviewRow>(items)])
-            .collect()
-    }
-
     /// The rows of a `from` file, each with its own answer. `people` are its other columns.
     pub fn row_by_row(
         (people, names): (Table, Vec<usize>),
@@ -95,6 +57,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 question,
                 posed: unread.or_else(|| Some(Posed::Instance(listed.next()?.instance.clone())))?,
                 answer: Some(Box::new(Answer { text, line, ..Answer::default() })),
+                correction: None,
             })
         };
         let items = questions.into_iter().enumerate().filter_map(item).collect();
@@ -115,7 +78,8 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let columns =
             &AnswerColumns::find(submissions, sheets.iter().map(Vec::len).fold(1, usize::max))?;
         let joined = &match class {
-            Some(class) => joining::to_class(class, &marking.people, submissions)?,
+            Some(class) => joining::to_class(class, &marking.people, submissions)?
+                .require_some(&marking.people, submissions)?,
             None => joining::among_themselves(submissions).0,
         };
         let name_of = &|person: usize| marking.name_of(person);
@@ -133,10 +97,28 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             for (question, instance) in (1..).zip(sheet) {
                 let posed = instance.map_or(Posed::NotDealt, |it| Posed::Instance(it.clone()));
                 let answer = answers.next().flatten().map(Box::new);
-                marking.items.push(Item { person, question, posed, answer });
+                marking.items.push(Item { person, question, posed, answer, correction: None });
             }
         }
         Ok(Self { left_out: collected.left_out, ..marking })
+    }
+
+    /// Takes in the teacher's corrections, and returns how many there are.
+    pub fn correct(&mut self, file: &Submissions, class: Option<&People>) -> Result<usize> {
+        let own = || People::recognise(&self.people, None, None, Repeats::Forbidden);
+        let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
+        let questions = |person: usize| first(person + 1) - first(person);
+        let mut overrides =
+            overrides::read(file, &class.cloned().unwrap_or_else(own), &self.people, questions)?;
+        let count = overrides.len();
+        for item in &mut self.items {
+            item.correction =
+                overrides.remove(&(item.person as usize, item.question as usize)).map(Box::new);
+            if let Some(text) = item.correction.as_ref().and_then(|it| it.answer.clone()) {
+                item.answer = Some(Box::new(Answer { text, ..Answer::default() }));
+            }
+        }
+        Ok(count)
     }
 
     fn name_of(&self, person: usize) -> String {
@@ -144,20 +126,24 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(" ")
     }
 
+    /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
     pub fn write<K: InstanceColumns<Instance = I>>(
         &self,
         kind: &K,
         points: &Points,
         mark: impl Fn(&I, &str) -> Mark + Sync,
-        tables: MarkTables,
-    ) {
-        let MarkTables { marks, review, scores } = tables;
+        [marks, review]: [&mut Rows; 2],
+    ) -> Vec<u128> {
         let mut totals = vec![0u128; self.people.rows.len()];
         let judged = self.items.chunks(BATCH).flat_map(|batch| {
-            batch.iter().zip(batch.par_iter().map(|item| item.judge(&mark)).collect::<Vec<_>>())
+            batch
+                .iter()
+                .zip(batch.par_iter().map(|item| item.judge_and_correct(&mark)).collect::<Vec<_>>())
         });
         for (item, (Mark { verdict, earns, note, .. }, doubts)) in judged {
-            let (person, earned) = (item.person as usize, points.ten_thousandths(earns).into());
+            let given = item.correction.as_ref().and_then(|correction| correction.points);
+            let (person, earned) =
+                (item.person as usize, given.unwrap_or(points.ten_thousandths(earns)).into());
             totals[person] += earned;
             let answer = item.answer.as_ref().map(|answer| answer.text.clone());
             if let Some(&(reason, _)) = doubts.first() {
@@ -166,7 +152,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 ReviewRow {
                     who: Some(self.name_of(person)),
                     question: Some(item.question),
-                    line: item.answer.as_ref().map(|answer| answer.line),
+                    line: item.answer.as_ref().map(|answer| answer.line).filter(|&line| line > 0),
                     answer: answer.clone(),
                     verdict: Some(verdict),
                     reason,
@@ -188,71 +174,6 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             MarkCells { answer, verdict, points, note: Some(note) }.write(marks);
         }
         self.left_out.iter().for_each(|row| row.write(review));
-        let Some(scores) = scores else { return };
-        for (person, total) in totals.into_iter().enumerate() {
-            self.people.write_cells(person, scores);
-            ScoreCells { total_points: Decimal::from_ten_thousandths(total) }.write(scores);
-        }
-    }
-}
-
-impl<I> Item<I> {
-    /// The mark, and the causes for doubt, each with what the mark's note does not say already.
-    fn judge(&self, mark: impl Fn(&I, &str) -> Mark) -> (Mark, Vec<(Doubt, String)>) {
-        let mark = |instance: &I, text: &str| mark(instance, &unwrapped(text));
-        let (answer, instance) = match (&self.answer, &self.posed) {
-            (_, Posed::NotDealt) => {
-                let mark = Mark::new(Verdict::Missing, "was dealt no such puzzle");
-                return (mark, vec![(Doubt::NotDealt, String::new())]);
-            }
-            (None, _) => return (Mark::new(Verdict::Missing, "no submission"), Vec::new()),
-            (Some(answer), Posed::Unread(unread)) if is_answer(&answer.text) => {
-                let mark = Mark::new(Verdict::Unreadable, unread.cause.clone());
-                return (mark, vec![(Doubt::Unreadable, String::new())]);
-            }
-            (Some(_), Posed::Unread(_)) => return (Mark::new(Verdict::Missing, ""), Vec::new()),
-            (Some(answer), Posed::Instance(instance)) => (answer, instance),
-        };
-        let mut marked = match &answer.misfit {
-            Some(misfit) => Mark::new(Verdict::Unreadable, misfit.clone()),
-            None => mark(instance, &answer.text),
-        };
-        let mut doubts = answer.doubts.clone();
-        let may_be_damaged =
-            merit(marked.earns) == 0 && !answer.text.starts_with(char::is_alphabetic);
-        if let Some(damage) = may_be_damaged.then(|| turned_into(&answer.text)).flatten() {
-            doubts.push((
-                Doubt::Spreadsheet,
-                format!("a spreadsheet may have made {damage} of what was typed"),
-            ));
-        }
-        let plain_doubts = [
-            (marked.verdict == Verdict::Unreadable, Doubt::Unreadable),
-            (marked.has_other_notation, Doubt::Notation),
-        ];
-        doubts.extend(plain_doubts.into_iter().filter(|it| it.0).map(|it| (it.1, String::new())));
-        let earlier = answer.earlier.iter().map(|text| mark(instance, text).earns);
-        let better =
-            earlier.max_by_key(|&it| merit(it)).filter(|&best| merit(best) > merit(marked.earns));
-        let better = better.map(|best| {
-            (Doubt::ReplacesBetter, format!("replaces an earlier answer that was {best}"))
-        });
-        let quoted = answer.quoted.as_ref().map(|it| {
-            (Doubt::QuotesAnother, format!("quotes {}, which was not dealt", excerpt(it)))
-        });
-        for (doubt, note) in better.into_iter().chain(quoted) {
-            marked.note =
-                format!("{note}; {}", marked.note).trim_end_matches([';', ' ']).to_owned();
-            doubts.push((doubt, String::new()));
-        }
-        (marked, doubts)
-    }
-}
-
-fn merit(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Shortest => 2,
-        Verdict::Valid => 1,
-        Verdict::Wrong | Verdict::Unreadable | Verdict::Missing => 0,
+        totals
     }
 }

@@ -7,7 +7,7 @@ use super::input::{Problem, RuleFlags};
 use crate::cli::Exit;
 use crate::console::print;
 use crate::dice;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::verdict::{Mark, Verdict};
 
 #[derive(Args)]
@@ -17,6 +17,9 @@ pub struct Check {
     /// In quotes: an equation, its steps, a list of codes, or "no solution"
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     answer: String,
+    /// Accept only the first solution in dictionary order of its codes, as the Java exercise does
+    #[arg(long)]
+    first: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -29,8 +32,12 @@ impl Check {
         let settings = self.rules.read(&None)?;
         let dice = self.problem.read_dice(&self.rules, &settings)?;
         let target = self.problem.target;
-        let Mark { verdict, note, .. } =
-            dice::check(&settings.game.rules, &dice, target, &self.answer)?;
+        let rules = &settings.game.rules;
+        let Mark { verdict, note, .. } = match self.first {
+            true => dice::check_first(rules, &dice, target, &self.answer)
+                .map_err(|error| Failure::at("--first", error))?,
+            false => dice::check(rules, &dice, target, &self.answer)?,
+        };
         let note = Some(note).filter(|note| !note.is_empty());
         match note {
             _ if self.json => print(json!({

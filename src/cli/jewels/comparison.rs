@@ -12,14 +12,14 @@ fn bounds(solver: &Solver, found: &Found) -> Option<String> {
     Some(format!("{} to {}", grouped(bounds.start()), grouped(bounds.end())))
 }
 
-/// What any right program may report, if that is known.
+/// What a right program may report, if that is known.
 pub fn bounds_sentence(solver: &Solver, found: &Found) -> Option<String> {
     let which = match found.strategy {
         Strategy::Bfs => " that drops repeats (else see bfs-tree)",
         _ => "",
     };
     Some(format!(
-        "Any right {} program{which} expands {} nodes for this pendant.\n{}",
+        "A right {} program{which} expands {} nodes for this pendant.\n{}",
         found.strategy,
         bounds(solver, found)?,
         wrapped(BOUNDS_CONDITIONS, LINE_WIDTH)
@@ -56,9 +56,8 @@ pub fn side_by_side(solver: &Solver, findings: &[Found]) -> String {
         heading += " `branching` is the effective branching factor.";
     }
     if findings.iter().any(|found| bounds(solver, found).is_some()) {
-        heading += &format!(
-            " `bounds` says how many nodes any right program expands. {BOUNDS_CONDITIONS}"
-        );
+        heading +=
+            &format!(" `bounds` says how many nodes a right program expands. {BOUNDS_CONDITIONS}");
     }
     format!("{}\n\n{}", wrapped(&heading, LINE_WIDTH), table.join("\n"))
 }

@@ -69,6 +69,11 @@ impl Equation {
         Self::write_keeping(expression, rules, |read| read.evaluate(rules).ok())
     }
 
+    /// The same equation with only the brackets that it needs, if it obeys the rules.
+    pub fn plainest(&self, rules: &Rules) -> Option<Self> {
+        Some(Self::write(&self.expression(rules).ok()?, rules))
+    }
+
     /// Like [`Self::write`], but also keeps the brackets without which it is another solution.
     pub(super) fn write_in_form(expression: &Expression, rules: &Rules) -> Self {
         Self::write_keeping(expression, rules, |read| {

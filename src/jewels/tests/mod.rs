@@ -9,6 +9,7 @@ mod notation;
 mod peaks;
 mod records;
 mod searches;
+mod textbooks;
 
 use super::puzzle::Goal;
 use super::*;

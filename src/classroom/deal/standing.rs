@@ -1,0 +1,116 @@
+//! Whether a class goes on with the deal that it has, and what the run says if it does not.
+
+use super::earlier::DealRows;
+use super::keeping::GOING_BACK;
+use super::recognising::Recognised;
+use super::{DEAL_FILE, Earlier, Roster, Standing};
+use crate::classroom::InstanceColumns;
+use crate::experiment::SelectionContext;
+use crate::failure::{Failure, Result};
+use crate::text::typed::excerpt;
+
+/// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
+pub fn standing_deal<K: InstanceColumns, I>(
+    roster: &Roster<I>,
+    context: &mut SelectionContext,
+) -> Result<DealRows> {
+    let earlier = Earlier(context.previous);
+    let encoding = roster.assignment.encoding;
+    let never_afresh = |cause: String| {
+        roster
+            .assignment
+            .submissions
+            .as_ref()
+            .map_or(Ok(()), |submissions| Err(Failure::at(&submissions.label, cause)))
+    };
+    let folder = earlier.0.folder.display();
+    match earlier.standing(&context.record.settings) {
+        Standing::NoDeal => {
+            let lost = lost_deal(earlier, &context.record.name);
+            never_afresh(match &lost {
+                Some(lost) => format!("{folder} has no deal to mark these against: {lost}"),
+                None => format!(
+                    "{folder} has no deal to mark these against; run into the folder that has it \
+                     (--out), set `from` to a copy of {DEAL_FILE}, or remove `answers` to deal first"
+                ),
+            })?;
+            lost.into_iter()
+                .for_each(|lost| context.warn(format!("everybody was dealt afresh, since {lost}")));
+        }
+        Standing::Outdated(key) => {
+            let advice = if earlier.has_kept_deals() {
+                format!(". If that deal is not the one either: {GOING_BACK}")
+            } else {
+                String::new()
+            };
+            never_afresh(format!(
+                "`{key}` has changed since the deal in {folder} was made, so these answers are not \
+                 to what would now be dealt; set it back, or remove `answers` to deal afresh{advice}"
+            ))?;
+            let old = earlier.dealt_under().and_then(|settings| settings.get(key));
+            let old =
+                old.map(|old| format!(" from {}", excerpt(&old.to_string()))).unwrap_or_default();
+            let cause = format!("`{key}` changed{old}, so everybody was dealt afresh");
+            earlier.keep(&cause, GOING_BACK, encoding, context)?;
+        }
+        Standing::KeptOnTrust => {
+            let warning = format!(
+                "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; \
+                 to deal afresh, move it away"
+            );
+            context.warn(warning);
+            return earlier.read::<K>(encoding);
+        }
+        Standing::Kept => {
+            if roster.assignment.submissions.is_some() && earlier.has_kept_deals() {
+                let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
+                context.record.notices.push(notice);
+            }
+            return earlier.read::<K>(encoding);
+        }
+    }
+    Ok(DealRows::default())
+}
+
+/// Where the deal of an experiment that has none may have gone, and how to get it back.
+fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
+    if earlier.roster_run().is_some() {
+        return Some(format!(
+            "its {DEAL_FILE} has gone; to go back, put a copy of that into {}, and run again",
+            earlier.0.folder.display()
+        ));
+    }
+    let results = earlier.0.folder.parent()?;
+    let has_deal = |other: &&String| results.join(other).join(DEAL_FILE).exists();
+    let others =
+        Vec::from_iter(earlier.0.dropped.iter().filter(has_deal).map(|it| format!("`{it}`")));
+    (!others.is_empty()).then(|| {
+        format!(
+            "`{name}` is a new name, and the config no longer has {}, which was dealt before; if it \
+             is the same assignment, give it its old name again to go back to that deal",
+            others.join(" or ")
+        )
+    })
+}
+
+/// Keeps the earlier deal aside if it was another class's.
+pub fn check_same_class<I>(
+    roster: &Roster<I>,
+    earlier: &DealRows,
+    recognised: &Recognised,
+    context: &mut SelectionContext,
+) -> Result<()> {
+    let encoding = roster.assignment.encoding;
+    if recognised.holders.iter().all(Option::is_none) && !earlier.entries.is_empty() {
+        let cause = "nobody on the roster is in the earlier deal";
+        if let Some(submissions) = &roster.assignment.submissions {
+            let fix = "give `from` the class that was dealt to, or name what tells people apart \
+                       with `columns.id`";
+            return Err(Failure::at(&submissions.label, format!("{cause}; {fix}")));
+        }
+        let cause =
+            format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
+        Earlier(context.previous).keep(&cause, "", encoding, context)?;
+    }
+    Ok(())
+}

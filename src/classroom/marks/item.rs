@@ -1,0 +1,102 @@
+//! The mark for one question of one person, and the causes for doubting it.
+
+use super::answer_text::{is_answer, unwrapped};
+use super::answers::Answer;
+use super::overrides::Override;
+use crate::classroom::lists::Unread;
+use crate::format::assignment::Doubt;
+use crate::sheet::turned_into;
+use crate::text::typed::excerpt;
+use crate::verdict::{Mark, Verdict};
+
+/// One person's question.
+pub struct Item<I> {
+    pub person: u32,
+    pub question: u32,
+    pub posed: Posed<I>,
+    pub answer: Option<Box<Answer>>,
+    pub correction: Option<Box<Override>>,
+}
+
+pub enum Posed<I> {
+    Instance(I),
+    Unread(Box<Unread>),
+    NotDealt,
+}
+
+impl<I> Item<I> {
+    pub fn judge_and_correct(
+        &self,
+        mark: impl Fn(&I, &str) -> Mark,
+    ) -> (Mark, Vec<(Doubt, String)>) {
+        let (mut marked, mut doubts) = self.judge(mark);
+        if let Some(correction) = &self.correction {
+            marked.note = in_front(&correction.note, &marked.note);
+            doubts.retain(|_| correction.points.is_none());
+            doubts.extend(correction.doubt.clone().map(|note| (Doubt::Identifier, note)));
+        }
+        (marked, doubts)
+    }
+
+    /// The mark, and the causes for doubt, each with what the mark's note does not say already.
+    fn judge(&self, mark: impl Fn(&I, &str) -> Mark) -> (Mark, Vec<(Doubt, String)>) {
+        let mark = |instance: &I, text: &str| mark(instance, &unwrapped(text));
+        let (answer, instance) = match (&self.answer, &self.posed) {
+            (_, Posed::NotDealt) => {
+                let mark = Mark::new(Verdict::Missing, "was dealt no such puzzle");
+                return (mark, vec![(Doubt::NotDealt, String::new())]);
+            }
+            (None, _) => return (Mark::new(Verdict::Missing, "no submission"), Vec::new()),
+            (Some(answer), Posed::Unread(unread)) if is_answer(&answer.text) => {
+                let mark = Mark::new(Verdict::Unreadable, unread.cause.clone());
+                return (mark, vec![(Doubt::Unreadable, String::new())]);
+            }
+            (Some(_), Posed::Unread(_)) => return (Mark::new(Verdict::Missing, ""), Vec::new()),
+            (Some(answer), Posed::Instance(instance)) => (answer, instance),
+        };
+        let mut marked = match &answer.misfit {
+            Some(misfit) => Mark::new(Verdict::Unreadable, misfit.clone()),
+            None => mark(instance, &answer.text),
+        };
+        let mut doubts = answer.doubts.clone();
+        let may_be_damaged =
+            merit(marked.earns) == 0 && !answer.text.starts_with(char::is_alphabetic);
+        if let Some(damage) = may_be_damaged.then(|| turned_into(&answer.text)).flatten() {
+            doubts.push((
+                Doubt::Spreadsheet,
+                format!("a spreadsheet may have made {damage} of what was typed"),
+            ));
+        }
+        let plain_doubts = [
+            (marked.verdict == Verdict::Unreadable, Doubt::Unreadable),
+            (marked.has_other_notation, Doubt::Notation),
+        ];
+        doubts.extend(plain_doubts.into_iter().filter(|it| it.0).map(|it| (it.1, String::new())));
+        let earlier = answer.earlier.iter().map(|text| mark(instance, text).earns);
+        let better =
+            earlier.max_by_key(|&it| merit(it)).filter(|&best| merit(best) > merit(marked.earns));
+        let better = better.map(|best| {
+            (Doubt::ReplacesBetter, format!("replaces an earlier answer that was {best}"))
+        });
+        let quoted = answer.quoted.as_ref().map(|it| {
+            (Doubt::QuotesAnother, format!("quotes {}, which was not dealt", excerpt(it)))
+        });
+        for (doubt, note) in better.into_iter().chain(quoted) {
+            marked.note = in_front(&note, &marked.note);
+            doubts.push((doubt, String::new()));
+        }
+        (marked, doubts)
+    }
+}
+
+fn in_front(first: &str, rest: &str) -> String {
+    if rest.is_empty() { first.to_owned() } else { format!("{first}; {rest}") }
+}
+
+fn merit(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Shortest => 2,
+        Verdict::Valid => 1,
+        Verdict::Wrong | Verdict::Unreadable | Verdict::Missing => 0,
+    }
+}

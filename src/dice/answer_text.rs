@@ -1,0 +1,78 @@
+//! An answer as people write it, made plain enough to parse.
+
+use crate::text::typed::whole_number;
+
+/// `23,850` as `23850`.
+pub fn without_group_commas(text: &str) -> String {
+    let mut pieces = text.split(',');
+    let mut joined = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
+        if digits != 3 || !joined.ends_with(|c: char| c.is_ascii_digit()) {
+            joined.push(',');
+        }
+        joined += piece;
+    }
+    joined
+}
+
+/// `5²` as `5^2`.
+fn with_carets(text: &str) -> String {
+    let raised = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|it| it.0 == c).map(|it| it.1);
+    let mut plain = String::new();
+    let mut was_raised = false;
+    for character in text.chars() {
+        let digit = (!character.is_ascii()).then(|| raised(character)).flatten();
+        plain.extend((digit.is_some() && !was_raised).then_some('^'));
+        plain.push(digit.unwrap_or(character));
+        was_raised = digit.is_some();
+    }
+    plain
+}
+
+/// The answer without a label before it or a flourish after it, and with words as signs.
+pub fn bare(answer: &str) -> String {
+    const WORDS: [(&str, &str); 15] = [
+        ("**", "^"),
+        ("\\times", "*"),
+        ("\\cdot", "*"),
+        ("\\div", "/"),
+        (" plus ", "+"),
+        (" minus ", "-"),
+        (" times ", "*"),
+        (" divided by ", "/"),
+        (" equals ", "="),
+        (" is ", "="),
+        ("->", ";"),
+        ("→", ";"),
+        (" and ", ";"),
+        (" so ", ";"),
+        (" then ", ";"),
+    ];
+    let label =
+        answer.split_once(':').filter(|(label, _)| ["answer", "solution"].contains(&label.trim()));
+    let answer = label.map_or(answer, |(_, rest)| rest).trim_end_matches(['✓', '✔', ' ']);
+    // Only after the result is `!` no factorial, and `.0` no part of a die.
+    let answer = match answer.rsplit_once('=') {
+        Some((_, result))
+            if whole_number(result.trim_end_matches('!').trim_end_matches(".0")).is_ok() =>
+        {
+            answer.trim_end_matches('!').trim_end_matches(".0")
+        }
+        _ => answer,
+    };
+    // A program prints its steps as a list of strings.
+    const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
+    let inside =
+        answer.trim().strip_prefix(['[', '(', '{']).and_then(|it| it.strip_suffix([']', ')', '}']));
+    let list = inside.unwrap_or(answer).trim();
+    let text = if list.starts_with(QUOTES) && list.ends_with(QUOTES) {
+        list.replace(QUOTES, " ")
+    } else {
+        answer.to_owned()
+    };
+    let with_sign = |text: String, (word, sign): &(&str, &str)| {
+        if text.contains(word) { text.replace(word, sign) } else { text }
+    };
+    WORDS.iter().fold(with_carets(&text), with_sign)
+}
