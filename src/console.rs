@@ -47,13 +47,13 @@ pub fn tell_warnings() {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Voice {
+pub enum Verbosity {
     Normal,
     /// Warnings and errors only.
     Quiet,
 }
 
-impl Voice {
+impl Verbosity {
     pub fn note(self, message: impl Display) {
         if self == Self::Normal {
             tell(message);
@@ -65,20 +65,20 @@ impl Voice {
 pub struct Ticker {
     due: Instant,
     line: Option<ProgressBar>,
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 impl Ticker {
     const FIRST_WAIT: Duration = Duration::from_secs(2);
 
-    pub fn new(voice: Voice) -> Self {
-        let line = (voice == Voice::Normal && std::io::stderr().is_terminal()).then(|| {
+    pub fn new(verbosity: Verbosity) -> Self {
+        let line = (verbosity == Verbosity::Normal && std::io::stderr().is_terminal()).then(|| {
             let style = ProgressStyle::with_template("{wide_msg}");
             ProgressBar::new_spinner()
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
                 .with_finish(ProgressFinish::AndClear)
         });
-        Self { due: Instant::now() + Self::FIRST_WAIT, line, voice }
+        Self { due: Instant::now() + Self::FIRST_WAIT, line, verbosity }
     }
 
     pub fn show(&mut self, news: impl Display) {
@@ -89,7 +89,7 @@ impl Ticker {
             line.set_message(news.to_string());
         } else {
             self.due = Instant::now() + LOG_INTERVAL;
-            self.voice.note(news);
+            self.verbosity.note(news);
         }
     }
 }

@@ -6,14 +6,13 @@
 //! | module | job |
 //! |---|---|
 //! | `cli` | arguments and printing |
-//! | `pipeline` | takes a config through the steps below |
 //! | `config` | TOML → a validated plan |
 //! | `experiment` | a puzzle as chunks of work, rows and tallies |
-//! | `runner` | chunks in parallel and in order; checkpoints and shards |
-//! | `store` | the results folder |
-//! | `format` | the settings and columns that each kind of experiment stores |
+//! | `run` | takes a config through the flow; threads, checkpoints and shards |
+//! | `store` | the results folder, and the row structs of its tables |
 //! | `table` | stored tables as SQL sees them, and answers as people read them |
-//! | `report` | charts, HTML and the workbook, from the store alone |
+//! | `figure` | a table → a chart → SVG, PNG and PDF |
+//! | `report` | findings, HTML and the workbook, from the store alone |
 //! | `classroom` | beside that flow: class lists, deals, marks and handouts |
 
 pub mod dice;
@@ -24,10 +23,8 @@ mod cli;
 mod config;
 mod experiment;
 mod figure;
-mod format;
-mod pipeline;
 mod report;
-mod runner;
+mod run;
 mod store;
 mod table;
 

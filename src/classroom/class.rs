@@ -6,8 +6,8 @@ use super::Assignment;
 use super::lists::{Class, question_number};
 use super::marks::joining::{among_themselves, group};
 use crate::classroom::people::{People, name_columns};
-use crate::format::assignment::{ENROLLED, QUESTION, Role};
 use crate::sheet::{Table, column_key};
+use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
 
 /// For each row of a list, its person, from 0, and its question, from 1.
 pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {

@@ -4,9 +4,9 @@ use super::Assignment;
 use super::class::marked_people;
 use crate::config::raw::Raw;
 use crate::failure::Result;
-use crate::format::assignment::{GRADEBOOK, Role};
-use crate::runner::PlannedTable;
 use crate::sheet::{Heading, Table, column_key};
+use crate::store::PlannedTable;
+use crate::store::format::assignment::{GRADEBOOK, Role};
 use crate::store::{CellType, Decimal, Field, Rows, Schema};
 use crate::text::typed::excerpt;
 

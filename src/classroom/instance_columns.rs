@@ -1,8 +1,8 @@
 //! An instance as cells of `deal.csv` and `marks.csv`.
 
-use crate::format::assignment::QUESTION;
-use crate::runner::PlannedTable;
 use crate::sheet::Table;
+use crate::store::PlannedTable;
+use crate::store::format::assignment::QUESTION;
 use crate::store::{CellType, Record, Schema};
 
 pub trait InstanceColumns {

@@ -40,9 +40,9 @@ use self::marks::Marking;
 use self::points::Points;
 use self::summary::AssignmentSummary;
 use crate::failure::Result;
-use crate::format::assignment::Role;
 use crate::sheet::Table;
 use crate::store::Drafts;
+use crate::store::format::assignment::Role;
 use crate::table::Results;
 
 /// All that one experiment has to do with people. `I` is the type of its instances.

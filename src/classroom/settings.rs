@@ -11,9 +11,9 @@ use crate::config::notation::Notation;
 use crate::config::raw::{Raw, Section};
 use crate::config::{Draws, Loading, VARY};
 use crate::failure::Result;
-use crate::format::Coverage;
-use crate::format::assignment::Role;
 use crate::sheet::Table;
+use crate::store::format::Coverage;
+use crate::store::format::assignment::Role;
 use crate::text::words::listed;
 
 /// The keys, of any kind, that drop listed instances.

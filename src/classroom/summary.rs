@@ -8,8 +8,8 @@ use maud::{Markup, html};
 use super::class::names;
 use super::handout::{HANDOUT, KEY};
 use crate::failure::{Failure, Result};
-use crate::format::Coverage;
-use crate::format::assignment::{
+use crate::store::format::Coverage;
+use crate::store::format::assignment::{
     DealCells, Doubt, GRADEBOOK, MarkCells, QUESTION, ReviewRow, ScoreCells,
 };
 use crate::store::{Cell, ReadRecord, Record, TableFile};

@@ -5,8 +5,8 @@ use std::hash::Hash;
 use super::deal::Deal;
 use super::instance_columns::{InstanceColumns, planned};
 use super::{Classroom, class};
-use crate::format::assignment::{MarkCells, ReviewRow, ScoreCells};
-use crate::runner::PlannedTable;
+use crate::store::PlannedTable;
+use crate::store::format::assignment::{MarkCells, ReviewRow, ScoreCells};
 use crate::store::{Decimal, Record, Rows};
 use crate::verdict::Mark;
 

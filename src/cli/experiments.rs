@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::console::{Voice, print};
+use crate::console::{Verbosity, print};
 use crate::failure::{Failure, Result};
-use crate::pipeline::{self, Agenda, Manner, Origin};
 use crate::report;
-use crate::runner::{Shard, interrupt};
+use crate::run::{self, Origin, RunOptions, RunPlan, Shard, interrupt};
 use crate::store::{Edits, Folder, ReportFormat};
 
 const MAX_THREADS: u16 = 1_024;
@@ -31,7 +30,7 @@ struct Common {
 
 impl Common {
     /// Starts the threads and the signal handler.
-    fn begin(&self) -> Result<Manner> {
+    fn begin(&self) -> Result<RunOptions> {
         interrupt::listen(|| std::process::exit(super::interrupted() as i32));
         // A Slurm task sees every core of its node, whatever it was allotted.
         let allotted = || {
@@ -49,9 +48,9 @@ impl Common {
         let interval = seconds
             .filter(|&seconds| seconds <= 1e6)
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        Ok(Manner {
+        Ok(RunOptions {
             edits: if self.force { Edits::Overwrite } else { Edits::Protect },
-            voice: if self.quiet { Voice::Quiet } else { Voice::Normal },
+            verbosity: if self.quiet { Verbosity::Quiet } else { Verbosity::Normal },
             checkpoint_interval: interval.ok_or_else(|| {
                 Failure::at(
                     CHECKPOINT_VARIABLE,
@@ -75,8 +74,8 @@ struct Selection {
 }
 
 impl Selection {
-    fn load(&self, voice: Voice) -> Result<Agenda> {
-        Agenda::load(&self.config, self.out.as_deref(), &self.only, voice)
+    fn load(&self, verbosity: Verbosity) -> Result<RunPlan> {
+        RunPlan::load(&self.config, self.out.as_deref(), &self.only, verbosity)
     }
 }
 
@@ -96,14 +95,14 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let manner = self.common.begin()?;
-        let agenda = self.selection.load(manner.voice)?;
+        let options = self.common.begin()?;
+        let plan = self.selection.load(options.verbosity)?;
         match self.shard {
-            _ if self.dry_run => pipeline::forecast(agenda, self.shard),
-            None => complete(agenda, Origin::Sweep, manner),
+            _ if self.dry_run => run::dry_run(plan, self.shard),
+            None => complete(plan, Origin::Sweep, options),
             Some(shard) => {
-                pipeline::run_shard(agenda, shard, manner)?;
-                manner.voice.note(format!(
+                run::run_shard(plan, shard, options)?;
+                options.verbosity.note(format!(
                     "shard {shard} is done; when all are, join them with `puzzlelab merge` and \
                      the same config and --out"
                 ));
@@ -123,8 +122,8 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Result<()> {
-        let manner = self.common.begin()?;
-        complete(self.selection.load(manner.voice)?, Origin::Shards, manner)
+        let options = self.common.begin()?;
+        complete(self.selection.load(options.verbosity)?, Origin::Shards, options)
     }
 }
 
@@ -138,17 +137,17 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(self) -> Result<()> {
-        let manner = self.common.begin()?;
-        let folder = pipeline::plot(&self.dir, manner.edits, manner.voice)?;
-        if manner.voice == Voice::Quiet { Ok(()) } else { print(whereabouts(&folder)) }
+        let options = self.common.begin()?;
+        let folder = run::plot(&self.dir, options.edits, options.verbosity)?;
+        if options.verbosity == Verbosity::Quiet { Ok(()) } else { print(whereabouts(&folder)) }
     }
 }
 
-fn complete(agenda: Agenda, origin: Origin, manner: Manner) -> Result<()> {
-    let chosen: HashSet<String> = agenda.chosen_names().collect();
-    let is_only_own = agenda.is_only_own;
-    let folder = pipeline::run(agenda, origin, manner)?;
-    if manner.voice == Voice::Quiet {
+fn complete(plan: RunPlan, origin: Origin, options: RunOptions) -> Result<()> {
+    let chosen: HashSet<String> = plan.chosen_names().collect();
+    let is_only_own = plan.is_only_own;
+    let folder = run::run(plan, origin, options)?;
+    if options.verbosity == Verbosity::Quiet {
         return Ok(());
     }
     print(report::headline(&folder, |name| chosen.contains(name))?)?;

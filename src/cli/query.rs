@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::console::{self, Voice, print, print_bytes};
+use crate::console::{self, Verbosity, print, print_bytes};
 use crate::failure::{Failure, Result};
-use crate::runner::interrupt;
+use crate::run::interrupt;
 use crate::store::{Cell, Manifest};
 use crate::table::{Catalog, Effort, Listing, NO_ROWS, QueryOptions, Question, Style, Table};
 use crate::text::columns::{self, Align, Column};
@@ -38,7 +38,7 @@ impl Query {
         let options = QueryOptions {
             catalog: &catalog,
             effort: Effort::Answer,
-            voice: Voice::Normal,
+            verbosity: Verbosity::Normal,
             name: "query",
         };
         let answer = question.answer(options)?.unwrap_or_default();

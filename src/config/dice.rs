@@ -9,7 +9,7 @@ use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
 use crate::dice::{Face, Game};
 use crate::failure::{Failure, Result};
-use crate::format::dice::{DiceTable, Settings};
+use crate::store::format::dice::{DiceTable, Settings};
 use crate::text::words::runs;
 
 pub const KEYS: [&str; 3] = ["tables", "sets", "difficulty"];

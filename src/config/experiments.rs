@@ -9,7 +9,7 @@ use super::{
     ExperimentPlan, Loading, PuzzlePlan, dice, game, home_of, jewels, name, problems, selection,
 };
 use crate::failure::{Failure, Result};
-use crate::format::Kind;
+use crate::store::format::Kind;
 use crate::store::{Varied, Words};
 use crate::text::named::Named;
 

@@ -8,7 +8,7 @@ use crate::dice::{
     parse_dice,
 };
 use crate::failure::Result;
-use crate::format::dice::{GameRules, SupplyText};
+use crate::store::format::dice::{GameRules, SupplyText};
 use crate::text::typed::excerpt;
 use crate::text::words::{grouped, runs};
 

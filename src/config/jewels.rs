@@ -7,9 +7,9 @@ use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
 use crate::failure::Result;
-use crate::format::assignment::Role;
-use crate::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
+use crate::store::format::assignment::Role;
+use crate::store::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::text::words::listed;
 
 pub const KEYS: [&str; 15] = [

@@ -1,6 +1,6 @@
 //! How a kind of experiment writes its instances, in a config and in a file.
 
-use crate::format::assignment::Role;
+use crate::store::format::assignment::Role;
 
 pub trait Notation {
     type Instance;

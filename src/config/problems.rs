@@ -8,9 +8,9 @@ use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
 use crate::dice::{Bracketed, Equation, Game, Rules};
 use crate::failure::Result;
-use crate::format::assignment::Role;
-use crate::format::problems::{ProblemsTable, Settings};
 use crate::sheet::turned_into;
+use crate::store::format::assignment::Role;
+use crate::store::format::problems::{ProblemsTable, Settings};
 use crate::text::typed::{excerpt, whole_number};
 use crate::text::words::counted;
 

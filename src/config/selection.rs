@@ -5,7 +5,7 @@ use super::notation::Notation;
 use super::raw::{Raw, Section, Value};
 use crate::classroom::Classroom;
 use crate::failure::Result;
-use crate::format::Coverage;
+use crate::store::format::Coverage;
 
 pub const KEYS: [&str; 8] =
     ["title", "from", "sheet", "sample", "seed", "each", "columns", "encoding"];

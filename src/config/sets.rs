@@ -8,8 +8,8 @@ use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{Draw, parse_dice};
 use crate::failure::{Failure, Result};
-use crate::format::assignment::Role;
 use crate::sheet::turned_into;
+use crate::store::format::assignment::Role;
 use crate::text::words::runs;
 
 impl Notation for GameSettings {

@@ -6,8 +6,8 @@ use super::like::{self, LIKE};
 use super::raw::{Raw, Section, Value};
 use super::{ExperimentPlan, home_of, name};
 use crate::failure::{Failure, Result};
-use crate::format::Kind;
 use crate::store::family_of;
+use crate::store::format::Kind;
 use crate::table::{FOLDER, Labels, Question, Style, TableFormat, TableSpec, Written};
 use crate::text::named::Named;
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::runner::PlannedTable;
 use crate::sheet::{Table, column_key};
+use crate::store::PlannedTable;
 use crate::store::{CellType, Rows};
 
 /// A chunk has about this many rows at most, so that they stay in the processor's cache.

@@ -26,7 +26,7 @@ const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// How far a draw has got.
 #[derive(Debug, Clone, Copy)]
-pub struct Headway {
+pub struct DrawProgress {
     found: u64,
     wanted: u64,
     tries: u64,
@@ -34,7 +34,7 @@ pub struct Headway {
     seconds: f64,
 }
 
-impl std::fmt::Display for Headway {
+impl std::fmt::Display for DrawProgress {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let for_all_tries =
             self.seconds * self.most_tries.saturating_sub(self.tries) as f64 / self.tries as f64;
@@ -51,7 +51,7 @@ impl std::fmt::Display for Headway {
 }
 
 /// Hears how a draw is going, and stops it by failing.
-pub type Watch<'a> = &'a mut dyn FnMut(Headway) -> Result<()>;
+pub type Watch<'a> = &'a mut dyn FnMut(DrawProgress) -> Result<()>;
 
 pub struct Drawn<I> {
     pub pick: Pick<I>,
@@ -202,7 +202,13 @@ impl<'a, P: Population> Drawing<'a, P> {
         let most_tries = self.most_tries();
         if self.tries > 0 {
             let seconds = self.began.elapsed().as_secs_f64();
-            watch(Headway { found, wanted: self.wanted, tries: self.tries, most_tries, seconds })?;
+            watch(DrawProgress {
+                found,
+                wanted: self.wanted,
+                tries: self.tries,
+                most_tries,
+                seconds,
+            })?;
         }
         let is_slow =
             self.shuffle.is_some() && self.among.is_none() && self.tries > 1_000 + most_tries / 256;

@@ -5,6 +5,7 @@ mod carried;
 pub mod dealer;
 mod dice;
 pub mod draw;
+mod interface;
 mod jewels;
 mod margin;
 pub mod population;
@@ -13,28 +14,10 @@ mod selection;
 mod span;
 pub mod spread;
 
-pub use draw::Headway;
+pub use draw::DrawProgress;
 pub use selection::SelectionContext;
 
-use crate::config::PuzzlePlan;
-use crate::failure::Result;
-use crate::runner::Job;
-
-/// A job whose size is known, but whose instances may still have to be drawn.
-pub trait Planned: Job {
-    /// Called once before the job runs, and not at all if its results are up to date.
-    fn choose(&mut self, context: &mut SelectionContext) -> Result<()>;
-}
-
-/// Checks the limits that depend on the experiment's size.
-pub fn build(plan: PuzzlePlan) -> Result<Box<dyn Planned>> {
-    Ok(match plan {
-        PuzzlePlan::Dice(plan, selection) => Box::new(dice::DiceExperiment::new(plan, selection)?),
-        PuzzlePlan::Problems(plan, selection) => {
-            Box::new(problems::ProblemsExperiment::new(plan, selection)?)
-        }
-        PuzzlePlan::Jewels(plan, selection) => {
-            Box::new(jewels::JewelsExperiment::new(plan, selection)?)
-        }
-    })
-}
+pub use dice::DiceExperiment;
+pub use interface::{Experiment, Outline, Tally};
+pub use jewels::JewelsExperiment;
+pub use problems::ProblemsExperiment;

@@ -3,8 +3,8 @@
 use super::bins;
 use super::spec::{Figure, Mark, Rows};
 use crate::failure::Result;
-use crate::format::is_meaning_of_key;
 use crate::store::CellType;
+use crate::store::format::is_meaning_of_key;
 use crate::table::{Effort, QueryOptions, Question, Select, Table, Term, Written, label_of};
 
 /// The columns that follow those of the panels and the series. The last three are only a built-in

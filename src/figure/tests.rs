@@ -3,7 +3,7 @@
 use resvg::usvg::{Group, Node, Rect};
 
 use super::*;
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::failure::Result;
 use crate::store::{ChartFormat, ChartSize, Manifest};
 use crate::table::{Catalog, Effort, QueryOptions, TableWriter, Value};
@@ -17,8 +17,12 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
     let mut catalog = Catalog::new(here, &manifest, here);
     catalog.set("t", Ok(table.finish().unwrap()));
-    let options =
-        QueryOptions { catalog: &catalog, effort: Effort::Answer, voice: Voice::Quiet, name: "" };
+    let options = QueryOptions {
+        catalog: &catalog,
+        effort: Effort::Answer,
+        verbosity: Verbosity::Quiet,
+        name: "",
+    };
     let figure = Figure { from: Some(vec!["t".into()]), ..figure.clone() };
     Ok(figure.draw(&figure.points(options)?, &Fonts::default())?.svg)
 }

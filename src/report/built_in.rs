@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::family::Topic;
-use super::kinds::subject_of;
+use super::kinds::report_of;
 use crate::failure::{Failure, Result};
 use crate::figure::{Extras, Figure, Mark, Rows};
-use crate::format::Kind;
+use crate::store::format::Kind;
 use crate::store::{Manifest, path_in};
 use crate::table::{Labels, Results, TableWriter, Value, Written, quoted};
 use crate::text::named::Named;
@@ -100,7 +100,7 @@ pub fn comparisons<'a>(topics: &[Topic<'a>]) -> Result<Vec<(Option<&'a str>, Bui
         };
         let experiments = Vec::from_iter(topics.iter().filter_map(of_kind));
         if let [first, _, ..] = experiments[..] {
-            charts.push((None, subject_of(first)?.comparison(&experiments)?));
+            charts.push((None, report_of(first)?.comparison(&experiments)?));
         }
     }
     for topic in topics {
@@ -119,7 +119,7 @@ pub fn with_paths(all: &[Results], wanted: impl Fn(&str) -> bool) -> Result<Vec<
     for results in
         topics.iter().filter_map(|topic| topic.experiment()).filter(|it| wanted(it.name()))
     {
-        let own = subject_of(results)?.account(results)?.charts;
+        let own = report_of(results)?.section(results)?.charts;
         charts.extend(own.into_iter().map(|chart| (Some(results.name()), chart)));
     }
     Ok(charts

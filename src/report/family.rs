@@ -1,8 +1,8 @@
 //! The members of a `vary` family, which the reports treat as one experiment.
 
 use super::built_in::BuiltIn;
-use super::kinds::subject_of;
-use super::subject::Finding;
+use super::kind_report::Finding;
+use super::kinds::report_of;
 use crate::failure::Result;
 use crate::store::Varied;
 use crate::table::Listing;
@@ -48,7 +48,7 @@ pub struct Family<'a> {
 }
 
 /// A family in words.
-pub struct FamilyAccount {
+pub struct FamilySection {
     /// What varies, and then what all the members share.
     pub settings: Vec<String>,
     /// For each member.
@@ -61,19 +61,19 @@ impl<'a> Family<'a> {
     }
 
     pub fn chart(self) -> Result<BuiltIn> {
-        Ok(self.chart_of(subject_of(&self.members[0])?.measure(self.members)?))
+        Ok(self.chart_of(report_of(&self.members[0])?.measure(self.members)?))
     }
 
-    pub fn account(self) -> Result<FamilyAccount> {
+    pub fn section(self) -> Result<FamilySection> {
         let mut shared: Option<Vec<String>> = None;
         let mut findings = Vec::new();
         for member in self.members {
-            let account = subject_of(member)?.account(member)?;
+            let section = report_of(member)?.section(member)?;
             shared
-                .get_or_insert_with(|| account.settings.clone())
-                .retain(|sentence| account.settings.contains(sentence));
+                .get_or_insert_with(|| section.settings.clone())
+                .retain(|sentence| section.settings.contains(sentence));
             findings.push(if self.members.len() <= MOST_MEMBERS_TOLD {
-                account.findings
+                section.findings
             } else {
                 Vec::new()
             });
@@ -83,7 +83,7 @@ impl<'a> Family<'a> {
             listed(self.keys()),
             counted(self.members.len(), "combination")
         );
-        Ok(FamilyAccount {
+        Ok(FamilySection {
             settings: [vec![varies], shared.unwrap_or_default()].concat(),
             findings,
         })
@@ -97,7 +97,7 @@ impl<'a> Family<'a> {
         while listing.rows() < enough
             && let Some(member) = members.next()
         {
-            let mut own = subject_of(member)?.headline(member)?;
+            let mut own = report_of(member)?.headline(member)?;
             for Varied { key, value } in member.record.varied.iter().rev() {
                 own.put_first(format!("{key} ="), value);
             }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::built_in::{BuiltIn, expression, expressions, in_order, select, table};
 use super::family::Family;
 use crate::figure::{Extras, Figure, Log, MOST_LINES, MOST_PANELS, Mark};
-use crate::format::meaning_of_key;
 use crate::store::Varied;
+use crate::store::format::meaning_of_key;
 use crate::table::{label_of, quoted};
 use crate::text::words::{grouped, listed, uncapitalised};
 

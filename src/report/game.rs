@@ -2,7 +2,7 @@
 
 use super::scope::spoken_ranges;
 use crate::dice::{Division, Grouping, Order, Usage};
-use crate::format::dice::{GameRules, SupplyText};
+use crate::store::format::dice::{GameRules, SupplyText};
 use crate::text::words::{counted, grouped, runs};
 
 pub fn sets(game: &GameRules) -> String {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::family::Topic;
-use super::kinds::subject_of;
+use super::kinds::report_of;
 use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::figure;
@@ -28,7 +28,7 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
                     "{}{}",
                     Classroom::summary(results, MOST_ROWS_TO_CHECK)?
                         .to_text(&folder.dir().join(results.name())),
-                    subject_of(results)?.headline(results)?
+                    report_of(results)?.headline(results)?
                 )
             }
             Topic::Family(family) => match family.headline(ENOUGH_FAMILY_ROWS)? {

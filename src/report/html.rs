@@ -4,8 +4,8 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Overview;
-use super::family::{Family, FamilyAccount};
-use super::subject::{Account, Finding, Picture};
+use super::family::{Family, FamilySection};
+use super::kind_report::{Finding, Picture, Section};
 use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
@@ -156,14 +156,14 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
     })
 }
 
-pub fn experiment(results: &Results, account: &Account, figures: &[Shown]) -> Result<Markup> {
+pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Result<Markup> {
     Ok(html! {
         (Classroom::summary(results, MOST_ROWS)?.to_html(results.name()))
         h3 { "Settings" }
-        ul { @for sentence in &account.settings { li { (sentence) } } }
+        ul { @for sentence in &section.settings { li { (sentence) } } }
         (charts(figures))
         h3 { "Details and caveats" }
-        ul { @for found in &account.findings { (finding(found)) } }
+        ul { @for found in &section.findings { (finding(found)) } }
         h3 { "Tables" }
         @for file in results.summaries() {
             @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
@@ -175,21 +175,21 @@ pub fn experiment(results: &Results, account: &Account, figures: &[Shown]) -> Re
 /// `caveats` are what must be known to compare its members.
 pub fn family(
     family: Family,
-    account: &FamilyAccount,
+    section: &FamilySection,
     comparison: &Comparison,
     caveats: &[String],
     figures: &[Shown],
 ) -> Result<Markup> {
     Ok(html! {
         h3 { "Settings" }
-        ul { @for sentence in &account.settings { li { (sentence) } } }
+        ul { @for sentence in &section.settings { li { (sentence) } } }
         (charts(figures))
         h3 { "Details and caveats" }
         ul { @for sentence in family.change()?.iter().chain(caveats) { li { (sentence) } } }
         @if let (figures, 0) = family.headline(MOST_ROWS_OPEN)? { (listing(&figures)) }
         (comparison_table(comparison)?)
         h3 { "Each combination" }
-        @for (member, findings) in family.members.iter().zip(&account.findings) {
+        @for (member, findings) in family.members.iter().zip(&section.findings) {
             details open[family.members.len() <= MOST_MEMBERS_OPEN] {
                 summary { (Varied::spoken(&member.record.varied)) }
                 (Classroom::summary(member, MOST_ROWS)?.to_html(member.name()))

@@ -1,12 +1,12 @@
 //! Which subject speaks for each kind of experiment.
 
-use super::subject::Subject;
+use super::kind_report::KindReport;
 use super::{dice, jewels, problems};
 use crate::failure::Result;
-use crate::format::Kind;
+use crate::store::format::Kind;
 use crate::table::Results;
 
-pub fn subject_of(results: &Results) -> Result<&'static dyn Subject> {
+pub fn report_of(results: &Results) -> Result<&'static dyn KindReport> {
     Ok(match results.kind()? {
         Kind::Dice => &dice::Dice,
         Kind::Problems => &problems::Problems,

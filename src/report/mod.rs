@@ -8,13 +8,13 @@ mod game;
 mod headline;
 mod html;
 mod jewels;
+mod kind_report;
 mod kinds;
-mod opening;
+mod main_findings;
 mod page;
 mod problems;
 mod results;
 mod scope;
-mod subject;
 mod workbook;
 
 pub use built_in::find as built_in;
@@ -24,7 +24,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use self::family::Topic;
-use self::opening::Opening;
+use self::main_findings::MainFinding;
 use self::page::Page;
 use crate::classroom::Classroom;
 use crate::console;
@@ -49,7 +49,7 @@ pub struct Contents<'a> {
 /// What the page and the workbook both show, besides the tables.
 #[derive(Default)]
 struct Overview {
-    findings: Vec<Opening>,
+    findings: Vec<MainFinding>,
     warnings: Vec<String>,
     /// By experiment or family.
     settings: Vec<(String, Vec<String>)>,
@@ -97,7 +97,7 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
     page.add_sections(&topics)?;
     let mut overview = Overview { warnings, ..std::mem::take(&mut page.overview) };
     if !manifest.output.reports.is_empty() {
-        overview.findings = opening::findings(&topics, &catalog)?;
+        overview.findings = main_findings::findings(&topics, &catalog)?;
     }
     let workbook = || {
         let write = |path: &_| workbook::write(path, contents, &topics, &overview);

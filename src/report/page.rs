@@ -8,9 +8,9 @@ use maud::Markup;
 use super::built_in::{self, BuiltIn};
 use super::family::{Family, Topic};
 use super::html::{self, Entry, Shown};
-use super::kinds::subject_of;
+use super::kinds::report_of;
 use super::{Contents, Overview};
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::store::{Drafts, ReportFormat, path_in};
@@ -96,7 +96,7 @@ impl<'a> Page<'a> {
             let options = QueryOptions {
                 catalog: self.catalog,
                 effort: Effort::Answer,
-                voice: Voice::Quiet,
+                verbosity: Verbosity::Quiet,
                 name,
             };
             let drawn =
@@ -169,25 +169,25 @@ impl<'a> Page<'a> {
     }
 
     fn add_family(&mut self, family: Family, table: &Comparison, chart: &BuiltIn) -> Result<()> {
-        let (charts, account) = (self.figures(Some(family.name), [chart]), family.account()?);
-        let content = || html::family(family, &account, table, &chart.figure.extras.notes, &charts);
+        let (charts, section) = (self.figures(Some(family.name), [chart]), family.section()?);
+        let content = || html::family(family, &section, table, &chart.figure.extras.notes, &charts);
         self.append(
             html::id("experiment", family.name),
             family.members[0].record.title(),
             &charts,
             content,
         )?;
-        self.overview.settings.push((family.name.to_owned(), account.settings));
+        self.overview.settings.push((family.name.to_owned(), section.settings));
         Ok(())
     }
 
     fn add_experiment(&mut self, results: &Results) -> Result<()> {
-        let (name, account) = (results.name(), subject_of(results)?.account(results)?);
-        let charts = self.figures(Some(name), &account.charts);
+        let (name, section) = (results.name(), report_of(results)?.section(results)?);
+        let charts = self.figures(Some(name), &section.charts);
         self.append(html::id("experiment", name), results.record.title(), &charts, || {
-            html::experiment(results, &account, &charts)
+            html::experiment(results, &section, &charts)
         })?;
-        self.overview.settings.push((name.to_owned(), account.settings));
+        self.overview.settings.push((name.to_owned(), section.settings));
         Ok(())
     }
 

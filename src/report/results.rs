@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::failure::{Failure, Result};
-use crate::format::Kind;
+use crate::store::format::Kind;
 use crate::store::manifest::Unreadable;
 use crate::store::{Manifest, ReadRecord, Role, TableFile};
 use crate::table::Results;

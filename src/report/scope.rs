@@ -1,7 +1,7 @@
 //! Which instances an experiment covers, in words.
 
-use crate::format::Coverage;
-use crate::format::dice::GameRules;
+use crate::store::format::Coverage;
+use crate::store::format::dice::GameRules;
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, listed};
 

@@ -22,7 +22,10 @@ pub struct Text {
 pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> {
     // Checked before opening, which on a named pipe would wait for a writer.
     if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a file; give the name of one"));
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidData,
+            "it is not a file; give the name of one",
+        ));
     }
     let mut file = BufReader::new(File::open(path)?);
     let start = file.fill_buf()?;
@@ -35,17 +38,20 @@ pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> 
     file.rewind()?;
     if let Some(flaw) = flaw(&mut file, encoding)? {
         let order = if first_nul.unwrap_or(1) % 2 == 0 { "be" } else { "le" };
-        return Err(io::Error::other(match flaw {
-            Flaw::Nul => format!(
-                "it is not a text file as it stands, since it has NUL bytes; save it again as \
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidData,
+            match flaw {
+                Flaw::Nul => format!(
+                    "it is not a text file as it stands, since it has NUL bytes; save it again as \
                  UTF-8, or for a table in UTF-16 set encoding = \"utf-16{order}\""
-            ),
-            Flaw::Malformed if bom.is_none() && known == stated && stated.is_some() => format!(
-                "it is not in the encoding {}; change `encoding`, or save it as UTF-8",
-                encoding.name().to_lowercase()
-            ),
-            Flaw::Malformed => "it mixes encodings; save it again as UTF-8".to_owned(),
-        }));
+                ),
+                Flaw::Malformed if bom.is_none() && known == stated && stated.is_some() => format!(
+                    "it is not in the encoding {}; change `encoding`, or save it as UTF-8",
+                    encoding.name().to_lowercase()
+                ),
+                Flaw::Malformed => "it mixes encodings; save it again as UTF-8".to_owned(),
+            },
+        ));
     }
     file.rewind()?;
     let reader =

@@ -1,4 +1,5 @@
-//! The results folder: how tables are spelled, written, recorded and read back. Knows no puzzle.
+//! The results folder: how tables are spelled, written, recorded and read back. Only `format`,
+//! which has each kind's settings and row structs, knows the puzzles.
 
 mod cells;
 mod chart_size;
@@ -7,9 +8,11 @@ mod disk;
 mod draft;
 mod drafts;
 mod folder;
+pub mod format;
 mod journal;
 mod lock;
 pub mod manifest;
+mod planned_table;
 mod previous_run;
 mod quick_reader;
 mod record;
@@ -31,6 +34,7 @@ pub use manifest::{
     ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, OwnRecord, ReportFormat, Role,
     Varied, Words, family_of,
 };
+pub use planned_table::PlannedTable;
 pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;
 pub(crate) use record::record;

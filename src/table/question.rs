@@ -10,7 +10,7 @@ use super::engine::{self, Effort, QueryOptions};
 use super::source::Table;
 use super::sql::{IN_DOUBLE_QUOTES, Kind, Term, Token, Written, has_aggregate, sort_terms, sql};
 use super::value::Value;
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::failure::Result;
 
 /// What the statements that the keys make call their table.
@@ -125,8 +125,12 @@ fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
 impl Catalog<'_> {
     /// The short answer to some SQL of the program's own.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
-        let options =
-            QueryOptions { catalog: self, effort: Effort::Answer, voice: Voice::Quiet, name: "" };
+        let options = QueryOptions {
+            catalog: self,
+            effort: Effort::Answer,
+            verbosity: Verbosity::Quiet,
+            name: "",
+        };
         let answer = engine::run(Written::from(sql).tokens()?, None, options)?;
         let mut scan = answer.scan();
         std::iter::from_fn(|| {

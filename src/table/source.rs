@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::spool::Spool;
 use crate::failure::Result;
-use crate::format::{Kind, meaning_of_table};
+use crate::store::format::{Kind, meaning_of_table};
 use crate::store::{CellType, Checksum, FileRecord, Schema, TableFile};
 
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::own::csv_path;
 use super::source::{Column, Storage, StoredFile, Table};
-use crate::format::{self, EXPERIMENT, Kind};
+use crate::store::format::{self, EXPERIMENT, Kind};
 use crate::store::{
     CellType, ExperimentRecord, FileRecord, Manifest, OwnRecord, Schema, TableFile, path_in,
 };

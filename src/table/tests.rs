@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::spool::TableWriter;
 use super::value::Value;
 use super::*;
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::store::{Dialect, Drafts, Manifest};
 use crate::testing::Random;
 
@@ -33,8 +33,12 @@ fn ask(table: &Table, question: &Question) -> crate::failure::Result<Table> {
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
     let mut catalog = Catalog::new(here, &manifest, here);
     catalog.set("t", Ok(table.clone()));
-    let options =
-        QueryOptions { catalog: &catalog, effort: Effort::Answer, voice: Voice::Quiet, name: "" };
+    let options = QueryOptions {
+        catalog: &catalog,
+        effort: Effort::Answer,
+        verbosity: Verbosity::Quiet,
+        name: "",
+    };
     question.answer(options).map(Option::unwrap)
 }
 

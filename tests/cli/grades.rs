@@ -126,9 +126,10 @@ fn the_teachers_words_rerun_nothing_and_new_pages_are_named() {
 #[test]
 fn the_key_has_no_brackets_that_change_nothing() {
     let config = std::fs::read_to_string(project("configs/primary.toml")).unwrap();
-    let lab =
-        Lab::after(&config.replace("sample = 12", "sample = 150").replace("+ - * /\"", "+ *\""));
-    // With only these two signs, brackets after a plus change nothing unless a times follows them.
+    let lab = Lab::after(
+        &config.replace("sample = 12", "sample = 300").replace("count = 3", "count = 4"),
+    );
+    // Brackets round the last term of a sum change nothing.
     let has_idle_brackets = |text: &str| {
         text.split(" + (").skip(1).any(|rest| rest.split_once(')').unwrap().1.starts_with(" ="))
     };

@@ -7,9 +7,9 @@ use encoding_rs::Encoding;
 use crate::classroom::instance_columns::InstanceColumns;
 use crate::classroom::people::fates;
 use crate::failure::{Failure, Result};
-use crate::format::assignment::{ENROLLED, QUESTION};
-use crate::format::{self, Coverage};
 use crate::sheet::{Grid, Hints, Sheet, Table, number};
+use crate::store::format::assignment::{ENROLLED, QUESTION};
+use crate::store::format::{self, Coverage};
 use crate::store::{ExperimentRecord, PreviousRun, unguarded};
 
 pub const DEAL_FILE: &str = "deal.csv";

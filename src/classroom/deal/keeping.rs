@@ -7,8 +7,8 @@ use super::{DEAL_FILE, Earlier};
 use crate::classroom::people::{Form, plain_value};
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
-use crate::format::assignment::{DealCells, ENROLLED, QUESTION};
 use crate::sheet::{Hints, Sheet};
+use crate::store::format::assignment::{DealCells, ENROLLED, QUESTION};
 use crate::store::{Checksum, Dialect, Record, Rows, Schema};
 
 /// How to return to a deal that was set aside.

@@ -23,9 +23,9 @@ use crate::config::Draws;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Result};
-use crate::format::assignment::DealCells;
-use crate::runner::PlannedTable;
 use crate::sheet::{Table, column_key};
+use crate::store::PlannedTable;
+use crate::store::format::assignment::DealCells;
 use crate::store::{Record, Rows};
 use crate::text::words::{counted, runs, some_of};
 

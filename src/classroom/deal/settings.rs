@@ -68,7 +68,7 @@ fn every_key_either_ends_a_deal_or_is_known_not_to() {
     // A preset, `like` and `vary` are recorded as the keys that they set.
     let leave_a_deal = "rules like vary from sample each title instructions overrides gradebook columns sheet encoding handout answers points \
                         tables first_cell strategies depth_limit max_nodes goal_test heuristic method";
-    for &kind in <crate::format::Kind as crate::text::named::Named>::ALL {
+    for &kind in <crate::store::format::Kind as crate::text::named::Named>::ALL {
         for key in crate::config::keys_of(kind) {
             let changed = Table::from_iter([(key.to_owned(), true.into())]);
             let ends_a_deal = changed_key(&Table::new(), &changed).is_some();

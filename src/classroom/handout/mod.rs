@@ -15,8 +15,8 @@ use self::pendants::Pendants;
 use self::problems::Problems;
 use self::questions::{KeyRecord, Layout, Questions, room_mm};
 use crate::failure::{Failure, Result};
-use crate::format::{Coverage, Kind};
 use crate::store::Drafts;
+use crate::store::format::{Coverage, Kind};
 use crate::store::path_in;
 use crate::table::Results;
 

@@ -6,8 +6,8 @@ use maud::{Markup, html};
 
 use super::questions::{KeyRecord, Layout, Questions, WIDTH_MM};
 use crate::failure::Result;
-use crate::format::jewels::{KeyRow, Settings};
 use crate::jewels::{Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver};
+use crate::store::format::jewels::{KeyRow, Settings};
 use crate::table::{Number, Results};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped, listed};

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::questions::{KeyRecord, Layout, Questions, WIDTH_MM};
 use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
-use crate::format::dice::SupplyText;
-use crate::format::problems::{KeyRow, Settings};
+use crate::store::format::dice::SupplyText;
+use crate::store::format::problems::{KeyRow, Settings};
 use crate::table::Number;
 use crate::text::words::listed;
 

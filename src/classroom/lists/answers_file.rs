@@ -9,9 +9,9 @@ use crate::classroom::people::{Form, Key, People, Repeats, fates};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::Result;
-use crate::format::assignment::Role;
 use crate::sheet::{Table, letters_and_digits, number};
 use crate::store::Checksum;
+use crate::store::format::assignment::Role;
 
 /// What course systems and forms call these columns, best first.
 const ATTEMPT_HEADERS: &str = "attempt attemptnumber attemptno attemptnr versuch tentative intento";

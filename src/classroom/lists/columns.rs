@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::raw::{Raw, Section, Value};
 use crate::failure::{Failure, Result};
-use crate::format::assignment::Role;
 use crate::sheet::Sheet;
+use crate::store::format::assignment::Role;
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt};
 

@@ -10,9 +10,9 @@ use crate::classroom::people::{People, Repeats, fates};
 use crate::config::notation::Notation;
 use crate::config::raw::Raw;
 use crate::failure::{BadRows, Result};
-use crate::format::assignment::{ENROLLED, QUESTION, Role};
 use crate::sheet::{Table, is_blank, number};
 use crate::store::Checksum;
+use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
 use crate::text::typed::excerpt;
 
 pub struct FromFile<I> {

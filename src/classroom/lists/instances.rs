@@ -3,8 +3,8 @@
 use super::columns::Columns;
 use crate::config::notation::Notation;
 use crate::failure::Result;
-use crate::format::assignment::Role;
 use crate::sheet::{self, Sheet, Table, is_blank};
+use crate::store::format::assignment::Role;
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 

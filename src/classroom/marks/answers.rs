@@ -9,9 +9,9 @@ use super::recency::{Recency, Stamps};
 use crate::classroom::InstanceColumns;
 use crate::classroom::fate::{self, Fate, Messages, Reason};
 use crate::classroom::lists::Submissions;
-use crate::format::assignment::{Doubt, ReviewRow};
 use crate::sheet::is_blank;
 use crate::sheet::moment::DateOrder;
+use crate::store::format::assignment::{Doubt, ReviewRow};
 use crate::text::typed::excerpt;
 use crate::text::words::counted;
 

@@ -4,8 +4,8 @@ use super::answer_text::{is_answer, unwrapped};
 use super::answers::Answer;
 use super::overrides::Override;
 use crate::classroom::lists::Unread;
-use crate::format::assignment::Doubt;
 use crate::sheet::turned_into;
+use crate::store::format::assignment::Doubt;
 use crate::text::typed::excerpt;
 use crate::verdict::{Mark, Verdict};
 

@@ -7,8 +7,8 @@ use super::overrides::{ANSWER, NOTE, POINTS};
 use crate::classroom::lists::Submissions;
 use crate::classroom::people::{Form, Key, Link, People, links};
 use crate::failure::{Failure, Result};
-use crate::format::assignment::QUESTION;
 use crate::sheet::{Heading, Table, column_key};
+use crate::store::format::assignment::QUESTION;
 use crate::text::words::{listed, some_of};
 
 pub struct Joined {
@@ -168,7 +168,9 @@ fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Resul
     let keys = people.every_key(class);
     let is_small = |link: &Link| submissions.small_numbers(&link.other).is_some();
     let mut found = links(&keys, class, table, None);
-    found.retain(|link| is_telling(link, submissions) && !submissions.is_counter(&link.other));
+    found.retain(|link| {
+        is_more_than_chance(link, submissions) && !submissions.is_counter(&link.other)
+    });
     // Small numbers agree with anybody's by chance.
     found.sort_by_cached_key(|link| (is_small(link), Reverse(link.shared)));
     if let Some(id) = submissions.id_column {
@@ -238,7 +240,7 @@ fn cannot_tell(cause: &str, class: &Table, submissions: &Submissions) -> Failure
 }
 
 /// Whether a link is more than a few values that happen to agree.
-fn is_telling(link: &Link, submissions: &Submissions) -> bool {
+fn is_more_than_chance(link: &Link, submissions: &Submissions) -> bool {
     let table = submissions.table();
     let column = link.other.columns[0];
     let has_other_job = [ANSWER, POINTS, NOTE, QUESTION]

@@ -20,8 +20,8 @@ use super::points::Points;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
-use crate::format::assignment::{MarkCells, ReviewRow};
 use crate::sheet::Table;
+use crate::store::format::assignment::{MarkCells, ReviewRow};
 use crate::store::{Decimal, Record, Rows};
 use crate::verdict::Mark;
 

@@ -6,9 +6,9 @@ use super::tally::{Counter, Totals};
 use crate::config::DicePlan;
 use crate::dice::{Face, Space};
 use crate::failure::Result;
-use crate::format::dice::DiceTable;
 use crate::sheet::Table;
 use crate::store::Rows;
+use crate::store::format::dice::DiceTable;
 
 /// For sets measured one by one: few enough that a chunk takes a moment.
 pub fn sets_per_chunk(plan: &DicePlan, carried: &Table, count: usize) -> u64 {

@@ -16,15 +16,14 @@ use self::chunk::{Chunk, sets_per_chunk};
 use self::population::{Size, populations};
 use self::tally::DiceTally;
 use self::whole_sweep::WholeSweep;
-use super::Planned;
 use super::SelectionContext;
 use super::population::Pick;
 use super::selection::Selection;
 use super::span::Span;
 use crate::config::{DicePlan, SelectionConfig};
 use crate::dice::{Face, Solver, Space};
+use crate::experiment::{Experiment, Outline};
 use crate::failure::{Failure, Result};
-use crate::runner::{Experiment, Outline};
 use crate::store::Rows;
 
 pub struct DiceExperiment {
@@ -88,8 +87,14 @@ impl DiceExperiment {
     }
 }
 
-impl Planned for DiceExperiment {
-    fn choose(&mut self, context: &mut SelectionContext) -> Result<()> {
+impl Experiment for DiceExperiment {
+    type Tally = DiceTally;
+
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
         self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)?;
         // The long tables have a roster count by count.
         if self.selection.is_drawn() {
@@ -99,14 +104,6 @@ impl Planned for DiceExperiment {
                 .for_each(|picks| picks.sort_by_key(|pick| pick.instance.len()));
         }
         Ok(())
-    }
-}
-
-impl Experiment for DiceExperiment {
-    type Tally = DiceTally;
-
-    fn outline(&self) -> &Outline {
-        &self.outline
     }
 
     fn prepare(&mut self) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use crate::config::DicePlan;
 use crate::dice::{Answer, Bracketed, Game};
-use crate::format::dice::{AnswerRow, DiceTable, SetRow};
-use crate::runner::PlannedTable;
 use crate::sheet::Table;
+use crate::store::PlannedTable;
+use crate::store::format::dice::{AnswerRow, DiceTable, SetRow};
 use crate::store::{CellType, Decimal, Field, Record, Rows};
 
 pub fn planned(plan: &DicePlan, carried: &Table, sets: u64) -> Vec<PlannedTable> {

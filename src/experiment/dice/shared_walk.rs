@@ -97,7 +97,7 @@ mod tests {
     use super::*;
     use crate::config::{Ranges, Section};
     use crate::dice::{Draw, Game, Order, Rules, Solver, Space, Supply, Targets};
-    use crate::runner::Tally;
+    use crate::experiment::Tally;
     use crate::store::Dialect;
     use crate::testing::Random;
 

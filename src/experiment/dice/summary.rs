@@ -6,8 +6,8 @@ use super::tally::{DiceTally, Example, Totals};
 use crate::config::DicePlan;
 use crate::dice::{Bracketed, Order};
 use crate::experiment::margin::margin;
-use crate::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
-use crate::runner::PlannedTable;
+use crate::store::PlannedTable;
+use crate::store::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
 use crate::store::{Decimal, Record, Rows};
 
 /// `most_sets` bounds the sets of each dice count.

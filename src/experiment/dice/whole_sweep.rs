@@ -14,8 +14,8 @@ use crate::config::DicePlan;
 use crate::dice::PrefixTree;
 use crate::experiment::span::{Span, locate, sets_to_sweep};
 use crate::failure::Result;
-use crate::format::dice::DiceTable;
 use crate::sheet::Table;
+use crate::store::format::dice::DiceTable;
 use crate::store::{Dialect, Rows};
 
 /// Without rows to bound them, subtrees grow until there are at most this many.

@@ -3,8 +3,8 @@
 use crate::classroom::OnHandout;
 use crate::config::JewelsPlan;
 use crate::failure::Result;
-use crate::format::jewels::KeyRow;
 use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};
+use crate::store::format::jewels::KeyRow;
 use crate::store::{Record, Rows};
 
 /// What all of a question's rows share.

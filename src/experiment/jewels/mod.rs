@@ -12,17 +12,17 @@ use self::key::Question;
 use self::population::{Starts, length_level};
 use self::rows::{MOST_MOVES, StartCells, StartRows};
 use self::tally::{JewelsTally, Totals};
-use super::Planned;
 use super::SelectionContext;
 use super::population::Population;
 use super::selection::Selection;
 use super::span::Span;
 use crate::config::{JewelsPlan, SelectionConfig};
+use crate::experiment::{Experiment, Outline};
 use crate::failure::{Failure, Result};
-use crate::format::jewels::{KeyRow, TimingRow};
 use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
-use crate::runner::{Experiment, Outline, PlannedTable};
 use crate::sheet::Table;
+use crate::store::PlannedTable;
+use crate::store::format::jewels::{KeyRow, TimingRow};
 use crate::store::{Record, Rows};
 
 const MAX_STARTS: u128 = 1 << 32;
@@ -217,18 +217,16 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 
     plan.strategies.iter().map(by_work).fold(by_rows, u64::min)
 }
 
-impl Planned for JewelsExperiment {
-    fn choose(&mut self, context: &mut SelectionContext) -> Result<()> {
-        self.selection.make(&[Starts::new(&self.plan, &self.solver)], &self.plan, context)?;
-        if self.selection.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
-    }
-}
-
 impl Experiment for JewelsExperiment {
     type Tally = JewelsTally;
 
     fn outline(&self) -> &Outline {
         &self.outline
+    }
+
+    fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
+        self.selection.make(&[Starts::new(&self.plan, &self.solver)], &self.plan, context)?;
+        if self.selection.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
     }
 
     fn announces_time(&self) -> bool {

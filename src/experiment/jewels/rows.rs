@@ -1,10 +1,10 @@
 //! The long table: `starts.csv`.
 
 use crate::config::JewelsPlan;
-use crate::format::jewels::StartRow;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
-use crate::runner::PlannedTable;
 use crate::sheet::Table;
+use crate::store::PlannedTable;
+use crate::store::format::jewels::StartRow;
 use crate::store::{Field, Record, Rows};
 use crate::verdict::Verdict;
 

@@ -4,9 +4,9 @@ use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
 use crate::config::JewelsPlan;
 use crate::experiment::margin::margin;
 use crate::failure::Result;
-use crate::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
 use crate::jewels::{Solver, Strategy, branching_factor};
-use crate::runner::PlannedTable;
+use crate::store::PlannedTable;
+use crate::store::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
 use crate::store::{Decimal, Record, Rows};
 
 pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::experiment::Tally;
 use crate::failure::{Failure, Result};
 use crate::jewels::{Outcome, Shortest, Status};
-use crate::runner::Tally;
 
 /// The key of solved starts whose optimal length is not known.
 pub const UNKNOWN_LENGTH: u32 = u32::MAX;

@@ -7,7 +7,7 @@ use super::rows::Measured;
 use super::tally::{Sums, Totals};
 use crate::config::{Problem, ProblemsPlan};
 use crate::failure::Result;
-use crate::format::problems::ProblemRow;
+use crate::store::format::problems::ProblemRow;
 use crate::store::{Record, Rows};
 
 pub struct Chunk<'a> {

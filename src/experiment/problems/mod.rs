@@ -11,16 +11,16 @@ use std::collections::BTreeMap;
 use self::chunk::Chunk;
 use self::population::{Problems, Size};
 use self::tally::ProblemsTally;
-use super::Planned;
 use super::SelectionContext;
 use super::selection::Selection;
 use super::span::{Span, locate, sets_to_sweep};
 use crate::classroom::OnHandout;
 use crate::config::{Problem, ProblemsPlan, SelectionConfig};
 use crate::dice::{Rater, Space, Tiers};
+use crate::experiment::{Experiment, Outline};
 use crate::failure::Result;
-use crate::format::problems::{KeyRow, ProblemRow};
-use crate::runner::{Experiment, Outline, PlannedTable};
+use crate::store::PlannedTable;
+use crate::store::format::problems::{KeyRow, ProblemRow};
 use crate::store::{Record, Rows};
 
 pub struct ProblemsExperiment {
@@ -121,18 +121,16 @@ fn whole_spans(
     Ok(sizes.keys().zip(sets).map(span).collect())
 }
 
-impl Planned for ProblemsExperiment {
-    fn choose(&mut self, context: &mut SelectionContext) -> Result<()> {
-        self.find_tiers(context)?;
-        self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)
-    }
-}
-
 impl Experiment for ProblemsExperiment {
     type Tally = ProblemsTally;
 
     fn outline(&self) -> &Outline {
         &self.outline
+    }
+
+    fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
+        self.find_tiers(context)?;
+        self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)
     }
 
     fn run_chunk(&self, number: u64, tables: &mut [Rows]) -> Result<(ProblemsTally, u64)> {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Problem;
 use crate::dice::Rating;
+use crate::experiment::Tally;
 use crate::failure::Result;
-use crate::runner::Tally;
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]

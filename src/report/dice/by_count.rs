@@ -4,8 +4,8 @@ use super::data::{DiceData, is_weighted};
 use super::histograms::{DIFFICULTY, NARROW_AXIS};
 use crate::failure::Result;
 use crate::figure::{BLUE, Extras, Figure, LIGHT_BLUE, Mark, ORANGE, PALE_BLUE};
-use crate::format::dice::SummaryRow;
 use crate::report::built_in::{BuiltIn, PERCENT, expression, expressions, in_order, prepared};
+use crate::store::format::dice::SummaryRow;
 use crate::table::{Number, Value};
 use crate::text::words::counted;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::dice::Order;
 use crate::failure::Result;
 use crate::figure::Extras;
-use crate::format::dice::{FaceRow, HistogramRow, Settings, SummaryRow, TargetRow};
 use crate::report::scope::spoken_ranges;
+use crate::store::format::dice::{FaceRow, HistogramRow, Settings, SummaryRow, TargetRow};
 use crate::table::Number;
 use crate::table::Results;
 

@@ -1,9 +1,9 @@
 //! What a dice experiment found, in sentences.
 
 use super::data::{DiceData, Level, is_weighted};
-use crate::format::dice::SummaryRow;
-use crate::report::subject::{Finding, KeyFinding, Picture, among_ties};
+use crate::report::kind_report::{Finding, KeyFinding, Picture, among_ties};
 use crate::store::Decimal;
+use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
 use crate::text::words::{counted, grouped, listed};
 

@@ -2,8 +2,8 @@
 
 use super::data::{DiceData, Level};
 use crate::figure::{BLUE, Extras, Figure, LIGHT_BLUE, Log, Mark};
-use crate::format::dice::SummaryRow;
 use crate::report::built_in::{BuiltIn, PERCENT, expression, expressions, select, table};
+use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
 use crate::text::words::counted;
 

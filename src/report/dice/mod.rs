@@ -13,18 +13,18 @@ use self::data::{DiceData, is_weighted};
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
 use super::game;
-use super::subject::{Account, Finding, KeyFinding, Subject};
+use super::kind_report::{Finding, KeyFinding, KindReport, Section};
 use crate::dice::Order;
 use crate::failure::Result;
-use crate::format::dice::SummaryRow;
+use crate::store::format::dice::SummaryRow;
 use crate::table::Catalog;
 use crate::table::Listing;
 use crate::table::Results;
 
 pub struct Dice;
 
-impl Subject for Dice {
-    fn account(&self, results: &Results) -> Result<Account> {
+impl KindReport for Dice {
+    fn section(&self, results: &Results) -> Result<Section> {
         let data = DiceData::read(results)?;
         let rules = &data.settings.game;
         let mut settings =
@@ -46,7 +46,7 @@ impl Subject for Dice {
             .map(|row| findings::of_count(&data, row))
             .chain(notes.map(Finding::from))
             .collect();
-        Ok(Account { settings, findings, charts })
+        Ok(Section { settings, findings, charts })
     }
 
     fn key_findings(&self, results: &Results, _: &Catalog) -> Result<Vec<KeyFinding>> {

@@ -6,8 +6,8 @@ use super::data::{DiceData, Share, is_weighted};
 use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use crate::failure::Result;
 use crate::figure::{Extras, Figure, LIGHT_BLUE, Mark};
-use crate::format::dice::SummaryRow;
 use crate::report::built_in::{BuiltIn, PERCENT, expression, prepared};
+use crate::store::format::dice::SummaryRow;
 use crate::table::{Number, Value};
 use crate::text::words::{counted, grouped};
 

@@ -2,10 +2,10 @@
 //! each only where the experiment's settings and figures bear it out.
 
 use super::data::{JewelsData, missed};
-use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::store::Decimal;
+use crate::store::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
 use crate::text::words::{counted, grouped, listed};
 

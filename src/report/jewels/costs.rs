@@ -1,10 +1,10 @@
 //! What each search typically costs, in work and in memory, and so which to choose.
 
 use super::data::{JewelsData, missed};
-use crate::format::jewels::SummaryRow;
 use crate::jewels::Strategy;
 use crate::report::built_in::table;
-use crate::report::subject::KeyFinding;
+use crate::report::kind_report::KeyFinding;
+use crate::store::format::jewels::SummaryRow;
 use crate::table::{Catalog, Number, Value};
 use crate::text::words::{capitalised, counted, grouped, listed};
 

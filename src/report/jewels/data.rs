@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::failure::Result;
-use crate::format::jewels::{BranchingRow, LengthRow, Settings, SummaryRow};
 use crate::jewels::{Heuristic, Strategy};
 use crate::report::scope::spoken_ranges;
+use crate::store::format::jewels::{BranchingRow, LengthRow, Settings, SummaryRow};
 use crate::store::manifest::Machine;
 use crate::table::Number;
 use crate::table::Results;

@@ -2,9 +2,9 @@
 
 use super::caveats;
 use super::data::JewelsData;
-use crate::format::jewels::SummaryRow;
 use crate::jewels::{BOUNDS_CONDITIONS, Board};
-use crate::report::subject::{Finding, Picture};
+use crate::report::kind_report::{Finding, Picture};
+use crate::store::format::jewels::SummaryRow;
 use crate::table::Number;
 use crate::text::words::{counted, grouped, listed};
 

@@ -12,10 +12,10 @@ pub use costs::times;
 use self::data::JewelsData;
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
-use super::subject::{Account, KeyFinding, Subject};
+use super::kind_report::{KeyFinding, KindReport, Section};
 use crate::failure::Result;
-use crate::format::jewels::{GoalTests, SummaryRow};
 use crate::jewels::{Method, Strategy};
+use crate::store::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Results;
 use crate::table::{Catalog, Listing};
 use crate::text::typed::excerpt;
@@ -23,10 +23,10 @@ use crate::text::words::{counted, grouped, listed};
 
 pub struct Jewels;
 
-impl Subject for Jewels {
-    fn account(&self, results: &Results) -> Result<Account> {
+impl KindReport for Jewels {
+    fn section(&self, results: &Results) -> Result<Section> {
         let data = JewelsData::read(results)?;
-        Ok(Account {
+        Ok(Section {
             settings: settings(&data),
             findings: findings::all(&data),
             charts: charts::all(&data),

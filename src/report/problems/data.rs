@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::failure::Result;
-use crate::format::problems::{ProblemRow, Settings, SummaryRow, TargetRow};
 use crate::report::scope::spoken_ranges;
+use crate::store::format::problems::{ProblemRow, Settings, SummaryRow, TargetRow};
 use crate::table::Results;
 use crate::text::words::listed;
 

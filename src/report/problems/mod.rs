@@ -9,12 +9,12 @@ use self::data::ProblemsData;
 use super::built_in::BuiltIn;
 use super::family_chart::Measure;
 use super::game;
-use super::subject::{Account, Finding, KeyFinding, Picture, Subject, among_ties};
+use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Section, among_ties};
 use crate::dice::{Rater, Targets, parse_dice};
 use crate::failure::Result;
-use crate::format::dice::GameRules;
-use crate::format::problems::{HistogramRow, ProblemRow, SummaryRow};
 use crate::store::Decimal;
+use crate::store::format::dice::GameRules;
+use crate::store::format::problems::{HistogramRow, ProblemRow, SummaryRow};
 use crate::table::Number;
 use crate::table::Results;
 use crate::table::{Catalog, Listing};
@@ -26,8 +26,8 @@ const EXTREMES_LISTED: usize = 10;
 
 pub struct Problems;
 
-impl Subject for Problems {
-    fn account(&self, results: &Results) -> Result<Account> {
+impl KindReport for Problems {
+    fn section(&self, results: &Results) -> Result<Section> {
         let data = ProblemsData::read(results)?;
         let rules = &data.settings.game;
         let mut settings = vec![format!("The experiment covers {}.", data.scope())];
@@ -41,7 +41,7 @@ impl Subject for Problems {
             game::targets(rules)
         ));
         let histogram: Vec<HistogramRow> = results.rows()?;
-        Ok(Account {
+        Ok(Section {
             settings,
             findings: data
                 .summary

@@ -176,12 +176,12 @@ impl Budget {
         let most_time = Duration::from_secs(40) + Duration::from_micros(10 * self.rows);
         let (watch, name, began) = (watch.clone(), options.name.to_owned(), Instant::now());
         let (mut steps, mut ticker) = (0, None);
-        let voice = options.voice;
+        let verbosity = options.verbosity;
         let is_over = move || {
             steps += u64::from(STEPS_BETWEEN_CHECKS);
             let (read, time) = (watch.rows_read.load(Relaxed), began.elapsed());
             if steps % 500_000 == 0 {
-                let ticker: &mut Ticker = ticker.get_or_insert_with(|| Ticker::new(voice));
+                let ticker: &mut Ticker = ticker.get_or_insert_with(|| Ticker::new(verbosity));
                 ticker.show(format_args!(
                     "{name}: read {} of {}, in {}",
                     grouped(read.min(self.rows)),

@@ -21,7 +21,7 @@ use super::source::Table;
 use super::spool::TableWriter;
 use super::sql::{self, Token, quoted};
 use super::value::Value;
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 
 const LARGE_COUNT: &str =
@@ -38,7 +38,7 @@ pub enum Effort {
 pub struct QueryOptions<'a> {
     pub catalog: &'a Catalog<'a>,
     pub effort: Effort,
-    pub voice: Voice,
+    pub verbosity: Verbosity,
     /// What the news of its progress calls it.
     pub name: &'a str,
 }

@@ -3,7 +3,7 @@
 use super::groups::has_aggregate;
 use super::tokens::{Kind, Token, after_brackets, as_typed, text_of};
 use crate::failure::Failure;
-use crate::format::values_of_column;
+use crate::store::format::values_of_column;
 use crate::table::engine::{FUNCTIONS, ONLY_READING};
 use crate::table::source::Table;
 use crate::text::typed::{excerpt, nearest_name};

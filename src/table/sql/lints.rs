@@ -2,8 +2,8 @@
 
 use super::tokens::{Kind, Token, after_brackets, outermost, text_of};
 use crate::failure::Result;
-use crate::format::values_of_column;
 use crate::store::CellType;
+use crate::store::format::values_of_column;
 use crate::table::source::{Column, Table};
 use crate::text::typed::choices;
 

@@ -3,13 +3,14 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::agenda::Agenda;
+use super::chunks::{Estimate, Shard};
+use super::plan::RunPlan;
 use super::task::Task;
 use crate::console::{print, warn};
-use crate::experiment::Headway;
+use crate::experiment::DrawProgress;
 use crate::failure::{Failure, Result};
-use crate::runner::{Estimate, PlannedTable, Shard};
 use crate::store::Manifest;
+use crate::store::PlannedTable;
 use crate::text::words::{counted, duration};
 
 /// How long to work on one experiment's chunks, and on all of theirs together.
@@ -20,12 +21,12 @@ const DRAW_PATIENCE: Duration = Duration::from_secs(3);
 /// After this long, the remaining experiments get their sizes alone.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub fn forecast(mut agenda: Agenda, shard: Option<Shard>) -> Result<()> {
+pub fn dry_run(mut plan: RunPlan, shard: Option<Shard>) -> Result<()> {
     let began = Instant::now();
-    let manifest = Manifest::read(&agenda.dir)?.and_then(|read| read.ok()).unwrap_or_default();
-    Task::look_back(&mut agenda.tasks, &agenda.dir, &manifest, &agenda.heading.names);
-    let trial = TRIAL.min(ALL_TRIALS / agenda.tasks.len().max(1) as u32);
-    let mut tasks = agenda.tasks.into_iter().peekable();
+    let manifest = Manifest::read(&plan.dir)?.and_then(|read| read.ok()).unwrap_or_default();
+    Task::read_previous_runs(&mut plan.tasks, &plan.dir, &manifest, &plan.folder_plan.names);
+    let trial = TRIAL.min(ALL_TRIALS / plan.tasks.len().max(1) as u32);
+    let mut tasks = plan.tasks.into_iter().peekable();
     while let Some(first) = tasks.next() {
         let name = first.record.family().to_owned();
         let mut members = vec![first];
@@ -39,7 +40,7 @@ pub fn forecast(mut agenda: Agenda, shard: Option<Shard>) -> Result<()> {
         };
         print(format!("  time: {time}"))?;
     }
-    print(format!("Nothing was written. A run would write to {}", agenda.dir.display()))
+    print(format!("Nothing was written. A run would write to {}", plan.dir.display()))
 }
 
 /// For one experiment, or for the members of a family together.
@@ -105,7 +106,7 @@ fn total_time(
 }
 
 enum News {
-    Drawing(Headway),
+    Drawing(DrawProgress),
     Drawn(Result<Box<Task>>),
 }
 
@@ -116,19 +117,21 @@ fn drawn(mut task: Task) -> Result<std::result::Result<Box<Task>, String>> {
     // On its own thread, which stops at its next batch once nobody listens.
     std::thread::spawn(move || {
         let mut watch =
-            |headway| sender.send(News::Drawing(headway)).map_err(|_| Failure::Interrupted);
-        let drawn = task.choose_watched(&mut watch);
+            |progress| sender.send(News::Drawing(progress)).map_err(|_| Failure::Interrupted);
+        let drawn = task.select_watched(&mut watch);
         drop(sender.send(News::Drawn(drawn.map(|()| Box::new(task)))));
     });
     let mut so_far = None;
     loop {
         match news.recv_timeout(DRAW_PATIENCE.saturating_sub(began.elapsed())) {
-            Ok(News::Drawing(headway)) => so_far = Some(headway),
+            Ok(News::Drawing(progress)) => so_far = Some(progress),
             Ok(News::Drawn(task)) => return task.map(Ok),
             Err(_) => {
                 let waited = duration(DRAW_PATIENCE.as_secs_f64());
                 return Ok(Err(match so_far {
-                    Some(headway) => format!("the draw alone takes more than {waited} ({headway})"),
+                    Some(progress) => {
+                        format!("the draw alone takes more than {waited} ({progress})")
+                    }
                     None => format!("not estimated, since getting ready takes more than {waited}"),
                 }));
             }

@@ -4,10 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::chunks::Job;
 use super::sizes;
-use crate::config::ExperimentPlan;
-use crate::console::{self, Ticker, Voice};
-use crate::experiment::{self, Headway, Planned, SelectionContext};
+use crate::config::{ExperimentPlan, PuzzlePlan};
+use crate::console::{self, Ticker, Verbosity};
+use crate::experiment::{
+    DiceExperiment, DrawProgress, JewelsExperiment, ProblemsExperiment, SelectionContext,
+};
 use crate::failure::{Failure, Result};
 use crate::store::manifest::{Machine, VERSION};
 use crate::store::{
@@ -17,7 +20,7 @@ use crate::store::{
 pub struct Task {
     /// What the manifest will say, but for how the run went.
     pub record: ExperimentRecord,
-    pub job: Box<dyn Planned>,
+    pub job: Box<dyn Job>,
     /// What the run depends on besides the settings, and a file to set aside. Both are known once
     /// the instances are chosen.
     pub checksum: Option<Checksum>,
@@ -35,7 +38,7 @@ impl Task {
         let place = |failure: Failure| {
             failure.within(&label).among(family_of(&name), &Varied::spoken(&varied))
         };
-        let job = experiment::build(puzzle).map_err(place)?;
+        let job = build(puzzle).map_err(place)?;
         let outline = job.outline();
         let about_sizes = sizes::check(outline, output).map_err(place)?;
         warnings.extend(about_sizes.iter().map(|warning| format!("{name}: {warning}")));
@@ -78,7 +81,12 @@ impl Task {
     }
 
     /// Tells each task what the results folder already has of it. `names` are all in the config.
-    pub fn look_back(tasks: &mut [Self], dir: &Path, manifest: &Manifest, names: &[String]) {
+    pub fn read_previous_runs(
+        tasks: &mut [Self],
+        dir: &Path,
+        manifest: &Manifest,
+        names: &[String],
+    ) {
         let names: HashSet<&String> = names.iter().collect();
         let recorded = manifest.experiments.iter().map(|record| record.name.clone());
         let dropped: Arc<[String]> = recorded.filter(|name| !names.contains(name)).collect();
@@ -101,20 +109,23 @@ impl Task {
     }
 
     /// Draws its instances, showing how that goes.
-    pub fn choose(&mut self, voice: Voice) -> Result<()> {
+    pub fn select(&mut self, verbosity: Verbosity) -> Result<()> {
         let name = self.record.name.clone();
-        let mut ticker = Ticker::new(voice);
-        self.choose_watched(&mut |headway| {
-            ticker.show(format_args!("{name}: {headway}"));
+        let mut ticker = Ticker::new(verbosity);
+        self.select_watched(&mut |progress| {
+            ticker.show(format_args!("{name}: {progress}"));
             Ok(())
         })
     }
 
-    pub fn choose_watched(&mut self, watch: &mut dyn FnMut(Headway) -> Result<()>) -> Result<()> {
+    pub fn select_watched(
+        &mut self,
+        watch: &mut dyn FnMut(DrawProgress) -> Result<()>,
+    ) -> Result<()> {
         let (previous, record) = (&self.previous, &mut self.record);
         let mut context =
             SelectionContext { watch, previous, record, checksum: None, backup: None };
-        let chosen = self.job.choose(&mut context);
+        let chosen = self.job.select(&mut context);
         (self.checksum, self.backup) = (context.checksum, context.backup);
         chosen.map_err(|failure| self.place(failure))
     }
@@ -134,4 +145,15 @@ impl Task {
         let names = parts.chain(outline.summaries.iter().map(|table| table.schema.file_name(1)));
         names.map(|name| path_in(Some(&self.record.name), &name)).collect()
     }
+}
+
+/// Checks the limits that depend on the experiment's size.
+fn build(plan: PuzzlePlan) -> Result<Box<dyn Job>> {
+    Ok(match plan {
+        PuzzlePlan::Dice(plan, selection) => Box::new(DiceExperiment::new(plan, selection)?),
+        PuzzlePlan::Problems(plan, selection) => {
+            Box::new(ProblemsExperiment::new(plan, selection)?)
+        }
+        PuzzlePlan::Jewels(plan, selection) => Box::new(JewelsExperiment::new(plan, selection)?),
+    })
 }

@@ -6,22 +6,22 @@ use std::path::{Path, PathBuf};
 use super::own::{Id, Own, Sweep};
 use super::task::Task;
 use crate::config::{self, ExperimentPlan};
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::store::{ExperimentRecord, Manifest, Output, family_of};
 use crate::text::typed::choices;
 use crate::text::words::listed;
 
-pub struct Agenda {
+pub struct RunPlan {
     pub dir: PathBuf,
-    pub(super) heading: Heading,
+    pub(super) folder_plan: FolderPlan,
     pub(super) tasks: Vec<Task>,
     /// Whether `--only` named tables or figures and no experiment, so that the tasks are just their sources.
     pub is_only_own: bool,
 }
 
 /// What the config says about the results folder as a whole.
-pub struct Heading {
+pub struct FolderPlan {
     pub title: String,
     pub output: Output,
     /// Every experiment in the config, chosen or not.
@@ -29,10 +29,15 @@ pub struct Heading {
     pub own: Own,
 }
 
-impl Agenda {
-    pub fn load(config: &Path, out: Option<&Path>, only: &[String], voice: Voice) -> Result<Self> {
+impl RunPlan {
+    pub fn load(
+        config: &Path,
+        out: Option<&Path>,
+        only: &[String],
+        verbosity: Verbosity,
+    ) -> Result<Self> {
         let plan = config::load(config)?;
-        plan.notices.iter().for_each(|notice| voice.note(notice));
+        plan.notices.iter().for_each(|notice| verbosity.note(notice));
         let dir = out.map_or(plan.dir, Path::to_owned);
         let mut own = Own {
             tables: plan.tables,
@@ -73,18 +78,18 @@ impl Agenda {
             others.retain(|sweep| !planned.shown().any(|record| record.family() == sweep.name));
             for name in own.postpone(&others) {
                 let unswept = listed(others.iter().map(|sweep| &sweep.name));
-                voice.note(format!("{name}: this waits for a run of {unswept}"));
+                verbosity.note(format!("{name}: this waits for a run of {unswept}"));
             }
             own.check(&planned)?;
         }
-        let heading = Heading { title: plan.title, output: plan.output, names, own };
-        Ok(Self { dir, tasks, heading, is_only_own })
+        let folder_plan = FolderPlan { title: plan.title, output: plan.output, names, own };
+        Ok(Self { dir, tasks, folder_plan, is_only_own })
     }
 
     /// The experiments, tables and figures to tell of when the run ends.
     pub fn chosen_names(&self) -> impl Iterator<Item = String> {
         let tasks = self.tasks.iter().filter(|_| !self.is_only_own);
-        let own = self.heading.own.names().map(String::from);
+        let own = self.folder_plan.own.names().map(String::from);
         tasks.map(|task| task.record.family().to_owned()).chain(own)
     }
 }

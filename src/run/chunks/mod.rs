@@ -22,69 +22,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 use self::checkpoint::Position;
-use crate::console::Voice;
+use crate::console::Verbosity;
+use crate::experiment::{Experiment, Outline, SelectionContext, Tally};
 use crate::failure::Result;
-use crate::store::{Checksum, Dialect, DraftedTable, Record, Rows, Schema, TableDraft};
-
-/// Work cut into chunks whose boundaries depend only on the settings.
-pub trait Experiment: Send + Sync + 'static {
-    type Tally: Tally;
-
-    fn outline(&self) -> &Outline;
-
-    /// Whether it is so much slower than its size suggests that a run says first how long it will take.
-    fn announces_time(&self) -> bool {
-        false
-    }
-
-    /// Builds whatever the chunks share. Called once before them, also on resuming.
-    fn prepare(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Adds a chunk's rows to each long table, and returns its tally and how many instances it covered.
-    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(Self::Tally, u64)>;
-
-    /// The rows of each summary table.
-    fn summarise(&self, tally: &Self::Tally, rows: &mut [Rows]) -> Result<()>;
-}
-
-/// Exact totals over some chunks. Merging gives the same in any order.
-pub trait Tally: Default + Send + Serialize + DeserializeOwned + 'static {
-    fn merge(&mut self, other: Self) -> Result<()>;
-}
-
-/// What is known about an experiment before it runs.
-pub struct Outline {
-    pub instances: u64,
-    /// What an instance is called.
-    pub noun: &'static str,
-    pub chunks: u64,
-    /// Roughly the most memory that one chunk's work takes.
-    pub chunk_bytes: u64,
-    pub long_tables: Vec<PlannedTable>,
-    /// Their rows are upper bounds.
-    pub summaries: Vec<PlannedTable>,
-    /// Whether a filter may leave fewer rows than stated.
-    pub is_filtered: bool,
-}
-
-pub struct PlannedTable {
-    pub schema: Schema,
-    pub rows: u128,
-    pub bytes_per_row: u64,
-}
-
-impl PlannedTable {
-    /// A table of `R`s, whose cells are taken to be short.
-    pub fn of<R: Record>(rows: u128) -> Self {
-        Self { schema: R::schema(), rows, bytes_per_row: 5 * R::COLUMNS.len() as u64 }
-    }
-}
+use crate::store::{Checksum, Dialect, DraftedTable, PlannedTable, Rows, TableDraft};
 
 /// Where and how one experiment runs.
 #[derive(Clone)]
@@ -96,7 +38,7 @@ pub struct Context {
     pub dialect: Dialect,
     pub split_rows: Option<u64>,
     pub checkpoint_interval: Duration,
-    pub voice: Voice,
+    pub verbosity: Verbosity,
 }
 
 impl Context {
@@ -116,6 +58,7 @@ pub struct Finished {
 /// An [`Experiment`] of any kind.
 pub trait Job: Send {
     fn outline(&self) -> &Outline;
+    fn select(&mut self, context: &mut SelectionContext) -> Result<()>;
     /// Works on scattered chunks for about as long as `trial`.
     fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate>;
     fn run(self: Box<Self>, context: &Context) -> Result<Finished>;
@@ -129,6 +72,10 @@ pub trait Job: Send {
 impl<E: Experiment> Job for E {
     fn outline(&self) -> &Outline {
         Experiment::outline(self)
+    }
+
+    fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
+        Experiment::select(self, context)
     }
 
     fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate> {

@@ -1,7 +1,8 @@
 //! The limits on how large an experiment's tables may be.
 
+use crate::experiment::Outline;
 use crate::failure::{Failure, Result};
-use crate::runner::{Outline, PlannedTable};
+use crate::store::PlannedTable;
 use crate::store::{Output, SPREADSHEET_ROWS};
 use crate::text::words::{counted, grouped};
 

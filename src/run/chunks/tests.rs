@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::*;
 use crate::failure::Failure;
 use crate::store::CellType;
+use crate::store::Schema;
 
 const CHUNKS: u64 = 60;
 
@@ -74,7 +75,7 @@ fn context(dir: &tempfile::TempDir) -> Context {
         dialect: Dialect::Comma,
         split_rows: Some(50),
         checkpoint_interval: Duration::ZERO,
-        voice: Voice::Quiet,
+        verbosity: Verbosity::Quiet,
     }
 }
 

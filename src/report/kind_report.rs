@@ -7,8 +7,8 @@ use crate::table::Results;
 use crate::table::{Catalog, Listing};
 use crate::text::words::grouped;
 
-pub trait Subject: Sync {
-    fn account(&self, results: &Results) -> Result<Account>;
+pub trait KindReport: Sync {
+    fn section(&self, results: &Results) -> Result<Section>;
     /// The most important first.
     fn key_findings(&self, results: &Results, catalog: &Catalog) -> Result<Vec<KeyFinding>>;
     fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn>;
@@ -19,7 +19,7 @@ pub trait Subject: Sync {
 }
 
 /// An experiment in words and charts.
-pub struct Account {
+pub struct Section {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
     /// The same charts by name, whatever the tables hold.

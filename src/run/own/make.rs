@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Id, Own};
-use crate::console::Voice;
+use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Figure, OwnFigure, Pictures, Points};
 use crate::report;
@@ -34,7 +34,7 @@ pub struct Maker<'a> {
     pub pictures: &'a Pictures<'a>,
     /// Whether a CSV file stays if it would have the same rows, or if its source has gone.
     pub is_redrawing: bool,
-    pub voice: Voice,
+    pub verbosity: Verbosity,
 }
 
 impl Own {
@@ -59,7 +59,7 @@ impl Own {
             let options = QueryOptions {
                 catalog: &catalog,
                 effort: Effort::Check,
-                voice: Voice::Quiet,
+                verbosity: Verbosity::Quiet,
                 name: "",
             };
             if let Some(table) = spec.answer(options)? {
@@ -69,7 +69,7 @@ impl Own {
         let options = QueryOptions {
             catalog: &catalog,
             effort: Effort::Check,
-            voice: Voice::Quiet,
+            verbosity: Verbosity::Quiet,
             name: "",
         };
         for figure in self.figures.iter().filter(|it| !unknown.contains(&Id::figure(&it.name))) {
@@ -188,7 +188,7 @@ impl Maker<'_> {
                 let options = QueryOptions {
                     catalog,
                     effort: Effort::Answer,
-                    voice: self.voice,
+                    verbosity: self.verbosity,
                     name: &spec.name,
                 };
                 let answer = spec.answer(options)?.unwrap_or_default();
@@ -220,7 +220,7 @@ impl Maker<'_> {
                     let options = QueryOptions {
                         catalog,
                         effort: Effort::Answer,
-                        voice: self.voice,
+                        verbosity: self.verbosity,
                         name: &figure.name,
                     };
                     let drawn = whole.draw(&whole.points(options)?, self.pictures.fonts)?;

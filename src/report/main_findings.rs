@@ -2,11 +2,11 @@
 
 use super::family::Topic;
 use super::family_chart::Measure;
-use super::kinds::subject_of;
-use super::subject::KeyFinding;
+use super::kind_report::KeyFinding;
+use super::kinds::report_of;
 use crate::classroom::Classroom;
 use crate::failure::Result;
-use crate::format::Kind;
+use crate::store::format::Kind;
 use crate::store::{Varied, path_in};
 use crate::table::{Catalog, Results};
 use crate::text::named::Named;
@@ -14,7 +14,7 @@ use crate::text::words::{counted, grouped, uncapitalised};
 
 const MOST_FINDINGS: usize = 5;
 
-pub struct Opening {
+pub struct MainFinding {
     /// The experiment or family that it is about, unless it compares several.
     pub topic: Option<String>,
     pub text: String,
@@ -23,7 +23,7 @@ pub struct Opening {
 }
 
 /// Comparisons come first. Each topic then has its main finding before any has a second.
-pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<Opening>> {
+pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>> {
     let mut all = Vec::new();
     for kind in [Kind::Dice, Kind::Jewels] {
         let of_kind = topics
@@ -31,7 +31,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<Opening>> {
             .filter_map(|topic| topic.experiment())
             .filter(|it| it.record.kind == kind.name());
         if let experiments @ [first, _, ..] = &Vec::from_iter(of_kind.cloned())[..] {
-            let range = subject_of(first)?
+            let range = report_of(first)?
                 .measure(experiments)?
                 .range(experiments, |it| format!("in {}", it.name()));
             all.extend(
@@ -47,7 +47,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<Opening>> {
                     .into_iter()
                     .take(1)
                     .map(|text| KeyFinding::new(text, ""));
-                lead.chain(subject_of(results)?.key_findings(results, catalog)?).collect()
+                lead.chain(report_of(results)?.key_findings(results, catalog)?).collect()
             }
             Topic::Family(family) => {
                 Vec::from_iter(family.change()?.map(|text| KeyFinding::new(text, "comparison")))
@@ -59,7 +59,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<Opening>> {
     places.sort_by_key(|&place| all[place].0);
     places.truncate(MOST_FINDINGS);
     let kept = all.into_iter().enumerate().filter(|(place, _)| places.contains(place));
-    let opening = |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| Opening {
+    let opening = |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| MainFinding {
         chart: path_in(topic, &finding.chart),
         topic: topic.map(String::from),
         text: finding.text,
@@ -70,7 +70,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<Opening>> {
 impl super::family::Family<'_> {
     /// How much its result changes, in a sentence.
     pub fn change(self) -> Result<Option<String>> {
-        let measure = subject_of(&self.members[0])?.measure(self.members)?;
+        let measure = report_of(&self.members[0])?.measure(self.members)?;
         Ok(measure.range(self.members, |member| {
             format!("with {}", Varied::spoken(&member.record.varied))
         }))

@@ -73,7 +73,7 @@ impl<T: Tally> Gathered<T> {
         match resumed {
             Ok(resumed) => {
                 let done = crate::text::words::counted(resumed.position.instances, outline.noun);
-                context.voice.note(format!(
+                context.verbosity.note(format!(
                     "{}: resuming from its checkpoint, with {done} done",
                     context.name
                 ));
@@ -107,7 +107,9 @@ pub fn sweep<E: Experiment>(
         experiment.prepare()?;
     }
     let experiment = Arc::new(experiment);
-    if experiment.announces_time() && context.voice == console::Voice::Normal && !rounds.is_empty()
+    if experiment.announces_time()
+        && context.verbosity == console::Verbosity::Normal
+        && !rounds.is_empty()
     {
         progress.announce(time_of(&experiment, rounds.end - rounds.start)?);
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::{Context, Outline, Shard};
-use crate::console::{LOG_INTERVAL, Voice};
+use crate::console::{LOG_INTERVAL, Verbosity};
 use crate::text::words::{counted, duration, grouped};
 
 pub struct Progress {
@@ -18,7 +18,7 @@ pub struct Progress {
     began: Instant,
     logged: Instant,
     bar: Option<ProgressBar>,
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 impl Progress {
@@ -30,25 +30,27 @@ impl Progress {
         };
         let total = outline.instances.div_ceil(shard.count);
         let noun = outline.noun;
-        let bar = (context.voice == Voice::Normal && std::io::stderr().is_terminal()).then(|| {
-            let rate = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                let _ = write!(out, "{} {noun}s/s", grouped(state.per_sec().round()));
-            };
-            let style = ProgressStyle::with_template(
-                "{prefix} [{wide_bar}] {percent:>3}%  {rate}  {eta} left",
-            );
-            let style = style
-                .unwrap_or_else(|_| ProgressStyle::default_bar())
-                .with_key("rate", rate)
-                .progress_chars("=> ");
-            let bar = ProgressBar::new(total)
-                .with_style(style)
-                .with_prefix(name.clone())
-                .with_position(done);
-            bar.reset_eta();
-            bar.tick();
-            bar.with_finish(ProgressFinish::AndClear)
-        });
+        let bar = (context.verbosity == Verbosity::Normal && std::io::stderr().is_terminal()).then(
+            || {
+                let rate = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+                    let _ = write!(out, "{} {noun}s/s", grouped(state.per_sec().round()));
+                };
+                let style = ProgressStyle::with_template(
+                    "{prefix} [{wide_bar}] {percent:>3}%  {rate}  {eta} left",
+                );
+                let style = style
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+                    .with_key("rate", rate)
+                    .progress_chars("=> ");
+                let bar = ProgressBar::new(total)
+                    .with_style(style)
+                    .with_prefix(name.clone())
+                    .with_position(done);
+                bar.reset_eta();
+                bar.tick();
+                bar.with_finish(ProgressFinish::AndClear)
+            },
+        );
         Self {
             name,
             noun,
@@ -57,13 +59,13 @@ impl Progress {
             began: Instant::now(),
             logged: Instant::now(),
             bar,
-            voice: context.voice,
+            verbosity: context.verbosity,
         }
     }
 
     pub fn announce(&self, time: String) {
         let note = || {
-            self.voice.note(format!(
+            self.verbosity.note(format!(
                 "{}: this will take {time}; Ctrl-C stops it, and the same command carries on",
                 self.name
             ))
@@ -82,7 +84,7 @@ impl Progress {
             } else {
                 String::new()
             };
-            self.voice.note(format!(
+            self.verbosity.note(format!(
                 "{}: {} of {}{left}",
                 self.name,
                 grouped(done),
@@ -93,7 +95,7 @@ impl Progress {
 
     pub fn finish(self, done: u64, seconds: f64) {
         drop(self.bar);
-        self.voice.note(format!(
+        self.verbosity.note(format!(
             "{}: {} in {}",
             self.name,
             counted(done, self.noun),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::own::{Id, Maker, Own};
-use crate::console::{self, Voice};
+use crate::console::{self, Verbosity};
 use crate::failure::Result;
 use crate::figure::{Fonts, Pictures};
 use crate::report::{self, Contents};
@@ -68,7 +68,7 @@ impl Publication<'_> {
         &self,
         folder: &mut Folder,
         mut next: Manifest,
-        voice: Voice,
+        verbosity: Verbosity,
         stamp: impl FnOnce(&mut Manifest, &[Ready]),
     ) -> Result<()> {
         let (dir, work) = (folder.dir(), folder.work("drawn"));
@@ -86,7 +86,7 @@ impl Publication<'_> {
             drafts: &drafts,
             pictures,
             is_redrawing,
-            voice,
+            verbosity,
         })?;
         made.warnings.iter().for_each(console::warn);
         let comparisons = comparisons(dir, &next);
@@ -100,7 +100,7 @@ impl Publication<'_> {
             pictures.finish().iter().for_each(console::warn);
         } else {
             if !next.output.draws_nothing() {
-                voice.note("drawing charts and reports");
+                verbosity.note("drawing charts and reports");
             }
             let (tables, figures, warnings) = (&made.tables, &made.figures, &made.warnings);
             report::draft(

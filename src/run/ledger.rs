@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::time::Instant;
 
-use super::agenda::Heading;
+use super::chunks::{Context, Finished};
 use super::own::{Id, Own, Sweep};
+use super::plan::FolderPlan;
 use super::publish::{Publication, Scope};
 use super::task::Task;
 use crate::classroom::Classroom;
-use crate::console::{self, Voice};
+use crate::console::{self, Verbosity};
 use crate::failure::Result;
 use crate::report;
-use crate::runner::{Context, Finished};
 use crate::store::manifest::VERSION;
 use crate::store::{
     Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, Words, family_of, path_in,
@@ -25,7 +25,7 @@ const WORK_PER_COMMIT: u32 = 10;
 
 pub struct Ledger {
     folder: Folder,
-    heading: Heading,
+    folder_plan: FolderPlan,
     scope: Scope,
     /// By chosen experiment, its words and its config's warnings. These can change while its tables stay as they are.
     remarks: HashMap<String, (Words, Vec<String>)>,
@@ -76,10 +76,10 @@ fn follow_letter_case(
 
 /// Removes the files of a user's table or figure whose name has changed only in letter case. Where the file
 /// system ignores case, they would stand in the way of the new ones.
-fn forget_respelled(folder: &mut Folder, heading: &Heading) -> Result<()> {
-    let wanted: HashMap<_, _> = heading
+fn forget_respelled(folder: &mut Folder, folder_plan: &FolderPlan) -> Result<()> {
+    let wanted: HashMap<_, _> = folder_plan
         .own
-        .paths(&heading.output)
+        .paths(&folder_plan.output)
         .into_iter()
         .map(|path| (path.to_lowercase(), path))
         .collect();
@@ -105,10 +105,15 @@ fn relative_path(from: &Path, to: &Path) -> Option<String> {
 }
 
 impl Ledger {
-    pub fn new(mut folder: Folder, heading: Heading, scope: Scope, tasks: &[Task]) -> Result<Self> {
-        follow_letter_case(&mut folder, &heading.names, family_of)?;
-        follow_letter_case(&mut folder, &heading.names, |name| name)?;
-        forget_respelled(&mut folder, &heading)?;
+    pub fn new(
+        mut folder: Folder,
+        folder_plan: FolderPlan,
+        scope: Scope,
+        tasks: &[Task],
+    ) -> Result<Self> {
+        follow_letter_case(&mut folder, &folder_plan.names, family_of)?;
+        follow_letter_case(&mut folder, &folder_plan.names, |name| name)?;
+        forget_respelled(&mut folder, &folder_plan)?;
         tasks.iter().for_each(|task| {
             folder.adopt(path_in(Some(&task.record.name), Classroom::EDITABLE_FILE))
         });
@@ -118,7 +123,7 @@ impl Ledger {
         let remarks = tasks.iter().map(remarks).collect();
         Ok(Self {
             folder,
-            heading,
+            folder_plan,
             scope,
             remarks,
             waiting: Vec::new(),
@@ -131,17 +136,17 @@ impl Ledger {
     }
 
     pub fn names(&self) -> &[String] {
-        &self.heading.names
+        &self.folder_plan.names
     }
 
     pub fn output(&self) -> &Output {
-        &self.heading.output
+        &self.folder_plan.output
     }
 
     /// The folder's manifest with the config's title, output settings and order of experiments,
     /// and with these records in place of the earlier ones and their tables.
     fn manifest_with(&self, records: Vec<ExperimentRecord>) -> Manifest {
-        let Heading { title, output, names, own } = &self.heading;
+        let FolderPlan { title, output, names, own } = &self.folder_plan;
         let mut next = Manifest {
             version: VERSION.into(),
             title: title.clone(),
@@ -170,7 +175,7 @@ impl Ledger {
     }
 
     fn publication(&self) -> Publication<'_> {
-        Publication { own: &self.heading.own, scope: self.scope }
+        Publication { own: &self.folder_plan.own, scope: self.scope }
     }
 
     /// Whether the comparisons, charts and reports are there, and show what they should.
@@ -181,7 +186,7 @@ impl Ledger {
         manifest.drawn_from
             == Some(drawn_from(
                 &manifest,
-                &self.heading.own.checksum(self.output()),
+                &self.folder_plan.own.checksum(self.output()),
                 drawn.iter().copied(),
             ))
             && files.all(|file| self.folder.is_intact(file))
@@ -252,13 +257,13 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn draw(&mut self, voice: Voice) -> Result<()> {
+    pub fn draw(&mut self, verbosity: Verbosity) -> Result<()> {
         let next = self.manifest_with(Vec::new());
-        note_left(&next, voice);
-        let publication = Publication { own: &self.heading.own, scope: self.scope };
+        note_left(&next, verbosity);
+        let publication = Publication { own: &self.folder_plan.own, scope: self.scope };
         // Taken first, so that another folder that changes meanwhile is read again next time.
         let own = publication.own.checksum(&next.output);
-        publication.write(&mut self.folder, next, voice, |next, ready| {
+        publication.write(&mut self.folder, next, verbosity, |next, ready| {
             let drawn = ready.iter().map(|ready| ready.record.path.as_str());
             next.drawn_from =
                 (publication.scope == Scope::Everything).then(|| drawn_from(next, &own, drawn));
@@ -277,7 +282,7 @@ impl Ledger {
     }
 }
 
-fn note_left(manifest: &Manifest, voice: Voice) {
+fn note_left(manifest: &Manifest, verbosity: Verbosity) {
     let shown: HashSet<&str> = manifest.shown().map(ExperimentRecord::family).collect();
     let mut left: BTreeMap<(&str, bool), usize> = BTreeMap::new();
     for record in manifest.experiments.iter().filter(|record| !record.in_config) {
@@ -292,7 +297,7 @@ fn note_left(manifest: &Manifest, voice: Voice) {
             (true, false, 1) => "1 combination is no longer in the config".to_owned(),
             (true, false, _) => format!("{count} combinations are no longer in the config"),
         };
-        voice.note(format!("{name}: {what}; the files stay, but the reports leave them out"));
+        verbosity.note(format!("{name}: {what}; the files stay, but the reports leave them out"));
     }
 }
 
