@@ -6,12 +6,11 @@
 # PUZZLELAB names the program (default: puzzlelab), and OUT the results folder (default: the
 # config's). After a time limit or a lost node, give the same command again: shards resume.
 set -eu
-program=${PUZZLELAB:-puzzlelab}
 
-# Slurm runs this same file for each job.
+# Slurm runs this same file for each job. All comes as arguments, since a job may get no environment.
 case ${1:-} in
---shard) exec "$program" run "$2" --shard "$SLURM_ARRAY_TASK_ID/$3" ${OUT:+--out "$OUT"} ;;
---merge) exec "$program" merge "$2" ${OUT:+--out "$OUT"} ;;
+--shard) exec "$2" run "$3" --shard "$SLURM_ARRAY_TASK_ID/$4" ${5:+--out "$5"} ;;
+--merge) exec "$2" merge "$3" ${4:+--out "$4"} ;;
 esac
 
 if [ $# -lt 2 ]; then
@@ -21,11 +20,21 @@ fi
 config=$1
 shards=$2
 shift 2
+out=${OUT:-}
+program=$(command -v "${PUZZLELAB:-puzzlelab}") || {
+    echo "error: cannot find ${PUZZLELAB:-puzzlelab}; set PUZZLELAB to the program's path" >&2
+    exit 2
+}
 
 # A mistake should show now, not after a wait in the queue.
-"$program" run "$config" --shard "1/$shards" --dry-run ${OUT:+--out "$OUT"} >&2
+"$program" run "$config" --shard "1/$shards" --dry-run ${out:+--out "$out"} >&2
+if [ "$shards" -gt 1000 ]; then
+    echo "warning: by default Slurm's arrays end at index 1,000; if it refuses these $shards shards," \
+        "use fewer, or ask for a larger MaxArraySize" >&2
+fi
 
-array=$(sbatch --parsable --job-name=puzzlelab --array="1-$shards" "$@" "$0" --shard "$config" "$shards")
+array=$(sbatch --parsable --job-name=puzzlelab --array="1-$shards" "$@" \
+    "$0" --shard "$program" "$config" "$shards" "$out")
 array=${array%%;*}
 
 # The merge is one job that waits for the array, so it takes every option but those two.
@@ -44,5 +53,5 @@ for option; do
 done
 unset SBATCH_ARRAY_INX
 merge=$(sbatch --parsable --job-name=puzzlelab-merge --dependency="afterok:$array" \
-    --kill-on-invalid-dep=yes "$@" "$0" --merge "$config")
+    --kill-on-invalid-dep=yes "$@" "$0" --merge "$program" "$config" "$out")
 echo "Submitted job array $array, and job ${merge%%;*} to merge it."

@@ -9,17 +9,25 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::{Failure, Result};
+use crate::text::columns::harmless;
 
 /// How often progress is written to a log, as opposed to a terminal.
 pub const LOG_INTERVAL: Duration = Duration::from_secs(15);
 
 /// Prints a line of results.
 pub fn print(line: impl Display) -> Result<()> {
-    print_bytes(format!("{line}\n").as_bytes())
+    print_bytes(format!("{}\n", harmless(&line.to_string())).as_bytes())
 }
 
+/// Prints data, which is left as it is unless a terminal shows it.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
-    std::io::stdout().write_all(bytes).map_err(|error| match error.kind() {
+    let mut out = std::io::stdout();
+    let shown = out
+        .is_terminal()
+        .then(|| harmless(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).into_owned());
+    out.write_all(shown.as_ref().map_or(bytes, |text| text.as_bytes())).map_err(|error| match error
+        .kind()
+    {
         ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::new(format!("cannot write to standard output: {error}")),
     })
@@ -27,7 +35,7 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
 
 /// Prints a line to standard error. If that is closed, there is nobody left to tell.
 pub fn tell(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(std::io::stderr(), "{}", harmless(&line.to_string()));
 }
 
 /// Warnings wait for the end of the command, where nothing can scroll them away.

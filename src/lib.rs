@@ -29,7 +29,6 @@ mod store;
 mod table;
 
 mod console;
-mod contain;
 mod failure;
 mod sheet;
 #[cfg(test)]

@@ -7,18 +7,16 @@ use super::lists::{Columns, FromFile, Reading, SheetKey, Submissions, read_encod
 use super::marks::overrides::{ANSWER, NOTE, POINTS};
 use super::points::Points;
 use super::{Assignment, Classroom};
+use crate::config::keys;
 use crate::config::notation::Notation;
 use crate::config::raw::{Raw, Section};
-use crate::config::{Draws, Loading, VARY};
+use crate::config::{Draws, Loading};
 use crate::failure::Result;
 use crate::sheet::Table;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::Role;
 use crate::text::words::listed;
 
-/// The keys, of any kind, that drop listed instances.
-const DROPPING_KEYS: [&str; 7] =
-    ["sample", "optimal_length", "distinct", "solvable", "tier", "rating", "solutions"];
 const MAX_EACH: u32 = 1_000;
 
 impl<I> Classroom<I> {
@@ -30,7 +28,7 @@ impl<I> Classroom<I> {
         listed: &mut Option<Vec<I>>,
         coverage: &mut Coverage,
     ) -> Result<Self> {
-        let encoding = section.read("encoding", read_encoding)?;
+        let encoding = section.read(keys::ENCODING, read_encoding)?;
         let mut assignment = Assignment { encoding, ..Assignment::default() };
         let reading = Reading {
             folder: &loading.folder,
@@ -38,8 +36,8 @@ impl<I> Classroom<I> {
             sheets: SheetKey::read(section)?,
             encoding,
         };
-        let answers = section.get("answers");
-        if let Some(raw) = section.get("from") {
+        let answers = section.get(keys::ANSWERS);
+        if let Some(raw) = section.get(keys::FROM) {
             let file = FromFile::read(raw, notation, &reading, answers.is_some())?;
             if file.instances.is_some() && listed.is_some() {
                 return Err(
@@ -67,7 +65,7 @@ impl<I> Classroom<I> {
             loading.notices.push(submissions.notice.clone());
             assignment.submissions = Some(submissions);
         }
-        if let Some(raw) = section.get("overrides") {
+        if let Some(raw) = section.get(keys::OVERRIDES) {
             if answers.is_none() {
                 return Err(raw.fail(
                     "this corrects the marks of `answers`; add that key, which may name the same \
@@ -82,15 +80,15 @@ impl<I> Classroom<I> {
         }
         assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
         reading.sheets.require()?;
-        assignment.has_handout = section.read("handout", Raw::truth)?.unwrap_or(false);
-        assignment.points = section.read("points", Points::read)?.unwrap_or_default();
+        assignment.has_handout = section.read(keys::HANDOUT, Raw::truth)?.unwrap_or(false);
+        assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
         recorded.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
         assignment.headers = reading.columns.recorded();
         recorded.columns = assignment.headers.clone();
         recorded.sheet = reading.sheets.names;
         recorded.handout = assignment.has_handout.then_some(true);
         recorded.points = assignment.points.recorded();
-        match section.get("gradebook") {
+        match section.get(keys::GRADEBOOK) {
             Some(raw) if answers.is_none() => {
                 raw.warn("there are no grades without `answers`, so this has no effect yet")
             }
@@ -100,7 +98,7 @@ impl<I> Classroom<I> {
             }
         }
         recorded.gradebook = assignment.gradebook.as_ref().map(|it| it.header.clone());
-        if let Some(raw) = section.get("instructions").filter(|_| !assignment.has_handout) {
+        if let Some(raw) = section.get(keys::INSTRUCTIONS).filter(|_| !assignment.has_handout) {
             raw.warn("this is printed on the handout; add `handout = true`");
         }
         Ok(Self { assignment, deal: None, marking: None })
@@ -123,8 +121,7 @@ impl<I> Classroom<I> {
 
     /// The settings without those that would narrow a deal that stands as it is.
     pub fn in_force(&self, section: &Section) -> Section {
-        let is_in_force =
-            |raw: &&Raw| !(self.fixes_the_list() && DROPPING_KEYS.contains(&&*raw.key));
+        let is_in_force = |raw: &&Raw| !(self.fixes_the_list() && is_filter(raw));
         Section(section.0.iter().filter(is_in_force).cloned().collect())
     }
 
@@ -136,23 +133,23 @@ impl<I> Classroom<I> {
         spreads: bool,
         coverage: &mut Coverage,
     ) -> Result<Option<Draws>> {
-        let each = section.read("each", |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
-        if let Some(raw) = section.get("each").filter(|_| self.assignment.class.is_none()) {
+        let each = section.read(keys::EACH, |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
+        if let Some(raw) = section.get(keys::EACH).filter(|_| self.assignment.class.is_none()) {
             return Err(raw.fail(
                 "this is for the people of a roster; name one with `from`, or draw a `sample` \
                  instead",
             ));
         }
-        let Some(from) = section.get("from").filter(|_| self.assignment.is_roster()) else {
+        let Some(from) = section.get(keys::FROM).filter(|_| self.assignment.is_roster()) else {
             return Ok(None);
         };
-        if let Some(sample) = section.get("sample") {
+        if let Some(sample) = section.get(keys::SAMPLE) {
             return Err(sample.fail(
                 "`from` names a roster, which already says how many to draw; remove `sample`, or \
                  give each person several with `each`",
             ));
         }
-        if let Some(raw) = section.get("spread").filter(|_| spreads && each == 1) {
+        if let Some(raw) = section.get(keys::SPREAD).filter(|_| spreads && each == 1) {
             raw.warn(
                 "one for each person cannot run from easy to hard; raise `each`, or remove this",
             );
@@ -175,23 +172,22 @@ impl<I> Classroom<I> {
     /// Checks the keys against the others. `is_narrowed` is whether there is a list or a draw.
     pub fn check(&self, section: &Section, is_narrowed: bool) -> Result<()> {
         let assignment = &self.assignment;
-        let poses =
-            section.get("answers").or(section.get("handout").filter(|_| assignment.has_handout));
+        let poses = section
+            .get(keys::ANSWERS)
+            .or(section.get(keys::HANDOUT).filter(|_| assignment.has_handout));
         if let Some(raw) = poses.filter(|_| !is_narrowed) {
             return Err(raw.fail(
                 "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
             ));
         }
         let has_people = assignment.is_roster() || assignment.submissions.is_some();
-        if let Some(vary) = section.get(VARY).filter(|_| has_people) {
+        if let Some(vary) = section.get(keys::VARY).filter(|_| has_people) {
             return Err(vary.fail(
                 "a class has one deal and one set of marks, so nothing can vary with a roster or \
                  answers; draw a `sample` instead, or remove this",
             ));
         }
-        let dropping = Vec::from_iter(
-            self.in_force(section).0.into_iter().filter(|raw| DROPPING_KEYS.contains(&&*raw.key)),
-        );
+        let dropping = Vec::from_iter(self.in_force(section).0.into_iter().filter(is_filter));
         if let Some(raw) = dropping.first().filter(|_| assignment.inline.is_some()) {
             raw.warn(format!(
                 "every submission is in marks.csv, but {} may leave some out of the other tables; \
@@ -218,4 +214,8 @@ impl Assignment {
         columns.warn_of_unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat());
         Ok(())
     }
+}
+
+fn is_filter(raw: &Raw) -> bool {
+    raw.declared().is_some_and(|key| key.is_filter)
 }

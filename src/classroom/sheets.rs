@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::deal::{Deal, Earlier, Roster, Standing, changed_key};
 use super::lists::Class;
 use super::marks::Marking;
+use super::people::{Form, Key};
 use super::{Classroom, InstanceColumns, class};
 use crate::config::Draws;
 use crate::experiment::SelectionContext;
@@ -155,7 +156,11 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
         } else {
             sheets = vec![sheets.remove(0); people.rows.len()];
         }
-        let names = class::names(&people.columns, &self.assignment.headers);
+        let mut names = class::names(&people.columns, &self.assignment.headers);
+        // An id tells namesakes apart.
+        let has_namesakes = !Key { columns: names.clone(), form: Form::Name }.is_unique(&people);
+        let id = class.iter().flat_map(|it| it.keys.first()).flat_map(|key| key.columns.clone());
+        names.extend(Vec::from_iter(id.filter(|it| has_namesakes && !names.contains(it))));
         let mut marking = Marking::of_submissions(
             (people, names),
             class.as_ref(),
@@ -168,6 +173,11 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             let marks = counted(marking.correct(file, class.as_ref())?, "mark");
             context.record.notices.push(format!("{} corrects {marks}.", file.file));
         }
+        let absent = marking.absent();
+        context.record.notices.extend(
+            (!absent.is_empty())
+                .then(|| format!("No submission ({}): {}.", absent.len(), some_of(&absent))),
+        );
         self.marking = Some(marking);
         Ok(())
     }

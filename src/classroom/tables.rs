@@ -5,10 +5,16 @@ use std::hash::Hash;
 use super::deal::Deal;
 use super::instance_columns::{InstanceColumns, planned};
 use super::{Classroom, class};
+use crate::failure::{Failure, Result};
 use crate::store::PlannedTable;
 use crate::store::format::assignment::{MarkCells, ReviewRow, ScoreCells};
 use crate::store::{Decimal, Record, Rows};
+use crate::text::words::{counted, grouped};
 use crate::verdict::Mark;
+
+/// In a handout: questions, and the dice or jewels of them all.
+const MAX_QUESTIONS: u64 = 50_000;
+const MAX_PARTS: u64 = 1_000_000;
 
 impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
     /// Those that there are of `deal`, `marks`, `scores`, `review` and `gradebook`.
@@ -31,6 +37,20 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             tables.extend(assignment.gradebook.as_ref().map(|it| it.planned(&people)));
         }
         tables
+    }
+
+    /// Fails if a handout of this many questions, each of so many dice or jewels, is too long to open.
+    pub fn check_handout(&self, questions: u64, parts: usize) -> Result<()> {
+        let most = MAX_QUESTIONS.min(MAX_PARTS / parts.max(1) as u64);
+        if !self.assignment.has_handout || questions <= most {
+            return Ok(());
+        }
+        Err(Failure::new(format!(
+            "the handout would have {}, and the limit is {}, since a browser could not print it; \
+             lower `each` or `sample`, split the class, or remove `handout` and print from deal.csv",
+            counted(questions, "question"),
+            grouped(most)
+        )))
     }
 
     /// `key.csv`, the last of the long tables, if there is a handout.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Loading;
 use super::game::{GameSettings, check_faces};
+use super::keys;
 use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
@@ -11,8 +12,6 @@ use crate::dice::{Face, Game};
 use crate::failure::{Failure, Result};
 use crate::store::format::dice::{DiceTable, Settings};
 use crate::text::words::runs;
-
-pub const KEYS: [&str; 3] = ["tables", "sets", "difficulty"];
 
 pub struct DicePlan {
     pub game: Game,
@@ -36,15 +35,17 @@ pub fn read(
     loading: &mut Loading,
 ) -> Result<(DicePlan, SelectionConfig<Vec<Face>>, Settings)> {
     let mut settings = GameSettings::read(section)?;
+    loading.budget.share(&mut settings.game.targets);
     let selection = SelectionConfig::read(section, &settings, loading)?;
     let as_given = settings.clone();
     let dice_of = |text: &str| as_given.read_set(text).unwrap_or_default();
     let listed = || selection.listed.iter().flatten().map(|text| dice_of(text));
     let counts = settings.read_counts(table, section, listed().map(|dice| dice.len()).collect())?;
     widen_supply(&mut settings, listed(), table)?;
-    let tables =
-        BTreeSet::from_iter(section.read("tables", Raw::names)?.unwrap_or(vec![DiceTable::Sets]));
-    let difficulty = section.read("difficulty", Ranges::percentages)?;
+    let tables = BTreeSet::from_iter(
+        section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![DiceTable::Sets]),
+    );
+    let difficulty = section.read(keys::DIFFICULTY, Ranges::percentages)?;
 
     if settings.game.targets.values().len() == 1 {
         loading.notices.push(format!(

@@ -2,25 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::like::{self, LIKE};
+use super::keys::{self, Effect, Home, home_of};
+use super::like;
 use super::raw::{Raw, Section, Value};
-use super::vary::{self, Member, VARY};
-use super::{
-    ExperimentPlan, Loading, PuzzlePlan, dice, game, home_of, jewels, name, problems, selection,
-};
+use super::vary::{self, Member};
+use super::{ExperimentPlan, Loading, PuzzlePlan, dice, jewels, name, problems};
 use crate::failure::{Failure, Result};
 use crate::store::format::Kind;
 use crate::store::{Varied, Words};
 use crate::text::named::Named;
+use crate::text::words::grouped;
 
-pub fn keys_of(kind: Kind) -> Vec<&'static str> {
-    let own = match kind {
-        Kind::Dice => [&game::KEYS[..], &dice::KEYS].concat(),
-        Kind::Problems => [&game::KEYS[..], &problems::KEYS, &selection::POSING_KEYS].concat(),
-        Kind::Jewels => [&jewels::KEYS[..], &selection::POSING_KEYS].concat(),
-    };
-    [&own[..], &selection::KEYS, &[VARY, LIKE]].concat()
-}
+const MAX_EXPERIMENTS: usize = 10_000;
 
 /// In file order, with each family as its members.
 pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>> {
@@ -31,7 +24,8 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
     tables.sort_by_key(|(_, table)| table.key_place.offset());
     let mut names = HashSet::new();
     let mut earlier = Vec::new();
-    let mut plans = Vec::new();
+    let mut families = Vec::new();
+    let mut count = 0;
     for (kind, table) in tables {
         let Value::Table(own) = &table.value else {
             return Err(Failure::at(
@@ -45,19 +39,40 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
         };
         name::check("experiment", &table.key, &mut names)
             .map_err(|cause| Failure::at(&table.key_place, cause))?;
-        let known = keys_of(kind);
+        let known = Home::of(kind).keys();
         own.allow_only(&known, home_of)?;
         let section = like::resolve("experiment", own, &earlier, &known)?;
-        if let Some(Value::Table(varied)) = section.get(VARY).map(|raw| &raw.value) {
+        if let Some(Value::Table(varied)) = section.get(keys::VARY).map(|raw| &raw.value) {
             varied.allow_only(&known, home_of)?;
         }
-        for member in vary::members(&section)? {
+        count += vary::members(&section)?.len();
+        if count > MAX_EXPERIMENTS {
+            return Err(Failure::at(
+                &table.key_place,
+                format!(
+                    "with this one, the config has more experiments than the limit of {}, counting \
+                 each combination of `vary`; split the config, or give fewer values",
+                    grouped(MAX_EXPERIMENTS)
+                ),
+            ));
+        }
+        families.push((kind, table));
+        earlier.push((&*table.key, section));
+    }
+    let mut plans = Vec::new();
+    for ((kind, table), (_, section)) in families.into_iter().zip(&earlier) {
+        let mut members = vary::members(section)?;
+        while let Some(member) = members.next() {
             let plan = plan(kind, table, &member, loading).map_err(|failure| {
                 failure.within(&table.key_place).among(&table.key, &Varied::spoken(&member.varied))
             })?;
+            loading.budget.count_settings(&plan.settings);
+            loading
+                .budget
+                .check(members.len(), &member.varied)
+                .map_err(|it| it.within(&table.key_place))?;
             plans.push(plan);
         }
-        earlier.push((&*table.key, section));
     }
     Ok(plans)
 }
@@ -80,13 +95,23 @@ fn plan(kind: Kind, table: &Raw, member: &Member, loading: &mut Loading) -> Resu
     };
     let text = |key| section.read(key, |raw| Ok(raw.text()?.trim().to_owned()));
     let [title, instructions] =
-        [text("title")?, text("instructions")?].map(|it| it.filter(|it| !it.is_empty()));
+        [text(keys::TITLE)?, text(keys::INSTRUCTIONS)?].map(|it| it.filter(|it| !it.is_empty()));
+    let settings = settings.map_err(|error| Failure::at(&table.key_place, error))?;
+    let is_left_out = |raw: &&Raw| {
+        raw.declared().is_some_and(|key| {
+            key.effect > Effect::NoRerun && !key.may_be_idle && !settings.contains_key(key.name)
+        })
+    };
+    let typed = |raw: &Raw| format!("{} = {}", raw.key, vary::spelled(raw));
+    let mut other_keys = Vec::from_iter(section.0.iter().filter(is_left_out).map(typed));
+    other_keys.sort_unstable();
     Ok(ExperimentPlan {
+        other_keys,
         words: Words { title, instructions },
         name: member.name(&table.key),
         varied: member.varied.clone(),
         place: table.key_place.to_string(),
-        settings: settings.map_err(|error| Failure::at(&table.key_place, error))?,
+        settings,
         kind,
         puzzle,
         warnings: table.place.take_warnings(),

@@ -1,35 +1,32 @@
 //! The `[figure.NAME]` sections of a config.
 
 use super::ExperimentPlan;
-use super::like::{self, LIKE};
+use super::keys::{self, Home};
+use super::like;
 use super::raw::{Raw, Section, Value};
 use super::tables::Defined;
 use crate::failure::{Failure, Result};
 use crate::figure::{FOLDER, Figure, Notes, Range};
 
 pub const HEADING: &str = "figure";
-pub const KEYS: [&str; 24] = [
-    "from", "where", "x", "y", "colour", "band", "by", "series", "panel", "mark", "log", "x_range",
-    "y_range", "diagonal", "title", "subtitle", "x_label", "y_label", "labels", "notes", "size",
-    "grey", "formats", LIKE,
-];
 
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>> {
     let mut earlier: Vec<(&str, Section)> = Vec::new();
     let mut figures: Vec<Figure> = Vec::new();
-    for mut defined in Defined::all(top, HEADING, &KEYS, FOLDER, experiments)? {
-        let mut like = defined.expression(LIKE)?;
+    for mut defined in Defined::all(top, HEADING, &Home::Figure.keys(), FOLDER, experiments)? {
+        let mut like = defined.expression(keys::LIKE)?;
         let wanted = like.as_ref().map(|like| like.text.trim().to_lowercase());
         // Anything else is the name of a built-in chart.
         if let Some(model) =
             figures.iter().find(|figure| Some(figure.name.to_lowercase()) == wanted)
         {
             like.clone_from(&model.like);
-            defined.section = like::resolve(HEADING, &defined.section, &earlier, &KEYS)?;
+            defined.section =
+                like::resolve(HEADING, &defined.section, &earlier, &Home::Figure.keys())?;
         }
-        defined.section.0.retain(|raw| &*raw.key != LIKE);
+        defined.section.0.retain(|raw| &*raw.key != keys::LIKE.name);
         let figure = Figure { like, ..figure(&defined)? };
-        match (&figure.like, defined.section.get("from")) {
+        match (&figure.like, defined.section.get(keys::FROM)) {
             (Some(like), Some(from)) if like.text.contains(['/', '_']) => {
                 return Err(from.fail("a built-in chart has its own rows; remove this, or `like`"));
             }
@@ -53,36 +50,36 @@ fn figure(defined: &Defined) -> Result<Figure> {
     Ok(Figure {
         name: defined.name.to_owned(),
         place: defined.place.clone(),
-        from: defined.expressions("from")?,
+        from: defined.expressions(keys::FROM)?,
         filter: defined.condition()?,
-        x: defined.expression("x")?,
-        y: match section.get("y").filter(|raw| raw.items().len() > 1) {
+        x: defined.expression(keys::X)?,
+        y: match section.get(keys::Y).filter(|raw| raw.items().len() > 1) {
             Some(raw) => {
                 return Err(raw.fail(
                     "a figure has one `y`; show a second with `band`, or in a figure of its own",
                 ));
             }
-            None => defined.expression("y")?,
+            None => defined.expression(keys::Y)?,
         },
-        colour: defined.expression("colour")?,
-        band: defined.expressions("band")?,
-        by: defined.expressions("by")?,
-        series: defined.expressions("series")?,
-        panel: defined.expressions("panel")?,
-        mark: section.read("mark", Raw::named)?,
-        log: section.read("log", Raw::named)?,
-        x_range: section.read("x_range", range)?,
-        y_range: section.read("y_range", range)?,
-        diagonal: section.read("diagonal", Raw::truth)?,
-        title: defined.text("title")?,
-        subtitle: defined.text("subtitle")?,
-        x_label: defined.text("x_label")?,
-        y_label: defined.text("y_label")?,
+        colour: defined.expression(keys::COLOUR)?,
+        band: defined.expressions(keys::BAND)?,
+        by: defined.expressions(keys::BY)?,
+        series: defined.expressions(keys::SERIES)?,
+        panel: defined.expressions(keys::PANEL)?,
+        mark: section.read(keys::MARK, Raw::named)?,
+        log: section.read(keys::LOG, Raw::named)?,
+        x_range: section.read(keys::X_RANGE, range)?,
+        y_range: section.read(keys::Y_RANGE, range)?,
+        diagonal: section.read(keys::DIAGONAL, Raw::truth)?,
+        title: defined.text(keys::TITLE)?,
+        subtitle: defined.text(keys::SUBTITLE)?,
+        x_label: defined.text(keys::X_LABEL)?,
+        y_label: defined.text(keys::Y_LABEL)?,
         labels: defined.labels()?,
-        notes: section.read("notes", notes)?,
-        size: section.read("size", |raw| raw.parse(str::parse))?,
-        grey: section.read("grey", Raw::truth)?,
-        formats: section.read("formats", Raw::names)?,
+        notes: section.read(keys::NOTES, notes)?,
+        size: section.read(keys::SIZE, |raw| raw.parse(str::parse))?,
+        grey: section.read(keys::GREY, Raw::truth)?,
+        formats: section.read(keys::FORMATS, Raw::names)?,
         ..Figure::default()
     })
 }

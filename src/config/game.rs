@@ -1,6 +1,7 @@
 //! The rules of dice, from config keys or flags.
 
 use super::commas::is_padded_group;
+use super::keys;
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{
@@ -11,20 +12,6 @@ use crate::failure::Result;
 use crate::store::format::dice::{GameRules, SupplyText};
 use crate::text::typed::excerpt;
 use crate::text::words::{grouped, runs};
-
-pub const KEYS: [&str; 11] = [
-    "count",
-    "rules",
-    "faces",
-    "pool",
-    "targets",
-    "operators",
-    "order",
-    "grouping",
-    "division",
-    "use",
-    "positive_steps",
-];
 
 /// The most numbers in `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;
@@ -41,16 +28,16 @@ pub struct GameSettings {
 
 impl GameSettings {
     pub fn read(section: &Section) -> Result<Self> {
-        let preset = section.read("rules", Raw::named)?.unwrap_or(Preset::Classroom);
+        let preset = section.read(keys::RULES, Raw::named)?.unwrap_or(Preset::Classroom);
         let Game { mut rules, supply, targets } = preset.game();
-        rules.operators = section.read("operators", operators)?.unwrap_or(rules.operators);
-        rules.order = section.read("order", Raw::named)?.unwrap_or(rules.order);
-        rules.grouping = section.read("grouping", Raw::named)?.unwrap_or(rules.grouping);
-        rules.division = section.read("division", Raw::named)?.unwrap_or(rules.division);
-        rules.usage = section.read("use", Raw::named)?.unwrap_or(rules.usage);
+        rules.operators = section.read(keys::OPERATORS, operators)?.unwrap_or(rules.operators);
+        rules.order = section.read(keys::ORDER, Raw::named)?.unwrap_or(rules.order);
+        rules.grouping = section.read(keys::GROUPING, Raw::named)?.unwrap_or(rules.grouping);
+        rules.division = section.read(keys::DIVISION, Raw::named)?.unwrap_or(rules.division);
+        rules.usage = section.read(keys::USE, Raw::named)?.unwrap_or(rules.usage);
         rules.positive_steps =
-            section.read("positive_steps", Raw::truth)?.unwrap_or(rules.positive_steps);
-        let own_supply = match (section.get("faces"), section.get("pool")) {
+            section.read(keys::POSITIVE_STEPS, Raw::truth)?.unwrap_or(rules.positive_steps);
+        let own_supply = match (section.get(keys::FACES), section.get(keys::POOL)) {
             (Some(_), Some(pool)) => {
                 return Err(pool.fail(
                     "`faces` and `pool` contradict each other; keep `faces` for dice that are \
@@ -61,11 +48,12 @@ impl GameSettings {
             (None, Some(pool)) => Some(read_supply(pool, Draw::Pool)?),
             (None, None) => None,
         };
-        let (targets, targets_text) = section.read("targets", read_targets)?.unwrap_or_else(|| {
-            let text =
-                if preset == Preset::Boxed { "d12*d12".into() } else { runs(targets.values()) };
-            (targets, text)
-        });
+        let (targets, targets_text) =
+            section.read(keys::TARGETS, read_targets)?.unwrap_or_else(|| {
+                let text =
+                    if preset == Preset::Boxed { "d12*d12".into() } else { runs(targets.values()) };
+                (targets, text)
+            });
         let has_own_supply = own_supply.is_some();
         Ok(Self {
             preset,

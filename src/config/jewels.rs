@@ -1,6 +1,7 @@
 //! A `[jewels.NAME]` table.
 
 use super::Loading;
+use super::keys;
 use super::notation::Notation;
 use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
@@ -11,24 +12,6 @@ use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
 use crate::store::format::assignment::Role;
 use crate::store::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::text::words::listed;
-
-pub const KEYS: [&str; 15] = [
-    "first_cell",
-    "strategies",
-    "board",
-    "jewels",
-    "wrap",
-    "goal",
-    "depth_limit",
-    "max_nodes",
-    "goal_test",
-    "heuristic",
-    "method",
-    "tables",
-    "starts",
-    "optimal_length",
-    "distinct",
-];
 
 const DEFAULT_STRATEGIES: [Strategy; 6] =
     [Strategy::Bfs, Strategy::BfsTree, Strategy::Ucs, Strategy::Dfs, Strategy::Dls, Strategy::Ids];
@@ -48,7 +31,7 @@ pub struct JewelsPlan {
 
 impl Notation for Puzzle {
     type Instance = Pendant;
-    const KEY: &'static str = "starts";
+    const KEY: &'static str = keys::STARTS.name;
     const ROLES: &'static [Role] = &[Role::Start];
     const NOUN: &'static str = "pendants";
     const ANSWER_NOUN: Option<&'static str> = Some("spells");
@@ -71,17 +54,17 @@ pub fn read(
 ) -> Result<(JewelsPlan, SelectionConfig<Pendant>, Settings)> {
     let puzzle = read_puzzle(section)?;
     let SearchSettings { strategies, options, warnings } =
-        SearchSettings::read(section, "strategies", &DEFAULT_STRATEGIES, &puzzle)?;
+        SearchSettings::read(section, keys::STRATEGIES.name, &DEFAULT_STRATEGIES, &puzzle)?;
     warnings.into_iter().for_each(|warning| table.place.warn(warning));
-    if let Some(raw) = section.get("max_nodes") {
+    if let Some(raw) = section.get(keys::MAX_NODES) {
         warn_of_unlimited(raw, &puzzle, &strategies, options);
     }
-    let tables = section.read("tables", Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
+    let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let selection = SelectionConfig::read(section, &puzzle, loading)?;
     let first_cell = read_first_cell(section)?;
     let section = &selection.classroom.in_force(section);
-    let distinct: Option<Distinct> = section.read("distinct", Raw::named)?;
-    let optimal_length = section.read("optimal_length", |raw| match Ranges::whole(raw)? {
+    let distinct: Option<Distinct> = section.read(keys::DISTINCT, Raw::named)?;
+    let optimal_length = section.read(keys::OPTIMAL_LENGTH, |raw| match Ranges::whole(raw)? {
         lengths if lengths.lowest() < 0 => {
             Err(raw.fail("a solution cannot have fewer than 0 spells; give 0 or more"))
         }

@@ -1,11 +1,9 @@
 //! `like`: an experiment, table or figure that starts from an earlier one's keys.
 
+use super::keys;
 use super::raw::{Raw, Section, Value};
-use super::vary::VARY;
 use crate::failure::Result;
 use crate::text::typed::{choices, excerpt};
-
-pub const LIKE: &str = "like";
 
 /// A section's own keys, and those that it takes over. `noun` says what it defines, `earlier` has
 /// the keys of those above it, and `known` the keys that its kind takes.
@@ -15,7 +13,7 @@ pub fn resolve(
     earlier: &[(&str, Section)],
     known: &[&str],
 ) -> Result<Section> {
-    let Some(like) = own.get(LIKE) else { return Ok(own.clone()) };
+    let Some(like) = own.get(keys::LIKE) else { return Ok(own.clone()) };
     let wanted = like.text()?.trim();
     let model = earlier.iter().find(|(name, _)| name.to_lowercase() == wanted.to_lowercase());
     let Some((name, model)) = model else {
@@ -25,23 +23,23 @@ pub fn resolve(
         };
         return Err(like.fail(format!("no {noun} above is called `{}`; {fix}", excerpt(wanted))));
     };
-    let varied = own.get(VARY).map(Raw::section).transpose()?;
+    let varied = own.get(keys::VARY).map(Raw::section).transpose()?;
     let is_overridden = |raw: &Raw| {
         own.get(&raw.key).is_some() || varied.is_some_and(|varied| varied.get(&raw.key).is_some())
     };
-    let mut keys = Vec::from_iter(model.0.iter().filter(|raw| !is_overridden(raw)).cloned());
-    for raw in &mut keys {
-        if let (VARY, Value::Table(varied)) = (&*raw.key, &mut raw.value) {
+    let mut taken = Vec::from_iter(model.0.iter().filter(|raw| !is_overridden(raw)).cloned());
+    for raw in &mut taken {
+        if let (true, Value::Table(varied)) = (&*raw.key == keys::VARY.name, &mut raw.value) {
             varied.0.retain(|raw| !is_overridden(raw));
         }
     }
-    if let Some(stray) = keys.iter().find(|raw| !known.contains(&&*raw.key)) {
+    if let Some(stray) = taken.iter().find(|raw| !known.contains(&&*raw.key)) {
         return Err(like.fail(format!(
             "`{name}` has the key `{}`, which this kind of experiment does not take; copy the keys \
              that you want instead",
             stray.key
         )));
     }
-    keys.extend(own.0.iter().filter(|raw| &*raw.key != LIKE).cloned());
-    Ok(Section(keys))
+    taken.extend(own.0.iter().filter(|raw| &*raw.key != keys::LIKE.name).cloned());
+    Ok(Section(taken))
 }

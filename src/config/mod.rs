@@ -1,12 +1,14 @@
 //! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
 //! commands put their flags through the same validation.
 
+mod budget;
 mod commas;
 mod dice;
 mod experiments;
 mod figures;
 mod game;
 mod jewels;
+pub mod keys;
 mod like;
 mod name;
 pub mod notation;
@@ -24,8 +26,6 @@ mod vary;
 mod tests;
 
 pub use dice::DicePlan;
-#[cfg(test)]
-pub use experiments::keys_of;
 pub use game::GameSettings;
 pub use jewels::JewelsPlan;
 pub use numbers::{Ranges, percentage_text, rating_text};
@@ -33,10 +33,11 @@ pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
 pub use selection::{Draws, SelectionConfig};
-pub use vary::VARY;
 
 use std::path::{Path, PathBuf};
 
+use self::budget::Budget;
+use self::keys::{Home, home_of};
 use self::raw::Raw;
 use crate::dice::Face;
 use crate::failure::{Failure, Result};
@@ -46,11 +47,6 @@ use crate::store::format::Kind;
 use crate::store::{Output, Varied, Words};
 use crate::table::TableSpec;
 use crate::text::named::Named;
-
-const TOP_KEYS: [&str; 7] =
-    ["title", "output", "dice", "problems", "jewels", tables::HEADING, figures::HEADING];
-const OUTPUT_KEYS: [&str; 9] =
-    ["dir", "charts", "reports", "csv", "split_rows", "max_rows", "size", "grey", "font"];
 
 pub struct Plan {
     pub title: String,
@@ -72,6 +68,8 @@ pub struct ExperimentPlan {
     pub place: String,
     /// Every setting, resolved.
     pub settings: toml::Table,
+    /// Any keys that rerun it, but that `settings` leaves out, as they were typed.
+    pub other_keys: Vec<String>,
     pub kind: Kind,
     pub puzzle: PuzzlePlan,
     pub warnings: Vec<String>,
@@ -88,6 +86,7 @@ pub enum PuzzlePlan {
 pub struct Loading {
     pub folder: PathBuf,
     pub notices: Vec<String>,
+    pub budget: Budget,
 }
 
 pub fn load(path: &Path) -> Result<Plan> {
@@ -95,20 +94,21 @@ pub fn load(path: &Path) -> Result<Plan> {
 }
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {
-    top.allow_only(&TOP_KEYS, home_of)?;
+    let headings = Home::ALL.iter().map(|home| home.name());
+    top.allow_only(&Vec::from_iter(headings.chain([keys::TITLE.name])), home_of)?;
     let mut loading = Loading {
         folder: path.parent().map(Path::to_owned).unwrap_or_default(),
         ..Loading::default()
     };
     let stem = path.file_stem().unwrap_or_default();
     let title = top
-        .read("title", |raw| raw.text().map(String::from))?
+        .read(keys::TITLE, |raw| raw.text().map(String::from))?
         .unwrap_or_else(|| stem.to_string_lossy().into_owned());
     let no_output = Section::default();
     let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
-    section.allow_only(&OUTPUT_KEYS, home_of)?;
+    section.allow_only(&Home::Output.keys(), home_of)?;
     let dir = section
-        .read("dir", |raw| raw.path(&loading.folder))?
+        .read(keys::DIR, |raw| raw.path(&loading.folder))?
         .unwrap_or_else(|| Path::new("results").join(stem));
     let output = read_output(section, &loading.folder)?;
     let experiments = experiments::read(top, &mut loading)?;
@@ -126,20 +126,6 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     Ok(Plan { title, dir, output, experiments, tables, figures, notices: loading.notices })
 }
 
-/// Where a known key belongs.
-fn home_of(key: &str) -> Option<String> {
-    let kinds = Kind::ALL.iter().filter(|&&kind| experiments::keys_of(kind).contains(&key));
-    let table = tables::KEYS.contains(&key).then_some(tables::HEADING);
-    let figure = figures::KEYS.contains(&key).then_some(figures::HEADING);
-    let headings = kinds.map(|kind| kind.name()).chain(table).chain(figure);
-    let headings = Vec::from_iter(headings.map(|heading| format!("[{heading}.NAME]")));
-    match key {
-        "title" => Some("to the top of the file, above every table".into()),
-        _ if OUTPUT_KEYS.contains(&key) => Some("under [output]".into()),
-        _ => (!headings.is_empty()).then(|| format!("under a {} heading", headings.join(" or "))),
-    }
-}
-
 fn read_output(section: &Section, folder: &Path) -> Result<Output> {
     let defaults = Output::default();
     let rows = |raw: &Raw| raw.number(1, i64::MAX as u64);
@@ -148,13 +134,13 @@ fn read_output(section: &Section, folder: &Path) -> Result<Output> {
         Ok(raw.text()?.replace('\\', "/"))
     };
     Ok(Output {
-        charts: section.read("charts", Raw::names)?.unwrap_or(defaults.charts),
-        reports: section.read("reports", Raw::names)?.unwrap_or(defaults.reports),
-        csv: section.read("csv", Raw::named)?.unwrap_or(defaults.csv),
-        split_rows: section.read("split_rows", rows)?,
-        max_rows: section.read("max_rows", rows)?.unwrap_or(defaults.max_rows),
-        size: section.read("size", |raw| raw.parse(str::parse))?,
-        grey: section.read("grey", Raw::truth)?,
-        font: section.read("font", font)?,
+        charts: section.read(keys::CHARTS, Raw::names)?.unwrap_or(defaults.charts),
+        reports: section.read(keys::REPORTS, Raw::names)?.unwrap_or(defaults.reports),
+        csv: section.read(keys::CSV, Raw::named)?.unwrap_or(defaults.csv),
+        split_rows: section.read(keys::SPLIT_ROWS, rows)?,
+        max_rows: section.read(keys::MAX_ROWS, rows)?.unwrap_or(defaults.max_rows),
+        size: section.read(keys::SIZE, |raw| raw.parse(str::parse))?,
+        grey: section.read(keys::GREY, Raw::truth)?,
+        font: section.read(keys::FONT, font)?,
     })
 }

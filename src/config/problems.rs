@@ -2,6 +2,7 @@
 
 use super::Loading;
 use super::game::GameSettings;
+use super::keys;
 use super::notation::Notation;
 use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
@@ -13,8 +14,6 @@ use crate::store::format::assignment::Role;
 use crate::store::format::problems::{ProblemsTable, Settings};
 use crate::text::typed::{excerpt, whole_number};
 use crate::text::words::counted;
-
-pub const KEYS: [&str; 6] = ["tables", "problems", "solvable", "tier", "rating", "solutions"];
 
 /// A set of dice, ascending if their order is free, and one target.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -52,7 +51,7 @@ struct ProblemNotation<'a>(&'a GameSettings);
 
 impl Notation for ProblemNotation<'_> {
     type Instance = Problem;
-    const KEY: &'static str = "problems";
+    const KEY: &'static str = keys::PROBLEMS.name;
     const ROLES: &'static [Role] = &[Role::Dice, Role::Target];
     const NOUN: &'static str = "dice";
     const ANSWER_NOUN: Option<&'static str> = Some("answers");
@@ -97,7 +96,8 @@ pub fn read(
     section: &Section,
     loading: &mut Loading,
 ) -> Result<(ProblemsPlan, SelectionConfig<Problem>, Settings)> {
-    let settings = GameSettings::read(section)?;
+    let mut settings = GameSettings::read(section)?;
+    loading.budget.share(&mut settings.game.targets);
     let selection = SelectionConfig::read(section, &ProblemNotation(&settings), loading)?;
     let is_doubtful = |problem: &&Problem| {
         problem.dice.contains(&problem.target)
@@ -113,7 +113,7 @@ pub fn read(
     }
     let listed = selection.listed.iter().flatten().map(|problem| problem.dice.len());
     let counts = settings.read_counts(table, section, listed.collect())?;
-    let tables = section.read("tables", Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
+    let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
     let filters = read_filters(
         &selection.classroom.in_force(section),
         &settings.game.rules,
@@ -145,12 +145,12 @@ fn read_filters(
     counts: &[usize],
     is_drawn: bool,
 ) -> Result<Filters> {
-    let solvable = section.read("solvable", Raw::truth)?.or(is_drawn.then_some(true));
-    let tier = section.read("tier", |raw| match Ranges::whole(raw)? {
+    let solvable = section.read(keys::SOLVABLE, Raw::truth)?.or(is_drawn.then_some(true));
+    let tier = section.read(keys::TIER, |raw| match Ranges::whole(raw)? {
         tiers if tiers.lowest() >= 1 && tiers.highest() <= 5 => Ok(tiers),
         _ => Err(raw.fail("tiers run from 1, the easiest, to 5; give some of those")),
     })?;
-    let solutions = section.read("solutions", |raw| {
+    let solutions = section.read(keys::SOLUTIONS, |raw| {
         let ranges = Ranges::whole(raw)?;
         if let Some(count) = counts.iter().find(|&&count| !rules.counts_solutions(count)) {
             return Err(raw.fail(format!(
@@ -177,13 +177,16 @@ fn read_filters(
             _ => Ok(ranges),
         }
     })?;
-    let is_on = |raw: &&Raw| &*raw.key != "spread" || raw.truth().is_ok_and(|spread| spread);
-    let needs_rating =
-        ["tier", "rating", "spread"].iter().filter_map(|key| section.get(key)).find(is_on);
+    let is_on =
+        |raw: &&Raw| &*raw.key != keys::SPREAD.name || raw.truth().is_ok_and(|spread| spread);
+    let needs_rating = [keys::TIER, keys::RATING, keys::SPREAD]
+        .iter()
+        .filter_map(|key| section.get(key))
+        .find(is_on);
     if let Some(raw) = needs_rating.filter(|_| solvable == Some(false)) {
         return Err(
             raw.fail("a problem with no solution has no rating; remove this, or `solvable`")
         );
     }
-    Ok(Filters { solvable, tier, rating: section.read("rating", Ranges::ratings)?, solutions })
+    Ok(Filters { solvable, tier, rating: section.read(keys::RATING, Ranges::ratings)?, solutions })
 }

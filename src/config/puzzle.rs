@@ -1,5 +1,6 @@
 //! The board and its searches, from config keys or flags.
 
+use super::keys::{self, Key};
 use super::raw::{Place, Raw, Section};
 use crate::failure::{Failure, Result};
 use crate::jewels::{
@@ -9,19 +10,20 @@ use crate::text::named::Named;
 
 pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     let mut puzzle = Puzzle::default();
-    puzzle.board = section.read("board", |raw| raw.parse(Board::parse))?.unwrap_or(puzzle.board);
-    puzzle.board.wrap = section.read("wrap", Raw::truth)?.unwrap_or(false);
+    puzzle.board =
+        section.read(keys::BOARD, |raw| raw.parse(Board::parse))?.unwrap_or(puzzle.board);
+    puzzle.board.wrap = section.read(keys::WRAP, Raw::truth)?.unwrap_or(false);
     puzzle.jewels =
-        section.read("jewels", |raw| raw.parse(Jewels::parse))?.unwrap_or(puzzle.jewels);
+        section.read(keys::JEWELS, |raw| raw.parse(Jewels::parse))?.unwrap_or(puzzle.jewels);
     puzzle.goal = section
-        .read("goal", |raw| raw.parse(|text| puzzle.parse_goal(text, set_by(raw))))?
+        .read(keys::GOAL, |raw| raw.parse(|text| puzzle.parse_goal(text, set_by(raw))))?
         .unwrap_or(puzzle.goal);
     Ok(puzzle)
 }
 
 /// How people name cells.
 pub fn read_first_cell(section: &Section) -> Result<FirstCell> {
-    Ok(section.read("first_cell", |raw| raw.parse(FirstCell::parse))?.unwrap_or_default())
+    Ok(section.read(keys::FIRST_CELL, |raw| raw.parse(FirstCell::parse))?.unwrap_or_default())
 }
 
 fn set_by(raw: &Raw) -> SetBy {
@@ -53,24 +55,24 @@ impl SearchSettings {
             let cause = puzzle.too_large_for(search);
             return Err(section
                 .get(key)
-                .or(section.get("board"))
+                .or(section.get(keys::BOARD))
                 .map_or_else(|| Failure::new(&cause), |raw| raw.fail(&cause)));
         }
         let defaults = Options::default();
         let options = Options {
-            depth_limit: section.read("depth_limit", |raw| raw.number(0, MAX_DEPTH_LIMIT))?,
+            depth_limit: section.read(keys::DEPTH_LIMIT, |raw| raw.number(0, MAX_DEPTH_LIMIT))?,
             max_nodes: section
-                .read("max_nodes", |raw| raw.number(1, i64::MAX as u64))?
+                .read(keys::MAX_NODES, |raw| raw.number(1, i64::MAX as u64))?
                 .unwrap_or(defaults.max_nodes),
-            goal_test: section.read("goal_test", Raw::named)?,
-            heuristic: section.read("heuristic", Raw::named)?.unwrap_or(defaults.heuristic),
+            goal_test: section.read(keys::GOAL_TEST, Raw::named)?,
+            heuristic: section.read(keys::HEURISTIC, Raw::named)?.unwrap_or(defaults.heuristic),
             // For the benchmark, which times the textbook searches beside their fast path.
             textbook: std::env::var_os("PUZZLELAB_TEXTBOOK").is_some_and(|value| value == "1"),
-            method: section.read("method", Raw::named)?.unwrap_or(defaults.method),
+            method: section.read(keys::METHOD, Raw::named)?.unwrap_or(defaults.method),
         };
         let informed =
             Vec::from_iter(Strategy::ALL.iter().copied().filter(|known| known.is_informed()));
-        if let Some(raw) = section.get("heuristic")
+        if let Some(raw) = section.get(keys::HEURISTIC)
             && options.heuristic == Heuristic::Exact
             && strategies.iter().any(|strategy| strategy.is_informed())
             && !Solver::new(puzzle.clone(), options).knows_distances()
@@ -82,7 +84,7 @@ impl SearchSettings {
                 puzzle.jewels.count()
             )));
         }
-        let unused = |(key, users): (&str, &[Strategy])| {
+        let unused = |(key, users): (Key, &[Strategy])| {
             let raw =
                 section.get(key).filter(|_| !users.iter().any(|user| strategies.contains(user)))?;
             Some(format!(
@@ -91,10 +93,10 @@ impl SearchSettings {
                 crate::text::words::listed(users)
             ))
         };
-        let users: [(&str, &[Strategy]); 3] = [
-            ("depth_limit", &[Strategy::Dls]),
-            ("goal_test", &[Strategy::Bfs, Strategy::BfsTree]),
-            ("heuristic", &informed),
+        let users: [(Key, &[Strategy]); 3] = [
+            (keys::DEPTH_LIMIT, &[Strategy::Dls]),
+            (keys::GOAL_TEST, &[Strategy::Bfs, Strategy::BfsTree]),
+            (keys::HEURISTIC, &informed),
         ];
         Ok(Self { warnings: users.into_iter().filter_map(unused).collect(), strategies, options })
     }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::keys::{Key, Numbers};
 use crate::failure::{Failure, Result};
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt, whole_number};
@@ -12,9 +13,6 @@ use crate::text::typed::{choices, excerpt, whole_number};
 pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
                                     with forward slashes, \"C:/data/class.csv\", or in single \
                                     quotes";
-
-/// These take one number, so under `vary` a range stands for each of its numbers.
-pub const NUMBER_KEYS: [&str; 4] = ["depth_limit", "max_nodes", "sample", "seed"];
 
 pub struct ConfigFile {
     pub path: PathBuf,
@@ -71,7 +69,8 @@ impl Place {
 pub enum Value {
     /// A number or a truth is kept as text too, as a flag would give it.
     Text(String),
-    List(Vec<Raw>),
+    /// Shared, since `like` and `vary` copy their settings many times.
+    List(Rc<[Raw]>),
     Table(Section),
 }
 
@@ -90,6 +89,10 @@ impl Raw {
             Place::File(..) => format!("{}: {}", self.place, self.key),
             Place::CommandLine => format!("--{}", self.key.replace('_', "-")),
         }
+    }
+
+    pub fn declared(&self) -> Option<Key> {
+        Key::named(&self.key)
     }
 
     pub fn fail(&self, message: impl Display) -> Failure {
@@ -173,7 +176,7 @@ impl Raw {
         );
         if self.text()?.contains("..")
             && matches!(self.place, Place::File(..))
-            && NUMBER_KEYS.contains(&&*self.key)
+            && self.declared().is_some_and(|key| key.numbers == Numbers::One)
         {
             return Err(self.fail(format!(
                 "this takes one number; to try each of a range, write vary = {{ {} = {:?} }}",
@@ -251,12 +254,16 @@ impl Section {
         Err(Failure::at(&stray.key_place, message))
     }
 
-    pub fn get(&self, key: &str) -> Option<&Raw> {
-        self.0.iter().find(|raw| &*raw.key == key)
+    pub fn get(&self, key: impl AsRef<str>) -> Option<&Raw> {
+        self.0.iter().find(|raw| &*raw.key == key.as_ref())
     }
 
     /// The setting as `read` reads it, if it is given.
-    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Raw) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(
+        &self,
+        key: impl AsRef<str>,
+        read: impl FnOnce(&Raw) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }
 }

@@ -1,17 +1,12 @@
 //! The keys that narrow an experiment to a list or a draw.
 
 use super::Loading;
+use super::keys;
 use super::notation::Notation;
 use super::raw::{Raw, Section, Value};
 use crate::classroom::Classroom;
 use crate::failure::Result;
 use crate::store::format::Coverage;
-
-pub const KEYS: [&str; 8] =
-    ["title", "from", "sheet", "sample", "seed", "each", "columns", "encoding"];
-/// For the kinds whose instances can be posed and answered.
-pub const POSING_KEYS: [&str; 7] =
-    ["spread", "handout", "instructions", "answers", "points", "overrides", "gradebook"];
 
 pub struct SelectionConfig<I> {
     /// Instances from the config, or from a file's rows.
@@ -54,6 +49,10 @@ impl<I> SelectionConfig<I> {
             typed = Some(texts);
         }
         let classroom = Classroom::read(section, notation, loading, &mut listed, &mut coverage)?;
+        let carried = classroom.carried();
+        loading
+            .budget
+            .count_list(listed.as_ref().map_or(carried.rows.len(), Vec::len), carried.rows.bytes());
         let draw = read_draws(&classroom.in_force(section), &classroom, &mut coverage)?;
         classroom.check(section, listed.is_some() || draw.is_some())?;
         Ok(Self { listed, draw, classroom, typed, coverage })
@@ -71,10 +70,10 @@ fn read_draws<I>(
     classroom: &Classroom<I>,
     coverage: &mut Coverage,
 ) -> Result<Option<Draws>> {
-    let seed = section.read("seed", |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
-    let spreads = section.read("spread", Raw::truth)?.unwrap_or(false);
+    let seed = section.read(keys::SEED, |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
+    let spreads = section.read(keys::SPREAD, Raw::truth)?.unwrap_or(false);
     let mut draws = classroom.read_draws(section, seed, spreads, coverage)?;
-    if let Some(sample) = section.get("sample") {
+    if let Some(sample) = section.get(keys::SAMPLE) {
         let (each, label) = (sample.number(1, i64::MAX as u64)?, sample.label());
         coverage.sample = Some(each);
         draws =
@@ -84,7 +83,8 @@ fn read_draws<I>(
         coverage.seed = Some(seed);
         coverage.spread = spreads.then_some(true);
     } else if !classroom.fixes_the_list() {
-        for raw in section.get("seed").into_iter().chain(section.get("spread").filter(|_| spreads))
+        for raw in
+            section.get(keys::SEED).into_iter().chain(section.get(keys::SPREAD).filter(|_| spreads))
         {
             raw.warn("nothing is drawn without `sample` or a roster, so this has no effect");
         }

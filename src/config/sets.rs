@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::game::GameSettings;
+use super::keys;
 use super::notation::Notation;
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
@@ -15,7 +16,7 @@ use crate::text::words::runs;
 impl Notation for GameSettings {
     /// The text that was checked: a million long sets would take four times as much as numbers.
     type Instance = Box<str>;
-    const KEY: &'static str = "sets";
+    const KEY: &'static str = keys::SETS.name;
     const ROLES: &'static [Role] = &[Role::Dice];
     const NOUN: &'static str = "dice";
     const ANSWER_NOUN: Option<&'static str> = None;
@@ -51,7 +52,7 @@ impl GameSettings {
 
         listed: BTreeSet<usize>,
     ) -> Result<Vec<usize>> {
-        let given = section.read("count", |raw| {
+        let given = section.read(keys::COUNT, |raw| {
             let ranges = Ranges::whole(raw)?;
             if ranges.lowest() < 1 {
                 return Err(
@@ -70,8 +71,8 @@ impl GameSettings {
         })?;
         let fail = |message: String| {
             section
-                .get("count")
-                .or(section.get("pool"))
+                .get(keys::COUNT)
+                .or(section.get(keys::POOL))
                 .map_or_else(|| Failure::at(&table.key_place, &message), |raw| raw.fail(&message))
         };
         if !listed.is_empty() {

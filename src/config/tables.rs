@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::like::{self, LIKE};
+use super::keys::{self, Home, Key, home_of};
+use super::like;
 use super::raw::{Raw, Section, Value};
-use super::{ExperimentPlan, home_of, name};
+use super::{ExperimentPlan, name};
 use crate::failure::{Failure, Result};
 use crate::store::family_of;
 use crate::store::format::Kind;
@@ -12,11 +13,6 @@ use crate::table::{FOLDER, Labels, Question, Style, TableFormat, TableSpec, Writ
 use crate::text::named::Named;
 
 pub const HEADING: &str = "table";
-/// `sql` takes the place of the keys before it.
-pub const KEYS: [&str; 13] = [
-    "from", "where", "by", "show", "across", "sort", "limit", "sql", "title", "labels", "digits",
-    "formats", LIKE,
-];
 
 /// Keys that people try, and the one that does the job.
 const GUESSES: [(&str, &str); 6] = [
@@ -96,28 +92,28 @@ impl<'a> Defined<'a> {
         Ok(Written { text: raw.text()?.to_owned(), place: Some(place) })
     }
 
-    pub fn expression(&self, key: &str) -> Result<Option<Written>> {
+    pub fn expression(&self, key: Key) -> Result<Option<Written>> {
         self.section.read(key, |raw| self.written(raw))
     }
 
     /// One expression, or a list.
-    pub fn expressions(&self, key: &str) -> Result<Option<Vec<Written>>> {
+    pub fn expressions(&self, key: Key) -> Result<Option<Vec<Written>>> {
         self.section.read(key, |raw| raw.items().iter().map(|item| self.written(item)).collect())
     }
 
     /// A list could mean that all must hold, or any.
     pub fn condition(&self) -> Result<Option<Written>> {
-        let all = self.expressions("where")?.unwrap_or_default();
+        let all = self.expressions(keys::WHERE)?.unwrap_or_default();
         let [first, _, ..] = &all[..] else { return Ok(all.into_iter().next()) };
         Err(first.fail("give one condition; join several with `and` or `or`"))
     }
 
-    pub fn text(&self, key: &str) -> Result<Option<String>> {
+    pub fn text(&self, key: Key) -> Result<Option<String>> {
         self.section.read(key, |raw| raw.text().map(String::from))
     }
 
     pub fn labels(&self) -> Result<Option<Labels>> {
-        self.section.read("labels", |raw| {
+        self.section.read(keys::LABELS, |raw| {
             let Value::Table(labels) = &raw.value else {
                 return Err(raw.fail("write these like labels = { bfs = \"Breadth-first\" }"));
             };
@@ -133,7 +129,7 @@ impl<'a> Defined<'a> {
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSpec>> {
     let mut earlier = Vec::new();
     let mut specs = Vec::new();
-    for mut table in Defined::all(top, HEADING, &KEYS, FOLDER, experiments)? {
+    for mut table in Defined::all(top, HEADING, &Home::Table.keys(), FOLDER, experiments)? {
         if Kind::ALL
             .iter()
             .any(|kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison")))
@@ -143,16 +139,16 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
                 "puzzlelab writes a table of this name; choose another",
             ));
         }
-        table.section = like::resolve(HEADING, &table.section, &earlier, &KEYS)?;
+        table.section = like::resolve(HEADING, &table.section, &earlier, &Home::Table.keys())?;
         specs.push(TableSpec {
             name: table.name.to_owned(),
             question: question(&table)?,
-            title: table.text("title")?,
+            title: table.text(keys::TITLE)?,
             style: Style {
                 labels: table.labels()?.unwrap_or_default(),
-                digits: table.section.read("digits", |raw| raw.number(0, 15))?,
+                digits: table.section.read(keys::DIGITS, |raw| raw.number(0, 15))?,
             },
-            formats: table.section.read("formats", formats)?.unwrap_or_default(),
+            formats: table.section.read(keys::FORMATS, formats)?.unwrap_or_default(),
             place: table.place,
         });
         earlier.push((table.name, table.section));
@@ -171,16 +167,18 @@ fn formats(raw: &Raw) -> Result<Vec<TableFormat>> {
 fn question(table: &Defined) -> Result<Question> {
     let list = |key| table.expressions(key).map(Option::unwrap_or_default);
     let question = Question {
-        from: list("from")?,
+        from: list(keys::FROM)?,
         filter: table.condition()?,
-        by: list("by")?,
-        show: list("show")?,
-        across: table.expression("across")?,
-        sort: list("sort")?,
-        limit: table.section.read("limit", |raw| raw.number(1, i64::MAX as u64))?,
-        sql: table.expression("sql")?,
+        by: list(keys::BY)?,
+        show: list(keys::SHOW)?,
+        across: table.expression(keys::ACROSS)?,
+        sort: list(keys::SORT)?,
+        limit: table.section.read(keys::LIMIT, |raw| raw.number(1, i64::MAX as u64))?,
+        sql: table.expression(keys::SQL)?,
     };
-    let mut replaced = KEYS.into_iter().take_while(|&key| key != "sql");
+    let mut replaced =
+        [keys::FROM, keys::WHERE, keys::BY, keys::SHOW, keys::ACROSS, keys::SORT, keys::LIMIT]
+            .into_iter();
     match (&question.sql, replaced.find_map(|key| table.section.get(key))) {
         (Some(_), Some(other)) => {
             Err(other.fail("`sql` is the whole question; move this into it, or remove `sql`"))

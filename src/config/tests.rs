@@ -94,7 +94,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
     let keys: Vec<&str> = Kind::ALL
         .iter()
-        .flat_map(|&kind| experiments::keys_of(kind))
+        .flat_map(|&kind| Home::of(kind).keys())
         .filter(|&key| key != "from" && key != "answers")
         .collect();
     let pieces = [

@@ -2,35 +2,15 @@
 
 use std::collections::HashSet;
 
+use super::keys::{self, Effect, Key, Numbers};
 use super::numbers::Ranges;
-use super::raw::{NUMBER_KEYS, Raw, Section, Value};
+use super::raw::{Raw, Section, Value};
 use crate::failure::Result;
 use crate::store::{Checksum, Varied};
 use crate::text::typed::excerpt;
 use crate::text::words::grouped;
 
-pub const VARY: &str = "vary";
-
 const MAX_MEMBERS: usize = 1_000;
-/// These take a range too, which inside a list is one value.
-const COUNTING_KEYS: [&str; 4] = ["count", "optimal_length", "tier", "solutions"];
-const UNMEASURED_KEYS: [&str; 15] = [
-    "title",
-    "instructions",
-    "overrides",
-    "gradebook",
-    "sheet",
-    "like",
-    "vary",
-    "tables",
-    "handout",
-    "answers",
-    "points",
-    "first_cell",
-    "columns",
-    "encoding",
-    "each",
-];
 /// Windows allows a whole path only 260 characters.
 const LONGEST_FOLDER: usize = 72;
 const HASH_DIGITS: usize = 8;
@@ -61,9 +41,9 @@ impl Member {
 }
 
 /// Every combination, the last key fastest.
-pub fn members(section: &Section) -> Result<impl Iterator<Item = Member>> {
+pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member> + use<>> {
     let mut axes = Vec::new();
-    if let Some(vary) = section.get(VARY) {
+    if let Some(vary) = section.get(keys::VARY) {
         let Value::Table(keys) = &vary.value else {
             return Err(vary.fail(
                 "this takes keys and their values; write it like vary = { seed = [1, 2, 3] }",
@@ -85,7 +65,7 @@ pub fn members(section: &Section) -> Result<impl Iterator<Item = Member>> {
         }
     }
     let fixed = Vec::from_iter(
-        section.0.iter().filter(|raw| &*raw.key != VARY || !axes.is_empty()).cloned(),
+        section.0.iter().filter(|raw| &*raw.key != keys::VARY.name || !axes.is_empty()).cloned(),
     );
     let count = axes.iter().map(Vec::len).product();
     Ok((0..count).map(move |number| {
@@ -103,16 +83,17 @@ pub fn members(section: &Section) -> Result<impl Iterator<Item = Member>> {
 
 fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
     let key = &*raw.key;
-    if UNMEASURED_KEYS.contains(&key) {
+    let declared = raw.declared().filter(|key| key.effect >= Effect::Measures);
+    let Some(Key { numbers, .. }) = declared else {
         return Err(
             raw.fail("this changes no measurement, so it cannot vary; set it beside `vary`")
         );
-    }
+    };
     if let Some(fixed) = section.get(key) {
         return Err(raw.fail(format!("this is also set at {}; remove one", fixed.key_place)));
     }
     let is_list = matches!(raw.value, Value::List(_));
-    let values = if NUMBER_KEYS.contains(&key) || (!is_list && COUNTING_KEYS.contains(&key)) {
+    let values = if numbers == Numbers::One || (!is_list && numbers == Numbers::Ranges) {
         let mut numbers = Vec::new();
         for item in raw.non_empty_items()? {
             let alone =
@@ -143,10 +124,11 @@ fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
 }
 
 /// A value as tables and charts show it.
-fn spelled(raw: &Raw) -> String {
+pub fn spelled(raw: &Raw) -> String {
     let text = match &raw.value {
         Value::Text(text) => Vec::from_iter(text.split_whitespace()).join(" "),
-        Value::List(items) | Value::Table(Section(items)) => {
+        Value::List(_) | Value::Table(_) => {
+            let items = raw.section().map_or(raw.items(), |section| &section.0);
             let items = Vec::from_iter(items.iter().map(spelled));
             items.join(if items.iter().any(|item| item.contains(' ')) { ", " } else { " " })
         }

@@ -68,26 +68,27 @@ impl Misses {
 
     /// Each target's solution, or else its nearest miss.
     pub fn into_answers(self, targets: &[i64], solutions: Vec<Option<Equation>>) -> Vec<Answer> {
-        let solved = targets.iter().zip(&solutions).filter(|(_, solution)| solution.is_some());
-        let mut made: Vec<i64> = self
-            .0
-            .into_iter()
-            .flatten()
-            .flatten()
-            .chain(solved.map(|(&target, _)| target))
-            .collect();
-        made.sort_unstable();
-        let answer = |(&target, solution): (&i64, Option<Equation>)| match solution {
-            Some(equation) => Answer::Solved(equation),
-            None => {
-                let above = made.partition_point(|&value| value < target);
-                let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
-                Answer::Missed {
-                    nearest: neighbours.iter().copied().min_by_key(|value| value.abs_diff(target)),
-                }
-            }
+        let nearest = self.nearest(
+            &mut targets.iter().zip(&solutions).filter(|it| it.1.is_some()).map(|it| *it.0),
+        );
+        let answer = |(&target, solution): (&i64, Option<Equation>)| {
+            solution.map_or_else(|| Answer::Missed { nearest: nearest(target) }, Answer::Solved)
         };
         targets.iter().zip(solutions).map(answer).collect()
+    }
+
+    /// The closest value to a target, of the misses and the `solved` targets.
+    pub fn nearest(
+        self,
+        solved: &mut dyn Iterator<Item = i64>,
+    ) -> impl Fn(i64) -> Option<i64> + use<> {
+        let mut made: Vec<i64> = self.0.into_iter().flatten().flatten().chain(solved).collect();
+        made.sort();
+        move |target| {
+            let above = made.partition_point(|&value| value < target);
+            let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
+            neighbours.iter().copied().min_by_key(|value| value.abs_diff(target))
+        }
     }
 }
 

@@ -63,6 +63,7 @@ pub(crate) use operator::{Operator, Operators};
 pub(crate) use prefix_walk::{PrefixTree, Visitor};
 pub(crate) use rating::{Rater, Rating, Tier, Tiers};
 pub(crate) use roll::draw;
+pub(crate) use row_search::{CodedAnswer, PackedCodes, coded_answers};
 pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
 pub(crate) use solver::Solver;
 pub(crate) use space::Space;

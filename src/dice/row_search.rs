@@ -6,10 +6,10 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::equation::Expression;
-use super::findings::{Findings, Listing, Stop};
+use super::findings::{Findings, Listing, Misses, Stop};
 use super::{Answer, Error, Operator, Rules, Targets, Usage, Value};
 
 /// The work budget: partial equations examined for one set.
@@ -28,6 +28,52 @@ pub fn answers(rules: &Rules, dice: &[i64], targets: &Targets) -> Result<Vec<Ans
         Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
         Break(Stop::Satisfied) | Continue(()) => Ok(findings.into_answers(rules)),
     }
+}
+
+/// The operators of a solution, three bits each, with the first lowest.
+#[derive(Clone, Copy)]
+pub struct PackedCodes(u64);
+
+impl PackedCodes {
+    pub const MOST_DICE: usize = 22;
+
+    pub fn operator(self, gap: usize) -> Operator {
+        Operator::ALL[(self.0 >> (3 * gap) & 7) as usize - 1]
+    }
+}
+
+/// The first solution of a target, or else its nearest miss.
+pub type CodedAnswer = Result<PackedCodes, Option<i64>>;
+
+/// As [`answers`], but without building an equation for each. The rules must have codes.
+pub fn coded_answers(
+    rules: &Rules,
+    dice: &[i64],
+    targets: &Targets,
+) -> Result<Vec<CodedAnswer>, Error> {
+    let targets = targets.values();
+    let (mut codes, mut misses, mut missing) =
+        (vec![None; targets.len()], Misses::new(targets), targets.len());
+    let flow = Search::new(rules, dice).run(&mut |value, path| {
+        let place = value.whole().and_then(|value| misses.place(targets, value));
+        if let Some(slot @ None) = place.map(|place| &mut codes[place]) {
+            *slot = Some(PackedCodes(
+                path.steps.iter().rev().fold(0, |bits, step| bits << 3 | step.0 as u64),
+            ));
+            missing -= 1;
+        }
+        if missing == 0 { Break(Stop::Satisfied) } else { Continue(false) }
+    });
+    if let Break(Stop::OverBudget) = flow {
+        return Err(Error::OverBudget(dice.to_vec()));
+    }
+    let nearest =
+        misses.nearest(&mut targets.iter().zip(&codes).filter(|it| it.1.is_some()).map(|it| *it.0));
+    Ok(targets
+        .iter()
+        .zip(&codes)
+        .map(|(&target, codes)| codes.ok_or_else(|| nearest(target)))
+        .collect())
 }
 
 /// Lists the ways to make `target`.
@@ -74,7 +120,9 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(rules: &'a Rules, dice: &'a [i64]) -> Self {
-        Self { rules, dice, path: Path::default(), dead_ends: FxHashSet::default(), examined: 0 }
+        // Growing the table would take as long as a short search does.
+        let dead_ends = FxHashSet::with_capacity_and_hasher(1 << dice.len().min(8), FxBuildHasher);
+        Self { rules, dice, path: Path::default(), dead_ends, examined: 0 }
     }
 
     fn run(

@@ -4,23 +4,26 @@
 //! target's size, on one of two sides (zero and above, then below zero), so that the bit kernels
 //! can clear 64 targets at once. Otherwise it is the target's place in the list.
 
+use std::sync::Arc;
+
 use super::supply::count_copies;
 
 /// The most targets, counting each roll of a rolled target.
 pub const MAX_TARGETS: usize = 100_000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Targets {
-    values: Vec<i64>,
-    weights: Vec<u32>,
+    /// Shared, since a family may have a thousand copies.
+    values: Arc<[i64]>,
+    weights: Arc<[u32]>,
     total: u32,
     layout: Layout,
-    all_missing: Vec<u64>,
+    all_missing: Arc<[u64]>,
     /// Empty when every target counts once.
-    slot_weights: Vec<u32>,
+    slot_weights: Arc<[u32]>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Layout {
     BySize { positive_words: usize, negative_words: usize },
     ByPlace,
@@ -41,17 +44,23 @@ impl Targets {
             (Layout::ByPlace, values.len().div_ceil(64))
         };
         let total = weights.iter().sum();
-        let mut targets =
-            Self { values, weights, total, layout, all_missing: vec![], slot_weights: vec![] };
+        let mut targets = Self {
+            values: values.into(),
+            weights: weights.into(),
+            total,
+            layout,
+            all_missing: Arc::default(),
+            slot_weights: Arc::default(),
+        };
         let mut all_missing = vec![0; words];
         let mut slot_weights = vec![0; words * 64];
-        for (slot, &weight) in targets.slots().zip(&targets.weights) {
+        for (slot, &weight) in targets.slots().zip(&*targets.weights) {
             all_missing[slot / 64] |= 1 << (slot % 64);
             slot_weights[slot] = weight;
         }
-        targets.all_missing = all_missing;
+        targets.all_missing = all_missing.into();
         if targets.is_rolled() {
-            targets.slot_weights = slot_weights;
+            targets.slot_weights = slot_weights.into();
         }
         targets
     }

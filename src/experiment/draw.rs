@@ -288,7 +288,7 @@ impl<'a, P: Population> Drawing<'a, P> {
                     );
                 }
                 // Nothing had a level, so no range would do better.
-                (Some(_), None) => {}
+                (Some(_), None) => fix = format!("{fix}, or change the rules or the {}", P::GOAL),
                 (None, _) => fix += &format!(", or widen {}", filter.keys),
             }
         }

@@ -53,6 +53,9 @@ pub trait Population: Sync {
     /// The column that `spread` evens out.
     const STRATUM: &'static str;
 
+    /// The key that says what a solution must reach.
+    const GOAL: &'static str = "`targets`";
+
     /// Keeps the draws from an experiment's populations independent.
     fn stream(&self) -> u64;
     /// Whether an instance of the experiment is one of this population.

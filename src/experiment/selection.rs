@@ -53,15 +53,17 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
 
     /// How many picks there will be at most, checking what can be checked without drawing.
     pub fn planned<P: Population<Instance = I>>(&self, populations: &[P]) -> Result<Option<u64>> {
+        let parts = populations.iter().map(P::parts).max().unwrap_or(1);
+        let checked = |picks: u64| self.classroom.check_handout(picks, parts).map(|()| picks);
         let Some(draws) = &self.draws else {
-            return Ok(self.picks.as_ref().map(|picks| picks.len() as u64));
+            return self.picks.as_ref().map(|picks| checked(picks.len() as u64)).transpose();
         };
         let sheets = draws.sheets.unwrap_or(1);
         let different = if draws.each == 1 { sheets } else { draws.each };
         for population in populations {
             Drawing::new(population, self.picks.as_deref(), draws, different)?.check_size()?;
         }
-        Ok(Some(draws.each.saturating_mul(sheets * populations.len() as u64)))
+        checked(draws.each.saturating_mul(sheets * populations.len() as u64)).map(Some)
     }
 
     /// Draws the sample, if there is one, and lets the classroom deal.

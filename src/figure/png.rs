@@ -1,5 +1,7 @@
 //! A picture as pixels, with its physical size.
 
+use std::io::Write;
+
 use resvg::{tiny_skia, usvg};
 
 use crate::failure::{Failure, Result};
@@ -25,11 +27,35 @@ pub fn from_tree(tree: &usvg::Tree) -> Result<Vec<u8>> {
     picture.fill(tiny_skia::Color::WHITE);
     let scale = tiny_skia::Transform::from_scale(width as f32 / size[0], height as f32 / size[1]);
     resvg::render(tree, scale, &mut picture.as_mut());
-    let mut png = picture.encode_png().map_err(|error| failed(&error))?;
-    let per_metre = ((width / millimetres[0] * 1_000.0).round() as u32).to_be_bytes();
-    // After the signature and the header.
-    png.splice(33..33, chunk(b"pHYs", &[&per_metre[..], &per_metre, &[1]].concat()));
-    Ok(png)
+    let per_metre = (width / millimetres[0] * 1_000.0).round() as u32;
+    encode(picture, per_metre).map_err(|error| failed(&error))
+}
+
+/// The picture is opaque, so it needs no alpha.
+fn encode(
+    picture: tiny_skia::Pixmap,
+    per_metre: u32,
+) -> std::result::Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_pixel_dims(Some(png::PixelDimensions {
+        xppu: per_metre,
+        yppu: per_metre,
+        unit: png::Unit::Meter,
+    }));
+    // A chart is mostly like the line above it. Trying harder takes longer than drawing it.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer_with_size(1 << 16)?;
+    let mut line = vec![[0; 3]; picture.width() as usize];
+    for row in picture.data().as_chunks::<4>().0.chunks(line.len()) {
+        line.iter_mut().zip(row).for_each(|(rgb, &[r, g, b, _])| *rgb = [r, g, b]);
+        stream.write_all(line.as_flattened())?;
+    }
+    stream.finish()?;
+    writer.finish().map(|()| file)
 }
 
 /// One of the pieces that a PNG file is made of.

@@ -178,8 +178,10 @@ impl Puzzle {
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
         let (first_cell, order) = readings.find(|&(first_cell, order)| {
-            list.read(first_cell, order)
-                .is_ok_and(|spells| self.is_goal(&self.after(start, &spells)))
+            list.may_be_in(first_cell, order)
+                && list
+                    .read(first_cell, order)
+                    .is_ok_and(|spells| self.is_goal(&self.after(start, &spells)))
         })?;
         let setting = (first_cell != given).then(|| set_by.setting("first_cell", first_cell));
         let swap = (order == Order::Swapped).then(|| match first_cell {

@@ -43,19 +43,27 @@ impl Board {
     /// The cells that a spell on `cell` advances, each once. These are also the spells that
     /// advance `cell`.
     pub fn touched(&self, cell: usize) -> Vec<usize> {
+        let mut touched = Vec::from_iter(self.cross(cell).into_iter().flatten());
+        touched.sort_unstable();
+        touched
+    }
+
+    /// The same cells, in no order. On a board that wraps, both sides may be one cell.
+    pub(super) fn cross(&self, cell: usize) -> [Option<usize>; 5] {
         let beside = |place: usize, length: usize| {
-            let before = (place > 0 || self.wrap).then(|| (place + length - 1) % length);
-            let after = (place + 1 < length || self.wrap).then(|| (place + 1) % length);
-            before.into_iter().chain(after)
+            let before = place.checked_sub(1).or((self.wrap && length > 2).then(|| length - 1));
+            let after = if place + 1 < length {
+                Some(place + 1)
+            } else {
+                (self.wrap && length > 2).then_some(0)
+            };
+            [before, after]
         };
         let (row, column) = (cell / self.columns, cell % self.columns);
-        let mut touched = Vec::with_capacity(5);
-        touched.push(cell);
-        touched.extend(beside(row, self.rows).map(|row| row * self.columns + column));
-        touched.extend(beside(column, self.columns).map(|column| row * self.columns + column));
-        touched.sort_unstable();
-        touched.dedup();
-        touched
+        let [up, down] = beside(row, self.rows).map(|row| Some(row? * self.columns + column));
+        let [left, right] =
+            beside(column, self.columns).map(|column| Some(row * self.columns + column?));
+        [Some(cell), up, down, left, right]
     }
 
     /// [`Self::touched`] for every cell.

@@ -112,8 +112,9 @@ impl Puzzle {
     /// The pendant after a spell on each of `cells`.
     pub fn after(&self, pendant: &[u8], cells: &[Cell]) -> Pendant {
         let mut pendant = pendant.to_vec();
-        for touched in cells.iter().flat_map(|&cell| self.board.touched(cell.into())) {
-            pendant[touched] = (pendant[touched] + 1) % self.jewels.count();
+        for touched in cells.iter().flat_map(|&cell| self.board.cross(cell.into())).flatten() {
+            let next = pendant[touched] + 1;
+            pendant[touched] = if next == self.jewels.count() { 0 } else { next };
         }
         pendant
     }

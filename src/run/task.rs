@@ -32,8 +32,17 @@ pub struct Task {
 
 impl Task {
     pub fn new(plan: ExperimentPlan, output: &Output) -> Result<Self> {
-        let ExperimentPlan { name, varied, words, place, settings, kind, puzzle, mut warnings } =
-            plan;
+        let ExperimentPlan {
+            name,
+            varied,
+            words,
+            place,
+            settings,
+            other_keys,
+            kind,
+            puzzle,
+            mut warnings,
+        } = plan;
         let label = format!("{place}: {}", family_of(&name));
         let place = |failure: Failure| {
             failure.within(&label).among(family_of(&name), &Varied::spoken(&varied))
@@ -46,7 +55,7 @@ impl Task {
         let tables = outline.long_tables.iter().chain(&outline.summaries);
         let tables = Vec::from_iter(tables.map(|table| table.schema.clone()));
         let fingerprint = Checksum::of(format!(
-            "{VERSION}\n{kind}\n{}\n{:?}\n{settings}\n{tables:?}",
+            "{VERSION}\n{kind}\n{}\n{:?}\n{settings}\n{other_keys:?}\n{tables:?}",
             output.csv, output.split_rows
         ));
         let record = ExperimentRecord {

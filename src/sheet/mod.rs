@@ -2,6 +2,7 @@
 //! and line end; with title rows, empty rows and stray spaces. Class lists, submissions and
 //! saved-again results all come this way.
 
+mod contain;
 mod damage;
 pub mod encoding;
 mod grid;
@@ -122,6 +123,8 @@ pub struct Sheet {
     /// How many rows above the header were taken for a title.
     pub title_rows: usize,
     pub guessed_encoding: Option<&'static Encoding>,
+    /// Of a text file.
+    pub delimiter: Option<u8>,
     /// In a workbook: the name of this sheet, and then those of the others that have rows.
     pub sheet_names: Vec<String>,
     path: PathBuf,
@@ -209,6 +212,10 @@ impl Sheet {
             header: Row { line: 0, cells: Vec::new() },
             has_header: start.as_ref().is_none_or(|start| start.is_header),
             title_rows: 0,
+            delimiter: start
+                .as_ref()
+                .filter(|_| sheet_names.is_empty())
+                .map(|start| start.delimiter),
             guessed_encoding,
             sheet_names,
             path: path.to_owned(),

@@ -65,3 +65,28 @@ pub fn plain_whole(cell: &str) -> String {
         .filter(|_| !cell.contains([' ', '%']))
         .map_or_else(|| cell.to_owned(), |digits| digits.whole)
 }
+
+/// The mark in a number such as `3,149` or `3.149`, which may group thousands or begin a fraction.
+pub fn ambiguous_mark(cell: &str) -> Option<char> {
+    let digits = cell.trim_end_matches('%').trim_start_matches(['-', '−', '+']).trim();
+    let (whole, rest) = digits.split_at(digits.find(['.', ','])?);
+    let are_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_ambiguous = rest.len() == 4
+        && are_digits(&rest[1..])
+        && (1..=3).contains(&whole.len())
+        && are_digits(whole)
+        && !whole.starts_with('0');
+    rest.chars().next().filter(|_| is_ambiguous)
+}
+
+/// The decimal mark of whoever saved this number, if it shows that.
+pub fn decimal_mark(cell: &str, is_count: bool) -> Option<char> {
+    let marks = Vec::from_iter(cell.chars().filter(|c| matches!(c, '.' | ',')));
+    let other = |mark: char| if mark == '.' { ',' } else { '.' };
+    match (&marks[..], ambiguous_mark(cell)) {
+        _ if read(cell, is_count).is_none() => None,
+        (_, Some(mark)) => (is_count && !cell.ends_with("000")).then(|| other(mark)),
+        (&[.., group, last], _) if group == last => Some(other(last)),
+        _ => marks.last().copied(),
+    }
+}

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, open_workbook};
 
+use super::contain::contain;
 use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, trimmed};
-use crate::contain::contain;
 use crate::failure::{Failure, Result};
 
 /// Arithmetic that somebody typed as a formula, by line and column.

@@ -1,5 +1,6 @@
 //! Reading tables back, row by row, perhaps after a spreadsheet has saved them again.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
@@ -127,6 +128,7 @@ impl TableFile<'_> {
             row: Row { line: 0, cells: Vec::new() },
             bad_rows: BadRows::default(),
             rounded: None,
+            decimal_mark: OnceCell::new(),
         })
     }
 }
@@ -141,6 +143,8 @@ pub struct TableReader {
     bad_rows: BadRows,
     /// A warning, once some number has lost digits.
     rounded: Option<String>,
+    /// As the whole file shows it. Sought only if some number could be read in two ways.
+    decimal_mark: OnceCell<Option<char>>,
 }
 
 struct Column {
@@ -166,7 +170,19 @@ impl TableReader {
     fn cell(&mut self, column: usize) -> Option<Cell> {
         let Column { name, cell_type, place } = &self.columns[column];
         let text = self.row.cell(*place);
-        let read = read_cell(text, *cell_type);
+        let doubtful =
+            sheet::number::ambiguous_mark(text).filter(|_| *cell_type == CellType::Decimal);
+        let decimal_mark =
+            doubtful.and_then(|_| *self.decimal_mark.get_or_init(|| self.find_decimal_mark()));
+        let read = match (doubtful, decimal_mark) {
+            (Some(','), None) => Err(format!(
+                "whose comma may group thousands or begin a fraction; save it without thousands separators, {RESTORE}"
+            )),
+            (Some(mark), Some(decimal)) if mark != decimal => {
+                read_cell(&text.replace(mark, ""), *cell_type)
+            }
+            _ => read_cell(text, *cell_type),
+        };
         if matches!(read, Ok((_, true))) && self.rounded.is_none() {
             self.rounded = Some(format!(
                 "{}:{}: a spreadsheet turned `{name}` into the rounded number {text}; the reports \
@@ -175,6 +191,27 @@ impl TableReader {
             ));
         }
         read.map(|(cell, _)| cell).map_err(|cause| self.refuse(column, &cause)).ok()
+    }
+
+    fn find_decimal_mark(&self) -> Option<char> {
+        let known = Vec::from_iter(self.columns.iter().map(|column| column.name.as_str()));
+        let mut sheet =
+            Sheet::open(self.sheet.path(), &Hints { known: &known, ..Hints::NONE }).ok()?;
+        while let Some(row) = sheet.next_row().ok()? {
+            let mark = |column: &Column| {
+                sheet::number::decimal_mark(
+                    row.cell(column.place),
+                    column.cell_type == CellType::Whole,
+                )
+            };
+            let mut numbers =
+                self.columns.iter().filter(|column| column.cell_type != CellType::Text);
+            if let Some(mark) = numbers.find_map(mark) {
+                return Some(mark);
+            }
+        }
+        // Semicolons part the cells where the comma is the decimal mark.
+        (sheet.delimiter == Some(b';')).then_some(',')
     }
 
     /// Counts the last row as bad, because of one cell.

@@ -23,7 +23,7 @@ mod tests;
 
 pub use catalog::Catalog;
 pub use engine::{Effort, QueryOptions};
-pub use listing::{Labels, Listing, Number, Style};
+pub use listing::{Labels, Listing, Number, Shown, Style};
 pub use own::{FOLDER, NO_ROWS, OwnTable, TableFormat, TableSpec, csv_path};
 pub use question::{Question, Select};
 pub use source::{Column, Table, label_of};

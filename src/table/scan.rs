@@ -127,6 +127,12 @@ impl Scan<'_> {
         (0..self.slots.len()).map(|column| self.value(column)).collect()
     }
 
+    /// As its file has it, if it comes from one.
+    #[inline]
+    pub fn spelled(&mut self, column: usize) -> Option<&[u8]> {
+        if let Stored::Text(bytes) = self.stored(column) { Some(bytes) } else { None }
+    }
+
     /// With every digit that was stored.
     pub fn cell(&mut self, column: usize) -> Cell {
         let cell_type = self.table.columns[column].cell_type;

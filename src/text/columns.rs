@@ -1,6 +1,19 @@
 //! Text in aligned columns.
 
+use std::borrow::Cow;
+
 use unicode_width::UnicodeWidthStr;
+
+/// `text` with the characters that would command a terminal spelled out, as JSON spells them.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let is_command = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    let spelled =
+        |c: char| if is_command(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    if text.contains(is_command) { text.chars().map(spelled).collect() } else { text.into() }
+}
 
 #[derive(Clone, Copy)]
 pub enum Align {
@@ -38,11 +51,11 @@ pub fn lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
 pub fn all_lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
     let mut lines = Vec::new();
     for Column { heading, align, cells } in columns {
-        let width = cells.iter().map(|cell| cell.width()).fold(heading.width(), usize::max);
-        lines.resize(cells.len() + 1, String::new());
-        for (line, cell) in
-            lines.iter_mut().zip([heading].into_iter().chain(cells.iter().map(String::as_str)))
-        {
+        let cells = [heading].into_iter().chain(cells.iter().map(String::as_str));
+        let cells = Vec::from_iter(cells.map(|cell| harmless(cell).replace(['\n', '\t'], " ")));
+        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+        lines.resize(cells.len(), String::new());
+        for (line, cell) in lines.iter_mut().zip(&cells) {
             let padding = " ".repeat(width - cell.width());
             *line += &match align {
                 Align::Left => format!("  {cell}{padding}"),

@@ -387,3 +387,19 @@ fn the_encoding_key_leaves_unicode_files_and_the_deal_alone() {
     lab.run("run c.toml").exits(0).says("kept for 2 of the 2");
     assert_eq!(lab.table("x/marks")[0]["answer"], "é");
 }
+
+#[test]
+fn a_new_id_keeps_its_puzzle_by_another_id_or_gets_a_warning() {
+    for (class, keeps) in [
+        ("name,student id,login\nAnn,7001,ann\nBo,7002,bo\n", true),
+        ("name,student id\nAnn,7001\nBo,7002\n", false),
+    ] {
+        let lab = Lab::with(PENDANTS);
+        lab.write("class.csv", class);
+        lab.run("run c.toml").exits(0);
+        let before = column(&lab.table("x/starts"), "start");
+        lab.write("class.csv", class.replace("7002", "7999"));
+        let warns = lab.run("run c.toml").exits(0).err.contains("has come with another id: Bo");
+        assert_eq!((column(&lab.table("x/starts"), "start") == before, warns), (keeps, !keeps));
+    }
+}

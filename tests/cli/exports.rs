@@ -94,6 +94,9 @@ fn other_sheets_are_named_until_the_key_chooses_one() {
         .says("sheet =");
     let (_, ran) = case("several-sheets", |config| config + "sheet = 'section b'");
     assert!(!ran.exits(0).says("sheet `Section B`").err.contains("warning"));
+    case("several-sheets", |config| config + "sheet = ['Section A', 'Section B']")
+        .1
+        .says("`Section B` is not read");
     case("several-sheets", |config| config + "sheet = 'C'").1.exits(2).says("Section A, Section B");
 
     let lab = Lab::with("[jewels.hw]\nstrategies = ['bfs']\nfrom = 'all.xlsx'");
@@ -227,4 +230,24 @@ fn the_question_column_can_be_named() {
 fn a_table_never_begins_with_a_bare_id() {
     let (lab, _) = case("form-counter", |config| config);
     assert!(lab.read("results/c/hw/scores.csv").starts_with("\"ID\",Name,"));
+}
+
+#[test]
+fn an_answer_in_the_wrong_place_is_listed_for_review() {
+    let class = "name,id,start\nZoë Müller,4220,*\nPat,4230,DEDEEEDED\n";
+    let sheet = "name,question,start\nAnn,1,*\nAnn,2,DEDEEEDED\n";
+    for (class, answers, reasons, says) in [
+        (class, "id,answer\n4230,*\n4230,B2\n", "misplaced", "handed in under Pat"),
+        (class, "name,id,answer\nZoe Mueller,4230,A1\nPat,4230,B2\n", "identifier", "Zoe Mueller"),
+        (class, "id,answer,answer\n4220,,*\n4230,B2,\n", "misplaced", "another column"),
+        (sheet, "name,answer 1,answer 2\nAnn,B2,*\n", "misplaced misplaced", "under question 2"),
+    ] {
+        let (lab, ran) = marked(class, answers, "");
+        ran.exits(0).says(says);
+        assert_eq!(cells(&lab, "review", "reason"), reasons);
+    }
+    marked(class, "id,answer\n4220,\"B2\\, B2\\, C2\\, B3\"\n", "")
+        .1
+        .says("1 shortest")
+        .says("No submission (1): Pat.");
 }

@@ -183,3 +183,45 @@ fn a_from_file_takes_little_more_memory_than_its_size() {
         .exits(0)
         .says("5,000 sets");
 }
+
+#[test]
+fn experiments_in_a_config() {
+    let families = |count: usize| {
+        let others = (1..count).map(|number| format!("[dice.x{number}]\nlike = 'x'\n"));
+        "[dice.x]\nsample = 1\nvary = { seed = '1..1000' }\n".to_owned()
+            + &String::from_iter(others)
+    };
+    check(&families(10), &families(1_000), "limit of 10,000");
+}
+
+#[test]
+fn a_family_shares_its_targets_and_is_refused_copies_of_a_long_list() {
+    let family = "sample = 1\ntables = []\nvary = { seed = '1..1000' }";
+    for kind in ["dice", "problems"] {
+        let lab = Lab::with(&format!("[{kind}.x]\ntargets = '1..100000'\n{family}"));
+        let cap = format!("ulimit -d {}; ulimit -t 60", kilobytes(300_000, 300_000));
+        lab.run_limited(&cap, "run c.toml --out c.toml/stop").says("stop: cannot write");
+    }
+    let lab = Lab::with(&format!("[dice.x]\nfrom = 'in.csv'\n{family}"));
+    lab.write("in.csv", format!("dice\n{}", "1 2 3\n".repeat(100_000)));
+    dry_run(&lab).says("limit of 1 GiB");
+}
+
+#[test]
+fn questions_in_a_handout() {
+    let lab = Lab::new();
+    lab.write(
+        "class.csv",
+        String::from_iter((0..=1_000).map(|it| format!("name{}\n", " x".repeat(it)))),
+    );
+    for (each, says) in [(50, "stop: cannot write"), (51, "limit is 50,000")] {
+        lab.configure(&format!("[problems.x]\nfrom = 'class.csv'\nhandout = true\neach = {each}"));
+        dry_run(&lab).says(says);
+    }
+    let boards = |sample| {
+        format!(
+            "[jewels.x]\nboard = '100x100'\nstrategies = ['algebra']\nhandout = true\nsample = {sample}"
+        )
+    };
+    check(&boards(100), &boards(101), "limit is 100,");
+}

@@ -148,3 +148,45 @@ fn a_draw_is_made_only_for_a_run_that_needs_it() {
     // The shards are missed before any drawing, which would take hours.
     lab.run("merge c.toml").exits(2).says("no shards");
 }
+
+#[test]
+fn escape_codes_in_a_file_never_reach_the_terminal_and_wide_names_line_up() {
+    let lab = Lab::with("[jewels.x]\nstrategies = ['bfs']\nfrom = 'in.csv'");
+    lab.write("in.csv", "name,\x1b[2Jx,start,answer\n王小明,a,DEDEEEDED,\x1b]0;t\x07\nAnn\u{9b}m,b,DEDEEEDED,help\n");
+    for command in ["run c.toml", "query results/c", "query results/c \"select * from 'x/marks'\""]
+    {
+        let ran = lab.run(command).exits(0);
+        assert!(!(ran.out + &ran.err).contains(|c: char| c.is_control() && c != '\n'), "{command}");
+    }
+    let out = lab.run("query results/c \"select name, start from 'x/marks'\"").out;
+    let before_start = out.lines().filter_map(|line| Some(line.split_once("DEDE")?.0));
+    let widths = Vec::from_iter(before_start.map(unicode_width::UnicodeWidthStr::width));
+    assert!(widths.len() == 2 && widths[0] == widths[1], "{out}");
+}
+
+#[test]
+fn a_number_with_three_digits_after_its_mark_is_read_as_the_rest_of_its_file_shows() {
+    let lab = Lab::after("[jewels.x]\nstrategies = ['bfs']");
+    let saved = |delimiter: &str, other: &str, mean: &str| {
+        let row = lab.table("x/summary").remove(0);
+        let header = lab.read("results/c/x/summary.csv").lines().next().unwrap().to_owned();
+        let cell = |name: &str| match name {
+            "mean_expanded" => format!("\"{mean}\""),
+            _ if row[name].contains('.') => format!("\"{other}\""),
+            _ => row[name].clone(),
+        };
+        let original = lab.read("results/c/x/summary.csv");
+        let cells = Vec::from_iter(header.split(',').map(cell)).join(delimiter);
+        lab.write(
+            "results/c/x/summary.csv",
+            format!("{}\n{cells}\n", header.replace(',', delimiter)),
+        );
+        let ran = lab.run("query results/c \"select mean_expanded from 'x/summary'\" --csv");
+        lab.write("results/c/x/summary.csv", original);
+        ran
+    };
+    saved(",", "7.02", "3,149").says("3149");
+    saved(";", "7,02", "3.149").says("3149");
+    saved(",", "7,02", "3,149").says("3.149");
+    saved(",", "7", "3,149").exits(2).says("may group thousands");
+}

@@ -83,4 +83,18 @@ fn the_slurm_script_keeps_array_and_dependency_from_the_merge() {
         merge.contains("--dependency=afterok:7 --kill-on-invalid-dep=yes --time=5 -A lab /"),
         "{merge}"
     );
+
+    // A job may get none of the environment.
+    let mut script = lab.program("sh");
+    script.arg(project("scripts/slurm.sh")).args(["c.toml", "1001"]);
+    script.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
+    Ran::from(script.env("PUZZLELAB", "program").env("OUT", "there").output().unwrap())
+        .exits(0)
+        .says("index 1,000");
+    let submitted = lab.read("submitted");
+    let job = submitted.lines().nth(2).unwrap().split_once("slurm.sh ").unwrap().1;
+    let mut job_script = lab.program("/bin/sh");
+    job_script.arg(project("scripts/slurm.sh")).args(words(job)).env_remove("PUZZLELAB");
+    Ran::from(job_script.env("SLURM_ARRAY_TASK_ID", "1").output().unwrap()).exits(0);
+    assert!(lab.path("there").exists());
 }

@@ -286,6 +286,16 @@ fn tell<I>(
         Some(key) => format!("People are recognised by {}.", key.title(table)),
         None => "No column tells people apart, so rows count by their place.".to_owned(),
     });
+    let renumbered =
+        Vec::from_iter(recognised.namesakes_of_leavers.iter().map(|&row| people.label(table, row)));
+    if !renumbered.is_empty() {
+        context.warn(format!(
+            "somebody has left, and somebody of the same name has come with another id: {}. If that \
+             is one person, give their old row of {DEAL_FILE} the new id, delete any new row, and \
+             run again",
+            some_of(&renumbered)
+        ));
+    }
     if recognised.is_doubtful {
         context.warn(
             "the roster has changed, and no column tells all its people apart, so some rows count \

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::earlier::DealRows;
-use crate::classroom::people::{Form, Key, People, links};
-use crate::sheet::Table;
+use crate::classroom::people::{Form, Key, Link, People, links};
+use crate::sheet::{Heading, Table};
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.
 pub type Holder = Vec<usize>;
@@ -20,14 +20,16 @@ pub struct Recognised {
     pub keys: Option<(Key, Key)>,
     /// Whether some people could be told apart only by their order, and the roster has changed.
     pub is_doubtful: bool,
+    /// The newcomers who have the name of somebody who leaves now.
+    pub namesakes_of_leavers: Vec<usize>,
 }
 
 pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised {
     let links = links(&people.keys, roster, &deal.people, None);
     let most_shared = links.iter().map(|link| link.shared).max().unwrap_or(0);
     // Names share more than numbers do if a newcomer is a leaver's namesake, so the better key wins.
-    let link = links.into_iter().find(|link| 2 * link.shared >= most_shared);
-    let keys = link.map(|link| (link.own, link.other));
+    let link = links.iter().find(|link| 2 * link.shared >= most_shared);
+    let keys = link.map(|link| (link.own.clone(), link.other.clone()));
     let by_rows = |table: &Table, row: usize| {
         let value = |column: usize| Key::of(column, Form::Code).value(table, row);
         Vec::from_iter((0..table.columns.len()).map(value)).join("\n")
@@ -73,6 +75,29 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
     for (holder, (value, _)) in found.iter_mut().zip(&spellings).filter(|(it, _)| it.is_none()) {
         *holder = unclaimed.get_mut(value.as_str()).and_then(Iterator::next);
     }
+    // Whoever has a new id is still known by another one. A name alone may be a namesake's.
+    let mut namesakes_of_leavers = Vec::new();
+    for Link { own, other, .. } in
+        links.iter().filter(|_| found.contains(&None)).collect::<Vec<_>>()
+    {
+        let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
+        let leaves = |&holder: &usize| {
+            !claimed.contains(&holder) && deal.entries[holders[holder][0]].was_enrolled
+        };
+        let value = |holder: usize| (other.value(&deal.people, holders[holder][0]), holder);
+        let mut leaving: HashMap<String, usize> =
+            (0..holders.len()).filter(leaves).map(value).collect();
+        leaving.remove("");
+        let is_id =
+            own.form != Form::BareName && Heading::of(&roster.columns[own.columns[0]]).is_some();
+        for (row, holder) in found.iter_mut().enumerate().filter(|(_, it)| it.is_none()) {
+            match leaving.remove(&own.value(roster, row)) {
+                Some(leaver) if is_id => *holder = Some(leaver),
+                Some(_) if own.form == Form::BareName => namesakes_of_leavers.push(row),
+                _ => {}
+            }
+        }
+    }
     let enrolled =
         (0..holders.len()).filter(|&holder| deal.entries[holders[holder][0]].was_enrolled);
     let is_unchanged = found.iter().all(Option::is_some) && found.len() == enrolled.count();
@@ -89,6 +114,7 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
         is_doubtful: !deal.entries.is_empty()
             && (by_place || (has_namesakes && (!is_unchanged || is_reordered))),
         keys,
+        namesakes_of_leavers,
     }
 }
 

@@ -104,10 +104,15 @@ impl Questions for Problems {
             }
             (Usage::Some, Order::Any) => "Use any of the numbers, each at most once, in any order",
         };
+        let has_precedence = (has(Operator::Multiply) || has(Operator::Divide))
+            && (has(Operator::Add) || has(Operator::Subtract));
+        let precedence =
+            if has_precedence { " As usual, × and ÷ come before + and −." } else { "" };
         let grouping = match rules.grouping {
-            Grouping::LeftToRight => LEFT_TO_RIGHT,
-            Grouping::Precedence => "Use no brackets. As usual, × and ÷ come before + and −.",
-            Grouping::Brackets => "You may use brackets. As usual, × and ÷ come before + and −.",
+            _ if self.0.game.count.iter().all(|&count| count <= 2) => String::new(),
+            Grouping::LeftToRight => LEFT_TO_RIGHT.to_owned(),
+            Grouping::Precedence => format!("Use no brackets.{precedence}"),
+            Grouping::Brackets => format!("You may use brackets.{precedence}"),
         };
         let division = match rules.division {
             Division::Truncate => "Division drops any remainder.",
@@ -175,7 +180,7 @@ impl Questions for Problems {
     fn key_notes(&self) -> Markup {
         html! {
             p {
-                "Any solution is right, not only the one shown. Tiers run from 1, the easiest, to 5."
+                "Any solution is right, not only the one shown. A higher rating is harder, and tiers run from 1, the easiest, to 5."
             }
             (self.rules())
         }

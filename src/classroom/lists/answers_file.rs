@@ -1,5 +1,6 @@
 //! An `answers` or `overrides` file: a row for each submission.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::doubts;
@@ -13,13 +14,14 @@ use crate::sheet::{Table, letters_and_digits, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::Role;
 
+const ROWS_EXAMINED: usize = 1_000;
 /// What course systems and forms call these columns, best first.
 const ATTEMPT_HEADERS: &str = "attempt attemptnumber attemptno attemptnr versuch tentative intento";
 const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate submissiontime \
     datesubmitted timesubmitted lastmodifiedsubmission completiontime completed attemptend \
     attemptdate recordeddate enddate timestamp zeitstempel horodateur marcatemporal beendet \
     fertigstellungszeit datetime started startedon starttime attemptstart startdate";
-const QUESTION_HEADERS: &str = "question q questionnumber questionno qno questionid frage";
+const QUESTION_HEADERS: &str = "questionnumber questionno qno q question questionid frage";
 
 pub struct Submissions {
     /// As the config gives it.
@@ -39,6 +41,8 @@ pub struct Submissions {
     pub answer_headers: Vec<String>,
     /// A column to suggest, if those are not there.
     pub answer_like: Option<usize>,
+    /// The columns in which some cell looks like an answer.
+    pub with_answers: Vec<usize>,
     pub question_column: Option<QuestionColumn>,
     /// The columns that say which submission is later. Each settles the ties of those before.
     pub order_columns: Vec<usize>,
@@ -58,6 +62,10 @@ pub struct QuestionColumn {
 /// The number in `2`, `2.00`, `Q2` or `Question 2`.
 pub fn question_number(cell: &str) -> Option<usize> {
     let rest = cell.trim_start_matches(|c: char| c.is_alphabetic() || matches!(c, ' ' | '#' | '.'));
+    // "Make 24" is a question's text.
+    let label = letters_and_digits(&cell[..cell.len() - rest.len()]);
+    let labels = " q question questionid no nr attempt task problem puzzle frage aufgabe";
+    labels.split(' ').find(|it| *it == label)?;
     number::plain_whole(rest.trim_end_matches(['.', ')'])).parse().ok()
 }
 
@@ -114,7 +122,14 @@ impl Submissions {
             table.mostly(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
         };
         let usual = attempt.into_iter().chain(headed(table, TIME_HEADERS).find(is_dated));
+        let mut with_answers = BTreeSet::new();
+        for row in 0..table.rows.len().min(ROWS_EXAMINED) {
+            let cells = table.cells(row).enumerate().filter(|(column, _)| !taken.contains(column));
+            with_answers
+                .extend(cells.filter(|(_, it)| notation.looks_like_answer(it)).map(|it| it.0));
+        }
         Ok(Self {
+            with_answers: with_answers.into_iter().collect(),
             file: raw.text()?.to_owned(),
             path: sheet.path().to_owned(),
             label: raw.label(),

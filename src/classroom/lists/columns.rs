@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::config::keys;
 use crate::config::raw::{Raw, Section, Value};
 use crate::failure::{Failure, Result};
 use crate::sheet::Sheet;
@@ -22,7 +23,7 @@ pub struct Columns {
 
 impl Columns {
     pub fn read(section: &Section) -> Result<Self> {
-        let Some(raw) = section.get("columns") else { return Ok(Self::default()) };
+        let Some(raw) = section.get(keys::COLUMNS) else { return Ok(Self::default()) };
         let Value::Table(table) = &raw.value else {
             return Err(raw.fail("write this like columns = { id = \"Email address\" }"));
         };

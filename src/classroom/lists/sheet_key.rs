@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+use crate::config::keys;
 use crate::config::raw::{Raw, Section};
 use crate::failure::Result;
 use crate::sheet::{Sheet, column_key};
@@ -15,6 +16,8 @@ pub struct SheetKey {
     pub names: Vec<String>,
     /// The workbooks read so far, each with its sheet.
     read: RefCell<Vec<(PathBuf, String)>>,
+    /// Their other sheets.
+    others: RefCell<Vec<String>>,
 }
 
 impl SheetKey {
@@ -22,8 +25,13 @@ impl SheetKey {
         let names = |raw: &Raw| {
             raw.non_empty_items()?.iter().map(|it| it.text().map(String::from)).collect()
         };
-        let names = section.read("sheet", names)?.unwrap_or_default();
-        Ok(Self { setting: section.get("sheet").cloned(), names, read: RefCell::default() })
+        let names = section.read(keys::SHEET, names)?.unwrap_or_default();
+        Ok(Self {
+            setting: section.get(keys::SHEET).cloned(),
+            names,
+            read: RefCell::default(),
+            others: RefCell::default(),
+        })
     }
 
     /// The names, with any that this workbook has served last: it may hold the class and the answers.
@@ -44,6 +52,7 @@ impl SheetKey {
     pub fn check(&self, file: &Raw, sheet: &Sheet) -> Result<()> {
         let Some((name, others)) = sheet.sheet_names.split_first() else { return Ok(()) };
         self.read.borrow_mut().push((sheet.path().to_owned(), name.clone()));
+        self.others.borrow_mut().extend_from_slice(others);
         if others.is_empty() || self.has(name) {
             return Ok(());
         }
@@ -68,6 +77,15 @@ impl SheetKey {
     pub fn require(&self) -> Result<()> {
         let Some(setting) = &self.setting else { return Ok(()) };
         let met = Vec::from_iter(self.read.borrow().iter().map(|(_, name)| name.clone()));
+        if let Some(unread) =
+            self.others.borrow().iter().find(|it| self.has(it) && !met.contains(it))
+        {
+            setting.warn(format!(
+                "each file gives one sheet, so `{}` is not read; copy all the rows into one, or \
+                 remove it from the list",
+                excerpt(unread)
+            ));
+        }
         if met.is_empty() {
             setting.warn("no file is a workbook, so this has no effect");
         } else if !met.iter().any(|name| self.has(name)) {

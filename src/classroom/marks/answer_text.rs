@@ -11,6 +11,10 @@ pub fn unwrapped(cell: &str) -> Cow<'_, str> {
     if cell.eq_ignore_ascii_case("<Unanswered>") {
         return Cow::Borrowed("");
     }
+    // Canvas escapes commas.
+    if cell.contains("\\,") {
+        return Cow::Owned(unwrapped(&cell.replace("\\,", ",")).into_owned());
+    }
     if !cell.contains('<') || !(cell.contains("</") || cell.contains("<br")) {
         return html_escape::decode_html_entities(cell);
     }

@@ -83,6 +83,7 @@ impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
                 earlier: earlier.iter().map(typed).filter(|text| is_answer(text)).collect(),
                 doubts: Vec::from_iter(self.dissent(row).map(|note| (Doubt::Identifier, note))),
             };
+            answer.doubts.extend(self.other_doubts(same));
             if let Some(other) =
                 other_reading.as_ref().map(|rows| rows[place]).filter(|&it| it != row)
             {
@@ -164,6 +165,27 @@ impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
             (question, self.first_answer(row).is_some(), !self.is_contested(row), &stamps[row], row)
         });
         entries.chunk_by(|a, b| a.question == b.question)
+    }
+
+    /// About a question whose entries are these: whether what counts has hidden something.
+    fn other_doubts(&self, same: &[Entry]) -> impl Iterator<Item = (Doubt, String)> {
+        let (rows, Entry { row, column, .. }) = (&self.submissions.rows, same[same.len() - 1]);
+        let replaced = same.iter().filter(|it| !self.is_contested(it.row)).find_map(|it| {
+            let dissent = self
+                .dissent(it.row)
+                .filter(|dissent| Some(dissent) != self.dissent(row).as_ref())?;
+            Some(format!("replaces line {}, though {dissent}", rows.lines[it.row]))
+        });
+        let is_elsewhere = |other: &&usize| {
+            !self.columns.places().contains(other) && is_answer(rows.typed(row, **other))
+        };
+        let elsewhere = (!is_answer(rows.typed(row, column)))
+            .then(|| self.submissions.with_answers.iter().find(is_elsewhere));
+        let elsewhere = elsewhere.flatten().map(|&other| {
+            let [header, cell] = [&rows.table.columns[other], rows.typed(row, other)].map(excerpt);
+            (Doubt::Misplaced, format!("is empty, but another column, `{header}`, has {cell}"))
+        });
+        replaced.map(|note| (Doubt::Identifier, note)).into_iter().chain(elsewhere)
     }
 
     fn first_answer(&self, row: usize) -> Option<&str> {

@@ -5,6 +5,7 @@ pub mod answer_text;
 mod answers;
 mod item;
 pub mod joining;
+mod misplaced;
 pub mod overrides;
 mod recency;
 
@@ -21,7 +22,7 @@ use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
 use crate::sheet::Table;
-use crate::store::format::assignment::{MarkCells, ReviewRow};
+use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
 use crate::store::{Decimal, Record, Rows};
 use crate::verdict::Mark;
 
@@ -121,6 +122,14 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         Ok(count)
     }
 
+    /// Those who answered nothing.
+    pub fn absent(&self) -> Vec<String> {
+        let sheets = self.items.chunk_by(|a, b| a.person == b.person);
+        let absent = sheets
+            .filter(|sheet| sheet.iter().all(|it| it.answer.is_none() && it.correction.is_none()));
+        absent.map(|sheet| self.name_of(sheet[0].person as usize)).collect()
+    }
+
     fn name_of(&self, person: usize) -> String {
         let cells = self.names.iter().map(|&column| self.people.rows.cell(person, column));
         Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(" ")
@@ -135,12 +144,14 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         [marks, review]: [&mut Rows; 2],
     ) -> Vec<u128> {
         let mut totals = vec![0u128; self.people.rows.len()];
+        let mut misplaced = self.misplaced(&mark);
         let judged = self.items.chunks(BATCH).flat_map(|batch| {
             batch
                 .iter()
                 .zip(batch.par_iter().map(|item| item.judge_and_correct(&mark)).collect::<Vec<_>>())
         });
-        for (item, (Mark { verdict, earns, note, .. }, doubts)) in judged {
+        for (place, (item, (Mark { verdict, earns, note, .. }, mut doubts))) in judged.enumerate() {
+            doubts.extend(misplaced.remove(&place).map(|note| (Doubt::Misplaced, note)));
             let given = item.correction.as_ref().and_then(|correction| correction.points);
             let (person, earned) =
                 (item.person as usize, given.unwrap_or(points.ten_thousandths(earns)).into());

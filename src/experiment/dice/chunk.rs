@@ -1,10 +1,11 @@
 //! One chunk's work on the sets of one dice count.
 
+use super::coded_rows;
 use super::population::{Size, difficulty_level};
 use super::rows::{write_answers, write_set};
 use super::tally::{Counter, Totals};
 use crate::config::DicePlan;
-use crate::dice::{Face, Space};
+use crate::dice::{Face, Space, coded_answers};
 use crate::failure::Result;
 use crate::sheet::Table;
 use crate::store::Rows;
@@ -75,6 +76,10 @@ impl<'a> Chunk<'a> {
                 DiceTable::Sets => {
                     write_set(self.plan, &dice, self.size.space.weight(set), unsolvable, rows);
                     end_row(rows);
+                }
+                DiceTable::Problems if coded_rows::applies(&game.rules, dice.len()) => {
+                    let answers = coded_answers(&game.rules, &dice, &game.targets)?;
+                    coded_rows::write(game, &dice, &answers, &end_row, rows)
                 }
                 DiceTable::Problems => {
                     write_answers(game, &dice, &solver.answers(&dice)?, &end_row, rows)

@@ -1,6 +1,7 @@
 //! How hard is each set of dice?
 
 mod chunk;
+mod coded_rows;
 mod pieced_rows;
 mod population;
 mod rows;

@@ -40,6 +40,7 @@ pub fn length_level(start: &Start) -> Level {
 impl Population for Starts<'_> {
     type Instance = Pendant;
     const STRATUM: &'static str = "optimal_length";
+    const GOAL: &'static str = "`goal`";
 
     fn stream(&self) -> u64 {
         0

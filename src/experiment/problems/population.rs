@@ -76,7 +76,10 @@ impl<'a> Problems<'a> {
         let keys = Vec::from_iter(ranges.iter().map(|(key, _)| format!("`{key}`"))).join(" or ");
         let filter = condition.map(|condition| Filter {
             condition: format!("with {condition}"),
-            keys: if keys.is_empty() { "`targets` or `faces`".into() } else { keys },
+            keys: format!(
+                "{keys}{}`targets`, `operators` or `faces`",
+                if keys.is_empty() { "" } else { ", " }
+            ),
             levels: (tier.is_some() || rating.is_some()).then_some("ratings"),
         });
         Self { plan, size, filter }

@@ -5,12 +5,17 @@ mod pendant;
 mod spells;
 mod tokens;
 
+use std::borrow::Cow;
+
 pub use first_cell::{FirstCell, Order};
 pub use pendant::SetBy;
 pub use spells::SpellList;
 
 /// `text` with the forms that keyboards and word processors substitute made plain again.
-pub fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains('`') {
+        return text.into();
+    }
     let plain = |c: char| match c {
         // The full-width forms are in ASCII's order.
         '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!')),

@@ -77,6 +77,17 @@ impl<'a> SpellList<'a> {
         Ok(cells)
     }
 
+    /// False where reading it so would surely fail, or change nothing.
+    pub fn may_be_in(&self, first_cell: FirstCell, order: Order) -> bool {
+        // Any notation reads `R2C2`, and finds what `A1` does.
+        let has_numbers = self.tokens.iter().any(|token| matches!(token.kind, Kind::Number(_)));
+        match first_cell {
+            FirstCell::A1 => true,
+            FirstCell::Zero | FirstCell::One => has_numbers && order == Order::Usual,
+            FirstCell::PairFromZero | FirstCell::PairFromOne => has_numbers,
+        }
+    }
+
     /// Whether it is several groups of two numbers, as in `(1,1) (1,2)` or `1,1 1,2`.
     fn is_of_pairs(&self) -> bool {
         let is_pair = |pair: &[Token]| match pair {

@@ -183,7 +183,7 @@ pub fn key_findings(data: &JewelsData, catalog: &Catalog) -> Vec<KeyFinding> {
     {
         let sure = if sure.is_empty() { "" } else { " of the searches that are always shortest" };
         let text = format!(
-            "{name} needs the least memory{sure}: {which}, it stores {} nodes where {} stores {}. In return it expands {}{}.",
+            "{name} needs the least memory{sure}: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
             nodes(lean.stored),
             quick.row.strategy,
             nodes(quick.stored),
@@ -196,11 +196,16 @@ pub fn key_findings(data: &JewelsData, catalog: &Catalog) -> Vec<KeyFinding> {
     findings
 }
 
+/// For the deepest starts, where the searches differ most. All together would say more about how
+/// the starts were drawn than about the searches.
 fn time(data: &JewelsData, catalog: &Catalog) -> Option<KeyFinding> {
+    let timings = table(&data.name, "timings");
+    let deepest = catalog.rows_of(&format!("select max(optimal_length) from {timings}")).ok()?;
+    let deepest = deepest.first()?.first()?.number();
+    let which = deepest.map(|it| format!("and optimal_length = {it}")).unwrap_or_default();
     let sql = format!(
-        "select strategy, median(microseconds), median(peak_stored), sum(status = 'limit') from {} where strategy <> 'algebra' \
-         and microseconds is not null group by 1 order by 2, 1",
-        table(&data.name, "timings")
+        "select strategy, median(microseconds), median(peak_stored), sum(status = 'limit') from {timings} where strategy <> 'algebra' \
+         and microseconds is not null {which} group by 1 order by 2, 1"
     );
     let spoken = |(name, numbers): &(String, Vec<f64>)| {
         let [time, peak, given_up] = numbers[..] else { return None };
@@ -223,8 +228,10 @@ fn time(data: &JewelsData, catalog: &Catalog) -> Option<KeyFinding> {
         [first, .., last] => format!("runs from {} to {}", spoken(first)?, spoken(last)?),
         [] => return None,
     };
+    let starts = deepest.map(|it| format!(" for the deepest starts, of {},", counted(it, "spell")));
+    let starts = starts.unwrap_or_default();
     Some(KeyFinding::new(
-        format!("On the machine that ran this, the median time {range}."),
+        format!("On the machine that ran this, the median time{starts} {range}."),
         "timings",
     ))
 }

@@ -5,6 +5,7 @@ use rust_xlsxwriter::{Format, FormatAlign, Url, Worksheet};
 use super::sheet::fitted;
 use super::{Entry, Overview};
 use crate::failure::Result;
+use unicode_width::UnicodeWidthStr;
 
 /// In characters.
 const WIDTHS: [f64; 2] = [32.0, 100.0];
@@ -95,7 +96,7 @@ impl About<'_> {
         let lines = cells
             .iter()
             .zip(WIDTHS)
-            .map(|(text, width)| (text.chars().count() as f64 / width).ceil())
+            .map(|(text, width)| (text.width() as f64 / width).ceil())
             .fold(1.0, f64::max);
         self.worksheet.set_row_height(self.row, (15.5 * lines).min(400.0))?;
         self.row += 1;

@@ -2,6 +2,7 @@
 
 mod about;
 mod charts;
+mod rows;
 mod sheet;
 
 use std::collections::HashSet;
@@ -10,10 +11,10 @@ use std::path::Path;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
 
 use self::charts::{DATA_SHEET, Gallery, SHEET};
-use self::sheet::{Sheet, first_units};
+use self::rows::Sources;
+use self::sheet::first_units;
 use super::family::Topic;
 use super::{Contents, Overview};
-use crate::contain::contain;
 use crate::failure::{Failure, Result};
 use crate::store::{ReportFormat, Role, SPREADSHEET_ROWS, path_in};
 use crate::table::{Comparison, FOLDER, OwnTable, Style, Table, family_table};
@@ -24,12 +25,9 @@ const MOST_LONG_ROWS: u64 = 200_000;
 /// Of a sheet's name, in UTF-16.
 const MOST_NAME_UNITS: usize = 31;
 
-/// A sheet waits in memory, or in a file that stays open until the workbook is saved. A Mac lets a
-/// program have only 256 files open.
-const MOST_MEMORY: u64 = 150 << 20;
-const MOST_OPEN_FILES: u32 = 100;
-/// A sheet that would take more memory than this prefers a file.
-const LARGE_SHEET: u64 = 2 << 20;
+/// In the whole workbook. Each sheet's formats wait in memory.
+const MOST_SHEETS: usize = 5_000;
+const MOST_CELLS: u64 = 100_000_000;
 
 fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Failure {
     let check = if is_about_disk { "check that the disk has room, or " } else { "" };
@@ -52,22 +50,10 @@ pub fn write(
     topics: &[Topic],
     overview: &Overview,
 ) -> Result<Vec<String>> {
-    contain(|| assemble(path, contents, topics, overview))
-        .map_err(|cause| unwritable(cause, true))?
-}
-
-fn assemble(
-    path: &Path,
-    contents: &Contents,
-    topics: &[Topic],
-    overview: &Overview,
-) -> Result<Vec<String>> {
     // Excel keeps the name "History" for itself.
     let taken = ["About", SHEET, DATA_SHEET, "History"].map(str::to_lowercase);
+    let plain = Style::default();
     let mut book = Book { names: taken.into(), ..Book::default() };
-    // At the default level, compressing takes longer than all else.
-    book.workbook.set_zip_compression_level(2);
-    book.workbook.set_tempdir(path.parent().unwrap_or(path))?;
     // A fixed date keeps the file the same on every run.
     book.workbook.set_properties(
         &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
@@ -90,7 +76,6 @@ fn assemble(
     for OwnTable { spec, table } in contents.tables {
         book.add(Some(FOLDER), ("", &spec.name), table, &spec.style, MOST_LONG_ROWS)?;
     }
-    let plain = Style::default();
     for Comparison { family, name, table } in contents.comparisons {
         let family = family.as_deref();
         book.add(family, (family.unwrap_or_default(), name), table, &plain, SPREADSHEET_ROWS)?;
@@ -129,13 +114,8 @@ fn assemble(
         overview,
         &book.entries,
     )?;
-    book.workbook.save(path)?;
+    rows::fill_in(book.workbook.save_to_buffer()?, &book.sources, path)?;
     Ok(book.warnings)
-}
-
-/// Roughly what a sheet takes in memory, its XML included.
-fn memory_of(table: &Table) -> u64 {
-    20_000 + 150 * table.rows() * table.columns.len() as u64 + 4 * table.bytes()
 }
 
 fn too_long(rows: u64, limit: u64) -> String {
@@ -161,16 +141,16 @@ impl Entry {
 }
 
 #[derive(Default)]
-struct Book {
+struct Book<'a> {
     workbook: Workbook,
     names: HashSet<String>,
     entries: Vec<Entry>,
     warnings: Vec<String>,
-    memory: u64,
-    open_files: u32,
+    sources: Sources<'a>,
+    cells: u64,
 }
 
-impl Book {
+impl<'a> Book<'a> {
     /// Gives the table in `folder` a sheet, which is named after its `owner` and itself, and returns
     /// whether there was room for it.
     fn add(
@@ -178,21 +158,19 @@ impl Book {
         folder: Option<&str>,
         (owner, name): (&str, &str),
         table: &Table,
-        style: &Style,
+        style: &'a Style,
         most_rows: u64,
     ) -> Result<bool> {
         let is_of_members = table.kind.is_some() && table.key_columns > 0 && name != "comparison";
         let file = path_in(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
-        let memory = memory_of(table);
-        let fits_memory = self.memory + memory <= MOST_MEMORY;
-        let takes_file =
-            self.open_files < MOST_OPEN_FILES && (memory > LARGE_SHEET || !fits_memory);
+        let cells = table.rows() * table.columns.len() as u64;
+        let is_full = self.sources.len() >= MOST_SHEETS || self.cells + cells > MOST_CELLS;
         let obstacle = if table.rows() > most_rows {
             Some(too_long(table.rows(), most_rows))
         } else if table.lacks_a_file() {
             Some("its file is missing".into())
         } else {
-            (!takes_file && !fits_memory).then(|| "the workbook is full; open the CSV file".into())
+            is_full.then(|| "the workbook is full; open the CSV file".into())
         };
         if let Some(reason) = obstacle {
             self.entries.push(Entry::new(None, format!("{file}: {reason}.")));
@@ -203,19 +181,9 @@ impl Book {
         } else {
             self.unused_name(owner, name)
         };
-        let worksheet = if takes_file {
-            self.open_files += 1;
-            self.workbook.add_worksheet_with_constant_memory()?
-        } else {
-            self.memory += memory;
-            self.workbook.add_worksheet()
-        };
-        let mut sheet = Sheet::new(worksheet.set_name(&name)?, table, style)?;
-        let mut scan = table.scan();
-        while scan.advance()? {
-            sheet.add_row((0..table.columns.len()).map(|at| style.cell(table, &mut scan, at)))?;
-        }
-        let note = sheet.finish()?;
+        let note = sheet::lay_out(self.workbook.add_worksheet().set_name(&name)?, table, style)?;
+        self.sources.insert(self.workbook.worksheets().len(), (table.clone(), style));
+        self.cells += cells;
         let meaning = table.meaning().map_or(String::new(), |meaning| format!("{meaning} "));
         let columns = table
             .columns

@@ -89,7 +89,9 @@ named_enum! {
         Spreadsheet = "spreadsheet",
         /// One of its identifiers matches nobody, or somebody else.
         Identifier = "identifier",
-        QuotesAnother = "quotes-another",
+        /// It may be in another column, or under another question or name.
+Misplaced = "misplaced",
+QuotesAnother = "quotes-another",
         ReplacesBetter = "replaces-better",
         /// Another submission is the latest if the dates are read the other way.
         Dates = "dates",

@@ -171,7 +171,7 @@ record! {
 }
 
 record! {
-    /// A row for each strategy and length above 0. The folders of version 0.1 lack this table.
+    /// A row for each strategy and length above 0.
     pub struct BranchingRow in "branching" {
         strategy: Strategy,
         optimal_length: u32,

@@ -5,7 +5,7 @@ mod number;
 mod style;
 
 pub use number::Number;
-pub use style::{Labels, Style};
+pub use style::{Labels, Shown, Style};
 
 use super::source::Table;
 use crate::failure::Result;

@@ -52,6 +52,15 @@ pub struct Style {
     pub digits: Option<u8>,
 }
 
+/// What a cell's text stands for.
+#[derive(Clone, Copy)]
+pub enum Shown {
+    Text,
+    /// A number, all of whose digits it has.
+    Digits,
+    Number(f64),
+}
+
 impl Style {
     pub fn heading<'a>(&'a self, column: &'a str) -> &'a str {
         self.labels.get(column).unwrap_or(column)
@@ -78,6 +87,31 @@ impl Style {
             cell.text = to_places(number, places.into());
         }
         cell
+    }
+
+    /// Visits each cell of a row as [`Self::cell`] gives it, but without copying where it can.
+    #[inline]
+    pub fn visit_row(
+        &self,
+        table: &Table,
+        scan: &mut Scan,
+        mut visit: impl FnMut(usize, &[u8], Shown),
+    ) {
+        let is_plain = self.labels.is_empty() && self.digits.is_none();
+        for (column, described) in table.columns.iter().enumerate() {
+            match scan.spelled(column).filter(|_| is_plain) {
+                Some(text) if described.cell_type == CellType::Text => {
+                    visit(column, text, Shown::Text)
+                }
+                Some(text) if text.iter().all(|it| matches!(it, b'0'..=b'9' | b'.' | b'-')) => {
+                    visit(column, text, Shown::Digits)
+                }
+                _ => {
+                    let Cell { text, number } = self.cell(table, scan, column);
+                    visit(column, text.as_bytes(), number.map_or(Shown::Text, Shown::Number));
+                }
+            }
+        }
     }
 
     /// About the labels that name nothing.

@@ -1,5 +1,4 @@
-//! Turning a workbook library's panic into an error. The writer panics if the disk fills up under
-//! its temporary files, and the reader may on a damaged file.
+//! Turning the workbook reader's panic, as on a damaged file, into an error.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};

@@ -1,0 +1,64 @@
+//! The limit on what a config's experiments hold in memory together. Each has its own copy of a
+//! list, and all are read before any runs.
+
+use super::keys;
+use crate::dice::Targets;
+use crate::failure::{Failure, Result};
+use crate::store::Varied;
+
+const MAX_BYTES: u64 = 1 << 30;
+/// Rough sizes, with the copies that a run makes.
+const BYTES_PER_INSTANCE: u64 = 120;
+const BYTES_PER_TARGET: u64 = 16;
+const BYTES_PER_BYTE_OF_SETTINGS: u64 = 30;
+
+#[derive(Default)]
+pub struct Budget {
+    /// Of the experiments before this one, and of this one so far.
+    earlier: u64,
+    current: u64,
+    last_targets: Option<Targets>,
+}
+
+impl Budget {
+    pub fn count_list(&mut self, instances: usize, other_bytes: usize) {
+        self.current += instances as u64 * BYTES_PER_INSTANCE + other_bytes as u64;
+    }
+
+    /// Makes `targets` share those of the last experiment, if they are the same.
+    pub fn share(&mut self, targets: &mut Targets) {
+        match &self.last_targets {
+            Some(last) if last == targets => *targets = last.clone(),
+            _ => {
+                self.current += targets.values().len() as u64 * BYTES_PER_TARGET;
+                self.last_targets = Some(targets.clone());
+            }
+        }
+    }
+
+    pub(super) fn count_settings(&mut self, settings: &toml::Table) {
+        self.current += settings.to_string().len() as u64 * BYTES_PER_BYTE_OF_SETTINGS;
+    }
+
+    /// Ends an experiment. Fails if it passes the limit, or would with the `more` members of its
+    /// family that are to come. One experiment alone has only the limits of its own lists.
+    pub(super) fn check(&mut self, more: usize, varied: &[Varied]) -> Result<()> {
+        let own = std::mem::take(&mut self.current);
+        let is_alone = self.earlier + own * more as u64 <= MAX_BYTES / 100;
+        self.earlier += own;
+        // A family's first member has the targets that the others share.
+        let lists = [keys::FROM, keys::TARGETS].map(|key| key.name);
+        let are_alike = !varied.iter().any(|it| lists.contains(&&*it.key));
+        let shared =
+            self.last_targets.as_ref().map_or(0, |it| it.values().len() as u64 * BYTES_PER_TARGET);
+        let to_come = if are_alike { own.saturating_sub(shared) * more as u64 } else { 0 };
+        if is_alone || self.earlier + to_come <= MAX_BYTES {
+            return Ok(());
+        }
+        Err(Failure::new(
+            "each experiment, and each combination of `vary`, keeps its own copy of its lists, and \
+             together these would pass the limit of 1 GiB, or about 8 million rows; give fewer \
+             values, shorten the list, or split the config",
+        ))
+    }
+}

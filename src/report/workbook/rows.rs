@@ -1,0 +1,133 @@
+//! Streams the tables' rows into a finished workbook.
+//!
+//! The library's own cells take four times as long as the rest of a default run, and must wait in
+//! memory or in temporary files. A row's XML is simple, so it is written here, straight into the zip
+//! file. The tests read it back with another library, and compare it with the CSV files.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufWriter, Cursor, Read, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::sheet::fitted;
+use super::unwritable;
+use crate::failure::{Failure, Result};
+use crate::table::{Shown, Style, Table};
+
+/// A spreadsheet would round a number with more digits.
+const MOST_DIGITS: usize = 15;
+const BLOCK: usize = 1 << 16;
+
+/// By the sheet's number, from 1.
+pub type Sources<'a> = HashMap<usize, (Table, &'a Style)>;
+
+fn failed(error: impl std::fmt::Display) -> Failure {
+    unwritable(error, true)
+}
+
+/// Copies the `workbook` to `path`, with the rows of each source in place of its sheet's last row.
+pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> {
+    let mut parts = ZipArchive::new(Cursor::new(workbook)).map_err(failed)?;
+    let mut zip = ZipWriter::new(BufWriter::new(File::create(path).map_err(failed)?));
+    for place in 0..parts.len() {
+        let mut part = parts.by_index(place).map_err(failed)?;
+        let name = String::from_utf8_lossy(part.name_raw()).into_owned();
+        let number =
+            name.strip_prefix("xl/worksheets/sheet").and_then(|it| it.strip_suffix(".xml"));
+        let Some((table, style)) = number.and_then(|number| sources.get(&number.parse().ok()?))
+        else {
+            zip.raw_copy_file(part).map_err(failed)?;
+            continue;
+        };
+        let mut xml = String::new();
+        part.read_to_string(&mut xml).map_err(failed)?;
+        let most_bytes = 8 * table.bytes() + 60 * table.rows() * table.columns.len() as u64;
+        // Each higher level takes much longer, and these files are small enough.
+        let options =
+            SimpleFileOptions::DEFAULT.compression_level(Some(1)).large_file(most_bytes >= 1 << 32);
+        zip.start_file(name, options).map_err(failed)?;
+        write_sheet(&xml, table, style, &mut zip)?;
+    }
+    zip.finish().map_err(failed)?.flush().map_err(failed)
+}
+
+fn write_sheet(xml: &str, table: &Table, style: &Style, out: &mut impl Write) -> Result<()> {
+    let [start, end] =
+        [xml.find("</row>"), xml.rfind("</row>")].map(|it| it.map_or(0, |it| it + "</row>".len()));
+    // The row of zeros has the number of each column's format.
+    let formats = xml[start..end].split(" s=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let openings = Vec::from_iter(formats.map(|it| format!("<c s=\"{it}\"")));
+    let mut block = xml.as_bytes()[..start].to_vec();
+    let mut scan = table.scan();
+    let mut line = 1_u32;
+    while openings.len() == table.columns.len() && scan.advance()? {
+        line += 1;
+        for piece in ["<row r=\"", itoa::Buffer::new().format(line), "\">"] {
+            block.extend_from_slice(piece.as_bytes());
+        }
+        style.visit_row(table, &mut scan, |column, text, shown| {
+            block.extend_from_slice(openings[column].as_bytes());
+            finish_cell(text, shown, &mut block);
+        });
+        block.extend_from_slice(b"</row>");
+        if block.len() >= BLOCK {
+            out.write_all(&block).map_err(failed)?;
+            block.clear();
+        }
+    }
+    block.extend_from_slice(&xml.as_bytes()[end..]);
+    out.write_all(&block).map_err(failed)
+}
+
+fn finish_cell(text: &[u8], shown: Shown, xml: &mut Vec<u8>) {
+    let fits = || {
+        let zeros = if text.contains(&b'.') {
+            text.iter().rev().take_while(|&&it| it == b'0').count()
+        } else {
+            0
+        };
+        text.iter().filter(|it| it.is_ascii_digit()).count() - zeros <= MOST_DIGITS
+    };
+    let mut put = |pieces: [&[u8]; 3]| pieces.iter().for_each(|it| xml.extend_from_slice(it));
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !b"&<>_".contains(byte);
+    match shown {
+        _ if text.is_empty() => put([b"/>", b"", b""]),
+        Shown::Digits if text.len() <= MOST_DIGITS || fits() => put([b"><v>", text, b"</v></c>"]),
+        Shown::Number(number) if fits() => {
+            put([b"><v>", number.to_string().as_bytes(), b"</v></c>"])
+        }
+        _ if text.len() < 1_000 && text.iter().all(is_plain) && text.trim_ascii() == text => {
+            put([b" t=\"inlineStr\"><is><t>", text, b"</t></is></c>"])
+        }
+        _ => {
+            let escaped = escaped(fitted(&String::from_utf8_lossy(text)));
+            put([
+                b" t=\"inlineStr\"><is><t xml:space=\"preserve\">",
+                escaped.as_bytes(),
+                b"</t></is></c>",
+            ])
+        }
+    }
+}
+
+/// Excel spells what XML cannot hold as `_x0007_`, so text of that look needs escaping too.
+fn escaped(text: &str) -> String {
+    let mut xml = String::new();
+    for (place, character) in text.char_indices() {
+        let looks_escaped = || matches!(text.as_bytes()[place..], [b'_', b'x', a, b, c, d, b'_', ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit));
+        match character {
+            '&' => xml += "&amp;",
+            '<' => xml += "&lt;",
+            '>' => xml += "&gt;",
+            '_' if looks_escaped() => xml += "_x005F_",
+            '\0'..='\x08' | '\x0B'..='\x1F' | '\u{FFFE}' | '\u{FFFF}' => {
+                xml += &format!("_x{:04X}_", u32::from(character))
+            }
+            _ => xml.push(character),
+        }
+    }
+    xml
+}
