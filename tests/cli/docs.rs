@@ -133,7 +133,7 @@ fn every_shipped_config_runs() {
         .keys()
         .filter(|name| name.ends_with(".toml") && *name != "default.toml")
     {
-        // The slowest are cut down here. `.ci/run` runs them all in full.
+        // The slowest are cut down here. `.ci/release` runs them all in full.
         let config = lab
             .read(&format!("configs/{name}"))
             .replace("2..12", "2..7")
