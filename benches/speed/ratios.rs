@@ -7,6 +7,22 @@ use crate::works::{self, SUMMARIES, classroom_dice, other_dice};
 
 const SHARDS: usize = 8;
 
+/// Names the programs of earlier releases, as `PATH` names folders.
+const EARLIER_VARIABLE: &str = "PUZZLELAB_EARLIER";
+
+type NamedWork = (&'static str, fn() -> Work);
+
+const COMPARED: [NamedWork; 8] = [
+    ("the default run", works::default_run),
+    ("100,000 wrong answers", || works::answer_file(100_000)),
+    ("a roster of 100,000", || works::roster(100_000)),
+    ("problems.csv", works::dice_problems),
+    ("9 dice, with sets.csv", || classroom_dice(9..=9, works::WITH_ROWS)),
+    ("11 dice", || dice(11)),
+    ("Countdown", works::countdown_sets),
+    ("searched bfs", works::searched_bfs),
+];
+
 fn dice(count: u32) -> Work {
     classroom_dice(count..=count, SUMMARIES)
 }
@@ -24,6 +40,11 @@ fn pairs() -> Vec<(&'static str, [Work; 2])> {
         ("counts: 2..14 dice, to 14", [classroom_dice(2..=14, SUMMARIES), dice(14)]),
         ("from: a file of 100,000 rows, to 10,000", [100_000, 10_000].map(works::answer_file)),
         ("roster: 100,000 people, to 10,000", [100_000, 10_000].map(works::roster)),
+        ("namesakes: one joins 100,000, to 10,000", [100_000, 10_000].map(works::namesakes)),
+        (
+            "rows: 6.7 million problems, to 10.1 million sets",
+            [works::dice_problems(), classroom_dice(9..=9, works::WITH_ROWS)],
+        ),
         ("family: 1,000 members, to 100", [1_000, 100].map(works::family)),
     ]
 }
@@ -36,6 +57,19 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
     for (name, pair) in pairs().into_iter().filter(|(name, _)| is_wanted(name)) {
         let costs = best_in_turn(pair.each_ref(), |work| work.on_threads(1));
         print_row(name, costs.map(|cost| cost.cpu_seconds));
+    }
+    for program in std::env::var_os(EARLIER_VARIABLE).iter().flat_map(std::env::split_paths) {
+        for (name, work) in COMPARED {
+            let name = format!(
+                "earlier: {name}, to {}",
+                program.file_name().unwrap_or_default().display()
+            );
+            if is_wanted(&name) {
+                let pair = [work(), work().run_by(program.clone().into())];
+                let costs = best_in_turn(pair.each_ref(), |work| work.on_threads(1));
+                print_row(&name, costs.map(|cost| cost.cpu_seconds));
+            }
+        }
     }
     let sharded = [
         ("shards: the slowest of 8 on 11 dice, to the mean", dice(11)),

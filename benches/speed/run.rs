@@ -1,5 +1,6 @@
-//! One run of puzzlelab into an empty folder, without charts or reports.
+//! One run of puzzlelab into an empty folder.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use crate::measure::{Cost, measure, under_parent};
@@ -12,6 +13,10 @@ pub struct Work {
     variable: Option<(&'static str, &'static str)>,
     /// The text of `in.csv`.
     list: String,
+    /// That of an earlier run into the same folder, which is not timed.
+    earlier_list: Option<String>,
+    has_reports: bool,
+    program: OsString,
 }
 
 impl Work {
@@ -21,6 +26,9 @@ impl Work {
             check: Box::new(check),
             variable: None,
             list: String::new(),
+            earlier_list: None,
+            has_reports: false,
+            program: env!("CARGO_BIN_EXE_puzzlelab").into(),
         }
     }
 
@@ -30,6 +38,18 @@ impl Work {
 
     pub fn with_list(self, list: String) -> Self {
         Self { list, ..self }
+    }
+
+    pub fn after_a_run_with(self, list: String) -> Self {
+        Self { earlier_list: Some(list), ..self }
+    }
+
+    pub fn with_reports(self) -> Self {
+        Self { has_reports: true, ..self }
+    }
+
+    pub fn run_by(self, program: OsString) -> Self {
+        Self { program, ..self }
     }
 
     pub fn on_threads(&self, threads: u32) -> Cost {
@@ -53,15 +73,19 @@ impl Work {
 
     fn fresh_folder(&self) -> tempfile::TempDir {
         let folder = tempfile::tempdir().expect("a temporary folder");
-        let config =
-            format!("[output]\ndir = 'out'\ncharts = []\nreports = []\n{}", self.experiment);
+        let drawn = if self.has_reports { "" } else { "charts = []\nreports = []\n" };
+        let config = format!("{}\n[output]\ndir = 'out'\n{drawn}", self.experiment);
         std::fs::write(folder.path().join("bench.toml"), config).expect("a config");
+        if let Some(list) = &self.earlier_list {
+            std::fs::write(folder.path().join("in.csv"), list).expect("a list");
+            self.command(folder.path(), "run", &[]);
+        }
         std::fs::write(folder.path().join("in.csv"), &self.list).expect("a list");
         folder
     }
 
     fn command(&self, folder: &Path, name: &str, flags: &[&str]) -> Cost {
-        let mut command = under_parent(env!("CARGO_BIN_EXE_puzzlelab"));
+        let mut command = under_parent(&self.program);
         command.arg(name).arg(folder.join("bench.toml")).args(flags);
         for variable in ["PUZZLELAB_CHECKPOINT_SECONDS", "PUZZLELAB_PORTABLE", "PUZZLELAB_TEXTBOOK"]
         {

@@ -85,13 +85,13 @@ pub fn large_pendants() -> Work {
     )
 }
 
-/// A `from` file of answers to one start. Every 3x3 start is solvable.
+/// A `from` file of wrong answers to one start.
 pub fn answer_file(rows: u64) -> Work {
     let list: String = (0..rows).map(|row| format!("{row},DREREDEDR,B2 B2\n")).collect();
-    Work::new(
-        "[jewels.x]\nfrom = 'in.csv'\nstrategies = ['bfs']\n",
-        summary_has("solved", vec![rows]),
-    )
+    Work::new("[jewels.x]\nfrom = 'in.csv'\nstrategies = ['bfs']\n", move |folder| {
+        let starts = read_table(&folder.join("starts.csv"));
+        assert_eq!(starts.iter().filter(|row| row["verdict"] == "wrong").count() as u64, rows);
+    })
     .with_list(format!("id,start,answer\n{list}"))
 }
 
@@ -108,6 +108,37 @@ pub fn roster(people: usize) -> Work {
     };
     Work::new("[jewels.x]\nboard = '4x4'\nstrategies = ['algebra']\nfrom = 'in.csv'\n", check)
         .with_list(format!("id,name\n{list}"))
+}
+
+/// A class that shares one name is dealt to, and then one more joins.
+pub fn namesakes(people: usize) -> Work {
+    let list = |people: usize| format!("name\n{}", "Anonymous\n".repeat(people));
+    let check =
+        move |folder: &Path| assert_eq!(read_table(&folder.join("deal.csv")).len(), people + 1);
+    Work::new("[dice.x]\ncount = 7\nfrom = 'in.csv'\n", check)
+        .with_list(list(people + 1))
+        .after_a_run_with(list(people))
+}
+
+/// Every set of six dice and target, with its first solution.
+pub fn dice_problems() -> Work {
+    let check = |folder: &Path| {
+        let mut rows = csv::Reader::from_path(folder.join("problems.csv")).expect("the problems");
+        let missed = rows.byte_records().flatten().filter(|row| &row[3] == b"0").count();
+        assert_eq!(missed as u64, answers::classroom_unsolvable(6));
+    };
+    Work::new("[dice.x]\ncount = 6\ntables = ['problems']\n", check)
+}
+
+/// `configs/default.toml`, with its charts and reports.
+pub fn default_run() -> Work {
+    let check = |folder: &Path| {
+        let rows = read_table(&folder.with_file_name("classroom").join("summary.csv"));
+        let found = Vec::from_iter(rows.iter().map(|row| number::<u64>(row, "unsolvable_total")));
+        assert_eq!(found, Vec::from_iter((2..=6).map(answers::classroom_unsolvable)));
+        assert!(folder.with_file_name("report.xlsx").exists());
+    };
+    Work::new(include_str!("../../configs/default.toml"), check).with_reports()
 }
 
 pub fn family(members: usize) -> Work {
