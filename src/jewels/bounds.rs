@@ -112,7 +112,7 @@ pub fn expanded(
                 (0..length).try_fold(0_u128, |sum, limit| sum.checked_add(nodes_above(limit)?))?;
             Some(in_vain.checked_add(length.into())?..=in_vain.checked_add(nodes_above(length)?)?)
         }
-        Dfs | Dls | IdsOrdered | Bidirectional | Astar | Algebra | Greedy => None,
+        _ => None,
     }
 }
 

@@ -34,38 +34,58 @@ named_enum! {
     }
 }
 
+/// What the rest of the program needs to know about a strategy.
+#[derive(Clone, Copy)]
+pub(crate) struct Nature {
+    pub keeps: Keeps,
+    /// Whether `derived/` can work out its counts without running it.
+    is_derivable: bool,
+    /// Whether it orders its frontier by a heuristic.
+    is_informed: bool,
+}
+
+/// What a strategy holds in memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keeps {
+    Nothing,
+    /// The current path, and the children that wait beside it.
+    Path,
+    /// Every node, repeated states too.
+    Tree,
+    /// Each state once.
+    States,
+    /// Each expanded state once, but repeats among those that wait.
+    StatesAndRepeats,
+}
+
 impl Strategy {
-    /// Whether its counts can be worked out without running it.
-    pub(crate) fn is_derivable(self) -> bool {
+    pub(crate) fn nature(self) -> Nature {
+        let searched = |keeps| Nature { keeps, is_derivable: false, is_informed: false };
+        let derivable = |keeps| Nature { is_derivable: true, ..searched(keeps) };
+        let informed = |keeps| Nature { is_informed: true, ..searched(keeps) };
         match self {
-            Self::Bfs | Self::BfsTree | Self::Ucs | Self::Dfs | Self::Dls | Self::Ids => true,
-            Self::IdsOrdered | Self::Bidirectional | Self::Astar | Self::Algebra | Self::Greedy => {
-                false
-            }
+            Self::Bfs | Self::Ucs => derivable(Keeps::States),
+            Self::BfsTree => derivable(Keeps::Tree),
+            Self::Dfs => derivable(Keeps::StatesAndRepeats),
+            Self::Dls | Self::Ids => derivable(Keeps::Path),
+            Self::IdsOrdered => searched(Keeps::Path),
+            Self::Bidirectional => searched(Keeps::States),
+            Self::Astar | Self::Greedy => informed(Keeps::States),
+            Self::Algebra => searched(Keeps::Nothing),
         }
+    }
+
+    pub(crate) fn is_derivable(self) -> bool {
+        self.nature().is_derivable
     }
 
     /// Whether it keeps repeated states, and so could never prove that there is no solution.
     pub(crate) fn is_tree_search(self) -> bool {
-        match self {
-            Self::BfsTree | Self::Dls | Self::Ids | Self::IdsOrdered => true,
-            Self::Bfs
-            | Self::Ucs
-            | Self::Dfs
-            | Self::Bidirectional
-            | Self::Astar
-            | Self::Greedy
-            | Self::Algebra => false,
-        }
+        matches!(self.nature().keeps, Keeps::Path | Keeps::Tree)
     }
 
-    /// Whether it orders its frontier by a heuristic.
     pub(crate) fn is_informed(self) -> bool {
-        use Strategy::*;
-        match self {
-            Astar | Greedy => true,
-            Bfs | BfsTree | Ucs | Dfs | Dls | Ids | IdsOrdered | Bidirectional | Algebra => false,
-        }
+        self.nature().is_informed
     }
 }
 
@@ -133,7 +153,7 @@ impl Options {
             Bfs => self.goal_test.unwrap_or(GoalTest::Generate),
             BfsTree => self.goal_test.unwrap_or(GoalTest::Expand),
             Bidirectional => GoalTest::Generate,
-            Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra | Greedy => GoalTest::Expand,
+            _ => GoalTest::Expand,
         }
     }
 }

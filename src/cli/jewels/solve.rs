@@ -15,9 +15,15 @@ use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{print, tell, warn};
 use crate::failure::{Failure, Result};
 use crate::jewels::{Pendant, Puzzle, Solver, Start, Status, Strategy};
+use crate::text::named::Named;
 
 const DEFAULT_STEPS: usize = 30;
 const MAX_STEPS: usize = 1_000_000;
+
+fn strategy_help() -> String {
+    let names = Vec::from_iter(Strategy::ALL.iter().map(Strategy::to_string));
+    format!("One of {}; may be repeated [default: bfs]", names.join(", "))
+}
 
 #[derive(Args)]
 #[command(override_usage = "puzzlelab jewels solve [OPTIONS] <START>...")]
@@ -25,9 +31,7 @@ pub struct Solve {
     /// The pendant, row by row: DREREDEDR or DRE/RED/EDR
     #[arg(required_unless_present = "trace")]
     start: Vec<String>,
-    /// bfs, bfs-tree, ucs, dfs, dls, ids, ids-ordered, bidirectional, astar, greedy or algebra; may
-    /// be repeated [default: bfs]
-    #[arg(long, alias = "strategies", value_name = "NAME")]
+    #[arg(long, alias = "strategies", value_name = "NAME", help = strategy_help())]
     strategy: Vec<String>,
     /// How deep dls goes [default: cells × (jewels − 1)]
     #[arg(long, value_name = "N")]

@@ -120,13 +120,6 @@ impl Derived {
                 let counts = trees::ids(&moves, cells)?;
                 (Solution::new(nearest.goal, moves), counts)
             }
-            Strategy::IdsOrdered
-            | Strategy::Bidirectional
-            | Strategy::Astar
-            | Strategy::Algebra
-            | Strategy::Greedy => {
-                unreachable!("the counts of {strategy} cannot be derived")
-            }
             Strategy::Bfs | Strategy::Ucs => {
                 let moves = (nearest.depth <= most_moves).then(|| breadth.moves(nearest));
                 (
@@ -134,6 +127,7 @@ impl Derived {
                     breadth.counts(nearest, goal_test, cells as u64),
                 )
             }
+            _ => unreachable!("the counts of {strategy} cannot be derived"),
         };
         Some(Outcome::solved(Provenance::Derived, solution, counts))
     }

@@ -29,6 +29,7 @@ use self::watcher::{PeakMeter, Unwatched, Watcher};
 use super::derived::Derived;
 use super::estimates::Estimates;
 use super::states::{State, States};
+use super::strategy::Keeps;
 use super::{GoalTest, Measured, Options, Outcome, Strategy};
 
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ impl Search<'_> {
         let fast = match strategy {
             Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => scratch.bfs(self, start),
             Bidirectional => scratch.bidirectional(self, start),
-            Bfs | BfsTree | Ucs | Dfs | Dls | Ids | IdsOrdered | Astar | Algebra | Greedy => None,
+            _ => None,
         };
         fast.unwrap_or_else(|| self.run_plainly(start, strategy))
     }
@@ -109,21 +110,14 @@ impl Search<'_> {
     /// Roughly the most memory that one search takes, when `reachable` states can be reached.
     pub fn most_bytes(self, strategy: Strategy, reachable: u128) -> u64 {
         let nodes = |most: u128| most.min(self.options.max_nodes.into()) as u64;
-        match strategy {
-            Strategy::BfsTree => 24 * nodes(tree::MAX_NODES as u128),
-            Strategy::Dls | Strategy::Ids | Strategy::IdsOrdered | Strategy::Algebra => 0,
-            Strategy::Dfs => {
-                64 * nodes(
-                    reachable
-                        .saturating_mul(self.states.cells as u128)
-                        .min(tree::MAX_GRAPH_NODES as u128),
-                )
+        let in_graph = |most: u128| 64 * nodes(most.min(tree::MAX_GRAPH_NODES as u128));
+        match strategy.nature().keeps {
+            Keeps::Nothing | Keeps::Path => 0,
+            Keeps::Tree => 24 * nodes(tree::MAX_NODES as u128),
+            Keeps::States => in_graph(reachable),
+            Keeps::StatesAndRepeats => {
+                in_graph(reachable.saturating_mul(self.states.cells as u128))
             }
-            Strategy::Bfs
-            | Strategy::Ucs
-            | Strategy::Bidirectional
-            | Strategy::Astar
-            | Strategy::Greedy => 64 * nodes(reachable.min(tree::MAX_GRAPH_NODES as u128)),
         }
     }
 }
