@@ -15,6 +15,9 @@ pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
         Some(Class::Deal { people, question_column }) => (people.keys.first(), *question_column),
         _ => (None, None),
     };
+    if key.is_none() && question_column.is_none() {
+        return (0..carried.rows.len()).map(|row| (row, 1)).collect();
+    }
     let (first_rows, people) = group(key, carried, 0..carried.rows.len());
     let written = |row: usize| question_number(carried.rows.cell(row, question_column?));
     let mut rows = Vec::from_iter(0..people.len());

@@ -5,7 +5,7 @@ use super::spec::{Figure, Mark, Rows};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::store::format::is_meaning_of_key;
-use crate::table::{Effort, QueryOptions, Question, Select, Table, Term, Written, label_of};
+use crate::table::{Effort, QueryOptions, Select, Table, Term, Written, label_of};
 
 /// The columns that follow those of the panels and the series. The last three are only a built-in
 /// chart's.
@@ -38,10 +38,7 @@ impl Figure {
         let mut rows = match &self.extras.rows {
             None => return options.catalog.find_all(self.from.as_deref().unwrap_or_default()),
             Some(Rows::Prepared(table)) => table.clone(),
-            Some(Rows::Sql(sql)) => {
-                let question = Question { sql: Some(sql.as_str().into()), ..Question::default() };
-                question.answer(options)?.unwrap_or_default()
-            }
+            Some(Rows::Sql(sql)) => options.catalog.answer_own(sql, options)?,
         };
         // The report warns of edited summaries itself.
         rows.warnings.clear();

@@ -107,6 +107,9 @@ impl Puzzle {
                 let note = "0 is a cell here; as a count of spells it would be right with first_cell = \"A1\"";
                 return Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) };
             }
+            Ok(spells) if hints.is_none() && !self.is_goal(&self.after(start, &spells)) => {
+                Mark::new(Verdict::Wrong, "")
+            }
             Ok(spells) => self.mark_spells(start, &spells, shortest),
             // Spells amid words count only if they solve it, since the words may have changed them.
             Err(refusal) => match self.solution_among_words(start, &answer, first_cell) {
@@ -142,7 +145,7 @@ impl Puzzle {
             (false, Shortest::Unsolvable) => Mark::new(Verdict::Wrong, "there is no solution"),
             (false, _) if spells.is_empty() => Mark::new(Verdict::Wrong, "casts no spell"),
             (false, _) => {
-                Mark::new(Verdict::Wrong, format!("ends at {}", excerpt(&self.letters(&end))))
+                Mark::new(Verdict::Wrong, "ends at ".to_owned() + &excerpt(&self.letters(&end)))
             }
             (true, Shortest::Spells(fewest)) => {
                 match spells.len().saturating_sub(fewest as usize) {
@@ -164,9 +167,14 @@ impl Puzzle {
         given: FirstCell,
         set_by: SetBy,
     ) -> Option<String> {
-        self.hint(start, &SpellList::new(self.board, &plain(answer)), given, set_by)
+        let answer = plain(answer);
+        let list = SpellList::new(self.board, &answer);
+        let is_right =
+            list.read(given, Order::Usual).is_ok_and(|it| self.is_goal(&self.after(start, &it)));
+        self.hint(start, &list, given, set_by).filter(|_| !is_right)
     }
 
+    /// For a list that does not solve `start` as it is `given`.
     fn hint(
         &self,
         start: &[u8],
@@ -178,7 +186,8 @@ impl Puzzle {
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
         let (first_cell, order) = readings.find(|&(first_cell, order)| {
-            list.may_be_in(first_cell, order)
+            (first_cell, order) != (given, Order::Usual)
+                && list.may_be_in(first_cell, order)
                 && list
                     .read(first_cell, order)
                     .is_ok_and(|spells| self.is_goal(&self.after(start, &spells)))
@@ -189,6 +198,6 @@ impl Puzzle {
             _ => "the column before the row".to_owned(),
         });
         let changes = Vec::from_iter(setting.into_iter().chain(swap));
-        (!changes.is_empty()).then(|| format!("would be right with {}", changes.join(", and ")))
+        Some(format!("would be right with {}", changes.join(", and ")))
     }
 }

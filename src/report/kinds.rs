@@ -1,4 +1,4 @@
-//! Which subject speaks for each kind of experiment.
+//! The [`KindReport`] of each kind of experiment.
 
 use super::kind_report::KindReport;
 use super::{dice, jewels, problems};

@@ -33,13 +33,18 @@ impl Grid {
 
     /// A row's cells, and then empty ones without end.
     pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
-        let start = row.checked_sub(1).map_or(0, |before| self.row_ends[before]);
-        let cells = self.bytes[start..self.row_ends[row]].split(|&byte| byte == CELL_END);
+        let cells = self.bytes_of(row).split(|&byte| byte == CELL_END);
         cells.map(|cell| str::from_utf8(cell).unwrap_or_default()).chain(std::iter::repeat(""))
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.row(row).nth(column).unwrap_or_default()
+        let mut cells = self.bytes_of(row).split(|&byte| byte == CELL_END);
+        cells.nth(column).and_then(|cell| str::from_utf8(cell).ok()).unwrap_or_default()
+    }
+
+    fn bytes_of(&self, row: usize) -> &[u8] {
+        &self.bytes
+            [row.checked_sub(1).map_or(0, |before| self.row_ends[before])..self.row_ends[row]]
     }
 
     pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {

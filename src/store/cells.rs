@@ -163,10 +163,10 @@ impl Rows {
     pub fn user_text(&mut self, text: &str) -> &mut Self {
         let guard = if looks_like_formula(text) { "'" } else { "" };
         // Spreadsheets often split on all three delimiters at once.
-        if text.contains([',', ';', '\t', '"', '\n', '\r']) {
+        if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r')) {
             self.shown(format_args!("\"{guard}{}\"", text.replace('"', "\"\"")))
         } else {
-            self.shown(format_args!("{guard}{text}"))
+            self.raw(guard.as_bytes()).text(text)
         }
     }
 

@@ -1,5 +1,7 @@
 //! Finding a table by the name that a config or a query gives it.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::own::FOLDER;
@@ -14,6 +16,7 @@ use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
 
 pub struct Catalog<'a> {
+    pub(super) short_answers: RefCell<HashMap<String, Table>>,
     /// Those that the reports show, and then those that the config no longer has.
     experiments: Vec<Results<'a>>,
     /// Where paths to other results folders start.
@@ -29,7 +32,12 @@ fn same(a: &str, b: &str) -> bool {
 impl<'a> Catalog<'a> {
     /// Knows the experiments' tables, and none of the user's own yet.
     pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
-        Self { experiments: Results::all(dir, manifest), base: base.to_owned(), own: Vec::new() }
+        Self {
+            short_answers: RefCell::default(),
+            experiments: Results::all(dir, manifest),
+            base: base.to_owned(),
+            own: Vec::new(),
+        }
     }
 
     /// Knows every table of a finished folder.

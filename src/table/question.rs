@@ -123,6 +123,23 @@ fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
 }
 
 impl Catalog<'_> {
+    /// The answer to some SQL of the program's own. A short one is kept, since a chart and a finding
+    /// may both ask it of a long table.
+    pub fn answer_own(&self, sql: &str, options: QueryOptions) -> Result<Table> {
+        const MOST_ROWS_KEPT: u64 = 20;
+        let kept = self.short_answers.borrow().get(sql).cloned();
+        if let Some(kept) = kept.filter(|_| options.effort == Effort::Answer) {
+            return Ok(kept);
+        }
+        let answer = Question { sql: Some(sql.into()), ..Question::default() }
+            .answer(options)?
+            .unwrap_or_default();
+        if options.effort == Effort::Answer && answer.rows() <= MOST_ROWS_KEPT {
+            self.short_answers.borrow_mut().insert(sql.to_owned(), answer.clone());
+        }
+        Ok(answer)
+    }
+
     /// The short answer to some SQL of the program's own.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
         let options = QueryOptions {
@@ -131,7 +148,7 @@ impl Catalog<'_> {
             verbosity: Verbosity::Quiet,
             name: "",
         };
-        let answer = engine::run(Written::from(sql).tokens()?, None, options)?;
+        let answer = self.answer_own(sql, options)?;
         let mut scan = answer.scan();
         std::iter::from_fn(|| {
             scan.advance().map(|has_row| has_row.then(|| scan.values())).transpose()

@@ -36,7 +36,7 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
         "[5 2 6] (one of 4 that tie)",
         "Of the 144 targets, some are made by no set: 83 with 3 dice",
         "(the median), it expands 2,072 nodes",
-        "it stores 36 nodes where bfs stores",
+        "it ends with 36 nodes stored, and bfs with",
         "92,302, 45 times as many",
     ];
     assert_says(&opening, &phrases);

@@ -231,5 +231,9 @@ fn a_draw_that_runs_out_names_only_what_would_help() {
     let unsolvable = refusal("solvable = false");
     assert!(unsolvable.contains("only 458 problems"), "{unsolvable}");
     assert!(unsolvable.ends_with("or widen `targets` or `faces`\n"), "{unsolvable}");
-    assert!(refusal("tier = 5").contains("widen `tier`: the ratings that exist span"));
+    assert!(
+        refusal("tier = 5").contains(
+            "widen `tier`, `targets`, `operators` or `faces`: the ratings that exist span"
+        )
+    );
 }

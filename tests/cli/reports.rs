@@ -176,9 +176,9 @@ fn a_cell_is_cut_where_excel_would_refuse_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_report_that_fails_does_not_cost_the_others() {
-    // The table and the page are within this limit on the size of a file, and the sheet is not.
+    // Each table and the page are within this limit on the size of a file, and the workbook is not.
     let lab = Lab::new();
-    lab.write("c.toml", "[output]\ncharts = ['svg']\n[dice.a]\ncount = 5");
+    lab.write("c.toml", "[output]\ncharts = ['svg']\n[dice.a]\ncount = 5\n[dice.b]\nlike = 'a'\nvary = { targets = [1, 2, 3, 4] }");
     let ran = lab.run_limited("trap '' XFSZ; ulimit -f 1000", "run c.toml");
     ran.exits(2).says("up to date except report.xlsx");
     assert!(
@@ -186,4 +186,30 @@ fn a_report_that_fails_does_not_cost_the_others() {
     );
     lab.run("run c.toml").exits(0).says("a: unchanged");
     assert_eq!(sheet(&lab, "a sets").len(), 7_777);
+}
+
+#[test]
+fn the_workbook_has_each_cell_of_the_tables_however_awkward() {
+    use calamine::{Data, Reader, Xlsx};
+    let texts = ["a & <b>", "_x0041_", "bell\x07", "two\nlines", "王", "007", "", "=1+1"];
+    for dialect in ["comma", "semicolon"] {
+        let lab = Lab::new();
+        lab.write("c.toml", format!("[output]\ncharts = []\ncsv = '{dialect}'\n[dice.x]\nfrom = 'in.csv'\ntargets = '-3..3'"));
+        lab.write(
+            "in.csv",
+            "dice,text\n".to_owned()
+                + &String::from_iter(texts.map(|it| format!("[1 2],\"{it}\"\n"))),
+        );
+        lab.run("run c.toml").exits(0);
+        let mut workbook: Xlsx<_> =
+            calamine::open_workbook(lab.path("results/c/report.xlsx")).unwrap();
+        let sets = workbook.worksheet_range("x sets").unwrap();
+        assert_eq!(
+            Vec::from_iter(sets.rows().skip(1).map(|row| row.last().unwrap().to_string())),
+            texts
+        );
+        // [1 2] makes -1, 0, 1, 2 and 3, and so misses two of the seven targets.
+        assert_eq!(sets[(1, 5)], Data::Float(28.5714));
+        assert_eq!(workbook.worksheet_range("x targets").unwrap()[(1, 1)], Data::Float(-3.0));
+    }
 }

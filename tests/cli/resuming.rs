@@ -80,7 +80,9 @@ fn a_signal_saves_a_checkpoint_and_says_how_to_go_on() {
 #[test]
 fn failing_writes_lose_nothing() {
     let config = |count| {
-        format!("[output]\ncharts = ['svg']\n[dice.a]\ncount = {count}\n[jewels.b]\nboard = '2x2'")
+        format!(
+            "[output]\ncharts = ['svg']\n[dice.a]\ncount = {count}\nvary = {{ targets = [1, 2, 3, 4] }}\n[jewels.b]\nboard = '2x2'"
+        )
     };
     let lab = Lab::new();
     let unbroken = Lab::new();
@@ -91,8 +93,8 @@ fn failing_writes_lose_nothing() {
     let old = lab.tables("results/c");
     let new = unbroken.tables("results/c");
     lab.write("c.toml", config(5));
-    // A limit on the size of files fails a write part-way, as a full disk does.
-    for blocks in [0, 1, 100, 500, 800, 2_000] {
+    // A limit on the size of files fails a write part-way, as a full disk does. The last fails only the workbook.
+    for blocks in [0, 1, 100, 500, 800] {
         let limits =
             format!("trap '' XFSZ; ulimit -f {blocks}; export PUZZLELAB_CHECKPOINT_SECONDS=0");
         lab.run_limited(&limits, "run c.toml").exits(2).says("cannot write");

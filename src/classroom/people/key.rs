@@ -51,8 +51,11 @@ impl Key {
 
     /// Whether the values just number the rows, and so change when a row is removed.
     pub fn is_row_count(&self, table: &Table) -> bool {
-        let numbers = (0..table.rows.len())
-            .map(|row| self.value(table, row).trim_end_matches('.').parse().ok());
+        let number = |row: usize| {
+            let plain = table.rows.cell(row, self.columns[0]).parse().ok();
+            plain.or_else(|| self.value(table, row).trim_end_matches('.').parse().ok())
+        };
+        let numbers = (0..table.rows.len()).map(number);
         let Some(mut numbers) = numbers.collect::<Option<Vec<usize>>>() else { return false };
         numbers.sort_unstable();
         // Rows that are no person may have had the first numbers.

@@ -73,13 +73,13 @@ impl<'a> Problems<'a> {
             Some(false) => Some("no solution".to_owned()),
             None => None,
         };
-        let keys = Vec::from_iter(ranges.iter().map(|(key, _)| format!("`{key}`"))).join(" or ");
+        let mut keys = Vec::from_iter(ranges.iter().map(|(key, _)| format!("`{key}`")));
+        keys.push("`targets`".into());
+        // More operators would leave fewer problems without a solution.
+        keys.extend((*solvable != Some(false)).then(|| "`operators`".into()));
         let filter = condition.map(|condition| Filter {
             condition: format!("with {condition}"),
-            keys: format!(
-                "{keys}{}`targets`, `operators` or `faces`",
-                if keys.is_empty() { "" } else { ", " }
-            ),
+            keys: format!("{} or `faces`", keys.join(", ")),
             levels: (tier.is_some() || rating.is_some()).then_some("ratings"),
         });
         Self { plan, size, filter }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::caveats::{self, Topic};
+use super::costs::typical_costs;
 use super::data::JewelsData;
 use crate::figure::{Extras, Figure, Log, Mark};
 use crate::report::built_in::{BuiltIn, FROM_ZERO, expression, expressions, select, table};
@@ -78,35 +79,10 @@ pub fn all(data: &JewelsData) -> Vec<BuiltIn> {
     charts
 }
 
-/// By medians if the starts are there, and otherwise by means at one length.
 fn tradeoff(data: &JewelsData) -> BuiltIn {
-    let [summary, starts, by_length] =
-        ["summary", "starts", "by_length"].map(|name| table(&data.name, name));
-    let (kind, which, costs) = match (data.has_starts, data.commonest_length()) {
-        (true, _) => (
-            "Median",
-            String::new(),
-            format!(
-                "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} where status = 'solved' group by 1"
-            ),
-        ),
-        (false, Some(length)) => (
-            "Mean",
-            format!("; those that need {}", counted(length, "spell")),
-            format!(
-                "select strategy, mean_expanded as expanded, mean_stored as stored from {by_length} where optimal_length = {length}"
-            ),
-        ),
-        (false, None) => (
-            "Mean",
-            String::new(),
-            format!(
-                "select strategy, mean_expanded as expanded, mean_stored as stored from {summary}"
-            ),
-        ),
-    };
+    let (kind, which, costs) = typical_costs(data);
     let mut extras = Extras {
-        rows: select(format!("select * from ({costs}) join {summary} using (strategy) where {SEARCHES}")),
+        rows: select(costs),
         hollow: expression("optimal < solved or cutoff + limit > 0")
             .map(|it| (it, "A hollow point is a search that missed some starts, or whose solutions are not all known to be shortest.")),
         ..extras(data, "Work against memory, for each search", None)

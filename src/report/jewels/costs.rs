@@ -1,5 +1,6 @@
 //! What each search typically costs, in work and in memory, and so which to choose.
 
+use super::charts::SEARCHES;
 use super::data::{JewelsData, missed};
 use crate::jewels::Strategy;
 use crate::report::built_in::table;
@@ -36,17 +37,14 @@ fn costs<'a>(data: &'a JewelsData, catalog: &Catalog) -> Option<(String, Vec<Cos
         return Some(("on the one solved start".into(), rows.filter_map(means).collect()));
     }
     let starts = if data.settings.coverage.is_sample() { "start of this sample" } else { "start" };
-    let sql = format!(
-        "select strategy, median(expanded), median(stored) from {} where status = 'solved' group by 1",
-        table(&data.name, "starts")
-    );
+    let (.., sql) = typical_costs(data);
     let medians = if data.has_starts { by_strategy(catalog, &sql) } else { Vec::new() };
     let median = |row: &'a SummaryRow| match medians
         .iter()
         .find(|(name, _)| *name == row.strategy.to_string())?
         .1[..]
     {
-        [expanded, stored] => Some(Cost { row, expanded, stored }),
+        [expanded, stored, ..] => Some(Cost { row, expanded, stored }),
         _ => None,
     };
     if let Some(costs) = rows.clone().map(median).collect() {
@@ -234,4 +232,39 @@ fn time(data: &JewelsData, catalog: &Catalog) -> Option<KeyFinding> {
         format!("On the machine that ran this, the median time{starts} {range}."),
         "timings",
     ))
+}
+
+/// The kind of average, which starts it is over, and SQL for each search's `expanded` and `stored`.
+/// By medians if the starts are there, and otherwise by means at one length.
+pub fn typical_costs(data: &JewelsData) -> (&'static str, String, String) {
+    let [summary, starts, by_length] =
+        ["summary", "starts", "by_length"].map(|name| table(&data.name, name));
+    let (kind, which, costs) = match (data.has_starts, data.commonest_length()) {
+        (true, _) => (
+            "Median",
+            String::new(),
+            format!(
+                "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} where status = 'solved' group by 1"
+            ),
+        ),
+        (false, Some(length)) => (
+            "Mean",
+            format!("; those that need {}", counted(length, "spell")),
+            format!(
+                "select strategy, mean_expanded as expanded, mean_stored as stored from {by_length} where optimal_length = {length}"
+            ),
+        ),
+        (false, None) => (
+            "Mean",
+            String::new(),
+            format!(
+                "select strategy, mean_expanded as expanded, mean_stored as stored from {summary}"
+            ),
+        ),
+    };
+    (
+        kind,
+        which,
+        format!("select * from ({costs}) join {summary} using (strategy) where {SEARCHES}"),
+    )
 }
