@@ -10,9 +10,9 @@ const MOST_NAMED: usize = 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Used,
-    /// Used as a person's, though it may be this.
+    /// Taken for a person, but it may be a row of this other kind.
     InDoubt(Reason),
-    /// By a later submission of the same person.
+    /// A later submission of the same person counts instead.
     Replaced,
     LeftOut(Reason),
 }
@@ -20,7 +20,7 @@ pub enum Fate {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     /// A row of dashes or dots.
-    Rule,
+    SeparatorLine,
     Header,
     /// Such as Canvas's "Points Possible".
     SystemRow,
@@ -69,7 +69,7 @@ pub fn tell(
             Fate::InDoubt(_) => Topic::InDoubt,
             Fate::LeftOut(Reason::Unmatched) => Topic::Unmatched,
             Fate::LeftOut(Reason::NoSuchQuestion) => Topic::NoSuchQuestion,
-            // What a second header has under the answers is the question.
+            // A second header row holds the questions' text, so no answer is lost.
             Fate::LeftOut(reason) if *reason != Reason::Header && holds_answer(row) => {
                 Topic::LostAnswer
             }
@@ -84,7 +84,7 @@ pub fn tell(
         let [count, submissions] = ["row", "submission"].map(|noun| counted(rows.len(), noun));
         let Messages { notices, warnings } = &mut messages;
         match topic {
-            Topic::NoPerson => notices.push(format!("Left out of {file}, as no person: {lines}.")),
+            Topic::NoPerson => notices.push(format!("Left out of {file}, as not being people: {lines}.")),
             Topic::NotEnrolled => {
                 notices.push(format!("Left out of {file}, as not enrolled: {lines}."))
             }
@@ -93,7 +93,7 @@ pub fn tell(
                  any that is not, or give it an id like the others'"
             )),
             Topic::LostAnswer => warnings.push(format!(
-                "{count} of {file} with an answer will earn nothing, as no enrolled person's: \
+                "{count} of {file} with an answer will earn nothing, for want of an enrolled person's name: \
                  {lines}. If one is a person's, give it their id"
             )),
             Topic::Unmatched => warnings.push(format!(

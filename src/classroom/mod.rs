@@ -3,9 +3,12 @@
 //!
 //! | word | meaning |
 //! |---|---|
+//! | instance | one puzzle: a set of dice, a problem or a pendant |
 //! | roster | the people in a `from` file that has no instances |
 //! | deal | who has which instances, leavers included |
-//! | sheet | one person's instances, or the one set that everybody has |
+//! | leaver | somebody in the deal who is no longer on the roster |
+//! | holder | one person of the earlier deal |
+//! | sheet | one person's instances, or the one set that everybody has. `crate::sheet` is about spreadsheets instead |
 //! | question | an instance's number on its sheet |
 //! | submission | one row of an `answers` file |
 
@@ -35,7 +38,7 @@ use encoding_rs::Encoding;
 
 use self::deal::{DEAL_FILE, Deal};
 use self::gradebook::Gradebook;
-use self::lists::{Class, InlineAnswers, Submissions};
+use self::lists::{AnswerFile, Class, InlineAnswers};
 use self::marks::Marking;
 use self::points::Points;
 use self::summary::AssignmentSummary;
@@ -61,8 +64,8 @@ struct Assignment {
     /// Answers in the `from` file.
     inline: Option<InlineAnswers>,
     /// Answers in a file of their own, which are the ones marked if there are both.
-    submissions: Option<Submissions>,
-    overrides: Option<Submissions>,
+    submissions: Option<AnswerFile>,
+    overrides: Option<AnswerFile>,
     gradebook: Option<Gradebook>,
     points: Points,
     /// The headers that `columns` gives.

@@ -42,7 +42,7 @@ impl Classroom<Pendant> {
         self.assignment.inline.is_some()
     }
 
-    /// That column's cell for a row of the `from` file.
+    /// The `verdict` cell for a row of the `from` file.
     pub fn verdict(
         &self,
         plan: &JewelsPlan,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::gradebook::Gradebook;
-use super::lists::{Columns, FromFile, Reading, SheetKey, Submissions, read_encoding};
+use super::lists::{AnswerFile, Columns, FromFile, Reading, SheetKey, read_encoding};
 use super::marks::overrides::{ANSWER, NOTE, POINTS};
 use super::points::Points;
 use super::{Assignment, Classroom};
@@ -56,7 +56,7 @@ impl<I> Classroom<I> {
         }
         let recorded = &mut coverage.assignment;
         if let Some(raw) = answers {
-            let submissions = Submissions::read(raw, notation, &reading, &[])?;
+            let submissions = AnswerFile::read(raw, notation, &reading, &[])?;
             recorded.answers = Some(submissions.file.clone());
             recorded.answers_checksum = Some(submissions.checksum.clone());
             let missing =
@@ -72,7 +72,7 @@ impl<I> Classroom<I> {
                      file as `from`",
                 ));
             }
-            let file = Submissions::read(raw, notation, &reading, &[POINTS, ANSWER, NOTE])?;
+            let file = AnswerFile::read(raw, notation, &reading, &[POINTS, ANSWER, NOTE])?;
             recorded.overrides = Some(file.file.clone());
             recorded.overrides_checksum = Some(file.checksum.clone());
             loading.notices.push(file.notice.clone());

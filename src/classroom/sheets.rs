@@ -70,7 +70,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
                 context.record.dealt_under = earlier.dealt_under().cloned();
                 context.record.deal_digest = earlier.recorded_digest().cloned();
             } else if earlier.standing(&context.record.settings) != Standing::NoDeal {
-                earlier.keep("nothing is dealt now", "", assignment.encoding, context)?;
+                earlier.back_up("nothing is dealt now", "", assignment.encoding, context)?;
             }
             if let Some(picks) = picks.as_mut().filter(|_| assignment.has_sheets()) {
                 self.number_questions(picks, draws.is_some(), populations)?;
@@ -170,7 +170,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
             context,
         )?;
         if let Some(file) = &self.assignment.overrides {
-            let marks = counted(marking.correct(file, class.as_ref())?, "mark");
+            let marks = counted(marking.apply_overrides(file, class.as_ref())?, "mark");
             context.record.notices.push(format!("{} corrects {marks}.", file.file));
         }
         let absent = marking.absent();

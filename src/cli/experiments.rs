@@ -145,13 +145,13 @@ impl Plot {
 
 fn complete(plan: RunPlan, origin: Origin, options: RunOptions) -> Result<()> {
     let chosen: HashSet<String> = plan.chosen_names().collect();
-    let is_only_own = plan.is_only_own;
+    let is_only_user_outputs = plan.is_only_user_outputs;
     let folder = run::run(plan, origin, options)?;
     if options.verbosity == Verbosity::Quiet {
         return Ok(());
     }
     print(report::headline(&folder, |name| chosen.contains(name))?)?;
-    if is_only_own && folder.manifest().drawn_from.is_none() {
+    if is_only_user_outputs && folder.manifest().drawn_from.is_none() {
         let dir = folder.dir().display();
         return print(format!(
             "Results are in {dir}\nA run without --only updates the reports too"

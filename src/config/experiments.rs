@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::keys::{self, Effect, Home, home_of};
+use super::keys::{self, Effect, Heading, home_of};
 use super::like;
 use super::raw::{Raw, Section, Value};
 use super::vary::{self, Member};
@@ -39,7 +39,7 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
         };
         name::check("experiment", &table.key, &mut names)
             .map_err(|cause| Failure::at(&table.key_place, cause))?;
-        let known = Home::of(kind).keys();
+        let known = Heading::of(kind).keys();
         own.allow_only(&known, home_of)?;
         let section = like::resolve("experiment", own, &earlier, &known)?;
         if let Some(Value::Table(varied)) = section.get(keys::VARY).map(|raw| &raw.value) {

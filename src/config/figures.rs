@@ -1,7 +1,7 @@
 //! The `[figure.NAME]` sections of a config.
 
 use super::ExperimentPlan;
-use super::keys::{self, Home};
+use super::keys::{self, Heading};
 use super::like;
 use super::raw::{Raw, Section, Value};
 use super::tables::Defined;
@@ -13,7 +13,7 @@ pub const HEADING: &str = "figure";
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>> {
     let mut earlier: Vec<(&str, Section)> = Vec::new();
     let mut figures: Vec<Figure> = Vec::new();
-    for mut defined in Defined::all(top, HEADING, &Home::Figure.keys(), FOLDER, experiments)? {
+    for mut defined in Defined::all(top, HEADING, &Heading::Figure.keys(), FOLDER, experiments)? {
         let mut like = defined.expression(keys::LIKE)?;
         let wanted = like.as_ref().map(|like| like.text.trim().to_lowercase());
         // Anything else is the name of a built-in chart.
@@ -22,7 +22,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
         {
             like.clone_from(&model.like);
             defined.section =
-                like::resolve(HEADING, &defined.section, &earlier, &Home::Figure.keys())?;
+                like::resolve(HEADING, &defined.section, &earlier, &Heading::Figure.keys())?;
         }
         defined.section.0.retain(|raw| &*raw.key != keys::LIKE.name);
         let figure = Figure { like, ..figure(&defined)? };

@@ -1,14 +1,14 @@
 //! Every key of a config, declared once. Where it is accepted and suggested, whether it can vary,
 //! and whether changing it reruns a sweep or ends a deal, all follow from its line here.
 
-use self::Effect::{Draws, Measures, NoRerun, Rewrites};
-use self::Home::{Dice, Figure, Jewels, Output, Problems, Table};
+use self::Effect::{ChangesInstances, ChangesResults, NoRerun, RewritesTables};
+use self::Heading::{Dice, Figure, Jewels, Output, Problems, Table};
 use crate::store::format::Kind;
 use crate::text::named::{Named, named_enum};
 
 named_enum! {
     /// A kind of heading, under which keys go.
-    pub enum Home {
+    pub enum Heading {
         Dice = "dice",
         Problems = "problems",
         Jewels = "jewels",
@@ -18,46 +18,48 @@ named_enum! {
     }
 }
 
-/// What a change of an experiment's key does. Each does all that those before it do.
+/// What a change of an experiment's key does. They are in rising order: each includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
-    /// It is for readers, or stands for other keys.
+    /// It is only text to show, or shorthand for other keys.
     NoRerun,
     /// The tables are written again.
-    Rewrites,
+    RewritesTables,
     /// Their numbers may change, so it can `vary`.
-    Measures,
+    ChangesResults,
     /// Other instances are drawn, so a deal ends.
-    Draws,
+    ChangesInstances,
 }
 
 /// What a range such as `"2..6"` means under `vary`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Numbers {
+pub enum RangeInVary {
+    /// Nothing special: it is one value.
     Nothing,
     /// The key takes one number, so a range stands for each of its numbers.
     One,
-    /// The same, but the key takes ranges too, so one inside a list is a single value.
+    /// As `One`, but `["1..2", "3..5"]` is two values, since the key takes ranges too.
     Ranges,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Key {
     pub name: &'static str,
-    homes: &'static [Home],
+    headings: &'static [Heading],
     pub effect: Effect,
-    pub numbers: Numbers,
+    pub numbers: RangeInVary,
     /// Whether it drops some of a list's instances.
     pub is_filter: bool,
-    /// Whether the manifest leaves it out while it has no effect, so that it then reruns nothing.
+    /// Whether `Settings` leaves it out while it has no effect, as with `seed` and no sample.
+    /// The fingerprint then leaves it out too.
     pub may_be_idle: bool,
 }
 
-const GAMES: &[Home] = &[Dice, Problems];
+const DICE_KINDS: &[Heading] = &[Dice, Problems];
 /// The kinds whose instances can be posed and answered.
-const POSED: &[Home] = &[Problems, Jewels];
-const EXPERIMENTS: &[Home] = &[Dice, Problems, Jewels];
-const DEFINITIONS: &[Home] = &[Dice, Problems, Jewels, Table, Figure];
+const POSED: &[Heading] = &[Problems, Jewels];
+const EXPERIMENTS: &[Heading] = &[Dice, Problems, Jewels];
+const DEFINITIONS: &[Heading] = &[Dice, Problems, Jewels, Table, Figure];
 
 macro_rules! keys {
     ($($constant:ident = $key:expr;)+) => {
@@ -71,61 +73,61 @@ keys! {
     TITLE = key("title", DEFINITIONS, NoRerun);
     LIKE = key("like", DEFINITIONS, NoRerun);
     VARY = key("vary", EXPERIMENTS, NoRerun);
-    TABLES = key("tables", EXPERIMENTS, Rewrites);
-    FROM = key("from", DEFINITIONS, Measures);
-    SAMPLE = key("sample", EXPERIMENTS, Measures).one_number().filter();
-    SEED = key("seed", EXPERIMENTS, Draws).one_number().may_be_idle();
-    SPREAD = key("spread", POSED, Draws).may_be_idle();
+    TABLES = key("tables", EXPERIMENTS, RewritesTables);
+    FROM = key("from", DEFINITIONS, ChangesResults);
+    SAMPLE = key("sample", EXPERIMENTS, ChangesResults).one_number().filter();
+    SEED = key("seed", EXPERIMENTS, ChangesInstances).one_number().may_be_idle();
+    SPREAD = key("spread", POSED, ChangesInstances).may_be_idle();
 
     // The rules of dice.
-    RULES = key("rules", GAMES, Measures);
-    COUNT = key("count", GAMES, Draws).ranges();
-    FACES = key("faces", GAMES, Draws);
-    POOL = key("pool", GAMES, Draws);
-    TARGETS = key("targets", GAMES, Draws);
-    OPERATORS = key("operators", GAMES, Draws);
-    ORDER = key("order", GAMES, Draws);
-    GROUPING = key("grouping", GAMES, Draws);
-    DIVISION = key("division", GAMES, Draws);
-    USE = key("use", GAMES, Draws);
-    POSITIVE_STEPS = key("positive_steps", GAMES, Draws);
+    RULES = key("rules", DICE_KINDS, ChangesResults);
+    COUNT = key("count", DICE_KINDS, ChangesInstances).ranges();
+    FACES = key("faces", DICE_KINDS, ChangesInstances);
+    POOL = key("pool", DICE_KINDS, ChangesInstances);
+    TARGETS = key("targets", DICE_KINDS, ChangesInstances);
+    OPERATORS = key("operators", DICE_KINDS, ChangesInstances);
+    ORDER = key("order", DICE_KINDS, ChangesInstances);
+    GROUPING = key("grouping", DICE_KINDS, ChangesInstances);
+    DIVISION = key("division", DICE_KINDS, ChangesInstances);
+    USE = key("use", DICE_KINDS, ChangesInstances);
+    POSITIVE_STEPS = key("positive_steps", DICE_KINDS, ChangesInstances);
 
     // Which sets or problems.
-    SETS = key("sets", &[Dice], Draws);
-    DIFFICULTY = key("difficulty", &[Dice], Draws);
-    PROBLEMS = key("problems", &[Problems], Draws);
-    SOLVABLE = key("solvable", &[Problems], Draws).filter();
-    TIER = key("tier", &[Problems], Draws).ranges().filter();
-    RATING = key("rating", &[Problems], Draws).filter();
-    SOLUTIONS = key("solutions", &[Problems], Draws).ranges().filter();
+    SETS = key("sets", &[Dice], ChangesInstances);
+    DIFFICULTY = key("difficulty", &[Dice], ChangesInstances);
+    PROBLEMS = key("problems", &[Problems], ChangesInstances);
+    SOLVABLE = key("solvable", &[Problems], ChangesInstances).filter();
+    TIER = key("tier", &[Problems], ChangesInstances).ranges().filter();
+    RATING = key("rating", &[Problems], ChangesInstances).filter();
+    SOLUTIONS = key("solutions", &[Problems], ChangesInstances).ranges().filter();
 
     // The board, which starts, and the searches.
-    BOARD = key("board", &[Jewels], Draws);
-    JEWELS = key("jewels", &[Jewels], Draws);
-    WRAP = key("wrap", &[Jewels], Draws);
-    GOAL = key("goal", &[Jewels], Draws);
-    STARTS = key("starts", &[Jewels], Draws);
-    OPTIMAL_LENGTH = key("optimal_length", &[Jewels], Draws).ranges().filter();
-    DISTINCT = key("distinct", &[Jewels], Draws).filter();
-    STRATEGIES = key("strategies", &[Jewels], Measures);
-    DEPTH_LIMIT = key("depth_limit", &[Jewels], Measures).one_number();
-    MAX_NODES = key("max_nodes", &[Jewels], Measures).one_number();
-    GOAL_TEST = key("goal_test", &[Jewels], Measures);
-    HEURISTIC = key("heuristic", &[Jewels], Measures);
-    METHOD = key("method", &[Jewels], Measures);
+    BOARD = key("board", &[Jewels], ChangesInstances);
+    JEWELS = key("jewels", &[Jewels], ChangesInstances);
+    WRAP = key("wrap", &[Jewels], ChangesInstances);
+    GOAL = key("goal", &[Jewels], ChangesInstances);
+    STARTS = key("starts", &[Jewels], ChangesInstances);
+    OPTIMAL_LENGTH = key("optimal_length", &[Jewels], ChangesInstances).ranges().filter();
+    DISTINCT = key("distinct", &[Jewels], ChangesInstances).filter();
+    STRATEGIES = key("strategies", &[Jewels], ChangesResults);
+    DEPTH_LIMIT = key("depth_limit", &[Jewels], ChangesResults).one_number();
+    MAX_NODES = key("max_nodes", &[Jewels], ChangesResults).one_number();
+    GOAL_TEST = key("goal_test", &[Jewels], ChangesResults);
+    HEURISTIC = key("heuristic", &[Jewels], ChangesResults);
+    METHOD = key("method", &[Jewels], ChangesResults);
 
     // The classroom.
-    EACH = key("each", EXPERIMENTS, Rewrites).may_be_idle();
-    COLUMNS = key("columns", EXPERIMENTS, Rewrites);
-    SHEET = key("sheet", EXPERIMENTS, Rewrites);
-    ENCODING = key("encoding", EXPERIMENTS, Rewrites);
-    HANDOUT = key("handout", POSED, Rewrites).may_be_idle();
+    EACH = key("each", EXPERIMENTS, RewritesTables).may_be_idle();
+    COLUMNS = key("columns", EXPERIMENTS, RewritesTables);
+    SHEET = key("sheet", EXPERIMENTS, RewritesTables);
+    ENCODING = key("encoding", EXPERIMENTS, RewritesTables);
+    HANDOUT = key("handout", POSED, RewritesTables).may_be_idle();
     INSTRUCTIONS = key("instructions", POSED, NoRerun);
-    ANSWERS = key("answers", POSED, Rewrites);
-    POINTS = key("points", POSED, Rewrites);
-    OVERRIDES = key("overrides", POSED, Rewrites);
-    GRADEBOOK = key("gradebook", POSED, Rewrites).may_be_idle();
-    FIRST_CELL = key("first_cell", &[Jewels], Rewrites).may_be_idle();
+    ANSWERS = key("answers", POSED, RewritesTables);
+    POINTS = key("points", POSED, RewritesTables);
+    OVERRIDES = key("overrides", POSED, RewritesTables);
+    GRADEBOOK = key("gradebook", POSED, RewritesTables).may_be_idle();
+    FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).may_be_idle();
 
     // Tables and figures.
     WHERE = key("where", &[Table, Figure], NoRerun);
@@ -166,17 +168,24 @@ keys! {
     FONT = key("font", &[Output], NoRerun);
 }
 
-const fn key(name: &'static str, homes: &'static [Home], effect: Effect) -> Key {
-    Key { name, homes, effect, numbers: Numbers::Nothing, is_filter: false, may_be_idle: false }
+const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -> Key {
+    Key {
+        name,
+        headings,
+        effect,
+        numbers: RangeInVary::Nothing,
+        is_filter: false,
+        may_be_idle: false,
+    }
 }
 
 impl Key {
     const fn one_number(self) -> Self {
-        Self { numbers: Numbers::One, ..self }
+        Self { numbers: RangeInVary::One, ..self }
     }
 
     const fn ranges(self) -> Self {
-        Self { numbers: Numbers::Ranges, ..self }
+        Self { numbers: RangeInVary::Ranges, ..self }
     }
 
     const fn filter(self) -> Self {
@@ -198,7 +207,7 @@ impl AsRef<str> for Key {
     }
 }
 
-impl Home {
+impl Heading {
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::Dice => Dice,
@@ -209,17 +218,17 @@ impl Home {
 
     /// The names of the keys that it takes.
     pub fn keys(self) -> Vec<&'static str> {
-        ALL.iter().filter(|key| key.homes.contains(&self)).map(|key| key.name).collect()
+        ALL.iter().filter(|key| key.headings.contains(&self)).map(|key| key.name).collect()
     }
 }
 
 /// Where a known key belongs, for a message.
 pub fn home_of(name: &str) -> Option<String> {
-    let homes = Key::named(name)?.homes;
-    let headings = Vec::from_iter(homes.iter().map(|home| format!("[{}.NAME]", home.name())));
-    Some(match homes {
+    let headings = Key::named(name)?.headings;
+    let written = Vec::from_iter(headings.iter().map(|it| format!("[{}.NAME]", it.name())));
+    Some(match headings {
         _ if name == TITLE.name => "to the top of the file, above every table".into(),
         [.., Output] => "under [output]".into(),
-        _ => format!("under a {} heading", headings.join(" or ")),
+        _ => format!("under a {} heading", written.join(" or ")),
     })
 }

@@ -37,7 +37,7 @@ pub use selection::{Draws, SelectionConfig};
 use std::path::{Path, PathBuf};
 
 use self::budget::Budget;
-use self::keys::{Home, home_of};
+use self::keys::{Heading, home_of};
 use self::raw::Raw;
 use crate::dice::Face;
 use crate::failure::{Failure, Result};
@@ -94,7 +94,7 @@ pub fn load(path: &Path) -> Result<Plan> {
 }
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {
-    let headings = Home::ALL.iter().map(|home| home.name());
+    let headings = Heading::ALL.iter().map(|home| home.name());
     top.allow_only(&Vec::from_iter(headings.chain([keys::TITLE.name])), home_of)?;
     let mut loading = Loading {
         folder: path.parent().map(Path::to_owned).unwrap_or_default(),
@@ -106,7 +106,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         .unwrap_or_else(|| stem.to_string_lossy().into_owned());
     let no_output = Section::default();
     let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
-    section.allow_only(&Home::Output.keys(), home_of)?;
+    section.allow_only(&Heading::Output.keys(), home_of)?;
     let dir = section
         .read(keys::DIR, |raw| raw.path(&loading.folder))?
         .unwrap_or_else(|| Path::new("results").join(stem));

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::keys::{Key, Numbers};
+use super::keys::{Key, RangeInVary};
 use crate::failure::{Failure, Result};
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt, whole_number};
@@ -176,7 +176,7 @@ impl Raw {
         );
         if self.text()?.contains("..")
             && matches!(self.place, Place::File(..))
-            && self.declared().is_some_and(|key| key.numbers == Numbers::One)
+            && self.declared().is_some_and(|key| key.numbers == RangeInVary::One)
         {
             return Err(self.fail(format!(
                 "this takes one number; to try each of a range, write vary = {{ {} = {:?} }}",

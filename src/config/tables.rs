@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::keys::{self, Home, Key, home_of};
+use super::keys::{self, Heading, Key, home_of};
 use super::like;
 use super::raw::{Raw, Section, Value};
 use super::{ExperimentPlan, name};
@@ -129,7 +129,7 @@ impl<'a> Defined<'a> {
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSpec>> {
     let mut earlier = Vec::new();
     let mut specs = Vec::new();
-    for mut table in Defined::all(top, HEADING, &Home::Table.keys(), FOLDER, experiments)? {
+    for mut table in Defined::all(top, HEADING, &Heading::Table.keys(), FOLDER, experiments)? {
         if Kind::ALL
             .iter()
             .any(|kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison")))
@@ -139,7 +139,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
                 "puzzlelab writes a table of this name; choose another",
             ));
         }
-        table.section = like::resolve(HEADING, &table.section, &earlier, &Home::Table.keys())?;
+        table.section = like::resolve(HEADING, &table.section, &earlier, &Heading::Table.keys())?;
         specs.push(TableSpec {
             name: table.name.to_owned(),
             question: question(&table)?,

@@ -94,7 +94,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
     let keys: Vec<&str> = Kind::ALL
         .iter()
-        .flat_map(|&kind| Home::of(kind).keys())
+        .flat_map(|&kind| Heading::of(kind).keys())
         .filter(|&key| key != "from" && key != "answers")
         .collect();
     let pieces = [
@@ -140,4 +140,20 @@ fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
         }
     }
     assert!(accepted > 300);
+}
+
+#[test]
+fn every_key_is_in_the_manual() {
+    let pages = [
+        include_str!("../../docs/config.md"),
+        include_str!("../../docs/questions.md"),
+        include_str!("../../docs/charts.md"),
+    ]
+    .concat();
+    for key in keys::ALL.iter().map(|key| key.name) {
+        assert!(
+            pages.contains(&format!("`{key}`")) || pages.contains(&format!("`{key} =")),
+            "{key}"
+        );
+    }
 }

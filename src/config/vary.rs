@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::keys::{self, Effect, Key, Numbers};
+use super::keys::{self, Effect, Key, RangeInVary};
 use super::numbers::Ranges;
 use super::raw::{Raw, Section, Value};
 use crate::failure::Result;
@@ -83,7 +83,7 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
 
 fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
     let key = &*raw.key;
-    let declared = raw.declared().filter(|key| key.effect >= Effect::Measures);
+    let declared = raw.declared().filter(|key| key.effect >= Effect::ChangesResults);
     let Some(Key { numbers, .. }) = declared else {
         return Err(
             raw.fail("this changes no measurement, so it cannot vary; set it beside `vary`")
@@ -93,7 +93,7 @@ fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
         return Err(raw.fail(format!("this is also set at {}; remove one", fixed.key_place)));
     }
     let is_list = matches!(raw.value, Value::List(_));
-    let values = if numbers == Numbers::One || (!is_list && numbers == Numbers::Ranges) {
+    let values = if numbers == RangeInVary::One || (!is_list && numbers == RangeInVary::Ranges) {
         let mut numbers = Vec::new();
         for item in raw.non_empty_items()? {
             let alone =

@@ -1,7 +1,5 @@
 //! Where dice come from: faces that are rolled, or a pool that is drawn from.
 
-use std::collections::BTreeMap;
-
 /// The most distinct faces.
 pub const MAX_FACES: usize = 1_000;
 
@@ -27,11 +25,9 @@ pub struct Supply {
 
 /// The distinct numbers, ascending, and how often each occurs.
 pub(super) fn count_copies(numbers: impl IntoIterator<Item = i64>) -> (Vec<i64>, Vec<u32>) {
-    let mut counted = BTreeMap::new();
-    for number in numbers {
-        *counted.entry(number).or_insert(0) += 1;
-    }
-    counted.into_iter().unzip()
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable();
+    numbers.chunk_by(|a, b| a == b).map(|copies| (copies[0], copies.len() as u32)).unzip()
 }
 
 impl Supply {

@@ -266,7 +266,7 @@ impl<'a, P: Population> Drawing<'a, P> {
         self.shortfall_of(self.wanted)
     }
 
-    /// The same, where only this many were needed.
+    /// As [`Self::shortfall`], where only this many were needed.
     pub fn shortfall_of(&self, needed: u64) -> Failure {
         self.too_few(self.classes.len() as u128, needed)
     }
@@ -277,20 +277,19 @@ impl<'a, P: Population> Drawing<'a, P> {
         let mut fix = self.draws.to_ask_less.to_owned();
         if let Some(filter) = population.filter() {
             which += &format!(" {}", filter.condition);
-            match (filter.levels, self.levels_met) {
+            let wider = match (filter.levels, self.levels_met) {
                 (Some(levels), Some((lowest, highest))) => {
                     let [lowest, highest] =
                         [lowest, highest].map(|level| population.level_text(level));
                     let which = if self.shuffle.is_some() { "that exist" } else { "met" };
-                    fix += &format!(
-                        ", or widen {}: the {levels} {which} span {lowest}..{highest}",
-                        filter.keys
-                    );
+                    format!("widen {}: the {levels} {which} span {lowest}..{highest}", filter.keys)
                 }
                 // Nothing had a level, so no range would do better.
-                (Some(_), None) => fix = format!("{fix}, or change the rules or the {}", P::GOAL),
-                (None, _) => fix += &format!(", or widen {}", filter.keys),
-            }
+                (Some(_), None) => format!("change the rules or the {}", P::GOAL),
+                (None, _) => format!("widen {}", filter.keys),
+            };
+            // Where there are none, asking for fewer cannot help.
+            fix = if found == 0 { wider } else { format!("{fix}, or {wider}") };
         }
         let shortfall = match (&self.shuffle, &self.among) {
             (_, Some(_)) => format!("the list has {which}, repeats aside"),

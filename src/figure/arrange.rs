@@ -5,7 +5,7 @@ use super::spec::{Figure, Mark};
 
 /// More lines than this in one plot are a tangle.
 pub const MOST_LINES: usize = 7;
-/// Of a built-in chart.
+/// The most panels in a built-in chart.
 pub const MOST_PANELS: usize = 12;
 const MOST_FOLDS: usize = 3;
 /// More panels than this cannot stand one above the other.

@@ -11,7 +11,7 @@ use crate::failure::Result;
 use crate::table::{Table, TableWriter, Value};
 
 const MOST_STEPS: f64 = 2_000.0;
-/// If the values come in steps, and if not.
+/// The most bins for values that come in steps, and for any others.
 const MOST_BINS: [f64; 2] = [150.0, 50.0];
 
 /// Equal bins, after any logarithm.

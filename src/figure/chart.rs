@@ -59,7 +59,7 @@ pub struct Point {
     pub quartiles: Option<[f64; 2]>,
     /// The value of a heat map's cell.
     pub shade: Option<f64>,
-    /// In place of its series'.
+    /// A pen to use in place of the series' own.
     pub pen: Option<Pen>,
     /// `#` stands for its value.
     pub text: Option<String>,
@@ -131,7 +131,7 @@ pub struct Colours {
 }
 
 impl Chart {
-    /// With tangled lines in one panel again.
+    /// The panels, with lines that were given a panel each put back into one.
     pub fn whole_panels(&self) -> Vec<Panel> {
         match self.panels.first().filter(|first| !first.backdrop.is_empty()) {
             Some(first) => vec![Panel {

@@ -24,7 +24,7 @@ impl Default for Fonts {
 }
 
 impl Fonts {
-    /// With the font in this file first.
+    /// Loads a font file, to be tried before the built-in font.
     pub fn load(path: &Path) -> Result<Self> {
         let unusable = |cause: &str| {
             Failure::new(format!("{} {cause}; give a .ttf, .otf or .ttc font file", path.display()))

@@ -113,7 +113,7 @@ impl Figure {
         Ok(Points { table, strategy })
     }
 
-    /// Unless it depends on whether `x` is a number.
+    /// The mark, or `None` if that depends on whether `x` is a number.
     pub(super) fn mark(&self) -> Option<Mark> {
         self.mark.or(self.colour.as_ref().map(|_| Mark::Heat))
     }

@@ -107,7 +107,7 @@ pub struct Survey<'a> {
     pub series: Places,
     /// For `x` and for `y`, if each value has a place of its own.
     pub names: [Option<Places>; 2],
-    /// Of the numbers that are drawn.
+    /// The least and greatest of the numbers that are drawn, for x and for y.
     pub spans: [Option<[f64; 2]>; 2],
     pub drawn: u64,
     left_out: BTreeMap<LeftOut, u64>,

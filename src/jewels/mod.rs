@@ -55,7 +55,7 @@ pub(crate) use peak::{Measured, timed};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::{Place, Record, Scratch, Side, Step};
 pub(crate) use solver::{Solver, Start};
-pub(crate) use strategy::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options};
+pub(crate) use strategy::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options, Priority};
 pub(crate) use symmetry::lookalikes;
 
 /// Why a jewels function gave no answer.

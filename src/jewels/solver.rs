@@ -260,7 +260,7 @@ impl Solver {
         bounds::expanded(strategy, optimal_length, cells, |levels| self.states_above(levels))
     }
 
-    /// The same for a kind of program.
+    /// The counts of nodes that this kind of program may report.
     pub fn counts_of(&self, program: Program, length: u32) -> Option<RangeInclusive<u128>> {
         program.counts(length, self.states.as_ref()?.cells as u128, |it| self.states_above(it))
     }

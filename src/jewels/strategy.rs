@@ -37,11 +37,19 @@ named_enum! {
 /// What the rest of the program needs to know about a strategy.
 #[derive(Clone, Copy)]
 pub(crate) struct Nature {
+    /// Its name in full, for readers who do not know the short one.
+    pub title: &'static str,
     pub keeps: Keeps,
     /// Whether `derived/` can work out its counts without running it.
     is_derivable: bool,
-    /// Whether it orders its frontier by a heuristic.
-    is_informed: bool,
+    /// What it orders its frontier by, if it uses a heuristic.
+    pub priority: Option<Priority>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Priority {
+    Estimate,
+    DepthAndEstimate,
 }
 
 /// What a strategy holds in memory.
@@ -60,18 +68,21 @@ pub(crate) enum Keeps {
 
 impl Strategy {
     pub(crate) fn nature(self) -> Nature {
-        let searched = |keeps| Nature { keeps, is_derivable: false, is_informed: false };
-        let derivable = |keeps| Nature { is_derivable: true, ..searched(keeps) };
-        let informed = |keeps| Nature { is_informed: true, ..searched(keeps) };
+        let searched = |title, keeps| Nature { title, keeps, is_derivable: false, priority: None };
+        let derivable = |title, keeps| Nature { is_derivable: true, ..searched(title, keeps) };
+        let informed = |title, by| Nature { priority: Some(by), ..searched(title, Keeps::States) };
         match self {
-            Self::Bfs | Self::Ucs => derivable(Keeps::States),
-            Self::BfsTree => derivable(Keeps::Tree),
-            Self::Dfs => derivable(Keeps::StatesAndRepeats),
-            Self::Dls | Self::Ids => derivable(Keeps::Path),
-            Self::IdsOrdered => searched(Keeps::Path),
-            Self::Bidirectional => searched(Keeps::States),
-            Self::Astar | Self::Greedy => informed(Keeps::States),
-            Self::Algebra => searched(Keeps::Nothing),
+            Self::Bfs => derivable("breadth-first", Keeps::States),
+            Self::BfsTree => derivable("breadth-first, keeping repeats", Keeps::Tree),
+            Self::Ucs => derivable("uniform-cost", Keeps::States),
+            Self::Dfs => derivable("depth-first", Keeps::StatesAndRepeats),
+            Self::Dls => derivable("depth-limited", Keeps::Path),
+            Self::Ids => derivable("iterative deepening", Keeps::Path),
+            Self::IdsOrdered => searched("iterative deepening, in reading order", Keeps::Path),
+            Self::Bidirectional => searched("breadth-first from both ends", Keeps::States),
+            Self::Astar => informed("A*", Priority::DepthAndEstimate),
+            Self::Algebra => searched("solving equations", Keeps::Nothing),
+            Self::Greedy => informed("greedy best-first", Priority::Estimate),
         }
     }
 
@@ -85,7 +96,7 @@ impl Strategy {
     }
 
     pub(crate) fn is_informed(self) -> bool {
-        self.nature().is_informed
+        self.nature().priority.is_some()
     }
 }
 

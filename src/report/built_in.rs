@@ -15,14 +15,15 @@ use crate::text::typed::{choices, excerpt};
 /// More labelled bars than this go on in another column.
 const MOST_ROWS: usize = 26;
 pub const PERCENT: Option<[f64; 2]> = Some([0.0, 100.0]);
-pub const FROM_ZERO: Option<[f64; 2]> = Some([0.0, 0.0]);
+/// For `x_reach` or `y_reach`: the axis must reach 0.
+pub const INCLUDE_ZERO: Option<[f64; 2]> = Some([0.0, 0.0]);
 
 pub struct BuiltIn {
-    /// Its name is that of its files.
+    /// The figure's name is also the name of its files.
     pub figure: Figure,
     /// How to read it.
     pub caption: String,
-    /// Its files are written either way.
+    /// If false, the chart's files are still written, but the report leaves it out.
     pub show_in_report: bool,
 }
 
@@ -33,6 +34,7 @@ impl BuiltIn {
         show_in_report: bool,
         figure: Figure,
     ) -> Self {
+        // `None` would choose series automatically, as for a user's figure.
         let series = figure.series.or(Some(Vec::new()));
         let mut figure = Figure { name: name.into(), series, ..figure };
         if figure.mark == Some(Mark::Bars) && figure.extras.text.is_some() {
@@ -61,7 +63,7 @@ pub fn select(sql: impl Into<String>) -> Option<Rows> {
 }
 
 /// Rows that no one table has. A column comes with what an axis calls it.
-pub fn prepared<const N: usize>(
+pub fn computed_rows<const N: usize>(
     columns: [(&str, &str); N],
     rows: impl IntoIterator<Item = [Value; N]>,
 ) -> Result<Option<Rows>> {
@@ -112,7 +114,7 @@ pub fn comparisons<'a>(topics: &[Topic<'a>]) -> Result<Vec<(Option<&'a str>, Bui
 }
 
 /// The charts of the experiments in `all` that `wanted` accepts by name, and of the comparisons,
-/// each with its path but for the ending.
+/// each with its path, without the extension.
 pub fn with_paths(all: &[Results], wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, Figure)>> {
     let topics = Topic::all(all);
     let mut charts = comparisons(&topics)?;

@@ -56,10 +56,11 @@ pub fn rules(game: &GameRules) -> [String; 2] {
         Division::Exact => "A division must leave no remainder.",
         Division::Fraction => "Steps may be exact fractions.",
     };
+    let remainder = if game.operators.contains('%') { " % gives the remainder." } else { "" };
     let positive = if game.positive_steps { " Every step must be above zero." } else { "" };
     [
         format!("{order}, and {usage}. The operators are {}, and they {grouping}.", game.operators),
-        format!("{division}{positive}"),
+        format!("{division}{remainder}{positive}"),
     ]
 }
 

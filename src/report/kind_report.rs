@@ -22,7 +22,7 @@ pub trait KindReport: Sync {
 pub struct Section {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
-    /// The same charts by name, whatever the tables hold.
+    /// Always return every chart, even if the tables are empty or missing: their names are listed before a run. Hide one with `show_in_report`.
     pub charts: Vec<BuiltIn>,
 }
 

@@ -16,7 +16,7 @@ use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::store::{Drafts, ReportFormat, path_in};
 use crate::table::{Catalog, Comparison, Effort, QueryOptions, Results};
 
-/// Of those that are kept for the workbook.
+/// The most charts that are kept for the workbook.
 const MOST_CHARTS_KEPT: usize = 40;
 
 pub struct Page<'a> {

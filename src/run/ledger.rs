@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::chunks::{Context, Finished};
-use super::own::{Id, Own, Sweep};
+use super::own::{ExperimentRef, Id, UserOutputs};
 use super::plan::FolderPlan;
 use super::publish::{Publication, Scope};
 use super::task::Task;
@@ -19,8 +19,8 @@ use crate::store::{
     remove_folder,
 };
 
-/// A commit rewrites the whole manifest. So finished experiments wait, and go in together, until
-/// this many times as long has passed as that took.
+/// A commit rewrites the whole manifest. So finished experiments wait, and go in together, after
+/// this many times the last commit's duration.
 const WORK_PER_COMMIT: u32 = 10;
 
 pub struct Ledger {
@@ -179,7 +179,7 @@ impl Ledger {
     }
 
     /// Whether the comparisons, charts and reports are there, and show what they should.
-    pub fn is_drawn(&self) -> bool {
+    pub fn is_published(&self) -> bool {
         let manifest = self.manifest_with(Vec::new());
         let drawn = self.publication().replaced(&manifest);
         let mut files = manifest.files.iter().filter(|file| drawn.contains(&*file.path));
@@ -193,7 +193,7 @@ impl Ledger {
     }
 
     /// Fails unless the run could end well: it can read what stays, and replace the rest.
-    pub fn check_room<'a>(&self, pending: impl Iterator<Item = &'a Task> + Clone) -> Result<()> {
+    pub fn check_files<'a>(&self, pending: impl Iterator<Item = &'a Task> + Clone) -> Result<()> {
         let planned = self.manifest_with(pending.clone().map(|task| task.record.clone()).collect());
         let mut kept: HashSet<&str> = planned.shown().map(|record| &*record.name).collect();
         let earlier = self.folder.manifest().tables_by_experiment();
@@ -241,13 +241,15 @@ impl Ledger {
         let mut waiting = std::mem::take(&mut self.waiting);
         let mut next =
             self.manifest_with(waiting.iter().map(|entry| entry.record.clone()).collect());
-        // The answers from the earlier rows go with them, in case the run ends before it has new ones.
-        let sweep = |Entry { record, .. }: &Entry| Sweep {
+        // Users' tables that were made from the old rows go too, in case the run ends before it remakes them.
+        let sweep = |Entry { record, .. }: &Entry| ExperimentRef {
             name: record.family().into(),
             kind: record.kind.clone(),
         };
-        let (own, sweeps) =
-            (Own::of_folder(self.folder.dir(), &next)?, Vec::from_iter(waiting.iter().map(sweep)));
+        let (own, sweeps) = (
+            UserOutputs::of_folder(self.folder.dir(), &next)?,
+            Vec::from_iter(waiting.iter().map(sweep)),
+        );
         let stale = own.reading(&sweeps);
         next.files.retain(|file| Id::of_file(file).is_none_or(|id| !stale.contains(&id)));
         let tables = waiting.iter_mut().flat_map(|entry| entry.tables.drain(..)).collect();
@@ -257,7 +259,7 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn draw(&mut self, verbosity: Verbosity) -> Result<()> {
+    pub fn publish(&mut self, verbosity: Verbosity) -> Result<()> {
         let next = self.manifest_with(Vec::new());
         note_left(&next, verbosity);
         let publication = Publication { own: &self.folder_plan.own, scope: self.scope };

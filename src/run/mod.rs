@@ -29,7 +29,7 @@ use std::time::Duration;
 
 use self::chunks::Context;
 use self::ledger::Ledger;
-use self::own::Own;
+use self::own::UserOutputs;
 use self::publish::{Publication, Scope};
 use self::task::Task;
 use crate::console::Verbosity;
@@ -53,7 +53,7 @@ pub struct RunOptions {
 /// Brings the results folder up to date with the plan.
 pub fn run(mut plan: RunPlan, origin: Origin, options: RunOptions) -> Result<Folder> {
     let folder = Folder::open(&plan.dir, Access::Sole, options.edits)?;
-    let scope = if plan.is_only_own { Scope::Own } else { Scope::Everything };
+    let scope = if plan.is_only_user_outputs { Scope::UserOutputs } else { Scope::Everything };
     let mut ledger = Ledger::new(folder, plan.folder_plan, scope, &plan.tasks)?;
     Task::read_previous_runs(
         &mut plan.tasks,
@@ -61,17 +61,17 @@ pub fn run(mut plan: RunPlan, origin: Origin, options: RunOptions) -> Result<Fol
         ledger.folder().manifest(),
         ledger.names(),
     );
-    if plan.is_only_own {
+    if plan.is_only_user_outputs {
         // Asking for a table never redoes a sweep that has its settings, even with --force.
         let done = &ledger.folder().manifest().experiments;
         let done: HashMap<_, _> = done.iter().map(|it| (&it.name, &it.fingerprint)).collect();
         plan.tasks.retain(|task| done.get(&task.record.name) != Some(&&task.record.fingerprint));
     }
     let mut pending = pending(&ledger, plan.tasks, origin, options)?;
-    if pending.is_empty() && ledger.is_drawn() {
+    if pending.is_empty() && ledger.is_published() {
         return Ok(ledger.close());
     }
-    ledger.check_room(pending.iter().map(|(task, _)| task))?;
+    ledger.check_files(pending.iter().map(|(task, _)| task))?;
     for (task, context) in &mut pending {
         select(task, context, origin, options.verbosity)?;
     }
@@ -80,7 +80,7 @@ pub fn run(mut plan: RunPlan, origin: Origin, options: RunOptions) -> Result<Fol
         .try_for_each(|(task, context)| sweep(task, context, origin, &mut ledger));
     // What was finished stays, even if a later experiment failed.
     swept.and(ledger.commit())?;
-    ledger.draw(options.verbosity)?;
+    ledger.publish(options.verbosity)?;
     Ok(ledger.close())
 }
 
@@ -121,7 +121,8 @@ pub fn plot(dir: &Path, edits: Edits, verbosity: Verbosity) -> Result<Folder> {
         let Output { charts, reports, .. } = Output::default();
         next.output = Output { charts, reports, ..next.output };
     }
-    let publication = Publication { own: &Own::of_folder(dir, &next)?, scope: Scope::Drawings };
+    let publication =
+        Publication { own: &UserOutputs::of_folder(dir, &next)?, scope: Scope::Drawings };
     folder.check_replaceable(publication.touched_paths(dir, &next)?)?;
     publication.write(&mut folder, next, verbosity, |_, _| {})?;
     Ok(folder)
@@ -154,7 +155,7 @@ fn pending(
     Ok(pending)
 }
 
-/// Draws the task's instances, and adds their checksum to the fingerprint, so that stale
+/// Selects the task's instances, and adds their checksum to the fingerprint, so that stale
 /// checkpoints and shards are rejected.
 fn select(
     task: &mut Task,

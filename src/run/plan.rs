@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::own::{Id, Own, Sweep};
+use super::own::{ExperimentRef, Id, UserOutputs};
 use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Verbosity;
@@ -17,7 +17,7 @@ pub struct RunPlan {
     pub(super) folder_plan: FolderPlan,
     pub(super) tasks: Vec<Task>,
     /// Whether `--only` named tables or figures and no experiment, so that the tasks are just their sources.
-    pub is_only_own: bool,
+    pub is_only_user_outputs: bool,
 }
 
 /// What the config says about the results folder as a whole.
@@ -26,7 +26,7 @@ pub struct FolderPlan {
     pub output: Output,
     /// Every experiment in the config, chosen or not.
     pub names: Vec<String>,
-    pub own: Own,
+    pub own: UserOutputs,
 }
 
 impl RunPlan {
@@ -39,13 +39,13 @@ impl RunPlan {
         let plan = config::load(config)?;
         plan.notices.iter().for_each(|notice| verbosity.note(notice));
         let dir = out.map_or(plan.dir, Path::to_owned);
-        let mut own = Own {
+        let mut own = UserOutputs {
             tables: plan.tables,
             figures: plan.figures,
             base: config.parent().unwrap_or(config).to_owned(),
         };
         let names = Vec::from_iter(plan.experiments.iter().map(|it| it.name.clone()));
-        let sweep = |it: &ExperimentPlan| Sweep {
+        let sweep = |it: &ExperimentPlan| ExperimentRef {
             name: family_of(&it.name).into(),
             kind: it.kind.to_string(),
         };
@@ -56,7 +56,8 @@ impl RunPlan {
         let is_named = |name: &str| {
             only.is_empty() || only.iter().any(|it| it.to_lowercase() == name.to_lowercase())
         };
-        let is_only_own = !only.is_empty() && !sweeps.iter().any(|sweep| is_named(&sweep.name));
+        let is_only_user_outputs =
+            !only.is_empty() && !sweeps.iter().any(|sweep| is_named(&sweep.name));
         let recorded = match own.names().next() {
             Some(_) => Manifest::read(&dir)?.and_then(|read| read.ok()).unwrap_or_default(),
             None => Manifest::default(),
@@ -70,7 +71,7 @@ impl RunPlan {
         let chosen: HashSet<String> = chosen.into_iter().map(|sweep| sweep.name).collect();
         let tasks = plan.experiments.into_iter().filter(|it| chosen.contains(family_of(&it.name)));
         let tasks = tasks.map(|it| Task::new(it, &plan.output)).collect::<Result<Vec<_>>>()?;
-        if is_only_own {
+        if is_only_user_outputs {
             own.narrow(only, &recorded.tables);
         }
         if own.names().next().is_some() {
@@ -83,18 +84,23 @@ impl RunPlan {
             own.check(&planned)?;
         }
         let folder_plan = FolderPlan { title: plan.title, output: plan.output, names, own };
-        Ok(Self { dir, tasks, folder_plan, is_only_own })
+        Ok(Self { dir, tasks, folder_plan, is_only_user_outputs })
     }
 
     /// The experiments, tables and figures to tell of when the run ends.
     pub fn chosen_names(&self) -> impl Iterator<Item = String> {
-        let tasks = self.tasks.iter().filter(|_| !self.is_only_own);
+        let tasks = self.tasks.iter().filter(|_| !self.is_only_user_outputs);
         let own = self.folder_plan.own.names().map(String::from);
         tasks.map(|task| task.record.family().to_owned()).chain(own)
     }
 }
 
-fn check_only(config: &Path, only: &[String], sweeps: &[Sweep], own: &Own) -> Result<()> {
+fn check_only(
+    config: &Path,
+    only: &[String],
+    sweeps: &[ExperimentRef],
+    own: &UserOutputs,
+) -> Result<()> {
     let known = Vec::from_iter(sweeps.iter().map(|sweep| &*sweep.name).chain(own.names()));
     let is_known =
         |wanted: &String| known.iter().any(|it| it.to_lowercase() == wanted.to_lowercase());

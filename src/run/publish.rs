@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::own::{Id, Maker, Own};
+use super::own::{Id, Maker, UserOutputs};
 use crate::console::{self, Verbosity};
 use crate::failure::Result;
 use crate::figure::{Fonts, Pictures};
@@ -18,11 +18,11 @@ pub enum Scope {
     /// All but the comparison tables. Those are results, which `plot` leaves alone.
     Drawings,
     /// Only the user's own tables and figures that were given.
-    Own,
+    UserOutputs,
 }
 
 pub struct Publication<'a> {
-    pub own: &'a Own,
+    pub own: &'a UserOutputs,
     pub scope: Scope,
 }
 
@@ -34,7 +34,7 @@ impl Publication<'_> {
         let own = self.own.ids();
         let files = manifest.files.iter().filter(|file| {
             let is_ours = match (self.scope, file.role) {
-                (Scope::Own, _) => Id::of_file(file).is_some_and(|id| own.contains(&id)),
+                (Scope::UserOutputs, _) => Id::of_file(file).is_some_and(|id| own.contains(&id)),
                 (_, Role::Drawn) | (Scope::Everything, Role::Comparison) => true,
                 _ => false,
             };
@@ -47,7 +47,7 @@ impl Publication<'_> {
     pub fn touched_paths(&self, dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
         let mut paths = Vec::from_iter(self.replaced(manifest).into_iter().map(String::from));
         paths.extend(self.own.paths(&manifest.output));
-        if self.scope != Scope::Own {
+        if self.scope != Scope::UserOutputs {
             paths.extend(report::paths(dir, manifest)?);
         }
         match self.scope {
@@ -55,7 +55,7 @@ impl Publication<'_> {
                 paths.extend(comparisons(dir, manifest).iter().map(|it| it.path()))
             }
             Scope::Drawings => paths.retain(|path| !path.ends_with(".csv")),
-            Scope::Own => {}
+            Scope::UserOutputs => {}
         }
         Ok(paths)
     }
@@ -96,7 +96,7 @@ impl Publication<'_> {
             let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
             ready.into_iter().for_each(|ready| drafts.add(ready));
         }
-        if self.scope == Scope::Own {
+        if self.scope == Scope::UserOutputs {
             pictures.finish().iter().for_each(console::warn);
         } else {
             if !next.output.draws_nothing() {
@@ -127,10 +127,12 @@ impl Publication<'_> {
         };
         next.files = next.files.iter().filter(stays).cloned().collect();
         let own = self.own.ids();
-        next.tables
-            .retain(|record| self.scope == Scope::Own && !own.contains(&Id::table(&record.name)));
-        next.figures
-            .retain(|record| self.scope == Scope::Own && !own.contains(&Id::figure(&record.name)));
+        next.tables.retain(|record| {
+            self.scope == Scope::UserOutputs && !own.contains(&Id::table(&record.name))
+        });
+        next.figures.retain(|record| {
+            self.scope == Scope::UserOutputs && !own.contains(&Id::figure(&record.name))
+        });
         next.tables.extend(made.table_records);
         next.figures.extend(made.figure_records);
         next.drawn_from = None;

@@ -156,7 +156,7 @@ impl Task {
     }
 }
 
-/// Checks the limits that depend on the experiment's size.
+/// Builds the experiment. Fails if it is too large.
 fn build(plan: PuzzlePlan) -> Result<Box<dyn Job>> {
     Ok(match plan {
         PuzzlePlan::Dice(plan, selection) => Box::new(DiceExperiment::new(plan, selection)?),

@@ -117,7 +117,7 @@ enum RowSource {
 }
 
 pub struct Sheet {
-    /// Without one, this has a blank for each column.
+    /// The header row. If the file has none, it has a blank for each column.
     pub header: Row,
     pub has_header: bool,
     /// How many rows above the header were taken for a title.

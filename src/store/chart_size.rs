@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::typed::excerpt;
 
-/// Of a width or a height, in millimetres.
+/// The widths and heights that are allowed, in millimetres.
 const LENGTHS: std::ops::RangeInclusive<f64> = 30.0..=500.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -20,7 +20,7 @@ pub struct Drafts {
 #[derive(Default)]
 struct State {
     ready: Vec<Ready>,
-    /// With the path of the file that each cost.
+    /// Each failure, with the path of the file that could not be written.
     failures: Vec<(String, Failure)>,
 }
 

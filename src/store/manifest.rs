@@ -154,7 +154,7 @@ pub struct OwnRecord {
     #[serde(default)]
     pub key_columns: usize,
     pub settings: toml::Table,
-    /// Of its CSV file, once that is written.
+    /// The columns of its CSV file, once that is written.
     pub schema: Option<Schema>,
 }
 

@@ -73,7 +73,7 @@ impl<'a> Catalog<'a> {
         all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()
     }
 
-    /// Of every table that is worth listing.
+    /// The name of every table that is worth listing.
     pub fn names(&self) -> Vec<String> {
         let current = self.current(|_| true);
         let mut names = Vec::new();

@@ -68,7 +68,7 @@ impl TableSpec {
         format!("{FOLDER}/{}.{format}", self.name)
     }
 
-    /// Of all its files.
+    /// The paths of all its files.
     pub fn paths(&self) -> impl Iterator<Item = String> {
         [self.csv_path()].into_iter().chain(self.formats.iter().map(|&format| self.path(format)))
     }

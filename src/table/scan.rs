@@ -133,7 +133,7 @@ impl Scan<'_> {
         if let Stored::Text(bytes) = self.stored(column) { Some(bytes) } else { None }
     }
 
-    /// With every digit that was stored.
+    /// The current row's cell, with every digit that was stored.
     pub fn cell(&mut self, column: usize) -> Cell {
         let cell_type = self.table.columns[column].cell_type;
         match self.stored(column) {

@@ -103,7 +103,7 @@ impl Table {
         self
     }
 
-    /// With just the columns at these places.
+    /// Keeps just the columns at these places.
     pub fn with_columns(mut self, places: &[usize]) -> Self {
         self.columns = places.iter().map(|&place| self.columns[place].clone()).collect();
         for part in &mut self.parts {

@@ -61,6 +61,17 @@ fn each_recipe_gives_the_answer_that_is_shown() {
 }
 
 #[test]
+fn the_readmes_three_steps_make_the_files_that_it_names() {
+    let page = page("../README.md");
+    let lab = Lab::new();
+    lab.write("mine.toml", String::from_iter(blocks(&page, "toml")));
+    assert_eq!(lab.run("run mine.toml --quiet").exits(0).err, "");
+    let named = Vec::from_iter(page.split('`').filter(|it| it.starts_with("results/mine/")));
+    assert_eq!(named.len(), 3);
+    assert!(named.iter().all(|path| lab.path(path).exists()), "{named:?}");
+}
+
+#[test]
 fn each_picture_in_the_gallery_is_what_its_lines_make() {
     let page = page("charts.md");
     let lab = Lab::new();
@@ -123,6 +134,11 @@ fn the_walk_through_and_the_shipped_examples_give_the_same_marks() {
         lab.read("results/mark-answers/homework/marks.csv"),
         lab.read("results/c/homework/marks.csv")
     );
+    lab.write("fixes.csv", String::from_iter(blocks(&page, "csv")));
+    let (marking, last_step) = (blocks(&page, "toml").last(), blocks(&page, "text").next());
+    lab.configure(&[marking.unwrap(), last_step.unwrap()].concat());
+    lab.run("run c.toml").exits(0);
+    assert_eq!(column(&lab.table("homework/gradebook"), "Homework 3 (88102)")[4..], ["1.0000"; 2]);
 }
 
 #[test]

@@ -222,7 +222,7 @@ fn the_question_column_can_be_named() {
     ran.exits(0).says("no such question");
     assert_eq!(
         [cells(&lab, "marks", "verdict"), cells(&lab, "review", "reason")],
-        ["missing shortest", "left-out"]
+        ["missing shortest", "misplaced left-out"]
     );
 }
 
@@ -237,10 +237,15 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
     let class = "name,id,start\nZoë Müller,4220,*\nPat,4230,DEDEEEDED\n";
     let sheet = "name,question,start\nAnn,1,*\nAnn,2,DEDEEEDED\n";
     for (class, answers, reasons, says) in [
-        (class, "id,answer\n4230,*\n4230,B2\n", "misplaced", "handed in under Pat"),
+        (class, "id,answer\n4230,*\n4230,B2\n", "misplaced", "line 2 has under Pat"),
+        (class, "id,answer\n4220,A1\n4230,*\n4230,B2\n", "misplaced", "line 3 has under Pat"),
+        (class, "id,answer\n4220,A1\n422,*\n4230,B2\n", "misplaced left-out", "nobody's name"),
+        (class, "id,answer,Comments\n4220,A1,\n4220,,*\n4230,B2,\n", "misplaced", "`Comments`"),
+        (class, "id,answer,Comments\n4220,A1,Sorry: *\n4230,B2,\n", "misplaced", "`Comments`"),
+        (sheet, "name,answer 1,answer 2\nAnn,,B2; *\n", "misplaced misplaced", "`answer 2`"),
         (class, "name,id,answer\nZoe Mueller,4230,A1\nPat,4230,B2\n", "identifier", "Zoe Mueller"),
         (class, "id,answer,answer\n4220,,*\n4230,B2,\n", "misplaced", "another column"),
-        (sheet, "name,answer 1,answer 2\nAnn,B2,*\n", "misplaced misplaced", "under question 2"),
+        (sheet, "name,answer 1,answer 2\nAnn,B2,*\n", "misplaced misplaced", "under `answer 2`"),
     ] {
         let (lab, ran) = marked(class, answers, "");
         ran.exits(0).says(says);

@@ -52,8 +52,8 @@ fn a_bad_correction_changes_no_mark() {
     lab.run("run c.toml").exits(0);
     let before = files(&lab.path("results"));
     for (fixes, cause) in [
-        ("name,points\nBo Lind,1\nDi Ng,1\n", "fixes.csv:3: \"Di Ng\" names nobody"),
-        ("name,points\nTotal,1\n", "names nobody"),
+        ("name,points\nBo Lind,1\nDi Ng,1\n", "fixes.csv:3: \"Di Ng\" is not exactly one person"),
+        ("name,points\nTotal,1\n", "is not exactly one person"),
         ("name,id,points\nBo Lind,4101,1\n", "two different people"),
         ("name,score\nBo Lind,1\n", "no `answer` and no `points`"),
         ("name,points\nBo Lind,ill\n", "not a number of points"),

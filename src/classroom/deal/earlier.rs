@@ -22,9 +22,9 @@ pub struct Earlier<'a>(pub &'a PreviousRun);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
     NoDeal,
-    Kept,
+    Valid,
     /// The manifest does not say how it was drawn.
-    KeptOnTrust,
+    ValidOnTrust,
     /// This key has changed.
     Outdated(&'static str),
 }
@@ -52,7 +52,8 @@ impl DealRows {
 
 pub struct Entry {
     pub line: u64,
-    /// Orders a person's rows, and no two of theirs have the same.
+    /// A dice count and a question, which order a person's rows. The count is 0 except in
+    /// folders of version 0.1.0.
     pub slot: (usize, u64),
     pub was_enrolled: bool,
 }
@@ -63,9 +64,9 @@ impl<'a> Earlier<'a> {
         match self.dealt_under() {
             _ if !self.has_deal_file() && self.long_table().is_none() => Standing::NoDeal,
             Some(old) => {
-                super::changed_key(old, settings).map_or(Standing::Kept, Standing::Outdated)
+                super::changed_key(old, settings).map_or(Standing::Valid, Standing::Outdated)
             }
-            None => Standing::KeptOnTrust,
+            None => Standing::ValidOnTrust,
         }
     }
 
@@ -91,14 +92,14 @@ impl<'a> Earlier<'a> {
     }
 
     /// A long table that shows the deal. The first release wrote no `deal.csv`.
-    pub(super) fn long_table(&self) -> Option<LongTable> {
+    pub(super) fn long_table(&self) -> Option<LegacyDeal> {
         let (record, coverage) = self.roster_run()?;
         record.tables.iter().find_map(|schema| {
             let (instance, own) = format::long_table_layout(&record.kind, schema)?;
             let parts = (1..)
                 .map(|part| self.0.folder.join(schema.file_name(part)))
                 .take_while(|path| path.exists());
-            let table = LongTable {
+            let table = LegacyDeal {
                 parts: parts.collect(),
                 instance,
                 people: schema.columns[own..].to_vec(),
@@ -168,14 +169,15 @@ fn read_deal_file(
     Ok(deal)
 }
 
-pub(super) struct LongTable {
+/// A deal from version 0.1.0, which kept it in the long table.
+pub(super) struct LegacyDeal {
     parts: Vec<PathBuf>,
     pub instance: &'static [&'static str],
     people: Vec<String>,
     each: u64,
 }
 
-impl LongTable {
+impl LegacyDeal {
     pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
         let mut deal = DealRows { path: self.parts[0].clone(), ..DealRows::default() };
         deal.people.columns.clone_from(&self.people);

@@ -41,7 +41,7 @@ impl Earlier<'_> {
         self.0.record.as_ref()?.deal_digest.as_ref()
     }
 
-    pub fn has_kept_deals(&self) -> bool {
+    pub fn has_backups(&self) -> bool {
         self.0.folder.join(name(1)).exists()
     }
 
@@ -82,11 +82,11 @@ impl Earlier<'_> {
         let cause = format!(
             "{DEAL_FILE} was edited; who has which puzzle is taken from it, but it is written again without {lost}"
         );
-        self.keep(&cause, "", encoding, context)
+        self.back_up(&cause, "", encoding, context)
     }
 
     /// Sets the deal aside under the first free name, and warns with `cause` and any `advice`.
-    pub fn keep(
+    pub fn back_up(
         &self,
         cause: &str,
         advice: &str,

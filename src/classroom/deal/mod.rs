@@ -1,4 +1,4 @@
-//! A roster's deal: everybody keeps what they had, and newcomers draw on.
+//! A roster's deal: everybody keeps what they had, and newcomers get the next unused puzzles.
 
 mod dealing;
 mod earlier;

@@ -2,17 +2,23 @@
 
 use toml::{Table, Value};
 
-use crate::config::keys::{self, Effect, Key, Numbers};
+use crate::config::keys::{self, Effect, Key, RangeInVary};
 
 /// The first such key that differs between two experiments' recorded settings.
 pub fn changed_key(old: &Table, new: &Table) -> Option<&'static str> {
     let differs = |key: &&Key| match (old.get(key.name), new.get(key.name)) {
-        (Some(Value::String(old)), Some(Value::String(new))) if key.numbers == Numbers::Ranges => {
+        (Some(Value::String(old)), Some(Value::String(new)))
+            if key.numbers == RangeInVary::Ranges =>
+        {
             old != new && merged_ranges(old).is_none_or(|old| Some(old) != merged_ranges(new))
         }
         (old, new) => old != new,
     };
-    keys::ALL.iter().filter(|key| key.effect == Effect::Draws).find(differs).map(|key| key.name)
+    keys::ALL
+        .iter()
+        .filter(|key| key.effect == Effect::ChangesInstances)
+        .find(differs)
+        .map(|key| key.name)
 }
 
 /// `5, 6, 7` is the same filter as `5..7`.

@@ -38,7 +38,7 @@ pub fn standing_deal<K: InstanceColumns, I>(
                 .for_each(|lost| context.warn(format!("everybody was dealt afresh, since {lost}")));
         }
         Standing::Outdated(key) => {
-            let advice = if earlier.has_kept_deals() {
+            let advice = if earlier.has_backups() {
                 format!(". If that deal is not the one either: {GOING_BACK}")
             } else {
                 String::new()
@@ -51,9 +51,9 @@ pub fn standing_deal<K: InstanceColumns, I>(
             let old =
                 old.map(|old| format!(" from {}", excerpt(&old.to_string()))).unwrap_or_default();
             let cause = format!("`{key}` changed{old}, so everybody was dealt afresh");
-            earlier.keep(&cause, GOING_BACK, encoding, context)?;
+            earlier.back_up(&cause, GOING_BACK, encoding, context)?;
         }
-        Standing::KeptOnTrust => {
+        Standing::ValidOnTrust => {
             let warning = format!(
                 "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; \
                  to deal afresh, move it away"
@@ -61,8 +61,8 @@ pub fn standing_deal<K: InstanceColumns, I>(
             context.warn(warning);
             return earlier.read::<K>(encoding);
         }
-        Standing::Kept => {
-            if roster.assignment.submissions.is_some() && earlier.has_kept_deals() {
+        Standing::Valid => {
+            if roster.assignment.submissions.is_some() && earlier.has_backups() {
                 let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
                 context.record.notices.push(notice);
             }
@@ -110,7 +110,7 @@ pub fn check_same_class<I>(
         }
         let cause =
             format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
-        Earlier(context.previous).keep(&cause, "", encoding, context)?;
+        Earlier(context.previous).back_up(&cause, "", encoding, context)?;
     }
     Ok(())
 }

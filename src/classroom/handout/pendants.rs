@@ -32,7 +32,7 @@ pub struct Pendants {
     settings: Settings,
     board: Board,
     solver: Solver,
-    /// Of the shortest solutions, but for 0.
+    /// The lengths of the shortest solutions, leaving out 0.
     lengths: BTreeSet<u32>,
 }
 

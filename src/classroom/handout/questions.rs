@@ -40,7 +40,7 @@ pub trait Questions {
     /// In plain words, and with no example that could be somebody's solution.
     fn rules(&self) -> Markup;
     fn layout(&self, posed: &[&Self::Row], room_mm: f64) -> Layout;
-    /// With room to write, and nothing of the solution.
+    /// A question as printed, with room to write and nothing of the solution.
     fn question(&self, row: &Self::Row) -> Markup;
 
     fn key_notes(&self) -> Markup;

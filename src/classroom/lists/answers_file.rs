@@ -23,7 +23,7 @@ const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate sub
     fertigstellungszeit datetime started startedon starttime attemptstart startdate";
 const QUESTION_HEADERS: &str = "questionnumber questionno qno q question questionid frage";
 
-pub struct Submissions {
+pub struct AnswerFile {
     /// As the config gives it.
     pub file: String,
     pub path: PathBuf,
@@ -69,8 +69,8 @@ pub fn question_number(cell: &str) -> Option<usize> {
     number::plain_whole(rest.trim_end_matches(['.', ')'])).parse().ok()
 }
 
-impl Submissions {
-    /// Its header may have some of `known`.
+impl AnswerFile {
+    /// Reads the file. The headers in `known` help to find its header row.
     pub fn read<N: Notation>(
         raw: &Raw,
         notation: &N,
@@ -101,7 +101,7 @@ impl Submissions {
         for (row, fate) in own_fates.iter_mut().enumerate() {
             let has_answer =
                 || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));
-            if rows.misfits.contains_key(&row)
+            if rows.row_errors.contains_key(&row)
                 && table.cells(row).eq(sheet.header.cells.iter().map(String::as_str))
             {
                 *fate = Fate::LeftOut(Reason::Header);

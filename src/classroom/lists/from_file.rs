@@ -153,14 +153,14 @@ impl<I> FromFile<I> {
         let read = |row: usize| {
             input
                 .rows
-                .misfits
+                .row_errors
                 .get(&row)
                 .cloned()
                 .map_or_else(|| columns.read(table, row, notation), Err)
         };
         let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
         let mut fates =
-            fates(table, id, |row| rows[row].is_ok() || input.rows.misfits.contains_key(&row));
+            fates(table, id, |row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
         let enrolled = input
             .sheet
             .column(QUESTION)
@@ -219,7 +219,7 @@ impl<I> FromFile<I> {
         id: Option<usize>,
     ) -> Result<Vec<usize>> {
         let mut bad_rows = BadRows::default();
-        input.rows.misfits.iter().for_each(|(&row, cause)| {
+        input.rows.row_errors.iter().for_each(|(&row, cause)| {
             bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
         });
         bad_rows.finish(input.sheet.path())?;

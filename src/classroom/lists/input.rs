@@ -63,7 +63,7 @@ pub struct FileRows {
     pub table: Table,
     pub lines: Vec<u64>,
     /// Why these rows do not fit under the header.
-    pub misfits: BTreeMap<usize, String>,
+    pub row_errors: BTreeMap<usize, String>,
     formulas: Formulas,
 }
 
@@ -132,7 +132,7 @@ impl Input {
                 (row.cells == self.sheet.header.cells).then(|| "this repeats the header".to_owned())
             };
             if let Some(cause) = self.sheet.overflow(&row).or_else(repeats_header) {
-                self.rows.misfits.insert(self.rows.lines.len(), cause);
+                self.rows.row_errors.insert(self.rows.lines.len(), cause);
             }
             is_used
                 .iter_mut()
@@ -242,8 +242,8 @@ impl FileRows {
         let kept = Vec::from_iter((0..self.lines.len()).filter(|&row| is_kept(row)));
         self.table.keep_rows(is_kept);
         self.lines = kept.iter().map(|&row| self.lines[row]).collect();
-        let misfits = std::mem::take(&mut self.misfits).into_iter();
-        self.misfits = misfits
+        let row_errors = std::mem::take(&mut self.row_errors).into_iter();
+        self.row_errors = row_errors
             .filter_map(|(row, cause)| Some((kept.binary_search(&row).ok()?, cause)))
             .collect();
     }

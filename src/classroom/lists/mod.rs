@@ -8,7 +8,7 @@ mod input;
 mod instances;
 mod sheet_key;
 
-pub use answers_file::{QuestionColumn, Submissions, question_number};
+pub use answers_file::{AnswerFile, QuestionColumn, question_number};
 pub use columns::Columns;
 pub use from_file::{Class, FromFile, InlineAnswers};
 pub use input::{Reading, read_encoding};

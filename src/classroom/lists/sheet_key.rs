@@ -16,7 +16,7 @@ pub struct SheetKey {
     pub names: Vec<String>,
     /// The workbooks read so far, each with its sheet.
     read: RefCell<Vec<(PathBuf, String)>>,
-    /// Their other sheets.
+    /// The sheets of those workbooks that were not read.
     others: RefCell<Vec<String>>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::classroom::lists::{QuestionColumn, Submissions, question_number};
+use crate::classroom::lists::{AnswerFile, QuestionColumn, question_number};
 use crate::failure::{Failure, Result};
 use crate::sheet::{column_key, letters_and_digits};
 use crate::text::typed::excerpt;
@@ -20,7 +20,7 @@ pub enum AnswerColumns {
 
 impl AnswerColumns {
     /// `questions` is how many the longest sheet has.
-    pub fn find(submissions: &Submissions, questions: usize) -> Result<Self> {
+    pub fn find(submissions: &AnswerFile, questions: usize) -> Result<Self> {
         let table = submissions.table();
         let place_of = |header: &str| {
             table.columns.iter().position(|name| column_key(name) == column_key(header))
@@ -64,7 +64,7 @@ impl AnswerColumns {
     }
 
     /// The questions that a row speaks of, from 0, each with the column of its answer.
-    pub fn of_row(&self, submissions: &Submissions, row: usize) -> Vec<(usize, usize)> {
+    pub fn of_row(&self, submissions: &AnswerFile, row: usize) -> Vec<(usize, usize)> {
         match self {
             Self::Across(columns) => columns.iter().copied().enumerate().collect(),
             &Self::Down { question, answer } => {
@@ -86,7 +86,7 @@ impl AnswerColumns {
     }
 
     /// The headers, for a sentence.
-    pub fn title(&self, submissions: &Submissions) -> String {
+    pub fn title(&self, submissions: &AnswerFile) -> String {
         let header = |place: usize| format!("`{}`", excerpt(&submissions.table().columns[place]));
         match self {
             Self::Across(columns) if columns.len() > 1 => {
@@ -122,8 +122,8 @@ fn numbered_families(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usi
     families
 }
 
-fn failure(submissions: &Submissions, questions: usize, numbered: Option<usize>) -> Failure {
-    let Submissions { file, label, answer_headers, .. } = submissions;
+fn failure(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) -> Failure {
+    let AnswerFile { file, label, answer_headers, .. } = submissions;
     let table = submissions.table();
     let cause = match (numbered, &answer_headers[..]) {
         (Some(numbered), _) => format!(

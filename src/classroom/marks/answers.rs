@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use super::answer_columns::AnswerColumns;
 use super::answer_text::is_answer;
 use super::joining::{Dissent, Joined, Owner};
+use super::misplaced::{self, Written};
 use super::recency::{Recency, Stamps};
 use crate::classroom::InstanceColumns;
 use crate::classroom::fate::{self, Fate, Messages, Reason};
-use crate::classroom::lists::Submissions;
+use crate::classroom::lists::AnswerFile;
 use crate::sheet::is_blank;
 use crate::sheet::moment::DateOrder;
 use crate::store::format::assignment::{Doubt, ReviewRow};
@@ -20,13 +21,13 @@ use crate::text::words::counted;
 pub struct Answer {
     pub text: String,
     pub line: u64,
-    /// Why its row cannot be trusted to hold it.
-    pub misfit: Option<String>,
+    /// What is wrong with its row, such as more cells than the header has.
+    pub row_error: Option<String>,
     /// What its row says the instance was, if that is another.
     pub quoted: Option<String>,
     /// The answers that it replaces.
     pub earlier: Vec<String>,
-    /// About whose it is, or whether it is the latest.
+    /// Doubts about whose the answer is, or whether it is the latest.
     pub doubts: Vec<(Doubt, String)>,
 }
 
@@ -36,18 +37,20 @@ pub struct Collected {
     /// The submissions that earn nothing.
     pub left_out: Vec<ReviewRow>,
     pub messages: Messages,
+    pub written: Vec<Written>,
 }
 
-/// A cell that answers a question, which is known by its place among everybody's.
+/// A cell that answers a question.
 #[derive(Clone, Copy)]
 struct Entry {
+    /// An index into everybody's questions, person after person.
     question: usize,
     row: usize,
     column: usize,
 }
 
 pub struct Collector<'a, K: InstanceColumns> {
-    pub submissions: &'a Submissions,
+    pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
     pub joined: &'a Joined,
     /// Each person's instances. `None` for a question that they were not dealt.
@@ -78,7 +81,7 @@ impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
             let mut answer = Answer {
                 text: submissions.rows.typed(row, column).to_owned(),
                 line: submissions.rows.lines[row],
-                misfit: submissions.rows.misfits.get(&row).cloned(),
+                row_error: submissions.rows.row_errors.get(&row).cloned(),
                 quoted: dealt[question].and_then(|dealt| self.misquoted(row, dealt)),
                 earlier: earlier.iter().map(typed).filter(|text| is_answer(text)).collect(),
                 doubts: Vec::from_iter(self.dissent(row).map(|note| (Doubt::Identifier, note))),
@@ -118,10 +121,35 @@ impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
         messages.warnings.extend(self.warnings(&entries, &dealt, &undecided, order));
         let left_out =
             fates.iter().enumerate().filter_map(|(row, &fate)| self.to_review(row, fate));
-        Collected { answers, left_out: left_out.collect(), messages }
+        let written =
+            if dealt.len() <= misplaced::MOST_ITEMS { self.written() } else { Vec::new() };
+        Collected { answers, left_out: left_out.collect(), messages, written }
     }
 
-    /// Each row's fate, with `Replaced` for any that may yet count, and the cells of those.
+    /// Every cell that may hold an answer, with those of the answers' own columns first.
+    fn written(&self) -> Vec<Written> {
+        let rows = &self.submissions.rows;
+        let is_other = |column: &usize| {
+            !self.columns.places().contains(column)
+                && !self.joined.columns.contains(column)
+                && !self.submissions.order_columns.contains(column)
+        };
+        let others = (0..rows.table.columns.len()).filter(is_other);
+        let columns = self.columns.places().iter().copied().chain(others);
+        let cells = columns.flat_map(|column| (0..rows.lines.len()).map(move |row| (row, column)));
+        let written = |(row, column): (usize, usize)| Written {
+            text: rows.typed(row, column).to_owned(),
+            person: self.joined.owners[row].map(|owner| owner.person as u32),
+            line: rows.lines[row],
+            header: excerpt(&rows.table.columns[column]),
+            is_in_answer_column: self.columns.places().contains(&column),
+        };
+        let cells = cells.filter(|&(row, column)| Written::may_answer(rows.typed(row, column)));
+        cells.take(10 * misplaced::MOST_ITEMS).map(written).collect()
+    }
+
+    /// Each row's fate, and the cells that may count. Their rows start as `Replaced`, and
+    /// `collect` makes those that win `Used`.
     fn sort_out(&self) -> (Vec<Fate>, Vec<Entry>) {
         let mut firsts = vec![0];
         self.sheets.iter().for_each(|sheet| firsts.push(firsts[firsts.len() - 1] + sheet.len()));
@@ -154,7 +182,7 @@ impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
         (fates, entries)
     }
 
-    /// Each question's entries, with the one that counts last. A row with no answer, or one that may
+    /// Each question's entries, sorted so that the last is the one to mark. A row with no answer, or one that may
     /// be somebody else's, replaces no other.
     fn by_question<'e>(
         &self,

@@ -54,8 +54,8 @@ impl<I> Item<I> {
             (Some(_), Posed::Unread(_)) => return (Mark::new(Verdict::Missing, ""), Vec::new()),
             (Some(answer), Posed::Instance(instance)) => (answer, instance),
         };
-        let mut marked = match &answer.misfit {
-            Some(misfit) => Mark::new(Verdict::Unreadable, misfit.clone()),
+        let mut marked = match &answer.row_error {
+            Some(row_error) => Mark::new(Verdict::Unreadable, row_error.clone()),
             None => mark(instance, &answer.text),
         };
         let mut doubts = answer.doubts.clone();

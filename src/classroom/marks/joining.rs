@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::overrides::{ANSWER, NOTE, POINTS};
-use crate::classroom::lists::Submissions;
+use crate::classroom::lists::AnswerFile;
 use crate::classroom::people::{Form, Key, Link, People, links};
 use crate::failure::{Failure, Result};
 use crate::sheet::{Heading, Table, column_key};
@@ -82,7 +82,7 @@ impl Witness {
 }
 
 /// Joins submissions to the rows of `class`, one for each person.
-pub fn to_class(people: &People, class: &Table, submissions: &Submissions) -> Result<Joined> {
+pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Result<Joined> {
     let (file, table) = (&submissions.file, submissions.table());
     let witnesses = witnesses(people, class, submissions)?;
     let Some(first) = witnesses.first() else {
@@ -163,7 +163,7 @@ pub fn to_class(people: &People, class: &Table, submissions: &Submissions) -> Re
 }
 
 /// The columns that identify the submissions' authors, best first.
-fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Result<Vec<Witness>> {
+fn witnesses(people: &People, class: &Table, submissions: &AnswerFile) -> Result<Vec<Witness>> {
     let table = submissions.table();
     let keys = people.every_key(class);
     let is_small = |link: &Link| submissions.small_numbers(&link.other).is_some();
@@ -209,7 +209,7 @@ fn witnesses(people: &People, class: &Table, submissions: &Submissions) -> Resul
 
 impl Joined {
     /// Fails if there are submissions, and no column says whose they are.
-    pub fn require_some(self, class: &Table, submissions: &Submissions) -> Result<Self> {
+    pub fn require_some(self, class: &Table, submissions: &AnswerFile) -> Result<Self> {
         if !self.columns.is_empty() || !submissions.own_fates.iter().any(|fate| fate.is_used()) {
             return Ok(self);
         }
@@ -226,7 +226,7 @@ impl Joined {
     }
 }
 
-fn cannot_tell(cause: &str, class: &Table, submissions: &Submissions) -> Failure {
+fn cannot_tell(cause: &str, class: &Table, submissions: &AnswerFile) -> Failure {
     Failure::at(
         &submissions.label,
         format!(
@@ -240,7 +240,7 @@ fn cannot_tell(cause: &str, class: &Table, submissions: &Submissions) -> Failure
 }
 
 /// Whether a link is more than a few values that happen to agree.
-fn is_more_than_chance(link: &Link, submissions: &Submissions) -> bool {
+fn is_more_than_chance(link: &Link, submissions: &AnswerFile) -> bool {
     let table = submissions.table();
     let column = link.other.columns[0];
     let has_other_job = [ANSWER, POINTS, NOTE, QUESTION]
@@ -254,7 +254,7 @@ fn is_more_than_chance(link: &Link, submissions: &Submissions) -> bool {
 }
 
 /// Without a class, the people are those whom the submissions name. Also gives the first row of each.
-pub fn among_themselves(submissions: &Submissions) -> (Joined, Vec<usize>) {
+pub fn among_themselves(submissions: &AnswerFile) -> (Joined, Vec<usize>) {
     let (key, table) = (submissions.own_key(), submissions.table());
     let notice = match key {
         Some(key) => format!("People are recognised by {}.", key.title(table)),

@@ -1,4 +1,4 @@
-//! Finding right answers that were handed in under the wrong question, or a classmate's id.
+//! Finding right answers that were handed in under the wrong question, column or person.
 
 use std::collections::HashMap;
 
@@ -10,53 +10,93 @@ use super::item::{Item, Posed};
 use crate::text::typed::excerpt;
 use crate::verdict::{Mark, Verdict};
 
-/// The work grows with the square of the class, so it is done only up to this many questions,
-/// and this many pairs of a question and an answer.
-const MOST_ITEMS: usize = 5_000;
+/// The work grows with the square of the class, so it is done only up to this many questions.
+pub(super) const MOST_ITEMS: usize = 5_000;
+/// Pairs of a question and a text that are tried, among people's own texts and again among others'.
 const MOST_PAIRS: usize = 300_000;
 
+/// A cell of the file of answers that may hold an answer, whether or not it counted.
+pub struct Written {
+    pub text: String,
+    /// `None` if its row is nobody's.
+    pub person: Option<u32>,
+    pub line: u64,
+    /// The header of its column.
+    pub header: String,
+    pub is_in_answer_column: bool,
+}
+
+impl Written {
+    /// "No solution" says nothing of which puzzle is meant, and a bare number is a score or an id.
+    pub fn may_answer(text: &str) -> bool {
+        text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_err()
+    }
+
+    /// The whole, and then the parts that may each be an answer.
+    fn readings(&self) -> Vec<String> {
+        let whole = unwrapped(&self.text);
+        let mut all = vec![whole.to_string()];
+        for marks in [&['\n'][..], &['\n', ';'], &['\n', ';', ','], &['\n', ';', ',', ':']] {
+            for part in whole.split(marks).map(str::trim).filter(|it| Self::may_answer(it)) {
+                all.extend((!all.iter().any(|it| it == part)).then(|| part.to_owned()));
+            }
+            all.truncate(100);
+        }
+        all
+    }
+}
+
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
-    /// By the place of a question that earns nothing: a note on an unused answer that solves it.
+    /// By the place of a question that earns nothing: a note on some other text that solves it.
     pub(super) fn misplaced(
         &self,
         mark: &(impl Fn(&I, &str) -> Mark + Sync),
     ) -> HashMap<usize, String> {
-        let solves = |instance: &I, text: &str| {
-            matches!(mark(instance, &unwrapped(text)).verdict, Verdict::Shortest | Verdict::Valid)
-        };
-        let (mut unsolved, mut unused) = (Vec::new(), Vec::new());
-        for (place, item) in
-            self.items.iter().enumerate().take_while(|_| self.items.len() <= MOST_ITEMS)
-        {
-            let Posed::Instance(instance) = &item.posed else { continue };
-            let texts = item.answer.iter().flat_map(|it| it.earlier.iter().chain([&it.text]));
-            // "No solution" says nothing of which puzzle is meant.
-            let is_unused = |text: &&String| {
-                text.contains(|c: char| c.is_ascii_digit()) && !solves(instance, text)
-            };
-            unused.extend(texts.filter(is_unused).map(|text| (item, text)));
-            if item.correction.is_none()
-                && item.answer.as_ref().is_none_or(|it| !solves(instance, &it.text))
-            {
-                unsolved.push((place, item, instance));
-            }
+        if self.written.is_empty() {
+            return HashMap::new();
         }
-        let most_unused =
-            MOST_PAIRS / unsolved.iter().filter(|it| it.1.answer.is_none()).count().max(1);
-        let note = |&(place, item, instance): &(usize, &Item<I>, &I)| {
-            let others = unused.iter().take(most_unused).filter(|_| item.answer.is_none());
-            let own = unused.iter().filter(|(other, _)| {
-                other.person == item.person && other.question != item.question
-            });
-            let (other, text) =
-                own.take(20).chain(others).find(|(_, text)| solves(instance, text))?;
-            let under = match other.person == item.person {
-                true => format!("question {}", other.question),
-                false => self.name_of(other.person as usize),
+        let solves = |item: &Item<I>, text: &str| match &item.posed {
+            Posed::Instance(it) => {
+                matches!(mark(it, &unwrapped(text)).verdict, Verdict::Shortest | Verdict::Valid)
+            }
+            Posed::Unread(_) | Posed::NotDealt => false,
+        };
+        let mut own_texts: HashMap<u32, Vec<(&Written, String)>> = HashMap::new();
+        for (person, written) in self.written.iter().filter_map(|it| Some((it.person?, it))) {
+            let readings = written.readings().into_iter().map(|text| (written, text));
+            own_texts.entry(person).or_default().extend(readings);
+        }
+        // What answers one of its author's own questions was not meant for a classmate's.
+        let is_stray = |written: &&Written| {
+            let sheet = written.person.map_or(&[][..], |person| self.sheet_of(person as usize));
+            let is_own = |item: &Item<I>| solves(item, &written.text);
+            written.is_in_answer_column && !sheet.iter().take(50).any(is_own)
+        };
+        let strays: Vec<_> = self.written.par_iter().filter(is_stray).collect();
+        let is_unsolved = |(_, item): &(usize, &Item<I>)| {
+            item.correction.is_none()
+                && item.answer.as_ref().is_none_or(|it| !solves(item, &it.text))
+        };
+        let unsolved = Vec::from_iter(self.items.iter().enumerate().filter(is_unsolved));
+        let most_tries = MOST_PAIRS / unsolved.len().max(1);
+        let note = |&(place, item): &(usize, &Item<I>)| {
+            // A replaced answer that was better is reported as that.
+            let is_earlier =
+                |text: &str| item.answer.iter().any(|it| it.earlier.iter().any(|it| it == text));
+            let own = own_texts.get(&item.person).into_iter().flatten();
+            let own = own.map(|(written, text)| (*written, text)).filter(|it| !is_earlier(it.1));
+            let others = strays.iter().map(|written| (*written, &written.text));
+            let mut texts = own.take(most_tries).chain(others.take(most_tries));
+            let (written, text) = texts.find(|(_, text)| solves(item, text))?;
+            let under = match written.person {
+                Some(person) if person == item.person => format!("`{}`", written.header),
+                Some(person) => self.name_of(person as usize),
+                None => "nobody's name".into(),
             };
+            let (text, line) = (excerpt(text), written.line);
             Some((
                 place,
-                format!("is solved by {}, which was handed in under {under}", excerpt(text)),
+                format!("the puzzle is solved by {text}, which line {line} has under {under}"),
             ))
         };
         unsolved.par_iter().filter_map(note).collect()

@@ -14,8 +14,9 @@ use rayon::prelude::*;
 use self::answer_columns::AnswerColumns;
 use self::answers::{Answer, Collector};
 use self::item::{Item, Posed};
+use self::misplaced::Written;
 use super::InstanceColumns;
-use super::lists::{InlineAnswers, Submissions};
+use super::lists::{AnswerFile, InlineAnswers};
 use super::people::{People, Repeats};
 use super::points::Points;
 use crate::experiment::SelectionContext;
@@ -32,11 +33,13 @@ const BATCH: usize = 4_096;
 pub struct Marking<I> {
     /// A row for each person, with the columns that the tables show.
     pub people: Table,
-    /// Its columns that say who somebody is.
+    /// The columns of `people` that say who somebody is.
     names: Vec<usize>,
     /// Person after person.
     items: Vec<Item<I>>,
     left_out: Vec<ReviewRow>,
+    /// Where to look for the answer to a question that earns nothing.
+    written: Vec<Written>,
 }
 
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
@@ -61,8 +64,15 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 correction: None,
             })
         };
-        let items = questions.into_iter().enumerate().filter_map(item).collect();
-        Self { items, people, names, left_out: Vec::new() }
+        let items: Vec<_> = questions.into_iter().enumerate().filter_map(item).collect();
+        let written = |item: &Item<I>| {
+            let answer = item.answer.as_ref().filter(|it| Written::may_answer(&it.text))?;
+            let (text, person, line) = (answer.text.clone(), Some(item.person), answer.line);
+            Some(Written { text, person, line, header: "answer".into(), is_in_answer_column: true })
+        };
+        let searched = if items.len() <= misplaced::MOST_ITEMS { &items[..] } else { &[] };
+        let written = searched.iter().filter_map(written).collect();
+        Self { items, people, names, left_out: Vec::new(), written }
     }
 
     /// `sheets` has the questions of each row of `people`. With `class`, submissions are joined to
@@ -71,11 +81,12 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         (people, names): (Table, Vec<usize>),
         class: Option<&People>,
         sheets: &[Vec<Option<&I>>],
-        submissions: &Submissions,
+        submissions: &AnswerFile,
         kind: &K,
         context: &mut SelectionContext,
     ) -> Result<Self> {
-        let mut marking = Self { people, names, items: Vec::new(), left_out: Vec::new() };
+        let mut marking =
+            Self { people, names, items: Vec::new(), left_out: Vec::new(), written: Vec::new() };
         let columns =
             &AnswerColumns::find(submissions, sheets.iter().map(Vec::len).fold(1, usize::max))?;
         let joined = &match class {
@@ -101,14 +112,13 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 marking.items.push(Item { person, question, posed, answer, correction: None });
             }
         }
-        Ok(Self { left_out: collected.left_out, ..marking })
+        Ok(Self { left_out: collected.left_out, written: collected.written, ..marking })
     }
 
     /// Takes in the teacher's corrections, and returns how many there are.
-    pub fn correct(&mut self, file: &Submissions, class: Option<&People>) -> Result<usize> {
+    pub fn apply_overrides(&mut self, file: &AnswerFile, class: Option<&People>) -> Result<usize> {
         let own = || People::recognise(&self.people, None, None, Repeats::Forbidden);
-        let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
-        let questions = |person: usize| first(person + 1) - first(person);
+        let questions = |person: usize| self.sheet_of(person).len();
         let mut overrides =
             overrides::read(file, &class.cloned().unwrap_or_else(own), &self.people, questions)?;
         let count = overrides.len();
@@ -122,12 +132,17 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         Ok(count)
     }
 
-    /// Those who answered nothing.
+    /// The names of the people who answered nothing.
     pub fn absent(&self) -> Vec<String> {
         let sheets = self.items.chunk_by(|a, b| a.person == b.person);
         let absent = sheets
             .filter(|sheet| sheet.iter().all(|it| it.answer.is_none() && it.correction.is_none()));
         absent.map(|sheet| self.name_of(sheet[0].person as usize)).collect()
+    }
+
+    fn sheet_of(&self, person: usize) -> &[Item<I>] {
+        let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
+        &self.items[first(person)..first(person + 1)]
     }
 
     fn name_of(&self, person: usize) -> String {
@@ -158,8 +173,10 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             totals[person] += earned;
             let answer = item.answer.as_ref().map(|answer| answer.text.clone());
             if let Some(&(reason, _)) = doubts.first() {
-                let notes =
-                    doubts.iter().map(|(_, note)| note).chain([&note]).filter(|it| !it.is_empty());
+                let notes = [&note]
+                    .into_iter()
+                    .chain(doubts.iter().map(|(_, note)| note))
+                    .filter(|it| !it.is_empty());
                 ReviewRow {
                     who: Some(self.name_of(person)),
                     question: Some(item.question),

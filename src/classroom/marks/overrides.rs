@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::joining::{self, Dissent, Owner};
-use crate::classroom::lists::{Submissions, question_number};
+use crate::classroom::lists::{AnswerFile, question_number};
 use crate::classroom::people::People;
 use crate::classroom::points::parse_points;
 use crate::failure::{BadRows, Result};
@@ -30,7 +30,7 @@ pub struct Override {
 /// By person, from 0, and question, from 1. `questions` is how many each row of `class` has.
 /// Fails unless every row names one question of one person.
 pub fn read(
-    file: &Submissions,
+    file: &AnswerFile,
     people: &People,
     class: &Table,
     questions: impl Fn(usize) -> usize,
@@ -42,7 +42,7 @@ pub fn read(
     let read = |row: usize| {
         let cell =
             |column: Option<usize>| Some(table.rows.cell(row, column?)).filter(|it| !is_blank(it));
-        file.rows.misfits.get(&row).cloned().map_or(Ok(()), Err)?;
+        file.rows.row_errors.get(&row).cloned().map_or(Ok(()), Err)?;
         let (person, doubt) = match joined.owners[row] {
             Some(Owner { person, dissent: None }) => (person, None),
             Some(Owner { person, dissent: Some(Dissent::MatchesNobody(column)) }) => (
@@ -55,7 +55,7 @@ pub fn read(
             Some(_) => return Err("this row names two different people; correct it".to_owned()),
             None => {
                 return Err(format!(
-                    "{:?} names nobody in the class, or several people; correct it, or add their id",
+                    "{:?} is not exactly one person of the class list; write them as it does, or for namesakes add their id",
                     excerpt(file.rows.first_cell(row))
                 ));
             }
@@ -68,8 +68,8 @@ pub fn read(
                 format!("this person has {has}; give the number of one in a column `question`")
             })?;
         let answer = cell(answer).and(answer).map(|column| file.rows.typed(row, column).to_owned());
-        let points =
-            cell(points).map(|cell| parse_points(&cell.replacen(',', ".", 1))).transpose()?;
+        let points = cell(points).map(|cell| parse_points(&cell.replacen(',', ".", 1))).transpose();
+        let points = points.map_err(|it| it + ". To excuse somebody, use your course system")?;
         let what = match (&answer, points) {
             (Some(_), Some(_)) => "answer and points",
             (Some(_), None) => ANSWER,

@@ -1,7 +1,7 @@
 //! Which of a person's submissions is the latest: by attempt number, or else by time, or else by its
 //! place in the file.
 
-use crate::classroom::lists::Submissions;
+use crate::classroom::lists::AnswerFile;
 use crate::sheet::moment::{self, DateOrder, Moment};
 use crate::sheet::{Table, is_blank};
 use crate::text::typed::excerpt;
@@ -21,7 +21,7 @@ pub struct Recency {
 
 impl Recency {
     /// `is_wanted` accepts the rows that have an owner.
-    pub fn read(submissions: &Submissions, is_wanted: impl Fn(usize) -> bool) -> Self {
+    pub fn read(submissions: &AnswerFile, is_wanted: impl Fn(usize) -> bool) -> Self {
         let (file, table) = (&submissions.file, submissions.table());
         let mut columns = Vec::new();
         let mut headers = Vec::new();

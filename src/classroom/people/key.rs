@@ -176,7 +176,7 @@ impl People {
         texts.find(|text| !text.is_empty()).or_else(first_cell).unwrap_or_default()
     }
 
-    /// The same, with what tells the person from a namesake.
+    /// The person's label, with the id that tells them from a namesake.
     pub fn full_label(&self, table: &Table, row: usize) -> String {
         let label = self.label(table, row);
         match self.keys.first().map(|key| key.text(table, row)) {

@@ -151,7 +151,7 @@ impl List<'_> {
             is_blank(cell) || cell.contains(' ')
         };
         match (filled.next(), filled.next()) {
-            (None, _) => Fate::LeftOut(Reason::Rule),
+            (None, _) => Fate::LeftOut(Reason::SeparatorLine),
             _ if is_below_header && self.is_second_header(row) => Fate::LeftOut(Reason::Header),
             (Some(only), None) if is_remark(only) && identifiers.is_empty() => {
                 Fate::InDoubt(Reason::Remark)

@@ -2,7 +2,7 @@
 
 use super::show::Found;
 use crate::figure::{Fate, SearchTree, TreeNode};
-use crate::jewels::{Cell, Jewels, Place, Puzzle, Record, Side, Status, Step, Strategy};
+use crate::jewels::{Cell, Jewels, Place, Priority, Puzzle, Record, Side, Status, Step};
 use crate::text::words::{counted, grouped};
 
 /// No slide has room for more.
@@ -51,7 +51,10 @@ impl Moment<'_> {
     }
 
     fn adds_depth(&self) -> bool {
-        self.found.strategy == Strategy::Astar
+        match self.found.strategy.nature().priority {
+            Some(Priority::DepthAndEstimate) => true,
+            Some(Priority::Estimate) | None => false,
+        }
     }
 
     fn subtitle(&self) -> String {

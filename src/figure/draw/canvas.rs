@@ -33,7 +33,7 @@ pub struct Page {
     pub label: f64,
     pub tick: f64,
     pub note: f64,
-    /// Of any letters but the notes'.
+    /// The least size of any letters but the notes'.
     pub smallest: f64,
     pub line: f64,
     pub marker: f64,

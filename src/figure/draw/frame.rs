@@ -11,7 +11,7 @@ use crate::figure::spec::Mark;
 use crate::text::words::counted;
 
 const TICK: f64 = 7.0;
-/// From an axis to its ticks' texts.
+/// The gap from an axis to its ticks' texts.
 const TO_TEXT: f64 = 13.0;
 /// The width and the height of the smallest plot that can be read.
 const SMALLEST_PLOT: [f64; 2] = [110.0, 45.0];

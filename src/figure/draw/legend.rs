@@ -12,7 +12,7 @@ use crate::figure::chart::{Chart, Colours, Numbers, Panel, Series, Spacing};
 use crate::figure::spec::Mark;
 
 const WIDEST_NAME: f64 = 320.0;
-/// From the plot to the names of its lines.
+/// The gap from the plot to the names of its lines.
 const LEADER: f64 = 70.0;
 
 #[derive(Clone, Copy)]

@@ -296,7 +296,7 @@ impl Frame<'_> {
         );
     }
 
-    /// With its colour.
+    /// The area and colour of a heat map's cell.
     pub fn cell(&self, point: &Point, is_grey: bool) -> Option<(Area, Colour)> {
         let (y, colour) = (point.y?, self.chart.colours.as_ref()?.of(point.shade?, is_grey));
         Some((

@@ -83,6 +83,7 @@ impl DepthTable {
 
     #[inline]
     pub fn insert(&mut self, node: Node) {
+        debug_assert!(node.depth() < Self::NOT_REACHED.into());
         match self {
             Self::Dense(depths) => depths[node.state as usize] = node.depth() as u8,
             Self::Hashed(depths) => drop(depths.insert(node.state, node.depth() as u8)),

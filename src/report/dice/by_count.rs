@@ -4,7 +4,7 @@ use super::data::{DiceData, is_weighted};
 use super::histograms::{DIFFICULTY, NARROW_AXIS};
 use crate::failure::Result;
 use crate::figure::{BLUE, Extras, Figure, LIGHT_BLUE, Mark, ORANGE, PALE_BLUE};
-use crate::report::built_in::{BuiltIn, PERCENT, expression, expressions, in_order, prepared};
+use crate::report::built_in::{BuiltIn, PERCENT, computed_rows, expression, expressions, in_order};
 use crate::store::format::dice::SummaryRow;
 use crate::table::{Number, Value};
 use crate::text::words::counted;
@@ -57,7 +57,7 @@ fn of_one_count(data: &DiceData, row: &SummaryRow, label: &str) -> Result<BuiltI
         x: expression("figure"),
         y: expression("difficulty_pct"),
         extras: Extras {
-            rows: prepared([("figure", ""), ("difficulty_pct", label), ("words", "")], rows)?,
+            rows: computed_rows([("figure", ""), ("difficulty_pct", label), ("words", "")], rows)?,
             text: expression("words"),
             y_reach: PERCENT,
             colours: spread.map(|(name, _)| (name.into(), LIGHT_BLUE)).into(),
@@ -105,7 +105,7 @@ fn of_several_counts(data: &DiceData, label: &str) -> Result<BuiltIn> {
         }
     }
     let mut extras = Extras {
-        rows: prepared(
+        rows: computed_rows(
             [
                 ("part", ""),
                 ("dice_count", "Dice in a set"),

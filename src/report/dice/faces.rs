@@ -4,7 +4,7 @@ use super::data::{DiceData, Face};
 use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use crate::failure::Result;
 use crate::figure::Figure;
-use crate::report::built_in::{BuiltIn, expression, prepared};
+use crate::report::built_in::{BuiltIn, computed_rows, expression};
 use crate::table::Value;
 use crate::text::words::{counted, grouped};
 
@@ -117,7 +117,7 @@ pub fn chart(data: &DiceData) -> Result<BuiltIn> {
     span_colours(&mut extras, filled.iter().map(|cell| cell.difficulty), least_span);
     extras.notes.extend(strip.note());
     let rows = cells(data).filter(|_| !filled.is_empty());
-    extras.rows = prepared(
+    extras.rows = computed_rows(
         [
             ("position", "Position in the row"),
             ("face", &strip.label()),

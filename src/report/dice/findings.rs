@@ -10,7 +10,7 @@ use crate::text::words::{counted, grouped, listed};
 /// Of the counts at which some targets are never made.
 const MOST_COUNTS_NAMED: usize = 4;
 
-/// For the easiest set and for the hardest.
+/// Phrases that say how many sets tie as the easiest, and as the hardest.
 fn ties(data: &DiceData, row: &SummaryRow) -> [String; 2] {
     let levels = data.levels(row.dice_count);
     [levels.first(), levels.last()].map(|level| among_ties(level.map_or(0.0, |it: &Level| it.sets)))

@@ -6,7 +6,7 @@ use super::data::{DiceData, Share, is_weighted};
 use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use crate::failure::Result;
 use crate::figure::{Extras, Figure, LIGHT_BLUE, Mark};
-use crate::report::built_in::{BuiltIn, PERCENT, expression, prepared};
+use crate::report::built_in::{BuiltIn, PERCENT, computed_rows, expression};
 use crate::store::format::dice::SummaryRow;
 use crate::table::{Number, Value};
 use crate::text::words::{counted, grouped};
@@ -124,7 +124,7 @@ fn of_one_target(data: &DiceData, target: i64) -> Result<(Figure, String)> {
         ]);
     }
     let extras = Extras {
-        rows: prepared([("dice", ""), SHARE, ("words", "")], bars)?,
+        rows: computed_rows([("dice", ""), SHARE, ("words", "")], bars)?,
         text: expression("words"),
         y_reach: PERCENT,
         colours: vec![(WEIGHTED.into(), LIGHT_BLUE)],
@@ -164,7 +164,7 @@ fn calendar(data: &DiceData, row: &SummaryRow) -> Result<(Figure, String)> {
         ("target", ""),
         SHARE,
     ];
-    let mut extras = Extras { rows: prepared(columns, cells)?, ..data.extras(title(&[row])) };
+    let mut extras = Extras { rows: computed_rows(columns, cells)?, ..data.extras(title(&[row])) };
     if row.sets == 1 {
         (extras.text, extras.zero_label, extras.full_label) =
             (expression("target"), Some("cannot be made"), Some("can be made"));
@@ -201,7 +201,7 @@ fn side_by_side(data: &DiceData, all: &[i64]) -> Result<(Figure, String)> {
     });
     let folds = numbers.len().div_ceil(MOST_ABREAST);
     let mut extras = Extras {
-        rows: prepared(
+        rows: computed_rows(
             [("dice_count", "Dice in a set"), ("target", &strip.label()), SHARE],
             cells,
         )?,

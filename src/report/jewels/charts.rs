@@ -7,7 +7,7 @@ use super::caveats::{self, Topic};
 use super::costs::typical_costs;
 use super::data::JewelsData;
 use crate::figure::{Extras, Figure, Log, Mark};
-use crate::report::built_in::{BuiltIn, FROM_ZERO, expression, expressions, select, table};
+use crate::report::built_in::{BuiltIn, INCLUDE_ZERO, expression, expressions, select, table};
 use crate::report::scope::SAMPLE_NOTE;
 use crate::store::Decimal;
 use crate::store::format::jewels::SummaryRow;
@@ -288,7 +288,7 @@ fn lines(data: &JewelsData, mean: &Mean) -> BuiltIn {
                 mean.condition
             )),
             notes,
-            y_reach: FROM_ZERO,
+            y_reach: INCLUDE_ZERO,
             hollow: expression("solved < most_solved").map(|it| (it, "A hollow point leaves out starts that another strategy solved.")),
             ..extras(data, format!("{} against the shortest solution", mean.title), Some(mean.topic))
         },
@@ -320,7 +320,7 @@ fn effort(data: &JewelsData) -> BuiltIn {
                  ) where {SEARCHES} and later > 0 and earlier < most",
                 table(&data.name, "effort")
             )),
-            x_reach: FROM_ZERO,
+            x_reach: INCLUDE_ZERO,
             ..extras(data, "Starts solved within N expansions", Some(Topic::Expanded))
         },
         ..Figure::default()

@@ -80,7 +80,7 @@ fn nodes(count: f64) -> String {
     })
 }
 
-/// Of a larger number, beside a smaller.
+/// A phrase such as ", 45 times as many". Empty if the two numbers are close.
 pub fn times(more: f64, less: f64) -> String {
     match more / less {
         ratio @ 1.05..10.0 => format!(", {ratio:.1} times as many"),

@@ -93,7 +93,13 @@ fn settings(data: &JewelsData) -> Vec<String> {
              goal is {goal}.",
             settings.board
         ),
-        format!("The experiment covers {}, with {}.", data.scope(), listed(&settings.strategies)),
+        format!(
+            "The experiment covers {}, with {}.",
+            data.scope(),
+            listed(settings.strategies.iter().map(|it| format!("{it} ({})", it.nature().title)))
+        ),
+        "A node is a pendant that a search has reached. To expand it is to try every spell on it."
+            .into(),
         format!(
             "{method} A real search gives up after generating {} nodes.",
             grouped(settings.max_nodes)

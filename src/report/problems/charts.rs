@@ -3,7 +3,7 @@
 use super::data::ProblemsData;
 use crate::figure::{Colour, Extras, Figure, Mark};
 use crate::report::built_in::{
-    BuiltIn, FROM_ZERO, bars_by_count, expression, expressions, select, table,
+    BuiltIn, INCLUDE_ZERO, bars_by_count, expression, expressions, select, table,
 };
 use crate::report::family_chart::{Measure, shared};
 use crate::report::game;
@@ -118,7 +118,7 @@ fn targets(data: &ProblemsData, subtitle: String) -> BuiltIn {
                 .filter(|&(applies, _)| applies)
                 .map(|(_, note)| note.into())
                 .collect(),
-            y_reach: FROM_ZERO,
+            y_reach: INCLUDE_ZERO,
             ..Extras::default()
         },
         ..Figure::default()
@@ -162,7 +162,7 @@ pub fn measure(members: &[ProblemsData]) -> Measure {
         title: "Mean rating",
         y: ["mean_rating", "Mean rating (higher is harder)"],
         is_log: false,
-        reach: FROM_ZERO,
+        reach: INCLUDE_ZERO,
         series: ["dice_count", "count"],
         condition: "true",
         rows: members.iter().map(rows).collect(),

@@ -107,7 +107,7 @@ impl KindReport for Problems {
     }
 }
 
-/// For the easiest problem and for the hardest.
+/// Phrases that say how many problems tie as the easiest, and as the hardest.
 fn ties(histogram: &[HistogramRow], row: &SummaryRow) -> [String; 2] {
     [row.min_rating, row.max_rating].map(|rating| {
         let equal = histogram

@@ -103,7 +103,7 @@ impl About<'_> {
         Ok(())
     }
 
-    /// Unless it has no lines.
+    /// Writes a heading and its lines, or nothing if there are no lines.
     fn section<'t>(
         &mut self,
         heading: &str,

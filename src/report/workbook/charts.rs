@@ -16,7 +16,7 @@ const MOST_CHARTS: u32 = 60;
 const MOST_POINTS: usize = 30_000;
 /// More error bars than those of this many series would hide the lines.
 const MOST_WITH_BANDS: usize = 3;
-/// In pixels, and in rows of 20 pixels.
+/// A chart's size in pixels, and the rows of 20 pixels that each is given.
 const SIZE: (u32, u32) = (900, 480);
 const ROWS_EACH: u32 = 28;
 
@@ -52,13 +52,18 @@ impl Gallery {
             _ => {}
         }
         for panel in panels.iter().filter(|panel| panel.points().any(|point| point.y.is_some())) {
-            let words = [if chart.title.is_empty() { path } else { &chart.title }, &panel.title];
-            let title = Vec::from_iter(words.into_iter().filter(|it| !it.is_empty())).join(": ");
-            let mut native = self.native(chart, panel, &format!("{path}: {title}"))?;
-            native
-                .title()
-                .set_name(literal(&title).as_str())
-                .set_font(ChartFont::new().set_size(14));
+            let title = match [&*chart.title, &*panel.title] {
+                [title, ""] | ["", title] => title.to_owned(),
+                [title, panel] => format!("{title} ({panel})"),
+            };
+            let mut native = self.native(chart, panel, format!("{path}  {title}").trim_end())?;
+            match title.as_str() {
+                "" => native.title().set_hidden(),
+                _ => native
+                    .title()
+                    .set_name(literal(&title).as_str())
+                    .set_font(ChartFont::new().set_size(14)),
+            };
             let row = self.count * ROWS_EACH;
             let is_true_here = |note: &&str| {
                 !note.contains("panel")

@@ -22,7 +22,7 @@ use crate::text::words::{counted, grouped};
 
 const HEADING_COLOUR: &str = "#DDEBF5";
 const MOST_LONG_ROWS: u64 = 200_000;
-/// Of a sheet's name, in UTF-16.
+/// Excel's limit on a sheet's name, in UTF-16 units.
 const MOST_NAME_UNITS: usize = 31;
 
 /// In the whole workbook. Each sheet's formats wait in memory.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Id, Own};
+use super::{Id, UserOutputs};
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Figure, OwnFigure, Pictures, Points};
@@ -37,7 +37,7 @@ pub struct Maker<'a> {
     pub verbosity: Verbosity,
 }
 
-impl Own {
+impl UserOutputs {
     fn catalog<'a>(&self, dir: &'a Path, manifest: &'a Manifest) -> Catalog<'a> {
         let mut catalog = Catalog::new(dir, manifest, &self.base);
         self.tables.iter().for_each(|spec| catalog.set(&spec.name, Err(BELOW)));
@@ -106,7 +106,7 @@ impl Own {
 }
 
 impl Made<'_> {
-    /// Takes the warnings of what has a `record` unless it failed, and completes that.
+    /// Collects the warnings of a table or figure, and returns its record for the manifest.
     fn entered(
         &mut self,
         noun: &str,

@@ -12,7 +12,8 @@ use crate::figure::{self, Figure};
 use crate::store::{Checksum, FileRecord, Manifest, Output, OwnRecord};
 use crate::table::{self, Catalog, TableSpec};
 
-pub struct Own {
+/// The `[table]`s and `[figure]`s of a config.
+pub struct UserOutputs {
     pub tables: Vec<TableSpec>,
     pub figures: Vec<Figure>,
     /// The config's folder, where paths to other results and to the font start.
@@ -53,7 +54,7 @@ impl Item<'_> {
             .any(|source| Id::table(source) == *table || source.to_lowercase() == table.0)
     }
 
-    fn reads_sweep(&self, sweep: &Sweep) -> bool {
+    fn reads_sweep(&self, sweep: &ExperimentRef) -> bool {
         self.sources
             .iter()
             .filter(|source| !Catalog::is_path(source))
@@ -69,12 +70,12 @@ impl Item<'_> {
 
 /// An experiment or family of the config.
 #[derive(Clone)]
-pub struct Sweep {
+pub struct ExperimentRef {
     pub name: String,
     pub kind: String,
 }
 
-impl Own {
+impl UserOutputs {
     /// As the last run left them.
     pub fn of_folder(dir: &Path, manifest: &Manifest) -> Result<Self> {
         Ok(Self {
@@ -138,7 +139,7 @@ impl Own {
     }
 
     /// Those that read any of these sweeps, directly or not.
-    pub fn reading(&self, sweeps: &[Sweep]) -> HashSet<Id> {
+    pub fn reading(&self, sweeps: &[ExperimentRef]) -> HashSet<Id> {
         self.following(|item| sweeps.iter().any(|sweep| item.reads_sweep(sweep)))
     }
 
@@ -165,7 +166,7 @@ impl Own {
     }
 
     /// Leaves out those that read any of these sweeps, and returns their names.
-    pub fn postpone(&mut self, sweeps: &[Sweep]) -> Vec<String> {
+    pub fn postpone(&mut self, sweeps: &[ExperimentRef]) -> Vec<String> {
         let waiting = self.reading(sweeps);
         let names = self
             .items()
@@ -177,7 +178,7 @@ impl Own {
         names
     }
 
-    /// Of all their files.
+    /// The paths of all their files.
     pub fn paths(&self, output: &Output) -> Vec<String> {
         let figures = self.figures.iter().flat_map(|figure| {
             let endings =

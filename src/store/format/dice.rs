@@ -70,7 +70,7 @@ pub enum SupplyText {
 }
 
 record! {
-    /// A row for each set of dice. `die_1`, `die_2`, … follow.
+    /// A row for each set of dice. The last columns have one die each.
     pub struct SetRow<'a> in "sets" {
         /// Dice in a set.
         dice_count: usize,

@@ -62,7 +62,7 @@ pub struct Settings {
 }
 
 record! {
-    /// A row for each start and strategy. `verdict` follows if the starts came with answers.
+    /// A row for each start and strategy.
     pub struct StartRow<'a> in "starts" {
         /// Start: the pendant's jewels, row by row.
         start: &'a str,

@@ -199,7 +199,7 @@ impl Tally for GeometricMean {
     }
 }
 
-/// That of a sample, by Welford's method.
+/// The standard deviation of a sample, by Welford's method.
 #[derive(Default)]
 struct Deviation {
     count: f64,

@@ -12,7 +12,7 @@ use crate::table::value::{Value, to_places};
 use crate::text::typed::excerpt;
 
 /// The functions that the manual describes, as they are written.
-pub const FUNCTIONS: [&str; 27] = [
+pub const FUNCTIONS: [&str; 28] = [
     "count(*)",
     "sum(x)",
     "min(x)",
@@ -31,6 +31,7 @@ pub const FUNCTIONS: [&str; 27] = [
     "round(x)",
     "round(x, places)",
     "abs(x)",
+    "mod(x, divisor)",
     "if(condition, then, otherwise)",
     "sqrt(x)",
     "pow(x, power)",
@@ -60,7 +61,7 @@ type Outcome = Result<Value, String>;
 type Function = fn(&Context) -> Outcome;
 
 pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<()> {
-    let functions: [(&str, i32, Function); 14] = [
+    let functions: [(&str, i32, Function); 15] = [
         ("how_many", 2, how_many),
         ("different", 1, different),
         ("sorted", 1, sorted),
@@ -69,6 +70,7 @@ pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<(
         ("round", 1, round),
         ("round", 2, round),
         ("pow", 2, pow),
+        ("mod", 2, modulo),
         ("sqrt", 1, |call| Ok(Value::Decimal(number(call, 0)?.sqrt()))),
         ("ln", 1, |call| logarithm(call, libm::log)),
         ("log2", 1, |call| logarithm(call, libm::log2)),
@@ -118,6 +120,19 @@ pub fn number(call: &Context, place: usize) -> Result<f64, String> {
             excerpt(&Value::from(other).to_string()).replace(char::is_control, " ")
         )),
     }
+}
+
+/// As in a spreadsheet, it has the sign of the divisor.
+fn modulo(call: &Context) -> Outcome {
+    let (x, divisor) = (number(call, 0)?, number(call, 1)?);
+    Ok(match (whole(call, 0), whole(call, 1)) {
+        _ if divisor == 0.0 => Value::Empty,
+        (Some(x), Some(divisor)) => {
+            let [x, divisor] = [x, divisor].map(i128::from);
+            Value::Whole(((x % divisor + divisor) % divisor) as i64)
+        }
+        _ => Value::Decimal(x - divisor * (x / divisor).floor()),
+    })
 }
 
 fn whole(call: &Context, place: usize) -> Option<i64> {

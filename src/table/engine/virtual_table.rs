@@ -137,7 +137,7 @@ struct Cursor<'a> {
     base: ffi::sqlite3_vtab_cursor,
     registered: &'a Registered,
     scan: RefCell<Scan<'a>>,
-    /// Its number, until the end.
+    /// The current row's number, or `None` at the end.
     row: Option<i64>,
 }
 

@@ -114,7 +114,7 @@ impl Style {
         }
     }
 
-    /// About the labels that name nothing.
+    /// Warnings about labels that name nothing.
     pub fn warnings(&self, table: &Table) -> Result<Vec<String>> {
         const MOST_SUGGESTED: usize = 200;
         let mut known = Vec::from_iter(table.columns.iter().map(|column| column.name.clone()));

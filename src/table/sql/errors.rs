@@ -10,7 +10,7 @@ use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
 
 /// What spreadsheets and pandas call some things, and what to write here.
-const TRANSLATIONS: [(&str, &str); 11] = [
+const TRANSLATIONS: [(&str, &str); 10] = [
     ("average", "mean(x)"),
     (
         "countif countifs",
@@ -23,7 +23,6 @@ const TRANSLATIONS: [(&str, &str); 11] = [
     ("std stddev sd var", "stdev(x)"),
     ("quantile quartile", "percentile(x, 25)"),
     ("log", "ln(x), log2(x) or log10(x)"),
-    ("mod", "x % 2"),
     ("isblank isna isnull", "`x is null`"),
 ];
 

@@ -38,7 +38,7 @@ fn is_subquery(tokens: &[Token]) -> bool {
     matches!(tokens, [open, first, ..] if open.is("(") && first.is("select with"))
 }
 
-/// Those of a subquery are its own.
+/// Whether the expression sums up rows. Aggregates inside a subquery do not count.
 pub fn has_aggregate(tokens: &[Token]) -> bool {
     let mut place = 0;
     while place < tokens.len() && after_aggregate(tokens, place).is_none() {
@@ -104,7 +104,7 @@ impl<'t> Select<'t> {
         Self { tokens, marks: [marks, vec![tokens.len()]].concat() }
     }
 
-    /// Without its keywords.
+    /// The tokens of a clause, without its keywords.
     fn clause(&self, keyword: &str) -> &'t [Token] {
         let found = self.marks.windows(2).find(|pair| self.tokens[pair[0]].is(keyword));
         let clause = found.map_or(&[][..], |pair| &self.tokens[pair[0] + 1..pair[1]]);

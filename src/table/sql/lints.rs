@@ -31,7 +31,11 @@ pub fn lint(tokens: &[Token], tables: &[&Table]) -> Result<Vec<String>> {
                 token.fail("nothing equals an empty cell; write `is null`, or `is not null`")
             );
         }
-        if let Some(cause) = spot.misused_constant().or_else(|| spot.unlike_comparison()) {
+        if let Some(cause) = spot
+            .misused_constant()
+            .or_else(|| spot.unlike_comparison())
+            .or_else(|| spot.remainder_of_decimal())
+        {
             return Err(token.fail(cause));
         }
         warnings.extend(spot.counted_condition().or_else(|| spot.text_in_arithmetic()));
@@ -146,11 +150,24 @@ impl Spot<'_> {
                 Some(format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and an empty cell like {name} is null"))
             }
             (Kind::Text, _) if name == "dice" && !text.starts_with('[') => Some("dice are written like '[1 2 3]'".into()),
+            (Kind::Text, _) if name == "start" && text.contains(['/', ' ']) => Some("a pendant is written without slashes or spaces, like 'DREREDEDR'".into()),
             (Kind::Text, _) if !known.is_empty() && !known.contains(&&*text) && self.tables.iter().all(|it| it.kind.is_some()) => {
                 Some(format!("`{name}` is never this; {}", choices(&text, &known)))
             }
             _ => None,
         }
+    }
+
+    /// SQL's `%` drops the fractions of both sides first.
+    fn remainder_of_decimal(&self) -> Option<String> {
+        let is_decimal = |it: &Token| match it.kind {
+            Kind::Number => it.text.parse::<f64>().is_ok_and(|number| number.fract() != 0.0),
+            _ => {
+                it.is_name() && self.column(it).is_some_and(|it| it.cell_type == CellType::Decimal)
+            }
+        };
+        (self.is(0, "%") && [-1, 1].into_iter().any(|side| self.at(side).is_some_and(is_decimal)))
+            .then(|| "% is the remainder of whole numbers; for decimals write mod(x, 2)".into())
     }
 
     fn counted_condition(&self) -> Option<String> {
