@@ -256,3 +256,30 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
         .says("1 shortest")
         .says("No submission (1): Pat.");
 }
+
+#[test]
+fn on_a_shared_sheet_a_classmates_id_or_an_equation_in_a_comment_is_not_lost() {
+    let marked = |answers: &str| {
+        let lab =
+            Lab::with("[problems.hw]\nrules = 24\nproblems = ['3 3 8 8 = 24']\nanswers = 'a.csv'");
+        lab.write("a.csv", answers.replace('@', "8 / (3 - 8/3)"));
+        let ran = lab.run("run c.toml").exits(0);
+        (cells(&lab, "review", "reason"), ran)
+    };
+    let (reasons, ran) = marked("id,name,answer\n2412,Leo Rossi,8 * 3\n2412,Noah Klein,@\n");
+    assert!(reasons.contains("left-out"), "{reasons}");
+    ran.says("may be somebody else's").says("Noah Klein");
+    assert_eq!(marked("id,name,answer\n2412,Leo Rossi,8 * 3\n2412,Leo Rosi,@\n").0, "identifier");
+    for comment in [
+        "I meant @",
+        "Q1 should be @.",
+        "for 1 I meant @",
+        "1) @",
+        "#1 @",
+        "@ for question 1",
+        "it is @ = 24 I think",
+    ] {
+        let answers = format!("id,answer,Comments\n2412,8 * 3,{comment}\n2413,8 + 3,\n");
+        assert_eq!(marked(&answers).0, "misplaced", "{comment}");
+    }
+}

@@ -78,6 +78,7 @@ fn libreoffice_reads_every_cell_as_meant_in_english_and_german() {
     }
 }
 
+#[cfg(unix)]
 fn default_run() -> Lab {
     let lab = Lab::new();
     lab.copy_in("configs", ".");

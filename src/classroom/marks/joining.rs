@@ -263,7 +263,20 @@ pub fn among_themselves(submissions: &AnswerFile) -> (Joined, Vec<usize>) {
     let rows = (0..table.rows.len()).filter(|&row| submissions.own_fates[row].is_used());
     let (first_rows, people) = group(key, table, rows.clone());
     let mut owners = vec![None; table.rows.len()];
-    rows.zip(people).for_each(|(row, person)| owners[row] = Some(Owner { person, dissent: None }));
+    // A mistyped id may be a classmate's, which only the name gives away.
+    let names = submissions.people.keys.iter().find(|it| it.form == Form::Name && Some(*it) != key);
+    let dissent = |row: usize, first_row: usize| {
+        let names = names.filter(|_| row != first_row)?;
+        let [own, first] = [row, first_row].map(|it| names.value_as(Form::BareName, table, it));
+        let is_similar = own.split(' ').any(|word| first.split(' ').any(|it| it == word));
+        (own != first && !own.is_empty() && !first.is_empty()).then_some(match is_similar {
+            true => Dissent::MatchesNobody(names.columns[0]),
+            false => Dissent::NamesAnother(names.columns[0], None),
+        })
+    };
+    for (row, person) in rows.zip(people) {
+        owners[row] = Some(Owner { person, dissent: dissent(row, first_rows[person]) });
+    }
     let columns = submissions.people.columns().into_iter().collect();
     (Joined { owners, columns, notice, warning: None }, first_rows)
 }

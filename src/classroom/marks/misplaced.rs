@@ -36,11 +36,25 @@ impl Written {
     fn readings(&self) -> Vec<String> {
         let whole = unwrapped(&self.text);
         let mut all = vec![whole.to_string()];
-        for marks in [&['\n'][..], &['\n', ';'], &['\n', ';', ','], &['\n', ';', ',', ':']] {
-            for part in whole.split(marks).map(str::trim).filter(|it| Self::may_answer(it)) {
-                all.extend((!all.iter().any(|it| it == part)).then(|| part.to_owned()));
+        let mut add = |part: &str| {
+            let is_new =
+                all.len() < 100 && Self::may_answer(part) && !all.iter().any(|it| it == part);
+            all.extend(is_new.then(|| part.to_owned()));
+        };
+        for marks in [&['\n'][..], &['\n', ';'], &['\n', ';', ',']] {
+            whole.split(marks).map(str::trim).for_each(&mut add);
+        }
+        // What stands between ordinary words, with and without a label such as "5)" or "Q5:".
+        let is_ordinary =
+            |word: &&str| *word == "I" || word.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        for line in whole.split(['\n', ';']) {
+            let words = Vec::from_iter(line.split_whitespace());
+            for run in words.split(is_ordinary) {
+                for first in 0..run.len().min(3) {
+                    add(run[first..].join(" ").trim_end_matches(['.', ',']));
+                }
             }
-            all.truncate(100);
+            line.split(':').map(str::trim).for_each(&mut add);
         }
         all
     }
