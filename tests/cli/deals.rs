@@ -361,18 +361,6 @@ fn nobody_leaves_because_of_how_a_name_is_written() {
 }
 
 #[test]
-fn a_class_of_namesakes_takes_time_in_step_with_its_rows() {
-    let config = "[dice.x]\ncount = 7\nfrom = 'class.csv'\ntables = []";
-    let lab = Lab::with(config);
-    for people in [30_000, 30_001] {
-        lab.write("class.csv", format!("name\n{}", "Anonymous\n".repeat(people)));
-        // The square of these rows would take minutes.
-        lab.run_limited("ulimit -t 60", "run c.toml").exits(0);
-    }
-    assert_eq!(lab.table("x/deal").len(), 30_001);
-}
-
-#[test]
 fn the_encoding_key_leaves_unicode_files_and_the_deal_alone() {
     let lab = Lab::with(PENDANTS);
     lab.write(

@@ -7,8 +7,13 @@ fn kilobytes(for_the_program: u64, for_an_emulator: u64) -> u64 {
     for_the_program + if invocation().len() > 1 { for_an_emulator } else { 0 }
 }
 
+/// An emulator is about ten times slower.
+fn time_cap() -> String {
+    format!("ulimit -t {}", if invocation().len() > 1 { 600 } else { 60 })
+}
+
 pub fn caps() -> String {
-    format!("ulimit -v {}; ulimit -t 60", kilobytes(2_000_000, 700_000))
+    format!("ulimit -v {}; {}", kilobytes(2_000_000, 700_000), time_cap())
 }
 
 fn dry_run(lab: &Lab) -> Ran {
@@ -199,12 +204,24 @@ fn a_family_shares_its_targets_and_is_refused_copies_of_a_long_list() {
     let family = "sample = 1\ntables = []\nvary = { seed = '1..1000' }";
     for kind in ["dice", "problems"] {
         let lab = Lab::with(&format!("[{kind}.x]\ntargets = '1..100000'\n{family}"));
-        let cap = format!("ulimit -d {}; ulimit -t 60", kilobytes(300_000, 300_000));
+        let cap = format!("ulimit -d {}; {}", kilobytes(300_000, 300_000), time_cap());
         lab.run_limited(&cap, "run c.toml --out c.toml/stop").says("stop: cannot write");
     }
     let lab = Lab::with(&format!("[dice.x]\nfrom = 'in.csv'\n{family}"));
     lab.write("in.csv", format!("dice\n{}", "1 2 3\n".repeat(100_000)));
     dry_run(&lab).says("limit of 1 GiB");
+}
+
+#[test]
+fn a_class_of_namesakes_takes_time_in_step_with_its_rows() {
+    let config = "[dice.x]\ncount = 7\nfrom = 'class.csv'\ntables = []";
+    let lab = Lab::with(config);
+    for people in [30_000, 30_001] {
+        lab.write("class.csv", format!("name\n{}", "Anonymous\n".repeat(people)));
+        // The square of these rows would take minutes.
+        lab.run_limited(&time_cap(), "run c.toml").exits(0);
+    }
+    assert_eq!(lab.table("x/deal").len(), 30_001);
 }
 
 #[test]
