@@ -4,8 +4,17 @@ use std::collections::HashSet;
 
 use crate::lab::*;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Mistake {
+/// Declares the mistakes and lists them, so that none can go untried.
+macro_rules! mistakes {
+    ($($name:ident,)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq)]
+        enum Mistake { $($name,)+ }
+
+        const MISTAKES: [Mistake; 40] = [$(Mistake::$name,)+];
+    };
+}
+
+mistakes! {
     // In `evaluate`.
     Precedence,
     RightToLeft,
@@ -52,49 +61,6 @@ enum Mistake {
 }
 
 use Mistake::*;
-
-const MISTAKES: [Mistake; 40] = [
-    Precedence,
-    RightToLeft,
-    FlooredDivision,
-    FlooredRemainder,
-    UnsignedRemainder,
-    RoundedDivision,
-    DecimalDivision,
-    SwappedSubtraction,
-    UnsignedSubtraction,
-    SwappedCodes,
-    SixteenBits,
-    LastSolution,
-    FirstGapFastest,
-    TimesBeforeMinus,
-    RemainderBeforeDivision,
-    NoRemainder,
-    OnlyExactDivision,
-    NoNegativeSteps,
-    NoZeroSteps,
-    NoStepsAboveTarget,
-    NoStepsAbove144,
-    StopsAtTarget,
-    SkipsFirstList,
-    SkipsLastList,
-    NeverTimesOne,
-    SortsDice,
-    AtMostFiveDice,
-    OneDieNeverSolved,
-    OneDieAlwaysSolved,
-    OnlyPositiveTargets,
-    LastTryInsteadOfNull,
-    TargetsFromZero,
-    TargetsTo143,
-    TargetsTo145,
-    TargetsFromTwo,
-    ShareSolved,
-    WholePercent,
-    FractionOfOne,
-    CountsEquations,
-    IgnoresSigns,
-];
 
 /// A student's program. Its numbers are floats only so that it can divide wrongly.
 struct Student(Option<Mistake>);

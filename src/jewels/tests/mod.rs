@@ -91,3 +91,7 @@ fn scrambled(random: &mut Random, puzzle: &Puzzle, spells: usize) -> Pendant {
     };
     puzzle.after(&puzzle.goals()[0], &(0..spells).flat_map(undo).collect::<Vec<_>>())
 }
+
+fn mostly_near_the_goal(random: &mut Random, puzzle: &Puzzle) -> Pendant {
+    if random.one_in(3) { random_pendant(random, puzzle) } else { scrambled(random, puzzle, 3) }
+}

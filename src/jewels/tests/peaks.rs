@@ -18,11 +18,7 @@ fn the_peak_is_the_most_that_any_step_leaves_stored() {
     let mut above_the_stop = std::collections::HashSet::new();
     for _ in 0..200 {
         let puzzle = random_puzzle(&mut random, 700);
-        let pendant = if random.one_in(3) {
-            random_pendant(&mut random, &puzzle)
-        } else {
-            scrambled(&mut random, &puzzle, 3)
-        };
+        let pendant = mostly_near_the_goal(&mut random, &puzzle);
         let options = Options {
             depth_limit: Some(random.int(0..=4) as u32),
             goal_test: Some(random.pick(GoalTest::ALL)),

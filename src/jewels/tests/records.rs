@@ -7,11 +7,7 @@ fn a_record_has_a_step_for_every_expansion_and_a_node_for_every_child() {
     let mut random = Random::new(12);
     for _ in 0..150 {
         let puzzle = random_puzzle(&mut random, 700);
-        let pendant = if random.one_in(3) {
-            random_pendant(&mut random, &puzzle)
-        } else {
-            scrambled(&mut random, &puzzle, 3)
-        };
+        let pendant = mostly_near_the_goal(&mut random, &puzzle);
         let options = Options {
             depth_limit: Some(random.int(0..=4) as u32),
             goal_test: Some(random.pick(GoalTest::ALL)),
