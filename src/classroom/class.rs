@@ -6,7 +6,7 @@ use super::Assignment;
 use super::lists::{Class, question_number};
 use super::marks::joining::{among_themselves, group};
 use crate::classroom::people::{People, name_columns};
-use crate::sheet::{Table, column_key};
+use crate::sheet::{Table, column_key, place_of_header};
 use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
 
 /// For each row of a list, its person, from 0, and its question, from 1.
@@ -87,9 +87,7 @@ pub fn marked_people(assignment: &Assignment) -> (Table, Option<People>) {
 pub fn names(headers: &[String], given: &BTreeMap<Role, Vec<String>>) -> Vec<usize> {
     let given = |role: Role| {
         let mut given = given.get(&role)?.iter();
-        given.find_map(|name| {
-            headers.iter().position(|header| column_key(header) == column_key(name))
-        })
+        given.find_map(|name| place_of_header(headers, name))
     };
     match given(Role::Name).map_or_else(|| name_columns(headers), |place| vec![place]) {
         names if names.is_empty() => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::text::columns::on_one_line;
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped, listed};
 
@@ -113,7 +114,7 @@ pub fn tell(
 pub fn name_lines(rows: &[usize], describe: impl Fn(usize) -> (u64, String)) -> String {
     let named = rows.iter().take(MOST_NAMED).map(|&row| {
         let (line, text) = describe(row);
-        format!("line {line} (\"{}\")", excerpt(&text).replace(char::is_control, " "))
+        format!("line {line} (\"{}\")", on_one_line(&excerpt(&text)))
     });
     let more = rows.len().saturating_sub(MOST_NAMED);
     listed(named.chain((more > 0).then(|| format!("{} more", grouped(more)))))

@@ -89,9 +89,8 @@ fn list(catalog: &Catalog) -> Result<()> {
         let table = catalog.find(&name)?;
         let meaning = table.meaning().map(|meaning| format!(": {meaning}")).unwrap_or_default();
         print(format!("\"{name}\" ({}){meaning}", counted(table.rows(), "row")))?;
-        let names = Column::new("", Align::Left, &table.columns, |it| {
-            Some(it.name.replace(char::is_control, " "))
-        });
+        let names =
+            Column::new("", Align::Left, &table.columns, |it| Some(columns::on_one_line(&it.name)));
         let meanings = Column::new("", Align::Left, &table.columns, |it| it.meaning.clone());
         print(columns::lines([names, meanings])[1..].join("\n") + "\n")?;
     }

@@ -114,8 +114,13 @@ impl Figure {
     }
 
     /// The mark, or `None` if that depends on whether `x` is a number.
-    pub(super) fn mark(&self) -> Option<Mark> {
+    fn mark(&self) -> Option<Mark> {
         self.mark.or(self.colour.as_ref().map(|_| Mark::Heat))
+    }
+
+    /// The mark, once it is known whether `x` holds text.
+    pub(super) fn mark_over(&self, is_text: bool) -> Mark {
+        self.mark().unwrap_or(if is_text { Mark::Bars } else { Mark::Line })
     }
 
     /// The expression for each of [`COLUMNS`] that is used, in that order.
@@ -208,7 +213,7 @@ impl Figure {
     }
 
     fn check_types(&self, is_text: impl Fn(&str) -> bool) -> Result<()> {
-        let mark = self.mark().unwrap_or(if is_text("x") { Mark::Bars } else { Mark::Line });
+        let mark = self.mark_over(is_text("x"));
         let [log_x, log_y] = self.logs();
         let has_zero =
             |range: Option<super::Range>| range.is_none_or(|it| it.0[0] <= 0.0 && it.0[1] >= 0.0);

@@ -118,7 +118,7 @@ impl<'a> Survey<'a> {
     pub fn of(figure: &'a Figure, table: &'a Table) -> Result<Self> {
         figure.check_numbers(table)?;
         let has_text = table.column("x").is_some_and(|x| x.cell_type == CellType::Text);
-        let mark = figure.mark().unwrap_or(if has_text { Mark::Bars } else { Mark::Line });
+        let mark = figure.mark_over(has_text);
         let has_names =
             [has_text || matches!(mark, Mark::Bars | Mark::Box | Mark::Heat), mark == Mark::Heat];
         let mut survey = Self {

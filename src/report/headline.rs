@@ -10,6 +10,7 @@ use crate::figure;
 use crate::store::Folder;
 use crate::table::Results;
 use crate::table::{self, OwnTable, Table, TableSpec};
+use crate::text::columns::on_one_line;
 use crate::text::words::counted;
 
 const MOST_ROWS_TO_CHECK: usize = 10;
@@ -47,7 +48,7 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
             continue;
         };
         let own = OwnTable { spec: &TableSpec::of_record(record)?, table };
-        let heading = own.spec.heading().replace(char::is_control, " ");
+        let heading = on_one_line(own.spec.heading());
         let _ =
             write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MOST_OWN_ROWS)?);
         if let more @ 1.. = own.table.rows().saturating_sub(MOST_OWN_ROWS as u64) {

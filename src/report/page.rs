@@ -10,7 +10,6 @@ use super::family::{Family, Topic};
 use super::html::{self, Entry, Shown};
 use super::kinds::report_of;
 use super::{Contents, Overview};
-use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::store::{Drafts, ReportFormat, path_in};
@@ -93,12 +92,7 @@ impl<'a> Page<'a> {
             let file = format!("{name}.{}", output.charts.first()?);
             let figure =
                 Figure { place: path_in(experiment, name), ..chart.figure.clone() }.within(output);
-            let options = QueryOptions {
-                catalog: self.catalog,
-                effort: Effort::Answer,
-                verbosity: Verbosity::Quiet,
-                name,
-            };
+            let options = QueryOptions::quiet(self.catalog, Effort::Answer);
             let drawn =
                 figure.points(options).and_then(|points| figure.draw(&points, self.pictures.fonts));
             let drawn = self.drafts.noting_failure(experiment, &file, drawn)?;

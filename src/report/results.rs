@@ -1,22 +1,15 @@
 //! One experiment as the reports see it: its recorded settings and its tables on disk.
 
-use std::path::Path;
-
 use serde::de::DeserializeOwned;
 
 use crate::failure::{Failure, Result};
 use crate::store::format::Kind;
 use crate::store::manifest::Unreadable;
-use crate::store::{Manifest, ReadRecord, Role, TableFile};
+use crate::store::{ReadRecord, Role, TableFile};
 use crate::table::Results;
 use crate::text::named::Named;
 
 impl<'a> Results<'a> {
-    /// The experiments that the reports show.
-    pub fn shown(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
-        Self::all(dir, manifest).into_iter().filter(|results| results.record.in_config).collect()
-    }
-
     /// An experiment as if its tables had no rows, which tells the names of its charts.
     pub fn without_rows(self) -> Self {
         Self { files: Vec::new(), ..self }

@@ -77,6 +77,12 @@ pub fn column_key(name: &str) -> String {
     name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
 }
 
+/// The place of the first header that is `name`, but for letter case and spaces.
+pub fn place_of_header(headers: &[String], name: &str) -> Option<usize> {
+    let wanted = column_key(name);
+    headers.iter().position(|header| column_key(header) == wanted)
+}
+
 struct RowReader<R> {
     reader: csv::Reader<Tidy<R>>,
     record: csv::ByteRecord,

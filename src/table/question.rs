@@ -10,7 +10,6 @@ use super::engine::{self, Effort, QueryOptions};
 use super::source::Table;
 use super::sql::{IN_DOUBLE_QUOTES, Kind, Term, Token, Written, has_aggregate, sort_terms, sql};
 use super::value::Value;
-use crate::console::Verbosity;
 use crate::failure::Result;
 
 /// What the statements that the keys make call their table.
@@ -66,10 +65,10 @@ impl Question {
         let from = options.catalog.find_all(&self.from)?;
         let by = Term::list(&self.by, &from)?;
         let across = Term::list(&self.across, &from)?;
+        let is_grouped = by.len() + across.len() > 0;
         let mut show = Vec::new();
         for written in &self.show {
             let is_count = written.text.trim().eq_ignore_ascii_case("count(*)");
-            let is_grouped = by.len() + across.len() > 0;
             show.extend(if is_count && is_grouped {
                 vec![Term::count()]
             } else {
@@ -79,7 +78,6 @@ impl Question {
         // Those of `by` are shown anyway.
         show.retain(|term| !by.iter().any(|key| key.equals(term) && key.name == term.name));
         if self.show.is_empty() {
-            let is_grouped = by.len() + across.len() > 0;
             show = if is_grouped { vec![Term::count()] } else { Term::list([&"*".into()], &from)? };
         }
         check_names(by.iter().chain(&show))?;
@@ -142,12 +140,7 @@ impl Catalog<'_> {
 
     /// The short answer to some SQL of the program's own.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
-        let options = QueryOptions {
-            catalog: self,
-            effort: Effort::Answer,
-            verbosity: Verbosity::Quiet,
-            name: "",
-        };
+        let options = QueryOptions::quiet(self, Effort::Answer);
         let answer = self.answer_own(sql, options)?;
         let mut scan = answer.scan();
         std::iter::from_fn(|| {

@@ -39,8 +39,7 @@ impl Comparison {
 
 /// One for each kind that has several experiments, and then one for each family.
 pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
-    let mut shown = Results::all(dir, manifest);
-    shown.retain(|stored| stored.record.in_config);
+    let shown = Results::shown(dir, manifest);
     let of_kinds = Kind::ALL.iter().filter_map(|&kind| {
         let table = kind_comparison(kind, &shown, 2)?;
         Some(Comparison { family: None, name: table.name.clone(), table })
@@ -104,6 +103,11 @@ impl<'a> Results<'a> {
             files: files.remove(&*record.name).unwrap_or_default(),
         };
         manifest.experiments.iter().map(stored).collect()
+    }
+
+    /// The experiments that the reports show.
+    pub fn shown(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
+        Self::all(dir, manifest).into_iter().filter(|results| results.record.in_config).collect()
     }
 
     /// Whole, even if `split_rows` parted it.

@@ -15,6 +15,11 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
     if text.contains(is_command) { text.chars().map(spelled).collect() } else { text.into() }
 }
 
+/// With a space for each line break, tab or other control character.
+pub fn on_one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,

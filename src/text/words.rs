@@ -56,7 +56,7 @@ pub fn some_of(items: &[String]) -> String {
     let shown = items
         .iter()
         .take(MOST)
-        .map(|item| super::typed::excerpt(item).replace(char::is_control, " "));
+        .map(|item| super::columns::on_one_line(&super::typed::excerpt(item)));
     Vec::from_iter(shown.chain(more)).join(separator)
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::classroom::lists::{AnswerFile, QuestionColumn, question_number};
 use crate::failure::{Failure, Result};
-use crate::sheet::{column_key, letters_and_digits};
+use crate::sheet::{letters_and_digits, place_of_header};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
 
@@ -22,9 +22,7 @@ impl AnswerColumns {
     /// `questions` is how many the longest sheet has.
     pub fn find(submissions: &AnswerFile, questions: usize) -> Result<Self> {
         let table = submissions.table();
-        let place_of = |header: &str| {
-            table.columns.iter().position(|name| column_key(name) == column_key(header))
-        };
+        let place_of = |header: &str| place_of_header(&table.columns, header);
         let given = &submissions.answer_headers;
         let named = Vec::from_iter(given.iter().filter_map(|header| place_of(header)));
         let single =

@@ -7,7 +7,7 @@ use crate::classroom::lists::{AnswerFile, question_number};
 use crate::classroom::people::People;
 use crate::classroom::points::parse_points;
 use crate::failure::{BadRows, Result};
-use crate::sheet::{Table, column_key, is_blank};
+use crate::sheet::{Table, is_blank, place_of_header};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
 
@@ -37,7 +37,7 @@ pub fn read(
 ) -> Result<HashMap<(usize, usize), Override>> {
     let table = file.table();
     let joined = joining::to_class(people, class, file)?;
-    let column = |name: &str| table.columns.iter().position(|header| column_key(header) == name);
+    let column = |name: &str| place_of_header(&table.columns, name);
     let [answer, points, note] = [ANSWER, POINTS, NOTE].map(column);
     let read = |row: usize| {
         let cell =

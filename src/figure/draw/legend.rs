@@ -5,7 +5,7 @@ use super::canvas::{Anchor, Area, At, Canvas, LINE_PITCH, Text};
 use super::frame::Frame;
 use super::marks::{DOT, draw_marker};
 use super::no_room;
-use super::style::{Colour, SOFT_INK, WHITE, blend};
+use super::style::{Colour, SOFT_INK, WHITE, blend, box_fill};
 use crate::failure::Result;
 use crate::figure::arrange::MOST_LINES;
 use crate::figure::chart::{Chart, Colours, Numbers, Panel, Series, Spacing};
@@ -121,7 +121,7 @@ fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
         }
         Mark::Points if chart.is_cloud => canvas.dots([middle], pen.colour, DOT * 2.0),
         Mark::Box => {
-            canvas.rectangle(area, blend(pen.colour, WHITE, if page.is_grey { 0.35 } else { 0.6 }));
+            canvas.rectangle(area, box_fill(pen.colour, page.is_grey));
             canvas.line(area.outline(), if page.is_grey { SOFT_INK } else { pen.colour }, 2.0);
         }
         _ if chart.mark == Mark::Points || chart.panels[0].y.is_log() => {

@@ -2,7 +2,9 @@
 
 use super::canvas::{Area, At, Canvas};
 use super::frame::Frame;
-use super::style::{Colour, INK, LIGHT_BLUE, Pen, SOFT_INK, WHITE, blend, heat_colour, lightness};
+use super::style::{
+    Colour, INK, LIGHT_BLUE, Pen, SOFT_INK, WHITE, box_fill, heat_colour, lightness,
+};
 use crate::figure::chart::{Colours, Point, Series};
 use crate::figure::spec::Mark;
 
@@ -278,11 +280,8 @@ impl Frame<'_> {
     fn draw_box(&self, canvas: &Canvas, place: usize, point: &Point) {
         let Some((median, [q1, q3])) = point.y.zip(point.quartiles) else { return };
         let colour = point.pen.unwrap_or(self.panel.series[place].pen).colour;
-        let (fill, edge) = if canvas.page.is_grey {
-            (blend(colour, WHITE, 0.35), INK)
-        } else {
-            (blend(colour, WHITE, 0.6), colour)
-        };
+        let fill = box_fill(colour, canvas.page.is_grey);
+        let edge = if canvas.page.is_grey { INK } else { colour };
         let [start, end] = self.slot(place, point);
         let (start, end) = (start + (end - start) * 0.08, end - (end - start) * 0.08);
         self.draw_whisker(canvas, start.midpoint(end), point.band, edge);

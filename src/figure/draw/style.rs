@@ -71,6 +71,11 @@ pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
     Colour(part(from.0, to.0), part(from.1, to.1), part(from.2, to.2))
 }
 
+/// The inside of a box of this colour.
+pub fn box_fill(colour: Colour, is_grey: bool) -> Colour {
+    blend(colour, WHITE, if is_grey { 0.35 } else { 0.6 })
+}
+
 impl Pen {
     pub fn numbered(number: usize) -> Self {
         let (round, place) = (number / COLOURS.len(), number % COLOURS.len());

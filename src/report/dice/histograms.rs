@@ -83,7 +83,7 @@ pub fn alone(data: &DiceData, count: usize) -> BuiltIn {
                 table(data.name, "histogram")
             ));
             extras.subtitle.extend(row.map(|row| format!("; {}", mean(row))));
-            // InlineAnswers one towering bar, the rest would vanish on a plain scale.
+            // Beside one towering bar, the rest would vanish on a plain scale.
             let tallest = levels.iter().map(|level| level.sets).fold(0.0, f64::max);
             let is_lopsided = levels.len() > 5
                 && tallest > 100.0

@@ -9,6 +9,7 @@ use rust_xlsxwriter::{
 use super::sheet::fitted;
 use crate::failure::Result;
 use crate::figure::{Axis, Chart, Colour, Mark, Panel, Point, Scale, Series};
+use crate::text::columns::on_one_line;
 
 pub const SHEET: &str = "Charts";
 pub const DATA_SHEET: &str = "Chart data";
@@ -351,12 +352,7 @@ fn set_axis(native: &mut ChartAxis, axis: &Axis, has_numbers: bool) {
 
 /// The library takes a title with `!` in it for a reference to cells.
 fn literal(text: &str) -> String {
-    text.trim_start_matches('=')
-        .replace('!', "\u{1C3}")
-        .replace(char::is_control, " ")
-        .chars()
-        .take(255)
-        .collect()
+    on_one_line(text.trim_start_matches('=')).replace('!', "\u{1C3}").chars().take(255).collect()
 }
 
 fn converted(colour: Colour) -> Color {

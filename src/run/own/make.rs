@@ -56,22 +56,12 @@ impl UserOutputs {
         );
         let unknown = self.following(|item| spread.iter().any(|id| item.reads(id)));
         for spec in self.tables.iter().filter(|it| !unknown.contains(&Id::table(&it.name))) {
-            let options = QueryOptions {
-                catalog: &catalog,
-                effort: Effort::Check,
-                verbosity: Verbosity::Quiet,
-                name: "",
-            };
+            let options = QueryOptions::quiet(&catalog, Effort::Check);
             if let Some(table) = spec.answer(options)? {
                 catalog.set(&spec.name, Ok(table));
             }
         }
-        let options = QueryOptions {
-            catalog: &catalog,
-            effort: Effort::Check,
-            verbosity: Verbosity::Quiet,
-            name: "",
-        };
+        let options = QueryOptions::quiet(&catalog, Effort::Check);
         for figure in self.figures.iter().filter(|it| !unknown.contains(&Id::figure(&it.name))) {
             match &figure.like {
                 // Which columns a built-in chart has depends on the rows too.

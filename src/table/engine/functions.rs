@@ -9,6 +9,7 @@ use rusqlite::{Connection, Error};
 use super::limits::{Stop, Watch};
 use crate::table::sql::{REFUSE, TWO_VALUES};
 use crate::table::value::{Value, to_places};
+use crate::text::columns::on_one_line;
 use crate::text::typed::excerpt;
 
 /// The functions that the manual describes, as they are written.
@@ -97,6 +98,10 @@ pub fn misuse(function: &str, cause: &str) -> Error {
     Error::UserFunctionError(format!("`{function}` {cause}").into())
 }
 
+fn for_a_message(value: ValueRef) -> String {
+    on_one_line(&excerpt(&Value::from(value).to_string()))
+}
+
 impl ToSql for Value {
     fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
         match self {
@@ -117,7 +122,7 @@ pub fn number(call: &Context, place: usize) -> Result<f64, String> {
         ValueRef::Real(number) => Ok(number),
         other => Err(format!(
             "needs a number, but was given the text '{}'; name a column of numbers, with no quotes",
-            excerpt(&Value::from(other).to_string()).replace(char::is_control, " ")
+            for_a_message(other)
         )),
     }
 }
@@ -201,8 +206,7 @@ impl Pieces {
     /// In ascending order.
     fn of(call: &Context) -> Result<Self, String> {
         let wrong = || {
-            let given =
-                excerpt(&Value::from(call.get_raw(0)).to_string()).replace(char::is_control, " ");
+            let given = for_a_message(call.get_raw(0));
             format!(
                 "needs dice or a pendant, but was given {given}; name the column `dice` or `start`"
             )

@@ -43,6 +43,13 @@ pub struct QueryOptions<'a> {
     pub name: &'a str,
 }
 
+impl<'a> QueryOptions<'a> {
+    /// For a query that shows no progress.
+    pub fn quiet(catalog: &'a Catalog<'a>, effort: Effort) -> Self {
+        Self { catalog, effort, verbosity: Verbosity::Quiet, name: "" }
+    }
+}
+
 /// `source` is a table that the catalog lacks, under the name that the statement has for it.
 pub fn run(
     mut tokens: Vec<Token>,

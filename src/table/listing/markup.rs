@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Column, Listing};
+use crate::text::columns::on_one_line;
 
 impl Listing {
     pub fn to_html(&self) -> Markup {
@@ -78,10 +79,6 @@ impl Listing {
         }
         rows
     }
-}
-
-fn on_one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 fn latex(text: &str, is_number: bool) -> String {

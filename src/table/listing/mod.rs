@@ -129,10 +129,10 @@ impl std::fmt::Display for Listing {
             let align = if column.is_number { Align::Right } else { Align::Left };
             columns::Column::new(&column.heading, align, &column.cells, |cell| {
                 let shown = if is_last && cell.len() < 200 { cell.clone() } else { excerpt(cell) };
-                Some(shown.replace(char::is_control, " "))
+                Some(columns::on_one_line(&shown))
             })
         });
         let lines = columns::all_lines(aligned);
-        lines.iter().try_for_each(|line| writeln!(f, "{}", line.replace(char::is_control, " ")))
+        lines.iter().try_for_each(|line| writeln!(f, "{}", columns::on_one_line(line)))
     }
 }

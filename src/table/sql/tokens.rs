@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Result};
+use crate::text::columns::on_one_line;
 
 /// Takes the place of `/`, at the same precedence, so that `7 / 2` is 3.5.
 const DIVISION: &str = "*1.0/**//";
@@ -49,7 +50,7 @@ impl Written {
         let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
         let before = &before[before.ceil_char_boundary(before.len().saturating_sub(70))..];
         let after = crate::text::typed::excerpt(after.lines().next().unwrap_or_default());
-        let [before, after] = [before, &after].map(|text| text.replace(char::is_control, " "));
+        let [before, after] = [before, &after].map(on_one_line);
         self.fail(format!("{message}\n  | {before}{after}\n  | {}^", " ".repeat(before.width())))
     }
 
