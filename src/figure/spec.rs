@@ -189,8 +189,10 @@ impl Figure {
     /// The names of all the tables that it reads, and perhaps some other words.
     pub fn sources(&self) -> Vec<String> {
         let from = self.from.iter().flatten().chain(&self.like).cloned().collect();
-        let show = [&self.filter, &self.x, &self.y, &self.colour].into_iter().flatten();
-        Question { from, show: show.cloned().collect(), ..Question::default() }.sources()
+        let single = [&self.filter, &self.x, &self.y, &self.colour].into_iter().flatten();
+        let lists = [&self.band, &self.by, &self.series, &self.panel].into_iter().flatten();
+        let show = single.chain(lists.flatten()).cloned().collect();
+        Question { from, show, ..Question::default() }.sources()
     }
 
     pub fn is_built_in(&self) -> bool {

@@ -162,6 +162,38 @@ fn only_redraws_one_figure_and_plot_all_even_without_their_source() {
 }
 
 #[test]
+fn a_figure_follows_a_table_that_any_of_its_keys_reads() {
+    for keys in [
+        "y = 'max(sets) + W'",
+        "y = 'sets'\nband = ['sets - W', 'sets']",
+        "y = 'sets'\nseries = 'W as w'",
+        "y = 'sets'\npanel = 'W as w'",
+        "y = 'count(*)'\nmark = 'points'\nby = ['dice_count', 'difficulty_pct > 4.7 * W']",
+    ] {
+        let source = if keys.contains("by =") { "d/sets" } else { "d/summary" };
+        let config = |w: u8| {
+            format!(
+                "[output]\ncharts = ['svg']\nreports = []\n[dice.d]\ncount = '2..3'\n\
+                 [table.t]\nsql = 'select {w} as w'\n\
+                 [figure.f]\nfrom = '{source}'\nx = 'dice_count'\n{}",
+                keys.replace('W', "(select w from t)")
+            )
+        };
+        let [lab, fresh] = [10, 20].map(|w| {
+            let lab = Lab::new();
+            lab.write("c.toml", config(w));
+            lab.run("run c.toml").exits(0);
+            lab
+        });
+        assert_ne!(numbers(&lab, "f"), numbers(&fresh, "f"), "{keys}");
+        lab.write("c.toml", config(20));
+        lab.run("run c.toml --only t").exits(0);
+        assert_eq!(numbers(&lab, "f"), numbers(&fresh, "f"), "{keys}");
+        lab.run("run c.toml --only f").exits(0);
+    }
+}
+
+#[test]
 fn a_fault_in_the_keys_is_found_before_any_sweep() {
     let faults = [
         ("from = 'd/sets'", "it needs `x`"),
