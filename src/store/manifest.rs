@@ -5,37 +5,13 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChartSize, Checksum, Dialect, Schema};
+use super::{Checksum, Output, Schema};
 use crate::failure::{Failure, Result};
 use crate::text::named::named_enum;
 
 pub const FILE_NAME: &str = "manifest.toml";
 pub const FORMAT: u32 = 1;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-named_enum! {
-    pub enum ChartFormat {
-        Svg = "svg",
-        Png = "png",
-        Pdf = "pdf",
-    }
-}
-
-named_enum! {
-    pub enum ReportFormat {
-        Html = "html",
-        Xlsx = "xlsx",
-    }
-}
-
-impl ReportFormat {
-    pub const fn file_name(self) -> &'static str {
-        match self {
-            Self::Html => "report.html",
-            Self::Xlsx => "report.xlsx",
-        }
-    }
-}
 
 named_enum! {
     pub enum Role {
@@ -65,40 +41,6 @@ pub struct Manifest {
     pub figures: Vec<OwnRecord>,
     #[serde(default)]
     pub files: Vec<FileRecord>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Output {
-    pub charts: Vec<ChartFormat>,
-    pub reports: Vec<ReportFormat>,
-    pub csv: Dialect,
-    pub split_rows: Option<u64>,
-    pub max_rows: u64,
-    pub size: Option<ChartSize>,
-    pub grey: Option<bool>,
-    /// A path from the config's folder.
-    pub font: Option<String>,
-}
-
-impl Output {
-    pub fn draws_nothing(&self) -> bool {
-        self.charts.is_empty() && self.reports.is_empty()
-    }
-}
-
-impl Default for Output {
-    fn default() -> Self {
-        Self {
-            charts: vec![ChartFormat::Svg, ChartFormat::Png],
-            reports: vec![ReportFormat::Html, ReportFormat::Xlsx],
-            csv: Dialect::Comma,
-            split_rows: None,
-            max_rows: 100_000_000,
-            size: None,
-            grey: None,
-            font: None,
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

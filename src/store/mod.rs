@@ -12,6 +12,7 @@ pub mod format;
 mod journal;
 mod lock;
 pub mod manifest;
+mod output;
 mod planned_table;
 mod previous_run;
 mod quick_reader;
@@ -31,9 +32,9 @@ pub use drafts::Drafts;
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
-    ChartFormat, ExperimentRecord, FileRecord, Manifest, Output, OwnRecord, ReportFormat, Role,
-    Varied, Words, family_of,
+    ExperimentRecord, FileRecord, Manifest, OwnRecord, Role, Varied, Words, family_of,
 };
+pub use output::{ChartFormat, Output, ReportFormat};
 pub use planned_table::PlannedTable;
 pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;
