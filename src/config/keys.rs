@@ -119,6 +119,7 @@ keys! {
     // The classroom.
     EACH = key("each", EXPERIMENTS, RewritesTables).may_be_idle();
     COLUMNS = key("columns", EXPERIMENTS, RewritesTables);
+    KEEP = key("keep", EXPERIMENTS, RewritesTables);
     SHEET = key("sheet", EXPERIMENTS, RewritesTables);
     ENCODING = key("encoding", EXPERIMENTS, RewritesTables);
     HANDOUT = key("handout", POSED, RewritesTables).may_be_idle();
@@ -140,6 +141,8 @@ keys! {
     LIMIT = key("limit", &[Table], NoRerun);
     SQL = key("sql", &[Table], NoRerun);
     DIGITS = key("digits", &[Table], NoRerun);
+    BEST = key("best", &[Table], NoRerun);
+    HIDDEN = key("hidden", &[Table], NoRerun);
     X = key("x", &[Figure], NoRerun);
     Y = key("y", &[Figure], NoRerun);
     COLOUR = key("colour", &[Figure], NoRerun);
