@@ -6,6 +6,7 @@
 //! | module | job |
 //! |---|---|
 //! | `cli` | arguments and printing |
+//! | `lists` | the class lists, lists of puzzles and files of answers that a config names |
 //! | `config` | TOML → a validated plan |
 //! | `experiment` | a puzzle as chunks of work, rows and tallies |
 //! | `run` | takes a config through the flow; threads, checkpoints and shards |
@@ -13,7 +14,7 @@
 //! | `table` | stored tables as SQL sees them, and answers as people read them |
 //! | `figure` | a table → a chart → SVG, PNG and PDF |
 //! | `report` | findings, HTML and the workbook, from the store alone |
-//! | `classroom` | beside that flow: class lists, deals, marks and handouts |
+//! | `classroom` | round an experiment: deals, marks and handouts |
 
 pub mod dice;
 pub mod jewels;
@@ -23,6 +24,7 @@ mod cli;
 mod config;
 mod experiment;
 mod figure;
+mod lists;
 mod report;
 mod run;
 mod store;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Assignment;
-use super::lists::{Class, question_number};
 use super::marks::joining::{among_themselves, group};
-use crate::classroom::people::{People, name_columns};
+use crate::config::Assignment;
+use crate::lists::people::{People, name_columns};
+use crate::lists::{Class, question_number};
 use crate::sheet::{Table, column_key, place_of_header};
 use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
 

@@ -1,8 +1,7 @@
 //! `gradebook.csv`: who each person is, and their total, to upload to a course system.
 
-use super::Assignment;
 use super::class::marked_people;
-use crate::config::raw::Raw;
+use crate::config::Assignment;
 use crate::failure::Result;
 use crate::sheet::{Heading, Table, column_key};
 use crate::store::PlannedTable;
@@ -16,12 +15,14 @@ const CANVAS_COLUMNS: [&str; 3] = ["integration_id", "root_account", "section"];
 pub struct Gradebook {
     /// Among the columns of the people.
     columns: Vec<usize>,
-    pub header: String,
+    header: String,
+    pub warning: Option<String>,
 }
 
 impl Gradebook {
-    pub(super) fn read(raw: &Raw, assignment: &Assignment) -> Result<Self> {
-        let header = raw.text()?.trim().to_owned();
+    pub fn plan(assignment: &Assignment) -> Result<Option<Self>> {
+        let Some(raw) = &assignment.gradebook else { return Ok(None) };
+        let header = raw.value.clone();
         let (people, class) = marked_people(assignment);
         let keys = Vec::from_iter(people.columns.iter().map(|it| column_key(it)));
         let has = |key: &str| keys.iter().any(|it| it == key);
@@ -52,14 +53,14 @@ impl Gradebook {
         }
         let is_longer =
             |own: &String| own.strip_prefix(&key).is_some_and(|rest| rest.starts_with("_("));
-        if let Some(place) = keys.iter().position(is_longer).filter(|_| !has(&key)) {
-            raw.warn(format!(
+        let warning = keys.iter().position(is_longer).filter(|_| !has(&key)).map(|place| {
+            raw.warning(format!(
                 "the class list has a column `{}`; to fill that one rather than make a new one, \
                  give its whole header",
                 excerpt(&people.columns[place])
-            ));
-        }
-        Ok(Self { columns, header })
+            ))
+        });
+        Ok(Some(Self { columns, header, warning }))
     }
 
     pub fn planned(&self, people: &Table) -> PlannedTable {

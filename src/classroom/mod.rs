@@ -1,5 +1,5 @@
-//! Class lists, deals, marks and handouts, for every kind of puzzle. The rest of the program meets
-//! them only through [`Classroom`], which reads, deals, marks and prints.
+//! Deals, marks and handouts, for every kind of puzzle. A [`Classroom`] stands round an experiment:
+//! it hands that a plain list of instances, and adds its own tables to the results.
 //!
 //! | word | meaning |
 //! |---|---|
@@ -14,101 +14,204 @@
 
 mod class;
 mod deal;
-mod fate;
 mod gradebook;
 mod handout;
-mod instance_columns;
-mod lists;
 mod marks;
-mod people;
-mod points;
 mod puzzles;
-mod settings;
 mod sheets;
 mod summary;
-mod tables;
 
-pub use instance_columns::InstanceColumns;
-pub use sheets::OnHandout;
+pub use deal::DEAL_FILE;
+pub use handout::{draft as draft_handout, paths as handout_paths};
+pub use summary::AssignmentSummary;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use encoding_rs::Encoding;
-
-use self::deal::{DEAL_FILE, Deal};
+use self::deal::Deal;
 use self::gradebook::Gradebook;
-use self::lists::{AnswerFile, Class, InlineAnswers};
 use self::marks::Marking;
-use self::points::Points;
-use self::summary::AssignmentSummary;
-use crate::failure::Result;
-use crate::sheet::Table;
-use crate::store::Drafts;
-use crate::store::format::assignment::Role;
-use crate::table::Results;
+use self::marks::answer_text::unwrapped;
+use self::puzzles::PuzzleKind;
+use crate::config::{Assignment, Draws, SelectionConfig};
+use crate::experiment::population::{Pick, Population};
+use crate::experiment::{Experiment, Outline, Selection, SelectionContext};
+use crate::failure::{Failure, Result};
+use crate::sheet::{Grid, Table};
+use crate::store::format::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
+use crate::store::{CellType, Decimal, PlannedTable, Record, Rows, Schema};
+use crate::text::words::{counted, grouped};
 
-/// All that one experiment has to do with people. `I` is the type of its instances.
-pub struct Classroom<I = ()> {
+/// In a handout: questions, and the dice or jewels of them all.
+const MAX_QUESTIONS: u64 = 50_000;
+const MAX_PARTS: u64 = 1_000_000;
+
+/// An experiment, with all that it has to do with people.
+pub struct Classroom<K: PuzzleKind> {
+    experiment: K,
     assignment: Assignment,
-    deal: Option<Deal<I>>,
-    marking: Option<Marking<I>>,
-}
-
-/// What the config and its files say.
-#[derive(Default)]
-struct Assignment {
-    /// The `from` file's other columns: a row per listed instance, or per person to deal to.
-    rows: Arc<Table>,
-    class: Option<Class>,
-    /// Answers in the `from` file.
-    inline: Option<InlineAnswers>,
-    /// Answers in a file of their own, which are the ones marked if there are both.
-    submissions: Option<AnswerFile>,
-    overrides: Option<AnswerFile>,
+    /// The experiment's, with the classroom's tables after its summaries.
+    outline: Outline,
     gradebook: Option<Gradebook>,
-    points: Points,
-    /// The headers that `columns` gives.
-    headers: BTreeMap<Role, Vec<String>>,
-    has_handout: bool,
-    /// Of text files that are not Unicode, if the config says.
-    encoding: Option<&'static Encoding>,
-    /// About the rows of `from` that were left out.
-    notices: Vec<String>,
+    deal: Option<Deal<K::Instance>>,
+    marking: Option<Marking<K::Instance>>,
 }
 
-impl Assignment {
-    fn is_roster(&self) -> bool {
-        matches!(self.class, Some(Class::Roster { .. }))
+impl<K: PuzzleKind> Classroom<K> {
+    /// `build` makes the experiment.
+    pub fn new(
+        config: SelectionConfig<K::Instance>,
+        build: impl FnOnce(Selection<K::Instance>) -> Result<K>,
+    ) -> Result<Self> {
+        let SelectionConfig { listed, draw, assignment, .. } = config;
+        let selection = selection(listed, draw, &assignment);
+        // Every row with an answer beside it is marked, whatever the experiment's filters drop.
+        let marking = selection.picks.as_ref().and_then(|it| Marking::row_by_row(&assignment, it));
+        let experiment = build(selection)?;
+        let gradebook = Gradebook::plan(&assignment)?;
+        let outline = experiment.outline().clone();
+        let mut classroom =
+            Self { experiment, assignment, outline, gradebook, deal: None, marking };
+        classroom.check_handout()?;
+        classroom.outline.summaries.extend(classroom.planned_tables());
+        Ok(classroom)
     }
 
-    /// Whether the instances are numbered as questions.
-    fn has_sheets(&self) -> bool {
-        self.has_handout || self.submissions.is_some()
+    /// Fails if the handout would be too long to open.
+    fn check_handout(&self) -> Result<()> {
+        let parts = self.experiment.populations().iter().map(Population::parts).fold(1, usize::max);
+        let most = MAX_QUESTIONS.min(MAX_PARTS / parts as u64);
+        if !self.assignment.has_handout || self.outline.instances <= most {
+            return Ok(());
+        }
+        Err(Failure::new(format!(
+            "the handout would have {}, and the limit is {}, since a browser could not print it; \
+             lower `each` or `sample`, split the class, or remove `handout` and print from deal.csv",
+            counted(self.outline.instances, "question"),
+            grouped(most)
+        )))
     }
 
-    /// Whether `from` says who has which instance, so that nothing may narrow it.
-    fn is_dealt_already(&self) -> bool {
-        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
+    /// Those that there are of `deal`, `marks`, `scores`, `review` and `gradebook`.
+    fn planned_tables(&self) -> Vec<PlannedTable> {
+        let (assignment, picks) = (&self.assignment, u128::from(self.outline.instances));
+        let deal = || planned::<DealCells>(&assignment.rows, Some(K::COLUMNS), picks);
+        let mut tables = Vec::from_iter(assignment.is_roster().then(deal));
+        let has_submissions = assignment.submissions.is_some();
+        if has_submissions || assignment.inline.is_some() {
+            let (people, class) = class::marked_people(assignment);
+            let count = people.rows.len() as u128;
+            let marks = match (has_submissions, class) {
+                (true, Some(_)) => picks,
+                (true, None) => count * picks,
+                (false, _) => count,
+            };
+            tables.push(planned::<MarkCells>(&people, Some(K::COLUMNS), marks));
+            tables.extend(has_submissions.then(|| planned::<ScoreCells>(&people, None, count)));
+            tables.push(PlannedTable::of::<ReviewRow>(marks));
+            tables.extend(self.gradebook.as_ref().map(|it| it.planned(&people)));
+        }
+        tables
+    }
+
+    /// Fills the tables of [`Self::planned_tables`].
+    fn write_tables(&self, tables: &mut [Rows]) {
+        let mut tables = tables.iter_mut();
+        let mut next = || tables.next().expect("the table was planned");
+        if let Some(deal) = &self.deal {
+            deal.write(&self.assignment.rows, &self.experiment, next());
+        }
+        let Some(marking) = &self.marking else { return };
+        let marks = next();
+        let scores = self.assignment.submissions.is_some().then(&mut next);
+        let totals = marking.write(&self.experiment, &self.assignment.points, [marks, next()]);
+        let Some(scores) = scores else { return };
+        let mut gradebook = self.gradebook.as_ref().map(|it| (it, next()));
+        for (person, total) in totals.into_iter().map(Decimal::from_ten_thousandths).enumerate() {
+            marking.people.write_cells(person, scores);
+            ScoreCells { total_points: total }.write(scores);
+            if let Some((gradebook, rows)) = &mut gradebook {
+                gradebook.write_row(&marking.people, person, total, rows);
+            }
+        }
     }
 }
 
-impl Classroom {
-    /// The one file that a run reads back, and so may replace although it was edited.
-    pub const EDITABLE_FILE: &str = DEAL_FILE;
+impl<K: PuzzleKind> Experiment for Classroom<K> {
+    type Tally = K::Tally;
 
-    /// The paths that [`Self::print`] writes.
-    pub fn printed_paths(results: &Results) -> Result<Vec<String>> {
-        handout::paths(results)
+    fn outline(&self) -> &Outline {
+        &self.outline
     }
 
-    /// Drafts the handout and the key, if the experiment has them.
-    pub fn print(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
-        handout::draft(drafts, title, results)
+    fn announces_time(&self) -> bool {
+        self.experiment.announces_time()
     }
 
-    /// What a report says first. Lists at most `most_rows` of the marks to check.
-    pub fn summary(results: &Results, most_rows: usize) -> Result<AssignmentSummary> {
-        AssignmentSummary::read(results, most_rows)
+    fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
+        self.experiment.select(context)?;
+        self.hand_out(context)?;
+        context.record.notices.extend(self.assignment.notices.iter().cloned());
+        self.gradebook
+            .iter()
+            .flat_map(|it| &it.warning)
+            .for_each(|it| context.record.warnings.push(it.clone()));
+        self.find_answers(context)
     }
+
+    fn prepare(&mut self) -> Result<()> {
+        self.experiment.prepare()
+    }
+
+    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(K::Tally, u64)> {
+        self.experiment.run_chunk(chunk, rows)
+    }
+
+    fn summarise(&self, tally: &K::Tally, rows: &mut [Rows]) -> Result<()> {
+        let (summaries, own) = rows.split_at_mut(self.experiment.outline().summaries.len());
+        self.write_tables(own);
+        self.experiment.summarise(tally, summaries)
+    }
+}
+
+/// What the experiment is told: the listed instances with their rows of the `from` file, and what
+/// its own tables show of those rows.
+fn selection<I>(
+    listed: Option<Vec<I>>,
+    draws: Option<Draws>,
+    assignment: &Assignment,
+) -> Selection<I> {
+    let Assignment { rows: carried, inline, class, .. } = assignment;
+    let rows = 0..carried.rows.len();
+    let is_read = |row: &usize| inline.as_ref().is_none_or(|it| !it.unread.contains_key(row));
+    let pick = |(row, instance)| Pick { instance, row: Some(row), slot: None };
+    let names = class
+        .iter()
+        .flat_map(|class| rows.clone().map(|row| class.people().full_label(carried, row)));
+    let answers = inline.as_ref().map(|inline| {
+        let mut answers = Grid::default();
+        rows.clone().for_each(|row| answers.push([unwrapped(inline.answer(carried, row))]));
+        answers
+    });
+    Selection {
+        picks: listed.map(|listed| (0..).filter(is_read).zip(listed).map(pick).collect()),
+        draws,
+        carried: carried.clone(),
+        names_on_handout: assignment.has_handout.then(|| names.collect()),
+        answers,
+    }
+}
+
+/// A table whose rows have the cells of `people`, then perhaps a question with these columns for
+/// its instance, and then an `R`.
+fn planned<R: Record>(
+    people: &Table,
+    instance: Option<&[(&str, CellType)]>,
+    rows: u128,
+) -> PlannedTable {
+    let question = instance.map(|columns| [&[(QUESTION, CellType::Whole)], columns].concat());
+    let own = [&question.unwrap_or_default(), R::COLUMNS].concat();
+    let mut schema = Schema::new(R::TABLE, &[]);
+    for name in people.names_beside(own.iter().map(|&(name, _)| name)) {
+        schema.push(&name, CellType::Text);
+    }
+    own.iter().for_each(|&(name, cell_type)| schema.push(name, cell_type));
+    PlannedTable { schema, rows, bytes_per_row: people.bytes_per_row() + 8 * own.len() as u64 }
 }

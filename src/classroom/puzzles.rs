@@ -1,58 +1,23 @@
 //! What is particular to each kind of puzzle: its cells in `deal.csv` and `marks.csv`, and how an
 //! answer to it is marked.
 
-use super::marks::answer_text::unwrapped;
-use super::{Classroom, InstanceColumns};
-use crate::config::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
+use crate::config::Problem;
 use crate::dice::{Bracketed, Face, Order, Rules, check, parse_dice};
-use crate::jewels::{Pendant, Shortest, Solver};
+use crate::experiment::{DiceExperiment, JewelsExperiment, Picking, ProblemsExperiment};
+use crate::jewels::Pendant;
 use crate::sheet::number::plain_whole;
-use crate::store::{CellType, Rows};
+use crate::store::CellType;
 use crate::text::typed::whole_number;
 use crate::verdict::{Mark, Verdict};
 
-impl Classroom<Problem> {
-    /// Fills the classroom's tables, and returns those before them.
-    pub fn mark<'t>(&self, plan: &ProblemsPlan, tables: &'t mut [Rows]) -> &'t mut [Rows] {
-        let mark = |problem: &Problem, answer: &str| {
-            check(&plan.game.rules, &problem.dice, problem.target, answer)
-                .unwrap_or_else(|error| Mark::new(Verdict::Unreadable, error.to_string()))
-        };
-        self.write_tables(plan, mark, tables)
-    }
-}
+pub trait PuzzleKind: Picking {
+    /// Those that hold an instance.
+    const COLUMNS: &'static [(&'static str, CellType)];
 
-impl Classroom<Pendant> {
-    /// Fills the classroom's tables, and returns those before them.
-    pub fn mark<'t>(
-        &self,
-        plan: &JewelsPlan,
-        solver: &Solver,
-        tables: &'t mut [Rows],
-    ) -> &'t mut [Rows] {
-        let mark = |pendant: &Pendant, answer: &str| {
-            let shortest = solver.start(pendant.clone()).shortest;
-            plan.puzzle.mark(pendant, answer, shortest, plan.first_cell)
-        };
-        self.write_tables(plan, mark, tables)
-    }
-
-    /// Whether `starts.csv` has the column `verdict`.
-    pub fn adds_verdicts(&self) -> bool {
-        self.assignment.inline.is_some()
-    }
-
-    /// The `verdict` cell for a row of the `from` file.
-    pub fn verdict(
-        &self,
-        plan: &JewelsPlan,
-        row: usize,
-        pendant: &[u8],
-        shortest: Shortest,
-    ) -> Option<Verdict> {
-        let answer = self.assignment.inline.as_ref()?.answer(&self.assignment.rows, row);
-        Some(plan.puzzle.verdict(pendant, &unwrapped(answer), shortest, plan.first_cell))
-    }
+    /// One for each column.
+    fn cells(&self, instance: &Self::Instance) -> Vec<String>;
+    fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
+    fn mark(&self, instance: &Self::Instance, answer: &str) -> Mark;
 }
 
 fn read_dice(rules: &Rules, cell: &str) -> Result<Vec<i64>, String> {
@@ -63,26 +28,28 @@ fn read_dice(rules: &Rules, cell: &str) -> Result<Vec<i64>, String> {
     Ok(dice)
 }
 
-impl InstanceColumns for DicePlan {
-    type Instance = Vec<Face>;
+impl PuzzleKind for DiceExperiment {
     const COLUMNS: &'static [(&'static str, CellType)] = &[("dice", CellType::Text)];
 
     fn cells(&self, set: &Vec<Face>) -> Vec<String> {
-        vec![Bracketed(&self.game.supply.dice(set)).to_string()]
+        vec![Bracketed(&self.plan.game.supply.dice(set)).to_string()]
     }
 
     fn read(&self, cells: &[&str]) -> Result<Vec<Face>, String> {
-        let supply = &self.game.supply;
-        let dice = read_dice(&self.game.rules, cells[0])?;
+        let supply = &self.plan.game.supply;
+        let dice = read_dice(&self.plan.game.rules, cells[0])?;
         match supply.lacks(&dice) {
             Some(die) => Err(format!("these rules cannot give this {die}")),
             None => Ok(dice.into_iter().filter_map(|die| supply.face_of(die)).collect()),
         }
     }
+
+    fn mark(&self, _: &Vec<Face>, _: &str) -> Mark {
+        Mark::new(Verdict::Unreadable, "a set of dice without a target has no answer")
+    }
 }
 
-impl InstanceColumns for ProblemsPlan {
-    type Instance = Problem;
+impl PuzzleKind for ProblemsExperiment {
     const COLUMNS: &'static [(&'static str, CellType)] =
         &[("dice", CellType::Text), ("target", CellType::Whole)];
 
@@ -93,19 +60,28 @@ impl InstanceColumns for ProblemsPlan {
     fn read(&self, cells: &[&str]) -> Result<Problem, String> {
         let target =
             whole_number(&plain_whole(cells[1])).map_err(|cause| format!("the target {cause}"))?;
-        Ok(Problem { dice: read_dice(&self.game.rules, cells[0])?, target })
+        Ok(Problem { dice: read_dice(&self.plan.game.rules, cells[0])?, target })
+    }
+
+    fn mark(&self, problem: &Problem, answer: &str) -> Mark {
+        check(&self.plan.game.rules, &problem.dice, problem.target, answer)
+            .unwrap_or_else(|error| Mark::new(Verdict::Unreadable, error.to_string()))
     }
 }
 
-impl InstanceColumns for JewelsPlan {
-    type Instance = Pendant;
+impl PuzzleKind for JewelsExperiment {
     const COLUMNS: &'static [(&'static str, CellType)] = &[("start", CellType::Text)];
 
     fn cells(&self, pendant: &Pendant) -> Vec<String> {
-        vec![self.puzzle.letters(pendant)]
+        vec![self.plan.puzzle.letters(pendant)]
     }
 
     fn read(&self, cells: &[&str]) -> Result<Pendant, String> {
-        self.puzzle.parse(cells[0]).map_err(|error| error.to_string())
+        self.plan.puzzle.parse(cells[0]).map_err(|error| error.to_string())
+    }
+
+    fn mark(&self, pendant: &Pendant, answer: &str) -> Mark {
+        let shortest = self.solver.start(pendant.clone()).shortest;
+        self.plan.puzzle.mark(pendant, answer, shortest, self.plan.first_cell)
     }
 }

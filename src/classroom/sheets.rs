@@ -1,100 +1,62 @@
 //! Who has which questions: a roster's deal, or the numbering of a list or a sample.
 
-use std::hash::Hash;
-
 use rayon::prelude::*;
 
 use super::deal::{Deal, Earlier, Roster, Standing, changed_key};
-use super::lists::Class;
 use super::marks::Marking;
-use super::people::{Form, Key};
-use super::{Classroom, InstanceColumns, class};
-use crate::config::Draws;
-use crate::experiment::SelectionContext;
+use super::{Classroom, PuzzleKind, class, planned};
 use crate::experiment::population::{Pick, Population, QuestionSlot};
+use crate::experiment::{Selection, SelectionContext};
 use crate::failure::Result;
+use crate::lists::Class;
+use crate::lists::people::{Form, Key};
+use crate::store::format::assignment::DealCells;
 use crate::store::{Checksum, Dialect, Rows};
 use crate::text::words::{counted, some_of};
 
-/// Where an instance is on the handout, counting from 1, and whose it is.
-pub struct OnHandout {
-    pub sheet: u32,
-    pub name: Option<String>,
-    pub question: u32,
-}
-
-impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
-    /// Pairs the listed instances with their rows of the `from` file. Every row with an answer
-    /// beside it will be marked, whatever then narrows the list.
-    pub fn pick_listed(&mut self, listed: Vec<I>) -> Vec<Pick<I>> {
-        let assignment = &self.assignment;
-        let inline = assignment.inline.as_ref();
-        let is_read = |row: &usize| inline.is_none_or(|inline| !inline.unread.contains_key(row));
-        let pick = |(row, instance)| Pick { instance, row: Some(row), slot: None };
-        let picks = Vec::from_iter((0..).filter(is_read).zip(listed).map(pick));
-        self.marking = inline.filter(|_| assignment.submissions.is_none()).map(|inline| {
-            let slots = class::slots(assignment.class.as_ref(), &assignment.rows);
-            let questions = slots.into_iter().map(|(_, question)| question).collect();
-            let (people, _) = class::marked_people(assignment);
-            let names = class::names(&people.columns, &assignment.headers);
-            Marking::row_by_row((people, names), &assignment.rows, inline, &picks, questions)
-        });
-        picks
-    }
-
-    /// Deals to a roster, in place of `picks`, or else numbers them as questions. Then finds the
-    /// answers to them.
-    pub fn deal<P: Population<Instance = I>, K: InstanceColumns<Instance = I>>(
-        &mut self,
-        picks: &mut Option<Vec<Pick<I>>>,
-        draws: Option<&Draws>,
-        populations: &[P],
-        kind: &K,
-        context: &mut SelectionContext,
-    ) -> Result<()> {
-        let assignment = &self.assignment;
+impl<K: PuzzleKind> Classroom<K> {
+    /// Deals to a roster, or else numbers the experiment's instances as questions.
+    pub(super) fn hand_out(&mut self, context: &mut SelectionContext) -> Result<()> {
+        let (assignment, kind) = (&self.assignment, &self.experiment);
+        let Selection { picks, draws, .. } = kind.selection();
         let earlier = Earlier(context.previous);
         if let (Some(draws), Some(Class::Roster { people, places })) = (draws, &assignment.class) {
             let (table, listed) = (&*assignment.rows, picks.as_deref());
             let roster = Roster { table, people, places, draws, listed, assignment };
-            let deal = Deal::make(&roster, populations, kind, context)?;
+            let deal = Deal::make(&roster, &kind.populations(), kind, context)?;
             let mut rows = Rows::new(Dialect::Comma);
             deal.write(table, kind, &mut rows);
             context.checksum = Some(Checksum::of(rows.bytes()));
-            let schema = Deal::<I>::planned::<K>(table, 0).schema;
+            let schema = planned::<DealCells>(table, Some(K::COLUMNS), 0).schema;
             earlier.keep_if_edited(&schema, &rows, assignment.encoding, context)?;
-            *picks = Some(deal.picks());
-            self.deal = Some(deal);
-        } else {
-            if earlier.has_deal_file() {
-                context.record.dealt_under = earlier.dealt_under().cloned();
-                context.record.deal_digest = earlier.recorded_digest().cloned();
-            } else if earlier.standing(&context.record.settings) != Standing::NoDeal {
-                earlier.back_up("nothing is dealt now", "", assignment.encoding, context)?;
-            }
-            if let Some(picks) = picks.as_mut().filter(|_| assignment.has_sheets()) {
-                self.number_questions(picks, draws.is_some(), populations)?;
-            }
+            return self.experiment.set_picks(self.deal.insert(deal).picks());
         }
-        context.record.notices.extend(self.assignment.notices.iter().cloned());
-        let is_sample = draws.is_some() && self.deal.is_none();
-        self.find_answers(picks.as_deref().unwrap_or_default(), is_sample, kind, context)
+        if earlier.has_deal_file() {
+            context.record.dealt_under = earlier.dealt_under().cloned();
+            context.record.deal_digest = earlier.recorded_digest().cloned();
+        } else if earlier.standing(&context.record.settings) != Standing::NoDeal {
+            earlier.back_up("nothing is dealt now", "", assignment.encoding, context)?;
+        }
+        match picks {
+            Some(picks) if assignment.has_sheets() => {
+                let numbered = self.numbered(picks.clone())?;
+                self.experiment.set_picks(numbered)
+            }
+            _ => Ok(()),
+        }
     }
 
-    fn number_questions<P: Population<Instance = I>>(
-        &self,
-        picks: &mut [Pick<I>],
-        is_drawn: bool,
-        populations: &[P],
-    ) -> Result<()> {
+    fn numbered(&self, mut picks: Vec<Pick<K::Instance>>) -> Result<Vec<Pick<K::Instance>>> {
         if self.assignment.is_dealt_already() {
             let slots = class::slots(self.assignment.class.as_ref(), &self.assignment.rows);
             let slot = |(sheet, question)| QuestionSlot { sheet: sheet as u32, question };
             picks.iter_mut().for_each(|pick| pick.slot = pick.row.map(|row| slot(slots[row])));
             picks.sort_by_key(|pick| pick.slot);
-            return Ok(());
+            return Ok(picks);
         }
-        let passes = |pick: &Pick<I>| match populations
+        let populations = self.experiment.populations();
+        let is_drawn = self.experiment.selection().is_drawn();
+        let passes = |pick: &Pick<K::Instance>| match populations
             .iter()
             .find(|population| population.holds(&pick.instance))
         {
@@ -112,17 +74,15 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
                 pick.slot = Some(QuestionSlot { sheet: 0, question });
             }
         }
-        Ok(())
+        Ok(picks)
     }
 
-    fn find_answers(
-        &mut self,
-        picks: &[Pick<I>],
-        is_sample: bool,
-        kind: &impl InstanceColumns<Instance = I>,
-        context: &mut SelectionContext,
-    ) -> Result<()> {
+    /// Finds the answer to each question, if there is a file of them.
+    pub(super) fn find_answers(&mut self, context: &mut SelectionContext) -> Result<()> {
         let Some(submissions) = &self.assignment.submissions else { return Ok(()) };
+        let kind = &self.experiment;
+        let picks = kind.selection().picks.as_deref().unwrap_or_default();
+        let is_sample = kind.selection().is_drawn() && self.deal.is_none();
         let earlier = context.previous.record.as_ref().filter(|_| is_sample);
         if let Some(key) =
             earlier.and_then(|it| changed_key(&it.settings, &context.record.settings))
@@ -180,14 +140,5 @@ impl<I: Clone + Eq + Hash + Send + Sync> Classroom<I> {
         );
         self.marking = Some(marking);
         Ok(())
-    }
-
-    pub fn on_handout(&self, pick: &Pick<I>) -> Option<OnHandout> {
-        let assignment = &self.assignment;
-        let slot = pick.slot.filter(|_| assignment.has_handout)?;
-        let people = assignment.class.as_ref().map(Class::people);
-        let name =
-            people.zip(pick.row).map(|(people, row)| people.full_label(&assignment.rows, row));
-        Some(OnHandout { sheet: slot.sheet + 1, name, question: slot.question })
     }
 }

@@ -2,13 +2,13 @@
 
 use super::Loading;
 use super::keys;
-use super::notation::Notation;
 use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
 use crate::failure::Result;
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
+use crate::lists::Notation;
 use crate::store::format::assignment::Role;
 use crate::store::format::jewels::{Distinct, JewelsTable, Settings};
 use crate::text::words::listed;
@@ -62,7 +62,7 @@ pub fn read(
     let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let selection = SelectionConfig::read(section, &puzzle, loading)?;
     let first_cell = read_first_cell(section)?;
-    let section = &selection.classroom.in_force(section);
+    let section = &selection.assignment.in_force(section);
     let distinct: Option<Distinct> = section.read(keys::DISTINCT, Raw::named)?;
     let optimal_length = section.read(keys::OPTIMAL_LENGTH, |raw| match Ranges::whole(raw)? {
         lengths if lengths.lowest() < 0 => {

@@ -1,6 +1,7 @@
 //! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
 //! commands put their flags through the same validation.
 
+mod assignment;
 mod budget;
 mod commas;
 mod dice;
@@ -11,8 +12,8 @@ mod jewels;
 pub mod keys;
 mod like;
 mod name;
-pub mod notation;
 mod numbers;
+mod points;
 mod problems;
 mod puzzle;
 pub mod raw;
@@ -25,10 +26,12 @@ mod vary;
 #[cfg(test)]
 mod tests;
 
+pub use assignment::Assignment;
 pub use dice::DicePlan;
 pub use game::GameSettings;
 pub use jewels::JewelsPlan;
 pub use numbers::{Ranges, percentage_text, rating_text};
+pub use points::{Points, parse_points};
 pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
@@ -89,6 +92,11 @@ pub struct Loading {
     pub budget: Budget,
 }
 
+/// The results folder of a config that names none, from wherever it is run.
+pub fn default_dir(config: &Path) -> PathBuf {
+    Path::new("results").join(config.file_stem().unwrap_or_default())
+}
+
 pub fn load(path: &Path) -> Result<Plan> {
     plan(path, &syntax::read(path)?)
 }
@@ -109,7 +117,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     section.allow_only(&Heading::Output.keys(), home_of)?;
     let dir = section
         .read(keys::DIR, |raw| raw.path(&loading.folder))?
-        .unwrap_or_else(|| Path::new("results").join(stem));
+        .unwrap_or_else(|| default_dir(path));
     let output = read_output(section, &loading.folder)?;
     let experiments = experiments::read(top, &mut loading)?;
     let tables = tables::read(top, &experiments)?;

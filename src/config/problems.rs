@@ -3,12 +3,12 @@
 use super::Loading;
 use super::game::GameSettings;
 use super::keys;
-use super::notation::Notation;
 use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
 use crate::dice::{Bracketed, Equation, Game, Rules};
 use crate::failure::Result;
+use crate::lists::Notation;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Role;
 use crate::store::format::problems::{ProblemsTable, Settings};
@@ -115,7 +115,7 @@ pub fn read(
     let counts = settings.read_counts(table, section, listed.collect())?;
     let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
     let filters = read_filters(
-        &selection.classroom.in_force(section),
+        &selection.assignment.in_force(section),
         &settings.game.rules,
         &counts,
         selection.draw.is_some(),

@@ -254,6 +254,13 @@ impl Section {
         Err(Failure::at(&stray.key_place, message))
     }
 
+    /// Notes a warning that names its own place, which is one of these settings.
+    pub fn warn(&self, warning: String) {
+        if let Some(raw) = self.0.first() {
+            raw.place.warn(warning);
+        }
+    }
+
     pub fn get(&self, key: impl AsRef<str>) -> Option<&Raw> {
         self.0.iter().find(|raw| &*raw.key == key.as_ref())
     }

@@ -1,10 +1,10 @@
 //! The keys that narrow an experiment to a list or a draw.
 
-use super::Loading;
 use super::keys;
-use super::notation::Notation;
 use super::raw::{Raw, Section, Value};
-use crate::classroom::Classroom;
+use super::{Assignment, Loading};
+use crate::lists::Notation;
+
 use crate::failure::Result;
 use crate::store::format::Coverage;
 
@@ -12,7 +12,7 @@ pub struct SelectionConfig<I> {
     /// Instances from the config, or from a file's rows.
     pub listed: Option<Vec<I>>,
     pub draw: Option<Draws>,
-    pub classroom: Classroom<I>,
+    pub assignment: Assignment,
     /// For the manifest: the instances that the config itself lists, and the other keys.
     pub typed: Option<Vec<String>>,
     pub coverage: Coverage,
@@ -48,31 +48,31 @@ impl<I> SelectionConfig<I> {
             listed = Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
             typed = Some(texts);
         }
-        let classroom = Classroom::read(section, notation, loading, &mut listed, &mut coverage)?;
-        let carried = classroom.carried();
+        let assignment = Assignment::read(section, notation, loading, &mut listed, &mut coverage)?;
+        let carried = &assignment.rows;
         loading
             .budget
             .count_list(listed.as_ref().map_or(carried.rows.len(), Vec::len), carried.rows.bytes());
-        let draw = read_draws(&classroom.in_force(section), &classroom, &mut coverage)?;
-        classroom.check(section, listed.is_some() || draw.is_some())?;
-        Ok(Self { listed, draw, classroom, typed, coverage })
+        let draw = read_draws(&assignment.in_force(section), &assignment, &mut coverage)?;
+        assignment.check(section, listed.is_some() || draw.is_some())?;
+        Ok(Self { listed, draw, assignment, typed, coverage })
     }
 
     pub fn map<T>(self, convert: impl Fn(I) -> T) -> SelectionConfig<T> {
-        let Self { listed, draw, classroom, typed, coverage } = self;
+        let Self { listed, draw, assignment, typed, coverage } = self;
         let listed = listed.map(|listed| listed.into_iter().map(convert).collect());
-        SelectionConfig { listed, draw, classroom: classroom.retyped(), typed, coverage }
+        SelectionConfig { listed, draw, assignment, typed, coverage }
     }
 }
 
-fn read_draws<I>(
+fn read_draws(
     section: &Section,
-    classroom: &Classroom<I>,
+    assignment: &Assignment,
     coverage: &mut Coverage,
 ) -> Result<Option<Draws>> {
     let seed = section.read(keys::SEED, |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
     let spreads = section.read(keys::SPREAD, Raw::truth)?.unwrap_or(false);
-    let mut draws = classroom.read_draws(section, seed, spreads, coverage)?;
+    let mut draws = assignment.read_draws(section, seed, spreads, coverage)?;
     if let Some(sample) = section.get(keys::SAMPLE) {
         let (each, label) = (sample.number(1, i64::MAX as u64)?, sample.label());
         coverage.sample = Some(each);
@@ -82,7 +82,7 @@ fn read_draws<I>(
     if draws.is_some() {
         coverage.seed = Some(seed);
         coverage.spread = spreads.then_some(true);
-    } else if !classroom.fixes_the_list() {
+    } else if !assignment.is_dealt_already() {
         for raw in
             section.get(keys::SEED).into_iter().chain(section.get(keys::SPREAD).filter(|_| spreads))
         {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::game::GameSettings;
 use super::keys;
-use super::notation::Notation;
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{Draw, parse_dice};
 use crate::failure::{Failure, Result};
+use crate::lists::Notation;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Role;
 use crate::text::words::runs;

@@ -1,9 +1,12 @@
 //! What a run needs of an experiment, whatever its kind.
 
+use std::hash::Hash;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::SelectionContext;
+use super::population::{Pick, Population};
+use super::{Selection, SelectionContext};
 use crate::failure::Result;
 use crate::store::{PlannedTable, Rows};
 
@@ -36,12 +39,26 @@ pub trait Experiment: Send + Sync + 'static {
     fn summarise(&self, tally: &Self::Tally, rows: &mut [Rows]) -> Result<()>;
 }
 
+/// An experiment that can be handed a list of its instances.
+pub trait Picking: Experiment {
+    type Instance: Clone + Eq + Hash + Send + Sync;
+
+    fn selection(&self) -> &Selection<Self::Instance>;
+
+    /// What there is to draw from.
+    fn populations(&self) -> Vec<impl Population<Instance = Self::Instance>>;
+
+    /// Covers these, in place of any that it had.
+    fn set_picks(&mut self, picks: Vec<Pick<Self::Instance>>) -> Result<()>;
+}
+
 /// Exact totals over some chunks. Merging gives the same in any order.
 pub trait Tally: Default + Send + Serialize + DeserializeOwned + 'static {
     fn merge(&mut self, other: Self) -> Result<()>;
 }
 
 /// What is known about an experiment before it runs.
+#[derive(Clone)]
 pub struct Outline {
     pub instances: u64,
     /// What an instance is called.

@@ -15,9 +15,9 @@ mod span;
 pub mod spread;
 
 pub use draw::DrawProgress;
-pub use selection::SelectionContext;
+pub use selection::{Selection, SelectionContext};
 
 pub use dice::DiceExperiment;
-pub use interface::{Experiment, Outline, Tally};
+pub use interface::{Experiment, Outline, Picking, Tally};
 pub use jewels::JewelsExperiment;
 pub use problems::ProblemsExperiment;

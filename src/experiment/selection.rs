@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use super::Picking;
 use super::draw::{Drawing, Watch};
 use super::population::{Pick, Population};
 use super::spread::Strata;
-use crate::classroom::{Classroom, InstanceColumns};
-use crate::config::{Draws, SelectionConfig};
+use crate::config::Draws;
 use crate::failure::Result;
-use crate::sheet::Table;
-use crate::store::{Checksum, ExperimentRecord, PreviousRun};
+use crate::sheet::{Grid, Table};
+use crate::store::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record};
 
 /// What an experiment may consult while it selects its instances, and what it leaves for the run.
 pub struct SelectionContext<'a> {
@@ -32,64 +32,69 @@ impl SelectionContext<'_> {
 }
 
 pub struct Selection<I> {
-    /// `None` for all. Until [`Self::make`], these are the listed ones.
+    /// `None` for all. Until any draw is made, these are the listed ones.
     pub picks: Option<Vec<Pick<I>>>,
+    pub draws: Option<Draws>,
     /// A `from` file's other columns.
     pub carried: Arc<Table>,
-    pub classroom: Classroom<I>,
-    draws: Option<Draws>,
+    /// Set if there is a handout: for each carried row that is a person's, their name.
+    pub names_on_handout: Option<Vec<String>>,
+    /// For each carried row, its answer, if the file has answers beside its instances.
+    pub answers: Option<Grid>,
+}
+
+/// Where an instance is on the handout, counting from 1, and whose it is.
+pub struct OnHandout {
+    pub sheet: u32,
+    pub name: Option<String>,
+    pub question: u32,
 }
 
 impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
-    pub fn new(config: SelectionConfig<I>) -> Self {
-        let SelectionConfig { listed, draw, mut classroom, .. } = config;
-        let picks = listed.map(|listed| classroom.pick_listed(listed));
-        Self { picks, carried: classroom.carried(), classroom, draws: draw }
-    }
-
     pub fn is_drawn(&self) -> bool {
         self.draws.is_some()
     }
 
     /// How many picks there will be at most, checking what can be checked without drawing.
-    pub fn planned<P: Population<Instance = I>>(&self, populations: &[P]) -> Result<Option<u64>> {
-        let parts = populations.iter().map(P::parts).max().unwrap_or(1);
-        let checked = |picks: u64| self.classroom.check_handout(picks, parts).map(|()| picks);
+    pub(super) fn planned<P: Population<Instance = I>>(
+        &self,
+        populations: &[P],
+    ) -> Result<Option<u64>> {
         let Some(draws) = &self.draws else {
-            return self.picks.as_ref().map(|picks| checked(picks.len() as u64)).transpose();
+            return Ok(self.picks.as_ref().map(|picks| picks.len() as u64));
         };
         let sheets = draws.sheets.unwrap_or(1);
         let different = if draws.each == 1 { sheets } else { draws.each };
         for population in populations {
             Drawing::new(population, self.picks.as_deref(), draws, different)?.check_size()?;
         }
-        checked(draws.each.saturating_mul(sheets * populations.len() as u64)).map(Some)
+        Ok(Some(draws.each.saturating_mul(sheets * populations.len() as u64)))
     }
 
-    /// Draws the sample, if there is one, and lets the classroom deal.
-    pub fn make<P: Population<Instance = I>>(
-        &mut self,
-        populations: &[P],
-        kind: &impl InstanceColumns<Instance = I>,
-        context: &mut SelectionContext,
-    ) -> Result<()> {
-        if let Some(draws) = self.draws.as_ref().filter(|draws| draws.sheets.is_none()) {
-            self.picks = Some(sample(populations, self.picks.as_deref(), draws, context)?);
-        }
-        self.classroom.deal(&mut self.picks, self.draws.as_ref(), populations, kind, context)
+    /// `key.csv`, the last of the long tables, if there is a handout.
+    pub(super) fn planned_key<R: Record>(&self, rows: u128) -> Option<PlannedTable> {
+        self.names_on_handout.is_some().then(|| {
+            let mut table = PlannedTable::of::<R>(rows);
+            table.schema.needs_bom = !self.carried.rows.is_ascii();
+            table
+        })
+    }
+
+    pub(super) fn on_handout(&self, pick: &Pick<I>) -> Option<OnHandout> {
+        let (names, slot) = self.names_on_handout.as_ref().zip(pick.slot)?;
+        let name = pick.row.and_then(|row| names.get(row)).cloned();
+        Some(OnHandout { sheet: slot.sheet + 1, name, question: slot.question })
     }
 }
 
-fn sample<P: Population>(
-    populations: &[P],
-    listed: Option<&[Pick<P::Instance>]>,
-    draws: &Draws,
-    context: &mut SelectionContext,
-) -> Result<Vec<Pick<P::Instance>>> {
+/// Draws the experiment's sample, if it has one.
+pub fn draw_sample<E: Picking>(experiment: &mut E, context: &mut SelectionContext) -> Result<()> {
+    let Selection { picks: listed, draws, .. } = experiment.selection();
+    let Some(draws) = draws.as_ref().filter(|draws| draws.sheets.is_none()) else { return Ok(()) };
     let wanted = draws.each as usize;
     let mut picks = Vec::new();
-    for population in populations {
-        let mut drawing = Drawing::new(population, listed, draws, draws.each)?;
+    for population in &experiment.populations() {
+        let mut drawing = Drawing::new(population, listed.as_deref(), draws, draws.each)?;
         let strata = Strata::draw(&mut drawing, draws.spreads, context.watch)?;
         strata.doubt(&drawing, wanted).into_iter().for_each(|doubt| context.warn(doubt));
         let mut drawn = strata.take(wanted);
@@ -101,5 +106,5 @@ fn sample<P: Population>(
         }
         picks.extend(drawn.into_iter().map(|drawn| drawn.pick));
     }
-    Ok(picks)
+    experiment.set_picks(picks)
 }

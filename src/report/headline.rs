@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::family::Topic;
 use super::kinds::report_of;
-use crate::classroom::Classroom;
+use crate::classroom::AssignmentSummary;
 use crate::failure::Result;
 use crate::figure;
 use crate::store::Folder;
@@ -27,7 +27,7 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
             Topic::Experiment(results) => {
                 format!(
                     "{}{}",
-                    Classroom::summary(results, MOST_ROWS_TO_CHECK)?
+                    AssignmentSummary::read(results, MOST_ROWS_TO_CHECK)?
                         .to_text(&folder.dir().join(results.name())),
                     report_of(results)?.headline(results)?
                 )

@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Overview;
 use super::family::{Family, FamilySection};
 use super::kind_report::{Finding, Picture, Section};
-use crate::classroom::Classroom;
+use crate::classroom::AssignmentSummary;
 use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
@@ -158,7 +158,7 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
 
 pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Result<Markup> {
     Ok(html! {
-        (Classroom::summary(results, MOST_ROWS)?.to_html(results.name()))
+        (AssignmentSummary::read(results, MOST_ROWS)?.to_html(results.name()))
         h3 { "Settings" }
         ul { @for sentence in &section.settings { li { (sentence) } } }
         (charts(figures))
@@ -192,7 +192,7 @@ pub fn family(
         @for (member, findings) in family.members.iter().zip(&section.findings) {
             details open[family.members.len() <= MOST_MEMBERS_OPEN] {
                 summary { (Varied::spoken(&member.record.varied)) }
-                (Classroom::summary(member, MOST_ROWS)?.to_html(member.name()))
+                (AssignmentSummary::read(member, MOST_ROWS)?.to_html(member.name()))
                 ul { @for found in findings { (finding(found)) } }
                 (files(member))
             }

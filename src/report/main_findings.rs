@@ -4,7 +4,7 @@ use super::family::Topic;
 use super::family_chart::Measure;
 use super::kind_report::KeyFinding;
 use super::kinds::report_of;
-use crate::classroom::Classroom;
+use crate::classroom::AssignmentSummary;
 use crate::failure::Result;
 use crate::store::format::Kind;
 use crate::store::{Varied, path_in};
@@ -42,7 +42,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
     for topic in topics.iter().take(MOST_FINDINGS) {
         let own = match *topic {
             Topic::Experiment(results) => {
-                let lead = Classroom::summary(results, 0)?
+                let lead = AssignmentSummary::read(results, 0)?
                     .sentences
                     .into_iter()
                     .take(1)

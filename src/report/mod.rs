@@ -13,7 +13,6 @@ mod kinds;
 mod main_findings;
 mod page;
 mod problems;
-mod results;
 mod scope;
 mod workbook;
 
@@ -26,7 +25,7 @@ use std::path::Path;
 use self::family::Topic;
 use self::main_findings::MainFinding;
 use self::page::Page;
-use crate::classroom::Classroom;
+use crate::classroom;
 use crate::console;
 use crate::failure::Result;
 use crate::figure::{Chart, OwnFigure, Pictures};
@@ -63,7 +62,7 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
     let output = &manifest.output;
     let mut paths = Vec::from_iter(output.reports.iter().map(|it| it.file_name().to_owned()));
     for results in &all {
-        paths.extend(Classroom::printed_paths(results)?);
+        paths.extend(classroom::handout_paths(results)?);
     }
     for (path, _) in built_in::with_paths(&all, |_| true)? {
         paths.extend(output.charts.iter().map(|format| format!("{path}.{format}")));
@@ -91,7 +90,8 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
     let topics = Topic::all(&all);
     warnings.iter().for_each(console::warn);
     warnings.extend(contents.warnings.iter().cloned());
-    all.iter().try_for_each(|results| Classroom::print(drafts, &manifest.title, results))?;
+    all.iter()
+        .try_for_each(|results| classroom::draft_handout(drafts, &manifest.title, results))?;
     let catalog = Catalog::new(dir, manifest, dir);
     let mut page = Page::new(drafts, pictures, contents, &catalog);
     page.add_sections(&topics)?;

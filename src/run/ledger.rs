@@ -9,7 +9,7 @@ use super::own::{ExperimentRef, Id, UserOutputs};
 use super::plan::FolderPlan;
 use super::publish::{Publication, Scope};
 use super::task::Task;
-use crate::classroom::Classroom;
+use crate::classroom::DEAL_FILE;
 use crate::console::{self, Verbosity};
 use crate::failure::Result;
 use crate::report;
@@ -114,9 +114,7 @@ impl Ledger {
         follow_letter_case(&mut folder, &folder_plan.names, family_of)?;
         follow_letter_case(&mut folder, &folder_plan.names, |name| name)?;
         forget_respelled(&mut folder, &folder_plan)?;
-        tasks.iter().for_each(|task| {
-            folder.adopt(path_in(Some(&task.record.name), Classroom::EDITABLE_FILE))
-        });
+        tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
         let remarks = |Task { record, .. }: &Task| {
             (record.name.clone(), (record.words.clone(), record.config_warnings.clone()))
         };

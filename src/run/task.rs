@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::chunks::Job;
 use super::sizes;
+use crate::classroom::Classroom;
 use crate::config::{ExperimentPlan, PuzzlePlan};
 use crate::console::{self, Ticker, Verbosity};
 use crate::experiment::{
@@ -156,13 +157,17 @@ impl Task {
     }
 }
 
-/// Builds the experiment. Fails if it is too large.
+/// Builds the experiment, in its classroom. Fails if it is too large.
 fn build(plan: PuzzlePlan) -> Result<Box<dyn Job>> {
     Ok(match plan {
-        PuzzlePlan::Dice(plan, selection) => Box::new(DiceExperiment::new(plan, selection)?),
-        PuzzlePlan::Problems(plan, selection) => {
-            Box::new(ProblemsExperiment::new(plan, selection)?)
+        PuzzlePlan::Dice(plan, selection) => {
+            Box::new(Classroom::new(selection, |it| DiceExperiment::new(plan, it))?)
         }
-        PuzzlePlan::Jewels(plan, selection) => Box::new(JewelsExperiment::new(plan, selection)?),
+        PuzzlePlan::Problems(plan, selection) => {
+            Box::new(Classroom::new(selection, |it| ProblemsExperiment::new(plan, it))?)
+        }
+        PuzzlePlan::Jewels(plan, selection) => {
+            Box::new(Classroom::new(selection, |it| JewelsExperiment::new(plan, it))?)
+        }
     })
 }

@@ -2,6 +2,7 @@
 
 use super::{Record, Schema};
 
+#[derive(Clone)]
 pub struct PlannedTable {
     pub schema: Schema,
     pub rows: u128,

@@ -11,6 +11,7 @@ mod engine;
 mod listing;
 mod own;
 mod question;
+mod results;
 mod scan;
 mod source;
 mod spool;

@@ -15,6 +15,7 @@ mod findings;
 mod grades;
 mod jewels_commands;
 mod lab;
+mod layout;
 mod limits;
 mod machines;
 mod marking;

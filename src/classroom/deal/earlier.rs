@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use crate::classroom::instance_columns::InstanceColumns;
-use crate::classroom::people::fates;
+use crate::classroom::PuzzleKind;
 use crate::failure::{Failure, Result};
+use crate::lists::people::fates;
 use crate::sheet::{Grid, Hints, Sheet, Table, number};
 use crate::store::format::assignment::{ENROLLED, QUESTION};
 use crate::store::format::{self, Coverage};
@@ -110,10 +110,7 @@ impl<'a> Earlier<'a> {
     }
 
     /// The deal, if there is one.
-    pub fn read<P: InstanceColumns>(
-        &self,
-        encoding: Option<&'static Encoding>,
-    ) -> Result<DealRows> {
+    pub fn read<P: PuzzleKind>(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
         if self.has_deal_file() {
             let instance = Vec::from_iter(P::COLUMNS.iter().map(|&(name, _)| name));
             return read_deal_file(&self.deal_file(), &instance, encoding);

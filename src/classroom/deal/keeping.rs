@@ -4,9 +4,9 @@ use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{DEAL_FILE, Earlier};
-use crate::classroom::people::{Form, plain_value};
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
+use crate::lists::people::{Form, plain_value};
 use crate::sheet::{Hints, Sheet};
 use crate::store::format::assignment::{DealCells, ENROLLED, QUESTION};
 use crate::store::{Checksum, Dialect, Record, Rows, Schema};

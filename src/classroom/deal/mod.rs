@@ -16,15 +16,14 @@ use self::dealing::Dealing;
 use self::earlier::DealRows;
 use self::recognising::{Holder, Recognised, recognise};
 use self::standing::{check_same_class, standing_deal};
-use super::Assignment;
-use crate::classroom::instance_columns::{self, InstanceColumns};
-use crate::classroom::people::People;
+use crate::classroom::PuzzleKind;
+use crate::config::Assignment;
 use crate::config::Draws;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Result};
+use crate::lists::people::People;
 use crate::sheet::{Table, column_key};
-use crate::store::PlannedTable;
 use crate::store::format::assignment::DealCells;
 use crate::store::{Record, Rows};
 use crate::text::words::{counted, runs, some_of};
@@ -51,11 +50,7 @@ pub struct Roster<'a, I> {
 }
 
 impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
-    pub fn planned<K: InstanceColumns>(roster: &Table, rows: u64) -> PlannedTable {
-        instance_columns::planned::<DealCells>(roster, Some(K::COLUMNS), rows.into())
-    }
-
-    pub fn make<P: Population<Instance = I>, K: InstanceColumns<Instance = I>>(
+    pub fn make<P: Population<Instance = I>, K: PuzzleKind<Instance = I>>(
         roster: &Roster<I>,
         populations: &[P],
         kind: &K,
@@ -147,12 +142,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         (0..self.hands.len() - self.leavers.rows.len()).flat_map(sheet).collect()
     }
 
-    pub fn write(
-        &self,
-        roster: &Table,
-        kind: &impl InstanceColumns<Instance = I>,
-        rows: &mut Rows,
-    ) {
+    pub fn write(&self, roster: &Table, kind: &impl PuzzleKind<Instance = I>, rows: &mut Rows) {
         let people = roster.rows.len();
         for person in 0..self.hands.len() {
             let (table, row) =
@@ -174,7 +164,7 @@ fn read_hands<'a, P: Population>(
     earlier: &DealRows,
     holders: impl Iterator<Item = Option<&'a Holder>>,
     populations: &[P],
-    kind: &impl InstanceColumns<Instance = P::Instance>,
+    kind: &impl PuzzleKind<Instance = P::Instance>,
 ) -> Result<Vec<Vec<P::Instance>>> {
     let mut bad_rows = BadRows::default();
     let mut read = |&row: &usize| {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::earlier::DealRows;
-use crate::classroom::people::{Form, Key, Link, People, links};
+use crate::lists::people::{Form, Key, Link, People, links};
 use crate::sheet::{Heading, Table};
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.

@@ -4,13 +4,13 @@ use super::earlier::DealRows;
 use super::keeping::GOING_BACK;
 use super::recognising::Recognised;
 use super::{DEAL_FILE, Earlier, Roster, Standing};
-use crate::classroom::InstanceColumns;
+use crate::classroom::PuzzleKind;
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
 use crate::text::typed::excerpt;
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
-pub fn standing_deal<K: InstanceColumns, I>(
+pub fn standing_deal<K: PuzzleKind, I>(
     roster: &Roster<I>,
     context: &mut SelectionContext,
 ) -> Result<DealRows> {

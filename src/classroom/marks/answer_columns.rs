@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::classroom::lists::{AnswerFile, QuestionColumn, question_number};
 use crate::failure::{Failure, Result};
+use crate::lists::{AnswerFile, QuestionColumn, question_number};
 use crate::sheet::{letters_and_digits, place_of_header};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};

@@ -7,9 +7,9 @@ use super::answer_text::is_answer;
 use super::joining::{Dissent, Joined, Owner};
 use super::misplaced::{self, Written};
 use super::recency::{Recency, Stamps};
-use crate::classroom::InstanceColumns;
-use crate::classroom::fate::{self, Fate, Messages, Reason};
-use crate::classroom::lists::AnswerFile;
+use crate::classroom::PuzzleKind;
+use crate::lists::AnswerFile;
+use crate::lists::fate::{self, Fate, Messages, Reason};
 use crate::sheet::is_blank;
 use crate::sheet::moment::DateOrder;
 use crate::store::format::assignment::{Doubt, ReviewRow};
@@ -49,7 +49,7 @@ struct Entry {
     column: usize,
 }
 
-pub struct Collector<'a, K: InstanceColumns> {
+pub struct Collector<'a, K: PuzzleKind> {
     pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
     pub joined: &'a Joined,
@@ -59,7 +59,7 @@ pub struct Collector<'a, K: InstanceColumns> {
     pub name_of: &'a dyn Fn(usize) -> String,
 }
 
-impl<K: InstanceColumns<Instance: PartialEq>> Collector<'_, K> {
+impl<K: PuzzleKind> Collector<'_, K> {
     pub fn collect(&self) -> Collected {
         let submissions = self.submissions;
         let (mut fates, mut entries) = self.sort_out();

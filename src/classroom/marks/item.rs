@@ -3,7 +3,7 @@
 use super::answer_text::{is_answer, unwrapped};
 use super::answers::Answer;
 use super::overrides::Override;
-use crate::classroom::lists::Unread;
+use crate::lists::Unread;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Doubt;
 use crate::text::typed::excerpt;

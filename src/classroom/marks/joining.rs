@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::overrides::{ANSWER, NOTE, POINTS};
-use crate::classroom::lists::AnswerFile;
-use crate::classroom::people::{Form, Key, Link, People, links};
 use crate::failure::{Failure, Result};
+use crate::lists::people::{Form, Key, Link, People, links};
+use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS};
 use crate::sheet::{Heading, Table, column_key};
 use crate::store::format::assignment::QUESTION;
 use crate::text::words::{listed, some_of};

@@ -15,13 +15,13 @@ use self::answer_columns::AnswerColumns;
 use self::answers::{Answer, Collector};
 use self::item::{Item, Posed};
 use self::misplaced::Written;
-use super::InstanceColumns;
-use super::lists::{AnswerFile, InlineAnswers};
-use super::people::{People, Repeats};
-use super::points::Points;
+use super::{PuzzleKind, class};
+use crate::config::{Assignment, Points};
 use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
+use crate::lists::AnswerFile;
+use crate::lists::people::{People, Repeats};
 use crate::sheet::Table;
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
 use crate::store::{Decimal, Record, Rows};
@@ -43,16 +43,17 @@ pub struct Marking<I> {
 }
 
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
-    /// The rows of a `from` file, each with its own answer. `people` are its other columns.
-    pub fn row_by_row(
-        (people, names): (Table, Vec<usize>),
-        carried: &Table,
-        inline: &InlineAnswers,
-        listed: &[Pick<I>],
-        questions: Vec<u32>,
-    ) -> Self {
+    /// The rows of a `from` file, if each is to be marked with the answer beside it.
+    pub fn row_by_row(assignment: &Assignment, listed: &[Pick<I>]) -> Option<Self> {
+        let (Some(inline), None) = (&assignment.inline, &assignment.submissions) else {
+            return None;
+        };
+        let carried = &assignment.rows;
+        let slots = class::slots(assignment.class.as_ref(), carried);
+        let (people, _) = class::marked_people(assignment);
+        let names = class::names(&people.columns, &assignment.headers);
         let mut listed = listed.iter();
-        let item = |(row, question): (usize, u32)| {
+        let item = |(row, (_, question)): (usize, (usize, u32))| {
             let unread =
                 inline.unread.get(&row).map(|unread| Posed::Unread(Box::new(unread.clone())));
             let (text, line) = (inline.answer(carried, row).to_owned(), inline.lines[row]);
@@ -64,7 +65,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 correction: None,
             })
         };
-        let items: Vec<_> = questions.into_iter().enumerate().filter_map(item).collect();
+        let items: Vec<_> = slots.into_iter().enumerate().filter_map(item).collect();
         let written = |item: &Item<I>| {
             let answer = item.answer.as_ref().filter(|it| Written::may_answer(&it.text))?;
             let (text, person, line) = (answer.text.clone(), Some(item.person), answer.line);
@@ -72,12 +73,12 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         };
         let searched = if items.len() <= misplaced::MOST_ITEMS { &items[..] } else { &[] };
         let written = searched.iter().filter_map(written).collect();
-        Self { items, people, names, left_out: Vec::new(), written }
+        Some(Self { items, people, names, left_out: Vec::new(), written })
     }
 
     /// `sheets` has the questions of each row of `people`. With `class`, submissions are joined to
     /// those rows; without, the rows are the submissions' own people.
-    pub fn of_submissions<K: InstanceColumns<Instance = I>>(
+    pub fn of_submissions<K: PuzzleKind<Instance = I>>(
         (people, names): (Table, Vec<usize>),
         class: Option<&People>,
         sheets: &[Vec<Option<&I>>],
@@ -151,19 +152,19 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     }
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
-    pub fn write<K: InstanceColumns<Instance = I>>(
+    pub fn write<K: PuzzleKind<Instance = I>>(
         &self,
         kind: &K,
         points: &Points,
-        mark: impl Fn(&I, &str) -> Mark + Sync,
         [marks, review]: [&mut Rows; 2],
     ) -> Vec<u128> {
+        let mark = |instance: &I, answer: &str| kind.mark(instance, answer);
         let mut totals = vec![0u128; self.people.rows.len()];
         let mut misplaced = self.misplaced(&mark);
         let judged = self.items.chunks(BATCH).flat_map(|batch| {
             batch
                 .iter()
-                .zip(batch.par_iter().map(|item| item.judge_and_correct(&mark)).collect::<Vec<_>>())
+                .zip(batch.par_iter().map(|item| item.judge_and_correct(mark)).collect::<Vec<_>>())
         });
         for (place, (item, (Mark { verdict, earns, note, .. }, mut doubts))) in judged.enumerate() {
             doubts.extend(misplaced.remove(&place).map(|note| (Doubt::Misplaced, note)));

@@ -3,17 +3,13 @@
 use std::collections::HashMap;
 
 use super::joining::{self, Dissent, Owner};
-use crate::classroom::lists::{AnswerFile, question_number};
-use crate::classroom::people::People;
-use crate::classroom::points::parse_points;
+use crate::config::parse_points;
 use crate::failure::{BadRows, Result};
+use crate::lists::people::People;
+use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, question_number};
 use crate::sheet::{Table, is_blank, place_of_header};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
-
-pub const ANSWER: &str = "answer";
-pub const POINTS: &str = "points";
-pub const NOTE: &str = "note";
 
 pub struct Override {
     /// To mark in place of the person's own.

@@ -1,7 +1,7 @@
 //! Which of a person's submissions is the latest: by attempt number, or else by time, or else by its
 //! place in the file.
 
-use crate::classroom::lists::AnswerFile;
+use crate::lists::AnswerFile;
 use crate::sheet::moment::{self, DateOrder, Moment};
 use crate::sheet::{Table, is_blank};
 use crate::text::typed::excerpt;

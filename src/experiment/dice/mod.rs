@@ -18,17 +18,17 @@ use self::population::{Size, populations};
 use self::tally::DiceTally;
 use self::whole_sweep::WholeSweep;
 use super::SelectionContext;
-use super::population::Pick;
-use super::selection::Selection;
+use super::population::{Pick, Population};
+use super::selection::{Selection, draw_sample};
 use super::span::Span;
-use crate::config::{DicePlan, SelectionConfig};
+use crate::config::DicePlan;
 use crate::dice::{Face, Solver, Space};
-use crate::experiment::{Experiment, Outline};
+use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};
 use crate::store::Rows;
 
 pub struct DiceExperiment {
-    plan: DicePlan,
+    pub plan: DicePlan,
     sizes: BTreeMap<usize, Size>,
     selection: Selection<Vec<Face>>,
     chunking: Chunking,
@@ -41,14 +41,13 @@ enum Chunking {
 }
 
 impl DiceExperiment {
-    pub fn new(plan: DicePlan, selection: SelectionConfig<Vec<Face>>) -> Result<Self> {
+    pub fn new(plan: DicePlan, selection: Selection<Vec<Face>>) -> Result<Self> {
         let game = &plan.game;
         let size = |&count: &usize| {
             let solver = Solver::new(game.rules, game.targets.clone(), &game.supply.faces, count)?;
             Ok((count, Size { space: Space::new(&game.supply, game.rules.order, count), solver }))
         };
         let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
-        let selection = Selection::new(selection);
         let picked = selection.planned(&populations(&plan, &sizes))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
@@ -73,8 +72,7 @@ impl DiceExperiment {
                  in `faces` or `pool`",
             ));
         }
-        let mut summaries = summary::planned(&plan, sizes.values().map(most_sets));
-        summaries.extend(selection.classroom.planned_tables::<DicePlan>(instances));
+        let summaries = summary::planned(&plan, sizes.values().map(most_sets));
         let outline = Outline {
             instances,
             noun: "set",
@@ -88,6 +86,25 @@ impl DiceExperiment {
     }
 }
 
+impl Picking for DiceExperiment {
+    type Instance = Vec<Face>;
+
+    fn selection(&self) -> &Selection<Vec<Face>> {
+        &self.selection
+    }
+
+    fn populations(&self) -> Vec<impl Population<Instance = Vec<Face>>> {
+        populations(&self.plan, &self.sizes)
+    }
+
+    fn set_picks(&mut self, mut picks: Vec<Pick<Vec<Face>>>) -> Result<()> {
+        // The long tables have a roster count by count.
+        picks.sort_by_key(|pick| pick.instance.len());
+        self.selection.picks = Some(picks);
+        Ok(())
+    }
+}
+
 impl Experiment for DiceExperiment {
     type Tally = DiceTally;
 
@@ -96,15 +113,7 @@ impl Experiment for DiceExperiment {
     }
 
     fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
-        self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)?;
-        // The long tables have a roster count by count.
-        if self.selection.is_drawn() {
-            self.selection
-                .picks
-                .iter_mut()
-                .for_each(|picks| picks.sort_by_key(|pick| pick.instance.len()));
-        }
-        Ok(())
+        draw_sample(self, context)
     }
 
     fn prepare(&mut self) -> Result<()> {
@@ -137,7 +146,6 @@ impl Experiment for DiceExperiment {
     }
 
     fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
-        let rows = self.selection.classroom.write_deal(&self.plan, rows);
         summary::write(&self.plan, self.selection.is_drawn(), tally, rows);
         Ok(())
     }

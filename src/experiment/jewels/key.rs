@@ -1,7 +1,7 @@
 //! `key.csv`: a shortest solution of each pendant that is handed out, and what each search costs.
 
-use crate::classroom::OnHandout;
 use crate::config::JewelsPlan;
+use crate::experiment::selection::OnHandout;
 use crate::failure::Result;
 use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};
 use crate::store::format::jewels::KeyRow;

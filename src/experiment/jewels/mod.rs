@@ -13,11 +13,11 @@ use self::population::{Starts, length_level};
 use self::rows::{MOST_MOVES, StartCells, StartRows};
 use self::tally::{JewelsTally, Totals};
 use super::SelectionContext;
-use super::population::Population;
-use super::selection::Selection;
+use super::population::{Pick, Population};
+use super::selection::{Selection, draw_sample};
 use super::span::Span;
-use crate::config::{JewelsPlan, SelectionConfig};
-use crate::experiment::{Experiment, Outline};
+use crate::config::JewelsPlan;
+use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};
 use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
 use crate::sheet::Table;
@@ -29,8 +29,8 @@ const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
 
 pub struct JewelsExperiment {
-    plan: JewelsPlan,
-    solver: Solver,
+    pub plan: JewelsPlan,
+    pub solver: Solver,
     selection: Selection<Pendant>,
     span: Span,
     rows: StartRows,
@@ -38,10 +38,9 @@ pub struct JewelsExperiment {
 }
 
 impl JewelsExperiment {
-    pub fn new(plan: JewelsPlan, selection: SelectionConfig<Pendant>) -> Result<Self> {
+    pub fn new(plan: JewelsPlan, mut selection: Selection<Pendant>) -> Result<Self> {
         let solver = Solver::new(plan.puzzle.clone(), plan.options);
-        let rows = StartRows::new(&plan, selection.classroom.adds_verdicts());
-        let mut selection = Selection::new(selection);
+        let rows = StartRows::new(&plan, selection.answers.is_some());
         drop_lookalikes(&plan, &solver, &mut selection);
         let picked = selection.planned(&[Starts::new(&plan, &solver)])?;
         let instances = match (picked, plan.puzzle.pendants()) {
@@ -61,9 +60,8 @@ impl JewelsExperiment {
         let starts = plan.writes_starts.then(|| rows.planned(&plan, &selection.carried, instances));
         let rows_each = u128::from(instances) * plan.strategies.len() as u128;
         let timings = plan.writes_timings.then(|| PlannedTable::of::<TimingRow>(rows_each));
-        let key = selection.classroom.planned_key::<KeyRow>(rows_each);
-        let mut summaries = summary::planned(&plan, instances);
-        summaries.extend(selection.classroom.planned_tables::<JewelsPlan>(instances));
+        let key = selection.planned_key::<KeyRow>(rows_each);
+        let summaries = summary::planned(&plan, instances);
         let outline = Outline {
             instances,
             noun: "start",
@@ -170,8 +168,8 @@ impl JewelsExperiment {
     fn start_cells(&self, row: Option<usize>, start: &Start) -> StartCells {
         let puzzle = &self.plan.puzzle;
         let pendant = self.solver.pendant(start);
-        let verdict = row.and_then(|row| {
-            self.selection.classroom.verdict(&self.plan, row, &pendant, start.shortest)
+        let verdict = self.selection.answers.as_ref().zip(row).map(|(answers, row)| {
+            puzzle.verdict(&pendant, answers.cell(row, 0), start.shortest, self.plan.first_cell)
         });
         StartCells { pendant: puzzle.letters(&pendant), shortest: start.shortest, verdict }
     }
@@ -217,6 +215,23 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 
     plan.strategies.iter().map(by_work).fold(by_rows, u64::min)
 }
 
+impl Picking for JewelsExperiment {
+    type Instance = Pendant;
+
+    fn selection(&self) -> &Selection<Pendant> {
+        &self.selection
+    }
+
+    fn populations(&self) -> Vec<impl Population<Instance = Pendant>> {
+        vec![Starts::new(&self.plan, &self.solver)]
+    }
+
+    fn set_picks(&mut self, picks: Vec<Pick<Pendant>>) -> Result<()> {
+        self.selection.picks = Some(picks);
+        if self.selection.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
+    }
+}
+
 impl Experiment for JewelsExperiment {
     type Tally = JewelsTally;
 
@@ -225,8 +240,7 @@ impl Experiment for JewelsExperiment {
     }
 
     fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
-        self.selection.make(&[Starts::new(&self.plan, &self.solver)], &self.plan, context)?;
-        if self.selection.is_drawn() { self.check_searched_nodes() } else { Ok(()) }
+        draw_sample(self, context)
     }
 
     fn announces_time(&self) -> bool {
@@ -249,7 +263,7 @@ impl Experiment for JewelsExperiment {
             let Some(start) = self.start(&self.solver, number) else { continue };
             let pick = self.selection.picks.as_ref().map(|picks| &picks[number as usize]);
             let row = pick.and_then(|pick| pick.row);
-            let place = pick.and_then(|pick| self.selection.classroom.on_handout(pick));
+            let place = pick.and_then(|pick| self.selection.on_handout(pick));
             let question = place
                 .map(|place| Question::new(&self.plan, &self.solver, &start, place, &mut scratch))
                 .transpose()?;
@@ -284,7 +298,6 @@ impl Experiment for JewelsExperiment {
             Some(picks) => puzzle.letters(&picks[number as usize].instance),
             None => puzzle.letters(&puzzle.nth(number)),
         };
-        let rows = self.selection.classroom.mark(&self.plan, &self.solver, rows);
         summary::write(&self.plan, &self.solver, self.selection.is_drawn(), tally, letters, rows)
     }
 }

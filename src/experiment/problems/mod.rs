@@ -12,19 +12,19 @@ use self::chunk::Chunk;
 use self::population::{Problems, Size};
 use self::tally::ProblemsTally;
 use super::SelectionContext;
-use super::selection::Selection;
+use super::population::{Pick, Population};
+use super::selection::{OnHandout, Selection, draw_sample};
 use super::span::{Span, locate, sets_to_sweep};
-use crate::classroom::OnHandout;
-use crate::config::{Problem, ProblemsPlan, SelectionConfig};
+use crate::config::{Problem, ProblemsPlan};
 use crate::dice::{Rater, Space, Tiers};
-use crate::experiment::{Experiment, Outline};
+use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::Result;
 use crate::store::PlannedTable;
 use crate::store::format::problems::{KeyRow, ProblemRow};
 use crate::store::{Record, Rows};
 
 pub struct ProblemsExperiment {
-    plan: ProblemsPlan,
+    pub plan: ProblemsPlan,
     sizes: BTreeMap<usize, Size>,
     selection: Selection<Problem>,
     /// Whether the problems bring their own targets.
@@ -48,7 +48,7 @@ fn sets_per_chunk(plan: &ProblemsPlan, count: usize) -> u64 {
 }
 
 impl ProblemsExperiment {
-    pub fn new(plan: ProblemsPlan, selection: SelectionConfig<Problem>) -> Result<Self> {
+    pub fn new(plan: ProblemsPlan, selection: Selection<Problem>) -> Result<Self> {
         let game = &plan.game;
         let size = |&count: &usize| {
             let space = Space::new(&game.supply, game.rules.order, count);
@@ -58,8 +58,7 @@ impl ProblemsExperiment {
             ))
         };
         let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
-        let is_listed = selection.listed.is_some();
-        let selection = Selection::new(selection);
+        let is_listed = selection.picks.is_some();
         let most_dice = plan.counts.last().copied().unwrap_or(1);
         let targets = game.targets.values().len() as u64;
         let rows_per_chunk = selection.carried.rows_per_chunk();
@@ -78,9 +77,8 @@ impl ProblemsExperiment {
         problems.bytes_per_row = 28 + 8 * most_dice as u64;
         selection.carried.add_columns(&mut problems);
         let target_rows = if is_listed { instances } else { targets * sizes.len() as u64 };
-        let key = selection.classroom.planned_key::<KeyRow>(instances.into());
-        let mut summaries = summary::planned(sizes.len(), instances, target_rows.into());
-        summaries.extend(selection.classroom.planned_tables::<ProblemsPlan>(instances));
+        let key = selection.planned_key::<KeyRow>(instances.into());
+        let summaries = summary::planned(sizes.len(), instances, target_rows.into());
         let outline = Outline {
             instances,
             noun: "problem",
@@ -121,6 +119,23 @@ fn whole_spans(
     Ok(sizes.keys().zip(sets).map(span).collect())
 }
 
+impl Picking for ProblemsExperiment {
+    type Instance = Problem;
+
+    fn selection(&self) -> &Selection<Problem> {
+        &self.selection
+    }
+
+    fn populations(&self) -> Vec<impl Population<Instance = Problem>> {
+        populations(&self.plan, &self.sizes)
+    }
+
+    fn set_picks(&mut self, picks: Vec<Pick<Problem>>) -> Result<()> {
+        self.selection.picks = Some(picks);
+        Ok(())
+    }
+}
+
 impl Experiment for ProblemsExperiment {
     type Tally = ProblemsTally;
 
@@ -130,7 +145,7 @@ impl Experiment for ProblemsExperiment {
 
     fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
         self.find_tiers(context)?;
-        self.selection.make(&populations(&self.plan, &self.sizes), &self.plan, context)
+        draw_sample(self, context)
     }
 
     fn run_chunk(&self, number: u64, tables: &mut [Rows]) -> Result<(ProblemsTally, u64)> {
@@ -156,7 +171,7 @@ impl Experiment for ProblemsExperiment {
                 self.selection.carried.end_row(pick.row, &mut tables[0]);
             }
             if let Some((OnHandout { sheet, name, question }, key)) =
-                self.selection.classroom.on_handout(pick).zip(tables.last_mut())
+                self.selection.on_handout(pick).zip(tables.last_mut())
             {
                 let ProblemRow { dice, target, solution, codes, rating, tier, .. } = row;
                 KeyRow { sheet, name, question, dice, target, solution, codes, rating, tier }
@@ -168,7 +183,6 @@ impl Experiment for ProblemsExperiment {
 
     fn summarise(&self, tally: &ProblemsTally, rows: &mut [Rows]) -> Result<()> {
         let targets = if self.is_listed { &[] } else { self.plan.game.targets.values() };
-        let rows = self.selection.classroom.mark(&self.plan, rows);
         summary::write(&self.sizes, targets, tally, rows);
         Ok(())
     }

@@ -1,44 +1,71 @@
-//! Reading the classroom's keys, and the files that they name.
+//! The classroom's keys, and what the files that they name hold.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::gradebook::Gradebook;
-use super::lists::{AnswerFile, Columns, FromFile, Reading, SheetKey, read_encoding};
-use super::marks::overrides::{ANSWER, NOTE, POINTS};
-use super::points::Points;
-use super::{Assignment, Classroom};
-use crate::config::keys;
-use crate::config::notation::Notation;
-use crate::config::raw::{Raw, Section};
-use crate::config::{Draws, Loading};
+use encoding_rs::Encoding;
+
+use super::raw::{Raw, Section, Value};
+use super::{Draws, Loading, Points, keys};
 use crate::failure::Result;
+use crate::lists::{
+    ANSWER, AnswerFile, Class, Columns, FromFile, Given, InlineAnswers, NOTE, NamedFile, Notation,
+    POINTS, Reading, SheetKey,
+};
 use crate::sheet::Table;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::Role;
+use crate::text::named::Named;
+use crate::text::typed::excerpt;
 use crate::text::words::listed;
 
 const MAX_EACH: u32 = 1_000;
 
-impl<I> Classroom<I> {
+#[derive(Default)]
+pub struct Assignment {
+    /// The `from` file's other columns: a row per listed instance, or per person to deal to.
+    pub rows: Arc<Table>,
+    pub class: Option<Class>,
+    /// Answers in the `from` file.
+    pub inline: Option<InlineAnswers>,
+    /// Answers in a file of their own, which are the ones marked if there are both.
+    pub submissions: Option<AnswerFile>,
+    pub overrides: Option<AnswerFile>,
+    /// The header of the grades' column.
+    pub gradebook: Option<Given<String>>,
+    pub points: Points,
+    /// The headers that `columns` gives.
+    pub headers: BTreeMap<Role, Vec<String>>,
+    pub has_handout: bool,
+    /// Of text files that are not Unicode, if the config says.
+    pub encoding: Option<&'static Encoding>,
+    /// About the rows of `from` that were left out.
+    pub notices: Vec<String>,
+}
+
+impl Assignment {
     /// Reads `from`, `answers` and the keys about them. Instances in the file go into `listed`.
-    pub fn read<N: Notation<Instance = I>>(
+    pub(super) fn read<N: Notation>(
         section: &Section,
         notation: &N,
         loading: &mut Loading,
-        listed: &mut Option<Vec<I>>,
+        listed: &mut Option<Vec<N::Instance>>,
         coverage: &mut Coverage,
     ) -> Result<Self> {
         let encoding = section.read(keys::ENCODING, read_encoding)?;
-        let mut assignment = Assignment { encoding, ..Assignment::default() };
+        let mut assignment = Self { encoding, ..Self::default() };
         let reading = Reading {
-            folder: &loading.folder,
-            columns: Columns::read(section)?,
-            sheets: SheetKey::read(section)?,
+            columns: section.read(keys::COLUMNS, read_columns)?.unwrap_or_default(),
+            sheets: SheetKey::new(section.read(keys::SHEET, read_texts)?),
             encoding,
+        };
+        let named = |raw: &Raw| -> Result<NamedFile> {
+            let (name, path) = (raw.text()?.to_owned(), raw.path(&loading.folder)?);
+            Ok(NamedFile { name, path, label: raw.label() })
         };
         let answers = section.get(keys::ANSWERS);
         if let Some(raw) = section.get(keys::FROM) {
-            let file = FromFile::read(raw, notation, &reading, answers.is_some())?;
+            let file = FromFile::read(&named(raw)?, notation, &reading, answers.is_some())?;
             if file.instances.is_some() && listed.is_some() {
                 return Err(
                     raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
@@ -51,12 +78,16 @@ impl<I> Classroom<I> {
             assignment.class = file.class;
             assignment.inline = file.inline;
             assignment.notices = file.about_rows.notices;
-            file.about_rows.warnings.iter().for_each(|warning| raw.warn(warning));
+            file.warnings
+                .iter()
+                .chain(&file.about_rows.warnings)
+                .for_each(|warning| raw.warn(warning));
             loading.notices.push(file.notice);
         }
         let recorded = &mut coverage.assignment;
         if let Some(raw) = answers {
-            let submissions = AnswerFile::read(raw, notation, &reading, &[])?;
+            let submissions = AnswerFile::read(&named(raw)?, notation, &reading, &[])?;
+            submissions.warnings.iter().for_each(|warning| raw.warn(warning));
             recorded.answers = Some(submissions.file.clone());
             recorded.answers_checksum = Some(submissions.checksum.clone());
             let missing =
@@ -72,61 +103,62 @@ impl<I> Classroom<I> {
                      file as `from`",
                 ));
             }
-            let file = AnswerFile::read(raw, notation, &reading, &[POINTS, ANSWER, NOTE])?;
+            let file = AnswerFile::read(&named(raw)?, notation, &reading, &[POINTS, ANSWER, NOTE])?;
+            file.warnings.iter().for_each(|warning| raw.warn(warning));
             recorded.overrides = Some(file.file.clone());
             recorded.overrides_checksum = Some(file.checksum.clone());
             loading.notices.push(file.notice.clone());
             assignment.overrides = Some(file);
         }
-        assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
-        reading.sheets.require()?;
+        let unread = assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
+        unread.into_iter().chain(reading.sheets.require()?).for_each(|it| section.warn(it));
         assignment.has_handout = section.read(keys::HANDOUT, Raw::truth)?.unwrap_or(false);
         assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
         recorded.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
         assignment.headers = reading.columns.recorded();
         recorded.columns = assignment.headers.clone();
-        recorded.sheet = reading.sheets.names;
+        recorded.sheet = reading.sheets.names().to_vec();
         recorded.handout = assignment.has_handout.then_some(true);
         recorded.points = assignment.points.recorded();
         match section.get(keys::GRADEBOOK) {
             Some(raw) if answers.is_none() => {
                 raw.warn("there are no grades without `answers`, so this has no effect yet")
             }
-            raw => {
-                assignment.gradebook =
-                    raw.map(|raw| Gradebook::read(raw, &assignment)).transpose()?
+            Some(raw) => {
+                let value = raw.text()?.trim().to_owned();
+                recorded.gradebook = Some(value.clone());
+                assignment.gradebook = Some(Given { value, label: raw.label() });
             }
+            None => {}
         }
-        recorded.gradebook = assignment.gradebook.as_ref().map(|it| it.header.clone());
         if let Some(raw) = section.get(keys::INSTRUCTIONS).filter(|_| !assignment.has_handout) {
             raw.warn("this is printed on the handout; add `handout = true`");
         }
-        Ok(Self { assignment, deal: None, marking: None })
+        Ok(assignment)
     }
 
-    /// The same for another type of instance. Only for one that has just been read.
-    pub fn retyped<T>(self) -> Classroom<T> {
-        Classroom { assignment: self.assignment, deal: None, marking: None }
+    pub fn is_roster(&self) -> bool {
+        matches!(self.class, Some(Class::Roster { .. }))
     }
 
-    /// The `from` file's other columns, which the long tables carry along.
-    pub fn carried(&self) -> Arc<Table> {
-        self.assignment.rows.clone()
+    /// Whether the instances are numbered as questions.
+    pub fn has_sheets(&self) -> bool {
+        self.has_handout || self.submissions.is_some()
     }
 
-    /// Whether the listed instances stand as they are, so that nothing is drawn or dropped.
-    pub fn fixes_the_list(&self) -> bool {
-        self.assignment.is_dealt_already()
+    /// Whether `from` says who has which instance, so that nothing may narrow it.
+    pub fn is_dealt_already(&self) -> bool {
+        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
     }
 
     /// The settings without those that would narrow a deal that stands as it is.
-    pub fn in_force(&self, section: &Section) -> Section {
-        let is_in_force = |raw: &&Raw| !(self.fixes_the_list() && is_filter(raw));
+    pub(super) fn in_force(&self, section: &Section) -> Section {
+        let is_in_force = |raw: &&Raw| !(self.is_dealt_already() && is_filter(raw));
         Section(section.0.iter().filter(is_in_force).cloned().collect())
     }
 
     /// What to draw for the roster, if there is one.
-    pub fn read_draws(
+    pub(super) fn read_draws(
         &self,
         section: &Section,
         seed: i64,
@@ -134,13 +166,13 @@ impl<I> Classroom<I> {
         coverage: &mut Coverage,
     ) -> Result<Option<Draws>> {
         let each = section.read(keys::EACH, |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
-        if let Some(raw) = section.get(keys::EACH).filter(|_| self.assignment.class.is_none()) {
+        if let Some(raw) = section.get(keys::EACH).filter(|_| self.class.is_none()) {
             return Err(raw.fail(
                 "this is for the people of a roster; name one with `from`, or draw a `sample` \
                  instead",
             ));
         }
-        let Some(from) = section.get(keys::FROM).filter(|_| self.assignment.is_roster()) else {
+        let Some(from) = section.get(keys::FROM).filter(|_| self.is_roster()) else {
             return Ok(None);
         };
         if let Some(sample) = section.get(keys::SAMPLE) {
@@ -154,7 +186,7 @@ impl<I> Classroom<I> {
                 "one for each person cannot run from easy to hard; raise `each`, or remove this",
             );
         }
-        let sheets = self.assignment.rows.rows.len() as u64;
+        let sheets = self.rows.rows.len() as u64;
         coverage.roster_rows = Some(sheets);
         coverage.assignment.each = Some(each).filter(|&each| each > 1);
         let to_ask_less = if each == 1 { "shorten the roster" } else { "lower `each`" };
@@ -170,17 +202,15 @@ impl<I> Classroom<I> {
     }
 
     /// Checks the keys against the others. `is_narrowed` is whether there is a list or a draw.
-    pub fn check(&self, section: &Section, is_narrowed: bool) -> Result<()> {
-        let assignment = &self.assignment;
-        let poses = section
-            .get(keys::ANSWERS)
-            .or(section.get(keys::HANDOUT).filter(|_| assignment.has_handout));
+    pub(super) fn check(&self, section: &Section, is_narrowed: bool) -> Result<()> {
+        let poses =
+            section.get(keys::ANSWERS).or(section.get(keys::HANDOUT).filter(|_| self.has_handout));
         if let Some(raw) = poses.filter(|_| !is_narrowed) {
             return Err(raw.fail(
                 "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
             ));
         }
-        let has_people = assignment.is_roster() || assignment.submissions.is_some();
+        let has_people = self.is_roster() || self.submissions.is_some();
         if let Some(vary) = section.get(keys::VARY).filter(|_| has_people) {
             return Err(vary.fail(
                 "a class has one deal and one set of marks, so nothing can vary with a roster or \
@@ -188,7 +218,7 @@ impl<I> Classroom<I> {
             ));
         }
         let dropping = Vec::from_iter(self.in_force(section).0.into_iter().filter(is_filter));
-        if let Some(raw) = dropping.first().filter(|_| assignment.inline.is_some()) {
+        if let Some(raw) = dropping.first().filter(|_| self.inline.is_some()) {
             raw.warn(format!(
                 "every submission is in marks.csv, but {} may leave some out of the other tables; \
                  to keep them all, remove that",
@@ -197,11 +227,10 @@ impl<I> Classroom<I> {
         }
         Ok(())
     }
-}
 
-impl Assignment {
     /// Fails if `columns` names a header that no file has, unless it may be waiting for `answers`.
-    fn check_columns<N: Notation>(&self, columns: &Columns, has_from: bool) -> Result<()> {
+    /// Returns any warnings.
+    fn check_columns<N: Notation>(&self, columns: &Columns, has_from: bool) -> Result<Vec<String>> {
         let is_bare_list = has_from && self.class.is_none() && self.submissions.is_none();
         let answer = (N::IS_MARKED && is_bare_list).then_some(Role::Answer);
         let name = has_from.then_some(Role::Name);
@@ -211,11 +240,47 @@ impl Assignment {
         needed.try_for_each(|role| columns.require(role))?;
         let marked: &[Role] =
             if N::IS_MARKED { &[Role::Answer, Role::Question, Role::Time] } else { &[] };
-        columns.warn_of_unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat());
-        Ok(())
+        Ok(columns.unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat()))
     }
 }
 
 fn is_filter(raw: &Raw) -> bool {
     raw.declared().is_some_and(|key| key.is_filter)
+}
+
+fn read_texts(raw: &Raw) -> Result<Given<Vec<String>>> {
+    let texts = raw.non_empty_items()?.iter().map(|item| item.text().map(String::from));
+    Ok(Given { value: texts.collect::<Result<_>>()?, label: raw.label() })
+}
+
+fn read_columns(raw: &Raw) -> Result<Columns> {
+    let Value::Table(table) = &raw.value else {
+        return Err(raw.fail("write this like columns = { id = \"Email address\" }"));
+    };
+    table.allow_only(&Vec::from_iter(Role::ALL.iter().map(|role| role.name())), |_| None)?;
+    let mut given = BTreeMap::new();
+    for &role in Role::ALL {
+        given.extend(table.read(role.name(), read_texts)?.map(|headers| (role, headers)));
+    }
+    Ok(Columns::new(given))
+}
+
+fn read_encoding(raw: &Raw) -> Result<&'static Encoding> {
+    let label = raw.text()?.trim().to_lowercase().replace([' ', '_'], "-");
+    let label = match label.as_str() {
+        "mac-roman" | "macroman" => "macintosh",
+        "cp932" => "shift_jis",
+        "cp936" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        "latin-1" => "latin1",
+        other => other,
+    };
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        raw.fail(format!(
+            "{:?} is not a known encoding; give one such as \"windows-1250\", \"windows-1251\", \
+             \"macintosh\", \"gbk\" or \"shift_jis\"",
+            excerpt(label)
+        ))
+    })
 }

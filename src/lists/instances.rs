@@ -1,8 +1,8 @@
 //! Where a file has its instances, and reading one from a row.
 
 use super::columns::Columns;
-use crate::config::notation::Notation;
 use crate::failure::Result;
+use crate::lists::Notation;
 use crate::sheet::{self, Sheet, Table, is_blank};
 use crate::store::format::assignment::Role;
 use crate::text::named::Named;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::key::rank;
 use super::{Form, Key, Repeats, name_columns};
-use crate::classroom::fate::{Fate, Reason};
+use crate::lists::fate::{Fate, Reason};
 use crate::sheet::{Table, is_blank, is_email, letters_and_digits};
 
 /// What Canvas, Moodle and Blackboard call their own rows.

@@ -2,11 +2,11 @@
 
 use serde::de::DeserializeOwned;
 
+use super::Results;
 use crate::failure::{Failure, Result};
 use crate::store::format::Kind;
 use crate::store::manifest::Unreadable;
 use crate::store::{ReadRecord, Role, TableFile};
-use crate::table::Results;
 use crate::text::named::Named;
 
 impl<'a> Results<'a> {

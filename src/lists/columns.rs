@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::config::keys;
-use crate::config::raw::{Raw, Section, Value};
+use super::Given;
 use crate::failure::{Failure, Result};
 use crate::sheet::Sheet;
 use crate::store::format::assignment::Role;
@@ -14,7 +13,7 @@ use crate::text::typed::{choices, excerpt};
 #[derive(Default)]
 pub struct Columns {
     /// Each role's headers, best first, and the setting that gives them.
-    given: BTreeMap<Role, (Vec<String>, Raw)>,
+    given: BTreeMap<Role, Given<Vec<String>>>,
     /// The roles whose given headers some file has had.
     found: RefCell<BTreeSet<Role>>,
     /// The headers of the files so far, to suggest from.
@@ -22,33 +21,21 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn read(section: &Section) -> Result<Self> {
-        let Some(raw) = section.get(keys::COLUMNS) else { return Ok(Self::default()) };
-        let Value::Table(table) = &raw.value else {
-            return Err(raw.fail("write this like columns = { id = \"Email address\" }"));
-        };
-        table.allow_only(&Vec::from_iter(Role::ALL.iter().map(|role| role.name())), |_| None)?;
-        let mut given = BTreeMap::new();
-        for (&role, raw) in
-            Role::ALL.iter().filter_map(|role| Some((role, table.get(role.name())?)))
-        {
-            let headers = raw.non_empty_items()?.iter().map(|item| item.text().map(String::from));
-            given.insert(role, (headers.collect::<Result<_>>()?, raw.clone()));
-        }
-        Ok(Self { given, ..Self::default() })
+    pub fn new(given: BTreeMap<Role, Given<Vec<String>>>) -> Self {
+        Self { given, ..Self::default() }
     }
 
     pub fn given(&self, role: Role) -> &[String] {
-        self.given.get(&role).map_or(&[], |(headers, _)| headers)
+        self.given.get(&role).map_or(&[], |headers| &headers.value)
     }
 
     pub fn all_given(&self) -> impl Iterator<Item = &str> {
-        self.given.values().flat_map(|(headers, _)| headers).map(String::as_str)
+        self.given.values().flat_map(|headers| &headers.value).map(String::as_str)
     }
 
     /// As the manifest keeps them.
     pub fn recorded(&self) -> BTreeMap<Role, Vec<String>> {
-        self.given.iter().map(|(&role, (headers, _))| (role, headers.clone())).collect()
+        self.given.iter().map(|(&role, headers)| (role, headers.value.clone())).collect()
     }
 
     /// The first of a role's given headers that the file has.
@@ -71,12 +58,14 @@ impl Columns {
 
     /// Fails if headers are given for this role, and no file has had any of them.
     pub fn require(&self, role: Role) -> Result<()> {
-        let Some((given, raw)) = self.given.get(&role) else { return Ok(()) };
+        let Some(setting @ Given { value: given, .. }) = self.given.get(&role) else {
+            return Ok(());
+        };
         if self.found.borrow().contains(&role) {
             return Ok(());
         }
         let fix = suggestion(given, self.headers_met.borrow().iter());
-        Err(raw
+        Err(setting
             .fail(format!("no file has a column \"{}\"; {fix}", excerpt(&given.join("\" or \"")))))
     }
 
@@ -87,19 +76,19 @@ impl Columns {
         file: impl std::fmt::Display,
         headers: &[String],
     ) -> Option<Failure> {
-        let (given, raw) = self.given.get(&role)?;
-        Some(raw.fail(format!(
+        let setting @ Given { value: given, .. } = self.given.get(&role)?;
+        Some(setting.fail(format!(
             "{file} has no column \"{}\"; {}. If files differ, give a list with the header of each",
             excerpt(&given.join("\" or \"")),
             suggestion(given, headers.iter())
         )))
     }
 
-    /// `roles` are those that this kind of experiment reads.
-    pub fn warn_of_unread(&self, roles: &[Role]) {
-        for (_, (_, raw)) in self.given.iter().filter(|(role, _)| !roles.contains(role)) {
-            raw.warn("this kind of experiment reads no such column, so this has no effect");
-        }
+    /// Warnings about the roles that are not among those that this kind of experiment reads.
+    pub fn unread(&self, read: &[Role]) -> Vec<String> {
+        let unread = self.given.iter().filter(|(role, _)| !read.contains(role));
+        let cause = "this kind of experiment reads no such column, so this has no effect";
+        unread.map(|(_, setting)| setting.warning(cause)).collect()
     }
 }
 

@@ -4,15 +4,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::doubts;
-use super::input::{FileRows, Input, Reading};
-use crate::classroom::fate::{Fate, Reason};
-use crate::classroom::people::{Form, Key, People, Repeats, fates};
-use crate::config::notation::Notation;
-use crate::config::raw::Raw;
+use super::input::{FileRows, Input, NamedFile, Reading};
 use crate::failure::Result;
+use crate::lists::Notation;
+use crate::lists::fate::{Fate, Reason};
+use crate::lists::people::{Form, Key, People, Repeats, fates};
 use crate::sheet::{Table, letters_and_digits, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::Role;
+
+/// The columns of `overrides`.
+pub const ANSWER: &str = "answer";
+pub const POINTS: &str = "points";
+pub const NOTE: &str = "note";
 
 const ROWS_EXAMINED: usize = 1_000;
 /// What course systems and forms call these columns, best first.
@@ -50,6 +54,7 @@ pub struct AnswerFile {
     pub quoted: Vec<Option<usize>>,
     pub checksum: Checksum,
     pub notice: String,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,13 +77,13 @@ pub fn question_number(cell: &str) -> Option<usize> {
 impl AnswerFile {
     /// Reads the file. The headers in `known` help to find its header row.
     pub fn read<N: Notation>(
-        raw: &Raw,
+        file: &NamedFile,
         notation: &N,
         reading: &Reading,
         known: &[&str],
     ) -> Result<Self> {
         let columns = &reading.columns;
-        let input = Input::read(raw, reading, known)?;
+        let input = Input::read(file, reading, known)?;
         let Input { sheet, rows, .. } = &input;
         let table = &rows.table;
         if !sheet.has_header {
@@ -130,9 +135,9 @@ impl AnswerFile {
         }
         Ok(Self {
             with_answers: with_answers.into_iter().collect(),
-            file: raw.text()?.to_owned(),
-            path: sheet.path().to_owned(),
-            label: raw.label(),
+            file: file.name.clone(),
+            path: file.path.clone(),
+            label: file.label.clone(),
             answer_headers: columns.given(Role::Answer).to_vec(),
             question_column: question
                 .map(|place| QuestionColumn { place, is_given: given.is_some() }),
@@ -141,6 +146,7 @@ impl AnswerFile {
                 .map_or_else(|| usual.collect(), |it| vec![it]),
             notice: input.notice(),
             checksum: input.checksum,
+            warnings: input.warnings,
             rows: input.rows,
             own_fates,
             id_column,

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::doubts;
-use super::input::{Input, Reading};
+use super::input::{Input, NamedFile, Reading};
 use super::instances::{ListColumns, Unread};
-use crate::classroom::fate::{Fate, Messages, Reason};
-use crate::classroom::people::{People, Repeats, fates};
-use crate::config::notation::Notation;
-use crate::config::raw::Raw;
 use crate::failure::{BadRows, Result};
+use crate::lists::Notation;
+use crate::lists::fate::{Fate, Messages, Reason};
+use crate::lists::people::{People, Repeats, fates};
 use crate::sheet::{Table, is_blank, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
@@ -26,6 +25,7 @@ pub struct FromFile<I> {
     /// How the file was understood.
     pub notice: String,
     pub about_rows: Messages,
+    pub warnings: Vec<String>,
 }
 
 /// The people in the carried rows.
@@ -67,12 +67,12 @@ impl InlineAnswers {
 
 impl<I> FromFile<I> {
     pub fn read<N: Notation<Instance = I>>(
-        raw: &Raw,
+        named: &NamedFile,
         notation: &N,
         reading: &Reading,
         has_answers: bool,
     ) -> Result<Self> {
-        let mut input = Input::read(raw, reading, &ListColumns::headers::<N>(&reading.columns))?;
+        let mut input = Input::read(named, reading, &ListColumns::headers::<N>(&reading.columns))?;
         let columns = ListColumns::find::<N>(&input.sheet, &reading.columns)?;
         doubts::refuse_misnamed(&input, columns.is_some(), notation)?;
         if input.rows.lines.is_empty() {
@@ -86,6 +86,7 @@ impl<I> FromFile<I> {
             checksum: input.checksum.clone(),
             notice: input.notice(),
             about_rows: Messages::default(),
+            warnings: std::mem::take(&mut input.warnings),
         };
         let answer =
             if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
@@ -108,8 +109,9 @@ impl<I> FromFile<I> {
         let places = match &columns {
             Some(columns) => {
                 let unread = file.read_list(&mut input, columns, notation, id_column, answer)?;
-                doubts::about_list(raw, &input, columns, answer.is_some() || has_answers, notation);
-                doubts::about_unread(raw, &input, &unread);
+                let is_marked = answer.is_some() || has_answers;
+                file.warnings.extend(doubts::about_list(&input, columns, is_marked, notation));
+                file.warnings.extend(doubts::about_unread(&input, &unread));
                 file.inline = answer.map(|answer| InlineAnswers {
                     answer_column: carried_place(answer),
                     lines: input.rows.lines.clone(),
@@ -118,13 +120,13 @@ impl<I> FromFile<I> {
                 });
                 None
             }
-            None => Some(file.read_roster(raw, &mut input, notation, id_column)?),
+            None => Some(file.read_roster(&mut input, notation, id_column)?),
         };
         input.rows.table.keep_columns(|place| is_carried[place]);
         if let Some(places) = places {
             let people = People::recognise(&input.rows.table, id, name, Repeats::Forbidden);
             check_ids(&input, &people, id, reading)?;
-            doubts::about_header(raw, &input, id.or(name).is_some());
+            file.warnings.extend(doubts::about_header(&input, id.or(name).is_some()));
             file.notice += &format!(
                 "; its columns ({}) include no `{}`, so it is taken as a class list",
                 excerpt(&input.rows.table.columns.join(", ")),
@@ -213,7 +215,6 @@ impl<I> FromFile<I> {
     /// Returns each person's place among the rows.
     fn read_roster<N: Notation>(
         &mut self,
-        raw: &Raw,
         input: &mut Input,
         notation: &N,
         id: Option<usize>,
@@ -229,7 +230,7 @@ impl<I> FromFile<I> {
         if places.is_empty() {
             return Err(input.sheet.at_header("no row below this header is a person; add some"));
         }
-        doubts::about_roster(raw, input, notation);
+        self.warnings.extend(doubts::about_roster(input, notation));
         Ok(places)
     }
 }

@@ -1,16 +1,15 @@
 //! A user's file, read whole, with its doubts noted.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
 use super::columns::Columns;
 use super::sheet_key::SheetKey;
-use crate::classroom::fate::{self, Fate, Messages};
-use crate::classroom::people::without_text_guard;
-use crate::config::raw::Raw;
 use crate::failure::{Failure, Result};
+use crate::lists::fate::{self, Fate, Messages};
+use crate::lists::people::without_text_guard;
 use crate::sheet::{Formulas, Hints, MAX_FILE_BYTES, Sheet, Table};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
@@ -22,32 +21,20 @@ const MAX_COLUMNS: usize = 1_000;
 const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// How an experiment reads its files.
-pub struct Reading<'a> {
-    /// Where the config is.
-    pub folder: &'a Path,
+pub struct Reading {
     pub columns: Columns,
     pub sheets: SheetKey,
     pub encoding: Option<&'static Encoding>,
 }
 
-pub fn read_encoding(raw: &Raw) -> Result<&'static Encoding> {
-    let label = raw.text()?.trim().to_lowercase().replace([' ', '_'], "-");
-    let label = match label.as_str() {
-        "mac-roman" | "macroman" => "macintosh",
-        "cp932" => "shift_jis",
-        "cp936" => "gbk",
-        "cp949" => "euc-kr",
-        "cp950" => "big5",
-        "latin-1" => "latin1",
-        other => other,
-    };
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        raw.fail(format!(
-            "{:?} is not a known encoding; give one such as \"windows-1250\", \"windows-1251\", \
-             \"macintosh\", \"gbk\" or \"shift_jis\"",
-            excerpt(label)
-        ))
-    })
+/// A file that a key names.
+#[derive(Clone)]
+pub struct NamedFile {
+    /// As the config gives it.
+    pub name: String,
+    pub path: PathBuf,
+    /// The key, and its place.
+    pub label: String,
 }
 
 pub struct Input {
@@ -55,6 +42,7 @@ pub struct Input {
     pub sheet: Sheet,
     pub rows: FileRows,
     pub checksum: Checksum,
+    pub warnings: Vec<String>,
 }
 
 /// A file's rows, without the columns that have neither a name nor a cell.
@@ -68,15 +56,18 @@ pub struct FileRows {
 }
 
 impl Input {
-    /// Reads the file that the setting `raw` names. Its header may have some of `known`.
-    pub fn read(raw: &Raw, reading: &Reading, known: &[&str]) -> Result<Self> {
-        let path = raw.path(reading.folder)?;
+    /// Reads a file. Its header may have some of `known`.
+    pub fn read(file: &NamedFile, reading: &Reading, known: &[&str]) -> Result<Self> {
+        let path = &file.path;
         if !path.exists() {
-            return Err(raw.fail(format!(
-                "there is no file {}; check the name, and note that paths in a config start at \
+            return Err(Failure::at(
+                &file.label,
+                format!(
+                    "there is no file {}; check the name, and note that paths in a config start at \
                  the config's folder",
-                path.display()
-            )));
+                    path.display()
+                ),
+            ));
         }
         if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
             return Err(Failure::at(
@@ -85,7 +76,7 @@ impl Input {
             ));
         }
         let likely = Vec::from_iter(reading.columns.all_given());
-        let sheets = reading.sheets.names_for(&path);
+        let sheets = reading.sheets.names_for(path);
         let hints = Hints {
             sheets: &sheets,
             known,
@@ -93,8 +84,8 @@ impl Input {
             encoding: reading.encoding,
             max_row_bytes: MAX_ROW_BYTES,
         };
-        let mut sheet = Sheet::open(&path, &hints)?;
-        reading.sheets.check(raw, &sheet)?;
+        let mut sheet = Sheet::open(path, &hints)?;
+        let warnings = Vec::from_iter(reading.sheets.check(&sheet)?);
         let formulas = sheet.take_formulas();
         let header = &sheet.header.cells;
         let name = |(place, name): (usize, &String)| {
@@ -106,12 +97,10 @@ impl Input {
             formulas,
             ..FileRows::default()
         };
-        let checksum = Checksum::of_file(&path).map_err(Failure::reading(&path))?;
-        let mut input = Self { sheet, rows, checksum };
+        let checksum = Checksum::of_file(path).map_err(Failure::reading(path))?;
+        let mut input = Self { sheet, rows, checksum, warnings };
         input.read_rows()?;
-        if let Some(doubt) = input.encoding_doubt() {
-            raw.warn(doubt);
-        }
+        input.warnings.extend(input.encoding_doubt());
         Ok(input)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::raw::{Raw, Value};
+use super::raw::{Raw, Value};
 use crate::failure::Result;
 use crate::store::Decimal;
 use crate::text::named::Named;

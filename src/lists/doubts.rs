@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::input::Input;
 use super::instances::{FIRST_DIE, ListColumns, Unread};
-use crate::config::notation::Notation;
-use crate::config::raw::Raw;
 use crate::failure::Result;
+use crate::lists::Notation;
 use crate::sheet::{Heading, column_key, is_blank, letters_and_digits};
 use crate::store::format::assignment::Role;
 use crate::text::named::Named;
@@ -68,34 +67,37 @@ pub fn answer_like<N: Notation>(input: &Input, taken: &[usize], notation: &N) ->
     free.clone().find(holds_answers).or_else(|| free.clone().find(is_so_called))
 }
 
-pub fn about_roster<N: Notation>(raw: &Raw, input: &Input, notation: &N) {
+pub fn about_roster<N: Notation>(input: &Input, notation: &N) -> Vec<String> {
     let table = &input.rows.table;
     let file = input.sheet.path().display();
     let holds_instances =
         |&place: &usize| table.mostly(place, |cell| notation.looks_like_instance(cell));
+    let mut warnings = Vec::new();
     if let Some(place) = (0..table.columns.len()).find(holds_instances) {
         let header = &table.columns[place];
-        raw.warn(format!(
+        warnings.push(format!(
             "the column `{header}` of {file} holds {}, but new ones are dealt; to use those, set \
              {}",
             N::NOUN,
             setting(N::ROLES[0], header)
         ));
     } else if let Some(header) = numbers_column::<N>(input) {
-        raw.warn(format!(
+        warnings.push(format!(
             "{file} has a column `{header}`, but none called `dice`, so it is taken for a class \
              list and each row is dealt new dice; to use its own numbers, call their columns \
              die_1, die_2, …, or put them in one called `dice`"
         ));
     } else if let Some(place) = answer_like(input, &[], notation).filter(|_| N::IS_MARKED) {
-        raw.warn(format!(
+        warnings.push(format!(
             "the column `{}` of {file} holds answers, but each row is dealt new {}; to mark them, \
              name this file with `answers`, and the class list with `from`",
             table.columns[place],
             N::NOUN
         ));
     }
-    about_problem_columns::<N>(raw, input, &[FIRST_DIE, Role::Target.name(), Role::Answer.name()]);
+    let unread = [FIRST_DIE, Role::Target.name(), Role::Answer.name()];
+    warnings.extend(about_problem_columns::<N>(input, &unread));
+    warnings
 }
 
 /// The header of a column that belongs in a list of problems, rather than of people.
@@ -114,20 +116,20 @@ fn numbers_column<N: Notation>(input: &Input) -> Option<&String> {
 }
 
 pub fn about_list<N: Notation>(
-    raw: &Raw,
     input: &Input,
     columns: &ListColumns,
     is_marked: bool,
     notation: &N,
-) {
-    about_problem_columns::<N>(raw, input, &[Role::Target.name(), Role::Answer.name()]);
+) -> Vec<String> {
+    let unread = [Role::Target.name(), Role::Answer.name()];
+    let mut warnings = Vec::from_iter(about_problem_columns::<N>(input, &unread));
     let taken = Vec::from_iter(columns.places());
     let is_target_like = |header: &&String| TARGET_WORDS.contains(&&*letters_and_digits(header));
     let lacks_target = N::ROLES.contains(&Role::Target) && !columns.has_target();
     if let Some(header) =
         input.rows.table.columns.iter().find(is_target_like).filter(|_| lacks_target)
     {
-        raw.warn(format!(
+        warnings.push(format!(
             "the column `{header}` of {} is not read as the target; if it is that, set {}",
             input.sheet.path().display(),
             setting(Role::Target, header)
@@ -136,7 +138,7 @@ pub fn about_list<N: Notation>(
     if let Some(place) = answer_like(input, &taken, notation).filter(|_| N::IS_MARKED && !is_marked)
     {
         let header = &input.rows.table.columns[place];
-        raw.warn(format!(
+        warnings.push(format!(
             "the column `{header}` of {} seems to hold {}, but nothing is marked; to mark it, set \
              {}",
             input.sheet.path().display(),
@@ -144,49 +146,47 @@ pub fn about_list<N: Notation>(
             setting(Role::Answer, header)
         ));
     }
+    warnings
 }
 
 /// A `[dice]` experiment reads none of these columns.
-fn about_problem_columns<N: Notation>(raw: &Raw, input: &Input, headers: &[&str]) {
+fn about_problem_columns<N: Notation>(input: &Input, headers: &[&str]) -> Option<String> {
     let found = headers
         .iter()
         .filter(|header| input.sheet.column(header).is_ok_and(|place| place.is_some()));
     let found = listed(found.map(|header| format!("`{header}`")));
-    if !N::IS_MARKED && !found.is_empty() {
-        raw.warn(format!(
+    (!N::IS_MARKED && !found.is_empty()).then(|| {
+        format!(
             "{} has {found}, which a [dice] experiment does not read; to rate or mark each row's \
              own problem, write [problems.NAME] instead",
             input.sheet.path().display()
-        ));
-    }
+        )
+    })
 }
 
 /// A header with no known name may be the first person.
-pub fn about_header(raw: &Raw, input: &Input, is_named: bool) {
+pub fn about_header(input: &Input, is_named: bool) -> Option<String> {
     let header = &input.sheet.header;
-    if input.sheet.has_header
-        && !is_named
-        && header.cells.iter().all(|name| Heading::of(name).is_none())
-    {
-        raw.warn(format!(
+    let is_known = is_named || header.cells.iter().any(|name| Heading::of(name).is_some());
+    (input.sheet.has_header && !is_known).then(|| {
+        format!(
             "line {} of {} ({}) is taken as the header; if it is a person, add a header above it, \
              and if not, set {}",
             header.line,
             input.sheet.path().display(),
             excerpt(&header.cells.join(", ")),
             setting(Role::Name, &input.rows.table.columns[0])
-        ));
-    }
+        )
+    })
 }
 
-pub fn about_unread(raw: &Raw, input: &Input, unread: &BTreeMap<usize, Unread>) {
-    if let Some((&row, first)) = unread.first_key_value() {
-        raw.warn(format!(
-            "{} of {} cannot be marked, and marks.csv says why. The first is line {}: {}",
-            counted(unread.len(), "row"),
-            input.sheet.path().display(),
-            input.rows.lines[row],
-            first.cause
-        ));
-    }
+pub fn about_unread(input: &Input, unread: &BTreeMap<usize, Unread>) -> Option<String> {
+    let (&row, first) = unread.first_key_value()?;
+    Some(format!(
+        "{} of {} cannot be marked, and marks.csv says why. The first is line {}: {}",
+        counted(unread.len(), "row"),
+        input.sheet.path().display(),
+        input.rows.lines[row],
+        first.cause
+    ))
 }

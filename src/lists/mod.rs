@@ -1,0 +1,41 @@
+//! The files that a config names: `from`, with instances or people or both, `answers` and
+//! `overrides`.
+
+mod answers_file;
+mod columns;
+mod doubts;
+pub mod fate;
+mod from_file;
+mod input;
+mod instances;
+mod notation;
+pub mod people;
+mod sheet_key;
+
+pub use answers_file::{ANSWER, AnswerFile, NOTE, POINTS, QuestionColumn, question_number};
+pub use columns::Columns;
+pub use from_file::{Class, FromFile, InlineAnswers};
+pub use input::{NamedFile, Reading};
+pub use instances::Unread;
+pub use notation::Notation;
+pub use sheet_key::SheetKey;
+
+use std::fmt::Display;
+
+use crate::failure::Failure;
+
+/// A setting's value, with its key and its place for messages.
+pub struct Given<T> {
+    pub value: T,
+    pub label: String,
+}
+
+impl<T> Given<T> {
+    pub fn fail(&self, message: impl Display) -> Failure {
+        Failure::at(&self.label, message)
+    }
+
+    pub fn warning(&self, message: impl Display) -> String {
+        format!("{}: {message}", self.label)
+    }
+}
