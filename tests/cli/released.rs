@@ -3,10 +3,11 @@
 use crate::lab::*;
 
 /// Each folder in `tests/data`, and something that its report says.
-const FOLDERS: [(&str, &str); 3] = [
+const FOLDERS: [(&str, &str); 4] = [
     ("format-1", "With 2 dice the mean difficulty is 58.33%"),
     ("format-1-roster", "dealt to class.csv"),
     ("format-1-classroom", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
+    ("format-1-questions", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
 ];
 
 fn copy_of(folder: &str) -> Lab {
@@ -15,19 +16,58 @@ fn copy_of(folder: &str) -> Lab {
     lab
 }
 
+/// The tables, without what the changelog says has changed since.
+fn comparable(lab: &Lab, out: &str) -> Files {
+    let rewritten = |(name, bytes): (String, Vec<u8>)| {
+        let is_own = name.starts_with("tables/") || name.starts_with("figures/");
+        let text = String::from_utf8(bytes).unwrap();
+        let delimiter = if text.contains("\r\n") { b';' } else { b',' };
+        let mut reader =
+            csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
+        let header = reader.headers().unwrap().clone();
+        let changed = ["mean_margin", "median_difficulty_pct", "microseconds"];
+        if !is_own && !header.iter().any(|column| changed.contains(&column)) {
+            return (name, text.into_bytes());
+        }
+        let cell = |(column, cell): (&str, &str)| match cell.parse::<f64>() {
+            _ if changed.contains(&column) => column.to_owned(),
+            Ok(number) if is_own => format!("{column}={:.4}", number + 1e-9),
+            _ => format!("{column}={cell}"),
+        };
+        let rows = reader
+            .records()
+            .map(|row| Vec::from_iter(header.iter().zip(&row.unwrap()).map(cell)).join(","));
+        (name, Vec::from_iter(rows).join("\n").into_bytes())
+    };
+    // A box has other quartiles.
+    lab.tables(out)
+        .into_iter()
+        .filter(|(name, _)| name != "figures/spread.csv")
+        .map(rewritten)
+        .collect()
+}
+
 #[test]
 fn plot_draws_a_released_folder_whole() {
     for (folder, finding) in FOLDERS {
         let lab = copy_of(folder);
         let before = files(&lab.path("out"));
-        let tables = lab.tables("out");
+        let tables = comparable(&lab, "out");
         for name in before.keys().filter(|name| name.ends_with(".svg") || name.ends_with(".html")) {
             std::fs::remove_file(lab.path("out").join(name)).unwrap();
         }
-        assert_eq!(lab.run("plot out --quiet").exits(0).err, "");
+        let warnings = lab.run("plot out --quiet").exits(0).err;
+        let refused = if folder == "format-1-questions" { 2 } else { 0 };
+        assert_eq!(warnings.lines().count(), refused, "{warnings}");
+        assert_eq!(warnings.matches("is shown as version 0.3.0 wrote it").count(), refused);
         assert!(lab.read("out/report.html").contains(finding));
         assert!(before.keys().all(|name| lab.path("out").join(name).exists()));
-        assert_same(&lab.tables("out"), &tables);
+        assert_same(&comparable(&lab, "out"), &tables);
+        let mut stored = lab
+            .tables("out")
+            .into_iter()
+            .filter(|(name, _)| !name.starts_with("tables/") && !name.starts_with("figures/"));
+        assert!(stored.all(|(name, bytes)| bytes == before[&name]));
     }
 }
 
@@ -44,6 +84,7 @@ fn query_reads_every_table_of_a_released_folder() {
             let rows = rest.splitn(2, |&byte| byte == b'\n').nth(1).unwrap();
             tables.get_mut("small/problems.csv").unwrap().extend(rows);
         }
+        tables.retain(|path, _| !path.starts_with("figures/"));
         for (path, bytes) in tables {
             let name = path.trim_end_matches(".csv");
             let ran = lab.run(&format!("query out \"select * from '{name}'\" --csv")).exits(0);
@@ -60,7 +101,22 @@ fn a_released_config_gives_the_released_tables() {
     for (folder, _) in FOLDERS {
         for out in ["out", "fresh"] {
             let lab = copy_of(folder);
-            let released = lab.tables("out");
+            let mut released = comparable(&lab, "out");
+            // The changelog's upgrade step, after which these two have other answers.
+            let config = lab.read("config.toml");
+            lab.write(
+                "config.toml",
+                config
+                    .replace(
+                        "y = \"mean(expanded)\"",
+                        "y = 'mean(expanded)'\nwhere = \"status = 'solved'\"",
+                    )
+                    .replace(
+                        "show = \"mean(expanded)\"",
+                        "show = 'mean(expanded)'\nwhere = \"status = 'solved'\"",
+                    ),
+            );
+            released.retain(|name, _| !name.contains("/blind"));
             // Answers are marked against the deal that was handed out.
             for (name, bytes) in released.iter().filter(|(name, _)| name.ends_with("deal.csv")) {
                 lab.write(&format!("{out}/{name}"), bytes);
@@ -74,7 +130,7 @@ fn a_released_config_gives_the_released_tables() {
             let ran = lab.run(&format!("run config.toml --out {out}")).exits(0);
             assert!(!ran.err.contains("skipped"), "{}", ran.err);
             // A later release may add tables.
-            let mut recomputed = lab.tables(out);
+            let mut recomputed = comparable(&lab, out);
             recomputed.retain(|name, _| released.contains_key(name));
             assert_same(&recomputed, &released);
         }
