@@ -33,6 +33,7 @@ mod table;
 mod console;
 mod failure;
 mod sheet;
+mod statistics;
 #[cfg(test)]
 mod testing;
 mod text;

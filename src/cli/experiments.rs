@@ -1,6 +1,5 @@
 //! `run`, `merge` and `plot`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -144,14 +143,13 @@ impl Plot {
 }
 
 fn complete(plan: RunPlan, origin: Origin, options: RunOptions) -> Result<()> {
-    let chosen: HashSet<String> = plan.chosen_names().collect();
-    let is_only_user_outputs = plan.is_only_user_outputs;
+    let told = plan.told.clone();
     let folder = run::run(plan, origin, options)?;
     if options.verbosity == Verbosity::Quiet {
         return Ok(());
     }
-    print(report::headline(&folder, |name| chosen.contains(name))?)?;
-    if is_only_user_outputs && folder.manifest().drawn_from.is_none() {
+    print(report::headline(&folder, |name| told.contains(name))?)?;
+    if folder.manifest().reports_lag {
         let dir = folder.dir().display();
         return print(format!(
             "Results are in {dir}\nA run without --only updates the reports too"

@@ -7,7 +7,6 @@ mod dice;
 pub mod draw;
 mod interface;
 mod jewels;
-mod margin;
 pub mod population;
 mod problems;
 mod selection;

@@ -55,6 +55,11 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
         self.draws.is_some()
     }
 
+    /// Whether every instance had the same chance, as a margin of error needs.
+    pub fn is_plain_sample(&self) -> bool {
+        self.draws.as_ref().is_some_and(|draws| !draws.spreads)
+    }
+
     /// How many picks there will be at most, checking what can be checked without drawing.
     pub(super) fn planned<P: Population<Instance = I>>(
         &self,

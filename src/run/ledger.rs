@@ -5,9 +5,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::chunks::{Context, Finished};
-use super::own::{ExperimentRef, Id, UserOutputs};
-use super::plan::FolderPlan;
-use super::publish::{Publication, Scope};
+use super::plan::{FolderPlan, Only};
+use super::publish::{Scope, current_files, is_report};
 use super::task::Task;
 use crate::classroom::DEAL_FILE;
 use crate::console::{self, Verbosity};
@@ -26,7 +25,6 @@ const WORK_PER_COMMIT: u32 = 10;
 pub struct Ledger {
     folder: Folder,
     folder_plan: FolderPlan,
-    scope: Scope,
     /// By chosen experiment, its words and its config's warnings. These can change while its tables stay as they are.
     remarks: HashMap<String, (Words, Vec<String>)>,
     waiting: Vec<Entry>,
@@ -105,12 +103,7 @@ fn relative_path(from: &Path, to: &Path) -> Option<String> {
 }
 
 impl Ledger {
-    pub fn new(
-        mut folder: Folder,
-        folder_plan: FolderPlan,
-        scope: Scope,
-        tasks: &[Task],
-    ) -> Result<Self> {
+    pub fn new(mut folder: Folder, folder_plan: FolderPlan, tasks: &[Task]) -> Result<Self> {
         follow_letter_case(&mut folder, &folder_plan.names, family_of)?;
         follow_letter_case(&mut folder, &folder_plan.names, |name| name)?;
         forget_respelled(&mut folder, &folder_plan)?;
@@ -119,14 +112,7 @@ impl Ledger {
             (record.name.clone(), (record.words.clone(), record.config_warnings.clone()))
         };
         let remarks = tasks.iter().map(remarks).collect();
-        Ok(Self {
-            folder,
-            folder_plan,
-            scope,
-            remarks,
-            waiting: Vec::new(),
-            commit_due: Instant::now(),
-        })
+        Ok(Self { folder, folder_plan, remarks, waiting: Vec::new(), commit_due: Instant::now() })
     }
 
     pub fn folder(&self) -> &Folder {
@@ -144,14 +130,14 @@ impl Ledger {
     /// The folder's manifest with the config's title, output settings and order of experiments,
     /// and with these records in place of the earlier ones and their tables.
     fn manifest_with(&self, records: Vec<ExperimentRecord>) -> Manifest {
-        let FolderPlan { title, output, names, own } = &self.folder_plan;
+        let FolderPlan { title, output, names, own, .. } = &self.folder_plan;
         let mut next = Manifest {
             version: VERSION.into(),
             title: title.clone(),
             output: output.clone(),
             ..self.folder.manifest().clone()
         };
-        if output.font.is_some() || !own.foreign_paths().is_empty() {
+        if output.font.is_some() || !own.source_paths().is_empty() {
             next.config_dir = relative_path(self.folder.dir(), &own.base);
         }
         let replaced: HashSet<String> = records.iter().map(|record| record.name.clone()).collect();
@@ -172,30 +158,52 @@ impl Ledger {
         next
     }
 
-    fn publication(&self) -> Publication<'_> {
-        Publication { own: &self.folder_plan.own, scope: self.scope }
+    /// What has to be made from the experiments' tables, if anything.
+    pub fn outdated(&self, will_sweep: bool) -> Option<Scope> {
+        let wants_reports = self.folder_plan.only != Only::UserOutputs;
+        let all = if wants_reports { Scope::Everything } else { Scope::AllButReports };
+        let manifest = self.manifest_with(Vec::new());
+        let mut files =
+            current_files(&manifest).filter(|file| wants_reports || !is_report(&file.path));
+        if will_sweep
+            || manifest.drawn_from != Some(self.stamp(&manifest))
+            || !files.all(|file| self.folder.is_intact(file))
+        {
+            return Some(all);
+        }
+        let figures = &self.folder_plan.own.figures;
+        let settings = Vec::from_iter(
+            figures.iter().map(|it| (&it.name, toml::Table::try_from(it).unwrap_or_default())),
+        );
+        let recorded = manifest.figures.iter().map(|it| (&it.name, it.settings.clone()));
+        if recorded.eq(settings.iter().cloned()) {
+            return (wants_reports && manifest.reports_lag).then_some(all);
+        }
+        let mut unchanged = manifest.figures.clone();
+        unchanged.retain(|it| settings.contains(&(&it.name, it.settings.clone())));
+        Some(if wants_reports { all } else { Scope::Figures { unchanged } })
     }
 
-    /// Whether the comparisons, charts and reports are there, and show what they should.
-    pub fn is_published(&self) -> bool {
-        let manifest = self.manifest_with(Vec::new());
-        let drawn = self.publication().replaced(&manifest);
-        let mut files = manifest.files.iter().filter(|file| drawn.contains(&*file.path));
-        manifest.drawn_from
-            == Some(drawn_from(
-                &manifest,
-                &self.folder_plan.own.checksum(self.output()),
-                drawn.iter().copied(),
-            ))
-            && files.all(|file| self.folder.is_intact(file))
+    /// Identifies all that the comparisons, charts and user's tables are made from.
+    fn stamp(&self, manifest: &Manifest) -> Checksum {
+        let shown = manifest.shown().map(|record| {
+            (&record.name, &record.fingerprint, &record.words, &record.config_warnings)
+        });
+        let Manifest { version, title, output, .. } = manifest;
+        let own = self.folder_plan.own.checksum(output);
+        Checksum::of(format!("{:?}", (version, title, output, Vec::from_iter(shown), own)))
     }
 
     /// Fails unless the run could end well: it can read what stays, and replace the rest.
-    pub fn check_files<'a>(&self, pending: impl Iterator<Item = &'a Task> + Clone) -> Result<()> {
+    pub fn check_files<'a>(
+        &self,
+        scope: &Scope,
+        pending: impl Iterator<Item = &'a Task> + Clone,
+    ) -> Result<()> {
         let planned = self.manifest_with(pending.clone().map(|task| task.record.clone()).collect());
         let mut kept: HashSet<&str> = planned.shown().map(|record| &*record.name).collect();
         let earlier = self.folder.manifest().tables_by_experiment();
-        let mut touched = self.publication().touched_paths(self.folder.dir(), &planned)?;
+        let mut touched = self.folder_plan.publication(scope).touched_paths(&planned)?;
         for task in pending {
             let name = task.record.name.as_str();
             kept.remove(name);
@@ -239,17 +247,8 @@ impl Ledger {
         let mut waiting = std::mem::take(&mut self.waiting);
         let mut next =
             self.manifest_with(waiting.iter().map(|entry| entry.record.clone()).collect());
-        // Users' tables that were made from the old rows go too, in case the run ends before it remakes them.
-        let sweep = |Entry { record, .. }: &Entry| ExperimentRef {
-            name: record.family().into(),
-            kind: record.kind.clone(),
-        };
-        let (own, sweeps) = (
-            UserOutputs::of_folder(self.folder.dir(), &next)?,
-            Vec::from_iter(waiting.iter().map(sweep)),
-        );
-        let stale = own.reading(&sweeps);
-        next.files.retain(|file| Id::of_file(file).is_none_or(|id| !stale.contains(&id)));
+        // If the run ends before it makes the user's tables afresh, no question may read them.
+        next.tables.iter_mut().chain(&mut next.figures).for_each(|record| record.schema = None);
         let tables = waiting.iter_mut().flat_map(|entry| entry.tables.drain(..)).collect();
         self.folder.commit(Manifest { drawn_from: None, ..next }, tables)?;
         waiting.iter().try_for_each(|entry| remove_folder(&entry.context.work))?;
@@ -257,17 +256,12 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn publish(&mut self, verbosity: Verbosity) -> Result<()> {
+    pub fn publish(&mut self, scope: &Scope, verbosity: Verbosity) -> Result<()> {
         let next = self.manifest_with(Vec::new());
         note_left(&next, verbosity);
-        let publication = Publication { own: &self.folder_plan.own, scope: self.scope };
         // Taken first, so that another folder that changes meanwhile is read again next time.
-        let own = publication.own.checksum(&next.output);
-        publication.write(&mut self.folder, next, verbosity, |next, ready| {
-            let drawn = ready.iter().map(|ready| ready.record.path.as_str());
-            next.drawn_from =
-                (publication.scope == Scope::Everything).then(|| drawn_from(next, &own, drawn));
-        })
+        let stamp = self.stamp(&next);
+        self.folder_plan.publication(scope).write(&mut self.folder, next, verbosity, Some(stamp))
     }
 
     /// Repeats the warnings that still stand, even where nothing was run.
@@ -299,19 +293,4 @@ fn note_left(manifest: &Manifest, verbosity: Verbosity) {
         };
         verbosity.note(format!("{name}: {what}; the files stay, but the reports leave them out"));
     }
-}
-
-/// Identifies what the drawn files show, and which they are.
-fn drawn_from<'a>(
-    manifest: &Manifest,
-    own: &Checksum,
-    drawn: impl Iterator<Item = &'a str>,
-) -> Checksum {
-    let shown = manifest
-        .shown()
-        .map(|record| (&record.name, &record.fingerprint, &record.words, &record.config_warnings));
-    let shown = Vec::from_iter(shown);
-    let drawn = BTreeSet::from_iter(drawn);
-    let Manifest { version, title, output, .. } = manifest;
-    Checksum::of(format!("{:?}", (version, title, output, shown, own, drawn)))
 }

@@ -30,6 +30,7 @@ use std::time::Duration;
 use self::chunks::Context;
 use self::ledger::Ledger;
 use self::own::UserOutputs;
+use self::plan::Only;
 use self::publish::{Publication, Scope};
 use self::task::Task;
 use crate::console::Verbosity;
@@ -53,25 +54,23 @@ pub struct RunOptions {
 /// Brings the results folder up to date with the plan.
 pub fn run(mut plan: RunPlan, origin: Origin, options: RunOptions) -> Result<Folder> {
     let folder = Folder::open(&plan.dir, Access::Sole, options.edits)?;
-    let scope = if plan.is_only_user_outputs { Scope::UserOutputs } else { Scope::Everything };
-    let mut ledger = Ledger::new(folder, plan.folder_plan, scope, &plan.tasks)?;
+    let only = plan.folder_plan.only;
+    let mut ledger = Ledger::new(folder, plan.folder_plan, &plan.tasks)?;
     Task::read_previous_runs(
         &mut plan.tasks,
         &plan.dir,
         ledger.folder().manifest(),
         ledger.names(),
     );
-    if plan.is_only_user_outputs {
+    if only == Only::UserOutputs {
         // Asking for a table never redoes a sweep that has its settings, even with --force.
         let done = &ledger.folder().manifest().experiments;
         let done: HashMap<_, _> = done.iter().map(|it| (&it.name, &it.fingerprint)).collect();
         plan.tasks.retain(|task| done.get(&task.record.name) != Some(&&task.record.fingerprint));
     }
     let mut pending = pending(&ledger, plan.tasks, origin, options)?;
-    if pending.is_empty() && ledger.is_published() {
-        return Ok(ledger.close());
-    }
-    ledger.check_files(pending.iter().map(|(task, _)| task))?;
+    let Some(scope) = ledger.outdated(!pending.is_empty()) else { return Ok(ledger.close()) };
+    ledger.check_files(&scope, pending.iter().map(|(task, _)| task))?;
     for (task, context) in &mut pending {
         select(task, context, origin, options.verbosity)?;
     }
@@ -80,7 +79,7 @@ pub fn run(mut plan: RunPlan, origin: Origin, options: RunOptions) -> Result<Fol
         .try_for_each(|(task, context)| sweep(task, context, origin, &mut ledger));
     // What was finished stays, even if a later experiment failed.
     swept.and(ledger.commit())?;
-    ledger.publish(options.verbosity)?;
+    ledger.publish(&scope, options.verbosity)?;
     Ok(ledger.close())
 }
 
@@ -121,10 +120,10 @@ pub fn plot(dir: &Path, edits: Edits, verbosity: Verbosity) -> Result<Folder> {
         let Output { charts, reports, .. } = Output::default();
         next.output = Output { charts, reports, ..next.output };
     }
-    let publication =
-        Publication { own: &UserOutputs::of_folder(dir, &next)?, scope: Scope::Drawings };
-    folder.check_replaceable(publication.touched_paths(dir, &next)?)?;
-    publication.write(&mut folder, next, verbosity, |_, _| {})?;
+    let own = &UserOutputs::of_folder(dir, &next)?;
+    let publication = Publication { own, scope: &Scope::Plot, drops_failures: false };
+    folder.check_replaceable(publication.touched_paths(&next)?)?;
+    publication.write(&mut folder, next, verbosity, None)?;
     Ok(folder)
 }
 

@@ -3,21 +3,30 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::own::{ExperimentRef, Id, UserOutputs};
+use super::own::{ExperimentRef, UserOutputs};
+use super::publish::{Publication, Scope};
 use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::store::{ExperimentRecord, Manifest, Output, family_of};
 use crate::text::typed::choices;
-use crate::text::words::listed;
 
 pub struct RunPlan {
     pub dir: PathBuf,
     pub(super) folder_plan: FolderPlan,
     pub(super) tasks: Vec<Task>,
-    /// Whether `--only` named tables or figures and no experiment, so that the tasks are just their sources.
-    pub is_only_user_outputs: bool,
+    /// The experiments, tables and figures to tell of when the run ends.
+    pub told: HashSet<String>,
+}
+
+/// What `--only` names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Only {
+    NotGiven,
+    Experiments,
+    /// Tables or figures, and no experiment. The tasks are then just their sources.
+    UserOutputs,
 }
 
 /// What the config says about the results folder as a whole.
@@ -27,6 +36,13 @@ pub struct FolderPlan {
     /// Every experiment in the config, chosen or not.
     pub names: Vec<String>,
     pub own: UserOutputs,
+    pub only: Only,
+}
+
+impl FolderPlan {
+    pub fn publication<'a>(&'a self, scope: &'a Scope) -> Publication<'a> {
+        Publication { own: &self.own, scope, drops_failures: self.only == Only::NotGiven }
+    }
 }
 
 impl RunPlan {
@@ -43,6 +59,7 @@ impl RunPlan {
             tables: plan.tables,
             figures: plan.figures,
             base: config.parent().unwrap_or(config).to_owned(),
+            dir: dir.clone(),
         };
         let names = Vec::from_iter(plan.experiments.iter().map(|it| it.name.clone()));
         let sweep = |it: &ExperimentPlan| ExperimentRef {
@@ -56,42 +73,43 @@ impl RunPlan {
         let is_named = |name: &str| {
             only.is_empty() || only.iter().any(|it| it.to_lowercase() == name.to_lowercase())
         };
-        let is_only_user_outputs =
-            !only.is_empty() && !sweeps.iter().any(|sweep| is_named(&sweep.name));
+        let only = match sweeps.iter().any(|sweep| is_named(&sweep.name)) {
+            _ if only.is_empty() => Only::NotGiven,
+            true => Only::Experiments,
+            false => Only::UserOutputs,
+        };
         let recorded = match own.names().next() {
             Some(_) => Manifest::read(&dir)?.and_then(|read| read.ok()).unwrap_or_default(),
             None => Manifest::default(),
         };
-        let named = HashSet::<_>::from_iter(
-            only.iter().flat_map(|name| [Id::table(name), Id::figure(name)]),
-        );
-        let (chosen, mut others): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| {
-            is_named(&sweep.name) || !own.reading(std::slice::from_ref(sweep)).is_disjoint(&named)
+        let is_swept =
+            |sweep: &ExperimentRef| recorded.experiments.iter().any(|it| it.family() == sweep.name);
+        let is_in_folder = |name: &str| recorded.own().any(|record| record.name == name);
+        let (chosen, others): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| {
+            // What the folder has cannot wait for its source: it would be stale, or lost.
+            let is_needed = |name| is_named(name) || is_in_folder(name) && !is_swept(sweep);
+            is_named(&sweep.name) || own.reading(sweep).names().any(is_needed)
         });
+        for sweep in others.iter().filter(|sweep| !is_swept(sweep)) {
+            let waiting = own.reading(sweep);
+            for name in waiting.names() {
+                verbosity.note(format!("{name}: this waits for a run of {}", sweep.name));
+            }
+            own.leave_out(&waiting);
+        }
         let chosen: HashSet<String> = chosen.into_iter().map(|sweep| sweep.name).collect();
         let tasks = plan.experiments.into_iter().filter(|it| chosen.contains(family_of(&it.name)));
         let tasks = tasks.map(|it| Task::new(it, &plan.output)).collect::<Result<Vec<_>>>()?;
-        if is_only_user_outputs {
-            own.narrow(only, &recorded.tables);
-        }
         if own.names().next().is_some() {
-            let planned = planned(recorded, &names, &tasks);
-            others.retain(|sweep| !planned.shown().any(|record| record.family() == sweep.name));
-            for name in own.postpone(&others) {
-                let unswept = listed(others.iter().map(|sweep| &sweep.name));
-                verbosity.note(format!("{name}: this waits for a run of {unswept}"));
-            }
-            own.check(&planned)?;
+            own.check(&planned(recorded, &names, &tasks))?;
         }
-        let folder_plan = FolderPlan { title: plan.title, output: plan.output, names, own };
-        Ok(Self { dir, tasks, folder_plan, is_only_user_outputs })
-    }
-
-    /// The experiments, tables and figures to tell of when the run ends.
-    pub fn chosen_names(&self) -> impl Iterator<Item = String> {
-        let tasks = self.tasks.iter().filter(|_| !self.is_only_user_outputs);
-        let own = self.folder_plan.own.names().map(String::from);
-        tasks.map(|task| task.record.family().to_owned()).chain(own)
+        let told = chosen.iter().map(String::as_str).chain(own.names());
+        let told = told
+            .filter(|name| only != Only::UserOutputs || is_named(name))
+            .map(String::from)
+            .collect();
+        let folder_plan = FolderPlan { title: plan.title, output: plan.output, names, own, only };
+        Ok(Self { dir, tasks, folder_plan, told })
     }
 }
 

@@ -2,66 +2,93 @@
 //! comparisons, the charts and the reports. They go into the folder in one step.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use super::own::{Id, Maker, UserOutputs};
+use super::own::{Made, Maker, UserOutputs};
 use crate::console::{self, Verbosity};
 use crate::failure::Result;
-use crate::figure::{Fonts, Pictures};
+use crate::figure::{self, Fonts, Pictures};
 use crate::report::{self, Contents};
-use crate::store::{Drafts, FileRecord, Folder, Manifest, Ready, Role, remove_folder};
-use crate::table::comparisons;
+use crate::store::{
+    Checksum, Drafts, FileRecord, Folder, Manifest, OwnRecord, Ready, ReportFormat, Role,
+    remove_folder,
+};
+use crate::table::{self, comparisons};
+use crate::text::named::Named;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What is made afresh.
+#[derive(Debug, Clone, PartialEq)]
 pub enum Scope {
     Everything,
-    /// All but the comparison tables. Those are results, which `plot` leaves alone.
-    Drawings,
-    /// Only the user's own tables and figures that were given.
-    UserOutputs,
+    /// Everything too, but a CSV file that would have the same rows is left alone.
+    Plot,
+    AllButReports,
+    /// The user's other figures, when nothing else has changed.
+    Figures {
+        unchanged: Vec<OwnRecord>,
+    },
 }
 
 pub struct Publication<'a> {
     pub own: &'a UserOutputs,
-    pub scope: Scope,
+    pub scope: &'a Scope,
+    /// Whether a table or figure of the user's that fails loses its earlier files, which would mislead.
+    pub drops_failures: bool,
+}
+
+pub fn is_report(path: &str) -> bool {
+    ReportFormat::ALL.iter().any(|format| format.file_name() == path)
+}
+
+/// The name of the table or figure whose file in `folder` this is.
+fn owner<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    Some(path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?.0)
+}
+
+impl Scope {
+    fn covers(&self, path: &str) -> bool {
+        match self {
+            Self::Everything | Self::Plot => true,
+            Self::AllButReports => !is_report(path),
+            Self::Figures { unchanged } => owner(path, figure::FOLDER)
+                .is_some_and(|name| unchanged.iter().all(|record| record.name != name)),
+        }
+    }
+
+    fn has_reports(&self) -> bool {
+        matches!(self, Self::Everything | Self::Plot)
+    }
+}
+
+/// The files of the config's experiments, and all that belong to no experiment.
+pub fn current_files(manifest: &Manifest) -> impl Iterator<Item = &FileRecord> {
+    let shown: HashSet<&str> =
+        manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
+    let files = manifest.files.iter();
+    files.filter(move |file| file.experiment.as_deref().is_none_or(|name| shown.contains(name)))
 }
 
 impl Publication<'_> {
     /// The recorded files that [`Self::write`] replaces or removes.
-    pub fn replaced<'m>(&self, manifest: &'m Manifest) -> HashSet<&'m str> {
-        let shown: HashSet<&str> =
-            manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
-        let own = self.own.ids();
-        let files = manifest.files.iter().filter(|file| {
-            let is_ours = match (self.scope, file.role) {
-                (Scope::UserOutputs, _) => Id::of_file(file).is_some_and(|id| own.contains(&id)),
-                (_, Role::Drawn) | (Scope::Everything, Role::Comparison) => true,
-                _ => false,
-            };
-            is_ours && file.experiment.as_deref().is_none_or(|name| shown.contains(name))
-        });
-        files.map(|file| file.path.as_str()).collect()
+    fn replaced(&self, manifest: &Manifest) -> HashSet<String> {
+        let made = current_files(manifest)
+            .filter(|file| matches!(file.role, Role::Drawn | Role::Comparison));
+        made.map(|file| file.path.clone()).filter(|path| self.scope.covers(path)).collect()
     }
 
     /// Every path that [`Self::write`] is sure to write or remove once `manifest` is the folder's.
-    pub fn touched_paths(&self, dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
-        let mut paths = Vec::from_iter(self.replaced(manifest).into_iter().map(String::from));
+    pub fn touched_paths(&self, manifest: &Manifest) -> Result<Vec<String>> {
+        let mut paths = Vec::from_iter(self.replaced(manifest));
         paths.extend(self.own.paths(&manifest.output));
-        if self.scope != Scope::UserOutputs {
-            paths.extend(report::paths(dir, manifest)?);
+        if !matches!(self.scope, Scope::Figures { .. }) {
+            paths.extend(report::paths(&self.own.dir, manifest)?);
+            paths.extend(comparisons(&self.own.dir, manifest).iter().map(|it| it.path()));
         }
-        match self.scope {
-            Scope::Everything => {
-                paths.extend(comparisons(dir, manifest).iter().map(|it| it.path()))
-            }
-            Scope::Drawings => paths.retain(|path| !path.ends_with(".csv")),
-            Scope::UserOutputs => {}
-        }
+        let may_stay = |path: &str| *self.scope == Scope::Plot && path.ends_with(".csv");
+        paths.retain(|path| self.scope.covers(path) && !may_stay(path));
         Ok(paths)
     }
 
-    /// Makes `next` the folder's manifest, with the files drawn afresh. Calls `stamp` before
-    /// committing, if every file was made.
+    /// Makes `next` the folder's manifest, with the files made afresh, and with `stamp` if all are.
     ///
     /// If some cannot be made, the others still are, and the failure is returned after that.
     pub fn write(
@@ -69,78 +96,70 @@ impl Publication<'_> {
         folder: &mut Folder,
         mut next: Manifest,
         verbosity: Verbosity,
-        stamp: impl FnOnce(&mut Manifest, &[Ready]),
+        stamp: Option<Checksum>,
     ) -> Result<()> {
-        let (dir, work) = (folder.dir(), folder.work("drawn"));
-        let drafts = Drafts::new(work.clone())?;
+        let (dir, work) = (&*self.own.dir, folder.work("drawn"));
+        let drafts = &Drafts::new(work.clone())?;
         let fonts = next.output.font.as_ref().map(|font| Fonts::load(&self.own.base.join(font)));
         // A run has checked its font. Without it, `plot` can still draw most things.
         let fonts = fonts
             .and_then(|fonts| fonts.map_err(|cause| console::warn(format!("font: {cause}"))).ok())
             .unwrap_or_default();
-        let pictures = &Pictures::new(&drafts, &fonts);
-        let is_redrawing = self.scope == Scope::Drawings;
-        let made = self.own.make(&Maker {
-            dir,
-            manifest: &next,
-            drafts: &drafts,
-            pictures,
-            is_redrawing,
-            verbosity,
-        })?;
+        let pictures = &Pictures::new(drafts, &fonts);
+        let maker = Maker { dir, manifest: &next, drafts, pictures, scope: self.scope, verbosity };
+        let mut made = self.own.make(&maker)?;
         made.warnings.iter().for_each(console::warn);
-        let comparisons = comparisons(dir, &next);
-        for comparison in comparisons.iter().filter(|_| self.scope == Scope::Everything) {
-            let name = &comparison.name;
-            let table = comparison.table.draft(&drafts.path(name), name, next.output.csv)?;
-            let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
-            ready.into_iter().for_each(|ready| drafts.add(ready));
-        }
-        if self.scope == Scope::UserOutputs {
+        if let Scope::Figures { .. } = self.scope {
             pictures.finish().iter().for_each(console::warn);
         } else {
-            if !next.output.draws_nothing() {
-                verbosity.note("drawing charts and reports");
-            }
-            let (tables, figures, warnings) = (&made.tables, &made.figures, &made.warnings);
-            report::draft(
-                &drafts,
-                pictures,
-                &Contents {
-                    dir,
-                    manifest: &next,
-                    comparisons: &comparisons,
-                    tables,
-                    figures,
-                    warnings,
-                },
-            )?;
+            self.draft_built_in(&maker, &made)?;
         }
-        let (ready, failure) = drafts.finish();
+        let (mut ready, failure) = drafts.finish();
+        if *self.scope == Scope::Plot {
+            let is_same = |Ready { record, .. }: &mut Ready| {
+                record.path.ends_with(".csv")
+                    && next.files.contains(record)
+                    && dir.join(&record.path).exists()
+            };
+            made.kept.extend(ready.extract_if(.., is_same).map(|same| same.record.path));
+        }
         let drafted: HashSet<&str> = ready.iter().map(|ready| ready.record.path.as_str()).collect();
         let replaced = self.replaced(&next);
-        let stays = |file: &&FileRecord| {
-            // After a failure, an earlier chart is better than none, but an earlier answer misleads.
+        next.files.retain(|FileRecord { path, .. }| {
+            let is_own = [table::FOLDER, figure::FOLDER].iter().any(|it| owner(path, it).is_some());
             let is_spared =
-                failure.is_some() && Id::of_file(file).is_none() && !drafted.contains(&*file.path);
-            !replaced.contains(&*file.path) || made.kept.contains(&file.path) || is_spared
-        };
-        next.files = next.files.iter().filter(stays).cloned().collect();
-        let own = self.own.ids();
-        next.tables.retain(|record| {
-            self.scope == Scope::UserOutputs && !own.contains(&Id::table(&record.name))
+                failure.is_some() && !drafted.contains(&**path) && !(is_own && self.drops_failures);
+            !replaced.contains(path) || made.kept.contains(path) || is_spared
         });
-        next.figures.retain(|record| {
-            self.scope == Scope::UserOutputs && !own.contains(&Id::figure(&record.name))
-        });
-        next.tables.extend(made.table_records);
-        next.figures.extend(made.figure_records);
-        next.drawn_from = None;
-        if failure.is_none() {
-            stamp(&mut next, &ready);
-        }
+        (next.tables, next.figures) = (made.table_records, made.figure_records);
+        next.drawn_from = if failure.is_none() { stamp } else { None };
+        next.reports_lag = !self.scope.has_reports();
         folder.commit(next, ready)?;
         remove_folder(&work)?;
         failure.map_or(Ok(()), Err)
+    }
+
+    /// Drafts the comparisons, the charts that nobody has to ask for, and any reports.
+    fn draft_built_in(&self, maker: &Maker, made: &Made) -> Result<()> {
+        let Maker { dir, drafts, pictures, verbosity, .. } = *maker;
+        let mut manifest = maker.manifest.clone();
+        let comparisons = &comparisons(dir, maker.manifest);
+        for comparison in comparisons {
+            let name = &comparison.name;
+            let table = comparison.table.draft(&drafts.path(name), name, manifest.output.csv)?;
+            let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
+            ready.into_iter().for_each(|ready| drafts.add(ready));
+        }
+        if !self.scope.has_reports() {
+            manifest.output.reports.clear();
+        } else if !manifest.output.draws_nothing() {
+            verbosity.note("drawing charts and reports");
+        }
+        let Made { tables, figures, warnings, .. } = made;
+        report::draft(
+            drafts,
+            pictures,
+            &Contents { dir, manifest: &manifest, comparisons, tables, figures, warnings },
+        )
     }
 }

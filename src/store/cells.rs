@@ -34,6 +34,12 @@ impl Decimal {
         Self { whole: scaled / 10_000, ten_thousandths: (scaled % 10_000) as u16 }
     }
 
+    /// `None` if it is too large.
+    pub fn rounded(number: f64) -> Option<Self> {
+        let scaled = (number * 10_000.0).round();
+        (scaled < u128::MAX as f64).then(|| Self::from_ten_thousandths(scaled as u128))
+    }
+
     /// Reads digits, a point and at least four places, rounding any more.
     pub fn parse(text: &str) -> Option<Self> {
         let (whole, fraction) = text.split_once('.')?;

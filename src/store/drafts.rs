@@ -77,7 +77,7 @@ impl Drafts {
     }
 
     /// The complete files in the order of their paths, and why there are not more.
-    pub fn finish(self) -> (Vec<Ready>, Option<Failure>) {
+    pub fn finish(&self) -> (Vec<Ready>, Option<Failure>) {
         let State { mut ready, mut failures } = std::mem::take(&mut *self.state());
         ready.sort_by(|a, b| a.record.path.cmp(&b.record.path));
         failures.sort_by(|a, b| a.0.cmp(&b.0));

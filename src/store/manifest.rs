@@ -28,9 +28,12 @@ pub struct Manifest {
     pub format: u32,
     pub version: String,
     pub title: String,
-    /// Identifies what the comparisons, charts and reports show, while they are up to date.
+    /// Identifies what the comparisons, charts and user's tables show, while they are up to date.
     pub drawn_from: Option<Checksum>,
-    /// The config's folder from the results folder, if it names a font or tables of other folders.
+    /// Whether `--only` has left the reports as they were.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reports_lag: bool,
+    /// The config's folder from the results folder, if it names a font or a table by its path.
     pub config_dir: Option<String>,
     pub output: Output,
     #[serde(default)]
@@ -190,6 +193,7 @@ impl Default for Manifest {
             version: VERSION.into(),
             title: String::new(),
             drawn_from: None,
+            reports_lag: false,
             config_dir: None,
             output: Output::default(),
             experiments: vec![],

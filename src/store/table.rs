@@ -12,7 +12,7 @@ use crate::sheet::{self, Damage, Hints, Row, Sheet};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
-const RESTORE: &str = "or `puzzlelab run` the config with --force";
+const RESTORE: &str = "or `puzzlelab run` the config that wrote it, with --force";
 
 /// A cell in the program's own spelling, with a decimal point.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -95,8 +95,8 @@ impl TableFile<'_> {
         };
         let change = change.map(|change| {
             format!(
-                "{}: {change}; the reports show it as it is now. Run the config with --force to \
-                 restore it",
+                "{}: {change}; the reports show it as it is now. To restore it, run the config \
+                 that wrote it, with --force",
                 self.record.path
             )
         });
@@ -186,7 +186,7 @@ impl TableReader {
         if matches!(read, Ok((_, true))) && self.rounded.is_none() {
             self.rounded = Some(format!(
                 "{}:{}: a spreadsheet turned `{name}` into the rounded number {text}; the reports \
-                 show it so. Run the config with --force for exact figures",
+                 show it so. For exact figures, run the config that wrote it, with --force",
                 self.name, self.row.line
             ));
         }

@@ -19,6 +19,7 @@ pub struct Catalog<'a> {
     pub(super) short_answers: RefCell<HashMap<String, Table>>,
     /// Those that the reports show, and then those that the config no longer has.
     experiments: Vec<Results<'a>>,
+    dir: &'a Path,
     /// Where paths to other results folders start.
     base: PathBuf,
     /// The user's own tables by name, or why they cannot be read.
@@ -29,12 +30,31 @@ fn same(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
 }
 
+/// The name of the table that a path from `base` leads to, if that is in the results folder `dir`.
+pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
+    // Neither need be there yet.
+    let real = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        path.ancestors()
+            .find_map(|it| Some(it.canonicalize().ok()?.join(path.strip_prefix(it).ok()?)))
+    };
+    if !Catalog::is_path(path) {
+        return None;
+    }
+    let inside = real(&base.join(path))?.strip_prefix(real(dir)?).ok()?.with_extension("");
+    // A copy of the folder may be kept inside it.
+    let mut between = inside.ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
+    let is_in_another = between.any(|it| dir.join(it).join(manifest::FILE_NAME).is_file());
+    (!is_in_another).then(|| inside.to_string_lossy().replace('\\', "/"))
+}
+
 impl<'a> Catalog<'a> {
     /// Knows the experiments' tables, and none of the user's own yet.
     pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         Self {
             short_answers: RefCell::default(),
             experiments: Results::all(dir, manifest),
+            dir,
             base: base.to_owned(),
             own: Vec::new(),
         }
@@ -61,9 +81,9 @@ impl<'a> Catalog<'a> {
         name.to_lowercase().trim_end().ends_with(".csv")
     }
 
-    /// Whether a name is that of a table whose files are no longer where they were.
-    pub fn has_lost(&self, name: &str) -> bool {
-        self.find(name).map_or(Self::is_path(name), |table| table.lacks_a_file())
+    /// Whether one of the names is that of a table whose files are no longer where they were.
+    pub fn has_lost_any(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.find(name).map_or(Self::is_path(name), |it| it.lacks_a_file()))
     }
 
     /// The experiments that the config has, or all if it has none of them.
@@ -155,6 +175,9 @@ impl<'a> Catalog<'a> {
     }
 
     fn find_elsewhere(&self, typed: &str) -> Result<Table> {
+        if let Some(name) = name_within(self.dir, &self.base, typed) {
+            return Ok(self.find(&name)?.named_after(self.dir));
+        }
         let path = self.base.join(typed);
         let mut folders = path.ancestors().skip(1).take(3);
         let Some(dir) = folders.find(|dir| dir.join(manifest::FILE_NAME).is_file()) else {
@@ -173,11 +196,10 @@ impl<'a> Catalog<'a> {
         let found = Catalog::of_folder(dir, &manifest, dir).find(&inside.to_string_lossy());
         let mut table =
             found.map_err(|cause| Failure::new(format!("in {}, {cause}", dir.display())))?;
-        let folder = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
-        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
-        table.name = format!("{folder}/{}", table.name);
         table.warnings.clear();
-        Ok(table)
+        let folder = Path::new(typed).ancestors().nth(inside.components().count());
+        table.parts.iter_mut().for_each(|part| part.other_folder = folder.map(Path::to_owned));
+        Ok(table.named_after(dir))
     }
 
     /// The rows of each, behind a column that says whose they are.
@@ -212,6 +234,12 @@ impl<'a> Catalog<'a> {
 }
 
 impl Table {
+    fn named_after(self, dir: &Path) -> Self {
+        let folder = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+        Self { name: format!("{folder}/{}", self.name), ..self }
+    }
+
     /// A column carried from a user's file is stored as text. It counts as numbers if it holds
     /// only plain ones, and its header is not that of an identifier.
     fn with_carried_numbers(mut self) -> Result<Self> {
@@ -220,16 +248,22 @@ impl Table {
                 && column.cell_type == CellType::Text
                 && Heading::of(column.name.trim_start_matches("input_")).is_none()
         });
-        let mut types = Vec::from_iter(carried.map(|(place, _)| (place, CellType::Whole)));
+        // With each, the decimal mark that it has shown.
+        let mut types = Vec::from_iter(carried.map(|(place, _)| (place, CellType::Whole, None)));
         let mut scan = self.scan();
         let is_there = !self.lacks_a_file();
         while is_there && !types.is_empty() && scan.advance()? {
-            types.retain_mut(|(place, cell_type)| {
-                *cell_type = type_of_carried(&scan.cell(*place).text).max(*cell_type);
+            types.retain_mut(|(place, cell_type, mark)| {
+                let text = scan.cell(*place).text;
+                *cell_type = type_of_carried(&text).max(*cell_type);
+                let own_mark = text.chars().find(|c| matches!(c, '.' | ','));
                 *cell_type != CellType::Text
+                    && own_mark.is_none_or(|it| *mark.get_or_insert(it) == it)
             });
         }
-        types.into_iter().for_each(|(place, cell_type)| self.columns[place].cell_type = cell_type);
+        types
+            .into_iter()
+            .for_each(|(place, cell_type, _)| self.columns[place].cell_type = cell_type);
         Ok(self)
     }
 }

@@ -8,6 +8,7 @@ mod across;
 mod catalog;
 mod csv;
 mod engine;
+mod gave_up;
 mod listing;
 mod own;
 mod question;
@@ -22,7 +23,7 @@ mod value;
 #[cfg(test)]
 mod tests;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, name_within};
 pub use engine::{Effort, QueryOptions};
 pub use listing::{Labels, Listing, Number, Shown, Style};
 pub use own::{FOLDER, NO_ROWS, OwnTable, TableFormat, TableSpec, csv_path};

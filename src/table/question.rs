@@ -50,7 +50,7 @@ impl Question {
         let expressions = [&self.sql, &self.filter, &self.across].into_iter().flatten();
         let expressions = expressions.chain(&self.by).chain(&self.show).chain(&self.sort);
         let statements = expressions.filter_map(|written| written.tokens().ok());
-        let tokens = statements.filter(|tokens| tokens.iter().any(|it| it.is("from"))).flatten();
+        let tokens = statements.filter(|tokens| tokens.iter().any(|it| it.is("from in"))).flatten();
         let named = tokens.filter(|token| token.kind != Kind::Sign).map(|token| token.unquoted());
         self.from.iter().map(|from| from.text.trim().replace('\\', "/")).chain(named).collect()
     }

@@ -1,7 +1,10 @@
 //! Reading a table's rows in order. A cell is parsed only when it is asked for.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use rusqlite::types::ValueRef;
 
+use super::gave_up::{BlindCounts, has_given_up};
 use super::source::{Slot, Storage, Table};
 use super::spool::SpoolReader;
 use super::value::Value;
@@ -13,6 +16,8 @@ pub struct Scan<'a> {
     parts_begun: usize,
     slots: &'a [Slot],
     reader: Option<Reader>,
+    /// These are empty in the row of a search that gave up.
+    pub(super) hidden: Option<&'a BlindCounts>,
 }
 
 enum Reader {
@@ -29,7 +34,17 @@ enum Stored<'a> {
 
 impl Table {
     pub fn scan(&self) -> Scan<'_> {
-        Scan { table: self, parts_begun: 0, slots: &[], reader: None }
+        Scan { table: self, parts_begun: 0, slots: &[], reader: None, hidden: None }
+    }
+
+    pub(super) fn has_rows_of(&self, other: &Self) -> Result<bool> {
+        let (mut ours, mut theirs) = (self.scan(), other.scan());
+        while ours.advance()? && theirs.advance()? {
+            if ours.values() != theirs.values() {
+                return Ok(false);
+            }
+        }
+        Ok(self.rows() == other.rows())
     }
 
     /// The value that a column has in every row, unless they differ.
@@ -84,6 +99,18 @@ impl Scan<'_> {
 
     #[inline]
     fn stored(&mut self, column: usize) -> Stored<'_> {
+        if let Some(hidden) = self.hidden
+            && hidden.counts.contains(&column)
+            && matches!(self.unhidden(hidden.status), Stored::Text(status) if has_given_up(status))
+        {
+            hidden.was_any_hidden.store(true, Relaxed);
+            return Stored::Text(&[]);
+        }
+        self.unhidden(column)
+    }
+
+    #[inline]
+    fn unhidden(&mut self, column: usize) -> Stored<'_> {
         match (&self.slots[column], &mut self.reader) {
             (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),
             (&Slot::Stored(place), Some(Reader::Intact(reader))) => {
@@ -109,9 +136,8 @@ impl Scan<'_> {
     pub(super) fn for_sql(&mut self, column: usize) -> ValueRef<'_> {
         let cell_type = self.table.columns[column].cell_type;
         match self.stored(column) {
-            Stored::Text([]) | Stored::Value(Value::Empty) => ValueRef::Null,
-            Stored::Text(bytes) if cell_type == CellType::Text => ValueRef::Text(bytes),
-            Stored::Text(bytes) => number(bytes),
+            Stored::Text(bytes) => typed(bytes, cell_type),
+            Stored::Value(Value::Empty) => ValueRef::Null,
             Stored::Value(&Value::Whole(number)) => ValueRef::Integer(number),
             Stored::Value(&Value::Decimal(number)) => ValueRef::Real(number),
             Stored::Value(Value::Text(text)) => ValueRef::Text(text.as_bytes()),
@@ -164,6 +190,16 @@ impl From<ValueRef<'_>> for Value {
                 Self::Text(String::from_utf8_lossy(bytes).into_owned())
             }
         }
+    }
+}
+
+/// A cell of a file, as SQL sees it.
+#[inline]
+pub(super) fn typed(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
+    match cell_type {
+        _ if bytes.is_empty() => ValueRef::Null,
+        CellType::Text => ValueRef::Text(bytes),
+        CellType::Whole | CellType::Decimal => number(bytes),
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Part {
     pub storage: Arc<Storage>,
     /// One for each of the table's columns.
     pub slots: Vec<Slot>,
+    /// The results folder that it is from, as the config names it, unless that is this one.
+    pub other_folder: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -90,7 +92,8 @@ impl Table {
         storages: impl IntoIterator<Item = Storage>,
     ) -> Self {
         let slots = Vec::from_iter((0..columns.len()).map(Slot::Stored));
-        let part = |storage| Part { storage: Arc::new(storage), slots: slots.clone() };
+        let part =
+            |storage| Part { storage: Arc::new(storage), slots: slots.clone(), other_folder: None };
         let parts = storages.into_iter().map(part).collect();
         Self { name: name.to_owned(), columns, parts, ..Self::default() }
     }
@@ -130,12 +133,12 @@ impl Table {
         for table in tables {
             all.kind = all.kind.or(table.kind);
             all.warnings.extend(table.warnings);
-            for Part { storage, slots: own } in table.parts {
+            for part in table.parts {
                 let mut slots = vec![Slot::Constant(String::new()); all.columns.len()];
-                for (column, slot) in table.columns.iter().zip(own) {
-                    slots[places[&column.name.to_lowercase()]] = slot;
+                for (column, slot) in table.columns.iter().zip(&part.slots) {
+                    slots[places[&column.name.to_lowercase()]] = slot.clone();
                 }
-                all.parts.push(Part { storage, slots });
+                all.parts.push(Part { slots, ..part });
             }
         }
         all.warnings.dedup();
@@ -182,8 +185,19 @@ impl Table {
 
     /// Warnings about the files that were edited.
     pub fn changes(&self) -> Result<Vec<String>> {
-        let edited = self.files().filter(|file| !file.is_intact());
-        Ok(edited.map(|file| file.file().changes()).collect::<Result<Vec<_>>>()?.concat())
+        let mut warnings = Vec::new();
+        for Part { storage, other_folder, .. } in &self.parts {
+            if let Storage::File(file) = &**storage
+                && !file.is_intact()
+            {
+                let place = other_folder
+                    .as_ref()
+                    .map(|it| format!("in the other folder {}, ", it.display()));
+                let changes = file.file().changes()?.into_iter();
+                warnings.extend(changes.map(|change| place.clone().unwrap_or_default() + &change));
+            }
+        }
+        Ok(warnings)
     }
 
     /// Identifies its files as they now are.

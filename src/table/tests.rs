@@ -93,29 +93,49 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 fn percentile(values: &[f64], percent: usize) -> Option<f64> {
-    let has_enough =
-        |x: &f64| 100 * values.iter().filter(|&y| y <= x).count() >= percent * values.len();
-    values.iter().copied().filter(has_enough).reduce(f64::min)
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let hundredths = sorted.len().checked_sub(1)? * percent;
+    let (lower, upper) = (sorted[hundredths / 100], sorted[hundredths.div_ceil(100)]);
+    Some(lower + (upper - lower) * (hundredths % 100) as f64 / 100.0)
+}
+
+fn deviation(xs: &[f64]) -> Option<f64> {
+    let middle = mean(xs.iter().copied()).filter(|_| xs.len() > 1)?;
+    Some((xs.iter().map(|x| (x - middle).powi(2)).sum::<f64>() / (xs.len() - 1) as f64).sqrt())
+}
+
+/// Each `x` as often as its weight says.
+fn repeated(rows: &[&Row]) -> Vec<f64> {
+    rows.iter().flat_map(|row| vec![row.x; row.weight as usize]).flatten().collect()
+}
+
+/// Of `x` against `a`.
+fn slope(rows: &[&Row]) -> Option<f64> {
+    let pairs = Vec::from_iter(rows.iter().filter_map(|row| Some((row.a as f64, row.x?))));
+    let middle = mean(pairs.iter().map(|pair| pair.0))?;
+    let squares: f64 = pairs.iter().map(|(a, _)| (a - middle).powi(2)).sum();
+    (squares > 0.0).then(|| pairs.iter().map(|(a, x)| (a - middle) * x).sum::<f64>() / squares)
 }
 
 /// Each takes a group's rows, and those values of `x` that are not empty.
 type Aggregate = (&'static str, fn(&[&Row], &[f64]) -> Option<f64>);
 
-const AGGREGATES: [Aggregate; 12] = [
+const AGGREGATES: [Aggregate; 17] = [
     ("count(*)", |rows, _| Some(rows.len() as f64)),
     ("sum(x)", |_, xs| xs.iter().copied().reduce(|a, b| a + b)),
     ("max(x) - min(x)", |_, xs| Some(percentile(xs, 100)? - percentile(xs, 0)?)),
     ("mean(x)", |_, xs| mean(xs.iter().copied())),
-    ("mean(x, weight)", |rows, _| {
-        mean(rows.iter().flat_map(|row| vec![row.x; row.weight as usize]).flatten())
-    }),
+    ("mean(x, weight)", |rows, _| mean(repeated(rows).into_iter())),
+    ("median(x, weight)", |rows, _| percentile(&repeated(rows), 50)),
+    ("percentile(x, 90, weight)", |rows, _| percentile(&repeated(rows), 90)),
+    ("stdev(x, weight)", |rows, _| deviation(&repeated(rows))),
+    ("slope(x, a)", |rows, _| slope(rows)),
+    ("mean(x % 3)", |_, xs| mean(xs.iter().map(|x| x % 3.0))),
     ("geomean(x)", |_, xs| {
         mean(xs.iter().map(|x| x.ln())).filter(|_| xs.iter().all(|&x| x > 0.0)).map(f64::exp)
     }),
-    ("stdev(x)", |_, xs| {
-        let middle = mean(xs.iter().copied()).filter(|_| xs.len() > 1)?;
-        Some((xs.iter().map(|x| (x - middle).powi(2)).sum::<f64>() / (xs.len() - 1) as f64).sqrt())
-    }),
+    ("stdev(x)", |_, xs| deviation(xs)),
     ("median(x)", |_, xs| percentile(xs, 50)),
     ("percentile(x, 10)", |_, xs| percentile(xs, 10)),
     ("percentile(x, 75)", |_, xs| percentile(xs, 75)),
@@ -183,6 +203,60 @@ fn random_questions_have_the_answers_of_plain_loops() {
                 };
                 assert!(is_right, "{round}: {found:?} for {wanted:?} in {question:?}");
             }
+        }
+    }
+}
+
+fn answer_to(table: &Table, sql: &str) -> Vec<Vec<Value>> {
+    rows_of(&ask(table, &Question { sql: Some(sql.into()), ..Question::default() }).unwrap())
+}
+
+#[test]
+fn a_moving_window_gives_what_its_rows_alone_do() {
+    let mut random = Random::new(8);
+    let row = |n| {
+        let x = random.int(-9..=99) as f64 / 10.0 * 10f64.powi(random.pick(&[-3, 0, 0, 14]));
+        let x = (!random.one_in(6)).then_some(x);
+        vec![Value::Whole(n), decimal(x), Value::Whole(random.int(0..=3))]
+    };
+    let (table, _, _folder) =
+        stored(&["n", "x", "w"], &Vec::from_iter((0..80).map(row)), Dialect::Comma);
+    let calls = "sum(x); sum(w); mean(x); mean(x, w); geomean(x); stdev(x); stdev(x, w); margin(x); median(x); \
+                 median(x, w); percentile(x, 90, w); correl(x, w); slope(x, w); intercept(w, x); rsq(x, n)";
+    for call in calls.split("; ") {
+        for before in [0, 1, 5, 99] {
+            let moving = format!(
+                "select {call} over (order by n rows {before} preceding) from t order by n"
+            );
+            let alone = format!(
+                "select (select {call} from t where n between u.n - {before} and u.n) from t u order by n"
+            );
+            assert_eq!(answer_to(&table, &moving), answer_to(&table, &alone), "{moving}");
+        }
+    }
+}
+
+#[test]
+fn piles_give_the_rows_in_the_order_of_sqlites_own_sort() {
+    let mut random = Random::new(6);
+    for rows in [1, 9, 300, 70_000] {
+        let row = |n: i64| {
+            let text = random.pick(&["", "1..4", "1..10", "é", "=1"]);
+            let x = (!random.one_in(6)).then(|| random.int(-20..=20) as f64 / 2.0);
+            vec![Value::Whole(n), text.into(), decimal(x)]
+        };
+        let (table, _, _folder) =
+            stored(&["n", "s", "x"], &Vec::from_iter((0..rows).map(row)), Dialect::Semicolon);
+        for (shown, order) in [("n, s", "s"), ("x, n", "x"), ("*, _rowid_", "x"), ("s, x", "s, x")]
+        {
+            // SQLite does the sorting itself if any of it is by an expression.
+            let [ours, theirs] = ["", "n is null, "].map(|first| {
+                answer_to(
+                    &table,
+                    &format!("select {shown} from t order by {first}{order}, _rowid_"),
+                )
+            });
+            assert!(ours == theirs, "{rows} rows by {order}");
         }
     }
 }

@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 
 use crate::store::{Cell, CellType};
+use crate::text::order::natural_order;
 
-/// Anything nearer to zero is taken for the rounding error of a sum.
-const LEAST_SHOWN: f64 = 1e-12;
+/// What a file keeps of a decimal: enough that a table which reads another loses nothing.
+const SIGNIFICANT_DIGITS: i32 = 12;
+const FEWEST_PLACES: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub enum Value {
@@ -84,13 +86,14 @@ impl std::fmt::Display for Value {
     }
 }
 
-/// As SQL sorts: empty cells, then numbers, then text.
+/// As tables and figures sort: empty cells, then numbers, then text.
 impl Ord for Value {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         let rank = |value: &Self| (matches!(value, Self::Text(_)), value.number());
         match (self, other) {
             (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
-            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => natural_order(a.as_bytes(), b.as_bytes()),
             _ => rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal),
         }
     }
@@ -110,13 +113,17 @@ impl PartialEq for Value {
 
 impl Eq for Value {}
 
-/// To four places, as in every table. A number that this would turn into 0 gets four digits.
 fn spelled(number: f64) -> String {
-    let places = match number.abs() {
-        size @ LEAST_SHOWN..0.000_05 => 3 + (-libm::log10(size) - 1e-9).ceil() as usize,
-        _ => 4,
-    };
-    to_places(number, places)
+    let places =
+        (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(FEWEST_PLACES as i32) as usize;
+    let mut text = to_places(number, places);
+    text.truncate(text.trim_end_matches('0').len().max(text.len() - places + FEWEST_PLACES));
+    text
+}
+
+/// The power of ten of a number's first digit.
+pub fn leading_power(number: f64) -> i32 {
+    if number == 0.0 { 0 } else { (libm::log10(number.abs()) + 1e-13).floor() as i32 }
 }
 
 /// Rounds as a spreadsheet does: to 15 digits first, so that 2.675 is a tie, and then away from 0.
@@ -151,8 +158,8 @@ mod tests {
             ["2.68", "-1", "0.0313", "0.00", "0.0000", "100000000000000000000.0"]
         );
         assert_eq!(
-            [0.000_05, 0.000_021_433, -1e-7, 0.1 + 0.2 - 0.3].map(spelled),
-            ["0.0001", "0.00002143", "-0.0000001000", "0.0000"]
+            [3.0 / 19_683.0, -1e-7, 0.1 + 0.2, 0.0, 26.5, 1e10 / 3.0].map(spelled),
+            ["0.000152415790276", "-0.0000001", "0.3000", "0.0000", "26.5000", "3333333333.3333"]
         );
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod columns;
 pub mod named;
+pub mod order;
 pub mod typed;
 pub mod words;

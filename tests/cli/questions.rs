@@ -27,7 +27,11 @@ fn the_shipped_questions_have_the_known_answers() {
     lab.write("c.toml", format!("{shipped}{more}\n{TABLES_ONLY}"));
     lab.run("run c.toml").exits(0);
     assert_eq!(
-        column(&lab.table("tables/ones"), "5"),
+        Vec::from_iter(
+            column(&lab.table("tables/ones"), "5").iter().map(|mean| {
+                mean.parse().map_or(String::new(), |mean: f64| format!("{mean:.4}"))
+            })
+        ),
         ["68.0696", "71.9116", "79.3083", "87.3111", "93.3333", "96.5278", ""]
     );
     assert!(answer(&lab, "most-missed").contains("\n133,80\n137,85\n134,108\n131,112\n127,125\n"));
@@ -64,7 +68,9 @@ fn a_failed_sweep_leaves_no_answer_from_rows_that_were_replaced() {
     lab.write("c.toml", lab.read("c.toml").replace("1..3", "1..4") + "\n" + too_hard);
     lab.run("run c.toml").exits(2);
     assert_eq!(lab.table("d/sets").len(), 20);
-    assert!(!has(&lab, "tables/t.csv") && has(&lab, "tables/u.csv"));
+    lab.run("query results/c \"select * from t\"").exits(2).says("the last run did not make it");
+    lab.run("plot results/c").exits(0);
+    assert_eq!(answer(&lab, "t"), "dice_count,count(*)\n1,4\n2,16\n");
 }
 
 #[test]
@@ -132,7 +138,7 @@ fn another_folder_is_read_however_it_is_spelled_and_never_left_stale() {
     assert!(!lab.run("run mine/c.toml").exits(0).err.contains("warning"));
     assert_eq!(answer(&lab, "t"), first);
     lab.write(sets, lab.read(sets).replacen("\t75\t", "\t76\t", 1));
-    lab.run("run mine/c.toml").exits(0).says("are not those that were written");
+    lab.run("run mine/c.toml").exits(0).says("other folder ../old/monday, d/sets.csv: its values");
     assert_ne!(answer(&lab, "t"), first);
 
     lab.run("run c.toml --out old/monday --force").exits(0);

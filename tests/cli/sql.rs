@@ -23,9 +23,24 @@ fn sql_means_what_a_spreadsheets_user_expects() {
             "3.5000,4.0000,0.5000,7/2,",
         ),
         ("select mod(7.5, 2), mod(-7, 3), mod(7, -3), mod(1, 0), 7 % 3", "1.5000,2,-2,,1"),
+        (
+            "select 7.5 % 2, -7 % 3, 2 * 5.5 % 4 * 2, 1 + 9 % 5 % 3, abs(-7) % (1 + 1.5), 1 % 0",
+            "1.5000,-1,6.0000,2,2.0000,",
+        ),
+        (
+            "select case 1 when 1 then 5.5 end % 2, sum(0.5) over () % 2, '7' || '5' % 2",
+            "1.5000,0.5000,1",
+        ),
+        (
+            "select product_of('[2 3 -4]'), exp(0), margin(target) > 0, correl(1, target) from 'd/targets'",
+            "-24,1.0000,1,",
+        ),
         ("select sum(die_1 > 3) / count(*) from 'd/sets'", "0.5000"),
         ("select count(die_2), sum(die_2 is null) from 'd/sets' where dice_count < 3", "36,6"),
-        ("select median(target), ln(1), sqrt(16), sqrt(-1) from 'd/targets'", "72,0.0000,4.0000,"),
+        (
+            "select median(target), ln(1), sqrt(16), sqrt(-1) from 'd/targets'",
+            "72.5000,0.0000,4.0000,",
+        ),
         (
             "select limit, limit + 1 as order from 'j/summary' where limit = 0 order by limit limit 1",
             "0,1",
@@ -67,8 +82,15 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         ("select count(*) from 'd/sets' where die_3 = ''", "die_3 is null"),
         ("select count(*) from 'j/starts' where strategy in ('ids', 'BFS')", "`bfs`"),
         ("select count(*) from 'j/starts' where start = 'DR/RE'", "without slashes"),
-        ("select 7.5 % 2", "write mod("),
-        ("select mean_expanded % 2 from 'j/summary'", "write mod("),
+        ("select count(*) from 'j/starts' where 'BFS' = strategy", "`bfs`"),
+        ("select count(*) from 'j/starts' s where (s.strategy) is not ('BFS')", "`bfs`"),
+        ("select case strategy when 'ids' then 1 when 'BFS' then 2 end from 'j/starts'", "`bfs`"),
+        ("select dice from 'd/sets' where dice_count = 2 or -3", "x in (2, 3)"),
+        ("select dice from 'd/sets' where (1 + 2) or dice_count = 2", "x in (2, 3)"),
+        ("select count(*) from 'd/sets' where dice = '[1,2,3]'", "'[1 2 3]'"),
+        ("select count(*) from 'd/sets' where null <> die_3", "`is null`"),
+        ("select median(weight, 0.5) from 'd/sets'", "give whole numbers"),
+        ("select dice + 1 from 'd/sets'", "has the text '[1]'"),
         ("select count(*) from 'd/sets' where 'difficulty_pct' > 90", "not the column"),
         ("select sum(expanded < 'stored'), max('stored') from 'j/starts'", "not the column"),
         ("select count(*) from 'd/sets' where die_3 = null", "`is null`"),
@@ -79,6 +101,9 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         query(&lab, sql, "").exits(2).says(message);
     }
     query(&lab, "select count(die_1 > 3) from 'd/sets'", "").exits(0).says("write sum(die_1 > 3)");
+    query(&lab, "select geomean(expanded) from 'j/starts'", "").exits(0).says("0 or less");
+    query(&lab, "select weight % 2, 7 / 2 % 2 from 'd/sets'", "--csv")
+        .says("weight % 2,7 / 2 % 2\n");
 }
 
 #[test]

@@ -146,7 +146,7 @@ impl Experiment for DiceExperiment {
     }
 
     fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
-        summary::write(&self.plan, self.selection.is_drawn(), tally, rows);
+        summary::write(&self.plan, self.selection.is_plain_sample(), tally, rows);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::tally::{DiceTally, Example, Totals};
 use crate::config::DicePlan;
 use crate::dice::{Bracketed, Order};
-use crate::experiment::margin::margin;
+use crate::statistics::{Rank, margin, scatter};
 use crate::store::PlannedTable;
 use crate::store::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
 use crate::store::{Decimal, Record, Rows};
@@ -68,6 +68,14 @@ fn levels(totals: &Totals) -> Vec<(u128, u128)> {
     [(0, perfect)].into_iter().chain(imperfect).filter(|&(_, sets)| sets > 0).collect()
 }
 
+/// Whether a margin would hold nine times in ten. Where most sets are alike, the mean rests on the
+/// few others.
+fn bears_a_margin(levels: &[(u128, u128)]) -> bool {
+    let sets: u128 = levels.iter().map(|&(_, sets)| sets).sum();
+    let alike = levels.iter().map(|&(_, sets)| sets).max().unwrap_or(0);
+    if 3 * alike > sets { sets - alike >= 30 } else { sets >= 10 }
+}
+
 fn summary_row(
     plan: &DicePlan,
     is_sample: bool,
@@ -81,11 +89,16 @@ fn summary_row(
     let unsolvable: u128 = levels.iter().map(|(unsolvable, sets)| unsolvable * sets).sum();
     let squares: BigUint =
         levels.iter().map(|(unsolvable, sets)| unsolvable * unsolvable * sets).sum();
-    let mut so_far = 0;
-    let median = levels.iter().find(|(_, at_level)| {
-        so_far += at_level;
-        2 * so_far >= sets
-    });
+    let unsolvable_at = |place: u64| {
+        let mut so_far = 0;
+        let level = levels.iter().find(|(_, at_level)| {
+            so_far += at_level;
+            so_far > place.into()
+        });
+        level.map_or(0, |&(unsolvable, _)| unsolvable)
+    };
+    let middle = Rank::of(50.0, totals.sets).map(|rank| rank.places.map(unsolvable_at));
+    let margin = margin(totals.sets, scatter(totals.sets, unsolvable, &squares));
     let difficulty = |level: Option<&(u128, u128)>| Decimal::percent(level?.0, per_set);
     let dice = |example: &Example| Bracketed(&plan.game.supply.dice(&example.set)).to_string();
     SummaryRow {
@@ -100,12 +113,15 @@ fn summary_row(
             totals.weight * per_set,
         ),
         min_difficulty_pct: difficulty(levels.first()),
-        median_difficulty_pct: difficulty(median),
+        median_difficulty_pct: middle.and_then(|[a, b]| Decimal::percent(a + b, 2 * per_set)),
         max_difficulty_pct: difficulty(levels.last()),
         easiest: totals.easiest.as_ref().map(dice),
         hardest: totals.hardest.as_ref().map(dice),
-        mean_margin: is_sample
-            .then(|| margin(totals.sets, unsolvable, &squares, 100.0 / per_set as f64))
-            .flatten(),
+        mean_margin: match margin {
+            Some(margin) if is_sample && bears_a_margin(levels) => {
+                Decimal::rounded(margin * (100.0 / per_set as f64))
+            }
+            _ => None,
+        },
     }
 }

@@ -23,7 +23,7 @@ use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes
 use crate::sheet::Table;
 use crate::store::PlannedTable;
 use crate::store::format::jewels::{KeyRow, TimingRow};
-use crate::store::{Record, Rows};
+use crate::store::{Decimal, Record, Rows};
 
 const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
@@ -154,7 +154,7 @@ impl JewelsExperiment {
             status: measured.outcome.status,
             expanded: counts.map(|counts| counts.expanded),
             peak_stored: measured.peak_stored,
-            microseconds: counts.map(|_| time.as_nanos().div_ceil(1_000).max(1)),
+            microseconds: counts.and_then(|_| Decimal::ratio(time.as_nanos().max(1), 1_000)),
         }
         .write(rows);
     }
@@ -257,7 +257,7 @@ impl Experiment for JewelsExperiment {
         let mut totals = vec![Totals::default(); self.plan.strategies.len()];
         let mut scratch = Scratch::default();
         let most_moves = if self.plan.writes_starts { MOST_MOVES } else { 0 };
-        let is_sample = self.selection.is_drawn();
+        let is_sample = self.selection.is_plain_sample();
         let mut moves = String::new();
         for number in numbers.clone() {
             let Some(start) = self.start(&self.solver, number) else { continue };
@@ -298,6 +298,13 @@ impl Experiment for JewelsExperiment {
             Some(picks) => puzzle.letters(&picks[number as usize].instance),
             None => puzzle.letters(&puzzle.nth(number)),
         };
-        summary::write(&self.plan, &self.solver, self.selection.is_drawn(), tally, letters, rows)
+        summary::write(
+            &self.plan,
+            &self.solver,
+            self.selection.is_plain_sample(),
+            tally,
+            letters,
+            rows,
+        )
     }
 }

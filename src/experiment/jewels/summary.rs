@@ -2,12 +2,15 @@
 
 use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
 use crate::config::JewelsPlan;
-use crate::experiment::margin::margin;
 use crate::failure::Result;
 use crate::jewels::{Solver, Strategy, branching_factor};
+use crate::statistics::{margin, scatter};
 use crate::store::PlannedTable;
 use crate::store::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
 use crate::store::{Decimal, Record, Rows};
+
+/// With fewer starts, or for a tree search, a margin would miss more than once in ten.
+const FEWEST_FOR_A_MARGIN: u64 = 30;
 
 pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
     let strategies = plan.strategies.len() as u128;
@@ -104,8 +107,15 @@ pub fn write(
             mean_stored: all.mean(all.stored),
             max_stored: all.known(all.max_stored),
             hardest: all.known(all.hardest).map(&letters),
-            mean_margin: is_sample
-                .then(|| margin(all.count, all.expanded, &totals.squares, 1.0))
+            mean_margin: (is_sample
+                && !strategy.is_tree_search()
+                && all.count >= FEWEST_FOR_A_MARGIN)
+                .then(|| {
+                    Decimal::rounded(margin(
+                        all.count,
+                        scatter(all.count, all.expanded, &totals.squares),
+                    )?)
+                })
                 .flatten(),
         }
         .write(summary);

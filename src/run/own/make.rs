@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Id, UserOutputs};
+use super::{UserOutputs, is_own_table};
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Figure, OwnFigure, Pictures, Points};
 use crate::report;
+use crate::run::publish::Scope;
+use crate::store::manifest::VERSION;
 use crate::store::{Drafts, Manifest, OwnRecord};
 use crate::table::{self, Catalog, Effort, OwnTable, QueryOptions, Table, TableSpec, csv_path};
 
@@ -32,37 +34,32 @@ pub struct Maker<'a> {
     pub manifest: &'a Manifest,
     pub drafts: &'a Drafts,
     pub pictures: &'a Pictures<'a>,
-    /// Whether a CSV file stays if it would have the same rows, or if its source has gone.
-    pub is_redrawing: bool,
+    pub scope: &'a Scope,
     pub verbosity: Verbosity,
 }
 
 impl UserOutputs {
-    fn catalog<'a>(&self, dir: &'a Path, manifest: &'a Manifest) -> Catalog<'a> {
-        let mut catalog = Catalog::new(dir, manifest, &self.base);
+    fn catalog<'a>(&'a self, manifest: &'a Manifest) -> Catalog<'a> {
+        let mut catalog = Catalog::new(&self.dir, manifest, &self.base);
         self.tables.iter().for_each(|spec| catalog.set(&spec.name, Err(BELOW)));
         catalog
     }
 
     /// Finds what faults it can from the columns of the `planned` tables alone.
     pub fn check(&self, planned: &Manifest) -> Result<()> {
-        let mut catalog = self.catalog(&self.base, planned);
+        let mut catalog = self.catalog(planned);
         // The columns of `across` depend on the rows.
-        let spread = HashSet::<_>::from_iter(
-            self.tables
-                .iter()
-                .filter(|it| it.question.across.is_some())
-                .map(|it| Id::table(&it.name)),
-        );
-        let unknown = self.following(|item| spread.iter().any(|id| item.reads(id)));
-        for spec in self.tables.iter().filter(|it| !unknown.contains(&Id::table(&it.name))) {
+        let spread = self.tables.iter().filter(|it| it.question.across.is_some());
+        let unknown =
+            self.readers(|source| spread.clone().any(|it| is_own_table(source, &it.name)));
+        for spec in self.tables.iter().filter(|it| !unknown.tables.contains(&it.name)) {
             let options = QueryOptions::quiet(&catalog, Effort::Check);
             if let Some(table) = spec.answer(options)? {
                 catalog.set(&spec.name, Ok(table));
             }
         }
         let options = QueryOptions::quiet(&catalog, Effort::Check);
-        for figure in self.figures.iter().filter(|it| !unknown.contains(&Id::figure(&it.name))) {
+        for figure in self.figures.iter().filter(|it| !unknown.figures.contains(&it.name)) {
             match &figure.like {
                 // Which columns a built-in chart has depends on the rows too.
                 Some(like) => drop(report::built_in(&self.base, planned, like)?),
@@ -74,8 +71,19 @@ impl UserOutputs {
 
     /// Drafts every file. One that fails does not stop the others.
     pub fn make(&self, maker: &Maker) -> Result<Made<'_>> {
-        let mut catalog = self.catalog(maker.dir, maker.manifest);
         let mut made = Made::default();
+        if let Scope::Figures { unchanged } = maker.scope {
+            let catalog = Catalog::of_folder(&self.dir, maker.manifest, &self.base);
+            made.table_records.clone_from(&maker.manifest.tables);
+            for figure in &self.figures {
+                match unchanged.iter().find(|record| record.name == figure.name) {
+                    Some(record) => made.figure_records.push(record.clone()),
+                    None => maker.enter_figure(figure, &catalog, &mut made)?,
+                }
+            }
+            return Ok(made);
+        }
+        let mut catalog = self.catalog(maker.manifest);
         for spec in &self.tables {
             let result = maker.table(spec, &catalog, &mut made);
             let (readable, record) =
@@ -84,13 +92,9 @@ impl UserOutputs {
             let record = made.entered("table", &spec.name, spec, record)?;
             made.table_records.push(record);
         }
-        for figure in &self.figures {
-            let result = maker.figure(figure, &catalog, &mut made);
-            let record =
-                maker.drafts.noting_failure(None, &csv_path(figure::FOLDER, &figure.name), result);
-            let record = made.entered("figure", &figure.name, figure, record)?;
-            made.figure_records.push(record);
-        }
+        self.figures
+            .iter()
+            .try_for_each(|figure| maker.enter_figure(figure, &catalog, &mut made))?;
         Ok(made)
     }
 }
@@ -106,56 +110,56 @@ impl Made<'_> {
     ) -> Result<OwnRecord> {
         match &record {
             Some(record) => self.warnings.extend(record.warnings.iter().cloned()),
-            None => self.warnings.push(format!("{noun}.{name} has an error, so it is left out")),
+            None => self.warnings.push(format!("{noun}.{name} has an error, so it was not made")),
         }
         let settings = toml::Table::try_from(spec).map_err(Failure::new)?;
         Ok(OwnRecord { name: name.to_owned(), settings, ..record.unwrap_or_default() })
     }
 }
 
+/// A table or figure as an earlier run left it.
+struct Earlier<'a> {
+    folder: &'a str,
+    record: Option<&'a OwnRecord>,
+    has_lost_a_source: bool,
+}
+
 impl Maker<'_> {
-    /// The CSV file of an earlier run, if that is to stand in for `sources` that have gone.
+    fn options<'o>(&self, catalog: &'o Catalog, name: &'o str) -> QueryOptions<'o> {
+        QueryOptions { catalog, effort: Effort::Answer, verbosity: self.verbosity, name }
+    }
+
+    /// What `plot` shows in place of an answer that it can no longer work out: the earlier CSV file.
     fn stand_in(
         &self,
-        folder: &str,
-        name: &str,
-        sources: &[String],
-        catalog: &Catalog,
+        earlier: Earlier,
+        failure: Failure,
         made: &mut Made,
-    ) -> Result<Option<(Table, OwnRecord)>> {
-        let records =
-            if folder == table::FOLDER { &self.manifest.tables } else { &self.manifest.figures };
-        let Some(record) = records.iter().find(|record| self.is_redrawing && record.name == name)
-        else {
-            return Ok(None);
+    ) -> Result<(Table, OwnRecord)> {
+        let Earlier { folder, record: Some(record), has_lost_a_source } = earlier else {
+            return Err(failure);
         };
         let stored = Table::of_record(self.dir, self.manifest, folder, record)
             .filter(|it| !it.lacks_a_file());
-        let Some(stored) = stored.filter(|_| sources.iter().any(|source| catalog.has_lost(source)))
-        else {
-            return Ok(None);
-        };
-        let path = csv_path(folder, name);
-        made.warnings.push(format!(
-            "{path}: a table that it was made from has gone, so it is shown as it is"
-        ));
+        let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(failure) };
+        let path = csv_path(folder, &record.name);
+        made.warnings.push(match &self.manifest.version {
+            _ if has_lost_a_source => format!("{path}: a table that it was made from has gone, so it is shown as it is"),
+            version if version != VERSION => {
+                format!("{path} is shown as version {version} wrote it, but this version refuses its question: {failure}")
+            }
+            _ => return Err(failure),
+        });
         made.warnings.extend(stored.changes()?);
         made.kept.insert(path);
-        Ok(Some((stored, record.clone())))
+        Ok((stored, record.clone()))
     }
 
     /// Drafts a CSV file. Returns it as a table, and its record.
-    fn save(&self, table: &Table, folder: &str, made: &mut Made) -> Result<(Table, OwnRecord)> {
+    fn save(&self, table: &Table, folder: &str) -> Result<(Table, OwnRecord)> {
         let (written, record, ready) =
             table.draft_own(self.drafts, folder, self.manifest.output.csv)?;
-        if self.is_redrawing
-            && self.manifest.files.contains(&ready.record)
-            && self.dir.join(&ready.record.path).exists()
-        {
-            made.kept.insert(ready.record.path);
-        } else {
-            self.drafts.add(ready);
-        }
+        self.drafts.add(ready);
         Ok((written, record))
     }
 
@@ -166,30 +170,30 @@ impl Maker<'_> {
         catalog: &Catalog,
         made: &mut Made<'s>,
     ) -> Result<(Table, OwnRecord)> {
-        let (table, saved) = match self.stand_in(
-            table::FOLDER,
-            &spec.name,
-            &spec.question.sources(),
-            catalog,
-            made,
-        )? {
-            Some(saved) => (saved.0.clone(), saved),
-            None => {
-                let options = QueryOptions {
-                    catalog,
-                    effort: Effort::Answer,
-                    verbosity: self.verbosity,
-                    name: &spec.name,
+        let (table, record) = match spec.answer(self.options(catalog, &spec.name)) {
+            Ok(answer) => self.save(&answer.unwrap_or_default(), table::FOLDER)?,
+            Err(failure) => {
+                let earlier = Earlier {
+                    folder: table::FOLDER,
+                    record: self.manifest.tables.iter().find(|it| it.name == spec.name),
+                    has_lost_a_source: catalog.has_lost_any(&spec.question.sources()),
                 };
-                let answer = spec.answer(options)?.unwrap_or_default();
-                let saved = self.save(&answer, table::FOLDER, made)?;
-                (answer, saved)
+                self.stand_in(earlier, failure, made)?
             }
         };
-        let own = OwnTable { spec, table };
+        let own = OwnTable { spec, table: table.clone() };
         own.draft_formats(self.drafts);
         made.tables.push(own);
-        Ok(saved)
+        Ok((table, record))
+    }
+
+    fn enter_figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<()> {
+        let result = self.figure(figure, catalog, made);
+        let record =
+            self.drafts.noting_failure(None, &csv_path(figure::FOLDER, &figure.name), result);
+        let record = made.entered("figure", &figure.name, figure, record)?;
+        made.figure_records.push(record);
+        Ok(())
     }
 
     fn figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<OwnRecord> {
@@ -201,23 +205,22 @@ impl Maker<'_> {
         let whole = model
             .map_or_else(|| figure.clone(), |model| figure.over(model))
             .within(&self.manifest.output);
-        let (drawn, record) =
-            match self.stand_in(figure::FOLDER, &figure.name, &figure.sources(), catalog, made)? {
-                Some((stored, record)) => {
-                    (whole.draw(&Points::from(stored), self.pictures.fonts)?, record)
-                }
-                None => {
-                    let options = QueryOptions {
-                        catalog,
-                        effort: Effort::Answer,
-                        verbosity: self.verbosity,
-                        name: &figure.name,
-                    };
-                    let drawn = whole.draw(&whole.points(options)?, self.pictures.fonts)?;
-                    let (_, record) = self.save(&drawn.table, figure::FOLDER, made)?;
-                    (drawn, record)
-                }
-            };
+        let (drawn, record) = match whole.points(self.options(catalog, &figure.name)) {
+            Ok(points) => {
+                let drawn = whole.draw(&points, self.pictures.fonts)?;
+                let (_, record) = self.save(&drawn.table, figure::FOLDER)?;
+                (drawn, record)
+            }
+            Err(failure) => {
+                let earlier = Earlier {
+                    folder: figure::FOLDER,
+                    record: self.manifest.figures.iter().find(|it| it.name == figure.name),
+                    has_lost_a_source: catalog.has_lost_any(&figure.sources()),
+                };
+                let (stored, record) = self.stand_in(earlier, failure, made)?;
+                (whole.draw(&Points::from(stored), self.pictures.fonts)?, record)
+            }
+        };
         self.pictures.add(None, &format!("{}/{}", figure::FOLDER, figure.name), &whole, &drawn.svg);
         made.figures.push(OwnFigure { figure: whole, drawn });
         Ok(record)

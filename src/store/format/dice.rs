@@ -123,7 +123,7 @@ record! {
         weighted_mean_difficulty_pct: Option<Decimal>,
         /// Least difficulty (%).
         min_difficulty_pct: Option<Decimal>,
-        /// Median difficulty (%): the lower middle value.
+        /// Median difficulty (%).
         median_difficulty_pct: Option<Decimal>,
         /// Greatest difficulty (%).
         max_difficulty_pct: Option<Decimal>,

@@ -102,7 +102,7 @@ record! {
         /// Peak of nodes stored: the most after any expansion, or at the stop.
         peak_stored: Option<u128>,
         /// Time (microseconds): the least of three runs, or one run if over 0.1 s; it depends on the machine.
-        microseconds: Option<u128>,
+        microseconds: Option<Decimal>,
     }
 }
 
@@ -136,7 +136,7 @@ record! {
         max_stored: Option<u128>,
         /// Hardest start: the first with the most nodes expanded.
         hardest: Option<String>,
-        /// Margin of error: of a sample's mean nodes expanded; often too narrow for a tree search.
+        /// Margin of error: of a sample's mean nodes expanded; empty where it would often miss.
         mean_margin: Option<Decimal>,
     }
 }

@@ -7,13 +7,14 @@ use rusqlite::types::{Assign, ToSql, ValueRef};
 use rusqlite::{Connection, Error};
 
 use super::limits::{Stop, Watch};
-use crate::table::sql::{REFUSE, TWO_VALUES};
+use crate::sheet::{self, number::Digits};
+use crate::table::sql::{AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES};
 use crate::table::value::{Value, to_places};
 use crate::text::columns::on_one_line;
 use crate::text::typed::excerpt;
 
 /// The functions that the manual describes, as they are written.
-pub const FUNCTIONS: [&str; 28] = [
+pub const FUNCTIONS: [&str; 38] = [
     "count(*)",
     "sum(x)",
     "min(x)",
@@ -22,12 +23,21 @@ pub const FUNCTIONS: [&str; 28] = [
     "mean(x, weight)",
     "geomean(x)",
     "stdev(x)",
+    "stdev(x, weight)",
+    "margin(x)",
     "median(x)",
+    "median(x, weight)",
     "percentile(x, 90)",
+    "percentile(x, 90, weight)",
+    "correl(x, y)",
+    "slope(y, x)",
+    "intercept(y, x)",
+    "rsq(y, x)",
     "how_many(dice, 1)",
     "different(dice)",
     "sorted(dice)",
     "sum_of(dice)",
+    "product_of(dice)",
     "bin(x, width)",
     "round(x)",
     "round(x, places)",
@@ -36,6 +46,7 @@ pub const FUNCTIONS: [&str; 28] = [
     "if(condition, then, otherwise)",
     "sqrt(x)",
     "pow(x, power)",
+    "exp(x)",
     "ln(x)",
     "log2(x)",
     "log10(x)",
@@ -52,7 +63,7 @@ const BUILT_IN: &str = "avg char coalesce concat concat_ws format glob group_con
 
 pub fn is_allowed(name: &str) -> bool {
     let ours = FUNCTIONS.iter().filter_map(|form| form.split('(').next());
-    let mut all = ours.chain(BUILT_IN.split(' ')).chain([REFUSE, TWO_VALUES]);
+    let mut all = ours.chain(BUILT_IN.split(' ')).chain([AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES]);
     all.any(|known| known.eq_ignore_ascii_case(name))
 }
 
@@ -62,16 +73,20 @@ type Outcome = Result<Value, String>;
 type Function = fn(&Context) -> Outcome;
 
 pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<()> {
-    let functions: [(&str, i32, Function); 15] = [
+    let functions: [(&str, i32, Function); 19] = [
         ("how_many", 2, how_many),
         ("different", 1, different),
         ("sorted", 1, sorted),
         ("sum_of", 1, sum_of),
+        ("product_of", 1, product_of),
         ("bin", 2, bin),
         ("round", 1, round),
         ("round", 2, round),
         ("pow", 2, pow),
         ("mod", 2, modulo),
+        (AS_NUMBER, 1, as_number),
+        (REMAINDER, 2, remainder),
+        ("exp", 1, |call| Ok(Value::Decimal(libm::exp(number(call, 0)?)))),
         ("sqrt", 1, |call| Ok(Value::Decimal(number(call, 0)?.sqrt()))),
         ("ln", 1, |call| logarithm(call, libm::log)),
         ("log2", 1, |call| logarithm(call, libm::log2)),
@@ -95,7 +110,8 @@ pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<(
 }
 
 pub fn misuse(function: &str, cause: &str) -> Error {
-    Error::UserFunctionError(format!("`{function}` {cause}").into())
+    let subject = if function == AS_NUMBER { "a number".into() } else { format!("`{function}`") };
+    Error::UserFunctionError(format!("{subject} {cause}").into())
 }
 
 fn for_a_message(value: ValueRef) -> String {
@@ -140,7 +156,35 @@ fn modulo(call: &Context) -> Outcome {
     })
 }
 
-fn whole(call: &Context, place: usize) -> Option<i64> {
+/// Reads `1.250,5` as a spreadsheet's user would, but not `1.250`, which may be either.
+fn as_number(call: &Context) -> Outcome {
+    let Ok(text) = call.get_raw(0).as_str() else { return Ok(call.get_raw(0).into()) };
+    let is_certain = sheet::number::ambiguous_mark(text).is_none() && !text.contains('%');
+    match sheet::number::read(text, false) {
+        Some(Digits { whole, fraction, .. }) if is_certain => Ok(match whole.parse() {
+            Ok(number) if fraction.is_empty() => Value::Whole(number),
+            _ => format!("{whole}.{fraction}").parse().ok().into(),
+        }),
+        _ => Err(format!(
+            "is needed, but a cell has the text '{}'; write it as a plain number such as 1250.5, or \
+             leave its row out with a condition",
+            for_a_message(call.get_raw(0))
+        )),
+    }
+}
+
+/// As in SQL, it has the sign of what is divided.
+fn remainder(call: &Context) -> Outcome {
+    let (x, divisor) = (number(call, 0)?, number(call, 1)?);
+    Ok(match (whole(call, 0), whole(call, 1)) {
+        _ if divisor == 0.0 => Value::Empty,
+        (Some(x), Some(divisor)) => Value::Whole(x.wrapping_rem(divisor)),
+        _ => Value::Decimal(libm::fmod(x, divisor)),
+    })
+}
+
+#[inline]
+pub fn whole(call: &Context, place: usize) -> Option<i64> {
     if let ValueRef::Integer(number) = call.get_raw(place) { Some(number) } else { None }
 }
 
@@ -264,4 +308,13 @@ fn sum_of(call: &Context) -> Outcome {
     };
     let sum: i128 = faces.into_iter().map(i128::from).sum();
     Ok(sum.try_into().map_or(Value::Decimal(sum as f64), Value::Whole))
+}
+
+fn product_of(call: &Context) -> Outcome {
+    let Pieces::Faces(faces) = Pieces::of(call)? else {
+        return Err("multiplies dice; write product_of(dice)".into());
+    };
+    let exact = faces.iter().try_fold(1i64, |product, &face| product.checked_mul(face));
+    Ok(exact
+        .map_or_else(|| Value::Decimal(faces.iter().map(|&it| it as f64).product()), Value::Whole))
 }

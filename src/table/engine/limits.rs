@@ -1,6 +1,7 @@
 //! What keeps a colleague's SQL harmless: it can only read, within limits of memory, rows, steps
 //! and time. sqlite.org/security.html has the reasons.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,7 +13,7 @@ use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode};
 
-use super::{LARGE_COUNT, QueryOptions, functions};
+use super::{QueryOptions, functions};
 use crate::console::Ticker;
 use crate::failure::{Failure, Result};
 use crate::table::source::Table;
@@ -46,18 +47,29 @@ pub struct Watch {
     /// False while statements are only being checked.
     pub is_answering: AtomicBool,
     pub rows_read: AtomicU64,
-    has_large_count: AtomicBool,
-    has_infinity: AtomicBool,
+    warnings: Mutex<BTreeSet<&'static str>>,
+    /// The tables of results, in lower case. No other whose name is like SQLite's own may be read.
+    readable: Mutex<Vec<String>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Watch {
-    fn stop_cause(&self) -> MutexGuard<'_, Option<Stop>> {
-        self.stop.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn allow_reading(&self, table: &str) {
+        locked(&self.readable).push(table.to_lowercase());
+    }
+
+    fn may_read(&self, table: &str) -> bool {
+        let table = table.to_lowercase();
+        !["sqlite_", "pragma_"].iter().any(|start| table.starts_with(start))
+            || locked(&self.readable).contains(&table)
     }
 
     /// Returns the error that carries the stop through SQLite.
     pub fn stop(&self, stop: Stop) -> rusqlite::Error {
-        self.stop_cause().get_or_insert(stop);
+        locked(&self.stop).get_or_insert(stop);
         rusqlite::Error::ModuleError("stopped".into())
     }
 
@@ -66,7 +78,7 @@ impl Watch {
     }
 
     pub fn take_stop(&self) -> Option<Stop> {
-        self.stop_cause().take()
+        locked(&self.stop).take()
     }
 
     /// Runs the program's own SQL, which may do more than read.
@@ -81,20 +93,22 @@ impl Watch {
     pub fn noting_size<'v>(&self, value: ValueRef<'v>) -> ValueRef<'v> {
         match value {
             ValueRef::Real(number) if number.is_infinite() => {
-                self.has_infinity.store(true, Relaxed)
+                self.warn("a number is too large to hold, so its cell is empty");
             }
-            ValueRef::Real(number) if number.abs() >= i64::MAX as f64 => {
-                self.has_large_count.store(true, Relaxed);
-            }
+            ValueRef::Real(number) if number.abs() >= i64::MAX as f64 => self.warn(
+                "a count of more than 63 bits became a decimal, of which only the first 15 digits are right",
+            ),
             _ => {}
         }
         value
     }
 
+    pub fn warn(&self, warning: &'static str) {
+        locked(&self.warnings).insert(warning);
+    }
+
     pub fn take_warnings(&self) -> impl Iterator<Item = String> {
-        let infinity = "a number is too large to hold, so its cell is empty";
-        let flags = [(&self.has_large_count, LARGE_COUNT), (&self.has_infinity, infinity)];
-        flags.into_iter().filter(|(flag, _)| flag.load(Relaxed)).map(|(_, text)| text.to_owned())
+        std::mem::take(&mut *locked(&self.warnings)).into_iter().map(String::from)
     }
 }
 
@@ -135,9 +149,7 @@ pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Resu
     connection.authorizer(Some(move |context: AuthContext| {
         let is_allowed = match context.action {
             AuthAction::Select | AuthAction::Recursive => true,
-            AuthAction::Read { table_name, .. } => !["sqlite_", "pragma_"]
-                .iter()
-                .any(|start| table_name.to_lowercase().starts_with(start)),
+            AuthAction::Read { table_name, .. } => watch.may_read(table_name),
             AuthAction::Function { function_name } => functions::is_allowed(function_name),
             _ => false,
         };

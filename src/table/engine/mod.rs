@@ -1,8 +1,11 @@
 //! Running one `SELECT` in an empty SQLite database that can only read the tables it names.
 
 mod aggregates;
+mod exact;
 mod functions;
 mod limits;
+mod sorting;
+mod tallies;
 mod virtual_table;
 
 pub use functions::FUNCTIONS;
@@ -17,15 +20,14 @@ use rusqlite::types::ValueRef;
 use self::limits::{Stop, Watch};
 use self::virtual_table::Registered;
 use super::catalog::Catalog;
+use super::gave_up::BlindCounts;
 use super::source::Table;
 use super::spool::TableWriter;
-use super::sql::{self, Token, quoted};
+use super::sql::{self, NATURAL, Token, quoted};
 use super::value::Value;
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
-
-const LARGE_COUNT: &str =
-    "a count of more than 63 bits became a decimal, of which only the first 15 digits are right";
+use crate::text::order::natural_order;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -57,37 +59,50 @@ pub fn run(
     options: QueryOptions,
 ) -> Result<Table> {
     limits::check_statement(&mut tokens)?;
-    let mut database = Database::new().map_err(unexpected)?;
-    if let Some((name, table)) = source {
-        database.register(name, table.clone()).map_err(unexpected)?;
-    }
+    let mut database = Database::new(source).map_err(unexpected)?;
     let columns = database.columns_of(&tokens, options.catalog)?;
-    let mut warnings = sql::lint(&tokens, &database.tables())?;
+    let mut warnings = sql::lint(&mut tokens, &database.tables())?;
     let is_valid = |tokens: &[Token]| database.connection.prepare(&sql::render(tokens).0).is_ok();
     let guarded = sql::guard_groups(&mut tokens, is_valid)?;
     if options.effort == Effort::Check {
         return TableWriter::new(columns).finish();
     }
-    for table in database.tables() {
+    let tables = database.tables();
+    sql::sort_naturally(&mut tokens, |name| {
+        tables.iter().any(|it| it.column(&name.unquoted()).is_some())
+    });
+    for table in tables {
         warnings.extend(table.warnings.iter().cloned().chain(table.changes()?));
     }
-    let statement = sql::render(&tokens).0;
-    let mut answer = loop {
-        let mut rows = TableWriter::new(columns.clone());
-        let ended = database.fill(&mut rows, &statement, options);
-        match (database.watch.take_stop(), ended) {
-            (Some(Stop::Rereading), _) => database.wants_copies = true,
-            (Some(Stop::MixedGroup(number)), _) if let Some(value) = guarded.get(number) => {
-                return Err(sql::mixed_group(value));
-            }
-            (Some(Stop::Failed(failure)), _) => return Err(failure),
-            (_, Err(error)) => return Err(limits::explain(&error)),
-            (_, Ok(())) => break rows.finish()?,
+    let query = Query { statement: sql::render(&tokens).0, columns, guarded, options };
+    for (_, registered) in &database.registered {
+        if let Some(blind) = BlindCounts::of(&registered.table, &registered.used()) {
+            registered.hidden.get_or_init(|| blind);
         }
-    };
+    }
+    let mut answer = database.answer(&query)?;
+    for (_, registered) in &database.registered {
+        let hidden = registered.hidden.get().filter(|it| it.was_any_hidden.load(Relaxed));
+        let Some(hidden) = hidden else { continue };
+        let mut unhidden = Database::new(source).map_err(unexpected)?;
+        unhidden.columns_of(&tokens, options.catalog)?;
+        if !unhidden.answer(&query)?.has_rows_of(&answer)? {
+            return Err(hidden.refusal(&registered.table, source.is_none())?);
+        }
+    }
     warnings.extend(database.watch.take_warnings());
     answer.warnings = warnings;
     Ok(answer)
+}
+
+/// A statement that has passed its checks.
+struct Query<'a> {
+    statement: String,
+    /// Their names and meanings.
+    columns: Vec<(String, Option<String>)>,
+    /// The values that must be the same throughout a group.
+    guarded: Vec<Vec<Token>>,
+    options: QueryOptions<'a>,
 }
 
 fn unexpected(error: rusqlite::Error) -> Failure {
@@ -103,13 +118,18 @@ struct Database {
 }
 
 impl Database {
-    fn new() -> rusqlite::Result<Self> {
+    fn new(source: Option<(&str, &Table)>) -> rusqlite::Result<Self> {
         let mut connection = Connection::open_in_memory()?;
         let watch = Arc::new(Watch::default());
+        connection.create_collation(NATURAL, |a, b| natural_order(a.as_bytes(), b.as_bytes()))?;
         functions::define(&connection, &watch)?;
-        aggregates::define(&connection)?;
+        aggregates::define(&connection, &watch)?;
         limits::impose(&mut connection, &watch)?;
-        Ok(Self { connection, watch, registered: Vec::new(), wants_copies: false })
+        let mut database = Self { connection, watch, registered: Vec::new(), wants_copies: false };
+        if let Some((name, table)) = source {
+            database.register(name, table.clone())?;
+        }
+        Ok(database)
     }
 
     fn tables(&self) -> Vec<&Table> {
@@ -119,6 +139,7 @@ impl Database {
     fn register(&mut self, name: &str, table: Table) -> rusqlite::Result<()> {
         let registered = Arc::new(Registered::new(table, self.watch.clone()));
         self.watch.trusting(|| registered.define(&self.connection, name))?;
+        self.watch.allow_reading(name);
         self.registered.push((name.to_owned(), registered));
         Ok(())
     }
@@ -162,6 +183,24 @@ impl Database {
             self.tables().into_iter().find_map(term).filter(|_| !is_alias)
         };
         Ok(names.into_iter().map(|name| (name.clone(), meaning(&name))).collect())
+    }
+
+    fn answer(&mut self, query: &Query) -> Result<Table> {
+        loop {
+            let mut rows = TableWriter::new(query.columns.clone());
+            let ended = self.fill(&mut rows, &query.statement, query.options);
+            match (self.watch.take_stop(), ended) {
+                (Some(Stop::Rereading), _) => self.wants_copies = true,
+                (Some(Stop::MixedGroup(number)), _)
+                    if let Some(value) = query.guarded.get(number) =>
+                {
+                    return Err(sql::mixed_group(value));
+                }
+                (Some(Stop::Failed(failure)), _) => return Err(failure),
+                (_, Err(error)) => return Err(limits::explain(&error)),
+                (_, Ok(())) => return rows.finish(),
+            }
+        }
     }
 
     fn fill(

@@ -1,7 +1,8 @@
 //! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
 
 use super::groups::has_aggregate;
-use super::tokens::{Kind, Token, after_brackets, as_typed, text_of};
+use super::render::as_typed;
+use super::tokens::{Kind, Token, after_brackets, text_of};
 use crate::failure::Failure;
 use crate::store::format::values_of_column;
 use crate::table::engine::{FUNCTIONS, ONLY_READING};
@@ -10,7 +11,7 @@ use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
 
 /// What spreadsheets and pandas call some things, and what to write here.
-const TRANSLATIONS: [(&str, &str); 10] = [
+const TRANSLATIONS: [(&str, &str); 12] = [
     ("average", "mean(x)"),
     (
         "countif countifs",
@@ -22,6 +23,8 @@ const TRANSLATIONS: [(&str, &str); 10] = [
     ("nunique unique", "count(distinct x)"),
     ("std stddev sd var", "stdev(x)"),
     ("quantile quartile", "percentile(x, 25)"),
+    ("corr correlation pearson", "correl(x, y)"),
+    ("product prod", "product_of(dice), or exp(sum(ln(x))) for a column"),
     ("log", "ln(x), log2(x) or log10(x)"),
     ("isblank isna isnull", "`x is null`"),
 ];

@@ -3,9 +3,8 @@
 //! SQLite would silently take such a value from some row. So each grouped `SELECT` gets a `HAVING`
 //! clause that stops the query at the first group in which one of them has two values.
 
-use std::ops::Range;
-
-use super::tokens::{Kind, Token, after_brackets, outermost, split_list, sql, text_of};
+use super::clauses::{Select, named};
+use super::tokens::{Token, after_brackets, split_list, sql, text_of};
 use crate::failure::{Failure, Result};
 
 /// An aggregate: whether its argument differs between the rows.
@@ -13,9 +12,8 @@ pub const TWO_VALUES: &str = "puzzlelab_two_values";
 /// Stops the query, and reports its argument.
 pub const REFUSE: &str = "puzzlelab_refuse";
 
-const AGGREGATES: &str =
-    "count sum avg mean geomean stdev percentile median group_concat string_agg";
-const CLAUSES: &str = "from where group having window order limit";
+pub(super) const AGGREGATES: &str = "count sum avg mean geomean stdev margin percentile median \
+    correl slope intercept rsq group_concat string_agg";
 
 /// The place after the aggregate that starts at `place`, if one does.
 fn after_aggregate(tokens: &[Token], place: usize) -> Option<usize> {
@@ -83,56 +81,6 @@ fn loose_values<'t>(tokens: &'t [Token], keys: &[&[Token]]) -> Vec<&'t [Token]> 
     values
 }
 
-/// Where the clauses of one `SELECT` are.
-struct Select<'t> {
-    tokens: &'t [Token],
-    /// The keywords that start them, and then the end.
-    marks: Vec<usize>,
-}
-
-impl<'t> Select<'t> {
-    fn at(tokens: &'t [Token], start: usize) -> Self {
-        let mut marks = vec![start];
-        for place in outermost(&tokens[start..]).map(|place| start + place) {
-            if tokens[place].is(") ; union except intersect") {
-                return Self { tokens, marks: [marks, vec![place]].concat() };
-            }
-            let is_clause =
-                tokens[place].is(CLAUSES) && !tokens[place - usize::from(place > 0)].is("distinct");
-            marks.extend(is_clause.then_some(place));
-        }
-        Self { tokens, marks: [marks, vec![tokens.len()]].concat() }
-    }
-
-    /// The tokens of a clause, without its keywords.
-    fn clause(&self, keyword: &str) -> &'t [Token] {
-        let found = self.marks.windows(2).find(|pair| self.tokens[pair[0]].is(keyword));
-        let clause = found.map_or(&[][..], |pair| &self.tokens[pair[0] + 1..pair[1]]);
-        &clause[usize::from(clause.first().is_some_and(|first| first.is("by distinct all")))..]
-    }
-
-    /// Where its `HAVING` clause is, or would go.
-    fn having(&self) -> Range<usize> {
-        let first = |keywords| {
-            let end = self.marks[self.marks.len() - 1];
-            self.marks
-                .iter()
-                .copied()
-                .find(|&at| at < end && self.tokens[at].is(keywords))
-                .unwrap_or(end)
-        };
-        first("having window order limit")..first("window order limit")
-    }
-}
-
-/// An expression and the name that `as` gives it.
-fn named(term: &[Token]) -> (&[Token], Option<&Token>) {
-    match term {
-        [expression @ .., keyword, name] if keyword.is("as") => (expression, Some(name)),
-        _ => (term, None),
-    }
-}
-
 /// Adds the guards, and returns the values that [`REFUSE`] numbers. `is_valid` tells whether SQLite
 /// accepts a statement, which is how keywords are told from columns.
 pub fn guard_groups(
@@ -155,13 +103,7 @@ pub fn guard_groups(
         if let Some(star) = terms.iter().filter_map(|(term, _)| term.last()).find(|it| it.is("*")) {
             return Err(star.fail("a group has many rows, so name the columns in place of *"));
         }
-        let key = |key: &'_ [Token]| match key {
-            [number] if number.kind == Kind::Number => {
-                Some(terms.get(number.text.parse::<usize>().ok()?.checked_sub(1)?)?.0)
-            }
-            _ => None,
-        };
-        let keys = split_list(group).into_iter().map(|term| key(term).unwrap_or(term));
+        let keys = split_list(group).into_iter().map(|term| select.numbered(term).unwrap_or(term));
         let keys = Vec::from_iter(keys.filter(|key| !key.is_empty()));
         let is_alias = |term: &&[Token]| {
             let mut aliases = terms.iter().filter_map(|(_, alias)| *alias);

@@ -1,6 +1,11 @@
-//! SQL that is valid, but does not mean what a spreadsheet's user would take it to.
+//! SQL that is valid, but does not mean what a spreadsheet's user would take it to. Each lint looks
+//! at whole operands, so brackets, signs and the order of a comparison's sides hide nothing.
 
-use super::tokens::{Kind, Token, after_brackets, outermost, text_of};
+use std::ops::Range;
+
+use super::groups::AGGREGATES;
+use super::operands::{ARITHMETIC, bare, follows, is_at, operand, parts_of_case, starts_value};
+use super::tokens::{Kind, Token, after_brackets, outermost, split_list, sql, text_of};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::store::format::values_of_column;
@@ -8,207 +13,237 @@ use crate::table::source::{Column, Table};
 use crate::text::typed::choices;
 
 const COMPARISONS: &str = "= == <> != < <= > >=";
-const ARITHMETIC: &str = "+ - * / %";
-/// Signs and keywords that end a comparison.
-const BREAKS: &str = ", and or when then else end case select from where having on by limit";
+/// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
+pub const AS_NUMBER: &str = "puzzlelab_number";
 pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in none";
 
-/// A token among its neighbours.
-struct Spot<'a> {
+struct Statement<'a> {
     tokens: &'a [Token],
-    place: usize,
     tables: &'a [&'a Table],
 }
 
-/// Returns warnings, or fails where there can be no doubt.
-pub fn lint(tokens: &[Token], tables: &[&Table]) -> Result<Vec<String>> {
-    refuse_chains(tokens)?;
-    let mut warnings = Vec::new();
-    for (place, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_typed()) {
-        let spot = Spot { tokens, place, tables };
-        if token.is("null") && spot.is(-1, COMPARISONS) {
-            return Err(
-                token.fail("nothing equals an empty cell; write `is null`, or `is not null`")
-            );
-        }
-        if let Some(cause) = spot
-            .misused_constant()
-            .or_else(|| spot.unlike_comparison())
-            .or_else(|| spot.remainder_of_decimal())
-        {
-            return Err(token.fail(cause));
-        }
-        warnings.extend(spot.counted_condition().or_else(|| spot.text_in_arithmetic()));
+/// Returns warnings, or fails where there can be no doubt. A column of text that is used as a
+/// number is put into [`AS_NUMBER`].
+pub fn lint(tokens: &mut Vec<Token>, tables: &[&Table]) -> Result<Vec<String>> {
+    let warnings = (0..tokens.len()).filter_map(|place| counted_condition(tokens, place)).collect();
+    let mut used_as_numbers = text_used_as_numbers(tokens, tables)?;
+    used_as_numbers.sort_by_key(|places| places.start);
+    used_as_numbers.dedup();
+    for places in used_as_numbers.into_iter().rev() {
+        tokens.splice(places.end..places.end, sql(")"));
+        tokens.splice(places.start..places.start, sql(&format!("{AS_NUMBER} (")));
     }
     Ok(warnings)
 }
 
-impl Spot<'_> {
-    fn at(&self, distance: isize) -> Option<&Token> {
-        self.tokens.get(self.place.checked_add_signed(distance)?)
-    }
-
-    fn is(&self, distance: isize, any: &str) -> bool {
-        self.at(distance).is_some_and(|token| token.is(any))
-    }
-
-    fn column(&self, token: &Token) -> Option<&Column> {
-        self.tables.iter().find_map(|table| table.column(&token.unquoted()))
-    }
-
-    /// Whether an expression ends before that token.
-    fn ends(&self, distance: isize) -> bool {
-        self.at(distance).is_none()
-            || self.is(distance, BREAKS)
-            || self.is(distance, ") as asc desc group order")
-    }
-
-    fn misused_constant(&self) -> Option<String> {
-        let token = self.at(0).filter(|token| matches!(token.kind, Kind::Text | Kind::Number))?;
-        let is_reckoned = self.is(-1, ARITHMETIC) || self.is(1, ARITHMETIC);
-        let names_column = |distance| {
-            self.at(distance).is_some_and(|it| it.kind == Kind::Number && self.column(it).is_some())
-        };
-        let clause = self.tokens[..self.place]
-            .iter()
-            .rfind(|it| it.is("by select from where having limit ("));
-        match token.kind {
-            _ if self.is(-1, "or") && self.ends(1) => Some(
-                "each side of `or` needs a comparison of its own; write it like x in (2, 3)".into(),
-            ),
-            Kind::Text
-                if is_reckoned
-                    || self.is(-1, "by ,")
-                        && self.ends(1)
-                        && clause.is_some_and(|it| it.is("by")) =>
-            {
-                Some(format!("this is text, and the same in every row; {IN_DOUBLE_QUOTES}"))
+/// Checks every operand on the way.
+fn text_used_as_numbers(tokens: &[Token], tables: &[&Table]) -> Result<Vec<Range<usize>>> {
+    let statement = Statement { tokens, tables };
+    let mut found = Vec::new();
+    for place in (0..tokens.len()).filter(|&place| starts_value(tokens, place)) {
+        if follows(tokens, place, ARITHMETIC) || follows(tokens, place, "||") {
+            continue;
+        }
+        let value = operand(tokens, place);
+        statement.check_constant(place, value)?;
+        let end = place + value.len();
+        let is_ordering =
+            is_at(tokens, end + usize::from(is_at(tokens, end, "not")), "< <= > >= between");
+        for start in compared_with(tokens, place, end)? {
+            let other = operand(tokens, start);
+            for (constant, start, other) in [(value, start, other), (other, place, value)] {
+                statement.check_comparison(bare(constant), bare(other))?;
+                let is_number =
+                    is_constant(constant) && constant.iter().all(|it| it.kind != Kind::Text);
+                if is_ordering && is_number && statement.is_text_column(other) {
+                    found.push(start..start + other.len());
+                }
             }
-            Kind::Text if self.column(token).is_some() && self.is_no_text_expected() => {
-                Some(format!("this is text, not the column; {IN_DOUBLE_QUOTES}"))
+        }
+        for term in terms_of_arithmetic(value) {
+            match bare(&value[term.clone()]) {
+                [text] if text.kind == Kind::Text => {
+                    return Err(text.fail(format!(
+                        "this is text, and the same in every row; {IN_DOUBLE_QUOTES}"
+                    )));
+                }
+                column if statement.is_text_column(column) => {
+                    found.push(place + term.start..place + term.end)
+                }
+                _ => {}
             }
-            // `across` makes columns such as `5` and `6`.
-            Kind::Number
-                if names_column(0)
-                    && (self.is(1, ARITHMETIC) && names_column(2) && self.is(-1, "( , select")
-                        || self.is(-1, "(")
-                            && self.is(1, ")")
-                            && self.is(-2, "sum mean median min max")) =>
-            {
-                Some(format!(
-                    "this is a number; for the column write \"{0}\", and for the number {0}.0",
-                    token.text
-                ))
-            }
-            _ => None,
         }
     }
-
-    /// Whether it is compared with anything but a column of text, or is all that a sum is given.
-    fn is_no_text_expected(&self) -> bool {
-        let is_text_column = |it: &Token| {
-            it.is_name() && self.column(it).is_none_or(|column| column.cell_type == CellType::Text)
-        };
-        let is_compared = |side: isize| {
-            self.is(side, COMPARISONS)
-                && self.at(2 * side).is_some_and(|it| !is_text_column(it) && !it.is(")"))
-        };
-        is_compared(-1)
-            || is_compared(1)
-            || self.is(1, "between is")
-            || self.is(-1, "(") && self.is(1, ")") && self.is(-2, "min max count")
-    }
-
-    /// A constant that the column beside it can never hold.
-    fn unlike_comparison(&self) -> Option<String> {
-        let token = self.at(0).filter(|token| matches!(token.kind, Kind::Text | Kind::Number))?;
-        let list = self.tokens[..self.place]
-            .iter()
-            .rev()
-            .take_while(|it| it.is(",") || it.kind == token.kind)
-            .count() as isize;
-        let distance = match self.is(-1, COMPARISONS) {
-            true if self.ends(1) => -2,
-            false if self.is(-list - 1, "(") && self.is(-list - 2, "in") => -list - 3,
-            _ => return None,
-        };
-        let name = self.at(distance).filter(|it| {
-            it.is_name() && !self.is(distance - 1, "||") && !self.is(distance - 1, ARITHMETIC)
-        })?;
-        let is_alias = self
-            .tokens
-            .windows(2)
-            .any(|it| it[0].is("as") && it[0].is_typed() && it[1].equals(name));
-        let Column { name, cell_type, meaning } = self.column(name).filter(|_| !is_alias)?;
-        let (text, known) = (token.unquoted(), values_of_column(name));
-        match (token.kind, cell_type) {
-            _ if meaning.is_none() => None,
-            (Kind::Number, CellType::Text) if name == "dice" => {
-                Some("`dice` holds text such as '[1 2 3]'; for their number write dice_count, and for a face how_many(dice, 1)".into())
-            }
-            (Kind::Text, CellType::Whole | CellType::Decimal) if text.trim().parse::<f64>().is_err() && self.tables.iter().any(|it| it.kind.is_some()) => {
-                Some(format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and an empty cell like {name} is null"))
-            }
-            (Kind::Text, _) if name == "dice" && !text.starts_with('[') => Some("dice are written like '[1 2 3]'".into()),
-            (Kind::Text, _) if name == "start" && text.contains(['/', ' ']) => Some("a pendant is written without slashes or spaces, like 'DREREDEDR'".into()),
-            (Kind::Text, _) if !known.is_empty() && !known.contains(&&*text) && self.tables.iter().all(|it| it.kind.is_some()) => {
-                Some(format!("`{name}` is never this; {}", choices(&text, &known)))
-            }
-            _ => None,
-        }
-    }
-
-    /// SQL's `%` drops the fractions of both sides first.
-    fn remainder_of_decimal(&self) -> Option<String> {
-        let is_decimal = |it: &Token| match it.kind {
-            Kind::Number => it.text.parse::<f64>().is_ok_and(|number| number.fract() != 0.0),
-            _ => {
-                it.is_name() && self.column(it).is_some_and(|it| it.cell_type == CellType::Decimal)
-            }
-        };
-        (self.is(0, "%") && [-1, 1].into_iter().any(|side| self.at(side).is_some_and(is_decimal)))
-            .then(|| "% is the remainder of whole numbers; for decimals write mod(x, 2)".into())
-    }
-
-    fn counted_condition(&self) -> Option<String> {
-        let end = (self.is(0, "count") && self.is(1, "("))
-            .then(|| after_brackets(self.tokens, self.place + 1))?;
-        let inside = &self.tokens[self.place + 2..end - 1];
-        let has = |words| outermost(inside).any(|place| inside[place].is(words));
-        ((has(COMPARISONS) || has("in like between is")) && !has("case distinct")).then(|| {
-            let text = text_of(inside);
-            format!("count({text}) counts the rows for which this is false too; write sum({text}) for those for which it is true")
-        })
-    }
-
-    fn text_in_arithmetic(&self) -> Option<String> {
-        let name = self.at(0).filter(|it| it.is_name() && !self.is(1, "("))?.unquoted();
-        let mut columns = self.tables.iter().filter_map(|table| table.column(&name)).peekable();
-        let is_text =
-            columns.peek().is_some() && columns.all(|column| column.cell_type == CellType::Text);
-        (is_text && (self.is(-1, ARITHMETIC) || self.is(1, ARITHMETIC))).then(|| {
-            format!("`{name}` holds text, which counts as 0 in arithmetic unless it starts with a number; use a column of numbers")
-        })
-    }
+    Ok(found)
 }
 
-/// SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.
-fn refuse_chains(tokens: &[Token]) -> Result<()> {
-    // For each open bracket, whether a comparison is under way.
-    let mut comparing = vec![false];
-    for token in tokens {
-        if token.is("(") {
-            comparing.push(false);
-        } else if token.is(")") {
-            comparing.pop();
-        } else if let Some(is_comparing) = comparing.last_mut() {
-            if token.is(COMPARISONS) && std::mem::replace(is_comparing, true) {
-                return Err(token.fail(
+/// The places of what an operand adds, multiplies and so on, if it does.
+fn terms_of_arithmetic(value: &[Token]) -> Vec<Range<usize>> {
+    let signs = Vec::from_iter(outermost(value).filter(|&place| value[place].is(ARITHMETIC)));
+    let starts = [0].into_iter().chain(signs.iter().map(|sign| sign + 1));
+    let terms = starts.zip(signs.iter().copied().chain([value.len()]));
+    if signs.is_empty() { Vec::new() } else { terms.map(|(start, end)| start..end).collect() }
+}
+
+/// The places of the operands that the one from `start` to `end` is compared with.
+fn compared_with(tokens: &[Token], start: usize, end: usize) -> Result<Vec<usize>> {
+    let is = |place, any| is_at(tokens, place, any);
+    let sign = end + usize::from(is(end, "not"));
+    Ok(match sign {
+        _ if is(sign, COMPARISONS) => {
+            let other = operand(tokens, sign + 1);
+            // SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.
+            if is(sign + 1 + other.len(), COMPARISONS) {
+                return Err(tokens[sign + 1 + other.len()].fail(
                     "two comparisons need `and` or `or` between them, as in 1 < x and x < 5",
                 ));
             }
-            *is_comparing &= !token.is(BREAKS);
+            for side in [&tokens[start..end], other] {
+                if let [null] = bare(side)
+                    && null.is("null")
+                {
+                    return Err(null
+                        .fail("nothing equals an empty cell; write `is null`, or `is not null`"));
+                }
+            }
+            vec![sign + 1]
+        }
+        _ if is(sign, "is") => {
+            let words = tokens[sign..].iter().take_while(|it| it.is("is not distinct from"));
+            vec![sign + words.count()]
+        }
+        _ if is(sign, "between") => vec![sign + 1, sign + operand(tokens, sign + 1).len() + 2],
+        _ if is(sign, "in") && is(sign + 1, "(") => {
+            let list = &tokens[sign + 2..after_brackets(tokens, sign + 1) - 1];
+            let commas = outermost(list).filter(|&place| list[place].is(","));
+            [sign + 2].into_iter().chain(commas.map(|comma| sign + 3 + comma)).collect()
+        }
+        _ if follows(tokens, start, "case") => parts_of_case(tokens, start - 1)
+            .filter(|&part| is(part, "when"))
+            .map(|when| when + 1)
+            .collect(),
+        _ => Vec::new(),
+    })
+}
+
+fn is_constant(value: &[Token]) -> bool {
+    value.iter().any(Token::is_typed) && !value.iter().any(Token::is_name)
+}
+
+impl Statement<'_> {
+    fn column_called(&self, token: &Token) -> Option<&Column> {
+        self.tables.iter().find_map(|table| table.column(&token.unquoted()))
+    }
+
+    /// The column that an operand is, unless `as` has given its name to something else.
+    fn column(&self, value: &[Token]) -> Option<&Column> {
+        let name = match value {
+            [name] => name,
+            [_, dot, name] if dot.is(".") => name,
+            _ => return None,
+        };
+        let mut pairs = self.tokens.windows(2);
+        let is_alias = pairs.any(|it| it[0].is("as") && it[0].is_typed() && it[1].equals(name));
+        if name.is_name() && !is_alias { self.column_called(name) } else { None }
+    }
+
+    fn is_text_column(&self, value: &[Token]) -> bool {
+        self.column(bare(value)).is_some_and(|column| column.cell_type == CellType::Text)
+    }
+
+    /// A constant where something that differs from row to row was meant.
+    fn check_constant(&self, place: usize, value: &[Token]) -> Result<()> {
+        let (tokens, end) = (self.tokens, place + value.len());
+        let constants = Vec::from_iter(value.iter().filter(|it| it.kind != Kind::Sign));
+        let (true, Some(first)) = (is_constant(value), constants.first()) else { return Ok(()) };
+        let is_compared =
+            is_at(tokens, end, COMPARISONS) || is_at(tokens, end, "is in not between like glob");
+        let is_alone_before_or =
+            follows(tokens, place, "( , where having when on") && is_at(tokens, end, "or");
+        if follows(tokens, place, "or") && !is_compared || is_alone_before_or {
+            return Err(first.fail(
+                "each side of `or` needs a comparison of its own; write it like x in (2, 3)",
+            ));
+        }
+        let clause =
+            tokens[..place].iter().rfind(|it| it.is("by select from where having limit ("));
+        let is_key =
+            follows(tokens, place, "by ,") && clause.is_some_and(|it| it.is("by")) && !is_compared;
+        let is_argument_of = |any| follows(tokens, place, "(") && follows(tokens, place - 1, any);
+        let is_summed_up =
+            is_argument_of(AGGREGATES) || is_argument_of("min max") && is_at(tokens, end, ")");
+        let is_reckoned = constants.len() > 1 && split_list(bare(value)).len() == 1;
+        let names_columns = constants.iter().all(|it| self.column_called(it).is_some());
+        match first.kind {
+            Kind::Text if is_key || is_summed_up && names_columns => {
+                Err(first.fail(format!("this is text, not the column; {IN_DOUBLE_QUOTES}")))
+            }
+            // `across` makes columns such as `5` and `6`.
+            Kind::Number
+                if names_columns && (is_summed_up || is_reckoned) && !is_argument_of("count") =>
+            {
+                let number = &first.text;
+                Err(first.fail(format!(
+                    "this is a number; for the column write \"{number}\", and for the number {number}.0"
+                )))
+            }
+            _ => Ok(()),
         }
     }
-    Ok(())
+
+    /// A constant that the other side of its comparison can never be.
+    fn check_comparison(&self, constant: &[Token], other: &[Token]) -> Result<()> {
+        let (true, Some(token)) = (is_constant(constant), constant.last()) else { return Ok(()) };
+        let is_text = constant.len() == 1 && token.kind == Kind::Text;
+        let may_be_text = |(place, it): (usize, &Token)| match self.column_called(it) {
+            _ if is_at(other, place + 1, "(") || it.is("null") => false,
+            Some(column) if it.is_name() => column.cell_type == CellType::Text,
+            _ => it.is_name() || it.kind == Kind::Text,
+        };
+        let is_text_expected = !is_constant(other) && other.iter().enumerate().any(may_be_text);
+        if is_text && self.column_called(token).is_some() && !is_text_expected {
+            return Err(token.fail(format!("this is text, not the column; {IN_DOUBLE_QUOTES}")));
+        }
+        let Some(Column { name, cell_type, meaning: Some(_), .. }) = self.column(other) else {
+            return Ok(());
+        };
+        let is_stored = self.tables.iter().all(|table| table.kind.is_some());
+        let (text, known) = (token.unquoted(), values_of_column(name));
+        Err(token.fail(match &**name {
+            "dice" if *cell_type == CellType::Text && !is_text => {
+                "`dice` holds text such as '[1 2 3]'; for their number write dice_count, and for a face how_many(dice, 1)".into()
+            }
+            _ if !is_text => return Ok(()),
+            "dice" if !is_spelled_as_dice(&text) => "dice are written like '[1 2 3]'".into(),
+            "start" if !text.chars().all(char::is_alphanumeric) => {
+                "a pendant is written without slashes or spaces, like 'DREREDEDR'".into()
+            }
+            _ if is_stored && *cell_type != CellType::Text && text.trim().parse::<f64>().is_err() => {
+                format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and an empty cell like {name} is null")
+            }
+            _ if is_stored && !known.is_empty() && !known.contains(&&*text) => {
+                format!("`{name}` is never this; {}", choices(&text, &known))
+            }
+            _ => return Ok(()),
+        }))
+    }
+}
+
+fn is_spelled_as_dice(text: &str) -> bool {
+    let faces = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let is_face = |face: &str| face.parse::<i64>().is_ok_and(|number| number.to_string() == face);
+    faces.is_some_and(|faces| faces.split(' ').all(is_face))
+}
+
+fn counted_condition(tokens: &[Token], place: usize) -> Option<String> {
+    if !is_at(tokens, place, "count") || !is_at(tokens, place + 1, "(") {
+        return None;
+    }
+    let inside = bare(&tokens[place + 1..after_brackets(tokens, place + 1)]);
+    let has = |words| outermost(inside).any(|place| inside[place].is(words));
+    let is_condition = has(COMPARISONS) || has("in like glob between is and or not");
+    (is_condition && !has("case distinct select")).then(|| {
+        let text = text_of(inside);
+        format!("count({text}) counts the rows for which this is false too; write sum({text}) for those for which it is true")
+    })
 }

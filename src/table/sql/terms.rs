@@ -209,8 +209,14 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
         ("mean" | "avg", None) => format!("Mean {of}"),
         ("mean", Some(_)) => format!("Weighted mean {of}"),
         ("median", None) => format!("Median {of}"),
+        ("median", Some(_)) => format!("Weighted median {of}"),
         ("geomean", None) => format!("Geometric mean of {of}"),
         ("stdev", None) => format!("Standard deviation of {of}"),
+        ("stdev", Some(_)) => format!("Weighted standard deviation of {of}"),
+        ("margin", None) => format!("Margin of error of mean {of}"),
+        ("percentile", Some(share)) if arguments.len() > 2 => {
+            format!("Weighted percentile {share} of {of}")
+        }
         ("percentile", Some(share)) => format!("Percentile {share} of {of}"),
         ("min", None) => format!("Minimum {of}"),
         ("max", None) => format!("Maximum {of}"),
@@ -219,6 +225,7 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
         ("how_many", Some(jewel)) => format!("Jewels that are {}", jewel.trim_matches('\'')),
         ("different", None) => format!("Different {}", if is_dice { "faces" } else { "jewels" }),
         ("sum_of", None) => "Sum of the dice".to_owned(),
+        ("product_of", None) => "Product of the dice".to_owned(),
         _ => return None,
     };
     Some(label + ".")

@@ -8,12 +8,10 @@ use unicode_width::UnicodeWidthStr;
 use crate::failure::{Failure, Result};
 use crate::text::columns::on_one_line;
 
-/// Takes the place of `/`, at the same precedence, so that `7 / 2` is 3.5.
-const DIVISION: &str = "*1.0/**//";
 /// SQL's keywords that are also the names of our columns, or likely names for a user's.
 const KEYWORD_NAMES: &str = "limit order group from set table index to check default";
 /// After these, as after a sign, a value must come.
-const BEFORE_A_VALUE: &str =
+pub(super) const BEFORE_A_VALUE: &str =
     "select distinct where having on by and or not is like between case when then else as";
 
 /// Text from a config or the command line.
@@ -150,32 +148,6 @@ pub fn sql(words: &str) -> Vec<Token> {
 
 pub fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\"").replace('\0', " "))
-}
-
-/// The statement for SQLite, and where each token starts in it.
-pub fn render(tokens: &[Token]) -> (String, Vec<usize>) {
-    let mut statement = String::new();
-    let mut starts = Vec::new();
-    for token in tokens {
-        statement += if token.follows_space { " " } else { "" };
-        starts.push(statement.len());
-        match token.kind {
-            Kind::Name if !token.text.starts_with(['"', '`']) => {
-                statement += &format!("/**/`{}`/**/", token.text);
-            }
-            _ => statement += if token.is("/") { DIVISION } else { &token.text },
-        }
-    }
-    (statement, starts)
-}
-
-/// Undoes [`render`] in the text by which SQLite names a column.
-pub fn as_typed(rendered: &str) -> String {
-    let mut typed = rendered.replace(DIVISION, "/");
-    if typed.contains("`/**/") {
-        typed = typed.replace("/**/", "").replace('`', "");
-    }
-    typed.trim().to_owned()
 }
 
 fn after_blanks(mut text: &str) -> &str {

@@ -1,0 +1,91 @@
+//! The order of text in every table and figure: the numbers in it count as numbers.
+
+use std::cmp::Ordering;
+
+/// Puts `1..4` before `1..10`, and `[-2 8]` before `[-1 11]`. Only the same text is equal.
+pub fn natural_order(a: &[u8], b: &[u8]) -> Ordering {
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    // The first difference may be in the middle of a number.
+    let is_apart = |byte: &u8| !matches!(byte, b'0'..=b'9' | b'.' | b'-');
+    let start = a[..shared].iter().rposition(is_apart).map_or(0, |place| place + 1);
+    pieces(a, start).cmp(pieces(b, start)).then_with(|| a.cmp(b))
+}
+
+/// In their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Piece<'a> {
+    BeforeDigits(u8),
+    Negative(std::cmp::Reverse<Size<'a>>),
+    Positive(Size<'a>),
+    AfterDigits(u8),
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Size<'a> {
+    digits: usize,
+    whole: &'a [u8],
+    fraction: &'a [u8],
+}
+
+fn pieces(text: &[u8], mut place: usize) -> impl Iterator<Item = Piece<'_>> {
+    let digits_at = |place: usize| {
+        let rest = text.get(place..).unwrap_or_default();
+        &rest[..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()]
+    };
+    std::iter::from_fn(move || {
+        let byte = *text.get(place)?;
+        // In `week-2`, the dash is no minus.
+        let is_negative = byte == b'-' && (place == 0 || !text[place - 1].is_ascii_alphanumeric());
+        let digits = digits_at(place + usize::from(is_negative));
+        if digits.is_empty() {
+            place += 1;
+            return Some(if byte < b'0' {
+                Piece::BeforeDigits(byte)
+            } else {
+                Piece::AfterDigits(byte)
+            });
+        }
+        place += usize::from(is_negative) + digits.len();
+        let fraction = if text.get(place) == Some(&b'.') { digits_at(place + 1) } else { &[] };
+        if !fraction.is_empty() {
+            place += 1 + fraction.len();
+        }
+        let whole = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+        let size = Size { digits: whole.len(), whole, fraction };
+        Some(if is_negative {
+            Piece::Negative(std::cmp::Reverse(size))
+        } else {
+            Piece::Positive(size)
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_text_sort_as_numbers() {
+        for sorted in [
+            &["-10..5", "-5..5", "1..4", "1..10", "2..3"][..],
+            &["1x2", "1x10", "2x2"],
+            &["[-10 1]", "[-2 8]", "[1 1 8]", "[1 1 11]", "[1 2]"],
+            &["0.25", "0.5", "007", "7", "10"],
+            &["", "Week", "week", "week-2", "week-10", "weeks"],
+        ] {
+            for pair in sorted.windows(2) {
+                assert!(natural_order(pair[0].as_bytes(), pair[1].as_bytes()).is_lt(), "{pair:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn skipping_the_shared_start_changes_nothing() {
+        let mut random = crate::testing::Random::new(2);
+        for _ in 0..20_000 {
+            let [a, b] = [(); 2].map(|()| random.text(&["0", "1", "9", ".", "-", " ", "x"], 5));
+            let [a, b] = [a.as_bytes(), b.as_bytes()];
+            assert_eq!(natural_order(a, b), pieces(a, 0).cmp(pieces(b, 0)).then(a.cmp(b)));
+        }
+    }
+}
