@@ -8,7 +8,7 @@ use crate::console::{self, Verbosity, print, print_bytes};
 use crate::failure::{Failure, Result};
 use crate::run::interrupt;
 use crate::store::{Cell, Manifest};
-use crate::table::{Catalog, Effort, Listing, NO_ROWS, QueryOptions, Question, Style, Table};
+use crate::table::{Catalog, Effort, Layout, Listing, NO_ROWS, QueryOptions, Question, Table};
 use crate::text::columns::{self, Align, Column};
 use crate::text::words::{counted, grouped};
 
@@ -60,7 +60,7 @@ impl Query {
 
 fn print_aligned(answer: &Table) -> Result<()> {
     print_bytes(
-        Listing::of_table(answer, &Style::default(), MOST_ALIGNED_ROWS)?.to_string().as_bytes(),
+        Listing::of_table(&Layout::of_query(answer)?, MOST_ALIGNED_ROWS)?.to_string().as_bytes(),
     )?;
     if answer.rows() > MOST_ALIGNED_ROWS as u64 {
         let (shown, all) = (grouped(MOST_ALIGNED_ROWS), counted(answer.rows(), "row"));

@@ -9,7 +9,7 @@ use super::{ExperimentPlan, name};
 use crate::failure::{Failure, Result};
 use crate::store::family_of;
 use crate::store::format::Kind;
-use crate::table::{FOLDER, Labels, Question, Style, TableFormat, TableSpec, Written};
+use crate::table::{FOLDER, Labels, PerColumn, Question, Style, TableFormat, TableSpec, Written};
 use crate::text::named::Named;
 
 pub const HEADING: &str = "table";
@@ -146,14 +146,24 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
             title: table.text(keys::TITLE)?,
             style: Style {
                 labels: table.labels()?.unwrap_or_default(),
-                digits: table.section.read(keys::DIGITS, |raw| raw.number(0, 15))?,
+                digits: table
+                    .section
+                    .read(keys::DIGITS, |raw| per_column(raw, |it| it.parse(str::parse)))?,
+                best: table.section.read(keys::BEST, |raw| per_column(raw, Raw::named))?,
             },
             formats: table.section.read(keys::FORMATS, formats)?.unwrap_or_default(),
+            is_hidden: table.section.read(keys::HIDDEN, Raw::truth)?.unwrap_or_default(),
             place: table.place,
         });
         earlier.push((table.name, table.section));
     }
     Ok(specs)
+}
+
+fn per_column<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<PerColumn<T>> {
+    let Value::Table(columns) = &raw.value else { return read(raw).map(PerColumn::All) };
+    let named = columns.0.iter().map(|column| Ok((column.key.to_string(), read(column)?)));
+    named.collect::<Result<_>>().map(PerColumn::Named)
 }
 
 fn formats(raw: &Raw) -> Result<Vec<TableFormat>> {

@@ -48,6 +48,9 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
             continue;
         };
         let own = OwnTable { spec: &TableSpec::of_record(record)?, table };
+        if own.spec.is_hidden {
+            continue;
+        }
         let heading = on_one_line(own.spec.heading());
         let _ =
             write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MOST_OWN_ROWS)?);

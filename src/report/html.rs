@@ -14,8 +14,7 @@ use crate::store::{Manifest, ReportFormat, Varied};
 use crate::table::Comparison;
 use crate::table::Listing;
 use crate::table::Results;
-use crate::table::{OwnTable, Style, Table};
-use crate::text::typed::excerpt;
+use crate::table::{Layout, OwnTable, Table};
 use crate::text::words::{counted, grouped};
 
 /// A longer table is cut here; its CSV file has the rest.
@@ -265,11 +264,7 @@ fn charts(figures: &[Shown]) -> Markup {
 
 /// One of the program's own tables.
 fn table(name: &str, table: &Table) -> Result<Markup> {
-    let mut listing = Listing::of_table(table, &Style::default(), MOST_ROWS)?;
-    for column in &mut listing.columns {
-        column.heading = column.heading.replace('_', " ");
-        column.cells.iter_mut().for_each(|cell| *cell = excerpt(cell));
-    }
+    let listing = Listing::of_table(&Layout::as_stored(table), MOST_ROWS)?.narrowed();
     Ok(folded(name, table.rows(), &listing))
 }
 

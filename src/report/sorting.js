@@ -1,5 +1,5 @@
 // Sorts a table by the column whose heading is clicked. The page reads the same without this.
-for (const heading of document.querySelectorAll("thead th")) {
+for (const heading of document.querySelectorAll("thead tr:last-child th")) {
   const button = document.createElement("button");
   button.append(...heading.childNodes);
   heading.append(button);
@@ -9,7 +9,7 @@ for (const heading of document.querySelectorAll("thead th")) {
     heading.ariaSort = direction > 0 ? "ascending" : "descending";
     const body = heading.closest("table").tBodies[0];
     const text = (row) => row.cells[heading.cellIndex].textContent;
-    const number = (row) => Number(text(row).replaceAll(",", ""));
+    const number = (row) => Number(text(row).replace(/[,%]/g, ""));
     const isEmpty = (row) => ["", "–"].includes(text(row));
     const order = (a, b) =>
       (heading.classList.contains("text") ? 0 : number(a) - number(b)) ||

@@ -95,12 +95,32 @@ pub struct OwnRecord {
     /// One for each column, and empty where it is not known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub meanings: Vec<String>,
+    /// One for each column of a table that the keys of a question made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub origins: Vec<Origin>,
     /// How many of the first columns say which group a row is about.
     #[serde(default)]
     pub key_columns: usize,
     pub settings: toml::Table,
     /// The columns of its CSV file, once that is written.
     pub schema: Option<Schema>,
+}
+
+/// What a question made a column of, from which its headers follow.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// Its name in `by` or `show`.
+    pub shown: String,
+    /// That in plain English.
+    pub words: String,
+    pub across: Option<Across>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Across {
+    pub value: String,
+    /// What it is a value of, in plain English.
+    pub words: String,
 }
 
 impl OwnRecord {

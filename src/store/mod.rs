@@ -32,7 +32,8 @@ pub use drafts::Drafts;
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
-    ExperimentRecord, FileRecord, Manifest, OwnRecord, Role, Varied, Words, family_of,
+    Across, ExperimentRecord, FileRecord, Manifest, Origin, OwnRecord, Role, Varied, Words,
+    family_of,
 };
 pub use output::{ChartFormat, Output, ReportFormat};
 pub use planned_table::PlannedTable;

@@ -9,6 +9,7 @@ use super::spool::TableWriter;
 use super::sql::Term;
 use super::value::Value;
 use crate::failure::Result;
+use crate::store::Across;
 use crate::text::words::grouped;
 
 /// `None` if the question is only being checked, since the columns depend on the rows.
@@ -70,6 +71,12 @@ pub fn spread(
     if wide.rows() == 0 {
         return Ok(Some(long));
     }
+    let spread = values.iter().flat_map(|value| {
+        let across = Across { value: name_of(value), words: across.words() };
+        show.iter().map(move |term| term.origin(Some(across.clone())))
+    });
+    let origins = by.iter().map(|term| term.origin(None)).chain(spread);
+    wide.columns.iter_mut().zip(origins).for_each(|(column, origin)| column.origin = Some(origin));
     // Whether a column has decimals is the same for every value.
     for (column, long) in
         wide.columns[keys..].iter_mut().zip(long.columns[keys + 1..].iter().cycle())
@@ -94,6 +101,10 @@ fn values_of(table: &Table, column: usize, most: usize) -> Result<Option<Vec<Val
     Ok((values.len() <= most).then(|| Vec::from_iter(values)))
 }
 
+fn name_of(value: &Value) -> String {
+    if *value == Value::Empty { "empty".into() } else { value.to_string() }
+}
+
 /// A column's name and meaning.
 fn heading(
     across: &Term,
@@ -101,7 +112,7 @@ fn heading(
     shown: &Term,
     all_shown: usize,
 ) -> (String, Option<String>) {
-    let value = if *value == Value::Empty { "empty".into() } else { value.to_string() };
+    let value = name_of(value);
     let name = if all_shown == 1 { value.clone() } else { format!("{value}_{}", shown.name) };
     let label = super::source::label_of(&shown.name, shown.meaning.as_deref());
     let whose = if value.starts_with(char::is_alphabetic) {

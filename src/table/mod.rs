@@ -25,9 +25,10 @@ mod tests;
 
 pub use catalog::{Catalog, name_within};
 pub use engine::{Effort, QueryOptions};
-pub use listing::{Labels, Listing, Number, Shown, Style};
+pub use listing::{Labels, Layout, Listing, Number, NumberFormat, PerColumn, Shown, Style};
 pub use own::{FOLDER, NO_ROWS, OwnTable, TableFormat, TableSpec, csv_path};
 pub use question::{Question, Select};
+pub use scan::Scan;
 pub use source::{Column, Table, label_of};
 pub use spool::TableWriter;
 pub use sql::{Term, Written, quoted};

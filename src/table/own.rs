@@ -5,11 +5,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Effort, QueryOptions};
-use super::listing::{Listing, Style};
+use super::listing::{Layout, Listing, Style};
 use super::question::Question;
 use super::source::Table;
 use crate::failure::{Failure, Result};
 use crate::store::{Dialect, Drafts, FileRecord, OwnRecord, Ready, Role, path_in};
+use crate::text::latex::Needs;
 use crate::text::named::named_enum;
 use crate::text::words::{counted, grouped};
 
@@ -38,6 +39,9 @@ pub struct TableSpec {
     #[serde(flatten)]
     pub style: Style,
     pub formats: Vec<TableFormat>,
+    /// Whether it only feeds others.
+    #[serde(rename = "hidden")]
+    pub is_hidden: bool,
 }
 
 /// A table of the user's own, with its rows.
@@ -79,6 +83,10 @@ impl TableSpec {
         let Some(mut table) = answer else { return Ok(None) };
         table.name.clone_from(&self.name);
         let mut warnings = std::mem::take(&mut table.warnings);
+        // Without rows, `across` makes no columns.
+        if options.effort == Effort::Check || table.rows() > 0 {
+            self.style.check(&table).map_err(|cause| Failure::at(&self.place, cause))?;
+        }
         if options.effort == Effort::Answer {
             if table.rows() == 0 {
                 warnings.push(NO_ROWS.into());
@@ -108,12 +116,14 @@ impl Table {
         let meanings = self.columns.iter().map(|column| column.meaning.clone());
         let file = [&ready.record].into_iter();
         let stored = Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), file);
-        let stored = Self { key_columns: self.key_columns, ..stored };
+        let stored =
+            Self { key_columns: self.key_columns, columns: self.columns.clone(), ..stored };
         ready.record = FileRecord { path: csv_path(folder, &self.name), ..ready.record };
         let record = OwnRecord {
             name: self.name.clone(),
             warnings: self.warnings.clone(),
             meanings: meanings.map(Option::unwrap_or_default).collect(),
+            origins: self.columns.iter().map_while(|column| column.origin.clone()).collect(),
             key_columns: self.key_columns,
             settings: toml::Table::new(),
             schema: Some(drafted.schema),
@@ -123,18 +133,23 @@ impl Table {
 }
 
 impl OwnTable<'_> {
+    pub fn layout(&self) -> Result<Layout> {
+        Layout::styled(&self.table, &self.spec.style)
+    }
+
     pub fn listing(&self, most_rows: usize) -> Result<Listing> {
-        Listing::of_table(&self.table, &self.spec.style, most_rows)
+        Listing::of_table(&self.layout()?, most_rows)
     }
 
-    /// Drafts the files that `formats` asks for.
-    pub fn draft_formats(&self, drafts: &Drafts) {
-        for &format in &self.spec.formats {
-            drafts.attempt(None, &self.spec.path(format), |path| self.write(format, path));
-        }
+    /// Drafts the files that `formats` asks for, and returns warnings about them.
+    pub fn draft_formats(&self, drafts: &Drafts) -> Vec<String> {
+        let draft = |&format: &TableFormat| {
+            drafts.attempt(None, &self.spec.path(format), |path| self.write(format, path))
+        };
+        self.spec.formats.iter().filter_map(draft).flatten().collect()
     }
 
-    fn write(&self, format: TableFormat, path: &Path) -> Result<()> {
+    fn write(&self, format: TableFormat, path: &Path) -> Result<Option<String>> {
         if self.table.rows() > MOST_TYPESET_ROWS as u64 {
             let (rows, most) = (counted(self.table.rows(), "row"), grouped(MOST_TYPESET_ROWS));
             return Err(Failure::at(
@@ -150,6 +165,13 @@ impl OwnTable<'_> {
             TableFormat::Tex => listing.to_latex(title),
             TableFormat::Markdown => listing.to_markdown(title),
         };
-        std::fs::write(path, text).map_err(Failure::writing(path))
+        std::fs::write(path, text).map_err(Failure::writing(path))?;
+        Ok(match (format, listing.latex_needs()) {
+            (TableFormat::Tex, Needs::XeLatex(letter)) => Some(format!(
+                "{}: pdfLaTeX cannot set {letter:?}; compile it with XeLaTeX, in a font that has that letter",
+                self.spec.path(format)
+            )),
+            _ => None,
+        })
     }
 }

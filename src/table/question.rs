@@ -166,6 +166,7 @@ impl Select<'_> {
         let terms = [&self.by[..], &self.show].concat();
         let mut answer = engine::run(self.statement(&terms, from)?, Some((SOURCE, from)), options)?;
         for (column, term) in answer.columns.iter_mut().zip(terms) {
+            column.origin = Some(term.origin(None));
             (column.name, column.meaning) = (term.name, term.meaning);
         }
         answer.key_columns = self.by.len();

@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::spool::Spool;
 use crate::failure::Result;
 use crate::store::format::{Kind, meaning_of_table};
-use crate::store::{CellType, Checksum, FileRecord, Schema, TableFile};
+use crate::store::{CellType, Checksum, FileRecord, Origin, Schema, TableFile};
+use crate::text::words::capitalised;
 
 #[derive(Clone, Default)]
 pub struct Table {
@@ -28,6 +29,20 @@ pub struct Column {
     pub cell_type: CellType,
     /// Reads "Label." or "Label: explanation.".
     pub meaning: Option<String>,
+    /// For a column that a question made.
+    pub origin: Option<Origin>,
+}
+
+impl Column {
+    /// Its name in `show`, which is its own unless `across` made it.
+    pub(super) fn shown(&self) -> &str {
+        self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
+    }
+
+    /// The value of `across` that it stands for.
+    pub(super) fn across(&self) -> Option<&str> {
+        Some(&self.origin.as_ref()?.across.as_ref()?.value)
+    }
 }
 
 #[derive(Clone)]
@@ -83,6 +98,12 @@ impl StoredFile {
 pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
     let Some(meaning) = meaning else { return name };
     meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
+}
+
+/// A name such as `mean_cost` as a header. A symbol such as `x`, and anything less plain, stays.
+pub(super) fn in_words(name: &str) -> String {
+    let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
+    if is_plain { capitalised(&name.replace('_', " ")) } else { name.to_owned() }
 }
 
 impl Table {

@@ -43,7 +43,8 @@ fn no_room(error: io::Error) -> Failure {
 impl TableWriter {
     /// Takes each column's name and meaning.
     pub fn new(columns: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
-        let column = |(name, meaning)| Column { name, meaning, cell_type: CellType::Whole };
+        let column =
+            |(name, meaning)| Column { name, meaning, cell_type: CellType::Whole, origin: None };
         Self {
             file: BufWriter::new(SpooledTempFile::new(MOST_BYTES_IN_MEMORY)),
             columns: columns.into_iter().map(column).collect(),

@@ -78,7 +78,7 @@ pub fn family_table(members: &[Results], name: &str) -> Table {
             };
             let name = table.unused_name(&varied.key);
             let meaning = Some(format::meaning_of_key(&varied.key));
-            table.behind(Column { name, cell_type, meaning }, &value)
+            table.behind(Column { name, cell_type, meaning, origin: None }, &value)
         };
         Some(member.record.varied.iter().rev().fold(member.table(name)?, behind))
     };
@@ -134,8 +134,12 @@ impl Table {
     ) -> Self {
         let meanings = meanings.chain(std::iter::repeat(None));
         let columns = schema.columns.iter().cloned().zip(schema.cell_types()).zip(meanings);
-        let columns =
-            columns.map(|((name, cell_type), meaning)| Column { name, cell_type, meaning });
+        let columns = columns.map(|((name, cell_type), meaning)| Column {
+            name,
+            cell_type,
+            meaning,
+            origin: None,
+        });
         let file = |record| Box::new(StoredFile::new(TableFile { dir, schema, record }));
         Self::new(&schema.name, columns.collect(), files.map(file).map(Storage::File))
     }
@@ -151,7 +155,10 @@ impl Table {
         let file = manifest.files.iter().find(|file| file.path == path)?;
         let meanings =
             own.meanings.iter().map(|text| Some(text.clone()).filter(|it| !it.is_empty()));
-        let table = Self::of_files(dir, own.schema.as_ref()?, meanings, [file].into_iter());
+        let mut table = Self::of_files(dir, own.schema.as_ref()?, meanings, [file].into_iter());
+        for (column, origin) in table.columns.iter_mut().zip(&own.origins) {
+            column.origin = Some(origin.clone());
+        }
         Some(Self { key_columns: own.key_columns.min(table.columns.len()), ..table })
     }
 
@@ -162,7 +169,10 @@ impl Table {
             own.name = unused;
         }
         let meaning = Some(meaning.to_owned());
-        self.behind(Column { name: name.into(), cell_type: CellType::Text, meaning }, experiment)
+        self.behind(
+            Column { name: name.into(), cell_type: CellType::Text, meaning, origin: None },
+            experiment,
+        )
     }
 
     /// What a column that is put before the others is called.

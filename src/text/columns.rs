@@ -47,15 +47,12 @@ impl<'a> Column<'a> {
     }
 }
 
-/// As [`all_lines`], but a column with nothing in it is left out.
+/// The line of headings, and then a line per row. A column with nothing in it is left out.
 pub fn lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
-    all_lines(columns.into_iter().filter(|column| column.cells.iter().any(|cell| !cell.is_empty())))
-}
-
-/// The line of headings, and then a line per row.
-pub fn all_lines<'a>(columns: impl IntoIterator<Item = Column<'a>>) -> Vec<String> {
     let mut lines = Vec::new();
-    for Column { heading, align, cells } in columns {
+    let filled =
+        columns.into_iter().filter(|column| column.cells.iter().any(|cell| !cell.is_empty()));
+    for Column { heading, align, cells } in filled {
         let cells = [heading].into_iter().chain(cells.iter().map(String::as_str));
         let cells = Vec::from_iter(cells.map(|cell| harmless(cell).replace(['\n', '\t'], " ")));
         let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! Text that people type and read.
 
 pub mod columns;
+pub mod latex;
 pub mod named;
 pub mod order;
 pub mod typed;

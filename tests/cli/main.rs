@@ -24,6 +24,7 @@ mod narrowing;
 mod no_lost_marks;
 mod numbers;
 mod other_programs;
+mod paper;
 mod problems;
 mod questions;
 mod released;

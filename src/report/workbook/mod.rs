@@ -17,7 +17,7 @@ use super::family::Topic;
 use super::{Contents, Overview};
 use crate::failure::{Failure, Result};
 use crate::store::{ReportFormat, Role, SPREADSHEET_ROWS, path_in};
-use crate::table::{Comparison, FOLDER, OwnTable, Style, Table, family_table};
+use crate::table::{Comparison, FOLDER, Layout, family_table};
 use crate::text::words::{counted, grouped};
 
 const HEADING_COLOUR: &str = "#DDEBF5";
@@ -52,7 +52,6 @@ pub fn write(
 ) -> Result<Vec<String>> {
     // Excel keeps the name "History" for itself.
     let taken = ["About", SHEET, DATA_SHEET, "History"].map(str::to_lowercase);
-    let plain = Style::default();
     let mut book = Book { names: taken.into(), ..Book::default() };
     // A fixed date keeps the file the same on every run.
     book.workbook.set_properties(
@@ -73,12 +72,17 @@ pub fn write(
             "The report’s charts, as Excel’s own, to restyle as you like.".into(),
         ));
     }
-    for OwnTable { spec, table } in contents.tables {
-        book.add(Some(FOLDER), ("", &spec.name), table, &spec.style, MOST_LONG_ROWS)?;
+    for own in contents.tables {
+        book.add(Some(FOLDER), ("", &own.spec.name), own.layout()?, MOST_LONG_ROWS)?;
     }
     for Comparison { family, name, table } in contents.comparisons {
         let family = family.as_deref();
-        book.add(family, (family.unwrap_or_default(), name), table, &plain, SPREADSHEET_ROWS)?;
+        book.add(
+            family,
+            (family.unwrap_or_default(), name),
+            Layout::as_stored(table),
+            SPREADSHEET_ROWS,
+        )?;
     }
     for topic in topics {
         let members = match *topic {
@@ -95,7 +99,12 @@ pub fn write(
             let table = family_table(members, name);
             let is_long = file.record.role == Role::LongTable;
             let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
-            if book.add(Some(experiment), (experiment, name), &table, &plain, most_rows)? {
+            if book.add(
+                Some(experiment),
+                (experiment, name),
+                Layout::as_stored(&table),
+                most_rows,
+            )? {
                 book.warnings.extend(table.changes()?);
             }
         }
@@ -141,26 +150,26 @@ impl Entry {
 }
 
 #[derive(Default)]
-struct Book<'a> {
+struct Book {
     workbook: Workbook,
     names: HashSet<String>,
     entries: Vec<Entry>,
     warnings: Vec<String>,
-    sources: Sources<'a>,
+    sources: Sources,
     cells: u64,
 }
 
-impl<'a> Book<'a> {
+impl Book {
     /// Gives the table in `folder` a sheet, which is named after its `owner` and itself, and returns
     /// whether there was room for it.
     fn add(
         &mut self,
         folder: Option<&str>,
         (owner, name): (&str, &str),
-        table: &Table,
-        style: &'a Style,
+        layout: Layout,
         most_rows: u64,
     ) -> Result<bool> {
+        let table = &layout.table;
         let is_of_members = table.kind.is_some() && table.key_columns > 0 && name != "comparison";
         let file = path_in(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
         let cells = table.rows() * table.columns.len() as u64;
@@ -181,18 +190,18 @@ impl<'a> Book<'a> {
         } else {
             self.unused_name(owner, name)
         };
-        let note = sheet::lay_out(self.workbook.add_worksheet().set_name(&name)?, table, style)?;
-        self.sources.insert(self.workbook.worksheets().len(), (table.clone(), style));
+        let (formats, note) =
+            sheet::lay_out(self.workbook.add_worksheet().set_name(&name)?, &layout)?;
         self.cells += cells;
         let meaning = table.meaning().map_or(String::new(), |meaning| format!("{meaning} "));
-        let columns = table
-            .columns
-            .iter()
-            .filter_map(|it| Some([style.heading(&it.name).to_owned(), it.meaning.clone()?]));
+        let columns = table.columns.iter().zip(&layout.columns);
+        let columns =
+            columns.filter_map(|(it, shown)| Some([shown.named.on_one_row(), it.meaning.clone()?]));
         self.entries.push(Entry {
             columns: columns.collect(),
             ..Entry::new(Some(&name), format!("{meaning}From {file}: {note}."))
         });
+        self.sources.insert(self.workbook.worksheets().len(), (layout, formats));
         Ok(true)
     }
 

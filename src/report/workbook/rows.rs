@@ -12,23 +12,23 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::sheet::fitted;
+use super::sheet::{CellFormat, fitted, visit_row};
 use super::unwritable;
 use crate::failure::{Failure, Result};
-use crate::table::{Shown, Style, Table};
+use crate::table::Layout;
 
 /// A spreadsheet would round a number with more digits.
 const MOST_DIGITS: usize = 15;
 const BLOCK: usize = 1 << 16;
 
 /// By the sheet's number, from 1.
-pub type Sources<'a> = HashMap<usize, (Table, &'a Style)>;
+pub type Sources = HashMap<usize, (Layout, Vec<CellFormat>)>;
 
 fn failed(error: impl std::fmt::Display) -> Failure {
     unwritable(error, true)
 }
 
-/// Copies the `workbook` to `path`, with the rows of each source in place of its sheet's last row.
+/// Copies the `workbook` to `path`, with the rows of each source in place of its sheet's zeros.
 pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> {
     let mut parts = ZipArchive::new(Cursor::new(workbook)).map_err(failed)?;
     let mut zip = ZipWriter::new(BufWriter::new(File::create(path).map_err(failed)?));
@@ -37,40 +37,47 @@ pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> 
         let name = String::from_utf8_lossy(part.name_raw()).into_owned();
         let number =
             name.strip_prefix("xl/worksheets/sheet").and_then(|it| it.strip_suffix(".xml"));
-        let Some((table, style)) = number.and_then(|number| sources.get(&number.parse().ok()?))
+        let Some((layout, formats)) = number.and_then(|number| sources.get(&number.parse().ok()?))
         else {
             zip.raw_copy_file(part).map_err(failed)?;
             continue;
         };
         let mut xml = String::new();
         part.read_to_string(&mut xml).map_err(failed)?;
+        let table = &layout.table;
         let most_bytes = 8 * table.bytes() + 60 * table.rows() * table.columns.len() as u64;
         // Each higher level takes much longer, and these files are small enough.
         let options =
             SimpleFileOptions::DEFAULT.compression_level(Some(1)).large_file(most_bytes >= 1 << 32);
         zip.start_file(name, options).map_err(failed)?;
-        write_sheet(&xml, table, style, &mut zip)?;
+        write_sheet(&xml, layout, formats, &mut zip)?;
     }
     zip.finish().map_err(failed)?.flush().map_err(failed)
 }
 
-fn write_sheet(xml: &str, table: &Table, style: &Style, out: &mut impl Write) -> Result<()> {
+fn write_sheet(
+    xml: &str,
+    layout: &Layout,
+    formats: &[CellFormat],
+    out: &mut impl Write,
+) -> Result<()> {
     let [start, end] =
         [xml.find("</row>"), xml.rfind("</row>")].map(|it| it.map_or(0, |it| it + "</row>".len()));
-    // The row of zeros has the number of each column's format.
-    let formats = xml[start..end].split(" s=\"").skip(1).filter_map(|rest| rest.split('"').next());
-    let openings = Vec::from_iter(formats.map(|it| format!("<c s=\"{it}\"")));
+    // The zeros have the number of each format.
+    let numbers = xml[start..end].split(" s=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let openings = Vec::from_iter(formats.iter().zip(numbers.map(|it| format!("<c s=\"{it}\""))));
     let mut block = xml.as_bytes()[..start].to_vec();
-    let mut scan = table.scan();
+    let mut scan = layout.table.scan();
     let mut line = 1_u32;
-    while openings.len() == table.columns.len() && scan.advance()? {
+    while scan.advance()? {
         line += 1;
         for piece in ["<row r=\"", itoa::Buffer::new().format(line), "\">"] {
             block.extend_from_slice(piece.as_bytes());
         }
-        style.visit_row(table, &mut scan, |column, text, shown| {
-            block.extend_from_slice(openings[column].as_bytes());
-            finish_cell(text, shown, &mut block);
+        visit_row(layout, &mut scan, |_, text, format| {
+            let opening = openings.iter().find(|(known, _)| **known == format);
+            block.extend_from_slice(opening.map_or("<c", |(_, opening)| opening).as_bytes());
+            finish_cell(text, format.number.is_some(), &mut block);
         });
         block.extend_from_slice(b"</row>");
         if block.len() >= BLOCK {
@@ -82,22 +89,20 @@ fn write_sheet(xml: &str, table: &Table, style: &Style, out: &mut impl Write) ->
     out.write_all(&block).map_err(failed)
 }
 
-fn finish_cell(text: &[u8], shown: Shown, xml: &mut Vec<u8>) {
+fn finish_cell(text: &[u8], is_number: bool, xml: &mut Vec<u8>) {
     let fits = || {
-        let zeros = if text.contains(&b'.') {
-            text.iter().rev().take_while(|&&it| it == b'0').count()
-        } else {
-            0
-        };
-        text.iter().filter(|it| it.is_ascii_digit()).count() - zeros <= MOST_DIGITS
+        let text = String::from_utf8_lossy(text);
+        let text = if text.contains('.') { text.trim_end_matches('0') } else { &text };
+        text.trim_start_matches(['-', '0', '.']).matches(|c: char| c.is_ascii_digit()).count()
+            <= MOST_DIGITS
     };
+    let is_number = is_number && text.iter().all(|it| matches!(it, b'0'..=b'9' | b'.' | b'-'));
     let mut put = |pieces: [&[u8]; 3]| pieces.iter().for_each(|it| xml.extend_from_slice(it));
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !b"&<>_".contains(byte);
-    match shown {
-        _ if text.is_empty() => put([b"/>", b"", b""]),
-        Shown::Digits if text.len() <= MOST_DIGITS || fits() => put([b"><v>", text, b"</v></c>"]),
-        Shown::Number(number) if fits() => {
-            put([b"><v>", number.to_string().as_bytes(), b"</v></c>"])
+    match text {
+        [] => put([b"/>", b"", b""]),
+        _ if is_number && (text.len() <= MOST_DIGITS || fits()) => {
+            put([b"><v>", text, b"</v></c>"])
         }
         _ if text.len() < 1_000 && text.iter().all(is_plain) && text.trim_ascii() == text => {
             put([b" t=\"inlineStr\"><is><t>", text, b"</t></is></c>"])

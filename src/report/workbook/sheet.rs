@@ -1,18 +1,19 @@
 //! One table as a sheet, with real numbers and with text that stays text.
 //!
-//! The workbook library makes the header and the formats, and a last row of zeros that stands for
-//! the rest. `rows` then writes the real rows in its place.
+//! The workbook library makes the header and the formats, with a zero in each format at the end of
+//! the sheet. `rows` then writes the real rows in their place.
 
 use rust_xlsxwriter::{Format, Worksheet};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::table::{Style, Table};
+use crate::table::{Layout, NumberFormat, Scan, Shown};
 use crate::text::words::counted;
 
 /// What a spreadsheet holds in a cell, in UTF-16 units.
 const MOST_UNITS: usize = 32_767;
+const MOST_PLACES: usize = 30;
 const WIDEST_COLUMN: usize = 60;
 
 pub fn fitted(text: &str) -> &str {
@@ -32,16 +33,81 @@ pub fn first_units(text: &str, most: usize) -> &str {
     too_many.map_or(text, |(end, _)| &text[..end])
 }
 
-/// Makes all of the sheet but its rows, and returns a note on those.
-pub fn lay_out(sheet: &mut Worksheet, table: &Table, style: &Style) -> Result<String> {
-    let headings = Vec::from_iter(table.columns.iter().map(|it| style.heading(&it.name)));
+#[derive(Clone, Copy, PartialEq)]
+pub struct CellFormat {
+    /// `None` for text.
+    pub number: Option<NumberFormat>,
+    is_bold: bool,
+}
+
+impl CellFormat {
+    fn of_column(cell_type: CellType) -> Self {
+        let places = match cell_type {
+            CellType::Whole => Some(0),
+            CellType::Decimal => Some(4),
+            CellType::Text => None,
+        };
+        Self {
+            number: places.map(|places| NumberFormat { places, is_percent: false }),
+            is_bold: false,
+        }
+    }
+
+    fn for_excel(self) -> Format {
+        let pattern = self.number.map_or("@".into(), |NumberFormat { places, is_percent }| {
+            let fraction = if places > 0 {
+                format!(".{}", "0".repeat(places.min(MOST_PLACES)))
+            } else {
+                String::new()
+            };
+            format!("#,##0{fraction}{}", if is_percent { "%" } else { "" })
+        });
+        let format = Format::new().set_num_format(pattern);
+        if self.is_bold { format.set_bold() } else { format }
+    }
+}
+
+/// Visits each cell of a row with its text, which for a number is all its digits.
+#[inline]
+pub fn visit_row(
+    layout: &Layout,
+    scan: &mut Scan,
+    mut visit: impl FnMut(usize, &[u8], CellFormat),
+) {
+    if !layout.is_as_stored {
+        for (column, Shown { cell, rounded, is_best }) in layout.row(scan).into_iter().enumerate() {
+            visit(
+                column,
+                cell.text.as_bytes(),
+                CellFormat { number: rounded.map(|it| it.1), is_bold: is_best },
+            );
+        }
+        return;
+    }
+    for (column, described) in layout.table.columns.iter().enumerate() {
+        let format = CellFormat::of_column(described.cell_type);
+        match scan.spelled(column) {
+            Some(text) if format.number.is_none() || !text.contains(&b',') => {
+                visit(column, text, format)
+            }
+            _ => visit(column, scan.cell(column).text.as_bytes(), format),
+        }
+    }
+}
+
+/// Makes all of the sheet but its rows. Returns the formats of those, and a note on them.
+pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat>, String)> {
+    let headings = Vec::from_iter(layout.columns.iter().map(|it| it.named.on_one_row()));
     // The extra room is for the filter's button.
     let mut widths = Vec::from_iter(headings.iter().map(|name| name.width() + 3));
-    let (mut rows, mut is_cut) = (0, false);
-    let mut scan = table.scan();
+    let (mut rows, mut is_cut, mut formats) = (0, false, Vec::new());
+    let mut scan = layout.table.scan();
     while scan.advance()? {
         rows += 1;
-        style.visit_row(table, &mut scan, |column, text, _| {
+        visit_row(layout, &mut scan, |column, text, format| {
+            if !formats.contains(&format) {
+                formats.push(format);
+            }
             // Numbers gain separators. Capitals, which pendants are made of, are wider than digits.
             if text.len() * 4 / 3 > widths[column] {
                 let text = String::from_utf8_lossy(text);
@@ -51,23 +117,15 @@ pub fn lay_out(sheet: &mut Worksheet, table: &Table, style: &Style) -> Result<St
         });
     }
     let header = Format::new().set_bold().set_background_color(super::HEADING_COLOUR);
-    let places = "0".repeat(style.digits.unwrap_or(4).into());
-    for (column, (described, width)) in (0..).zip(table.columns.iter().zip(widths)) {
-        let pattern = match described.cell_type {
-            CellType::Decimal if !places.is_empty() => &format!("#,##0.{places}"),
-            CellType::Whole | CellType::Decimal => "#,##0",
-            CellType::Text => "@",
-        };
-        sheet.set_column_format(column, &Format::new().set_num_format(pattern))?;
+    for (column, (heading, width)) in (0..).zip(headings.iter().zip(widths)) {
         sheet.set_column_width(column, (width.min(WIDEST_COLUMN) + 2) as f64)?;
-        sheet.write_string_with_format(
-            0,
-            column,
-            fitted(headings[usize::from(column)]),
-            &header,
-        )?;
-        if rows > 0 {
-            sheet.write_number(rows, column, 0)?;
+        sheet.write_string_with_format(0, column, fitted(heading), &header)?;
+    }
+    // There are never more formats than cells.
+    let lines = formats.chunks(headings.len().max(1));
+    for (row, formats) in (rows + 1 - lines.len() as u32..).zip(lines) {
+        for (column, format) in (0..).zip(formats) {
+            sheet.write_number_with_format(row, column, 0, &format.for_excel())?;
         }
     }
     sheet
@@ -78,5 +136,5 @@ pub fn lay_out(sheet: &mut Worksheet, table: &Table, style: &Style) -> Result<St
     sheet.autofilter(0, 0, rows, headings.len().saturating_sub(1) as u16)?;
     let cut =
         if is_cut { "; text too long for a cell is cut, and is whole in the CSV file" } else { "" };
-    Ok(counted(rows, "row") + cut)
+    Ok((formats, counted(rows, "row") + cut))
 }

@@ -170,7 +170,7 @@ impl Maker<'_> {
         catalog: &Catalog,
         made: &mut Made<'s>,
     ) -> Result<(Table, OwnRecord)> {
-        let (table, record) = match spec.answer(self.options(catalog, &spec.name)) {
+        let (table, mut record) = match spec.answer(self.options(catalog, &spec.name)) {
             Ok(answer) => self.save(&answer.unwrap_or_default(), table::FOLDER)?,
             Err(failure) => {
                 let earlier = Earlier {
@@ -182,8 +182,11 @@ impl Maker<'_> {
             }
         };
         let own = OwnTable { spec, table: table.clone() };
-        own.draft_formats(self.drafts);
-        made.tables.push(own);
+        record.warnings.extend(own.draft_formats(self.drafts));
+        record.warnings.dedup();
+        if !spec.is_hidden {
+            made.tables.push(own);
+        }
         Ok((table, record))
     }
 

@@ -1,30 +1,71 @@
 //! A small table for people to read: on the terminal, in the report, or in their own document.
 
+mod digits;
+mod latex;
+mod layout;
 mod markup;
 mod number;
 mod style;
 
+pub use digits::NumberFormat;
+pub use layout::{Layout, Shown};
 pub use number::Number;
-pub use style::{Labels, Shown, Style};
+pub use style::{Labels, PerColumn, Style};
 
-use super::source::Table;
+use unicode_width::UnicodeWidthStr;
+
+use self::layout::Header;
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::text::columns::{self, Align};
+use crate::text::columns::{harmless, on_one_line};
 use crate::text::typed::excerpt;
 use crate::text::words::grouped;
 
 #[derive(Default)]
 pub struct Listing {
-    pub columns: Vec<Column>,
+    columns: Vec<Column>,
 }
 
 #[derive(Default)]
-pub struct Column {
-    pub heading: String,
-    pub meaning: Option<String>,
-    pub is_number: bool,
-    pub cells: Vec<String>,
+struct Column {
+    named: Header,
+    worded: Header,
+    meaning: Option<String>,
+    is_number: bool,
+    cells: Vec<String>,
+    best_rows: Vec<usize>,
+}
+
+impl Column {
+    fn new(heading: &str, is_number: bool, cells: Vec<String>) -> Self {
+        let named = Header { group: None, text: heading.to_owned() };
+        Self { worded: named.clone(), named, is_number, cells, ..Self::default() }
+    }
+
+    fn is_best(&self, row: usize) -> bool {
+        self.best_rows.binary_search(&row).is_ok()
+    }
+
+    /// A column of numbers may have labels among them.
+    fn has_number_in(&self, row: usize) -> bool {
+        self.is_number
+            && self.cells[row].trim_end_matches('%').replace(',', "").parse::<f64>().is_ok()
+    }
+}
+
+/// Neighbours that stand under one header of the first row, or each alone if they have none.
+fn groups(
+    columns: &[Column],
+    header: fn(&Column) -> &Header,
+) -> impl Iterator<Item = (Option<&str>, &[Column])> {
+    let alike = columns
+        .chunk_by(move |a, b| header(a).group.is_some() && header(a).group == header(b).group);
+    alike.map(move |columns| (header(&columns[0]).group.as_deref(), columns))
+}
+
+fn padded(text: &str, width: usize, is_on_right: bool) -> String {
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    if is_on_right { padding + text } else { text.to_owned() + &padding }
 }
 
 /// Builds a listing column by column. A column with nothing in it is left out.
@@ -39,23 +80,30 @@ impl Listing {
     }
 
     /// The first rows of a table.
-    pub fn of_table(table: &Table, style: &Style, most_rows: usize) -> Result<Self> {
-        let mut columns = Vec::from_iter(table.columns.iter().map(|column| Column {
-            heading: style.heading(&column.name).to_owned(),
+    pub fn of_table(layout: &Layout, most_rows: usize) -> Result<Self> {
+        let described = layout.table.columns.iter().zip(&layout.columns);
+        let mut columns = Vec::from_iter(described.map(|(column, layout)| Column {
+            named: layout.named.clone(),
+            worded: layout.worded.clone(),
             meaning: column.meaning.clone(),
             is_number: column.cell_type != CellType::Text,
-            cells: Vec::new(),
+            ..Column::default()
         }));
-        let mut scan = table.scan();
+        let mut scan = layout.table.scan();
         let mut rows = 0..most_rows;
-        while rows.next().is_some() && scan.advance()? {
-            for (place, column) in columns.iter_mut().enumerate() {
-                let cell = style.cell(table, &mut scan, place);
-                column.cells.push(if cell.number.is_some() {
-                    grouped(cell.text)
-                } else {
-                    cell.text
+        while let Some(row) = rows.next()
+            && scan.advance()?
+        {
+            for (column, Shown { cell, rounded, is_best }) in
+                columns.iter_mut().zip(layout.row(&mut scan))
+            {
+                column.cells.push(match rounded {
+                    Some((digits, format)) => {
+                        grouped(digits) + if format.is_percent { "%" } else { "" }
+                    }
+                    None => cell.text,
                 });
+                column.best_rows.extend(is_best.then_some(row));
             }
         }
         Ok(Self { columns })
@@ -63,26 +111,32 @@ impl Listing {
 
     /// Adds a first column that has the same value in every row.
     pub fn put_first(&mut self, heading: String, value: &str) {
-        let cells = vec![value.to_owned(); self.rows()];
-        self.columns.insert(0, Column { heading, cells, ..Column::default() });
+        self.columns.insert(0, Column::new(&heading, false, vec![value.to_owned(); self.rows()]));
     }
 
     /// Adds another listing's rows, under the same headings.
     pub fn append(&mut self, other: Self) {
         let before = self.rows();
         let after = before + other.rows();
-        for Column { heading, meaning, is_number, cells } in other.columns {
-            match self.columns.iter_mut().find(|own| own.heading == heading) {
-                Some(own) => own.cells.extend(cells),
-                None => self.columns.push(Column {
-                    heading,
-                    meaning,
-                    is_number,
-                    cells: [vec![String::new(); before], cells].concat(),
-                }),
+        for column in other.columns {
+            match self.columns.iter_mut().find(|own| own.named == column.named) {
+                Some(own) => own.cells.extend(column.cells),
+                None => {
+                    let cells = [vec![String::new(); before], column.cells].concat();
+                    self.columns.push(Column { cells, ..column });
+                }
             }
         }
         self.columns.iter_mut().for_each(|column| column.cells.resize(after, String::new()));
+    }
+
+    /// With headers that can wrap, and only the start of any long cell.
+    pub fn narrowed(mut self) -> Self {
+        for column in &mut self.columns {
+            column.worded.text = column.worded.text.replace('_', " ");
+            column.cells.iter_mut().for_each(|cell| *cell = excerpt(cell));
+        }
+        self
     }
 
     pub fn rows(&self) -> usize {
@@ -94,12 +148,7 @@ impl<R> Lister<'_, R> {
     pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
             let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
-            self.listing.columns.push(Column {
-                heading: heading.into(),
-                is_number: true,
-                cells,
-                meaning: None,
-            });
+            self.listing.columns.push(Column::new(heading, true, cells));
         }
         self
     }
@@ -107,11 +156,7 @@ impl<R> Lister<'_, R> {
     pub fn text(mut self, heading: &'static str, cell: impl Fn(&R) -> Option<String>) -> Self {
         let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
         if cells.iter().any(|cell| !cell.is_empty()) {
-            self.listing.columns.push(Column {
-                heading: heading.into(),
-                cells,
-                ..Column::default()
-            });
+            self.listing.columns.push(Column::new(heading, false, cells));
         }
         self
     }
@@ -121,18 +166,42 @@ impl<R> Lister<'_, R> {
     }
 }
 
+/// For the terminal, where a star stands for bold.
 impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let aligned = self.columns.iter().enumerate().map(|(place, column)| {
-            // The last column has no neighbour to push aside.
-            let is_last = place + 1 == self.columns.len();
-            let align = if column.is_number { Align::Right } else { Align::Left };
-            columns::Column::new(&column.heading, align, &column.cells, |cell| {
-                let shown = if is_last && cell.len() < 200 { cell.clone() } else { excerpt(cell) };
-                Some(columns::on_one_line(&shown))
-            })
-        });
-        let lines = columns::all_lines(aligned);
-        lines.iter().try_for_each(|line| writeln!(f, "{}", columns::on_one_line(line)))
+        let safe = |text: &str| on_one_line(&harmless(text));
+        let mut lines = vec![String::new(); self.rows() + 1];
+        let mut top = String::new();
+        let mut columns_left = self.columns.len();
+        for (group, columns) in groups(&self.columns, |column| &column.named) {
+            let start = lines[0].width();
+            for column in columns {
+                columns_left -= 1;
+                let cell = |(row, cell): (usize, &String)| {
+                    // The last column has no neighbour to push aside.
+                    let shown =
+                        if columns_left == 0 && cell.len() < 200 { cell } else { &excerpt(cell) };
+                    let star = if column.is_best(row) { "*" } else { " " };
+                    safe(&on_one_line(shown)) + if column.best_rows.is_empty() { "" } else { star }
+                };
+                let heading =
+                    safe(&column.named.text) + if column.best_rows.is_empty() { "" } else { " " };
+                let cells = Vec::from_iter(
+                    [heading].into_iter().chain(column.cells.iter().enumerate().map(cell)),
+                );
+                let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+                for (line, cell) in lines.iter_mut().zip(&cells) {
+                    *line += &format!("  {}", padded(cell, width, column.is_number));
+                }
+            }
+            if let Some(group) = group.map(safe) {
+                let width = (lines[0].width() - start - 2).max(group.width() + 2);
+                top = format!("{}  {:-^width$}", padded(&top, start, false), format!(" {group} "));
+                lines.iter_mut().for_each(|line| *line = padded(line, top.width(), false));
+            }
+        }
+        let top = (!top.is_empty()).then_some(&top);
+        let lines = if self.columns.is_empty() { &[] } else { &lines[..] };
+        top.into_iter().chain(lines).try_for_each(|line| writeln!(f, "{}", line.trim_end()))
     }
 }

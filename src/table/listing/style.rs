@@ -1,13 +1,16 @@
-//! The words and decimal places in which readers see a table. Its CSV file has neither.
+//! The keys that say how readers see a table. Its CSV file has none of this.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::digits::Digits;
 use crate::failure::Result;
-use crate::store::{Cell, CellType};
+use crate::store::CellType;
 use crate::table::scan::Scan;
-use crate::table::source::Table;
-use crate::table::value::to_places;
-use crate::text::typed::{excerpt, nearest_name};
+use crate::table::source::{Column, Table};
+use crate::text::named::named_enum;
+use crate::text::typed::{choices, excerpt, nearest_name};
 
 /// Other names for columns and values, in the order in which they were given.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -43,81 +46,85 @@ impl Labels {
     }
 }
 
+named_enum! {
+    pub enum Best {
+        Min = "min",
+        Max = "max",
+    }
+}
+
+/// A setting for every column, or for some by their names.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PerColumn<T> {
+    Named(BTreeMap<String, T>),
+    #[serde(untagged)]
+    All(T),
+}
+
+impl<T: Copy> PerColumn<T> {
+    /// A column's own name goes before the one in `show` that it was made of.
+    pub(super) fn of(&self, column: &Column) -> Option<T> {
+        match self {
+            Self::All(setting) => Some(*setting),
+            Self::Named(settings) => [&*column.name, column.shown()].into_iter().find_map(|name| {
+                settings.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, it)| *it)
+            }),
+        }
+    }
+
+    fn check(&self, key: &str, table: &Table) -> std::result::Result<(), String> {
+        let Self::Named(settings) = self else { return Ok(()) };
+        let numbers = table.columns.iter().filter(|column| column.cell_type != CellType::Text);
+        let mut known = Vec::new();
+        for name in numbers.clone().map(Column::shown).chain(numbers.map(|it| &*it.name)) {
+            known.extend((!known.contains(&name)).then_some(name));
+        }
+        let unknown =
+            settings.keys().find(|name| !known.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        unknown.map_or(Ok(()), |name| {
+            Err(format!(
+                "{key}: `{}` names no column of numbers; {}",
+                excerpt(name),
+                choices(name, &known)
+            ))
+        })
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Style {
     #[serde(skip_serializing_if = "Labels::is_empty")]
     pub labels: Labels,
-    /// The places of every number that has decimals.
-    pub digits: Option<u8>,
-}
-
-/// What a cell's text stands for.
-#[derive(Clone, Copy)]
-pub enum Shown {
-    Text,
-    /// A number, all of whose digits it has.
-    Digits,
-    Number(f64),
+    pub digits: Option<PerColumn<Digits>>,
+    pub best: Option<PerColumn<Best>>,
 }
 
 impl Style {
-    pub fn heading<'a>(&'a self, column: &'a str) -> &'a str {
-        self.labels.get(column).unwrap_or(column)
+    /// Fails if `digits` or `best` names a column that the table lacks.
+    pub fn check(&self, table: &Table) -> std::result::Result<(), String> {
+        self.digits.as_ref().map_or(Ok(()), |digits| digits.check("digits", table))?;
+        self.best.as_ref().map_or(Ok(()), |best| best.check("best", table))
     }
 
     /// The name by which a cell can be labelled. A number has one only if it says what its row is
     /// about, and no column is named by a number, as `across` makes them.
-    fn name_of(table: &Table, scan: &mut Scan, column: usize) -> Option<String> {
+    pub(super) fn name_of(table: &Table, scan: &mut Scan, column: usize) -> Option<String> {
         let is_text = table.columns[column].cell_type == CellType::Text;
         let name = (is_text || column < table.key_columns).then(|| scan.value(column).to_string());
-        name.filter(|_| is_text || table.columns.iter().all(|it| it.name.parse::<f64>().is_err()))
-    }
-
-    /// A cell with its label, or else with all its digits in `number` and the wanted ones in `text`.
-    pub fn cell(&self, table: &Table, scan: &mut Scan, column: usize) -> Cell {
-        let name = (!self.labels.is_empty()).then(|| Self::name_of(table, scan, column)).flatten();
-        if let Some(label) = name.and_then(|name| self.labels.get(&name)) {
-            return Cell { text: label.to_owned(), number: None };
-        }
-        let mut cell = scan.cell(column);
-        if let (Some(number), Some(places), CellType::Decimal) =
-            (cell.number, self.digits, table.columns[column].cell_type)
-        {
-            cell.text = to_places(number, places.into());
-        }
-        cell
-    }
-
-    /// Visits each cell of a row as [`Self::cell`] gives it, but without copying where it can.
-    #[inline]
-    pub fn visit_row(
-        &self,
-        table: &Table,
-        scan: &mut Scan,
-        mut visit: impl FnMut(usize, &[u8], Shown),
-    ) {
-        let is_plain = self.labels.is_empty() && self.digits.is_none();
-        for (column, described) in table.columns.iter().enumerate() {
-            match scan.spelled(column).filter(|_| is_plain) {
-                Some(text) if described.cell_type == CellType::Text => {
-                    visit(column, text, Shown::Text)
-                }
-                Some(text) if text.iter().all(|it| matches!(it, b'0'..=b'9' | b'.' | b'-')) => {
-                    visit(column, text, Shown::Digits)
-                }
-                _ => {
-                    let Cell { text, number } = self.cell(table, scan, column);
-                    visit(column, text.as_bytes(), number.map_or(Shown::Text, Shown::Number));
-                }
-            }
-        }
+        let has_numbered = || {
+            table.columns.iter().any(|it| it.across().unwrap_or(&it.name).parse::<f64>().is_ok())
+        };
+        if is_text || !has_numbered() { name } else { None }
     }
 
     /// Warnings about labels that name nothing.
     pub fn warnings(&self, table: &Table) -> Result<Vec<String>> {
         const MOST_SUGGESTED: usize = 200;
-        let mut known = Vec::from_iter(table.columns.iter().map(|column| column.name.clone()));
+        let names =
+            table.columns.iter().flat_map(|it| [Some(&*it.name), Some(it.shown()), it.across()]);
+        let mut known = Vec::from_iter(names.flatten().map(String::from));
         let mut unused = Vec::from_iter(self.labels.names());
         unused.retain(|key| !known.iter().any(|name| name == key));
         let mut scan = table.scan();

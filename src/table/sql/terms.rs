@@ -3,7 +3,8 @@
 use super::lints::IN_DOUBLE_QUOTES;
 use super::tokens::{Kind, Token, Written, outermost, split_list, sql, text_of};
 use crate::failure::Result;
-use crate::table::source::{Column, Table, label_of};
+use crate::store::{Across, Origin};
+use crate::table::source::{Column, Table, in_words, label_of};
 use crate::text::words::uncapitalised;
 
 #[derive(Clone)]
@@ -86,6 +87,18 @@ impl Term {
             tokens: [sql(function), sql("("), self.tokens.clone(), sql(&end)].concat(),
             ..self.clone()
         }
+    }
+
+    /// Its header in plain English. A name that `as` gave is the user's own word for it.
+    pub fn words(&self) -> String {
+        match &self.meaning {
+            Some(meaning) if !self.is_named => label_of(&self.name, Some(meaning)).to_owned(),
+            _ => in_words(&self.name),
+        }
+    }
+
+    pub(in crate::table) fn origin(&self, across: Option<Across>) -> Origin {
+        Origin { shown: self.name.clone(), words: self.words(), across }
     }
 
     pub fn is_aggregate(&self) -> bool {
@@ -200,8 +213,14 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
     if function == "count" && text_of(inside) == "*" {
         return Term::count().meaning;
     }
-    let inner = meaning_of(arguments[0], from)?;
-    let label = label_of("", Some(&inner));
+    let label_of_argument = |place: usize| {
+        let tokens = arguments.get(place)?;
+        let meaning =
+            meaning_of(tokens, from).map(|meaning| label_of("", Some(&meaning)).to_owned());
+        meaning.or_else(|| Some(in_words(&column_of(tokens, from)?.name)))
+    };
+    let label = &*label_of_argument(0)?;
+    let other = || label_of_argument(1).map(|label| uncapitalised(&label));
     let of = uncapitalised(label);
     let is_dice = label == "Dice";
     let label = match (&*function, second) {
@@ -218,6 +237,10 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
             format!("Weighted percentile {share} of {of}")
         }
         ("percentile", Some(share)) => format!("Percentile {share} of {of}"),
+        ("correl", Some(_)) => format!("Correlation of {of} and {}", other()?),
+        ("slope", Some(_)) => format!("Slope of {of} against {}", other()?),
+        ("intercept", Some(_)) => format!("Intercept of {of} against {}", other()?),
+        ("rsq", Some(_)) => format!("R² of {of} against {}", other()?),
         ("min", None) => format!("Minimum {of}"),
         ("max", None) => format!("Maximum {of}"),
         ("sum", None) => format!("Total {of}"),

@@ -1,0 +1,141 @@
+//! Text as LaTeX sets it. Whatever pdfLaTeX would take for a command, or has no letter for, is spelled out.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::columns::on_one_line;
+
+/// Each includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Needs {
+    Nothing,
+    EuropeanFonts,
+    /// With a letter that pdfLaTeX cannot set.
+    XeLatex(char),
+}
+
+impl Needs {
+    /// As it follows `\usepackage`.
+    pub fn package(self) -> Option<&'static str> {
+        match self {
+            Self::Nothing => None,
+            Self::EuropeanFonts => Some("[T1]{fontenc}"),
+            Self::XeLatex(_) => Some("{fontspec}"),
+        }
+    }
+}
+
+/// In each of these lists, a word is a character and then what LaTeX calls it.
+const TEXT_SIGNS: &str = r#"\\textbackslash ~\textasciitilde ^\textasciicircum <\textless >\textgreater |\textbar `\textasciigrave "\texttt{\char34}"#;
+const MATH_SIGNS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa
+    λ\lambda μ\mu ν\nu ξ\xi οo π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
+    ϵ\epsilon ϑ\vartheta ϕ\phi µ\mu Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
+    Α\mathrm{A} Β\mathrm{B} Ε\mathrm{E} Ζ\mathrm{Z} Η\mathrm{H} Ι\mathrm{I} Κ\mathrm{K} Μ\mathrm{M} Ν\mathrm{N}
+    Ο\mathrm{O} Ρ\mathrm{P} Τ\mathrm{T} Χ\mathrm{X}
+    −- ±\pm ∓\mp ×\times ÷\div ·\cdot ⋅\cdot ∗\ast ∘\circ ≤\leq ≥\geq ⩽\leq ⩾\geq ≠\neq ≈\approx ≃\simeq ≅\cong
+    ∼\sim ≡\equiv ∝\propto ≪\ll ≫\gg ∞\infty √\surd ∑\sum ∏\prod ∫\int ∂\partial ∇\nabla ∆\Delta ∈\in ∉\notin
+    ⊂\subset ⊆\subseteq ⊃\supset ⊇\supseteq ∪\cup ∩\cap ∅\emptyset ∀\forall ∃\exists ∧\wedge ∨\vee ¬\neg ⊕\oplus
+    →\rightarrow ←\leftarrow ↔\leftrightarrow ↑\uparrow ↓\downarrow ⇒\Rightarrow ⇔\Leftrightarrow ⌊\lfloor ⌋\rfloor
+    ⌈\lceil ⌉\rceil ⟨\langle ⟩\rangle ℓ\ell ′' ″'' ⋯\cdots";
+/// Each combining accent, with its command in text and in mathematics.
+const ACCENTS: [(char, &str, &str); 14] = [
+    ('\u{300}', "`", "grave"),
+    ('\u{301}', "'", "acute"),
+    ('\u{302}', "^", "hat"),
+    ('\u{303}', "~", "tilde"),
+    ('\u{304}', "=", "bar"),
+    ('\u{306}', "u", "breve"),
+    ('\u{307}', ".", "dot"),
+    ('\u{308}', "\"", "ddot"),
+    ('\u{30A}', "r", "mathring"),
+    ('\u{30B}', "H", ""),
+    ('\u{30C}', "v", "check"),
+    ('\u{323}', "d", ""),
+    ('\u{327}', "c", ""),
+    ('\u{331}', "b", ""),
+];
+
+fn listed(list: &'static str, c: char) -> Option<&'static str> {
+    list.split_ascii_whitespace().find_map(|word| word.strip_prefix(c))
+}
+
+/// Whether pdfLaTeX sets it as it is typed, given the European fonts.
+fn is_known(c: char) -> bool {
+    matches!(c, ' '..='~' | '\u{A0}'..='ž' | 'Ș'..='ț') && !"ĦħĸĿŀŉŦŧ".contains(c)
+        || "‐‑‒–—‘’‚“”„†‡•…‰‹›€™".contains(c)
+}
+
+/// A character with any accents that Unicode could not join to it. `None` if pdfLaTeX cannot set it.
+fn spelled(letter: &[char]) -> Option<String> {
+    match *letter {
+        [c @ ('#' | '$' | '%' | '&' | '_' | '{' | '}')] => return Some(format!("\\{c}")),
+        [c] if c.is_ascii() => {
+            return Some(listed(TEXT_SIGNS, c).map_or(c.into(), |it| format!("{it}{{}}")));
+        }
+        [c] if is_known(c) && listed(MATH_SIGNS, c).is_none() => return Some(c.into()),
+        ['\u{2002}'..='\u{200A}' | '\u{202F}'] => return Some(r"\,".into()),
+        [c @ ('⁰'..='₎' | 'ₐ'..='ₜ' | 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵪ' | 'ᶜ' | 'ᶠ' | 'ᶻ')] =>
+        {
+            let plain = c.nfkd().next().filter(|&plain| plain != c)?;
+            let place = if matches!(c, '₀'..='ₜ' | 'ᵢ'..='ᵪ') { "sub" } else { "super" };
+            return Some(format!(r"\text{place}script{{{}}}", spelled(&[plain])?));
+        }
+        [c] if let Some(sign) = listed(MATH_SIGNS, c) => return Some(format!("${sign}$")),
+        _ => {}
+    }
+    let mut parts = letter.iter().copied().nfd();
+    let base = parts.next()?;
+    let math = listed(MATH_SIGNS, base);
+    let mut text = math.map(String::from).or(base.is_ascii_alphabetic().then(|| base.into()))?;
+    for mark in parts {
+        let (_, in_text, in_math) = ACCENTS.iter().find(|(accent, ..)| *accent == mark)?;
+        let command =
+            Some(if math.is_some() { in_math } else { in_text }).filter(|it| !it.is_empty())?;
+        text = format!("\\{command}{{{text}}}");
+    }
+    Some(if math.is_some() { format!("${text}$") } else { text })
+}
+
+fn letters(text: &str) -> Vec<Vec<char>> {
+    let characters = Vec::from_iter(on_one_line(text).trim().nfc());
+    let is_accent = |c: &char| unicode_normalization::char::is_combining_mark(*c);
+    characters.chunk_by(|_, next| is_accent(next)).map(<[char]>::to_vec).collect()
+}
+
+pub fn needs(text: &str) -> Needs {
+    let of_letter = |letter: Vec<char>| match spelled(&letter) {
+        None => Needs::XeLatex(letter[0]),
+        Some(spelled) if spelled.is_ascii() => Needs::Nothing,
+        Some(_) => Needs::EuropeanFonts,
+    };
+    letters(text).into_iter().map(of_letter).max().unwrap_or(Needs::Nothing)
+}
+
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in letters(text) {
+        match letter[..] {
+            // At the start of a row these would belong to the command before it.
+            [c @ ('[' | '*' | '(')] if escaped.is_empty() => escaped.extend(['{', c, '}']),
+            // Pairs of these would join into a dash, a guillemet or a low quote.
+            [c @ ('-' | ',' | '\'')] if escaped.ends_with(c) => escaped.extend(['{', '}', c]),
+            _ => {
+                let alone = |c: &char| spelled(&[*c]).unwrap_or_else(|| c.to_string());
+                escaped += &spelled(&letter).unwrap_or_else(|| letter.iter().map(alone).collect());
+            }
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+#[test]
+fn letters_are_spelled_as_pdflatex_can_set_them() {
+    for (text, spelling, wanted) in [
+        ("μ ≤ 9ᵈ, x̄", r"$\mu$ $\leq$ 9\textsuperscript{d}, \={x}", Needs::Nothing),
+        ("Wałe\u{328}sa", "Wałęsa", Needs::EuropeanFonts),
+        ("μέση Nguyễn", r"$\mu$$\acute{\varepsilon}$$\sigma$$\eta$ Nguy\~{\^{e}}n", Needs::Nothing),
+        ("я\\\u{301}", "я\\textbackslash{}\u{301}", Needs::XeLatex('я')),
+    ] {
+        assert_eq!((&*escaped(text), needs(text)), (spelling, wanted));
+    }
+}
