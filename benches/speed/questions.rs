@@ -100,7 +100,7 @@ pub fn print_figures(is_wanted: &dyn Fn(&str) -> bool) {
     });
     let numbers =
         std::fs::read_to_string(folder.path().join("out/figures/cost.csv")).expect("its numbers");
-    assert!(numbers.contains("\nbfs,7,2021,1508,3058\n"));
+    assert!(numbers.contains("\nbfs,7,2021.5000,1508,3058\n"));
     let script = std::env::var_os(FIGURE_SCRIPT_VARIABLE).map(|script| {
         let files = ["out/pendant/starts.csv", "theirs.pdf"].map(|name| folder.path().join(name));
         best(|| measure(under_parent("python3").arg(&script).args(&files)))

@@ -26,7 +26,11 @@ fn the_shipped_figures_have_the_known_numbers() {
     assert!(cost.starts_with("strategy,x,y,low,high\n"));
     assert_says(
         &cost,
-        &["\nbfs,7,2021,1508,3058\n", "\nids,7,91463,75673,456811\n", "\nastar,7,377,298,818\n"],
+        &[
+            "\nbfs,7,2021.5000,1508,3058\n",
+            "\nids,7,91466.5000,75673,456811\n",
+            "\nastar,7,377.0000,298,818\n",
+        ],
     );
     let duel = lab.table("figures/duel");
     assert_eq!(duel.iter().filter(|row| number(row, "y") < number(row, "x")).count(), 19_623);

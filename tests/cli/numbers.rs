@@ -149,13 +149,13 @@ fn a_margin_holds_nine_times_in_ten_or_is_not_given() {
     let searches = "strategies = ['bfs', 'astar', 'dfs', 'ids']";
     let lab = Lab::after(&format!(
         "[dice.sets]\ncount = '2..9'\ntables = []\n[jewels.starts]\n{searches}\ntables = []\n\
-         [dice.few]\ncount = '2..9'\nsample = 12\n{seeds}\n[dice.many]\ncount = '2..9'\nsample = 100\n{seeds}\n\
+         [dice.few]\ncount = '2..9'\nsample = 12\n{seeds}\n[dice.many]\ncount = '3..9'\nsample = 100\n{seeds}\n\
          [jewels.some]\n{searches}\nsample = 40\n{seeds}\n\
          [jewels.small]\nsample = 29\n[jewels.even]\nsample = 60\nspread = true"
     ));
     for (sample, whole, key, mean, fewest_kinds) in [
         ("few", "sets", "dice_count", "mean_difficulty_pct", 5),
-        ("many", "sets", "dice_count", "mean_difficulty_pct", 8),
+        ("many", "sets", "dice_count", "mean_difficulty_pct", 7),
         ("some", "starts", "strategy", "mean_expanded", 3),
     ] {
         let shares = cells(

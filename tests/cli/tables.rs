@@ -56,9 +56,11 @@ fn dice_summaries_follow_from_the_long_tables() {
                 [&summary["easiest"], &summary["hardest"]],
                 [&sets[0]["dice"], &hardest[0]["dice"]]
             );
+            let middle = [sets.len() - 1, sets.len()]
+                .map(|twice| number(&sets[twice / 2], "unsolvable_targets"));
             assert_eq!(
                 summary["median_difficulty_pct"],
-                sets[(sets.len() - 1) / 2]["difficulty_pct"]
+                decimal(100 * (middle[0] + middle[1]), 2 * targets)
             );
             assert_eq!(summary["max_difficulty_pct"], sets[sets.len() - 1]["difficulty_pct"]);
         }
