@@ -1,11 +1,12 @@
 //! Who the people of an assignment are, for its tables, and which rows are whose.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::marks::joining::{among_themselves, group};
 use crate::config::Assignment;
-use crate::lists::people::{People, name_columns};
-use crate::lists::{Class, question_number};
+use crate::lists::people::{Form, Key, People, name_columns};
+use crate::lists::{AnswerFile, Class, LINE, question_number};
 use crate::sheet::{Table, column_key, place_of_header};
 use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
 
@@ -37,50 +38,90 @@ pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
     as_written.filter(|it| BTreeSet::from_iter(it).len() == it.len()).unwrap_or(slots)
 }
 
-/// The people that `marks.csv` and `scores.csv` show, and how to tell them apart if they are a class.
-pub fn marked_people(assignment: &Assignment) -> (Table, Option<People>) {
-    let carried = &*assignment.rows;
-    let own = [QUESTION, ENROLLED];
-    let answer = assignment.inline.as_ref().map(|inline| inline.answer_column);
-    let question = assignment.class.as_ref().and_then(|class| match class {
-        Class::Deal { question_column, .. } => *question_column,
-        Class::Roster { .. } => None,
-    });
-    let is_shown = |place: usize| {
-        Some(place) != answer
-            && Some(place) != question
-            && !own.contains(&&*column_key(&carried.columns[place]))
-    };
-    let shown = || {
-        let mut table = carried.clone();
-        table.keep_columns(is_shown);
-        table
-    };
-    match (&assignment.class, &assignment.submissions) {
-        (Some(Class::Roster { people, .. }), _) => (carried.clone(), Some(people.clone())),
-        (_, None) => (shown(), None),
-        (Some(Class::Deal { people, .. }), Some(_)) => {
-            let (first_rows, _) = group(people.keys.first(), carried, 0..carried.rows.len());
-            let mut table = shown();
-            table.keep_rows(|row| first_rows.binary_search(&row).is_ok());
-            (table, Some(people.among_columns(is_shown)))
-        }
-        (None, Some(submissions)) => {
-            let (_, first_rows) = among_themselves(submissions);
-            let columns = submissions.people.columns();
-            let mut table = Table::default();
-            table
-                .columns
-                .extend(columns.iter().map(|&place| submissions.table().columns[place].clone()));
-            table.columns.extend(columns.is_empty().then(|| "line".to_owned()));
-            for row in first_rows {
-                let line = submissions.rows.lines[row].to_string();
-                let cells = columns.iter().map(|&place| submissions.table().rows.cell(row, place));
-                table.rows.push(cells.chain(columns.is_empty().then_some(line.as_str())));
+/// The people whose answers are marked.
+pub struct Marked {
+    /// A row for each, with the columns that `marks.csv` and `scores.csv` show.
+    pub table: Table,
+    /// The columns of `table` that identify them.
+    pub identifying: Vec<usize>,
+    /// Those that say, in a message, who somebody is.
+    names: Vec<usize>,
+    /// If submissions are joined to a class: the same rows with all its list's columns.
+    pub class: Option<(Arc<Table>, People)>,
+}
+
+impl Marked {
+    /// `None` if there are no answers.
+    pub fn of(assignment: &Assignment) -> Option<Self> {
+        let Assignment { rows, class, inline, submissions, is_kept, .. } = assignment;
+        let own = match class {
+            Some(Class::Roster { .. }) => Vec::new(),
+            _ => own_columns(assignment),
+        };
+        let is_shown = |place: usize| is_kept[place] && !own.contains(&place);
+        let class = match (class, submissions) {
+            (_, None) => {
+                return inline.as_ref().map(|_| Self::new(rows.with_columns(is_shown), assignment));
             }
-            (table, None)
+            (None, Some(submissions)) => return Some(Self::new(authors(submissions), assignment)),
+            (Some(class), Some(_)) => class,
+        };
+        let (people, mut list) = (class.people(), rows.clone());
+        if let Class::Deal { .. } = class {
+            let (first_rows, _) = group(people.keys.first(), rows, 0..rows.rows.len());
+            Arc::make_mut(&mut list).keep_rows(|row| first_rows.binary_search(&row).is_ok());
         }
+        let mut marked = Self::new(list.with_columns(is_shown), assignment);
+        let shown = people.among_columns(is_shown);
+        // An id tells namesakes apart.
+        if !(Key { columns: marked.names.clone(), form: Form::Name }).is_unique(&marked.table) {
+            let id = shown.keys.first().into_iter().flat_map(|key| &key.columns);
+            let id = Vec::from_iter(id.filter(|column| !marked.names.contains(column)));
+            marked.names.extend(id);
+        }
+        Some(Self { identifying: shown.columns(), class: Some((list, people.clone())), ..marked })
     }
+
+    fn new(table: Table, assignment: &Assignment) -> Self {
+        let names = names(&table.columns, &assignment.headers);
+        Self { identifying: (0..table.columns.len()).collect(), names, table, class: None }
+    }
+
+    pub fn count(&self) -> usize {
+        self.table.rows.len()
+    }
+
+    pub fn name_of(&self, person: usize) -> String {
+        let cells = self.names.iter().map(|&column| self.table.rows.cell(person, column));
+        Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(" ")
+    }
+}
+
+/// The columns of a list of instances that `marks.csv` has its own versions of.
+fn own_columns(assignment: &Assignment) -> Vec<usize> {
+    let headers = &assignment.rows.columns;
+    let is_own = |&place: &usize| [QUESTION, ENROLLED].contains(&&*column_key(&headers[place]));
+    let mut own = Vec::from_iter((0..headers.len()).filter(is_own));
+    own.extend(assignment.inline.as_ref().map(|inline| inline.answer_column));
+    if let Some(Class::Deal { question_column, .. }) = assignment.class {
+        own.extend(question_column);
+    }
+    own
+}
+
+/// The people whom the submissions name.
+fn authors(submissions: &AnswerFile) -> Table {
+    let (_, first_rows) = among_themselves(submissions);
+    let columns = submissions.people.columns();
+    let mut table = Table::default();
+    table.columns.extend(columns.iter().map(|&place| submissions.table().columns[place].clone()));
+    table.columns.extend(columns.is_empty().then(|| LINE.to_owned()));
+    for row in first_rows {
+        let line = submissions.rows.lines[row].to_string();
+        let cells = columns.iter().map(|&place| submissions.table().rows.cell(row, place));
+        table.rows.push(cells.chain(columns.is_empty().then_some(line.as_str())));
+    }
+    table
 }
 
 /// The columns that say who a row is about.

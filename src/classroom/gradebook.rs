@@ -1,72 +1,97 @@
-//! `gradebook.csv`: who each person is, and their total, to upload to a course system.
+//! `gradebook.csv`: who each person is, and their total, to upload to a course system. An upload
+//! replaces the grade of everybody who has a row, so only those with something to record have one.
 
-use super::class::marked_people;
-use crate::config::Assignment;
-use crate::failure::Result;
-use crate::sheet::{Heading, Table, column_key};
-use crate::store::PlannedTable;
+use super::PuzzleKind;
+use super::class::Marked;
+use super::marks::Marking;
+use crate::config::{Assignment, Points, parse_points};
+use crate::experiment::SelectionContext;
+use crate::failure::{BadRows, Result};
+use crate::lists::people::name_columns;
+use crate::lists::{Given, is_about_course};
+use crate::sheet::{Heading, Table, column_key, is_blank, is_email, place_of_header};
 use crate::store::format::assignment::{GRADEBOOK, Role};
-use crate::store::{CellType, Decimal, Field, Rows, Schema};
+use crate::store::{CellType, Decimal, Dialect, PlannedTable, Rows, Schema, looks_like_formula};
 use crate::text::typed::excerpt;
+use crate::text::words::some_of;
+use crate::verdict::Verdict;
 
-/// Canvas refuses a file unless these follow its ids, as they do in its export.
-const CANVAS_COLUMNS: [&str; 3] = ["integration_id", "root_account", "section"];
+/// How course systems write the grade of somebody who is excused. Canvas's is first.
+const EXCUSED: [&str; 3] = ["EX", "excused", "exempt"];
 
+pub fn is_excused(grade: &str) -> bool {
+    EXCUSED.iter().any(|word| grade.eq_ignore_ascii_case(word))
+}
+
+/// Points are in ten-thousandths throughout.
 pub struct Gradebook {
     /// Among the columns of the people.
     columns: Vec<usize>,
     header: String,
-    pub warning: Option<String>,
+    /// The class list's column with that header, and the points that it says are possible.
+    listed: Option<usize>,
+    possible: Option<u64>,
+    /// Set if totals are scaled to those: what a best answer earns.
+    best: Option<u64>,
+    /// The people who have a row.
+    entered: Vec<usize>,
 }
 
 impl Gradebook {
-    pub fn plan(assignment: &Assignment) -> Result<Option<Self>> {
-        let Some(raw) = &assignment.gradebook else { return Ok(None) };
-        let header = raw.value.clone();
-        let (people, class) = marked_people(assignment);
-        let keys = Vec::from_iter(people.columns.iter().map(|it| column_key(it)));
-        let has = |key: &str| keys.iter().any(|it| it == key);
-        let is_canvas = has("sis_login_id") || has("sis_user_id") || (has("student") && has("id"));
-        let given =
-            [Role::Id, Role::Name].into_iter().filter_map(|role| assignment.headers.get(&role));
-        let given = Vec::from_iter(given.flatten().map(|it| column_key(it)));
-        // A column of codes under an unknown header may be a grade, but not one of words.
-        let is_recognised = |place: usize| {
-            class.as_ref().is_none_or(|class| class.columns().contains(&place))
-                && people
-                    .mostly(place, |cell| cell.chars().filter(|c| c.is_alphabetic()).count() > 2)
-        };
-        let is_kept = |&place: &usize| {
-            Heading::of(&keys[place]).is_some()
-                || given.contains(&keys[place])
-                || (is_canvas && CANVAS_COLUMNS.contains(&&*keys[place]))
-                || is_recognised(place)
-        };
-        let columns = Vec::from_iter((0..keys.len()).filter(is_kept));
-        let key = column_key(&header);
+    pub fn new(header: &Given<String>, people: &Marked, assignment: &Assignment) -> Result<Self> {
+        let columns = identifying_columns(people, assignment);
+        let (table, key) = (&people.table, column_key(&header.value));
         if columns.is_empty() {
-            return Err(raw.fail("no column says who people are; name one with `columns.id`"));
-        } else if key.is_empty() || columns.iter().any(|&place| keys[place] == key) {
-            return Err(
-                raw.fail("give the header of the assignment's own column, such as \"Homework 1\"")
-            );
+            return Err(header.fail("no column says who people are; name one with `columns.id`"));
+        } else if key.is_empty()
+            || looks_like_formula(&key)
+            || columns.iter().any(|&it| column_key(&table.columns[it]) == key)
+        {
+            return Err(header
+                .fail("give the header of the assignment's own column, such as \"Homework 1\""));
         }
-        let is_longer =
-            |own: &String| own.strip_prefix(&key).is_some_and(|rest| rest.starts_with("_("));
-        let warning = keys.iter().position(is_longer).filter(|_| !has(&key)).map(|place| {
-            raw.warning(format!(
-                "the class list has a column `{}`; to fill that one rather than make a new one, \
-                 give its whole header",
-                excerpt(&people.columns[place])
-            ))
-        });
-        Ok(Some(Self { columns, header, warning }))
+        let given = assignment.headers.get(&Role::Id).into_iter().flatten();
+        let given = Vec::from_iter(given.filter_map(|it| place_of_header(&table.columns, it)));
+        let is_id = |&&column: &&usize| match Heading::of(&table.columns[column]) {
+            Some(heading) => heading.is_code(),
+            None => given.contains(&column) || table.mostly(column, is_email),
+        };
+        for &column in columns.iter().filter(is_id) {
+            if let Some(id) =
+                table.rows.column(column).find(|id| looks_like_formula(id) && !is_blank(id))
+            {
+                return Err(header.fail(format!(
+                    "a spreadsheet would run the `{}` {:?} as a formula, and an upload needs it \
+                     unchanged; correct it, or delete that column from the list",
+                    table.columns[column],
+                    excerpt(id)
+                )));
+            }
+        }
+        let listed =
+            people.class.as_ref().and_then(|(list, _)| place_of_header(&list.columns, &key));
+        let in_row = listed.and_then(|column| assignment.points_possible.get(column));
+        // Blackboard and Brightspace have them in the header.
+        let in_header = ["Total Pts: ", "MaxPoints:"]
+            .iter()
+            .find_map(|label| header.value.split_once(label)?.1.split([' ', ']', '>']).next());
+        let possible =
+            in_row.map(String::as_str).or(in_header).and_then(|it| parse_points(it).ok());
+        Ok(Self {
+            columns,
+            header: header.value.clone(),
+            listed,
+            possible,
+            best: None,
+            entered: Vec::new(),
+        })
     }
 
     pub fn planned(&self, people: &Table) -> PlannedTable {
         let mut schema = Schema::new(GRADEBOOK, &[]);
-        self.columns.iter().for_each(|&place| schema.push(&people.columns[place], CellType::Text));
-        schema.push(&self.header, Decimal::TYPE);
+        let headers = self.columns.iter().map(|&place| &people.columns[place]);
+        headers.chain([&self.header]).for_each(|header| schema.push(header, CellType::Text));
+        schema.is_for_upload = true;
         PlannedTable {
             schema,
             rows: people.rows.len() as u128,
@@ -74,11 +99,166 @@ impl Gradebook {
         }
     }
 
-    pub fn write_row(&self, people: &Table, person: usize, total: Decimal, rows: &mut Rows) {
-        for &place in &self.columns {
-            rows.user_text(people.rows.cell(person, place));
+    /// Scales the totals to the points possible, unless `points` says what a best answer earns.
+    fn choose_scale<K: PuzzleKind>(
+        &mut self,
+        marking: &Marking<K::Instance>,
+        points: &Points,
+        context: &mut SelectionContext,
+    ) {
+        let Some(possible) = self.possible else { return };
+        let verdict = best_verdict::<K>(points);
+        let best = points.ten_thousandths(verdict);
+        self.best = (!points.is_given(verdict) && possible > 0).then_some(best);
+        let mut fulls = (0..marking.people.count()).map(|person| marking.full_marks(person, best));
+        let Some(full) = fulls.find(|&full| full != possible.into()) else { return };
+        let [full, possible] = [full, possible.into()].map(spelled);
+        if self.best.is_some() {
+            context.record.notices.push(format!("In gradebook.csv, full marks of {full} are scaled to the {possible} points possible."));
+        } else {
+            context.warn(format!(
+                "full marks are {full}, but the class list has {possible} points possible for \
+                 `{}`; make them agree, or leave `{verdict}` out of `points` to scale the totals",
+                excerpt(&self.header)
+            ));
         }
-        total.write(rows);
-        rows.end();
     }
+
+    /// Decides who has a row, and names the others.
+    fn choose_people<K: PuzzleKind>(
+        &mut self,
+        marking: &Marking<K::Instance>,
+        kind: &K,
+        points: &Points,
+        context: &mut SelectionContext,
+    ) {
+        let people = &marking.people;
+        let list = people.class.as_ref().map(|(list, _)| list).zip(self.listed);
+        let (mut excused, mut absent) = (Vec::new(), Vec::new());
+        for person in 0..people.count() {
+            let is_listed_so =
+                list.is_some_and(|(list, column)| is_excused(list.rows.cell(person, column)));
+            if is_listed_so && !marking.is_excused(person) {
+                excused.push(people.name_of(person));
+            } else if !points.is_given(Verdict::Missing) && !marking.has_work(person, kind) {
+                absent.push(people.name_of(person));
+            } else {
+                self.entered.push(person);
+            }
+        }
+        let reasons = [
+            (excused, "as the class list has them excused", ""),
+            (absent, "as they handed nothing in", " To give them 0, set points = { missing = 0 }."),
+        ];
+        for (names, reason, advice) in reasons.iter().filter(|(names, ..)| !names.is_empty()) {
+            let (count, names) = (names.len(), some_of(names));
+            context
+                .record
+                .notices
+                .push(format!("Not in gradebook.csv, {reason} ({count}): {names}.{advice}"));
+        }
+    }
+
+    /// Course systems want commas and decimal points, whatever the other tables have. A total of
+    /// `None` is that of somebody who is excused.
+    pub fn rows<I>(&self, marking: &Marking<I>, totals: &[Option<u128>]) -> Rows {
+        let mut rows = Rows::new(Dialect::Comma);
+        for &person in &self.entered {
+            for &column in &self.columns {
+                match marking.people.table.rows.cell(person, column) {
+                    blank if is_blank(blank) => rows.text(blank),
+                    cell => rows.user_text(cell),
+                };
+            }
+            let scaled = |total: u128| match self.best.zip(self.possible) {
+                Some((best, possible)) => {
+                    let full = marking.full_marks(person, best).max(1);
+                    (2 * total * u128::from(possible) + full) / (2 * full)
+                }
+                None => total,
+            };
+            rows.text(totals[person].map(scaled).map_or(EXCUSED[0].to_owned(), spelled)).end();
+        }
+        rows
+    }
+}
+
+/// Settles the scale and the people of any gradebook, and checks the overrides against full marks.
+pub fn settle<K: PuzzleKind>(
+    gradebook: Option<&mut Gradebook>,
+    marking: &Marking<K::Instance>,
+    kind: &K,
+    assignment: &Assignment,
+    context: &mut SelectionContext,
+) -> Result<()> {
+    let points = &assignment.points;
+    let mut is_scaled = false;
+    if let Some(gradebook) = gradebook {
+        let key = column_key(&gradebook.header) + "_(";
+        let longer = assignment.rows.columns.iter().find(|it| column_key(it).starts_with(&key));
+        if let (Some(longer), None) = (longer, gradebook.listed) {
+            context.warn(format!(
+                "the class list has a column `{}`; to fill that one rather than make a new one, \
+                 give `gradebook` its whole header",
+                excerpt(longer)
+            ));
+        }
+        gradebook.choose_scale::<K>(marking, points, context);
+        gradebook.choose_people(marking, kind, points, context);
+        is_scaled = gradebook.best.is_some();
+    }
+    let Some(file) = &assignment.overrides else { return Ok(()) };
+    let verdict = best_verdict::<K>(points);
+    let mut bad_rows = BadRows::default();
+    for (person, line, total) in marking.corrected_totals(kind, points) {
+        let full = marking.full_marks(person, points.ten_thousandths(verdict));
+        if total <= full {
+            continue;
+        }
+        let [total, full] = [total, full].map(spelled);
+        let cause = format!("this brings the total to {total}, but full marks are {full}");
+        if is_scaled {
+            let fix = format!(
+                "give at most that, or set `{verdict}` in `points` to what a best answer earns"
+            );
+            bad_rows.add(
+                &file.path,
+                line,
+                format!("{cause}, which gradebook.csv scales to the points possible; {fix}"),
+            );
+        } else {
+            context.warn(format!("{}:{line}: {cause}; if it is no bonus, lower it", file.file));
+        }
+    }
+    bad_rows.finish(&file.path)
+}
+
+fn best_verdict<K: PuzzleKind>(points: &Points) -> Verdict {
+    let [valid, best] = [Verdict::Valid, K::BEST].map(|it| points.ten_thousandths(it));
+    if valid > best { Verdict::Valid } else { K::BEST }
+}
+
+/// With no needless zeros.
+fn spelled(points: u128) -> String {
+    let digits = Decimal::from_ten_thousandths(points).to_string();
+    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+fn identifying_columns(people: &Marked, assignment: &Assignment) -> Vec<usize> {
+    let table = &people.table;
+    let has = |header: &str| place_of_header(&table.columns, header).is_some();
+    let is_canvas = has("sis_login_id") || has("sis_user_id") || (has("student") && has("id"));
+    let given = [Role::Id, Role::Name].into_iter().filter_map(|role| assignment.headers.get(&role));
+    let given =
+        Vec::from_iter(given.flatten().filter_map(|it| place_of_header(&table.columns, it)));
+    let is_words = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > 2;
+    let is_kept = |&place: &usize| {
+        Heading::of(&table.columns[place]).is_some()
+            || given.contains(&place)
+            || (is_canvas && is_about_course(&table.columns[place]))
+            || name_columns(&table.columns).contains(&place)
+            // A column of codes under an unknown header may be a grade, but not one of words.
+            || (people.identifying.contains(&place) && table.mostly(place, is_words))
+    };
+    (0..table.columns.len()).filter(is_kept).collect()
 }

@@ -23,8 +23,11 @@ mod summary;
 
 pub use deal::DEAL_FILE;
 pub use handout::{draft as draft_handout, paths as handout_paths};
-pub use summary::AssignmentSummary;
+pub use summary::{AssignmentSummary, is_assignment, may_name_people};
 
+use std::sync::Arc;
+
+use self::class::Marked;
 use self::deal::Deal;
 use self::gradebook::Gradebook;
 use self::marks::Marking;
@@ -49,6 +52,7 @@ pub struct Classroom<K: PuzzleKind> {
     assignment: Assignment,
     /// The experiment's, with the classroom's tables after its summaries.
     outline: Outline,
+    people: Option<Arc<Marked>>,
     gradebook: Option<Gradebook>,
     deal: Option<Deal<K::Instance>>,
     marking: Option<Marking<K::Instance>>,
@@ -62,13 +66,21 @@ impl<K: PuzzleKind> Classroom<K> {
     ) -> Result<Self> {
         let SelectionConfig { listed, draw, assignment, .. } = config;
         let selection = selection(listed, draw, &assignment);
+        let people = Marked::of(&assignment).map(Arc::new);
         // Every row with an answer beside it is marked, whatever the experiment's filters drop.
-        let marking = selection.picks.as_ref().and_then(|it| Marking::row_by_row(&assignment, it));
+        let marking = selection
+            .picks
+            .as_ref()
+            .zip(people.as_ref())
+            .and_then(|(picks, people)| Marking::row_by_row(people, &assignment, picks));
         let experiment = build(selection)?;
-        let gradebook = Gradebook::plan(&assignment)?;
+        let gradebook = match (&assignment.gradebook, &people) {
+            (Some(header), Some(people)) => Some(Gradebook::new(header, people, &assignment)?),
+            _ => None,
+        };
         let outline = experiment.outline().clone();
         let mut classroom =
-            Self { experiment, assignment, outline, gradebook, deal: None, marking };
+            Self { experiment, assignment, outline, people, gradebook, deal: None, marking };
         classroom.check_handout()?;
         classroom.outline.summaries.extend(classroom.planned_tables());
         Ok(classroom)
@@ -92,21 +104,21 @@ impl<K: PuzzleKind> Classroom<K> {
     /// Those that there are of `deal`, `marks`, `scores`, `review` and `gradebook`.
     fn planned_tables(&self) -> Vec<PlannedTable> {
         let (assignment, picks) = (&self.assignment, u128::from(self.outline.instances));
-        let deal = || planned::<DealCells>(&assignment.rows, Some(K::COLUMNS), picks);
+        let deal =
+            || planned::<DealCells>(&self.experiment.selection().carried, Some(K::COLUMNS), picks);
         let mut tables = Vec::from_iter(assignment.is_roster().then(deal));
         let has_submissions = assignment.submissions.is_some();
-        if has_submissions || assignment.inline.is_some() {
-            let (people, class) = class::marked_people(assignment);
+        if let Some(Marked { table: people, class, .. }) = self.people.as_deref() {
             let count = people.rows.len() as u128;
             let marks = match (has_submissions, class) {
                 (true, Some(_)) => picks,
                 (true, None) => count * picks,
                 (false, _) => count,
             };
-            tables.push(planned::<MarkCells>(&people, Some(K::COLUMNS), marks));
-            tables.extend(has_submissions.then(|| planned::<ScoreCells>(&people, None, count)));
+            tables.push(planned::<MarkCells>(people, Some(K::COLUMNS), marks));
+            tables.extend(has_submissions.then(|| planned::<ScoreCells>(people, None, count)));
             tables.push(PlannedTable::of::<ReviewRow>(marks));
-            tables.extend(self.gradebook.as_ref().map(|it| it.planned(&people)));
+            tables.extend(self.gradebook.as_ref().map(|it| it.planned(people)));
         }
         tables
     }
@@ -116,20 +128,20 @@ impl<K: PuzzleKind> Classroom<K> {
         let mut tables = tables.iter_mut();
         let mut next = || tables.next().expect("the table was planned");
         if let Some(deal) = &self.deal {
-            deal.write(&self.assignment.rows, &self.experiment, next());
+            let rows = next();
+            deal.each_row(&self.experiment, |cells| write_row(cells, rows));
         }
         let Some(marking) = &self.marking else { return };
         let marks = next();
         let scores = self.assignment.submissions.is_some().then(&mut next);
         let totals = marking.write(&self.experiment, &self.assignment.points, [marks, next()]);
         let Some(scores) = scores else { return };
-        let mut gradebook = self.gradebook.as_ref().map(|it| (it, next()));
-        for (person, total) in totals.into_iter().map(Decimal::from_ten_thousandths).enumerate() {
-            marking.people.write_cells(person, scores);
-            ScoreCells { total_points: total }.write(scores);
-            if let Some((gradebook, rows)) = &mut gradebook {
-                gradebook.write_row(&marking.people, person, total, rows);
-            }
+        for (person, total) in totals.iter().enumerate() {
+            marking.people.table.write_cells(person, scores);
+            ScoreCells { total_points: total.map(Decimal::from_ten_thousandths) }.write(scores);
+        }
+        if let Some(gradebook) = &self.gradebook {
+            *next() = gradebook.rows(marking, &totals);
         }
     }
 }
@@ -149,11 +161,11 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         self.experiment.select(context)?;
         self.hand_out(context)?;
         context.record.notices.extend(self.assignment.notices.iter().cloned());
-        self.gradebook
-            .iter()
-            .flat_map(|it| &it.warning)
-            .for_each(|it| context.record.warnings.push(it.clone()));
-        self.find_answers(context)
+        self.find_answers(context)?;
+        let Self { gradebook, marking: Some(marking), experiment, assignment, .. } = self else {
+            return Ok(());
+        };
+        gradebook::settle(gradebook.as_mut(), marking, experiment, assignment, context)
     }
 
     fn prepare(&mut self) -> Result<()> {
@@ -193,10 +205,20 @@ fn selection<I>(
     Selection {
         picks: listed.map(|listed| (0..).filter(is_read).zip(listed).map(pick).collect()),
         draws,
-        carried: carried.clone(),
+        carried: match assignment.is_kept.contains(&false) {
+            true => Arc::new(carried.with_columns(|column| assignment.is_kept[column])),
+            false => carried.clone(),
+        },
         names_on_handout: assignment.has_handout.then(|| names.collect()),
         answers,
     }
+}
+
+fn write_row(cells: &[&str], rows: &mut Rows) {
+    for cell in cells {
+        rows.user_text(cell);
+    }
+    rows.end();
 }
 
 /// A table whose rows have the cells of `people`, then perhaps a question with these columns for

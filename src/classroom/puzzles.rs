@@ -14,6 +14,9 @@ pub trait PuzzleKind: Picking {
     /// Those that hold an instance.
     const COLUMNS: &'static [(&'static str, CellType)];
 
+    /// The verdict on an answer that cannot be bettered.
+    const BEST: Verdict = Verdict::Valid;
+
     /// One for each column.
     fn cells(&self, instance: &Self::Instance) -> Vec<String>;
     fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
@@ -71,6 +74,7 @@ impl PuzzleKind for ProblemsExperiment {
 
 impl PuzzleKind for JewelsExperiment {
     const COLUMNS: &'static [(&'static str, CellType)] = &[("start", CellType::Text)];
+    const BEST: Verdict = Verdict::Shortest;
 
     fn cells(&self, pendant: &Pendant) -> Vec<String> {
         vec![self.plan.puzzle.letters(pendant)]

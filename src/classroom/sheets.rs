@@ -9,26 +9,25 @@ use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
 use crate::failure::Result;
 use crate::lists::Class;
-use crate::lists::people::{Form, Key};
+
 use crate::store::format::assignment::DealCells;
-use crate::store::{Checksum, Dialect, Rows};
+
 use crate::text::words::{counted, some_of};
+use crate::verdict::Verdict;
 
 impl<K: PuzzleKind> Classroom<K> {
     /// Deals to a roster, or else numbers the experiment's instances as questions.
     pub(super) fn hand_out(&mut self, context: &mut SelectionContext) -> Result<()> {
         let (assignment, kind) = (&self.assignment, &self.experiment);
-        let Selection { picks, draws, .. } = kind.selection();
+        let Selection { picks, draws, carried, .. } = kind.selection();
         let earlier = Earlier(context.previous);
         if let (Some(draws), Some(Class::Roster { people, places })) = (draws, &assignment.class) {
-            let (table, listed) = (&*assignment.rows, picks.as_deref());
+            let people = &people.among_columns(|column| assignment.is_kept[column]);
+            let (table, listed) = (&**carried, picks.as_deref());
             let roster = Roster { table, people, places, draws, listed, assignment };
             let deal = Deal::make(&roster, &kind.populations(), kind, context)?;
-            let mut rows = Rows::new(Dialect::Comma);
-            deal.write(table, kind, &mut rows);
-            context.checksum = Some(Checksum::of(rows.bytes()));
             let schema = planned::<DealCells>(table, Some(K::COLUMNS), 0).schema;
-            earlier.keep_if_edited(&schema, &rows, assignment.encoding, context)?;
+            earlier.keep_if_edited(&schema, &deal, kind, assignment.encoding, context)?;
             return self.experiment.set_picks(self.deal.insert(deal).picks());
         }
         if earlier.has_deal_file() {
@@ -79,7 +78,9 @@ impl<K: PuzzleKind> Classroom<K> {
 
     /// Finds the answer to each question, if there is a file of them.
     pub(super) fn find_answers(&mut self, context: &mut SelectionContext) -> Result<()> {
-        let Some(submissions) = &self.assignment.submissions else { return Ok(()) };
+        let (Some(submissions), Some(people)) = (&self.assignment.submissions, &self.people) else {
+            return Ok(());
+        };
         let kind = &self.experiment;
         let picks = kind.selection().picks.as_deref().unwrap_or_default();
         let is_sample = kind.selection().is_drawn() && self.deal.is_none();
@@ -92,18 +93,18 @@ impl<K: PuzzleKind> Classroom<K> {
                  sample than was drawn then; if that one was handed out, set it back"
             ));
         }
-        let (people, class) = class::marked_people(&self.assignment);
+
         let questions = self.deal.as_ref().map_or(0, Deal::questions);
         let mut sheets =
-            vec![vec![None; questions]; if class.is_some() { people.rows.len() } else { 1 }];
+            vec![vec![None; questions]; if people.class.is_some() { people.count() } else { 1 }];
         for (pick, slot) in picks.iter().filter_map(|pick| Some((pick, pick.slot?))) {
             let sheet = &mut sheets[slot.sheet as usize];
             sheet.resize(sheet.len().max(slot.question as usize), None);
             sheet[slot.question as usize - 1] = Some(&pick.instance);
         }
-        if let Some(class) = &class {
+        if let Some((list, class)) = &people.class {
             let lacking = (0..sheets.len()).filter(|&person| sheets[person].contains(&None));
-            let lacking = Vec::from_iter(lacking.map(|person| class.full_label(&people, person)));
+            let lacking = Vec::from_iter(lacking.map(|person| class.full_label(list, person)));
             if !lacking.is_empty() {
                 context.warn(format!(
                     "the deal lacks a puzzle for {}, so it is `missing`, whatever was answered: {}. \
@@ -114,30 +115,24 @@ impl<K: PuzzleKind> Classroom<K> {
                 ));
             }
         } else {
-            sheets = vec![sheets.remove(0); people.rows.len()];
+            sheets = vec![sheets.remove(0); people.count()];
         }
-        let mut names = class::names(&people.columns, &self.assignment.headers);
-        // An id tells namesakes apart.
-        let has_namesakes = !Key { columns: names.clone(), form: Form::Name }.is_unique(&people);
-        let id = class.iter().flat_map(|it| it.keys.first()).flat_map(|key| key.columns.clone());
-        names.extend(Vec::from_iter(id.filter(|it| has_namesakes && !names.contains(it))));
-        let mut marking = Marking::of_submissions(
-            (people, names),
-            class.as_ref(),
-            &sheets,
-            submissions,
-            kind,
-            context,
-        )?;
+        let mut marking = Marking::of_submissions(people, &sheets, submissions, kind, context)?;
         if let Some(file) = &self.assignment.overrides {
-            let marks = counted(marking.apply_overrides(file, class.as_ref())?, "mark");
+            let marks = counted(marking.apply_overrides(file)?, "mark");
             context.record.notices.push(format!("{} corrects {marks}.", file.file));
         }
         let absent = marking.absent();
-        context.record.notices.extend(
-            (!absent.is_empty())
-                .then(|| format!("No submission ({}): {}.", absent.len(), some_of(&absent))),
-        );
+        // A gradebook that leaves them out names them itself.
+        let is_told =
+            self.gradebook.is_some() && !self.assignment.points.is_given(Verdict::Missing);
+        if !absent.is_empty() && !is_told {
+            context.record.notices.push(format!(
+                "No submission ({}): {}.",
+                absent.len(),
+                some_of(&absent)
+            ));
+        }
         self.marking = Some(marking);
         Ok(())
     }

@@ -7,12 +7,13 @@ use maud::{Markup, html};
 
 use super::class::names;
 use super::handout::{HANDOUT, KEY};
+use crate::config::keys;
 use crate::failure::{Failure, Result};
 use crate::store::format::Coverage;
 use crate::store::format::assignment::{
     DealCells, Doubt, GRADEBOOK, MarkCells, QUESTION, ReviewRow, ScoreCells,
 };
-use crate::store::{Cell, ReadRecord, Record, TableFile};
+use crate::store::{Cell, ExperimentRecord, ReadRecord, Record, TableFile};
 use crate::table::Listing;
 use crate::table::Results;
 use crate::text::words::{counted, grouped, listed};
@@ -20,7 +21,11 @@ use crate::verdict::Verdict;
 
 #[derive(Default)]
 pub struct AssignmentSummary {
-    pub sentences: Vec<String>,
+    /// These name nobody, so that the report can have them.
+    marked: Vec<String>,
+    dealt: Option<String>,
+    /// What the run said, which may name people.
+    notices: Vec<String>,
     /// The first rows that a person should look at, and how many there are.
     to_check: Listing,
     rows_to_check: usize,
@@ -28,6 +33,16 @@ pub struct AssignmentSummary {
     full_list: &'static str,
     /// What each file is for, and its name.
     files: Vec<(&'static str, String)>,
+}
+
+/// Whether an experiment deals or marks. Its search statistics are then no findings.
+pub fn is_assignment(results: &Results) -> bool {
+    results.has::<MarkCells>() || results.record.settings.contains_key("roster_rows")
+}
+
+/// Whether its warnings may quote a person's row of some file.
+pub fn may_name_people(record: &ExperimentRecord) -> bool {
+    [keys::FROM, keys::ANSWERS].iter().any(|key| record.settings.contains_key(key.name))
 }
 
 /// The doubt about a mark in a folder of version 0.2, which kept that only in the note.
@@ -50,7 +65,9 @@ impl AssignmentSummary {
         if let Some(marks) = results.files().find(|file| file.schema.name == MarkCells::TABLE) {
             summary.read_marks(results, marks, &coverage, most_rows)?;
         }
-        summary.sentences.extend(results.record.notices.iter().cloned());
+        summary.dealt =
+            coverage.roster_rows.map(|people| format!("Dealt to {}.", counted(people, "person")));
+        summary.notices = results.record.notices.clone();
         let files = [
             (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
             (coverage.assignment.gradebook.is_some(), "To upload", format!("{GRADEBOOK}.csv")),
@@ -134,11 +151,11 @@ impl AssignmentSummary {
         self.full_list = if has_review { "review.csv" } else { "marks.csv" };
         let counts =
             listed(verdicts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(count))));
-        self.sentences.push(format!(
+        self.marked.push(format!(
             "Marked {}: {counts}.",
             counted(verdicts.values().sum::<u64>(), "question")
         ));
-        self.sentences.extend((left_out > 0).then(|| {
+        self.marked.extend((left_out > 0).then(|| {
             format!("{} counted for nobody; see review.csv.", counted(left_out, "submission"))
         }));
         let has_several = coverage.assignment.each.is_some()
@@ -167,41 +184,36 @@ impl AssignmentSummary {
 
     /// For the terminal. `folder` is the experiment's.
     pub fn to_text(&self, folder: &Path) -> String {
-        let mut lines = Vec::from_iter(self.sentences.iter().map(|it| format!("  {it}\n")));
+        let mut lines =
+            Vec::from_iter(self.marked.iter().chain(&self.notices).map(|it| format!("  {it}\n")));
         lines.extend(
             self.heading_to_check().map(|heading| format!("\n  {heading}\n{}\n", self.to_check)),
         );
         for (purpose, name) in &self.files {
             lines.push(format!("  {purpose}: {}\n", folder.join(name).display()));
         }
-        lines.extend(
-            (!self.is_empty()).then(|| "\n  About the puzzles that are handed out:\n".to_owned()),
-        );
         lines.concat()
+    }
+
+    /// How many were marked and dealt to. Reports are shown and sent, so they get no more.
+    pub fn counts(&self) -> Vec<String> {
+        let to_check = (self.rows_to_check > 0)
+            .then(|| format!("{} to look at.", counted(self.rows_to_check, "answer")));
+        self.marked.iter().cloned().chain(to_check).chain(self.dealt.clone()).collect()
     }
 
     /// For the report. `folder` is the experiment's, from there.
     pub fn to_html(&self, folder: &str) -> Markup {
         html! {
-            @if !self.is_empty() {
+            @if !self.files.is_empty() {
                 h3 { "The assignment" }
                 ul {
-                    @for sentence in &self.sentences { li { (sentence) } }
+                    @for sentence in self.counts() { li { (sentence) } }
                     @for (purpose, name) in &self.files {
                         li { (purpose) ": " a href={ (folder) "/" (name) } { (name) } }
                     }
                 }
-                @if let Some(heading) = self.heading_to_check() {
-                    h3 { (heading) } div.listing { (self.to_check.to_html()) }
-                }
-                p {
-                    "The rest of this section is about the puzzles that are handed out, not the answers."
-                }
             }
         }
-    }
-
-    fn is_empty(&self) -> bool {
-        self.sentences.is_empty() && self.files.is_empty()
     }
 }

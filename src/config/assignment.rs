@@ -1,11 +1,12 @@
 //! The classroom's keys, and what the files that they name hold.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use super::raw::{Raw, Section, Value};
+use super::raw::{Place, Raw, Section, Value};
 use super::{Draws, Loading, Points, keys};
 use crate::failure::Result;
 use crate::lists::{
@@ -25,7 +26,13 @@ const MAX_EACH: u32 = 1_000;
 pub struct Assignment {
     /// The `from` file's other columns: a row per listed instance, or per person to deal to.
     pub rows: Arc<Table>,
+    /// For each of those columns, whether the results keep it.
+    pub is_kept: Vec<bool>,
+    /// For each, the points possible, if the file has a row of them.
+    pub points_possible: Vec<String>,
     pub class: Option<Class>,
+    /// Where the config is.
+    pub config: PathBuf,
     /// Answers in the `from` file.
     pub inline: Option<InlineAnswers>,
     /// Answers in a file of their own, which are the ones marked if there are both.
@@ -53,11 +60,13 @@ impl Assignment {
         coverage: &mut Coverage,
     ) -> Result<Self> {
         let encoding = section.read(keys::ENCODING, read_encoding)?;
-        let mut assignment = Self { encoding, ..Self::default() };
+        let has_handout = section.read(keys::HANDOUT, Raw::truth)?.unwrap_or(false);
+        let mut assignment = Self { encoding, has_handout, ..Self::default() };
         let reading = Reading {
             columns: section.read(keys::COLUMNS, read_columns)?.unwrap_or_default(),
             sheets: SheetKey::new(section.read(keys::SHEET, read_texts)?),
             encoding,
+            keep: section.read(keys::KEEP, read_texts)?,
         };
         let named = |raw: &Raw| -> Result<NamedFile> {
             let (name, path) = (raw.text()?.to_owned(), raw.path(&loading.folder)?);
@@ -65,7 +74,8 @@ impl Assignment {
         };
         let answers = section.get(keys::ANSWERS);
         if let Some(raw) = section.get(keys::FROM) {
-            let file = FromFile::read(&named(raw)?, notation, &reading, answers.is_some())?;
+            let file =
+                FromFile::read(&named(raw)?, notation, &reading, answers.is_some(), has_handout)?;
             if file.instances.is_some() && listed.is_some() {
                 return Err(
                     raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
@@ -74,7 +84,16 @@ impl Assignment {
             coverage.from = Some(raw.text()?.into());
             coverage.from_checksum = Some(file.checksum);
             *listed = listed.take().or(file.instances);
+            let columns = file.carried.columns.iter().zip(&file.is_kept);
+            let withheld =
+                columns.filter(|(_, is_kept)| !**is_kept).map(|(header, _)| header.clone());
+            coverage.assignment.withheld = withheld.collect();
+            if let Place::File(config, _) = &raw.place {
+                assignment.config = config.path.clone();
+            }
             assignment.rows = Arc::new(file.carried);
+            assignment.is_kept = file.is_kept;
+            assignment.points_possible = file.points_possible;
             assignment.class = file.class;
             assignment.inline = file.inline;
             assignment.notices = file.about_rows.notices;
@@ -83,6 +102,9 @@ impl Assignment {
                 .chain(&file.about_rows.warnings)
                 .for_each(|warning| raw.warn(warning));
             loading.notices.push(file.notice);
+        }
+        if let Some(raw) = section.get(keys::KEEP).filter(|_| assignment.class.is_none()) {
+            raw.warn("`from` names no list of people, so this has no effect");
         }
         let recorded = &mut coverage.assignment;
         if let Some(raw) = answers {
@@ -112,11 +134,12 @@ impl Assignment {
         }
         let unread = assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
         unread.into_iter().chain(reading.sheets.require()?).for_each(|it| section.warn(it));
-        assignment.has_handout = section.read(keys::HANDOUT, Raw::truth)?.unwrap_or(false);
+
         assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
         recorded.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
         assignment.headers = reading.columns.recorded();
         recorded.columns = assignment.headers.clone();
+        recorded.keep = reading.keep.map(|keep| keep.value).unwrap_or_default();
         recorded.sheet = reading.sheets.names().to_vec();
         recorded.handout = assignment.has_handout.then_some(true);
         recorded.points = assignment.points.recorded();

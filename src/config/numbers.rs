@@ -52,6 +52,12 @@ impl Ranges {
         for item in raw.non_empty_items()? {
             let before = ranges.len();
             for word in &words(item, comma)? {
+                if let Some(range) = dashed_range(word, &number) {
+                    return Err(item.fail(format!(
+                        "{:?} is not a number; for a range, write {range:?}",
+                        excerpt(word)
+                    )));
+                }
                 let (first, last) = word.split_once("..").unwrap_or((word, word));
                 if first.is_empty() || last.is_empty() {
                     return Err(
@@ -122,6 +128,16 @@ impl Ranges {
             };
         self.0.iter().map(one_range).collect::<Vec<_>>().join(", ")
     }
+}
+
+/// `1-20` as `1..20`.
+fn dashed_range<E>(
+    word: &str,
+    number: impl Fn(&str) -> std::result::Result<i64, E>,
+) -> Option<String> {
+    let (place, dash) = word.match_indices(['-', '–', '—', ':']).find(|&(place, _)| place > 0)?;
+    let (first, last) = (&word[..place], &word[place + dash.len()..]);
+    (number(first).is_ok() && number(last).is_ok()).then(|| format!("{first}..{last}"))
 }
 
 /// The numbers and ranges in one item of a list.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::raw::{Raw, Value};
 use crate::failure::Result;
+use crate::sheet::number;
 use crate::store::Decimal;
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
@@ -37,6 +38,10 @@ impl Points {
         self.0.get(&verdict).copied().unwrap_or(default)
     }
 
+    pub fn is_given(&self, verdict: Verdict) -> bool {
+        self.0.contains_key(&verdict)
+    }
+
     pub(super) fn recorded(&self) -> BTreeMap<Verdict, String> {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
         self.0.iter().map(|(&verdict, &points)| (verdict, text(points))).collect()
@@ -45,7 +50,7 @@ impl Points {
 
 /// In ten-thousandths.
 pub fn parse_points(text: &str) -> std::result::Result<u64, String> {
-    let points = text.parse::<f64>().ok().filter(|points| (0.0..=1e6).contains(points));
+    let points = number::value(text).filter(|points| (0.0..=1e6).contains(points));
     points.map(|points| (points * 10_000.0).round() as u64).ok_or_else(|| {
         format!(
             "{:?} is not a number of points from 0 to a million; give one, such as 0.5",

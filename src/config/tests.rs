@@ -18,6 +18,8 @@ fn errors_give_the_place_the_cause_and_the_fix() {
         ("[jewels.a]\nstrategies = [\"bsf\"]", "c.toml:2:15", "did you mean `bfs`?"),
         ("[jewels.a]\nstrategies = []", "c.toml:2:14", "empty"),
         ("[dice.a]\ncount = \"6..2\"", "c.toml:2:9", "write \"2..6\""),
+        ("[dice.a]\ntargets = \"1-20\"", "c.toml:2:11", "write \"1..20\""),
+        ("[dice.a]\ntargets = \"-5–5\"", "c.toml:2:11", "write \"-5..5\""),
         ("[dice.a]\ncount = \"\"", "c.toml:2:9", "empty"),
         ("[dice.a]\ncount = 0", "c.toml:2:9", "1 or more"),
         ("[dice.a]\ncount = 2..6", "c.toml:2:", "type count = \"2..6\""),

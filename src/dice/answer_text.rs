@@ -30,6 +30,14 @@ fn with_carets(text: &str) -> String {
     plain
 }
 
+/// Whether no bracket closes that has not been opened.
+fn is_balanced(text: &str) -> bool {
+    let step = |open: usize, c| {
+        (open + usize::from("([{".contains(c))).checked_sub(usize::from(")]}".contains(c)))
+    };
+    text.chars().try_fold(0, step).is_some()
+}
+
 /// The answer without a label before it or a flourish after it, and with words as signs.
 pub fn bare(answer: &str) -> String {
     const WORDS: [(&str, &str); 15] = [
@@ -61,13 +69,15 @@ pub fn bare(answer: &str) -> String {
         }
         _ => answer,
     };
-    // A program prints its steps as a list of strings.
+    // A program prints its steps as a list, perhaps of strings.
     const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
     let inside =
         answer.trim().strip_prefix(['[', '(', '{']).and_then(|it| it.strip_suffix([']', ')', '}']));
     let list = inside.unwrap_or(answer).trim();
     let text = if list.starts_with(QUOTES) && list.ends_with(QUOTES) {
         list.replace(QUOTES, " ")
+    } else if list.contains('=') && is_balanced(list) {
+        list.to_owned()
     } else {
         answer.to_owned()
     };

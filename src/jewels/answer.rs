@@ -1,6 +1,6 @@
 //! Marking an answer that someone handed in.
 
-use super::notation::{Order, SpellList, plain};
+use super::notation::{Order, Passage, SpellList, plain};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
@@ -99,7 +99,8 @@ impl Puzzle {
             return self.mark_spells(start, &[], shortest);
         }
         let list = SpellList::new(self.board, &answer);
-        let marked = match list.read(first_cell, Order::Usual) {
+        let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
+        let read = match list.read(first_cell, Order::Usual) {
             Ok(spells) if spells.is_empty() && !self.is_goal(start) => {
                 return Mark::new(Verdict::Missing, "");
             }
@@ -107,32 +108,25 @@ impl Puzzle {
                 let note = "0 is a cell here; as a count of spells it would be right with first_cell = \"A1\"";
                 return Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) };
             }
-            Ok(spells) if hints.is_none() && !self.is_goal(&self.after(start, &spells)) => {
-                Mark::new(Verdict::Wrong, "")
+            Ok(spells) if solves(&spells) => return self.mark_spells(start, &spells, shortest),
+            read => read,
+        };
+        let passage = Passage::new(self.board, first_cell, &answer);
+        if let Some(spells) = passage.solution(solves) {
+            return self.mark_spells(start, &spells, shortest);
+        }
+        // Amid words, spells that fail are not called wrong, since the words may have changed them.
+        let marked = match read {
+            Ok(_) if let Some(doubt) = passage.doubt(solves) => {
+                Mark::new(Verdict::Unreadable, doubt)
             }
             Ok(spells) => self.mark_spells(start, &spells, shortest),
-            // Spells amid words count only if they solve it, since the words may have changed them.
-            Err(refusal) => match self.solution_among_words(start, &answer, first_cell) {
-                Some(spells) => self.mark_spells(start, &spells, shortest),
-                None => Mark::new(Verdict::Unreadable, refusal.to_error().to_string()),
-            },
+            Err(refusal) => Mark::new(Verdict::Unreadable, refusal.to_error().to_string()),
         };
-        let hints = hints.filter(|_| !matches!(marked.verdict, Verdict::Shortest | Verdict::Valid));
         match hints.and_then(|set_by| self.hint(start, &list, first_cell, set_by)) {
             Some(note) => Mark { note, has_other_notation: true, ..marked },
             None => marked,
         }
-    }
-
-    fn solution_among_words(
-        &self,
-        start: &[u8],
-        answer: &str,
-        first_cell: FirstCell,
-    ) -> Option<Vec<Cell>> {
-        let spells =
-            SpellList::among_words(self.board, answer)?.read(first_cell, Order::Usual).ok()?;
-        self.is_goal(&self.after(start, &spells)).then_some(spells)
     }
 
     /// Spells commute, so they are replayed rather than compared with a known solution.

@@ -53,6 +53,14 @@ impl Program {
         }
     }
 
+    /// Whether a student who was asked for this strategy may have written such a program.
+    pub fn is_like(self, strategy: Strategy) -> bool {
+        match self {
+            Self::Deepening | Self::DeepeningCalls => strategy == Strategy::Ids,
+            _ => matches!(strategy, Strategy::Bfs | Strategy::BfsTree | Strategy::Ucs),
+        }
+    }
+
     /// The counts that a right program of this kind may report. The arguments are as for [`expanded`].
     pub fn counts(
         self,

@@ -9,7 +9,7 @@ use crate::failure::Result;
 use crate::lists::Notation;
 use crate::lists::fate::{Fate, Reason};
 use crate::lists::people::{Form, Key, People, Repeats, fates};
-use crate::sheet::{Table, letters_and_digits, number};
+use crate::sheet::{Table, letters_and_digits, moment, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::Role;
 
@@ -17,6 +17,9 @@ use crate::store::format::assignment::Role;
 pub const ANSWER: &str = "answer";
 pub const POINTS: &str = "points";
 pub const NOTE: &str = "note";
+/// Those of `review.csv`, whose rows may be copied there.
+pub const WHO: &str = "who";
+pub const LINE: &str = "line";
 
 const ROWS_EXAMINED: usize = 1_000;
 /// What course systems and forms call these columns, best first.
@@ -106,14 +109,7 @@ impl AnswerFile {
         for (row, fate) in own_fates.iter_mut().enumerate() {
             let has_answer =
                 || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));
-            if rows.row_errors.contains_key(&row)
-                && table.cells(row).eq(sheet.header.cells.iter().map(String::as_str))
-            {
-                *fate = Fate::LeftOut(Reason::Header);
-            } else if *fate != Fate::Used
-                && *fate != Fate::LeftOut(Reason::SystemRow)
-                && has_answer()
-            {
+            if *fate != Fate::Used && *fate != Fate::LeftOut(Reason::SystemRow) && has_answer() {
                 *fate = Fate::Used;
             }
         }
@@ -126,7 +122,15 @@ impl AnswerFile {
         let is_dated = |&place: &usize| {
             table.mostly(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
         };
-        let usual = attempt.into_iter().chain(headed(table, TIME_HEADERS).find(is_dated));
+        let holds_times = |&place: &usize| {
+            Some(place) != answer_like && table.mostly(place, moment::is_unmistakable)
+        };
+        // The header chooses among several times, such as when a quiz was begun and handed in.
+        let times = match headed(table, TIME_HEADERS).find(is_dated) {
+            Some(place) => vec![place],
+            None => (0..table.columns.len()).filter(holds_times).collect(),
+        };
+        let usual = attempt.into_iter().chain(times);
         let mut with_answers = BTreeSet::new();
         for row in 0..table.rows.len().min(ROWS_EXAMINED) {
             let cells = table.cells(row).enumerate().filter(|(column, _)| !taken.contains(column));

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::doubts;
 use super::input::{Input, NamedFile, Reading};
 use super::instances::{ListColumns, Unread};
+use super::kept_columns::kept_columns;
 use crate::failure::{BadRows, Result};
 use crate::lists::Notation;
 use crate::lists::fate::{Fate, Messages, Reason};
 use crate::lists::people::{People, Repeats, fates};
-use crate::sheet::{Table, is_blank, number};
+use crate::sheet::{Heading, Table, is_blank, letters_and_digits, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
 use crate::text::typed::excerpt;
@@ -17,8 +18,12 @@ use crate::text::typed::excerpt;
 pub struct FromFile<I> {
     /// `None` for a roster.
     pub instances: Option<Vec<I>>,
-    /// The file's other columns, which the long tables carry along.
+    /// The file's other columns.
     pub carried: Table,
+    /// For each of those, whether the results keep it.
+    pub is_kept: Vec<bool>,
+    /// For each, its cell in Canvas's row "Points Possible", if there is one.
+    pub points_possible: Vec<String>,
     pub class: Option<Class>,
     pub inline: Option<InlineAnswers>,
     pub checksum: Checksum,
@@ -71,6 +76,7 @@ impl<I> FromFile<I> {
         notation: &N,
         reading: &Reading,
         has_answers: bool,
+        has_handout: bool,
     ) -> Result<Self> {
         let mut input = Input::read(named, reading, &ListColumns::headers::<N>(&reading.columns))?;
         let columns = ListColumns::find::<N>(&input.sheet, &reading.columns)?;
@@ -81,6 +87,8 @@ impl<I> FromFile<I> {
         let mut file = Self {
             instances: None,
             carried: Table::default(),
+            is_kept: Vec::new(),
+            points_possible: Vec::new(),
             class: None,
             inline: None,
             checksum: input.checksum.clone(),
@@ -92,6 +100,13 @@ impl<I> FromFile<I> {
             if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
         let mut is_carried = vec![true; input.rows.table.columns.len()];
         columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
+        let table = &input.rows.table;
+        let is_possible =
+            |&row: &usize| letters_and_digits(input.rows.first_cell(row)) == "pointspossible";
+        if let Some(row) = (0..table.rows.len().min(3)).find(is_possible) {
+            let cells = table.cells(row).zip(&is_carried).filter(|(_, is_carried)| **is_carried);
+            file.points_possible = cells.map(|(cell, _)| cell.to_owned()).collect();
+        }
         let carried_place =
             |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
         let given = |role| {
@@ -103,8 +118,13 @@ impl<I> FromFile<I> {
         };
         let [id, name]: [Result<_>; 2] = [Role::Id, Role::Name].map(given);
         let (id, name) = (id?, name?);
-        let question_column =
-            reading.columns.find(Role::Question, &input.sheet).ok().flatten().map(carried_place);
+        let question_column = reading
+            .columns
+            .find(Role::Question, &input.sheet)
+            .ok()
+            .flatten()
+            .filter(|&it| is_carried[it])
+            .map(carried_place);
         let id_column = reading.columns.find_given(Role::Id, &input.sheet)?;
         let places = match &columns {
             Some(columns) => {
@@ -138,7 +158,27 @@ impl<I> FromFile<I> {
             file.class =
                 (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
         }
-        Ok(Self { carried: input.rows.table, ..file })
+        let carried = input.rows.table;
+        // Puzzles may have an `id` too, but those that are handed out or marked are somebody's.
+        let is_posed =
+            has_answers || has_handout || file.inline.is_some() || file.instances.is_none();
+        let is_personal =
+            |&column: &usize| Heading::of(&carried.columns[column]) != Some(Heading::Id);
+        file.is_kept = match file.class.as_ref().map(Class::people) {
+            Some(people) if is_posed || people.columns().iter().any(is_personal) => {
+                let answer = file.inline.as_ref().map(|inline| inline.answer_column);
+                let question = question_column.filter(|_| file.instances.is_some());
+                let read = Vec::from_iter(
+                    [id, name, answer, question]
+                        .into_iter()
+                        .flatten()
+                        .filter(|&it| it < carried.columns.len()),
+                );
+                kept_columns(&carried, people, &read, reading)?
+            }
+            _ => vec![true; carried.columns.len()],
+        };
+        Ok(Self { carried, ..file })
     }
 
     /// Where there are answers to mark, a bad row does not stop the others, and is returned.

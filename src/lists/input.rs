@@ -1,19 +1,20 @@
 //! A user's file, read whole, with its doubts noted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
+use super::Given;
 use super::columns::Columns;
 use super::sheet_key::SheetKey;
 use crate::failure::{Failure, Result};
 use crate::lists::fate::{self, Fate, Messages};
 use crate::lists::people::without_text_guard;
-use crate::sheet::{Formulas, Hints, MAX_FILE_BYTES, Sheet, Table};
+use crate::sheet::{Formulas, Hints, MAX_FILE_BYTES, Row, Sheet, Table};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{counted, grouped, runs};
 
 const MAX_ROWS: usize = 1_000_000;
 /// Leaves room for the program's own columns in a spreadsheet.
@@ -25,6 +26,8 @@ pub struct Reading {
     pub columns: Columns,
     pub sheets: SheetKey,
     pub encoding: Option<&'static Encoding>,
+    /// More columns of a list of people to keep.
+    pub keep: Option<Given<Vec<String>>>,
 }
 
 /// A file that a key names.
@@ -43,6 +46,8 @@ pub struct Input {
     pub rows: FileRows,
     pub checksum: Checksum,
     pub warnings: Vec<String>,
+    /// The lines that open a later section: its title, and the header again.
+    section_lines: Vec<u64>,
 }
 
 /// A file's rows, without the columns that have neither a name nor a cell.
@@ -98,15 +103,15 @@ impl Input {
             ..FileRows::default()
         };
         let checksum = Checksum::of_file(path).map_err(Failure::reading(path))?;
-        let mut input = Self { sheet, rows, checksum, warnings };
+        let mut input = Self { sheet, rows, checksum, warnings, section_lines: Vec::new() };
         input.read_rows()?;
         input.warnings.extend(input.encoding_doubt());
         Ok(input)
     }
 
     fn read_rows(&mut self) -> Result<()> {
-        let mut is_used =
-            Vec::from_iter(self.sheet.header.cells.iter().map(|name| !name.is_empty()));
+        let mut is_used = Vec::new();
+        let mut repeated_headers = Vec::new();
         while let Some(row) = self.sheet.next_row()? {
             if self.rows.lines.len() == MAX_ROWS {
                 return Err(Failure::at(
@@ -117,20 +122,21 @@ impl Input {
                     ),
                 ));
             }
-            let repeats_header = || {
-                (row.cells == self.sheet.header.cells).then(|| "this repeats the header".to_owned())
-            };
-            if let Some(cause) = self.sheet.overflow(&row).or_else(repeats_header) {
+            if self.sheet.has_header && row.filled().eq(self.sheet.header.filled()) {
+                repeated_headers.push(self.rows.lines.len());
+            } else if let Some(cause) = self.sheet.overflow(&row) {
                 self.rows.row_errors.insert(self.rows.lines.len(), cause);
             }
-            is_used
-                .iter_mut()
-                .zip(&row.cells)
-                .for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
-            let cells = row.cells.iter().take(self.rows.table.columns.len());
-            self.rows.table.rows.push(cells.map(|cell| without_text_guard(cell)));
+            is_used.resize(is_used.len().max(row.cells.len()), false);
+            row.filled().for_each(|(column, _)| is_used[column] = true);
+            self.rows.table.rows.push(row.cells.iter().map(|cell| without_text_guard(cell)));
             self.rows.lines.push(row.line);
         }
+        self.name_poll_columns(is_used.iter().rposition(|&it| it).map_or(0, |last| last + 1));
+        self.join_sections(&repeated_headers);
+        let header = &self.sheet.header.cells;
+        is_used.resize(header.len(), false);
+        is_used.iter_mut().zip(header).for_each(|(is_used, name)| *is_used |= !name.is_empty());
         if is_used.iter().filter(|&&is_used| is_used).count() > MAX_COLUMNS {
             let limit = grouped(MAX_COLUMNS);
             return Err(self.sheet.at_header(format!(
@@ -141,6 +147,52 @@ impl Input {
             self.keep_columns(&is_used);
         }
         Ok(())
+    }
+
+    /// A poll's report names no column for its answers: each row has the question, and then the
+    /// answer. `width` is that of the widest row.
+    fn name_poll_columns(&mut self, width: usize) {
+        let (header, table) = (&mut self.sheet.header, &mut self.rows.table);
+        let named = header.filled().last().map_or(0, |(last, _)| last + 1);
+        let is_question = |column: usize| {
+            let mut texts = table.rows.column(column).filter(|text| !text.is_empty());
+            let first = texts.next().unwrap_or_default();
+            let is_word = |word: &&str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+            first.split(' ').filter(is_word).count() > 1 && texts.all(|text| text == first)
+        };
+        let has_unnamed = (1..header.cells.len()).contains(&named) && width > named + 1;
+        if !has_unnamed || !(named..width).step_by(2).all(is_question) {
+            return;
+        }
+        let pairs = 1..=(width - named).div_ceil(2);
+        let names =
+            pairs.flat_map(|number| [format!("asked {number}"), format!("answer {number}")]);
+        header.cells.splice(named.., names.clone());
+        table.columns.splice(named.., names);
+        self.rows.row_errors.clear();
+    }
+
+    /// Drops these rows, which repeat the header, and those above them that are like the first
+    /// section's title.
+    fn join_sections(&mut self, repeated_headers: &[usize]) {
+        let table = &self.rows.table;
+        let first_word = |text: &str| text.split(' ').next().map(str::to_lowercase);
+        let is_like = |&(row, title): &(usize, &Row)| {
+            let filled = table.cells(row).filter(|cell| !cell.is_empty()).count();
+            let opening = title.filled().next().map_or("", |(_, cell)| cell);
+            filled == title.filled().count()
+                && (first_word(self.rows.first_cell(row)) == first_word(opening)
+                    || (filled == 1 && self.sheet.header.filled().count() > 2))
+        };
+        let mut dropped = BTreeSet::new();
+        for &header in repeated_headers {
+            let above = (0..header).rev().zip(self.sheet.titles.iter().rev());
+            dropped.extend(above.take_while(is_like).map(|(row, _)| row).chain([header]));
+        }
+        self.section_lines = dropped.iter().map(|&row| self.rows.lines[row]).collect();
+        if !dropped.is_empty() {
+            self.rows.keep_rows(|row| !dropped.contains(&row));
+        }
     }
 
     fn keep_columns(&mut self, is_kept: &[bool]) {
@@ -154,11 +206,18 @@ impl Input {
     }
 
     fn encoding_doubt(&self) -> Option<String> {
-        let guess = self.sheet.guessed_encoding?;
         let cells = (0..self.rows.lines.len()).flat_map(|row| self.rows.table.cells(row));
-        let example = cells
-            .chain(self.rows.table.columns.iter().map(String::as_str))
-            .find(|cell| !cell.is_ascii())?;
+        let mut cells = cells.chain(self.rows.table.columns.iter().map(String::as_str));
+        let Some(guess) = self.sheet.guessed_encoding else {
+            let damaged = cells.find(|cell| cell.contains(char::REPLACEMENT_CHARACTER))?;
+            return Some(format!(
+                "{} has bytes that are no letters in its encoding, as in \"{}\"; save it again as \
+                 UTF-8, or change `encoding`",
+                self.sheet.path().display(),
+                excerpt(damaged)
+            ));
+        };
+        let example = cells.find(|cell| !cell.is_ascii())?;
         Some(format!(
             "{} is not in Unicode, so it was read as {}, which gives \"{}\"; if that is right, set \
              encoding = \"{1}\", and otherwise try another, such as \"windows-1250\" or \
@@ -179,12 +238,17 @@ impl Input {
             name.unwrap_or_default(),
             counted(self.rows.lines.len(), "row")
         );
-        let title = match sheet.title_rows {
+        let title = match sheet.titles.len() {
             0 => String::new(),
             rows => format!(" ({} above it taken as a title)", counted(rows, "row")),
         };
+        let sections = match &Vec::from_iter(self.section_lines.iter().map(|&line| line as i64))[..]
+        {
+            [] => String::new(),
+            lines => format!(", without the lines that open a later section ({})", runs(lines)),
+        };
         if sheet.has_header {
-            format!("{rows} below the header on line {}{title}", sheet.header.line)
+            format!("{rows} below the header on line {}{title}{sections}", sheet.header.line)
         } else {
             format!("{rows} and no header")
         }

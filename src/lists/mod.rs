@@ -8,15 +8,19 @@ pub mod fate;
 mod from_file;
 mod input;
 mod instances;
+mod kept_columns;
 mod notation;
 pub mod people;
 mod sheet_key;
 
-pub use answers_file::{ANSWER, AnswerFile, NOTE, POINTS, QuestionColumn, question_number};
+pub use answers_file::{
+    ANSWER, AnswerFile, LINE, NOTE, POINTS, QuestionColumn, WHO, question_number,
+};
 pub use columns::Columns;
 pub use from_file::{Class, FromFile, InlineAnswers};
 pub use input::{NamedFile, Reading};
 pub use instances::Unread;
+pub use kept_columns::is_about_course;
 pub use notation::Notation;
 pub use sheet_key::SheetKey;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::family::Topic;
 use super::kinds::report_of;
-use crate::classroom::AssignmentSummary;
+use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::figure;
 use crate::store::Folder;
@@ -17,7 +17,7 @@ const MOST_ROWS_TO_CHECK: usize = 10;
 const MOST_OWN_ROWS: usize = 20;
 const ENOUGH_FAMILY_ROWS: usize = 40;
 
-/// For each experiment that `wanted` accepts by name: any assignment, and then its figures. Then
+/// For each experiment that `wanted` accepts by name: any assignment, or else its figures. Then
 /// the first rows of the user's own tables.
 pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
@@ -25,12 +25,13 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
     for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
         let body = match topic {
             Topic::Experiment(results) => {
-                format!(
-                    "{}{}",
-                    AssignmentSummary::read(results, MOST_ROWS_TO_CHECK)?
-                        .to_text(&folder.dir().join(results.name())),
-                    report_of(results)?.headline(results)?
-                )
+                let summary = AssignmentSummary::read(results, MOST_ROWS_TO_CHECK)?;
+                let mut body = summary.to_text(&folder.dir().join(results.name()));
+                if !is_assignment(results) {
+                    let gap = if body.is_empty() { "" } else { "\n" };
+                    let _ = write!(body, "{gap}{}", report_of(results)?.headline(results)?);
+                }
+                body
             }
             Topic::Family(family) => match family.headline(ENOUGH_FAMILY_ROWS)? {
                 (figures, 0) => figures.to_string(),

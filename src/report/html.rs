@@ -1,12 +1,14 @@
 //! The markup of `report.html`: one file with nothing to fetch, whose one script only sorts tables.
 //! maud escapes all text.
 
+use std::collections::HashSet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Overview;
 use super::family::{Family, FamilySection};
 use super::kind_report::{Finding, Picture, Section};
-use crate::classroom::AssignmentSummary;
+use crate::classroom::{AssignmentSummary, is_assignment, may_name_people};
 use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
@@ -47,10 +49,23 @@ pub fn id(kind: &str, name: &str) -> String {
     format!("{kind}-{name}")
 }
 
+/// The warnings, with only a count of those that may name people.
+fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
+    let mut private = HashSet::new();
+    let mut counts = Vec::new();
+    for record in manifest.shown().filter(|record| may_name_people(record)) {
+        if let count @ 1.. = record.all_warnings().filter(|&it| private.insert(it)).count() {
+            let (name, warnings) = (record.family(), counted(count, "warning"));
+            counts.push(format!("{name}: {warnings}, left out here in case of names; see {FILE_NAME}, or run the config again"));
+        }
+    }
+    warnings.iter().filter(|it| !private.contains(it)).cloned().chain(counts).collect()
+}
+
 /// What comes before the sections, and what comes after.
 pub fn frame(manifest: &Manifest, overview: &Overview, entries: &[Entry]) -> [String; 2] {
     const SECTIONS: &str = "<!-- sections -->";
-    let Overview { findings, warnings, .. } = overview;
+    let (findings, warnings) = (&overview.findings, without_names(manifest, &overview.warnings));
     let has_chart =
         |id: &String| entries.iter().flat_map(|entry| &entry.charts).any(|(own, _)| own == id);
     let page = html! {
@@ -157,15 +172,17 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
 
 pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Result<Markup> {
     Ok(html! {
-        (AssignmentSummary::read(results, MOST_ROWS)?.to_html(results.name()))
+        (AssignmentSummary::read(results, 0)?.to_html(results.name()))
         h3 { "Settings" }
         ul { @for sentence in &section.settings { li { (sentence) } } }
-        (charts(figures))
-        h3 { "Details and caveats" }
-        ul { @for found in &section.findings { (finding(found)) } }
-        h3 { "Tables" }
-        @for file in results.summaries() {
-            @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
+        @if !is_assignment(results) {
+            (charts(figures))
+            h3 { "Details and caveats" }
+            ul { @for found in &section.findings { (finding(found)) } }
+            h3 { "Tables" }
+            @for file in results.summaries() {
+                @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
+            }
         }
         (files(results))
     })
@@ -191,8 +208,8 @@ pub fn family(
         @for (member, findings) in family.members.iter().zip(&section.findings) {
             details open[family.members.len() <= MOST_MEMBERS_OPEN] {
                 summary { (Varied::spoken(&member.record.varied)) }
-                (AssignmentSummary::read(member, MOST_ROWS)?.to_html(member.name()))
-                ul { @for found in findings { (finding(found)) } }
+                (AssignmentSummary::read(member, 0)?.to_html(member.name()))
+                @if !is_assignment(member) { ul { @for found in findings { (finding(found)) } } }
                 (files(member))
             }
         }

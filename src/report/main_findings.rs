@@ -4,7 +4,7 @@ use super::family::Topic;
 use super::family_chart::Measure;
 use super::kind_report::KeyFinding;
 use super::kinds::report_of;
-use crate::classroom::AssignmentSummary;
+use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::store::format::Kind;
 use crate::store::{Varied, path_in};
@@ -29,7 +29,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
         let of_kind = topics
             .iter()
             .filter_map(|topic| topic.experiment())
-            .filter(|it| it.record.kind == kind.name());
+            .filter(|it| it.record.kind == kind.name() && !is_assignment(it));
         if let experiments @ [first, _, ..] = &Vec::from_iter(of_kind.cloned())[..] {
             let range = report_of(first)?
                 .measure(experiments)?
@@ -41,14 +41,10 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
     }
     for topic in topics.iter().take(MOST_FINDINGS) {
         let own = match *topic {
-            Topic::Experiment(results) => {
-                let lead = AssignmentSummary::read(results, 0)?
-                    .sentences
-                    .into_iter()
-                    .take(1)
-                    .map(|text| KeyFinding::new(text, ""));
-                lead.chain(report_of(results)?.key_findings(results, catalog)?).collect()
+            Topic::Experiment(results) if is_assignment(results) => {
+                vec![KeyFinding::new(AssignmentSummary::read(results, 0)?.counts().join(" "), "")]
             }
+            Topic::Experiment(results) => report_of(results)?.key_findings(results, catalog)?,
             Topic::Family(family) => {
                 Vec::from_iter(family.change()?.map(|text| KeyFinding::new(text, "comparison")))
             }

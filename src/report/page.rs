@@ -10,6 +10,7 @@ use super::family::{Family, Topic};
 use super::html::{self, Entry, Shown};
 use super::kinds::report_of;
 use super::{Contents, Overview};
+use crate::classroom::is_assignment;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::store::{Drafts, ReportFormat, path_in};
@@ -177,7 +178,10 @@ impl<'a> Page<'a> {
 
     fn add_experiment(&mut self, results: &Results) -> Result<()> {
         let (name, section) = (results.name(), report_of(results)?.section(results)?);
-        let charts = self.figures(Some(name), &section.charts);
+        let mut charts = self.figures(Some(name), &section.charts);
+        if is_assignment(results) {
+            charts.clear();
+        }
         self.append(html::id("experiment", name), results.record.title(), &charts, || {
             html::experiment(results, &section, &charts)
         })?;

@@ -29,9 +29,7 @@ pub fn turned_into(cell: &str) -> Option<Damage> {
         lower.split(['-', '/', '.', ':', ' ', ',']).filter(|part| !part.is_empty()).collect();
     if lower.starts_with('#') || lower.starts_with("err:") {
         Some(Damage::ErrorValue)
-    } else if lower.bytes().any(|byte| byte.is_ascii_digit())
-        && lower.replace(',', ".").parse::<f64>().is_ok()
-    {
+    } else if super::number::value(cell).is_some() {
         Some(Damage::Number)
     } else if parts.len() > 1
         && parts.iter().any(|part| is_digits(part))

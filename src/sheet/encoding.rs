@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The detector is slow, and has enough to go on with this many lines beyond ASCII.
@@ -29,34 +29,18 @@ pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> 
     }
     let mut file = BufReader::new(File::open(path)?);
     let start = file.fill_buf()?;
-    let bom = Encoding::for_bom(start).map(|(encoding, _)| encoding);
-    let first_nul = start.iter().position(|&byte| byte == 0);
+    let (has_bom, is_wide) = (Encoding::for_bom(start).is_some(), start.contains(&0));
     let guess = guess(&mut file)?;
     // The key serves all of an experiment's files, of which some may be UTF-8.
-    let known = bom.or((guess == UTF_8 && first_nul.is_none()).then_some(UTF_8)).or(stated);
-    let encoding = known.unwrap_or(guess);
+    let encoding = stated.filter(|_| guess != UTF_8 || is_wide).unwrap_or(guess);
     file.rewind()?;
-    if let Some(flaw) = flaw(&mut file, encoding)? {
-        let order = if first_nul.unwrap_or(1) % 2 == 0 { "be" } else { "le" };
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidData,
-            match flaw {
-                Flaw::Nul => format!(
-                    "it is not a text file as it stands, since it has NUL bytes; save it again as \
-                 UTF-8, or for a table in UTF-16 set encoding = \"utf-16{order}\""
-                ),
-                Flaw::Malformed if bom.is_none() && known == stated && stated.is_some() => format!(
-                    "it is not in the encoding {}; change `encoding`, or save it as UTF-8",
-                    encoding.name().to_lowercase()
-                ),
-                Flaw::Malformed => "it mixes encodings; save it again as UTF-8".to_owned(),
-            },
-        ));
-    }
-    file.rewind()?;
-    let reader =
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(file);
-    Ok(Text { reader: Box::new(reader), guessed: known.is_none().then_some(guess) })
+    let reader = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .bom_override(true)
+        .strip_bom(true)
+        .build(file);
+    let is_guessed = !has_bom && stated.is_none() && guess != UTF_8;
+    Ok(Text { reader: Box::new(reader), guessed: is_guessed.then_some(guess) })
 }
 
 /// The Western hint makes short lists of Western names come out as Windows-1252.
@@ -72,28 +56,4 @@ fn guess(file: &mut impl BufRead) -> io::Result<&'static Encoding> {
     }
     detector.feed(b"", file.fill_buf()?.is_empty());
     Ok(detector.guess(Some(b"fr"), Utf8Detection::Allow))
-}
-
-enum Flaw {
-    Nul,
-    Malformed,
-}
-
-/// Decoding would pass these on, or hide them behind U+FFFD.
-fn flaw(file: &mut impl BufRead, encoding: &'static Encoding) -> io::Result<Option<Flaw>> {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let mut text = vec![0; 1 << 15];
-    loop {
-        let bytes = file.fill_buf()?;
-        let is_last = bytes.is_empty();
-        let (result, read, written) =
-            decoder.decode_to_utf8_without_replacement(bytes, &mut text, is_last);
-        file.consume(read);
-        match result {
-            _ if text[..written].contains(&0) => return Ok(Some(Flaw::Nul)),
-            DecoderResult::Malformed(..) => return Ok(Some(Flaw::Malformed)),
-            _ if is_last => return Ok(None),
-            _ => {}
-        }
-    }
 }

@@ -75,6 +75,10 @@ pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
     }
     let (delimiter, line) = by_shape(readings)?;
     let (_, rows) = readings.iter().find(|(own, _)| *own == delimiter)?;
+    // A poll's header is narrower than its rows.
+    let is_headed =
+        |row: &&Row| row.cells.iter().filter(|cell| Heading::of(cell).is_some()).count() > 1;
+    let line = rows.iter().find(is_headed).map_or(line, |headed| headed.line.min(line));
     let cells = &rows.iter().find(|row| row.line == line)?.cells;
     let is_number = |cell: &str| {
         cell.bytes().filter(u8::is_ascii_digit).count() >= cell.len().saturating_sub(1).max(5)
@@ -92,7 +96,7 @@ pub fn is_delimiter_hint(row: &Row) -> bool {
 }
 
 fn filled(row: &Row) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty()).count()
+    row.filled().count()
 }
 
 /// The row with the most known names; of those the widest, and then the first.

@@ -25,7 +25,7 @@ const KNOWN: [(Heading, &str); 7] = [
     (Heading::Id, "id userid uid identifier"),
     (
         Heading::Email,
-        "email emails emailaddress mail studentemail recipientemail emailadresse adressedecourriel \
+        "email emails emailaddress mail studentemail useremail recipientemail emailadresse adressedecourriel \
          courriel correo correoelectrónico direccióndecorreo 邮箱 メールアドレス",
     ),
     (Heading::Login, "username login loginid sisloginid netid benutzername anmeldename"),
@@ -52,6 +52,11 @@ pub fn letters_and_digits(text: &str) -> String {
 }
 
 impl Heading {
+    /// Whether it is a number, a login or an address, rather than a name.
+    pub fn is_code(self) -> bool {
+        self < Self::Name
+    }
+
     pub fn of(header: &str) -> Option<Self> {
         let key = letters_and_digits(header);
         KNOWN

@@ -2,7 +2,6 @@
 //! and line end; with title rows, empty rows and stray spaces. Class lists, submissions and
 //! saved-again results all come this way.
 
-mod contain;
 mod damage;
 pub mod encoding;
 mod grid;
@@ -10,6 +9,7 @@ mod header;
 mod headings;
 pub mod moment;
 pub mod number;
+mod other_kinds;
 mod table;
 mod tidy;
 mod workbook;
@@ -70,6 +70,11 @@ impl Row {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
+
+    /// The cells that are not empty, with their columns.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
 }
 
 /// A column's name without regard to letter case, or to spaces in place of underscores.
@@ -126,8 +131,8 @@ pub struct Sheet {
     /// The header row. If the file has none, it has a blank for each column.
     pub header: Row,
     pub has_header: bool,
-    /// How many rows above the header were taken for a title.
-    pub title_rows: usize,
+    /// The rows above the header.
+    pub titles: Vec<Row>,
     pub guessed_encoding: Option<&'static Encoding>,
     /// Of a text file.
     pub delimiter: Option<u8>,
@@ -158,25 +163,6 @@ fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<Strin
     Ok(ranked.into_iter().map(|(_, name)| name).collect())
 }
 
-/// Some systems export a web page and call it `.xls`.
-fn is_web_page(start: &[u8]) -> bool {
-    let start =
-        start.trim_ascii_start().iter().take(16).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
-    let openings = [
-        "<!doctype",
-        "<html",
-        "<table",
-        "<?xml",
-        "<meta",
-        "<head",
-        "<style",
-        "<div",
-        "<body",
-        "mime-version:",
-    ];
-    openings.iter().any(|opening| start.starts_with(opening.as_bytes()))
-}
-
 impl Sheet {
     /// Opens a file at its header.
     pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
@@ -191,6 +177,7 @@ impl Sheet {
             (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
         } else {
             let mut text = encoding::open(path, hints.encoding).map_err(Failure::reading(path))?;
+            other_kinds::refuse(path)?;
             guessed_encoding = text.guessed;
             let mut first_bytes = Vec::new();
             text.reader
@@ -198,11 +185,11 @@ impl Sheet {
                 .take(1 << 20)
                 .read_to_end(&mut first_bytes)
                 .map_err(Failure::reading(path))?;
-            if is_web_page(&first_bytes) {
+            if first_bytes.contains(&0) {
                 return Err(Failure::at(
                     path.display(),
-                    "this is a web page or XML, whatever its name says; open it in a spreadsheet, \
-                     and save it as .xlsx or CSV",
+                    "it is not a text file as it stands, since it has NUL bytes; save it again as \
+                     UTF-8, or for a table in UTF-16 set encoding = \"utf-16le\" or \"utf-16be\"",
                 ));
             }
             let start = header::find(&header::readings(&first_bytes), hints);
@@ -217,7 +204,7 @@ impl Sheet {
         let mut sheet = Self {
             header: Row { line: 0, cells: Vec::new() },
             has_header: start.as_ref().is_none_or(|start| start.is_header),
-            title_rows: 0,
+            titles: Vec::new(),
             delimiter: start
                 .as_ref()
                 .filter(|_| sheet_names.is_empty())
@@ -239,7 +226,7 @@ impl Sheet {
         let row = loop {
             match self.next_row()? {
                 Some(row) if row.line < line => {
-                    self.title_rows += usize::from(!header::is_delimiter_hint(&row))
+                    self.titles.extend((!header::is_delimiter_hint(&row)).then_some(row))
                 }
                 Some(row) => break row,
                 None => return Err(empty),

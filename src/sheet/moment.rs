@@ -1,5 +1,7 @@
 //! Dates and times as forms and spreadsheets write them, read well enough to put them in order.
 
+use super::{Damage, number, turned_into};
+
 /// How the months begin in English, German, French and Spanish.
 const MONTHS: [&str; 12] = [
     "jan jän ene",
@@ -16,6 +18,23 @@ const MONTHS: [&str; 12] = [
     "dec dez déc dic",
 ];
 
+/// Hours ahead of UTC. Any other name counts as UTC, which keeps the order within its zone.
+const ZONES: [(&str, i64); 13] = [
+    ("pst", -8),
+    ("pdt", -7),
+    ("mst", -7),
+    ("mdt", -6),
+    ("cst", -6),
+    ("cdt", -5),
+    ("est", -5),
+    ("edt", -4),
+    ("bst", 1),
+    ("cet", 1),
+    ("cest", 2),
+    ("eet", 2),
+    ("eest", 3),
+];
+
 /// How to read `3/10/2026`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
@@ -27,14 +46,16 @@ pub enum DateOrder {
 pub enum Moment {
     /// In millionths: a count of attempts, or a spreadsheet's count of days.
     Number(u64),
-    /// Year, month and day, which are 0 for a time alone; then the second of the day.
-    Clock([u32; 4]),
+    /// In seconds: of the day, for a time with no date.
+    TimeOfDay(i64),
+    /// In seconds since a day long ago.
+    Dated(i64),
 }
 
 /// Reads `2`, `2026-10-03 18:20:00 UTC`, `3/10/26 6:20 PM`, `03.10.2026` or `Saturday, 3 October
-/// 2026, 6:20 PM`. A time zone is ignored.
+/// 2026, 6:20 PM`. An offset from UTC counts.
 pub fn read(cell: &str, order: DateOrder) -> Option<Moment> {
-    if let Ok(number @ 0.0..1e12) = cell.replacen(',', ".", 1).parse::<f64>() {
+    if let Some(number @ 0.0..1e12) = number::value(cell) {
         return Some(Moment::Number((number * 1e6) as u64));
     }
     let lower = cell.to_lowercase();
@@ -59,7 +80,7 @@ pub fn read(cell: &str, order: DateOrder) -> Option<Moment> {
     let clock = time.split(|c: char| !c.is_ascii_digit() && c != ':').next()?;
     let mut parts = numbers(clock)?.into_iter();
     let [hour, minute, second] = [(); 3].map(|()| parts.next().unwrap_or(0));
-    let after = time[clock.len()..].replace(['.', ' ', '\u{A0}', '\u{202F}'], "");
+    let after = time[clock.len()..].replace(['.', ' ', '\u{A0}', '\u{202F}'], "").replace('−', "-");
     let is_said = |english: &str, others: [&str; 3]| {
         after.starts_with(english) || others.iter().any(|it| lower.contains(it))
     };
@@ -72,7 +93,54 @@ pub fn read(cell: &str, order: DateOrder) -> Option<Moment> {
         };
     let year = if (1..100).contains(&year) { 2000 + year } else { year };
     let is_real = month <= 12 && day <= 31 && hour <= 24 && minute < 60 && second <= 60;
-    is_real.then(|| Moment::Clock([year, month, day, (hour * 60 + minute) * 60 + second]))
+    let seconds =
+        is_real.then(|| i64::from((hour * 60 + minute) * 60 + second) - offset(&after))?;
+    Some(match [year, month, day] {
+        [0, 0, 0] => Moment::TimeOfDay(seconds),
+        date => Moment::Dated(86_400 * day_number(date.map(i64::from)) + seconds),
+    })
+}
+
+/// Whether a cell can only be a time of handing in, and not a list of numbers or a duration.
+pub fn is_unmistakable(cell: &str) -> bool {
+    let has_year =
+        || numbers(cell).is_some_and(|all| all.iter().any(|it| (2000..2100).contains(it)));
+    let has_clock = cell.contains(':');
+    match read(cell, DateOrder::DayFirst).or_else(|| read(cell, DateOrder::MonthFirst)) {
+        Some(Moment::Dated(_)) => {
+            has_year() || (has_clock && turned_into(cell) == Some(Damage::Date))
+        }
+        // `12:31` may be minutes and seconds, and no quiz takes six hours.
+        Some(Moment::TimeOfDay(seconds)) => {
+            seconds >= 6 * 3_600 && (cell.matches(':').count() > 1 || cell.ends_with(['m', 'M']))
+        }
+        _ => false,
+    }
+}
+
+/// The seconds ahead of UTC that the end of a time gives, as `-0500`, `gmt+5:30` or `edt`.
+fn offset(ending: &str) -> i64 {
+    let Some((sign, digits)) = ending.find(['+', '-']).map(|place| ending[place..].split_at(1))
+    else {
+        let zone =
+            ending.trim_start_matches("am").trim_start_matches("pm").trim_matches(['(', ')']);
+        return ZONES.iter().find(|(name, _)| *name == zone).map_or(0, |(_, hours)| 3_600 * hours);
+    };
+    let digits = digits.split(|c: char| !c.is_ascii_digit() && c != ':').next().unwrap_or_default();
+    let (hours, minutes) = match numbers(digits).as_deref() {
+        Some(&[hours, minutes]) => (hours, minutes),
+        Some(&[both]) if digits.len() > 2 => (both / 100, both % 100),
+        Some(&[hours]) => (hours, 0),
+        _ => (0, 0),
+    };
+    let seconds = 3_600 * i64::from(hours) + 60 * i64::from(minutes);
+    if sign == "-" { -seconds } else { seconds }
+}
+
+/// Counts from March, so that a leap day ends its year.
+fn day_number([year, month, day]: [i64; 3]) -> i64 {
+    let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
+    365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day
 }
 
 fn numbers(text: &str) -> Option<Vec<u32>> {

@@ -58,6 +58,15 @@ pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
     })
 }
 
+/// The number in a cell, as [`read`] reads it. With a space or a percent sign, it is other text.
+pub fn value(cell: &str) -> Option<f64> {
+    if cell.contains([' ', '%']) {
+        return None;
+    }
+    let Digits { whole, fraction, .. } = read(cell, false)?;
+    format!("{whole}.{fraction}").parse().ok()
+}
+
 /// A whole number without what a spreadsheet may add, as in `1,000` or `24.00`. Other text stays.
 pub fn plain_whole(cell: &str) -> String {
     let digits = read(cell, true).filter(|digits| digits.fraction.is_empty() && !digits.is_rounded);

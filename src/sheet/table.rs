@@ -21,6 +21,13 @@ impl Table {
         self.columns.retain(|_| kept.next() == Some(true));
     }
 
+    /// A copy with only the columns at the places that `is_kept` accepts.
+    pub fn with_columns(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut copy = self.clone();
+        copy.keep_columns(is_kept);
+        copy
+    }
+
     pub fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
         self.rows.keep(is_kept, &vec![true; self.columns.len()]);
     }

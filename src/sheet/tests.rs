@@ -77,12 +77,9 @@ fn a_row_too_large_for_a_spreadsheet_is_refused() {
 
 #[test]
 fn files_that_are_not_tables_are_named() {
-    for (bytes, cause) in [
-        (&b""[..], "empty"),
-        (b"PK\x03\x04", "workbook"),
-        (b"\0\0\0\0", "not a text"),
-        (b"\xEF\xBB\xBFa\xE9", "mixes"),
-    ] {
+    for (bytes, cause) in
+        [(&b""[..], "empty"), (b"PK\x03\x04", "workbook"), (b"\0\0\0\0", "not a text")]
+    {
         assert!(read(bytes).unwrap_err().to_string().contains(cause));
     }
 }
@@ -109,6 +106,10 @@ fn numbers_are_read_in_any_locale() {
     assert_eq!(
         [plain("93.125", false), plain("93.125", true), plain("-5E-02", false)].map(Option::unwrap),
         ["93.125", "93125.", "-0.05"]
+    );
+    assert_eq!(
+        ["1,5", "1.250,5", "-2", "1 2", "5%"].map(number::value),
+        [Some(1.5), Some(1250.5), Some(-2.0), None, None]
     );
     assert!(number::read("5.93293E+12", true).unwrap().is_rounded);
     assert_eq!(

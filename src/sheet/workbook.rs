@@ -1,16 +1,24 @@
 //! The sheets of an `.xlsx`, `.xls` or `.ods` file, as rows of text.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::sync::Once;
 
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, open_workbook};
 
-use super::contain::contain;
-use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, trimmed};
+use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, other_kinds, trimmed};
 use crate::failure::{Failure, Result};
+
+/// Zip files that are no workbook: a part that each has, and its kind.
+const OTHER_ARCHIVES: [(&str, &str); 2] = [
+    ("word/document.xml", "a Word document"),
+    ("Index/Document.iwa", "a Numbers or Pages document"),
+];
 
 /// Arithmetic that somebody typed as a formula, by line and column.
 pub type Formulas = HashMap<(u64, usize), String>;
@@ -48,6 +56,10 @@ impl<'a> Workbook<'a> {
                 let mut archive = archive().map_err(|error| unreadable(path, error))?;
                 if !fits_unpacked(&mut archive).map_err(|error| unreadable(path, error))? {
                     return Err(too_large(path));
+                }
+                let has = |(part, _): &&(&str, &str)| archive.index_for_name(part).is_some();
+                if let Some((_, kind)) = OTHER_ARCHIVES.iter().find(has) {
+                    return Err(other_kinds::refusal(path, kind));
                 }
                 match archive.index_for_name("content.xml") {
                     Some(_) => |path| Ok(Sheets::Ods(open_workbook(path)?)),
@@ -236,4 +248,29 @@ fn text_of(value: &Data) -> String {
             }
         },
     }
+}
+
+thread_local!(static IS_CONTAINED: Cell<bool> = const { Cell::new(false) });
+
+/// The library panics on some damaged files. This runs `work`, and
+/// returns the message of any panic in it instead of printing that.
+fn contain<T>(work: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_CONTAINED.get() {
+                usual(panic)
+            }
+        }));
+    });
+    IS_CONTAINED.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_CONTAINED.set(false);
+    result.map_err(|panic| {
+        panic
+            .downcast_ref::<String>()
+            .cloned()
+            .unwrap_or_else(|| "the workbook library failed".into())
+    })
 }

@@ -87,7 +87,7 @@ impl std::fmt::Display for Decimal {
 }
 
 /// Whether a spreadsheet would take a user's text for a formula.
-fn looks_like_formula(text: &str) -> bool {
+pub fn looks_like_formula(text: &str) -> bool {
     let is_number = || {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')

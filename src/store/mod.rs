@@ -23,7 +23,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, unguarded};
+pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, looks_like_formula, unguarded};
 pub use chart_size::ChartSize;
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};

@@ -23,6 +23,9 @@ pub struct Schema {
     /// Whether some cell is not ASCII.
     #[serde(skip)]
     pub needs_bom: bool,
+    /// Whether a course system imports it, which a byte order mark would spoil.
+    #[serde(skip)]
+    pub is_for_upload: bool,
 }
 
 impl Schema {
@@ -64,10 +67,8 @@ impl Schema {
     /// What each of the table's files starts with.
     pub fn header(&self, dialect: Dialect) -> Vec<u8> {
         let mut line = Rows::new(dialect);
-        if dialect == Dialect::Semicolon
-            || self.needs_bom
-            || !self.columns.iter().all(|column| column.is_ascii())
-        {
+        let is_ascii = !self.needs_bom && self.columns.iter().all(|column| column.is_ascii());
+        if !self.is_for_upload && (dialect == Dialect::Semicolon || !is_ascii) {
             line.raw("\u{FEFF}".as_bytes());
         }
         for column in &self.columns {

@@ -20,6 +20,8 @@ pub struct Table {
     pub key_columns: usize,
     /// What whoever uses the rows should know.
     pub warnings: Vec<String>,
+    /// The columns of its class list that the results do not keep.
+    pub withheld: Vec<String>,
     pub(super) parts: Vec<Part>,
 }
 
@@ -154,6 +156,7 @@ impl Table {
         for table in tables {
             all.kind = all.kind.or(table.kind);
             all.warnings.extend(table.warnings);
+            all.withheld.extend(table.withheld);
             for part in table.parts {
                 let mut slots = vec![Slot::Constant(String::new()); all.columns.len()];
                 for (column, slot) in table.columns.iter().zip(&part.slots) {

@@ -120,6 +120,12 @@ impl<'a> Results<'a> {
         Some(Table {
             name: format!("{}/{name}", self.record.name),
             kind: kind.map(|kind| (kind, name.to_owned())),
+            withheld: self
+                .record
+                .settings
+                .get("withheld")
+                .and_then(|it| it.clone().try_into().ok())
+                .unwrap_or_default(),
             ..Table::of_files(self.dir, schema, meanings, files)
         })
     }

@@ -94,6 +94,8 @@ fn a_guessed_encoding_is_shown_and_the_key_settles_it() {
     lab.write("in.csv", b"name\n\x83l\x8Fve\n");
     lab.run("run c.toml").exits(0);
     assert_eq!(lab.table("x/deal")[0]["name"], "Élève");
+    lab.write("in.csv", b"\xEF\xBB\xBFname\n\x83l\x8Fve\n");
+    assert_warns(&lab.run("run c.toml"), &["no letters in its encoding"]);
 }
 
 #[test]

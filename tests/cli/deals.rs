@@ -310,7 +310,7 @@ fn a_note_typed_into_the_deal_is_kept() {
     for (plain, noted) in
         [("Ann,7001,,", "Ann,7001,ill,"), (",1\nBo", ",1,ill\nBo"), ("name,", "Notes\nname,")]
     {
-        let lab = Lab::with(PENDANTS);
+        let lab = Lab::with(&format!("{PENDANTS}\nkeep = ['remark']"));
         lab.write("class.csv", "name,id,remark\nAnn,7001,\nBo,7002,\n");
         lab.run("run c.toml").exits(0);
         let deal = lab.read(DEAL);

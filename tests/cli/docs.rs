@@ -138,7 +138,7 @@ fn the_walk_through_and_the_shipped_examples_give_the_same_marks() {
     let (marking, last_step) = (blocks(&page, "toml").last(), blocks(&page, "text").next());
     lab.configure(&[marking.unwrap(), last_step.unwrap()].concat());
     lab.run("run c.toml").exits(0);
-    assert_eq!(column(&lab.table("homework/gradebook"), "Homework 3 (88102)")[4..], ["1.0000"; 2]);
+    assert_eq!(column(&lab.table("homework/gradebook"), "Homework 3 (88102)")[4..], ["EX", "1"]);
 }
 
 #[test]

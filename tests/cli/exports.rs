@@ -4,7 +4,7 @@ use rust_xlsxwriter::Workbook;
 
 use crate::lab::*;
 
-fn case(folder: &str, change: impl Fn(String) -> String) -> (Lab, Ran) {
+pub fn case(folder: &str, change: impl Fn(String) -> String) -> (Lab, Ran) {
     let lab = Lab::new();
     lab.copy_in(&format!("tests/data/exports/{folder}"), ".");
     lab.configure(&change(lab.read("config.toml")));
@@ -12,12 +12,12 @@ fn case(folder: &str, change: impl Fn(String) -> String) -> (Lab, Ran) {
     (lab, ran)
 }
 
-fn cells(lab: &Lab, table: &str, name: &str) -> String {
+pub fn cells(lab: &Lab, table: &str, name: &str) -> String {
     column(&lab.table(&format!("hw/{table}")), name).join(" ")
 }
 
 /// Everybody has `DREREDEDR`, which `*` stands for in the class; in the answers it is the solution.
-fn marked(class: &str, answers: &str, keys: &str) -> (Lab, Ran) {
+pub fn marked(class: &str, answers: &str, keys: &str) -> (Lab, Ran) {
     let lab = Lab::with(&format!(
         "[jewels.hw]\nstrategies = ['bfs']\nfrom = 'class.csv'\nanswers = 'a.csv'\n{keys}"
     ));
@@ -42,6 +42,11 @@ fn each_export_is_marked_as_a_teacher_would() {
         ("formula-answer", all("valid", 3), ""),
         ("text-guards", all("shortest", 3), ""),
         ("html-answers", "shortest shortest missing".into(), ""),
+        ("program-output", all("shortest", 5) + " unreadable", "unreadable"),
+        ("counted-moves", all("shortest", 2), ""),
+        ("time-header", all("shortest", 2), ""),
+        ("time-zones", all("shortest", 1), ""),
+        ("poll-pairs", all("shortest", 2), ""),
         ("listed-steps", "valid valid wrong".into(), ""),
         (
             "spells-with-words",
@@ -72,6 +77,7 @@ fn each_export_is_marked_as_a_teacher_would() {
 fn each_class_list_gives_its_people() {
     for (folder, ending, people, says) in [
         ("footnotes", "ods", 3, "recognised by `Student ID`"),
+        ("sectioned-roster", "ods", 4, "open a later section (9..11)"),
         ("other-workbooks", "ods", 3, "Dealt to 3 people"),
         ("other-workbooks", "xls", 3, "Dealt to 3 people"),
         ("zip-times", "ods", 2, "Dealt to 2 people"),
@@ -81,7 +87,7 @@ fn each_class_list_gives_its_people() {
         assert!(!ran.exits(0).says(says).err.contains("warning"), "{folder}");
         assert_eq!(lab.table("hw/deal").len(), people);
     }
-    case("html-table", |config| config).1.exits(2).says("save it as .xlsx or CSV");
+    case("html-table", |config| config).1.exits(2).says("this is a web page");
 }
 
 #[test]

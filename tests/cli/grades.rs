@@ -35,9 +35,9 @@ fn corrected_marks_say_so_and_reach_the_gradebook_which_has_no_other_grade() {
         assert_eq!(
             lab.read("results/c/x/gradebook.csv"),
             "Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (88102)\n\
-             \"Okafor, Ada\",4101,00900,ada,Lab A,1.0000\n\
-             \"Lind, Bo\",4102,00911,bo,Lab A,1.0000\n\
-             \"Marsh, Cy\",4107,,cy,Lab B,0.5000\n"
+             \"Okafor, Ada\",4101,00900,ada,Lab A,1\n\
+             \"Lind, Bo\",4102,00911,bo,Lab A,1\n\
+             \"Marsh, Cy\",4107,,cy,Lab B,0.5\n"
         );
     }
     let notes = column(&lab.table("x/marks"), "note");
@@ -88,7 +88,7 @@ fn a_moodle_gradebook_has_names_and_ids_and_a_near_header_is_queried() {
     lab.run("run c.toml").exits(0);
     assert_eq!(
         lab.read("results/c/x/gradebook.csv"),
-        "First name,Surname,ID number,Email address,Pendant\nAda,Okafor,900,ada@x.edu,1.0000\n"
+        "First name,Surname,ID number,Email address,Pendant\nAda,Okafor,900,ada@x.edu,1\n"
     );
 }
 

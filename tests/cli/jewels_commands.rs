@@ -103,15 +103,16 @@ fn a_heuristic_is_checked_before_any_search() {
 }
 
 #[test]
-fn several_strategies_end_with_a_table() {
+fn several_strategies_are_set_side_by_side() {
     let out = run("jewels solve DREREDEDR --strategy dls,bfs --depth-limit 3").exits(3).out;
     let rows = Vec::from_iter(
-        out.lines().rev().take(2).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
+        out.lines()
+            .skip_while(|line| !line.contains("peak_stored"))
+            .skip(1)
+            .take(2)
+            .map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
     );
-    assert_eq!(
-        rows,
-        ["bfs solved 4 182 1,637 400 583 583 6.08 56 to 624", "dls cutoff 91 819 0 0 28"]
-    );
+    assert_eq!(rows, ["dls cutoff 91 819 0 0 28", "bfs solved 4 182 1,637 400 583 583 6.08"]);
     assert_eq!(objects("jewels solve DREREDEDR --strategy dls,bfs --json").len(), 2);
 }
 

@@ -3,6 +3,7 @@
 mod autograder;
 mod cases;
 mod charts;
+mod class_safety;
 mod commands;
 mod deals;
 mod dice_commands;

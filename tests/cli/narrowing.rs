@@ -42,7 +42,7 @@ fn one_more_student_changes_nobody_elses_pendant() {
     let deal = |students: usize| {
         let roster: String = (0..students).map(|student| format!("{student:05},s\n")).collect();
         let lab = with_file(
-            &format!("{BFS}\noptimal_length = '5..7'\ndistinct = 'symmetry'"),
+            &format!("{BFS}\noptimal_length = '5..7'\ndistinct = 'symmetry'\nkeep = ['Status']"),
             format!("id,Status\n{roster}"),
         );
         lab.run("run c.toml").exits(0).says("taken as a class list");

@@ -96,6 +96,11 @@ fn query_reads_every_table_of_a_released_folder() {
     }
 }
 
+/// The config, after the changelog's upgrade step for a class list whose other columns are wanted.
+fn keeping_scores(lab: &Lab) -> String {
+    lab.read("config.toml").replace("answers =", "keep = ['score']\nanswers =")
+}
+
 #[test]
 fn a_released_config_gives_the_released_tables() {
     for (folder, _) in FOLDERS {
@@ -103,7 +108,7 @@ fn a_released_config_gives_the_released_tables() {
             let lab = copy_of(folder);
             let mut released = comparable(&lab, "out");
             // The changelog's upgrade step, after which these two have other answers.
-            let config = lab.read("config.toml");
+            let config = keeping_scores(&lab);
             lab.write(
                 "config.toml",
                 config
@@ -142,7 +147,7 @@ fn a_rerun_keeps_a_released_deal_when_somebody_joins() {
     let lab = copy_of("format-1-classroom");
     let before = lab.read("out/homework/deal.csv");
     lab.write("class.csv", lab.read("class.csv").replacen('\n', "\n00099,Student Z,1\n", 1));
-    lab.write("config.toml", lab.read("config.toml").replace("answers =", "# answers ="));
+    lab.write("config.toml", keeping_scores(&lab).replace("answers =", "# answers ="));
     lab.run("run config.toml").exits(0);
     let after = lab.read("out/homework/deal.csv");
     assert_eq!(after.lines().count(), 5);

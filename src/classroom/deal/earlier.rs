@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
+use toml::Value;
 
 use crate::classroom::PuzzleKind;
+use crate::config::keys::{self, Effect, RangeInVary};
 use crate::failure::{Failure, Result};
-use crate::lists::people::fates;
-use crate::sheet::{Grid, Hints, Sheet, Table, number};
+use crate::lists::people::{Key, fates};
+use crate::sheet::{Grid, Hints, Sheet, Table, column_key, number};
 use crate::store::format::assignment::{ENROLLED, QUESTION};
 use crate::store::format::{self, Coverage};
 use crate::store::{ExperimentRecord, PreviousRun, unguarded};
@@ -39,6 +41,25 @@ pub struct DealRows {
 }
 
 impl DealRows {
+    /// Where it has each of the roster's columns, perhaps with `input_` before the name. `linked`
+    /// are a key of the roster and one of the deal that mean the same, whatever their names.
+    pub fn places_of(&self, roster: &Table, linked: Option<&(Key, Key)>) -> Vec<Option<usize>> {
+        let bare = |name: &String| column_key(name).trim_start_matches("input_").to_owned();
+        let [own, dealt] =
+            [roster, &self.people].map(|it| Vec::from_iter(it.columns.iter().map(bare)));
+        let place = |place: usize| match linked {
+            Some((key, other)) if key.columns == [place] && other.columns.len() == 1 => {
+                Some(other.columns[0])
+            }
+            _ => {
+                let namesakes_before =
+                    own[..place].iter().filter(|name| **name == own[place]).count();
+                (0..dealt.len()).filter(|&it| dealt[it] == own[place]).nth(namesakes_before)
+            }
+        };
+        (0..own.len()).map(place).collect()
+    }
+
     /// The numbers of one person's questions, if some are missing between them.
     pub fn gapped_numbers(&self, rows: &[usize]) -> Option<Vec<u32>> {
         let number = |&row: &usize| match self.entries[row].slot {
@@ -63,9 +84,7 @@ impl<'a> Earlier<'a> {
     pub fn standing(&self, settings: &toml::Table) -> Standing {
         match self.dealt_under() {
             _ if !self.has_deal_file() && self.long_table().is_none() => Standing::NoDeal,
-            Some(old) => {
-                super::changed_key(old, settings).map_or(Standing::Valid, Standing::Outdated)
-            }
+            Some(old) => changed_key(old, settings).map_or(Standing::Valid, Standing::Outdated),
             None => Standing::ValidOnTrust,
         }
     }
@@ -205,4 +224,39 @@ impl LegacyDeal {
         deal.entries = entries.map(|(_, entry)| entry).collect();
         Ok(deal)
     }
+}
+
+/// The first key that decides what is drawn, and differs between two experiments' recorded settings.
+pub fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<&'static str> {
+    let differs = |key: &&keys::Key| match (old.get(key.name), new.get(key.name)) {
+        (Some(Value::String(old)), Some(Value::String(new)))
+            if key.numbers == RangeInVary::Ranges =>
+        {
+            old != new && merged_ranges(old).is_none_or(|old| Some(old) != merged_ranges(new))
+        }
+        (old, new) => old != new,
+    };
+    keys::ALL
+        .iter()
+        .filter(|key| key.effect == Effect::ChangesInstances)
+        .find(differs)
+        .map(|key| key.name)
+}
+
+/// `5, 6, 7` is the same filter as `5..7`.
+fn merged_ranges(text: &str) -> Option<Vec<(i64, i64)>> {
+    let range = |item: &str| {
+        let (first, last) = item.split_once("..").unwrap_or((item, item));
+        first.parse().ok().zip(last.parse().ok())
+    };
+    let mut ranges: Vec<(i64, i64)> = text.split(", ").map(range).collect::<Option<_>>()?;
+    ranges.sort_unstable();
+    ranges.dedup_by(|next, merged| {
+        let touches = next.0 <= merged.1.saturating_add(1);
+        if touches {
+            merged.1 = merged.1.max(next.1);
+        }
+        touches
+    });
+    Some(ranges)
 }

@@ -3,13 +3,14 @@
 use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{DEAL_FILE, Earlier};
+use super::{DEAL_FILE, Deal, Earlier};
+use crate::classroom::{PuzzleKind, write_row};
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Form, plain_value};
 use crate::sheet::{Hints, Sheet};
-use crate::store::format::assignment::{DealCells, ENROLLED, QUESTION};
-use crate::store::{Checksum, Dialect, Record, Rows, Schema};
+use crate::store::format::assignment::{ENROLLED, QUESTION};
+use crate::store::{Checksum, Dialect, Rows, Schema};
 
 /// How to return to a deal that was set aside.
 pub const GOING_BACK: &str = "to go back to an earlier deal, run without `answers` and with the \
@@ -45,19 +46,24 @@ impl Earlier<'_> {
         self.0.folder.join(name(1)).exists()
     }
 
-    /// Records what the new deal, which has these `rows`, says. Keeps the file that it replaces if
+    /// Records what the new deal says. Keeps the file that it replaces if
     /// somebody has changed what that says.
-    pub fn keep_if_edited(
+    pub fn keep_if_edited<K: PuzzleKind>(
         &self,
         schema: &Schema,
-        rows: &Rows,
+        deal: &Deal<K::Instance>,
+        kind: &K,
         encoding: Option<&'static Encoding>,
         context: &mut SelectionContext,
     ) -> Result<()> {
         let mut digest = Digest::default();
         digest.add(schema.columns.iter().map(String::as_str));
-        let written = csv::ReaderBuilder::new().has_headers(false).from_reader(rows.bytes());
-        written.into_records().flatten().for_each(|row| digest.add(row.iter()));
+        let mut rows = Rows::new(Dialect::Comma);
+        deal.each_row(kind, |cells| {
+            digest.add(cells.iter().copied());
+            write_row(cells, &mut rows);
+        });
+        context.checksum = Some(Checksum::of(rows.bytes()));
         let new = context.record.deal_digest.insert(digest.finish()).clone();
         if !self.has_deal_file() || self.0.is_intact(DEAL_FILE) || context.backup.is_some() {
             return Ok(());
@@ -69,7 +75,7 @@ impl Earlier<'_> {
         while let Some(row) = sheet.next_row()? {
             found.add(row.cells.iter().map(String::as_str));
         }
-        if found.finish() == *self.recorded_digest().unwrap_or(&new) && sheet.title_rows == 0 {
+        if found.finish() == *self.recorded_digest().unwrap_or(&new) && sheet.titles.is_empty() {
             return Ok(());
         }
         let is_new = |header: &&String| !header.is_empty() && !schema.columns.contains(header);
@@ -118,26 +124,13 @@ impl Earlier<'_> {
         let deal = table.read(encoding)?;
         let mut rows = Rows::new(Dialect::Comma);
         rows.raw("\u{FEFF}".as_bytes());
-        let own = table.instance.iter().copied();
-        for name in deal
-            .people
-            .columns
-            .iter()
-            .map(String::as_str)
-            .chain([QUESTION])
-            .chain(own)
-            .chain([ENROLLED])
-        {
-            rows.user_text(name);
-        }
-        rows.end();
+        let people = Vec::from_iter(deal.people.columns.iter().map(String::as_str));
+        write_row(&[&people[..], &[QUESTION], table.instance, &[ENROLLED]].concat(), &mut rows);
         for (row, entry) in deal.entries.iter().enumerate() {
             let question = (entry.slot.1 + 1).to_string();
             let instance = deal.instances.row(row).take(table.instance.len());
-            for cell in deal.people.cells(row).chain([question.as_str()]).chain(instance) {
-                rows.user_text(cell);
-            }
-            DealCells { enrolled: true }.write(&mut rows);
+            let cells = deal.people.cells(row).chain([question.as_str()]).chain(instance);
+            write_row(&Vec::from_iter(cells.chain(["1"])), &mut rows);
         }
         Ok(Some(rows.bytes().to_vec()))
     }

@@ -4,18 +4,17 @@ mod dealing;
 mod earlier;
 mod keeping;
 mod recognising;
-mod settings;
+
 mod standing;
 
-pub use earlier::{DEAL_FILE, Earlier, Standing};
-pub use settings::changed_key;
+pub use earlier::{DEAL_FILE, Earlier, Standing, changed_key};
 
 use std::collections::BTreeMap;
 
 use self::dealing::Dealing;
 use self::earlier::DealRows;
 use self::recognising::{Holder, Recognised, recognise};
-use self::standing::{check_same_class, standing_deal};
+use self::standing::{check_same_class, check_same_ids, standing_deal};
 use crate::classroom::PuzzleKind;
 use crate::config::Assignment;
 use crate::config::Draws;
@@ -23,9 +22,8 @@ use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Result};
 use crate::lists::people::People;
-use crate::sheet::{Table, column_key};
-use crate::store::format::assignment::DealCells;
-use crate::store::{Record, Rows};
+use crate::sheet::Table;
+
 use crate::text::words::{counted, runs, some_of};
 
 pub struct Deal<I> {
@@ -58,6 +56,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
     ) -> Result<Self> {
         let earlier = standing_deal::<K, I>(roster, context)?;
         let recognised = recognise(roster.people, roster.table, &earlier);
+        check_same_ids(roster, &earlier, &recognised, context)?;
         let holders = recognised
             .holders
             .iter()
@@ -142,19 +141,19 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         (0..self.hands.len() - self.leavers.rows.len()).flat_map(sheet).collect()
     }
 
-    pub fn write(&self, roster: &Table, kind: &impl PuzzleKind<Instance = I>, rows: &mut Rows) {
+    /// Visits the rows of `deal.csv`.
+    pub fn each_row(&self, kind: &impl PuzzleKind<Instance = I>, mut visit: impl FnMut(&[&str])) {
+        let roster = &*kind.selection().carried;
         let people = roster.rows.len();
         for person in 0..self.hands.len() {
             let (table, row) =
                 person.checked_sub(people).map_or((roster, person), |row| (&self.leavers, row));
             for (question, instance) in self.numbered(person) {
-                table.write_cells(row, rows);
-                rows.number(question);
-                for cell in kind.cells(instance) {
-                    rows.text(cell);
-                }
-                DealCells { enrolled: person < people && question as usize <= self.posed }
-                    .write(rows);
+                let enrolled =
+                    if person < people && question as usize <= self.posed { "1" } else { "0" };
+                let (question, instance) = (question.to_string(), kind.cells(instance));
+                let own = [&question].into_iter().chain(&instance).map(String::as_str);
+                visit(&Vec::from_iter(table.cells(row).chain(own).chain([enrolled])));
             }
         }
     }
@@ -184,34 +183,8 @@ fn read_hands<'a, P: Population>(
     bad_rows.finish(&earlier.path).map(|()| hands)
 }
 
-/// Where the earlier deal has the roster's column at `place`. It may have had `input_` before it.
-fn place_in_deal(
-    roster: &Table,
-    place: usize,
-    earlier: &DealRows,
-    recognised: &Recognised,
-) -> Option<usize> {
-    let bare = |name: &str| column_key(name).trim_start_matches("input_").to_owned();
-    let is_same = |name: &String| bare(name) == bare(&roster.columns[place]);
-    let linked = recognised
-        .keys
-        .as_ref()
-        .filter(|(own, other)| own.columns == [place] && other.columns.len() == 1);
-    let namesakes_before = roster.columns[..place].iter().filter(|name| is_same(name)).count();
-    let by_name = earlier
-        .people
-        .columns
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| is_same(name))
-        .nth(namesakes_before);
-    linked.map(|(_, other)| other.columns[0]).or(by_name.map(|(place, _)| place))
-}
-
 fn leavers(roster: &Table, earlier: &DealRows, recognised: &Recognised) -> Table {
-    let places = Vec::from_iter(
-        (0..roster.columns.len()).map(|place| place_in_deal(roster, place, earlier, recognised)),
-    );
+    let places = earlier.places_of(roster, recognised.keys.as_ref());
     let mut leavers = Table { columns: roster.columns.clone(), ..Table::default() };
     for rows in &recognised.leavers {
         leavers.rows.push(
@@ -253,6 +226,13 @@ fn tell<I>(
     let notices = &mut context.record.notices;
     if earlier.entries.is_empty() {
         notices.push(format!("Dealt to {}.", counted(table.rows.len(), "person")));
+        if Earlier(context.previous).standing(&context.record.settings) == Standing::NoDeal {
+            let path = context.previous.folder.join(DEAL_FILE);
+            notices.push(format!(
+                "This is a first deal. It is kept in {}, where later runs must find it.",
+                path.display()
+            ));
+        }
     } else {
         let left = (0..leavers.rows.len()).filter(|&row| was_enrolled(&recognised.leavers[row]));
         let changes = [

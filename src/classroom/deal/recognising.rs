@@ -30,17 +30,24 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
     // Names share more than numbers do if a newcomer is a leaver's namesake, so the better key wins.
     let link = links.iter().find(|link| 2 * link.shared >= most_shared);
     let keys = link.map(|link| (link.own.clone(), link.other.clone()));
-    let by_rows = |table: &Table, row: usize| {
-        let value = |column: usize| Key::of(column, Form::Code).value(table, row);
-        Vec::from_iter((0..table.columns.len()).map(value)).join("\n")
+    // A deal may have columns that are no longer kept.
+    let in_deal = deal.places_of(roster, keys.as_ref());
+    let on_roster = Vec::from_iter((0..roster.columns.len()).map(Some));
+    let by_rows = |table: &Table, places: &[Option<usize>], row: usize| {
+        let value = |column: &Option<usize>| {
+            column.map(|it| Key::of(it, Form::Code).value(table, row)).unwrap_or_default()
+        };
+        Vec::from_iter(places.iter().map(value)).join("\n")
     };
     let value_in_deal = |row: usize| {
         let value = keys.as_ref().map(|(_, key)| key.value(&deal.people, row));
-        value.filter(|value| !value.is_empty()).unwrap_or_else(|| by_rows(&deal.people, row))
+        value
+            .filter(|value| !value.is_empty())
+            .unwrap_or_else(|| by_rows(&deal.people, &in_deal, row))
     };
     let value_on_roster = |row: usize| {
         let value = keys.as_ref().map(|(key, _)| key.value(roster, row));
-        value.filter(|value| !value.is_empty()).unwrap_or_else(|| by_rows(roster, row))
+        value.filter(|value| !value.is_empty()).unwrap_or_else(|| by_rows(roster, &on_roster, row))
     };
     // "Bo Li" and "Li Bo" have one value, but are two people, as are "Jose" and "José".
     let written = |key: Option<&Key>, table: &Table, row: usize| {

@@ -1,13 +1,19 @@
 //! Whether a class goes on with the deal that it has, and what the run says if it does not.
 
+use std::collections::{BTreeSet, HashSet};
+
 use super::earlier::DealRows;
 use super::keeping::GOING_BACK;
 use super::recognising::Recognised;
 use super::{DEAL_FILE, Earlier, Roster, Standing};
 use crate::classroom::PuzzleKind;
+use crate::config::default_dir;
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
+use crate::lists::people::{Form, Key};
+use crate::sheet::Heading;
 use crate::text::typed::excerpt;
+use crate::text::words::some_of;
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
 pub fn standing_deal<K: PuzzleKind, I>(
@@ -26,6 +32,9 @@ pub fn standing_deal<K: PuzzleKind, I>(
     let folder = earlier.0.folder.display();
     match earlier.standing(&context.record.settings) {
         Standing::NoDeal => {
+            if let Some(error) = deal_beside_config(roster, context) {
+                return Err(error);
+            }
             let lost = lost_deal(earlier, &context.record.name);
             never_afresh(match &lost {
                 Some(lost) => format!("{folder} has no deal to mark these against: {lost}"),
@@ -72,6 +81,22 @@ pub fn standing_deal<K: PuzzleKind, I>(
     Ok(DealRows::default())
 }
 
+/// Results go below the folder that a run starts in, so from another one it would miss its deal.
+fn deal_beside_config<I>(roster: &Roster<I>, context: &SelectionContext) -> Option<Failure> {
+    let (config, name) = (&roster.assignment.config, &context.record.name);
+    let usual = default_dir(config);
+    let beside = config.parent()?.join(&usual);
+    let deal = beside.join(name).join(DEAL_FILE);
+    (context.previous.folder == usual.join(name) && deal.exists()).then(|| {
+        Failure::new(format!(
+            "this would deal afresh, but the class already has a deal in {}; to use that, run in \
+             the config's folder or add --out \"{}\", and to start anew, give --out a new folder",
+            deal.display(),
+            beside.display()
+        ))
+    })
+}
+
 /// Where the deal of an experiment that has none may have gone, and how to get it back.
 fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
     if earlier.roster_run().is_some() {
@@ -113,4 +138,57 @@ pub fn check_same_class<I>(
         Earlier(context.previous).back_up(&cause, "", encoding, context)?;
     }
     Ok(())
+}
+
+/// Fails if somebody is recognised as one person of the deal, but has the name or another
+/// identifier that a different one had there. Those two would swap their puzzles.
+pub fn check_same_ids<I>(
+    roster: &Roster<I>,
+    earlier: &DealRows,
+    recognised: &Recognised,
+    context: &SelectionContext,
+) -> Result<()> {
+    let Roster { table, people, .. } = *roster;
+    let places = earlier.places_of(table, recognised.keys.as_ref());
+    let is_id = |column: &usize| Heading::of(&table.columns[*column]).is_some_and(Heading::is_code);
+    let ids = (0..table.columns.len()).filter(is_id).map(|column| Key::of(column, Form::Code));
+    // Numbers that only count the rows change whenever somebody leaves.
+    let ids = ids.filter(|key| people.keys.contains(key) || !key.is_row_count(table));
+    let names = people.names.iter().map(|names| Key { form: Form::BareName, ..names.clone() });
+    let mut moved = BTreeSet::new();
+    for own in ids.chain(names) {
+        let Some(columns) = own.columns.iter().map(|&it| places[it]).collect() else { continue };
+        let dealt = Key { columns, form: own.form };
+        let is_rewritten = |&(row, old): &(usize, usize)| {
+            let mut columns = own.columns.iter().zip(&dealt.columns);
+            columns.any(|(&own, &dealt)| {
+                table.rows.cell(row, own) != earlier.people.rows.cell(old, dealt)
+            })
+        };
+        let held = recognised
+            .holders
+            .iter()
+            .enumerate()
+            .filter_map(|(row, rows)| Some((row, rows.as_ref()?[0])));
+        let values = |(row, old)| (row, own.value(table, row), dealt.value(&earlier.people, old));
+        let changed = Vec::from_iter(
+            held.filter(is_rewritten).map(values).filter(|(_, new, old)| new != old),
+        );
+        let leaving =
+            recognised.leavers.iter().filter(|rows| earlier.entries[rows[0]].was_enrolled);
+        let mut given_up: HashSet<String> =
+            leaving.map(|rows| dealt.value(&earlier.people, rows[0])).collect();
+        given_up.extend(changed.iter().map(|(.., old)| old.clone()));
+        given_up.remove("");
+        moved.extend(changed.iter().filter(|(_, new, _)| given_up.contains(new)).map(|it| it.0));
+    }
+    if moved.is_empty() {
+        return Ok(());
+    }
+    Err(Failure::new(format!(
+        "identifiers have changed places since the deal, so these people would get another's \
+         puzzles: {}. Correct the class list, or if it is right now, make the same change in {}",
+        some_of(&Vec::from_iter(moved.iter().map(|&row| people.full_label(table, row)))),
+        context.previous.folder.join(DEAL_FILE).display()
+    )))
 }

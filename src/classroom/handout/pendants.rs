@@ -200,7 +200,7 @@ impl Questions for Pendants {
 
     fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> Layout {
         /// For the letters below a pendant, and a line to write on.
-        const BELOW_MM: f64 = 16.0;
+        const BELOW_MM: f64 = 21.0;
         let layout = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 14.0) / self.board.columns as f64;
             let down = (room_mm / posed.len().div_ceil(columns) as f64 - BELOW_MM)

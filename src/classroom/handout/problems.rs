@@ -150,7 +150,7 @@ impl Questions for Problems {
         let dice = posed.iter().map(|row| row.dice.split(' ').count()).max().unwrap_or(1) as f64;
         // In dice: across with the number and the target, and down with the line to write on.
         let width = if has_gaps { 2.1 * dice + 2.6 } else { 1.25 * dice + 4.0 };
-        let height = if has_gaps { 1.35 } else { 2.1 };
+        let height = if has_gaps { 1.35 } else { 2.7 };
         let layout = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 5.0) / width;
             let down = room_mm / posed.len().div_ceil(columns) as f64 / height;

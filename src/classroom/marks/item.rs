@@ -2,7 +2,8 @@
 
 use super::answer_text::{is_answer, unwrapped};
 use super::answers::Answer;
-use super::overrides::Override;
+use super::overrides::{Award, Override};
+use crate::config::Points;
 use crate::lists::Unread;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Doubt;
@@ -25,6 +26,19 @@ pub enum Posed<I> {
 }
 
 impl<I> Item<I> {
+    pub fn award(&self) -> Option<Award> {
+        self.correction.as_ref()?.award
+    }
+
+    /// In ten-thousandths, unless the person is excused.
+    pub fn earned(&self, mark: &Mark, points: &Points) -> Option<u128> {
+        match self.award() {
+            Some(Award::Excused) => None,
+            Some(Award::Points(given)) => Some(given.into()),
+            None => Some(points.ten_thousandths(mark.earns).into()),
+        }
+    }
+
     pub fn judge_and_correct(
         &self,
         mark: impl Fn(&I, &str) -> Mark,
@@ -32,7 +46,7 @@ impl<I> Item<I> {
         let (mut marked, mut doubts) = self.judge(mark);
         if let Some(correction) = &self.correction {
             marked.note = in_front(&correction.note, &marked.note);
-            doubts.retain(|_| correction.points.is_none());
+            doubts.retain(|_| correction.award.is_none());
             doubts.extend(correction.doubt.clone().map(|note| (Doubt::Identifier, note)));
         }
         (marked, doubts)

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Form, Key, Link, People, links};
-use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS};
+use crate::lists::{ANSWER, AnswerFile, LINE, NOTE, POINTS};
 use crate::sheet::{Heading, Table, column_key};
 use crate::store::format::assignment::QUESTION;
 use crate::text::words::{listed, some_of};
@@ -242,7 +242,7 @@ fn cannot_tell(cause: &str, class: &Table, submissions: &AnswerFile) -> Failure 
 fn is_more_than_chance(link: &Link, submissions: &AnswerFile) -> bool {
     let table = submissions.table();
     let column = link.other.columns[0];
-    let has_other_job = [ANSWER, POINTS, NOTE, QUESTION]
+    let has_other_job = [ANSWER, POINTS, NOTE, QUESTION, LINE]
         .contains(&&*column_key(&table.columns[column]))
         || submissions.order_columns.contains(&column)
         || submissions.question_column.is_some_and(|it| it.place == column);

@@ -104,7 +104,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             let (written, text) = texts.find(|(_, text)| solves(item, text))?;
             let under = match written.person {
                 Some(person) if person == item.person => format!("`{}`", written.header),
-                Some(person) => self.name_of(person as usize),
+                Some(person) => self.people.name_of(person as usize),
                 None => "nobody's name".into(),
             };
             let (text, line) = (excerpt(text), written.line);

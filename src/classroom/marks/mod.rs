@@ -9,32 +9,33 @@ mod misplaced;
 pub mod overrides;
 mod recency;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use self::answer_columns::AnswerColumns;
+use self::answer_text::{is_answer, unwrapped};
 use self::answers::{Answer, Collector};
 use self::item::{Item, Posed};
 use self::misplaced::Written;
-use super::{PuzzleKind, class};
+use self::overrides::Award;
+use super::PuzzleKind;
+use super::class::{self, Marked};
 use crate::config::{Assignment, Points};
 use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::Result;
 use crate::lists::AnswerFile;
-use crate::lists::people::{People, Repeats};
-use crate::sheet::Table;
+
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
 use crate::store::{Decimal, Record, Rows};
-use crate::verdict::Mark;
+use crate::verdict::{Mark, Verdict};
 
 /// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
 const BATCH: usize = 4_096;
 
 pub struct Marking<I> {
-    /// A row for each person, with the columns that the tables show.
-    pub people: Table,
-    /// The columns of `people` that say who somebody is.
-    names: Vec<usize>,
+    pub people: Arc<Marked>,
     /// Person after person.
     items: Vec<Item<I>>,
     left_out: Vec<ReviewRow>,
@@ -42,16 +43,36 @@ pub struct Marking<I> {
     written: Vec<Written>,
 }
 
+impl<I> Marking<I> {
+    fn sheet_of(&self, person: usize) -> &[Item<I>] {
+        let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
+        &self.items[first(person)..first(person + 1)]
+    }
+
+    /// A person's total if every answer earns `best`.
+    pub fn full_marks(&self, person: usize, best: u64) -> u128 {
+        self.sheet_of(person).len() as u128 * u128::from(best)
+    }
+
+    /// Whether an override excuses a person.
+    pub fn is_excused(&self, person: usize) -> bool {
+        self.sheet_of(person).iter().any(|item| item.award() == Some(Award::Excused))
+    }
+}
+
 impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     /// The rows of a `from` file, if each is to be marked with the answer beside it.
-    pub fn row_by_row(assignment: &Assignment, listed: &[Pick<I>]) -> Option<Self> {
+    pub fn row_by_row(
+        people: &Arc<Marked>,
+        assignment: &Assignment,
+        listed: &[Pick<I>],
+    ) -> Option<Self> {
         let (Some(inline), None) = (&assignment.inline, &assignment.submissions) else {
             return None;
         };
         let carried = &assignment.rows;
         let slots = class::slots(assignment.class.as_ref(), carried);
-        let (people, _) = class::marked_people(assignment);
-        let names = class::names(&people.columns, &assignment.headers);
+
         let mut listed = listed.iter();
         let item = |(row, (_, question)): (usize, (usize, u32))| {
             let unread =
@@ -73,29 +94,26 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         };
         let searched = if items.len() <= misplaced::MOST_ITEMS { &items[..] } else { &[] };
         let written = searched.iter().filter_map(written).collect();
-        Some(Self { items, people, names, left_out: Vec::new(), written })
+        Some(Self { items, people: people.clone(), left_out: Vec::new(), written })
     }
 
-    /// `sheets` has the questions of each row of `people`. With `class`, submissions are joined to
-    /// those rows; without, the rows are the submissions' own people.
+    /// `sheets` has the questions of each of the `people`.
     pub fn of_submissions<K: PuzzleKind<Instance = I>>(
-        (people, names): (Table, Vec<usize>),
-        class: Option<&People>,
+        people: &Arc<Marked>,
         sheets: &[Vec<Option<&I>>],
         submissions: &AnswerFile,
         kind: &K,
         context: &mut SelectionContext,
     ) -> Result<Self> {
-        let mut marking =
-            Self { people, names, items: Vec::new(), left_out: Vec::new(), written: Vec::new() };
         let columns =
             &AnswerColumns::find(submissions, sheets.iter().map(Vec::len).fold(1, usize::max))?;
-        let joined = &match class {
-            Some(class) => joining::to_class(class, &marking.people, submissions)?
-                .require_some(&marking.people, submissions)?,
+        let joined = &match &people.class {
+            Some((list, class)) => {
+                joining::to_class(class, list, submissions)?.require_some(list, submissions)?
+            }
             None => joining::among_themselves(submissions).0,
         };
-        let name_of = &|person: usize| marking.name_of(person);
+        let name_of = &|person: usize| people.name_of(person);
         let collected = Collector { submissions, columns, joined, sheets, kind, name_of }.collect();
         let notices = &mut context.record.notices;
         notices.push(format!(
@@ -105,23 +123,27 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         ));
         notices.extend(collected.messages.notices);
         joined.warning.iter().chain(&collected.messages.warnings).for_each(|it| context.warn(it));
+        let mut items = Vec::new();
         let mut answers = collected.answers.into_iter();
         for (person, sheet) in (0..).zip(sheets) {
             for (question, instance) in (1..).zip(sheet) {
                 let posed = instance.map_or(Posed::NotDealt, |it| Posed::Instance(it.clone()));
                 let answer = answers.next().flatten().map(Box::new);
-                marking.items.push(Item { person, question, posed, answer, correction: None });
+                items.push(Item { person, question, posed, answer, correction: None });
             }
         }
-        Ok(Self { left_out: collected.left_out, written: collected.written, ..marking })
+        Ok(Self {
+            left_out: collected.left_out,
+            written: collected.written,
+            people: people.clone(),
+            items,
+        })
     }
 
     /// Takes in the teacher's corrections, and returns how many there are.
-    pub fn apply_overrides(&mut self, file: &AnswerFile, class: Option<&People>) -> Result<usize> {
-        let own = || People::recognise(&self.people, None, None, Repeats::Forbidden);
+    pub fn apply_overrides(&mut self, file: &AnswerFile) -> Result<usize> {
         let questions = |person: usize| self.sheet_of(person).len();
-        let mut overrides =
-            overrides::read(file, &class.cloned().unwrap_or_else(own), &self.people, questions)?;
+        let mut overrides = overrides::read(file, &self.people, questions)?;
         let count = overrides.len();
         for item in &mut self.items {
             item.correction =
@@ -138,40 +160,67 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let sheets = self.items.chunk_by(|a, b| a.person == b.person);
         let absent = sheets
             .filter(|sheet| sheet.iter().all(|it| it.answer.is_none() && it.correction.is_none()));
-        absent.map(|sheet| self.name_of(sheet[0].person as usize)).collect()
+        absent.map(|sheet| self.people.name_of(sheet[0].person as usize)).collect()
     }
 
-    fn sheet_of(&self, person: usize) -> &[Item<I>] {
-        let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
-        &self.items[first(person)..first(person + 1)]
+    /// Whether a person handed something in, or has a correction.
+    pub fn has_work(&self, person: usize, kind: &impl PuzzleKind<Instance = I>) -> bool {
+        self.sheet_of(person).iter().any(|item| {
+            match (&item.correction, &item.answer, &item.posed) {
+                (Some(_), ..) => true,
+                // An empty answer is right for a start that is solved.
+                (None, Some(answer), Posed::Instance(it)) => {
+                    is_answer(&answer.text)
+                        || kind.mark(it, &unwrapped(&answer.text)).verdict != Verdict::Missing
+                }
+                _ => false,
+            }
+        })
     }
 
-    fn name_of(&self, person: usize) -> String {
-        let cells = self.names.iter().map(|&column| self.people.rows.cell(person, column));
-        Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(" ")
+    /// For each person with points from an override: its line, and their total.
+    pub fn corrected_totals(
+        &self,
+        kind: &impl PuzzleKind<Instance = I>,
+        points: &Points,
+    ) -> Vec<(usize, u64, u128)> {
+        let earned = |item: &Item<I>| {
+            let (mark, _) = item.judge_and_correct(|it, answer| kind.mark(it, answer));
+            item.earned(&mark, points)
+        };
+        let total = |sheet: &[Item<I>]| {
+            let corrections = sheet.iter().filter_map(|item| item.correction.as_deref());
+            let largest = corrections.filter(|it| it.award.is_some()).max_by_key(|it| it.award)?;
+            Some((
+                sheet[0].person as usize,
+                largest.line,
+                sheet.iter().map(earned).sum::<Option<u128>>()?,
+            ))
+        };
+        self.items.chunk_by(|a, b| a.person == b.person).filter_map(total).collect()
     }
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
+    /// Whoever is excused has none.
     pub fn write<K: PuzzleKind<Instance = I>>(
         &self,
         kind: &K,
         points: &Points,
         [marks, review]: [&mut Rows; 2],
-    ) -> Vec<u128> {
+    ) -> Vec<Option<u128>> {
         let mark = |instance: &I, answer: &str| kind.mark(instance, answer);
-        let mut totals = vec![0u128; self.people.rows.len()];
+        let mut totals = vec![Some(0u128); self.people.count()];
         let mut misplaced = self.misplaced(&mark);
         let judged = self.items.chunks(BATCH).flat_map(|batch| {
             batch
                 .iter()
                 .zip(batch.par_iter().map(|item| item.judge_and_correct(mark)).collect::<Vec<_>>())
         });
-        for (place, (item, (Mark { verdict, earns, note, .. }, mut doubts))) in judged.enumerate() {
+        for (place, (item, (marked, mut doubts))) in judged.enumerate() {
             doubts.extend(misplaced.remove(&place).map(|note| (Doubt::Misplaced, note)));
-            let given = item.correction.as_ref().and_then(|correction| correction.points);
-            let (person, earned) =
-                (item.person as usize, given.unwrap_or(points.ten_thousandths(earns)).into());
-            totals[person] += earned;
+            let (person, earned) = (item.person as usize, item.earned(&marked, points));
+            totals[person] = totals[person].zip(earned).map(|(total, earned)| total + earned);
+            let Mark { verdict, note, .. } = marked;
             let answer = item.answer.as_ref().map(|answer| answer.text.clone());
             if let Some(&(reason, _)) = doubts.first() {
                 let notes = [&note]
@@ -179,7 +228,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                     .chain(doubts.iter().map(|(_, note)| note))
                     .filter(|it| !it.is_empty());
                 ReviewRow {
-                    who: Some(self.name_of(person)),
+                    who: Some(self.people.name_of(person)),
                     question: Some(item.question),
                     line: item.answer.as_ref().map(|answer| answer.line).filter(|&line| line > 0),
                     answer: answer.clone(),
@@ -189,7 +238,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 }
                 .write(review);
             }
-            self.people.write_cells(person, marks);
+            self.people.table.write_cells(person, marks);
             marks.number(item.question);
             let cells = match &item.posed {
                 Posed::Instance(instance) => kind.cells(instance),
@@ -199,7 +248,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             for place in 0..K::COLUMNS.len() {
                 marks.user_text(cells.get(place).map_or("", String::as_str));
             }
-            let points = Decimal::from_ten_thousandths(earned);
+            let points = earned.map(Decimal::from_ten_thousandths);
             MarkCells { answer, verdict, points, note: Some(note) }.write(marks);
         }
         self.left_out.iter().for_each(|row| row.write(review));

@@ -3,43 +3,54 @@
 use std::collections::HashMap;
 
 use super::joining::{self, Dissent, Owner};
+use crate::classroom::class::Marked;
+use crate::classroom::gradebook::is_excused;
 use crate::config::parse_points;
 use crate::failure::{BadRows, Result};
-use crate::lists::people::People;
-use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, question_number};
-use crate::sheet::{Table, is_blank, place_of_header};
+use crate::lists::people::{Form, People, Repeats, plain_value};
+use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};
+use crate::sheet::{is_blank, place_of_header};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
 
+/// What the teacher gives in place of an answer's points.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Award {
+    /// In ten-thousandths.
+    Points(u64),
+    /// From the whole sheet.
+    Excused,
+}
+
+#[derive(Clone)]
 pub struct Override {
     /// To mark in place of the person's own.
     pub answer: Option<String>,
-    /// In ten-thousandths.
-    pub points: Option<u64>,
+    pub award: Option<Award>,
     /// For `marks.csv`: that the mark is corrected, and any note of the teacher's.
     pub note: String,
     /// Set if one of the row's identifiers matches nobody.
     pub doubt: Option<String>,
-    line: u64,
+    pub line: u64,
 }
 
-/// By person, from 0, and question, from 1. `questions` is how many each row of `class` has.
+/// By person, from 0, and question, from 1. `questions` is how many each person has.
 /// Fails unless every row names one question of one person.
 pub fn read(
     file: &AnswerFile,
-    people: &People,
-    class: &Table,
+    people: &Marked,
     questions: impl Fn(usize) -> usize,
 ) -> Result<HashMap<(usize, usize), Override>> {
     let table = file.table();
-    let joined = joining::to_class(people, class, file)?;
+
     let column = |name: &str| place_of_header(&table.columns, name);
     let [answer, points, note] = [ANSWER, POINTS, NOTE].map(column);
+    let owners = owners(file, people)?;
     let read = |row: usize| {
         let cell =
             |column: Option<usize>| Some(table.rows.cell(row, column?)).filter(|it| !is_blank(it));
         file.rows.row_errors.get(&row).cloned().map_or(Ok(()), Err)?;
-        let (person, doubt) = match joined.owners[row] {
+        let (person, doubt) = match owners[row] {
             Some(Owner { person, dissent: None }) => (person, None),
             Some(Owner { person, dissent: Some(Dissent::MatchesNobody(column)) }) => (
                 person,
@@ -56,17 +67,36 @@ pub fn read(
                 ));
             }
         };
-        let written = cell(file.question_column.map(|it| it.place).or(column("question")));
-        let question = written.map_or((questions(person) == 1).then_some(1), question_number);
-        let question =
-            question.filter(|it| (1..=questions(person)).contains(it)).ok_or_else(|| {
-                let has = counted(questions(person), "question");
-                format!("this person has {has}; give the number of one in a column `question`")
-            })?;
+        let award = match cell(points) {
+            Some(cell) if is_excused(cell) => Some(Award::Excused),
+            Some(cell) => {
+                Some(Award::Points(parse_points(cell).map_err(|it| it + ", or EX to excuse")?))
+            }
+            None => None,
+        };
+        let (all, written) = (
+            questions(person),
+            cell(file.question_column.map(|it| it.place).or(column("question"))),
+        );
+        let corrected = match (award, written.map(question_number)) {
+            (Some(Award::Excused), Some(_)) if all > 1 => {
+                return Err(
+                    "EX excuses from the whole sheet; leave `question` empty, or give points"
+                        .to_owned(),
+                );
+            }
+            (Some(Award::Excused), None) => 1..=all,
+            (_, None) if all == 1 => 1..=1,
+            (_, Some(Some(question))) if (1..=all).contains(&question) => question..=question,
+            _ => {
+                let has = counted(all, "question");
+                return Err(format!(
+                    "this person has {has}; give the number of one in a column `question`"
+                ));
+            }
+        };
         let answer = cell(answer).and(answer).map(|column| file.rows.typed(row, column).to_owned());
-        let points = cell(points).map(|cell| parse_points(&cell.replacen(',', ".", 1))).transpose();
-        let points = points.map_err(|it| it + ". To excuse somebody, use your course system")?;
-        let what = match (&answer, points) {
+        let what = match (&answer, award) {
             (Some(_), Some(_)) => "answer and points",
             (Some(_), None) => ANSWER,
             (None, Some(_)) => POINTS,
@@ -79,19 +109,51 @@ pub fn read(
         };
         let own = cell(note).map(|note| format!(": {note}")).unwrap_or_default();
         let note = format!("corrected, with the {what} from {}{own}", file.file);
-        Ok((
-            (person, question),
-            Override { answer, points, note, doubt, line: file.rows.lines[row] },
-        ))
+        Ok((person, corrected, Override { answer, award, note, doubt, line: file.rows.lines[row] }))
     };
     let mut overrides = HashMap::new();
     let mut bad_rows = BadRows::default();
     for (row, &line) in file.rows.lines.iter().enumerate() {
-        let earlier = read(row).map(|(slot, correction)| overrides.insert(slot, correction));
-        let repeat = |it: Override| format!("line {} corrects the same mark; remove one", it.line);
-        if let Some(cause) = earlier.map_or_else(Some, |earlier| earlier.map(repeat)) {
-            bad_rows.add(&file.path, line, cause);
+        match read(row) {
+            Ok((person, questions, correction)) => {
+                let mut earlier =
+                    questions.filter_map(|it| overrides.insert((person, it), correction.clone()));
+                if let Some(Override { line: other, .. }) = earlier.next() {
+                    bad_rows.add(
+                        &file.path,
+                        line,
+                        format!("line {other} corrects the same mark; remove one"),
+                    );
+                }
+            }
+            Err(cause) => bad_rows.add(&file.path, line, cause),
         }
     }
     bad_rows.finish(&file.path).map(|()| overrides)
+}
+
+/// Whom each row names: as a submission does, or as `review.csv` does under `who`.
+fn owners(file: &AnswerFile, people: &Marked) -> Result<Vec<Option<Owner>>> {
+    let mut owners = match &people.class {
+        Some((list, class)) => joining::to_class(class, list, file)?.owners,
+        None => {
+            let class = People::recognise(&people.table, None, None, Repeats::Forbidden);
+            joining::to_class(&class, &people.table, file)?.owners
+        }
+    };
+    let Some(column) = place_of_header(&file.table().columns, WHO) else { return Ok(owners) };
+    let mut by_name = HashMap::new();
+    for person in 0..people.count() {
+        let name = plain_value(&people.name_of(person), Form::Written);
+        by_name.entry(name).and_modify(|only| *only = None).or_insert(Some(person));
+    }
+    by_name.remove("");
+    for (owner, who) in owners.iter_mut().zip(file.table().rows.column(column)) {
+        if let Some(&Some(person)) = by_name.get(&plain_value(who, Form::Written)) {
+            let other = owner.filter(|it| it.person != person);
+            *owner =
+                Some(Owner { person, dissent: other.map(|_| Dissent::NamesAnother(column, None)) });
+        }
+    }
+    Ok(owners)
 }

@@ -1,29 +1,24 @@
 //! Counts beside those of other strategies, and of other people's programs.
 
 use super::show::{Found, LINE_WIDTH};
-use crate::jewels::{BOUNDS_CONDITIONS, Counts, Solver, Status, Strategy, branching_factor};
+use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
 use crate::text::columns::Align::{Left, Right};
 use crate::text::columns::{Column, lines, wrapped};
 use crate::text::words::grouped;
 
-fn bounds(solver: &Solver, found: &Found) -> Option<String> {
-    let length = found.shortest.spells().filter(|&length| length > 0)?;
-    let bounds = solver.expanded_bounds(found.strategy, length)?;
-    Some(format!("{} to {}", grouped(bounds.start()), grouped(bounds.end())))
-}
-
-/// What a right program may report, if that is known.
-pub fn bounds_sentence(solver: &Solver, found: &Found) -> Option<String> {
-    let which = match found.strategy {
-        Strategy::Bfs => " that drops repeats (else see bfs-tree)",
-        _ => "",
+/// What each kind of right program may report, for the strategies that have such ranges.
+pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {
+    let length = findings.first()?.shortest.spells().filter(|&length| length > 0)?;
+    let is_wanted = |program: &Program| findings.iter().any(|it| program.is_like(it.strategy));
+    let paragraph = |program: Program| {
+        let (least, most) = solver.counts_of(program, length)?.into_inner();
+        let words = wrapped(program.description(), LINE_WIDTH - 4).replace('\n', "\n    ");
+        Some(format!("\n  {} to {}\n    {words}.", grouped(least), grouped(most)))
     };
-    Some(format!(
-        "A right {} program{which} expands {} nodes for this pendant.\n{}",
-        found.strategy,
-        bounds(solver, found)?,
-        wrapped(BOUNDS_CONDITIONS, LINE_WIDTH)
-    ))
+    let ranges =
+        String::from_iter(Program::ALL.into_iter().filter(is_wanted).filter_map(paragraph));
+    (!ranges.is_empty())
+        .then(|| format!("The nodes that a right program may report for this pendant:\n{ranges}"))
 }
 
 fn branching(found: &Found) -> Option<String> {
@@ -33,7 +28,7 @@ fn branching(found: &Found) -> Option<String> {
     is_meaningful.then(|| format!("{:.2}", branching_factor(generated as f64, length)))
 }
 
-pub fn side_by_side(solver: &Solver, findings: &[Found]) -> String {
+pub fn side_by_side(findings: &[Found]) -> String {
     let count = |heading, count: fn(Counts) -> u128| {
         Column::new(heading, Right, findings, |found| found.outcome.counts.map(count).map(grouped))
     };
@@ -49,15 +44,10 @@ pub fn side_by_side(solver: &Solver, findings: &[Found]) -> String {
         count("stored", |counts| counts.stored),
         Column::new("peak_stored", Right, findings, |found| found.peak_stored.map(grouped)),
         Column::new("branching", Right, findings, branching),
-        Column::new("bounds", Left, findings, |found| bounds(solver, found)),
     ]);
     let mut heading = "Side by side.".to_owned();
     if findings.iter().any(|found| branching(found).is_some()) {
         heading += " `branching` is the effective branching factor.";
-    }
-    if findings.iter().any(|found| bounds(solver, found).is_some()) {
-        heading +=
-            &format!(" `bounds` says how many nodes a right program expands. {BOUNDS_CONDITIONS}");
     }
     format!("{}\n\n{}", wrapped(&heading, LINE_WIDTH), table.join("\n"))
 }

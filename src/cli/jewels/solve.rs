@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::comparison::{bounds_sentence, side_by_side};
+use super::comparison::{possible_counts, side_by_side};
 use super::input::{BoardFlags, read_start};
 use super::picture::{MOST_DRAWN_STEPS, picture};
 use super::picture_file::PictureFile;
@@ -103,12 +103,16 @@ impl Solve {
             }
             findings.push(found);
         }
-        let ending = match &findings[..] {
-            _ if self.json => None,
-            [found] => steps.and_then(|_| bounds_sentence(&solver, found)),
-            several => Some(side_by_side(&solver, several)),
-        };
-        ending.map_or(Ok(()), |ending| print(format!("\n{ending}")))?;
+        let are_several = findings.len() > 1;
+        if are_several && !self.json {
+            print(format!("\n{}", side_by_side(&findings)))?;
+        }
+        if (are_several || steps.is_some())
+            && !self.json
+            && let Some(ranges) = possible_counts(&solver, &findings)
+        {
+            print(format!("\n{ranges}"))?;
+        }
         Ok(exit(&findings))
     }
 

@@ -1,5 +1,6 @@
 //! Pendants and spells as people write them.
 
+mod among_words;
 mod first_cell;
 mod pendant;
 mod spells;
@@ -7,6 +8,7 @@ mod tokens;
 
 use std::borrow::Cow;
 
+pub use among_words::Passage;
 pub use first_cell::{FirstCell, Order};
 pub use pendant::SetBy;
 pub use spells::SpellList;

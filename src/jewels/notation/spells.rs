@@ -10,14 +10,13 @@ use crate::text::typed::excerpt;
 /// `B2 x2` repeats a spell. A larger count than this is something else.
 const MOST_REPEATS: usize = 99;
 
-/// Words beside which a number is a statistic, not a cell.
-const MEASURES: &str = "nodes node states expanded generated stored visited explored frontier \
-    length depth cost time ms seconds";
+/// Repeats of repeats could otherwise fill the memory.
+const MOST_SPELLS: usize = 1 << 20;
 
 /// A list of spells as it was written, which each notation reads in its own way.
 pub struct SpellList<'a> {
-    board: Board,
-    tokens: Vec<Token<'a>>,
+    pub(super) board: Board,
+    pub(super) tokens: Vec<Token<'a>>,
 }
 
 impl<'a> SpellList<'a> {
@@ -38,28 +37,6 @@ impl<'a> SpellList<'a> {
         if is_heading { list } else { text }
     }
 
-    /// The one run of spells in a sentence or among a program's statistics, if there is just one.
-    pub fn among_words(board: Board, text: &'a str) -> Option<Self> {
-        let all = tokens(text);
-        let is_measure = |place: usize| {
-            all.get(place).is_some_and(|token| {
-                MEASURES.split(' ').any(|it| token.text.eq_ignore_ascii_case(it))
-            })
-        };
-        let is_statistic = |place: usize| {
-            let is_unit_next = is_measure(place + 1) && all[place + 1].gap <= Gap::Space;
-            matches!(all[place].kind, Kind::Number(_))
-                && (is_unit_next || place.checked_sub(1).is_some_and(is_measure))
-        };
-        let places = Vec::from_iter(0..all.len());
-        let runs = places.split(|&place| all[place].kind == Kind::Unknown || is_statistic(place));
-        let has_cell = |run: &&[usize]| {
-            run.iter().any(|&it| matches!(all[it].kind, Kind::Name(..) | Kind::Number(_)))
-        };
-        let [only] = Vec::from_iter(runs.filter(has_cell))[..] else { return None };
-        Some(Self { board, tokens: only.iter().map(|&place| all[place]).collect() })
-    }
-
     pub fn read(&self, first_cell: FirstCell, order: Order) -> Result<Vec<Cell>, Refusal<'a>> {
         let reader = Reader { board: self.board, first_cell, order };
         let mut rest = &self.tokens[..];
@@ -67,12 +44,28 @@ impl<'a> SpellList<'a> {
             return Err(reader.refusal(pair(rest[0].text, rest[1].text)));
         }
         let mut cells = Vec::new();
-        while !rest.is_empty() {
-            let (times_before, from_cell) = reader.times_before(rest).unwrap_or((1, rest));
+        // For each spell as it is written: its depth in brackets, and where its cells begin.
+        let mut written = Vec::new();
+        while let Some(first) = rest.first() {
+            written.push((first.depth, cells.len()));
+            let (times, from_cell) = reader.times_before(rest).unwrap_or((1, rest));
             let (cell, after) = reader.cell(from_cell)?;
-            let (times_after, after) = reader.times_after(after).unwrap_or((1, after));
-            cells.extend(std::iter::repeat_n(cell, times_before * times_after));
+            // In `2x (A1, B2)` the count may be of the first spell, or of both.
+            if times > 1 && after.first().is_some_and(|next| next.depth > from_cell[0].depth) {
+                return Err(reader.refusal([first.text, rest[1].text, "", "", ""]));
+            }
+            cells.extend(std::iter::repeat_n(cell, times));
             rest = after;
+            if let Some((times, after)) = reader.times_after(rest) {
+                // After a closing bracket, a count repeats all that is inside.
+                let opening = written.iter().rfind(|&&(depth, _)| depth <= rest[0].depth);
+                let repeated = opening.map_or(0, |&(_, start)| start)..cells.len();
+                if repeated.len() * times > MOST_SPELLS.saturating_sub(repeated.start) {
+                    return Err(reader.refusal([rest[0].text, "", "", "", ""]));
+                }
+                (1..times).for_each(|_| cells.extend_from_within(repeated.clone()));
+                rest = after;
+            }
         }
         Ok(cells)
     }
@@ -93,7 +86,7 @@ impl<'a> SpellList<'a> {
         let is_pair = |pair: &[Token]| match pair {
             [row, column] => {
                 pair.iter().all(|token| matches!(token.kind, Kind::Number(_)))
-                    && (column.gap < row.gap
+                    && (column.gap < row.gap.min(Gap::Bracket)
                         || column.gap == Gap::Punctuation && row.gap == Gap::Space)
             }
             _ => false,
@@ -140,7 +133,7 @@ impl Reader {
                 FirstCell::PairFromZero | FirstCell::PairFromOne,
                 Kind::Number(row),
                 Some(&Token { kind: Kind::Number(column), gap, text, .. }),
-            ) if gap < Gap::Group => {
+            ) if gap < Gap::Bracket => {
                 let cell = self.in_order(row, column).map(|cell| (cell, &tokens[2..]));
                 return cell.ok_or_else(|| self.refusal(pair(first.text, text)));
             }

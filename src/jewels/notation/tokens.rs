@@ -29,8 +29,9 @@ pub enum Gap {
     None,
     Space,
     Punctuation,
-    /// A bracket, a semicolon, a new line or the start.
-    Group,
+    Bracket,
+    /// A new line, a semicolon or the start.
+    Line,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -38,6 +39,10 @@ pub struct Token<'a> {
     pub kind: Kind,
     pub gap: Gap,
     pub text: &'a str,
+    /// How many brackets stay open all the way from the token before.
+    pub depth: usize,
+    /// Whether a colon or an equals sign follows.
+    pub introduces: bool,
     /// Whether it is a number followed as a list's numbering is: `1.`, `1:` or `1)`.
     is_label: bool,
 }
@@ -45,18 +50,20 @@ pub struct Token<'a> {
 /// The tokens of plain `text`, without the numbering of a list and the words that say nothing.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::new();
-    let mut gap = Gap::Group;
+    let mut gap = Gap::Line;
     let mut open_brackets = 0_usize;
+    let mut depth = 0;
     let mut place = 0;
     while let Some(first) = text[place..].chars().next() {
         let (before, rest) = text.split_at(place);
         if let Some(more) = gap_of(first).filter(|_| !is_negative(before, rest)) {
             match first {
-                '(' => open_brackets += 1,
-                ')' => open_brackets = open_brackets.saturating_sub(1),
+                '(' | '[' | '{' => open_brackets += 1,
+                ')' | ']' | '}' => open_brackets = open_brackets.saturating_sub(1),
                 _ => {}
             }
             gap = gap.max(more);
+            depth = depth.min(open_brackets);
             place += first.len_utf8();
             continue;
         }
@@ -73,8 +80,9 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             let is_label = matches!(kind, Kind::Number(_))
                 && (after.starts_with(['.', ':'])
                     || (after.starts_with(')') && open_brackets == 0));
-            tokens.push(Token { kind, gap, text: word, is_label });
-            gap = Gap::None;
+            let introduces = after.trim_start_matches(' ').starts_with([':', '=']);
+            tokens.push(Token { kind, gap, text: word, depth, introduces, is_label });
+            (gap, depth) = (Gap::None, open_brackets);
         }
     }
     // A length is no spell, but alone it is no list either.
@@ -85,8 +93,10 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 }
 
 fn gap_of(c: char) -> Option<Gap> {
-    if "()[]{};\n".contains(c) {
-        Some(Gap::Group)
+    if ";\n".contains(c) {
+        Some(Gap::Line)
+    } else if "()[]{}".contains(c) {
+        Some(Gap::Bracket)
     } else if c.is_whitespace() {
         Some(Gap::Space)
     } else {
@@ -157,7 +167,7 @@ fn without_numbering(mut tokens: Vec<Token>) -> Vec<Token> {
     }
     let mut unnumbered = Vec::new();
     for item in items {
-        unnumbered.push(Token { gap: Gap::Group, ..item[1] });
+        unnumbered.push(Token { gap: Gap::Line, ..item[1] });
         unnumbered.extend(&item[2..]);
     }
     unnumbered

@@ -39,6 +39,48 @@ fn answers_are_replayed_and_the_note_says_why() {
 }
 
 #[test]
+fn a_solution_counts_whatever_stands_round_it_and_a_doubt_is_never_wrong() {
+    use FirstCell::{A1, PairFromZero, Zero};
+    for (first_cell, answer, verdict) in [
+        (A1, "Q1: A* (HW3) found A1 A1 B3 C3 C3 in 0.2 s\nStored in memory: 1,800", Shortest),
+        (A1, "BFS: A1 A1 B3 C3 C3\nIDS: C3 C3 B3 A1 A1", Shortest),
+        (A1, "A1 A1 B3 C3 C3\nC3 C3 B3 A1 A1", Shortest),
+        (A1, "First A1, next A1, after that B3, last of all C3 x2", Shortest),
+        (A1, "A1 A1 B3 C3 C3 5", Shortest),
+        (A1, "(A1, C3) x2, B3", Shortest),
+        (A1, "[B3, A1 (x2), (C3) x2]", Shortest),
+        (A1, "2x (A1, C3), B3", Unreadable),
+        (A1, "B3, A1 and C3 twice", Unreadable),
+        (A1, "BFS: A1 A1 B3 C3 C3\nIDS: A1 A1 B3 C3 C2", Unreadable),
+        (A1, "A1 A1 B3 C3 C3 D4", Unreadable),
+        (A1, "A1 A1 B3 C3 C3\nB2", Unreadable),
+        (A1, "A1 A1 B3 C3 C3 B2", Wrong),
+        (A1, "A1 x2, B3, C2 x2", Wrong),
+        (Zero, "0 0 7 8 8 (5)", Shortest),
+        (Zero, "5\n0 0 7 8 8", Shortest),
+        (Zero, "Problem 2: [0, 0, 7, 8, 8], 1,637", Shortest),
+        (Zero, "expanded 182 nodes\n0 0 7 8 8\nLargest queue: 8", Shortest),
+        (Zero, "0 0 7 8 8\n1,637 nodes generated", Shortest),
+        (Zero, "5 0 0 7 8 8", Unreadable),
+        (Zero, "Moves: 0; 0; 7; 8; 8 (5)", Unreadable),
+        (PairFromZero, "(0,0) (0,0) (2,1) (2,2) (2,2) (5)", Shortest),
+        (Zero, "0 0 7 8 8 (3)", Unreadable),
+        (Zero, "0 0 7 8 8 3", Wrong),
+        (PairFromZero, "((0,0), (2,2)) x2, (2,1)", Shortest),
+        (PairFromZero, "(0,0) (0,0) (2,1) (2,2) (2,2)\n800", Shortest),
+        (PairFromZero, "(0,0) x2 (2,1) (2,2)", Wrong),
+    ] {
+        let marked = mark_on(&Puzzle::default(), "DDEDRDREE", answer, first_cell);
+        assert_eq!(marked.verdict, verdict, "{answer}");
+    }
+    assert_eq!(mark("DEDEEEDED", "B2\nB2").0, Wrong);
+    assert_eq!(
+        mark("DEDEEEDED", &format!("{}B2{}", "(".repeat(9), ") x99".repeat(9))).0,
+        Unreadable
+    );
+}
+
+#[test]
 fn a_right_claim_of_no_solution_is_told_apart() {
     let pair = puzzle("1x2", "DRE", "any");
     for answer in [

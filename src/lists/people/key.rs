@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Form, plain_value};
-use crate::sheet::{Heading, Table, is_email, letters_and_digits};
+use crate::sheet::{Heading, Table, is_email, letters_and_digits, place_of_header};
 use crate::text::words::listed;
 
 /// One column, or the parts of a name.
@@ -75,7 +75,7 @@ pub enum Repeats {
 pub struct People {
     /// Best first. Only the last, which is then the names, may have blanks or forbidden repeats.
     pub keys: Vec<Key>,
-    names: Option<Key>,
+    pub names: Option<Key>,
 }
 
 /// The columns that hold a person's name, given name first.
@@ -87,6 +87,12 @@ pub fn name_columns(headers: &[String]) -> Vec<usize> {
         // In German and French lists, `Name` beside a given name is the surname.
         [Some(name), Some(given), None] => vec![given, name],
         [Some(name), None, Some(surname)] => vec![name, surname],
+        [None, None, None]
+            if let [Some(first), Some(last)] =
+                ["first", "last"].map(|it| place_of_header(headers, it)) =>
+        {
+            vec![first, last]
+        }
         [name, given, surname] => name.or(given).or(surname).into_iter().collect(),
     }
 }

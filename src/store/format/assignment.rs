@@ -17,9 +17,9 @@ named_enum! {
         Dice = "dice",
         Target = "target",
         Answer = "answer",
-Question = "question",
-/// The number of the attempt, or when it was made.
-Time = "time",
+        Question = "question",
+        /// The number of the attempt, or when it was made.
+        Time = "time",
     }
 }
 
@@ -30,6 +30,11 @@ pub struct Settings {
     pub columns: BTreeMap<Role, Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sheet: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<String>,
+    /// The headers of the class list's columns that the results do not keep.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<String>,
     pub encoding: Option<String>,
     /// Given only if more than 1.
     pub each: Option<u32>,
@@ -64,8 +69,8 @@ record! {
         answer: Option<String>,
         /// Verdict: what marking made of the answer.
         verdict: Verdict,
-        /// Points: earned by the answer.
-        points: Decimal,
+        /// Points: earned by the answer; empty if the person is excused.
+        points: Option<Decimal>,
         /// Note: why, or what to look at.
         note: Option<String>,
     }
@@ -74,8 +79,8 @@ record! {
 record! {
     /// A row for each enrolled person. The class list's columns come first.
     pub struct ScoreCells in "scores" {
-        /// Total points.
-        total_points: Decimal,
+        /// Total points: empty if the person is excused.
+        total_points: Option<Decimal>,
     }
 }
 
@@ -90,8 +95,8 @@ named_enum! {
         /// One of its identifiers matches nobody, or somebody else.
         Identifier = "identifier",
         /// It may be in another column, or under another question or name.
-Misplaced = "misplaced",
-QuotesAnother = "quotes-another",
+        Misplaced = "misplaced",
+        QuotesAnother = "quotes-another",
         ReplacesBetter = "replaces-better",
         /// Another submission is the latest if the dates are read the other way.
         Dates = "dates",

@@ -4,6 +4,7 @@ use super::groups::has_aggregate;
 use super::render::as_typed;
 use super::tokens::{Kind, Token, after_brackets, text_of};
 use crate::failure::Failure;
+use crate::sheet::column_key;
 use crate::store::format::values_of_column;
 use crate::table::engine::{FUNCTIONS, ONLY_READING};
 use crate::table::source::Table;
@@ -95,6 +96,14 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
     let mut seen = std::collections::HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
     let last_part = name.rsplit('.').next().unwrap_or_default();
+    let is_meant = |header: &&String| column_key(header).starts_with(&column_key(last_part));
+    if let Some(header) =
+        tables.iter().flat_map(|it| &it.withheld).filter(is_meant).min_by_key(|it| it.len())
+    {
+        return format!(
+            "the class list's column `{header}` is private, so the results leave it out; to read it, add keep = [{header:?}] to the experiment"
+        );
+    }
     let nearest = nearest_name(last_part, &Vec::from_iter(names.iter().map(String::as_str)));
     // The keys name a plain column after itself: `(x) as x`.
     let is_alias = tokens
