@@ -125,7 +125,7 @@ fn authors(submissions: &AnswerFile) -> Table {
 }
 
 /// The columns that say who a row is about.
-pub fn names(headers: &[String], given: &BTreeMap<Role, Vec<String>>) -> Vec<usize> {
+fn names(headers: &[String], given: &BTreeMap<Role, Vec<String>>) -> Vec<usize> {
     let given = |role: Role| {
         let mut given = given.get(&role)?.iter();
         given.find_map(|name| place_of_header(headers, name))

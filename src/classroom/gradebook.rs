@@ -9,7 +9,9 @@ use crate::experiment::SelectionContext;
 use crate::failure::{BadRows, Result};
 use crate::lists::people::name_columns;
 use crate::lists::{Given, is_about_course};
-use crate::sheet::{Heading, Table, column_key, is_blank, is_email, place_of_header};
+use crate::sheet::{
+    Heading, Table, column_key, is_blank, is_email, letters_and_digits, place_of_header,
+};
 use crate::store::format::assignment::{GRADEBOOK, Role};
 use crate::store::{CellType, Decimal, Dialect, PlannedTable, Rows, Schema, looks_like_formula};
 use crate::text::typed::excerpt;
@@ -96,6 +98,22 @@ impl Gradebook {
             schema,
             rows: people.rows.len() as u128,
             bytes_per_row: people.bytes_per_row(),
+        }
+    }
+
+    /// Warns if the header seems meant for a column of the class list, but is not one.
+    fn check_header(&self, assignment: &Assignment, context: &mut SelectionContext) {
+        let key = letters_and_digits(&self.header);
+        let is_meant = |header: &&String| {
+            let title = header.split('(').next().unwrap_or_default();
+            [title, header].map(letters_and_digits).contains(&key)
+        };
+        if let (Some(meant), None) = (assignment.rows.columns.iter().find(is_meant), self.listed) {
+            context.warn(format!(
+                "the class list has a column `{}`; to fill that one rather than make a new one, \
+                 give `gradebook` exactly its header",
+                excerpt(meant)
+            ));
         }
     }
 
@@ -194,15 +212,7 @@ pub fn settle<K: PuzzleKind>(
     let points = &assignment.points;
     let mut is_scaled = false;
     if let Some(gradebook) = gradebook {
-        let key = column_key(&gradebook.header) + "_(";
-        let longer = assignment.rows.columns.iter().find(|it| column_key(it).starts_with(&key));
-        if let (Some(longer), None) = (longer, gradebook.listed) {
-            context.warn(format!(
-                "the class list has a column `{}`; to fill that one rather than make a new one, \
-                 give `gradebook` its whole header",
-                excerpt(longer)
-            ));
-        }
+        gradebook.check_header(assignment, context);
         gradebook.choose_scale::<K>(marking, points, context);
         gradebook.choose_people(marking, kind, points, context);
         is_scaled = gradebook.best.is_some();

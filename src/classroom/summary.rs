@@ -5,15 +5,12 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use super::class::names;
 use super::handout::{HANDOUT, KEY};
 use crate::config::keys;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::store::format::Coverage;
-use crate::store::format::assignment::{
-    DealCells, Doubt, GRADEBOOK, MarkCells, QUESTION, ReviewRow, ScoreCells,
-};
-use crate::store::{Cell, ExperimentRecord, ReadRecord, Record, TableFile};
+use crate::store::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
+use crate::store::{ExperimentRecord, Record};
 use crate::table::Listing;
 use crate::table::Results;
 use crate::text::words::{counted, grouped, listed};
@@ -29,8 +26,6 @@ pub struct AssignmentSummary {
     /// The first rows that a person should look at, and how many there are.
     to_check: Listing,
     rows_to_check: usize,
-    /// The file that has all of those.
-    full_list: &'static str,
     /// What each file is for, and its name.
     files: Vec<(&'static str, String)>,
 }
@@ -45,25 +40,13 @@ pub fn may_name_people(record: &ExperimentRecord) -> bool {
     [keys::FROM, keys::ANSWERS].iter().any(|key| record.settings.contains_key(key.name))
 }
 
-/// The doubt about a mark in a folder of version 0.2, which kept that only in the note.
-fn doubt_in_note(mark: &MarkCells) -> Option<Doubt> {
-    let note = mark.note.as_deref().unwrap_or_default();
-    let doubts = [
-        (mark.verdict == Verdict::Unreadable, Doubt::Unreadable),
-        (note.starts_with("quotes "), Doubt::QuotesAnother),
-        (note.starts_with("replaces an earlier"), Doubt::ReplacesBetter),
-        (note.contains("would be right with"), Doubt::Notation),
-    ];
-    doubts.into_iter().find(|(applies, _)| *applies).map(|(_, doubt)| doubt)
-}
-
 impl AssignmentSummary {
     /// Lists at most `most_rows` of the marks to check.
     pub fn read(results: &Results, most_rows: usize) -> Result<Self> {
         let coverage: Coverage = results.settings()?;
         let mut summary = Self::default();
-        if let Some(marks) = results.files().find(|file| file.schema.name == MarkCells::TABLE) {
-            summary.read_marks(results, marks, &coverage, most_rows)?;
+        if results.has::<MarkCells>() {
+            summary.read_marks(results, &coverage, most_rows)?;
         }
         summary.dealt =
             coverage.roster_rows.map(|people| format!("Dealt to {}.", counted(people, "person")));
@@ -72,11 +55,7 @@ impl AssignmentSummary {
             (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
             (coverage.assignment.gradebook.is_some(), "To upload", format!("{GRADEBOOK}.csv")),
             (results.has::<MarkCells>(), "Verdicts", MarkCells::schema().file_name(1)),
-            (
-                results.has::<ReviewRow>() && summary.rows_to_check > 0,
-                "To look at",
-                ReviewRow::schema().file_name(1),
-            ),
+            (summary.rows_to_check > 0, "To look at", ReviewRow::schema().file_name(1)),
             (coverage.assignment.handout.is_some(), "To print", HANDOUT.into()),
             (coverage.assignment.handout.is_some(), "The key", KEY.into()),
             (results.has::<DealCells>(), "The deal", DealCells::schema().file_name(1)),
@@ -92,63 +71,27 @@ impl AssignmentSummary {
     fn read_marks(
         &mut self,
         results: &Results,
-        marks: TableFile,
         coverage: &Coverage,
         most_rows: usize,
     ) -> Result<()> {
-        let headers = &marks.schema.columns;
-        let own = headers.len().saturating_sub(MarkCells::COLUMNS.len());
-        let question = headers.iter().position(|header| header == QUESTION);
-        let is_whole = headers[own..] == MarkCells::schema().columns;
-        let refusal = |cause: &str| {
-            let fix = "`puzzlelab run` the config with --force";
-            Failure::at(marks.path().display(), format!("{cause} {fix}"))
-        };
-        let question = question
-            .filter(|_| is_whole)
-            .ok_or_else(|| refusal("the manifest lacks some of its columns;"))?;
-        let names = names(&headers[..question], &coverage.assignment.columns);
         let mut verdicts: BTreeMap<Verdict, u64> = BTreeMap::new();
-        let mut doubtful = Vec::new();
-        let mut list = |row: ReviewRow| {
-            self.rows_to_check += 1;
-            doubtful.extend((doubtful.len() < most_rows).then_some(row));
-        };
-        let has_review = results.has::<ReviewRow>();
-        marks.each_row(|cells: &[Cell]| {
-            let mark = MarkCells::read(&cells[own..]).map_err(|place| {
-                let (header, text) = (&headers[own + place], &cells[own + place].text);
-                refusal(&format!("`{header}` cannot be {text:?}; put back what was there, or"))
-            })?;
+        results.each(|mark: MarkCells| {
             *verdicts.entry(mark.verdict).or_default() += 1;
-            if let Some(reason) = (!has_review).then(|| doubt_in_note(&mark)).flatten() {
-                let who = Vec::from_iter(names.iter().map(|&it| cells[it].text.as_str())).join(" ");
-                let MarkCells { answer, verdict, note, .. } = mark;
-                let (question, verdict) = (cells[question].text.parse().ok(), Some(verdict));
-                list(ReviewRow {
-                    who: Some(who),
-                    question,
-                    line: None,
-                    answer,
-                    verdict,
-                    reason,
-                    note,
-                });
-            }
             Ok(())
         })?;
-        let mut left_out = 0;
-        if has_review {
+        let (mut doubtful, mut left_out) = (Vec::new(), 0);
+        // Version 0.2 wrote no review.
+        if results.has::<ReviewRow>() {
             results.each(|row: ReviewRow| {
-                if row.verdict.is_some() {
-                    list(row)
+                if row.verdict.is_none() {
+                    left_out += 1;
                 } else {
-                    left_out += 1
+                    self.rows_to_check += 1;
+                    doubtful.extend((doubtful.len() < most_rows).then_some(row));
                 }
                 Ok(())
             })?;
         }
-        self.full_list = if has_review { "review.csv" } else { "marks.csv" };
         let counts =
             listed(verdicts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(count))));
         self.marked.push(format!(
@@ -174,7 +117,7 @@ impl AssignmentSummary {
     fn heading_to_check(&self) -> Option<String> {
         let shown = match self.to_check.rows() {
             shown if shown < self.rows_to_check => {
-                format!(" (the first {shown}; {} has them all)", self.full_list)
+                format!(" (the first {shown}; review.csv has them all)")
             }
             _ => String::new(),
         };

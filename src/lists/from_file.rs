@@ -101,8 +101,9 @@ impl<I> FromFile<I> {
         let mut is_carried = vec![true; input.rows.table.columns.len()];
         columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
         let table = &input.rows.table;
-        let is_possible =
-            |&row: &usize| letters_and_digits(input.rows.first_cell(row)) == "pointspossible";
+        let is_possible = |&row: &usize| {
+            table.cells(row).any(|cell| letters_and_digits(cell) == "pointspossible")
+        };
         if let Some(row) = (0..table.rows.len().min(3)).find(is_possible) {
             let cells = table.cells(row).zip(&is_carried).filter(|(_, is_carried)| **is_carried);
             file.points_possible = cells.map(|(cell, _)| cell.to_owned()).collect();

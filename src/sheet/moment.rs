@@ -114,7 +114,11 @@ pub fn is_unmistakable(cell: &str) -> bool {
         Some(Moment::TimeOfDay(seconds)) => {
             seconds >= 6 * 3_600 && (cell.matches(':').count() > 1 || cell.ends_with(['m', 'M']))
         }
-        _ => false,
+        // A spreadsheet's count of days, in the years 2009 to 2064, with a time of day.
+        Some(Moment::Number(millionths)) => {
+            (40_000..60_000).contains(&(millionths / 1_000_000)) && millionths % 1_000_000 > 0
+        }
+        None => false,
     }
 }
 

@@ -34,15 +34,6 @@ impl TableFile<'_> {
         self.dir.join(&self.record.path)
     }
 
-    /// Visits every row, with its cells in the schema's order.
-    pub fn each_row(&self, mut visit: impl FnMut(&[Cell]) -> Result<()>) -> Result<()> {
-        let mut reader = self.open()?;
-        while let Some(cells) = reader.next_row()? {
-            visit(&cells)?;
-        }
-        Ok(())
-    }
-
     /// Visits every row as an `R`. Each of `R`'s columns must be there.
     pub fn each_record<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
         let mut reader = TableFile { schema: &R::schema(), ..*self }.open()?;

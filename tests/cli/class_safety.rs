@@ -136,6 +136,9 @@ fn an_upload_is_spelled_for_the_system_that_imports_it() {
 #[test]
 fn full_marks_are_the_points_possible() {
     assert_eq!(grades(&case("out-of-ten", |config| config).0), ["10", "0"]);
+    let reordered = "start,HW (7),Student\n,10.00,Points Possible\n*,,Ann Lee\n*,,Bo Li\n";
+    assert_eq!(grades(&marked(reordered, ANN_IS_RIGHT, "gradebook = 'HW (7)'").0), ["10", "0"]);
+    marked(reordered, ANN_IS_RIGHT, "gradebook = 'HW(7)'").1.says("has a column `HW (7)`");
     let longer = "name,answer\nAnn Lee,*\nBo Li,* A1 A1 A1\n";
     for (points, expected, warns) in [
         ("valid = 0.25", ["10", "2.5"], false),
@@ -241,6 +244,7 @@ fn a_column_of_times_is_known_by_its_cells() {
     for (later, earlier, verdict) in [
         ("3/10/26 6:20 PM", "3/10/26 9:05 AM", "shortest"),
         ("14:02:00", "09:15:00", "shortest"),
+        ("46349.4454", "46348.6334", "shortest"),
         ("2026-11-01T01:10:00.5-05:00", "2026-11-01T01:40:00.5-04:00", "shortest"),
         ("2026-11-01 1:10 AM EST", "2026-11-01 1:40 AM EDT", "shortest"),
         ("2026-02-28 23:30 GMT-2", "2026-03-01 06:00 GMT+5:30", "shortest"),
