@@ -6,7 +6,12 @@ use super::like;
 use super::raw::{Raw, Section, Value};
 use super::tables::Defined;
 use crate::failure::{Failure, Result};
-use crate::figure::{FOLDER, Figure, Notes, Range};
+use crate::figure::{
+    Colours, Constant, Expressions, FOLDER, Figure, Guide, KeyReader, Lines, Log, Mark, Notes,
+    Range, Reach,
+};
+use crate::store::{ChartFormat, ChartSize, FontSize};
+use crate::table::{Labels, Written};
 
 pub const HEADING: &str = "figure";
 
@@ -25,63 +30,78 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
                 like::resolve(HEADING, &defined.section, &earlier, &Heading::Figure.keys())?;
         }
         defined.section.0.retain(|raw| &*raw.key != keys::LIKE.name);
-        let figure = Figure { like, ..figure(&defined)? };
-        match (&figure.like, defined.section.get(keys::FROM)) {
-            (Some(like), Some(from)) if like.text.contains(['/', '_']) => {
-                return Err(from.fail("a built-in chart has its own rows; remove this, or `like`"));
-            }
-            (None, _) if figure.from.as_ref().is_none_or(Vec::is_empty) => {
-                let fix =
-                    "add a line such as from = \"pendant/starts\", or like = \"pendant/expanded\"";
-                return Err(Failure::at(
-                    defined.place,
-                    format!("it names no table to read; {fix}"),
-                ));
-            }
-            _ => figures.push(figure),
-        }
+        defined.condition()?;
+        let mut figure = Figure::read(defined.name, &defined.place, &defined)?;
+        figure.like = like;
+        check_source(&figure, &defined)?;
+        figures.push(figure);
         earlier.push((defined.name, defined.section));
     }
     Ok(figures)
 }
 
-fn figure(defined: &Defined) -> Result<Figure> {
-    let section = &defined.section;
-    Ok(Figure {
-        name: defined.name.to_owned(),
-        place: defined.place.clone(),
-        from: defined.expressions(keys::FROM)?,
-        filter: defined.condition()?,
-        x: defined.expression(keys::X)?,
-        y: match section.get(keys::Y).filter(|raw| raw.items().len() > 1) {
-            Some(raw) => {
-                return Err(raw.fail(
-                    "a figure has one `y`; show a second with `band`, or in a figure of its own",
-                ));
+/// Its rows come from just one of `like`, `from` and `sql`.
+fn check_source(figure: &Figure, defined: &Defined) -> Result<()> {
+    let [from, sql] = [keys::FROM, keys::SQL].map(|key| defined.section.get(key));
+    match (&figure.like, from, sql) {
+        (Some(like), Some(rows), _) | (Some(like), _, Some(rows))
+            if like.text.contains(['/', '_']) =>
+        {
+            Err(rows.fail("a built-in chart has its own rows; remove this, or `like`"))
+        }
+        (None, Some(from), Some(_)) => {
+            Err(from.fail("`sql` gives the rows; remove one of the two"))
+        }
+        (None, _, None) if Expressions::all(&figure.from).is_empty() => Err(Failure::at(
+            &defined.place,
+            "it names no table to read; add a line such as from = \"pendant/starts\", or like = \"pendant/expanded\"",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// A key's type decides how it is read.
+macro_rules! readers {
+    ($($kind:ty = $read:expr;)+) => {
+        $(impl KeyReader<$kind> for Defined<'_> {
+            fn read(&self, key: &str) -> Result<Option<$kind>> {
+                let read: fn(&Defined, &Raw) -> Result<$kind> = $read;
+                self.section.read(key, |raw| read(self, raw))
             }
-            None => defined.expression(keys::Y)?,
-        },
-        colour: defined.expression(keys::COLOUR)?,
-        band: defined.expressions(keys::BAND)?,
-        by: defined.expressions(keys::BY)?,
-        series: defined.expressions(keys::SERIES)?,
-        panel: defined.expressions(keys::PANEL)?,
-        mark: section.read(keys::MARK, Raw::named)?,
-        log: section.read(keys::LOG, Raw::named)?,
-        x_range: section.read(keys::X_RANGE, range)?,
-        y_range: section.read(keys::Y_RANGE, range)?,
-        diagonal: section.read(keys::DIAGONAL, Raw::truth)?,
-        title: defined.text(keys::TITLE)?,
-        subtitle: defined.text(keys::SUBTITLE)?,
-        x_label: defined.text(keys::X_LABEL)?,
-        y_label: defined.text(keys::Y_LABEL)?,
-        labels: defined.labels()?,
-        notes: section.read(keys::NOTES, notes)?,
-        size: section.read(keys::SIZE, |raw| raw.parse(str::parse))?,
-        grey: section.read(keys::GREY, Raw::truth)?,
-        formats: section.read(keys::FORMATS, Raw::names)?,
-        ..Figure::default()
-    })
+        })+
+    };
+}
+
+readers! {
+    bool = |_, raw| raw.truth();
+    u16 = |_, raw| raw.number(2, 1_000);
+    String = |_, raw| raw.text().map(String::from);
+    Lines = |_, raw| lines(raw);
+    Written = |figure, raw| figure.written(raw);
+    Expressions = |figure, raw| each(raw, |item| figure.written(item)).map(Expressions);
+    &'static dyn Mark = |_, raw| raw.named();
+    Log = |_, raw| raw.named();
+    Range = |_, raw| range(raw);
+    Reach = |_, raw| each(raw, |item| item.parse(str::parse)).map(Reach);
+    Vec<Guide> = |figure, raw| each(raw, |item| guide(figure, item));
+    Labels = |figure, _| figure.labels().map(Option::unwrap_or_default);
+    Notes = |_, raw| notes(raw);
+    Colours = |_, raw| colours(raw);
+    ChartSize = |_, raw| raw.parse(str::parse);
+    FontSize = |_, raw| font_size(raw);
+    Vec<ChartFormat> = |_, raw| raw.names();
+}
+
+fn each<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<Vec<T>> {
+    raw.items().iter().map(read).collect()
+}
+
+fn lines(raw: &Raw) -> Result<Lines> {
+    each(raw, |line| line.text().map(String::from))
+}
+
+pub fn font_size(raw: &Raw) -> Result<FontSize> {
+    raw.parse(|text| text.to_owned().try_into())
 }
 
 fn range(raw: &Raw) -> Result<Range> {
@@ -90,16 +110,43 @@ fn range(raw: &Raw) -> Result<Range> {
         [both] => both.text()?.split_once("..").unwrap_or_default().into(),
         _ => ["", ""],
     };
-    ends.map(|end| end.trim().to_owned()).try_into().map_err(|cause| raw.fail(cause))
+    match ends.map(str::parse::<Constant>) {
+        [Ok(low), Ok(high)] => [low, high].try_into().map_err(|cause| raw.fail(cause)),
+        _ => Err(raw.fail(Range::ADVICE)),
+    }
 }
 
 fn notes(raw: &Raw) -> Result<Notes> {
-    if let (Value::Text(_), Ok(are_shown)) = (&raw.value, raw.truth()) {
-        return Ok(Notes::Usual(are_shown));
+    match (&raw.value, raw.truth()) {
+        (Value::Text(_), Ok(are_shown)) => Ok(Notes::Usual(are_shown)),
+        _ => lines(raw).map(Notes::Own),
     }
-    raw.items()
-        .iter()
-        .map(|line| line.text().map(String::from))
-        .collect::<Result<_>>()
-        .map(Notes::Own)
+}
+
+fn guide(figure: &Defined, raw: &Raw) -> Result<Guide> {
+    const EXAMPLE: &str = "guides = [{ y = \"pow(2, x)\", label = \"doubling\" }, { x = 7 }]";
+    let Value::Table(keys) = &raw.value else {
+        return Err(
+            raw.fail(format!("each guide goes in curly brackets; write them like {EXAMPLE}"))
+        );
+    };
+    keys.allow_only(&["x", "y", "label"], |_| None)?;
+    if keys.get("x").is_some() == keys.get("y").is_some() {
+        return Err(raw.fail(format!("a guide has either `x` or `y`; write them like {EXAMPLE}")));
+    }
+    Ok(Guide {
+        x: keys.read("x", |x| x.parse(str::parse))?,
+        y: keys.read("y", |y| figure.written(y))?,
+        label: keys.read("label", |label| label.text().map(String::from))?,
+    })
+}
+
+fn colours(raw: &Raw) -> Result<Colours> {
+    let Value::Table(colours) = &raw.value else {
+        return Err(raw.fail("write these like colours = { bfs = \"#0072b2\" }"));
+    };
+    let pair = |raw: &Raw| {
+        raw.parse(Colours::parse).and(Ok((raw.key.to_string(), raw.text()?.to_owned())))
+    };
+    colours.0.iter().map(pair).collect::<Result<_>>().map(Colours)
 }

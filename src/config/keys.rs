@@ -59,7 +59,7 @@ const DICE_KINDS: &[Heading] = &[Dice, Problems];
 /// The kinds whose instances can be posed and answered.
 const POSED: &[Heading] = &[Problems, Jewels];
 const EXPERIMENTS: &[Heading] = &[Dice, Problems, Jewels];
-const DEFINITIONS: &[Heading] = &[Dice, Problems, Jewels, Table, Figure];
+const DEFINITIONS: &[Heading] = &[Dice, Problems, Jewels, Table];
 
 macro_rules! keys {
     ($($constant:ident = $key:expr;)+) => {
@@ -130,11 +130,11 @@ keys! {
     GRADEBOOK = key("gradebook", POSED, RewritesTables).may_be_idle();
     FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).may_be_idle();
 
-    // Tables and figures.
-    WHERE = key("where", &[Table, Figure], NoRerun);
-    BY = key("by", &[Table, Figure], NoRerun);
-    LABELS = key("labels", &[Table, Figure], NoRerun);
-    FORMATS = key("formats", &[Table, Figure], NoRerun);
+    // Tables. A figure declares its own keys.
+    WHERE = key("where", &[Table], NoRerun);
+    BY = key("by", &[Table], NoRerun);
+    LABELS = key("labels", &[Table], NoRerun);
+    FORMATS = key("formats", &[Table], NoRerun);
     SHOW = key("show", &[Table], NoRerun);
     ACROSS = key("across", &[Table], NoRerun);
     SORT = key("sort", &[Table], NoRerun);
@@ -143,23 +143,6 @@ keys! {
     DIGITS = key("digits", &[Table], NoRerun);
     BEST = key("best", &[Table], NoRerun);
     HIDDEN = key("hidden", &[Table], NoRerun);
-    X = key("x", &[Figure], NoRerun);
-    Y = key("y", &[Figure], NoRerun);
-    COLOUR = key("colour", &[Figure], NoRerun);
-    BAND = key("band", &[Figure], NoRerun);
-    SERIES = key("series", &[Figure], NoRerun);
-    PANEL = key("panel", &[Figure], NoRerun);
-    MARK = key("mark", &[Figure], NoRerun);
-    LOG = key("log", &[Figure], NoRerun);
-    X_RANGE = key("x_range", &[Figure], NoRerun);
-    Y_RANGE = key("y_range", &[Figure], NoRerun);
-    DIAGONAL = key("diagonal", &[Figure], NoRerun);
-    SUBTITLE = key("subtitle", &[Figure], NoRerun);
-    X_LABEL = key("x_label", &[Figure], NoRerun);
-    Y_LABEL = key("y_label", &[Figure], NoRerun);
-    NOTES = key("notes", &[Figure], NoRerun);
-    SIZE = key("size", &[Figure, Output], NoRerun);
-    GREY = key("grey", &[Figure, Output], NoRerun);
 
     // The results folder. The run itself sees to a change of these.
     DIR = key("dir", &[Output], NoRerun);
@@ -169,6 +152,10 @@ keys! {
     SPLIT_ROWS = key("split_rows", &[Output], NoRerun);
     MAX_ROWS = key("max_rows", &[Output], NoRerun);
     FONT = key("font", &[Output], NoRerun);
+    SIZE = key("size", &[Output], NoRerun);
+    GREY = key("grey", &[Output], NoRerun);
+    FONT_SIZE = key("font_size", &[Output], NoRerun);
+    OUTLINES = key("outlines", &[Output], NoRerun);
 }
 
 const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -> Key {
@@ -221,15 +208,19 @@ impl Heading {
 
     /// The names of the keys that it takes.
     pub fn keys(self) -> Vec<&'static str> {
+        if self == Figure {
+            return crate::figure::Figure::keys();
+        }
         ALL.iter().filter(|key| key.headings.contains(&self)).map(|key| key.name).collect()
     }
 }
 
 /// Where a known key belongs, for a message.
 pub fn home_of(name: &str) -> Option<String> {
-    let headings = Key::named(name)?.headings;
+    let headings = Vec::from_iter(Heading::ALL.iter().filter(|it| it.keys().contains(&name)));
     let written = Vec::from_iter(headings.iter().map(|it| format!("[{}.NAME]", it.name())));
-    Some(match headings {
+    Some(match headings[..] {
+        [] => return None,
         _ if name == TITLE.name => "to the top of the file, above every table".into(),
         [.., Output] => "under [output]".into(),
         _ => format!("under a {} heading", written.join(" or ")),

@@ -149,6 +149,8 @@ fn read_output(section: &Section, folder: &Path) -> Result<Output> {
         max_rows: section.read(keys::MAX_ROWS, rows)?.unwrap_or(defaults.max_rows),
         size: section.read(keys::SIZE, |raw| raw.parse(str::parse))?,
         grey: section.read(keys::GREY, Raw::truth)?,
+        font_size: section.read(keys::FONT_SIZE, figures::font_size)?,
+        outlines: section.read(keys::OUTLINES, Raw::truth)?,
         font: section.read(keys::FONT, font)?,
     })
 }

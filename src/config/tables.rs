@@ -87,7 +87,7 @@ impl<'a> Defined<'a> {
         all.section()?.0.iter().map(define).collect()
     }
 
-    fn written(&self, raw: &Raw) -> Result<Written> {
+    pub fn written(&self, raw: &Raw) -> Result<Written> {
         let place = format!("{}: {}: {}", raw.place, self.heading, raw.key);
         Ok(Written { text: raw.text()?.to_owned(), place: Some(place) })
     }

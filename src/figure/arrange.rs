@@ -1,81 +1,97 @@
 //! Rearranging a chart so that nothing in it hides anything else.
 
-use super::chart::{Chart, Panel, Point, Scale, Series};
-use super::spec::{Figure, Mark};
+use super::chart::{About, Chart, Panel, Scale, Series};
+use super::keys::Figure;
+use super::marks::Form;
 
 /// More lines than this in one plot are a tangle.
 pub const MOST_LINES: usize = 7;
-/// The most panels in a built-in chart.
+/// The most panels in a tidy figure.
 pub const MOST_PANELS: usize = 12;
+/// More names than fit down the side, or along the bottom, go on in another panel.
+const MOST_ROWS: usize = 26;
+const MOST_ABREAST: usize = 60;
 const MOST_FOLDS: usize = 3;
 /// More panels than this cannot stand one above the other.
 const MOST_STACKED: usize = 6;
 
 impl Chart {
-    /// Returns the notes that the arrangement calls for.
-    pub fn arrange(&mut self, figure: &Figure) -> Vec<String> {
-        let mut notes = Vec::new();
-        let hollow = figure
-            .extras
-            .hollow
-            .as_ref()
-            .filter(|_| self.points().any(|it| it.is_hollow && it.y.is_some()));
-        notes.extend(hollow.map(|(_, note)| (*note).to_owned()));
-        if self.mark == Mark::Line {
-            notes.extend(self.name_twins());
-            let is_wide = figure.size.unwrap_or_default().millimetres()[0] >= 150.0;
-            notes.extend((figure.is_built_in() && is_wide).then(|| self.untangle()).flatten());
+    pub fn form(&self) -> Form {
+        self.mark.form(self.is_stacked)
+    }
+
+    /// Adds the notes that the arrangement calls for.
+    pub fn arrange(&mut self, figure: &Figure) {
+        let is_line = self.form() == Form::Lines;
+        if is_line {
+            self.name_twins();
         }
-        let all = self.panels.len();
-        if figure.is_built_in() && all > MOST_PANELS {
-            let spread = (0..MOST_PANELS).map(|number| number * (all - 1) / (MOST_PANELS - 1));
-            self.panels = spread.map(|place| self.panels[place].clone()).collect();
-            notes.push(format!(
-                "These are {MOST_PANELS} of {all} panels, evenly spread. The tables have the rest."
-            ));
+        self.name_trends();
+        if self.page.is_tidy {
+            if is_line && self.page.size.millimetres()[0] >= 150.0 {
+                self.untangle();
+            }
+            self.keep_some_panels();
+            self.fold();
         }
-        if figure.extras.has_own_heights && all > 1 {
-            self.across = Some(if all > MOST_STACKED { self.panels.len().div_ceil(4) } else { 1 });
-            notes.push(
-                "The panels share the horizontal axis, but each has a height of its own.".into(),
-            );
+        if figure.own_scales == Some(true) && self.panels.len() > 1 {
+            let all = self.panels.len();
+            self.across = Some(if all > MOST_STACKED { all.div_ceil(4) } else { 1 });
+            let note = "The panels share the horizontal axis, but each has a height of its own.";
+            self.notes.push(About::Panels.note(note));
         }
-        if let Some(most) = figure.extras.fold.filter(|_| all == 1) {
-            self.fold(most);
-        }
-        notes
     }
 
     /// A line that would hide an earlier one exactly joins that line's label instead.
-    fn name_twins(&mut self) -> Option<String> {
+    fn name_twins(&mut self) {
         let is_blank =
             |series: &Series| series.points.iter().all(|it| it.heights().next().is_none());
         let are_twins = |a: &Series, b: &Series| !is_blank(a) && a.points == b.points;
-        let [Panel { series, .. }] = &mut self.panels[..] else {
+        let [Panel { series, x, y, .. }] = &mut self.panels[..] else {
             let has_twins = |Panel { series, .. }: &Panel| {
                 (1..series.len())
                     .any(|place| series[..place].iter().any(|it| are_twins(it, &series[place])))
             };
-            return self
-                .panels
-                .iter()
-                .any(has_twins)
-                .then(|| "Where lines coincide, only the last shows.".into());
+            if self.panels.iter().any(has_twins) {
+                self.notes.push(About::Numbers.note("Where lines coincide, only the last shows."));
+            }
+            return;
         };
         for mut line in std::mem::take(series) {
             if let Some(twin) = series.iter_mut().find(|own| are_twins(own, &line)) {
                 twin.label += &format!(" = {}", line.label);
                 continue;
             }
-            line.label += if is_blank(&line) { " (no data)" } else { "" };
+            let mut inside = line.points.iter().filter(|point| x.holds(point.x));
+            if is_blank(&line) {
+                line.label += " (no data)";
+            } else if !inside.any(|point| point.heights().any(|height| y.holds(height))) {
+                line.label += " (out of range)";
+            }
             series.push(line);
         }
-        None
+    }
+
+    fn name_trends(&mut self) {
+        for Panel { title, series, .. } in &mut self.panels {
+            for Series { label, trend, .. } in series {
+                let Some(trend) = trend else { continue };
+                let name =
+                    Vec::from_iter([&**title, label].into_iter().filter(|it| !it.is_empty()));
+                *label = match name.join(", ") {
+                    name if name.is_empty() => trend.words.clone(),
+                    name => format!("{name}: {}", trend.words),
+                };
+            }
+        }
     }
 
     /// If the lines are a tangle, gives each a panel, with the others in grey behind it.
-    fn untangle(&mut self) -> Option<String> {
-        let [all] = &self.panels[..] else { return None };
+    fn untangle(&mut self) {
+        let [all] = &self.panels[..] else { return };
+        if all.series.len() <= MOST_LINES {
+            return;
+        }
         let spread = all.series.len().div_ceil(2 * MOST_PANELS);
         let panel = |line: &Series| Panel {
             title: line.label.clone(),
@@ -83,34 +99,46 @@ impl Chart {
             y: all.y.clone(),
             series: vec![line.clone()],
             backdrop: all.series.iter().step_by(spread).cloned().collect(),
+            guides: Vec::new(),
         };
-        self.panels =
-            (all.series.len() > MOST_LINES).then(|| all.series.iter().map(panel).collect())?;
-        Some("Each line has a panel, with the others in grey.".into())
+        self.panels = all.series.iter().map(panel).collect();
+        self.notes.push(About::Panels.note("Each line has a panel, with the others in grey."));
     }
 
-    /// Shares many names out among panels, so that each can be written.
-    fn fold(&mut self, most: usize) {
-        let whole = self.panels[0].clone();
-        let Some(names) = whole.x.names().filter(|names| names.len() > most) else { return };
-        let folds = names.len().div_ceil(most).min(MOST_FOLDS);
-        let each = names.len().div_ceil(folds);
+    fn keep_some_panels(&mut self) {
+        let all = self.panels.len();
+        if all > MOST_PANELS {
+            let spread = (0..MOST_PANELS).map(|number| number * (all - 1) / (MOST_PANELS - 1));
+            self.panels = spread.map(|place| self.panels[place].clone()).collect();
+            self.notes.push(About::Panels.note(format!(
+                "These are {MOST_PANELS} of {all} panels, evenly spread. The tables have the rest."
+            )));
+        }
+    }
+
+    /// Shares many names out among panels, so that each can be written. Evenly spaced numbers need
+    /// not be: they can be counted off.
+    fn fold(&mut self) {
+        let [whole] = &self.panels[..] else { return };
+        let Some(names) = whole.x.names() else { return };
+        let folds = names.len().div_ceil(if self.has_rows { MOST_ROWS } else { MOST_ABREAST });
+        let rows = whole.y.names().map_or(1, <[String]>::len);
+        let is_even = super::draw::names::evenly_spaced(names).is_some();
+        if folds < 2 || !self.has_rows && (is_even || folds > MOST_FOLDS || folds * rows > 18) {
+            return;
+        }
+        let each = names.len().div_ceil(folds.min(MOST_FOLDS));
         let panel = |(number, some): (usize, &[String])| {
             let mut panel = whole.clone();
             let first = (number * each) as f64;
             panel.x.scale = Scale::Names([some, &vec![String::new(); each - some.len()]].concat());
             for series in &mut panel.series {
                 series.points.retain(|point| (first..first + each as f64).contains(&point.x));
-                series.points.iter_mut().for_each(|point: &mut Point| point.x -= first);
             }
+            panel.points_mut().for_each(|point| point.x -= first);
             panel
         };
-        self.across = Some(if self.has_rows() { folds } else { 1 });
         self.panels = names.chunks(each).enumerate().map(panel).collect();
-    }
-
-    /// Whether its bars each come with words, and so lie on their sides.
-    pub fn has_rows(&self) -> bool {
-        self.mark == Mark::Bars && self.points().any(|point| point.text.is_some())
+        self.across = Some(if self.has_rows { self.panels.len() } else { 1 });
     }
 }

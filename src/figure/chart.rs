@@ -1,28 +1,55 @@
 //! A chart as plain data, ready to be laid out at any size.
 
+use super::draw::canvas::Page;
 use super::draw::style::Pen;
-use super::spec::Mark;
+use super::marks::Mark;
 
 #[derive(Clone)]
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
-    pub notes: Vec<String>,
-    pub mark: Mark,
+    /// The most important first.
+    pub notes: Vec<Note>,
+    /// How many of the notes stand in the picture. A report has the rest beneath it.
+    pub footnotes: usize,
+    pub mark: &'static dyn Mark,
+    pub page: Page,
     /// Row by row.
     pub panels: Vec<Panel>,
     /// How many stand side by side, unless that is up to the page.
     pub across: Option<usize>,
-    pub has_diagonal: bool,
+    /// Whether `x` has an order, so that a line may join its values.
+    pub is_ordered: bool,
     pub is_stacked: bool,
-    /// Whether its points are too many for markers.
-    pub is_cloud: bool,
+    /// Whether its bars each come with words, and so lie on their sides.
+    pub has_rows: bool,
+    /// Whether it has too many points to mark each.
+    pub is_crowded: bool,
     /// Whether points that others hide were dropped.
     pub is_thinned: bool,
-    pub is_grey: bool,
-    pub colours: Option<Colours>,
-    /// Whether long names may be cut short or thinned out, as nobody chose them for this chart.
-    pub may_shorten: bool,
+    /// What a hollow point means.
+    pub hollow: String,
+    pub shades: Option<Shades>,
+}
+
+#[derive(Clone)]
+pub struct Note {
+    pub text: String,
+    pub about: About,
+}
+
+/// What a note explains. A workbook's chart may lack that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum About {
+    Numbers,
+    Bands,
+    Panels,
+}
+
+impl About {
+    pub fn note(self, text: impl Into<String>) -> Note {
+        Note { text: text.into(), about: self }
+    }
 }
 
 #[derive(Clone)]
@@ -33,6 +60,7 @@ pub struct Panel {
     pub series: Vec<Series>,
     /// Grey lines behind the others, to compare them with.
     pub backdrop: Vec<Series>,
+    pub guides: Vec<Series>,
 }
 
 #[derive(Clone)]
@@ -41,16 +69,23 @@ pub struct Series {
     pub pen: Pen,
     /// Lines have them from left to right.
     pub points: Vec<Point>,
+    pub trend: Option<Trend>,
 }
 
-/// Over names, a coordinate is the place of its name.
+/// A fitted line, which is straight on the page.
+#[derive(Clone)]
+pub struct Trend {
+    pub ends: [Point; 2],
+    /// Its slope, and how well it fits.
+    pub words: String,
+}
+
+/// Over names, a coordinate is the place of its name. It may lie beyond the end of an axis.
 #[derive(Clone, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
     /// A line breaks where there is none.
     pub y: Option<f64>,
-    /// In place of a `y` that is outside the range: a line runs towards it as far as the edge.
-    pub beyond: Option<f64>,
     /// For a histogram, where its bar starts and ends.
     pub edges: Option<[f64; 2]>,
     /// What a stacked bar stands on.
@@ -61,18 +96,40 @@ pub struct Point {
     pub shade: Option<f64>,
     /// A pen to use in place of the series' own.
     pub pen: Option<Pen>,
-    /// `#` stands for its value.
-    pub text: Option<String>,
+    pub label: Option<Label>,
     pub is_hollow: bool,
 }
 
+/// What is written at a point.
+#[derive(Clone, PartialEq)]
+pub struct Label {
+    pub words: String,
+    /// Whether the chart is not whole without it. Others are written only where there is room.
+    pub is_needed: bool,
+}
+
+impl Label {
+    pub fn needed(words: String) -> Self {
+        Self { words, is_needed: true }
+    }
+
+    pub fn spare(words: String) -> Self {
+        Self { words, is_needed: false }
+    }
+}
+
 impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y: Some(y), ..Self::default() }
+    }
+
+    pub fn top(&self) -> Option<f64> {
+        self.y.map(|y| y + self.base)
+    }
+
     /// Every value that the `y` axis must reach.
-    pub fn heights(&self) -> impl Iterator<Item = f64> {
-        self.y
-            .map(|y| y + self.base)
-            .into_iter()
-            .chain([self.band, self.quartiles].into_iter().flatten().flatten())
+    pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
+        self.top().into_iter().chain([self.band, self.quartiles].into_iter().flatten().flatten())
     }
 }
 
@@ -112,22 +169,48 @@ impl Axis {
         if let Scale::Names(names) = &self.scale { Some(names) } else { None }
     }
 
+    /// Its names as numbers, if they all are.
+    pub fn named_numbers(&self) -> Option<Vec<f64>> {
+        as_numbers(self.names()?)
+    }
+
     pub fn is_log(&self) -> bool {
         matches!(self.scale, Scale::Numbers(numbers) if numbers.spacing != Spacing::Even)
     }
+
+    /// The least and the greatest coordinate that it is sure to show.
+    pub fn span(&self) -> [f64; 2] {
+        match &self.scale {
+            Scale::Numbers(numbers) => numbers.span,
+            Scale::Names(names) => [-0.5, names.len() as f64 - 0.5],
+        }
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
+        let [low, high] = self.span();
+        // Shares that add up to 100 may pass it by a rounding error.
+        let slack = if self.is_log() { 0.0 } else { (high - low) * 1e-9 };
+        (low - slack..=high + slack).contains(&value)
+    }
+}
+
+pub fn as_numbers(names: &[String]) -> Option<Vec<f64>> {
+    let given = names.iter().filter(|name| !name.is_empty());
+    given
+        .map(|name| name.replace('−', "-").parse().ok().filter(|it: &f64| it.is_finite()))
+        .collect()
 }
 
 /// What a heat map's colours mean.
 #[derive(Clone)]
-pub struct Colours {
+pub struct Shades {
     pub label: String,
-    /// The values of the palest colour and of the darkest.
-    pub span: [f64; 2],
-    pub is_whole: bool,
+    /// From the palest colour to the darkest.
+    pub scale: Numbers,
     /// What a cell of 0 means, which then has no colour.
-    pub zero_label: Option<String>,
-    /// What all other cells mean, if they are alike.
-    pub full_label: Option<String>,
+    pub zero: Option<String>,
+    /// What all other cells mean, which then look alike.
+    pub others: Option<String>,
 }
 
 impl Chart {
@@ -146,15 +229,50 @@ impl Chart {
     pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {
         self.panels.iter().flat_map(Panel::points)
     }
+
+    pub fn points_mut(&mut self) -> impl Iterator<Item = &mut Point> {
+        self.panels.iter_mut().flat_map(Panel::points_mut)
+    }
+
+    /// Whether values are worth writing though nobody asked. A paper has no use for them.
+    pub fn has_room_for_values(&self, most: usize) -> bool {
+        self.page.is_slide() && self.panels.len() <= 3 && self.points().count() <= most
+    }
 }
 
 impl Panel {
     pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {
         self.series.iter().flat_map(|series| &series.points)
     }
+
+    pub fn points_mut(&mut self) -> impl Iterator<Item = &mut Point> {
+        self.series.iter_mut().flat_map(|series| &mut series.points)
+    }
+}
+
+impl Series {
+    pub fn new(label: String, pen: Pen, points: Vec<Point>) -> Self {
+        Self { label, pen, points, trend: None }
+    }
+
+    /// Whether it is a band with no line.
+    pub fn is_band(&self) -> bool {
+        self.points.iter().all(|point| point.y.is_none())
+            && self.points.iter().any(|point| point.band.is_some())
+    }
 }
 
 /// The least and the greatest.
 pub fn span_of(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     values.into_iter().map(|it| [it; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+/// Where a number lies along an axis, before that is scaled to the page.
+pub fn along(value: f64, is_log: bool) -> f64 {
+    if is_log { libm::log10(value.max(f64::MIN_POSITIVE)) } else { value }
+}
+
+/// The inverse of [`along`].
+pub fn value_at(position: f64, is_log: bool) -> f64 {
+    if is_log { libm::pow(10.0, position) } else { position }
 }

@@ -6,16 +6,21 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::chart::Chart;
+use super::chart::{Chart, Panel};
+use super::draw::canvas::{Finished, Page};
 use super::font::Fonts;
+use super::key_types::Log;
+use super::keys::Figure;
 use super::points::Points;
-use super::spec::{Extras, Figure, Log};
 use super::survey::Survey;
+use super::terms::Role;
 use super::{draw, pdf, png};
 use crate::failure::{Failure, Result};
 use crate::store::{ChartFormat, ChartSize, Drafts};
-use crate::table::{NO_ROWS, Table};
+use crate::table::{Labels, NO_ROWS, Table};
+use crate::text::named::Named;
 use crate::text::typed::excerpt;
+use crate::text::words::counted;
 
 /// Of all the pictures that are being rasterised at once.
 const MOST_PIXELS: f64 = 20e6;
@@ -36,52 +41,59 @@ pub struct OwnFigure {
 impl Chart {
     /// The plot alone, laid out for a phone's screen, if it fits.
     pub fn narrow_svg(&self, fonts: &Fonts) -> Option<String> {
-        let across = self
-            .across
-            .filter(|_| !self.has_rows())
-            .unwrap_or(if self.has_rows() { 1 } else { self.panels.len() })
-            .clamp(1, 2);
+        let across =
+            if self.has_rows { 1 } else { self.across.unwrap_or(self.panels.len()).clamp(1, 2) };
         let rows = self.panels.len().div_ceil(across) as f64;
-        let names = self.panels.first()?.x.names().filter(|_| self.has_rows());
-        let each =
-            names.map_or(if rows > 1.0 { 28.0 } else { 56.0 }, |names| 7.0 * names.len() as f64);
-        let (title, subtitle, notes) = Default::default();
-        let plot = Self { title, subtitle, notes, across: Some(across), ..self.clone() };
-        let svg = draw::to_svg(
-            &plot,
-            ChartSize::Millimetres([85.0, (20.0 + rows * each).min(500.0)]),
-            fonts,
-        )
-        .ok()?;
-        fonts.portable(&svg).ok()
+        let each = match self.panels.first()?.x.names() {
+            Some(names) if self.has_rows => 7.0 * names.len() as f64,
+            _ if rows > 1.0 => 28.0,
+            _ => 56.0,
+        };
+        let size = ChartSize::Millimetres([85.0, (20.0 + rows * each).min(500.0)]);
+        let page = Page::new(&Figure::default().size(size).grey(self.page.is_grey).tidy(true));
+        let (title, subtitle) = Default::default();
+        let plot =
+            Self { title, subtitle, footnotes: 0, across: Some(across), page, ..self.clone() };
+        fonts.portable(&draw::to_svg(&plot, fonts).ok()?.svg).ok()
     }
 }
 
 impl Figure {
     pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
-        let survey = Survey::of(self, &points.table)?;
-        let mut chart = self.arranged(&survey, points)?;
-        if points.table.column("beneath").is_some() {
-            self.add_beneath(&mut chart, points)?;
-        }
-        let svg = draw::to_svg(&chart, self.size.unwrap_or_default(), fonts)
-            .map_err(|failure| failure.within(&self.place))?;
+        let figure = self.clone().with_usual_labels(&points.measures);
+        let survey = Survey::of(&figure, points)?;
+        let mut chart = figure.chart(&survey, points)?;
         let mut warnings = [points.table.warnings.clone(), survey.omissions()].concat();
-        warnings.extend(if points.table.rows() == 0 {
-            vec![NO_ROWS.into()]
-        } else {
-            survey.unused_labels()
+        warnings.extend(match points.table.rows() {
+            0 => vec![NO_ROWS.into()],
+            _ => survey.unused_names(points.strategy.as_ref()),
         });
+        warnings.extend(figure.add_guides(&mut chart).map_err(|it| it.within(&self.place))?);
+        if points.table.column(Role::Beneath.name()).is_some() {
+            figure.add_beneath(&mut chart, points)?;
+        }
+        survey.add_notes(&mut chart);
+        let Finished { svg, unwritten } =
+            draw::to_svg(&chart, fonts).map_err(|failure| failure.within(&self.place))?;
+        warnings.extend(unwritten.first().map(|first| {
+            format!(
+                "it has no room to write {}, such as {:?}; shorten `text`, keep fewer points, or \
+                 choose a larger `size`",
+                counted(unwritten.len(), "text"),
+                excerpt(first)
+            )
+        }));
         warnings.extend(self.latex_warning());
         let mut table = survey.drawn_rows()?;
         table.warnings = warnings.iter().map(|it| format!("figure.{}: {it}", self.name)).collect();
         Ok(Drawn { svg, chart, table })
     }
 
-    fn arranged(&self, survey: &Survey, points: &Points) -> Result<Chart> {
-        let mut chart = survey.chart(points.strategy.as_deref())?;
-        let notes = chart.arrange(self);
-        chart.notes.extend(notes.into_iter().filter(|_| self.shows_usual_notes()));
+    fn chart(&self, survey: &Survey, points: &Points) -> Result<Chart> {
+        let mut chart = survey.chart(points.strategy.as_ref())?;
+        chart.has_rows = survey.has_words() && chart.mark.nature().may_lie;
+        chart.arrange(self);
+        chart.mark.label(&mut chart);
         Ok(chart)
     }
 
@@ -89,26 +101,27 @@ impl Figure {
     fn add_beneath(&self, chart: &mut Chart, points: &Points) -> Result<()> {
         let mut table = points.table.clone();
         for column in &mut table.columns {
-            match &*column.name {
-                "y" | "low" | "high" => column.name.insert(0, '_'),
-                "beneath" => column.name = "y".into(),
+            match Role::from_name(&column.name) {
+                Some(Role::Y | Role::Low | Role::High | Role::Text) => column.name.insert(0, '_'),
+                Some(Role::Beneath) => column.name = Role::Y.to_string(),
                 _ => {}
             }
         }
-        let lower = Self {
-            log: Log::of(self.logs()[0], false),
-            y_range: None,
-            y_label: None,
-            extras: Extras { y_reach: Some([0.0, 100.0]), ..self.extras.clone() },
-            ..self.clone()
+        let mut lower = self.clone().log(Log::of(self.logs()[0], false)).y_reach(&[0.0][..]);
+        (lower.y_range, lower.y_label, lower.trend) = (None, None, None);
+        let points = Points {
+            table,
+            strategy: points.strategy.clone(),
+            measures: Labels::default(),
+            ..*points
         };
-        let lower = lower.arranged(&Survey::of(&lower, &table)?, points)?;
+        let lower = lower.chart(&Survey::of(&lower, &points)?, &points)?;
         chart.across = Some(chart.panels.len().max(1));
-        let x = chart.panels.first().map(|upper| upper.x.clone());
-        chart.panels.extend(lower.panels.into_iter().map(|mut panel| {
-            panel.x = x.clone().unwrap_or(panel.x);
-            panel
-        }));
+        let upper = Vec::from_iter(chart.panels.iter().map(|panel| panel.x.clone()));
+        let xs = upper.into_iter().cycle();
+        chart
+            .panels
+            .extend(lower.panels.into_iter().zip(xs).map(|(panel, x)| Panel { x, ..panel }));
         Ok(())
     }
 }
@@ -118,6 +131,9 @@ pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>>
     match format {
         ChartFormat::Svg => Ok(fonts.portable(svg)?.into_bytes()),
         ChartFormat::Png => png::from_tree(&fonts.parse(svg)?),
+        ChartFormat::Pdf if fonts.is_variable() => {
+            pdf::from_tree(&fonts.parse(&fonts.outlined(svg)?)?, fonts)
+        }
         ChartFormat::Pdf => pdf::from_tree(&fonts.parse(svg)?, fonts),
     }
 }
@@ -156,7 +172,12 @@ impl<'a> Pictures<'a> {
     /// experiment's folder, without the ending.
     pub fn add(&self, experiment: Option<&str>, stem: &str, figure: &Figure, svg: &str) {
         let path = self.drafts.path(&format!("{stem}.svg"));
-        let written = std::fs::write(&path, svg).map_err(Failure::writing(&path));
+        let shapes = match figure.outlines {
+            Some(true) => self.fonts.outlined(svg),
+            _ => Ok(svg.to_owned()),
+        };
+        let written =
+            shapes.and_then(|svg| std::fs::write(&path, svg).map_err(Failure::writing(&path)));
         if self.drafts.noting_failure(experiment, &format!("{stem}.svg"), written).is_none() {
             return;
         }

@@ -11,6 +11,8 @@ use skrifa::{FontRef, MetadataProvider};
 
 use crate::failure::{Failure, Result};
 
+/// The weight of the letters, as the renderer picks it from a variable font.
+const WEIGHT: f32 = 400.0;
 /// What an SVG asks its viewer for.
 pub const FAMILY: &str = "DejaVu Sans, sans-serif";
 const MOST_BYTES: u64 = 1 << 28;
@@ -59,8 +61,9 @@ impl Fonts {
     /// Without kerning, which seldom widens text. A glyph that is lacking counts as a square.
     pub fn width(&self, text: &str, size: f64) -> f64 {
         let widths = |face: FontRef| {
+            let location = face.axes().location([("wght", WEIGHT)]);
             let (glyphs, metrics) =
-                (face.charmap(), face.glyph_metrics(Size::new(1_000.0), LocationRef::default()));
+                (face.charmap(), face.glyph_metrics(Size::new(1_000.0), &location));
             Vec::from_iter(text.chars().map(|c| metrics.advance_width(glyphs.map(c)?)))
         };
         let all = Vec::from_iter(self.faces().map(widths));
@@ -82,6 +85,12 @@ impl Fonts {
             .collect()
     }
 
+    /// Whether the user's font has a range of weights. A PDF would show its thinnest, or whichever
+    /// is its default.
+    pub(super) fn is_variable(&self) -> bool {
+        self.faces().any(|face| !face.axes().is_empty())
+    }
+
     pub(super) fn data(&self, key: FontKey) -> Option<Arc<dyn AsRef<[u8]> + Send + Sync>> {
         Some(self.0.get(key.0 as usize)?.data.clone())
     }
@@ -99,11 +108,20 @@ impl Fonts {
         if self.0.len() == 1 {
             return Ok(svg.to_owned());
         }
+        Ok(self.with_outlines(svg)?.replace("<text ", "<text fill-opacity=\"0\" "))
+    }
+
+    /// An SVG with shapes in place of its text, so that no file made from it has a font.
+    pub fn outlined(&self, svg: &str) -> Result<String> {
+        let both = self.with_outlines(svg)?;
+        let pieces = both.split("</text>\n");
+        Ok(pieces.map(|piece| piece.split("<text ").next().unwrap_or_default()).collect())
+    }
+
+    fn with_outlines(&self, svg: &str) -> Result<String> {
         let mut outlines = String::new();
         write_outlines(self.parse(svg)?.root(), &mut outlines);
-        Ok(svg
-            .replace("<text ", "<text fill-opacity=\"0\" ")
-            .replace("</svg>", &(outlines + "</svg>")))
+        Ok(svg.replace("</svg>", &(outlines + "</svg>")))
     }
 }
 

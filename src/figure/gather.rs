@@ -1,122 +1,98 @@
 //! From a figure's points to a chart.
 
-use super::chart::{Axis, Chart, Colours, Numbers, Panel, Point, Scale, Series, Spacing, span_of};
+use std::collections::HashMap;
+
+use super::chart::{
+    Axis, Chart, Label, Numbers, Panel, Point, Scale, Series, Shades, Spacing, span_of,
+};
+use super::draw::axis::spelled;
+use super::draw::canvas::Page;
 use super::draw::style::{Colour, Pen};
-use super::spec::Mark;
-use super::survey::{LeftOut, Row, Survey, each_row, strategy_of};
+use super::guides::Fit;
+use super::key_types::{Log, Reach};
+use super::marks::Form;
+use super::points::is_text;
+use super::survey::{AXES, LeftOut, Row, Survey, strategy_of};
+use super::terms::Role;
 use super::thinning::{MOST_UNTHINNED, Thinner};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::table::Value;
+use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::text::words::grouped;
 
-const MOST_PANELS: usize = 100;
 /// Of bars, boxes or cells. A cell takes about 100 bytes.
 const MOST_SHAPES: u64 = 15_000;
+/// Up to this many points are named after what they stand for.
+const MOST_NAMED: u64 = 20;
 
 impl Survey<'_> {
     /// `strategy` is that of all the points, if they have just one.
-    pub fn chart(&self, strategy: Option<&str>) -> Result<Chart> {
+    pub fn chart(&self, strategy: Option<&Value>) -> Result<Chart> {
         self.check_counts()?;
-        let only = strategy.map(|name| Value::Text(name.to_owned()));
-        let groups = self.series.in_order();
-        let blanks = |panel: &&[Value]| {
-            let only = panel.iter().find(|value| strategy_of(value).is_some()).or(only.as_ref());
-            let blank = |(place, values): (usize, &&[Value])| Series {
-                label: self.series_name(values),
-                pen: self.pen(place, &groups, only),
-                points: Vec::new(),
-            };
-            Vec::from_iter(groups.iter().enumerate().map(blank))
-        };
-        let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
-        let [width, height] = self.figure.size.unwrap_or_default().millimetres();
-        let mut thinner = Thinner::new(self, width / height);
-        each_row(self.table, |row| {
-            let places = self.panels.of(&row.panel).zip(self.series.of(&row.series));
-            if let Some(((panel, series), point)) = places.zip(self.point(row)) {
-                thinner.add((panel, series, point));
-            }
-            Ok(())
-        })?;
-        thinner
-            .kept
-            .into_iter()
-            .for_each(|(panel, series, point)| panels[panel][series].points.push(point));
-        for series in panels.iter_mut().flatten() {
-            self.order(series)?;
-        }
-        if self.mark == Mark::Histogram {
-            self.set_edges(&mut panels);
+        let figure = self.figure;
+        let page = Page::new(figure);
+        let mut panels = self.series_by_panel(strategy, page.width / page.height)?;
+        self.mark.spread(figure, &mut panels);
+        if figure.stack == Some(true) {
+            panels.iter_mut().for_each(|series| stack(series));
         }
         let points = || panels.iter().flatten().flat_map(|series| &series.points);
-        let [x, y] = self.axes(points());
+        let [x, shared_y] = self.axes(points());
         let panel = |(values, series): (&[Value], &Vec<Series>)| {
-            let own = series.iter().flat_map(|series| &series.points);
-            let y = if self.figure.extras.has_own_heights {
-                self.axes(own)[1].clone()
-            } else {
-                y.clone()
+            let [_, y] = match figure.own_scales {
+                Some(true) => self.axes(series.iter().flat_map(|series| &series.points)),
+                _ => [x.clone(), shared_y.clone()],
             };
-            Panel {
-                title: self.panel_name(values),
-                x: x.clone(),
-                y,
-                series: series.clone(),
-                backdrop: Vec::new(),
-            }
+            let (title, series) = (self.panel_name(values), series.clone());
+            Panel { title, x: x.clone(), y, series, backdrop: Vec::new(), guides: Vec::new() }
         };
         let [title, subtitle] = self.headings();
-        let all = [&self.panels, &self.series]
-            .into_iter()
-            .chain(&self.names[0])
-            .flat_map(|it| it.in_order().concat());
-        let strategies = Vec::from_iter(
-            all.chain(only.clone()).filter_map(|it| Some(strategy_of(&it)?.to_string())),
-        );
         Ok(Chart {
             title,
             subtitle,
-            notes: self.notes(&strategies),
+            notes: Vec::new(),
+            footnotes: 0,
             mark: self.mark,
+            page,
             panels: self.panels.in_order().into_iter().zip(&panels).map(panel).collect(),
             across: None,
-            has_diagonal: self.figure.diagonal == Some(true),
-            is_stacked: self.figure.extras.is_stacked,
-            is_cloud: self.is_cloud(),
-            is_thinned: self.drawn > MOST_UNTHINNED && (points().count() as u64) < self.drawn,
-            is_grey: self.figure.grey == Some(true),
-            colours: (self.mark == Mark::Heat).then(|| self.colours(points())),
-            may_shorten: self.figure.is_built_in(),
+            is_ordered: self.is_ordered(),
+            is_stacked: figure.stack == Some(true),
+            has_rows: false,
+            is_crowded: self.is_crowded(),
+            is_thinned: self.is_crowded() && (points().count() as u64) < self.drawn,
+            hollow: self.meaning(Role::Hollow),
+            shades: self.names[1].is_some().then(|| self.shades(points())),
         })
     }
 
-    fn is_cloud(&self) -> bool {
-        self.mark == Mark::Points && self.drawn > MOST_UNTHINNED
+    pub fn is_crowded(&self) -> bool {
+        !self.form.has_height() && self.drawn > MOST_UNTHINNED
     }
 
-    /// Refuses what a reader could not tell apart. A built-in chart is arranged so that they can.
+    /// Refuses what a reader could not tell apart.
     fn check_counts(&self) -> Result<()> {
-        let most_series = match (self.mark, self.figure.grey == Some(true)) {
-            (Mark::Line, false) => 48,
-            (Mark::Points, true) if self.is_cloud() => 3,
-            (Mark::Bars | Mark::Box | Mark::Histogram, true) => 5,
+        let is_tidy = self.figure.tidy == Some(true);
+        let most_series = match (self.form, self.figure.grey == Some(true) && !is_tidy) {
+            (Form::Lines, _) if is_tidy => 200,
+            (Form::Lines, false) => 48,
+            (Form::Dots, true) if self.is_crowded() => 3,
+            (Form::Blocks | Form::Outlines, true) => 5,
             _ => 12,
         };
-        let has_shapes = !matches!(self.mark, Mark::Line | Mark::Points);
         let cause = match (self.series.len(), self.panels.len()) {
-            _ if self.figure.is_built_in() && self.figure.like.is_none() => return Ok(()),
-            (series, _) if series > most_series && !self.figure.is_built_in() => format!(
+            (series, _) if series > most_series => format!(
                 "it has {} series, and a reader could tell only {most_series} apart; keep fewer with \
                  `where`, move one column to `panel`, or pool them with series = []",
                 grouped(series)
             ),
-            (_, panels @ MOST_PANELS..) => format!(
+            (_, panels) if panels >= if is_tidy { 1_000 } else { 100 } => format!(
                 "it has {} panels; keep fewer with `where`, or use bin(x, 10)",
                 grouped(panels)
             ),
-            _ if has_shapes && self.drawn > MOST_SHAPES => format!(
+            _ if self.form.has_height() && self.drawn > MOST_SHAPES => format!(
                 "it has {} bars, boxes or cells, and {} fit; sum them up with mean(…) and bin(x, 10), or use mark = \"points\"",
                 grouped(self.drawn),
                 grouped(MOST_SHAPES)
@@ -126,16 +102,49 @@ impl Survey<'_> {
         Err(self.figure.fail(cause))
     }
 
+    /// `aspect` is the page's width over its height.
+    fn series_by_panel(&self, strategy: Option<&Value>, aspect: f64) -> Result<Vec<Vec<Series>>> {
+        let groups = self.series.in_order();
+        let blanks = |panel: &&[Value]| {
+            let only = panel.iter().find(|value| strategy_of(value).is_some()).or(strategy);
+            let blank = |(place, values): (usize, &&[Value])| {
+                Series::new(self.series_name(values), self.pen(place, &groups, only), Vec::new())
+            };
+            Vec::from_iter(groups.iter().enumerate().map(blank))
+        };
+        let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
+        let mut thinner = Thinner::new(self, aspect);
+        let mut fits: HashMap<_, Fit> = HashMap::new();
+        Row::each(self.table, |row| {
+            let places = self.panels.of(&row.panel).zip(self.series.of(&row.series));
+            if let Some(((panel, series), point)) = places.zip(self.point(row)) {
+                if self.figure.trend == Some(true) && self.left_out(row).is_none() {
+                    fits.entry((panel, series)).or_default().add(&point, self.figure.logs());
+                }
+                thinner.add((panel, series, point));
+            }
+            Ok(())
+        })?;
+        for (panel, series, point) in thinner.kept {
+            panels[panel][series].points.push(point);
+        }
+        for ((panel, series), fit) in fits {
+            panels[panel][series].trend = fit.trend(self.figure.logs());
+        }
+        if self.form != Form::Dots {
+            panels.iter_mut().flatten().try_for_each(|series| self.sort(series))?;
+        }
+        Ok(panels)
+    }
+
     fn given_colour(&self, value: &Value) -> Option<Colour> {
-        let mut colours = self.figure.extras.colours.iter();
-        colours.find(|(name, _)| *name == value.to_string()).map(|&(_, colour)| colour)
+        self.figure.colours.as_ref()?.of(&value.to_string())
     }
 
     /// A strategy keeps its colour and marker, and any other column sets its dashes or its tint.
     fn pen(&self, place: usize, groups: &[&[Value]], only: Option<&Value>) -> Pen {
-        let strategy = |values: &[Value]| values.iter().find_map(strategy_of);
-        let own =
-            strategy(groups[place]).or(only.filter(|_| groups.len() == 1).and_then(strategy_of));
+        let alone = if groups.len() == 1 { only } else { None };
+        let strategy = groups[place].iter().chain(alone).find_map(strategy_of);
         let rest = |values: &&[Value]| {
             Vec::from_iter(values.iter().filter(|it| strategy_of(it).is_none()).cloned())
         };
@@ -143,115 +152,110 @@ impl Survey<'_> {
         others.sort();
         others.dedup();
         let variant = others.partition_point(|other| *other < rest(&groups[place]));
-        let mut pen = match own.filter(|_| others.len() <= 4) {
-            Some(strategy) => Pen::numbered(strategy as usize).variant(variant, self.mark),
-            None => Pen::numbered(place),
+        let given = groups[place].iter().chain(alone).find_map(|value| self.given_colour(value));
+        let pen = match strategy {
+            Some(strategy) if others.len() <= 4 => {
+                let pen = Pen::numbered(strategy as usize).coloured(given);
+                pen.variant(variant, self.form)
+            }
+            _ => Pen::numbered(place).coloured(given),
         };
-        let given = groups[place].iter().find_map(|value| self.given_colour(value));
-        pen.colour = given.unwrap_or(pen.colour);
         match (self.figure.grey == Some(true), given) {
-            (true, Some(_)) => pen.greyed(),
-            (true, None) => pen.in_grey(place, groups.len(), self.mark, self.is_cloud()),
+            (true, Some(_)) if self.form == Form::Blocks || self.figure.band.is_some() => {
+                pen.greyed(place)
+            }
+            (true, _) => pen.in_grey(place, groups.len(), self.form, self.is_crowded()),
             (false, _) => pen,
         }
     }
 
-    /// `None` if it has no place along `x`.
+    /// With one series, a bar or a point takes the colour of what it is about.
+    fn own_pen(&self, row: &Row) -> Option<Pen> {
+        if self.form == Form::Lines || self.series.len() > 1 || self.figure.grey == Some(true) {
+            return None;
+        }
+        let about = if self.names[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
+        let (given, strategy) = (self.given_colour(about), strategy_of(about));
+        let pen = Pen::numbered(strategy.map_or(0, |it| it as usize)).coloured(given);
+        (given.is_some() || strategy.is_some()).then_some(pen)
+    }
+
+    /// `None` if it has no place along `x`. Whatever is cut at the end of a range keeps its numbers.
     fn point(&self, row: &Row) -> Option<Point> {
-        let coordinate = |axis: usize, column| match &self.names[axis] {
-            _ if self.fault(row, axis).is_some() => None,
-            Some(names) => {
-                names.of(std::slice::from_ref(row.get(column))).map(|place| place as f64)
+        let is_drawn = self.left_out(row).is_none();
+        let coordinate = |axis: usize| match (&self.names[axis], self.fault(row, axis)) {
+            (Some(names), _) => {
+                names.of(std::slice::from_ref(&row[AXES[axis]])).map(|place| place as f64)
             }
-            None => row.number(column),
+            (None, None) => row.number(AXES[axis]),
+            (None, Some(LeftOut::OutOfRange)) if is_drawn || self.form == Form::Lines => {
+                row.number(AXES[axis])
+            }
+            (None, Some(_)) => None,
         };
-        let y = coordinate(1, "y");
-        let is_band_alone = self.figure.is_built_in() && row.number("y").is_none();
-        let x = row.get("x");
-        // Bars and boxes of one series take the colour of what each is about.
-        let pen = (self.names[0].is_some()
-            && self.mark != Mark::Line
-            && self.series.len() == 1
-            && self.figure.grey != Some(true))
-        .then(|| {
-            self.given_colour(x)
-                .map(|colour| Pen::numbered(0).coloured(colour))
-                .or(strategy_of(x).map(|it| Pen::numbered(it as usize)))
-        });
+        let (x, y) = (coordinate(0)?, coordinate(1));
+        if !is_drawn && (y.is_none() || self.names[1].is_some()) {
+            return Some(Point { x, ..Point::default() });
+        }
+        let label = match (&row[Role::Text], &row[Role::Name]) {
+            (Value::Text(text), _) => Some(self.figure.label_for(text).unwrap_or(text).to_owned()),
+            (Value::Empty, Value::Empty) => None,
+            (Value::Empty, name) if self.figure.text.is_none() && self.drawn <= MOST_NAMED => {
+                Some(self.name(name))
+            }
+            (number, _) => number.number().map(|number| spelled(number, 2)),
+        };
         Some(Point {
-            x: coordinate(0, "x")?,
+            x,
             y,
-            band: row.pair(["low", "high"]).filter(|_| y.is_some() || is_band_alone),
-            beyond: row.number("y").filter(|_| self.fault(row, 1) == Some(LeftOut::OutOfRange)),
-            quartiles: row.pair(["q1", "q3"]).filter(|_| y.is_some()),
-            shade: row.number("colour"),
-            pen: pen.flatten(),
-            text: Some(row.get("text").to_string()).filter(|text| !text.is_empty()),
-            is_hollow: row.number("hollow").is_some_and(|it| it != 0.0),
+            band: row.pair(Role::Low, Role::High),
+            quartiles: row.pair(Role::Q1, Role::Q3),
+            shade: row.number(Role::Colour),
+            pen: self.own_pen(row),
+            label: label.map(Label::needed),
+            is_hollow: row.number(Role::Hollow).is_some_and(|it| it != 0.0),
             ..Point::default()
         })
     }
 
     /// Sorts a series, and refuses two values where the mark has room for one.
-    fn order(&self, series: &mut Series) -> Result<()> {
-        if self.mark == Mark::Points {
-            return Ok(());
-        }
+    fn sort(&self, series: &mut Series) -> Result<()> {
         let points = &mut series.points;
         points.sort_by(|a, b| {
             a.x.total_cmp(&b.x).then(a.y.unwrap_or(f64::MAX).total_cmp(&b.y.unwrap_or(f64::MAX)))
         });
         points.dedup();
+        // Where `by` says what each point of a line stands for, several may have one `x`.
+        if self.form == Form::Lines && self.figure.by.is_some() && self.names[0].is_none() {
+            return Ok(());
+        }
+        let has_cells = self.names[1].is_some();
         let clash = |pair: &&[Point]| {
             pair[0].x == pair[1].x
                 && pair[1].y.is_some()
-                && (self.mark != Mark::Heat || pair[0].y == pair[1].y)
+                && (!has_cells || pair[0].y == pair[1].y)
+                && (self.names[0].is_some() || self.fault_of(pair[0].x, 0).is_none())
         };
-        let Some(pair) = points.windows(2).find(clash).filter(|_| !self.figure.is_built_in())
-        else {
-            return Ok(());
-        };
+        let Some(pair) = points.windows(2).find(clash) else { return Ok(()) };
         let x = match &self.names[0] {
             Some(names) => names.in_order()[pair[0].x as usize][0].clone(),
             None => Value::of_number(pair[0].x),
         };
-        let key = if self.mark == Mark::Heat { "colour" } else { "y" };
         Err(self.figure.fail(format!(
-            "`{key}` has several values where `x` is {}; sum them up with mean(…) or median(…), tell \
+            "`{}` has several values where `x` is {}; sum them up with mean(…) or median(…), tell \
              them apart with `series` or `panel`, or use mark = \"points\" or \"box\"",
+            if has_cells { Role::Colour } else { Role::Y },
             excerpt(&x.to_string())
         )))
     }
 
-    /// A histogram's bins are as wide as the least gap between two.
-    fn set_edges(&self, panels: &mut [Vec<Series>]) {
-        let is_log = self.figure.logs()[0];
-        let along = |x: f64| if is_log { libm::log10(x) } else { x };
-        let mut all = Vec::from_iter(
-            panels.iter().flatten().flat_map(|it| &it.points).map(|point| along(point.x)),
-        );
-        all.sort_by(f64::total_cmp);
-        all.dedup();
-        let width = all.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0);
-        let widest = self.figure.extras.x_reach.map_or(width, |[low, high]| (high - low) / 10.0);
-        for panel in panels {
-            let mut heights = std::collections::HashMap::new();
-            for point in panel.iter_mut().flat_map(|series| &mut series.points) {
-                let edges = [-0.5, 0.5].map(|side| along(point.x) + side * width.min(widest));
-                point.edges =
-                    Some(edges.map(|edge| if is_log { libm::pow(10.0, edge) } else { edge }));
-                if self.figure.extras.is_stacked && !self.figure.logs()[1] {
-                    let height = heights.entry(point.x.to_bits()).or_insert(0.0);
-                    point.base = std::mem::replace(height, *height + point.y.unwrap_or(0.0));
-                }
-            }
-        }
-    }
-
     fn axes<'p>(&self, points: impl Iterator<Item = &'p Point> + Clone) -> [Axis; 2] {
-        let shown = points.filter(|point| point.y.is_some() || point.band.is_some());
+        let fits = |number: f64, axis: usize| self.fault_of(number, axis).is_none();
+        let shown = points.filter(|point| {
+            point.heights().next().is_some() && (self.names[0].is_some() || fits(point.x, 0))
+        });
         let xs = span_of(shown.clone().flat_map(|point| point.edges.unwrap_or([point.x; 2])));
-        let ys = span_of(shown.flat_map(Point::heights).filter(|&y| self.fault_of(y, 1).is_none()));
+        let ys = span_of(shown.flat_map(Point::heights).filter(|&y| fits(y, 1)));
         let is_square =
             self.figure.diagonal == Some(true) && self.figure.logs()[0] == self.figure.logs()[1];
         let both = span_of([xs, ys].into_iter().flatten().flatten());
@@ -270,39 +274,61 @@ impl Survey<'_> {
 
     fn numbers(&self, axis: usize, span: Option<[f64; 2]>) -> Numbers {
         let figure = self.figure;
-        let is_log = figure.logs()[axis];
-        let range = [figure.x_range, figure.y_range][axis];
-        let stands_on_zero = axis == 1 && matches!(self.mark, Mark::Bars | Mark::Histogram);
-        let reach = [figure.extras.x_reach, figure.extras.y_reach][axis]
-            .or(stands_on_zero.then_some([0.0; 2]));
-        let reach = reach.filter(|_| !is_log);
-        let span = span_of([span, reach].into_iter().flatten().flatten()).unwrap_or([1.0; 2]);
-        let is_whole =
-            |name: &&str| self.table.column(name).is_none_or(|it| it.cell_type == CellType::Whole);
+        let (is_log, range) = (figure.logs()[axis], figure.ranges()[axis]);
+        let of_mark = if axis == 1 { self.mark.nature().reach } else { &[] };
+        let reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]).chain(of_mark.to_vec());
+        let reach = Vec::from_iter(reach.filter(|&number| !is_log || number > 0.0));
+        let span = span_of(span.into_iter().flatten().chain(reach.clone())).unwrap_or([1.0; 2]);
+        let roles: &[Role] = if axis == 0 { &[Role::X] } else { &[Role::Y, Role::Low, Role::High] };
         Numbers {
-            span: range.map_or(span, |range| range.0),
-            is_exact: [0, 1]
-                .map(|end| range.is_some() || reach.is_some_and(|reach| reach[end] == span[end])),
+            span: range.unwrap_or(span),
+            is_exact: span.map(|end| range.is_some() || reach.contains(&end)),
             spacing: match is_log {
                 true if range.is_none() && span[0] <= 0.0 => Spacing::LogFromZero,
                 true => Spacing::Log,
                 false => Spacing::Even,
             },
-            is_whole: [&["x"][..], &["y", "low", "high"]][axis].iter().all(is_whole),
+            is_whole: roles.iter().all(|&role| self.is_whole(role)),
         }
     }
 
-    fn colours<'p>(&self, points: impl Iterator<Item = &'p Point>) -> Colours {
-        let extras = &self.figure.extras;
-        let values =
-            points.filter_map(|point| point.shade).chain(extras.colour_reach.into_iter().flatten());
-        let label = |usual: &str| self.figure.label_for(usual).unwrap_or(usual).to_owned();
-        Colours {
-            label: self.colour_label(),
-            span: span_of(values).unwrap_or_default(),
-            is_whole: self.table.column("colour").is_some_and(|it| it.cell_type == CellType::Whole),
-            zero_label: extras.zero_label.map(label),
-            full_label: extras.full_label.map(label),
+    fn is_whole(&self, role: Role) -> bool {
+        self.table.column(role.name()).is_none_or(|it| it.cell_type == CellType::Whole)
+    }
+
+    fn shades<'p>(&self, points: impl Iterator<Item = &'p Point>) -> Shades {
+        let figure = self.figure;
+        let is_log = figure.log == Some(Log::Colour);
+        let values = points.filter_map(|point| point.shade).chain(Reach::all(&figure.colour_reach));
+        let name = |place: usize| {
+            let name = figure.zero.as_ref()?.get(place)?;
+            Some(figure.label_for(name).unwrap_or(name).to_owned())
+        };
+        Shades {
+            label: self.scale_label(Role::Colour, is_log),
+            scale: Numbers {
+                span: span_of(values.filter(|&value| !is_log || value > 0.0)).unwrap_or([1.0; 2]),
+                is_exact: [true; 2],
+                spacing: if is_log { Spacing::Log } else { Spacing::Even },
+                is_whole: self.is_whole(Role::Colour),
+            },
+            zero: name(0),
+            others: name(1),
         }
+    }
+
+    /// Whether each point comes with words of the figure's own, beside a name.
+    pub fn has_words(&self) -> bool {
+        is_text(self.table, Role::Text) && is_text(self.table, Role::X)
+    }
+}
+
+/// Stands each series on those before it. Values below 0 hang from each other.
+fn stack(all: &mut [Series]) {
+    let mut heights = HashMap::new();
+    for point in all.iter_mut().flat_map(|series| &mut series.points) {
+        let y = point.y.unwrap_or(0.0);
+        let height = heights.entry((point.x.to_bits(), y < 0.0)).or_insert(0.0);
+        point.base = std::mem::replace(height, *height + y);
     }
 }

@@ -1,22 +1,27 @@
 //! The one way from a table to a picture: figure → points → chart → SVG, PNG and PDF.
 //!
-//! A [`Figure`] is what a `[figure.NAME]` is read into, and the built-in charts are values of it
-//! too. SQL turns it into a table of [`Points`]. Those are gathered into a chart, which is plain
-//! data, and `draw` lays that out as SVG. PNG and PDF are made from the SVG.
+//! A [`Figure`] is the keys of a `[figure.NAME]`, and a built-in chart has no others. SQL turns it
+//! into a table of [`Points`]. Those are gathered into a [`Chart`], which is plain data, and `draw`
+//! lays that out as SVG. PNG and PDF are made from the SVG. Whatever differs between lines, bars
+//! and the rest is asked of the figure's [`Mark`].
 
 mod arrange;
-mod bins;
 mod chart;
+mod checks;
 mod draw;
 mod files;
 mod font;
 mod gather;
+mod guides;
+mod key_types;
+mod keys;
+pub mod marks;
 mod pdf;
 mod png;
 mod points;
 mod search_tree;
-mod spec;
 mod survey;
+mod terms;
 mod thinning;
 mod words;
 
@@ -24,11 +29,13 @@ mod words;
 mod tests;
 
 pub use arrange::{MOST_LINES, MOST_PANELS};
-pub use chart::{Axis, Chart, Panel, Point, Scale, Series};
-pub use draw::style::{BLUE, Colour, LIGHT_BLUE, ORANGE, PALE_BLUE};
+pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series};
+pub use draw::style::{Colour, Pen};
 pub use files::{Drawn, OwnFigure, Pictures, convert};
 pub use font::Fonts;
+pub use key_types::{Colours, Constant, Expressions, Guide, Lines, Log, Notes, Range, Reach};
+pub use keys::{FOLDER, Figure, KeyReader};
+pub use marks::Mark;
 pub use png::chunk as png_chunk;
 pub use points::Points;
 pub use search_tree::{Fate, SearchTree, TreeNode};
-pub use spec::{Extras, FOLDER, Figure, Log, Mark, Notes, Range, Rows};

@@ -1,31 +1,49 @@
 //! From a figure to the table of the numbers that it draws.
 
-use super::bins;
-use super::spec::{Figure, Mark, Rows};
+use std::collections::BTreeMap;
+
+use super::Expressions;
+use super::keys::Figure;
+use super::marks::Mark;
+use super::terms::{Role, Terms};
+use super::words::{common_words, share_of};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::store::format::is_meaning_of_key;
-use crate::table::{Effort, QueryOptions, Select, Table, Term, Written, label_of};
-
-/// The columns that follow those of the panels and the series. The last three are only a built-in
-/// chart's.
-pub(super) const COLUMNS: [&str; 10] =
-    ["x", "y", "low", "high", "colour", "q1", "q3", "text", "hollow", "beneath"];
+use crate::table::{
+    Effort, Labels, QueryOptions, Select, Table, TableWriter, Term, Value, Written,
+};
+use crate::text::named::Named;
 
 /// Follows the name of a series or panel whose value is where a bin starts.
 pub(super) const BIN_START: &str = " from";
+/// The series' column that says which of a list of `y` a point has.
+const MEASURE: &str = "measure";
 
 pub struct Points {
     /// Its key columns are the panels'. A column's meaning is what an axis calls it.
-    pub table: Table,
+    pub(super) table: Table,
     /// The strategy of all the rows, if they have just one.
-    pub strategy: Option<String>,
+    pub(super) strategy: Option<Value>,
+    /// What to call each of a list of `y`.
+    pub(super) measures: Labels,
+    /// Whether somebody chose the order of the rows, as in a table of their own.
+    pub(super) has_chosen_order: bool,
 }
 
 impl From<Table> for Points {
     fn from(table: Table) -> Self {
-        Self { table, strategy: None }
+        Self { table, strategy: None, measures: Labels::default(), has_chosen_order: true }
     }
+}
+
+/// What tells the points apart.
+struct Groups {
+    panel: Vec<Term>,
+    series: Vec<Term>,
+    by: Vec<Term>,
+    /// The panels or series that no key asked for.
+    unasked: Vec<Term>,
 }
 
 impl Figure {
@@ -35,235 +53,225 @@ impl Figure {
     }
 
     fn source(&self, options: QueryOptions) -> Result<Table> {
-        let mut rows = match &self.extras.rows {
-            None => return options.catalog.find_all(self.from.as_deref().unwrap_or_default()),
-            Some(Rows::Prepared(table)) => table.clone(),
-            Some(Rows::Sql(sql)) => options.catalog.answer_own(sql, options)?,
-        };
-        // The report warns of edited summaries itself.
-        rows.warnings.clear();
-        Ok(rows)
+        match &self.sql {
+            Some(sql) => {
+                options.catalog.answer_own(&sql.text, options).map_err(|it| sql.locate(it))
+            }
+            None => options.catalog.find_all(Expressions::all(&self.from)),
+        }
     }
 
     fn ask(&self, options: QueryOptions) -> Result<Points> {
         let from = self.source(options)?;
-        let list = |key: &Option<Vec<Written>>| Term::list(key.iter().flatten(), &from);
-        let values = self.values(&from)?;
+        let ys = Term::list(Expressions::all(&self.y), &from)?;
+        let mut all = match &ys[..] {
+            [] => vec![Terms::new(self, &from, None)?],
+            ys => ys
+                .iter()
+                .map(|y| Terms::new(self, &from, Some(y.clone())))
+                .collect::<Result<_>>()?,
+        };
+        // Either of the marks that `x` may choose reads the same.
+        let mark = self.mark_over(false);
+        if self.mark.is_some() || self.colour.is_some() {
+            self.check_keys(mark)?;
+        }
+        if all.len() > 1 && !mark.nature().takes("series") {
+            return Err(self.fail("this `mark` has no series, so it takes one `y`; use `panel`"));
+        }
+        all.iter_mut().try_for_each(|terms| mark.read(terms))?;
+        let groups = self.groups(mark, &all)?;
+        let tables = all.iter().map(|terms| self.select(mark, terms, &groups, options));
+        let mut tables = tables.collect::<Result<Vec<_>>>()?;
+        all.iter().try_for_each(Terms::check)?;
+        self.check_guides()?;
+
+        let mut points = Points::from(tables[0].clone());
+        points.has_chosen_order = from.kind.is_none();
+        if tables.len() > 1 {
+            points.combine(&ys, &mut tables)?;
+        }
+        points.drop_constants(&groups)?;
+        if options.effort == Effort::Answer {
+            self.check_types(|role| is_text(&points.table, role))?;
+            points.table = mark.sum_up(&all[0], points.table)?;
+            if self.share == Some(true) {
+                points.table = self.shares(&points.table)?;
+            }
+        }
+        Ok(points)
+    }
+
+    fn groups(&self, mark: &dyn Mark, all: &[Terms]) -> Result<Groups> {
+        let from = all[0].from;
+        let list = |key| Term::list(Expressions::all(key), from);
         let (mut panel, mut series, by) =
             (list(&self.panel)?, list(&self.series)?, list(&self.by)?);
-        let mut defaults = Vec::new();
+        let mut unasked = Vec::new();
         if self.series.is_none() {
-            let used = values.iter().map(|(_, term)| term).chain(&panel).chain(&by);
-            defaults = default_series(&from, &Vec::from_iter(used))?;
-            if self.mark() == Some(Mark::Heat) { &mut panel } else { &mut series }
-                .extend(defaults.clone());
+            let drawn = all.iter().flat_map(|terms| terms.roles.range(..Role::Text));
+            let used = drawn.map(|(_, term)| term).chain(&panel).chain(&by);
+            unasked = telling_apart(from, &Vec::from_iter(used))?;
+            let has_series = mark.nature().takes("series");
+            if has_series { &mut series } else { &mut panel }.extend(unasked.clone());
         }
-        let keys = [&panel[..], &series].concat();
-        let is_grouped = self.by.is_some() || values.iter().any(|(_, term)| term.is_aggregate());
-        let axes = values.iter().take(2).map(|(_, term)| term).filter(|term| !term.is_aggregate());
-        let by = match self.by {
-            Some(_) => by,
-            None => {
-                axes.take(if self.mark() == Some(Mark::Heat) { 2 } else { 1 }).cloned().collect()
-            }
-        };
-        let shown = values.iter().map(|(_, term)| term.clone());
-        // Names stand in the order in which the source has them.
-        let has_names =
-            from.column(&values[0].1.name).is_some_and(|it| it.cell_type == CellType::Text);
-        let sort = [Written::from("min(_rowid_)")];
-        let mut select = Select { filter: self.filter.as_ref(), ..Select::default() };
+        Ok(Groups { panel, series, by, unasked })
+    }
+
+    /// The columns of the panels and the series, and then one for each role.
+    fn select(
+        &self,
+        mark: &dyn Mark,
+        terms: &Terms,
+        groups: &Groups,
+        options: QueryOptions,
+    ) -> Result<Table> {
+        let keys = [&groups.panel[..], &groups.series].concat();
+        let shown = Vec::from_iter(terms.roles.values().cloned());
+        let is_grouped = self.by.is_some() || shown.iter().any(Term::is_aggregate);
+        let most_rolls = if is_grouped { terms.most_rolls()? } else { None };
+        let in_first_order = [Written::from("min(_rowid_)")];
+        let mut select =
+            Select { filter: Expressions::all(&self.r#where).first(), ..Select::default() };
         if is_grouped {
-            (select.by, select.show) = ([&keys[..], &by].concat(), shown.collect());
-            select.sort = if has_names { &sort } else { &[] };
+            let axes = shown.iter().take(2).filter(|term| !term.is_aggregate()).cloned();
+            let axes = Vec::from_iter(axes.take(if mark.nature().places[1] { 2 } else { 1 }));
+            select.by = [&keys[..], if self.by.is_some() { &groups.by } else { &axes }].concat();
+            select.show = shown.iter().chain(&most_rolls).cloned().collect();
+            // Names stand in the order in which the source has them.
+            if terms.from.column(&shown[0].name).is_some_and(|it| it.cell_type == CellType::Text) {
+                select.sort = &in_first_order;
+            }
         } else {
-            select.show = keys.iter().cloned().chain(shown).collect();
+            select.show = [&keys[..], &shown].concat();
         }
-        let mut table = select.run(&from, options)?;
-        let first_value = table.columns.len() - values.len();
-        let mut kept = Vec::from_iter((0..keys.len()).chain(first_value..table.columns.len()));
-        for (column, (name, term)) in table.columns[first_value..].iter_mut().zip(&values) {
-            (column.name, column.meaning) = ((*name).into(), Some(self.label(term)));
-        }
-        let mut strategy = None;
-        for (place, term) in keys.iter().enumerate() {
-            let column = &mut table.columns[place];
-            column.meaning = Some(self.label(term) + term.bin_width().map_or("", |_| BIN_START));
-            if COLUMNS.contains(&&*column.name.to_lowercase()) {
+        let mut table = select.run(terms.from, options)?;
+
+        let first_role = keys.len().max(select.by.len());
+        let after_roles = first_role + shown.len();
+        let sets_differ = most_rolls.is_some()
+            && !matches!(table.only_value(after_roles)?, Some(Value::Whole(1) | Value::Empty));
+        for (column, term) in table.columns.iter_mut().zip(&keys) {
+            let ending = if term.bin_width().is_some() { BIN_START } else { "" };
+            column.meaning = Some(terms.label(term, false) + ending);
+            if Role::from_name(&column.name).is_some() {
                 column.name.insert_str(0, "by_");
             }
-            if defaults.iter().any(|default| default.equals(term))
-                && let Some(only) = table.only_value(place)?
+        }
+        for (column, (role, term)) in table.columns[first_role..].iter_mut().zip(&terms.roles) {
+            let is_measure = matches!(role, Role::X | Role::Y | Role::Colour);
+            column.name = role.to_string();
+            column.meaning = Some(terms.label(term, sets_differ && is_measure));
+        }
+        let names_points = |&place: &usize| {
+            table.columns[place].cell_type == CellType::Text
+                && shown.iter().chain(&keys).all(|term| !term.equals(&select.by[place]))
+        };
+        let name = (keys.len()..first_role).find(names_points);
+        if let Some(place) = name {
+            table.columns[place].name = Role::Name.to_string();
+        }
+        let kept = Vec::from_iter((0..keys.len()).chain(first_role..after_roles).chain(name));
+        let mut table = table.with_columns(&kept);
+        (table.name, table.key_columns) = (self.name.clone(), groups.panel.len());
+        Ok(table)
+    }
+
+    /// With each `y` as a percentage of its stack, or else of its series.
+    fn shares(&self, table: &Table) -> Result<Table> {
+        let x = key_count(table);
+        let whole = |cells: &[Value]| match self.stack {
+            Some(true) => [&cells[..table.key_columns], &cells[x..=x]].concat(),
+            _ => cells[..x].to_vec(),
+        };
+        let mut totals: BTreeMap<Vec<Value>, f64> = BTreeMap::new();
+        each_row(table, |cells| {
+            let part = cells[x + 1].number().unwrap_or(0.0);
+            if part < 0.0 {
+                return Err(
+                    self.fail("`y` is below 0, so it is no share of a whole; remove `share`")
+                );
+            }
+            *totals.entry(whole(&cells)).or_default() += part;
+            Ok(())
+        })?;
+        let mut shares = refilled(table, |shares| {
+            each_row(table, |mut cells| {
+                let total = totals[&whole(&cells)];
+                cells[x + 1] = cells[x + 1].number().map(|part| 100.0 * part / total).into();
+                shares.add(&cells)
+            })
+        })?;
+        shares.columns[x + 1].meaning = table.columns[x + 1].meaning.as_deref().map(share_of);
+        Ok(shares)
+    }
+}
+
+impl Terms<'_> {
+    /// Refuses what the source's columns show to be impossible, before any sweep.
+    fn check(&self) -> Result<()> {
+        let column = |role| self.roles.get(&role)?.column(self.from);
+        if let Some(x) = column(Role::X) {
+            self.figure.check_keys(self.figure.mark_over(x.cell_type == CellType::Text))?;
+        }
+        self.figure
+            .check_types(|role| column(role).is_some_and(|it| it.cell_type == CellType::Text))
+    }
+}
+
+impl Points {
+    /// Makes a series of the table of each `y`.
+    fn combine(&mut self, ys: &[Term], tables: &mut [Table]) -> Result<()> {
+        let x = key_count(&self.table);
+        let meaning = |table: &Table| table.columns[x + 1].meaning.clone().unwrap_or_default();
+        let labels = Vec::from_iter(tables.iter().map(meaning));
+        let are_alike =
+            labels.iter().any(|it| labels.iter().filter(|&other| other == it).count() > 1);
+        let label = |(y, label): (&Term, &String)| {
+            (y.name.clone(), if are_alike { y.name.clone() } else { label.clone() })
+        };
+        self.measures = ys.iter().zip(&labels).map(label).collect();
+
+        let places = Vec::from_iter((0..=x).chain(x..self.table.columns.len()));
+        let mut model = self.table.clone().with_columns(&places);
+        (model.columns[x].name, model.columns[x].meaning) = (MEASURE.into(), Some(String::new()));
+        model.columns[x + 2].meaning = Some(common_words(&labels));
+        model.warnings =
+            tables.iter_mut().flat_map(|it| std::mem::take(&mut it.warnings)).collect();
+        model.warnings.dedup();
+        self.table = refilled(&model, |all| {
+            ys.iter().zip(&*tables).try_for_each(|(y, table)| {
+                each_row(table, |mut cells| {
+                    cells.insert(x, y.name.as_str().into());
+                    all.add(&cells)
+                })
+            })
+        })?;
+        Ok(())
+    }
+
+    /// Drops the panels and series that nobody asked for, where they tell nothing apart.
+    fn drop_constants(&mut self, groups: &Groups) -> Result<()> {
+        let mut kept = Vec::from_iter(0..self.table.columns.len());
+        for (place, term) in groups.panel.iter().chain(&groups.series).enumerate() {
+            if groups.unasked.iter().any(|unasked| unasked.equals(term))
+                && let Some(only) = self.table.only_value(place)?
             {
                 kept.retain(|&other| other != place);
-                strategy = strategy.or((term.name == "strategy").then(|| only.to_string()));
+                if term.name == "strategy" {
+                    self.strategy = Some(only);
+                }
             }
         }
-        let mut table = table.with_columns(&kept);
-        table.key_columns = kept.iter().filter(|&&place| place < panel.len()).count();
-        table.name.clone_from(&self.name);
-        if options.effort == Effort::Answer && self.mark == Some(Mark::Histogram) {
-            self.check_numbers(&table)?;
-            table = bins::binned(self, &table, values[0].1.bin_width())?;
-        }
-        self.check_terms(&from, &values)?;
-        if self.is_built_in() {
-            table.warnings.clear();
-        }
-        Ok(Points { table, strategy })
-    }
-
-    /// The mark, or `None` if that depends on whether `x` is a number.
-    fn mark(&self) -> Option<Mark> {
-        self.mark.or(self.colour.as_ref().map(|_| Mark::Heat))
-    }
-
-    /// The mark, once it is known whether `x` holds text.
-    pub(super) fn mark_over(&self, is_text: bool) -> Mark {
-        self.mark().unwrap_or(if is_text { Mark::Bars } else { Mark::Line })
-    }
-
-    /// The expression for each of [`COLUMNS`] that is used, in that order.
-    fn values(&self, from: &Table) -> Result<Vec<(&'static str, Term)>> {
-        let one = |written: Option<&Written>| written.map(|it| Term::one(it, from)).transpose();
-        let lacks = |key: &str, example: &str| {
-            self.fail(format!("it needs `{key}`, such as {key} = \"{example}\""))
-        };
-        let x = one(self.x.as_ref())?.ok_or_else(|| lacks("x", "dice_count"))?;
-        let mut y = one(self.y.as_ref())?;
-        let mut colour = one(self.colour.as_ref())?;
-        let mut band = Term::list(self.band.iter().flatten(), from)?;
-        let mut quartiles = [None, None];
-        let has_band = !band.is_empty();
-        let misfit = match self.mark() {
-            _ if has_band && band.len() != 2 => {
-                Some("`band` takes a low and a high expression, such as [\"min(x)\", \"max(x)\"]")
-            }
-            Some(Mark::Histogram | Mark::Box | Mark::Heat) if has_band => {
-                Some("this `mark` takes no `band`; remove one of the two")
-            }
-            Some(Mark::Heat) if self.series.as_ref().is_some_and(|it| !it.is_empty()) => {
-                Some("a heat map has no series; use `panel`")
-            }
-            Some(mark) if colour.is_some() && mark != Mark::Heat => {
-                Some("`colour` is for mark = \"heat\"; for a colour for each value, use `series`")
-            }
-            Some(Mark::Histogram | Mark::Box)
-                if self.by.is_some()
-                    || [Some(&x), y.as_ref()].into_iter().flatten().any(Term::is_aggregate) =>
-            {
-                Some(
-                    "this `mark` sums up the rows itself; give plain columns, with no mean(…) and no `by`, or sum up in a [table] first",
-                )
-            }
-            _ => None,
-        };
-        misfit.map_or(Ok(()), |cause| Err(self.fail(cause)))?;
-        match (self.mark(), &y) {
-            (Some(Mark::Points | Mark::Box | Mark::Heat), None) => {
-                return Err(lacks("y", "difficulty_pct"));
-            }
-            (Some(Mark::Heat), _) => colour = colour.or_else(|| Some(self.count(from))),
-            (Some(Mark::Box), Some(of)) => {
-                band = vec![of.inside("min", ""), of.inside("max", "")];
-                quartiles = ["25", "75"].map(|share| Some(of.inside("percentile", share)));
-                y = Some(of.inside("median", ""));
-            }
-            (Some(Mark::Histogram), Some(weight)) => y = Some(weight.inside("sum", "")),
-            (_, None) => y = Some(self.count(from)),
-            _ => {}
-        }
-        let [q1, q3] = quartiles;
-        let extras = &self.extras;
-        let (text, beneath) = (one(extras.text.as_ref())?, one(extras.beneath.as_ref())?);
-        let hollow = one(extras.hollow.as_ref().map(|(condition, _)| condition))?;
-        let terms =
-            [Some(x), y, band.first().cloned(), band.pop(), colour, q1, q3, text, hollow, beneath];
-        Ok(COLUMNS.into_iter().zip(terms).filter_map(|(name, term)| Some((name, term?))).collect())
-    }
-
-    /// The number of rows, which it calls by what they are.
-    fn count(&self, from: &Table) -> Term {
-        let noun = match from.kind.as_ref().map(|(_, table)| table.as_str()) {
-            Some("sets") => "Sets.",
-            Some("starts") => "Starts.",
-            Some("problems") => "Problems.",
-            _ => "Rows.",
-        };
-        Term { meaning: Some(noun.into()), ..Term::count() }
-    }
-
-    /// What an axis or a key calls an expression.
-    fn label(&self, term: &Term) -> String {
-        let usual = label_of(&term.name, term.meaning.as_deref().filter(|_| !term.is_named));
-        self.label_for(&term.name).unwrap_or(usual).to_owned()
-    }
-
-    /// Refuses what the source's columns show to be impossible, before any sweep.
-    fn check_terms(&self, from: &Table, values: &[(&str, Term)]) -> Result<()> {
-        let is_text =
-            |term: &Term| term.column(from).is_some_and(|it| it.cell_type == CellType::Text);
-        self.check_types(|name| values.iter().any(|(own, term)| *own == name && is_text(term)))
-    }
-
-    pub(super) fn check_numbers(&self, points: &Table) -> Result<()> {
-        self.check_types(|name| {
-            points.column(name).is_some_and(|it| it.cell_type == CellType::Text)
-        })
-    }
-
-    fn check_types(&self, is_text: impl Fn(&str) -> bool) -> Result<()> {
-        let mark = self.mark_over(is_text("x"));
-        let [log_x, log_y] = self.logs();
-        let has_zero =
-            |range: Option<super::Range>| range.is_none_or(|it| it.0[0] <= 0.0 && it.0[1] >= 0.0);
-        let is_positive = |range: Option<super::Range>| range.is_none_or(|it| it.0[0] > 0.0);
-        let has_places = matches!(mark, Mark::Bars | Mark::Box | Mark::Heat);
-        let faults = [
-            (
-                mark != Mark::Heat && is_text("y"),
-                "`y` holds text; give a number, or swap `x` and `y`",
-            ),
-            (
-                ["low", "high", "colour"].into_iter().any(&is_text),
-                "`band` and `colour` take numbers, not text; for a colour for each name, use `series`",
-            ),
-            (
-                is_text("x") && (log_x || self.x_range.is_some() || mark == Mark::Histogram),
-                "`x` holds text, so it has no logarithm, range or histogram; use mark = \"bars\", and `where` to keep some",
-            ),
-            (
-                is_text("y") && self.y_range.is_some(),
-                "`y` holds text, so it has no range; use `where` to keep some",
-            ),
-            (
-                has_places && log_x || mark == Mark::Heat && log_y,
-                "this `mark` gives each value a place of its own, so that axis cannot be logarithmic; change `log`",
-            ),
-            (
-                self.diagonal == Some(true)
-                    && (is_text("x") || !matches!(mark, Mark::Line | Mark::Points)),
-                "`diagonal` needs points or a line, with numbers on both axes; remove it, or change `mark` or `x`",
-            ),
-            (
-                matches!(mark, Mark::Bars | Mark::Histogram) && !log_y && !has_zero(self.y_range),
-                "bars start at zero, so `y_range` must hold 0; widen it, or use mark = \"points\"",
-            ),
-            (
-                log_x && !is_positive(self.x_range) || log_y && !is_positive(self.y_range),
-                "a logarithmic axis has no 0; start its range above it, such as at 1",
-            ),
-        ];
-        faults
-            .into_iter()
-            .find(|(applies, _)| *applies)
-            .map_or(Ok(()), |(_, cause)| Err(self.fail(cause)))
+        self.table = self.table.clone().with_columns(&kept);
+        self.table.key_columns = kept.iter().filter(|&&place| place < groups.panel.len()).count();
+        Ok(())
     }
 }
 
 /// The columns that tell a source's rows apart and are not `used`, so that nothing is averaged
 /// together by accident.
-fn default_series(from: &Table, used: &[&Term]) -> Result<Vec<Term>> {
+fn telling_apart(from: &Table, used: &[&Term]) -> Result<Vec<Term>> {
     // A family that varies these says the same thing twice.
     const TWINS: [[&str; 2]; 2] = [["strategies", "strategy"], ["count", "dice_count"]];
     let is_used = |name: &str| used.iter().any(|term| term.mentions(name));
@@ -277,4 +285,32 @@ fn default_series(from: &Table, used: &[&Term]) -> Result<Vec<Term>> {
         tells_apart && !is_twin && !is_used(name)
     });
     Term::list(&Vec::from_iter(columns.map(|column| Written::from(&*column.name))), from)
+}
+
+/// The number of columns that the panels and the series have together. `x` and `y` come next.
+pub fn key_count(points: &Table) -> usize {
+    points.columns.iter().position(|column| column.name == Role::X.name()).unwrap_or_default()
+}
+
+pub fn is_text(points: &Table, role: Role) -> bool {
+    points.column(role.name()).is_some_and(|column| column.cell_type == CellType::Text)
+}
+
+pub fn each_row(table: &Table, mut visit: impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
+    let mut scan = table.scan();
+    while scan.advance()? {
+        visit(scan.values())?;
+    }
+    Ok(())
+}
+
+/// A table like `model`, with the rows that `fill` adds.
+pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>) -> Result<Table> {
+    let mut rows =
+        TableWriter::new(model.columns.iter().map(|it| (it.name.clone(), it.meaning.clone())));
+    fill(&mut rows)?;
+    let mut table = rows.finish()?;
+    (table.name, table.key_columns) = (model.name.clone(), model.key_columns);
+    table.warnings.clone_from(&model.warnings);
+    Ok(table)
 }

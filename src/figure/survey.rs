@@ -1,39 +1,62 @@
-//! A first pass over a figure's points: what panels, series and names there are, and which points
-//! cannot be drawn.
+//! A first pass over a figure's points: what panels, series and names there are, in which order,
+//! and which points cannot be drawn.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::ops::Index;
 
+use super::Reach;
 use super::chart::span_of;
-use super::points::COLUMNS;
-use super::spec::{Figure, Mark};
+use super::key_types::Log;
+use super::keys::Figure;
+use super::marks::{Form, Mark};
+use super::points::{Points, is_text, key_count, refilled};
+use super::terms::Role;
 use crate::failure::Result;
 use crate::jewels::Strategy;
-use crate::store::CellType;
-use crate::table::{Table, TableWriter, Value};
+use crate::table::{Table, Value};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped};
 
 /// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
 const MOST_DIFFERENT: usize = 200_000;
+pub const AXES: [Role; 2] = [Role::X, Role::Y];
 
 /// One row of the points.
+#[derive(Default)]
 pub struct Row {
     pub panel: Vec<Value>,
     pub series: Vec<Value>,
-    values: [Value; COLUMNS.len()],
+    values: [Value; Role::ALL.len()],
+}
+
+impl Index<Role> for Row {
+    type Output = Value;
+
+    fn index(&self, role: Role) -> &Value {
+        &self.values[role as usize]
+    }
 }
 
 impl Row {
-    pub fn get(&self, column: &str) -> &Value {
-        &self.values[COLUMNS.iter().position(|name| *name == column).unwrap_or_default()]
+    pub fn each(table: &Table, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        let (keys, mut row, mut scan) = (key_count(table), Self::default(), table.scan());
+        let panels = table.key_columns.min(keys);
+        let role = |place: usize| Some((place, Role::from_name(&table.columns[place].name)?));
+        let roles = Vec::from_iter((keys..table.columns.len()).filter_map(role));
+        while scan.advance()? {
+            row.panel = (0..panels).map(|place| scan.value(place)).collect();
+            row.series = (panels..keys).map(|place| scan.value(place)).collect();
+            roles.iter().for_each(|&(place, role)| row.values[role as usize] = scan.value(place));
+            visit(&row)?;
+        }
+        Ok(())
     }
 
-    pub fn number(&self, column: &str) -> Option<f64> {
-        self.get(column).number().filter(|number| number.abs() < 1e300)
+    pub fn number(&self, role: Role) -> Option<f64> {
+        self[role].number().filter(|number| number.abs() < 1e300)
     }
 
-    pub fn pair(&self, [low, high]: [&str; 2]) -> Option<[f64; 2]> {
+    pub fn pair(&self, low: Role, high: Role) -> Option<[f64; 2]> {
         span_of([self.number(low)?, self.number(high)?])
     }
 }
@@ -70,140 +93,224 @@ impl Places {
         all.into_iter().map(|(values, _)| &values[..]).collect()
     }
 
-    fn sort(&mut self, order: impl Fn(&Value, &Value) -> Ordering) {
+    /// Ties keep their order.
+    fn sort<K: Ord>(&mut self, key: impl Fn(&Value) -> K) {
         let mut all = Vec::from_iter(self.in_order().into_iter().map(<[Value]>::to_vec));
-        all.sort_by(|a, b| {
-            a.iter().zip(b).map(|(a, b)| order(a, b)).fold(Ordering::Equal, Ordering::then)
-        });
+        all.sort_by_cached_key(|values| Vec::from_iter(values.iter().map(&key)));
         self.0 = all.into_iter().zip(0..).collect();
+    }
+
+    /// Whether its names differ only in the numbers that they hold, as `1..4` and `1..10` do.
+    fn holds_numbers(&self) -> bool {
+        let pattern = |values: &Vec<Value>| match &values[0] {
+            Value::Text(name) => name.replace(|c: char| c.is_ascii_digit(), ""),
+            _ => String::new(),
+        };
+        let first = self.0.keys().next().map(pattern);
+        self.0.keys().all(|values| Some(pattern(values)) == first)
     }
 
     /// Gives the missing numbers of a nearly unbroken run a place too, so that a gap shows as one.
     fn fill_gaps(&mut self) {
         let whole = |values: &Vec<Value>| {
-            values[0].number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15)
+            values[0].number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i64)
         };
-        let Some(numbers) =
-            self.0.keys().map(|it| Some(whole(it)? as i64)).collect::<Option<Vec<_>>>()
-        else {
-            return;
-        };
+        let Some(numbers) = self.0.keys().map(whole).collect::<Option<Vec<_>>>() else { return };
         let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(0, num_integer::gcd);
         if let [first, _, .., last] = numbers[..]
             && (last - first) / step < 2 * numbers.len() as i64
         {
-            (first..last)
-                .step_by(step as usize)
-                .for_each(|number| self.note(&[Value::Whole(number)]));
+            for number in (first..last).step_by(step as usize) {
+                self.note(&[Value::Whole(number)]);
+            }
         }
     }
+}
+
+/// What the points of one name have in the column that `sort` goes by.
+struct SortValues {
+    first: Value,
+    sum: f64,
+    count: f64,
 }
 
 pub struct Survey<'a> {
     pub figure: &'a Figure,
     pub table: &'a Table,
-    pub mark: Mark,
+    pub mark: &'static dyn Mark,
+    pub form: Form,
     pub panels: Places,
     pub series: Places,
+    /// What the points stand for, or have written at them.
+    pub words: Places,
     /// For `x` and for `y`, if each value has a place of its own.
     pub names: [Option<Places>; 2],
     /// The least and greatest of the numbers that are drawn, for x and for y.
     pub spans: [Option<[f64; 2]>; 2],
     pub drawn: u64,
-    left_out: BTreeMap<LeftOut, u64>,
+    pub left_out: BTreeMap<LeftOut, u64>,
     cut_bands: u64,
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(figure: &'a Figure, table: &'a Table) -> Result<Self> {
-        figure.check_numbers(table)?;
-        let has_text = table.column("x").is_some_and(|x| x.cell_type == CellType::Text);
+    pub fn of(figure: &'a Figure, points: &'a Points) -> Result<Self> {
+        let table = &points.table;
+        let has_text = is_text(table, Role::X);
         let mark = figure.mark_over(has_text);
-        let has_names =
-            [has_text || matches!(mark, Mark::Bars | Mark::Box | Mark::Heat), mark == Mark::Heat];
+        // With no rows, nothing says whether `x` is text.
+        if table.rows() > 0 {
+            figure.check_keys(mark)?;
+        }
+        figure.check_types(|role| is_text(table, role))?;
+        let [x_places, y_places] = mark.nature().places;
         let mut survey = Self {
             figure,
             table,
             mark,
+            form: mark.form(figure.stack == Some(true)),
             panels: Places::default(),
             series: Places::default(),
-            names: has_names.map(|has| has.then(Places::default)),
+            words: Places::default(),
+            names: [has_text || x_places, y_places].map(|has| has.then(Places::default)),
             spans: [None; 2],
             drawn: 0,
             left_out: BTreeMap::new(),
             cut_bands: 0,
         };
-        each_row(table, |row| {
+        Row::each(table, |row| {
             survey.note(row);
             Ok(())
         })?;
-        let labelled = |value: &Value| figure.label_rank(&value.to_string());
-        let strategy = |value: &Value| strategy_of(value).map(|it| it as usize);
-        for places in [&mut survey.panels, &mut survey.series] {
-            places.sort(|a, b| {
-                (labelled(a), strategy(a), natural(a)).cmp(&(labelled(b), strategy(b), natural(b)))
-            });
-        }
-        for names in survey.names.iter_mut().flatten() {
-            if names.len() > MOST_DIFFERENT {
-                let most = grouped(MOST_DIFFERENT);
-                return Err(figure.fail(format!(
-                    "an axis has more than {most} values to name; use bin(x, 10), or `where`"
-                )));
-            }
-            names.fill_gaps();
-            let rank = |value: &Value| {
-                if let Value::Text(_) = value {
-                    (labelled(value), Value::Empty)
-                } else {
-                    (0, value.clone())
-                }
-            };
-            names.sort(|a, b| rank(a).cmp(&rank(b)));
-        }
+        survey.order(points.has_chosen_order)?;
         Ok(survey)
     }
 
     fn note(&mut self, row: &Row) {
         self.panels.note(&row.panel);
         self.series.note(&row.series);
-        let left_out = self.left_out(row);
-        for (axis, column) in ["x", "y"].into_iter().enumerate() {
-            let is_placed = self.fault(row, axis).is_none();
-            if let Some(names) = self.names[axis].as_mut().filter(|_| is_placed) {
-                names.note(std::slice::from_ref(row.get(column)));
+        for words in [Role::Name, Role::Text].map(|role| &row[role]) {
+            if let Value::Text(_) = words {
+                self.words.note(std::slice::from_ref(words));
             }
-            let number = row.number(column).filter(|_| left_out.is_none());
-            self.spans[axis] = span_of(self.spans[axis].into_iter().flatten().chain(number));
+        }
+        let left_out = self.left_out(row);
+        for (axis, role) in AXES.into_iter().enumerate() {
+            if self.names[axis].is_some()
+                && self.fault(row, axis).is_none()
+                && let Some(names) = &mut self.names[axis]
+            {
+                names.note(std::slice::from_ref(&row[role]));
+            }
+            if left_out.is_none() {
+                let known = self.spans[axis].into_iter().flatten();
+                self.spans[axis] = span_of(known.chain(row.number(role)));
+            }
         }
         match left_out {
-            // A built-in chart has its own words for what is missing.
-            Some(LeftOut::Empty) if self.figure.is_built_in() => {}
+            Some(reason) if self.is_mere_gap(reason) => {}
             Some(reason) => *self.left_out.entry(reason).or_default() += 1,
             None => {
                 self.drawn += 1;
-                let mut ends = row.pair(["low", "high"]).into_iter().flatten();
+                let mut ends = row.pair(Role::Low, Role::High).into_iter().flatten();
                 self.cut_bands += u64::from(ends.any(|end| self.fault_of(end, 1).is_some()));
             }
         }
     }
 
+    /// In a tidy figure an empty cell is no fault: it is not counted, and stays in the CSV file.
+    fn is_mere_gap(&self, reason: LeftOut) -> bool {
+        reason == LeftOut::Empty && self.figure.tidy == Some(true)
+    }
+
+    fn order(&mut self, has_chosen_order: bool) -> Result<()> {
+        let figure = self.figure;
+        let labelled = |value: &Value| figure.label_rank(&value.to_string());
+        for places in [&mut self.panels, &mut self.series] {
+            places.sort(|value| (labelled(value), strategy_of(value), value.clone()));
+        }
+        for names in self.names.iter_mut().flatten() {
+            if names.len() > MOST_DIFFERENT {
+                let most = grouped(MOST_DIFFERENT);
+                return Err(figure.fail(format!(
+                    "an axis has more than {most} values to name; use bin(x, 10), or `where`"
+                )));
+            }
+            if figure.sorting().is_none() {
+                names.fill_gaps();
+            }
+            let is_by_size = !has_chosen_order && names.holds_numbers();
+            names.sort(|value| match value {
+                Value::Text(_) if is_by_size => (labelled(value), value.clone()),
+                Value::Text(_) => (labelled(value), Value::Empty),
+                _ => (0, value.clone()),
+            });
+        }
+        self.follow_sort()
+    }
+
+    /// Several points of one name count by their mean, a stack by its total, and a stack of shares
+    /// by its first.
+    fn follow_sort(&mut self) -> Result<()> {
+        let Some(sorting) = self.figure.sorting() else { return Ok(()) };
+        let Some(names) = &mut self.names[0] else {
+            return Err(self.figure.fail(
+                "`sort` orders names, but `x` has a scale of numbers; remove it, or use mark = \"bars\"",
+            ));
+        };
+        let mut all: BTreeMap<Value, SortValues> = BTreeMap::new();
+        Row::each(self.table, |row| {
+            if row[sorting.role] != Value::Empty {
+                let first = SortValues { first: row[sorting.role].clone(), sum: 0.0, count: 0.0 };
+                let values = all.entry(row[Role::X].clone()).or_insert(first);
+                values.sum += row.number(sorting.role).unwrap_or(0.0);
+                values.count += 1.0;
+            }
+            Ok(())
+        })?;
+        let is_stack = self.figure.stack == Some(true) && sorting.role == Role::Y;
+        let key = |name: &Value| {
+            all.get(name).map(|SortValues { first, sum, count }| match first {
+                Value::Text(_) => first.clone(),
+                _ if is_stack && self.figure.share == Some(true) => first.clone(),
+                _ if is_stack => Value::Decimal(*sum),
+                _ => Value::Decimal(sum / count),
+            })
+        };
+        match sorting.is_descending {
+            true => names.sort(|name| std::cmp::Reverse(key(name))),
+            false => names.sort(|name| (key(name).is_none(), key(name))),
+        }
+        Ok(())
+    }
+
+    /// Whether `x` runs in an order of its own: of size, or one that `labels` gives.
+    pub fn is_ordered(&self) -> bool {
+        self.names[0].as_ref().is_none_or(|names| {
+            let all = names.in_order();
+            let is_labelled = |name: &Value| {
+                self.figure.label_for(&name.to_string()).is_some() && strategy_of(name).is_none()
+            };
+            names.holds_numbers() && (all.is_sorted() || all.iter().rev().is_sorted())
+                || self.figure.sorting().is_none() && all.iter().all(|it| is_labelled(&it[0]))
+        })
+    }
+
     /// Why a number has no place on an axis.
     pub fn fault_of(&self, number: f64, axis: usize) -> Option<LeftOut> {
-        let range = [self.figure.x_range, self.figure.y_range][axis];
-        let has_zero_step = self.figure.is_built_in() && number == 0.0;
-        if self.figure.logs()[axis] && number <= 0.0 && !has_zero_step {
-            return Some(LeftOut::NotPositive);
+        let figure = self.figure;
+        if number <= 0.0 && figure.logs()[axis] {
+            let mut reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]);
+            if number < 0.0 || !reach.any(|it| it == 0.0) {
+                return Some(LeftOut::NotPositive);
+            }
         }
-        range
-            .filter(|range| !(range.0[0]..=range.0[1]).contains(&number))
-            .map(|_| LeftOut::OutOfRange)
+        let is_outside = |[low, high]: [f64; 2]| number < low || number > high;
+        figure.ranges()[axis].is_some_and(is_outside).then_some(LeftOut::OutOfRange)
     }
 
     /// Why a row's `x` or `y` has no place on its axis.
     pub fn fault(&self, row: &Row, axis: usize) -> Option<LeftOut> {
-        let column = ["x", "y"][axis];
-        match (row.get(column), row.number(column)) {
+        match (&row[AXES[axis]], row.number(AXES[axis])) {
             (Value::Text(_), _) => None,
             (_, Some(number)) => self.fault_of(number, axis),
             (_, None) => Some(LeftOut::Empty),
@@ -211,8 +318,28 @@ impl<'a> Survey<'a> {
     }
 
     pub fn left_out(&self, row: &Row) -> Option<LeftOut> {
-        let is_blank = self.mark == Mark::Heat && row.number("colour").is_none();
-        self.fault(row, 0).or(self.fault(row, 1)).or(is_blank.then_some(LeftOut::Empty))
+        let is_cut_instead = self.form.has_height() && self.names[1].is_none();
+        let y = match self.fault(row, 1) {
+            Some(LeftOut::OutOfRange) if is_cut_instead => None,
+            Some(LeftOut::Empty) if is_cut_instead && row[Role::Text] != Value::Empty => None,
+            Some(LeftOut::Empty)
+                if self.form == Form::Lines && row.pair(Role::Low, Role::High).is_some() =>
+            {
+                None
+            }
+            fault => fault,
+        };
+        self.fault(row, 0).or(y).or_else(|| self.colour_fault(row))
+    }
+
+    pub fn colour_fault(&self, row: &Row) -> Option<LeftOut> {
+        self.names[1].as_ref()?;
+        match row.number(Role::Colour) {
+            None => Some(LeftOut::Empty),
+            Some(0.0) if self.figure.zero.as_ref().is_some_and(|it| !it.is_empty()) => None,
+            Some(..=0.0) if self.figure.log == Some(Log::Colour) => Some(LeftOut::NotPositive),
+            Some(_) => None,
+        }
     }
 
     /// What is left out or cut off, in sentences that start in lower case.
@@ -221,7 +348,7 @@ impl<'a> Survey<'a> {
         let sentence = |(reason, &count): (&LeftOut, &u64)| {
             let why = match reason {
                 LeftOut::Empty => "for an empty cell",
-                LeftOut::NotPositive => "since a logarithmic axis has no place for 0 or less",
+                LeftOut::NotPositive => "since a logarithmic scale has no place for 0 or less",
                 LeftOut::OutOfRange => "as outside the range of an axis",
             };
             format!("it leaves out {} of {}, {why}", grouped(count), counted(all, "point"))
@@ -235,59 +362,35 @@ impl<'a> Survey<'a> {
         self.left_out.iter().map(sentence).chain(cut).collect()
     }
 
-    /// The rows that are drawn, without the columns that only a built-in chart has.
+    /// The rows that are drawn, for the figure's CSV file. That of a built-in chart has only its
+    /// numbers.
     pub fn drawn_rows(&self) -> Result<Table> {
-        let is_kept = |&place: &usize| !COLUMNS[7..].contains(&&*self.table.columns[place].name);
-        let table = self
-            .table
-            .clone()
-            .with_columns(&Vec::from_iter((0..self.table.columns.len()).filter(is_kept)));
+        let first_unsaved = if self.figure.like.is_some() { Role::Text } else { Role::Name };
+        let columns = &self.table.columns;
+        let is_saved = |&place: &usize| {
+            Role::from_name(&columns[place].name).is_none_or(|role| role < first_unsaved)
+        };
+        let saved = Vec::from_iter((0..columns.len()).filter(is_saved));
+        let table = self.table.clone().with_columns(&saved);
         if self.left_out.is_empty() {
             return Ok(table);
         }
-        let mut kept =
-            TableWriter::new(table.columns.iter().map(|it| (it.name.clone(), it.meaning.clone())));
         let mut scan = table.scan();
-        each_row(self.table, |row| {
-            scan.advance()?;
-            if self.left_out(row).is_none() { kept.add(&scan.values()) } else { Ok(()) }
+        let mut kept = refilled(&table, |kept| {
+            Row::each(self.table, |row| {
+                scan.advance()?;
+                if self.left_out(row).is_none_or(|it| self.is_mere_gap(it)) {
+                    kept.add(&scan.values())
+                } else {
+                    Ok(())
+                }
+            })
         })?;
-        let mut kept = kept.finish()?;
-        (kept.name, kept.key_columns, kept.columns) =
-            (table.name.clone(), table.key_columns, table.columns.clone());
+        kept.columns.clone_from(&table.columns);
         Ok(kept)
     }
 }
 
-/// The number of columns that the panels and the series have together.
-pub fn key_count(table: &Table) -> usize {
-    table.columns.iter().position(|column| column.name == "x").unwrap_or_default()
-}
-
-pub fn each_row(table: &Table, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-    let places = COLUMNS.map(|name| table.columns.iter().position(|column| column.name == name));
-    let keys = key_count(table);
-    let panels = table.key_columns.min(keys);
-    let mut scan = table.scan();
-    while scan.advance()? {
-        visit(&Row {
-            panel: (0..panels).map(|place| scan.value(place)).collect(),
-            series: (panels..keys).map(|place| scan.value(place)).collect(),
-            values: places.map(|place| place.map_or(Value::Empty, |place| scan.value(place))),
-        })?;
-    }
-    Ok(())
-}
-
 pub fn strategy_of(value: &Value) -> Option<Strategy> {
     if let Value::Text(name) = value { Strategy::from_name(name) } else { None }
-}
-
-/// Sorts `1..6` before `1..12`.
-fn natural(value: &Value) -> Vec<Value> {
-    let Value::Text(text) = value else { return vec![value.clone()] };
-    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(String::from_utf8_lossy)
-        .map(|run| run.parse().map_or_else(|_| Value::Text(run.into()), Value::Whole))
-        .collect()
 }

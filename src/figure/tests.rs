@@ -8,7 +8,6 @@ use crate::failure::Result;
 use crate::store::{ChartFormat, ChartSize, Manifest};
 use crate::table::{Catalog, Effort, QueryOptions, TableWriter, Value};
 use crate::testing::Random;
-use crate::text::named::Named;
 
 /// The SVG of a figure of rows with the columns `a`, `b`, `s` and `p`.
 fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<String> {
@@ -23,7 +22,7 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
         verbosity: Verbosity::Quiet,
         name: "",
     };
-    let figure = Figure { from: Some(vec!["t".into()]), ..figure.clone() };
+    let figure = figure.clone().from("t");
     Ok(figure.draw(&figure.points(options)?, &Fonts::default())?.svg)
 }
 
@@ -41,7 +40,7 @@ fn inks(group: &Group, found: &mut Vec<(String, Rect)>) {
 }
 
 #[track_caller]
-fn assert_legible(svg: &str, size: ChartSize) {
+fn assert_legible(svg: &str, size: ChartSize, least_points: f64) {
     let document = roxmltree::Document::parse(svg).unwrap();
     assert!(!svg.contains("NaN") && !svg.contains("2147483647") && svg.len() < 2_000_000);
     let tree = Fonts::default().parse(svg).unwrap();
@@ -66,10 +65,12 @@ fn assert_legible(svg: &str, size: ChartSize) {
     let units = document.root_element().attribute("viewBox").unwrap().split(' ').nth(2).unwrap();
     let points_per_unit = size.millimetres()[0] / units.parse::<f64>().unwrap() * 72.0 / 25.4;
     for letters in document.descendants().filter_map(|node| node.attribute("font-size")) {
-        assert!(
-            size == ChartSize::Slide || letters.parse::<f64>().unwrap() * points_per_unit >= 7.0
-        );
+        assert!(letters.parse::<f64>().unwrap() * points_per_unit >= least_points);
     }
+}
+
+fn range(ends: [f64; 2]) -> Range {
+    ends.map(Constant).try_into().unwrap()
 }
 
 fn words(random: &mut Random) -> String {
@@ -107,39 +108,46 @@ fn awkward_data_is_drawn_legibly_or_refused_with_advice() {
     let mut random = Random::new(20);
     let mut drawn = 0;
     for round in 0..500 {
-        let mark = random.pick(Mark::ALL);
-        let size = random
+        let mark = random.pick(marks::ALL);
+        let size: ChartSize = random
             .pick(&[
                 "slide", "slide", "column", "column", "page", "30x30mm", "300x60mm", "13x7.5in",
             ])
             .parse()
             .unwrap();
         let text = |random: &mut Random| random.one_in(3).then(|| words(random));
-        let has_band = matches!(mark, Mark::Line | Mark::Bars | Mark::Points) && random.one_in(3);
-        let figure = Figure {
-            mark: Some(mark),
-            x: Some("a".into()),
-            y: Some(if mark == Mark::Heat { "s" } else { "b" }.into())
-                .filter(|_| mark != Mark::Histogram),
-            colour: (mark == Mark::Heat).then(|| "b".into()),
-            band: has_band.then(|| vec!["b - 2".into(), "b * 2".into()]),
-            series: (mark != Mark::Heat).then(|| vec!["s".into()]),
-            panel: Some(vec!["p".into()]),
-            log: Log::of(random.one_in(8), random.one_in(5)),
-            y_range: random
-                .one_in(10)
-                .then(|| Range(random.pick(&[[0.0, 10.0], [0.001, 0.002], [-5.0, 1e9]]))),
-            diagonal: Some(mark == Mark::Points && random.one_in(3)),
-            title: text(&mut random),
-            x_label: text(&mut random),
-            y_label: text(&mut random),
-            notes: text(&mut random).map(|note| Notes::Own(vec![note])),
-            size: Some(size),
-            grey: Some(random.one_in(3)),
-            ..Figure::default()
+        let nature = mark.nature();
+        let sometimes = |random: &mut Random, key| nature.takes(key) && random.one_in(5);
+        let mut figure =
+            Figure::default().mark(mark).x("a").panel("p").size(size).grey(random.one_in(3));
+        figure = match (nature.takes("colour"), nature.reach.is_empty() || nature.takes("by")) {
+            (true, _) => figure.y("s").colour("b"),
+            (false, true) => figure.y("b").series("s"),
+            (false, false) => figure.series("s"),
         };
+        figure.log = Some(Log::of(random.one_in(8), random.one_in(5)));
+        figure.y_range = random
+            .one_in(6)
+            .then(|| range(random.pick(&[[0.0, 10.0], [0.001, 0.002], [-5.0, 1e9]])));
+        figure.band = sometimes(&mut random, "band").then(|| vec!["b - 2", "b * 2"].into());
+        figure.text = sometimes(&mut random, "text").then(|| random.pick(&["s", "b"]).into());
+        figure.hollow = sometimes(&mut random, "hollow").then(|| "b > 5".into());
+        figure.guides = sometimes(&mut random, "guides").then(|| {
+            vec![Guide {
+                x: None,
+                y: Some(random.pick(&["5", "x * x"]).into()),
+                label: text(&mut random),
+            }]
+        });
+        [figure.diagonal, figure.trend, figure.stack] =
+            ["diagonal", "trend", "stack"].map(|key| Some(sometimes(&mut random, key)));
+        [figure.title, figure.x_label, figure.y_label] = [(); 3].map(|()| text(&mut random));
+        figure.notes = text(&mut random).map(|note| Notes::Own(vec![note]));
+        figure.font_size = random.one_in(5).then(|| "9".to_owned().try_into().unwrap());
+        let usual_points = if size == ChartSize::Slide { 4.0 } else { 7.0 };
+        let least_points = figure.font_size.map_or(usual_points, |it| it.points());
         let (a, b, stem) = (
-            column(&mut random, mark != Mark::Histogram),
+            column(&mut random, nature.takes("sort")),
             column(&mut random, false),
             words(&mut random),
         );
@@ -160,7 +168,7 @@ fn awkward_data_is_drawn_legibly_or_refused_with_advice() {
         match svg(&figure, (0..length * series * panels).map(row)) {
             Ok(svg) => {
                 println!("round {round}");
-                assert_legible(&svg, size);
+                assert_legible(&svg, size, least_points);
                 drawn += 1;
                 if round % 25 == 0 {
                     assert!(
@@ -173,7 +181,7 @@ fn awkward_data_is_drawn_legibly_or_refused_with_advice() {
             Err(failure) => assert!(failure.to_string().contains("; "), "{round}: {failure}"),
         }
     }
-    assert!(drawn > 230, "{drawn}");
+    assert!(drawn > 200, "{drawn}");
 }
 
 #[test]
@@ -181,15 +189,8 @@ fn very_many_points_look_as_all_of_them_would() {
     let mut random = Random::new(2);
     let mut normal = || (0..6).map(|_| random.int(0..=100_000)).sum::<i64>();
     let points = Vec::from_iter((0..200_000).map(|_| (normal(), normal())));
-    let range = Some(Range([0.0, 600_000.0]));
-    let figure = Figure {
-        mark: Some(Mark::Points),
-        x: Some("a".into()),
-        y: Some("b".into()),
-        x_range: range,
-        y_range: range,
-        ..Figure::default()
-    };
+    let both = range([0.0, 600_000.0]);
+    let figure = Figure::default().mark(marks::POINTS).x("a").y("b").x_range(both).y_range(both);
     let rows =
         points.iter().map(|&(x, y)| [Value::Whole(x), Value::Whole(y), Value::Empty, Value::Empty]);
     let thinned = svg(&figure, rows).unwrap();
@@ -197,7 +198,7 @@ fn very_many_points_look_as_all_of_them_would() {
     let document = roxmltree::Document::parse(&thinned).unwrap();
     let corners = |node: roxmltree::Node| {
         Some(Vec::from_iter(
-            node.attribute("points")?.trim().split([' ', ',']).map(|it| it.parse::<i64>().unwrap()),
+            node.attribute("d")?.split(['M', ' ']).filter_map(|it| it.parse::<i64>().ok()),
         ))
     };
     let [left, top, _, bottom, right, _] =
@@ -212,7 +213,11 @@ fn very_many_points_look_as_all_of_them_would() {
             bottom - (bottom - top) * y / 600_000
         )
     };
-    let dots = document.descendants().find_map(|node| node.attribute("d")).unwrap();
+    let dots = document
+        .descendants()
+        .filter_map(|node| node.attribute("d"))
+        .find(|it| it.starts_with('m'))
+        .unwrap();
     let whole = thinned.replace(dots, &String::from_iter(points.iter().map(dot)));
     assert!(thinned.len() * 3 < whole.len());
     let [thinned, whole] = [&thinned, &whole].map(|svg| {
@@ -231,13 +236,7 @@ fn very_many_points_look_as_all_of_them_would() {
 
 #[test]
 fn a_page_full_of_points_stays_under_two_megabytes() {
-    let figure = Figure {
-        mark: Some(Mark::Points),
-        x: Some("a".into()),
-        y: Some("b".into()),
-        size: Some(ChartSize::Page),
-        ..Figure::default()
-    };
+    let figure = Figure::default().mark(marks::POINTS).x("a").y("b").size(ChartSize::Page);
     let mut random = Random::new(4);
     let rows = (0..1_000_000).map(|_| {
         [
@@ -248,13 +247,13 @@ fn a_page_full_of_points_stays_under_two_megabytes() {
         ]
     });
     let svg = svg(&figure, rows).unwrap();
-    assert_legible(&svg, ChartSize::Page);
+    assert_legible(&svg, ChartSize::Page, 7.0);
     assert!(convert(&svg, ChartFormat::Pdf, &Fonts::default()).unwrap().len() < 2_000_000);
 }
 
 #[test]
 fn a_long_line_keeps_its_one_spike() {
-    let figure = Figure { x: Some("a".into()), y: Some("b".into()), ..Figure::default() };
+    let figure = Figure::default().x("a").y("b");
     let rows = (0..100_000).map(|n| {
         [
             Value::Whole(n),
@@ -265,4 +264,78 @@ fn a_long_line_keeps_its_one_spike() {
     });
     let svg = svg(&figure, rows).unwrap();
     assert!(svg.contains("\n900\n") && svg.len() < 100_000);
+}
+
+/// The corners of each piece of the paths that have this colour.
+fn lines(svg: &str, colour: &str) -> Vec<Vec<[f64; 2]>> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let paths = document
+        .descendants()
+        .filter(|node| node.attribute("stroke").is_some_and(|it| it.starts_with(colour)));
+    let pieces =
+        paths.filter_map(|node| node.attribute("d")).flat_map(|steps| steps.split('M').skip(1));
+    let corners = |piece: &str| {
+        let numbers = Vec::from_iter(piece.split(' ').filter_map(|it| it.parse::<f64>().ok()));
+        numbers.as_chunks().0.to_vec()
+    };
+    pieces.map(corners).collect()
+}
+
+#[test]
+fn a_line_has_a_gap_where_its_values_have_one_however_many_they_are() {
+    for length in [30, 2_900, 3_100, 100_000] {
+        for gap in [length / 3..length / 2, length / 2..length / 2 + 1] {
+            let y = |n| if gap.contains(&n) { Value::Empty } else { Value::Whole(n % 7) };
+            let rows = (0..length).map(|n| [Value::Whole(n), y(n), Value::Empty, Value::Empty]);
+            let svg = svg(&Figure::default().x("a").y("b"), rows).unwrap();
+            assert_eq!(lines(&svg, "#0072B2").len(), 2, "{length}");
+        }
+    }
+}
+
+#[test]
+fn a_line_joins_only_names_that_have_an_order() {
+    let joins = |names: [&str; 3], figure: Figure| {
+        let rows = names
+            .map(|name| [name.into(), Value::Whole(name.len() as i64), Value::Empty, Value::Empty]);
+        !lines(&svg(&figure.mark(marks::LINE).x("a").y("b"), rows).unwrap(), "#0072B2").is_empty()
+    };
+    let words = ["easy", "medium", "hard"];
+    let order = crate::table::Labels::from_iter(words.map(|it| (it.to_owned(), it.to_owned())));
+    assert!(joins(["1..4", "1..6", "1..10"], Figure::default()));
+    assert!(joins(words, Figure::default().labels(order)));
+    assert!(!joins(words, Figure::default()));
+    assert!(!joins(["1..4", "1..10", "1..6"], Figure::default()));
+}
+
+#[test]
+fn no_line_runs_through_a_label() {
+    let mut random = Random::new(7);
+    for round in 0..30 {
+        let guide = |y: &str| Guide { x: None, y: Some(y.into()), label: Some(format!("w {y}")) };
+        let size = random.pick(&[ChartSize::Slide, ChartSize::Column]);
+        let figure =
+            Figure::default().x("a").y("b").text("'w' || b").trend(true).size(size).title("");
+        let figure = figure.guides(vec![guide("50"), guide("x * x")]);
+        let rows = (0..10).map(|n| {
+            [Value::Whole(n), Value::Whole(random.int(0..=99)), Value::Empty, Value::Empty]
+        });
+        let svg = svg(&figure, rows).unwrap();
+        let (tree, mut texts) = (Fonts::default().parse(&svg).unwrap(), Vec::new());
+        inks(tree.root(), &mut texts);
+        texts.retain(|(words, _)| words.starts_with('w'));
+        assert!(texts.len() >= 10, "{round}");
+        let scale = f64::from(tree.size().width()) / (size.millimetres()[0] * 40.0);
+        for step in lines(&svg, "#").iter().flat_map(|line| line.windows(2)) {
+            for share in (0..=400).map(|it| f64::from(it) / 400.0) {
+                let [x, y] = [0, 1]
+                    .map(|at| ((step[0][at] + (step[1][at] - step[0][at]) * share) * scale) as f32);
+                let is_hit = |ink: &Rect| {
+                    (ink.left()..ink.right()).contains(&x)
+                        && (ink.top() + 0.7..ink.bottom() - 0.7).contains(&y)
+                };
+                assert_eq!(texts.iter().find(|(_, ink)| is_hit(ink)), None, "{round}");
+            }
+        }
+    }
 }

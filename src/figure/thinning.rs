@@ -2,12 +2,12 @@
 //!
 //! Dots are opaque, and twice as wide as the cells of a grid over the plot, so one dot in a cell
 //! hides the others there. A line is drawn through the lowest and the highest point in each narrow
-//! column, which covers the same ink.
+//! column, which covers the same ink. It breaks in each column that has an empty value.
 
 use rustc_hash::FxHashMap;
 
-use super::chart::{Point, span_of};
-use super::spec::Mark;
+use super::chart::{Point, along, span_of};
+use super::marks::Form;
 use super::survey::Survey;
 
 /// Up to this many points are all drawn.
@@ -20,74 +20,92 @@ const MOST_COLUMNS: f64 = 20_000.0;
 pub type Placed = (usize, usize, Point);
 
 pub struct Thinner {
-    mark: Mark,
-    /// For `x` and `y`: whether it is logarithmic, its least value after that, and its cells for
-    /// each unit.
-    grid: Option<[(bool, f64, f64); 2]>,
-    /// The place in `kept` of the point in a panel's cell, or in a series' column.
-    cells: FxHashMap<[usize; 3], usize>,
+    is_line: bool,
+    /// For `x` and `y`.
+    grid: Option<[Cells; 2]>,
+    /// The place in `kept` of the point that a panel has in a cell.
+    places: FxHashMap<(usize, Spot), usize>,
     pub kept: Vec<Placed>,
+}
+
+/// Equal steps along an axis.
+#[derive(Clone, Copy)]
+struct Cells {
+    is_log: bool,
+    span: [f64; 2],
+    count: f64,
+}
+
+/// What only one point is kept for. A line's are by its series, and then its column.
+#[derive(PartialEq, Eq, Hash)]
+enum Spot {
+    Dot(i64, i64),
+    Lowest(usize, i64),
+    Highest(usize, i64),
+    Gap(usize, i64),
+}
+
+impl Cells {
+    /// All that lies beyond one end shares a cell.
+    fn of(self, value: f64) -> i64 {
+        let [low, high] = self.span;
+        let share = (along(value, self.is_log) - low) / (high - low).max(f64::MIN_POSITIVE * 1e6);
+        if share > 1.0 { i64::MAX } else { (share * self.count).floor().max(-1.0) as i64 }
+    }
 }
 
 impl Thinner {
     /// `aspect` is the page's width over its height.
     pub fn new(survey: &Survey, aspect: f64) -> Self {
-        let panels = survey.panels.len() as f64;
+        let (panels, is_line) = (survey.panels.len() as f64, survey.form == Form::Lines);
         let rows = (MOST_DOTS / panels / aspect).sqrt();
-        let counts = match survey.mark {
-            Mark::Line => [(MOST_COLUMNS / panels / survey.series.len() as f64).min(2_000.0), 1.0],
-            _ => [rows * aspect, rows],
+        let columns = match is_line {
+            true => (MOST_COLUMNS / panels / survey.series.len() as f64).min(2_000.0),
+            false => rows * aspect,
         };
-        let grid = [0, 1].map(|axis| {
+        let grid = [(0, columns), (1, rows)].map(|(axis, count)| {
             let is_log = survey.figure.logs()[axis];
             let places = survey.names[axis].as_ref().map(|names| [0.0, names.len() as f64]);
-            let [low, high] =
-                places.or(survey.spans[axis]).unwrap_or_default().map(|end| along(end, is_log));
-            (is_log, low, counts[axis] / (high - low).max(f64::MIN_POSITIVE * 1e6))
+            let span = places.or(survey.figure.ranges()[axis]).or(survey.spans[axis]);
+            // The step for 0 lies beyond the logarithms.
+            let end = |end: f64| along(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
+            Cells { is_log, span: span.unwrap_or_default().map(end), count }
         });
-        let is_thinned =
-            matches!(survey.mark, Mark::Line | Mark::Points) && survey.drawn > MOST_UNTHINNED;
-        Self {
-            mark: survey.mark,
-            grid: is_thinned.then_some(grid),
-            cells: FxHashMap::default(),
-            kept: Vec::new(),
-        }
+        let is_long = is_line && survey.table.rows() > MOST_UNTHINNED;
+        let grid = (survey.is_crowded() || is_long).then_some(grid);
+        Self { is_line, grid, places: FxHashMap::default(), kept: Vec::new() }
     }
 
     pub fn add(&mut self, placed: Placed) {
-        let Some(grid) = self.grid else { return self.kept.push(placed) };
-        let (panel, series, point) = &placed;
-        let Some(y) = point.y else { return };
-        let cell = |axis: usize, value: f64| {
-            ((along(value, grid[axis].0) - grid[axis].1) * grid[axis].2) as usize
-        };
-        let is_line = self.mark == Mark::Line;
-        let key = [*panel, cell(0, point.x), if is_line { *series } else { cell(1, y) }];
-        let Some(&place) = self.cells.get(&key) else {
-            self.cells.insert(key, self.kept.len());
-            self.kept.extend(std::iter::repeat_n(placed, if is_line { 2 } else { 1 }));
-            return;
-        };
-        if !is_line {
+        let Some([columns, rows]) = self.grid else { return self.kept.push(placed) };
+        let (series, x, column) = (placed.1, placed.2.x, columns.of(placed.2.x));
+        match (placed.2.y, column) {
+            (None, _) if !self.is_line => {}
             // A later series is drawn on top.
-            if *series > self.kept[place].1 {
-                self.kept[place] = placed;
+            (Some(y), _) if !self.is_line => {
+                self.keep(Spot::Dot(column, rows.of(y)), &placed, |kept| series > kept.1);
             }
-            return;
-        }
-        let band = span_of([self.kept[place].2.band, point.band].into_iter().flatten().flatten());
-        for (end, beats) in [(place, f64::lt as fn(&f64, &f64) -> bool), (place + 1, f64::gt)] {
-            let kept = &mut self.kept[end].2;
-            // A second point at one `x` is kept, so that it is noticed.
-            if kept.y.is_some_and(|other| beats(&y, &other)) || kept.x == point.x && end > place {
-                kept.clone_from(point);
+            // Beyond a range, only the nearest point says where the line runs.
+            (_, -1) => self.keep(Spot::Highest(series, column), &placed, |kept| x > kept.2.x),
+            (_, i64::MAX) => self.keep(Spot::Lowest(series, column), &placed, |kept| x < kept.2.x),
+            (None, _) => self.keep(Spot::Gap(series, column), &placed, |_| false),
+            (y, _) => {
+                self.keep(Spot::Lowest(series, column), &placed, |kept| y < kept.2.y);
+                self.keep(Spot::Highest(series, column), &placed, |kept| y > kept.2.y);
             }
-            kept.band = band;
         }
     }
-}
 
-fn along(value: f64, is_log: bool) -> f64 {
-    if is_log { libm::log10(value.max(f64::MIN_POSITIVE)) } else { value }
+    /// Keeps a point if its spot is free, or if it `beats` the one there. A line's band covers both.
+    fn keep(&mut self, spot: Spot, placed: &Placed, beats: impl Fn(&Placed) -> bool) {
+        let place = *self.places.entry((placed.0, spot)).or_insert(self.kept.len());
+        let Some(kept) = self.kept.get_mut(place) else { return self.kept.push(placed.clone()) };
+        let band = span_of([kept.2.band, placed.2.band].into_iter().flatten().flatten());
+        if beats(kept) {
+            kept.clone_from(placed);
+        }
+        if self.is_line {
+            kept.2.band = band;
+        }
+    }
 }

@@ -1,16 +1,20 @@
 //! All the words of a chart: the user's, or else plain English from the columns' meanings.
 
-use super::points::BIN_START;
-use super::spec::{Figure, Mark, Notes};
-use super::survey::{Survey, key_count};
+use super::chart::{About, Chart, Note};
+use super::key_types::Notes;
+use super::keys::Figure;
+use super::points::{BIN_START, key_count};
+use super::survey::{AXES, Survey};
+use super::terms::Role;
 use crate::table::{Column, Labels, Value};
+use crate::text::named::Named;
+use crate::text::typed::{choices, excerpt};
 use crate::text::words::{capitalised, counted, grouped, uncapitalised};
 
-impl Figure {
-    fn all_labels(&self) -> impl Iterator<Item = &Labels> {
-        self.labels.iter().chain([&self.extras.labels])
-    }
+/// Of a tidy figure.
+const MOST_FOOTNOTES: usize = 3;
 
+impl Figure {
     pub(super) fn label_for(&self, name: &str) -> Option<&str> {
         self.all_labels().find_map(|labels| labels.get(name))
     }
@@ -25,90 +29,98 @@ impl Figure {
 
     /// A warning, if some of its words seem to be meant for LaTeX.
     pub(super) fn latex_warning(&self) -> Option<String> {
-        let labels = self
-            .labels
-            .iter()
-            .flat_map(|labels| labels.names().filter_map(|name| labels.get(name)));
-        let mut words = [&self.title, &self.subtitle, &self.x_label, &self.y_label]
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .chain(labels);
+        let labels = self.labels.iter().flat_map(|it| it.names().filter_map(|name| it.get(name)));
+        let guides = self.guides.iter().flatten().map(|guide| &guide.label);
+        let headings = [&self.title, &self.subtitle, &self.x_label, &self.y_label];
+        let mut words = headings.into_iter().chain(guides).flatten().map(|it| &**it).chain(labels);
         let warning = "its words are plain text, so LaTeX such as $x$ is drawn as it is; type letters such as θ themselves";
         words.any(|text| text.matches('$').count() > 1).then(|| warning.into())
     }
 
     /// A paper has captions instead.
-    fn has_usual_words(&self) -> bool {
+    pub(super) fn has_usual_words(&self) -> bool {
         !self.size.is_some_and(|size| size.is_for_a_paper())
-    }
-
-    pub(super) fn shows_usual_notes(&self) -> bool {
-        self.notes.as_ref().map_or(self.has_usual_words(), |notes| *notes == Notes::Usual(true))
     }
 }
 
 impl Survey<'_> {
-    fn meaning(&self, column: &str) -> String {
-        self.table.column(column).and_then(|it| it.meaning.clone()).unwrap_or_default()
+    pub fn meaning(&self, role: Role) -> String {
+        self.table.column(role.name()).and_then(|it| it.meaning.clone()).unwrap_or_default()
+    }
+
+    pub fn scale_label(&self, role: Role, is_log: bool) -> String {
+        match self.meaning(role) {
+            usual if is_log && self.figure.has_usual_words() && !usual.is_empty() => {
+                format!("{usual} (log scale)")
+            }
+            usual => usual,
+        }
     }
 
     pub fn axis_label(&self, axis: usize) -> String {
         let given = [&self.figure.x_label, &self.figure.y_label][axis].clone();
-        let usual = self.meaning(["x", "y"][axis]);
-        let is_usual_log =
-            self.figure.logs()[axis] && self.figure.has_usual_words() && !usual.is_empty();
-        given.unwrap_or_else(|| if is_usual_log { format!("{usual} (log scale)") } else { usual })
-    }
-
-    pub fn colour_label(&self) -> String {
-        self.meaning("colour")
+        given.unwrap_or_else(|| self.scale_label(AXES[axis], self.figure.logs()[axis]))
     }
 
     /// The title, and the subtitle.
     pub fn headings(&self) -> [String; 2] {
-        let Figure { title, subtitle, extras, .. } = self.figure;
-        let [x, y] = ["x", "y"].map(|column| uncapitalised(without_unit(&self.meaning(column))));
-        let usual = match self.mark {
-            _ if !extras.title.is_empty() => extras.title.clone(),
-            Mark::Line | Mark::Points => capitalised(&format!("{y} against {x}")),
-            Mark::Bars | Mark::Box | Mark::Histogram => capitalised(&format!("{y} by {x}")),
-            Mark::Heat => format!("{} by {x} and {y}", without_unit(&self.colour_label())),
+        let Figure { title, subtitle, .. } = self.figure;
+        let [x, y, colour] = [Role::X, Role::Y, Role::Colour]
+            .map(|role| uncapitalised(without_unit(&self.meaning(role))));
+        let usual = match &*colour {
+            _ if !self.figure.has_usual_words() => String::new(),
+            "" if self.form.has_height() => format!("{y} by {x}"),
+            "" => format!("{y} against {x}"),
+            _ => format!("{colour} by {x} and {y}"),
         };
-        let or = |given: &Option<String>, usual| {
-            given.clone().or(self.figure.has_usual_words().then_some(usual)).unwrap_or_default()
-        };
-        [or(title, usual), or(subtitle, extras.subtitle.clone())]
+        let title = title.clone().unwrap_or_else(|| capitalised(usual.trim()));
+        [title, subtitle.clone().unwrap_or_default()]
     }
 
-    pub fn notes(&self, strategies: &[String]) -> Vec<String> {
-        let Figure { notes, extras, .. } = self.figure;
-        if !self.figure.shows_usual_notes() {
-            return if let Some(Notes::Own(lines)) = notes { lines.clone() } else { Vec::new() };
+    /// Gives a chart the figure's own notes, or else the usual ones, among which are those that it
+    /// has already.
+    pub fn add_notes(&self, chart: &mut Chart) {
+        let figure = self.figure;
+        let lines =
+            |lines: &[String]| Vec::from_iter(lines.iter().map(|it| About::Numbers.note(it)));
+        let omissions = self.omissions().into_iter().map(|it| capitalised(&it) + ".");
+        let usual = [
+            Vec::from_iter(self.band_note()),
+            lines(figure.remarks.as_deref().unwrap_or_default()),
+            lines(&Vec::from_iter(omissions)),
+        ];
+        match &figure.notes {
+            Some(Notes::Own(own)) => chart.notes = lines(own),
+            Some(Notes::Usual(false)) => chart.notes.clear(),
+            Some(Notes::Usual(true)) | None => chart.notes.extend(usual.concat()),
         }
-        let mut notes = extras.notes_for.as_ref().map_or(Vec::new(), |notes| notes(strategies));
-        notes.extend(extras.notes.iter().cloned());
-        let [low, high] = ["low", "high"].map(|column| uncapitalised(&self.meaning(column)));
-        notes.extend(match self.mark {
-            _ if low.is_empty() || self.figure.is_built_in() && !extras.title.is_empty() => None,
-            Mark::Box => Some("A box holds the middle half, with a stroke at the median. Its whiskers reach the least and the greatest.".into()),
-            Mark::Line => Some(format!("A band runs from {low} to {high}.")),
-            _ => Some(format!("A whisker runs from {low} to {high}.")),
-        });
-        notes.extend(self.omissions().iter().map(|sentence| capitalised(sentence) + "."));
-        notes
+        chart.notes.retain(|note| !note.text.trim().is_empty());
+        chart.footnotes = match &figure.notes {
+            None if !figure.has_usual_words() => 0,
+            None | Some(Notes::Usual(_)) if figure.tidy == Some(true) => {
+                chart.notes.len().min(MOST_FOOTNOTES)
+            }
+            _ => chart.notes.len(),
+        };
+    }
+
+    fn band_note(&self) -> Option<Note> {
+        let [low, high] = [Role::Low, Role::High].map(|role| uncapitalised(&self.meaning(role)));
+        (!low.is_empty()).then(|| About::Bands.note(self.mark.band_note(&low, &high)))
     }
 
     /// What an axis calls a value.
     pub fn name(&self, value: &Value) -> String {
         let spelled = value.to_string();
-        let label = self.figure.label_for(&spelled).filter(|_| {
-            value.number().is_none() || self.series.of(std::slice::from_ref(value)).is_none()
-        });
-        label.map_or(
-            spelled.replace('-', if value.number().is_some() { "−" } else { "-" }),
-            String::from,
-        )
+        let is_number = value.number().is_some();
+        match self.figure.label_for(&spelled) {
+            // A number's label may be meant for a series.
+            Some(label) if !is_number || self.series.of(std::slice::from_ref(value)).is_none() => {
+                label.to_owned()
+            }
+            _ if is_number => spelled.replace('-', "−"),
+            _ => spelled,
+        }
     }
 
     pub fn panel_name(&self, values: &[Value]) -> String {
@@ -144,29 +156,51 @@ impl Survey<'_> {
             .join(", ")
     }
 
-    /// About the user's labels that name nothing in the chart.
-    pub fn unused_labels(&self) -> Vec<String> {
-        let Figure { labels: Some(labels), extras, .. } = self.figure else { return Vec::new() };
-        let places = [&self.panels, &self.series].into_iter().chain(self.names.iter().flatten());
-        let mut known =
-            Vec::from_iter(places.flat_map(|it| it.in_order().concat()).map(|it| it.to_string()));
-        known.extend(self.table.columns.iter().map(|column| column.name.clone()));
-        known
-            .extend([extras.zero_label, extras.full_label].into_iter().flatten().map(String::from));
+    /// About the figure's own labels and colours that name nothing in the chart.
+    pub fn unused_names(&self, strategy: Option<&Value>) -> Vec<String> {
+        let (figure, columns) = (self.figure, &self.table.columns);
+        let places = [&self.panels, &self.series, &self.words]
+            .into_iter()
+            .chain(self.names.iter().flatten());
+        let values = places.flat_map(|it| it.in_order().concat()).chain(strategy.cloned());
+        let mut known = Vec::from_iter(values.map(|it| it.to_string()));
+        known.extend(columns.iter().map(|column| column.name.clone()));
+        known.extend(figure.zero.iter().flatten().cloned());
         let is_used = |key: &str| {
+            let label = figure.label_for(key).unwrap_or(key);
             known.iter().any(|name| name == key)
-                || self
-                    .table
-                    .columns
-                    .iter()
-                    .any(|column| column.meaning.as_deref() == labels.get(key))
+                || columns.iter().any(|column| column.meaning.as_deref() == Some(label))
         };
         let names = Vec::from_iter(known.iter().take(500).map(String::as_str));
-        labels.names().filter(|key| !is_used(key)).map(|key| Labels::unused(key, &names)).collect()
+        let labels = figure.labels.iter().flat_map(Labels::names).filter(|key| !is_used(key));
+        let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused(key, &names)));
+        // A built-in chart has colours for values that may not occur.
+        for colours in figure.colours.iter().filter(|_| figure.like.is_none()) {
+            warnings.extend(colours.0.names().filter(|key| !is_used(key)).map(|key| {
+                format!("in `colours`, `{}` names no value; {}", excerpt(key), choices(key, &names))
+            }));
+        }
+        warnings
     }
 }
 
 /// "Difficulty" for "Difficulty (%)".
-fn without_unit(label: &str) -> &str {
-    label.rsplit_once(" (").filter(|_| label.ends_with(')')).map_or(label, |(start, _)| start)
+pub fn without_unit(label: &str) -> &str {
+    match label.rsplit_once(" (") {
+        Some((start, unit)) if unit.ends_with(')') => start,
+        _ => label,
+    }
+}
+
+/// "Share of the sets (%)" for "Sets".
+pub fn share_of(label: &str) -> String {
+    format!("Share of the {} (%)", uncapitalised(without_unit(label)))
+}
+
+/// "Mean nodes" for "Mean nodes expanded" and "Mean nodes stored".
+pub fn common_words(labels: &[String]) -> String {
+    let is_in =
+        |word: &str, label: &String| label.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let words = labels[0].split(' ').filter(|word| labels.iter().all(|label| is_in(word, label)));
+    capitalised(&Vec::from_iter(words).join(" "))
 }

@@ -2,21 +2,23 @@
 
 use std::path::Path;
 
+use super::comparison::Compared;
 use super::family::Topic;
-use super::kinds::report_of;
+use super::kind_report::report_of;
 use crate::failure::{Failure, Result};
-use crate::figure::{Extras, Figure, Mark, Rows};
-use crate::store::format::Kind;
+use crate::figure::{Expressions, Figure, marks};
 use crate::store::{Manifest, path_in};
-use crate::table::{Labels, Results, TableWriter, Value, Written, quoted};
-use crate::text::named::Named;
+use crate::table::{Catalog, Labels, QueryOptions, Results, Select, Term, Written};
 use crate::text::typed::{choices, excerpt};
 
-/// More labelled bars than this go on in another column.
-const MOST_ROWS: usize = 26;
-pub const PERCENT: Option<[f64; 2]> = Some([0.0, 100.0]);
-/// For `x_reach` or `y_reach`: the axis must reach 0.
-pub const INCLUDE_ZERO: Option<[f64; 2]> = Some([0.0, 0.0]);
+/// For `x_reach` or `y_reach`.
+pub const PERCENT: &[f64] = &[0.0, 100.0];
+pub const ZERO: &[f64] = &[0.0];
+pub const NARROW_AXIS: &str =
+    "The axis covers only the difficulties that occur, not all of 0 to 100%.";
+
+pub const BLUE: &str = "#0072b2";
+pub const LIGHT_BLUE: &str = "#7fbbe0";
 
 pub struct BuiltIn {
     /// The figure's name is also the name of its files.
@@ -32,45 +34,37 @@ impl BuiltIn {
         name: impl Into<String>,
         caption: impl Into<String>,
         show_in_report: bool,
-        figure: Figure,
+        mut figure: Figure,
     ) -> Self {
-        // `None` would choose series automatically, as for a user's figure.
-        let series = figure.series.or(Some(Vec::new()));
-        let mut figure = Figure { name: name.into(), series, ..figure };
-        if figure.mark == Some(Mark::Bars) && figure.extras.text.is_some() {
-            figure.extras.fold = Some(MOST_ROWS);
-        }
-        Self { figure, caption: caption.into(), show_in_report }
+        figure.name = name.into();
+        // No column makes series unless the chart says so.
+        figure.series.get_or_insert(Expressions(Vec::new()));
+        Self { figure: figure.tidy(true), caption: caption.into(), show_in_report }
     }
 }
 
-/// The value of a figure's key.
-pub fn expression(text: impl AsRef<str>) -> Option<Written> {
-    Some(text.as_ref().into())
+impl Figure {
+    /// With more remarks, after those that it has.
+    pub(super) fn remarking(mut self, more: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.remarks.get_or_insert_default().extend(more.into_iter().map(Into::into));
+        self
+    }
+
+    /// A bar for each `x`, on its side, with the words that some SQL gives.
+    pub(super) fn labelled_bars(self, x: &str, words: String) -> Self {
+        self.mark(marks::BARS).x(x).x_label("").text(words)
+    }
 }
 
-pub fn expressions(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<Written>> {
-    texts.into_iter().map(expression).collect()
+/// SQL for a column's number as text: grouped, and with few places.
+pub fn spelled(column: &str) -> String {
+    format!(
+        "printf(if({column} >= 10000 or {column} = round({column}), '%,.0f', '%,.2f'), {column})"
+    )
 }
 
-/// An experiment's table, as SQL names it.
-pub fn table(experiment: &str, name: &str) -> String {
-    quoted(&format!("{experiment}/{name}"))
-}
-
-pub fn select(sql: impl Into<String>) -> Option<Rows> {
-    Some(Rows::Sql(sql.into()))
-}
-
-/// Rows that no one table has. A column comes with what an axis calls it.
-pub fn computed_rows<const N: usize>(
-    columns: [(&str, &str); N],
-    rows: impl IntoIterator<Item = [Value; N]>,
-) -> Result<Option<Rows>> {
-    let mut table =
-        TableWriter::new(columns.map(|(name, label)| (name.to_owned(), Some(label.to_owned()))));
-    rows.into_iter().try_for_each(|row| table.add(&row))?;
-    Ok(Some(Rows::Prepared(table.finish()?)))
+pub fn labels<const N: usize>(pairs: [(&str, &str); N]) -> Labels {
+    pairs.into_iter().map(|(name, label)| (name.to_owned(), label.to_owned())).collect()
 }
 
 /// Labels that only put values in this order.
@@ -78,77 +72,79 @@ pub fn in_order(names: impl IntoIterator<Item = impl ToString>) -> Labels {
     names.into_iter().map(|name| (name.to_string(), name.to_string())).collect()
 }
 
-/// A labelled bar for each experiment and number of dice. `missing` stands where there is no `y`.
-pub fn bars_by_count(y: &str, label: &str, [unit, missing]: [&str; 2], extras: Extras) -> Figure {
-    Figure {
-        mark: Some(Mark::Bars),
-        x: expression("experiment || ' (' || dice_count || if(dice_count = 1, ' die)', ' dice)')"),
-        x_label: Some(String::new()),
-        y: expression(format!("{y} as '{label}'")),
-        extras: Extras {
-            text: expression(format!("if({y} is null, '{missing}', '#{unit}')")),
-            ..extras
-        },
-        ..Figure::default()
+/// The charts of the comparisons and experiments whose folders `wanted` accepts, each with its
+/// path, without the extension.
+pub fn with_paths(
+    all: &[Results],
+    catalog: &Catalog,
+    wanted: impl Fn(Option<&str>) -> bool,
+) -> Result<Vec<(String, Figure)>> {
+    let (topics, mut charts) = (Topic::all(all), Vec::new());
+    let mut add = |folder, it: BuiltIn| charts.push((path_in(folder, &it.figure.name), it.figure));
+    for compared in Compared::all(&topics).iter().filter(|it| wanted(it.family)) {
+        add(compared.family, compared.chart(catalog)?);
     }
-}
-
-/// The chart of each comparison table, in the order of [`comparisons`](crate::table::comparisons).
-pub fn comparisons<'a>(topics: &[Topic<'a>]) -> Result<Vec<(Option<&'a str>, BuiltIn)>> {
-    let mut charts = Vec::new();
-    for &kind in Kind::ALL {
-        let of_kind = |topic: &Topic<'a>| {
-            topic.experiment().filter(|results| results.record.kind == kind.name())
-        };
-        let experiments = Vec::from_iter(topics.iter().filter_map(of_kind));
-        if let [first, _, ..] = experiments[..] {
-            charts.push((None, report_of(first)?.comparison(&experiments)?));
-        }
-    }
-    for topic in topics {
-        if let Topic::Family(family) = *topic {
-            charts.push((Some(family.name), family.chart()?));
+    for results in topics.iter().filter_map(|topic| topic.experiment()) {
+        if wanted(Some(results.name())) {
+            let own = report_of(results, catalog)?.charts()?;
+            own.into_iter().for_each(|chart| add(Some(results.name()), chart));
         }
     }
     Ok(charts)
 }
 
-/// The charts of the experiments in `all` that `wanted` accepts by name, and of the comparisons,
-/// each with its path, without the extension.
-pub fn with_paths(all: &[Results], wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, Figure)>> {
-    let topics = Topic::all(all);
-    let mut charts = comparisons(&topics)?;
-    for results in
-        topics.iter().filter_map(|topic| topic.experiment()).filter(|it| wanted(it.name()))
-    {
-        let own = report_of(results)?.section(results)?.charts;
-        charts.extend(own.into_iter().map(|chart| (Some(results.name()), chart)));
-    }
-    Ok(charts
-        .into_iter()
-        .map(|(folder, chart)| (path_in(folder, &chart.figure.name), chart.figure))
-        .collect())
-}
-
-/// The built-in chart that a figure's `like` names.
-pub fn find(dir: &Path, manifest: &Manifest, like: &Written) -> Result<Figure> {
+/// The built-in chart that a figure's `like` names, and its path.
+pub fn find(dir: &Path, manifest: &Manifest, like: &Written) -> Result<(String, Figure)> {
     let wanted = like.text.trim().replace('\\', "/").to_lowercase();
-    let wanted = [".svg", ".png", ".pdf"]
-        .iter()
-        .find_map(|ending| wanted.strip_suffix(ending))
-        .unwrap_or(&wanted);
-    let all = Results::shown(dir, manifest);
-    let charts = with_paths(&all, |name| wanted.split('/').next() == Some(&name.to_lowercase()))?;
-    if let Some((_, figure)) = charts.into_iter().find(|(path, _)| path.to_lowercase() == wanted) {
-        return Ok(figure);
+    let mut stems = [".svg", ".png", ".pdf"].iter().filter_map(|it| wanted.strip_suffix(it));
+    let wanted = stems.next().unwrap_or(&wanted);
+    let folder = wanted.split_once('/').map(|(folder, _)| folder);
+    let (all, catalog) = (Results::shown(dir, manifest), Catalog::new(dir, manifest, dir));
+    let charts = with_paths(&all, &catalog, |it| it.map(str::to_lowercase).as_deref() == folder)?;
+    if let Some(found) = charts.into_iter().find(|(path, _)| path.to_lowercase() == wanted) {
+        return Ok(found);
     }
     let all = Vec::from_iter(all.into_iter().map(Results::without_rows));
-    let paths = Vec::from_iter(with_paths(&all, |_| true)?.into_iter().map(|(path, _)| path));
-    let fix = match Vec::from_iter(paths.iter().map(String::as_str)) {
+    let charts = with_paths(&all, &catalog, |_| true)?;
+    let fix = match Vec::from_iter(charts.iter().map(|(path, _)| path.as_str())) {
         paths if paths.is_empty() => "move that figure up".to_owned(),
         paths => choices(wanted, &paths),
     };
     let cause =
         format!("no figure above and no built-in chart is called `{}`", excerpt(&like.text));
     Err(like.locate(Failure::new(format!("{cause}; {fix}"))))
+}
+
+/// A user's figure with the keys that it takes from `[output]`, and from any built-in chart. That
+/// chart's remarks then speak only of the strategies that `where` leaves.
+pub fn completed(
+    figure: &Figure,
+    dir: &Path,
+    manifest: &Manifest,
+    options: QueryOptions,
+) -> Result<Figure> {
+    let (figure, catalog) = (figure.clone().within(&manifest.output), options.catalog);
+    let Some(like) = &figure.like else { return Ok(figure) };
+    let (path, mut model) = find(dir, manifest, like)?;
+    let all = Results::shown(dir, manifest);
+    let owner = all.iter().find(|it| path_in(Some(it.name()), &model.name) == path);
+    if let (Some(results), Some(sql), [condition]) =
+        (owner, &model.sql, Expressions::all(&figure.r#where))
+        && !catalog.has_lost_any(&figure.sources())
+        && let rows = catalog.answer_own(&sql.text, options)?
+        && rows.column("strategy").is_some()
+    {
+        let by = Term::list([&"strategy".into()], &rows)?;
+        let left = Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
+        let (left, mut names) = (left.map_err(|it| it.within(&figure.place))?, Vec::new());
+        let mut scan = left.scan();
+        while scan.advance()? {
+            names.push(scan.value(0).to_string());
+        }
+        let mut report = report_of(results, catalog)?;
+        report.keep_only(&names);
+        let same = report.charts()?.into_iter().find(|chart| chart.figure.name == model.name);
+        model.remarks = same.and_then(|chart| chart.figure.remarks);
+    }
+    Ok(figure.over(model))
 }

@@ -1,16 +1,16 @@
 //! The members of a `vary` family, which the reports treat as one experiment.
 
-use super::built_in::BuiltIn;
-use super::kind_report::Finding;
-use super::kinds::report_of;
+use super::comparison::Compared;
+use super::kind_report::{Finding, report_of};
 use crate::failure::Result;
 use crate::store::Varied;
-use crate::table::Listing;
-use crate::table::Results;
+use crate::table::{Catalog, Listing, Results};
 use crate::text::words::{counted, listed};
 
 /// The report gives the findings of each member only in a family this small.
 const MOST_MEMBERS_TOLD: usize = 24;
+/// It gives all their figures in one table only if that is about this short.
+const MOST_ROWS_TOLD: usize = 30;
 
 /// What has a section in the reports.
 #[derive(Clone, Copy)]
@@ -51,53 +51,50 @@ pub struct Family<'a> {
 pub struct FamilySection {
     /// What varies, and then what all the members share.
     pub settings: Vec<String>,
+    /// How much its result changes, and what must be known to compare its members.
+    pub caveats: Vec<String>,
+    pub figures: Option<Listing>,
     /// For each member.
     pub findings: Vec<Vec<Finding>>,
 }
 
 impl<'a> Family<'a> {
-    pub fn keys(self) -> impl Iterator<Item = &'a str> + Clone {
-        self.members[0].record.varied.iter().map(|varied| varied.key.as_str())
+    pub fn compared(self) -> Compared<'a> {
+        Compared { family: Some(self.name), members: self.members.to_vec() }
     }
 
-    pub fn chart(self) -> Result<BuiltIn> {
-        Ok(self.chart_of(report_of(&self.members[0])?.measure(self.members)?))
-    }
-
-    pub fn section(self) -> Result<FamilySection> {
+    /// `notes` are those of its chart.
+    pub fn section(self, catalog: &Catalog, notes: &[String]) -> Result<FamilySection> {
         let mut shared: Option<Vec<String>> = None;
         let mut findings = Vec::new();
         for member in self.members {
-            let section = report_of(member)?.section(member)?;
-            shared
-                .get_or_insert_with(|| section.settings.clone())
-                .retain(|sentence| section.settings.contains(sentence));
-            findings.push(if self.members.len() <= MOST_MEMBERS_TOLD {
-                section.findings
-            } else {
-                Vec::new()
-            });
+            let report = report_of(member, catalog)?;
+            let own = report.settings();
+            shared.get_or_insert_with(|| own.clone()).retain(|sentence| own.contains(sentence));
+            let is_told = self.members.len() <= MOST_MEMBERS_TOLD;
+            findings.push(if is_told { report.details()? } else { Vec::new() });
         }
-        let varies = format!(
-            "It varies {}, in {}.",
-            listed(self.keys()),
-            counted(self.members.len(), "combination")
-        );
+        let keys = listed(self.members[0].record.varied.iter().map(|varied| &varied.key));
+        let varies =
+            format!("It varies {keys}, in {}.", counted(self.members.len(), "combination"));
+        let (figures, more) = self.headline(catalog, MOST_ROWS_TOLD)?;
         Ok(FamilySection {
             settings: [vec![varies], shared.unwrap_or_default()].concat(),
+            caveats: self.compared().finding(catalog)?.into_iter().chain(notes.to_vec()).collect(),
+            figures: (more == 0).then_some(figures),
             findings,
         })
     }
 
     /// The members' figures in one table, until it has `enough` rows, and how many members that
     /// leaves out.
-    pub fn headline(self, enough: usize) -> Result<(Listing, usize)> {
+    pub fn headline(self, catalog: &Catalog, enough: usize) -> Result<(Listing, usize)> {
         let mut listing = Listing::default();
         let mut members = self.members.iter();
         while listing.rows() < enough
             && let Some(member) = members.next()
         {
-            let mut own = report_of(member)?.headline(member)?;
+            let mut own = report_of(member, catalog)?.headline()?;
             for Varied { key, value } in member.record.varied.iter().rev() {
                 own.put_first(format!("{key} ="), value);
             }

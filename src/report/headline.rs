@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use super::family::Topic;
-use super::kinds::report_of;
+use super::kind_report::report_of;
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::figure;
 use crate::store::Folder;
 use crate::table::Results;
-use crate::table::{self, OwnTable, Table, TableSpec};
+use crate::table::{self, Catalog, OwnTable, Table, TableSpec};
 use crate::text::columns::on_one_line;
 use crate::text::words::counted;
 
@@ -22,6 +22,7 @@ const ENOUGH_FAMILY_ROWS: usize = 40;
 pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
     let shown = Results::shown(folder.dir(), folder.manifest());
+    let catalog = Catalog::new(folder.dir(), folder.manifest(), folder.dir());
     for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
         let body = match topic {
             Topic::Experiment(results) => {
@@ -29,11 +30,11 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
                 let mut body = summary.to_text(&folder.dir().join(results.name()));
                 if !is_assignment(results) {
                     let gap = if body.is_empty() { "" } else { "\n" };
-                    let _ = write!(body, "{gap}{}", report_of(results)?.headline(results)?);
+                    let _ = write!(body, "{gap}{}", report_of(results, &catalog)?.headline()?);
                 }
                 body
             }
-            Topic::Family(family) => match family.headline(ENOUGH_FAMILY_ROWS)? {
+            Topic::Family(family) => match family.headline(&catalog, ENOUGH_FAMILY_ROWS)? {
                 (figures, 0) => figures.to_string(),
                 (figures, more) => format!(
                     "{figures}  and {}, in comparison.csv\n",

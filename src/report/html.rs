@@ -30,6 +30,8 @@ pub struct Shown {
     pub id: String,
     pub title: String,
     pub caption: String,
+    /// The notes that the picture has no room for.
+    pub more_notes: Vec<String>,
     pub svg: String,
     /// In millimetres.
     pub width: f64,
@@ -188,12 +190,10 @@ pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Re
     })
 }
 
-/// `caveats` are what must be known to compare its members.
 pub fn family(
     family: Family,
     section: &FamilySection,
     comparison: &Comparison,
-    caveats: &[String],
     figures: &[Shown],
 ) -> Result<Markup> {
     Ok(html! {
@@ -201,8 +201,8 @@ pub fn family(
         ul { @for sentence in &section.settings { li { (sentence) } } }
         (charts(figures))
         h3 { "Details and caveats" }
-        ul { @for sentence in family.change()?.iter().chain(caveats) { li { (sentence) } } }
-        @if let (figures, 0) = family.headline(MOST_ROWS_OPEN)? { (listing(&figures)) }
+        ul { @for sentence in &section.caveats { li { (sentence) } } }
+        @if let Some(figures) = &section.figures { (listing(figures)) }
         (comparison_table(comparison)?)
         h3 { "Each combination" }
         @for (member, findings) in family.members.iter().zip(&section.findings) {
@@ -273,7 +273,9 @@ fn charts(figures: &[Shown]) -> Markup {
                         ul { @for line in &figure.words { li { (line) } } }
                     }
                 }
-                @if !figure.caption.is_empty() { figcaption { (figure.caption) } }
+                @if figure.caption.len() + figure.more_notes.len() > 0 {
+                    figcaption { (figure.caption) @for note in &figure.more_notes { " " (note) } }
+                }
             }
         }
     }

@@ -1,29 +1,96 @@
-//! What the reports need to know about a kind of experiment.
+//! What the reports need to know about an experiment, whatever its kind.
 
 use super::built_in::BuiltIn;
-use super::family_chart::Measure;
+use super::comparison::Measure;
+use super::{dice, jewels, problems};
 use crate::failure::Result;
-use crate::table::Results;
-use crate::table::{Catalog, Listing};
+use crate::store::format::Kind;
+use crate::table::{Catalog, Listing, Results, Value, quoted};
 use crate::text::words::grouped;
 
-pub trait KindReport: Sync {
-    fn section(&self, results: &Results) -> Result<Section>;
+pub trait KindReport {
+    fn settings(&self) -> Vec<String>;
     /// The most important first.
-    fn key_findings(&self, results: &Results, catalog: &Catalog) -> Result<Vec<KeyFinding>>;
-    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn>;
-    /// What a family of these experiments is compared by.
-    fn measure(&self, members: &[Results]) -> Result<Measure>;
+    fn key_findings(&self) -> Result<Vec<KeyFinding>>;
+    fn details(&self) -> Result<Vec<Finding>>;
+    /// Every chart, even if the tables are empty or missing: their names are listed before a run.
+    fn charts(&self) -> Result<Vec<BuiltIn>>;
     /// The figures to print after a run.
-    fn headline(&self, results: &Results) -> Result<Listing>;
+    fn headline(&self) -> Result<Listing>;
+    /// From now on, speaks only of the searches with these names.
+    fn keep_only(&mut self, _strategies: &[String]) {}
 }
 
-/// An experiment in words and charts.
+pub fn report_of<'a>(
+    results: &'a Results,
+    catalog: &'a Catalog,
+) -> Result<Box<dyn KindReport + 'a>> {
+    let tables = Tables { results, catalog };
+    Ok(match results.kind()? {
+        Kind::Dice => Box::new(dice::Dice::read(tables)?),
+        Kind::Problems => Box::new(problems::Problems::read(tables)?),
+        Kind::Jewels => Box::new(jewels::Jewels::read(tables)?),
+    })
+}
+
+/// What some experiments of one kind are compared by. There is at least one.
+pub fn measure_of(members: &[Results], catalog: &Catalog) -> Result<Measure> {
+    let all = members.iter().map(|results| Tables { results, catalog });
+    Ok(match members[0].kind()? {
+        Kind::Dice => dice::measure(&all.map(dice::Dice::read).collect::<Result<Vec<_>>>()?),
+        Kind::Problems => {
+            problems::measure(&all.map(problems::Problems::read).collect::<Result<Vec<_>>>()?)
+        }
+        Kind::Jewels => {
+            jewels::measure(&all.map(jewels::Jewels::read).collect::<Result<Vec<_>>>()?)
+        }
+    })
+}
+
+/// An experiment's tables, to be asked for facts.
+#[derive(Clone, Copy)]
+pub struct Tables<'a> {
+    pub results: &'a Results<'a>,
+    catalog: &'a Catalog<'a>,
+}
+
+impl Tables<'_> {
+    /// A table, as SQL names it.
+    pub fn name(self, table: &str) -> String {
+        quoted(&format!("{}/{table}", self.results.name()))
+    }
+
+    /// The rows of a short answer with `N` columns. Before a run there are none.
+    pub fn ask<const N: usize>(self, sql: &str) -> Result<Vec<[Value; N]>> {
+        let rows =
+            if self.results.files.is_empty() { Vec::new() } else { self.catalog.rows_of(sql)? };
+        Ok(rows.into_iter().filter_map(|row| row.try_into().ok()).collect())
+    }
+
+    /// Those of its rows that have a number in each column.
+    pub fn numbers<const N: usize>(self, sql: &str) -> Result<Vec<[f64; N]>> {
+        let numbers = |row: [Value; N]| Vec::from_iter(row.iter().filter_map(Value::number));
+        Ok(self.ask(sql)?.into_iter().filter_map(|row| numbers(row).try_into().ok()).collect())
+    }
+
+    /// The first of those.
+    pub fn fact<const N: usize>(self, sql: &str) -> Result<Option<[f64; N]>> {
+        Ok(self.numbers(sql)?.first().copied())
+    }
+
+    /// What follows the name of one among all that tie, which `sql` counts.
+    pub fn among_ties(self, sql: &str) -> Result<String> {
+        Ok(match self.fact(sql)? {
+            Some([all]) if all > 1.0 => format!(" (one of {} that tie)", grouped(all)),
+            _ => String::new(),
+        })
+    }
+}
+
+/// An experiment in words.
 pub struct Section {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
-    /// Always return every chart, even if the tables are empty or missing: their names are listed before a run. Hide one with `show_in_report`.
-    pub charts: Vec<BuiltIn>,
 }
 
 /// A finding that the report may open with.
@@ -37,11 +104,6 @@ impl KeyFinding {
     pub fn new(text: String, chart: &str) -> Self {
         Self { text, chart: chart.to_owned() }
     }
-}
-
-/// What follows the name of one among `all` that are equal.
-pub fn among_ties(all: f64) -> String {
-    if all > 1.0 { format!(" (one of {} that tie)", grouped(all)) } else { String::new() }
 }
 
 pub struct Finding {
@@ -66,4 +128,9 @@ impl Picture {
     pub fn dice(cell: &str) -> Self {
         Self::Dice(cell.trim_matches(['[', ']']).split_whitespace().map(String::from).collect())
     }
+}
+
+/// The sentences that apply.
+pub fn applying<const N: usize>(sentences: [(bool, &str); N]) -> Vec<String> {
+    sentences.into_iter().filter(|&(applies, _)| applies).map(|(_, it)| it.to_owned()).collect()
 }

@@ -1,22 +1,21 @@
 //! Charts and reports, made from the results folder alone.
 
 mod built_in;
+mod comparison;
 mod dice;
 mod family;
-mod family_chart;
 mod game;
 mod headline;
 mod html;
 mod jewels;
 mod kind_report;
-mod kinds;
 mod main_findings;
 mod page;
 mod problems;
 mod scope;
 mod workbook;
 
-pub use built_in::find as built_in;
+pub use built_in::{completed, find as built_in};
 pub use headline::headline;
 
 use std::collections::HashSet;
@@ -64,7 +63,7 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
     for results in &all {
         paths.extend(classroom::handout_paths(results)?);
     }
-    for (path, _) in built_in::with_paths(&all, |_| true)? {
+    for (path, _) in built_in::with_paths(&all, &Catalog::new(dir, manifest, dir), |_| true)? {
         paths.extend(output.charts.iter().map(|format| format!("{path}.{format}")));
     }
     Ok(paths)
@@ -94,11 +93,11 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
         .try_for_each(|results| classroom::draft_handout(drafts, &manifest.title, results))?;
     let catalog = Catalog::new(dir, manifest, dir);
     let mut page = Page::new(drafts, pictures, contents, &catalog);
+    if !manifest.output.reports.is_empty() {
+        page.overview.findings = main_findings::findings(&topics, &catalog)?;
+    }
     page.add_sections(&topics)?;
     let mut overview = Overview { warnings, ..std::mem::take(&mut page.overview) };
-    if !manifest.output.reports.is_empty() {
-        overview.findings = main_findings::findings(&topics, &catalog)?;
-    }
     let workbook = || {
         let write = |path: &_| workbook::write(path, contents, &topics, &overview);
         let is_wanted = manifest.output.reports.contains(&ReportFormat::Xlsx);

@@ -5,10 +5,11 @@ use std::io::{self, Seek, Write};
 
 use maud::Markup;
 
-use super::built_in::{self, BuiltIn};
+use super::built_in::BuiltIn;
+use super::comparison::Compared;
 use super::family::{Family, Topic};
 use super::html::{self, Entry, Shown};
-use super::kinds::report_of;
+use super::kind_report::{Finding, Section, report_of};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::failure::{Failure, Result};
@@ -56,7 +57,7 @@ impl<'a> Page<'a> {
         path: String,
         figure: &Figure,
         drawn: &Drawn,
-        caption: &str,
+        built_in: Option<&BuiltIn>,
     ) -> Option<Shown> {
         if self.overview.charts.len() < MOST_CHARTS_KEPT {
             self.overview.charts.push((path.clone(), drawn.chart.clone()));
@@ -64,19 +65,22 @@ impl<'a> Page<'a> {
         self.body.as_ref()?.as_ref().ok()?;
         let (chart, fonts) = (&drawn.chart, self.pictures.fonts);
         let width = figure.size.unwrap_or_default().millimetres()[0];
-        let titles = [&chart.title, &figure.extras.title, &figure.name];
+        let usual_title = built_in.and_then(|it| it.figure.title.as_ref());
+        let mut titles = [&chart.title].into_iter().chain(usual_title).chain([&figure.name]);
+        let mut notes = Vec::from_iter(chart.notes.iter().map(|note| note.text.clone()));
+        let more_notes = notes.split_off(chart.footnotes);
         Some(Shown {
             id: html::id("chart", &path),
-            title: titles.into_iter().find(|title| !title.is_empty())?.clone(),
-            caption: caption.to_owned(),
+            title: titles.find(|title| !title.is_empty())?.clone(),
+            caption: built_in.map(|it| it.caption.clone()).unwrap_or_default(),
+            more_notes,
             svg: fonts.portable(&drawn.svg).ok()?,
             width,
             narrow: (width > 100.0).then(|| chart.narrow_svg(fonts)).flatten(),
-            words: [&chart.subtitle]
+            words: [chart.subtitle.clone()]
                 .into_iter()
-                .chain(&chart.notes)
+                .chain(notes)
                 .filter(|it| !it.is_empty())
-                .cloned()
                 .collect(),
         })
     }
@@ -91,8 +95,8 @@ impl<'a> Page<'a> {
         let shown = |chart: &BuiltIn| {
             let name = &chart.figure.name;
             let file = format!("{name}.{}", output.charts.first()?);
-            let figure =
-                Figure { place: path_in(experiment, name), ..chart.figure.clone() }.within(output);
+            let mut figure = Figure::default().within(output).over(chart.figure.clone());
+            (figure.name, figure.place) = (name.clone(), path_in(experiment, name));
             let options = QueryOptions::quiet(self.catalog, Effort::Answer);
             let drawn =
                 figure.points(options).and_then(|points| figure.draw(&points, self.pictures.fonts));
@@ -100,7 +104,7 @@ impl<'a> Page<'a> {
             self.pictures.add(experiment, name, &figure, &drawn.svg);
             chart
                 .show_in_report
-                .then(|| self.shown(figure.place.clone(), &figure, &drawn, &chart.caption))?
+                .then(|| self.shown(figure.place.clone(), &figure, &drawn, Some(chart)))?
         };
         charts.into_iter().filter_map(shown).collect()
     }
@@ -130,7 +134,7 @@ impl<'a> Page<'a> {
         for own in figures {
             let name = &own.figure.name;
             let shown =
-                self.shown(path_in(Some(figure::FOLDER), name), &own.figure, &own.drawn, "");
+                self.shown(path_in(Some(figure::FOLDER), name), &own.figure, &own.drawn, None);
             self.append(html::id("figure", name), name, &[], || {
                 Ok(html::own_figure(own, shown.as_slice()))
             })?;
@@ -140,11 +144,9 @@ impl<'a> Page<'a> {
                 html::own_table(own)
             })?;
         }
-        let comparisons = Vec::from_iter(
-            comparisons
-                .iter()
-                .zip(built_in::comparisons(topics)?.into_iter().map(|(_, chart)| chart)),
-        );
+        let charts = Compared::all(topics).into_iter().map(|compared| compared.chart(self.catalog));
+        let comparisons =
+            Vec::from_iter(comparisons.iter().zip(charts.collect::<Result<Vec<_>>>()?));
         let of_kinds =
             Vec::from_iter(comparisons.iter().filter(|(table, _)| table.family.is_none()));
         if !of_kinds.is_empty() {
@@ -164,8 +166,10 @@ impl<'a> Page<'a> {
     }
 
     fn add_family(&mut self, family: Family, table: &Comparison, chart: &BuiltIn) -> Result<()> {
-        let (charts, section) = (self.figures(Some(family.name), [chart]), family.section()?);
-        let content = || html::family(family, &section, table, &chart.figure.extras.notes, &charts);
+        let charts = self.figures(Some(family.name), [chart]);
+        let section =
+            family.section(self.catalog, chart.figure.remarks.as_deref().unwrap_or_default())?;
+        let content = || html::family(family, &section, table, &charts);
         self.append(
             html::id("experiment", family.name),
             family.members[0].record.title(),
@@ -177,15 +181,20 @@ impl<'a> Page<'a> {
     }
 
     fn add_experiment(&mut self, results: &Results) -> Result<()> {
-        let (name, section) = (results.name(), report_of(results)?.section(results)?);
-        let mut charts = self.figures(Some(name), &section.charts);
+        let (name, report) = (results.name(), report_of(results, self.catalog)?);
+        let mut charts = self.figures(Some(name), &report.charts()?);
         if is_assignment(results) {
             charts.clear();
         }
+        let opening = self.overview.findings.iter().filter(|it| it.topic.as_deref() == Some(name));
+        let opening = Vec::from_iter(opening.map(|finding| finding.text.clone()));
         self.append(html::id("experiment", name), results.record.title(), &charts, || {
-            html::experiment(results, &section, &charts)
+            let key_findings = report.key_findings()?.into_iter().map(|finding| finding.text);
+            let untold = key_findings.filter(|text| !opening.contains(text)).map(Finding::from);
+            let findings = untold.chain(report.details()?).collect();
+            html::experiment(results, &Section { settings: report.settings(), findings }, &charts)
         })?;
-        self.overview.settings.push((name.to_owned(), section.settings));
+        self.overview.settings.push((name.to_owned(), report.settings()));
         Ok(())
     }
 

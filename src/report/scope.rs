@@ -3,7 +3,7 @@
 use crate::store::format::Coverage;
 use crate::store::format::dice::GameRules;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, listed};
+use crate::text::words::counted;
 
 impl Coverage {
     pub(super) fn is_sample(&self) -> bool {
@@ -40,14 +40,3 @@ pub fn spoken_ranges(ranges: &str) -> String {
 }
 
 pub const SAMPLE_NOTE: &str = "A mean from a sample is an estimate, so a small gap may be chance.";
-
-/// `samples` are the names of those experiments that are random samples.
-pub fn comparison_subtitle(experiments: usize, samples: &[&str]) -> String {
-    match samples {
-        [] => format!("{experiments} experiments"),
-        [_, _, _, _, ..] => {
-            format!("{experiments} experiments, of which {} use a random sample", samples.len())
-        }
-        _ => format!("{experiments} experiments; from a random sample: {}", listed(samples)),
-    }
-}

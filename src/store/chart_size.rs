@@ -1,4 +1,4 @@
-//! How large a chart is.
+//! How large a chart is, and its letters.
 
 use std::str::FromStr;
 
@@ -89,5 +89,34 @@ impl From<ChartSize> for String {
             ChartSize::Page => "page".into(),
             ChartSize::Millimetres([width, height]) => format!("{width}x{height}mm"),
         }
+    }
+}
+
+/// The size of a chart's smallest letters. Stored as text, since the journal's JSON would not give
+/// a float back.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct FontSize(f64);
+
+impl FontSize {
+    pub fn points(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<String> for FontSize {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match text.trim().trim_end_matches("pt").trim_end().parse() {
+            Ok(points @ 4.0..=36.0) => Ok(Self(points)),
+            _ => Err("give a number of points from 4 to 36, such as 9"),
+        }
+    }
+}
+
+impl From<FontSize> for String {
+    fn from(size: FontSize) -> Self {
+        size.0.to_string()
     }
 }

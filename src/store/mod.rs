@@ -24,7 +24,7 @@ mod table;
 mod tests;
 
 pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, looks_like_formula, unguarded};
-pub use chart_size::ChartSize;
+pub use chart_size::{ChartSize, FontSize};
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Draft, DraftedTable, Mark, TableDraft};

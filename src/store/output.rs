@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChartSize, Dialect};
+use super::{ChartSize, Dialect, FontSize};
 use crate::text::named::named_enum;
 
 named_enum! {
@@ -38,6 +38,8 @@ pub struct Output {
     pub max_rows: u64,
     pub size: Option<ChartSize>,
     pub grey: Option<bool>,
+    pub font_size: Option<FontSize>,
+    pub outlines: Option<bool>,
     /// A path from the config's folder.
     pub font: Option<String>,
 }
@@ -58,6 +60,8 @@ impl Default for Output {
             max_rows: 100_000_000,
             size: None,
             grey: None,
+            font_size: None,
+            outlines: None,
             font: None,
         }
     }

@@ -53,14 +53,18 @@ fn charts_and_findings_say_why_the_textbook_searches_differ() {
     let expanded = [
         "bfs-tree expands 8.0 times as many nodes as ids only because it tests for the goal",
         "ucs expands 61% more nodes than bfs only because it tests for the goal",
-        "dls goes no deeper than 18 spells",
     ];
-    let stored =
-        ["dfs stores up to 95,499 nodes, though there are only 19,683 states", expanded[2]];
+    let stored = ["dfs stores up to 95,499 nodes, though there are only 19,683 states"];
     assert_says(&words(&lab, "a/expanded"), &expanded);
     assert_says(&words(&lab, "a/effort"), &expanded);
     assert_says(&words(&lab, "a/stored"), &stored);
     assert_says(&prose(&lab), &[&expanded[..], &stored].concat());
+    // A chart has three footnotes, and the report says the rest beneath it.
+    assert_eq!(words(&lab, "a/expanded").matches('•').count(), 3);
+    let page = lab.read("results/c/report.html");
+    let caption =
+        page.split("<figcaption>The work that").nth(1).unwrap().split('<').next().unwrap();
+    assert_says(caption, &["Cheaper need not be better", "dls goes no deeper than 18 spells"]);
     assert_eq!(
         shown(&lab, "a"),
         ["effort", "expanded", "found_length", "starts_by_length", "stored", "tradeoff"]
@@ -138,7 +142,8 @@ fn eleven_strategies_are_each_named_where_they_are_drawn() {
     for name in SEARCHES {
         assert!(texts.iter().any(|text| text.trim_end_matches(" (limit 18)") == name), "{name}");
     }
-    assert_says(&texts.join(" "), &["algebra has no nodes to count", "may be chance"]);
+    assert_says(&texts.join(" "), &["may be chance"]);
+    assert_says(&prose(&lab), &["algebra has no nodes to count"]);
     // Each panel has the lengths along the bottom, and not a copy of the other axis.
     assert_says(&texts.join(" "), &["Each line has a panel", "4 6 8 10 4 6 8 10"]);
 }
@@ -236,7 +241,7 @@ fn a_familys_chart_suits_what_varies() {
     let families = [
         (
             jewels("strategies = ['dls', 'ids']\nvary = { depth_limit = [8, 2, 4] }"),
-            &["Search cost against depth limit (spells)", "Solvable starts solved (%)", "A hollow point"][..],
+            &["Search cost against depth limit (spells)", "Solvable starts solved (%)", "leaves out starts that it gave up on"][..],
         ),
         (jewels("vary = { max_nodes = [100, 1_000, 10_000] }"), &["Limit of nodes generated (log scale)"]),
         (jewels("vary = { strategies = ['bfs', 'dfs'], wrap = [false] }"), &["bfs dfs", "wrap: false"]),
@@ -249,6 +254,7 @@ fn a_familys_chart_suits_what_varies() {
             jewels("strategies = ['dls', 'ids']\nvary = { depth_limit = '1..3', seed = '1..5', sample = '5..7' }"),
             &["15 choices of seed and sample"],
         ),
+        ("[dice.f]\nvary = { operators = ['+ -', '+ *', '- *'] }".into(), &["Difficulty by operators", "+ - + * - *", "3 dice"]),
         (
             "[dice.f]\ncount = '1..20'\nsample = 1\noperators = '+'\nvary = { seed = '1..2' }".into(),
             &["12 of 20 panels"],

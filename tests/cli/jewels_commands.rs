@@ -119,19 +119,16 @@ fn several_strategies_are_set_side_by_side() {
 /// The frames of the pendants in a picture, as left, top, right and bottom on the slide.
 fn frames(svg: &str) -> Vec<[f64; 4]> {
     let document = roxmltree::Document::parse(svg).unwrap();
-    let tree = document.descendants().find(|node| node.has_attribute("transform")).unwrap();
-    let numbers = tree.attribute("transform").unwrap().split(['(', ')', ' ']);
-    let [right, down, scale] =
-        Vec::from_iter(numbers.filter_map(|word| word.parse::<f64>().ok()))[..]
-    else {
-        panic!("the tree is moved and scaled");
-    };
     let frame = |node: roxmltree::Node| {
-        let [x, y, width, height] = ["x", "y", "width", "height"]
-            .map(|name| scale * node.attribute(name).unwrap().parse::<f64>().unwrap());
-        [right + x, down + y, right + x + width, down + y + height]
+        let numbers = node.attribute("d")?.strip_suffix('Z')?.split(['M', ' ']);
+        let numbers =
+            Vec::from_iter(numbers.filter_map(|word| Some(word.parse::<f64>().ok()? / 4.0)));
+        let [left, top, right, level, _, bottom, _, _] = numbers[..] else { return None };
+        // Jewels and the boxes round siblings have fills of their own, and the key lies below.
+        let is_frame = ["#FFFFFF", "#E6F1FA", "#FFDD80"].contains(&node.attribute("fill")?);
+        (is_frame && level == top && top < 805.0).then_some([left, top, right, bottom])
     };
-    tree.descendants().filter(|node| node.has_attribute("stroke-dasharray")).map(frame).collect()
+    document.descendants().filter_map(frame).collect()
 }
 
 #[test]
@@ -168,7 +165,7 @@ fn a_tree_is_whole_or_says_that_it_is_not() {
     assert!(svg.contains("The whole search: 9 expansions"));
     assert_eq!(result["generated"], frames(&svg).len() - 1);
     // The legend has a dashed frame too.
-    assert_eq!(result["frontier"], svg.matches("dasharray=\"5 3\"").count() - 1);
+    assert_eq!(result["frontier"], svg.matches("dasharray").count() - 1);
     lab.run("jewels solve DREREDEDR --tree t.svg").exits(0);
     assert!(lab.read("t.svg").contains("Only the first 10 of 182 expansions"));
 }

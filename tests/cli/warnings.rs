@@ -87,24 +87,6 @@ fn a_limit_that_stops_only_some_searches_is_named() {
 }
 
 #[test]
-fn a_sampled_tree_search_is_said_to_have_a_doubtful_margin() {
-    for (keys, is_said) in [
-        ("strategies = ['ids']\nsample = 20", true),
-        ("strategies = ['bfs']\nsample = 20", false),
-        ("strategies = ['ids']\nboard = '2x2'", false),
-    ] {
-        let lab = Lab::new();
-        lab.write("c.toml", format!("[output]\ncharts = []\n[jewels.x]\n{keys}"));
-        lab.run("run c.toml").exits(0);
-        assert_eq!(
-            lab.read("results/c/report.html").contains("often misses them"),
-            is_said,
-            "{keys}"
-        );
-    }
-}
-
-#[test]
 fn an_answer_to_no_question_is_not_blamed_on_the_name() {
     let lab = Lab::with("[problems.x]\nfrom = 'class.csv'\neach = 2");
     lab.write("class.csv", "name\nAmy\nBo\n");

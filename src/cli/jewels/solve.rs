@@ -195,7 +195,7 @@ fn draw(
     match file.zip(solver.record(start, found.strategy, MOST_DRAWN_STEPS, usize::MAX)) {
         Some(((_, file), record)) => {
             let picture = picture(found, &record);
-            file.write(&picture.to_svg())?;
+            file.write(&picture.to_svg()?)?;
             tell(format!("Drew {}. {}", file.path().display(), picture.subtitle));
         }
         None => warn(format!("--tree: {}, so it has no tree", why_no_search(found.strategy))),

@@ -92,12 +92,7 @@ impl Fitted {
             Spacing::LogFromZero if value < 1.0 => (1.0 - value.max(0.0)) * self.ends[0],
             Spacing::Log | Spacing::LogFromZero => libm::log10(value.max(f64::MIN_POSITIVE)),
         };
-        (position - self.ends[0]) / (self.ends[1] - self.ends[0])
-    }
-
-    /// The values at its ends.
-    pub fn span(&self) -> [f64; 2] {
-        self.ends.map(|end| if self.spacing == Spacing::Even { end } else { libm::pow(10.0, end) })
+        ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(-1e9, 1e9)
     }
 
     /// What its ticks' texts take, away from the axis.
@@ -222,6 +217,24 @@ pub fn plain(number: f64, places: usize) -> String {
     grouped(crate::table::to_places(number, places)).replace('-', "−")
 }
 
+/// A value to write at a point: grouped, and with few places.
+pub fn spelled(value: f64, places: usize) -> String {
+    match value.abs() {
+        size if size >= 1e21 || size > 0.0 && size < 1e-4 => with_power(value, value / 100.0),
+        size if size >= 1e4 || size.fract() == 0.0 => plain(value, 0),
+        size @ ..0.1 => plain(value, places_of(size) + 1),
+        _ => plain(value, places),
+    }
+}
+
+/// To three digits, or to all those before the point.
+pub fn significant(value: f64) -> String {
+    match value.abs() {
+        size @ 1e-4..1e15 => plain(value, places_of(size / 100.0)),
+        _ => spelled(value, 0),
+    }
+}
+
 /// `10k`, `1.5M`.
 fn with_suffix(number: f64, step: f64, largest: f64) -> String {
     let thousands = (power_of(largest) / 3.0).floor().clamp(1.0, 4.0);
@@ -230,7 +243,7 @@ fn with_suffix(number: f64, step: f64, largest: f64) -> String {
 }
 
 /// `10¹⁵`, `2.5×10⁻⁶`.
-pub fn with_power(number: f64, step: f64) -> String {
+fn with_power(number: f64, step: f64) -> String {
     let power = power_of(number);
     let unit = libm::pow(10.0, power);
     let raise = |c: char| {

@@ -1,19 +1,23 @@
 //! The page, and drawing on it with plotters. Lengths are in tenths of a millimetre.
 //!
-//! The canvas keeps the place of every text, so that none can overlap another or leave the page
-//! unnoticed.
+//! The canvas keeps the place of every text and line, so that no text can overlap another or leave
+//! the page unnoticed, and no line runs through a label.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::no_room;
-use super::style::{Colour, INK};
+use super::style::{Colour, INK, Pen};
 use crate::failure::Result;
+use crate::figure::Figure;
 use crate::figure::font::{FAMILY, Fonts};
 use crate::store::ChartSize;
 use crate::text::typed::excerpt;
 
+/// From one line of a label to the next, in sizes of its letters.
+pub const LINE_PITCH: f64 = 1.15;
+const LENGTH_OF_A_POINT: f64 = 254.0 / 72.0;
 /// plotters takes whole numbers, of which a length has this many.
 const FINENESS: f64 = 4.0;
 /// Stands for a path that plotters cannot draw, until the SVG is finished. No chart's text has it.
@@ -21,11 +25,18 @@ const PLACEHOLDER: &str = "\u{1}";
 
 pub type At = (f64, f64);
 
+/// A `share` of the way along a straight line.
+pub fn between([from, to]: [At; 2], share: f64) -> At {
+    (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share)
+}
+
 /// The size of a page, and of the letters and strokes on it.
 #[derive(Clone, Copy)]
 pub struct Page {
     pub size: ChartSize,
     pub is_grey: bool,
+    /// Whether long names may be cut short, or thinned out.
+    pub is_tidy: bool,
     pub width: f64,
     pub height: f64,
     pub margin: f64,
@@ -33,56 +44,63 @@ pub struct Page {
     pub label: f64,
     pub tick: f64,
     pub note: f64,
-    /// The least size of any letters but the notes'.
-    pub smallest: f64,
+    smallest: f64,
     pub line: f64,
     pub marker: f64,
 }
 
 impl Page {
-    pub fn new(size: ChartSize, is_grey: bool) -> Self {
+    pub fn new(figure: &Figure) -> Self {
+        let size = figure.size.unwrap_or_default();
         let [width, height] = size.millimetres().map(|length| length * 10.0);
         // On a page larger than a paper's, everything grows with it.
         let zoom = (width / 1_700.0).min(height / 1_000.0).max(1.0);
-        let (width, height) = (width / zoom, height / zoom);
+        let asked = figure
+            .font_size
+            .map(|it| (it.points() * LENGTH_OF_A_POINT / zoom * FINENESS + 0.01).ceil() / FINENESS);
         // 25 is just over 7 pt.
+        let least = asked.unwrap_or(if size == ChartSize::Slide { 15.0 } else { 25.0 });
         let paper = Self {
             size,
-            is_grey,
-            width,
-            height,
+            is_grey: figure.grey == Some(true),
+            is_tidy: figure.tidy == Some(true),
+            width: width / zoom,
+            height: height / zoom,
             margin: 8.0,
-            title: 32.0,
-            label: 28.0,
-            tick: 25.0,
-            note: 25.0,
-            smallest: 25.0,
+            title: least + 7.0,
+            label: least + 3.0,
+            tick: least,
+            note: least,
+            smallest: least,
             line: 3.75,
             marker: 7.0,
         };
-        match size {
-            ChartSize::Slide => Self {
-                margin: 40.0,
-                title: 38.0,
-                label: 26.0,
-                tick: 23.0,
-                note: 21.0,
-                smallest: 15.0,
-                line: 4.0,
-                marker: 8.0,
-                ..paper
-            },
-            _ => paper,
+        if size != ChartSize::Slide {
+            return paper;
         }
+        let (title, label) = (paper.title.max(38.0), paper.label.max(26.0));
+        let (tick, note) = (least.max(23.0), least.max(21.0));
+        Self { margin: 40.0, title, label, tick, note, line: 4.0, marker: 8.0, ..paper }
     }
 
     pub fn is_slide(self) -> bool {
         self.size == ChartSize::Slide
     }
 
+    /// A tidy figure on a slide is drawn as well as can be, and never refused.
+    pub fn is_lenient(self) -> bool {
+        self.is_tidy && self.is_slide()
+    }
+
+    /// The size for letters that are `wanted` smaller than the ticks'.
+    pub fn small(self, wanted: f64) -> f64 {
+        wanted.clamp(self.smallest, self.tick)
+    }
+
     /// The sizes to try for text that may shrink, from the largest.
     pub fn sizes(self) -> impl Iterator<Item = f64> + Clone {
-        (self.smallest as u8..=self.tick as u8).rev().step_by(2).map(f64::from)
+        let all = (0..).map(move |step| self.tick - 2.0 * f64::from(step));
+        all.take_while(move |&size| size >= self.smallest)
     }
 }
 
@@ -97,6 +115,20 @@ pub struct Area {
 impl Area {
     pub fn between(a: At, b: At) -> Self {
         Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
+    }
+
+    /// What lies within so much of a point, to each side and above and below.
+    pub fn round(middle: At, across: f64, down: f64) -> Self {
+        Self::between(middle, middle).grown(across, down)
+    }
+
+    pub fn grown(self, across: f64, down: f64) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left - across, top: top - down, right: right + across, bottom: bottom + down }
+    }
+
+    pub fn shifted(self, right: f64) -> Self {
+        Self { left: self.left + right, right: self.right + right, ..self }
     }
 
     pub fn width(self) -> f64 {
@@ -115,6 +147,34 @@ impl Area {
     pub fn outline(self) -> [At; 5] {
         let Self { left, top, right, bottom } = self;
         [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    }
+
+    /// Through the middle, from left to right.
+    pub fn across(self) -> [At; 2] {
+        [(self.left, self.middle().1), (self.right, self.middle().1)]
+    }
+
+    /// From what share of the way a straight line is inside it, and to what share.
+    pub fn part_of(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
+        let [mut start, mut end] = [0.0_f64, 1.0];
+        let axes = [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)];
+        for (from, to, low, high) in axes {
+            if from.max(to) < low || from.min(to) > high {
+                return None;
+            }
+            if from != to {
+                let [a, b] = [low, high].map(|edge| (edge - from) / (to - from));
+                (start, end) = (start.max(a.min(b)), end.min(a.max(b)));
+            }
+        }
+        (start <= end).then_some([start, end])
+    }
+
+    fn holds(self, other: Self) -> bool {
+        self.left <= other.left
+            && self.top <= other.top
+            && self.right >= other.right
+            && self.bottom >= other.bottom
     }
 
     fn meets(self, other: Self) -> bool {
@@ -147,7 +207,7 @@ pub struct Text {
 impl Text {
     pub fn new(words: &str, size: f64, at: At) -> Self {
         Self {
-            words: words.to_owned(),
+            words: super::text::printable(words),
             size,
             at,
             anchor: Anchor::Middle,
@@ -172,16 +232,47 @@ impl Text {
 pub struct Canvas<'a> {
     pub page: Page,
     pub fonts: &'a Fonts,
-    pub may_shorten: bool,
+    /// The labels that were needed, but found no room.
+    pub unwritten: Vec<String>,
     surface: DrawingArea<SVGBackend<'a>, Shift>,
     texts: Vec<Area>,
+    /// What labels must keep off.
+    shapes: Vec<Area>,
+    lines: Vec<[At; 2]>,
     /// The first text that overlaps another or leaves the page.
     misfit: Option<String>,
-    paths: Vec<String>,
+    /// Each path so far, and any lines of it that wait to be broken round the texts.
+    paths: Vec<(String, Vec<Vec<At>>)>,
+}
+
+pub struct Finished {
+    pub svg: String,
+    pub unwritten: Vec<String>,
 }
 
 fn fine((x, y): At) -> (i32, i32) {
     ((x * FINENESS).round() as i32, (y * FINENESS).round() as i32)
+}
+
+/// A line, as the steps of a path.
+fn steps(points: &[At]) -> String {
+    let mut points = Vec::from_iter(points.iter().copied().map(fine));
+    points.dedup();
+    format!("M{}", String::from_iter(points.iter().map(|(x, y)| format!("{x} {y} "))))
+}
+
+fn hex(RGBColor(red, green, blue): Colour) -> String {
+    format!("#{red:02X}{green:02X}{blue:02X}")
+}
+
+/// `dashes` are the lengths of strokes and gaps, in widths of the line.
+fn stroke(colour: Colour, width: f64, dashes: &[f64]) -> String {
+    let lengths = dashes.iter().map(|dash| (dash * width * FINENESS).round().to_string());
+    let dashes = match Vec::from_iter(lengths).join(" ") {
+        lengths if lengths.is_empty() => lengths,
+        lengths => format!(r#" stroke-dasharray="{lengths}""#),
+    };
+    format!(r#"stroke="{}" stroke-width="{}"{dashes}"#, hex(colour), (width * FINENESS).round())
 }
 
 impl Canvas<'_> {
@@ -189,49 +280,49 @@ impl Canvas<'_> {
     pub fn draw(
         page: Page,
         fonts: &Fonts,
-        may_shorten: bool,
         draw: impl FnOnce(&mut Canvas) -> Result<()>,
-    ) -> Result<String> {
-        let mut svg = String::new();
+    ) -> Result<Finished> {
+        let mut plotted = String::new();
         let (width, height) = fine((page.width, page.height));
-        let surface =
-            SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
-        let mut canvas = Canvas {
-            page,
-            fonts,
-            may_shorten,
-            surface,
-            texts: Vec::new(),
-            misfit: None,
-            paths: Vec::new(),
-        };
-        canvas.rectangle(Area::between((0.0, 0.0), (page.width, page.height)), WHITE);
+        let backend = SVGBackend::with_string(&mut plotted, (width as u32, height as u32));
+        let surface = backend.into_drawing_area();
+        let (unwritten, texts, shapes, lines, misfit, paths) = Default::default();
+        let mut canvas =
+            Canvas { page, fonts, unwritten, surface, texts, shapes, lines, misfit, paths };
+        canvas.rectangle(canvas.whole(), WHITE);
         draw(&mut canvas)?;
-        if let Some(words) = canvas.misfit.as_ref().filter(|_| !canvas.is_lenient()) {
+        if let Some(words) = &canvas.misfit
+            && !page.is_lenient()
+        {
             let cause = format!("there is no room for the text {:?}", excerpt(words));
             return Err(no_room(cause, "shorten it, or keep fewer series and panels"));
         }
-        let mut paths = std::mem::take(&mut canvas.paths).into_iter();
+        let path = |(start, waiting): &(String, Vec<Vec<At>>)| {
+            let pieces = waiting.iter().flat_map(|line| canvas.broken_round_texts(line));
+            format!("<path {start}{}\"/>\n", String::from_iter(pieces.map(|it| steps(&it))))
+        };
+        let mut paths = Vec::from_iter(canvas.paths.iter().map(path)).into_iter();
+        let unwritten = std::mem::take(&mut canvas.unwritten);
         drop(canvas);
         let [across, down] = page.size.millimetres();
-        let mut finished = format!(
-            r#"<svg width="{across}mm" height="{down}mm" viewBox="0 0 {width} {height}" stroke-linejoin="round" xmlns="http://www.w3.org/2000/svg">"#
+        let mut svg = format!(
+            "<svg width=\"{across}mm\" height=\"{down}mm\" viewBox=\"0 0 {width} {height}\" \
+             stroke-linejoin=\"round\" xmlns=\"http://www.w3.org/2000/svg\">\n"
         );
-        for element in
-            svg.split_inclusive("\n<").skip(1).fold(vec![String::from("\n<")], join_texts)
-        {
-            finished += &if element.contains(PLACEHOLDER) {
-                paths.next().unwrap_or_default() + "\n<"
-            } else {
-                element
-            };
+        let (_, elements) = plotted.split_once('\n').unwrap_or_default();
+        for piece in elements.split_inclusive("</text>\n") {
+            match piece.split_once("<text ") {
+                Some((before, text)) if text.contains(PLACEHOLDER) => {
+                    svg.extend([before, &paths.next().unwrap_or_default()]);
+                }
+                _ => svg += piece,
+            }
         }
-        Ok(finished)
+        Ok(Finished { svg, unwritten })
     }
 
-    /// A built-in chart at its usual size is drawn as well as can be, and never refused.
-    pub fn is_lenient(&self) -> bool {
-        self.may_shorten && self.page.is_slide()
+    fn whole(&self) -> Area {
+        Area::between((0.0, 0.0), (self.page.width, self.page.height))
     }
 
     // Drawing into a string cannot fail, so plotters' results are dropped.
@@ -245,16 +336,10 @@ impl Canvas<'_> {
         drop(self.surface.draw(&Polygon::new(corners, colour.mix(opacity).filled())));
     }
 
-    pub fn line(&self, points: impl IntoIterator<Item = At>, colour: Colour, width: f64) {
-        let mut points = Vec::from_iter(points.into_iter().map(fine));
-        points.dedup();
-        drop(
-            self.surface
-                .draw(&PathElement::new(points, colour.stroke_width((width * FINENESS) as u32))),
-        );
+    pub fn line(&mut self, points: impl IntoIterator<Item = At>, colour: Colour, width: f64) {
+        self.dashed(points, colour, width, &[]);
     }
 
-    /// `dashes` are the lengths of strokes and gaps, in widths of the line.
     pub fn dashed(
         &mut self,
         points: impl IntoIterator<Item = At>,
@@ -262,45 +347,90 @@ impl Canvas<'_> {
         width: f64,
         dashes: &[f64],
     ) {
-        if dashes.is_empty() {
-            return self.line(points, colour, width);
+        let points = Vec::from_iter(points);
+        self.keep_clear_of_line(&points);
+        self.path("none", &stroke(colour, width, dashes), &steps(&points), Vec::new());
+    }
+
+    /// Lines that give way to text, wherever that comes to be written.
+    pub fn yielding(&mut self, lines: Vec<Vec<At>>, colour: Colour, width: f64, dashes: &[f64]) {
+        if !lines.is_empty() {
+            self.path("none", &stroke(colour, width, dashes), "", lines);
         }
-        let steps =
-            String::from_iter(points.into_iter().map(fine).map(|(x, y)| format!("{x} {y} ")));
-        let lengths =
-            Vec::from_iter(dashes.iter().map(|dash| (dash * width * FINENESS).round().to_string()));
-        self.path(
-            &format!("M{steps}"),
-            colour,
-            width,
-            &format!(r#"stroke-dasharray="{}""#, lengths.join(" ")),
-        );
+    }
+
+    /// A filled shape with an edge.
+    pub fn shape(
+        &mut self,
+        corners: &[At],
+        fill: Colour,
+        edge: Colour,
+        width: f64,
+        dashes: &[f64],
+    ) {
+        self.path(&hex(fill), &stroke(edge, width, dashes), &(steps(corners) + "Z"), Vec::new());
+    }
+
+    pub fn marker(&mut self, pen: Pen, at: At, radius: f64, is_hollow: bool) {
+        let corners = pen.marker(at, radius);
+        match is_hollow {
+            true => self.shape(&corners, WHITE, pen.colour, 2.0, &[]),
+            false => self.polygon(corners, pen.colour, 1.0),
+        }
+        self.keep_clear(Area::round(at, radius * 1.2, radius * 1.2));
     }
 
     /// Very many dots in one path, each as a step from the last, which takes few bytes.
     pub fn dots(&mut self, centres: impl IntoIterator<Item = At>, colour: Colour, diameter: f64) {
-        let mut centres = Vec::from_iter(centres.into_iter().map(fine));
+        let place = |at: At| {
+            self.keep_clear(Area::round(at, diameter / 2.0, diameter / 2.0));
+            fine(at)
+        };
+        let mut centres = Vec::from_iter(centres.into_iter().map(place));
         centres.sort_by_key(|&(x, y)| (y / 32, x));
         let mut last = (0, 0);
         let steps = String::from_iter(centres.into_iter().map(|(x, y)| {
             let (from_x, from_y) = std::mem::replace(&mut last, (x + 1, y));
             format!("m{} {}h1", x - from_x, y - from_y)
         }));
-        self.path(&steps, colour, diameter, r#"stroke-linecap="round""#);
+        if !steps.is_empty() {
+            let stroke = stroke(colour, diameter, &[]) + r#" stroke-linecap="round""#;
+            self.path("none", &stroke, &steps, Vec::new());
+        }
     }
 
-    fn path(
-        &mut self,
-        steps: &str,
-        RGBColor(red, green, blue): Colour,
-        width: f64,
-        attribute: &str,
-    ) {
-        let width = (width * FINENESS).round();
-        self.paths.push(format!(
-            r##"path fill="none" stroke="#{red:02X}{green:02X}{blue:02X}" stroke-width="{width}" {attribute} d="{steps}"/>"##
-        ));
+    fn path(&mut self, fill: &str, stroke: &str, steps: &str, waiting: Vec<Vec<At>>) {
+        self.paths.push((format!(r#"{stroke} fill="{fill}" d="{steps}"#), waiting));
         drop(self.surface.draw_text(PLACEHOLDER, &(FAMILY, 1).into(), (0, 0)));
+    }
+
+    /// The pieces of a line that touch no text.
+    fn broken_round_texts(&self, line: &[At]) -> Vec<Vec<At>> {
+        let mut pieces = vec![Vec::from(&line[..1])];
+        for step in line.windows(2).map(|pair| [pair[0], pair[1]]) {
+            let mut gaps =
+                Vec::from_iter(self.texts.iter().filter_map(|it| it.grown(2.0, 1.0).part_of(step)));
+            gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            let mut reached = 0.0;
+            for [start, end] in gaps.into_iter().chain([[1.0, f64::MAX]]) {
+                if let Some(piece) = pieces.last_mut()
+                    && start > reached
+                {
+                    piece.push(between(step, start));
+                }
+                if end > reached && end <= 1.0 {
+                    pieces.push(vec![between(step, end)]);
+                    reached = end;
+                }
+            }
+        }
+        pieces.retain(|piece| piece.len() > 1);
+        pieces
+    }
+
+    /// In lines. A tidy figure has at most two.
+    pub fn wrapped_heading(&self, words: &str, size: f64, room: f64) -> Vec<String> {
+        self.fonts.wrapped_within(words, size, room, if self.page.is_tidy { 2 } else { usize::MAX })
     }
 
     fn bounds(&self, text: &Text) -> Area {
@@ -314,16 +444,29 @@ impl Canvas<'_> {
     }
 
     fn is_free(&self, area: Area) -> bool {
-        let is_within = area.left >= 0.0
-            && area.top >= 0.0
-            && area.right <= self.page.width
-            && area.bottom <= self.page.height;
-        is_within && !self.texts.iter().any(|other| other.meets(area))
+        self.whole().holds(area) && !self.texts.iter().any(|other| other.meets(area))
     }
 
-    /// Keeps later text off a marker.
-    pub fn keep_clear(&mut self, (x, y): At, radius: f64) {
-        self.texts.push(Area::between((x - radius, y - radius), (x + radius, y + radius)));
+    pub fn fits_in(&self, text: &Text, area: Area) -> bool {
+        area.holds(self.bounds(text).grown(4.0, 1.0))
+    }
+
+    /// Writes on top of a shape, if it fits there. Returns whether it does.
+    pub fn write_within(&mut self, text: Text, area: Area) -> bool {
+        let fits = self.fits_in(&text, area) && self.is_free(self.bounds(&text));
+        if fits {
+            self.write(text);
+        }
+        fits
+    }
+
+    /// Keeps later labels off a shape.
+    pub fn keep_clear(&mut self, area: Area) {
+        self.shapes.push(area);
+    }
+
+    pub fn keep_clear_of_line(&mut self, points: &[At]) {
+        self.lines.extend(points.windows(2).map(|pair| [pair[0], pair[1]]));
     }
 
     pub fn write(&mut self, text: Text) {
@@ -362,30 +505,21 @@ impl Canvas<'_> {
         }
     }
 
-    /// Writes all of these or, if any would touch other text, none. Returns which.
+    /// Writes all of these or, if any would touch other text, a line or a shape, none. Returns which.
     pub fn write_if_clear(&mut self, texts: Vec<Text>) -> bool {
         let before = self.texts.len();
         let is_clear = texts.iter().all(|text| {
             let bounds = self.bounds(text);
-            let is_free =
-                self.is_free(Area { left: bounds.left - 3.0, right: bounds.right + 3.0, ..bounds });
+            let is_clear = self.is_free(bounds.grown(3.0, 0.0))
+                && !self.shapes.iter().any(|shape| shape.meets(bounds))
+                && self.lines.iter().all(|&line| bounds.grown(2.0, 0.5).part_of(line).is_none());
             self.texts.push(bounds);
-            is_free
+            is_clear
         });
         self.texts.truncate(before);
-        texts.into_iter().filter(|_| is_clear).for_each(|text| self.write(text));
+        if is_clear {
+            texts.into_iter().for_each(|text| self.write(text));
+        }
         is_clear
     }
-}
-
-/// From one line of a label to the next, in sizes of its letters.
-pub const LINE_PITCH: f64 = 1.15;
-
-/// Gathers plotters' output into whole elements: a text's closing tag is on a line of its own.
-fn join_texts(mut elements: Vec<String>, piece: &str) -> Vec<String> {
-    match elements.last_mut().filter(|_| piece.starts_with("/text>")) {
-        Some(text) => *text += piece,
-        None => elements.push(piece.to_owned()),
-    }
-    elements
 }

@@ -1,97 +1,119 @@
 //! Laying a chart out on its page, as SVG: the words round the edge, and the panels in the rest.
 
 pub mod axis;
-mod canvas;
-mod frame;
+pub mod canvas;
+pub mod frame;
+mod grid;
+mod labels;
 mod legend;
-mod marks;
-mod names;
+pub mod names;
 pub mod style;
 mod text;
-mod values;
 
-use self::canvas::{Anchor, Area, Canvas, Page, Text};
+use self::canvas::{Anchor, Area, Canvas, Finished, Text};
 use self::style::{INK, SOFT_INK};
 use super::chart::Chart;
 use super::font::Fonts;
 use crate::failure::{Failure, Result};
-use crate::store::ChartSize;
 
-/// A built-in chart's notes get smaller letters rather than take more of a slide than this.
-const MOST_NOTE_HEIGHT: f64 = 250.0;
+/// From one line of a heading or a note to the next, in sizes of its letters.
+const PITCH: f64 = 1.3;
 
-pub fn to_svg(chart: &Chart, size: ChartSize, fonts: &Fonts) -> Result<String> {
-    let page = Page::new(size, chart.is_grey);
-    Canvas::draw(page, fonts, chart.may_shorten, |canvas| {
-        let margin = page.margin;
-        let mut area = Area {
-            left: margin,
-            top: margin * 0.6,
-            right: page.width - margin,
-            bottom: page.height - margin * 0.4,
-        };
-        draw_headings(canvas, chart, &mut area);
-        draw_notes(canvas, chart, &mut area);
-        if area.height() < 150.0 {
-            return Err(no_room(
-                "its title and notes leave no room for the plot",
-                "shorten them, set notes = false",
-            ));
-        }
-        if chart.points().all(|point| point.heights().next().is_none() && point.text.is_none()) {
-            canvas
-                .write(Text::new("No data to show", page.title, area.middle()).coloured(SOFT_INK));
-            return Ok(());
-        }
-        frame::draw_panels(canvas, chart, area)
-    })
+/// Where the names of the guides stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GuideNames {
+    Beside,
+    InKey,
+}
+
+pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<Finished> {
+    let attempt = |names: GuideNames| {
+        let mut are_all_named = true;
+        let finished = Canvas::draw(chart.page, fonts, |canvas| {
+            let mut area = draw_headings(canvas, &chart.title, &chart.subtitle);
+            draw_notes(canvas, chart, &mut area);
+            if area.height() < 150.0 {
+                let cause = "its title and notes leave no room for the plot";
+                return Err(no_room(cause, "shorten them, set notes = false"));
+            }
+            if chart.points().all(|it| it.heights().next().is_none() && it.label.is_none()) {
+                let text = Text::new("No data to show", chart.page.title, area.middle());
+                canvas.write(text.coloured(SOFT_INK));
+            } else {
+                are_all_named = draw_panels(canvas, chart, names, area)?;
+            }
+            Ok(())
+        })?;
+        Ok((finished, are_all_named))
+    };
+    match attempt(if chart.panels.len() == 1 { GuideNames::Beside } else { GuideNames::InKey })? {
+        (finished, true) => Ok(finished),
+        (_, false) => attempt(GuideNames::InKey).map(|(finished, _)| finished),
+    }
 }
 
 fn no_room(cause: impl std::fmt::Display, fix: &str) -> Failure {
     Failure::new(format!("{cause}; {fix}, or choose a larger `size`"))
 }
 
-fn draw_headings(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
+/// Returns what is left of the page.
+pub fn draw_headings(canvas: &mut Canvas, title: &str, subtitle: &str) -> Area {
     let page = canvas.page;
-    for (words, size, colour) in
-        [(&chart.title, page.title, INK), (&chart.subtitle, page.tick, SOFT_INK)]
-    {
-        let most_lines = if chart.may_shorten { 2 } else { usize::MAX };
-        for line in canvas.fonts.wrapped_within(words, size, area.width(), most_lines) {
-            let at = (area.left, area.top + size * 0.65);
+    let mut area = Area::between(
+        (page.margin, page.margin * 0.6),
+        (page.width - page.margin, page.height - page.margin * 0.4),
+    );
+    for (words, size, colour) in [(title, page.title, INK), (subtitle, page.tick, SOFT_INK)] {
+        for line in canvas.wrapped_heading(words, size, area.width()) {
+            let at = (area.left, area.top + size * PITCH / 2.0);
             canvas.write(Text::new(&line, size, at).anchored(Anchor::Start).coloured(colour));
-            area.top += size * 1.3;
+            area.top += size * PITCH;
         }
     }
-    area.top += if chart.title.len() + chart.subtitle.len() > 0 { page.tick * 0.4 } else { 0.0 };
+    area.top += if title.len() + subtitle.len() > 0 { page.tick * 0.4 } else { 0.0 };
+    area
 }
 
 fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
-    let lines = |size: f64| {
-        let bullet = if chart.notes.len() > 1 { "• " } else { "" };
-        let notes = chart.notes.iter().filter(|note| !note.trim().is_empty());
-        let wrapped = notes.map(|note| {
-            canvas.fonts.wrapped(&format!("{bullet}{note}"), size, area.width() - size)
-        });
-        Vec::from_iter(wrapped.flat_map(|lines| {
-            lines.into_iter().enumerate().map(|(row, line)| (row > 0 && !bullet.is_empty(), line))
-        }))
-    };
-    let mut size = canvas.page.note;
-    while canvas.is_lenient()
-        && size > 8.0
-        && lines(size).len() as f64 * size * 1.3 > MOST_NOTE_HEIGHT
-    {
-        size -= 1.0;
+    let (size, notes) = (canvas.page.note, &chart.notes[..chart.footnotes]);
+    let (bullet, indent) = if notes.len() > 1 { ("• ", size * 0.9) } else { ("", 0.0) };
+    let mut lines = Vec::new();
+    for note in notes {
+        let own =
+            canvas.fonts.wrapped(&format!("{bullet}{}", note.text), size, area.width() - size);
+        lines.extend(own.into_iter().zip([0.0].into_iter().chain(std::iter::repeat(indent))));
     }
-    let lines = lines(size);
-    area.bottom -= lines.len() as f64 * size * 1.3;
-    for (row, (is_indented, line)) in lines.iter().enumerate() {
-        let at = (
-            area.left + if *is_indented { size * 0.9 } else { 0.0 },
-            area.bottom + (row as f64 + 0.5) * size * 1.3,
-        );
+    area.bottom -= lines.len() as f64 * size * PITCH;
+    for (row, (line, indent)) in lines.iter().enumerate() {
+        let at = (area.left + indent, area.bottom + (row as f64 + 0.5) * size * PITCH);
         canvas.write(Text::new(line, size, at).anchored(Anchor::Start).coloured(SOFT_INK));
     }
     area.bottom -= if lines.is_empty() { 0.0 } else { size * 0.4 };
+}
+
+/// Returns whether each guide has its name.
+fn draw_panels(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    names: GuideNames,
+    mut area: Area,
+) -> Result<bool> {
+    let across = chart.across.unwrap_or_else(|| grid::best_across(chart.panels.len(), area));
+    let ends = if across == 1 { legend::line_ends_width(canvas, chart, area) } else { None };
+    legend::draw_key(canvas, chart, ends.is_some(), names, &mut area)?;
+    area.right -= ends.unwrap_or(0.0);
+    let ramp = legend::Ramp::new(canvas, chart, area.height() - 90.0);
+    area.right -= ramp.as_ref().map_or(0.0, |ramp| ramp.width);
+    let frames = grid::lay_out(canvas, chart, across, area)?;
+    for frame in &frames {
+        frame.draw(canvas);
+        if ends.is_some() {
+            legend::draw_line_ends(canvas, frame);
+        }
+    }
+    if let Some((ramp, last)) = ramp.zip(frames.last()) {
+        ramp.draw(canvas, Area { left: area.right, top: frames[0].area.top, ..last.area });
+    }
+    frames.iter().for_each(|frame| chart.mark.write(canvas, frame));
+    Ok(names == GuideNames::InKey || frames[0].name_guides(canvas))
 }

@@ -4,45 +4,39 @@ use super::axis::{Fitted, Room, Side, round_step};
 use super::canvas::{Canvas, LINE_PITCH};
 use super::no_room;
 use crate::failure::Result;
-use crate::figure::chart::Spacing;
+use crate::figure::chart::{Spacing, as_numbers};
 use crate::text::typed::excerpt;
 use crate::text::words::grouped;
 
-/// The names as numbers, if they all are.
-pub fn as_numbers(names: &[String]) -> Option<Vec<f64>> {
-    names
-        .iter()
-        .filter(|name| !name.is_empty())
-        .map(|name| name.replace('−', "-").parse().ok())
-        .collect()
+/// The names as numbers, if they are evenly spaced ones.
+pub fn evenly_spaced(names: &[String]) -> Option<Vec<f64>> {
+    let numbers = as_numbers(names)?;
+    let is_even = |it: &[f64]| ((it[2] - it[1]) / (it[1] - it[0]) - 1.0).abs() < 1e-6;
+    (numbers.len() == names.len() && numbers.len() > 2 && numbers.windows(3).all(is_even))
+        .then_some(numbers)
 }
 
 impl Fitted {
     /// Evenly spaced numbers are thinned out, as the rest can be counted off. Other names wrap,
     /// shrink or stand on end.
     pub(super) fn named(canvas: &Canvas, names: &[String], room: Room) -> Result<Self> {
-        let is_even = |numbers: &Vec<f64>| {
-            numbers.windows(3).all(|it| ((it[2] - it[1]) / (it[1] - it[0]) - 1.0).abs() < 1e-6)
-        };
-        let even = as_numbers(names)
-            .filter(|numbers| numbers.len() == names.len() && numbers.len() > 2)
-            .filter(is_even);
+        let even = evenly_spaced(names);
         let mut sizes = canvas.page.sizes().filter(|&size| {
             size <= room.text_size && (even.is_none() || size + 2.0 > room.text_size)
         });
         let may_turn = room.side == Side::Bottom && even.is_none();
         let level = sizes
             .clone()
-            .filter(|&size| !may_turn || size >= canvas.page.smallest.max(17.0))
+            .filter(|&size| !may_turn || size >= canvas.page.small(17.0))
             .find_map(|size| Self::each_named(canvas, names, room, size, false));
         if let Some(fitted) = level.or_else(|| {
             sizes.find_map(|size| Self::each_named(canvas, names, room, size, may_turn))
         }) {
             return Ok(fitted);
         }
-        let size = if even.is_some() { room.text_size } else { canvas.page.smallest.max(17.0) };
+        let size = if even.is_some() { room.text_size } else { canvas.page.small(17.0) };
         let pitch = room.length / names.len() as f64;
-        if even.is_none() && !canvas.may_shorten {
+        if even.is_none() && !canvas.page.is_tidy {
             let longest = names.iter().max_by_key(|name| name.len()).map_or("", String::as_str);
             return Err(match pitch < size * LINE_PITCH {
                 true => no_room(

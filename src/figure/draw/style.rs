@@ -2,20 +2,19 @@
 
 pub use plotters::style::{RGBColor as Colour, WHITE};
 
-use crate::figure::spec::Mark;
+use crate::figure::chart::{Shades, Spacing, along};
+use crate::figure::marks::Form;
 
 pub const INK: Colour = Colour(0x22, 0x22, 0x22);
 pub const SOFT_INK: Colour = Colour(0x5A, 0x5A, 0x5A);
 pub const GRID: Colour = Colour(0xE4, 0xE4, 0xE4);
-pub const BLUE: Colour = Colour(0x00, 0x72, 0xB2);
-pub const ORANGE: Colour = Colour(0xD5, 0x5E, 0x00);
-pub const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
-pub const PALE_BLUE: Colour = Colour(0xD5, 0xE8, 0xF5);
+pub const BACKDROP: Colour = Colour(0xC8, 0xC8, 0xC8);
+const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
 
 /// Okabe and Ito's palette, then five of Paul Tol's.
 const COLOURS: [Colour; 12] = [
-    BLUE,
-    ORANGE,
+    Colour(0x00, 0x72, 0xB2),
+    Colour(0xD5, 0x5E, 0x00),
     Colour(0x56, 0xB4, 0xE9),
     Colour(0x00, 0x9E, 0x73),
     Colour(0xE6, 0x9F, 0x00),
@@ -71,9 +70,9 @@ pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
     Colour(part(from.0, to.0), part(from.1, to.1), part(from.2, to.2))
 }
 
-/// The inside of a box of this colour.
-pub fn box_fill(colour: Colour, is_grey: bool) -> Colour {
-    blend(colour, WHITE, if is_grey { 0.35 } else { 0.6 })
+/// What shows well on this colour.
+pub fn ink_on(colour: Colour) -> Colour {
+    if lightness(colour) < 130.0 { WHITE } else { INK }
 }
 
 impl Pen {
@@ -86,47 +85,66 @@ impl Pen {
         }
     }
 
-    pub fn coloured(self, colour: Colour) -> Self {
-        Self { colour, ..self }
+    pub fn of_guide(number: usize) -> Self {
+        const DASHES: [&[f64]; 4] = [&[5.0, 3.0], &[1.5, 2.5], &[9.0, 2.5, 1.5, 2.5], &[]];
+        Self { colour: SOFT_INK, marker: 0, dashes: DASHES[number % DASHES.len()] }
+    }
+
+    pub fn coloured(self, colour: Option<Colour>) -> Self {
+        Self { colour: colour.unwrap_or(self.colour), ..self }
     }
 
     /// One of a few that share a colour and a marker.
-    pub fn variant(self, number: usize, mark: Mark) -> Self {
-        match mark {
-            Mark::Line => Self { dashes: DASHES[number], ..self },
+    pub fn variant(self, number: usize, form: Form) -> Self {
+        match form {
+            Form::Lines => Self { dashes: DASHES[number], ..self },
             _ => Self { colour: blend(self.colour, WHITE, [0.0, 0.55, 0.3, 0.75][number]), ..self },
         }
     }
 
-    /// As light as it was.
-    pub fn greyed(self) -> Self {
-        Self { colour: grey(lightness(self.colour)), ..self }
+    /// As light as it was, for the series at `place`.
+    pub fn greyed(self, place: usize) -> Self {
+        Self { colour: grey(lightness(self.colour)), dashes: DASHES[place % DASHES.len()], ..self }
     }
 
     /// For the series at `place` among `all`. It keeps its marker.
-    pub fn in_grey(self, place: usize, all: usize, mark: Mark, is_cloud: bool) -> Self {
+    pub fn in_grey(self, place: usize, all: usize, form: Form, is_crowded: bool) -> Self {
         let share = place as f64 / (all.max(2) - 1) as f64;
-        let colour = grey(match mark {
-            Mark::Line => [0.0, 85.0, 40.0][place % 3],
+        let colour = grey(match form {
+            Form::Lines => [0.0, 85.0, 40.0][place % 3],
             // The first lies beneath the others.
-            Mark::Points if is_cloud && all > 1 => 190.0 * (1.0 - share),
-            Mark::Points => [30.0, 150.0, 90.0][place % 3],
+            Form::Dots if is_crowded && all > 1 => 190.0 * (1.0 - share),
+            Form::Dots => [30.0, 150.0, 90.0][place % 3],
             _ if all == 1 => 130.0,
-            Mark::Histogram => [0.0, 100.0, 50.0][place % 3],
-            _ => 50.0 + 165.0 * share,
+            Form::Outlines => [0.0, 100.0, 50.0][place % 3],
+            Form::Blocks => 50.0 + 165.0 * share,
         });
-        Self { colour, dashes: DASHES[place % DASHES.len()], ..self }
+        Self { colour, ..self }.greyed(place)
     }
 
-    /// The corners of its marker, round the origin, for a radius of about 1.
-    pub fn marker(self) -> Vec<(f64, f64)> {
+    /// The corners of its marker, round a point, for a radius of about `size`.
+    pub fn marker(self, (x, y): (f64, f64), size: f64) -> Vec<(f64, f64)> {
         let (corners, turn, outer, inner) = MARKERS[self.marker];
         let corner = |half: u8| {
-            let radius = if half.is_multiple_of(2) { outer } else { inner? };
+            let radius = size * if half.is_multiple_of(2) { outer } else { inner? };
             let angle = (turn + 180.0 * f64::from(half) / f64::from(corners)).to_radians();
-            Some((radius * libm::sin(angle), -radius * libm::cos(angle)))
+            Some((x + radius * libm::sin(angle), y - radius * libm::cos(angle)))
         };
         (0..2 * corners).filter_map(corner).collect()
+    }
+}
+
+impl Shades {
+    pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
+        let along = |value| along(value, self.scale.spacing == Spacing::Log);
+        let [low, high] = self.scale.span.map(along);
+        match &self.others {
+            _ if value == 0.0 && self.zero.is_some() => WHITE,
+            Some(_) if is_grey => BACKDROP,
+            Some(_) => LIGHT_BLUE,
+            None if high > low => heat_colour((along(value) - low) / (high - low), is_grey),
+            None => heat_colour(0.5, is_grey),
+        }
     }
 }
 
@@ -158,7 +176,7 @@ fn every_strategy_has_its_own_colour_and_marker() {
         assert!(
             pens[..place]
                 .iter()
-                .all(|other| other.colour != pen.colour && other.marker() != pen.marker())
+                .all(|other| other.colour != pen.colour && other.marker != pen.marker)
         );
     }
 }

@@ -3,7 +3,7 @@
 use crate::figure::font::Fonts;
 
 /// With a space for each character that XML cannot hold.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
 }
 

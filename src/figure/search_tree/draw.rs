@@ -1,99 +1,215 @@
-//! The slide: a title, the tree and its legend.
+//! The slide: a title, the tree, and a key to its marks and jewels.
 
-use super::jewel::{CELL, definitions, jewel};
-use super::layout::{
-    Area, BADGE_RADIUS, LINE, Layout, PADDING, Placed, ROOM, Sizes, TEXT_SIZE, TO_BAR,
-};
-use super::legend::legend;
-use super::marks::{Anchor, INK, NOTE_INK, SOFT_INK, badge, branch, fold_box, framed, text};
+use super::layout::{BADGE_RADIUS, CELL, LINE, Layout, PADDING, Placed, ROOM, TEXT_SIZE, TO_BAR};
 use super::{Fate, SearchTree};
-use super::{HEIGHT, WIDTH};
+use crate::figure::draw::canvas::{Anchor, Area, At, Canvas, Text};
+use crate::figure::draw::draw_headings;
+use crate::figure::draw::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
 
-pub fn slide(tree: &SearchTree, layout: &Layout) -> String {
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="160mm" height="90mm" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="DejaVu Sans, sans-serif">
-<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>
-"#
-    );
-    svg += &definitions(tree.jewel_names.len());
-    svg += &text(&tree.title, 38, INK, Anchor::Start, 40, 48);
-    svg += &text(&tree.subtitle, 23, SOFT_INK, Anchor::Start, 40, 94);
-    let scale = layout.scale();
-    let extent = layout.extent;
-    let left = f64::from(ROOM.left + ROOM.right) / 2.0
-        - scale * f64::from(extent.left + extent.right) / 2.0;
-    let top = f64::from(ROOM.top + ROOM.bottom) / 2.0
-        - scale * f64::from(extent.top + extent.bottom) / 2.0;
-    svg += &format!("\n<g transform=\"translate({left:.1} {top:.1}) scale({scale:.4})\">\n");
-    let mut painter = Painter { svg, sizes: layout.sizes, columns: tree.columns, has_folds: false };
-    layout.trees.iter().for_each(|root| painter.subtree(root, root.x));
-    format!("{}</g>\n{}</svg>\n", painter.svg, legend(tree, painter.has_folds))
+const FAINT_INK: Colour = Colour(0x8C, 0x8C, 0x8C);
+const NOTE_INK: Colour = Colour(0x7A, 0x2E, 0x8C);
+const SOLUTION: Colour = Colour(0xE6, 0x9F, 0x00);
+/// The key is laid out small, like the tree, and enlarged by this much.
+const KEY_SCALE: f64 = 1.4;
+const SWATCH: f64 = 30.0;
+
+/// The pen whose marker gives each jewel its shape, and its colour. They differ in both, so that
+/// they survive a grey print. The first three are a diamond, a ruby and an emerald.
+const JEWELS: [(usize, Colour); 9] = [
+    (3, Colour(0xBF, 0xE6, 0xFA)),
+    (0, Colour(0xB3, 0x12, 0x2E)),
+    (1, Colour(0x1F, 0xB5, 0x89)),
+    (5, Colour(0xF0, 0xC0, 0x20)),
+    (7, Colour(0x33, 0x22, 0x88)),
+    (2, Colour(0xCC, 0x79, 0xA7)),
+    (8, Colour(0xD5, 0x5E, 0x00)),
+    (9, Colour(0x22, 0x22, 0x22)),
+    (10, Colour(0x99, 0x99, 0x33)),
+];
+
+/// What the key explains.
+enum Swatch<'a> {
+    Badge,
+    Frame(Fate),
+    Solution,
+    Fold,
+    Jewel(usize),
+    Words(&'a str, Colour),
 }
 
-struct Painter {
-    svg: String,
-    sizes: Sizes,
-    columns: usize,
-    has_folds: bool,
+/// Draws in the layout's lengths, which it scales and moves to the page.
+struct Painter<'a, 'c> {
+    canvas: &'a mut Canvas<'c>,
+    origin: At,
+    scale: f64,
 }
 
-impl Painter {
-    fn subtree(&mut self, placed: &Placed, x: i32) {
-        let foot = placed.top + self.sizes.node_height;
-        self.branches(placed, x, foot);
-        self.node(placed, x);
-        if let Fate::Expanded(step) = placed.node.fate {
-            self.svg += &badge(step, x, foot + BADGE_RADIUS + 1);
-        }
-        self.svg.push('\n');
-        placed.children.iter().for_each(|child| self.subtree(child, x + child.x));
+pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &Layout) {
+    let [title, subtitle] = [(&tree.title, canvas.page.title), (&tree.subtitle, canvas.page.tick)]
+        .map(|(words, size)| {
+            canvas.fonts.wrapped_within(words, size, ROOM.width() - 20.0, 1).concat()
+        });
+    draw_headings(canvas, &title, &subtitle);
+    let (scale, middle) = (layout.scale(), layout.extent.middle());
+    let origin = (ROOM.middle().0 - scale * middle.0, ROOM.middle().1 - scale * middle.1);
+    let mut painter = Painter { canvas, origin, scale };
+    layout.trees.iter().for_each(|root| painter.subtree(layout, tree.columns, root, root.x));
+    painter.scale = KEY_SCALE;
+    for (entries, down) in [(marks(tree, layout), 32.0), (jewels_and_words(tree), 74.0)] {
+        painter.origin = (40.0 + KEY_SCALE * SWATCH / 2.0, ROOM.bottom + down);
+        entries.into_iter().for_each(|(swatch, meaning)| painter.entry(swatch, &meaning));
+    }
+}
+
+fn marks(tree: &SearchTree, layout: &Layout) -> Vec<(Swatch<'static>, String)> {
+    let nodes = tree.nodes();
+    let has = |fate| nodes.iter().any(|node| node.fate == fate);
+    let has_two_sides = tree.trees.iter().filter(|root| root.is_on_solution).count() > 1;
+    let has_path = nodes.iter().any(|node| node.is_on_solution && node.fate != Fate::Found);
+    let frame = |fate, meaning| (has(fate), Swatch::Frame(fate), meaning);
+    let entries = [
+        (
+            nodes.iter().any(|it| matches!(it.fate, Fate::Expanded(_))),
+            Swatch::Badge,
+            "order of expansion",
+        ),
+        frame(Fate::Waiting, "frontier"),
+        frame(Fate::Repeat, "repeat, dropped"),
+        frame(Fate::AtLimit, "tested at the depth limit"),
+        frame(Fate::Found, if has_two_sides { "where the sides meet" } else { "goal" }),
+        (has_path, Swatch::Solution, "path of the solution"),
+        (layout.trees.iter().any(Placed::has_folds), Swatch::Fold, "siblings"),
+    ];
+    let occurring = entries.into_iter().filter(|(occurs, ..)| *occurs);
+    occurring.map(|(_, swatch, meaning)| (swatch, meaning.to_owned())).collect()
+}
+
+fn jewels_and_words(tree: &SearchTree) -> Vec<(Swatch<'_>, String)> {
+    let jewels = (0..).map(Swatch::Jewel).zip(tree.jewel_names.clone());
+    let child = tree.trees.iter().find_map(|root| root.children.first());
+    let label = child.map(|child| (Swatch::Words(&child.label, INK), "above: its spell".into()));
+    let note = tree.trees[0].note.as_ref().zip(tree.note_meaning);
+    let note =
+        note.map(|(note, meaning)| (Swatch::Words(note, NOTE_INK), format!("below: {meaning}")));
+    jewels.chain(label).chain(note).collect()
+}
+
+impl Painter<'_, '_> {
+    fn at(&self, (x, y): At) -> At {
+        (self.origin.0 + self.scale * x, self.origin.1 + self.scale * y)
     }
 
-    fn branches(&mut self, placed: &Placed, x: i32, foot: i32) {
-        let from = format!("M{x} {}V{}", foot + BADGE_RADIUS, foot + TO_BAR);
-        if let Some(fold) = placed.fold {
-            self.svg +=
-                &branch(&from, placed.children.iter().any(|child| child.node.is_on_solution));
-            self.svg += &fold_box(fold.shifted(x));
-            self.has_folds = true;
-            return;
-        }
-        // The solution's branch comes last, so that it lies on top.
-        for is_on_solution in [false, true] {
-            let children =
-                placed.children.iter().filter(|child| child.node.is_on_solution == is_on_solution);
-            let path = String::from_iter(
-                children.map(|child| format!("{from}H{}V{}", x + child.x, child.top)),
-            );
-            if !path.is_empty() {
-                self.svg += &branch(&path, is_on_solution);
+    fn line(&mut self, points: &[At], colour: Colour, width: f64) {
+        let points = Vec::from_iter(points.iter().map(|&point| self.at(point)));
+        self.canvas.line(points, colour, width * self.scale);
+    }
+
+    fn block(&mut self, area: Area, [fill, edge]: [Colour; 2], width: f64, dashes: &[f64]) {
+        let corners = area.outline().map(|corner| self.at(corner));
+        self.canvas.shape(&corners[..4], fill, edge, width * self.scale, dashes);
+    }
+
+    fn text(&self, words: &str, colour: Colour, at: At) -> Text {
+        Text::new(words, (TEXT_SIZE * self.scale * 4.0).floor() / 4.0, self.at(at)).coloured(colour)
+    }
+
+    /// `paleness` runs from 0 to 1.
+    fn jewel(&mut self, number: usize, at: At, radius: f64, paleness: f64) {
+        let (pen, colour) = JEWELS[number % JEWELS.len()];
+        let corners = Pen::numbered(pen).marker(self.at(at), radius * self.scale);
+        let [fill, edge] = [colour, INK].map(|colour| blend(colour, WHITE, paleness));
+        self.canvas.shape(&corners, fill, edge, 0.8 * self.scale, &[]);
+    }
+
+    /// The number of a step, in a disc.
+    fn badge(&mut self, step: usize, at: At) {
+        self.canvas.dots([self.at(at)], INK, 2.0 * BADGE_RADIUS * self.scale);
+        self.canvas.write(self.text(&step.to_string(), WHITE, at));
+    }
+
+    fn branch(&mut self, points: &[At], is_on_solution: bool) {
+        let (colour, width) = if is_on_solution { (SOLUTION, 4.5) } else { (FAINT_INK, 1.4) };
+        self.line(points, colour, width);
+    }
+
+    /// The box round children that are folded into several rows.
+    fn fold(&mut self, area: Area) {
+        self.block(area, [Colour(0xF2, 0xF2, 0xF2), Colour(0xA0, 0xA0, 0xA0)], 1.0, &[]);
+    }
+
+    /// A pendant in the frame that shows its fate. The lines differ as well as the colours.
+    fn framed(&mut self, area: Area, rows: &[&[u8]], fate: Fate, is_on_solution: bool) {
+        let paleness = if fate == Fate::Repeat { 0.65 } else { 0.0 };
+        let (fill, edge, dashes): (_, _, &[f64]) = match fate {
+            Fate::Expanded(_) => (WHITE, INK, &[]),
+            Fate::Waiting => (Colour(0xE6, 0xF1, 0xFA), Pen::numbered(0).colour, &[3.5, 2.0]),
+            Fate::Repeat | Fate::AtLimit => (WHITE, blend(FAINT_INK, WHITE, paleness), &[]),
+            Fate::Found => (Colour(0xFF, 0xDD, 0x80), INK, &[]),
+        };
+        let (edge, width) = if is_on_solution { (SOLUTION, 3.5) } else { (edge, 1.4) };
+        self.block(area, [fill, edge], width, dashes);
+        let Area { left, top, right, bottom } = area;
+        let middle = |edge: f64, place: usize| edge + PADDING + (place as f64 + 0.5) * CELL;
+        for (row, jewels) in rows.iter().enumerate() {
+            for (column, &jewel) in jewels.iter().enumerate() {
+                self.jewel(jewel.into(), (middle(left, column), middle(top, row)), 5.0, paleness);
             }
         }
+        match fate {
+            Fate::Repeat => self.line(&[(left, bottom), (right, top)], SOFT_INK, 1.6),
+            Fate::AtLimit => self.line(&[(left, bottom), (right, bottom)], INK, 4.0),
+            Fate::Expanded(_) | Fate::Waiting | Fate::Found => {}
+        }
     }
 
-    fn node(&mut self, placed: &Placed, x: i32) {
-        let node = placed.node;
-        let left = x - self.sizes.frame_width / 2;
-        let top = placed.top + LINE;
-        let frame = Area {
-            left,
-            right: left + self.sizes.frame_width,
-            top,
-            bottom: top + self.sizes.frame_height,
-        };
-        let centre = |edge: i32, place: usize| edge + PADDING + place as i32 * CELL + CELL / 2;
-        let jewels = node.pendant.iter().enumerate().map(|(cell, &number)| {
-            jewel(
-                number.into(),
-                centre(left, cell % self.columns),
-                centre(top, cell / self.columns),
-            )
-        });
-        self.svg += &framed(frame, &String::from_iter(jewels), node.fate, node.is_on_solution);
-        self.svg += &text(&node.label, TEXT_SIZE, INK, Anchor::Middle, x, placed.top + LINE / 2);
+    fn subtree(&mut self, layout: &Layout, columns: usize, placed: &Placed, x: f64) {
+        let (node, sizes) = (placed.node, layout.sizes);
+        let foot = placed.top + sizes.node_height;
+        self.branches(placed, x, foot);
+        let middle = (x, placed.top + LINE + sizes.frame_height / 2.0);
+        let frame = Area::round(middle, sizes.frame_width / 2.0, sizes.frame_height / 2.0);
+        let rows = Vec::from_iter(node.pendant.chunks(columns));
+        self.framed(frame, &rows, node.fate, node.is_on_solution);
+        self.canvas.write(self.text(&node.label, INK, (x, placed.top + LINE / 2.0)));
         if let Some(note) = &node.note {
-            self.svg +=
-                &text(note, TEXT_SIZE, NOTE_INK, Anchor::Middle, x, frame.bottom + LINE / 2 + 2);
+            self.canvas.write(self.text(note, NOTE_INK, (x, frame.bottom + LINE / 2.0 + 2.0)));
         }
+        if let Fate::Expanded(step) = node.fate {
+            self.badge(step, (x, foot + BADGE_RADIUS + 1.0));
+        }
+        placed.children.iter().for_each(|child| self.subtree(layout, columns, child, x + child.x));
+    }
+
+    fn branches(&mut self, placed: &Placed, x: f64, foot: f64) {
+        let [start, bar] = [(x, foot + BADGE_RADIUS), (x, foot + TO_BAR)];
+        let mut children = Vec::from_iter(&placed.children);
+        // The solution's branch comes last, so that it lies on top.
+        children.sort_by_key(|child| child.node.is_on_solution);
+        if let Some(fold) = placed.fold {
+            self.branch(&[start, bar], children.iter().any(|child| child.node.is_on_solution));
+            return self.fold(fold.shifted(x));
+        }
+        for child in children {
+            let path = [start, bar, (x + child.x, bar.1), (x + child.x, child.top)];
+            self.branch(&path, child.node.is_on_solution);
+        }
+    }
+
+    /// Draws an entry of the key at the origin, and moves that on.
+    fn entry(&mut self, swatch: Swatch, meaning: &str) {
+        let (middle, area) = ((0.0, 0.0), Area::round((0.0, 0.0), 10.0, 10.0));
+        match swatch {
+            Swatch::Badge => self.badge(1, middle),
+            Swatch::Frame(fate) => self.framed(area, &[], fate, fate == Fate::Found),
+            Swatch::Solution => self.branch(&area.across(), true),
+            Swatch::Fold => self.fold(area),
+            Swatch::Jewel(number) => self.jewel(number, middle, 7.5, 0.0),
+            Swatch::Words(words, colour) => {
+                self.canvas.write(self.text(words, colour, (-2.0, 0.0)))
+            }
+        }
+        let text = self.text(meaning, INK, (SWATCH / 2.0 + 4.0, 0.0)).anchored(Anchor::Start);
+        self.origin.0 += self.canvas.fonts.width(meaning, text.size) + (SWATCH + 24.0) * self.scale;
+        self.canvas.write(text);
     }
 }

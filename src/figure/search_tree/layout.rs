@@ -2,25 +2,26 @@
 //!
 //! Children stand in a row below their parent, each subtree as far left as its elder siblings allow.
 //! Rows of nine soon outgrow a slide, so children that are all leaves may be folded into a box of
-//! several rows. Lengths are whole numbers, and the finished tree is scaled to the slide.
+//! several rows. The finished tree is scaled to the slide.
 
-use super::jewel::CELL;
-use super::{FONTS, WIDTH};
-use super::{Fate, SearchTree, TreeNode};
+use super::{FONTS, Fate, SearchTree, TreeNode};
+use crate::figure::draw::canvas::Area;
 
 /// The part of the slide between the title and the legend.
-pub const ROOM: Area = Area { left: 30, right: WIDTH - 30, top: 125, bottom: 795 };
-pub const TEXT_SIZE: i32 = 15;
+pub const ROOM: Area = Area { left: 30.0, right: 1570.0, top: 125.0, bottom: 795.0 };
+/// The side of a jewel's cell.
+pub const CELL: f64 = 14.0;
+pub const TEXT_SIZE: f64 = 15.0;
 /// The height of a label or a note.
-pub const LINE: i32 = 20;
+pub const LINE: f64 = 20.0;
 /// Between a pendant's jewels and its frame.
-pub const PADDING: i32 = 3;
-pub const BADGE_RADIUS: i32 = 11;
+pub const PADDING: f64 = 3.0;
+pub const BADGE_RADIUS: f64 = 11.0;
 /// From the foot of a node to the bar that joins its children, and from there to their labels.
-pub const TO_BAR: i32 = 2 * BADGE_RADIUS + 9;
-const FROM_BAR: i32 = 9;
-const BOX_PADDING: i32 = 3;
-const BETWEEN_TREES: i32 = 20;
+pub const TO_BAR: f64 = 2.0 * BADGE_RADIUS + 9.0;
+const FROM_BAR: f64 = 9.0;
+const BOX_PADDING: f64 = 3.0;
+const BETWEEN_TREES: f64 = 20.0;
 
 /// Labels at this scale are easy to read from the back of a room.
 const COMFORTABLE_SCALE: f64 = 0.95;
@@ -29,62 +30,44 @@ const SMALLEST_SCALE: f64 = 0.7;
 const SMALLEST_UNFOLDED_SCALE: f64 = 1.2;
 const LARGEST_SCALE: f64 = 2.4;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Area {
-    pub left: i32,
-    pub right: i32,
-    pub top: i32,
-    pub bottom: i32,
+fn centred(width: f64, top: f64, height: f64) -> Area {
+    Area::between((-width / 2.0, top), (width / 2.0, top + height))
 }
 
-impl Area {
-    fn centred(x: i32, width: i32, top: i32, height: i32) -> Self {
-        Self { left: x - width / 2, right: x + width / 2, top, bottom: top + height }
-    }
-
-    pub fn shifted(self, right: i32) -> Self {
-        Self { left: self.left + right, right: self.right + right, ..self }
-    }
-
-    fn join(self, other: Self) -> Self {
-        Self {
-            left: self.left.min(other.left),
-            right: self.right.max(other.right),
-            top: self.top.min(other.top),
-            bottom: self.bottom.max(other.bottom),
-        }
-    }
-
-    pub fn width(self) -> i32 {
-        self.right - self.left
-    }
-
-    pub fn height(self) -> i32 {
-        self.bottom - self.top
-    }
+fn join(a: Area, b: Area) -> Area {
+    Area::between(
+        (a.left.min(b.left), a.top.min(b.top)),
+        (a.right.max(b.right), a.bottom.max(b.bottom)),
+    )
 }
 
 /// The sizes that all nodes share.
 #[derive(Clone, Copy)]
 pub struct Sizes {
-    pub frame_width: i32,
-    pub frame_height: i32,
+    pub frame_width: f64,
+    pub frame_height: f64,
     /// With its label and its note.
-    pub node_height: i32,
-    gap: i32,
+    pub node_height: f64,
+    gap: f64,
 }
 
 /// A node and what hangs below it.
 pub struct Placed<'a> {
     pub node: &'a TreeNode,
     /// How far its centre is to the right of its parent's.
-    pub x: i32,
-    pub top: i32,
+    pub x: f64,
+    pub top: f64,
     pub children: Vec<Placed<'a>>,
     /// The box round its children, if they are folded.
     pub fold: Option<Area>,
     /// The room that the whole subtree takes, about its own centre.
     taken: Vec<Area>,
+}
+
+impl Placed<'_> {
+    pub fn has_folds(&self) -> bool {
+        self.fold.is_some() || self.children.iter().any(Self::has_folds)
+    }
 }
 
 pub struct Layout<'a> {
@@ -118,23 +101,23 @@ impl<'a> Layout<'a> {
 
     fn new(tree: &'a SearchTree, fold_columns: usize) -> Self {
         let rows = tree.trees[0].pendant.len() / tree.columns;
-        let frame_height = rows as i32 * CELL + 2 * PADDING;
+        let frame_height = rows as f64 * CELL + 2.0 * PADDING;
         let sizes = Sizes {
-            frame_width: tree.columns as i32 * CELL + 2 * PADDING,
+            frame_width: tree.columns as f64 * CELL + 2.0 * PADDING,
             frame_height,
-            node_height: LINE + frame_height + if tree.note_meaning.is_some() { LINE } else { 2 },
-            gap: 6,
+            node_height: LINE + frame_height + if tree.note_meaning.is_some() { LINE } else { 2.0 },
+            gap: 6.0,
         };
         let placer = Placer { sizes, fold_columns };
-        let mut trees = Vec::from_iter(tree.trees.iter().map(|root| placer.subtree(root, 0)));
+        let mut trees = Vec::from_iter(tree.trees.iter().map(|root| placer.subtree(root, 0.0)));
         let taken = side_by_side(&mut trees, BETWEEN_TREES);
-        let extent = taken.into_iter().reduce(Area::join).expect("there is a root");
+        let extent = taken.into_iter().reduce(join).expect("there is a root");
         Self { trees, sizes, extent }
     }
 
     pub fn scale(&self) -> f64 {
-        let across = f64::from(ROOM.width()) / f64::from(self.extent.width());
-        let down = f64::from(ROOM.height()) / f64::from(self.extent.height());
+        let across = ROOM.width() / self.extent.width();
+        let down = ROOM.height() / self.extent.height();
         across.min(down).min(LARGEST_SCALE)
     }
 
@@ -154,19 +137,19 @@ struct Placer {
 }
 
 impl Placer {
-    fn width(&self, node: &TreeNode) -> i32 {
+    fn width(&self, node: &TreeNode) -> f64 {
         let texts = [&node.label].into_iter().chain(&node.note);
-        let widths = texts.map(|text| FONTS.width(text, TEXT_SIZE.into()) as i32);
-        (widths.fold(self.sizes.frame_width, i32::max) + self.sizes.gap + 1) / 2 * 2
+        let widths = texts.map(|text| FONTS.width(text, TEXT_SIZE));
+        widths.fold(self.sizes.frame_width, f64::max) + self.sizes.gap
     }
 
-    fn subtree<'a>(&self, node: &'a TreeNode, top: i32) -> Placed<'a> {
+    fn subtree<'a>(&self, node: &'a TreeNode, top: f64) -> Placed<'a> {
         let height = self.sizes.node_height;
         let has_badge = matches!(node.fate, Fate::Expanded(_));
-        let own_height = height + if has_badge { TO_BAR } else { 0 };
-        let own = Area::centred(0, self.width(node), top, own_height);
+        let own_height = height + if has_badge { TO_BAR } else { 0.0 };
+        let own = centred(self.width(node), top, own_height);
         let mut placed =
-            Placed { node, x: 0, top, children: Vec::new(), fold: None, taken: vec![own] };
+            Placed { node, x: 0.0, top, children: Vec::new(), fold: None, taken: vec![own] };
         let bar = top + height + TO_BAR;
         let are_leaves = node.children.iter().all(|child| !matches!(child.fate, Fate::Expanded(_)));
         if are_leaves && node.children.len() > self.fold_columns {
@@ -177,39 +160,39 @@ impl Placer {
         placed
     }
 
-    fn spread(&self, parent: &mut Placed, bar: i32) {
+    fn spread(&self, parent: &mut Placed, bar: f64) {
         let mut children = Vec::from_iter(
             parent.node.children.iter().map(|child| self.subtree(child, bar + FROM_BAR)),
         );
-        let taken = side_by_side(&mut children, 0);
+        let taken = side_by_side(&mut children, 0.0);
         let span = children[children.len() - 1].x;
-        children.iter_mut().for_each(|child| child.x -= span / 2);
-        parent.taken.extend(taken.into_iter().map(|area| area.shifted(-span / 2)));
+        children.iter_mut().for_each(|child| child.x -= span / 2.0);
+        parent.taken.extend(taken.into_iter().map(|area| area.shifted(-span / 2.0)));
         // The bar, made wide enough to keep cousins further apart than siblings.
-        let width = span + self.sizes.frame_width + 3 * self.sizes.gap;
-        parent.taken.push(Area::centred(0, width, bar, FROM_BAR + 1));
+        let width = span + self.sizes.frame_width + 3.0 * self.sizes.gap;
+        parent.taken.push(centred(width, bar, FROM_BAR + 1.0));
         parent.children = children;
     }
 
-    fn fold(&self, parent: &mut Placed, top: i32) {
+    fn fold(&self, parent: &mut Placed, top: f64) {
         let leaves = &parent.node.children;
-        let width = leaves.iter().map(|leaf| self.width(leaf)).max().unwrap_or(0);
-        let columns = self.fold_columns as i32;
-        for (leaf, place) in leaves.iter().zip(0..) {
-            let row_top = top + place / columns * self.sizes.node_height + BOX_PADDING;
-            let x = (2 * (place % columns) + 1 - columns) * width / 2;
+        let width = leaves.iter().map(|leaf| self.width(leaf)).fold(0.0, f64::max);
+        let columns = self.fold_columns as f64;
+        for (leaf, place) in leaves.iter().zip((0..).map(f64::from)) {
+            let row_top = top + (place / columns).floor() * self.sizes.node_height + BOX_PADDING;
+            let x = (2.0 * (place % columns) + 1.0 - columns) * width / 2.0;
             parent.children.push(Placed { x, ..self.subtree(leaf, row_top) });
         }
-        let rows = leaves.len().div_ceil(self.fold_columns) as i32;
-        let height = rows * self.sizes.node_height + 3 * BOX_PADDING;
-        let inside = columns * width + 2 * BOX_PADDING;
-        parent.fold = Some(Area::centred(0, inside, top, height));
-        parent.taken.push(Area::centred(0, inside + 2 * BOX_PADDING, top, height + BOX_PADDING));
+        let rows = leaves.len().div_ceil(self.fold_columns) as f64;
+        let height = rows * self.sizes.node_height + 3.0 * BOX_PADDING;
+        let inside = columns * width + 2.0 * BOX_PADDING;
+        parent.fold = Some(centred(inside, top, height));
+        parent.taken.push(centred(inside + 2.0 * BOX_PADDING, top, height + BOX_PADDING));
     }
 }
 
 /// Moves each subtree just to the right of those before it, and returns the room that they take.
-fn side_by_side(subtrees: &mut [Placed], gap: i32) -> Vec<Area> {
+fn side_by_side(subtrees: &mut [Placed], gap: f64) -> Vec<Area> {
     let mut taken: Vec<Area> = Vec::new();
     for subtree in subtrees {
         let clearances = subtree.taken.iter().flat_map(|own| {
@@ -217,7 +200,7 @@ fn side_by_side(subtrees: &mut [Placed], gap: i32) -> Vec<Area> {
                 taken.iter().filter(|other| other.top < own.bottom && own.top < other.bottom);
             level.map(|other| other.right + gap - own.left)
         });
-        subtree.x = clearances.max().unwrap_or(0);
+        subtree.x = clearances.reduce(f64::max).unwrap_or(0.0);
         taken.extend(subtree.taken.iter().map(|area| area.shifted(subtree.x)));
     }
     taken

@@ -1,19 +1,14 @@
 //! A search tree of pendants, drawn to fill a slide.
 
 mod draw;
-mod jewel;
 mod layout;
-mod legend;
-mod marks;
 
 use std::sync::LazyLock;
 
 use self::layout::Layout;
-use super::Fonts;
-
-/// A slide's, in tenths of a millimetre.
-const WIDTH: i32 = 1600;
-const HEIGHT: i32 = 900;
+use super::draw::canvas::{Canvas, Page};
+use super::{Figure, Fonts};
+use crate::failure::Result;
 
 static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::default);
 
@@ -64,8 +59,12 @@ impl SearchTree {
         Layout::plain(self).is_comfortable()
     }
 
-    pub fn to_svg(&self) -> String {
-        draw::slide(self, &Layout::best(self))
+    pub fn to_svg(&self) -> Result<String> {
+        let finished = Canvas::draw(Page::new(&Figure::default().tidy(true)), &FONTS, |canvas| {
+            draw::slide(canvas, self, &Layout::best(self));
+            Ok(())
+        })?;
+        Ok(finished.svg)
     }
 
     fn nodes(&self) -> Vec<&TreeNode> {

@@ -1,7 +1,8 @@
 //! What a dice experiment found, in sentences.
 
-use super::data::{DiceData, Level, is_weighted};
-use crate::report::kind_report::{Finding, KeyFinding, Picture, among_ties};
+use super::{Dice, is_weighted};
+use crate::failure::Result;
+use crate::report::kind_report::{Finding, KeyFinding, Picture};
 use crate::store::Decimal;
 use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
@@ -11,15 +12,20 @@ use crate::text::words::{counted, grouped, listed};
 const MOST_COUNTS_NAMED: usize = 4;
 
 /// Phrases that say how many sets tie as the easiest, and as the hardest.
-fn ties(data: &DiceData, row: &SummaryRow) -> [String; 2] {
-    let levels = data.levels(row.dice_count);
-    [levels.first(), levels.last()].map(|level| among_ties(level.map_or(0.0, |it: &Level| it.sets)))
+fn ties(data: &Dice, row: &SummaryRow) -> Result<[String; 2]> {
+    let levels = format!("{} where dice_count = {}", data.tables.name("histogram"), row.dice_count);
+    let first = |order| {
+        data.tables.among_ties(&format!(
+            "select sets from {levels} order by unsolvable_targets {order} limit 1"
+        ))
+    };
+    Ok([first("asc")?, first("desc")?])
 }
 
-pub fn of_count(data: &DiceData, row: &SummaryRow) -> Finding {
+pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
     let dice = counted(row.dice_count, "die");
     if row.sets == 0 {
-        return format!("No set of {dice} passed the filter.").into();
+        return Ok(format!("No set of {dice} passed the filter.").into());
     }
     let mut text =
         format!("With {dice} the mean difficulty is {}%", row.mean_difficulty_pct.figure());
@@ -40,18 +46,18 @@ pub fn of_count(data: &DiceData, row: &SummaryRow) -> Finding {
     let picture = |label: &str, dice: &Option<String>, difficulty: Option<Decimal>, ties: &str| {
         Some((format!("{label}, {}%{ties}", difficulty.figure()), Picture::dice(dice.as_ref()?)))
     };
-    let [easy, hard] = ties(data, row);
+    let [easy, hard] = ties(data, row)?;
     let pictures = [
         picture("Easiest", &row.easiest, row.min_difficulty_pct, &easy),
         picture("Hardest", &row.hardest, row.max_difficulty_pct, &hard),
     ];
-    Finding { text, pictures: pictures.into_iter().flatten().collect() }
+    Ok(Finding { text, pictures: pictures.into_iter().flatten().collect() })
 }
 
-pub fn key(data: &DiceData) -> Vec<KeyFinding> {
+pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
     let rows = data.filled();
     let [.., last] = rows[..] else {
-        return vec![KeyFinding::new("No set passed the filter.".into(), "")];
+        return Ok(vec![KeyFinding::new("No set passed the filter.".into(), "")]);
     };
     // What follows holds only for the sets that were tried.
     let here = match &data.settings {
@@ -63,7 +69,7 @@ pub fn key(data: &DiceData) -> Vec<KeyFinding> {
         if rows.len() > 1 { "histograms".into() } else { format!("histogram_{}", last.dice_count) };
     let chart = if rows.len() > 1 { "difficulty_by_count" } else { &histogram };
     let ends = if rows.len() > 1 { vec![rows[0], last] } else { vec![last] };
-    if let Some(target) = data.only_target() {
+    if let Some(target) = data.only_target()? {
         let share = |row: &&SummaryRow| {
             format!(
                 "{} of {} of {}",
@@ -72,10 +78,9 @@ pub fn key(data: &DiceData) -> Vec<KeyFinding> {
                 counted(row.dice_count, "die")
             )
         };
-        return vec![KeyFinding::new(
-            format!("The target {target} can be made by {}{here}.", listed(ends.iter().map(share))),
-            chart,
-        )];
+        let text =
+            format!("The target {target} can be made by {}{here}.", listed(ends.iter().map(share)));
+        return Ok(vec![KeyFinding::new(text, chart)]);
     }
     let falls = rows.len() > 1
         && rows.windows(2).all(|pair| pair[1].mean_difficulty_pct < pair[0].mean_difficulty_pct);
@@ -87,7 +92,7 @@ pub fn key(data: &DiceData) -> Vec<KeyFinding> {
         "{opening}The share of the targets that a set{here} cannot make is on average {}.",
         listed(ends.iter().map(mean))
     );
-    let [easy, hard] = ties(data, last);
+    let [easy, hard] = ties(data, last)?;
     let extremes = last
         .hardest
         .as_ref()
@@ -102,32 +107,25 @@ pub fn key(data: &DiceData) -> Vec<KeyFinding> {
         );
         KeyFinding::new(text, &histogram)
     });
-    [Some(KeyFinding::new(means, chart)), extremes, never_made(data, here)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let never_made = never_made(data, here)?.map(|text| KeyFinding::new(text, "targets"));
+    Ok([KeyFinding::new(means, chart)].into_iter().chain(extremes).chain(never_made).collect())
 }
 
-fn never_made(data: &DiceData, here: &str) -> Option<KeyFinding> {
-    let rows = data.filled();
-    let never = rows.iter().map(|row| {
-        (row.dice_count, data.targets(row.dice_count).iter().filter(|it| it.is_never_made).count())
-    });
-    let (some, none): (Vec<_>, Vec<_>) = never.partition(|&(_, targets)| targets > 0);
-    let all = counted(data.targets(some.first()?.0).len(), "target");
-    let named = some
-        .iter()
-        .take(MOST_COUNTS_NAMED)
-        .map(|(count, targets)| format!("{} with {}", grouped(targets), counted(count, "die")));
+fn never_made(data: &Dice, here: &str) -> Result<Option<String>> {
+    let counts = data.tables.numbers(&format!(
+        "select dice_count, sum(sets_solving = 0), count(*) from {} where sets_solving_pct is not null group by 1 order by 1",
+        data.tables.name("targets")
+    ))?;
+    let (some, none): (Vec<[f64; 3]>, Vec<_>) = counts.into_iter().partition(|it| it[1] > 0.0);
+    let named = some.iter().take(MOST_COUNTS_NAMED);
+    let named =
+        named.map(|[count, never, _]| format!("{} with {}", grouped(never), counted(count, "die")));
     let more = (some.len() > MOST_COUNTS_NAMED).then(|| "some with more dice".to_owned());
-    let rest = none.first().map_or(String::new(), |(count, _)| {
+    let rest = none.first().map_or(String::new(), |[count, ..]| {
         format!(" With {}, some set makes each.", counted(count, "die"))
     });
-    Some(KeyFinding::new(
-        format!(
-            "Of the {all}, some are made by no set{here}: {}.{rest}",
-            listed(named.chain(more))
-        ),
-        "targets",
-    ))
+    Ok(some.first().map(|[.., all]| {
+        let all = counted(all, "target");
+        format!("Of the {all}, some are made by no set{here}: {}.{rest}", listed(named.chain(more)))
+    }))
 }

@@ -1,35 +1,25 @@
 //! How many sets have each difficulty.
 
-use super::data::{DiceData, Level};
-use crate::figure::{BLUE, Extras, Figure, LIGHT_BLUE, Log, Mark};
-use crate::report::built_in::{BuiltIn, PERCENT, expression, expressions, select, table};
+use super::{DIFFICULTY, Dice, chance_note, span};
+use crate::failure::Result;
+use crate::figure::{Figure, Log, marks};
+use crate::report::built_in::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
 use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
 use crate::text::words::counted;
 
-pub const NARROW_AXIS: &str =
-    "The axis covers only the difficulties that occur, not all of 0 to 100%.";
-pub const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
+/// Difficulties within this many points would leave most of the whole scale empty.
+const NARROW: f64 = 60.0;
 
-/// Over the whole scale of difficulty, unless most of that would be empty.
-fn histogram<'a>(
-    levels: impl Iterator<Item = &'a Level> + Clone,
-    y: &str,
-    mut extras: Extras,
-) -> Figure {
-    let difficulties = levels.map(|level| level.difficulty);
-    let span = difficulties.clone().fold(0.0, f64::max) - difficulties.fold(100.0, f64::min);
-    if span > 0.0 && span < 60.0 {
-        extras.notes.push(NARROW_AXIS.into());
-    } else {
-        extras.x_reach = PERCENT;
-    }
-    Figure {
-        mark: Some(Mark::Histogram),
-        x: expression(format!("difficulty_pct as '{DIFFICULTY}'")),
-        y: expression(y),
-        extras,
-        ..Figure::default()
+/// With a bin for each difficulty, as far as they can be told apart.
+fn histogram(dice: &Dice, figure: Figure, rows: &[&SummaryRow]) -> Figure {
+    let figure = figure
+        .mark(marks::HISTOGRAM)
+        .x(format!("difficulty_pct as '{DIFFICULTY}'"))
+        .bins(if dice.settings.game.target_count > 2_000 { 50_u16 } else { 150 });
+    match span(rows) {
+        span if span > 0.0 && span < NARROW => figure.remarking([NARROW_AXIS]),
+        _ => figure.x_reach(PERCENT),
     }
 }
 
@@ -38,120 +28,97 @@ fn mean(row: &SummaryRow) -> String {
 }
 
 /// What the bars of these counts could be mistaken for.
-fn notes(data: &DiceData, rows: &[&SummaryRow]) -> impl Iterator<Item = String> + use<> {
-    let is_small = data.settings.coverage.is_sample() && rows.iter().any(|row| row.sets < 1_000);
-    let noise = match data.only_target() {
+fn notes(dice: &Dice, rows: &[&SummaryRow], only_target: Option<i64>) -> Vec<String> {
+    let is_small = dice.settings.coverage.is_sample() && rows.iter().any(|row| row.sets < 1_000);
+    let noise = match only_target {
         Some(_) => "In a sample this small, the shares may be off by several points by chance.",
         None => "In a sample this small, gaps and spikes between neighbouring bars may be chance.",
     };
-    DiceData::chance_note(rows).into_iter().chain(is_small.then(|| noise.to_owned()))
+    chance_note(rows).into_iter().chain(is_small.then(|| noise.to_owned())).collect()
 }
 
-pub fn alone(data: &DiceData, count: usize) -> BuiltIn {
-    let (levels, dice) = (data.levels(count), counted(count, "die"));
-    let row = data.summary.iter().find(|row| row.dice_count == count && row.sets > 0);
-    let (mut figure, caption) = match (row, data.only_target(), levels) {
-        (Some(row), Some(target), _) => (
+pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<BuiltIn> {
+    let row = dice.summary.iter().find(|row| row.dice_count == count && row.sets > 0);
+    let (has_spread, size) = (span(row.as_slice()) > 0.0, counted(count, "die"));
+    let summary = format!("{} where dice_count = {count}", dice.tables.name("summary"));
+    let yes_or_no = |title: String, noun: &str, yes: &str, all: &str| {
+        let sql = format!(
+            "select 'can' as answer, {yes} as number, * from {summary}
+             union all select 'cannot', {all} - {yes}, * from {summary}"
+        );
+        dice.figure(title, sql)
+            .labelled_bars(
+                "answer",
+                format!("printf('%,d (%.2f%%)', number, 100 * number / ({all}))"),
+            )
+            .y(format!("number as '{noun}'"))
+            .colours(&[("can", BLUE), ("cannot", LIGHT_BLUE)][..])
+    };
+    let (figure, caption) = match (row, only_target) {
+        (Some(_), Some(target)) => (
             yes_or_no(
-                data,
-                format!("Can a set of {dice} make {target}?"),
+                format!("Can a set of {size} make {target}?"),
                 "Sets",
-                row.perfect_sets,
-                row.sets,
+                "perfect_sets",
+                "sets",
             ),
             format!("The bars count the sets that can make {target}, and the rest."),
         ),
-        (Some(row), None, [level]) => {
+        (Some(row), None) if !has_spread => {
             let which = if row.sets == 1 { "this set" } else { "each set here" };
-            let targets = u128::from(data.settings.game.target_count);
-            let title = format!("With {dice}, how many targets can {which} make?");
+            let title = format!("With {size}, how many targets can {which} make?");
+            let all = dice.settings.game.target_count.to_string();
             (
-                yes_or_no(
-                    data,
-                    title,
-                    "Targets",
-                    targets.saturating_sub(level.unsolvable),
-                    targets,
-                ),
+                yes_or_no(title, "Targets", "cast(solvable_total / sets as integer)", &all),
                 format!("The bars count the targets that {which} makes, and the rest."),
             )
         }
         _ => {
-            let mut extras = data.extras(format!("How hard are sets of {dice}?"));
-            extras.rows = select(format!(
-                "select * from {} where dice_count = {count}",
-                table(data.name, "histogram")
-            ));
-            extras.subtitle.extend(row.map(|row| format!("; {}", mean(row))));
+            let rows = format!("{} where dice_count = {count}", dice.tables.name("histogram"));
             // Beside one towering bar, the rest would vanish on a plain scale.
-            let tallest = levels.iter().map(|level| level.sets).fold(0.0, f64::max);
-            let is_lopsided = levels.len() > 5
-                && tallest > 100.0
-                && tallest > 0.5 * levels.iter().map(|level| level.sets).sum::<f64>();
+            let test = "count(*) > 5 and max(sets) > 100 and max(sets) > sum(sets) / 2";
+            let is_lopsided =
+                dice.tables.fact(&format!("select {test} from {rows}"))? == Some([1.0]);
+            let mut figure = dice
+                .figure(format!("How hard are sets of {size}?"), format!("select * from {rows}"));
+            figure
+                .subtitle
+                .get_or_insert_default()
+                .extend(row.map(|row| format!("; {}", mean(row))));
             let shape = if is_lopsided { "dot" } else { "bar" };
             (
-                Figure {
-                    log: Log::of(false, is_lopsided),
-                    ..histogram(levels.iter(), "sets", extras)
-                },
+                histogram(dice, figure, row.as_slice()).y("sets").log(Log::of(false, is_lopsided)),
                 format!(
                     "Each {shape} counts the sets of about one difficulty. Sets further right leave more targets unsolved."
                 ),
             )
         }
     };
-    figure.extras.notes.extend(notes(data, row.as_slice()).filter(|_| levels.len() > 1));
-    BuiltIn::new(
-        format!("histogram_{count}"),
-        caption,
-        levels.len() > 1 && data.filled().len() == 1,
-        figure,
-    )
-}
-
-fn yes_or_no(data: &DiceData, title: String, noun: &str, yes: u128, all: u128) -> Figure {
-    Figure {
-        mark: Some(Mark::Bars),
-        x: expression("answer"),
-        x_label: Some(String::new()),
-        y: expression(format!("number as '{noun}'")),
-        extras: Extras {
-            rows: select(format!(
-                "select 'can' as answer, {yes} as number union all select 'cannot', {all} - {yes}"
-            )),
-            text: expression(format!("printf('# (%.2f%%)', 100 * number / {all})")),
-            colours: vec![("can".into(), BLUE), ("cannot".into(), LIGHT_BLUE)],
-            ..data.extras(title)
-        },
-        ..Figure::default()
-    }
+    let notes = if has_spread { notes(dice, row.as_slice(), only_target) } else { Vec::new() };
+    let show_in_report = has_spread && dice.filled().len() == 1;
+    Ok(BuiltIn::new(format!("histogram_{count}"), caption, show_in_report, figure.remarking(notes)))
 }
 
 /// A panel for each count, over the same difficulties.
-pub fn together(data: &DiceData) -> BuiltIn {
-    let rows = data.filled();
-    let has_levels = data.only_target().is_none();
+pub fn together(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
+    let (rows, has_levels) = (dice.filled(), only_target.is_none());
     let title = |row: &&SummaryRow| {
         (row.dice_count.to_string(), format!("{}: {}", counted(row.dice_count, "die"), mean(row)))
     };
-    let extras = Extras {
-        rows: select(format!(
-            "select *, 100 * sets / sum(sets) over (partition by dice_count) as share from {}",
-            table(data.name, "histogram")
-        )),
-        labels: rows.iter().map(title).collect(),
-        has_own_heights: has_levels,
-        y_reach: PERCENT.filter(|_| !has_levels),
-        ..data.extras("How hard are the sets, for each number of dice?")
-    };
-    let levels = rows.iter().flat_map(|row| data.levels(row.dice_count));
-    let mut figure = Figure {
-        panel: expressions(["dice_count"]),
-        ..histogram(levels, "share as 'Share of the sets (%)'", extras)
-    };
-    figure.extras.notes.extend(notes(data, &rows));
+    let sql = format!(
+        "select *, 100 * sets / sum(sets) over (partition by dice_count) as share from {}",
+        dice.tables.name("histogram")
+    );
+    let figure = dice.figure("How hard are the sets, for each number of dice?", sql);
+    let figure = histogram(dice, figure, &rows)
+        .y("share as 'Share of the sets (%)'")
+        .panel("dice_count")
+        .labels(crate::table::Labels::from_iter(rows.iter().map(title)))
+        .own_scales(has_levels)
+        .y_reach(if has_levels { &[] } else { PERCENT })
+        .remarking(notes(dice, &rows, only_target));
     let caption = "Each panel is one number of dice, and each bar the share of its sets that have about \
                    one difficulty. Further right is harder.";
-    let has_spread = rows.iter().any(|row| data.levels(row.dice_count).len() > 1);
+    let has_spread = rows.iter().any(|row| span(&[row]) > 0.0);
     BuiltIn::new("histograms", caption, rows.len() > 1 && has_spread && has_levels, figure)
 }

@@ -1,83 +1,199 @@
 //! Dice experiments in words and charts.
 
 mod by_count;
-mod comparison;
-mod data;
 mod faces;
 mod findings;
 mod histograms;
 mod strips;
 mod targets;
 
-use self::data::{DiceData, is_weighted};
-use super::built_in::BuiltIn;
-use super::family_chart::Measure;
+use std::collections::BTreeSet;
+
+use super::built_in::{BuiltIn, spelled};
+use super::comparison::{Measure, Outcome, Scale, shared};
 use super::game;
-use super::kind_report::{Finding, KeyFinding, KindReport, Section};
+use super::kind_report::{Finding, KeyFinding, KindReport, Tables, applying};
+use super::scope::{SAMPLE_NOTE, spoken_ranges};
 use crate::dice::Order;
 use crate::failure::Result;
-use crate::store::format::dice::SummaryRow;
-use crate::table::Catalog;
-use crate::table::Listing;
-use crate::table::Results;
+use crate::figure::Figure;
+use crate::store::format::dice::{Settings, SummaryRow};
+use crate::table::{Listing, Number, Value};
+use crate::text::words::counted;
 
-pub struct Dice;
+const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 
-impl KindReport for Dice {
-    fn section(&self, results: &Results) -> Result<Section> {
-        let data = DiceData::read(results)?;
-        let rules = &data.settings.game;
+pub struct Dice<'a> {
+    tables: Tables<'a>,
+    settings: Settings,
+    /// By dice count.
+    summary: Vec<SummaryRow>,
+}
+
+impl KindReport for Dice<'_> {
+    fn settings(&self) -> Vec<String> {
+        let rules = &self.settings.game;
         let mut settings =
-            vec![game::sets(rules), format!("The experiment covers {}.", data.scope())];
+            vec![game::sets(rules), format!("The experiment covers {}.", self.scope())];
         settings.extend(game::rules(rules));
-        settings.push(format!(
-            "A set’s difficulty is the share that it cannot make of {}.",
-            game::targets(rules)
-        ));
-        let mut charts = vec![by_count::chart(&data)?];
-        charts.extend((rules.count.len() > 1).then(|| histograms::together(&data)));
-        charts.extend(rules.count.iter().map(|&count| histograms::alone(&data, count)));
-        charts.push(targets::chart(&data)?);
-        charts.extend((rules.order == Order::Fixed).then(|| faces::chart(&data)).transpose()?);
-        let notes = data.filter_note().into_iter().chain(faces::finding(&data));
-        let findings = data
-            .summary
-            .iter()
-            .map(|row| findings::of_count(&data, row))
-            .chain(notes.map(Finding::from))
-            .collect();
-        Ok(Section { settings, findings, charts })
+        let targets = game::targets(rules);
+        settings.push(format!("A set’s difficulty is the share that it cannot make of {targets}."));
+        settings
     }
 
-    fn key_findings(&self, results: &Results, _: &Catalog) -> Result<Vec<KeyFinding>> {
-        Ok(findings::key(&DiceData::read(results)?))
+    fn key_findings(&self) -> Result<Vec<KeyFinding>> {
+        findings::key(self)
     }
 
-    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
-        let all = experiments.iter().map(|results| DiceData::read_summary(results));
-        Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
+    fn details(&self) -> Result<Vec<Finding>> {
+        let notes = self.filter_note().into_iter().chain(faces::finding(self)?);
+        let of_counts = self.summary.iter().map(|row| findings::of_count(self, row));
+        of_counts.chain(notes.map(|note| Ok(note.into()))).collect()
     }
 
-    fn measure(&self, members: &[Results]) -> Result<Measure> {
-        Ok(comparison::measure(
-            &members.iter().map(DiceData::read_summary).collect::<Result<Vec<_>>>()?,
-        ))
+    fn charts(&self) -> Result<Vec<BuiltIn>> {
+        let (rules, only_target) = (&self.settings.game, self.only_target()?);
+        let mut charts = vec![by_count::chart(self, only_target)];
+        if rules.count.len() > 1 {
+            charts.push(histograms::together(self, only_target));
+        }
+        for &count in &rules.count {
+            charts.push(histograms::alone(self, count, only_target)?);
+        }
+        charts.push(targets::chart(self, only_target)?);
+        if rules.order == Order::Fixed {
+            charts.push(faces::chart(self)?);
+        }
+        Ok(charts)
     }
 
-    fn headline(&self, results: &Results) -> Result<Listing> {
-        let rows: Vec<SummaryRow> = results.rows()?;
-        let is_any_weighted = rows.iter().any(is_weighted);
-        Ok(Listing::of(&rows)
+    fn headline(&self) -> Result<Listing> {
+        let is_any_weighted = self.summary.iter().any(is_weighted);
+        Ok(Listing::of(&self.summary)
             .number("dice", |row| row.dice_count)
             .number("sets", |row| row.sets)
             .number("perfect", |row| row.perfect_sets)
             .number("mean difficulty %", |row| row.mean_difficulty_pct)
             .number("± margin", |row| row.mean_margin)
             .number("weighted by chance %", |row| {
-                row.weighted_mean_difficulty_pct.filter(|_| is_any_weighted)
+                if is_any_weighted { row.weighted_mean_difficulty_pct } else { None }
             })
             .text("easiest", |row| row.easiest.clone())
             .text("hardest", |row| row.hardest.clone())
             .finish())
+    }
+}
+
+impl<'a> Dice<'a> {
+    pub fn read(tables: Tables<'a>) -> Result<Self> {
+        let mut summary: Vec<SummaryRow> = tables.results.rows()?;
+        summary.sort_by_key(|row| row.dice_count);
+        Ok(Self { tables, settings: tables.results.settings()?, summary })
+    }
+
+    /// The summaries of the counts that have any sets.
+    fn filled(&self) -> Vec<&SummaryRow> {
+        self.summary.iter().filter(|row| row.sets > 0).collect()
+    }
+
+    /// The target, if there is just one. Every set then has a difficulty of 0 or 100%.
+    fn only_target(&self) -> Result<Option<i64>> {
+        let sql = format!("select distinct target from {} limit 2", self.tables.name("targets"));
+        Ok(if let [[Value::Whole(only)]] = self.tables.ask(&sql)?[..] { Some(only) } else { None })
+    }
+
+    /// Whether the sets were drawn or listed, and so are not all that there are.
+    fn is_selection(&self) -> bool {
+        let Settings { sets, coverage, .. } = &self.settings;
+        coverage.is_sample() || coverage.from.is_some() || sets.is_some()
+    }
+
+    fn scope(&self) -> String {
+        let Settings { game, difficulty, sets, coverage, .. } = &self.settings;
+        let condition = |ranges: &String| format!(" with difficulty {}%", spoken_ranges(ranges));
+        let condition = difficulty.as_ref().map(condition).unwrap_or_default();
+        coverage.scope("set", sets.as_deref(), &condition) + coverage.per_count(game)
+    }
+
+    fn filter_note(&self) -> Option<String> {
+        let ranges = spoken_ranges(self.settings.difficulty.as_ref()?);
+        Some(format!(
+            "Only sets with a difficulty of {ranges}% were kept, so the figures do not describe \
+             sets in general."
+        ))
+    }
+
+    /// The keys that all the experiment's charts share.
+    fn figure(&self, title: impl Into<String>, sql: String) -> Figure {
+        let subtitle = format!("{}: {}", self.tables.results.name(), self.scope());
+        Figure::default().sql(sql).title(title).subtitle(subtitle).remarking(self.filter_note())
+    }
+}
+
+/// Whether counting sets by their chance changes the mean.
+fn is_weighted(row: &SummaryRow) -> bool {
+    row.weighted_mean_difficulty_pct != row.mean_difficulty_pct
+}
+
+/// From the easiest of these sets to the hardest, in points.
+fn span(rows: &[&SummaryRow]) -> f64 {
+    let hardest = rows.iter().filter_map(|row| row.max_difficulty_pct.value()).fold(0.0, f64::max);
+    hardest - rows.iter().filter_map(|row| row.min_difficulty_pct.value()).fold(hardest, f64::min)
+}
+
+/// For a chart that counts different sets, if that is not how they come up in play.
+fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
+    let note = "Each different set counts once, though some are likelier";
+    rows.iter().any(|row| is_weighted(row)).then(|| match rows {
+        [row] => format!(
+            "{note}. Counted by their chance, {}% of problems have no solution.",
+            row.weighted_mean_difficulty_pct.figure()
+        ),
+        _ => format!("{note}."),
+    })
+}
+
+/// By weighted means, since only those compare fairly between fixed and free order.
+pub fn measure(all: &[Dice]) -> Measure {
+    const MEAN: &str = "weighted_mean_difficulty_pct";
+    let outcome = |row: &SummaryRow| Outcome {
+        series: [row.dice_count.to_string(), counted(row.dice_count, "die")],
+        value: row.weighted_mean_difficulty_pct.value(),
+        solved: None,
+    };
+    let phrases = |dice: &Dice| {
+        let [rules, targets] = game::phrases(&dice.settings.game);
+        [rules, targets, dice.scope()]
+    };
+    let samples = Vec::from_iter(all.iter().map(|dice| dice.settings.coverage.is_sample()));
+    let notes = applying([
+        (
+            BTreeSet::from_iter(all.iter().map(|dice| &dice.settings.game.targets)).len() > 1,
+            "The targets are not the same throughout, so part of a gap may come from them.",
+        ),
+        (
+            all.iter().any(|dice| dice.settings.difficulty.is_some()),
+            "Where sets were filtered by difficulty, the mean reflects the filter.",
+        ),
+        (samples.contains(&true), SAMPLE_NOTE),
+        (
+            all.iter().any(|dice| dice.is_selection() && !dice.settings.coverage.is_sample()),
+            "Where the sets were listed, the mean holds for those sets alone.",
+        ),
+        (
+            true,
+            "Difficulty is the share of targets with no solution. Each set counts by its chance.",
+        ),
+    ]);
+    Measure {
+        title: "Difficulty",
+        y: [MEAN, "Mean difficulty, weighted by chance (%)", "mean difficulty weighted by chance"],
+        scale: Scale::Percent,
+        condition: "true",
+        words: format!("if({MEAN} is null, 'no sets', {} || '%')", spelled(MEAN)),
+        outcomes: all.iter().map(|dice| dice.summary.iter().map(outcome).collect()).collect(),
+        samples,
+        shared: shared(all.iter().map(phrases)),
+        notes,
     }
 }

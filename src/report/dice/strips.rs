@@ -1,7 +1,9 @@
 //! What the heat maps share: a column for each number or for each group, and their colours.
 
-use crate::figure::Extras;
-use crate::table::Value;
+use super::Dice;
+use crate::failure::Result;
+use crate::figure::Figure;
+use crate::report::built_in::labels;
 
 const MOST_COLUMNS: usize = 240;
 /// This keeps a chart's file small.
@@ -11,66 +13,71 @@ pub const MARGINS_IN_SPAN: f64 = 8.0;
 
 /// An axis of numbers that stand side by side, perhaps in groups.
 pub struct Strip {
-    /// How many neighbouring numbers share a column.
+    /// The column that has them, and what an axis calls it.
+    column: [&'static str; 2],
+    pub numbers: usize,
+    /// The gap from each to the next, if that is always the same.
+    pub step: Option<f64>,
+    /// How many neighbouring numbers share a place.
     pub group: usize,
-    pub is_even: bool,
-    noun: &'static str,
 }
 
 impl Strip {
-    pub fn new(noun: &'static str, numbers: &[i64], rows: usize) -> Self {
-        Self {
-            group: numbers.len().div_ceil(MOST_COLUMNS.min(MOST_CELLS / rows.max(1)).max(1)).max(1),
-            is_even: numbers
-                .windows(3)
-                .all(|three| three[1].abs_diff(three[0]) == three[2].abs_diff(three[1])),
-            noun,
+    /// `source` is a table and a condition. The chart has so many `rows`.
+    pub fn new(dice: &Dice, column: [&'static str; 2], source: &str, rows: usize) -> Result<Self> {
+        let sql = format!(
+            "select count(*), ifnull(min(gap), 0), ifnull(max(gap), 0) from (
+               select number - lag(number) over (order by number) as gap from (select distinct {} as number from {source}))",
+            column[0]
+        );
+        let [numbers, least, most] = dice.tables.fact(&sql)?.unwrap_or_default();
+        let places = MOST_COLUMNS.min(MOST_CELLS / rows.max(1)).max(1);
+        let (numbers, step) = (numbers as usize, (least == most).then_some(least));
+        Ok(Self { column, numbers, step, group: numbers.div_ceil(places).max(1) })
+    }
+
+    /// SQL for the rows of `source`, with each group as one row: its `keys`, its first number, and
+    /// what sums up the `rest`.
+    pub fn grouped(&self, source: &str, keys: &str, rest: &str) -> String {
+        let (column, size) = (self.column[0], self.group);
+        format!(
+            "select {keys}, min({column}) as {column}, {rest} from (
+               select *, row_number() over (partition by {keys} order by {column}) - 1 as place from {source}
+             ) group by {keys}, bin(place, {size}) order by {keys}, min({column})"
+        )
+    }
+
+    /// With the numbers along `x`. As text, uneven ones leave no gaps. `measure` is the
+    /// column that is drawn, and its label.
+    pub fn along(&self, figure: Figure, measure: (&str, &str)) -> Figure {
+        let [column, noun] = self.column;
+        let label = match self.group {
+            1 => noun.to_owned(),
+            size => format!("{noun} (averaged in groups of {size})"),
+        };
+        let figure = figure.labels(labels([(column, &label), measure]));
+        match self.step {
+            Some(_) => figure.x(column),
+            None => figure.x(format!("cast({column} as text) as {column}")).remarking([format!(
+                "The {column}s are unevenly spaced: they stand side by side in order, not to scale."
+            )]),
         }
-    }
-
-    pub fn label(&self) -> String {
-        match self.group {
-            1 => self.noun.to_owned(),
-            size => format!("{} (averaged in groups of {size})", self.noun),
-        }
-    }
-
-    /// The column that starts with this number. As text, uneven numbers leave no gaps.
-    pub fn column(&self, first: i64) -> Value {
-        if self.is_even { Value::Whole(first) } else { first.to_string().into() }
-    }
-
-    pub fn note(&self) -> Option<String> {
-        let plural = self.noun.to_lowercase() + "s";
-        (!self.is_even).then(|| {
-            format!(
-                "The {plural} are unevenly spaced: they stand side by side in order, not to scale."
-            )
-        })
     }
 }
 
-/// Has the colours span these percentages, and at least `least_span` points. Notes it if colours
-/// far apart are then values close together.
-pub fn span_colours(
-    extras: &mut Extras,
-    values: impl Iterator<Item = f64> + Clone,
-    least_span: f64,
-) {
-    let [lowest, highest] = match values.clone().reduce(f64::min).zip(values.reduce(f64::max)) {
-        Some((lowest, highest)) if highest - lowest > least_span => [lowest, highest],
-        Some((lowest, highest)) if highest > lowest && least_span < 100.0 => {
+/// Has the colours span these percentages, and at least `least_span` points. Remarks on it if
+/// colours far apart are then values close together.
+pub fn span_colours(figure: Figure, [lowest, highest]: [f64; 2], least_span: f64) -> Figure {
+    let [lowest, highest] = match highest - lowest {
+        span if span > least_span => [lowest, highest],
+        span if span > 0.0 && least_span < 100.0 => {
             let start = ((lowest + highest - least_span) / 2.0).clamp(0.0, 100.0 - least_span);
             [start, start + least_span]
         }
         _ => [0.0, 100.0],
     };
-    extras.colour_reach = Some([lowest, highest]);
-    if let places @ 1.. =
-        [50.0, 2.0, 0.2, 0.02].iter().take_while(|&&spread| highest - lowest < spread).count()
-    {
-        extras.notes.push(format!(
-            "The colours span only {lowest:.places$}% to {highest:.places$}%, not 0 to 100%."
-        ));
-    }
+    let places = [50.0, 2.0, 0.2, 0.02].iter().take_while(|&&it| highest - lowest < it).count();
+    let note =
+        format!("The colours span only {lowest:.places$}% to {highest:.places$}%, not 0 to 100%.");
+    figure.colour_reach(&[lowest, highest][..]).remarking((places > 0).then_some(note))
 }

@@ -1,7 +1,7 @@
 //! What the counts could be mistaken for. The charts' footnotes and the findings say these alike,
 //! each only where the experiment's settings and figures bear it out.
 
-use super::data::{JewelsData, missed};
+use super::{Jewels, missed};
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::store::Decimal;
@@ -36,7 +36,8 @@ impl Topic {
     }
 }
 
-pub fn footnotes(data: &JewelsData, topic: Topic) -> Vec<String> {
+/// The most important first: what the chart leaves out, and then why its lines differ.
+pub fn footnotes(data: &Jewels, topic: Topic) -> Vec<String> {
     let own = match topic {
         Topic::Expanded => vec![
             ids_against_bfs_tree(data).or_else(|| bfs_against_bfs_tree(data, topic)),
@@ -53,10 +54,16 @@ pub fn footnotes(data: &JewelsData, topic: Topic) -> Vec<String> {
         Topic::Length => vec![],
     };
     let algebra = (topic != Topic::Length && data.has(Algebra)).then(|| ALGEBRA.to_owned());
-    own.into_iter().chain(left_out(data)).chain([algebra]).flatten().collect()
+    left_out(data)
+        .into_iter()
+        .chain([algebra])
+        .chain(own)
+        .chain([depth_limit(data)])
+        .flatten()
+        .collect()
 }
 
-pub fn findings(data: &JewelsData) -> impl Iterator<Item = String> {
+pub fn findings(data: &Jewels) -> impl Iterator<Item = String> {
     let own = [
         ids_against_bfs_tree(data).map(|brief| format!("{brief} So it expands nodes as deep as the goal, which ids never does. With goal_test = \"generate\" it would expand no more than ids.")),
         ucs_against_bfs(data, Topic::Expanded),
@@ -65,25 +72,11 @@ pub fn findings(data: &JewelsData) -> impl Iterator<Item = String> {
         dfs_repeats(data),
         data.has(Algebra).then(|| ALGEBRA.to_owned()),
     ];
-    own.into_iter().chain(left_out(data)).chain([skewed_sample(data)]).flatten()
-}
-
-/// Each further spell multiplies a tree search's cost, so the margin's normal curve does not fit.
-pub fn skewed_sample(data: &JewelsData) -> Option<String> {
-    let rows =
-        data.searches().filter(|row| row.strategy.is_tree_search() && row.mean_margin.is_some());
-    let names = Vec::from_iter(rows.map(|row| row.strategy));
-    (!names.is_empty() && data.solved_by_length().len() > 1).then(|| {
-        format!(
-            "A few starts make up much of the cost of {}, and a sample often misses them. The true \
-             mean may then lie well above the margin of error.",
-            listed(names)
-        )
-    })
+    own.into_iter().chain(left_out(data)).chain([depth_limit(data)]).flatten()
 }
 
 /// Some searches gave up at `max_nodes`, but others, being derived, went past it.
-pub fn unequal_limits(data: &JewelsData) -> Option<String> {
+pub fn unequal_limits(data: &Jewels) -> Option<String> {
     let cells = Board::parse(&data.settings.board).ok()?.cells() as u128;
     // Every expansion but the last makes a child for each cell.
     let went_past = |row: &&SummaryRow| {
@@ -102,7 +95,7 @@ pub fn unequal_limits(data: &JewelsData) -> Option<String> {
 
 /// How many more nodes `dear` takes than `cheap`, in words, if it takes more. There is a figure
 /// only if both means are over the same starts.
-pub fn gap(data: &JewelsData, topic: Topic, dear: Strategy, cheap: Strategy) -> Option<String> {
+pub fn gap(data: &Jewels, topic: Topic, dear: Strategy, cheap: Strategy) -> Option<String> {
     let rows = [data.summary_of(dear)?, data.summary_of(cheap)?];
     let more = topic.mean(rows[0]).value()?;
     let less = topic.mean(rows[1]).value()?;
@@ -118,7 +111,7 @@ pub fn gap(data: &JewelsData, topic: Topic, dear: Strategy, cheap: Strategy) -> 
     Some(format!("On average, {dear} {} {amount} {cheap}", topic.verb()))
 }
 
-fn ucs_against_bfs(data: &JewelsData, topic: Topic) -> Option<String> {
+fn ucs_against_bfs(data: &Jewels, topic: Topic) -> Option<String> {
     if data.settings.goal_test == GoalTests::Expand {
         return (data.has(Bfs) && data.has(Ucs))
             .then(|| format!("bfs tests for the goal {LATE} here, so it counts exactly as ucs."));
@@ -129,25 +122,25 @@ fn ucs_against_bfs(data: &JewelsData, topic: Topic) -> Option<String> {
 
 /// Testing early, bfs-tree expands the levels above the goal's parent once and that level as far
 /// as the parent. ids expands all those in its last two rounds alone.
-fn ids_against_bfs_tree(data: &JewelsData) -> Option<String> {
+fn ids_against_bfs_tree(data: &Jewels) -> Option<String> {
     let gap = gap(data, Topic::Expanded, BfsTree, Ids)?;
     (data.settings.goal_test != GoalTests::Generate)
         .then(|| format!("{gap} only because it tests for the goal later."))
 }
 
-fn bfs_against_bfs_tree(data: &JewelsData, topic: Topic) -> Option<String> {
+fn bfs_against_bfs_tree(data: &Jewels, topic: Topic) -> Option<String> {
     gap(data, topic, BfsTree, Bfs)?;
     (data.settings.goal_test == GoalTests::ByStrategy).then(|| {
         format!("bfs-tree also differs from bfs in testing for the goal {LATE}, not {EARLY}.")
     })
 }
 
-fn pendants(data: &JewelsData) -> Option<u128> {
+fn pendants(data: &Jewels) -> Option<u128> {
     let cells = Board::parse(&data.settings.board).ok()?.cells();
     (data.settings.jewels.len() as u128).checked_pow(cells.try_into().ok()?)
 }
 
-fn dfs_repeats(data: &JewelsData) -> Option<String> {
+fn dfs_repeats(data: &Jewels) -> Option<String> {
     let most = data.summary_of(Dfs)?.max_stored.filter(|&most| most > 1)?;
     Some(match pendants(data).filter(|&pendants| most > pendants) {
         Some(pendants) => format!(
@@ -159,7 +152,7 @@ fn dfs_repeats(data: &JewelsData) -> Option<String> {
     })
 }
 
-fn tree_repeats(data: &JewelsData, topic: Topic) -> Option<String> {
+fn tree_repeats(data: &Jewels, topic: Topic) -> Option<String> {
     let pendants = pendants(data)?;
     let most =
         |row: &SummaryRow| if topic == Topic::Stored { row.max_stored } else { row.max_expanded };
@@ -176,10 +169,9 @@ fn tree_repeats(data: &JewelsData, topic: Topic) -> Option<String> {
     })
 }
 
-fn longer_solutions(data: &JewelsData) -> Option<String> {
-    let rows = data.searches().filter(|row| data.wanders(row.strategy));
-    let names = Vec::from_iter(rows.map(|row| row.strategy));
-    (!names.is_empty() && data.summary.len() > 1).then(|| longer_than_shortest(&names))
+fn longer_solutions(data: &Jewels) -> Option<String> {
+    (!data.wanderers.is_empty() && data.summary.len() > 1)
+        .then(|| longer_than_shortest(&data.wanderers))
 }
 
 pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
@@ -189,13 +181,20 @@ pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
     )
 }
 
+/// For a limit that cost no start.
+fn depth_limit(data: &Jewels) -> Option<String> {
+    let limit = counted(data.settings.depth_limit, "spell");
+    data.summary_of(Dls).is_some_and(|row| row.cutoff == 0).then(|| {
+        format!("dls goes no deeper than {limit}, and takes the first solution that it meets within that limit.")
+    })
+}
+
 /// The starts that enter no mean, or not every strategy's.
-fn left_out(data: &JewelsData) -> [Option<String>; 4] {
-    let depth = data.summary_of(Dls).map(|row| {
+fn left_out(data: &Jewels) -> [Option<String>; 4] {
+    let depth = data.summary_of(Dls).filter(|row| row.cutoff > 0).map(|row| {
         let limit = counted(data.settings.depth_limit, "spell");
-        let loss = match row.cutoff {
-            0 => ", and takes the first solution that it meets within that limit".to_owned(),
-            _ if row.solved == 0 => ", and solved no start within that limit".to_owned(),
+        let loss = match row.solved {
+            0 => ", and solved no start within that limit".to_owned(),
             _ => format!(
                 ", so it ran out of depth on {} of {}, which its means leave out",
                 grouped(row.cutoff),

@@ -1,26 +1,24 @@
 //! Charts of search cost.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::caveats::{self, Topic};
-use super::costs::typical_costs;
-use super::data::JewelsData;
-use crate::figure::{Extras, Figure, Log, Mark};
-use crate::report::built_in::{BuiltIn, INCLUDE_ZERO, expression, expressions, select, table};
+use super::costs::Typical;
+use super::{Jewels, SEARCHES, words_of_bar};
+use crate::failure::Result;
+use crate::figure::{Figure, Log, marks};
+use crate::report::built_in::{BuiltIn, ZERO};
+use crate::report::comparison::needs_log;
+use crate::report::kind_report::applying;
 use crate::report::scope::SAMPLE_NOTE;
-use crate::store::Decimal;
 use crate::store::format::jewels::SummaryRow;
 use crate::store::manifest::Machine;
-use crate::table::Number;
+use crate::table::{Labels, Number};
 use crate::text::words::{capitalised, counted, grouped};
 
 const SHORTEST: &str = "optimal_length as 'Spells in the shortest solution'";
-pub const SEARCHES: &str = "strategy <> 'algebra'";
 /// A sampled mean of fewer starts than this gets a warning.
 const FEW_STARTS: u64 = 30;
-/// Bars further apart than this many times become dots on a log scale.
-const WIDEST_PLAIN_RATIO: f64 = 100.0;
 
 /// One of the means that the tables give for each strategy.
 struct Mean {
@@ -68,309 +66,230 @@ const LENGTH: Mean = Mean {
               One that wanders lies higher.",
 };
 
-pub fn all(data: &JewelsData) -> Vec<BuiltIn> {
-    let [expanded, stored, length] = [EXPANDED, STORED, LENGTH].map(|mean| {
-        // Over a single length, lines would be dots in a column.
-        if data.solved_by_length().len() > 1 { lines(data, &mean) } else { bars(data, &mean) }
-    });
-    let mut charts = vec![tradeoff(data), expanded, stored];
-    charts.extend(data.has_timings.then(|| timings(data)));
-    charts.extend([starts_by_length(data), effort(data), length]);
-    charts
+pub fn all(jewels: &Jewels) -> Result<Vec<BuiltIn>> {
+    // Over a single length, lines would be dots in a column.
+    let of =
+        |mean| if jewels.lengths.len() > 1 { lines(jewels, mean) } else { Ok(bars(jewels, mean)) };
+    let mut charts = vec![tradeoff(jewels), of(&EXPANDED)?, of(&STORED)?];
+    charts.extend(jewels.has_timings().then(|| timings(jewels)));
+    charts.extend([starts_by_length(jewels), effort(jewels), of(&LENGTH)?]);
+    Ok(charts)
 }
 
-fn tradeoff(data: &JewelsData) -> BuiltIn {
-    let (kind, which, costs) = typical_costs(data);
-    let mut extras = Extras {
-        rows: select(costs),
-        hollow: expression("optimal < solved or cutoff + limit > 0")
-            .map(|it| (it, "A hollow point is a search that missed some starts, or whose solutions are not all known to be shortest.")),
-        ..extras(data, "Work against memory, for each search", None)
-    };
-    extras.subtitle += &which;
-    let figure = Figure {
-        mark: Some(Mark::Points),
-        x: expression(format!("stored as '{kind} nodes stored'")),
-        y: expression(format!("expanded as '{kind} nodes expanded'")),
-        series: expressions(["strategy"]),
-        log: Some(Log::Both),
-        extras,
-        ..Figure::default()
-    };
+/// The keys that the experiment's charts share. `more` ends the subtitle.
+fn figure(jewels: &Jewels, title: impl Into<String>, more: &str, sql: String) -> Figure {
+    let only =
+        jewels.summary.iter().filter(|row| row.starts == 1).find_map(|row| row.hardest.as_ref());
+    let which = only.filter(|letters| letters.len() <= 36).map(|letters| format!(", {letters}"));
+    let (name, board) = (jewels.tables.results.name(), &jewels.settings.board);
+    let label = |row: &SummaryRow| (row.strategy.to_string(), jewels.label(row.strategy));
+    Figure::default()
+        .sql(sql)
+        .title(title)
+        .subtitle(format!(
+            "{name} ({board}): {}{}{more}",
+            jewels.scope(),
+            which.unwrap_or_default()
+        ))
+        .labels(Labels::from_iter(jewels.summary.iter().map(label)))
+}
+
+/// Only searches that solved the same starts stand side by side.
+fn tradeoff(jewels: &Jewels) -> BuiltIn {
+    let Typical { average, starts, sql, .. } = Typical::of(jewels);
+    let summary = jewels.tables.name("summary");
+    let sql = format!("select * from ({sql}) join {summary} using (strategy)");
+    let figure = figure(jewels, "Work against memory, for each search", &starts, sql)
+        .mark(marks::POINTS)
+        .x(format!("stored as '{average} nodes stored'"))
+        .y(format!("expanded as '{average} nodes expanded'"))
+        .series("strategy")
+        .hollow("optimal < solved as 'not all its solutions are known to be shortest'")
+        .log(Log::Both)
+        .x_reach(ZERO)
+        .y_reach(ZERO)
+        .remarking(jewels.behind());
     let caption =
         "Each point is one search. Further down takes less time, and further left less memory.";
-    BuiltIn::new(
-        "tradeoff",
-        caption,
-        data.searches().filter(|row| row.max_expanded > Some(0)).count() > 1,
-        figure,
-    )
+    let working = jewels.rivals().filter(|row| row.max_expanded > Some(0));
+    BuiltIn::new("tradeoff", caption, working.count() > 1, figure)
 }
 
-fn timings(data: &JewelsData) -> BuiltIn {
-    let Machine { os, arch, threads } = &data.machine;
-    let notes = vec![
-        format!("The times belong to one machine ({os}, {arch}, {}).", counted(threads, "thread")),
-        "Each is the least of three runs, or one run if that took over 0.1 s.".into(),
-    ];
-    let figure = Figure {
-        mark: Some(Mark::Line),
-        x: expression(SHORTEST),
-        y: expression("median(microseconds) as 'Median time in microseconds'"),
-        series: expressions(["strategy"]),
-        log: Some(Log::Y),
-        extras: Extras {
-            rows: select(format!("select * from {}", table(&data.name, "timings"))),
-            notes,
-            hollow: expression("sum(status <> 'solved') > 0").map(|it| (it, "At a hollow point some searches gave up, and count with their time until then.")),
-            ..extras(data, "Time against the shortest solution", None)
-        },
-        ..Figure::default()
-    };
-    let caption = "How long the textbook’s search really takes. Compare the lines with each other, not with another machine’s.";
-    BuiltIn::new("timings", caption, !data.solved_by_length().is_empty(), figure)
-}
-
-/// What the experiment's charts share. Their notes speak only of the strategies that are drawn.
-fn extras(data: &JewelsData, title: impl Into<String>, topic: Option<Topic>) -> Extras {
-    let only =
-        data.summary.iter().filter(|row| row.starts == 1).find_map(|row| row.hardest.as_ref());
-    let which = only.filter(|letters| letters.len() <= 36).map(|letters| format!(", {letters}"));
-    let all = data.clone();
-    let notes = move |drawn: &[String]| {
-        topic.map_or(Vec::new(), |topic| caveats::footnotes(&all.with_only(drawn), topic))
-    };
-    Extras {
-        title: title.into(),
-        subtitle: format!(
-            "{} ({}): {}{}",
-            data.name,
-            data.settings.board,
-            data.scope(),
-            which.unwrap_or_default()
-        ),
-        notes_for: Some(Arc::new(notes)),
-        labels: data
-            .summary
-            .iter()
-            .map(|row| (row.strategy.to_string(), data.label(row.strategy)))
-            .collect(),
-        ..Extras::default()
-    }
-}
-
-/// A bar for one `column` of each summary row, which says so if that mean leaves out starts. The
-/// scale is plain, unless the short bars would vanish there.
-pub fn labelled_bars(
-    column: &str,
-    label: &str,
-    means: impl Iterator<Item = Option<Decimal>> + Clone,
-    extras: Extras,
-) -> Figure {
-    let values = means.filter_map(Number::value);
-    let shortest = values.clone().fold(f64::INFINITY, f64::min).max(1.0);
-    let text = format!(
-        "case when {column} is not null and cutoff + limit > 0 then printf('# (solved only %,d of %,d)', solved, starts)
-              when {column} is not null then '#'
-              when limit > 0 then 'gave up at its limit of nodes'
-              when cutoff > 0 then 'ran out of depth'
-              when starts > 0 then 'no solution' else 'no starts' end"
-    );
-    Figure {
-        mark: Some(Mark::Bars),
-        x: expression("strategy"),
-        x_label: Some(String::new()),
-        y: expression(format!("{column} as '{label}'")),
-        log: Log::of(false, values.fold(0.0, f64::max) > WIDEST_PLAIN_RATIO * shortest),
-        extras: Extras { text: expression(text), ..extras },
-        ..Figure::default()
-    }
-}
-
-fn strategies<'a>(data: &'a JewelsData, mean: &Mean) -> Vec<&'a SummaryRow> {
-    if mean.topic == Topic::Length {
-        data.summary.iter().collect()
-    } else {
-        data.searches().collect()
-    }
-}
-
-fn bars(data: &JewelsData, mean: &Mean) -> BuiltIn {
-    let is_single = data.summary.iter().all(|row| row.starts == 1);
-    let label = if is_single { capitalised(mean.noun) } else { format!("Mean {}", mean.noun) };
-    let mut extras = Extras {
-        rows: select(format!(
-            "select * from {} where {}",
-            table(&data.name, "summary"),
-            mean.condition
-        )),
-        notes: Vec::from_iter(
-            (data.settings.coverage.is_sample() && !is_single).then(|| SAMPLE_NOTE.into()),
-        ),
-        ..extras(data, format!("{}, for each strategy", mean.title), Some(mean.topic))
-    };
-    if let Some((&length, _)) = data.solved_by_length().first_key_value()
-        && data.settings.optimal_length.is_none()
-        && data.summary.iter().any(|row| row.optimal == row.starts)
-    {
-        extras.subtitle += &format!("; {} at the fewest", counted(length, "spell"));
-    }
-    let means = strategies(data, mean).into_iter().map(|row| mean.topic.mean(row));
-    let caption = format!("Each row is one strategy’s {}.", label.to_lowercase());
-    let differ = BTreeSet::from_iter(means.clone()).len() > 1;
-    BuiltIn::new(mean.file, caption, differ, labelled_bars(mean.column, &label, means, extras))
-}
-
-fn lines(data: &JewelsData, mean: &Mean) -> BuiltIn {
-    let (most_solved, strategies) = (data.solved_by_length(), strategies(data, mean));
-    let rows = || strategies.iter().flat_map(|row| data.by_length(row.strategy));
-    let longest = most_solved.last_key_value().map_or(0.0, |(&length, _)| length.into());
-    let is_plain = mean.topic == Topic::Length
-        && rows().all(|row| row.mean_length.value() <= Some(10.0 * longest));
-    let show_in_report = match mean.topic {
-        Topic::Length => strategies.iter().any(|row| data.wanders(row.strategy)),
-        Topic::Expanded | Topic::Stored => {
-            rows().any(|row| row.solved > 0 && row.optimal_length.is_some())
-        }
-    };
-    let mut notes = Vec::new();
-    if let Some(starts @ 1..) =
-        rows().filter(|row| row.optimal_length.is_none()).map(|row| row.solved).max()
-    {
-        notes.push(format!(
-            "This leaves out {} whose shortest solution is not known.",
-            counted(starts, "solved start")
-        ));
-    }
-    let fewest = most_solved.values().copied().min().filter(|&fewest| fewest < FEW_STARTS);
-    if let Some(fewest) = fewest.filter(|_| show_in_report && data.settings.coverage.is_sample()) {
-        notes.push(format!(
-            "Some points rest on only {}, so a bump in a line may be chance.",
-            counted(fewest, "start")
-        ));
-    }
-    let [summary, starts, by_length] =
-        ["summary", "starts", "by_length"].map(|name| table(&data.name, name));
-    // The summaries lack the least that was stored.
-    let (band, least, lower) = match (mean.topic, data.has_starts) {
-        (Topic::Length, _) => (None, String::new(), ""),
-        (Topic::Expanded, _) => {
-            (expressions(["min_expanded", "max_expanded"]), String::new(), "least")
-        }
-        (Topic::Stored, false) => {
-            (expressions(["mean_stored", "max_stored"]), String::new(), "mean")
-        }
-        (Topic::Stored, true) => (
-            expressions(["min_stored", "max_stored"]),
+/// A search that gave up has no time. It counts as slower than any, so a median is known as long as
+/// most starts were solved.
+fn timings(jewels: &Jewels) -> BuiltIn {
+    let Machine { os, arch, threads } = &jewels.tables.results.record.machine;
+    let sql = format!("select * from {}", jewels.tables.name("timings"));
+    let median = "median(if(status = 'solved', microseconds, 1e15))";
+    let figure = figure(jewels, "Time against the shortest solution", "", sql)
+        .mark(marks::LINE)
+        .x(SHORTEST)
+        .y(format!(
+            "if(mean(status = 'solved') > 0.5, {median}, null) as 'Median time in microseconds'"
+        ))
+        .series("strategy")
+        .hollow(
+            "sum(status <> 'solved') > 0 as 'gave up on some starts, which count as the slowest'",
+        )
+        .log(Log::Y)
+        .y_reach(ZERO)
+        .remarking([
             format!(
-                "left join (select strategy, optimal_length, min(stored) as min_stored from {starts} where status = 'solved' group by 1, 2) \
+                "The times belong to one machine ({os}, {arch}, {}).",
+                counted(threads, "thread")
+            ),
+            "Each is the least of three runs, or one run if that took over 0.1 s.".into(),
+        ]);
+    let caption = "How long the textbook’s search really takes. Compare the lines with each other, not with \
+                   another machine’s. A line has no point where its search gave up on half the starts or more.";
+    BuiltIn::new("timings", caption, !jewels.lengths.is_empty(), figure)
+}
+
+fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
+    let is_single = jewels.summary.iter().all(|row| row.starts == 1);
+    let label = if is_single { capitalised(mean.noun) } else { format!("Mean {}", mean.noun) };
+    let is_known = jewels.summary.iter().any(|row| row.optimal == row.starts);
+    let fewest = match jewels.lengths.first() {
+        Some(&[length, _]) if is_known && jewels.settings.optimal_length.is_none() => {
+            format!("; {} at the fewest", counted(length, "spell"))
+        }
+        _ => String::new(),
+    };
+    let means =
+        jewels.summary.iter().filter(|row| mean.topic == Topic::Length || super::is_search(row));
+    let means = means.map(|row| mean.topic.mean(row));
+    let sql = format!("select * from {} where {}", jewels.tables.name("summary"), mean.condition);
+    let figure = figure(jewels, format!("{}, for each strategy", mean.title), &fewest, sql)
+        .labelled_bars("strategy", words_of_bar(mean.column))
+        .y(format!("{} as '{label}'", mean.column))
+        .log(Log::of(false, needs_log(means.clone().filter_map(Number::value))))
+        .y_reach(ZERO)
+        .remarking(caveats::footnotes(jewels, mean.topic))
+        .remarking(applying([(jewels.settings.coverage.is_sample() && !is_single, SAMPLE_NOTE)]));
+    let caption = format!("Each row is one strategy’s {}.", label.to_lowercase());
+    BuiltIn::new(mean.file, caption, BTreeSet::from_iter(means).len() > 1, figure)
+}
+
+fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
+    let [summary, starts, by_length] =
+        ["summary", "starts", "by_length"].map(|name| jewels.tables.name(name));
+    let facts = format!(
+        "select ifnull(max(mean_length) <= 10 * max(optimal_length), 1),
+           ifnull(max(if(optimal_length is null, solved, 0)), 0) from {by_length}"
+    );
+    let [are_short, unknown] = jewels.tables.fact(&facts)?.unwrap_or_default();
+    let show_in_report = match mean.topic {
+        Topic::Length => !jewels.wanderers.is_empty(),
+        Topic::Expanded | Topic::Stored => jewels.searches().any(|row| row.solved > 0),
+    };
+    // The summaries lack the least that was stored.
+    let (least, join) = match (mean.topic, jewels.has_starts()) {
+        (Topic::Stored, true) => (
+            "min_stored as 'the least'",
+            format!(
+                "left join (select strategy, optimal_length, min(stored) as min_stored from {starts} where status = 'solved' group by 1, 2)
                  using (strategy, optimal_length)"
             ),
-            "least",
         ),
+        (Topic::Stored, false) => ("mean_stored as 'the mean'", String::new()),
+        _ => ("min_expanded as 'the least'", String::new()),
     };
-    notes.extend(band.as_ref().map(|_| {
-        format!("A band runs from the {lower} to the most, over the starts of that length.")
-    }));
-    let figure = Figure {
-        mark: Some(Mark::Line),
-        x: expression(SHORTEST),
-        y: expression(format!("{} as 'Mean {}'", mean.column, mean.noun)),
-        series: expressions(["strategy"]),
-        band,
-        log: Log::of(false, !is_plain),
-        extras: Extras {
-            // The join keeps a strategy that solved nothing, so that the key can say so.
-            rows: select(format!(
-                "select * from (select strategy from {summary}) left join (
-                   select *, max(solved) over (partition by optimal_length) as most_solved from {by_length}
-                 ) using (strategy) {least} where {}",
-                mean.condition
-            )),
-            notes,
-            y_reach: INCLUDE_ZERO,
-            hollow: expression("solved < most_solved").map(|it| (it, "A hollow point leaves out starts that another strategy solved.")),
-            ..extras(data, format!("{} against the shortest solution", mean.title), Some(mean.topic))
-        },
-        ..Figure::default()
-    };
-    BuiltIn::new(mean.file, mean.reading, show_in_report, figure)
+    let most = format!("max_{} as 'the most, over the starts of that length'", mean.file);
+    // The first join keeps a strategy that solved nothing, so that the key can say so.
+    let sql = format!(
+        "select * from (select strategy from {summary}) left join (
+           select *, max(solved) over (partition by optimal_length) as most_solved from {by_length}
+         ) using (strategy) {join} where {}",
+        mean.condition
+    );
+    let fewest = jewels.lengths.iter().map(|&[_, starts]| starts).min().unwrap_or(0);
+    let is_thin = fewest < FEW_STARTS && show_in_report && jewels.settings.coverage.is_sample();
+    let figure = figure(jewels, format!("{} against the shortest solution", mean.title), "", sql)
+        .mark(marks::LINE)
+        .x(SHORTEST)
+        .y(format!("{} as 'Mean {}'", mean.column, mean.noun))
+        .series("strategy")
+        .band(if mean.topic == Topic::Length { vec![] } else { vec![least, &most] })
+        .hollow("solved < most_solved as 'leaves out starts that another strategy solved'")
+        .log(Log::of(false, mean.topic != Topic::Length || are_short == 0.0))
+        .y_reach(ZERO)
+        .remarking(applying([
+            (
+                unknown > 0.0,
+                &format!(
+                    "This leaves out {} whose shortest solution is not known.",
+                    counted(unknown, "solved start")
+                ),
+            ),
+            (
+                is_thin,
+                &format!(
+                    "Some points rest on only {}, so a bump in a line may be chance.",
+                    counted(fewest, "start")
+                ),
+            ),
+        ]))
+        .remarking(caveats::footnotes(jewels, mean.topic));
+    Ok(BuiltIn::new(mean.file, mean.reading, show_in_report, figure))
 }
 
 /// The budget goes up the side, so that the lines end apart and can be named there.
-fn effort(data: &JewelsData) -> BuiltIn {
-    if data.summary.iter().all(|row| row.solved <= 1) {
+fn effort(jewels: &Jewels) -> BuiltIn {
+    if jewels.summary.iter().all(|row| row.solved <= 1) {
         let mean = Mean { file: "effort", title: "Expansions needed", ..EXPANDED };
-        return BuiltIn { show_in_report: false, ..bars(data, &mean) };
+        return BuiltIn { show_in_report: false, ..bars(jewels, &mean) };
     }
-    let starts = data.summary.first().map_or(0, |row| row.starts);
-    let figure = Figure {
-        mark: Some(Mark::Line),
-        x: expression(format!("solved as 'Starts solved, of {}'", grouped(starts))),
-        y: expression("expanded_up_to as 'N, the nodes expanded'"),
-        series: expressions(["strategy"]),
-        log: Some(Log::Y),
-        extras: Extras {
-            // Just the budgets over which a line rises.
-            rows: select(format!(
-                "select strategy, expanded_up_to, solved from (
-                   select *, lag(solved, 1, -1) over budgets as earlier, lead(solved, 1, solved) over budgets as later,
-                     max(solved) over (partition by strategy) as most
-                   from {} window budgets as (partition by strategy order by expanded_up_to)
-                 ) where {SEARCHES} and later > 0 and earlier < most",
-                table(&data.name, "effort")
-            )),
-            x_reach: INCLUDE_ZERO,
-            ..extras(data, "Starts solved within N expansions", Some(Topic::Expanded))
-        },
-        ..Figure::default()
-    };
+    // Just the budgets over which a line rises.
+    let sql = format!(
+        "select strategy, expanded_up_to, solved from (
+           select *, lag(solved, 1, -1) over budgets as earlier, lead(solved, 1, solved) over budgets as later,
+             max(solved) over (partition by strategy) as most
+           from {} window budgets as (partition by strategy order by expanded_up_to)
+         ) where {SEARCHES} and later > 0 and earlier < most",
+        jewels.tables.name("effort")
+    );
+    let figure = figure(jewels, "Starts solved within N expansions", "", sql)
+        .mark(marks::LINE)
+        .x(format!("solved as 'Starts solved, of {}'", grouped(jewels.starts())))
+        .y("expanded_up_to as 'N, the nodes expanded'")
+        .by("expanded_up_to")
+        .series("strategy")
+        .log(Log::Y)
+        .x_reach(ZERO)
+        .remarking(caveats::footnotes(jewels, Topic::Expanded));
     let caption = "Pick a budget of 1, 2, 5, 10, … nodes up the side, and read off how many starts each \
                    strategy solves within it. Lower is cheaper. Strategies that share a line agree at those budgets.";
-    BuiltIn::new("effort", caption, data.searches().any(|row| row.max_expanded > Some(1)), figure)
+    BuiltIn::new("effort", caption, jewels.searches().any(|row| row.max_expanded > Some(1)), figure)
 }
 
-fn starts_by_length(data: &JewelsData) -> BuiltIn {
-    let lengths = data.solved_by_length();
-    let all = data.summary.first().map_or(0, |row| row.starts);
-    let unsolvable = data.summary.iter().map(|row| row.unsolvable).max().unwrap_or(0);
-    let unknown = all.saturating_sub(lengths.values().sum::<u64>() + unsolvable);
-    let reasons = [
-        (unsolvable, "with no solution"),
-        (unknown, "that no strategy solved with the shortest length known"),
-    ];
-    let reasons = reasons.into_iter().filter(|&(starts, _)| starts > 0);
-    let mut notes =
-        Vec::from_iter(reasons.map(|(starts, reason)| {
-            format!("This leaves out {} {reason}.", counted(starts, "start"))
-        }));
-    if data.settings.coverage.is_sample() && all < 1_000 && lengths.len() > 1 {
-        notes.push("In a sample this small, gaps and spikes may be chance.".into());
-    }
-    let span = lengths
-        .keys()
-        .max()
-        .zip(lengths.keys().min())
-        .map_or(0, |(longest, shortest)| longest - shortest);
+fn starts_by_length(jewels: &Jewels) -> BuiltIn {
+    let (lengths, all) = (&jewels.lengths, jewels.starts());
+    let unsolvable = jewels.summary.iter().map(|row| row.unsolvable).max().unwrap_or(0);
+    let unknown = all.saturating_sub(lengths.iter().map(|it| it[1]).sum::<u64>() + unsolvable);
+    let span = lengths.last().zip(lengths.first()).map_or(0, |(last, first)| last[0] - first[0]);
     let has_each = (span as usize) < 2 * lengths.len().max(1) && lengths.len() <= 60;
-    let figure = Figure {
-        mark: Some(if has_each { Mark::Bars } else { Mark::Histogram }),
-        x: expression(SHORTEST),
-        y: expression("starts as 'Starts'"),
-        extras: Extras {
-            rows: select(format!(
-                "select optimal_length, max(solved) as starts from {} where solved > 0 and optimal_length is not null group by 1",
-                table(&data.name, "by_length")
-            )),
-            notes,
-            ..extras(data, "Starts by their shortest solution", None)
-        },
-        ..Figure::default()
+    let leaves_out =
+        |starts: u64, why: &str| format!("This leaves out {} {why}.", counted(starts, "start"));
+    let figure =
+        figure(jewels, "Starts by their shortest solution", "", super::lengths_sql(jewels.tables))
+            .x(SHORTEST)
+            .y("starts as 'Starts'")
+            .remarking(applying([
+                (unsolvable > 0, &leaves_out(unsolvable, "with no solution")),
+                (
+                    unknown > 0,
+                    &leaves_out(unknown, "that no strategy solved with the shortest length known"),
+                ),
+                (
+                    jewels.settings.coverage.is_sample() && all < 1_000 && lengths.len() > 1,
+                    "In a sample this small, gaps and spikes may be chance.",
+                ),
+            ]));
+    let figure = if has_each {
+        figure.mark(marks::BARS)
+    } else {
+        figure.mark(marks::HISTOGRAM).bins(150_u16)
     };
-    BuiltIn::new(
-        "starts_by_length",
-        "Each bar counts the starts that need that many spells, and no fewer.",
-        lengths.len() > 1,
-        figure,
-    )
+    let caption = "Each bar counts the starts that need that many spells, and no fewer.";
+    BuiltIn::new("starts_by_length", caption, lengths.len() > 1, figure)
 }

@@ -1,7 +1,7 @@
 //! What a jewels experiment found, in sentences.
 
-use super::caveats;
-use super::data::JewelsData;
+use super::{Jewels, caveats, missed};
+use crate::failure::Result;
 use crate::jewels::{BOUNDS_CONDITIONS, Board};
 use crate::report::kind_report::{Finding, Picture};
 use crate::store::format::jewels::SummaryRow;
@@ -11,29 +11,33 @@ use crate::text::words::{counted, grouped, listed};
 /// A larger board is not drawn jewel by jewel.
 const MOST_CELLS_DRAWN: usize = 400;
 
-pub fn all(data: &JewelsData) -> Vec<Finding> {
+pub fn all(data: &Jewels) -> Result<Vec<Finding>> {
     let sentences = means(data)
         .into_iter()
         .chain(caveats::findings(data))
-        .chain(branching(data))
+        .chain(branching(data)?)
         .chain(lengths(data));
-    sentences.map(Finding::from).chain(hardest(data)).collect()
+    Ok(sentences.map(Finding::from).chain(hardest(data)?).collect())
 }
 
-fn means(data: &JewelsData) -> Option<String> {
+fn means(data: &Jewels) -> Option<String> {
     let mean = |row: &SummaryRow| {
         let margin =
             row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.figure()));
+        let only = match missed(row) {
+            0 => String::new(),
+            _ => format!(" (on only the {} that it solved)", grouped(row.solved)),
+        };
         Some(format!(
-            "{} expands {}{margin} and stores {}",
+            "{} expands {}{margin} and stores {}{only}",
             row.strategy,
             row.mean_expanded?.figure(),
             row.mean_stored?.figure()
         ))
     };
     let means = Vec::from_iter(data.searches().filter_map(mean));
-    let is_skewed = data.searches().any(|row| row.strategy.is_tree_search())
-        && data.solved_by_length().len() > 1;
+    let is_skewed =
+        data.searches().any(|row| row.strategy.is_tree_search()) && data.lengths.len() > 1;
     let doubt = if is_skewed {
         " A few deep starts make up most of a tree search’s mean, so a typical start costs it far less."
     } else {
@@ -43,31 +47,30 @@ fn means(data: &JewelsData) -> Option<String> {
         .then(|| format!("Mean nodes for a solved start: {}.{doubt}", means.join("; ")))
 }
 
-fn branching(data: &JewelsData) -> Vec<String> {
-    let commonest = data.commonest_length();
-    let rows = data.branching.iter().filter(|row| Some(row.optimal_length) == commonest);
-    let factors = Vec::from_iter(rows.filter_map(|row| {
+fn branching(data: &Jewels) -> Result<Vec<String>> {
+    let rows = data.branching_factors()?;
+    let factors = Vec::from_iter(rows.iter().filter_map(|row| {
         Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy))
     }));
-    let factors = commonest.filter(|_| !factors.is_empty()).map(|length| {
+    let factors = (!factors.is_empty()).then(|| {
         format!(
             "On starts that need {}, the commonest length, the effective branching factor is {}. A \
              full tree of that depth with that many children per node has as many nodes as the \
              search generates. branching.csv has every length.",
-            counted(length, "spell"),
+            counted(rows[0].optimal_length, "spell"),
             listed(factors)
         )
     });
-    let bounds = data.branching.iter().any(|row| row.expanded_at_least.is_some()).then(|| {
+    let bounds = rows.iter().any(|row| row.expanded_at_least.is_some()).then(|| {
         format!(
             "branching.csv also bounds the nodes that another right program may expand. \
              {BOUNDS_CONDITIONS}"
         )
     });
-    factors.into_iter().chain(bounds).collect()
+    Ok(factors.into_iter().chain(bounds).collect())
 }
 
-fn lengths(data: &JewelsData) -> impl Iterator<Item = String> {
+fn lengths(data: &Jewels) -> impl Iterator<Item = String> {
     data.summary.iter().filter(|row| row.optimal < row.solved).map(|row| {
         format!(
             "{} gave a solution known to be shortest for only {} of the {} that it solved. Its \
@@ -80,20 +83,24 @@ fn lengths(data: &JewelsData) -> impl Iterator<Item = String> {
     })
 }
 
-fn hardest(data: &JewelsData) -> Vec<Finding> {
-    let Some(best) = data.most_successful().filter(|row| row.solved > 0) else {
-        return vec!["No start was solved.".to_owned().into()];
+fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
+    let Some(best) =
+        data.summary.iter().rev().max_by_key(|row| row.solved).filter(|row| row.solved > 0)
+    else {
+        return Ok(vec!["No start was solved.".to_owned().into()]);
     };
-    let solved = data.by_length(best.strategy).filter(|row| row.solved > 0);
-    let deepest = solved.max_by_key(|row| row.optimal_length).and_then(|row| {
-        let spells = counted(row.optimal_length?, "spell");
-        Some(Finding {
-            text: format!(
-                "No solved start needs more than {spells}, and that many is the fewest for {}.",
-                counted(row.solved, "start")
-            ),
-            pictures: Vec::from_iter(picture(data, spells, row.example.as_deref())),
-        })
+    let deepest = data.tables.ask(&format!(
+        "select optimal_length, solved, example from {} where strategy = '{}' and solved > 0 and optimal_length is not null
+         order by 1 desc limit 1",
+        data.tables.name("by_length"),
+        best.strategy
+    ))?;
+    let deepest = deepest.iter().map(|[length, starts, example]| {
+        let (spells, starts) = (counted(length, "spell"), counted(starts, "start"));
+        Finding {
+            text: format!("No solved start needs more than {spells}, and that many is the fewest for {starts}."),
+            pictures: Vec::from_iter(picture(data, spells, Some(&example.to_string()))),
+        }
     });
     let costliest = |row: &SummaryRow| {
         let label = format!("{}: {}", row.strategy, row.max_expanded.figure());
@@ -104,10 +111,10 @@ fn hardest(data: &JewelsData) -> Vec<Finding> {
         text: "The hardest pendant for each search, with the nodes expanded:".into(),
         pictures,
     });
-    deepest.into_iter().chain(hardest).collect()
+    Ok(deepest.chain(hardest).collect())
 }
 
-fn picture(data: &JewelsData, label: String, letters: Option<&str>) -> Option<(String, Picture)> {
+fn picture(data: &Jewels, label: String, letters: Option<&str>) -> Option<(String, Picture)> {
     let pendant = Picture::Pendant {
         letters: letters.filter(|letters| letters.len() <= MOST_CELLS_DRAWN)?.to_uppercase(),
         columns: Board::parse(&data.settings.board).ok()?.columns,

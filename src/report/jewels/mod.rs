@@ -4,58 +4,59 @@ mod caveats;
 mod charts;
 mod comparison;
 mod costs;
-mod data;
 mod findings;
 
-pub use costs::times;
+pub use comparison::measure;
 
-use self::data::JewelsData;
-use super::built_in::BuiltIn;
-use super::family_chart::Measure;
-use super::kind_report::{KeyFinding, KindReport, Section};
+use super::built_in::{BuiltIn, spelled};
+use super::kind_report::{Finding, KeyFinding, KindReport, Tables};
+use super::scope::spoken_ranges;
 use crate::failure::Result;
-use crate::jewels::{Method, Strategy};
-use crate::store::format::jewels::{GoalTests, SummaryRow};
-use crate::table::Results;
-use crate::table::{Catalog, Listing};
+use crate::jewels::{Heuristic, Method, Strategy};
+use crate::store::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow};
+use crate::table::Listing;
+use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped, listed};
 
-pub struct Jewels;
+/// The strategies that count nodes, as SQL.
+const SEARCHES: &str = "strategy <> 'algebra'";
+/// A longer `starts.csv` is not read for the report.
+const MOST_STARTS_READ: u64 = 2_000_000;
 
-impl KindReport for Jewels {
-    fn section(&self, results: &Results) -> Result<Section> {
-        let data = JewelsData::read(results)?;
-        Ok(Section {
-            settings: settings(&data),
-            findings: findings::all(&data),
-            charts: charts::all(&data),
-        })
+pub struct Jewels<'a> {
+    tables: Tables<'a>,
+    settings: Settings,
+    /// In the config's order of strategies.
+    summary: Vec<SummaryRow>,
+    /// Each known length of a shortest solution, ascending, and the most starts that one strategy solved.
+    lengths: Vec<[u64; 2]>,
+    /// The strategies that are known to have found a solution that is not a shortest one.
+    wanderers: Vec<Strategy>,
+}
+
+impl KindReport for Jewels<'_> {
+    fn settings(&self) -> Vec<String> {
+        settings(self)
     }
 
-    fn key_findings(&self, results: &Results, catalog: &Catalog) -> Result<Vec<KeyFinding>> {
-        Ok(costs::key_findings(&JewelsData::read(results)?, catalog))
+    fn key_findings(&self) -> Result<Vec<KeyFinding>> {
+        costs::key_findings(self)
     }
 
-    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
-        let all = experiments.iter().map(|results| JewelsData::read(results));
-        Ok(comparison::chart(&all.collect::<Result<Vec<_>>>()?))
+    fn details(&self) -> Result<Vec<Finding>> {
+        findings::all(self)
     }
 
-    fn measure(&self, members: &[Results]) -> Result<Measure> {
-        Ok(comparison::measure(&members.iter().map(JewelsData::read).collect::<Result<Vec<_>>>()?))
+    fn charts(&self) -> Result<Vec<BuiltIn>> {
+        charts::all(self)
     }
 
-    fn headline(&self, results: &Results) -> Result<Listing> {
-        let data = JewelsData::read(results)?;
-        let length = data
-            .commonest_length()
-            .filter(|_| data.settings.strategies.iter().any(|own| own.is_informed()));
-        let branching = |row: &SummaryRow| {
-            let mut rows = data.branching.iter().filter(|own| Some(own.optimal_length) == length);
-            rows.find(|own| own.strategy == row.strategy)?.branching_factor
-        };
-        Ok(Listing::of(&data.summary)
+    fn headline(&self) -> Result<Listing> {
+        let is_informed = self.settings.strategies.iter().any(|own| own.is_informed());
+        let factors = if is_informed { self.branching_factors()? } else { Vec::new() };
+        let spells = counted(self.commonest_length().unwrap_or(0), "spell");
+        Ok(Listing::of(&self.summary)
             .text("strategy", |row| Some(row.strategy.to_string()))
             .number("starts", |row| row.starts)
             .number("solved", |row| row.solved)
@@ -64,15 +65,151 @@ impl KindReport for Jewels {
             .number("mean expanded", |row| row.mean_expanded)
             .number("± margin", |row| row.mean_margin)
             .number("mean stored", |row| row.mean_stored)
-            .number(
-                &format!("branching factor at {}", counted(length.unwrap_or(0), "spell")),
-                branching,
-            )
+            .number(&format!("branching factor at {spells}"), |row| {
+                factors.iter().find(|own| own.strategy == row.strategy)?.branching_factor
+            })
             .finish())
+    }
+
+    fn keep_only(&mut self, names: &[String]) {
+        let is_kept = |strategy: &Strategy| {
+            *strategy == Strategy::Algebra || names.contains(&strategy.to_string())
+        };
+        self.summary.retain(|row| is_kept(&row.strategy));
+        self.settings.strategies.retain(is_kept);
+        self.wanderers.retain(is_kept);
     }
 }
 
-fn settings(data: &JewelsData) -> Vec<String> {
+impl<'a> Jewels<'a> {
+    pub fn read(tables: Tables<'a>) -> Result<Self> {
+        let settings: Settings = tables.results.settings()?;
+        let place =
+            |strategy: Strategy| settings.strategies.iter().position(|&own| own == strategy);
+        let mut summary: Vec<SummaryRow> = tables.results.rows()?;
+        summary.sort_by_key(|row| place(row.strategy));
+        let lengths = tables.numbers(&lengths_sql(tables))?;
+        let lengths = lengths.into_iter().map(|row| row.map(|number| number as u64)).collect();
+        let sql = format!(
+            "select distinct strategy from {} where mean_length > optimal_length",
+            tables.name("by_length")
+        );
+        let names = tables.ask(&sql)?;
+        let mut wanderers = Vec::from_iter(
+            names.iter().filter_map(|[name]| Strategy::from_name(&name.to_string())),
+        );
+        wanderers.sort_by_key(|&strategy| place(strategy));
+        Ok(Self { tables, settings, summary, lengths, wanderers })
+    }
+
+    /// Whether `starts.csv` is there, and short enough to read.
+    fn has_starts(&self) -> bool {
+        let table = self.tables.results.table("starts");
+        table
+            .is_some_and(|it| it.rows() <= MOST_STARTS_READ && it.bytes() > 0 && !it.lacks_a_file())
+    }
+
+    fn has_timings(&self) -> bool {
+        self.tables.results.table("timings").is_some_and(|it| !it.lacks_a_file())
+    }
+
+    fn has(&self, strategy: Strategy) -> bool {
+        self.settings.strategies.contains(&strategy)
+    }
+
+    fn starts(&self) -> u64 {
+        self.summary.first().map_or(0, |row| row.starts)
+    }
+
+    fn summary_of(&self, strategy: Strategy) -> Option<&SummaryRow> {
+        self.summary.iter().find(|row| row.strategy == strategy)
+    }
+
+    fn searches(&self) -> impl Iterator<Item = &SummaryRow> + Clone {
+        self.summary.iter().filter(|row| is_search(row))
+    }
+
+    /// The searches that solved the most starts, and so can be compared.
+    fn rivals(&self) -> impl Iterator<Item = &SummaryRow> + Clone {
+        let most = self.searches().map(|row| row.solved).max();
+        self.searches().filter(move |row| Some(row.solved) == most && row.solved > 0)
+    }
+
+    /// A sentence about the other searches.
+    fn behind(&self) -> Option<String> {
+        let most = self.rivals().next()?.solved;
+        let names = listed(self.searches().filter(|row| row.solved < most).map(|row| row.strategy));
+        (!names.is_empty()).then(|| format!("{names} solved fewer starts, and cannot be compared."))
+    }
+
+    fn commonest_length(&self) -> Option<u64> {
+        let lengths = self.lengths.iter().filter(|&&[length, _]| length > 0);
+        lengths.max_by_key(|&&[_, starts]| starts).map(|&[length, _]| length)
+    }
+
+    /// They compare only at one length, so these are at the commonest. An older folder has none.
+    fn branching_factors(&self) -> Result<Vec<BranchingRow>> {
+        let results = self.tables.results;
+        let mut rows: Vec<BranchingRow> =
+            if results.has::<BranchingRow>() { results.rows()? } else { Vec::new() };
+        rows.retain(|row| Some(row.optimal_length.into()) == self.commonest_length());
+        Ok(rows)
+    }
+
+    /// What a chart calls a strategy.
+    fn label(&self, strategy: Strategy) -> String {
+        let Settings { depth_limit, heuristic, .. } = self.settings;
+        match strategy {
+            Strategy::Dls => format!("dls (limit {})", grouped(depth_limit)),
+            _ if strategy.is_informed() && heuristic != Heuristic::default() => {
+                format!("{strategy} (heuristic {heuristic})")
+            }
+            _ => strategy.to_string(),
+        }
+    }
+
+    fn scope(&self) -> String {
+        let Settings { optimal_length, distinct, starts, coverage, .. } = &self.settings;
+        let mut condition = String::new();
+        if let Some(ranges) = optimal_length {
+            condition += &format!(" with a shortest solution of {} spells", spoken_ranges(ranges));
+        }
+        if distinct.is_some() {
+            condition += ", no two alike by symmetry";
+        }
+        coverage.scope("start", starts.as_deref(), &condition)
+    }
+}
+
+/// The starts that a strategy failed on, though they may have a solution.
+fn missed(row: &SummaryRow) -> u64 {
+    row.cutoff + row.limit
+}
+
+fn is_search(row: &SummaryRow) -> bool {
+    row.strategy != Strategy::Algebra
+}
+
+fn lengths_sql(tables: Tables) -> String {
+    format!(
+        "select optimal_length, max(solved) as starts from {} where solved > 0 and optimal_length is not null group by 1 order by 1",
+        tables.name("by_length")
+    )
+}
+
+/// SQL for the words at a bar of one of the summary's means, which say so if it leaves out starts.
+fn words_of_bar(column: &str) -> String {
+    let mean = spelled(column);
+    format!(
+        "case when {column} is not null and cutoff + limit > 0 then {mean} || printf(' (solved only %,d of %,d)', solved, starts)
+              when {column} is not null then {mean}
+              when limit > 0 then 'gave up at its limit of nodes'
+              when cutoff > 0 then 'ran out of depth'
+              when starts > 0 then 'no solution' else 'no starts' end"
+    )
+}
+
+fn settings(data: &Jewels) -> Vec<String> {
     let settings = &data.settings;
     let letters = settings.jewels.chars();
     let cycle =

@@ -1,36 +1,39 @@
 //! Problems experiments in words and charts.
 
 mod charts;
-mod data;
 
 use std::cmp::Reverse;
 
-use self::data::ProblemsData;
-use super::built_in::BuiltIn;
-use super::family_chart::Measure;
+use super::built_in::{BuiltIn, spelled};
+use super::comparison::{Measure, Outcome, Scale, shared};
 use super::game;
-use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Section, among_ties};
+use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Tables, applying};
+use super::scope::{SAMPLE_NOTE, spoken_ranges};
 use crate::dice::{Rater, Targets, parse_dice};
 use crate::failure::Result;
 use crate::store::Decimal;
 use crate::store::format::dice::GameRules;
-use crate::store::format::problems::{HistogramRow, ProblemRow, SummaryRow};
-use crate::table::Number;
-use crate::table::Results;
-use crate::table::{Catalog, Listing};
-use crate::text::words::{counted, grouped};
+use crate::store::format::problems::{ProblemRow, Settings, SummaryRow};
+use crate::table::{Listing, Number};
+use crate::text::words::{counted, grouped, listed};
 
+/// A longer `problems.csv` is not read for the report.
+const MOST_PROBLEMS_READ: u64 = 200_000;
 /// Up to this many problems are listed in the report. Of more, the hardest and easiest are.
 const MOST_LISTED: usize = 100;
 const EXTREMES_LISTED: usize = 10;
 
-pub struct Problems;
+pub struct Problems<'a> {
+    tables: Tables<'a>,
+    settings: Settings,
+    /// By dice count.
+    summary: Vec<SummaryRow>,
+}
 
-impl KindReport for Problems {
-    fn section(&self, results: &Results) -> Result<Section> {
-        let data = ProblemsData::read(results)?;
-        let rules = &data.settings.game;
-        let mut settings = vec![format!("The experiment covers {}.", data.scope())];
+impl KindReport for Problems<'_> {
+    fn settings(&self) -> Vec<String> {
+        let rules = &self.settings.game;
+        let mut settings = vec![format!("The experiment covers {}.", self.scope())];
         settings.extend(game::rules(rules));
         settings.push(format!(
             "A rating says how hard a problem is: each further point halves the chance of \
@@ -40,26 +43,14 @@ impl KindReport for Problems {
             game::sets(rules).trim_end_matches('.').replacen('S', "s", 1),
             game::targets(rules)
         ));
-        let histogram: Vec<HistogramRow> = results.rows()?;
-        Ok(Section {
-            settings,
-            findings: data
-                .summary
-                .iter()
-                .map(|row| finding(rules, &histogram, row))
-                .chain(listings(&data.problems))
-                .collect(),
-            charts: charts::all(&data),
-        })
+        settings
     }
 
-    fn key_findings(&self, results: &Results, _: &Catalog) -> Result<Vec<KeyFinding>> {
-        let data = ProblemsData::read_summary(results)?;
-        let Some(row) = data.summary.iter().rfind(|row| row.problems > 0) else {
+    fn key_findings(&self) -> Result<Vec<KeyFinding>> {
+        let Some(row) = self.summary.iter().rfind(|row| row.problems > 0) else {
             return Ok(Vec::new());
         };
-        let (chart, [_, ties]) =
-            (format!("histogram_{}", row.dice_count), ties(&results.rows::<HistogramRow>()?, row));
+        let (chart, [_, ties]) = (format!("histogram_{}", row.dice_count), self.ties(row)?);
         let solvable = format!(
             "With {}, {} of the {} here can be solved.",
             counted(row.dice_count, "die"),
@@ -77,22 +68,24 @@ impl KindReport for Problems {
             .collect())
     }
 
-    fn comparison(&self, experiments: &[&Results]) -> Result<BuiltIn> {
-        let all = experiments.iter().map(|results| ProblemsData::read_summary(results));
-        Ok(charts::comparison(&all.collect::<Result<Vec<_>>>()?))
+    fn details(&self) -> Result<Vec<Finding>> {
+        let results = self.tables.results;
+        let is_short =
+            results.length::<ProblemRow>().is_some_and(|rows| rows <= MOST_PROBLEMS_READ);
+        let listings = listings(&if is_short { results.rows()? } else { Vec::new() });
+        let of_count = |row| Ok(finding(&self.settings.game, row, self.ties(row)?));
+        self.summary.iter().map(of_count).chain(listings.into_iter().map(Ok)).collect()
     }
 
-    fn measure(&self, members: &[Results]) -> Result<Measure> {
-        Ok(charts::measure(
-            &members.iter().map(ProblemsData::read_summary).collect::<Result<Vec<_>>>()?,
-        ))
+    fn charts(&self) -> Result<Vec<BuiltIn>> {
+        charts::all(self)
     }
 
-    fn headline(&self, results: &Results) -> Result<Listing> {
+    fn headline(&self) -> Result<Listing> {
         let problem = |dice: &Option<String>, target: Option<i64>, rating: Option<Decimal>| {
             Some(format!("{} = {} ({})", dice.as_ref()?, target?, rating.figure()))
         };
-        Ok(Listing::of(&results.rows::<SummaryRow>()?)
+        Ok(Listing::of(&self.summary)
             .number("dice", |row| row.dice_count)
             .number("problems", |row| row.problems)
             .number("solvable", |row| row.solvable)
@@ -107,17 +100,76 @@ impl KindReport for Problems {
     }
 }
 
-/// Phrases that say how many problems tie as the easiest, and as the hardest.
-fn ties(histogram: &[HistogramRow], row: &SummaryRow) -> [String; 2] {
-    [row.min_rating, row.max_rating].map(|rating| {
-        let equal = histogram
-            .iter()
-            .filter(|it| it.dice_count == row.dice_count && Some(it.rating) == rating);
-        among_ties(equal.map(|it| it.problems as f64).sum())
-    })
+impl<'a> Problems<'a> {
+    pub fn read(tables: Tables<'a>) -> Result<Self> {
+        let mut summary: Vec<SummaryRow> = tables.results.rows()?;
+        summary.sort_by_key(|row| row.dice_count);
+        Ok(Self { tables, settings: tables.results.settings()?, summary })
+    }
+
+    /// Phrases that say how many problems tie as the easiest, and as the hardest.
+    fn ties(&self, row: &SummaryRow) -> Result<[String; 2]> {
+        let ratings =
+            format!("{} where dice_count = {}", self.tables.name("histogram"), row.dice_count);
+        let first = |order| {
+            self.tables.among_ties(&format!("select sum(problems) from {ratings} group by rating order by rating {order} limit 1"))
+        };
+        Ok([first("asc")?, first("desc")?])
+    }
+
+    fn scope(&self) -> String {
+        let Settings { game, solvable, tier, rating, solutions, problems, coverage, .. } =
+            &self.settings;
+        let ranges = |before: &str, ranges: &Option<String>, after: &str| {
+            Some(format!("{before}{}{after}", spoken_ranges(ranges.as_ref()?)))
+        };
+        let noun = if solutions.as_deref() == Some("1") { " solution" } else { " solutions" };
+        let conditions = [
+            ranges("tier ", tier, ""),
+            ranges("a rating of ", rating, ""),
+            ranges("", solutions, noun),
+        ];
+        let condition = match (listed(conditions.into_iter().flatten()), solvable) {
+            (conditions, _) if !conditions.is_empty() => format!(" with {conditions}"),
+            (_, Some(true)) => " with a solution".to_owned(),
+            (_, Some(false)) => " with no solution".to_owned(),
+            (_, None) => String::new(),
+        };
+        coverage.scope("problem", problems.as_deref(), &condition) + coverage.per_count(game)
+    }
 }
 
-fn finding(game: &GameRules, histogram: &[HistogramRow], row: &SummaryRow) -> Finding {
+pub fn measure(all: &[Problems]) -> Measure {
+    let outcome = |row: &SummaryRow| Outcome {
+        series: [row.dice_count.to_string(), counted(row.dice_count, "die")],
+        value: row.mean_rating.value(),
+        solved: None,
+    };
+    let phrases = |problems: &Problems| {
+        let [rules, targets] = game::phrases(&problems.settings.game);
+        [rules, targets, problems.scope()]
+    };
+    let samples = Vec::from_iter(all.iter().map(|it| it.settings.coverage.is_sample()));
+    let has_unsolvable =
+        all.iter().flat_map(|it| &it.summary).any(|row| row.solvable < row.problems);
+    Measure {
+        title: "Mean rating",
+        y: ["mean_rating", "Mean rating (higher is harder)", "mean rating"],
+        scale: Scale::Rating,
+        condition: "true",
+        words: format!("if(mean_rating is null, 'none solvable', {})", spelled("mean_rating")),
+        outcomes: all.iter().map(|it| it.summary.iter().map(outcome).collect()).collect(),
+        shared: shared(all.iter().map(phrases)),
+        notes: applying([
+            (true, "Ratings compare only under the same rules and number of dice."),
+            (has_unsolvable, "Problems with no solution have no rating, and enter no mean."),
+            (samples.contains(&true), SAMPLE_NOTE),
+        ]),
+        samples,
+    }
+}
+
+fn finding(game: &GameRules, row: &SummaryRow, [easy, hard]: [String; 2]) -> Finding {
     let dice = counted(row.dice_count, "die");
     if row.problems == 0 {
         return format!("No problem of {dice} passed the filter.").into();
@@ -133,7 +185,6 @@ fn finding(game: &GameRules, histogram: &[HistogramRow], row: &SummaryRow) -> Fi
             let solution = solution(game, dice, target).unwrap_or_else(|| format!("make {target}"));
             Some((format!("{label}, rated {}: {solution}", rating.figure()), Picture::dice(dice)))
         };
-    let [easy, hard] = ties(histogram, row);
     let pictures = [
         picture(&format!("Easiest{easy}"), &row.easiest, row.easiest_target, row.min_rating),
         picture(&format!("Hardest{hard}"), &row.hardest, row.hardest_target, row.max_rating),

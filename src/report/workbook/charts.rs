@@ -1,14 +1,16 @@
 //! A chart as Excel's own, over cells of the workbook, so that people can restyle it.
 
 use rust_xlsxwriter::{
-    Chart as Native, ChartAxis, ChartAxisCrossing, ChartErrorBars, ChartErrorBarsType, ChartFont,
-    ChartFormat, ChartLine, ChartLineDashType, ChartMarker, ChartMarkerType, ChartPoint,
-    ChartRange, ChartSolidFill, ChartType, Color, Format, Worksheet,
+    Chart as Native, ChartAxis, ChartAxisCrossing, ChartDataLabel, ChartErrorBars,
+    ChartErrorBarsType, ChartFont, ChartFormat, ChartLine, ChartLineDashType, ChartMarker,
+    ChartMarkerType, ChartPoint, ChartRange, ChartSeries, ChartSolidFill, ChartType, Color, Format,
+    FormatAlign, Worksheet,
 };
 
 use super::sheet::fitted;
 use crate::failure::Result;
-use crate::figure::{Axis, Chart, Colour, Mark, Panel, Point, Scale, Series};
+use crate::figure::marks::Form;
+use crate::figure::{About, Axis, Chart, Colour, Panel, Pen, Point, Scale, Series};
 use crate::text::columns::on_one_line;
 
 pub const SHEET: &str = "Charts";
@@ -21,12 +23,35 @@ const MOST_WITH_BANDS: usize = 3;
 const SIZE: (u32, u32) = (900, 480);
 const ROWS_EACH: u32 = 28;
 
+/// How Excel is to draw a series.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Look {
+    Bars,
+    Dots,
+    MarkedLine,
+    Line,
+}
+
+impl Look {
+    fn of(chart: &Chart, panel: &Panel) -> Self {
+        match chart.form() {
+            Form::Lines if !chart.mark.nature().has_markers => Self::Line,
+            Form::Lines if chart.is_ordered => Self::MarkedLine,
+            form if form.has_height() && !panel.y.is_log() => Self::Bars,
+            _ => Self::Dots,
+        }
+    }
+}
+
 /// The sheet of charts and that of their numbers, as they are filled.
 pub struct Gallery {
     pub charts: Worksheet,
     pub data: Worksheet,
     pub count: u32,
+    /// Where the block of numbers that is being filled starts, its next column, and its rows so far.
     data_row: u32,
+    data_column: u16,
+    data_length: u32,
 }
 
 impl Gallery {
@@ -34,82 +59,96 @@ impl Gallery {
         let (mut charts, mut data) = (Worksheet::new(), Worksheet::new());
         charts.set_name(SHEET)?.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
         data.set_name(DATA_SHEET)?.set_column_range_width(0, 200, 22)?;
-        Ok(Self { charts, data, count: 0, data_row: 0 })
+        Ok(Self { charts, data, count: 0, data_row: 0, data_column: 0, data_length: 0 })
     }
 
     /// Adds one for each of a chart's panels, or says why not.
     pub fn add(&mut self, path: &str, chart: &Chart) -> Result<Option<&'static str>> {
         let panels = chart.whole_panels();
-        match chart.mark {
-            Mark::Box | Mark::Heat => return Ok(Some("Excel has no such chart")),
-            _ if chart.is_thinned && chart.mark == Mark::Line
-                || chart.points().count() > MOST_POINTS =>
-            {
-                return Ok(Some("it has too many points"));
-            }
-            _ if self.count + panels.len() as u32 > MOST_CHARTS => {
-                return Ok(Some("the sheet of charts is full"));
-            }
-            _ => {}
+        let has_guides_among_places =
+            |panel: &Panel| !panel.guides.is_empty() && places(chart, panel).is_some();
+        if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_among_places) {
+            return Ok(Some("Excel has no such chart"));
+        } else if chart.is_thinned && chart.form() == Form::Lines
+            || chart.points().count() > MOST_POINTS
+        {
+            return Ok(Some("it has too many points"));
+        } else if self.count + panels.len() as u32 > MOST_CHARTS {
+            return Ok(Some("the sheet of charts is full"));
         }
         for panel in panels.iter().filter(|panel| panel.points().any(|point| point.y.is_some())) {
-            let title = match [&*chart.title, &*panel.title] {
-                [title, ""] | ["", title] => title.to_owned(),
-                [title, panel] => format!("{title} ({panel})"),
-            };
-            let mut native = self.native(chart, panel, format!("{path}  {title}").trim_end())?;
-            match title.as_str() {
-                "" => native.title().set_hidden(),
-                _ => native
-                    .title()
-                    .set_name(literal(&title).as_str())
-                    .set_font(ChartFont::new().set_size(14)),
-            };
-            let row = self.count * ROWS_EACH;
-            let is_true_here = |note: &&str| {
-                !note.contains("panel")
-                    && (panel.series.len() <= MOST_WITH_BANDS || !note.starts_with("A band"))
-            };
-            let notes = Vec::from_iter(chart.notes.iter().map(String::as_str).filter(is_true_here));
-            self.charts.write_string_with_format(
-                row,
-                0,
-                fitted(&format!("{path}  {}", chart.subtitle)),
-                &Format::new().set_bold(),
-            )?;
-            self.charts.insert_chart(row + 1, 0, native.set_width(SIZE.0).set_height(SIZE.1))?;
-            let wrapped = Format::new()
-                .set_text_wrap()
-                .set_font_size(9)
-                .set_align(rust_xlsxwriter::FormatAlign::Top);
-            self.charts.merge_range(row + 25, 0, row + 26, 13, fitted(&(notes.join(" ") + if chart.is_thinned { " Points that others would hide are left out; the CSV file has them all." } else { "" })), &wrapped)?.set_row_height(row + 25, 40)?;
-            self.count += 1;
+            self.add_panel(path, chart, panel)?;
         }
-        self.charts.set_page_breaks(&Vec::from_iter(
-            (2..self.count).step_by(2).map(|count| count * ROWS_EACH),
-        ))?;
+        let breaks = (2..self.count).step_by(2).map(|count| count * ROWS_EACH);
+        self.charts.set_page_breaks(&Vec::from_iter(breaks))?;
         Ok(None)
     }
 
-    /// Writes a column of the block that is being filled, and returns its cells.
-    fn column(&mut self, column: u16, heading: &str, cells: &[Option<f64>]) -> Result<ChartRange> {
-        let top = self.data_row + 1;
-        self.data.write_string_with_format(
-            top,
-            column,
-            fitted(heading),
-            &Format::new().set_text_wrap().set_background_color(super::HEADING_COLOUR),
-        )?;
+    fn add_panel(&mut self, path: &str, chart: &Chart, panel: &Panel) -> Result<()> {
+        let title = match [&*chart.title, &*panel.title] {
+            [title, ""] | ["", title] => title.to_owned(),
+            [title, panel] => format!("{title} ({panel})"),
+        };
+        let bold = Format::new().set_bold();
+        let heading = format!("{path}  {title}");
+        self.data.write_string_with_format(self.data_row, 0, fitted(heading.trim_end()), &bold)?;
+        let lines = Vec::from_iter(panel.series.iter().flat_map(with_edges_as_lines));
+        let has_bands = lines.len() <= MOST_WITH_BANDS;
+        let mut native = self.native(chart, panel, &lines, has_bands)?;
+        self.data_row += std::mem::take(&mut self.data_length) + 3;
+        self.data_column = 0;
+        match title.as_str() {
+            "" => native.title().set_hidden(),
+            _ => native
+                .title()
+                .set_name(literal(&title).as_str())
+                .set_font(ChartFont::new().set_size(14)),
+        };
+
+        let true_here = chart.notes.iter().filter(|note| match note.about {
+            About::Numbers => true,
+            About::Bands => has_bands,
+            About::Panels => false,
+        });
+        let mut notes = Vec::from_iter(true_here.map(|note| &*note.text));
+        let hollow = format!("Hollow: {}.", chart.hollow);
+        notes.extend(panel.points().any(|point| point.is_hollow).then_some(&*hollow));
+        notes.extend(
+            chart.is_thinned.then_some(
+                "Points that others would hide are left out; the CSV file has them all.",
+            ),
+        );
+        let row = self.count * ROWS_EACH;
+        let wrapped = Format::new().set_text_wrap().set_font_size(9).set_align(FormatAlign::Top);
+        self.charts
+            .write_string_with_format(
+                row,
+                0,
+                fitted(&format!("{path}  {}", chart.subtitle)),
+                &bold,
+            )?
+            .insert_chart(row + 1, 0, native.set_width(SIZE.0).set_height(SIZE.1))?
+            .merge_range(row + 25, 0, row + 26, 13, fitted(&notes.join(" ")), &wrapped)?
+            .set_row_height(row + 25, 40)?;
+        self.count += 1;
+        Ok(())
+    }
+
+    /// Writes the next column of the block that is being filled, and returns its cells.
+    fn column(
+        &mut self,
+        heading: &str,
+        cells: impl Iterator<Item = Option<f64>>,
+    ) -> Result<ChartRange> {
+        let (top, column, cells) = (self.data_row + 1, self.data_column, Vec::from_iter(cells));
+        let format = Format::new().set_text_wrap().set_background_color(super::HEADING_COLOUR);
+        self.data.write_string_with_format(top, column, fitted(heading), &format)?;
         let is_whole = cells.iter().flatten().all(|number| number.fract() == 0.0);
-        for (row, number) in
-            (top + 1..).zip(cells).filter_map(|(row, number)| Some((row, (*number)?)))
-        {
-            let pattern = if number.abs() >= 1e13 {
-                "0.00E+00"
-            } else if is_whole {
-                "#,##0"
-            } else {
-                "#,##0.0000"
+        for (row, number) in (top + 1..).zip(&cells).filter_map(|(row, it)| Some((row, (*it)?))) {
+            let pattern = match number.abs() {
+                1e13.. => "0.00E+00",
+                _ if is_whole => "#,##0",
+                _ => "#,##0.0000",
             };
             self.data.write_number_with_format(
                 row,
@@ -118,6 +157,8 @@ impl Gallery {
                 &Format::new().set_num_format(pattern),
             )?;
         }
+        self.data_column += 1;
+        self.data_length = self.data_length.max(cells.len() as u32);
         Ok(ChartRange::new_from_range(
             DATA_SHEET,
             top + 1,
@@ -127,162 +168,74 @@ impl Gallery {
         ))
     }
 
-    fn native(&mut self, chart: &Chart, panel: &Panel, heading: &str) -> Result<Native> {
-        let places = places(chart, panel);
-        let is_dots = matches!(chart.mark, Mark::Bars | Mark::Histogram) && panel.y.is_log()
-            || chart.mark == Mark::Points;
-        let is_sideways = chart.has_rows() && !is_dots;
-        let mut native = Native::new(match (chart.mark, &places) {
-            (Mark::Points, None) => ChartType::Scatter,
-            (_, None) => ChartType::ScatterStraightWithMarkers,
-            _ if is_dots || chart.mark == Mark::Line => ChartType::Line,
-            _ if chart.is_stacked => ChartType::ColumnStacked,
-            _ if is_sideways => ChartType::Bar,
-            _ => ChartType::Column,
+    fn native(
+        &mut self,
+        chart: &Chart,
+        panel: &Panel,
+        lines: &[Series],
+        has_bands: bool,
+    ) -> Result<Native> {
+        let (places, look) = (places(chart, panel), Look::of(chart, panel));
+        let is_sideways = chart.has_rows && look == Look::Bars;
+        let mut native = Native::new(match (look, is_sideways, chart.is_stacked) {
+            _ if places.is_none() => ChartType::ScatterStraightWithMarkers,
+            (Look::Bars, true, true) => ChartType::BarStacked,
+            (Look::Bars, true, false) => ChartType::Bar,
+            (Look::Bars, false, true) => ChartType::ColumnStacked,
+            (Look::Bars, false, false) => ChartType::Column,
+            _ => ChartType::Line,
         });
-        self.data.write_string_with_format(
-            self.data_row,
-            0,
-            fitted(heading),
-            &Format::new().set_bold(),
-        )?;
         let mut shared = None;
         if let Some(places) = &places {
-            shared = Some(self.column(
-                0,
-                &panel.x.label,
-                &Vec::from_iter(places.iter().map(|&x| Some(x))),
-            )?);
+            shared = Some(self.column(&panel.x.label, places.iter().copied().map(Some))?);
             for (row, name) in (self.data_row + 2..).zip(panel.x.names().unwrap_or_default()) {
                 self.data.write_string(row, 0, fitted(name))?;
             }
         }
-        let lines = Vec::from_iter(panel.series.iter().flat_map(with_edges_as_lines));
-        let mut columns = u16::from(shared.is_some())..;
-        let mut longest = 0;
-        for (number, series) in lines.iter().enumerate() {
-            let nearest = |x: &f64| {
-                series.points.iter().find(|point| {
-                    point.edges.map_or(point.x == *x, |[start, end]| (start..end).contains(x))
-                })
-            };
-            let points: Vec<Option<&Point>> = places.as_ref().map_or_else(
-                || series.points.iter().map(Some).collect(),
-                |all| all.iter().map(nearest).collect(),
-            );
-            // Excel complains of a 0 on a logarithmic axis.
-            let y = |point: &Point| {
-                point.y.filter(|&y| {
-                    (y > 0.0 || !panel.y.is_log()) && (point.x > 0.0 || !panel.x.is_log())
-                })
-            };
-            let cells = |of: &dyn Fn(&Point) -> Option<f64>| {
-                Vec::from_iter(points.iter().map(|point| of((*point)?)))
-            };
-            let mut next = || columns.next().unwrap_or_default();
-            let xs = shared.clone().map_or_else(
-                || {
-                    self.column(
-                        next(),
-                        &panel.x.label,
-                        &cells(&|point| y(point).and(Some(point.x))),
-                    )
-                },
-                Ok,
-            )?;
-            let (column, name) =
-                (next(), if series.label.is_empty() { &panel.y.label } else { &series.label });
-            let ys = self.column(column, name, &cells(&y))?;
-            let own = native.add_series().set_categories(&xs).set_values(&ys).set_name((
-                DATA_SHEET,
-                self.data_row + 1,
-                column,
-            ));
-            let colour = converted(series.pen.colour);
-            if is_dots || chart.mark == Mark::Line {
-                let dashes = if series.pen.dashes.is_empty() {
-                    ChartLineDashType::Solid
-                } else {
-                    ChartLineDashType::Dash
-                };
-                own.set_format(
-                    ChartLine::new()
-                        .set_color(colour)
-                        .set_width(1.75)
-                        .set_dash_type(dashes)
-                        .set_hidden(is_dots),
-                );
-                let shape = [
-                    ChartMarkerType::Circle,
-                    ChartMarkerType::Square,
-                    ChartMarkerType::Triangle,
-                    ChartMarkerType::Diamond,
-                ][number % 4];
-                let mut fill = ChartFormat::new();
-                fill.set_solid_fill(ChartSolidFill::new().set_color(colour))
-                    .set_line(ChartLine::new().set_color(colour));
-                own.set_marker(
-                    ChartMarker::new()
-                        .set_type(shape)
-                        .set_size(if points.len() > 200 {
-                            2
-                        } else if is_dots {
-                            9
-                        } else {
-                            6
-                        })
-                        .set_format(&mut fill),
-                );
-                if series.points.iter().any(|point| point.is_hollow) {
-                    let mut hollow = fill.clone();
-                    hollow.set_solid_fill(ChartSolidFill::new().set_color(Color::White));
-                    let format = |point: &Option<&Point>| {
-                        if point.is_some_and(|it| it.is_hollow) {
-                            hollow.clone()
-                        } else {
-                            fill.clone()
-                        }
-                    };
-                    own.set_points(&Vec::from_iter(
-                        points.iter().map(|point| ChartPoint::new().set_format(&mut format(point))),
-                    ));
+        let helpers = guides_and_trends(panel);
+        let all =
+            lines.iter().map(|it| (it, look)).chain(helpers.iter().map(|it| (it, Look::Line)));
+        for (number, (series, look)) in all.enumerate() {
+            let points = points_at(series, panel, places.as_deref());
+            let xs = match &shared {
+                Some(xs) => xs.clone(),
+                None => {
+                    self.column(&panel.x.label, points.iter().map(|it| it.y.and(Some(it.x))))?
                 }
-            } else {
-                own.set_format(ChartSolidFill::new().set_color(colour))
-                    .set_gap(if chart.mark == Mark::Histogram { 5 } else { 40 });
+            };
+            let name = if series.label.is_empty() { &panel.y.label } else { &series.label };
+            let heading = (DATA_SHEET, self.data_row + 1, self.data_column);
+            let ys = self.column(name, points.iter().map(|point| point.y))?;
+            let own = native.add_series().set_categories(&xs).set_values(&ys).set_name(heading);
+            set_look(own, series.pen, &points, look, number);
+            set_labels(own, &points);
+            if has_bands && points.iter().any(|point| point.band.is_some()) {
+                let above = points.iter().map(|point| Some(point.band?[1] - point.y?));
+                let above = self.column(&format!("{name}: above"), above)?;
+                let below = points.iter().map(|point| Some(point.y? - point.band?[0]));
+                let below = self.column(&format!("{name}: below"), below)?;
+                let mut whiskers = ChartErrorBars::new();
+                whiskers.set_type(ChartErrorBarsType::Custom(above, below));
+                match is_sideways {
+                    true => own.set_x_error_bars(&whiskers),
+                    false => own.set_y_error_bars(&whiskers),
+                };
             }
-            if lines.len() <= MOST_WITH_BANDS
-                && series.points.iter().any(|point| point.band.is_some())
-            {
-                let above = self.column(
-                    next(),
-                    &format!("{name}: above"),
-                    &cells(&|point| Some(point.band?[1] - y(point)?)),
-                )?;
-                let below = self.column(
-                    next(),
-                    &format!("{name}: below"),
-                    &cells(&|point| Some(y(point)? - point.band?[0])),
-                )?;
-                own.set_y_error_bars(
-                    ChartErrorBars::new().set_type(ChartErrorBarsType::Custom(above, below)),
-                );
-            }
-            longest = longest.max(points.len() as u32);
         }
-        self.data_row += longest + 3;
         // The library's `x_axis` is the horizontal one.
         if is_sideways {
-            set_axis(native.y_axis().set_reverse(), &panel.x, false);
-            set_axis(native.x_axis(), &panel.y, true);
+            set_name(native.y_axis().set_reverse(), &panel.x);
+            set_scale(set_name(native.x_axis(), &panel.y), &panel.y);
         } else {
-            set_axis(native.x_axis(), &panel.x, places.is_none());
-            set_axis(native.y_axis(), &panel.y, true);
+            set_scale(set_name(native.y_axis(), &panel.y), &panel.y);
+            let bottom = set_name(native.x_axis(), &panel.x);
+            match places {
+                Some(_) if panel.x.names().is_none() => _ = bottom.set_num_format("#,##0.0#"),
+                Some(_) => {}
+                None => set_scale(bottom, &panel.x),
+            }
         }
-        if chart.mark == Mark::Histogram {
-            native.x_axis().set_num_format("#,##0.0#");
-        }
-        if lines.iter().all(|series| series.label.is_empty()) {
+        if lines.iter().chain(&helpers).all(|series| series.label.is_empty()) {
             native.legend().set_hidden();
         }
         Ok(native)
@@ -307,36 +260,127 @@ fn places(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
     })
 }
 
+/// A series' points, or one for each of the `places`. Excel complains of a 0 on a logarithmic axis.
+fn points_at(series: &Series, panel: &Panel, places: Option<&[f64]>) -> Vec<Point> {
+    let at = |x: &f64| {
+        let holds =
+            |it: &&Point| it.edges.map_or(it.x == *x, |[start, end]| (start..end).contains(x));
+        series.points.iter().find(holds).cloned().unwrap_or_default()
+    };
+    let mut points =
+        places.map_or_else(|| series.points.clone(), |all| all.iter().map(at).collect());
+    for point in &mut points {
+        if panel.y.is_log() && point.y <= Some(0.0) || panel.x.is_log() && point.x <= 0.0 {
+            point.y = None;
+        }
+    }
+    points
+}
+
 /// A band with no line becomes a line for each of its edges.
 fn with_edges_as_lines(series: &Series) -> Vec<Series> {
-    let edge = |(end, name): (usize, &str)| Series {
-        label: format!("{}, {name}", series.label),
-        points: series
-            .points
-            .iter()
-            .map(|it| Point { x: it.x, y: it.band.map(|band| band[end]), ..Point::default() })
-            .collect(),
-        pen: series.pen,
+    let edge = |(end, name): (usize, &str)| {
+        let point =
+            |it: &Point| Point { x: it.x, y: it.band.map(|band| band[end]), ..Point::default() };
+        Series::new(
+            format!("{}, {name}", series.label),
+            series.pen,
+            series.points.iter().map(point).collect(),
+        )
     };
-    if series.is_band() {
-        ["from", "to"].into_iter().enumerate().map(edge).collect()
-    } else {
-        vec![series.clone()]
+    match series.is_band() {
+        true => ["from", "to"].into_iter().enumerate().map(edge).collect(),
+        false => vec![series.clone()],
     }
 }
 
-fn set_axis(native: &mut ChartAxis, axis: &Axis, has_numbers: bool) {
-    if !axis.label.is_empty() {
-        native.set_name(literal(&axis.label).as_str());
+fn guides_and_trends(panel: &Panel) -> Vec<Series> {
+    let guide = |guide: &Series| {
+        let is_inside = |it: &&Point| panel.x.holds(it.x) && it.y.is_some_and(|y| panel.y.holds(y));
+        let label = if guide.label.is_empty() { "guide" } else { &guide.label };
+        Series::new(
+            label.into(),
+            guide.pen,
+            guide.points.iter().filter(is_inside).cloned().collect(),
+        )
+    };
+    let trend = |series: &Series| {
+        let pen = Pen::of_guide(0).coloured(Some(series.pen.colour));
+        series
+            .trend
+            .as_ref()
+            .map(|it| Series::new(format!("trend: {}", it.words), pen, it.ends.to_vec()))
+    };
+    panel.guides.iter().map(guide).chain(panel.series.iter().filter_map(trend)).collect()
+}
+
+/// `number` chooses its marker.
+fn set_look(series: &mut ChartSeries, pen: Pen, points: &[Point], look: Look, number: usize) {
+    let filled = |colour: Colour, is_hollow: bool| {
+        let inside = if is_hollow { Color::White } else { converted(colour) };
+        let mut format = ChartFormat::new();
+        format.set_solid_fill(ChartSolidFill::new().set_color(inside));
+        format.set_line(ChartLine::new().set_color(converted(colour)));
+        format
+    };
+    if points.iter().any(|point| point.is_hollow || point.pen.is_some()) {
+        let own = |it: &Point| {
+            ChartPoint::new().set_format(&mut filled(it.pen.unwrap_or(pen).colour, it.is_hollow))
+        };
+        series.set_points(&Vec::from_iter(points.iter().map(own)));
     }
-    let Scale::Numbers(numbers) = axis.scale else { return };
-    if !has_numbers {
+    if look == Look::Bars {
+        let are_bins = points.iter().any(|point| point.edges.is_some());
+        series.set_format(&mut filled(pen.colour, false)).set_gap(if are_bins { 5 } else { 40 });
         return;
     }
+    let dashes =
+        if pen.dashes.is_empty() { ChartLineDashType::Solid } else { ChartLineDashType::Dash };
+    let mut line = ChartLine::new();
+    line.set_color(converted(pen.colour)).set_width(1.75).set_dash_type(dashes);
+    series.set_format(line.set_hidden(look == Look::Dots));
+    let shapes = [
+        ChartMarkerType::Circle,
+        ChartMarkerType::Square,
+        ChartMarkerType::Triangle,
+        ChartMarkerType::Diamond,
+    ];
+    let size = match look {
+        _ if points.len() > 200 => 2,
+        Look::Dots => 9,
+        _ => 6,
+    };
+    let mut marker = ChartMarker::new();
+    series.set_marker(match look {
+        Look::Line => marker.set_none(),
+        _ => marker
+            .set_type(shapes[number % 4])
+            .set_size(size)
+            .set_format(&mut filled(pen.colour, false)),
+    });
+}
+
+fn set_labels(series: &mut ChartSeries, points: &[Point]) {
+    let words =
+        |point: &Point| Some(literal(&point.label.as_ref().filter(|it| it.is_needed)?.words));
+    if points.iter().any(|point| words(point).is_some()) {
+        let label = |point: &Point| match words(point) {
+            Some(words) => ChartDataLabel::new().set_value(words.as_str()).to_custom(),
+            None => ChartDataLabel::new().set_hidden().to_custom(),
+        };
+        series.set_custom_data_labels(&Vec::from_iter(points.iter().map(label)));
+    }
+}
+
+fn set_name<'n>(native: &'n mut ChartAxis, axis: &Axis) -> &'n mut ChartAxis {
+    if axis.label.is_empty() { native } else { native.set_name(literal(&axis.label).as_str()) }
+}
+
+fn set_scale(native: &mut ChartAxis, axis: &Axis) {
+    let Scale::Numbers(numbers) = axis.scale else { return };
     native
         .set_num_format(if numbers.span[1] >= 1e3 { "#,##0" } else { "General" })
-        .set_crossing(ChartAxisCrossing::Min);
-    native
+        .set_crossing(ChartAxisCrossing::Min)
         .set_major_gridlines(true)
         .set_major_gridlines_line(ChartLine::new().set_color("#E4E4E4"));
     if axis.is_log() {
@@ -357,4 +401,16 @@ fn literal(text: &str) -> String {
 
 fn converted(colour: Colour) -> Color {
     Color::RGB(u32::from_be_bytes([0, colour.0, colour.1, colour.2]))
+}
+
+/// A chart's XML with each series' marker after its line. The library writes those of a scatter
+/// chart the other way round, which breaks ISO 29500, and Excel is strict.
+pub fn in_standard_order(xml: &str) -> String {
+    let reordered = |series: &str| {
+        let (start, rest) = series.split_once("</c:tx><c:marker>")?;
+        let (marker, rest) = rest.split_once("</c:marker>")?;
+        let (line, rest) = rest.strip_prefix("<c:spPr>")?.split_once("</c:spPr>")?;
+        Some(format!("{start}</c:tx><c:spPr>{line}</c:spPr><c:marker>{marker}</c:marker>{rest}"))
+    };
+    xml.split_inclusive("</c:ser>").map(|it| reordered(it).unwrap_or_else(|| it.into())).collect()
 }

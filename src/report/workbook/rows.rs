@@ -35,6 +35,12 @@ pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> 
     for place in 0..parts.len() {
         let mut part = parts.by_index(place).map_err(failed)?;
         let name = String::from_utf8_lossy(part.name_raw()).into_owned();
+        if name.starts_with("xl/charts/chart") {
+            let xml = std::io::read_to_string(part).map_err(failed)?;
+            zip.start_file(name, SimpleFileOptions::DEFAULT).map_err(failed)?;
+            zip.write_all(super::charts::in_standard_order(&xml).as_bytes()).map_err(failed)?;
+            continue;
+        }
         let number =
             name.strip_prefix("xl/worksheets/sheet").and_then(|it| it.strip_suffix(".xml"));
         let Some((layout, formats)) = number.and_then(|number| sources.get(&number.parse().ok()?))

@@ -200,15 +200,9 @@ impl Maker<'_> {
     }
 
     fn figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<OwnRecord> {
-        let model = figure
-            .like
-            .as_ref()
-            .map(|like| report::built_in(self.dir, self.manifest, like))
-            .transpose()?;
-        let whole = model
-            .map_or_else(|| figure.clone(), |model| figure.over(model))
-            .within(&self.manifest.output);
-        let (drawn, record) = match whole.points(self.options(catalog, &figure.name)) {
+        let options = self.options(catalog, &figure.name);
+        let whole = report::completed(figure, self.dir, self.manifest, options)?;
+        let (drawn, record) = match whole.points(options) {
             Ok(points) => {
                 let drawn = whole.draw(&points, self.pictures.fonts)?;
                 let (_, record) = self.save(&drawn.table, figure::FOLDER)?;

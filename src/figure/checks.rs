@@ -1,0 +1,101 @@
+//! Refusing keys that make no sense together.
+
+use super::keys::Figure;
+use super::marks::{self, Mark};
+use super::terms::Role;
+use super::{Expressions, Log};
+use crate::failure::Result;
+use crate::text::words::listed;
+
+impl Figure {
+    /// The mark, once it is known whether `x` holds text.
+    pub(super) fn mark_over(&self, is_text: bool) -> &'static dyn Mark {
+        self.mark.unwrap_or(match (&self.colour, is_text) {
+            (Some(_), _) => marks::HEAT,
+            (None, true) => marks::BARS,
+            (None, false) => marks::LINE,
+        })
+    }
+
+    /// Refuses a key that only other marks take. `false`, `""` and `[]` say nothing.
+    pub(super) fn check_keys(&self, mark: &dyn Mark) -> Result<()> {
+        let says_something = |value: &toml::Value| match value {
+            toml::Value::Boolean(is_set) => *is_set,
+            toml::Value::String(text) => !text.is_empty(),
+            toml::Value::Array(items) => !items.is_empty(),
+            _ => true,
+        };
+        let given = toml::Table::try_from(self).map_err(|error| self.fail(error))?;
+        let mut keys = given.iter().filter(|(_, value)| says_something(value)).map(|(key, _)| key);
+        let Some(key) = keys.find(|key| marks::refuses(mark, key)) else { return Ok(()) };
+        let others = marks::ALL.iter().filter(|&&other| !marks::refuses(other, key));
+        Err(self.fail(format!(
+            "`{key}` makes no sense for mark = \"{}\"; remove it, or change `mark`: it is for {}",
+            mark.nature().name,
+            listed(others.map(|other| format!("\"{}\"", other.nature().name)))
+        )))
+    }
+
+    /// Refuses what the types of its columns show to be impossible.
+    pub(super) fn check_types(&self, is_text: impl Fn(Role) -> bool) -> Result<()> {
+        let nature = self.mark_over(is_text(Role::X)).nature();
+        let ([log_x, log_y], [x_range, y_range]) = (self.logs(), self.ranges());
+        let has_names = is_text(Role::X) || nature.places[0];
+        let is_set = |key: Option<bool>| key == Some(true);
+        let reaches_zero = |range: Option<[f64; 2]>| range.is_some_and(|[low, _]| low <= 0.0);
+        let faults = [
+            (
+                !nature.places[1] && is_text(Role::Y),
+                "`y` holds text; give a number, or swap `x` and `y`",
+            ),
+            (
+                [Role::Low, Role::High, Role::Colour, Role::Beneath].into_iter().any(&is_text),
+                "`band`, `colour` and `beneath` take numbers, not text; for a colour for each name, use `series`",
+            ),
+            (is_text(Role::Hollow), "`hollow` holds text; give a condition, such as solved < 100"),
+            (
+                is_text(Role::X) && (log_x || x_range.is_some() || !nature.takes("sort")),
+                "`x` holds text, so it has no logarithm, range, bins or order of size; use mark = \"bars\", and `where` to keep some",
+            ),
+            (
+                is_text(Role::Y) && y_range.is_some(),
+                "`y` holds text, so it has no range; use `where` to keep some",
+            ),
+            (
+                nature.places[0] && log_x || nature.places[1] && log_y,
+                "this `mark` gives each value a place of its own, so that axis cannot be logarithmic; change `log`",
+            ),
+            (
+                self.log == Some(Log::Colour) && !nature.takes("colour"),
+                "log = \"colour\" makes no sense without a heat map's colours; use \"x\", \"y\" or \"xy\"",
+            ),
+            (
+                has_names && (is_set(self.diagonal) || is_set(self.trend)),
+                "`diagonal` and `trend` need numbers on both axes; remove it, or change `x`",
+            ),
+            (
+                nature.takes("stack")
+                    && !log_y
+                    && y_range.is_some_and(|[low, high]| low > 0.0 || high < 0.0),
+                "bars start at zero, so `y_range` must hold 0; widen it, or use mark = \"points\"",
+            ),
+            (
+                log_x && reaches_zero(x_range) || log_y && reaches_zero(y_range),
+                "a logarithmic axis has no 0; start its range above it, such as at 1",
+            ),
+            (
+                is_set(self.stack) && log_y,
+                "lengths do not add up on a logarithmic axis; remove `stack`, or change `log`",
+            ),
+            (
+                (is_set(self.stack) || is_set(self.share))
+                    && !Expressions::all(&self.band).is_empty(),
+                "a `band` has no place in a `stack` or a `share`; remove one of them",
+            ),
+        ];
+        match faults.into_iter().find(|(applies, _)| *applies) {
+            Some((_, cause)) => Err(self.fail(cause)),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Lines to compare the points with: guides, the diagonal, and fitted trends.
+
+use std::path::Path;
+
+use super::chart::{Axis, Chart, Panel, Point, Series, Trend, along, span_of, value_at};
+use super::draw::axis::significant;
+use super::draw::style::Pen;
+use super::key_types::Guide;
+use super::keys::Figure;
+use super::points::each_row;
+use crate::failure::Result;
+use crate::store::Manifest;
+use crate::table::{Catalog, Effort, QueryOptions, Select, TableWriter, Term, Value, Written};
+
+/// A formula is worked out at this many steps along the axis.
+const STEPS: u8 = 240;
+
+impl Figure {
+    /// Finds the faults of the formulas, before any sweep.
+    pub(super) fn check_guides(&self) -> Result<()> {
+        let mut formulas = self.guides.iter().flatten().filter_map(|guide| guide.y.as_ref());
+        formulas.try_for_each(|formula| evaluate(formula, &[]).map(drop))
+    }
+
+    /// Returns a warning for each guide that no panel has room for.
+    pub(super) fn add_guides(&self, chart: &mut Chart) -> Result<Vec<String>> {
+        let diagonal = (self.diagonal == Some(true)).then(|| Guide {
+            x: None,
+            y: Some("x".into()),
+            label: None,
+        });
+        let guides = self.guides.as_deref().unwrap_or_default();
+        let mut warnings = Vec::new();
+        for (number, guide) in guides.iter().chain(&diagonal).enumerate() {
+            let mut is_seen = number == guides.len() || chart.points().next().is_none();
+            for panel in &mut chart.panels {
+                let points = self.course(guide, panel)?;
+                is_seen |= points.iter().any(|point| match guide.x {
+                    Some(_) => panel.x.holds(point.x),
+                    None => point.y.is_some_and(|y| panel.y.holds(y)),
+                });
+                let label = guide.label.clone().unwrap_or_default();
+                panel.guides.push(Series::new(label, Pen::of_guide(number), points));
+            }
+            warnings.extend((!is_seen).then(|| {
+                format!(
+                    "guide {} lies beyond what is drawn; stretch the axis with `x_reach` or `y_reach`",
+                    number + 1
+                )
+            }));
+        }
+        Ok(warnings)
+    }
+
+    /// The points that a guide runs through, from a little before the axis to a little after.
+    fn course(&self, guide: &Guide, panel: &Panel) -> Result<Vec<Point>> {
+        let no_numbers =
+            || self.fail("`x` holds names, so a guide cannot depend on it; give a number as `y`");
+        let Some(formula) = &guide.y else {
+            let x = guide.x.map_or(0.0, |x| x.0);
+            let x = match panel.x.names() {
+                Some(_) => place_among(&panel.x.named_numbers().ok_or_else(no_numbers)?, x),
+                None => x,
+            };
+            return Ok(steps(&panel.y).map(|y| Point::at(x, y)).collect());
+        };
+        let is_level = !formula.tokens()?.iter().any(|token| token.is("x"));
+        let mut places = Vec::from_iter(steps(&panel.x));
+        let mut xs = places.clone();
+        if panel.x.names().is_some() && !is_level {
+            xs = panel.x.named_numbers().ok_or_else(no_numbers)?;
+            places = (0..xs.len()).map(|place| place as f64).collect();
+        }
+        let point = |(x, y): (f64, Option<f64>)| Point {
+            x,
+            y: y.filter(|&y| y > 0.0 || !panel.y.is_log()),
+            ..Point::default()
+        };
+        Ok(places.into_iter().zip(evaluate(formula, &xs)?).map(point).collect())
+    }
+}
+
+/// Values that are evenly spaced along an axis, and its margins.
+fn steps(axis: &Axis) -> impl Iterator<Item = f64> {
+    let is_log = axis.is_log();
+    let [low, high] =
+        axis.span().map(|end| if is_log && end <= 0.0 { 0.0 } else { along(end, is_log) });
+    let margin = if high > low { (high - low) * 0.25 } else { low.abs().max(1.0) };
+    let step = (high - low + 2.0 * margin) / f64::from(STEPS);
+    (0..=STEPS).map(move |number| value_at(low - margin + f64::from(number) * step, is_log))
+}
+
+/// Where a number lies among those that have the places 0, 1, 2, …; or far beyond them.
+fn place_among(numbers: &[f64], x: f64) -> f64 {
+    let between = |(place, pair): (usize, &[f64])| {
+        let part = (x - pair[0]) / (pair[1] - pair[0]);
+        (0.0..=1.0).contains(&part).then_some(place as f64 + part)
+    };
+    let own = numbers.iter().position(|&number| number == x).map(|place| place as f64);
+    own.or_else(|| numbers.windows(2).enumerate().find_map(between)).unwrap_or(-1e6)
+}
+
+fn evaluate(formula: &Written, xs: &[f64]) -> Result<Vec<Option<f64>>> {
+    let mut table = TableWriter::new([("x".to_owned(), None)]);
+    xs.iter().try_for_each(|&x| table.add(&[Some(x).into()]))?;
+    let table = table.finish()?;
+    let (nothing, here) = (Manifest::default(), Path::new(""));
+    let catalog = Catalog::new(here, &nothing, here);
+    let term = Term::one(formula, &table)?;
+    if term.is_aggregate() {
+        return Err(formula.fail("a guide sums up no rows; give a number, or a formula of x"));
+    }
+    let select = Select { show: vec![term], ..Select::default() };
+    let mut ys = Vec::new();
+    each_row(&select.run(&table, QueryOptions::quiet(&catalog, Effort::Answer))?, |cells| {
+        if let Value::Text(_) = cells[0] {
+            return Err(formula.fail("this is text; give a number, or a formula of x"));
+        }
+        ys.push(cells[0].number());
+        Ok(())
+    })?;
+    Ok(ys)
+}
+
+/// A line by least squares, gathered point by point as Welford does.
+#[derive(Default)]
+pub struct Fit {
+    count: f64,
+    means: [f64; 2],
+    squares: [f64; 2],
+    products: f64,
+    span: Option<[f64; 2]>,
+}
+
+impl Fit {
+    pub fn add(&mut self, point: &Point, logs: [bool; 2]) {
+        let Some(y) = point.y else { return };
+        // The step for 0 has no logarithm.
+        if logs[0] && point.x <= 0.0 || logs[1] && y <= 0.0 {
+            return;
+        }
+        let at = [along(point.x, logs[0]), along(y, logs[1])];
+        let before = [0, 1].map(|axis| at[axis] - self.means[axis]);
+        self.count += 1.0;
+        for axis in [0, 1] {
+            self.means[axis] += before[axis] / self.count;
+            self.squares[axis] += before[axis] * (at[axis] - self.means[axis]);
+        }
+        self.products += before[0] * (at[1] - self.means[1]);
+        self.span = span_of(self.span.into_iter().flatten().chain([at[0]]));
+    }
+
+    /// None unless `x` has two values.
+    pub fn trend(&self, logs: [bool; 2]) -> Option<Trend> {
+        let slope = Some(self.products / self.squares[0]).filter(|slope| slope.is_finite())?;
+        let end = |x: f64| {
+            let y = self.means[1] + slope * (x - self.means[0]);
+            Point::at(value_at(x, logs[0]), value_at(y, logs[1]))
+        };
+        let growth = match logs {
+            [false, false] => format!("slope {}", significant(slope)),
+            [false, true] => format!("factor {}", significant(libm::pow(10.0, slope).min(1e300))),
+            [true, true] => format!("power {}", significant(slope)),
+            [true, false] => format!("slope {} per tenfold", significant(slope)),
+        };
+        let words = match slope * self.products / self.squares[1] {
+            share if share.is_finite() => format!("{growth}, R² {share:.3}"),
+            _ => growth,
+        };
+        Some(Trend { ends: self.span?.map(end), words })
+    }
+}

@@ -1,0 +1,200 @@
+//! A figure's keys, each declared once. Its line here is all that a config, the manifest, `like`
+//! and the built-in charts need.
+
+use serde::{Deserialize, Serialize};
+
+use super::key_types::{Colours, Expressions, Guide, Lines, Log, Notes, Range, Reach};
+use super::marks::{self, Mark};
+use crate::failure::{Failure, Result};
+use crate::store::{ChartFormat, ChartSize, FontSize, Output, OwnRecord};
+use crate::table::{Labels, Question, Written};
+
+/// Where the user's own figures go.
+pub const FOLDER: &str = "figures";
+
+/// Reads the keys whose values have this type.
+pub trait KeyReader<T> {
+    fn read(&self, key: &str) -> Result<Option<T>>;
+}
+
+/// `where` is a keyword of Rust's, so its field is `r#where`.
+fn key_of(field: &'static str) -> &'static str {
+    field.trim_start_matches("r#")
+}
+
+macro_rules! keys {
+    ($($(#[$doc:meta])* $key:ident: $kind:ty,)+) => {
+        /// A field is `None` where its key is not given. A method of the same name gives it.
+        #[derive(Clone, Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Figure {
+            #[serde(skip)]
+            pub name: String,
+            /// What its errors start with.
+            #[serde(skip)]
+            pub place: String,
+            /// The labels that nobody typed for it, which come after its own.
+            #[serde(skip)]
+            usual_labels: Vec<Labels>,
+            $($(#[$doc])* pub $key: Option<$kind>,)+
+        }
+
+        impl Figure {
+            pub fn keys() -> Vec<&'static str> {
+                vec![$(key_of(stringify!($key))),+]
+            }
+
+            pub fn read<R>(name: &str, place: &str, reader: &R) -> Result<Self>
+            where
+                $(R: KeyReader<$kind>,)+
+            {
+                Ok(Self {
+                    name: name.to_owned(),
+                    place: place.to_owned(),
+                    usual_labels: Vec::new(),
+                    $($key: KeyReader::<$kind>::read(reader, key_of(stringify!($key)))?,)+
+                })
+            }
+
+            /// Takes from `model` the keys that it lacks and that `is_wanted` accepts.
+            fn fill(&mut self, model: Self, is_wanted: impl Fn(&str) -> bool) {
+                $(if self.$key.is_none() && is_wanted(key_of(stringify!($key))) {
+                    self.$key = model.$key;
+                })+
+            }
+
+            $(#[allow(dead_code, reason = "the built-in charts do not give every key")]
+            pub fn $key(self, value: impl Into<$kind>) -> Self {
+                Self { $key: Some(value.into()), ..self }
+            })+
+        }
+    };
+}
+
+keys! {
+    /// The path of the built-in chart that it starts from.
+    like: Written,
+    from: Expressions,
+    sql: Written,
+    r#where: Expressions,
+
+    mark: &'static dyn Mark,
+    x: Written,
+    y: Expressions,
+    colour: Written,
+    band: Expressions,
+    weight: Written,
+    text: Written,
+    hollow: Written,
+    beneath: Written,
+    by: Expressions,
+    series: Expressions,
+    panel: Expressions,
+    sort: Written,
+    bins: u16,
+    stack: bool,
+    share: bool,
+
+    log: Log,
+    x_range: Range,
+    y_range: Range,
+    x_reach: Reach,
+    y_reach: Reach,
+    colour_reach: Reach,
+    own_scales: bool,
+    diagonal: bool,
+    guides: Vec<Guide>,
+    trend: bool,
+
+    title: String,
+    subtitle: String,
+    x_label: String,
+    y_label: String,
+    labels: Labels,
+    zero: Lines,
+    notes: Notes,
+    remarks: Lines,
+
+    colours: Colours,
+    grey: bool,
+    size: ChartSize,
+    font_size: FontSize,
+    outlines: bool,
+    tidy: bool,
+    formats: Vec<ChartFormat>,
+}
+
+/// The keys of a built-in chart that hold whatever is drawn from its rows.
+const LASTING: [&str; 13] = [
+    "sql", "mark", "x", "y", "colour", "band", "by", "series", "panel", "log", "subtitle", "tidy",
+    "x_label",
+];
+
+impl Figure {
+    pub fn of_record(record: &OwnRecord) -> Result<Self> {
+        let (name, place) = (record.name.clone(), format!("figure.{}", record.name));
+        Ok(Self { name, place, ..record.settings()? })
+    }
+
+    /// A built-in chart with this figure's keys in place of its own.
+    pub fn over(mut self, mut model: Self) -> Self {
+        let has_own_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
+        let (has_own_x, has_headings) = (self.x.is_some(), self.has_usual_words());
+        let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.logs());
+        self.usual_labels.extend(model.labels.take());
+        self.fill(model, |key| match key {
+            _ if mark.is_some_and(|mark| marks::refuses(mark, key)) => false,
+            "title" | "subtitle" if !has_headings => false,
+            "x_label" if has_own_x => false,
+            // These give 0 its place.
+            "x_reach" if log_x => true,
+            "y_reach" if log_y => true,
+            _ => !has_own_points || LASTING.contains(&key),
+        });
+        self
+    }
+
+    /// With `[output]`'s settings where it has none of its own.
+    pub fn within(self, output: &Output) -> Self {
+        Self {
+            size: self.size.or(output.size),
+            grey: self.grey.or(output.grey),
+            font_size: self.font_size.or(output.font_size),
+            outlines: self.outlines.or(output.outlines),
+            formats: self.formats.or_else(|| Some(output.charts.clone())),
+            ..self
+        }
+    }
+
+    pub(super) fn with_usual_labels(mut self, labels: &Labels) -> Self {
+        self.usual_labels.push(labels.clone());
+        self
+    }
+
+    pub(super) fn all_labels(&self) -> impl Iterator<Item = &Labels> {
+        self.labels.iter().chain(&self.usual_labels)
+    }
+
+    /// The names of all the tables that it reads, and perhaps some other words.
+    pub fn sources(&self) -> Vec<String> {
+        let from = Expressions::all(&self.from).iter().chain(&self.like).cloned().collect();
+        let Self { x, colour, weight, text, hollow, beneath, sort, .. } = self;
+        let single = [x, colour, weight, text, hollow, beneath, sort].into_iter().flatten();
+        let lists = [&self.r#where, &self.y, &self.band, &self.by, &self.series, &self.panel];
+        let show = single.chain(lists.into_iter().flat_map(Expressions::all)).cloned().collect();
+        Question { from, show, sql: self.sql.clone(), ..Question::default() }.sources()
+    }
+
+    /// Whether `x` is logarithmic, and whether `y` is.
+    pub(super) fn logs(&self) -> [bool; 2] {
+        [Log::X, Log::Y].map(|axis| self.log.is_some_and(|log| log == axis || log == Log::Both))
+    }
+
+    pub(super) fn ranges(&self) -> [Option<[f64; 2]>; 2] {
+        [self.x_range, self.y_range].map(|range| range.map(Range::ends))
+    }
+
+    pub(super) fn fail(&self, message: impl std::fmt::Display) -> Failure {
+        Failure::at(&self.place, message)
+    }
+}

@@ -1,0 +1,173 @@
+//! A bar for each name. A length on a logarithmic axis means nothing, so there it becomes a dot.
+
+use super::{Form, Mark, Nature};
+use crate::figure::chart::{Chart, Label, Panel, Point, Series};
+use crate::figure::draw::axis::spelled;
+use crate::figure::draw::canvas::{Anchor, Area, Canvas, Text};
+use crate::figure::draw::frame::Frame;
+use crate::figure::draw::style::{INK, Pen, WHITE, ink_on, lightness};
+
+const MOST_VALUES: usize = 180;
+/// Of the place that a name has, the part that its bars take.
+const WIDTH: f64 = 0.76;
+
+pub struct Bars;
+
+impl Mark for Bars {
+    fn nature(&self) -> Nature {
+        Nature {
+            name: "bars",
+            keys: &["by", "band", "text", "hollow", "beneath", "sort", "stack", "share"],
+            places: [true, false],
+            reach: &[0.0],
+            may_lie: true,
+            ..Nature::PLAIN
+        }
+    }
+
+    fn form(&self, _: bool) -> Form {
+        Form::Blocks
+    }
+
+    fn label(&self, chart: &mut Chart) {
+        let shows_values = chart.has_room_for_values(MOST_VALUES);
+        label_bars(chart, shows_values);
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        for (point, pen, slot) in frame.slots(WIDTH) {
+            let Some(top) = point.top() else { continue };
+            let middle = if point.edges.is_some() { point.x } else { slot[0].midpoint(slot[1]) };
+            match frame.panel.y.is_log() {
+                true => draw_dot(canvas, frame, point, pen, middle),
+                false => draw_bar(canvas, frame, point, pen, slot),
+            }
+            frame.mark_if_cut(canvas, if frame.panel.y.is_log() { [middle; 2] } else { slot }, top);
+        }
+    }
+
+    fn write(&self, canvas: &mut Canvas, frame: &Frame) {
+        let mut together = Vec::new();
+        for (point, pen, slot) in frame.slots(WIDTH) {
+            let Some(label) = &point.label else { continue };
+            let bar = Area::between(
+                frame.at(slot[0], point.base),
+                frame.at(slot[1], point.top().unwrap_or(0.0)),
+            );
+            let text = Text::new(&label.words, canvas.page.small(19.0), bar.middle());
+            let inside =
+                text.clone().coloured(ink_on(if point.is_hollow { WHITE } else { pen.colour }));
+            let is_written = match is_cut(frame.panel, point) {
+                true if !frame.is_sideways => {
+                    canvas.write_if_clear(vec![at_the_end(frame, point, slot, text)])
+                        || !frame.panel.y.is_log()
+                            && canvas.write_within(inside.turned(), bar.grown(6.0, 0.0))
+                }
+                false if frame.chart.is_stacked => canvas.write_within(inside, bar),
+                _ => {
+                    together.push((point, slot));
+                    true
+                }
+            };
+            if label.is_needed && !is_written {
+                canvas.unwritten.push(label.words.clone());
+            }
+        }
+        frame.write_together(canvas, &together, |_, point, slot, text| {
+            Some(at_the_end(frame, point, slot, text))
+        });
+    }
+
+    fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
+        match chart.panels[0].y.is_log() {
+            true => canvas.marker(series.pen, area.middle(), canvas.page.marker * 1.1, false),
+            false => canvas.rectangle(area, series.pen.colour),
+        }
+    }
+}
+
+fn is_cut(panel: &Panel, point: &Point) -> bool {
+    point.top().is_some_and(|top| !panel.y.holds(top))
+}
+
+/// A bar that is cut always shows its value, and a stack that is cut its total.
+pub fn label_bars(chart: &mut Chart, shows_values: bool) {
+    let shows_values = shows_values && chart.points().all(|point| point.label.is_none());
+    for panel in &mut chart.panels {
+        let whole = panel.clone();
+        let places = if whole.points().count() > 20 { 1 } else { 2 };
+        for point in panel.points_mut() {
+            let Some((y, top)) = point.y.zip(point.top()) else { continue };
+            if is_cut(&whole, point) {
+                let stands_on_it = |other: &Point| {
+                    other.x == point.x && other.base == top && other.y.is_some_and(|y| y != 0.0)
+                };
+                let is_last = y != 0.0 && !whole.points().any(stands_on_it);
+                let words = match (spelled(top, places), point.label.take()) {
+                    (value, Some(own)) if own.words.contains(&value) => own.words,
+                    (value, Some(own)) => format!("{value} ({})", own.words),
+                    (value, None) => value,
+                };
+                point.label = is_last.then(|| Label::needed(words));
+            } else if shows_values && (y != 0.0 || point.edges.is_none()) {
+                point.label = Some(Label::spare(spelled(y, places)));
+            }
+        }
+    }
+}
+
+fn draw_dot(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, middle: f64) {
+    let radius = canvas.page.marker * if frame.panel.points().count() > 40 { 0.7 } else { 1.3 };
+    frame.draw_whisker(canvas, middle, point.band, pen.colour);
+    if let Some(y) = point.y.filter(|&y| frame.panel.y.holds(y)) {
+        canvas.marker(pen, frame.at(middle, y), radius, point.is_hollow);
+    }
+}
+
+fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start, end]: [f64; 2]) {
+    let y = point.y.unwrap_or(0.0);
+    let mut bar = Area::between(frame.at(start, point.base), frame.at(end, point.base + y));
+    // It stands apart from the next, if there is room. However small its value, it shows.
+    let breadth = if frame.is_sideways { bar.height() } else { bar.width() };
+    let gap = if breadth > 8.0 { 0.75 } else { -0.25 };
+    let least = if y > 0.0 && point.base == 0.0 { 2.5 } else { 0.0 };
+    if frame.is_sideways {
+        bar = Area { right: bar.right.max(bar.left + least), ..bar.grown(0.0, -gap) };
+    } else {
+        bar = Area { top: bar.top.min(bar.bottom - least), ..bar.grown(-gap, 0.0) };
+    }
+    if y != 0.0 {
+        canvas.rectangle(bar, if point.is_hollow { WHITE } else { pen.colour });
+        canvas.keep_clear(bar);
+        if point.is_hollow {
+            canvas.line(bar.outline(), pen.colour, 2.5);
+        }
+    }
+    let middle = start.midpoint(end);
+    frame.draw_whisker(canvas, middle, point.band, INK);
+    if let Some([low, _]) = point.band
+        && lightness(pen.colour) < 70.0
+        && !point.is_hollow
+        && (0.0..y).contains(&low)
+    {
+        canvas.line([frame.at(middle, low), frame.at(middle, y)], WHITE, 2.0);
+    }
+}
+
+/// Above a bar and its whisker, or to their right.
+fn at_the_end(frame: &Frame, point: &Point, [start, end]: [f64; 2], mut text: Text) -> Text {
+    let is_dot = frame.panel.y.is_log();
+    let height = point.heights().fold(if is_dot { f64::MIN } else { 0.0 }, f64::max);
+    let (x, y) = frame.at(start.midpoint(end), height);
+    let clearance = match is_dot {
+        true if point.y.is_some_and(|y| y < frame.panel.y.span()[0]) => 26.0,
+        true => frame.chart.page.marker * 1.3 + 6.0,
+        false => 6.0,
+    };
+    if frame.is_sideways {
+        text.at = (x + clearance + 4.0, y);
+        return text.anchored(Anchor::Start);
+    }
+    text.at = (x, y - clearance - text.size / 2.0);
+    text
+}

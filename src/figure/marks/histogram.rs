@@ -1,0 +1,219 @@
+//! The number of rows in each bin of `x`.
+//!
+//! Results often come in even steps, as difficulties do. Bins that held two steps here and three
+//! there would show spikes that are not in the data, so each holds the same number of steps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::bars::label_bars;
+use super::{BARS, Form, Mark, Nature};
+use crate::failure::Result;
+use crate::figure::chart::{Chart, Point, Series, along, span_of, value_at};
+use crate::figure::draw::axis::round_step;
+use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::frame::Frame;
+use crate::figure::draw::style::{WHITE, blend};
+use crate::figure::points::{each_row, key_count, refilled};
+use crate::figure::terms::{Role, Terms};
+use crate::figure::{Figure, Reach};
+use crate::table::{Table, Value};
+use crate::text::words::counted;
+
+const MOST_STEPS: f64 = 2_000.0;
+/// Without `bins`: the most for values that come in steps, and for any others.
+const MOST_BINS: [f64; 2] = [150.0, 50.0];
+const MOST_VALUES: usize = 60;
+
+pub struct Histogram;
+
+impl Mark for Histogram {
+    fn nature(&self) -> Nature {
+        Nature {
+            name: "histogram",
+            keys: &["weight", "bins", "stack", "share", "x_reach"],
+            reach: &[0.0],
+            ..Nature::PLAIN
+        }
+    }
+
+    fn form(&self, is_stacked: bool) -> Form {
+        if is_stacked { Form::Blocks } else { Form::Outlines }
+    }
+
+    /// `y` is another name for `weight`.
+    fn read(&self, terms: &mut Terms) -> Result<()> {
+        terms.refuse_aggregates()?;
+        if let Some(y) = terms.roles.remove(&Role::Y)
+            && terms.weight.replace(y).is_some()
+        {
+            return Err(terms
+                .figure
+                .fail("a histogram's `y` is its `weight`; remove one of the two"));
+        }
+        terms.roles.insert(Role::Y, terms.count()?);
+        Ok(())
+    }
+
+    /// From the number of rows at each `x` to that in each bin, whose middle `x` then is.
+    fn sum_up(&self, terms: &Terms, counts: Table) -> Result<Table> {
+        let (figure, x) = (terms.figure, key_count(&counts));
+        let is_log = figure.logs()[0];
+        let position = |value: &Value| {
+            let number = value.number().filter(|&x| x.abs() < 1e300 && (x > 0.0 || !is_log))?;
+            let is_kept =
+                figure.ranges()[0].is_none_or(|[low, high]| (low..=high).contains(&number));
+            is_kept.then(|| along(number, is_log))
+        };
+        let (mut values, mut rows) = (Vec::new(), 0.0);
+        each_row(&counts, |cells| {
+            values.extend(position(&cells[x]));
+            rows += cells[x + 1].number().unwrap_or(0.0).abs();
+            Ok(())
+        })?;
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        let usual = MOST_BINS.map(|bins| (2.0 * f64::sqrt(rows)).clamp(10.0, bins));
+        let bins = match terms.needed(Role::X)?.bin_width() {
+            Some(width) if !is_log => Bins { start: 0.0, width, slack: width / 2e6 },
+            _ => Bins::fitting(&values, figure.bins.map_or(usual, |it| [it.into(); 2]), is_log),
+        };
+
+        let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
+        let mut left_out = 0.0;
+        each_row(&counts, |cells| {
+            let total = match position(&cells[x]) {
+                Some(at) => {
+                    totals.entry(cells[..x].to_vec()).or_default().entry(bins.of(at)).or_default()
+                }
+                None => &mut left_out,
+            };
+            *total += cells[x + 1].number().unwrap_or(0.0);
+            Ok(())
+        })?;
+        // A bin's width is read off as the least gap between two, so some bin must have a neighbour.
+        let filled = BTreeSet::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
+        if let (Some(first), Some(totals)) = (filled.first(), totals.values_mut().next())
+            && filled.len() > 1
+            && !filled.iter().any(|bin| filled.contains(&bin.saturating_add(1)))
+        {
+            totals.insert(first + 1, 0.0);
+        }
+        let mut table = refilled(&counts, |table| {
+            for (keys, totals) in totals {
+                for (bin, total) in totals {
+                    let middle = value_at(bins.start + (bin as f64 + 0.5) * bins.width, is_log);
+                    table.add(&[&keys[..], &[middle, total].map(Value::of_number)].concat())?;
+                }
+            }
+            Ok(())
+        })?;
+        table.warnings.extend((left_out > 0.0).then(|| {
+            let rows = counted(left_out.round(), "row");
+            format!("it leaves out {rows} whose `x` is empty, outside `x_range`, or not above 0 on a logarithmic axis")
+        }));
+        Ok(table)
+    }
+
+    /// The bins are as wide as the least gap between two.
+    fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
+        let is_log = figure.logs()[0];
+        let points = panels.iter_mut().flatten().flat_map(|series| &mut series.points);
+        let points = Vec::from_iter(points);
+        let mut all = Vec::from_iter(points.iter().map(|point| along(point.x, is_log)));
+        all.sort_by(f64::total_cmp);
+        all.dedup();
+        let mut width =
+            all.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0);
+        // A few steps far apart would fill the axis.
+        if let Some([low, high]) = span_of(Reach::all(&figure.x_reach))
+            && figure.tidy == Some(true)
+            && high > low
+        {
+            width = width.min((high - low) / 10.0);
+        }
+        for point in points {
+            let edge = |side: f64| value_at(along(point.x, is_log) + side * width, is_log);
+            point.edges = Some([-0.5, 0.5].map(edge));
+        }
+    }
+
+    fn label(&self, chart: &mut Chart) {
+        let is_one = matches!(&chart.panels[..], [only] if only.series.len() == 1);
+        let shows_values = is_one && chart.has_room_for_values(MOST_VALUES);
+        label_bars(chart, shows_values);
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        match is_overlaid(frame.chart) {
+            true => frame.panel.series.iter().for_each(|it| draw_outline(canvas, frame, it)),
+            false => BARS.draw(canvas, frame),
+        }
+    }
+
+    fn write(&self, canvas: &mut Canvas, frame: &Frame) {
+        BARS.write(canvas, frame);
+    }
+
+    fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
+        if !is_overlaid(chart) {
+            return BARS.draw_swatch(canvas, chart, series, area);
+        }
+        canvas.rectangle(area, blend(series.pen.colour, WHITE, 0.8));
+        canvas.dashed(area.outline(), series.pen.colour, 2.5, series.pen.dashes);
+    }
+}
+
+/// Equal bins, after any logarithm.
+struct Bins {
+    start: f64,
+    width: f64,
+    /// How far a rounding error may leave a value short of its bin.
+    slack: f64,
+}
+
+impl Bins {
+    /// `values` are different and ascending. `most` is as [`MOST_BINS`].
+    fn fitting(values: &[f64], most: [f64; 2], is_log: bool) -> Self {
+        let bins = |start, width| Self { start, width, slack: 0.0 };
+        let [first, .., last] = *values else {
+            return bins(values.first().map_or(0.0, |only| only - 0.5), 1.0);
+        };
+        let span = last - first;
+        let gap = values.windows(2).map(|pair| pair[1] - pair[0]).fold(span, f64::min);
+        let steps = (span / gap).round();
+        let step = span / steps;
+        let is_on_a_step = |x: &f64| (((x - first) / step + 0.5).fract() - 0.5).abs() < 0.05;
+        if is_log || steps > MOST_STEPS || !values.iter().all(is_on_a_step) {
+            let width = round_step((span / most[1]).max(last.abs() * 1e-12).max(1e-290));
+            return Self { slack: width * 1e-7, ..bins((first / width).floor() * width, width) };
+        }
+        let each = ((steps + 1.0) / most[0]).ceil();
+        bins(first - step / 2.0, step * if each > 1.0 { round_step(each) } else { each })
+    }
+
+    fn of(&self, position: f64) -> i64 {
+        ((position + self.slack - self.start) / self.width).floor() as i64
+    }
+}
+
+/// Whether its series would hide each other as solid bars.
+fn is_overlaid(chart: &Chart) -> bool {
+    let first = &chart.panels[0];
+    first.series.len() > 1 && !chart.is_stacked && !first.y.is_log()
+}
+
+fn draw_outline(canvas: &mut Canvas, frame: &Frame, series: &Series) {
+    let edges = |bin: &Point| bin.edges.unwrap_or_default();
+    let corners = |bin: &Point| edges(bin).map(|x| frame.at(x, bin.y.unwrap_or(0.0)));
+    let floor = frame.at(0.0, 0.0).1;
+    for bins in series.points.chunk_by(|a, b| corners(b)[0].0 - corners(a)[1].0 < 0.5) {
+        let tops = Vec::from_iter(bins.iter().flat_map(corners));
+        let outline =
+            [&[(tops[0].0, floor)], &tops[..], &[(tops[tops.len() - 1].0, floor)]].concat();
+        canvas.polygon(outline.clone(), series.pen.colour, 0.18);
+        canvas.dashed(outline, series.pen.colour, 2.5, series.pen.dashes);
+    }
+    for bin in &series.points {
+        frame.mark_if_cut(canvas, edges(bin), bin.y.unwrap_or(0.0));
+    }
+}

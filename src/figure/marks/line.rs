@@ -1,0 +1,122 @@
+//! A line through the points of each series, perhaps in a band.
+
+use super::{Form, Mark, Nature};
+use crate::figure::chart::{Chart, Label, Point, Series};
+use crate::figure::draw::axis::spelled;
+use crate::figure::draw::canvas::{Area, At, Canvas};
+use crate::figure::draw::frame::Frame;
+use crate::figure::draw::style::BACKDROP;
+
+/// Over names a slope means little, so this many points get their values.
+const MOST_VALUES: usize = 12;
+
+pub struct Line;
+
+impl Mark for Line {
+    fn nature(&self) -> Nature {
+        Nature {
+            name: "line",
+            keys: &[
+                "by", "band", "text", "hollow", "beneath", "sort", "x_reach", "diagonal", "trend",
+            ],
+            has_markers: true,
+            ..Nature::PLAIN
+        }
+    }
+
+    fn form(&self, _: bool) -> Form {
+        Form::Lines
+    }
+
+    fn label(&self, chart: &mut Chart) {
+        let has_names = chart.panels.iter().all(|panel| panel.x.names().is_some());
+        if has_names && chart.has_room_for_values(MOST_VALUES) {
+            for point in chart.points_mut().filter(|point| point.label.is_none()) {
+                point.label = point.y.map(|y| Label::spare(spelled(y, 2)));
+            }
+        }
+    }
+
+    fn band_note(&self, low: &str, high: &str) -> String {
+        format!("A band runs from {low} to {high}.")
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        for line in &frame.panel.backdrop {
+            for piece in stretches(frame, line).flat_map(|points| frame.pieces(points)) {
+                canvas.line(piece, BACKDROP, 2.0);
+            }
+        }
+        frame.panel.series.iter().for_each(|series| draw_band(canvas, frame, series));
+        frame.panel.series.iter().for_each(|series| draw_line(canvas, frame, series));
+    }
+
+    fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
+        let (pen, page) = (series.pen, canvas.page);
+        if series.is_band() {
+            return canvas.rectangle(area, pen.colour);
+        }
+        if chart.is_ordered {
+            canvas.dashed(area.across(), pen.colour, page.line, pen.dashes);
+        }
+        if chart.mark.nature().has_markers {
+            canvas.marker(pen, area.middle(), page.marker, false);
+        }
+    }
+}
+
+/// A line breaks where it has no point, rather than suggest one. Nor does it suggest an order.
+fn stretches<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
+    let (has_names, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
+    let is_shown = |point: &Point| point.heights().next().is_some();
+    series.points.chunk_by(move |a, b| {
+        is_ordered
+            && is_shown(a)
+            && is_shown(b)
+            && a.y.is_some() == b.y.is_some()
+            && (!has_names || b.x - a.x < 1.5)
+    })
+}
+
+fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
+    let opacity = match frame.panel.series.len() {
+        _ if series.is_band() => 1.0,
+        // Many bands would add up to mud.
+        4.. => 0.11,
+        _ => 0.18,
+    };
+    let lacks_one = |point: &Point| point.band.is_none() || !frame.panel.x.holds(point.x);
+    for points in stretches(frame, series).flat_map(|points| points.split(lacks_one)) {
+        let edge = |end: usize| {
+            points.iter().filter_map(move |point| Some(frame.at(point.x, point.band?[end])))
+        };
+        let mut corners = Vec::from_iter(edge(0).chain(edge(1).rev()));
+        if let [(x, low), (_, high)] = corners[..] {
+            corners = Area::between((x - 12.0, low), (x + 12.0, high)).outline().into();
+        }
+        if !corners.is_empty() {
+            canvas.polygon(corners, series.pen.colour, opacity);
+        }
+    }
+}
+
+/// A line with very many points marks only some.
+fn draw_line(canvas: &mut Canvas, frame: &Frame, series: &Series) {
+    let (pen, page, has_markers) = (series.pen, canvas.page, frame.chart.mark.nature().has_markers);
+    let is_dense = has_markers && series.points.len() as f64 > frame.area.width() / page.marker;
+    let width = if is_dense { page.line * 0.7 } else { page.line };
+    let is_apart = |a: At, b: At| match is_dense {
+        true => (a.0 - b.0).abs() >= page.marker * 16.0,
+        false => (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= page.marker * 2.6,
+    };
+    let mut marked: Option<At> = None;
+    for points in stretches(frame, series) {
+        frame.draw_cut_line(canvas, points, pen, width);
+        for (point, at) in points.iter().filter_map(|point| Some((point, frame.inside(point)?))) {
+            if points.len() == 1 || has_markers && marked.is_none_or(|last| is_apart(last, at)) {
+                canvas.marker(pen, at, page.marker, point.is_hollow);
+                marked = Some(at);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A marker for each point, or a cloud of dots for very many.
+
+use super::{Form, Mark, Nature};
+use crate::failure::Result;
+use crate::figure::chart::{Chart, Label, Series};
+use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::frame::Frame;
+use crate::figure::terms::{Role, Terms};
+
+/// Twice the cells in which many points are thinned.
+const DOT: f64 = 6.5;
+
+pub struct Points;
+
+impl Mark for Points {
+    fn nature(&self) -> Nature {
+        Nature { name: "points", ..super::LINE.nature() }
+    }
+
+    fn form(&self, _: bool) -> Form {
+        Form::Dots
+    }
+
+    fn read(&self, terms: &mut Terms) -> Result<()> {
+        terms.needed(Role::Y).map(drop)
+    }
+
+    /// Where each series is one point, its name stands beside it.
+    fn label(&self, chart: &mut Chart) {
+        for panel in chart.panels.iter_mut().filter(|panel| panel.x.names().is_none()) {
+            if panel.series.iter().all(|series| series.points.len() <= 1) {
+                for Series { label, points, .. } in &mut panel.series {
+                    for point in points.iter_mut().filter(|point| point.label.is_none()) {
+                        point.label = Some(Label::spare(label.clone()));
+                    }
+                }
+            }
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        let radius =
+            canvas.page.marker * if frame.panel.points().count() > 200 { 0.65 } else { 1.1 };
+        for series in &frame.panel.series {
+            let placed =
+                series.points.iter().filter_map(|point| Some((point, frame.inside(point)?)));
+            let is_dot = |is_hollow: bool| frame.chart.is_crowded && !is_hollow;
+            let dots = placed.clone().filter(|(point, _)| is_dot(point.is_hollow));
+            canvas.dots(dots.map(|(_, at)| at), series.pen.colour, DOT);
+            for (point, at) in placed.filter(|(point, _)| !is_dot(point.is_hollow)) {
+                let pen = point.pen.unwrap_or(series.pen);
+                frame.draw_whisker(canvas, point.x, point.band, pen.colour);
+                canvas.marker(pen, at, radius, point.is_hollow);
+            }
+        }
+    }
+
+    fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
+        match chart.is_crowded {
+            true => canvas.dots([area.middle()], series.pen.colour, DOT * 2.0),
+            false => canvas.marker(series.pen, area.middle(), canvas.page.marker * 1.1, false),
+        }
+    }
+}

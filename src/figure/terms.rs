@@ -1,0 +1,180 @@
+//! The expressions that a figure asks SQL for, each with the part that it plays.
+
+use std::collections::BTreeMap;
+
+use super::Expressions;
+use super::keys::Figure;
+use crate::failure::Result;
+use crate::table::{Table, Term, Written, label_of};
+use crate::text::named::named_enum;
+use crate::text::words::uncapitalised;
+
+/// The column that says how many rolls give a set.
+const ROLLS: &str = "weight";
+
+named_enum! {
+    /// The columns of the points that follow those of the panels and the series.
+    pub enum Role {
+        X = "x",
+        Y = "y",
+        Low = "low",
+        High = "high",
+        Colour = "colour",
+        Q1 = "q1",
+        Q3 = "q3",
+        Text = "text",
+        Hollow = "hollow",
+        Beneath = "beneath",
+        Sort = "sort_by",
+        Name = "point_name",
+    }
+}
+
+pub struct Terms<'a> {
+    pub figure: &'a Figure,
+    pub from: &'a Table,
+    pub roles: BTreeMap<Role, Term>,
+    pub weight: Option<Term>,
+}
+
+impl<'a> Terms<'a> {
+    /// What the keys say, with this one `y`.
+    pub fn new(figure: &'a Figure, from: &'a Table, y: Option<Term>) -> Result<Self> {
+        let one = |written: Option<&Written>| match written {
+            Some(written) if !written.text.is_empty() => Term::one(written, from).map(Some),
+            _ => Ok(None),
+        };
+        let (low, high) = match &Term::list(Expressions::all(&figure.band), from)?[..] {
+            [] => (None, None),
+            [low, high] => (Some(low.clone()), Some(high.clone())),
+            _ => {
+                let example = "[\"min(x)\", \"max(x)\"]";
+                let cause = format!("`band` takes a low and a high expression, such as {example}");
+                return Err(figure.fail(cause));
+            }
+        };
+        let sort = figure.sorting().filter(|sorting| sorting.role == Role::Sort);
+        let given = [
+            (Role::X, one(figure.x.as_ref())?),
+            (Role::Y, y),
+            (Role::Low, low),
+            (Role::High, high),
+            (Role::Colour, one(figure.colour.as_ref())?),
+            (Role::Text, one(figure.text.as_ref())?),
+            (Role::Hollow, one(figure.hollow.as_ref())?),
+            (Role::Beneath, one(figure.beneath.as_ref())?),
+            (Role::Sort, one(sort.as_ref().map(|sorting| &sorting.expression))?),
+        ];
+        let roles = given.into_iter().filter_map(|(role, term)| Some((role, term?))).collect();
+        let terms = Self { figure, from, roles, weight: one(figure.weight.as_ref())? };
+        terms.needed(Role::X)?;
+        Ok(terms)
+    }
+
+    pub fn needed(&self, role: Role) -> Result<Term> {
+        let example = if role == Role::X { "dice_count" } else { "difficulty_pct" };
+        self.roles.get(&role).cloned().ok_or_else(|| {
+            self.figure.fail(format!("it needs `{role}`, such as {role} = \"{example}\""))
+        })
+    }
+
+    /// For a mark that sums up the rows itself.
+    pub fn refuse_aggregates(&self) -> Result<()> {
+        let axes = [Role::X, Role::Y].into_iter().filter_map(|role| self.roles.get(&role));
+        if axes.chain(&self.weight).any(Term::is_aggregate) {
+            return Err(self.figure.fail(
+                "this `mark` sums up the rows itself; give plain columns, with no mean(…), or sum \
+                 up in a [table] first",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Some SQL in which `it` stands for `term`, and `times` for the weight. It keeps the term's name.
+    pub fn formula(&self, formula: &str, term: &Term) -> Result<Term> {
+        let mut tokens = Vec::new();
+        for token in Written::from(formula).tokens()? {
+            tokens.extend(match &self.weight {
+                _ if token.is("it") => term.bracketed(),
+                Some(weight) if token.is("times") => weight.bracketed(),
+                _ => vec![token],
+            });
+        }
+        Ok(Term { tokens, ..term.clone() })
+    }
+
+    /// The number of rows, each as often as its weight says.
+    pub fn count(&self) -> Result<Term> {
+        self.weight.as_ref().map_or(Ok(Term::count()), |weight| self.formula("sum(it)", weight))
+    }
+
+    /// Whether the rows are sets of dice, some of which may be likelier than others.
+    pub fn most_rolls(&self) -> Result<Option<Term>> {
+        match self.from.column(ROLLS) {
+            Some(column) if column.meaning.is_some() => {
+                Term::one(&format!("max({ROLLS}) as most_rolls").into(), self.from).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// What an axis or a key calls an expression. If sets differ in their rolls, it says which of
+    /// the two it counts.
+    pub fn label(&self, term: &Term, sets_differ: bool) -> String {
+        if let Some(label) = self.figure.label_for(&term.name) {
+            return label.to_owned();
+        }
+        if term.is_named {
+            return term.name.clone();
+        }
+        let usual = label_of(&term.name, term.meaning.as_deref());
+        let is_count = term.equals(&Term::count());
+        let rows = match self.from.kind.as_ref().map(|(_, table)| table.as_str()) {
+            Some("sets") => "Sets",
+            Some("starts") => "Starts",
+            Some("problems") => "Problems",
+            _ => "Rows",
+        };
+        match (is_count, sets_differ && term.is_aggregate()) {
+            (true, false) => rows.to_owned(),
+            (true, true) => format!("Different {}", uncapitalised(rows)),
+            (false, false) => usual.to_owned(),
+            (false, true) if term.name == ROLLS => "Rolls".to_owned(),
+            (false, true) => {
+                let counted = if term.mentions(ROLLS) { "rolls" } else { "sets" };
+                let noun = super::words::without_unit(usual);
+                format!("{noun} over {counted}{}", &usual[noun.len()..])
+            }
+        }
+    }
+}
+
+/// What `sort` says.
+pub struct Sorting {
+    /// The column of the points that it goes by.
+    pub role: Role,
+    expression: Written,
+    pub is_descending: bool,
+}
+
+impl Figure {
+    pub(super) fn sorting(&self) -> Option<Sorting> {
+        let sort = self.sort.as_ref().filter(|sort| !sort.text.is_empty())?;
+        let (text, is_descending) = match sort.text.trim().rsplit_once(' ') {
+            Some((text, end)) if end.eq_ignore_ascii_case("desc") => (text.trim(), true),
+            Some((text, end)) if end.eq_ignore_ascii_case("asc") => (text.trim(), false),
+            _ => (sort.text.trim(), false),
+        };
+        let role = match text {
+            "x" => Role::X,
+            "y" => Role::Y,
+            "colour" => Role::Colour,
+            _ => Role::Sort,
+        };
+        Some(Sorting {
+            role,
+            expression: Written { text: text.into(), ..sort.clone() },
+            is_descending,
+        })
+    }
+}
