@@ -2,6 +2,7 @@
 
 mod bars;
 mod boxes;
+mod cumulative;
 mod heat;
 mod histogram;
 mod line;
@@ -24,7 +25,8 @@ pub const POINTS: &dyn Mark = &points::Points;
 pub const HISTOGRAM: &dyn Mark = &histogram::Histogram;
 pub const HEAT: &dyn Mark = &heat::Heat;
 
-pub const ALL: &[&dyn Mark] = &[LINE, BARS, POINTS, HISTOGRAM, &boxes::Boxes, HEAT];
+pub const ALL: &[&dyn Mark] =
+    &[LINE, BARS, POINTS, HISTOGRAM, &boxes::Boxes, HEAT, &cumulative::Cumulative];
 
 /// The methods are in the order in which a figure needs them.
 pub trait Mark: Sync {

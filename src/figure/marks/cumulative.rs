@@ -1,0 +1,99 @@
+//! The percentage of the rows whose `x` is at most each value, as steps.
+
+use std::collections::BTreeMap;
+
+use super::{Form, LINE, Mark, Nature};
+use crate::failure::Result;
+use crate::figure::Figure;
+use crate::figure::chart::{Chart, Point, Series};
+use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::frame::Frame;
+use crate::figure::points::{each_row, key_count, refilled};
+use crate::figure::terms::{Role, Terms};
+use crate::figure::words::share_of;
+use crate::table::{Table, Value};
+
+pub struct Cumulative;
+
+impl Mark for Cumulative {
+    fn nature(&self) -> Nature {
+        Nature {
+            name: "cumulative",
+            keys: &["weight", "x_reach"],
+            reach: &[0.0, 100.0],
+            ..Nature::PLAIN
+        }
+    }
+
+    fn form(&self, _: bool) -> Form {
+        Form::Lines
+    }
+
+    fn read(&self, terms: &mut Terms) -> Result<()> {
+        terms.refuse_aggregates()?;
+        if terms.roles.insert(Role::Y, terms.count()?).is_some() {
+            return Err(terms.figure.fail(
+                "`y` makes no sense for mark = \"cumulative\", which counts rows; remove it, or use `weight`",
+            ));
+        }
+        Ok(())
+    }
+
+    /// SQL gives the number of rows at each `x`, in ascending order. A row with no `x` is in the
+    /// whole but in no part, so its line ends below 100%.
+    fn sum_up(&self, terms: &Terms, counts: Table) -> Result<Table> {
+        let x = key_count(&counts);
+        let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
+        let mut wholes: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
+        each_row(&counts, |cells| {
+            if count(&cells) < 0.0 {
+                return Err(terms
+                    .figure
+                    .fail("`weight` is below 0; give how often each row counts"));
+            }
+            wholes.entry(cells[..x].to_vec()).or_default()[0] += count(&cells);
+            Ok(())
+        })?;
+        let mut shares = refilled(&counts, |shares| {
+            each_row(&counts, |mut cells| match wholes.get_mut(&cells[..x]) {
+                Some([whole, part]) if cells[x] != Value::Empty => {
+                    *part += count(&cells);
+                    cells[x + 1] = Some(100.0 * (*part / *whole)).into();
+                    shares.add(&cells)
+                }
+                _ => Ok(()),
+            })
+        })?;
+        shares.columns[x + 1].meaning = counts.columns[x + 1].meaning.as_deref().map(share_of);
+        Ok(shares)
+    }
+
+    /// Makes the corners of the steps, and lets each line run on as far as any does.
+    fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
+        let xs = panels.iter().flatten().flat_map(|series| &series.points).map(|point| point.x);
+        let end = xs.fold(f64::MIN, f64::max);
+        for series in panels.iter_mut().flatten() {
+            // A logarithmic axis does not show where a line was at 0.
+            let mut height = (figure.logs() == [false; 2]).then_some(0.0);
+            let mut corners = Vec::new();
+            for point in std::mem::take(&mut series.points) {
+                corners.extend(height.map(|y| Point::at(point.x, y)));
+                height = point.y;
+                corners.push(point);
+            }
+            if !corners.is_empty() {
+                corners.extend(height.map(|y| Point::at(end, y)));
+            }
+            corners.dedup();
+            series.points = corners;
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        LINE.draw(canvas, frame);
+    }
+
+    fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
+        LINE.draw_swatch(canvas, chart, series, area);
+    }
+}
