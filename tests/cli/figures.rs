@@ -270,12 +270,11 @@ fn a_box_on_a_log_axis_is_whole_and_a_line_runs_on_to_the_edge() {
     let lowest =
         texts(&lab, "figures/b").iter().filter_map(|text| text.parse::<u128>().ok()).min().unwrap();
     assert!(lowest <= 2 * number(&lab.table("figures/b")[0], "q1"));
-    // Its points, the way out, and nothing else: its name has a marker but no line.
+    // One line, and two strokes where it is cut. Its name has a marker but no line.
     let svg = lab.read("results/c/figures/f.svg");
     assert_eq!(
-        svg.lines()
-            .filter(|line| line.starts_with("<polyline") && line.contains("#CC79A7"))
-            .count(),
-        2
+        svg.lines().filter(|line| line.starts_with("<path") && line.contains("#CC79A7")).count(),
+        1
     );
+    assert!(crate::figure_keys::cuts(&lab, "f") > 0);
 }

@@ -125,3 +125,134 @@ fn the_workbooks_charts_are_excels_own_over_its_cells() {
     assert_says(&format!("{:?}", sheet(&lab, "About")), &["figures/g: Excel has no such chart"]);
     assert!(part(&lab, "xl/styles.xml").contains("#,##0.0000"));
 }
+
+#[test]
+fn findings_compare_only_like_instances() {
+    let all = "[jewels.all]\nboard = '2x3'\nstrategies = ['bfs', 'ids']\n";
+    let lab = reported(&format!(
+        "{all}[jewels.even]\nlike = 'all'\noptimal_length = '1..2'\nsample = 6\nspread = true"
+    ));
+    assert!(!findings(&lab).contains("in even"), "{}", findings(&lab));
+    let lab = reported(&format!("{all}[jewels.late]\nlike = 'all'\ngoal_test = 'expand'"));
+    assert_says(&findings(&lab), &["For bfs, where the change is largest", "in all to", "in late"]);
+}
+
+#[test]
+fn a_finding_that_misses_the_first_five_stands_in_its_section() {
+    let lab = reported(
+        "[dice.d]\ncount = '3..4'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'ids']\n[dice.f]\nvary = { count = '1..2' }",
+    );
+    let page = lab.read("results/c/report.html");
+    let section =
+        page.split("id=\"experiment-d\"").nth(1).unwrap().split("</section>").next().unwrap();
+    assert!(section.contains("83 with 3 dice") && !findings(&lab).contains("83 with"));
+    assert_eq!(page.matches("The fewer the dice, the harder").count(), 1);
+}
+
+#[test]
+fn no_search_is_called_cheaper_for_having_given_up() {
+    let lab = reported(
+        "[jewels.f]\nboard = '2x2'\nstrategies = ['dls']\nvary = { depth_limit = [1, 2, 9] }\n\
+         [jewels.j]\nboard = '2x3'\nstrategies = ['bfs', 'dls', 'ids']\ndepth_limit = 1\ntables = ['starts', 'timings']\n\
+         [figure.t]\nlike = 'j/tradeoff'\n[figure.time]\nlike = 'j/timings'",
+    );
+    let opening = findings(&lab);
+    assert!(!opening.contains("depth_limit") && !opening.contains("for dls"), "{opening}");
+    assert_says(
+        &opening,
+        &["dls solved fewer starts, and cannot be compared", "dls gave up on some of them"],
+    );
+    assert_eq!(column(&lab.table("figures/t"), "strategy"), ["bfs", "ids"]);
+    let times = lab
+        .table("figures/time")
+        .into_iter()
+        .filter(|row| row["strategy"] == "dls" && !row["y"].is_empty());
+    assert_eq!(column(&Vec::from_iter(times), "x"), ["0", "1"]);
+}
+
+#[test]
+fn the_band_of_the_middle_half_is_a_spreadsheets() {
+    let lab = reported(
+        "[dice.d]\nsets = ['1 2', '1 1 1', '1 2 3', '2 5 6', '3 4 6']\n[figure.f]\nlike = 'd/difficulty_by_count'",
+    );
+    let sets = lab.table("d/sets");
+    let mut values = Vec::from_iter(
+        sets.iter()
+            .filter(|it| it["dice_count"] == "3")
+            .map(|it| it["difficulty_pct"].parse::<f64>().unwrap()),
+    );
+    values.sort_by(f64::total_cmp);
+    let half = lab.table("figures/f").pop().unwrap();
+    // Of four values, PERCENTILE.INC takes the places 0.75 and 2.25.
+    for (end, wanted) in [
+        ("low", 0.25 * values[0] + 0.75 * values[1]),
+        ("high", 0.75 * values[2] + 0.25 * values[3]),
+    ] {
+        assert!((half[end].parse::<f64>().unwrap() - wanted).abs() < 1e-9, "{half:?}");
+    }
+}
+
+/// The children of an element, in the order that ISO 29500 gives them.
+fn standard_order(element: &str) -> Option<&'static str> {
+    Some(match element {
+        "chart" => "title autoTitleDeleted plotArea legend plotVisOnly dispBlanksAs",
+        "plotArea" => "layout barChart lineChart scatterChart catAx valAx spPr",
+        "barChart" => "barDir grouping varyColors ser dLbls gapWidth overlap axId",
+        "lineChart" => "grouping varyColors ser dLbls marker smooth axId",
+        "scatterChart" => "scatterStyle varyColors ser dLbls axId",
+        "ser" => {
+            "idx order tx spPr invertIfNegative marker dPt dLbls trendline errBars cat val xVal yVal smooth"
+        }
+        "marker" => "symbol size spPr",
+        "dPt" => "idx invertIfNegative marker bubble3D spPr",
+        "dLbls" | "dLbl" => {
+            "idx dLbl delete layout tx numFmt spPr txPr dLblPos showLegendKey showVal showCatName showSerName"
+        }
+        "errBars" => "errDir errBarType errValType noEndCap plus minus val spPr",
+        "scaling" => "logBase orientation max min",
+        "catAx" | "valAx" => {
+            "axId scaling delete axPos majorGridlines minorGridlines title numFmt majorTickMark minorTickMark \
+             tickLblPos spPr txPr crossAx crosses crossesAt auto lblAlgn lblOffset crossBetween majorUnit"
+        }
+        _ => return None,
+    })
+}
+
+#[test]
+fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
+    let lab = reported(
+        "[dice.d]\ncount = '2..3'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'dfs', 'ids']\n\
+         [figure.lying]\nfrom = 'j/summary'\nx = 'strategy'\ny = 'mean_expanded'\nband = ['0', 'max_expanded']\n\
+         text = 'hardest'\nnotes = ['A band of a panel of judges.']\n\
+         [figure.fitted]\nfrom = 'j/by_length'\nx = 'optimal_length'\ny = 'mean_stored'\ntrend = true\n\
+         hollow = 'solved < 5'\nguides = [{ y = '2 * x', label = 'twice' }]\n\
+         [figure.stacked]\nfrom = 'd/sets'\nmark = 'bars'\nx = 'die_1'\nstack = true\n\
+         [figure.steps]\nfrom = 'j/starts'\nmark = 'cumulative'\nx = 'expanded'\n\
+         [figure.level]\nlike = 'stacked'\nguides = [{ y = 9 }]",
+    );
+    assert_says(
+        &part(&lab, "xl/charts/chart1.xml"),
+        &["barDir val=\"bar\"", "<c:errBars>", "<c:dLbl>"],
+    );
+    assert_says(&part(&lab, "xl/charts/chart3.xml"), &["grouping val=\"stacked\""]);
+    assert_says(&format!("{:?}", sheet(&lab, "Charts")), &["A band of a panel of judges."]);
+    assert_says(&format!("{:?}", sheet(&lab, "Chart data")), &["twice", "trend: slope"]);
+    assert_says(
+        &format!("{:?}", sheet(&lab, "About")),
+        &["figures/level: Excel has no such chart"],
+    );
+    let charts = part(&lab, "[Content_Types].xml").matches("/xl/charts/chart").count();
+    assert!(charts > 10);
+    for number in 1..=charts {
+        let xml = part(&lab, &format!("xl/charts/chart{number}.xml"));
+        for node in roxmltree::Document::parse(&xml).unwrap().descendants() {
+            let Some(order) = standard_order(node.tag_name().name()) else { continue };
+            let names = Vec::from_iter(node.children().map(|child| child.tag_name().name()));
+            let places = names.iter().map(|name| order.split(' ').position(|it| it == *name));
+            assert!(
+                places.clone().all(|it| it.is_some()) && places.is_sorted(),
+                "chart {number}: {names:?}"
+            );
+        }
+    }
+}

@@ -11,6 +11,7 @@ mod docs;
 mod expected;
 mod exports;
 mod families;
+mod figure_keys;
 mod figures;
 mod findings;
 mod freshness;
