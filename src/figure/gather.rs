@@ -59,7 +59,7 @@ impl Survey<'_> {
             panels: self.panels.in_order().into_iter().zip(&panels).map(panel).collect(),
             across: None,
             is_ordered: self.is_ordered(),
-            is_stacked: figure.stack == Some(true),
+            is_stacked: figure.stack == Some(true) && self.series.len() > 1,
             has_rows: false,
             is_crowded: self.is_crowded(),
             is_thinned: self.is_crowded() && (points().count() as u64) < self.drawn,
@@ -97,6 +97,13 @@ impl Survey<'_> {
                 grouped(self.drawn),
                 grouped(MOST_SHAPES)
             ),
+            _ if self.form == Form::Dots
+                && self.is_crowded()
+                && !self.meaning(Role::Hollow).is_empty() =>
+            {
+                "its points are too many and too small to be hollow; put the condition in `series`"
+                    .into()
+            }
             _ => return Ok(()),
         };
         Err(self.figure.fail(cause))

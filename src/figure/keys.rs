@@ -140,12 +140,14 @@ impl Figure {
     pub fn over(mut self, mut model: Self) -> Self {
         let has_own_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
         let (has_own_x, has_headings) = (self.x.is_some(), self.has_usual_words());
+        let has_own_log = self.logs()[1];
         let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.logs());
         self.usual_labels.extend(model.labels.take());
         self.fill(model, |key| match key {
             _ if mark.is_some_and(|mark| marks::refuses(mark, key)) => false,
             "title" | "subtitle" if !has_headings => false,
             "x_label" if has_own_x => false,
+            "stack" if has_own_log => false,
             // These give 0 its place.
             "x_reach" if log_x => true,
             "y_reach" if log_y => true,

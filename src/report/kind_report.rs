@@ -60,11 +60,11 @@ impl Tables<'_> {
         quoted(&format!("{}/{table}", self.results.name()))
     }
 
-    /// The rows of a short answer with `N` columns. Before a run there are none.
+    /// The first `N` columns of a short answer. Before a run there are none.
     pub fn ask<const N: usize>(self, sql: &str) -> Result<Vec<[Value; N]>> {
         let rows =
             if self.results.files.is_empty() { Vec::new() } else { self.catalog.rows_of(sql)? };
-        Ok(rows.into_iter().filter_map(|row| row.try_into().ok()).collect())
+        Ok(rows.iter().filter_map(|row| row.first_chunk().cloned()).collect())
     }
 
     /// Those of its rows that have a number in each column.

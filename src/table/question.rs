@@ -124,7 +124,7 @@ impl Catalog<'_> {
     /// The answer to some SQL of the program's own. A short one is kept, since a chart and a finding
     /// may both ask it of a long table.
     pub fn answer_own(&self, sql: &str, options: QueryOptions) -> Result<Table> {
-        const MOST_ROWS_KEPT: u64 = 20;
+        const MOST_ROWS_KEPT: u64 = 500;
         let kept = self.short_answers.borrow().get(sql).cloned();
         if let Some(kept) = kept.filter(|_| options.effort == Effort::Answer) {
             return Ok(kept);

@@ -232,7 +232,8 @@ fn where_sees_the_columns_of_the_table_that_a_built_in_chart_is_drawn_from() {
     let lab = drawn(&format!(
         "{DICE}[figure.f]\nlike = 'd/faces'\nwhere = 'sets > 0 and face < 3'\n\
          [figure.g]\nlike = 'd/targets'\nwhere = 'sets_solving > 70'\n\
-         [figure.h]\nlike = 'd/difficulty_by_count'\nwhere = 'sets > 100'"
+         [figure.h]\nlike = 'd/difficulty_by_count'\nwhere = 'sets > 100'\n\
+         [problems.p]\ncount = 2\n[figure.i]\nlike = 'p/histogram_2'\nlog = 'y'"
     ));
     let made = lab.table("d/targets").into_iter().filter(|row| number(row, "sets_solving") > 70);
     assert_eq!(["f", "g", "h"].map(|it| numbers(&lab, it, "x").len()), [6, made.count(), 3]);

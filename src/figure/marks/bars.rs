@@ -54,7 +54,7 @@ impl Mark for Bars {
                 frame.at(slot[0], point.base),
                 frame.at(slot[1], point.top().unwrap_or(0.0)),
             );
-            let text = Text::new(&label.words, canvas.page.small(19.0), bar.middle());
+            let text = Text::new(&label.words, canvas.page.small(21.0), bar.middle());
             let inside =
                 text.clone().coloured(ink_on(if point.is_hollow { WHITE } else { pen.colour }));
             let is_written = match is_cut(frame.panel, point) {

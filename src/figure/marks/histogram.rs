@@ -20,8 +20,9 @@ use crate::table::{Table, Value};
 use crate::text::words::counted;
 
 const MOST_STEPS: f64 = 2_000.0;
-/// Without `bins`: the most for values that come in steps, and for any others.
-const MOST_BINS: [f64; 2] = [150.0, 50.0];
+const MOST_BINS: f64 = 150.0;
+/// For values that come in no even steps.
+const MOST_ROUND_BINS: f64 = 50.0;
 const MOST_VALUES: usize = 60;
 
 pub struct Histogram;
@@ -72,10 +73,10 @@ impl Mark for Histogram {
         })?;
         values.sort_by(f64::total_cmp);
         values.dedup();
-        let usual = MOST_BINS.map(|bins| (2.0 * f64::sqrt(rows)).clamp(10.0, bins));
+        let most = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MOST_BINS), f64::from);
         let bins = match terms.needed(Role::X)?.bin_width() {
             Some(width) if !is_log => Bins { start: 0.0, width, slack: width / 2e6 },
-            _ => Bins::fitting(&values, figure.bins.map_or(usual, |it| [it.into(); 2]), is_log),
+            _ => Bins::fitting(&values, most, is_log),
         };
 
         let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
@@ -172,8 +173,8 @@ struct Bins {
 }
 
 impl Bins {
-    /// `values` are different and ascending. `most` is as [`MOST_BINS`].
-    fn fitting(values: &[f64], most: [f64; 2], is_log: bool) -> Self {
+    /// `values` are different and ascending.
+    fn fitting(values: &[f64], most: f64, is_log: bool) -> Self {
         let bins = |start, width| Self { start, width, slack: 0.0 };
         let [first, .., last] = *values else {
             return bins(values.first().map_or(0.0, |only| only - 0.5), 1.0);
@@ -184,10 +185,11 @@ impl Bins {
         let step = span / steps;
         let is_on_a_step = |x: &f64| (((x - first) / step + 0.5).fract() - 0.5).abs() < 0.05;
         if is_log || steps > MOST_STEPS || !values.iter().all(is_on_a_step) {
-            let width = round_step((span / most[1]).max(last.abs() * 1e-12).max(1e-290));
+            let width =
+                round_step((span / most.min(MOST_ROUND_BINS)).max(last.abs() * 1e-12).max(1e-290));
             return Self { slack: width * 1e-7, ..bins((first / width).floor() * width, width) };
         }
-        let each = ((steps + 1.0) / most[0]).ceil();
+        let each = ((steps + 1.0) / most).ceil();
         bins(first - step / 2.0, step * if each > 1.0 { round_step(each) } else { each })
     }
 

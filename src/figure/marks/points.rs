@@ -44,10 +44,11 @@ impl Mark for Points {
         for series in &frame.panel.series {
             let placed =
                 series.points.iter().filter_map(|point| Some((point, frame.inside(point)?)));
-            let is_dot = |is_hollow: bool| frame.chart.is_crowded && !is_hollow;
-            let dots = placed.clone().filter(|(point, _)| is_dot(point.is_hollow));
-            canvas.dots(dots.map(|(_, at)| at), series.pen.colour, DOT);
-            for (point, at) in placed.filter(|(point, _)| !is_dot(point.is_hollow)) {
+            if frame.chart.is_crowded {
+                canvas.dots(placed.map(|(_, at)| at), series.pen.colour, DOT);
+                continue;
+            }
+            for (point, at) in placed {
                 let pen = point.pen.unwrap_or(series.pen);
                 frame.draw_whisker(canvas, point.x, point.band, pen.colour);
                 canvas.marker(pen, at, radius, point.is_hollow);

@@ -12,11 +12,9 @@ use crate::text::words::counted;
 const NARROW: f64 = 60.0;
 
 /// With a bin for each difficulty, as far as they can be told apart.
-fn histogram(dice: &Dice, figure: Figure, rows: &[&SummaryRow]) -> Figure {
-    let figure = figure
-        .mark(marks::HISTOGRAM)
-        .x(format!("difficulty_pct as '{DIFFICULTY}'"))
-        .bins(if dice.settings.game.target_count > 2_000 { 50_u16 } else { 150 });
+fn histogram(figure: Figure, rows: &[&SummaryRow]) -> Figure {
+    let figure =
+        figure.mark(marks::HISTOGRAM).x(format!("difficulty_pct as '{DIFFICULTY}'")).bins(150_u16);
     match span(rows) {
         span if span > 0.0 && span < NARROW => figure.remarking([NARROW_AXIS]),
         _ => figure.x_reach(PERCENT),
@@ -87,7 +85,7 @@ pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<Buil
                 .extend(row.map(|row| format!("; {}", mean(row))));
             let shape = if is_lopsided { "dot" } else { "bar" };
             (
-                histogram(dice, figure, row.as_slice()).y("sets").log(Log::of(false, is_lopsided)),
+                histogram(figure, row.as_slice()).y("sets").log(Log::of(false, is_lopsided)),
                 format!(
                     "Each {shape} counts the sets of about one difficulty. Sets further right leave more targets unsolved."
                 ),
@@ -110,7 +108,7 @@ pub fn together(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
         dice.tables.name("histogram")
     );
     let figure = dice.figure("How hard are the sets, for each number of dice?", sql);
-    let figure = histogram(dice, figure, &rows)
+    let figure = histogram(figure, &rows)
         .y("share as 'Share of the sets (%)'")
         .panel("dice_count")
         .labels(crate::table::Labels::from_iter(rows.iter().map(title)))

@@ -19,7 +19,6 @@ use crate::failure::Result;
 use crate::figure::Figure;
 use crate::store::format::dice::{Settings, SummaryRow};
 use crate::table::{Listing, Number, Value};
-use crate::text::words::counted;
 
 const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 
@@ -156,10 +155,8 @@ fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
 /// By weighted means, since only those compare fairly between fixed and free order.
 pub fn measure(all: &[Dice]) -> Measure {
     const MEAN: &str = "weighted_mean_difficulty_pct";
-    let outcome = |row: &SummaryRow| Outcome {
-        series: [row.dice_count.to_string(), counted(row.dice_count, "die")],
-        value: row.weighted_mean_difficulty_pct.value(),
-        solved: None,
+    let outcome = |row: &SummaryRow| {
+        Outcome::of_count(row.dice_count, row.weighted_mean_difficulty_pct.value())
     };
     let phrases = |dice: &Dice| {
         let [rules, targets] = game::phrases(&dice.settings.game);

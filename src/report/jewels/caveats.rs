@@ -54,13 +54,7 @@ pub fn footnotes(data: &Jewels, topic: Topic) -> Vec<String> {
         Topic::Length => vec![],
     };
     let algebra = (topic != Topic::Length && data.has(Algebra)).then(|| ALGEBRA.to_owned());
-    left_out(data)
-        .into_iter()
-        .chain([algebra])
-        .chain(own)
-        .chain([depth_limit(data)])
-        .flatten()
-        .collect()
+    left_out(data).into_iter().chain(own).chain([algebra, depth_limit(data)]).flatten().collect()
 }
 
 pub fn findings(data: &Jewels) -> impl Iterator<Item = String> {

@@ -97,8 +97,6 @@ fn figure(jewels: &Jewels, title: impl Into<String>, more: &str, sql: String) ->
 /// Only searches that solved the same starts stand side by side.
 fn tradeoff(jewels: &Jewels) -> BuiltIn {
     let Typical { average, starts, sql, .. } = Typical::of(jewels);
-    let summary = jewels.tables.name("summary");
-    let sql = format!("select * from ({sql}) join {summary} using (strategy)");
     let figure = figure(jewels, "Work against memory, for each search", &starts, sql)
         .mark(marks::POINTS)
         .x(format!("stored as '{average} nodes stored'"))

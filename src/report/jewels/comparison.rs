@@ -15,7 +15,8 @@ use crate::text::words::{counted, grouped, listed};
 pub fn measure(all: &[Jewels]) -> Measure {
     let outcomes = |jewels: &Jewels| {
         let outcome = |row: &SummaryRow| Outcome {
-            series: [row.strategy.to_string(), jewels.label(row.strategy)],
+            series: row.strategy.to_string(),
+            label: jewels.label(row.strategy),
             value: row.mean_expanded.value(),
             solved: (missed(row) > 0)
                 .then(|| 100.0 * row.solved as f64 / (row.solved + missed(row)) as f64),

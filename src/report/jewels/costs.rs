@@ -18,7 +18,8 @@ pub struct Typical {
     pub starts: String,
     /// The same, for a sentence.
     phrase: String,
-    /// For each search's `strategy`, `expanded` and `stored`.
+    /// For each search's `strategy`, `expanded` and `stored`, and then its summary. The chart and the
+    /// findings ask the same, so that the starts are read once.
     pub sql: String,
 }
 
@@ -38,8 +39,7 @@ impl Typical {
                 starts: String::new(),
                 phrase: format!("on a typical {start} (the median)"),
                 sql: format!(
-                    "select * from (select strategy, median(expanded) as expanded, median(stored) as stored
-                     from {starts} where status = 'solved' group by 1) where {rivals}"
+                    "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} where status = 'solved' group by 1"
                 ),
             },
             (false, Some(length)) => Self {
@@ -47,7 +47,7 @@ impl Typical {
                 starts: format!("; those that need {}", counted(length, "spell")),
                 phrase: format!("on average over each {start} that needs {}, the commonest length", counted(length, "spell")),
                 sql: format!(
-                    "{means} from {by_length} where optimal_length = {length} and {rivals}
+                    "{means} from {by_length} where optimal_length = {length}
                      and solved = (select max(solved) from {by_length} where optimal_length = {length} and {rivals})"
                 ),
             },
@@ -55,12 +55,16 @@ impl Typical {
                 average: "Mean",
                 starts: String::new(),
                 phrase: "on average".into(),
-                sql: format!("{means} from {summary} where {rivals}"),
+                sql: format!("{means} from {summary}"),
             },
         };
         if jewels.rivals().all(|row| row.solved == 1) {
             typical.phrase = "on the one solved start".into();
         }
+        typical.sql = format!(
+            "select * from ({}) join {summary} using (strategy) where {rivals}",
+            typical.sql
+        );
         typical
     }
 }

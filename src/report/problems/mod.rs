@@ -140,11 +140,7 @@ impl<'a> Problems<'a> {
 }
 
 pub fn measure(all: &[Problems]) -> Measure {
-    let outcome = |row: &SummaryRow| Outcome {
-        series: [row.dice_count.to_string(), counted(row.dice_count, "die")],
-        value: row.mean_rating.value(),
-        solved: None,
-    };
+    let outcome = |row: &SummaryRow| Outcome::of_count(row.dice_count, row.mean_rating.value());
     let phrases = |problems: &Problems| {
         let [rules, targets] = game::phrases(&problems.settings.game);
         [rules, targets, problems.scope()]

@@ -1,0 +1,283 @@
+//! The chart of a comparison: one result against the first key that varies.
+
+use std::collections::HashSet;
+
+use super::{Compared, Measure, Scale, needs_log};
+use crate::failure::Result;
+use crate::figure::{Figure, Log, MOST_LINES, MOST_PANELS, marks};
+use crate::report::built_in::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
+use crate::report::kind_report::measure_of;
+use crate::store::format::{EXPERIMENT, meaning_of_key};
+use crate::store::{Varied, path_in};
+use crate::table::{Catalog, Results, label_of, quoted};
+use crate::text::words::{counted, grouped, listed, uncapitalised};
+
+/// Up to this many panels, each has one beneath it for the share solved.
+const MOST_PAIRED_PANELS: usize = 4;
+/// Up to this many difficulties are bars, even if some could be joined.
+const FEW_BARS: usize = 4;
+/// Lines within this many points would leave most of the whole scale of percentages empty.
+const NARROW: f64 = 50.0;
+
+/// What tells the members apart, with its value in each.
+struct Key<'a> {
+    name: &'a str,
+    /// As SQL names it.
+    column: String,
+    values: Vec<&'a str>,
+}
+
+impl Key<'_> {
+    fn label(&self) -> String {
+        label_of(self.name, Some(&meaning_of_key(self.name))).to_owned()
+    }
+
+    fn numbers(&self) -> Option<Vec<f64>> {
+        let number =
+            |text: &&str| text.replace('_', "").parse().ok().filter(|it: &f64| it.is_finite());
+        if self.name == EXPERIMENT.0 { None } else { self.values.iter().map(number).collect() }
+    }
+
+    /// Boards by their cells and ranges by their ends, so that a value added last makes no false peak.
+    fn by_size(&self) -> Option<Vec<&str>> {
+        let pair = |text: &str, gap: &str| {
+            let (first, second) = text.split_once(gap)?;
+            Some((first.parse::<i64>().ok()?, second.parse::<i64>().ok()?))
+        };
+        let cells = |text| pair(text, "x").map(|(rows, columns)| (0, rows.saturating_mul(columns)));
+        let sized = self.values.iter().map(|&text| Some((pair(text, "..").or(cells(text))?, text)));
+        let mut sized = sized.collect::<Option<Vec<_>>>()?;
+        sized.sort_by_key(|&(size, _)| size);
+        Some(sized.into_iter().map(|(_, text)| text).collect())
+    }
+
+    fn has_order(&self) -> bool {
+        self.numbers().is_some() || self.by_size().is_some()
+    }
+}
+
+impl<'a> Compared<'a> {
+    fn keys(&self) -> Vec<Key<'_>> {
+        if self.family.is_none() {
+            let values = self.members.iter().map(Results::name).collect();
+            return vec![Key { name: EXPERIMENT.0, column: EXPERIMENT.0.into(), values }];
+        }
+        let summary = self.members[0].table("summary").unwrap_or_default();
+        let varied = self.members[0].record.varied.iter().enumerate();
+        let key = |(place, varied): (usize, &'a Varied)| {
+            let values =
+                self.members.iter().filter_map(|it| Some(&*it.record.varied.get(place)?.value));
+            let column = quoted(&summary.unused_name(&varied.key));
+            Key { name: &varied.key, column, values: values.collect() }
+        };
+        varied.map(key).collect()
+    }
+
+    pub fn chart(&self, catalog: &Catalog) -> Result<BuiltIn> {
+        let measure = measure_of(&self.members, catalog)?;
+        let varies = |key: &Key| key.values.iter().any(|it| *it != key.values[0]);
+        let (mut keys, constants): (Vec<_>, Vec<_>) = self.keys().into_iter().partition(varies);
+        let title = match (self.family, keys.first()) {
+            (None, _) => format!("{} in each experiment", measure.title),
+            (_, Some(key)) => {
+                let link = if key.has_order() { "against" } else { "by" };
+                format!("{} {link} {}", measure.title, uncapitalised(&key.label()))
+            }
+            (_, None) => measure.title.to_owned(),
+        };
+        let rows = quoted(&path_in(self.family, &self.name()));
+        let figure = Figure::default()
+            .sql(format!("select * from {rows} where {}", measure.condition))
+            .y(format!("{} as '{}'", measure.y[0], measure.y[1]))
+            .title(title)
+            .subtitle(self.subtitle(&measure, &constants));
+        // With one row each, that key and the series say the same thing.
+        let has_one_each = measure.outcomes.iter().all(|rows| rows.len() <= 1);
+        let is_series = |key: &Key| key.name == measure.series()[1] && has_one_each;
+        let is_first_left = keys.first().is_some_and(|first| !is_series(first));
+        keys.retain(|key| !is_series(key));
+        let (figure, caption) = measure.draw(figure, &keys, is_first_left);
+        let show_in_report = measure.values().count() > 1;
+        Ok(BuiltIn::new(self.name(), caption, show_in_report, figure.remarking(measure.notes)))
+    }
+
+    fn subtitle(&self, measure: &Measure, constants: &[Key]) -> String {
+        let Some(family) = self.family else {
+            let all = counted(self.members.len(), "experiment");
+            let samples = self.members.iter().zip(&measure.samples).filter(|(_, is_one)| **is_one);
+            return match Vec::from_iter(samples.map(|(member, _)| member.name())) {
+                names if names.is_empty() => all,
+                names if names.len() > 3 => {
+                    format!("{all}, of which {} use a random sample", names.len())
+                }
+                names => format!("{all}; from a random sample: {}", listed(names)),
+            };
+        };
+        let constants = constants.iter().map(|key| format!("{}: {}", key.name, key.values[0]));
+        let only = measure.all().take(usize::from(measure.series_count() == 1));
+        let shared =
+            only.map(|it| it.series.clone()).chain(measure.shared.iter().cloned()).chain(constants);
+        match Vec::from_iter(shared).join("; ") {
+            shared if shared.is_empty() => family.to_owned(),
+            shared => format!("{family}: {shared}"),
+        }
+    }
+}
+
+impl Measure {
+    /// The column that tells a member's rows apart, and the key that sets it.
+    fn series(&self) -> [&'static str; 2] {
+        if self.scale == Scale::Nodes {
+            ["strategy", "strategies"]
+        } else {
+            ["dice_count", "count"]
+        }
+    }
+
+    fn series_count(&self) -> usize {
+        HashSet::<_>::from_iter(self.all().map(|outcome| &outcome.series)).len()
+    }
+
+    /// Chooses a shape that suits the `keys`, and gives its caption. The first key goes along the
+    /// axis if it `may`. Only what has an order is joined by a line.
+    fn draw(&self, figure: Figure, keys: &[Key], may: bool) -> (Figure, String) {
+        let (along, others) = match keys {
+            [first, others @ ..] if may => (Some(first), others),
+            _ => (None, keys),
+        };
+        let (rows, members) = (self.all().count(), self.outcomes.len());
+        let is_ordered = along.map_or(self.scale != Scale::Nodes && rows > 1, Key::has_order);
+        let are_counts_joined = self.scale == Scale::Percent && rows > members.max(FEW_BARS);
+        let most_bars = if self.scale == Scale::Nodes { 14 } else { 78 };
+        match (along, keys) {
+            _ if is_ordered => self.plotted(figure, along, others, true),
+            (Some(key), [_]) if are_counts_joined && members > MOST_PANELS => {
+                let cells = figure.x("dice_count").y(&*key.column).colour(self.y[0]);
+                (cells, "Each cell is a mean difficulty. Darker is harder.".into())
+            }
+            _ if are_counts_joined => self.plotted(figure, None, keys, true),
+            (None, []) | (Some(_), [_]) if rows <= members.max(most_bars) => {
+                self.in_rows(figure, along)
+            }
+            _ => self.plotted(figure, along, others, false),
+        }
+    }
+
+    /// A labelled bar for each outcome.
+    fn in_rows(&self, mut figure: Figure, key: Option<&Key>) -> (Figure, String) {
+        let dice = "dice_count || if(dice_count = 1, ' die', ' dice')";
+        let is_of_nodes = self.scale == Scale::Nodes;
+        let x = match key {
+            None if is_of_nodes => "strategy".into(),
+            None => dice.into(),
+            Some(key) if key.name != EXPERIMENT.0 && self.series_count() == 1 => key.column.clone(),
+            Some(key) if is_of_nodes => format!("{} || ': ' || strategy", key.column),
+            Some(key) => format!("{} || ' (' || {dice} || ')'", key.column),
+        };
+        // In a family, the key says what a label would.
+        if let Some(key) = key.filter(|key| is_of_nodes && key.name == EXPERIMENT.0) {
+            let names = key.values.iter().zip(&self.outcomes).flat_map(|(value, own)| {
+                own.iter().map(move |it| {
+                    (format!("{value}: {}", it.series), format!("{value}: {}", it.label))
+                })
+            });
+            figure.labels = Some(names.collect());
+        }
+        let figure = figure
+            .labelled_bars(&x, self.words.clone())
+            .series(if is_of_nodes && key.is_some() { vec!["strategy"] } else { vec![] })
+            .log(Log::of(false, is_of_nodes && needs_log(self.values())))
+            .y_reach(if self.scale == Scale::Percent { PERCENT } else { ZERO });
+        (figure, format!("Each row is one {}.", self.y[2]))
+    }
+
+    /// Against a key, or else against the series. The `others` make lines or panels, or are summed up.
+    fn plotted(
+        &self,
+        mut figure: Figure,
+        along: Option<&Key>,
+        others: &[Key],
+        is_joined: bool,
+    ) -> (Figure, String) {
+        let [series, y] = [self.series()[0], self.y[0]];
+        let series_count = if along.is_some() { self.series_count() } else { 1 };
+        let setting =
+            |member: usize| Vec::from_iter(others.iter().map(|key| key.values.get(member)));
+        let settings = HashSet::<_>::from_iter((0..self.outcomes.len()).map(setting)).len();
+        let own = Vec::from_iter(along.map(|_| series));
+        let columns = Vec::from_iter(others.iter().map(|key| &*key.column));
+        let is_summed_up =
+            settings > MOST_PANELS || settings > MOST_LINES && series_count > MOST_LINES;
+        let (lines, panel, panels) = match series_count {
+            _ if is_summed_up => (vec![], own, series_count),
+            _ if series_count * settings <= MOST_LINES || along.is_none() => {
+                ([own, columns].concat(), vec![], 1)
+            }
+            ..=MOST_LINES => (own, columns, settings),
+            _ => (columns, own, series_count),
+        };
+        let of = |function: &str, value: &str| {
+            if is_summed_up { format!("{function}({value})") } else { value.to_owned() }
+        };
+        if is_summed_up {
+            let (choices, keys) = (grouped(settings), listed(others.iter().map(|it| it.name)));
+            let band = [format!("min({y}) as 'the lowest'"), format!("max({y}) as 'the highest'")];
+            figure =
+                figure.y(format!("median({y}) as '{}'", self.y[1])).band(band.to_vec()).remarking(
+                    [format!("Each point is the median of the {choices} choices of {keys}.")],
+                );
+        }
+        let mut caption = format!("Each point or bar is one {}.", self.y[2]);
+        if let Some(least) = self.least_solved() {
+            let solved = of("min", "100 * solved / (solved + cutoff + limit)");
+            figure =
+                figure.hollow(format!("{solved} < 100 as 'leaves out starts that it gave up on'"));
+            if panels <= MOST_PAIRED_PANELS {
+                figure = figure.beneath(format!("{solved} as 'Solvable starts solved (%)'"));
+                caption += " Beneath is the share of the starts that was solved, not counting those known to have no solution.";
+            } else {
+                // Rounded down, so that it never reads as 100.
+                let least = (least * 10.0).floor() / 10.0;
+                figure = figure.remarking([format!(
+                    "The share of starts solved falls as low as {least:.1}%."
+                )]);
+            }
+        }
+        let numbers = along.and_then(Key::numbers);
+        let is_log_x = numbers.as_deref().is_some_and(is_crowded_at_the_left);
+        let x = match (along, numbers) {
+            (Some(key), Some(_)) => {
+                format!("cast(replace({}, '_', '') as numeric) as '{}'", key.column, key.label())
+            }
+            (Some(key), None) => key.column.clone(),
+            (None, _) => series.to_owned(),
+        };
+        let order = match others {
+            [only] if only.name == EXPERIMENT.0 => only.values.clone(),
+            _ => along.and_then(Key::by_size).unwrap_or_default(),
+        };
+        let span = self.values().fold(0.0, f64::max) - self.values().fold(100.0, f64::min);
+        let figure = match self.scale {
+            Scale::Percent if is_joined && span > 0.0 && span < NARROW => {
+                figure.remarking([NARROW_AXIS])
+            }
+            Scale::Percent => figure.y_reach(PERCENT),
+            Scale::Rating | Scale::Nodes => figure.y_reach(ZERO),
+        };
+        let figure = figure
+            .mark(if is_joined { marks::LINE } else { marks::BARS })
+            .x(x)
+            .series(lines)
+            .panel(panel)
+            .labels(in_order(order))
+            .log(Log::of(is_log_x, self.scale == Scale::Nodes));
+        (figure, caption)
+    }
+}
+
+fn is_crowded_at_the_left(numbers: &[f64]) -> bool {
+    let mut numbers = numbers.to_vec();
+    numbers.sort_by(f64::total_cmp);
+    numbers.dedup();
+    matches!(numbers[..], [lowest, _, .., highest] if lowest >= 1.0 && numbers[(numbers.len() - 1) / 2] <= highest / 10.0)
+}
