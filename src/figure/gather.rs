@@ -124,10 +124,14 @@ impl Survey<'_> {
         let mut fits: HashMap<_, Fit> = HashMap::new();
         Row::each(self.table, |row| {
             let places = self.panels.of(&row.panel).zip(self.series.of(&row.series));
-            if let Some(((panel, series), point)) = places.zip(self.point(row)) {
-                if self.figure.trend == Some(true) && self.left_out(row).is_none() {
-                    fits.entry((panel, series)).or_default().add(&point, self.figure.logs());
-                }
+            let Some((panel, series)) = places else { return Ok(()) };
+            // A range hides points, but changes no fit.
+            if self.figure.trend == Some(true)
+                && let Some((x, y)) = row.number(Role::X).zip(row.number(Role::Y))
+            {
+                fits.entry((panel, series)).or_default().add([x, y], self.figure.logs());
+            }
+            if let Some(point) = self.point(row) {
                 thinner.add((panel, series, point));
             }
             Ok(())

@@ -133,13 +133,11 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn add(&mut self, point: &Point, logs: [bool; 2]) {
-        let Some(y) = point.y else { return };
-        // The step for 0 has no logarithm.
-        if logs[0] && point.x <= 0.0 || logs[1] && y <= 0.0 {
+    pub fn add(&mut self, point: [f64; 2], logs: [bool; 2]) {
+        if [0, 1].into_iter().any(|axis| logs[axis] && point[axis] <= 0.0) {
             return;
         }
-        let at = [along(point.x, logs[0]), along(y, logs[1])];
+        let at = [0, 1].map(|axis| along(point[axis], logs[axis]));
         let before = [0, 1].map(|axis| at[axis] - self.means[axis]);
         self.count += 1.0;
         for axis in [0, 1] {

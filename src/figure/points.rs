@@ -64,13 +64,8 @@ impl Figure {
     fn ask(&self, options: QueryOptions) -> Result<Points> {
         let from = self.source(options)?;
         let ys = Term::list(Expressions::all(&self.y), &from)?;
-        let mut all = match &ys[..] {
-            [] => vec![Terms::new(self, &from, None)?],
-            ys => ys
-                .iter()
-                .map(|y| Terms::new(self, &from, Some(y.clone())))
-                .collect::<Result<_>>()?,
-        };
+        let each_y = ys.iter().cloned().map(Some).chain(ys.is_empty().then_some(None));
+        let mut all = each_y.map(|y| Terms::new(self, &from, y)).collect::<Result<Vec<_>>>()?;
         // Either of the marks that `x` may choose reads the same.
         let mark = self.mark_over(false);
         if self.mark.is_some() || self.colour.is_some() {
@@ -94,9 +89,10 @@ impl Figure {
         points.drop_constants(&groups)?;
         if options.effort == Effort::Answer {
             self.check_types(|role| is_text(&points.table, role))?;
+            let answer = points.table.clone();
             points.table = mark.sum_up(&all[0], points.table)?;
             if self.share == Some(true) {
-                points.table = self.shares(&points.table)?;
+                points.table = self.shares(&points.table, &answer)?;
             }
         }
         Ok(points)
@@ -177,15 +173,16 @@ impl Figure {
         Ok(table)
     }
 
-    /// With each `y` as a percentage of its stack, or else of its series.
-    fn shares(&self, table: &Table) -> Result<Table> {
+    /// With each `y` as a percentage of its stack, or else of its series. That is all of it in
+    /// SQL's `answer`, even if a range leaves some out.
+    fn shares(&self, table: &Table, answer: &Table) -> Result<Table> {
         let x = key_count(table);
         let whole = |cells: &[Value]| match self.stack {
             Some(true) => [&cells[..table.key_columns], &cells[x..=x]].concat(),
             _ => cells[..x].to_vec(),
         };
         let mut totals: BTreeMap<Vec<Value>, f64> = BTreeMap::new();
-        each_row(table, |cells| {
+        each_row(if self.stack == Some(true) { table } else { answer }, |cells| {
             let part = cells[x + 1].number().unwrap_or(0.0);
             if part < 0.0 {
                 return Err(

@@ -175,7 +175,7 @@ impl Survey<'_> {
         let labels = figure.labels.iter().flat_map(Labels::names).filter(|key| !is_used(key));
         let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused(key, &names)));
         // A built-in chart has colours for values that may not occur.
-        for colours in figure.colours.iter().filter(|_| figure.like.is_none()) {
+        if let (Some(colours), None) = (&figure.colours, &figure.like) {
             warnings.extend(colours.0.names().filter(|key| !is_used(key)).map(|key| {
                 format!("in `colours`, `{}` names no value; {}", excerpt(key), choices(key, &names))
             }));

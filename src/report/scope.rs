@@ -24,8 +24,10 @@ impl Coverage {
         };
         let spread = if self.spread.is_some() { ", spread from easy to hard" } else { "" };
         let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
-        let class = self.from.as_ref().filter(|_| self.roster_rows.is_some());
-        let dealt = class.map(|class| format!(", dealt to {class}")).unwrap_or_default();
+        let dealt = match (&self.from, self.roster_rows) {
+            (Some(class), Some(_)) => format!(", dealt to {class}"),
+            _ => String::new(),
+        };
         format!("{which}{condition}{spread}{seed}{dealt}")
     }
 

@@ -84,8 +84,11 @@ fn a_trend_is_straight_on_the_figures_own_axes() {
         ("y = '5 * pow(a, 1.5)'\nlog = 'xy'", "power 1.50, R² 1.000"),
         // As a spreadsheet's SLOPE and RSQ give them.
         ("y = 'a * a'", "slope 9.26, R² 0.962"),
+        ("y = 'a * a'\ny_range = [0, 20]", "slope 9.26, R² 0.962"),
     ] {
-        assert_says(&words(&drawn(&format!("[figure.f]\n{rows}\n{keys}")), "figures/f"), &[fit]);
+        let lab = configured(&format!("[figure.f]\n{rows}\n{keys}"));
+        lab.run("run c.toml").exits(0);
+        assert_says(&words(&lab, "figures/f"), &[fit]);
     }
 }
 
@@ -116,6 +119,14 @@ fn stacks_and_shares_add_up() {
     assert_eq!(rounded("f"), [14.3, 85.7, 14.3, 85.7]);
     assert_eq!(rounded("g"), [33.3, 33.3, 66.7, 66.7]);
     assert_says(&words(&lab, "figures/g"), &["Share of the sets (%)", "90 100"]);
+}
+
+#[test]
+fn a_range_changes_no_share() {
+    let keys = "from = 'd/sets'\nmark = 'histogram'\nx = 'die_1'\nseries = []\nshare = true\nx_range = [1, 3]";
+    let lab = configured(&format!("{DICE}[figure.f]\n{keys}"));
+    lab.run("run c.toml").exits(0).says("leaves out 126 rows");
+    assert!((numbers(&lab, "f", "y").iter().sum::<f64>() - 50.0).abs() < 1e-9);
 }
 
 #[test]

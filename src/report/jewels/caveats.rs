@@ -200,12 +200,12 @@ fn left_out(data: &Jewels) -> [Option<String>; 4] {
     let gave_up = data.summary.iter().filter(|row| row.limit > 0);
     let gave_up =
         Vec::from_iter(gave_up.map(|row| format!("{} on {}", row.strategy, grouped(row.limit))));
-    let nodes = data.summary.first().filter(|_| !gave_up.is_empty()).map(|row| {
+    let nodes = (!gave_up.is_empty()).then(|| {
         format!(
             "Searches gave up at their limit of nodes: {} of {}. The means leave out those costly \
              starts.",
             listed(gave_up),
-            counted(row.starts, "start")
+            counted(data.starts(), "start")
         )
     });
     let most_unsolvable = data.summary.iter().max_by_key(|row| row.unsolvable);

@@ -57,15 +57,15 @@ impl KindReport for Problems<'_> {
             grouped(row.solvable),
             counted(row.problems, "problem")
         );
-        let hardest = row.hardest.as_ref().zip(row.hardest_target).filter(|_| row.solvable > 1).map(|(dice, target)| {
+        let mut findings = vec![KeyFinding::new(solvable, &chart)];
+        if let (Some(dice), Some(target), 2..) = (&row.hardest, row.hardest_target, row.solvable) {
             let [low, high] = [row.min_rating, row.max_rating].map(Number::figure);
-            format!("Their ratings run from {low} to {high}. The hardest is to make {target} from {dice}{ties}.")
-        });
-        Ok([solvable]
-            .into_iter()
-            .chain(hardest)
-            .map(|text| KeyFinding::new(text, &chart))
-            .collect())
+            let text = format!(
+                "Their ratings run from {low} to {high}. The hardest is to make {target} from {dice}{ties}."
+            );
+            findings.push(KeyFinding::new(text, &chart));
+        }
+        Ok(findings)
     }
 
     fn details(&self) -> Result<Vec<Finding>> {
