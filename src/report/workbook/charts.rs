@@ -222,12 +222,17 @@ impl Gallery {
                 };
             }
         }
+        // Some programs would leave no room for the whiskers.
+        let mut y = panel.y.clone();
+        if let Scale::Numbers(numbers) = &mut y.scale {
+            numbers.is_exact[1] |= look == Look::Bars && panel.points().any(|it| it.band.is_some());
+        }
         // The library's `x_axis` is the horizontal one.
         if is_sideways {
             set_name(native.y_axis().set_reverse(), &panel.x);
-            set_scale(set_name(native.x_axis(), &panel.y), &panel.y);
+            set_scale(set_name(native.x_axis(), &y), &y);
         } else {
-            set_scale(set_name(native.y_axis(), &panel.y), &panel.y);
+            set_scale(set_name(native.y_axis(), &y), &y);
             let bottom = set_name(native.x_axis(), &panel.x);
             match places {
                 Some(_) if panel.x.names().is_none() => _ = bottom.set_num_format("#,##0.0#"),
@@ -379,7 +384,7 @@ fn set_name<'n>(native: &'n mut ChartAxis, axis: &Axis) -> &'n mut ChartAxis {
 fn set_scale(native: &mut ChartAxis, axis: &Axis) {
     let Scale::Numbers(numbers) = axis.scale else { return };
     native
-        .set_num_format(if numbers.span[1] >= 1e3 { "#,##0" } else { "General" })
+        .set_num_format(if numbers.span[1] >= 1e3 { "[<1]General;#,##0" } else { "General" })
         .set_crossing(ChartAxisCrossing::Min)
         .set_major_gridlines(true)
         .set_major_gridlines_line(ChartLine::new().set_color("#E4E4E4"));
