@@ -112,15 +112,19 @@ pub fn needs(text: &str) -> Needs {
 
 pub fn escaped(text: &str) -> String {
     let mut escaped = String::new();
-    for letter in letters(text) {
+    let letters = letters(text);
+    let is_gap =
+        |place: Option<usize>| place.and_then(|it| letters.get(it)).is_none_or(|it| *it == [' ']);
+    for (place, letter) in letters.iter().enumerate() {
         match letter[..] {
+            ['-'] if is_gap(place.checked_sub(1)) && is_gap(Some(place + 1)) => escaped += "$-$",
             // At the start of a row these would belong to the command before it.
             [c @ ('[' | '*' | '(')] if escaped.is_empty() => escaped.extend(['{', c, '}']),
             // Pairs of these would join into a dash, a guillemet or a low quote.
             [c @ ('-' | ',' | '\'')] if escaped.ends_with(c) => escaped.extend(['{', '}', c]),
             _ => {
                 let alone = |c: &char| spelled(&[*c]).unwrap_or_else(|| c.to_string());
-                escaped += &spelled(&letter).unwrap_or_else(|| letter.iter().map(alone).collect());
+                escaped += &spelled(letter).unwrap_or_else(|| letter.iter().map(alone).collect());
             }
         }
     }
@@ -131,7 +135,7 @@ pub fn escaped(text: &str) -> String {
 #[test]
 fn letters_are_spelled_as_pdflatex_can_set_them() {
     for (text, spelling, wanted) in [
-        ("μ ≤ 9ᵈ, x̄", r"$\mu$ $\leq$ 9\textsuperscript{d}, \={x}", Needs::Nothing),
+        ("- μ ≤ 9ᵈ, x̄", r"$-$ $\mu$ $\leq$ 9\textsuperscript{d}, \={x}", Needs::Nothing),
         ("Wałe\u{328}sa", "Wałęsa", Needs::EuropeanFonts),
         ("μέση Nguyễn", r"$\mu$$\acute{\varepsilon}$$\sigma$$\eta$ Nguy\~{\^{e}}n", Needs::Nothing),
         ("я\\\u{301}", "я\\textbackslash{}\u{301}", Needs::XeLatex('я')),

@@ -68,9 +68,10 @@ fn places_had(number: f64) -> usize {
 }
 
 impl Rounding {
-    /// Enough places for the largest of the `numbers` to have `significant` digits, for the smallest
-    /// to be read, and for all to be told apart.
-    pub fn readable(numbers: &[f64], significant: i32) -> Self {
+    /// Enough places for the largest number of these `columns` to have `significant` digits, for the
+    /// smallest to be read, and for those of each column to be told apart.
+    pub fn readable(columns: &[Vec<f64>], significant: i32) -> Self {
+        let numbers = columns.concat();
         let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
         let had = numbers.iter().map(|&number| places_had(number)).max().unwrap_or(0);
         let most = places_for(MOST_TO_TELL_APART, largest).min(had);
@@ -78,8 +79,13 @@ impl Rounding {
         let fewest =
             small.map(|&number| places_for(2, number)).chain([places_for(significant, largest)]);
         let fewest = fewest.max().unwrap_or(0).min(most);
-        let different =
-            |places| HashSet::<_>::from_iter(numbers.iter().map(|&it| to_places(it, places))).len();
+        let different = |places| {
+            let shown = columns
+                .iter()
+                .enumerate()
+                .flat_map(|(at, column)| column.iter().map(move |&it| (at, to_places(it, places))));
+            HashSet::<_>::from_iter(shown).len()
+        };
         let all = different(most);
         Self::Readable((fewest..most).find(|&places| different(places) == all).unwrap_or(most))
     }
@@ -131,7 +137,7 @@ mod tests {
             (&[0.5, 2.0], "0.5 2.0"),
             (&[7.909_23, 2.251_1], "7.909 2.251"),
         ] {
-            assert_eq!(shown(Rounding::readable(numbers, 4), numbers), wanted);
+            assert_eq!(shown(Rounding::readable(&[numbers.to_vec()], 4), numbers), wanted);
         }
     }
 

@@ -194,12 +194,15 @@ fn asked_digits(style: &Style, column: &Column, is_key: bool) -> Option<Digits> 
     if applies { style.digits.as_ref()?.of(column) } else { None }
 }
 
-fn first_numbers(table: &Table, places: &[usize]) -> Result<Vec<f64>> {
-    let (mut scan, mut numbers, mut rows) = (table.scan(), Vec::new(), 0..MOST_ROWS_WEIGHED);
+fn first_numbers(table: &Table, places: &[usize]) -> Result<Vec<Vec<f64>>> {
+    let (mut scan, mut rows) = (table.scan(), 0..MOST_ROWS_WEIGHED);
+    let mut columns = vec![Vec::new(); places.len()];
     while rows.next().is_some() && scan.advance()? {
-        numbers.extend(places.iter().filter_map(|&place| scan.value(place).number()));
+        for (numbers, &place) in columns.iter_mut().zip(places) {
+            numbers.extend(scan.value(place).number());
+        }
     }
-    Ok(numbers)
+    Ok(columns)
 }
 
 fn best_of_column(table: &Table, place: usize, best: Best) -> Result<Option<f64>> {
