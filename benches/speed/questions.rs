@@ -1,13 +1,23 @@
 //! Questions and figures, beside the scripts that a user would otherwise write.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
-use crate::measure::{Cost, best, best_in_turn, measure, under_parent};
+use crate::measure::{Cost, best, measure, under_parent};
+use crate::ratios::EARLIER_VARIABLE;
 
-/// Names a Python script that prints the mean difficulty by `die_1` and `die_2` of the `sets.csv`
-/// that it is given, as a user of pandas would.
-const SCRIPT_VARIABLE: &str = "PUZZLELAB_GROUP_SCRIPT";
+/// Names Python scripts, as `PATH` names folders. Each is given a `sets.csv`, `mean` or `median`, and
+/// some columns, and prints that of `difficulty_pct` by those columns, as CSV.
+const SCRIPTS_VARIABLE: &str = "PUZZLELAB_GROUP_SCRIPTS";
+
+const GROUPINGS: [(&str, &[&str]); 5] = [
+    ("mean", &["die_1", "die_2"]),
+    ("mean", &["die_8", "die_9"]),
+    ("median", &["die_8", "die_9"]),
+    ("median", &["solvable_targets"]),
+    ("mean", &["die_9", "die_7", "die_5", "die_3", "die_2", "die_1"]),
+];
 
 fn puzzlelab(folder: &Path, arguments: &[&str]) -> Cost {
     measure(under_parent(env!("CARGO_BIN_EXE_puzzlelab")).current_dir(folder).args(arguments))
@@ -22,22 +32,33 @@ fn after(config: &str) -> tempfile::TempDir {
     folder
 }
 
-/// Panics unless `cost` printed the means that a plain loop finds.
-fn check(cost: &Cost, sets: &Path, dice: [u32; 2]) {
+/// Each group's key, and then its mean or median, by a plain loop.
+fn right_rows(sets: &Path, function: &str, by: &[&str]) -> Vec<Vec<f64>> {
     let mut reader = csv::Reader::from_path(sets).expect("the sets");
     let header = reader.headers().expect("a header").clone();
-    let names = [format!("die_{}", dice[0]), format!("die_{}", dice[1]), "difficulty_pct".into()];
-    let places = names.map(|name| header.iter().position(|it| it == name).expect("a column"));
-    let mut sums: BTreeMap<[u32; 2], (f64, f64)> = BTreeMap::new();
+    let place = |name: &str| header.iter().position(|it| it == name).expect("a column");
+    let (keys, difficulty) = (Vec::from_iter(by.iter().map(|name| place(name))), place("difficulty_pct"));
+    let mut groups: BTreeMap<Vec<u32>, Vec<f64>> = BTreeMap::new();
     for row in reader.records().map(|row| row.expect("a row")) {
-        let [a, b, difficulty] = places.map(|place| row[place].parse::<f64>().expect("a number"));
-        let (sum, count) = sums.entry([a as u32, b as u32]).or_default();
-        (*sum, *count) = (*sum + difficulty, *count + 1.0);
+        let key = keys.iter().map(|&place| row[place].parse().expect("a count")).collect();
+        groups.entry(key).or_default().push(row[difficulty].parse().expect("a number"));
     }
-    assert_eq!(cost.output.lines().count(), 1 + sums.len());
-    for (line, ([a, b], (sum, count))) in cost.output.lines().skip(1).zip(sums) {
-        let mean = line.strip_prefix(&format!("{a},{b},")).and_then(|it| it.parse::<f64>().ok());
-        assert!(mean.is_some_and(|mean| (mean - sum / count).abs() < 1e-4), "{line}");
+    let row = |(key, mut values): (Vec<u32>, Vec<f64>)| {
+        values.sort_by(f64::total_cmp);
+        let result = match function {
+            "mean" => values.iter().sum::<f64>() / values.len() as f64,
+            _ => values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]),
+        };
+        key.into_iter().map(f64::from).chain([result]).collect()
+    };
+    groups.into_iter().map(row).collect()
+}
+
+fn check(cost: &Cost, right: &[Vec<f64>]) {
+    assert_eq!(cost.output.lines().count(), 1 + right.len());
+    for (line, right) in cost.output.lines().skip(1).zip(right) {
+        let cells = line.split(',').map(|cell| cell.parse::<f64>().expect("a number"));
+        assert!(cells.zip(right).all(|(cell, right)| (cell - right).abs() < 1e-4), "{line}");
     }
 }
 
@@ -55,25 +76,21 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
         return;
     }
     println!("\nquestions");
-    let folder = after("[dice.all]\ncount = 9\n[dice.tenth]\ncount = 9\nsample = 1_007_770");
-    let sets = |experiment: &str| folder.path().join(format!("out/{experiment}/sets.csv"));
-    let ask = |experiment: &str, [a, b]: [u32; 2]| {
-        let sql = format!(
-            "select die_{a}, die_{b}, mean(difficulty_pct) from '{experiment}/sets' group by 1, 2"
-        );
-        puzzlelab(folder.path(), &["query", "out", &sql, "--csv"])
-    };
-    let script = std::env::var_os(SCRIPT_VARIABLE).map(|script| {
-        let cost = best(|| measure(under_parent("python3").arg(&script).arg(sets("all"))));
-        check(&cost, &sets("all"), [1, 2]);
-        cost
-    });
-    for (name, dice) in [("9 dice by the first two", [1, 2]), ("9 dice by the last two", [8, 9])] {
-        let [all, tenth] = best_in_turn(["all", "tenth"], |experiment| ask(experiment, dice));
-        check(&all, &sets("all"), dice);
-        check(&tenth, &sets("tenth"), dice);
-        print_row(name, &all, Some(("a tenth of them", &tenth)));
-        script.iter().for_each(|script| print_row(name, &all, Some(("the script", script))));
+    let folder = after("[dice.all]\ncount = 9");
+    let sets = folder.path().join("out/all/sets.csv");
+    let scripts = std::env::var_os(SCRIPTS_VARIABLE);
+    for (function, by) in GROUPINGS {
+        let (right, keys) = (right_rows(&sets, function, by), by.join(", "));
+        let name = format!("{function} by {keys}");
+        let sql = format!("select {keys}, {function}(difficulty_pct) from 'all/sets' group by {keys}");
+        let ours = best(|| puzzlelab(folder.path(), &["query", "out", &sql, "--csv"]));
+        check(&ours, &right);
+        print_row(&name, &ours, None);
+        for script in scripts.iter().flat_map(std::env::split_paths) {
+            let theirs = best(|| measure(under_parent("python3").args([&script, &sets]).arg(function).args(by)));
+            check(&theirs, &right);
+            print_row(&name, &ours, Some((&script.file_name().unwrap_or_default().to_string_lossy(), &theirs)));
+        }
     }
 }
 
@@ -92,12 +109,15 @@ pub fn print_figures(is_wanted: &dyn Fn(&str) -> bool) {
     let folder = after(&format!("[jewels.pendant]\nstrategies = ['bfs', 'ids', 'astar']\n{cost}"));
     let config = std::fs::read_to_string(folder.path().join("c.toml")).expect("the config");
     let titles = std::cell::Cell::new(0);
-    let ours = best(|| {
+    let redraw = |program: &OsStr| {
         let title = titles.replace(titles.get() + 1);
         std::fs::write(folder.path().join("c.toml"), format!("{config}title = 'Try {title}'"))
             .expect("a config");
-        puzzlelab(folder.path(), &["run", "c.toml", "--only", "cost"])
-    });
+        measure(under_parent(program).current_dir(folder.path()).args(["run", "c.toml", "--only", "cost"]))
+    };
+    let earlier = std::env::var_os(EARLIER_VARIABLE).map(|program| best(|| redraw(&program)));
+    let ours = best(|| redraw(env!("CARGO_BIN_EXE_puzzlelab").as_ref()));
+    print_row("a figure with a new title", &ours, earlier.as_ref().map(|cost| ("the earlier build", cost)));
     let numbers =
         std::fs::read_to_string(folder.path().join("out/figures/cost.csv")).expect("its numbers");
     assert!(numbers.contains("\nbfs,7,2021.5000,1508,3058\n"));

@@ -46,9 +46,7 @@ impl Fonts {
                 && font.metrics(Size::unscaled(), LocationRef::default()).units_per_em > 0
         };
         let own = FontData::new(bytes, 0);
-        if !FontRef::from_index(own.as_bytes(), 0).is_ok_and(is_whole)
-            || krilla::text::Font::new(own.data.clone().into(), 0).is_none()
-        {
+        if !FontRef::from_index(own.as_bytes(), 0).is_ok_and(is_whole) {
             return Err(unusable("is not a font, or it is damaged"));
         }
         Ok(Self([vec![own], Self::default().0].concat()))

@@ -1,164 +1,291 @@
 //! A picture as a vector PDF, with its fonts embedded and its text selectable.
 
-use krilla::color::rgb;
-use krilla::configure::{ConfigurationBuilder, PdfVersion};
-use krilla::geom::{PathBuilder, Point, Transform};
-use krilla::num::NormalizedF32;
-use krilla::page::PageSettings;
-use krilla::paint::{Fill, LineCap, LineJoin, Stroke, StrokeDash};
-use krilla::surface::Surface;
-use krilla::text::{Font, GlyphId, KrillaGlyph};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+
+use flate2::write::ZlibEncoder;
+use pdf_writer::types::{
+    CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
+};
+use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
 use resvg::usvg::layout::PositionedGlyph;
-use resvg::usvg::tiny_skia_path::{self, PathSegment};
+use resvg::usvg::tiny_skia_path::{PathSegment, Point};
 use resvg::usvg::{self, FontKey, Node};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::string::StringId;
+use skrifa::{FontRef, MetadataProvider, Tag};
+use subsetter::GlyphRemapper;
 
 use super::font::Fonts;
 use crate::failure::{Failure, Result};
 
 const POINTS_PER_PIXEL: f32 = 72.0 / 96.0;
+/// Says that a font's letters are called by their own numbers.
+const BY_NUMBER: SystemInfo =
+    SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
+
+fn failed(cause: impl std::fmt::Display) -> Failure {
+    Failure::new(format!(
+        "cannot turn a chart into PDF: {cause}; try another `font`, or outlines = true"
+    ))
+}
 
 pub fn from_tree(tree: &usvg::Tree, fonts: &Fonts) -> Result<Vec<u8>> {
-    let failed = |cause: String| {
-        Failure::new(format!("cannot turn a chart into PDF: {cause}; try another `font`"))
-    };
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|it| it * POINTS_PER_PIXEL);
-    let settings =
-        PageSettings::from_wh(width, height).ok_or_else(|| failed("it has no size".into()))?;
-    let fonts =
-        Vec::from_iter((0..).map_while(|key| Font::new(fonts.data(FontKey(key))?.into(), 0)));
+    let mut drawing =
+        Drawing { content: Content::new(), opacities: BTreeSet::new(), glyphs: BTreeMap::new() };
+    drawing.content.transform([POINTS_PER_PIXEL, 0.0, 0.0, -POINTS_PER_PIXEL, 0.0, height]);
+    drawing.group(tree.root(), 1.0);
+
+    let mut file = File { pdf: Pdf::new(), next: Ref::new(1) };
     // pdfLaTeX warns of anything later.
-    let configuration = ConfigurationBuilder::new()
-        .with_version(PdfVersion::Pdf14)
-        .finish()
-        .map_err(|error| failed(format!("{error:?}")))?;
-    let mut document = krilla::Document::new_with(krilla::SerializeSettings {
-        configuration,
-        ..Default::default()
-    });
-    let mut page = document.start_page_with(settings);
-    let mut surface = page.surface();
-    surface.push_transform(&Transform::from_scale(POINTS_PER_PIXEL, POINTS_PER_PIXEL));
-    draw_group(&mut surface, tree.root(), 1.0, &fonts);
-    surface.pop();
-    surface.finish();
-    page.finish();
-    document.finish().map_err(|error| failed(error.to_string()))
-}
-
-fn converted(it: usvg::Transform) -> Transform {
-    Transform::from_row(it.sx, it.ky, it.kx, it.sy, it.tx, it.ty)
-}
-
-/// A group's opacity goes to each of its shapes, which spares the PDF a layer.
-fn draw_group(surface: &mut Surface, group: &usvg::Group, opacity: f32, fonts: &[Font]) {
-    let opacity = opacity * group.opacity().get();
-    surface.push_transform(&converted(group.transform()));
-    for node in group.children() {
-        match node {
-            Node::Group(inner) => draw_group(surface, inner, opacity, fonts),
-            Node::Path(path) => draw_path(surface, path, opacity),
-            Node::Text(text) => {
-                for span in text.layouted() {
-                    surface.set_stroke(None);
-                    surface.set_fill(
-                        span.fill.as_ref().map(|it| fill(it.paint(), opacity * it.opacity().get())),
-                    );
-                    for run in span.positioned_glyphs.chunk_by(|a, b| a.font == b.font) {
-                        draw_run(surface, run, &fonts[run[0].font.0 as usize]);
-                    }
-                }
-            }
-            Node::Image(_) => {}
-        }
+    file.pdf.set_version(1, 4);
+    let mut embedded = Vec::new();
+    for (&key, glyphs) in &drawing.glyphs {
+        let data = fonts.data(FontKey(key)).ok_or_else(|| failed("a font is missing"))?;
+        embedded.push((format!("F{key}"), file.font((*data).as_ref(), glyphs)?));
     }
-    surface.pop();
+    let content = file.stream(&drawing.content.finish(), None)?;
+    let [catalog, pages, page] = [(); 3].map(|()| file.next.bump());
+    file.pdf.catalog(catalog).pages(pages);
+    file.pdf.pages(pages).kids([page]).count(1);
+    let mut page = file.pdf.page(page);
+    page.parent(pages).media_box(Rect::new(0.0, 0.0, width, height)).contents(content);
+    let mut resources = page.resources();
+    resources.fonts().pairs(embedded.iter().map(|(name, font)| (Name(name.as_bytes()), font)));
+    let mut states = resources.ext_g_states();
+    for opacity in drawing.opacities {
+        let [fill, stroke] = opacity.0.map(|level| f32::from(level) / 255.0);
+        let mut state = states
+            .insert(Name(opacity.name().as_bytes()))
+            .start::<pdf_writer::writers::ExtGraphicsState>();
+        state.non_stroking_alpha(fill).stroking_alpha(stroke);
+    }
+    states.finish();
+    resources.finish();
+    page.finish();
+    Ok(file.pdf.finish())
+}
+
+/// Of a fill and a stroke, from 0 to 255.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Opacity([u8; 2]);
+
+impl Opacity {
+    fn name(self) -> String {
+        format!("O{}-{}", self.0[0], self.0[1])
+    }
+}
+
+/// Those of one font that are drawn, numbered anew.
+#[derive(Default)]
+struct Glyphs {
+    numbers: GlyphRemapper,
+    texts: BTreeMap<u16, String>,
+}
+
+/// What is on the page, and what that needs.
+struct Drawing {
+    content: Content,
+    opacities: BTreeSet<Opacity>,
+    glyphs: BTreeMap<u64, Glyphs>,
 }
 
 /// Charts have only plain colours.
-fn fill(paint: &usvg::Paint, opacity: f32) -> Fill {
-    let colour =
-        if let usvg::Paint::Color(colour) = paint { *colour } else { usvg::Color::black() };
-    Fill {
-        paint: rgb::Color::new(colour.red, colour.green, colour.blue).into(),
-        opacity: NormalizedF32::new(opacity).unwrap_or(NormalizedF32::ONE),
-        ..Fill::default()
+fn rgb(paint: &usvg::Paint) -> [f32; 3] {
+    let usvg::Paint::Color(colour) = paint else { return [0.0; 3] };
+    [colour.red, colour.green, colour.blue].map(|level| f32::from(level) / 255.0)
+}
+
+impl Drawing {
+    /// A group's opacity goes to each of its shapes, which spares the PDF a layer.
+    fn group(&mut self, group: &usvg::Group, opacity: f32) {
+        let (opacity, it) = (opacity * group.opacity().get(), group.transform());
+        self.content.save_state().transform([it.sx, it.ky, it.kx, it.sy, it.tx, it.ty]);
+        for node in group.children() {
+            match node {
+                Node::Group(inner) => self.group(inner, opacity),
+                Node::Path(path) if path.fill().is_some() || path.stroke().is_some() => {
+                    self.paint(path.fill(), path.stroke(), opacity);
+                    self.path(path);
+                }
+                Node::Text(text) => {
+                    for span in text.layouted() {
+                        self.paint(span.fill.as_ref(), None, opacity);
+                        span.positioned_glyphs
+                            .chunk_by(|a, b| a.font == b.font)
+                            .for_each(|run| self.run(run));
+                    }
+                }
+                Node::Path(_) | Node::Image(_) => {}
+            }
+        }
+        self.content.restore_state();
+    }
+
+    fn paint(&mut self, fill: Option<&usvg::Fill>, stroke: Option<&usvg::Stroke>, opacity: f32) {
+        let own = [fill.map(usvg::Fill::opacity), stroke.map(usvg::Stroke::opacity)];
+        let opacity = Opacity(
+            own.map(|own| (own.map_or(1.0, |it| it.get() * opacity) * 255.0).round() as u8),
+        );
+        self.opacities.insert(opacity);
+        self.content.set_parameters(Name(opacity.name().as_bytes()));
+        if let Some([red, green, blue]) = fill.map(|fill| rgb(fill.paint())) {
+            self.content.set_fill_rgb(red, green, blue);
+        }
+        let Some(stroke) = stroke else { return };
+        let [red, green, blue] = rgb(stroke.paint());
+        let cap = if stroke.linecap() == usvg::LineCap::Round {
+            LineCapStyle::RoundCap
+        } else {
+            LineCapStyle::ButtCap
+        };
+        let join = if stroke.linejoin() == usvg::LineJoin::Round {
+            LineJoinStyle::RoundJoin
+        } else {
+            LineJoinStyle::MiterJoin
+        };
+        self.content.set_stroke_rgb(red, green, blue).set_line_width(stroke.width().get());
+        self.content.set_line_cap(cap).set_line_join(join);
+        self.content.set_dash_pattern(stroke.dasharray().unwrap_or_default().iter().copied(), 0.0);
+    }
+
+    fn path(&mut self, path: &usvg::Path) {
+        let mut last = Point::zero();
+        for segment in path.data().segments() {
+            match segment {
+                PathSegment::MoveTo(to) => self.content.move_to(to.x, to.y),
+                PathSegment::LineTo(to) => self.content.line_to(to.x, to.y),
+                PathSegment::QuadTo(via, to) => {
+                    // PDF has only cubic curves.
+                    let [a, b] = [last, to]
+                        .map(|end| [end.x + 2.0 * via.x, end.y + 2.0 * via.y].map(|it| it / 3.0));
+                    self.content.cubic_to(a[0], a[1], b[0], b[1], to.x, to.y)
+                }
+                PathSegment::CubicTo(a, b, to) => {
+                    self.content.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y)
+                }
+                PathSegment::Close => self.content.close_path(),
+            };
+            if let PathSegment::MoveTo(to)
+            | PathSegment::LineTo(to)
+            | PathSegment::QuadTo(_, to)
+            | PathSegment::CubicTo(.., to) = segment
+            {
+                last = to;
+            }
+        }
+        match (path.fill(), path.stroke()) {
+            (Some(_), Some(_)) => self.content.fill_nonzero_and_stroke(),
+            (Some(_), None) => self.content.fill_nonzero(),
+            (None, _) => self.content.stroke(),
+        };
+    }
+
+    /// Glyphs of one font, as one piece of text, each where usvg has put it.
+    fn run(&mut self, run: &[PositionedGlyph]) {
+        let FontKey(key) = run[0].font;
+        let glyphs = self.glyphs.entry(key).or_default();
+        self.content.begin_text().set_font(Name(format!("F{key}").as_bytes()), run[0].font_size());
+        for glyph in run {
+            let (number, at) = (glyphs.numbers.remap(glyph.id.0 as u16), glyph.transform());
+            // The later glyphs of a cluster have no text of their own.
+            if !glyph.text.is_empty() {
+                glyphs.texts.insert(number, glyph.text.clone());
+            }
+            self.content
+                .set_text_matrix([1.0, 0.0, 0.0, -1.0, at.tx, at.ty])
+                .show(Str(&number.to_be_bytes()));
+        }
+        self.content.end_text();
     }
 }
 
-fn draw_path(surface: &mut Surface, path: &usvg::Path, opacity: f32) {
-    let mut outline = PathBuilder::new();
-    for segment in path.data().segments() {
-        match segment {
-            PathSegment::MoveTo(to) => outline.move_to(to.x, to.y),
-            PathSegment::LineTo(to) => outline.line_to(to.x, to.y),
-            PathSegment::QuadTo(via, to) => outline.quad_to(via.x, via.y, to.x, to.y),
-            PathSegment::CubicTo(a, b, to) => outline.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
-            PathSegment::Close => outline.close(),
-        }
-    }
-    let stroke = |it: &usvg::Stroke| {
-        let Fill { paint, opacity, .. } = fill(it.paint(), opacity * it.opacity().get());
-        Stroke {
-            paint,
-            opacity,
-            width: it.width().get(),
-            line_cap: if it.linecap() == usvg::LineCap::Round {
-                LineCap::Round
-            } else {
-                LineCap::Butt
-            },
-            line_join: if it.linejoin() == usvg::LineJoin::Round {
-                LineJoin::Round
-            } else {
-                LineJoin::Miter
-            },
-            dash: it.dasharray().map(|array| StrokeDash { array: array.to_vec(), offset: 0.0 }),
-            ..Stroke::default()
-        }
-    };
-    surface.set_fill(path.fill().map(|it| fill(it.paint(), opacity * it.opacity().get())));
-    surface.set_stroke(path.stroke().map(stroke));
-    if let Some(outline) =
-        outline.finish().filter(|_| path.fill().is_some() || path.stroke().is_some())
-    {
-        surface.draw_path(&outline);
-    }
+struct File {
+    pdf: Pdf,
+    next: Ref,
 }
 
-/// Glyphs of one font, as one piece of text, each where usvg has put it.
-fn draw_run(surface: &mut Surface, run: &[PositionedGlyph], font: &Font) {
-    let size = run[0].font_size();
-    let origin = |glyph: &PositionedGlyph| {
-        tiny_skia_path::Point::from_xy(glyph.transform().tx, glyph.transform().ty)
-    };
-    let start = origin(&run[0]);
-    let mut text = String::new();
-    let mut range = 0..0;
-    let glyphs = Vec::from_iter(run.iter().enumerate().map(|(place, glyph)| {
-        // The later glyphs of a cluster have no text of their own.
-        if !glyph.text.is_empty() {
-            range = text.len()..text.len() + glyph.text.len();
-            text += &glyph.text;
+impl File {
+    fn stream(&mut self, bytes: &[u8], subtype: Option<Name>) -> Result<Ref> {
+        let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
+        let packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(failed)?;
+        let id = self.next.bump();
+        self.pdf
+            .stream(id, &packed)
+            .filter(Filter::FlateDecode)
+            .pairs(subtype.map(|it| (Name(b"Subtype"), it)));
+        Ok(id)
+    }
+
+    /// Embeds just the glyphs that are drawn.
+    fn font(&mut self, data: &[u8], glyphs: &Glyphs) -> Result<Ref> {
+        let face = FontRef::from_index(data, 0).map_err(failed)?;
+        let subset = subsetter::subset(data, 0, &glyphs.numbers).map_err(failed)?;
+        let postscript_outlines =
+            FontRef::new(&subset).map_err(failed)?.table_data(Tag::new(b"CFF "));
+        let (kind, file_key, outlines) = match postscript_outlines {
+            Some(table) => (
+                CidFontType::Type0,
+                "FontFile3",
+                self.stream(table.as_bytes(), Some(Name(b"CIDFontType0C")))?,
+            ),
+            None => (CidFontType::Type2, "FontFile2", self.stream(&subset, None)?),
+        };
+        let mut texts = UnicodeCmap::new(Name(b"Text"), BY_NUMBER);
+        glyphs
+            .texts
+            .iter()
+            .for_each(|(&number, text)| texts.pair_with_multiple(number, text.chars()));
+        let texts = self.stream(&texts.finish(), None)?;
+
+        // Six capitals tell this subset from others of the same font in a document.
+        let tag = xxhash_rust::xxh3::xxh3_64(&subset)
+            .to_le_bytes()
+            .map(|byte| char::from(b'A' + byte % 26));
+        let own_name = face.localized_strings(StringId::POSTSCRIPT_NAME).english_or_first();
+        let name = format!(
+            "{}+{}",
+            String::from_iter(&tag[..6]),
+            own_name.map_or("Font".into(), |it| it.to_string())
+        );
+        let name = Name(name.as_bytes());
+        let (size, location) = (Size::new(1_000.0), LocationRef::default());
+        let (metrics, advances) =
+            (face.metrics(size, location), face.glyph_metrics(size, location));
+        let widths = glyphs
+            .numbers
+            .remapped_gids()
+            .map(|id| advances.advance_width(id.into()).unwrap_or(0.0));
+        let bounds = metrics.bounds.unwrap_or_default();
+
+        let [font, numbered, descriptor] = [(); 3].map(|()| self.next.bump());
+        self.pdf
+            .type0_font(font)
+            .base_font(name)
+            .encoding_predefined(Name(b"Identity-H"))
+            .descendant_font(numbered)
+            .to_unicode(texts);
+        let mut numbered = self.pdf.cid_font(numbered);
+        numbered.subtype(kind).base_font(name).system_info(BY_NUMBER).font_descriptor(descriptor);
+        if kind == CidFontType::Type2 {
+            numbered.cid_to_gid_map_predefined(Name(b"Identity"));
         }
-        let at = origin(glyph);
-        let advance = run.get(place + 1).map_or(0.0, |next| origin(next).x - at.x);
-        KrillaGlyph::new(
-            GlyphId::new(glyph.id.0),
-            advance / size,
-            0.0,
-            (start.y - at.y) / size,
-            0.0,
-            range.clone(),
-            None,
-        )
-    }));
-    surface.draw_glyphs(
-        Point::from_xy(start.x, start.y),
-        &glyphs,
-        font.clone(),
-        &text,
-        size,
-        false,
-    );
+        numbered.widths().consecutive(0, widths);
+        numbered.finish();
+        self.pdf
+            .font_descriptor(descriptor)
+            .name(name)
+            .flags(FontFlags::SYMBOLIC)
+            .bbox(Rect::new(bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max))
+            .italic_angle(metrics.italic_angle)
+            .ascent(metrics.ascent)
+            .descent(metrics.descent)
+            .cap_height(metrics.cap_height.unwrap_or(metrics.ascent))
+            // Required, but used only by a reader that lacks the font.
+            .stem_v(80.0)
+            .pair(Name(file_key.as_bytes()), outlines);
+        Ok(font)
+    }
 }
