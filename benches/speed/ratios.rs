@@ -8,7 +8,7 @@ use crate::works::{self, SUMMARIES, classroom_dice, other_dice};
 const SHARDS: usize = 8;
 
 /// Names the programs of earlier releases, as `PATH` names folders.
-const EARLIER_VARIABLE: &str = "PUZZLELAB_EARLIER";
+pub const EARLIER_VARIABLE: &str = "PUZZLELAB_EARLIER";
 
 type NamedWork = (&'static str, fn() -> Work);
 
