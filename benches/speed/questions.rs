@@ -37,7 +37,8 @@ fn right_rows(sets: &Path, function: &str, by: &[&str]) -> Vec<Vec<f64>> {
     let mut reader = csv::Reader::from_path(sets).expect("the sets");
     let header = reader.headers().expect("a header").clone();
     let place = |name: &str| header.iter().position(|it| it == name).expect("a column");
-    let (keys, difficulty) = (Vec::from_iter(by.iter().map(|name| place(name))), place("difficulty_pct"));
+    let (keys, difficulty) =
+        (Vec::from_iter(by.iter().map(|name| place(name))), place("difficulty_pct"));
     let mut groups: BTreeMap<Vec<u32>, Vec<f64>> = BTreeMap::new();
     for row in reader.records().map(|row| row.expect("a row")) {
         let key = keys.iter().map(|&place| row[place].parse().expect("a count")).collect();
@@ -82,14 +83,21 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
     for (function, by) in GROUPINGS {
         let (right, keys) = (right_rows(&sets, function, by), by.join(", "));
         let name = format!("{function} by {keys}");
-        let sql = format!("select {keys}, {function}(difficulty_pct) from 'all/sets' group by {keys}");
+        let sql =
+            format!("select {keys}, {function}(difficulty_pct) from 'all/sets' group by {keys}");
         let ours = best(|| puzzlelab(folder.path(), &["query", "out", &sql, "--csv"]));
         check(&ours, &right);
         print_row(&name, &ours, None);
         for script in scripts.iter().flat_map(std::env::split_paths) {
-            let theirs = best(|| measure(under_parent("python3").args([&script, &sets]).arg(function).args(by)));
+            let theirs = best(|| {
+                measure(under_parent("python3").args([&script, &sets]).arg(function).args(by))
+            });
             check(&theirs, &right);
-            print_row(&name, &ours, Some((&script.file_name().unwrap_or_default().to_string_lossy(), &theirs)));
+            print_row(
+                &name,
+                &ours,
+                Some((&script.file_name().unwrap_or_default().to_string_lossy(), &theirs)),
+            );
         }
     }
 }
@@ -113,11 +121,19 @@ pub fn print_figures(is_wanted: &dyn Fn(&str) -> bool) {
         let title = titles.replace(titles.get() + 1);
         std::fs::write(folder.path().join("c.toml"), format!("{config}title = 'Try {title}'"))
             .expect("a config");
-        measure(under_parent(program).current_dir(folder.path()).args(["run", "c.toml", "--only", "cost"]))
+        measure(
+            under_parent(program)
+                .current_dir(folder.path())
+                .args(["run", "c.toml", "--only", "cost"]),
+        )
     };
     let earlier = std::env::var_os(EARLIER_VARIABLE).map(|program| best(|| redraw(&program)));
     let ours = best(|| redraw(env!("CARGO_BIN_EXE_puzzlelab").as_ref()));
-    print_row("a figure with a new title", &ours, earlier.as_ref().map(|cost| ("the earlier build", cost)));
+    print_row(
+        "a figure with a new title",
+        &ours,
+        earlier.as_ref().map(|cost| ("the earlier build", cost)),
+    );
     let numbers =
         std::fs::read_to_string(folder.path().join("out/figures/cost.csv")).expect("its numbers");
     assert!(numbers.contains("\nbfs,7,2021.5000,1508,3058\n"));

@@ -152,7 +152,7 @@ fn complete(plan: RunPlan, origin: Origin, options: RunOptions) -> Result<()> {
     if folder.manifest().reports_lag {
         let dir = folder.dir().display();
         return print(format!(
-            "Results are in {dir}\nA run without --only updates the reports too"
+            "Results are in {dir}\nA run without --only updates the reports too, and any other experiment that has changed"
         ));
     }
     print(whereabouts(&folder))

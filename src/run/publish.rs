@@ -125,6 +125,11 @@ impl Publication<'_> {
         }
         let drafted: HashSet<&str> = ready.iter().map(|ready| ready.record.path.as_str()).collect();
         let replaced = self.replaced(&next);
+        if self.drops_failures && made.has_failures() {
+            verbosity.note(
+                "a table or figure that has an error loses its earlier files, which would mislead",
+            );
+        }
         next.files.retain(|FileRecord { path, .. }| {
             let is_own = [table::FOLDER, figure::FOLDER].iter().any(|it| owner(path, it).is_some());
             let is_spared =

@@ -13,7 +13,6 @@ mod journal;
 mod lock;
 pub mod manifest;
 mod output;
-mod planned_table;
 mod previous_run;
 mod quick_reader;
 mod record;
@@ -36,12 +35,11 @@ pub use manifest::{
     family_of,
 };
 pub use output::{ChartFormat, Output, ReportFormat};
-pub use planned_table::PlannedTable;
 pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;
 pub(crate) use record::record;
 pub use record::{Description, Field, ReadField, ReadRecord, Record};
-pub use schema::{CellType, Schema};
+pub use schema::{CellType, PlannedTable, Schema};
 pub use table::{Cell, TableFile, TableReader};
 
 /// The program's own folder inside a results folder.

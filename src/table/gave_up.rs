@@ -2,12 +2,14 @@
 //! rest on them, unless its question reads `status` too.
 //!
 //! Such a question is first answered with those counts hidden. If that hid any, it is answered
-//! again with them, and the two answers must be the same.
+//! again with them, and the two answers must be the same. A question that only sums up `status`
+//! beside the counts still mixes them, and gets a warning.
 
 use std::sync::atomic::AtomicBool;
 
 use super::source::Table;
-use crate::failure::{Failure, Result};
+use super::sql::{Token, is_only_summed_up};
+use crate::failure::Result;
 use crate::jewels::Status;
 use crate::text::named::Named;
 use crate::text::words::{counted, listed};
@@ -19,6 +21,7 @@ const COUNTS: [&str; 6] =
 pub struct BlindCounts {
     pub status: usize,
     pub counts: Vec<usize>,
+    pub is_status_read: bool,
     pub was_any_hidden: AtomicBool,
 }
 
@@ -29,15 +32,17 @@ pub fn has_given_up(status: &[u8]) -> bool {
 
 impl BlindCounts {
     /// `used` has the places of the columns that the question reads.
-    pub fn of(table: &Table, used: &[usize]) -> Option<Self> {
+    pub fn of(table: &Table, used: &[usize], tokens: &[Token]) -> Option<Self> {
         let status = table.columns.iter().position(|column| column.name == "status")?;
         let is_count = |place: &usize| COUNTS.contains(&&*table.columns[*place].name);
         let counts = Vec::from_iter(used.iter().copied().filter(is_count));
-        let is_blind = !counts.is_empty() && !used.contains(&status);
-        is_blind.then(|| Self { status, counts, was_any_hidden: false.into() })
+        let is_status_read = used.contains(&status);
+        let is_blind =
+            !counts.is_empty() && (!is_status_read || is_only_summed_up(tokens, "status", &COUNTS));
+        is_blind.then(|| Self { status, counts, is_status_read, was_any_hidden: false.into() })
     }
 
-    pub fn refusal(&self, table: &Table, is_sql: bool) -> Result<Failure> {
+    pub fn complaint(&self, table: &Table, is_sql: bool) -> Result<String> {
         let (mut scan, mut rows) = (table.scan(), 0u64);
         while scan.advance()? {
             rows += u64::from(scan.spelled(self.status).is_some_and(has_given_up));
@@ -48,11 +53,11 @@ impl BlindCounts {
         } else {
             "where = \"status = 'solved'\", or show them apart with `status` in `by`"
         };
-        Ok(Failure::new(format!(
+        Ok(format!(
             "\"{}\" has {} in which the search gave up. There, {counts} would tell where it stopped, \
              not what solving costs; leave those rows out with {fix}",
             table.name,
             counted(rows, "row")
-        )))
+        ))
     }
 }

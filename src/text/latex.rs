@@ -54,6 +54,8 @@ const ACCENTS: [(char, &str, &str); 14] = [
     ('\u{331}', "b", ""),
 ];
 
+const ONLY_IN_EUROPEAN_FONTS: &str = "ÐðÞþĐđŊŋĄąĘęĮįŲų«»‚„‹›";
+
 fn listed(list: &'static str, c: char) -> Option<&'static str> {
     list.split_ascii_whitespace().find_map(|word| word.strip_prefix(c))
 }
@@ -104,8 +106,8 @@ fn letters(text: &str) -> Vec<Vec<char>> {
 pub fn needs(text: &str) -> Needs {
     let of_letter = |letter: Vec<char>| match spelled(&letter) {
         None => Needs::XeLatex(letter[0]),
-        Some(spelled) if spelled.is_ascii() => Needs::Nothing,
-        Some(_) => Needs::EuropeanFonts,
+        Some(_) if ONLY_IN_EUROPEAN_FONTS.contains(letter[0]) => Needs::EuropeanFonts,
+        Some(_) => Needs::Nothing,
     };
     letters(text).into_iter().map(of_letter).max().unwrap_or(Needs::Nothing)
 }

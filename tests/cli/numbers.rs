@@ -90,6 +90,9 @@ fn no_answer_rests_on_the_counts_of_searches_that_gave_up() {
             .says("where = \"status = 'solved'\"")
             .says("`status` in `by`");
     }
+    let beside =
+        "select mean(expanded), mean(status = 'solved') from 'short/starts' group by strategy";
+    lab.run(&format!("query results/c \"{beside}\"")).exits(0).says("43,653").says(&rows);
     let joined = "select sum(a.expanded < b.expanded) from 'short/starts' a join 'short/starts' b using (start)";
     lab.run(&format!("query results/c \"{joined}\"")).exits(2).says("group by status");
     for (condition, mean) in [

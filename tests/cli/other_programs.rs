@@ -1,4 +1,4 @@
-//! Opt-in tests against real programs: `cargo test -- --ignored`.
+//! Opt-in tests against real programs: `cargo test --release -- --ignored`.
 
 use calamine::{Data, Reader, Xlsx};
 

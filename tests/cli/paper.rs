@@ -124,8 +124,9 @@ fn a_tex_file_names_what_it_needs() {
 #[test]
 #[ignore = "needs pdfLaTeX and poppler"]
 fn pdflatex_sets_every_row_and_letter_inside_the_margins() {
-    let signs =
-        String::from_iter(('\u{A1}'..='ž').chain('α'..='ω').filter(|&c| !"ĦħĸĿŀŉŦŧ".contains(c)));
+    let signs = String::from_iter(
+        ('\u{A1}'..='ž').chain('α'..='ω').filter(|&c| !"ĦħĸĿŀŉŦŧÐðÞþĐđŊŋĄąĘęĮįŲų«»".contains(c)),
+    );
     let signs = Vec::from_iter(signs.chars())
         .chunks(20)
         .map(|some| format!("select '{}' as s", String::from_iter(some)))

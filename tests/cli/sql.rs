@@ -101,6 +101,7 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         query(&lab, sql, "").exits(2).says(message);
     }
     query(&lab, "select count(die_1 > 3) from 'd/sets'", "").exits(0).says("write sum(die_1 > 3)");
+    query(&lab, "select mean(ln(expanded)) from 'j/starts'", "").exits(0).says("no logarithm");
     query(&lab, "select geomean(expanded) from 'j/starts'", "").exits(0).says("0 or less");
     query(&lab, "select weight % 2, 7 / 2 % 2 from 'd/sets'", "--csv")
         .says("weight % 2,7 / 2 % 2\n");

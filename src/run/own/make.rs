@@ -100,6 +100,10 @@ impl UserOutputs {
 }
 
 impl Made<'_> {
+    pub fn has_failures(&self) -> bool {
+        self.table_records.iter().chain(&self.figure_records).any(|record| record.schema.is_none())
+    }
+
     /// Collects the warnings of a table or figure, and returns its record for the manifest.
     fn entered(
         &mut self,

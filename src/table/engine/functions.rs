@@ -96,11 +96,16 @@ pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<(
     ];
     for (name, arguments, function) in functions {
         let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+        let watch = watch.clone();
         connection.create_scalar_function(name, arguments, flags, move |call| {
             if (0..call.len()).any(|place| call.get_raw(place) == ValueRef::Null) {
                 return Ok(Value::Empty);
             }
-            function(call).map_err(|cause| misuse(name, &cause))
+            let value = function(call).map_err(|cause| misuse(name, &cause))?;
+            if matches!(value, Value::Empty) && ["ln", "log2", "log10"].contains(&name) {
+                watch.warn("0 or less has no logarithm, so such a row enters no mean or fit; leave those rows out with a condition such as expanded > 0");
+            }
+            Ok(value)
         })?;
     }
     let watch = watch.clone();

@@ -76,7 +76,7 @@ pub fn run(
     }
     let query = Query { statement: sql::render(&tokens).0, columns, guarded, options };
     for (_, registered) in &database.registered {
-        if let Some(blind) = BlindCounts::of(&registered.table, &registered.used()) {
+        if let Some(blind) = BlindCounts::of(&registered.table, &registered.used(), &tokens) {
             registered.hidden.get_or_init(|| blind);
         }
     }
@@ -86,8 +86,14 @@ pub fn run(
         let Some(hidden) = hidden else { continue };
         let mut unhidden = Database::new(source).map_err(unexpected)?;
         unhidden.columns_of(&tokens, options.catalog)?;
-        if !unhidden.answer(&query)?.has_rows_of(&answer)? {
-            return Err(hidden.refusal(&registered.table, source.is_none())?);
+        let whole = unhidden.answer(&query)?;
+        if !whole.has_rows_of(&answer)? {
+            let complaint = hidden.complaint(&registered.table, source.is_none())?;
+            if !hidden.is_status_read {
+                return Err(Failure::new(complaint));
+            }
+            warnings.push(complaint);
+            answer = whole;
         }
     }
     warnings.extend(database.watch.take_warnings());
@@ -180,7 +186,7 @@ impl Database {
         let meaning = |name: &str| {
             let is_alias = tokens.windows(2).any(|it| it[0].is("as") && it[1].unquoted() == name);
             let term = |table| sql::Term::one(&name.into(), table).ok()?.meaning;
-            self.tables().into_iter().find_map(term).filter(|_| !is_alias)
+            if is_alias { None } else { self.tables().into_iter().find_map(term) }
         };
         Ok(names.into_iter().map(|name| (name.clone(), meaning(&name))).collect())
     }
@@ -211,7 +217,8 @@ impl Database {
     ) -> rusqlite::Result<()> {
         let budget = limits::Budget::of(&self.tables());
         budget.impose(&mut self.connection, &self.watch, options)?;
-        for (name, registered) in self.registered.iter().filter(|_| self.wants_copies) {
+        let copied = if self.wants_copies { &self.registered[..] } else { &[] };
+        for (name, registered) in copied {
             let (name, columns, used) =
                 (quoted(name), registered.declaration(), registered.used_columns());
             let copy = format!(

@@ -12,7 +12,7 @@ use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
 
 /// What spreadsheets and pandas call some things, and what to write here.
-const TRANSLATIONS: [(&str, &str); 12] = [
+const TRANSLATIONS: [(&str, &str); 13] = [
     ("average", "mean(x)"),
     (
         "countif countifs",
@@ -26,6 +26,7 @@ const TRANSLATIONS: [(&str, &str); 12] = [
     ("quantile quartile", "percentile(x, 25)"),
     ("corr correlation pearson", "correl(x, y)"),
     ("product prod", "product_of(dice), or exp(sum(ln(x))) for a column"),
+    ("linest logest growth", "slope(y, x), or exp(slope(ln(y), x)) for a factor of growth"),
     ("log", "ln(x), log2(x) or log10(x)"),
     ("isblank isna isnull", "`x is null`"),
 ];

@@ -32,6 +32,21 @@ fn after_aggregate(tokens: &[Token], place: usize) -> Option<usize> {
     (!is_at(end, "over")).then_some(end)
 }
 
+/// Whether `column` is named, but only inside aggregates that name none of the `others`.
+pub fn is_only_summed_up(tokens: &[Token], column: &str, others: &[&str]) -> bool {
+    let names = |tokens: &[Token], names: &[&str]| {
+        tokens.iter().any(|it| it.is_name() && names.contains(&&*it.unquoted().to_lowercase()))
+    };
+    let mut rest = Vec::new();
+    let mut place = 0;
+    while place < tokens.len() {
+        let end = after_aggregate(tokens, place).filter(|&end| !names(&tokens[place..end], others));
+        rest.extend(end.is_none().then(|| tokens[place].clone()));
+        place = end.unwrap_or(place + 1);
+    }
+    names(tokens, &[column]) && !names(&rest, &[column])
+}
+
 fn is_subquery(tokens: &[Token]) -> bool {
     matches!(tokens, [open, first, ..] if open.is("(") && first.is("select with"))
 }

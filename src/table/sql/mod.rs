@@ -12,7 +12,7 @@ mod tokens;
 
 pub use clauses::{NATURAL, sort_naturally};
 pub use errors::explain;
-pub use groups::{REFUSE, TWO_VALUES, guard_groups, has_aggregate, mixed_group};
+pub use groups::{REFUSE, TWO_VALUES, guard_groups, has_aggregate, is_only_summed_up, mixed_group};
 pub use lints::{AS_NUMBER, IN_DOUBLE_QUOTES, lint};
 pub use render::{REMAINDER, as_typed, render};
 pub use terms::{Term, sort_terms};

@@ -122,7 +122,7 @@ impl Term {
     pub fn bin_width(&self) -> Option<f64> {
         let [function, .., comma, width, _] = &self.tokens[..] else { return None };
         let is_bin = function.is("bin") && comma.is(",") && outermost(&self.tokens).count() == 2;
-        width.text.parse().ok().filter(|_| is_bin)
+        if is_bin { width.text.parse().ok() } else { None }
     }
 
     pub fn bracketed(&self) -> Vec<Token> {
@@ -195,7 +195,7 @@ fn pieces(written: &Written) -> Result<Vec<Vec<Token>>> {
 
 fn column_of<'t>(tokens: &[Token], from: &'t Table) -> Option<&'t Column> {
     let [name] = tokens else { return None };
-    from.column(&name.unquoted()).filter(|_| name.is_name())
+    if name.is_name() { from.column(&name.unquoted()) } else { None }
 }
 
 /// Plain English for a column, or for a function of one.
@@ -220,7 +220,15 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
         meaning.or_else(|| Some(in_words(&column_of(tokens, from)?.name)))
     };
     let label = &*label_of_argument(0)?;
-    let other = || label_of_argument(1).map(|label| uncapitalised(&label));
+    // Two columns that `across` made differ only in its value.
+    let pair = |between: &str| {
+        let side =
+            |place: usize| match column_of(arguments.get(place)?, from).and_then(Column::across) {
+                Some(value) => Some(value.to_owned()),
+                None => label_of_argument(place).map(|label| uncapitalised(&label)),
+            };
+        Some(format!("{} {between} {}", side(0)?, side(1)?))
+    };
     let of = uncapitalised(label);
     let is_dice = label == "Dice";
     let label = match (&*function, second) {
@@ -237,10 +245,10 @@ fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
             format!("Weighted percentile {share} of {of}")
         }
         ("percentile", Some(share)) => format!("Percentile {share} of {of}"),
-        ("correl", Some(_)) => format!("Correlation of {of} and {}", other()?),
-        ("slope", Some(_)) => format!("Slope of {of} against {}", other()?),
-        ("intercept", Some(_)) => format!("Intercept of {of} against {}", other()?),
-        ("rsq", Some(_)) => format!("R² of {of} against {}", other()?),
+        ("correl", Some(_)) => format!("Correlation of {}", pair("and")?),
+        ("slope", Some(_)) => format!("Slope of {}", pair("against")?),
+        ("intercept", Some(_)) => format!("Intercept of {}", pair("against")?),
+        ("rsq", Some(_)) => format!("R² of {}", pair("against")?),
         ("min", None) => format!("Minimum {of}"),
         ("max", None) => format!("Maximum {of}"),
         ("sum", None) => format!("Total {of}"),
