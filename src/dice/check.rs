@@ -117,7 +117,10 @@ impl Problem<'_> {
         let is_names = !list.contains(|c: char| c.is_ascii_digit())
             && (list != answer || list.contains(char::is_alphabetic));
         let is_list = is_numbers || is_names;
-        let codes = parse_codes(list).ok().filter(|_| is_list && self.rules.has_codes())?;
+        if !is_list || !self.rules.has_codes() {
+            return None;
+        }
+        let codes = parse_codes(list).ok()?;
         // One die is a whole equation.
         (self.dice.len() > 1 || codes.is_empty()).then_some(codes)
     }
@@ -125,9 +128,10 @@ impl Problem<'_> {
     /// The whole equation, if the answer is just the signs for the gaps of a handout.
     fn with_gaps_filled(&self, answer: &str) -> Option<String> {
         let signs = Vec::from_iter(answer.chars().filter(|&c| !c.is_whitespace() && c != ','));
-        let (first, rest) = self.dice.split_first().filter(|_| self.rules.has_codes())?;
-        let fits =
-            signs.len() == rest.len() && signs.iter().all(|&sign| "+-−*x×/÷:%^".contains(sign));
+        let (first, rest) = self.dice.split_first()?;
+        let fits = self.rules.has_codes()
+            && signs.len() == rest.len()
+            && signs.iter().all(|&sign| "+-−*x×/÷:%^".contains(sign));
         let steps = signs.iter().zip(rest).map(|(sign, die)| format!(" {sign} ({die})"));
         fits.then(|| format!("({first}){}", String::from_iter(steps)))
     }

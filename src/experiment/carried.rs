@@ -43,7 +43,9 @@ impl Table {
     /// Ends a long table's row with the cells of one of the file's, if the instance has one.
     #[inline]
     pub fn end_row(&self, row: Option<usize>, rows: &mut Rows) {
-        if let Some(row) = row.filter(|_| !self.columns.is_empty()) {
+        if let Some(row) = row
+            && !self.columns.is_empty()
+        {
             self.write_cells(row, rows);
         }
         rows.end();

@@ -165,7 +165,7 @@ impl Puzzle {
         let list = SpellList::new(self.board, &answer);
         let is_right =
             list.read(given, Order::Usual).is_ok_and(|it| self.is_goal(&self.after(start, &it)));
-        self.hint(start, &list, given, set_by).filter(|_| !is_right)
+        if is_right { None } else { self.hint(start, &list, given, set_by) }
     }
 
     /// For a list that does not solve `start` as it is `given`.

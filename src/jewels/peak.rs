@@ -22,7 +22,8 @@ pub fn timed(search: impl Fn() -> Measured) -> (Measured, Duration) {
         (std::hint::black_box(search()), began.elapsed())
     };
     let (measured, first) = once();
-    let others = (1..RUNS).filter(|_| first <= LONG).map(|_| once().1);
+    let runs = if first <= LONG { RUNS } else { 1 };
+    let others = (1..runs).map(|_| once().1);
     (measured, others.fold(first, Duration::min))
 }
 

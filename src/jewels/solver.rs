@@ -59,8 +59,11 @@ impl Solver {
             level_sizes: OnceLock::new(),
             traversed: false,
         };
-        let derivable = solver.states.as_ref().filter(|_| solver.reachable() <= MAX_REACHABLE);
-        solver.derived = derivable.map(|states| Derived::new(states, &solver.algebra));
+        if let Some(states) = &solver.states
+            && solver.reachable() <= MAX_REACHABLE
+        {
+            solver.derived = Some(Derived::new(states, &solver.algebra));
+        }
         solver
     }
 
@@ -70,9 +73,7 @@ impl Solver {
         let needs_distances = self.options.heuristic == Heuristic::Exact
             && strategies.iter().any(|strategy| strategy.is_informed());
         let worthwhile = deriving || needs_distances || self.reachable() <= 4 * u128::from(starts);
-        if let Some((states, derived)) =
-            self.states.as_ref().zip(self.derived.as_ref()).filter(|_| worthwhile)
-        {
+        if worthwhile && let (Some(states), Some(derived)) = (&self.states, &self.derived) {
             derived.traverse(states, deriving && strategies.contains(&Strategy::Dfs));
             self.traversed = true;
         }
@@ -120,7 +121,9 @@ impl Solver {
     }
 
     pub fn start(&self, pendant: Pendant) -> Start {
-        if let Some(states) = self.states.as_ref().filter(|_| self.traversed) {
+        if self.traversed
+            && let Some(states) = &self.states
+        {
             return self.nth_start(states.pack(&pendant));
         }
         let recipe = self.algebra.solve(&pendant);
@@ -189,7 +192,7 @@ impl Solver {
 
     /// Runs the textbook's search, or algebra, from nothing but the pendant.
     pub fn measure(&self, start: &Start, strategy: Strategy) -> Measured {
-        let search = self.search().filter(|_| strategy != Strategy::Algebra);
+        let search = if strategy == Strategy::Algebra { None } else { self.search() };
         match search {
             Some(_) if start.is_endless_for(strategy) => Measured {
                 outcome: Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None),
@@ -236,9 +239,10 @@ impl Solver {
         steps: usize,
         most_listed: usize,
     ) -> Option<Record> {
-        let search = self
-            .search()
-            .filter(|_| strategy != Strategy::Algebra && !start.is_endless_for(strategy))?;
+        if strategy == Strategy::Algebra || start.is_endless_for(strategy) {
+            return None;
+        }
+        let search = self.search()?;
         let mut record = search.record(start.state(search.states), strategy, steps, most_listed);
         let is_infinite =
             self.options.heuristic == Heuristic::Exact && start.shortest == Shortest::Unsolvable;

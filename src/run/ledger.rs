@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::chunks::{Context, Finished};
 use super::plan::{FolderPlan, Only};
-use super::publish::{Scope, current_files, is_report};
+use super::publish::{Scope, current_files, is_report, with_paths};
 use super::task::Task;
 use crate::classroom::DEAL_FILE;
 use crate::console::{self, Verbosity};
@@ -166,7 +166,8 @@ impl Ledger {
         let mut files =
             current_files(&manifest).filter(|file| wants_reports || !is_report(&file.path));
         if will_sweep
-            || manifest.drawn_from != Some(self.stamp(&manifest))
+            || manifest.drawn_from
+                != Some(with_paths(&self.stamp(&manifest), manifest.files.iter()))
             || !files.all(|file| self.folder.is_intact(file))
         {
             return Some(all);

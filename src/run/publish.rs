@@ -1,7 +1,7 @@
 //! Everything that is made from the experiments' tables: the user's own tables and figures, the
 //! comparisons, the charts and the reports. They go into the folder in one step.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::own::{Made, Maker, UserOutputs};
 use crate::console::{self, Verbosity};
@@ -65,6 +65,12 @@ pub fn current_files(manifest: &Manifest) -> impl Iterator<Item = &FileRecord> {
         manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
     let files = manifest.files.iter();
     files.filter(move |file| file.experiment.as_deref().is_none_or(|name| shown.contains(name)))
+}
+
+/// A stamp that also says which files there are, so that one that the manifest has lost is missed.
+pub fn with_paths<'f>(stamp: &Checksum, files: impl Iterator<Item = &'f FileRecord>) -> Checksum {
+    let paths = BTreeSet::from_iter(files.map(|file| &file.path));
+    stamp.followed_by(&Checksum::of(format!("{paths:?}")))
 }
 
 impl Publication<'_> {
@@ -137,7 +143,9 @@ impl Publication<'_> {
             !replaced.contains(path) || made.kept.contains(path) || is_spared
         });
         (next.tables, next.figures) = (made.table_records, made.figure_records);
-        next.drawn_from = if failure.is_none() { stamp } else { None };
+        let files = next.files.iter().chain(ready.iter().map(|ready| &ready.record));
+        next.drawn_from =
+            if failure.is_none() { stamp.map(|it| with_paths(&it, files)) } else { None };
         next.reports_lag = !self.scope.has_reports();
         folder.commit(next, ready)?;
         remove_folder(&work)?;

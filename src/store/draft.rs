@@ -14,7 +14,7 @@ use crate::failure::{Failure, Result};
 
 /// How far a draft had got.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct Bookmark {
     pub bytes: u64,
     pub rows: u64,
     pub checksum: Checksum,
@@ -36,7 +36,7 @@ impl Draft {
     }
 
     /// Cuts a draft back to `mark`, if it is intact up to there.
-    pub fn resume(path: PathBuf, mark: &Mark) -> Option<Self> {
+    pub fn resume(path: PathBuf, mark: &Bookmark) -> Option<Self> {
         let file = File::options().read(true).write(true).open(&path).ok()?;
         let hasher = hash((&file).take(mark.bytes))
             .ok()
@@ -53,8 +53,8 @@ impl Draft {
         Ok(())
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { bytes: self.bytes, rows: self.rows, checksum: Checksum::so_far(&self.hasher) }
+    pub fn mark(&self) -> Bookmark {
+        Bookmark { bytes: self.bytes, rows: self.rows, checksum: Checksum::so_far(&self.hasher) }
     }
 }
 
@@ -64,7 +64,7 @@ pub struct TableDraft {
     schema: Schema,
     header: Vec<u8>,
     rows_per_part: u64,
-    full_parts: Vec<Mark>,
+    full_parts: Vec<Bookmark>,
     part: Draft,
 }
 
@@ -93,7 +93,7 @@ impl TableDraft {
         schema: &Schema,
         dialect: Dialect,
         split_rows: Option<u64>,
-        marks: &[Mark],
+        marks: &[Bookmark],
     ) -> Option<Self> {
         let mut parts = (1..)
             .zip(marks)
@@ -114,7 +114,7 @@ impl TableDraft {
         schema: &Schema,
         dialect: Dialect,
         split_rows: Option<u64>,
-        full_parts: Vec<Mark>,
+        full_parts: Vec<Bookmark>,
         part: Draft,
     ) -> Self {
         let header = schema.header(dialect);
@@ -145,7 +145,7 @@ impl TableDraft {
     }
 
     /// One mark per part.
-    pub fn marks(&self) -> Vec<Mark> {
+    pub fn marks(&self) -> Vec<Bookmark> {
         self.full_parts.iter().cloned().chain([self.part.mark()]).collect()
     }
 
@@ -158,5 +158,5 @@ impl TableDraft {
 pub struct DraftedTable {
     pub folder: PathBuf,
     pub schema: Schema,
-    pub parts: Vec<Mark>,
+    pub parts: Vec<Bookmark>,
 }

@@ -30,7 +30,7 @@ pub struct Ready {
 impl Ready {
     /// The parts of a table, which belongs in its experiment's folder or else at the top.
     pub fn table(table: &DraftedTable, role: Role, experiment: Option<&str>) -> Vec<Self> {
-        let ready = |(part, mark): (u64, &super::Mark)| {
+        let ready = |(part, mark): (u64, &super::Bookmark)| {
             let name = table.schema.file_name(part);
             let record = FileRecord {
                 path: path_in(experiment, &name),
@@ -132,9 +132,9 @@ impl Folder {
             return true;
         }
         let is_intact = file.matches(&path);
-        self.verified
-            .borrow_mut()
-            .extend(modified.filter(|_| is_intact).map(|time| (file.path.clone(), time)));
+        if is_intact && let Some(time) = modified {
+            self.verified.borrow_mut().insert(file.path.clone(), time);
+        }
         is_intact
     }
 

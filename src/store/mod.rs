@@ -26,7 +26,7 @@ pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, looks_like_formula, un
 pub use chart_size::{ChartSize, FontSize};
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
-pub use draft::{Draft, DraftedTable, Mark, TableDraft};
+pub use draft::{Bookmark, Draft, DraftedTable, TableDraft};
 pub use drafts::Drafts;
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};

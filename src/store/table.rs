@@ -161,8 +161,11 @@ impl TableReader {
     fn cell(&mut self, column: usize) -> Option<Cell> {
         let Column { name, cell_type, place } = &self.columns[column];
         let text = self.row.cell(*place);
-        let doubtful =
-            sheet::number::ambiguous_mark(text).filter(|_| *cell_type == CellType::Decimal);
+        let doubtful = if *cell_type == CellType::Decimal {
+            sheet::number::ambiguous_mark(text)
+        } else {
+            None
+        };
         let decimal_mark =
             doubtful.and_then(|_| *self.decimal_mark.get_or_init(|| self.find_decimal_mark()));
         let read = match (doubtful, decimal_mark) {

@@ -29,7 +29,7 @@ pub fn spread(
     }
     let values =
         values_of(&long, keys, (MOST_COLUMNS - keys.min(MOST_COLUMNS)) / show.len().max(1))?;
-    let Some(values) = values.filter(|_| !show.is_empty()) else {
+    let (Some(values), [_, ..]) = (values, &show[..]) else {
         return Err(across.tokens[0].fail(format!(
             "this needs something to `show`, in at most {} columns; swap it with `by`, keep fewer \
              rows with `where`, or use bin(x, 10)",

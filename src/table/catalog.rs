@@ -216,8 +216,10 @@ impl<'a> Catalog<'a> {
                 );
                 return Err((place, cause));
             }
-            let label = table.name.rsplit_once('/').filter(|_| table.kind.is_some());
-            let label = label.map_or(&*table.name, |(experiment, _)| experiment).to_owned();
+            let label = match table.name.rsplit_once('/') {
+                Some((experiment, _)) if table.kind.is_some() => experiment.to_owned(),
+                _ => table.name.clone(),
+            };
             if labels.contains(&label) {
                 let cause = format!(
                     "two of these would both be called `{label}`; remove one, or rename a folder"

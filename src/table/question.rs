@@ -126,7 +126,9 @@ impl Catalog<'_> {
     pub fn answer_own(&self, sql: &str, options: QueryOptions) -> Result<Table> {
         const MOST_ROWS_KEPT: u64 = 500;
         let kept = self.short_answers.borrow().get(sql).cloned();
-        if let Some(kept) = kept.filter(|_| options.effort == Effort::Answer) {
+        if options.effort == Effort::Answer
+            && let Some(kept) = kept
+        {
             return Ok(kept);
         }
         let answer = Question { sql: Some(sql.into()), ..Question::default() }

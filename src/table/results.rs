@@ -56,7 +56,7 @@ impl<'a> Results<'a> {
     pub fn length<R: ReadRecord>(&self) -> Option<u64> {
         let parts = self.files().filter(|file| file.schema.name == R::TABLE);
         parts
-            .map(|file| file.record.rows.filter(|_| file.path().exists()))
+            .map(|file| if file.path().exists() { file.record.rows } else { None })
             .reduce(|a, b| Some(a? + b?))?
     }
 

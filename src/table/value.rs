@@ -68,7 +68,7 @@ impl Value {
             (&Self::Decimal(number), CellType::Decimal) => spelled(number),
             _ => self.to_string(),
         };
-        Cell { text, number: self.number().filter(|_| cell_type != CellType::Text) }
+        Cell { text, number: if cell_type == CellType::Text { None } else { self.number() } }
     }
 }
 

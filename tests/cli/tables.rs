@@ -57,7 +57,7 @@ fn dice_summaries_follow_from_the_long_tables() {
                 [&sets[0]["dice"], &hardest[0]["dice"]]
             );
             let middle = [sets.len() - 1, sets.len()]
-                .map(|twice| number(&sets[twice / 2], "unsolvable_targets"));
+                .map(|twice| number(sets[twice / 2], "unsolvable_targets"));
             assert_eq!(
                 summary["median_difficulty_pct"],
                 decimal(100 * (middle[0] + middle[1]), 2 * targets)

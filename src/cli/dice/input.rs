@@ -165,7 +165,7 @@ impl Problem {
             "target": self.target,
             "solvable": equation.is_some(),
             "solution": equation.map(|equation| format!("{equation} = {}", self.target)),
-            "codes": equation.filter(|_| rules.has_codes()).map(Equation::codes),
+            "codes": if rules.has_codes() { equation.map(Equation::codes) } else { None },
             "nearest": nearest,
         })
     }

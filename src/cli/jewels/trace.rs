@@ -109,7 +109,9 @@ impl Trace<'_> {
         text.extend(lines.next().map(|headings| format!("\n{headings}\n")));
         let mut last_limit = None;
         for (line, (_, step)) in lines.zip(&steps) {
-            if let Some(limit) = step.limit.filter(|_| step.limit != last_limit) {
+            if let Some(limit) = step.limit
+                && step.limit != last_limit
+            {
                 if last_limit.is_none() {
                     text += "  limit 0: the start is tested, but not expanded\n";
                 }

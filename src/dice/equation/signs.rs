@@ -46,7 +46,7 @@ impl Expression {
             rules.operators.contains(operator).then_some(step)
         };
         let turned = |left: &Option<Self>, right: &Option<Self>| {
-            join(right, Operator::Subtract, left).filter(|_| rules.order == Order::Any)
+            if rules.order == Order::Any { join(right, Operator::Subtract, left) } else { None }
         };
         // The step, given its left side and that side's negative.
         let with_left = |left: &Option<Self>, opposite_left: &Option<Self>, right: &Unsigned| {

@@ -29,7 +29,7 @@ impl Glance {
         let suits = steps.iter().map(|step| step.constant).eq(1..=6)
             && targets.lowest() > 0
             && targets.highest() <= HIGHEST_TARGET as i64;
-        targets.all_missing().try_into().ok().filter(|_| suits).map(|targets| Self { targets })
+        suits.then_some(Self { targets: targets.all_missing().try_into().ok()? })
     }
 
     #[inline(always)]

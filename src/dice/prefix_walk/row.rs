@@ -33,7 +33,7 @@ struct Level {
     perfect: u64,
 }
 
-pub struct Row<'a> {
+pub struct DiceRow<'a> {
     tree: &'a PrefixTree,
     /// How many of the first dice do not vary.
     pub fixed: usize,
@@ -41,7 +41,7 @@ pub struct Row<'a> {
     levels: Vec<Level>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> DiceRow<'a> {
     pub fn new(tree: &'a PrefixTree, prefix: &[Face]) -> Self {
         let mut set = prefix.to_vec();
         set.resize(tree.count, 0);

@@ -2,13 +2,13 @@
 
 use super::cpu::{BitOps, Kernel};
 use super::glance::Glance;
-use super::row::Row;
+use super::row::DiceRow;
 use super::{PrefixTree, Visitor};
 use crate::dice::{Error, Face};
 
 pub struct Walk<'a, V> {
     tree: &'a PrefixTree,
-    row: Row<'a>,
+    row: DiceRow<'a>,
     visitor: &'a mut V,
 }
 
@@ -32,7 +32,7 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
 
 impl<'a, V: Visitor> Walk<'a, V> {
     pub fn new(tree: &'a PrefixTree, prefix: &[Face], visitor: &'a mut V) -> Self {
-        Self { tree, row: Row::new(tree, prefix), visitor }
+        Self { tree, row: DiceRow::new(tree, prefix), visitor }
     }
 
     /// Reports on the prefix up to `place`, and says whether the walk must go on below it.

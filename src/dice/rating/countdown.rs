@@ -37,7 +37,7 @@ pub fn ratings(set: Set, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
     // No value is above this product, so if it fits, no step is too large.
     set.dice
         .iter()
-        .try_fold(1i64, |bound, &die| bound.checked_mul(die.max(2)).filter(|_| die > 0))?;
+        .try_fold(1i64, |bound, &die| if die > 0 { bound.checked_mul(die.max(2)) } else { None })?;
 
     let mut sums = Sums { lowest, slots: vec![0.0; (highest - lowest + 1) as usize] };
     let tables = Tables::new(set, &mut sums);
@@ -68,11 +68,8 @@ pub fn ratings(set: Set, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
         }
     }
     let rating = |&target: &i64| {
-        let sum = *sums
-            .slots
-            .get((target as u64).wrapping_sub(lowest) as usize)
-            .filter(|_| target > 0)?;
-        (sum > 0.0).then(|| Score::from(sum / root(target as u64)).rating())
+        let sum = *sums.slots.get((target as u64).wrapping_sub(lowest) as usize)?;
+        (target > 0 && sum > 0.0).then(|| Score::from(sum / root(target as u64)).rating())
     };
     Some(targets.iter().map(rating).collect())
 }

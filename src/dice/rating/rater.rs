@@ -129,9 +129,9 @@ impl Rater {
             }
             Order::Fixed => 0,
         };
-        match self.plans.get(repeats).filter(|_| dice.len() == self.count) {
-            Some(plan) => Cow::Borrowed(plan.get_or_init(new_plan)),
-            None => Cow::Owned(new_plan()),
+        match self.plans.get(repeats) {
+            Some(plan) if dice.len() == self.count => Cow::Borrowed(plan.get_or_init(new_plan)),
+            _ => Cow::Owned(new_plan()),
         }
     }
 }

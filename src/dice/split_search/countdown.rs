@@ -38,7 +38,10 @@ impl Countdown {
         let suits = rules.is_like_countdown()
             && count > 1
             && matches!(targets.layout(), Layout::BySize { .. });
-        let highest = u32::try_from(targets.highest()).ok().filter(|_| suits)?;
+        if !suits {
+            return None;
+        }
+        let highest = u32::try_from(targets.highest()).ok()?;
         let highest_face = u32::try_from(*faces.last()?).unwrap_or(u32::MAX);
         Some(Self {
             usage: rules.usage,

@@ -102,7 +102,7 @@ impl Population for Sets<'_> {
     }
 
     fn all_levels(&self) -> Option<Result<Vec<Level>>> {
-        let tree = self.solver.tree().filter(|_| self.space.is_product())?;
+        let tree = if self.space.is_product() { self.solver.tree()? } else { return None };
         let walk = |first: Face| {
             let mut levels = Levels { sets: self, levels: Vec::new() };
             tree.walk(&[first], &mut levels)?;

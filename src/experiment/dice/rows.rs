@@ -58,7 +58,7 @@ pub fn write_answers(
     let bracketed = Bracketed(dice).to_string();
     for (&target, answer) in game.targets.values().iter().zip(answers) {
         let (equation, nearest) = answer.parts();
-        let with_codes = equation.filter(|_| game.rules.has_codes());
+        let with_codes = if game.rules.has_codes() { equation } else { None };
         AnswerRow {
             dice_count: dice.len(),
             dice: &bracketed,

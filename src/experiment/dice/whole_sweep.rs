@@ -80,8 +80,7 @@ impl WholeSweep {
         let sets = sets_to_sweep(sizes.values().map(|size| &size.space), 1, "set")?;
         let one_count = |(size, &sets)| OneCount::new(plan, carried, size, sets);
         let mut alone = Vec::from_iter(sizes.values().zip(&sets).map(one_count));
-        let can_share = shareable(plan, sizes).is_some();
-        let length = alone.last().and_then(|one| one.prefix_length).filter(|_| can_share);
+        let length = shareable(plan, sizes).and(alone.last()).and_then(|one| one.prefix_length);
         let shared = length.and_then(|length| {
             let higher = alone.split_off(alone.partition_point(|one| one.count <= length));
             let faces = &plan.game.supply.faces;
@@ -108,7 +107,7 @@ impl WholeSweep {
     /// hours into one within seconds.
     pub fn try_late_sets(&self, plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<()> {
         let may_fail = sizes.values().any(|size| size.solver.most_bytes() > 0);
-        let Some(size) = sizes.values().next_back().filter(|_| may_fail) else { return Ok(()) };
+        let (true, Some(size)) = (may_fail, sizes.values().next_back()) else { return Ok(()) };
         let Some(sets) = size.space.size().filter(|&sets| sets > 100) else { return Ok(()) };
         let try_set = |sevenths: u128| {
             let mut rows = vec![Rows::new(Dialect::Comma); plan.tables.len()];
@@ -140,9 +139,8 @@ impl WholeSweep {
 }
 
 fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
-    size.solver
-        .tree()
-        .filter(|_| size.space.is_product() && !plan.tables.contains(&DiceTable::Problems))
+    let is_walkable = size.space.is_product() && !plan.tables.contains(&DiceTable::Problems);
+    if is_walkable { size.solver.tree() } else { None }
 }
 
 /// The tree of the most dice, if its walk can serve lower counts. Rows must come count by count.

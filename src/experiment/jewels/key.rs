@@ -34,7 +34,7 @@ impl Question {
     }
 
     pub fn write(&self, solver: &Solver, strategy: Strategy, outcome: &Outcome, rows: &mut Rows) {
-        let counts = outcome.counts.filter(|_| outcome.solution.is_some());
+        let counts = outcome.solution.as_ref().and(outcome.counts);
         let bounds =
             self.optimal_length.and_then(|length| solver.expanded_bounds(strategy, length));
         KeyRow {

@@ -182,8 +182,10 @@ fn passes_filter(plan: &JewelsPlan, start: &Start) -> bool {
 
 /// Applies `distinct` to a list. A draw and a whole sweep see to it themselves.
 fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, selection: &mut Selection<Pendant>) {
-    let applies = plan.distinct.is_some() && !selection.is_drawn();
-    let Some(listed) = selection.picks.as_mut().filter(|_| applies) else { return };
+    if plan.distinct.is_none() || selection.is_drawn() {
+        return;
+    }
+    let Some(listed) = &mut selection.picks else { return };
     let starts = Starts::new(plan, solver);
     let mut classes = HashSet::new();
     let passes = |pendant: &Pendant| passes_filter(plan, &solver.start(pendant.clone()));

@@ -42,7 +42,8 @@ fn branching_row(
     length: u32,
     solved: &Solved,
 ) -> BranchingRow {
-    let mean_generated = solved.mean(solved.generated).filter(|_| solved.generated < u128::MAX);
+    let mean_generated =
+        if solved.generated < u128::MAX { solved.mean(solved.generated) } else { None };
     let factor = |_| {
         let factor = branching_factor(solved.generated as f64 / solved.count as f64, length);
         Decimal::from_ten_thousandths((factor * 1e4).round() as u128)

@@ -24,7 +24,7 @@ impl Measured<'_> {
     pub fn into_row(self, rules: &Rules, size: &Size) -> ProblemRow {
         let Self { dice, target, rating, solutions, key } = self;
         let (equation, nearest) = key.parts();
-        let with_codes = equation.filter(|_| rules.has_codes());
+        let with_codes = if rules.has_codes() { equation } else { None };
         ProblemRow {
             dice_count: dice.len(),
             dice: Bracketed(dice).to_string(),

@@ -2,15 +2,15 @@
 //!
 //! The result is in Howell form: each row's first entry divides the modulus, and a combination of
 //! rows that is zero up to some column uses only rows that start after it. So every combination
-//! is reached exactly once by taking each row fewer times than its [`Row::order`].
+//! is reached exactly once by taking each row fewer times than its [`EchelonRow::order`].
 
-pub struct Row {
+pub struct EchelonRow {
     /// The first column that is not zero.
     pub pivot: usize,
     pub entries: Vec<u8>,
 }
 
-impl Row {
+impl EchelonRow {
     pub fn lead(&self) -> u8 {
         self.entries[self.pivot]
     }
@@ -30,7 +30,7 @@ pub fn subtract(row: &mut [u8], times: u8, other: &[u8], modulus: u8) {
     }
 }
 
-pub fn echelon(mut rows: Vec<Vec<u8>>, modulus: u8) -> Vec<Row> {
+pub fn echelon(mut rows: Vec<Vec<u8>>, modulus: u8) -> Vec<EchelonRow> {
     let width = rows.first().map_or(0, Vec::len);
     let mut reduced = Vec::new();
     for column in 0..width {
@@ -47,7 +47,7 @@ pub fn echelon(mut rows: Vec<Vec<u8>>, modulus: u8) -> Vec<Row> {
             }
         }
         if lead != modulus {
-            reduced.push(Row { pivot: column, entries: pivot });
+            reduced.push(EchelonRow { pivot: column, entries: pivot });
         }
     }
     reduced

@@ -10,7 +10,7 @@ pub(super) mod echelon;
 use std::cmp::Reverse;
 
 use self::chase::Chase;
-use self::echelon::{Row, echelon, subtract};
+use self::echelon::{EchelonRow, echelon, subtract};
 use super::outcome::Solution;
 use super::{Cell, Pendant, Puzzle};
 
@@ -22,7 +22,7 @@ pub struct Algebra {
     goals: Vec<Pendant>,
     chase: Chase,
     /// Each row is what some free spells do to the left-over cells, followed by those spells.
-    effects: Vec<Row>,
+    effects: Vec<EchelonRow>,
     null_space: Vec<Null>,
 }
 
@@ -71,7 +71,7 @@ impl Algebra {
         let rows = echelon((0..unknowns).map(effect).collect(), modulus);
         let (effects, nulls): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|row| row.pivot < unknowns);
-        let null = |row: &Row| Null {
+        let null = |row: &EchelonRow| Null {
             spells: chase.run(&row.entries[unknowns..], &no_need).0,
             order: row.order(modulus),
         };

@@ -56,7 +56,9 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut place = 0;
     while let Some(first) = text[place..].chars().next() {
         let (before, rest) = text.split_at(place);
-        if let Some(more) = gap_of(first).filter(|_| !is_negative(before, rest)) {
+        if let Some(more) = gap_of(first)
+            && !is_negative(before, rest)
+        {
             match first {
                 '(' | '[' | '{' => open_brackets += 1,
                 ')' | ']' | '}' => open_brackets = open_brackets.saturating_sub(1),
@@ -72,7 +74,9 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
         let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
         if is_among(&COUNTED) {
             let is_length = |last: &&mut Token| matches!(last.kind, Kind::Number(_));
-            if let Some(last) = tokens.last_mut().filter(is_length).filter(|_| gap <= Gap::Space) {
+            if let Some(last) = tokens.last_mut().filter(is_length)
+                && gap <= Gap::Space
+            {
                 last.kind = Kind::Length;
             }
         } else if !is_among(&FILLERS) {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tally;
 use crate::failure::{Failure, Result};
-use crate::store::{Checksum, Mark};
+use crate::store::{Bookmark, Checksum};
 
 const FILE_NAME: &str = "checkpoint";
 
@@ -17,7 +17,7 @@ pub struct Position<T> {
     pub instances: u64,
     pub seconds: f64,
     /// For each destination, a mark per file.
-    pub marks: Vec<Vec<Mark>>,
+    pub marks: Vec<Vec<Bookmark>>,
     pub tally: T,
 }
 

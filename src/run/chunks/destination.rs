@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::shard::{self, Shard};
 use super::{Context, Outline};
 use crate::failure::{Failure, Result};
-use crate::store::{Draft, Mark, Rows, TableDraft};
+use crate::store::{Bookmark, Draft, Rows, TableDraft};
 
 const SPOOL: &str = "rows";
 
@@ -35,7 +35,7 @@ impl Destination {
         context: &Context,
         outline: &Outline,
         shard: Option<Shard>,
-        marks: &[Vec<Mark>],
+        marks: &[Vec<Bookmark>],
     ) -> Option<Self> {
         let folder = shard::folder(context, shard);
         if shard.is_some() {
@@ -67,7 +67,7 @@ impl Destination {
         }
     }
 
-    pub fn marks(&self) -> Vec<Vec<Mark>> {
+    pub fn marks(&self) -> Vec<Vec<Bookmark>> {
         match self {
             Self::Tables(tables) => tables.iter().map(TableDraft::marks).collect(),
             Self::Spool(spool) => vec![vec![spool.mark()]],

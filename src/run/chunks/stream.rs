@@ -116,7 +116,10 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
             };
             queue =
                 self.has_room.wait_while(queue, is_full).unwrap_or_else(PoisonError::into_inner);
-            let Some(number) = queue.unclaimed.next().filter(|_| !queue.is_closed) else { return };
+            if queue.is_closed {
+                return;
+            }
+            let Some(number) = queue.unclaimed.next() else { return };
             let used = queue.used.pop();
             drop(queue);
             let made = self.producer.make(number, used);
