@@ -21,6 +21,7 @@ pub struct QuickReader {
     /// Where the row's cells start, as far as is known, and where the row ends.
     starts: Vec<usize>,
     end: usize,
+    has_quotes: bool,
     unquoted: Vec<u8>,
 }
 
@@ -34,6 +35,7 @@ impl QuickReader {
             next: 0,
             starts: Vec::new(),
             end: 0,
+            has_quotes: false,
             unquoted: Vec::new(),
         };
         reader.advance()?;
@@ -49,6 +51,7 @@ impl QuickReader {
     pub fn advance(&mut self) -> io::Result<bool> {
         let mut at = self.next;
         let mut is_quoted = false;
+        self.has_quotes = false;
         loop {
             let Some(distance) = memchr::memchr2(b'\n', b'"', &self.buffer[at..]) else {
                 self.buffer.drain(..std::mem::take(&mut self.next));
@@ -61,7 +64,7 @@ impl QuickReader {
             };
             at += distance + 1;
             if self.buffer[at - 1] == b'"' {
-                is_quoted = !is_quoted;
+                (is_quoted, self.has_quotes) = (!is_quoted, true);
             } else if !is_quoted {
                 break;
             }
@@ -92,7 +95,20 @@ impl QuickReader {
     }
 
     fn split_past(&mut self, place: usize) {
-        let from = self.starts[self.starts.len() - 1];
+        let mut from = self.starts[self.starts.len() - 1];
+        while !self.has_quotes
+            && let Some(&word) = self.buffer.get(from..self.end).and_then(<[u8]>::first_chunk)
+        {
+            let mut found = places_of(self.delimiter, word);
+            while found != 0 {
+                self.starts.push(from + found.trailing_zeros() as usize / 8 + 1);
+                found &= found - 1;
+            }
+            if self.starts.len() > place + 1 {
+                return;
+            }
+            from += word.len();
+        }
         let Some(rest) = self.buffer.get(from..self.end) else { return };
         let mut is_quoted = false;
         for (next, &byte) in (from + 1..).zip(rest) {
@@ -106,4 +122,12 @@ impl QuickReader {
         }
         self.starts.push(self.end + 1);
     }
+}
+
+/// Compares eight bytes at once: the top bit of each is set where it is the `wanted` one.
+#[inline]
+fn places_of(wanted: u8, word: [u8; 8]) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7F; 8]);
+    let differences = u64::from_le_bytes(word) ^ u64::from_le_bytes([wanted; 8]);
+    !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
 }

@@ -97,7 +97,7 @@ impl Scan<'_> {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn stored(&mut self, column: usize) -> Stored<'_> {
         if let Some(hidden) = self.hidden
             && hidden.counts.contains(&column)
@@ -109,7 +109,7 @@ impl Scan<'_> {
         self.unhidden(column)
     }
 
-    #[inline]
+    #[inline(always)]
     fn unhidden(&mut self, column: usize) -> Stored<'_> {
         match (&self.slots[column], &mut self.reader) {
             (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),

@@ -4,6 +4,9 @@ use std::cmp::Ordering;
 
 /// Puts `1..4` before `1..10`, and `[-2 8]` before `[-1 11]`. Only the same text is equal.
 pub fn natural_order(a: &[u8], b: &[u8]) -> Ordering {
+    if a == b {
+        return Ordering::Equal;
+    }
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     // The first difference may be in the middle of a number.
     let is_apart = |byte: &u8| !matches!(byte, b'0'..=b'9' | b'.' | b'-');

@@ -99,10 +99,16 @@ impl Registered {
         }
         let mut others = self.used();
         others.retain(|place| !columns.contains(place));
-        let ordered = match Piles::deal(&self.table, self.scan(), columns, &others)? {
-            Some(piles) => Ordered::Piled(piles),
-            None if is_sorted(self.scan(), columns)? => Ordered::AsStored,
-            None => Ordered::BySqlite,
+        // Text such as `dice` would make a pile of each row, but is often in order already.
+        let has_text = columns.iter().any(|&at| self.table.columns[at].cell_type == CellType::Text);
+        let ordered = if has_text && is_sorted(self.scan(), columns)? {
+            Ordered::AsStored
+        } else {
+            match Piles::deal(&self.table, self.scan(), columns, &others)? {
+                Some(piles) => Ordered::Piled(piles),
+                None if !has_text && is_sorted(self.scan(), columns)? => Ordered::AsStored,
+                None => Ordered::BySqlite,
+            }
         };
         Ok(&self.ordered.get_or_init(|| (columns.to_vec(), ordered)).1)
     }
