@@ -16,7 +16,7 @@ fn the_peak_is_given_for_one_pendant_and_for_a_sweep() {
     );
     assert_eq!(column(&rows, "peak_stored"), ["583", "37", "0", "1", "1", "0"]);
     assert!(
-        rows.iter().all(|row| number(row, "microseconds") > 0)
+        rows.iter().all(|row| row["microseconds"].parse::<f64>().unwrap() > 0.0)
             && !lab.path("results/c/j/starts.csv").exists()
     );
     assert_says(&words(&lab, "j/timings"), &["belong to one machine", "least of three runs"]);
