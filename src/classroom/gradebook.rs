@@ -1,6 +1,8 @@
 //! `gradebook.csv`: who each person is, and their total, to upload to a course system. An upload
 //! replaces the grade of everybody who has a row, so only those with something to record have one.
 
+use std::cmp::Ordering;
+
 use super::PuzzleKind;
 use super::class::Marked;
 use super::marks::Marking;
@@ -70,8 +72,12 @@ impl Gradebook {
                 )));
             }
         }
-        let listed =
-            people.class.as_ref().and_then(|(list, _)| place_of_header(&list.columns, &key));
+        // Canvas goes by the title if the number in brackets is lacking or wrong.
+        let title = |header: &str| letters_and_digits(header.split('(').next().unwrap_or_default());
+        let listed = people.class.as_ref().and_then(|(list, _)| {
+            let by_title = || list.columns.iter().position(|it| title(it) == title(&header.value));
+            place_of_header(&list.columns, &key).or_else(by_title)
+        });
         let in_row = listed.and_then(|column| assignment.points_possible.get(column));
         // Blackboard and Brightspace have them in the header.
         let in_header = ["Total Pts: ", "MaxPoints:"]
@@ -103,12 +109,8 @@ impl Gradebook {
 
     /// Warns if the header seems meant for a column of the class list, but is not one.
     fn check_header(&self, assignment: &Assignment, context: &mut SelectionContext) {
-        let key = letters_and_digits(&self.header);
-        let is_meant = |header: &&String| {
-            let title = header.split('(').next().unwrap_or_default();
-            [title, header].map(letters_and_digits).contains(&key)
-        };
-        if let (Some(meant), None) = (assignment.rows.columns.iter().find(is_meant), self.listed) {
+        let meant = self.listed.and_then(|column| assignment.rows.columns.get(column));
+        if let Some(meant) = meant.filter(|meant| column_key(meant) != column_key(&self.header)) {
             context.warn(format!(
                 "the class list has a column `{}`; to fill that one rather than make a new one, \
                  give `gradebook` exactly its header",
@@ -152,21 +154,45 @@ impl Gradebook {
     ) {
         let people = &marking.people;
         let list = people.class.as_ref().map(|(list, _)| list).zip(self.listed);
-        let (mut excused, mut absent) = (Vec::new(), Vec::new());
+        let [mut excused, mut absent, mut higher, mut changed] = [const { Vec::new() }; 4];
         for person in 0..people.count() {
-            let is_listed_so =
-                list.is_some_and(|(list, column)| is_excused(list.rows.cell(person, column)));
-            if is_listed_so && !marking.is_excused(person) {
-                excused.push(people.name_of(person));
-            } else if !points.is_given(Verdict::Missing) && !marking.has_work(person, kind) {
-                absent.push(people.name_of(person));
-            } else {
-                self.entered.push(person);
-            }
+            let grade = list.map_or("", |(list, column)| list.rows.cell(person, column));
+            let has_work = || marking.has_work(person, kind);
+            // How the new grade compares with one that the person has, unless the teacher gave it.
+            let change = || {
+                let old = parse_points(grade).ok()?;
+                let is_ours = has_work() && marking.line_of_award(person).is_none();
+                let new = self.scaled(marking, person, marking.total(person, kind, points)?);
+                // Course systems keep two places.
+                (is_ours && new.abs_diff(old.into()) >= 100).then(|| new.cmp(&old.into()))
+            };
+            let left_out = match change() {
+                _ if is_excused(grade) && !marking.is_excused(person) => &mut excused,
+                _ if !points.is_given(Verdict::Missing) && !has_work() => &mut absent,
+                Some(Ordering::Less) => &mut higher,
+                change => {
+                    changed.extend(change.map(|_| people.name_of(person)));
+                    self.entered.push(person);
+                    continue;
+                }
+            };
+            left_out.push(people.name_of(person));
+        }
+        if changed.len() + higher.len() > 0 {
+            context.warn(format!(
+                "`{}` already has other grades for {}; check that it is the right column",
+                excerpt(&self.header),
+                some_of(&[changed, higher.clone()].concat())
+            ));
         }
         let reasons = [
             (excused, "as the class list has them excused", ""),
             (absent, "as they handed nothing in", " To give them 0, set points = { missing = 0 }."),
+            (
+                higher,
+                "as the class list has a higher grade",
+                " To lower it, give them points in `overrides`.",
+            ),
         ];
         for (names, reason, advice) in reasons.iter().filter(|(names, ..)| !names.is_empty()) {
             let (count, names) = (names.len(), some_of(names));
@@ -175,6 +201,12 @@ impl Gradebook {
                 .notices
                 .push(format!("Not in gradebook.csv, {reason} ({count}): {names}.{advice}"));
         }
+    }
+
+    fn scaled<I>(&self, marking: &Marking<I>, person: usize, total: u128) -> u128 {
+        let Some((best, possible)) = self.best.zip(self.possible) else { return total };
+        let full = marking.full_marks(person, best).max(1);
+        (2 * total * u128::from(possible) + full) / (2 * full)
     }
 
     /// Course systems want commas and decimal points, whatever the other tables have. A total of
@@ -188,14 +220,8 @@ impl Gradebook {
                     cell => rows.user_text(cell),
                 };
             }
-            let scaled = |total: u128| match self.best.zip(self.possible) {
-                Some((best, possible)) => {
-                    let full = marking.full_marks(person, best).max(1);
-                    (2 * total * u128::from(possible) + full) / (2 * full)
-                }
-                None => total,
-            };
-            rows.text(totals[person].map(scaled).map_or(EXCUSED[0].to_owned(), spelled)).end();
+            let total = totals[person].map(|total| self.scaled(marking, person, total));
+            rows.text(total.map_or(EXCUSED[0].to_owned(), spelled)).end();
         }
         rows
     }
@@ -210,6 +236,12 @@ pub fn settle<K: PuzzleKind>(
     context: &mut SelectionContext,
 ) -> Result<()> {
     let points = &assignment.points;
+    if best_verdict::<K>(points) != K::BEST {
+        context.warn(format!(
+            "in `points`, `valid` earns more than `{0}`, which is the better answer; set `{0}` too",
+            K::BEST
+        ));
+    }
     let mut is_scaled = false;
     if let Some(gradebook) = gradebook {
         gradebook.check_header(assignment, context);
@@ -220,7 +252,9 @@ pub fn settle<K: PuzzleKind>(
     let Some(file) = &assignment.overrides else { return Ok(()) };
     let verdict = best_verdict::<K>(points);
     let mut bad_rows = BadRows::default();
-    for (person, line, total) in marking.corrected_totals(kind, points) {
+    for person in 0..marking.people.count() {
+        let Some(line) = marking.line_of_award(person) else { continue };
+        let Some(total) = marking.total(person, kind, points) else { continue };
         let full = marking.full_marks(person, points.ten_thousandths(verdict));
         if total <= full {
             continue;
@@ -229,7 +263,7 @@ pub fn settle<K: PuzzleKind>(
         let cause = format!("this brings the total to {total}, but full marks are {full}");
         if is_scaled {
             let fix = format!(
-                "give at most that, or set `{verdict}` in `points` to what a best answer earns"
+                "give at most {full}, which becomes all the points possible, or set `{verdict}` in `points` to what a best answer earns"
             );
             bad_rows.add(
                 &file.path,

@@ -156,6 +156,7 @@ impl AssignmentSummary {
                         li { (purpose) ": " a href={ (folder) "/" (name) } { (name) } }
                     }
                 }
+                p { "Those files and the workbook name people, so open none of them in class." }
             }
         }
     }

@@ -123,7 +123,14 @@ impl Puzzle {
             Ok(spells) => self.mark_spells(start, &spells, shortest),
             Err(refusal) => Mark::new(Verdict::Unreadable, refusal.to_error().to_string()),
         };
-        match hints.and_then(|set_by| self.hint(start, &list, first_cell, set_by)) {
+        // A program may print its counts on other lines.
+        let hint = |set_by| {
+            let mut lines = answer.lines().filter(|line| line.len() < answer.len());
+            let of_line =
+                |line| self.hint(start, &SpellList::new(self.board, line), first_cell, set_by);
+            self.hint(start, &list, first_cell, set_by).or_else(|| lines.find_map(of_line))
+        };
+        match hints.and_then(hint) {
             Some(note) => Mark { note, has_other_notation: true, ..marked },
             None => marked,
         }

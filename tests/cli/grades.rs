@@ -46,6 +46,32 @@ fn corrected_marks_say_so_and_reach_the_gradebook_which_has_no_other_grade() {
 }
 
 #[test]
+fn an_upload_lowers_a_grade_only_by_an_override_even_under_a_mistyped_number() {
+    let (lab, _) = answered("gradebook = 'Quiz (88110)'");
+    lab.run("run c.toml")
+        .exits(0)
+        .says("has a column `Quiz (88101)`")
+        .says("already has other grades")
+        .says("has a higher grade (1): Marsh, Cy");
+    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88110)"), ["10"]);
+    lab.write("fixes.csv", "name,points\nCy Marsh,0.2\n");
+    lab.write("c.toml", lab.read("c.toml") + "\noverrides = 'fixes.csv'");
+    lab.run("run c.toml").exits(0);
+    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88110)"), ["10", "2"]);
+}
+
+#[test]
+fn a_copied_row_of_the_review_list_hides_no_later_answer() {
+    let (lab, moves) = answered("points = { valid = 5 }");
+    lab.run("run c.toml").exits(0).says("set `shortest` too");
+    lab.write("fixes.csv", lab.read("results/c/x/review.csv"));
+    lab.write("c.toml", lab.read("c.toml") + "\noverrides = 'fixes.csv'");
+    lab.run("run c.toml").exits(0);
+    lab.write("a.csv", lab.read("a.csv") + &format!("Cy Marsh,{}\n", moves[2]));
+    lab.run("run c.toml").exits(2).says("would hide the one on line 4");
+}
+
+#[test]
 fn a_bad_correction_changes_no_mark() {
     let (lab, _) = answered("overrides = 'fixes.csv'");
     lab.write("fixes.csv", "name,points\n");

@@ -24,7 +24,7 @@ use super::class::{self, Marked};
 use crate::config::{Assignment, Points};
 use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
-use crate::failure::Result;
+use crate::failure::{BadRows, Result};
 use crate::lists::AnswerFile;
 
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
@@ -145,14 +145,26 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let questions = |person: usize| self.sheet_of(person).len();
         let mut overrides = overrides::read(file, &self.people, questions)?;
         let count = overrides.len();
+        let mut bad_rows = BadRows::default();
         for item in &mut self.items {
             item.correction =
                 overrides.remove(&(item.person as usize, item.question as usize)).map(Box::new);
+            if let (Some(copied), Some(own)) = (&item.correction, &item.answer)
+                && copied.award.is_none()
+                && copied.about_line.is_some_and(|line| line != own.line)
+                && copied.answer.as_ref() != Some(&own.text)
+            {
+                let cause = format!(
+                    "this copy of an answer would hide the one on line {} of the submissions; remove the row, or empty its `line`",
+                    own.line
+                );
+                bad_rows.add(&file.path, copied.line, cause);
+            }
             if let Some(text) = item.correction.as_ref().and_then(|it| it.answer.clone()) {
                 item.answer = Some(Box::new(Answer { text, ..Answer::default() }));
             }
         }
-        Ok(count)
+        bad_rows.finish(&file.path).map(|()| count)
     }
 
     /// The names of the people who answered nothing.
@@ -178,26 +190,25 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         })
     }
 
-    /// For each person with points from an override: its line, and their total.
-    pub fn corrected_totals(
+    /// `None` for somebody who is excused.
+    pub fn total(
         &self,
+        person: usize,
         kind: &impl PuzzleKind<Instance = I>,
         points: &Points,
-    ) -> Vec<(usize, u64, u128)> {
+    ) -> Option<u128> {
         let earned = |item: &Item<I>| {
             let (mark, _) = item.judge_and_correct(|it, answer| kind.mark(it, answer));
             item.earned(&mark, points)
         };
-        let total = |sheet: &[Item<I>]| {
-            let corrections = sheet.iter().filter_map(|item| item.correction.as_deref());
-            let largest = corrections.filter(|it| it.award.is_some()).max_by_key(|it| it.award)?;
-            Some((
-                sheet[0].person as usize,
-                largest.line,
-                sheet.iter().map(earned).sum::<Option<u128>>()?,
-            ))
-        };
-        self.items.chunk_by(|a, b| a.person == b.person).filter_map(total).collect()
+        self.sheet_of(person).iter().map(earned).sum()
+    }
+
+    /// The line of the override that gives a person the most points, if any gives some.
+    pub fn line_of_award(&self, person: usize) -> Option<u64> {
+        let corrections =
+            self.sheet_of(person).iter().filter_map(|item| item.correction.as_deref());
+        Some(corrections.filter(|it| it.award.is_some()).max_by_key(|it| it.award)?.line)
     }
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.

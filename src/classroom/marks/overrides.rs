@@ -32,6 +32,8 @@ pub struct Override {
     /// Set if one of the row's identifiers matches nobody.
     pub doubt: Option<String>,
     pub line: u64,
+    /// For a row copied from `review.csv`: the line of the submission that it was about.
+    pub about_line: Option<u64>,
 }
 
 /// By person, from 0, and question, from 1. `questions` is how many each person has.
@@ -109,7 +111,9 @@ pub fn read(
         };
         let own = cell(note).map(|note| format!(": {note}")).unwrap_or_default();
         let note = format!("corrected, with the {what} from {}{own}", file.file);
-        Ok((person, corrected, Override { answer, award, note, doubt, line: file.rows.lines[row] }))
+        let about_line = cell(column("line")).and_then(|line| line.parse().ok());
+        let line = file.rows.lines[row];
+        Ok((person, corrected, Override { answer, award, note, doubt, line, about_line }))
     };
     let mut overrides = HashMap::new();
     let mut bad_rows = BadRows::default();
