@@ -12,9 +12,10 @@ use super::html::{self, Entry, Shown};
 use super::kind_report::{Finding, Section, report_of};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;
+use crate::console;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Drawn, Figure, Pictures};
-use crate::store::{Drafts, ReportFormat, path_in};
+use crate::store::{ChartSize, Drafts, ReportFormat, path_in};
 use crate::table::{Catalog, Comparison, Effort, QueryOptions, Results};
 
 /// The most charts that are kept for the workbook.
@@ -98,8 +99,15 @@ impl<'a> Page<'a> {
             let mut figure = Figure::default().within(output).over(chart.figure.clone());
             (figure.name, figure.place) = (name.clone(), path_in(experiment, name));
             let options = QueryOptions::quiet(self.catalog, Effort::Answer);
-            let drawn =
-                figure.points(options).and_then(|points| figure.draw(&points, self.pictures.fonts));
+            let drawn = figure.points(options).and_then(|points| match figure.draw(&points, self.pictures.fonts) {
+                // Nobody asked for this chart, so it must not fail the run.
+                Err(_) if figure.size.is_some_and(|size| size != ChartSize::Slide) => {
+                    console::warn(format!("{}: it does not fit the `size` under [output], so it is drawn as a slide", figure.place));
+                    figure.size = None;
+                    figure.draw(&points, self.pictures.fonts)
+                }
+                drawn => drawn,
+            });
             let drawn = self.drafts.noting_failure(experiment, &file, drawn)?;
             self.pictures.add(experiment, name, &figure, &drawn.svg);
             chart

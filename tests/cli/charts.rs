@@ -273,3 +273,11 @@ fn the_usual_charts_fit_a_papers_column_in_grey() {
     assert!(lab.read("results/c/a/faces.svg").starts_with("<svg width=\"85mm\""));
     assert!(!words(&lab, "j/expanded").contains("only because"));
 }
+
+#[test]
+fn a_built_in_chart_that_cannot_fit_is_drawn_as_a_slide() {
+    let lab = Lab::new();
+    lab.write("c.toml", "[output]\ncharts = ['svg']\nsize = 'column'\nfont_size = 9\n[dice.d]\ncount = '2..6'\ntables = []");
+    lab.run("run c.toml").exits(0).says("d/histograms: it does not fit");
+    assert!(lab.read("results/c/d/histograms.svg").contains("width=\"160mm\""));
+}

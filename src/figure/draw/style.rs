@@ -45,7 +45,16 @@ const MARKERS: [(u8, f64, f64, Option<f64>); 12] = [
 ];
 
 /// Strokes and gaps, in widths of the line.
-const DASHES: [&[f64]; 5] = [&[], &[4.0, 2.0], &[1.0, 1.5], &[5.0, 1.5, 1.0, 1.5], &[9.0, 2.5]];
+const DASHES: [&[f64]; 8] = [
+    &[],
+    &[4.0, 2.0],
+    &[1.0, 1.5],
+    &[5.0, 1.5, 1.0, 1.5],
+    &[9.0, 2.5],
+    &[1.0, 4.0],
+    &[5.0, 1.5, 1.0, 1.5, 1.0, 1.5],
+    &[3.0, 5.0],
+];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pen {

@@ -13,6 +13,8 @@ use super::tallies::{Logarithms, Pairs, Ranking, Spread, Tally, Total, TwoValues
 use crate::table::sql::TWO_VALUES;
 use crate::table::value::Value;
 
+const MOST_ARGUMENTS: usize = 3;
+
 pub fn define(connection: &Connection, watch: &Arc<Watch>) -> Result<()> {
     let definer = Definer { connection, watch };
     definer.define("sum", &[1], Total::sum)?;
@@ -68,20 +70,19 @@ struct Rows<T> {
 impl<T: Tally> Function<T> {
     #[inline]
     fn take(&self, call: &Context, rows: &mut Rows<T>, sign: i64) -> Result<()> {
-        let mut is_infinite = false;
-        let numbers = if T::NEEDS_NUMBERS { call.len() } else { 0 };
-        for place in 0..numbers {
-            match call.get_raw(place) {
-                ValueRef::Null => return Ok(()),
-                ValueRef::Real(number) => is_infinite |= number.is_infinite(),
-                _ => {}
-            }
+        let mut arguments = [ValueRef::Null; MOST_ARGUMENTS];
+        let row = &mut arguments[..call.len()];
+        row.iter_mut().enumerate().for_each(|(place, value)| *value = call.get_raw(place));
+        let is_infinite =
+            |value: &ValueRef| matches!(value, ValueRef::Real(it) if it.is_infinite());
+        if T::NEEDS_NUMBERS && row.iter().any(|value| matches!(value, ValueRef::Null)) {
+            return Ok(());
         }
-        if is_infinite {
+        if T::NEEDS_NUMBERS && row.iter().any(is_infinite) {
             rows.infinite += sign;
             return Ok(());
         }
-        rows.tally.take(call, sign).map_err(|cause| misuse(self.name, &cause))
+        rows.tally.take(row, sign).map_err(|cause| misuse(self.name, &cause))
     }
 
     fn result(&self, rows: &mut Rows<T>) -> Value {

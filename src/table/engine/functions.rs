@@ -136,9 +136,13 @@ impl ToSql for Value {
     }
 }
 
+fn number(call: &Context, place: usize) -> Result<f64, String> {
+    number_of(call.get_raw(place))
+}
+
 #[inline]
-pub fn number(call: &Context, place: usize) -> Result<f64, String> {
-    match call.get_raw(place) {
+pub fn number_of(value: ValueRef) -> Result<f64, String> {
+    match value {
         ValueRef::Integer(number) => Ok(number as f64),
         ValueRef::Real(number) => Ok(number),
         other => Err(format!(
@@ -188,8 +192,7 @@ fn remainder(call: &Context) -> Outcome {
     })
 }
 
-#[inline]
-pub fn whole(call: &Context, place: usize) -> Option<i64> {
+fn whole(call: &Context, place: usize) -> Option<i64> {
     if let ValueRef::Integer(number) = call.get_raw(place) { Some(number) } else { None }
 }
 
@@ -252,7 +255,6 @@ enum Pieces {
 }
 
 impl Pieces {
-    /// In ascending order.
     fn of(call: &Context) -> Result<Self, String> {
         let wrong = || {
             let given = for_a_message(call.get_raw(0));
@@ -262,14 +264,21 @@ impl Pieces {
         };
         let text = call.get_raw(0).as_str().map_err(|_| wrong())?;
         let Some(faces) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
-            let mut jewels = Vec::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
-            jewels.sort_unstable();
-            return Ok(Self::Jewels(jewels));
+            return Ok(Self::Jewels(text.chars().filter(|c| c.is_alphanumeric()).collect()));
         };
-        let faces = faces.split_ascii_whitespace().map(str::parse).collect::<Result<Vec<i64>, _>>();
-        let mut faces = faces.map_err(|_| wrong())?;
-        faces.sort_unstable();
-        Ok(Self::Faces(faces))
+        let mut numbers = Vec::with_capacity(faces.len().div_ceil(2));
+        for face in faces.split_ascii_whitespace() {
+            numbers.push(face.parse().map_err(|_| wrong())?);
+        }
+        Ok(Self::Faces(numbers))
+    }
+
+    fn ascending(mut self) -> Self {
+        match &mut self {
+            Self::Faces(faces) => faces.sort_unstable(),
+            Self::Jewels(jewels) => jewels.sort_unstable(),
+        }
+        self
     }
 }
 
@@ -277,7 +286,11 @@ fn how_many(call: &Context) -> Outcome {
     let wanted = Value::from(call.get_raw(1));
     let count = match Pieces::of(call)? {
         Pieces::Faces(faces) => {
-            let face = whole(call, 1).or_else(|| wanted.to_string().parse().ok());
+            let face = if let Value::Whole(face) = wanted {
+                Some(face)
+            } else {
+                wanted.to_string().parse().ok()
+            };
             let face = face.ok_or("needs a face of a die; write it like how_many(dice, 1)")?;
             faces.iter().filter(|&&other| other == face).count()
         }
@@ -292,14 +305,14 @@ fn how_many(call: &Context) -> Outcome {
 }
 
 fn different(call: &Context) -> Outcome {
-    Ok(Value::Whole(match Pieces::of(call)? {
+    Ok(Value::Whole(match Pieces::of(call)?.ascending() {
         Pieces::Faces(faces) => faces.chunk_by(|a, b| a == b).count(),
         Pieces::Jewels(jewels) => jewels.chunk_by(|a, b| a == b).count(),
     } as i64))
 }
 
 fn sorted(call: &Context) -> Outcome {
-    Ok(Value::Text(match Pieces::of(call)? {
+    Ok(Value::Text(match Pieces::of(call)?.ascending() {
         Pieces::Faces(faces) => {
             format!("[{}]", Vec::from_iter(faces.iter().map(i64::to_string)).join(" "))
         }

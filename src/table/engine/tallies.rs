@@ -6,10 +6,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rusqlite::functions::Context;
+use rusqlite::types::ValueRef;
 
 use super::exact::{Small, Sum};
-use super::functions::{number, whole};
+use super::functions::number_of;
 use crate::statistics::{self, Rank};
 use crate::table::value::Value;
 use crate::text::words::grouped;
@@ -25,7 +25,7 @@ pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
     const NEEDS_NUMBERS: bool = true;
 
     /// Counts a row in, if `sign` is 1, or out, if it is -1.
-    fn take(&mut self, call: &Context, sign: i64) -> Checked<()>;
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()>;
 
     /// A warning about its value.
     fn doubt(&self) -> Option<&'static str> {
@@ -34,19 +34,24 @@ pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
 }
 
 #[inline]
-fn exactly(call: &Context, place: usize) -> Checked<Small> {
-    whole(call, place).map_or_else(|| number(call, place).map(Small::from), |it| Ok(it.into()))
+fn whole(value: ValueRef) -> Option<i64> {
+    if let ValueRef::Integer(number) = value { Some(number) } else { None }
 }
 
-/// How many times a row counts: once, unless the call has a weight at `place`.
 #[inline]
-fn times(call: &Context, place: usize) -> Checked<i64> {
-    if place == call.len() {
+fn exactly(value: ValueRef) -> Checked<Small> {
+    whole(value).map_or_else(|| number_of(value).map(Small::from), |it| Ok(it.into()))
+}
+
+/// How many times a row counts: once, unless it has a weight at `place`.
+#[inline]
+fn times(row: &[ValueRef], place: usize) -> Checked<i64> {
+    if place == row.len() {
         return Ok(1);
     }
-    match number(call, place)? {
+    match number_of(row[place])? {
         weight @ 0.0..9e18 if weight.fract() == 0.0 => {
-            Ok(whole(call, place).unwrap_or(weight as i64))
+            Ok(whole(row[place]).unwrap_or(weight as i64))
         }
         weight => Err(format!(
             "counts each row as often as its weight says, which cannot be {weight}; give whole \
@@ -78,17 +83,17 @@ pub struct Total {
 
 impl Tally for Total {
     #[inline]
-    fn take(&mut self, call: &Context, sign: i64) -> Checked<()> {
-        let x = exactly(call, 0)?;
-        if call.len() > 1 {
-            let weight = exactly(call, 1)?;
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
+        let x = exactly(row[0])?;
+        if row.len() > 1 {
+            let weight = exactly(row[1])?;
             self.sum.add([x, weight, sign.into()]);
             self.weights.add([weight, sign.into()]);
         } else {
             self.sum.add([x, sign.into()]);
             self.weights.add([sign.into()]);
         }
-        self.decimals += sign * i64::from(whole(call, 0).is_none());
+        self.decimals += sign * i64::from(whole(row[0]).is_none());
         Ok(())
     }
 }
@@ -115,8 +120,8 @@ pub struct Logarithms {
 }
 
 impl Tally for Logarithms {
-    fn take(&mut self, call: &Context, sign: i64) -> Checked<()> {
-        match number(call, 0)? {
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
+        match number_of(row[0])? {
             ..=0.0 => self.others += sign,
             x => {
                 self.positive += sign;
@@ -151,8 +156,8 @@ pub struct Spread {
 }
 
 impl Tally for Spread {
-    fn take(&mut self, call: &Context, sign: i64) -> Checked<()> {
-        self.add(exactly(call, 0)?, times(call, 1)? * sign);
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
+        self.add(exactly(row[0])?, times(row, 1)? * sign);
         Ok(())
     }
 }
@@ -189,8 +194,8 @@ pub struct Pairs {
 }
 
 impl Tally for Pairs {
-    fn take(&mut self, call: &Context, sign: i64) -> Checked<()> {
-        let (y, x) = (exactly(call, 0)?, exactly(call, 1)?);
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
+        let (y, x) = (exactly(row[0])?, exactly(row[1])?);
         self.y.add(y, sign);
         self.x.add(x, sign);
         self.products.add([x, y, sign.into()]);
@@ -235,16 +240,16 @@ pub struct Ranking<const TAKES_PERCENT: bool> {
 
 impl<const TAKES_PERCENT: bool> Tally for Ranking<TAKES_PERCENT> {
     #[inline]
-    fn take(&mut self, call: &Context, sign: i64) -> Checked<()> {
-        let percent = if TAKES_PERCENT { number(call, 1)? } else { 50.0 };
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
+        let percent = if TAKES_PERCENT { number_of(row[1])? } else { 50.0 };
         let is_percentage = percent == 0.0 || (1.0..=100.0).contains(&percent);
         if !is_percentage || *self.percent.get_or_insert(percent) != percent {
             return Err(
                 "needs 0, or one percentage from 1 to 100; write it like percentile(x, 90)".into(),
             );
         }
-        let value = whole(call, 0).map_or(Value::Decimal(number(call, 0)?), Value::Whole);
-        let times = times(call, 1 + usize::from(TAKES_PERCENT))? * sign;
+        let value = whole(row[0]).map_or(Value::Decimal(number_of(row[0])?), Value::Whole);
+        let times = times(row, 1 + usize::from(TAKES_PERCENT))? * sign;
         self.all = self
             .all
             .checked_add(times)
@@ -322,8 +327,8 @@ pub struct TwoValues {
 impl Tally for TwoValues {
     const NEEDS_NUMBERS: bool = false;
 
-    fn take(&mut self, call: &Context, _: i64) -> Checked<()> {
-        let value = Value::from(call.get_raw(0));
+    fn take(&mut self, row: &[ValueRef], _: i64) -> Checked<()> {
+        let value = Value::from(row[0]);
         self.differs |= *self.first.get_or_insert_with(|| value.clone()) != value;
         Ok(())
     }
