@@ -109,7 +109,7 @@ fn ids_stay_text_in_deals_and_marks() {
     lab.configure("[jewels.h]\nboard = '2x2'\nfrom = 'class.csv'");
     lab.run("run c.toml").exits(0);
     lab.configure(
-        "[jewels.h]\nboard = '2x2'\nfrom = 'class.csv'\nanswers = 'answers.csv'\n[table.t]\n\
+        "[jewels.h]\nboard = '2x2'\nfrom = 'class.csv'\nanswers = 'answers.csv'\nkeep = ['year']\n[table.t]\n\
          sql = 'select d.id, typeof(d.id) as type, d.year + 1 as next, verdict = \"missing\" as x from \"h/deal\" d \
          join \"h/marks\" using (id) order by d.year'",
     );
