@@ -117,18 +117,21 @@ pub fn print_figures(is_wanted: &dyn Fn(&str) -> bool) {
     let folder = after(&format!("[jewels.pendant]\nstrategies = ['bfs', 'ids', 'astar']\n{cost}"));
     let config = std::fs::read_to_string(folder.path().join("c.toml")).expect("the config");
     let titles = std::cell::Cell::new(0);
-    let redraw = |program: &OsStr| {
-        let title = titles.replace(titles.get() + 1);
-        std::fs::write(folder.path().join("c.toml"), format!("{config}title = 'Try {title}'"))
-            .expect("a config");
-        measure(
-            under_parent(program)
-                .current_dir(folder.path())
-                .args(["run", "c.toml", "--only", "cost"]),
-        )
+    // Each program has a results folder of its own.
+    let redraw = |program: &OsStr, out: &str| {
+        best(|| {
+            let title = titles.replace(titles.get() + 1);
+            std::fs::write(folder.path().join("c.toml"), format!("{config}title = 'Try {title}'"))
+                .expect("a config");
+            measure(
+                under_parent(program)
+                    .current_dir(folder.path())
+                    .args(["run", "c.toml", "--only", "cost", "--out", out]),
+            )
+        })
     };
-    let earlier = std::env::var_os(EARLIER_VARIABLE).map(|program| best(|| redraw(&program)));
-    let ours = best(|| redraw(env!("CARGO_BIN_EXE_puzzlelab").as_ref()));
+    let earlier = std::env::var_os(EARLIER_VARIABLE).map(|program| redraw(&program, "earlier"));
+    let ours = redraw(env!("CARGO_BIN_EXE_puzzlelab").as_ref(), "out");
     print_row(
         "a figure with a new title",
         &ours,

@@ -3,9 +3,10 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use resvg::usvg::{self, FontData, FontKey, Node, tiny_skia_path::PathSegment};
+use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
@@ -17,11 +18,15 @@ const WEIGHT: f32 = 400.0;
 pub const FAMILY: &str = "DejaVu Sans, sans-serif";
 const MOST_BYTES: u64 = 1 << 28;
 
-pub struct Fonts(Vec<FontData>);
+pub struct Fonts {
+    files: Vec<FontData>,
+    /// Of each character that has been measured: its width in each font, in thousandths of the size.
+    widths: Mutex<FxHashMap<char, Vec<Option<f32>>>>,
+}
 
 impl Default for Fonts {
     fn default() -> Self {
-        Self(vec![FontData::new(dejavu::sans::regular(), 0)])
+        Self { files: vec![FontData::new(dejavu::sans::regular(), 0)], widths: Mutex::default() }
     }
 }
 
@@ -49,29 +54,29 @@ impl Fonts {
         if !FontRef::from_index(own.as_bytes(), 0).is_ok_and(is_whole) {
             return Err(unusable("is not a font, or it is damaged"));
         }
-        Ok(Self([vec![own], Self::default().0].concat()))
+        Ok(Self { files: [vec![own], Self::default().files].concat(), ..Self::default() })
     }
 
     fn faces(&self) -> impl Iterator<Item = FontRef<'_>> {
-        self.0.iter().filter_map(|data| FontRef::from_index(data.as_bytes(), 0).ok())
+        self.files.iter().filter_map(|data| FontRef::from_index(data.as_bytes(), 0).ok())
     }
 
     /// Without kerning, which seldom widens text. A glyph that is lacking counts as a square.
     pub fn width(&self, text: &str, size: f64) -> f64 {
-        let widths = |face: FontRef| {
+        let measure = |face: FontRef, c: char| {
             let location = face.axes().location([("wght", WEIGHT)]);
-            let (glyphs, metrics) =
-                (face.charmap(), face.glyph_metrics(Size::new(1_000.0), &location));
-            Vec::from_iter(text.chars().map(|c| metrics.advance_width(glyphs.map(c)?)))
+            face.glyph_metrics(Size::new(1_000.0), &location).advance_width(face.charmap().map(c)?)
         };
-        let all = Vec::from_iter(self.faces().map(widths));
+        let mut widths = self.widths.lock().unwrap_or_else(PoisonError::into_inner);
+        for c in text.chars() {
+            widths.entry(c).or_insert_with(|| self.faces().map(|face| measure(face, c)).collect());
+        }
         // As the renderer chooses: one font for the whole text, if one will do.
-        let thousandths: f32 = match all.iter().find(|widths| widths.iter().all(Option::is_some)) {
-            Some(widths) => widths.iter().flatten().sum(),
-            None => (0..all[0].len())
-                .map(|at| all.iter().find_map(|it| it[at]).unwrap_or(1_000.0))
-                .sum(),
-        };
+        let in_font = |font: usize| text.chars().map(|c| widths[&c][font]).sum::<Option<f32>>();
+        let in_any = |c: char| widths[&c].iter().find_map(|&width| width).unwrap_or(1_000.0);
+        let thousandths = (0..self.files.len())
+            .find_map(in_font)
+            .unwrap_or_else(|| text.chars().map(in_any).sum());
         f64::from(thousandths) * size / 1_000.0
     }
 
@@ -90,7 +95,7 @@ impl Fonts {
     }
 
     pub(super) fn data(&self, key: FontKey) -> Option<Arc<dyn AsRef<[u8]> + Send + Sync>> {
-        Some(self.0.get(key.0 as usize)?.data.clone())
+        Some(self.files.get(key.0 as usize)?.data.clone())
     }
 
     /// The SVG's shapes, and its text as glyphs in their places.
@@ -103,7 +108,7 @@ impl Fonts {
     /// An SVG that looks the same to a reader who lacks the user's font: its text is invisible, but
     /// can still be searched, and the glyphs' outlines lie on top.
     pub fn portable(&self, svg: &str) -> Result<String> {
-        if self.0.len() == 1 {
+        if self.files.len() == 1 {
             return Ok(svg.to_owned());
         }
         Ok(self.with_outlines(svg)?.replace("<text ", "<text fill-opacity=\"0\" "))
@@ -171,10 +176,10 @@ impl usvg::FontResolver for Fonts {
     }
 
     fn select_fallback(&self, _: char, _: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
-        (0..self.0.len() as u64).map(FontKey).find(|key| !used.contains(key))
+        (0..self.files.len() as u64).map(FontKey).find(|key| !used.contains(key))
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        self.0.get(key.0 as usize).cloned()
+        self.files.get(key.0 as usize).cloned()
     }
 }

@@ -111,13 +111,14 @@ impl Puzzle {
             Ok(spells) if solves(&spells) => return self.mark_spells(start, &spells, shortest),
             read => read,
         };
-        let passage = Passage::new(self.board, first_cell, &answer);
-        if let Some(spells) = passage.solution(solves) {
+        let may_hide_a_list = read.is_err() || !list.is_plain();
+        let passage = may_hide_a_list.then(|| Passage::new(self.board, first_cell, &answer));
+        if let Some(spells) = passage.as_ref().and_then(|it| it.solution(solves)) {
             return self.mark_spells(start, &spells, shortest);
         }
         // Amid words, spells that fail are not called wrong, since the words may have changed them.
         let marked = match read {
-            Ok(_) if let Some(doubt) = passage.doubt(solves) => {
+            Ok(_) if let Some(doubt) = passage.and_then(|it| it.doubt(solves)) => {
                 Mark::new(Verdict::Unreadable, doubt)
             }
             Ok(spells) => self.mark_spells(start, &spells, shortest),

@@ -70,6 +70,13 @@ impl<'a> SpellList<'a> {
         Ok(cells)
     }
 
+    /// Whether it is one row of cells' names, in which no other list can hide.
+    pub fn is_plain(&self) -> bool {
+        let is_name = |token: &Token| matches!(token.kind, Kind::Name(..));
+        let is_close = |token: &Token| token.gap < Gap::Bracket;
+        self.tokens.iter().all(is_name) && self.tokens.iter().skip(1).all(is_close)
+    }
+
     /// False where reading it so would surely fail, or change nothing.
     pub fn may_be_in(&self, first_cell: FirstCell, order: Order) -> bool {
         // Any notation reads `R2C2`, and finds what `A1` does.

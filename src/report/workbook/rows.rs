@@ -72,7 +72,13 @@ fn write_sheet(
     // The zeros have the number of each format.
     let numbers = xml[start..end].split(" s=\"").skip(1).filter_map(|rest| rest.split('"').next());
     let openings = Vec::from_iter(formats.iter().zip(numbers.map(|it| format!("<c s=\"{it}\""))));
-    let mut block = xml.as_bytes()[..start].to_vec();
+    // The library took the sheet to end with the zeros, but its filter covers every row.
+    let range_of = |tag: &str| {
+        xml.split_once(tag).and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default()
+    };
+    let [short, whole] = ["<dimension ref=\"", "<autoFilter ref=\""]
+        .map(|tag| format!("<dimension ref=\"{}", range_of(tag)));
+    let mut block = xml[..start].replacen(&short, &whole, 1).into_bytes();
     let mut scan = layout.table.scan();
     let mut line = 1_u32;
     while scan.advance()? {

@@ -1,7 +1,7 @@
 //! One table as a sheet, with real numbers and with text that stays text.
 //!
-//! The workbook library makes the header and the formats, with a zero in each format at the end of
-//! the sheet. `rows` then writes the real rows in their place.
+//! The workbook library makes the header and the formats, with a zero in each format under the
+//! header. `rows` then writes the real rows in their place.
 
 use rust_xlsxwriter::{Format, Worksheet};
 use unicode_width::UnicodeWidthStr;
@@ -121,9 +121,7 @@ pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat
         sheet.set_column_width(column, (width.min(WIDEST_COLUMN) + 2) as f64)?;
         sheet.write_string_with_format(0, column, fitted(heading), &header)?;
     }
-    // There are never more formats than cells.
-    let lines = formats.chunks(headings.len().max(1));
-    for (row, formats) in (rows + 1 - lines.len() as u32..).zip(lines) {
+    for (row, formats) in (1..).zip(formats.chunks(headings.len().max(1))) {
         for (column, format) in (0..).zip(formats) {
             sheet.write_number_with_format(row, column, 0, &format.for_excel())?;
         }

@@ -20,7 +20,7 @@ use crate::text::order::natural_order;
 /// These keep the piles under 100 MB.
 const MOST_ROWS: u64 = 20_000_000;
 const MOST_PILES: usize = 300_000;
-const MOST_SPELLED_BYTES: usize = 8 << 20;
+const MOST_SPELLED_BYTES: usize = 6 << 20;
 /// Ends each of several cells. No text has it.
 const END: u8 = 0xFF;
 
@@ -54,7 +54,8 @@ impl Columns {
     fn spell(&self, scan: &mut Scan, cells: &mut Vec<u8>) -> Option<()> {
         cells.clear();
         for &(place, _) in &self.0 {
-            cells.extend_from_slice(scan.spelled(place)?);
+            // For a few bytes, this is quicker than a copy.
+            scan.spelled(place)?.iter().for_each(|&byte| cells.push(byte));
             cells.push(END);
         }
         Some(())
@@ -74,8 +75,8 @@ impl Columns {
     }
 
     #[inline]
-    fn fill<'a>(&'a self, cells: &'a [u8], row: &mut [ValueRef<'a>]) {
-        self.read(cells).zip(&self.0).for_each(|(value, &(place, _))| row[place] = value);
+    fn fill<'a>(&self, values: impl Iterator<Item = ValueRef<'a>>, row: &mut [ValueRef<'a>]) {
+        self.0.iter().zip(values).for_each(|(&(place, _), value)| row[place] = value);
     }
 }
 
@@ -109,7 +110,7 @@ impl Piles {
                 Some(&number) => number,
                 None => {
                     let Ok(number) = other_cells.len().try_into() else { return Ok(None) };
-                    bytes += cells.len();
+                    bytes += cells.len() + 4 * others.0.len();
                     other_cells.push(cells[..].into());
                     numbers.insert(cells[..].into(), number);
                     number
@@ -134,12 +135,15 @@ impl Piles {
 
     pub fn rows(&self) -> PiledRows<'_> {
         let row = vec![ValueRef::Null; self.width];
-        PiledRows { all: self, piles_left: self.piles.iter(), rows_left: [].iter(), row }
+        let others = self.other_cells.iter().flat_map(|cells| self.others.read(cells)).collect();
+        PiledRows { all: self, others, piles_left: self.piles.iter(), rows_left: [].iter(), row }
     }
 }
 
 pub struct PiledRows<'a> {
     all: &'a Piles,
+    /// The values of all the `other_cells`, one after another.
+    others: Vec<ValueRef<'a>>,
     piles_left: std::slice::Iter<'a, (Box<[u8]>, Vec<u16>)>,
     rows_left: std::slice::Iter<'a, u16>,
     /// Empty in the columns that the query does not use.
@@ -152,11 +156,12 @@ impl PiledRows<'_> {
     pub fn advance(&mut self) -> bool {
         loop {
             if let Some(&number) = self.rows_left.next() {
-                self.all.others.fill(&self.all.other_cells[usize::from(number)], &mut self.row);
+                let first = usize::from(number) * self.all.others.0.len();
+                self.all.others.fill(self.others[first..].iter().copied(), &mut self.row);
                 return true;
             }
             let Some((cells, rows)) = self.piles_left.next() else { return false };
-            self.all.sorted.fill(cells, &mut self.row);
+            self.all.sorted.fill(self.all.sorted.read(cells), &mut self.row);
             self.rows_left = rows.iter();
         }
     }

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rusqlite::types::ValueRef;
+use rustc_hash::FxHashMap;
 
 use super::exact::{Small, Sum};
 use super::functions::number_of;
@@ -16,6 +17,7 @@ use crate::text::words::grouped;
 
 /// How many different values all the percentiles under way may hold together.
 const MOST_VALUES_HELD: usize = 5_000_000;
+const MOST_CHANGES: usize = 4_096;
 static VALUES_HELD: AtomicUsize = AtomicUsize::new(0);
 
 /// A value, or what is wrong with the arguments.
@@ -231,6 +233,8 @@ impl Pairs {
 #[derive(Default)]
 pub struct Ranking<const TAKES_PERCENT: bool> {
     counts: BTreeMap<Value, i64>,
+    /// Changes to the counts, by whether the value is whole and its bits. These are quicker to make.
+    changes: FxHashMap<(bool, u64), i64>,
     all: i64,
     percent: Option<f64>,
     /// The value that was found last. In a moving window, the next is near it.
@@ -248,30 +252,23 @@ impl<const TAKES_PERCENT: bool> Tally for Ranking<TAKES_PERCENT> {
                 "needs 0, or one percentage from 1 to 100; write it like percentile(x, 90)".into(),
             );
         }
-        let value = whole(row[0]).map_or(Value::Decimal(number_of(row[0])?), Value::Whole);
+        let bits = match row[0] {
+            ValueRef::Integer(number) => (true, number.cast_unsigned()),
+            other => (false, number_of(other)?.to_bits()),
+        };
         let times = times(row, 1 + usize::from(TAKES_PERCENT))? * sign;
         self.all = self
             .all
             .checked_add(times)
             .ok_or("has weights that add up to more than 18 digits; divide them first")?;
-        if value < self.bookmark {
-            self.below_bookmark += times;
-        }
-        match self.counts.entry(value) {
-            Entry::Occupied(count) if *count.get() == -times => {
-                count.remove();
-                VALUES_HELD.fetch_sub(1, Relaxed);
-            }
-            Entry::Occupied(count) => *count.into_mut() += times,
-            Entry::Vacant(_) if times == 0 => {}
-            Entry::Vacant(count) => {
-                count.insert(times);
-                if VALUES_HELD.fetch_add(1, Relaxed) >= MOST_VALUES_HELD {
-                    let most = grouped(MOST_VALUES_HELD);
-                    return Err(format!(
-                        "passed its limit of {most} different values; round them first"
-                    ));
-                }
+        *self.changes.entry(bits).or_default() += times;
+        if self.changes.len() > MOST_CHANGES {
+            self.apply_changes();
+            if VALUES_HELD.load(Relaxed) > MOST_VALUES_HELD {
+                let most = grouped(MOST_VALUES_HELD);
+                return Err(format!(
+                    "passed its limit of {most} different values; round them first"
+                ));
             }
         }
         Ok(())
@@ -279,6 +276,28 @@ impl<const TAKES_PERCENT: bool> Tally for Ranking<TAKES_PERCENT> {
 }
 
 impl<const TAKES_PERCENT: bool> Ranking<TAKES_PERCENT> {
+    fn apply_changes(&mut self) {
+        let before = self.counts.len();
+        for ((is_whole, bits), times) in std::mem::take(&mut self.changes) {
+            let value = if is_whole {
+                Value::Whole(bits.cast_signed())
+            } else {
+                Value::Decimal(f64::from_bits(bits))
+            };
+            if value < self.bookmark {
+                self.below_bookmark += times;
+            }
+            match self.counts.entry(value) {
+                Entry::Occupied(count) if *count.get() == -times => _ = count.remove(),
+                Entry::Occupied(count) => *count.into_mut() += times,
+                Entry::Vacant(_) if times == 0 => {}
+                Entry::Vacant(count) => _ = count.insert(times),
+            }
+        }
+        VALUES_HELD.fetch_add(self.counts.len(), Relaxed);
+        VALUES_HELD.fetch_sub(before, Relaxed);
+    }
+
     /// The value that has `place` others before it.
     fn value_at(&mut self, place: i64) -> Value {
         for (value, count) in self.counts.range(..self.bookmark.clone()).rev() {
@@ -299,6 +318,7 @@ impl<const TAKES_PERCENT: bool> Ranking<TAKES_PERCENT> {
     }
 
     pub fn percentile(&mut self) -> Value {
+        self.apply_changes();
         let rank = self.percent.and_then(|percent| Rank::of(percent, self.all as u64));
         let Some(Rank { places, fraction }) = rank else { return Value::Empty };
         let [lower, upper] = places.map(|place| self.value_at(place as i64));
