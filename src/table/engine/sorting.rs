@@ -17,7 +17,7 @@ use crate::table::source::Table;
 use crate::table::value::Value;
 use crate::text::order::natural_order;
 
-/// These keep the piles under 100 MB.
+/// These keep the piles to about 100 MB.
 const MOST_ROWS: u64 = 20_000_000;
 const MOST_PILES: usize = 300_000;
 const MOST_SPELLED_BYTES: usize = 6 << 20;
