@@ -78,6 +78,17 @@ impl Gradebook {
             let by_title = || list.columns.iter().position(|it| title(it) == title(&header.value));
             place_of_header(&list.columns, &key).or_else(by_title)
         });
+        let number = |header: &str| Some(letters_and_digits(header.rsplit_once('(')?.1));
+        let own_number = number(&header.value).filter(|it| it.parse::<u64>().is_ok());
+        let others = people.class.iter().flat_map(|(list, _)| &list.columns);
+        let mut others = others.filter(|it| title(it) != title(&header.value));
+        if let Some(other) = others.find(|it| own_number.is_some() && number(it) == own_number) {
+            return Err(header.fail(format!(
+                "its number is that of `{}`, whose grades an upload would replace; copy the \
+                 assignment's header from the class list",
+                excerpt(other)
+            )));
+        }
         let in_row = listed.and_then(|column| assignment.points_possible.get(column));
         // Blackboard and Brightspace have them in the header.
         let in_header = ["Total Pts: ", "MaxPoints:"]
@@ -158,18 +169,19 @@ impl Gradebook {
         for person in 0..people.count() {
             let grade = list.map_or("", |(list, column)| list.rows.cell(person, column));
             let has_work = || marking.has_work(person, kind);
-            // How the new grade compares with one that the person has, unless the teacher gave it.
+            // How the new grade compares with one that the person has.
             let change = || {
                 let old = parse_points(grade).ok()?;
-                let is_ours = has_work() && marking.line_of_award(person).is_none();
                 let new = self.scaled(marking, person, marking.total(person, kind, points)?);
                 // Course systems keep two places.
-                (is_ours && new.abs_diff(old.into()) >= 100).then(|| new.cmp(&old.into()))
+                (new.abs_diff(old.into()) >= 100).then(|| new.cmp(&old.into()))
             };
             let left_out = match change() {
                 _ if is_excused(grade) && !marking.is_excused(person) => &mut excused,
                 _ if !points.is_given(Verdict::Missing) && !has_work() => &mut absent,
-                Some(Ordering::Less) => &mut higher,
+                Some(Ordering::Less) if has_work() && marking.line_of_award(person).is_none() => {
+                    &mut higher
+                }
                 change => {
                     changed.extend(change.map(|_| people.name_of(person)));
                     self.entered.push(person);

@@ -48,7 +48,9 @@ impl BlindCounts {
             rows += u64::from(scan.spelled(self.status).is_some_and(has_given_up));
         }
         let counts = listed(self.counts.iter().map(|&at| format!("`{}`", table.columns[at].name)));
-        let fix = if is_sql {
+        let fix = if self.is_status_read {
+            "a filter, as in mean(expanded) filter (where status = 'solved')"
+        } else if is_sql {
             "where status = 'solved', or group by status too"
         } else {
             "where = \"status = 'solved'\", or show them apart with `status` in `by`"

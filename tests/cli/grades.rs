@@ -56,8 +56,10 @@ fn an_upload_lowers_a_grade_only_by_an_override_even_under_a_mistyped_number() {
     assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88110)"), ["10"]);
     lab.write("fixes.csv", "name,points\nCy Marsh,0.2\n");
     lab.write("c.toml", lab.read("c.toml") + "\noverrides = 'fixes.csv'");
-    lab.run("run c.toml").exits(0);
+    lab.run("run c.toml").exits(0).says("other grades for Okafor, Ada; Marsh, Cy");
     assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88110)"), ["10", "2"]);
+    lab.write("c.toml", lab.read("c.toml").replace("88110", "88102"));
+    lab.run("run c.toml").exits(2).says("its number is that of `Homework 1 (88102)`");
 }
 
 #[test]

@@ -155,7 +155,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
                 && copied.answer.as_ref() != Some(&own.text)
             {
                 let cause = format!(
-                    "this copy of an answer would hide the one on line {} of the submissions; remove the row, or empty its `line`",
+                    "this copy of an answer would hide the one on line {} of the submissions; remove the row to mark that one, or empty its `line` to mark the copy",
                     own.line
                 );
                 bad_rows.add(&file.path, copied.line, cause);
