@@ -72,7 +72,7 @@ impl Gradebook {
                 )));
             }
         }
-        // Canvas goes by the title if the number in brackets is lacking or wrong.
+        // With its number lacking or mistyped, the column of that title still has grades to protect.
         let title = |header: &str| letters_and_digits(header.split('(').next().unwrap_or_default());
         let listed = people.class.as_ref().and_then(|(list, _)| {
             let by_title = || list.columns.iter().position(|it| title(it) == title(&header.value));
