@@ -9,7 +9,6 @@ use crate::failure::{Failure, Result};
 use crate::run::interrupt;
 use crate::store::{Cell, Manifest};
 use crate::table::{Catalog, Effort, Layout, Listing, NO_ROWS, QueryOptions, Question, Table};
-use crate::text::columns::{self, Align, Column};
 use crate::text::words::{counted, grouped};
 
 const MOST_ALIGNED_ROWS: usize = 1_000;
@@ -89,10 +88,11 @@ fn list(catalog: &Catalog) -> Result<()> {
         let table = catalog.find(&name)?;
         let meaning = table.meaning().map(|meaning| format!(": {meaning}")).unwrap_or_default();
         print(format!("\"{name}\" ({}){meaning}", counted(table.rows(), "row")))?;
-        let names =
-            Column::new("", Align::Left, &table.columns, |it| Some(columns::on_one_line(&it.name)));
-        let meanings = Column::new("", Align::Left, &table.columns, |it| it.meaning.clone());
-        print(columns::lines([names, meanings])[1..].join("\n") + "\n")?;
+        let columns = Listing::of(&table.columns)
+            .text("", |column| Some(column.name.clone()))
+            .text("", |column| column.meaning.clone());
+        // The first line is that of the blank headings.
+        print(columns.uncut().to_string().trim_start_matches('\n'))?;
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use super::show::{Found, LINE_WIDTH};
 use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
-use crate::text::columns::Align::{Left, Right};
-use crate::text::columns::{Column, lines, wrapped};
+use crate::table::Listing;
+use crate::text::columns::wrapped;
 use crate::text::words::grouped;
 
 /// What each kind of right program may report, for the strategies that have such ranges.
@@ -29,25 +29,21 @@ fn branching(found: &Found) -> Option<String> {
 }
 
 pub fn side_by_side(findings: &[Found]) -> String {
-    let count = |heading, count: fn(Counts) -> u128| {
-        Column::new(heading, Right, findings, |found| found.outcome.counts.map(count).map(grouped))
-    };
-    let table = lines([
-        Column::new("strategy", Left, findings, |found| Some(found.strategy.to_string())),
-        Column::new("status", Left, findings, |found| Some(found.outcome.status.to_string())),
-        Column::new("length", Right, findings, |found| {
-            Some(grouped(found.outcome.solution.as_ref()?.length))
-        }),
-        count("expanded", |counts| counts.expanded),
-        count("generated", |counts| counts.generated),
-        count("frontier", |counts| counts.frontier),
-        count("stored", |counts| counts.stored),
-        Column::new("peak_stored", Right, findings, |found| found.peak_stored.map(grouped)),
-        Column::new("branching", Right, findings, branching),
-    ]);
+    let count = |count: fn(Counts) -> u128| move |it: &Found| it.outcome.counts.map(count).map(grouped);
+    let table = Listing::of(findings)
+        .text("strategy", |found| Some(found.strategy.to_string()))
+        .text("status", |found| Some(found.outcome.status.to_string()))
+        .digits("length", |found| Some(grouped(found.outcome.solution.as_ref()?.length)))
+        .digits("expanded", count(|counts| counts.expanded))
+        .digits("generated", count(|counts| counts.generated))
+        .digits("frontier", count(|counts| counts.frontier))
+        .digits("stored", count(|counts| counts.stored))
+        .digits("peak_stored", |found| found.peak_stored.map(grouped))
+        .digits("branching", branching)
+        .uncut();
     let mut heading = "Side by side.".to_owned();
     if findings.iter().any(|found| branching(found).is_some()) {
         heading += " `branching` is the effective branching factor.";
     }
-    format!("{}\n\n{}", wrapped(&heading, LINE_WIDTH), table.join("\n"))
+    format!("{}\n\n{}", wrapped(&heading, LINE_WIDTH), table.to_string().trim_end())
 }

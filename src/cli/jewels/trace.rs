@@ -3,9 +3,8 @@
 use serde_json::json;
 
 use super::show::{Found, names};
-use crate::jewels::{Place, Record, Side, Step, Strategy};
-use crate::text::columns::Align::{Left, Right};
-use crate::text::columns::{Column, lines};
+use crate::jewels::{Place, Record, Side, Strategy};
+use crate::table::Listing;
 use crate::text::words::{counted, grouped};
 
 /// A longer frontier is counted but not listed.
@@ -83,28 +82,19 @@ impl Trace<'_> {
 
     pub fn table(&self) -> String {
         let steps = Vec::from_iter((1_usize..).zip(&self.record.steps));
-        let column = |heading, align, cell: &dyn Fn(&Step) -> Option<String>| {
-            Column::new(heading, align, &steps, |(_, step)| cell(step))
-        };
-        let waiting = |step: &Step| {
-            Some(
-                Vec::from_iter(step.waiting.as_ref()?.iter().map(|&node| self.path(node)))
-                    .join(", "),
-            )
-        };
-        let mut lines = lines([
-            Column::new("step", Right, &steps, |(number, _)| Some(number.to_string())),
-            column("side", Left, &|step| Some(self.side(step.node)?.to_string())),
-            column("pendant", Left, &|step| Some(self.pendant(step.node))),
-            column("moves", Left, &|step| Some(self.path(step.node))),
-            column("depth", Right, &|step| Some(step.depth.to_string())),
-            column("estimate", Right, &|step| {
-                Some(self.record.node(step.node).estimate?.to_string())
-            }),
-            column("frontier", Right, &|step| Some(grouped(step.frontier))),
-            column("waiting, next first", Left, &waiting),
-        ])
-        .into_iter();
+        let paths = |nodes: &[Place]| Vec::from_iter(nodes.iter().map(|&node| self.path(node)));
+        let table = Listing::of(&steps)
+            .digits("step", |(number, _)| Some(number.to_string()))
+            .text("side", |(_, step)| Some(self.side(step.node)?.to_string()))
+            .text("pendant", |(_, step)| Some(self.pendant(step.node)))
+            .text("moves", |(_, step)| Some(self.path(step.node)))
+            .digits("depth", |(_, step)| Some(step.depth.to_string()))
+            .digits("estimate", |(_, step)| Some(self.record.node(step.node).estimate?.to_string()))
+            .number("frontier", |(_, step)| step.frontier)
+            .text("waiting, next first", |(_, step)| Some(paths(step.waiting.as_ref()?).join(", ")))
+            .uncut()
+            .to_string();
+        let mut lines = table.lines();
         let mut text = format!("{}: {}\n", self.found.title(), self.extent());
         text.extend(lines.next().map(|headings| format!("\n{headings}\n")));
         let mut last_limit = None;

@@ -24,6 +24,8 @@ use crate::text::words::grouped;
 #[derive(Default)]
 pub struct Listing {
     columns: Vec<Column>,
+    /// Whether the terminal shows all of a long cell.
+    is_uncut: bool,
 }
 
 #[derive(Default)]
@@ -106,7 +108,7 @@ impl Listing {
                 column.best_rows.extend(is_best.then_some(row));
             }
         }
-        Ok(Self { columns })
+        Ok(Self { columns, is_uncut: false })
     }
 
     /// Adds a first column that has the same value in every row.
@@ -153,12 +155,26 @@ impl<R> Lister<'_, R> {
         self
     }
 
-    pub fn text(mut self, heading: &'static str, cell: impl Fn(&R) -> Option<String>) -> Self {
+    pub fn text(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
+        self.column(heading, false, cell)
+    }
+
+    /// Numbers that are spelled already.
+    pub fn digits(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
+        self.column(heading, true, cell)
+    }
+
+    fn column(mut self, heading: &str, is_number: bool, cell: impl Fn(&R) -> Option<String>) -> Self {
         let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
         if cells.iter().any(|cell| !cell.is_empty()) {
-            self.listing.columns.push(Column::new(heading, false, cells));
+            self.listing.columns.push(Column::new(heading, is_number, cells));
         }
         self
+    }
+
+    /// As [`Self::finish`], for cells that the terminal must show whole.
+    pub fn uncut(self) -> Listing {
+        Listing { is_uncut: true, ..self.listing }
     }
 
     pub fn finish(self) -> Listing {
@@ -179,8 +195,8 @@ impl std::fmt::Display for Listing {
                 columns_left -= 1;
                 let cell = |(row, cell): (usize, &String)| {
                     // The last column has no neighbour to push aside.
-                    let shown =
-                        if columns_left == 0 && cell.len() < 200 { cell } else { &excerpt(cell) };
+                    let is_whole = self.is_uncut || columns_left == 0 && cell.len() < 200;
+                    let shown = if is_whole { cell } else { &excerpt(cell) };
                     let star = if column.is_best(row) { "*" } else { " " };
                     safe(&on_one_line(shown)) + if column.best_rows.is_empty() { "" } else { star }
                 };
