@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-pub type Result<T> = std::result::Result<T, Failure>;
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -26,6 +26,10 @@ impl Failure {
 
     pub fn at(place: impl Display, message: impl Display) -> Self {
         Self::Located(format!("{place}: {message}"))
+    }
+
+    pub fn on_line(path: &Path, line: u64, message: impl Display) -> Self {
+        Self::Located(format!("{}:{line}: {message}", path.display()))
     }
 
     /// Gives a problem a place, unless it has one.

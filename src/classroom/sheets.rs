@@ -9,9 +9,7 @@ use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
 use crate::failure::Result;
 use crate::lists::Class;
-
 use crate::store::format::assignment::DealCells;
-
 use crate::text::words::{counted, some_of};
 use crate::verdict::Verdict;
 
@@ -84,9 +82,9 @@ impl<K: PuzzleKind> Classroom<K> {
         let kind = &self.experiment;
         let picks = kind.selection().picks.as_deref().unwrap_or_default();
         let is_sample = kind.selection().is_drawn() && self.deal.is_none();
-        let earlier = context.previous.record.as_ref().filter(|_| is_sample);
-        if let Some(key) =
-            earlier.and_then(|it| changed_key(&it.settings, &context.record.settings))
+        if is_sample
+            && let Some(earlier) = &context.previous.record
+            && let Some(key) = changed_key(&earlier.settings, &context.record.settings)
         {
             context.warn(format!(
                 "`{key}` has changed since the last run, so the answers are marked against another \
@@ -120,18 +118,14 @@ impl<K: PuzzleKind> Classroom<K> {
         let mut marking = Marking::of_submissions(people, &sheets, submissions, kind, context)?;
         if let Some(file) = &self.assignment.overrides {
             let marks = counted(marking.apply_overrides(file)?, "mark");
-            context.record.notices.push(format!("{} corrects {marks}.", file.file));
+            context.tell(format!("{} corrects {marks}.", file.file));
         }
         let absent = marking.absent();
         // A gradebook that leaves them out names them itself.
         let is_told =
             self.gradebook.is_some() && !self.assignment.points.is_given(Verdict::Missing);
         if !absent.is_empty() && !is_told {
-            context.record.notices.push(format!(
-                "No submission ({}): {}.",
-                absent.len(),
-                some_of(&absent)
-            ));
+            context.tell(format!("No submission ({}): {}.", absent.len(), some_of(&absent)));
         }
         self.marking = Some(marking);
         Ok(())

@@ -11,8 +11,7 @@ use crate::failure::Result;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
 use crate::store::{ExperimentRecord, Record};
-use crate::table::Listing;
-use crate::table::Results;
+use crate::table::{Listing, Results};
 use crate::text::words::{counted, grouped, listed};
 use crate::verdict::Verdict;
 
@@ -105,7 +104,9 @@ impl AssignmentSummary {
             || doubtful.iter().any(|row| row.question != Some(1));
         self.to_check = Listing::of(&doubtful)
             .text("who", |row| row.who.clone())
-            .text("question", |row| row.question.filter(|_| has_several).map(|it| it.to_string()))
+            .text("question", |row| {
+                if has_several { row.question.map(|it| it.to_string()) } else { None }
+            })
             .text("answer", |row| row.answer.clone())
             .text("verdict", |row| row.verdict.map(|it| it.to_string()))
             .text("note", |row| row.note.clone())

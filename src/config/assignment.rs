@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use super::raw::{Place, Raw, Section, Value};
+use super::raw::{Place, Raw, Section};
 use super::{Draws, Loading, Points, keys};
 use crate::failure::Result;
 use crate::lists::{
@@ -16,7 +16,6 @@ use crate::lists::{
 use crate::sheet::Table;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::Role;
-use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::text::words::listed;
 
@@ -68,96 +67,119 @@ impl Assignment {
             encoding,
             keep: section.read(keys::KEEP, read_texts)?,
         };
-        let named = |raw: &Raw| -> Result<NamedFile> {
-            let (name, path) = (raw.text()?.to_owned(), raw.path(&loading.folder)?);
-            Ok(NamedFile { name, path, label: raw.label() })
-        };
-        let answers = section.get(keys::ANSWERS);
         if let Some(raw) = section.get(keys::FROM) {
-            let file =
-                FromFile::read(&named(raw)?, notation, &reading, answers.is_some(), has_handout)?;
+            let has_answers = section.get(keys::ANSWERS).is_some();
+            let named = named_file(raw, loading)?;
+            let mut file = FromFile::read(&named, notation, &reading, has_answers, has_handout)?;
             if file.instances.is_some() && listed.is_some() {
                 return Err(
                     raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
                 );
             }
-            coverage.from = Some(raw.text()?.into());
-            coverage.from_checksum = Some(file.checksum);
-            *listed = listed.take().or(file.instances);
-            let columns = file.carried.columns.iter().zip(&file.is_kept);
-            let withheld =
-                columns.filter(|(_, is_kept)| !**is_kept).map(|(header, _)| header.clone());
-            coverage.assignment.withheld = withheld.collect();
-            if let Place::File(config, _) = &raw.place {
-                assignment.config = config.path.clone();
-            }
-            assignment.rows = Arc::new(file.carried);
-            assignment.is_kept = file.is_kept;
-            assignment.points_possible = file.points_possible;
-            assignment.class = file.class;
-            assignment.inline = file.inline;
-            assignment.notices = file.about_rows.notices;
-            file.warnings
-                .iter()
-                .chain(&file.about_rows.warnings)
-                .for_each(|warning| raw.warn(warning));
-            loading.notices.push(file.notice);
+            *listed = listed.take().or(file.instances.take());
+            coverage.from = Some(named.name);
+            coverage.from_checksum = Some(file.checksum.clone());
+            loading.notices.push(file.notice.clone());
+            assignment.take_from(raw, file);
         }
-        if let Some(raw) = section.get(keys::KEEP).filter(|_| assignment.class.is_none()) {
+        if let Some(raw) = section.get(keys::KEEP)
+            && assignment.class.is_none()
+        {
             raw.warn("`from` names no list of people, so this has no effect");
         }
-        let recorded = &mut coverage.assignment;
-        if let Some(raw) = answers {
-            let submissions = AnswerFile::read(&named(raw)?, notation, &reading, &[])?;
-            submissions.warnings.iter().for_each(|warning| raw.warn(warning));
-            recorded.answers = Some(submissions.file.clone());
-            recorded.answers_checksum = Some(submissions.checksum.clone());
-            let missing =
-                reading.columns.missing(Role::Id, &submissions.file, &submissions.table().columns);
-            missing.filter(|_| submissions.id_column.is_none()).map_or(Ok(()), Err)?;
-            loading.notices.push(submissions.notice.clone());
-            assignment.submissions = Some(submissions);
+        assignment.read_answers(section, notation, &reading, loading)?;
+        let unread = assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
+        unread.into_iter().chain(reading.sheets.require()?).for_each(|it| section.warn(it));
+
+        assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
+        assignment.headers = reading.columns.recorded();
+        match section.get(keys::GRADEBOOK) {
+            Some(raw) if assignment.submissions.is_none() => {
+                raw.warn("there are no grades without `answers`, so this has no effect yet")
+            }
+            Some(raw) => {
+                let value = raw.text()?.trim().to_owned();
+                assignment.gradebook = Some(Given { value, label: raw.label() });
+            }
+            None => {}
+        }
+        if let Some(raw) = section.get(keys::INSTRUCTIONS)
+            && !assignment.has_handout
+        {
+            raw.warn("this is printed on the handout; add `handout = true`");
+        }
+        assignment.record(reading, coverage);
+        Ok(assignment)
+    }
+
+    fn take_from<I>(&mut self, raw: &Raw, file: FromFile<I>) {
+        file.warnings.iter().chain(&file.about_rows.warnings).for_each(|warning| raw.warn(warning));
+        if let Place::File(config, _) = &raw.place {
+            self.config = config.path.clone();
+        }
+        self.rows = Arc::new(file.carried);
+        self.is_kept = file.is_kept;
+        self.points_possible = file.points_possible;
+        self.class = file.class;
+        self.inline = file.inline;
+        self.notices = file.about_rows.notices;
+    }
+
+    /// Reads `answers`, and the `overrides` that correct their marks.
+    fn read_answers<N: Notation>(
+        &mut self,
+        section: &Section,
+        notation: &N,
+        reading: &Reading,
+        loading: &mut Loading,
+    ) -> Result<()> {
+        let mut read = |raw: &Raw, own_columns: &[&str]| -> Result<AnswerFile> {
+            let file =
+                AnswerFile::read(&named_file(raw, loading)?, notation, reading, own_columns)?;
+            file.warnings.iter().for_each(|warning| raw.warn(warning));
+            loading.notices.push(file.notice.clone());
+            Ok(file)
+        };
+        if let Some(raw) = section.get(keys::ANSWERS) {
+            let file = read(raw, &[])?;
+            if file.id_column.is_none()
+                && let Some(missing) =
+                    reading.columns.missing(Role::Id, &file.file, &file.table().columns)
+            {
+                return Err(missing);
+            }
+            self.submissions = Some(file);
         }
         if let Some(raw) = section.get(keys::OVERRIDES) {
-            if answers.is_none() {
+            if self.submissions.is_none() {
                 return Err(raw.fail(
                     "this corrects the marks of `answers`; add that key, which may name the same \
                      file as `from`",
                 ));
             }
-            let file = AnswerFile::read(&named(raw)?, notation, &reading, &[POINTS, ANSWER, NOTE])?;
-            file.warnings.iter().for_each(|warning| raw.warn(warning));
-            recorded.overrides = Some(file.file.clone());
-            recorded.overrides_checksum = Some(file.checksum.clone());
-            loading.notices.push(file.notice.clone());
-            assignment.overrides = Some(file);
+            self.overrides = Some(read(raw, &[POINTS, ANSWER, NOTE])?);
         }
-        let unread = assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
-        unread.into_iter().chain(reading.sheets.require()?).for_each(|it| section.warn(it));
+        Ok(())
+    }
 
-        assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
-        recorded.encoding = encoding.map(|encoding| encoding.name().to_lowercase());
-        assignment.headers = reading.columns.recorded();
-        recorded.columns = assignment.headers.clone();
+    /// Notes the settings for the manifest.
+    fn record(&self, reading: Reading, coverage: &mut Coverage) {
+        let recorded = &mut coverage.assignment;
+        let columns = self.rows.columns.iter().zip(&self.is_kept);
+        let withheld = columns.filter(|(_, is_kept)| !**is_kept);
+        recorded.withheld = withheld.map(|(header, _)| header.clone()).collect();
+        let named = |file: &AnswerFile| (file.file.clone(), file.checksum.clone());
+        (recorded.answers, recorded.answers_checksum) =
+            self.submissions.as_ref().map(named).unzip();
+        (recorded.overrides, recorded.overrides_checksum) =
+            self.overrides.as_ref().map(named).unzip();
+        recorded.encoding = self.encoding.map(|encoding| encoding.name().to_lowercase());
+        recorded.columns = self.headers.clone();
         recorded.keep = reading.keep.map(|keep| keep.value).unwrap_or_default();
         recorded.sheet = reading.sheets.names().to_vec();
-        recorded.handout = assignment.has_handout.then_some(true);
-        recorded.points = assignment.points.recorded();
-        match section.get(keys::GRADEBOOK) {
-            Some(raw) if answers.is_none() => {
-                raw.warn("there are no grades without `answers`, so this has no effect yet")
-            }
-            Some(raw) => {
-                let value = raw.text()?.trim().to_owned();
-                recorded.gradebook = Some(value.clone());
-                assignment.gradebook = Some(Given { value, label: raw.label() });
-            }
-            None => {}
-        }
-        if let Some(raw) = section.get(keys::INSTRUCTIONS).filter(|_| !assignment.has_handout) {
-            raw.warn("this is printed on the handout; add `handout = true`");
-        }
-        Ok(assignment)
+        recorded.handout = self.has_handout.then_some(true);
+        recorded.points = self.points.recorded();
+        recorded.gradebook = self.gradebook.as_ref().map(|header| header.value.clone());
     }
 
     pub fn is_roster(&self) -> bool {
@@ -189,13 +211,16 @@ impl Assignment {
         coverage: &mut Coverage,
     ) -> Result<Option<Draws>> {
         let each = section.read(keys::EACH, |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
-        if let Some(raw) = section.get(keys::EACH).filter(|_| self.class.is_none()) {
+        if let Some(raw) = section.get(keys::EACH)
+            && self.class.is_none()
+        {
             return Err(raw.fail(
                 "this is for the people of a roster; name one with `from`, or draw a `sample` \
                  instead",
             ));
         }
-        let Some(from) = section.get(keys::FROM).filter(|_| self.is_roster()) else {
+        let (Some(from), Some(Class::Roster { .. })) = (section.get(keys::FROM), &self.class)
+        else {
             return Ok(None);
         };
         if let Some(sample) = section.get(keys::SAMPLE) {
@@ -204,7 +229,10 @@ impl Assignment {
                  give each person several with `each`",
             ));
         }
-        if let Some(raw) = section.get(keys::SPREAD).filter(|_| spreads && each == 1) {
+        if let Some(raw) = section.get(keys::SPREAD)
+            && spreads
+            && each == 1
+        {
             raw.warn(
                 "one for each person cannot run from easy to hard; raise `each`, or remove this",
             );
@@ -226,22 +254,27 @@ impl Assignment {
 
     /// Checks the keys against the others. `is_narrowed` is whether there is a list or a draw.
     pub(super) fn check(&self, section: &Section, is_narrowed: bool) -> Result<()> {
-        let poses =
-            section.get(keys::ANSWERS).or(section.get(keys::HANDOUT).filter(|_| self.has_handout));
-        if let Some(raw) = poses.filter(|_| !is_narrowed) {
+        let handout = if self.has_handout { section.get(keys::HANDOUT) } else { None };
+        if let Some(raw) = section.get(keys::ANSWERS).or(handout)
+            && !is_narrowed
+        {
             return Err(raw.fail(
                 "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
             ));
         }
         let has_people = self.is_roster() || self.submissions.is_some();
-        if let Some(vary) = section.get(keys::VARY).filter(|_| has_people) {
+        if let Some(vary) = section.get(keys::VARY)
+            && has_people
+        {
             return Err(vary.fail(
                 "a class has one deal and one set of marks, so nothing can vary with a roster or \
                  answers; draw a `sample` instead, or remove this",
             ));
         }
         let dropping = Vec::from_iter(self.in_force(section).0.into_iter().filter(is_filter));
-        if let Some(raw) = dropping.first().filter(|_| self.inline.is_some()) {
+        if let Some(raw) = dropping.first()
+            && self.inline.is_some()
+        {
             raw.warn(format!(
                 "every submission is in marks.csv, but {} may leave some out of the other tables; \
                  to keep them all, remove that",
@@ -257,14 +290,18 @@ impl Assignment {
         let is_bare_list = has_from && self.class.is_none() && self.submissions.is_none();
         let answer = (N::IS_MARKED && is_bare_list).then_some(Role::Answer);
         let name = has_from.then_some(Role::Name);
-        let about_answers =
-            [Role::Question, Role::Time].into_iter().filter(|_| self.submissions.is_some());
-        let mut needed = N::ROLES.iter().copied().chain(name).chain(answer).chain(about_answers);
-        needed.try_for_each(|role| columns.require(role))?;
+        let about_answers: &[Role] =
+            if self.submissions.is_some() { &[Role::Question, Role::Time] } else { &[] };
+        let mut needed = N::ROLES.iter().chain(&name).chain(&answer).chain(about_answers);
+        needed.try_for_each(|&role| columns.require(role))?;
         let marked: &[Role] =
             if N::IS_MARKED { &[Role::Answer, Role::Question, Role::Time] } else { &[] };
         Ok(columns.unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat()))
     }
+}
+
+fn named_file(raw: &Raw, loading: &Loading) -> Result<NamedFile> {
+    Ok(NamedFile { name: raw.string()?, path: raw.path(&loading.folder)?, label: raw.label() })
 }
 
 fn is_filter(raw: &Raw) -> bool {
@@ -272,20 +309,13 @@ fn is_filter(raw: &Raw) -> bool {
 }
 
 fn read_texts(raw: &Raw) -> Result<Given<Vec<String>>> {
-    let texts = raw.non_empty_items()?.iter().map(|item| item.text().map(String::from));
+    let texts = raw.non_empty_items()?.iter().map(Raw::string);
     Ok(Given { value: texts.collect::<Result<_>>()?, label: raw.label() })
 }
 
 fn read_columns(raw: &Raw) -> Result<Columns> {
-    let Value::Table(table) = &raw.value else {
-        return Err(raw.fail("write this like columns = { id = \"Email address\" }"));
-    };
-    table.allow_only(&Vec::from_iter(Role::ALL.iter().map(|role| role.name())), |_| None)?;
-    let mut given = BTreeMap::new();
-    for &role in Role::ALL {
-        given.extend(table.read(role.name(), read_texts)?.map(|headers| (role, headers)));
-    }
-    Ok(Columns::new(given))
+    let table = raw.table("write this like columns = { id = \"Email address\" }")?;
+    table.by_name(read_texts).map(Columns::new)
 }
 
 fn read_encoding(raw: &Raw) -> Result<&'static Encoding> {

@@ -36,14 +36,16 @@ impl Budget {
         }
     }
 
-    pub(super) fn count_settings(&mut self, settings: &toml::Table) {
-        self.current += settings.to_string().len() as u64 * BYTES_PER_BYTE_OF_SETTINGS;
-    }
-
     /// Ends an experiment. Fails if it passes the limit, or would with the `more` members of its
     /// family that are to come. One experiment alone has only the limits of its own lists.
-    pub(super) fn check(&mut self, more: usize, varied: &[Varied]) -> Result<()> {
-        let own = std::mem::take(&mut self.current);
+    pub(super) fn check(
+        &mut self,
+        settings: &toml::Table,
+        more: usize,
+        varied: &[Varied],
+    ) -> Result<()> {
+        let of_settings = settings.to_string().len() as u64 * BYTES_PER_BYTE_OF_SETTINGS;
+        let own = std::mem::take(&mut self.current) + of_settings;
         let is_alone = self.earlier + own * more as u64 <= MAX_BYTES / 100;
         self.earlier += own;
         // A family's first member has the targets that the others share.

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Loading;
 use super::game::{GameSettings, check_faces};
-use super::keys;
 use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
+use super::{Loading, keys};
 use crate::dice::{Face, Game};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::store::format::dice::{DiceTable, Settings};
 use crate::text::words::runs;
 
@@ -79,8 +78,7 @@ fn widen_supply(
         while let Some(die) = settings.game.supply.lacks(&dice) {
             settings.game.supply.add(die);
             added.insert(die);
-            check_faces(&settings.game.supply)
-                .map_err(|cause| Failure::at(&table.key_place, cause))?;
+            check_faces(&settings.game.supply).map_err(|cause| table.fail_at_key(cause))?;
         }
     }
     if !added.is_empty() {

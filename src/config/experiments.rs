@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use super::keys::{self, Effect, Heading, home_of};
-use super::like;
 use super::raw::{Raw, Section, Value};
 use super::vary::{self, Member};
-use super::{ExperimentPlan, Loading, PuzzlePlan, dice, jewels, name, problems};
-use crate::failure::{Failure, Result};
+use super::{ExperimentPlan, Loading, PuzzlePlan, dice, jewels, like, name, problems};
+use crate::failure::Result;
 use crate::store::format::Kind;
 use crate::store::{Varied, Words};
 use crate::text::named::Named;
@@ -28,17 +27,14 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
     let mut count = 0;
     for (kind, table) in tables {
         let Value::Table(own) = &table.value else {
-            return Err(Failure::at(
-                &table.key_place,
-                format!(
-                    "an experiment needs a name of its own; put `{}` under a heading like \
+            return Err(table.fail_at_key(format!(
+                "an experiment needs a name of its own; put `{}` under a heading like \
                      [{kind}.NAME]",
-                    table.key
-                ),
-            ));
+                table.key
+            )));
         };
         name::check("experiment", &table.key, &mut names)
-            .map_err(|cause| Failure::at(&table.key_place, cause))?;
+            .map_err(|cause| table.fail_at_key(cause))?;
         let known = Heading::of(kind).keys();
         own.allow_only(&known, home_of)?;
         let section = like::resolve("experiment", own, &earlier, &known)?;
@@ -47,14 +43,11 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
         }
         count += vary::members(&section)?.len();
         if count > MAX_EXPERIMENTS {
-            return Err(Failure::at(
-                &table.key_place,
-                format!(
-                    "with this one, the config has more experiments than the limit of {}, counting \
+            return Err(table.fail_at_key(format!(
+                "with this one, the config has more experiments than the limit of {}, counting \
                  each combination of `vary`; split the config, or give fewer values",
-                    grouped(MAX_EXPERIMENTS)
-                ),
-            ));
+                grouped(MAX_EXPERIMENTS)
+            )));
         }
         families.push((kind, table));
         earlier.push((&*table.key, section));
@@ -66,11 +59,8 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
             let plan = plan(kind, table, &member, loading).map_err(|failure| {
                 failure.within(&table.key_place).among(&table.key, &Varied::spoken(&member.varied))
             })?;
-            loading.budget.count_settings(&plan.settings);
-            loading
-                .budget
-                .check(members.len(), &member.varied)
-                .map_err(|it| it.within(&table.key_place))?;
+            let within_budget = loading.budget.check(&plan.settings, members.len(), &member.varied);
+            within_budget.map_err(|it| it.within(&table.key_place))?;
             plans.push(plan);
         }
     }
@@ -96,7 +86,7 @@ fn plan(kind: Kind, table: &Raw, member: &Member, loading: &mut Loading) -> Resu
     let text = |key| section.read(key, |raw| Ok(raw.text()?.trim().to_owned()));
     let [title, instructions] =
         [text(keys::TITLE)?, text(keys::INSTRUCTIONS)?].map(|it| it.filter(|it| !it.is_empty()));
-    let settings = settings.map_err(|error| Failure::at(&table.key_place, error))?;
+    let settings = settings.map_err(|error| table.fail_at_key(error))?;
     let is_left_out = |raw: &&Raw| {
         raw.declared().is_some_and(|key| {
             key.effect > Effect::NoRerun && !key.may_be_idle && !settings.contains_key(key.name)

@@ -1,10 +1,9 @@
 //! The `[figure.NAME]` sections of a config.
 
-use super::ExperimentPlan;
 use super::keys::{self, Heading};
-use super::like;
 use super::raw::{Raw, Section, Value};
-use super::tables::Defined;
+use super::tables::{Defined, labels};
+use super::{ExperimentPlan, like};
 use crate::failure::{Failure, Result};
 use crate::figure::{
     Colours, Constant, Expressions, FOLDER, Figure, Guide, KeyReader, Lines, Log, Mark, Notes,
@@ -75,7 +74,7 @@ macro_rules! readers {
 readers! {
     bool = |_, raw| raw.truth();
     u16 = |_, raw| raw.number(2, 1_000);
-    String = |_, raw| raw.text().map(String::from);
+    String = |_, raw| raw.string();
     Lines = |_, raw| lines(raw);
     Written = |figure, raw| figure.written(raw);
     Expressions = |figure, raw| each(raw, |item| figure.written(item)).map(Expressions);
@@ -84,7 +83,7 @@ readers! {
     Range = |_, raw| range(raw);
     Reach = |_, raw| each(raw, |item| item.parse(str::parse)).map(Reach);
     Vec<Guide> = |figure, raw| each(raw, |item| guide(figure, item));
-    Labels = |figure, _| figure.labels().map(Option::unwrap_or_default);
+    Labels = |_, raw| labels(raw);
     Notes = |_, raw| notes(raw);
     Colours = |_, raw| colours(raw);
     ChartSize = |_, raw| raw.parse(str::parse);
@@ -97,7 +96,7 @@ fn each<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<Vec<T>> {
 }
 
 fn lines(raw: &Raw) -> Result<Lines> {
-    each(raw, |line| line.text().map(String::from))
+    each(raw, Raw::string)
 }
 
 pub fn font_size(raw: &Raw) -> Result<FontSize> {
@@ -125,11 +124,8 @@ fn notes(raw: &Raw) -> Result<Notes> {
 
 fn guide(figure: &Defined, raw: &Raw) -> Result<Guide> {
     const EXAMPLE: &str = "guides = [{ y = \"pow(2, x)\", label = \"doubling\" }, { x = 7 }]";
-    let Value::Table(keys) = &raw.value else {
-        return Err(
-            raw.fail(format!("each guide goes in curly brackets; write them like {EXAMPLE}"))
-        );
-    };
+    let keys =
+        raw.table(format!("each guide goes in curly brackets; write them like {EXAMPLE}"))?;
     keys.allow_only(&["x", "y", "label"], |_| None)?;
     if keys.get("x").is_some() == keys.get("y").is_some() {
         return Err(raw.fail(format!("a guide has either `x` or `y`; write them like {EXAMPLE}")));
@@ -137,16 +133,12 @@ fn guide(figure: &Defined, raw: &Raw) -> Result<Guide> {
     Ok(Guide {
         x: keys.read("x", |x| x.parse(str::parse))?,
         y: keys.read("y", |y| figure.written(y))?,
-        label: keys.read("label", |label| label.text().map(String::from))?,
+        label: keys.read("label", Raw::string)?,
     })
 }
 
 fn colours(raw: &Raw) -> Result<Colours> {
-    let Value::Table(colours) = &raw.value else {
-        return Err(raw.fail("write these like colours = { bfs = \"#0072b2\" }"));
-    };
-    let pair = |raw: &Raw| {
-        raw.parse(Colours::parse).and(Ok((raw.key.to_string(), raw.text()?.to_owned())))
-    };
-    colours.0.iter().map(pair).collect::<Result<_>>().map(Colours)
+    let colours = raw.table("write these like colours = { bfs = \"#0072b2\" }")?;
+    colours.0.iter().try_for_each(|colour| colour.parse(Colours::parse).map(drop))?;
+    labels(raw).map(Colours)
 }

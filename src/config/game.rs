@@ -92,29 +92,16 @@ impl GameSettings {
     pub fn supply_text(&self) -> String {
         let Supply { faces, copies, .. } = &self.game.supply;
         let layer = |copy: u32| {
-            faces
-                .iter()
-                .zip(copies)
-                .filter(|&(_, &copies)| copies > copy)
-                .map(|(&face, _)| face)
-                .collect::<Vec<_>>()
+            let with_so_many = faces.iter().zip(copies).filter(|&(_, &copies)| copies > copy);
+            runs(&Vec::from_iter(with_so_many.map(|(&face, _)| face)))
         };
-        (0..)
-            .map(layer)
-            .take_while(|layer| !layer.is_empty())
-            .map(|layer| runs(&layer))
-            .collect::<Vec<_>>()
-            .join(", ")
+        Vec::from_iter((0..).map(layer).take_while(|layer| !layer.is_empty())).join(", ")
     }
 
     /// Reads one set, ascending if the order is free.
-    pub fn read_set(&self, text: &str) -> std::result::Result<Vec<i64>, String> {
-        if text
-            .split([',', ' ', '[', ']'])
-            .filter(|word| !word.is_empty())
-            .skip(1)
-            .any(is_padded_group)
-        {
+    pub fn read_set(&self, text: &str) -> Result<Vec<i64>, String> {
+        let words = text.split([',', ' ', '[', ']']).filter(|word| !word.is_empty());
+        if words.skip(1).any(is_padded_group) {
             return Err(format!(
                 "{:?} seems to have a comma or a space inside a number; write 1000, not 1,000",
                 excerpt(text)
@@ -132,14 +119,14 @@ impl GameSettings {
         Ok(dice)
     }
 
-    pub fn check_supply(&self, dice: &[i64]) -> std::result::Result<(), String> {
-        match self.game.supply.lacks(dice).filter(|_| self.has_own_supply) {
-            Some(die) => Err(format!(
+    pub fn check_supply(&self, dice: &[i64]) -> Result<(), String> {
+        match self.game.supply.lacks(dice) {
+            Some(die) if self.has_own_supply => Err(format!(
                 "`{}` ({}) cannot give this {die}; correct the dice, or add to it",
                 self.supply_key(),
                 excerpt(&self.supply_text())
             )),
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }
@@ -155,7 +142,7 @@ fn read_supply(raw: &Raw, draw: Draw) -> Result<Supply> {
     Ok(supply)
 }
 
-pub fn check_faces(supply: &Supply) -> std::result::Result<(), String> {
+pub fn check_faces(supply: &Supply) -> Result<(), String> {
     match supply.faces.len() {
         ..=MAX_FACES => Ok(()),
         faces => Err(format!(
@@ -202,7 +189,7 @@ fn read_targets(raw: &Raw) -> Result<(Targets, String)> {
 }
 
 /// Every roll of a sum of products of dice, such as `d12*d12` or `d6+d12`.
-fn rolled_targets(text: &str) -> std::result::Result<Vec<i64>, String> {
+fn rolled_targets(text: &str) -> Result<Vec<i64>, String> {
     let combine = |left: Vec<i64>, right: Vec<i64>, step: fn(i64, i64) -> i64| match left.len()
         * right.len()
     {

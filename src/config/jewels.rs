@@ -1,11 +1,10 @@
 //! A `[jewels.NAME]` table.
 
-use super::Loading;
-use super::keys;
 use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
+use super::{Loading, keys};
 use crate::failure::Result;
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
 use crate::lists::Notation;
@@ -36,7 +35,7 @@ impl Notation for Puzzle {
     const NOUN: &'static str = "pendants";
     const ANSWER_NOUN: Option<&'static str> = Some("spells");
 
-    fn parse(&self, text: &str) -> std::result::Result<Pendant, String> {
+    fn parse(&self, text: &str) -> Result<Pendant, String> {
         Puzzle::parse(self, text).map_err(|error| error.to_string())
     }
 

@@ -26,6 +26,8 @@ mod vary;
 #[cfg(test)]
 mod tests;
 
+use std::path::{Path, PathBuf};
+
 pub use assignment::Assignment;
 pub use dice::DicePlan;
 pub use game::GameSettings;
@@ -36,8 +38,6 @@ pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
 pub use selection::{Draws, SelectionConfig};
-
-use std::path::{Path, PathBuf};
 
 use self::budget::Budget;
 use self::keys::{Heading, home_of};
@@ -109,9 +109,8 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         ..Loading::default()
     };
     let stem = path.file_stem().unwrap_or_default();
-    let title = top
-        .read(keys::TITLE, |raw| raw.text().map(String::from))?
-        .unwrap_or_else(|| stem.to_string_lossy().into_owned());
+    let title =
+        top.read(keys::TITLE, Raw::string)?.unwrap_or_else(|| stem.to_string_lossy().into_owned());
     let no_output = Section::default();
     let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
     section.allow_only(&Heading::Output.keys(), home_of)?;

@@ -22,11 +22,8 @@ impl Ranges {
     /// Percentages, held in ten-thousandths so that they compare exactly with the tables' cells.
     pub fn percentages(raw: &Raw) -> Result<Self> {
         Self::read(raw, OtherSense::DecimalMark, |text| {
-            let percent = text
-                .trim_end_matches('%')
-                .parse::<f64>()
-                .ok()
-                .filter(|percent| (0.0..=100.0).contains(percent));
+            let percent = text.trim_end_matches('%').parse::<f64>().ok();
+            let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
             let scaled = percent.map(|percent| (percent * 10_000.0).round() as i64);
             scaled.ok_or_else(|| format!("{:?} is not a percentage from 0 to 100", excerpt(text)))
         })
@@ -45,7 +42,7 @@ impl Ranges {
     fn read(
         raw: &Raw,
         comma: OtherSense,
-        number: impl Fn(&str) -> std::result::Result<i64, String>,
+        number: impl Fn(&str) -> Result<i64, String>,
     ) -> Result<Self> {
         const FORMS: &str = "give a number, a list like [1, 2, 5] or a range like \"2..6\"";
         let mut ranges = Vec::new();
@@ -131,10 +128,7 @@ impl Ranges {
 }
 
 /// `1-20` as `1..20`.
-fn dashed_range<E>(
-    word: &str,
-    number: impl Fn(&str) -> std::result::Result<i64, E>,
-) -> Option<String> {
+fn dashed_range<E>(word: &str, number: impl Fn(&str) -> Result<i64, E>) -> Option<String> {
     let (place, dash) = word.match_indices(['-', '–', '—', ':']).find(|&(place, _)| place > 0)?;
     let (first, last) = (&word[..place], &word[place + dash.len()..]);
     (number(first).is_ok() && number(last).is_ok()).then(|| format!("{first}..{last}"))
@@ -170,8 +164,7 @@ fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
 
 /// A percentage in ten-thousandths, without trailing zeros.
 pub fn percentage_text(scaled: i64) -> String {
-    let digits = Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).to_string();
-    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+    Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).trimmed()
 }
 
 /// A rating in hundredths, without trailing zeros.

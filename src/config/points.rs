@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::raw::{Raw, Value};
+use super::raw::Raw;
 use crate::failure::Result;
 use crate::sheet::number;
 use crate::store::Decimal;
-use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::verdict::Verdict;
 
@@ -16,18 +15,8 @@ pub struct Points(BTreeMap<Verdict, u64>);
 
 impl Points {
     pub(super) fn read(raw: &Raw) -> Result<Self> {
-        let Value::Table(table) = &raw.value else {
-            return Err(raw.fail("write this like points = { shortest = 1, valid = 0.5 }"));
-        };
-        table.allow_only(
-            &Vec::from_iter(Verdict::ALL.iter().map(|verdict| verdict.name())),
-            |_| None,
-        )?;
-        let read = |raw: &Raw| raw.parse(parse_points);
-        let given = Verdict::ALL.iter().filter_map(|&verdict| {
-            Some(read(table.get(verdict.name())?).map(|points| (verdict, points)))
-        });
-        given.collect::<Result<_>>().map(Self)
+        let table = raw.table("write this like points = { shortest = 1, valid = 0.5 }")?;
+        table.by_name(|points| points.parse(parse_points)).map(Self)
     }
 
     pub fn ten_thousandths(&self, verdict: Verdict) -> u64 {
@@ -49,7 +38,7 @@ impl Points {
 }
 
 /// In ten-thousandths.
-pub fn parse_points(text: &str) -> std::result::Result<u64, String> {
+pub fn parse_points(text: &str) -> Result<u64, String> {
     let points = number::value(text).filter(|points| (0.0..=1e6).contains(points));
     points.map(|points| (points * 10_000.0).round() as u64).ok_or_else(|| {
         format!(

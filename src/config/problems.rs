@@ -1,11 +1,10 @@
 //! A `[problems.NAME]` table.
 
-use super::Loading;
 use super::game::GameSettings;
-use super::keys;
 use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
 use super::selection::SelectionConfig;
+use super::{Loading, keys};
 use crate::dice::{Bracketed, Equation, Game, Rules};
 use crate::failure::Result;
 use crate::lists::Notation;
@@ -56,7 +55,7 @@ impl Notation for ProblemNotation<'_> {
     const NOUN: &'static str = "dice";
     const ANSWER_NOUN: Option<&'static str> = Some("answers");
 
-    fn parse(&self, text: &str) -> std::result::Result<Problem, String> {
+    fn parse(&self, text: &str) -> Result<Problem, String> {
         let (dice, target) = text.split_once('=').unwrap_or((text, ""));
         let dice = self.0.read_set(dice)?;
         let target = match (target.trim(), self.0.game.targets.values()) {
@@ -183,7 +182,9 @@ fn read_filters(
         .iter()
         .filter_map(|key| section.get(key))
         .find(is_on);
-    if let Some(raw) = needs_rating.filter(|_| solvable == Some(false)) {
+    if let Some(raw) = needs_rating
+        && solvable == Some(false)
+    {
         return Err(
             raw.fail("a problem with no solution has no rating; remove this, or `solvable`")
         );

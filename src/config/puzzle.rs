@@ -85,8 +85,10 @@ impl SearchSettings {
             )));
         }
         let unused = |(key, users): (Key, &[Strategy])| {
-            let raw =
-                section.get(key).filter(|_| !users.iter().any(|user| strategies.contains(user)))?;
+            if users.iter().any(|user| strategies.contains(user)) {
+                return None;
+            }
+            let raw = section.get(key)?;
             Some(format!(
                 "{}: this affects only {}, which you did not choose",
                 raw.label(),

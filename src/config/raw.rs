@@ -1,6 +1,7 @@
 //! Settings as they were typed, each with its place. Config keys and flags both start out so.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -9,6 +10,7 @@ use super::keys::{Key, RangeInVary};
 use crate::failure::{Failure, Result};
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt, whole_number};
+use crate::text::words::grouped;
 
 pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
                                     with forward slashes, \"C:/data/class.csv\", or in single \
@@ -99,6 +101,11 @@ impl Raw {
         Failure::at(self.label(), message)
     }
 
+    /// For a fault of a whole `[kind.NAME]`.
+    pub fn fail_at_key(&self, message: impl Display) -> Failure {
+        Failure::at(&self.key_place, message)
+    }
+
     pub fn warn(&self, message: impl Display) {
         self.place.warn(format!("{}: {message}", self.label()));
     }
@@ -115,10 +122,11 @@ impl Raw {
         }
     }
 
-    pub fn parse<T, E: Display>(
-        &self,
-        read: impl FnOnce(&str) -> std::result::Result<T, E>,
-    ) -> Result<T> {
+    pub fn string(&self) -> Result<String> {
+        self.text().map(String::from)
+    }
+
+    pub fn parse<T, E: Display>(&self, read: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
         read(self.text()?).map_err(|error| self.fail(error))
     }
 
@@ -135,13 +143,15 @@ impl Raw {
     }
 
     pub fn section(&self) -> Result<&Section> {
-        match &self.value {
-            Value::Table(section) => Ok(section),
-            _ => Err(self.fail(
-                "this should be a table; start it with a line in single square brackets, like \
-                 [output] or [dice.NAME]",
-            )),
-        }
+        self.table(
+            "this should be a table; start it with a line in single square brackets, like \
+             [output] or [dice.NAME]",
+        )
+    }
+
+    /// Its keys, or else an error that gives this advice.
+    pub fn table(&self, advice: impl Display) -> Result<&Section> {
+        if let Value::Table(keys) = &self.value { Ok(keys) } else { Err(self.fail(advice)) }
     }
 
     /// A path in a config, which starts at the config's `folder`.
@@ -169,11 +179,7 @@ impl Raw {
         least: T,
         most: T,
     ) -> Result<T> {
-        let fix = format!(
-            "give a whole number from {} to {}",
-            crate::text::words::grouped(least),
-            crate::text::words::grouped(most)
-        );
+        let fix = format!("give a whole number from {} to {}", grouped(least), grouped(most));
         if self.text()?.contains("..")
             && matches!(self.place, Place::File(..))
             && self.declared().is_some_and(|key| key.numbers == RangeInVary::One)
@@ -210,7 +216,7 @@ impl Raw {
     }
 }
 
-fn read_name<T: Named>(text: &str) -> std::result::Result<T, String> {
+fn read_name<T: Named>(text: &str) -> Result<T, String> {
     let known: Vec<&str> = T::ALL.iter().map(|variant| variant.name()).collect();
     T::from_name(&text.trim().replace(['_', ' '], "-"))
         .ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), choices(text, &known)))
@@ -252,6 +258,16 @@ impl Section {
             ),
         };
         Err(Failure::at(&stray.key_place, message))
+    }
+
+    /// The settings of a table whose keys are all names of a `K`.
+    pub fn by_name<K: Named + Ord, T>(
+        &self,
+        read: impl Fn(&Raw) -> Result<T>,
+    ) -> Result<BTreeMap<K, T>> {
+        self.allow_only(&Vec::from_iter(K::ALL.iter().map(|key| key.name())), |_| None)?;
+        let given = K::ALL.iter().filter_map(|&key| Some((key, self.get(key.name())?)));
+        given.map(|(key, raw)| Ok((key, read(raw)?))).collect()
     }
 
     /// Notes a warning that names its own place, which is one of these settings.

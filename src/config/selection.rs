@@ -1,11 +1,9 @@
 //! The keys that narrow an experiment to a list or a draw.
 
-use super::keys;
 use super::raw::{Raw, Section, Value};
-use super::{Assignment, Loading};
-use crate::lists::Notation;
-
+use super::{Assignment, Loading, keys};
 use crate::failure::Result;
+use crate::lists::Notation;
 use crate::store::format::Coverage;
 
 pub struct SelectionConfig<I> {
@@ -83,9 +81,8 @@ fn read_draws(
         coverage.seed = Some(seed);
         coverage.spread = spreads.then_some(true);
     } else if !assignment.is_dealt_already() {
-        for raw in
-            section.get(keys::SEED).into_iter().chain(section.get(keys::SPREAD).filter(|_| spreads))
-        {
+        let spread = if spreads { section.get(keys::SPREAD) } else { None };
+        for raw in section.get(keys::SEED).into_iter().chain(spread) {
             raw.warn("nothing is drawn without `sample` or a roster, so this has no effect");
         }
     }
@@ -98,6 +95,6 @@ fn joined_text(item: &Raw) -> Result<String> {
         Value::List(parts) => {
             Ok(parts.iter().map(Raw::text).collect::<Result<Vec<_>>>()?.join(" "))
         }
-        _ => item.text().map(String::from),
+        _ => item.string(),
     }
 }

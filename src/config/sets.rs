@@ -7,7 +7,7 @@ use super::keys;
 use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{Draw, parse_dice};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::lists::Notation;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Role;
@@ -21,7 +21,7 @@ impl Notation for GameSettings {
     const NOUN: &'static str = "dice";
     const ANSWER_NOUN: Option<&'static str> = None;
 
-    fn parse(&self, text: &str) -> std::result::Result<Box<str>, String> {
+    fn parse(&self, text: &str) -> Result<Box<str>, String> {
         self.read_set(text).map(|_| text.into())
     }
 
@@ -49,31 +49,20 @@ impl GameSettings {
         &self,
         table: &Raw,
         section: &Section,
-
         listed: BTreeSet<usize>,
     ) -> Result<Vec<usize>> {
         let given = section.read(keys::COUNT, |raw| {
             let ranges = Ranges::whole(raw)?;
-            if ranges.lowest() < 1 {
-                return Err(
-                    raw.fail(format!("a set cannot have {} dice; give 1 or more", ranges.lowest()))
-                );
+            if let fewest @ ..1 = ranges.lowest() {
+                return Err(raw.fail(format!("a set cannot have {fewest} dice; give 1 or more")));
             }
-            self.game
-                .rules
-                .check_count(usize::try_from(ranges.highest()).unwrap_or(usize::MAX))
-                .map_err(|error| raw.fail(error))?;
-            Ok(ranges
-                .distinct(raw, 100_000)?
-                .into_iter()
-                .map(|count| count as usize)
-                .collect::<Vec<_>>())
+            let most = usize::try_from(ranges.highest()).unwrap_or(usize::MAX);
+            self.game.rules.check_count(most).map_err(|error| raw.fail(error))?;
+            Ok(Vec::from_iter(ranges.distinct(raw, 100_000)?.iter().map(|&count| count as usize)))
         })?;
-        let fail = |message: String| {
-            section
-                .get(keys::COUNT)
-                .or(section.get(keys::POOL))
-                .map_or_else(|| Failure::at(&table.key_place, &message), |raw| raw.fail(&message))
+        let fail = |message: String| match section.get(keys::COUNT).or(section.get(keys::POOL)) {
+            Some(raw) => raw.fail(message),
+            None => table.fail_at_key(message),
         };
         if !listed.is_empty() {
             let counts = Vec::from_iter(listed);

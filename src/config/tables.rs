@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::keys::{self, Heading, Key, home_of};
-use super::like;
 use super::raw::{Raw, Section, Value};
-use super::{ExperimentPlan, name};
+use super::{ExperimentPlan, like, name};
 use crate::failure::{Failure, Result};
 use crate::store::family_of;
 use crate::store::format::Kind;
@@ -57,27 +56,16 @@ impl<'a> Defined<'a> {
         let define = |raw: &'a Raw| {
             let Value::Table(section) = &raw.value else {
                 let fix = format!("put `{}` under a heading like [{noun}.NAME]", raw.key);
-                return Err(Failure::at(&raw.key_place, format!("a {noun} needs a name; {fix}")));
+                return Err(raw.fail_at_key(format!("a {noun} needs a name; {fix}")));
             };
-            name::check(noun, &raw.key, &mut names)
-                .map_err(|cause| Failure::at(&raw.key_place, cause))?;
-            let guessed =
-                section.0.iter().filter(|raw| !known.contains(&&*raw.key)).find_map(|raw| {
-                    Some((
-                        raw,
-                        GUESSES
-                            .iter()
-                            .find(|(guesses, key)| {
-                                guesses.split(' ').any(|it| it == &*raw.key) && known.contains(key)
-                            })?
-                            .1,
-                    ))
-                });
-            if let Some((raw, key)) = guessed {
-                return Err(Failure::at(
-                    &raw.key_place,
-                    format!("a {noun} has no key `{}`; use `{key}`", raw.key),
-                ));
+            name::check(noun, &raw.key, &mut names).map_err(|cause| raw.fail_at_key(cause))?;
+            for raw in section.0.iter().filter(|raw| !known.contains(&&*raw.key)) {
+                for (guesses, key) in GUESSES {
+                    if guesses.split(' ').any(|it| it == &*raw.key) && known.contains(&key) {
+                        let cause = format!("a {noun} has no key `{}`; use `{key}`", raw.key);
+                        return Err(raw.fail_at_key(cause));
+                    }
+                }
             }
             section.allow_only(known, home_of)?;
             let heading = format!("{noun}.{}", raw.key);
@@ -107,52 +95,36 @@ impl<'a> Defined<'a> {
         let [first, _, ..] = &all[..] else { return Ok(all.into_iter().next()) };
         Err(first.fail("give one condition; join several with `and` or `or`"))
     }
+}
 
-    pub fn text(&self, key: Key) -> Result<Option<String>> {
-        self.section.read(key, |raw| raw.text().map(String::from))
-    }
-
-    pub fn labels(&self) -> Result<Option<Labels>> {
-        self.section.read(keys::LABELS, |raw| {
-            let Value::Table(labels) = &raw.value else {
-                return Err(raw.fail("write these like labels = { bfs = \"Breadth-first\" }"));
-            };
-            labels
-                .0
-                .iter()
-                .map(|label| Ok((label.key.to_string(), label.text()?.to_owned())))
-                .collect()
-        })
-    }
+pub fn labels(raw: &Raw) -> Result<Labels> {
+    let labels = raw.table("write these like labels = { bfs = \"Breadth-first\" }")?;
+    labels.0.iter().map(|label| Ok((label.key.to_string(), label.string()?))).collect()
 }
 
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSpec>> {
     let mut earlier = Vec::new();
     let mut specs = Vec::new();
     for mut table in Defined::all(top, HEADING, &Heading::Table.keys(), FOLDER, experiments)? {
-        if Kind::ALL
-            .iter()
-            .any(|kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison")))
-        {
-            return Err(Failure::at(
-                table.place,
-                "puzzlelab writes a table of this name; choose another",
-            ));
+        let is_its_name = |kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison"));
+        if Kind::ALL.iter().any(is_its_name) {
+            let cause = "puzzlelab writes a table of this name; choose another";
+            return Err(Failure::at(table.place, cause));
         }
         table.section = like::resolve(HEADING, &table.section, &earlier, &Heading::Table.keys())?;
+        let section = &table.section;
         specs.push(TableSpec {
             name: table.name.to_owned(),
             question: question(&table)?,
-            title: table.text(keys::TITLE)?,
+            title: section.read(keys::TITLE, Raw::string)?,
             style: Style {
-                labels: table.labels()?.unwrap_or_default(),
-                digits: table
-                    .section
+                labels: section.read(keys::LABELS, labels)?.unwrap_or_default(),
+                digits: section
                     .read(keys::DIGITS, |raw| per_column(raw, |it| it.parse(str::parse)))?,
-                best: table.section.read(keys::BEST, |raw| per_column(raw, Raw::named))?,
+                best: section.read(keys::BEST, |raw| per_column(raw, Raw::named))?,
             },
-            formats: table.section.read(keys::FORMATS, formats)?.unwrap_or_default(),
-            is_hidden: table.section.read(keys::HIDDEN, Raw::truth)?.unwrap_or_default(),
+            formats: section.read(keys::FORMATS, formats)?.unwrap_or_default(),
+            is_hidden: section.read(keys::HIDDEN, Raw::truth)?.unwrap_or_default(),
             place: table.place,
         });
         earlier.push((table.name, table.section));

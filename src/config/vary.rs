@@ -44,11 +44,8 @@ impl Member {
 pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member> + use<>> {
     let mut axes = Vec::new();
     if let Some(vary) = section.get(keys::VARY) {
-        let Value::Table(keys) = &vary.value else {
-            return Err(vary.fail(
-                "this takes keys and their values; write it like vary = { seed = [1, 2, 3] }",
-            ));
-        };
+        let keys = vary
+            .table("this takes keys and their values; write it like vary = { seed = [1, 2, 3] }")?;
         let mut keys = Vec::from_iter(&keys.0);
         keys.sort_by_key(|raw| raw.key_place.offset());
         for raw in keys {

@@ -52,17 +52,16 @@ pub(crate) mod reference;
 #[cfg(test)]
 mod tests;
 
-pub use error::Error;
-pub use roll::roll;
-
 pub(crate) use check::{check, check_first};
 pub(crate) use equation::{Equation, Reading, Slip, Working};
+pub use error::Error;
 pub(crate) use findings::Answer;
 pub(crate) use notation::{Bracketed, parse_codes, parse_dice};
 pub(crate) use operator::{Operator, Operators};
 pub(crate) use prefix_walk::{PrefixTree, Visitor};
 pub(crate) use rating::{Rater, Rating, Tier, Tiers};
 pub(crate) use roll::draw;
+pub use roll::roll;
 pub(crate) use row_search::{CodedAnswer, PackedCodes, coded_answers};
 pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
 pub(crate) use solver::Solver;

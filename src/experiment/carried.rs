@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use crate::sheet::{Table, column_key};
-use crate::store::PlannedTable;
-use crate::store::{CellType, Rows};
+use crate::store::{CellType, PlannedTable, Rows};
 
 /// A chunk has about this many rows at most, so that they stay in the processor's cache.
 const ROWS_PER_CHUNK: u64 = 16_384;

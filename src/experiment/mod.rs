@@ -5,7 +5,6 @@ mod carried;
 pub mod dealer;
 mod dice;
 pub mod draw;
-mod interface;
 mod jewels;
 pub mod population;
 mod problems;
@@ -13,10 +12,79 @@ mod selection;
 mod span;
 pub mod spread;
 
-pub use draw::DrawProgress;
-pub use selection::{Selection, SelectionContext};
+use std::hash::Hash;
 
 pub use dice::DiceExperiment;
-pub use interface::{Experiment, Outline, Picking, Tally};
+pub use draw::DrawProgress;
 pub use jewels::JewelsExperiment;
 pub use problems::ProblemsExperiment;
+pub use selection::{Selection, SelectionContext};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::population::{Pick, Population};
+use crate::failure::Result;
+use crate::store::{PlannedTable, Rows};
+
+/// Work cut into chunks whose boundaries depend only on the settings.
+pub trait Experiment: Send + Sync + 'static {
+    type Tally: Tally;
+
+    fn outline(&self) -> &Outline;
+
+    /// Whether it is so much slower than its size suggests that a run says first how long it will take.
+    fn announces_time(&self) -> bool {
+        false
+    }
+
+    /// Draws or deals its instances. Called once before it runs, and not at all if its results are
+    /// up to date.
+    fn select(&mut self, _: &mut SelectionContext) -> Result<()> {
+        Ok(())
+    }
+
+    /// Builds whatever the chunks share. Called once before them, also on resuming.
+    fn prepare(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds a chunk's rows to each long table, and returns its tally and how many instances it covered.
+    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(Self::Tally, u64)>;
+
+    /// The rows of each summary table.
+    fn summarise(&self, tally: &Self::Tally, rows: &mut [Rows]) -> Result<()>;
+}
+
+/// An experiment that can be handed a list of its instances.
+pub trait Picking: Experiment {
+    type Instance: Clone + Eq + Hash + Send + Sync;
+
+    fn selection(&self) -> &Selection<Self::Instance>;
+
+    /// What there is to draw from.
+    fn populations(&self) -> Vec<impl Population<Instance = Self::Instance>>;
+
+    /// Covers these, in place of any that it had.
+    fn set_picks(&mut self, picks: Vec<Pick<Self::Instance>>) -> Result<()>;
+}
+
+/// Exact totals over some chunks. Merging gives the same in any order.
+pub trait Tally: Default + Send + Serialize + DeserializeOwned + 'static {
+    fn merge(&mut self, other: Self) -> Result<()>;
+}
+
+/// What is known about an experiment before it runs.
+#[derive(Clone)]
+pub struct Outline {
+    pub instances: u64,
+    /// What an instance is called.
+    pub noun: &'static str,
+    pub chunks: u64,
+    /// Roughly the most memory that one chunk's work takes.
+    pub chunk_bytes: u64,
+    pub long_tables: Vec<PlannedTable>,
+    /// Their rows are upper bounds.
+    pub summaries: Vec<PlannedTable>,
+    /// Whether a filter may leave fewer rows than stated.
+    pub is_filtered: bool,
+}

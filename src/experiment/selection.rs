@@ -26,6 +26,10 @@ pub struct SelectionContext<'a> {
 }
 
 impl SelectionContext<'_> {
+    pub fn tell(&mut self, notice: impl Into<String>) {
+        self.record.notices.push(notice.into());
+    }
+
     pub fn warn(&mut self, warning: impl Display) {
         self.record.warnings.push(format!("{}: {warning}", self.record.name));
     }

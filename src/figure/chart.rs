@@ -1,6 +1,6 @@
 //! A chart as plain data, ready to be laid out at any size.
 
-use super::draw::canvas::Page;
+use super::draw::page::Page;
 use super::draw::style::Pen;
 use super::marks::Mark;
 

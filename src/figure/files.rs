@@ -7,7 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 
 use super::chart::{Chart, Panel};
-use super::draw::canvas::{Finished, Page};
+use super::draw::canvas::Finished;
+use super::draw::page::Page;
 use super::font::Fonts;
 use super::key_types::Log;
 use super::keys::Figure;

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use resvg::usvg::{self, FontData, FontKey, Node, tiny_skia_path::PathSegment};
+use resvg::usvg::tiny_skia_path::PathSegment;
+use resvg::usvg::{self, FontData, FontKey, Node};
 use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};

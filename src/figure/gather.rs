@@ -6,13 +6,13 @@ use super::chart::{
     Axis, Chart, Label, Numbers, Panel, Point, Scale, Series, Shades, Spacing, span_of,
 };
 use super::draw::axis::spelled;
-use super::draw::canvas::Page;
+use super::draw::page::Page;
 use super::draw::style::{Colour, Pen};
 use super::guides::Fit;
 use super::key_types::{Log, Reach};
 use super::marks::Form;
 use super::points::is_text;
-use super::survey::{AXES, LeftOut, Row, Survey, strategy_of};
+use super::survey::{AXES, LeftOut, PointRow, Survey, strategy_of};
 use super::terms::Role;
 use super::thinning::{MOST_UNTHINNED, Thinner};
 use crate::failure::Result;
@@ -122,7 +122,7 @@ impl Survey<'_> {
         let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
         let mut thinner = Thinner::new(self, aspect);
         let mut fits: HashMap<_, Fit> = HashMap::new();
-        Row::each(self.table, |row| {
+        PointRow::each(self.table, |row| {
             let places = self.panels.of(&row.panel).zip(self.series.of(&row.series));
             let Some((panel, series)) = places else { return Ok(()) };
             // A range hides points, but changes no fit.
@@ -181,7 +181,7 @@ impl Survey<'_> {
     }
 
     /// With one series, a bar or a point takes the colour of what it is about.
-    fn own_pen(&self, row: &Row) -> Option<Pen> {
+    fn own_pen(&self, row: &PointRow) -> Option<Pen> {
         if self.form == Form::Lines || self.series.len() > 1 || self.figure.grey == Some(true) {
             return None;
         }
@@ -192,7 +192,7 @@ impl Survey<'_> {
     }
 
     /// `None` if it has no place along `x`. Whatever is cut at the end of a range keeps its numbers.
-    fn point(&self, row: &Row) -> Option<Point> {
+    fn point(&self, row: &PointRow) -> Option<Point> {
         let is_drawn = self.left_out(row).is_none();
         let coordinate = |axis: usize| match (&self.names[axis], self.fault(row, axis)) {
             (Some(names), _) => {

@@ -7,10 +7,9 @@ use super::draw::axis::significant;
 use super::draw::style::Pen;
 use super::key_types::Guide;
 use super::keys::Figure;
-use super::points::each_row;
 use crate::failure::Result;
-use crate::store::Manifest;
-use crate::table::{Catalog, Effort, QueryOptions, Select, TableWriter, Term, Value, Written};
+use crate::store::{CellType, Manifest};
+use crate::table::{Catalog, Effort, QueryOptions, Select, TableWriter, Term, Written};
 
 /// A formula is worked out at this many steps along the axis.
 const STEPS: u8 = 240;
@@ -111,15 +110,11 @@ fn evaluate(formula: &Written, xs: &[f64]) -> Result<Vec<Option<f64>>> {
         return Err(formula.fail("a guide sums up no rows; give a number, or a formula of x"));
     }
     let select = Select { show: vec![term], ..Select::default() };
-    let mut ys = Vec::new();
-    each_row(&select.run(&table, QueryOptions::quiet(&catalog, Effort::Answer))?, |cells| {
-        if let Value::Text(_) = cells[0] {
-            return Err(formula.fail("this is text; give a number, or a formula of x"));
-        }
-        ys.push(cells[0].number());
-        Ok(())
-    })?;
-    Ok(ys)
+    let ys = select.run(&table, QueryOptions::quiet(&catalog, Effort::Answer))?;
+    if ys.columns[0].cell_type == CellType::Text {
+        return Err(formula.fail("this is text; give a number, or a formula of x"));
+    }
+    Ok(ys.all_rows()?.iter().map(|row| row[0].number()).collect())
 }
 
 /// A line by least squares, gathered point by point as Welford does.

@@ -38,4 +38,4 @@ pub use keys::{FOLDER, Figure, KeyReader};
 pub use marks::Mark;
 pub use png::chunk as png_chunk;
 pub use points::Points;
-pub use search_tree::{Fate, SearchTree, TreeNode};
+pub use search_tree::{NodeFate, SearchTree, TreeNode};

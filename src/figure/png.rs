@@ -32,10 +32,7 @@ pub fn from_tree(tree: &usvg::Tree) -> Result<Vec<u8>> {
 }
 
 /// The picture is opaque, so it needs no alpha.
-fn encode(
-    picture: tiny_skia::Pixmap,
-    per_metre: u32,
-) -> std::result::Result<Vec<u8>, png::EncodingError> {
+fn encode(picture: tiny_skia::Pixmap, per_metre: u32) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
     encoder.set_color(png::ColorType::Rgb);

@@ -182,7 +182,8 @@ impl Figure {
             _ => cells[..x].to_vec(),
         };
         let mut totals: BTreeMap<Vec<Value>, f64> = BTreeMap::new();
-        each_row(if self.stack == Some(true) { table } else { answer }, |cells| {
+        let parts = if self.stack == Some(true) { table } else { answer };
+        parts.each_row(|cells| {
             let part = cells[x + 1].number().unwrap_or(0.0);
             if part < 0.0 {
                 return Err(
@@ -193,7 +194,7 @@ impl Figure {
             Ok(())
         })?;
         let mut shares = refilled(table, |shares| {
-            each_row(table, |mut cells| {
+            table.each_row(|mut cells| {
                 let total = totals[&whole(&cells)];
                 cells[x + 1] = cells[x + 1].number().map(|part| 100.0 * part / total).into();
                 shares.add(&cells)
@@ -238,7 +239,7 @@ impl Points {
         model.warnings.dedup();
         self.table = refilled(&model, |all| {
             ys.iter().zip(&*tables).try_for_each(|(y, table)| {
-                each_row(table, |mut cells| {
+                table.each_row(|mut cells| {
                     cells.insert(x, y.name.as_str().into());
                     all.add(&cells)
                 })
@@ -291,14 +292,6 @@ pub fn key_count(points: &Table) -> usize {
 
 pub fn is_text(points: &Table, role: Role) -> bool {
     points.column(role.name()).is_some_and(|column| column.cell_type == CellType::Text)
-}
-
-pub fn each_row(table: &Table, mut visit: impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
-    let mut scan = table.scan();
-    while scan.advance()? {
-        visit(scan.values())?;
-    }
-    Ok(())
 }
 
 /// A table like `model`, with the rows that `fill` adds.

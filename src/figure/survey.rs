@@ -23,13 +23,13 @@ pub const AXES: [Role; 2] = [Role::X, Role::Y];
 
 /// One row of the points.
 #[derive(Default)]
-pub struct Row {
+pub struct PointRow {
     pub panel: Vec<Value>,
     pub series: Vec<Value>,
     values: [Value; Role::ALL.len()],
 }
 
-impl Index<Role> for Row {
+impl Index<Role> for PointRow {
     type Output = Value;
 
     fn index(&self, role: Role) -> &Value {
@@ -37,7 +37,7 @@ impl Index<Role> for Row {
     }
 }
 
-impl Row {
+impl PointRow {
     pub fn each(table: &Table, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
         let (keys, mut row, mut scan) = (key_count(table), Self::default(), table.scan());
         let panels = table.key_columns.min(keys);
@@ -177,7 +177,7 @@ impl<'a> Survey<'a> {
             left_out: BTreeMap::new(),
             cut_bands: 0,
         };
-        Row::each(table, |row| {
+        PointRow::each(table, |row| {
             survey.note(row);
             Ok(())
         })?;
@@ -185,7 +185,7 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    fn note(&mut self, row: &Row) {
+    fn note(&mut self, row: &PointRow) {
         self.panels.note(&row.panel);
         self.series.note(&row.series);
         for words in [Role::Name, Role::Text].map(|role| &row[role]) {
@@ -258,7 +258,7 @@ impl<'a> Survey<'a> {
             ));
         };
         let mut all: BTreeMap<Value, SortValues> = BTreeMap::new();
-        Row::each(self.table, |row| {
+        PointRow::each(self.table, |row| {
             if row[sorting.role] != Value::Empty {
                 let first = SortValues { first: row[sorting.role].clone(), sum: 0.0, count: 0.0 };
                 let values = all.entry(row[Role::X].clone()).or_insert(first);
@@ -309,7 +309,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Why a row's `x` or `y` has no place on its axis.
-    pub fn fault(&self, row: &Row, axis: usize) -> Option<LeftOut> {
+    pub fn fault(&self, row: &PointRow, axis: usize) -> Option<LeftOut> {
         match (&row[AXES[axis]], row.number(AXES[axis])) {
             (Value::Text(_), _) => None,
             (_, Some(number)) => self.fault_of(number, axis),
@@ -317,7 +317,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub fn left_out(&self, row: &Row) -> Option<LeftOut> {
+    pub fn left_out(&self, row: &PointRow) -> Option<LeftOut> {
         let is_cut_instead = self.form.has_height() && self.names[1].is_none();
         let y = match self.fault(row, 1) {
             Some(LeftOut::OutOfRange) if is_cut_instead => None,
@@ -332,7 +332,7 @@ impl<'a> Survey<'a> {
         self.fault(row, 0).or(y).or_else(|| self.colour_fault(row))
     }
 
-    pub fn colour_fault(&self, row: &Row) -> Option<LeftOut> {
+    pub fn colour_fault(&self, row: &PointRow) -> Option<LeftOut> {
         self.names[1].as_ref()?;
         match row.number(Role::Colour) {
             None => Some(LeftOut::Empty),
@@ -377,7 +377,7 @@ impl<'a> Survey<'a> {
         }
         let mut scan = table.scan();
         let mut kept = refilled(&table, |kept| {
-            Row::each(self.table, |row| {
+            PointRow::each(self.table, |row| {
                 scan.advance()?;
                 if self.left_out(row).is_none_or(|it| self.is_mere_gap(it)) {
                     kept.add(&scan.values())

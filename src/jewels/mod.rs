@@ -44,17 +44,16 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-pub use outcome::Counts;
-pub use strategy::Strategy;
-
 pub(crate) use board::{Board, Cell};
 pub(crate) use bounds::{BOUNDS_CONDITIONS, Program, branching_factor};
 pub(crate) use notation::{FirstCell, SetBy};
+pub use outcome::Counts;
 pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
 pub(crate) use peak::{Measured, timed};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::{Place, Record, Scratch, Side, Step};
 pub(crate) use solver::{Solver, Start};
+pub use strategy::Strategy;
 pub(crate) use strategy::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options, Priority};
 pub(crate) use symmetry::lookalikes;
 

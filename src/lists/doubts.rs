@@ -87,7 +87,9 @@ pub fn about_roster<N: Notation>(input: &Input, notation: &N) -> Vec<String> {
              list and each row is dealt new dice; to use its own numbers, call their columns \
              die_1, die_2, …, or put them in one called `dice`"
         ));
-    } else if let Some(place) = answer_like(input, &[], notation).filter(|_| N::IS_MARKED) {
+    } else if N::IS_MARKED
+        && let Some(place) = answer_like(input, &[], notation)
+    {
         warnings.push(format!(
             "the column `{}` of {file} holds answers, but each row is dealt new {}; to mark them, \
              name this file with `answers`, and the class list with `from`",
@@ -112,7 +114,7 @@ fn numbers_column<N: Notation>(input: &Input) -> Option<&String> {
             && table.mostly(*place, |cell| whole_number(cell).is_ok())
     };
     let found = table.columns.iter().enumerate().find(is_telltale);
-    found.map(|(_, header)| header).filter(|_| N::ROLES.contains(&Role::Target))
+    if N::ROLES.contains(&Role::Target) { found.map(|(_, header)| header) } else { None }
 }
 
 pub fn about_list<N: Notation>(
@@ -126,8 +128,8 @@ pub fn about_list<N: Notation>(
     let taken = Vec::from_iter(columns.places());
     let is_target_like = |header: &&String| TARGET_WORDS.contains(&&*letters_and_digits(header));
     let lacks_target = N::ROLES.contains(&Role::Target) && !columns.has_target();
-    if let Some(header) =
-        input.rows.table.columns.iter().find(is_target_like).filter(|_| lacks_target)
+    if let Some(header) = input.rows.table.columns.iter().find(is_target_like)
+        && lacks_target
     {
         warnings.push(format!(
             "the column `{header}` of {} is not read as the target; if it is that, set {}",
@@ -135,7 +137,9 @@ pub fn about_list<N: Notation>(
             setting(Role::Target, header)
         ));
     }
-    if let Some(place) = answer_like(input, &taken, notation).filter(|_| N::IS_MARKED && !is_marked)
+    if N::IS_MARKED
+        && !is_marked
+        && let Some(place) = answer_like(input, &taken, notation)
     {
         let header = &input.rows.table.columns[place];
         warnings.push(format!(

@@ -100,33 +100,16 @@ impl<I> FromFile<I> {
             if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
         let mut is_carried = vec![true; input.rows.table.columns.len()];
         columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
-        let table = &input.rows.table;
-        let is_possible = |&row: &usize| {
-            table.cells(row).any(|cell| letters_and_digits(cell) == "pointspossible")
-        };
-        if let Some(row) = (0..table.rows.len().min(3)).find(is_possible) {
-            let cells = table.cells(row).zip(&is_carried).filter(|(_, is_carried)| **is_carried);
-            file.points_possible = cells.map(|(cell, _)| cell.to_owned()).collect();
-        }
+        file.points_possible = points_possible(&input.rows.table, &is_carried);
         let carried_place =
             |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
-        let given = |role| {
-            Ok(reading
-                .columns
-                .find_given(role, &input.sheet)?
-                .filter(|&place| is_carried[place])
-                .map(carried_place))
-        };
-        let [id, name]: [Result<_>; 2] = [Role::Id, Role::Name].map(given);
-        let (id, name) = (id?, name?);
-        let question_column = reading
-            .columns
-            .find(Role::Question, &input.sheet)
-            .ok()
-            .flatten()
-            .filter(|&it| is_carried[it])
-            .map(carried_place);
+        let if_carried =
+            |place: Option<usize>| place.filter(|&it| is_carried[it]).map(carried_place);
         let id_column = reading.columns.find_given(Role::Id, &input.sheet)?;
+        let id = if_carried(id_column);
+        let name = if_carried(reading.columns.find_given(Role::Name, &input.sheet)?);
+        let question_column =
+            if_carried(reading.columns.find(Role::Question, &input.sheet).unwrap_or(None));
         let places = match &columns {
             Some(columns) => {
                 let unread = file.read_list(&mut input, columns, notation, id_column, answer)?;
@@ -159,27 +142,33 @@ impl<I> FromFile<I> {
             file.class =
                 (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
         }
-        let carried = input.rows.table;
+        file.carried = input.rows.table;
+        file.is_kept = file.choose_kept([id, name], has_answers || has_handout, reading)?;
+        Ok(file)
+    }
+
+    /// For each carried column, whether the results keep it. The config names those that are `given`.
+    fn choose_kept(
+        &self,
+        given: [Option<usize>; 2],
+        has_sheets: bool,
+        reading: &Reading,
+    ) -> Result<Vec<bool>> {
+        let columns = &self.carried.columns;
         // Puzzles may have an `id` too, but those that are handed out or marked are somebody's.
-        let is_posed =
-            has_answers || has_handout || file.inline.is_some() || file.instances.is_none();
-        let is_personal =
-            |&column: &usize| Heading::of(&carried.columns[column]) != Some(Heading::Id);
-        file.is_kept = match file.class.as_ref().map(Class::people) {
-            Some(people) if is_posed || people.columns().iter().any(is_personal) => {
-                let answer = file.inline.as_ref().map(|inline| inline.answer_column);
-                let question = question_column.filter(|_| file.instances.is_some());
-                let read = Vec::from_iter(
-                    [id, name, answer, question]
-                        .into_iter()
-                        .flatten()
-                        .filter(|&it| it < carried.columns.len()),
-                );
-                kept_columns(&carried, people, &read, reading)?
-            }
-            _ => vec![true; carried.columns.len()],
+        let is_posed = has_sheets || self.inline.is_some() || self.instances.is_none();
+        let is_personal = |&column: &usize| Heading::of(&columns[column]) != Some(Heading::Id);
+        let people = match self.class.as_ref().map(Class::people) {
+            Some(people) if is_posed || people.columns().iter().any(is_personal) => people,
+            _ => return Ok(vec![true; columns.len()]),
         };
-        Ok(Self { carried, ..file })
+        let mut read = Vec::from_iter(given.into_iter().flatten());
+        read.extend(self.inline.as_ref().map(|inline| inline.answer_column));
+        if let Some(Class::Deal { question_column, .. }) = &self.class {
+            read.extend(question_column);
+        }
+        read.retain(|&column| column < columns.len());
+        kept_columns(&self.carried, people, &read, reading)
     }
 
     /// Where there are answers to mark, a bad row does not stop the others, and is returned.
@@ -193,23 +182,15 @@ impl<I> FromFile<I> {
     ) -> Result<BTreeMap<usize, Unread>> {
         let has_answers = answer.is_some();
         let table = &input.rows.table;
-        let read = |row: usize| {
-            input
-                .rows
-                .row_errors
-                .get(&row)
-                .cloned()
-                .map_or_else(|| columns.read(table, row, notation), Err)
+        let read = |row: usize| match input.rows.row_errors.get(&row) {
+            Some(cause) => Err(cause.clone()),
+            None => columns.read(table, row, notation),
         };
         let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
         let mut fates =
             fates(table, id, |row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
-        let enrolled = input
-            .sheet
-            .column(QUESTION)
-            .ok()
-            .flatten()
-            .and(input.sheet.column(ENROLLED).ok().flatten());
+        let column = |name| input.sheet.column(name).unwrap_or(None);
+        let enrolled = column(QUESTION).and(column(ENROLLED));
         for (row, fate) in fates.iter_mut().enumerate() {
             *fate = match *fate {
                 _ if enrolled
@@ -235,9 +216,12 @@ impl<I> FromFile<I> {
                 Ok(instance) => instances.push(instance),
                 Err(cause) => {
                     bad_rows.add(input.sheet.path(), line, &cause);
-                    unread.extend(has_answers.then(|| {
-                        (row, Unread { text: columns.text(&input.rows.table, row), cause })
-                    }));
+                    if has_answers {
+                        unread.insert(
+                            row,
+                            Unread { text: columns.text(&input.rows.table, row), cause },
+                        );
+                    }
                 }
             }
         }
@@ -274,6 +258,15 @@ impl<I> FromFile<I> {
         self.warnings.extend(doubts::about_roster(input, notation));
         Ok(places)
     }
+}
+
+/// The carried cells of Canvas's row "Points Possible", if there is one.
+fn points_possible(table: &Table, is_carried: &[bool]) -> Vec<String> {
+    let is_that_row =
+        |&row: &usize| table.cells(row).any(|cell| letters_and_digits(cell) == "pointspossible");
+    let Some(row) = (0..table.rows.len().min(3)).find(is_that_row) else { return Vec::new() };
+    let cells = table.cells(row).zip(is_carried).filter(|(_, is_carried)| **is_carried);
+    cells.map(|(cell, _)| cell.to_owned()).collect()
 }
 
 /// A column that the config calls the id must be there, and give no two people one value.

@@ -114,13 +114,9 @@ impl Input {
         let mut repeated_headers = Vec::new();
         while let Some(row) = self.sheet.next_row()? {
             if self.rows.lines.len() == MAX_ROWS {
-                return Err(Failure::at(
-                    format!("{}:{}", self.sheet.path().display(), row.line),
-                    format!(
-                        "there are more rows than the limit of {}; split the file",
-                        grouped(MAX_ROWS)
-                    ),
-                ));
+                let most = grouped(MAX_ROWS);
+                let cause = format!("there are more rows than the limit of {most}; split the file");
+                return Err(Failure::on_line(self.sheet.path(), row.line, cause));
             }
             if self.sheet.has_header && row.filled().eq(self.sheet.header.filled()) {
                 repeated_headers.push(self.rows.lines.len());

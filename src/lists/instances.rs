@@ -66,15 +66,16 @@ impl ListColumns {
         table: &Table,
         row: usize,
         notation: &N,
-    ) -> std::result::Result<N::Instance, String> {
+    ) -> Result<N::Instance, String> {
         let text = self.text(table, row);
         let column = N::ROLES[0];
         if is_blank(text.trim()) {
             return Err(format!("the `{column}` cell is empty"));
         }
-        let damage = sheet::turned_into(&text)
-            .filter(|_| self.parts.len() == 1 && !notation.is_unmistakable(&text));
-        if let Some(damage) = damage {
+        if let Some(damage) = sheet::turned_into(&text)
+            && self.parts.len() == 1
+            && !notation.is_unmistakable(&text)
+        {
             return Err(format!(
                 "{:?} looks like {damage}, which a spreadsheet may have made of what was typed; \
                  format the `{column}` column as text, or type the cell again in square brackets",

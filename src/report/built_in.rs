@@ -136,11 +136,8 @@ pub fn completed(
     {
         let by = Term::list([&"strategy".into()], &rows)?;
         let left = Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
-        let (left, mut names) = (left.map_err(|it| it.within(&figure.place))?, Vec::new());
-        let mut scan = left.scan();
-        while scan.advance()? {
-            names.push(scan.value(0).to_string());
-        }
+        let left = left.map_err(|it| it.within(&figure.place))?.all_rows()?;
+        let names = Vec::from_iter(left.iter().map(|row| row[0].to_string()));
         let mut report = report_of(results, catalog)?;
         report.keep_only(&names);
         let same = report.charts()?.into_iter().find(|chart| chart.figure.name == model.name);

@@ -5,7 +5,8 @@ use crate::dice::{Division, Grouping, Order, Usage};
 use crate::store::format::dice::{GameRules, SupplyText};
 use crate::text::words::{counted, grouped, runs};
 
-pub fn sets(game: &GameRules) -> String {
+/// A phrase such as "3 dice, each rolled from the faces 1 to 6".
+pub fn dice(game: &GameRules) -> String {
     let counts = runs(&Vec::from_iter(game.count.iter().map(|&count| count as i64)));
     let supply = match &game.supply {
         SupplyText::Faces(faces) => format!("each rolled from the faces {}", spoken_ranges(faces)),
@@ -21,7 +22,7 @@ pub fn sets(game: &GameRules) -> String {
             }
         }
     };
-    format!("Sets of {} dice, {supply}.", spoken_ranges(&counts))
+    format!("{} dice, {supply}", spoken_ranges(&counts))
 }
 
 /// A phrase such as "the 144 targets: 1 to 144".

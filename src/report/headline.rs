@@ -8,8 +8,7 @@ use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::figure;
 use crate::store::Folder;
-use crate::table::Results;
-use crate::table::{self, Catalog, OwnTable, Table, TableSpec};
+use crate::table::{self, Catalog, OwnTable, Results, Table, TableSpec};
 use crate::text::columns::on_one_line;
 use crate::text::words::counted;
 

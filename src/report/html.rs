@@ -13,10 +13,7 @@ use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
 use crate::store::{Manifest, ReportFormat, Varied};
-use crate::table::Comparison;
-use crate::table::Listing;
-use crate::table::Results;
-use crate::table::{Layout, OwnTable, Table};
+use crate::table::{Comparison, Layout, Listing, OwnTable, Results, Table};
 use crate::text::words::{counted, grouped};
 
 /// A longer table is cut here; its CSV file has the rest.

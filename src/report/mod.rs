@@ -15,21 +15,20 @@ mod problems;
 mod scope;
 mod workbook;
 
-pub use built_in::{completed, find as built_in};
-pub use headline::headline;
-
 use std::collections::HashSet;
 use std::path::Path;
+
+pub use built_in::{completed, find as built_in};
+pub use headline::headline;
 
 use self::family::Topic;
 use self::main_findings::MainFinding;
 use self::page::Page;
-use crate::classroom;
-use crate::console;
 use crate::failure::Result;
 use crate::figure::{Chart, OwnFigure, Pictures};
 use crate::store::{Drafts, Folder, Manifest, ReportFormat};
 use crate::table::{Catalog, Comparison, OwnTable, Results};
+use crate::{classroom, console};
 
 pub const PAGE: &str = ReportFormat::Html.file_name();
 

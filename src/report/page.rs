@@ -75,7 +75,11 @@ impl<'a> Page<'a> {
             title: titles.find(|title| !title.is_empty())?.clone(),
             caption: built_in.map(|it| it.caption.clone()).unwrap_or_default(),
             more_notes,
-            svg: fonts.portable(&drawn.svg).ok()?,
+            svg: self.drafts.noting_failure(
+                None,
+                ReportFormat::Html.file_name(),
+                fonts.portable(&drawn.svg),
+            )?,
             width,
             narrow: (width > 100.0).then(|| chart.narrow_svg(fonts)).flatten(),
             words: [chart.subtitle.clone()]
@@ -84,6 +88,21 @@ impl<'a> Page<'a> {
                 .filter(|it| !it.is_empty())
                 .collect(),
         })
+    }
+
+    /// Nobody asked for this chart, so a size that it does not fit must not fail the run.
+    fn draw_built_in(&self, figure: &mut Figure) -> Result<Drawn> {
+        let points = figure.points(QueryOptions::quiet(self.catalog, Effort::Answer))?;
+        let drawn = figure.draw(&points, self.pictures.fonts);
+        if drawn.is_ok() || figure.size.is_none_or(|size| size == ChartSize::Slide) {
+            return drawn;
+        }
+        console::warn(format!(
+            "{}: it does not fit the `size` under [output], so it is drawn as a slide",
+            figure.place
+        ));
+        figure.size = None;
+        figure.draw(&points, self.pictures.fonts)
     }
 
     /// Drafts every chart, and returns those that the page is to show.
@@ -98,21 +117,13 @@ impl<'a> Page<'a> {
             let file = format!("{name}.{}", output.charts.first()?);
             let mut figure = Figure::default().within(output).over(chart.figure.clone());
             (figure.name, figure.place) = (name.clone(), path_in(experiment, name));
-            let options = QueryOptions::quiet(self.catalog, Effort::Answer);
-            let drawn = figure.points(options).and_then(|points| match figure.draw(&points, self.pictures.fonts) {
-                // Nobody asked for this chart, so it must not fail the run.
-                Err(_) if figure.size.is_some_and(|size| size != ChartSize::Slide) => {
-                    console::warn(format!("{}: it does not fit the `size` under [output], so it is drawn as a slide", figure.place));
-                    figure.size = None;
-                    figure.draw(&points, self.pictures.fonts)
-                }
-                drawn => drawn,
-            });
+            let drawn = self.draw_built_in(&mut figure);
             let drawn = self.drafts.noting_failure(experiment, &file, drawn)?;
             self.pictures.add(experiment, name, &figure, &drawn.svg);
-            chart
-                .show_in_report
-                .then(|| self.shown(figure.place.clone(), &figure, &drawn, Some(chart)))?
+            if !chart.show_in_report {
+                return None;
+            }
+            self.shown(figure.place.clone(), &figure, &drawn, Some(chart))
         };
         charts.into_iter().filter_map(shown).collect()
     }

@@ -9,8 +9,7 @@ use super::task::Task;
 use crate::console::{print, warn};
 use crate::experiment::DrawProgress;
 use crate::failure::{Failure, Result};
-use crate::store::Manifest;
-use crate::store::PlannedTable;
+use crate::store::{Manifest, PlannedTable};
 use crate::text::words::{counted, duration};
 
 /// How long to work on one experiment's chunks, and on all of theirs together.
@@ -111,7 +110,7 @@ enum News {
 }
 
 /// The task with its instances chosen, or else how slow that is.
-fn drawn(mut task: Task) -> Result<std::result::Result<Box<Task>, String>> {
+fn drawn(mut task: Task) -> Result<Result<Box<Task>, String>> {
     let began = Instant::now();
     let (sender, news) = mpsc::channel();
     // On its own thread, which stops at its next batch once nobody listens.

@@ -2,8 +2,7 @@
 
 use crate::experiment::Outline;
 use crate::failure::{Failure, Result};
-use crate::store::PlannedTable;
-use crate::store::{Output, SPREADSHEET_ROWS};
+use crate::store::{Output, PlannedTable, SPREADSHEET_ROWS};
 use crate::text::words::{counted, grouped};
 
 /// The most files that one table may be split into.

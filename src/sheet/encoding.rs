@@ -32,7 +32,7 @@ pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> 
     let (has_bom, is_wide) = (Encoding::for_bom(start).is_some(), start.contains(&0));
     let guess = guess(&mut file)?;
     // The key serves all of an experiment's files, of which some may be UTF-8.
-    let encoding = stated.filter(|_| guess != UTF_8 || is_wide).unwrap_or(guess);
+    let encoding = if guess == UTF_8 && !is_wide { UTF_8 } else { stated.unwrap_or(guess) };
     file.rewind()?;
     let reader = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding))

@@ -67,6 +67,6 @@ impl Heading {
 }
 
 pub fn is_email(cell: &str) -> bool {
-    let parts = cell.split_once('@').filter(|_| !cell.contains(char::is_whitespace));
-    parts.is_some_and(|(name, host)| !name.is_empty() && host.contains(char::is_alphanumeric))
+    let Some((name, host)) = cell.split_once('@') else { return false };
+    !name.is_empty() && host.contains(char::is_alphanumeric) && !cell.contains(char::is_whitespace)
 }

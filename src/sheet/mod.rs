@@ -17,16 +17,15 @@ mod workbook;
 #[cfg(test)]
 mod tests;
 
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
 pub use damage::{Damage, turned_into};
+use encoding_rs::Encoding;
 pub use grid::Grid;
 pub use headings::{Heading, is_email, letters_and_digits};
 pub use table::{Table, is_blank};
 pub use workbook::Formulas;
-
-use std::io::{BufRead, BufReader, Cursor, Read};
-use std::path::{Path, PathBuf};
-
-use encoding_rs::Encoding;
 
 use self::tidy::{BadLine, Tidy};
 use self::workbook::{Workbook, Worksheet};
@@ -205,10 +204,10 @@ impl Sheet {
             header: Row { line: 0, cells: Vec::new() },
             has_header: start.as_ref().is_none_or(|start| start.is_header),
             titles: Vec::new(),
-            delimiter: start
-                .as_ref()
-                .filter(|_| sheet_names.is_empty())
-                .map(|start| start.delimiter),
+            delimiter: match &start {
+                Some(start) if sheet_names.is_empty() => Some(start.delimiter),
+                _ => None,
+            },
             guessed_encoding,
             sheet_names,
             path: path.to_owned(),
@@ -219,17 +218,14 @@ impl Sheet {
     }
 
     fn read_header(&mut self, line: u64) -> Result<()> {
-        let empty = Failure::at(
-            self.path.display(),
-            "the file is empty; it needs a header line and rows below it",
-        );
+        const EMPTY: &str = "the file is empty; it needs a header line and rows below it";
         let row = loop {
             match self.next_row()? {
                 Some(row) if row.line < line => {
                     self.titles.extend((!header::is_delimiter_hint(&row)).then_some(row))
                 }
                 Some(row) => break row,
-                None => return Err(empty),
+                None => return Err(Failure::at(self.path.display(), EMPTY)),
             }
         };
         if self.has_header {
@@ -263,14 +259,14 @@ impl Sheet {
         match (places.next(), places.next()) {
             (place, None) => Ok(place),
             _ => {
-                Err(self
-                    .at_header(format!("two columns are called `{name}`; rename or delete one")))
+                let cause = format!("two columns are called `{name}`; rename or delete one");
+                Err(self.at_header(cause))
             }
         }
     }
 
     pub fn at_header(&self, message: impl std::fmt::Display) -> Failure {
-        Failure::at(format!("{}:{}", self.path.display(), self.header.line), message)
+        Failure::on_line(&self.path, self.header.line, message)
     }
 
     /// Why a row does not fit under the header, if it does not.
@@ -302,7 +298,7 @@ impl Sheet {
                 _ => None,
             };
             match bad {
-                Some(bad) => Failure::at(format!("{}:{}", self.path.display(), bad.line), bad),
+                Some(bad) => Failure::on_line(&self.path, bad.line, bad),
                 None => Failure::reading(&self.path)(error.into()),
             }
         })

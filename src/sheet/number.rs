@@ -69,10 +69,14 @@ pub fn value(cell: &str) -> Option<f64> {
 
 /// A whole number without what a spreadsheet may add, as in `1,000` or `24.00`. Other text stays.
 pub fn plain_whole(cell: &str) -> String {
-    let digits = read(cell, true).filter(|digits| digits.fraction.is_empty() && !digits.is_rounded);
-    digits
-        .filter(|_| !cell.contains([' ', '%']))
-        .map_or_else(|| cell.to_owned(), |digits| digits.whole)
+    match read(cell, true) {
+        Some(digits)
+            if digits.fraction.is_empty() && !digits.is_rounded && !cell.contains([' ', '%']) =>
+        {
+            digits.whole
+        }
+        _ => cell.to_owned(),
+    }
 }
 
 /// The mark in a number such as `3,149` or `3.149`, which may group thousands or begin a fraction.
@@ -85,7 +89,7 @@ pub fn ambiguous_mark(cell: &str) -> Option<char> {
         && (1..=3).contains(&whole.len())
         && are_digits(whole)
         && !whole.starts_with('0');
-    rest.chars().next().filter(|_| is_ambiguous)
+    if is_ambiguous { rest.chars().next() } else { None }
 }
 
 /// The decimal mark of whoever saved this number, if it shows that.

@@ -49,7 +49,7 @@ impl<'a> Workbook<'a> {
         {
             return Ok(None);
         }
-        let open: fn(&Path) -> std::result::Result<_, calamine::Error> = match &start {
+        let open: fn(&Path) -> Result<_, calamine::Error> = match &start {
             b"\xD0\xCF\x11\xE0" => |path| Ok(Sheets::Xls(open_workbook(path)?)),
             b"PK\x03\x04" => {
                 let archive = || zip::ZipArchive::new(BufReader::new(File::open(path)?));
@@ -98,12 +98,12 @@ impl<'a> Workbook<'a> {
     }
 
     fn fill(&mut self, name: &str, mut builder: Builder) -> Result<Worksheet> {
-        let mut feed = || -> std::result::Result<(), calamine::Error> {
+        let mut feed = || -> Result<(), calamine::Error> {
             // Cell by cell, since one far corner would make a whole range huge.
             if let Sheets::Xlsx(book) = &mut self.book {
                 let mut cells = book.worksheet_cells_reader(name)?;
-                while let Some(cell) =
-                    cells.next_cell_with_formula()?.filter(|_| !builder.is_full())
+                while let Some(cell) = cells.next_cell_with_formula()?
+                    && !builder.is_full()
                 {
                     builder.add(cell.pos, &cell.value.into(), cell.formula.as_deref());
                 }
@@ -146,10 +146,13 @@ impl Builder {
     }
 
     fn add(&mut self, (row, column): (u32, u32), value: &Data, formula: Option<&str>) {
+        if self.is_full() {
+            return;
+        }
         let formula = formula.and_then(arithmetic);
         // A program that writes a workbook may leave its formulas without values.
         let text = Some(text_of(value)).filter(|text| !text.is_empty()).or_else(|| formula.clone());
-        let Some(text) = text.filter(|_| !self.is_full()) else { return };
+        let Some(text) = text else { return };
         if row != self.row {
             self.end_row();
             self.row = row;
@@ -254,7 +257,7 @@ thread_local!(static IS_CONTAINED: Cell<bool> = const { Cell::new(false) });
 
 /// The library panics on some damaged files. This runs `work`, and
 /// returns the message of any panic in it instead of printing that.
-fn contain<T>(work: impl FnOnce() -> T) -> std::result::Result<T, String> {
+fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();

@@ -49,6 +49,11 @@ impl Decimal {
         Some(Self { whole, ten_thousandths: places % 10_000 })
     }
 
+    /// Without needless zeros.
+    pub fn trimmed(self) -> String {
+        self.to_string().trim_end_matches('0').trim_end_matches('.').to_owned()
+    }
+
     pub fn to_f64(self) -> f64 {
         (self.whole as f64 * 10_000.0 + f64::from(self.ten_thousandths)) / 10_000.0
     }

@@ -248,7 +248,7 @@ impl Unreadable {
 
 impl Manifest {
     /// The manifest of a results folder, if it has one.
-    pub fn read(dir: &Path) -> Result<Option<std::result::Result<Self, Unreadable>>> {
+    pub fn read(dir: &Path) -> Result<Option<Result<Self, Unreadable>>> {
         let path = dir.join(FILE_NAME);
         match std::fs::read(&path) {
             Ok(bytes) => Ok(Some(Self::parse(&String::from_utf8_lossy(&bytes)))),
@@ -275,7 +275,7 @@ impl Manifest {
         ))
     }
 
-    pub fn parse(text: &str) -> std::result::Result<Self, Unreadable> {
+    pub fn parse(text: &str) -> Result<Self, Unreadable> {
         let damaged =
             |error: toml::de::Error| Unreadable::Damaged(error.message().trim().to_owned());
         let table: toml::Table = text.parse().map_err(damaged)?;

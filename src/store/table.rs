@@ -227,7 +227,7 @@ impl Cell {
 }
 
 /// The cell, and whether it has lost digits.
-fn read_cell(text: &str, cell_type: CellType) -> std::result::Result<(Cell, bool), String> {
+fn read_cell(text: &str, cell_type: CellType) -> Result<(Cell, bool), String> {
     if text.is_empty() || cell_type == CellType::Text {
         return Ok((Cell { text: unguarded(text).to_owned(), number: None }, false));
     }

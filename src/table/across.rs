@@ -41,12 +41,9 @@ pub fn spread(
     let counts = Vec::from_iter(show.iter().cloned().chain([Term::count()]));
     let of_no_rows =
         Select { filter: Some(&never), show: counts, ..Select::default() }.run(from, options)?;
-    let mut scan = of_no_rows.scan();
-    scan.advance()?;
     let blank =
-        Vec::from_iter(show.iter().enumerate().map(|(place, term)| {
-            if term.is_aggregate() { scan.value(place) } else { Value::Empty }
-        }));
+        |(term, value): (&Term, Value)| if term.is_aggregate() { value } else { Value::Empty };
+    let blank = Vec::from_iter(show.iter().zip(of_no_rows.all_rows()?.concat()).map(blank));
     let columns = by.iter().map(|term| (term.name.clone(), term.meaning.clone()));
     let spread = values
         .iter()

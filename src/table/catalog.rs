@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::Results;
 use super::own::FOLDER;
 use super::source::Table;
-use super::stored::{COMPARISON, Results, SUMMARY, family_table, kind_comparison};
+use super::stored::{COMPARISON, SUMMARY, family_table, kind_comparison};
 use crate::failure::{Failure, Result};
 use crate::sheet::Heading;
 use crate::store::format::Kind;
@@ -23,7 +24,7 @@ pub struct Catalog<'a> {
     /// Where paths to other results folders start.
     base: PathBuf,
     /// The user's own tables by name, or why they cannot be read.
-    own: Vec<(String, std::result::Result<Table, &'static str>)>,
+    own: Vec<(String, Result<Table, &'static str>)>,
 }
 
 fn same(a: &str, b: &str) -> bool {
@@ -71,7 +72,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Notes one of the user's own tables, or why it cannot be read.
-    pub fn set(&mut self, name: &str, table: std::result::Result<Table, &'static str>) {
+    pub fn set(&mut self, name: &str, table: Result<Table, &'static str>) {
         self.own.retain(|(known, _)| known != name);
         self.own.push((name.to_owned(), table));
     }
@@ -203,7 +204,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The rows of each, behind a column that says whose they are.
-    pub(super) fn stack(tables: Vec<Table>) -> std::result::Result<Table, (usize, String)> {
+    pub(super) fn stack(tables: Vec<Table>) -> Result<Table, (usize, String)> {
         let names = |table: &Table| Vec::from_iter(table.columns.iter().map(|it| it.name.clone()));
         let first = &tables[0];
         let mut labels = Vec::new();

@@ -142,13 +142,7 @@ impl Catalog<'_> {
 
     /// The short answer to some SQL of the program's own.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
-        let options = QueryOptions::quiet(self, Effort::Answer);
-        let answer = self.answer_own(sql, options)?;
-        let mut scan = answer.scan();
-        std::iter::from_fn(|| {
-            scan.advance().map(|has_row| has_row.then(|| scan.values())).transpose()
-        })
-        .collect()
+        self.answer_own(sql, QueryOptions::quiet(self, Effort::Answer))?.all_rows()
     }
 
     /// The table that a `from` key names. A list has the rows of each.

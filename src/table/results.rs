@@ -1,13 +1,22 @@
 //! One experiment as the reports see it: its recorded settings and its tables on disk.
 
+use std::path::Path;
+
 use serde::de::DeserializeOwned;
 
-use super::Results;
 use crate::failure::{Failure, Result};
 use crate::store::format::Kind;
 use crate::store::manifest::Unreadable;
-use crate::store::{ReadRecord, Role, TableFile};
+use crate::store::{ExperimentRecord, FileRecord, ReadRecord, Role, TableFile};
 use crate::text::named::Named;
+
+/// An experiment, with the files of its tables.
+#[derive(Clone)]
+pub struct Results<'a> {
+    pub dir: &'a Path,
+    pub record: &'a ExperimentRecord,
+    pub files: Vec<&'a FileRecord>,
+}
 
 impl<'a> Results<'a> {
     /// An experiment as if its tables had no rows, which tells the names of its charts.

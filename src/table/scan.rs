@@ -37,6 +37,23 @@ impl Table {
         Scan { table: self, parts_begun: 0, slots: &[], reader: None, hidden: None }
     }
 
+    pub fn each_row(&self, mut visit: impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
+        let mut scan = self.scan();
+        while scan.advance()? {
+            visit(scan.values())?;
+        }
+        Ok(())
+    }
+
+    /// For a short table.
+    pub fn all_rows(&self) -> Result<Vec<Vec<Value>>> {
+        let (mut scan, mut rows) = (self.scan(), Vec::new());
+        while scan.advance()? {
+            rows.push(scan.values());
+        }
+        Ok(rows)
+    }
+
     pub(super) fn has_rows_of(&self, other: &Self) -> Result<bool> {
         let (mut ours, mut theirs) = (self.scan(), other.scan());
         while ours.advance()? && theirs.advance()? {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::Results;
 use super::own::csv_path;
 use super::source::{Column, Storage, StoredFile, Table};
 use crate::store::format::{self, EXPERIMENT, Kind};
@@ -13,14 +14,6 @@ use crate::text::named::Named;
 pub const SUMMARY: &str = "summary";
 /// A family's summaries, side by side.
 pub const COMPARISON: &str = "comparison";
-
-/// An experiment, with the files of its tables.
-#[derive(Clone)]
-pub struct Results<'a> {
-    pub dir: &'a Path,
-    pub record: &'a ExperimentRecord,
-    pub files: Vec<&'a FileRecord>,
-}
 
 /// The summaries of several experiments, behind the columns that tell those apart.
 pub struct Comparison {

@@ -169,14 +169,14 @@ fn read_deal_file(
     deal.people.columns =
         people.iter().map(|&place| unguarded(sheet.header.cell(place)).to_owned()).collect();
     while let Some(row) = sheet.next_row()? {
-        let question = number::plain_whole(row.cell(own[0])).parse().ok();
-        let question = question.ok_or_else(|| {
-            Failure::at(
-                format!("{}:{}", path.display(), row.line),
-                "this row of the deal has no number under `question`; put it back, or delete the \
-                 row",
-            )
-        })?;
+        let Ok(question) = number::plain_whole(row.cell(own[0])).parse() else {
+            let cause = "this row of the deal has no number under `question`";
+            return Err(Failure::on_line(
+                path,
+                row.line,
+                format!("{cause}; put it back, or delete the row"),
+            ));
+        };
         deal.people.rows.push(people.iter().map(|&place| unguarded(row.cell(place))));
         deal.instances.push(own[2..].iter().map(|&place| row.cell(place)));
         let was_enrolled = number::plain_whole(row.cell(own[1])) != "0";

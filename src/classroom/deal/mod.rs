@@ -4,26 +4,23 @@ mod dealing;
 mod earlier;
 mod keeping;
 mod recognising;
-
 mod standing;
 
-pub use earlier::{DEAL_FILE, Earlier, Standing, changed_key};
-
 use std::collections::BTreeMap;
+
+pub use earlier::{DEAL_FILE, Earlier, Standing, changed_key};
 
 use self::dealing::Dealing;
 use self::earlier::DealRows;
 use self::recognising::{Holder, Recognised, recognise};
 use self::standing::{check_same_class, check_same_ids, standing_deal};
 use crate::classroom::PuzzleKind;
-use crate::config::Assignment;
-use crate::config::Draws;
+use crate::config::{Assignment, Draws};
 use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Result};
 use crate::lists::people::People;
 use crate::sheet::Table;
-
 use crate::text::words::{counted, runs, some_of};
 
 pub struct Deal<I> {
@@ -68,45 +65,25 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         check_same_class(roster, &earlier, &recognised, context)?;
         let people = roster.table.rows.len();
         let each = roster.draws.each as usize;
+        let held_before = Vec::from_iter(hands[..people].iter().map(Vec::len));
+        let mut gapped = BTreeMap::new();
         // What was answered is what was handed out, so with answers nothing is dealt or renumbered.
-        let is_closed = roster.assignment.submissions.is_some();
-        let numbered = recognised.holders.iter().enumerate().filter(|_| is_closed);
-        let gapped =
-            BTreeMap::from_iter(numbered.filter_map(|(person, rows)| {
+        if roster.assignment.submissions.is_some() {
+            gapped.extend(recognised.holders.iter().enumerate().filter_map(|(person, rows)| {
                 Some((person, earlier.gapped_numbers(rows.as_ref()?)?))
             }));
-        let held_before = Vec::from_iter(hands[..people].iter().map(Vec::len));
-        for population in populations.iter().filter(|_| !is_closed) {
-            let held = hands
-                .iter()
-                .flatten()
-                .filter(|instance| population.holds(instance))
-                .cloned()
-                .collect();
-            let holders = hands
-                .iter()
-                .filter(|hand| hand.iter().any(|instance| population.holds(instance)))
-                .count();
-            let dealing =
-                Dealing { population, listed: roster.listed, draws: roster.draws, held, holders };
-            if each == 1 {
-                dealing.one_each(&mut hands[..people], roster.places, context.watch)?;
-            } else {
-                let doubt = dealing.sheets(&mut hands[..people], context.watch)?;
-                doubt.into_iter().for_each(|doubt| context.warn(doubt));
-            }
+        } else {
+            populations.iter().try_for_each(|it| top_up(&mut hands, it, roster, context))?;
         }
-        for (_, hand) in
-            hands[..people].iter_mut().enumerate().filter(|(it, _)| !gapped.contains_key(it))
-        {
-            put_spares_last(hand, populations, each);
+        for person in (0..people).filter(|person| !gapped.contains_key(person)) {
+            put_spares_last(&mut hands[person], populations, each);
         }
         let new = Vec::from_iter(
             (0..people).filter(|&it| hands[it].len() > held_before[it]).map(|it| it as i64 + 1),
         );
         if roster.assignment.has_handout && (1..people).contains(&new.len()) {
             let pages = if new.len() == 1 { "page" } else { "pages" };
-            context.record.notices.push(format!(
+            context.tell(format!(
                 "New in the handout, to print: {pages} {}. If a sheet takes several pages, go by \
                  the number at its foot.",
                 runs(&new).replace("..", "-")
@@ -183,6 +160,26 @@ fn read_hands<'a, P: Population>(
     bad_rows.finish(&earlier.path).map(|()| hands)
 }
 
+/// Deals the people of the roster what they lack of a population, and nothing that anybody holds.
+fn top_up<P: Population>(
+    hands: &mut [Vec<P::Instance>],
+    population: &P,
+    roster: &Roster<P::Instance>,
+    context: &mut SelectionContext,
+) -> Result<()> {
+    let held = hands.iter().flatten().filter(|it| population.holds(it)).cloned().collect();
+    let holders = hands.iter().filter(|hand| hand.iter().any(|it| population.holds(it))).count();
+    let dealing = Dealing { population, listed: roster.listed, draws: roster.draws, held, holders };
+    let hands = &mut hands[..roster.table.rows.len()];
+    if roster.draws.each == 1 {
+        return dealing.one_each(hands, roster.places, context.watch);
+    }
+    if let Some(doubt) = dealing.sheets(hands, context.watch)? {
+        context.warn(doubt);
+    }
+    Ok(())
+}
+
 fn leavers(roster: &Table, earlier: &DealRows, recognised: &Recognised) -> Table {
     let places = earlier.places_of(roster, recognised.keys.as_ref());
     let mut leavers = Table { columns: roster.columns.clone(), ..Table::default() };
@@ -223,12 +220,11 @@ fn tell<I>(
         Vec::from_iter(rows.map(|row| people.label(table, row)))
     };
     let kept = recognised.holders.iter().flatten().count();
-    let notices = &mut context.record.notices;
     if earlier.entries.is_empty() {
-        notices.push(format!("Dealt to {}.", counted(table.rows.len(), "person")));
+        context.tell(format!("Dealt to {}.", counted(table.rows.len(), "person")));
         if Earlier(context.previous).standing(&context.record.settings) == Standing::NoDeal {
             let path = context.previous.folder.join(DEAL_FILE);
-            notices.push(format!(
+            context.tell(format!(
                 "This is a first deal. It is kept in {}, where later runs must find it.",
                 path.display()
             ));
@@ -243,16 +239,16 @@ fn tell<I>(
             ("Back", on_roster(&|holder| holder.is_some_and(|rows| !was_enrolled(rows)))),
             ("Left", left.map(|row| people.label(leavers, row)).collect()),
         ];
-        notices.push(format!(
+        context.tell(format!(
             "The deal is kept for {} of the {} on the roster.",
             kept,
             counted(table.rows.len(), "person")
         ));
         for (change, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
-            notices.push(format!("{change} ({}): {}.", names.len(), some_of(names)));
+            context.tell(format!("{change} ({}): {}.", names.len(), some_of(names)));
         }
     }
-    notices.push(match recognised.keys.as_ref().map(|(own, _)| own).or(people.keys.first()) {
+    context.tell(match recognised.keys.as_ref().map(|(own, _)| own).or(people.keys.first()) {
         Some(key) => format!("People are recognised by {}.", key.title(table)),
         None => "No column tells people apart, so rows count by their place.".to_owned(),
     });

@@ -1,6 +1,6 @@
 //! Finding the people of a roster in the earlier deal.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::earlier::DealRows;
 use crate::lists::people::{Form, Key, Link, People, links};
@@ -33,76 +33,16 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
     // A deal may have columns that are no longer kept.
     let in_deal = deal.places_of(roster, keys.as_ref());
     let on_roster = Vec::from_iter((0..roster.columns.len()).map(Some));
-    let by_rows = |table: &Table, places: &[Option<usize>], row: usize| {
-        let value = |column: &Option<usize>| {
-            column.map(|it| Key::of(it, Form::Code).value(table, row)).unwrap_or_default()
-        };
-        Vec::from_iter(places.iter().map(value)).join("\n")
-    };
-    let value_in_deal = |row: usize| {
-        let value = keys.as_ref().map(|(_, key)| key.value(&deal.people, row));
-        value
-            .filter(|value| !value.is_empty())
-            .unwrap_or_else(|| by_rows(&deal.people, &in_deal, row))
-    };
-    let value_on_roster = |row: usize| {
-        let value = keys.as_ref().map(|(key, _)| key.value(roster, row));
-        value.filter(|value| !value.is_empty()).unwrap_or_else(|| by_rows(roster, &on_roster, row))
-    };
-    // "Bo Li" and "Li Bo" have one value, but are two people, as are "Jose" and "José".
-    let written = |key: Option<&Key>, table: &Table, row: usize| {
-        let name = key.filter(|key| key.form == Form::BareName);
-        name.map(|key| key.value_as(Form::Written, table, row)).unwrap_or_default()
-    };
     let (own, other) = keys.as_ref().map(|(own, other)| (own, other)).unzip();
     let (mut holders, by_spelling) =
-        group(deal, |row| (value_in_deal(row), written(other, &deal.people, row)));
-    let mut by_value: HashMap<&str, Vec<usize>> = HashMap::new();
-    for ((value, _), namesakes) in &by_spelling {
-        by_value.entry(value).or_default().extend(namesakes);
-    }
-    by_value.values_mut().for_each(|namesakes| namesakes.sort_unstable());
+        group(deal, |row| spelling(&deal.people, row, other, &in_deal));
     let rows = 0..roster.rows.len();
-    let spellings =
-        Vec::from_iter(rows.clone().map(|row| (value_on_roster(row), written(own, roster, row))));
-    let mut times_met: HashMap<&Spelling, usize> = HashMap::new();
-    let mut found = Vec::from_iter(spellings.iter().map(|spelling| {
-        let times = times_met.entry(spelling).or_default();
-        *times += 1;
-        by_spelling.get(spelling)?.get(*times - 1).copied()
-    }));
-    // Whoever is now spelled otherwise takes a namesake's puzzles that nobody has claimed.
-    let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
-    let has_namesakes =
-        times_met.values().any(|&times| times > 1) || by_value.values().any(|same| same.len() > 1);
-    let unclaimed = |(value, namesakes): (_, Vec<usize>)| {
-        (value, namesakes.into_iter().filter(|it| !claimed.contains(it)))
-    };
-    let mut unclaimed: HashMap<&str, _> = by_value.into_iter().map(unclaimed).collect();
-    for (holder, (value, _)) in found.iter_mut().zip(&spellings).filter(|(it, _)| it.is_none()) {
-        *holder = unclaimed.get_mut(value.as_str()).and_then(Iterator::next);
-    }
-    // Whoever has a new id is still known by another one. A name alone may be a namesake's.
+    let spellings = Vec::from_iter(rows.clone().map(|row| spelling(roster, row, own, &on_roster)));
+    let (mut found, has_namesakes) = find_by_spelling(&spellings, &by_spelling);
     let mut namesakes_of_leavers = Vec::new();
-    for Link { own, other, .. } in
-        links.iter().filter(|_| found.contains(&None)).collect::<Vec<_>>()
-    {
-        let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
-        let leaves = |&holder: &usize| {
-            !claimed.contains(&holder) && deal.entries[holders[holder][0]].was_enrolled
-        };
-        let value = |holder: usize| (other.value(&deal.people, holders[holder][0]), holder);
-        let mut leaving: HashMap<String, usize> =
-            (0..holders.len()).filter(leaves).map(value).collect();
-        leaving.remove("");
-        let is_id =
-            own.form != Form::BareName && Heading::of(&roster.columns[own.columns[0]]).is_some();
-        for (row, holder) in found.iter_mut().enumerate().filter(|(_, it)| it.is_none()) {
-            match leaving.remove(&own.value(roster, row)) {
-                Some(leaver) if is_id => *holder = Some(leaver),
-                Some(_) if own.form == Form::BareName => namesakes_of_leavers.push(row),
-                _ => {}
-            }
+    for link in &links {
+        if found.contains(&None) {
+            namesakes_of_leavers.extend(find_by_link(link, roster, deal, &holders, &mut found));
         }
     }
     let enrolled =
@@ -123,6 +63,74 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
         keys,
         namesakes_of_leavers,
     }
+}
+
+/// Somebody with no value for the key is known by their cells in all the `columns`.
+fn spelling(table: &Table, row: usize, key: Option<&Key>, columns: &[Option<usize>]) -> Spelling {
+    let cell = |column: &Option<usize>| {
+        column.map(|it| Key::of(it, Form::Code).value(table, row)).unwrap_or_default()
+    };
+    let value = key.map(|key| key.value(table, row)).filter(|value| !value.is_empty());
+    let value = value.unwrap_or_else(|| Vec::from_iter(columns.iter().map(cell)).join("\n"));
+    // "Bo Li" and "Li Bo" have one value, but are two people, as are "Jose" and "José".
+    let name = key.filter(|key| key.form == Form::BareName);
+    (value, name.map(|key| key.value_as(Form::Written, table, row)).unwrap_or_default())
+}
+
+/// Each person's place among the holders, and whether any people share a value.
+fn find_by_spelling(
+    spellings: &[Spelling],
+    by_spelling: &HashMap<Spelling, Vec<usize>>,
+) -> (Vec<Option<usize>>, bool) {
+    let mut times_met: HashMap<&Spelling, usize> = HashMap::new();
+    let mut found = Vec::from_iter(spellings.iter().map(|spelling| {
+        let times = times_met.entry(spelling).or_default();
+        *times += 1;
+        by_spelling.get(spelling)?.get(*times - 1).copied()
+    }));
+    let mut by_value: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+    for ((value, _), namesakes) in by_spelling {
+        by_value.entry(value).or_default().extend(namesakes);
+    }
+    let has_namesakes =
+        times_met.values().any(|&times| times > 1) || by_value.values().any(|same| same.len() > 1);
+    // Whoever is now spelled otherwise takes a namesake's puzzles that nobody has claimed.
+    let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
+    by_value.values_mut().for_each(|namesakes| namesakes.retain(|it| !claimed.contains(it)));
+    for (holder, (value, _)) in found.iter_mut().zip(spellings).filter(|(it, _)| it.is_none()) {
+        *holder = by_value.get_mut(value.as_str()).and_then(BTreeSet::pop_first);
+    }
+    (found, has_namesakes)
+}
+
+/// Whoever has a new id is still known by another one. A name alone may be a namesake's, so the rows
+/// that have only a leaver's name are returned instead.
+fn find_by_link(
+    Link { own, other, .. }: &Link,
+    roster: &Table,
+    deal: &DealRows,
+    holders: &[Holder],
+    found: &mut [Option<usize>],
+) -> Vec<usize> {
+    let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
+    let leaves = |&holder: &usize| {
+        !claimed.contains(&holder) && deal.entries[holders[holder][0]].was_enrolled
+    };
+    let value = |holder: usize| (other.value(&deal.people, holders[holder][0]), holder);
+    let mut leaving: HashMap<String, usize> =
+        (0..holders.len()).filter(leaves).map(value).collect();
+    leaving.remove("");
+    let is_id =
+        own.form != Form::BareName && Heading::of(&roster.columns[own.columns[0]]).is_some();
+    let mut namesakes = Vec::new();
+    for (row, holder) in found.iter_mut().enumerate().filter(|(_, it)| it.is_none()) {
+        match leaving.remove(&own.value(roster, row)) {
+            Some(leaver) if is_id => *holder = Some(leaver),
+            Some(_) if own.form == Form::BareName => namesakes.push(row),
+            _ => {}
+        }
+    }
+    namesakes
 }
 
 /// The deal's people in order, and their places there by value. Rows with one value are one

@@ -73,7 +73,7 @@ pub fn standing_deal<K: PuzzleKind, I>(
         Standing::Valid => {
             if roster.assignment.submissions.is_some() && earlier.has_backups() {
                 let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
-                context.record.notices.push(notice);
+                context.tell(notice);
             }
             return earlier.read::<K>(encoding);
         }

@@ -13,11 +13,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::pendants::Pendants;
 use self::problems::Problems;
-use self::questions::{KeyRecord, Layout, Questions, room_mm};
+use self::questions::{KeyRecord, Questions, SheetLayout, room_mm};
 use crate::failure::{Failure, Result};
-use crate::store::Drafts;
 use crate::store::format::{Coverage, Kind};
-use crate::store::path_in;
+use crate::store::{Drafts, path_in};
 use crate::table::Results;
 
 pub const HANDOUT: &str = "handout.html";
@@ -26,8 +25,8 @@ pub const KEY: &str = "key.html";
 /// The paths of the experiment's handout and key, if it has them.
 pub fn paths(results: &Results) -> Result<Vec<String>> {
     let is_wanted = results.settings::<Coverage>()?.assignment.handout.is_some();
-    let names = [HANDOUT, KEY].into_iter().filter(|_| is_wanted);
-    Ok(names.map(|name| path_in(Some(results.name()), name)).collect())
+    let names: &[&str] = if is_wanted { &[HANDOUT, KEY] } else { &[] };
+    Ok(names.iter().map(|name| path_in(Some(results.name()), name)).collect())
 }
 
 pub fn draft(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
@@ -118,7 +117,7 @@ fn sheet<Q: Questions>(
     rows: &[Q::Row],
 ) -> Markup {
     let posed = Vec::from_iter(by_question(rows).into_iter().map(|same| &same[0]));
-    let Layout { columns, unit_mm } = questions.layout(&posed, room_mm(instructions));
+    let SheetLayout { columns, unit_mm } = questions.layout(&posed, room_mm(instructions));
     html! {
         section.sheet {
             header {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::questions::{KeyRecord, Layout, Questions, WIDTH_MM};
+use super::questions::{KeyRecord, Questions, SheetLayout, WIDTH_MM};
 use crate::failure::Result;
 use crate::jewels::{Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver};
 use crate::store::format::jewels::{KeyRow, Settings};
@@ -198,14 +198,14 @@ impl Questions for Pendants {
         }
     }
 
-    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> Layout {
+    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> SheetLayout {
         /// For the letters below a pendant, and a line to write on.
         const BELOW_MM: f64 = 21.0;
         let layout = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 14.0) / self.board.columns as f64;
             let down = (room_mm / posed.len().div_ceil(columns) as f64 - BELOW_MM)
                 / self.board.rows as f64;
-            Layout { columns, unit_mm: across.min(down.max(5.0)).min(24.0) }
+            SheetLayout { columns, unit_mm: across.min(down.max(5.0)).min(24.0) }
         };
         [5, 4, 3, 2, 1]
             .map(layout)

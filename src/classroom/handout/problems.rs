@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::questions::{KeyRecord, Layout, Questions, WIDTH_MM};
+use super::questions::{KeyRecord, Questions, SheetLayout, WIDTH_MM};
 use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
 use crate::store::format::dice::SupplyText;
 use crate::store::format::problems::{KeyRow, Settings};
@@ -145,7 +145,7 @@ impl Questions for Problems {
         }
     }
 
-    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> Layout {
+    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> SheetLayout {
         let has_gaps = self.0.game.to_rules().has_codes();
         let dice = posed.iter().map(|row| row.dice.split(' ').count()).max().unwrap_or(1) as f64;
         // In dice: across with the number and the target, and down with the line to write on.
@@ -155,7 +155,7 @@ impl Questions for Problems {
             let across = (WIDTH_MM / columns as f64 - 5.0) / width;
             let down = room_mm / posed.len().div_ceil(columns) as f64 / height;
             let fitting = across.min(down).min(11.0);
-            (fitting, Layout { columns, unit_mm: across.min(down.max(5.5)).clamp(4.0, 11.0) })
+            (fitting, SheetLayout { columns, unit_mm: across.min(down.max(5.5)).clamp(4.0, 11.0) })
         };
         let [one, two] = [1, 2].map(layout);
         if two.0 > one.0 { two.1 } else { one.1 }

@@ -26,7 +26,7 @@ pub trait KeyRecord: ReadRecord {
 }
 
 /// How a sheet's questions fill its page.
-pub struct Layout {
+pub struct SheetLayout {
     pub columns: usize,
     /// The side of one die or jewel.
     pub unit_mm: f64,
@@ -39,7 +39,7 @@ pub trait Questions {
     fn symbols(&self) -> Markup;
     /// In plain words, and with no example that could be somebody's solution.
     fn rules(&self) -> Markup;
-    fn layout(&self, posed: &[&Self::Row], room_mm: f64) -> Layout;
+    fn layout(&self, posed: &[&Self::Row], room_mm: f64) -> SheetLayout;
     /// A question as printed, with room to write and nothing of the solution.
     fn question(&self, row: &Self::Row) -> Markup;
 

@@ -25,8 +25,7 @@ impl AnswerColumns {
         let place_of = |header: &str| place_of_header(&table.columns, header);
         let given = &submissions.answer_headers;
         let named = Vec::from_iter(given.iter().filter_map(|header| place_of(header)));
-        let single =
-            named.first().copied().or_else(|| place_of("answer").filter(|_| given.is_empty()));
+        let single = if given.is_empty() { place_of("answer") } else { named.first().copied() };
         match (single, submissions.question_column) {
             _ if questions > 1 && named.len() == questions => return Ok(Self::Across(named)),
             (Some(answer), Some(QuestionColumn { place, is_given }))
@@ -48,10 +47,8 @@ impl AnswerColumns {
                 })
                 .collect(),
         };
-        let only = families
-            .values()
-            .next()
-            .filter(|_| families.len() == 1 && given.is_empty() && questions > 1);
+        let is_obvious = families.len() == 1 && given.is_empty() && questions > 1;
+        let only = if is_obvious { families.values().next() } else { None };
         let family = stems.iter().find_map(|stem| families.get(stem)).or(only);
         match family {
             Some(family) if family.keys().copied().eq(1..=questions) => {
@@ -105,7 +102,7 @@ fn stem_and_number(header: &str) -> Option<(String, usize)> {
     // Forms follow each answer with columns such as `Answer 1 [Score]` or `Points - Answer 1`.
     let is_about_answer = ["[Score]", "[Feedback]"].iter().any(|end| header.ends_with(end))
         || ["Points - ", "Feedback - "].iter().any(|start| header.starts_with(start));
-    Some((letters_and_digits(before), digits.parse().ok().filter(|_| !is_about_answer)?))
+    if is_about_answer { None } else { Some((letters_and_digits(before), digits.parse().ok()?)) }
 }
 
 /// By stem and then by number, the place of each numbered column.

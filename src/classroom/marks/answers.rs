@@ -100,9 +100,9 @@ impl<K: PuzzleKind> Collector<'_, K> {
             if fates[row] == Fate::Replaced {
                 fates[row] = Fate::Used;
             }
-            resubmitting.extend(
-                self.joined.owners[row].filter(|_| !answer.earlier.is_empty()).map(|it| it.person),
-            );
+            if !answer.earlier.is_empty() {
+                resubmitting.extend(self.joined.owners[row].map(|it| it.person));
+            }
             answers[question] = Some(answer);
         }
         let mut messages = fate::tell(

@@ -69,6 +69,45 @@ impl Witness {
         }
     }
 
+    /// The same with accents kept, if its names are several people's without them.
+    fn with_accents(&self, class: &Table, submissions: &Table) -> Option<Self> {
+        let Link { own, other, .. } = &self.link;
+        if own.form != Form::BareName || !self.says.contains(&Says::Several) {
+            return None;
+        }
+        let [own, other] = [own, other].map(|key| Key { form: Form::Name, ..key.clone() });
+        Some(Self::new(Link { own, other, shared: 0 }, class, submissions))
+    }
+
+    fn names(&self, row: usize) -> Option<usize> {
+        if let Says::One(person) = self.says[row] { Some(person) } else { None }
+    }
+
+    /// What it has against a row's being this person's.
+    fn dissent(
+        &self,
+        class: &Table,
+        person: usize,
+        submissions: &Table,
+        row: usize,
+    ) -> Option<Dissent> {
+        let Link { own, other, .. } = &self.link;
+        let column = other.columns[0];
+        match self.says[row] {
+            Says::One(another) if another != person => {
+                Some(Dissent::NamesAnother(column, Some(another)))
+            }
+            Says::Several if own.value(class, person) != other.value(submissions, row) => {
+                Some(Dissent::NamesAnother(column, None))
+            }
+            // The class list may lack what the person knows.
+            Says::Nobody if self.is_reliable && !own.value(class, person).is_empty() => {
+                Some(Dissent::MatchesNobody(column))
+            }
+            _ => None,
+        }
+    }
+
     /// Of the rows for which both name one person: for how many they differ, and how many there are.
     fn differences(&self, other: &Self) -> (usize, usize) {
         let both = self
@@ -89,45 +128,15 @@ pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Res
             (vec![None; table.rows.len()], format!("{file} has no submissions."));
         return Ok(Joined { owners, columns: BTreeSet::new(), notice, warning: None });
     };
-    let by_accents = |it: &Witness| {
-        let with_accents = |key: &Key| Key { form: Form::Name, ..key.clone() };
-        let link = Link {
-            own: with_accents(&it.link.own),
-            other: with_accents(&it.link.other),
-            shared: 0,
-        };
-        let is_needed = it.link.own.form == Form::BareName && it.says.contains(&Says::Several);
-        is_needed.then(|| Witness::new(link, class, table))
-    };
-    let by_accents = witnesses.iter().find_map(by_accents);
+    let by_accents = witnesses.iter().find_map(|it| it.with_accents(class, table));
     let owner = |row: usize| {
-        let said = |witness: &Witness| {
-            if let Says::One(person) = witness.says[row] { Some(person) } else { None }
-        };
         let votes =
-            |person: &usize| witnesses.iter().filter(|it| said(it) == Some(*person)).count();
-        let person = witnesses.iter().filter_map(said).min_by_key(|person| Reverse(votes(person)));
-        let person = person.or_else(|| said(by_accents.as_ref()?))?;
-        let dissent = |witness: &Witness| {
-            let Link { own, other, .. } = &witness.link;
-            match witness.says[row] {
-                Says::One(another) if another != person => {
-                    Some(Dissent::NamesAnother(other.columns[0], Some(another)))
-                }
-                Says::Several if own.value(class, person) != other.value(table, row) => {
-                    Some(Dissent::NamesAnother(other.columns[0], None))
-                }
-                // The class list may lack what the person knows.
-                Says::Nobody if witness.is_reliable && !own.value(class, person).is_empty() => {
-                    Some(Dissent::MatchesNobody(other.columns[0]))
-                }
-                _ => None,
-            }
-        };
-        let dissent = witnesses
-            .iter()
-            .filter_map(dissent)
-            .min_by_key(|it| matches!(it, Dissent::MatchesNobody(_)));
+            |&person: &usize| witnesses.iter().filter(|it| it.names(row) == Some(person)).count();
+        let named = witnesses.iter().filter_map(|it| it.names(row));
+        let person = named.min_by_key(|person| Reverse(votes(person)));
+        let person = person.or_else(|| by_accents.as_ref()?.names(row))?;
+        let dissents = witnesses.iter().filter_map(|it| it.dissent(class, person, table, row));
+        let dissent = dissents.min_by_key(|it| matches!(it, Dissent::MatchesNobody(_)));
         Some(Owner { person, dissent })
     };
     let title = first.link.other.title(table);
@@ -201,7 +210,9 @@ fn witnesses(people: &People, class: &Table, submissions: &AnswerFile) -> Result
                 submissions,
             ));
         }
-        witnesses.extend((!is_counter && !is_anothers).then_some(witness));
+        if !is_counter && !is_anothers {
+            witnesses.push(witness);
+        }
     }
     Ok(witnesses)
 }
@@ -265,7 +276,7 @@ pub fn among_themselves(submissions: &AnswerFile) -> (Joined, Vec<usize>) {
     // A mistyped id may be a classmate's, which only the name gives away.
     let names = submissions.people.keys.iter().find(|it| it.form == Form::Name && Some(*it) != key);
     let dissent = |row: usize, first_row: usize| {
-        let names = names.filter(|_| row != first_row)?;
+        let names = names?;
         let [own, first] = [row, first_row].map(|it| names.value_as(Form::BareName, table, it));
         let is_similar = own.split(' ').any(|word| first.split(' ').any(|it| it == word));
         (own != first && !own.is_empty() && !first.is_empty()).then_some(match is_similar {
@@ -274,7 +285,9 @@ pub fn among_themselves(submissions: &AnswerFile) -> (Joined, Vec<usize>) {
         })
     };
     for (row, person) in rows.zip(people) {
-        owners[row] = Some(Owner { person, dissent: dissent(row, first_rows[person]) });
+        let first_row = first_rows[person];
+        let dissent = if row == first_row { None } else { dissent(row, first_row) };
+        owners[row] = Some(Owner { person, dissent });
     }
     let columns = submissions.people.columns().into_iter().collect();
     (Joined { owners, columns, notice, warning: None }, first_rows)
@@ -292,7 +305,9 @@ pub fn group(
         let value = key.map(|key| key.value(table, row)).filter(|value| !value.is_empty());
         let person = value
             .map_or(first_rows.len(), |value| *by_value.entry(value).or_insert(first_rows.len()));
-        first_rows.extend((person == first_rows.len()).then_some(row));
+        if person == first_rows.len() {
+            first_rows.push(row);
+        }
         person
     };
     let people = rows.map(person).collect();

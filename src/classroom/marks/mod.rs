@@ -26,7 +26,6 @@ use crate::experiment::SelectionContext;
 use crate::experiment::population::Pick;
 use crate::failure::{BadRows, Result};
 use crate::lists::AnswerFile;
-
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
 use crate::store::{Decimal, Record, Rows};
 use crate::verdict::{Mark, Verdict};
@@ -115,13 +114,12 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         };
         let name_of = &|person: usize| people.name_of(person);
         let collected = Collector { submissions, columns, joined, sheets, kind, name_of }.collect();
-        let notices = &mut context.record.notices;
-        notices.push(format!(
+        context.tell(format!(
             "{} Answers are read from {}.",
             joined.notice,
             columns.title(submissions)
         ));
-        notices.extend(collected.messages.notices);
+        context.record.notices.extend(collected.messages.notices);
         joined.warning.iter().chain(&collected.messages.warnings).for_each(|it| context.warn(it));
         let mut items = Vec::new();
         let mut answers = collected.answers.into_iter();

@@ -1,6 +1,7 @@
 //! `overrides`: the teacher's own marks, which have the last word.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use super::joining::{self, Dissent, Owner};
 use crate::classroom::class::Marked;
@@ -44,7 +45,6 @@ pub fn read(
     questions: impl Fn(usize) -> usize,
 ) -> Result<HashMap<(usize, usize), Override>> {
     let table = file.table();
-
     let column = |name: &str| place_of_header(&table.columns, name);
     let [answer, points, note] = [ANSWER, POINTS, NOTE].map(column);
     let owners = owners(file, people)?;
@@ -52,23 +52,7 @@ pub fn read(
         let cell =
             |column: Option<usize>| Some(table.rows.cell(row, column?)).filter(|it| !is_blank(it));
         file.rows.row_errors.get(&row).cloned().map_or(Ok(()), Err)?;
-        let (person, doubt) = match owners[row] {
-            Some(Owner { person, dissent: None }) => (person, None),
-            Some(Owner { person, dissent: Some(Dissent::MatchesNobody(column)) }) => (
-                person,
-                Some(format!(
-                    "the `{}` on line {} of {} is nobody's",
-                    table.columns[column], file.rows.lines[row], file.file
-                )),
-            ),
-            Some(_) => return Err("this row names two different people; correct it".to_owned()),
-            None => {
-                return Err(format!(
-                    "{:?} is not exactly one person of the class list; write them as it does, or for namesakes add their id",
-                    excerpt(file.rows.first_cell(row))
-                ));
-            }
-        };
+        let (person, doubt) = whose(file, row, owners[row])?;
         let award = match cell(points) {
             Some(cell) if is_excused(cell) => Some(Award::Excused),
             Some(cell) => {
@@ -76,27 +60,8 @@ pub fn read(
             }
             None => None,
         };
-        let (all, written) = (
-            questions(person),
-            cell(file.question_column.map(|it| it.place).or(column("question"))),
-        );
-        let corrected = match (award, written.map(question_number)) {
-            (Some(Award::Excused), Some(_)) if all > 1 => {
-                return Err(
-                    "EX excuses from the whole sheet; leave `question` empty, or give points"
-                        .to_owned(),
-                );
-            }
-            (Some(Award::Excused), None) => 1..=all,
-            (_, None) if all == 1 => 1..=1,
-            (_, Some(Some(question))) if (1..=all).contains(&question) => question..=question,
-            _ => {
-                let has = counted(all, "question");
-                return Err(format!(
-                    "this person has {has}; give the number of one in a column `question`"
-                ));
-            }
-        };
+        let written = cell(file.question_column.map(|it| it.place).or(column("question")));
+        let corrected = corrected_questions(written, award, questions(person))?;
         let answer = cell(answer).and(answer).map(|column| file.rows.typed(row, column).to_owned());
         let what = match (&answer, award) {
             (Some(_), Some(_)) => "answer and points",
@@ -134,6 +99,54 @@ pub fn read(
         }
     }
     bad_rows.finish(&file.path).map(|()| overrides)
+}
+
+/// The one person whom a row names, and any doubt about that.
+fn whose(
+    file: &AnswerFile,
+    row: usize,
+    owner: Option<Owner>,
+) -> Result<(usize, Option<String>), String> {
+    let Some(Owner { person, dissent }) = owner else {
+        return Err(format!(
+            "{:?} is not exactly one person of the class list; write them as it does, or for \
+             namesakes add their id",
+            excerpt(file.rows.first_cell(row))
+        ));
+    };
+    match dissent {
+        None => Ok((person, None)),
+        Some(Dissent::MatchesNobody(column)) => {
+            let (header, line) = (&file.table().columns[column], file.rows.lines[row]);
+            Ok((
+                person,
+                Some(format!("the `{header}` on line {line} of {} is nobody's", file.file)),
+            ))
+        }
+        Some(Dissent::NamesAnother(..)) => {
+            Err("this row names two different people; correct it".into())
+        }
+    }
+}
+
+/// Which of a person's questions a row is about, given what is `written` under `question`.
+fn corrected_questions(
+    written: Option<&str>,
+    award: Option<Award>,
+    all: usize,
+) -> Result<RangeInclusive<usize>, String> {
+    match (award, written.map(question_number)) {
+        (Some(Award::Excused), Some(_)) if all > 1 => {
+            Err("EX excuses from the whole sheet; leave `question` empty, or give points".into())
+        }
+        (Some(Award::Excused), None) => Ok(1..=all),
+        (_, None) if all == 1 => Ok(1..=1),
+        (_, Some(Some(question))) if (1..=all).contains(&question) => Ok(question..=question),
+        _ => Err(format!(
+            "this person has {}; give the number of one in a column `question`",
+            counted(all, "question")
+        )),
+    }
 }
 
 /// Whom each row names: as a submission does, or as `review.csv` does under `who`.

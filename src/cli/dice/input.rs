@@ -96,7 +96,7 @@ pub struct Problem {
     dice: Vec<String>,
 }
 
-fn target(text: &str) -> std::result::Result<i64, String> {
+fn target(text: &str) -> Result<i64, String> {
     whole_number(text).map_err(|cause| {
         format!("{cause}; give the target first and then the dice, as in 24 3 3 8 8")
     })

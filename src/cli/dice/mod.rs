@@ -114,9 +114,8 @@ impl Difficulty {
         if self.json {
             let space = Space::new(&game.supply, game.rules.order, dice.len());
             let set = dice.iter().map(|&die| game.supply.face_of(die)).collect::<Option<Vec<_>>>();
-            let weight = set
-                .filter(|_| game.supply.lacks(&dice).is_none() && space.weight_bound().is_some())
-                .map(|set| space.weight(&set));
+            let has_weight = game.supply.lacks(&dice).is_none() && space.weight_bound().is_some();
+            let weight = if has_weight { set.map(|set| space.weight(&set)) } else { None };
             print(json!({
                 "dice_count": dice.len(),
                 "dice": dice,

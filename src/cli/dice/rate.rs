@@ -68,11 +68,7 @@ impl Rate {
 }
 
 /// The tiers of the game's problems with `count` dice, or why it has none.
-fn tiers(
-    settings: &GameSettings,
-    count: usize,
-    rater: &Rater,
-) -> std::result::Result<Tiers, String> {
+fn tiers(settings: &GameSettings, count: usize, rater: &Rater) -> Result<Tiers, String> {
     let supply = &settings.game.supply;
     let dice = counted(count, "die");
     if supply.draw == Draw::Pool && supply.total() < count as u64 {

@@ -29,7 +29,8 @@ fn branching(found: &Found) -> Option<String> {
 }
 
 pub fn side_by_side(findings: &[Found]) -> String {
-    let count = |count: fn(Counts) -> u128| move |it: &Found| it.outcome.counts.map(count).map(grouped);
+    let count =
+        |count: fn(Counts) -> u128| move |it: &Found| it.outcome.counts.map(count).map(grouped);
     let table = Listing::of(findings)
         .text("strategy", |found| Some(found.strategy.to_string()))
         .text("status", |found| Some(found.outcome.status.to_string()))

@@ -1,7 +1,7 @@
 //! A recorded search as a picture of its tree.
 
 use super::show::Found;
-use crate::figure::{Fate, SearchTree, TreeNode};
+use crate::figure::{NodeFate, SearchTree, TreeNode};
 use crate::jewels::{Cell, Jewels, Place, Priority, Puzzle, Record, Side, Status, Step};
 use crate::text::words::{counted, grouped};
 
@@ -126,32 +126,36 @@ impl Moment<'_> {
         TreeNode {
             pendant: puzzle.nth(made.state),
             label: self.found.first_cell.cell_name(&puzzle.board, made.spell),
-            note: made.estimate.filter(|_| made.is_kept).map(|estimate| {
-                if self.adds_depth() { format!("{depth}+{estimate}") } else { estimate.to_string() }
-            }),
+            note: match made.estimate {
+                Some(estimate) if made.is_kept && self.adds_depth() => {
+                    Some(format!("{depth}+{estimate}"))
+                }
+                Some(estimate) if made.is_kept => Some(estimate.to_string()),
+                _ => None,
+            },
             fate: step.map_or_else(
                 || self.fate_of_leaf(place, onward.is_some()),
-                |step| Fate::Expanded(step + 1),
+                |step| NodeFate::Expanded(step + 1),
             ),
             is_on_solution: onward.is_some(),
             children: children.into_iter().map(child).collect(),
         }
     }
 
-    fn fate_of_leaf(&self, place: Place, is_on_solution: bool) -> Fate {
+    fn fate_of_leaf(&self, place: Place, is_on_solution: bool) -> NodeFate {
         let waiting = match self.steps.last() {
             Some(step) if !self.is_the_end() => &step.waiting,
             _ => &self.record.last_waiting,
         };
         if waiting.as_ref().is_some_and(|waiting| waiting.contains(&place)) {
-            Fate::Waiting
+            NodeFate::Waiting
         } else if is_on_solution {
-            Fate::Found
+            NodeFate::Found
         } else if self.found.strategy.is_tree_search() {
             // It left the frontier unexpanded, and a tree search drops no repeats.
-            Fate::AtLimit
+            NodeFate::AtLimit
         } else {
-            Fate::Repeat
+            NodeFate::Repeat
         }
     }
 }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::comparison::{possible_counts, side_by_side};
-use super::input::{BoardFlags, read_start};
 use super::picture::{MOST_DRAWN_STEPS, picture};
 use super::picture_file::PictureFile;
 use super::show::Found;
 use super::trace::{MOST_LISTED, Trace};
+use super::{BoardFlags, read_start};
 use crate::cli::Exit;
 use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{print, tell, warn};

@@ -4,8 +4,7 @@ use super::{Equation, Token};
 use crate::dice::notation::card;
 use crate::dice::operator::Binding;
 use crate::dice::{Error, Operator, Rules};
-use crate::text::typed::plain_twins;
-use crate::text::typed::{excerpt, whole_number};
+use crate::text::typed::{excerpt, plain_twins, whole_number};
 
 const MAX_NESTING: usize = 100;
 /// How much of what was read an error quotes, to show its place.

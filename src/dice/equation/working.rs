@@ -3,8 +3,7 @@
 use super::{Breach, Equation, Token};
 use crate::dice::notation::parse_codes;
 use crate::dice::{Error, Operator, Rules, Value};
-use crate::text::typed::plain_twins;
-use crate::text::typed::{excerpt, whole_number};
+use crate::text::typed::{excerpt, plain_twins, whole_number};
 
 /// A number in a step may be a die or an earlier result. This many such choices are tried both ways.
 const MAX_CHOICES: u32 = 8;

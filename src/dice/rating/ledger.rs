@@ -104,9 +104,12 @@ impl<N: Note> Ledger<N> {
                 }
             }
             let made = first as Entry..ledger.values.len() as Entry;
-            for entry in made.clone().filter(|_| node.is_whole) {
-                if let Some(target) = ledger.values[entry as usize].whole().and_then(&mut place) {
-                    ledger.hits.push(Hit { target, dice_count: node.dice_count, entry });
+            if node.is_whole {
+                for entry in made.clone() {
+                    if let Some(target) = ledger.values[entry as usize].whole().and_then(&mut place)
+                    {
+                        ledger.hits.push(Hit { target, dice_count: node.dice_count, entry });
+                    }
                 }
             }
             held += if node.is_side { made.len() } else { 0 };

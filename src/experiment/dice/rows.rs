@@ -3,9 +3,8 @@
 use crate::config::DicePlan;
 use crate::dice::{Answer, Bracketed, Game};
 use crate::sheet::Table;
-use crate::store::PlannedTable;
 use crate::store::format::dice::{AnswerRow, DiceTable, SetRow};
-use crate::store::{CellType, Decimal, Field, Record, Rows};
+use crate::store::{CellType, Decimal, Field, PlannedTable, Record, Rows};
 
 pub fn planned(plan: &DicePlan, carried: &Table, sets: u64) -> Vec<PlannedTable> {
     let faces = &plan.game.supply.faces;

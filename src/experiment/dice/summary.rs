@@ -6,9 +6,8 @@ use super::tally::{DiceTally, Example, Totals};
 use crate::config::DicePlan;
 use crate::dice::{Bracketed, Order};
 use crate::statistics::{Rank, margin, scatter};
-use crate::store::PlannedTable;
 use crate::store::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
-use crate::store::{Decimal, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, Rows};
 
 /// `most_sets` bounds the sets of each dice count.
 pub fn planned(plan: &DicePlan, most_sets: impl Iterator<Item = u128>) -> Vec<PlannedTable> {

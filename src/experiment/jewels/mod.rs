@@ -21,9 +21,8 @@ use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};
 use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
 use crate::sheet::Table;
-use crate::store::PlannedTable;
 use crate::store::format::jewels::{KeyRow, TimingRow};
-use crate::store::{Decimal, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, Rows};
 
 const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;

@@ -3,9 +3,8 @@
 use crate::config::JewelsPlan;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
 use crate::sheet::Table;
-use crate::store::PlannedTable;
 use crate::store::format::jewels::StartRow;
-use crate::store::{Field, Record, Rows};
+use crate::store::{Field, PlannedTable, Record, Rows};
 use crate::verdict::Verdict;
 
 /// A longer solution is left out: it could be more than a spreadsheet's cell holds.

@@ -5,9 +5,8 @@ use crate::config::JewelsPlan;
 use crate::failure::Result;
 use crate::jewels::{Solver, Strategy, branching_factor};
 use crate::statistics::{margin, scatter};
-use crate::store::PlannedTable;
 use crate::store::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
-use crate::store::{Decimal, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, Rows};
 
 /// With fewer starts, or for a tree search, a margin would miss more than once in ten.
 const FEWEST_FOR_A_MARGIN: u64 = 30;

@@ -19,9 +19,8 @@ use crate::config::{Problem, ProblemsPlan};
 use crate::dice::{Rater, Space, Tiers};
 use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::Result;
-use crate::store::PlannedTable;
 use crate::store::format::problems::{KeyRow, ProblemRow};
-use crate::store::{Record, Rows};
+use crate::store::{PlannedTable, Record, Rows};
 
 pub struct ProblemsExperiment {
     pub plan: ProblemsPlan,

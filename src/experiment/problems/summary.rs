@@ -6,9 +6,8 @@ use super::population::Size;
 use super::rows::rating_cell;
 use super::tally::{Example, ProblemsTally, Sums, Totals};
 use crate::dice::{Bracketed, Rating};
-use crate::store::PlannedTable;
 use crate::store::format::problems::{HistogramRow, SummaryRow, TargetRow};
-use crate::store::{Decimal, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, Rows};
 
 /// Ratings seldom pass 100, so this many are enough to plan for.
 const RATINGS_PER_COUNT: u128 = 10_000;

@@ -1,4 +1,4 @@
-//! The page, and drawing on it with plotters. Lengths are in tenths of a millimetre.
+//! Drawing on a page with plotters. Lengths are in tenths of a millimetre.
 //!
 //! The canvas keeps the place of every text and line, so that no text can overlap another or leave
 //! the page unnoticed, and no line runs through a label.
@@ -7,183 +7,18 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::area::{Area, At, between};
 use super::no_room;
+use super::page::{FINENESS, Page};
 use super::style::{Colour, INK, Pen};
 use crate::failure::Result;
-use crate::figure::Figure;
 use crate::figure::font::{FAMILY, Fonts};
-use crate::store::ChartSize;
 use crate::text::typed::excerpt;
 
 /// From one line of a label to the next, in sizes of its letters.
 pub const LINE_PITCH: f64 = 1.15;
-const LENGTH_OF_A_POINT: f64 = 254.0 / 72.0;
-/// plotters takes whole numbers, of which a length has this many.
-const FINENESS: f64 = 4.0;
 /// Stands for a path that plotters cannot draw, until the SVG is finished. No chart's text has it.
 const PLACEHOLDER: &str = "\u{1}";
-
-pub type At = (f64, f64);
-
-/// A `share` of the way along a straight line.
-pub fn between([from, to]: [At; 2], share: f64) -> At {
-    (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share)
-}
-
-/// The size of a page, and of the letters and strokes on it.
-#[derive(Clone, Copy)]
-pub struct Page {
-    pub size: ChartSize,
-    pub is_grey: bool,
-    /// Whether long names may be cut short, or thinned out.
-    pub is_tidy: bool,
-    pub width: f64,
-    pub height: f64,
-    pub margin: f64,
-    pub title: f64,
-    pub label: f64,
-    pub tick: f64,
-    pub note: f64,
-    smallest: f64,
-    pub line: f64,
-    pub marker: f64,
-}
-
-impl Page {
-    pub fn new(figure: &Figure) -> Self {
-        let size = figure.size.unwrap_or_default();
-        let [width, height] = size.millimetres().map(|length| length * 10.0);
-        // On a page larger than a paper's, everything grows with it.
-        let zoom = (width / 1_700.0).min(height / 1_000.0).max(1.0);
-        let asked = figure
-            .font_size
-            .map(|it| (it.points() * LENGTH_OF_A_POINT / zoom * FINENESS + 0.01).ceil() / FINENESS);
-        // 25 is just over 7 pt.
-        let least = asked.unwrap_or(if size == ChartSize::Slide { 15.0 } else { 25.0 });
-        let paper = Self {
-            size,
-            is_grey: figure.grey == Some(true),
-            is_tidy: figure.tidy == Some(true),
-            width: width / zoom,
-            height: height / zoom,
-            margin: 8.0,
-            title: least + 7.0,
-            label: least + 3.0,
-            tick: least,
-            note: least,
-            smallest: least,
-            line: 3.75,
-            marker: 7.0,
-        };
-        if size != ChartSize::Slide {
-            return paper;
-        }
-        let (title, label) = (paper.title.max(38.0), paper.label.max(26.0));
-        let (tick, note) = (least.max(23.0), least.max(21.0));
-        Self { margin: 40.0, title, label, tick, note, line: 4.0, marker: 8.0, ..paper }
-    }
-
-    pub fn is_slide(self) -> bool {
-        self.size == ChartSize::Slide
-    }
-
-    /// A tidy figure on a slide is drawn as well as can be, and never refused.
-    pub fn is_lenient(self) -> bool {
-        self.is_tidy && self.is_slide()
-    }
-
-    /// The size for letters that are `wanted` smaller than the ticks'.
-    pub fn small(self, wanted: f64) -> f64 {
-        wanted.clamp(self.smallest, self.tick)
-    }
-
-    /// The sizes to try for text that may shrink, from the largest.
-    pub fn sizes(self) -> impl Iterator<Item = f64> + Clone {
-        let all = (0..).map(move |step| self.tick - 2.0 * f64::from(step));
-        all.take_while(move |&size| size >= self.smallest)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Area {
-    pub left: f64,
-    pub top: f64,
-    pub right: f64,
-    pub bottom: f64,
-}
-
-impl Area {
-    pub fn between(a: At, b: At) -> Self {
-        Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
-    }
-
-    /// What lies within so much of a point, to each side and above and below.
-    pub fn round(middle: At, across: f64, down: f64) -> Self {
-        Self::between(middle, middle).grown(across, down)
-    }
-
-    pub fn grown(self, across: f64, down: f64) -> Self {
-        let Self { left, top, right, bottom } = self;
-        Self { left: left - across, top: top - down, right: right + across, bottom: bottom + down }
-    }
-
-    pub fn shifted(self, right: f64) -> Self {
-        Self { left: self.left + right, right: self.right + right, ..self }
-    }
-
-    pub fn width(self) -> f64 {
-        self.right - self.left
-    }
-
-    pub fn height(self) -> f64 {
-        self.bottom - self.top
-    }
-
-    pub fn middle(self) -> At {
-        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
-    }
-
-    /// Round the edge, and back to the start.
-    pub fn outline(self) -> [At; 5] {
-        let Self { left, top, right, bottom } = self;
-        [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-    }
-
-    /// Through the middle, from left to right.
-    pub fn across(self) -> [At; 2] {
-        [(self.left, self.middle().1), (self.right, self.middle().1)]
-    }
-
-    /// From what share of the way a straight line is inside it, and to what share.
-    pub fn part_of(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
-        let [mut start, mut end] = [0.0_f64, 1.0];
-        let axes = [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)];
-        for (from, to, low, high) in axes {
-            if from.max(to) < low || from.min(to) > high {
-                return None;
-            }
-            if from != to {
-                let [a, b] = [low, high].map(|edge| (edge - from) / (to - from));
-                (start, end) = (start.max(a.min(b)), end.min(a.max(b)));
-            }
-        }
-        (start <= end).then_some([start, end])
-    }
-
-    fn holds(self, other: Self) -> bool {
-        self.left <= other.left
-            && self.top <= other.top
-            && self.right >= other.right
-            && self.bottom >= other.bottom
-    }
-
-    fn meets(self, other: Self) -> bool {
-        self.left < other.right
-            && other.left < self.right
-            && self.top < other.bottom
-            && other.top < self.bottom
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Anchor {
@@ -435,7 +270,11 @@ impl Canvas<'_> {
 
     fn bounds(&self, text: &Text) -> Area {
         let (length, half) = (self.fonts.width(&text.words, text.size), text.size * 0.52);
-        let before = length * [0.0, 0.5, 1.0][text.anchor as usize];
+        let before = match text.anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => length / 2.0,
+            Anchor::End => length,
+        };
         let (x, y) = text.at;
         match text.is_turned {
             true => Area::between((x - half, y + before), (x + half, y + before - length)),
@@ -483,8 +322,12 @@ impl Canvas<'_> {
         if text.is_turned {
             font = font.transform(FontTransform::Rotate270);
         }
-        let anchor =
-            Pos::new([HPos::Left, HPos::Center, HPos::Right][text.anchor as usize], VPos::Center);
+        let across = match text.anchor {
+            Anchor::Start => HPos::Left,
+            Anchor::Middle => HPos::Center,
+            Anchor::End => HPos::Right,
+        };
+        let anchor = Pos::new(across, VPos::Center);
         drop(self.surface.draw_text(
             &text.words,
             &font.color(&text.colour).pos(anchor),

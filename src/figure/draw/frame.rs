@@ -1,7 +1,8 @@
 //! A panel in its place: its axes, and what the marks draw with.
 
+use super::area::{Area, At, between};
 use super::axis::{Fitted, Side};
-use super::canvas::{Anchor, Area, At, Canvas, LINE_PITCH, Text, between};
+use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
 use super::style::{Colour, GRID, INK, Pen, SOFT_INK, WHITE, blend};
 use crate::figure::chart::{Chart, Panel, Point, Series};
 

@@ -1,7 +1,8 @@
 //! How the panels share the page, with their titles and what their axes measure.
 
+use super::area::Area;
 use super::axis::{Fitted, Room, Side};
-use super::canvas::{Anchor, Area, Canvas, LINE_PITCH, Text};
+use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
 use super::frame::{Frame, TO_TEXT};
 use super::no_room;
 use crate::failure::{Failure, Result};

@@ -1,6 +1,7 @@
 //! Finding room inside a plot for labels, clear of its lines, its shapes and each other.
 
-use super::canvas::{At, Canvas, Text};
+use super::area::At;
+use super::canvas::{Canvas, Text};
 use super::frame::Frame;
 use super::style::SOFT_INK;
 use crate::figure::chart::Point;

@@ -1,11 +1,11 @@
 //! What the lines and colours mean, in margins of their own so that no data is covered.
 
-use super::GuideNames;
+use super::area::{Area, At};
 use super::axis::{Fitted, Room, Side};
-use super::canvas::{Anchor, Area, At, Canvas, LINE_PITCH, Text};
+use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
 use super::frame::{Frame, GUIDE_WIDTH};
-use super::no_room;
 use super::style::{Colour, Pen, SOFT_INK, heat_colour};
+use super::{GuideNames, no_room};
 use crate::failure::Result;
 use crate::figure::arrange::MOST_LINES;
 use crate::figure::chart::{Chart, Panel, Series, Shades};

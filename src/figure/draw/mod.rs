@@ -1,5 +1,6 @@
 //! Laying a chart out on its page, as SVG: the words round the edge, and the panels in the rest.
 
+pub mod area;
 pub mod axis;
 pub mod canvas;
 pub mod frame;
@@ -7,10 +8,12 @@ mod grid;
 mod labels;
 mod legend;
 pub mod names;
+pub mod page;
 pub mod style;
 mod text;
 
-use self::canvas::{Anchor, Area, Canvas, Finished, Text};
+use self::area::Area;
+use self::canvas::{Anchor, Canvas, Finished, Text};
 use self::style::{INK, SOFT_INK};
 use super::chart::Chart;
 use super::font::Fonts;

@@ -2,8 +2,9 @@
 
 use super::{Form, Mark, Nature};
 use crate::figure::chart::{Chart, Label, Panel, Point, Series};
+use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::spelled;
-use crate::figure::draw::canvas::{Anchor, Area, Canvas, Text};
+use crate::figure::draw::canvas::{Anchor, Canvas, Text};
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::{INK, Pen, WHITE, ink_on, lightness};
 

@@ -3,7 +3,8 @@
 use super::{Form, Mark, Nature};
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Series};
-use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::area::Area;
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::{Colour, INK, WHITE, blend, ink_on};
 use crate::figure::terms::{Role, Terms};

@@ -6,9 +6,10 @@ use super::{Form, LINE, Mark, Nature};
 use crate::failure::Result;
 use crate::figure::Figure;
 use crate::figure::chart::{Chart, Point, Series};
-use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::area::Area;
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::points::{each_row, key_count, refilled};
+use crate::figure::points::{key_count, refilled};
 use crate::figure::terms::{Role, Terms};
 use crate::figure::words::share_of;
 use crate::table::{Table, Value};
@@ -45,7 +46,7 @@ impl Mark for Cumulative {
         let x = key_count(&counts);
         let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
         let mut wholes: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
-        each_row(&counts, |cells| {
+        counts.each_row(|cells| {
             if count(&cells) < 0.0 {
                 return Err(terms
                     .figure
@@ -55,7 +56,7 @@ impl Mark for Cumulative {
             Ok(())
         })?;
         let mut shares = refilled(&counts, |shares| {
-            each_row(&counts, |mut cells| match wholes.get_mut(&cells[..x]) {
+            counts.each_row(|mut cells| match wholes.get_mut(&cells[..x]) {
                 Some([whole, part]) if cells[x] != Value::Empty => {
                     *part += count(&cells);
                     cells[x + 1] = Some(100.0 * (*part / *whole)).into();

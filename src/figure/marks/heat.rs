@@ -3,8 +3,9 @@
 use super::{Form, Mark, Nature};
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Label, Numbers, Point, Series, Spacing};
+use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{places_of, plain, spelled};
-use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::{Colour, WHITE, ink_on};
 use crate::figure::terms::{Role, Terms};

@@ -9,11 +9,12 @@ use super::bars::label_bars;
 use super::{BARS, Form, Mark, Nature};
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Point, Series, along, span_of, value_at};
+use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::round_step;
-use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::{WHITE, blend};
-use crate::figure::points::{each_row, key_count, refilled};
+use crate::figure::points::{key_count, refilled};
 use crate::figure::terms::{Role, Terms};
 use crate::figure::{Figure, Reach};
 use crate::table::{Table, Value};
@@ -66,7 +67,7 @@ impl Mark for Histogram {
             is_kept.then(|| along(number, is_log))
         };
         let (mut values, mut rows) = (Vec::new(), 0.0);
-        each_row(&counts, |cells| {
+        counts.each_row(|cells| {
             values.extend(position(&cells[x]));
             rows += cells[x + 1].number().unwrap_or(0.0).abs();
             Ok(())
@@ -81,7 +82,7 @@ impl Mark for Histogram {
 
         let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
         let mut left_out = 0.0;
-        each_row(&counts, |cells| {
+        counts.each_row(|cells| {
             let total = match position(&cells[x]) {
                 Some(at) => {
                     totals.entry(cells[..x].to_vec()).or_default().entry(bins.of(at)).or_default()

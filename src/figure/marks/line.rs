@@ -3,7 +3,8 @@
 use super::{Form, Mark, Nature};
 use crate::figure::chart::{Chart, Label, Point, Series};
 use crate::figure::draw::axis::spelled;
-use crate::figure::draw::canvas::{Area, At, Canvas};
+use crate::figure::draw::area::{Area, At};
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::BACKDROP;
 

@@ -11,7 +11,8 @@ mod points;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::chart::{Chart, Series};
-use super::draw::canvas::{Area, Canvas};
+use super::draw::area::Area;
+use super::draw::canvas::Canvas;
 use super::draw::frame::Frame;
 use super::keys::Figure;
 use super::terms::{Role, Terms};
@@ -21,7 +22,7 @@ use crate::text::named::Named;
 
 pub const LINE: &dyn Mark = &line::Line;
 pub const BARS: &dyn Mark = &bars::Bars;
-pub const POINTS: &dyn Mark = &points::Points;
+pub const POINTS: &dyn Mark = &points::Scatter;
 pub const HISTOGRAM: &dyn Mark = &histogram::Histogram;
 pub const HEAT: &dyn Mark = &heat::Heat;
 
@@ -133,13 +134,13 @@ impl Named for &'static dyn Mark {
 }
 
 impl Serialize for &'static dyn Mark {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.name().serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for &'static dyn Mark {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
         Self::from_name(&name)
             .ok_or_else(|| serde::de::Error::custom(format!("no mark is `{name}`")))

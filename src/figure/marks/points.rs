@@ -3,16 +3,17 @@
 use super::{Form, Mark, Nature};
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Label, Series};
-use crate::figure::draw::canvas::{Area, Canvas};
+use crate::figure::draw::area::Area;
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::terms::{Role, Terms};
 
 /// Twice the cells in which many points are thinned.
 const DOT: f64 = 6.5;
 
-pub struct Points;
+pub struct Scatter;
 
-impl Mark for Points {
+impl Mark for Scatter {
     fn nature(&self) -> Nature {
         Nature { name: "points", ..super::LINE.nature() }
     }

@@ -1,8 +1,11 @@
 //! The slide: a title, the tree, and a key to its marks and jewels.
 
-use super::layout::{BADGE_RADIUS, CELL, LINE, Layout, PADDING, Placed, ROOM, TEXT_SIZE, TO_BAR};
-use super::{Fate, SearchTree};
-use crate::figure::draw::canvas::{Anchor, Area, At, Canvas, Text};
+use super::layout::{
+    BADGE_RADIUS, CELL, LINE, PADDING, Placed, ROOM, TEXT_SIZE, TO_BAR, TreeLayout,
+};
+use super::{NodeFate, SearchTree};
+use crate::figure::draw::area::{Area, At};
+use crate::figure::draw::canvas::{Anchor, Canvas, Text};
 use crate::figure::draw::draw_headings;
 use crate::figure::draw::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
 
@@ -30,7 +33,7 @@ const JEWELS: [(usize, Colour); 9] = [
 /// What the key explains.
 enum Swatch<'a> {
     Badge,
-    Frame(Fate),
+    Frame(NodeFate),
     Solution,
     Fold,
     Jewel(usize),
@@ -44,7 +47,7 @@ struct Painter<'a, 'c> {
     scale: f64,
 }
 
-pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &Layout) {
+pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &TreeLayout) {
     let [title, subtitle] = [(&tree.title, canvas.page.title), (&tree.subtitle, canvas.page.tick)]
         .map(|(words, size)| {
             canvas.fonts.wrapped_within(words, size, ROOM.width() - 20.0, 1).concat()
@@ -61,22 +64,22 @@ pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &Layout) {
     }
 }
 
-fn marks(tree: &SearchTree, layout: &Layout) -> Vec<(Swatch<'static>, String)> {
+fn marks(tree: &SearchTree, layout: &TreeLayout) -> Vec<(Swatch<'static>, String)> {
     let nodes = tree.nodes();
     let has = |fate| nodes.iter().any(|node| node.fate == fate);
     let has_two_sides = tree.trees.iter().filter(|root| root.is_on_solution).count() > 1;
-    let has_path = nodes.iter().any(|node| node.is_on_solution && node.fate != Fate::Found);
+    let has_path = nodes.iter().any(|node| node.is_on_solution && node.fate != NodeFate::Found);
     let frame = |fate, meaning| (has(fate), Swatch::Frame(fate), meaning);
     let entries = [
         (
-            nodes.iter().any(|it| matches!(it.fate, Fate::Expanded(_))),
+            nodes.iter().any(|it| matches!(it.fate, NodeFate::Expanded(_))),
             Swatch::Badge,
             "order of expansion",
         ),
-        frame(Fate::Waiting, "frontier"),
-        frame(Fate::Repeat, "repeat, dropped"),
-        frame(Fate::AtLimit, "tested at the depth limit"),
-        frame(Fate::Found, if has_two_sides { "where the sides meet" } else { "goal" }),
+        frame(NodeFate::Waiting, "frontier"),
+        frame(NodeFate::Repeat, "repeat, dropped"),
+        frame(NodeFate::AtLimit, "tested at the depth limit"),
+        frame(NodeFate::Found, if has_two_sides { "where the sides meet" } else { "goal" }),
         (has_path, Swatch::Solution, "path of the solution"),
         (layout.trees.iter().any(Placed::has_folds), Swatch::Fold, "siblings"),
     ];
@@ -138,13 +141,13 @@ impl Painter<'_, '_> {
     }
 
     /// A pendant in the frame that shows its fate. The lines differ as well as the colours.
-    fn framed(&mut self, area: Area, rows: &[&[u8]], fate: Fate, is_on_solution: bool) {
-        let paleness = if fate == Fate::Repeat { 0.65 } else { 0.0 };
+    fn framed(&mut self, area: Area, rows: &[&[u8]], fate: NodeFate, is_on_solution: bool) {
+        let paleness = if fate == NodeFate::Repeat { 0.65 } else { 0.0 };
         let (fill, edge, dashes): (_, _, &[f64]) = match fate {
-            Fate::Expanded(_) => (WHITE, INK, &[]),
-            Fate::Waiting => (Colour(0xE6, 0xF1, 0xFA), Pen::numbered(0).colour, &[3.5, 2.0]),
-            Fate::Repeat | Fate::AtLimit => (WHITE, blend(FAINT_INK, WHITE, paleness), &[]),
-            Fate::Found => (Colour(0xFF, 0xDD, 0x80), INK, &[]),
+            NodeFate::Expanded(_) => (WHITE, INK, &[]),
+            NodeFate::Waiting => (Colour(0xE6, 0xF1, 0xFA), Pen::numbered(0).colour, &[3.5, 2.0]),
+            NodeFate::Repeat | NodeFate::AtLimit => (WHITE, blend(FAINT_INK, WHITE, paleness), &[]),
+            NodeFate::Found => (Colour(0xFF, 0xDD, 0x80), INK, &[]),
         };
         let (edge, width) = if is_on_solution { (SOLUTION, 3.5) } else { (edge, 1.4) };
         self.block(area, [fill, edge], width, dashes);
@@ -156,13 +159,13 @@ impl Painter<'_, '_> {
             }
         }
         match fate {
-            Fate::Repeat => self.line(&[(left, bottom), (right, top)], SOFT_INK, 1.6),
-            Fate::AtLimit => self.line(&[(left, bottom), (right, bottom)], INK, 4.0),
-            Fate::Expanded(_) | Fate::Waiting | Fate::Found => {}
+            NodeFate::Repeat => self.line(&[(left, bottom), (right, top)], SOFT_INK, 1.6),
+            NodeFate::AtLimit => self.line(&[(left, bottom), (right, bottom)], INK, 4.0),
+            NodeFate::Expanded(_) | NodeFate::Waiting | NodeFate::Found => {}
         }
     }
 
-    fn subtree(&mut self, layout: &Layout, columns: usize, placed: &Placed, x: f64) {
+    fn subtree(&mut self, layout: &TreeLayout, columns: usize, placed: &Placed, x: f64) {
         let (node, sizes) = (placed.node, layout.sizes);
         let foot = placed.top + sizes.node_height;
         self.branches(placed, x, foot);
@@ -174,7 +177,7 @@ impl Painter<'_, '_> {
         if let Some(note) = &node.note {
             self.canvas.write(self.text(note, NOTE_INK, (x, frame.bottom + LINE / 2.0 + 2.0)));
         }
-        if let Fate::Expanded(step) = node.fate {
+        if let NodeFate::Expanded(step) = node.fate {
             self.badge(step, (x, foot + BADGE_RADIUS + 1.0));
         }
         placed.children.iter().for_each(|child| self.subtree(layout, columns, child, x + child.x));
@@ -200,7 +203,7 @@ impl Painter<'_, '_> {
         let (middle, area) = ((0.0, 0.0), Area::round((0.0, 0.0), 10.0, 10.0));
         match swatch {
             Swatch::Badge => self.badge(1, middle),
-            Swatch::Frame(fate) => self.framed(area, &[], fate, fate == Fate::Found),
+            Swatch::Frame(fate) => self.framed(area, &[], fate, fate == NodeFate::Found),
             Swatch::Solution => self.branch(&area.across(), true),
             Swatch::Fold => self.fold(area),
             Swatch::Jewel(number) => self.jewel(number, middle, 7.5, 0.0),

@@ -4,8 +4,8 @@
 //! Rows of nine soon outgrow a slide, so children that are all leaves may be folded into a box of
 //! several rows. The finished tree is scaled to the slide.
 
-use super::{FONTS, Fate, SearchTree, TreeNode};
-use crate::figure::draw::canvas::Area;
+use super::{FONTS, NodeFate, SearchTree, TreeNode};
+use crate::figure::draw::area::Area;
 
 /// The part of the slide between the title and the legend.
 pub const ROOM: Area = Area { left: 30.0, right: 1570.0, top: 125.0, bottom: 795.0 };
@@ -70,13 +70,13 @@ impl Placed<'_> {
     }
 }
 
-pub struct Layout<'a> {
+pub struct TreeLayout<'a> {
     pub trees: Vec<Placed<'a>>,
     pub sizes: Sizes,
     pub extent: Area,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> TreeLayout<'a> {
     pub fn best(tree: &'a SearchTree) -> Self {
         let plain = Self::plain(tree);
         if plain.is_comfortable() {
@@ -145,13 +145,14 @@ impl Placer {
 
     fn subtree<'a>(&self, node: &'a TreeNode, top: f64) -> Placed<'a> {
         let height = self.sizes.node_height;
-        let has_badge = matches!(node.fate, Fate::Expanded(_));
+        let has_badge = matches!(node.fate, NodeFate::Expanded(_));
         let own_height = height + if has_badge { TO_BAR } else { 0.0 };
         let own = centred(self.width(node), top, own_height);
         let mut placed =
             Placed { node, x: 0.0, top, children: Vec::new(), fold: None, taken: vec![own] };
         let bar = top + height + TO_BAR;
-        let are_leaves = node.children.iter().all(|child| !matches!(child.fate, Fate::Expanded(_)));
+        let are_leaves =
+            node.children.iter().all(|child| !matches!(child.fate, NodeFate::Expanded(_)));
         if are_leaves && node.children.len() > self.fold_columns {
             self.fold(&mut placed, bar);
         } else if !node.children.is_empty() {

@@ -5,8 +5,9 @@ mod layout;
 
 use std::sync::LazyLock;
 
-use self::layout::Layout;
-use super::draw::canvas::{Canvas, Page};
+use self::layout::TreeLayout;
+use super::draw::canvas::Canvas;
+use super::draw::page::Page;
 use super::{Figure, Fonts};
 use crate::failure::Result;
 
@@ -32,13 +33,13 @@ pub struct TreeNode {
     pub label: String,
     /// Written below it.
     pub note: Option<String>,
-    pub fate: Fate,
+    pub fate: NodeFate,
     pub is_on_solution: bool,
     pub children: Vec<TreeNode>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum NodeFate {
     /// With the number of its step.
     Expanded(usize),
     Waiting,
@@ -51,17 +52,17 @@ pub enum Fate {
 impl SearchTree {
     /// Whether a slide can hold it with labels that can still be read.
     pub fn fits_a_slide(&self) -> bool {
-        Layout::best(self).is_legible()
+        TreeLayout::best(self).is_legible()
     }
 
     /// Whether a slide can hold it without crowding.
     pub fn fits_with_ease(&self) -> bool {
-        Layout::plain(self).is_comfortable()
+        TreeLayout::plain(self).is_comfortable()
     }
 
     pub fn to_svg(&self) -> Result<String> {
         let finished = Canvas::draw(Page::new(&Figure::default().tidy(true)), &FONTS, |canvas| {
-            draw::slide(canvas, self, &Layout::best(self));
+            draw::slide(canvas, self, &TreeLayout::best(self));
             Ok(())
         })?;
         Ok(finished.svg)

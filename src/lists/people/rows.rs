@@ -77,8 +77,8 @@ impl Identifier {
             && 2 * cells.iter().filter(|cell| !is_blank(cell)).count()
                 >= cells.len().saturating_sub(3)
             && !Key::of(column, Form::Code).is_row_count(table);
-        let typical = codes.get(codes.len().saturating_sub(1) / 2).filter(|_| is_fit)?;
-        Some(Self { column, typical: (*typical).to_owned() })
+        let typical = codes.get(codes.len().saturating_sub(1) / 2)?;
+        is_fit.then(|| Self { column, typical: (*typical).to_owned() })
     }
 
     fn is_like_the_others(&self, table: &Table, row: usize) -> bool {

@@ -79,8 +79,10 @@ fn bare(letter: char) -> impl Iterator<Item = char> {
 /// Brightspace puts # before an id. A spreadsheet drops leading zeros, or adds decimal ones.
 fn plain_code(text: &str, form: Form) -> String {
     let code = text.trim_start_matches(['#', '\'']);
-    let code =
-        code.split_once('@').filter(|_| form == Form::Login).map_or(code, |(login, _)| login);
+    let code = match code.split_once('@') {
+        Some((login, _)) if form == Form::Login => login,
+        _ => code,
+    };
     let whole = code
         .split_once(['.', ','])
         .filter(|(_, places)| matches!(*places, "0" | "00"))

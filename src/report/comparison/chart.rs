@@ -88,12 +88,12 @@ impl<'a> Compared<'a> {
         let rows = quoted(&path_in(self.family, &self.name()));
         let figure = Figure::default()
             .sql(format!("select * from {rows} where {}", measure.condition))
-            .y(format!("{} as '{}'", measure.y[0], measure.y[1]))
+            .y(format!("{} as '{}'", measure.column, measure.label))
             .title(title)
             .subtitle(self.subtitle(&measure, &constants));
         // With one row each, that key and the series say the same thing.
         let has_one_each = measure.outcomes.iter().all(|rows| rows.len() <= 1);
-        let is_series = |key: &Key| key.name == measure.series()[1] && has_one_each;
+        let is_series = |key: &Key| key.name == measure.series_key() && has_one_each;
         let is_first_left = keys.first().is_some_and(|first| !is_series(first));
         keys.retain(|key| !is_series(key));
         let (figure, caption) = measure.draw(figure, &keys, is_first_left);
@@ -125,13 +125,14 @@ impl<'a> Compared<'a> {
 }
 
 impl Measure {
-    /// The column that tells a member's rows apart, and the key that sets it.
-    fn series(&self) -> [&'static str; 2] {
-        if self.scale == Scale::Nodes {
-            ["strategy", "strategies"]
-        } else {
-            ["dice_count", "count"]
-        }
+    /// The column that tells a member's rows apart.
+    fn series_column(&self) -> &'static str {
+        if self.scale == Scale::Nodes { "strategy" } else { "dice_count" }
+    }
+
+    /// The config's key that sets that column.
+    fn series_key(&self) -> &'static str {
+        if self.scale == Scale::Nodes { "strategies" } else { "count" }
     }
 
     fn series_count(&self) -> usize {
@@ -152,7 +153,7 @@ impl Measure {
         match (along, keys) {
             _ if is_ordered => self.plotted(figure, along, others, true),
             (Some(key), [_]) if are_counts_joined && members > MOST_PANELS => {
-                let cells = figure.x("dice_count").y(&*key.column).colour(self.y[0]);
+                let cells = figure.x("dice_count").y(&*key.column).colour(self.column);
                 (cells, "Each cell is a mean difficulty. Darker is harder.".into())
             }
             _ if are_counts_joined => self.plotted(figure, None, keys, true),
@@ -188,7 +189,7 @@ impl Measure {
             .series(if is_of_nodes && key.is_some() { vec!["strategy"] } else { vec![] })
             .log(Log::of(false, is_of_nodes && needs_log(self.values())))
             .y_reach(if self.scale == Scale::Percent { PERCENT } else { ZERO });
-        (figure, format!("Each row is one {}.", self.y[2]))
+        (figure, format!("Each row is one {}.", self.noun))
     }
 
     /// Against a key, or else against the series. The `others` make lines or panels, or are summed up.
@@ -199,7 +200,7 @@ impl Measure {
         others: &[Key],
         is_joined: bool,
     ) -> (Figure, String) {
-        let [series, y] = [self.series()[0], self.y[0]];
+        let [series, y] = [self.series_column(), self.column];
         let series_count = if along.is_some() { self.series_count() } else { 1 };
         let setting =
             |member: usize| Vec::from_iter(others.iter().map(|key| key.values.get(member)));
@@ -216,31 +217,23 @@ impl Measure {
             ..=MOST_LINES => (own, columns, settings),
             _ => (columns, own, series_count),
         };
-        let of = |function: &str, value: &str| {
-            if is_summed_up { format!("{function}({value})") } else { value.to_owned() }
-        };
         if is_summed_up {
             let (choices, keys) = (grouped(settings), listed(others.iter().map(|it| it.name)));
             let band = [format!("min({y}) as 'the lowest'"), format!("max({y}) as 'the highest'")];
             figure =
-                figure.y(format!("median({y}) as '{}'", self.y[1])).band(band.to_vec()).remarking(
+                figure.y(format!("median({y}) as '{}'", self.label)).band(band.to_vec()).remarking(
                     [format!("Each point is the median of the {choices} choices of {keys}.")],
                 );
         }
-        let mut caption = format!("Each point or bar is one {}.", self.y[2]);
+        let mut caption = format!("Each point or bar is one {}.", self.noun);
         if let Some(least) = self.least_solved() {
-            let solved = of("min", "100 * solved / (solved + cutoff + limit)");
-            figure =
-                figure.hollow(format!("{solved} < 100 as 'leaves out starts that it gave up on'"));
-            if panels <= MOST_PAIRED_PANELS {
-                figure = figure.beneath(format!("{solved} as 'Solvable starts solved (%)'"));
-                caption += " Beneath is the share of the starts that was solved, not counting those known to have no solution.";
-            } else {
-                // Rounded down, so that it never reads as 100.
-                let least = (least * 10.0).floor() / 10.0;
-                figure = figure.remarking([format!(
-                    "The share of starts solved falls as low as {least:.1}%."
-                )]);
+            let share = "100 * solved / (solved + cutoff + limit)";
+            let solved = if is_summed_up { format!("min({share})") } else { share.to_owned() };
+            let is_beneath = panels <= MOST_PAIRED_PANELS;
+            figure = with_share_solved(figure, &solved, least, is_beneath);
+            if is_beneath {
+                caption += " Beneath is the share of the starts that was solved, not counting those \
+                            known to have no solution.";
             }
         }
         let numbers = along.and_then(Key::numbers);
@@ -273,6 +266,17 @@ impl Measure {
             .log(Log::of(is_log_x, self.scale == Scale::Nodes));
         (figure, caption)
     }
+}
+
+/// Marks where a search gave up, and draws the share that it `solved` or else tells the `least`.
+fn with_share_solved(figure: Figure, solved: &str, least: f64, is_beneath: bool) -> Figure {
+    let figure = figure.hollow(format!("{solved} < 100 as 'leaves out starts that it gave up on'"));
+    if is_beneath {
+        return figure.beneath(format!("{solved} as 'Solvable starts solved (%)'"));
+    }
+    // Rounded down, so that it never reads as 100.
+    let least = (least * 10.0).floor() / 10.0;
+    figure.remarking([format!("The share of starts solved falls as low as {least:.1}%.")])
 }
 
 fn is_crowded_at_the_left(numbers: &[f64]) -> bool {

@@ -73,7 +73,7 @@ impl Compared<'_> {
         let Some([low, high]) = ends.max_by(|a, b| gap(a).total_cmp(&gap(b))) else {
             return Ok(None);
         };
-        let (noun, unit) = (measure.y[2], if measure.scale == Scale::Percent { "%" } else { "" });
+        let (noun, unit) = (measure.noun, if measure.scale == Scale::Percent { "%" } else { "" });
         let spelled = |value: f64| grouped(format!("{value:.0$}", if value < 1e3 { 2 } else { 0 }));
         let is_one_series = low.series == high.series;
         let [from, to] = [low, high].map(|Found { value, member, series }| {

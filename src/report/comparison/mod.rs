@@ -12,12 +12,17 @@ use crate::text::words::{counted, grouped};
 
 /// Bars further apart than this many times become dots on a log scale.
 const WIDEST_PLAIN_RATIO: f64 = 100.0;
+
 /// What experiments of one kind are compared by.
 pub struct Measure {
     /// Such as "Search cost".
     pub title: &'static str,
-    /// A column of the summary, what an axis calls it, and what a sentence does.
-    pub y: [&'static str; 3],
+    /// Of the summary.
+    pub column: &'static str,
+    /// What an axis calls it.
+    pub label: &'static str,
+    /// What a sentence calls it.
+    pub noun: &'static str,
     pub scale: Scale,
     /// The rows of the summary to draw.
     pub condition: &'static str,

@@ -33,7 +33,7 @@ impl Cells {
         let with_sets = dice.filled().last().map(|row| row.dice_count);
         let dice_count = with_sets.or(dice.settings.game.count.last().copied()).unwrap_or(1);
         let source = format!("{} where dice_count = {dice_count}", dice.tables.name("faces"));
-        let strip = Strip::new(dice, ["face", "Face"], &source, dice_count)?;
+        let strip = Strip::new(dice, "face", &source, dice_count)?;
         let sums = "sum(sets) as sets, mean(mean_difficulty_pct, sets) as mean_difficulty_pct";
         let all = strip.grouped(&source, "dice_count, position", sums);
         Ok(Self { dice_count, strip, sql: all })

@@ -32,8 +32,10 @@ pub struct Dice<'a> {
 impl KindReport for Dice<'_> {
     fn settings(&self) -> Vec<String> {
         let rules = &self.settings.game;
-        let mut settings =
-            vec![game::sets(rules), format!("The experiment covers {}.", self.scope())];
+        let mut settings = vec![
+            format!("Sets of {}.", game::dice(rules)),
+            format!("The experiment covers {}.", self.scope()),
+        ];
         settings.extend(game::rules(rules));
         let targets = game::targets(rules);
         settings.push(format!("A set’s difficulty is the share that it cannot make of {targets}."));
@@ -184,7 +186,9 @@ pub fn measure(all: &[Dice]) -> Measure {
     ]);
     Measure {
         title: "Difficulty",
-        y: [MEAN, "Mean difficulty, weighted by chance (%)", "mean difficulty weighted by chance"],
+        column: MEAN,
+        label: "Mean difficulty, weighted by chance (%)",
+        noun: "mean difficulty weighted by chance",
         scale: Scale::Percent,
         condition: "true",
         words: format!("if({MEAN} is null, 'no sets', {} || '%')", spelled(MEAN)),

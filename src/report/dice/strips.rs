@@ -4,6 +4,7 @@ use super::Dice;
 use crate::failure::Result;
 use crate::figure::Figure;
 use crate::report::built_in::labels;
+use crate::text::words::capitalised;
 
 const MOST_COLUMNS: usize = 240;
 /// This keeps a chart's file small.
@@ -13,8 +14,8 @@ pub const MARGINS_IN_SPAN: f64 = 8.0;
 
 /// An axis of numbers that stand side by side, perhaps in groups.
 pub struct Strip {
-    /// The column that has them, and what an axis calls it.
-    column: [&'static str; 2],
+    /// The column that has them.
+    column: &'static str,
     pub numbers: usize,
     /// The gap from each to the next, if that is always the same.
     pub step: Option<f64>,
@@ -24,11 +25,11 @@ pub struct Strip {
 
 impl Strip {
     /// `source` is a table and a condition. The chart has so many `rows`.
-    pub fn new(dice: &Dice, column: [&'static str; 2], source: &str, rows: usize) -> Result<Self> {
+    pub fn new(dice: &Dice, column: &'static str, source: &str, rows: usize) -> Result<Self> {
         let sql = format!(
             "select count(*), ifnull(min(gap), 0), ifnull(max(gap), 0) from (
                select number - lag(number) over (order by number) as gap from (select distinct {} as number from {source}))",
-            column[0]
+            column
         );
         let [numbers, least, most] = dice.tables.fact(&sql)?.unwrap_or_default();
         let places = MOST_COLUMNS.min(MOST_CELLS / rows.max(1)).max(1);
@@ -39,7 +40,7 @@ impl Strip {
     /// SQL for the rows of `source`, with each group as one row: its `keys`, its first number, and
     /// what sums up the `rest`.
     pub fn grouped(&self, source: &str, keys: &str, rest: &str) -> String {
-        let (column, size) = (self.column[0], self.group);
+        let (column, size) = (self.column, self.group);
         format!(
             "select {keys}, min({column}) as {column}, {rest} from (
                select *, row_number() over (partition by {keys} order by {column}) - 1 as place from {source}
@@ -50,9 +51,9 @@ impl Strip {
     /// With the numbers along `x`. As text, uneven ones leave no gaps. `measure` is the
     /// column that is drawn, and its label.
     pub fn along(&self, figure: Figure, measure: (&str, &str)) -> Figure {
-        let [column, noun] = self.column;
+        let (column, noun) = (self.column, capitalised(self.column));
         let label = match self.group {
-            1 => noun.to_owned(),
+            1 => noun,
             size => format!("{noun} (averaged in groups of {size})"),
         };
         let figure = figure.labels(labels([(column, &label), measure]));

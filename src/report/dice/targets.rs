@@ -8,7 +8,6 @@ use crate::report::built_in::{BuiltIn, LIGHT_BLUE, PERCENT, labels, spelled};
 use crate::store::format::dice::SummaryRow;
 use crate::text::words::{counted, grouped};
 
-const TARGET: [&str; 2] = ["target", "Target"];
 const SHARE: (&str, &str) = ("sets_solving_pct", "Sets that can make it (%)");
 /// A share of one in millions is rounded to 0 in the table, but 0 is to mean that no set makes it.
 const SHADE: &str = "if(sets_solving = 0, 0.0, max(sets_solving_pct, 0.00001))";
@@ -18,7 +17,7 @@ const DARKER: &str =
 pub fn chart(dice: &Dice, only_target: Option<i64>) -> Result<BuiltIn> {
     let rows = dice.filled();
     let source = format!("{} where sets_solving_pct is not null", dice.tables.name("targets"));
-    let strip = Strip::new(dice, TARGET, &source, rows.len())?;
+    let strip = Strip::new(dice, "target", &source, rows.len())?;
     let is_run = strip.step == Some(1.0) && (25..=2_500).contains(&strip.numbers);
     let (figure, caption) = match (&rows[..], only_target) {
         ([_, ..], Some(target)) => of_one_target(dice, target),
@@ -149,7 +148,7 @@ fn side_by_side(dice: &Dice, mut source: String, mut strip: Strip) -> Result<(Fi
         );
         for [first, last] in dice.tables.numbers(&reached)? {
             let some = format!("{source} and target between {first} and {last}");
-            let fewer = Strip::new(dice, TARGET, &some, rows.len())?;
+            let fewer = Strip::new(dice, "target", &some, rows.len())?;
             if fewer.numbers < strip.numbers / 2 {
                 let [all, first, last] = [strip.numbers as f64, first, last].map(grouped);
                 note = Some(format!(

@@ -16,13 +16,13 @@ pub const ALGEBRA: &str =
 
 /// What a chart shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Topic {
+pub enum Quantity {
     Expanded,
     Stored,
     Length,
 }
 
-impl Topic {
+impl Quantity {
     pub fn mean(self, row: &SummaryRow) -> Option<Decimal> {
         match self {
             Self::Expanded => row.mean_expanded,
@@ -37,32 +37,32 @@ impl Topic {
 }
 
 /// The most important first: what the chart leaves out, and then why its lines differ.
-pub fn footnotes(data: &Jewels, topic: Topic) -> Vec<String> {
-    let own = match topic {
-        Topic::Expanded => vec![
-            ids_against_bfs_tree(data).or_else(|| bfs_against_bfs_tree(data, topic)),
-            ucs_against_bfs(data, topic),
-            tree_repeats(data, topic),
+pub fn footnotes(data: &Jewels, quantity: Quantity) -> Vec<String> {
+    let own = match quantity {
+        Quantity::Expanded => vec![
+            ids_against_bfs_tree(data).or_else(|| bfs_against_bfs_tree(data, quantity)),
+            ucs_against_bfs(data, quantity),
+            tree_repeats(data, quantity),
             longer_solutions(data),
         ],
-        Topic::Stored => vec![
+        Quantity::Stored => vec![
             dfs_repeats(data),
-            tree_repeats(data, topic),
-            bfs_against_bfs_tree(data, topic),
-            ucs_against_bfs(data, topic),
+            tree_repeats(data, quantity),
+            bfs_against_bfs_tree(data, quantity),
+            ucs_against_bfs(data, quantity),
         ],
-        Topic::Length => vec![],
+        Quantity::Length => vec![],
     };
-    let algebra = (topic != Topic::Length && data.has(Algebra)).then(|| ALGEBRA.to_owned());
+    let algebra = (quantity != Quantity::Length && data.has(Algebra)).then(|| ALGEBRA.to_owned());
     left_out(data).into_iter().chain(own).chain([algebra, depth_limit(data)]).flatten().collect()
 }
 
 pub fn findings(data: &Jewels) -> impl Iterator<Item = String> {
     let own = [
         ids_against_bfs_tree(data).map(|brief| format!("{brief} So it expands nodes as deep as the goal, which ids never does. With goal_test = \"generate\" it would expand no more than ids.")),
-        ucs_against_bfs(data, Topic::Expanded),
-        bfs_against_bfs_tree(data, Topic::Expanded),
-        tree_repeats(data, Topic::Expanded),
+        ucs_against_bfs(data, Quantity::Expanded),
+        bfs_against_bfs_tree(data, Quantity::Expanded),
+        tree_repeats(data, Quantity::Expanded),
         dfs_repeats(data),
         data.has(Algebra).then(|| ALGEBRA.to_owned()),
     ];
@@ -89,12 +89,15 @@ pub fn unequal_limits(data: &Jewels) -> Option<String> {
 
 /// How many more nodes `dear` takes than `cheap`, in words, if it takes more. There is a figure
 /// only if both means are over the same starts.
-pub fn gap(data: &Jewels, topic: Topic, dear: Strategy, cheap: Strategy) -> Option<String> {
+pub fn gap(data: &Jewels, quantity: Quantity, dear: Strategy, cheap: Strategy) -> Option<String> {
     let rows = [data.summary_of(dear)?, data.summary_of(cheap)?];
-    let more = topic.mean(rows[0]).value()?;
-    let less = topic.mean(rows[1]).value()?;
+    let more = quantity.mean(rows[0]).value()?;
+    let less = quantity.mean(rows[1]).value()?;
     if rows.iter().any(|row| missed(row) > 0) {
-        return Some(format!("On the same start, {dear} {} more nodes than {cheap}", topic.verb()));
+        return Some(format!(
+            "On the same start, {dear} {} more nodes than {cheap}",
+            quantity.verb()
+        ));
     }
     let amount = match more / less {
         _ if more <= less => return None,
@@ -102,28 +105,28 @@ pub fn gap(data: &Jewels, topic: Topic, dear: Strategy, cheap: Strategy) -> Opti
         times @ 1.995..1e6 => format!("{} times as many nodes as", grouped(format!("{times:.1}"))),
         _ => "more nodes than".to_owned(),
     };
-    Some(format!("On average, {dear} {} {amount} {cheap}", topic.verb()))
+    Some(format!("On average, {dear} {} {amount} {cheap}", quantity.verb()))
 }
 
-fn ucs_against_bfs(data: &Jewels, topic: Topic) -> Option<String> {
+fn ucs_against_bfs(data: &Jewels, quantity: Quantity) -> Option<String> {
     if data.settings.goal_test == GoalTests::Expand {
         return (data.has(Bfs) && data.has(Ucs))
             .then(|| format!("bfs tests for the goal {LATE} here, so it counts exactly as ucs."));
     }
-    let gap = gap(data, topic, Ucs, Bfs)?;
+    let gap = gap(data, quantity, Ucs, Bfs)?;
     Some(format!("{gap} only because it tests for the goal later."))
 }
 
 /// Testing early, bfs-tree expands the levels above the goal's parent once and that level as far
 /// as the parent. ids expands all those in its last two rounds alone.
 fn ids_against_bfs_tree(data: &Jewels) -> Option<String> {
-    let gap = gap(data, Topic::Expanded, BfsTree, Ids)?;
+    let gap = gap(data, Quantity::Expanded, BfsTree, Ids)?;
     (data.settings.goal_test != GoalTests::Generate)
         .then(|| format!("{gap} only because it tests for the goal later."))
 }
 
-fn bfs_against_bfs_tree(data: &Jewels, topic: Topic) -> Option<String> {
-    gap(data, topic, BfsTree, Bfs)?;
+fn bfs_against_bfs_tree(data: &Jewels, quantity: Quantity) -> Option<String> {
+    gap(data, quantity, BfsTree, Bfs)?;
     (data.settings.goal_test == GoalTests::ByStrategy).then(|| {
         format!("bfs-tree also differs from bfs in testing for the goal {LATE}, not {EARLY}.")
     })
@@ -146,14 +149,15 @@ fn dfs_repeats(data: &Jewels) -> Option<String> {
     })
 }
 
-fn tree_repeats(data: &Jewels, topic: Topic) -> Option<String> {
+fn tree_repeats(data: &Jewels, quantity: Quantity) -> Option<String> {
     let pendants = pendants(data)?;
-    let most =
-        |row: &SummaryRow| if topic == Topic::Stored { row.max_stored } else { row.max_expanded };
+    let most = |row: &SummaryRow| {
+        if quantity == Quantity::Stored { row.max_stored } else { row.max_expanded }
+    };
     let rows = data.searches().filter(|row| row.strategy.is_tree_search());
     let names =
         Vec::from_iter(rows.filter(|row| most(row) > Some(pendants)).map(|row| row.strategy));
-    let verb = topic.verb().trim_end_matches('s');
+    let verb = quantity.verb().trim_end_matches('s');
     (!names.is_empty()).then(|| {
         format!(
             "{} can {verb} more nodes than the {} states, as a tree search keeps repeated states.",

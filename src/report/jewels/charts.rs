@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::caveats::{self, Topic};
+use super::caveats::{self, Quantity};
 use super::costs::Typical;
 use super::{Jewels, SEARCHES, words_of_bar};
 use crate::failure::Result;
@@ -23,7 +23,7 @@ const FEW_STARTS: u64 = 30;
 /// One of the means that the tables give for each strategy.
 struct Mean {
     file: &'static str,
-    topic: Topic,
+    quantity: Quantity,
     column: &'static str,
     /// The strategies that have it.
     condition: &'static str,
@@ -36,7 +36,7 @@ struct Mean {
 
 const EXPANDED: Mean = Mean {
     file: "expanded",
-    topic: Topic::Expanded,
+    quantity: Quantity::Expanded,
     column: "mean_expanded",
     condition: SEARCHES,
     title: "Nodes expanded",
@@ -47,7 +47,7 @@ const EXPANDED: Mean = Mean {
 
 const STORED: Mean = Mean {
     file: "stored",
-    topic: Topic::Stored,
+    quantity: Quantity::Stored,
     column: "mean_stored",
     condition: SEARCHES,
     title: "Nodes stored",
@@ -57,7 +57,7 @@ const STORED: Mean = Mean {
 
 const LENGTH: Mean = Mean {
     file: "found_length",
-    topic: Topic::Length,
+    quantity: Quantity::Length,
     column: "mean_length",
     condition: "true",
     title: "Length found",
@@ -153,16 +153,18 @@ fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
         }
         _ => String::new(),
     };
-    let means =
-        jewels.summary.iter().filter(|row| mean.topic == Topic::Length || super::is_search(row));
-    let means = means.map(|row| mean.topic.mean(row));
+    let means = jewels
+        .summary
+        .iter()
+        .filter(|row| mean.quantity == Quantity::Length || super::is_search(row));
+    let means = means.map(|row| mean.quantity.mean(row));
     let sql = format!("select * from {} where {}", jewels.tables.name("summary"), mean.condition);
     let figure = figure(jewels, format!("{}, for each strategy", mean.title), &fewest, sql)
         .labelled_bars("strategy", words_of_bar(mean.column))
         .y(format!("{} as '{label}'", mean.column))
         .log(Log::of(false, needs_log(means.clone().filter_map(Number::value))))
         .y_reach(ZERO)
-        .remarking(caveats::footnotes(jewels, mean.topic))
+        .remarking(caveats::footnotes(jewels, mean.quantity))
         .remarking(applying([(jewels.settings.coverage.is_sample() && !is_single, SAMPLE_NOTE)]));
     let caption = format!("Each row is one strategy’s {}.", label.to_lowercase());
     BuiltIn::new(mean.file, caption, BTreeSet::from_iter(means).len() > 1, figure)
@@ -176,20 +178,20 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
            ifnull(max(if(optimal_length is null, solved, 0)), 0) from {by_length}"
     );
     let [are_short, unknown] = jewels.tables.fact(&facts)?.unwrap_or_default();
-    let show_in_report = match mean.topic {
-        Topic::Length => !jewels.wanderers.is_empty(),
-        Topic::Expanded | Topic::Stored => jewels.searches().any(|row| row.solved > 0),
+    let show_in_report = match mean.quantity {
+        Quantity::Length => !jewels.wanderers.is_empty(),
+        Quantity::Expanded | Quantity::Stored => jewels.searches().any(|row| row.solved > 0),
     };
     // The summaries lack the least that was stored.
-    let (least, join) = match (mean.topic, jewels.has_starts()) {
-        (Topic::Stored, true) => (
+    let (least, join) = match (mean.quantity, jewels.has_starts()) {
+        (Quantity::Stored, true) => (
             "min_stored as 'the least'",
             format!(
                 "left join (select strategy, optimal_length, min(stored) as min_stored from {starts} where status = 'solved' group by 1, 2)
                  using (strategy, optimal_length)"
             ),
         ),
-        (Topic::Stored, false) => ("mean_stored as 'the mean'", String::new()),
+        (Quantity::Stored, false) => ("mean_stored as 'the mean'", String::new()),
         _ => ("min_expanded as 'the least'", String::new()),
     };
     let most = format!("max_{} as 'the most, over the starts of that length'", mean.file);
@@ -207,9 +209,9 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
         .x(SHORTEST)
         .y(format!("{} as 'Mean {}'", mean.column, mean.noun))
         .series("strategy")
-        .band(if mean.topic == Topic::Length { vec![] } else { vec![least, &most] })
+        .band(if mean.quantity == Quantity::Length { vec![] } else { vec![least, &most] })
         .hollow("solved < most_solved as 'leaves out starts that another strategy solved'")
-        .log(Log::of(false, mean.topic != Topic::Length || are_short == 0.0))
+        .log(Log::of(false, mean.quantity != Quantity::Length || are_short == 0.0))
         .y_reach(ZERO)
         .remarking(applying([
             (
@@ -227,7 +229,7 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
                 ),
             ),
         ]))
-        .remarking(caveats::footnotes(jewels, mean.topic));
+        .remarking(caveats::footnotes(jewels, mean.quantity));
     Ok(BuiltIn::new(mean.file, mean.reading, show_in_report, figure))
 }
 
@@ -254,7 +256,7 @@ fn effort(jewels: &Jewels) -> BuiltIn {
         .series("strategy")
         .log(Log::Y)
         .x_reach(ZERO)
-        .remarking(caveats::footnotes(jewels, Topic::Expanded));
+        .remarking(caveats::footnotes(jewels, Quantity::Expanded));
     let caption = "Pick a budget of 1, 2, 5, 10, … nodes up the side, and read off how many starts each \
                    strategy solves within it. Lower is cheaper. Strategies that share a line agree at those budgets.";
     BuiltIn::new("effort", caption, jewels.searches().any(|row| row.max_expanded > Some(1)), figure)

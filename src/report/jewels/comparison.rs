@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::caveats::{self, ALGEBRA, EARLY, LATE, Topic};
+use super::caveats::{self, ALGEBRA, EARLY, LATE, Quantity};
 use super::{Jewels, SEARCHES, missed, words_of_bar};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::comparison::{Measure, Outcome, Scale, shared};
@@ -25,7 +25,9 @@ pub fn measure(all: &[Jewels]) -> Measure {
     };
     Measure {
         title: "Search cost",
-        y: ["mean_expanded", "Mean nodes expanded", "mean nodes expanded"],
+        column: "mean_expanded",
+        label: "Mean nodes expanded",
+        noun: "mean nodes expanded",
         scale: Scale::Nodes,
         condition: SEARCHES,
         words: words_of_bar("mean_expanded"),
@@ -73,7 +75,7 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
     let any_gap = |dear, cheap, unless| {
         any(&|data| {
             data.settings.goal_test != unless
-                && caveats::gap(data, Topic::Expanded, dear, cheap).is_some()
+                && caveats::gap(data, Quantity::Expanded, dear, cheap).is_some()
         })
     };
     let with_dls = experiments.iter().filter(|data| data.has(Dls));

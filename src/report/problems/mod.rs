@@ -39,8 +39,8 @@ impl KindReport for Problems<'_> {
             "A rating says how hard a problem is: each further point halves the chance of \
              stumbling on a solution. Ratings compare only under the same rules and number of \
              dice. Tiers run from 1, the easiest fifth, to 5, among the solvable problems of the \
-             whole game: {}, against {}.",
-            game::sets(rules).trim_end_matches('.').replacen('S', "s", 1),
+             whole game: sets of {}, against {}.",
+            game::dice(rules),
             game::targets(rules)
         ));
         settings
@@ -150,7 +150,9 @@ pub fn measure(all: &[Problems]) -> Measure {
         all.iter().flat_map(|it| &it.summary).any(|row| row.solvable < row.problems);
     Measure {
         title: "Mean rating",
-        y: ["mean_rating", "Mean rating (higher is harder)", "mean rating"],
+        column: "mean_rating",
+        label: "Mean rating (higher is harder)",
+        noun: "mean rating",
         scale: Scale::Rating,
         condition: "true",
         words: format!("if(mean_rating is null, 'none solvable', {})", spelled("mean_rating")),

@@ -1,11 +1,11 @@
 //! The workbook's first sheet: the findings, the settings, and what each sheet and column means.
 
 use rust_xlsxwriter::{Format, FormatAlign, Url, Worksheet};
+use unicode_width::UnicodeWidthStr;
 
 use super::sheet::fitted;
 use super::{Entry, Overview};
 use crate::failure::Result;
-use unicode_width::UnicodeWidthStr;
 
 /// In characters.
 const WIDTHS: [f64; 2] = [32.0, 100.0];

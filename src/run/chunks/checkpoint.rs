@@ -42,7 +42,7 @@ impl<T: Tally> Position<T> {
         written.and_then(|()| crate::store::rename(&draft, &path)).map_err(Failure::writing(&path))
     }
 
-    pub fn load(folder: &Path, fingerprint: &Checksum) -> std::result::Result<Self, Unusable> {
+    pub fn load(folder: &Path, fingerprint: &Checksum) -> Result<Self, Unusable> {
         let (saved_fingerprint, json) = read(folder)?;
         if saved_fingerprint != fingerprint.to_string() {
             return Err(Unusable::Foreign);
@@ -57,7 +57,7 @@ pub fn is_of_other_settings(folder: &Path, settings: &Checksum) -> bool {
 }
 
 /// The saved fingerprint, and the position as JSON, if they are intact.
-fn read(folder: &Path) -> std::result::Result<(String, String), Unusable> {
+fn read(folder: &Path) -> Result<(String, String), Unusable> {
     let text =
         std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => Unusable::Missing,

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Context;
-use super::checkpoint;
+use super::{Context, checkpoint};
 use crate::failure::Result;
 use crate::store::remove_folder;
 
@@ -22,7 +21,7 @@ pub struct Shard {
 impl std::str::FromStr for Shard {
     type Err = String;
 
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let read = |(number, count): (&str, &str)| {
             Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
         };

@@ -2,8 +2,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::*;
 use crate::failure::Failure;
-use crate::store::CellType;
-use crate::store::Schema;
+use crate::store::{CellType, Schema};
 
 const CHUNKS: u64 = 60;
 

@@ -7,7 +7,8 @@ use rusqlite::types::{Assign, ToSql, ValueRef};
 use rusqlite::{Connection, Error};
 
 use super::limits::{Stop, Watch};
-use crate::sheet::{self, number::Digits};
+use crate::sheet::number::Digits;
+use crate::sheet::{self};
 use crate::table::sql::{AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES};
 use crate::table::value::{Value, to_places};
 use crate::text::columns::on_one_line;

@@ -11,7 +11,6 @@ pub use digits::NumberFormat;
 pub use layout::{Layout, Shown};
 pub use number::Number;
 pub use style::{Labels, PerColumn, Style};
-
 use unicode_width::UnicodeWidthStr;
 
 use self::layout::Header;
@@ -164,7 +163,12 @@ impl<R> Lister<'_, R> {
         self.column(heading, true, cell)
     }
 
-    fn column(mut self, heading: &str, is_number: bool, cell: impl Fn(&R) -> Option<String>) -> Self {
+    fn column(
+        mut self,
+        heading: &str,
+        is_number: bool,
+        cell: impl Fn(&R) -> Option<String>,
+    ) -> Self {
         let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
         if cells.iter().any(|cell| !cell.is_empty()) {
             self.listing.columns.push(Column::new(heading, is_number, cells));

@@ -73,7 +73,7 @@ impl<T: Copy> PerColumn<T> {
         }
     }
 
-    fn check(&self, key: &str, table: &Table) -> std::result::Result<(), String> {
+    fn check(&self, key: &str, table: &Table) -> Result<(), String> {
         let Self::Named(settings) = self else { return Ok(()) };
         let numbers = table.columns.iter().filter(|column| column.cell_type != CellType::Text);
         let mut known = Vec::new();
@@ -103,7 +103,7 @@ pub struct Style {
 
 impl Style {
     /// Fails if `digits` or `best` names a column that the table lacks.
-    pub fn check(&self, table: &Table) -> std::result::Result<(), String> {
+    pub fn check(&self, table: &Table) -> Result<(), String> {
         self.digits.as_ref().map_or(Ok(()), |digits| digits.check("digits", table))?;
         self.best.as_ref().map_or(Ok(()), |best| best.check("best", table))
     }

@@ -80,15 +80,6 @@ impl Term {
         Ok(term)
     }
 
-    /// As the argument of a function, before any `second`. It keeps its name and meaning.
-    pub fn inside(&self, function: &str, second: &str) -> Self {
-        let end = if second.is_empty() { ")".to_owned() } else { format!(", {second} )") };
-        Self {
-            tokens: [sql(function), sql("("), self.tokens.clone(), sql(&end)].concat(),
-            ..self.clone()
-        }
-    }
-
     /// Its header in plain English. A name that `as` gave is the user's own word for it.
     pub fn words(&self) -> String {
         match &self.meaning {

@@ -162,7 +162,7 @@ fn after_blanks(mut text: &str) -> &str {
 }
 
 /// Its kind and its length.
-fn first_token(text: &str) -> std::result::Result<(Kind, usize), String> {
+fn first_token(text: &str) -> Result<(Kind, usize), String> {
     let first = text.chars().next().unwrap_or_default();
     let word_end = |from: usize| {
         let end = text[from..].find(|c| !unicode_ident::is_xid_continue(c));

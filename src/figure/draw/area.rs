@@ -1,0 +1,89 @@
+//! Points and rectangles on a page, from its top left corner.
+
+pub type At = (f64, f64);
+
+/// A `share` of the way along a straight line.
+pub fn between([from, to]: [At; 2], share: f64) -> At {
+    (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share)
+}
+
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    pub fn between(a: At, b: At) -> Self {
+        Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
+    }
+
+    /// What lies within so much of a point, to each side and above and below.
+    pub fn round(middle: At, across: f64, down: f64) -> Self {
+        Self::between(middle, middle).grown(across, down)
+    }
+
+    pub fn grown(self, across: f64, down: f64) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left - across, top: top - down, right: right + across, bottom: bottom + down }
+    }
+
+    pub fn shifted(self, right: f64) -> Self {
+        Self { left: self.left + right, right: self.right + right, ..self }
+    }
+
+    pub fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> f64 {
+        self.bottom - self.top
+    }
+
+    pub fn middle(self) -> At {
+        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+    }
+
+    /// Round the edge, and back to the start.
+    pub fn outline(self) -> [At; 5] {
+        let Self { left, top, right, bottom } = self;
+        [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    }
+
+    /// Through the middle, from left to right.
+    pub fn across(self) -> [At; 2] {
+        [(self.left, self.middle().1), (self.right, self.middle().1)]
+    }
+
+    /// From what share of the way a straight line is inside it, and to what share.
+    pub fn part_of(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
+        let [mut start, mut end] = [0.0_f64, 1.0];
+        let axes = [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)];
+        for (from, to, low, high) in axes {
+            if from.max(to) < low || from.min(to) > high {
+                return None;
+            }
+            if from != to {
+                let [a, b] = [low, high].map(|edge| (edge - from) / (to - from));
+                (start, end) = (start.max(a.min(b)), end.min(a.max(b)));
+            }
+        }
+        (start <= end).then_some([start, end])
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.left <= other.left
+            && self.top <= other.top
+            && self.right >= other.right
+            && self.bottom >= other.bottom
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+}

@@ -1,0 +1,81 @@
+//! The size of a page, and of the letters and strokes on it, in tenths of a millimetre.
+
+use crate::figure::Figure;
+use crate::store::ChartSize;
+
+const LENGTH_OF_A_POINT: f64 = 254.0 / 72.0;
+/// plotters takes whole numbers, of which a length has this many.
+pub const FINENESS: f64 = 4.0;
+
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub size: ChartSize,
+    pub is_grey: bool,
+    /// Whether long names may be cut short, or thinned out.
+    pub is_tidy: bool,
+    pub width: f64,
+    pub height: f64,
+    pub margin: f64,
+    pub title: f64,
+    pub label: f64,
+    pub tick: f64,
+    pub note: f64,
+    smallest: f64,
+    pub line: f64,
+    pub marker: f64,
+}
+
+impl Page {
+    pub fn new(figure: &Figure) -> Self {
+        let size = figure.size.unwrap_or_default();
+        let [width, height] = size.millimetres().map(|length| length * 10.0);
+        // On a page larger than a paper's, everything grows with it.
+        let zoom = (width / 1_700.0).min(height / 1_000.0).max(1.0);
+        let asked = figure
+            .font_size
+            .map(|it| (it.points() * LENGTH_OF_A_POINT / zoom * FINENESS + 0.01).ceil() / FINENESS);
+        // 25 is just over 7 pt.
+        let least = asked.unwrap_or(if size == ChartSize::Slide { 15.0 } else { 25.0 });
+        let paper = Self {
+            size,
+            is_grey: figure.grey == Some(true),
+            is_tidy: figure.tidy == Some(true),
+            width: width / zoom,
+            height: height / zoom,
+            margin: 8.0,
+            title: least + 7.0,
+            label: least + 3.0,
+            tick: least,
+            note: least,
+            smallest: least,
+            line: 3.75,
+            marker: 7.0,
+        };
+        if size != ChartSize::Slide {
+            return paper;
+        }
+        let (title, label) = (paper.title.max(38.0), paper.label.max(26.0));
+        let (tick, note) = (least.max(23.0), least.max(21.0));
+        Self { margin: 40.0, title, label, tick, note, line: 4.0, marker: 8.0, ..paper }
+    }
+
+    pub fn is_slide(self) -> bool {
+        self.size == ChartSize::Slide
+    }
+
+    /// A tidy figure on a slide is drawn as well as can be, and never refused.
+    pub fn is_lenient(self) -> bool {
+        self.is_tidy && self.is_slide()
+    }
+
+    /// The size for letters that are `wanted` smaller than the ticks'.
+    pub fn small(self, wanted: f64) -> f64 {
+        wanted.clamp(self.smallest, self.tick)
+    }
+
+    /// The sizes to try for text that may shrink, from the largest.
+    pub fn sizes(self) -> impl Iterator<Item = f64> + Clone {
+        let all = (0..).map(move |step| self.tick - 2.0 * f64::from(step));
+        all.take_while(move |&size| size >= self.smallest)
+    }
+}
