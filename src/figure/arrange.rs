@@ -1,5 +1,7 @@
 //! Rearranging a chart so that nothing in it hides anything else.
 
+use std::sync::Arc;
+
 use super::chart::{About, Chart, Panel, Scale, Series};
 use super::keys::Figure;
 use super::marks::Form;
@@ -92,13 +94,13 @@ impl Chart {
         if all.series.len() <= MOST_LINES {
             return;
         }
-        let spread = all.series.len().div_ceil(2 * MOST_PANELS);
+        let lines = Arc::from(&all.series[..]);
         let panel = |line: &Series| Panel {
             title: line.label.clone(),
             x: all.x.clone(),
             y: all.y.clone(),
             series: vec![line.clone()],
-            backdrop: all.series.iter().step_by(spread).cloned().collect(),
+            backdrop: Some(Arc::clone(&lines)),
             guides: Vec::new(),
         };
         self.panels = all.series.iter().map(panel).collect();

@@ -1,5 +1,7 @@
 //! A chart as plain data, ready to be laid out at any size.
 
+use std::sync::Arc;
+
 use super::draw::page::Page;
 use super::draw::style::Pen;
 use super::marks::Mark;
@@ -58,8 +60,8 @@ pub struct Panel {
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
-    /// Grey lines behind the others, to compare them with.
-    pub backdrop: Vec<Series>,
+    /// If lines were given a panel each: all of them, to draw in grey behind its own.
+    pub backdrop: Option<Arc<[Series]>>,
     pub guides: Vec<Series>,
 }
 
@@ -216,14 +218,15 @@ pub struct Shades {
 impl Chart {
     /// The panels, with lines that were given a panel each put back into one.
     pub fn whole_panels(&self) -> Vec<Panel> {
-        match self.panels.first().filter(|first| !first.backdrop.is_empty()) {
-            Some(first) => vec![Panel {
-                title: String::new(),
-                series: first.backdrop.clone(),
-                ..first.clone()
-            }],
-            None => self.panels.clone(),
-        }
+        let were_one = |a: &Panel, b: &Panel| match (&a.backdrop, &b.backdrop) {
+            (Some(a), Some(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        };
+        let whole = |parts: &[Panel]| match &parts[0].backdrop {
+            Some(all) => Panel { title: String::new(), series: all.to_vec(), ..parts[0].clone() },
+            None => parts[0].clone(),
+        };
+        self.panels.chunk_by(were_one).map(whole).collect()
     }
 
     pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {

@@ -46,7 +46,7 @@ impl Survey<'_> {
                 _ => [x.clone(), shared_y.clone()],
             };
             let (title, series) = (self.panel_name(values), series.clone());
-            Panel { title, x: x.clone(), y, series, backdrop: Vec::new(), guides: Vec::new() }
+            Panel { title, x: x.clone(), y, series, backdrop: None, guides: Vec::new() }
         };
         let [title, subtitle] = self.headings();
         Ok(Chart {

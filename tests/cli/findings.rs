@@ -219,6 +219,20 @@ fn standard_order(element: &str) -> Option<&'static str> {
 }
 
 #[test]
+fn the_workbook_has_every_line_of_a_figure_that_gives_each_a_panel() {
+    let lab = reported(
+        "[dice.d]\ncount = 2\nfaces = '1..30'\n[figure.f]\nfrom = 'd/sets'\nx = 'die_2'\n\
+         y = 'die_1 * die_2'\nseries = 'die_1'\nbeneath = 'die_1 + die_2'\nmark = 'line'\ntidy = true",
+    );
+    assert_says(&lab.read("results/c/figures/f.svg"), &["12 of 30 panels"]);
+    for (chart, title) in [(1, "die_1 * die_2"), (2, "die_1 + die_2")] {
+        let xml = part(&lab, &format!("xl/charts/chart{chart}.xml"));
+        assert_eq!(xml.matches("<c:ser>").count(), 30, "{title}");
+        assert!(xml.contains(title));
+    }
+}
+
+#[test]
 fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
     let lab = reported(
         "[dice.d]\ncount = '2..3'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'dfs', 'ids']\n\

@@ -2,14 +2,16 @@
 
 use super::{Form, Mark, Nature};
 use crate::figure::chart::{Chart, Label, Point, Series};
-use crate::figure::draw::axis::spelled;
 use crate::figure::draw::area::{Area, At};
+use crate::figure::draw::axis::spelled;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::BACKDROP;
 
 /// Over names a slope means little, so this many points get their values.
 const MOST_VALUES: usize = 12;
+/// Of more lines than this, only some are drawn behind each panel's own.
+const MOST_IN_GREY: usize = 24;
 
 pub struct Line;
 
@@ -43,7 +45,8 @@ impl Mark for Line {
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        for line in &frame.panel.backdrop {
+        let backdrop = frame.panel.backdrop.as_deref().unwrap_or_default();
+        for line in backdrop.iter().step_by(backdrop.len().div_ceil(MOST_IN_GREY).max(1)) {
             for piece in stretches(frame, line).flat_map(|points| frame.pieces(points)) {
                 canvas.line(piece, BACKDROP, 2.0);
             }

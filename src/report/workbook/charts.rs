@@ -17,6 +17,8 @@ pub const SHEET: &str = "Charts";
 pub const DATA_SHEET: &str = "Chart data";
 const MOST_CHARTS: u32 = 60;
 const MOST_POINTS: usize = 30_000;
+/// Excel's own limit.
+const MOST_SERIES: usize = 255;
 /// More error bars than those of this many series would hide the lines.
 const MOST_WITH_BANDS: usize = 3;
 /// A chart's size in pixels, and the rows of 20 pixels that each is given.
@@ -70,9 +72,11 @@ impl Gallery {
         if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_among_places) {
             return Ok(Some("Excel has no such chart"));
         } else if chart.is_thinned && chart.form() == Form::Lines
-            || chart.points().count() > MOST_POINTS
+            || panels.iter().flat_map(Panel::points).count() > MOST_POINTS
         {
             return Ok(Some("it has too many points"));
+        } else if panels.iter().any(|panel| panel.series.len() > MOST_SERIES) {
+            return Ok(Some("it has too many series"));
         } else if self.count + panels.len() as u32 > MOST_CHARTS {
             return Ok(Some("the sheet of charts is full"));
         }
@@ -222,24 +226,7 @@ impl Gallery {
                 };
             }
         }
-        // Some programs would leave no room for the whiskers.
-        let mut y = panel.y.clone();
-        if let Scale::Numbers(numbers) = &mut y.scale {
-            numbers.is_exact[1] |= look == Look::Bars && panel.points().any(|it| it.band.is_some());
-        }
-        // The library's `x_axis` is the horizontal one.
-        if is_sideways {
-            set_name(native.y_axis().set_reverse(), &panel.x);
-            set_scale(set_name(native.x_axis(), &y), &y);
-        } else {
-            set_scale(set_name(native.y_axis(), &y), &y);
-            let bottom = set_name(native.x_axis(), &panel.x);
-            match places {
-                Some(_) if panel.x.names().is_none() => _ = bottom.set_num_format("#,##0.0#"),
-                Some(_) => {}
-                None => set_scale(bottom, &panel.x),
-            }
-        }
+        set_axes(&mut native, panel, look, is_sideways, places.is_some());
         if lines.iter().chain(&helpers).all(|series| series.label.is_empty()) {
             native.legend().set_hidden();
         }
@@ -374,6 +361,26 @@ fn set_labels(series: &mut ChartSeries, points: &[Point]) {
             None => ChartDataLabel::new().set_hidden().to_custom(),
         };
         series.set_custom_data_labels(&Vec::from_iter(points.iter().map(label)));
+    }
+}
+
+fn set_axes(native: &mut Native, panel: &Panel, look: Look, is_sideways: bool, has_places: bool) {
+    // Some programs would leave no room for the whiskers.
+    let mut y = panel.y.clone();
+    if let Scale::Numbers(numbers) = &mut y.scale {
+        numbers.is_exact[1] |= look == Look::Bars && panel.points().any(|it| it.band.is_some());
+    }
+    // The library's `x_axis` is the horizontal one.
+    if is_sideways {
+        set_name(native.y_axis().set_reverse(), &panel.x);
+        return set_scale(set_name(native.x_axis(), &y), &y);
+    }
+    set_scale(set_name(native.y_axis(), &y), &y);
+    let bottom = set_name(native.x_axis(), &panel.x);
+    if !has_places {
+        set_scale(bottom, &panel.x);
+    } else if panel.x.names().is_none() {
+        bottom.set_num_format("#,##0.0#");
     }
 }
 
