@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::source::Table;
 use super::sql::{Token, is_only_summed_up};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::jewels::Status;
 use crate::text::named::Named;
 use crate::text::words::{counted, listed};
@@ -21,7 +21,7 @@ const COUNTS: [&str; 6] =
 pub struct BlindCounts {
     pub status: usize,
     pub counts: Vec<usize>,
-    pub is_status_read: bool,
+    is_status_read: bool,
     pub was_any_hidden: AtomicBool,
 }
 
@@ -42,7 +42,8 @@ impl BlindCounts {
         is_blind.then(|| Self { status, counts, is_status_read, was_any_hidden: false.into() })
     }
 
-    pub fn complaint(&self, table: &Table, is_sql: bool) -> Result<String> {
+    /// For an answer that rests on these counts: a warning if it reads `status`, or else an error.
+    pub fn warn_or_refuse(&self, table: &Table, is_sql: bool) -> Result<String> {
         let (mut scan, mut rows) = (table.scan(), 0u64);
         while scan.advance()? {
             rows += u64::from(scan.spelled(self.status).is_some_and(has_given_up));
@@ -55,11 +56,12 @@ impl BlindCounts {
         } else {
             "where = \"status = 'solved'\", or show them apart with `status` in `by`"
         };
-        Ok(format!(
+        let complaint = format!(
             "\"{}\" has {} in which the search gave up. There, {counts} would tell where it stopped, \
              not what solving costs; leave those rows out with {fix}",
             table.name,
             counted(rows, "row")
-        ))
+        );
+        if self.is_status_read { Ok(complaint) } else { Err(Failure::new(complaint)) }
     }
 }

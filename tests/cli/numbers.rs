@@ -109,6 +109,18 @@ fn no_answer_rests_on_the_counts_of_searches_that_gave_up() {
 }
 
 #[test]
+fn reading_one_tables_status_does_not_excuse_anothers_counts() {
+    let searches = "board = '2x2'\nstrategies = ['dls']\ndepth_limit = 1";
+    let lab = Lab::after(&format!("[jewels.a]\n{searches}\n[jewels.b]\n{searches}"));
+    for tables in ["'a/starts' a join 'b/starts' b", "'b/starts' b join 'a/starts' a"] {
+        let means = "mean(a.expanded), mean(a.status = 'solved'), mean(b.expanded)";
+        lab.run(&format!("query results/c \"select {means} from {tables} using (start)\""))
+            .exits(2)
+            .says("\"b/starts\" has");
+    }
+}
+
+#[test]
 fn values_that_hold_numbers_sort_by_them() {
     let lab = Lab::after(
         "[dice.sides]\ncount = 1\nvary = { faces = ['1..10', '1..4', '1..6'] }\n\

@@ -8,12 +8,11 @@ mod sorting;
 mod tallies;
 mod virtual_table;
 
-pub use functions::FUNCTIONS;
-pub use limits::{MOST_COLUMNS, ONLY_READING};
-
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub use functions::FUNCTIONS;
+pub use limits::{MOST_COLUMNS, ONLY_READING};
 use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 
@@ -81,18 +80,15 @@ pub fn run(
         }
     }
     let mut answer = database.answer(&query)?;
-    for (_, registered) in &database.registered {
-        let hidden = registered.hidden.get().filter(|it| it.was_any_hidden.load(Relaxed));
-        let Some(hidden) = hidden else { continue };
+    let hiding = database.hiding();
+    if !hiding.is_empty() {
         let mut unhidden = Database::new(source).map_err(unexpected)?;
         unhidden.columns_of(&tokens, options.catalog)?;
         let whole = unhidden.answer(&query)?;
         if !whole.has_rows_of(&answer)? {
-            let complaint = hidden.complaint(&registered.table, source.is_none())?;
-            if !hidden.is_status_read {
-                return Err(Failure::new(complaint));
+            for (table, counts) in hiding {
+                warnings.push(counts.warn_or_refuse(table, source.is_none())?);
             }
-            warnings.push(complaint);
             answer = whole;
         }
     }
@@ -140,6 +136,13 @@ impl Database {
 
     fn tables(&self) -> Vec<&Table> {
         self.registered.iter().map(|(_, registered)| &registered.table).collect()
+    }
+
+    /// The tables that hid counts from the last answer.
+    fn hiding(&self) -> Vec<(&Table, &BlindCounts)> {
+        let blind =
+            self.registered.iter().filter_map(|(_, it)| Some((&it.table, it.hidden.get()?)));
+        blind.filter(|(_, counts)| counts.was_any_hidden.load(Relaxed)).collect()
     }
 
     fn register(&mut self, name: &str, table: Table) -> rusqlite::Result<()> {
