@@ -54,41 +54,11 @@ impl Gradebook {
             return Err(header
                 .fail("give the header of the assignment's own column, such as \"Homework 1\""));
         }
-        let given = assignment.headers.get(&Role::Id).into_iter().flatten();
-        let given = Vec::from_iter(given.filter_map(|it| place_of_header(&table.columns, it)));
-        let is_id = |&&column: &&usize| match Heading::of(&table.columns[column]) {
-            Some(heading) => heading.is_code(),
-            None => given.contains(&column) || table.mostly(column, is_email),
+        refuse_formulas(header, table, &columns, assignment)?;
+        let listed = match &people.class {
+            Some((list, _)) => listed_column(header, &list.columns)?,
+            None => None,
         };
-        for &column in columns.iter().filter(is_id) {
-            if let Some(id) =
-                table.rows.column(column).find(|id| looks_like_formula(id) && !is_blank(id))
-            {
-                return Err(header.fail(format!(
-                    "a spreadsheet would run the `{}` {:?} as a formula, and an upload needs it \
-                     unchanged; correct it, or delete that column from the list",
-                    table.columns[column],
-                    excerpt(id)
-                )));
-            }
-        }
-        // With its number lacking or mistyped, the column of that title still has grades to protect.
-        let title = |header: &str| letters_and_digits(header.split('(').next().unwrap_or_default());
-        let listed = people.class.as_ref().and_then(|(list, _)| {
-            let by_title = || list.columns.iter().position(|it| title(it) == title(&header.value));
-            place_of_header(&list.columns, &key).or_else(by_title)
-        });
-        let number = |header: &str| Some(letters_and_digits(header.rsplit_once('(')?.1));
-        let own_number = number(&header.value).filter(|it| it.parse::<u64>().is_ok());
-        let others = people.class.iter().flat_map(|(list, _)| &list.columns);
-        let mut others = others.filter(|it| title(it) != title(&header.value));
-        if let Some(other) = others.find(|it| own_number.is_some() && number(it) == own_number) {
-            return Err(header.fail(format!(
-                "its number is that of `{}`, whose grades an upload would replace; copy the \
-                 assignment's header from the class list",
-                excerpt(other)
-            )));
-        }
         let in_row = listed.and_then(|column| assignment.points_possible.get(column));
         // Blackboard and Brightspace have them in the header.
         let in_header = ["Total Pts: ", "MaxPoints:"]
@@ -145,7 +115,7 @@ impl Gradebook {
         let Some(full) = fulls.find(|&full| full != possible.into()) else { return };
         let [full, possible] = [full, possible.into()].map(spelled);
         if self.best.is_some() {
-            context.record.notices.push(format!("In gradebook.csv, full marks of {full} are scaled to the {possible} points possible."));
+            context.tell(format!("In gradebook.csv, full marks of {full} are scaled to the {possible} points possible."));
         } else {
             context.warn(format!(
                 "full marks are {full}, but the class list has {possible} points possible for \
@@ -208,10 +178,7 @@ impl Gradebook {
         ];
         for (names, reason, advice) in reasons.iter().filter(|(names, ..)| !names.is_empty()) {
             let (count, names) = (names.len(), some_of(names));
-            context
-                .record
-                .notices
-                .push(format!("Not in gradebook.csv, {reason} ({count}): {names}.{advice}"));
+            context.tell(format!("Not in gradebook.csv, {reason} ({count}): {names}.{advice}"));
         }
     }
 
@@ -237,6 +204,61 @@ impl Gradebook {
         }
         rows
     }
+}
+
+/// An upload needs ids as they are, so they cannot be guarded as other text is.
+fn refuse_formulas(
+    header: &Given<String>,
+    table: &Table,
+    columns: &[usize],
+    assignment: &Assignment,
+) -> Result<()> {
+    let given = assignment.headers.get(&Role::Id).into_iter().flatten();
+    let given = Vec::from_iter(given.filter_map(|it| place_of_header(&table.columns, it)));
+    let is_id = |&&column: &&usize| match Heading::of(&table.columns[column]) {
+        Some(heading) => heading.is_code(),
+        None => given.contains(&column) || table.mostly(column, is_email),
+    };
+    for &column in columns.iter().filter(is_id) {
+        if let Some(id) =
+            table.rows.column(column).find(|id| looks_like_formula(id) && !is_blank(id))
+        {
+            return Err(header.fail(format!(
+                "a spreadsheet would run the `{}` {:?} as a formula, and an upload needs it \
+                     unchanged; correct it, or delete that column from the list",
+                table.columns[column],
+                excerpt(id)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The class list's column that the header means. With its number lacking or mistyped, the column
+/// of that title still has grades to protect.
+fn listed_column(header: &Given<String>, columns: &[String]) -> Result<Option<usize>> {
+    let (title, number) = title_and_number(&header.value);
+    let has_title = |column: &String| title_and_number(column).0 == title;
+    let has_number = |column: &String| number.is_some() && title_and_number(column).1 == number;
+    if let Some(other) = columns.iter().find(|it| has_number(it) && !has_title(it)) {
+        return Err(header.fail(format!(
+            "its number is that of `{}`, whose grades an upload would replace; copy the \
+             assignment's header from the class list",
+            excerpt(other)
+        )));
+    }
+    let exact = place_of_header(columns, &column_key(&header.value));
+    Ok(exact.or_else(|| columns.iter().position(has_title)))
+}
+
+/// Canvas follows a title with its number in brackets, and Moodle with `(Real)`. Any other words
+/// there, as in `Quiz (retake)`, are part of the title.
+fn title_and_number(header: &str) -> (String, Option<u64>) {
+    let (title, bracket) = header.rsplit_once('(').unwrap_or((header, ""));
+    let bracket = letters_and_digits(bracket);
+    let number = bracket.parse().ok();
+    let title = if number.is_some() || bracket == "real" { title } else { header };
+    (letters_and_digits(title), number)
 }
 
 /// Settles the scale and the people of any gradebook, and checks the overrides against full marks.
@@ -294,10 +316,8 @@ fn best_verdict<K: PuzzleKind>(points: &Points) -> Verdict {
     if valid > best { Verdict::Valid } else { K::BEST }
 }
 
-/// With no needless zeros.
 fn spelled(points: u128) -> String {
-    let digits = Decimal::from_ten_thousandths(points).to_string();
-    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+    Decimal::from_ten_thousandths(points).trimmed()
 }
 
 fn identifying_columns(people: &Marked, assignment: &Assignment) -> Vec<usize> {

@@ -63,6 +63,14 @@ fn an_upload_lowers_a_grade_only_by_an_override_even_under_a_mistyped_number() {
 }
 
 #[test]
+fn a_retake_is_not_held_to_the_grades_or_the_points_of_the_first_try() {
+    let (lab, _) = answered("gradebook = 'Quiz (retake)'");
+    let ran = lab.run("run c.toml").exits(0);
+    assert!(!ran.err.contains("Quiz (88101)"), "{}", ran.err);
+    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (retake)"), ["1", "0"]);
+}
+
+#[test]
 fn a_copied_row_of_the_review_list_hides_no_later_answer() {
     let (lab, moves) = answered("points = { valid = 5 }");
     lab.run("run c.toml").exits(0).says("set `shortest` too");
