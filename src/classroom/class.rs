@@ -115,7 +115,9 @@ fn authors(submissions: &AnswerFile) -> Table {
     let columns = submissions.people.columns();
     let mut table = Table::default();
     table.columns.extend(columns.iter().map(|&place| submissions.table().columns[place].clone()));
-    table.columns.extend(columns.is_empty().then(|| LINE.to_owned()));
+    if columns.is_empty() {
+        table.columns.push(LINE.to_owned());
+    }
     for row in first_rows {
         let line = submissions.rows.lines[row].to_string();
         let cells = columns.iter().map(|&place| submissions.table().rows.cell(row, place));

@@ -116,7 +116,9 @@ impl<K: PuzzleKind> Classroom<K> {
                 (false, _) => count,
             };
             tables.push(planned::<MarkCells>(people, Some(K::COLUMNS), marks));
-            tables.extend(has_submissions.then(|| planned::<ScoreCells>(people, None, count)));
+            if has_submissions {
+                tables.push(planned::<ScoreCells>(people, None, count));
+            }
             tables.push(PlannedTable::of::<ReviewRow>(marks));
             tables.extend(self.gradebook.as_ref().map(|it| it.planned(people)));
         }

@@ -86,7 +86,9 @@ impl AssignmentSummary {
                     left_out += 1;
                 } else {
                     self.rows_to_check += 1;
-                    doubtful.extend((doubtful.len() < most_rows).then_some(row));
+                    if doubtful.len() < most_rows {
+                        doubtful.push(row);
+                    }
                 }
                 Ok(())
             })?;
@@ -97,9 +99,12 @@ impl AssignmentSummary {
             "Marked {}: {counts}.",
             counted(verdicts.values().sum::<u64>(), "question")
         ));
-        self.marked.extend((left_out > 0).then(|| {
-            format!("{} counted for nobody; see review.csv.", counted(left_out, "submission"))
-        }));
+        if left_out > 0 {
+            self.marked.push(format!(
+                "{} counted for nobody; see review.csv.",
+                counted(left_out, "submission")
+            ));
+        }
         let has_several = coverage.assignment.each.is_some()
             || doubtful.iter().any(|row| row.question != Some(1));
         self.to_check = Listing::of(&doubtful)

@@ -23,7 +23,9 @@ fn with_carets(text: &str) -> String {
     let mut was_raised = false;
     for character in text.chars() {
         let digit = (!character.is_ascii()).then(|| raised(character)).flatten();
-        plain.extend((digit.is_some() && !was_raised).then_some('^'));
+        if digit.is_some() && !was_raised {
+            plain.push('^');
+        }
         plain.push(digit.unwrap_or(character));
         was_raised = digit.is_some();
     }

@@ -166,7 +166,9 @@ impl Listing {
             self.cut_short = true;
             return ControlFlow::Break(Stop::Satisfied);
         }
-        self.equations.extend(is_new.then(|| Equation::write_in_form(expression, &self.rules)));
+        if is_new {
+            self.equations.push(Equation::write_in_form(expression, &self.rules));
+        }
         ControlFlow::Continue(())
     }
 }

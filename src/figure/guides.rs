@@ -41,12 +41,12 @@ impl Figure {
                 let label = guide.label.clone().unwrap_or_default();
                 panel.guides.push(Series::new(label, Pen::of_guide(number), points));
             }
-            warnings.extend((!is_seen).then(|| {
-                format!(
+            if !is_seen {
+                warnings.push(format!(
                     "guide {} lies beyond what is drawn; stretch the axis with `x_reach` or `y_reach`",
                     number + 1
-                )
-            }));
+                ));
+            }
         }
         Ok(warnings)
     }

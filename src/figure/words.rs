@@ -33,7 +33,8 @@ impl Figure {
         let guides = self.guides.iter().flatten().map(|guide| &guide.label);
         let headings = [&self.title, &self.subtitle, &self.x_label, &self.y_label];
         let mut words = headings.into_iter().chain(guides).flatten().map(|it| &**it).chain(labels);
-        let warning = "its words are plain text, so LaTeX such as $x$ is drawn as it is; type letters such as θ themselves";
+        let warning = "its words are plain text, so LaTeX such as $x$ is drawn as it is; type letters \
+             such as θ themselves";
         words.any(|text| text.matches('$').count() > 1).then(|| warning.into())
     }
 

@@ -35,7 +35,9 @@ pub fn kept_columns(
     // Under an unknown header, codes may be grades or telephone numbers. Only the best key is needed.
     let keys = people.keys.first().into_iter().chain(&people.names);
     let mut needed = Vec::from_iter(keys.flat_map(|key| key.columns.iter().copied()));
-    needed.extend(needed.is_empty().then_some(0));
+    if needed.is_empty() {
+        needed.push(0);
+    }
     if !headers.iter().any(|header| Heading::of(header) == Some(Heading::Email)) {
         needed.extend((0..headers.len()).find(|&column| table.mostly(column, is_email)));
     }

@@ -55,7 +55,10 @@ fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
     for record in manifest.shown().filter(|record| may_name_people(record)) {
         if let count @ 1.. = record.all_warnings().filter(|&it| private.insert(it)).count() {
             let (name, warnings) = (record.family(), counted(count, "warning"));
-            counts.push(format!("{name}: {warnings}, left out here in case of names; see {FILE_NAME}, or run the config again"));
+            counts.push(format!(
+                "{name}: {warnings}, left out here in case of names; see {FILE_NAME}, or run \
+                 the config again"
+            ));
         }
     }
     warnings.iter().filter(|it| !private.contains(it)).cloned().chain(counts).collect()

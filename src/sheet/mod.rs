@@ -222,7 +222,9 @@ impl Sheet {
         let row = loop {
             match self.next_row()? {
                 Some(row) if row.line < line => {
-                    self.titles.extend((!header::is_delimiter_hint(&row)).then_some(row))
+                    if !header::is_delimiter_hint(&row) {
+                        self.titles.push(row);
+                    }
                 }
                 Some(row) => break row,
                 None => return Err(Failure::at(self.path.display(), EMPTY)),

@@ -36,7 +36,9 @@ impl Checksum {
             for &byte in block[..length].iter().filter(|&&byte| byte != b'\r') {
                 is_quoted ^= byte == b'"';
                 with_lf.push(byte);
-                with_crlf.extend((byte == b'\n' && !is_quoted).then_some(b'\r'));
+                if byte == b'\n' && !is_quoted {
+                    with_crlf.push(b'\r');
+                }
                 with_crlf.push(byte);
             }
             hashers[0].update(&with_lf);

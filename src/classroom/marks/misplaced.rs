@@ -39,7 +39,9 @@ impl Written {
         let mut add = |part: &str| {
             let is_new =
                 all.len() < 100 && Self::may_answer(part) && !all.iter().any(|it| it == part);
-            all.extend(is_new.then(|| part.to_owned()));
+            if is_new {
+                all.push(part.to_owned());
+            }
         };
         for marks in [&['\n'][..], &['\n', ';'], &['\n', ';', ',']] {
             whole.split(marks).map(str::trim).for_each(&mut add);

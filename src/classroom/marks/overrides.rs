@@ -51,7 +51,9 @@ pub fn read(
     let read = |row: usize| {
         let cell =
             |column: Option<usize>| Some(table.rows.cell(row, column?)).filter(|it| !is_blank(it));
-        file.rows.row_errors.get(&row).cloned().map_or(Ok(()), Err)?;
+        if let Some(cause) = file.rows.row_errors.get(&row) {
+            return Err(cause.clone());
+        }
         let (person, doubt) = whose(file, row, owners[row])?;
         let award = match cell(points) {
             Some(cell) if is_excused(cell) => Some(Award::Excused),

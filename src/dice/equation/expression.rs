@@ -59,9 +59,13 @@ impl Expression {
                 }
                 _ => false,
             };
-            tokens.extend(bracketed.then_some(Token::Open));
+            if bracketed {
+                tokens.push(Token::Open);
+            }
             side.write(grouping, tokens);
-            tokens.extend(bracketed.then_some(Token::Close));
+            if bracketed {
+                tokens.push(Token::Close);
+            }
         };
         write_side(left, outer != Binding::Power, tokens);
         tokens.push(Token::Operator(*operator));

@@ -211,9 +211,13 @@ fn write_out(
             Some((place, after)) => {
                 let is_bracketed =
                     tokens.last() == Some(&Token::Open) && after.first() == Some(&Token::Close);
-                tokens.extend((!is_bracketed).then_some(Token::Open));
+                if !is_bracketed {
+                    tokens.push(Token::Open);
+                }
                 tokens.extend(results.remove(place).1.0);
-                tokens.extend((!is_bracketed).then_some(Token::Close));
+                if !is_bracketed {
+                    tokens.push(Token::Close);
+                }
                 rest = after;
             }
             None => {

@@ -78,7 +78,9 @@ impl Lister<'_> {
         let mut ways = Vec::new();
         let mut forms = FxHashSet::default();
         let flow = self.each_way(part, value, &mut |way| {
-            ways.extend(forms.insert(Form::of(&way, &rules)).then_some(way));
+            if forms.insert(Form::of(&way, &rules)) {
+                ways.push(way);
+            }
             if ways.len() < most { Continue(()) } else { ControlFlow::Break(Stop::Satisfied) }
         });
         match flow {

@@ -76,7 +76,9 @@ impl<'a> Problems<'a> {
         let mut keys = Vec::from_iter(ranges.iter().map(|(key, _)| format!("`{key}`")));
         keys.push("`targets`".into());
         // More operators would leave fewer problems without a solution.
-        keys.extend((*solvable != Some(false)).then(|| "`operators`".into()));
+        if *solvable != Some(false) {
+            keys.push("`operators`".into());
+        }
         let filter = condition.map(|condition| Filter {
             condition: format!("with {condition}"),
             keys: format!("{} or `faces`", keys.join(", ")),

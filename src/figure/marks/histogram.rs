@@ -109,10 +109,13 @@ impl Mark for Histogram {
             }
             Ok(())
         })?;
-        table.warnings.extend((left_out > 0.0).then(|| {
+        if left_out > 0.0 {
             let rows = counted(left_out.round(), "row");
-            format!("it leaves out {rows} whose `x` is empty, outside `x_range`, or not above 0 on a logarithmic axis")
-        }));
+            table.warnings.push(format!(
+                "it leaves out {rows} whose `x` is empty, outside `x_range`, or not above 0 on a \
+                 logarithmic axis"
+            ));
+        }
         Ok(table)
     }
 

@@ -47,7 +47,9 @@ pub fn chart(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
 fn of_one_count(dice: &Dice, row: &SummaryRow, has_spread: bool) -> Figure {
     let spread = [("easiest set", "min"), ("median", "median"), ("hardest set", "max")];
     let mut bars = vec![(if row.sets == 1 { "the one set" } else { MEAN }, "mean")];
-    bars.extend(is_weighted(row).then_some((WEIGHTED, "weighted_mean")));
+    if is_weighted(row) {
+        bars.push((WEIGHTED, "weighted_mean"));
+    }
     bars.extend(if has_spread { &spread[..] } else { &[] });
     let summary = dice.tables.name("summary");
     let bar = |(name, average): &(&str, &str)| {

@@ -90,8 +90,18 @@ pub fn chart(dice: &Dice) -> Result<BuiltIn> {
         let points = grouped(format!("{margin:.0$}", if margin < 0.1 { 3 } else { 1 }));
         let typical = counted(sets.round(), "set");
         figure = figure.remarking(applying([
-            (true, &format!("A typical cell rests on {typical}, so chance alone can move it by about {points} points.")),
-            (explains_all, "No cell differs from the mean by more than chance would explain. Any pattern may be noise."),
+            (
+                true,
+                &format!(
+                    "A typical cell rests on {typical}, so chance alone can move it by about \
+                 {points} points."
+                ),
+            ),
+            (
+                explains_all,
+                "No cell differs from the mean by more than chance would explain. Any pattern \
+                 may be noise.",
+            ),
         ]));
         show_in_report &= !explains_all;
         least_span = margin * MARGINS_IN_SPAN * if explains_all { FADING } else { 1.0 };

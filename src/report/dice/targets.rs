@@ -25,7 +25,11 @@ pub fn chart(dice: &Dice, only_target: Option<i64>) -> Result<BuiltIn> {
         _ => side_by_side(dice, source.clone(), strip)?,
     };
     let figure = figure.remarking(chance_note(&rows)).remarking(margin(dice, 50.0).map(|margin| {
-        format!("In this sample, any one share may be off by up to about {margin:.0$} points by chance.", usize::from(margin < 3.0))
+        format!(
+            "In this sample, any one share may be off by up to about {margin:.0$} points by \
+             chance.",
+            usize::from(margin < 3.0)
+        )
     }));
     let differ = dice
         .tables

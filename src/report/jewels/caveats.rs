@@ -59,7 +59,12 @@ pub fn footnotes(data: &Jewels, quantity: Quantity) -> Vec<String> {
 
 pub fn findings(data: &Jewels) -> impl Iterator<Item = String> {
     let own = [
-        ids_against_bfs_tree(data).map(|brief| format!("{brief} So it expands nodes as deep as the goal, which ids never does. With goal_test = \"generate\" it would expand no more than ids.")),
+        ids_against_bfs_tree(data).map(|brief| {
+            format!(
+                "{brief} So it expands nodes as deep as the goal, which ids never does. With \
+             goal_test = \"generate\" it would expand no more than ids."
+            )
+        }),
         ucs_against_bfs(data, Quantity::Expanded),
         bfs_against_bfs_tree(data, Quantity::Expanded),
         tree_repeats(data, Quantity::Expanded),

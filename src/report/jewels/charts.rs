@@ -71,7 +71,9 @@ pub fn all(jewels: &Jewels) -> Result<Vec<BuiltIn>> {
     let of =
         |mean| if jewels.lengths.len() > 1 { lines(jewels, mean) } else { Ok(bars(jewels, mean)) };
     let mut charts = vec![tradeoff(jewels), of(&EXPANDED)?, of(&STORED)?];
-    charts.extend(jewels.has_timings().then(|| timings(jewels)));
+    if jewels.has_timings() {
+        charts.push(timings(jewels));
+    }
     charts.extend([starts_by_length(jewels), effort(jewels), of(&LENGTH)?]);
     Ok(charts)
 }

@@ -95,6 +95,7 @@ fn targets(problems: &Problems, subtitle: String) -> Result<BuiltIn> {
             (counts.len() > 1, "Ratings compare only along one line: those for different numbers of dice do not."),
             (problems.settings.coverage.is_sample(), "The problems are a random draw, so a target may have only one or two."),
         ]));
-    let caption = "The higher its point, the harder a target is, where it can be made at all. A target that no problem makes is left out.";
+    let caption = "The higher its point, the harder a target is, where it can be made at all. A target \
+         that no problem makes is left out.";
     Ok(BuiltIn::new("targets", caption, most > 1, figure))
 }

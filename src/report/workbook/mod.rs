@@ -1,6 +1,7 @@
 //! `report.xlsx`: a sheet about the rest, the charts, and then a sheet for each table.
 
 mod about;
+mod chart_looks;
 mod charts;
 mod rows;
 mod sheet;
@@ -61,9 +62,9 @@ pub fn write(
     let mut gallery = Gallery::new()?;
     let mut left_out = Vec::new();
     for (path, chart) in &overview.charts {
-        left_out.extend(gallery.add(path, chart)?.map(|reason| {
-            Entry::new(None, format!("The chart {path}: {reason}. See the report."))
-        }));
+        if let Some(reason) = gallery.add(path, chart)? {
+            left_out.push(Entry::new(None, format!("The chart {path}: {reason}. See the report.")));
+        }
     }
     if gallery.count > 0 {
         book.workbook.push_worksheet(gallery.charts);
@@ -84,31 +85,7 @@ pub fn write(
             SPREADSHEET_ROWS,
         )?;
     }
-    for topic in topics {
-        let members = match *topic {
-            Topic::Experiment(results) => std::slice::from_ref(results),
-            Topic::Family(family) => family.members,
-        };
-        let mut files = Vec::from_iter(members.iter().flat_map(|member| member.files()));
-        files.sort_by_key(|file| file.record.role == Role::LongTable);
-        // A family's summaries are its comparison.
-        let mut seen =
-            HashSet::<&str>::from_iter(topic.experiment().is_none().then_some("summary"));
-        for file in files.into_iter().filter(|file| seen.insert(&file.schema.name)) {
-            let (experiment, name) = (topic.name(), &*file.schema.name);
-            let table = family_table(members, name);
-            let is_long = file.record.role == Role::LongTable;
-            let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
-            if book.add(
-                Some(experiment),
-                (experiment, name),
-                Layout::as_stored(&table),
-                most_rows,
-            )? {
-                book.warnings.extend(table.changes()?);
-            }
-        }
-    }
+    topics.iter().try_for_each(|topic| book.add_topic(topic))?;
     if gallery.count > 0 {
         book.workbook.push_worksheet(gallery.data);
         book.entries.push(Entry::new(
@@ -160,6 +137,29 @@ struct Book {
 }
 
 impl Book {
+    /// Adds the tables of an experiment or a family, the long ones last.
+    fn add_topic(&mut self, topic: &Topic) -> Result<()> {
+        let owner = topic.name();
+        let members = match *topic {
+            Topic::Experiment(results) => std::slice::from_ref(results),
+            Topic::Family(family) => family.members,
+        };
+        let mut files = Vec::from_iter(members.iter().flat_map(|member| member.files()));
+        files.sort_by_key(|file| file.record.role == Role::LongTable);
+        // A family's summaries are its comparison.
+        let mut seen =
+            HashSet::<&str>::from_iter(topic.experiment().is_none().then_some("summary"));
+        for file in files.into_iter().filter(|file| seen.insert(&file.schema.name)) {
+            let (name, is_long) = (&*file.schema.name, file.record.role == Role::LongTable);
+            let table = family_table(members, name);
+            let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
+            if self.add(Some(owner), (owner, name), Layout::as_stored(&table), most_rows)? {
+                self.warnings.extend(table.changes()?);
+            }
+        }
+        Ok(())
+    }
+
     /// Gives the table in `folder` a sheet, which is named after its `owner` and itself, and returns
     /// whether there was room for it.
     fn add(

@@ -148,9 +148,14 @@ impl Maker<'_> {
         let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(failure) };
         let path = csv_path(folder, &record.name);
         made.warnings.push(match &self.manifest.version {
-            _ if has_lost_a_source => format!("{path}: a table that it was made from has gone, so it is shown as it is"),
+            _ if has_lost_a_source => {
+                format!("{path}: a table that it was made from has gone, so it is shown as it is")
+            }
             version if version != VERSION => {
-                format!("{path} is shown as version {version} wrote it, but this version refuses its question: {failure}")
+                format!(
+                    "{path} is shown as version {version} wrote it, but this version refuses \
+                     its question: {failure}"
+                )
             }
             _ => return Err(failure),
         });

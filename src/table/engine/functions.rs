@@ -104,7 +104,10 @@ pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<(
             }
             let value = function(call).map_err(|cause| misuse(name, &cause))?;
             if matches!(value, Value::Empty) && ["ln", "log2", "log10"].contains(&name) {
-                watch.warn("0 or less has no logarithm, so such a row enters no mean or fit; leave those rows out with a condition such as expanded > 0");
+                watch.warn(
+                    "0 or less has no logarithm, so such a row enters no mean or fit; leave \
+                     those rows out with a condition such as expanded > 0",
+                );
             }
             Ok(value)
         })?;

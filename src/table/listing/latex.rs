@@ -68,10 +68,16 @@ impl Listing {
         if is_wide {
             lines.push(r"\begingroup\setlength{\tabcolsep}{4pt}%".into());
         }
-        lines.extend(shrinks.then(|| SHRINK_TO_FIT.into()));
+        if shrinks {
+            lines.push(SHRINK_TO_FIT.into());
+        }
         lines.extend(self.environment(is_wide, is_long));
-        lines.extend(shrinks.then(|| "}%".into()));
-        lines.extend(is_wide.then(|| r"\endgroup".into()));
+        if shrinks {
+            lines.push("}%".into());
+        }
+        if is_wide {
+            lines.push(r"\endgroup".into());
+        }
         lines.join("\n") + "\n"
     }
 
@@ -102,7 +108,9 @@ impl Listing {
             lines.extend([r"\endhead", r"\bottomrule", r"\endfoot"].map(String::from));
         }
         lines.extend(rows);
-        lines.extend((!is_long).then(|| r"\bottomrule".into()));
+        if !is_long {
+            lines.push(r"\bottomrule".into());
+        }
         lines.push(format!(r"\end{{{name}}}{}", if is_wide { "%" } else { "" }));
         lines
     }

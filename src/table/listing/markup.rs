@@ -89,7 +89,9 @@ impl Listing {
 fn markdown(text: &str) -> String {
     let mut escaped = String::new();
     for c in on_one_line(text).chars() {
-        escaped.extend("\\`*_[]<>|&~$#^".contains(c).then_some('\\'));
+        if "\\`*_[]<>|&~$#^".contains(c) {
+            escaped.push('\\');
+        }
         escaped.push(c);
     }
     escaped

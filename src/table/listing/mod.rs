@@ -104,7 +104,9 @@ impl Listing {
                     }
                     None => cell.text,
                 });
-                column.best_rows.extend(is_best.then_some(row));
+                if is_best {
+                    column.best_rows.push(row);
+                }
             }
         }
         Ok(Self { columns, is_uncut: false })

@@ -78,7 +78,9 @@ impl<T: Copy> PerColumn<T> {
         let numbers = table.columns.iter().filter(|column| column.cell_type != CellType::Text);
         let mut known = Vec::new();
         for name in numbers.clone().map(Column::shown).chain(numbers.map(|it| &*it.name)) {
-            known.extend((!known.contains(&name)).then_some(name));
+            if !known.contains(&name) {
+                known.push(name);
+            }
         }
         let unknown =
             settings.keys().find(|name| !known.iter().any(|it| it.eq_ignore_ascii_case(name)));
@@ -133,9 +135,9 @@ impl Style {
                 (0..table.columns.len()).filter_map(|at| Self::name_of(table, &mut scan, at))
             {
                 unused.retain(|key| *key != name);
-                known.extend(
-                    (known.len() < MOST_SUGGESTED && !known.contains(&name)).then_some(name),
-                );
+                if known.len() < MOST_SUGGESTED && !known.contains(&name) {
+                    known.push(name);
+                }
             }
         }
         let known = Vec::from_iter(known.iter().map(String::as_str));

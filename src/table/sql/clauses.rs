@@ -27,7 +27,9 @@ impl<'t> Select<'t> {
             }
             let is_clause =
                 tokens[place].is(CLAUSES) && !tokens[place - usize::from(place > 0)].is("distinct");
-            marks.extend(is_clause.then_some(place));
+            if is_clause {
+                marks.push(place);
+            }
         }
         Self { tokens, marks: [marks, vec![tokens.len()]].concat() }
     }

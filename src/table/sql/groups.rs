@@ -41,7 +41,9 @@ pub fn is_only_summed_up(tokens: &[Token], column: &str, others: &[&str]) -> boo
     let mut place = 0;
     while place < tokens.len() {
         let end = after_aggregate(tokens, place).filter(|&end| !names(&tokens[place..end], others));
-        rest.extend(end.is_none().then(|| tokens[place].clone()));
+        if end.is_none() {
+            rest.push(tokens[place].clone());
+        }
         place = end.unwrap_or(place + 1);
     }
     names(tokens, &[column]) && !names(&rest, &[column])
@@ -89,7 +91,9 @@ fn loose_values<'t>(tokens: &'t [Token], keys: &[&[Token]]) -> Vec<&'t [Token]> 
         } else if is_at(0, "as") {
             2
         } else {
-            values.extend((length > 1 || rest[0].is_name()).then(|| &rest[..length]));
+            if length > 1 || rest[0].is_name() {
+                values.push(&rest[..length]);
+            }
             length
         };
     }

@@ -219,7 +219,8 @@ impl Statement<'_> {
                 "a pendant is written without slashes or spaces, like 'DREREDEDR'".into()
             }
             _ if is_stored && *cell_type != CellType::Text && text.trim().parse::<f64>().is_err() => {
-                format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and an empty cell like {name} is null")
+                format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and \
+                     an empty cell like {name} is null")
             }
             _ if is_stored && !known.is_empty() && !known.contains(&&*text) => {
                 format!("`{name}` is never this; {}", choices(&text, &known))
@@ -244,6 +245,9 @@ fn counted_condition(tokens: &[Token], place: usize) -> Option<String> {
     let is_condition = has(COMPARISONS) || has("in like glob between is and or not");
     (is_condition && !has("case distinct select")).then(|| {
         let text = text_of(inside);
-        format!("count({text}) counts the rows for which this is false too; write sum({text}) for those for which it is true")
+        format!(
+            "count({text}) counts the rows for which this is false too; write sum({text}) for \
+             those for which it is true"
+        )
     })
 }
