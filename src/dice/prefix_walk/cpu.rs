@@ -1,6 +1,6 @@
 //! Bit deposit and extract, with the processor's own instructions where those are fast.
 //!
-//! This is the one place that asks about the machine, and the crate's only unsafe code.
+//! This is the one place that asks about the processor.
 #![allow(unsafe_code)]
 
 use std::sync::LazyLock;
