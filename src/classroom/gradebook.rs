@@ -238,7 +238,9 @@ fn refuse_formulas(
 /// of that title still has grades to protect.
 fn listed_column(header: &Given<String>, columns: &[String]) -> Result<Option<usize>> {
     let (title, number) = title_and_number(&header.value);
-    let has_title = |column: &String| title_and_number(column).0 == title;
+    // What looks like its number may be part of the title, as in `Quiz (2024)`.
+    let titles = [title, letters_and_digits(&header.value)];
+    let has_title = |column: &String| titles.contains(&title_and_number(column).0);
     let has_number = |column: &String| number.is_some() && title_and_number(column).1 == number;
     if let Some(other) = columns.iter().find(|it| has_number(it) && !has_title(it)) {
         return Err(header.fail(format!(

@@ -71,6 +71,15 @@ fn a_retake_is_not_held_to_the_grades_or_the_points_of_the_first_try() {
 }
 
 #[test]
+fn a_title_finds_its_column_with_a_year_or_moodles_ending() {
+    for (listed, given) in [("Quiz (2024) (88101)", "Quiz (2024)"), ("Quiz (Real)", "Quiz")] {
+        let (lab, _) = answered(&format!("gradebook = '{given}'"));
+        lab.write("class.csv", CANVAS.replace("Quiz (88101)", listed));
+        lab.run("run c.toml").exits(0).says("has a higher grade (1): Marsh, Cy");
+    }
+}
+
+#[test]
 fn a_copied_row_of_the_review_list_hides_no_later_answer() {
     let (lab, moves) = answered("points = { valid = 5 }");
     lab.run("run c.toml").exits(0).says("set `shortest` too");
