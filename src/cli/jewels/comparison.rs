@@ -18,7 +18,7 @@ pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {
     let ranges =
         String::from_iter(Program::ALL.into_iter().filter(is_wanted).filter_map(paragraph));
     (!ranges.is_empty())
-        .then(|| format!("The nodes that a right program may report for this pendant:\n{ranges}"))
+        .then(|| format!("What a right program may report as nodes expanded:\n{ranges}"))
 }
 
 fn branching(found: &Found) -> Option<String> {
