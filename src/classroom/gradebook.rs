@@ -213,8 +213,7 @@ fn refuse_formulas(
     columns: &[usize],
     assignment: &Assignment,
 ) -> Result<()> {
-    let given = assignment.headers.get(&Role::Id).into_iter().flatten();
-    let given = Vec::from_iter(given.filter_map(|it| place_of_header(&table.columns, it)));
+    let given = given_columns(table, assignment, Role::Id);
     let is_id = |&&column: &&usize| match Heading::of(&table.columns[column]) {
         Some(heading) => heading.is_code(),
         None => given.contains(&column) || table.mostly(column, is_email),
@@ -225,7 +224,7 @@ fn refuse_formulas(
         {
             return Err(header.fail(format!(
                 "a spreadsheet would run the `{}` {:?} as a formula, and an upload needs it \
-                     unchanged; correct it, or delete that column from the list",
+                 unchanged; correct it, or delete that column from the list",
                 table.columns[column],
                 excerpt(id)
             )));
@@ -322,13 +321,17 @@ fn spelled(points: u128) -> String {
     Decimal::from_ten_thousandths(points).trimmed()
 }
 
+/// The columns to which the config's `columns` gives this role.
+fn given_columns(table: &Table, assignment: &Assignment, role: Role) -> Vec<usize> {
+    let headers = assignment.headers.get(&role).into_iter().flatten();
+    headers.filter_map(|header| place_of_header(&table.columns, header)).collect()
+}
+
 fn identifying_columns(people: &Marked, assignment: &Assignment) -> Vec<usize> {
     let table = &people.table;
     let has = |header: &str| place_of_header(&table.columns, header).is_some();
     let is_canvas = has("sis_login_id") || has("sis_user_id") || (has("student") && has("id"));
-    let given = [Role::Id, Role::Name].into_iter().filter_map(|role| assignment.headers.get(&role));
-    let given =
-        Vec::from_iter(given.flatten().filter_map(|it| place_of_header(&table.columns, it)));
+    let given = [Role::Id, Role::Name].map(|role| given_columns(table, assignment, role)).concat();
     let is_words = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > 2;
     let is_kept = |&place: &usize| {
         Heading::of(&table.columns[place]).is_some()
