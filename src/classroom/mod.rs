@@ -21,11 +21,11 @@ mod puzzles;
 mod sheets;
 mod summary;
 
-use std::sync::Arc;
-
 pub use deal::DEAL_FILE;
 pub use handout::{draft as draft_handout, paths as handout_paths};
 pub use summary::{AssignmentSummary, is_assignment, may_name_people};
+
+use std::sync::Arc;
 
 use self::class::Marked;
 use self::deal::Deal;

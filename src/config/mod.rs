@@ -26,8 +26,6 @@ mod vary;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
-
 pub use assignment::Assignment;
 pub use dice::DicePlan;
 pub use game::GameSettings;
@@ -38,6 +36,8 @@ pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
 pub use selection::{Draws, SelectionConfig};
+
+use std::path::{Path, PathBuf};
 
 use self::budget::Budget;
 use self::keys::{Heading, home_of};

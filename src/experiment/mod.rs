@@ -12,13 +12,14 @@ mod selection;
 mod span;
 pub mod spread;
 
-use std::hash::Hash;
-
 pub use dice::DiceExperiment;
 pub use draw::DrawProgress;
 pub use jewels::JewelsExperiment;
 pub use problems::ProblemsExperiment;
 pub use selection::{Selection, SelectionContext};
+
+use std::hash::Hash;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -13,8 +13,6 @@ mod notation;
 pub mod people;
 mod sheet_key;
 
-use std::fmt::Display;
-
 pub use answers_file::{
     ANSWER, AnswerFile, LINE, NOTE, POINTS, QuestionColumn, WHO, question_number,
 };
@@ -25,6 +23,8 @@ pub use instances::Unread;
 pub use kept_columns::is_about_course;
 pub use notation::Notation;
 pub use sheet_key::SheetKey;
+
+use std::fmt::Display;
 
 use crate::failure::Failure;
 

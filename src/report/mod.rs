@@ -15,11 +15,11 @@ mod problems;
 mod scope;
 mod workbook;
 
-use std::collections::HashSet;
-use std::path::Path;
-
 pub use built_in::{completed, find as built_in};
 pub use headline::headline;
+
+use std::collections::HashSet;
+use std::path::Path;
 
 use self::family::Topic;
 use self::main_findings::MainFinding;

@@ -19,13 +19,13 @@ mod publish;
 mod sizes;
 mod task;
 
-use std::collections::HashMap;
-use std::path::Path;
-use std::time::Duration;
-
 pub use chunks::{Shard, interrupt};
 pub use dry_run::dry_run;
 pub use plan::RunPlan;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
 
 use self::chunks::Context;
 use self::ledger::Ledger;

@@ -17,15 +17,16 @@ mod workbook;
 #[cfg(test)]
 mod tests;
 
-use std::io::{BufRead, BufReader, Cursor, Read};
-use std::path::{Path, PathBuf};
-
 pub use damage::{Damage, turned_into};
-use encoding_rs::Encoding;
 pub use grid::Grid;
 pub use headings::{Heading, is_email, letters_and_digits};
 pub use table::{Table, is_blank};
 pub use workbook::Formulas;
+
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
 
 use self::tidy::{BadLine, Tidy};
 use self::workbook::{Workbook, Worksheet};

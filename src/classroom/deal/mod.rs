@@ -6,9 +6,9 @@ mod keeping;
 mod recognising;
 mod standing;
 
-use std::collections::BTreeMap;
-
 pub use earlier::{DEAL_FILE, Earlier, Standing, changed_key};
+
+use std::collections::BTreeMap;
 
 use self::dealing::Dealing;
 use self::earlier::DealRows;

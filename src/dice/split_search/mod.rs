@@ -10,11 +10,12 @@ mod group;
 mod joins;
 mod listing;
 
+pub use countdown::Countdown;
+pub use joins::{Join, Part, joins, wholes};
+
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-pub use countdown::Countdown;
-pub use joins::{Join, Part, joins, wholes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cache::Cache;

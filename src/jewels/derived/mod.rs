@@ -10,10 +10,10 @@ mod changes;
 mod depth;
 mod trees;
 
-use std::sync::OnceLock;
-
 pub use breadth::Nearest;
 pub use trees::nodes_above;
+
+use std::sync::OnceLock;
 
 use self::breadth::Breadth;
 use self::changes::Changes;

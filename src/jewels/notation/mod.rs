@@ -6,12 +6,12 @@ mod pendant;
 mod spells;
 mod tokens;
 
-use std::borrow::Cow;
-
 pub use among_words::Passage;
 pub use first_cell::{FirstCell, Order};
 pub use pendant::SetBy;
 pub use spells::SpellList;
+
+use std::borrow::Cow;
 
 /// `text` with the forms that keyboards and word processors substitute made plain again.
 pub fn plain(text: &str) -> Cow<'_, str> {

@@ -14,12 +14,12 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub use estimate::Estimate;
+pub use shard::{Shard, has_shards, remove_leftovers};
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-
-pub use estimate::Estimate;
-pub use shard::{Shard, has_shards, remove_leftovers};
 
 use self::checkpoint::Position;
 use crate::console::Verbosity;

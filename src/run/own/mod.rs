@@ -5,9 +5,9 @@
 
 mod make;
 
-use std::path::{Path, PathBuf};
-
 pub use make::{Made, Maker};
+
+use std::path::{Path, PathBuf};
 
 use crate::failure::Result;
 use crate::figure::{self, Figure};

@@ -14,6 +14,7 @@ pub use meanings::{
     EXPERIMENT, is_meaning_of_key, meaning_of_column, meaning_of_key, meaning_of_table,
     values_of_column,
 };
+
 use serde::{Deserialize, Serialize};
 
 use crate::store::{CellType, Checksum, Record, Schema};

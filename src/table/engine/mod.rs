@@ -8,11 +8,12 @@ mod sorting;
 mod tallies;
 mod virtual_table;
 
+pub use functions::FUNCTIONS;
+pub use limits::{MOST_COLUMNS, ONLY_READING};
+
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use functions::FUNCTIONS;
-pub use limits::{MOST_COLUMNS, ONLY_READING};
 use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 

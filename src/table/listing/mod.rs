@@ -11,6 +11,7 @@ pub use digits::NumberFormat;
 pub use layout::{Layout, Shown};
 pub use number::Number;
 pub use style::{Labels, PerColumn, Style};
+
 use unicode_width::UnicodeWidthStr;
 
 use self::layout::Header;
