@@ -15,6 +15,8 @@ pub trait BitOps: Copy {
     fn deposit(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64;
     /// Packs the bits of `bits` under the teeth of `comb` into the low end.
     fn extract(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64;
+    /// Runs a kernel as a function of its own, which is compiled once for all that call it.
+    fn call<K: Kernel>(self, kernel: K) -> K::Output;
 }
 
 /// Work that is compiled once per kind of processor. `run`, and all that it
@@ -93,15 +95,20 @@ impl BitOps for Portable {
     fn extract(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64 {
         spacing.extract(bits, comb)
     }
+
+    #[inline(never)]
+    fn call<K: Kernel>(self, kernel: K) -> K::Output {
+        kernel.run(self)
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{_pdep_u64, _pext_u64};
 
-    use super::{Comb, Spacing};
+    use super::{Comb, Kernel, Spacing};
 
-    /// Exists only inside [`run`], so holding one proves that the processor has BMI2.
+    /// Exists only inside [`run`], so holding one proves that the processor has its features.
     #[derive(Clone, Copy)]
     struct Bmi2;
 
@@ -117,6 +124,12 @@ mod x86 {
             // SAFETY: see `Bmi2`.
             unsafe { _pext_u64(bits, comb.mask) }
         }
+
+        #[inline(always)]
+        fn call<K: Kernel>(self, kernel: K) -> K::Output {
+            // SAFETY: see `Bmi2`.
+            unsafe { run(kernel) }
+        }
     }
 
     pub fn is_supported() -> bool {
@@ -127,8 +140,9 @@ mod x86 {
             && is_x86_feature_detected!("avx2")
     }
 
+    #[inline(never)]
     #[target_feature(enable = "bmi1,bmi2,popcnt,lzcnt,avx2")]
-    pub fn run<K: super::Kernel>(kernel: K) -> K::Output {
+    pub fn run<K: Kernel>(kernel: K) -> K::Output {
         kernel.run(Bmi2)
     }
 }

@@ -73,10 +73,12 @@ impl<'a> DiceRow<'a> {
         &level.missing[slot * width..][..width]
     }
 
-    /// Some faces that make every target when they follow the judged prefix up to `place`.
+    /// Some faces that make every target when they follow the prefix up to `place`.
     #[inline(always)]
     pub fn glance(&self, place: usize, ops: impl BitOps) -> u64 {
         if let Some(BitSets { steps, glance: Some(glance), .. }) = &self.tree.bit_sets
+            && self.tree.is_judged(place)
+            && place >= self.fixed
             && Glance::is_promising(self.missing(place))
             && let Some(before) = self.levels[..place].last().filter(|level| level.has_dense)
             && let Some(before) = before.dense.first_words()

@@ -30,6 +30,27 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
     }
 }
 
+/// Gets a row ready for the die after `place`. This is most of the walk's code, and no visitor's.
+struct Descent<'r, 'a> {
+    row: &'r mut DiceRow<'a>,
+    place: usize,
+}
+
+impl Kernel for Descent<'_, '_> {
+    /// False if there is no need, since a glance shows that every face makes every target.
+    type Output = Result<bool, Error>;
+
+    #[inline(always)]
+    fn run(self, ops: impl BitOps) -> Self::Output {
+        let perfect_faces = self.row.glance(self.place, ops);
+        if perfect_faces == Glance::EVERY_FACE {
+            return Ok(false);
+        }
+        self.row.descend(self.place, perfect_faces, ops)?;
+        Ok(true)
+    }
+}
+
 impl<'a, V: Visitor> Walk<'a, V> {
     pub fn new(tree: &'a PrefixTree, prefix: &[Face], visitor: &'a mut V) -> Self {
         Self { tree, row: DiceRow::new(tree, prefix), visitor }
@@ -39,7 +60,6 @@ impl<'a, V: Visitor> Walk<'a, V> {
     #[inline(always)]
     fn visit(&mut self, place: usize, ops: impl BitOps) -> Result<bool, Error> {
         let row = &mut self.row;
-        let mut perfect_faces = 0;
         if self.tree.is_judged(place) {
             if row.judge(place)? {
                 self.visitor.perfect(&row.set[..row.fixed.max(place + 1)]);
@@ -51,19 +71,17 @@ impl<'a, V: Visitor> Walk<'a, V> {
             }
             if place >= row.fixed {
                 self.visitor.imperfect_prefix(&row.set[..=place], row.missing(place));
-                perfect_faces = row.glance(place, ops);
             }
         }
-        if perfect_faces == Glance::EVERY_FACE {
+        let has_descended = ops.call(Descent { row, place })?;
+        if !has_descended {
             for face in 0..Glance::EVERY_FACE.count_ones() as Face {
                 row.set[place + 1] = face;
                 self.visitor.perfect(&row.set[..place + 2]);
             }
             row.set[place + 1] = 0;
-            return Ok(false);
         }
-        row.descend(place, perfect_faces, ops)?;
-        Ok(true)
+        Ok(has_descended)
     }
 
     /// Moves past all that starts with the prefix up to `place`, and returns the new last place.
