@@ -48,24 +48,22 @@ macro_rules! keys {
             where
                 $(R: KeyReader<$kind>,)+
             {
-                Ok(Self {
-                    name: name.to_owned(),
-                    place: place.to_owned(),
-                    usual_labels: Vec::new(),
-                    $($key: KeyReader::<$kind>::read(reader, key_of(stringify!($key)))?,)+
-                })
+                let mut figure = Self { name: name.into(), place: place.into(), ..Self::default() };
+                $(figure.$key = KeyReader::<$kind>::read(reader, key_of(stringify!($key)))?;)+
+                Ok(figure)
             }
 
             /// Takes from `model` the keys that it lacks and that `is_wanted` accepts.
-            fn fill(&mut self, model: Self, is_wanted: impl Fn(&str) -> bool) {
+            fn fill(&mut self, model: &mut Self, is_wanted: &dyn Fn(&str) -> bool) {
                 $(if self.$key.is_none() && is_wanted(key_of(stringify!($key))) {
-                    self.$key = model.$key;
+                    self.$key = model.$key.take();
                 })+
             }
 
             $(#[allow(dead_code, reason = "the built-in charts do not give every key")]
-            pub fn $key(self, value: impl Into<$kind>) -> Self {
-                Self { $key: Some(value.into()), ..self }
+            pub fn $key(mut self, value: impl Into<$kind>) -> Self {
+                self.$key = Some(value.into());
+                self
             })+
         }
     };
@@ -143,7 +141,7 @@ impl Figure {
         let has_own_log = self.logs()[1];
         let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.logs());
         self.usual_labels.extend(model.labels.take());
-        self.fill(model, |key| match key {
+        self.fill(&mut model, &|key| match key {
             _ if mark.is_some_and(|mark| marks::refuses(mark, key)) => false,
             "title" | "subtitle" if !has_headings => false,
             "x_label" if has_own_x => false,
@@ -157,15 +155,13 @@ impl Figure {
     }
 
     /// With `[output]`'s settings where it has none of its own.
-    pub fn within(self, output: &Output) -> Self {
-        Self {
-            size: self.size.or(output.size),
-            grey: self.grey.or(output.grey),
-            font_size: self.font_size.or(output.font_size),
-            outlines: self.outlines.or(output.outlines),
-            formats: self.formats.or_else(|| Some(output.charts.clone())),
-            ..self
-        }
+    pub fn within(mut self, output: &Output) -> Self {
+        self.size = self.size.or(output.size);
+        self.grey = self.grey.or(output.grey);
+        self.font_size = self.font_size.or(output.font_size);
+        self.outlines = self.outlines.or(output.outlines);
+        self.formats.get_or_insert_with(|| output.charts.clone());
+        self
     }
 
     pub(super) fn with_usual_labels(mut self, labels: &Labels) -> Self {
