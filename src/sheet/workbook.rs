@@ -9,7 +9,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
-use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, open_workbook};
+use calamine::{Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Xls, Xlsx, open_workbook};
 
 use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, other_kinds, trimmed};
 use crate::failure::{Failure, Result};
@@ -25,7 +25,13 @@ pub type Formulas = HashMap<(u64, usize), String>;
 
 pub struct Workbook<'a> {
     path: &'a Path,
-    book: Sheets<BufReader<File>>,
+    book: Book,
+}
+
+enum Book {
+    Xlsx(Xlsx<BufReader<File>>),
+    Xls(Xls<BufReader<File>>),
+    Ods(Ods<BufReader<File>>),
 }
 
 fn unreadable(path: &Path, cause: impl Display) -> Failure {
@@ -50,7 +56,7 @@ impl<'a> Workbook<'a> {
             return Ok(None);
         }
         let open: fn(&Path) -> Result<_, calamine::Error> = match &start {
-            b"\xD0\xCF\x11\xE0" => |path| Ok(Sheets::Xls(open_workbook(path)?)),
+            b"\xD0\xCF\x11\xE0" => |path| Ok(Book::Xls(open_workbook(path)?)),
             b"PK\x03\x04" => {
                 let archive = || zip::ZipArchive::new(BufReader::new(File::open(path)?));
                 let mut archive = archive().map_err(|error| unreadable(path, error))?;
@@ -62,8 +68,8 @@ impl<'a> Workbook<'a> {
                     return Err(other_kinds::refusal(path, kind));
                 }
                 match archive.index_for_name("content.xml") {
-                    Some(_) => |path| Ok(Sheets::Ods(open_workbook(path)?)),
-                    None => |path| Ok(Sheets::Xlsx(open_workbook(path)?)),
+                    Some(_) => |path| Ok(Book::Ods(open_workbook(path)?)),
+                    None => |path| Ok(Book::Xlsx(open_workbook(path)?)),
                 }
             }
             _ => return Ok(None),
@@ -74,7 +80,12 @@ impl<'a> Workbook<'a> {
 
     /// Each sheet's name, and whether it shows.
     pub fn sheets(&self) -> Vec<(String, bool)> {
-        let sheets = self.book.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
+        let sheets = match &self.book {
+            Book::Xlsx(book) => book.sheets_metadata(),
+            Book::Xls(book) => book.sheets_metadata(),
+            Book::Ods(book) => book.sheets_metadata(),
+        };
+        let sheets = sheets.iter().filter(|it| it.typ == SheetType::WorkSheet);
         sheets.map(|it| (it.name.clone(), it.visible == SheetVisible::Visible)).collect()
     }
 
@@ -86,9 +97,9 @@ impl<'a> Workbook<'a> {
 
     pub fn read(&mut self, name: &str) -> Result<Worksheet> {
         let merged = match &mut self.book {
-            Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(name).ok(),
-            Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).ok(),
-            _ => None,
+            Book::Xlsx(book) => book.merge_cells_by_sheet_name(name).ok(),
+            Book::Xls(book) => book.merge_cells_by_sheet_name(name).ok(),
+            Book::Ods(_) => None,
         };
         let merged = merged.into_iter().flatten().map(|Dimensions { start, end }| (start, end.0));
         self.fill(
@@ -99,18 +110,21 @@ impl<'a> Workbook<'a> {
 
     fn fill(&mut self, name: &str, mut builder: Builder) -> Result<Worksheet> {
         let mut feed = || -> Result<(), calamine::Error> {
-            // Cell by cell, since one far corner would make a whole range huge.
-            if let Sheets::Xlsx(book) = &mut self.book {
-                let mut cells = book.worksheet_cells_reader(name)?;
-                while let Some(cell) = cells.next_cell_with_formula()?
-                    && !builder.is_full()
-                {
-                    builder.add(cell.pos, &cell.value.into(), cell.formula.as_deref());
+            let (values, formulas) = match &mut self.book {
+                // Cell by cell, since one far corner would make a whole range huge.
+                Book::Xlsx(book) => {
+                    let mut cells = book.worksheet_cells_reader(name)?;
+                    while let Some(cell) = cells.next_cell_with_formula()?
+                        && !builder.is_full()
+                    {
+                        builder.add(cell.pos, &cell.value.into(), cell.formula.as_deref());
+                    }
+                    return Ok(());
                 }
-                return Ok(());
-            }
-            let values = self.book.worksheet_range(name)?;
-            let formulas = self.book.worksheet_formula(name).unwrap_or_default();
+                Book::Xls(book) => (book.worksheet_range(name)?, book.worksheet_formula(name).ok()),
+                Book::Ods(book) => (book.worksheet_range(name)?, book.worksheet_formula(name).ok()),
+            };
+            let formulas = formulas.unwrap_or_default();
             let (top, left) = values.start().unwrap_or_default();
             for (row, column, value) in values.used_cells() {
                 let place = (top + row as u32, left + column as u32);
