@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Component, Path};
 
+use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::{Checksum, Output, Schema};
@@ -123,9 +125,14 @@ pub struct Across {
     pub words: String,
 }
 
+/// `try_into` does the same, but compiles each type three times.
+pub fn from_table<T: DeserializeOwned>(table: toml::Table) -> Result<T, toml::de::Error> {
+    T::deserialize(MapDeserializer::new(table.into_iter()))
+}
+
 impl OwnRecord {
-    pub fn settings<S: serde::de::DeserializeOwned>(&self) -> Result<S> {
-        self.settings.clone().try_into().map_err(|error: toml::de::Error| {
+    pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
+        from_table(self.settings.clone()).map_err(|error| {
             let cause = format!("in `{}`, {}", self.name, error.message().trim());
             Unreadable::Damaged(cause).within(Path::new(""))
         })
@@ -286,7 +293,7 @@ impl Manifest {
         {
             return Err(Unreadable::Newer(format));
         }
-        let manifest: Self = table.try_into().map_err(damaged)?;
+        let manifest: Self = from_table(table).map_err(damaged)?;
         if let Some(path) = manifest.paths().find(|path| !stays_inside(path)) {
             return Err(Unreadable::Damaged(format!("{path:?} lies outside the folder")));
         }

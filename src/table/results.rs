@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::failure::{Failure, Result};
 use crate::store::format::Kind;
-use crate::store::manifest::Unreadable;
+use crate::store::manifest::{Unreadable, from_table};
 use crate::store::{ExperimentRecord, FileRecord, ReadRecord, Role, TableFile};
 use crate::text::named::Named;
 
@@ -37,8 +37,8 @@ impl<'a> Results<'a> {
     }
 
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
-        let settings = self.record.settings.clone().try_into();
-        settings.map_err(|error: toml::de::Error| self.damaged(error.message().trim()))
+        let settings = from_table(self.record.settings.clone());
+        settings.map_err(|error| self.damaged(error.message().trim()))
     }
 
     fn damaged(&self, cause: &str) -> Failure {
