@@ -1,6 +1,6 @@
 //! Who the people of an assignment are, for its tables, and which rows are whose.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::marks::joining::{among_themselves, group};
@@ -35,7 +35,7 @@ pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
         Some((people[row], written(row).filter(|it| (1..=longest).contains(it))? as u32))
     };
     let as_written = (0..people.len()).map(as_written).collect::<Option<Vec<_>>>();
-    as_written.filter(|it| BTreeSet::from_iter(it).len() == it.len()).unwrap_or(slots)
+    as_written.filter(|it| HashSet::<_>::from_iter(it).len() == it.len()).unwrap_or(slots)
 }
 
 /// The people whose answers are marked.

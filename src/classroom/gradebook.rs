@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::PuzzleKind;
+use super::Puzzles;
 use super::class::Marked;
 use super::marks::Marking;
 use crate::config::{Assignment, Points, parse_points};
@@ -100,15 +100,15 @@ impl Gradebook {
         }
     }
 
-    /// Scales the totals to the points possible, unless `points` says what a best answer earns.
-    fn choose_scale<K: PuzzleKind>(
+    /// Scales the totals to the points possible, unless `points` says what the best `verdict` earns.
+    fn choose_scale(
         &mut self,
-        marking: &Marking<K::Instance>,
+        marking: &Marking,
         points: &Points,
+        verdict: Verdict,
         context: &mut SelectionContext,
     ) {
         let Some(possible) = self.possible else { return };
-        let verdict = best_verdict::<K>(points);
         let best = points.ten_thousandths(verdict);
         self.best = (!points.is_given(verdict) && possible > 0).then_some(best);
         let mut fulls = (0..marking.people.count()).map(|person| marking.full_marks(person, best));
@@ -126,10 +126,10 @@ impl Gradebook {
     }
 
     /// Decides who has a row, and names the others.
-    fn choose_people<K: PuzzleKind>(
+    fn choose_people(
         &mut self,
-        marking: &Marking<K::Instance>,
-        kind: &K,
+        marking: &Marking,
+        puzzles: &dyn Puzzles,
         points: &Points,
         context: &mut SelectionContext,
     ) {
@@ -138,11 +138,11 @@ impl Gradebook {
         let [mut excused, mut absent, mut higher, mut changed] = [const { Vec::new() }; 4];
         for person in 0..people.count() {
             let grade = list.map_or("", |(list, column)| list.rows.cell(person, column));
-            let has_work = || marking.has_work(person, kind);
+            let has_work = || marking.has_work(person, puzzles);
             // How the new grade compares with one that the person has.
             let change = || {
                 let old = parse_points(grade).ok()?;
-                let new = self.scaled(marking, person, marking.total(person, kind, points)?);
+                let new = self.scaled(marking, person, marking.total(person, puzzles, points)?);
                 // Course systems keep two places.
                 (new.abs_diff(old.into()) >= 100).then(|| new.cmp(&old.into()))
             };
@@ -182,7 +182,7 @@ impl Gradebook {
         }
     }
 
-    fn scaled<I>(&self, marking: &Marking<I>, person: usize, total: u128) -> u128 {
+    fn scaled(&self, marking: &Marking, person: usize, total: u128) -> u128 {
         let Some((best, possible)) = self.best.zip(self.possible) else { return total };
         let full = marking.full_marks(person, best).max(1);
         (2 * total * u128::from(possible) + full) / (2 * full)
@@ -190,7 +190,7 @@ impl Gradebook {
 
     /// Course systems want commas and decimal points, whatever the other tables have. A total of
     /// `None` is that of somebody who is excused.
-    pub fn rows<I>(&self, marking: &Marking<I>, totals: &[Option<u128>]) -> Rows {
+    pub fn rows(&self, marking: &Marking, totals: &[Option<u128>]) -> Rows {
         let mut rows = Rows::new(Dialect::Comma);
         for &person in &self.entered {
             for &column in &self.columns {
@@ -263,33 +263,33 @@ fn title_and_number(header: &str) -> (String, Option<u64>) {
 }
 
 /// Settles the scale and the people of any gradebook, and checks the overrides against full marks.
-pub fn settle<K: PuzzleKind>(
+pub fn settle(
     gradebook: Option<&mut Gradebook>,
-    marking: &Marking<K::Instance>,
-    kind: &K,
+    marking: &Marking,
+    puzzles: &dyn Puzzles,
     assignment: &Assignment,
     context: &mut SelectionContext,
 ) -> Result<()> {
     let points = &assignment.points;
-    if best_verdict::<K>(points) != K::BEST {
+    let verdict = best_verdict(points, puzzles.best());
+    if verdict != puzzles.best() {
         context.warn(format!(
             "in `points`, `valid` earns more than `{0}`, which is the better answer; set `{0}` too",
-            K::BEST
+            puzzles.best()
         ));
     }
     let mut is_scaled = false;
     if let Some(gradebook) = gradebook {
         gradebook.check_header(assignment, context);
-        gradebook.choose_scale::<K>(marking, points, context);
-        gradebook.choose_people(marking, kind, points, context);
+        gradebook.choose_scale(marking, points, verdict, context);
+        gradebook.choose_people(marking, puzzles, points, context);
         is_scaled = gradebook.best.is_some();
     }
     let Some(file) = &assignment.overrides else { return Ok(()) };
-    let verdict = best_verdict::<K>(points);
     let mut bad_rows = BadRows::default();
     for person in 0..marking.people.count() {
         let Some(line) = marking.line_of_award(person) else { continue };
-        let Some(total) = marking.total(person, kind, points) else { continue };
+        let Some(total) = marking.total(person, puzzles, points) else { continue };
         let full = marking.full_marks(person, points.ten_thousandths(verdict));
         if total <= full {
             continue;
@@ -312,9 +312,9 @@ pub fn settle<K: PuzzleKind>(
     bad_rows.finish(&file.path)
 }
 
-fn best_verdict<K: PuzzleKind>(points: &Points) -> Verdict {
-    let [valid, best] = [Verdict::Valid, K::BEST].map(|it| points.ten_thousandths(it));
-    if valid > best { Verdict::Valid } else { K::BEST }
+fn best_verdict(points: &Points, best: Verdict) -> Verdict {
+    let earns = |verdict| points.ten_thousandths(verdict);
+    if earns(Verdict::Valid) > earns(best) { Verdict::Valid } else { best }
 }
 
 fn spelled(points: u128) -> String {

@@ -32,7 +32,7 @@ use self::deal::Deal;
 use self::gradebook::Gradebook;
 use self::marks::Marking;
 use self::marks::answer_text::unwrapped;
-use self::puzzles::PuzzleKind;
+use self::puzzles::{OfKind, PuzzleKind, Puzzles};
 use crate::config::{Assignment, Draws, SelectionConfig};
 use crate::experiment::population::{Pick, Population};
 use crate::experiment::{Experiment, Outline, Selection, SelectionContext};
@@ -55,7 +55,9 @@ pub struct Classroom<K: PuzzleKind> {
     people: Option<Arc<Marked>>,
     gradebook: Option<Gradebook>,
     deal: Option<Deal<K::Instance>>,
-    marking: Option<Marking<K::Instance>>,
+    marking: Option<Marking>,
+    /// The instances that the marking knows by their places.
+    marked: Vec<Pick<K::Instance>>,
 }
 
 impl<K: PuzzleKind> Classroom<K> {
@@ -72,15 +74,24 @@ impl<K: PuzzleKind> Classroom<K> {
             .picks
             .as_ref()
             .zip(people.as_ref())
-            .and_then(|(picks, people)| Marking::row_by_row(people, &assignment, picks));
+            .and_then(|(picks, people)| Marking::row_by_row(people, &assignment, picks.len()));
+        let marked = marking.as_ref().and_then(|_| selection.picks.clone()).unwrap_or_default();
         let experiment = build(selection)?;
         let gradebook = match (&assignment.gradebook, &people) {
             (Some(header), Some(people)) => Some(Gradebook::new(header, people, &assignment)?),
             _ => None,
         };
         let outline = experiment.outline().clone();
-        let mut classroom =
-            Self { experiment, assignment, outline, people, gradebook, deal: None, marking };
+        let mut classroom = Self {
+            experiment,
+            assignment,
+            outline,
+            people,
+            gradebook,
+            deal: None,
+            marking,
+            marked,
+        };
         classroom.check_handout()?;
         classroom.outline.summaries.extend(classroom.planned_tables());
         Ok(classroom)
@@ -136,7 +147,8 @@ impl<K: PuzzleKind> Classroom<K> {
         let Some(marking) = &self.marking else { return };
         let marks = next();
         let scores = self.assignment.submissions.is_some().then(&mut next);
-        let totals = marking.write(&self.experiment, &self.assignment.points, [marks, next()]);
+        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked };
+        let totals = marking.write(&puzzles, &self.assignment.points, [marks, next()]);
         let Some(scores) = scores else { return };
         for (person, total) in totals.iter().enumerate() {
             marking.people.table.write_cells(person, scores);
@@ -164,10 +176,9 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         self.hand_out(context)?;
         context.record.notices.extend(self.assignment.notices.iter().cloned());
         self.find_answers(context)?;
-        let Self { gradebook, marking: Some(marking), experiment, assignment, .. } = self else {
-            return Ok(());
-        };
-        gradebook::settle(gradebook.as_mut(), marking, experiment, assignment, context)
+        let Some(marking) = &self.marking else { return Ok(()) };
+        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked };
+        gradebook::settle(self.gradebook.as_mut(), marking, &puzzles, &self.assignment, context)
     }
 
     fn prepare(&mut self) -> Result<()> {

@@ -3,6 +3,7 @@
 
 use crate::config::Problem;
 use crate::dice::{Bracketed, Face, Order, Rules, check, parse_dice};
+use crate::experiment::population::Pick;
 use crate::experiment::{DiceExperiment, JewelsExperiment, Picking, ProblemsExperiment};
 use crate::jewels::Pendant;
 use crate::sheet::number::plain_whole;
@@ -21,6 +22,42 @@ pub trait PuzzleKind: Picking {
     fn cells(&self, instance: &Self::Instance) -> Vec<String>;
     fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
     fn mark(&self, instance: &Self::Instance, answer: &str) -> Mark;
+}
+
+/// The instances that are marked, by their places. Marking knows no more of a kind of puzzle.
+pub trait Puzzles: Sync {
+    fn columns(&self) -> &'static [(&'static str, CellType)];
+    fn best(&self) -> Verdict;
+    fn cells(&self, place: usize) -> Vec<String>;
+    fn is_spelled_by(&self, place: usize, cells: &[&str]) -> bool;
+    fn mark(&self, place: usize, answer: &str) -> Mark;
+}
+
+pub struct OfKind<'a, K: PuzzleKind> {
+    pub kind: &'a K,
+    pub picks: &'a [Pick<K::Instance>],
+}
+
+impl<K: PuzzleKind> Puzzles for OfKind<'_, K> {
+    fn columns(&self) -> &'static [(&'static str, CellType)] {
+        K::COLUMNS
+    }
+
+    fn best(&self) -> Verdict {
+        K::BEST
+    }
+
+    fn cells(&self, place: usize) -> Vec<String> {
+        self.kind.cells(&self.picks[place].instance)
+    }
+
+    fn is_spelled_by(&self, place: usize, cells: &[&str]) -> bool {
+        self.kind.read(cells).is_ok_and(|it| it == self.picks[place].instance)
+    }
+
+    fn mark(&self, place: usize, answer: &str) -> Mark {
+        self.kind.mark(&self.picks[place].instance, answer)
+    }
 }
 
 fn read_dice(rules: &Rules, cell: &str) -> Result<Vec<i64>, String> {

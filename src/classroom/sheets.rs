@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::deal::{Deal, Earlier, Roster, Standing, changed_key};
 use super::marks::Marking;
-use super::{Classroom, PuzzleKind, class, planned};
+use super::{Classroom, OfKind, PuzzleKind, class, planned};
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
 use crate::failure::Result;
@@ -21,8 +21,8 @@ impl<K: PuzzleKind> Classroom<K> {
         let earlier = Earlier(context.previous);
         if let (Some(draws), Some(Class::Roster { people, places })) = (draws, &assignment.class) {
             let people = &people.among_columns(|column| assignment.is_kept[column]);
-            let (table, listed) = (&**carried, picks.as_deref());
-            let roster = Roster { table, people, places, draws, listed, assignment };
+            let table = &**carried;
+            let roster = Roster { table, people, places, draws, assignment };
             let deal = Deal::make(&roster, &kind.populations(), kind, context)?;
             let schema = planned::<DealCells>(table, Some(K::COLUMNS), 0).schema;
             earlier.keep_if_edited(&schema, &deal, kind, assignment.encoding, context)?;
@@ -48,7 +48,7 @@ impl<K: PuzzleKind> Classroom<K> {
             let slots = class::slots(self.assignment.class.as_ref(), &self.assignment.rows);
             let slot = |(sheet, question)| QuestionSlot { sheet: sheet as u32, question };
             picks.iter_mut().for_each(|pick| pick.slot = pick.row.map(|row| slot(slots[row])));
-            picks.sort_by_key(|pick| pick.slot);
+            picks.sort_by_cached_key(|pick| pick.slot);
             return Ok(picks);
         }
         let populations = self.experiment.populations();
@@ -63,7 +63,8 @@ impl<K: PuzzleKind> Classroom<K> {
             }
             _ => Ok(true),
         };
-        let passing: Vec<Result<bool>> = picks.par_iter().map(passes).collect();
+        let mut passing: Vec<Result<bool>> = Vec::new();
+        picks.par_iter().map(passes).collect_into_vec(&mut passing);
         let mut question = 0;
         for (pick, passes) in picks.iter_mut().zip(passing) {
             if passes? {
@@ -80,7 +81,8 @@ impl<K: PuzzleKind> Classroom<K> {
             return Ok(());
         };
         let kind = &self.experiment;
-        let picks = kind.selection().picks.as_deref().unwrap_or_default();
+        self.marked = kind.selection().picks.clone().unwrap_or_default();
+        let picks = &self.marked;
         let is_sample = kind.selection().is_drawn() && self.deal.is_none();
         if is_sample
             && let Some(earlier) = &context.previous.record
@@ -95,10 +97,11 @@ impl<K: PuzzleKind> Classroom<K> {
         let questions = self.deal.as_ref().map_or(0, Deal::questions);
         let mut sheets =
             vec![vec![None; questions]; if people.class.is_some() { people.count() } else { 1 }];
-        for (pick, slot) in picks.iter().filter_map(|pick| Some((pick, pick.slot?))) {
+        for (place, pick) in picks.iter().enumerate() {
+            let Some(slot) = pick.slot else { continue };
             let sheet = &mut sheets[slot.sheet as usize];
             sheet.resize(sheet.len().max(slot.question as usize), None);
-            sheet[slot.question as usize - 1] = Some(&pick.instance);
+            sheet[slot.question as usize - 1] = Some(place);
         }
         if let Some((list, class)) = &people.class {
             let lacking = (0..sheets.len()).filter(|&person| sheets[person].contains(&None));
@@ -115,7 +118,8 @@ impl<K: PuzzleKind> Classroom<K> {
         } else {
             sheets = vec![sheets.remove(0); people.count()];
         }
-        let mut marking = Marking::of_submissions(people, &sheets, submissions, kind, context)?;
+        let puzzles = OfKind { kind, picks };
+        let mut marking = Marking::of_submissions(people, &sheets, submissions, &puzzles, context)?;
         if let Some(file) = &self.assignment.overrides {
             let marks = counted(marking.apply_overrides(file)?, "mark");
             context.tell(format!("{} corrects {marks}.", file.file));

@@ -105,7 +105,7 @@ impl AnswerFile {
             quoted[0] = (0..table.columns.len())
                 .find(|&place| table.mostly(place, |cell| notation.is_unmistakable(cell)));
         }
-        let mut own_fates = fates(table, id_column, |_| false);
+        let mut own_fates = fates(table, id_column, &|_| false);
         for (row, fate) in own_fates.iter_mut().enumerate() {
             let has_answer =
                 || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));

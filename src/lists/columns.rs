@@ -35,7 +35,9 @@ impl Columns {
 
     /// As the manifest keeps them.
     pub fn recorded(&self) -> BTreeMap<Role, Vec<String>> {
-        self.given.iter().map(|(&role, headers)| (role, headers.value.clone())).collect()
+        let mut recorded = BTreeMap::new();
+        recorded.extend(self.given.iter().map(|(&role, headers)| (role, headers.value.clone())));
+        recorded
     }
 
     /// The first of a role's given headers that the file has.

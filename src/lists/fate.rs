@@ -51,8 +51,8 @@ pub struct Messages {
 pub fn tell(
     file: &str,
     fates: &[Fate],
-    describe: impl Fn(usize) -> (u64, String),
-    holds_answer: impl Fn(usize) -> bool,
+    describe: &dyn Fn(usize) -> (u64, String),
+    holds_answer: &dyn Fn(usize) -> bool,
 ) -> Messages {
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     enum Topic {
@@ -81,7 +81,7 @@ pub fn tell(
     }
     let mut messages = Messages::default();
     for (topic, rows) in rows_by_topic {
-        let lines = name_lines(&rows, &describe);
+        let lines = name_lines(&rows, describe);
         let [count, submissions] = ["row", "submission"].map(|noun| counted(rows.len(), noun));
         let Messages { notices, warnings } = &mut messages;
         match topic {
@@ -111,7 +111,7 @@ pub fn tell(
 }
 
 /// Such as `line 2 ("Ann") and line 7 ("Bo")`.
-pub fn name_lines(rows: &[usize], describe: impl Fn(usize) -> (u64, String)) -> String {
+pub fn name_lines(rows: &[usize], describe: &dyn Fn(usize) -> (u64, String)) -> String {
     let named = rows.iter().take(MOST_NAMED).map(|&row| {
         let (line, text) = describe(row);
         format!("line {line} (\"{}\")", on_one_line(&excerpt(&text)))

@@ -1,6 +1,6 @@
 //! A `from` file: a list of instances, a roster of people to deal them to, or both together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::doubts;
 use super::input::{Input, NamedFile, Reading};
@@ -56,7 +56,7 @@ pub struct InlineAnswers {
     pub answer_column: usize,
     pub lines: Vec<u64>,
     /// By carried row: answers that a workbook shows as their values.
-    formulas: BTreeMap<usize, String>,
+    formulas: HashMap<usize, String>,
     /// By carried row. These have no instance in the list.
     pub unread: BTreeMap<usize, Unread>,
 }
@@ -188,7 +188,7 @@ impl<I> FromFile<I> {
         };
         let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
         let mut fates =
-            fates(table, id, |row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
+            fates(table, id, &|row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
         let column = |name| input.sheet.column(name).unwrap_or(None);
         let enrolled = column(QUESTION).and(column(ENROLLED));
         for (row, fate) in fates.iter_mut().enumerate() {
@@ -205,7 +205,7 @@ impl<I> FromFile<I> {
             };
         }
         self.about_rows = input
-            .apply(&fates, |rows, row| answer.is_some_and(|it| !is_blank(rows.typed(row, it))));
+            .apply(&fates, &|rows, row| answer.is_some_and(|it| !is_blank(rows.typed(row, it))));
         let mut fates = fates.iter();
         rows.retain(|_| fates.next().is_some_and(|fate| fate.is_used()));
         let mut instances = Vec::new();
@@ -249,9 +249,9 @@ impl<I> FromFile<I> {
             bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
         });
         bad_rows.finish(input.sheet.path())?;
-        let fates = fates(&input.rows.table, id, |_| false);
+        let fates = fates(&input.rows.table, id, &|_| false);
         let places = Vec::from_iter((0..fates.len()).filter(|&row| fates[row].is_used()));
-        self.about_rows = input.apply(&fates, |_, _| false);
+        self.about_rows = input.apply(&fates, &|_, _| false);
         if places.is_empty() {
             return Err(input.sheet.at_header("no row below this header is a person; add some"));
         }

@@ -1,6 +1,6 @@
 //! A user's file, read whole, with its doubts noted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
@@ -254,11 +254,11 @@ impl Input {
     pub fn apply(
         &mut self,
         fates: &[Fate],
-        holds_answer: impl Fn(&FileRows, usize) -> bool,
+        holds_answer: &dyn Fn(&FileRows, usize) -> bool,
     ) -> Messages {
         let describe = |row: usize| (self.rows.lines[row], self.rows.first_cell(row).to_owned());
         let file = self.sheet.path().file_name().unwrap_or_default().to_string_lossy();
-        let messages = fate::tell(&file, fates, describe, |row| holds_answer(&self.rows, row));
+        let messages = fate::tell(&file, fates, &describe, &|row| holds_answer(&self.rows, row));
         if !fates.iter().all(|fate| fate.is_used()) {
             self.rows.keep_rows(|row| fates[row].is_used());
         }
@@ -274,7 +274,7 @@ impl FileRows {
     }
 
     /// By row, the cells of a column that were typed otherwise than the table has them.
-    pub fn formulas_in(&self, column: usize) -> BTreeMap<usize, String> {
+    pub fn formulas_in(&self, column: usize) -> HashMap<usize, String> {
         let in_column = self.formulas.iter().filter(|((_, place), _)| *place == column);
         in_column
             .filter_map(|((line, _), text)| {
@@ -291,9 +291,10 @@ impl FileRows {
         let kept = Vec::from_iter((0..self.lines.len()).filter(|&row| is_kept(row)));
         self.table.keep_rows(is_kept);
         self.lines = kept.iter().map(|&row| self.lines[row]).collect();
-        let row_errors = std::mem::take(&mut self.row_errors).into_iter();
-        self.row_errors = row_errors
-            .filter_map(|(row, cause)| Some((kept.binary_search(&row).ok()?, cause)))
-            .collect();
+        for (row, cause) in std::mem::take(&mut self.row_errors) {
+            if let Ok(place) = kept.binary_search(&row) {
+                self.row_errors.insert(place, cause);
+            }
+        }
     }
 }

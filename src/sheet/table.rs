@@ -16,7 +16,7 @@ impl Table {
     /// Drops the columns at the places that `is_kept` refuses.
     pub fn keep_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
         let kept = Vec::from_iter((0..self.columns.len()).map(is_kept));
-        self.rows.keep(|_| true, &kept);
+        self.rows.keep(&|_| true, &kept);
         let mut kept = kept.into_iter();
         self.columns.retain(|_| kept.next() == Some(true));
     }
@@ -29,7 +29,7 @@ impl Table {
     }
 
     pub fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
-        self.rows.keep(is_kept, &vec![true; self.columns.len()]);
+        self.rows.keep(&is_kept, &vec![true; self.columns.len()]);
     }
 
     /// Whether `is_such` holds for at least half the filled cells of a column, among its first.

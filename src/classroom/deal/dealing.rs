@@ -1,6 +1,6 @@
 //! Giving each person what they still lack of one population.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
@@ -81,8 +81,8 @@ impl<P: Population> Dealing<'_, P> {
         let mut drawing = Drawing::new(self.population, self.listed, self.draws, wanted)?;
         let strata = Strata::draw(&mut drawing, self.draws.spreads, watch)?;
         let doubt = strata.doubt(&drawing, each);
-        let deck = |(stratum, cards)| (stratum, Deck::new(cards, &self.held));
-        let mut decks = BTreeMap::from_iter(strata.by_stratum.into_iter().map(deck));
+        let deck = |(stratum, cards)| Deck::new(stratum, cards, &self.held);
+        let mut decks = Vec::from_iter(strata.by_stratum.into_iter().map(deck));
         let mut dealer =
             Dealer::new(self.draws.seed, !self.population.stream() ^ self.held.len() as u64);
         for hand in hands {
@@ -97,36 +97,39 @@ impl<P: Population> Dealing<'_, P> {
     fn fill(
         &self,
         hand: &mut Vec<P::Instance>,
-        decks: &mut BTreeMap<Level, Deck<P::Instance>>,
+        decks: &mut [Deck<P::Instance>],
         dealer: &mut Dealer,
     ) -> Result<usize> {
         let each = self.draws.each as usize;
         let had = self.count_in(hand);
-        let mut counts = BTreeMap::from_iter(decks.keys().map(|&stratum| (stratum, 0)));
+        let mut counts = Vec::from_iter(decks.iter_mut().map(|deck| (deck, 0)));
         for instance in hand
             .iter()
             .filter(|instance| self.draws.spreads && had < each && self.population.holds(instance))
         {
             let stratum = self.population.stratum(self.population.level(instance)?);
-            counts.entry(stratum).and_modify(|count| *count += 1);
+            if let Some((_, count)) = counts.iter_mut().find(|(deck, _)| deck.stratum == stratum) {
+                *count += 1;
+            }
         }
         let mut own = FxHashSet::from_iter(hand.iter().cloned());
         let mut added = Vec::new();
         while had + added.len() < each {
-            let Some((&stratum, count)) = counts.iter_mut().min_by_key(|(_, count)| **count) else {
+            let Some(fewest) = (0..counts.len()).min_by_key(|&place| counts[place].1) else {
                 break;
             };
-            match decks.get_mut(&stratum).and_then(|deck| deck.take(&own, dealer)) {
+            let (deck, count) = &mut counts[fewest];
+            match deck.take(&own, dealer) {
                 Some(card) => {
                     *count += 1;
                     own.insert(card.pick.instance.clone());
                     added.push((card.level, card.pick.instance.clone()));
                 }
-                None => drop(counts.remove(&stratum)),
+                None => drop(counts.remove(fewest)),
             }
         }
         if self.draws.spreads {
-            added.sort_by_key(|&(level, _)| level);
+            added.sort_by_cached_key(|&(level, _)| level);
         }
         hand.extend(added.into_iter().map(|(_, instance)| instance));
         Ok(self.count_in(hand))
@@ -136,15 +139,16 @@ impl<P: Population> Dealing<'_, P> {
 /// The instances of one stratum: first those that nobody has, and then all of them, reshuffled
 /// whenever they run out.
 struct Deck<I> {
+    stratum: Level,
     cards: Vec<Drawn<I>>,
     order: VecDeque<usize>,
 }
 
 impl<I: Eq + std::hash::Hash> Deck<I> {
-    fn new(cards: Vec<Drawn<I>>, held: &FxHashSet<I>) -> Self {
+    fn new(stratum: Level, cards: Vec<Drawn<I>>, held: &FxHashSet<I>) -> Self {
         let order =
             (0..cards.len()).filter(|&card| !held.contains(&cards[card].pick.instance)).collect();
-        Self { cards, order }
+        Self { stratum, cards, order }
     }
 
     /// The next that is not among a person's `own`, if the deck has any.

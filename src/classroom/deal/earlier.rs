@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use toml::Value;
 
-use crate::classroom::PuzzleKind;
 use crate::config::keys::{self, Effect, RangeInVary};
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Key, fates};
 use crate::sheet::{Grid, Hints, Sheet, Table, column_key, number};
 use crate::store::format::assignment::{ENROLLED, QUESTION};
 use crate::store::format::{self, Coverage};
-use crate::store::{ExperimentRecord, PreviousRun, unguarded};
+use crate::store::{CellType, ExperimentRecord, PreviousRun, unguarded};
 
 pub const DEAL_FILE: &str = "deal.csv";
 
@@ -129,9 +128,13 @@ impl<'a> Earlier<'a> {
     }
 
     /// The deal, if there is one.
-    pub fn read<P: PuzzleKind>(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
+    pub fn read(
+        &self,
+        instance_columns: &[(&str, CellType)],
+        encoding: Option<&'static Encoding>,
+    ) -> Result<DealRows> {
         if self.has_deal_file() {
-            let instance = Vec::from_iter(P::COLUMNS.iter().map(|&(name, _)| name));
+            let instance = Vec::from_iter(instance_columns.iter().map(|&(name, _)| name));
             return read_deal_file(&self.deal_file(), &instance, encoding);
         }
         self.long_table().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
@@ -217,9 +220,9 @@ impl LegacyDeal {
             }
         }
         // The first release dealt to every row.
-        let fates = fates(&deal.people, None, |_| false);
+        let fates = fates(&deal.people, None, &|_| false);
         deal.people.keep_rows(|row| fates[row].is_used());
-        deal.instances.keep(|row| fates[row].is_used(), &[true; 2]);
+        deal.instances.keep(&|row| fates[row].is_used(), &[true; 2]);
         let entries = deal.entries.into_iter().enumerate().filter(|(row, _)| fates[*row].is_used());
         deal.entries = entries.map(|(_, entry)| entry).collect();
         Ok(deal)

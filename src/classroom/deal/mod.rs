@@ -35,23 +35,22 @@ pub struct Deal<I> {
 }
 
 /// What a deal is made from.
-pub struct Roster<'a, I> {
+pub struct Roster<'a> {
     pub table: &'a Table,
     pub people: &'a People,
     pub places: &'a [usize],
     pub draws: &'a Draws,
-    pub listed: Option<&'a [Pick<I>]>,
     pub(super) assignment: &'a Assignment,
 }
 
 impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
     pub fn make<P: Population<Instance = I>, K: PuzzleKind<Instance = I>>(
-        roster: &Roster<I>,
+        roster: &Roster,
         populations: &[P],
         kind: &K,
         context: &mut SelectionContext,
     ) -> Result<Self> {
-        let earlier = standing_deal::<K, I>(roster, context)?;
+        let earlier = standing_deal(roster, K::COLUMNS, context)?;
         let recognised = recognise(roster.people, roster.table, &earlier);
         check_same_ids(roster, &earlier, &recognised, context)?;
         let holders = recognised
@@ -73,7 +72,10 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
                 Some((person, earlier.gapped_numbers(rows.as_ref()?)?))
             }));
         } else {
-            populations.iter().try_for_each(|it| top_up(&mut hands, it, roster, context))?;
+            let listed = kind.selection().picks.as_deref();
+            populations
+                .iter()
+                .try_for_each(|it| top_up(&mut hands, it, listed, roster, context))?;
         }
         for person in (0..people).filter(|person| !gapped.contains_key(person)) {
             put_spares_last(&mut hands[person], populations, each);
@@ -164,12 +166,13 @@ fn read_hands<'a, P: Population>(
 fn top_up<P: Population>(
     hands: &mut [Vec<P::Instance>],
     population: &P,
-    roster: &Roster<P::Instance>,
+    listed: Option<&[Pick<P::Instance>]>,
+    roster: &Roster,
     context: &mut SelectionContext,
 ) -> Result<()> {
     let held = hands.iter().flatten().filter(|it| population.holds(it)).cloned().collect();
     let holders = hands.iter().filter(|hand| hand.iter().any(|it| population.holds(it))).count();
-    let dealing = Dealing { population, listed: roster.listed, draws: roster.draws, held, holders };
+    let dealing = Dealing { population, listed, draws: roster.draws, held, holders };
     let hands = &mut hands[..roster.table.rows.len()];
     if roster.draws.each == 1 {
         return dealing.one_each(hands, roster.places, context.watch);
@@ -206,8 +209,8 @@ fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P]
 }
 
 /// Says who was dealt, added and left, and what is in doubt.
-fn tell<I>(
-    roster: &Roster<I>,
+fn tell(
+    roster: &Roster,
     earlier: &DealRows,
     recognised: &Recognised,
     leavers: &Table,

@@ -6,18 +6,19 @@ use super::earlier::DealRows;
 use super::keeping::GOING_BACK;
 use super::recognising::Recognised;
 use super::{DEAL_FILE, Earlier, Roster, Standing};
-use crate::classroom::PuzzleKind;
 use crate::config::default_dir;
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Form, Key};
 use crate::sheet::Heading;
+use crate::store::CellType;
 use crate::text::typed::excerpt;
 use crate::text::words::some_of;
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
-pub fn standing_deal<K: PuzzleKind, I>(
-    roster: &Roster<I>,
+pub fn standing_deal(
+    roster: &Roster,
+    instance_columns: &[(&str, CellType)],
     context: &mut SelectionContext,
 ) -> Result<DealRows> {
     let earlier = Earlier(context.previous);
@@ -68,21 +69,21 @@ pub fn standing_deal<K: PuzzleKind, I>(
                  to deal afresh, move it away"
             );
             context.warn(warning);
-            return earlier.read::<K>(encoding);
+            return earlier.read(instance_columns, encoding);
         }
         Standing::Valid => {
             if roster.assignment.submissions.is_some() && earlier.has_backups() {
                 let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
                 context.tell(notice);
             }
-            return earlier.read::<K>(encoding);
+            return earlier.read(instance_columns, encoding);
         }
     }
     Ok(DealRows::default())
 }
 
 /// Results go below the folder that a run starts in, so from another one it would miss its deal.
-fn deal_beside_config<I>(roster: &Roster<I>, context: &SelectionContext) -> Option<Failure> {
+fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Failure> {
     let (config, name) = (&roster.assignment.config, &context.record.name);
     let usual = default_dir(config);
     let beside = config.parent()?.join(&usual);
@@ -119,8 +120,8 @@ fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
 }
 
 /// Keeps the earlier deal aside if it was another class's.
-pub fn check_same_class<I>(
-    roster: &Roster<I>,
+pub fn check_same_class(
+    roster: &Roster,
     earlier: &DealRows,
     recognised: &Recognised,
     context: &mut SelectionContext,
@@ -142,8 +143,8 @@ pub fn check_same_class<I>(
 
 /// Fails if somebody is recognised as one person of the deal, but has the name or another
 /// identifier that a different one had there. Those two would swap their puzzles.
-pub fn check_same_ids<I>(
-    roster: &Roster<I>,
+pub fn check_same_ids(
+    roster: &Roster,
     earlier: &DealRows,
     recognised: &Recognised,
     context: &SelectionContext,

@@ -7,7 +7,7 @@ use super::answer_text::is_answer;
 use super::joining::{Dissent, Joined, Owner};
 use super::misplaced::{self, Written};
 use super::recency::{Recency, Stamps};
-use crate::classroom::PuzzleKind;
+use crate::classroom::Puzzles;
 use crate::lists::AnswerFile;
 use crate::lists::fate::{self, Fate, Messages, Reason};
 use crate::sheet::is_blank;
@@ -49,17 +49,17 @@ struct Entry {
     column: usize,
 }
 
-pub struct Collector<'a, K: PuzzleKind> {
+pub struct Collector<'a> {
     pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
     pub joined: &'a Joined,
-    /// Each person's instances. `None` for a question that they were not dealt.
-    pub sheets: &'a [Vec<Option<&'a K::Instance>>],
-    pub kind: &'a K,
+    /// The places of each person's instances. `None` for a question that they were not dealt.
+    pub sheets: &'a [Vec<Option<usize>>],
+    pub puzzles: &'a dyn Puzzles,
     pub name_of: &'a dyn Fn(usize) -> String,
 }
 
-impl<K: PuzzleKind> Collector<'_, K> {
+impl Collector<'_> {
     pub fn collect(&self) -> Collected {
         let submissions = self.submissions;
         let (mut fates, mut entries) = self.sort_out();
@@ -105,12 +105,10 @@ impl<K: PuzzleKind> Collector<'_, K> {
             }
             answers[question] = Some(answer);
         }
-        let mut messages = fate::tell(
-            &submissions.file,
-            &fates,
-            |row| self.describe(row),
-            |row| self.first_answer(row).is_some(),
-        );
+        let mut messages =
+            fate::tell(&submissions.file, &fates, &|row| self.describe(row), &|row| {
+                self.first_answer(row).is_some()
+            });
         if !resubmitting.is_empty() {
             let people = counted(resubmitting.len(), "person");
             messages.notices.push(format!("{people} answered more than once; {}.", recency.rule));
@@ -188,7 +186,7 @@ impl<K: PuzzleKind> Collector<'_, K> {
         &self,
         entries: &'e mut [Entry],
         stamps: &Stamps,
-    ) -> impl Iterator<Item = &'e [Entry]> + use<'e, K> {
+    ) -> impl Iterator<Item = &'e [Entry]> + use<'e> {
         entries.sort_by_cached_key(|&Entry { question, row, .. }| {
             (question, self.first_answer(row).is_some(), !self.is_contested(row), &stamps[row], row)
         });
@@ -251,24 +249,24 @@ impl<K: PuzzleKind> Collector<'_, K> {
     }
 
     /// What a submission says its instance is, if that is not what was `dealt`.
-    fn misquoted(&self, row: usize, dealt: &K::Instance) -> Option<String> {
+    fn misquoted(&self, row: usize, dealt: usize) -> Option<String> {
         let cell = |column: &Option<usize>| {
             Some(self.submissions.table().rows.cell(row, (*column)?)).filter(|cell| !is_blank(cell))
         };
         let quoted = Vec::from_iter(self.submissions.quoted.iter().map(cell));
         let text = Vec::from_iter(quoted.iter().flatten().copied()).join(" = ");
         let own = (!text.is_empty() && self.columns.places().len() == 1)
-            .then(|| self.kind.cells(dealt))?;
+            .then(|| self.puzzles.cells(dealt))?;
         let cells =
             Vec::from_iter(quoted.iter().zip(&own).map(|(quoted, own)| quoted.unwrap_or(own)));
-        (self.kind.read(&cells).ok().as_ref() != Some(dealt)).then_some(text)
+        (!self.puzzles.is_spelled_by(dealt, &cells)).then_some(text)
     }
 
     /// About the rows that have an owner. `undecided` count only if dates are in this `order`.
     fn warnings(
         &self,
         entries: &[Entry],
-        dealt: &[Option<&K::Instance>],
+        dealt: &[Option<usize>],
         undecided: &[usize],
         order: Option<DateOrder>,
     ) -> Vec<String> {
@@ -285,27 +283,27 @@ impl<K: PuzzleKind> Collector<'_, K> {
             (
                 &contested[..],
                 "may be somebody else's, whom another column names. Correct the file; \
-             until then such a row counts only for a person who has no other"
+                 until then such a row counts only for a person who has no other"
                     .to_owned(),
             ),
             (
                 &misquoting,
                 format!(
                     "will count only against what was dealt, though another `{}` is quoted",
-                    K::COLUMNS[0].0
+                    self.puzzles.columns()[0].0
                 ),
             ),
             (
                 undecided,
                 format!(
                     "will count as the latest because dates are read with the {first} \
-             first, though they may have it second. Write them as 2026-10-03, or name another \
-             column with `columns.time`"
+                     first, though they may have it second. Write them as 2026-10-03, or name another \
+                     column with `columns.time`"
                 ),
             ),
         ];
         let warning = |(rows, doubt): &(&[usize], String)| {
-            let lines = fate::name_lines(rows, |row| self.describe(row));
+            let lines = fate::name_lines(rows, &|row| self.describe(row));
             format!(
                 "{} in {} {doubt}: {lines}",
                 counted(rows.len(), "submission"),

@@ -3,6 +3,7 @@
 use super::answer_text::{is_answer, unwrapped};
 use super::answers::Answer;
 use super::overrides::{Award, Override};
+use crate::classroom::Puzzles;
 use crate::config::Points;
 use crate::lists::Unread;
 use crate::sheet::turned_into;
@@ -11,21 +12,22 @@ use crate::text::typed::excerpt;
 use crate::verdict::{Mark, Verdict};
 
 /// One person's question.
-pub struct Item<I> {
+pub struct Item {
     pub person: u32,
     pub question: u32,
-    pub posed: Posed<I>,
+    pub posed: Posed,
     pub answer: Option<Box<Answer>>,
     pub correction: Option<Box<Override>>,
 }
 
-pub enum Posed<I> {
-    Instance(I),
+pub enum Posed {
+    /// Its place among the [`Puzzles`].
+    Instance(usize),
     Unread(Box<Unread>),
     NotDealt,
 }
 
-impl<I> Item<I> {
+impl Item {
     pub fn award(&self) -> Option<Award> {
         self.correction.as_ref()?.award
     }
@@ -39,11 +41,8 @@ impl<I> Item<I> {
         }
     }
 
-    pub fn judge_and_correct(
-        &self,
-        mark: impl Fn(&I, &str) -> Mark,
-    ) -> (Mark, Vec<(Doubt, String)>) {
-        let (mut marked, mut doubts) = self.judge(mark);
+    pub fn judge_and_correct(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+        let (mut marked, mut doubts) = self.judge(puzzles);
         if let Some(correction) = &self.correction {
             marked.note = in_front(&correction.note, &marked.note);
             doubts.retain(|_| correction.award.is_none());
@@ -53,8 +52,8 @@ impl<I> Item<I> {
     }
 
     /// The mark, and the causes for doubt, each with what the mark's note does not say already.
-    fn judge(&self, mark: impl Fn(&I, &str) -> Mark) -> (Mark, Vec<(Doubt, String)>) {
-        let mark = |instance: &I, text: &str| mark(instance, &unwrapped(text));
+    fn judge(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+        let mark = |instance: usize, text: &str| puzzles.mark(instance, &unwrapped(text));
         let (answer, instance) = match (&self.answer, &self.posed) {
             (_, Posed::NotDealt) => {
                 let mark = Mark::new(Verdict::Missing, "was dealt no such puzzle");
@@ -66,7 +65,7 @@ impl<I> Item<I> {
                 return (mark, vec![(Doubt::Unreadable, String::new())]);
             }
             (Some(_), Posed::Unread(_)) => return (Mark::new(Verdict::Missing, ""), Vec::new()),
-            (Some(answer), Posed::Instance(instance)) => (answer, instance),
+            (Some(answer), Posed::Instance(instance)) => (answer, *instance),
         };
         let mut marked = match &answer.row_error {
             Some(row_error) => Mark::new(Verdict::Unreadable, row_error.clone()),

@@ -1,7 +1,7 @@
 //! Whose is each submission? It goes to the person on whom its identifying columns agree.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Form, Key, Link, People, links};
@@ -13,8 +13,8 @@ use crate::text::words::{listed, some_of};
 pub struct Joined {
     /// For each row of the submissions.
     pub owners: Vec<Option<Owner>>,
-    /// The submissions' columns that say whose a row is.
-    pub columns: BTreeSet<usize>,
+    /// The submissions' columns that say whose a row is, ascending.
+    pub columns: Vec<usize>,
     pub notice: String,
     pub warning: Option<String>,
 }
@@ -126,7 +126,7 @@ pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Res
     let Some(first) = witnesses.first() else {
         let (owners, notice) =
             (vec![None; table.rows.len()], format!("{file} has no submissions."));
-        return Ok(Joined { owners, columns: BTreeSet::new(), notice, warning: None });
+        return Ok(Joined { owners, columns: Vec::new(), notice, warning: None });
     };
     let by_accents = witnesses.iter().find_map(|it| it.with_accents(class, table));
     let owner = |row: usize| {
@@ -158,16 +158,11 @@ pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Res
              counter; if it has the class's numbers, name it with `columns.id`"
         )
     });
-    let columns = witnesses
-        .iter()
-        .flat_map(|it| it.link.other.columns.clone())
-        .chain(submissions.people.columns());
-    Ok(Joined {
-        owners: (0..table.rows.len()).map(owner).collect(),
-        columns: columns.collect(),
-        notice,
-        warning,
-    })
+    let mut columns = submissions.people.columns();
+    columns.extend(witnesses.iter().flat_map(|it| &it.link.other.columns));
+    columns.sort_unstable();
+    columns.dedup();
+    Ok(Joined { owners: (0..table.rows.len()).map(owner).collect(), columns, notice, warning })
 }
 
 /// The columns that identify the submissions' authors, best first.
@@ -289,7 +284,7 @@ pub fn among_themselves(submissions: &AnswerFile) -> (Joined, Vec<usize>) {
         let dissent = if row == first_row { None } else { dissent(row, first_row) };
         owners[row] = Some(Owner { person, dissent });
     }
-    let columns = submissions.people.columns().into_iter().collect();
+    let columns = submissions.people.columns();
     (Joined { owners, columns, notice, warning: None }, first_rows)
 }
 

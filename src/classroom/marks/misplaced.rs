@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::Marking;
 use super::answer_text::unwrapped;
 use super::item::{Item, Posed};
+use crate::classroom::Puzzles;
 use crate::text::typed::excerpt;
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::Verdict;
 
 /// The work grows with the square of the class, so it is done only up to this many questions.
 pub(super) const MOST_ITEMS: usize = 5_000;
@@ -62,18 +63,18 @@ impl Written {
     }
 }
 
-impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
+impl Marking {
     /// By the place of a question that earns nothing: a note on some other text that solves it.
-    pub(super) fn misplaced(
-        &self,
-        mark: &(impl Fn(&I, &str) -> Mark + Sync),
-    ) -> HashMap<usize, String> {
+    pub(super) fn misplaced(&self, puzzles: &dyn Puzzles) -> HashMap<usize, String> {
         if self.written.is_empty() {
             return HashMap::new();
         }
-        let solves = |item: &Item<I>, text: &str| match &item.posed {
+        let solves = |item: &Item, text: &str| match item.posed {
             Posed::Instance(it) => {
-                matches!(mark(it, &unwrapped(text)).verdict, Verdict::Shortest | Verdict::Valid)
+                matches!(
+                    puzzles.mark(it, &unwrapped(text)).verdict,
+                    Verdict::Shortest | Verdict::Valid
+                )
             }
             Posed::Unread(_) | Posed::NotDealt => false,
         };
@@ -85,17 +86,17 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         // What answers one of its author's own questions was not meant for a classmate's.
         let is_stray = |written: &&Written| {
             let sheet = written.person.map_or(&[][..], |person| self.sheet_of(person as usize));
-            let is_own = |item: &Item<I>| solves(item, &written.text);
+            let is_own = |item: &Item| solves(item, &written.text);
             written.is_in_answer_column && !sheet.iter().take(50).any(is_own)
         };
         let strays: Vec<_> = self.written.par_iter().filter(is_stray).collect();
-        let is_unsolved = |(_, item): &(usize, &Item<I>)| {
+        let is_unsolved = |(_, item): &(usize, &Item)| {
             item.correction.is_none()
                 && item.answer.as_ref().is_none_or(|it| !solves(item, &it.text))
         };
         let unsolved = Vec::from_iter(self.items.iter().enumerate().filter(is_unsolved));
         let most_tries = MOST_PAIRS / unsolved.len().max(1);
-        let note = |&(place, item): &(usize, &Item<I>)| {
+        let note = |&(place, item): &(usize, &Item)| {
             // A replaced answer that was better is reported as that.
             let is_earlier =
                 |text: &str| item.answer.iter().any(|it| it.earlier.iter().any(|it| it == text));

@@ -19,11 +19,10 @@ use self::answers::{Answer, Collector};
 use self::item::{Item, Posed};
 use self::misplaced::Written;
 use self::overrides::Award;
-use super::PuzzleKind;
+use super::Puzzles;
 use super::class::{self, Marked};
 use crate::config::{Assignment, Points};
 use crate::experiment::SelectionContext;
-use crate::experiment::population::Pick;
 use crate::failure::{BadRows, Result};
 use crate::lists::AnswerFile;
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
@@ -33,17 +32,17 @@ use crate::verdict::{Mark, Verdict};
 /// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
 const BATCH: usize = 4_096;
 
-pub struct Marking<I> {
+pub struct Marking {
     pub people: Arc<Marked>,
     /// Person after person.
-    items: Vec<Item<I>>,
+    items: Vec<Item>,
     left_out: Vec<ReviewRow>,
     /// Where to look for the answer to a question that earns nothing.
     written: Vec<Written>,
 }
 
-impl<I> Marking<I> {
-    fn sheet_of(&self, person: usize) -> &[Item<I>] {
+impl Marking {
+    fn sheet_of(&self, person: usize) -> &[Item] {
         let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
         &self.items[first(person)..first(person + 1)]
     }
@@ -57,14 +56,13 @@ impl<I> Marking<I> {
     pub fn is_excused(&self, person: usize) -> bool {
         self.sheet_of(person).iter().any(|item| item.award() == Some(Award::Excused))
     }
-}
 
-impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
-    /// The rows of a `from` file, if each is to be marked with the answer beside it.
+    /// The rows of a `from` file, if each is to be marked with the answer beside it. Those that
+    /// could be read gave the `listed` instances, in order.
     pub fn row_by_row(
         people: &Arc<Marked>,
         assignment: &Assignment,
-        listed: &[Pick<I>],
+        listed: usize,
     ) -> Option<Self> {
         let (Some(inline), None) = (&assignment.inline, &assignment.submissions) else {
             return None;
@@ -72,7 +70,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let carried = &assignment.rows;
         let slots = class::slots(assignment.class.as_ref(), carried);
 
-        let mut listed = listed.iter();
+        let mut places = 0..listed;
         let item = |(row, (_, question)): (usize, (usize, u32))| {
             let unread =
                 inline.unread.get(&row).map(|unread| Posed::Unread(Box::new(unread.clone())));
@@ -80,13 +78,13 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             Some(Item {
                 person: row as u32,
                 question,
-                posed: unread.or_else(|| Some(Posed::Instance(listed.next()?.instance.clone())))?,
+                posed: unread.or_else(|| places.next().map(Posed::Instance))?,
                 answer: Some(Box::new(Answer { text, line, ..Answer::default() })),
                 correction: None,
             })
         };
         let items: Vec<_> = slots.into_iter().enumerate().filter_map(item).collect();
-        let written = |item: &Item<I>| {
+        let written = |item: &Item| {
             let answer = item.answer.as_ref().filter(|it| Written::may_answer(&it.text))?;
             let (text, person, line) = (answer.text.clone(), Some(item.person), answer.line);
             Some(Written { text, person, line, header: "answer".into(), is_in_answer_column: true })
@@ -97,11 +95,11 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     }
 
     /// `sheets` has the questions of each of the `people`.
-    pub fn of_submissions<K: PuzzleKind<Instance = I>>(
+    pub fn of_submissions(
         people: &Arc<Marked>,
-        sheets: &[Vec<Option<&I>>],
+        sheets: &[Vec<Option<usize>>],
         submissions: &AnswerFile,
-        kind: &K,
+        puzzles: &dyn Puzzles,
         context: &mut SelectionContext,
     ) -> Result<Self> {
         let columns =
@@ -113,7 +111,8 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             None => joining::among_themselves(submissions).0,
         };
         let name_of = &|person: usize| people.name_of(person);
-        let collected = Collector { submissions, columns, joined, sheets, kind, name_of }.collect();
+        let collected =
+            Collector { submissions, columns, joined, sheets, puzzles, name_of }.collect();
         context.tell(format!(
             "{} Answers are read from {}.",
             joined.notice,
@@ -125,7 +124,7 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
         let mut answers = collected.answers.into_iter();
         for (person, sheet) in (0..).zip(sheets) {
             for (question, instance) in (1..).zip(sheet) {
-                let posed = instance.map_or(Posed::NotDealt, |it| Posed::Instance(it.clone()));
+                let posed = instance.map_or(Posed::NotDealt, Posed::Instance);
                 let answer = answers.next().flatten().map(Box::new);
                 items.push(Item { person, question, posed, answer, correction: None });
             }
@@ -174,14 +173,14 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     }
 
     /// Whether a person handed something in, or has a correction.
-    pub fn has_work(&self, person: usize, kind: &impl PuzzleKind<Instance = I>) -> bool {
+    pub fn has_work(&self, person: usize, puzzles: &dyn Puzzles) -> bool {
         self.sheet_of(person).iter().any(|item| {
             match (&item.correction, &item.answer, &item.posed) {
                 (Some(_), ..) => true,
                 // An empty answer is right for a start that is solved.
                 (None, Some(answer), Posed::Instance(it)) => {
                     is_answer(&answer.text)
-                        || kind.mark(it, &unwrapped(&answer.text)).verdict != Verdict::Missing
+                        || puzzles.mark(*it, &unwrapped(&answer.text)).verdict != Verdict::Missing
                 }
                 _ => false,
             }
@@ -189,14 +188,9 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
     }
 
     /// `None` for somebody who is excused.
-    pub fn total(
-        &self,
-        person: usize,
-        kind: &impl PuzzleKind<Instance = I>,
-        points: &Points,
-    ) -> Option<u128> {
-        let earned = |item: &Item<I>| {
-            let (mark, _) = item.judge_and_correct(|it, answer| kind.mark(it, answer));
+    pub fn total(&self, person: usize, puzzles: &dyn Puzzles, points: &Points) -> Option<u128> {
+        let earned = |item: &Item| {
+            let (mark, _) = item.judge_and_correct(puzzles);
             item.earned(&mark, points)
         };
         self.sheet_of(person).iter().map(earned).sum()
@@ -211,19 +205,19 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
     /// Whoever is excused has none.
-    pub fn write<K: PuzzleKind<Instance = I>>(
+    pub fn write(
         &self,
-        kind: &K,
+        puzzles: &dyn Puzzles,
         points: &Points,
         [marks, review]: [&mut Rows; 2],
     ) -> Vec<Option<u128>> {
-        let mark = |instance: &I, answer: &str| kind.mark(instance, answer);
         let mut totals = vec![Some(0u128); self.people.count()];
-        let mut misplaced = self.misplaced(&mark);
+        let mut misplaced = self.misplaced(puzzles);
         let judged = self.items.chunks(BATCH).flat_map(|batch| {
-            batch
-                .iter()
-                .zip(batch.par_iter().map(|item| item.judge_and_correct(mark)).collect::<Vec<_>>())
+            let mut marks = Vec::new();
+            let judge = |item: &Item| item.judge_and_correct(puzzles);
+            batch.par_iter().map(judge).collect_into_vec(&mut marks);
+            batch.iter().zip(marks)
         });
         for (place, (item, (marked, mut doubts))) in judged.enumerate() {
             doubts.extend(misplaced.remove(&place).map(|note| (Doubt::Misplaced, note)));
@@ -250,11 +244,11 @@ impl<I: Clone + PartialEq + Send + Sync> Marking<I> {
             self.people.table.write_cells(person, marks);
             marks.number(item.question);
             let cells = match &item.posed {
-                Posed::Instance(instance) => kind.cells(instance),
+                Posed::Instance(instance) => puzzles.cells(*instance),
                 Posed::Unread(unread) => vec![unread.text.clone()],
                 Posed::NotDealt => Vec::new(),
             };
-            for place in 0..K::COLUMNS.len() {
+            for place in 0..puzzles.columns().len() {
                 marks.user_text(cells.get(place).map_or("", String::as_str));
             }
             let points = earned.map(Decimal::from_ten_thousandths);

@@ -154,8 +154,11 @@ impl People {
 
     /// Every column that names or identifies, ascending.
     pub fn columns(&self) -> Vec<usize> {
-        let all = self.keys.iter().chain(&self.names).flat_map(|key| key.columns.iter().copied());
-        Vec::from_iter(std::collections::BTreeSet::from_iter(all))
+        let keys = self.keys.iter().chain(&self.names);
+        let mut columns = Vec::from_iter(keys.flat_map(|key| key.columns.iter().copied()));
+        columns.sort_unstable();
+        columns.dedup();
+        columns
     }
 
     /// The same for a table that has only some of the columns.

@@ -23,7 +23,7 @@ const TOTALS_OR_GIVEN_NAMES: &str = "max min";
 
 /// The fate of each row. `id` is the column that the config names. `is_vouched` accepts the rows
 /// that hold something which only a person's does.
-pub fn fates(table: &Table, id: Option<usize>, is_vouched: impl Fn(usize) -> bool) -> Vec<Fate> {
+pub fn fates(table: &Table, id: Option<usize>, is_vouched: &dyn Fn(usize) -> bool) -> Vec<Fate> {
     let may_identify =
         |&column: &usize| id == Some(column) || rank(table, column, Repeats::Forbidden).is_some();
     let identifiers = (0..table.columns.len()).filter(may_identify);
