@@ -33,7 +33,9 @@ impl Points {
 
     pub(super) fn recorded(&self) -> BTreeMap<Verdict, String> {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
-        self.0.iter().map(|(&verdict, &points)| (verdict, text(points))).collect()
+        let mut recorded = BTreeMap::new();
+        recorded.extend(self.0.iter().map(|(&verdict, &points)| (verdict, text(points))));
+        recorded
     }
 }
 

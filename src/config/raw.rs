@@ -217,9 +217,14 @@ impl Raw {
 }
 
 fn read_name<T: Named>(text: &str) -> Result<T, String> {
-    let known: Vec<&str> = T::ALL.iter().map(|variant| variant.name()).collect();
-    T::from_name(&text.trim().replace(['_', ' '], "-"))
-        .ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), choices(text, &known)))
+    let known = Vec::from_iter(T::ALL.iter().map(|variant| variant.name()));
+    place_among(&known, text).map(|place| T::ALL[place])
+}
+
+fn place_among(known: &[&str], text: &str) -> Result<usize, String> {
+    let name = text.trim().replace(['_', ' '], "-");
+    let place = known.iter().position(|it| it.eq_ignore_ascii_case(&name));
+    place.ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), choices(text, known)))
 }
 
 /// The settings of one table, or of one command.
@@ -241,11 +246,7 @@ impl Section {
     }
 
     /// Refuses any key that is not `known`. `elsewhere` says where a stray key belongs.
-    pub fn allow_only(
-        &self,
-        known: &[&str],
-        elsewhere: impl Fn(&str) -> Option<String>,
-    ) -> Result<()> {
+    pub fn allow_only(&self, known: &[&str], elsewhere: fn(&str) -> Option<String>) -> Result<()> {
         let Some(stray) = self.0.iter().find(|raw| !known.contains(&&*raw.key)) else {
             return Ok(());
         };
@@ -266,8 +267,13 @@ impl Section {
         read: impl Fn(&Raw) -> Result<T>,
     ) -> Result<BTreeMap<K, T>> {
         self.allow_only(&Vec::from_iter(K::ALL.iter().map(|key| key.name())), |_| None)?;
-        let given = K::ALL.iter().filter_map(|&key| Some((key, self.get(key.name())?)));
-        given.map(|(key, raw)| Ok((key, read(raw)?))).collect()
+        let mut given = BTreeMap::new();
+        for &key in K::ALL {
+            if let Some(raw) = self.get(key.name()) {
+                given.insert(key, read(raw)?);
+            }
+        }
+        Ok(given)
     }
 
     /// Notes a warning that names its own place, which is one of these settings.

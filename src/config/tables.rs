@@ -1,5 +1,6 @@
 //! The `[table.NAME]` sections of a config.
 
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 
 use super::keys::{self, Heading, Key, home_of};
@@ -134,8 +135,11 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
 
 fn per_column<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<PerColumn<T>> {
     let Value::Table(columns) = &raw.value else { return read(raw).map(PerColumn::All) };
-    let named = columns.0.iter().map(|column| Ok((column.key.to_string(), read(column)?)));
-    named.collect::<Result<_>>().map(PerColumn::Named)
+    let mut named = BTreeMap::new();
+    for column in &columns.0 {
+        named.insert(column.key.to_string(), read(column)?);
+    }
+    Ok(PerColumn::Named(named))
 }
 
 fn formats(raw: &Raw) -> Result<Vec<TableFormat>> {

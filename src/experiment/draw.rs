@@ -219,7 +219,9 @@ impl<'a, P: Population> Drawing<'a, P> {
         let count = needed.min(self.batch).min(most_tries - self.tries);
         let tickets = (0..count).map(|_| self.ticket()).collect::<Result<Vec<_>>>()?;
         let began = Instant::now();
-        self.waiting = tickets.into_par_iter().map(|ticket| self.measure(ticket)).collect();
+        let mut measured = Vec::new();
+        tickets.into_par_iter().map(|ticket| self.measure(ticket)).collect_into_vec(&mut measured);
+        self.waiting = measured.into();
         if began.elapsed() < BATCH_TIME {
             self.batch = (2 * self.batch).min(16_384);
         }

@@ -88,16 +88,18 @@ impl Places {
     }
 
     pub fn in_order(&self) -> Vec<&[Value]> {
-        let mut all = Vec::from_iter(&self.0);
-        all.sort_by_key(|&(_, place)| place);
-        all.into_iter().map(|(values, _)| &values[..]).collect()
+        let mut all = vec![&[][..]; self.len()];
+        for (values, &place) in &self.0 {
+            all[place] = values;
+        }
+        all
     }
 
     /// Ties keep their order.
     fn sort<K: Ord>(&mut self, key: impl Fn(&Value) -> K) {
         let mut all = Vec::from_iter(self.in_order().into_iter().map(<[Value]>::to_vec));
         all.sort_by_cached_key(|values| Vec::from_iter(values.iter().map(&key)));
-        self.0 = all.into_iter().zip(0..).collect();
+        self.0.extend(all.into_iter().zip(0..));
     }
 
     /// Whether its names differ only in the numbers that they hold, as `1..4` and `1..10` do.

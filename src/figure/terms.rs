@@ -65,7 +65,8 @@ impl<'a> Terms<'a> {
             (Role::Beneath, one(figure.beneath.as_ref())?),
             (Role::Sort, one(sort.as_ref().map(|sorting| &sorting.expression))?),
         ];
-        let roles = given.into_iter().filter_map(|(role, term)| Some((role, term?))).collect();
+        let mut roles = BTreeMap::new();
+        roles.extend(given.into_iter().filter_map(|(role, term)| Some((role, term?))));
         let terms = Self { figure, from, roles, weight: one(figure.weight.as_ref())? };
         terms.needed(Role::X)?;
         Ok(terms)

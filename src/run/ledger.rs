@@ -154,7 +154,7 @@ impl Ledger {
             }
         }
         next.experiments
-            .sort_by_key(|experiment| *places.get(&experiment.name).unwrap_or(&usize::MAX));
+            .sort_by_cached_key(|experiment| *places.get(&experiment.name).unwrap_or(&usize::MAX));
         next
     }
 

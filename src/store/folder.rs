@@ -230,7 +230,7 @@ impl Folder {
         // Some file systems ignore a change of case alone, so the folder goes by a third name.
         let steps = [old, &format!("{new} (renaming)"), new].map(|name| self.dir.join(name));
         let entries = steps[0].parent().into_iter().flat_map(std::fs::read_dir).flatten();
-        let paths: BTreeSet<_> = entries.flatten().map(|entry| entry.path()).collect();
+        let paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
         let steps_left = match steps.each_ref().map(|path| paths.contains(path)) {
             [true, _, true] => return Ok(()),
             [true, _, false] => &steps[..],

@@ -40,7 +40,10 @@ pub fn uncapitalised(text: &str) -> String {
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    joined_with_and(&Vec::from_iter(items.into_iter().map(|item| item.to_string())))
+}
+
+fn joined_with_and(items: &[String]) -> String {
     match items.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),

@@ -3,7 +3,7 @@
 use super::coded_rows;
 use super::population::{Size, difficulty_level};
 use super::rows::{write_answers, write_set};
-use super::tally::{Counter, Totals};
+use super::tally::{Counter, DiceTally};
 use crate::config::DicePlan;
 use crate::dice::{Face, Space, coded_answers};
 use crate::failure::Result;
@@ -46,8 +46,11 @@ impl<'a> Chunk<'a> {
         Self { plan, size, counter: Counter::new(&plan.game, &size.space, number) }
     }
 
-    pub fn finish(self) -> (usize, Totals) {
-        self.counter.finish()
+    /// The tally of chunks that each have a different count.
+    pub fn tally(chunks: impl IntoIterator<Item = Self>) -> DiceTally {
+        let mut tally = DiceTally::default();
+        tally.0.extend(chunks.into_iter().map(|chunk| chunk.counter.finish()));
+        tally
     }
 
     pub fn space(&self) -> &'a Space {

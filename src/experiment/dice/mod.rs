@@ -43,11 +43,12 @@ enum Chunking {
 impl DiceExperiment {
     pub fn new(plan: DicePlan, selection: Selection<Vec<Face>>) -> Result<Self> {
         let game = &plan.game;
-        let size = |&count: &usize| {
+        let mut sizes = BTreeMap::new();
+        for &count in &plan.counts {
             let solver = Solver::new(game.rules, game.targets.clone(), &game.supply.faces, count)?;
-            Ok((count, Size { space: Space::new(&game.supply, game.rules.order, count), solver }))
-        };
-        let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
+            let space = Space::new(&game.supply, game.rules.order, count);
+            sizes.insert(count, Size { space, solver });
+        }
         let picked = selection.planned(&populations(&plan, &sizes))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
@@ -99,7 +100,7 @@ impl Picking for DiceExperiment {
 
     fn set_picks(&mut self, mut picks: Vec<Pick<Vec<Face>>>) -> Result<()> {
         // The long tables have a roster count by count.
-        picks.sort_by_key(|pick| pick.instance.len());
+        picks.sort_by_cached_key(|pick| pick.instance.len());
         self.selection.picks = Some(picks);
         Ok(())
     }
@@ -136,10 +137,7 @@ impl Experiment for DiceExperiment {
                         .or_insert_with(|| begin(set.len()))
                         .add(set, end_row, rows)?;
                 }
-                Ok((
-                    DiceTally(chunks.into_values().map(Chunk::finish).collect()),
-                    picks.len() as u64,
-                ))
+                Ok((Chunk::tally(chunks.into_values()), picks.len() as u64))
             }
             Chunking::Whole(sweep) => sweep.run_chunk(&self.plan, &self.sizes, number, rows),
         }

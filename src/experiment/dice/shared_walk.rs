@@ -81,7 +81,7 @@ impl SharedWalk {
             chunks.push(chunk);
             sets += 1;
         }
-        Ok((DiceTally(chunks.into_iter().map(Chunk::finish).collect()), sets))
+        Ok((Chunk::tally(chunks), sets))
     }
 }
 
@@ -107,15 +107,15 @@ mod tests {
         tables.iter().map(|rows| String::from_utf8_lossy(rows.bytes()).into_owned()).collect()
     }
 
-    fn set_by_set(plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> DiceTally {
-        let totals = |size: &Size| {
+    fn set_by_set<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> DiceTally {
+        let chunk = |size: &'a Size| {
             let mut chunk = Chunk::new(plan, size, 0);
             for rank in 0..size.space.size().unwrap() {
                 chunk.add(&size.space.nth(rank), Rows::end, &mut []).unwrap();
             }
-            chunk.finish()
+            chunk
         };
-        DiceTally(sizes.values().map(totals).collect())
+        Chunk::tally(sizes.values().map(chunk))
     }
 
     #[test]

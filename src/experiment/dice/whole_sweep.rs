@@ -71,7 +71,7 @@ impl OneCount {
                 .clone()
                 .try_for_each(|rank| chunk.add(&size.space.nth(rank.into()), Rows::end, rows))?,
         }
-        Ok((DiceTally([chunk.finish()].into()), ranks.end - ranks.start))
+        Ok((Chunk::tally([chunk]), ranks.end - ranks.start))
     }
 }
 

@@ -103,10 +103,10 @@ impl Population for Starts<'_> {
         let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options);
         let size = self.size()? as u32;
         solver.prepare(&[], size.into());
-        Some(Ok((0..size)
-            .into_par_iter()
-            .map(|rank| length_level(&solver.nth_start(rank.into())))
-            .collect()))
+        let level = |rank: u32| length_level(&solver.nth_start(rank.into()));
+        let mut levels = Vec::new();
+        (0..size).into_par_iter().map(level).collect_into_vec(&mut levels);
+        Some(Ok(levels))
     }
 
     fn class(&self, pendant: &Pendant) -> Option<Pendant> {

@@ -49,14 +49,12 @@ fn sets_per_chunk(plan: &ProblemsPlan, count: usize) -> u64 {
 impl ProblemsExperiment {
     pub fn new(plan: ProblemsPlan, selection: Selection<Problem>) -> Result<Self> {
         let game = &plan.game;
-        let size = |&count: &usize| {
+        let mut sizes = BTreeMap::new();
+        for &count in &plan.counts {
             let space = Space::new(&game.supply, game.rules.order, count);
-            Ok((
-                count,
-                Size { space, rater: Rater::new(game.rules, &game.targets, count)?, tiers: None },
-            ))
-        };
-        let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect::<Result<_>>()?;
+            let rater = Rater::new(game.rules, &game.targets, count)?;
+            sizes.insert(count, Size { space, rater, tiers: None });
+        }
         let is_listed = selection.picks.is_some();
         let most_dice = plan.counts.last().copied().unwrap_or(1);
         let targets = game.targets.values().len() as u64;
@@ -153,12 +151,12 @@ impl Experiment for ProblemsExperiment {
             unreachable!("the runner asks only for chunks in the outline")
         };
         let length = ranks.end - ranks.start;
-        let Some(picks) = &self.selection.picks else {
-            let totals = chunk(count).whole_sets(ranks, tables.first_mut())?;
-            let problems = length * self.plan.game.targets.values().len() as u64;
-            return Ok((ProblemsTally([(count, totals)].into()), problems));
-        };
         let mut tally = ProblemsTally::default();
+        let Some(picks) = &self.selection.picks else {
+            tally.0.insert(count, chunk(count).whole_sets(ranks, tables.first_mut())?);
+            let problems = length * self.plan.game.targets.values().len() as u64;
+            return Ok((tally, problems));
+        };
         for pick in picks.iter().take(ranks.end as usize).skip(ranks.start as usize) {
             let count = pick.instance.dice.len();
             let totals = tally.0.entry(count).or_default();

@@ -169,7 +169,9 @@ impl Population for Problems<'_> {
             self.plan.filters.rating.iter().flat_map(Ranges::starts).map(|start| start as u32);
         let kept =
             starts.into_iter().chain(ends).chain([0]).map(Level).filter(|&level| self.keeps(level));
-        let tiers = std::collections::BTreeSet::from_iter(kept.map(|level| self.stratum(level)));
-        Some(tiers.into_iter().collect())
+        let mut tiers = Vec::from_iter(kept.map(|level| self.stratum(level)));
+        tiers.sort_unstable();
+        tiers.dedup();
+        Some(tiers)
     }
 }

@@ -3,7 +3,7 @@
 //! Results often come in even steps, as difficulties do. Bins that held two steps here and three
 //! there would show spikes that are not in the data, so each holds the same number of steps.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::bars::label_bars;
 use super::{BARS, Form, Mark, Nature};
@@ -93,10 +93,12 @@ impl Mark for Histogram {
             Ok(())
         })?;
         // A bin's width is read off as the least gap between two, so some bin must have a neighbour.
-        let filled = BTreeSet::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
+        let mut filled = Vec::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
+        filled.sort_unstable();
+        filled.dedup();
         if let (Some(first), Some(totals)) = (filled.first(), totals.values_mut().next())
             && filled.len() > 1
-            && !filled.iter().any(|bin| filled.contains(&bin.saturating_add(1)))
+            && !filled.windows(2).any(|pair| pair[0] + 1 == pair[1])
         {
             totals.insert(first + 1, 0.0);
         }

@@ -7,8 +7,6 @@ mod histograms;
 mod strips;
 mod targets;
 
-use std::collections::BTreeSet;
-
 use super::built_in::{BuiltIn, spelled};
 use super::comparison::{Measure, Outcome, Scale, shared};
 use super::game;
@@ -88,7 +86,7 @@ impl KindReport for Dice<'_> {
 impl<'a> Dice<'a> {
     pub fn read(tables: Tables<'a>) -> Result<Self> {
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
-        summary.sort_by_key(|row| row.dice_count);
+        summary.sort_by_cached_key(|row| row.dice_count);
         Ok(Self { tables, settings: tables.results.settings()?, summary })
     }
 
@@ -167,7 +165,7 @@ pub fn measure(all: &[Dice]) -> Measure {
     let samples = Vec::from_iter(all.iter().map(|dice| dice.settings.coverage.is_sample()));
     let notes = applying([
         (
-            BTreeSet::from_iter(all.iter().map(|dice| &dice.settings.game.targets)).len() > 1,
+            all.iter().any(|dice| dice.settings.game.targets != all[0].settings.game.targets),
             "The targets are not the same throughout, so part of a gap may come from them.",
         ),
         (

@@ -1,7 +1,5 @@
 //! Charts of search cost.
 
-use std::collections::BTreeSet;
-
 use super::caveats::{self, Quantity};
 use super::costs::Typical;
 use super::{Jewels, SEARCHES, words_of_bar};
@@ -169,7 +167,7 @@ fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
         .remarking(caveats::footnotes(jewels, mean.quantity))
         .remarking(applying([(jewels.settings.coverage.is_sample() && !is_single, SAMPLE_NOTE)]));
     let caption = format!("Each row is one strategy’s {}.", label.to_lowercase());
-    BuiltIn::new(mean.file, caption, BTreeSet::from_iter(means).len() > 1, figure)
+    BuiltIn::new(mean.file, caption, means.clone().min() != means.max(), figure)
 }
 
 fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {

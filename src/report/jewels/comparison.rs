@@ -79,10 +79,10 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
         })
     };
     let with_dls = experiments.iter().filter(|data| data.has(Dls));
-    let limits = BTreeSet::from_iter(with_dls.map(|data| data.settings.depth_limit));
-    let depth = limits.first().zip(limits.last()).map(|(least, most)| match limits.len() {
-        1 => format!("dls goes no deeper than {}.", counted(most, "spell")),
-        _ => {
+    let limits = with_dls.map(|data| data.settings.depth_limit);
+    let depth = limits.clone().min().zip(limits.max()).map(|(least, most)| match least == most {
+        true => format!("dls goes no deeper than {}.", counted(most, "spell")),
+        false => {
             format!("The limit of dls runs from {} to {}.", grouped(least), counted(most, "spell"))
         }
     });
@@ -95,7 +95,7 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             settings.coverage.spread,
         )
     });
-    let are_chosen_alike = BTreeSet::from_iter(choices).len() <= 1;
+    let are_chosen_alike = Vec::from_iter(choices).windows(2).all(|pair| pair[0] == pair[1]);
     let informed = experiments
         .iter()
         .filter(|data| data.settings.strategies.iter().any(|strategy| strategy.is_informed()));

@@ -87,7 +87,7 @@ impl<'a> Jewels<'a> {
         let place =
             |strategy: Strategy| settings.strategies.iter().position(|&own| own == strategy);
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
-        summary.sort_by_key(|row| place(row.strategy));
+        summary.sort_by_cached_key(|row| place(row.strategy));
         let lengths = tables.numbers(&lengths_sql(tables))?;
         let lengths = lengths.into_iter().map(|row| row.map(|number| number as u64)).collect();
         let sql = format!(
@@ -98,7 +98,7 @@ impl<'a> Jewels<'a> {
         let mut wanderers = Vec::from_iter(
             names.iter().filter_map(|[name]| Strategy::from_name(&name.to_string())),
         );
-        wanderers.sort_by_key(|&strategy| place(strategy));
+        wanderers.sort_by_cached_key(|&strategy| place(strategy));
         Ok(Self { tables, settings, summary, lengths, wanderers })
     }
 

@@ -103,7 +103,7 @@ impl KindReport for Problems<'_> {
 impl<'a> Problems<'a> {
     pub fn read(tables: Tables<'a>) -> Result<Self> {
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
-        summary.sort_by_key(|row| row.dice_count);
+        summary.sort_by_cached_key(|row| row.dice_count);
         Ok(Self { tables, settings: tables.results.settings()?, summary })
     }
 
@@ -206,7 +206,7 @@ fn listings(problems: &[ProblemRow]) -> Vec<Finding> {
         return Vec::from_iter((!all.is_empty()).then(|| listing("The problems:".into(), &all)));
     }
     let mut rated = Vec::from_iter(problems.iter().filter(|row| row.rating.is_some()));
-    rated.sort_by_key(|row| row.dice_count);
+    rated.sort_by_cached_key(|row| row.dice_count);
     let mut listings = Vec::new();
     for same_count in rated.chunk_by(|a, b| a.dice_count == b.dice_count) {
         let dice = counted(same_count[0].dice_count, "die");

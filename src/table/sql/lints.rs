@@ -27,7 +27,7 @@ struct Statement<'a> {
 pub fn lint(tokens: &mut Vec<Token>, tables: &[&Table]) -> Result<Vec<String>> {
     let warnings = (0..tokens.len()).filter_map(|place| counted_condition(tokens, place)).collect();
     let mut used_as_numbers = text_used_as_numbers(tokens, tables)?;
-    used_as_numbers.sort_by_key(|places| places.start);
+    used_as_numbers.sort_by_cached_key(|places| places.start);
     used_as_numbers.dedup();
     for places in used_as_numbers.into_iter().rev() {
         tokens.splice(places.end..places.end, sql(")"));
