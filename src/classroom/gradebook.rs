@@ -167,9 +167,10 @@ impl Gradebook {
                 some_of(&[changed, higher.clone()].concat())
             ));
         }
+        let for_zero = format!(" To give them 0, set {}.", points.line_with_missing());
         let reasons = [
             (excused, "as the class list has them excused", ""),
-            (absent, "as they handed nothing in", " To give them 0, set points = { missing = 0 }."),
+            (absent, "as they handed nothing in", &for_zero),
             (
                 higher,
                 "as the class list has a higher grade",

@@ -31,6 +31,13 @@ impl Points {
         self.0.contains_key(&verdict)
     }
 
+    /// The config's line that keeps these points, and gives 0 for a missing answer.
+    pub fn line_with_missing(&self) -> String {
+        let number = |points: u64| Decimal::from_ten_thousandths(points.into()).trimmed();
+        let given = self.0.iter().map(|(verdict, &it)| format!("{verdict} = {}, ", number(it)));
+        format!("points = {{ {}missing = 0 }}", String::from_iter(given))
+    }
+
     pub(super) fn recorded(&self) -> BTreeMap<Verdict, String> {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
         let mut recorded = BTreeMap::new();

@@ -76,7 +76,9 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
     }
     if complaint.contains("duplicate") {
         return Some(
-            "this is given twice; remove one, or give each experiment, table and figure a name of its own".into(),
+            "this is given twice; join the two or remove one, and give each experiment, table and \
+             figure a name of its own"
+                .into(),
         );
     }
     if line.trim_start().starts_with('[') && !line.contains(['=', ',', '"']) {

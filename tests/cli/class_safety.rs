@@ -119,6 +119,14 @@ fn an_upload_leaves_alone_whoever_is_excused_or_handed_nothing_in() {
 }
 
 #[test]
+fn the_advice_on_missing_work_keeps_the_points_that_are_set() {
+    let (_, ran) = case("excused", |config| config);
+    ran.says("set points = { missing = 0 }.");
+    let (_, ran) = case("excused", |config| config + "points = { valid = 0.5, wrong = 0 }");
+    ran.exits(0).says("set points = { valid = 0.5, wrong = 0, missing = 0 }.");
+}
+
+#[test]
 fn an_upload_is_spelled_for_the_system_that_imports_it() {
     let (lab, _) = case("split-names", |config| config);
     lab.write("c.toml", lab.read("c.toml").replace("[output]", "[output]\ncsv = 'semicolon'"));
