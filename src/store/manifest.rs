@@ -277,7 +277,7 @@ impl Manifest {
             dir.display(),
             format!(
                 "this is not a results folder: {cause}; give the folder that `puzzlelab run` \
-                 wrote, such as results/default"
+                 wrote, such as results/mine for mine.toml"
             ),
         ))
     }
