@@ -3,11 +3,12 @@
 use crate::lab::*;
 
 /// Each folder in `tests/data`, and something that its report says.
-const FOLDERS: [(&str, &str); 4] = [
+const FOLDERS: [(&str, &str); 5] = [
     ("format-1", "With 2 dice the mean difficulty is 58.33%"),
     ("format-1-roster", "dealt to class.csv"),
     ("format-1-classroom", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
     ("format-1-questions", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
+    ("format-1-comparisons", "bfs on 15 and ids on 6 of 24 starts"),
 ];
 
 fn copy_of(folder: &str) -> Lab {
