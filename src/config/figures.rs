@@ -20,6 +20,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
     for mut defined in Defined::all(top, HEADING, &Heading::Figure.keys(), FOLDER, experiments)? {
         let mut like = defined.expression(keys::LIKE)?;
         let wanted = like.as_ref().map(|like| like.text.trim().to_lowercase());
+        let typed = defined.section.clone();
         // Anything else is the name of a built-in chart.
         if let Some(model) =
             figures.iter().find(|figure| Some(figure.name.to_lowercase()) == wanted)
@@ -32,6 +33,8 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
         defined.condition()?;
         let mut figure = Figure::read(defined.name, &defined.place, &defined)?;
         figure.like = like;
+        figure.inherits_labels = figure.labels.is_some() && typed.get(keys::LABELS).is_none();
+        figure.inherits_colours = figure.colours.is_some() && typed.get("colours").is_none();
         check_source(&figure, &defined)?;
         figures.push(figure);
         earlier.push((defined.name, defined.section));

@@ -137,6 +137,7 @@ keys! {
     FORMATS = key("formats", &[Table], NoRerun);
     SHOW = key("show", &[Table], NoRerun);
     ACROSS = key("across", &[Table], NoRerun);
+    POOLED = key("pooled", &[Table], NoRerun);
     SORT = key("sort", &[Table], NoRerun);
     LIMIT = key("limit", &[Table], NoRerun);
     SQL = key("sql", &[Table], NoRerun);

@@ -112,6 +112,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
             let cause = "puzzlelab writes a table of this name; choose another";
             return Err(Failure::at(table.place, cause));
         }
+        let has_own_labels = table.section.get(keys::LABELS).is_some();
         table.section = like::resolve(HEADING, &table.section, &earlier, &Heading::Table.keys())?;
         let section = &table.section;
         specs.push(TableSpec {
@@ -126,6 +127,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
             },
             formats: section.read(keys::FORMATS, formats)?.unwrap_or_default(),
             is_hidden: section.read(keys::HIDDEN, Raw::truth)?.unwrap_or_default(),
+            inherits_labels: !has_own_labels && section.get(keys::LABELS).is_some(),
             place: table.place,
         });
         earlier.push((table.name, table.section));
@@ -158,13 +160,22 @@ fn question(table: &Defined) -> Result<Question> {
         by: list(keys::BY)?,
         show: list(keys::SHOW)?,
         across: table.expression(keys::ACROSS)?,
+        pooled: list(keys::POOLED)?,
         sort: list(keys::SORT)?,
         limit: table.section.read(keys::LIMIT, |raw| raw.number(1, i64::MAX as u64))?,
         sql: table.expression(keys::SQL)?,
     };
-    let mut replaced =
-        [keys::FROM, keys::WHERE, keys::BY, keys::SHOW, keys::ACROSS, keys::SORT, keys::LIMIT]
-            .into_iter();
+    let mut replaced = [
+        keys::FROM,
+        keys::WHERE,
+        keys::BY,
+        keys::SHOW,
+        keys::ACROSS,
+        keys::POOLED,
+        keys::SORT,
+        keys::LIMIT,
+    ]
+    .into_iter();
     match (&question.sql, replaced.find_map(|key| table.section.get(key))) {
         (Some(_), Some(other)) => {
             Err(other.fail("`sql` is the whole question; move this into it, or remove `sql`"))

@@ -82,7 +82,8 @@ pub struct Trend {
     pub words: String,
 }
 
-/// Over names, a coordinate is the place of its name. It may lie beyond the end of an axis.
+/// Over names, a coordinate is the place of its name. It may lie beyond the end of an axis, or
+/// be infinite.
 #[derive(Clone, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
@@ -129,8 +130,12 @@ impl Point {
         self.y.map(|y| y + self.base)
     }
 
+    pub fn has_infinity(&self) -> bool {
+        self.heights().chain([self.x]).chain(self.shade).any(f64::is_infinite)
+    }
+
     /// Every value that the `y` axis must reach.
-    pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
+    pub fn heights(&self) -> impl Iterator<Item = f64> + Clone + use<> {
         self.top().into_iter().chain([self.band, self.quartiles].into_iter().flatten().flatten())
     }
 }
@@ -156,6 +161,8 @@ pub struct Numbers {
     pub spacing: Spacing,
     /// Whether only whole numbers make sense as ticks.
     pub is_whole: bool,
+    /// Whether a strip beyond that end of the span stands for infinity.
+    pub has_infinity: [bool; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -186,6 +193,11 @@ impl Axis {
             Scale::Numbers(numbers) => numbers.span,
             Scale::Names(names) => [-0.5, names.len() as f64 - 0.5],
         }
+    }
+
+    /// Whether a point with this coordinate is drawn: on the scale, or in its strip for infinity.
+    pub fn shows(&self, value: f64) -> bool {
+        value.is_infinite() || self.holds(value)
     }
 
     pub fn holds(&self, value: f64) -> bool {
@@ -263,6 +275,11 @@ impl Series {
         self.points.iter().all(|point| point.y.is_none())
             && self.points.iter().any(|point| point.band.is_some())
     }
+}
+
+/// The least and the greatest of those that are finite.
+pub fn finite_span(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    span_of(values.into_iter().filter(|value| value.is_finite()))
 }
 
 /// The least and the greatest.

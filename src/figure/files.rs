@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::chart::{Chart, Panel};
+use super::chart::{Chart, Panel, Point};
 use super::draw::canvas::Finished;
 use super::draw::page::Page;
 use super::font::Fonts;
@@ -69,6 +69,11 @@ impl Figure {
             0 => vec![NO_ROWS.into()],
             _ => survey.unused_names(points.strategy.as_ref()),
         });
+        if figure.trend == Some(true) && chart.points().any(Point::has_infinity) {
+            warnings.push(
+                "a series with a point at ∞ has no trend; keep the rest with where = \"solved_by_all\"".into(),
+            );
+        }
         warnings.extend(figure.add_guides(&mut chart).map_err(|it| it.within(&self.place))?);
         if points.table.column(Role::Beneath.name()).is_some() {
             figure.add_beneath(&mut chart, points)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::chart::{
-    Axis, Chart, Label, Numbers, Panel, Point, Scale, Series, Shades, Spacing, span_of,
+    Axis, Chart, Label, Numbers, Panel, Point, Scale, Series, Shades, Spacing, finite_span, span_of,
 };
 use super::draw::axis::spelled;
 use super::draw::page::Page;
@@ -265,8 +265,15 @@ impl Survey<'_> {
         let shown = points.filter(|point| {
             point.heights().next().is_some() && (self.names[0].is_some() || fits(point.x, 0))
         });
-        let xs = span_of(shown.clone().flat_map(|point| point.edges.unwrap_or([point.x; 2])));
-        let ys = span_of(shown.flat_map(Point::heights).filter(|&y| fits(y, 1)));
+        let xs = shown.clone().flat_map(|point| point.edges.unwrap_or([point.x; 2]));
+        let ys = shown.flat_map(Point::heights).filter(|&y| fits(y, 1));
+        let infinite = [span_of(xs.clone()), span_of(ys.clone())].map(|span| {
+            span.map_or([false; 2], |[low, high]| [low == -f64::INFINITY, high == f64::INFINITY])
+        });
+        let (xs, mut ys) = (finite_span(xs), finite_span(ys));
+        if infinite[1][1] && self.form.has_height() {
+            ys = ys.map(|span| with_headroom(span, self.figure.logs()[1]));
+        }
         let is_square =
             self.figure.diagonal == Some(true) && self.figure.logs()[0] == self.figure.logs()[1];
         let both = span_of([xs, ys].into_iter().flatten().flatten());
@@ -276,9 +283,15 @@ impl Survey<'_> {
                 Some(names) => {
                     Scale::Names(names.in_order().iter().map(|it| self.name(&it[0])).collect())
                 }
-                None => Scale::Numbers(
-                    self.numbers(axis, if is_square { both } else { [xs, ys][axis] }),
-                ),
+                // Equal axes stay equal.
+                None if is_square => Scale::Numbers(Numbers {
+                    has_infinity: [0, 1].map(|end| infinite[0][end] || infinite[1][end]),
+                    ..self.numbers(axis, both)
+                }),
+                None => Scale::Numbers(Numbers {
+                    has_infinity: infinite[axis],
+                    ..self.numbers(axis, [xs, ys][axis])
+                }),
             },
         })
     }
@@ -300,6 +313,7 @@ impl Survey<'_> {
                 false => Spacing::Even,
             },
             is_whole: roles.iter().all(|&role| self.is_whole(role)),
+            has_infinity: [false; 2],
         }
     }
 
@@ -318,10 +332,12 @@ impl Survey<'_> {
         Shades {
             label: self.scale_label(Role::Colour, is_log),
             scale: Numbers {
-                span: span_of(values.filter(|&value| !is_log || value > 0.0)).unwrap_or([1.0; 2]),
+                span: finite_span(values.filter(|&value| !is_log || value > 0.0))
+                    .unwrap_or([1.0; 2]),
                 is_exact: [true; 2],
                 spacing: if is_log { Spacing::Log } else { Spacing::Even },
                 is_whole: self.is_whole(Role::Colour),
+                has_infinity: [false; 2],
             },
             zero: name(0),
             others: name(1),
@@ -332,6 +348,11 @@ impl Survey<'_> {
     pub fn has_words(&self) -> bool {
         is_text(self.table, Role::Text) && is_text(self.table, Role::X)
     }
+}
+
+/// So that a bar that reaches infinity is plainly the longest.
+fn with_headroom([low, high]: [f64; 2], is_log: bool) -> [f64; 2] {
+    [low, if is_log { high * 3.0 } else { high + 0.3 * (high - low).max(high.abs()) }]
 }
 
 /// Stands each series on those before it. Values below 0 hang from each other.

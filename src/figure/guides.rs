@@ -114,7 +114,7 @@ fn evaluate(formula: &Written, xs: &[f64]) -> Result<Vec<Option<f64>>> {
     if ys.columns[0].cell_type == CellType::Text {
         return Err(formula.fail("this is text; give a number, or a formula of x"));
     }
-    Ok(ys.all_rows()?.iter().map(|row| row[0].number()).collect())
+    Ok(ys.all_rows()?.iter().map(|row| row[0].number().filter(|y| y.is_finite())).collect())
 }
 
 /// A line by least squares, gathered point by point as Welford does.
@@ -125,11 +125,13 @@ pub struct Fit {
     squares: [f64; 2],
     products: f64,
     span: Option<[f64; 2]>,
+    has_infinity: bool,
 }
 
 impl Fit {
     pub fn add(&mut self, point: [f64; 2], logs: [bool; 2]) {
-        if [0, 1].into_iter().any(|axis| logs[axis] && point[axis] <= 0.0) {
+        self.has_infinity |= point.iter().any(|it| it.is_infinite());
+        if self.has_infinity || [0, 1].into_iter().any(|axis| logs[axis] && point[axis] <= 0.0) {
             return;
         }
         let at = [0, 1].map(|axis| along(point[axis], logs[axis]));
@@ -143,8 +145,12 @@ impl Fit {
         self.span = span_of(self.span.into_iter().flatten().chain([at[0]]));
     }
 
-    /// None unless `x` has two values.
+    /// None unless `x` has two values. Nor is there one through infinity, and a fit to the other
+    /// points would flatter a search that gave up.
     pub fn trend(&self, logs: [bool; 2]) -> Option<Trend> {
+        if self.has_infinity {
+            return None;
+        }
         let slope = Some(self.products / self.squares[0]).filter(|slope| slope.is_finite())?;
         let end = |x: f64| {
             let y = self.means[1] + slope * (x - self.means[0]);

@@ -36,6 +36,11 @@ macro_rules! keys {
             /// The labels that nobody typed for it, which come after its own.
             #[serde(skip)]
             usual_labels: Vec<Labels>,
+            /// Whether `like` gave it these from an earlier figure, so that it need not use them all.
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            pub inherits_labels: bool,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            pub inherits_colours: bool,
             $($(#[$doc])* pub $key: Option<$kind>,)+
         }
 
@@ -173,7 +178,7 @@ impl Figure {
         self.labels.iter().chain(&self.usual_labels)
     }
 
-    /// The names of all the tables that it reads, and perhaps some other words.
+    /// The names of all the tables that it reads, and of any built-in chart that it is like.
     pub fn sources(&self) -> Vec<String> {
         let from = Expressions::all(&self.from).iter().chain(&self.like).cloned().collect();
         let Self { x, colour, weight, text, hollow, beneath, sort, .. } = self;

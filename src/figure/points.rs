@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::Expressions;
 use super::keys::Figure;
-use super::marks::Mark;
+use super::marks::{Form, Mark};
 use super::terms::{Role, Terms};
 use super::words::{common_words, share_of};
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::store::format::is_meaning_of_key;
 use crate::table::{
-    Effort, Labels, QueryOptions, Select, Table, TableWriter, Term, Value, Written,
+    Effort, Labels, QueryOptions, Seeds, Select, Table, TableWriter, Term, Value, Written,
+    answer_sql, is_seed, kept_apart,
 };
 use crate::text::named::Named;
 
@@ -29,11 +29,19 @@ pub struct Points {
     pub(super) measures: Labels,
     /// Whether somebody chose the order of the rows, as in a table of their own.
     pub(super) has_chosen_order: bool,
+    /// Whether `x` is a varied seed. Those are repeats, in no order.
+    pub(super) is_over_seeds: bool,
 }
 
 impl From<Table> for Points {
     fn from(table: Table) -> Self {
-        Self { table, strategy: None, measures: Labels::default(), has_chosen_order: true }
+        Self {
+            table,
+            strategy: None,
+            measures: Labels::default(),
+            has_chosen_order: true,
+            is_over_seeds: false,
+        }
     }
 }
 
@@ -54,9 +62,7 @@ impl Figure {
 
     fn source(&self, options: QueryOptions) -> Result<Table> {
         match &self.sql {
-            Some(sql) => {
-                options.catalog.answer_own(&sql.text, options).map_err(|it| sql.locate(it))
-            }
+            Some(sql) => answer_sql(sql, options),
             None => options.catalog.find_all(Expressions::all(&self.from)),
         }
     }
@@ -83,6 +89,8 @@ impl Figure {
 
         let mut points = Points::from(tables[0].clone());
         points.has_chosen_order = from.kind.is_none();
+        let x = all[0].needed(Role::X)?;
+        points.is_over_seeds = from.columns.iter().any(|it| is_seed(it) && x.mentions(&it.name));
         if tables.len() > 1 {
             points.combine(&ys, &mut tables)?;
         }
@@ -107,11 +115,19 @@ impl Figure {
         if self.series.is_none() {
             let drawn = all.iter().flat_map(|terms| terms.roles.range(..Role::Text));
             let used = drawn.map(|(_, term)| term).chain(&panel).chain(&by);
-            unasked = telling_apart(from, &Vec::from_iter(used))?;
+            // A line or a bar has room for one value, so only summing up can pool the seeds.
+            let can_pool =
+                mark.form(false) == Form::Dots || all.iter().any(|it| self.is_grouped(it));
+            let seeds = if can_pool { Seeds::Pooled } else { Seeds::Apart };
+            unasked = kept_apart(from, &used.collect::<Vec<_>>(), &[], seeds)?;
             let has_series = mark.nature().takes("series");
             if has_series { &mut series } else { &mut panel }.extend(unasked.clone());
         }
         Ok(Groups { panel, series, by, unasked })
+    }
+
+    fn is_grouped(&self, terms: &Terms) -> bool {
+        self.by.is_some() || terms.roles.values().any(Term::is_aggregate)
     }
 
     /// The columns of the panels and the series, and then one for each role.
@@ -124,7 +140,7 @@ impl Figure {
     ) -> Result<Table> {
         let keys = [&groups.panel[..], &groups.series].concat();
         let shown = Vec::from_iter(terms.roles.values().cloned());
-        let is_grouped = self.by.is_some() || shown.iter().any(Term::is_aggregate);
+        let is_grouped = self.is_grouped(terms);
         let most_rolls = if is_grouped { terms.most_rolls()? } else { None };
         let in_first_order = [Written::from("min(_rowid_)")];
         let mut select =
@@ -196,7 +212,8 @@ impl Figure {
         let mut shares = refilled(table, |shares| {
             table.each_row(|mut cells| {
                 let total = totals[&whole(&cells)];
-                cells[x + 1] = cells[x + 1].number().map(|part| 100.0 * part / total).into();
+                let part = cells[x + 1].number().filter(|_| total.is_finite());
+                cells[x + 1] = part.map(|part| 100.0 * part / total).into();
                 shares.add(&cells)
             })
         })?;
@@ -250,39 +267,13 @@ impl Points {
 
     /// Drops the panels and series that nobody asked for, where they tell nothing apart.
     fn drop_constants(&mut self, groups: &Groups) -> Result<()> {
-        let mut kept = Vec::from_iter(0..self.table.columns.len());
-        for (place, term) in groups.panel.iter().chain(&groups.series).enumerate() {
-            if groups.unasked.iter().any(|unasked| unasked.equals(term))
-                && let Some(only) = self.table.only_value(place)?
-            {
-                kept.retain(|&other| other != place);
-                if term.name == "strategy" {
-                    self.strategy = Some(only);
-                }
-            }
-        }
-        self.table = self.table.clone().with_columns(&kept);
-        self.table.key_columns = kept.iter().filter(|&&place| place < groups.panel.len()).count();
+        let keys: Vec<&Term> = groups.panel.iter().chain(&groups.series).collect();
+        let is_unasked = |&index: &usize| groups.unasked.iter().any(|it| it.equals(keys[index]));
+        let unasked: Vec<usize> = (0..keys.len()).filter(is_unasked).collect();
+        let mut constants = self.table.drop_constants(&unasked)?.into_iter();
+        self.strategy = constants.find(|&(index, _)| keys[index].name == "strategy").map(|it| it.1);
         Ok(())
     }
-}
-
-/// The columns that tell a source's rows apart and are not `used`, so that nothing is averaged
-/// together by accident.
-fn telling_apart(from: &Table, used: &[&Term]) -> Result<Vec<Term>> {
-    // A family that varies these says the same thing twice.
-    const TWINS: [[&str; 2]; 2] = [["strategies", "strategy"], ["count", "dice_count"]];
-    let is_used = |name: &str| used.iter().any(|term| term.mentions(name));
-    let columns = from.columns.iter().filter(|column| {
-        let name = &*column.name;
-        let is_twin = TWINS.iter().any(|&[key, own]| {
-            name == key && from.column(own).is_some() || name == own && is_used(key)
-        });
-        let tells_apart = ["experiment", "strategy", "dice_count"].contains(&name)
-            || column.meaning.as_deref().is_some_and(is_meaning_of_key);
-        tells_apart && !is_twin && !is_used(name)
-    });
-    Term::list(&Vec::from_iter(columns.map(|column| Written::from(&*column.name))), from)
 }
 
 /// The number of columns that the panels and the series have together. `x` and `y` come next.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 
 use super::Reach;
-use super::chart::span_of;
+use super::chart::{finite_span, span_of};
 use super::key_types::Log;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
@@ -53,7 +53,7 @@ impl PointRow {
     }
 
     pub fn number(&self, role: Role) -> Option<f64> {
-        self[role].number().filter(|number| number.abs() < 1e300)
+        self[role].number().filter(|number| number.abs() < 1e300 || number.is_infinite())
     }
 
     pub fn pair(&self, low: Role, high: Role) -> Option<[f64; 2]> {
@@ -152,6 +152,7 @@ pub struct Survey<'a> {
     pub drawn: u64,
     pub left_out: BTreeMap<LeftOut, u64>,
     cut_bands: u64,
+    is_over_seeds: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -178,6 +179,7 @@ impl<'a> Survey<'a> {
             drawn: 0,
             left_out: BTreeMap::new(),
             cut_bands: 0,
+            is_over_seeds: points.is_over_seeds,
         };
         PointRow::each(table, |row| {
             survey.note(row);
@@ -205,7 +207,7 @@ impl<'a> Survey<'a> {
             }
             if left_out.is_none() {
                 let known = self.spans[axis].into_iter().flatten();
-                self.spans[axis] = span_of(known.chain(row.number(role)));
+                self.spans[axis] = finite_span(known.chain(row.number(role)));
             }
         }
         match left_out {
@@ -274,8 +276,8 @@ impl<'a> Survey<'a> {
             all.get(name).map(|SortValues { first, sum, count }| match first {
                 Value::Text(_) => first.clone(),
                 _ if is_stack && self.figure.share == Some(true) => first.clone(),
-                _ if is_stack => Value::Decimal(*sum),
-                _ => Value::Decimal(sum / count),
+                _ if is_stack => Some(*sum).into(),
+                _ => Some(sum / count).into(),
             })
         };
         match sorting.is_descending {
@@ -287,19 +289,24 @@ impl<'a> Survey<'a> {
 
     /// Whether `x` runs in an order of its own: of size, or one that `labels` gives.
     pub fn is_ordered(&self) -> bool {
-        self.names[0].as_ref().is_none_or(|names| {
-            let all = names.in_order();
-            let is_labelled = |name: &Value| {
-                self.figure.label_for(&name.to_string()).is_some() && strategy_of(name).is_none()
-            };
-            names.holds_numbers() && (all.is_sorted() || all.iter().rev().is_sorted())
-                || self.figure.sorting().is_none() && all.iter().all(|it| is_labelled(&it[0]))
-        })
+        !self.is_over_seeds
+            && self.names[0].as_ref().is_none_or(|names| {
+                let all = names.in_order();
+                let is_labelled = |name: &Value| {
+                    self.figure.label_for(&name.to_string()).is_some()
+                        && strategy_of(name).is_none()
+                };
+                names.holds_numbers() && (all.is_sorted() || all.iter().rev().is_sorted())
+                    || self.figure.sorting().is_none() && all.iter().all(|it| is_labelled(&it[0]))
+            })
     }
 
     /// Why a number has no place on an axis.
     pub fn fault_of(&self, number: f64, axis: usize) -> Option<LeftOut> {
         let figure = self.figure;
+        if number.is_infinite() {
+            return None;
+        }
         if number <= 0.0 && figure.logs()[axis] {
             let mut reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]);
             if number < 0.0 || !reach.any(|it| it == 0.0) {

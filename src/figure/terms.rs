@@ -101,7 +101,7 @@ impl<'a> Terms<'a> {
                 _ => vec![token],
             });
         }
-        Ok(Term { tokens, ..term.clone() })
+        term.with_tokens(&tokens)
     }
 
     /// The number of rows, each as often as its weight says.

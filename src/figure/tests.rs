@@ -14,8 +14,8 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
     let mut table = TableWriter::new(["a", "b", "s", "p"].map(|name| (name.into(), None)));
     rows.into_iter().for_each(|row| table.add(&row).unwrap());
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
-    let mut catalog = Catalog::new(here, &manifest, here);
-    catalog.set("t", Ok(table.finish().unwrap()));
+    let catalog = Catalog::new(here, &manifest, here).expecting(["t"].into_iter());
+    catalog.set(0, Ok(table.finish().unwrap()));
     let options = QueryOptions {
         catalog: &catalog,
         effort: Effort::Answer,

@@ -1,17 +1,17 @@
 //! All the words of a chart: the user's, or else plain English from the columns' meanings.
 
-use super::chart::{About, Chart, Note};
+use super::chart::{About, Chart, Note, Point};
 use super::key_types::Notes;
 use super::keys::Figure;
 use super::points::{BIN_START, key_count};
 use super::survey::{AXES, Survey};
 use super::terms::Role;
-use crate::table::{Column, Labels, Value};
+use crate::table::{ABOUT_INFINITY, Column, Labels, Value, infinity_sign};
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt};
 use crate::text::words::{capitalised, counted, grouped, uncapitalised};
 
-/// Of a tidy figure.
+/// Of a tidy figure, beside the one that explains ∞.
 const MOST_FOOTNOTES: usize = 3;
 
 impl Figure {
@@ -85,7 +85,9 @@ impl Survey<'_> {
         let lines =
             |lines: &[String]| Vec::from_iter(lines.iter().map(|it| About::Numbers.note(it)));
         let omissions = self.omissions().into_iter().map(|it| capitalised(&it) + ".");
+        let infinity = chart.points().any(Point::has_infinity).then_some(ABOUT_INFINITY[0]);
         let usual = [
+            infinity.map(|text| About::Numbers.note(text)).into_iter().collect(),
             Vec::from_iter(self.band_note()),
             lines(figure.remarks.as_deref().unwrap_or_default()),
             lines(&Vec::from_iter(omissions)),
@@ -99,7 +101,7 @@ impl Survey<'_> {
         chart.footnotes = match &figure.notes {
             None if !figure.has_usual_words() => 0,
             None | Some(Notes::Usual(_)) if figure.tidy == Some(true) => {
-                chart.notes.len().min(MOST_FOOTNOTES)
+                chart.notes.len().min(MOST_FOOTNOTES + usize::from(infinity.is_some()))
             }
             _ => chart.notes.len(),
         };
@@ -119,6 +121,7 @@ impl Survey<'_> {
             Some(label) if !is_number || self.series.of(std::slice::from_ref(value)).is_none() => {
                 label.to_owned()
             }
+            _ if let Some(sign) = value.number().and_then(infinity_sign) => sign.into(),
             _ if is_number => spelled.replace('-', "−"),
             _ => spelled,
         }
@@ -143,6 +146,9 @@ impl Survey<'_> {
                 (Some(label), _) => label.to_owned(),
                 (_, Value::Whole(count)) if column.name == "dice_count" && !is_renamed => {
                     counted(count, "die")
+                }
+                _ if let Some(sign) = value.number().and_then(infinity_sign) => {
+                    format!("{heading}: {sign}")
                 }
                 _ if speaks_for_itself || column.name == "experiment" || heading.is_empty() => {
                     spelled
@@ -173,10 +179,13 @@ impl Survey<'_> {
                 || columns.iter().any(|column| column.meaning.as_deref() == Some(label))
         };
         let names = Vec::from_iter(known.iter().take(500).map(String::as_str));
-        let labels = figure.labels.iter().flat_map(Labels::names).filter(|key| !is_used(key));
+        let own = figure.labels.iter().filter(|_| !figure.inherits_labels);
+        let labels = own.flat_map(Labels::names).filter(|key| !is_used(key));
         let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused(key, &names)));
         // A built-in chart has colours for values that may not occur.
-        if let (Some(colours), None) = (&figure.colours, &figure.like) {
+        if let (Some(colours), None, false) =
+            (&figure.colours, &figure.like, figure.inherits_colours)
+        {
             warnings.extend(colours.0.names().filter(|key| !is_used(key)).map(|key| {
                 format!("in `colours`, `{}` names no value; {}", excerpt(key), choices(key, &names))
             }));

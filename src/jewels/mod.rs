@@ -44,6 +44,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use algebra::Algebra;
 pub(crate) use board::{Board, Cell};
 pub(crate) use bounds::{BOUNDS_CONDITIONS, Program, branching_factor};
 pub(crate) use notation::{FirstCell, SetBy};

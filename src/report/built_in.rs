@@ -8,7 +8,7 @@ use super::kind_report::report_of;
 use crate::failure::{Failure, Result};
 use crate::figure::{Expressions, Figure, marks};
 use crate::store::{Manifest, path_in};
-use crate::table::{Catalog, Labels, QueryOptions, Results, Select, Term, Written};
+use crate::table::{Catalog, Labels, QueryOptions, Results, Select, Term, Written, answer_sql};
 use crate::text::typed::{choices, excerpt};
 
 /// For `x_reach` or `y_reach`.
@@ -131,7 +131,7 @@ pub fn completed(
     if let (Some(results), Some(sql), [condition]) =
         (owner, &model.sql, Expressions::all(&figure.r#where))
         && !catalog.has_lost_any(&figure.sources())
-        && let rows = catalog.answer_own(&sql.text, options)?
+        && let rows = answer_sql(sql, options)?
         && rows.column("strategy").is_some()
     {
         let by = Term::list([&"strategy".into()], &rows)?;

@@ -13,7 +13,7 @@ use crate::failure::Result;
 use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
 use crate::store::{Manifest, ReportFormat, Varied};
-use crate::table::{Comparison, Layout, Listing, OwnTable, Results, Table};
+use crate::table::{Comparison, FOLDER, Layout, Listing, OwnTable, Results, Table};
 use crate::text::words::{counted, grouped};
 
 /// A longer table is cut here; its CSV file has the rest.
@@ -151,7 +151,12 @@ pub fn own_table(own: &OwnTable) -> Result<Markup> {
     let rows = own.table.rows();
     Ok(html! {
         div.own { (folded(&own.spec.name, rows, &own.listing(MOST_ROWS)?)) }
-        p.files { (link(&own.spec.csv_path(), rows)) }
+        p.files {
+            @for file in own.table.file_records() {
+                @let name = file.path.rsplit('/').next().unwrap_or_default();
+                (link(&format!("{FOLDER}/{name}"), file.rows.unwrap_or(rows)))
+            }
+        }
     })
 }
 

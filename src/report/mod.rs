@@ -27,7 +27,7 @@ use self::page::Page;
 use crate::failure::Result;
 use crate::figure::{Chart, OwnFigure, Pictures};
 use crate::store::{Drafts, Folder, Manifest, ReportFormat};
-use crate::table::{Catalog, Comparison, OwnTable, Results};
+use crate::table::{AnswerCache, Catalog, Comparison, OwnTable, Results};
 use crate::{classroom, console};
 
 pub const PAGE: &str = ReportFormat::Html.file_name();
@@ -36,6 +36,7 @@ pub const PAGE: &str = ReportFormat::Html.file_name();
 pub struct Contents<'a> {
     pub dir: &'a Path,
     pub manifest: &'a Manifest,
+    pub cache: &'a AnswerCache,
     pub comparisons: &'a [Comparison],
     pub tables: &'a [OwnTable<'a>],
     pub figures: &'a [OwnFigure],
@@ -90,7 +91,7 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
     warnings.extend(contents.warnings.iter().cloned());
     all.iter()
         .try_for_each(|results| classroom::draft_handout(drafts, &manifest.title, results))?;
-    let catalog = Catalog::new(dir, manifest, dir);
+    let catalog = Catalog::new(dir, manifest, dir).with_cache(contents.cache);
     let mut page = Page::new(drafts, pictures, contents, &catalog);
     if !manifest.output.reports.is_empty() {
         page.overview.findings = main_findings::findings(&topics, &catalog)?;

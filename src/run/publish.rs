@@ -9,10 +9,10 @@ use crate::failure::Result;
 use crate::figure::{self, Fonts, Pictures};
 use crate::report::{self, Contents};
 use crate::store::{
-    Checksum, Drafts, FileRecord, Folder, Manifest, OwnRecord, Ready, ReportFormat, Role,
+    Checksum, Drafts, Edits, FileRecord, Folder, Manifest, OwnRecord, Ready, ReportFormat, Role,
     remove_folder,
 };
-use crate::table::{self, comparisons};
+use crate::table::{self, AnswerCache, comparisons};
 use crate::text::named::Named;
 
 /// What is made afresh.
@@ -112,13 +112,28 @@ impl Publication<'_> {
             .and_then(|fonts| fonts.map_err(|cause| console::warn(format!("font: {cause}"))).ok())
             .unwrap_or_default();
         let pictures = &Pictures::new(drafts, &fonts);
-        let maker = Maker { dir, manifest: &next, drafts, pictures, scope: self.scope, verbosity };
+        let (edits, scope) = (folder.edits(), self.scope);
+        let cache = &AnswerCache::new(folder.work("answers"));
+        if edits == Edits::Overwrite {
+            cache.remove_unused();
+        }
+        let maker = Maker {
+            own: self.own,
+            manifest: &next,
+            drafts,
+            pictures,
+            cache,
+            scope,
+            edits,
+            verbosity,
+        };
         let mut made = self.own.make(&maker)?;
         made.warnings.iter().for_each(console::warn);
         if let Scope::Figures { .. } = self.scope {
             pictures.finish().iter().for_each(console::warn);
         } else {
             self.draft_built_in(&maker, &made)?;
+            cache.remove_unused();
         }
         let (mut ready, failure) = drafts.finish();
         if *self.scope == Scope::Plot {
@@ -154,12 +169,13 @@ impl Publication<'_> {
 
     /// Drafts the comparisons, the charts that nobody has to ask for, and any reports.
     fn draft_built_in(&self, maker: &Maker, made: &Made) -> Result<()> {
-        let Maker { dir, drafts, pictures, verbosity, .. } = *maker;
+        let (dir, Maker { drafts, pictures, cache, verbosity, .. }) = (&*self.own.dir, *maker);
         let mut manifest = maker.manifest.clone();
         let comparisons = &comparisons(dir, maker.manifest);
         for comparison in comparisons {
             let name = &comparison.name;
-            let table = comparison.table.draft(&drafts.path(name), name, manifest.output.csv)?;
+            let table =
+                comparison.table.draft(&drafts.path(name), name, manifest.output.csv, None)?;
             let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
             ready.into_iter().for_each(|ready| drafts.add(ready));
         }
@@ -172,7 +188,7 @@ impl Publication<'_> {
         report::draft(
             drafts,
             pictures,
-            &Contents { dir, manifest: &manifest, comparisons, tables, figures, warnings },
+            &Contents { dir, manifest: &manifest, cache, comparisons, tables, figures, warnings },
         )
     }
 }

@@ -16,7 +16,6 @@ pub fn parts(rows: u128, output: &Output) -> u128 {
 
 /// Fails past a limit, and otherwise returns any warnings.
 pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
-    let spreadsheet = format!("a spreadsheet silently stops at {}", grouped(SPREADSHEET_ROWS));
     let mut warnings = Vec::new();
     for table in &outline.long_tables {
         let length = length(table, outline.is_filtered);
@@ -33,12 +32,7 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
                 grouped(MAX_PARTS)
             )));
         }
-        if table.rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > SPREADSHEET_ROWS.into() {
-            warnings.push(format!(
-                "{length}, and {spreadsheet}; to split it, set split_rows = 1_000_000 under \
-                 [output]"
-            ));
-        }
+        warnings.extend(splitting_advice(&length, table.rows, output));
     }
     let Some(longest) = outline.summaries.iter().max_by_key(|table| table.rows) else {
         return Ok(warnings);
@@ -52,9 +46,23 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
         )));
     }
     if longest.rows > SPREADSHEET_ROWS.into() {
-        warnings.push(format!("{length}, and {spreadsheet}; to shorten it, split the experiment"));
+        warnings.push(too_long(&length, "to shorten it, split the experiment"));
     }
     Ok(warnings)
+}
+
+/// For a table of the user's own, if a file of it is too long.
+pub fn spreadsheet_warning(path: &str, rows: u64, output: &Output) -> Option<String> {
+    splitting_advice(&format!("{path} has {}", counted(rows, "row")), rows.into(), output)
+}
+
+fn splitting_advice(length: &str, rows: u128, output: &Output) -> Option<String> {
+    (rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > SPREADSHEET_ROWS.into())
+        .then(|| too_long(length, "to split it, set split_rows = 1_000_000 under [output]"))
+}
+
+fn too_long(length: &str, fix: &str) -> String {
+    format!("{length}, and a spreadsheet silently stops at {}; {fix}", grouped(SPREADSHEET_ROWS))
 }
 
 fn length(table: &PlannedTable, is_bound: bool) -> String {

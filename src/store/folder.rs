@@ -115,6 +115,10 @@ impl Folder {
         &self.dir
     }
 
+    pub fn edits(&self) -> Edits {
+        self.edits
+    }
+
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }

@@ -103,9 +103,26 @@ pub struct OwnRecord {
     /// How many of the first columns say which group a row is about.
     #[serde(default)]
     pub key_columns: usize,
+    /// How many of those were added to keep settings apart.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub added_columns: usize,
+    /// For a table, whose CSV file then need not be made again.
+    pub answer: Option<AnswerRecord>,
     pub settings: toml::Table,
     /// The columns of its CSV file, once that is written.
     pub schema: Option<Schema>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AnswerRecord {
+    /// Of the question, the files that it read, and how its own are spelled.
+    pub checksum: Option<Checksum>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// What a question made a column of, from which its headers follow.

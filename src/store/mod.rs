@@ -31,8 +31,8 @@ pub use drafts::Drafts;
 pub use folder::{Edits, Folder, Ready, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
-    Across, ExperimentRecord, FileRecord, Manifest, Origin, OwnRecord, Role, Varied, Words,
-    family_of,
+    Across, AnswerRecord, ExperimentRecord, FileRecord, Manifest, Origin, OwnRecord, Role, Varied,
+    Words, family_of,
 };
 pub use output::{ChartFormat, Output, ReportFormat};
 pub use previous_run::PreviousRun;

@@ -231,6 +231,9 @@ fn read_cell(text: &str, cell_type: CellType) -> Result<(Cell, bool), String> {
     if text.is_empty() || cell_type == CellType::Text {
         return Ok((Cell { text: unguarded(text).to_owned(), number: None }, false));
     }
+    if let "inf" | "-inf" = text {
+        return Ok((Cell { text: text.to_owned(), number: text.parse().ok() }, false));
+    }
     if let (CellType::Whole, Ok(number)) = (cell_type, text.parse::<i64>()) {
         return Ok((Cell { text: number.to_string(), number: Some(number as f64) }, false));
     }

@@ -12,25 +12,27 @@ use crate::failure::Result;
 use crate::store::Across;
 use crate::text::words::grouped;
 
-/// `None` if the question is only being checked, since the columns depend on the rows.
+/// `added` are the keys that may have to be kept apart. `None` if the question is only being checked, since the columns depend on the rows.
 pub fn spread(
     select: Select,
+    added: Vec<Term>,
     across: &Term,
     from: &Table,
     options: QueryOptions,
 ) -> Result<Option<Table>> {
     let Select { filter, by, show, sort, limit } = select;
-    let keys = by.len();
-    let by_both = [by.clone(), vec![across.clone()]].concat();
-    let long = Select { filter, by: by_both, show: show.clone(), ..Select::default() }
-        .run(from, options)?;
+    let by = [by, vec![across.clone()]].concat();
+    let mut both = Select { filter, by, show: show.clone(), ..Select::default() };
+    let long = both.run_apart(added, from, options)?;
     if options.effort == Effort::Check {
         return Ok(None);
     }
+    let keys = both.by.len() - 1;
+    let by = &both.by[..keys];
     let values =
         values_of(&long, keys, (MOST_COLUMNS - keys.min(MOST_COLUMNS)) / show.len().max(1))?;
     let (Some(values), [_, ..]) = (values, &show[..]) else {
-        return Err(across.tokens[0].fail(format!(
+        return Err(across.fail(format!(
             "this needs something to `show`, in at most {} columns; swap it with `by`, keep fewer \
              rows with `where`, or use bin(x, 10)",
             grouped(MOST_COLUMNS)
@@ -85,7 +87,12 @@ pub fn spread(
         let sorted = Select { show, sort, limit, ..Select::default() }.run(&wide, options)?;
         wide = Table { columns: wide.columns, ..sorted };
     }
-    Ok(Some(Table { key_columns: keys, warnings: long.warnings, ..wide }))
+    Ok(Some(Table {
+        key_columns: keys,
+        added_columns: long.added_columns,
+        warnings: long.warnings,
+        ..wide
+    }))
 }
 
 /// The different values of a column in order, unless there are more than `most`.

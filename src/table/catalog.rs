@@ -1,31 +1,42 @@
 //! Finding a table by the name that a config or a query gives it.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::Results;
+use super::cache::AnswerCache;
 use super::own::FOLDER;
 use super::source::Table;
-use super::stored::{COMPARISON, SUMMARY, family_table, kind_comparison};
+use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
 use crate::failure::{Failure, Result};
-use crate::sheet::Heading;
 use crate::store::format::Kind;
-use crate::store::{CellType, Manifest, manifest};
+use crate::store::{Manifest, manifest};
 use crate::text::named::Named;
 use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
 
+/// Clones share all that has been found or made.
+#[derive(Clone)]
 pub struct Catalog<'a> {
-    pub(super) short_answers: RefCell<HashMap<String, Table>>,
     /// Those that the reports show, and then those that the config no longer has.
-    experiments: Vec<Results<'a>>,
+    experiments: Arc<[Results<'a>]>,
     dir: &'a Path,
     /// Where paths to other results folders start.
     base: PathBuf,
-    /// The user's own tables by name, or why they cannot be read.
-    own: Vec<(String, Result<Table, &'static str>)>,
+    /// The user's own tables by name. Reading one waits until it is made, or known to fail.
+    own: Arc<[(String, OnceLock<Readable>)]>,
+    /// How many of those may be read.
+    visible: usize,
+    /// The experiments' tables, so that each file is checked only once.
+    found: Arc<Mutex<HashMap<String, Table>>>,
+    cache: Option<&'a AnswerCache>,
 }
+
+/// A table, or why it cannot be read.
+type Readable = Result<Table, &'static str>;
+
+const BELOW: &str = "a table can read only those above it; move it up";
 
 fn same(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
@@ -53,28 +64,49 @@ impl<'a> Catalog<'a> {
     /// Knows the experiments' tables, and none of the user's own yet.
     pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         Self {
-            short_answers: RefCell::default(),
-            experiments: Results::all(dir, manifest),
+            experiments: Results::all(dir, manifest).into(),
             dir,
             base: base.to_owned(),
-            own: Vec::new(),
+            own: Arc::default(),
+            visible: 0,
+            found: Arc::default(),
+            cache: None,
         }
     }
 
     /// Knows every table of a finished folder.
     pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
-        let mut catalog = Self::new(dir, manifest, base);
-        for own in &manifest.tables {
+        let names = manifest.tables.iter().map(|own| &*own.name);
+        let catalog = Self::new(dir, manifest, base).expecting(names);
+        for (index, own) in manifest.tables.iter().enumerate() {
             let table = Table::of_record(dir, manifest, FOLDER, own);
-            catalog.set(&own.name, table.ok_or("the last run did not make it; run its config"));
+            catalog.set(index, table.ok_or("the last run did not make it; run its config"));
         }
         catalog
     }
 
-    /// Notes one of the user's own tables, or why it cannot be read.
-    pub fn set(&mut self, name: &str, table: Result<Table, &'static str>) {
-        self.own.retain(|(known, _)| known != name);
-        self.own.push((name.to_owned(), table));
+    /// With the user's own tables of these names, each of which must be [set](Self::set) in time.
+    pub fn expecting<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
+        let own: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
+        Self { visible: own.len(), own, ..self }
+    }
+
+    /// Notes one of the user's own tables, or why it cannot be read. Only the first call counts.
+    pub fn set(&self, index: usize, table: Readable) {
+        self.own[index].1.get_or_init(|| table);
+    }
+
+    /// As the user's own table at this index sees it.
+    pub fn above(&self, index: usize) -> Self {
+        Self { visible: index, ..self.clone() }
+    }
+
+    pub fn with_cache(&self, cache: &'a AnswerCache) -> Self {
+        Self { cache: Some(cache), ..self.clone() }
+    }
+
+    pub(super) fn cache(&self) -> Option<&AnswerCache> {
+        self.cache
     }
 
     /// Whether a name is the path of a table in another results folder.
@@ -98,7 +130,7 @@ impl<'a> Catalog<'a> {
     pub fn names(&self) -> Vec<String> {
         let current = self.current(|_| true);
         let mut names = Vec::new();
-        for stored in &self.experiments {
+        for stored in self.experiments.iter() {
             let family = stored.record.family();
             names.extend(stored.record.tables.iter().map(|it| format!("{family}/{}", it.name)));
         }
@@ -106,7 +138,8 @@ impl<'a> Catalog<'a> {
         names.retain(|name| seen.insert(name.clone()));
         let comparisons = Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &current, 2));
         names.extend(comparisons.map(|table| table.name));
-        names.extend(self.own.iter().filter(|(_, it)| it.is_ok()).map(|(name, _)| name.clone()));
+        let own = self.own[..self.visible].iter().filter(|(_, table)| table.wait().is_ok());
+        names.extend(own.map(|(name, _)| name.clone()));
         names
     }
 
@@ -116,9 +149,15 @@ impl<'a> Catalog<'a> {
             return self.find_elsewhere(&name);
         }
         let own_name = name.strip_prefix(&format!("{FOLDER}/")).unwrap_or(&name);
-        if let Some((name, table)) = self.own.iter().find(|(known, _)| same(known, own_name)) {
-            let unusable = |why| Failure::new(format!("the table `{name}` cannot be read: {why}"));
-            return table.clone().map_err(unusable);
+        if let Some(index) = self.own.iter().position(|(known, _)| same(known, own_name)) {
+            let (name, table) = &self.own[index];
+            let table = if index < self.visible { table.wait().clone() } else { Err(BELOW) };
+            return table
+                .map_err(|why| Failure::new(format!("the table `{name}` cannot be read: {why}")));
+        }
+        let known = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(table) = known().get(&name) {
+            return Ok(table.clone());
         }
         let found = match name.rsplit_once('/') {
             Some((experiment, table)) => self.find_stored(experiment, &table.to_lowercase()),
@@ -128,7 +167,8 @@ impl<'a> Catalog<'a> {
                 tables.find(|table| same(&table.name, &name))
             }
         };
-        found.ok_or_else(|| self.unknown(&name))?.with_carried_numbers()
+        let table = found.ok_or_else(|| self.unknown(&name))?.with_carried_numbers()?;
+        Ok(known().entry(name).or_insert(table).clone())
     }
 
     /// `experiment` may also be a family, or one of its members.
@@ -138,9 +178,10 @@ impl<'a> Catalog<'a> {
         });
         let first = members.first()?.record;
         let mut found = if same(&first.name, experiment) {
-            members[0].table(table)?
+            members[0].table_with_costs(table)?
         } else {
-            family_table(&members, if table == COMPARISON { SUMMARY } else { table })
+            let table = if table == COMPARISON { SUMMARY } else { table };
+            family_table_with(&members, table, |member| member.table_with_costs(table))
         };
         if !first.in_config && self.experiments.iter().any(|other| other.record.in_config) {
             found.warnings.push(format!(
@@ -205,7 +246,8 @@ impl<'a> Catalog<'a> {
 
     /// The rows of each, behind a column that says whose they are.
     pub(super) fn stack(tables: Vec<Table>) -> Result<Table, (usize, String)> {
-        let names = |table: &Table| Vec::from_iter(table.columns.iter().map(|it| it.name.clone()));
+        let names =
+            |table: &Table| Vec::from_iter(table.visible_columns().map(|it| it.name.clone()));
         let first = &tables[0];
         let mut labels = Vec::new();
         for (place, table) in tables.iter().enumerate() {
@@ -241,46 +283,5 @@ impl Table {
         let folder = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
         let folder = folder.file_name().unwrap_or_default().to_string_lossy();
         Self { name: format!("{folder}/{}", self.name), ..self }
-    }
-
-    /// A column carried from a user's file is stored as text. It counts as numbers if it holds
-    /// only plain ones, and its header is not that of an identifier.
-    fn with_carried_numbers(mut self) -> Result<Self> {
-        let carried = self.columns.iter().enumerate().filter(|(_, column)| {
-            column.meaning.is_none()
-                && column.cell_type == CellType::Text
-                && Heading::of(column.name.trim_start_matches("input_")).is_none()
-        });
-        // With each, the decimal mark that it has shown.
-        let mut types = Vec::from_iter(carried.map(|(place, _)| (place, CellType::Whole, None)));
-        let mut scan = self.scan();
-        let is_there = !self.lacks_a_file();
-        while is_there && !types.is_empty() && scan.advance()? {
-            types.retain_mut(|(place, cell_type, mark)| {
-                let text = scan.cell(*place).text;
-                *cell_type = type_of_carried(&text).max(*cell_type);
-                let own_mark = text.chars().find(|c| matches!(c, '.' | ','));
-                *cell_type != CellType::Text
-                    && own_mark.is_none_or(|it| *mark.get_or_insert(it) == it)
-            });
-        }
-        types
-            .into_iter()
-            .for_each(|(place, cell_type, _)| self.columns[place].cell_type = cell_type);
-        Ok(self)
-    }
-}
-
-fn type_of_carried(text: &str) -> CellType {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_whole = |text: &str| is_digits(text) && (text == "0" || !text.starts_with('0'));
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    match unsigned.split_once(['.', ',']) {
-        _ if text.len() > 15 => CellType::Text,
-        None if text.is_empty() || is_whole(unsigned) => CellType::Whole,
-        // `1,000` may be one or a thousand.
-        Some((_, fraction)) if text.contains(',') && fraction.len() == 3 => CellType::Text,
-        Some((whole, fraction)) if is_whole(whole) && is_digits(fraction) => CellType::Decimal,
-        _ => CellType::Text,
     }
 }

@@ -46,9 +46,15 @@ impl Table {
     }
 
     /// Writes `NAME.csv` into a new `folder`.
-    pub fn draft(&self, folder: &Path, name: &str, dialect: Dialect) -> Result<DraftedTable> {
+    pub fn draft(
+        &self,
+        folder: &Path,
+        name: &str,
+        dialect: Dialect,
+        split_rows: Option<u64>,
+    ) -> Result<DraftedTable> {
         crate::store::fresh_folder(folder)?;
-        let mut draft = TableDraft::create(folder, &self.schema(name)?, dialect, None)?;
+        let mut draft = TableDraft::create(folder, &self.schema(name)?, dialect, split_rows)?;
         self.write_rows(dialect, |rows| draft.append(rows.bytes(), rows.count()))?;
         Ok(draft.finish())
     }

@@ -5,12 +5,15 @@
 //! answer is again a [`Table`]. A [`Listing`] shows one as text, HTML, LaTeX or Markdown.
 
 mod across;
+mod cache;
+mod carried;
 mod catalog;
+mod costs;
 mod csv;
 mod engine;
-mod gave_up;
 mod listing;
 mod own;
+mod pooling;
 mod question;
 mod results;
 mod scan;
@@ -23,15 +26,19 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+pub use cache::AnswerCache;
 pub use catalog::{Catalog, name_within};
 pub use engine::{Effort, QueryOptions};
-pub use listing::{Labels, Layout, Listing, Number, NumberFormat, PerColumn, Shown, Style};
+pub use listing::{
+    ABOUT_INFINITY, Labels, Layout, Listing, Number, NumberFormat, PerColumn, Shown, Style,
+};
 pub use own::{FOLDER, NO_ROWS, OwnTable, TableFormat, TableSpec, csv_path};
-pub use question::{Question, Select};
+pub use pooling::{Seeds, is_seed, kept_apart};
+pub use question::{Question, Select, answer_sql};
 pub use results::Results;
 pub use scan::Scan;
 pub use source::{Column, Table, label_of};
 pub use spool::TableWriter;
 pub use sql::{Term, Written, quoted};
 pub use stored::{Comparison, comparisons, family_table};
-pub use value::{Value, to_places};
+pub use value::{Value, infinity_sign, to_places};

@@ -9,7 +9,7 @@ use super::listing::{Layout, Listing, Style};
 use super::question::Question;
 use super::source::Table;
 use crate::failure::{Failure, Result};
-use crate::store::{Dialect, Drafts, FileRecord, OwnRecord, Ready, Role, path_in};
+use crate::store::{Drafts, Output, OwnRecord, Ready, Role, path_in};
 use crate::text::latex::Needs;
 use crate::text::named::named_enum;
 use crate::text::words::{counted, grouped};
@@ -42,6 +42,9 @@ pub struct TableSpec {
     /// Whether it only feeds others.
     #[serde(rename = "hidden")]
     pub is_hidden: bool,
+    /// Whether `like` gave it its labels, which then need not all be used.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inherits_labels: bool,
 }
 
 /// A table of the user's own, with its rows.
@@ -77,26 +80,30 @@ impl TableSpec {
         [self.csv_path()].into_iter().chain(self.formats.iter().map(|&format| self.path(format)))
     }
 
-    /// As [`Question::answer`], with warnings that name the table.
+    /// As [`Question::answer`], under the table's name.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
         let answer = self.question.answer(options).map_err(|it| it.within(&self.place))?;
-        let Some(mut table) = answer else { return Ok(None) };
-        table.name.clone_from(&self.name);
-        let mut warnings = std::mem::take(&mut table.warnings);
+        let Some(table) = answer else { return Ok(None) };
         // Without rows, `across` makes no columns.
         if options.effort == Effort::Check || table.rows() > 0 {
-            self.style.check(&table).map_err(|cause| Failure::at(&self.place, cause))?;
+            self.check_style(&table)?;
         }
-        if options.effort == Effort::Answer {
-            if table.rows() == 0 {
-                warnings.push(NO_ROWS.into());
-            } else {
-                warnings.extend(self.style.warnings(&table)?);
-            }
-            table.warnings =
-                warnings.iter().map(|it| format!("table.{}: {it}", self.name)).collect();
-        }
-        Ok(Some(table))
+        Ok(Some(Table { name: self.name.clone(), ..table }))
+    }
+
+    pub fn check_style(&self, answer: &Table) -> Result<()> {
+        self.style.check(answer).map_err(|cause| Failure::at(&self.place, cause))
+    }
+
+    /// The warnings `of_question`, and those about how its `answer` is shown. Each names the table.
+    pub fn warnings(&self, answer: &Table, of_question: &[String]) -> Result<Vec<String>> {
+        let of_style = match answer.rows() {
+            0 => vec![NO_ROWS.into()],
+            _ if self.inherits_labels => Vec::new(),
+            _ => self.style.warnings(answer)?,
+        };
+        let all = of_question.iter().chain(&of_style);
+        Ok(all.map(|warning| format!("table.{}: {warning}", self.name)).collect())
     }
 }
 
@@ -104,29 +111,37 @@ pub const NO_ROWS: &str = "it has no rows; check the condition, in which text go
                            quotes and its letter case counts";
 
 impl Table {
-    /// Drafts `folder/NAME.csv`. Returns that file as a table, and what the manifest says of it.
+    /// Drafts `folder/NAME.csv`, in as many parts as the `output` asks for. Returns those files as a
+    /// table, and what the manifest says of it and of them.
     pub fn draft_own(
         &self,
         drafts: &Drafts,
         folder: &str,
-        dialect: Dialect,
-    ) -> Result<(Self, OwnRecord, Ready)> {
-        let drafted = self.draft(&drafts.path(&self.name), &self.name, dialect)?;
-        let mut ready = Ready::table(&drafted, Role::Drawn, None).remove(0);
+        output: &Output,
+    ) -> Result<(Self, OwnRecord, Vec<Ready>)> {
+        let drafted =
+            self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
+        let mut ready = Ready::table(&drafted, Role::Drawn, None);
         let meanings = self.columns.iter().map(|column| column.meaning.clone());
-        let file = [&ready.record].into_iter();
-        let stored = Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), file);
-        let stored =
-            Self { key_columns: self.key_columns, columns: self.columns.clone(), ..stored };
-        ready.record = FileRecord { path: csv_path(folder, &self.name), ..ready.record };
+        let files = ready.iter().map(|ready| &ready.record);
+        let stored = Self {
+            key_columns: self.key_columns,
+            added_columns: self.added_columns,
+            columns: self.columns.clone(),
+            ..Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
+        };
+        for Ready { record, .. } in &mut ready {
+            record.path = path_in(Some(folder), &record.path);
+        }
         let record = OwnRecord {
             name: self.name.clone(),
             warnings: self.warnings.clone(),
             meanings: meanings.map(Option::unwrap_or_default).collect(),
             origins: self.columns.iter().map_while(|column| column.origin.clone()).collect(),
             key_columns: self.key_columns,
-            settings: toml::Table::new(),
+            added_columns: self.added_columns,
             schema: Some(drafted.schema),
+            ..OwnRecord::default()
         };
         Ok((stored, record, ready))
     }

@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::across::spread;
+use super::cache;
 use super::catalog::Catalog;
 use super::engine::{self, Effort, QueryOptions};
+use super::pooling::{Seeds, check_pooled, kept_apart};
 use super::source::Table;
-use super::sql::{IN_DOUBLE_QUOTES, Kind, Term, Token, Written, has_aggregate, sort_terms, sql};
+use super::sql::{IN_DOUBLE_QUOTES, Statement, Term, Token, Written, sort_terms, sql};
 use super::value::Value;
 use crate::failure::Result;
+use crate::store::Checksum;
 
 /// What the statements that the keys make call their table.
 const SOURCE: &str = "source";
@@ -27,6 +30,8 @@ pub struct Question {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub show: Vec<Written>,
     pub across: Option<Written>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pooled: Vec<Written>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sort: Vec<Written>,
     pub limit: Option<u64>,
@@ -45,22 +50,31 @@ pub struct Select<'a> {
 }
 
 impl Question {
-    /// The names of all the tables that it reads, and perhaps some other words.
+    /// The names of all the tables that it reads. What cannot be parsed reads none.
     pub fn sources(&self) -> Vec<String> {
-        let expressions = [&self.sql, &self.filter, &self.across].into_iter().flatten();
-        let expressions = expressions.chain(&self.by).chain(&self.show).chain(&self.sort);
-        let statements = expressions.filter_map(|written| written.tokens().ok());
-        let tokens = statements.filter(|tokens| tokens.iter().any(|it| it.is("from in"))).flatten();
-        let named = tokens.filter(|token| token.kind != Kind::Sign).map(|token| token.unquoted());
-        self.from.iter().map(|from| from.text.trim().replace('\\', "/")).chain(named).collect()
+        let expressions = self.filter.iter().chain(&self.across).chain(&self.by);
+        let expressions = expressions.chain(&self.show).chain(&self.sort);
+        let statements = expressions.flat_map(Statement::of_expressions);
+        let mut names: Vec<String> = statements.flat_map(|mut it| it.resolve_alone()).collect();
+        names.retain(|name| !name.eq_ignore_ascii_case(SOURCE));
+        let whole = self.sql.as_ref().and_then(|it| Statement::parse(it.tokens().ok()?).ok());
+        names.extend(whole.into_iter().flat_map(|mut it| it.resolve_alone()));
+        names.extend(self.from.iter().map(|from| from.text.clone()));
+        names.into_iter().map(|name| name.trim().replace('\\', "/")).collect()
+    }
+
+    /// Identifies its answer: the question, and the files that it reads as they now are.
+    pub fn checksum(&self, catalog: &Catalog) -> Option<Checksum> {
+        let tables: Vec<Table> =
+            self.sources().iter().map(|name| catalog.find(name).ok()).collect::<Option<_>>()?;
+        cache::checksum(&toml::to_string(self).ok()?, &tables.iter().collect::<Vec<_>>())
     }
 
     /// With [`Effort::Check`] it has no rows, and `None` says that its
     /// columns depend on them.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
         if let Some(written) = &self.sql {
-            let answer = engine::run(written.tokens()?, None, options);
-            return answer.map(Some).map_err(|failure| written.locate(failure));
+            return answer_sql(written, options).map(Some);
         }
         let from = options.catalog.find_all(&self.from)?;
         let by = Term::list(&self.by, &from)?;
@@ -81,29 +95,25 @@ impl Question {
             show = if is_grouped { vec![Term::count()] } else { Term::list([&"*".into()], &from)? };
         }
         check_names(by.iter().chain(&show))?;
-        let Self { filter, sort, limit, .. } = self;
-        let select = Select { filter: filter.as_ref(), by, show, sort, limit: *limit };
-        match &across[..] {
-            [] => {
-                let mut answer = select.run(&from, options)?;
-                // A count of nothing is still one row.
-                let is_total = select.by.is_empty() && select.show.iter().any(Term::is_aggregate);
-                let first = Select {
-                    show: Term::list([&"1".into()], &from)?,
-                    sort: &[],
-                    limit: Some(1),
-                    ..select
-                };
-                if is_total
-                    && options.effort == Effort::Answer
-                    && first.run(&from, options)?.rows() == 0
-                {
-                    answer.warnings.push("it sums up no rows; check the condition".into());
-                }
-                Ok(Some(answer))
+        check_pooled(&from, &self.pooled)?;
+        let mut added = Vec::new();
+        // Looking for a second series in every row would take a sixth of the time.
+        let may_pool = !(from.has_one_series && from.is_intact());
+        if may_pool && (is_grouped || show.iter().any(Term::is_aggregate)) {
+            let mentioning: Vec<&Term> = by.iter().chain(&across).chain(&show).collect();
+            added = kept_apart(&from, &mentioning, &self.pooled, Seeds::Pooled)?;
+        }
+        for key in &mut added {
+            if by.iter().chain(&show).any(|term| term.name.eq_ignore_ascii_case(&key.name)) {
+                key.name.insert_str(0, "by_");
             }
-            [across] => spread(select, across, &from, options),
-            [_, second, ..] => Err(second.tokens[0].fail(
+        }
+        let Self { filter, sort, limit, .. } = self;
+        let mut select = Select { filter: filter.as_ref(), by, show, sort, limit: *limit };
+        match &across[..] {
+            [] => select.run_apart(added, &from, options).map(Some),
+            [across] => spread(select, added, across, &from, options),
+            [_, second, ..] => Err(second.fail(
                 "`across` takes one expression; move the others to `by`, or join them like \
                  rules || ' ' || dice_count",
             )),
@@ -111,38 +121,24 @@ impl Question {
     }
 }
 
+/// The answer to a whole statement.
+pub fn answer_sql(sql: &Written, options: QueryOptions) -> Result<Table> {
+    engine::run(sql.tokens()?, None, options).map_err(|failure| sql.locate(failure))
+}
+
 fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
     let mut names = HashSet::new();
     terms.into_iter().find(|term| !names.insert(term.name.to_lowercase())).map_or(Ok(()), |term| {
         let cause =
             format!("two columns are called `{}`; give one another name with `as`", term.name);
-        Err(term.tokens[0].fail(cause))
+        Err(term.fail(cause))
     })
 }
 
 impl Catalog<'_> {
-    /// The answer to some SQL of the program's own. A short one is kept, since a chart and a finding
-    /// may both ask it of a long table.
-    pub fn answer_own(&self, sql: &str, options: QueryOptions) -> Result<Table> {
-        const MOST_ROWS_KEPT: u64 = 500;
-        let kept = self.short_answers.borrow().get(sql).cloned();
-        if options.effort == Effort::Answer
-            && let Some(kept) = kept
-        {
-            return Ok(kept);
-        }
-        let answer = Question { sql: Some(sql.into()), ..Question::default() }
-            .answer(options)?
-            .unwrap_or_default();
-        if options.effort == Effort::Answer && answer.rows() <= MOST_ROWS_KEPT {
-            self.short_answers.borrow_mut().insert(sql.to_owned(), answer.clone());
-        }
-        Ok(answer)
-    }
-
     /// The short answer to some SQL of the program's own.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
-        self.answer_own(sql, QueryOptions::quiet(self, Effort::Answer))?.all_rows()
+        answer_sql(&sql.into(), QueryOptions::quiet(self, Effort::Answer))?.all_rows()
     }
 
     /// The table that a `from` key names. A list has the rows of each.
@@ -169,16 +165,66 @@ impl Select<'_> {
         Ok(answer)
     }
 
+    /// As [`Self::run`], with those of the `added` keys that have several values put before `by`.
+    pub(super) fn run_apart(
+        &mut self,
+        mut added: Vec<Term>,
+        from: &Table,
+        options: QueryOptions,
+    ) -> Result<Table> {
+        let is_total = self.by.is_empty() && self.show.iter().any(Term::is_aggregate);
+        let is_check = options.effort == Effort::Check;
+        let drop_constants = |answer: &mut Table, added: &mut Vec<Term>| {
+            let indices: Vec<usize> = (0..added.len()).collect();
+            let constants = answer.drop_constants(&indices)?;
+            constants.iter().rev().for_each(|&(index, _)| drop(added.remove(index)));
+            Result::<()>::Ok(())
+        };
+        // A limit would hide some of the values.
+        if self.limit.is_some() && !is_check && !added.is_empty() {
+            let values = Select { filter: self.filter, by: added.clone(), ..Select::default() };
+            drop_constants(&mut values.run(from, options)?, &mut added)?;
+        }
+        let asked = std::mem::take(&mut self.by);
+        self.by = [&added[..], &asked].concat();
+        let mut answer = self.run(from, options)?;
+        if is_check {
+            // Only the rows will tell which stay. Another table may name any, but not count on it.
+            answer.columns[..added.len()].iter_mut().for_each(|column| column.is_hidden = true);
+            return Ok(answer);
+        }
+        let has_no_rows = match added.is_empty() {
+            true => is_total && self.reads_no_row(from, options)?,
+            false => is_total && answer.rows() == 0,
+        };
+        if self.limit.is_none() {
+            drop_constants(&mut answer, &mut added)?;
+        }
+        answer.added_columns = added.len();
+        self.by = [added, asked].concat();
+        if has_no_rows {
+            // A count of nothing is still one row.
+            answer = self.run(from, options)?;
+            answer.warnings.push("it sums up no rows; check the condition".into());
+        }
+        Ok(answer)
+    }
+
+    fn reads_no_row(&self, from: &Table, options: QueryOptions) -> Result<bool> {
+        let show = Term::list([&"1".into()], from)?;
+        let first = Select { filter: self.filter, show, limit: Some(1), ..Select::default() };
+        Ok(first.run(from, options)?.rows() == 0)
+    }
+
     fn statement(&self, terms: &[Term], from: &Table) -> Result<Vec<Token>> {
-        for Term { tokens, .. } in &self.by {
-            if has_aggregate(tokens) {
-                return Err(tokens[0]
-                    .fail("this sums up many rows, so it cannot group them; move it to `show`"));
-            }
-            if matches!(&tokens[..], [alone] if !alone.is_name()) {
+        for key in &self.by {
+            if key.is_aggregate() {
                 return Err(
-                    tokens[0].fail(format!("this is the same in every row; {IN_DOUBLE_QUOTES}"))
+                    key.fail("this sums up many rows, so it cannot group them; move it to `show`")
                 );
+            }
+            if key.is_literal() {
+                return Err(key.fail(format!("this is the same in every row; {IN_DOUBLE_QUOTES}")));
             }
         }
         let listed = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);

@@ -1,10 +1,12 @@
 //! Reading a table's rows in order. A cell is parsed only when it is asked for.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::cmp::Ordering;
+use std::sync::Arc;
 
 use rusqlite::types::ValueRef;
 
-use super::gave_up::{BlindCounts, has_given_up};
+use super::carried::is_none_mark;
+use super::costs::{Cost, Searches};
 use super::source::{Slot, Storage, Table};
 use super::spool::SpoolReader;
 use super::value::Value;
@@ -16,8 +18,9 @@ pub struct Scan<'a> {
     parts_begun: usize,
     slots: &'a [Slot],
     reader: Option<Reader>,
-    /// These are empty in the row of a search that gave up.
-    pub(super) hidden: Option<&'a BlindCounts>,
+    /// For a table of searches: those of the current experiment, and the number of its rows so far.
+    searches: Option<&'a Arc<Searches>>,
+    rows_begun: usize,
 }
 
 enum Reader {
@@ -34,7 +37,14 @@ enum Stored<'a> {
 
 impl Table {
     pub fn scan(&self) -> Scan<'_> {
-        Scan { table: self, parts_begun: 0, slots: &[], reader: None, hidden: None }
+        Scan {
+            table: self,
+            parts_begun: 0,
+            slots: &[],
+            reader: None,
+            searches: None,
+            rows_begun: 0,
+        }
     }
 
     pub fn each_row(&self, mut visit: impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
@@ -54,14 +64,20 @@ impl Table {
         Ok(rows)
     }
 
-    pub(super) fn has_rows_of(&self, other: &Self) -> Result<bool> {
-        let (mut ours, mut theirs) = (self.scan(), other.scan());
-        while ours.advance()? && theirs.advance()? {
-            if ours.values() != theirs.values() {
+    pub(super) fn is_sorted_by(&self, columns: &[usize]) -> Result<bool> {
+        let (mut scan, mut last) = (self.scan(), vec![Value::Empty; columns.len()]);
+        while scan.advance()? {
+            let mut order = Ordering::Equal;
+            for (&column, last) in columns.iter().zip(&mut last) {
+                let value = scan.value(column);
+                order = order.then_with(|| value.cmp(last));
+                *last = value;
+            }
+            if order.is_lt() {
                 return Ok(false);
             }
         }
-        Ok(self.rows() == other.rows())
+        Ok(true)
     }
 
     /// The value that a column has in every row, unless they differ.
@@ -92,6 +108,7 @@ impl Scan<'_> {
                 Some(Reader::Spool(reader)) => reader.advance()?,
                 None => false,
             };
+            self.rows_begun += usize::from(has_row);
             if has_row || !self.begin_part()? {
                 return Ok(has_row);
             }
@@ -100,9 +117,13 @@ impl Scan<'_> {
 
     fn begin_part(&mut self) -> Result<bool> {
         self.reader = None;
+        self.searches.map_or(Ok(()), |searches| searches.check())?;
         let Some(part) = self.table.parts.get(self.parts_begun) else { return Ok(false) };
         self.parts_begun += 1;
         self.slots = &part.slots;
+        if self.searches.map(Arc::as_ptr) != part.searches.as_ref().map(Arc::as_ptr) {
+            (self.searches, self.rows_begun) = (part.searches.as_ref(), 0);
+        }
         self.reader = Some(match &*part.storage {
             Storage::File(stored) if stored.is_intact() => {
                 let path = stored.file().path();
@@ -116,36 +137,40 @@ impl Scan<'_> {
 
     #[inline(always)]
     fn stored(&mut self, column: usize) -> Stored<'_> {
-        if let Some(hidden) = self.hidden
-            && hidden.counts.contains(&column)
-            && matches!(self.unhidden(hidden.status), Stored::Text(status) if has_given_up(status))
-        {
-            hidden.was_any_hidden.store(true, Relaxed);
-            return Stored::Text(&[]);
+        match (&self.slots[column], self.searches) {
+            (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),
+            (&Slot::Cost(index), Some(searches)) => match searches.cost(self) {
+                Cost::AsCounted => self.in_file(index),
+                Cost::Infinite => Stored::Text(b"inf"),
+                Cost::None => Stored::Text(b""),
+            },
+            (&Slot::Stored(index) | &Slot::Cost(index), _) => self.in_file(index),
+            (Slot::SolvedByAll, searches) => {
+                let is_solved = searches.is_some_and(|it| it.is_solved_by_all(self.rows_begun - 1));
+                Stored::Text(if is_solved { b"1" } else { b"0" })
+            }
         }
-        self.unhidden(column)
     }
 
     #[inline(always)]
-    fn unhidden(&mut self, column: usize) -> Stored<'_> {
-        match (&self.slots[column], &mut self.reader) {
-            (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),
-            (&Slot::Stored(place), Some(Reader::Intact(reader))) => {
-                Stored::Text(match reader.cell(place) {
-                    bytes @ [b'\'', ..] => {
-                        str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
-                    }
-                    bytes => bytes,
-                })
-            }
-            (&Slot::Stored(place), Some(Reader::SavedAgain(_, row))) => {
-                Stored::Text(row[place].text.as_bytes())
-            }
-            (&Slot::Stored(place), Some(Reader::Spool(reader))) => {
-                Stored::Value(&reader.row[place])
-            }
-            (_, None) => Stored::Text(&[]),
+    fn in_file(&mut self, index: usize) -> Stored<'_> {
+        match &mut self.reader {
+            Some(Reader::Intact(reader)) => Stored::Text(match reader.cell(index) {
+                bytes @ [b'\'', ..] => {
+                    str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
+                }
+                bytes => bytes,
+            }),
+            Some(Reader::SavedAgain(_, row)) => Stored::Text(row[index].text.as_bytes()),
+            Some(Reader::Spool(reader)) => Stored::Value(&reader.row[index]),
+            None => Stored::Text(&[]),
         }
+    }
+
+    /// The cell at this index in the file's own row.
+    #[inline]
+    pub(super) fn bytes_in_file(&mut self, index: usize) -> &[u8] {
+        if let Stored::Text(bytes) = self.in_file(index) { bytes } else { &[] }
     }
 
     /// As SQL sees it. A count past 63 bits is a decimal.
@@ -154,10 +179,7 @@ impl Scan<'_> {
         let cell_type = self.table.columns[column].cell_type;
         match self.stored(column) {
             Stored::Text(bytes) => typed(bytes, cell_type),
-            Stored::Value(Value::Empty) => ValueRef::Null,
-            Stored::Value(&Value::Whole(number)) => ValueRef::Integer(number),
-            Stored::Value(&Value::Decimal(number)) => ValueRef::Real(number),
-            Stored::Value(Value::Text(text)) => ValueRef::Text(text.as_bytes()),
+            Stored::Value(value) => value.for_sql(),
         }
     }
 
@@ -184,6 +206,7 @@ impl Scan<'_> {
             Stored::Text(bytes) if bytes.is_empty() || cell_type == CellType::Text => {
                 Cell { text: String::from_utf8_lossy(bytes).into_owned(), number: None }
             }
+            Stored::Text(bytes) if number(bytes) == ValueRef::Null => Cell::default(),
             Stored::Text(bytes) => Cell {
                 text: String::from_utf8_lossy(bytes).replace(',', "."),
                 number: Value::from(number(bytes)).number(),
@@ -196,23 +219,9 @@ impl Scan<'_> {
     }
 }
 
-impl From<ValueRef<'_>> for Value {
-    #[inline]
-    fn from(value: ValueRef) -> Self {
-        match value {
-            ValueRef::Integer(number) => Self::Whole(number),
-            ValueRef::Real(number) if number.is_finite() => Self::Decimal(number),
-            ValueRef::Null | ValueRef::Real(_) => Self::Empty,
-            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
-                Self::Text(String::from_utf8_lossy(bytes).into_owned())
-            }
-        }
-    }
-}
-
 /// A cell of a file, as SQL sees it.
 #[inline]
-pub(super) fn typed(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
+fn typed(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
     match cell_type {
         _ if bytes.is_empty() => ValueRef::Null,
         CellType::Text => ValueRef::Text(bytes),
@@ -238,9 +247,12 @@ fn number(bytes: &[u8]) -> ValueRef<'_> {
 }
 
 fn any_number(bytes: &[u8]) -> ValueRef<'_> {
-    let text = String::from_utf8_lossy(bytes).replace(',', ".");
+    let mut text = String::from_utf8_lossy(bytes);
+    if text.contains([',', '−']) {
+        text = text.replace(',', ".").replace('−', "-").into();
+    }
     let number = text.parse().map(ValueRef::Integer).or_else(|_| text.parse().map(ValueRef::Real));
-    number.unwrap_or(ValueRef::Text(bytes))
+    number.unwrap_or(if is_none_mark(&text) { ValueRef::Null } else { ValueRef::Text(bytes) })
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::costs::Searches;
 use super::spool::Spool;
 use crate::failure::Result;
 use crate::store::format::{Kind, meaning_of_table};
@@ -18,6 +19,10 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// How many of the first columns say which group a row is about.
     pub key_columns: usize,
+    /// How many of those were added to keep settings apart.
+    pub added_columns: usize,
+    /// Whether it is known to be of one strategy, or one number of dice.
+    pub(super) has_one_series: bool,
     /// What whoever uses the rows should know.
     pub warnings: Vec<String>,
     /// The columns of its class list that the results do not keep.
@@ -33,9 +38,15 @@ pub struct Column {
     pub meaning: Option<String>,
     /// For a column that a question made.
     pub origin: Option<Origin>,
+    /// Whether `*` leaves it out.
+    pub is_hidden: bool,
 }
 
 impl Column {
+    pub(super) fn new(name: String, cell_type: CellType, meaning: Option<String>) -> Self {
+        Self { name, cell_type, meaning, origin: None, is_hidden: false }
+    }
+
     /// Its name in `show`, which is its own unless `across` made it.
     pub(super) fn shown(&self) -> &str {
         self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
@@ -54,14 +65,19 @@ pub(super) struct Part {
     pub slots: Vec<Slot>,
     /// The results folder that it is from, as the config names it, unless that is this one.
     pub other_folder: Option<PathBuf>,
+    /// For the slots that depend on how a search ended.
+    pub searches: Option<Arc<Searches>>,
 }
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(super) enum Slot {
     /// The cell at this place in each stored row.
     Stored(usize),
     /// The same in every row of the part.
     Constant(String),
+    /// The stored count at this index, as the cost of solving the row's start.
+    Cost(usize),
+    SolvedByAll,
 }
 
 pub(super) enum Storage {
@@ -115,8 +131,12 @@ impl Table {
         storages: impl IntoIterator<Item = Storage>,
     ) -> Self {
         let slots = Vec::from_iter((0..columns.len()).map(Slot::Stored));
-        let part =
-            |storage| Part { storage: Arc::new(storage), slots: slots.clone(), other_folder: None };
+        let part = |storage| Part {
+            storage: Arc::new(storage),
+            slots: slots.clone(),
+            other_folder: None,
+            searches: None,
+        };
         let parts = storages.into_iter().map(part).collect();
         Self { name: name.to_owned(), columns, parts, ..Self::default() }
     }
@@ -179,6 +199,18 @@ impl Table {
         self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
     }
 
+    pub fn visible_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| !column.is_hidden)
+    }
+
+    /// The values of a column that is the same throughout each part, such as a varied key.
+    pub(super) fn constants(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(move |part| match &part.slots[column] {
+            Slot::Constant(value) => Some(&**value),
+            _ => None,
+        })
+    }
+
     /// As they were written.
     pub fn rows(&self) -> u64 {
         let rows = |part: &Part| match &*part.storage {
@@ -203,6 +235,15 @@ impl Table {
         })
     }
 
+    /// The path of each of its files in the results folder, and its number of rows.
+    pub fn file_records(&self) -> impl Iterator<Item = &FileRecord> {
+        self.files().map(|file| &file.record)
+    }
+
+    pub fn is_intact(&self) -> bool {
+        self.files().all(StoredFile::is_intact)
+    }
+
     pub fn lacks_a_file(&self) -> bool {
         self.files().any(|file| !file.file().path().exists())
     }
@@ -224,10 +265,22 @@ impl Table {
         Ok(warnings)
     }
 
-    /// Identifies its files as they now are.
-    pub fn checksum(&self) -> Checksum {
-        let files = self.files().map(|file| (&file.record.path, file.checksum()));
-        Checksum::of(format!("{:?}", Vec::from_iter(files)))
+    /// Identifies all that a query can see of it, with its files as they now are. `None` unless
+    /// all its rows are in files.
+    pub fn checksum(&self) -> Option<Checksum> {
+        let part = |part: &Part| {
+            let Storage::File(file) = &*part.storage else { return None };
+            let searches = part.searches.as_ref().map(|searches| &searches.settings);
+            let contents = (file.checksum()?, &file.record.checksum, &file.schema.columns);
+            Some(format!("{:?}", (contents, &part.slots, &part.other_folder, searches)))
+        };
+        let parts: Vec<String> = self.parts.iter().map(part).collect::<Option<_>>()?;
+        let columns: Vec<_> = self
+            .columns
+            .iter()
+            .map(|it| (&it.name, it.cell_type, &it.meaning, &it.origin))
+            .collect();
+        Some(Checksum::of(format!("{:?}", (&self.name, columns, parts, &self.warnings))))
     }
 
     /// Makes the columns' names differ, as a header needs.

@@ -43,8 +43,7 @@ fn no_room(error: io::Error) -> Failure {
 impl TableWriter {
     /// Takes each column's name and meaning.
     pub fn new(columns: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
-        let column =
-            |(name, meaning)| Column { name, meaning, cell_type: CellType::Whole, origin: None };
+        let column = |(name, meaning)| Column::new(name, CellType::Whole, meaning);
         Self {
             file: BufWriter::new(SpooledTempFile::new(MOST_BYTES_IN_MEMORY)),
             columns: columns.into_iter().map(column).collect(),

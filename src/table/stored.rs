@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::Results;
-use super::own::csv_path;
 use super::source::{Column, Storage, StoredFile, Table};
 use crate::store::format::{self, EXPERIMENT, Kind};
 use crate::store::{
@@ -57,6 +56,15 @@ pub fn kind_comparison(kind: Kind, all: &[Results], fewest: usize) -> Option<Tab
 
 /// The rows of every member that has the table, behind the keys that vary.
 pub fn family_table(members: &[Results], name: &str) -> Table {
+    family_table_with(members, name, |member| member.table(name))
+}
+
+/// With what `read` gives for each member.
+pub(super) fn family_table_with(
+    members: &[Results],
+    name: &str,
+    read: impl Fn(&Results) -> Option<Table>,
+) -> Table {
     let mut types = std::collections::HashMap::new();
     for varied in members.iter().flat_map(|member| &member.record.varied) {
         let cell_type = types.entry(&varied.key).or_insert(CellType::Whole);
@@ -71,9 +79,9 @@ pub fn family_table(members: &[Results], name: &str) -> Table {
             };
             let name = table.unused_name(&varied.key);
             let meaning = Some(format::meaning_of_key(&varied.key));
-            table.behind(Column { name, cell_type, meaning, origin: None }, &value)
+            table.behind(Column::new(name, cell_type, meaning), &value)
         };
-        Some(member.record.varied.iter().rev().fold(member.table(name)?, behind))
+        Some(member.record.varied.iter().rev().fold(read(member)?, behind))
     };
     let name = format!("{}/{name}", members[0].record.family());
     Table::stacked(&name, members.iter().filter_map(behind_keys).collect())
@@ -113,6 +121,8 @@ impl<'a> Results<'a> {
         Some(Table {
             name: format!("{}/{name}", self.record.name),
             kind: kind.map(|kind| (kind, name.to_owned())),
+            has_one_series: (self.files.iter())
+                .any(|file| file.table.as_deref() == Some(SUMMARY) && file.rows == Some(1)),
             withheld: self
                 .record
                 .settings
@@ -133,12 +143,8 @@ impl Table {
     ) -> Self {
         let meanings = meanings.chain(std::iter::repeat(None));
         let columns = schema.columns.iter().cloned().zip(schema.cell_types()).zip(meanings);
-        let columns = columns.map(|((name, cell_type), meaning)| Column {
-            name,
-            cell_type,
-            meaning,
-            origin: None,
-        });
+        let columns =
+            columns.map(|((name, cell_type), meaning)| Column::new(name, cell_type, meaning));
         let file = |record| Box::new(StoredFile::new(TableFile { dir, schema, record }));
         Self::new(&schema.name, columns.collect(), files.map(file).map(Storage::File))
     }
@@ -150,15 +156,24 @@ impl Table {
         folder: &str,
         own: &OwnRecord,
     ) -> Option<Self> {
-        let path = csv_path(folder, &own.name);
-        let file = manifest.files.iter().find(|file| file.path == path)?;
+        let schema = own.schema.as_ref()?;
+        let part = |number| {
+            let path = path_in(Some(folder), &schema.file_name(number));
+            manifest
+                .files
+                .iter()
+                .find(|it| it.path == path && it.table.as_ref() == Some(&schema.name))
+        };
+        let files: Vec<&FileRecord> = (1..).map_while(part).collect();
+        files.first()?;
         let meanings =
             own.meanings.iter().map(|text| Some(text.clone()).filter(|it| !it.is_empty()));
-        let mut table = Self::of_files(dir, own.schema.as_ref()?, meanings, [file].into_iter());
+        let mut table = Self::of_files(dir, schema, meanings, files.into_iter());
         for (column, origin) in table.columns.iter_mut().zip(&own.origins) {
             column.origin = Some(origin.clone());
         }
-        Some(Self { key_columns: own.key_columns.min(table.columns.len()), ..table })
+        let key_columns = own.key_columns.min(table.columns.len());
+        Some(Self { key_columns, added_columns: own.added_columns.min(key_columns), ..table })
     }
 
     pub(super) fn behind_experiment(mut self, experiment: &str) -> Self {
@@ -168,10 +183,7 @@ impl Table {
             own.name = unused;
         }
         let meaning = Some(meaning.to_owned());
-        self.behind(
-            Column { name: name.into(), cell_type: CellType::Text, meaning, origin: None },
-            experiment,
-        )
+        self.behind(Column::new(name.into(), CellType::Text, meaning), experiment)
     }
 
     /// What a column that is put before the others is called.

@@ -6,7 +6,7 @@ use super::spool::TableWriter;
 use super::value::Value;
 use super::*;
 use crate::console::Verbosity;
-use crate::store::{Dialect, Drafts, Manifest};
+use crate::store::{Dialect, Drafts, Manifest, Output};
 use crate::testing::Random;
 
 /// `rows` as a CSV file in a folder of its own.
@@ -20,8 +20,9 @@ fn stored(
     rows.iter().for_each(|row| writer.add(row).unwrap());
     let table = Table { name: "t".into(), ..writer.finish().unwrap() };
     let drafts = Drafts::new(folder.path().join("drafts")).unwrap();
-    let (table, _, ready) = table.draft_own(&drafts, FOLDER, dialect).unwrap();
-    (table, ready.draft, folder)
+    let output = Output { csv: dialect, ..Output::default() };
+    let (table, _, mut ready) = table.draft_own(&drafts, FOLDER, &output).unwrap();
+    (table, ready.remove(0).draft, folder)
 }
 
 fn rows_of(table: &Table) -> Vec<Vec<Value>> {
@@ -31,8 +32,8 @@ fn rows_of(table: &Table) -> Vec<Vec<Value>> {
 
 fn ask(table: &Table, question: &Question) -> crate::failure::Result<Table> {
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
-    let mut catalog = Catalog::new(here, &manifest, here);
-    catalog.set("t", Ok(table.clone()));
+    let catalog = Catalog::new(here, &manifest, here).expecting(["t"].into_iter());
+    catalog.set(0, Ok(table.clone()));
     let options = QueryOptions {
         catalog: &catalog,
         effort: Effort::Answer,
@@ -236,29 +237,172 @@ fn a_moving_window_gives_what_its_rows_alone_do() {
     }
 }
 
+/// An expression over one row of `t`.
+fn random_value(random: &mut Random, depth: u32) -> String {
+    if depth == 0 {
+        return random.pick(&["a", "x", "w", "t.a", "x", "2"]).into();
+    }
+    let forms = [
+        "@ / @",
+        "@ % 3",
+        "@ - @",
+        "(@ > @)",
+        "-@",
+        "bin(@, 2)",
+        "coalesce(@, @)",
+        "@",
+        "@",
+        "case when @ in (1, @) then @ end",
+        "(select count(*) from t u where u.w < @)",
+    ];
+    let pieces = random.pick(&forms).split('@').enumerate();
+    let operand = |index, random: &mut Random| match index {
+        0 => String::new(),
+        _ => format!(" {}", random_value(random, depth - 1)),
+    };
+    pieces.map(|(index, piece)| operand(index, random) + piece).collect()
+}
+
+fn random_aggregate(random: &mut Random) -> String {
+    let calls = [
+        "count(*)",
+        "count(@)",
+        "count(distinct @)",
+        "sum(@)",
+        "sum(distinct @)",
+        "mean(@, w)",
+        "min(@)",
+        "max(@)",
+        "max(s)",
+        "min(s || a)",
+        "median(@)",
+        "stdev(@)",
+        "slope(@, a)",
+    ];
+    let call = random.pick(&calls).replace('@', &random_value(random, 1));
+    if random.one_in(5) {
+        format!("{call} filter (where {})", random_value(random, 1))
+    } else {
+        call
+    }
+}
+
 #[test]
-fn piles_give_the_rows_in_the_order_of_sqlites_own_sort() {
+fn hashed_groups_are_those_of_sqlites_own_sort() {
     let mut random = Random::new(6);
-    for rows in [1, 9, 300, 70_000] {
-        let row = |n: i64| {
-            let text = random.pick(&["", "1..4", "1..10", "é", "=1"]);
-            let x = (!random.one_in(6)).then(|| random.int(-20..=20) as f64 / 2.0);
-            vec![Value::Whole(n), text.into(), decimal(x)]
+    let row = |random: &mut Random| {
+        let x = [None, Some(f64::INFINITY), Some(random.int(-6..=6) as f64 / 2.0), Some(1.0)];
+        let text = random.pick(&["", "1..4", "1..10", "é", "=1"]);
+        let [a, w] = [5, 2].map(|most| Value::Whole(random.int(0..=most)));
+        vec![a, w, random.pick(&x).into(), text.into()]
+    };
+    let rows: Vec<_> = (0..90).map(|_| row(&mut random)).collect();
+    let (table, _, _folder) = stored(&["a", "w", "x", "s"], &rows, Dialect::Semicolon);
+    let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
+    let catalog = Catalog::new(here, &manifest, here);
+    let mut hashed_answers = 0;
+    for _ in 0..600 {
+        let first = format!("w + {}", random_value(&mut random, 1));
+        let (first, second) =
+            (random.pick(&[&*first, "a", "x"]), random.pick(&["s", "upper(s)", "w"]));
+        let [shown, tested] = [(); 2].map(|()| random_aggregate(&mut random));
+        let last = random.pick(&[
+            "1",
+            "w",
+            "sum(count(*)) over ()",
+            "(select max(u.x) from t u where u.a = t.a)",
+        ]);
+        let having = random.pick(&["", "having @ > 1", "having n > k"]).replace('@', &tested);
+        let order = random.pick(&[
+            "",
+            "order by n desc",
+            "order by 3, 2 desc",
+            "order by count(*) limit 4",
+        ]);
+        let grouped = format!(
+            "select {first} as k, {second} as j, {shown} as n, {last} from t where k is not 3 group by 1, {second} {having} {order}"
+        );
+        let statement = match random.size(0..=4) {
+            0 => format!(
+                "with g as ({grouped}) select p.n, q.n from g p join g q using (k) order by 1, 2"
+            ),
+            1 => format!("select j, sum(k) from ({grouped}) group by j"),
+            _ => grouped,
         };
-        let (table, _, _folder) =
-            stored(&["n", "s", "x"], &Vec::from_iter((0..rows).map(row)), Dialect::Semicolon);
-        for (shown, order) in [("n, s", "s"), ("x, n", "x"), ("*, _rowid_", "x"), ("s, x", "s, x")]
-        {
-            // SQLite does the sorting itself if any of it is by an expression.
-            let [ours, theirs] = ["", "n is null, "].map(|first| {
-                answer_to(
-                    &table,
-                    &format!("select {shown} from t order by {first}{order}, _rowid_"),
-                )
-            });
-            assert!(ours == theirs, "{rows} rows by {order}");
+        let tokens = Written::from(&*statement).tokens().unwrap();
+        let [hashed, sorted] = [true, false].map(|hashes_groups| {
+            let tactics = sql::Tactics { hashes_groups, copied: Vec::new() };
+            let options = QueryOptions::quiet(&catalog, Effort::Answer);
+            let answer = engine::run_with(tokens.clone(), Some(("t", &table)), options, tactics);
+            answer.map(|it| rows_of(&it)).map_err(|failure| failure.to_string())
+        });
+        assert_eq!(hashed, sorted, "{statement}");
+        let mut parsed = sql::Statement::parse(tokens).unwrap();
+        parsed.resolve(&mut |_, _| Some(table.columns.clone()));
+        let tactics = sql::Tactics { hashes_groups: true, copied: Vec::new() };
+        let is_hashed = !sql::rewrite(&parsed, &tactics).unwrap().group_plans.is_empty();
+        hashed_answers += u32::from(is_hashed && hashed.is_ok());
+    }
+    assert!(hashed_answers > 250, "{hashed_answers}");
+}
+
+/// A keyword that may also be a name must not be taken for the name.
+#[test]
+fn columns_may_be_named_like_keywords() {
+    let names = ["rows", "first", "desc", "end", "like", "left", "by", "limit", "offset", "3_mean"];
+    let rows = [vec![Value::Whole(7); names.len()]];
+    let (table, _, _folder) = stored(&names, &rows, Dialect::Comma);
+    for name in names {
+        for statement in [
+            "select @ / 2 from t order by 1 desc nulls first, @ / 2 limit 1 offset 0",
+            "select case when @ like @ then @ / 2 end from t left join (select 1) on @ group by @",
+            "select max(@ / 2) over (partition by @ order by @ rows 1 preceding) from t",
+        ] {
+            let statement = statement.replace('@', name);
+            assert_eq!(answer_to(&table, &statement), [[Value::Decimal(3.5)]], "{statement}");
         }
     }
+}
+
+#[test]
+fn infinity_is_carried_through_every_function() {
+    let rows = [1.0, 2.0, 3.0, f64::INFINITY].map(|x| vec![Value::Decimal(x)]);
+    let (table, _, _folder) = stored(&["x"], &rows, Dialect::Semicolon);
+    let answers = [
+        ("sum(x), mean(x), geomean(x), max(x), min(-x), sum(-x)", "inf inf inf inf -inf -inf"),
+        (
+            "median(x), percentile(x, 60), percentile(x, 70), median(x, if(x > 2, 2, 1))",
+            "2.5 2.8 inf 3",
+        ),
+        (
+            "stdev(x), margin(x), correl(x, x), slope(x, 1 / x), intercept(1 / x, x), rsq(x, 1 / x)",
+            "     ",
+        ),
+        ("mean(x, x < 9), stdev(x, x < 9), mean(1, x), sum(if(x = 1, -inf, x))", "2 1  "),
+        (
+            "max(x) - max(x), 0 * max(x), max(x) / max(x), 1 / max(x), max(x) % 2, mod(max(x), 2)",
+            "   0  ",
+        ),
+        (
+            "max(round(x, 1)), max(floor(x)), max(bin(x, 0.5)), max(ln(x)), max(sqrt(x)), max(pow(x, 2))",
+            "inf inf inf inf inf inf",
+        ),
+        ("sum(x < inf), sum(x = 1e999), count(x)", "3 1 4"),
+    ];
+    for (shown, wanted) in answers {
+        for ending in ["", "group by x > 0"] {
+            let row = answer_to(&table, &format!("select {shown} from t {ending}")).remove(0);
+            assert_eq!(
+                Vec::from_iter(row.iter().map(Value::to_string)).join(" "),
+                wanted,
+                "{shown}"
+            );
+        }
+    }
+    let moving = answer_to(&table, "select mean(x) over (order by x desc rows 1 preceding) from t");
+    assert_eq!(moving.concat(), [f64::INFINITY, f64::INFINITY, 2.5, 1.5].map(Value::Decimal));
+    // An overflow is no search that gave up.
+    assert_eq!(answer_to(&table, "select exp(1000)"), [[Value::Empty]]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rusqlite::types::ValueRef;
+
 use crate::store::{Cell, CellType};
 use crate::text::order::natural_order;
 
@@ -14,7 +16,7 @@ pub enum Value {
     #[default]
     Empty,
     Whole(i64),
-    /// Always finite.
+    /// Perhaps infinite, but never NaN.
     Decimal(f64),
     Text(String),
 }
@@ -33,7 +35,21 @@ impl From<&str> for Value {
 
 impl From<Option<f64>> for Value {
     fn from(number: Option<f64>) -> Self {
-        number.filter(|number| number.is_finite()).map_or(Self::Empty, Self::Decimal)
+        number.filter(|number| !number.is_nan()).map_or(Self::Empty, Self::Decimal)
+    }
+}
+
+impl From<ValueRef<'_>> for Value {
+    #[inline]
+    fn from(value: ValueRef) -> Self {
+        match value {
+            ValueRef::Null => Self::Empty,
+            ValueRef::Integer(number) => Self::Whole(number),
+            ValueRef::Real(number) => Some(number).into(),
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+                Self::Text(String::from_utf8_lossy(bytes).into_owned())
+            }
+        }
     }
 }
 
@@ -53,9 +69,47 @@ impl Value {
         }
     }
 
+    pub fn is_infinite(&self) -> bool {
+        matches!(self, Self::Decimal(number) if number.is_infinite())
+    }
+
+    #[inline]
+    pub(super) fn for_sql(&self) -> ValueRef<'_> {
+        match self {
+            Self::Empty => ValueRef::Null,
+            Self::Whole(number) => ValueRef::Integer(*number),
+            Self::Decimal(number) => ValueRef::Real(*number),
+            Self::Text(text) => ValueRef::Text(text.as_bytes()),
+        }
+    }
+
+    /// As `cmp`, without copying any text.
+    #[inline]
+    pub(super) fn compare_with(&self, other: ValueRef) -> Ordering {
+        match (self, other) {
+            (Self::Text(a), ValueRef::Text(b)) => natural_order(a.as_bytes(), b),
+            _ => self.cmp(&other.into()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_same_as(&self, other: ValueRef) -> bool {
+        match (self, other) {
+            (Self::Whole(a), ValueRef::Integer(b)) => *a == b,
+            (Self::Text(a), ValueRef::Text(b)) => a.as_bytes() == b,
+            _ => self.compare_with(other).is_eq(),
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        if let Self::Text(text) = self { text.len() + 16 } else { 0 }
+    }
+
+    /// A column of counts stays one where some are infinite.
     pub(super) fn cell_type(&self) -> CellType {
         match self {
             Self::Empty | Self::Whole(_) => CellType::Whole,
+            Self::Decimal(number) if number.is_infinite() => CellType::Whole,
             Self::Decimal(_) => CellType::Decimal,
             Self::Text(_) => CellType::Text,
         }
@@ -114,11 +168,19 @@ impl PartialEq for Value {
 impl Eq for Value {}
 
 fn spelled(number: f64) -> String {
+    if number.is_infinite() {
+        return number.to_string();
+    }
     let places =
         (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(FEWEST_PLACES as i32) as usize;
     let mut text = to_places(number, places);
     text.truncate(text.trim_end_matches('0').len().max(text.len() - places + FEWEST_PLACES));
     text
+}
+
+/// How readers see a number, if it is infinite. Files spell it `inf`.
+pub fn infinity_sign(number: f64) -> Option<&'static str> {
+    number.is_infinite().then_some(if number > 0.0 { "∞" } else { "−∞" })
 }
 
 /// The power of ten of a number's first digit.

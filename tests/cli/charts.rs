@@ -94,7 +94,7 @@ fn what_is_said_of_the_goal_test_follows_the_setting() {
 }
 
 #[test]
-fn means_that_leave_out_starts_say_so() {
+fn charts_say_which_starts_were_not_solved() {
     let lab = drawn(
         "[jewels.deep]\nstrategies = ['dls', 'ids']\ndepth_limit = 6\n\
          [jewels.lights]\nboard = '4x4'\njewels = 'OX'\ngoal = 'O'\nstrategies = ['bfs']\n\
@@ -102,7 +102,7 @@ fn means_that_leave_out_starts_say_so() {
     );
     let gave_up = format!("nodes: bfs on {} and dfs", lab.table("short/summary")[0]["limit"]);
     for (experiment, note) in [
-        ("deep", "ran out of depth on 12,075 of 19,683 starts, which its means leave out"),
+        ("deep", "ran out of depth on 12,075 of 19,683 starts"),
         ("lights", "Starts with no solution: 61,440 of 65,536"),
         ("short", &gave_up),
     ] {
@@ -241,7 +241,7 @@ fn a_familys_chart_suits_what_varies() {
     let families = [
         (
             jewels("strategies = ['dls', 'ids']\nvary = { depth_limit = [8, 2, 4] }"),
-            &["Search cost against depth limit (spells)", "Solvable starts solved (%)", "leaves out starts that it gave up on"][..],
+            &["Search cost against depth limit (spells)", "Solvable starts solved (%)", "∞: a search gave up"][..],
         ),
         (jewels("vary = { max_nodes = [100, 1_000, 10_000] }"), &["Limit of nodes generated (log scale)"]),
         (jewels("vary = { strategies = ['bfs', 'dfs'], wrap = [false] }"), &["bfs dfs", "wrap: false"]),
@@ -252,13 +252,14 @@ fn a_familys_chart_suits_what_varies() {
         ),
         (
             jewels("strategies = ['dls', 'ids']\nvary = { depth_limit = '1..3', seed = '1..5', sample = '5..7' }"),
-            &["15 choices of seed and sample"],
+            &["15 choices of sample and seed"],
         ),
         ("[dice.f]\nvary = { operators = ['+ -', '+ *', '- *'] }".into(), &["Difficulty by operators", "+ - + * - *", "3 dice"]),
         (
-            "[dice.f]\ncount = '1..20'\nsample = 1\noperators = '+'\nvary = { seed = '1..2' }".into(),
+            "[dice.f]\ncount = '1..20'\nsample = 1\noperators = '+'\nvary = { targets = ['1..8', '1..9'] }".into(),
             &["12 of 20 panels"],
         ),
+        ("[dice.f]\ncount = '2..4'\nsample = 5\nvary = { seed = '1..3' }".into(), &["3 choices of seed"]),
     ];
     for (family, phrases) in families {
         assert_says(&words(&drawn(&family), "f/comparison"), phrases);

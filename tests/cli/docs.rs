@@ -104,6 +104,8 @@ fn the_page_on_tables_has_each_tables_columns_and_each_column_has_a_meaning() {
         let row = section.lines().find(|row| row.starts_with(&format!("| `{name}.csv`"))).unwrap();
         let documented = row.rsplit(" | ").next().unwrap().split('`').skip(1).step_by(2);
         let columns = table.lines().skip(1).map(|line| line.trim().split_once("  ").unwrap().0);
+        // These are in no file.
+        let columns = columns.filter(|it| !it.ends_with("_at_stop") && *it != "solved_by_all");
         // This one comes only with answers.
         let documented = documented.filter(|&column| column != "verdict");
         assert_eq!(Vec::from_iter(columns), Vec::from_iter(documented), "{kind}/{name}");
@@ -163,7 +165,13 @@ fn every_shipped_config_runs() {
             format!("{config}\n[output]\ncharts = ['svg']\nreports = ['html']"),
         );
         let ran = lab.run(&format!("run configs/{name}")).exits(0).says("report.html");
-        assert!(!ran.err.contains("warning"), "{name}: {}", ran.err);
+        let warnings = Vec::from_iter(ran.err.lines().filter(|line| line.contains("warning")));
+        let unsolvable = "warning: figure.duel: it leaves out 486 of 729 points, for an empty cell";
+        assert_eq!(
+            warnings,
+            Vec::from_iter((name == "fair-comparison.toml").then_some(unsolvable)),
+            "{name}"
+        );
     }
 }
 

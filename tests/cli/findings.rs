@@ -160,14 +160,13 @@ fn no_search_is_called_cheaper_for_having_given_up() {
     assert!(!opening.contains("depth_limit") && !opening.contains("for dls"), "{opening}");
     assert_says(
         &opening,
-        &["dls solved fewer starts, and cannot be compared", "dls gave up on some of them"],
+        &["bfs does the least work", "dls on 222 of 243 solvable starts", "dls gave up on half"],
     );
-    assert_eq!(column(&lab.table("figures/t"), "strategy"), ["bfs", "ids"]);
-    let times = lab
-        .table("figures/time")
-        .into_iter()
-        .filter(|row| row["strategy"] == "dls" && !row["y"].is_empty());
-    assert_eq!(column(&Vec::from_iter(times), "x"), ["0", "1"]);
+    assert_eq!(column(&lab.table("figures/t"), "strategy"), ["bfs", "dls", "ids"]);
+    assert_eq!(column(&lab.table("figures/t"), "y"), ["20", "inf", "29"]);
+    let mut times = lab.table("figures/time");
+    times.retain(|row| row["strategy"] == "dls" && !["", "inf"].contains(&&*row["y"]));
+    assert_eq!(column(&times, "x"), ["0", "1"]);
 }
 
 #[test]

@@ -86,6 +86,50 @@ fn only_a_changed_figure_is_drawn_again() {
 }
 
 #[test]
+fn an_edit_redoes_only_what_it_changes() {
+    let config = |title: &str, show: &str, faces: &str| {
+        format!(
+            "[output]\ncharts = ['svg']\nreports = []\n[dice.d]\ncount = 6\nfaces = '{faces}'\n\
+             [table.a]\nfrom = 'd/sets'\nby = 'die_1'\nshow = '{show} as n'\n\
+             [table.b]\nfrom = 'd/sets'\nby = 'die_2'\ntitle = '{title}'\nformats = ['md']\n\
+             [table.c]\nfrom = 'a'\nshow = 'sum(n)'\n\
+             [figure.f]\nfrom = 'd/sets'\nx = 'die_3'\ny = 'mean(difficulty_pct)'\ntitle = '{title}'"
+        )
+    };
+    let lab = Lab::new();
+    let time = |path: std::path::PathBuf| path.metadata().unwrap().modified().unwrap();
+    let tables = || ["a", "b", "c"].map(|it| time(lab.path(&format!("results/c/tables/{it}.csv"))));
+    let cached = || {
+        let entries = std::fs::read_dir(lab.path("results/c/.work/answers")).unwrap();
+        Vec::from_iter(entries.map(|entry| entry.unwrap().path()).map(|it| (it.clone(), time(it))))
+    };
+    lab.write("c.toml", config("Old", "count(*)", "1..5"));
+    lab.run("run c.toml").exits(0);
+    for (edit, are_tables_redone, is_figure_asked_again) in [
+        (config("New", "count(*)", "1..5"), [false; 3], false),
+        (config("New", "max(die_2 + 0)", "1..5"), [true, false, true], false),
+        // The same answer to another question leaves its readers alone.
+        (config("New", "max(die_3 + 0)", "1..5"), [true, false, false], false),
+        (config("New", "max(die_3 + 0)", "2..6"), [true; 3], true),
+    ] {
+        let before = (tables(), cached());
+        lab.write("c.toml", &edit);
+        lab.run("run c.toml").exits(0);
+        assert_eq!([0, 1, 2].map(|it| tables()[it] != before.0[it]), are_tables_redone, "{edit}");
+        assert_eq!((cached().len(), cached() != before.1), (1, is_figure_asked_again), "{edit}");
+        let fresh = Lab::new();
+        fresh.write("c.toml", &edit);
+        fresh.run("run c.toml --threads 1").exits(0);
+        assert_same(&made(&lab), &made(&fresh));
+    }
+    // A damaged entry is not believed.
+    let (entry, right) = (cached().remove(0).0, made(&lab));
+    std::fs::write(&entry, std::fs::read_to_string(&entry).unwrap().replace(":2}", ":7}")).unwrap();
+    lab.run("plot results/c").exits(0);
+    assert_same(&made(&lab), &right);
+}
+
+#[test]
 fn a_failure_under_only_loses_nothing_and_a_rerun_makes_what_is_missing() {
     let tables = |rows| {
         format!(

@@ -5,6 +5,7 @@ mod cases;
 mod charts;
 mod class_safety;
 mod commands;
+mod comparisons;
 mod deals;
 mod dice_commands;
 mod docs;

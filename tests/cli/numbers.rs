@@ -73,54 +73,6 @@ fn statistics_are_a_spreadsheets() {
 }
 
 #[test]
-fn no_answer_rests_on_the_counts_of_searches_that_gave_up() {
-    let sweep = "[jewels.short]\nstrategies = ['bfs', 'dls']\ndepth_limit = 6\n[table.copy]\nfrom = 'short/starts'\n";
-    let lab = Lab::after(sweep);
-    let cutoff = number(&lab.table("short/summary")[1], "cutoff");
-    let rows = format!("{},{:03} rows", cutoff / 1_000, cutoff % 1_000);
-    for question in [
-        "[table.t]\nfrom = 'short/starts'\nby = 'strategy'\nshow = 'mean(expanded)'",
-        "[table.t]\nfrom = 'copy'\nwhere = 'expanded > 3'\nshow = 'count(*)'",
-        "[figure.f]\nfrom = 'short/starts'\nx = 'optimal_length'\ny = 'median(generated)'",
-    ] {
-        lab.configure(&format!("{sweep}{question}"));
-        lab.run("run c.toml")
-            .exits(2)
-            .says(&rows)
-            .says("where = \"status = 'solved'\"")
-            .says("`status` in `by`");
-    }
-    let beside =
-        "select mean(expanded), mean(status = 'solved') from 'short/starts' group by strategy";
-    lab.run(&format!("query results/c \"{beside}\"")).exits(0).says("43,653").says(&rows);
-    let joined = "select sum(a.expanded < b.expanded) from 'short/starts' a join 'short/starts' b using (start)";
-    lab.run(&format!("query results/c \"{joined}\"")).exits(2).says("group by status");
-    for (condition, mean) in [
-        ("strategy = 'dls' and status = 'solved'", "7503.2039"),
-        ("strategy = 'dls' and optimal_length <= 6", "7503.2039"),
-        ("expanded >= 0 and strategy = 'bfs'", &lab.table("short/summary")[0]["mean_expanded"]),
-    ] {
-        assert_near(
-            &lab,
-            &format!("select mean(expanded) from 'short/starts' where {condition}"),
-            mean,
-        );
-    }
-}
-
-#[test]
-fn reading_one_tables_status_does_not_excuse_anothers_counts() {
-    let searches = "board = '2x2'\nstrategies = ['dls']\ndepth_limit = 1";
-    let lab = Lab::after(&format!("[jewels.a]\n{searches}\n[jewels.b]\n{searches}"));
-    for tables in ["'a/starts' a join 'b/starts' b", "'b/starts' b join 'a/starts' a"] {
-        let means = "mean(a.expanded), mean(a.status = 'solved'), mean(b.expanded)";
-        lab.run(&format!("query results/c \"select {means} from {tables} using (start)\""))
-            .exits(2)
-            .says("\"b/starts\" has");
-    }
-}
-
-#[test]
 fn values_that_hold_numbers_sort_by_them() {
     let lab = Lab::after(
         "[dice.sides]\ncount = 1\nvary = { faces = ['1..10', '1..4', '1..6'] }\n\
@@ -138,7 +90,18 @@ fn values_that_hold_numbers_sort_by_them() {
     ] {
         assert_eq!(cells(&lab, &format!("select dice from 'sides/sets' {last}")), ["[10]"]);
     }
-    assert_eq!(cells(&lab, "select max(dice) from 'sides/sets'"), ["[10]"]);
+    for (sql, wanted) in [
+        ("select max(dice), max(sorted(dice)) from 'sides/sets'", "[10] [10]"),
+        ("select max(sorted(dice)) from 'sides/sets' group by faces", "[4] [6] [10]"),
+        ("select max(x) from (select sorted(dice) as x from 'sides/sets')", "[10]"),
+        ("select rank() over (order by sorted(dice)) from 'sides/sets' where die_1 > 8", "1 2"),
+        ("select max('a9', 'a10'), 'a9' < 'a10', 'a10' between 'a2' and 'a11'", "a10 1 1"),
+        ("select 'a10' union select 'a9' order by 1", "a9 a10"),
+        ("select max(x collate binary) from (select 'a10' as x union select 'a9')", "a9"),
+        ("select distinct faces from 'sides/sets'", "1..4 1..6 1..10"),
+    ] {
+        assert_eq!(cells(&lab, sql).join(" "), wanted, "{sql}");
+    }
 }
 
 #[test]
@@ -148,6 +111,47 @@ fn a_users_column_is_read_as_its_numbers_or_refused_by_its_cell() {
     lab.run("run c.toml").exits(0);
     assert_near(&lab, "select kg * 2, kg > 2 from 'pragma_a/sets'", "3 0 2501 1");
     lab.run("query results/c \"select odd * 2 from 'pragma_a/sets'\"").exits(2).says("'2.500'");
+}
+
+#[test]
+fn a_users_numbers_may_be_long_have_exponents_or_be_missing() {
+    let lab = Lab::with("[dice.d]\nfrom = 'in.csv'");
+    lab.write(
+        "in.csv",
+        "dice,seconds,share,tries\n[1 2],0.25,0.25,3\n[1 3],9.5e-05,0.333333333333333,n/a\n[1 4],2.5,10.5,12\n[1 5],-,NA,#N/A\n",
+    );
+    lab.run("run c.toml").exits(0);
+    let ends = "min(seconds), max(seconds), max(share), max(tries), count(tries), count(seconds)";
+    assert_eq!(
+        cells(&lab, &format!("select {ends} from 'd/sets'")).join(" "),
+        "0.000095 2.5000 10.5000 12 2 3"
+    );
+}
+
+/// The skewness is a spreadsheet's `SKEW`: 0 for the first whole numbers, and 1.08 for their cubes.
+#[test]
+fn a_margin_needs_enough_values_for_their_skewness() {
+    let lab =
+        Lab::after("[dice.d]\ncount = 1\n[jewels.p]\nstrategies = ['ids']\nsample = 30\nseed = 20");
+    let ask = |sql: &str| -> Ran {
+        lab.command("query results/c --csv").arg(sql).output().unwrap().into()
+    };
+    let of_first = |x: &str, rows: u32| {
+        format!("select margin({x}) is null from 'd/targets' where target <= {rows}")
+    };
+    for (sql, is_empty) in [
+        (of_first("target", 27), true),
+        (of_first("target", 28), false),
+        (of_first("5", 28), false),
+        (of_first("pow(target, 3)", 55), true),
+        (of_first("pow(target, 3)", 58), false),
+        ("select margin(expanded) is null from 'p/starts'".into(), true),
+    ] {
+        let ran = ask(&sql).exits(0);
+        assert_eq!(ran.out.ends_with("\n1\n"), is_empty, "{sql}");
+        assert_eq!(ran.err.contains("too few or too skewed"), is_empty, "{sql}");
+    }
+    assert_near(&lab, "select margin(target) from 'd/targets' where target <= 28", "3.1897");
 }
 
 #[test]

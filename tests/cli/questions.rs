@@ -47,7 +47,7 @@ fn the_shipped_questions_have_the_known_answers() {
 fn a_table_reruns_no_sweep_and_follows_its_source() {
     let lab = Lab::after(SMALL);
     lab.configure(&format!(
-        "{SMALL}{COUNTS}formats = ['md']\n[table.u]\nfrom = 't'\nshow = 'sum(\"count(*)\") as n'"
+        "{SMALL}{COUNTS}formats = ['md']\n[table.u]\nfrom = 't'\npooled = 'dice_count'\nshow = 'sum(\"count(*)\") as n'"
     ));
     lab.run("run c.toml").exits(0).says("d: unchanged");
     assert_eq!(answer(&lab, "t"), "dice_count,count(*)\n1,3\n2,9\n");
@@ -92,13 +92,49 @@ fn split_tables_families_and_comparisons_are_sources() {
     let lab = Lab::after(&format!(
         "split_rows = 2\n{SMALL}[dice.e]\ncount = 1\n[dice.f]\ncount = 2\nvary = {{ faces = ['1..2', '1..3'] }}\n\
          {COUNTS}[table.family]\nfrom = 'f/sets'\nby = 'faces'\n\
-         [table.top]\nfrom = 'dice_comparison'\nby = 'experiment'\nshow = 'sum(sets)'\n\
+         [table.top]\nfrom = 'dice_comparison'\nby = 'experiment'\npooled = 'dice_count'\nshow = 'sum(sets)'\n\
          [table.list]\nlike = 't'\nfrom = ['d/sets', 'e/sets']\nacross = 'experiment'"
     ));
     assert_eq!(answer(&lab, "t"), "dice_count,count(*)\n1,3\n2,9\n");
     assert_eq!(answer(&lab, "family"), "faces,count(*)\n1..2,4\n1..3,9\n");
     assert_eq!(answer(&lab, "top"), "experiment,sum(sets)\nd,12\ne,6\n");
     assert_eq!(answer(&lab, "list"), "dice_count,d,e\n1,3,6\n2,9,0\n");
+}
+
+#[test]
+fn a_long_answer_is_split_as_other_tables_are() {
+    let copy = "[table.t]\nfrom = 'd/sets'\nshow = 'dice'\n";
+    let lab = Lab::after(&format!(
+        "split_rows = 5\n{SMALL}{copy}[table.n]\nfrom = 't'\nshow = 'count(*)'"
+    ));
+    assert_eq!(["t", "t-2", "t-3"].map(|name| answer(&lab, name).lines().count()), [6, 6, 3]);
+    assert_eq!(answer(&lab, "n"), "count(*)\n12\n");
+    lab.run("query results/c \"select count(*) from t\" --csv").exits(0).says("\n12\n");
+    lab.configure(&format!("split_rows = 5\n{SMALL}{copy}[table.t-2]\nfrom = 'd/summary'"));
+    lab.run("run c.toml").exits(2).says("tables/t-2.csv: `split_rows` would put some of `t` here");
+    lab.configure(&format!("{SMALL}{copy}"));
+    lab.run("run c.toml").exits(0);
+    assert_eq!(Vec::from_iter(files(&lab.path("results/c/tables")).keys()), ["t.csv"]);
+}
+
+#[test]
+fn an_answer_that_is_too_long_for_a_spreadsheet_is_a_warning() {
+    let rows = "select 1 as n from 'd/sets', (values (1), (2), (3), (4)) limit 1048576";
+    let lab =
+        Lab::with(&format!("[dice.d]\ncount = 7\n[table.t]\nsql = \"{rows}\"\nhidden = true"));
+    lab.run("run c.toml").exits(0).says("tables/t.csv has 1,048,576 rows").says("split_rows");
+}
+
+#[test]
+fn labels_from_like_need_not_all_be_used() {
+    let lab = Lab::with(&format!(
+        "{SMALL}{COUNTS}labels = {{ dice_count = 'Dice' }}\n[table.u]\nlike = 't'\nby = 'die_1'\npooled = 'dice_count'\n\
+         [figure.f]\nfrom = 'd/sets'\nx = 'die_1'\nlabels = {{ 1 = 'one', 2 = 'two' }}\ncolours = {{ 2 = '#000000' }}\n\
+         [figure.g]\nlike = 'f'\nwhere = 'dice_count = 1'"
+    ));
+    for command in ["run c.toml --quiet", "plot results/c --quiet"] {
+        assert_eq!(lab.run(command).exits(0).err, "");
+    }
 }
 
 #[test]

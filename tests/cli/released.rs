@@ -8,7 +8,19 @@ const FOLDERS: [(&str, &str); 5] = [
     ("format-1-roster", "dealt to class.csv"),
     ("format-1-classroom", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
     ("format-1-questions", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
-    ("format-1-comparisons", "bfs on 15 and ids on 6 of 24 starts"),
+    ("format-1-comparisons", "bfs on 4 and ids on 6 of 13 solvable starts"),
+];
+
+/// The answers that the changelog says have changed: a box's quartiles, counts of searches that gave
+/// up, and pooled settings.
+const CHANGED: [&str; 7] = [
+    "figures/spread",
+    "tables/blind",
+    "figures/blind-cost",
+    "figures/memory",
+    "tables/by-status",
+    "figures/work",
+    "tables/hardness",
 ];
 
 fn copy_of(folder: &str) -> Lab {
@@ -40,12 +52,8 @@ fn comparable(lab: &Lab, out: &str) -> Files {
             .map(|row| Vec::from_iter(header.iter().zip(&row.unwrap()).map(cell)).join(","));
         (name, Vec::from_iter(rows).join("\n").into_bytes())
     };
-    // A box has other quartiles.
-    lab.tables(out)
-        .into_iter()
-        .filter(|(name, _)| name != "figures/spread.csv")
-        .map(rewritten)
-        .collect()
+    let is_changed = |name: &str| CHANGED.iter().any(|it| name.ends_with(&format!("{it}.csv")));
+    lab.tables(out).into_iter().filter(|(name, _)| !is_changed(name)).map(rewritten).collect()
 }
 
 #[test]
@@ -57,10 +65,7 @@ fn plot_draws_a_released_folder_whole() {
         for name in before.keys().filter(|name| name.ends_with(".svg") || name.ends_with(".html")) {
             std::fs::remove_file(lab.path("out").join(name)).unwrap();
         }
-        let warnings = lab.run("plot out --quiet").exits(0).err;
-        let refused = if folder == "format-1-questions" { 2 } else { 0 };
-        assert_eq!(warnings.lines().count(), refused, "{warnings}");
-        assert_eq!(warnings.matches("is shown as version 0.3.0 wrote it").count(), refused);
+        assert_eq!(lab.run("plot out --quiet").exits(0).err, "");
         assert!(lab.read("out/report.html").contains(finding));
         assert!(before.keys().all(|name| lab.path("out").join(name).exists()));
         assert_same(&comparable(&lab, "out"), &tables);
@@ -69,6 +74,20 @@ fn plot_draws_a_released_folder_whole() {
             .into_iter()
             .filter(|(name, _)| !name.starts_with("tables/") && !name.starts_with("figures/"));
         assert!(stored.all(|(name, bytes)| bytes == before[&name]));
+    }
+}
+
+/// What to select for a table just as its file has it.
+fn columns_as_stored(table: &str, header: &str) -> String {
+    let counts = ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
+    let column = |name: &str| match counts.contains(&name) {
+        true => format!("{name}_at_stop as {name}"),
+        false => format!("`{name}`"),
+    };
+    match table.ends_with("/starts") || table.ends_with("/timings") {
+        true => Vec::from_iter(header.trim_start_matches('\u{FEFF}').split([',', ';']).map(column))
+            .join(", "),
+        false => "*".into(),
     }
 }
 
@@ -88,8 +107,10 @@ fn query_reads_every_table_of_a_released_folder() {
         tables.retain(|path, _| !path.starts_with("figures/"));
         for (path, bytes) in tables {
             let name = path.trim_end_matches(".csv");
-            let ran = lab.run(&format!("query out \"select * from '{name}'\" --csv")).exits(0);
-            assert_eq!(ran.out, String::from_utf8(bytes).unwrap(), "{folder}: {path}");
+            let text = String::from_utf8(bytes).unwrap();
+            let columns = columns_as_stored(name, text.lines().next().unwrap());
+            let ran = lab.run(&format!("query out \"select {columns} from '{name}'\" --csv"));
+            assert_eq!(ran.exits(0).out, text, "{folder}: {path}");
         }
         lab.run("query out").exits(0).says("/summary\" (");
         assert_same(&files(&lab.path("out")), &before);
@@ -108,21 +129,7 @@ fn a_released_config_gives_the_released_tables() {
         for out in ["out", "fresh"] {
             let lab = copy_of(folder);
             let mut released = comparable(&lab, "out");
-            // The changelog's upgrade step, after which these two have other answers.
-            let config = keeping_scores(&lab);
-            lab.write(
-                "config.toml",
-                config
-                    .replace(
-                        "y = \"mean(expanded)\"",
-                        "y = 'mean(expanded)'\nwhere = \"status = 'solved'\"",
-                    )
-                    .replace(
-                        "show = \"mean(expanded)\"",
-                        "show = 'mean(expanded)'\nwhere = \"status = 'solved'\"",
-                    ),
-            );
-            released.retain(|name, _| !name.contains("/blind"));
+            lab.write("config.toml", keeping_scores(&lab));
             // Answers are marked against the deal that was handed out.
             for (name, bytes) in released.iter().filter(|(name, _)| name.ends_with("deal.csv")) {
                 lab.write(&format!("{out}/{name}"), bytes);
@@ -141,6 +148,22 @@ fn a_released_config_gives_the_released_tables() {
             assert_same(&recomputed, &released);
         }
     }
+}
+
+#[test]
+fn the_changelogs_steps_give_the_released_answers_again() {
+    let lab = copy_of("format-1-comparisons");
+    let answers = || ["by-status", "hardness"].map(|it| lab.read(&format!("out/tables/{it}.csv")));
+    let released = answers();
+    lab.run("plot out").exits(0);
+    assert!(answers()[0].contains("bfs,limit,inf\n") && answers()[1].starts_with("faces,"));
+    let config = lab.read("config.toml").replace("mean(expanded) as", "mean(expanded_at_stop) as");
+    lab.write(
+        "config.toml",
+        config.replace("[table.hardness]", "[table.hardness]\npooled = ['faces']"),
+    );
+    lab.run("run config.toml").exits(0);
+    assert_eq!(answers(), released);
 }
 
 #[test]

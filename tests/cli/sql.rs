@@ -107,6 +107,35 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         .says("weight % 2,7 / 2 % 2\n");
 }
 
+/// Of more than 100,000 rows, so that it is streamed past the other.
+#[test]
+fn a_long_table_is_joined_from_either_side() {
+    let lab = Lab::after("[dice.long]\ncount = 7\nfaces = '1..6'\n[dice.short]\ncount = 1");
+    for (tables, rows) in [
+        ("'long/sets' a join 'short/sets' b on a.die_2 = b.die_1", "[1],46656"),
+        ("'short/sets' b join 'long/sets' a on a.die_2 = b.die_1", "[1],46656"),
+        ("'short/sets' b left join 'long/sets' a on a.die_2 = b.die_1 + 6", "[1],0"),
+    ] {
+        let sql = format!("select b.dice, count(a.dice) from {tables} group by 1 limit 1");
+        assert_eq!(query(&lab, &sql, "--csv").exits(0).out.lines().nth(1), Some(rows), "{sql}");
+    }
+}
+
+#[test]
+fn deep_nesting_is_an_error_and_no_crash() {
+    let lab = Lab::after(SWEEPS);
+    let chain = |terms: usize| format!("select {}", vec!["1"; terms].join("+"));
+    query(&lab, &chain(300), "--csv").exits(0).says("\n300\n");
+    query(&lab, &chain(4_000), "").exits(2).says("steps deep");
+    query(&lab, &format!("select {}1", "not ".repeat(4_000)), "").exits(2).says("steps deep");
+    let brackets = format!("select {}1{}", "(".repeat(4_000), ")".repeat(4_000));
+    query(&lab, &brackets, "").exits(2).says("too many brackets");
+    let guarded =
+        |inner: String, _| format!("(select {inner} + die_2 from 'd/sets' group by die_1)");
+    let nested = format!("select {}", (0..40).fold("1".into(), guarded));
+    query(&lab, &nested, "").exits(2).says("nested too deeply");
+}
+
 #[test]
 fn a_count_past_63_bits_becomes_a_decimal_with_a_warning() {
     let lab = Lab::after(

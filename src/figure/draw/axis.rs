@@ -3,7 +3,11 @@
 use super::canvas::{Canvas, LINE_PITCH};
 use crate::failure::Result;
 use crate::figure::chart::{Numbers, Scale, Spacing};
+use crate::table::infinity_sign;
 use crate::text::words::grouped;
+
+/// Of an axis, the most that a strip for infinity takes.
+const MAX_STRIP: f64 = 0.2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -21,14 +25,18 @@ pub struct Room {
     pub text_size: f64,
 }
 
+/// A value, and its lines of text.
+type Tick = (f64, Vec<String>);
+
 /// An axis fitted to its room.
 #[derive(Clone)]
 pub struct Fitted {
     /// The ends, after any logarithm.
     pub(super) ends: [f64; 2],
     pub(super) spacing: Spacing,
-    /// Each with its lines of text.
-    pub ticks: Vec<(f64, Vec<String>)>,
+    /// The shares of its length, before and after the scale, that stand for −∞ and ∞.
+    pub(super) strips: [f64; 2],
+    pub ticks: Vec<Tick>,
     pub text_size: f64,
     /// Whether the ticks' text stands on end.
     pub is_turned: bool,
@@ -45,7 +53,9 @@ impl Fitted {
     /// With as many ticks as leave room between their texts.
     pub fn numbered(canvas: &Canvas, numbers: Numbers, room: Room) -> Self {
         let pitch = room.text_size * if room.side == Side::Bottom { 2.2 } else { 2.0 };
-        let mut most = (room.length / pitch).clamp(1.5, 15.0);
+        let strip = (room.text_size * 1.9 / room.length).min(MAX_STRIP);
+        let strips = numbers.has_infinity.map(|has| if has { strip } else { 0.0 });
+        let mut most = (room.length * (1.0 - strips[0] - strips[1]) / pitch).clamp(1.5, 15.0);
         loop {
             let (ends, ticks) = match numbers.spacing {
                 Spacing::Even => even(numbers, most),
@@ -57,42 +67,66 @@ impl Fitted {
             let mut fitted = Self {
                 ends,
                 spacing: numbers.spacing,
+                strips,
                 ticks,
                 text_size: room.text_size,
                 is_turned: false,
             };
-            let needs = |lines: &[String]| match room.side {
-                Side::Bottom => canvas.fonts.widest(lines, room.text_size) + room.text_size * 0.9,
-                Side::Left => room.text_size * LINE_PITCH,
-            };
-            let is_apart = |pair: &[(f64, Vec<String>)]| {
-                (fitted.share(pair[1].0) - fitted.share(pair[0].0)) * room.length
-                    >= needs(&pair[0].1).midpoint(needs(&pair[1].1))
-            };
-            if fitted.ticks.windows(2).all(is_apart) {
-                return fitted;
+            if fitted.ticks.windows(2).all(|it| fitted.are_apart([&it[0], &it[1]], canvas, room)) {
+                return fitted.with_infinite_ticks(canvas, room);
             }
             if most < 1.0 {
                 fitted.ticks.truncate(1);
-                return fitted;
+                return fitted.with_infinite_ticks(canvas, room);
             }
             most *= 0.8;
         }
     }
 
+    /// They push out any tick that is too near.
+    fn with_infinite_ticks(mut self, canvas: &Canvas, room: Room) -> Self {
+        for (end, strip) in [-f64::INFINITY, f64::INFINITY].into_iter().zip(self.strips) {
+            if strip > 0.0 {
+                let own = (end, vec![spelled(end, 0)]);
+                let is_clear = |tick: &&Tick| self.are_apart([tick, &own], canvas, room);
+                self.ticks = self.ticks.iter().filter(is_clear).cloned().collect();
+                self.ticks.insert(if end < 0.0 { 0 } else { self.ticks.len() }, own);
+            }
+        }
+        self
+    }
+
+    fn are_apart(&self, [a, b]: [&Tick; 2], canvas: &Canvas, room: Room) -> bool {
+        let needs = |lines: &[String]| match room.side {
+            Side::Bottom => canvas.fonts.widest(lines, room.text_size) + room.text_size * 0.9,
+            Side::Left => room.text_size * LINE_PITCH,
+        };
+        (self.share(b.0) - self.share(a.0)).abs() * room.length >= needs(&a.1).midpoint(needs(&b.1))
+    }
+
+    /// Where its scale of finite numbers starts and ends, from 0 to 1.
+    pub fn finite_part(&self) -> [f64; 2] {
+        [self.strips[0], 1.0 - self.strips[1]]
+    }
+
     /// How far along the axis a value lies, from 0 to 1.
     pub fn share(&self, value: f64) -> f64 {
-        self.distance(value).clamp(0.0, 1.0)
+        let [start, end] = if value.is_finite() { self.finite_part() } else { [0.0, 1.0] };
+        self.distance(value).clamp(start, end)
     }
 
     /// As [`Self::share`], but also beyond its ends.
     pub fn distance(&self, value: f64) -> f64 {
+        let [start, end] = self.finite_part();
         let position = match self.spacing {
+            _ if value == f64::INFINITY => return end.midpoint(1.0),
+            _ if value == -f64::INFINITY => return start / 2.0,
             Spacing::Even => value,
             Spacing::LogFromZero if value < 1.0 => (1.0 - value.max(0.0)) * self.ends[0],
             Spacing::Log | Spacing::LogFromZero => libm::log10(value.max(f64::MIN_POSITIVE)),
         };
-        ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(-1e9, 1e9)
+        let share = ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(-1e9, 1e9);
+        start + share * (end - start)
     }
 
     /// What its ticks' texts take, away from the axis.
@@ -220,6 +254,7 @@ pub fn plain(number: f64, places: usize) -> String {
 /// A value to write at a point: grouped, and with few places.
 pub fn spelled(value: f64, places: usize) -> String {
     match value.abs() {
+        _ if let Some(sign) = infinity_sign(value) => sign.into(),
         size if size >= 1e21 || size > 0.0 && size < 1e-4 => with_power(value, value / 100.0),
         size if size >= 1e4 || size.fract() == 0.0 => plain(value, 0),
         size @ ..0.1 => plain(value, places_of(size) + 1),

@@ -24,6 +24,7 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn draw(&self, canvas: &mut Canvas) {
+        self.draw_strips(canvas);
         self.draw_grid(canvas);
         self.chart.mark.draw(canvas, self);
         for series in &self.panel.series {
@@ -40,22 +41,51 @@ impl<'a> Frame<'a> {
     /// Where a point would be, if the axes had no ends.
     fn beyond(&self, x: f64, y: f64) -> At {
         let (along, up) = if self.is_sideways { (y, x) } else { (x, y) };
-        (
-            self.area.left + self.area.width() * self.bottom.distance(along),
-            self.area.bottom - self.area.height() * self.left.distance(up),
-        )
+        self.at_shares(self.bottom.distance(along), self.left.distance(up))
     }
 
     /// Where a point is, or the edge that it lies beyond.
     pub fn at(&self, x: f64, y: f64) -> At {
-        let ((x, y), area) = (self.beyond(x, y), self.area);
-        (x.max(area.left).min(area.right), y.max(area.top).min(area.bottom))
+        let (along, up) = if self.is_sideways { (y, x) } else { (x, y) };
+        self.at_shares(self.bottom.share(along), self.left.share(up))
+    }
+
+    /// The ends of the top of a bar. One at infinity has no width of its own, and takes most of its strip.
+    pub fn across(&self, ends: [f64; 2], y: f64) -> [At; 2] {
+        let [start, end] = ends.map(|x| self.at(x, y));
+        let strip = self.bottom.strips[usize::from(ends[0] > 0.0)] * self.area.width();
+        let half = if ends[0].is_infinite() { strip * 0.35 } else { 0.0 };
+        [(start.0 - half, start.1), (end.0 + half, end.1)]
+    }
+
+    fn at_shares(&self, along: f64, up: f64) -> At {
+        (self.area.left + self.area.width() * along, self.area.bottom - self.area.height() * up)
+    }
+
+    /// Without the strips for infinity.
+    fn finite_area(&self) -> Area {
+        let ([left, right], [bottom, top]) = (self.bottom.finite_part(), self.left.finite_part());
+        Area::between(self.at_shares(left, bottom), self.at_shares(right, top))
+    }
+
+    /// Sets the strips for infinity apart from the scale.
+    fn draw_strips(&self, canvas: &mut Canvas) {
+        let (all, finite) = (self.area, self.finite_area());
+        let strips = [
+            Area { right: finite.left, ..all },
+            Area { left: finite.right, ..all },
+            Area { top: finite.bottom, ..all },
+            Area { bottom: finite.top, ..all },
+        ];
+        for strip in strips.into_iter().filter(|strip| strip.width().min(strip.height()) > 0.5) {
+            canvas.rectangle(strip, blend(GRID, WHITE, 0.35));
+        }
     }
 
     /// Where a point is, if the axes reach it.
     pub fn inside(&self, point: &Point) -> Option<At> {
         let y = point.top()?;
-        (self.panel.x.holds(point.x) && self.panel.y.holds(y)).then(|| self.at(point.x, y))
+        (self.panel.x.shows(point.x) && self.panel.y.shows(y)).then(|| self.at(point.x, y))
     }
 
     /// Each step of a line through these points, and the part of it that is within the axes.
@@ -63,7 +93,7 @@ impl<'a> Frame<'a> {
         let place = |point: &Point| Some(self.beyond(point.x, point.y?));
         points.windows(2).filter_map(move |pair| {
             let step = [place(&pair[0])?, place(&pair[1])?];
-            Some((step, self.area.grown(0.01, 0.01).part_of(step)?))
+            Some((step, self.finite_area().grown(0.01, 0.01).part_of(step)?))
         })
     }
 
@@ -100,7 +130,8 @@ impl<'a> Frame<'a> {
     /// Marks what stands between two values of `x` as cut, if `y` lies beyond the axis.
     pub fn mark_if_cut(&self, canvas: &mut Canvas, [start, end]: [f64; 2], y: f64) {
         if !self.panel.y.holds(y) {
-            let [a, b] = [start, end].map(|x| self.at(x, y));
+            // What reaches infinity is cut where the scale ends.
+            let [a, b] = [start, end].map(|x| self.at(x, y.clamp(f64::MIN, f64::MAX)));
             let (edge, middle) = (between([a, b], 0.5), self.area.middle());
             let inward = if self.is_sideways { (middle.0, edge.1) } else { (edge.0, middle.1) };
             draw_cut(

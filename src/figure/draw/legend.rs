@@ -111,7 +111,7 @@ fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
 /// A line's last point that the axes reach.
 fn end_of(panel: &Panel, series: &Series) -> Option<At> {
     let mut points = series.points.iter().rev().filter_map(|point| Some((point.x, point.y?)));
-    points.find(|&(x, y)| panel.x.holds(x) && panel.y.holds(y))
+    points.find(|&(x, y)| panel.x.shows(x) && panel.y.shows(y))
 }
 
 /// Each line that has a name and an end, with that name in lines.

@@ -113,6 +113,6 @@ impl Fitted {
     ) -> Self {
         let last = count.max(1) as f64 - 0.5;
         let ends = if room.side == Side::Bottom { [-0.5, last] } else { [last, -0.5] };
-        Self { ends, spacing: Spacing::Even, ticks, text_size, is_turned }
+        Self { ends, spacing: Spacing::Even, strips: [0.0; 2], ticks, text_size, is_turned }
     }
 }

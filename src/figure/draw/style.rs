@@ -149,6 +149,13 @@ impl Shades {
         let [low, high] = self.scale.span.map(along);
         match &self.others {
             _ if value == 0.0 && self.zero.is_some() => WHITE,
+            _ if value.is_infinite() => {
+                if is_grey {
+                    Colour(0, 0, 0)
+                } else {
+                    SOFT_INK
+                }
+            }
             Some(_) if is_grey => BACKDROP,
             Some(_) => LIGHT_BLUE,
             None if high > low => heat_colour((along(value) - low) / (high - low), is_grey),

@@ -43,7 +43,11 @@ impl Mark for Bars {
                 true => draw_dot(canvas, frame, point, pen, middle),
                 false => draw_bar(canvas, frame, point, pen, slot),
             }
-            frame.mark_if_cut(canvas, if frame.panel.y.is_log() { [middle; 2] } else { slot }, top);
+            if !frame.panel.y.is_log() {
+                frame.mark_if_cut(canvas, slot, top);
+            } else if top.is_finite() {
+                frame.mark_if_cut(canvas, [middle; 2], top);
+            }
         }
     }
 
@@ -88,10 +92,10 @@ impl Mark for Bars {
 }
 
 fn is_cut(panel: &Panel, point: &Point) -> bool {
-    point.top().is_some_and(|top| !panel.y.holds(top))
+    point.top().is_some_and(|top| !panel.y.shows(top))
 }
 
-/// A bar that is cut always shows its value, and a stack that is cut its total.
+/// A bar that a range cuts always shows its value, and a stack that is cut its total.
 pub fn label_bars(chart: &mut Chart, shows_values: bool) {
     let shows_values = shows_values && chart.points().all(|point| point.label.is_none());
     for panel in &mut chart.panels {
@@ -110,7 +114,7 @@ pub fn label_bars(chart: &mut Chart, shows_values: bool) {
                     (value, None) => value,
                 };
                 point.label = is_last.then(|| Label::needed(words));
-            } else if shows_values && (y != 0.0 || point.edges.is_none()) {
+            } else if shows_values && top.is_finite() && (y != 0.0 || point.edges.is_none()) {
                 point.label = Some(Label::spare(spelled(y, places)));
             }
         }
@@ -120,14 +124,16 @@ pub fn label_bars(chart: &mut Chart, shows_values: bool) {
 fn draw_dot(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, middle: f64) {
     let radius = canvas.page.marker * if frame.panel.points().count() > 40 { 0.7 } else { 1.3 };
     frame.draw_whisker(canvas, middle, point.band, pen.colour);
-    if let Some(y) = point.y.filter(|&y| frame.panel.y.holds(y)) {
+    if let Some(y) = point.y.filter(|&y| frame.panel.y.shows(y)) {
         canvas.marker(pen, frame.at(middle, y), radius, point.is_hollow);
     }
 }
 
 fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start, end]: [f64; 2]) {
     let y = point.y.unwrap_or(0.0);
-    let mut bar = Area::between(frame.at(start, point.base), frame.at(end, point.base + y));
+    let [[foot, _], [_, head]] =
+        [point.base, point.base + y].map(|y| frame.across([start, end], y));
+    let mut bar = Area::between(foot, head);
     // It stands apart from the next, if there is room. However small its value, it shows.
     let breadth = if frame.is_sideways { bar.height() } else { bar.width() };
     let gap = if breadth > 8.0 { 0.75 } else { -0.25 };

@@ -63,7 +63,7 @@ impl Mark for Boxes {
             canvas.rectangle(area, fill);
             canvas.line(area.outline(), edge, 2.0);
             canvas.keep_clear(area);
-            if frame.panel.y.holds(median) {
+            if frame.panel.y.shows(median) {
                 canvas.line([frame.at(start, median), frame.at(end, median)], ink_on(fill), 3.5);
             }
             frame.mark_if_cut(canvas, [start, end], q1);

@@ -40,13 +40,17 @@ impl Mark for Cumulative {
         Ok(())
     }
 
-    /// SQL gives the number of rows at each `x`, in ascending order. A row with no `x` is in the
-    /// whole but in no part, so its line ends below 100%.
+    /// SQL gives the number of rows at each `x`, in ascending order. A row whose `x` is empty or
+    /// infinite is in the whole but in no part, so its line ends below 100%.
     fn sum_up(&self, terms: &Terms, counts: Table) -> Result<Table> {
         let x = key_count(&counts);
         let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
         let mut wholes: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
+        let mut last = Value::Empty;
         counts.each_row(|cells| {
+            if !cells[x].is_infinite() && cells[x] > last {
+                last = cells[x].clone();
+            }
             if count(&cells) < 0.0 {
                 return Err(terms
                     .figure
@@ -56,13 +60,20 @@ impl Mark for Cumulative {
             Ok(())
         })?;
         let mut shares = refilled(&counts, |shares| {
-            counts.each_row(|mut cells| match wholes.get_mut(&cells[..x]) {
-                Some([whole, part]) if cells[x] != Value::Empty => {
-                    *part += count(&cells);
-                    cells[x + 1] = Some(100.0 * (*part / *whole)).into();
-                    shares.add(&cells)
+            counts.each_row(|mut cells| {
+                let Some([whole, part]) = wholes.get_mut(&cells[..x]) else { return Ok(()) };
+                match cells[x].number() {
+                    Some(number) if number.is_finite() => *part += count(&cells),
+                    Some(..0.0) => {
+                        *part += count(&cells);
+                        return Ok(());
+                    }
+                    // A search that solved nothing still has its line.
+                    Some(_) if *part == 0.0 && last != Value::Empty => cells[x] = last.clone(),
+                    _ => return Ok(()),
                 }
-                _ => Ok(()),
+                cells[x + 1] = Some(100.0 * (*part / *whole)).into();
+                shares.add(&cells)
             })
         })?;
         shares.columns[x + 1].meaning = counts.columns[x + 1].meaning.as_deref().map(share_of);
@@ -73,7 +84,12 @@ impl Mark for Cumulative {
     fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
         let xs = panels.iter().flatten().flat_map(|series| &series.points).map(|point| point.x);
         let end = xs.fold(f64::MIN, f64::max);
+        let xs = panels.iter().flatten().flat_map(|series| &series.points).map(|point| point.x);
+        let start = xs.filter(|&x| x > 0.0 || !figure.logs()[0]).fold(end, f64::min);
         for series in panels.iter_mut().flatten() {
+            if let [only @ Point { y: Some(0.0), .. }] = &mut series.points[..] {
+                only.x = start;
+            }
             // A logarithmic axis does not show where a line was at 0.
             let mut height = (figure.logs() == [false; 2]).then_some(0.0);
             let mut corners = Vec::new();

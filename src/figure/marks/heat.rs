@@ -9,6 +9,7 @@ use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::style::{Colour, WHITE, ink_on};
 use crate::figure::terms::{Role, Terms};
+use crate::table::infinity_sign;
 
 /// More could not fit.
 const MOST_VALUES: usize = 2_500;
@@ -42,6 +43,13 @@ impl Mark for Heat {
         if chart.points().count() <= MOST_VALUES && chart.points().all(|it| it.label.is_none()) {
             for point in chart.points_mut() {
                 point.label = point.shade.map(|shade| Label::spare(value(scale, shade)));
+            }
+        }
+        // No colour of the scale can say this.
+        for point in chart.points_mut() {
+            if let Some(sign) = point.shade.and_then(infinity_sign) {
+                point.label =
+                    Some(Label::needed(point.label.take().map_or(sign.into(), |it| it.words)));
             }
         }
     }

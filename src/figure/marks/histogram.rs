@@ -25,6 +25,8 @@ const MOST_BINS: f64 = 150.0;
 /// For values that come in no even steps.
 const MOST_ROUND_BINS: f64 = 50.0;
 const MOST_VALUES: usize = 60;
+/// Those of −∞ and ∞.
+const INFINITE_BINS: [i64; 2] = [i64::MIN, i64::MAX];
 
 pub struct Histogram;
 
@@ -83,7 +85,8 @@ impl Mark for Histogram {
         let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
         let mut left_out = 0.0;
         counts.each_row(|cells| {
-            let total = match position(&cells[x]) {
+            let infinite = cells[x].number().filter(|x| x.is_infinite());
+            let total = match position(&cells[x]).or(infinite) {
                 Some(at) => {
                     totals.entry(cells[..x].to_vec()).or_default().entry(bins.of(at)).or_default()
                 }
@@ -94,6 +97,7 @@ impl Mark for Histogram {
         })?;
         // A bin's width is read off as the least gap between two, so some bin must have a neighbour.
         let mut filled = Vec::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
+        filled.retain(|bin| !INFINITE_BINS.contains(bin));
         filled.sort_unstable();
         filled.dedup();
         if let (Some(first), Some(totals)) = (filled.first(), totals.values_mut().next())
@@ -105,7 +109,10 @@ impl Mark for Histogram {
         let mut table = refilled(&counts, |table| {
             for (keys, totals) in totals {
                 for (bin, total) in totals {
-                    let middle = value_at(bins.start + (bin as f64 + 0.5) * bins.width, is_log);
+                    let middle = match INFINITE_BINS.contains(&bin) {
+                        true => bin as f64 * f64::INFINITY,
+                        false => value_at(bins.start + (bin as f64 + 0.5) * bins.width, is_log),
+                    };
                     table.add(&[&keys[..], &[middle, total].map(Value::of_number)].concat())?;
                 }
             }
@@ -125,7 +132,8 @@ impl Mark for Histogram {
     fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
         let is_log = figure.logs()[0];
         let points = panels.iter_mut().flatten().flat_map(|series| &mut series.points);
-        let points = Vec::from_iter(points);
+        let (infinite, points): (Vec<_>, Vec<_>) = points.partition(|point| point.x.is_infinite());
+        infinite.into_iter().for_each(|point| point.edges = Some([point.x; 2]));
         let mut all = Vec::from_iter(points.iter().map(|point| along(point.x, is_log)));
         all.sort_by(f64::total_cmp);
         all.dedup();
@@ -212,7 +220,7 @@ fn is_overlaid(chart: &Chart) -> bool {
 
 fn draw_outline(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let edges = |bin: &Point| bin.edges.unwrap_or_default();
-    let corners = |bin: &Point| edges(bin).map(|x| frame.at(x, bin.y.unwrap_or(0.0)));
+    let corners = |bin: &Point| frame.across(edges(bin), bin.y.unwrap_or(0.0));
     let floor = frame.at(0.0, 0.0).1;
     for bins in series.points.chunk_by(|a, b| corners(b)[0].0 - corners(a)[1].0 < 0.5) {
         let tops = Vec::from_iter(bins.iter().flat_map(corners));

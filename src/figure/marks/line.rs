@@ -69,10 +69,14 @@ impl Mark for Line {
     }
 }
 
-/// A line breaks where it has no point, rather than suggest one. Nor does it suggest an order.
+/// A line breaks where it has no point or an infinite one, rather than suggest one. Nor does it suggest an order.
 fn stretches<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
     let (has_names, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
-    let is_shown = |point: &Point| point.heights().next().is_some();
+    let is_shown = |point: &Point| {
+        point.heights().next().is_some()
+            && point.x.is_finite()
+            && point.y.is_none_or(f64::is_finite)
+    };
     series.points.chunk_by(move |a, b| {
         is_ordered
             && is_shown(a)

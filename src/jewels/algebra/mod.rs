@@ -115,6 +115,10 @@ impl Algebra {
         recipes.min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
     }
 
+    pub fn is_solvable(&self, start: &[u8]) -> bool {
+        self.goals.iter().any(|goal| self.any_solution(start, goal).is_some())
+    }
+
     fn any_solution(&self, start: &[u8], goal: &[u8]) -> Option<Vec<u8>> {
         let mut need = goal.to_vec();
         subtract(&mut need, 1, start, self.modulus);

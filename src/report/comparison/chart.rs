@@ -51,8 +51,13 @@ impl Key<'_> {
         Some(sized.into_iter().map(|(_, text)| text).collect())
     }
 
+    /// A seed is a repeat, not a setting.
+    fn is_seed(&self) -> bool {
+        self.name == "seed"
+    }
+
     fn has_order(&self) -> bool {
-        self.numbers().is_some() || self.by_size().is_some()
+        !self.is_seed() && (self.numbers().is_some() || self.by_size().is_some())
     }
 }
 
@@ -77,6 +82,7 @@ impl<'a> Compared<'a> {
         let measure = measure_of(&self.members, catalog)?;
         let varies = |key: &Key| key.values.iter().any(|it| *it != key.values[0]);
         let (mut keys, constants): (Vec<_>, Vec<_>) = self.keys().into_iter().partition(varies);
+        keys.sort_by_key(Key::is_seed);
         let title = match (self.family, keys.first()) {
             (None, _) => format!("{} in each experiment", measure.title),
             (_, Some(key)) => {
@@ -87,8 +93,8 @@ impl<'a> Compared<'a> {
         };
         let rows = quoted(&path_in(self.family, &self.name()));
         let figure = Figure::default()
-            .sql(format!("select * from {rows} where {}", measure.condition))
-            .y(format!("{} as '{}'", measure.column, measure.label))
+            .sql(format!("select {} from {rows} where {}", measure.columns, measure.condition))
+            .y(format!("{} as '{}'", measure.value, measure.label))
             .title(title)
             .subtitle(self.subtitle(&measure, &constants));
         // With one row each, that key and the series say the same thing.
@@ -153,7 +159,7 @@ impl Measure {
         match (along, keys) {
             _ if is_ordered => self.plotted(figure, along, others, true),
             (Some(key), [_]) if are_counts_joined && members > MOST_PANELS => {
-                let cells = figure.x("dice_count").y(&*key.column).colour(self.column);
+                let cells = figure.x("dice_count").y(&*key.column).colour(&*self.value);
                 (cells, "Each cell is a mean difficulty. Darker is harder.".into())
             }
             _ if are_counts_joined => self.plotted(figure, None, keys, true),
@@ -200,16 +206,19 @@ impl Measure {
         others: &[Key],
         is_joined: bool,
     ) -> (Figure, String) {
-        let [series, y] = [self.series_column(), self.column];
+        let [series, y] = [self.series_column(), &self.value];
         let series_count = if along.is_some() { self.series_count() } else { 1 };
         let setting =
             |member: usize| Vec::from_iter(others.iter().map(|key| key.values.get(member)));
         let settings = HashSet::<_>::from_iter((0..self.outcomes.len()).map(setting)).len();
         let own = Vec::from_iter(along.map(|_| series));
         let columns = Vec::from_iter(others.iter().map(|key| &*key.column));
-        let is_summed_up =
-            settings > MOST_PANELS || settings > MOST_LINES && series_count > MOST_LINES;
+        let are_repeats = matches!(others, [only] if only.is_seed());
+        let is_summed_up = are_repeats
+            || settings > MOST_PANELS
+            || settings > MOST_LINES && series_count > MOST_LINES;
         let (lines, panel, panels) = match series_count {
+            ..=MOST_LINES if are_repeats => (own, vec![], 1),
             _ if is_summed_up => (vec![], own, series_count),
             _ if series_count * settings <= MOST_LINES || along.is_none() => {
                 ([own, columns].concat(), vec![], 1)
@@ -227,16 +236,15 @@ impl Measure {
         }
         let mut caption = format!("Each point or bar is one {}.", self.noun);
         if let Some(least) = self.least_solved() {
-            let share = "100 * solved / (solved + cutoff + limit)";
+            let share = "100 * solved / solvable";
             let solved = if is_summed_up { format!("min({share})") } else { share.to_owned() };
             let is_beneath = panels <= MOST_PAIRED_PANELS;
             figure = with_share_solved(figure, &solved, least, is_beneath);
             if is_beneath {
-                caption += " Beneath is the share of the starts that was solved, not counting those \
-                            known to have no solution.";
+                caption += " Beneath is the share of the solvable starts that was solved.";
             }
         }
-        let numbers = along.and_then(Key::numbers);
+        let numbers = along.filter(|key| !key.is_seed()).and_then(Key::numbers);
         let is_log_x = numbers.as_deref().is_some_and(is_crowded_at_the_left);
         let x = match (along, numbers) {
             (Some(key), Some(_)) => {
@@ -268,9 +276,8 @@ impl Measure {
     }
 }
 
-/// Marks where a search gave up, and draws the share that it `solved` or else tells the `least`.
+/// Draws the share that each search `solved`, or else tells the `least`.
 fn with_share_solved(figure: Figure, solved: &str, least: f64, is_beneath: bool) -> Figure {
-    let figure = figure.hollow(format!("{solved} < 100 as 'leaves out starts that it gave up on'"));
     if is_beneath {
         return figure.beneath(format!("{solved} as 'Solvable starts solved (%)'"));
     }

@@ -17,8 +17,9 @@ const WIDEST_PLAIN_RATIO: f64 = 100.0;
 pub struct Measure {
     /// Such as "Search cost".
     pub title: &'static str,
-    /// Of the summary.
-    pub column: &'static str,
+    /// SQL for what the chart reads from the summaries, and for the result among that.
+    pub columns: String,
+    pub value: String,
     /// What an axis calls it.
     pub label: &'static str,
     /// What a sentence calls it.

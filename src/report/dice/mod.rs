@@ -184,7 +184,8 @@ pub fn measure(all: &[Dice]) -> Measure {
     ]);
     Measure {
         title: "Difficulty",
-        column: MEAN,
+        columns: "*".into(),
+        value: MEAN.into(),
         label: "Mean difficulty, weighted by chance (%)",
         noun: "mean difficulty weighted by chance",
         scale: Scale::Percent,

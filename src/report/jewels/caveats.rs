@@ -1,7 +1,7 @@
 //! What the counts could be mistaken for. The charts' footnotes and the findings say these alike,
 //! each only where the experiment's settings and figures bear it out.
 
-use super::{Jewels, missed};
+use super::Jewels;
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::store::Decimal;
@@ -98,7 +98,7 @@ pub fn gap(data: &Jewels, quantity: Quantity, dear: Strategy, cheap: Strategy) -
     let rows = [data.summary_of(dear)?, data.summary_of(cheap)?];
     let more = quantity.mean(rows[0]).value()?;
     let less = quantity.mean(rows[1]).value()?;
-    if rows.iter().any(|row| missed(row) > 0) {
+    if rows.iter().any(|row| data.missed(row) > 0) {
         return Some(format!(
             "On the same start, {dear} {} more nodes than {cheap}",
             quantity.verb()
@@ -192,34 +192,33 @@ fn depth_limit(data: &Jewels) -> Option<String> {
     })
 }
 
-/// The starts that enter no mean, or not every strategy's.
+/// The starts that enter no mean, or that make one infinite.
 fn left_out(data: &Jewels) -> [Option<String>; 4] {
     let depth = data.summary_of(Dls).filter(|row| row.cutoff > 0).map(|row| {
         let limit = counted(data.settings.depth_limit, "spell");
         let loss = match row.solved {
             0 => ", and solved no start within that limit".to_owned(),
             _ => format!(
-                ", so it ran out of depth on {} of {}, which its means leave out",
+                ", so it ran out of depth on {} of {}",
                 grouped(row.cutoff),
                 counted(row.starts, "start")
             ),
         };
         format!("dls goes no deeper than {limit}{loss}.")
     });
-    let gave_up = data.summary.iter().filter(|row| row.limit > 0);
+    let at_limit = |row: &SummaryRow| row.limit.min(data.missed(row).saturating_sub(row.cutoff));
+    let gave_up = data.summary.iter().filter(|row| at_limit(row) > 0);
     let gave_up =
-        Vec::from_iter(gave_up.map(|row| format!("{} on {}", row.strategy, grouped(row.limit))));
+        listed(gave_up.map(|row| format!("{} on {}", row.strategy, grouped(at_limit(row)))));
     let nodes = (!gave_up.is_empty()).then(|| {
+        let noun = if data.solvable < data.starts() { "solvable start" } else { "start" };
         format!(
-            "Searches gave up at their limit of nodes: {} of {}. The means leave out those costly \
-             starts.",
-            listed(gave_up),
-            counted(data.starts(), "start")
+            "Searches gave up at their limit of nodes: {gave_up} of {}.",
+            counted(data.solvable, noun)
         )
     });
-    let most_unsolvable = data.summary.iter().max_by_key(|row| row.unsolvable);
-    let unsolvable = most_unsolvable.filter(|row| row.unsolvable > 0).map(|row| {
-        let [unsolvable, starts] = [row.unsolvable, row.starts].map(grouped);
+    let unsolvable = (data.solvable < data.starts()).then(|| {
+        let [unsolvable, starts] = [data.starts() - data.solvable, data.starts()].map(grouped);
         format!("Starts with no solution: {unsolvable} of {starts}. They enter no mean.")
     });
     [depth, nodes, unequal_limits(data), unsolvable]

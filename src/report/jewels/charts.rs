@@ -2,7 +2,7 @@
 
 use super::caveats::{self, Quantity};
 use super::costs::Typical;
-use super::{Jewels, SEARCHES, words_of_bar};
+use super::{Jewels, SEARCHES, as_cost, words_of_bar};
 use crate::failure::Result;
 use crate::figure::{Figure, Log, marks};
 use crate::report::built_in::{BuiltIn, ZERO};
@@ -94,7 +94,6 @@ fn figure(jewels: &Jewels, title: impl Into<String>, more: &str, sql: String) ->
         .labels(Labels::from_iter(jewels.summary.iter().map(label)))
 }
 
-/// Only searches that solved the same starts stand side by side.
 fn tradeoff(jewels: &Jewels) -> BuiltIn {
     let Typical { average, starts, sql, .. } = Typical::of(jewels);
     let figure = figure(jewels, "Work against memory, for each search", &starts, sql)
@@ -109,26 +108,19 @@ fn tradeoff(jewels: &Jewels) -> BuiltIn {
         .remarking(jewels.behind());
     let caption =
         "Each point is one search. Further down takes less time, and further left less memory.";
-    let working = jewels.rivals().filter(|row| row.max_expanded > Some(0));
+    let working =
+        jewels.rivals().filter(|row| row.max_expanded > Some(0) || jewels.missed(row) > 0);
     BuiltIn::new("tradeoff", caption, working.count() > 1, figure)
 }
 
-/// A search that gave up has no time. It counts as slower than any, so a median is known as long as
-/// most starts were solved.
 fn timings(jewels: &Jewels) -> BuiltIn {
     let Machine { os, arch, threads } = &jewels.tables.results.record.machine;
     let sql = format!("select * from {}", jewels.tables.name("timings"));
-    let median = "median(if(status = 'solved', microseconds, 1e15))";
     let figure = figure(jewels, "Time against the shortest solution", "", sql)
         .mark(marks::LINE)
         .x(SHORTEST)
-        .y(format!(
-            "if(mean(status = 'solved') > 0.5, {median}, null) as 'Median time in microseconds'"
-        ))
+        .y("median(microseconds) as 'Median time in microseconds'")
         .series("strategy")
-        .hollow(
-            "sum(status <> 'solved') > 0 as 'gave up on some starts, which count as the slowest'",
-        )
         .log(Log::Y)
         .y_reach(ZERO)
         .remarking([
@@ -139,7 +131,7 @@ fn timings(jewels: &Jewels) -> BuiltIn {
             "Each is the least of three runs, or one run if that took over 0.1 s.".into(),
         ]);
     let caption = "How long the textbook’s search really takes. Compare the lines with each other, not with \
-                   another machine’s. A line has no point where its search gave up on half the starts or more.";
+                   another machine’s. A median is ∞ where its search gave up on half the starts or more.";
     BuiltIn::new("timings", caption, !jewels.lengths.is_empty(), figure)
 }
 
@@ -158,10 +150,13 @@ fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
         .iter()
         .filter(|row| mean.quantity == Quantity::Length || super::is_search(row));
     let means = means.map(|row| mean.quantity.mean(row));
-    let sql = format!("select * from {} where {}", jewels.tables.name("summary"), mean.condition);
+    let (solvable, summary) = (jewels.solvable, jewels.tables.name("summary"));
+    let sql = format!("select *, {solvable} as solvable from {summary} where {}", mean.condition);
+    let y =
+        if mean.quantity == Quantity::Length { mean.column.into() } else { as_cost(mean.column) };
     let figure = figure(jewels, format!("{}, for each strategy", mean.title), &fewest, sql)
-        .labelled_bars("strategy", words_of_bar(mean.column))
-        .y(format!("{} as '{label}'", mean.column))
+        .labelled_bars("strategy", words_of_bar(mean.column, mean.quantity))
+        .y(format!("{y} as '{label}'"))
         .log(Log::of(false, needs_log(means.clone().filter_map(Number::value))))
         .y_reach(ZERO)
         .remarking(caveats::footnotes(jewels, mean.quantity))
@@ -187,18 +182,39 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
         (Quantity::Stored, true) => (
             "min_stored as 'the least'",
             format!(
-                "left join (select strategy, optimal_length, min(stored) as min_stored from {starts} where status = 'solved' group by 1, 2)
+                "left join (select strategy, optimal_length, min(stored) as min_stored from {starts} group by 1, 2)
                  using (strategy, optimal_length)"
             ),
         ),
         (Quantity::Stored, false) => ("mean_stored as 'the mean'", String::new()),
         _ => ("min_expanded as 'the least'", String::new()),
     };
-    let most = format!("max_{} as 'the most, over the starts of that length'", mean.file);
+    let cost = |column: &str| match mean.quantity {
+        Quantity::Length => column.to_owned(),
+        Quantity::Expanded | Quantity::Stored => as_cost(column),
+    };
+    let most =
+        cost(&format!("max_{}", mean.file)) + " as 'the most, over the starts of that length'";
+    // A search that never gave up has solved all the starts of each length.
+    let is_count_unsure = jewels.has_every_search_missed() && !jewels.has_starts();
+    let solvable = match jewels.has_every_search_missed() && jewels.has_starts() {
+        true => format!(
+            "select optimal_length, count(*) / count(distinct strategy) as solvable from {starts} group by 1"
+        ),
+        false => format!(
+            "select optimal_length, max(max(solved), 1) as solvable from {by_length} group by 1"
+        ),
+    };
+    let hollow = match mean.quantity {
+        Quantity::Length => "solved < solvable as 'leaves out starts that it gave up on'",
+        _ if is_count_unsure => "solved = solvable as 'may leave out starts that all gave up on'",
+        _ => "",
+    };
     // The first join keeps a strategy that solved nothing, so that the key can say so.
     let sql = format!(
         "select * from (select strategy from {summary}) left join (
-           select *, max(solved) over (partition by optimal_length) as most_solved from {by_length}
+           select *, max(solved) over (partition by optimal_length) as most_solved
+           from {by_length} left join ({solvable}) using (optimal_length)
          ) using (strategy) {join} where {}",
         mean.condition
     );
@@ -207,10 +223,10 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
     let figure = figure(jewels, format!("{} against the shortest solution", mean.title), "", sql)
         .mark(marks::LINE)
         .x(SHORTEST)
-        .y(format!("{} as 'Mean {}'", mean.column, mean.noun))
+        .y(format!("{} as 'Mean {}'", cost(mean.column), mean.noun))
         .series("strategy")
         .band(if mean.quantity == Quantity::Length { vec![] } else { vec![least, &most] })
-        .hollow("solved < most_solved as 'leaves out starts that another strategy solved'")
+        .hollow(hollow)
         .log(Log::of(false, mean.quantity != Quantity::Length || are_short == 0.0))
         .y_reach(ZERO)
         .remarking(applying([
@@ -264,7 +280,7 @@ fn effort(jewels: &Jewels) -> BuiltIn {
 
 fn starts_by_length(jewels: &Jewels) -> BuiltIn {
     let (lengths, all) = (&jewels.lengths, jewels.starts());
-    let unsolvable = jewels.summary.iter().map(|row| row.unsolvable).max().unwrap_or(0);
+    let unsolvable = all - jewels.solvable;
     let unknown = all.saturating_sub(lengths.iter().map(|it| it[1]).sum::<u64>() + unsolvable);
     let span = lengths.last().zip(lengths.first()).map_or(0, |(last, first)| last[0] - first[0]);
     let has_each = (span as usize) < 2 * lengths.len().max(1) && lengths.len() <= 60;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::caveats::{self, ALGEBRA, EARLY, LATE, Quantity};
-use super::{Jewels, SEARCHES, missed, words_of_bar};
+use super::{Jewels, SEARCHES, as_cost, words_of_bar};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::comparison::{Measure, Outcome, Scale, shared};
 use crate::report::kind_report::applying;
@@ -18,24 +18,43 @@ pub fn measure(all: &[Jewels]) -> Measure {
             series: row.strategy.to_string(),
             label: jewels.label(row.strategy),
             value: row.mean_expanded.value(),
-            solved: (missed(row) > 0)
-                .then(|| 100.0 * row.solved as f64 / (row.solved + missed(row)) as f64),
+            solved: (jewels.missed(row) > 0)
+                .then(|| 100.0 * row.solved as f64 / jewels.solvable as f64),
         };
         jewels.searches().map(outcome).collect()
     };
     Measure {
         title: "Search cost",
-        column: "mean_expanded",
+        columns: format!("*, {} as solvable", solvable_sql(all)),
+        value: as_cost("mean_expanded"),
         label: "Mean nodes expanded",
         noun: "mean nodes expanded",
         scale: Scale::Nodes,
         condition: SEARCHES,
-        words: words_of_bar("mean_expanded"),
+        words: words_of_bar("mean_expanded", Quantity::Expanded),
         outcomes: all.iter().map(outcomes).collect(),
         samples: all.iter().map(|jewels| jewels.settings.coverage.is_sample()).collect(),
         shared: shared(all.iter().map(|it| [format!("{} board", it.settings.board), it.scope()])),
         notes: notes(all),
     }
+}
+
+/// SQL for the number of solvable starts in each row of the experiments' summaries, in turn.
+fn solvable_sql(all: &[Jewels]) -> String {
+    /// Of a statement's 10,000 words and signs, each takes eight.
+    const MAX_CASES: usize = 1_000;
+    let (mut cases, mut last_row) = (Vec::new(), 0);
+    for alike in all.chunk_by(|a, b| a.solvable == b.solvable) {
+        let rows = alike.iter().flat_map(|jewels| &jewels.summary);
+        let (first_row, solvable) = (last_row + 1, alike[0].solvable);
+        last_row += rows.clone().count();
+        if rows.clone().any(|row| row.starts != solvable + row.unsolvable)
+            && cases.len() < MAX_CASES
+        {
+            cases.push(format!("when _rowid_ between {first_row} and {last_row} then {solvable}"));
+        }
+    }
+    format!("case {} when true then starts - unsolvable end", cases.join(" "))
 }
 
 /// Which experiment tests for the goal when, if that is not the same throughout.
@@ -71,7 +90,6 @@ fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
 /// The most important first.
 fn notes(experiments: &[Jewels]) -> Vec<String> {
     let any = |test: &dyn Fn(&Jewels) -> bool| experiments.iter().any(test);
-    let any_row = |test: fn(&SummaryRow) -> bool| any(&|data| data.summary.iter().any(test));
     let any_gap = |dear, cheap, unless| {
         any(&|data| {
             data.settings.goal_test != unless
@@ -105,16 +123,10 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
         (heuristics.len() == 1).then(|| format!("The heuristic is “{}”.", heuristics[0]));
     let limits = experiments.iter().find_map(caveats::unequal_limits);
     let cause = "on the same starts, it is only because";
-    let mut notes = applying([
-        (
-            !are_chosen_alike,
-            "The starts are not chosen alike throughout, so part of a gap may come from them.",
-        ),
-        (
-            any_row(|row| missed(row) > 0),
-            "A mean leaves out the starts that its strategy gave up on, so it can look too cheap.",
-        ),
-    ]);
+    let mut notes = applying([(
+        !are_chosen_alike,
+        "The starts are not chosen alike throughout, so part of a gap may come from them.",
+    )]);
     notes.extend(limits.into_iter().chain(goal_tests(experiments)));
     notes.extend(applying([
         (!wandering.is_empty(), &caveats::longer_than_shortest(&Vec::from_iter(wandering))),
@@ -127,7 +139,7 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             any_gap(Ucs, Bfs, GoalTests::Expand),
             &format!("Where bfs beats ucs {cause} bfs tests for the goal sooner."),
         ),
-        (any_row(|row| row.unsolvable > 0), "Starts with no solution enter no mean."),
+        (any(&|data| data.solvable < data.starts()), "Starts with no solution enter no mean."),
         (any(&|data| data.has(Algebra)), ALGEBRA),
     ]));
     notes.extend(depth.into_iter().chain(heuristic));

@@ -1,6 +1,6 @@
 //! What each search typically costs, in work and in memory, and so which to choose.
 
-use super::{Jewels, missed};
+use super::Jewels;
 use crate::failure::Result;
 use crate::jewels::Strategy;
 use crate::report::comparison::times;
@@ -9,8 +9,7 @@ use crate::store::format::jewels::SummaryRow;
 use crate::table::{Number, Value};
 use crate::text::words::{capitalised, counted, grouped, listed};
 
-/// How to tell the cost of a typical start. One that gave up on the hard starts would look cheap,
-/// so this is only for the searches that solved the most.
+/// How to tell the cost of a typical start, for each search that can be compared.
 pub struct Typical {
     /// "Median" or "Mean".
     pub average: &'static str,
@@ -39,7 +38,7 @@ impl Typical {
                 starts: String::new(),
                 phrase: format!("on a typical {start} (the median)"),
                 sql: format!(
-                    "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} where status = 'solved' group by 1"
+                    "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} group by 1"
                 ),
             },
             (false, Some(length)) => Self {
@@ -58,8 +57,8 @@ impl Typical {
                 sql: format!("{means} from {summary}"),
             },
         };
-        if jewels.rivals().all(|row| row.solved == 1) {
-            typical.phrase = "on the one solved start".into();
+        if jewels.solvable == 1 {
+            typical.phrase = "on the one solvable start".into();
         }
         typical.sql = format!(
             "select * from ({}) join {summary} using (strategy) where {rivals}",
@@ -105,7 +104,8 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
     let all = Vec::from_iter(jewels.rivals().filter_map(|row| {
         let [_, expanded, stored] =
             answer.iter().find(|it| it[0].to_string() == row.strategy.to_string())?;
-        Some(Cost { row, expanded: expanded.number()?, stored: stored.number()? })
+        let expanded = expanded.number().filter(|it| it.is_finite())?;
+        Some(Cost { row, expanded, stored: stored.number()? })
     }));
     let sure = Vec::from_iter(all.iter().copied().filter(|it| it.row.optimal == it.row.solved));
     let rivals = if sure.is_empty() { &all } else { &sure };
@@ -131,12 +131,7 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
             shortest_share(cheap.row)
         ));
     }
-    if missed(quick.row) > 0 {
-        sentences.push(format!(
-            "This leaves out {} on which it gave up.",
-            counted(missed(quick.row), "start")
-        ));
-    }
+    sentences.extend(given_up(jewels));
     sentences.extend(jewels.behind());
     let chart = if all.len() > 1 { "tradeoff" } else { "expanded" };
     let mut findings = vec![KeyFinding::new(sentences.join(" "), chart)];
@@ -159,6 +154,19 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
     Ok(findings)
 }
 
+/// A sentence about the searches in the comparison that gave up.
+fn given_up(jewels: &Jewels) -> Option<String> {
+    let missing = jewels.rivals().filter(|row| jewels.missed(row) > 0);
+    let each =
+        listed(missing.map(|row| format!("{} on {}", row.strategy, grouped(jewels.missed(row)))));
+    let rule = match jewels.has_starts() {
+        true => "Each of those counts as dearer than any that was solved",
+        false => "This leaves those out",
+    };
+    let all = counted(jewels.solvable, "solvable start");
+    (!each.is_empty()).then(|| format!("Searches gave up: {each} of {all}. {rule}."))
+}
+
 fn without_a_search(jewels: &Jewels) -> String {
     match jewels.summary_of(Strategy::Algebra) {
         Some(row) if row.solved > 0 => format!(
@@ -167,7 +175,10 @@ fn without_a_search(jewels: &Jewels) -> String {
             counted(row.starts, "start"),
             row.mean_length.figure()
         ),
-        _ => "No search solved a start.".into(),
+        _ => match given_up(jewels) {
+            Some(cause) => format!("No search solved over half of the starts. {cause}"),
+            None => "No search solved a start.".into(),
+        },
     }
 }
 
@@ -178,12 +189,12 @@ fn time(jewels: &Jewels) -> Result<Option<String>> {
     let deepest = jewels.tables.fact(&format!("select max(optimal_length) from {timings}"))?;
     let which = deepest.map_or(String::new(), |[it]| format!("and optimal_length = {it}"));
     let rows = jewels.tables.ask(&format!(
-        "select strategy, median(microseconds), median(peak_stored), sum(status in ('limit', 'cutoff'))
+        "select strategy, median(microseconds), median(peak_stored)
          from {timings} where strategy <> 'algebra' and microseconds is not null {which} group by 1 order by 2, 1"
     ))?;
-    let (finished, behind): (Vec<[Value; 4]>, Vec<_>) =
-        rows.into_iter().partition(|row| row[3] == Value::Whole(0));
-    let spoken = |[name, time, peak, _]: &[Value; 4]| {
+    let (finished, behind): (Vec<[Value; 3]>, Vec<_>) =
+        rows.into_iter().partition(|[_, time, _]| !time.is_infinite());
+    let spoken = |[name, time, peak]: &[Value; 3]| {
         let is_its = |row: &&SummaryRow| row.strategy.to_string() == name.to_string();
         let wanders = jewels.searches().filter(is_its).any(|row| row.optimal < row.solved);
         let [time, peak] = [time, peak].map(|it| nodes(it.number().unwrap_or_default()));
@@ -200,7 +211,7 @@ fn time(jewels: &Jewels) -> Result<Option<String>> {
     });
     let behind = match listed(behind.iter().map(|row| &row[0])) {
         names if names.is_empty() => names,
-        names => format!(" {names} gave up on some of them, and cannot be compared."),
+        names => format!(" {names} gave up on half of them or more."),
     };
     Ok(Some(format!("On the machine that ran this, the median time{starts} {range}.{behind}")))
 }

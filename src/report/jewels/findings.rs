@@ -1,6 +1,6 @@
 //! What a jewels experiment found, in sentences.
 
-use super::{Jewels, caveats, missed};
+use super::{Jewels, caveats};
 use crate::failure::Result;
 use crate::jewels::{BOUNDS_CONDITIONS, Board};
 use crate::report::kind_report::{Finding, Picture};
@@ -24,12 +24,12 @@ fn means(data: &Jewels) -> Option<String> {
     let mean = |row: &SummaryRow| {
         let margin =
             row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.figure()));
-        let only = match missed(row) {
-            0 => String::new(),
-            _ => format!(" (on only the {} that it solved)", grouped(row.solved)),
-        };
+        if data.missed(row) > 0 {
+            let starts = counted(data.missed(row), "start");
+            return Some(format!("{} gave up on {starts}, so its means are ∞", row.strategy));
+        }
         Some(format!(
-            "{} expands {}{margin} and stores {}{only}",
+            "{} expands {}{margin} and stores {}",
             row.strategy,
             row.mean_expanded?.figure(),
             row.mean_stored?.figure()
@@ -37,14 +37,15 @@ fn means(data: &Jewels) -> Option<String> {
     };
     let means = Vec::from_iter(data.searches().filter_map(mean));
     let is_skewed =
-        data.searches().any(|row| row.strategy.is_tree_search()) && data.lengths.len() > 1;
+        data.searches().any(|row| row.strategy.is_tree_search() && data.missed(row) == 0)
+            && data.lengths.len() > 1;
     let doubt = if is_skewed {
         " A few deep starts make up most of a tree search’s mean, so a typical start costs it far less."
     } else {
         ""
     };
     (!means.is_empty())
-        .then(|| format!("Mean nodes for a solved start: {}.{doubt}", means.join("; ")))
+        .then(|| format!("Mean nodes for a solvable start: {}.{doubt}", means.join("; ")))
 }
 
 fn branching(data: &Jewels) -> Result<Vec<String>> {
@@ -106,7 +107,8 @@ fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
         let label = format!("{}: {}", row.strategy, row.max_expanded.figure());
         picture(data, label, row.hardest.as_deref())
     };
-    let pictures = Vec::from_iter(data.searches().filter_map(costliest));
+    let finished = data.searches().filter(|row| data.missed(row) == 0);
+    let pictures: Vec<_> = finished.filter_map(costliest).collect();
     let hardest = (!pictures.is_empty()).then(|| Finding {
         text: "The hardest pendant for each search, with the nodes expanded:".into(),
         pictures,

@@ -8,6 +8,7 @@ mod findings;
 
 pub use comparison::measure;
 
+use self::caveats::Quantity;
 use super::built_in::{BuiltIn, spelled};
 use super::kind_report::{Finding, KeyFinding, KindReport, Tables};
 use super::scope::spoken_ranges;
@@ -29,6 +30,8 @@ pub struct Jewels<'a> {
     settings: Settings,
     /// In the config's order of strategies.
     summary: Vec<SummaryRow>,
+    /// The starts that have a solution. Without `starts.csv`, those not known to have none.
+    solvable: u64,
     /// Each known length of a shortest solution, ascending, and the most starts that one strategy solved.
     lengths: Vec<[u64; 2]>,
     /// The strategies that are known to have found a solution that is not a shortest one.
@@ -56,15 +59,20 @@ impl KindReport for Jewels<'_> {
         let is_informed = self.settings.strategies.iter().any(|own| own.is_informed());
         let factors = if is_informed { self.branching_factors()? } else { Vec::new() };
         let spells = counted(self.commonest_length().unwrap_or(0), "spell");
+        let unsolvable = Some(self.starts() - self.solvable).filter(|&starts| starts > 0);
+        let gave_up = |row: &SummaryRow| self.missed(row) > 0;
+        let has_any_given_up = self.summary.iter().any(gave_up);
         Ok(Listing::of(&self.summary)
             .text("strategy", |row| Some(row.strategy.to_string()))
             .number("starts", |row| row.starts)
+            .number("no solution", |_| unsolvable)
             .number("solved", |row| row.solved)
+            .number("gave up", |row| has_any_given_up.then(|| self.missed(row)))
             .number("shortest", |row| row.optimal)
             .number("mean length", |row| row.mean_length)
-            .number("mean expanded", |row| row.mean_expanded)
-            .number("± margin", |row| row.mean_margin)
-            .number("mean stored", |row| row.mean_stored)
+            .cost("mean expanded", |row| row.mean_expanded, gave_up)
+            .number("± margin", |row| row.mean_margin.filter(|_| !gave_up(row)))
+            .cost("mean stored", |row| row.mean_stored, gave_up)
             .number(&format!("branching factor at {spells}"), |row| {
                 factors.iter().find(|own| own.strategy == row.strategy)?.branching_factor
             })
@@ -99,7 +107,26 @@ impl<'a> Jewels<'a> {
             names.iter().filter_map(|[name]| Strategy::from_name(&name.to_string())),
         );
         wanderers.sort_by_cached_key(|&strategy| place(strategy));
-        Ok(Self { tables, settings, summary, lengths, wanderers })
+        let solvable = summary.iter().map(|row| row.starts.saturating_sub(row.unsolvable)).min();
+        let solvable = solvable.unwrap_or(0);
+        let mut jewels = Self { tables, settings, summary, solvable, lengths, wanderers };
+        // A search that reaches its limit does not learn that a start has no solution.
+        if jewels.has_every_search_missed() && jewels.has_starts() {
+            let sql =
+                format!("select count(expanded) from {} group by strategy", tables.name("starts"));
+            jewels.solvable =
+                tables.fact(&sql)?.map_or(solvable, |[starts]| solvable.min(starts as u64));
+        }
+        Ok(jewels)
+    }
+
+    /// The solvable starts that a strategy gave up on.
+    fn missed(&self, row: &SummaryRow) -> u64 {
+        self.solvable.saturating_sub(row.solved)
+    }
+
+    fn has_every_search_missed(&self) -> bool {
+        self.summary.iter().all(|row| self.missed(row) > 0)
     }
 
     /// Whether `starts.csv` is there, and short enough to read.
@@ -129,16 +156,20 @@ impl<'a> Jewels<'a> {
         self.summary.iter().filter(|row| is_search(row))
     }
 
-    /// The searches that solved the most starts, and so can be compared.
+    /// The searches whose typical costs can be compared. In `starts.csv`, giving up costs infinity.
+    /// A summary's means leave such starts out, and so compare only among those that solved the most.
     fn rivals(&self) -> impl Iterator<Item = &SummaryRow> + Clone {
-        let most = self.searches().map(|row| row.solved).max();
-        self.searches().filter(move |row| Some(row.solved) == most && row.solved > 0)
+        let (most, has_starts) = (self.searches().map(|row| row.solved).max(), self.has_starts());
+        self.searches()
+            .filter(move |row| most > Some(0) && (has_starts || Some(row.solved) == most))
     }
 
     /// A sentence about the other searches.
     fn behind(&self) -> Option<String> {
-        let most = self.rivals().next()?.solved;
-        let names = listed(self.searches().filter(|row| row.solved < most).map(|row| row.strategy));
+        self.rivals().next()?;
+        let is_behind =
+            |row: &&SummaryRow| self.rivals().all(|rival| rival.strategy != row.strategy);
+        let names = listed(self.searches().filter(is_behind).map(|row| row.strategy));
         (!names.is_empty()).then(|| format!("{names} solved fewer starts, and cannot be compared."))
     }
 
@@ -181,11 +212,6 @@ impl<'a> Jewels<'a> {
     }
 }
 
-/// The starts that a strategy failed on, though they may have a solution.
-fn missed(row: &SummaryRow) -> u64 {
-    row.cutoff + row.limit
-}
-
 fn is_search(row: &SummaryRow) -> bool {
     row.strategy != Strategy::Algebra
 }
@@ -197,14 +223,20 @@ fn lengths_sql(tables: Tables) -> String {
     )
 }
 
-/// SQL for the words at a bar of one of the summary's means, which say so if it leaves out starts.
-fn words_of_bar(column: &str) -> String {
+/// SQL for one of the summary's means as a cost, beside a column `solvable`.
+fn as_cost(column: &str) -> String {
+    format!("if(solved < solvable, inf, {column})")
+}
+
+/// SQL for the words at a bar of one of the summary's means, which say so if its search gave up.
+fn words_of_bar(column: &str, quantity: Quantity) -> String {
     let mean = spelled(column);
+    let partial = if quantity == Quantity::Length { &mean } else { "'∞'" };
     format!(
-        "case when {column} is not null and cutoff + limit > 0 then {mean} || printf(' (solved only %,d of %,d)', solved, starts)
+        "case when {column} is not null and solved < solvable then {partial} || printf(' (solved only %,d of %,d)', solved, solvable)
               when {column} is not null then {mean}
-              when limit > 0 then 'gave up at its limit of nodes'
-              when cutoff > 0 then 'ran out of depth'
+              when solvable > 0 and limit > 0 then 'gave up at its limit of nodes'
+              when solvable > 0 then 'ran out of depth'
               when starts > 0 then 'no solution' else 'no starts' end"
     )
 }

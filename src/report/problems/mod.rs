@@ -150,7 +150,8 @@ pub fn measure(all: &[Problems]) -> Measure {
         all.iter().flat_map(|it| &it.summary).any(|row| row.solvable < row.problems);
     Measure {
         title: "Mean rating",
-        column: "mean_rating",
+        columns: "*".into(),
+        value: "mean_rating".into(),
         label: "Mean rating (higher is harder)",
         noun: "mean rating",
         scale: Scale::Rating,

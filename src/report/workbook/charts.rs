@@ -49,6 +49,8 @@ impl Gallery {
             |panel: &Panel| !panel.guides.is_empty() && places(chart, panel).is_some();
         if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_among_places) {
             return Ok(Some("Excel has no such chart"));
+        } else if chart.points().any(Point::has_infinity) {
+            return Ok(Some("Excel cannot draw ∞"));
         } else if chart.is_thinned && chart.form() == Form::Lines
             || panels.iter().flat_map(Panel::points).count() > MOST_POINTS
         {

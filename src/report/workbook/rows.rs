@@ -15,7 +15,8 @@ use zip::{ZipArchive, ZipWriter};
 use super::sheet::{CellFormat, fitted, visit_row};
 use super::unwritable;
 use crate::failure::{Failure, Result};
-use crate::table::Layout;
+use crate::store::CellType;
+use crate::table::{ABOUT_INFINITY, Layout};
 
 /// A spreadsheet would round a number with more digits.
 const MOST_DIGITS: usize = 15;
@@ -80,13 +81,16 @@ fn write_sheet(
         .map(|tag| format!("<dimension ref=\"{}", range_of(tag)));
     let mut block = xml[..start].replacen(&short, &whole, 1).into_bytes();
     let mut scan = layout.table.scan();
-    let mut line = 1_u32;
+    let (mut line, mut shows_infinity) = (1_u32, false);
     while scan.advance()? {
         line += 1;
         for piece in ["<row r=\"", itoa::Buffer::new().format(line), "\">"] {
             block.extend_from_slice(piece.as_bytes());
         }
-        visit_row(layout, &mut scan, |_, text, format| {
+        visit_row(layout, &mut scan, |column, text, format| {
+            shows_infinity |= format.number.is_none()
+                && layout.table.columns[column].cell_type != CellType::Text
+                && text.ends_with("∞".as_bytes());
             let opening = openings.iter().find(|(known, _)| **known == format);
             block.extend_from_slice(opening.map_or("<c", |(_, opening)| opening).as_bytes());
             finish_cell(text, format.number.is_some(), &mut block);
@@ -96,6 +100,11 @@ fn write_sheet(
             out.write_all(&block).map_err(failed)?;
             block.clear();
         }
+    }
+    if shows_infinity {
+        block.extend_from_slice(format!("<row r=\"{}\"><c", line + 2).as_bytes());
+        finish_cell(ABOUT_INFINITY.join(" ").as_bytes(), false, &mut block);
+        block.extend_from_slice(b"</row>");
     }
     block.extend_from_slice(&xml.as_bytes()[end..]);
     out.write_all(&block).map_err(failed)

@@ -1,20 +1,21 @@
 //! Checking the user's own tables and figures, and making their files.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use super::{UserOutputs, is_own_table};
+use super::{UserOutputs, is_own_table, parallel};
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::figure::{self, Figure, OwnFigure, Pictures, Points};
 use crate::report;
 use crate::run::publish::Scope;
+use crate::run::sizes::spreadsheet_warning;
 use crate::store::manifest::VERSION;
-use crate::store::{Drafts, Manifest, OwnRecord};
-use crate::table::{self, Catalog, Effort, OwnTable, QueryOptions, Table, TableSpec, csv_path};
+use crate::store::{AnswerRecord, Checksum, Drafts, Edits, FileRecord, Manifest, OwnRecord};
+use crate::table::{
+    self, AnswerCache, Catalog, Effort, OwnTable, QueryOptions, Table, TableSpec, csv_path,
+};
 
 /// Why a table has no rows to read.
-const BELOW: &str = "a table can read only those above it; move it up";
 const FAILED: &str = "it has an error of its own; correct that first";
 
 /// What making them gave.
@@ -29,34 +30,38 @@ pub struct Made<'a> {
     pub kept: HashSet<String>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Maker<'a> {
-    pub dir: &'a Path,
+    pub own: &'a UserOutputs,
     pub manifest: &'a Manifest,
     pub drafts: &'a Drafts,
     pub pictures: &'a Pictures<'a>,
+    /// For the questions behind figures. A table's answer is kept in its own file.
+    pub cache: &'a AnswerCache,
     pub scope: &'a Scope,
+    pub edits: Edits,
     pub verbosity: Verbosity,
 }
 
 impl UserOutputs {
     fn catalog<'a>(&'a self, manifest: &'a Manifest) -> Catalog<'a> {
-        let mut catalog = Catalog::new(&self.dir, manifest, &self.base);
-        self.tables.iter().for_each(|spec| catalog.set(&spec.name, Err(BELOW)));
-        catalog
+        let names = self.tables.iter().map(|spec| &*spec.name);
+        Catalog::new(&self.dir, manifest, &self.base).expecting(names)
     }
 
     /// Finds what faults it can from the columns of the `planned` tables alone.
     pub fn check(&self, planned: &Manifest) -> Result<()> {
-        let mut catalog = self.catalog(planned);
+        let catalog = self.catalog(planned);
         // The columns of `across` depend on the rows.
         let spread = self.tables.iter().filter(|it| it.question.across.is_some());
         let unknown =
             self.readers(|source| spread.clone().any(|it| is_own_table(source, &it.name)));
-        for spec in self.tables.iter().filter(|it| !unknown.tables.contains(&it.name)) {
-            let options = QueryOptions::quiet(&catalog, Effort::Check);
-            if let Some(table) = spec.answer(options)? {
-                catalog.set(&spec.name, Ok(table));
-            }
+        for (index, spec) in self.tables.iter().enumerate() {
+            let answer = match unknown.tables.contains(&spec.name) {
+                true => None,
+                false => spec.answer(QueryOptions::quiet(&catalog.above(index), Effort::Check))?,
+            };
+            catalog.set(index, answer.ok_or("its columns are not known yet"));
         }
         let options = QueryOptions::quiet(&catalog, Effort::Check);
         for figure in self.figures.iter().filter(|it| !unknown.figures.contains(&it.name)) {
@@ -69,39 +74,62 @@ impl UserOutputs {
         Ok(())
     }
 
-    /// Drafts every file. One that fails does not stop the others.
+    /// Drafts every file, several at once. One that fails does not stop the others, and one that
+    /// reads a table waits for it.
     pub fn make(&self, maker: &Maker) -> Result<Made<'_>> {
-        let mut made = Made::default();
-        if let Scope::Figures { unchanged } = maker.scope {
-            let catalog = Catalog::of_folder(&self.dir, maker.manifest, &self.base);
-            made.table_records.clone_from(&maker.manifest.tables);
-            for figure in &self.figures {
-                match unchanged.iter().find(|record| record.name == figure.name) {
-                    Some(record) => made.figure_records.push(record.clone()),
-                    None => maker.enter_figure(figure, &catalog, &mut made)?,
+        let (catalog, tables, unchanged) = match maker.scope {
+            Scope::Figures { unchanged } => {
+                (Catalog::of_folder(&self.dir, maker.manifest, &self.base), &[][..], &unchanged[..])
+            }
+            _ => (self.catalog(maker.manifest), &self.tables[..], &[][..]),
+        };
+        let for_figures = catalog.with_cache(maker.cache);
+        let make_one = |index: usize| -> Result<Made> {
+            let mut made = Made::default();
+            match tables.get(index) {
+                Some(spec) => maker.enter_table(spec, index, &catalog, &mut made)?,
+                None => {
+                    let figure = &self.figures[index - tables.len()];
+                    match unchanged.iter().find(|record| record.name == figure.name) {
+                        Some(record) => {
+                            let files =
+                                Table::of_record(&self.dir, maker.manifest, figure::FOLDER, record);
+                            files.inspect(|files| made.keep_files_of(files));
+                            made.figure_records.push(record.clone());
+                        }
+                        None => maker.enter_figure(figure, &for_figures, &mut made)?,
+                    }
                 }
             }
-            return Ok(made);
+            Ok(made)
+        };
+        let mut all = Made::default();
+        if let Scope::Figures { .. } = maker.scope {
+            all.table_records.clone_from(&maker.manifest.tables);
         }
-        let mut catalog = self.catalog(maker.manifest);
-        for spec in &self.tables {
-            let result = maker.table(spec, &catalog, &mut made);
-            let (readable, record) =
-                maker.drafts.noting_failure(None, &spec.csv_path(), result).unzip();
-            catalog.set(&spec.name, readable.ok_or(FAILED));
-            let record = made.entered("table", &spec.name, spec, record)?;
-            made.table_records.push(record);
+        for made in parallel::in_order(tables.len() + self.figures.len(), make_one) {
+            all.append(made?);
         }
-        self.figures
-            .iter()
-            .try_for_each(|figure| maker.enter_figure(figure, &catalog, &mut made))?;
-        Ok(made)
+        Ok(all)
     }
 }
 
 impl Made<'_> {
     pub fn has_failures(&self) -> bool {
         self.table_records.iter().chain(&self.figure_records).any(|record| record.schema.is_none())
+    }
+
+    fn append(&mut self, other: Self) {
+        self.tables.extend(other.tables);
+        self.figures.extend(other.figures);
+        self.table_records.extend(other.table_records);
+        self.figure_records.extend(other.figure_records);
+        self.warnings.extend(other.warnings);
+        self.kept.extend(other.kept);
+    }
+
+    fn keep_files_of(&mut self, table: &Table) {
+        self.kept.extend(table.file_records().map(|file| file.path.clone()));
     }
 
     /// Collects the warnings of a table or figure, and returns its record for the manifest.
@@ -128,6 +156,15 @@ struct Earlier<'a> {
     has_lost_a_source: bool,
 }
 
+/// Marks a table as failed unless it has been set, so that even a panic leaves no reader waiting.
+struct Promise<'a>(&'a Catalog<'a>, usize);
+
+impl Drop for Promise<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.1, Err(FAILED));
+    }
+}
+
 impl Maker<'_> {
     fn options<'o>(&self, catalog: &'o Catalog, name: &'o str) -> QueryOptions<'o> {
         QueryOptions { catalog, effort: Effort::Answer, verbosity: self.verbosity, name }
@@ -143,7 +180,7 @@ impl Maker<'_> {
         let Earlier { folder, record: Some(record), has_lost_a_source } = earlier else {
             return Err(failure);
         };
-        let stored = Table::of_record(self.dir, self.manifest, folder, record)
+        let stored = Table::of_record(&self.own.dir, self.manifest, folder, record)
             .filter(|it| !it.lacks_a_file());
         let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(failure) };
         let path = csv_path(folder, &record.name);
@@ -160,16 +197,54 @@ impl Maker<'_> {
             _ => return Err(failure),
         });
         made.warnings.extend(stored.changes()?);
-        made.kept.insert(path);
+        made.keep_files_of(&stored);
         Ok((stored, record.clone()))
     }
 
-    /// Drafts a CSV file. Returns it as a table, and its record.
+    /// Drafts a table's CSV files. Returns them as a table, and its record.
     fn save(&self, table: &Table, folder: &str) -> Result<(Table, OwnRecord)> {
-        let (written, record, ready) =
-            table.draft_own(self.drafts, folder, self.manifest.output.csv)?;
-        self.drafts.add(ready);
+        let output = &self.manifest.output;
+        let (written, mut record, parts) = table.draft_own(self.drafts, folder, output)?;
+        self.check_parts(&table.name, parts.iter().map(|part| &part.record))?;
+        parts.into_iter().for_each(|ready| self.drafts.add(ready));
+        let path = csv_path(folder, &table.name);
+        record.warnings.extend(spreadsheet_warning(&path, table.rows(), output));
         Ok((written, record))
+    }
+
+    /// Fails if a later part of a split table has the path of another table, such as `NAME-2`.
+    fn check_parts<'f>(
+        &self,
+        name: &str,
+        parts: impl Iterator<Item = &'f FileRecord>,
+    ) -> Result<()> {
+        let is_taken = |part: &&FileRecord| {
+            self.own
+                .paths(&self.manifest.output)
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(&part.path))
+        };
+        parts.skip(1).find(is_taken).map_or(Ok(()), |part| {
+            let cause =
+                format!("`split_rows` would put some of `{name}` here; rename one of the two");
+            Err(Failure::at(&part.path, cause))
+        })
+    }
+
+    fn enter_table<'s>(
+        &self,
+        spec: &'s TableSpec,
+        index: usize,
+        catalog: &Catalog,
+        made: &mut Made<'s>,
+    ) -> Result<()> {
+        let _promise = Promise(catalog, index);
+        let result = self.table(spec, &catalog.above(index), made);
+        let (table, record) = self.drafts.noting_failure(None, &spec.csv_path(), result).unzip();
+        catalog.set(index, table.ok_or(FAILED));
+        let record = made.entered("table", &spec.name, spec, record)?;
+        made.table_records.push(record);
+        Ok(())
     }
 
     /// Returns the table as later ones read it, and its record.
@@ -179,17 +254,37 @@ impl Maker<'_> {
         catalog: &Catalog,
         made: &mut Made<'s>,
     ) -> Result<(Table, OwnRecord)> {
-        let (table, mut record) = match spec.answer(self.options(catalog, &spec.name)) {
-            Ok(answer) => self.save(&answer.unwrap_or_default(), table::FOLDER)?,
-            Err(failure) => {
-                let earlier = Earlier {
-                    folder: table::FOLDER,
-                    record: self.manifest.tables.iter().find(|it| it.name == spec.name),
-                    has_lost_a_source: catalog.has_lost_any(&spec.question.sources()),
-                };
-                self.stand_in(earlier, failure, made)?
+        let earlier = self.manifest.tables.iter().find(|it| it.name == spec.name);
+        let output = &self.manifest.output;
+        let spelling = Checksum::of(format!("{:?}", (output.csv, output.split_rows)));
+        let checksum = spec.question.checksum(catalog).map(|it| it.followed_by(&spelling));
+        let (table, mut record) = match earlier.zip(self.kept_answer(earlier, checksum.as_ref())) {
+            Some((record, table)) => {
+                self.check_parts(&spec.name, table.file_records())?;
+                if table.rows() > 0 {
+                    spec.check_style(&table)?;
+                }
+                made.keep_files_of(&table);
+                (table, record.clone())
             }
+            None => match spec.answer(self.options(catalog, &spec.name)) {
+                Ok(answer) => {
+                    let (table, record) = self.save(&answer.unwrap_or_default(), table::FOLDER)?;
+                    let warnings = record.warnings.clone();
+                    let answer = Some(AnswerRecord { checksum, warnings });
+                    (table, OwnRecord { answer, ..record })
+                }
+                Err(failure) => {
+                    let has_lost_a_source = catalog.has_lost_any(&spec.question.sources());
+                    let earlier =
+                        Earlier { folder: table::FOLDER, record: earlier, has_lost_a_source };
+                    self.stand_in(earlier, failure, made)?
+                }
+            },
         };
+        if let Some(answer) = &record.answer {
+            record.warnings = spec.warnings(&table, &answer.warnings)?;
+        }
         let own = OwnTable { spec, table: table.clone() };
         record.warnings.extend(own.draft_formats(self.drafts));
         record.warnings.dedup();
@@ -197,6 +292,18 @@ impl Maker<'_> {
             made.tables.push(own);
         }
         Ok((table, record))
+    }
+
+    /// The files of an earlier run, if they hold the answer that has this checksum.
+    fn kept_answer(
+        &self,
+        earlier: Option<&OwnRecord>,
+        checksum: Option<&Checksum>,
+    ) -> Option<Table> {
+        let (record, checksum) = earlier.zip(checksum).filter(|_| self.edits == Edits::Protect)?;
+        record.answer.as_ref().filter(|answer| answer.checksum.as_ref() == Some(checksum))?;
+        Table::of_record(&self.own.dir, self.manifest, table::FOLDER, record)
+            .filter(Table::is_intact)
     }
 
     fn enter_figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<()> {
@@ -210,7 +317,7 @@ impl Maker<'_> {
 
     fn figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<OwnRecord> {
         let options = self.options(catalog, &figure.name);
-        let whole = report::completed(figure, self.dir, self.manifest, options)?;
+        let whole = report::completed(figure, &self.own.dir, self.manifest, options)?;
         let (drawn, record) = match whole.points(options) {
             Ok(points) => {
                 let drawn = whole.draw(&points, self.pictures.fonts)?;

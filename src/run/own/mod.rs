@@ -1,9 +1,10 @@
 //! The user's own tables and figures in a run.
 //!
-//! What each reads settles only which experiments `--only` has to run, and what can be checked
-//! beforehand. It never settles what is up to date.
+//! The names that each reads settle which experiments `--only` has to run, and what can be checked
+//! beforehand. Only checksums settle what is up to date.
 
 mod make;
+mod parallel;
 
 pub use make::{Made, Maker};
 
@@ -126,7 +127,7 @@ impl UserOutputs {
         let foreign = self
             .source_paths()
             .into_iter()
-            .map(|path| catalog.find(&path).ok().map(|it| it.checksum()));
+            .map(|path| catalog.find(&path).ok().and_then(|it| it.checksum()));
         let font = output.font.as_ref().map(|font| Checksum::of_file(&self.base.join(font)).ok());
         let settings = self.tables.iter().map(|it| (&it.name, toml::Table::try_from(it).ok()));
         Checksum::of(format!("{:?}", (Vec::from_iter(settings), Vec::from_iter(foreign), font)))

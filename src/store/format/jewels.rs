@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Coverage;
-use crate::jewels::{FirstCell, GoalTest, Heuristic, Method, Provenance, Status, Strategy};
+use crate::jewels::{
+    Board, FirstCell, GoalTest, Heuristic, Jewels, Method, Provenance, Puzzle, SetBy, Status,
+    Strategy,
+};
 use crate::store::{Decimal, record};
 use crate::text::named::named_enum;
 
@@ -59,6 +62,16 @@ pub struct Settings {
     pub starts: Option<Vec<String>>,
     #[serde(flatten)]
     pub coverage: Coverage,
+}
+
+impl Settings {
+    /// `None` if the manifest is damaged.
+    pub fn puzzle(&self) -> Option<Puzzle> {
+        let board = Board { wrap: self.wrap, ..Board::parse(&self.board).ok()? };
+        let puzzle =
+            Puzzle { board, jewels: Jewels::parse(&self.jewels).ok()?, ..Puzzle::default() };
+        Some(Puzzle { goal: puzzle.parse_goal(&self.goal, SetBy::Key).ok()?, ..puzzle })
+    }
 }
 
 record! {

@@ -4,7 +4,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use num_bigint::{BigInt, Sign};
+use num_bigint::BigInt;
 
 /// `digits` × 2^`power`.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +52,7 @@ impl Small {
         })
     }
 
-    fn to_f64(self) -> f64 {
+    pub fn to_f64(self) -> f64 {
         libm::ldexp(self.digits as f64, self.power)
     }
 }
@@ -105,7 +105,7 @@ impl Exact {
 #[derive(Default)]
 pub struct Sum {
     recent: Small,
-    earlier: Exact,
+    earlier: Option<Box<Exact>>,
 }
 
 impl Sum {
@@ -117,19 +117,18 @@ impl Sum {
             Some(sum) => self.recent = sum,
             None => {
                 let product = factors.map(Exact::from).into_iter().reduce(Exact::mul);
-                self.earlier = self.exact() + product.unwrap_or_default();
+                self.earlier = Some(Box::new(self.exact() + product.unwrap_or_default()));
                 self.recent = Small::default();
             }
         }
     }
 
     pub fn exact(&self) -> Exact {
-        self.earlier.clone() + self.recent.into()
+        self.earlier.as_deref().cloned().unwrap_or_default() + self.recent.into()
     }
 
     pub fn to_f64(&self) -> f64 {
-        let is_small = self.earlier.digits.sign() == Sign::NoSign;
-        if is_small { self.recent.to_f64() } else { self.exact().to_f64() }
+        if self.earlier.is_none() { self.recent.to_f64() } else { self.exact().to_f64() }
     }
 
     /// A sum of whole numbers, if it fits.

@@ -129,14 +129,7 @@ fn for_a_message(value: ValueRef) -> String {
 
 impl ToSql for Value {
     fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
-        match self {
-            Self::Empty => ValueRef::Null,
-            Self::Whole(number) => ValueRef::Integer(*number),
-            // SQLite makes an empty cell of what is not a number.
-            Self::Decimal(number) => ValueRef::Real(*number),
-            Self::Text(text) => ValueRef::Text(text.as_bytes()),
-        }
-        .to_sql(assign)
+        self.for_sql().to_sql(assign)
     }
 }
 
@@ -252,75 +245,97 @@ fn bin(call: &Context) -> Outcome {
     })
 }
 
-/// What a cell such as `[1 2 3]` or `DREREDEDR` holds.
-enum Pieces {
-    Faces(Vec<i64>),
-    Jewels(Vec<char>),
+/// What a cell such as `[1 2 3]` or `DREREDEDR` holds. Long tables call these functions on every
+/// row, so reading one allocates nothing.
+enum Pieces<'a> {
+    /// What stands between the brackets.
+    Faces(&'a [u8]),
+    Jewels(&'a str),
 }
 
-impl Pieces {
-    fn of(call: &Context) -> Result<Self, String> {
-        let wrong = || {
-            let given = for_a_message(call.get_raw(0));
-            format!(
-                "needs dice or a pendant, but was given {given}; name the column `dice` or `start`"
-            )
-        };
-        let text = call.get_raw(0).as_str().map_err(|_| wrong())?;
-        let Some(faces) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
-            return Ok(Self::Jewels(text.chars().filter(|c| c.is_alphanumeric()).collect()));
-        };
-        let mut numbers = Vec::with_capacity(faces.len().div_ceil(2));
-        for face in faces.split_ascii_whitespace() {
-            numbers.push(face.parse().map_err(|_| wrong())?);
+impl<'a> Pieces<'a> {
+    #[inline]
+    fn of(call: &'a Context) -> Result<Self, String> {
+        match call.get_raw(0) {
+            ValueRef::Text([b'[', faces @ .., b']']) => Ok(Self::Faces(faces)),
+            other => other.as_str().map(Self::Jewels).map_err(|_| no_pieces(call)),
         }
-        Ok(Self::Faces(numbers))
     }
+}
 
-    fn ascending(mut self) -> Self {
-        match &mut self {
-            Self::Faces(faces) => faces.sort_unstable(),
-            Self::Jewels(jewels) => jewels.sort_unstable(),
+fn no_pieces(call: &Context) -> String {
+    let given = for_a_message(call.get_raw(0));
+    format!("needs dice or a pendant, but was given {given}; name the column `dice` or `start`")
+}
+
+#[inline]
+fn each_face(call: &Context, faces: &[u8], mut visit: impl FnMut(i64)) -> Result<(), String> {
+    for face in faces.split(u8::is_ascii_whitespace) {
+        match face {
+            [] => {}
+            &[digit @ b'0'..=b'9'] => visit((digit - b'0').into()),
+            _ => {
+                let face = str::from_utf8(face).ok().and_then(|digits| digits.parse().ok());
+                visit(face.ok_or_else(|| no_pieces(call))?);
+            }
         }
-        self
     }
+    Ok(())
+}
+
+fn sorted_faces(call: &Context, text: &[u8]) -> Result<Vec<i64>, String> {
+    let mut faces = Vec::with_capacity(text.len().div_ceil(2));
+    each_face(call, text, |face| faces.push(face))?;
+    faces.sort_unstable();
+    Ok(faces)
+}
+
+fn jewels_of(pendant: &str) -> impl Iterator<Item = char> {
+    pendant.chars().filter(|c| c.is_alphanumeric())
+}
+
+fn sorted_jewels(pendant: &str) -> Vec<char> {
+    let mut jewels: Vec<char> = jewels_of(pendant).collect();
+    jewels.sort_unstable();
+    jewels
 }
 
 fn how_many(call: &Context) -> Outcome {
-    let wanted = Value::from(call.get_raw(1));
-    let count = match Pieces::of(call)? {
+    let wanted = || Value::from(call.get_raw(1)).to_string();
+    let mut count = 0;
+    match Pieces::of(call)? {
         Pieces::Faces(faces) => {
-            let face = if let Value::Whole(face) = wanted {
-                Some(face)
-            } else {
-                wanted.to_string().parse().ok()
-            };
+            let face = whole(call, 1).or_else(|| wanted().parse().ok());
             let face = face.ok_or("needs a face of a die; write it like how_many(dice, 1)")?;
-            faces.iter().filter(|&&other| other == face).count()
+            each_face(call, faces, |other| count += i64::from(other == face))?;
         }
-        Pieces::Jewels(jewels) => {
-            let jewel = wanted.to_string().parse::<char>();
-            let jewel = jewel
+        Pieces::Jewels(pendant) => {
+            let jewel = (wanted().parse::<char>())
                 .map_err(|_| "needs one jewel's letter; write it like how_many(start, 'D')")?;
-            jewels.iter().filter(|other| other.eq_ignore_ascii_case(&jewel)).count()
+            count = jewels_of(pendant).filter(|it| it.eq_ignore_ascii_case(&jewel)).count() as i64;
         }
-    };
-    Ok(Value::Whole(count as i64))
+    }
+    Ok(Value::Whole(count))
 }
 
 fn different(call: &Context) -> Outcome {
-    Ok(Value::Whole(match Pieces::of(call)?.ascending() {
-        Pieces::Faces(faces) => faces.chunk_by(|a, b| a == b).count(),
-        Pieces::Jewels(jewels) => jewels.chunk_by(|a, b| a == b).count(),
+    Ok(Value::Whole(match Pieces::of(call)? {
+        Pieces::Faces(faces) => sorted_faces(call, faces)?.chunk_by(|a, b| a == b).count(),
+        Pieces::Jewels(pendant) => sorted_jewels(pendant).chunk_by(|a, b| a == b).count(),
     } as i64))
 }
 
 fn sorted(call: &Context) -> Outcome {
-    Ok(Value::Text(match Pieces::of(call)?.ascending() {
+    Ok(Value::Text(match Pieces::of(call)? {
         Pieces::Faces(faces) => {
-            format!("[{}]", Vec::from_iter(faces.iter().map(i64::to_string)).join(" "))
+            let mut text = String::with_capacity(faces.len() + 2);
+            for face in sorted_faces(call, faces)? {
+                text.push(if text.is_empty() { '[' } else { ' ' });
+                text += itoa::Buffer::new().format(face);
+            }
+            if text.is_empty() { "[]".into() } else { text + "]" }
         }
-        Pieces::Jewels(jewels) => String::from_iter(jewels),
+        Pieces::Jewels(pendant) => sorted_jewels(pendant).into_iter().collect(),
     }))
 }
 
@@ -328,7 +343,8 @@ fn sum_of(call: &Context) -> Outcome {
     let Pieces::Faces(faces) = Pieces::of(call)? else {
         return Err("adds up dice; write sum_of(dice), or sum(x) to add up a column".into());
     };
-    let sum: i128 = faces.into_iter().map(i128::from).sum();
+    let mut sum = 0;
+    each_face(call, faces, |face| sum += i128::from(face))?;
     Ok(sum.try_into().map_or(Value::Decimal(sum as f64), Value::Whole))
 }
 
@@ -336,7 +352,10 @@ fn product_of(call: &Context) -> Outcome {
     let Pieces::Faces(faces) = Pieces::of(call)? else {
         return Err("multiplies dice; write product_of(dice)".into());
     };
-    let exact = faces.iter().try_fold(1i64, |product, &face| product.checked_mul(face));
-    Ok(exact
-        .map_or_else(|| Value::Decimal(faces.iter().map(|&it| it as f64).product()), Value::Whole))
+    let (mut exact, mut rounded) = (Some(1i64), 1.0);
+    each_face(call, faces, |face| {
+        exact = exact.and_then(|product| product.checked_mul(face));
+        rounded *= face as f64;
+    })?;
+    Ok(exact.map_or(Value::Decimal(rounded), Value::Whole))
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
@@ -18,12 +18,11 @@ use crate::console::Ticker;
 use crate::failure::{Failure, Result};
 use crate::table::source::Table;
 use crate::table::spool::TableWriter;
-use crate::table::sql::Token;
+use crate::table::sql::ONLY_READING;
+use crate::table::value::Value;
 use crate::text::words::{counted, duration, grouped};
 
-pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
 pub const MOST_COLUMNS: usize = 1_000;
-const MOST_TOKENS: usize = 10_000;
 const MOST_TEXT_BYTES: i32 = 200_000;
 const MOST_MEGABYTES: u64 = 400;
 /// With less to read than this, SQLite sorts in memory, so that its limit also bounds the disk.
@@ -37,6 +36,8 @@ pub enum Stop {
     MixedGroup(usize),
     /// A table is being read again and again, as the inner one of a join is.
     Rereading,
+    /// The hashed groups need too much memory.
+    TooManyGroups,
 }
 
 /// What a running query shares with its tables and functions.
@@ -47,9 +48,12 @@ pub struct Watch {
     /// False while statements are only being checked.
     pub is_answering: AtomicBool,
     pub rows_read: AtomicU64,
+    /// Whether the statement or a cell that it read has infinity. If not, one is an overflow.
+    pub knows_infinity: AtomicBool,
     warnings: Mutex<BTreeSet<&'static str>>,
-    /// The tables of results, in lower case. No other whose name is like SQLite's own may be read.
-    readable: Mutex<Vec<String>>,
+    /// The tables and functions that were defined for it, in lower case. No other table whose name
+    /// is like SQLite's own may be read.
+    defined: Mutex<Vec<String>>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -57,14 +61,22 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Watch {
-    pub fn allow_reading(&self, table: &str) {
-        locked(&self.readable).push(table.to_lowercase());
+    pub fn allow(&self, name: &str) {
+        locked(&self.defined).push(name.to_lowercase());
     }
 
     fn may_read(&self, table: &str) -> bool {
         let table = table.to_lowercase();
         !["sqlite_", "pragma_"].iter().any(|start| table.starts_with(start))
-            || locked(&self.readable).contains(&table)
+            || locked(&self.defined).contains(&table)
+    }
+
+    /// A table may have the name of any function, so the program's own are allowed only once the
+    /// user's statement has been checked without them.
+    fn may_call(&self, function: &str) -> bool {
+        functions::is_allowed(function)
+            || self.is_answering.load(Relaxed)
+                && locked(&self.defined).iter().any(|it| it == function)
     }
 
     /// Returns the error that carries the stop through SQLite.
@@ -75,6 +87,10 @@ impl Watch {
 
     pub fn fail(&self, failure: Failure) -> rusqlite::Error {
         self.stop(Stop::Failed(failure))
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        locked(&self.stop).is_some()
     }
 
     pub fn take_stop(&self) -> Option<Stop> {
@@ -90,17 +106,31 @@ impl Watch {
     }
 
     #[inline]
-    pub fn noting_size<'v>(&self, value: ValueRef<'v>) -> ValueRef<'v> {
+    pub fn note_read(&self, value: ValueRef) {
         match value {
-            ValueRef::Real(number) if number.is_infinite() => {
-                self.warn("a number is too large to hold, so its cell is empty");
-            }
+            ValueRef::Real(number) if number.is_infinite() => self.knows_infinity.store(true, Relaxed),
             ValueRef::Real(number) if number.abs() >= i64::MAX as f64 => self.warn(
                 "a count of more than 63 bits became a decimal, of which only the first 15 digits are right",
             ),
             _ => {}
         }
-        value
+    }
+
+    #[inline]
+    pub fn for_answer(&self, value: ValueRef) -> Value {
+        match value {
+            ValueRef::Text([]) => Value::Empty,
+            ValueRef::Real(number)
+                if number.is_infinite() && !self.knows_infinity.load(Relaxed) =>
+            {
+                self.warn("a number is too large to hold, so its cell is empty");
+                Value::Empty
+            }
+            _ => {
+                self.note_read(value);
+                value.into()
+            }
+        }
     }
 
     pub fn warn(&self, warning: &'static str) {
@@ -112,30 +142,6 @@ impl Watch {
     }
 }
 
-/// Refuses anything but one `SELECT`, and drops a final semicolon.
-pub fn check_statement(tokens: &mut Vec<Token>) -> Result<()> {
-    while tokens.pop_if(|last| last.is(";")).is_some() {}
-    let Some(first) = tokens.first() else {
-        return Err(Failure::new("the query is empty; write one SELECT"));
-    };
-    if !first.is("select with values") {
-        return Err(
-            first.fail(format!("{ONLY_READING}, such as select * from \"pendant/summary\""))
-        );
-    }
-    let mut depth = 0;
-    for token in tokens.iter() {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-        if token.is(";") && depth == 0 {
-            return Err(token.fail(format!("this starts a second statement, and {ONLY_READING}")));
-        }
-    }
-    tokens.get(MOST_TOKENS).map_or(Ok(()), |_| {
-        let most = grouped(MOST_TOKENS);
-        Err(Failure::new(format!("the query has more than {most} words and signs; shorten it")))
-    })
-}
-
 pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Result<()> {
     // Otherwise a misspelt "column" is taken for text.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
@@ -143,14 +149,20 @@ pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Resu
     connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
     connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MOST_TEXT_BYTES)?;
     connection.set_limit(Limit::SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 500)?;
-    connection.set_limit(Limit::SQLITE_LIMIT_EXPR_DEPTH, 200)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_EXPR_DEPTH, 500)?;
     connection.pragma_update(None, "hard_heap_limit", (MOST_MEGABYTES * 1_000_000) as i64)?;
+    // SQLite would choose another folder than the one that our messages name.
+    static TEMPORARY_FOLDER: Once = Once::new();
+    TEMPORARY_FOLDER.call_once(|| {
+        let folder = std::env::temp_dir();
+        let _ = connection.pragma_update(None, "temp_store_directory", folder.to_string_lossy());
+    });
     let watch = watch.clone();
     connection.authorizer(Some(move |context: AuthContext| {
         let is_allowed = match context.action {
             AuthAction::Select | AuthAction::Recursive => true,
             AuthAction::Read { table_name, .. } => watch.may_read(table_name),
-            AuthAction::Function { function_name } => functions::is_allowed(function_name),
+            AuthAction::Function { function_name } => watch.may_call(function_name),
             _ => false,
         };
         if is_allowed || watch.is_trusted.load(Relaxed) {

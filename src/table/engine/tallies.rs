@@ -1,30 +1,34 @@
-//! What each function of many rows keeps of them, and how it works out its value.
+//! What each function of many rows keeps of them, and how it works out its value. Infinity is a
+//! value like any other, and a result that it leaves undefined is empty.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use rusqlite::types::ValueRef;
 use rustc_hash::FxHashMap;
 
-use super::exact::{Small, Sum};
+use super::exact::{Exact, Small, Sum};
 use super::functions::number_of;
 use crate::statistics::{self, Rank};
 use crate::table::value::Value;
 use crate::text::words::grouped;
 
-/// How many different values all the percentiles under way may hold together.
+/// How many different values the percentiles of one query may hold together.
 const MOST_VALUES_HELD: usize = 5_000_000;
 const MOST_CHANGES: usize = 4_096;
-static VALUES_HELD: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static VALUES_HELD: Cell<usize> = const { Cell::new(0) };
+}
 
 /// A value, or what is wrong with the arguments.
 type Checked<T> = Result<T, String>;
 
 pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
-    const NEEDS_NUMBERS: bool = true;
+    /// Whether it passes over a row that has an empty argument.
+    const SKIPS_EMPTY: bool = true;
 
     /// Counts a row in, if `sign` is 1, or out, if it is -1.
     fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()>;
@@ -33,6 +37,11 @@ pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
     fn doubt(&self) -> Option<&'static str> {
         None
     }
+
+    /// Roughly.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 #[inline]
@@ -40,9 +49,13 @@ fn whole(value: ValueRef) -> Option<i64> {
     if let ValueRef::Integer(number) = value { Some(number) } else { None }
 }
 
+/// `None` for infinity.
 #[inline]
-fn exactly(value: ValueRef) -> Checked<Small> {
-    whole(value).map_or_else(|| number_of(value).map(Small::from), |it| Ok(it.into()))
+fn exactly(value: ValueRef) -> Checked<Option<Small>> {
+    match value {
+        ValueRef::Integer(number) => Ok(Some(number.into())),
+        other => number_of(other).map(|number| number.is_finite().then(|| number.into())),
+    }
 }
 
 /// How many times a row counts: once, unless it has a weight at `place`.
@@ -66,11 +79,6 @@ fn ratio(top: f64, bottom: f64) -> Option<f64> {
     (bottom != 0.0).then(|| top / bottom)
 }
 
-/// Unlike `Value::from`, it lets an infinity through, which earns a warning further on.
-fn decimal(number: Option<f64>) -> Value {
-    number.map_or(Value::Empty, Value::Decimal)
-}
-
 /// `a·b − c·d`, rounded only at the end.
 fn difference([a, b]: [&Sum; 2], [c, d]: [&Sum; 2]) -> f64 {
     (a.exact() * b.exact() - c.exact() * d.exact()).to_f64()
@@ -81,19 +89,26 @@ pub struct Total {
     sum: Sum,
     weights: Sum,
     decimals: i64,
+    /// The rows at −∞ and at +∞. One whose weight is infinite counts as both.
+    infinities: [i64; 2],
 }
 
 impl Tally for Total {
     #[inline]
     fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
-        let x = exactly(row[0])?;
-        if row.len() > 1 {
-            let weight = exactly(row[1])?;
-            self.sum.add([x, weight, sign.into()]);
-            self.weights.add([weight, sign.into()]);
-        } else {
-            self.sum.add([x, sign.into()]);
-            self.weights.add([sign.into()]);
+        let weight = row.get(1).map_or(Ok(Some(1.into())), |&weight| exactly(weight))?;
+        match (exactly(row[0])?, weight) {
+            (Some(x), Some(_)) if row.len() == 1 => self.sum.add([x, sign.into()]),
+            (Some(x), Some(weight)) => self.sum.add([x, weight, sign.into()]),
+            (None, Some(weight)) => {
+                let product = number_of(row[0])? * weight.to_f64();
+                self.infinities[usize::from(product > 0.0)] += sign * i64::from(!product.is_nan());
+            }
+            (_, None) => self.infinities = self.infinities.map(|rows| rows + sign),
+        }
+        match weight {
+            Some(weight) if row.len() > 1 => self.weights.add([weight, sign.into()]),
+            _ => self.weights.add([sign.into()]),
         }
         self.decimals += sign * i64::from(whole(row[0]).is_none());
         Ok(())
@@ -101,16 +116,25 @@ impl Tally for Total {
 }
 
 impl Total {
+    fn total(&self) -> f64 {
+        match self.infinities {
+            [0, 0] => self.sum.to_f64(),
+            [0, _] => f64::INFINITY,
+            [_, 0] => f64::NEG_INFINITY,
+            _ => f64::NAN,
+        }
+    }
+
     pub fn sum(&mut self) -> Value {
         match self.decimals {
             _ if self.weights.to_f64() == 0.0 => Value::Empty,
             0 if let Some(sum) = self.sum.to_i64() => Value::Whole(sum),
-            _ => Value::Decimal(self.sum.to_f64()),
+            _ => Some(self.total()).into(),
         }
     }
 
     pub fn mean(&mut self) -> Value {
-        decimal(ratio(self.sum.to_f64(), self.weights.to_f64()))
+        ratio(self.total(), self.weights.to_f64()).into()
     }
 }
 
@@ -118,6 +142,7 @@ impl Total {
 pub struct Logarithms {
     sum: Sum,
     positive: i64,
+    infinite: i64,
     others: i64,
 }
 
@@ -125,6 +150,7 @@ impl Tally for Logarithms {
     fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
         match number_of(row[0])? {
             ..=0.0 => self.others += sign,
+            f64::INFINITY => self.infinite += sign,
             x => {
                 self.positive += sign;
                 self.sum.add([libm::log(x).into(), sign.into()]);
@@ -143,10 +169,11 @@ impl Tally for Logarithms {
 
 impl Logarithms {
     pub fn mean(&mut self) -> Value {
-        if self.others > 0 {
-            return Value::Empty;
+        match (self.others, self.infinite) {
+            (1.., _) => Value::Empty,
+            (_, 1..) => Value::Decimal(f64::INFINITY),
+            _ => ratio(self.sum.to_f64(), self.positive as f64).map(libm::exp).into(),
         }
-        decimal(ratio(self.sum.to_f64(), self.positive as f64).map(libm::exp))
     }
 }
 
@@ -155,6 +182,7 @@ pub struct Spread {
     count: Sum,
     sum: Sum,
     squares: Sum,
+    infinite: i64,
 }
 
 impl Tally for Spread {
@@ -165,25 +193,74 @@ impl Tally for Spread {
 }
 
 impl Spread {
-    fn add(&mut self, x: Small, times: i64) {
+    /// `None` is infinity.
+    fn add(&mut self, x: Option<Small>, times: i64) {
+        let Some(x) = x else { return self.infinite += times.signum() };
         self.count.add([times.into()]);
         self.sum.add([x, times.into()]);
         self.squares.add([x, x, times.into()]);
     }
 
-    /// The sum of the squared distances from the mean, times the count.
+    /// The sum of the squared distances from the mean, times the count. Infinity makes it NaN.
     fn scatter(&self) -> f64 {
-        difference([&self.count, &self.squares], [&self.sum, &self.sum])
+        match self.infinite {
+            0 => difference([&self.count, &self.squares], [&self.sum, &self.sum]),
+            _ => f64::NAN,
+        }
     }
 
     /// That of a sample.
     pub fn deviation(&mut self) -> Value {
         let count = self.count.to_f64();
-        decimal(ratio(self.scatter(), count * (count - 1.0)).map(f64::sqrt))
+        Value::from(ratio(self.scatter(), count * (count - 1.0)).map(f64::sqrt))
+    }
+}
+
+#[derive(Default)]
+pub struct Moments {
+    spread: Spread,
+    cubes: Sum,
+}
+
+impl Tally for Moments {
+    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
+        let x = exactly(row[0])?;
+        self.spread.add(x, sign);
+        x.inspect(|&x| self.cubes.add([x, x, x, sign.into()]));
+        Ok(())
+    }
+
+    fn doubt(&self) -> Option<&'static str> {
+        if self.spread.infinite > 0 {
+            return Some("`margin` is empty where a value, and so the mean, is infinite");
+        }
+        (self.spread.count.to_f64() > 0.0 && !self.has_normal_mean()).then_some(
+            "`margin` is empty where the values are too few or too skewed for it to hold: it needs \
+             28 + 25 × skewness² of them. Draw a larger sample, or use the median",
+        )
+    }
+}
+
+impl Moments {
+    /// Cochran's rule, with the skewness as a spreadsheet's `SKEW` gives it.
+    fn has_normal_mean(&self) -> bool {
+        let Spread { count, sum, squares, .. } = &self.spread;
+        let product = |times: i64, sums: [&Sum; 3]| {
+            sums.into_iter().fold(Exact::from(Small::from(times)), |all, it| all * it.exact())
+        };
+        let third_moment = product(1, [count, count, &self.cubes])
+            - product(3, [count, sum, squares])
+            + product(2, [sum, sum, sum]);
+        let (n, scatter) = (count.to_f64(), self.spread.scatter());
+        let skewness = ratio(third_moment.to_f64() / scatter.sqrt(), scatter).unwrap_or(0.0)
+            * (n * (n - 1.0)).sqrt()
+            / (n - 2.0);
+        n >= 28.0 + 25.0 * skewness * skewness
     }
 
     pub fn margin(&mut self) -> Value {
-        decimal(statistics::margin(self.count.to_f64() as u64, self.scatter()))
+        let margin = statistics::margin(self.spread.count.to_f64() as u64, self.spread.scatter());
+        margin.filter(|_| self.has_normal_mean()).into()
     }
 }
 
@@ -200,7 +277,7 @@ impl Tally for Pairs {
         let (y, x) = (exactly(row[0])?, exactly(row[1])?);
         self.y.add(y, sign);
         self.x.add(x, sign);
-        self.products.add([x, y, sign.into()]);
+        x.zip(y).inspect(|&(x, y)| self.products.add([x, y, sign.into()]));
         Ok(())
     }
 }
@@ -210,22 +287,26 @@ impl Pairs {
         difference([&self.x.count, &self.products], [&self.x.sum, &self.y.sum])
     }
 
+    /// `top` over the scatter of `x`.
+    fn coefficient(&self, top: f64) -> Value {
+        ratio(top, self.x.scatter()).filter(|_| self.y.infinite == 0).into()
+    }
+
     pub fn correlation(&mut self) -> Value {
         let most = self.x.scatter().sqrt() * self.y.scatter().sqrt();
-        decimal(ratio(self.joint_scatter(), most).map(|it| it.clamp(-1.0, 1.0)))
+        Value::from(ratio(self.joint_scatter(), most).map(|it| it.clamp(-1.0, 1.0)))
     }
 
     pub fn r_squared(&mut self) -> Value {
-        decimal(self.correlation().number().map(|it| it * it))
+        Value::from(self.correlation().number().map(|it| it * it))
     }
 
     pub fn slope(&mut self) -> Value {
-        decimal(ratio(self.joint_scatter(), self.x.scatter()))
+        self.coefficient(self.joint_scatter())
     }
 
     pub fn intercept(&mut self) -> Value {
-        let top = difference([&self.y.sum, &self.x.squares], [&self.x.sum, &self.products]);
-        decimal(ratio(top, self.x.scatter()))
+        self.coefficient(difference([&self.y.sum, &self.x.squares], [&self.x.sum, &self.products]))
     }
 }
 
@@ -264,7 +345,7 @@ impl<const TAKES_PERCENT: bool> Tally for Ranking<TAKES_PERCENT> {
         *self.changes.entry(bits).or_default() += times;
         if self.changes.len() > MOST_CHANGES {
             self.apply_changes();
-            if VALUES_HELD.load(Relaxed) > MOST_VALUES_HELD {
+            if VALUES_HELD.get() > MOST_VALUES_HELD {
                 let most = grouped(MOST_VALUES_HELD);
                 return Err(format!(
                     "passed its limit of {most} different values; round them first"
@@ -272,6 +353,10 @@ impl<const TAKES_PERCENT: bool> Tally for Ranking<TAKES_PERCENT> {
             }
         }
         Ok(())
+    }
+
+    fn heap_bytes(&self) -> usize {
+        28 * self.changes.capacity() + 48 * self.counts.len()
     }
 }
 
@@ -294,8 +379,7 @@ impl<const TAKES_PERCENT: bool> Ranking<TAKES_PERCENT> {
                 Entry::Vacant(count) => _ = count.insert(times),
             }
         }
-        VALUES_HELD.fetch_add(self.counts.len(), Relaxed);
-        VALUES_HELD.fetch_sub(before, Relaxed);
+        VALUES_HELD.set(VALUES_HELD.get() + self.counts.len() - before);
     }
 
     /// The value that has `place` others before it.
@@ -326,6 +410,7 @@ impl<const TAKES_PERCENT: bool> Ranking<TAKES_PERCENT> {
         let between = from + (to - from) * fraction;
         match lower {
             _ if lower == upper => lower,
+            _ if from.is_infinite() || to.is_infinite() => Some(from + to).into(),
             Value::Whole(_) => Value::of_number(between),
             _ => Value::Decimal(between),
         }
@@ -334,7 +419,7 @@ impl<const TAKES_PERCENT: bool> Ranking<TAKES_PERCENT> {
 
 impl<const TAKES_PERCENT: bool> Drop for Ranking<TAKES_PERCENT> {
     fn drop(&mut self) {
-        VALUES_HELD.fetch_sub(self.counts.len(), Relaxed);
+        VALUES_HELD.set(VALUES_HELD.get() - self.counts.len());
     }
 }
 
@@ -345,17 +430,68 @@ pub struct TwoValues {
 }
 
 impl Tally for TwoValues {
-    const NEEDS_NUMBERS: bool = false;
+    const SKIPS_EMPTY: bool = false;
 
     fn take(&mut self, row: &[ValueRef], _: i64) -> Checked<()> {
-        let value = Value::from(row[0]);
-        self.differs |= *self.first.get_or_insert_with(|| value.clone()) != value;
+        match &self.first {
+            Some(first) => self.differs |= !first.is_same_as(row[0]),
+            None => self.first = Some(row[0].into()),
+        }
         Ok(())
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.first.as_ref().map_or(0, Value::heap_bytes)
     }
 }
 
 impl TwoValues {
     pub fn differ(&mut self) -> Value {
         Value::Whole(self.differs.into())
+    }
+
+    pub fn first(&mut self) -> Value {
+        self.first.take().unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+pub struct Count(i64);
+
+impl Tally for Count {
+    fn take(&mut self, _: &[ValueRef], sign: i64) -> Checked<()> {
+        self.0 += sign;
+        Ok(())
+    }
+}
+
+impl Count {
+    pub fn count(&mut self) -> Value {
+        Value::Whole(self.0)
+    }
+}
+
+/// The least or the greatest value. It cannot take a row away, so it serves no window.
+#[derive(Default)]
+pub struct Extreme<const IS_GREATEST: bool>(Value);
+
+impl<const IS_GREATEST: bool> Tally for Extreme<IS_GREATEST> {
+    fn take(&mut self, row: &[ValueRef], _: i64) -> Checked<()> {
+        let order = self.0.compare_with(row[0]);
+        if matches!(self.0, Value::Empty) || if IS_GREATEST { order.is_lt() } else { order.is_gt() }
+        {
+            self.0 = row[0].into();
+        }
+        Ok(())
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
+
+impl<const IS_GREATEST: bool> Extreme<IS_GREATEST> {
+    pub fn value(&mut self) -> Value {
+        std::mem::take(&mut self.0)
     }
 }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Column, Listing, groups};
+use super::{ABOUT_INFINITY, Column, Listing, groups};
 use crate::text::columns::{on_one_line, wrapped};
 use crate::text::latex::{Needs, escaped, needs};
 
@@ -77,6 +77,12 @@ impl Listing {
         }
         if is_wide {
             lines.push(r"\endgroup".into());
+        }
+        // A paper's reader needs the meaning, and only its author the advice.
+        if self.shows_infinity {
+            let [meaning, advice] = ABOUT_INFINITY;
+            lines.push(format!(r"\par\smallskip{{\footnotesize {}\par}}", escaped(meaning)));
+            lines.push(format!("% {advice}"));
         }
         lines.join("\n") + "\n"
     }

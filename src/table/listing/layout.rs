@@ -1,12 +1,15 @@
 //! Decides a table's headers, digits and emphasis. The terminal, HTML, Markdown, LaTeX and the
 //! workbook only spell what is decided here.
 
+use std::collections::BTreeMap;
+
 use super::digits::{Digits, NumberFormat, Rounding};
 use super::style::{Best, Labels, PerColumn, Style};
 use crate::failure::Result;
 use crate::store::{Cell, CellType};
 use crate::table::scan::Scan;
 use crate::table::source::{Column, Table, in_words, label_of};
+use crate::table::value::{Value, infinity_sign};
 
 /// The first rows settle the places of a column.
 const MOST_ROWS_WEIGHED: usize = 10_000;
@@ -52,8 +55,8 @@ pub struct ColumnLayout {
 enum Rivals {
     /// The columns that `across` made of the same thing.
     InRow(Vec<usize>),
-    /// The best in the column.
-    Known(Option<f64>),
+    /// The best in the column, for each [block](block_of) of rows.
+    Known(BTreeMap<Vec<Value>, f64>),
 }
 
 /// A cell as readers see it.
@@ -65,9 +68,20 @@ pub struct Shown {
     pub is_best: bool,
 }
 
+impl Shown {
+    pub fn is_infinite(&self) -> bool {
+        self.cell.number.is_some_and(f64::is_infinite)
+    }
+}
+
 impl Best {
     fn of(self, a: f64, b: f64) -> f64 {
         if self == Self::Min { a.min(b) } else { a.max(b) }
+    }
+
+    /// Nothing wins with this, even against itself.
+    fn worst(self) -> f64 {
+        if self == Self::Min { f64::INFINITY } else { f64::NEG_INFINITY }
     }
 }
 
@@ -125,7 +139,7 @@ impl Layout {
 
     /// The current row of a scan of [`Self::table`].
     pub fn row(&self, scan: &mut Scan) -> Vec<Shown> {
-        let cells = scan.cells();
+        let (cells, block) = (scan.cells(), block_of(&self.table, scan));
         let shown = |(place, (cell, column)): (usize, (&Cell, &ColumnLayout))| {
             let name = if self.labels.is_empty() {
                 None
@@ -140,21 +154,28 @@ impl Layout {
                 };
             }
             let is_count = self.table.columns[place].cell_type == CellType::Whole;
-            let rounded = cell.number.map(|number| match column.rounding {
-                Some(rounding) => rounding.apply(number, is_count),
-                None => {
-                    let places =
-                        cell.text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-                    (cell.text.clone(), NumberFormat { places, is_percent: false })
-                }
+            let rounded =
+                cell.number.filter(|it| it.is_finite()).map(|number| match column.rounding {
+                    Some(rounding) => rounding.apply(number, is_count),
+                    None => {
+                        let places =
+                            cell.text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+                        (cell.text.clone(), NumberFormat { places, is_percent: false })
+                    }
+                });
+            let best = column.best.as_ref().and_then(|(best, rivals)| {
+                let found = match rivals {
+                    Rivals::InRow(places) => places
+                        .iter()
+                        .filter_map(|&at| cells[at].number)
+                        .reduce(|a, b| best.of(a, b)),
+                    Rivals::Known(by_block) => by_block.get(&block).copied(),
+                };
+                found.filter(|&number| number != best.worst())
             });
-            let best = column.best.as_ref().and_then(|(best, rivals)| match rivals {
-                Rivals::InRow(places) => {
-                    places.iter().filter_map(|&at| cells[at].number).reduce(|a, b| best.of(a, b))
-                }
-                Rivals::Known(number) => *number,
-            });
-            Shown { cell: cell.clone(), rounded, is_best: best.is_some() && best == cell.number }
+            let text = cell.number.and_then(infinity_sign).unwrap_or(&cell.text).to_owned();
+            let is_best = best.is_some() && best == cell.number;
+            Shown { cell: Cell { text, number: cell.number }, rounded, is_best }
         };
         cells.iter().zip(&self.columns).enumerate().map(shown).collect()
     }
@@ -199,20 +220,28 @@ fn first_numbers(table: &Table, places: &[usize]) -> Result<Vec<Vec<f64>>> {
     let mut columns = vec![Vec::new(); places.len()];
     while rows.next().is_some() && scan.advance()? {
         for (numbers, &place) in columns.iter_mut().zip(places) {
-            numbers.extend(scan.value(place).number());
+            numbers.extend(scan.value(place).number().filter(|number| number.is_finite()));
         }
     }
     Ok(columns)
 }
 
-fn best_of_column(table: &Table, place: usize, best: Best) -> Result<Option<f64>> {
-    let (mut scan, mut found) = (table.scan(), None);
+/// The settings of the current row that were kept apart unasked. Only rows that share them compete,
+/// by the last key at least.
+fn block_of(table: &Table, scan: &mut Scan) -> Vec<Value> {
+    let settings = table.added_columns.min(table.key_columns.saturating_sub(1));
+    (0..settings).map(|index| scan.value(index)).collect()
+}
+
+fn best_of_column(table: &Table, place: usize, best: Best) -> Result<BTreeMap<Vec<Value>, f64>> {
+    let (mut scan, mut by_block) = (table.scan(), BTreeMap::new());
     while scan.advance()? {
         if let Some(number) = scan.cell(place).number {
-            found = Some(best.of(number, found.unwrap_or(number)));
+            let found = by_block.entry(block_of(table, &mut scan)).or_insert(number);
+            *found = best.of(number, *found);
         }
     }
-    Ok(found)
+    Ok(by_block)
 }
 
 /// By names, and in words.
@@ -232,9 +261,10 @@ fn headers(table: &Table, column: &Column, labels: &Labels) -> [Header; 2] {
         return texts.map(|text| header(None, text));
     };
     let label = labels.get(&across.value);
-    let value = label.unwrap_or(&across.value);
+    let sign = across.value.parse().ok().and_then(infinity_sign);
+    let value = label.or(sign).unwrap_or(&across.value);
     // A bare number does not say what it is.
-    let needs_words = label.is_none() && value.parse::<f64>().is_ok();
+    let needs_words = label.is_none() && across.value.parse::<f64>().is_ok();
     let has_several = table.columns.iter().any(|it| it.across().is_some() && it.shown() != shown);
     match labels.get(&column.name) {
         Some(label) => [label, label].map(|text| header(None, text)),

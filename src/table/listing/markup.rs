@@ -36,6 +36,7 @@ impl Listing {
                     }
                 }
             }
+            @if let Some(note) = self.note() { p.note { (note) } }
             @if self.columns.iter().any(|column| column.meaning.is_some()) {
                 details.meanings {
                     summary { "What the columns mean" }
@@ -62,6 +63,7 @@ impl Listing {
         title
             .into_iter()
             .chain(rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))))
+            .chain(self.note().map(|note| format!("\n{}\n", markdown(&note))))
             .collect()
     }
 

@@ -21,11 +21,18 @@ use crate::text::columns::{harmless, on_one_line};
 use crate::text::typed::excerpt;
 use crate::text::words::grouped;
 
+/// What ∞ means, and what to do about it.
+pub const ABOUT_INFINITY: [&str; 2] = [
+    "∞: a search gave up, which costs more than any that finished.",
+    "where = \"solved_by_all\" compares like with like.",
+];
+
 #[derive(Default)]
 pub struct Listing {
     columns: Vec<Column>,
     /// Whether the terminal shows all of a long cell.
     is_uncut: bool,
+    shows_infinity: bool,
 }
 
 #[derive(Default)]
@@ -92,13 +99,13 @@ impl Listing {
             ..Column::default()
         }));
         let mut scan = layout.table.scan();
-        let mut rows = 0..most_rows;
+        let (mut rows, mut shows_infinity) = (0..most_rows, false);
         while let Some(row) = rows.next()
             && scan.advance()?
         {
-            for (column, Shown { cell, rounded, is_best }) in
-                columns.iter_mut().zip(layout.row(&mut scan))
-            {
+            let cells = layout.row(&mut scan);
+            shows_infinity |= cells.iter().any(Shown::is_infinite);
+            for (column, Shown { cell, rounded, is_best }) in columns.iter_mut().zip(cells) {
                 column.cells.push(match rounded {
                     Some((digits, format)) => {
                         grouped(digits) + if format.is_percent { "%" } else { "" }
@@ -110,7 +117,12 @@ impl Listing {
                 }
             }
         }
-        Ok(Self { columns, is_uncut: false })
+        Ok(Self { columns, is_uncut: false, shows_infinity })
+    }
+
+    /// The line that stands beneath it.
+    fn note(&self) -> Option<String> {
+        self.shows_infinity.then(|| ABOUT_INFINITY.join(" "))
     }
 
     /// Adds a first column that has the same value in every row.
@@ -122,12 +134,18 @@ impl Listing {
     pub fn append(&mut self, other: Self) {
         let before = self.rows();
         let after = before + other.rows();
-        for column in other.columns {
-            match self.columns.iter_mut().find(|own| own.named == column.named) {
-                Some(own) => own.cells.extend(column.cells),
+        self.shows_infinity |= other.shows_infinity;
+        // A column that is new goes before its neighbour on the right.
+        let mut next = self.columns.len();
+        for column in other.columns.into_iter().rev() {
+            match self.columns.iter().position(|own| own.named == column.named) {
+                Some(index) => {
+                    self.columns[index].cells.extend(column.cells);
+                    next = index;
+                }
                 None => {
                     let cells = [vec![String::new(); before], column.cells].concat();
-                    self.columns.push(Column { cells, ..column });
+                    self.columns.insert(next, Column { cells, ..column });
                 }
             }
         }
@@ -159,6 +177,22 @@ impl<R> Lister<'_, R> {
 
     pub fn text(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
         self.column(heading, false, cell)
+    }
+
+    /// Costs, which are infinite in the rows that `gave_up`.
+    pub fn cost<N: Number>(
+        mut self,
+        heading: &str,
+        cell: impl Fn(&R) -> N,
+        gave_up: impl Fn(&R) -> bool,
+    ) -> Self {
+        if !self.rows.iter().any(&gave_up) {
+            return self.number(heading, cell);
+        }
+        self.listing.shows_infinity = true;
+        self.digits(heading, |row| {
+            Some(if gave_up(row) { "∞".into() } else { cell(row).figure() })
+        })
     }
 
     /// Numbers that are spelled already.
@@ -225,6 +259,10 @@ impl std::fmt::Display for Listing {
         }
         let top = (!top.is_empty()).then_some(&top);
         let lines = if self.columns.is_empty() { &[] } else { &lines[..] };
-        top.into_iter().chain(lines).try_for_each(|line| writeln!(f, "{}", line.trim_end()))
+        let note = self.note().map(|note| format!("  {note}"));
+        top.into_iter()
+            .chain(lines)
+            .chain(&note)
+            .try_for_each(|line| writeln!(f, "{}", line.trim_end()))
     }
 }

@@ -1,15 +1,15 @@
 //! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
 
-use super::groups::has_aggregate;
-use super::render::as_typed;
-use super::tokens::{Kind, Token, after_brackets, text_of};
+use super::tokens::{Token, TokenKind, text_of};
 use crate::failure::Failure;
 use crate::sheet::column_key;
 use crate::store::format::values_of_column;
-use crate::table::engine::{FUNCTIONS, ONLY_READING};
+use crate::table::engine::FUNCTIONS;
 use crate::table::source::Table;
 use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
+
+pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
 
 /// What spreadsheets and pandas call some things, and what to write here.
 const TRANSLATIONS: [(&str, &str); 13] = [
@@ -66,9 +66,8 @@ pub fn explain(
             format!("`{name}` has the wrong number of values in its brackets; {fix}")
         }
         _ if complaint.contains("aggregate") && !complaint.contains("HAVING") => {
-            let call = |at: usize| &tokens[at..after_brackets(tokens, (at + 1).min(tokens.len()))];
-            let text = place.map(call).filter(|call| has_aggregate(call));
-            let text = text.map_or("this".into(), |call| format!("`{}`", excerpt(&text_of(call))));
+            let function = place.and_then(|place| tokens.get(place)).filter(|it| it.is_name());
+            let text = function.map_or("this".into(), |it| format!("`{}`", excerpt(&it.text)));
             format!(
                 "{text} sums up many rows, so it cannot choose or group rows, or stand inside \
                  another such function; put it in one table's `show`, and read that table with \
@@ -78,12 +77,7 @@ pub fn explain(
         ("row value misused", _) => "a comma cannot stand here; join conditions with `and`, write \
                                      numbers like 1000 and 0.5, and a list like x in (1, 2)"
             .into(),
-        _ if subject == "syntax error" || kind == "incomplete input" => {
-            return misplaced(place.unwrap_or(tokens.len()), tokens);
-        }
-        _ => {
-            format!("SQLite cannot run this: {}; correct the query", excerpt(&as_typed(complaint)))
-        }
+        _ => format!("SQLite cannot run this: {}; correct the query", excerpt(complaint)),
     };
     match place.and_then(|place| tokens.get(place)) {
         Some(token) => token.fail(message),
@@ -112,7 +106,7 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
         .any(|it| it[2].is("as") && it[3].unquoted() == name && it[0].unquoted() != name);
     let list_start = before
         .iter()
-        .rposition(|token| !token.is_name() && !token.is(",") && token.kind != Kind::Text);
+        .rposition(|token| !token.is_name() && !token.is(",") && token.kind != TokenKind::Text);
     let is_value = before.last().is_some_and(|token| token.is("= == <> != like"))
         || list_start.is_some_and(|open| open > 0 && before[open - 1].is("in how_many"));
     let name = excerpt(name);
@@ -153,7 +147,7 @@ fn unknown_function(name: &str) -> String {
 }
 
 /// A syntax error, at the token that was typed last before SQLite gave up.
-fn misplaced(place: usize, tokens: &[Token]) -> Failure {
+pub fn misplaced(place: usize, tokens: &[Token]) -> Failure {
     let typed = tokens.iter().take(place + 1).rposition(Token::is_typed);
     let Some(typed) = typed else {
         return Failure::new("this is not valid SQL; correct the query");
@@ -168,7 +162,7 @@ fn misplaced(place: usize, tokens: &[Token]) -> Failure {
         None if token.is("=") => "an expression needs no = before it",
         _ if token.is("/") => "put a table's name in double quotes, as in from \"pendant/starts\"",
         Some(before) if before.is("top") => "write `limit 3` at the end",
-        Some(before) if token.is(",") && before.kind == Kind::Number => {
+        Some(before) if token.is(",") && before.kind == TokenKind::Number => {
             "write numbers like 1000 and 0.5"
         }
         _ if token.is("contains has includes") => "write it like how_many(dice, 1) > 0",
@@ -184,4 +178,19 @@ fn misplaced(place: usize, tokens: &[Token]) -> Failure {
         _ => "look for a missing or extra comma, sign or bracket",
     };
     token.fail(format!("`{}` cannot stand here; {fix}", excerpt(&token.text)))
+}
+
+/// The error for a value that was found to vary within a group.
+pub fn mixed_group(value: &[Token]) -> Failure {
+    let typed = value.iter().find(|token| token.is_typed()).unwrap_or(&value[0]);
+    let text = match value {
+        [open, inside @ .., _] if open.is("(") && !open.is_typed() => inside,
+        _ => value,
+    };
+    let text = if let [name] = text { name.unquoted() } else { text_of(text) };
+    typed.fail(format!(
+        "`{text}` differs between the rows of a group, so it has no one value; say which you want, \
+         such as mean({text}), min({text}) or max({text}), or group by it too. For the row with the least of something, \
+         use `sort` and `limit`; for a share of a total, x / sum(x) over ()"
+    ))
 }

@@ -1,215 +1,181 @@
-//! SQL that is valid, but does not mean what a spreadsheet's user would take it to. Each lint looks
-//! at whole operands, so brackets, signs and the order of a comparison's sides hide nothing.
+//! SQL that is valid, but does not mean what a spreadsheet's user would take it to.
 
-use std::ops::Range;
+use sqlite3_parser::ast::{Operator, UnaryOperator};
 
-use super::groups::AGGREGATES;
-use super::operands::{ARITHMETIC, bare, follows, is_at, operand, parts_of_case, starts_value};
-use super::tokens::{Kind, Token, after_brackets, outermost, split_list, sql, text_of};
+use super::grouping::Grouping;
+use super::parse::Statement;
+use super::resolve::is_aggregate;
+use super::tokens::text_of;
+use super::tree::{Clause, Kind, Node};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::store::format::values_of_column;
 use crate::table::source::{Column, Table};
 use crate::text::typed::choices;
 
-const COMPARISONS: &str = "= == <> != < <= > >=";
-/// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
-pub const AS_NUMBER: &str = "puzzlelab_number";
 pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in none";
 
-struct Statement<'a> {
-    tokens: &'a [Token],
+/// Returns warnings, or fails where there can be no doubt.
+pub fn lint(statement: &Statement, tables: &[&Table]) -> Result<Vec<String>> {
+    let linter = Linter { statement, tables };
+    statement.root.descendants().try_for_each(|node| linter.check(node))?;
+    Ok(statement.root.descendants().filter_map(|node| linter.counted_condition(node)).collect())
+}
+
+struct Linter<'a> {
+    statement: &'a Statement,
     tables: &'a [&'a Table],
 }
 
-/// Returns warnings, or fails where there can be no doubt. A column of text that is used as a
-/// number is put into [`AS_NUMBER`].
-pub fn lint(tokens: &mut Vec<Token>, tables: &[&Table]) -> Result<Vec<String>> {
-    let warnings = (0..tokens.len()).filter_map(|place| counted_condition(tokens, place)).collect();
-    let mut used_as_numbers = text_used_as_numbers(tokens, tables)?;
-    used_as_numbers.sort_by_cached_key(|places| places.start);
-    used_as_numbers.dedup();
-    for places in used_as_numbers.into_iter().rev() {
-        tokens.splice(places.end..places.end, sql(")"));
-        tokens.splice(places.start..places.start, sql(&format!("{AS_NUMBER} (")));
+fn is_comparison(node: &Node) -> bool {
+    match node.kind {
+        Kind::Binary(Operator::Equals | Operator::NotEquals) => true,
+        Kind::Binary(_) => node.is_ordering(),
+        _ => false,
     }
-    Ok(warnings)
 }
 
-/// Checks every operand on the way.
-fn text_used_as_numbers(tokens: &[Token], tables: &[&Table]) -> Result<Vec<Range<usize>>> {
-    let statement = Statement { tokens, tables };
-    let mut found = Vec::new();
-    for place in (0..tokens.len()).filter(|&place| starts_value(tokens, place)) {
-        if follows(tokens, place, ARITHMETIC) || follows(tokens, place, "||") {
-            continue;
-        }
-        let value = operand(tokens, place);
-        statement.check_constant(place, value)?;
-        let end = place + value.len();
-        let is_ordering =
-            is_at(tokens, end + usize::from(is_at(tokens, end, "not")), "< <= > >= between");
-        for start in compared_with(tokens, place, end)? {
-            let other = operand(tokens, start);
-            for (constant, start, other) in [(value, start, other), (other, place, value)] {
-                statement.check_comparison(bare(constant), bare(other))?;
-                let is_number =
-                    is_constant(constant) && constant.iter().all(|it| it.kind != Kind::Text);
-                if is_ordering && is_number && statement.is_text_column(other) {
-                    found.push(start..start + other.len());
-                }
-            }
-        }
-        for term in terms_of_arithmetic(value) {
-            match bare(&value[term.clone()]) {
-                [text] if text.kind == Kind::Text => {
-                    return Err(text.fail(format!(
-                        "this is text, and the same in every row; {IN_DOUBLE_QUOTES}"
-                    )));
-                }
-                column if statement.is_text_column(column) => {
-                    found.push(place + term.start..place + term.end)
-                }
-                _ => {}
-            }
-        }
-    }
-    Ok(found)
+/// The numbers and texts of a constant.
+fn literals(node: &Node) -> Vec<&Node> {
+    let nodes = node.is_constant().then(|| node.descendants()).into_iter().flatten();
+    nodes.filter(|node| node.children.is_empty()).collect()
 }
 
-/// The places of what an operand adds, multiplies and so on, if it does.
-fn terms_of_arithmetic(value: &[Token]) -> Vec<Range<usize>> {
-    let signs = Vec::from_iter(outermost(value).filter(|&place| value[place].is(ARITHMETIC)));
-    let starts = [0].into_iter().chain(signs.iter().map(|sign| sign + 1));
-    let terms = starts.zip(signs.iter().copied().chain([value.len()]));
-    if signs.is_empty() { Vec::new() } else { terms.map(|(start, end)| start..end).collect() }
-}
-
-/// The places of the operands that the one from `start` to `end` is compared with.
-fn compared_with(tokens: &[Token], start: usize, end: usize) -> Result<Vec<usize>> {
-    let is = |place, any| is_at(tokens, place, any);
-    let sign = end + usize::from(is(end, "not"));
-    Ok(match sign {
-        _ if is(sign, COMPARISONS) => {
-            let other = operand(tokens, sign + 1);
-            // SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.
-            if is(sign + 1 + other.len(), COMPARISONS) {
-                return Err(tokens[sign + 1 + other.len()].fail(
-                    "two comparisons need `and` or `or` between them, as in 1 < x and x < 5",
-                ));
-            }
-            for side in [&tokens[start..end], other] {
-                if let [null] = bare(side)
-                    && null.is("null")
-                {
-                    return Err(null
-                        .fail("nothing equals an empty cell; write `is null`, or `is not null`"));
-                }
-            }
-            vec![sign + 1]
-        }
-        _ if is(sign, "is") => {
-            let words = tokens[sign..].iter().take_while(|it| it.is("is not distinct from"));
-            vec![sign + words.count()]
-        }
-        _ if is(sign, "between") => vec![sign + 1, sign + operand(tokens, sign + 1).len() + 2],
-        _ if is(sign, "in") && is(sign + 1, "(") => {
-            let list = &tokens[sign + 2..after_brackets(tokens, sign + 1) - 1];
-            let commas = outermost(list).filter(|&place| list[place].is(","));
-            [sign + 2].into_iter().chain(commas.map(|comma| sign + 3 + comma)).collect()
-        }
-        _ if follows(tokens, start, "case") => parts_of_case(tokens, start - 1)
-            .filter(|&part| is(part, "when"))
-            .map(|when| when + 1)
-            .collect(),
-        _ => Vec::new(),
-    })
-}
-
-fn is_constant(value: &[Token]) -> bool {
-    value.iter().any(Token::is_typed) && !value.iter().any(Token::is_name)
-}
-
-impl Statement<'_> {
-    fn column_called(&self, token: &Token) -> Option<&Column> {
-        self.tables.iter().find_map(|table| table.column(&token.unquoted()))
+impl Linter<'_> {
+    fn fail<T>(&self, node: &Node, message: impl std::fmt::Display) -> Result<T> {
+        Err(self.statement.fail(node, message))
     }
 
-    /// The column that an operand is, unless `as` has given its name to something else.
-    fn column(&self, value: &[Token]) -> Option<&Column> {
-        let name = match value {
-            [name] => name,
-            [_, dot, name] if dot.is(".") => name,
-            _ => return None,
+    fn value_of(&self, literal: &Node) -> String {
+        self.statement.tokens[literal.span.start].unquoted()
+    }
+
+    fn names_a_column(&self, literal: &Node) -> bool {
+        let name = self.value_of(literal);
+        self.tables.iter().any(|table| table.column(&name).is_some())
+    }
+
+    fn check(&self, node: &Node) -> Result<()> {
+        node.children
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, _)| self.check_operand(node, index))?;
+        let Some((first, rest)) = node.children.split_first() else { return Ok(()) };
+        let others: Vec<&Node> = match node.kind {
+            Kind::Select { .. } => return self.check_stars(node),
+            Kind::Binary(Operator::Is | Operator::IsNot) | Kind::Between | Kind::In => {
+                rest.iter().collect()
+            }
+            Kind::Case { has_base: true } => rest.chunks_exact(2).map(|pair| &pair[0]).collect(),
+            _ if is_comparison(node) => {
+                self.check_sides(first, &rest[0])?;
+                vec![&rest[0]]
+            }
+            _ => return Ok(()),
         };
-        let mut pairs = self.tokens.windows(2);
-        let is_alias = pairs.any(|it| it[0].is("as") && it[0].is_typed() && it[1].equals(name));
-        if name.is_name() && !is_alias { self.column_called(name) } else { None }
+        others.into_iter().try_for_each(|other| {
+            self.check_compared(first.bare(), other.bare())?;
+            self.check_compared(other.bare(), first.bare())
+        })
     }
 
-    fn is_text_column(&self, value: &[Token]) -> bool {
-        self.column(bare(value)).is_some_and(|column| column.cell_type == CellType::Text)
+    fn check_stars(&self, select: &Node) -> Result<()> {
+        match select.children.iter().find(|child| matches!(child.kind, Kind::Star { .. })) {
+            Some(star) if Grouping::of(self.statement, select).is_some() => {
+                self.fail(star, "a group has many rows, so name the columns in place of *")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_sides(&self, left: &Node, right: &Node) -> Result<()> {
+        // SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.
+        let earlier = match (is_comparison(left), is_comparison(right)) {
+            (true, _) => Some(left),
+            (_, true) => Some(&right.children[0]),
+            _ => None,
+        };
+        if let Some(earlier) = earlier {
+            return Err(self.statement.tokens[earlier.span.end]
+                .fail("two comparisons need `and` or `or` between them, as in 1 < x and x < 5"));
+        }
+        match [left, right].map(Node::bare).into_iter().find(|it| matches!(it.kind, Kind::Null)) {
+            Some(null) => {
+                self.fail(null, "nothing equals an empty cell; write `is null`, or `is not null`")
+            }
+            None => Ok(()),
+        }
     }
 
     /// A constant where something that differs from row to row was meant.
-    fn check_constant(&self, place: usize, value: &[Token]) -> Result<()> {
-        let (tokens, end) = (self.tokens, place + value.len());
-        let constants = Vec::from_iter(value.iter().filter(|it| it.kind != Kind::Sign));
-        let (true, Some(first)) = (is_constant(value), constants.first()) else { return Ok(()) };
-        let is_compared =
-            is_at(tokens, end, COMPARISONS) || is_at(tokens, end, "is in not between like glob");
-        let is_alone_before_or =
-            follows(tokens, place, "( , where having when on") && is_at(tokens, end, "or");
-        if follows(tokens, place, "or") && !is_compared || is_alone_before_or {
-            return Err(first.fail(
-                "each side of `or` needs a comparison of its own; write it like x in (2, 3)",
-            ));
+    fn check_operand(&self, parent: &Node, index: usize) -> Result<()> {
+        let operand = &parent.children[index];
+        let literals = literals(operand);
+        let Some(&first) = literals.first() else { return Ok(()) };
+        if parent.is_arithmetic() && matches!(operand.bare().kind, Kind::Text) {
+            let cause = format!("this is text, and the same in every row; {IN_DOUBLE_QUOTES}");
+            return self.fail(first, cause);
         }
-        let clause =
-            tokens[..place].iter().rfind(|it| it.is("by select from where having limit ("));
-        let is_key =
-            follows(tokens, place, "by ,") && clause.is_some_and(|it| it.is("by")) && !is_compared;
-        let is_argument_of = |any| follows(tokens, place, "(") && follows(tokens, place - 1, any);
-        let is_summed_up =
-            is_argument_of(AGGREGATES) || is_argument_of("min max") && is_at(tokens, end, ")");
-        let is_reckoned = constants.len() > 1 && split_list(bare(value)).len() == 1;
-        let names_columns = constants.iter().all(|it| self.column_called(it).is_some());
+        let (mut is_key, mut is_summed_up) = (false, false);
+        match &parent.kind {
+            Kind::Binary(Operator::Or) => {
+                let cause =
+                    "each side of `or` needs a comparison of its own; write it like x in (2, 3)";
+                return self.fail(first, cause);
+            }
+            Kind::Clause(Clause::GroupBy | Clause::OrderBy | Clause::PartitionBy) => is_key = true,
+            Kind::Call { name, .. } if index == 0 => {
+                is_summed_up = is_aggregate(name, parent.operands().len());
+                if name == "count" && matches!(first.kind, Kind::Number) {
+                    return Ok(());
+                }
+            }
+            Kind::Binary(Operator::Concat) => return Ok(()),
+            _ if parent.is_arithmetic() => return Ok(()),
+            _ => {}
+        }
+        let is_reckoned = literals.len() > 1 && !matches!(operand.kind, Kind::Brackets);
+        let names_columns = || literals.iter().all(|literal| self.names_a_column(literal));
         match first.kind {
-            Kind::Text if is_key || is_summed_up && names_columns => {
-                Err(first.fail(format!("this is text, not the column; {IN_DOUBLE_QUOTES}")))
+            Kind::Text if is_key || is_summed_up && names_columns() => {
+                self.fail(first, format!("this is text, not the column; {IN_DOUBLE_QUOTES}"))
             }
             // `across` makes columns such as `5` and `6`.
-            Kind::Number
-                if names_columns && (is_summed_up || is_reckoned) && !is_argument_of("count") =>
-            {
-                let number = &first.text;
-                Err(first.fail(format!(
+            Kind::Number if (is_summed_up || is_reckoned) && names_columns() => {
+                let number = self.value_of(first);
+                self.fail(first, format!(
                     "this is a number; for the column write \"{number}\", and for the number {number}.0"
-                )))
+                ))
             }
             _ => Ok(()),
         }
     }
 
     /// A constant that the other side of its comparison can never be.
-    fn check_comparison(&self, constant: &[Token], other: &[Token]) -> Result<()> {
-        let (true, Some(token)) = (is_constant(constant), constant.last()) else { return Ok(()) };
-        let is_text = constant.len() == 1 && token.kind == Kind::Text;
-        let may_be_text = |(place, it): (usize, &Token)| match self.column_called(it) {
-            _ if is_at(other, place + 1, "(") || it.is("null") => false,
-            Some(column) if it.is_name() => column.cell_type == CellType::Text,
-            _ => it.is_name() || it.kind == Kind::Text,
+    fn check_compared(&self, constant: &Node, other: &Node) -> Result<()> {
+        let Some(&last) = literals(constant).last() else { return Ok(()) };
+        let is_text = matches!(constant.kind, Kind::Text);
+        let may_be_text = |node: &Node| match node.kind {
+            Kind::Column { .. } | Kind::Reference { .. } => {
+                node.class.column().is_none() || node.class.is_text_column()
+            }
+            Kind::Text | Kind::Case { .. } | Kind::Cast | Kind::Collate | Kind::Query => true,
+            _ => false,
         };
-        let is_text_expected = !is_constant(other) && other.iter().enumerate().any(may_be_text);
-        if is_text && self.column_called(token).is_some() && !is_text_expected {
-            return Err(token.fail(format!("this is text, not the column; {IN_DOUBLE_QUOTES}")));
+        let is_text_expected = !other.is_constant() && other.descendants().any(may_be_text);
+        if is_text && !is_text_expected && self.names_a_column(last) {
+            return self.fail(last, format!("this is text, not the column; {IN_DOUBLE_QUOTES}"));
         }
-        let Some(Column { name, cell_type, meaning: Some(_), .. }) = self.column(other) else {
+        let text = self.value_of(last);
+        if is_text && other.class.is_numeric() && ["inf", "∞"].contains(&&*text.to_lowercase()) {
+            return self.fail(last, "this is text; for infinity, write inf without quotes");
+        }
+        let Some(Column { name, cell_type, meaning: Some(_), .. }) = other.class.column() else {
             return Ok(());
         };
         let is_stored = self.tables.iter().all(|table| table.kind.is_some());
-        let (text, known) = (token.unquoted(), values_of_column(name));
-        Err(token.fail(match &**name {
+        let known = values_of_column(name);
+        self.fail(last, match &**name {
             "dice" if *cell_type == CellType::Text && !is_text => {
                 "`dice` holds text such as '[1 2 3]'; for their number write dice_count, and for a face how_many(dice, 1)".into()
             }
@@ -226,7 +192,28 @@ impl Statement<'_> {
                 format!("`{name}` is never this; {}", choices(&text, &known))
             }
             _ => return Ok(()),
-        }))
+        })
+    }
+
+    fn counted_condition(&self, node: &Node) -> Option<String> {
+        let Kind::Call { name, is_distinct: false, .. } = &node.kind else { return None };
+        let inside = node.operands().first().filter(|_| name == "count")?.bare();
+        let is_condition = is_comparison(inside)
+            || matches!(
+                inside.kind,
+                Kind::Binary(Operator::Is | Operator::IsNot | Operator::And | Operator::Or)
+                    | Kind::Unary(UnaryOperator::Not)
+                    | Kind::Between
+                    | Kind::In
+                    | Kind::Predicate
+            );
+        is_condition.then(|| {
+            let text = text_of(self.statement.tokens_of(inside));
+            format!(
+                "count({text}) counts the rows for which this is false too; write sum({text}) for \
+                 those for which it is true"
+            )
+        })
     }
 }
 
@@ -234,20 +221,4 @@ fn is_spelled_as_dice(text: &str) -> bool {
     let faces = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let is_face = |face: &str| face.parse::<i64>().is_ok_and(|number| number.to_string() == face);
     faces.is_some_and(|faces| faces.split(' ').all(is_face))
-}
-
-fn counted_condition(tokens: &[Token], place: usize) -> Option<String> {
-    if !is_at(tokens, place, "count") || !is_at(tokens, place + 1, "(") {
-        return None;
-    }
-    let inside = bare(&tokens[place + 1..after_brackets(tokens, place + 1)]);
-    let has = |words| outermost(inside).any(|place| inside[place].is(words));
-    let is_condition = has(COMPARISONS) || has("in like glob between is and or not");
-    (is_condition && !has("case distinct select")).then(|| {
-        let text = text_of(inside);
-        format!(
-            "count({text}) counts the rows for which this is false too; write sum({text}) for \
-             those for which it is true"
-        )
-    })
 }

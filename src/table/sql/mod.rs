@@ -1,19 +1,25 @@
-//! SQL as a row of tokens. SQLite does all the parsing; the tokens serve to put a statement
-//! together, to guard it against SQL's surprises, and to trace an error back to the config.
+//! SQL from text to the statement that SQLite runs.
+//!
+//! `tokens` remembers where each word was typed. `parse` gives those words to SQLite's grammar and
+//! builds a `tree`, in which `resolve` says what each name refers to. The `lints`, the `grouping`
+//! and the `rewrite` are walks of that tree, and `errors` traces a complaint back to the config.
 
-mod clauses;
 mod errors;
-mod groups;
+mod grouping;
 mod lints;
-mod operands;
-mod render;
+mod parse;
+mod resolve;
+mod rewrite;
 mod terms;
 mod tokens;
+mod tree;
 
-pub use clauses::{NATURAL, sort_naturally};
-pub use errors::explain;
-pub use groups::{REFUSE, TWO_VALUES, guard_groups, has_aggregate, is_only_summed_up, mixed_group};
-pub use lints::{AS_NUMBER, IN_DOUBLE_QUOTES, lint};
-pub use render::{REMAINDER, as_typed, render};
+pub use errors::{ONLY_READING, explain, mixed_group};
+pub use grouping::{AggregateCall, FIRST, GroupPlan, TWO_VALUES};
+pub use lints::{IN_DOUBLE_QUOTES, lint};
+pub use parse::Statement;
+pub use rewrite::{
+    AS_NUMBER, NATURAL, REFUSE, REMAINDER, Rewritten, Tactics, hidden_part, rewrite,
+};
 pub use terms::{Term, sort_terms};
-pub use tokens::{Kind, Token, Written, quoted, sql};
+pub use tokens::{SqlText, Token, Written, quoted, sql};

@@ -1,16 +1,20 @@
 //! The expressions under `by`, `show` and `sort`, with the names and meanings of their columns.
 
 use super::lints::IN_DOUBLE_QUOTES;
-use super::tokens::{Kind, Token, Written, outermost, split_list, sql, text_of};
-use crate::failure::Result;
+use super::parse::Statement;
+use super::tokens::{Token, TokenKind, Written, outermost, split_list, sql, text_of};
+use super::tree::{Kind, Node};
+use crate::failure::{Failure, Result};
 use crate::store::{Across, Origin};
 use crate::table::source::{Column, Table, in_words, label_of};
 use crate::text::words::uncapitalised;
 
+const ROWS: &str = "Rows: how many there are.";
+
 #[derive(Clone)]
 pub struct Term {
-    /// At least one.
-    pub tokens: Vec<Token>,
+    /// `select (expression)`.
+    statement: Statement,
     pub name: String,
     pub meaning: Option<String>,
     /// Whether `as` gave it its name.
@@ -25,21 +29,19 @@ impl Term {
     ) -> Result<Vec<Self>> {
         let mut terms = Vec::new();
         for written in items {
-            let of_column = |column: &Column| Self {
-                tokens: vec![Token::naming(&column.name, written)],
-                name: column.name.clone(),
-                meaning: column.meaning.clone(),
-                is_named: false,
-            };
             // So a column called `3` or `Last name` needs no quotes.
             if let Some(column) = from.column(written.text.trim()) {
-                terms.push(of_column(column));
+                terms.push(Self::of_column(column, written)?);
                 continue;
             }
             for piece in pieces(written)? {
                 match (&piece[..], from.column(&text_of(&piece))) {
-                    ([star], _) if star.is("*") => terms.extend(from.columns.iter().map(of_column)),
-                    (_, Some(column)) => terms.push(of_column(column)),
+                    ([star], _) if star.is("*") => {
+                        for column in from.visible_columns() {
+                            terms.push(Self::of_column(column, written)?);
+                        }
+                    }
+                    (_, Some(column)) => terms.push(Self::of_column(column, written)?),
                     _ => terms.push(Self::new(piece, from)?),
                 }
             }
@@ -47,17 +49,25 @@ impl Term {
         Ok(terms)
     }
 
+    pub fn of_column(column: &Column, written: &Written) -> Result<Self> {
+        let statement = parse(&[Token::naming(&column.name, written)])?;
+        let (name, meaning) = (column.name.clone(), column.meaning.clone());
+        Ok(Self { statement, name, meaning, is_named: false })
+    }
+
     /// The number of rows, even where a column is called `count(*)`.
     pub fn count() -> Self {
-        let meaning = Some("Rows: how many there are.".to_owned());
-        Self { tokens: sql("count ( * )"), name: "count(*)".into(), meaning, is_named: false }
+        let statement = parse(&sql("count ( * )")).expect("this is an expression");
+        Self { statement, name: "count(*)".into(), meaning: Some(ROWS.into()), is_named: false }
     }
 
     fn new(mut tokens: Vec<Token>, from: &Table) -> Result<Self> {
         let keyword = outermost(&tokens).find(|&place| place > 0 && tokens[place].is("as"));
         let alias = match keyword.map(|place| tokens.split_off(place)).as_deref() {
             None => None,
-            Some([_, name]) if name.kind != Kind::Sign && !name.unquoted().trim().is_empty() => {
+            Some([_, name])
+                if name.kind != TokenKind::Sign && !name.unquoted().trim().is_empty() =>
+            {
                 Some(name.unquoted().trim().to_owned())
             }
             Some(rest) => {
@@ -67,10 +77,30 @@ impl Term {
                 ));
             }
         };
-        let column = column_of(&tokens, from).map(|column| column.name.clone());
+        let statement = parse(&tokens)?;
         let is_named = alias.is_some();
-        let name = alias.or(column).unwrap_or_else(|| text_of(&tokens));
-        Ok(Self { meaning: meaning_of(&tokens, from), name, tokens, is_named })
+        let mut term = Self { statement, name: text_of(&tokens), meaning: None, is_named };
+        let column = term.column(from).map(|column| column.name.clone());
+        term.meaning = term.meaning_of(term.node(), from);
+        term.name = alias.or(column).unwrap_or(term.name);
+        Ok(term)
+    }
+
+    /// Another expression, under the same name.
+    pub fn with_tokens(&self, tokens: &[Token]) -> Result<Self> {
+        Ok(Self { statement: parse(tokens)?, ..self.clone() })
+    }
+
+    fn node(&self) -> &Node {
+        let brackets = &self.statement.root.children[0].children[0].children[0];
+        match (&brackets.kind, &brackets.children[..]) {
+            (Kind::Brackets, [inside]) => inside,
+            _ => brackets,
+        }
+    }
+
+    pub fn fail(&self, message: impl std::fmt::Display) -> Failure {
+        self.statement.fail(self.node(), message)
     }
 
     pub fn one(written: &Written, from: &Table) -> Result<Self> {
@@ -93,37 +123,55 @@ impl Term {
     }
 
     pub fn is_aggregate(&self) -> bool {
-        super::has_aggregate(&self.tokens)
+        let select = self.statement.root.children[0].id();
+        self.node().descendants().any(|node| node.is_aggregate_of(select))
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.node().kind, Kind::Text | Kind::Number)
     }
 
     pub fn mentions(&self, column: &str) -> bool {
-        let is_call = |place: usize| self.tokens.get(place + 1).is_some_and(|next| next.is("("));
-        let mut tokens = self.tokens.iter().enumerate();
-        tokens.any(|(place, it)| {
-            it.is_name() && it.unquoted().eq_ignore_ascii_case(column) && !is_call(place)
+        self.node().descendants().any(|node| {
+            matches!(&node.kind, Kind::Column { name, .. } if name.eq_ignore_ascii_case(column))
         })
     }
 
     /// The column that it is, if it is just one.
     pub fn column<'t>(&self, from: &'t Table) -> Option<&'t Column> {
-        column_of(&self.tokens, from)
+        column_of(self.node(), from)
     }
 
     /// The width, if it is `bin(x, width)`.
     pub fn bin_width(&self) -> Option<f64> {
-        let [function, .., comma, width, _] = &self.tokens[..] else { return None };
-        let is_bin = function.is("bin") && comma.is(",") && outermost(&self.tokens).count() == 2;
-        if is_bin { width.text.parse().ok() } else { None }
+        match (&self.node().kind, &self.node().children[..]) {
+            (Kind::Call { name, .. }, [_, width @ Node { kind: Kind::Number, .. }])
+                if name == "bin" =>
+            {
+                self.text_of(width).parse().ok()
+            }
+            _ => None,
+        }
     }
 
     pub fn bracketed(&self) -> Vec<Token> {
-        [&sql("("), &self.tokens[..], &sql(")")].concat()
+        self.statement.tokens[1..].to_vec()
     }
 
     pub fn equals(&self, other: &Self) -> bool {
-        self.tokens.len() == other.tokens.len()
-            && self.tokens.iter().zip(&other.tokens).all(|(a, b)| a.equals(b))
+        let [a, b] = [self, other].map(|term| &term.statement.tokens);
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.equals(b))
     }
+
+    fn text_of(&self, node: &Node) -> String {
+        text_of(self.statement.tokens_of(node))
+    }
+}
+
+fn parse(expression: &[Token]) -> Result<Statement> {
+    let mut statement = Statement::parse([&sql("select ("), expression, &sql(")")].concat())?;
+    statement.resolve_alone();
+    Ok(statement)
 }
 
 /// What to sort by. A term that is the name of one of the answer's columns becomes its number.
@@ -147,7 +195,7 @@ pub fn sort_terms(items: &[Written], answer: &[Term], from: &Table) -> Result<Ve
             continue;
         }
         for piece in pieces(written)? {
-            let is_constant = matches!(piece[0].kind, Kind::Text | Kind::Number)
+            let is_constant = matches!(piece[0].kind, TokenKind::Text | TokenKind::Number)
                 && piece[1..].iter().all(|token| token.is("asc desc"));
             terms.push(match named(&text_of(&piece), written) {
                 None if is_constant => {
@@ -171,7 +219,7 @@ fn pieces(written: &Written) -> Result<Vec<Vec<Token>>> {
     let tokens = written.tokens()?;
     for place in outermost(&tokens).filter(|&place| place > 0 && tokens[place].is(",")) {
         if let Some([before, comma, after]) = tokens.get(place - 1..place + 2)
-            && [before, after].iter().all(|token| token.kind == Kind::Number)
+            && [before, after].iter().all(|token| token.kind == TokenKind::Number)
             && !after.follows_space
         {
             return Err(comma.fail("a number has no comma here; write 1000, or 0.5"));
@@ -184,71 +232,74 @@ fn pieces(written: &Written) -> Result<Vec<Vec<Token>>> {
     Ok(pieces.into_iter().map(<[Token]>::to_vec).collect())
 }
 
-fn column_of<'t>(tokens: &[Token], from: &'t Table) -> Option<&'t Column> {
-    let [name] = tokens else { return None };
-    if name.is_name() { from.column(&name.unquoted()) } else { None }
+fn column_of<'t>(node: &Node, from: &'t Table) -> Option<&'t Column> {
+    if let Kind::Column { source: None, name, .. } = &node.kind { from.column(name) } else { None }
 }
 
-/// Plain English for a column, or for a function of one.
-fn meaning_of(tokens: &[Token], from: &Table) -> Option<String> {
-    if let Some(column) = column_of(tokens, from) {
-        return column.meaning.clone();
-    }
-    let [function, open, inside @ .., _] = tokens else { return None };
-    if !open.is("(") || outermost(tokens).count() != 2 {
-        return None;
-    }
-    let arguments = split_list(inside);
-    let second = arguments.get(1).map(|tokens| text_of(tokens));
-    let function = function.text.to_lowercase();
-    if function == "count" && text_of(inside) == "*" {
-        return Term::count().meaning;
-    }
-    let label_of_argument = |place: usize| {
-        let tokens = arguments.get(place)?;
-        let meaning =
-            meaning_of(tokens, from).map(|meaning| label_of("", Some(&meaning)).to_owned());
-        meaning.or_else(|| Some(in_words(&column_of(tokens, from)?.name)))
-    };
-    let label = &*label_of_argument(0)?;
-    // Two columns that `across` made differ only in its value.
-    let pair = |between: &str| {
-        let side =
-            |place: usize| match column_of(arguments.get(place)?, from).and_then(Column::across) {
+impl Term {
+    /// Plain English for a column, or for a function of one.
+    fn meaning_of(&self, node: &Node, from: &Table) -> Option<String> {
+        if let Some(column) = column_of(node, from) {
+            return column.meaning.clone();
+        }
+        let Kind::Call { name: function, is_distinct: false, .. } = &node.kind else { return None };
+        let arguments = node.operands();
+        if arguments.len() < node.children.len() {
+            return None;
+        }
+        if function == "count" && arguments.is_empty() {
+            return Some(ROWS.into());
+        }
+        let second = arguments.get(1).map(|argument| self.text_of(argument));
+        let label_of_argument = |index: usize| {
+            let argument = arguments.get(index)?;
+            let meaning = self.meaning_of(argument, from);
+            let label = meaning.map(|meaning| label_of("", Some(&meaning)).to_owned());
+            label.or_else(|| Some(in_words(&column_of(argument, from)?.name)))
+        };
+        let label = &*label_of_argument(0)?;
+        // Two columns that `across` made differ only in its value.
+        let pair = |between: &str| {
+            let side = |place: usize| match column_of(arguments.get(place)?, from)
+                .and_then(Column::across)
+            {
                 Some(value) => Some(value.to_owned()),
                 None => label_of_argument(place).map(|label| uncapitalised(&label)),
             };
-        Some(format!("{} {between} {}", side(0)?, side(1)?))
-    };
-    let of = uncapitalised(label);
-    let is_dice = label == "Dice";
-    let label = match (&*function, second) {
-        ("bin" | "round" | "floor" | "ceil" | "sorted", _) => label.to_owned(),
-        ("mean" | "avg", None) => format!("Mean {of}"),
-        ("mean", Some(_)) => format!("Weighted mean {of}"),
-        ("median", None) => format!("Median {of}"),
-        ("median", Some(_)) => format!("Weighted median {of}"),
-        ("geomean", None) => format!("Geometric mean of {of}"),
-        ("stdev", None) => format!("Standard deviation of {of}"),
-        ("stdev", Some(_)) => format!("Weighted standard deviation of {of}"),
-        ("margin", None) => format!("Margin of error of mean {of}"),
-        ("percentile", Some(share)) if arguments.len() > 2 => {
-            format!("Weighted percentile {share} of {of}")
-        }
-        ("percentile", Some(share)) => format!("Percentile {share} of {of}"),
-        ("correl", Some(_)) => format!("Correlation of {}", pair("and")?),
-        ("slope", Some(_)) => format!("Slope of {}", pair("against")?),
-        ("intercept", Some(_)) => format!("Intercept of {}", pair("against")?),
-        ("rsq", Some(_)) => format!("R² of {}", pair("against")?),
-        ("min", None) => format!("Minimum {of}"),
-        ("max", None) => format!("Maximum {of}"),
-        ("sum", None) => format!("Total {of}"),
-        ("how_many", Some(face)) if is_dice => format!("Dice that show {face}"),
-        ("how_many", Some(jewel)) => format!("Jewels that are {}", jewel.trim_matches('\'')),
-        ("different", None) => format!("Different {}", if is_dice { "faces" } else { "jewels" }),
-        ("sum_of", None) => "Sum of the dice".to_owned(),
-        ("product_of", None) => "Product of the dice".to_owned(),
-        _ => return None,
-    };
-    Some(label + ".")
+            Some(format!("{} {between} {}", side(0)?, side(1)?))
+        };
+        let of = uncapitalised(label);
+        let is_dice = label == "Dice";
+        let label = match (&**function, second) {
+            ("bin" | "round" | "floor" | "ceil" | "sorted", _) => label.to_owned(),
+            ("mean" | "avg", None) => format!("Mean {of}"),
+            ("mean", Some(_)) => format!("Weighted mean {of}"),
+            ("median", None) => format!("Median {of}"),
+            ("median", Some(_)) => format!("Weighted median {of}"),
+            ("geomean", None) => format!("Geometric mean of {of}"),
+            ("stdev", None) => format!("Standard deviation of {of}"),
+            ("stdev", Some(_)) => format!("Weighted standard deviation of {of}"),
+            ("margin", None) => format!("Margin of error of mean {of}"),
+            ("percentile", Some(share)) if arguments.len() > 2 => {
+                format!("Weighted percentile {share} of {of}")
+            }
+            ("percentile", Some(share)) => format!("Percentile {share} of {of}"),
+            ("correl", Some(_)) => format!("Correlation of {}", pair("and")?),
+            ("slope", Some(_)) => format!("Slope of {}", pair("against")?),
+            ("intercept", Some(_)) => format!("Intercept of {}", pair("against")?),
+            ("rsq", Some(_)) => format!("R² of {}", pair("against")?),
+            ("min", None) => format!("Minimum {of}"),
+            ("max", None) => format!("Maximum {of}"),
+            ("sum", None) => format!("Total {of}"),
+            ("how_many", Some(face)) if is_dice => format!("Dice that show {face}"),
+            ("how_many", Some(jewel)) => format!("Jewels that are {}", jewel.trim_matches('\'')),
+            ("different", None) => {
+                format!("Different {}", if is_dice { "faces" } else { "jewels" })
+            }
+            ("sum_of", None) => "Sum of the dice".to_owned(),
+            ("product_of", None) => "Product of the dice".to_owned(),
+            _ => return None,
+        };
+        Some(label + ".")
+    }
 }

@@ -1,8 +1,12 @@
-//! Splitting SQL into words, numbers, quotes and signs, each of which knows where it was typed.
+//! SQL as tokens, each of which knows where it was typed. SQLite's tokenizer splits them. On top of
+//! it, a column may be called `limit` or `3_mean` without quotes, and a stray sign gets advice.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use sqlite3_parser::lexer::Splitter;
+use sqlite3_parser::lexer::sql::{Error, TokenType, Tokenizer};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Result};
@@ -11,8 +15,10 @@ use crate::text::columns::on_one_line;
 /// SQL's keywords that are also the names of our columns, or likely names for a user's.
 const KEYWORD_NAMES: &str = "limit order group from set table index to check default";
 /// After these, as after a sign, a value must come.
-pub(super) const BEFORE_A_VALUE: &str =
+const BEFORE_A_VALUE: &str =
     "select distinct where having on by and or not is like between case when then else as";
+/// The parser's tree is dropped recursively.
+const MAX_OPEN_BRACKETS: usize = 200;
 
 /// Text from a config or the command line.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -72,19 +78,20 @@ impl Written {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     /// In double quotes, or a word that must be put in them.
     Name,
     /// In single quotes.
     Text,
     Number,
+    Blob,
     Sign,
 }
 
 #[derive(Debug, Clone)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// As it was typed.
     pub text: String,
     pub follows_space: bool,
@@ -94,21 +101,21 @@ pub struct Token {
 impl Token {
     /// Whether it is one of these keywords or signs, which have spaces between them.
     pub fn is(&self, any: &str) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Sign)
+        matches!(self.kind, TokenKind::Word | TokenKind::Sign)
             && any.split(' ').any(|one| self.text.eq_ignore_ascii_case(one))
     }
 
     pub fn is_name(&self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Name)
+        matches!(self.kind, TokenKind::Word | TokenKind::Name)
     }
 
     pub fn unquoted(&self) -> String {
-        match self.text.split_at_checked(1) {
-            Some((quote @ ("\"" | "'" | "`"), rest)) => {
-                rest[..rest.len() - 1].replace(&quote.repeat(2), quote)
-            }
-            _ => self.text.clone(),
-        }
+        unquoted(&self.text)
+    }
+
+    pub(super) fn for_sqlite(&self) -> Cow<'_, str> {
+        let lacks_quotes = self.kind == TokenKind::Name && !self.text.starts_with(['"', '`']);
+        if lacks_quotes { quoted(&self.text).into() } else { (&self.text).into() }
     }
 
     /// Whether SQL would take the two for the same.
@@ -119,10 +126,14 @@ impl Token {
                 && self.unquoted().eq_ignore_ascii_case(&other.unquoted())
     }
 
+    /// A name that nobody typed.
+    pub fn name(name: &str) -> Self {
+        Self { kind: TokenKind::Name, text: quoted(name), follows_space: true, origin: None }
+    }
+
     /// A column's name that stands for all that was `written`.
     pub fn naming(column: &str, written: &Written) -> Self {
-        let origin = Some((Rc::new(written.clone()), 0));
-        Self { kind: Kind::Name, text: quoted(column), follows_space: true, origin }
+        Self { origin: Some((Rc::new(written.clone()), 0)), ..Self::name(column) }
     }
 
     pub fn is_typed(&self) -> bool {
@@ -140,7 +151,7 @@ impl Token {
 /// The tokens of the program's own SQL, in which spaces set all apart.
 pub fn sql(words: &str) -> Vec<Token> {
     let token = |text: &str| {
-        let kind = first_token(text).map_or(Kind::Sign, |(kind, _)| kind);
+        let kind = first_token(text).map_or(TokenKind::Sign, |(kind, _)| kind);
         Token { kind, text: text.to_owned(), follows_space: true, origin: None }
     };
     words.split(' ').map(token).collect()
@@ -148,6 +159,43 @@ pub fn sql(words: &str) -> Vec<Token> {
 
 pub fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\"").replace('\0', " "))
+}
+
+pub(super) fn unquoted(text: &str) -> String {
+    match text.split_at_checked(1) {
+        Some((quote @ ("\"" | "'" | "`"), rest)) => {
+            rest[..rest.len() - 1].replace(&quote.repeat(2), quote)
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// Tokens as the text that a parser reads.
+pub struct SqlText {
+    pub sql: String,
+    /// The offset of each token's end.
+    ends: Vec<usize>,
+}
+
+impl SqlText {
+    pub fn of(tokens: &[Token]) -> Self {
+        let (mut sql, mut ends) = (String::new(), Vec::new());
+        let mut follows_typed = true;
+        for token in tokens {
+            if token.follows_space || !follows_typed {
+                sql.push(' ');
+            }
+            sql += &token.for_sqlite();
+            ends.push(sql.len());
+            follows_typed = token.is_typed();
+        }
+        Self { sql, ends }
+    }
+
+    /// The index of the token at this offset, which at the end is their number.
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.ends.partition_point(|&end| end <= offset)
+    }
 }
 
 fn after_blanks(mut text: &str) -> &str {
@@ -162,45 +210,38 @@ fn after_blanks(mut text: &str) -> &str {
 }
 
 /// Its kind and its length.
-fn first_token(text: &str) -> Result<(Kind, usize), String> {
+fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
     let first = text.chars().next().unwrap_or_default();
     let word_end = |from: usize| {
         let end = text[from..].find(|c| !unicode_ident::is_xid_continue(c));
         end.map_or(text.len(), |length| from + length)
     };
+    // SQLite would take any sign beyond ASCII for a letter.
+    let is_foreign = |c: char| c == '$' || !c.is_ascii() && !unicode_ident::is_xid_continue(c);
     let advice = match first {
         '\'' | '"' | '`' => {
-            let mut end = 0;
-            while text[end..].starts_with(first) {
-                let unclosed = || format!("this quote is never closed; add the other {first}");
-                end += 2 + text[end + 1..].find(first).ok_or_else(unclosed)?;
-            }
-            return Ok((if first == '\'' { Kind::Text } else { Kind::Name }, end));
+            let unclosed = |_| format!("this quote is never closed; add the other {first}");
+            return split(text).map_err(unclosed);
         }
-        '0'..='9' | '.'
-            if text.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) =>
+        _ if word_end(0) > 0
+            || "(),.;+-*/%<>=".contains(first)
+            || ["!=", "||"].iter().any(|sign| text.starts_with(sign)) =>
         {
-            let mut end = word_end(0);
-            if text[end..].starts_with("..") {
+            if first.is_ascii_digit() && text[word_end(0)..].starts_with("..") {
                 return Err("SQL has no ranges; write it like `dice_count between 2 and 6`".into());
             }
-            if text[end..].starts_with('.') {
-                end = word_end(end + 1);
-            }
-            if text[..end].ends_with(['e', 'E']) && text[end..].starts_with(['+', '-']) {
-                end = word_end(end + 1);
-            }
-            // `across` makes names such as `3_mean`.
-            let is_number = text[..end].replace('_', "").parse::<f64>().is_ok();
-            return Ok((if is_number { Kind::Number } else { Kind::Name }, end));
+            let word =
+                text.find(|c: char| c.is_whitespace() || is_foreign(c)).unwrap_or(text.len());
+            // `across` makes names such as `3_mean` and `0.5_mean`, which are no numbers.
+            return Ok(split(&text[..word]).unwrap_or_else(|_| {
+                let end = word_end(0);
+                (
+                    TokenKind::Name,
+                    if text[end..].starts_with('.') { word_end(end + 1) } else { end },
+                )
+            }));
         }
-        _ if word_end(0) > 0 => return Ok((Kind::Word, word_end(0))),
-        _ if ["<=", ">=", "<>", "!=", "==", "||"].iter().any(|sign| text.starts_with(sign)) => {
-            return Ok((Kind::Sign, 2));
-        }
-        '(' | ')' | ',' | '.' | ';' | '+' | '-' | '*' | '/' | '%' | '<' | '>' | '=' => {
-            return Ok((Kind::Sign, 1));
-        }
+        '∞' => "write inf",
         '&' => "write `and` to join conditions, or || to join text",
         '|' => "write `or` to join conditions",
         '!' | '~' => "write `not`, or <> for \"differs from\"",
@@ -219,11 +260,28 @@ fn first_token(text: &str) -> Result<(Kind, usize), String> {
     Err(format!("{first:?} cannot stand here; {advice}"))
 }
 
+/// The first token of `text`, which starts with one.
+fn split(text: &str) -> Result<(TokenKind, usize), Error> {
+    let (token, length) = Tokenizer::new().split(text.as_bytes())?;
+    let kind = match token.map(|(_, kind)| kind) {
+        Some(TokenType::TK_STRING) => TokenKind::Text,
+        Some(TokenType::TK_INTEGER | TokenType::TK_FLOAT) => TokenKind::Number,
+        Some(TokenType::TK_BLOB) => TokenKind::Blob,
+        _ if text.starts_with(['"', '`']) => TokenKind::Name,
+        _ if text.starts_with(unicode_ident::is_xid_continue) => TokenKind::Word,
+        _ => TokenKind::Sign,
+    };
+    Ok((kind, length))
+}
+
 fn check_brackets(tokens: &[Token]) -> Result<()> {
     let mut open = Vec::new();
     for token in tokens {
         if token.is("(") {
             open.push(token);
+            if open.len() > MAX_OPEN_BRACKETS {
+                return Err(token.fail("too many brackets are open here; remove some"));
+            }
         } else if token.is(")") && open.pop().is_none() {
             return Err(token.fail("this bracket was never opened; remove it, or add the other"));
         }
@@ -239,12 +297,12 @@ fn with_keyword_names_quoted(mut tokens: Vec<Token>) -> Vec<Token> {
             || place > 0 && tokens[place - 1].is("distinct") && tokens[place].is("from");
         let token = &mut tokens[place];
         if wants_value && token.is(KEYWORD_NAMES) && !is_clause {
-            token.kind = Kind::Name;
+            token.kind = TokenKind::Name;
         }
         wants_value = match token.kind {
             // Where a value must come, a star is one.
-            Kind::Sign if token.is("*") => !wants_value,
-            Kind::Sign => !token.is(")"),
+            TokenKind::Sign if token.is("*") => !wants_value,
+            TokenKind::Sign => !token.is(")"),
             _ => token.is(BEFORE_A_VALUE),
         };
     }
@@ -259,11 +317,6 @@ pub(super) fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
         depth += i32::from(tokens[place].is("(")) - i32::from(tokens[place].is(")"));
         is_outside
     })
-}
-
-/// The place after the bracket that closes the one at `open`.
-pub(super) fn after_brackets(tokens: &[Token], open: usize) -> usize {
-    outermost(&tokens[open..]).nth(1).map_or(tokens.len(), |length| open + length)
 }
 
 /// The pieces between the commas that are in no brackets.
