@@ -7,6 +7,7 @@ mod against_baselines;
 mod answers;
 mod baselines;
 mod measure;
+mod own_tables;
 mod questions;
 mod ratios;
 mod run;
@@ -33,6 +34,7 @@ fn main() {
             threads::print(&is_wanted);
             ratios::print(&is_wanted);
             questions::print(&is_wanted);
+            own_tables::print(&is_wanted);
             questions::print_figures(&is_wanted);
         }
     }

@@ -63,7 +63,7 @@ fn check(cost: &Cost, right: &[Vec<f64>]) {
     }
 }
 
-fn print_row(name: &str, this: &Cost, other: Option<(&str, &Cost)>) {
+pub fn print_row(name: &str, this: &Cost, other: Option<(&str, &Cost)>) {
     let spelled =
         |cost: &Cost| format!("{:7.3} s {:4.0} MB", cost.cpu_seconds, cost.peak_megabytes);
     let beside = other.map(|(name, that)| {
@@ -77,7 +77,7 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
         return;
     }
     println!("\nquestions");
-    let folder = after("[dice.all]\ncount = 9");
+    let folder = after("[dice.all]\ncount = 9\n[dice.one]\ncount = 1");
     let sets = folder.path().join("out/all/sets.csv");
     let scripts = std::env::var_os(SCRIPTS_VARIABLE);
     for (function, by) in GROUPINGS {
@@ -99,6 +99,24 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
                 Some((&script.file_name().unwrap_or_default().to_string_lossy(), &theirs)),
             );
         }
+    }
+    // Each is another way to ask for the mean by the last die.
+    let right = right_rows(&sets, "mean", &["die_9"]);
+    for (name, key, tables) in [
+        ("mean by an expression", "cast(substr(a.dice, 18, 1) as integer) + 0", "'all/sets' a"),
+        ("mean after a join", "b.die_1", "'all/sets' a join 'one/sets' b on a.die_9 = b.die_1"),
+    ] {
+        let sql = format!("select {key}, mean(a.difficulty_pct) from {tables} group by 1");
+        let ask = |program: &OsStr| {
+            let arguments = ["query", "out", &sql, "--csv"];
+            let cost =
+                best(|| measure(under_parent(program).current_dir(folder.path()).args(arguments)));
+            check(&cost, &right);
+            cost
+        };
+        let earlier = std::env::var_os(EARLIER_VARIABLE).map(|program| ask(&program));
+        let ours = ask(env!("CARGO_BIN_EXE_puzzlelab").as_ref());
+        print_row(name, &ours, earlier.as_ref().map(|cost| ("the earlier build", cost)));
     }
 }
 
