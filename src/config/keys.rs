@@ -128,6 +128,8 @@ keys! {
     POINTS = key("points", POSED, RewritesTables);
     OVERRIDES = key("overrides", POSED, RewritesTables);
     GRADEBOOK = key("gradebook", POSED, RewritesTables).may_be_idle();
+    NEW_COLUMN = key("new_column", POSED, RewritesTables).may_be_idle();
+    OUT_OF = key("out_of", POSED, RewritesTables).may_be_idle();
     FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).may_be_idle();
 
     // Tables. A figure declares its own keys.
