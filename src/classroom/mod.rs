@@ -78,7 +78,9 @@ impl<K: PuzzleKind> Classroom<K> {
         let marked = marking.as_ref().and_then(|_| selection.picks.clone()).unwrap_or_default();
         let experiment = build(selection)?;
         let gradebook = match (&assignment.gradebook, &people) {
-            (Some(header), Some(people)) => Some(Gradebook::new(header, people, &assignment)?),
+            (Some(settings), Some(people)) => {
+                Some(Gradebook::new(settings, people, &assignment, K::BEST)?)
+            }
             _ => None,
         };
         let outline = experiment.outline().clone();
@@ -155,7 +157,7 @@ impl<K: PuzzleKind> Classroom<K> {
             ScoreCells { total_points: total.map(Decimal::from_ten_thousandths) }.write(scores);
         }
         if let Some(gradebook) = &self.gradebook {
-            *next() = gradebook.rows(marking, &totals);
+            *next() = gradebook.rows(&marking.people.table);
         }
     }
 }
@@ -176,8 +178,9 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         self.hand_out(context)?;
         context.record.notices.extend(self.assignment.notices.iter().cloned());
         self.find_answers(context)?;
-        let Some(marking) = &self.marking else { return Ok(()) };
+        let Some(marking) = &mut self.marking else { return Ok(()) };
         let puzzles = OfKind { kind: &self.experiment, picks: &self.marked };
+        marking.find_misplaced(&puzzles);
         gradebook::settle(self.gradebook.as_mut(), marking, &puzzles, &self.assignment, context)
     }
 

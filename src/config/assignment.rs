@@ -7,7 +7,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::raw::{Place, Raw, Section};
-use super::{Draws, Loading, Points, keys};
+use super::{Draws, GradebookSettings, Loading, Points, keys};
 use crate::failure::Result;
 use crate::lists::{
     ANSWER, AnswerFile, Class, Columns, FromFile, Given, InlineAnswers, NOTE, NamedFile, Notation,
@@ -37,8 +37,7 @@ pub struct Assignment {
     /// Answers in a file of their own, which are the ones marked if there are both.
     pub submissions: Option<AnswerFile>,
     pub overrides: Option<AnswerFile>,
-    /// The header of the grades' column.
-    pub gradebook: Option<Given<String>>,
+    pub gradebook: Option<GradebookSettings>,
     pub points: Points,
     /// The headers that `columns` gives.
     pub headers: BTreeMap<Role, Vec<String>>,
@@ -93,16 +92,7 @@ impl Assignment {
 
         assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
         assignment.headers = reading.columns.recorded();
-        match section.get(keys::GRADEBOOK) {
-            Some(raw) if assignment.submissions.is_none() => {
-                raw.warn("there are no grades without `answers`, so this has no effect yet")
-            }
-            Some(raw) => {
-                let value = raw.text()?.trim().to_owned();
-                assignment.gradebook = Some(Given { value, label: raw.label() });
-            }
-            None => {}
-        }
+        assignment.gradebook = GradebookSettings::read(section)?;
         if let Some(raw) = section.get(keys::INSTRUCTIONS)
             && !assignment.has_handout
         {
@@ -179,7 +169,7 @@ impl Assignment {
         recorded.sheet = reading.sheets.names().to_vec();
         recorded.handout = self.has_handout.then_some(true);
         recorded.points = self.points.recorded();
-        recorded.gradebook = self.gradebook.as_ref().map(|header| header.value.clone());
+        self.gradebook.iter().for_each(|gradebook| gradebook.record(recorded));
     }
 
     pub fn is_roster(&self) -> bool {

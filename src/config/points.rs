@@ -31,11 +31,26 @@ impl Points {
         self.0.contains_key(&verdict)
     }
 
-    /// The config's line that keeps these points, and gives 0 for a missing answer.
-    pub fn line_with_missing(&self) -> String {
+    /// The config's line that keeps these points, and gives `verdict` so many.
+    pub fn line_with(&self, verdict: Verdict, ten_thousandths: u64) -> String {
+        let mut all = self.0.clone();
+        all.insert(verdict, ten_thousandths);
         let number = |points: u64| Decimal::from_ten_thousandths(points.into()).trimmed();
-        let given = self.0.iter().map(|(verdict, &it)| format!("{verdict} = {}, ", number(it)));
-        format!("points = {{ {}missing = 0 }}", String::from_iter(given))
+        let given: Vec<_> =
+            all.iter().map(|(name, &it)| format!("{name} = {}", number(it))).collect();
+        format!("points = {{ {} }}", given.join(", "))
+    }
+
+    /// What is wrong, if the `best` verdict earns less than a merely valid answer.
+    pub fn inversion(&self, best: Verdict) -> Option<String> {
+        let valid = self.ten_thousandths(Verdict::Valid);
+        (valid > self.ten_thousandths(best)).then(|| {
+            format!(
+                "in `points`, `valid` earns more than `{best}`, which is the better answer; set \
+                 `{best}` too, as in {}",
+                self.line_with(best, valid)
+            )
+        })
     }
 
     pub(super) fn recorded(&self) -> BTreeMap<Verdict, String> {

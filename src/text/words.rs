@@ -52,13 +52,21 @@ fn joined_with_and(items: &[String]) -> String {
 
 /// A list that may be long, of which only the first few are shown.
 pub fn some_of(items: &[String]) -> String {
-    const MOST: usize = 20;
-    let more = (items.len() > MOST).then(|| format!("{} more", grouped(items.len() - MOST)));
+    first_of(items, 20)
+}
+
+/// The same with every item.
+pub fn all_of(items: &[String]) -> String {
+    first_of(items, items.len())
+}
+
+fn first_of(items: &[String], count: usize) -> String {
+    let more = (items.len() > count).then(|| format!("{} more", grouped(items.len() - count)));
     // Names may have commas of their own.
     let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
     let shown = items
         .iter()
-        .take(MOST)
+        .take(count)
         .map(|item| super::columns::on_one_line(&super::typed::excerpt(item)));
     Vec::from_iter(shown.chain(more)).join(separator)
 }

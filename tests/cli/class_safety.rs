@@ -107,13 +107,15 @@ fn the_report_counts_and_links_but_names_nobody_and_has_no_search_findings() {
 #[test]
 fn an_upload_leaves_alone_whoever_is_excused_or_handed_nothing_in() {
     let (lab, ran) = case("excused", |config| config);
-    ran.exits(0).says("excused (1): Vance, Omar.").says("nothing in (2): Quill, Tess; Ruiz, Ugo.");
+    ran.exits(0)
+        .says("(1): Vance, Omar (has EX).")
+        .says("nothing in (2): Quill, Tess (has 0.75); Ruiz, Ugo.");
     assert_eq!(
         lab.read("results/c/hw/gradebook.csv"),
         "Student,ID,SIS Login ID,Section,Homework 3 (88102)\n\"Holt, Mira\",41,mholt,Lab A,1\n"
     );
     let (lab, _) = case("excused", |config| config + "points = { missing = 0 }");
-    assert_eq!(cells(&lab, "gradebook", "ID"), "41 43 44");
+    assert_eq!(cells(&lab, "gradebook", "ID"), "41 44");
     let (lab, _) = marked(CANVAS, "name,answer\nAnn Lee,-\nBo Li,A1\n", "gradebook = 'HW (7)'");
     assert_eq!(cells(&lab, "gradebook", "ID"), "42");
 }
@@ -135,7 +137,7 @@ fn an_upload_is_spelled_for_the_system_that_imports_it() {
     assert!(upload.starts_with("LastName,FirstName,ID,") && upload.contains("\nLefèvre,Zoé,41,"));
     lab.run("query results/c \"select * from 'hw/gradebook'\"").exits(0).says("Lefèvre");
 
-    let upload = |class: &str| marked(class, "id,answer\n0041,*\n", "gradebook = 'HW'");
+    let upload = |class: &str| marked(class, "id,answer\n0041,*\n", "gradebook = 'HW'\nout_of = 1");
     let (lab, _) = upload("name,id,login,start\n=Ann,0041,-,*\n");
     assert_eq!(lab.read("results/c/hw/gradebook.csv"), "name,id,login,HW\n'=Ann,0041,-,1\n");
     upload("name,id,login,start\nAnn,0041,+ann,*\n").1.exits(2).says("`login` \"+ann\"");
@@ -146,19 +148,17 @@ fn full_marks_are_the_points_possible() {
     assert_eq!(grades(&case("out-of-ten", |config| config).0), ["10", "0"]);
     let reordered = "start,HW (7),Student\n,10.00,Points Possible\n*,,Ann Lee\n*,,Bo Li\n";
     assert_eq!(grades(&marked(reordered, ANN_IS_RIGHT, "gradebook = 'HW (7)'").0), ["10", "0"]);
-    marked(reordered, ANN_IS_RIGHT, "gradebook = 'HW(7)'").1.says("has a column `HW (7)`");
     let longer = "name,answer\nAnn Lee,*\nBo Li,* A1 A1 A1\n";
-    for (points, expected, warns) in [
-        ("valid = 0.25", ["10", "2.5"], false),
-        ("shortest = 10, valid = 4", ["10", "4"], false),
-        ("shortest = 5", ["5", "1"], true),
+    for (points, expected) in [
+        ("valid = 0.25", ["10", "2.5"]),
+        ("shortest = 10, valid = 4", ["10", "4"]),
+        ("shortest = 5", ["10", "2"]),
     ] {
-        let (lab, ran) =
+        let (lab, _) =
             marked(CANVAS, longer, &format!("gradebook = 'HW (7)'\npoints = {{ {points} }}"));
         assert_eq!(grades(&lab), expected);
-        assert_eq!(ran.err.contains("10 points possible"), warns, "{points}");
     }
-    let sheets = "name,Quiz [Total Pts: 20 Score] |9,start\nAnn,,*\nAnn,,*\nAnn,,*\n";
+    let sheets = "name,Quiz [Total Pts: 20 Score] |9,start\nAnn,,*\nAnn,,*\nAnn,,DEDEEEDED\n";
     let answers = "name,answer 1,answer 2,answer 3\nAnn,*,*,A1\n";
     assert_eq!(
         grades(&marked(sheets, answers, "gradebook = 'Quiz [Total Pts: 20 Score] |9'").0),
@@ -187,12 +187,12 @@ fn an_override_may_excuse_but_not_pass_full_marks_unnoticed() {
 #[test]
 fn excusing_is_from_a_whole_sheet() {
     let (class, answers) = ("name,start\nAnn,*\nAnn,*\n", "name,answer 1,answer 2\nAnn,*,A1\n");
-    let (lab, _) = marked(class, answers, "gradebook = 'HW'\noverrides = 'fixes.csv'");
+    let (lab, _) = marked(class, answers, "gradebook = 'HW'\nout_of = 2\noverrides = 'fixes.csv'");
     lab.write("fixes.csv", "name,question,points\nAnn,2,EX\n");
     lab.run("run c.toml").exits(2).says("whole sheet");
     lab.write("fixes.csv", "name,points\nAnn,EX\n");
     lab.run("run c.toml").exits(0).says("corrects 2 marks");
-    assert_eq!(grades(&lab), ["EX"]);
+    assert_eq!(column(&lab.table("hw/marks"), "points"), ["", ""]);
 }
 
 #[test]

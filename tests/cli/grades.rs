@@ -1,5 +1,7 @@
 //! Corrections, the file to upload, and the teacher's own words on paper.
 
+mod declared;
+
 use crate::lab::*;
 
 const HOMEWORK: &str =
@@ -46,36 +48,19 @@ fn corrected_marks_say_so_and_reach_the_gradebook_which_has_no_other_grade() {
 }
 
 #[test]
-fn an_upload_lowers_a_grade_only_by_an_override_even_under_a_mistyped_number() {
-    let (lab, _) = answered("gradebook = 'Quiz (88110)'");
+fn an_upload_lowers_a_grade_only_by_an_override() {
+    let (lab, _) = answered("gradebook = ' quiz (88101) '");
+    lab.write("a.csv", lab.read("a.csv").replace("help", "A1"));
     lab.run("run c.toml")
         .exits(0)
-        .says("has a column `Quiz (88101)`")
-        .says("already has other grades")
-        .says("has a higher grade (1): Marsh, Cy");
-    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88110)"), ["10"]);
-    lab.write("fixes.csv", "name,points\nCy Marsh,0.2\n");
+        .says("changes the grades that `Quiz (88101)` has for Okafor, Ada (has 7.00);")
+        .says("has a higher grade (1): Marsh, Cy (has 8.00).");
+    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88101)"), ["10"]);
     lab.write("c.toml", lab.read("c.toml") + "\noverrides = 'fixes.csv'");
-    lab.run("run c.toml").exits(0).says("other grades for Okafor, Ada; Marsh, Cy");
-    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88110)"), ["10", "2"]);
-    lab.write("c.toml", lab.read("c.toml").replace("88110", "88102"));
-    lab.run("run c.toml").exits(2).says("its number is that of `Homework 1 (88102)`");
-}
-
-#[test]
-fn a_retake_is_not_held_to_the_grades_or_the_points_of_the_first_try() {
-    let (lab, _) = answered("gradebook = 'Quiz (retake)'");
-    let ran = lab.run("run c.toml").exits(0);
-    assert!(!ran.err.contains("Quiz (88101)"), "{}", ran.err);
-    assert_eq!(column(&lab.table("x/gradebook"), "Quiz (retake)"), ["1", "0"]);
-}
-
-#[test]
-fn a_title_finds_its_column_with_a_year_or_moodles_ending() {
-    for (listed, given) in [("Quiz (2024) (88101)", "Quiz (2024)"), ("Quiz (Real)", "Quiz")] {
-        let (lab, _) = answered(&format!("gradebook = '{given}'"));
-        lab.write("class.csv", CANVAS.replace("Quiz (88101)", listed));
-        lab.run("run c.toml").exits(0).says("has a higher grade (1): Marsh, Cy");
+    for (fixes, grades) in [("answer\nCy Marsh,B1", "10"), ("points\nCy Marsh,0.2", "10 2")] {
+        lab.write("fixes.csv", format!("name,{fixes}\n"));
+        lab.run("run c.toml").exits(0);
+        assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88101)").join(" "), grades);
     }
 }
 
@@ -125,9 +110,10 @@ fn a_correction_on_a_sheet_needs_its_question() {
 }
 
 #[test]
-fn a_moodle_gradebook_has_names_and_ids_and_a_near_header_is_queried() {
-    answered("gradebook = 'Homework 1'").0.run("run c.toml").exits(0).says("`Homework 1 (88102)`");
-    let lab = Lab::with("[jewels.x]\nfrom = 'class.csv'\nanswers = 'a.csv'\ngradebook = 'Pendant'");
+fn a_moodle_gradebook_has_names_and_ids() {
+    let lab = Lab::with(
+        "[jewels.x]\nfrom = 'class.csv'\nanswers = 'a.csv'\ngradebook = 'Pendant'\nnew_column = true\nout_of = 1",
+    );
     lab.write("class.csv", "First name,Surname,ID number,Department,Email address,Exam,start\nAda,Okafor,900,Maths,ada@x.edu,1234,DEDEEEDED\n");
     lab.write("a.csv", "Email address,answer\nada@x.edu,B2\n");
     lab.run("run c.toml").exits(0);

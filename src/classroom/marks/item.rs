@@ -41,6 +41,14 @@ impl Item {
         }
     }
 
+    /// Whether something was handed in or corrected. An empty answer is right for a solved start.
+    pub fn has_work(&self, mark: &Mark) -> bool {
+        let is_answered = self.answer.as_ref().is_some_and(|answer| is_answer(&answer.text));
+        self.correction.is_some()
+            || mark.verdict != Verdict::Missing
+            || (is_answered && matches!(self.posed, Posed::Instance(_)))
+    }
+
     pub fn judge_and_correct(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
         let (mut marked, mut doubts) = self.judge(puzzles);
         if let Some(correction) = &self.correction {

@@ -64,10 +64,10 @@ impl Written {
 }
 
 impl Marking {
-    /// By the place of a question that earns nothing: a note on some other text that solves it.
-    pub(super) fn misplaced(&self, puzzles: &dyn Puzzles) -> HashMap<usize, String> {
+    /// Notes, for each question that earns nothing, any other text that solves it.
+    pub fn find_misplaced(&mut self, puzzles: &dyn Puzzles) {
         if self.written.is_empty() {
-            return HashMap::new();
+            return;
         }
         let solves = |item: &Item, text: &str| match item.posed {
             Posed::Instance(it) => {
@@ -116,6 +116,6 @@ impl Marking {
                 format!("the puzzle is solved by {text}, which line {line} has under {under}"),
             ))
         };
-        unsolved.par_iter().filter_map(note).collect()
+        self.misplaced = unsolved.par_iter().filter_map(note).collect();
     }
 }

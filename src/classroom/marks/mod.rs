@@ -9,16 +9,16 @@ mod misplaced;
 pub mod overrides;
 mod recency;
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use self::answer_columns::AnswerColumns;
-use self::answer_text::{is_answer, unwrapped};
 use self::answers::{Answer, Collector};
 use self::item::{Item, Posed};
 use self::misplaced::Written;
-use self::overrides::Award;
 use super::Puzzles;
 use super::class::{self, Marked};
 use crate::config::{Assignment, Points};
@@ -27,7 +27,7 @@ use crate::failure::{BadRows, Result};
 use crate::lists::AnswerFile;
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
 use crate::store::{Decimal, Record, Rows};
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::Mark;
 
 /// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
 const BATCH: usize = 4_096;
@@ -39,22 +39,33 @@ pub struct Marking {
     left_out: Vec<ReviewRow>,
     /// Where to look for the answer to a question that earns nothing.
     written: Vec<Written>,
+    /// By the index of such a question: a note on the text among those that solves it.
+    misplaced: HashMap<usize, String>,
+}
+
+/// What one person's sheet comes to.
+pub struct Score {
+    /// In ten-thousandths. `None` for somebody who is excused.
+    pub total: Option<u128>,
+    /// Whether they handed something in, or have a correction.
+    pub has_work: bool,
+    /// Whether an answer that earns nothing may be right.
+    pub is_doubtful: bool,
 }
 
 impl Marking {
-    fn sheet_of(&self, person: usize) -> &[Item] {
+    fn indices_of(&self, person: usize) -> Range<usize> {
         let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
-        &self.items[first(person)..first(person + 1)]
+        first(person)..first(person + 1)
+    }
+
+    fn sheet_of(&self, person: usize) -> &[Item] {
+        &self.items[self.indices_of(person)]
     }
 
     /// A person's total if every answer earns `best`.
     pub fn full_marks(&self, person: usize, best: u64) -> u128 {
         self.sheet_of(person).len() as u128 * u128::from(best)
-    }
-
-    /// Whether an override excuses a person.
-    pub fn is_excused(&self, person: usize) -> bool {
-        self.sheet_of(person).iter().any(|item| item.award() == Some(Award::Excused))
     }
 
     /// The rows of a `from` file, if each is to be marked with the answer beside it. Those that
@@ -91,7 +102,8 @@ impl Marking {
         };
         let searched = if items.len() <= misplaced::MOST_ITEMS { &items[..] } else { &[] };
         let written = searched.iter().filter_map(written).collect();
-        Some(Self { items, people: people.clone(), left_out: Vec::new(), written })
+        let (left_out, misplaced) = (Vec::new(), HashMap::new());
+        Some(Self { items, people: people.clone(), left_out, written, misplaced })
     }
 
     /// `sheets` has the questions of each of the `people`.
@@ -132,6 +144,7 @@ impl Marking {
         Ok(Self {
             left_out: collected.left_out,
             written: collected.written,
+            misplaced: HashMap::new(),
             people: people.clone(),
             items,
         })
@@ -172,28 +185,23 @@ impl Marking {
         absent.map(|sheet| self.people.name_of(sheet[0].person as usize)).collect()
     }
 
-    /// Whether a person handed something in, or has a correction.
-    pub fn has_work(&self, person: usize, puzzles: &dyn Puzzles) -> bool {
-        self.sheet_of(person).iter().any(|item| {
-            match (&item.correction, &item.answer, &item.posed) {
-                (Some(_), ..) => true,
-                // An empty answer is right for a start that is solved.
-                (None, Some(answer), Posed::Instance(it)) => {
-                    is_answer(&answer.text)
-                        || puzzles.mark(*it, &unwrapped(&answer.text)).verdict != Verdict::Missing
-                }
-                _ => false,
-            }
-        })
+    pub fn score(&self, person: usize, puzzles: &dyn Puzzles, points: &Points) -> Score {
+        let mut score = Score { total: Some(0), has_work: false, is_doubtful: false };
+        for index in self.indices_of(person) {
+            let item = &self.items[index];
+            let (mark, doubts) = self.judge(index, puzzles);
+            score.total = score.total.zip(item.earned(&mark, points)).map(|(a, b)| a + b);
+            score.has_work |= item.has_work(&mark);
+            score.is_doubtful |= doubts.iter().any(|(doubt, _)| doubt.may_hide_right_answer());
+        }
+        score
     }
 
-    /// `None` for somebody who is excused.
-    pub fn total(&self, person: usize, puzzles: &dyn Puzzles, points: &Points) -> Option<u128> {
-        let earned = |item: &Item| {
-            let (mark, _) = item.judge_and_correct(puzzles);
-            item.earned(&mark, points)
-        };
-        self.sheet_of(person).iter().map(earned).sum()
+    /// The mark for the item at `index`, and all the causes for doubting it.
+    fn judge(&self, index: usize, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+        let (mark, mut doubts) = self.items[index].judge_and_correct(puzzles);
+        doubts.extend(self.misplaced.get(&index).map(|note| (Doubt::Misplaced, note.clone())));
+        (mark, doubts)
     }
 
     /// The line of the override that gives a person the most points, if any gives some.
@@ -212,15 +220,13 @@ impl Marking {
         [marks, review]: [&mut Rows; 2],
     ) -> Vec<Option<u128>> {
         let mut totals = vec![Some(0u128); self.people.count()];
-        let mut misplaced = self.misplaced(puzzles);
-        let judged = self.items.chunks(BATCH).flat_map(|batch| {
+        let judged = (0..self.items.len()).step_by(BATCH).flat_map(|start| {
+            let batch = start..self.items.len().min(start + BATCH);
             let mut marks = Vec::new();
-            let judge = |item: &Item| item.judge_and_correct(puzzles);
-            batch.par_iter().map(judge).collect_into_vec(&mut marks);
-            batch.iter().zip(marks)
+            batch.into_par_iter().map(|it| self.judge(it, puzzles)).collect_into_vec(&mut marks);
+            marks
         });
-        for (place, (item, (marked, mut doubts))) in judged.enumerate() {
-            doubts.extend(misplaced.remove(&place).map(|note| (Doubt::Misplaced, note)));
+        for (item, (marked, doubts)) in self.items.iter().zip(judged) {
             let (person, earned) = (item.person as usize, item.earned(&marked, points));
             totals[person] = totals[person].zip(earned).map(|(total, earned)| total + earned);
             let Mark { verdict, note, .. } = marked;

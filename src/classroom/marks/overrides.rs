@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 
 use super::joining::{self, Dissent, Owner};
 use crate::classroom::class::Marked;
-use crate::classroom::gradebook::is_excused;
 use crate::config::parse_points;
 use crate::failure::{BadRows, Result};
 use crate::lists::people::{Form, People, Repeats, plain_value};
@@ -13,6 +12,9 @@ use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};
 use crate::sheet::{is_blank, place_of_header};
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, some_of};
+
+/// How course systems write the grade of somebody who is excused. Canvas's is first.
+pub const EXCUSED: [&str; 3] = ["EX", "excused", "exempt"];
 
 /// What the teacher gives in place of an answer's points.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +58,9 @@ pub fn read(
         }
         let (person, doubt) = whose(file, row, owners[row])?;
         let award = match cell(points) {
-            Some(cell) if is_excused(cell) => Some(Award::Excused),
+            Some(cell) if EXCUSED.iter().any(|word| cell.eq_ignore_ascii_case(word)) => {
+                Some(Award::Excused)
+            }
             Some(cell) => {
                 Some(Award::Points(parse_points(cell).map_err(|it| it + ", or EX to excuse")?))
             }

@@ -45,6 +45,9 @@ pub struct Settings {
     pub overrides: Option<String>,
     pub overrides_checksum: Option<Checksum>,
     pub gradebook: Option<String>,
+    /// Given only if true.
+    pub new_column: Option<bool>,
+    pub out_of: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub points: BTreeMap<Verdict, String>,
 }
@@ -102,6 +105,13 @@ named_enum! {
         Dates = "dates",
         NotDealt = "not-dealt",
         LeftOut = "left-out",
+    }
+}
+
+impl Doubt {
+    /// Whether the person may have answered rightly, though the mark gives nothing.
+    pub fn may_hide_right_answer(self) -> bool {
+        matches!(self, Self::Unreadable | Self::Notation | Self::Spreadsheet | Self::Misplaced)
     }
 }
 

@@ -1,0 +1,282 @@
+//! `gradebook.csv`: who each person is, and their total, to upload to a course system. An upload
+//! replaces the grade of everybody who has a row, so only those with something to record have one.
+
+mod columns;
+mod entry;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use self::columns::{grade_column, identifying_columns, is_canvas};
+use self::entry::{Existing, Grade, Omission, Outcome, Policy, entry};
+use super::Puzzles;
+use super::class::Marked;
+use super::marks::Marking;
+use super::marks::overrides::EXCUSED;
+use crate::config::{Assignment, GradebookSettings, Points, parse_points};
+use crate::experiment::SelectionContext;
+use crate::failure::{BadRows, Result};
+use crate::sheet::{Table, is_blank};
+use crate::store::format::assignment::GRADEBOOK;
+use crate::store::{CellType, Decimal, Dialect, PlannedTable, Rows, Schema};
+use crate::text::typed::excerpt;
+use crate::text::words::{all_of, some_of};
+use crate::verdict::Verdict;
+
+/// Points are in ten-thousandths throughout.
+pub struct Gradebook {
+    /// Among the columns of the people.
+    columns: Vec<usize>,
+    header: String,
+    /// The class list's column with that header.
+    grade_column: Option<usize>,
+    /// What full marks are scaled to. Without it, totals are uploaded as they are.
+    out_of: Option<u64>,
+    policy: Policy,
+    /// The people who have a row.
+    entries: Vec<(usize, Grade)>,
+}
+
+impl Gradebook {
+    /// `best` is the verdict on an answer that cannot be bettered.
+    pub fn new(
+        settings: &GradebookSettings,
+        people: &Marked,
+        assignment: &Assignment,
+        best: Verdict,
+    ) -> Result<Self> {
+        let columns = identifying_columns(&settings.header, people, assignment)?;
+        let identifying: Vec<_> = columns.iter().map(|&it| &people.table.columns[it]).collect();
+        let headers = people.class.as_ref().map_or(&[][..], |(list, _)| &list.columns);
+        let grade_column = grade_column(settings, headers, &identifying)?;
+        let header = grade_column.map_or(&settings.header.value, |column| &headers[column]);
+        let in_row = grade_column.and_then(|column| assignment.points_possible.get(column));
+        let points = &assignment.points;
+        Ok(Self {
+            columns,
+            header: header.clone(),
+            grade_column,
+            out_of: scale(settings, points_possible(header, in_row), points, best)?,
+            policy: Policy {
+                is_canvas: is_canvas(&people.table),
+                includes_missing: points.is_given(Verdict::Missing),
+                includes_doubtful: points.is_given(Verdict::Unreadable),
+            },
+            entries: Vec::new(),
+        })
+    }
+
+    pub fn planned(&self, people: &Table) -> PlannedTable {
+        let mut schema = Schema::new(GRADEBOOK, &[]);
+        let headers = self.columns.iter().map(|&place| &people.columns[place]);
+        headers.chain([&self.header]).for_each(|header| schema.push(header, CellType::Text));
+        schema.is_for_upload = true;
+        PlannedTable {
+            schema,
+            rows: people.rows.len() as u128,
+            bytes_per_row: people.bytes_per_row(),
+        }
+    }
+
+    /// Decides who has a row, and names the others.
+    fn choose_people(
+        &mut self,
+        marking: &Marking,
+        puzzles: &dyn Puzzles,
+        points: &Points,
+        context: &mut SelectionContext,
+    ) {
+        let people = &marking.people;
+        let best = points.ten_thousandths(puzzles.best());
+        let outcome = |person: usize| {
+            let score = marking.score(person, puzzles, points);
+            let scaled = |total| self.scaled(total, marking.full_marks(person, best));
+            Outcome {
+                grade: score.total.map_or(Grade::Excused, |total| Grade::Points(scaled(total))),
+                has_work: score.has_work,
+                is_doubtful: score.is_doubtful,
+                has_awarded_points: marking.line_of_award(person).is_some(),
+            }
+        };
+        let outcomes: Vec<Outcome> = (0..people.count()).into_par_iter().map(outcome).collect();
+
+        let list = people.class.as_ref().map(|(list, _)| list).zip(self.grade_column);
+        let mut omitted: BTreeMap<Omission, Vec<String>> = BTreeMap::new();
+        let mut changed = Vec::new();
+        for (person, outcome) in outcomes.into_iter().enumerate() {
+            let cell = list.map_or("", |(list, column)| list.rows.cell(person, column));
+            let existing = Existing::parse(cell);
+            let name = || match existing {
+                Existing::Empty => people.name_of(person),
+                _ => format!("{} (has {cell})", people.name_of(person)),
+            };
+            match entry(existing, outcome, self.policy) {
+                Ok(grade) => {
+                    changed.extend(is_change(cell, grade).then(name));
+                    self.entries.push((person, grade));
+                }
+                Err(omission) => omitted.entry(omission).or_default().push(name()),
+            }
+        }
+        if !changed.is_empty() {
+            context.warn(format!(
+                "an upload changes the grades that `{}` has for {}; check that it is the right \
+                 column",
+                excerpt(&self.header),
+                some_of(&changed)
+            ));
+        }
+        for (omission, names) in omitted {
+            let (reason, advice) = explain(omission, points);
+            let (count, names) = (names.len(), all_of(&names));
+            context
+                .tell(format!("Not in gradebook.csv, as {reason} ({count}): {names}. {advice}."));
+        }
+    }
+
+    fn scaled(&self, total: u128, full: u128) -> u128 {
+        let Some(out_of) = self.out_of else { return total };
+        (2 * total * u128::from(out_of) + full) / (2 * full.max(1))
+    }
+
+    /// Course systems want commas and decimal points, whatever the other tables have.
+    pub fn rows(&self, people: &Table) -> Rows {
+        let mut rows = Rows::new(Dialect::Comma);
+        for &(person, grade) in &self.entries {
+            for &column in &self.columns {
+                match people.rows.cell(person, column) {
+                    blank if is_blank(blank) => rows.text(blank),
+                    cell => rows.user_text(cell),
+                };
+            }
+            match grade {
+                Grade::Points(points) => rows.text(format_points(points)).end(),
+                Grade::Excused => rows.text(EXCUSED[0]).end(),
+            };
+        }
+        rows
+    }
+}
+
+/// From Canvas's row, or from a header of Blackboard or Brightspace. A 0 is no scale.
+fn points_possible(header: &str, in_row: Option<&String>) -> Option<u64> {
+    let in_header = ["Total Pts: ", "MaxPoints:"]
+        .iter()
+        .find_map(|label| header.split_once(label)?.1.split([' ', ']', '>']).next());
+    parse_points(in_row.map(String::as_str).or(in_header)?).ok().filter(|&points| points > 0)
+}
+
+/// What full marks are in the upload. `None` if `points` says, by giving the `best` verdict.
+fn scale(
+    settings: &GradebookSettings,
+    possible: Option<u64>,
+    points: &Points,
+    best: Verdict,
+) -> Result<Option<u64>> {
+    if let Some(cause) = points.inversion(best) {
+        return Err(settings.header.fail(cause));
+    }
+    match (possible, &settings.out_of) {
+        (Some(possible), Some(out_of)) if out_of.value != possible => Err(out_of.fail(format!(
+            "the class list has {0} points possible for `{1}`; remove this line, or write\n  \
+             out_of = {0}",
+            format_points(possible.into()),
+            excerpt(&settings.header.value)
+        ))),
+        (None, None) if !points.is_given(best) => Err(settings.header.fail(
+            "the class list does not say what full marks are; add the assignment's maximum grade, \
+             in a line such as\n  out_of = 100",
+        )),
+        (_, out_of) => Ok(possible.or(out_of.as_ref().map(|it| it.value))),
+    }
+}
+
+/// Whether uploading `grade` would show as a change of the class list's `cell`.
+fn is_change(cell: &str, grade: Grade) -> bool {
+    match (Existing::parse(cell), grade) {
+        (Existing::Empty, _) => false,
+        // Course systems show two places.
+        (Existing::Number(old), Grade::Points(new)) => old.abs_diff(new) >= 100,
+        (_, Grade::Points(_)) => true,
+        (_, Grade::Excused) => cell != EXCUSED[0],
+    }
+}
+
+/// The reason for an omission, and how to give those people a grade.
+fn explain(omission: Omission, points: &Points) -> (&'static str, String) {
+    let to_replace = "To replace it, give them points in `overrides`".to_owned();
+    let for_zero = |verdict| format!("give them 0, set {}", points.line_with(verdict, 0));
+    match omission {
+        Omission::Excused => {
+            ("they are excused", "Only Canvas imports that, so excuse them by hand".to_owned())
+        }
+        Omission::OtherGrade => ("they have a grade that is no number of points", to_replace),
+        Omission::Doubtful => (
+            "an answer of theirs in review.csv may be right",
+            format!("Settle it in `overrides`, or to {}", for_zero(Verdict::Unreadable)),
+        ),
+        Omission::NoWork => {
+            ("they handed nothing in", format!("To {}", for_zero(Verdict::Missing)))
+        }
+        Omission::HigherGrade => ("the class list has a higher grade", to_replace),
+    }
+}
+
+/// Settles the people of any gradebook, and checks the overrides against full marks.
+pub fn settle(
+    gradebook: Option<&mut Gradebook>,
+    marking: &Marking,
+    puzzles: &dyn Puzzles,
+    assignment: &Assignment,
+    context: &mut SelectionContext,
+) -> Result<()> {
+    let (points, verdict) = (&assignment.points, puzzles.best());
+    points.inversion(verdict).into_iter().for_each(|cause| context.warn(cause));
+    let best = points.ten_thousandths(verdict).max(points.ten_thousandths(Verdict::Valid));
+    let people = 0..marking.people.count();
+    let out_of = gradebook.as_ref().and_then(|it| it.out_of).map(u128::from);
+    let mut fulls = people.clone().map(|person| marking.full_marks(person, best));
+    let scaling = out_of.and_then(|out_of| Some([fulls.find(|&full| full != out_of)?, out_of]));
+    if let Some([full, out_of]) = scaling.map(|ends| ends.map(format_points)) {
+        context.tell(format!("In gradebook.csv, full marks of {full} are scaled to {out_of}."));
+    }
+    if let Some(gradebook) = gradebook {
+        if out_of.is_none() {
+            let full = format_points(marking.full_marks(0, best));
+            context.tell(format!("In gradebook.csv, full marks are {full}, as `points` says."));
+        }
+        gradebook.choose_people(marking, puzzles, points, context);
+    }
+    let Some(file) = &assignment.overrides else { return Ok(()) };
+    // A bonus cannot be told from points on the upload's scale, unless `points` is on that scale.
+    let allows_bonus = out_of.is_none() || (scaling.is_none() && points.is_given(verdict));
+    let mut bad_rows = BadRows::default();
+    for person in people {
+        let Some(line) = marking.line_of_award(person) else { continue };
+        let Some(total) = marking.score(person, puzzles, points).total else { continue };
+        let full = marking.full_marks(person, best);
+        if total <= full {
+            continue;
+        }
+        let [total, full] = [total, full].map(format_points);
+        let cause = format!("this brings the total to {total}, but full marks are {full}");
+        if allows_bonus {
+            context.warn(format!("{}:{line}: {cause}; if it is no bonus, lower it", file.file));
+        } else {
+            let fix = format!(
+                "give at most {full}, which becomes all the points possible, or set `{verdict}` in `points` to what a best answer earns"
+            );
+            bad_rows.add(
+                &file.path,
+                line,
+                format!("{cause}, which gradebook.csv scales to the points possible; {fix}"),
+            );
+        }
+    }
+    bad_rows.finish(&file.path)
+}
+
+fn format_points(points: u128) -> String {
+    Decimal::from_ten_thousandths(points).trimmed()
+}
