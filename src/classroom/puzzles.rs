@@ -22,6 +22,11 @@ pub trait PuzzleKind: Picking {
     fn cells(&self, instance: &Self::Instance) -> Vec<String>;
     fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
     fn mark(&self, instance: &Self::Instance, answer: &str) -> Mark;
+
+    /// The verdict alone, where that is quicker.
+    fn verdict(&self, instance: &Self::Instance, answer: &str) -> Verdict {
+        self.mark(instance, answer).verdict
+    }
 }
 
 /// The instances that are marked, by their places. Marking knows no more of a kind of puzzle.
@@ -31,6 +36,7 @@ pub trait Puzzles: Sync {
     fn cells(&self, place: usize) -> Vec<String>;
     fn is_spelled_by(&self, place: usize, cells: &[&str]) -> bool;
     fn mark(&self, place: usize, answer: &str) -> Mark;
+    fn verdict(&self, index: usize, answer: &str) -> Verdict;
 }
 
 pub struct OfKind<'a, K: PuzzleKind> {
@@ -57,6 +63,10 @@ impl<K: PuzzleKind> Puzzles for OfKind<'_, K> {
 
     fn mark(&self, place: usize, answer: &str) -> Mark {
         self.kind.mark(&self.picks[place].instance, answer)
+    }
+
+    fn verdict(&self, index: usize, answer: &str) -> Verdict {
+        self.kind.verdict(&self.picks[index].instance, answer)
     }
 }
 
@@ -124,5 +134,10 @@ impl PuzzleKind for JewelsExperiment {
     fn mark(&self, pendant: &Pendant, answer: &str) -> Mark {
         let shortest = self.solver.start(pendant.clone()).shortest;
         self.plan.puzzle.mark(pendant, answer, shortest, self.plan.first_cell)
+    }
+
+    fn verdict(&self, pendant: &Pendant, answer: &str) -> Verdict {
+        let shortest = self.solver.start(pendant.clone()).shortest;
+        self.plan.puzzle.verdict(pendant, answer, shortest, self.plan.first_cell)
     }
 }

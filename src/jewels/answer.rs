@@ -1,6 +1,6 @@
 //! Marking an answer that someone handed in.
 
-use super::notation::{Order, Passage, SpellList, plain};
+use super::notation::{Order, Passage, Reading, SpellList, plain};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
@@ -37,6 +37,21 @@ const NO_SPELLS: [&str; 11] = [
 
 fn is_among(phrases: &[&str], text: &str) -> bool {
     phrases.iter().any(|phrase| text.eq_ignore_ascii_case(phrase))
+}
+
+/// `text` without any heading, or signs at its ends.
+fn phrase(text: &str) -> &str {
+    SpellList::without_heading(text).trim_matches(|c: char| !c.is_alphanumeric())
+}
+
+fn claims_no_solution(text: &str) -> bool {
+    // A reason may follow the claim: "No solution: the parity is wrong".
+    let opening = text.split(':').next().unwrap_or_default().trim();
+    is_among(&NO_SOLUTION, phrase(text)) || is_among(&NO_SOLUTION, opening)
+}
+
+fn casts_no_spell(line: &str) -> bool {
+    is_among(&NO_SPELLS, phrase(line)) || line.trim_end().ends_with("[]")
 }
 
 fn mark_no_solution(shortest: Shortest) -> Mark {
@@ -86,55 +101,74 @@ impl Puzzle {
         hints: Option<SetBy>,
     ) -> Mark {
         let answer = plain(answer);
-        let phrase =
-            SpellList::without_heading(&answer).trim_matches(|c: char| !c.is_alphanumeric());
-        // A reason may follow the claim: "No solution: the parity is wrong".
-        let opening = answer.split(':').next().unwrap_or_default().trim();
-        if is_among(&NO_SOLUTION, phrase) || is_among(&NO_SOLUTION, opening) {
+        if claims_no_solution(&answer) {
             return mark_no_solution(shortest);
         }
         // Where no cell is called 0, that is a count of spells.
-        let is_zero = phrase == "0" && self.is_goal(start);
-        if is_among(&NO_SPELLS, phrase) || (is_zero && first_cell != FirstCell::Zero) {
+        let (phrase, is_solved) = (phrase(&answer), self.is_goal(start));
+        let is_zero = phrase == "0" && is_solved;
+        if is_among(&NO_SPELLS, phrase)
+            || (is_zero && first_cell != FirstCell::Zero)
+            || (is_solved && answer.lines().any(casts_no_spell))
+        {
             return self.mark_spells(start, &[], shortest);
         }
         let list = SpellList::new(self.board, &answer);
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
-        let read = match list.read(first_cell, Order::Usual) {
-            Ok(spells) if spells.is_empty() && !self.is_goal(start) => {
+        let is_best = |spells: &[Cell]| shortest.spells() == Some(spells.len() as u32);
+        let whole = list.read(first_cell, Order::Usual);
+        match &whole {
+            Ok(spells) if spells.is_empty() && !is_solved => {
                 return Mark::new(Verdict::Missing, "");
             }
             Ok(_) if is_zero => {
                 let note = "0 is a cell here; as a count of spells it would be right with first_cell = \"A1\"";
                 return Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) };
             }
-            Ok(spells) if solves(&spells) => return self.mark_spells(start, &spells, shortest),
-            read => read,
-        };
-        let may_hide_a_list = read.is_err() || !list.is_plain();
-        let passage = may_hide_a_list.then(|| Passage::new(self.board, first_cell, &answer));
-        if let Some(spells) = passage.as_ref().and_then(|it| it.solution(solves)) {
-            return self.mark_spells(start, &spells, shortest);
-        }
-        // Amid words, spells that fail are not called wrong, since the words may have changed them.
-        let marked = match read {
-            Ok(_) if let Some(doubt) = passage.and_then(|it| it.doubt(solves)) => {
-                Mark::new(Verdict::Unreadable, doubt)
+            Ok(spells) if is_best(spells) && !answer.contains('\n') && solves(spells) => {
+                return Mark::new(Verdict::Shortest, "");
             }
-            Ok(spells) => self.mark_spells(start, &spells, shortest),
-            Err(refusal) => Mark::new(Verdict::Unreadable, refusal.to_error().to_string()),
-        };
-        // A program may print its counts on other lines.
-        let hint = |set_by| {
-            let mut lines = answer.lines().filter(|line| line.len() < answer.len());
-            let of_line =
-                |line| self.hint(start, &SpellList::new(self.board, line), first_cell, set_by);
-            self.hint(start, &list, first_cell, set_by).or_else(|| lines.find_map(of_line))
-        };
-        match hints.and_then(hint) {
+            _ => {}
+        }
+        let reading = Reading::new(self, &answer, list, whole, first_cell);
+        let lists = reading.found.lists.iter().map(|list| &list.spells).chain(&reading.whole);
+        if let Some(best) = lists.filter(|spells| solves(spells)).min_by_key(|it| it.len()) {
+            return self.mark_spells(start, best, shortest);
+        }
+        if !reading.has_list() && answer.lines().any(claims_no_solution) {
+            return mark_no_solution(shortest);
+        }
+        let marked = self.mark_failure(start, &reading, shortest);
+        let Some(set_by) = hints else { return marked };
+        let passage = reading.passage.as_ref();
+        let marked = match self.hint(start, &reading.list, passage, first_cell, set_by) {
             Some(note) => Mark { note, has_other_notation: true, ..marked },
             None => marked,
+        };
+        match reading.quote(&self.board).filter(|quote| quote != answer.trim()) {
+            Some(quote) => Mark { note: format!("read as {quote}; {}", marked.note), ..marked },
+            None => marked,
         }
+    }
+
+    /// For an answer in which no list solves `start`. Amid words, spells that fail are not called
+    /// wrong, since the words may have changed them.
+    fn mark_failure(&self, start: &[u8], reading: &Reading, shortest: Shortest) -> Mark {
+        let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
+        let doubt = || reading.passage.as_ref()?.doubt(reading.first_cell, solves);
+        let note = match (&reading.whole, &reading.found.refusal) {
+            (Some(_), _) if let Some(doubt) = doubt() => doubt.to_owned(),
+            (Some(spells), _) => return self.mark_spells(start, spells, shortest),
+            (_, Some(refusal)) if !reading.has_list() => refusal.to_error().to_string(),
+            _ if let Some((spells, _)) = reading.main_list(&self.board) => {
+                self.mark_spells(start, spells, shortest).note
+            }
+            _ => {
+                let cells = reading.first_cell.cell_range(&self.board);
+                format!("no spells were found; the cells are {cells}")
+            }
+        };
+        Mark::new(Verdict::Unreadable, note)
     }
 
     /// Spells commute, so they are replayed rather than compared with a known solution.
@@ -173,28 +207,36 @@ impl Puzzle {
         let list = SpellList::new(self.board, &answer);
         let is_right =
             list.read(given, Order::Usual).is_ok_and(|it| self.is_goal(&self.after(start, &it)));
-        if is_right { None } else { self.hint(start, &list, given, set_by) }
+        if is_right { None } else { self.hint(start, &list, None, given, set_by) }
     }
 
-    /// For a list that does not solve `start` as it is `given`.
+    /// For an answer that does not solve `start` as it is `given`, whole or in any `passage`.
     fn hint(
         &self,
         start: &[u8],
         list: &SpellList,
+        passage: Option<&Passage>,
         given: FirstCell,
         set_by: SetBy,
     ) -> Option<String> {
         let mut readings = [Order::Usual, Order::Swapped]
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
+        let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
         let (first_cell, order) = readings.find(|&(first_cell, order)| {
+            let has_solution = |passage: &Passage| {
+                let lists = passage.find(first_cell, order).lists;
+                lists.iter().any(|list| list.is_distinct && solves(&list.spells))
+            };
             (first_cell, order) != (given, Order::Usual)
                 && list.may_be_in(first_cell, order)
-                && list
-                    .read(first_cell, order)
-                    .is_ok_and(|spells| self.is_goal(&self.after(start, &spells)))
+                && match list.read(first_cell, order) {
+                    Ok(spells) if solves(&spells) => true,
+                    _ => passage.is_some_and(has_solution),
+                }
         })?;
-        let setting = (first_cell != given).then(|| set_by.setting("first_cell", first_cell));
+        let is_set = first_cell == given || first_cell == FirstCell::A1;
+        let setting = (!is_set).then(|| set_by.setting("first_cell", first_cell));
         let swap = (order == Order::Swapped).then(|| match first_cell {
             FirstCell::A1 => "letters for rows and numbers for columns".to_owned(),
             _ => "the column before the row".to_owned(),

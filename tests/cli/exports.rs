@@ -248,7 +248,7 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
         (class, "id,answer\n4220,A1\n422,*\n4230,B2\n", "misplaced left-out", "nobody's name"),
         (class, "id,answer,Comments\n4220,A1,\n4220,,*\n4230,B2,\n", "misplaced", "`Comments`"),
         (class, "id,answer,Comments\n4220,A1,Sorry: *\n4230,B2,\n", "misplaced", "`Comments`"),
-        (sheet, "name,answer 1,answer 2\nAnn,,B2; *\n", "misplaced misplaced", "`answer 2`"),
+        (sheet, "name,answer 1,answer 2\nAnn,,B2; *\n", "misplaced", "`answer 2`"),
         (class, "name,id,answer\nZoe Mueller,4230,A1\nPat,4230,B2\n", "identifier", "Zoe Mueller"),
         (class, "id,answer,answer\n4220,,*\n4230,B2,\n", "misplaced", "another column"),
         (sheet, "name,answer 1,answer 2\nAnn,B2,*\n", "misplaced misplaced", "under `answer 2`"),

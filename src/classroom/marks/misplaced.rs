@@ -71,10 +71,7 @@ impl Marking {
         }
         let solves = |item: &Item, text: &str| match item.posed {
             Posed::Instance(it) => {
-                matches!(
-                    puzzles.mark(it, &unwrapped(text)).verdict,
-                    Verdict::Shortest | Verdict::Valid
-                )
+                matches!(puzzles.verdict(it, &unwrapped(text)), Verdict::Shortest | Verdict::Valid)
             }
             Posed::Unread(_) | Posed::NotDealt => false,
         };

@@ -61,6 +61,12 @@ impl FirstCell {
         Vec::from_iter(cells.iter().map(|&cell| self.cell_name(board, cell))).join(" ")
     }
 
+    /// Such as `A1 to C3`.
+    pub fn cell_range(self, board: &Board) -> String {
+        let [first, last] = [0, board.cells() - 1].map(|cell| self.cell_name(board, cell as Cell));
+        format!("{first} to {last}")
+    }
+
     /// The number that counting starts from.
     pub(super) fn first_number(self) -> usize {
         match self {

@@ -3,12 +3,14 @@
 mod among_words;
 mod first_cell;
 mod pendant;
+mod reading;
 mod spells;
 mod tokens;
 
 pub use among_words::Passage;
 pub use first_cell::{FirstCell, Order};
 pub use pendant::SetBy;
+pub use reading::Reading;
 pub use spells::SpellList;
 
 use std::borrow::Cow;

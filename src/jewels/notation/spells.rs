@@ -10,13 +10,10 @@ use crate::text::typed::excerpt;
 /// `B2 x2` repeats a spell. A larger count than this is something else.
 const MOST_REPEATS: usize = 99;
 
-/// Repeats of repeats could otherwise fill the memory.
-const MOST_SPELLS: usize = 1 << 20;
-
 /// A list of spells as it was written, which each notation reads in its own way.
 pub struct SpellList<'a> {
-    pub(super) board: Board,
-    pub(super) tokens: Vec<Token<'a>>,
+    board: Board,
+    tokens: Vec<Token<'a>>,
 }
 
 impl<'a> SpellList<'a> {
@@ -31,37 +28,85 @@ impl<'a> SpellList<'a> {
         let is_heading = heading.contains(char::is_alphabetic)
             && (list.contains(char::is_alphanumeric)
                 || ["[]", "()", "{}"].iter().any(|it| list.contains(it)))
-            && !tokens(heading)
-                .iter()
-                .any(|token| matches!(token.kind, Kind::Name(..) | Kind::Number(_)));
+            && !tokens(heading).iter().any(|token| {
+                matches!(token.kind, Kind::Name(..) | Kind::Number(_) | Kind::Position(..))
+            });
         if is_heading { list } else { text }
     }
 
     pub fn read(&self, first_cell: FirstCell, order: Order) -> Result<Vec<Cell>, Refusal<'a>> {
-        let reader = Reader { board: self.board, first_cell, order };
-        let mut rest = &self.tokens[..];
-        if reader.is_one_number() && self.is_of_pairs() {
-            return Err(reader.refusal(pair(rest[0].text, rest[1].text)));
+        Reader { board: self.board, first_cell, order }.read(&self.tokens)
+    }
+
+    /// False where reading it so would surely fail, or change nothing.
+    pub fn may_be_in(&self, first_cell: FirstCell, order: Order) -> bool {
+        // Any notation reads names, and finds what `A1` does.
+        let has = |is_such: fn(&Token) -> bool| self.tokens.iter().any(is_such);
+        let has_numbers = has(|it| it.is_number() || matches!(it.kind, Kind::Position(..)));
+        match first_cell {
+            FirstCell::A1 => has(|it| matches!(it.kind, Kind::Name(..))) && order == Order::Swapped,
+            FirstCell::Zero | FirstCell::One => has_numbers && order == Order::Usual,
+            FirstCell::PairFromZero | FirstCell::PairFromOne => has_numbers,
+        }
+    }
+
+    /// Whether it is one row of cells, in which no other list can hide.
+    pub fn is_plain(&self) -> bool {
+        let is_name = |token: &Token| matches!(token.kind, Kind::Name(..)) && !token.introduces;
+        let is_close = |token: &Token| token.gap < Gap::Bracket;
+        self.tokens.iter().all(is_name) && self.tokens.iter().skip(1).all(is_close)
+    }
+}
+
+/// Whether these are several groups of two numbers, as in `(1,1) (1,2)` or `1,1 1,2`.
+fn are_pairs(tokens: &[Token]) -> bool {
+    let is_pair = |pair: &[Token]| match pair {
+        [row, column] => {
+            pair.iter().all(Token::is_number)
+                && (column.gap < row.gap.min(Gap::Bracket)
+                    || column.gap == Gap::Punctuation && row.gap == Gap::Space)
+        }
+        _ => false,
+    };
+    tokens.len() >= 4 && tokens.chunks(2).all(is_pair)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Reader {
+    pub board: Board,
+    pub first_cell: FirstCell,
+    pub order: Order,
+}
+
+/// Something read, and the tokens after it.
+type Read<'t, 'a, T> = (T, &'t [Token<'a>]);
+
+impl Reader {
+    pub fn read<'a>(&self, tokens: &[Token<'a>]) -> Result<Vec<Cell>, Refusal<'a>> {
+        let mut rest = tokens;
+        if self.is_one_number() && are_pairs(tokens) {
+            return Err(self.refusal(pair(rest[0].text, rest[1].text)));
         }
         let mut cells = Vec::new();
         // For each spell as it is written: its depth in brackets, and where its cells begin.
         let mut written = Vec::new();
         while let Some(first) = rest.first() {
             written.push((first.depth, cells.len()));
-            let (times, from_cell) = reader.times_before(rest).unwrap_or((1, rest));
-            let (cell, after) = reader.cell(from_cell)?;
+            let (times, from_cell) = self.times_before(rest).unwrap_or((1, rest));
+            let (cell, after) = self.cell(from_cell)?;
             // In `2x (A1, B2)` the count may be of the first spell, or of both.
             if times > 1 && after.first().is_some_and(|next| next.depth > from_cell[0].depth) {
-                return Err(reader.refusal([first.text, rest[1].text, "", "", ""]));
+                return Err(self.refusal([first.text, rest[1].text, "", "", ""]));
             }
             cells.extend(std::iter::repeat_n(cell, times));
             rest = after;
-            if let Some((times, after)) = reader.times_after(rest) {
+            if let Some((times, after)) = self.times_after(rest) {
                 // After a closing bracket, a count repeats all that is inside.
                 let opening = written.iter().rfind(|&&(depth, _)| depth <= rest[0].depth);
                 let repeated = opening.map_or(0, |&(_, start)| start)..cells.len();
-                if repeated.len() * times > MOST_SPELLS.saturating_sub(repeated.start) {
-                    return Err(reader.refusal([rest[0].text, "", "", "", ""]));
+                // Repeats of repeats could otherwise fill the memory.
+                if repeated.start + repeated.len() * times > MOST_REPEATS * tokens.len() {
+                    return Err(self.refusal([rest[0].text, "", "", "", ""]));
                 }
                 (1..times).for_each(|_| cells.extend_from_within(repeated.clone()));
                 rest = after;
@@ -70,62 +115,19 @@ impl<'a> SpellList<'a> {
         Ok(cells)
     }
 
-    /// Whether it is one row of cells' names, in which no other list can hide.
-    pub fn is_plain(&self) -> bool {
-        let is_name = |token: &Token| matches!(token.kind, Kind::Name(..));
-        let is_close = |token: &Token| token.gap < Gap::Bracket;
-        self.tokens.iter().all(is_name) && self.tokens.iter().skip(1).all(is_close)
-    }
-
-    /// False where reading it so would surely fail, or change nothing.
-    pub fn may_be_in(&self, first_cell: FirstCell, order: Order) -> bool {
-        // Any notation reads `R2C2`, and finds what `A1` does.
-        let has_numbers = self.tokens.iter().any(|token| matches!(token.kind, Kind::Number(_)));
-        match first_cell {
-            FirstCell::A1 => true,
-            FirstCell::Zero | FirstCell::One => has_numbers && order == Order::Usual,
-            FirstCell::PairFromZero | FirstCell::PairFromOne => has_numbers,
-        }
-    }
-
-    /// Whether it is several groups of two numbers, as in `(1,1) (1,2)` or `1,1 1,2`.
-    fn is_of_pairs(&self) -> bool {
-        let is_pair = |pair: &[Token]| match pair {
-            [row, column] => {
-                pair.iter().all(|token| matches!(token.kind, Kind::Number(_)))
-                    && (column.gap < row.gap.min(Gap::Bracket)
-                        || column.gap == Gap::Punctuation && row.gap == Gap::Space)
-            }
-            _ => false,
-        };
-        self.tokens.len() >= 4 && self.tokens.chunks(2).all(is_pair)
-    }
-}
-
-struct Reader {
-    board: Board,
-    first_cell: FirstCell,
-    order: Order,
-}
-
-/// Something read, and the tokens after it.
-type Read<'t, 'a, T> = (T, &'t [Token<'a>]);
-
-impl Reader {
-    fn is_one_number(&self) -> bool {
+    pub fn is_one_number(&self) -> bool {
         matches!(self.first_cell, FirstCell::Zero | FirstCell::One)
     }
 
     fn cell<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Result<Read<'t, 'a, Cell>, Refusal<'a>> {
         let first = &tokens[0];
         let second = tokens.get(1);
-        let named = |token: &Token| self.named(token);
         // `R2C2` is a row and a column, unless the board is so wide that R2 is a cell itself.
         if let Kind::Name(r, row) = first.kind
             && let Some(second @ &Token { kind: Kind::Name(c, column), gap: Gap::None, .. }) =
                 second
             && (r, c) == (column_number("R"), column_number("C"))
-            && named(first).and(named(second)).is_none()
+            && !(self.is_surely_name(first) && self.is_surely_name(second))
         {
             let cell = self.at(row, column, 1).map(|cell| (cell, &tokens[2..]));
             return cell.ok_or_else(|| self.refusal([first.text, second.text, "", "", ""]));
@@ -141,27 +143,32 @@ impl Reader {
                 Kind::Number(row),
                 Some(&Token { kind: Kind::Number(column), gap, text, .. }),
             ) if gap < Gap::Bracket => {
-                let cell = self.in_order(row, column).map(|cell| (cell, &tokens[2..]));
+                let cell =
+                    self.in_order(row, column, first_number).map(|cell| (cell, &tokens[2..]));
                 return cell.ok_or_else(|| self.refusal(pair(first.text, text)));
             }
-            _ => named(first),
+            (_, Kind::Position(row, column), _) => self.at(row, column, first_number),
+            _ => self.named(first),
         };
         cell.map(|cell| (cell, &tokens[1..]))
             .ok_or_else(|| self.refusal([first.text, "", "", "", ""]))
     }
 
-    /// The cell that a name such as `B2` means, if cells have such names.
+    /// The cell that a name such as `B2` means.
     fn named(&self, token: &Token) -> Option<Cell> {
-        match (self.first_cell, token.kind) {
-            (FirstCell::A1, Kind::Name(column, row)) => self.in_order(row, column),
-            _ => None,
-        }
+        let Kind::Name(column, row) = token.kind else { return None };
+        self.in_order(row, column, 1)
     }
 
-    fn in_order(&self, row: usize, column: usize) -> Option<Cell> {
+    /// Whether `x2` or `R2` is a cell of a wide board, rather than a count or a row.
+    fn is_surely_name(&self, token: &Token) -> bool {
+        self.first_cell == FirstCell::A1 && self.named(token).is_some()
+    }
+
+    fn in_order(&self, row: usize, column: usize, first_number: usize) -> Option<Cell> {
         match self.order {
-            Order::Usual => self.at(row, column, self.first_cell.first_number()),
-            Order::Swapped => self.at(column, row, self.first_cell.first_number()),
+            Order::Usual => self.at(row, column, first_number),
+            Order::Swapped => self.at(column, row, first_number),
         }
     }
 
@@ -187,8 +194,8 @@ impl Reader {
         let is_clear = |inner: Gap| !self.is_one_number() || sign.gap > inner;
         let (times, rest) = match (sign.kind, rest) {
             (Kind::Repeat(times), _) => (times, rest),
-            (Kind::Name(x, times), _)
-                if x == column_number("X") && self.named(sign).is_none() && is_clear(Gap::None) =>
+            (Kind::Name(_, times), _)
+                if sign.is_count_after_x() && !self.is_surely_name(sign) && is_clear(Gap::None) =>
             {
                 (times, rest)
             }
@@ -220,16 +227,19 @@ pub struct Refusal<'a> {
 
 impl Refusal<'_> {
     pub fn to_error(&self) -> Error {
-        let [first, last] = [0, self.board.cells() - 1]
-            .map(|cell| self.first_cell.cell_name(&self.board, cell as Cell));
         Error::BadInput(format!(
-            "{:?} is not a cell of this board; use {first} to {last}",
-            excerpt(&self.pieces.concat())
+            "{:?} is not a cell of this board; use {}",
+            excerpt(&self.pieces.concat()),
+            self.first_cell.cell_range(&self.board)
         ))
     }
 }
 
 impl Board {
+    pub fn is_every_cell_in_order(&self, cells: &[Cell]) -> bool {
+        cells.iter().map(|&cell| usize::from(cell)).eq(0..self.cells())
+    }
+
     /// Reads spells such as `B2 b2, C2`, `[4, 4, 5]` or `Moves: (1,1) x2`.
     pub fn parse_cells(&self, text: &str, first_cell: FirstCell) -> Result<Vec<Cell>, Error> {
         SpellList::new(*self, &plain(text))

@@ -14,6 +14,8 @@ pub enum Kind {
     /// Letters and then digits: the letters as a spreadsheet counts columns, and the number.
     Name(usize, usize),
     Number(usize),
+    /// `row 2, column 3`: the row, and the column.
+    Position(usize, usize),
     /// `x`, `×`, `*` or "times".
     Times,
     /// "twice" or "thrice".
@@ -44,7 +46,23 @@ pub struct Token<'a> {
     /// Whether a colon or an equals sign follows.
     pub introduces: bool,
     /// Whether it is a number followed as a list's numbering is: `1.`, `1:` or `1)`.
-    is_label: bool,
+    pub is_label: bool,
+}
+
+impl Token<'_> {
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Number(_))
+    }
+
+    /// Whether it is like `x2`.
+    pub fn is_count_after_x(&self) -> bool {
+        matches!(self.kind, Kind::Name(x, _) if x == column_number("X"))
+    }
+
+    /// Whether it may say how often to cast what comes before.
+    pub fn opens_repeat(&self) -> bool {
+        matches!(self.kind, Kind::Times | Kind::Repeat(_)) || self.is_count_after_x()
+    }
 }
 
 /// The tokens of plain `text`, without the numbering of a list and the words that say nothing.
@@ -69,8 +87,10 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             place += first.len_utf8();
             continue;
         }
-        let (kind, word) = token(rest);
+        let (kind, word) = position(rest).unwrap_or_else(|| token(rest));
         place += word.len();
+        let after = &text[place..];
+        let introduces = after.trim_start_matches(' ').starts_with([':', '=']);
         let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
         if is_among(&COUNTED) {
             let is_length = |last: &&mut Token| matches!(last.kind, Kind::Number(_));
@@ -79,12 +99,14 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             {
                 last.kind = Kind::Length;
             }
+            // "Moves:" opens a list, even if a form has put the whole answer on one line.
+            if introduces {
+                gap = Gap::Line;
+            }
         } else if !is_among(&FILLERS) {
-            let after = &text[place..];
             let is_label = matches!(kind, Kind::Number(_))
                 && (after.starts_with(['.', ':'])
                     || (after.starts_with(')') && open_brackets == 0));
-            let introduces = after.trim_start_matches(' ').starts_with([':', '=']);
             tokens.push(Token { kind, gap, text: word, depth, introduces, is_label });
             (gap, depth) = (Gap::None, open_brackets);
         }
@@ -118,6 +140,35 @@ fn is_negative(before: &str, rest: &str) -> bool {
         && !before.ends_with(|c: char| c.is_ascii_alphanumeric() || ")]-".contains(c))
 }
 
+/// The `row 2, column 3` or `col=3, row=2` that `text` begins with, if any.
+fn position(text: &str) -> Option<(Kind, &str)> {
+    const ROW: &[&str] = &["row", "r"];
+    const COLUMN: &[&str] = &["column", "col", "c"];
+    let is_gap = |c: char| " \t,:='\"".contains(c);
+    // The number after one of `words`, and how much text is left. `R2` is a name instead.
+    let labelled = |text: &str, words: &[&str]| {
+        let after_word = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let word = &text[..text.len() - after_word.len()];
+        words.iter().find(|known| word.eq_ignore_ascii_case(known))?;
+        let digits = after_word.trim_start_matches(is_gap);
+        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number: usize = digits[..digits.len() - rest.len()].parse().ok()?;
+        (word.len() > 1 || digits.len() < after_word.len()).then_some((number, rest.len()))
+    };
+    let both = |first: &[&str], second: &[&str]| {
+        let (one, left) = labelled(text, first)?;
+        let rest = text[text.len() - left..].trim_start_matches(is_gap);
+        let (other, left) = labelled(rest.strip_prefix("and ").unwrap_or(rest), second)?;
+        Some((one, other, &text[..text.len() - left]))
+    };
+    let (row, column, written) = match text.as_bytes().first()?.to_ascii_lowercase() {
+        b'r' => both(ROW, COLUMN)?,
+        b'c' => both(COLUMN, ROW).map(|(column, row, written)| (row, column, written))?,
+        _ => return None,
+    };
+    Some((Kind::Position(row, column), written))
+}
+
 /// The token that `text` begins with, and how it is written.
 fn token(text: &str) -> (Kind, &str) {
     let after_letters = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
@@ -128,6 +179,7 @@ fn token(text: &str) -> (Kind, &str) {
     let is_decimal = after.strip_prefix('.').is_some_and(starts_with_digit);
     let kind = match (letters, digits) {
         ("", "") if text.starts_with('*') => return (Kind::Times, "*"),
+        ("", "") if text.starts_with(['#', '<']) => return (Kind::Unknown, &text[..1]),
         ("", "") if text.starts_with('×') => return (Kind::Times, "×"),
         ("", _) if digits.is_empty() || is_decimal => {
             let end = text.find(|c: char| c.is_whitespace() || ",;)]".contains(c));

@@ -4,7 +4,7 @@ use super::*;
 use crate::verdict::Mark;
 use crate::verdict::Verdict::{self, *};
 
-fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Mark {
+pub fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Mark {
     let pendant = puzzle.parse(start).unwrap();
     let shortest = Solver::new(puzzle.clone(), Options::default()).start(pendant.clone()).shortest;
     puzzle.mark(&pendant, answer, shortest, first_cell)
@@ -29,10 +29,10 @@ fn answers_are_replayed_and_the_note_says_why() {
         ("DREREDEDR", "D4", Unreadable, "\"D4\" is not a cell of this board; use A1 to C3"),
         ("DREREDEDR", " ", Missing, ""),
         ("DREREDEDR", "Moves:", Missing, ""),
-        ("EEEEEEEEE", "Help:", Unreadable, "\"Help\" is not a cell of this board; use A1 to C3"),
+        ("EEEEEEEEE", "Help:", Unreadable, "no spells were found; the cells are A1 to C3"),
         ("DREREDEDR", "—", Missing, ""),
         ("DEDEEEDED", "Nodes expanded: 1\nSolution: B2\n10 nodes stored", Shortest, ""),
-        ("DEDEEEDED", "B2 or C3", Unreadable, "\"or\" is not a cell of this board; use A1 to C3"),
+        ("DEDEEEDED", "B2 or C3", Unreadable, "read as B2 C3; ends at DDDDDRDRR"),
     ] {
         assert_eq!(mark(start, answer), (verdict, note.to_owned()), "{answer}");
     }
@@ -51,9 +51,10 @@ fn a_solution_counts_whatever_stands_round_it_and_a_doubt_is_never_wrong() {
         (A1, "[B3, A1 (x2), (C3) x2]", Shortest),
         (A1, "2x (A1, C3), B3", Unreadable),
         (A1, "B3, A1 and C3 twice", Unreadable),
-        (A1, "BFS: A1 A1 B3 C3 C3\nIDS: A1 A1 B3 C3 C2", Unreadable),
+        (A1, "BFS: A1 A1 B3 C3 C3\nIDS: A1 A1 B3 C3 C2", Shortest),
         (A1, "A1 A1 B3 C3 C3 D4", Unreadable),
-        (A1, "A1 A1 B3 C3 C3\nB2", Unreadable),
+        (A1, "A1 A1 B3 C3 C3\nB2", Shortest),
+        (A1, "(A1 A1 B3 C3 C3) x2", Wrong),
         (A1, "A1 A1 B3 C3 C3 B2", Wrong),
         (A1, "A1 x2, B3, C2 x2", Wrong),
         (Zero, "0 0 7 8 8 (5)", Shortest),
@@ -64,7 +65,7 @@ fn a_solution_counts_whatever_stands_round_it_and_a_doubt_is_never_wrong() {
         (Zero, "5 0 0 7 8 8", Unreadable),
         (Zero, "Moves: 0; 0; 7; 8; 8 (5)", Unreadable),
         (PairFromZero, "(0,0) (0,0) (2,1) (2,2) (2,2) (5)", Shortest),
-        (Zero, "0 0 7 8 8 (3)", Unreadable),
+        (Zero, "0 0 7 8 8 (3)", Shortest),
         (Zero, "0 0 7 8 8 3", Wrong),
         (PairFromZero, "((0,0), (2,2)) x2, (2,1)", Shortest),
         (PairFromZero, "(0,0) (0,0) (2,1) (2,2) (2,2)\n800", Shortest),
@@ -112,15 +113,14 @@ fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
                 "moodle-blank" => Err(Missing),
                 "rowletter" => {
                     assert!(note.contains("letters for rows"), "{note}");
-                    Err(if given == FirstCell::A1 { Wrong } else { Unreadable })
+                    Err(Wrong)
                 }
                 "zero" | "zerolist" => Ok(FirstCell::Zero),
                 "one" => Ok(FirstCell::One),
                 "pairs0" => Ok(FirstCell::PairFromZero),
                 "pairs1" => Ok(FirstCell::PairFromOne),
                 "solved-zero" if given == FirstCell::Zero => Ok(FirstCell::A1),
-                name if name == "r1c1" || name.starts_with("solved") => Ok(given),
-                _ => Ok(FirstCell::A1),
+                _ => Ok(given),
             };
             match written {
                 Err(expected) => assert_eq!(verdict, expected, "{row:?}"),
@@ -142,7 +142,7 @@ fn pairs_with_the_column_first_get_a_hint() {
     assert_eq!(marked.verdict, Shortest);
     let swapped = "(0,0) (0,0) (2,0) (0,2) (0,2) (1,2) (1,2)";
     let marked = mark_on(&Puzzle::default(), "DERRDRRRD", swapped, FirstCell::PairFromZero);
-    assert_eq!(marked.note, "would be right with the column before the row");
+    assert!(marked.note.ends_with("would be right with the column before the row"));
 }
 
 /// Nothing but names of cells, between the plainest punctuation.

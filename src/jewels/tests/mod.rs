@@ -7,6 +7,7 @@ mod heuristics;
 mod marking;
 mod notation;
 mod peaks;
+mod program_output;
 mod records;
 mod searches;
 mod textbooks;

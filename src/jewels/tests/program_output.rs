@@ -1,0 +1,181 @@
+//! What students' programs print, as answers.
+
+use super::*;
+use crate::verdict::Verdict;
+
+/// One spell of a solution, as a program knows it.
+struct Move {
+    number: usize,
+    cell: usize,
+    row: usize,
+    column: usize,
+    name: String,
+    after: String,
+}
+
+fn each(moves: &[Move], separator: &str, print: fn(&Move) -> String) -> String {
+    moves.iter().map(print).collect::<Vec<_>>().join(separator)
+}
+
+fn as_digits(pendant: &str) -> String {
+    let digits: Vec<String> =
+        pendant.chars().map(|it| "DRE".find(it).unwrap().to_string()).collect();
+    digits.chunks(3).map(|row| row.join(" ") + "\n").collect()
+}
+
+fn outputs(moves: &[Move]) -> Vec<(FirstCell, String)> {
+    use FirstCell::{A1, One, PairFromZero, Zero};
+    let length = moves.len();
+    let lines = |print| each(moves, "\n", print);
+    let from_zero = each(moves, ", ", |it| it.cell.to_string());
+    let from_one = each(moves, " ", |it| (it.cell + 1).to_string());
+    let pairs = each(moves, ", ", |it| format!("({}, {})", it.row, it.column));
+    let numbered = lines(|it| format!("{}. {} -> {}", it.number, it.cell + 1, it.after));
+    vec![
+        (Zero, format!("([{from_zero}], 182, 583)")),
+        (
+            Zero,
+            format!(
+                "{{\n \"moves\": [\n{}\n ],\n \"length\": {length}\n}}",
+                from_zero.replace(' ', "\n")
+            ),
+        ),
+        (
+            Zero,
+            lines(|it| format!("Move {}: cell {}\n{}", it.number, it.cell, as_digits(&it.after))),
+        ),
+        (
+            Zero,
+            lines(|it| format!("depth={} action={} state={} f=4", it.number, it.cell, it.after)),
+        ),
+        (Zero, format!("depth 1: no solution (9 nodes)\nfound: {from_zero}")),
+        (
+            Zero,
+            format!(
+                "[{}]\nCost: {length}",
+                each(moves, ", ", |it| format!("Move[row={}, col={}]", it.row, it.column))
+            ),
+        ),
+        (One, format!("Cells:\n1 | 2 | 3\n4 | 5 | 6\n7 | 8 | 9\n{from_one}")),
+        (One, format!("DFS: 1 1 1 {from_one}\nBFS: {from_one}\nNodes expanded: 182")),
+        (One, format!("Homework 3 Moves: {from_one} Nodes expanded: 1,637")),
+        (One, format!("Number of moves: {length}\n{}\n182", from_one.replace(' ', "\n"))),
+        (
+            One,
+            format!(
+                "Found at depth {length}\n{}",
+                lines(|it| format!("Step {} - {}", it.number, it.cell + 1))
+            ),
+        ),
+        (
+            One,
+            format!(
+                "Depth-first\n1. 1 -> RRR\n2. 9 -> DDD\n3. 9 -> EEE\nBreadth-first\n{numbered}"
+            ),
+        ),
+        (One, format!("**Solution**\n{}", lines(|it| format!("* {}", it.name)))),
+        (
+            A1,
+            format!(
+                "Assignment A1\n{}",
+                lines(|it| format!("Casting on {}\n{}", it.name, it.after))
+            ),
+        ),
+        (
+            A1,
+            lines(|it| {
+                format!("Cast at row {}, column {}\nNow {}", it.row + 1, it.column + 1, it.after)
+            }),
+        ),
+        (A1, format!("[{}]", each(moves, ", ", |it| format!("<Cell.{}: {}>", it.name, it.cell)))),
+        (PairFromZero, format!("([{pairs}], 182)")),
+        (
+            PairFromZero,
+            lines(|it| {
+                format!("Move {} ({}, {}) gives {}", it.number, it.row, it.column, it.after)
+            }),
+        ),
+        (PairFromZero, format!("{length}\n{}", lines(|it| format!("{} {}", it.row, it.column)))),
+    ]
+}
+
+#[test]
+fn a_programs_output_earns_what_its_spells_do() {
+    let puzzle = Puzzle::default();
+    let solver = Solver::new(puzzle.clone(), Options::default());
+    let mut random = Random::new(7);
+    let mut tried = 0;
+    for _ in 0..60 {
+        let start = random_pendant(&mut random, &puzzle);
+        let known = solver.start(start.clone());
+        let solution = solver.solve_one(&known, Strategy::Algebra).unwrap().solution;
+        let right = solution.unwrap().moves.unwrap();
+        if right.len() < 2 || puzzle.board.is_every_cell_in_order(&right) {
+            continue;
+        }
+        let longer = [&right[..1], &[4, 4, 4], &right[1..]].concat();
+        let overshot = [&right[..], &[random.size(0..=8) as Cell]].concat();
+        for (spells, verdicts) in [
+            (&right, &[Verdict::Shortest][..]),
+            (&longer, &[Verdict::Valid]),
+            (&overshot, &[Verdict::Wrong, Verdict::Unreadable]),
+        ] {
+            let to_move = |number: usize| {
+                let cell = usize::from(spells[number - 1]);
+                let after = puzzle.letters(&puzzle.after(&start, &spells[..number]));
+                let name = puzzle.board.name(cell as Cell);
+                Move { number, cell, row: cell / 3, column: cell % 3, name, after }
+            };
+            let moves: Vec<Move> = (1..=spells.len()).map(to_move).collect();
+            for (first_cell, output) in outputs(&moves) {
+                let mark = puzzle.mark(&start, &output, known.shortest, first_cell);
+                assert!(verdicts.contains(&mark.verdict), "{mark:?} for\n{output}");
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 3_000);
+}
+
+#[test]
+fn the_note_on_output_that_solves_nothing_quotes_its_spells() {
+    use Verdict::{Unreadable, Wrong};
+    for (output, verdict, note) in [
+        ("Moves: 1 2 7\nNodes expanded: 102", Unreadable, "read as 1 2 7; ends at EDDDDDDRR"),
+        ("Moves: 1, 2, 7", Wrong, "read as 1 2 7; ends at EDDDDDDRR"),
+        ("Assignment A1\nMoves: A1 B1 A3\nDone", Unreadable, "read as A1 B1 A3; ends at EDDDDDDRR"),
+        (
+            "Path: 4 4 5 7\n182 nodes",
+            Unreadable,
+            "read as 4 4 5 7; would be right with first_cell = \"0\"",
+        ),
+        ("Path: B2 D4\nDone", Unreadable, "\"D4\" is not a cell of this board; use A1 to C3"),
+        ("Out of memory", Unreadable, "no spells were found; the cells are 1 to 9"),
+        ("No solution found.\nNodes expanded: 19683", Wrong, "there is a solution of 4 spells"),
+    ] {
+        let mark = marking::mark_on(&Puzzle::default(), "DREREDEDR", output, FirstCell::One);
+        assert_eq!((mark.verdict, &*mark.note), (verdict, note), "{output}");
+    }
+}
+
+#[test]
+fn a_key_to_the_cells_is_no_list_even_where_it_would_solve_the_pendant() {
+    let puzzle = Puzzle::default();
+    let twice: Vec<Cell> = (0..9).chain(0..9).collect();
+    let start = puzzle.letters(&puzzle.after(&[0; 9], &twice));
+    let verdict = |output| marking::mark_on(&puzzle, &start, output, FirstCell::One).verdict;
+    for key in ["1 2 3\n4 5 6\n7 8 9\nSolution: 1 2", "Names\nA1 B1 C1\nA2 B2 C2\nA3 B3 C3"] {
+        assert_eq!(verdict(key), Verdict::Unreadable, "{key}");
+    }
+    assert_eq!(verdict("Solution: 1 2 3 4 5 6 7 8 9\nNodes: 12"), verdict("9 8 7 6 5 4 3 2 1"));
+    assert!(verdict("9 8 7 6 5 4 3 2 1") <= Verdict::Valid);
+}
+
+#[test]
+fn a_claim_on_a_line_of_its_own_counts() {
+    let pair = puzzle("1x2", "DRE", "any");
+    let earns = |start, output| marking::mark_on(&pair, start, output, FirstCell::One).earns;
+    assert_eq!(earns("DR", "Start: DR\nNo solution found.\n3 nodes"), Verdict::Shortest);
+    assert_eq!(earns("DD", "Solution: []\nNodes expanded: 0"), Verdict::Shortest);
+    assert_eq!(earns("DR", "BFS: no solution\nDFS: 1 2 1"), Verdict::Unreadable);
+}
