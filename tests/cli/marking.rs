@@ -1,5 +1,7 @@
 //! Submissions, marks and handouts.
 
+mod handouts;
+
 use calamine::{Data, Reader, Xlsx};
 
 use crate::lab::*;

@@ -1,6 +1,7 @@
 //! `handout.html` and `key.html`, to print from a browser. Both are made from `key.csv`, a sheet at
 //! a time.
 
+mod layout;
 mod pendants;
 mod problems;
 mod questions;
@@ -11,9 +12,10 @@ use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use self::layout::{SheetLayout, heading_mm, text_mm};
 use self::pendants::Pendants;
 use self::problems::Problems;
-use self::questions::{KeyRecord, Questions, SheetLayout, room_mm};
+use self::questions::{KeyRecord, Questions};
 use crate::failure::{Failure, Result};
 use crate::store::format::{Coverage, Kind};
 use crate::store::{Drafts, path_in};
@@ -53,16 +55,24 @@ fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, que
     drafts.attempt(name, KEY, |path| {
         let title = format!("{title}: the key");
         let heading = html! { h1 { (title) } (questions.key_notes()) };
-        let headings = html! {
-            thead { tr { @for heading in questions.key_headings() { th { (heading) } } } }
-        };
-        let opening = format!(
-            "{}{}<table class=\"key\">{}",
-            opening(&title, questions).0,
-            heading.0,
-            headings.0
-        );
-        write(path, results, [&opening, "</table></body></html>"], |rows| key(questions, rows))
+        let opening = opening(&title, questions).0 + &heading.0;
+        let mut has_several = false;
+        results.each(|row: Q::Row| {
+            has_several |= row.question() > 1;
+            Ok(())
+        })?;
+        // A browser repeats a table's head on every page, so a sheet that may be cut has its own.
+        if has_several {
+            return write(path, results, [&opening, "</body></html>"], |rows| {
+                let head = html! { (key_name(questions, rows)) (key_headings(questions)) };
+                html! { table.key { thead { (head) } tbody { (key_rows(questions, rows)) } } }
+            });
+        }
+        let opening =
+            format!("{opening}<table class=\"key\"><thead>{}</thead>", key_headings(questions).0);
+        write(path, results, [&opening, "</table></body></html>"], |rows| {
+            html! { tbody.whole { (key_name(questions, rows)) (key_rows(questions, rows)) } }
+        })
     });
 }
 
@@ -117,38 +127,55 @@ fn sheet<Q: Questions>(
     rows: &[Q::Row],
 ) -> Markup {
     let posed = Vec::from_iter(by_question(rows).into_iter().map(|same| &same[0]));
-    let SheetLayout { columns, unit_mm } = questions.layout(&posed, room_mm(instructions));
+    let (name, grids) = (rows[0].name(), questions.grids(&posed));
+    let opening_mm = questions.rules_mm() + instructions.map_or(0.0, |it| text_mm(it) + 2.5);
+    let layout =
+        SheetLayout::fit(&grids, Q::MIN_UNIT_MM, posed.len(), heading_mm(title, name), opening_mm);
+    let pages = layout.pages(&posed);
     html! {
-        section.sheet {
-            header {
-                h1 { (title) }
-                @if let Some(name) = rows[0].name() {
-                    p.name { (name) }
-                } @else {
-                    p.name.blank { "Name:" }
+        @for (number, page) in (1..).zip(&pages) {
+            section.sheet {
+                header {
+                    h1 { (title) }
+                    @if let Some(name) = name {
+                        p.name { (name) }
+                    } @else {
+                        p.name.blank { "Name:" }
+                    }
                 }
-            }
-            @if let Some(instructions) = instructions { p.instructions { (instructions) } }
-            div.rules { (questions.rules()) }
-            ol.questions style={ "--columns: " (columns) "; --unit: " (format!("{unit_mm:.1}")) "mm" } {
-                @for row in &posed {
-                    li { span.number { (row.question()) "." } (questions.question(row)) }
+                @if number == 1 {
+                    @if let Some(instructions) = instructions { p.instructions { (instructions) } }
+                    div.rules { (questions.rules()) }
                 }
+                ol.questions style={ "--columns: " (layout.columns) "; --unit: " (format!("{:.1}", layout.unit_mm)) "mm" } {
+                    @for row in *page {
+                        li { span.number { (row.question()) "." } (questions.question(row)) }
+                    }
+                }
+                @let sheet = name.map(|_| format!("Sheet {}", rows[0].sheet()));
+                @let page = (pages.len() > 1).then(|| format!("page {number} of {}", pages.len()));
+                footer { (sheet.into_iter().chain(page).collect::<Vec<_>>().join(", ")) }
             }
-            @if rows[0].name().is_some() { footer { "Sheet " (rows[0].sheet()) } }
         }
     }
 }
 
-fn key<Q: Questions>(questions: &Q, rows: &[Q::Row]) -> Markup {
+fn key_headings(questions: &impl Questions) -> Markup {
+    html! { tr.headings { @for heading in questions.key_headings() { th { (heading) } } } }
+}
+
+fn key_name<Q: Questions>(questions: &Q, rows: &[Q::Row]) -> Markup {
     html! {
-        tbody {
-            @if let Some(name) = rows[0].name() {
-                tr.whose { th colspan=(questions.key_headings().len()) { (name) } }
-            }
-            @for same in by_question(rows) {
-                tr { td { (same[0].question()) "." } (questions.key_cells(same)) }
-            }
+        @if let Some(name) = rows[0].name() {
+            tr.whose { th colspan=(questions.key_headings().len()) { (name) } }
+        }
+    }
+}
+
+fn key_rows<Q: Questions>(questions: &Q, rows: &[Q::Row]) -> Markup {
+    html! {
+        @for same in by_question(rows) {
+            tr { td { (same[0].question()) "." } (questions.key_cells(same)) }
         }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::questions::{KeyRecord, Questions, SheetLayout, WIDTH_MM};
+use super::layout::{Grid, WIDTH_MM};
+use super::questions::{KeyRecord, Questions};
 use crate::failure::Result;
 use crate::jewels::{Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver};
 use crate::store::format::jewels::{KeyRow, Settings};
@@ -141,6 +142,8 @@ impl Pendants {
 impl Questions for Pendants {
     type Row = KeyRow;
 
+    const MIN_UNIT_MM: f64 = 5.0;
+
     fn symbols(&self) -> Markup {
         html! {
             @for ((letter, shape), [fill, ink]) in self.settings.jewels.chars().zip(SHAPES).zip(SHADES.into_iter().cycle()) {
@@ -198,20 +201,28 @@ impl Questions for Pendants {
         }
     }
 
-    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> SheetLayout {
-        /// For the letters below a pendant, and a line to write on.
-        const BELOW_MM: f64 = 21.0;
-        let layout = |columns: usize| {
-            let across = (WIDTH_MM / columns as f64 - 14.0) / self.board.columns as f64;
-            let down = (room_mm / posed.len().div_ceil(columns) as f64 - BELOW_MM)
-                / self.board.rows as f64;
-            SheetLayout { columns, unit_mm: across.min(down.max(5.0)).min(24.0) }
+    fn rules_mm(&self) -> f64 {
+        55.0
+    }
+
+    fn grids(&self, _: &[&KeyRow]) -> Vec<Grid> {
+        /// For a line to write on, and for each line of the letters below a pendant.
+        const BELOW_MM: f64 = 16.0;
+        const LETTERS_MM: f64 = 4.6;
+        const LETTER_WIDTH_MM: f64 = 2.05;
+        let Board { rows, columns: across, .. } = self.board;
+        let grid = |columns: usize| {
+            let width_mm = WIDTH_MM / columns as f64 - 12.0;
+            let letters = ((rows * across) as f64 / (width_mm / LETTER_WIDTH_MM).floor()).ceil();
+            Grid {
+                columns,
+                max_unit_mm: ((width_mm - 2.0) / across as f64).min(24.0),
+                height_mm: Box::new(move |unit| {
+                    rows as f64 * unit + LETTERS_MM * letters + BELOW_MM
+                }),
+            }
         };
-        [5, 4, 3, 2, 1]
-            .map(layout)
-            .into_iter()
-            .max_by(|a, b| a.unit_mm.total_cmp(&b.unit_mm))
-            .unwrap_or(layout(1))
+        (1..=5).map(grid).collect()
     }
 
     fn question(&self, row: &KeyRow) -> Markup {

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::questions::{KeyRecord, Questions, SheetLayout, WIDTH_MM};
+use super::layout::{Grid, WIDTH_MM, text_mm};
+use super::questions::{KeyRecord, Questions};
 use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
 use crate::store::format::dice::SupplyText;
 use crate::store::format::problems::{KeyRow, Settings};
@@ -81,6 +82,8 @@ impl Problems {
 impl Questions for Problems {
     type Row = KeyRow;
 
+    const MIN_UNIT_MM: f64 = 5.5;
+
     fn symbols(&self) -> Markup {
         html! {
             @for (face, pips) in (1..).zip(PIPS) {
@@ -145,20 +148,34 @@ impl Questions for Problems {
         }
     }
 
-    fn layout(&self, posed: &[&KeyRow], room_mm: f64) -> SheetLayout {
+    fn rules_mm(&self) -> f64 {
+        const MARGINS_MM: f64 = 7.0;
+        text_mm(&self.rules().0.replace("</p>", "\n")) + MARGINS_MM
+    }
+
+    fn grids(&self, posed: &[&KeyRow]) -> Vec<Grid> {
         let has_gaps = self.0.game.to_rules().has_codes();
-        let dice = posed.iter().map(|row| row.dice.split(' ').count()).max().unwrap_or(1) as f64;
         // In dice: across with the number and the target, and down with the line to write on.
-        let width = if has_gaps { 2.1 * dice + 2.6 } else { 1.25 * dice + 4.0 };
-        let height = if has_gaps { 1.35 } else { 2.7 };
-        let layout = |columns: usize| {
-            let across = (WIDTH_MM / columns as f64 - 5.0) / width;
-            let down = room_mm / posed.len().div_ceil(columns) as f64 / height;
-            let fitting = across.min(down).min(11.0);
-            (fitting, SheetLayout { columns, unit_mm: across.min(down.max(5.5)).clamp(4.0, 11.0) })
+        let width = |row: &&KeyRow| {
+            let beyond_two_digits = |number: &str| 0.45 * number.len().saturating_sub(2) as f64;
+            let dice = row.dice.trim_matches(['[', ']']).split(' ');
+            let (per_die, rest) = if has_gaps { (2.1, 2.6) } else { (1.25, 4.0) };
+            let dice: f64 = dice.map(|die| per_die + beyond_two_digits(die)).sum();
+            dice + rest + beyond_two_digits(&row.target.to_string())
         };
-        let [one, two] = [1, 2].map(layout);
-        if two.0 > one.0 { two.1 } else { one.1 }
+        let width = posed.iter().map(width).fold(1.0, f64::max);
+        let (height, least_below_mm) = if has_gaps { (1.35, 2.6) } else { (2.7, 10.0) };
+        let grid = |columns: usize| {
+            let across = (WIDTH_MM / columns as f64 - 5.0) / width;
+            // Many dice run on to further lines.
+            let further = (4.0 / across).ceil() - 1.0;
+            let height_mm =
+                move |unit: f64| (height * unit).max(unit + least_below_mm) + 1.2 * unit * further;
+            Grid { columns, max_unit_mm: across.clamp(4.0, 11.0), height_mm: Box::new(height_mm) }
+        };
+        let mut grids: Vec<Grid> = (1..=3).map(grid).collect();
+        grids.retain(|grid| grid.columns == 1 || grid.max_unit_mm >= Self::MIN_UNIT_MM);
+        grids
     }
 
     fn question(&self, row: &KeyRow) -> Markup {
