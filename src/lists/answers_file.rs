@@ -8,7 +8,7 @@ use super::input::{FileRows, Input, NamedFile, Reading};
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::lists::fate::{Fate, Reason};
-use crate::lists::people::{Form, Key, People, Repeats, fates};
+use crate::lists::people::{Form, Key, People, Repeats};
 use crate::sheet::{Table, letters_and_digits, moment, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::Role;
@@ -105,7 +105,7 @@ impl AnswerFile {
             quoted[0] = (0..table.columns.len())
                 .find(|&place| table.mostly(place, |cell| notation.is_unmistakable(cell)));
         }
-        let mut own_fates = fates(table, id_column, &|_| false);
+        let mut own_fates = input.fates(id_column, &|_| false);
         for (row, fate) in own_fates.iter_mut().enumerate() {
             let has_answer =
                 || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));

@@ -23,6 +23,7 @@ pub enum Reason {
     /// A row of dashes or dots.
     SeparatorLine,
     Header,
+    SectionTitle,
     /// Such as Canvas's "Points Possible".
     SystemRow,
     Total,

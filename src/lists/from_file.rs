@@ -9,7 +9,7 @@ use super::kept_columns::kept_columns;
 use crate::failure::{BadRows, Result};
 use crate::lists::Notation;
 use crate::lists::fate::{Fate, Messages, Reason};
-use crate::lists::people::{People, Repeats, fates};
+use crate::lists::people::{People, Repeats};
 use crate::sheet::{Heading, Table, is_blank, letters_and_digits, number};
 use crate::store::Checksum;
 use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
@@ -188,7 +188,7 @@ impl<I> FromFile<I> {
         };
         let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
         let mut fates =
-            fates(table, id, &|row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
+            input.fates(id, &|row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
         let column = |name| input.sheet.column(name).unwrap_or(None);
         let enrolled = column(QUESTION).and(column(ENROLLED));
         for (row, fate) in fates.iter_mut().enumerate() {
@@ -249,7 +249,7 @@ impl<I> FromFile<I> {
             bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
         });
         bad_rows.finish(input.sheet.path())?;
-        let fates = fates(&input.rows.table, id, &|_| false);
+        let fates = input.fates(id, &|_| false);
         let places = Vec::from_iter((0..fates.len()).filter(|&row| fates[row].is_used()));
         self.about_rows = input.apply(&fates, &|_, _| false);
         if places.is_empty() {

@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::sheet_key::SheetKey;
 use crate::failure::{Failure, Result};
 use crate::lists::fate::{self, Fate, Messages};
-use crate::lists::people::without_text_guard;
+use crate::lists::people::{fates, without_text_guard};
 use crate::sheet::{Formulas, Hints, MAX_FILE_BYTES, Row, Sheet, Table};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
@@ -48,6 +48,8 @@ pub struct Input {
     pub warnings: Vec<String>,
     /// The lines that open a later section: its title, and the header again.
     section_lines: Vec<u64>,
+    /// The lines that are left just above such a header.
+    lines_above_headers: BTreeSet<u64>,
 }
 
 /// A file's rows, without the columns that have neither a name nor a cell.
@@ -103,7 +105,14 @@ impl Input {
             ..FileRows::default()
         };
         let checksum = Checksum::of_file(path).map_err(Failure::reading(path))?;
-        let mut input = Self { sheet, rows, checksum, warnings, section_lines: Vec::new() };
+        let mut input = Self {
+            sheet,
+            rows,
+            checksum,
+            warnings,
+            section_lines: Vec::new(),
+            lines_above_headers: BTreeSet::new(),
+        };
         input.read_rows()?;
         input.warnings.extend(input.encoding_doubt());
         Ok(input)
@@ -185,6 +194,8 @@ impl Input {
             let above = (0..header).rev().zip(self.sheet.titles.iter().rev());
             dropped.extend(above.take_while(is_like).map(|(row, _)| row).chain([header]));
         }
+        let above = repeated_headers.iter().filter_map(|header| header.checked_sub(1));
+        self.lines_above_headers = above.map(|row| self.rows.lines[row]).collect();
         self.section_lines = dropped.iter().map(|&row| self.rows.lines[row]).collect();
         if !dropped.is_empty() {
             self.rows.keep_rows(|row| !dropped.contains(&row));
@@ -248,6 +259,12 @@ impl Input {
         } else {
             format!("{rows} and no header")
         }
+    }
+
+    /// The fate of each row, as [`fates`] has it.
+    pub fn fates(&self, id: Option<usize>, is_vouched: &dyn Fn(usize) -> bool) -> Vec<Fate> {
+        let is_above_header = |row: usize| self.lines_above_headers.contains(&self.rows.lines[row]);
+        fates(&self.rows.table, id, is_vouched, &is_above_header)
     }
 
     /// Drops the rows that are left out, and tells of them.

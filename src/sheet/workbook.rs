@@ -9,7 +9,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
-use calamine::{Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Xls, Xlsx, open_workbook};
+use calamine::{
+    Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Style, Xls, Xlsx, open_workbook,
+};
+use rustc_hash::FxHashMap;
 
 use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, other_kinds, trimmed};
 use crate::failure::{Failure, Result};
@@ -19,6 +22,9 @@ const OTHER_ARCHIVES: [(&str, &str); 2] = [
     ("word/document.xml", "a Word document"),
     ("Index/Document.iwa", "a Numbers or Pages document"),
 ];
+
+/// As many as a format of Excel's has letters.
+const MAX_PADDED_DIGITS: usize = 255;
 
 /// Arithmetic that somebody typed as a formula, by line and column.
 pub type Formulas = HashMap<(u64, usize), String>;
@@ -113,11 +119,13 @@ impl<'a> Workbook<'a> {
             let (values, formulas) = match &mut self.book {
                 // Cell by cell, since one far corner would make a whole range huge.
                 Book::Xlsx(book) => {
+                    let widths = padded_widths(book, name, builder.most_rows)?;
                     let mut cells = book.worksheet_cells_reader(name)?;
                     while let Some(cell) = cells.next_cell_with_formula()?
                         && !builder.is_full()
                     {
-                        builder.add(cell.pos, &cell.value.into(), cell.formula.as_deref());
+                        let value = padded(cell.value.into(), widths.get(&cell.pos));
+                        builder.add(cell.pos, &value, cell.formula.as_deref());
                     }
                     return Ok(());
                 }
@@ -136,6 +144,41 @@ impl<'a> Workbook<'a> {
         fed.map_err(|cause| unreadable(self.path, cause))?;
         builder.end_row();
         if builder.bytes > MAX_FILE_BYTES { Err(too_large(self.path)) } else { Ok(builder.sheet) }
+    }
+}
+
+/// The digits of each cell whose format, such as `00000`, shows leading zeros. Only `.xlsx` has its
+/// formats read by the library.
+fn padded_widths(
+    book: &mut Xlsx<BufReader<File>>,
+    name: &str,
+    max_rows: usize,
+) -> Result<FxHashMap<(u32, u32), usize>, calamine::Error> {
+    let width = |style: &Style| {
+        // Later sections are for negative numbers and text, and `_` leaves a space.
+        let zeros = style.number_format.as_ref()?.format_code.split([';', '_']).next()?;
+        let is_padding = zeros.bytes().all(|byte| byte == b'0');
+        Some(zeros.len()).filter(|width| is_padding && (2..=MAX_PADDED_DIGITS).contains(width))
+    };
+    let mut cells = book.worksheet_cells_reader(name)?;
+    let by_style: Vec<Option<usize>> = cells.styles().iter().map(width).collect();
+    let mut widths = FxHashMap::default();
+    // A glance only looks for a header.
+    if max_rows == usize::MAX && by_style.iter().any(Option::is_some) {
+        while let Some((row, column, style)) = cells.next_style_id()? {
+            widths.extend(by_style[style].map(|width| ((row, column), width)));
+        }
+    }
+    Ok(widths)
+}
+
+/// A whole number as text of at least `width` digits.
+fn padded(value: Data, width: Option<&usize>) -> Data {
+    match (&value, width) {
+        (Data::Float(number), Some(width)) if *number >= 0.0 && number.fract() == 0.0 => {
+            Data::String(format!("{:0>width$}", text_of(&value)))
+        }
+        _ => value,
     }
 }
 

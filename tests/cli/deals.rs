@@ -1,5 +1,7 @@
 //! A deal is kept, whatever happens to the class.
 
+mod lists;
+
 use std::collections::{BTreeMap, HashSet};
 
 use rand::rngs::Xoshiro256PlusPlus;

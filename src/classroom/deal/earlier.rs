@@ -220,7 +220,7 @@ impl LegacyDeal {
             }
         }
         // The first release dealt to every row.
-        let fates = fates(&deal.people, None, &|_| false);
+        let fates = fates(&deal.people, None, &|_| false, &|_| false);
         deal.people.keep_rows(|row| fates[row].is_used());
         deal.instances.keep(&|row| fates[row].is_used(), &[true; 2]);
         let entries = deal.entries.into_iter().enumerate().filter(|(row, _)| fates[*row].is_used());

@@ -22,8 +22,14 @@ const TOTALS_OR_SURNAMES: &str = "total mean sum count media";
 const TOTALS_OR_GIVEN_NAMES: &str = "max min";
 
 /// The fate of each row. `id` is the column that the config names. `is_vouched` accepts the rows
-/// that hold something which only a person's does.
-pub fn fates(table: &Table, id: Option<usize>, is_vouched: &dyn Fn(usize) -> bool) -> Vec<Fate> {
+/// that hold something which only a person's does, and `is_above_header` those just above a repeat
+/// of the header.
+pub fn fates(
+    table: &Table,
+    id: Option<usize>,
+    is_vouched: &dyn Fn(usize) -> bool,
+    is_above_header: &dyn Fn(usize) -> bool,
+) -> Vec<Fate> {
     let may_identify =
         |&column: &usize| id == Some(column) || rank(table, column, Repeats::Forbidden).is_some();
     let identifiers = (0..table.columns.len()).filter(may_identify);
@@ -32,7 +38,13 @@ pub fn fates(table: &Table, id: Option<usize>, is_vouched: &dyn Fn(usize) -> boo
     let mut fates: Vec<Fate> = Vec::new();
     for row in 0..table.rows.len() {
         let is_below_header = row < 3 && fates.iter().all(|fate| !fate.is_used());
-        fates.push(if is_vouched(row) { Fate::Used } else { list.fate(row, is_below_header) });
+        fates.push(if is_vouched(row) {
+            Fate::Used
+        } else if is_above_header(row) && !list.identifiers.is_empty() && !list.is_identified(row) {
+            Fate::LeftOut(Reason::SectionTitle)
+        } else {
+            list.fate(row, is_below_header)
+        });
     }
     let is_total = |row: usize| !is_vouched(row) && list.is_total(row);
     let last_rows =
