@@ -2,18 +2,24 @@
 
 mod dice;
 mod experiments;
+mod hints;
 mod jewels;
 mod query;
 mod setup;
 
+use std::any::TypeId;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Once;
 
-use clap::{Parser, Subcommand};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::text::path::expand_home;
 
 /// Measure puzzles: how hard is each set of dice, and what does each search strategy cost?
 #[derive(Parser)]
@@ -64,7 +70,7 @@ enum Exit {
 /// Runs the `puzzlelab` command with the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
     let arguments = with_joined_truths(with_minus_signs(std::env::args_os().collect()));
-    let ended = run(Cli::parse_from(arguments).command);
+    let ended = parse(&arguments).and_then(run);
     console::tell_warnings();
     let exit = match ended {
         Ok(exit) => exit,
@@ -76,6 +82,36 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(exit as u8)
+}
+
+/// Exits after printing help, or an error to which there is nothing to add.
+fn parse(arguments: &[OsString]) -> Result<Command> {
+    let mut program = with_home_in_paths(Cli::command());
+    let matches = program.try_get_matches_from_mut(arguments);
+    let error = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => return Ok(cli.command),
+        Err(error) => error,
+    };
+    let words: Vec<_> =
+        arguments.iter().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
+    match hints::completed_command(&program, &words) {
+        Some(meant) if error.kind() == ErrorKind::InvalidSubcommand => {
+            Err(Failure::new(format!("there is no such command; did you mean {meant}?")))
+        }
+        _ => error.exit(),
+    }
+}
+
+/// Makes every argument that is a path start at the home folder if it starts with `~/`.
+fn with_home_in_paths(command: clap::Command) -> clap::Command {
+    let expanding = |argument: clap::Arg| {
+        if argument.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+            argument.value_parser(PathBufValueParser::new().try_map(expand_home))
+        } else {
+            argument
+        }
+    };
+    command.mut_args(expanding).mut_subcommands(with_home_in_paths)
 }
 
 fn run(command: Command) -> Result<Exit> {

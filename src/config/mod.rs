@@ -121,6 +121,9 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         .unwrap_or_else(|| default_dir(path));
     let output = read_output(section, &loading.folder)?;
     let experiments = experiments::read(top, &mut loading)?;
+    // The `from` of a table or a figure may be a path, which later code joins to the config's folder.
+    let top = top.0.iter().map(|raw| raw.with_home_in(keys::FROM));
+    let top = &Section(top.collect::<Result<_>>()?);
     let tables = tables::read(top, &experiments)?;
     let figures = figures::read(top, &experiments)?;
     if experiments.len() + tables.len() + figures.len() == 0 {
@@ -140,7 +143,7 @@ fn read_output(section: &Section, folder: &Path) -> Result<Output> {
     let rows = |raw: &Raw| raw.number(1, i64::MAX as u64);
     let font = |raw: &Raw| {
         Fonts::load(&raw.path(folder)?).map_err(|failure| failure.within(raw.label()))?;
-        Ok(raw.text()?.replace('\\', "/"))
+        Ok(raw.written_path()?.to_string_lossy().replace('\\', "/"))
     };
     Ok(Output {
         charts: section.read(keys::CHARTS, Raw::names)?.unwrap_or(defaults.charts),

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::keys::{Key, RangeInVary};
 use crate::failure::{Failure, Result};
 use crate::text::named::Named;
+use crate::text::path::expand_home;
 use crate::text::typed::{choices, excerpt, whole_number};
 use crate::text::words::grouped;
 
@@ -156,13 +157,34 @@ impl Raw {
 
     /// A path in a config, which starts at the config's `folder`.
     pub fn path(&self, folder: &Path) -> Result<PathBuf> {
-        match self.text()? {
-            "" => Err(self.fail("the path is empty; give one, or remove the key")),
-            path if path.contains(char::is_control) => Err(self.fail(BACKSLASH_ADVICE)),
+        Ok(folder.join(self.written_path()?))
+    }
+
+    /// The same before it is joined to that folder.
+    pub fn written_path(&self) -> Result<PathBuf> {
+        let path = match self.text()? {
+            "" => return Err(self.fail("the path is empty; give one, or remove the key")),
+            path if path.contains(char::is_control) => return Err(self.fail(BACKSLASH_ADVICE)),
             // A config written on Windows should work anywhere.
-            path if cfg!(not(windows)) => Ok(folder.join(path.replace('\\', "/"))),
-            path => Ok(folder.join(path)),
-        }
+            path if cfg!(not(windows)) => path.replace('\\', "/"),
+            path => path.to_owned(),
+        };
+        expand_home(path.into()).map_err(|cause| self.fail(cause))
+    }
+
+    /// A copy in which each `key`, at any depth, has its paths that start with `~` in full.
+    pub fn with_home_in(&self, key: Key) -> Result<Self> {
+        let each =
+            |raws: &[Raw]| raws.iter().map(|raw| raw.with_home_in(key)).collect::<Result<Vec<_>>>();
+        let value = match &self.value {
+            Value::Text(text) if &*self.key == key.name && text.starts_with('~') => {
+                Value::Text(self.written_path()?.to_string_lossy().into_owned())
+            }
+            Value::Text(_) => self.value.clone(),
+            Value::List(items) => Value::List(each(items)?.into()),
+            Value::Table(section) => Value::Table(Section(each(&section.0)?)),
+        };
+        Ok(Self { value, ..self.clone() })
     }
 
     pub fn truth(&self) -> Result<bool> {

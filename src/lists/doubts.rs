@@ -9,7 +9,7 @@ use crate::lists::Notation;
 use crate::sheet::{Heading, column_key, is_blank, letters_and_digits};
 use crate::store::format::assignment::Role;
 use crate::text::named::Named;
-use crate::text::typed::{excerpt, nearest_name, whole_number};
+use crate::text::typed::{excerpt, whole_number};
 use crate::text::words::{counted, listed};
 
 const TARGET_WORDS: [&str; 6] = ["target", "goal", "make", "result", "ziel", "objetivo"];
@@ -35,7 +35,7 @@ pub fn refuse_misnamed<N: Notation>(
         )));
     }
     let is_misnamed = |(place, name): &(usize, &String)| {
-        nearest_name(&column_key(name), &[role.name(), N::KEY, "pendant"]).is_some()
+        [role.name(), N::KEY, "pendant"].iter().any(|known| looks_like(name, known))
             && input.rows.table.rows.column(*place).any(is_telltale)
     };
     match input.rows.table.columns.iter().enumerate().find(is_misnamed) {
@@ -46,6 +46,12 @@ pub fn refuse_misnamed<N: Notation>(
         ))),
         None => Ok(()),
     }
+}
+
+fn looks_like(header: &str, known: &str) -> bool {
+    let key = excerpt(&column_key(header));
+    strsim::jaro_winkler(&key, known) >= 0.75
+        || strsim::normalized_damerau_levenshtein(&key, known) >= 0.65
 }
 
 fn setting(role: Role, header: &str) -> String {

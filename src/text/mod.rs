@@ -4,5 +4,6 @@ pub mod columns;
 pub mod latex;
 pub mod named;
 pub mod order;
+pub mod path;
 pub mod typed;
 pub mod words;

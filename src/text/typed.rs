@@ -46,19 +46,52 @@ pub fn plain_twins(text: &str) -> String {
     text.chars().map(plain_twin).collect()
 }
 
-/// The known name that `typed` most resembles, if any is close.
+/// What textbooks and other programs call some of our names, with only letters and `*`.
+const SYNONYMS: [(&str, &str); 9] = [
+    ("bfs", "breadth breadthfirst"),
+    ("dfs", "depthfirst"),
+    ("dls", "depthlimited"),
+    ("ids", "iddfs idfs dfid iterative iterativedeepening iterativedeepeningdepthfirst"),
+    ("ucs", "uniform uniformcost dijkstra"),
+    ("astar", "a*"),
+    ("greedy", "gbfs bestfirst greedybestfirst"),
+    ("bidirectional", "bibfs bidirectionalbfs"),
+    ("spell_order", "moveorder"),
+];
+
+/// The known name that `typed` means: a synonym, a slip of the hand, or a part of it. Names that
+/// merely look alike, as `idastar` and `astar` do, mean something else.
 pub fn nearest_name<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = excerpt(typed).to_lowercase();
-    let likeness = |name: &str| {
+    let letters = typed.replace(|c: char| !c.is_alphabetic() && c != '*', "");
+    let letters = letters.trim_end_matches("search");
+    let synonym = SYNONYMS.iter().find(|(_, others)| others.split(' ').any(|it| it == letters));
+    let distance = |name: &str| {
+        if synonym.is_some_and(|&(meant, _)| meant == name) {
+            return Some(0);
+        }
         let name = name.to_lowercase();
-        strsim::jaro_winkler(&typed, &name)
-            .max(strsim::normalized_damerau_levenshtein(&typed, &name) + 0.1)
+        let edits = strsim::osa_distance(&typed, &name);
+        (is_slip(&typed, &name, edits) || is_part(&typed, &name)).then_some(edits)
     };
-    let scored = known.iter().rev().map(|&name| (likeness(name), name));
-    scored
-        .filter(|&(score, _)| score >= 0.75)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+    let near = known.iter().filter_map(|&name| Some((distance(name)?, name)));
+    near.min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
+}
+
+fn is_slip(typed: &str, name: &str, edits: usize) -> bool {
+    match typed.chars().count() {
+        // One other letter makes another abbreviation, such as `rbfs`.
+        ..=4 => edits <= 1 && typed.chars().all(|letter| name.contains(letter)),
+        5..=7 => edits <= 1,
+        _ => edits <= 2,
+    }
+}
+
+/// Whether `typed` opens `name` or one of its words, perhaps with another ending.
+fn is_part(typed: &str, name: &str) -> bool {
+    let stem = typed.strip_suffix(['s', 'y']).filter(|stem| stem.len() > 3).unwrap_or(typed);
+    let opens_word = |(start, _): (usize, &str)| !name[..start].ends_with(char::is_alphanumeric);
+    stem.len() > 2 && name.match_indices(stem).any(opens_word)
 }
 
 /// The fix for a name that is not known: the nearest one, and all of them.

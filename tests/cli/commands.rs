@@ -1,5 +1,9 @@
 //! The commands for one set or one pendant, `init` and `completions`.
 
+mod hints;
+#[cfg(unix)]
+mod home;
+
 use serde_json::json;
 
 use crate::lab::*;
