@@ -146,7 +146,8 @@ fn an_upload_is_spelled_for_the_system_that_imports_it() {
 #[test]
 fn full_marks_are_the_points_possible() {
     assert_eq!(grades(&case("out-of-ten", |config| config).0), ["10", "0"]);
-    let reordered = "start,HW (7),Student\n,10.00,Points Possible\n*,,Ann Lee\n*,,Bo Li\n";
+    let reordered =
+        "start,Score,HW (7),Student\n,(read only),10.00,Points Possible\n*,,,Ann Lee\n*,,,Bo Li\n";
     assert_eq!(grades(&marked(reordered, ANN_IS_RIGHT, "gradebook = 'HW (7)'").0), ["10", "0"]);
     let longer = "name,answer\nAnn Lee,*\nBo Li,* A1 A1 A1\n";
     for (points, expected) in [

@@ -143,9 +143,12 @@ impl List<'_> {
         let Self { table, identifiers, .. } = self;
         let words = self.first_words(row);
         // A test student's name may be in two columns. Canvas gives it some ids, but not all.
+        let name = || self.names.iter().map(|&it| table.rows.cell(row, it));
         if words.first().is_some_and(|first| {
             is_among(SYSTEM_ROWS, first) || is_among(SYSTEM_ROWS, &words.concat())
-        }) {
+        }) || (is_below_header
+            && name().any(|it| is_among(SYSTEM_ROWS, &letters_and_digits(it))))
+        {
             let has_all = self.is_identified(row)
                 && identifiers.iter().all(|it| it.is_like_the_others(table, row));
             return if has_all {
