@@ -1,6 +1,6 @@
 //! Marking an answer that someone handed in.
 
-use super::notation::{Order, Passage, Reading, SpellList, plain};
+use super::notation::{Order, Passage, Reading, SpellList, find_lists, plain};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
@@ -155,7 +155,7 @@ impl Puzzle {
     /// wrong, since the words may have changed them.
     fn mark_failure(&self, start: &[u8], reading: &Reading, shortest: Shortest) -> Mark {
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
-        let doubt = || reading.passage.as_ref()?.doubt(reading.first_cell, solves);
+        let doubt = || reading.list.doubt(reading.first_cell, solves);
         let note = match (&reading.whole, &reading.found.refusal) {
             (Some(_), _) if let Some(doubt) = doubt() => doubt.to_owned(),
             (Some(spells), _) => return self.mark_spells(start, spells, shortest),
@@ -225,7 +225,7 @@ impl Puzzle {
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
         let (first_cell, order) = readings.find(|&(first_cell, order)| {
             let has_solution = |passage: &Passage| {
-                let lists = passage.find(first_cell, order).lists;
+                let lists = find_lists(passage, first_cell, order).lists;
                 lists.iter().any(|list| list.is_distinct && solves(&list.spells))
             };
             (first_cell, order) != (given, Order::Usual)

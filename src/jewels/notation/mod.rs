@@ -2,13 +2,15 @@
 
 mod among_words;
 mod first_cell;
+mod passage;
 mod pendant;
 mod reading;
 mod spells;
 mod tokens;
 
-pub use among_words::Passage;
+pub use among_words::find_lists;
 pub use first_cell::{FirstCell, Order};
+pub use passage::Passage;
 pub use pendant::SetBy;
 pub use reading::Reading;
 pub use spells::SpellList;

@@ -1,6 +1,6 @@
 //! All that can be made of one answer in the notation that was asked for.
 
-use super::among_words::{Found, List};
+use super::among_words::{Found, List, find_lists};
 use super::spells::Refusal;
 use super::{FirstCell, Order, Passage, SpellList};
 use crate::jewels::{Board, Cell, Puzzle};
@@ -30,7 +30,7 @@ impl<'a> Reading<'a> {
     ) -> Self {
         let passage = (whole.is_err() || !list.is_plain()).then(|| Passage::new(puzzle, text));
         let mut found =
-            passage.as_ref().map(|it| it.find(first_cell, Order::Usual)).unwrap_or_default();
+            passage.as_ref().map(|it| find_lists(it, first_cell, Order::Usual)).unwrap_or_default();
         let whole = match whole {
             Ok(spells) => Some(spells).filter(|_| !passage.as_ref().is_some_and(|it| it.has_grid)),
             // A word is not to blame.

@@ -1,6 +1,8 @@
 //! Reading a list of spells. The notation is given, never guessed: `4 4 5 7` is a different list
 //! when cells count from 0 than when they count from 1.
 
+use std::ops::Range;
+
 use super::tokens::{Gap, Kind, Token, column_number, tokens};
 use super::{FirstCell, Order, plain};
 use crate::jewels::{Board, Cell, Error};
@@ -38,6 +40,23 @@ impl<'a> SpellList<'a> {
         Reader { board: self.board, first_cell, order }.read(&self.tokens)
     }
 
+    /// Why it may have been meant otherwise, if it may. As it is read, it does not solve the pendant.
+    pub fn doubt(
+        &self,
+        first_cell: FirstCell,
+        solves: impl Fn(&[Cell]) -> bool,
+    ) -> Option<&'static str> {
+        let reader = Reader { board: self.board, first_cell, order: Order::Usual };
+        let is_repeat = |token: &Token| matches!(token.kind, Kind::Repeat(_));
+        if without_counts(reader, &self.tokens).any(|(_, spells)| solves(&spells)) {
+            Some("is right if a number at one end counts the spells, and is not one of them")
+        } else if self.tokens.iter().skip(2).any(is_repeat) {
+            Some("does not solve it, if \"twice\" or \"thrice\" is about the one spell before")
+        } else {
+            None
+        }
+    }
+
     /// False where reading it so would surely fail, or change nothing.
     pub fn may_be_in(&self, first_cell: FirstCell, order: Order) -> bool {
         // Any notation reads names, and finds what `A1` does.
@@ -56,6 +75,24 @@ impl<'a> SpellList<'a> {
         let is_close = |token: &Token| token.gap < Gap::Bracket;
         self.tokens.iter().all(is_name) && self.tokens.iter().skip(1).all(is_close)
     }
+}
+
+/// The spells between the ends of `tokens`, and where they are, if one or both ends say how many.
+pub(super) fn without_counts(
+    reader: Reader,
+    tokens: &[Token],
+) -> impl Iterator<Item = (Range<usize>, Vec<Cell>)> {
+    let (end, last) = (tokens.len(), tokens.len().saturating_sub(1));
+    [1..end, 0..last, 1..last].into_iter().filter(|inner| !inner.is_empty()).filter_map(
+        move |inner| {
+            let mut ends = (0..inner.start).chain(inner.end..end).map(|it| tokens[it].kind);
+            let count = ends
+                .next()
+                .filter(|&first| matches!(first, Kind::Number(_)) && ends.all(|it| it == first))?;
+            let spells = reader.read(&tokens[inner.clone()]).ok()?;
+            (count == Kind::Number(spells.len())).then_some((inner, spells))
+        },
+    )
 }
 
 /// Whether these are several groups of two numbers, as in `(1,1) (1,2)` or `1,1 1,2`.

@@ -179,7 +179,7 @@ fn token(text: &str) -> (Kind, &str) {
     let is_decimal = after.strip_prefix('.').is_some_and(starts_with_digit);
     let kind = match (letters, digits) {
         ("", "") if text.starts_with('*') => return (Kind::Times, "*"),
-        ("", "") if text.starts_with(['#', '<']) => return (Kind::Unknown, &text[..1]),
+        ("", "") if text.starts_with('<') => return (Kind::Unknown, "<"),
         ("", "") if text.starts_with('×') => return (Kind::Times, "×"),
         ("", _) if digits.is_empty() || is_decimal => {
             let end = text.find(|c: char| c.is_whitespace() || ",;)]".contains(c));

@@ -172,6 +172,17 @@ fn a_key_to_the_cells_is_no_list_even_where_it_would_solve_the_pendant() {
 }
 
 #[test]
+fn lists_of_small_numbers_are_no_picture_of_the_pendant() {
+    let puzzle = Puzzle::default();
+    let start = puzzle.letters(&puzzle.after(&[0; 9], &[0, 0, 1, 1, 2, 2]));
+    let output = "BFS: 0 1 2\nIDS: 0 1 2\nGreedy: 2 1 0";
+    assert_eq!(
+        marking::mark_on(&puzzle, &start, output, FirstCell::Zero).verdict,
+        Verdict::Shortest
+    );
+}
+
+#[test]
 fn a_claim_on_a_line_of_its_own_counts() {
     let pair = puzzle("1x2", "DRE", "any");
     let earns = |start, output| marking::mark_on(&pair, start, output, FirstCell::One).earns;
