@@ -181,6 +181,9 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         let Some(marking) = &mut self.marking else { return Ok(()) };
         let puzzles = OfKind { kind: &self.experiment, picks: &self.marked };
         marking.find_misplaced(&puzzles);
+        if self.gradebook.is_some() {
+            marking.keep_marks(&puzzles);
+        }
         gradebook::settle(self.gradebook.as_mut(), marking, &puzzles, &self.assignment, context)
     }
 

@@ -9,6 +9,7 @@ mod misplaced;
 pub mod overrides;
 mod recency;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -41,7 +42,12 @@ pub struct Marking {
     written: Vec<Written>,
     /// By the index of such a question: a note on the text among those that solves it.
     misplaced: HashMap<usize, String>,
+    /// For each item, if they are needed more than once.
+    kept_marks: Vec<Judged>,
 }
+
+/// A mark, and all the causes for doubting it.
+type Judged = (Mark, Vec<(Doubt, String)>);
 
 /// What one person's sheet comes to.
 pub struct Score {
@@ -54,6 +60,22 @@ pub struct Score {
 }
 
 impl Marking {
+    fn new(
+        people: &Arc<Marked>,
+        items: Vec<Item>,
+        left_out: Vec<ReviewRow>,
+        written: Vec<Written>,
+    ) -> Self {
+        Self {
+            people: people.clone(),
+            items,
+            left_out,
+            written,
+            misplaced: HashMap::new(),
+            kept_marks: Vec::new(),
+        }
+    }
+
     fn indices_of(&self, person: usize) -> Range<usize> {
         let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
         first(person)..first(person + 1)
@@ -102,8 +124,7 @@ impl Marking {
         };
         let searched = if items.len() <= misplaced::MOST_ITEMS { &items[..] } else { &[] };
         let written = searched.iter().filter_map(written).collect();
-        let (left_out, misplaced) = (Vec::new(), HashMap::new());
-        Some(Self { items, people: people.clone(), left_out, written, misplaced })
+        Some(Self::new(people, items, Vec::new(), written))
     }
 
     /// `sheets` has the questions of each of the `people`.
@@ -141,13 +162,7 @@ impl Marking {
                 items.push(Item { person, question, posed, answer, correction: None });
             }
         }
-        Ok(Self {
-            left_out: collected.left_out,
-            written: collected.written,
-            misplaced: HashMap::new(),
-            people: people.clone(),
-            items,
-        })
+        Ok(Self::new(people, items, collected.left_out, collected.written))
     }
 
     /// Takes in the teacher's corrections, and returns how many there are.
@@ -189,19 +204,27 @@ impl Marking {
         let mut score = Score { total: Some(0), has_work: false, is_doubtful: false };
         for index in self.indices_of(person) {
             let item = &self.items[index];
-            let (mark, doubts) = self.judge(index, puzzles);
-            score.total = score.total.zip(item.earned(&mark, points)).map(|(a, b)| a + b);
-            score.has_work |= item.has_work(&mark);
+            let (mark, doubts) = &*self.judge(index, puzzles);
+            score.total = score.total.zip(item.earned(mark, points)).map(|(a, b)| a + b);
+            score.has_work |= item.has_work(mark);
             score.is_doubtful |= doubts.iter().any(|(doubt, _)| doubt.may_hide_right_answer());
         }
         score
     }
 
-    /// The mark for the item at `index`, and all the causes for doubting it.
-    fn judge(&self, index: usize, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+    fn judge(&self, index: usize, puzzles: &dyn Puzzles) -> Cow<'_, Judged> {
+        if let Some(kept) = self.kept_marks.get(index) {
+            return Cow::Borrowed(kept);
+        }
         let (mark, mut doubts) = self.items[index].judge_and_correct(puzzles);
         doubts.extend(self.misplaced.get(&index).map(|note| (Doubt::Misplaced, note.clone())));
-        (mark, doubts)
+        Cow::Owned((mark, doubts))
+    }
+
+    /// Marks every answer now, so that scoring everybody and writing the tables do not both do it.
+    pub fn keep_marks(&mut self, puzzles: &dyn Puzzles) {
+        let indices = (0..self.items.len()).into_par_iter();
+        self.kept_marks = indices.map(|index| self.judge(index, puzzles).into_owned()).collect();
     }
 
     /// The line of the override that gives a person the most points, if any gives some.
@@ -226,7 +249,8 @@ impl Marking {
             batch.into_par_iter().map(|it| self.judge(it, puzzles)).collect_into_vec(&mut marks);
             marks
         });
-        for (item, (marked, doubts)) in self.items.iter().zip(judged) {
+        for (item, judged) in self.items.iter().zip(judged) {
+            let (marked, doubts) = judged.into_owned();
             let (person, earned) = (item.person as usize, item.earned(&marked, points));
             totals[person] = totals[person].zip(earned).map(|(total, earned)| total + earned);
             let Mark { verdict, note, .. } = marked;
