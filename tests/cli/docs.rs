@@ -140,7 +140,10 @@ fn the_walk_through_and_the_shipped_examples_give_the_same_marks() {
     let (marking, last_step) = (blocks(&page, "toml").last(), blocks(&page, "text").next());
     lab.configure(&[marking.unwrap(), last_step.unwrap()].concat());
     lab.run("run c.toml").exits(0);
-    assert_eq!(column(&lab.table("homework/gradebook"), "Homework 3 (88102)")[4..], ["EX", "1"]);
+    assert_eq!(
+        column(&lab.table("homework/gradebook"), "Homework 3 (88102)"),
+        ["10", "10", "5", "10"]
+    );
 }
 
 #[test]
