@@ -55,7 +55,8 @@ use crate::text::named::Named;
 
 pub struct Plan {
     pub title: String,
-    pub dir: PathBuf,
+    /// The results folder, if the config names one.
+    pub dir: Option<PathBuf>,
     pub output: Output,
     /// In file order.
     pub experiments: Vec<ExperimentPlan>,
@@ -116,14 +117,9 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let no_output = Section::default();
     let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
     section.allow_only(&Heading::Output.keys(), home_of)?;
-    let dir = section
-        .read(keys::DIR, |raw| raw.path(&loading.folder))?
-        .unwrap_or_else(|| default_dir(path));
+    let dir = section.read(keys::DIR, |raw| raw.path(&loading.folder))?;
     let output = read_output(section, &loading.folder)?;
     let experiments = experiments::read(top, &mut loading)?;
-    // The `from` of a table or a figure may be a path, which later code joins to the config's folder.
-    let top = top.0.iter().map(|raw| raw.with_home_in(keys::FROM));
-    let top = &Section(top.collect::<Result<_>>()?);
     let tables = tables::read(top, &experiments)?;
     let figures = figures::read(top, &experiments)?;
     if experiments.len() + tables.len() + figures.len() == 0 {

@@ -172,21 +172,6 @@ impl Raw {
         expand_home(path.into()).map_err(|cause| self.fail(cause))
     }
 
-    /// A copy in which each `key`, at any depth, has its paths that start with `~` in full.
-    pub fn with_home_in(&self, key: Key) -> Result<Self> {
-        let each =
-            |raws: &[Raw]| raws.iter().map(|raw| raw.with_home_in(key)).collect::<Result<Vec<_>>>();
-        let value = match &self.value {
-            Value::Text(text) if &*self.key == key.name && text.starts_with('~') => {
-                Value::Text(self.written_path()?.to_string_lossy().into_owned())
-            }
-            Value::Text(_) => self.value.clone(),
-            Value::List(items) => Value::List(each(items)?.into()),
-            Value::Table(section) => Value::Table(Section(each(&section.0)?)),
-        };
-        Ok(Self { value, ..self.clone() })
-    }
-
     pub fn truth(&self) -> Result<bool> {
         self.parse(|text| {
             text.trim().to_lowercase().parse().map_err(|_| {

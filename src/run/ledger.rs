@@ -1,7 +1,6 @@
 //! The manifest's bookkeeping during a run: what is up to date, and what has been finished.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
 use std::time::Instant;
 
 use super::chunks::{Context, Finished};
@@ -17,6 +16,7 @@ use crate::store::{
     Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, Words, family_of, path_in,
     remove_folder,
 };
+use crate::text::path::relative_path;
 
 /// A commit rewrites the whole manifest. So finished experiments wait, and go in together, after
 /// this many times the last commit's duration.
@@ -91,17 +91,6 @@ fn forget_respelled(folder: &mut Folder, folder_plan: &FolderPlan) -> Result<()>
     }
 }
 
-/// The way from one folder to another, with `/` on every system.
-fn relative_path(from: &Path, to: &Path) -> Option<String> {
-    let (from, to) = (from.canonicalize().ok()?, to.join(".").canonicalize().ok()?);
-    let Some((ups, rest)) =
-        from.ancestors().enumerate().find_map(|(ups, it)| Some((ups, to.strip_prefix(it).ok()?)))
-    else {
-        return Some(to.to_string_lossy().into_owned());
-    };
-    Some("../".repeat(ups) + &rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-}
-
 impl Ledger {
     pub fn new(mut folder: Folder, folder_plan: FolderPlan, tasks: &[Task]) -> Result<Self> {
         follow_letter_case(&mut folder, &folder_plan.names, family_of)?;
@@ -130,10 +119,11 @@ impl Ledger {
     /// The folder's manifest with the config's title, output settings and order of experiments,
     /// and with these records in place of the earlier ones and their tables.
     fn manifest_with(&self, records: Vec<ExperimentRecord>) -> Manifest {
-        let FolderPlan { title, output, names, own, .. } = &self.folder_plan;
+        let FolderPlan { config, title, output, names, own, .. } = &self.folder_plan;
         let mut next = Manifest {
             version: VERSION.into(),
             title: title.clone(),
+            config: relative_path(self.folder.dir(), config),
             output: output.clone(),
             ..self.folder.manifest().clone()
         };
@@ -190,9 +180,9 @@ impl Ledger {
         let shown = manifest.shown().map(|record| {
             (&record.name, &record.fingerprint, &record.words, &record.config_warnings)
         });
-        let Manifest { version, title, output, .. } = manifest;
-        let own = self.folder_plan.own.checksum(output);
-        Checksum::of(format!("{:?}", (version, title, output, Vec::from_iter(shown), own)))
+        let Manifest { version, title, config, output, .. } = manifest;
+        let (shown, own): (Vec<_>, _) = (shown.collect(), self.folder_plan.own.checksum(output));
+        Checksum::of(format!("{:?}", (version, title, config, output, shown, own)))
     }
 
     /// Fails unless the run could end well: it can read what stays, and replace the rest.

@@ -10,6 +10,7 @@ use crate::config::{self, ExperimentPlan};
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
 use crate::store::{ExperimentRecord, Manifest, Output, family_of};
+use crate::text::path::relative_path;
 use crate::text::typed::choices;
 
 pub struct RunPlan {
@@ -31,6 +32,7 @@ pub enum Only {
 
 /// What the config says about the results folder as a whole.
 pub struct FolderPlan {
+    pub config: PathBuf,
     pub title: String,
     pub output: Output,
     /// Every experiment in the config, chosen or not.
@@ -54,7 +56,7 @@ impl RunPlan {
     ) -> Result<Self> {
         let plan = config::load(config)?;
         plan.notices.iter().for_each(|notice| verbosity.note(notice));
-        let dir = out.map_or(plan.dir, Path::to_owned);
+        let dir = out.map(Path::to_owned).or(plan.dir).map_or_else(|| claim_default(config), Ok)?;
         let mut own = UserOutputs {
             tables: plan.tables,
             figures: plan.figures,
@@ -108,9 +110,33 @@ impl RunPlan {
             .filter(|name| only != Only::UserOutputs || is_named(name))
             .map(String::from)
             .collect();
-        let folder_plan = FolderPlan { title: plan.title, output: plan.output, names, own, only };
+        let (config, title, output) = (config.to_owned(), plan.title, plan.output);
+        let folder_plan = FolderPlan { config, title, output, names, own, only };
         Ok(Self { dir, tasks, folder_plan, told })
     }
+}
+
+/// The config's default results folder, unless that belongs to another config of the same name.
+fn claim_default(config: &Path) -> Result<PathBuf> {
+    let dir = config::default_dir(config);
+    let here = |path: &Path| relative_path(Path::new(""), path);
+    let owner = Manifest::config_of(&dir).filter(|owner| owner.is_file());
+    let Some(owner) = owner.and_then(|it| here(&it)).filter(|it| Some(it) != here(config).as_ref())
+    else {
+        return Ok(dir);
+    };
+    let folder =
+        config.canonicalize().ok().and_then(|it| Some(it.parent()?.file_name()?.to_owned()));
+    let (folder, dir) = (folder.unwrap_or_else(|| "new".into()), dir.display());
+    Err(Failure::at(
+        config.display(),
+        format!(
+            "{dir} has the results of {owner}, which this run would replace; to keep both, add\n  \
+             --out \"{dir}-{}\"\nor give this config a `dir` under [output]. To replace them, add \
+             --out \"{dir}\"",
+            folder.display()
+        ),
+    ))
 }
 
 fn check_only(

@@ -1,7 +1,7 @@
 //! `manifest.toml`: what a results folder holds, and how it was made.
 
 use std::collections::HashMap;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
@@ -35,6 +35,8 @@ pub struct Manifest {
     /// Whether `--only` has left the reports as they were.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reports_lag: bool,
+    /// The config that was last run into the folder, by its path from there.
+    pub config: Option<String>,
     /// The config's folder from the results folder, if it names a font or a table by its path.
     pub config_dir: Option<String>,
     pub output: Output,
@@ -238,6 +240,7 @@ impl Default for Manifest {
             title: String::new(),
             drawn_from: None,
             reports_lag: false,
+            config: None,
             config_dir: None,
             output: Output::default(),
             experiments: vec![],
@@ -279,6 +282,14 @@ impl Manifest {
             Err(_) if !path.exists() => Ok(None),
             Err(error) => Err(Failure::reading(&path)(error)),
         }
+    }
+
+    /// Where the config was that last wrote a results folder, if its manifest says.
+    pub fn config_of(dir: &Path) -> Option<PathBuf> {
+        // Only the top-level keys are parsed, since a large family's records take a while.
+        let text = std::fs::read_to_string(dir.join(FILE_NAME)).ok()?;
+        let top: toml::Table = text.split("\n[output]").next()?.parse().ok()?;
+        Some(dir.canonicalize().ok()?.join(top.get("config")?.as_str()?))
     }
 
     /// The manifest of a folder that should hold results.

@@ -13,6 +13,7 @@ use crate::failure::{Failure, Result};
 use crate::store::format::Kind;
 use crate::store::{Manifest, manifest};
 use crate::text::named::Named;
+use crate::text::path::expand_home;
 use crate::text::typed::{excerpt, nearest_name};
 use crate::text::words::some_of;
 
@@ -53,7 +54,10 @@ pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
     if !Catalog::is_path(path) {
         return None;
     }
-    let inside = real(&base.join(path))?.strip_prefix(real(dir)?).ok()?.with_extension("");
+    let inside = real(&base.join(expand_home(path.into()).ok()?))?
+        .strip_prefix(real(dir)?)
+        .ok()?
+        .with_extension("");
     // A copy of the folder may be kept inside it.
     let mut between = inside.ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
     let is_in_another = between.any(|it| dir.join(it).join(manifest::FILE_NAME).is_file());
@@ -220,7 +224,7 @@ impl<'a> Catalog<'a> {
         if let Some(name) = name_within(self.dir, &self.base, typed) {
             return Ok(self.find(&name)?.named_after(self.dir));
         }
-        let path = self.base.join(typed);
+        let path = self.base.join(expand_home(typed.into()).map_err(Failure::new)?);
         let mut folders = path.ancestors().skip(1).take(3);
         let Some(dir) = folders.find(|dir| dir.join(manifest::FILE_NAME).is_file()) else {
             let cause =

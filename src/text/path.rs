@@ -1,6 +1,6 @@
 //! Paths as people type them.
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 /// Starts `~/x` at the home folder. A shell does so only for a bare argument, and not on Windows.
 pub fn expand_home(path: PathBuf) -> Result<PathBuf, &'static str> {
@@ -9,4 +9,16 @@ pub fn expand_home(path: PathBuf) -> Result<PathBuf, &'static str> {
     let home =
         home.ok_or("the home folder is not known, so `~` means nothing; give the whole path")?;
     Ok(home.components().chain(rest.components()).collect())
+}
+
+/// The way from a folder to a file or folder, with `/` on every system. Both must exist.
+pub fn relative_path(from: &Path, to: &Path) -> Option<String> {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    let (from, to) = (real(from)?, real(to)?);
+    let Some((ups, rest)) =
+        from.ancestors().enumerate().find_map(|(ups, it)| Some((ups, to.strip_prefix(it).ok()?)))
+    else {
+        return Some(to.to_string_lossy().into_owned());
+    };
+    Some("../".repeat(ups) + &rest.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
 }

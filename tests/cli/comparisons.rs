@@ -91,7 +91,7 @@ fn giving_up_costs_infinity_in_every_format() {
     assert_eq!([&sheet[(1, 1)], &sheet[(2, 1)]], [&Data::Float(2470.0), &Data::from("∞")]);
     assert!(sheet[(4, 0)].to_string().starts_with(note));
     // The workbook has the files' own numbers.
-    assert!(book.worksheet_range("p starts").unwrap().cells().all(|it| *it.2 != Data::from("inf")));
+    assert!(book.worksheet_range("p starts").unwrap().cells().all(|it| *it.2 != "inf"));
     assert_eq!(lab.run("query results/c \"select ids from duel\" --json").json()["ids"], "inf");
     lab.run("query results/c \"select 1 from pairs where ids = 'inf'\"")
         .exits(2)

@@ -128,7 +128,7 @@ fn a_released_config_gives_the_released_tables() {
     for (folder, _) in FOLDERS {
         for out in ["out", "fresh"] {
             let lab = copy_of(folder);
-            let mut released = comparable(&lab, "out");
+            let released = comparable(&lab, "out");
             lab.write("config.toml", keeping_scores(&lab));
             // Answers are marked against the deal that was handed out.
             for (name, bytes) in released.iter().filter(|(name, _)| name.ends_with("deal.csv")) {

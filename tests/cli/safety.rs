@@ -190,3 +190,31 @@ fn a_number_with_three_digits_after_its_mark_is_read_as_the_rest_of_its_file_sho
     saved(",", "7,02", "3,149").says("3.149");
     saved(",", "7", "3,149").exits(2).says("may group thousands");
 }
+
+#[test]
+fn a_default_folder_belongs_to_the_config_that_wrote_it() {
+    let lab = Lab::new();
+    for (week, count) in [("week1", 2), ("week2", 3)] {
+        lab.write(&format!("{week}/c.toml"), format!("{TABLES_ONLY}[dice.d]\ncount = {count}"));
+    }
+    let dice = || lab.table("d/summary")[0]["dice_count"].clone();
+    lab.run("run week1/c.toml").exits(0);
+    let before = files(&lab.path("results"));
+    for line in ["run week2/c.toml", "merge week2/c.toml"] {
+        lab.run(line).exits(2).says("results of week1/c.toml").says("c-week2");
+    }
+    for flag in ["--force", "--dry-run", "--shard 1/2"] {
+        lab.run(&format!("run week2/c.toml {flag}")).exits(2).says("--out");
+    }
+    lab.run("run week2/../week1/c.toml").exits(0).says("unchanged");
+    assert_same(&files(&lab.path("results")), &before);
+
+    // A config that has moved takes its results along, even if nothing else is to be done.
+    std::fs::rename(lab.path("week1"), lab.path("first")).unwrap();
+    lab.run("run first/c.toml").exits(0).says("unchanged");
+    lab.run("run week2/c.toml").exits(2).says("results of first/c.toml");
+    assert_eq!(dice(), "2");
+    lab.run("run week2/c.toml --out results/c").exits(0);
+    lab.run("run week2/c.toml").exits(0);
+    assert_eq!(dice(), "3");
+}

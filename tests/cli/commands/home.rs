@@ -53,6 +53,7 @@ fn every_path_in_a_command_may_start_at_home() {
     }
     run_with_home(&lab, "plot ~/out");
     run_with_home(&lab, "query ~/out").says("d/summary");
+    run_with_home(&lab, "query ~/out \"select sets from '~/parts/d/summary.csv'\"").says("36");
     run_with_home(&lab, "init ~backup.toml");
     assert!(lab.path("~backup.toml").exists());
 }
