@@ -10,6 +10,7 @@ use crate::config::keys;
 use crate::failure::Result;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
+use crate::store::manifest::FILE_NAME;
 use crate::store::{ExperimentRecord, Record};
 use crate::table::{Listing, Results};
 use crate::text::words::{counted, grouped, listed};
@@ -25,6 +26,7 @@ pub struct AssignmentSummary {
     /// The first rows that a person should look at, and how many there are.
     to_check: Listing,
     rows_to_check: usize,
+    names_people: bool,
     /// What each file is for, and its name.
     files: Vec<(&'static str, String)>,
 }
@@ -43,7 +45,7 @@ impl AssignmentSummary {
     /// Lists at most `most_rows` of the marks to check.
     pub fn read(results: &Results, most_rows: usize) -> Result<Self> {
         let coverage: Coverage = results.settings()?;
-        let mut summary = Self::default();
+        let mut summary = Self { names_people: is_assignment(results), ..Self::default() };
         if results.has::<MarkCells>() {
             summary.read_marks(results, &coverage, most_rows)?;
         }
@@ -162,7 +164,11 @@ impl AssignmentSummary {
                         li { (purpose) ": " a href={ (folder) "/" (name) } { (name) } }
                     }
                 }
-                p { "Those files and the workbook name people, so open none of them in class." }
+                p {
+                    "The files that this report links to, " (FILE_NAME) " and the workbook included, "
+                    @if self.names_people { "name people and " }
+                    "give solutions away, so open none of them in class."
+                }
             }
         }
     }

@@ -72,8 +72,12 @@ impl KindReport for Problems<'_> {
         let results = self.tables.results;
         let is_short =
             results.length::<ProblemRow>().is_some_and(|rows| rows <= MOST_PROBLEMS_READ);
-        let listings = listings(&if is_short { results.rows()? } else { Vec::new() });
-        let of_count = |row| Ok(finding(&self.settings.game, row, self.ties(row)?));
+        // The report may be shown to the class that gets the handout.
+        let shows_solutions = self.settings.coverage.assignment.handout.is_none();
+        let problems = if is_short { results.rows()? } else { Vec::new() };
+        let listings = listings(&problems, shows_solutions);
+        let rules = shows_solutions.then_some(&self.settings.game);
+        let of_count = |row| Ok(finding(rules, row, self.ties(row)?));
         self.summary.iter().map(of_count).chain(listings.into_iter().map(Ok)).collect()
     }
 
@@ -168,7 +172,8 @@ pub fn measure(all: &[Problems]) -> Measure {
     }
 }
 
-fn finding(game: &GameRules, row: &SummaryRow, [easy, hard]: [String; 2]) -> Finding {
+/// Shows solutions only if it has the rules.
+fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]) -> Finding {
     let dice = counted(row.dice_count, "die");
     if row.problems == 0 {
         return format!("No problem of {dice} passed the filter.").into();
@@ -181,7 +186,8 @@ fn finding(game: &GameRules, row: &SummaryRow, [easy, hard]: [String; 2]) -> Fin
     let picture =
         |label: &str, dice: &Option<String>, target: Option<i64>, rating: Option<Decimal>| {
             let (dice, target) = dice.as_deref().zip(target)?;
-            let solution = solution(game, dice, target).unwrap_or_else(|| format!("make {target}"));
+            let solution = game.and_then(|game| solution(game, dice, target));
+            let solution = solution.unwrap_or_else(|| format!("make {target}"));
             Some((format!("{label}, rated {}: {solution}", rating.figure()), Picture::dice(dice)))
         };
     let pictures = [
@@ -201,7 +207,8 @@ fn solution(game: &GameRules, dice: &str, target: i64) -> Option<String> {
     Some(format!("{} = {target}", rater.key(&dice, target).ok()?.parts().0?))
 }
 
-fn listings(problems: &[ProblemRow]) -> Vec<Finding> {
+fn listings(problems: &[ProblemRow], shows_solutions: bool) -> Vec<Finding> {
+    let listing = |text, rows: &[&ProblemRow]| listing(text, rows, shows_solutions);
     if problems.len() <= MOST_LISTED {
         let all = Vec::from_iter(problems);
         return Vec::from_iter((!all.is_empty()).then(|| listing("The problems:".into(), &all)));
@@ -221,7 +228,7 @@ fn listings(problems: &[ProblemRow]) -> Vec<Finding> {
     listings
 }
 
-fn listing(text: String, rows: &[&ProblemRow]) -> Finding {
+fn listing(text: String, rows: &[&ProblemRow], shows_solutions: bool) -> Finding {
     let listing = Listing::of(rows)
         .text("dice", |row| Some(row.dice.clone()))
         .number("target", |row| row.target)
@@ -230,8 +237,10 @@ fn listing(text: String, rows: &[&ProblemRow]) -> Finding {
         .number("solutions", |row| {
             row.solutions.as_ref().and_then(|count| u128::try_from(count).ok())
         })
-        .text("solution", |row| Some(row.solution.clone().unwrap_or_else(|| "none".into())))
-        .text("codes", |row| row.codes.clone())
+        .text("solution", |row| {
+            shows_solutions.then(|| row.solution.clone().unwrap_or_else(|| "none".into()))
+        })
+        .text("codes", |row| row.codes.clone().filter(|_| shows_solutions))
         .finish();
     Finding { text, pictures: vec![(String::new(), Picture::Listing(listing))] }
 }

@@ -31,3 +31,25 @@ fn every_page_of_a_long_sheet_says_whose_it_is() {
         assert_eq!(heads.map(|head| head.contains("Ann Lee")).collect::<Vec<_>>(), [true, false]);
     }
 }
+
+#[test]
+fn a_report_has_no_solution_to_its_handout_and_says_what_its_links_give_away() {
+    let report = |keys: &str| {
+        let lab = Lab::new();
+        lab.write("class.csv", "name\nAnn Lee\nBo Li\n");
+        lab.write("c.toml", format!("[problems.p]\nsolvable = true\n{keys}"));
+        lab.run("run c.toml").exits(0);
+        let page = lab.read("results/c/report.html");
+        let solutions = column(&lab.table("p/problems"), "solution");
+        (solutions.iter().filter(|&it| page.contains(it)).count(), page)
+    };
+    assert_eq!(report("sample = 12").0, 12);
+    for size in [12, 150] {
+        let (solutions, page) = report(&format!("sample = {size}\nhandout = true"));
+        assert_eq!(solutions, 0);
+        assert!(page.contains("give solutions away") && !page.contains("name people"));
+    }
+    let (solutions, page) = report("from = 'class.csv'\nhandout = true");
+    assert_eq!(solutions, 0);
+    assert!(page.contains("manifest.toml and the workbook included, name people"));
+}
