@@ -124,7 +124,10 @@ impl<I> FromFile<I> {
                 });
                 None
             }
-            None => Some(file.read_roster(&mut input, notation, id_column)?),
+            None => {
+                input.rows.restore_percentages();
+                Some(file.read_roster(&mut input, notation, id_column)?)
+            }
         };
         input.rows.table.keep_columns(|place| is_carried[place]);
         if let Some(places) = places {

@@ -11,7 +11,7 @@ use super::sheet_key::SheetKey;
 use crate::failure::{Failure, Result};
 use crate::lists::fate::{self, Fate, Messages};
 use crate::lists::people::{fates, without_text_guard};
-use crate::sheet::{Formulas, Hints, MAX_FILE_BYTES, Row, Sheet, Table};
+use crate::sheet::{Formulas, Grid, Hints, MAX_FILE_BYTES, Row, Sheet, Table};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
 use crate::text::words::{counted, grouped, runs};
@@ -288,6 +288,19 @@ impl FileRows {
     pub fn typed(&self, row: usize, column: usize) -> &str {
         let formula = self.formulas.get(&(self.lines[row], column));
         formula.map_or_else(|| self.table.rows.cell(row, column), String::as_str)
+    }
+
+    /// Puts `90%` in place of a workbook's 0.9, which would pass for a low grade.
+    pub fn restore_percentages(&mut self) {
+        self.formulas.retain(|_, typed| typed.ends_with('%'));
+        if self.formulas.is_empty() {
+            return;
+        }
+        let mut rows = Grid::default();
+        for row in 0..self.lines.len() {
+            rows.push((0..self.table.columns.len()).map(|column| self.typed(row, column)));
+        }
+        self.table.rows = rows;
     }
 
     /// By row, the cells of a column that were typed otherwise than the table has them.

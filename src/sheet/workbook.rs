@@ -26,7 +26,7 @@ const OTHER_ARCHIVES: [(&str, &str); 2] = [
 /// As many as a format of Excel's has letters.
 const MAX_PADDED_DIGITS: usize = 255;
 
-/// Arithmetic that somebody typed as a formula, by line and column.
+/// By line and column, what was typed where that is not the value: arithmetic, or a percentage.
 pub type Formulas = HashMap<(u64, usize), String>;
 
 pub struct Workbook<'a> {
@@ -119,13 +119,25 @@ impl<'a> Workbook<'a> {
             let (values, formulas) = match &mut self.book {
                 // Cell by cell, since one far corner would make a whole range huge.
                 Book::Xlsx(book) => {
-                    let widths = padded_widths(book, name, builder.most_rows)?;
+                    let formats = number_formats(book, name, builder.most_rows)?;
                     let mut cells = book.worksheet_cells_reader(name)?;
                     while let Some(cell) = cells.next_cell_with_formula()?
                         && !builder.is_full()
                     {
-                        let value = padded(cell.value.into(), widths.get(&cell.pos));
-                        builder.add(cell.pos, &value, cell.formula.as_deref());
+                        let mut value: Data = cell.value.into();
+                        let mut typed = cell.formula.as_deref().and_then(arithmetic);
+                        match (&value, formats.get(&cell.pos)) {
+                            (&Data::Float(number), Some(&NumberFormat::Padded(width)))
+                                if number >= 0.0 && number.fract() == 0.0 =>
+                            {
+                                value = Data::String(format!("{:0>width$}", text_of(&value)));
+                            }
+                            (&Data::Float(number), Some(NumberFormat::Percent)) => {
+                                typed = Some(text_of(&Data::Float(number * 100.0)) + "%");
+                            }
+                            _ => {}
+                        }
+                        builder.add(cell.pos, &value, typed);
                     }
                     return Ok(());
                 }
@@ -136,7 +148,7 @@ impl<'a> Workbook<'a> {
             let (top, left) = values.start().unwrap_or_default();
             for (row, column, value) in values.used_cells() {
                 let place = (top + row as u32, left + column as u32);
-                builder.add(place, value, formulas.get_value(place).map(String::as_str));
+                builder.add(place, value, formulas.get_value(place).and_then(|it| arithmetic(it)));
             }
             Ok(())
         };
@@ -147,39 +159,43 @@ impl<'a> Workbook<'a> {
     }
 }
 
-/// The digits of each cell whose format, such as `00000`, shows leading zeros. Only `.xlsx` has its
-/// formats read by the library.
-fn padded_widths(
+/// A number format that changes what a cell means to its reader.
+#[derive(Clone, Copy)]
+enum NumberFormat {
+    /// Such as `00000`, with its number of digits.
+    Padded(usize),
+    Percent,
+}
+
+impl NumberFormat {
+    fn of(style: &Style) -> Option<Self> {
+        // Later sections are for negative numbers and text, and `_` leaves a space.
+        let code = style.number_format.as_ref()?.format_code.split([';', '_']).next()?;
+        if code.trim_end_matches(' ').ends_with('%') && !code.ends_with("\\%") {
+            return Some(Self::Percent);
+        }
+        let is_padding = code.bytes().all(|byte| byte == b'0');
+        (is_padding && (2..=MAX_PADDED_DIGITS).contains(&code.len()))
+            .then_some(Self::Padded(code.len()))
+    }
+}
+
+/// The cells that have such a format. Only `.xlsx` has its formats read by the library.
+fn number_formats(
     book: &mut Xlsx<BufReader<File>>,
     name: &str,
     max_rows: usize,
-) -> Result<FxHashMap<(u32, u32), usize>, calamine::Error> {
-    let width = |style: &Style| {
-        // Later sections are for negative numbers and text, and `_` leaves a space.
-        let zeros = style.number_format.as_ref()?.format_code.split([';', '_']).next()?;
-        let is_padding = zeros.bytes().all(|byte| byte == b'0');
-        Some(zeros.len()).filter(|width| is_padding && (2..=MAX_PADDED_DIGITS).contains(width))
-    };
+) -> Result<FxHashMap<(u32, u32), NumberFormat>, calamine::Error> {
     let mut cells = book.worksheet_cells_reader(name)?;
-    let by_style: Vec<Option<usize>> = cells.styles().iter().map(width).collect();
-    let mut widths = FxHashMap::default();
+    let by_style: Vec<_> = cells.styles().iter().map(NumberFormat::of).collect();
+    let mut formats = FxHashMap::default();
     // A glance only looks for a header.
     if max_rows == usize::MAX && by_style.iter().any(Option::is_some) {
         while let Some((row, column, style)) = cells.next_style_id()? {
-            widths.extend(by_style[style].map(|width| ((row, column), width)));
+            formats.extend(by_style[style].map(|format| ((row, column), format)));
         }
     }
-    Ok(widths)
-}
-
-/// A whole number as text of at least `width` digits.
-fn padded(value: Data, width: Option<&usize>) -> Data {
-    match (&value, width) {
-        (Data::Float(number), Some(width)) if *number >= 0.0 && number.fract() == 0.0 => {
-            Data::String(format!("{:0>width$}", text_of(&value)))
-        }
-        _ => value,
-    }
+    Ok(formats)
 }
 
 /// Gathers cells, which come row by row.
@@ -202,20 +218,19 @@ impl Builder {
         self.bytes > MAX_FILE_BYTES || self.sheet.lines.len() >= self.most_rows
     }
 
-    fn add(&mut self, (row, column): (u32, u32), value: &Data, formula: Option<&str>) {
+    fn add(&mut self, (row, column): (u32, u32), value: &Data, typed: Option<String>) {
         if self.is_full() {
             return;
         }
-        let formula = formula.and_then(arithmetic);
         // A program that writes a workbook may leave its formulas without values.
-        let text = Some(text_of(value)).filter(|text| !text.is_empty()).or_else(|| formula.clone());
+        let text = Some(text_of(value)).filter(|text| !text.is_empty()).or_else(|| typed.clone());
         let Some(text) = text else { return };
         if row != self.row {
             self.end_row();
             self.row = row;
         }
         let place = (u64::from(row) + 1, column as usize);
-        self.sheet.formulas.extend(formula.map(|formula| (place, formula)));
+        self.sheet.formulas.extend(typed.map(|typed| (place, typed)));
         let last_row = self.merged.get(&(row, column));
         self.spanning.extend(last_row.map(|&last| (column as usize, (last, text.clone()))));
         self.put(column as usize, text);

@@ -41,6 +41,28 @@ fn an_id_is_read_as_a_workbook_shows_it_and_a_deal_without_the_zeros_holds() {
 }
 
 #[test]
+fn a_grade_that_a_workbook_shows_as_a_percentage_is_kept() {
+    let lab = Lab::with(DEAL);
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["SIS User ID", "Name", "HW"]).unwrap();
+    let formats = [9, 10].map(|index| Format::new().set_num_format_index(index));
+    let custom = ["0.00 %", "0.0"].map(|code| Format::new().set_num_format(code));
+    for (row, format) in (1..).zip(formats.iter().chain(&custom)) {
+        sheet.write_row(row, 0, [format!("70{row}"), format!("Student {row}")]).unwrap();
+        sheet.write_with_format(row, 2, 0.9, format).unwrap();
+    }
+    workbook.save(lab.path("class.xlsx")).unwrap();
+    lab.run("run c.toml").exits(0);
+    let answer = |row: &Row| format!("{},{}\n", row["SIS User ID"], row["moves"]);
+    let answers: String = lab.table("hw/starts").iter().map(answer).collect();
+    lab.write("a.csv", format!("id,answer\n{answers}"));
+    lab.configure(&format!("{DEAL}\nanswers = 'a.csv'\ngradebook = 'HW'\nout_of = 5"));
+    lab.run("run c.toml").exits(0).says("(has 90%)");
+    assert_eq!(lab.read("results/c/hw/gradebook.csv"), "SIS User ID,Name,HW\n704,Student 4,5\n");
+}
+
+#[test]
 fn a_row_above_a_repeated_header_is_a_title_unless_it_has_an_id() {
     let deal = |row: &str| {
         let lab = Lab::with(&DEAL.replace("xlsx", "csv"));
