@@ -50,6 +50,19 @@ fn claims_no_solution(text: &str) -> bool {
     is_among(&NO_SOLUTION, phrase(text)) || is_among(&NO_SOLUTION, opening)
 }
 
+/// Whether the one claim is all that `output` says, but for counts such as `Nodes expanded: 182`.
+/// A search that deepens may say "no solution" many times, and then find one.
+fn is_only_a_claim(output: &str, cells: usize) -> bool {
+    let is_count = |line: &str| {
+        let mut numbers = line.split_whitespace().filter(|word| word.contains(char::is_numeric));
+        let has_label = line.contains(char::is_alphabetic);
+        let is_large =
+            |word: &str| word.replace(',', "").parse().is_ok_and(|n: u128| n > cells as u128);
+        has_label && numbers.next().is_some_and(is_large) && numbers.next().is_none()
+    };
+    output.lines().filter(|line| !line.trim().is_empty() && !is_count(line)).count() == 1
+}
+
 fn casts_no_spell(line: &str) -> bool {
     is_among(&NO_SPELLS, phrase(line)) || line.trim_end().ends_with("[]")
 }
@@ -101,7 +114,7 @@ impl Puzzle {
         hints: Option<SetBy>,
     ) -> Mark {
         let answer = plain(answer);
-        if claims_no_solution(&answer) {
+        if !answer.trim().contains('\n') && claims_no_solution(&answer) {
             return mark_no_solution(shortest);
         }
         // Where no cell is called 0, that is a count of spells.
@@ -135,13 +148,19 @@ impl Puzzle {
         if let Some(best) = lists.filter(|spells| solves(spells)).min_by_key(|it| it.len()) {
             return self.mark_spells(start, best, shortest);
         }
-        if !reading.has_list() && answer.lines().any(claims_no_solution) {
+        let passage = reading.passage.as_ref();
+        let hint = |set_by| self.hint(start, &reading.list, passage, first_cell, set_by);
+        let has_claim = answer.lines().any(claims_no_solution);
+        let stands = || {
+            shortest == Shortest::Unsolvable
+                || is_only_a_claim(&answer, start.len()) && hint(SetBy::Key).is_none()
+        };
+        if has_claim && !reading.has_list() && stands() {
             return mark_no_solution(shortest);
         }
         let marked = self.mark_failure(start, &reading, shortest);
         let Some(set_by) = hints else { return marked };
-        let passage = reading.passage.as_ref();
-        let marked = match self.hint(start, &reading.list, passage, first_cell, set_by) {
+        let marked = match hint(set_by) {
             Some(note) => Mark { note, has_other_notation: true, ..marked },
             None => marked,
         };

@@ -132,7 +132,7 @@ fn claim_default(config: &Path) -> Result<PathBuf> {
         config.display(),
         format!(
             "{dir} has the results of {owner}, which this run would replace; to keep both, add\n  \
-             --out \"{dir}-{}\"\nor give this config a `dir` under [output]. To replace them, add \
+             --out \"{dir}-{}\"\nor give it a `dir` of its own under [output]. To replace them, add \
              --out \"{dir}\"",
             folder.display()
         ),

@@ -53,7 +53,7 @@ fn an_upload_lowers_a_grade_only_by_an_override() {
     lab.write("a.csv", lab.read("a.csv").replace("help", "A1"));
     lab.run("run c.toml")
         .exits(0)
-        .says("changes the grades that `Quiz (88101)` has for Okafor, Ada (has 7.00);")
+        .says("changes the grades that `Quiz (88101)` has for Okafor, Ada (from 7.00 to 10);")
         .says("has a higher grade (1): Marsh, Cy (has 8.00).");
     assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88101)"), ["10"]);
     lab.write("c.toml", lab.read("c.toml") + "\noverrides = 'fixes.csv'");

@@ -103,7 +103,7 @@ impl Gradebook {
 
         let list = people.class.as_ref().map(|(list, _)| list).zip(self.grade_column);
         let mut omitted: BTreeMap<Omission, Vec<String>> = BTreeMap::new();
-        let mut changed = Vec::new();
+        let (mut changed, mut doubtful) = (Vec::new(), Vec::new());
         for (person, outcome) in outcomes.into_iter().enumerate() {
             let cell = list.map_or("", |(list, column)| list.rows.cell(person, column));
             let existing = Existing::parse(cell);
@@ -113,7 +113,10 @@ impl Gradebook {
             };
             match entry(existing, outcome, self.policy) {
                 Ok(grade) => {
-                    changed.extend(is_change(cell, grade).then(name));
+                    changed.extend(is_change(cell, grade).then(|| {
+                        format!("{} (from {cell} to {})", people.name_of(person), spell(grade))
+                    }));
+                    doubtful.extend(outcome.is_doubtful.then(|| people.name_of(person)));
                     self.entries.push((person, grade));
                 }
                 Err(omission) => omitted.entry(omission).or_default().push(name()),
@@ -125,6 +128,13 @@ impl Gradebook {
                  column",
                 excerpt(&self.header),
                 some_of(&changed)
+            ));
+        }
+        if !doubtful.is_empty() {
+            context.warn(format!(
+                "as `points` gives `unreadable`, gradebook.csv has {}, though an answer of theirs \
+                 in review.csv may be right; settle those in `overrides` first",
+                some_of(&doubtful)
             ));
         }
         for (omission, names) in omitted {
@@ -150,12 +160,16 @@ impl Gradebook {
                     cell => rows.user_text(cell),
                 };
             }
-            match grade {
-                Grade::Points(points) => rows.text(format_points(points)).end(),
-                Grade::Excused => rows.text(EXCUSED[0]).end(),
-            };
+            rows.text(spell(grade)).end();
         }
         rows
+    }
+}
+
+fn spell(grade: Grade) -> String {
+    match grade {
+        Grade::Points(points) => format_points(points),
+        Grade::Excused => EXCUSED[0].to_owned(),
     }
 }
 

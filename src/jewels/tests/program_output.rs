@@ -183,6 +183,22 @@ fn lists_of_small_numbers_are_no_picture_of_the_pendant() {
 }
 
 #[test]
+fn a_search_that_says_no_solution_on_its_way_is_not_called_wrong() {
+    let verdict = |output: &str| {
+        marking::mark_on(&Puzzle::default(), "DREREDEDR", output, FirstCell::One).verdict
+    };
+    for before in ["No solution", "No solution: depth 3", "Depth limit 0\nNo solution\nNo solution"]
+    {
+        assert_eq!(verdict(&format!("{before}\nB2 B2 C2 B3")), Verdict::Shortest);
+        for after in
+            ["[4, 4, 5, 7]", "(1, 1) (1, 1) (1, 2) (2, 1)", "{'B2': 2}", "the middle", "Cast 0"]
+        {
+            assert_eq!(verdict(&format!("{before}\n{after}")), Verdict::Unreadable, "{after}");
+        }
+    }
+}
+
+#[test]
 fn a_claim_on_a_line_of_its_own_counts() {
     let pair = puzzle("1x2", "DRE", "any");
     let earns = |start, output| marking::mark_on(&pair, start, output, FirstCell::One).earns;

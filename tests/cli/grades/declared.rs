@@ -46,7 +46,7 @@ fn a_grade_that_is_no_number_is_kept_until_an_override_gives_points() {
     let ran = ran.exits(0).says("(3): P0 (has A-), P1 (has complete), P2 (has 90%).");
     assert!(!ran.err.contains("warning"), "{}", ran.err);
     assert_eq!(upload(&lab), "P3=0 P4=20");
-    add_overrides(&lab, "name,points\nP0,0.5\n").exits(0).says("has for P0 (has A-);");
+    add_overrides(&lab, "name,points\nP0,0.5\n").exits(0).says("has for P0 (from A- to 10);");
     assert_eq!(upload(&lab), "P0=10 P3=0 P4=20");
 }
 
