@@ -13,13 +13,23 @@ use super::source::{Column, Slot, Table, label_of};
 use crate::failure::{Failure, Result};
 use crate::jewels::{Algebra, Puzzle, Status};
 use crate::store::format::Kind;
-use crate::store::format::jewels::{Settings, StartRow, TimingRow};
+use crate::store::format::jewels::{Settings, StartRow, SummaryRow, TimingRow};
 use crate::store::{CellType, Record};
 use crate::text::named::Named;
 
 const COUNTS: [&str; 6] =
     ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
-const SOLVED_BY_ALL: (&str, &str) =
+/// What the files have only for solved starts, with no way to count the others.
+const OF_SOLVED: [&str; 7] = [
+    "length",
+    "mean_length",
+    "total_expanded",
+    "mean_expanded",
+    "max_expanded",
+    "mean_stored",
+    "max_stored",
+];
+pub(super) const SOLVED_BY_ALL: (&str, &str) =
     ("solved_by_all", "Solved by all: 1 if every strategy of the experiment solved the start.");
 
 pub(super) enum Cost {
@@ -46,9 +56,16 @@ pub(super) struct Searches {
 impl Results<'_> {
     /// A table as questions see it.
     pub(super) fn table_with_costs(&self, name: &str) -> Option<Table> {
-        let table = self.table(name)?;
-        let has_searches = self.record.kind == Kind::Jewels.name()
-            && [StartRow::TABLE, TimingRow::TABLE].contains(&name);
+        let mut table = self.table(name)?;
+        if self.record.kind != Kind::Jewels.name() {
+            return Some(table);
+        }
+        let summary: Vec<SummaryRow> = self.rows().unwrap_or_default();
+        if summary.iter().any(|row| row.solved != summary[0].solved) {
+            let own = table.columns.iter_mut().filter(|column| column.meaning.is_some());
+            own.for_each(|column| column.favours_giving_up = OF_SOLVED.contains(&&*column.name));
+        }
+        let has_searches = [StartRow::TABLE, TimingRow::TABLE].contains(&name);
         match has_searches.then(|| Searches::of(&table, self.settings().ok()?)) {
             Some(searches) => Some(table.with_costs(Arc::new(searches?))),
             None => Some(table),

@@ -40,11 +40,13 @@ pub struct Column {
     pub origin: Option<Origin>,
     /// Whether `*` leaves it out.
     pub is_hidden: bool,
+    /// Whether it leaves out unsolved starts, of which some strategies have more than others.
+    pub favours_giving_up: bool,
 }
 
 impl Column {
     pub(super) fn new(name: String, cell_type: CellType, meaning: Option<String>) -> Self {
-        Self { name, cell_type, meaning, origin: None, is_hidden: false }
+        Self { name, cell_type, meaning, origin: None, is_hidden: false, favours_giving_up: false }
     }
 
     /// Its name in `show`, which is its own unless `across` made it.
@@ -172,6 +174,7 @@ impl Table {
                 all.columns.len() - 1
             });
             all.columns[place].cell_type = all.columns[place].cell_type.max(column.cell_type);
+            all.columns[place].favours_giving_up |= column.favours_giving_up;
         }
         for table in tables {
             all.kind = all.kind.or(table.kind);

@@ -277,3 +277,22 @@ fn a_varied_seed_is_a_repeat() {
         [true, false, false]
     );
 }
+
+#[test]
+fn a_figure_over_each_strategys_own_solved_starts_is_warned_of() {
+    let warns = |lab: &Lab, sql: &str| {
+        let ran: Ran = lab.command("query results/c").arg(sql).output().unwrap().into();
+        ran.exits(0).err.contains("giving up looks good")
+    };
+    let (limited, even) = (Lab::after(LIMITED), Lab::after("[jewels.p]\nboard = '2x3'"));
+    for (sql, is_unfair) in [
+        ("select strategy, mean_expanded from 'p/summary'", true),
+        ("select strategy, mean(length) from 'p/starts' group by 1", true),
+        ("select strategy, mean(length) from 'p/starts' where solved_by_all group by 1", false),
+        ("select strategy, mean(expanded) from 'p/starts' group by 1", false),
+        ("select strategy, solved from 'p/summary'", false),
+        ("select start, length from 'p/starts'", false),
+    ] {
+        assert_eq!([warns(&limited, sql), warns(&even, sql)], [is_unfair, false], "{sql}");
+    }
+}

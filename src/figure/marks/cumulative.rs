@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Form, LINE, Mark, Nature};
 use crate::failure::Result;
 use crate::figure::Figure;
-use crate::figure::chart::{Chart, Point, Series};
+use crate::figure::chart::{About, Chart, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
@@ -103,6 +103,14 @@ impl Mark for Cumulative {
             }
             corners.dedup();
             series.points = corners;
+        }
+    }
+
+    fn label(&self, chart: &mut Chart) {
+        let lines = chart.panels.iter().flat_map(|panel| &panel.series);
+        if lines.filter_map(|line| line.points.last()?.y).any(|end| end < 100.0 - 1e-9) {
+            let note = "What a line lacks of 100% was not solved, or has no value.";
+            chart.notes.push(About::Numbers.note(note));
         }
     }
 

@@ -6,10 +6,11 @@ use super::grouping::Grouping;
 use super::parse::Statement;
 use super::resolve::is_aggregate;
 use super::tokens::text_of;
-use super::tree::{Clause, Kind, Node};
+use super::tree::{Clause, Kind, Node, Role};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::store::format::values_of_column;
+use crate::table::costs::SOLVED_BY_ALL;
 use crate::table::source::{Column, Table};
 use crate::text::typed::choices;
 
@@ -19,7 +20,8 @@ pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in
 pub fn lint(statement: &Statement, tables: &[&Table]) -> Result<Vec<String>> {
     let linter = Linter { statement, tables };
     statement.root.descendants().try_for_each(|node| linter.check(node))?;
-    Ok(statement.root.descendants().filter_map(|node| linter.counted_condition(node)).collect())
+    let counts = statement.root.descendants().filter_map(|node| linter.counted_condition(node));
+    Ok(counts.chain(linter.solved_only()).collect())
 }
 
 struct Linter<'a> {
@@ -212,6 +214,25 @@ impl Linter<'_> {
             format!(
                 "count({text}) counts the rows for which this is false too; write sum({text}) for \
                  those for which it is true"
+            )
+        })
+    }
+
+    /// A figure over the solved starts, where the strategies solved different ones.
+    fn solved_only(&self) -> Option<String> {
+        let nodes = || self.statement.root.descendants();
+        let mut columns = nodes().filter_map(|node| node.class.column());
+        let is_like_with_like = nodes()
+            .any(|node| matches!(&node.kind, Kind::Column { name, .. } if name == SOLVED_BY_ALL.0));
+        let is_summed_up =
+            nodes().any(|node| matches!(node.kind, Kind::Call { role: Role::Aggregate(_), .. }));
+        // A single row's `length` is just what it says.
+        let column =
+            columns.find(|it| it.favours_giving_up && (is_summed_up || it.name != "length"));
+        column.filter(|_| !is_like_with_like).map(|Column { name, .. }| {
+            format!(
+                "`{name}` leaves out the starts that a search gave up on, so giving up looks good; \
+                 to compare like with like, sum up `starts` where solved_by_all"
             )
         })
     }
