@@ -141,6 +141,7 @@ impl Rules {
                 a.checked_div(b)
             }
             Operator::Divide if self.division == Division::Exact => return Err(Illegal::NotWhole),
+            Operator::Power if (1..64).contains(&b) => a.checked_pow(b as u32),
             _ => return Value::from(a).exact(operator, b.into()),
         };
         fitting.map(Value::from).ok_or(Illegal::TooLarge)

@@ -45,7 +45,7 @@ pub struct PrefixTree {
     cpu: Cpu,
 }
 
-fn is_closed(rules: &Rules, targets: &Targets, faces: &[i64]) -> bool {
+pub fn is_closed(rules: &Rules, targets: &Targets, faces: &[i64]) -> bool {
     faces.iter().all(|&face| {
         let mut missing = targets.all_missing().to_vec();
         rules.operators.iter().any(|operator| {
@@ -77,6 +77,10 @@ impl PrefixTree {
 
     pub fn is_closed(&self) -> bool {
         self.closed
+    }
+
+    pub fn has_bit_sets(&self) -> bool {
+        self.bit_sets.is_some()
     }
 
     /// Whether a walk asks what the prefix up to `place` misses.

@@ -6,6 +6,7 @@ mod pieced_rows;
 mod population;
 mod rows;
 mod shared_walk;
+mod size;
 mod subtree;
 mod summary;
 mod tally;
@@ -14,7 +15,8 @@ mod whole_sweep;
 use std::collections::BTreeMap;
 
 use self::chunk::{Chunk, sets_per_chunk};
-use self::population::{Size, populations};
+use self::population::populations;
+use self::size::Size;
 use self::tally::DiceTally;
 use self::whole_sweep::WholeSweep;
 use super::SelectionContext;
@@ -22,7 +24,7 @@ use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
 use crate::config::DicePlan;
-use crate::dice::{Face, Solver, Space};
+use crate::dice::Face;
 use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};
 use crate::store::Rows;
@@ -42,13 +44,7 @@ enum Chunking {
 
 impl DiceExperiment {
     pub fn new(plan: DicePlan, selection: Selection<Vec<Face>>) -> Result<Self> {
-        let game = &plan.game;
-        let mut sizes = BTreeMap::new();
-        for &count in &plan.counts {
-            let solver = Solver::new(game.rules, game.targets.clone(), &game.supply.faces, count)?;
-            let space = Space::new(&game.supply, game.rules.order, count);
-            sizes.insert(count, Size { space, solver });
-        }
+        let sizes = Size::by_count(&plan)?;
         let picked = selection.planned(&populations(&plan, &sizes))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {

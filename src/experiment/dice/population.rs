@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::size::{Size, Walker};
 use crate::config::{DicePlan, Ranges, percentage_text};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::experiment::dealer::Dealer;
@@ -11,16 +12,11 @@ use crate::experiment::population::{Filter, Level, Population};
 use crate::failure::Result;
 use crate::text::words::counted;
 
-/// The sets of one dice count, and their solver.
-pub struct Size {
-    pub space: Space,
-    pub solver: Solver,
-}
-
 pub struct Sets<'a> {
     game: &'a Game,
     space: &'a Space,
     solver: &'a Solver,
+    walker: Option<Walker<'a>>,
     difficulty: Option<&'a Ranges>,
     filter: Option<Filter>,
 }
@@ -32,10 +28,11 @@ pub fn populations<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> 
         keys: "`difficulty`".into(),
         levels: Some("values"),
     };
-    let sets = |Size { space, solver }: &'a Size| Sets {
+    let sets = |size: &'a Size| Sets {
         game: &plan.game,
-        space,
-        solver,
+        space: &size.space,
+        solver: &size.solver,
+        walker: size.walker(),
         difficulty,
         filter: difficulty.map(filter),
     };
@@ -102,10 +99,10 @@ impl Population for Sets<'_> {
     }
 
     fn all_levels(&self) -> Option<Result<Vec<Level>>> {
-        let tree = if self.space.is_product() { self.solver.tree()? } else { return None };
+        let walker = self.walker?;
         let walk = |first: Face| {
             let mut levels = Levels { sets: self, levels: Vec::new() };
-            tree.walk(&[first], &mut levels)?;
+            walker.walk(&[first], &mut levels)?;
             Ok(levels.levels)
         };
         let parts: Result<Vec<_>> =

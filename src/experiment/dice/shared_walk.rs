@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::chunk::Chunk;
-use super::population::Size;
+use super::size::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::config::DicePlan;
@@ -72,7 +72,7 @@ impl SharedWalk {
         let (short, long) =
             self.counts.split_at(self.counts.partition_point(|&count| count <= prefix.len()));
         let mut chunks: Vec<Chunk> = long.iter().map(begin).collect();
-        add_subtree(plan, &mut chunks, tree, prefix, &mut [])?;
+        add_subtree(plan, &mut chunks, Walker::BitSets(tree), prefix, &mut [])?;
         let faces = plan.game.supply.faces.len() as u64;
         let mut sets = long.iter().map(|count| faces.pow((count - prefix.len()) as u32)).sum();
         for count in short.iter().filter(|&&count| prefix[count..].iter().all(|&face| face == 0)) {
@@ -96,7 +96,7 @@ mod tests {
     use super::super::summary;
     use super::*;
     use crate::config::{Ranges, Section};
-    use crate::dice::{Draw, Game, Order, Rules, Solver, Space, Supply, Targets};
+    use crate::dice::{Draw, Game, Rules, Supply, Targets};
     use crate::experiment::Tally;
     use crate::store::Dialect;
     use crate::testing::Random;
@@ -133,12 +133,7 @@ mod tests {
             let flags = Section::from_flags([("difficulty", &filter)]);
             let difficulty = flags.read("difficulty", Ranges::percentages).unwrap();
             let plan = DicePlan { game, counts, tables: [].into(), difficulty };
-            let Game { rules, supply, targets } = &plan.game;
-            let size = |&count: &usize| {
-                let solver = Solver::new(*rules, targets.clone(), &supply.faces, count).unwrap();
-                (count, Size { space: Space::new(supply, Order::Fixed, count), solver })
-            };
-            let sizes: BTreeMap<_, _> = plan.counts.iter().map(size).collect();
+            let (supply, sizes) = (&plan.game.supply, Size::by_count(&plan).unwrap());
             let tree = sizes[&most].solver.tree().unwrap();
             let longest = random.size(0..=most - 1);
             let length = random.size(0..=longest);

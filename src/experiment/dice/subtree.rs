@@ -2,19 +2,20 @@
 
 use super::chunk::{Chunk, keeps};
 use super::pieced_rows::PiecedRows;
+use super::size::Walker;
 use crate::config::DicePlan;
-use crate::dice::{Face, PrefixTree, Visitor};
+use crate::dice::{Face, Visitor};
 use crate::failure::Result;
 use crate::store::Rows;
 
 /// Adds to each of the `chunks`, which ascend by count, its sets that start with `prefix`.
 ///
-/// The last is for the tree's own count. Any others need closed targets, more dice than `prefix`
+/// The last is for the walker's own count. Any others need bit sets, closed targets, more dice than `prefix`
 /// and no long table; a lone one may write `sets.csv`.
 pub fn add_subtree(
     plan: &DicePlan,
     chunks: &mut [Chunk],
-    tree: &PrefixTree,
+    walker: Walker,
     prefix: &[Face],
     tables: &mut [Rows],
 ) -> Result<()> {
@@ -31,7 +32,7 @@ pub fn add_subtree(
         .first_mut()
         .map(|rows| (PiecedRows::new(&plan.game, space, plan.most_dice(), rows.dialect()), rows));
     let mut subtree = Subtree { plan, by_count, perfect_from: usize::MAX, rows };
-    Ok(tree.walk(prefix, &mut subtree)?)
+    walker.walk(prefix, &mut subtree)
 }
 
 struct Subtree<'a, 'b> {

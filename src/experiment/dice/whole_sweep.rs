@@ -6,8 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::chunk::{Chunk, sets_per_chunk};
-use super::population::Size;
 use super::shared_walk::SharedWalk;
+use super::size::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::config::DicePlan;
@@ -40,11 +40,12 @@ impl OneCount {
     fn new(plan: &DicePlan, carried: &Table, size: &Size, sets: u64) -> Self {
         let count = size.space.count();
         let faces = plan.game.supply.faces.len() as u64;
-        let prefix_length = walkable(plan, size).map(|_| {
+        let prefix_length = walker(plan, size).map(|walker| {
             let are_enough = |&length: &usize| {
                 plan.tables.is_empty() && faces.pow(length as u32) * faces > MAX_SUBTREES
             };
             let longest = longest_prefix(faces, count, carried);
+            let longest = longest.min(count - walker.suffix_length());
             (0..longest).find(are_enough).unwrap_or(longest)
         });
         let per_chunk = prefix_length.map_or(sets_per_chunk(plan, carried, count), |length| {
@@ -62,10 +63,10 @@ impl OneCount {
         rows: &mut [Rows],
     ) -> Result<(DiceTally, u64)> {
         let mut chunk = Chunk::new(plan, size, number);
-        match size.solver.tree().zip(self.prefix_length) {
-            Some((tree, length)) => {
+        match size.walker().zip(self.prefix_length) {
+            Some((walker, length)) => {
                 let prefix = &size.space.nth(ranks.start.into())[..length];
-                add_subtree(plan, std::slice::from_mut(&mut chunk), tree, prefix, rows)?;
+                add_subtree(plan, std::slice::from_mut(&mut chunk), walker, prefix, rows)?;
             }
             None => ranks
                 .clone()
@@ -138,15 +139,16 @@ impl WholeSweep {
     }
 }
 
-fn walkable<'a>(plan: &DicePlan, size: &'a Size) -> Option<&'a PrefixTree> {
-    let is_walkable = size.space.is_product() && !plan.tables.contains(&DiceTable::Problems);
-    if is_walkable { size.solver.tree() } else { None }
+fn walker<'a>(plan: &DicePlan, size: &'a Size) -> Option<Walker<'a>> {
+    size.walker().filter(|_| !plan.tables.contains(&DiceTable::Problems))
 }
 
 /// The tree of the most dice, if its walk can serve lower counts. Rows must come count by count.
 fn shareable<'a>(plan: &DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Option<&'a PrefixTree> {
-    walkable(plan, sizes.values().next_back()?)
-        .filter(|tree| tree.is_closed() && plan.tables.is_empty())
+    match walker(plan, sizes.values().next_back()?)? {
+        Walker::BitSets(tree) => (tree.is_closed() && plan.tables.is_empty()).then_some(tree),
+        Walker::Suffixes(..) => None,
+    }
 }
 
 /// The length of prefix that leaves a subtree no more sets than a chunk may have rows.

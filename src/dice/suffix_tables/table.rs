@@ -1,0 +1,75 @@
+//! One value's table, and the bounded store in which all threads share those of one length.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rustc_hash::FxBuildHasher;
+
+use super::partial::Partial;
+
+/// Clearing a word by its index costs about as much as clearing this many in a row.
+const SCATTER_COST: usize = 4;
+/// For each entry: its slot in the map, twice over while that grows, and two allocations' headers.
+const ENTRY_OVERHEAD: usize = 64;
+
+/// The targets that each suffix makes, as bit sets in dictionary order of the suffixes.
+pub enum Table {
+    Dense(Box<[u64]>),
+    /// The words that are not zero, with their indices.
+    Sparse(Box<[(usize, u64)]>),
+}
+
+impl Table {
+    pub fn new(words: Vec<u64>) -> Self {
+        if words.iter().filter(|&&word| word != 0).count() * SCATTER_COST < words.len() {
+            Self::Sparse(words.iter().copied().enumerate().filter(|&(_, word)| word != 0).collect())
+        } else {
+            Self::Dense(words.into())
+        }
+    }
+
+    /// Takes its targets out of those that each suffix misses.
+    #[inline]
+    pub fn strike(&self, missing: &mut [u64]) {
+        match self {
+            Self::Dense(words) => {
+                missing.iter_mut().zip(words).for_each(|(missing, word)| *missing &= !word);
+            }
+            Self::Sparse(words) => words.iter().for_each(|&(index, word)| missing[index] &= !word),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Dense(words) => size_of_val(&**words),
+            Self::Sparse(words) => size_of_val(&**words),
+        }
+    }
+}
+
+/// Keeps the tables that come first, until it is full.
+pub struct Store<P> {
+    tables: papaya::HashMap<P, Table, FxBuildHasher>,
+    bytes: AtomicUsize,
+    max_bytes: usize,
+}
+
+impl<P: Partial> Store<P> {
+    pub fn new(max_bytes: usize) -> Self {
+        Self { tables: papaya::HashMap::default(), bytes: AtomicUsize::new(0), max_bytes }
+    }
+
+    pub fn tables(
+        &self,
+    ) -> papaya::HashMapRef<'_, P, Table, FxBuildHasher, papaya::LocalGuard<'_>> {
+        self.tables.pin()
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.bytes.load(Relaxed) < self.max_bytes
+    }
+
+    pub fn insert(&self, partial: P, table: Table) {
+        self.bytes.fetch_add(table.bytes() + size_of::<(P, Table)>() + ENTRY_OVERHEAD, Relaxed);
+        self.tables().get_or_insert(partial, table);
+    }
+}

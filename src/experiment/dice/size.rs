@@ -1,0 +1,65 @@
+//! The sets of one dice count, and the quickest way through them all.
+
+use std::collections::BTreeMap;
+
+use crate::config::DicePlan;
+use crate::dice::{Face, Game, PrefixTree, Solver, Space, SuffixTables, Visitor};
+use crate::failure::Result;
+
+/// With fewer dice, suffix tables are as quick as bit sets, and far quicker for large faces.
+const MIN_DICE_FOR_BIT_SETS: usize = 7;
+
+pub struct Size {
+    pub space: Space,
+    pub solver: Solver,
+    suffix_tables: Option<SuffixTables>,
+}
+
+/// A way to visit all the sets with some prefix, sharing work between them.
+#[derive(Clone, Copy)]
+pub enum Walker<'a> {
+    BitSets(&'a PrefixTree),
+    Suffixes(&'a SuffixTables, &'a Size),
+}
+
+impl Size {
+    pub fn by_count(plan: &DicePlan) -> Result<BTreeMap<usize, Self>> {
+        let Game { rules, supply, targets } = &plan.game;
+        let suffix_tables = SuffixTables::new(rules, targets, &supply.faces, plan.most_dice());
+        let size = |&count: &usize| {
+            let solver = Solver::new(*rules, targets.clone(), &supply.faces, count)?;
+            let space = Space::new(supply, rules.order, count);
+            Ok((count, Self { space, solver, suffix_tables: suffix_tables.clone() }))
+        };
+        plan.counts.iter().map(size).collect()
+    }
+
+    /// `None` if the sets have to be measured one by one.
+    pub fn walker(&self) -> Option<Walker<'_>> {
+        let is_long = self.space.count() >= MIN_DICE_FOR_BIT_SETS;
+        match self.solver.tree() {
+            _ if !self.space.is_product() => None,
+            Some(tree) if is_long && tree.has_bit_sets() => Some(Walker::BitSets(tree)),
+            _ => Some(Walker::Suffixes(self.suffix_tables.as_ref()?, self)),
+        }
+    }
+}
+
+impl Walker<'_> {
+    /// How many dice a prefix should leave free.
+    pub fn suffix_length(self) -> usize {
+        match self {
+            Self::BitSets(_) => 0,
+            Self::Suffixes(tables, size) => tables.suffix_length(size.space.count()),
+        }
+    }
+
+    pub fn walk(self, prefix: &[Face], visitor: &mut impl Visitor) -> Result<()> {
+        Ok(match self {
+            Self::BitSets(tree) => tree.walk(prefix, visitor),
+            Self::Suffixes(tables, Size { space, solver, .. }) => {
+                tables.walk(space.count(), prefix, &|dice| solver.missing(dice), visitor)
+            }
+        }?)
+    }
+}
