@@ -6,13 +6,15 @@ use crate::config::DicePlan;
 use crate::dice::{Face, Game, PrefixTree, Solver, Space, SuffixTables, Visitor};
 use crate::failure::Result;
 
-/// With fewer dice, suffix tables are as quick as bit sets, and far quicker for large faces.
+/// With fewer dice, or larger faces, suffix tables are quicker than bit sets.
 const MIN_DICE_FOR_BIT_SETS: usize = 7;
+const MAX_FACE_FOR_BIT_SETS: i64 = 12;
 
 pub struct Size {
     pub space: Space,
     pub solver: Solver,
     suffix_tables: Option<SuffixTables>,
+    prefers_bit_sets: bool,
 }
 
 /// A way to visit all the sets with some prefix, sharing work between them.
@@ -29,17 +31,21 @@ impl Size {
         let size = |&count: &usize| {
             let solver = Solver::new(*rules, targets.clone(), &supply.faces, count)?;
             let space = Space::new(supply, rules.order, count);
-            Ok((count, Self { space, solver, suffix_tables: suffix_tables.clone() }))
+            let prefers_bit_sets = count >= MIN_DICE_FOR_BIT_SETS
+                && supply.faces.iter().all(|&face| face <= MAX_FACE_FOR_BIT_SETS);
+            let suffix_tables = suffix_tables.clone();
+            Ok((count, Self { space, solver, suffix_tables, prefers_bit_sets }))
         };
         plan.counts.iter().map(size).collect()
     }
 
     /// `None` if the sets have to be measured one by one.
     pub fn walker(&self) -> Option<Walker<'_>> {
-        let is_long = self.space.count() >= MIN_DICE_FOR_BIT_SETS;
         match self.solver.tree() {
             _ if !self.space.is_product() => None,
-            Some(tree) if is_long && tree.has_bit_sets() => Some(Walker::BitSets(tree)),
+            Some(tree) if self.prefers_bit_sets && tree.has_bit_sets() => {
+                Some(Walker::BitSets(tree))
+            }
             _ => Some(Walker::Suffixes(self.suffix_tables.as_ref()?, self)),
         }
     }
