@@ -6,6 +6,7 @@
 mod against_baselines;
 mod answers;
 mod baselines;
+mod grid;
 mod measure;
 mod own_tables;
 mod questions;
@@ -33,6 +34,7 @@ fn main() {
             against_baselines::print(&is_wanted);
             threads::print(&is_wanted);
             ratios::print(&is_wanted);
+            grid::print(&is_wanted);
             questions::print(&is_wanted);
             own_tables::print(&is_wanted);
             questions::print_figures(&is_wanted);

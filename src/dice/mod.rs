@@ -59,7 +59,7 @@ pub use error::Error;
 pub(crate) use findings::Answer;
 pub(crate) use notation::{Bracketed, parse_codes, parse_dice};
 pub(crate) use operator::{Operator, Operators};
-pub(crate) use prefix_walk::{PrefixTree, Visitor};
+pub(crate) use prefix_walk::{OneSet, PrefixTree, Visitor};
 pub(crate) use rating::{Rater, Rating, Tier, Tiers};
 pub(crate) use roll::draw;
 pub use roll::roll;

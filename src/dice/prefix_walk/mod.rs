@@ -35,6 +35,25 @@ pub trait Visitor {
     fn imperfect_prefix(&mut self, _prefix: &[Face], _missing: &[u64]) {}
 }
 
+/// Visits a walk whose prefix is a whole set.
+pub struct OneSet {
+    pub missing: Vec<u64>,
+}
+
+impl OneSet {
+    pub fn new(targets: &Targets) -> Self {
+        Self { missing: vec![0; targets.all_missing().len()] }
+    }
+}
+
+impl Visitor for OneSet {
+    fn perfect(&mut self, _: &[Face]) {}
+
+    fn imperfect(&mut self, _: &[Face], missing: &[u64]) {
+        self.missing.copy_from_slice(missing);
+    }
+}
+
 pub struct PrefixTree {
     rules: Rules,
     targets: Targets,
@@ -96,17 +115,10 @@ impl PrefixTree {
 
     /// The targets that one set of this tree misses.
     pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
-        struct Only(Vec<u64>);
-        impl Visitor for Only {
-            fn perfect(&mut self, _: &[Face]) {}
-            fn imperfect(&mut self, _: &[Face], missing: &[u64]) {
-                self.0.copy_from_slice(missing);
-            }
-        }
         let set: Vec<Face> =
             dice.iter().map(|die| self.faces.partition_point(|face| face < die) as Face).collect();
-        let mut only = Only(vec![0; self.targets.all_missing().len()]);
+        let mut only = OneSet::new(&self.targets);
         self.walk(&set, &mut only)?;
-        Ok(only.0)
+        Ok(only.missing)
     }
 }

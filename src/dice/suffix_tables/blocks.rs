@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::partial::Partial;
 use super::table::{Store, Table};
 use super::{Limits, Settings};
-use crate::dice::Usage;
+use crate::dice::{Face, Usage};
 
 /// How many tables are struck between two looks at whether any target is left.
 const TABLES_PER_CHECK: usize = 32;
@@ -29,6 +29,19 @@ impl<P: Partial> Reached<P> {
     /// Before any die.
     pub fn start() -> Self {
         Self { partials: Vec::new(), may_start: true, is_complete: true }
+    }
+}
+
+/// The suffixes of `length` dice that start with the `fixed` ones.
+#[derive(Clone, Copy)]
+pub struct Suffixes<'a> {
+    pub length: usize,
+    pub fixed: &'a [Face],
+}
+
+impl Suffixes<'_> {
+    pub fn all(length: usize) -> Self {
+        Self { length, fixed: &[] }
     }
 }
 
@@ -73,17 +86,22 @@ impl<P: Partial> Blocks<P> {
         Reached { partials, may_start, is_complete }
     }
 
-    /// The targets that each suffix of `length` dice misses after `reached`, and whether that is
-    /// exact. If not, they may miss fewer.
-    pub fn block(&self, reached: &Reached<P>, length: usize) -> (Vec<u64>, bool) {
-        let Settings { targets, faces, .. } = &self.settings;
-        let mut missing = targets.all_missing().repeat(faces.len().pow(length as u32));
-        let is_exact = self.strike(reached, length, &mut missing);
+    /// The targets that each suffix misses after `reached`, and whether that is exact. If not, they
+    /// may miss fewer.
+    pub fn block(&self, reached: &Reached<P>, suffixes: Suffixes) -> (Vec<u64>, bool) {
+        let mut missing = self.all_missing(suffixes.length - suffixes.fixed.len());
+        let is_exact = self.strike(reached, suffixes, &mut missing);
         (missing, is_exact)
     }
 
-    fn strike(&self, reached: &Reached<P>, length: usize, missing: &mut [u64]) -> bool {
-        let Settings { rules, targets, .. } = &self.settings;
+    fn all_missing(&self, free_dice: usize) -> Vec<u64> {
+        let Settings { targets, faces, .. } = &self.settings;
+        targets.all_missing().repeat(faces.len().pow(free_dice as u32))
+    }
+
+    fn strike(&self, reached: &Reached<P>, suffixes: Suffixes, missing: &mut [u64]) -> bool {
+        let Suffixes { length, fixed } = suffixes;
+        let Settings { rules, targets, faces } = &self.settings;
         let Some(store) = self.stores[..length].last() else {
             for result in reached.partials.iter().filter_map(|it| it.result(rules)) {
                 targets.strike(missing, result);
@@ -91,14 +109,15 @@ impl<P: Partial> Blocks<P> {
             return reached.is_complete;
         };
         let mut rest = Reached { partials: Vec::new(), ..*reached };
-        let tables = store.tables();
+        let rank = fixed.iter().fold(0, |rank, &face| rank * faces.len() + usize::from(face));
+        let (tables, start) = (store.tables(), rank * missing.len());
         for (index, partial) in (1..).zip(&reached.partials) {
             if let Some(table) = tables.get(partial) {
-                table.strike(missing);
+                table.strike(start, missing);
             } else if store.has_room()
                 && let Some(table) = self.tabulate(partial, length)
             {
-                table.strike(missing);
+                table.strike(start, missing);
                 store.insert(partial.clone(), table);
             } else {
                 rest.partials.push(partial.clone());
@@ -110,21 +129,30 @@ impl<P: Partial> Blocks<P> {
         if rest.partials.is_empty() && !rest.may_start {
             return rest.is_complete;
         }
-        self.strike_by_face(&rest, length, missing)
+        self.strike_by_face(&rest, suffixes, missing)
     }
 
     /// Takes the next die apart, which leaves a shorter suffix.
-    fn strike_by_face(&self, reached: &Reached<P>, length: usize, missing: &mut [u64]) -> bool {
-        let faces = &self.settings.faces;
+    fn strike_by_face(
+        &self,
+        reached: &Reached<P>,
+        suffixes: Suffixes,
+        missing: &mut [u64],
+    ) -> bool {
+        let (faces, fixed) = match suffixes.fixed.split_first() {
+            Some((&face, fixed)) => (&self.settings.faces[usize::from(face)..][..1], fixed),
+            None => (&self.settings.faces[..], suffixes.fixed),
+        };
+        let shorter = Suffixes { length: suffixes.length - 1, fixed };
         let mut is_exact = reached.is_complete;
         for (&die, missing) in faces.iter().zip(missing.chunks_mut(missing.len() / faces.len())) {
             if is_empty(missing) {
                 continue;
             }
-            if length == 1 {
+            if shorter.length == 0 {
                 self.strike_last(reached, die, missing);
             } else {
-                is_exact &= self.strike(&self.after(reached, die), length - 1, missing);
+                is_exact &= self.strike(&self.after(reached, die), shorter, missing);
             }
         }
         is_exact
@@ -147,15 +175,12 @@ impl<P: Partial> Blocks<P> {
 
     /// `None` if a list on the way was too long.
     fn tabulate(&self, partial: &P, length: usize) -> Option<Table> {
-        let Settings { targets, faces, .. } = &self.settings;
-        let alone =
-            Reached { partials: vec![partial.clone()], may_start: false, is_complete: true };
-        let mut words = targets.all_missing().repeat(faces.len().pow(length as u32));
-        self.strike_by_face(&alone, length, &mut words).then(|| {
-            words
-                .iter_mut()
-                .zip(targets.all_missing().iter().cycle())
-                .for_each(|(word, all)| *word ^= all);
+        let partials = vec![partial.clone()];
+        let alone = Reached { partials, may_start: false, is_complete: true };
+        let mut words = self.all_missing(length);
+        self.strike_by_face(&alone, Suffixes::all(length), &mut words).then(|| {
+            let all = self.settings.targets.all_missing().iter().cycle();
+            words.iter_mut().zip(all).for_each(|(word, all)| *word ^= all);
             Table::new(words)
         })
     }

@@ -16,7 +16,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use self::blocks::{Blocks, Reached, is_empty};
+use self::blocks::{Blocks, Reached, Suffixes, is_empty};
 use self::partial::{Partial, Stack};
 use super::prefix_walk::is_closed;
 use super::{Error, Face, Grouping, Order, Rules, Targets, Usage, Value, Visitor};
@@ -107,7 +107,7 @@ impl SuffixTables {
         fallback: Fallback,
         visitor: &mut impl Visitor,
     ) -> Result<(), Error> {
-        let suffix_length = self.suffix_length(count).min(count - prefix.len());
+        let suffix_length = self.suffix_length(count);
         let is_closed = self.is_closed;
         let set = Vec::with_capacity(count);
         let mut walk = Walk { count, prefix, suffix_length, is_closed, set, fallback, visitor };
@@ -132,7 +132,7 @@ struct Walk<'a, V> {
 impl<V: Visitor> Walk<'_, V> {
     fn visit<P: Partial>(&mut self, blocks: &Blocks<P>, reached: &Reached<P>) -> Result<(), Error> {
         let depth = self.set.len();
-        if self.is_closed && is_empty(&blocks.block(reached, 0).0) {
+        if self.is_closed && is_empty(&blocks.block(reached, Suffixes::all(0)).0) {
             self.visitor.perfect(if depth < self.prefix.len() { self.prefix } else { &self.set });
             return Ok(());
         }
@@ -155,8 +155,10 @@ impl<V: Visitor> Walk<'_, V> {
         reached: &Reached<P>,
     ) -> Result<(), Error> {
         let Settings { targets, faces, .. } = &blocks.settings;
-        let (block, is_exact) = blocks.block(reached, self.suffix_length);
-        let mut set = self.set.clone();
+        let fixed = self.prefix.get(self.set.len()..).unwrap_or_default();
+        let (block, is_exact) =
+            blocks.block(reached, Suffixes { length: self.suffix_length, fixed });
+        let mut set = [&self.set, fixed].concat();
         set.resize(self.count, 0);
         for mut missing in block.chunks_exact(targets.all_missing().len()) {
             let exact;

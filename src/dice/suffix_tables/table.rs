@@ -27,14 +27,23 @@ impl Table {
         }
     }
 
-    /// Takes its targets out of those that each suffix misses.
+    /// Takes its targets out of `missing`, which stands for its words from `start` on.
     #[inline]
-    pub fn strike(&self, missing: &mut [u64]) {
+    pub fn strike(&self, start: usize, missing: &mut [u64]) {
         match self {
             Self::Dense(words) => {
-                missing.iter_mut().zip(words).for_each(|(missing, word)| *missing &= !word);
+                missing
+                    .iter_mut()
+                    .zip(&words[start..])
+                    .for_each(|(missing, word)| *missing &= !word);
             }
-            Self::Sparse(words) => words.iter().for_each(|&(index, word)| missing[index] &= !word),
+            Self::Sparse(words) => {
+                let first = if start == 0 { 0 } else { words.partition_point(|it| it.0 < start) };
+                for &(index, word) in &words[first..] {
+                    let Some(missing) = missing.get_mut(index - start) else { break };
+                    *missing &= !word;
+                }
+            }
         }
     }
 

@@ -68,7 +68,7 @@ impl<'a> Chunk<'a> {
         let game = &self.plan.game;
         let solver = &self.size.solver;
         let dice = game.supply.dice(set);
-        let missing = solver.missing(&dice)?;
+        let missing = self.size.missing(set, &dice)?;
         let unsolvable = game.targets.count(&missing);
         if !keeps(self.plan, unsolvable) {
             return Ok(());

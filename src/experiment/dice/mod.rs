@@ -44,7 +44,7 @@ enum Chunking {
 
 impl DiceExperiment {
     pub fn new(plan: DicePlan, selection: Selection<Vec<Face>>) -> Result<Self> {
-        let sizes = Size::by_count(&plan)?;
+        let mut sizes = Size::by_count(&plan)?;
         let picked = selection.planned(&populations(&plan, &sizes))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
@@ -59,6 +59,7 @@ impl DiceExperiment {
                 (Chunking::Whole(sweep), instances, chunks)
             }
         };
+        sizes.values_mut().for_each(|size| size.expect(&plan.game, instances));
         let most_sets = |size: &Size| size.space.size().unwrap_or(u128::MAX).min(instances.into());
         let most_misses = u128::from(instances) * u128::from(plan.game.targets.total());
         if sizes.values().any(|size| {

@@ -3,18 +3,23 @@
 use std::collections::BTreeMap;
 
 use crate::config::DicePlan;
-use crate::dice::{Face, Game, PrefixTree, Solver, Space, SuffixTables, Visitor};
+use crate::dice::{Face, Game, OneSet, PrefixTree, Solver, Space, SuffixTables, Visitor};
 use crate::failure::Result;
 
 /// With fewer dice, or larger faces, suffix tables are quicker than bit sets.
 const MIN_DICE_FOR_BIT_SETS: usize = 7;
 const MAX_FACE_FOR_BIT_SETS: i64 = 12;
 
+/// Building all the tables can cost as much as solving this many sets for each prefix.
+const MIN_SETS_PER_PREFIX: u128 = 16;
+
 pub struct Size {
     pub space: Space,
     pub solver: Solver,
     suffix_tables: Option<SuffixTables>,
     prefers_bit_sets: bool,
+    /// Whether so many sets are measured one by one that the tables pay for themselves.
+    looks_up_sets: bool,
 }
 
 /// A way to visit all the sets with some prefix, sharing work between them.
@@ -34,9 +39,32 @@ impl Size {
             let prefers_bit_sets = count >= MIN_DICE_FOR_BIT_SETS
                 && supply.faces.iter().all(|&face| face <= MAX_FACE_FOR_BIT_SETS);
             let suffix_tables = suffix_tables.clone();
-            Ok((count, Self { space, solver, suffix_tables, prefers_bit_sets }))
+            Ok((
+                count,
+                Self { space, solver, suffix_tables, prefers_bit_sets, looks_up_sets: false },
+            ))
         };
         plan.counts.iter().map(size).collect()
+    }
+
+    /// Notes that up to so many `sets` will be measured.
+    pub fn expect(&mut self, game: &Game, sets: u64) {
+        let (Some(tables), count) = (&self.suffix_tables, self.space.count()) else { return };
+        let prefix_length = count - tables.suffix_length(count);
+        let prefixes = (game.supply.faces.len() as u128).saturating_pow(prefix_length as u32);
+        let sets = self.space.size().unwrap_or(u128::MAX).min(sets.into());
+        self.looks_up_sets = sets / MIN_SETS_PER_PREFIX >= prefixes
+            && !self.solver.tree().is_some_and(PrefixTree::has_bit_sets);
+    }
+
+    /// The bit set of the targets that one set misses.
+    pub fn missing(&self, set: &[Face], dice: &[i64]) -> Result<Vec<u64>> {
+        let Some(tables) = self.suffix_tables.as_ref().filter(|_| self.looks_up_sets) else {
+            return Ok(self.solver.missing(dice)?);
+        };
+        let mut only = OneSet::new(self.solver.targets());
+        Walker::Suffixes(tables, self).walk(set, &mut only)?;
+        Ok(only.missing)
     }
 
     /// `None` if the sets have to be measured one by one.

@@ -1,0 +1,69 @@
+//! One change at a time from each preset, to find settings that are far slower than their neighbours.
+//! An earlier build is both the yardstick and the check: its summary must be the same.
+
+use std::cell::OnceCell;
+use std::ffi::OsString;
+use std::rc::Rc;
+
+use crate::measure::best;
+use crate::questions::print_row;
+use crate::ratios::EARLIER_VARIABLE;
+use crate::run::Work;
+use crate::works::SUMMARIES;
+
+struct Preset {
+    name: &'static str,
+    /// The lines of its experiment. A change replaces any with the same key.
+    lines: &'static [&'static str],
+    changes: &'static [&'static str],
+}
+
+const PRESETS: &[Preset] = &[Preset {
+    name: "7 dice",
+    lines: &["[dice.x]", "count = 7"],
+    changes: &[
+        "use = 'some'",
+        "division = 'exact'",
+        "division = 'fraction'",
+        "operators = '+ - * / % ^'",
+        "positive_steps = true",
+        "grouping = 'precedence'",
+        "order = 'any'",
+        "faces = '-2..3'",
+        "faces = [10, 20, 30, 40, 50, 60]",
+        "targets = '1..1000'",
+    ],
+}];
+
+fn key(line: &str) -> &str {
+    line.split(" = ").next().unwrap_or(line)
+}
+
+fn print_change(preset: &Preset, change: &str, name: &str, earlier: &OsString) {
+    let kept = preset.lines.iter().filter(|line| key(line) != key(change));
+    let experiment: String = kept.chain([&change]).map(|line| format!("{line}\n")).collect();
+    let first_summary = Rc::new(OnceCell::new());
+    let work = || {
+        let first_summary = first_summary.clone();
+        Work::new(format!("{experiment}{SUMMARIES}"), move |folder| {
+            let summary = std::fs::read_to_string(folder.join("summary.csv")).expect("a summary");
+            assert_eq!(first_summary.get_or_init(|| summary.clone()), &summary);
+        })
+    };
+    let (this, that) = (work(), work().run_by(earlier.clone()));
+    let [this, that] = [this, that].map(|work| best(|| work.on_threads(1)));
+    print_row(name, &this, Some(("the earlier build", &that)));
+}
+
+pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
+    let Some(earlier) = std::env::var_os(EARLIER_VARIABLE) else { return };
+    println!();
+    for preset in PRESETS {
+        for change in [""].iter().chain(preset.changes) {
+            let name = format!("grid: {}, {change:34}", preset.name);
+            if is_wanted(&name) {
+                print_change(preset, change, &name, &earlier);
+            }
+        }
+    }
+}
