@@ -1,5 +1,7 @@
 //! Marking an answer that someone handed in.
 
+use std::iter::repeat_n;
+
 use super::notation::{Order, Passage, Reading, SpellList, find_lists, plain};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
@@ -242,7 +244,7 @@ impl Puzzle {
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
-        let (first_cell, order) = readings.find(|&(first_cell, order)| {
+        let other = readings.find(|&(first_cell, order)| {
             let has_solution = |passage: &Passage| {
                 let lists = find_lists(passage, first_cell, order).lists;
                 lists.iter().any(|list| list.is_distinct && solves(&list.spells))
@@ -253,7 +255,10 @@ impl Puzzle {
                     Ok(spells) if solves(&spells) => true,
                     _ => passage.is_some_and(has_solution),
                 }
-        })?;
+        });
+        let Some((first_cell, order)) = other else {
+            return self.hint_at_unread_form(start, list, given).map(String::from);
+        };
         let is_set = first_cell == given || first_cell == FirstCell::A1;
         let setting = (!is_set).then(|| set_by.setting("first_cell", first_cell));
         let swap = (order == Order::Swapped).then(|| match first_cell {
@@ -262,5 +267,27 @@ impl Puzzle {
         });
         let changes = Vec::from_iter(setting.into_iter().chain(swap));
         Some(format!("would be right with {}", changes.join(", and ")))
+    }
+
+    /// Forms that no setting reads, but that pass for a list of cells.
+    fn hint_at_unread_form(
+        &self,
+        start: &[u8],
+        list: &SpellList,
+        given: FirstCell,
+    ) -> Option<&'static str> {
+        let solves = |spells: Vec<Cell>| self.is_goal(&self.after(start, &spells));
+        let read = |first_cell| list.read(first_cell, Order::Usual).ok();
+        let counted_out = |counts: Vec<Cell>| {
+            (0..).zip(counts).flat_map(|(cell, count)| repeat_n(cell, count.into())).collect()
+        };
+        let counts = read(FirstCell::Zero).filter(|counts| counts.len() == start.len());
+        if counts.map(counted_out).is_some_and(solves) {
+            return Some("would be right as the number of spells on each cell");
+        }
+        let (rows, columns) = (self.board.rows as Cell, self.board.columns as Cell);
+        let flipped = |cell: Cell| (rows - 1 - cell / columns) * columns + cell % columns;
+        let spells = read(given)?.into_iter().map(flipped).collect();
+        solves(spells).then_some("would be right with the rows counted from the bottom")
     }
 }

@@ -199,6 +199,18 @@ fn a_search_that_says_no_solution_on_its_way_is_not_called_wrong() {
 }
 
 #[test]
+fn a_count_for_each_cell_and_rows_from_the_bottom_are_noticed() {
+    for (answer, first_cell, note) in [
+        ("[0, 0, 0, 0, 2, 1, 0, 1, 0]", FirstCell::Zero, "spells on each cell"),
+        ("0 0 0 0 2 1 0 1 0", FirstCell::One, "spells on each cell"),
+        ("B2 B2 C2 B1", FirstCell::A1, "from the bottom"),
+    ] {
+        let mark = marking::mark_on(&Puzzle::default(), "DREREDEDR", answer, first_cell);
+        assert!(mark.has_other_notation && mark.note.ends_with(note), "{}", mark.note);
+    }
+}
+
+#[test]
 fn a_claim_on_a_line_of_its_own_counts() {
     let pair = puzzle("1x2", "DRE", "any");
     let earns = |start, output| marking::mark_on(&pair, start, output, FirstCell::One).earns;
