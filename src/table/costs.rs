@@ -20,7 +20,7 @@ use crate::text::named::Named;
 const COUNTS: [&str; 6] =
     ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
 /// What the files have only for solved starts, with no way to count the others.
-const OF_SOLVED: [&str; 7] = [
+const OF_SOLVED: [&str; 9] = [
     "length",
     "mean_length",
     "total_expanded",
@@ -28,6 +28,8 @@ const OF_SOLVED: [&str; 7] = [
     "max_expanded",
     "mean_stored",
     "max_stored",
+    "mean_generated",
+    "branching_factor",
 ];
 pub(super) const SOLVED_BY_ALL: (&str, &str) =
     ("solved_by_all", "Solved by all: 1 if every strategy of the experiment solved the start.");

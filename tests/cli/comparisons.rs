@@ -291,7 +291,7 @@ fn a_figure_over_each_strategys_own_solved_starts_is_warned_of() {
         ("select strategy, mean(length) from 'p/starts' where solved_by_all group by 1", false),
         ("select strategy, mean(expanded) from 'p/starts' group by 1", false),
         ("select strategy, solved from 'p/summary'", false),
-        ("select start, length from 'p/starts'", false),
+        ("select strategy, branching_factor from 'p/branching'", true),
     ] {
         assert_eq!([warns(&limited, sql), warns(&even, sql)], [is_unfair, false], "{sql}");
     }

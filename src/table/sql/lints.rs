@@ -1,18 +1,21 @@
 //! SQL that is valid, but does not mean what a spreadsheet's user would take it to.
 
+use std::collections::BTreeSet;
+
 use sqlite3_parser::ast::{Operator, UnaryOperator};
 
 use super::grouping::Grouping;
 use super::parse::Statement;
 use super::resolve::is_aggregate;
 use super::tokens::text_of;
-use super::tree::{Clause, Kind, Node, Role};
+use super::tree::{Clause, Kind, Node};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::store::format::values_of_column;
 use crate::table::costs::SOLVED_BY_ALL;
 use crate::table::source::{Column, Table};
 use crate::text::typed::choices;
+use crate::text::words::listed;
 
 pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in none";
 
@@ -221,18 +224,16 @@ impl Linter<'_> {
     /// A figure over the solved starts, where the strategies solved different ones.
     fn solved_only(&self) -> Option<String> {
         let nodes = || self.statement.root.descendants();
-        let mut columns = nodes().filter_map(|node| node.class.column());
+        let columns = nodes().filter_map(|node| node.class.column());
+        let names: BTreeSet<_> =
+            columns.filter(|it| it.favours_giving_up).map(|it| format!("`{}`", it.name)).collect();
         let is_like_with_like = nodes()
             .any(|node| matches!(&node.kind, Kind::Column { name, .. } if name == SOLVED_BY_ALL.0));
-        let is_summed_up =
-            nodes().any(|node| matches!(node.kind, Kind::Call { role: Role::Aggregate(_), .. }));
-        // A single row's `length` is just what it says.
-        let column =
-            columns.find(|it| it.favours_giving_up && (is_summed_up || it.name != "length"));
-        column.filter(|_| !is_like_with_like).map(|Column { name, .. }| {
+        (!names.is_empty() && !is_like_with_like).then(|| {
             format!(
-                "`{name}` leaves out the starts that a search gave up on, so giving up looks good; \
-                 to compare like with like, sum up `starts` where solved_by_all"
+                "the starts that a search gave up on are left out of {}, so giving up looks good; \
+                 to compare like with like, use `starts` where solved_by_all",
+                listed(names)
             )
         })
     }
