@@ -56,7 +56,7 @@ pub fn read(
         SearchSettings::read(section, keys::STRATEGIES.name, &DEFAULT_STRATEGIES, &puzzle)?;
     warnings.into_iter().for_each(|warning| table.place.warn(warning));
     if let Some(raw) = section.get(keys::MAX_NODES) {
-        warn_of_unlimited(raw, &puzzle, &strategies, options);
+        warn_of_unlimited(raw, &puzzle, &strategies, &options);
     }
     let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let selection = SelectionConfig::read(section, &puzzle, loading)?;
@@ -82,6 +82,7 @@ pub fn read(
         max_nodes: options.max_nodes,
         goal_test: options.goal_test.into(),
         heuristic: options.heuristic,
+        spell_order: options.spell_order.format(&puzzle.board),
         method: options.method,
         tables,
         optimal_length: optimal_length
@@ -107,12 +108,12 @@ pub fn read(
 }
 
 /// A lowered `max_nodes` is meant as a contest, which a derived search would win unfairly.
-fn warn_of_unlimited(raw: &Raw, puzzle: &Puzzle, strategies: &[Strategy], options: Options) {
+fn warn_of_unlimited(raw: &Raw, puzzle: &Puzzle, strategies: &[Strategy], options: &Options) {
     let may_derive = strategies.iter().any(|strategy| strategy.is_derivable());
     if !may_derive || options.max_nodes >= Options::default().max_nodes {
         return;
     }
-    let solver = Solver::new(puzzle.clone(), options);
+    let solver = Solver::new(puzzle.clone(), options.clone());
     let derived = Vec::from_iter(strategies.iter().filter(|&&strategy| solver.derives(strategy)));
     if !derived.is_empty() {
         // At the key, so that a family's values share one warning.

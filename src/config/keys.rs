@@ -38,6 +38,8 @@ pub enum RangeInVary {
     Nothing,
     /// The key takes one number, so a range stands for each of its numbers.
     One,
+    /// As `One`, but the key takes text too, so anything but a range is one value.
+    OneOrText,
     /// As `One`, but `["1..2", "3..5"]` is two values, since the key takes ranges too.
     Ranges,
 }
@@ -114,6 +116,7 @@ keys! {
     MAX_NODES = key("max_nodes", &[Jewels], ChangesResults).one_number();
     GOAL_TEST = key("goal_test", &[Jewels], ChangesResults);
     HEURISTIC = key("heuristic", &[Jewels], ChangesResults);
+    SPELL_ORDER = key("spell_order", &[Jewels], ChangesResults).number_or_text();
     METHOD = key("method", &[Jewels], ChangesResults);
 
     // The classroom.
@@ -175,6 +178,10 @@ const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -
 impl Key {
     const fn one_number(self) -> Self {
         Self { numbers: RangeInVary::One, ..self }
+    }
+
+    const fn number_or_text(self) -> Self {
+        Self { numbers: RangeInVary::OneOrText, ..self }
     }
 
     const fn ranges(self) -> Self {

@@ -4,7 +4,8 @@ use super::keys::{self, Key};
 use super::raw::{Place, Raw, Section};
 use crate::failure::{Failure, Result};
 use crate::jewels::{
-    Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Solver, Strategy,
+    Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Solver,
+    SpellOrder, Strategy,
 };
 use crate::text::named::Named;
 
@@ -24,6 +25,14 @@ pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
 /// How people name cells.
 pub fn read_first_cell(section: &Section) -> Result<FirstCell> {
     Ok(section.read(keys::FIRST_CELL, |raw| raw.parse(FirstCell::parse))?.unwrap_or_default())
+}
+
+fn read_spell_order(section: &Section, board: &Board) -> Result<SpellOrder> {
+    let Some(raw) = section.get(keys::SPELL_ORDER) else { return Ok(SpellOrder::default()) };
+    let first_cell = read_first_cell(section)?;
+    // A list names the cells one by one.
+    let words: Vec<&str> = raw.non_empty_items()?.iter().map(Raw::text).collect::<Result<_>>()?;
+    SpellOrder::parse(&words.join(" "), board, first_cell).map_err(|error| raw.fail(error))
 }
 
 fn set_by(raw: &Raw) -> SetBy {
@@ -60,6 +69,7 @@ impl SearchSettings {
         }
         let defaults = Options::default();
         let options = Options {
+            spell_order: read_spell_order(section, &puzzle.board)?,
             depth_limit: section.read(keys::DEPTH_LIMIT, |raw| raw.number(0, MAX_DEPTH_LIMIT))?,
             max_nodes: section
                 .read(keys::MAX_NODES, |raw| raw.number(1, i64::MAX as u64))?
@@ -75,7 +85,7 @@ impl SearchSettings {
         if let Some(raw) = section.get(keys::HEURISTIC)
             && options.heuristic == Heuristic::Exact
             && strategies.iter().any(|strategy| strategy.is_informed())
-            && !Solver::new(puzzle.clone(), options).knows_distances()
+            && !Solver::new(puzzle.clone(), options.clone()).knows_distances()
         {
             return Err(raw.fail(format!(
                 "exact distances are known only where a start reaches at most 2^26 states, and on \
@@ -100,6 +110,15 @@ impl SearchSettings {
             (keys::GOAL_TEST, &[Strategy::Bfs, Strategy::BfsTree]),
             (keys::HEURISTIC, &informed),
         ];
-        Ok(Self { warnings: users.into_iter().filter_map(unused).collect(), strategies, options })
+        let mut warnings: Vec<String> = users.into_iter().filter_map(unused).collect();
+        if let Some(raw) = section.get(keys::SPELL_ORDER)
+            && strategies == [Strategy::Algebra]
+        {
+            warnings.push(format!(
+                "{}: this affects only searches, and algebra is not one",
+                raw.label()
+            ));
+        }
+        Ok(Self { warnings, strategies, options })
     }
 }

@@ -90,9 +90,19 @@ fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
         return Err(raw.fail(format!("this is also set at {}; remove one", fixed.key_place)));
     }
     let is_list = matches!(raw.value, Value::List(_));
-    let values = if numbers == RangeInVary::One || (!is_list && numbers == RangeInVary::Ranges) {
+    let is_numbers = |item: &Raw| match numbers {
+        RangeInVary::Nothing => false,
+        RangeInVary::One => true,
+        RangeInVary::OneOrText => item.text().is_ok_and(|text| text.contains("..")),
+        RangeInVary::Ranges => !is_list,
+    };
+    let values = if raw.non_empty_items()?.iter().any(is_numbers) {
         let mut numbers = Vec::new();
-        for item in raw.non_empty_items()? {
+        for item in raw.items() {
+            if !is_numbers(item) {
+                numbers.push(item.clone());
+                continue;
+            }
             let alone =
                 |number: i64| Raw { value: Value::Text(number.to_string()), ..item.clone() };
             numbers.extend(Ranges::whole(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(alone));

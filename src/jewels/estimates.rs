@@ -10,68 +10,52 @@
 //!
 //! No spell lowers any of these by more than 1, so each is consistent as well as admissible.
 //!
-//! An estimate depends on the state alone, so a small board works them all out once.
+//! Each bound is a sum over cells, divided by the most cells that a spell touches; a group's needs
+//! are multiplied by that number first. So [`CellSums`] gives all of them at once, and one division
+//! serves the largest. An estimate depends on the state alone, not on the order of spells.
 
 use std::sync::OnceLock;
 
 use super::Heuristic;
+use super::cell_sums::CellSums;
 use super::derived::Derived;
-use super::states::{MAX_STATE_CELLS, State, States};
+use super::states::{State, States};
 
-type Needs = [u8; MAX_STATE_CELLS];
+const LANES: usize = 16;
 
 pub struct Estimates {
     heuristic: Heuristic,
-    goals: Vec<[u8; MAX_STATE_CELLS]>,
-    most_touched: u32,
-    /// For each cell, a greedy choice of far-apart cells that starts with it.
-    far_apart: Vec<Vec<usize>>,
+    bounds: OnceLock<Bounds>,
     /// By state; empty unless the board is small.
     table: OnceLock<Vec<u8>>,
 }
 
 impl Estimates {
-    pub fn new(states: &States, heuristic: Heuristic) -> Self {
-        let mut far_apart: Vec<_> =
-            (0..states.cells).map(|first| far_apart(states, first)).collect();
-        far_apart.sort_unstable();
-        far_apart.dedup();
-        Self {
-            heuristic,
-            goals: states.goals.iter().map(|&goal| states.unpack(goal)).collect(),
-            most_touched: states.neighbourhoods.iter().map(Vec::len).max().unwrap_or(1) as u32,
-            far_apart,
-            table: OnceLock::new(),
-        }
+    pub fn new(heuristic: Heuristic) -> Self {
+        Self { heuristic, bounds: OnceLock::new(), table: OnceLock::new() }
     }
 
     /// The heuristic as a function. `exact` needs `derived`.
     #[inline]
     pub fn estimator(&self, states: &States, derived: Option<&Derived>) -> impl Fn(State) -> u32 {
-        let work_out = move |state| self.work_out(states, derived, state);
+        let evaluate = move |state| self.evaluate(states, derived, state);
         let table = &self.table.get_or_init(|| {
-            (0..states.tabled.unwrap_or(0) as State).map(|state| work_out(state) as u8).collect()
+            let all = 0..states.small_count().unwrap_or(0) as State;
+            all.map(|state| evaluate(state) as u8).collect()
         })[..];
         move |state| {
             let known = usize::try_from(state).ok().and_then(|state| table.get(state));
-            known.map_or_else(|| work_out(state), |&estimate| estimate.into())
+            known.map_or_else(|| evaluate(state), |&estimate| estimate.into())
         }
     }
 
-    #[cold]
-    fn work_out(&self, states: &States, derived: Option<&Derived>, state: State) -> u32 {
+    #[inline(never)]
+    fn evaluate(&self, states: &States, derived: Option<&Derived>, state: State) -> u32 {
         match self.heuristic {
             Heuristic::None => 0,
-            Heuristic::Mismatch => self.least_over_goals(states, state, |needs| {
-                let wrong = needs.iter().filter(|&&steps| steps > 0).count() as u32;
-                wrong.div_ceil(self.most_touched)
-            }),
-            Heuristic::Need => self.least_over_goals(states, state, |needs| {
-                let total: u32 = needs.iter().map(|&steps| u32::from(steps)).sum();
-                let summed =
-                    |cells: &Vec<usize>| cells.iter().map(|&cell| u32::from(needs[cell])).sum();
-                self.far_apart.iter().map(summed).fold(total.div_ceil(self.most_touched), u32::max)
-            }),
+            Heuristic::Mismatch | Heuristic::Need => {
+                self.bounds.get_or_init(|| Bounds::new(states, self.heuristic)).estimate(state)
+            }
             Heuristic::Exact => {
                 let derived =
                     derived.expect("the settings allow `exact` only on a derivable board");
@@ -80,35 +64,76 @@ impl Estimates {
             }
         }
     }
+}
 
-    fn least_over_goals(
-        &self,
-        states: &States,
-        state: State,
-        bound: impl Fn(&Needs) -> u32,
-    ) -> u32 {
-        let pendant = states.unpack(state);
-        let to_goal = |goal: &[u8; MAX_STATE_CELLS]| {
-            bound(&std::array::from_fn(|cell| {
-                goal[cell] + if goal[cell] < pendant[cell] { states.jewels } else { 0 }
-                    - pendant[cell]
-            }))
+/// The bounds of `mismatch` or `need`.
+struct Bounds {
+    /// For each goal, whole chunks: the total, then each far-apart group. None passes a byte.
+    sums: CellSums<u8, LANES>,
+    chunks_per_goal: usize,
+    /// Each byte divided by the most cells that a spell touches, rounded up.
+    quotients: [u8; 256],
+}
+
+impl Bounds {
+    fn new(states: &States, heuristic: Heuristic) -> Self {
+        let max_touched = states.touched.iter().map(|it| it.count_ones()).max().unwrap_or(1) as u8;
+        let (groups, max_need) = if heuristic == Heuristic::Need {
+            (far_apart_groups(states), u8::MAX)
+        } else {
+            (Vec::new(), 1)
         };
-        self.goals.iter().map(to_goal).min().unwrap_or(0)
+        let chunks_per_goal = (1 + groups.len()).div_ceil(LANES);
+        let per_goal = chunks_per_goal * LANES;
+        let goals: Vec<_> = states.goals.iter().map(|&goal| states.unpack(goal)).collect();
+        let term = |sum: usize, cell: usize, jewel: u8| {
+            let need = (goals[sum / per_goal][cell] + states.jewels - jewel) % states.jewels;
+            match (sum % per_goal).checked_sub(1).map(|group| groups.get(group)) {
+                None => need.min(max_need),
+                Some(Some(group)) if group >> cell & 1 == 1 => need * max_touched,
+                Some(_) => 0,
+            }
+        };
+        Self {
+            sums: CellSums::new(states.cells, states.jewels, goals.len() * per_goal, term),
+            chunks_per_goal,
+            quotients: std::array::from_fn(|sum| (sum as u8).div_ceil(max_touched)),
+        }
+    }
+
+    /// The largest bound, for the goal where that is least.
+    #[inline]
+    fn estimate(&self, state: State) -> u32 {
+        let mut least = u8::MAX;
+        let mut largest = 0;
+        let mut goal_end = self.chunks_per_goal;
+        self.sums.for_each_chunk(state, |index, sums| {
+            largest = largest.max(sums.iter().fold(0, |largest, &sum| sum.max(largest)));
+            if index + 1 == goal_end {
+                least = least.min(std::mem::take(&mut largest));
+                goal_end += self.chunks_per_goal;
+            }
+        });
+        self.quotients[usize::from(least)].into()
     }
 }
 
-/// Cells of which no spell touches two, taken in reading order from `first` round to it again.
-fn far_apart(states: &States, first: usize) -> Vec<usize> {
-    let mut taken_spells = 0_u64;
-    let mut cells = Vec::new();
-    for cell in (first..states.cells).chain(0..first) {
-        let spells = states.neighbourhoods[cell].iter().fold(0, |bits, spell| bits | 1 << spell);
-        if taken_spells & spells == 0 {
-            taken_spells |= spells;
-            cells.push(cell);
-        }
-    }
-    cells.sort_unstable();
-    cells
+/// Sets of cells of which no spell touches two: from each cell, a greedy choice in reading order
+/// round to it again.
+fn far_apart_groups(states: &States) -> Vec<u64> {
+    // For each cell, those that share a spell with it.
+    let near = |cell: usize| {
+        let spells = states.touched.iter().filter(|&touched| touched >> cell & 1 == 1);
+        spells.fold(0, |near, touched| near | touched)
+    };
+    let near: Vec<u64> = (0..states.cells).map(near).collect();
+    let group = |first: usize| {
+        (first..states.cells)
+            .chain(0..first)
+            .fold(0, |group, cell| if group & near[cell] == 0 { group | 1 << cell } else { group })
+    };
+    let mut groups: Vec<u64> = (0..states.cells).map(group).collect();
+    groups.sort_unstable();
+    groups.dedup();
+    groups
 }

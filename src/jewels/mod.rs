@@ -4,6 +4,7 @@
 //! |---|---|
 //! | pendant | the jewels on the board, row by row: `DREREDEDR` |
 //! | spell | advances one cell and its edge neighbours along the cycle D, R, E |
+//! | order of spells | the order in which a search generates children; a `Spell` is an index in it |
 //! | cell | a place on the board, named as in a spreadsheet: `B2` |
 //! | start, goal | the pendant to solve; a pendant that counts as solved |
 //! | state | a pendant as one number, its place in dictionary order |
@@ -29,6 +30,7 @@ mod algebra;
 mod answer;
 mod board;
 mod bounds;
+mod cell_sums;
 mod derived;
 mod estimates;
 mod notation;
@@ -37,6 +39,7 @@ mod peak;
 mod puzzle;
 mod search;
 mod solver;
+mod spell_order;
 mod states;
 mod strategy;
 mod symmetry;
@@ -54,6 +57,7 @@ pub(crate) use peak::{Measured, timed};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::{Place, Record, Scratch, Side, Step};
 pub(crate) use solver::{Solver, Start};
+pub(crate) use spell_order::SpellOrder;
 pub use strategy::Strategy;
 pub(crate) use strategy::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options, Priority};
 pub(crate) use symmetry::lookalikes;

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::states::States;
 use super::{Outcome, Status, Strategy};
 
 const RUNS: u8 = 3;
@@ -31,17 +32,30 @@ pub fn timed(search: impl Fn() -> Measured) -> (Measured, Duration) {
 pub(super) fn derived(
     outcome: &Outcome,
     strategy: Strategy,
-    cells: u128,
+    states: &States,
     depth_limit: u32,
 ) -> Option<u128> {
     let stored = outcome.counts?.stored;
+    let cells = states.cells as u128;
     // These go down the first spell's branch before any other, and hold most at its foot.
     let at_foot = |depth: u32| Some(cells * u128::from(depth) + 1);
     match (strategy, &outcome.solution) {
-        (Strategy::Bfs | Strategy::BfsTree | Strategy::Ucs, _) => Some(stored),
+        (
+            Strategy::Bfs
+            | Strategy::BfsTree
+            | Strategy::Ucs
+            | Strategy::Greedy
+            | Strategy::Bidirectional,
+            _,
+        ) => Some(stored),
+        (Strategy::IdsOrdered, Some(solution)) => {
+            // Its first branch uses up one spell after another.
+            let children = |depth: u32| cells - u128::from(depth / u32::from(states.jewels - 1));
+            Some((0..solution.length).map(children).sum::<u128>() + 1)
+        }
         (Strategy::Ids, Some(solution)) => at_foot(solution.length),
         (Strategy::Dls, Some(solution))
-            if solution.moves.as_ref()?.iter().all(|&spell| spell == 0) =>
+            if solution.moves.as_ref()?.iter().all(|&cell| cell == states.order[0]) =>
         {
             at_foot(solution.length)
         }

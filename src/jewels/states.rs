@@ -1,17 +1,25 @@
-//! Pendants as 64-bit numbers, for the searches.
+//! Pendants as 64-bit numbers, and the table of spells, for the searches.
+//!
+//! Searches, real or derived, know a spell only as its index in that table. So the order of the
+//! table is the order in which all of them generate children.
 
 use std::sync::OnceLock;
 
-use super::Puzzle;
+use super::cell_sums::CellSums;
+use super::outcome::Solution;
+use super::{Cell, Puzzle, SpellOrder};
 
-/// A pendant's place in dictionary order: its jewels are the digits of a number.
+/// A pendant's index in dictionary order: its jewels are the digits of a number.
 pub type State = u64;
+
+/// An index in the table of spells.
+pub type Spell = u16;
 
 /// No board with 64-bit states has more cells.
 pub const MAX_STATE_CELLS: usize = 64;
 
-/// Boards with fewer states than this get tables of their moves.
-pub const MAX_TABLED: usize = 1 << 16;
+/// Boards with fewer states than this can afford a table with an entry for each.
+const MAX_SMALL_BOARD: u128 = 1 << 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -22,38 +30,47 @@ pub enum Direction {
 pub struct States {
     pub cells: usize,
     pub jewels: u8,
+    /// How many states there are.
+    pub count: u128,
     pub goals: Vec<State>,
-    pub neighbourhoods: Vec<Vec<usize>>,
-    /// The number of states, if it is small enough for tables.
-    pub tabled: Option<usize>,
+    /// The cell that each spell is cast on.
+    pub order: Vec<Cell>,
+    /// For each spell, a bit for each cell that it advances.
+    pub touched: Vec<u64>,
     place_values: Vec<u64>,
-    tables: [OnceLock<Vec<u16>>; 2],
+    /// By direction, the state after each spell.
+    moves: [OnceLock<CellSums<State, 4>>; 2],
 }
 
 impl States {
-    pub fn new(puzzle: &Puzzle) -> Option<Self> {
-        if !puzzle.is_searchable() {
-            return None;
-        }
+    pub fn new(puzzle: &Puzzle, order: &SpellOrder) -> Option<Self> {
+        let count = puzzle.pendants().filter(|_| puzzle.is_searchable())?;
         let cells = puzzle.board.cells();
         let jewels = puzzle.jewels.count();
+        let order = order.cells(&puzzle.board);
+        let touched = |&cell: &Cell| {
+            puzzle.board.touched(cell.into()).iter().fold(0, |bits, cell| bits | 1 << cell)
+        };
         let mut states = Self {
             cells,
             jewels,
+            count,
             goals: Vec::new(),
-            neighbourhoods: puzzle.board.neighbourhoods(),
-            tabled: puzzle
-                .pendants()
-                .filter(|&count| count < MAX_TABLED as u128)
-                .map(|count| count as usize),
+            touched: order.iter().map(touched).collect(),
+            order,
             place_values: (0..cells as u32)
                 .rev()
                 .map(|power| u64::from(jewels).pow(power))
                 .collect(),
-            tables: Default::default(),
+            moves: Default::default(),
         };
         states.goals = puzzle.goals().iter().map(|goal| states.pack(goal)).collect();
         Some(states)
+    }
+
+    /// The number of states, if each fits 16 bits.
+    pub fn small_count(&self) -> Option<usize> {
+        (self.count < MAX_SMALL_BOARD).then_some(self.count as usize)
     }
 
     /// No shortest solution is longer, because none casts a full cycle on a cell.
@@ -65,23 +82,16 @@ impl States {
         pendant.iter().zip(&self.place_values).map(|(&jewel, value)| u64::from(jewel) * value).sum()
     }
 
-    /// The jewel in each cell, then zeros.
-    #[inline]
-    pub fn unpack(&self, state: State) -> [u8; MAX_STATE_CELLS] {
-        let mut pendant = [0; MAX_STATE_CELLS];
-        let mut digits = |base: u64| {
-            let mut rest = state;
-            for jewel in pendant[..self.cells].iter_mut().rev() {
-                (*jewel, rest) = ((rest % base) as u8, rest / base);
-            }
-        };
-        // Spelling out the usual bases lets the compiler replace the divisions.
-        match self.jewels {
-            2 => digits(2),
-            3 => digits(3),
-            base => digits(base.into()),
-        }
-        pendant
+    pub fn unpack(&self, state: State) -> Vec<u8> {
+        let jewel = |value: &u64| (state / value % u64::from(self.jewels)) as u8;
+        self.place_values.iter().map(jewel).collect()
+    }
+
+    /// The steps by which each cell must advance to turn `from` into `to`, as a state.
+    pub fn difference(&self, from: State, to: State) -> State {
+        let steps = |(from, to): (u8, u8)| (to + self.jewels - from) % self.jewels;
+        let pairs = self.unpack(from).into_iter().zip(self.unpack(to));
+        self.pack(&pairs.map(steps).collect::<Vec<_>>())
     }
 
     #[inline]
@@ -89,50 +99,34 @@ impl States {
         self.goals.iter().position(|&goal| goal == state)
     }
 
-    /// What one step of `jewel` in `cell` adds to a state, modulo 2^64.
+    /// The solution that casts `spells`, in terms of cells.
     #[inline]
-    fn change(&self, cell: usize, jewel: u8, direction: Direction) -> u64 {
-        let last = self.jewels - 1;
-        let step = match direction {
-            Direction::Cast if jewel == last => -i64::from(last),
+    pub fn solution(&self, goal: usize, spells: Vec<Spell>) -> Solution {
+        Solution::new(goal, self.to_cells(spells))
+    }
+
+    #[inline]
+    pub fn to_cells(&self, spells: Vec<Spell>) -> Vec<Cell> {
+        spells.into_iter().map(|spell| self.order[usize::from(spell)]).collect()
+    }
+
+    /// What `jewel` in `cell` becomes under `spell`.
+    pub fn jewel_after(&self, spell: usize, cell: usize, jewel: u8, direction: Direction) -> u8 {
+        let steps = match direction {
+            _ if self.touched[spell] >> cell & 1 == 0 => 0,
             Direction::Cast => 1,
-            Direction::Undo if jewel == 0 => i64::from(last),
-            Direction::Undo => -1,
+            Direction::Undo => self.jewels - 1,
         };
-        self.place_values[cell].wrapping_mul(step as u64)
+        (jewel + steps) % self.jewels
     }
 
-    /// The state after one spell, given the state's own jewels.
-    #[inline]
-    pub fn moved(&self, state: State, pendant: &[u8], spell: usize, direction: Direction) -> State {
-        let changes = self.neighbourhoods[spell]
-            .iter()
-            .map(|&cell| self.change(cell, pendant[cell], direction));
-        changes.fold(state, u64::wrapping_add)
-    }
-
-    /// Fills `children` with the state after each spell.
-    pub fn children(&self, state: State, direction: Direction, children: &mut [State]) {
-        let pendant = self.unpack(state);
-        for (spell, child) in children[..self.cells].iter_mut().enumerate() {
-            *child = self.moved(state, &pendant, spell, direction);
-        }
-    }
-
-    /// For a small board, the children of every state, state by state.
+    /// The state after each spell, as a function of the state before.
     #[inline(always)]
-    pub fn table(&self, direction: Direction) -> Option<&[u16]> {
-        let count = self.tabled? as State;
-        Some(self.tables[direction as usize].get_or_init(|| self.tabulate(count, direction)))
-    }
-
-    fn tabulate(&self, count: State, direction: Direction) -> Vec<u16> {
-        let mut table = Vec::with_capacity(count as usize * self.cells);
-        let mut children = [0; MAX_STATE_CELLS];
-        for state in 0..count {
-            self.children(state, direction, &mut children);
-            table.extend(children[..self.cells].iter().map(|&child| child as u16));
-        }
-        table
+    pub fn moves(&self, direction: Direction) -> &CellSums<State, 4> {
+        self.moves[direction as usize].get_or_init(|| {
+            CellSums::new(self.cells, self.jewels, self.cells, |spell, cell, jewel| {
+                self.place_values[cell] * u64::from(self.jewel_after(spell, cell, jewel, direction))
+            })
+        })
     }
 }

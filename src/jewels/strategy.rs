@@ -1,6 +1,6 @@
 //! The strategies, and the settings that steer them.
 
-use super::Puzzle;
+use super::{Puzzle, SpellOrder};
 use crate::text::named::named_enum;
 
 pub const MAX_DEPTH_LIMIT: u32 = 10_000;
@@ -21,7 +21,7 @@ named_enum! {
         Dls = "dls",
         /// Iterative deepening.
         Ids = "ids",
-        /// Iterative deepening that casts spells in reading order only.
+        /// Iterative deepening that casts spells in one order only.
         IdsOrdered = "ids-ordered",
         /// Breadth-first search from the start and from the goals.
         Bidirectional = "bidirectional",
@@ -40,8 +40,8 @@ pub(crate) struct Nature {
     /// Its name in full, for readers who do not know the short one.
     pub title: &'static str,
     pub keeps: Keeps,
-    /// Whether `derived/` can work out its counts without running it.
-    is_derivable: bool,
+    /// Where `derived/` can work out its counts from a solvable start, without running it.
+    pub derivable: Derivable,
     /// What it orders its frontier by, if it uses a heuristic.
     pub priority: Option<Priority>,
 }
@@ -50,6 +50,14 @@ pub(crate) struct Nature {
 pub(crate) enum Priority {
     Estimate,
     DepthAndEstimate,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Derivable {
+    Nowhere,
+    /// On a board small enough to traverse.
+    OnSmallBoards,
+    Everywhere,
 }
 
 /// What a strategy holds in memory.
@@ -68,8 +76,10 @@ pub(crate) enum Keeps {
 
 impl Strategy {
     pub(crate) fn nature(self) -> Nature {
-        let searched = |title, keeps| Nature { title, keeps, is_derivable: false, priority: None };
-        let derivable = |title, keeps| Nature { is_derivable: true, ..searched(title, keeps) };
+        let searched =
+            |title, keeps| Nature { title, keeps, derivable: Derivable::Nowhere, priority: None };
+        let derivable =
+            |title, keeps| Nature { derivable: Derivable::OnSmallBoards, ..searched(title, keeps) };
         let informed = |title, by| Nature { priority: Some(by), ..searched(title, Keeps::States) };
         match self {
             Self::Bfs => derivable("breadth-first", Keeps::States),
@@ -78,7 +88,10 @@ impl Strategy {
             Self::Dfs => derivable("depth-first", Keeps::StatesAndRepeats),
             Self::Dls => derivable("depth-limited", Keeps::Path),
             Self::Ids => derivable("iterative deepening", Keeps::Path),
-            Self::IdsOrdered => searched("iterative deepening, in reading order", Keeps::Path),
+            Self::IdsOrdered => Nature {
+                derivable: Derivable::Everywhere,
+                ..searched("iterative deepening, with spells in order", Keeps::Path)
+            },
             Self::Bidirectional => searched("breadth-first from both ends", Keeps::States),
             Self::Astar => informed("A*", Priority::DepthAndEstimate),
             Self::Algebra => searched("solving equations", Keeps::Nothing),
@@ -87,7 +100,7 @@ impl Strategy {
     }
 
     pub(crate) fn is_derivable(self) -> bool {
-        self.nature().is_derivable
+        self.nature().derivable != Derivable::Nowhere
     }
 
     /// Whether it keeps repeated states, and so could never prove that there is no solution.
@@ -127,8 +140,9 @@ named_enum! {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Options {
+    pub spell_order: SpellOrder,
     pub depth_limit: Option<u32>,
     pub max_nodes: u64,
     pub goal_test: Option<GoalTest>,
@@ -141,6 +155,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            spell_order: SpellOrder::default(),
             depth_limit: None,
             max_nodes: 50_000_000,
             goal_test: None,

@@ -31,6 +31,8 @@ pub trait Record {
     const TABLE: &'static str;
     const COLUMNS: &'static [(&'static str, CellType)];
     const DESCRIPTION: Description;
+    /// The last columns, all optional, which an earlier release did not write.
+    const ADDED_COLUMNS: &'static [&'static str];
 
     /// Writes the cells, and leaves the row open for more.
     fn write_cells(&self, rows: &mut Rows);
@@ -57,6 +59,7 @@ macro_rules! record {
         pub struct $name:ident $(<$life:lifetime>)? in $table:literal {
             $($(#[doc = $doc:literal])* $column:ident: $type:ty,)+
         }
+        $(added $($added:ident),+;)?
     ) => {
         $(#[doc = $rows])+
         #[derive(Clone)]
@@ -66,6 +69,7 @@ macro_rules! record {
             const TABLE: &'static str = $table;
             const COLUMNS: &'static [(&'static str, $crate::store::CellType)] =
                 &[$((stringify!($column), <$type as $crate::store::Field>::TYPE),)+];
+            const ADDED_COLUMNS: &'static [&'static str] = &[$($(stringify!($added)),+)?];
             const DESCRIPTION: $crate::store::Description = $crate::store::Description {
                 table: $table,
                 rows: concat!($($rows),+),

@@ -34,10 +34,17 @@ impl TableFile<'_> {
         self.dir.join(&self.record.path)
     }
 
-    /// Visits every row as an `R`. Each of `R`'s columns must be there.
+    /// Visits every row as an `R`. Each of `R`'s columns must be there, but for those that a release
+    /// added at the end after this table was written: they read as empty.
     pub fn each_record<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
-        let mut reader = TableFile { schema: &R::schema(), ..*self }.open()?;
-        while let Some(cells) = reader.next_row()? {
+        let is_added = |(name, _): &&(&str, CellType)| {
+            R::ADDED_COLUMNS.contains(name) && !self.schema.columns.iter().any(|it| it == name)
+        };
+        let written = R::COLUMNS.len() - R::COLUMNS.iter().rev().take_while(is_added).count();
+        let schema = Schema::new(R::TABLE, &R::COLUMNS[..written]);
+        let mut reader = TableFile { schema: &schema, ..*self }.open()?;
+        while let Some(mut cells) = reader.next_row()? {
+            cells.resize_with(R::COLUMNS.len(), Cell::default);
             match R::read(&cells) {
                 Ok(record) => visit(record)?,
                 Err(column) => reader.refuse(

@@ -35,6 +35,7 @@ mod reports;
 mod resuming;
 mod safety;
 mod shards;
+mod spell_order;
 mod sql;
 mod tables;
 mod timings;

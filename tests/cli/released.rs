@@ -3,12 +3,13 @@
 use crate::lab::*;
 
 /// Each folder in `tests/data`, and something that its report says.
-const FOLDERS: [(&str, &str); 5] = [
+const FOLDERS: [(&str, &str); 6] = [
     ("format-1", "With 2 dice the mean difficulty is 58.33%"),
     ("format-1-roster", "dealt to class.csv"),
     ("format-1-classroom", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
     ("format-1-questions", "Marked 3 questions: 1 shortest, 1 wrong and 1 missing."),
     ("format-1-comparisons", "bfs on 4 and ids on 6 of 13 solvable starts"),
+    ("format-1-handout", "bfs (breadth-first) and ids (iterative deepening)"),
 ];
 
 /// The answers that the changelog says have changed: a box's quartiles, counts of searches that gave
@@ -39,7 +40,8 @@ fn comparable(lab: &Lab, out: &str) -> Files {
             csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
         let header = reader.headers().unwrap().clone();
         let changed = ["mean_margin", "median_difficulty_pct", "microseconds"];
-        if !is_own && !header.iter().any(|column| changed.contains(&column)) {
+        let is_key = name.ends_with("/key.csv");
+        if !is_own && !is_key && !header.iter().any(|column| changed.contains(&column)) {
             return (name, text.into_bytes());
         }
         let cell = |(column, cell): (&str, &str)| match cell.parse::<f64>() {
@@ -47,9 +49,10 @@ fn comparable(lab: &Lab, out: &str) -> Files {
             Ok(number) if is_own => format!("{column}={:.4}", number + 1e-9),
             _ => format!("{column}={cell}"),
         };
+        let released = header.iter().filter(|&column| !(is_key && column == "stored"));
         let rows = reader
             .records()
-            .map(|row| Vec::from_iter(header.iter().zip(&row.unwrap()).map(cell)).join(","));
+            .map(|row| Vec::from_iter(released.clone().zip(&row.unwrap()).map(cell)).join(","));
         (name, Vec::from_iter(rows).join("\n").into_bytes())
     };
     let is_changed = |name: &str| CHANGED.iter().any(|it| name.ends_with(&format!("{it}.csv")));
@@ -164,6 +167,21 @@ fn the_changelogs_steps_give_the_released_answers_again() {
     );
     lab.run("run config.toml").exits(0);
     assert_eq!(answers(), released);
+}
+
+#[test]
+fn a_released_key_shows_stored_only_once_it_is_run_again() {
+    let lab = copy_of("format-1-handout");
+    let shows_stored = || lab.read("out/sheet/key.html").contains(">stored<");
+    std::fs::remove_file(lab.path("out/sheet/key.html")).unwrap();
+    lab.run("plot out").exits(0);
+    assert!(!shows_stored());
+    lab.run("run config.toml").exits(0);
+    assert!(shows_stored());
+    // The README's counts for this pendant.
+    let key = lab.read("out/sheet/key.csv");
+    assert!(key.contains("expanded_at_most,stored\n") && key.contains(",624,583\n"), "{key}");
+    assert!(lab.read("out/sheet/key.html").contains("<div>583</div><div>17</div>"));
 }
 
 #[test]

@@ -7,7 +7,10 @@ use maud::{Markup, html};
 use super::layout::{Grid, WIDTH_MM};
 use super::questions::{KeyRecord, Questions};
 use crate::failure::Result;
-use crate::jewels::{Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver};
+use crate::jewels::{
+    Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver, SpellOrder,
+};
+use crate::store::Record;
 use crate::store::format::jewels::{KeyRow, Settings};
 use crate::table::{Number, Results};
 use crate::text::typed::excerpt;
@@ -35,6 +38,8 @@ pub struct Pendants {
     solver: Solver,
     /// The lengths of the shortest solutions, leaving out 0.
     lengths: BTreeSet<u32>,
+    /// Whether `key.csv` has this column, which earlier releases did not write.
+    has_stored: bool,
 }
 
 impl KeyRecord for KeyRow {
@@ -71,6 +76,10 @@ impl Pendants {
             solver: Solver::new(puzzle, Options::default()),
             settings,
             lengths,
+            has_stored: results.files().any(|file| {
+                file.schema.name == KeyRow::TABLE
+                    && file.schema.columns.iter().any(|it| it == "stored")
+            }),
         })
     }
 
@@ -255,11 +264,17 @@ impl Questions for Pendants {
                 }
             }
             h2 { "Solutions, with puzzlelab’s own counts" }
+            @if self.settings.spell_order != SpellOrder::READING {
+                p { "The searches try the spells in the order “" (self.settings.spell_order) "”." }
+            }
         }
     }
 
     fn key_headings(&self) -> Vec<&'static str> {
-        vec!["", "pendant", "spells", "solution", "strategy", "expanded", "generated"]
+        let mut headings =
+            vec!["", "pendant", "spells", "solution", "strategy", "expanded", "generated"];
+        headings.extend(self.has_stored.then_some("stored"));
+        headings
     }
 
     fn key_cells(&self, rows: &[KeyRow]) -> Markup {
@@ -278,6 +293,7 @@ impl Questions for Pendants {
             (by_strategy(|row| row.strategy.to_string()))
             (by_strategy(|row| row.expanded.figure()))
             (by_strategy(|row| row.generated.figure()))
+            @if self.has_stored { (by_strategy(|row| row.stored.figure())) }
         }
     }
 }

@@ -116,8 +116,8 @@ impl Moment<'_> {
         let puzzle = self.found.puzzle;
         let step = self.steps.iter().position(|step| step.node == place);
         let child = |child: Place| {
-            let spell = self.record.node(child).spell;
-            self.node(child, depth + 1, onward.and_then(|onward| onward.strip_prefix(&[spell])))
+            let cell = self.record.node(child).cell;
+            self.node(child, depth + 1, onward.and_then(|onward| onward.strip_prefix(&[cell])))
         };
         let mut children =
             Vec::from_iter(step.into_iter().flat_map(|step| self.steps[step].children.clone()));
@@ -125,7 +125,7 @@ impl Moment<'_> {
         children.sort_by_key(|&child| self.record.node(child).spell);
         TreeNode {
             pendant: puzzle.nth(made.state),
-            label: self.found.first_cell.cell_name(&puzzle.board, made.spell),
+            label: self.found.first_cell.cell_name(&puzzle.board, made.cell),
             note: match made.estimate {
                 Some(estimate) if made.is_kept && self.adds_depth() => {
                     Some(format!("{depth}+{estimate}"))

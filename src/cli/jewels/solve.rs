@@ -46,6 +46,10 @@ pub struct Solve {
     /// [default: need]
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
+    /// The order in which children are generated: reading, reverse, columns, every cell once, or
+    /// a whole number for a fixed shuffle [default: reading]
+    #[arg(long, value_name = "ORDER", allow_negative_numbers = true)]
+    spell_order: Option<String>,
     /// auto derives the counts of a search that would pass --max-nodes; search never does
     /// [default: auto]
     #[arg(long)]
@@ -73,7 +77,7 @@ impl Solve {
             SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
         let files = self.picture_files(&strategies)?;
         warnings.iter().for_each(warn);
-        let solver = Solver::new(puzzle.clone(), options);
+        let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());
         let mut findings = Vec::new();
         let shows_peak = self.json || strategies.len() > 1;
@@ -124,6 +128,7 @@ impl Solve {
             ("max_nodes", &self.max_nodes),
             ("goal_test", &self.goal_test),
             ("heuristic", &self.heuristic),
+            ("spell_order", &self.spell_order),
             ("method", &self.method),
         ];
         Section::from_flags(self.board.flags().into_iter().chain(flags))

@@ -65,7 +65,7 @@ impl Trace<'_> {
             Side::Start if last.len() == 1 => "start".to_owned(),
             Side::Start if last.len() > MOST_SHOWN_MOVES + 1 => {
                 last.truncate(MOST_SHOWN_MOVES - 1);
-                format!("… {}", name(&Vec::from_iter(last.iter().rev().map(|node| node.spell))))
+                format!("… {}", name(&Vec::from_iter(last.iter().rev().map(|node| node.cell))))
             }
             Side::Start => name(&self.record.moves(node)),
             Side::Goal if last.len() == 1 => format!("goal {}", self.goal(node)),

@@ -49,6 +49,7 @@ impl Question {
             generated: counts.map(|counts| counts.generated),
             expanded_at_least: bounds.as_ref().map(|bounds| *bounds.start()),
             expanded_at_most: bounds.as_ref().map(|bounds| *bounds.end()),
+            stored: counts.map(|counts| counts.stored),
         }
         .write(rows);
     }

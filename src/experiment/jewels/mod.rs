@@ -38,7 +38,7 @@ pub struct JewelsExperiment {
 
 impl JewelsExperiment {
     pub fn new(plan: JewelsPlan, mut selection: Selection<Pendant>) -> Result<Self> {
-        let solver = Solver::new(plan.puzzle.clone(), plan.options);
+        let solver = Solver::new(plan.puzzle.clone(), plan.options.clone());
         let rows = StartRows::new(&plan, selection.answers.is_some());
         drop_lookalikes(&plan, &solver, &mut selection);
         let picked = selection.planned(&[Starts::new(&plan, &solver)])?;
@@ -108,7 +108,7 @@ impl JewelsExperiment {
     /// Refuses real searches that derived counts show to be far too long.
     fn check_searched_nodes(&self) -> Result<()> {
         let is_predictable = |&strategy: &Strategy| {
-            self.solver.can_derive(strategy)
+            self.solver.derives_by_traversal(strategy)
                 && (self.plan.writes_timings || !self.solver.derives(strategy))
         };
         let strategies: Vec<Strategy> =
@@ -120,7 +120,7 @@ impl JewelsExperiment {
         if most_per_start * u128::from(self.outline.instances) <= MAX_SEARCHED_NODES.into() {
             return Ok(());
         }
-        let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options);
+        let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options.clone());
         solver.prepare(&[], u64::MAX);
         let mut nodes = 0u64;
         for start in (0..self.outline.instances).filter_map(|number| self.start(&solver, number)) {
@@ -196,10 +196,11 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 
     let by_work = |&strategy: &Strategy| {
         if plan.writes_timings {
             1
-        } else if solver.derives(strategy) {
+        } else if solver.derives(strategy) && strategy != Strategy::IdsOrdered {
             // A derived `dls` still walks its path.
             if strategy == Strategy::Dls { 2_048 } else { 32_768 }
-        } else if strategy == Strategy::Algebra {
+        } else if strategy == Strategy::Algebra || solver.derives(strategy) {
+            // `ids-ordered` takes its path from algebra, unless the board is traversed anyway.
             let steps = (plan.puzzle.board.cells() as u128).saturating_mul(solver.null_size());
             (1 << 18) / steps.min(1 << 18) as u64
         } else if solver.most_generated(strategy) <= 1 << 20 {

@@ -100,7 +100,7 @@ impl Population for Starts<'_> {
     }
 
     fn all_levels(&self) -> Option<Result<Vec<Level>>> {
-        let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options);
+        let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options.clone());
         let size = self.size()? as u32;
         solver.prepare(&[], size.into());
         let level = |rank: u32| length_level(&solver.nth_start(rank.into()));

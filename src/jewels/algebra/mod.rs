@@ -43,10 +43,13 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn solution(&self) -> Solution {
-        let moves = (0..)
-            .zip(&self.spells)
-            .flat_map(|(cell, &times): (Cell, _)| std::iter::repeat_n(cell, times.into()));
-        Solution::new(self.goal, moves.collect())
+        Solution::new(self.goal, self.indices())
+    }
+
+    /// Each index in `spells`, as often as it is cast.
+    fn indices(&self) -> Vec<Cell> {
+        let repeated = |(index, &times): (Cell, &u8)| std::iter::repeat_n(index, times.into());
+        (0..).zip(&self.spells).flat_map(repeated).collect()
     }
 }
 
@@ -96,9 +99,29 @@ impl Algebra {
     /// The shortest solution, the first in reading order; or, if the null space is too large to
     /// search, some solution.
     pub fn solve(&self, start: &[u8]) -> Option<Recipe> {
+        self.solve_arranged(start, &self.null_space, |spells| spells)
+    }
+
+    /// As [`Self::solve`], for the solution that is first in `order`: its goal, and its spells as
+    /// indices in `order`.
+    pub fn solve_in_order(&self, start: &[u8], order: &[Cell]) -> Option<(usize, Vec<Cell>)> {
+        let arrange = |spells: &[u8]| order.iter().map(|&cell| spells[usize::from(cell)]).collect();
+        let arranged = |null: &Null| Null { spells: arrange(&null.spells), order: null.order };
+        let nulls: Vec<Null> = self.null_space.iter().map(arranged).collect();
+        let recipe = self.solve_arranged(start, &nulls, |spells| arrange(&spells))?;
+        Some((recipe.goal, recipe.indices()))
+    }
+
+    /// `arrange` puts a solution's cells in the order that breaks ties, as those of `nulls` are.
+    fn solve_arranged(
+        &self,
+        start: &[u8],
+        nulls: &[Null],
+        arrange: impl Fn(Vec<u8>) -> Vec<u8>,
+    ) -> Option<Recipe> {
         let searchable = self.null_size().saturating_mul(start.len() as u128) <= MAX_NULL_STEPS;
         let recipe = |(goal, pattern): (usize, &Pendant)| {
-            let mut spells = self.any_solution(start, pattern)?;
+            let mut spells = arrange(self.any_solution(start, pattern)?);
             let mut recipe = Recipe {
                 length: length(&spells),
                 goal,
@@ -107,7 +130,7 @@ impl Algebra {
             };
             recipe.is_shortest |= recipe.length == 0;
             if searchable {
-                self.shorten(&self.null_space, &mut spells, &mut recipe);
+                self.shorten(nulls, &mut spells, &mut recipe);
             }
             Some(recipe)
         };

@@ -1,8 +1,8 @@
 //! One breadth-first traversal of the changes, which is every start's search at once.
 
 use super::changes::{Change, Changes, Seen};
-use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
-use crate::jewels::{Cell, Counts, GoalTest};
+use crate::jewels::states::{Direction, MAX_STATE_CELLS, Spell, State, States};
+use crate::jewels::{Counts, GoalTest};
 
 /// A node's place in the order in which the traversal makes them; the root is 0.
 type Place = u32;
@@ -25,22 +25,32 @@ pub struct Nearest {
 
 impl Breadth {
     pub fn new(states: &States, changes: &Changes) -> Self {
+        Self::from_roots(states, changes, &[(0, 0)])
+    }
+
+    /// A traversal that starts from several changes at once, each given with its steps per cell.
+    pub fn from_roots(states: &States, changes: &Changes, roots: &[(State, Change)]) -> Self {
         let mut tree = Self {
             places: vec![0; changes.count],
             origins: Vec::with_capacity(changes.count),
             level_starts: vec![],
         };
-        tree.origins.push(0);
         let mut seen = Seen::new(changes);
-        seen.insert(0);
+        let mut level = Vec::new();
+        for &(state, change) in roots {
+            seen.insert(change);
+            tree.places[change as usize] = tree.origins.len() as Place;
+            tree.origins.push(0);
+            level.push(state);
+        }
+        let moves = states.moves(Direction::Cast);
+        let after_spells = changes.after_spells(states);
         let mut children = [0; MAX_STATE_CELLS];
-        let mut level: Vec<(State, Change)> = vec![(0, 0)];
         let mut parent: Place = 0;
         while tree.origins.len() < changes.count {
             tree.level_starts.push(tree.origins.len() as Place);
-            for (state, change) in std::mem::take(&mut level) {
-                let steps = states.unpack(state);
-                changes.after_each_spell(states, change, &steps, &mut children);
+            for state in std::mem::take(&mut level) {
+                after_spells.fill(state, &mut children);
                 let mut new = seen.new_among(&children[..states.cells]);
                 while new != 0 {
                     let spell = new.trailing_zeros();
@@ -51,10 +61,7 @@ impl Breadth {
                         seen.insert(child);
                         tree.places[child as usize] = tree.origins.len() as Place;
                         tree.origins.push(parent * 64 + spell);
-                        level.push((
-                            states.moved(state, &steps, spell as usize, Direction::Cast),
-                            child,
-                        ));
+                        level.push(moves.get(state, spell as usize));
                     }
                 }
                 parent += 1;
@@ -84,16 +91,16 @@ impl Breadth {
         (place != Place::MAX).then(|| Nearest { goal, place, depth: depth() })
     }
 
-    /// The shortest solution that is first in reading order.
-    pub fn moves(&self, nearest: Nearest) -> Vec<Cell> {
-        let mut moves = vec![0; nearest.depth as usize];
+    /// The shortest solution that is first in the order of spells.
+    pub fn spells(&self, nearest: Nearest) -> Vec<Spell> {
+        let mut spells = vec![0; nearest.depth as usize];
         let mut place = nearest.place;
-        for spell in moves.iter_mut().rev() {
+        for spell in spells.iter_mut().rev() {
             let origin = self.origins[place as usize];
-            *spell = (origin % 64) as Cell;
+            *spell = (origin % 64) as Spell;
             place = origin / 64;
         }
-        moves
+        spells
     }
 
     #[inline]

@@ -4,139 +4,104 @@
 //! change is fixed by its pivot cells, which give its number. And because a spell on one cell
 //! touches another exactly when the reverse holds, a change is possible exactly when its dot
 //! product with everything in the null space is zero. Both the number and those products are sums
-//! over cells, so they are looked up a block of cells at a time.
+//! over cells, so [`CellSums`] finds them.
 
 use crate::jewels::algebra::Algebra;
 use crate::jewels::algebra::echelon::echelon;
-use crate::jewels::states::{MAX_STATE_CELLS, State, States};
+use crate::jewels::cell_sums::CellSums;
+use crate::jewels::states::{Direction, State, States};
 
 /// A possible change's number; 0 changes nothing.
 pub type Change = u32;
 
-/// A board of 64 cells has at most two lines of 8 free spells, so at most 16 null vectors.
-type Products = [u8; 16];
-
-const MAX_BLOCK: usize = 1 << 9;
+/// At most 9 goals; and a board of 64 cells has two lines of 8 free spells, so 16 null vectors.
+const MAX_SUMS: usize = (9 + 16_usize).next_multiple_of(4);
 
 pub struct Changes {
     pub count: usize,
-    jewels: u8,
     /// What each cell adds to a change's number, by its steps.
     parts: Vec<[Change; 9]>,
-    /// From the last cells to the first.
-    blocks: Vec<Block>,
-    goal_products: Vec<Products>,
-}
-
-/// For every filling of a few neighbouring cells: its dot products, and per goal its part of the
-/// number of the change to that goal.
-struct Block {
-    products: Vec<Products>,
-    parts: Vec<Vec<Change>>,
+    /// Of a start: per goal, the number of the change to it; then its dot product with each null vector.
+    sums: CellSums<Change, 4>,
+    nulls: usize,
+    /// Each byte modulo the number of jewels. No dot product passes a byte.
+    remainders: [u8; 256],
+    /// [`Self::coset`] of each goal.
+    goal_cosets: Vec<u64>,
 }
 
 impl Changes {
     pub fn new(states: &States, algebra: &Algebra) -> Self {
         let cells = states.cells;
         let jewels = states.jewels;
-        let spell_row = |touched: &Vec<usize>| {
-            (0..cells).map(|cell| u8::from(touched.contains(&cell))).collect()
-        };
+        let spell_row =
+            |touched: &u64| (0..cells).map(|cell| (touched >> cell & 1) as u8).collect();
         let mut parts = vec![[0; 9]; cells];
         let mut count = 1;
-        for row in
-            echelon(states.neighbourhoods.iter().map(spell_row).collect(), jewels).iter().rev()
-        {
+        for row in echelon(states.touched.iter().map(spell_row).collect(), jewels).iter().rev() {
             parts[row.pivot] =
                 std::array::from_fn(|steps| (steps / usize::from(row.lead()) * count) as Change);
             count *= usize::from(row.order(jewels));
         }
-        let add_cell = |products: Products, cell: usize, jewel: u8| -> Products {
-            let null = |number: usize| {
-                algebra.null_space().get(number).map_or(0, |null| null.spells[cell])
-            };
-            std::array::from_fn(|number| (products[number] + null(number) * jewel) % jewels)
-        };
         let goals: Vec<_> = states.goals.iter().map(|&goal| states.unpack(goal)).collect();
-        let block = |cells: &[usize]| {
-            let mut block = Block { products: vec![[0; _]], parts: vec![vec![0]; goals.len()] };
-            for &cell in cells {
-                let longer =
-                    |&products| (0..jewels).map(move |jewel| add_cell(products, cell, jewel));
-                block.products = block.products.iter().flat_map(longer).collect();
-                for (sums, goal) in block.parts.iter_mut().zip(&goals) {
-                    let part = |jewel: u8| {
-                        parts[cell][usize::from((goal[cell] + jewels - jewel) % jewels)]
-                    };
-                    *sums = sums
-                        .iter()
-                        .flat_map(|sum| (0..jewels).map(move |jewel| sum + part(jewel)))
-                        .collect();
-                }
-            }
-            block
+        let nulls = algebra.null_space();
+        let term = |sum: usize, cell: usize, jewel: u8| match goals.get(sum) {
+            Some(goal) => parts[cell][usize::from((goal[cell] + jewels - jewel) % jewels)],
+            None => (nulls[sum - goals.len()].spells[cell] * jewel % jewels).into(),
         };
-        let blocks = Vec::from_iter(0..cells)
-            .rchunks(MAX_BLOCK.ilog(jewels.into()) as usize)
-            .map(block)
-            .collect();
-        let products = |goal: &[u8; MAX_STATE_CELLS]| {
-            (0..cells).fold([0; _], |sum, cell| add_cell(sum, cell, goal[cell]))
+        let mut changes = Self {
+            count,
+            sums: CellSums::new(cells, jewels, goals.len() + nulls.len(), term),
+            parts,
+            nulls: nulls.len(),
+            remainders: std::array::from_fn(|sum| sum as u8 % jewels),
+            goal_cosets: Vec::new(),
         };
-        Self { count, jewels, goal_products: goals.iter().map(products).collect(), blocks, parts }
+        let coset = |&goal: &State| changes.coset(&changes.sums_of(goal)[goals.len()..]);
+        changes.goal_cosets = states.goals.iter().map(coset).collect();
+        changes
+    }
+
+    #[inline(always)]
+    fn sums_of(&self, state: State) -> [Change; MAX_SUMS] {
+        let mut sums = [0; _];
+        self.sums.fill(state, &mut sums);
+        sums
+    }
+
+    /// A state's dot products as one number, which it shares with just the states that it reaches.
+    #[inline(always)]
+    fn coset(&self, products: &[Change]) -> u64 {
+        let remainder = |&product: &Change| u64::from(self.remainders[usize::from(product as u8)]);
+        products[..self.nulls].iter().fold(0, |coset, product| coset << 4 | remainder(product))
     }
 
     /// Visits each goal that `start` can reach, with the change that gets there.
     #[inline]
     pub fn to_goals(&self, start: State, mut visit: impl FnMut(usize, Change)) {
-        // A block holds at least two cells, and boards with such small blocks have at most 21.
-        let mut fillings = [0; 11];
-        let mut rest: State = start;
-        let mut products: Products = [0; _];
-        for (block, filling) in self.blocks.iter().zip(&mut fillings) {
-            let size = block.products.len() as u64;
-            (*filling, rest) = ((rest % size) as usize, rest / size);
-            for (sum, more) in products.iter_mut().zip(block.products[*filling]) {
-                *sum = (*sum + more).min((*sum + more).wrapping_sub(self.jewels));
+        let sums = self.sums_of(start);
+        let (changes, products) = sums.split_at(self.goal_cosets.len());
+        let coset = self.coset(products);
+        for (goal, (&goal_coset, &change)) in self.goal_cosets.iter().zip(changes).enumerate() {
+            if goal_coset == coset {
+                visit(goal, change);
             }
         }
-        for (goal, _) in
-            self.goal_products.iter().enumerate().filter(|&(_, wanted)| *wanted == products)
-        {
-            visit(
-                goal,
-                self.blocks
-                    .iter()
-                    .zip(fillings)
-                    .map(|(block, filling)| block.parts[goal][filling])
-                    .sum(),
-            );
-        }
     }
 
-    /// Fills `children` with the number of `change` after each spell, given its steps per cell.
-    #[inline]
-    pub fn after_each_spell(
-        &self,
-        states: &States,
-        change: Change,
-        steps: &[u8],
-        children: &mut [Change],
-    ) {
-        let mut shifts = [0; MAX_STATE_CELLS];
-        for ((shift, parts), &steps) in shifts.iter_mut().zip(&self.parts).zip(steps) {
-            let next = if steps + 1 == self.jewels { 0 } else { steps + 1 };
-            *shift = parts[usize::from(next)].wrapping_sub(parts[usize::from(steps)]);
-        }
-        for (child, touched) in children.iter_mut().zip(&states.neighbourhoods) {
-            *child = touched
-                .iter()
-                .fold(change, |sum, &cell| sum.wrapping_add(shifts[cell % MAX_STATE_CELLS]));
-        }
+    /// The number of a change after each spell, as a function of its steps per cell.
+    pub fn after_spells(&self, states: &States) -> CellSums<Change, 4> {
+        CellSums::new(states.cells, states.jewels, states.cells, |spell, cell, steps| {
+            let steps = states.jewel_after(spell, cell, steps, Direction::Cast);
+            self.parts[cell][usize::from(steps)]
+        })
     }
 
-    pub fn number(&self, steps: &[u8]) -> Change {
-        self.parts.iter().zip(steps).map(|(parts, &steps)| parts[usize::from(steps)]).sum()
+    /// The number of a change, as a function of its steps per cell.
+    pub fn numbers(&self, states: &States) -> CellSums<Change, 1> {
+        CellSums::new(states.cells, states.jewels, 1, |_, cell, steps| {
+            self.parts[cell][usize::from(steps)]
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! One depth-first traversal of the changes, which is every start's `dfs` at once.
 
 use super::changes::{Change, Changes, Seen};
+use crate::jewels::cell_sums::CellSums;
 use crate::jewels::outcome::Solution;
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
 use crate::jewels::{Cell, Counts};
@@ -13,7 +14,11 @@ struct Visit {
     depth_and_spell: u32,
 }
 
-pub struct Depth(Vec<Visit>);
+pub struct Depth {
+    /// By change.
+    visits: Vec<Visit>,
+    numbers: CellSums<Change, 1>,
+}
 
 impl Depth {
     pub fn new(states: &States, changes: &Changes) -> Self {
@@ -22,14 +27,15 @@ impl Depth {
         // The real stack would hold dozens of nodes per state. This holds one bit per waiting
         // child of each node on the path, and finds a parent by undoing a spell.
         let mut waiting: Vec<u64> = Vec::new();
+        let after_spells = changes.after_spells(states);
+        let numbers = changes.numbers(states);
         let mut children = [0; MAX_STATE_CELLS];
         let mut state: State = 0;
         let mut change: Change = 0;
         let mut frontier: u32 = 0;
         let mut expanded = 0;
         while (expanded as usize) < changes.count {
-            let steps = states.unpack(state);
-            changes.after_each_spell(states, change, &steps, &mut children);
+            after_spells.fill(state, &mut children);
             if !seen.contains(change) {
                 seen.insert(change);
                 expanded += 1;
@@ -41,13 +47,9 @@ impl Depth {
             let Some(spells) = waiting.last_mut() else { break };
             if *spells == 0 {
                 waiting.pop();
-                state = states.moved(
-                    state,
-                    &steps,
-                    visits[change as usize].depth_and_spell as usize % 64,
-                    Direction::Undo,
-                );
-                change = changes.number(&states.unpack(state));
+                let spell = visits[change as usize].depth_and_spell as usize % 64;
+                state = states.moves(Direction::Undo).get(state, spell);
+                change = numbers.get(state, 0);
                 continue;
             }
             while *spells != 0 {
@@ -55,7 +57,7 @@ impl Depth {
                 *spells &= *spells - 1;
                 frontier -= 1;
                 if !seen.contains(children[spell as usize]) {
-                    state = states.moved(state, &steps, spell as usize, Direction::Cast);
+                    state = states.moves(Direction::Cast).get(state, spell as usize);
                     change = children[spell as usize];
                     visits[change as usize] =
                         Visit { expanded, frontier, depth_and_spell: depth * 64 + spell };
@@ -63,7 +65,7 @@ impl Depth {
                 }
             }
         }
-        Self(visits)
+        Self { visits, numbers }
     }
 
     /// The search from `start`, if that is solvable.
@@ -76,15 +78,14 @@ impl Depth {
     ) -> Option<(Solution, Counts)> {
         let mut first = None;
         changes.to_goals(start, |goal, change| {
-            let visit = self.0[change as usize];
+            let visit = self.visits[change as usize];
             if first.is_none_or(|(_, known): (_, Visit)| visit.expanded < known.expanded) {
                 first = Some((goal, visit));
             }
         });
         let (goal, visit) = first?;
         let length = visit.depth_and_spell / 64;
-        let moves =
-            (length <= most_moves).then(|| self.moves(states, changes, start, goal, length));
+        let moves = (length <= most_moves).then(|| self.moves(states, start, goal, length));
         let expanded = u64::from(visit.expanded);
         Some((
             Solution { length, goal, moves },
@@ -92,27 +93,14 @@ impl Depth {
         ))
     }
 
-    fn moves(
-        &self,
-        states: &States,
-        changes: &Changes,
-        start: State,
-        goal: usize,
-        length: u32,
-    ) -> Vec<Cell> {
-        let from = states.unpack(start);
-        let to = states.unpack(states.goals[goal]);
-        let steps: Vec<u8> = from
-            .iter()
-            .zip(to)
-            .map(|(from, to)| (to + states.jewels - from) % states.jewels)
-            .collect();
-        let mut state = states.pack(&steps);
+    fn moves(&self, states: &States, start: State, goal: usize, length: u32) -> Vec<Cell> {
+        let mut state = states.difference(start, states.goals[goal]);
         let mut moves = vec![0; length as usize];
-        for spell in moves.iter_mut().rev() {
-            let steps = states.unpack(state);
-            *spell = (self.0[changes.number(&steps) as usize].depth_and_spell % 64) as Cell;
-            state = states.moved(state, &steps, usize::from(*spell), Direction::Undo);
+        for cell in moves.iter_mut().rev() {
+            let visit = self.visits[self.numbers.get(state, 0) as usize];
+            let spell = visit.depth_and_spell as usize % 64;
+            *cell = states.order[spell];
+            state = states.moves(Direction::Undo).get(state, spell);
         }
         moves
     }

@@ -8,9 +8,15 @@
 mod breadth;
 mod changes;
 mod depth;
+mod exhausted;
+mod ordered;
+mod paths;
 mod trees;
 
 pub use breadth::Nearest;
+pub use exhausted::one_sided as exhausted;
+pub use ordered::OrderedTree;
+pub use paths::{Paths, Source};
 pub use trees::nodes_above;
 
 use std::sync::OnceLock;
@@ -20,25 +26,17 @@ use self::changes::Changes;
 use self::depth::Depth;
 use super::algebra::Algebra;
 use super::outcome::{Provenance, Solution};
-use super::states::{Direction, State, States};
-use super::{Cell, Counts, GoalTest, Outcome, Status, Strategy};
+use super::states::{State, States};
+use super::{Counts, GoalTest, Outcome, Status, Strategy};
 
-/// Counts are derived only where a start reaches at most this many states.
+/// A board is traversed only where a start reaches at most this many states.
 pub const MAX_REACHABLE: u128 = 1 << 26;
-
-/// The search whose outcome is wanted.
-pub struct Request {
-    pub strategy: Strategy,
-    pub goal_test: GoalTest,
-    pub depth_limit: u32,
-    /// A longer solution may lack its moves.
-    pub most_moves: u32,
-}
 
 pub struct Derived {
     changes: Changes,
     breadth: OnceLock<Breadth>,
     depth: OnceLock<Depth>,
+    two_sided: OnceLock<Counts>,
 }
 
 impl Derived {
@@ -47,6 +45,7 @@ impl Derived {
             changes: Changes::new(states, algebra),
             breadth: OnceLock::new(),
             depth: OnceLock::new(),
+            two_sided: OnceLock::new(),
         }
     }
 
@@ -60,8 +59,11 @@ impl Derived {
     }
 
     /// Makes the traversals now, rather than when first needed.
-    pub fn traverse(&self, states: &States, for_dfs: bool) {
-        rayon::join(|| self.breadth(states), || for_dfs.then(|| self.depth(states)));
+    pub fn traverse(&self, states: &States, breadth_first: bool, depth_first: bool) {
+        rayon::join(
+            || breadth_first.then(|| self.breadth(states)),
+            || depth_first.then(|| self.depth(states)),
+        );
     }
 
     #[inline(always)]
@@ -74,92 +76,78 @@ impl Derived {
         self.breadth(states).level_sizes()
     }
 
-    /// The outcome of a derivable strategy, or `None` if a count passes 128 bits.
+    /// `bfs` or `ucs` from a solvable start. A solution longer than `max_moves` lacks its moves.
     #[inline(always)]
-    pub fn outcome(
+    pub fn breadth_first(
         &self,
         states: &States,
-        start: State,
-        nearest: Option<Nearest>,
-        request: Request,
-    ) -> Option<Outcome> {
-        let Request { strategy, goal_test, depth_limit, most_moves } = request;
-        let cells = states.cells as u128;
-        let Some(nearest) = nearest else {
-            let all = self.changes.count as u128;
-            let exhausted =
-                Counts { expanded: all, generated: all * cells, frontier: 0, stored: all };
-            return Some(Outcome::unsolved(
-                Provenance::Derived,
-                Status::Unsolvable,
-                (!strategy.is_tree_search()).then_some(exhausted),
-            ));
-        };
+        nearest: Nearest,
+        goal_test: GoalTest,
+        max_moves: u32,
+    ) -> Outcome {
         let breadth = self.breadth(states);
-        let (solution, counts) = match strategy {
-            Strategy::Dfs => self.depth(states).search(states, &self.changes, start, most_moves)?,
-            Strategy::Dls if nearest.depth > depth_limit => {
-                return Some(Outcome::unsolved(
-                    Provenance::Derived,
-                    Status::Cutoff,
-                    Some(trees::cutoff(depth_limit, cells)?),
-                ));
-            }
-            Strategy::Dls => {
-                let (goal, moves) = self.first_within(states, start, depth_limit);
-                let counts = trees::dls(&moves, depth_limit, cells)?;
-                (Solution::new(goal, moves), counts)
-            }
-            Strategy::BfsTree => {
-                let moves = breadth.moves(nearest);
-                let counts = trees::bfs_tree(&moves, goal_test, cells)?;
-                (Solution::new(nearest.goal, moves), counts)
-            }
-            Strategy::Ids => {
-                let moves = breadth.moves(nearest);
-                let counts = trees::ids(&moves, cells)?;
-                (Solution::new(nearest.goal, moves), counts)
-            }
-            Strategy::Bfs | Strategy::Ucs => {
-                let moves = (nearest.depth <= most_moves).then(|| breadth.moves(nearest));
-                (
-                    Solution { length: nearest.depth, goal: nearest.goal, moves },
-                    breadth.counts(nearest, goal_test, cells as u64),
-                )
-            }
-            _ => unreachable!("the counts of {strategy} cannot be derived"),
-        };
-        Some(Outcome::solved(Provenance::Derived, solution, counts))
+        let moves = (nearest.depth <= max_moves).then(|| states.to_cells(breadth.spells(nearest)));
+        Outcome::solved(
+            Provenance::Derived,
+            Solution { length: nearest.depth, goal: nearest.goal, moves },
+            breadth.counts(nearest, goal_test, states.cells as u64),
+        )
     }
 
-    /// The path of a depth-limited search that succeeds: at each node, the first child from
-    /// which a goal is still within the limit.
-    fn first_within(
-        &self,
-        states: &States,
-        mut state: State,
-        depth_limit: u32,
-    ) -> (usize, Vec<Cell>) {
-        let breadth = self.breadth(states);
-        let mut moves = Vec::new();
-        loop {
-            if let Some(goal) = states.goal_number(state) {
-                return (goal, moves);
-            }
-            let pendant = states.unpack(state);
-            let left = depth_limit - moves.len() as u32 - 1;
-            let is_within = |child: State| {
-                left >= breadth.greatest_depth()
-                    || breadth
-                        .nearest(&self.changes, child)
-                        .is_some_and(|nearest| nearest.depth <= left)
-            };
-            let mut children = (0..states.cells)
-                .map(|spell| (spell, states.moved(state, &pendant, spell, Direction::Cast)));
-            let (spell, child) =
-                children.find(|&(_, child)| is_within(child)).expect("a goal is within the limit");
-            moves.push(spell as Cell);
-            state = child;
-        }
+    /// As [`Self::breadth_first`], for `dfs`.
+    #[inline]
+    pub fn depth_first(&self, states: &States, start: State, max_moves: u32) -> Outcome {
+        let found = self.depth(states).search(states, &self.changes, start, max_moves);
+        let (solution, counts) = found.expect("the start is solvable");
+        Outcome::solved(Provenance::Derived, solution, counts)
     }
+
+    /// The counts of `bidirectional` from any unsolvable start.
+    pub fn exhausted_from_both_sides(&self, states: &States) -> Counts {
+        *self.two_sided.get_or_init(|| {
+            let from_start = self.level_sizes(states);
+            // Goals that reach one another share their levels. They differ by equal steps in every
+            // cell, so all such groups are alike, and undoing spells is casting them, mirrored.
+            let first = states.goals[0];
+            let mut group = Vec::new();
+            self.changes.to_goals(first, |goal, change| {
+                group.push((states.difference(first, states.goals[goal]), change));
+            });
+            let from_group = match group.len() {
+                1 => from_start.clone(),
+                _ => Breadth::from_roots(states, &self.changes, &group).level_sizes(),
+            };
+            let groups = (states.goals.len() / group.len()) as u128;
+            let from_goals: Vec<_> = from_group.iter().map(|size| size * groups).collect();
+            exhausted::two_sided(&from_start, &from_goals, states.cells as u128)
+        })
+    }
+}
+
+/// The outcome of a tree search from a solvable start, or `None` if a count passes 128 bits.
+#[inline]
+pub fn tree_search<'a>(
+    paths: Paths,
+    strategy: Strategy,
+    goal_test: GoalTest,
+    depth_limit: u32,
+    ordered_tree: impl FnOnce() -> &'a OrderedTree,
+) -> Option<Outcome> {
+    let cells = paths.states.cells as u128;
+    let (goal, spells) = match strategy {
+        Strategy::Dls if paths.length > depth_limit => {
+            let counts = trees::cutoff(depth_limit, cells)?;
+            return Some(Outcome::unsolved(Provenance::Derived, Status::Cutoff, Some(counts)));
+        }
+        Strategy::Dls => paths.first_within(depth_limit),
+        _ => paths.first_shortest(),
+    };
+    let counts = match strategy {
+        Strategy::Dls => trees::dls(&spells, depth_limit, cells)?,
+        Strategy::BfsTree => trees::bfs_tree(&spells, goal_test, cells)?,
+        Strategy::Ids => trees::ids(&spells, cells)?,
+        Strategy::IdsOrdered => ordered_tree().counts(&spells),
+        _ => unreachable!("{strategy} is not a tree search"),
+    };
+    Some(Outcome::solved(Provenance::Derived, paths.states.solution(goal, spells), counts))
 }

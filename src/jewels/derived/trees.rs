@@ -3,14 +3,15 @@
 //! Every node has one child per cell, so a subtree's size depends only on its height, and the
 //! counts follow from the path to the goal. Each function gives `None` if a count passes 128 bits.
 
-use crate::jewels::{Cell, Counts, GoalTest};
+use crate::jewels::states::Spell;
+use crate::jewels::{Counts, GoalTest};
 
 /// The nodes in the first `levels` levels of a tree.
 pub fn nodes_above(levels: u32, cells: u128) -> Option<u128> {
     (0..levels).try_fold(0u128, |nodes, _| nodes.checked_mul(cells)?.checked_add(1))
 }
 
-pub fn bfs_tree(moves: &[Cell], goal_test: GoalTest, cells: u128) -> Option<Counts> {
+pub fn bfs_tree(moves: &[Spell], goal_test: GoalTest, cells: u128) -> Option<Counts> {
     // The goal's number when nodes are numbered level by level from 0.
     let place = moves.iter().try_fold(0u128, |parent, &spell| {
         parent.checked_mul(cells)?.checked_add(u128::from(spell) + 1)
@@ -28,7 +29,7 @@ pub fn bfs_tree(moves: &[Cell], goal_test: GoalTest, cells: u128) -> Option<Coun
 }
 
 /// A depth-limited search whose first goal lies at the end of `moves`.
-pub fn dls(moves: &[Cell], depth_limit: u32, cells: u128) -> Option<Counts> {
+pub fn dls(moves: &[Spell], depth_limit: u32, cells: u128) -> Option<Counts> {
     let mut expanded = moves.len() as u128;
     let mut frontier = 0;
     for (depth, &spell) in (1..).zip(moves) {
@@ -53,7 +54,7 @@ pub fn cutoff(depth_limit: u32, cells: u128) -> Option<Counts> {
     Some(Counts { expanded, generated: expanded.checked_mul(cells)?, frontier: 0, stored: 0 })
 }
 
-pub fn ids(moves: &[Cell], cells: u128) -> Option<Counts> {
+pub fn ids(moves: &[Spell], cells: u128) -> Option<Counts> {
     let last = dls(moves, moves.len() as u32, cells)?;
     let expanded = (0..moves.len() as u32)
         .try_fold(last.expanded, |sum, limit| sum.checked_add(nodes_above(limit, cells)?))?;

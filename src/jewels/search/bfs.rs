@@ -10,20 +10,20 @@ use super::tree::Tree;
 use super::watcher::Watcher;
 use crate::jewels::{GoalTest, Outcome, Status};
 
-/// Finds the shortest solution that is first in reading order, or ends `unsolvable` once it has
+/// Finds the shortest solution that is first in the order of spells, or ends `unsolvable` once it has
 /// expanded every state that the start reaches. `goal_test` changes the cost, not the solution.
 pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {
         return tree.solved(ROOT, &VecDeque::new());
     }
     let mut frontier = VecDeque::from([ROOT]);
-    let mut reached = tree.state_table();
-    reached.insert(tree[ROOT].state, ROOT);
+    let mut reached = tree.state_set();
+    reached.insert(tree[ROOT].state);
     while let Some(node) = frontier.pop_front() {
         if goal_test == GoalTest::Expand && tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        for spell in tree.expand(node) {
+        for spell in tree.expand_screened(node, &reached) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if reached.contains(child.state) {
                 continue;
@@ -32,7 +32,7 @@ pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
             if goal_test == GoalTest::Generate && tree.is_goal(kept) {
                 return tree.solved(kept, &frontier);
             }
-            reached.insert(child.state, kept);
+            reached.insert(child.state);
             frontier.push_back(kept);
         }
         tree.end_step(&frontier);

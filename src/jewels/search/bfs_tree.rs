@@ -7,7 +7,7 @@ use super::tree::Tree;
 use super::watcher::Watcher;
 use crate::jewels::{GoalTest, Outcome, Status};
 
-/// Finds the shortest solution that is first in reading order. The start must be solvable:
+/// Finds the shortest solution that is first in the order of spells. The start must be solvable:
 /// otherwise the frontier never empties.
 pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {

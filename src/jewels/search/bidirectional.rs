@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT};
-use super::reached::StateTable;
+use super::reached::StateSet;
 use super::tree::Tree;
 use super::watcher::Watcher;
 use crate::jewels::states::Direction;
@@ -18,13 +18,13 @@ use crate::jewels::{Outcome, Status};
 struct Half {
     direction: Direction,
     frontier: VecDeque<NodeId>,
-    reached: StateTable,
+    reached: StateSet,
 }
 
 impl Half {
     fn new(tree: &mut Tree<impl Watcher>, direction: Direction, roots: Vec<NodeId>) -> Self {
-        let mut reached = tree.state_table();
-        roots.iter().for_each(|&root| reached.insert(tree[root].state, root));
+        let mut reached = tree.state_set();
+        roots.iter().for_each(|&root| reached.insert(tree[root].state));
         Self { direction, frontier: roots.into(), reached }
     }
 }
@@ -73,14 +73,17 @@ pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
 fn expand_level(tree: &mut Tree<impl Watcher>, near: &mut Half, far: &Half) -> Option<Outcome> {
     for _ in 0..near.frontier.len() {
         let node = near.frontier.pop_front()?;
-        for spell in tree.expand_toward(node, near.direction) {
+        for spell in tree.expand_toward(node, near.direction, &near.reached) {
             let waiting = Waiting { near, far, met: None };
             let Some(child) = tree.child(spell) else { return Some(tree.at_limit(&waiting)) };
             if near.reached.contains(child.state) {
                 continue;
             }
             let kept = tree.keep(child);
-            if let Some(met) = far.reached.get(child.state) {
+            if far.reached.contains(child.state) {
+                // Had the far side expanded this state, the sides would have met at its parent.
+                let met = far.frontier.iter().copied().find(|&it| tree[it].state == child.state);
+                let met = met.expect("the sides meet in the frontier");
                 let (from_start, from_goal) =
                     if near.direction == Direction::Cast { (kept, met) } else { (met, kept) };
                 let (mut moves, _) = tree.path(from_start);
@@ -88,7 +91,7 @@ fn expand_level(tree: &mut Tree<impl Watcher>, near: &mut Half, far: &Half) -> O
                 moves.extend(undone.iter().rev());
                 return Some(tree.solved_by(moves, goal, &Waiting { met: Some(met), ..waiting }));
             }
-            near.reached.insert(child.state, kept);
+            near.reached.insert(child.state);
             near.frontier.push_back(kept);
         }
         tree.end_step(&Waiting { near, far, met: None });

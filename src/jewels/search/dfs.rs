@@ -9,7 +9,7 @@ use crate::jewels::{Outcome, Status};
 /// that the start reaches.
 pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
     let mut frontier = vec![ROOT];
-    let mut expanded = tree.state_table();
+    let mut expanded = tree.state_set();
     while let Some(node) = frontier.pop() {
         if expanded.contains(tree[node].state) {
             continue;
@@ -17,9 +17,9 @@ pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
         if tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        expanded.insert(tree[node].state, node);
+        expanded.insert(tree[node].state);
         let first_child = frontier.len();
-        for spell in tree.expand(node) {
+        for spell in tree.expand_screened(node, &expanded) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !expanded.contains(child.state) {
                 frontier.push(tree.keep(child));

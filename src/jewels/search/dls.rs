@@ -13,7 +13,7 @@ pub fn every_spell<W>(_: &Tree<W>, _: NodeId) -> usize {
     0
 }
 
-/// Finds the first solution in reading order that has at most `depth_limit` spells, which need not
+/// Finds the first solution in the order of spells that has at most `depth_limit` spells, which need not
 /// be the shortest, or ends with `cutoff`.
 #[inline]
 pub fn search<W: Watcher>(

@@ -41,23 +41,18 @@ impl Frontier for Vec<NodeId> {
 pub struct PriorityQueue {
     /// By priority.
     lists: Vec<List>,
-    entries: Vec<Entry>,
+    /// By node, the one behind it in its list. Nodes join in the order of their ids, from the root.
+    next: Vec<u32>,
     /// No list below this has a node.
     lowest: usize,
     size: usize,
 }
 
-/// The places in `entries` of a list's ends. `first` is [`END`] if it is empty.
+/// The nodes at a list's ends. `first` is [`END`] if it is empty.
 #[derive(Clone, Copy)]
 struct List {
     first: u32,
     last: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    node: NodeId,
-    next: u32,
 }
 
 const END: u32 = u32::MAX;
@@ -65,25 +60,25 @@ const END: u32 = u32::MAX;
 impl PriorityQueue {
     /// A queue of one node. It leaves first, so its priority does not matter.
     pub fn of(node: NodeId) -> Self {
-        let mut queue = Self { entries: Vec::with_capacity(USUAL_NODES), ..Self::default() };
+        let mut queue = Self { next: Vec::with_capacity(USUAL_NODES), ..Self::default() };
         queue.push(0, node);
         queue
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, priority: u32, node: NodeId) {
         let priority = priority as usize;
         if priority >= self.lists.len() {
             self.lengthen(priority);
         }
         let list = &mut self.lists[priority];
-        let place = self.entries.len() as u32;
-        self.entries.push(Entry { node, next: END });
+        debug_assert_eq!(node.0 as usize, self.next.len());
+        self.next.push(END);
         match list.first {
-            END => list.first = place,
-            _ => self.entries[list.last as usize].next = place,
+            END => list.first = node.0,
+            _ => self.next[list.last as usize] = node.0,
         }
-        list.last = place;
+        list.last = node.0;
         self.lowest = self.lowest.min(priority);
         self.size += 1;
     }
@@ -100,9 +95,9 @@ impl PriorityQueue {
             self.lowest += 1;
         }
         let list = &mut self.lists[self.lowest];
-        let entry = self.entries[list.first as usize];
-        list.first = entry.next;
-        Some(entry.node)
+        let node = list.first;
+        list.first = self.next[node as usize];
+        Some(NodeId(node))
     }
 }
 
@@ -112,10 +107,10 @@ impl Frontier for PriorityQueue {
     }
 
     fn in_order(&self) -> Vec<NodeId> {
-        let entry = |place: u32| self.entries.get(place as usize);
-        let entries =
-            |list: &List| std::iter::successors(entry(list.first), |last| entry(last.next));
-        self.lists.iter().flat_map(entries).map(|entry| entry.node).collect()
+        let unless_end = |node: u32| (node != END).then_some(NodeId(node));
+        let behind = |node: &NodeId| unless_end(self.next[node.0 as usize]);
+        let nodes = |list: &List| std::iter::successors(unless_end(list.first), behind);
+        self.lists.iter().flat_map(nodes).collect()
     }
 }
 
@@ -131,8 +126,10 @@ mod tests {
         let mut random = Random::new(7);
         let mut queue = PriorityQueue::default();
         let mut sorted = BTreeSet::new();
-        for age in 0..3_000 {
+        let mut ages = 0..;
+        for _ in 0..3_000 {
             if random.one_in(2) {
+                let age = ages.next().unwrap();
                 let priority = random.int(0..=9) as u32;
                 queue.push(priority, NodeId(age));
                 sorted.insert((priority, NodeId(age)));

@@ -11,17 +11,17 @@ use crate::jewels::{Outcome, Status};
 /// every state that the start reaches.
 pub fn search(tree: &mut Tree<impl Watcher>, estimate: impl Fn(State) -> u32) -> Outcome {
     let mut frontier = PriorityQueue::of(ROOT);
-    let mut reached = tree.state_table();
-    reached.insert(tree[ROOT].state, ROOT);
+    let mut reached = tree.state_set();
+    reached.insert(tree[ROOT].state);
     while let Some(node) = frontier.pop() {
         if tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        for spell in tree.expand(node) {
+        for spell in tree.expand_screened(node, &reached) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !reached.contains(child.state) {
                 let kept = tree.keep(child);
-                reached.insert(child.state, kept);
+                reached.insert(child.state);
                 frontier.push(estimate(child.state), kept);
             }
         }

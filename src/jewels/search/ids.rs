@@ -5,7 +5,7 @@ use super::tree::Tree;
 use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
-/// Finds the shortest solution that is first in reading order. The start must be solvable:
+/// Finds the shortest solution that is first in the order of spells. The start must be solvable:
 /// otherwise every limit ends in a cutoff.
 #[inline]
 pub fn search<W: Watcher>(tree: &mut Tree<W>, first_spell: FirstSpell<W>) -> Outcome {

@@ -1,6 +1,6 @@
 //! What iterative deepening may skip once it knows the puzzle.
 //!
-//! Spells commute, so any solution can be sorted into reading order; and a full cycle on one cell
+//! Spells commute, so any solution can be sorted into the order of spells; and a full cycle on one cell
 //! changes nothing, so no shortest solution has one.
 
 use super::node::NodeId;

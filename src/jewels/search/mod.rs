@@ -21,20 +21,33 @@ mod watcher;
 mod waves;
 
 pub use record::{Place, Record, Side, Step};
-pub use waves::Scratch;
+pub use waves::MoveTables;
 
+use self::node::Node;
 use self::record::Recorder;
 use self::tree::Tree;
 use self::watcher::{PeakMeter, Unwatched, Watcher};
+use self::waves::Waves;
 use super::derived::Derived;
 use super::estimates::Estimates;
 use super::states::{State, States};
 use super::strategy::Keeps;
 use super::{GoalTest, Measured, Options, Outcome, Strategy};
 
+/// Memory that searches reuse.
+#[derive(Default)]
+pub struct Scratch {
+    waves: Waves,
+    nodes: Vec<Node>,
+}
+
+/// Room for more nodes than this is freed, so that it adds little to the next search's memory.
+const MAX_REUSED_NODES: usize = 1 << 20;
+
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub states: &'a States,
+    pub move_tables: &'a MoveTables,
     pub estimates: &'a Estimates,
     pub derived: Option<&'a Derived>,
     pub options: &'a Options,
@@ -46,24 +59,34 @@ impl Search<'_> {
     pub fn run(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
         use Strategy::*;
         if self.options.textbook {
-            return self.run_plainly(start, strategy);
+            return self.run_plainly(start, strategy, scratch);
         }
         let fast = match strategy {
-            Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => scratch.bfs(self, start),
-            Bidirectional => scratch.bidirectional(self, start),
+            Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => {
+                scratch.waves.bfs(self, start)
+            }
+            Bidirectional => scratch.waves.bidirectional(self, start),
             _ => None,
         };
-        fast.unwrap_or_else(|| self.run_plainly(start, strategy))
+        fast.unwrap_or_else(|| self.run_plainly(start, strategy, scratch))
     }
 
     /// Runs the strategy's own file, never the fast path.
-    pub fn run_plainly(self, start: State, strategy: Strategy) -> Outcome {
-        self.grow(&mut Tree::new(self.states, start, self.options.max_nodes, Unwatched), strategy)
+    pub fn run_plainly(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
+        let room = std::mem::take(&mut scratch.nodes);
+        let mut tree = Tree::new(self.states, start, self.options.max_nodes, Unwatched, room);
+        let outcome = self.grow(&mut tree, strategy);
+        let room = tree.into_nodes();
+        if room.capacity() <= MAX_REUSED_NODES {
+            scratch.nodes = room;
+        }
+        outcome
     }
 
     /// As [`Self::run_plainly`], watching its memory.
     pub fn measure(self, start: State, strategy: Strategy) -> Measured {
-        let mut tree = Tree::new(self.states, start, self.options.max_nodes, PeakMeter::default());
+        let mut tree =
+            Tree::new(self.states, start, self.options.max_nodes, PeakMeter::default(), Vec::new());
         let outcome = self.grow(&mut tree, strategy);
         Measured {
             peak_stored: outcome.counts.map(|counts| counts.stored.max(tree.watcher.0)),
@@ -80,7 +103,13 @@ impl Search<'_> {
         most_listed: usize,
     ) -> Record {
         let max_nodes = self.options.max_nodes.min((steps * self.states.cells) as u64);
-        let mut tree = Tree::new(self.states, start, max_nodes, Recorder::new(most_listed));
+        let mut tree = Tree::new(
+            self.states,
+            start,
+            max_nodes,
+            Recorder::new(&self.states.order, most_listed),
+            Vec::new(),
+        );
         self.grow(&mut tree, strategy);
         let mut record = tree.watcher.record;
         record.steps.truncate(steps);
@@ -110,7 +139,10 @@ impl Search<'_> {
     /// Roughly the most memory that one search takes, when `reachable` states can be reached.
     pub fn most_bytes(self, strategy: Strategy, reachable: u128) -> u64 {
         let nodes = |most: u128| most.min(self.options.max_nodes.into()) as u64;
-        let in_graph = |most: u128| 64 * nodes(most.min(tree::MAX_GRAPH_NODES as u128));
+        let in_graph = |most: u128| {
+            let nodes = nodes(most.min(tree::MAX_GRAPH_NODES as u128));
+            64 * nodes + reached::max_array_bytes(self.states, nodes)
+        };
         match strategy.nature().keeps {
             Keeps::Nothing | Keeps::Path => 0,
             Keeps::Tree => 24 * nodes(tree::MAX_NODES as u128),

@@ -6,7 +6,7 @@ use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT};
 use super::watcher::Watcher;
 use crate::jewels::Cell;
-use crate::jewels::states::State;
+use crate::jewels::states::{Spell, State};
 use crate::text::named::named_enum;
 
 /// A node's place in [`Record::nodes`].
@@ -26,7 +26,9 @@ pub struct Made {
     /// Its pendant's place in dictionary order.
     pub state: State,
     pub parent: Option<Place>,
-    pub spell: Cell,
+    /// The spell that made it, and the cell that this was cast on.
+    pub spell: Spell,
+    pub cell: Cell,
     pub side: Side,
     pub estimate: Option<u8>,
     pub is_kept: bool,
@@ -67,7 +69,7 @@ impl Record {
 
     /// The spells that lead from the start to a node or, on the goal's side, from it to its goal.
     pub fn moves(&self, place: Place) -> Vec<Cell> {
-        let mut moves = Vec::from_iter(self.ancestry(place).map(|node| node.spell));
+        let mut moves = Vec::from_iter(self.ancestry(place).map(|node| node.cell));
         moves.pop();
         if self.node(place).side == Side::Start {
             moves.reverse();
@@ -83,6 +85,8 @@ impl Record {
 #[derive(Default)]
 pub struct Recorder {
     pub record: Record,
+    /// The cell of each spell.
+    order: Vec<Cell>,
     most_listed: usize,
     /// By [`NodeId`], the place and the depth. A depth-limited search uses its ids again.
     kept: Vec<(Place, u32)>,
@@ -91,8 +95,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(most_listed: usize) -> Self {
-        Self { most_listed, ..Self::default() }
+    pub fn new(order: &[Cell], most_listed: usize) -> Self {
+        Self { order: order.to_vec(), most_listed, ..Self::default() }
     }
 
     fn next_place(&self) -> Place {
@@ -108,6 +112,7 @@ impl Watcher for Recorder {
                 state: node.state,
                 parent: None,
                 spell: 0,
+                cell: 0,
                 side,
                 estimate: None,
                 is_kept: true,
@@ -147,7 +152,8 @@ impl Watcher for Recorder {
         self.record.nodes.push(Made {
             state: child.state,
             parent: Some(parent),
-            spell: child.spell() as Cell,
+            spell: child.spell() as Spell,
+            cell: self.order[child.spell()],
             side: self.record.node(parent).side,
             estimate: None,
             is_kept: false,

@@ -5,11 +5,12 @@ use std::ops::{Index, Range};
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT, USUAL_NODES};
-use super::reached::{DepthTable, StateTable};
+use super::reached::{DepthTable, Screen, StateSet};
 use super::watcher::Watcher;
-use crate::jewels::outcome::{Provenance, Solution};
-use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
-use crate::jewels::{Cell, Counts, Outcome, Status};
+use crate::jewels::cell_sums::CellSums;
+use crate::jewels::outcome::Provenance;
+use crate::jewels::states::{Direction, MAX_STATE_CELLS, Spell, State, States};
+use crate::jewels::{Counts, Outcome, Status};
 
 /// The memory budget of one search, in nodes. A search that also keeps a table of states has less.
 pub const MAX_NODES: usize = 1 << 26;
@@ -17,6 +18,7 @@ pub const MAX_GRAPH_NODES: usize = 28_000_000;
 
 pub struct Tree<'a, W> {
     pub states: &'a States,
+    casts: &'a CellSums<State, 4>,
     nodes: Vec<Node>,
     most_nodes: usize,
     max_generated: u64,
@@ -25,11 +27,26 @@ pub struct Tree<'a, W> {
     /// The node being expanded, and `generated` when that began.
     current: NodeId,
     generated_before: u64,
-    /// Its children's states: a row of a small board's table, or else empty and they are worked out.
-    tabled_children: &'a [u16],
+    /// Its depth, whether some of its spells were screened out, and its children's states.
+    depth: u32,
+    is_screened: bool,
     children: [State; MAX_STATE_CELLS],
     forgets: bool,
     pub watcher: W,
+}
+
+/// A set of spells, which yields them in order.
+pub struct Spells(u64);
+
+impl Iterator for Spells {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let spell = self.0.trailing_zeros() as usize;
+        self.0 &= self.0.checked_sub(1)?;
+        Some(spell)
+    }
 }
 
 impl<W> Index<NodeId> for Tree<'_, W> {
@@ -41,22 +58,37 @@ impl<W> Index<NodeId> for Tree<'_, W> {
 }
 
 impl<'a, W: Watcher> Tree<'a, W> {
-    pub fn new(states: &'a States, start: State, max_generated: u64, mut watcher: W) -> Self {
+    /// A tree of one node, in the memory of `nodes`.
+    pub fn new(
+        states: &'a States,
+        start: State,
+        max_generated: u64,
+        mut watcher: W,
+        mut nodes: Vec<Node>,
+    ) -> Self {
+        nodes.clear();
+        nodes.push(Node::root(start));
         watcher.kept(ROOT, Node::root(start));
         Self {
             states,
-            nodes: vec![Node::root(start)],
+            casts: states.moves(Direction::Cast),
+            nodes,
             most_nodes: MAX_NODES,
             max_generated,
             expanded: 0,
             generated: 0,
             current: ROOT,
             generated_before: 0,
-            tabled_children: &[],
+            depth: 0,
+            is_screened: false,
             children: [0; MAX_STATE_CELLS],
             forgets: false,
             watcher,
         }
+    }
+
+    pub fn into_nodes(self) -> Vec<Node> {
+        self.nodes
     }
 
     #[inline]
@@ -64,10 +96,10 @@ impl<'a, W: Watcher> Tree<'a, W> {
         self.states.goal_number(self[node].state).is_some()
     }
 
-    /// An empty table from states to nodes.
-    pub fn state_table(&mut self) -> StateTable {
+    /// An empty set of states.
+    pub fn state_set(&mut self) -> StateSet {
         self.most_nodes = MAX_GRAPH_NODES;
-        StateTable::new(self.states)
+        StateSet::new(self.states)
     }
 
     /// An empty table from states to depths.
@@ -77,70 +109,71 @@ impl<'a, W: Watcher> Tree<'a, W> {
         DepthTable::new(self.states)
     }
 
-    /// Begins to expand `node`, and returns the spells in reading order.
+    /// Begins to expand `node`, and returns all the spells in order.
     #[inline(always)]
     pub fn expand(&mut self, node: NodeId) -> Range<usize> {
-        self.expand_toward(node, Direction::Cast)
+        self.begin_step(node, Direction::Cast);
+        0..self.states.cells
     }
 
     #[inline(always)]
-    pub fn expand_toward(&mut self, node: NodeId, direction: Direction) -> Range<usize> {
+    fn begin_step(&mut self, node: NodeId, direction: Direction) {
+        let moves = match direction {
+            Direction::Cast => self.casts,
+            Direction::Undo => self.states.moves(direction),
+        };
+        moves.fill(self[node].state, &mut self.children);
         self.watcher.began_step(node);
         self.expanded += 1;
         self.current = node;
+        self.depth = self[node].depth();
+        self.is_screened = false;
         self.generated_before = self.generated;
-        let state = self[node].state;
-        let cells = self.states.cells;
-        match self.states.table(direction) {
-            Some(table) => self.tabled_children = &table[state as usize * cells..][..cells],
-            None => self.states.children(state, direction, &mut self.children),
-        }
-        0..cells
     }
 
-    /// As [`Self::expand`], for a search that keeps only children shallower than `least_depth` and
-    /// never succeeds in the middle of a step.
+    /// As [`Self::expand`], for a search that drops the children that `table` rules out. It only
+    /// saves time: the search and its counts are the same.
     ///
     /// Most children are dropped, unpredictably. So they are all looked up at once, without
     /// branching, and those sure to be dropped are counted as generated but their spells left out.
-    /// That is exact because depths only fall. It is not done if a limit could fall within this
-    /// step, or if the watcher wants every child.
-    #[inline]
-    pub fn expand_screened(
+    /// That is exact because a table never takes back what it has ruled out. It is not done if a
+    /// limit could fall within this step, or if the watcher wants every child.
+    #[inline(always)]
+    pub fn expand_screened(&mut self, node: NodeId, table: &impl Screen) -> Spells {
+        self.expand_toward(node, Direction::Cast, table)
+    }
+
+    /// As [`Self::expand_screened`], casting or undoing.
+    #[inline(always)]
+    pub fn expand_toward(
         &mut self,
         node: NodeId,
-        least_depth: &DepthTable,
-    ) -> impl Iterator<Item = usize> + use<W> {
-        let cells = self.expand(node).len();
-        let has_room = self.max_generated - self.generated >= cells as u64
+        direction: Direction,
+        table: &impl Screen,
+    ) -> Spells {
+        self.begin_step(node, direction);
+        let cells = self.states.cells;
+        self.is_screened = !W::WANTS_EVERY_CHILD
+            && self.max_generated - self.generated >= cells as u64
             && self.most_nodes - self.nodes.len() >= cells;
         let mut spells = u64::MAX >> (64 - cells);
-        if has_room
-            && !W::WANTS_EVERY_CHILD
-            && let Some(deeper) =
-                least_depth.deeper_than(self[node].depth() + 1, self.tabled_children)
-        {
-            self.generated += u64::from((spells ^ deeper).count_ones());
-            spells = deeper;
+        if self.is_screened {
+            spells &= table.worth_making(&self.children[..cells], self.depth + 1);
         }
-        std::iter::from_fn(move || {
-            let spell = spells.trailing_zeros() as usize;
-            spells &= spells.checked_sub(1)?;
-            Some(spell)
-        })
+        Spells(spells)
     }
 
     /// Makes a child of the node being expanded, unless the search has reached its limit.
-    #[inline]
+    #[inline(always)]
     pub fn child(&mut self, spell: usize) -> Option<Node> {
-        if self.generated == self.max_generated || self.nodes.len() == self.most_nodes {
+        if self.is_screened {
+            self.generated = self.generated_before + spell as u64 + 1;
+        } else if self.generated < self.max_generated && self.nodes.len() < self.most_nodes {
+            self.generated += 1;
+        } else {
             return None;
         }
-        self.generated += 1;
-        let depth = self[self.current].depth() + 1;
-        let tabled = self.tabled_children.get(spell);
-        let state = tabled.map_or_else(|| self.children[spell], |&state| state.into());
-        let child = Node::child(state, self.current, spell, depth);
+        let child = Node::child(self.children[spell], self.current, spell, self.depth + 1);
         self.watcher.made(child);
         Some(child)
     }
@@ -156,6 +189,9 @@ impl<'a, W: Watcher> Tree<'a, W> {
     /// Ends the expansion of a node.
     #[inline]
     pub fn end_step(&mut self, frontier: &impl Frontier) {
+        if self.is_screened {
+            self.generated = self.generated_before + self.states.cells as u64;
+        }
         self.watcher.saw(frontier);
         let Self { nodes, current, forgets, expanded, .. } = self;
         self.watcher.held(|| {
@@ -173,11 +209,11 @@ impl<'a, W: Watcher> Tree<'a, W> {
     }
 
     /// The spells from `node`'s root to it, and that root's state.
-    pub fn path(&self, node: NodeId) -> (Vec<Cell>, State) {
+    pub fn path(&self, node: NodeId) -> (Vec<Spell>, State) {
         let mut node = self[node];
         let mut spells = vec![0; node.depth() as usize];
         for spell in spells.iter_mut().rev() {
-            *spell = node.spell() as Cell;
+            *spell = node.spell() as Spell;
             node = self[node.parent];
         }
         (spells, node.state)
@@ -189,14 +225,14 @@ impl<'a, W: Watcher> Tree<'a, W> {
 
     pub fn solved_by(
         &mut self,
-        moves: Vec<Cell>,
+        spells: Vec<Spell>,
         goal: State,
         frontier: &impl Frontier,
     ) -> Outcome {
         self.watcher.saw(frontier);
-        let counts = self.counts(self.expanded, frontier.size(), moves.len() as u64, 1);
+        let counts = self.counts(self.expanded, frontier.size(), spells.len() as u64, 1);
         let goal = self.states.goal_number(goal).expect("a search ends on a goal");
-        Outcome::solved(Provenance::Searched, Solution::new(goal, moves), counts)
+        Outcome::solved(Provenance::Searched, self.states.solution(goal, spells), counts)
     }
 
     pub fn ran_out(&mut self, status: Status, frontier: &impl Frontier) -> Outcome {

@@ -7,21 +7,21 @@ use super::tree::Tree;
 use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
-/// Finds the shortest solution that is first in reading order, or ends `unsolvable` once it has
+/// Finds the shortest solution that is first in the order of spells, or ends `unsolvable` once it has
 /// expanded every state that the start reaches.
 pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
     let mut frontier = PriorityQueue::of(ROOT);
-    let mut reached = tree.state_table();
-    reached.insert(tree[ROOT].state, ROOT);
+    let mut reached = tree.state_set();
+    reached.insert(tree[ROOT].state);
     while let Some(node) = frontier.pop() {
         if tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        for spell in tree.expand(node) {
+        for spell in tree.expand_screened(node, &reached) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !reached.contains(child.state) {
                 let kept = tree.keep(child);
-                reached.insert(child.state, kept);
+                reached.insert(child.state);
                 frontier.push(child.depth(), kept);
             }
         }

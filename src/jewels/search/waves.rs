@@ -1,22 +1,45 @@
-//! The fast path for `bfs` and `bidirectional` on boards with a table of moves.
+//! The fast path for `bfs` and `bidirectional` on boards small enough to list every move.
 //!
 //! These are the same searches, node for node, with the same counts. Every child is still made and
 //! looked up, but a batch at a time and without branching: the look-ups gather into a bit mask of
 //! new states, and only those are queued. `bfs` is the case in which the goals' side never expands.
 
+use std::sync::OnceLock;
+
 use super::Search;
-use crate::jewels::outcome::{Provenance, Solution};
-use crate::jewels::states::{Direction, MAX_TABLED, State};
-use crate::jewels::{Cell, Counts, Outcome, Status};
+use crate::jewels::outcome::Provenance;
+use crate::jewels::states::{Direction, MAX_STATE_CELLS, Spell, State, States};
+use crate::jewels::{Counts, Outcome, Status};
 
 /// Nodes expanded at a time.
 const BATCH: usize = 56;
 /// No board with a table has more cells.
 const MOST_CELLS: usize = 15;
 
-/// Memory that searches reuse.
+/// A state of such a board is a `u16`.
+const MAX_TABLED: usize = 1 << 16;
+
+/// By direction, the children of every state, state by state.
 #[derive(Default)]
-pub struct Scratch(Option<Box<[Wave; 2]>>);
+pub struct MoveTables([OnceLock<Vec<u16>>; 2]);
+
+impl MoveTables {
+    fn get(&self, states: &States, direction: Direction) -> &[u16] {
+        self.0[direction as usize].get_or_init(|| {
+            let mut table = Vec::with_capacity(states.count as usize * states.cells);
+            let mut children = [0; MAX_STATE_CELLS];
+            for state in 0..states.count as State {
+                states.moves(direction).fill(state, &mut children);
+                table.extend(children[..states.cells].iter().map(|&child| child as u16));
+            }
+            table
+        })
+    }
+}
+
+/// Both sides, kept from one search to the next.
+#[derive(Default)]
+pub struct Waves(Option<Box<[Wave; 2]>>);
 
 /// One side's nodes, in the order in which they were made.
 struct Wave {
@@ -99,7 +122,7 @@ impl Wave {
     }
 
     /// The spells from a root to `node`, and that root's state.
-    fn path(&self, mut node: usize, table: &[u16], cells: usize) -> (Vec<Cell>, State) {
+    fn path(&self, mut node: usize, table: &[u16], cells: usize) -> (Vec<Spell>, State) {
         let mut spells = Vec::new();
         while node >= self.roots {
             let parent = usize::from(self.parents[node]);
@@ -108,7 +131,7 @@ impl Wave {
                 children
                     .iter()
                     .position(|&child| child == self.states[node])
-                    .map(|spell| spell as Cell),
+                    .map(|spell| spell as Spell),
             );
             node = parent;
         }
@@ -117,7 +140,7 @@ impl Wave {
     }
 }
 
-impl Scratch {
+impl Waves {
     pub(super) fn bfs(&mut self, search: Search, start: State) -> Option<Outcome> {
         self.run(search, start, false)
     }
@@ -126,18 +149,19 @@ impl Scratch {
         self.run(search, start, true)
     }
 
-    /// Declines a board without tables, a solved start, and a limit that could be reached.
+    /// Declines a large board, a solved start, and a limit that could be reached.
     fn run(&mut self, search: Search, start: State, two_sided: bool) -> Option<Outcome> {
         let states = search.states;
         let cells = search.states.cells;
-        let count =
-            states.tabled.filter(|count| (count * cells) as u64 <= search.options.max_nodes)?;
+        let count = states
+            .small_count()
+            .filter(|count| (count * cells) as u64 <= search.options.max_nodes)?;
         if states.goals.contains(&start) {
             return None;
         }
         let tables = [
-            states.table(Direction::Cast)?,
-            if two_sided { states.table(Direction::Undo)? } else { &[] },
+            search.move_tables.get(states, Direction::Cast),
+            if two_sided { search.move_tables.get(states, Direction::Undo) } else { &[] },
         ];
         let sides = &mut **self.0.get_or_insert_with(|| Box::new([Wave::EMPTY; 2]));
         sides[0].begin(&[start], count);
@@ -174,7 +198,7 @@ impl Scratch {
                 cells,
             )
         });
-        paths[near].0.push(spell as Cell);
+        paths[near].0.push(spell as Spell);
         let [(mut moves, _), (undone, goal)] = paths;
         moves.extend(undone.iter().rev());
         let counts = Counts::at_goal(
@@ -184,7 +208,7 @@ impl Scratch {
         );
         Some(Outcome::solved(
             Provenance::Searched,
-            Solution::new(states.goal_number(goal)?, moves),
+            states.solution(states.goal_number(goal)?, moves),
             counts,
         ))
     }

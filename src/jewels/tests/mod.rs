@@ -3,6 +3,7 @@
 mod algebra;
 mod boards;
 mod bounds;
+mod derived;
 mod heuristics;
 mod marking;
 mod notation;
@@ -10,6 +11,8 @@ mod peaks;
 mod program_output;
 mod records;
 mod searches;
+mod spell_order;
+mod states;
 mod textbooks;
 
 use super::puzzle::Goal;
@@ -80,6 +83,15 @@ fn random_pendant(random: &mut Random, puzzle: &Puzzle) -> Pendant {
     (0..puzzle.board.cells())
         .map(|_| random.size(1..=puzzle.jewels.count().into()) as u8 - 1)
         .collect()
+}
+
+fn random_order(random: &mut Random) -> SpellOrder {
+    match random.size(0..=4) {
+        0 => SpellOrder::Reading,
+        1 => SpellOrder::Reverse,
+        2 => SpellOrder::Columns,
+        _ => SpellOrder::Shuffled(random.int(0..=999) as u64),
+    }
 }
 
 /// A start that a few spells solve.

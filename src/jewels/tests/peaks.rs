@@ -24,9 +24,10 @@ fn the_peak_is_the_most_that_any_step_leaves_stored() {
             goal_test: Some(random.pick(GoalTest::ALL)),
             heuristic: random.pick(Heuristic::ALL),
             max_nodes: random.pick(&[25, 2_000, 2_000]),
+            spell_order: random_order(&mut random),
             ..Options::default()
         };
-        let solver = Solver::new(puzzle.clone(), options);
+        let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());
         for strategy in searches() {
             let case = format!("{strategy} {puzzle:?} {pendant:?} {options:?}");
@@ -39,7 +40,9 @@ fn the_peak_is_the_most_that_any_step_leaves_stored() {
             above_the_stop.extend(
                 (peak_stored > real.counts.map(|it| it.stored)).then_some(strategy as usize),
             );
-            if real.status != Status::Limit && solver.derives(strategy) && strategy != Strategy::Dfs
+            if real.status != Status::Limit
+                && solver.derives_from(&start, strategy)
+                && ![Strategy::Dfs, Strategy::Astar].contains(&strategy)
             {
                 assert_eq!(
                     solver.peak_stored(&start, strategy, &outcome(&solver, &start, strategy)),

@@ -14,9 +14,10 @@ fn a_record_has_a_step_for_every_expansion_and_a_node_for_every_child() {
             heuristic: random.pick(Heuristic::ALL),
             max_nodes: random.pick(&[12, 25, 1_000, 1_000]),
             method: Method::Search,
+            spell_order: random_order(&mut random),
             ..Options::default()
         };
-        let solver = Solver::new(puzzle.clone(), options);
+        let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());
         assert!(solver.record(&start, Strategy::Algebra, 10, 0).is_none());
         for strategy in searches() {

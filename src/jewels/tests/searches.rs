@@ -64,16 +64,21 @@ fn all_strategies_agree_on_random_boards() {
             depth_limit: random.one_in(2).then(|| random.int(0..=6) as u32),
             goal_test: random.pick(&[None, Some(GoalTest::Generate), Some(GoalTest::Expand)]),
             heuristic: random.pick(Heuristic::ALL),
+            spell_order: random_order(&mut random),
             ..Options::default()
         };
-        let deriving = prepared(&puzzle, options);
-        let searching = Solver::new(puzzle.clone(), Options { method: Method::Search, ..options });
+        let deriving = prepared(&puzzle, options.clone());
+        let in_reading_order = prepared(&puzzle, Options::default());
+        let untraversed = Solver::new(puzzle.clone(), options.clone());
+        let searching =
+            Solver::new(puzzle.clone(), Options { method: Method::Search, ..options.clone() });
         for pendant in [random_pendant(&mut random, &puzzle), scrambled(&mut random, &puzzle, 4)] {
             let start = deriving.start(pendant.clone());
             let by_algebra = searching.start(pendant.clone());
             assert_eq!(start.shortest, by_algebra.shortest, "{puzzle:?} {pendant:?}");
             for &strategy in Strategy::ALL {
                 let found = outcome(&deriving, &start, strategy);
+                assert_eq!(outcome(&untraversed, &by_algebra, strategy), found, "{strategy}");
                 if !strategy.is_tree_search()
                     || found.counts.is_none_or(|counts| counts.generated < 300_000)
                 {
@@ -99,7 +104,9 @@ fn all_strategies_agree_on_random_boards() {
                     }
                 }
             }
-            let first_in_reading_order = outcome(&deriving, &start, Strategy::Bfs).solution;
+            let first_in_reading_order =
+                outcome(&in_reading_order, &in_reading_order.start(pendant), Strategy::Bfs)
+                    .solution;
             assert_eq!(
                 outcome(&deriving, &start, Strategy::Algebra).solution,
                 first_in_reading_order
@@ -115,14 +122,15 @@ fn the_fast_searches_equal_the_plain_ones() {
     for round in 0..150 {
         let puzzle =
             if round % 3 == 0 { Puzzle::default() } else { random_puzzle(&mut random, 20_000) };
-        let solver = Solver::new(puzzle.clone(), Options::default());
+        let options = Options { spell_order: random_order(&mut random), ..Options::default() };
+        let solver = Solver::new(puzzle.clone(), options);
         let search = solver.search().unwrap();
         for _ in 0..10 {
             let state = search.states.pack(&random_pendant(&mut random, &puzzle));
             for strategy in [Strategy::Bfs, Strategy::Bidirectional] {
                 assert_eq!(
                     search.run(state, strategy, &mut scratch),
-                    search.run_plainly(state, strategy)
+                    search.run_plainly(state, strategy, &mut scratch)
                 );
             }
         }
@@ -150,7 +158,9 @@ fn a_search_stops_after_exactly_max_nodes() {
         );
     }
     let options = Options { max_nodes: 9, ..Options::default() };
-    assert!(solve_one(&Puzzle::default(), "DREREDEDR", Strategy::Bfs, options).1.is_derived());
+    assert!(
+        solve_one(&Puzzle::default(), "DREREDEDR", Strategy::Bfs, options.clone()).1.is_derived()
+    );
     let stopped = solve_one(
         &Puzzle::default(),
         "DREREDEDR",

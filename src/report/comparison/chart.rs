@@ -56,8 +56,15 @@ impl Key<'_> {
         self.name == "seed"
     }
 
+    /// Its numbers only name shuffles, so no trend runs through them.
+    fn is_spell_order(&self) -> bool {
+        self.name == "spell_order"
+    }
+
     fn has_order(&self) -> bool {
-        !self.is_seed() && (self.numbers().is_some() || self.by_size().is_some())
+        !self.is_seed()
+            && !self.is_spell_order()
+            && (self.numbers().is_some() || self.by_size().is_some())
     }
 }
 
@@ -157,6 +164,9 @@ impl Measure {
         let are_counts_joined = self.scale == Scale::Percent && rows > members.max(FEW_BARS);
         let most_bars = if self.scale == Scale::Nodes { 14 } else { 78 };
         match (along, keys) {
+            (Some(key), [_]) if key.is_spell_order() && members > most_bars => {
+                self.in_boxes(figure)
+            }
             _ if is_ordered => self.plotted(figure, along, others, true),
             (Some(key), [_]) if are_counts_joined && members > MOST_PANELS => {
                 let cells = figure.x("dice_count").y(&*key.column).colour(&*self.value);
@@ -168,6 +178,20 @@ impl Measure {
             }
             _ => self.plotted(figure, along, others, false),
         }
+    }
+
+    /// A box for each strategy, over all the members.
+    fn in_boxes(&self, figure: Figure) -> (Figure, String) {
+        let members = grouped(self.outcomes.len());
+        let boxes = marks::ALL.iter().copied().find(|mark| mark.nature().name == "box");
+        let figure = figure
+            .mark(boxes.expect("there is a mark of that name"))
+            .x("strategy")
+            .series(Vec::<&str>::new())
+            .log(Log::of(false, needs_log(self.values())))
+            .y_reach(ZERO)
+            .remarking([format!("Each box holds the middle half of the {members} orders, and its whiskers reach the rest.")]);
+        (figure, format!("Each box shows how the {} spreads over the orders.", self.noun))
     }
 
     /// A labelled bar for each outcome.
@@ -244,7 +268,7 @@ impl Measure {
                 caption += " Beneath is the share of the solvable starts that was solved.";
             }
         }
-        let numbers = along.filter(|key| !key.is_seed()).and_then(Key::numbers);
+        let numbers = along.filter(|key| key.has_order()).and_then(Key::numbers);
         let is_log_x = numbers.as_deref().is_some_and(is_crowded_at_the_left);
         let x = match (along, numbers) {
             (Some(key), Some(_)) => {

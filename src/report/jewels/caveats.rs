@@ -77,9 +77,10 @@ pub fn findings(data: &Jewels) -> impl Iterator<Item = String> {
 /// Some searches gave up at `max_nodes`, but others, being derived, went past it.
 pub fn unequal_limits(data: &Jewels) -> Option<String> {
     let cells = Board::parse(&data.settings.board).ok()?.cells() as u128;
-    // Every expansion but the last makes a child for each cell.
     let went_past = |row: &&SummaryRow| {
-        let generated = row.max_expanded.unwrap_or(0).saturating_sub(1).saturating_mul(cells);
+        // Every expansion but the last makes a child for each cell; those of ids-ordered make fewer.
+        let children = if row.strategy == Strategy::IdsOrdered { 1 } else { cells };
+        let generated = row.max_expanded.unwrap_or(0).saturating_sub(1).saturating_mul(children);
         row.strategy.is_derivable() && generated > data.settings.max_nodes.into()
     };
     let names = Vec::from_iter(data.searches().filter(went_past).map(|row| row.strategy));

@@ -13,7 +13,7 @@ use super::built_in::{BuiltIn, spelled};
 use super::kind_report::{Finding, KeyFinding, KindReport, Tables};
 use super::scope::spoken_ranges;
 use crate::failure::Result;
-use crate::jewels::{Heuristic, Method, Strategy};
+use crate::jewels::{Heuristic, Method, SpellOrder, Strategy};
 use crate::store::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow};
 use crate::table::Listing;
 use crate::text::named::Named;
@@ -274,6 +274,12 @@ fn settings(data: &Jewels) -> Vec<String> {
             grouped(settings.max_nodes)
         ),
     ];
+    if settings.spell_order != SpellOrder::READING {
+        sentences.push(format!(
+            "Searches try the spells in the order “{}”.",
+            excerpt(&settings.spell_order)
+        ));
+    }
     if data.has(Strategy::Dls) {
         sentences
             .push(format!("dls goes no deeper than {}.", counted(settings.depth_limit, "spell")));

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Coverage;
 use crate::jewels::{
-    Board, FirstCell, GoalTest, Heuristic, Jewels, Method, Provenance, Puzzle, SetBy, Status,
-    Strategy,
+    Board, FirstCell, GoalTest, Heuristic, Jewels, Method, Provenance, Puzzle, SetBy, SpellOrder,
+    Status, Strategy,
 };
 use crate::store::{Decimal, record};
 use crate::text::named::named_enum;
@@ -54,6 +54,8 @@ pub struct Settings {
     pub goal_test: GoalTests,
     #[serde(default)]
     pub heuristic: Heuristic,
+    #[serde(default = "reading_order")]
+    pub spell_order: String,
     pub method: Method,
     pub tables: Vec<JewelsTable>,
     pub optimal_length: Option<String>,
@@ -62,6 +64,10 @@ pub struct Settings {
     pub starts: Option<Vec<String>>,
     #[serde(flatten)]
     pub coverage: Coverage,
+}
+
+fn reading_order() -> String {
+    SpellOrder::READING.into()
 }
 
 impl Settings {
@@ -214,5 +220,7 @@ record! {
         generated: Option<u128>,
         expanded_at_least: Option<u128>,
         expanded_at_most: Option<u128>,
+        stored: Option<u128>,
     }
+    added stored;
 }

@@ -97,6 +97,7 @@ pub fn meaning_of_key(key: &str) -> String {
         "depth_limit" => "Depth limit (spells)",
         "max_nodes" => "Limit of nodes generated",
         "goal_test" => "When the goal is tested",
+        "spell_order" => "Order of spells",
         "optimal_length" => "Shortest solutions kept (spells)",
         "from" => "File",
         "sample" => "Size of the sample",

@@ -1,22 +1,21 @@
 //! Chooses, for each start and strategy, between deriving, searching and algebra.
 
+mod deriving;
+
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::algebra::{Algebra, Recipe};
 use super::bounds::Program;
-use super::derived::{Derived, MAX_REACHABLE, Nearest, Request};
+use super::derived::{Derived, MAX_REACHABLE, Nearest, OrderedTree};
 use super::estimates::Estimates;
 use super::outcome::Provenance;
-use super::search::{Record, Scratch, Search};
+use super::search::{MoveTables, Record, Scratch, Search};
 use super::states::{State, States};
 use super::{
-    Counts, Error, Heuristic, Measured, Method, Options, Outcome, Pendant, Puzzle, Shortest,
-    Status, Strategy, bounds, peak,
+    Counts, Error, Heuristic, Measured, Options, Outcome, Pendant, Puzzle, Shortest, Status,
+    Strategy, bounds, peak,
 };
-
-/// Traversing this many states takes a moment, and may save a search that is bound to fail.
-const QUICK_TRAVERSAL: u128 = 1 << 20;
 
 /// Bounds on a count are not worth traversing more states than this.
 const MAX_TRAVERSAL_FOR_BOUNDS: u128 = 1 << 24;
@@ -25,9 +24,12 @@ pub struct Solver {
     puzzle: Puzzle,
     options: Options,
     algebra: Algebra,
+    reachable: u128,
     states: Option<States>,
     derived: Option<Derived>,
-    estimates: Option<Estimates>,
+    ordered_tree: OnceLock<OrderedTree>,
+    move_tables: MoveTables,
+    estimates: Estimates,
     level_sizes: OnceLock<Option<Vec<u128>>>,
     /// Whether the traversal gives the shortest lengths; otherwise algebra does.
     traversed: bool,
@@ -47,14 +49,19 @@ enum Form {
 impl Solver {
     pub fn new(puzzle: Puzzle, options: Options) -> Self {
         let algebra = Algebra::new(&puzzle);
-        let states = States::new(&puzzle);
-        let estimates = states.as_ref().map(|states| Estimates::new(states, options.heuristic));
+        let states = States::new(&puzzle, &options.spell_order);
+        let estimates = Estimates::new(options.heuristic);
+        let reachable =
+            puzzle.pendants().map_or(u128::MAX, |pendants| pendants / algebra.null_size());
         let mut solver = Self {
             puzzle,
             options,
             algebra,
+            reachable,
             states,
             derived: None,
+            ordered_tree: OnceLock::new(),
+            move_tables: MoveTables::default(),
             estimates,
             level_sizes: OnceLock::new(),
             traversed: false,
@@ -67,18 +74,6 @@ impl Solver {
         solver
     }
 
-    /// Makes the traversals that a sweep of this many starts needs, or profits from.
-    pub fn prepare(&mut self, strategies: &[Strategy], starts: u64) {
-        let deriving = strategies.iter().any(|&strategy| self.derives(strategy));
-        let needs_distances = self.options.heuristic == Heuristic::Exact
-            && strategies.iter().any(|strategy| strategy.is_informed());
-        let worthwhile = deriving || needs_distances || self.reachable() <= 4 * u128::from(starts);
-        if worthwhile && let (Some(states), Some(derived)) = (&self.states, &self.derived) {
-            derived.traverse(states, deriving && strategies.contains(&Strategy::Dfs));
-            self.traversed = true;
-        }
-    }
-
     #[cfg(test)]
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
@@ -86,7 +81,7 @@ impl Solver {
 
     /// How many states a start reaches, on a searchable board.
     pub fn reachable(&self) -> u128 {
-        self.puzzle.pendants().map_or(u128::MAX, |pendants| pendants / self.algebra.null_size())
+        self.reachable
     }
 
     /// How many solutions algebra compares for each goal.
@@ -104,15 +99,6 @@ impl Solver {
     /// Whether one traversal can give every state's distance, as the heuristic `exact` needs.
     pub fn knows_distances(&self) -> bool {
         self.derived.is_some()
-    }
-
-    pub fn can_derive(&self, strategy: Strategy) -> bool {
-        self.derived.is_some() && strategy.is_derivable()
-    }
-
-    #[inline]
-    pub fn derives(&self, strategy: Strategy) -> bool {
-        self.options.method == Method::Auto && self.can_derive(strategy)
     }
 
     /// Roughly the most memory that one real search takes.
@@ -164,7 +150,7 @@ impl Solver {
         most_moves: u32,
         scratch: &mut Scratch,
     ) -> Result<Outcome, Error> {
-        if self.derives(strategy) {
+        if self.derives_from(start, strategy) {
             self.derive(start, strategy, most_moves)
         } else {
             self.really_search(start, strategy, scratch)
@@ -173,9 +159,8 @@ impl Solver {
 
     /// Really searches; but under `auto` derives the outcome of a search that would hit its limit.
     pub fn solve_one(&self, start: &Start, strategy: Strategy) -> Result<Outcome, Error> {
-        let is_quick =
-            self.reachable() <= QUICK_TRAVERSAL || start.shortest == Shortest::Unsolvable;
-        if self.derives(strategy) && is_quick {
+        let derives = self.derives_from(start, strategy);
+        if derives && self.should_derive_first(start, strategy) {
             let derived = self.derive(start, strategy, u32::MAX)?;
             if derived.counts.is_some_and(|counts| counts.generated > self.options.max_nodes.into())
             {
@@ -183,7 +168,7 @@ impl Solver {
             }
         }
         match self.really_search(start, strategy, &mut Scratch::default())? {
-            Outcome { status: Status::Limit, .. } if self.derives(strategy) => {
+            Outcome { status: Status::Limit, .. } if derives => {
                 self.derive(start, strategy, u32::MAX)
             }
             searched => Ok(searched),
@@ -206,7 +191,7 @@ impl Solver {
         }
     }
 
-    /// For an `outcome` of [`Self::solve_one`]. It is not known for a derived `dfs`.
+    /// For an `outcome` of [`Self::solve_one`]. It is not known for a derived `dfs` or `astar`.
     pub fn peak_stored(
         &self,
         start: &Start,
@@ -214,8 +199,8 @@ impl Solver {
         outcome: &Outcome,
     ) -> Option<u128> {
         if outcome.is_derived() {
-            let cells = self.puzzle.board.cells() as u128;
-            return peak::derived(outcome, strategy, cells, self.options.depth_limit(&self.puzzle));
+            let depth_limit = self.options.depth_limit(&self.puzzle);
+            return peak::derived(outcome, strategy, self.states.as_ref()?, depth_limit);
         }
         self.measure(start, strategy).peak_stored
     }
@@ -280,36 +265,6 @@ impl Solver {
         Some(self.level_sizes.get_or_init(level_sizes).as_ref()?.iter().take(levels as usize).sum())
     }
 
-    /// How many nodes a real search by a derivable strategy would generate.
-    pub fn predict_generated(&self, start: &Start, strategy: Strategy) -> u64 {
-        let derived = self.derive(start, strategy, 0);
-        let generated = derived
-            .map_or(u128::MAX, |outcome| outcome.counts.map_or(0, |counts| counts.generated));
-        generated.min(self.options.max_nodes.into()) as u64
-    }
-
-    #[inline(always)]
-    fn derive(&self, start: &Start, strategy: Strategy, most_moves: u32) -> Result<Outcome, Error> {
-        let (states, derived) = self
-            .states
-            .as_ref()
-            .zip(self.derived.as_ref())
-            .expect("only derivable boards get here");
-        let state = start.state(states);
-        let nearest = match start.form {
-            Form::Traversed(_, nearest) => nearest,
-            Form::ByAlgebra(_, None) => None,
-            Form::ByAlgebra(..) => derived.nearest(states, state),
-        };
-        let request = Request {
-            strategy,
-            goal_test: self.options.goal_test(strategy),
-            depth_limit: self.options.depth_limit(&self.puzzle),
-            most_moves,
-        };
-        derived.outcome(states, state, nearest, request).ok_or(Error::CountTooLarge(strategy))
-    }
-
     fn really_search(
         &self,
         start: &Start,
@@ -335,7 +290,8 @@ impl Solver {
     pub(super) fn search(&self) -> Option<Search<'_>> {
         Some(Search {
             states: self.states.as_ref()?,
-            estimates: self.estimates.as_ref()?,
+            move_tables: &self.move_tables,
+            estimates: &self.estimates,
             derived: self.derived.as_ref(),
             options: &self.options,
             depth_limit: self.options.depth_limit(&self.puzzle),

@@ -1,0 +1,75 @@
+//! The paths that tree searches take, from which their counts follow.
+
+use super::{Derived, Nearest};
+use crate::jewels::algebra::Algebra;
+use crate::jewels::states::{Direction, Spell, State, States};
+
+/// A solvable start, and where the distances from it and its descendants come from.
+#[derive(Clone, Copy)]
+pub struct Paths<'a> {
+    pub states: &'a States,
+    pub start: State,
+    /// The length of its shortest solution.
+    pub length: u32,
+    pub source: Source<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Traversal(&'a Derived, Nearest),
+    /// Slower for each start, but with nothing to prepare.
+    Algebra(&'a Algebra),
+}
+
+impl Paths<'_> {
+    /// The shortest solution that is first in the order of spells, and its goal.
+    #[inline]
+    pub fn first_shortest(self) -> (usize, Vec<Spell>) {
+        let states = self.states;
+        match self.source {
+            Source::Traversal(derived, nearest) => {
+                (nearest.goal, derived.breadth(states).spells(nearest))
+            }
+            Source::Algebra(algebra) => algebra
+                .solve_in_order(&states.unpack(self.start), &states.order)
+                .expect("the start is solvable"),
+        }
+    }
+
+    /// The path of a depth-limited search that succeeds: at each node, the first child from
+    /// which a goal is still within the limit.
+    pub fn first_within(self, depth_limit: u32) -> (usize, Vec<Spell>) {
+        let states = self.states;
+        let moves = states.moves(Direction::Cast);
+        let mut state = self.start;
+        let mut spells = Vec::new();
+        loop {
+            if let Some(goal) = states.goal_number(state) {
+                return (goal, spells);
+            }
+            let left = depth_limit - spells.len() as u32 - 1;
+            let (spell, child) = (0..states.cells)
+                .map(|spell| (spell, moves.get(state, spell)))
+                .find(|&(_, child)| self.is_within(child, left))
+                .expect("a goal is within the limit");
+            spells.push(spell as Spell);
+            state = child;
+        }
+    }
+
+    /// Whether at most `spells` lead to a goal from a state that the start reaches.
+    #[inline]
+    fn is_within(self, state: State, spells: u32) -> bool {
+        let states = self.states;
+        match self.source {
+            Source::Traversal(derived, _) => {
+                spells >= derived.breadth(states).greatest_depth()
+                    || derived.nearest(states, state).is_some_and(|it| it.depth <= spells)
+            }
+            Source::Algebra(algebra) => {
+                spells >= states.longest_solution()
+                    || algebra.solve(&states.unpack(state)).is_some_and(|it| it.length <= spells)
+            }
+        }
+    }
+}
