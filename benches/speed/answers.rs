@@ -11,6 +11,8 @@ pub const COUNTDOWN_SOLVABLE: u64 = 10_871_986;
 pub const PENDANT_SPELLS: u64 = 138_267;
 /// The 5x5 board has two independent combinations of presses that change nothing (OEIS A159257).
 pub const LIGHTS_OUT_SOLVABLE: u64 = 1 << (25 - 2);
+/// What real searches expand from an unsolvable start.
+pub const REACHABLE_ON_3X4: u64 = 3_u64.pow(10);
 
 /// These three come from a plain program with sorted lists of values.
 pub const EIGHT_DICE_POSITIVE_UNSOLVABLE: u64 = 29_259_106;

@@ -69,6 +69,38 @@ pub fn searched_bfs() -> Work {
     pendants("bfs", "method = 'search'")
 }
 
+/// Solvable 3x4 starts, from which `astar` must find solutions as short as algebra's.
+pub fn informed_searches() -> Work {
+    let check = |folder: &Path| {
+        let rows = read_table(&folder.join("starts.csv"));
+        assert_eq!(rows.iter().filter(|row| row["status"] == "solved").count(), 600);
+        for row in rows.iter().filter(|row| row["strategy"] == "astar") {
+            assert_eq!(row["length"], row["optimal_length"], "{row:?}");
+        }
+    };
+    Work::new(
+        "[jewels.x]\nboard = '3x4'\nstrategies = ['astar', 'greedy']\noptimal_length = '1..99'\n\
+         sample = 300\n",
+        check,
+    )
+}
+
+/// Any 3x4 starts. A search from the start alone expands all the states that an unsolvable one reaches.
+pub fn mostly_unsolvable() -> Work {
+    let check = |folder: &Path| {
+        let rows = read_table(&folder.join("starts.csv"));
+        let mut unsolvable = rows.iter().filter(|row| row["status"] == "unsolvable").peekable();
+        assert!(unsolvable.peek().is_some());
+        for row in unsolvable.filter(|row| row["strategy"] != "bidirectional") {
+            assert_eq!(number::<u64>(row, "expanded"), answers::REACHABLE_ON_3X4, "{row:?}");
+        }
+    };
+    Work::new(
+        "[jewels.x]\nboard = '3x4'\nstrategies = ['astar', 'greedy', 'bidirectional']\nsample = 60\n",
+        check,
+    )
+}
+
 pub fn lights_out() -> Work {
     Work::new(
         format!(
