@@ -43,7 +43,7 @@ fn the_chart_of_many_orders_has_a_box_for_each_strategy() {
     );
     assert_eq!(lab.run("run c.toml --quiet").exits(0).err, "");
     let chart = lab.read("results/c/x/comparison.svg");
-    assert!(chart.contains("by order of spells") && chart.contains("half of the 15 orders"));
+    assert!(chart.contains("by order of spells") && chart.contains("over 15 orders"));
 }
 
 #[test]

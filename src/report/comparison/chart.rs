@@ -190,7 +190,7 @@ impl Measure {
             .series(Vec::<&str>::new())
             .log(Log::of(false, needs_log(self.values())))
             .y_reach(ZERO)
-            .remarking([format!("Each box holds the middle half of the {members} orders, and its whiskers reach the rest.")]);
+            .remarking([format!("Each box is over {members} orders of spells.")]);
         (figure, format!("Each box shows how the {} spreads over the orders.", self.noun))
     }
 
