@@ -24,10 +24,11 @@ pub const LINE: &dyn Mark = &line::Line;
 pub const BARS: &dyn Mark = &bars::Bars;
 pub const POINTS: &dyn Mark = &points::Scatter;
 pub const HISTOGRAM: &dyn Mark = &histogram::Histogram;
+pub const BOXES: &dyn Mark = &boxes::Boxes;
 pub const HEAT: &dyn Mark = &heat::Heat;
 
 pub const ALL: &[&dyn Mark] =
-    &[LINE, BARS, POINTS, HISTOGRAM, &boxes::Boxes, HEAT, &cumulative::Cumulative];
+    &[LINE, BARS, POINTS, HISTOGRAM, BOXES, HEAT, &cumulative::Cumulative];
 
 /// The methods are in the order in which a figure needs them.
 pub trait Mark: Sync {

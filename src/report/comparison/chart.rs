@@ -183,9 +183,8 @@ impl Measure {
     /// A box for each strategy, over all the members.
     fn in_boxes(&self, figure: Figure) -> (Figure, String) {
         let members = grouped(self.outcomes.len());
-        let boxes = marks::ALL.iter().copied().find(|mark| mark.nature().name == "box");
         let figure = figure
-            .mark(boxes.expect("there is a mark of that name"))
+            .mark(marks::BOXES)
             .x("strategy")
             .series(Vec::<&str>::new())
             .log(Log::of(false, needs_log(self.values())))
