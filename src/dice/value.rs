@@ -52,11 +52,22 @@ impl Value {
         self.denominator
     }
 
-    /// False only if the step cannot give a whole number. This spares reducing the result.
+    /// Within a few roundings of the value.
     #[inline]
+    pub(super) fn to_f64(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+
+    /// False only if the step cannot give a whole number. This spares reducing the result.
+    #[inline(always)]
     pub(super) fn may_give_whole(self, operator: Operator, right: Self) -> bool {
         let divides = |a: i64, b: i64| b.unsigned_abs().is_multiple_of(a.unsigned_abs());
         match operator {
+            Operator::Power => self.may_have_whole_power(right.numerator, right.denominator),
+            Operator::Root => right.may_have_whole_power(
+                self.denominator * self.numerator.signum(),
+                self.numerator.saturating_abs(),
+            ),
             _ if self.denominator == 1 && right.denominator == 1 => true,
             Operator::Add | Operator::Subtract => self.denominator == right.denominator,
             Operator::Multiply => {
@@ -67,12 +78,52 @@ impl Value {
                 divides(self.denominator, right.denominator)
                     && divides(right.numerator, self.numerator)
             }
-            Operator::Remainder | Operator::Power | Operator::Root => true,
+            Operator::Remainder => false,
         }
     }
 
+    /// False only if `self` to the power `times / root`, in lowest terms, is not a whole number.
+    #[inline]
+    fn may_have_whole_power(self, times: i64, root: i64) -> bool {
+        let (top, bottom) = (self.numerator.unsigned_abs(), self.denominator as u64);
+        let (top, bottom) = if times < 0 { (bottom, top) } else { (top, bottom) };
+        // A base above 1 must have a root of 2 or more, and its power must fit.
+        let may_fit = || root < 64 && top >> root > 0 && times.unsigned_abs() < 64;
+        times == 0 || bottom == 1 && (top <= 1 || may_fit())
+    }
+
     /// The exact result of a step, before the rules restrict it.
+    #[inline(always)]
     pub(super) fn exact(self, operator: Operator, right: Self) -> Result<Self, Illegal> {
+        match self.exact_if_small(operator, right) {
+            Some(value) => Ok(value),
+            None => self.exact_in_128_bits(operator, right),
+        }
+    }
+
+    /// A legal step of `+ - * /` whose parts all fit 31 bits, so that no product can overflow.
+    #[inline(always)]
+    fn exact_if_small(self, operator: Operator, right: Self) -> Option<Self> {
+        let [a, b, c, d] = [self.numerator, self.denominator, right.numerator, right.denominator];
+        if (a.unsigned_abs() | c.unsigned_abs() | (b | d) as u64) >> 31 != 0 {
+            return None;
+        }
+        let (top, bottom) = match operator {
+            Operator::Add => (a * d + c * b, b * d),
+            Operator::Subtract => (a * d - c * b, b * d),
+            Operator::Multiply => (a * c, b * d),
+            Operator::Divide if c != 0 => (a * d * c.signum(), b * c.abs()),
+            _ => return None,
+        };
+        // Adding a whole number leaves a fraction in lowest terms.
+        if matches!(operator, Operator::Add | Operator::Subtract) && (b == 1 || d == 1) {
+            return Some(Self { numerator: top, denominator: bottom });
+        }
+        let common = gcd(top.unsigned_abs(), bottom as u64) as i64;
+        Some(Self { numerator: top / common, denominator: bottom / common })
+    }
+
+    fn exact_in_128_bits(self, operator: Operator, right: Self) -> Result<Self, Illegal> {
         let (a, b) = (i128::from(self.numerator), i128::from(self.denominator));
         let (c, d) = (i128::from(right.numerator), i128::from(right.denominator));
         match operator {
@@ -132,6 +183,27 @@ impl Value {
         let (top, bottom) = (raise(self.numerator)?, raise(self.denominator)?);
         if times < 0 { Self::reduced(bottom, top) } else { Self::reduced(top, bottom) }
     }
+}
+
+/// Euclid's algorithm, with its last rounds looked up, as their branches are hard to predict.
+#[inline]
+fn gcd(a: u64, b: u64) -> u64 {
+    const SIZE: usize = 128;
+    static SMALL: [[u8; SIZE]; SIZE] = {
+        let mut table = [[0; SIZE]; SIZE];
+        let mut cell = 0;
+        while cell < SIZE * SIZE {
+            let (a, b) = (cell / SIZE, cell % SIZE);
+            table[a][b] = if a == 0 { b as u8 } else { table[b % a][a] };
+            cell += 1;
+        }
+        table
+    };
+    let (mut low, mut high) = (a.min(b), a.max(b));
+    while low >= SIZE as u64 {
+        (low, high) = (high % low, low);
+    }
+    high.checked_rem(low).map_or(high, |rest| SMALL[low as usize][rest as usize].into())
 }
 
 impl std::fmt::Display for Value {
