@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::equation::{Expression, Form};
+use super::split_search::Window;
 use super::targets::locate;
 use super::{Equation, Rules, Targets, Value};
 
@@ -38,6 +39,8 @@ pub struct Findings<'a> {
     targets: &'a Targets,
     missing: Vec<u64>,
     still_missing: usize,
+    /// A run of the targets that holds all those missing.
+    open: &'a [i64],
     key: Option<Key>,
 }
 
@@ -98,6 +101,7 @@ impl<'a> Findings<'a> {
             targets,
             missing: targets.all_missing().to_vec(),
             still_missing: targets.values().len(),
+            open: targets.values(),
             key: None,
         }
     }
@@ -109,7 +113,7 @@ impl<'a> Findings<'a> {
     }
 
     /// Notes that the set makes `value`. The first way to each target is kept.
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, value: Value, how: impl FnOnce() -> Expression) -> ControlFlow<Stop> {
         let Some(value) = value.whole() else { return ControlFlow::Continue(()) };
         let is_new = self.targets.strike(&mut self.missing, value);
@@ -125,6 +129,36 @@ impl<'a> Findings<'a> {
         } else {
             ControlFlow::Continue(())
         }
+    }
+
+    pub fn targets(&self) -> &Targets {
+        self.targets
+    }
+
+    pub fn has_key(&self) -> bool {
+        self.key.is_some()
+    }
+
+    /// The values that are still of use: any for a key, else from the lowest missing target to the
+    /// highest.
+    pub fn window(&mut self) -> Window {
+        if self.has_key() {
+            return Window::ALL;
+        }
+        let is_made = |target: i64| !self.targets.is_in(&self.missing, target);
+        while let [lowest, rest @ ..] = self.open
+            && !rest.is_empty()
+            && is_made(*lowest)
+        {
+            self.open = rest;
+        }
+        while let [rest @ .., highest] = self.open
+            && !rest.is_empty()
+            && is_made(*highest)
+        {
+            self.open = rest;
+        }
+        Window::spanning(self.open)
     }
 
     pub fn into_missing(self) -> Vec<u64> {

@@ -47,6 +47,10 @@ impl Operator {
         }
     }
 
+    pub fn commutes(self) -> bool {
+        matches!(self, Self::Add | Self::Multiply)
+    }
+
     pub fn binding(self) -> Binding {
         match self {
             Self::Add | Self::Subtract => Binding::Sum,
@@ -79,7 +83,7 @@ impl Operator {
 }
 
 /// A set of operators.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Operators(u8);
 
 impl Operators {

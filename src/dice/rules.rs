@@ -51,7 +51,7 @@ named_enum! {
 }
 
 /// Which equations are allowed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rules {
     pub operators: Operators,
     pub order: Order,
@@ -93,6 +93,29 @@ impl Rules {
             && self.positive_steps
     }
 
+    /// Rules with `positive_steps` under which `dice` make the same `targets`, if these lack it and
+    /// other steps cannot help.
+    ///
+    /// If some dice make v ≠ 0, then a selection of them makes |v| by positive steps, by induction
+    /// on the last step, a ∘ b. If a or b is 0, then |v| is the size of the other. Otherwise |v| is
+    /// |a| ∘ |b| for `*`, `/` and `%`, and for `+` and `-` it is |a| + |b| or the larger less the
+    /// smaller. That needs any order, brackets, `use = "some"`, no negative die, and `+` wherever
+    /// there is `-`. Powers break it, and so does -2^63, whose size does not fit.
+    pub(super) fn with_only_positive_steps(&self, dice: &[i64], targets: &Targets) -> Option<Self> {
+        let has = |operator| self.operators.contains(operator);
+        // No value's numerator and denominator add up to more than the product of all (die + 1).
+        let grow =
+            |bound: i64, &die: &i64| bound.checked_mul(die.checked_add(1).filter(|_| die >= 0)?);
+        let holds = !self.positive_steps
+            && (self.order, self.grouping, self.usage)
+                == (Order::Any, Grouping::Brackets, Usage::Some)
+            && (has(Operator::Add) || !has(Operator::Subtract))
+            && !(has(Operator::Power) || has(Operator::Root))
+            && targets.lowest() > 0
+            && dice.iter().try_fold(1, grow).is_some();
+        holds.then_some(Self { positive_steps: true, ..*self })
+    }
+
     pub fn check_count(&self, count: usize) -> Result<(), Error> {
         match (self.is_row(), count) {
             (true, ..=MAX_ROW_DICE) | (false, ..=MAX_GROUP_DICE) => Ok(()),
@@ -108,7 +131,7 @@ impl Rules {
     }
 
     /// Takes one step.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, left: Value, operator: Operator, right: Value) -> Result<Value, Illegal> {
         let value = match (left.whole(), right.whole()) {
             (Some(a), Some(b)) => self.on_whole_numbers(a, operator, b)?,
@@ -129,7 +152,7 @@ impl Rules {
         self.apply(left.into(), operator, right.into()).ok()?.whole()
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_whole_numbers(&self, a: i64, operator: Operator, b: i64) -> Result<Value, Illegal> {
         let fitting = match operator {
             Operator::Add => a.checked_add(b),

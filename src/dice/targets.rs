@@ -126,6 +126,24 @@ impl Targets {
         total
     }
 
+    /// Takes out of `missing` the target `first + i` for each bit `i` of `made`. `first` is a
+    /// multiple of 64.
+    pub(super) fn strike_word(&self, missing: &mut [u64], first: i64, mut made: u64) {
+        if first >= 0 && self.layout != Layout::ByPlace {
+            return missing[first as usize / 64] &= !made;
+        }
+        while made != 0 {
+            self.strike(missing, first + i64::from(made.trailing_zeros()));
+            made &= made - 1;
+        }
+    }
+
+    /// Whether `missing` holds `value`.
+    #[inline]
+    pub(super) fn is_in(&self, missing: &[u64], value: i64) -> bool {
+        self.slot(value).is_some_and(|slot| missing[slot / 64] >> (slot % 64) & 1 == 1)
+    }
+
     /// Takes `value` out of `missing`, and says whether it was there.
     #[inline]
     pub fn strike(&self, missing: &mut [u64], value: i64) -> bool {

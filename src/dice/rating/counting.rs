@@ -5,17 +5,16 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{Entry, Ledger, Note, Origin, Set};
+use super::ledger::{Entry, Ledger, Note, Origin, PageCache, Set};
 use crate::dice::equation::{Form, Step};
-use crate::dice::targets::locate;
 use crate::dice::{Error, Rules};
 
 /// Where the rules have codes, each list of codes is a solution.
 pub fn count_codes(set: Set, targets: &[i64]) -> Result<Vec<BigUint>, Error> {
-    let ledger = Ledger::<CodeLists>::fill(set, |value| locate(targets, value).ok())?;
+    let ledger = Ledger::<CodeLists>::fill(set, None)?;
     let mut counts = vec![BigUint::ZERO; targets.len()];
-    for hit in &ledger.hits {
-        counts[hit.target] = BigUint::from_slice(&ledger.notes[hit.entry as usize].0);
+    for hit in ledger.target_hits(targets) {
+        counts[hit.target] = BigUint::from_slice(&hit.note.0);
     }
     Ok(counts)
 }
@@ -46,18 +45,23 @@ impl Note for CodeLists {
 
 /// Otherwise each [`Form`] is one. The form of a step follows from those of its sides, so they are
 /// worked out backwards from the targets, and only for the values that lead there.
-pub fn count_forms(set: Set, targets: &[i64]) -> Result<Vec<BigUint>, Error> {
-    let ledger = Ledger::<Origins>::fill(set, |value| locate(targets, value).ok())?;
+pub fn count_forms(
+    set: Set,
+    targets: &[i64],
+    cache: Option<&PageCache<Origins>>,
+) -> Result<Vec<BigUint>, Error> {
+    let ledger = Ledger::fill(set, cache)?;
     let mut forms = Forms { rules: set.rules, ledger: &ledger, known: FxHashMap::default() };
     let mut solutions = vec![Vec::new(); targets.len()];
-    for hit in &ledger.hits {
-        solutions[hit.target].extend_from_slice(&forms.of(hit.entry));
+    for hit in ledger.target_hits(targets) {
+        solutions[hit.target].extend(forms.of_ways((hit.node, &hit.note)));
     }
     Ok(solutions.into_iter().map(|forms| distinct(forms).len().into()).collect())
 }
 
 /// The last step of every way to a value. Most values have one, which needs no allocation.
-struct Origins {
+#[derive(Clone)]
+pub struct Origins {
     first: Option<Origin>,
     others: Vec<Origin>,
 }
@@ -76,11 +80,15 @@ impl Note for Origins {
     fn merge(&mut self, other: Self) {
         self.others.extend(other.first.iter().chain(&other.others));
     }
+
+    fn heap_bytes(&self) -> usize {
+        self.others.capacity() * size_of::<Origin>()
+    }
 }
 
 struct Forms<'a> {
     rules: &'a Rules,
-    ledger: &'a Ledger<Origins>,
+    ledger: &'a Ledger<'a, Origins>,
     known: FxHashMap<Entry, Rc<[Form]>>,
 }
 
@@ -89,21 +97,25 @@ impl Forms<'_> {
         if let Some(known) = self.known.get(&entry) {
             return known.clone();
         }
-        let Origins { first, others } = &self.ledger.notes[entry as usize];
+        let forms: Rc<[Form]> = distinct(self.of_ways(self.ledger.read(entry))).into();
+        self.known.insert(entry, forms.clone());
+        forms
+    }
+
+    /// The forms of these ways to a value of `node`, some more than once.
+    fn of_ways(&mut self, (node, Origins { first, others }): (usize, &Origins)) -> Vec<Form> {
         let mut forms = Vec::new();
         if first.is_none() {
-            forms.push(Form::die(self.ledger.values[entry as usize].numerator()));
+            forms.push(Form::die(self.ledger.die(node)));
         }
-        for origin in first.iter().chain(others) {
-            let rights = self.of(origin.right);
-            for left in self.of(origin.left).iter() {
+        for &origin in first.iter().chain(others) {
+            let [lefts, rights] = self.ledger.operands(node, origin).map(|entry| self.of(entry));
+            for left in lefts.iter() {
                 forms.extend(
                     rights.iter().map(|&right| left.step(origin.operator, right, self.rules)),
                 );
             }
         }
-        let forms: Rc<[Form]> = distinct(forms).into();
-        self.known.insert(entry, forms.clone());
         forms
     }
 }

@@ -4,41 +4,70 @@
 //! the greatest product of ease. Each of these adds or multiplies over the steps, so the best way
 //! to a value is made of the best ways to its sides. On a tie the first way in the plan stays.
 
-use super::ledger::{Entry, Hit, Ledger, Note, Origin, Set};
+use super::ledger::{Hit, Ledger, Note, Origin, PageCache, Set};
 use super::score::{Score, ease};
 use crate::dice::equation::{Expression, Step};
 use crate::dice::findings::Misses;
+use crate::dice::split_search::Window;
 use crate::dice::{Answer, Equation, Error};
 
-pub fn keys(set: Set, targets: &[i64]) -> Result<Vec<Answer>, Error> {
+pub fn keys(
+    set: Set,
+    targets: &[i64],
+    cache: Option<&PageCache<Way>>,
+) -> Result<Vec<Answer>, Error> {
+    let ledger = Ledger::fill(set, cache)?;
+    let span = Window::spanning(targets);
+    // A row is never searched by size, and a long span gains too little to risk a second pass.
+    let is_narrow = !set.rules.is_row() && span.high.abs_diff(span.low) < 32;
+    for margin in [2, 64].into_iter().filter(|_| is_narrow) {
+        let (low, high) = (span.low.saturating_sub(margin), span.high.saturating_add(margin));
+        let answers = keys_within(Window { low, high }, set, &ledger, targets);
+        // A miss stands if no value outside the window can be as near.
+        let is_certain = |(&target, answer): (&i64, &Answer)| match *answer {
+            Answer::Solved(_) => true,
+            Answer::Missed { nearest } => nearest.is_some_and(|nearest| {
+                nearest.abs_diff(target) <= target.abs_diff(low).min(target.abs_diff(high))
+            }),
+        };
+        if targets.iter().zip(&answers).all(is_certain) {
+            return Ok(answers);
+        }
+    }
+    Ok(keys_within(Window::ALL, set, &ledger, targets))
+}
+
+/// Each target's key, or else its nearest miss in `window`.
+fn keys_within(window: Window, set: Set, ledger: &Ledger<Way>, targets: &[i64]) -> Vec<Answer> {
     let mut misses = Misses::new(targets);
-    let ledger = Ledger::<Way>::fill(set, |value| misses.place(targets, value))?;
-    let way = |hit: &Hit| &ledger.notes[hit.entry as usize];
-    let mut best: Vec<Option<&Hit>> = vec![None; targets.len()];
-    for hit in &ledger.hits {
-        let is_better = |other: &Hit| {
-            hit.dice_count < other.dice_count
-                || hit.dice_count == other.dice_count && way(hit).is_plainer_than(way(other))
+    let hits = ledger.hits(window, targets.len(), |value| misses.place(targets, value));
+    let dice_count = |hit: &Hit<Way>| set.plan.nodes[hit.node].dice_count;
+    let mut best: Vec<Option<&Hit<Way>>> = vec![None; targets.len()];
+    for hit in &hits {
+        let is_better = |other: &Hit<Way>| {
+            dice_count(hit) < dice_count(other)
+                || dice_count(hit) == dice_count(other) && hit.note.is_plainer_than(&other.note)
         };
         if best[hit.target].is_none_or(is_better) {
             best[hit.target] = Some(hit);
         }
     }
-    let write = |hit: &Hit| Equation::write_exactly(&expression(&ledger, hit.entry), set.rules);
-    Ok(misses.into_answers(targets, best.into_iter().map(|hit| hit.map(write)).collect()))
+    let write = |hit: &Hit<Way>| {
+        Equation::write_exactly(&expression(ledger, (hit.node, &hit.note)), set.rules)
+    };
+    misses.into_answers(targets, best.into_iter().map(|hit| hit.map(write)).collect())
 }
 
-fn expression(ledger: &Ledger<Way>, entry: Entry) -> Expression {
-    match ledger.notes[entry as usize].origin {
-        None => Expression::Die(ledger.values[entry as usize].numerator()),
-        Some(Origin { left, operator, right }) => {
-            Expression::step(expression(ledger, left), operator, expression(ledger, right))
-        }
-    }
+fn expression(ledger: &Ledger<Way>, (node, way): (usize, &Way)) -> Expression {
+    let Some(origin) = way.origin else { return Expression::Die(ledger.die(node)) };
+    let [left, right] =
+        ledger.operands(node, origin).map(|entry| expression(ledger, ledger.read(entry)));
+    Expression::step(left, origin.operator, right)
 }
 
 /// The plainest way to a value.
-struct Way {
+#[derive(Clone)]
+pub struct Way {
     fractional_steps: u8,
     negative_steps: u8,
     score: Score,
@@ -59,7 +88,7 @@ impl Note for Way {
         Self { fractional_steps: 0, negative_steps: 0, score: Score::of_die(), origin: None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_step(step: &Step, origin: Origin, left: &Self, right: &Self) -> Self {
         let is_fractional = step.value.whole().is_none();
         let is_negative = step.value.numerator() < 0;
@@ -75,7 +104,9 @@ impl Note for Way {
 
     #[inline]
     fn merge(&mut self, other: Self) {
-        if other.is_plainer_than(self) {
+        if other.is_plainer_than(self)
+            || other.origin < self.origin && !self.is_plainer_than(&other)
+        {
             *self = other;
         }
     }

@@ -2,9 +2,10 @@
 //!
 //! All three are sums or choices over every equation, and all follow from the last step. A [`plan`]
 //! lists the last steps that the rules allow, and a [`ledger`] follows it, keeping a note for each
-//! value: a [`score`], the best way to it for the [`key`], or what [`counting`] needs. Nothing is
-//! kept from one set for the next, so no result and no refusal depends on what came before.
+//! value: a [`score`], the best way to it for the [`key`], or what [`counting`] needs. Sets share
+//! pages of the ledger through [`caches`], but no result or refusal depends on what came before.
 
+mod caches;
 mod countdown;
 mod counting;
 mod key;

@@ -20,6 +20,8 @@ pub struct Node {
     pub dice_count: usize,
     /// The place of the die, if there is just one.
     pub die: Option<usize>,
+    /// The group, with places for dice. A row has none.
+    pub part: Option<Part>,
     pub joins: Vec<Join>,
     /// Whether these equations may be a solution as they stand.
     pub is_whole: bool,
@@ -75,6 +77,7 @@ impl Plan {
             let joins = joins.collect();
             self.add_joined(part.0.len(), joins)
         };
+        self.nodes[node].part = Some(part);
         known.insert(part, node);
         node
     }
@@ -127,6 +130,7 @@ impl Plan {
         self.nodes.push(Node {
             dice_count,
             die: None,
+            part: None,
             joins,
             is_whole: false,
             is_side: false,

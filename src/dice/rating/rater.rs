@@ -1,10 +1,11 @@
 //! Answers questions about the problems of one game, for any number of threads at once.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
+use super::caches::Caches;
 use super::ledger::Set;
 use super::plan::Plan;
 use super::score::{self, Rated, Rating};
@@ -19,6 +20,7 @@ pub struct Rater {
     count: usize,
     /// The plans for `count` dice, by which of them equal the die before.
     plans: Vec<OnceLock<Plan>>,
+    caches: Arc<Caches>,
 }
 
 impl Rater {
@@ -31,7 +33,13 @@ impl Rater {
             // Equal dice may stand anywhere, so plans seldom repeat.
             (Order::Fixed, Usage::Some) => 0,
         };
-        Ok(Self { rules, targets: targets.clone(), count, plans: vec![OnceLock::new(); plans] })
+        Ok(Self {
+            rules,
+            targets: targets.clone(),
+            count,
+            plans: vec![OnceLock::new(); plans],
+            caches: Caches::shared(),
+        })
     }
 
     /// `None` if the problem has no solution.
@@ -76,7 +84,7 @@ impl Rater {
     fn rate(&self, dice: &[i64], targets: &[i64]) -> Result<Rated, Error> {
         self.with_set(dice, |set| match countdown::ratings(set, targets) {
             Some(ratings) => Ok(Rated { ratings, steps: 0 }),
-            None => score::rate(set, targets),
+            None => score::rate(set, targets, self.caches_for(set, targets).map(|it| &it.scores)),
         })
     }
 
@@ -85,7 +93,9 @@ impl Rater {
             self.rules.check_count(dice.len())?;
             return row_search::answers(&self.rules, dice, &Targets::new(targets.iter().copied()));
         }
-        self.with_set(dice, |set| key::keys(set, targets))
+        self.with_set(dice, |set| {
+            key::keys(set, targets, self.caches_for(set, targets).map(|it| &it.ways))
+        })
     }
 
     fn count_solutions(
@@ -93,10 +103,25 @@ impl Rater {
         dice: &[i64],
         targets: &[i64],
     ) -> Result<Option<Vec<BigUint>>, Error> {
-        let count =
-            if self.rules.has_codes() { counting::count_codes } else { counting::count_forms };
+        let count = |set: Set| {
+            if self.rules.has_codes() {
+                counting::count_codes(set, targets)
+            } else {
+                counting::count_forms(
+                    set,
+                    targets,
+                    self.caches_for(set, targets).map(|it| &it.origins),
+                )
+            }
+        };
         let is_counted = self.rules.counts_solutions(dice.len());
-        is_counted.then(|| self.with_set(dice, |set| count(set, targets))).transpose()
+        is_counted.then(|| self.with_set(dice, count)).transpose()
+    }
+
+    /// Single problems come from a list or a draw, and may have little in common. The pages of a
+    /// few dice are then quicker to write again than to keep.
+    fn caches_for(&self, set: Set, targets: &[i64]) -> Option<&Caches> {
+        (set.dice.len() > 4 || targets == self.targets.values()).then_some(&self.caches)
     }
 
     fn with_set<T>(

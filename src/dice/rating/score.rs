@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Ledger, Note, Origin, Set};
+use super::ledger::{Ledger, Note, Origin, PageCache, Set};
 use crate::dice::equation::{Operation, Step};
-use crate::dice::targets::locate;
 use crate::dice::{Error, Operator, Value};
 
 /// How hard a problem is, in whole hundredths: −log₂ of the mean score of its equations.
@@ -33,12 +32,12 @@ pub struct Rated {
     pub steps: u64,
 }
 
-pub fn rate(set: Set, targets: &[i64]) -> Result<Rated, Error> {
-    let ledger = Ledger::<Score>::fill(set, |value| locate(targets, value).ok())?;
+pub fn rate(set: Set, targets: &[i64], cache: Option<&PageCache<Score>>) -> Result<Rated, Error> {
+    let ledger = Ledger::fill(set, cache)?;
     let mut means: Vec<Option<Score>> = vec![None; targets.len()];
-    for hit in &ledger.hits {
-        let share = Score::from(set.plan.shares[hit.dice_count]);
-        let score = ledger.notes[hit.entry as usize].times(share, 1.0);
+    for hit in ledger.target_hits(targets) {
+        let share = Score::from(set.plan.shares[set.plan.nodes[hit.node].dice_count]);
+        let score = hit.note.times(share, 1.0);
         match &mut means[hit.target] {
             Some(mean) => mean.merge(score),
             none => *none = Some(score),
@@ -49,16 +48,16 @@ pub fn rate(set: Set, targets: &[i64]) -> Result<Rated, Error> {
 }
 
 /// From 0 to 1: the smaller and plainer the step, the more.
-#[inline]
+#[inline(always)]
 pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &Step) -> f64 {
-    let is_below_one = |side: Value| side.numerator().unsigned_abs() < side.denominator() as u64;
-    let is_smallest_and_plain = |side: Value, other: Value| match side.whole() {
-        Some(0) => true,
-        Some(1 | -1) => !is_below_one(other),
-        _ => false,
+    // `&` and `|` spare branches that are hard to predict.
+    let is_smallest_and_plain = |side: Value, other: Value| {
+        let size = side.numerator().unsigned_abs();
+        let is_other_below_one = other.numerator().unsigned_abs() < other.denominator() as u64;
+        (size == 0) | (size == 1) & (side.denominator() == 1) & !is_other_below_one
     };
     let is_obvious =
-        left == right || is_smallest_and_plain(left, right) || is_smallest_and_plain(right, left);
+        (left == right) | is_smallest_and_plain(left, right) | is_smallest_and_plain(right, left);
     let is_unusual = match (operator, left.whole(), right.whole(), value.whole()) {
         (Operator::Remainder | Operator::Power | Operator::Root, ..) => true,
         (Operator::Divide, Some(a), Some(b), Some(quotient)) => quotient * b != a,
@@ -68,7 +67,7 @@ pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &St
         + u32::from(value.numerator() < 0)
         + 4 * u32::from(value.whole().is_none())
         + 2 * u32::from(is_unusual);
-    let size = (value.numerator() as f64 / value.denominator() as f64).abs();
+    let size = value.to_f64().abs();
     1.0 / (size.max(1.0).sqrt() * f64::from(1 << halvings))
 }
 
@@ -127,7 +126,7 @@ impl Note for Score {
         1.0.into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_step(step: &Step, _: Origin, left: &Self, right: &Self) -> Self {
         left.times(*right, ease(step))
     }

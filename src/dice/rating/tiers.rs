@@ -1,7 +1,5 @@
 //! The fifths into which a game's solvable problems fall by rating.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -50,15 +48,15 @@ impl Tiers {
                 counted(count, "die")
             ))
         })?;
-        let total: u64 = problems.values().sum();
+        let total: u64 = problems.iter().sum();
         // A tier starts just above the rating at which its fifths of the problems are reached.
         let start = |fifths: u64| {
             let mut so_far = 0;
-            let (rating, _) = problems.iter().find(|&(_, problems)| {
+            let hundredths = problems.iter().position(|problems| {
                 so_far += problems;
                 5 * so_far >= fifths * total
             })?;
-            Some(Rating::from_hundredths(rating.hundredths() + 1))
+            Some(Rating::from_hundredths(hundredths as u32 + 1))
         };
         let starts: Option<Vec<Rating>> = (1..=4).map(start).collect();
         Ok(Self { starts: starts.and_then(|starts| starts.try_into().ok()) })
@@ -75,10 +73,10 @@ impl Tiers {
     }
 }
 
-/// How many problems of `sets` have each rating. `None` as soon as the work so far shows that the
-/// whole would pass the budget; the batches depend on the sets alone, and so does that.
-fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<BTreeMap<Rating, u64>> {
-    let mut problems = BTreeMap::new();
+/// How many problems of `sets` have each rating, by hundredths. `None` as soon as the work so far
+/// shows that the whole would pass the budget; like the batches, that depends on the sets alone.
+fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<Vec<u64>> {
+    let mut problems = Vec::new();
     let mut done = 0;
     let mut steps = 0;
     while done < sets.len() {
@@ -91,7 +89,11 @@ fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<BTreeMap<Rating, u64>> 
         for rated in rated {
             steps += rated.steps + rated.ratings.len() as u64;
             for rating in rated.ratings.into_iter().flatten() {
-                *problems.entry(rating).or_insert(0) += 1;
+                let hundredths = rating.hundredths() as usize;
+                if problems.len() <= hundredths {
+                    problems.resize(hundredths + 1, 0);
+                }
+                problems[hundredths] += 1;
             }
         }
         done += batch.len();

@@ -5,25 +5,25 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-/// When the entries pass this many bytes the cache starts afresh.
-const MAX_BYTES: usize = 200 << 20;
-
-pub struct Cache<K, V>(RwLock<(FxHashMap<K, Arc<V>>, usize)>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(RwLock::default())
-    }
+pub struct Cache<K, V> {
+    /// The entries, and the bytes that they take.
+    state: RwLock<(FxHashMap<K, Arc<V>>, usize)>,
+    /// When the entries pass this the cache starts afresh.
+    max_bytes: usize,
 }
 
 impl<K: Eq + Hash, V> Cache<K, V> {
+    pub fn new(max_bytes: usize) -> Self {
+        Self { state: RwLock::default(), max_bytes }
+    }
+
     pub fn get(&self, key: &K) -> Option<Arc<V>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).0.get(key).cloned()
+        self.state.read().unwrap_or_else(PoisonError::into_inner).0.get(key).cloned()
     }
 
     pub fn insert(&self, key: K, value: V, heap_bytes: usize) -> Arc<V> {
-        let (entries, bytes) = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
-        if *bytes > MAX_BYTES {
+        let (entries, bytes) = &mut *self.state.write().unwrap_or_else(PoisonError::into_inner);
+        if *bytes > self.max_bytes {
             entries.clear();
             *bytes = 0;
         }

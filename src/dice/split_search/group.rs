@@ -1,13 +1,23 @@
 //! A few dice, and the ways to choose from them or split them in two.
 
+use std::hash::{Hash, Hasher};
+
 use crate::dice::Order;
 use crate::dice::rules::MAX_GROUP_DICE;
 
 /// Dice in their order, or ascending where the order is free.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Group {
     len: usize,
     dice: [i64; MAX_GROUP_DICE],
+}
+
+/// Leaves out the unused dice, which are all zero.
+impl Hash for Group {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.dice().iter().for_each(|die| die.hash(state));
+        self.len.hash(state);
+    }
 }
 
 impl Group {
@@ -26,6 +36,11 @@ impl Group {
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn map(mut self, convert: impl Fn(i64) -> i64) -> Self {
+        self.dice[..self.len].iter_mut().for_each(|die| *die = convert(*die));
+        self
     }
 
     fn pick(&self, mask: u32) -> Self {

@@ -2,11 +2,23 @@
 
 use super::group::Group;
 use crate::dice::operator::Binding;
-use crate::dice::{Grouping, Operator, Operators, Order, Rules, Usage};
+use crate::dice::{Grouping, Operators, Order, Rules, Usage};
 
 /// A group, and the loosest operator that may come last in it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Part(pub Group, Binding);
+
+impl Part {
+    /// Any equation of all the group's dice.
+    pub fn whole(group: Group) -> Self {
+        Self(group, Binding::Sum)
+    }
+
+    /// The same part of other dice. Where the order is free, `convert` must keep them ascending.
+    pub fn map_dice(self, convert: impl Fn(i64) -> i64) -> Self {
+        Self(self.0.map(convert), self.1)
+    }
+}
 
 /// One kind of last step.
 pub struct Join {
@@ -19,15 +31,29 @@ pub struct Join {
 pub fn wholes(rules: &Rules, dice: &[i64]) -> impl Iterator<Item = Part> + use<> {
     let all = Group::new(dice, rules.order);
     let groups = if rules.usage == Usage::All { vec![all] } else { all.selections() };
-    groups.into_iter().map(|group| Part(group, Binding::Sum))
+    groups.into_iter().map(Part::whole)
 }
 
 /// The last steps of a part. Even splits come first: they need only small groups, and often
 /// make every target before a large group has to be built.
-pub fn joins(rules: &Rules, Part(group, loosest): Part) -> Vec<Join> {
+pub fn joins(rules: &Rules, part: Part) -> Vec<Join> {
+    joins_where(rules, part, |_, _| true)
+}
+
+/// The [`joins`] whose left and right groups pass `keep`.
+pub fn joins_where(
+    rules: &Rules,
+    Part(group, loosest): Part,
+    keep: impl Fn(&Group, &Group) -> bool,
+) -> Vec<Join> {
     let Rules { operators, order, grouping, .. } = *rules;
-    let mut joins = Vec::new();
-    for (left, right) in group.splits(order) {
+    let mut splits: Vec<_> =
+        group.splits(order).filter(|(left, right)| keep(left, right)).collect();
+    splits.sort_unstable_by(|(a, a_rest), (b, b_rest)| {
+        a.len().abs_diff(a_rest.len()).cmp(&b.len().abs_diff(b_rest.len())).then_with(|| b.cmp(a))
+    });
+    let mut joins = Vec::with_capacity(splits.len());
+    for (left, right) in splits {
         let mut allow = |left_binding, operators: Operators, right_binding| {
             if !operators.is_empty() {
                 joins.push(Join {
@@ -44,8 +70,7 @@ pub fn joins(rules: &Rules, Part(group, loosest): Part) -> Vec<Join> {
             Grouping::LeftToRight if right.len() > 1 => {}
             // The mirror image of this split makes the same sums and products.
             Grouping::Brackets if order == Order::Any && left < right => {
-                let ordered = operators
-                    .only(|operator| !matches!(operator, Operator::Add | Operator::Multiply));
+                let ordered = operators.only(|operator| !operator.commutes());
                 allow(Binding::Sum, ordered, Binding::Sum);
             }
             Grouping::LeftToRight | Grouping::Brackets => {
@@ -60,8 +85,5 @@ pub fn joins(rules: &Rules, Part(group, loosest): Part) -> Vec<Join> {
             }
         }
     }
-    joins.sort_by_key(|join| {
-        (join.left.0.len().abs_diff(join.right.0.len()), std::cmp::Reverse(join.left.0))
-    });
     joins
 }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Part, SplitSearch, Work, joins, wholes};
+use super::made::values_of;
+use super::work::{Accounting, Work};
+use super::{Part, SplitSearch, each_step, joins, wholes};
 use crate::dice::Value;
 use crate::dice::equation::{Expression, Form};
 use crate::dice::findings::{Listing, Stop};
@@ -19,8 +21,12 @@ impl SplitSearch {
         // Different ways of a part may give one solution, so each part keeps more than the list can
         // show.
         let most = listing.limit().saturating_mul(4).saturating_add(1_000);
-        let mut lister =
-            Lister { work: Work::new(self), known: FxHashMap::default(), most, cut_short: false };
+        let mut lister = Lister {
+            work: Work::new(self, Accounting::Exact),
+            known: FxHashMap::default(),
+            most,
+            cut_short: false,
+        };
         for part in wholes(&self.rules, dice) {
             lister.each_way(part, target.into(), &mut |way| listing.add(&way))?;
         }
@@ -51,19 +57,22 @@ impl Lister<'_> {
         }
         for join in joins(&splits.rules, part) {
             let sides = self.work.sides(&join)?;
-            splits.each_step(&sides, join.operators, |made, operator, [i, j]| {
-                if made == value {
-                    let lefts = self.ways(join.left, sides[0].values[i as usize])?;
-                    let rights = self.ways(join.right, sides[1].values[j as usize])?;
-                    for (left, right) in
-                        lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)))
-                    {
-                        self.work.charge(STEPS_PER_EXPRESSION)?;
-                        visit(Expression::step(left.clone(), operator, right.clone()))?;
+            for operator in join.operators.iter() {
+                each_step(&splits.rules, values_of(&sides), operator, |step, [i, j]| {
+                    if step.value == value {
+                        let lefts = self.ways(join.left, sides[0].values[i as usize])?;
+                        let rights = self.ways(join.right, sides[1].values[j as usize])?;
+                        for (left, right) in lefts
+                            .iter()
+                            .flat_map(|left| rights.iter().map(move |right| (left, right)))
+                        {
+                            self.work.charge(STEPS_PER_EXPRESSION)?;
+                            visit(Expression::step(left.clone(), operator, right.clone()))?;
+                        }
                     }
-                }
-                Continue(())
-            })?;
+                    Continue(())
+                })?;
+            }
         }
         Continue(())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 
-fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>) -> Vec<u64> {
+pub(super) fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>) -> Vec<u64> {
     let made: BTreeSet<i64> = made.into_iter().collect();
     let mut missing = vec![0; targets.all_missing().len()];
     for (target, slot) in targets.values().iter().zip(targets.slots()) {

@@ -4,6 +4,7 @@ mod against_references;
 mod checking;
 mod every_equation;
 mod rating;
+mod split_search;
 
 use super::*;
 use crate::testing::{Random, expected};

@@ -6,7 +6,7 @@ use super::every_equation::{Solved, different, merit, solve_all};
 use super::*;
 use crate::dice::rating::standing_sets;
 
-fn rating_of(solved: &Solved) -> Rating {
+pub(super) fn rating_of(solved: &Solved) -> Rating {
     Rating::from_hundredths((-100.0 * solved.mean_score.log2()).round() as u32)
 }
 

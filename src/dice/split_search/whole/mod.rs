@@ -1,0 +1,194 @@
+//! The fast path for which targets a set misses, where every step is whole and none is a power.
+//!
+//! A group's values are then a sorted list of integers, with no note of how each was made. The last
+//! step is never built: for each value of the smaller side, an operator reaches the missing targets
+//! from just one range of the other side's list, and adding or subtracting only shifts a bit set.
+//! A group of all dice but one meets only that die, and drops the values that it cannot bring back.
+//!
+//! With `use = "some"` a group's list has the values of all its selections. Each of those is a die,
+//! or a step between selections of the two sides of a split.
+
+mod operation;
+mod table;
+mod wanted;
+
+use std::sync::Arc;
+
+use self::operation::BulkOperation;
+use self::table::{Table, TableBuilder};
+use self::wanted::Wanted;
+use super::group::Group;
+use super::joins::joins_where;
+use super::window::Side;
+use super::{Cache, Join, Part, Window};
+use crate::dice::{Division, Grouping, Operator, Order, Rules, Targets, Usage};
+
+/// A group that takes more steps is left to the general search, which keeps the work budget.
+const MAX_GROUP_STEPS: usize = 6_000_000;
+/// A sweep that writes solutions also fills the general search's cache.
+const MAX_CACHE_BYTES: usize = 72 << 20;
+/// Tables keep the size of a value in 32 bits.
+const MAX_SIZE: i64 = u32::MAX as i64;
+
+pub struct WholeSearch {
+    rules: Rules,
+    count: usize,
+    all_targets: Wanted,
+    /// The values that a step may give.
+    legal: Window,
+    /// Those that one more die can bring to a target.
+    useful: Window,
+    cache: Cache<(Part, Usage), Table>,
+}
+
+impl WholeSearch {
+    /// The fast path for sets of `count` of the ascending `faces`, if the settings suit it.
+    pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
+        let has = |operator| rules.operators.contains(operator);
+        let has_fractions = rules.division == Division::Fraction && has(Operator::Divide);
+        if rules.is_row()
+            || count < 4
+            || has_fractions
+            || has(Operator::Power)
+            || has(Operator::Root)
+        {
+            return None;
+        }
+        // `missing` takes no set whose groups can overflow, so only the faces' sign matters here.
+        let lowest_face = *faces.first()?;
+        let rules = rules.with_only_positive_steps(&[lowest_face], targets).unwrap_or(*rules);
+        let legal =
+            Window { low: if rules.positive_steps { 1 } else { -MAX_SIZE }, high: MAX_SIZE };
+        let all_targets = Wanted::new(targets.values(), legal)?;
+        let window = all_targets.window()?;
+        let face = lowest_face.saturating_abs().max(faces.last()?.saturating_abs());
+        // Any value may give 0 or a remainder, so targets as small as those need them all.
+        let reached_from_any = if has(Operator::Remainder) { face as u64 } else { 0 };
+        let ceiling = if window.least_size() > reached_from_any {
+            (window.greatest_size() as i64 + 1).saturating_mul(face.saturating_add(1)).min(MAX_SIZE)
+        } else {
+            MAX_SIZE
+        };
+        let useful = Window { low: legal.low.max(-ceiling), high: ceiling };
+        Some(Self { rules, count, all_targets, legal, useful, cache: Cache::new(MAX_CACHE_BYTES) })
+    }
+
+    /// The targets that `dice` miss, unless a group has too many values, or one may pass 32 bits.
+    pub fn missing(&self, dice: &[i64], targets: &Targets) -> Option<Vec<u64>> {
+        // No value is larger than the product of these, and a group lacks at least one die.
+        let factors = dice.iter().map(|die| die.unsigned_abs().max(2));
+        if factors.clone().try_fold(1, u64::checked_mul)? / factors.min()? > MAX_SIZE as u64 {
+            return None;
+        }
+        let mut wanted = self.all_targets.clone();
+        self.strike_all(Group::new(dice, self.rules.order), &mut wanted)?;
+        let mut missing = wanted.missing(&self.all_targets, targets);
+        for &die in dice.iter().filter(|_| self.rules.usage == Usage::Some) {
+            targets.strike(&mut missing, die);
+        }
+        Some(missing)
+    }
+
+    /// Strikes what the steps of `group` make, unless one of its parts has too many values.
+    fn strike_all(&self, group: Group, wanted: &mut Wanted) -> Option<()> {
+        // These rules have no even splits, so without this they could not stop at a few dice.
+        if self.rules.usage == Usage::Some && self.rules.grouping == Grouping::LeftToRight {
+            for length in 2..group.len() - 1 {
+                let prefix = Group::new(&group.dice()[..length], self.rules.order);
+                wanted.strike_values(&*self.table(Part::whole(prefix), Usage::Some)?);
+                wanted.settle();
+                if wanted.window().is_none() {
+                    return Some(());
+                }
+            }
+        }
+        // Settling lets the search stop or narrow its window. It is done as the work doubles.
+        let (mut pairs, mut next_settling) = (0, wanted.settling_cost());
+        for join in self.joins(Part::whole(group)) {
+            let Some(window) = wanted.window() else { break };
+            let sides = self.sides(&join, self.rules.usage)?;
+            let (few, side, many) = by_length(&sides);
+            for operation in self.operations(&join, side) {
+                wanted.strike_steps(window, operation, few, many);
+            }
+            pairs += few.len() * many.len();
+            if pairs >= next_settling {
+                wanted.settle();
+                next_settling = 2 * pairs;
+            }
+        }
+        wanted.settle();
+        Some(())
+    }
+
+    /// The tables that a join combines, in a part of which `usage` is taken.
+    fn sides(&self, join: &Join, usage: Usage) -> Option<[Arc<Table>; 2]> {
+        // Where dice may go anywhere, those that a step leaves out can be put with its larger
+        // operand. So only a side with more dice than the other needs its selections.
+        let table = |side: Part, other: Part| {
+            let is_used_up = self.is_mirrored() && side.0.len() <= other.0.len();
+            self.table(side, if is_used_up { Usage::All } else { usage })
+        };
+        Some([table(join.left, join.right)?, table(join.right, join.left)?])
+    }
+
+    /// What a part makes with all its dice, or with any selection of them.
+    fn table(&self, part: Part, usage: Usage) -> Option<Arc<Table>> {
+        if let Some(known) = self.cache.get(&(part, usage)) {
+            return Some(known);
+        }
+        let mut joined = Vec::new();
+        let mut steps = 0;
+        for join in self.joins(part) {
+            let sides = self.sides(&join, usage)?;
+            let pairs = sides[0].len() * sides[1].len();
+            steps += pairs * self.operations(&join, Side::Left).count();
+            joined.push((join, sides));
+        }
+        if steps > MAX_GROUP_STEPS {
+            return None;
+        }
+        let dice = part.0.dice();
+        let window = if dice.len() + 1 == self.count { self.useful } else { self.legal };
+        let mut builder = TableBuilder::new(window, steps);
+        if dice.len() == 1 || usage == Usage::Some {
+            dice.iter().for_each(|&die| builder.add_die(die));
+        }
+        for (join, sides) in &joined {
+            let (few, side, many) = by_length(sides);
+            for operation in self.operations(join, side) {
+                for few in few.halves() {
+                    operation.each_result(window, few, many, |value| builder.add(value));
+                }
+            }
+        }
+        let table = builder.finish(self.all_targets.reach());
+        let bytes = table.heap_bytes();
+        Some(self.cache.insert((part, usage), table, bytes))
+    }
+
+    /// Whether each join has a mirror image, with the same sides the other way round.
+    fn is_mirrored(&self) -> bool {
+        (self.rules.order, self.rules.grouping) == (Order::Any, Grouping::Brackets)
+    }
+
+    /// The part's joins, with only one of each mirrored pair.
+    fn joins(&self, part: Part) -> Vec<Join> {
+        joins_where(&self.rules, part, |left, right| !self.is_mirrored() || left >= right)
+    }
+
+    /// The operators of a join and its mirror image, each with where `side` of the join stands.
+    fn operations(&self, join: &Join, side: Side) -> impl Iterator<Item = BulkOperation> {
+        let has_mirror = self.is_mirrored() && join.left != join.right;
+        let mirrored = join.operators.iter().filter(move |it| has_mirror && !it.commutes());
+        let truncates = self.rules.division == Division::Truncate;
+        let skips_copies = self.rules.usage == Usage::Some;
+        let on = |side| move |operator| BulkOperation { operator, side, truncates, skips_copies };
+        join.operators.iter().map(on(side)).chain(mirrored.map(on(side.opposite())))
+    }
+}
+
+/// The shorter table, its side, and the longer one.
+fn by_length([left, right]: &[Arc<Table>; 2]) -> (&Table, Side, &Table) {
+    if left.len() <= right.len() { (left, Side::Left, right) } else { (right, Side::Right, left) }
+}

@@ -1,0 +1,130 @@
+//! The targets that a set has not yet made, and the last steps that strike them out.
+
+use super::operation::BulkOperation;
+use super::table::Table;
+use crate::dice::split_search::Window;
+use crate::dice::split_search::window::Side;
+use crate::dice::{Operator, Targets};
+
+#[derive(Clone)]
+pub struct Wanted {
+    /// The value of the first bit, and of the first mark: a multiple of 64.
+    lowest: i64,
+    /// No target is larger in size.
+    reach: i64,
+    bits: Vec<u64>,
+    /// A byte for each value made since [`Self::settle`], which is quicker to set than a bit. The
+    /// last takes those out of range.
+    marks: Vec<u8>,
+}
+
+impl Wanted {
+    /// The ascending `targets` that are `legal`, if there are any and they lie close together.
+    pub fn new(targets: &[i64], legal: Window) -> Option<Self> {
+        let targets = &targets[targets.partition_point(|&target| target < legal.low)..];
+        let span = Window { low: targets.first()? & !63, high: *targets.last()? };
+        let words = span.high.abs_diff(span.low) / 64 + 1;
+        let reach = u32::try_from(span.greatest_size()).ok()?.into();
+        if words > 256 + targets.len() as u64 {
+            return None;
+        }
+        let mut bits = vec![0; words as usize];
+        for bit in targets.iter().map(|target| (target - span.low) as usize) {
+            bits[bit / 64] |= 1 << (bit % 64);
+        }
+        Some(Self { lowest: span.low, reach, marks: vec![0; 64 * bits.len() + 1], bits })
+    }
+
+    pub fn reach(&self) -> i64 {
+        self.reach
+    }
+
+    /// The bit set of the `targets` that are not struck, when this began as `all`.
+    pub fn missing(&self, all: &Self, targets: &Targets) -> Vec<u64> {
+        let mut missing = targets.all_missing().to_vec();
+        for ((first, all), left) in (self.lowest..).step_by(64).zip(&all.bits).zip(&self.bits) {
+            targets.strike_word(&mut missing, first, all & !left);
+        }
+        missing
+    }
+
+    /// From the lowest to the highest, unless none is left.
+    pub fn window(&self) -> Option<Window> {
+        let first = self.bits.iter().position(|&word| word != 0)?;
+        let last = self.bits.iter().rposition(|&word| word != 0)?;
+        let value = |word: usize, bit: u32| self.lowest + 64 * word as i64 + i64::from(bit);
+        let low = value(first, self.bits[first].trailing_zeros());
+        Some(Window { low, high: value(last, self.bits[last].ilog2()) })
+    }
+
+    pub fn strike_values(&mut self, table: &Table) {
+        table.values().for_each(self.marker());
+    }
+
+    /// Strikes the results in `window` of each step between two tables. Some take effect only at
+    /// [`Self::settle`].
+    pub fn strike_steps(
+        &mut self,
+        window: Window,
+        operation: BulkOperation,
+        few: &Table,
+        many: &Table,
+    ) {
+        let BulkOperation { operator, side, .. } = operation;
+        for mut few in few.halves() {
+            if let (Operator::Add | Operator::Subtract, Some(bits)) = (operator, &many.bits) {
+                let near;
+                [near, few] = few.split_above(self.reach);
+                for x in near.values() {
+                    let ((made, zero), addend) = match (operator, side) {
+                        (Operator::Add, _) => (bits.values(), x),
+                        (_, Side::Right) => (bits.values(), -x),
+                        (_, Side::Left) if x < window.low && !many.has_negatives() => continue,
+                        (_, Side::Left) => (bits.negatives(), x),
+                    };
+                    self.strike_shifted(made, zero - addend);
+                }
+            }
+            operation.each_result(window, few, many, self.marker());
+        }
+    }
+
+    /// About how many steps take as long as [`Self::settle`].
+    pub fn settling_cost(&self) -> usize {
+        16 * self.bits.len()
+    }
+
+    /// Strikes the marked values.
+    pub fn settle(&mut self) {
+        // This gathers the lowest bits of eight bytes in the highest byte.
+        let pack =
+            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        for (word, marks) in self.bits.iter_mut().zip(self.marks.as_chunks::<64>().0) {
+            if *word != 0 {
+                *word &= !marks
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .rev()
+                    .fold(0, |made, bytes| made << 8 | pack(bytes));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn marker(&mut self) -> impl FnMut(i64) {
+        let (lowest, marks) = (self.lowest, &mut self.marks[..]);
+        let last = marks.len().checked_sub(1).expect("a mark for values out of range");
+        move |value| marks[((value - lowest) as u64).min(last as u64) as usize] = 1
+    }
+
+    /// Strikes each target `t` for which `made` has bit `t + offset`.
+    #[inline(always)]
+    fn strike_shifted(&mut self, made: &[u64], offset: i64) {
+        let first = (self.lowest + offset) as usize;
+        let shift = first % 64;
+        for (word, [low, high]) in self.bits.iter_mut().zip(made[first / 64..].array_windows()) {
+            *word &= !(low >> shift | high << 1 << (63 - shift));
+        }
+    }
+}
