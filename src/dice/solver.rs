@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::findings::{Findings, Listing, Stop};
-use super::split_search::{Countdown, SplitSearch};
+use super::split_search::{SplitSearch, WholeSearch};
 use super::{Answer, Error, PrefixTree, Rules, Targets, row_search};
 
 /// Up to this many dice, following every value of a row beats searching for the targets.
@@ -14,7 +14,7 @@ pub struct Solver {
     targets: Targets,
     count: usize,
     tree: Option<PrefixTree>,
-    countdown: Option<Countdown>,
+    whole: Option<WholeSearch>,
     splits: SplitSearch,
 }
 
@@ -24,7 +24,7 @@ impl Solver {
         rules.check_count(count)?;
         Ok(Self {
             tree: PrefixTree::new(&rules, &targets, faces, count),
-            countdown: Countdown::new(&rules, &targets, faces, count),
+            whole: WholeSearch::new(&rules, &targets, faces, count),
             splits: SplitSearch::new(rules),
             rules,
             targets,
@@ -44,8 +44,8 @@ impl Solver {
     /// Roughly the most memory that one set takes. Only large sets come near the work budget.
     pub fn most_bytes(&self) -> u64 {
         let is_large = self.count > if self.rules.is_row() { SHORT_ROW } else { 6 };
-        let is_fast =
-            self.countdown.is_some() || self.tree.as_ref().is_some_and(PrefixTree::is_closed);
+        let is_fast = self.whole.is_some() && self.rules.is_like_countdown()
+            || self.tree.as_ref().is_some_and(PrefixTree::is_closed);
         if is_large && !is_fast { 300 << 20 } else { 0 }
     }
 
@@ -57,7 +57,7 @@ impl Solver {
     /// The bit set of the targets that `dice` cannot make.
     pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
         if let Some(missing) =
-            self.countdown.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
+            self.whole.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
         {
             return Ok(missing);
         }

@@ -21,7 +21,7 @@ pub use distinct::DistinctValues;
 pub use joins::{Join, Part, joins, wholes};
 pub use steps::{each_step, each_step_into};
 pub use values::Values;
-pub use whole::{WholeSearch, WholeSearch as Countdown};
+pub use whole::WholeSearch;
 pub use window::Window;
 
 use std::ops::ControlFlow::{self, Break, Continue};
