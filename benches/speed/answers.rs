@@ -19,6 +19,11 @@ pub const EIGHT_DICE_POSITIVE_UNSOLVABLE: u64 = 29_259_106;
 pub const SIX_DICE_0_TO_9_UNSOLVABLE: u64 = 79_109_531;
 pub const SIX_DICE_1_TO_10_UNSOLVABLE: u64 = 58_784_112;
 
+/// What the last release found: these catch a change, but not a fault that it had.
+pub const SIX_DICE_BRACKETS_UNSOLVABLE: u64 = 1_153_633;
+pub const FIVE_CARDS_SOLVABLE: u64 = 6_095;
+pub const FIVE_CARDS_MEAN_RATING: &str = "18.1739";
+
 /// The unsolvable targets of all sets of classroom dice.
 ///
 /// Up to 9 dice they are those of `tests/data/dice_totals.csv`. No plain program has gone further,

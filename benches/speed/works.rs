@@ -40,6 +40,26 @@ pub fn countdown_sets() -> Work {
     )
 }
 
+/// Steps that are not positive make no further target.
+pub fn countdown_with_any_steps() -> Work {
+    Work::new(
+        "[dice.x]\nrules = 'countdown'\npositive_steps = false\n",
+        summary_has("solvable_total", vec![answers::COUNTDOWN_SOLVABLE]),
+    )
+}
+
+pub fn dice_with_brackets() -> Work {
+    other_dice("count = 6\ngrouping = 'brackets'", answers::SIX_DICE_BRACKETS_UNSOLVABLE)
+}
+
+pub fn five_card_ratings() -> Work {
+    Work::new(format!("[problems.x]\nrules = '24'\ncount = 5\n{SUMMARIES}"), |folder| {
+        let summary = &read_table(&folder.join("summary.csv"))[0];
+        assert_eq!(number::<u64>(summary, "solvable"), answers::FIVE_CARDS_SOLVABLE);
+        assert_eq!(summary["mean_rating"], answers::FIVE_CARDS_MEAN_RATING);
+    })
+}
+
 pub fn countdown_ratings() -> Work {
     Work::new(
         format!("[problems.x]\nrules = 'countdown'\n{SUMMARIES}"),
