@@ -18,7 +18,7 @@ pub struct Rater {
     rules: Rules,
     targets: Targets,
     count: usize,
-    /// The plans for `count` dice, by which of them equal the die before.
+    /// The plans for `count` dice, by which of them are equal.
     plans: Vec<OnceLock<Plan>>,
     caches: Arc<Caches>,
 }
@@ -30,7 +30,8 @@ impl Rater {
         let plans = match (rules.order, rules.usage) {
             (Order::Any, _) => 1 << count.saturating_sub(1),
             (Order::Fixed, Usage::All) => 1,
-            // Equal dice may stand anywhere, so plans seldom repeat.
+            (Order::Fixed, Usage::Some) if count <= 6 => (1..=count).product(),
+            // Equal dice may stand anywhere, so the plans of many dice seldom repeat.
             (Order::Fixed, Usage::Some) => 0,
         };
         Ok(Self {
@@ -140,23 +141,24 @@ impl Rater {
     fn plan(&self, dice: &[i64]) -> Cow<'_, Plan> {
         // A fixed order of all the dice leaves no choice between equal ones.
         let equals_matter = (self.rules.order, self.rules.usage) != (Order::Fixed, Usage::All);
-        let new_plan = || {
-            let first_equal = |place: usize| {
-                (0..place)
-                    .find(|&other| equals_matter && dice[other] == dice[place])
-                    .unwrap_or(place)
-            };
-            Plan::new(&self.rules, &(0..dice.len()).map(first_equal).collect::<Vec<_>>())
+        let first_equal = |place: usize| {
+            (0..place).find(|&other| equals_matter && dice[other] == dice[place]).unwrap_or(place)
         };
-        let repeats = match self.rules.order {
-            Order::Any => {
+        let new_plan =
+            || Plan::new(&self.rules, &(0..dice.len()).map(first_equal).collect::<Vec<_>>());
+        if dice.len() != self.count || self.plans.is_empty() {
+            return Cow::Owned(new_plan());
+        }
+        let pattern = match (self.rules.order, self.rules.usage) {
+            (Order::Any, _) => {
                 dice.array_windows().fold(0, |bits, [a, b]| bits << 1 | usize::from(a == b))
             }
-            Order::Fixed => 0,
+            (Order::Fixed, Usage::All) => 0,
+            // A number in the factorial base, with a digit for each die.
+            (Order::Fixed, Usage::Some) => {
+                (0..dice.len()).fold(0, |number, place| number * (place + 1) + first_equal(place))
+            }
         };
-        match self.plans.get(repeats) {
-            Some(plan) if dice.len() == self.count => Cow::Borrowed(plan.get_or_init(new_plan)),
-            _ => Cow::Owned(new_plan()),
-        }
+        Cow::Borrowed(self.plans[pattern].get_or_init(new_plan))
     }
 }
