@@ -201,3 +201,18 @@ fn sets_that_share_groups_keep_their_own_ratings_and_keys() {
         }
     }
 }
+
+#[test]
+fn keys_that_tie_go_to_the_first_in_the_plan_in_whatever_order_they_are_found() {
+    let mut random = Random::new(25);
+    for _ in 0..40 {
+        let (order, division) = (random.pick(Order::ALL), random.pick(Division::ALL));
+        let rules = Rules { order, division, ..Preset::TwentyFour.game().rules };
+        let dice: Vec<i64> = (0..5).map(|_| random.int(-3..=6)).collect();
+        let rater = Rater::new(rules, &Targets::new(-20..=20), 5).unwrap();
+        // One target is searched for by size, and many in the order of the plan.
+        for (target, key) in (-20..).zip(rater.keys(&dice).unwrap()) {
+            assert_eq!(rater.key(&dice, target).unwrap(), key, "{dice:?} under {rules:?}");
+        }
+    }
+}
