@@ -18,22 +18,67 @@ struct Preset {
     changes: &'static [&'static str],
 }
 
-const PRESETS: &[Preset] = &[Preset {
-    name: "7 dice",
-    lines: &["[dice.x]", "count = 7"],
-    changes: &[
-        "use = 'some'",
-        "division = 'exact'",
-        "division = 'fraction'",
-        "operators = '+ - * / % ^'",
-        "positive_steps = true",
-        "grouping = 'precedence'",
-        "order = 'any'",
-        "faces = '-2..3'",
-        "faces = [10, 20, 30, 40, 50, 60]",
-        "targets = '1..1000'",
-    ],
-}];
+const PRESETS: &[Preset] = &[
+    Preset {
+        name: "7 dice",
+        lines: &["[dice.x]", "count = 7"],
+        changes: &[
+            "use = 'some'",
+            "division = 'exact'",
+            "division = 'fraction'",
+            "operators = '+ - * / % ^'",
+            "positive_steps = true",
+            "grouping = 'precedence'",
+            "order = 'any'",
+            "faces = '-2..3'",
+            "faces = [10, 20, 30, 40, 50, 60]",
+            "targets = '1..1000'",
+        ],
+    },
+    Preset {
+        name: "6 dice",
+        lines: &["[dice.x]", "count = 6"],
+        changes: &["grouping = 'brackets'", "faces = '1..12'", "pool = '1..10'"],
+    },
+    Preset {
+        name: "24",
+        lines: &["[dice.x]", "rules = '24'"],
+        changes: &[
+            "count = 5",
+            "use = 'some'",
+            "targets = '1..100'",
+            "operators = '+ - * / ^'",
+            "order = 'fixed'",
+        ],
+    },
+    Preset {
+        name: "Countdown",
+        lines: &["[dice.x]", "rules = 'countdown'"],
+        changes: &[
+            "positive_steps = false",
+            "use = 'all'",
+            "division = 'truncate'",
+            "operators = '+ - *'",
+            "targets = '100..9999'",
+        ],
+    },
+    Preset {
+        name: "rating 24",
+        lines: &["[problems.x]", "rules = '24'"],
+        changes: &["count = 5", "use = 'some'", "targets = '1..100'"],
+    },
+    Preset {
+        name: "pendant",
+        lines: &["[jewels.x]", "strategies = ['astar', 'greedy', 'bidirectional']", "sample = 30"],
+        changes: &[
+            "board = '3x4'",
+            "board = '2x6'",
+            "wrap = true",
+            "jewels = 'ABCDE'",
+            "heuristic = 'none'",
+        ],
+    },
+];
 
 fn key(line: &str) -> &str {
     line.split(" = ").next().unwrap_or(line)
