@@ -58,7 +58,12 @@ pub fn is_empty(missing: &[u64]) -> bool {
 
 impl<P: Partial> Blocks<P> {
     pub fn new(settings: Settings, max_length: usize, limits: Limits) -> Self {
-        let stores = (0..max_length).map(|_| Store::new(limits.bytes / max_length)).collect();
+        let store = |length| {
+            // A table for one die saves so few steps that only the commonest are worth keeping.
+            let parts = if length == 1 { max_length.max(12) } else { max_length };
+            Store::new(limits.bytes / parts)
+        };
+        let stores = (1..=max_length).map(store).collect();
         Self { settings, max_partials: limits.partials, stores }
     }
 
