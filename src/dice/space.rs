@@ -65,10 +65,15 @@ impl Space {
             }
             set.reverse();
         } else if self.order == Order::Any {
-            for (face, &cap) in self.caps.iter().enumerate() {
+            let mut face = 0;
+            while set.len() < self.count {
                 let left = self.count - set.len();
+                // The next die is the highest face from which enough sets remain.
+                let from_end = self.multisets[face][left] - rank;
+                face += self.multisets[face + 1..].partition_point(|sets| sets[left] >= from_end);
+                rank = self.multisets[face][left] - from_end;
                 // More copies of a low face come earlier in the dictionary.
-                for copies in (0..=cap.min(left)).rev() {
+                for copies in (1..=self.caps[face].min(left)).rev() {
                     let endings = self.multisets[face + 1][left - copies];
                     if rank < endings {
                         set.extend(std::iter::repeat_n(face as Face, copies));
@@ -76,6 +81,7 @@ impl Space {
                     }
                     rank -= endings;
                 }
+                face += 1;
             }
         } else {
             let mut caps = self.caps.clone();
