@@ -106,6 +106,12 @@ impl Operators {
         self.0 >> operator as u8 & 1 == 1
     }
 
+    /// Whether it has `^` or `root`.
+    #[inline]
+    pub fn has_powers(self) -> bool {
+        self.contains(Operator::Power) || self.contains(Operator::Root)
+    }
+
     /// The operators in trial order.
     pub fn iter(self) -> impl Iterator<Item = Operator> {
         Operator::ALL.into_iter().filter(move |&operator| self.contains(operator))

@@ -110,7 +110,7 @@ impl Rules {
             && (self.order, self.grouping, self.usage)
                 == (Order::Any, Grouping::Brackets, Usage::Some)
             && (has(Operator::Add) || !has(Operator::Subtract))
-            && !(has(Operator::Power) || has(Operator::Root))
+            && !self.operators.has_powers()
             && targets.lowest() > 0
             && dice.iter().try_fold(1, grow).is_some();
         holds.then_some(Self { positive_steps: true, ..*self })

@@ -67,8 +67,7 @@ impl Chart {
             let mut inside = line.points.iter().filter(|point| x.holds(point.x));
             if is_blank(&line) {
                 line.label += " (no data)";
-            } else if !inside.any(|point| point.heights().any(|it| it.is_infinite() || y.holds(it)))
-            {
+            } else if !inside.any(|point| point.heights().any(|it| y.shows(it))) {
                 line.label += " (out of range)";
             }
             series.push(line);

@@ -117,8 +117,7 @@ pub(super) use with_constant_die;
 impl Step {
     /// The step for a face from 0 to 63, under rules that bit sets can follow.
     pub fn new(face: i64, rules: &Rules) -> Option<Self> {
-        let has_powers = [Operator::Power, Operator::Root].map(|one| rules.operators.contains(one));
-        if !(0..64).contains(&face) || has_powers.contains(&true) {
+        if !(0..64).contains(&face) || rules.operators.has_powers() {
             return None;
         }
         let die = face.max(1) as usize;

@@ -89,9 +89,8 @@ impl Partial for Stack {
     fn then(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self> {
         let (waiting, left) = self.reduced(rules, operator)?;
         let mut waiting = SmallVec::from_slice(waiting);
-        let has_powers = rules.operators.iter().any(|it| it.binding() == Binding::Power);
         // A product that no power can interrupt is taken at once, so that equal ones merge.
-        if operator.binding() == Binding::Product && !has_powers {
+        if operator.binding() == Binding::Product && !rules.operators.has_powers() {
             return Some(Self { waiting, last: left.then(rules, operator, die)? });
         }
         waiting.push((left, operator));

@@ -223,13 +223,11 @@ impl Linter<'_> {
 
     /// A figure over the solved starts, where the strategies solved different ones.
     fn solved_only(&self) -> Option<String> {
-        let nodes = || self.statement.root.descendants();
-        let columns = nodes().filter_map(|node| node.class.column());
+        let root = &self.statement.root;
+        let columns = root.descendants().filter_map(|node| node.class.column());
         let names: BTreeSet<_> =
             columns.filter(|it| it.favours_giving_up).map(|it| format!("`{}`", it.name)).collect();
-        let is_like_with_like = nodes()
-            .any(|node| matches!(&node.kind, Kind::Column { name, .. } if name == SOLVED_BY_ALL.0));
-        (!names.is_empty() && !is_like_with_like).then(|| {
+        (!names.is_empty() && !root.mentions(SOLVED_BY_ALL.0)).then(|| {
             format!(
                 "the starts that a search gave up on are left out of {}, so giving up looks good; \
                  to compare like with like, use `starts` where solved_by_all",

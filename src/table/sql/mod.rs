@@ -1,7 +1,7 @@
 //! SQL from text to the statement that SQLite runs.
 //!
-//! `tokens` remembers where each word was typed. `parse` gives those words to SQLite's grammar and
-//! builds a `tree`, in which `resolve` says what each name refers to. The `lints`, the `grouping`
+//! `tokens` remembers where each word was typed. `parse` gives those words to SQLite's grammar, and
+//! `walk` builds a `tree`, in which `resolve` says what each name refers to. The `lints`, the `grouping`
 //! and the `rewrite` are walks of that tree, and `errors` traces a complaint back to the config.
 
 mod errors;
@@ -13,6 +13,7 @@ mod rewrite;
 mod terms;
 mod tokens;
 mod tree;
+mod walk;
 
 pub use errors::{ONLY_READING, explain, mixed_group};
 pub use grouping::{AggregateCall, FIRST, GroupPlan, TWO_VALUES};

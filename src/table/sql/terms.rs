@@ -132,9 +132,7 @@ impl Term {
     }
 
     pub fn mentions(&self, column: &str) -> bool {
-        self.node().descendants().any(|node| {
-            matches!(&node.kind, Kind::Column { name, .. } if name.eq_ignore_ascii_case(column))
-        })
+        self.node().mentions(column)
     }
 
     /// The column that it is, if it is just one.

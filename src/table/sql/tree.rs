@@ -165,6 +165,13 @@ impl Node {
         })
     }
 
+    /// Whether it, or anything in it, is a column of this name.
+    pub fn mentions(&self, column: &str) -> bool {
+        self.descendants().any(|node| {
+            matches!(&node.kind, Kind::Column { name, .. } if name.eq_ignore_ascii_case(column))
+        })
+    }
+
     /// Without any brackets round the whole.
     pub fn bare(&self) -> &Self {
         match (&self.kind, &self.children[..]) {

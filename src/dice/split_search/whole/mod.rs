@@ -46,12 +46,7 @@ impl WholeSearch {
     pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
         let has = |operator| rules.operators.contains(operator);
         let has_fractions = rules.division == Division::Fraction && has(Operator::Divide);
-        if rules.is_row()
-            || count < 4
-            || has_fractions
-            || has(Operator::Power)
-            || has(Operator::Root)
-        {
+        if rules.is_row() || count < 4 || has_fractions || rules.operators.has_powers() {
             return None;
         }
         // `missing` takes no set whose groups can overflow, so only the faces' sign matters here.
