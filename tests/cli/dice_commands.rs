@@ -135,3 +135,22 @@ fn words_round_an_answer_do_not_change_its_verdict() {
         assert!(output.stdout.starts_with(verdict.as_bytes()), "{answer}: {output:?}");
     }
 }
+
+#[test]
+fn kept_tiers_serve_only_their_own_game_and_survive_damage() {
+    let lab = Lab::new();
+    let games =
+        ["1 2 3", "1 2 3 4", "1 2 3 --targets 1..9", "1 2 3 --faces 1..4", "1 2 3 --use some"];
+    let rate = |lab: &Lab, game: &str| lab.run(&format!("dice rate 9 {game}")).exits(0).err;
+    let fresh = games.map(|game| rate(&Lab::new(), game));
+    for _ in 0..2 {
+        assert_eq!(games.map(|game| rate(&lab, game)), fresh);
+    }
+    let entries = files(&lab.path(CACHE));
+    assert_eq!(entries.len(), games.len());
+    for (name, bytes) in entries {
+        let damaged = String::from_utf8(bytes).unwrap().replace('[', "[1");
+        lab.write(&format!("{CACHE}/{name}"), damaged);
+    }
+    assert_eq!(games.map(|game| rate(&lab, game)), fresh);
+}

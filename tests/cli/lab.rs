@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_puzzlelab");
+pub const CACHE: &str = ".cache";
 pub const TABLES_ONLY: &str = "[output]\ncharts = []\nreports = []\n";
 
 pub const SEARCHES: [&str; 10] = [
@@ -180,6 +181,8 @@ impl Lab {
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
+            .env("XDG_CACHE_HOME", self.path(CACHE))
+            .env("LOCALAPPDATA", self.path(CACHE))
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

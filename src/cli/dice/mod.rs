@@ -5,6 +5,7 @@ mod eval;
 mod input;
 mod rate;
 mod solve;
+mod tier_cache;
 
 use std::hash::{BuildHasher, RandomState};
 

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use serde_json::{Number, json};
 
 use super::input::{Problem, RuleFlags};
+use super::tier_cache;
 use crate::cli::Exit;
 use crate::config::GameSettings;
 use crate::console::{print, tell};
@@ -74,7 +75,8 @@ fn tiers(settings: &GameSettings, count: usize, rater: &Rater) -> Result<Tiers, 
     if supply.draw == Draw::Pool && supply.total() < count as u64 {
         return Err(format!("the pool is too small for {dice}; add to --pool"));
     }
-    let tiers = Tiers::new(&settings.game, count, rater).map_err(|error| error.to_string())?;
+    let compute = || Tiers::new(&settings.game, count, rater).map_err(|error| error.to_string());
+    let tiers = tier_cache::get_or_compute(&settings.game, count, compute)?;
     match tiers.starts() {
         Some(_) => Ok(tiers),
         None => Err(format!(
