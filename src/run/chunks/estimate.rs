@@ -44,14 +44,18 @@ pub fn estimate<E: Experiment>(
         let stride =
             ((chunks as f64 * 0.618) as u64..).find(|stride| stride.gcd(&chunks) == 1).unwrap_or(1);
         let mut rows = vec![Rows::new(Dialect::Comma); experiment.outline().long_tables.len()];
+        let mut elapsed = vec![0.0];
         for done in 1..=chunks {
             rows.iter_mut().for_each(Rows::clear);
             let ran = experiment.run_chunk(
                 (u128::from(done) * u128::from(stride) % u128::from(chunks)) as u64,
                 &mut rows,
             );
-            let seconds =
-                prepared + began.elapsed().as_secs_f64() / done as f64 * chunks as f64 / workers;
+            let now = began.elapsed().as_secs_f64();
+            elapsed.push(now);
+            // The first chunks also fill the caches, so only the later half sets the pace.
+            let pace = (now - elapsed[done as usize / 2]) / done.div_ceil(2) as f64;
+            let seconds = prepared + (now + pace * (chunks - done) as f64) / workers;
             if sender.send(ran.map(|_| seconds)).is_err() || began.elapsed() > trial {
                 break;
             }
