@@ -7,6 +7,9 @@ use super::{Board, Cell, Error, FirstCell};
 use crate::text::named::Named;
 use crate::text::typed::{excerpt, whole_number};
 
+/// On a smaller board, a range of shuffles would pass numbers that look like lists.
+const MIN_CELLS_TO_MISTAKE: usize = 6;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum SpellOrder {
     #[default]
@@ -35,11 +38,25 @@ impl SpellOrder {
         if !text.contains([' ', ','])
             && let Ok(Ok(seed)) = whole_number(text).map(u64::try_from)
         {
-            return Ok(Self::Shuffled(seed));
+            let digits = text.chars().map(String::from).collect::<Vec<_>>().join(" ");
+            return match Self::notation_of(&digits, board) {
+                Some(first) if board.cells() >= MIN_CELLS_TO_MISTAKE => {
+                    Err(Error::BadInput(format!(
+                        "{text} would be the number of a shuffle, but has a digit for each cell; \
+                         write {digits:?} with {first} as the first cell, or choose another number"
+                    )))
+                }
+                _ => Ok(Self::Shuffled(seed)),
+            };
         }
         let is_list = text.contains([' ', ',', '\n']) || board.cells() == 1;
         match board.parse_cells(text, first_cell) {
             Ok(cells) if is_list => Self::listed(cells, board, first_cell),
+            Err(error) if let Some(first) = Self::notation_of(text, board) => {
+                Err(Error::BadInput(format!(
+                    "{error}, or add --first-cell \"{first}\" (in a config, first_cell = \"{first}\")"
+                )))
+            }
             Err(error) if is_list && text.contains(char::is_numeric) => Err(error),
             _ if text.contains("..") => Err(Error::BadInput(format!(
                 "{text:?} is a range, not one order; give one number, or in a config write vary = \
@@ -53,6 +70,13 @@ impl SpellOrder {
                 first_cell.name()
             ))),
         }
+    }
+
+    /// The way of naming cells, if any, under which `text` lists each once.
+    fn notation_of(text: &str, board: &Board) -> Option<FirstCell> {
+        FirstCell::ALL.iter().copied().find(|&first| {
+            board.parse_cells(text, first).and_then(|it| Self::listed(it, board, first)).is_ok()
+        })
     }
 
     fn listed(cells: Vec<Cell>, board: &Board, first_cell: FirstCell) -> Result<Self, Error> {

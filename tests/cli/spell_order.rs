@@ -76,3 +76,16 @@ fn a_bad_or_idle_order_is_reported_where_it_was_set() {
         .exits(0)
         .says("affects only searches");
 }
+
+#[test]
+fn cell_numbers_are_never_taken_for_a_shuffle() {
+    let solve =
+        |order: &str| Lab::new().run(&format!("jewels solve RDDEERDRE --spell-order {order}"));
+    solve("036147258").exits(2).says("write \"0 3 6 1 4 7 2 5 8\" with 0 as the first cell");
+    solve("147258369").exits(2).says("with 1 as the first cell");
+    solve("\"0 3 6 1 4 7 2 5 8\"").exits(2).says("--first-cell \"0\"");
+    solve("\"0 3 6 1 4 7 2 5 8\" --first-cell 0").exits(0).says("expanded 150;");
+    let shuffled = solve("7").exits(0);
+    let order = shuffled.err.trim().trim_start_matches("Order 7 is ").trim_end_matches('.');
+    assert_eq!(solve(&format!("\"{order}\"")).exits(0).out, shuffled.out);
+}

@@ -14,7 +14,7 @@ use crate::cli::Exit;
 use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{print, tell, warn};
 use crate::failure::{Failure, Result};
-use crate::jewels::{Pendant, Puzzle, Solver, Start, Status, Strategy};
+use crate::jewels::{Pendant, Puzzle, Solver, SpellOrder, Start, Status, Strategy};
 use crate::text::named::Named;
 
 const DEFAULT_STEPS: usize = 30;
@@ -77,6 +77,10 @@ impl Solve {
             SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
         let files = self.picture_files(&strategies)?;
         warnings.iter().for_each(warn);
+        if let SpellOrder::Shuffled(seed) = options.spell_order {
+            let cells = options.spell_order.cells(&puzzle.board);
+            tell(format!("Order {seed} is {}.", first_cell.cell_names(&puzzle.board, &cells)));
+        }
         let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());
         let mut findings = Vec::new();
