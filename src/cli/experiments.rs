@@ -70,11 +70,14 @@ struct Selection {
     /// Only this experiment, table or figure; may be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
+    /// Override a key of the config, such as dice.classroom.count=7; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
 }
 
 impl Selection {
     fn load(&self, verbosity: Verbosity) -> Result<RunPlan> {
-        RunPlan::load(&self.config, self.out.as_deref(), &self.only, verbosity)
+        RunPlan::load(&self.config, &self.overrides, self.out.as_deref(), &self.only, verbosity)
     }
 }
 
@@ -103,7 +106,7 @@ impl Run {
                 run::run_shard(plan, shard, options)?;
                 options.verbosity.note(format!(
                     "shard {shard} is done; when all are, join them with `puzzlelab merge` and \
-                     the same config and --out"
+                     the same config, --out and --set"
                 ));
                 Ok(())
             }

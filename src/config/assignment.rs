@@ -104,7 +104,7 @@ impl Assignment {
 
     fn take_from<I>(&mut self, raw: &Raw, file: FromFile<I>) {
         file.warnings.iter().chain(&file.about_rows.warnings).for_each(|warning| raw.warn(warning));
-        if let Place::File(config, _) = &raw.place {
+        if let Place::Config(config, _) = &raw.place {
             self.config = config.path.clone();
         }
         self.rows = Arc::new(file.carried);

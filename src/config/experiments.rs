@@ -20,7 +20,7 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
     for (kind, raw) in top.0.iter().filter_map(|raw| Some((Kind::from_name(&raw.key)?, raw))) {
         tables.extend(raw.section()?.0.iter().map(|table| (kind, table)));
     }
-    tables.sort_by_cached_key(|(_, table)| table.key_place.offset());
+    tables.sort_by_cached_key(|(_, table)| table.key_place.position());
     let mut names = HashSet::new();
     let mut earlier = Vec::new();
     let mut families = Vec::new();

@@ -14,6 +14,7 @@ pub mod keys;
 mod like;
 mod name;
 mod numbers;
+mod overrides;
 mod points;
 mod problems;
 mod puzzle;
@@ -100,8 +101,12 @@ pub fn default_dir(config: &Path) -> PathBuf {
     Path::new("results").join(config.file_stem().unwrap_or_default())
 }
 
-pub fn load(path: &Path) -> Result<Plan> {
-    plan(path, &syntax::read(path)?)
+/// `overrides` are the values of `--set`.
+pub fn load(path: &Path, overrides: &[String]) -> Result<Plan> {
+    let file = syntax::read(path, overrides)?;
+    let mut top = syntax::parse(&file)?;
+    overrides::apply(&mut top, &file)?;
+    plan(path, &top).map_err(|error| overrides::with_advice(error, overrides))
 }
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {

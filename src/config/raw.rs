@@ -20,51 +20,74 @@ pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escap
 pub struct ConfigFile {
     pub path: PathBuf,
     pub text: String,
+    /// Each `--set`, as it was typed.
+    pub overrides: Vec<String>,
     line_starts: Vec<usize>,
     /// About the settings read since these were last taken.
     warnings: RefCell<Vec<String>>,
 }
 
 impl ConfigFile {
-    pub fn new(path: PathBuf, text: String) -> Self {
+    pub fn new(path: PathBuf, text: String, overrides: &[String]) -> Self {
         let after_ends = text.match_indices('\n').map(|(end, _)| end + 1);
         let line_starts = [0].into_iter().chain(after_ends).collect();
-        Self { path, text, line_starts, warnings: RefCell::default() }
+        Self {
+            path,
+            text,
+            overrides: overrides.to_vec(),
+            line_starts,
+            warnings: RefCell::default(),
+        }
     }
 }
 
 #[derive(Clone)]
 pub enum Place {
-    File(Rc<ConfigFile>, usize),
+    Config(Rc<ConfigFile>, Position),
+    /// A flag of a command that has no config.
     CommandLine,
+}
+
+/// In the order in which a config's settings are given.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Position {
+    Offset(usize),
+    /// An index into [`ConfigFile::overrides`].
+    Override(usize),
 }
 
 impl Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self::File(source, offset) = self else { return f.write_str("the command line") };
-        let offset = source.text.floor_char_boundary(*offset);
-        let line = source.line_starts.partition_point(|&start| start <= offset);
-        let column = source.text[source.line_starts[line - 1]..offset].chars().count() + 1;
-        write!(f, "{}:{line}:{column}", source.path.display())
+        match self {
+            Self::CommandLine => f.write_str("the command line"),
+            Self::Config(file, Position::Override(index)) => {
+                write!(f, "--set {}", excerpt(&file.overrides[*index]))
+            }
+            Self::Config(file, Position::Offset(offset)) => {
+                let offset = file.text.floor_char_boundary(*offset);
+                let line = file.line_starts.partition_point(|&start| start <= offset);
+                let column = file.text[file.line_starts[line - 1]..offset].chars().count() + 1;
+                write!(f, "{}:{line}:{column}", file.path.display())
+            }
+        }
     }
 }
 
 impl Place {
-    /// Orders what a file says.
-    pub fn offset(&self) -> usize {
-        if let Self::File(_, offset) = self { *offset } else { 0 }
+    pub fn position(&self) -> Option<Position> {
+        if let Self::Config(_, position) = self { Some(*position) } else { None }
     }
 
     /// Notes a warning that names its own place. A config's wait for their experiment.
     pub fn warn(&self, warning: String) {
         match self {
-            Self::File(file, _) => file.warnings.borrow_mut().push(warning),
+            Self::Config(file, _) => file.warnings.borrow_mut().push(warning),
             Self::CommandLine => crate::console::warn(warning),
         }
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        if let Self::File(file, _) = self { file.warnings.take() } else { Vec::new() }
+        if let Self::Config(file, _) = self { file.warnings.take() } else { Vec::new() }
     }
 }
 
@@ -86,10 +109,15 @@ pub struct Raw {
 }
 
 impl Raw {
+    /// A setting whose key and value come from one place.
+    pub fn at(place: &Place, key: &str, value: Value) -> Self {
+        Self { key: key.into(), key_place: place.clone(), place: place.clone(), value }
+    }
+
     /// The setting as the user knows it, and where it is.
     pub fn label(&self) -> String {
         match self.place {
-            Place::File(..) => format!("{}: {}", self.place, self.key),
+            Place::Config(..) => format!("{}: {}", self.place, self.key),
             Place::CommandLine => format!("--{}", self.key.replace('_', "-")),
         }
     }
@@ -188,7 +216,7 @@ impl Raw {
     ) -> Result<T> {
         let fix = format!("give a whole number from {} to {}", grouped(least), grouped(most));
         if self.text()?.contains("..")
-            && matches!(self.place, Place::File(..))
+            && matches!(self.place, Place::Config(..))
             && self.declared().is_some_and(|key| key.numbers == RangeInVary::One)
         {
             return Err(self.fail(format!(
@@ -242,12 +270,7 @@ impl Section {
     /// Settings from the flags that were given.
     pub fn from_flags<'a>(flags: impl IntoIterator<Item = (&'a str, &'a Option<String>)>) -> Self {
         let given = |(key, text): (&str, &Option<String>)| {
-            Some(Raw {
-                key: key.into(),
-                key_place: Place::CommandLine,
-                place: Place::CommandLine,
-                value: Value::Text(text.clone()?),
-            })
+            Some(Raw::at(&Place::CommandLine, key, Value::Text(text.clone()?)))
         };
         Self(flags.into_iter().filter_map(given).collect())
     }

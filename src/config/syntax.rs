@@ -7,13 +7,13 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::raw::{BACKSLASH_ADVICE, ConfigFile, Place, Raw, Section, Value};
+use super::raw::{BACKSLASH_ADVICE, ConfigFile, Place, Position, Raw, Section, Value};
 use crate::failure::{Failure, Result};
 use crate::text::typed::excerpt;
 
 const MAX_BYTES: u64 = 1 << 20;
 
-pub fn read(path: &Path) -> Result<Section> {
+pub fn read(path: &Path, overrides: &[String]) -> Result<Rc<ConfigFile>> {
     if !path.exists() {
         return Err(Failure::at(
             path.display(),
@@ -32,13 +32,14 @@ pub fn read(path: &Path) -> Result<Section> {
     crate::sheet::encoding::open(path, None)
         .and_then(|mut file| file.reader.read_to_string(&mut text))
         .map_err(Failure::reading(path))?;
-    parse(ConfigFile::new(path.to_owned(), text.replace("\r\n", "\n").replace('\r', "\n")))
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    Ok(Rc::new(ConfigFile::new(path.to_owned(), text, overrides)))
 }
 
-pub fn parse(source: ConfigFile) -> Result<Section> {
-    let source = Rc::new(source);
+pub fn parse(source: &Rc<ConfigFile>) -> Result<Section> {
+    let locate = |offset| Place::Config(source.clone(), Position::Offset(offset));
     match DeTable::parse(&source.text) {
-        Ok(table) => Ok(section(&source, table.get_ref())),
+        Ok(table) => Ok(section(&locate, table.get_ref())),
         Err(error) => {
             let offset = source.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let line_start = source.text[..offset].rfind('\n').map_or(0, |end| end + 1);
@@ -46,10 +47,7 @@ pub fn parse(source: ConfigFile) -> Result<Section> {
             let message = advice(line, error.message()).unwrap_or_else(|| {
                 format!("this is not valid TOML: {}; correct the line", error.message().trim())
             });
-            Err(Failure::at(
-                Place::File(source.clone(), offset),
-                format!("{message}\n  | {}", excerpt(line)),
-            ))
+            Err(Failure::at(locate(offset), format!("{message}\n  | {}", excerpt(line))))
         }
     }
 }
@@ -138,19 +136,17 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
     })
 }
 
-fn section(source: &Rc<ConfigFile>, table: &DeTable) -> Section {
+/// The place of a byte offset in the text that was parsed.
+type Locate<'a> = &'a dyn Fn(usize) -> Place;
+
+fn section(locate: Locate, table: &DeTable) -> Section {
     let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-        raw(source, &key.get_ref().as_ref().into(), key.span().start, value)
+        raw(locate, &key.get_ref().as_ref().into(), key.span().start, value)
     };
     Section(table.iter().map(entry).collect())
 }
 
-fn raw(
-    source: &Rc<ConfigFile>,
-    key: &Rc<str>,
-    key_offset: usize,
-    spanned: &Spanned<DeValue>,
-) -> Raw {
+pub fn raw(locate: Locate, key: &Rc<str>, key_offset: usize, spanned: &Spanned<DeValue>) -> Raw {
     let value = match spanned.get_ref() {
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(number) => Value::Text(
@@ -171,14 +167,14 @@ fn raw(
         DeValue::Boolean(truth) => Value::Text(truth.to_string()),
         DeValue::Datetime(moment) => Value::Text(moment.to_string()),
         DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| raw(source, key, key_offset, item)).collect())
+            Value::List(items.iter().map(|item| raw(locate, key, key_offset, item)).collect())
         }
-        DeValue::Table(table) => Value::Table(section(source, table)),
+        DeValue::Table(table) => Value::Table(section(locate, table)),
     };
     Raw {
         key: key.clone(),
-        key_place: Place::File(source.clone(), key_offset),
-        place: Place::File(source.clone(), spanned.span().start),
+        key_place: locate(key_offset),
+        place: locate(spanned.span().start),
         value,
     }
 }

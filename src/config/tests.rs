@@ -3,7 +3,8 @@ use super::*;
 use crate::testing::Random;
 
 fn parse(text: &str) -> Result<Plan> {
-    plan(Path::new("c.toml"), &syntax::parse(ConfigFile::new("c.toml".into(), text.into()))?)
+    let file = ConfigFile::new("c.toml".into(), text.into(), &[]);
+    plan(Path::new("c.toml"), &syntax::parse(&file.into())?)
 }
 
 #[test]

@@ -47,7 +47,7 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
         let keys = vary
             .table("this takes keys and their values; write it like vary = { seed = [1, 2, 3] }")?;
         let mut keys = Vec::from_iter(&keys.0);
-        keys.sort_by_cached_key(|raw| raw.key_place.offset());
+        keys.sort_by_cached_key(|raw| raw.key_place.position());
         for raw in keys {
             axes.push(values(raw, section)?);
         }

@@ -119,11 +119,12 @@ impl Ledger {
     /// The folder's manifest with the config's title, output settings and order of experiments,
     /// and with these records in place of the earlier ones and their tables.
     fn manifest_with(&self, records: Vec<ExperimentRecord>) -> Manifest {
-        let FolderPlan { config, title, output, names, own, .. } = &self.folder_plan;
+        let FolderPlan { config, overrides, title, output, names, own, .. } = &self.folder_plan;
         let mut next = Manifest {
             version: VERSION.into(),
             title: title.clone(),
             config: relative_path(self.folder.dir(), config),
+            overrides: overrides.clone(),
             output: output.clone(),
             ..self.folder.manifest().clone()
         };
@@ -180,9 +181,9 @@ impl Ledger {
         let shown = manifest.shown().map(|record| {
             (&record.name, &record.fingerprint, &record.words, &record.config_warnings)
         });
-        let Manifest { version, title, config, output, .. } = manifest;
+        let Manifest { version, title, config, overrides, output, .. } = manifest;
         let (shown, own): (Vec<_>, _) = (shown.collect(), self.folder_plan.own.checksum(output));
-        Checksum::of(format!("{:?}", (version, title, config, output, shown, own)))
+        Checksum::of(format!("{:?}", (version, title, config, overrides, output, shown, own)))
     }
 
     /// Fails unless the run could end well: it can read what stays, and replace the rest.

@@ -33,6 +33,7 @@ pub enum Only {
 /// What the config says about the results folder as a whole.
 pub struct FolderPlan {
     pub config: PathBuf,
+    pub overrides: Vec<String>,
     pub title: String,
     pub output: Output,
     /// Every experiment in the config, chosen or not.
@@ -50,11 +51,12 @@ impl FolderPlan {
 impl RunPlan {
     pub fn load(
         config: &Path,
+        overrides: &[String],
         out: Option<&Path>,
         only: &[String],
         verbosity: Verbosity,
     ) -> Result<Self> {
-        let plan = config::load(config)?;
+        let plan = config::load(config, overrides)?;
         plan.notices.iter().for_each(|notice| verbosity.note(notice));
         let dir = out.map(Path::to_owned).or(plan.dir).map_or_else(|| claim_default(config), Ok)?;
         let mut own = UserOutputs {
@@ -111,7 +113,8 @@ impl RunPlan {
             .map(String::from)
             .collect();
         let (config, title, output) = (config.to_owned(), plan.title, plan.output);
-        let folder_plan = FolderPlan { config, title, output, names, own, only };
+        let overrides = overrides.to_vec();
+        let folder_plan = FolderPlan { config, overrides, title, output, names, own, only };
         Ok(Self { dir, tasks, folder_plan, told })
     }
 }

@@ -37,6 +37,9 @@ pub struct Manifest {
     pub reports_lag: bool,
     /// The config that was last run into the folder, by its path from there.
     pub config: Option<String>,
+    /// What `--set` changed in that run.
+    #[serde(rename = "set", default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<String>,
     /// The config's folder from the results folder, if it names a font or a table by its path.
     pub config_dir: Option<String>,
     pub output: Output,
@@ -241,6 +244,7 @@ impl Default for Manifest {
             drawn_from: None,
             reports_lag: false,
             config: None,
+            overrides: vec![],
             config_dir: None,
             output: Output::default(),
             experiments: vec![],

@@ -27,6 +27,7 @@ mod narrowing;
 mod no_lost_marks;
 mod numbers;
 mod other_programs;
+mod overrides;
 mod paper;
 mod problems;
 mod questions;

@@ -1,0 +1,127 @@
+//! `--set KEY=VALUE`: settings from the command line, put among the config's as if it had them.
+
+use std::rc::Rc;
+
+use toml::de::DeValue;
+
+use super::keys::{self, Heading};
+use super::raw::{ConfigFile, Place, Position, Raw, Section, Value};
+use super::syntax;
+use crate::failure::{Failure, Result};
+use crate::text::named::Named;
+use crate::text::typed::{choices, excerpt};
+
+/// Applies the file's overrides in order, so the last one of a key wins.
+pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
+    for (index, typed) in file.overrides.iter().enumerate() {
+        let place = Place::Config(file.clone(), Position::Override(index));
+        let at_flag = |cause: String| Failure::at(&place, cause);
+        let (mut path, text) = split(typed).ok_or_else(|| {
+            at_flag("this takes a key and a value, like --set dice.classroom.count=7".into())
+        })?;
+        resolve_section(top, &mut path).map_err(at_flag)?;
+        let value = DeValue::parse(text).ok();
+        let raw = |key: &str| match &value {
+            Some(value) => syntax::raw(&|_| place.clone(), &key.into(), 0, value),
+            None => Raw::at(&place, key, Value::Text(text.into())),
+        };
+        insert(top, &path, &raw, &place)?;
+    }
+    Ok(())
+}
+
+/// Advice for an error about a list or table that has lost its quotes to the shell.
+pub fn with_advice(error: Failure, overrides: &[String]) -> Failure {
+    let message = error.to_string();
+    let has_lost_quotes = |typed: &String| {
+        message.starts_with(&format!("--set {}:", excerpt(typed)))
+            && split(typed).is_some_and(|(_, text)| {
+                text.starts_with(['[', '{']) && DeValue::parse(text).is_err()
+            })
+    };
+    if !overrides.iter().any(has_lost_quotes) {
+        return error;
+    }
+    Failure::Located(format!(
+        "{message}\nThe value is not TOML, so it was read as plain text. If the shell took its \
+         quotes, write it like --set \"KEY=['a', 'b']\""
+    ))
+}
+
+/// The parts of the key, and the value. Quotes keep a dot or an equals sign within a part.
+fn split(typed: &str) -> Option<(Vec<String>, &str)> {
+    let mut path = Vec::new();
+    let mut rest = typed.trim_start();
+    loop {
+        let (part, after) = match rest.chars().next()? {
+            quote @ ('"' | '\'') => rest[1..].split_once(quote)?,
+            _ => rest.split_at(rest.find(['.', '='])?),
+        };
+        path.push(Some(part.trim()).filter(|part| !part.is_empty())?.to_owned());
+        if let Some(value) = after.trim_start().strip_prefix('=') {
+            return Some((path, value.trim()));
+        }
+        rest = after.trim_start().strip_prefix('.')?.trim_start();
+    }
+}
+
+/// Fails unless `path` leads into a section that the config has, whose spelling it then takes.
+/// The title and `[output]` belong to every config.
+fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
+    if path[0] == Heading::Output.name() && path.len() > 1 || path == [keys::TITLE.name] {
+        return Ok(());
+    }
+    let mut sections = Vec::new();
+    for raw in &top.0 {
+        let heading = Heading::ALL.iter().find(|heading| heading.name() == &*raw.key);
+        if let (Some(&heading), Value::Table(named)) = (heading, &raw.value)
+            && heading != Heading::Output
+        {
+            sections.extend(named.0.iter().map(|section| (heading, &*section.key)));
+        }
+    }
+    if let [kind, name, _, ..] = path
+        && let Some((_, spelling)) = sections.iter().find(|(heading, known)| {
+            heading.name() == kind && known.to_lowercase() == name.to_lowercase()
+        })
+    {
+        *name = (*spelling).into();
+        return Ok(());
+    }
+    let names: Vec<String> = (sections.iter().map(|(heading, name)| format!("{heading}.{name}")))
+        .chain([Heading::Output.to_string()])
+        .collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let section = path[..(path.len() - 1).min(2)].join(".");
+    let whole = path.join(".");
+    Err(match section.as_str() {
+        _ if names.contains(&&*whole) => format!("[{whole}] is a section; add a dot and a key"),
+        "" => format!("put its section and a dot before the key; {}", choices("", &names)),
+        _ => format!("the config has no [{}]; {}", excerpt(&section), choices(&section, &names)),
+    })
+}
+
+/// Sets the last key of `path`, and makes any table on the way to it.
+fn insert(
+    section: &mut Section,
+    path: &[String],
+    raw: &dyn Fn(&str) -> Raw,
+    place: &Place,
+) -> Result<()> {
+    let Some((key, rest)) = path.split_first() else { return Ok(()) };
+    let index = section.0.iter().position(|known| *known.key == **key).unwrap_or_else(|| {
+        section.0.push(Raw::at(place, key, Value::Table(Section::default())));
+        section.0.len() - 1
+    });
+    let entry = &mut section.0[index];
+    match &mut entry.value {
+        // The key stays where it was, since the order of those under `vary` names the folders.
+        _ if rest.is_empty() => *entry = Raw { key_place: entry.key_place.clone(), ..raw(key) },
+        Value::Table(inner) => insert(inner, rest, raw, place)?,
+        _ => {
+            let cause = format!("`{key}` is a value, not a table, at {}", entry.place);
+            return Err(Failure::at(place, format!("{cause}; set `{key}` as a whole")));
+        }
+    }
+    Ok(())
+}
