@@ -22,6 +22,17 @@ named_enum! {
     pub enum TableFormat {
         Tex = "tex",
         Markdown = "md",
+        Values = "values",
+    }
+}
+
+impl TableFormat {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Tex => "tex",
+            Self::Markdown => "md",
+            Self::Values => "values.tex",
+        }
     }
 }
 
@@ -72,7 +83,7 @@ impl TableSpec {
     }
 
     fn path(&self, format: TableFormat) -> String {
-        format!("{FOLDER}/{}.{format}", self.name)
+        format!("{FOLDER}/{}.{}", self.name, format.extension())
     }
 
     /// The paths of all its files.
@@ -166,23 +177,27 @@ impl OwnTable<'_> {
 
     fn write(&self, format: TableFormat, path: &Path) -> Result<Option<String>> {
         if self.table.rows() > MOST_TYPESET_ROWS as u64 {
-            let (rows, most) = (counted(self.table.rows(), "row"), grouped(MOST_TYPESET_ROWS));
+            let (rows, max) = (counted(self.table.rows(), "row"), grouped(MOST_TYPESET_ROWS));
+            let extension = format.extension();
             return Err(Failure::at(
                 &self.spec.place,
                 format!(
-                    "it has {rows}, and a .{format} file takes {most}; set a `limit`, or remove \
+                    "it has {rows}, and a .{extension} file takes {max}; set a `limit`, or remove \
                      `formats`"
                 ),
             ));
         }
-        let (listing, title) = (self.listing(MOST_TYPESET_ROWS)?, self.spec.title.as_deref());
+        let (layout, title) = (self.layout()?, self.spec.title.as_deref());
+        let listing = Listing::of_table(&layout, MOST_TYPESET_ROWS)?;
         let text = match format {
-            TableFormat::Tex => listing.to_latex(title),
-            TableFormat::Markdown => listing.to_markdown(title),
+            TableFormat::Tex => listing.to_latex(title, self.table.key_columns),
+            TableFormat::Markdown => Ok(listing.to_markdown(title)),
+            TableFormat::Values => listing.to_latex_values(&self.spec.name, &layout),
         };
+        let text = text.map_err(|error| error.within(&self.spec.place))?;
         std::fs::write(path, text).map_err(Failure::writing(path))?;
         Ok(match (format, listing.latex_needs()) {
-            (TableFormat::Tex, Needs::XeLatex(letter)) => Some(format!(
+            (TableFormat::Tex | TableFormat::Values, Needs::XeLatex(letter)) => Some(format!(
                 "{}: pdfLaTeX cannot set {letter:?}; compile it with XeLaTeX, in a font that has that letter",
                 self.spec.path(format)
             )),

@@ -114,7 +114,7 @@ fn a_tex_file_names_what_it_needs() {
         assert!(!ran.err.contains("greek"));
     }
     let long = file(&lab, "long.tex");
-    assert!(long.starts_with(r"% \usepackage{booktabs} \usepackage{longtable} \begin{longtable}"));
+    assert!(long.starts_with(r"% \usepackage{booktabs} \usepackage{longtable} \par"));
     assert!(long.contains(r"Dice & Difficulty (\%) \\ \midrule \endhead"), "{long}");
     assert!(
         file(&lab, "greek.tex").starts_with(r"% \usepackage{booktabs} \usepackage[T1]{fontenc} ")
@@ -150,4 +150,122 @@ fn pdflatex_sets_every_row_and_letter_inside_the_margins() {
         assert!(ran.status == Some(0) && !ran.out.contains("Overfull"), "{name}: {}", ran.out);
         Ran::from(lab.program("pdftotext").args(["paper.pdf", "-"]).output().unwrap()).says(last);
     }
+}
+
+const WIDE: &str = "[dice.three]\ncount = 3\ntargets = '1..40'\ntables = ['problems']\n\
+    [table.wide]\nfrom = 'three/problems'\nwhere = \"substr(dice, 2, 1) in ('1', '2')\"\nby = 'dice'\n\
+    across = 'target'\nshow = 'solvable'\nformats = ['tex']\n\
+    [table.short]\nlike = 'wide'\nlimit = 45\n";
+
+#[test]
+fn a_long_table_is_set_in_parts_that_repeat_its_keys() {
+    let lab = Lab::after(WIDE);
+    let tex = lab.read("results/c/tables/wide.tex");
+    let headers: Vec<&str> = tex.lines().filter(|line| line.starts_with("Dice ")).collect();
+    let targets = headers.iter().flat_map(|line| line.split(['&', '\\']).map(str::trim));
+    assert!(targets.filter_map(|it| it.parse::<u32>().ok()).eq(1..=40), "{headers:?}");
+    assert_eq!(headers.len(), 3);
+    assert!(!(tex + &file(&lab, "short.tex")).contains('#'));
+}
+
+#[test]
+fn a_table_too_wide_to_read_is_refused_with_the_limit() {
+    let lab = Lab::with(&WIDE.replace("1..40", "1..60"));
+    lab.run("run c.toml").exits(2).says("table.wide: it is as wide as").says("up to 170");
+    lab.configure("[dice.d]\ncount = 3\n[table.t]\nfrom = 'd/sets'\nshow = ['dice', \"printf('%080d', 7) || 'x' as long\"]\nformats = ['tex']");
+    lab.run("run c.toml").exits(2).says("`long` does not fit the page").says("72 digits");
+}
+
+const QUOTED: &str = r#"[table.rows]
+sql = """select '+ - % #{x} \\input ^^5c ~&$_é' as who, 0.5 as part, -1234.567 as n_1, '50% #1' as note
+    union all select 'b', 2.25, 1e999, null"""
+hidden = true
+[table.t]
+from = "rows"
+by = ["who", "part"]
+show = ["max(n_1) as n_1", "max(note)"]
+digits = { n_1 = 1 }
+best = { n_1 = "min" }
+formats = ["values"]
+[table.plain]
+sql = "select 41 + 1 as answer"
+formats = ["values"]
+"#;
+
+#[test]
+fn values_have_their_digits_and_keys_as_the_csv_file_spells_them() {
+    let lab = Lab::after(QUOTED);
+    let values = lab.read("results/c/tables/t.values.tex");
+    let who = r"+ - \% \#\{x\} \\input ^\^5c ~&$_é";
+    for cell in [
+        &*format!(r"{{t}}{{{who},0.5}}{{n_1}}{{\ensuremath{{-}}1{{,}}234.6}}"),
+        &format!(r"{{t}}{{'{who},0.5000}}{{max(note)}}{{50\% \#1}}"),
+        r"{t}{b,2.25}{n_1}{\ensuremath{\infty}}",
+        r"{t}{b,2.2500}{max(note)}{\textendash{}}",
+    ] {
+        assert!(values.contains(cell), "{cell} in {values}");
+    }
+    assert!(file(&lab, "plain.values.tex").ends_with(r"\puzzlelabcell{plain}{1}{answer}{42}%"));
+    lab.configure("[table.r]\nsql = \"select 'a,b' as x, 'c' as y union all select 'a', 'b,c'\"\n[table.t]\nfrom = 'r'\nby = ['x', 'y']\nformats = ['values']");
+    lab.run("run c.toml").exits(2).says("two of its rows are both called `a,b,c`");
+}
+
+/// The log, and the text that lies on the pages.
+fn typeset(lab: &Lab, class: &str, body: &str) -> (Ran, String) {
+    let packages = r"\usepackage{booktabs,longtable,graphicx,hyperref}";
+    let document =
+        format!("\\documentclass{class}{packages}\\begin{{document}}\n{body}\n\\end{{document}}");
+    lab.write("paper.tex", document.replace("@/", "results/c/tables/"));
+    let run = |program, arguments: [&str; 2]| {
+        Ran::from(lab.program(program).args(arguments).output().unwrap())
+    };
+    let log = run("pdflatex", ["-halt-on-error", "paper.tex"]);
+    (log, squeezed(&run("pdftotext", ["paper.pdf", "-"]).out))
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX, its publishers' classes, and poppler"]
+fn no_class_loses_a_cell_off_the_page() {
+    let lab = Lab::after(WIDE);
+    let short = r"\begin{table}\centering\input{@/short.tex}\end{table}";
+    let frame = format!(
+        "\\begin{{frame}}{{Title}}\n{}\\end{{frame}}",
+        lab.read("results/c/tables/short.tex")
+    );
+    let both = format!(r"Before.\input{{@/wide.tex}}After.{short}");
+    for (class, body) in [
+        ("[12pt]{article}", &both),
+        ("{llncs}", &both),
+        ("{IEEEtran}", &both),
+        ("{beamer}", &frame),
+    ] {
+        let (log, text) = typeset(&lab, class, body);
+        let is_inside = !log.out.contains("Overfull") && !log.out.contains("too large");
+        assert!(log.status == Some(0) && is_inside, "{class}: {}", log.out);
+        assert!(text.contains("40") && text.contains("[2 2 3]"), "{class}: {text}");
+    }
+    let (log, _) = typeset(&lab, "{article}", &short.replace("short", "wide"));
+    log.exits(1).says("This table runs over pages");
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX and poppler"]
+fn a_paper_quotes_values_anywhere_and_stops_at_an_unknown_one() {
+    let lab = Lab::after(QUOTED);
+    let inputs = r"\input{@/t.values.tex}\input{@/plain.values.tex}\input{@/t.values.tex}";
+    let row = r"{+ - \% \#\{x\} \\input \^\^5c ~&$_é,0.5}";
+    let answer = r"\puzzlelab{plain}{1}{answer}";
+    let body = format!(
+        r"{inputs}\section{{Is it {answer}}} $\puzzlelab{{t}}{row}{{n\_1}}$ or \puzzlelab{{t}}{row}{{max(note)}} \MakeUppercase{{or {answer}}}"
+    );
+    let (log, text) = typeset(&lab, "{article}", &body);
+    assert!(text.contains("Is it 42 −1,234.6 or 50% #1 OR 42"), "{text} {}", log.out);
+    let (log, _) = typeset(&lab, "{article}", &format!(r"{inputs}\puzzlelab{{t}}{{c}}{{n_1}}"));
+    log.exits(1).says("There is no cell {t}{c}{n_1}");
+    lab.write(
+        "other.tex",
+        lab.read("results/c/tables/plain.values.tex").replace("table{plain}{", "table{plain}{0"),
+    );
+    let (log, _) = typeset(&lab, "{article}", &format!(r"{inputs}\input{{other.tex}}"));
+    log.exits(1).says("Two different tables are called plain");
 }

@@ -1,23 +1,84 @@
 //! A listing as a LaTeX table. A caption is the document's business, so the title is only a comment.
+//!
+//! No cell may leave the page. A short table is one box, which LaTeX measures and shrinks. A long one
+//! breaks across pages and so cannot shrink: its columns are set in parts that each fit a narrow page.
+//! Widths are in digits. Nothing here has a bare `#`, which would fail in a beamer frame.
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::UnicodeWidthChar;
 
 use super::{ABOUT_INFINITY, Column, Listing, groups};
+use crate::failure::{Failure, Result};
 use crate::text::columns::{on_one_line, wrapped};
 use crate::text::latex::{Needs, escaped, needs};
+use crate::text::typed::excerpt;
 
-/// A table with more rows may not fit on a page.
-const MOST_UNBROKEN_ROWS: usize = 45;
-/// About what fits in a column of a two-column paper, in digits.
+/// A table with more rows may not fit on a page, or on a slide.
+const MAX_UNBROKEN_ROWS: usize = 45;
+const MAX_SLIDE_ROWS: usize = 10;
+/// What fits in a column of a two-column paper.
 const COLUMN_WIDTH: usize = 42;
-const GAP: usize = 3;
+/// What fits across `llncs` and `article`, in `\footnotesize`.
+const PART_WIDTH: usize = 72;
+/// Shrunk to the whole width of a two-column paper, a wider table has type below 6 points.
+const MAX_WIDTH: usize = 170;
+const GAP: usize = 2;
 
-/// Does nothing in a document that lacks graphicx.
-const SHRINK_TO_FIT: &str = r"\providecommand{\resizebox}[3]{#3}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%";
+/// A document that lacks graphicx gets the table at full size.
+const SHRINK_TO_FIT: &str = r"\ifdefined\resizebox\else\expandafter\let\expandafter\resizebox\csname @thirdofthree\endcsname\fi
+\noindent\resizebox{!}{\ifdim\height>.85\textheight.85\textheight\else\height\fi}{%
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%";
+
+/// longtable needs a page of one column, and in a float it would run off the page unannounced.
+const BEFORE_LONG: &str = r"\par\ifinner\ifcsname @captype\endcsname\PackageError{puzzlelab}{This table runs over pages. Put it in no table environment}{}\fi\fi
+\let\puzzlelabcolumns\relax\csname if@twocolumn\endcsname\onecolumn\let\puzzlelabcolumns\twocolumn\fi";
+const AFTER_LONG: &str = r"\puzzlelabcolumns\relax";
+
+/// A generous estimate for Computer Modern, the widest of the usual fonts.
+fn text_width(text: &str) -> usize {
+    let tenths = |c: char| match c {
+        ' ' | '.' | ',' | ':' | ';' | '[' | ']' | 'i' | 'l' => 7,
+        '0'..='9' => 10,
+        'm' | 'w' | '%' => 17,
+        'M' | 'W' => 21,
+        _ if c.is_lowercase() => 11,
+        _ => 16 * c.width().unwrap_or(0),
+    };
+    text.chars().map(tenths).sum::<usize>().div_ceil(10)
+}
+
+/// A header's lines, of about `width`, or a little more where that saves a fourth line.
+fn header_lines(text: &str, width: usize) -> String {
+    let text = on_one_line(text);
+    let longest_word = text.split(' ').map(str::len).max().unwrap_or(0);
+    wrapped(&text, width.max(longest_word).max(text.len().div_ceil(3)))
+}
+
+fn header_width(text: &str, width: usize) -> usize {
+    header_lines(text, width).lines().map(text_width).max().unwrap_or(0)
+}
+
+fn stacked(text: &str, width: usize, alignment: char) -> String {
+    let lines: Vec<String> = header_lines(text, width).lines().map(escaped).collect();
+    match &lines[..] {
+        [alone] => alone.clone(),
+        lines => format!(
+            r"\begin{{tabular}}[b]{{@{{}}{alignment}@{{}}}}{}\end{{tabular}}",
+            lines.join(r"\\")
+        ),
+    }
+}
 
 impl Column {
-    fn width_of_cells(&self) -> usize {
-        self.cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
+    fn cell_width(&self) -> usize {
+        let width = self.cells.iter().map(|cell| text_width(cell)).max().unwrap_or(0);
+        // Bold digits are wider.
+        if self.best_rows.is_empty() { width } else { width + width.div_ceil(7) }
+    }
+
+    /// With its header stacked, and the gap to the next.
+    fn stacked_width(&self) -> usize {
+        let cells = self.cell_width();
+        cells.max(header_width(&self.worded.text, cells)) + GAP
     }
 
     fn alignment(&self) -> char {
@@ -25,18 +86,17 @@ impl Column {
     }
 }
 
-/// A header in lines of about `width`, or a little more where that saves a fourth line.
-fn stacked(text: &str, width: usize, alignment: char) -> String {
-    let text = on_one_line(text);
-    let longest_word = text.split(' ').map(str::len).max().unwrap_or(0);
-    let lines = wrapped(&text, width.max(longest_word).max(text.len().div_ceil(3)));
-    match &Vec::from_iter(lines.lines().map(escaped))[..] {
-        [alone] => alone.clone(),
-        lines => format!(
-            r"\begin{{tabular}}[b]{{@{{}}{alignment}@{{}}}}{}\end{{tabular}}",
-            lines.join(r"\\")
-        ),
-    }
+fn span_width(columns: &[Column]) -> usize {
+    columns.iter().map(Column::stacked_width).sum()
+}
+
+/// With stacked headers, of which one over several columns may be the wider.
+fn table_width(columns: &[Column]) -> usize {
+    let width = |(group, columns): (Option<&str>, &[Column])| {
+        let span = span_width(columns);
+        group.map_or(span, |group| span.max(header_width(group, span) + GAP))
+    };
+    groups(columns, |column| &column.worded).map(width).sum()
 }
 
 impl Listing {
@@ -48,48 +108,99 @@ impl Listing {
         headers.chain(cells).map(|text| needs(text)).max().unwrap_or(Needs::Nothing)
     }
 
-    pub fn to_latex(&self, title: Option<&str>) -> String {
-        let widths =
-            self.columns.iter().map(|it| it.width_of_cells().max(it.worded.text.width()) + GAP);
-        let is_wide = widths.sum::<usize>() > COLUMN_WIDTH;
-        let is_long = self.rows() > MOST_UNBROKEN_ROWS;
-        let shrinks = is_wide && !is_long;
+    /// Each part of a long table repeats the first `key_columns`.
+    pub fn to_latex(&self, title: Option<&str>, key_columns: usize) -> Result<String> {
+        let width = table_width(&self.columns);
+        if width > MAX_WIDTH {
+            return Err(Failure::new(format!(
+                "it is as wide as {width} digits, and a .tex table can be read up to {MAX_WIDTH}; \
+                 show fewer columns, swap `by` and `across`, or shorten it with `digits` and `labels`"
+            )));
+        }
+        let unstacked = |it: &Column| it.cell_width().max(text_width(&it.worded.text)) + GAP;
+        let is_wide = self.columns.iter().map(unstacked).sum::<usize>().max(width) > COLUMN_WIDTH;
+        let is_long = self.rows() > MAX_UNBROKEN_ROWS;
+        let shrinks = !is_long && (is_wide || self.rows() > MAX_SLIDE_ROWS);
         let packages = [
             Some("{booktabs}"),
             is_long.then_some("{longtable}"),
             shrinks.then_some("{graphicx}"),
             self.latex_needs().package(),
         ];
-        let packages = String::from_iter(
-            packages.into_iter().flatten().map(|it| format!(r" \usepackage{it}")),
-        );
+        let packages: String =
+            packages.into_iter().flatten().map(|it| format!(r" \usepackage{it}")).collect();
         let mut lines = vec![format!("%{packages}")];
         lines.extend(title.map(|title| format!("% {}", on_one_line(title))));
-        if is_wide {
-            lines.push(r"\begingroup\setlength{\tabcolsep}{4pt}%".into());
+        lines.extend(is_long.then(|| BEFORE_LONG.into()));
+        let spacing = if is_wide { r"\setlength{\tabcolsep}{4pt}" } else { "" };
+        let size = if is_long && is_wide { r"\footnotesize" } else { "" };
+        lines.push(format!(r"\begingroup{spacing}{size}%"));
+        if is_long {
+            for part in self.parts(key_columns.clamp(1, self.columns.len().max(1)))? {
+                lines.extend(part.longtable(is_wide));
+            }
+        } else {
+            lines.extend(shrinks.then(|| SHRINK_TO_FIT.into()));
+            lines.extend(self.tabular(is_wide, if shrinks { "[b]" } else { "" }));
+            lines.extend(shrinks.then(|| "}}%".into()));
         }
-        if shrinks {
-            lines.push(SHRINK_TO_FIT.into());
-        }
-        lines.extend(self.environment(is_wide, is_long));
-        if shrinks {
-            lines.push("}%".into());
-        }
-        if is_wide {
-            lines.push(r"\endgroup".into());
-        }
+        lines.push(r"\endgroup".into());
         // A paper's reader needs the meaning, and only its author the advice.
         if self.shows_infinity {
             let [meaning, advice] = ABOUT_INFINITY;
             lines.push(format!(r"\par\smallskip{{\footnotesize {}\par}}", escaped(meaning)));
             lines.push(format!("% {advice}"));
         }
-        lines.join("\n") + "\n"
+        lines.extend(is_long.then(|| AFTER_LONG.into()));
+        Ok(lines.join("\n") + "\n")
     }
 
-    fn environment(&self, is_wide: bool, is_long: bool) -> Vec<String> {
+    /// Its columns in as few tables of [`PART_WIDTH`] as will do.
+    fn parts(&self, key_columns: usize) -> Result<Vec<Self>> {
+        let (keys, others) = self.columns.split_at(key_columns);
+        let mut parts = Vec::new();
+        let mut columns = keys.to_vec();
+        for column in others {
+            columns.push(column.clone());
+            if columns.len() > keys.len() + 1 && table_width(&columns) > PART_WIDTH {
+                let next = [keys, &columns.split_off(columns.len() - 1)].concat();
+                parts.push(std::mem::replace(&mut columns, next));
+            }
+        }
+        parts.push(columns);
+        let too_wide = parts.iter().find(|part| table_width(part) > PART_WIDTH);
+        if let Some(widest) = too_wide.and_then(|it| it.iter().max_by_key(|it| it.stacked_width()))
+        {
+            return Err(Failure::new(format!(
+                "its column `{}` does not fit the page, and a .tex table of over \
+                 {MAX_UNBROKEN_ROWS} rows cannot shrink: with the first columns, the limit is the \
+                 width of {PART_WIDTH} digits; shorten it, leave it out, or set a `limit`",
+                excerpt(&widest.named.on_one_row())
+            )));
+        }
+        Ok(parts.into_iter().map(|columns| Self { columns, ..Self::default() }).collect())
+    }
+
+    fn tabular(&self, is_wide: bool, position: &str) -> Vec<String> {
+        let (head, body) = self.head_and_body(is_wide);
+        let begin = format!(r"\begin{{tabular}}{position}{{{}}}", self.alignments());
+        [vec![begin], head, body, vec![r"\bottomrule".into(), r"\end{tabular}%".into()]].concat()
+    }
+
+    fn longtable(&self, is_wide: bool) -> Vec<String> {
+        let (head, body) = self.head_and_body(is_wide);
+        let begin = format!(r"\begin{{longtable}}{{{}}}", self.alignments());
+        let foot = [r"\endhead", r"\bottomrule", r"\endfoot"].map(String::from).into();
+        [vec![begin], head, foot, body, vec![r"\end{longtable}".into()]].concat()
+    }
+
+    fn alignments(&self) -> String {
+        self.columns.iter().map(Column::alignment).collect()
+    }
+
+    fn head_and_body(&self, is_wide: bool) -> (Vec<String>, Vec<String>) {
         let header = |column: &Column| {
-            let width = if is_wide { column.width_of_cells() } else { usize::MAX };
+            let width = if is_wide { column.cell_width() } else { usize::MAX };
             stacked(&column.worded.text, width, column.alignment())
         };
         let cell = |column: &Column, row: usize| {
@@ -101,24 +212,11 @@ impl Listing {
             };
             if column.is_best(row) { format!(r"\textbf{{{text}}}") } else { text }
         };
-        let mut rows = self
-            .lined_up(header, cell)
-            .into_iter()
-            .map(|cells| format!(r"{} \\", cells.join(" & ")));
-        let name = if is_long { "longtable" } else { "tabular" };
-        let alignments = String::from_iter(self.columns.iter().map(Column::alignment));
-        let mut lines = vec![format!(r"\begin{{{name}}}{{{alignments}}}"), r"\toprule".into()];
-        lines.extend(self.row_of_groups());
-        lines.extend(rows.next().into_iter().chain([r"\midrule".into()]));
-        if is_long {
-            lines.extend([r"\endhead", r"\bottomrule", r"\endfoot"].map(String::from));
-        }
-        lines.extend(rows);
-        if !is_long {
-            lines.push(r"\bottomrule".into());
-        }
-        lines.push(format!(r"\end{{{name}}}{}", if is_wide { "%" } else { "" }));
-        lines
+        let rows = self.lined_up(header, cell);
+        let mut rows = rows.into_iter().map(|cells| format!(r"{} \\", cells.join(" & ")));
+        let head =
+            [Some(r"\toprule".into()), self.row_of_groups(), rows.next(), Some(r"\midrule".into())];
+        (head.into_iter().flatten().collect(), rows.collect())
     }
 
     /// The first of two rows of headers, with a rule under each.
@@ -128,8 +226,8 @@ impl Listing {
             let span = columns.len();
             cells.push(group.map_or(String::new(), |group| {
                 rules += &format!(r"\cmidrule(lr){{{}-{}}}", before + 1, before + span);
-                let width = columns.iter().map(|column| column.width_of_cells().max(6) + GAP).sum();
-                format!(r"\multicolumn{{{span}}}{{c}}{{{}}}", stacked(group, width, 'c'))
+                let header = stacked(group, span_width(columns), 'c');
+                format!(r"\multicolumn{{{span}}}{{c}}{{{header}}}")
             }));
             before += span;
         }

@@ -6,6 +6,7 @@ mod layout;
 mod markup;
 mod number;
 mod style;
+mod values;
 
 pub use digits::NumberFormat;
 pub use layout::{Layout, Shown};
@@ -35,7 +36,7 @@ pub struct Listing {
     shows_infinity: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Column {
     named: Header,
     worded: Header,
