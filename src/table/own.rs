@@ -190,7 +190,7 @@ impl OwnTable<'_> {
         let (layout, title) = (self.layout()?, self.spec.title.as_deref());
         let listing = Listing::of_table(&layout, MOST_TYPESET_ROWS)?;
         let text = match format {
-            TableFormat::Tex => listing.to_latex(title, self.table.key_columns),
+            TableFormat::Tex => listing.to_latex(title),
             TableFormat::Markdown => Ok(listing.to_markdown(title)),
             TableFormat::Values => listing.to_latex_values(&self.spec.name, &layout),
         };

@@ -165,6 +165,12 @@ fn a_long_table_is_set_in_parts_that_repeat_its_keys() {
     let targets = headers.iter().flat_map(|line| line.split(['&', '\\']).map(str::trim));
     assert!(targets.filter_map(|it| it.parse::<u32>().ok()).eq(1..=40), "{headers:?}");
     assert_eq!(headers.len(), 3);
+    let by_length = Lab::after(
+        "[jewels.p]\nstrategies = ['bfs', 'ids', 'dls', 'bfs-tree']\n[table.t]\nfrom = 'p/by_length'\nformats = ['tex']",
+    );
+    let parts = file(&by_length, "t.tex");
+    assert_eq!(parts.matches(r"\\ ids & 12 &").count(), parts.matches(r"\endhead").count());
+    assert!(parts.matches(r"\endhead").count() > 1);
     assert!(!(tex + &file(&lab, "short.tex")).contains('#'));
 }
 

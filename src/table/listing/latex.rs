@@ -4,6 +4,8 @@
 //! breaks across pages and so cannot shrink: its columns are set in parts that each fit a narrow page.
 //! Widths are in digits. Nothing here has a bare `#`, which would fail in a beamer frame.
 
+use std::collections::HashSet;
+
 use unicode_width::UnicodeWidthChar;
 
 use super::{ABOUT_INFINITY, Column, Listing, groups};
@@ -36,8 +38,9 @@ const AFTER_LONG: &str = r"\puzzlelabcolumns\relax";
 /// A generous estimate for Computer Modern, the widest of the usual fonts.
 fn text_width(text: &str) -> usize {
     let tenths = |c: char| match c {
-        ' ' | '.' | ',' | ':' | ';' | '[' | ']' | 'i' | 'l' => 7,
-        '0'..='9' => 10,
+        '.' | ',' | ':' | ';' | '[' | ']' | 'i' | 'l' => 6,
+        ' ' | '(' | ')' | 'f' | 'j' | 'r' | 's' | 't' => 8,
+        '0'..='9' | 'a' | 'c' | 'e' | 'o' => 10,
         'm' | 'w' | '%' => 17,
         'M' | 'W' => 21,
         _ if c.is_lowercase() => 11,
@@ -108,8 +111,7 @@ impl Listing {
         headers.chain(cells).map(|text| needs(text)).max().unwrap_or(Needs::Nothing)
     }
 
-    /// Each part of a long table repeats the first `key_columns`.
-    pub fn to_latex(&self, title: Option<&str>, key_columns: usize) -> Result<String> {
+    pub fn to_latex(&self, title: Option<&str>) -> Result<String> {
         let width = table_width(&self.columns);
         if width > MAX_WIDTH {
             return Err(Failure::new(format!(
@@ -136,7 +138,7 @@ impl Listing {
         let size = if is_long && is_wide { r"\footnotesize" } else { "" };
         lines.push(format!(r"\begingroup{spacing}{size}%"));
         if is_long {
-            for part in self.parts(key_columns.clamp(1, self.columns.len().max(1)))? {
+            for part in self.parts()? {
                 lines.extend(part.longtable(is_wide));
             }
         } else {
@@ -155,9 +157,19 @@ impl Listing {
         Ok(lines.join("\n") + "\n")
     }
 
-    /// Its columns in as few tables of [`PART_WIDTH`] as will do.
-    fn parts(&self, key_columns: usize) -> Result<Vec<Self>> {
-        let (keys, others) = self.columns.split_at(key_columns);
+    /// How many of the first columns tell the rows apart, or else fill half a part.
+    fn key_columns(&self) -> usize {
+        let are_enough = |&count: &usize| {
+            let key = |row| self.columns[..count].iter().map(|it| &it.cells[row]).collect();
+            (0..self.rows()).map(key).collect::<HashSet<Vec<_>>>().len() == self.rows()
+                || table_width(&self.columns[..=count]) > PART_WIDTH / 2
+        };
+        (1..self.columns.len()).find(are_enough).unwrap_or(self.columns.len())
+    }
+
+    /// Its columns in as few tables of [`PART_WIDTH`] as will do, each with the key columns first.
+    fn parts(&self) -> Result<Vec<Self>> {
+        let (keys, others) = self.columns.split_at(self.key_columns());
         let mut parts = Vec::new();
         let mut columns = keys.to_vec();
         for column in others {
