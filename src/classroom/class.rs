@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::marks::joining::{among_themselves, group};
-use crate::config::Assignment;
+use crate::classroom::Assignment;
 use crate::lists::people::{Form, Key, People, name_columns};
 use crate::lists::{AnswerFile, Class, LINE, question_number};
 use crate::sheet::{Table, column_key, place_of_header};

@@ -17,12 +17,16 @@ mod deal;
 mod gradebook;
 mod handout;
 mod marks;
+mod points;
 mod puzzles;
+mod settings;
 mod sheets;
 mod summary;
 
 pub use deal::DEAL_FILE;
 pub use handout::{draft as draft_handout, paths as handout_paths};
+pub use points::{Points, parse_points};
+pub use settings::{Assignment, GradebookSettings, SelectionConfig};
 pub use summary::{AssignmentSummary, is_assignment, may_name_people};
 
 use std::sync::Arc;
@@ -33,7 +37,7 @@ use self::gradebook::Gradebook;
 use self::marks::Marking;
 use self::marks::answer_text::unwrapped;
 use self::puzzles::{OfKind, PuzzleKind, Puzzles};
-use crate::config::{Assignment, Draws, SelectionConfig};
+use crate::experiment::Draws;
 use crate::experiment::population::{Pick, Population};
 use crate::experiment::{Experiment, Outline, Selection, SelectionContext};
 use crate::failure::{Failure, Result};

@@ -1,8 +1,8 @@
 //! What is particular to each kind of puzzle: its cells in `deal.csv` and `marks.csv`, and how an
 //! answer to it is marked.
 
-use crate::config::Problem;
 use crate::dice::{Bracketed, Face, Order, Rules, check, parse_dice};
+use crate::experiment::Problem;
 use crate::experiment::population::Pick;
 use crate::experiment::{DiceExperiment, JewelsExperiment, Picking, ProblemsExperiment};
 use crate::jewels::Pendant;

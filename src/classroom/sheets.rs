@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::deal::{Deal, Earlier, Roster, Standing, changed_key};
+use super::deal::{Deal, Earlier, Roster, Standing};
 use super::marks::Marking;
 use super::{Classroom, OfKind, PuzzleKind, class, planned};
 use crate::experiment::population::{Pick, Population, QuestionSlot};
@@ -31,7 +31,7 @@ impl<K: PuzzleKind> Classroom<K> {
         if earlier.has_deal_file() {
             context.record.dealt_under = earlier.dealt_under().cloned();
             context.record.deal_digest = earlier.recorded_digest().cloned();
-        } else if earlier.standing(&context.record.settings) != Standing::NoDeal {
+        } else if earlier.standing(context) != Standing::NoDeal {
             earlier.back_up("nothing is dealt now", "", assignment.encoding, context)?;
         }
         match picks {
@@ -86,7 +86,7 @@ impl<K: PuzzleKind> Classroom<K> {
         let is_sample = kind.selection().is_drawn() && self.deal.is_none();
         if is_sample
             && let Some(earlier) = &context.previous.record
-            && let Some(key) = changed_key(&earlier.settings, &context.record.settings)
+            && let Some(key) = (context.changed_key)(&earlier.settings, &context.record.settings)
         {
             context.warn(format!(
                 "`{key}` has changed since the last run, so the answers are marked against another \

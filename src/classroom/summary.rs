@@ -6,7 +6,6 @@ use std::path::Path;
 use maud::{Markup, html};
 
 use super::handout::{HANDOUT, KEY};
-use crate::config::keys;
 use crate::failure::Result;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
@@ -38,7 +37,7 @@ pub fn is_assignment(results: &Results) -> bool {
 
 /// Whether its warnings may quote a person's row of some file.
 pub fn may_name_people(record: &ExperimentRecord) -> bool {
-    [keys::FROM, keys::ANSWERS].iter().any(|key| record.settings.contains_key(key.name))
+    ["from", "answers"].into_iter().any(|key| record.settings.contains_key(key))
 }
 
 impl AssignmentSummary {

@@ -1,52 +1,24 @@
 //! The classroom's keys, and what the files that they name hold.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::raw::{Place, Raw, Section};
-use super::{Draws, GradebookSettings, Loading, Points, keys};
+use super::{Loading, keys};
+use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
+use crate::experiment::Draws;
 use crate::failure::Result;
 use crate::lists::{
-    ANSWER, AnswerFile, Class, Columns, FromFile, Given, InlineAnswers, NOTE, NamedFile, Notation,
-    POINTS, Reading, SheetKey,
+    ANSWER, AnswerFile, Class, Columns, FromFile, Given, NOTE, NamedFile, Notation, POINTS,
+    Reading, SheetKey,
 };
-use crate::sheet::Table;
 use crate::store::format::Coverage;
 use crate::store::format::assignment::Role;
 use crate::text::typed::excerpt;
 use crate::text::words::listed;
 
 const MAX_EACH: u32 = 1_000;
-
-#[derive(Default)]
-pub struct Assignment {
-    /// The `from` file's other columns: a row per listed instance, or per person to deal to.
-    pub rows: Arc<Table>,
-    /// For each of those columns, whether the results keep it.
-    pub is_kept: Vec<bool>,
-    /// For each, the points possible, if the file has a row of them.
-    pub points_possible: Vec<String>,
-    pub class: Option<Class>,
-    /// Where the config is.
-    pub config: PathBuf,
-    /// Answers in the `from` file.
-    pub inline: Option<InlineAnswers>,
-    /// Answers in a file of their own, which are the ones marked if there are both.
-    pub submissions: Option<AnswerFile>,
-    pub overrides: Option<AnswerFile>,
-    pub gradebook: Option<GradebookSettings>,
-    pub points: Points,
-    /// The headers that `columns` gives.
-    pub headers: BTreeMap<Role, Vec<String>>,
-    pub has_handout: bool,
-    /// Of text files that are not Unicode, if the config says.
-    pub encoding: Option<&'static Encoding>,
-    /// About the rows of `from` that were left out.
-    pub notices: Vec<String>,
-}
 
 impl Assignment {
     /// Reads `from`, `answers` and the keys about them. Instances in the file go into `listed`.
@@ -90,7 +62,7 @@ impl Assignment {
         let unread = assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
         unread.into_iter().chain(reading.sheets.require()?).for_each(|it| section.warn(it));
 
-        assignment.points = section.read(keys::POINTS, Points::read)?.unwrap_or_default();
+        assignment.points = section.read(keys::POINTS, read_points)?.unwrap_or_default();
         assignment.headers = reading.columns.recorded();
         assignment.gradebook = GradebookSettings::read(section)?;
         if let Some(raw) = section.get(keys::INSTRUCTIONS)
@@ -170,20 +142,6 @@ impl Assignment {
         recorded.handout = self.has_handout.then_some(true);
         recorded.points = self.points.recorded();
         self.gradebook.iter().for_each(|gradebook| gradebook.record(recorded));
-    }
-
-    pub fn is_roster(&self) -> bool {
-        matches!(self.class, Some(Class::Roster { .. }))
-    }
-
-    /// Whether the instances are numbered as questions.
-    pub fn has_sheets(&self) -> bool {
-        self.has_handout || self.submissions.is_some()
-    }
-
-    /// Whether `from` says who has which instance, so that nothing may narrow it.
-    pub fn is_dealt_already(&self) -> bool {
-        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
     }
 
     /// The settings without those that would narrow a deal that stands as it is.
@@ -301,6 +259,11 @@ fn is_filter(raw: &Raw) -> bool {
 fn read_texts(raw: &Raw) -> Result<Given<Vec<String>>> {
     let texts = raw.non_empty_items()?.iter().map(Raw::string);
     Ok(Given { value: texts.collect::<Result<_>>()?, label: raw.label() })
+}
+
+fn read_points(raw: &Raw) -> Result<Points> {
+    let table = raw.table("write this like points = { shortest = 1, valid = 0.5 }")?;
+    table.by_name(|points| points.parse(parse_points)).map(Points)
 }
 
 fn read_columns(raw: &Raw) -> Result<Columns> {

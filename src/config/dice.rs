@@ -3,29 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::game::{GameSettings, check_faces};
-use super::numbers::{Ranges, percentage_text};
 use super::raw::{Raw, Section};
-use super::selection::SelectionConfig;
 use super::{Loading, keys};
-use crate::dice::{Face, Game};
+use crate::classroom::SelectionConfig;
+use crate::dice::Face;
+use crate::experiment::{DicePlan, Ranges, percentage_text};
 use crate::failure::Result;
 use crate::store::format::dice::{DiceTable, Settings};
 use crate::text::words::runs;
-
-pub struct DicePlan {
-    pub game: Game,
-    /// Ascending.
-    pub counts: Vec<usize>,
-    pub tables: BTreeSet<DiceTable>,
-    /// In ten-thousandths of a percent.
-    pub difficulty: Option<Ranges>,
-}
-
-impl DicePlan {
-    pub fn most_dice(&self) -> usize {
-        self.counts.last().copied().unwrap_or(0)
-    }
-}
 
 /// The plan, and its settings resolved.
 pub fn read(

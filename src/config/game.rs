@@ -2,12 +2,12 @@
 
 use super::commas::is_padded_group;
 use super::keys;
-use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{
     Draw, Game, MAX_FACES, MAX_TARGETS, Operator, Operators, Order, Preset, Supply, Targets,
     parse_dice,
 };
+use crate::experiment::Ranges;
 use crate::failure::Result;
 use crate::store::format::dice::{GameRules, SupplyText};
 use crate::text::typed::excerpt;

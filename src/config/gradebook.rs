@@ -1,20 +1,12 @@
 //! The keys that declare the gradebook's column and its scale.
 
+use super::keys;
 use super::raw::{Raw, Section};
-use super::{keys, parse_points};
+use crate::classroom::{GradebookSettings, parse_points};
 use crate::failure::Result;
 use crate::lists::Given;
 use crate::store::Decimal;
 use crate::store::format::assignment::Settings;
-
-pub struct GradebookSettings {
-    /// Of the grades' column.
-    pub header: Given<String>,
-    /// Whether the class list may lack that column.
-    pub is_new_column: bool,
-    /// Full marks, in ten-thousandths.
-    pub out_of: Option<Given<u64>>,
-}
 
 impl GradebookSettings {
     /// `None` if there is no gradebook to write.

@@ -1,10 +1,10 @@
 //! A `[jewels.NAME]` table.
 
-use super::numbers::Ranges;
 use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Raw, Section};
-use super::selection::SelectionConfig;
 use super::{Loading, keys};
+use crate::classroom::SelectionConfig;
+use crate::experiment::{JewelsPlan, Ranges};
 use crate::failure::Result;
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
 use crate::lists::Notation;
@@ -14,19 +14,6 @@ use crate::text::words::listed;
 
 const DEFAULT_STRATEGIES: [Strategy; 6] =
     [Strategy::Bfs, Strategy::BfsTree, Strategy::Ucs, Strategy::Dfs, Strategy::Dls, Strategy::Ids];
-
-pub struct JewelsPlan {
-    pub puzzle: Puzzle,
-    pub strategies: Vec<Strategy>,
-    pub options: Options,
-    pub writes_starts: bool,
-    pub writes_timings: bool,
-    pub first_cell: FirstCell,
-    pub optimal_length: Option<Ranges>,
-    pub distinct: Option<Distinct>,
-    /// Whether a draw takes only starts whose optimal length is known, as a spread must.
-    pub needs_length: bool,
-}
 
 impl Notation for Puzzle {
     type Instance = Pendant;

@@ -3,6 +3,7 @@
 
 mod assignment;
 mod budget;
+mod changes;
 mod commas;
 mod dice;
 mod experiments;
@@ -15,7 +16,6 @@ mod like;
 mod name;
 mod numbers;
 mod overrides;
-mod points;
 mod problems;
 mod puzzle;
 pub mod raw;
@@ -28,24 +28,19 @@ mod vary;
 #[cfg(test)]
 mod tests;
 
-pub use assignment::Assignment;
-pub use dice::DicePlan;
+pub use changes::changed_key;
 pub use game::GameSettings;
-pub use gradebook::GradebookSettings;
-pub use jewels::JewelsPlan;
-pub use numbers::{Ranges, percentage_text, rating_text};
-pub use points::{Points, parse_points};
-pub use problems::{Filters, Problem, ProblemsPlan};
 pub use puzzle::{SearchSettings, read_first_cell, read_puzzle};
 pub use raw::Section;
-pub use selection::{Draws, SelectionConfig};
 
 use std::path::{Path, PathBuf};
 
 use self::budget::Budget;
 use self::keys::{Heading, home_of};
 use self::raw::Raw;
+use crate::classroom::SelectionConfig;
 use crate::dice::Face;
+use crate::experiment::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
 use crate::failure::{Failure, Result};
 use crate::figure::{Figure, Fonts};
 use crate::jewels::Pendant;
@@ -94,11 +89,6 @@ pub struct Loading {
     pub folder: PathBuf,
     pub notices: Vec<String>,
     pub budget: Budget,
-}
-
-/// The results folder of a config that names none, from wherever it is run.
-pub fn default_dir(config: &Path) -> PathBuf {
-    Path::new("results").join(config.file_stem().unwrap_or_default())
 }
 
 /// `overrides` are the values of `--set`.

@@ -1,26 +1,21 @@
-//! Numbers, lists and inclusive ranges.
-
-use std::ops::RangeInclusive;
+//! Reading numbers, lists and inclusive ranges.
 
 use super::commas::{self, Commas, OtherSense};
 use super::raw::Raw;
+use crate::experiment::Ranges;
 use crate::failure::Result;
-use crate::store::Decimal;
 use crate::text::typed::{excerpt, whole_number};
 use crate::text::words::grouped;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Ranges(Vec<RangeInclusive<i64>>);
-
 impl Ranges {
-    pub fn whole(raw: &Raw) -> Result<Self> {
+    pub(super) fn whole(raw: &Raw) -> Result<Self> {
         Self::read(raw, OtherSense::Thousands, |text| {
             whole_number(text).map_err(|cause| cause.to_string())
         })
     }
 
     /// Percentages, held in ten-thousandths so that they compare exactly with the tables' cells.
-    pub fn percentages(raw: &Raw) -> Result<Self> {
+    pub(super) fn percentages(raw: &Raw) -> Result<Self> {
         Self::read(raw, OtherSense::DecimalMark, |text| {
             let percent = text.trim_end_matches('%').parse::<f64>().ok();
             let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
@@ -30,7 +25,7 @@ impl Ranges {
     }
 
     /// Ratings, held in hundredths as they are rounded.
-    pub fn ratings(raw: &Raw) -> Result<Self> {
+    pub(super) fn ratings(raw: &Raw) -> Result<Self> {
         Self::read(raw, OtherSense::DecimalMark, |text| {
             let rating = text.parse::<f64>().ok().filter(|rating| (0.0..=1e6).contains(rating));
             let hundredths = rating.map(|rating| (rating * 100.0).round() as i64);
@@ -79,24 +74,8 @@ impl Ranges {
         Ok(Self(ranges))
     }
 
-    pub fn contains(&self, number: i64) -> bool {
-        self.0.iter().any(|range| range.contains(&number))
-    }
-
-    pub fn starts(&self) -> impl Iterator<Item = i64> {
-        self.0.iter().map(|range| *range.start())
-    }
-
-    pub fn lowest(&self) -> i64 {
-        self.starts().min().unwrap_or(0)
-    }
-
-    pub fn highest(&self) -> i64 {
-        self.0.iter().map(|range| *range.end()).max().unwrap_or(0)
-    }
-
     /// Every number as typed, repeats included, if there are at most `limit`.
-    pub fn numbers(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
+    pub(super) fn numbers(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
         let count: u128 =
             self.0.iter().map(|range| u128::from(range.end().abs_diff(*range.start())) + 1).sum();
         if count > limit as u128 {
@@ -110,20 +89,11 @@ impl Ranges {
     }
 
     /// The different numbers, ascending.
-    pub fn distinct(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
+    pub(super) fn distinct(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
         let mut numbers = self.numbers(raw, limit)?;
         numbers.sort_unstable();
         numbers.dedup();
         Ok(numbers)
-    }
-
-    pub fn text(&self, number: impl Fn(i64) -> String) -> String {
-        let one_range =
-            |range: &RangeInclusive<i64>| match (number(*range.start()), number(*range.end())) {
-                (first, last) if first == last => first,
-                (first, last) => format!("{first}..{last}"),
-            };
-        self.0.iter().map(one_range).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -160,14 +130,4 @@ fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
         words.extend(word.split(',').filter(|word| !word.is_empty()).map(String::from));
     }
     Ok(words)
-}
-
-/// A percentage in ten-thousandths, without trailing zeros.
-pub fn percentage_text(scaled: i64) -> String {
-    Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).trimmed()
-}
-
-/// A rating in hundredths, without trailing zeros.
-pub fn rating_text(hundredths: i64) -> String {
-    percentage_text(100 * hundredths)
 }

@@ -1,11 +1,11 @@
 //! A `[problems.NAME]` table.
 
 use super::game::GameSettings;
-use super::numbers::{Ranges, rating_text};
 use super::raw::{Raw, Section};
-use super::selection::SelectionConfig;
 use super::{Loading, keys};
-use crate::dice::{Bracketed, Equation, Game, Rules};
+use crate::classroom::SelectionConfig;
+use crate::dice::{Bracketed, Equation, Rules};
+use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, rating_text};
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::sheet::turned_into;
@@ -13,38 +13,6 @@ use crate::store::format::assignment::Role;
 use crate::store::format::problems::{ProblemsTable, Settings};
 use crate::text::typed::{excerpt, whole_number};
 use crate::text::words::counted;
-
-/// A set of dice, ascending if their order is free, and one target.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub struct Problem {
-    pub dice: Vec<i64>,
-    pub target: i64,
-}
-
-pub struct ProblemsPlan {
-    pub game: Game,
-    /// Ascending.
-    pub counts: Vec<usize>,
-    pub writes_problems: bool,
-    pub filters: Filters,
-}
-
-#[derive(Default)]
-pub struct Filters {
-    /// In a draw this is never `None`.
-    pub solvable: Option<bool>,
-    pub tier: Option<Ranges>,
-    /// In hundredths.
-    pub rating: Option<Ranges>,
-    pub solutions: Option<Ranges>,
-}
-
-impl Filters {
-    pub fn are_set(&self) -> bool {
-        self.solvable.is_some()
-            || [&self.tier, &self.rating, &self.solutions].iter().any(|ranges| ranges.is_some())
-    }
-}
 
 struct ProblemNotation<'a>(&'a GameSettings);
 

@@ -1,34 +1,12 @@
 //! The keys that narrow an experiment to a list or a draw.
 
 use super::raw::{Raw, Section, Value};
-use super::{Assignment, Loading, keys};
+use super::{Loading, keys};
+use crate::classroom::{Assignment, SelectionConfig};
+use crate::experiment::Draws;
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::store::format::Coverage;
-
-pub struct SelectionConfig<I> {
-    /// Instances from the config, or from a file's rows.
-    pub listed: Option<Vec<I>>,
-    pub draw: Option<Draws>,
-    pub assignment: Assignment,
-    /// For the manifest: the instances that the config itself lists, and the other keys.
-    pub typed: Option<Vec<String>>,
-    pub coverage: Coverage,
-}
-
-/// How to draw.
-pub struct Draws {
-    /// How many for the sample, or for each sheet, of each dice count.
-    pub each: u64,
-    /// `None` for a sample. Otherwise the classroom draws, for this many sheets.
-    pub sheets: Option<u64>,
-    pub seed: i64,
-    pub spreads: bool,
-    /// The key that asks for them, and its place.
-    pub label: String,
-    /// What to change if there are too few.
-    pub to_ask_less: &'static str,
-}
 
 impl<I> SelectionConfig<I> {
     pub(super) fn read<N: Notation<Instance = I>>(
@@ -56,7 +34,7 @@ impl<I> SelectionConfig<I> {
         Ok(Self { listed, draw, assignment, typed, coverage })
     }
 
-    pub fn map<T>(self, convert: impl Fn(I) -> T) -> SelectionConfig<T> {
+    pub(super) fn map<T>(self, convert: impl Fn(I) -> T) -> SelectionConfig<T> {
         let Self { listed, draw, assignment, typed, coverage } = self;
         let listed = listed.map(|listed| listed.into_iter().map(convert).collect());
         SelectionConfig { listed, draw, assignment, typed, coverage }

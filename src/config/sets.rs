@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::game::GameSettings;
 use super::keys;
-use super::numbers::Ranges;
 use super::raw::{Raw, Section};
 use crate::dice::{Draw, parse_dice};
+use crate::experiment::Ranges;
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::sheet::turned_into;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::keys::{self, Effect, Key, RangeInVary};
-use super::numbers::Ranges;
 use super::raw::{Raw, Section, Value};
+use crate::experiment::Ranges;
 use crate::failure::Result;
 use crate::store::{Checksum, Varied};
 use crate::text::typed::excerpt;

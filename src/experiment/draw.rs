@@ -11,7 +11,6 @@ use rustc_hash::FxHashSet;
 
 use super::dealer::{Dealer, Shuffle};
 use super::population::{Level, Pick, Population};
-use crate::config::Draws;
 use crate::failure::{Failure, Result};
 use crate::text::words::{counted, duration, grouped};
 
@@ -23,6 +22,20 @@ const MAX_DRAWN: u64 = 1 << 24;
 const MAX_DRAWN_PARTS: u64 = 1 << 28;
 /// Candidates are measured in batches, which grow while they take less than this.
 const BATCH_TIME: Duration = Duration::from_millis(100);
+
+/// How to draw.
+pub struct Draws {
+    /// How many for the sample, or for each sheet, of each dice count.
+    pub each: u64,
+    /// `None` for a sample. Otherwise the classroom draws, for this many sheets.
+    pub sheets: Option<u64>,
+    pub seed: i64,
+    pub spreads: bool,
+    /// The key that asks for them, and its place.
+    pub label: String,
+    /// What to change if there are too few.
+    pub to_ask_less: &'static str,
+}
 
 /// How far a draw has got.
 #[derive(Debug, Clone, Copy)]

@@ -8,14 +8,16 @@ pub mod draw;
 mod jewels;
 pub mod population;
 mod problems;
+mod ranges;
 mod selection;
 mod span;
 pub mod spread;
 
-pub use dice::DiceExperiment;
-pub use draw::DrawProgress;
-pub use jewels::JewelsExperiment;
-pub use problems::ProblemsExperiment;
+pub use dice::{DiceExperiment, DicePlan};
+pub use draw::{DrawProgress, Draws};
+pub use jewels::{JewelsExperiment, JewelsPlan};
+pub use problems::{Filters, Problem, ProblemsExperiment, ProblemsPlan};
+pub use ranges::{Ranges, percentage_text, rating_text};
 pub use selection::{Selection, SelectionContext};
 
 use std::hash::Hash;

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::dealer::Dealer;
-use crate::config::Ranges;
+use crate::experiment::Ranges;
 use crate::failure::Result;
 
 /// How hard an instance is, in the unit that its filter uses.

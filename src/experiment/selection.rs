@@ -8,7 +8,7 @@ use super::Picking;
 use super::draw::{Drawing, Watch};
 use super::population::{Pick, Population};
 use super::spread::Strata;
-use crate::config::Draws;
+use crate::experiment::Draws;
 use crate::failure::Result;
 use crate::sheet::{Grid, Table};
 use crate::store::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record};
@@ -17,6 +17,8 @@ use crate::store::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record
 pub struct SelectionContext<'a> {
     pub watch: Watch<'a>,
     pub previous: &'a PreviousRun,
+    /// The first key that decides what is drawn and differs between two runs' settings.
+    pub changed_key: fn(&toml::Table, &toml::Table) -> Option<&'static str>,
     /// What the manifest will say. It takes the notices and warnings.
     pub record: &'a mut ExperimentRecord,
     /// Identifies the instances, where they depend on more than the settings.

@@ -9,7 +9,7 @@ use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Verbosity;
 use crate::failure::{Failure, Result};
-use crate::store::{ExperimentRecord, Manifest, Output, family_of};
+use crate::store::{ExperimentRecord, Manifest, Output, default_dir, family_of};
 use crate::text::path::relative_path;
 use crate::text::typed::choices;
 
@@ -121,7 +121,7 @@ impl RunPlan {
 
 /// The config's default results folder, unless that belongs to another config of the same name.
 fn claim_default(config: &Path) -> Result<PathBuf> {
-    let dir = config::default_dir(config);
+    let dir = default_dir(config);
     let here = |path: &Path| relative_path(Path::new(""), path);
     let owner = Manifest::config_of(&dir).filter(|owner| owner.is_file());
     let Some(owner) = owner.and_then(|it| here(&it)).filter(|it| Some(it) != here(config).as_ref())

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::chunks::Job;
 use super::sizes;
 use crate::classroom::Classroom;
-use crate::config::{ExperimentPlan, PuzzlePlan};
+use crate::config::{ExperimentPlan, PuzzlePlan, changed_key};
 use crate::console::{self, Ticker, Verbosity};
 use crate::experiment::{
     DiceExperiment, DrawProgress, JewelsExperiment, ProblemsExperiment, SelectionContext,
@@ -134,7 +134,7 @@ impl Task {
     ) -> Result<()> {
         let (previous, record) = (&self.previous, &mut self.record);
         let mut context =
-            SelectionContext { watch, previous, record, checksum: None, backup: None };
+            SelectionContext { changed_key, watch, previous, record, checksum: None, backup: None };
         let chosen = self.job.select(&mut context);
         (self.checksum, self.backup) = (context.checksum, context.backup);
         chosen.map_err(|failure| self.place(failure))

@@ -14,6 +14,11 @@ use crate::failure::{Failure, Result};
 
 const PROBE: &str = ".puzzlelab-probe";
 
+/// The results folder of a config that names none, from wherever it is run.
+pub fn default_dir(config: &Path) -> PathBuf {
+    Path::new("results").join(config.file_stem().unwrap_or_default())
+}
+
 /// What to do about a file that someone edited, or that the program did not write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Edits {

@@ -28,7 +28,7 @@ pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Bookmark, Draft, DraftedTable, TableDraft};
 pub use drafts::Drafts;
-pub use folder::{Edits, Folder, Ready, path_in};
+pub use folder::{Edits, Folder, Ready, default_dir, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
     Across, AnswerRecord, ExperimentRecord, FileRecord, Manifest, Origin, OwnRecord, Role, Varied,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::config::Draws;
+use crate::experiment::Draws;
 use crate::experiment::dealer::{Dealer, Shuffle};
 use crate::experiment::draw::{Drawing, Drawn, Watch};
 use crate::experiment::population::{Level, Pick, Population};

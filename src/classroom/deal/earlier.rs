@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use toml::Value;
 
-use crate::config::keys::{self, Effect, RangeInVary};
+use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Key, fates};
 use crate::sheet::{Grid, Hints, Sheet, Table, column_key, number};
@@ -79,11 +78,12 @@ pub struct Entry {
 }
 
 impl<'a> Earlier<'a> {
-    /// What becomes of the deal under these settings.
-    pub fn standing(&self, settings: &toml::Table) -> Standing {
+    /// What becomes of the deal under the present settings.
+    pub fn standing(&self, context: &SelectionContext) -> Standing {
         match self.dealt_under() {
             _ if !self.has_deal_file() && self.long_table().is_none() => Standing::NoDeal,
-            Some(old) => changed_key(old, settings).map_or(Standing::Valid, Standing::Outdated),
+            Some(old) => (context.changed_key)(old, &context.record.settings)
+                .map_or(Standing::Valid, Standing::Outdated),
             None => Standing::ValidOnTrust,
         }
     }
@@ -227,39 +227,4 @@ impl LegacyDeal {
         deal.entries = entries.map(|(_, entry)| entry).collect();
         Ok(deal)
     }
-}
-
-/// The first key that decides what is drawn, and differs between two experiments' recorded settings.
-pub fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<&'static str> {
-    let differs = |key: &&keys::Key| match (old.get(key.name), new.get(key.name)) {
-        (Some(Value::String(old)), Some(Value::String(new)))
-            if key.numbers == RangeInVary::Ranges =>
-        {
-            old != new && merged_ranges(old).is_none_or(|old| Some(old) != merged_ranges(new))
-        }
-        (old, new) => old != new,
-    };
-    keys::ALL
-        .iter()
-        .filter(|key| key.effect == Effect::ChangesInstances)
-        .find(differs)
-        .map(|key| key.name)
-}
-
-/// `5, 6, 7` is the same filter as `5..7`.
-fn merged_ranges(text: &str) -> Option<Vec<(i64, i64)>> {
-    let range = |item: &str| {
-        let (first, last) = item.split_once("..").unwrap_or((item, item));
-        first.parse().ok().zip(last.parse().ok())
-    };
-    let mut ranges: Vec<(i64, i64)> = text.split(", ").map(range).collect::<Option<_>>()?;
-    ranges.sort_unstable();
-    ranges.dedup_by(|next, merged| {
-        let touches = next.0 <= merged.1.saturating_add(1);
-        if touches {
-            merged.1 = merged.1.max(next.1);
-        }
-        touches
-    });
-    Some(ranges)
 }

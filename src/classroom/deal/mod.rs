@@ -6,7 +6,7 @@ mod keeping;
 mod recognising;
 mod standing;
 
-pub use earlier::{DEAL_FILE, Earlier, Standing, changed_key};
+pub use earlier::{DEAL_FILE, Earlier, Standing};
 
 use std::collections::BTreeMap;
 
@@ -14,8 +14,9 @@ use self::dealing::Dealing;
 use self::earlier::DealRows;
 use self::recognising::{Holder, Recognised, recognise};
 use self::standing::{check_same_class, check_same_ids, standing_deal};
+use crate::classroom::Assignment;
 use crate::classroom::PuzzleKind;
-use crate::config::{Assignment, Draws};
+use crate::experiment::Draws;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Result};
@@ -225,7 +226,7 @@ fn tell(
     let kept = recognised.holders.iter().flatten().count();
     if earlier.entries.is_empty() {
         context.tell(format!("Dealt to {}.", counted(table.rows.len(), "person")));
-        if Earlier(context.previous).standing(&context.record.settings) == Standing::NoDeal {
+        if Earlier(context.previous).standing(context) == Standing::NoDeal {
             let path = context.previous.folder.join(DEAL_FILE);
             context.tell(format!(
                 "This is a first deal. It is kept in {}, where later runs must find it.",

@@ -6,12 +6,12 @@ use super::earlier::DealRows;
 use super::keeping::GOING_BACK;
 use super::recognising::Recognised;
 use super::{DEAL_FILE, Earlier, Roster, Standing};
-use crate::config::default_dir;
 use crate::experiment::SelectionContext;
 use crate::failure::{Failure, Result};
 use crate::lists::people::{Form, Key};
 use crate::sheet::Heading;
 use crate::store::CellType;
+use crate::store::default_dir;
 use crate::text::typed::excerpt;
 use crate::text::words::some_of;
 
@@ -31,7 +31,7 @@ pub fn standing_deal(
             .map_or(Ok(()), |submissions| Err(Failure::at(&submissions.label, cause)))
     };
     let folder = earlier.0.folder.display();
-    match earlier.standing(&context.record.settings) {
+    match earlier.standing(context) {
         Standing::NoDeal => {
             if let Some(error) = deal_beside_config(roster, context) {
                 return Err(error);

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::classroom::class::Marked;
-use crate::config::{Assignment, GradebookSettings};
+use crate::classroom::{Assignment, GradebookSettings};
 use crate::failure::Result;
 use crate::lists::people::name_columns;
 use crate::lists::{Given, is_about_course};

@@ -1,6 +1,6 @@
 //! Who gets a row in `gradebook.csv`. Points are in ten-thousandths.
 
-use crate::config::parse_points;
+use crate::classroom::parse_points;
 use crate::sheet::is_blank;
 use crate::sheet::number::ambiguous_mark;
 

@@ -14,7 +14,7 @@ use super::Puzzles;
 use super::class::Marked;
 use super::marks::Marking;
 use super::marks::overrides::EXCUSED;
-use crate::config::{Assignment, GradebookSettings, Points, parse_points};
+use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
 use crate::experiment::SelectionContext;
 use crate::failure::{BadRows, Result};
 use crate::sheet::{Table, is_blank};

@@ -3,8 +3,8 @@
 use super::answer_text::{is_answer, unwrapped};
 use super::answers::Answer;
 use super::overrides::{Award, Override};
+use crate::classroom::Points;
 use crate::classroom::Puzzles;
-use crate::config::Points;
 use crate::lists::Unread;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Doubt;

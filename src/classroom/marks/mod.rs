@@ -22,7 +22,7 @@ use self::item::{Item, Posed};
 use self::misplaced::Written;
 use super::Puzzles;
 use super::class::{self, Marked};
-use crate::config::{Assignment, Points};
+use crate::classroom::{Assignment, Points};
 use crate::experiment::SelectionContext;
 use crate::failure::{BadRows, Result};
 use crate::lists::AnswerFile;

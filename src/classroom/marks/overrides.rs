@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::joining::{self, Dissent, Owner};
 use crate::classroom::class::Marked;
-use crate::config::parse_points;
+use crate::classroom::parse_points;
 use crate::failure::{BadRows, Result};
 use crate::lists::people::{Form, People, Repeats, plain_value};
 use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};

@@ -3,6 +3,7 @@
 mod chunk;
 mod coded_rows;
 mod pieced_rows;
+mod plan;
 mod population;
 mod rows;
 mod shared_walk;
@@ -11,6 +12,8 @@ mod subtree;
 mod summary;
 mod tally;
 mod whole_sweep;
+
+pub use plan::DicePlan;
 
 use std::collections::BTreeMap;
 
@@ -23,7 +26,6 @@ use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
-use crate::config::DicePlan;
 use crate::dice::Face;
 use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};

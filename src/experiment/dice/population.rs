@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::size::{Size, Walker};
-use crate::config::{DicePlan, Ranges, percentage_text};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
+use crate::experiment::{DicePlan, Ranges, percentage_text};
 use crate::failure::Result;
 use crate::text::words::counted;
 

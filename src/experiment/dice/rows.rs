@@ -1,7 +1,7 @@
 //! The long tables: `sets.csv` and `problems.csv`.
 
-use crate::config::DicePlan;
 use crate::dice::{Answer, Bracketed, Game};
+use crate::experiment::DicePlan;
 use crate::sheet::Table;
 use crate::store::format::dice::{AnswerRow, DiceTable, SetRow};
 use crate::store::{CellType, Decimal, Field, PlannedTable, Record, Rows};

@@ -12,8 +12,8 @@ use super::chunk::Chunk;
 use super::size::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
-use crate::config::DicePlan;
 use crate::dice::{Face, PrefixTree};
+use crate::experiment::DicePlan;
 use crate::failure::Result;
 use crate::store::Rows;
 
@@ -95,8 +95,8 @@ fn reach(faces: &[i64], prefix: &[Face]) -> u64 {
 mod tests {
     use super::super::summary;
     use super::*;
-    use crate::config::{Ranges, Section};
     use crate::dice::{Draw, Game, Rules, Supply, Targets};
+    use crate::experiment::Ranges;
     use crate::experiment::Tally;
     use crate::store::Dialect;
     use crate::testing::Random;
@@ -129,9 +129,8 @@ mod tests {
             };
             let most = random.size(2..=7);
             let counts = (1..most).filter(|_| !random.one_in(3)).chain([most]).collect();
-            let filter = random.pick(&[None, None, Some("0..25"), Some("1..60")]).map(String::from);
-            let flags = Section::from_flags([("difficulty", &filter)]);
-            let difficulty = flags.read("difficulty", Ranges::percentages).unwrap();
+            let filter = random.pick(&[None, None, Some((0, 25)), Some((1, 60))]);
+            let difficulty = filter.map(|(low, high)| Ranges(vec![low * 10_000..=high * 10_000]));
             let plan = DicePlan { game, counts, tables: [].into(), difficulty };
             let (supply, sizes) = (&plan.game.supply, Size::by_count(&plan).unwrap());
             let tree = sizes[&most].solver.tree().unwrap();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::DicePlan;
 use crate::dice::{Face, Game, OneSet, PrefixTree, Solver, Space, SuffixTables, Visitor};
+use crate::experiment::DicePlan;
 use crate::failure::Result;
 
 /// With fewer dice, or larger faces, suffix tables are quicker than bit sets.

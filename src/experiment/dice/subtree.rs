@@ -3,8 +3,8 @@
 use super::chunk::{Chunk, keeps};
 use super::pieced_rows::PiecedRows;
 use super::size::Walker;
-use crate::config::DicePlan;
 use crate::dice::{Face, Visitor};
+use crate::experiment::DicePlan;
 use crate::failure::Result;
 use crate::store::Rows;
 

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use super::tally::{DiceTally, Example, Totals};
-use crate::config::DicePlan;
 use crate::dice::{Bracketed, Order};
+use crate::experiment::DicePlan;
 use crate::statistics::{Rank, margin, scatter};
 use crate::store::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
 use crate::store::{Decimal, PlannedTable, Record, Rows};

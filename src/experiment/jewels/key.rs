@@ -1,6 +1,6 @@
 //! `key.csv`: a shortest solution of each pendant that is handed out, and what each search costs.
 
-use crate::config::JewelsPlan;
+use crate::experiment::JewelsPlan;
 use crate::experiment::selection::OnHandout;
 use crate::failure::Result;
 use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};

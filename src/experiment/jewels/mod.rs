@@ -1,10 +1,13 @@
 //! What does each search strategy cost?
 
 mod key;
+mod plan;
 mod population;
 mod rows;
 mod summary;
 mod tally;
+
+pub use plan::JewelsPlan;
 
 use std::collections::HashSet;
 
@@ -16,7 +19,6 @@ use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
-use crate::config::JewelsPlan;
 use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};
 use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::config::JewelsPlan;
+use crate::experiment::JewelsPlan;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
 use crate::failure::Result;

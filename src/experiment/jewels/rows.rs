@@ -1,6 +1,6 @@
 //! The long table: `starts.csv`.
 
-use crate::config::JewelsPlan;
+use crate::experiment::JewelsPlan;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
 use crate::sheet::Table;
 use crate::store::format::jewels::StartRow;

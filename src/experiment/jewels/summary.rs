@@ -1,7 +1,7 @@
 //! The summary tables of a jewels experiment.
 
 use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
-use crate::config::JewelsPlan;
+use crate::experiment::JewelsPlan;
 use crate::failure::Result;
 use crate::jewels::{Solver, Strategy, branching_factor};
 use crate::statistics::{margin, scatter};

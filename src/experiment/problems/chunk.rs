@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::population::{Size, keeps_solutions};
 use super::rows::Measured;
 use super::tally::{Sums, Totals};
-use crate::config::{Problem, ProblemsPlan};
+use crate::experiment::{Problem, ProblemsPlan};
 use crate::failure::Result;
 use crate::store::format::problems::ProblemRow;
 use crate::store::{Record, Rows};

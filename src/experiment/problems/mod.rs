@@ -1,10 +1,13 @@
 //! How hard is each problem?
 
 mod chunk;
+mod plan;
 mod population;
 mod rows;
 mod summary;
 mod tally;
+
+pub use plan::{Filters, Problem, ProblemsPlan};
 
 use std::collections::BTreeMap;
 
@@ -15,7 +18,6 @@ use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{OnHandout, Selection, draw_sample};
 use super::span::{Span, locate, sets_to_sweep};
-use crate::config::{Problem, ProblemsPlan};
 use crate::dice::{Rater, Space, Tiers};
 use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::Result;

@@ -2,10 +2,10 @@
 
 use num_bigint::BigUint;
 
-use crate::config::{Filters, Problem, ProblemsPlan, Ranges, rating_text};
 use crate::dice::{Face, Rater, Rating, Space, Tiers};
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
+use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, rating_text};
 use crate::failure::Result;
 use crate::text::words::{counted, listed};
 

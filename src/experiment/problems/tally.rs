@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::Problem;
 use crate::dice::Rating;
+use crate::experiment::Problem;
 use crate::experiment::Tally;
 use crate::failure::Result;
 

@@ -1,9 +1,7 @@
-//! The `points` key.
+//! What each verdict earns.
 
 use std::collections::BTreeMap;
 
-use super::raw::Raw;
-use crate::failure::Result;
 use crate::sheet::number;
 use crate::store::Decimal;
 use crate::text::typed::excerpt;
@@ -11,14 +9,9 @@ use crate::verdict::Verdict;
 
 /// What the config gives for each verdict, in ten-thousandths.
 #[derive(Default)]
-pub struct Points(BTreeMap<Verdict, u64>);
+pub struct Points(pub BTreeMap<Verdict, u64>);
 
 impl Points {
-    pub(super) fn read(raw: &Raw) -> Result<Self> {
-        let table = raw.table("write this like points = { shortest = 1, valid = 0.5 }")?;
-        table.by_name(|points| points.parse(parse_points)).map(Self)
-    }
-
     pub fn ten_thousandths(&self, verdict: Verdict) -> u64 {
         let default = match verdict {
             Verdict::Shortest | Verdict::Valid => 10_000,
@@ -53,7 +46,7 @@ impl Points {
         })
     }
 
-    pub(super) fn recorded(&self) -> BTreeMap<Verdict, String> {
+    pub fn recorded(&self) -> BTreeMap<Verdict, String> {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
         let mut recorded = BTreeMap::new();
         recorded.extend(self.0.iter().map(|(&verdict, &points)| (verdict, text(points))));

@@ -1,0 +1,77 @@
+//! The validated settings of an assignment, with the contents of the files that they name.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::points::Points;
+use crate::experiment::Draws;
+use crate::lists::{AnswerFile, Class, Given, InlineAnswers};
+use crate::sheet::Table;
+use crate::store::format::Coverage;
+use crate::store::format::assignment::Role;
+
+/// Which instances an experiment covers, and who gets them.
+pub struct SelectionConfig<I> {
+    /// Instances from the config, or from a file's rows.
+    pub listed: Option<Vec<I>>,
+    pub draw: Option<Draws>,
+    pub assignment: Assignment,
+    /// For the manifest: the instances that the config itself lists, and the other keys.
+    pub typed: Option<Vec<String>>,
+    pub coverage: Coverage,
+}
+
+#[derive(Default)]
+pub struct Assignment {
+    /// The `from` file's other columns: a row per listed instance, or per person to deal to.
+    pub rows: Arc<Table>,
+    /// For each of those columns, whether the results keep it.
+    pub is_kept: Vec<bool>,
+    /// For each, the points possible, if the file has a row of them.
+    pub points_possible: Vec<String>,
+    pub class: Option<Class>,
+    /// Where the config is.
+    pub config: PathBuf,
+    /// Answers in the `from` file.
+    pub inline: Option<InlineAnswers>,
+    /// Answers in a file of their own, which are the ones marked if there are both.
+    pub submissions: Option<AnswerFile>,
+    pub overrides: Option<AnswerFile>,
+    pub gradebook: Option<GradebookSettings>,
+    pub points: Points,
+    /// The headers that `columns` gives.
+    pub headers: BTreeMap<Role, Vec<String>>,
+    pub has_handout: bool,
+    /// Of text files that are not Unicode, if the config says.
+    pub encoding: Option<&'static Encoding>,
+    /// About the rows of `from` that were left out.
+    pub notices: Vec<String>,
+}
+
+impl Assignment {
+    pub fn is_roster(&self) -> bool {
+        matches!(self.class, Some(Class::Roster { .. }))
+    }
+
+    /// Whether the instances are numbered as questions.
+    pub fn has_sheets(&self) -> bool {
+        self.has_handout || self.submissions.is_some()
+    }
+
+    /// Whether `from` says who has which instance, so that nothing may narrow it.
+    pub fn is_dealt_already(&self) -> bool {
+        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
+    }
+}
+
+pub struct GradebookSettings {
+    /// Of the grades' column.
+    pub header: Given<String>,
+    /// Whether the class list may lack that column.
+    pub is_new_column: bool,
+    /// Full marks, in ten-thousandths.
+    pub out_of: Option<Given<u64>>,
+}
