@@ -21,7 +21,7 @@ use super::selection::{Selection, draw_sample};
 use super::span::Span;
 use crate::experiment::{Experiment, Outline, Picking};
 use crate::failure::{Failure, Result};
-use crate::jewels::{Error, Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
+use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
 use crate::sheet::Table;
 use crate::store::format::jewels::{KeyRow, TimingRow};
 use crate::store::{Decimal, PlannedTable, Record, Rows};
@@ -161,7 +161,7 @@ impl JewelsExperiment {
     }
 
     #[cold]
-    fn failure_from(&self, start: &Start, error: &Error) -> Failure {
+    fn failure_from(&self, start: &Start, error: &crate::jewels::Error) -> Failure {
         let pendant = self.plan.puzzle.letters(&self.solver.pendant(start));
         Failure::new(format!("from {pendant}, {error}"))
     }

@@ -1,7 +1,7 @@
 //! From tokens to a statement, by SQLite's own grammar.
 
 use sqlite3_parser::ast::{Cmd, Stmt};
-use sqlite3_parser::lexer::sql::{Error, Parser, ParserError};
+use sqlite3_parser::lexer::sql::{Error as SyntaxError, Parser, ParserError};
 use sqlite3_parser::{Bump, FallibleIterator};
 
 use super::errors::{ONLY_READING, misplaced};
@@ -85,8 +85,8 @@ impl Statement {
     }
 }
 
-fn syntax_error(error: Error, text: &SqlText, tokens: &[Token]) -> Failure {
-    let Error::ParserError(cause, Some(position)) = &error else {
+fn syntax_error(error: SyntaxError, text: &SqlText, tokens: &[Token]) -> Failure {
+    let SyntaxError::ParserError(cause, Some(position)) = &error else {
         return misplaced(tokens.len(), tokens);
     };
     let lines_before = text.sql.split_inclusive('\n').take(position.line - 1);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use sqlite3_parser::lexer::Splitter;
-use sqlite3_parser::lexer::sql::{Error, TokenType, Tokenizer};
+use sqlite3_parser::lexer::sql::{Error as SyntaxError, TokenType, Tokenizer};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Result};
@@ -261,7 +261,7 @@ fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
 }
 
 /// The first token of `text`, which starts with one.
-fn split(text: &str) -> Result<(TokenKind, usize), Error> {
+fn split(text: &str) -> Result<(TokenKind, usize), SyntaxError> {
     let (token, length) = Tokenizer::new().split(text.as_bytes())?;
     let kind = match token.map(|(_, kind)| kind) {
         Some(TokenType::TK_STRING) => TokenKind::Text,
