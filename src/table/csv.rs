@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::source::Table;
 use crate::failure::Result;
-use crate::store::{CellType, Dialect, DraftedTable, Rows, Schema, TableDraft};
+use crate::store::{
+    CellType, Dialect, DraftedTable, Drafts, Output, OwnRecord, Ready, Role, Rows, Schema,
+    TableDraft, path_in,
+};
 
 const ROWS_AT_ONCE: u64 = 256;
 
@@ -57,5 +60,40 @@ impl Table {
         let mut draft = TableDraft::create(folder, &self.schema(name)?, dialect, split_rows)?;
         self.write_rows(dialect, |rows| draft.append(rows.bytes(), rows.count()))?;
         Ok(draft.finish())
+    }
+
+    /// Drafts `folder/NAME.csv`, in as many parts as the `output` asks for. Returns those files as a
+    /// table, and what the manifest says of it and of them.
+    pub fn draft_own(
+        &self,
+        drafts: &Drafts,
+        folder: &str,
+        output: &Output,
+    ) -> Result<(Self, OwnRecord, Vec<Ready>)> {
+        let drafted =
+            self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
+        let mut ready = Ready::table(&drafted, Role::Drawn, None);
+        let meanings = self.columns.iter().map(|column| column.meaning.clone());
+        let files = ready.iter().map(|ready| &ready.record);
+        let stored = Self {
+            key_columns: self.key_columns,
+            added_columns: self.added_columns,
+            columns: self.columns.clone(),
+            ..Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
+        };
+        for Ready { record, .. } in &mut ready {
+            record.path = path_in(Some(folder), &record.path);
+        }
+        let record = OwnRecord {
+            name: self.name.clone(),
+            warnings: self.warnings.clone(),
+            meanings: meanings.map(Option::unwrap_or_default).collect(),
+            origins: self.columns.iter().map_while(|column| column.origin.clone()).collect(),
+            key_columns: self.key_columns,
+            added_columns: self.added_columns,
+            schema: Some(drafted.schema),
+            ..OwnRecord::default()
+        };
+        Ok((stored, record, ready))
     }
 }

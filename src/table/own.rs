@@ -9,7 +9,7 @@ use super::listing::{Layout, Listing, Style};
 use super::question::Question;
 use super::source::Table;
 use crate::failure::{Failure, Result};
-use crate::store::{Drafts, Output, OwnRecord, Ready, Role, path_in};
+use crate::store::{Drafts, OwnRecord, path_in};
 use crate::text::latex::Needs;
 use crate::text::named::named_enum;
 use crate::text::words::{counted, grouped};
@@ -94,12 +94,13 @@ impl TableSpec {
     /// As [`Question::answer`], under the table's name.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
         let answer = self.question.answer(options).map_err(|it| it.within(&self.place))?;
-        let Some(table) = answer else { return Ok(None) };
+        let Some(mut table) = answer else { return Ok(None) };
         // Without rows, `across` makes no columns.
         if options.effort == Effort::Check || table.rows() > 0 {
             self.check_style(&table)?;
         }
-        Ok(Some(Table { name: self.name.clone(), ..table }))
+        table.name.clone_from(&self.name);
+        Ok(Some(table))
     }
 
     pub fn check_style(&self, answer: &Table) -> Result<()> {
@@ -120,43 +121,6 @@ impl TableSpec {
 
 pub const NO_ROWS: &str = "it has no rows; check the condition, in which text goes in single \
                            quotes and its letter case counts";
-
-impl Table {
-    /// Drafts `folder/NAME.csv`, in as many parts as the `output` asks for. Returns those files as a
-    /// table, and what the manifest says of it and of them.
-    pub fn draft_own(
-        &self,
-        drafts: &Drafts,
-        folder: &str,
-        output: &Output,
-    ) -> Result<(Self, OwnRecord, Vec<Ready>)> {
-        let drafted =
-            self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
-        let mut ready = Ready::table(&drafted, Role::Drawn, None);
-        let meanings = self.columns.iter().map(|column| column.meaning.clone());
-        let files = ready.iter().map(|ready| &ready.record);
-        let stored = Self {
-            key_columns: self.key_columns,
-            added_columns: self.added_columns,
-            columns: self.columns.clone(),
-            ..Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
-        };
-        for Ready { record, .. } in &mut ready {
-            record.path = path_in(Some(folder), &record.path);
-        }
-        let record = OwnRecord {
-            name: self.name.clone(),
-            warnings: self.warnings.clone(),
-            meanings: meanings.map(Option::unwrap_or_default).collect(),
-            origins: self.columns.iter().map_while(|column| column.origin.clone()).collect(),
-            key_columns: self.key_columns,
-            added_columns: self.added_columns,
-            schema: Some(drafted.schema),
-            ..OwnRecord::default()
-        };
-        Ok((stored, record, ready))
-    }
-}
 
 impl OwnTable<'_> {
     pub fn layout(&self) -> Result<Layout> {
