@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Ready, fresh_folder, path_in};
+use super::{FileRecord, Ready, fresh_folder, path_in};
 use crate::failure::{Failure, Result};
 use crate::text::words::some_of;
 
@@ -48,6 +48,11 @@ impl Drafts {
 
     pub fn add(&self, ready: Ready) {
         self.state().ready.push(ready);
+    }
+
+    /// Of the files that are complete so far, in the order in which they were added.
+    pub fn records(&self) -> Vec<FileRecord> {
+        self.state().ready.iter().map(|ready| ready.record.clone()).collect()
     }
 
     /// Has `write` make the file `name` at a path of its own, and notes how that went.
