@@ -22,7 +22,7 @@ use crate::table::{Comparison, FOLDER, Layout, family_table};
 use crate::text::words::{counted, grouped};
 
 const HEADING_COLOUR: &str = "#DDEBF5";
-const MOST_LONG_ROWS: u64 = 200_000;
+pub const MOST_LONG_ROWS: u64 = 200_000;
 /// Excel's limit on a sheet's name, in UTF-16 units.
 const MOST_NAME_UNITS: usize = 31;
 
