@@ -1,11 +1,12 @@
 //! The members of a `vary` family, which the reports treat as one experiment.
 
-use super::comparison::Compared;
-use super::kind_report::{Finding, report_of};
+use super::comparison::{Compared, Measure};
+use super::kind_report::{Finding, KeyFinding, measure_of, report_of};
+use crate::classroom::is_assignment;
 use crate::failure::Result;
 use crate::store::Varied;
 use crate::table::{Catalog, Listing, Results};
-use crate::text::words::{counted, listed};
+use crate::text::words::{counted, listed, uncapitalised};
 
 /// The report gives the findings of each member only in a family this small.
 const MOST_MEMBERS_TOLD: usize = 24;
@@ -51,7 +52,7 @@ pub struct Family<'a> {
 pub struct FamilySection {
     /// What varies, and then what all the members share.
     pub settings: Vec<String>,
-    /// How much its result changes, and what must be known to compare its members.
+    /// How much its result changes, what must be known to compare its members, and what holds for all.
     pub caveats: Vec<String>,
     pub figures: Option<Listing>,
     /// For each member.
@@ -63,24 +64,43 @@ impl<'a> Family<'a> {
         Compared { family: Some(self.name), members: self.members.to_vec() }
     }
 
-    /// `notes` are those of its chart.
-    pub fn section(self, catalog: &Catalog, notes: &[String]) -> Result<FamilySection> {
+    /// Those of its comparison. If there is nothing to compare, those of its first member.
+    pub fn key_findings(self, measure: &Measure, catalog: &Catalog) -> Result<Vec<KeyFinding>> {
+        let (compared, first) = (self.compared(), &self.members[0]);
+        let changes = compared.findings(measure);
+        if !changes.is_empty() || is_assignment(first) {
+            return Ok(changes
+                .into_iter()
+                .map(|it| KeyFinding::new(it, &compared.name()))
+                .collect());
+        }
+        let settings = Varied::spoken(&first.record.varied);
+        let own = report_of(first, catalog)?.key_findings()?.into_iter();
+        Ok(own
+            .map(|it| KeyFinding::new(format!("With {settings}, {}", uncapitalised(&it.text)), ""))
+            .collect())
+    }
+
+    pub fn section(self, catalog: &Catalog) -> Result<FamilySection> {
         let mut shared: Option<Vec<String>> = None;
         let mut findings = Vec::new();
         for member in self.members {
             let report = report_of(member, catalog)?;
             let own = report.settings();
             shared.get_or_insert_with(|| own.clone()).retain(|sentence| own.contains(sentence));
-            let is_told = self.members.len() <= MOST_MEMBERS_TOLD;
+            let is_told = self.members.len() <= MOST_MEMBERS_TOLD && !is_assignment(member);
             findings.push(if is_told { report.details()? } else { Vec::new() });
         }
         let keys = listed(self.members[0].record.varied.iter().map(|varied| &varied.key));
         let varies =
             format!("It varies {keys}, in {}.", counted(self.members.len(), "combination"));
         let (figures, more) = self.headline(catalog, MOST_ROWS_TOLD)?;
+        let measure = measure_of(self.members, catalog)?;
+        let changes = self.key_findings(&measure, catalog)?.into_iter().map(|it| it.text);
+        let caveats = changes.chain(measure.notes).chain(take_common(&mut findings)).collect();
         Ok(FamilySection {
             settings: [vec![varies], shared.unwrap_or_default()].concat(),
-            caveats: self.compared().finding(catalog)?.into_iter().chain(notes.to_vec()).collect(),
+            caveats,
             figures: (more == 0).then_some(figures),
             findings,
         })
@@ -102,4 +122,16 @@ impl<'a> Family<'a> {
         }
         Ok((listing, members.len()))
     }
+}
+
+/// Takes out the sentences that every member has, so that they can be said once.
+fn take_common(members: &mut [Vec<Finding>]) -> Vec<String> {
+    let [first, _, ..] = &members[..] else { return Vec::new() };
+    let has = |own: &Vec<Finding>, text: &str| {
+        own.iter().any(|it| it.text == text && it.pictures.is_empty())
+    };
+    let texts = first.iter().map(|it| it.text.clone());
+    let common: Vec<_> = texts.filter(|text| members.iter().all(|own| has(own, text))).collect();
+    members.iter_mut().for_each(|own| own.retain(|it| !common.contains(&it.text)));
+    common
 }

@@ -1,5 +1,5 @@
-//! The markup of `report.html`: one file with nothing to fetch, whose one script only sorts tables.
-//! maud escapes all text.
+//! The markup of `report.html`: one file with nothing to fetch, whose one script only helps with
+//! tables. maud escapes all text.
 
 use std::collections::HashSet;
 
@@ -8,12 +8,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Overview;
 use super::family::{Family, FamilySection};
 use super::kind_report::{Finding, Picture, Section};
+use super::links;
 use crate::classroom::{AssignmentSummary, is_assignment, may_name_people};
 use crate::failure::Result;
-use crate::figure::{self, OwnFigure};
 use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{Manifest, ReportFormat, Varied};
-use crate::table::{Comparison, FOLDER, Layout, Listing, OwnTable, Results, Table};
+use crate::store::{FileRecord, Manifest, ReportFormat, Role, Varied};
+use crate::table::{Comparison, Layout, Listing, OwnTable, Results, Table};
 use crate::text::words::{counted, grouped};
 
 /// A longer table is cut here; its CSV file has the rest.
@@ -35,6 +35,7 @@ pub struct Shown {
     /// For a phone: the plot alone, and the subtitle and notes that go with it.
     pub narrow: Option<String>,
     pub words: Vec<String>,
+    pub links: Markup,
 }
 
 /// A section in the table of contents, with the ids and titles of its charts.
@@ -65,7 +66,12 @@ fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
 }
 
 /// What comes before the sections, and what comes after.
-pub fn frame(manifest: &Manifest, overview: &Overview, entries: &[Entry]) -> [String; 2] {
+pub fn frame(
+    manifest: &Manifest,
+    overview: &Overview,
+    entries: &[Entry],
+    has_workbook: bool,
+) -> [String; 2] {
     const SECTIONS: &str = "<!-- sections -->";
     let (findings, warnings) = (&overview.findings, without_names(manifest, &overview.warnings));
     let has_chart =
@@ -88,11 +94,12 @@ pub fn frame(manifest: &Manifest, overview: &Overview, entries: &[Entry]) -> [St
                 }
                 @if !findings.is_empty() {
                     h2 { "Main findings" }
+                    @if !overview.terms.is_empty() { p.terms { (overview.terms) } }
                     ol #findings {
                         @for finding in findings {
                             li {
                                 @if let Some(topic) = &finding.topic { b { (topic) ": " } }
-                                (finding.text) " "
+                                (prose(&finding.text)) " "
                                 @match (id("chart", &finding.chart), &finding.topic) {
                                     (chart, _) if has_chart(&chart) => a href={ "#" (chart) } { "See the chart" },
                                     (_, Some(topic)) => a href={ "#" (id("experiment", topic)) } { "More" },
@@ -113,7 +120,7 @@ pub fn frame(manifest: &Manifest, overview: &Overview, entries: &[Entry]) -> [St
                                 }
                             }
                         }
-                        @if manifest.output.reports.contains(&ReportFormat::Xlsx) {
+                        @if has_workbook {
                             li { a href=(ReportFormat::Xlsx.file_name()) { "The workbook" } ", if it is beside this file" }
                         }
                     }
@@ -122,7 +129,7 @@ pub fn frame(manifest: &Manifest, overview: &Overview, entries: &[Entry]) -> [St
                 footer {
                     "Made by puzzlelab " (VERSION) ". Every setting is in " a href=(FILE_NAME) { (FILE_NAME) } "."
                 }
-                script { (PreEscaped(include_str!("sorting.js"))) }
+                script { (PreEscaped(include_str!("tables.js"))) }
             }
         }
     };
@@ -134,46 +141,32 @@ pub fn section(id: &str, heading: &str, content: &Markup) -> Markup {
     html! { section id=(id) { h2 { (heading) } (content) } }
 }
 
-pub fn own_figure(own: &OwnFigure, shown: &[Shown]) -> Markup {
-    let OwnFigure { figure, drawn } = own;
-    let path =
-        |ending: &dyn std::fmt::Display| format!("{}/{}.{ending}", figure::FOLDER, figure.name);
-    html! {
-        (charts(shown))
-        p.files {
-            @for format in figure.formats.iter().flatten() { span { a href=(path(format)) { (figure.name) "." (format) } } " " }
-            (link(&path(&"csv"), drawn.table.rows()))
-        }
-    }
-}
-
-pub fn own_table(own: &OwnTable) -> Result<Markup> {
-    let rows = own.table.rows();
+pub fn own_table(own: &OwnTable, links: &Markup) -> Result<Markup> {
     Ok(html! {
-        div.own { (folded(&own.spec.name, rows, &own.listing(MOST_ROWS)?)) }
-        p.files {
-            @for file in own.table.file_records() {
-                @let name = file.path.rsplit('/').next().unwrap_or_default();
-                (link(&format!("{FOLDER}/{name}"), file.rows.unwrap_or(rows)))
-            }
-        }
+        div.own { (folded(&own.spec.name, own.table.rows(), &own.listing(MOST_ROWS)?)) }
+        (links)
     })
 }
 
-pub fn comparisons<'a>(
-    tables: impl Iterator<Item = &'a Comparison>,
+/// Of the experiments of one kind.
+pub fn comparison(
+    table: &Comparison,
     figures: &[Shown],
+    findings: &[String],
+    differences: Option<Listing>,
 ) -> Result<Markup> {
     Ok(html! {
         (charts(figures))
-        @for comparison in tables { (comparison_table(comparison)?) }
+        @if !findings.is_empty() { ul { @for text in findings { li { (prose(text)) } } } }
+        @if let Some(rows) = differences { (folded("The settings that differ", rows.rows() as u64, &rows)) }
+        (comparison_table(table)?)
     })
 }
 
 fn comparison_table(comparison: &Comparison) -> Result<Markup> {
     Ok(html! {
         (table(&comparison.name, &comparison.table)?)
-        p.files { (link(&comparison.path(), comparison.table.rows())) }
+        div.files { (links::comparison(comparison)) }
     })
 }
 
@@ -188,10 +181,13 @@ pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Re
             ul { @for found in &section.findings { (finding(found)) } }
             h3 { "Tables" }
             @for file in results.summaries() {
-                @if let Some(summary) = results.table(&file.schema.name) { (table(&file.schema.name, &summary)?) }
+                @if let Some(summary) = results.table(&file.schema.name) {
+                    (table(&file.schema.name, &summary)?)
+                    div.files { (links::parts(links::existing(results.dir, summary.file_records()))) }
+                }
             }
         }
-        (files(results))
+        (files(results, |file| is_assignment(results) || file.role != Role::Summary))
     })
 }
 
@@ -206,7 +202,7 @@ pub fn family(
         ul { @for sentence in &section.settings { li { (sentence) } } }
         (charts(figures))
         h3 { "Details and caveats" }
-        ul { @for sentence in &section.caveats { li { (sentence) } } }
+        ul { @for sentence in &section.caveats { li { (prose(sentence)) } } }
         @if let Some(figures) = &section.figures { (listing(figures)) }
         (comparison_table(comparison)?)
         h3 { "Each combination" }
@@ -214,19 +210,26 @@ pub fn family(
             details open[family.members.len() <= MOST_MEMBERS_OPEN] {
                 summary { (Varied::spoken(&member.record.varied)) }
                 (AssignmentSummary::read(member, 0)?.to_html(member.name()))
-                @if !is_assignment(member) { ul { @for found in findings { (finding(found)) } } }
-                (files(member))
+                ul { @for found in findings { (finding(found)) } }
+                (files(member, |_| true))
             }
         }
     })
 }
 
-fn files(results: &Results) -> Markup {
+fn files(results: &Results, is_wanted: impl Fn(&FileRecord) -> bool) -> Markup {
+    let records = results.files().map(|file| file.record).filter(|file| is_wanted(file));
+    let files = links::existing(results.dir, records);
+    html! { @if !files.is_empty() { p.files { "CSV files: " (links::parts(files)) } } }
+}
+
+/// Text in which a set such as `[1 2 3]` stays on one line.
+fn prose(text: &str) -> Markup {
     html! {
-        p.files {
-            "CSV files: "
-            @for file in results.files() {
-                (link(&file.record.path, file.record.rows.unwrap_or(0)))
+        @for piece in text.split_inclusive(']') {
+            @match piece.rfind('[').filter(|_| piece.ends_with(']')) {
+                Some(start) => { (piece[..start]) span.set { (piece[start..]) } },
+                None => (piece),
             }
         }
     }
@@ -235,7 +238,7 @@ fn files(results: &Results) -> Markup {
 fn finding(finding: &Finding) -> Markup {
     html! {
         li {
-            (finding.text)
+            (prose(&finding.text))
             @if !finding.pictures.is_empty() {
                 div.pictures {
                     @for (label, shown) in &finding.pictures {
@@ -265,7 +268,7 @@ fn picture(picture: &Picture) -> Markup {
     }
 }
 
-fn charts(figures: &[Shown]) -> Markup {
+pub fn charts(figures: &[Shown]) -> Markup {
     html! {
         @for figure in figures {
             // A small figure is enlarged no more than a slide is.
@@ -278,8 +281,9 @@ fn charts(figures: &[Shown]) -> Markup {
                         ul { @for line in &figure.words { li { (line) } } }
                     }
                 }
-                @if figure.caption.len() + figure.more_notes.len() > 0 {
-                    figcaption { (figure.caption) @for note in &figure.more_notes { " " (note) } }
+                figcaption {
+                    (figure.caption) @for note in &figure.more_notes { " " (note) }
+                    (figure.links)
                 }
             }
         }
@@ -303,11 +307,5 @@ fn folded(name: &str, written: u64, listing: &Listing) -> Markup {
             }
             (listing.to_html())
         }
-    }
-}
-
-fn link(path: &str, rows: u64) -> Markup {
-    html! {
-        span { a href=(path) { (path.rsplit('/').next().unwrap_or_default()) } " (" (counted(rows, "row")) ")" } " "
     }
 }

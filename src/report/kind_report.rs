@@ -80,11 +80,12 @@ impl Tables<'_> {
 
     /// What follows the name of one among all that tie, which `sql` counts.
     pub fn among_ties(self, sql: &str) -> Result<String> {
-        Ok(match self.fact(sql)? {
-            Some([all]) if all > 1.0 => format!(" (one of {} that tie)", grouped(all)),
-            _ => String::new(),
-        })
+        Ok(one_of_ties(self.fact(sql)?.map_or(0, |[all]| all as u64)))
     }
+}
+
+pub fn one_of_ties(all: u64) -> String {
+    if all > 1 { format!(" (one of {} that tie)", grouped(all)) } else { String::new() }
 }
 
 /// An experiment in words.
@@ -98,11 +99,17 @@ pub struct KeyFinding {
     pub text: String,
     /// The name of the chart that shows it.
     pub chart: String,
+    /// Whether the details give the same figures, so that its section need not repeat it.
+    pub is_in_details: bool,
 }
 
 impl KeyFinding {
     pub fn new(text: String, chart: &str) -> Self {
-        Self { text, chart: chart.to_owned() }
+        Self { text, chart: chart.to_owned(), is_in_details: false }
+    }
+
+    pub fn from_details(text: String, chart: &str) -> Self {
+        Self { is_in_details: true, ..Self::new(text, chart) }
     }
 }
 

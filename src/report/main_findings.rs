@@ -1,16 +1,18 @@
 //! The few findings that the report and the workbook open with.
 
+use std::collections::HashMap;
+
 use super::comparison::Compared;
 use super::family::Topic;
-use super::kind_report::{KeyFinding, report_of};
+use super::kind_report::{KeyFinding, measure_of, report_of};
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
-use crate::store::format::Kind;
 use crate::store::path_in;
 use crate::table::Catalog;
-use crate::text::named::Named;
 
 const MOST_FINDINGS: usize = 5;
+/// Of one kind, counting their comparison as one. More would repeat the same sentences.
+const MAX_EXPERIMENTS_OF_A_KIND: usize = 2;
 
 pub struct MainFinding {
     /// The experiment or family that it is about, unless it compares several.
@@ -23,24 +25,30 @@ pub struct MainFinding {
 /// Comparisons come first. Each topic then has its main finding before any has a second. The rest
 /// stand in their own sections.
 pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>> {
-    let of_comparison = |compared: &Compared| -> Result<_> {
-        Ok(compared.finding(catalog)?.map(|text| KeyFinding::new(text, &compared.name())))
-    };
     let mut all = Vec::new();
-    for mut compared in Compared::all(topics).into_iter().filter(|it| it.family.is_none()) {
-        // A class's puzzles stand for nothing, and ratings under different rules do not compare.
-        compared.members.retain(|it| !is_assignment(it) && it.record.kind != Kind::Problems.name());
-        if compared.members.len() > 1 {
-            all.extend(of_comparison(&compared)?.map(|finding| (0, None, finding)));
-        }
+    let mut told: HashMap<&str, usize> = HashMap::new();
+    for compared in Compared::all(topics).into_iter().filter(|it| it.family.is_none()) {
+        let texts = compared.findings(&measure_of(&compared.members, catalog)?);
+        told.insert(&compared.members[0].record.kind, texts.len().min(1));
+        let findings = texts.into_iter().map(|text| KeyFinding::new(text, &compared.name()));
+        all.extend((0..).zip(findings).map(|(rank, finding)| (rank, None, finding)));
     }
-    for topic in topics.iter().take(MOST_FINDINGS) {
+    let fresh = topics.iter().filter(|topic| {
+        topic.experiment().filter(|it| !is_assignment(it)).is_none_or(|results| {
+            let count = told.entry(&results.record.kind).or_default();
+            *count += 1;
+            *count <= MAX_EXPERIMENTS_OF_A_KIND
+        })
+    });
+    for topic in fresh.take(MOST_FINDINGS) {
         let own = match *topic {
             Topic::Experiment(results) if is_assignment(results) => {
                 vec![KeyFinding::new(AssignmentSummary::read(results, 0)?.counts().join(" "), "")]
             }
             Topic::Experiment(results) => report_of(results, catalog)?.key_findings()?,
-            Topic::Family(family) => Vec::from_iter(of_comparison(&family.compared())?),
+            Topic::Family(family) => {
+                family.key_findings(&measure_of(family.members, catalog)?, catalog)?
+            }
         };
         all.extend((1..).zip(own).map(|(rank, finding)| (rank, Some(topic.name()), finding)));
     }

@@ -9,14 +9,17 @@ mod headline;
 mod html;
 mod jewels;
 mod kind_report;
+mod links;
 mod main_findings;
 mod page;
 mod problems;
 mod scope;
+mod terms;
 mod workbook;
 
 pub use built_in::{completed, find as built_in};
 pub use headline::headline;
+pub use workbook::MOST_LONG_ROWS as MAX_WORKBOOK_ROWS;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -47,6 +50,8 @@ pub struct Contents<'a> {
 /// What the page and the workbook both show, besides the tables.
 #[derive(Default)]
 struct Overview {
+    /// Explains the words that the findings use.
+    terms: String,
     findings: Vec<MainFinding>,
     warnings: Vec<String>,
     /// By experiment or family.
@@ -95,6 +100,7 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
     let mut page = Page::new(drafts, pictures, contents, &catalog);
     if !manifest.output.reports.is_empty() {
         page.overview.findings = main_findings::findings(&topics, &catalog)?;
+        page.overview.terms = terms::explain(page.overview.findings.iter().map(|it| &*it.text));
     }
     page.add_sections(&topics)?;
     let mut overview = Overview { warnings, ..std::mem::take(&mut page.overview) };

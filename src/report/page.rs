@@ -1,15 +1,17 @@
 //! Drawing each experiment's charts, and gathering the sections of `report.html` on disk.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 
-use maud::Markup;
+use maud::{Markup, PreEscaped};
 
 use super::built_in::BuiltIn;
 use super::comparison::Compared;
 use super::family::{Family, Topic};
 use super::html::{self, Entry, Shown};
-use super::kind_report::{Finding, Section, report_of};
+use super::kind_report::{Finding, Section, measure_of, report_of};
+use super::links::{self, Links};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::console;
@@ -29,6 +31,9 @@ pub struct Page<'a> {
     /// The sections so far, if the page is wanted.
     body: Option<io::Result<File>>,
     entries: Vec<Entry>,
+    links: Links<'a>,
+    /// The pictures that the sections link to. They are made only after the sections are written.
+    linked_pictures: Vec<String>,
     pub overview: Overview,
 }
 
@@ -41,6 +46,7 @@ impl<'a> Page<'a> {
     ) -> Self {
         let is_wanted = contents.manifest.output.reports.contains(&ReportFormat::Html);
         let body = is_wanted.then(|| tempfile::tempfile_in(drafts.folder()));
+        let Contents { dir, manifest, comparisons, .. } = *contents;
         Self {
             drafts,
             pictures,
@@ -48,6 +54,8 @@ impl<'a> Page<'a> {
             catalog,
             body,
             entries: Vec::new(),
+            links: Links { dir, manifest, catalog, comparisons, drafted: drafts.records() },
+            linked_pictures: Vec::new(),
             overview: Overview::default(),
         }
     }
@@ -70,7 +78,12 @@ impl<'a> Page<'a> {
         let mut titles = [&chart.title].into_iter().chain(usual_title).chain([&figure.name]);
         let mut notes = Vec::from_iter(chart.notes.iter().map(|note| note.text.clone()));
         let more_notes = notes.split_off(chart.footnotes);
+        let formats = figure.formats.iter().flatten();
+        let pictures: Vec<_> = formats.map(|format| format!("{path}.{format}")).collect();
+        let links = self.links.of_chart(figure, &pictures, built_in.is_none());
+        self.linked_pictures.extend(pictures);
         Some(Shown {
+            links,
             id: html::id("chart", &path),
             title: titles.find(|title| !title.is_empty())?.clone(),
             caption: built_in.map(|it| it.caption.clone()).unwrap_or_default(),
@@ -155,39 +168,53 @@ impl<'a> Page<'a> {
             let shown =
                 self.shown(path_in(Some(figure::FOLDER), name), &own.figure, &own.drawn, None);
             self.append(html::id("figure", name), name, &[], || {
-                Ok(html::own_figure(own, shown.as_slice()))
+                Ok(html::charts(shown.as_slice()))
             })?;
         }
         for own in tables {
+            let links = self.links.of_users_table(own.spec);
             self.append(html::id("table", &own.spec.name), own.spec.heading(), &[], || {
-                html::own_table(own)
+                html::own_table(own, &links)
             })?;
         }
-        let charts = Compared::all(topics).into_iter().map(|compared| compared.chart(self.catalog));
-        let comparisons =
-            Vec::from_iter(comparisons.iter().zip(charts.collect::<Result<Vec<_>>>()?));
-        let of_kinds =
-            Vec::from_iter(comparisons.iter().filter(|(table, _)| table.family.is_none()));
+        let all = Compared::all(topics);
+        let (of_kinds, of_families): (Vec<_>, Vec<_>) =
+            all.iter().zip(comparisons).partition(|(compared, _)| compared.family.is_none());
         if !of_kinds.is_empty() {
-            let charts = self.figures(None, of_kinds.iter().map(|(_, chart)| chart));
-            let content = || html::comparisons(of_kinds.iter().map(|(table, _)| *table), &charts);
-            self.append("comparison".into(), "Comparison", &charts, content)?;
+            self.add_comparisons(&of_kinds)?;
         }
         topics.iter().try_for_each(|topic| match *topic {
             Topic::Experiment(results) => self.add_experiment(results),
             Topic::Family(family) => {
-                let mut own = comparisons
-                    .iter()
-                    .filter(|(table, _)| table.family.as_deref() == Some(family.name));
-                own.try_for_each(|(table, chart)| self.add_family(family, table, chart))
+                let mut own = of_families.iter().filter(|(it, _)| it.family == Some(family.name));
+                own.try_for_each(|(_, table)| self.add_family(family, table))
             }
         })
     }
 
-    fn add_family(&mut self, family: Family, table: &Comparison, chart: &BuiltIn) -> Result<()> {
-        let charts = self.figures(Some(family.name), [chart]);
-        let section =
-            family.section(self.catalog, chart.figure.remarks.as_deref().unwrap_or_default())?;
+    /// Whether the page has opened with this finding, which its section then does not repeat.
+    fn has_told(&self, topic: Option<&str>, text: &str) -> bool {
+        self.overview.findings.iter().any(|it| it.topic.as_deref() == topic && it.text == text)
+    }
+
+    fn add_comparisons(&mut self, all: &[(&Compared, &Comparison)]) -> Result<()> {
+        let (mut charts, mut parts) = (Vec::new(), Vec::new());
+        for (compared, table) in all {
+            let shown = self.figures(None, [&compared.chart(self.catalog)?]);
+            if self.body.is_some() {
+                let mut findings = compared.findings(&measure_of(&compared.members, self.catalog)?);
+                findings.retain(|text| !self.has_told(None, text));
+                parts.push(html::comparison(table, &shown, &findings, compared.differences())?.0);
+            }
+            charts.extend(shown);
+        }
+        self.append("comparison".into(), "Comparison", &charts, || Ok(PreEscaped(parts.concat())))
+    }
+
+    fn add_family(&mut self, family: Family, table: &Comparison) -> Result<()> {
+        let charts = self.figures(Some(family.name), [&family.compared().chart(self.catalog)?]);
+        let mut section = family.section(self.catalog)?;
+        section.caveats.retain(|text| !self.has_told(Some(family.name), text));
         let content = || html::family(family, &section, table, &charts);
         self.append(
             html::id("experiment", family.name),
@@ -208,8 +235,9 @@ impl<'a> Page<'a> {
         let opening = self.overview.findings.iter().filter(|it| it.topic.as_deref() == Some(name));
         let opening = Vec::from_iter(opening.map(|finding| finding.text.clone()));
         self.append(html::id("experiment", name), results.record.title(), &charts, || {
-            let key_findings = report.key_findings()?.into_iter().map(|finding| finding.text);
-            let untold = key_findings.filter(|text| !opening.contains(text)).map(Finding::from);
+            let key_findings = report.key_findings()?.into_iter();
+            let untold = key_findings.filter(|it| !it.is_in_details && !opening.contains(&it.text));
+            let untold = untold.map(|it| Finding::from(it.text));
             let findings = untold.chain(report.details()?).collect();
             html::experiment(results, &Section { settings: report.settings(), findings }, &charts)
         })?;
@@ -219,16 +247,30 @@ impl<'a> Page<'a> {
 
     pub fn finish(self, overview: &Overview) {
         let Some(body) = self.body else { return };
-        let [top, bottom] = html::frame(self.contents.manifest, overview, &self.entries);
+        let made: HashSet<_> = self.drafts.records().into_iter().map(|file| file.path).collect();
+        let has_workbook = made.contains(ReportFormat::Xlsx.file_name());
+        let [top, bottom] =
+            html::frame(self.contents.manifest, overview, &self.entries, has_workbook);
+        let failed = self.linked_pictures.iter().filter(|&path| !made.contains(path));
+        let dead_links: Vec<_> = failed.map(|path| links::file(path).0).collect();
         self.drafts.attempt(None, ReportFormat::Html.file_name(), |path| {
             let write = |mut body: File| {
                 let mut file = File::create(path)?;
                 file.write_all(top.as_bytes())?;
                 body.rewind()?;
-                io::copy(&mut body, &mut file)?;
+                copy_without(body, &dead_links, &mut file)?;
                 file.write_all(bottom.as_bytes())
             };
             body.and_then(write).map_err(Failure::writing(path))
         });
     }
+}
+
+fn copy_without(mut from: File, unwanted: &[String], to: &mut File) -> io::Result<()> {
+    if unwanted.is_empty() {
+        return io::copy(&mut from, to).map(drop);
+    }
+    BufReader::new(from).lines().try_for_each(|line| {
+        writeln!(to, "{}", unwanted.iter().fold(line?, |line, text| line.replace(text, "")))
+    })
 }

@@ -17,3 +17,12 @@ for (const heading of document.querySelectorAll("thead tr:last-child th")) {
     body.append(...[...body.rows].sort((a, b) => isEmpty(a) - isEmpty(b) || direction * order(a, b)));
   });
 }
+
+// Says when a table is wider than the page, and frees a first column that would hide the rest.
+const boxes = new ResizeObserver((changes) => {
+  for (const { target: box } of changes) {
+    box.classList.toggle("overflows", box.scrollWidth > box.clientWidth + 1);
+    box.classList.toggle("unpinned", box.querySelector("td")?.offsetWidth > 0.6 * box.clientWidth);
+  }
+});
+for (const box of document.querySelectorAll(".scrolls")) boxes.observe(box);

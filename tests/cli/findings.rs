@@ -15,7 +15,8 @@ fn reported(experiments: &str) -> Lab {
 
 fn findings(lab: &Lab) -> String {
     let page = lab.read("results/c/report.html");
-    page.split("<ol id=\"findings\">").nth(1).unwrap().split("</ol>").next().unwrap().to_owned()
+    let list = page.split("<ol id=\"findings\">").nth(1).unwrap().split("</ol>").next().unwrap();
+    list.replace("<span class=\"set\">", "").replace("</span>", "")
 }
 
 fn part(lab: &Lab, name: &str) -> String {
@@ -47,7 +48,12 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
     let links = Vec::from_iter(
         opening.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()),
     );
-    assert_eq!(links.len(), 5);
+    // The last two quote medians, which only that chart has.
+    assert_eq!(links[3..], ["chart-j/tradeoff"; 2]);
+    assert_says(&page, &["<span class=\"set\">[5 2 6]</span>"]);
+    let terms = ["A node is a pendant", "bfs (breadth-first) and ids (iterative deepening)"];
+    assert_says(page.split("<ol id=").next().unwrap(), &terms);
+    assert_says(&format!("{:?}", sheet(&lab, "About")[..4].to_vec()), &terms);
     assert!(links.iter().all(|id| page.contains(&format!("<figure class=\"chart\" id=\"{id}\""))));
 }
 
@@ -58,7 +64,7 @@ fn a_cheaper_search_is_named_together_with_its_longer_solutions() {
     assert_says(
         &findings(&lab),
         &[
-            "astar always finds a shortest",
+            "astar found only shortest",
             "of this sample",
             &format!("but only {shortest} of its 200 solutions"),
         ],
@@ -133,8 +139,95 @@ fn findings_compare_only_like_instances() {
         "{all}[jewels.even]\nlike = 'all'\noptimal_length = '1..2'\nsample = 6\nspread = true"
     ));
     assert!(!findings(&lab).contains("in even"), "{}", findings(&lab));
-    let lab = reported(&format!("{all}[jewels.late]\nlike = 'all'\ngoal_test = 'expand'"));
-    assert_says(&findings(&lab), &["For bfs, where the change is largest", "in all to", "in late"]);
+    let lab = reported(&format!(
+        "{all}[jewels.late]\nlike = 'all'\ngoal_test = 'expand'\n[jewels.near]\nlike = 'all'\noptimal_length = 1"
+    ));
+    assert_says(
+        &findings(&lab),
+        &[
+            "For bfs, where the change is largest",
+            "from 39.31 in all to 77.99 in late",
+            "The two differ in goal_test. This leaves out near, whose starts are chosen differently.",
+            "It leaves out the starts with no solution.",
+        ],
+    );
+}
+
+#[test]
+fn a_comparison_spans_its_chart_and_says_which_settings_differ() {
+    let lab = Lab::new();
+    lab.write("c.toml", std::fs::read(project("configs/house-rules.toml")).unwrap());
+    lab.run("run c.toml").exits(0);
+    let (opening, page) = (findings(&lab), lab.read("results/c/report.html"));
+    assert_says(
+        &opening,
+        &[
+            "from 69.29% in boxed to 93.66% in classroom, a gap of 24.37 points",
+            "The two differ in targets, operators, order, grouping and division.",
+            "order, from 78.49% in brackets to 69.29% in boxed; grouping, from 84.38% in precedence",
+        ],
+    );
+    assert_eq!(page.matches("cannot make is on average").count(), 1);
+    let differences = page.split("The settings that differ").nth(1).unwrap();
+    assert_says(differences.split("</table>").next().unwrap(), &[">d12*d12<", ">any<"]);
+}
+
+#[test]
+fn the_larger_change_leads_whether_in_the_share_solved_or_in_the_cost() {
+    let lab = reported(
+        "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\nvary = { depth_limit = [2, 12, 13] }",
+    );
+    let opening = findings(&lab);
+    assert_says(
+        opening.split("</li>").next().unwrap(),
+        &[
+            "from 165 of 19,683 with depth_limit = 2 to all 19,683 with depth_limit = 12 (one of 2 that tie)",
+        ],
+    );
+    assert_says(&opening, &["gave up on some starts: dls in 1 of the 3 combinations"]);
+    let page = lab.read("results/c/report.html");
+    assert_eq!(["from 165 of", "also bounds the nodes"].map(|it| page.matches(it).count()), [1, 1]);
+
+    let lab = reported(
+        "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\ndepth_limit = 11\nvary = { board = ['2x2', '3x3'] }",
+    );
+    let opening = findings(&lab);
+    assert!(opening.find("37,678,001").unwrap() < opening.find("19,593 of 19,683").unwrap());
+}
+
+#[test]
+fn each_kind_of_finding_is_true_as_written() {
+    for (config, wanted) in [
+        (
+            "[dice.d]\nrules = 'boxed'",
+            "72.14% with 3 dice, if each different set counts once. The mean weighted by chance is 69.29%",
+        ),
+        ("[dice.d]\nsets = ['1 1', '2 3 6']", "d: </b>The share of the targets"),
+        ("[dice.d]\nsample = 20\nvary = { seed = '1..3' }", "the gap is chance alone"),
+        (
+            "[dice.d]\ncount = 1\nvary = { order = ['fixed', 'any'] }",
+            "is 99.31% in each of 2 combinations",
+        ),
+        (
+            "[problems.p]\nproblems = ['1 1 = 9', '1 2 = 3', '1 2 3 = 6']",
+            "Of the 3 problems here, of 2 to 3 dice, 2 can",
+        ),
+        (
+            "[problems.p]\ntargets = '1..9'\nvary = { count = '2..3' }",
+            "ratings compare only under the same",
+        ),
+        ("[jewels.j]\nboard = '2x3'\nstarts = ['DDDDDR']", "No start here has a solution."),
+        (
+            "[jewels.j]\nboard = '2x3'\nstrategies = ['bfs']\nvary = { wrap = [false] }",
+            "With wrap = false, bfs found only shortest solutions. On a typical solvable start (the median), it expands 20 ",
+        ),
+        (
+            "[jewels.j]\nstrategies = ['bfs', 'ids', 'ids-ordered']",
+            "ids-ordered (tied with ids) holds the least",
+        ),
+    ] {
+        assert_says(&findings(&reported(config)), &[wanted]);
+    }
 }
 
 #[test]
@@ -157,7 +250,7 @@ fn no_search_is_called_cheaper_for_having_given_up() {
          [figure.t]\nlike = 'j/tradeoff'\n[figure.time]\nlike = 'j/timings'",
     );
     let opening = findings(&lab);
-    assert!(!opening.contains("depth_limit") && !opening.contains("for dls"), "{opening}");
+    assert!(!opening.contains("nodes expanded") && !opening.contains("for dls"), "{opening}");
     assert_says(
         &opening,
         &["bfs does the least work", "dls on 222 of 243 solvable starts", "dls gave up on half"],

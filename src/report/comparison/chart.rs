@@ -116,7 +116,10 @@ impl<'a> Compared<'a> {
 
     fn subtitle(&self, measure: &Measure, constants: &[Key]) -> String {
         let Some(family) = self.family else {
-            let all = counted(self.members.len(), "experiment");
+            let mut all = counted(self.members.len(), "experiment");
+            if let keys @ [_, ..] = &self.differing_keys()[..] {
+                all += &format!(" that differ in {}", listed(keys));
+            }
             let samples = self.members.iter().zip(&measure.samples).filter(|(_, is_one)| **is_one);
             return match Vec::from_iter(samples.map(|(member, _)| member.name())) {
                 names if names.is_empty() => all,
@@ -281,6 +284,10 @@ impl Measure {
             _ => along.and_then(Key::by_size).unwrap_or_default(),
         };
         let span = self.values().fold(0.0, f64::max) - self.values().fold(100.0, f64::min);
+        // A log axis has no zero, so over a narrow range it would magnify a small gap.
+        let finished = self.all().filter(|it| !self.gave_up(it)).filter_map(|it| it.value);
+        let is_narrow =
+            finished.clone().fold(0.0, f64::max) < 2.0 * finished.fold(f64::INFINITY, f64::min);
         let figure = match self.scale {
             Scale::Percent if is_joined && span > 0.0 && span < NARROW => {
                 figure.remarking([NARROW_AXIS])
@@ -294,7 +301,7 @@ impl Measure {
             .series(lines)
             .panel(panel)
             .labels(in_order(order))
-            .log(Log::of(is_log_x, self.scale == Scale::Nodes));
+            .log(Log::of(is_log_x, self.scale == Scale::Nodes && !is_narrow));
         (figure, caption)
     }
 }

@@ -1,8 +1,9 @@
-//! Several experiments of one kind, in one chart and one sentence. A family's members differ in the
-//! keys that it varies. The experiments that are in no family are one too, whose key is `experiment`.
+//! Several experiments of one kind, in one chart and a few sentences. A family's members differ in
+//! the keys that it varies. The experiments that are in no family are one too, whose key is `experiment`.
 
 mod chart;
 mod finding;
+mod settings;
 
 use super::family::Topic;
 use crate::store::format::Kind;
@@ -33,6 +34,8 @@ pub struct Measure {
     pub outcomes: Vec<Vec<Outcome>>,
     /// For each member, whether it is a random sample.
     pub samples: Vec<bool>,
+    /// Whether some instances have no solution, and so enter no mean.
+    pub has_unsolvable: bool,
     /// What all the members have in common, in a few phrases.
     pub shared: Vec<String>,
     /// The most important first.
@@ -55,8 +58,20 @@ pub struct Outcome {
     /// The same, with any setting that it depends on.
     pub label: String,
     pub value: Option<f64>,
-    /// For a search that gave up on some starts, the percentage that it solved.
-    pub solved: Option<f64>,
+    /// Of the solvable starts, or of the problems.
+    pub solved: Option<Share>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub count: u64,
+    pub of: u64,
+}
+
+impl Share {
+    fn percent(self) -> Option<f64> {
+        (self.of > 0).then(|| 100.0 * self.count as f64 / self.of as f64)
+    }
 }
 
 /// The phrases that every member has.
@@ -128,7 +143,13 @@ impl Measure {
         self.all().filter_map(|outcome| outcome.value)
     }
 
+    fn gave_up(&self, outcome: &Outcome) -> bool {
+        self.scale == Scale::Nodes && outcome.solved.is_some_and(|it| it.count < it.of)
+    }
+
+    /// As a percentage, among the searches that gave up.
     fn least_solved(&self) -> Option<f64> {
-        self.all().filter_map(|outcome| outcome.solved).reduce(f64::min)
+        let gave_up = self.all().filter(|outcome| self.gave_up(outcome));
+        gave_up.filter_map(|outcome| outcome.solved?.percent()).reduce(f64::min)
     }
 }

@@ -34,7 +34,7 @@ pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
     );
     if is_weighted(row) {
         text += &format!(
-            ", or {}% if sets count by their chance",
+            " if each different set counts once, or {}% weighted by chance",
             row.weighted_mean_difficulty_pct.figure()
         );
     }
@@ -43,21 +43,32 @@ pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
         row.perfect_sets.figure(),
         row.sets.figure()
     );
+    if row.sets > 1 && row.min_difficulty_pct == row.max_difficulty_pct {
+        return Ok(format!("{text} All are equally hard.").into());
+    }
     let picture = |label: &str, dice: &Option<String>, difficulty: Option<Decimal>, ties: &str| {
         Some((format!("{label}, {}%{ties}", difficulty.figure()), Picture::dice(dice.as_ref()?)))
     };
     let [easy, hard] = ties(data, row)?;
     let pictures = [
-        picture("Easiest", &row.easiest, row.min_difficulty_pct, &easy),
+        picture(
+            if row.sets == 1 { "The set" } else { "Easiest" },
+            &row.easiest,
+            row.min_difficulty_pct,
+            &easy,
+        ),
         picture("Hardest", &row.hardest, row.max_difficulty_pct, &hard),
     ];
-    Ok(Finding { text, pictures: pictures.into_iter().flatten().collect() })
+    Ok(Finding {
+        text,
+        pictures: pictures.into_iter().flatten().take(row.sets.min(2) as usize).collect(),
+    })
 }
 
 pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
     let rows = data.filled();
     let [.., last] = rows[..] else {
-        return Ok(vec![KeyFinding::new("No set passed the filter.".into(), "")]);
+        return Ok(vec![KeyFinding::from_details("No set passed the filter.".into(), "")]);
     };
     // What follows holds only for the sets that were tried.
     let here = match &data.settings {
@@ -80,18 +91,35 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         };
         let text =
             format!("The target {target} can be made by {}{here}.", listed(ends.iter().map(share)));
-        return Ok(vec![KeyFinding::new(text, chart)]);
+        return Ok(vec![KeyFinding::from_details(text, chart)]);
     }
-    let falls = rows.len() > 1
-        && rows.windows(2).all(|pair| pair[1].mean_difficulty_pct < pair[0].mean_difficulty_pct);
-    let mean = |row: &&SummaryRow| {
-        format!("{}% with {}", row.mean_difficulty_pct.figure(), counted(row.dice_count, "die"))
-    };
+    // Sets that were picked say nothing about their number of dice.
+    let is_picked = data.settings.difficulty.is_some()
+        || data.is_selection() && !data.settings.coverage.is_sample();
+    let falls = !is_picked
+        && rows.len() > 1
+        && rows.windows(2).all(|pair| {
+            pair[1].mean_difficulty_pct < pair[0].mean_difficulty_pct
+                && pair[1].weighted_mean_difficulty_pct < pair[0].weighted_mean_difficulty_pct
+        });
+    let at_ends =
+        |mean: fn(&SummaryRow) -> Option<Decimal>| {
+            listed(ends.iter().map(|row| {
+                format!("{}% with {}", mean(row).figure(), counted(row.dice_count, "die"))
+            }))
+        };
     let opening = if falls { "The fewer the dice, the harder. " } else { "" };
-    let means = format!(
-        "{opening}The share of the targets that a set{here} cannot make is on average {}.",
-        listed(ends.iter().map(mean))
+    let mut means = format!(
+        "{opening}The share of the targets that a set{here} cannot make is on average {}",
+        at_ends(|row| row.mean_difficulty_pct)
     );
+    if ends.iter().any(|row| is_weighted(row)) {
+        means += &format!(
+            ", if each different set counts once. The mean weighted by chance is {}",
+            at_ends(|row| row.weighted_mean_difficulty_pct)
+        );
+    }
+    let means = KeyFinding::from_details(means + ".", chart);
     let [easy, hard] = ties(data, last)?;
     let extremes = last
         .hardest
@@ -105,10 +133,10 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
             last.max_difficulty_pct.figure(),
             last.min_difficulty_pct.figure()
         );
-        KeyFinding::new(text, &histogram)
+        KeyFinding::from_details(text, &histogram)
     });
     let never_made = never_made(data, here)?.map(|text| KeyFinding::new(text, "targets"));
-    Ok([KeyFinding::new(means, chart)].into_iter().chain(extremes).chain(never_made).collect())
+    Ok([means].into_iter().chain(extremes).chain(never_made).collect())
 }
 
 fn never_made(data: &Dice, here: &str) -> Result<Option<String>> {
@@ -125,7 +153,9 @@ fn never_made(data: &Dice, here: &str) -> Result<Option<String>> {
         format!(" With {}, some set makes each.", counted(count, "die"))
     });
     Ok(some.first().map(|[.., all]| {
-        let all = counted(all, "target");
+        // Different rolls may give the same target.
+        let has_repeats = *all < f64::from(data.settings.game.target_count);
+        let all = counted(all, if has_repeats { "different target" } else { "target" });
         format!("Of the {all}, some are made by no set{here}: {}.{rest}", listed(named.chain(more)))
     }))
 }

@@ -187,12 +187,17 @@ pub fn measure(all: &[Dice]) -> Measure {
         columns: "*".into(),
         value: MEAN.into(),
         label: "Mean difficulty, weighted by chance (%)",
-        noun: "mean difficulty weighted by chance",
+        noun: if all.iter().flat_map(|dice| &dice.summary).any(is_weighted) {
+            "mean difficulty weighted by chance"
+        } else {
+            "mean difficulty"
+        },
         scale: Scale::Percent,
         condition: "true",
         words: format!("if({MEAN} is null, 'no sets', {} || '%')", spelled(MEAN)),
         outcomes: all.iter().map(|dice| dice.summary.iter().map(outcome).collect()).collect(),
         samples,
+        has_unsolvable: false,
         shared: shared(all.iter().map(phrases)),
         notes,
     }

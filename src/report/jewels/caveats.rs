@@ -212,13 +212,13 @@ fn left_out(data: &Jewels) -> [Option<String>; 4] {
     let gave_up =
         listed(gave_up.map(|row| format!("{} on {}", row.strategy, grouped(at_limit(row)))));
     let nodes = (!gave_up.is_empty()).then(|| {
-        let noun = if data.solvable < data.starts() { "solvable start" } else { "start" };
+        let noun = if data.has_unsolvable() { "solvable start" } else { "start" };
         format!(
             "Searches gave up at their limit of nodes: {gave_up} of {}.",
             counted(data.solvable, noun)
         )
     });
-    let unsolvable = (data.solvable < data.starts()).then(|| {
+    let unsolvable = data.has_unsolvable().then(|| {
         let [unsolvable, starts] = [data.starts() - data.solvable, data.starts()].map(grouped);
         format!("Starts with no solution: {unsolvable} of {starts}. They enter no mean.")
     });

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::caveats::{self, ALGEBRA, EARLY, LATE, Quantity};
 use super::{Jewels, SEARCHES, as_cost, words_of_bar};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
-use crate::report::comparison::{Measure, Outcome, Scale, shared};
+use crate::report::comparison::{Measure, Outcome, Scale, Share, shared};
 use crate::report::kind_report::applying;
 use crate::report::scope::SAMPLE_NOTE;
 use crate::store::format::jewels::{GoalTests, SummaryRow};
@@ -18,8 +18,7 @@ pub fn measure(all: &[Jewels]) -> Measure {
             series: row.strategy.to_string(),
             label: jewels.label(row.strategy),
             value: row.mean_expanded.value(),
-            solved: (jewels.missed(row) > 0)
-                .then(|| 100.0 * row.solved as f64 / jewels.solvable as f64),
+            solved: Some(Share { count: row.solved, of: jewels.solvable }),
         };
         jewels.searches().map(outcome).collect()
     };
@@ -28,12 +27,13 @@ pub fn measure(all: &[Jewels]) -> Measure {
         columns: format!("*, {} as solvable", solvable_sql(all)),
         value: as_cost("mean_expanded"),
         label: "Mean nodes expanded",
-        noun: "mean nodes expanded",
+        noun: "mean number of nodes expanded",
         scale: Scale::Nodes,
         condition: SEARCHES,
         words: words_of_bar("mean_expanded", Quantity::Expanded),
         outcomes: all.iter().map(outcomes).collect(),
         samples: all.iter().map(|jewels| jewels.settings.coverage.is_sample()).collect(),
+        has_unsolvable: all.iter().any(Jewels::has_unsolvable),
         shared: shared(all.iter().map(|it| [format!("{} board", it.settings.board), it.scope()])),
         notes: notes(all),
     }
@@ -139,7 +139,7 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             any_gap(Ucs, Bfs, GoalTests::Expand),
             &format!("Where bfs beats ucs {cause} bfs tests for the goal sooner."),
         ),
-        (any(&|data| data.solvable < data.starts()), "Starts with no solution enter no mean."),
+        (any(&|data| data.has_unsolvable()), "Starts with no solution enter no mean."),
         (any(&|data| data.has(Algebra)), ALGEBRA),
     ]));
     notes.extend(depth.into_iter().chain(heuristic));

@@ -29,14 +29,14 @@ impl Typical {
             ["summary", "starts", "by_length"].map(|it| jewels.tables.name(it));
         let names = Vec::from_iter(jewels.rivals().map(|row| format!("'{}'", row.strategy)));
         let rivals = format!("strategy in ({})", names.join(", "));
-        let start =
-            if jewels.settings.coverage.is_sample() { "start of this sample" } else { "start" };
+        let sample = if jewels.settings.coverage.is_sample() { " of this sample" } else { "" };
+        let solvable = if jewels.has_unsolvable() { "solvable " } else { "" };
         let means = "select strategy, mean_expanded as expanded, mean_stored as stored";
         let mut typical = match (jewels.has_starts(), jewels.commonest_length()) {
             (true, _) => Self {
                 average: "Median",
                 starts: String::new(),
-                phrase: format!("on a typical {start} (the median)"),
+                phrase: format!("on a typical {solvable}start{sample} (the median)"),
                 sql: format!(
                     "select strategy, median(expanded) as expanded, median(stored) as stored from {starts} group by 1"
                 ),
@@ -44,7 +44,7 @@ impl Typical {
             (false, Some(length)) => Self {
                 average: "Mean",
                 starts: format!("; those that need {}", counted(length, "spell")),
-                phrase: format!("on average over each {start} that needs {}, the commonest length", counted(length, "spell")),
+                phrase: format!("on average over each start{sample} that needs {}, the commonest length", counted(length, "spell")),
                 sql: format!(
                     "{means} from {by_length} where optimal_length = {length}
                      and solved = (select max(solved) from {by_length} where optimal_length = {length} and {rivals})"
@@ -53,12 +53,12 @@ impl Typical {
             (false, None) => Self {
                 average: "Mean",
                 starts: String::new(),
-                phrase: "on average".into(),
+                phrase: format!("on average over each {solvable}start{sample}"),
                 sql: format!("{means} from {summary}"),
             },
         };
         if jewels.solvable == 1 {
-            typical.phrase = "on the one solvable start".into();
+            typical.phrase = format!("on the one {solvable}start");
         }
         typical.sql = format!(
             "select * from ({}) join {summary} using (strategy) where {rivals}",
@@ -80,12 +80,14 @@ fn nodes(count: f64) -> String {
     grouped(format!("{count:.0$}", usize::from(count < 1e6 && count.fract() != 0.0)))
 }
 
-/// The first with the least of something, and then of something else, and the names of all that tie on both.
+/// The first with the least of something, and then of something else, and the names of all that tie on the first.
 fn least<'a>(costs: &[Cost<'a>], key: impl Fn(&Cost) -> [f64; 2]) -> Option<(Cost<'a>, String)> {
     let order =
         |a: &&Cost, b: &&Cost| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
     let best = *costs.iter().min_by(order)?;
-    let ties = costs.iter().filter(|it| key(it) == key(&best)).skip(1);
+    let ties = costs
+        .iter()
+        .filter(|it| key(it)[0] == key(&best)[0] && it.row.strategy != best.row.strategy);
     let name = match listed(ties.map(|it| it.row.strategy)) {
         ties if ties.is_empty() => best.row.strategy.to_string(),
         ties => format!("{} (tied with {ties})", best.row.strategy),
@@ -118,9 +120,9 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
     let opening = capitalised(&which);
     let mut sentences = vec![match sure.len() {
         0 => format!("{opening}, {name} {figures}, but {}.", shortest_share(quick.row)),
-        1 => format!("{name} always finds a shortest solution. {opening}, it {figures}."),
+        1 => format!("{name} found only shortest solutions. {opening}, it {figures}."),
         _ => format!(
-            "Of the searches that always find a shortest solution, {name} does the least work: {which}, it {figures}."
+            "Of the searches that found only shortest solutions, {name} does the least work: {which}, it {figures}."
         ),
     }];
     if let Some((cheap, name)) = least(&all, by_work).filter(|(it, _)| it.expanded < quick.expanded)
@@ -133,20 +135,29 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
     }
     sentences.extend(given_up(jewels));
     sentences.extend(jewels.behind());
-    let chart = if all.len() > 1 { "tradeoff" } else { "expanded" };
+    // A chart from which the same average can be read.
+    let chart = match (all.len(), jewels.has_starts()) {
+        (2.., _) => "tradeoff",
+        (_, true) => "effort",
+        (_, false) => "expanded",
+    };
     let mut findings = vec![KeyFinding::new(sentences.join(" "), chart)];
     let leanest = least(rivals, |cost| [cost.stored, cost.expanded]);
     if let Some((lean, name)) = leanest.filter(|(lean, _)| lean.stored < quick.stored) {
-        let sure = if sure.is_empty() { "" } else { " of the searches that are always shortest" };
+        let sure = if sure.is_empty() {
+            ""
+        } else {
+            "Of the searches that found only shortest solutions, "
+        };
         let text = format!(
-            "{name} needs the least memory{sure}: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
+            "{sure}{name} holds the least memory when it stops: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
             nodes(lean.stored),
             quick.row.strategy,
             nodes(quick.stored),
             nodes(lean.expanded),
             times(lean.expanded, quick.expanded)
         );
-        findings.push(KeyFinding::new(text, "stored"));
+        findings.push(KeyFinding::new(text, chart));
     }
     if jewels.has_timings() {
         findings.extend(time(jewels)?.map(|text| KeyFinding::new(text, "timings")));
@@ -175,9 +186,11 @@ fn without_a_search(jewels: &Jewels) -> String {
             counted(row.starts, "start"),
             row.mean_length.figure()
         ),
+        _ if jewels.starts() == 0 => "No start passed the filter.".into(),
+        _ if jewels.solvable == 0 => "No start here has a solution.".into(),
         _ => match given_up(jewels) {
-            Some(cause) => format!("No search solved over half of the starts. {cause}"),
-            None => "No search solved a start.".into(),
+            Some(cause) => format!("No search solved over half of the solvable starts. {cause}"),
+            None => "Every search gave up on every start.".into(),
         },
     }
 }

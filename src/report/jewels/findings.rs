@@ -2,12 +2,14 @@
 
 use super::{Jewels, caveats};
 use crate::failure::Result;
-use crate::jewels::{BOUNDS_CONDITIONS, Board};
+use crate::jewels::{BOUNDS_CONDITIONS, Board, Strategy};
 use crate::report::kind_report::{Finding, Picture};
 use crate::store::format::jewels::SummaryRow;
 use crate::table::Number;
 use crate::text::words::{counted, grouped, listed};
 
+/// A tree search whose hardest start costs this many times its mean is said to be skewed.
+const SKEWED_RATIO: f64 = 10.0;
 /// A larger board is not drawn jewel by jewel.
 const MOST_CELLS_DRAWN: usize = 400;
 
@@ -36,23 +38,24 @@ fn means(data: &Jewels) -> Option<String> {
         ))
     };
     let means = Vec::from_iter(data.searches().filter_map(mean));
-    let is_skewed =
-        data.searches().any(|row| row.strategy.is_tree_search() && data.missed(row) == 0)
-            && data.lengths.len() > 1;
-    let doubt = if is_skewed {
-        " A few deep starts make up most of a tree search’s mean, so a typical start costs it far less."
-    } else {
-        ""
+    let skew = |row: &SummaryRow| {
+        let ratio = row.max_expanded.value()? / row.mean_expanded.value().filter(|&it| it > 0.0)?;
+        (row.strategy.is_tree_search() && data.missed(row) == 0 && ratio >= SKEWED_RATIO).then(|| {
+            let (name, ratio) = (row.strategy, grouped(ratio.round()));
+            format!(" Deep starts raise a tree search’s mean: the hardest costs {name} {ratio} times its mean.")
+        })
     };
+    let doubt = data.searches().find_map(skew).unwrap_or_default();
     (!means.is_empty())
         .then(|| format!("Mean nodes for a solvable start: {}.{doubt}", means.join("; ")))
 }
 
 fn branching(data: &Jewels) -> Result<Vec<String>> {
     let rows = data.branching_factors()?;
-    let factors = Vec::from_iter(rows.iter().filter_map(|row| {
-        Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy))
-    }));
+    let factors =
+        Vec::from_iter(rows.iter().filter(|row| row.strategy != Strategy::Algebra).filter_map(
+            |row| Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy)),
+        ));
     let factors = (!factors.is_empty()).then(|| {
         format!(
             "On starts that need {}, the commonest length, the effective branching factor is {}. A \
@@ -85,21 +88,20 @@ fn lengths(data: &Jewels) -> impl Iterator<Item = String> {
 }
 
 fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
-    let Some(best) =
-        data.summary.iter().rev().max_by_key(|row| row.solved).filter(|row| row.solved > 0)
-    else {
+    if data.summary.iter().all(|row| row.solved == 0) {
         return Ok(vec!["No start was solved.".to_owned().into()]);
-    };
+    }
     let deepest = data.tables.ask(&format!(
-        "select optimal_length, solved, example from {} where strategy = '{}' and solved > 0 and optimal_length is not null
-         order by 1 desc limit 1",
-        data.tables.name("by_length"),
-        best.strategy
+        "select optimal_length, solved, example from {} where solved > 0 and optimal_length is not null
+         order by 1 desc, 2 desc, _rowid_ limit 1",
+        data.tables.name("by_length")
     ))?;
     let deepest = deepest.iter().map(|[length, starts, example]| {
         let (spells, starts) = (counted(length, "spell"), counted(starts, "start"));
         Finding {
-            text: format!("No solved start needs more than {spells}, and that many is the fewest for {starts}."),
+            text: format!(
+                "The deepest of the solved starts need {spells}: {starts}, such as this."
+            ),
             pictures: Vec::from_iter(picture(data, spells, Some(&example.to_string()))),
         }
     });
@@ -109,8 +111,10 @@ fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
     };
     let finished = data.searches().filter(|row| data.missed(row) == 0);
     let pictures: Vec<_> = finished.filter_map(costliest).collect();
+    let is_partial = data.searches().any(|row| data.missed(row) > 0);
+    let which = if is_partial { " that never gave up" } else { "" };
     let hardest = (!pictures.is_empty()).then(|| Finding {
-        text: "The hardest pendant for each search, with the nodes expanded:".into(),
+        text: format!("The hardest pendant for each search{which}, with the nodes expanded:"),
         pictures,
     });
     Ok(deepest.chain(hardest).collect())

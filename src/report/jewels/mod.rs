@@ -12,6 +12,7 @@ use self::caveats::Quantity;
 use super::built_in::{BuiltIn, spelled};
 use super::kind_report::{Finding, KeyFinding, KindReport, Tables};
 use super::scope::spoken_ranges;
+use super::terms;
 use crate::failure::Result;
 use crate::jewels::{Heuristic, Method, SpellOrder, Strategy};
 use crate::store::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow};
@@ -148,6 +149,10 @@ impl<'a> Jewels<'a> {
         self.summary.first().map_or(0, |row| row.starts)
     }
 
+    fn has_unsolvable(&self) -> bool {
+        self.solvable < self.starts()
+    }
+
     fn summary_of(&self, strategy: Strategy) -> Option<&SummaryRow> {
         self.summary.iter().find(|row| row.strategy == strategy)
     }
@@ -265,10 +270,9 @@ fn settings(data: &Jewels) -> Vec<String> {
         format!(
             "The experiment covers {}, with {}.",
             data.scope(),
-            listed(settings.strategies.iter().map(|it| format!("{it} ({})", it.nature().title)))
+            listed(settings.strategies.iter().map(terms::with_title))
         ),
-        "A node is a pendant that a search has reached. To expand it is to try every spell on it."
-            .into(),
+        terms::NODE.into(),
         format!(
             "{method} A real search gives up after generating {} nodes.",
             grouped(settings.max_nodes)

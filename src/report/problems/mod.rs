@@ -5,7 +5,7 @@ mod charts;
 use std::cmp::Reverse;
 
 use super::built_in::{BuiltIn, spelled};
-use super::comparison::{Measure, Outcome, Scale, shared};
+use super::comparison::{Measure, Outcome, Scale, Share, shared};
 use super::game;
 use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Tables, applying};
 use super::scope::{SAMPLE_NOTE, spoken_ranges};
@@ -47,25 +47,45 @@ impl KindReport for Problems<'_> {
     }
 
     fn key_findings(&self) -> Result<Vec<KeyFinding>> {
-        let Some(row) = self.summary.iter().rfind(|row| row.problems > 0) else {
-            return Ok(Vec::new());
+        let filled: Vec<_> = self.summary.iter().filter(|row| row.problems > 0).collect();
+        let Some(row) = filled.iter().max_by_key(|row| row.solvable) else {
+            return Ok(vec![KeyFinding::from_details("No problem passed the filter.".into(), "")]);
         };
-        let (chart, [_, ties]) = (format!("histogram_{}", row.dice_count), self.ties(row)?);
-        let solvable = format!(
-            "With {}, {} of the {} here can be solved.",
-            counted(row.dice_count, "die"),
-            grouped(row.solvable),
-            counted(row.problems, "problem")
-        );
-        let mut findings = vec![KeyFinding::new(solvable, &chart)];
-        if let (Some(dice), Some(target), 2..) = (&row.hardest, row.hardest_target, row.solvable) {
+        let chart = format!("histogram_{}", row.dice_count);
+        let dice = match filled[..] {
+            [first, .., last] => format!("{} to {} dice", first.dice_count, last.dice_count),
+            _ => counted(row.dice_count, "die"),
+        };
+        let solvable: u64 = filled.iter().map(|row| row.solvable).sum();
+        let all: u64 = filled.iter().map(|row| row.problems).sum();
+        let here = if self.settings.coverage.is_sample() { "in this sample" } else { "here" };
+        let problems = format!("{} {here}, of {dice},", counted(all, "problem"));
+        let mut text = match (solvable, all) {
+            (0, 1) => format!("The {problems} has no solution."),
+            (1, 1) => format!("The {problems} can be solved."),
+            (0, _) => format!("None of the {problems} can be solved."),
+            _ if solvable == all => format!("All {problems} can be solved."),
+            _ => format!("Of the {problems} {} can be solved.", grouped(solvable)),
+        };
+        // Ratings compare only within one number of dice.
+        if let (Some(dice), Some(target)) = (&row.hardest, row.hardest_target)
+            && row.min_rating < row.max_rating
+        {
             let [low, high] = [row.min_rating, row.max_rating].map(Number::figure);
-            let text = format!(
-                "Their ratings run from {low} to {high}. The hardest is to make {target} from {dice}{ties}."
+            let which = match filled.len() {
+                1 => "Their ratings".into(),
+                _ => format!(
+                    "The ratings of the {} with {}",
+                    grouped(row.solvable),
+                    counted(row.dice_count, "die")
+                ),
+            };
+            let [_, ties] = self.ties(row)?;
+            text += &format!(
+                " {which} run from {low} to {high}, and the hardest is to make {target} from {dice}{ties}."
             );
-            findings.push(KeyFinding::new(text, &chart));
         }
-        Ok(findings)
+        Ok(vec![KeyFinding::from_details(text, &chart)])
     }
 
     fn details(&self) -> Result<Vec<Finding>> {
@@ -144,7 +164,10 @@ impl<'a> Problems<'a> {
 }
 
 pub fn measure(all: &[Problems]) -> Measure {
-    let outcome = |row: &SummaryRow| Outcome::of_count(row.dice_count, row.mean_rating.value());
+    let outcome = |row: &SummaryRow| Outcome {
+        solved: Some(Share { count: row.solvable, of: row.problems }),
+        ..Outcome::of_count(row.dice_count, row.mean_rating.value())
+    };
     let phrases = |problems: &Problems| {
         let [rules, targets] = game::phrases(&problems.settings.game);
         [rules, targets, problems.scope()]
@@ -169,6 +192,7 @@ pub fn measure(all: &[Problems]) -> Measure {
             (samples.contains(&true), SAMPLE_NOTE),
         ]),
         samples,
+        has_unsolvable,
     }
 }
 

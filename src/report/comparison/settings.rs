@@ -1,0 +1,96 @@
+//! The settings in which compared experiments differ. Keys are listed, so that nothing of a class's
+//! own, such as its gradebook, is ever shown.
+
+use toml::Value;
+
+use super::Compared;
+use crate::jewels::Strategy;
+use crate::table::{Listing, Results};
+use crate::text::named::Named;
+use crate::text::typed::excerpt;
+
+/// What is measured side by side within one experiment.
+pub const SERIES: &[&str] = &["count", "strategies"];
+/// The puzzle, and how it is searched.
+pub const RULES: &[&str] = &[
+    "faces",
+    "pool",
+    "targets",
+    "operators",
+    "order",
+    "grouping",
+    "division",
+    "use",
+    "positive_steps",
+    "board",
+    "jewels",
+    "wrap",
+    "goal",
+    "depth_limit",
+    "max_nodes",
+    "goal_test",
+    "heuristic",
+    "spell_order",
+    "method",
+];
+/// Which of the puzzle's instances are kept.
+pub const SELECTION: &[&str] = &[
+    "from",
+    "spread",
+    "sets",
+    "difficulty",
+    "problems",
+    "solvable",
+    "tier",
+    "rating",
+    "solutions",
+    "starts",
+    "optimal_length",
+    "distinct",
+];
+/// A plain sample stands for all the instances.
+pub const SAMPLING: &[&str] = &["sample", "seed"];
+
+fn spoken(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(spoken).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+pub fn setting(results: &Results, key: &str) -> Option<String> {
+    results.record.settings.get(key).map(spoken)
+}
+
+/// The keys of these `groups` whose values are not the same in all the `members`.
+pub fn differing(members: &[&Results], groups: &[&[&'static str]]) -> Vec<&'static str> {
+    let differs = |key: &&str| {
+        // Where a key has no effect, its value is only a default.
+        let has_effect = |member: &&&Results| match *key {
+            "depth_limit" => setting(member, "strategies")
+                .is_some_and(|names| names.contains(Strategy::Dls.name())),
+            "seed" => member.record.settings.contains_key(*key),
+            _ => true,
+        };
+        let mut values = members.iter().filter(has_effect).map(|it| it.record.settings.get(*key));
+        values.next().is_some_and(|first| values.any(|other| other != first))
+    };
+    groups.concat().into_iter().filter(differs).collect()
+}
+
+impl Compared<'_> {
+    pub fn differing_keys(&self) -> Vec<&'static str> {
+        differing(&self.members.iter().collect::<Vec<_>>(), &[SERIES, RULES, SELECTION, SAMPLING])
+    }
+
+    /// A row for each member, and a column for each setting that differs, if any does.
+    pub fn differences(&self) -> Option<Listing> {
+        let keys = self.differing_keys();
+        let names = Listing::of(&self.members).text("experiment", |it| Some(it.name().to_owned()));
+        let columns = keys.iter().fold(names, |columns, key| {
+            columns.text(key, |member| setting(member, key).map(|value| excerpt(&value)))
+        });
+        (!keys.is_empty()).then(|| columns.finish())
+    }
+}

@@ -1,0 +1,145 @@
+//! The files behind the page's charts and tables. Only those that exist are linked to.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use maud::{Markup, html};
+
+use crate::figure::{self, Figure};
+use crate::store::{FileRecord, Manifest};
+use crate::table::{self, Catalog, Comparison, Table, TableSpec};
+use crate::text::words::counted;
+
+/// The links to a table that has more files than this start folded.
+const MAX_FILES_UNFOLDED: usize = 4;
+
+pub struct Links<'a> {
+    pub dir: &'a Path,
+    pub manifest: &'a Manifest,
+    pub catalog: &'a Catalog<'a>,
+    pub comparisons: &'a [Comparison],
+    /// The files that enter the folder together with the page.
+    pub drafted: Vec<FileRecord>,
+}
+
+impl Links<'_> {
+    /// A chart's `pictures`, any table of its points, and the tables that it is drawn from.
+    pub fn of_chart(&self, figure: &Figure, pictures: &[String], is_users: bool) -> Markup {
+        let points = is_users.then(|| self.users_files(figure::FOLDER, &figure.name));
+        // `like` names a chart, whose tables the figure has already taken over.
+        let mut figure = figure.clone();
+        figure.like = None;
+        let (mut sources, mut seen) = (figure.sources(), HashSet::new());
+        sources.retain(|name| seen.insert(name.to_lowercase()));
+        html! {
+            div.files {
+                @if !pictures.is_empty() { div { "Picture: " @for path in pictures { (file(path)) } } }
+                @if let Some(points) = points { div { "Its points: " (parts(points)) } }
+                @if !sources.is_empty() { div { "Drawn from: " @for name in &sources { (self.source(name)) } } }
+            }
+        }
+    }
+
+    pub fn of_users_table(&self, spec: &TableSpec) -> Markup {
+        let is_drafted = |path: &String| self.drafted.iter().any(|file| file.path == *path);
+        let others = spec.paths().filter(|path| *path != spec.csv_path()).filter(is_drafted);
+        html! {
+            div.files {
+                (parts(self.users_files(table::FOLDER, &spec.name)))
+                @for path in others { (file(&path)) }
+            }
+        }
+    }
+
+    /// The CSV files of a user's table or figure: those just made, or else those that were kept.
+    fn users_files(&self, folder: &str, name: &str) -> Vec<&FileRecord> {
+        let name = name.to_lowercase();
+        let is_part = |file: &&FileRecord| {
+            file.path.split_once('/').is_some_and(|(first, _)| first == folder)
+                && file.table.as_ref().is_some_and(|table| table.to_lowercase() == name)
+        };
+        let drafted: Vec<_> = self.drafted.iter().filter(is_part).collect();
+        if drafted.is_empty() {
+            existing(self.dir, self.manifest.files.iter().filter(is_part))
+        } else {
+            drafted
+        }
+    }
+
+    /// A table, by the name that a figure gives it. One that has no file here is only named.
+    fn source(&self, name: &str) -> Markup {
+        let unlinked = || html! { span { (name) } " " };
+        if Catalog::is_path(name) {
+            let path =
+                Path::new(self.manifest.config_dir.as_deref().unwrap_or_default()).join(name);
+            if path.is_absolute() || !self.dir.join(&path).is_file() {
+                return unlinked();
+            }
+            return link(&path.to_string_lossy().replace('\\', "/"), name, None);
+        }
+        // A family's summaries are its comparison.
+        let wanted = format!("{name}.csv").to_lowercase().replace("/summary.", "/comparison.");
+        let own_name = name.strip_prefix(&format!("{}/", table::FOLDER)).unwrap_or(name);
+        let is_experiments = own_name.contains('/');
+        let mut files =
+            if is_experiments { Vec::new() } else { self.users_files(table::FOLDER, own_name) };
+        let stored: Table;
+        if files.is_empty() {
+            if let Some(it) = self.comparisons.iter().find(|it| it.path().to_lowercase() == wanted)
+            {
+                return link(&it.path(), &it.path(), None);
+            }
+            stored = self.catalog.find(name).unwrap_or_default();
+            files = existing(self.dir, stored.file_records());
+        }
+        let links = html! { @for file in &files { (link(&file.path, &file.path, None)) } };
+        match files.len() {
+            0 => unlinked(),
+            1..=MAX_FILES_UNFOLDED => links,
+            count => {
+                html! { details { summary { (name) " (" (counted(count, "file")) ")" } (links) } }
+            }
+        }
+    }
+}
+
+/// Those that have not been deleted from the results folder.
+pub fn existing<'a>(
+    dir: &Path,
+    files: impl Iterator<Item = &'a FileRecord>,
+) -> Vec<&'a FileRecord> {
+    files.filter(|file| dir.join(&file.path).is_file()).collect()
+}
+
+/// The files of tables, each with its length.
+pub fn parts(files: Vec<&FileRecord>) -> Markup {
+    html! { @for file in files { (link(&file.path, file_name(&file.path), file.rows)) } }
+}
+
+pub fn comparison(comparison: &Comparison) -> Markup {
+    let path = comparison.path();
+    link(&path, file_name(&path), Some(comparison.table.rows()))
+}
+
+pub fn file(path: &str) -> Markup {
+    link(path, file_name(path), None)
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
+fn link(path: &str, text: &str, rows: Option<u64>) -> Markup {
+    html! {
+        span { a href=(url(path)) { (text) } @if let Some(rows) = rows { " (" (counted(rows, "row")) ")" } } " "
+    }
+}
+
+/// A path as a relative URL, in which `#`, `?`, `%` and `:` would have a meaning.
+fn url(path: &str) -> String {
+    let encode = |c: char| match c {
+        _ if !c.is_ascii() || c.is_ascii_alphanumeric() || "/-_.~=+,".contains(c) => c.to_string(),
+        _ => format!("%{:02X}", u32::from(c)),
+    };
+    path.chars().map(encode).collect()
+}
