@@ -32,10 +32,10 @@ pub fn fill(
         &Format::new().set_bold().set_font_size(16),
     )?;
     let mut about = About { worksheet, row: 1 };
-    about.section(
-        "Main findings",
-        overview.findings.iter().map(|it| [it.topic.as_deref().unwrap_or("comparison"), &it.text]),
-    )?;
+    let terms = (!overview.terms.is_empty()).then_some(["", &overview.terms]);
+    let findings = overview.findings.iter();
+    let findings = findings.map(|it| [it.topic.as_deref().unwrap_or("comparison"), &it.text]);
+    about.section("Main findings", terms.into_iter().chain(findings))?;
     about.section("Warnings", overview.warnings.iter().map(|warning| ["", warning]))?;
     let settings = overview.settings.iter().flat_map(|(name, sentences)| {
         sentences
