@@ -117,13 +117,16 @@ fn the_report_fits_a_phone_sorts_on_a_click_and_prints_whole() {
         const letters = [...page.querySelectorAll("svg text")].map((it) => it.getBoundingClientRect()).filter((it) => it.width > 0);
         const lost = [...page.querySelectorAll("a[href^='#']")].filter((it) => !page.getElementById(it.getAttribute("href").slice(1)));
         const legible = letters.length > 100 && letters.every((it) => Math.max(it.height, it.width) >= 9);
-        document.body.textContent = `fits ${page.documentElement.scrollWidth <= 390}; legible ${legible}; lost ${lost.length}; ${sorted}`;"#;
+        const box = heading.closest(".scrolls"), first = box.querySelector("td");
+        box.scrollLeft = 200;
+        const pinned = box.scrollLeft > 0 && Math.abs(first.getBoundingClientRect().left - box.getBoundingClientRect().left) < 1;
+        document.body.textContent = `pinned ${pinned}; fits ${page.documentElement.scrollWidth <= 390}; legible ${legible}; lost ${lost.length}; ${sorted}`;"#;
     let lab = default_run();
     let report =
         lab.read("results/default/report.html").replace('&', "&amp;").replace('"', "&quot;");
     lab.write("phone.html", format!("<iframe style='width:390px;border:0' srcdoc=\"{report}\"></iframe><script>onload = () => {{{CHECKS}}}</script>"));
     let found = chromium(&lab, &["--dump-dom", "phone.html"]);
-    let wanted = "fits true; legible true; lost 0; bfs ucs dfs dls ids bfs-tree,bfs-tree ids dls dfs ucs bfs";
+    let wanted = "pinned true; fits true; legible true; lost 0; bfs ucs dfs dls ids bfs-tree,bfs-tree ids dls dfs ucs bfs";
     assert!(found.contains(wanted), "{}", &found[..found.len().min(300)]);
 
     lab.write(

@@ -2,6 +2,7 @@
 
 use calamine::{Data, Reader, Xlsx};
 
+use crate::charts::assert_says;
 use crate::lab::*;
 
 pub fn sheet(lab: &Lab, name: &str) -> Vec<Vec<Data>> {
@@ -15,6 +16,30 @@ fn reported(config: &str) -> Lab {
     lab.write("in.csv", "id,<b>note</b>\n00123,=1+1\n7,<script>\n");
     lab.run("run c.toml").exits(0);
     lab
+}
+
+/// Where the links in some of a page lead.
+fn links(markup: &str) -> Vec<&str> {
+    markup.split("<a href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+}
+
+/// The page, whose links all lead somewhere.
+fn page_without_dead_links(lab: &Lab) -> String {
+    let page = lab.read("results/c/report.html");
+    for link in links(&page) {
+        let exists = match link.strip_prefix('#') {
+            Some(id) => page.contains(&format!("id=\"{id}\"")),
+            None => lab.path("results/c").join(link.replace("%20%23", " #")).is_file(),
+        };
+        assert!(exists, "{link}");
+    }
+    page
+}
+
+/// The links from an element's id to its closing `tag`.
+fn links_in(page: &str, id: &str, tag: &str) -> String {
+    let rest = page.split(&format!("id=\"{id}\"")).nth(1).unwrap();
+    links(rest.split(&format!("</{tag}>")).next().unwrap()).join(" ")
 }
 
 const SMALL: &str = "title = '<script>A & B</script>'\n[output]\ncharts = ['svg']\n\
@@ -47,7 +72,7 @@ fn the_workbook_keeps_every_digit_and_names_what_it_leaves_out() {
 #[test]
 fn the_page_is_self_contained_and_escapes_users_text() {
     let lab = reported(SMALL);
-    let page = lab.read("results/c/report.html");
+    let page = page_without_dead_links(&lab);
     assert!(
         page.contains("&lt;script&gt;A &amp; B")
             && page.matches("<script").count() == 1
@@ -57,9 +82,6 @@ fn the_page_is_self_contained_and_escapes_users_text() {
         page.contains("With 3 dice the mean difficulty is 93.66%")
             && page.contains("bfs does the least work")
     );
-    for link in page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
-        assert!(link.starts_with('#') || lab.path("results/c").join(link).is_file(), "{link}");
-    }
     let charts: Vec<_> = files(&lab.path("results/c"))
         .into_iter()
         .filter(|(name, _)| name.ends_with(".svg"))
@@ -78,6 +100,78 @@ fn the_page_is_self_contained_and_escapes_users_text() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn charts_and_tables_link_to_all_their_files_and_only_to_those_that_exist() {
+    let lab = Lab::with("[dice.d]");
+    lab.run("run c.toml --out \"old #1\"").exits(0);
+    lab.write(
+        "c.toml",
+        "[output]\ncharts = ['svg', 'pdf']\nsplit_rows = 150\n[dice.d]\n[dice.e]\nfaces = '1..4'\n\
+         [dice.f]\ncount = 1\nvary = { faces = ['1..2', '1..3'] }\n\
+         [table.feed]\nfrom = 'd/summary'\nhidden = true\n[table.t]\nfrom = 'd/sets'\nformats = ['tex', 'md']\n\
+         [figure.sets]\nfrom = 'd/sets'\nmark = 'histogram'\nx = 'difficulty_pct'\nformats = ['png']\n\
+         [figure.fed]\nfrom = 'Feed'\nx = 'dice_count'\ny = 'sets'\nformats = ['svg']\n\
+         [figure.old]\nlike = 'fed'\nfrom = 'old #1/d/summary.csv'",
+    );
+    // The second time, the tables are kept as they are.
+    for command in ["run c.toml", "plot results/c"] {
+        lab.run(command).exits(0);
+        let page = page_without_dead_links(&lab);
+        for (chart, wanted) in [
+            ("d/targets", "d/targets.svg d/targets.pdf d/targets.csv"),
+            ("dice_comparison", "dice_comparison.svg dice_comparison.pdf dice_comparison.csv"),
+            ("f/comparison", "f/comparison.svg f/comparison.pdf f/comparison.csv"),
+            ("figures/sets", "figures/sets.png figures/sets.csv d/sets.csv d/sets-2.csv"),
+            ("figures/fed", "figures/fed.svg figures/fed.csv tables/feed.csv"),
+            ("figures/old", "figures/old.svg figures/old.csv ../../old%20%231/d/summary.csv"),
+        ] {
+            assert_eq!(links_in(&page, &format!("chart-{chart}"), "figure"), wanted);
+        }
+        assert_eq!(
+            links_in(&page, "table-t", "section"),
+            "tables/t.csv tables/t-2.csv tables/t.tex tables/t.md"
+        );
+        assert_says(
+            &links_in(&page, "experiment-d", "section"),
+            &["d/summary.csv", "d/sets-2.csv"],
+        );
+    }
+    std::fs::remove_file(lab.path("results/c/d/sets.csv")).unwrap();
+    lab.run("plot results/c").exits(0);
+    page_without_dead_links(&lab);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_could_not_be_written_has_no_link() {
+    let lab = Lab::new();
+    lab.write(
+        "c.toml",
+        "[output]\ncharts = []\nreports = ['html']\n[dice.d]\ncount = 1\n\
+         [table.t]\nsql = 'with recursive n(i) as (select 1 union all select i + 1 from n limit 10001) select 1 as i from n'\nformats = ['tex']\n\
+         [figure.f]\nfrom = 'd/sets'\nx = 'die_1'\ny = 'die_1'\nsize = '400x400mm'\nformats = ['svg', 'png']",
+    );
+    let ran = lab.run_limited("trap '' XFSZ; ulimit -f 120", "run c.toml");
+    ran.exits(2).says("except figures/f.png and tables/t.tex");
+    let page = page_without_dead_links(&lab);
+    assert_eq!(
+        links_in(&page, "chart-figures/f", "figure"),
+        "figures/f.svg figures/f.csv d/sets.csv"
+    );
+}
+
+#[test]
+fn a_dry_run_counts_the_charts_and_reports() {
+    let lab = Lab::new();
+    lab.write("c.toml", "[dice.d]\ncount = 6\n[jewels.j]\nstrategies = ['bfs']");
+    let out = lab.run("run c.toml --dry-run").exits(0).out;
+    let megabytes = out.split("in all: about ").nth(1).unwrap().split(" MB").next().unwrap();
+    lab.run("run c.toml").exits(0);
+    let written: usize = files(&lab.path("results/c")).values().map(Vec::len).sum();
+    let ratio = megabytes.parse::<f64>().unwrap() * 1e6 / written as f64;
+    assert!((0.85..1.2).contains(&ratio), "{written} bytes, after {out}");
 }
 
 #[test]
@@ -184,6 +278,7 @@ fn a_report_that_fails_does_not_cost_the_others() {
     assert!(
         lab.path("results/c/report.html").exists() && lab.path("results/c/a/faces.svg").exists()
     );
+    page_without_dead_links(&lab);
     lab.run("run c.toml").exits(0).says("a: unchanged");
     assert_eq!(sheet(&lab, "a sets").len(), 7_777);
 }
