@@ -58,12 +58,13 @@ impl Links<'_> {
             file.path.split_once('/').is_some_and(|(first, _)| first == folder)
                 && file.table.as_ref().is_some_and(|table| table.to_lowercase() == name)
         };
-        let drafted: Vec<_> = self.drafted.iter().filter(is_part).collect();
-        if drafted.is_empty() {
-            existing(self.dir, self.manifest.files.iter().filter(is_part))
-        } else {
-            drafted
+        let mut files: Vec<_> = self.drafted.iter().filter(is_part).collect();
+        if files.is_empty() {
+            files = existing(self.dir, self.manifest.files.iter().filter(is_part));
         }
+        // So that `NAME-2` follows `NAME`, and `NAME-10` follows `NAME-9`.
+        files.sort_by_key(|&file| (file.path.len(), &file.path));
+        files
     }
 
     /// A table, by the name that a figure gives it. One that has no file here is only named.

@@ -154,7 +154,7 @@ fn a_file_that_could_not_be_written_has_no_link() {
          [figure.f]\nfrom = 'd/sets'\nx = 'die_1'\ny = 'die_1'\nsize = '400x400mm'\nformats = ['svg', 'png']",
     );
     let ran = lab.run_limited("trap '' XFSZ; ulimit -f 120", "run c.toml");
-    ran.exits(2).says("except figures/f.png and tables/t.tex");
+    ran.exits(2).says("f.png: cannot write it").says("a .tex file takes 10,000");
     let page = page_without_dead_links(&lab);
     assert_eq!(
         links_in(&page, "chart-figures/f", "figure"),
