@@ -1,11 +1,15 @@
 //! The members of a `vary` family, which the reports treat as one experiment.
 
-use super::comparison::{Compared, Measure};
-use super::kind_report::{Finding, KeyFinding, measure_of, report_of};
+use super::comparison::Compared;
+use super::kind_report::{Finding, KeyFinding};
+use super::kinds::{measure_of, report_of};
+use super::measure::Measure;
 use crate::classroom::is_assignment;
 use crate::failure::Result;
 use crate::store::Varied;
+use crate::store::format::Kind;
 use crate::table::{Catalog, Listing, Results};
+use crate::text::named::Named;
 use crate::text::words::{counted, listed, uncapitalised};
 
 /// The report gives the findings of each member only in a family this small.
@@ -38,6 +42,22 @@ impl<'a> Topic<'a> {
             Self::Experiment(results) => results.name(),
             Self::Family(family) => family.name,
         }
+    }
+}
+
+impl<'a> Compared<'a> {
+    /// In the order of [`comparisons`](crate::table::comparisons).
+    pub fn all(topics: &[Topic<'a>]) -> Vec<Self> {
+        let of_kind = |kind: &Kind| {
+            let experiments = topics.iter().filter_map(|topic| topic.experiment());
+            let members = experiments.filter(|it| it.record.kind == kind.name()).cloned().collect();
+            Some(Self { family: None, members }).filter(|it| it.members.len() > 1)
+        };
+        let of_family = |topic: &Topic<'a>| match *topic {
+            Topic::Family(it) => Some(it.compared()),
+            Topic::Experiment(_) => None,
+        };
+        Kind::ALL.iter().filter_map(of_kind).chain(topics.iter().filter_map(of_family)).collect()
     }
 }
 

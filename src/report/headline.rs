@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::family::Topic;
-use super::kind_report::report_of;
+use super::kinds::report_of;
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::figure;

@@ -1,10 +1,7 @@
 //! What the reports need to know about an experiment, whatever its kind.
 
-use super::built_in::BuiltIn;
-use super::comparison::Measure;
-use super::{dice, jewels, problems};
+use super::chart_spec::BuiltIn;
 use crate::failure::Result;
-use crate::store::format::Kind;
 use crate::table::{Catalog, Listing, Results, Value, quoted};
 use crate::text::words::grouped;
 
@@ -21,37 +18,11 @@ pub trait KindReport {
     fn keep_only(&mut self, _strategies: &[String]) {}
 }
 
-pub fn report_of<'a>(
-    results: &'a Results,
-    catalog: &'a Catalog,
-) -> Result<Box<dyn KindReport + 'a>> {
-    let tables = Tables { results, catalog };
-    Ok(match results.kind()? {
-        Kind::Dice => Box::new(dice::Dice::read(tables)?),
-        Kind::Problems => Box::new(problems::Problems::read(tables)?),
-        Kind::Jewels => Box::new(jewels::Jewels::read(tables)?),
-    })
-}
-
-/// What some experiments of one kind are compared by. There is at least one.
-pub fn measure_of(members: &[Results], catalog: &Catalog) -> Result<Measure> {
-    let all = members.iter().map(|results| Tables { results, catalog });
-    Ok(match members[0].kind()? {
-        Kind::Dice => dice::measure(&all.map(dice::Dice::read).collect::<Result<Vec<_>>>()?),
-        Kind::Problems => {
-            problems::measure(&all.map(problems::Problems::read).collect::<Result<Vec<_>>>()?)
-        }
-        Kind::Jewels => {
-            jewels::measure(&all.map(jewels::Jewels::read).collect::<Result<Vec<_>>>()?)
-        }
-    })
-}
-
 /// An experiment's tables, to be asked for facts.
 #[derive(Clone, Copy)]
 pub struct Tables<'a> {
     pub results: &'a Results<'a>,
-    catalog: &'a Catalog<'a>,
+    pub catalog: &'a Catalog<'a>,
 }
 
 impl Tables<'_> {

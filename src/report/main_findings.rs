@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::comparison::Compared;
 use super::family::Topic;
-use super::kind_report::{KeyFinding, measure_of, report_of};
+use super::kind_report::KeyFinding;
+use super::kinds::{measure_of, report_of};
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::store::path_in;

@@ -1,6 +1,7 @@
 //! Charts and reports, made from the results folder alone.
 
 mod built_in;
+mod chart_spec;
 mod comparison;
 mod dice;
 mod family;
@@ -9,8 +10,10 @@ mod headline;
 mod html;
 mod jewels;
 mod kind_report;
+mod kinds;
 mod links;
 mod main_findings;
+mod measure;
 mod page;
 mod problems;
 mod scope;

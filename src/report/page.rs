@@ -6,11 +6,12 @@ use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use maud::{Markup, PreEscaped};
 
-use super::built_in::BuiltIn;
+use super::chart_spec::BuiltIn;
 use super::comparison::Compared;
 use super::family::{Family, Topic};
 use super::html::{self, Entry, Shown};
-use super::kind_report::{Finding, Section, measure_of, report_of};
+use super::kind_report::{Finding, Section};
+use super::kinds::{measure_of, report_of};
 use super::links::{self, Links};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;

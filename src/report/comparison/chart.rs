@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Compared, Measure, Scale, needs_log};
+use super::Compared;
 use crate::failure::Result;
 use crate::figure::{Figure, Log, MOST_LINES, MOST_PANELS, marks};
-use crate::report::built_in::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
-use crate::report::kind_report::measure_of;
+use crate::report::chart_spec::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
+use crate::report::kinds::measure_of;
+use crate::report::measure::{Measure, Scale, needs_log};
 use crate::store::format::{EXPERIMENT, meaning_of_key};
 use crate::store::{Varied, path_in};
 use crate::table::{Catalog, Results, label_of, quoted};

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::Compared;
 use super::settings::{RULES, SAMPLING, SELECTION, SERIES, differing, setting};
-use super::{Compared, Measure, Outcome, Scale, Share, times};
 use crate::classroom::is_assignment;
 use crate::report::kind_report::{applying, one_of_ties};
+use crate::report::measure::{Measure, Outcome, Scale, Share, times};
 use crate::store::Varied;
 use crate::store::format::Kind;
 use crate::text::named::Named;

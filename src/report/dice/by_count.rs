@@ -2,7 +2,7 @@
 
 use super::{DIFFICULTY, Dice, is_weighted, span};
 use crate::figure::{Figure, marks};
-use crate::report::built_in::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT, labels, spelled};
+use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT, labels, spelled};
 use crate::report::kind_report::applying;
 use crate::store::format::dice::SummaryRow;
 use crate::text::words::counted;

@@ -4,7 +4,7 @@ use super::Dice;
 use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use crate::dice::Order;
 use crate::failure::Result;
-use crate::report::built_in::BuiltIn;
+use crate::report::chart_spec::BuiltIn;
 use crate::report::kind_report::applying;
 use crate::text::words::{counted, grouped};
 

@@ -3,7 +3,7 @@
 use super::{DIFFICULTY, Dice, chance_note, span};
 use crate::failure::Result;
 use crate::figure::{Figure, Log, marks};
-use crate::report::built_in::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
+use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
 use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
 use crate::text::words::counted;

@@ -7,10 +7,10 @@ mod histograms;
 mod strips;
 mod targets;
 
-use super::built_in::{BuiltIn, spelled};
-use super::comparison::{Measure, Outcome, Scale, shared};
+use super::chart_spec::{BuiltIn, spelled};
 use super::game;
 use super::kind_report::{Finding, KeyFinding, KindReport, Tables, applying};
+use super::measure::{Measure, Outcome, Scale, shared};
 use super::scope::{SAMPLE_NOTE, spoken_ranges};
 use crate::dice::Order;
 use crate::failure::Result;

@@ -3,7 +3,7 @@
 use super::Dice;
 use crate::failure::Result;
 use crate::figure::Figure;
-use crate::report::built_in::labels;
+use crate::report::chart_spec::labels;
 use crate::text::words::capitalised;
 
 const MOST_COLUMNS: usize = 240;

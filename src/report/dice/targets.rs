@@ -4,7 +4,7 @@ use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use super::{Dice, chance_note, is_weighted};
 use crate::failure::Result;
 use crate::figure::{Figure, marks};
-use crate::report::built_in::{BuiltIn, LIGHT_BLUE, PERCENT, labels, spelled};
+use crate::report::chart_spec::{BuiltIn, LIGHT_BLUE, PERCENT, labels, spelled};
 use crate::store::format::dice::SummaryRow;
 use crate::text::words::{counted, grouped};
 

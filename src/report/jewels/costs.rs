@@ -3,8 +3,8 @@
 use super::Jewels;
 use crate::failure::Result;
 use crate::jewels::Strategy;
-use crate::report::comparison::times;
 use crate::report::kind_report::KeyFinding;
+use crate::report::measure::times;
 use crate::store::format::jewels::SummaryRow;
 use crate::table::{Number, Value};
 use crate::text::words::{capitalised, counted, grouped, listed};

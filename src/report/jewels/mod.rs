@@ -9,7 +9,7 @@ mod findings;
 pub use comparison::measure;
 
 use self::caveats::Quantity;
-use super::built_in::{BuiltIn, spelled};
+use super::chart_spec::{BuiltIn, spelled};
 use super::kind_report::{Finding, KeyFinding, KindReport, Tables};
 use super::scope::spoken_ranges;
 use super::terms;

@@ -3,7 +3,7 @@
 use super::Problems;
 use crate::failure::Result;
 use crate::figure::{Figure, marks};
-use crate::report::built_in::{BuiltIn, ZERO, labels};
+use crate::report::chart_spec::{BuiltIn, ZERO, labels};
 use crate::report::game;
 use crate::report::kind_report::applying;
 use crate::text::words::{counted, grouped};

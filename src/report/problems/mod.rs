@@ -4,10 +4,10 @@ mod charts;
 
 use std::cmp::Reverse;
 
-use super::built_in::{BuiltIn, spelled};
-use super::comparison::{Measure, Outcome, Scale, Share, shared};
+use super::chart_spec::{BuiltIn, spelled};
 use super::game;
 use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Tables, applying};
+use super::measure::{Measure, Outcome, Scale, Share, shared};
 use super::scope::{SAMPLE_NOTE, spoken_ranges};
 use crate::dice::{Rater, Targets, parse_dice};
 use crate::failure::Result;

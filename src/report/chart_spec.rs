@@ -1,0 +1,65 @@
+//! What a built-in chart is, and the parts that several of them share.
+
+use crate::figure::{Expressions, Figure, marks};
+use crate::table::Labels;
+
+/// For `x_reach` or `y_reach`.
+pub const PERCENT: &[f64] = &[0.0, 100.0];
+pub const ZERO: &[f64] = &[0.0];
+pub const NARROW_AXIS: &str =
+    "The axis covers only the difficulties that occur, not all of 0 to 100%.";
+
+pub const BLUE: &str = "#0072b2";
+pub const LIGHT_BLUE: &str = "#7fbbe0";
+
+pub struct BuiltIn {
+    /// The figure's name is also the name of its files.
+    pub figure: Figure,
+    /// How to read it.
+    pub caption: String,
+    /// If false, the chart's files are still written, but the report leaves it out.
+    pub show_in_report: bool,
+}
+
+impl BuiltIn {
+    pub fn new(
+        name: impl Into<String>,
+        caption: impl Into<String>,
+        show_in_report: bool,
+        mut figure: Figure,
+    ) -> Self {
+        figure.name = name.into();
+        // No column makes series unless the chart says so.
+        figure.series.get_or_insert(Expressions(Vec::new()));
+        Self { figure: figure.tidy(true), caption: caption.into(), show_in_report }
+    }
+}
+
+impl Figure {
+    /// With more remarks, after those that it has.
+    pub(super) fn remarking(mut self, more: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.remarks.get_or_insert_default().extend(more.into_iter().map(Into::into));
+        self
+    }
+
+    /// A bar for each `x`, on its side, with the words that some SQL gives.
+    pub(super) fn labelled_bars(self, x: &str, words: String) -> Self {
+        self.mark(marks::BARS).x(x).x_label("").text(words)
+    }
+}
+
+/// SQL for a column's number as text: grouped, and with few places.
+pub fn spelled(column: &str) -> String {
+    format!(
+        "printf(if({column} >= 10000 or {column} = round({column}), '%,.0f', '%,.2f'), {column})"
+    )
+}
+
+pub fn labels<const N: usize>(pairs: [(&str, &str); N]) -> Labels {
+    pairs.into_iter().map(|(name, label)| (name.to_owned(), label.to_owned())).collect()
+}
+
+/// Labels that only put values in this order.
+pub fn in_order(names: impl IntoIterator<Item = impl ToString>) -> Labels {
+    names.into_iter().map(|name| (name.to_string(), name.to_string())).collect()
+}
