@@ -81,7 +81,7 @@ readers! {
     Lines = |_, raw| lines(raw);
     Written = |figure, raw| figure.written(raw);
     Expressions = |figure, raw| each(raw, |item| figure.written(item)).map(Expressions);
-    &'static dyn Mark = |_, raw| raw.named();
+    Mark = |_, raw| raw.named();
     Log = |_, raw| raw.named();
     Range = |_, raw| range(raw);
     Reach = |_, raw| each(raw, |item| item.parse(str::parse)).map(Reach);

@@ -18,10 +18,6 @@ const MOST_FOLDS: usize = 3;
 const MOST_STACKED: usize = 6;
 
 impl Chart {
-    pub fn form(&self) -> Form {
-        self.mark.form(self.is_stacked)
-    }
-
     /// Adds the notes that the arrangement calls for.
     pub fn arrange(&mut self, figure: &Figure) {
         let is_line = self.form() == Form::Lines;

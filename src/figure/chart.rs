@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::draw::page::Page;
-use super::draw::style::Pen;
-use super::marks::Mark;
+use super::marks::{Form, Mark};
+use super::page::Page;
+use super::style::{BACKDROP, Colour, LIGHT_BLUE, Pen, SOFT_INK, WHITE, heat_colour};
 
 #[derive(Clone)]
 pub struct Chart {
@@ -14,7 +14,7 @@ pub struct Chart {
     pub notes: Vec<Note>,
     /// How many of the notes stand in the picture. A report has the rest beneath it.
     pub footnotes: usize,
-    pub mark: &'static dyn Mark,
+    pub mark: Mark,
     pub page: Page,
     /// Row by row.
     pub panels: Vec<Panel>,
@@ -227,7 +227,32 @@ pub struct Shades {
     pub others: Option<String>,
 }
 
+impl Shades {
+    pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
+        let along = |value| along(value, self.scale.spacing == Spacing::Log);
+        let [low, high] = self.scale.span.map(along);
+        match &self.others {
+            _ if value == 0.0 && self.zero.is_some() => WHITE,
+            _ if value.is_infinite() => {
+                if is_grey {
+                    Colour(0, 0, 0)
+                } else {
+                    SOFT_INK
+                }
+            }
+            Some(_) if is_grey => BACKDROP,
+            Some(_) => LIGHT_BLUE,
+            None if high > low => heat_colour((along(value) - low) / (high - low), is_grey),
+            None => heat_colour(0.5, is_grey),
+        }
+    }
+}
+
 impl Chart {
+    pub fn form(&self) -> Form {
+        self.mark.form(self.is_stacked)
+    }
+
     /// The panels, with lines that were given a panel each put back into one.
     pub fn whole_panels(&self) -> Vec<Panel> {
         let were_one = |a: &Panel, b: &Panel| match (&a.backdrop, &b.backdrop) {

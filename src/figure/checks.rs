@@ -5,20 +5,21 @@ use super::marks::{self, Mark};
 use super::terms::Role;
 use super::{Expressions, Log};
 use crate::failure::Result;
+use crate::text::named::Named;
 use crate::text::words::listed;
 
 impl Figure {
     /// The mark, once it is known whether `x` holds text.
-    pub(super) fn mark_over(&self, is_text: bool) -> &'static dyn Mark {
+    pub(super) fn mark_over(&self, is_text: bool) -> Mark {
         self.mark.unwrap_or(match (&self.colour, is_text) {
-            (Some(_), _) => marks::HEAT,
-            (None, true) => marks::BARS,
-            (None, false) => marks::LINE,
+            (Some(_), _) => Mark::Heat,
+            (None, true) => Mark::Bars,
+            (None, false) => Mark::Line,
         })
     }
 
     /// Refuses a key that only other marks take. `false`, `""` and `[]` say nothing.
-    pub(super) fn check_keys(&self, mark: &dyn Mark) -> Result<()> {
+    pub(super) fn check_keys(&self, mark: Mark) -> Result<()> {
         let says_something = |value: &toml::Value| match value {
             toml::Value::Boolean(is_set) => *is_set,
             toml::Value::String(text) => !text.is_empty(),
@@ -28,11 +29,10 @@ impl Figure {
         let given = toml::Table::try_from(self).map_err(|error| self.fail(error))?;
         let mut keys = given.iter().filter(|(_, value)| says_something(value)).map(|(key, _)| key);
         let Some(key) = keys.find(|key| marks::refuses(mark, key)) else { return Ok(()) };
-        let others = marks::ALL.iter().filter(|&&other| !marks::refuses(other, key));
+        let others = Mark::ALL.iter().filter(|&&other| !marks::refuses(other, key));
         Err(self.fail(format!(
-            "`{key}` makes no sense for mark = \"{}\"; remove it, or change `mark`: it is for {}",
-            mark.nature().name,
-            listed(others.map(|other| format!("\"{}\"", other.nature().name)))
+            "`{key}` makes no sense for mark = \"{mark}\"; remove it, or change `mark`: it is for {}",
+            listed(others.map(|other| format!("\"{other}\"")))
         )))
     }
 

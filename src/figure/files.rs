@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 use super::chart::{Chart, Panel, Point};
 use super::draw::canvas::Finished;
-use super::draw::page::Page;
 use super::font::Fonts;
 use super::key_types::Log;
 use super::keys::Figure;
+use super::page::Page;
 use super::points::Points;
 use super::survey::Survey;
 use super::terms::Role;
-use super::{draw, pdf, png};
+use super::{geometry, layout, pdf, png};
 use crate::failure::{Failure, Result};
 use crate::store::{ChartFormat, ChartSize, Drafts};
 use crate::table::{Labels, NO_ROWS, Table};
@@ -55,7 +55,7 @@ impl Chart {
         let (title, subtitle) = Default::default();
         let plot =
             Self { title, subtitle, footnotes: 0, across: Some(across), page, ..self.clone() };
-        fonts.portable(&draw::to_svg(&plot, fonts).ok()?.svg).ok()
+        fonts.portable(&layout::to_svg(&plot, fonts).ok()?.svg).ok()
     }
 }
 
@@ -80,7 +80,7 @@ impl Figure {
         }
         survey.add_notes(&mut chart);
         let Finished { svg, unwritten } =
-            draw::to_svg(&chart, fonts).map_err(|failure| failure.within(&self.place))?;
+            layout::to_svg(&chart, fonts).map_err(|failure| failure.within(&self.place))?;
         warnings.extend(unwritten.first().map(|first| {
             format!(
                 "it has no room to write {}, such as {:?}; shorten `text`, keep fewer points, or \
@@ -99,7 +99,7 @@ impl Figure {
         let mut chart = survey.chart(points.strategy.as_ref())?;
         chart.has_rows = survey.has_words() && chart.mark.nature().may_lie;
         chart.arrange(self);
-        chart.mark.label(&mut chart);
+        geometry::of(chart.mark).label(&mut chart);
         Ok(chart)
     }
 

@@ -6,14 +6,14 @@ use super::chart::{
     Axis, Chart, Label, Numbers, Panel, Point, Scale, Series, Shades, Spacing, finite_span, span_of,
 };
 use super::draw::axis::spelled;
-use super::draw::page::Page;
-use super::draw::style::{Colour, Pen};
+use super::geometry;
 use super::guides::Fit;
 use super::key_types::{Log, Reach};
 use super::marks::Form;
-use super::points::is_text;
+use super::page::Page;
+use super::style::{Colour, Pen};
 use super::survey::{AXES, LeftOut, PointRow, Survey, strategy_of};
-use super::terms::Role;
+use super::terms::{Role, is_text};
 use super::thinning::{MOST_UNTHINNED, Thinner};
 use crate::failure::Result;
 use crate::store::CellType;
@@ -34,7 +34,7 @@ impl Survey<'_> {
         let figure = self.figure;
         let page = Page::new(figure);
         let mut panels = self.series_by_panel(strategy, page.width / page.height)?;
-        self.mark.spread(figure, &mut panels);
+        geometry::of(self.mark).spread(figure, &mut panels);
         if figure.stack == Some(true) {
             panels.iter_mut().for_each(|series| stack(series));
         }

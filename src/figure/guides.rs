@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::chart::{Axis, Chart, Panel, Point, Series, Trend, along, span_of, value_at};
 use super::draw::axis::significant;
-use super::draw::style::Pen;
 use super::key_types::Guide;
 use super::keys::Figure;
+use super::style::Pen;
 use crate::failure::Result;
 use crate::store::{CellType, Manifest};
 use crate::table::{Catalog, Effort, QueryOptions, Select, TableWriter, Term, Written};

@@ -81,7 +81,7 @@ keys! {
     sql: Written,
     r#where: Expressions,
 
-    mark: &'static dyn Mark,
+    mark: Mark,
     x: Written,
     y: Expressions,
     colour: Written,
@@ -176,6 +176,23 @@ impl Figure {
 
     pub(super) fn all_labels(&self) -> impl Iterator<Item = &Labels> {
         self.labels.iter().chain(&self.usual_labels)
+    }
+
+    pub(super) fn label_for(&self, name: &str) -> Option<&str> {
+        self.all_labels().find_map(|labels| labels.get(name))
+    }
+
+    /// Where a value stands among the labels, or else after them all.
+    pub(super) fn label_rank(&self, name: &str) -> usize {
+        if self.label_for(name).is_none() {
+            return usize::MAX;
+        }
+        self.all_labels().flat_map(Labels::names).position(|key| key == name).unwrap_or_default()
+    }
+
+    /// A paper has captions instead.
+    pub(super) fn has_usual_words(&self) -> bool {
+        !self.size.is_some_and(|size| size.is_for_a_paper())
     }
 
     /// The names of all the tables that it reads, and of any built-in chart that it is like.

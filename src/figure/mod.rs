@@ -1,9 +1,9 @@
 //! The one way from a table to a picture: figure → points → chart → SVG, PNG and PDF.
 //!
 //! A [`Figure`] is the keys of a `[figure.NAME]`, and a built-in chart has no others. SQL turns it
-//! into a table of [`Points`]. Those are gathered into a [`Chart`], which is plain data, and `draw`
+//! into a table of [`Points`]. Those are gathered into a [`Chart`], which is plain data, and `layout`
 //! lays that out as SVG. PNG and PDF are made from the SVG. Whatever differs between lines, bars
-//! and the rest is asked of the figure's [`Mark`].
+//! and the rest is asked of the `geometry` of the figure's [`Mark`].
 
 mod arrange;
 mod chart;
@@ -12,14 +12,18 @@ mod draw;
 mod files;
 mod font;
 mod gather;
+mod geometry;
 mod guides;
 mod key_types;
 mod keys;
+mod layout;
 pub mod marks;
+mod page;
 mod pdf;
 mod png;
 mod points;
 mod search_tree;
+mod style;
 mod survey;
 mod terms;
 mod thinning;
@@ -30,7 +34,6 @@ mod tests;
 
 pub use arrange::{MOST_LINES, MOST_PANELS};
 pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series};
-pub use draw::style::{Colour, Pen};
 pub use files::{Drawn, OwnFigure, Pictures, convert};
 pub use font::Fonts;
 pub use key_types::{Colours, Constant, Expressions, Guide, Lines, Log, Notes, Range, Reach};
@@ -39,3 +42,4 @@ pub use marks::Mark;
 pub use png::chunk as png_chunk;
 pub use points::Points;
 pub use search_tree::{NodeFate, SearchTree, TreeNode};
+pub use style::{Colour, Pen};

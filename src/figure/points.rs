@@ -2,21 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::Expressions;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
-use super::terms::{Role, Terms};
-use super::words::{common_words, share_of};
+use super::terms::{BIN_START, Role, Terms, common_words, is_text, key_count, refilled, share_of};
+use super::{Expressions, geometry};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::table::{
-    Effort, Labels, QueryOptions, Seeds, Select, Table, TableWriter, Term, Value, Written,
-    answer_sql, is_seed, kept_apart,
+    Effort, Labels, QueryOptions, Seeds, Select, Table, Term, Value, Written, answer_sql, is_seed,
+    kept_apart,
 };
 use crate::text::named::Named;
 
-/// Follows the name of a series or panel whose value is where a bin starts.
-pub(super) const BIN_START: &str = " from";
 /// The series' column that says which of a list of `y` a point has.
 const MEASURE: &str = "measure";
 
@@ -80,7 +77,7 @@ impl Figure {
         if all.len() > 1 && !mark.nature().takes("series") {
             return Err(self.fail("this `mark` has no series, so it takes one `y`; use `panel`"));
         }
-        all.iter_mut().try_for_each(|terms| mark.read(terms))?;
+        all.iter_mut().try_for_each(|terms| geometry::of(mark).read(terms))?;
         let groups = self.groups(mark, &all)?;
         let tables = all.iter().map(|terms| self.select(mark, terms, &groups, options));
         let mut tables = tables.collect::<Result<Vec<_>>>()?;
@@ -98,7 +95,7 @@ impl Figure {
         if options.effort == Effort::Answer {
             self.check_types(|role| is_text(&points.table, role))?;
             let answer = points.table.clone();
-            points.table = mark.sum_up(&all[0], points.table)?;
+            points.table = geometry::of(mark).sum_up(&all[0], points.table)?;
             if self.share == Some(true) {
                 points.table = self.shares(&points.table, &answer)?;
             }
@@ -106,7 +103,7 @@ impl Figure {
         Ok(points)
     }
 
-    fn groups(&self, mark: &dyn Mark, all: &[Terms]) -> Result<Groups> {
+    fn groups(&self, mark: Mark, all: &[Terms]) -> Result<Groups> {
         let from = all[0].from;
         let list = |key| Term::list(Expressions::all(key), from);
         let (mut panel, mut series, by) =
@@ -133,7 +130,7 @@ impl Figure {
     /// The columns of the panels and the series, and then one for each role.
     fn select(
         &self,
-        mark: &dyn Mark,
+        mark: Mark,
         terms: &Terms,
         groups: &Groups,
         options: QueryOptions,
@@ -274,24 +271,4 @@ impl Points {
         self.strategy = constants.find(|&(index, _)| keys[index].name == "strategy").map(|it| it.1);
         Ok(())
     }
-}
-
-/// The number of columns that the panels and the series have together. `x` and `y` come next.
-pub fn key_count(points: &Table) -> usize {
-    points.columns.iter().position(|column| column.name == Role::X.name()).unwrap_or_default()
-}
-
-pub fn is_text(points: &Table, role: Role) -> bool {
-    points.column(role.name()).is_some_and(|column| column.cell_type == CellType::Text)
-}
-
-/// A table like `model`, with the rows that `fill` adds.
-pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>) -> Result<Table> {
-    let mut rows =
-        TableWriter::new(model.columns.iter().map(|it| (it.name.clone(), it.meaning.clone())));
-    fill(&mut rows)?;
-    let mut table = rows.finish()?;
-    (table.name, table.key_columns) = (model.name.clone(), model.key_columns);
-    table.warnings.clone_from(&model.warnings);
-    Ok(table)
 }

@@ -9,8 +9,8 @@ use super::chart::{finite_span, span_of};
 use super::key_types::Log;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
-use super::points::{Points, is_text, key_count, refilled};
-use super::terms::Role;
+use super::points::Points;
+use super::terms::{Role, is_text, key_count, refilled};
 use crate::failure::Result;
 use crate::jewels::Strategy;
 use crate::table::{Table, Value};
@@ -139,7 +139,7 @@ struct SortValues {
 pub struct Survey<'a> {
     pub figure: &'a Figure,
     pub table: &'a Table,
-    pub mark: &'static dyn Mark,
+    pub mark: Mark,
     pub form: Form,
     pub panels: Places,
     pub series: Places,

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use super::Expressions;
 use super::keys::Figure;
 use crate::failure::Result;
-use crate::table::{Table, Term, Written, label_of};
-use crate::text::named::named_enum;
-use crate::text::words::uncapitalised;
+use crate::store::CellType;
+use crate::table::{Table, TableWriter, Term, Written, label_of};
+use crate::text::named::{Named, named_enum};
+use crate::text::words::{capitalised, uncapitalised};
 
+/// Follows the name of a series or panel whose value is where a bin starts.
+pub const BIN_START: &str = " from";
 /// The column that says how many rolls give a set.
 const ROLLS: &str = "weight";
 
@@ -143,7 +146,7 @@ impl<'a> Terms<'a> {
             (false, true) if term.name == ROLLS => "Rolls".to_owned(),
             (false, true) => {
                 let counted = if term.mentions(ROLLS) { "rolls" } else { "sets" };
-                let noun = super::words::without_unit(usual);
+                let noun = without_unit(usual);
                 format!("{noun} over {counted}{}", &usual[noun.len()..])
             }
         }
@@ -178,4 +181,45 @@ impl Figure {
             is_descending,
         })
     }
+}
+
+/// The number of columns that the panels and the series have together. `x` and `y` come next.
+pub fn key_count(points: &Table) -> usize {
+    points.columns.iter().position(|column| column.name == Role::X.name()).unwrap_or_default()
+}
+
+pub fn is_text(points: &Table, role: Role) -> bool {
+    points.column(role.name()).is_some_and(|column| column.cell_type == CellType::Text)
+}
+
+/// A table like `model`, with the rows that `fill` adds.
+pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>) -> Result<Table> {
+    let mut rows =
+        TableWriter::new(model.columns.iter().map(|it| (it.name.clone(), it.meaning.clone())));
+    fill(&mut rows)?;
+    let mut table = rows.finish()?;
+    (table.name, table.key_columns) = (model.name.clone(), model.key_columns);
+    table.warnings.clone_from(&model.warnings);
+    Ok(table)
+}
+
+/// "Difficulty" for "Difficulty (%)".
+pub fn without_unit(label: &str) -> &str {
+    match label.rsplit_once(" (") {
+        Some((start, unit)) if unit.ends_with(')') => start,
+        _ => label,
+    }
+}
+
+/// "Share of the sets (%)" for "Sets".
+pub fn share_of(label: &str) -> String {
+    format!("Share of the {} (%)", uncapitalised(without_unit(label)))
+}
+
+/// "Mean nodes" for "Mean nodes expanded" and "Mean nodes stored".
+pub fn common_words(labels: &[String]) -> String {
+    let is_in =
+        |word: &str, label: &String| label.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let words = labels[0].split(' ').filter(|word| labels.iter().all(|label| is_in(word, label)));
+    capitalised(&Vec::from_iter(words).join(" "))
 }

@@ -8,6 +8,7 @@ use crate::failure::Result;
 use crate::store::{ChartFormat, ChartSize, Manifest};
 use crate::table::{Catalog, Effort, QueryOptions, TableWriter, Value};
 use crate::testing::Random;
+use crate::text::named::Named;
 
 /// The SVG of a figure of rows with the columns `a`, `b`, `s` and `p`.
 fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<String> {
@@ -108,7 +109,7 @@ fn awkward_data_is_drawn_legibly_or_refused_with_advice() {
     let mut random = Random::new(20);
     let mut drawn = 0;
     for round in 0..500 {
-        let mark = random.pick(marks::ALL);
+        let mark = random.pick(Mark::ALL);
         let size: ChartSize = random
             .pick(&[
                 "slide", "slide", "column", "column", "page", "30x30mm", "300x60mm", "13x7.5in",

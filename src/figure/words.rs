@@ -1,11 +1,11 @@
 //! All the words of a chart: the user's, or else plain English from the columns' meanings.
 
 use super::chart::{About, Chart, Note, Point};
+use super::geometry;
 use super::key_types::Notes;
 use super::keys::Figure;
-use super::points::{BIN_START, key_count};
 use super::survey::{AXES, Survey};
-use super::terms::Role;
+use super::terms::{BIN_START, Role, key_count, without_unit};
 use crate::table::{ABOUT_INFINITY, Column, Labels, Value, infinity_sign};
 use crate::text::named::Named;
 use crate::text::typed::{choices, excerpt};
@@ -15,18 +15,6 @@ use crate::text::words::{capitalised, counted, grouped, uncapitalised};
 const MOST_FOOTNOTES: usize = 3;
 
 impl Figure {
-    pub(super) fn label_for(&self, name: &str) -> Option<&str> {
-        self.all_labels().find_map(|labels| labels.get(name))
-    }
-
-    /// Where a value stands among the labels, or else after them all.
-    pub(super) fn label_rank(&self, name: &str) -> usize {
-        if self.label_for(name).is_none() {
-            return usize::MAX;
-        }
-        self.all_labels().flat_map(Labels::names).position(|key| key == name).unwrap_or_default()
-    }
-
     /// A warning, if some of its words seem to be meant for LaTeX.
     pub(super) fn latex_warning(&self) -> Option<String> {
         let labels = self.labels.iter().flat_map(|it| it.names().filter_map(|name| it.get(name)));
@@ -36,11 +24,6 @@ impl Figure {
         let warning = "its words are plain text, so LaTeX such as $x$ is drawn as it is; type letters \
              such as θ themselves";
         words.any(|text| text.matches('$').count() > 1).then(|| warning.into())
-    }
-
-    /// A paper has captions instead.
-    pub(super) fn has_usual_words(&self) -> bool {
-        !self.size.is_some_and(|size| size.is_for_a_paper())
     }
 }
 
@@ -109,7 +92,7 @@ impl Survey<'_> {
 
     fn band_note(&self) -> Option<Note> {
         let [low, high] = [Role::Low, Role::High].map(|role| uncapitalised(&self.meaning(role)));
-        (!low.is_empty()).then(|| About::Bands.note(self.mark.band_note(&low, &high)))
+        (!low.is_empty()).then(|| About::Bands.note(geometry::of(self.mark).band_note(&low, &high)))
     }
 
     /// What an axis calls a value.
@@ -192,25 +175,4 @@ impl Survey<'_> {
         }
         warnings
     }
-}
-
-/// "Difficulty" for "Difficulty (%)".
-pub fn without_unit(label: &str) -> &str {
-    match label.rsplit_once(" (") {
-        Some((start, unit)) if unit.ends_with(')') => start,
-        _ => label,
-    }
-}
-
-/// "Share of the sets (%)" for "Sets".
-pub fn share_of(label: &str) -> String {
-    format!("Share of the {} (%)", uncapitalised(without_unit(label)))
-}
-
-/// "Mean nodes" for "Mean nodes expanded" and "Mean nodes stored".
-pub fn common_words(labels: &[String]) -> String {
-    let is_in =
-        |word: &str, label: &String| label.split(' ').any(|it| it.eq_ignore_ascii_case(word));
-    let words = labels[0].split(' ').filter(|word| labels.iter().all(|label| is_in(word, label)));
-    capitalised(&Vec::from_iter(words).join(" "))
 }

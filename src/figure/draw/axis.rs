@@ -1,8 +1,7 @@
 //! Axes whose range is always finite and never empty, with ticks that read well.
 
 use super::canvas::{Canvas, LINE_PITCH};
-use crate::failure::Result;
-use crate::figure::chart::{Numbers, Scale, Spacing};
+use crate::figure::chart::{Numbers, Spacing};
 use crate::table::infinity_sign;
 use crate::text::words::grouped;
 
@@ -43,13 +42,6 @@ pub struct Fitted {
 }
 
 impl Fitted {
-    pub fn new(canvas: &Canvas, scale: &Scale, room: Room) -> Result<Self> {
-        match scale {
-            Scale::Names(names) => Self::named(canvas, names, room),
-            Scale::Numbers(numbers) => Ok(Self::numbered(canvas, *numbers, room)),
-        }
-    }
-
     /// With as many ticks as leave room between their texts.
     pub fn numbered(canvas: &Canvas, numbers: Numbers, room: Room) -> Self {
         let pitch = room.text_size * if room.side == Side::Bottom { 2.2 } else { 2.0 };

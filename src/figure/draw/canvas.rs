@@ -8,11 +8,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::area::{Area, At, between};
-use super::no_room;
-use super::page::{FINENESS, Page};
-use super::style::{Colour, INK, Pen};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::figure::font::{FAMILY, Fonts};
+use crate::figure::page::{FINENESS, Page};
+use crate::figure::style::{Colour, INK, Pen};
 use crate::text::typed::excerpt;
 
 /// From one line of a label to the next, in sizes of its letters.
@@ -83,6 +82,10 @@ pub struct Canvas<'a> {
 pub struct Finished {
     pub svg: String,
     pub unwritten: Vec<String>,
+}
+
+pub fn no_room(cause: impl std::fmt::Display, fix: &str) -> Failure {
+    Failure::new(format!("{cause}; {fix}, or choose a larger `size`"))
 }
 
 fn fine((x, y): At) -> (i32, i32) {

@@ -3,8 +3,8 @@
 use super::area::{Area, At, between};
 use super::axis::{Fitted, Side};
 use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
-use super::style::{Colour, GRID, INK, Pen, SOFT_INK, WHITE, blend};
 use crate::figure::chart::{Chart, Panel, Point, Series};
+use crate::figure::style::{Colour, GRID, INK, Pen, SOFT_INK, WHITE, blend};
 
 const TICK: f64 = 7.0;
 /// The gap from an axis to its ticks' texts.
@@ -23,10 +23,13 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw_background(&self, canvas: &mut Canvas) {
         self.draw_strips(canvas);
         self.draw_grid(canvas);
-        self.chart.mark.draw(canvas, self);
+    }
+
+    /// The trends, guides and axes.
+    pub fn draw_foreground(&self, canvas: &mut Canvas) {
         for series in &self.panel.series {
             for piece in series.trend.iter().flat_map(|trend| self.pieces(&trend.ends)) {
                 canvas.line(piece, blend(series.pen.colour, INK, 0.35), 2.0);

@@ -3,8 +3,8 @@
 use super::area::At;
 use super::canvas::{Canvas, Text};
 use super::frame::Frame;
-use super::style::SOFT_INK;
 use crate::figure::chart::Point;
+use crate::figure::style::SOFT_INK;
 
 /// To the right, the left, above, below, and then the corners.
 const SIDES: [At; 8] =
@@ -64,7 +64,7 @@ impl Frame<'_> {
     }
 
     /// Writes each guide's name beside it, as near its end as there is room. Returns whether there was.
-    pub(super) fn name_guides(&self, canvas: &mut Canvas) -> bool {
+    pub fn name_guides(&self, canvas: &mut Canvas) -> bool {
         let courses = Vec::from_iter(self.panel.guides.iter().map(|it| self.pieces(&it.points)));
         courses.iter().flatten().for_each(|piece| canvas.keep_clear_of_line(piece));
         self.panel.guides.iter().zip(courses).all(|(guide, pieces)| {

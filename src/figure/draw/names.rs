@@ -1,10 +1,9 @@
 //! An axis on which each value has a place of its own, and a name.
 
 use super::axis::{Fitted, Room, Side, round_step};
-use super::canvas::{Canvas, LINE_PITCH};
-use super::no_room;
+use super::canvas::{Canvas, LINE_PITCH, no_room};
 use crate::failure::Result;
-use crate::figure::chart::{Spacing, as_numbers};
+use crate::figure::chart::{Scale, Spacing, as_numbers};
 use crate::text::typed::excerpt;
 use crate::text::words::grouped;
 
@@ -17,9 +16,16 @@ pub fn evenly_spaced(names: &[String]) -> Option<Vec<f64>> {
 }
 
 impl Fitted {
+    pub fn new(canvas: &Canvas, scale: &Scale, room: Room) -> Result<Self> {
+        match scale {
+            Scale::Names(names) => Self::named(canvas, names, room),
+            Scale::Numbers(numbers) => Ok(Self::numbered(canvas, *numbers, room)),
+        }
+    }
+
     /// Evenly spaced numbers are thinned out, as the rest can be counted off. Other names wrap,
     /// shrink or stand on end.
-    pub(super) fn named(canvas: &Canvas, names: &[String], room: Room) -> Result<Self> {
+    fn named(canvas: &Canvas, names: &[String], room: Room) -> Result<Self> {
         let even = evenly_spaced(names);
         let mut sizes = canvas.page.sizes().filter(|&size| {
             size <= room.text_size && (even.is_none() || size + 2.0 > room.text_size)
@@ -74,7 +80,7 @@ impl Fitted {
     }
 
     /// With every name whole, if they fit so.
-    pub(super) fn each_named(
+    pub fn each_named(
         canvas: &Canvas,
         names: &[String],
         room: Room,

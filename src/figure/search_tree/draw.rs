@@ -6,8 +6,8 @@ use super::layout::{
 use super::{NodeFate, SearchTree};
 use crate::figure::draw::area::{Area, At};
 use crate::figure::draw::canvas::{Anchor, Canvas, Text};
-use crate::figure::draw::draw_headings;
-use crate::figure::draw::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
+use crate::figure::layout::draw_headings;
+use crate::figure::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
 
 const FAINT_INK: Colour = Colour(0x8C, 0x8C, 0x8C);
 const NOTE_INK: Colour = Colour(0x7A, 0x2E, 0x8C);

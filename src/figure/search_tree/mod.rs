@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use self::layout::TreeLayout;
 use super::draw::canvas::Canvas;
-use super::draw::page::Page;
+use super::page::Page;
 use super::{Figure, Fonts};
 use crate::failure::Result;
 

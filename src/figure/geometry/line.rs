@@ -1,12 +1,12 @@
 //! A line through the points of each series, perhaps in a band.
 
-use super::{Form, Mark, Nature};
+use super::Geometry;
 use crate::figure::chart::{Chart, Label, Point, Series};
 use crate::figure::draw::area::{Area, At};
 use crate::figure::draw::axis::spelled;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::draw::style::BACKDROP;
+use crate::figure::style::BACKDROP;
 
 /// Over names a slope means little, so this many points get their values.
 const MOST_VALUES: usize = 12;
@@ -15,22 +15,7 @@ const MOST_IN_GREY: usize = 24;
 
 pub struct Line;
 
-impl Mark for Line {
-    fn nature(&self) -> Nature {
-        Nature {
-            name: "line",
-            keys: &[
-                "by", "band", "text", "hollow", "beneath", "sort", "x_reach", "diagonal", "trend",
-            ],
-            has_markers: true,
-            ..Nature::PLAIN
-        }
-    }
-
-    fn form(&self, _: bool) -> Form {
-        Form::Lines
-    }
-
+impl Geometry for Line {
     fn label(&self, chart: &mut Chart) {
         let has_names = chart.panels.iter().all(|panel| panel.x.names().is_some());
         if has_names && chart.has_room_for_values(MOST_VALUES) {

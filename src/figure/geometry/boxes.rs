@@ -1,32 +1,17 @@
 //! A box for the values of `y` at each `x`: their quartiles, with whiskers to the extremes.
 
-use super::{Form, Mark, Nature};
+use super::Geometry;
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::draw::style::{Colour, INK, WHITE, blend, ink_on};
+use crate::figure::style::{Colour, INK, WHITE, blend, ink_on};
 use crate::figure::terms::{Role, Terms};
 
 pub struct Boxes;
 
-impl Mark for Boxes {
-    fn nature(&self) -> Nature {
-        Nature {
-            name: "box",
-            keys: &["weight", "sort"],
-            places: [true, false],
-            may_lie: true,
-            is_in_excel: false,
-            ..Nature::PLAIN
-        }
-    }
-
-    fn form(&self, _: bool) -> Form {
-        Form::Blocks
-    }
-
+impl Geometry for Boxes {
     fn read(&self, terms: &mut Terms) -> Result<()> {
         terms.refuse_aggregates()?;
         let y = terms.needed(Role::Y)?;

@@ -1,13 +1,13 @@
 //! A cell for each `x` and `y`, which `colour` shades.
 
-use super::{Form, Mark, Nature};
+use super::Geometry;
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Label, Numbers, Point, Series, Spacing};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{places_of, plain, spelled};
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::draw::style::{Colour, WHITE, ink_on};
+use crate::figure::style::{Colour, WHITE, ink_on};
 use crate::figure::terms::{Role, Terms};
 use crate::table::infinity_sign;
 
@@ -16,21 +16,7 @@ const MOST_VALUES: usize = 2_500;
 
 pub struct Heat;
 
-impl Mark for Heat {
-    fn nature(&self) -> Nature {
-        Nature {
-            name: "heat",
-            keys: &["by", "colour", "colour_reach", "zero", "text", "sort"],
-            places: [true; 2],
-            is_in_excel: false,
-            ..Nature::PLAIN
-        }
-    }
-
-    fn form(&self, _: bool) -> Form {
-        Form::Blocks
-    }
-
+impl Geometry for Heat {
     fn read(&self, terms: &mut Terms) -> Result<()> {
         terms.needed(Role::Y)?;
         let count = terms.count()?;

@@ -1,19 +1,26 @@
 //! What the lines and colours mean, in margins of their own so that no data is covered.
 
-use super::area::{Area, At};
-use super::axis::{Fitted, Room, Side};
-use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
-use super::frame::{Frame, GUIDE_WIDTH};
-use super::style::{Colour, Pen, SOFT_INK, heat_colour};
-use super::{GuideNames, no_room};
 use crate::failure::Result;
 use crate::figure::arrange::MOST_LINES;
 use crate::figure::chart::{Chart, Panel, Series, Shades};
+use crate::figure::draw::area::{Area, At};
+use crate::figure::draw::axis::{Fitted, Room, Side};
+use crate::figure::draw::canvas::{Anchor, Canvas, LINE_PITCH, Text, no_room};
+use crate::figure::draw::frame::{Frame, GUIDE_WIDTH};
+use crate::figure::geometry;
 use crate::figure::marks::Form;
+use crate::figure::style::{Colour, Pen, SOFT_INK, heat_colour};
 
 const WIDEST_NAME: f64 = 320.0;
 /// The gap from the plot to the names of its lines.
 const LEADER: f64 = 70.0;
+
+/// Where the names of the guides stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GuideNames {
+    Beside,
+    InKey,
+}
 
 #[derive(Clone, Copy)]
 enum Swatch<'a> {
@@ -98,7 +105,7 @@ pub(super) fn draw_key(
 
 fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
     match swatch {
-        Swatch::Series(series) => chart.mark.draw_swatch(canvas, chart, series, area),
+        Swatch::Series(series) => geometry::of(chart.mark).draw_swatch(canvas, chart, series, area),
         Swatch::Guide(pen) => canvas.dashed(area.across(), pen.colour, GUIDE_WIDTH, pen.dashes),
         Swatch::Hollow => canvas.marker(Pen::of_guide(0), area.middle(), canvas.page.marker, true),
         Swatch::Cell(colour) => {

@@ -2,34 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::{Form, LINE, Mark, Nature};
+use super::Geometry;
+use super::line::Line;
 use crate::failure::Result;
 use crate::figure::Figure;
 use crate::figure::chart::{About, Chart, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::points::{key_count, refilled};
-use crate::figure::terms::{Role, Terms};
-use crate::figure::words::share_of;
+use crate::figure::terms::{Role, Terms, key_count, refilled, share_of};
 use crate::table::{Table, Value};
 
 pub struct Cumulative;
 
-impl Mark for Cumulative {
-    fn nature(&self) -> Nature {
-        Nature {
-            name: "cumulative",
-            keys: &["weight", "x_reach"],
-            reach: &[0.0, 100.0],
-            ..Nature::PLAIN
-        }
-    }
-
-    fn form(&self, _: bool) -> Form {
-        Form::Lines
-    }
-
+impl Geometry for Cumulative {
     fn read(&self, terms: &mut Terms) -> Result<()> {
         terms.refuse_aggregates()?;
         if terms.roles.insert(Role::Y, terms.count()?).is_some() {
@@ -115,10 +101,10 @@ impl Mark for Cumulative {
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        LINE.draw(canvas, frame);
+        Line.draw(canvas, frame);
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
-        LINE.draw_swatch(canvas, chart, series, area);
+        Line.draw_swatch(canvas, chart, series, area);
     }
 }

@@ -5,17 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use super::bars::label_bars;
-use super::{BARS, Form, Mark, Nature};
+use super::Geometry;
+use super::bars::{Bars, label_bars};
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Point, Series, along, span_of, value_at};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::round_step;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::draw::style::{WHITE, blend};
-use crate::figure::points::{key_count, refilled};
-use crate::figure::terms::{Role, Terms};
+use crate::figure::style::{WHITE, blend};
+use crate::figure::terms::{Role, Terms, key_count, refilled};
 use crate::figure::{Figure, Reach};
 use crate::table::{Table, Value};
 use crate::text::words::counted;
@@ -30,20 +29,7 @@ const INFINITE_BINS: [i64; 2] = [i64::MIN, i64::MAX];
 
 pub struct Histogram;
 
-impl Mark for Histogram {
-    fn nature(&self) -> Nature {
-        Nature {
-            name: "histogram",
-            keys: &["weight", "bins", "stack", "share", "x_reach"],
-            reach: &[0.0],
-            ..Nature::PLAIN
-        }
-    }
-
-    fn form(&self, is_stacked: bool) -> Form {
-        if is_stacked { Form::Blocks } else { Form::Outlines }
-    }
-
+impl Geometry for Histogram {
     /// `y` is another name for `weight`.
     fn read(&self, terms: &mut Terms) -> Result<()> {
         terms.refuse_aggregates()?;
@@ -161,17 +147,17 @@ impl Mark for Histogram {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         match is_overlaid(frame.chart) {
             true => frame.panel.series.iter().for_each(|it| draw_outline(canvas, frame, it)),
-            false => BARS.draw(canvas, frame),
+            false => Bars.draw(canvas, frame),
         }
     }
 
     fn write(&self, canvas: &mut Canvas, frame: &Frame) {
-        BARS.write(canvas, frame);
+        Bars.write(canvas, frame);
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
         if !is_overlaid(chart) {
-            return BARS.draw_swatch(canvas, chart, series, area);
+            return Bars.draw_swatch(canvas, chart, series, area);
         }
         canvas.rectangle(area, blend(series.pen.colour, WHITE, 0.8));
         canvas.dashed(area.outline(), series.pen.colour, 2.5, series.pen.dashes);

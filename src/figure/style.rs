@@ -2,14 +2,13 @@
 
 pub use plotters::style::{RGBColor as Colour, WHITE};
 
-use crate::figure::chart::{Shades, Spacing, along};
 use crate::figure::marks::Form;
 
 pub const INK: Colour = Colour(0x22, 0x22, 0x22);
 pub const SOFT_INK: Colour = Colour(0x5A, 0x5A, 0x5A);
 pub const GRID: Colour = Colour(0xE4, 0xE4, 0xE4);
 pub const BACKDROP: Colour = Colour(0xC8, 0xC8, 0xC8);
-const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
+pub const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
 
 /// Okabe and Ito's palette, then five of Paul Tol's.
 const COLOURS: [Colour; 12] = [
@@ -140,27 +139,6 @@ impl Pen {
             Some((x + radius * libm::sin(angle), y - radius * libm::cos(angle)))
         };
         (0..2 * corners).filter_map(corner).collect()
-    }
-}
-
-impl Shades {
-    pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
-        let along = |value| along(value, self.scale.spacing == Spacing::Log);
-        let [low, high] = self.scale.span.map(along);
-        match &self.others {
-            _ if value == 0.0 && self.zero.is_some() => WHITE,
-            _ if value.is_infinite() => {
-                if is_grey {
-                    Colour(0, 0, 0)
-                } else {
-                    SOFT_INK
-                }
-            }
-            Some(_) if is_grey => BACKDROP,
-            Some(_) => LIGHT_BLUE,
-            None if high > low => heat_colour((along(value) - low) / (high - low), is_grey),
-            None => heat_colour(0.5, is_grey),
-        }
     }
 }
 

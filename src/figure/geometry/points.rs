@@ -1,6 +1,6 @@
 //! A marker for each point, or a cloud of dots for very many.
 
-use super::{Form, Mark, Nature};
+use super::Geometry;
 use crate::failure::Result;
 use crate::figure::chart::{Chart, Label, Series};
 use crate::figure::draw::area::Area;
@@ -13,15 +13,7 @@ const DOT: f64 = 6.5;
 
 pub struct Scatter;
 
-impl Mark for Scatter {
-    fn nature(&self) -> Nature {
-        Nature { name: "points", ..super::LINE.nature() }
-    }
-
-    fn form(&self, _: bool) -> Form {
-        Form::Dots
-    }
-
+impl Geometry for Scatter {
     fn read(&self, terms: &mut Terms) -> Result<()> {
         terms.needed(Role::Y).map(drop)
     }

@@ -1,12 +1,12 @@
 //! A bar for each name. A length on a logarithmic axis means nothing, so there it becomes a dot.
 
-use super::{Form, Mark, Nature};
+use super::Geometry;
 use crate::figure::chart::{Chart, Label, Panel, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::spelled;
 use crate::figure::draw::canvas::{Anchor, Canvas, Text};
 use crate::figure::draw::frame::Frame;
-use crate::figure::draw::style::{INK, Pen, WHITE, ink_on, lightness};
+use crate::figure::style::{INK, Pen, WHITE, ink_on, lightness};
 
 const MOST_VALUES: usize = 180;
 /// Of the place that a name has, the part that its bars take.
@@ -14,22 +14,7 @@ const WIDTH: f64 = 0.76;
 
 pub struct Bars;
 
-impl Mark for Bars {
-    fn nature(&self) -> Nature {
-        Nature {
-            name: "bars",
-            keys: &["by", "band", "text", "hollow", "beneath", "sort", "stack", "share"],
-            places: [true, false],
-            reach: &[0.0],
-            may_lie: true,
-            ..Nature::PLAIN
-        }
-    }
-
-    fn form(&self, _: bool) -> Form {
-        Form::Blocks
-    }
-
+impl Geometry for Bars {
     fn label(&self, chart: &mut Chart) {
         let shows_values = chart.has_room_for_values(MOST_VALUES);
         label_bars(chart, shows_values);

@@ -1,12 +1,11 @@
 //! How the panels share the page, with their titles and what their axes measure.
 
-use super::area::Area;
-use super::axis::{Fitted, Room, Side};
-use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
-use super::frame::{Frame, TO_TEXT};
-use super::no_room;
 use crate::failure::{Failure, Result};
 use crate::figure::chart::{Axis, Chart, Panel, Point};
+use crate::figure::draw::area::Area;
+use crate::figure::draw::axis::{Fitted, Room, Side};
+use crate::figure::draw::canvas::{Anchor, Canvas, LINE_PITCH, Text, no_room};
+use crate::figure::draw::frame::{Frame, TO_TEXT};
 use crate::text::words::counted;
 
 /// The width and the height of the smallest plot that can be read.

@@ -1,0 +1,107 @@
+//! Laying a chart out on its page, as SVG: the words round the edge, and the panels in the rest.
+
+mod grid;
+mod legend;
+
+use self::legend::GuideNames;
+use super::chart::Chart;
+use super::draw::area::Area;
+use super::draw::canvas::{Anchor, Canvas, Finished, Text, no_room};
+use super::font::Fonts;
+use super::geometry;
+use super::style::{INK, SOFT_INK};
+use crate::failure::Result;
+
+/// From one line of a heading or a note to the next, in sizes of its letters.
+const PITCH: f64 = 1.3;
+
+pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<Finished> {
+    let attempt = |names: GuideNames| {
+        let mut are_all_named = true;
+        let finished = Canvas::draw(chart.page, fonts, |canvas| {
+            let mut area = draw_headings(canvas, &chart.title, &chart.subtitle);
+            draw_notes(canvas, chart, &mut area);
+            if area.height() < 150.0 {
+                let cause = "its title and notes leave no room for the plot";
+                return Err(no_room(cause, "shorten them, set notes = false"));
+            }
+            if chart.points().all(|it| it.heights().next().is_none() && it.label.is_none()) {
+                let text = Text::new("No data to show", chart.page.title, area.middle());
+                canvas.write(text.coloured(SOFT_INK));
+            } else {
+                are_all_named = draw_panels(canvas, chart, names, area)?;
+            }
+            Ok(())
+        })?;
+        Ok((finished, are_all_named))
+    };
+    match attempt(if chart.panels.len() == 1 { GuideNames::Beside } else { GuideNames::InKey })? {
+        (finished, true) => Ok(finished),
+        (_, false) => attempt(GuideNames::InKey).map(|(finished, _)| finished),
+    }
+}
+
+/// Returns what is left of the page.
+pub fn draw_headings(canvas: &mut Canvas, title: &str, subtitle: &str) -> Area {
+    let page = canvas.page;
+    let mut area = Area::between(
+        (page.margin, page.margin * 0.6),
+        (page.width - page.margin, page.height - page.margin * 0.4),
+    );
+    for (words, size, colour) in [(title, page.title, INK), (subtitle, page.tick, SOFT_INK)] {
+        for line in canvas.wrapped_heading(words, size, area.width()) {
+            let at = (area.left, area.top + size * PITCH / 2.0);
+            canvas.write(Text::new(&line, size, at).anchored(Anchor::Start).coloured(colour));
+            area.top += size * PITCH;
+        }
+    }
+    area.top += if title.len() + subtitle.len() > 0 { page.tick * 0.4 } else { 0.0 };
+    area
+}
+
+fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
+    let (size, notes) = (canvas.page.note, &chart.notes[..chart.footnotes]);
+    let (bullet, indent) = if notes.len() > 1 { ("• ", size * 0.9) } else { ("", 0.0) };
+    let mut lines = Vec::new();
+    for note in notes {
+        let own =
+            canvas.fonts.wrapped(&format!("{bullet}{}", note.text), size, area.width() - size);
+        lines.extend(own.into_iter().zip([0.0].into_iter().chain(std::iter::repeat(indent))));
+    }
+    area.bottom -= lines.len() as f64 * size * PITCH;
+    for (row, (line, indent)) in lines.iter().enumerate() {
+        let at = (area.left + indent, area.bottom + (row as f64 + 0.5) * size * PITCH);
+        canvas.write(Text::new(line, size, at).anchored(Anchor::Start).coloured(SOFT_INK));
+    }
+    area.bottom -= if lines.is_empty() { 0.0 } else { size * 0.4 };
+}
+
+/// Returns whether each guide has its name.
+fn draw_panels(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    names: GuideNames,
+    mut area: Area,
+) -> Result<bool> {
+    let across = chart.across.unwrap_or_else(|| grid::best_across(chart.panels.len(), area));
+    let ends = if across == 1 { legend::line_ends_width(canvas, chart, area) } else { None };
+    legend::draw_key(canvas, chart, ends.is_some(), names, &mut area)?;
+    area.right -= ends.unwrap_or(0.0);
+    let ramp = legend::Ramp::new(canvas, chart, area.height() - 90.0);
+    area.right -= ramp.as_ref().map_or(0.0, |ramp| ramp.width);
+    let frames = grid::lay_out(canvas, chart, across, area)?;
+    let geometry = geometry::of(chart.mark);
+    for frame in &frames {
+        frame.draw_background(canvas);
+        geometry.draw(canvas, frame);
+        frame.draw_foreground(canvas);
+        if ends.is_some() {
+            legend::draw_line_ends(canvas, frame);
+        }
+    }
+    if let Some((ramp, last)) = ramp.zip(frames.last()) {
+        ramp.draw(canvas, Area { left: area.right, top: frames[0].area.top, ..last.area });
+    }
+    frames.iter().for_each(|frame| geometry.write(canvas, frame));
+    Ok(names == GuideNames::InKey || frames[0].name_guides(canvas))
+}
