@@ -2,6 +2,7 @@
 //! ships with the program. No system font is needed.
 
 use std::fmt::Write;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,6 +11,7 @@ use resvg::usvg::{self, FontData, FontKey, Node};
 use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
+use unicode_normalization::char::is_combining_mark;
 
 use crate::failure::{Failure, Result};
 
@@ -17,7 +19,17 @@ use crate::failure::{Failure, Result};
 const WEIGHT: f32 = 400.0;
 /// What an SVG asks its viewer for.
 pub const FAMILY: &str = "DejaVu Sans, sans-serif";
+/// What a span asks for that must not be set in the user's font.
+pub const FALLBACK_FAMILY: &str = "DejaVu Sans";
 const MOST_BYTES: u64 = 1 << 28;
+const EXPONENTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+
+pub(super) struct Run {
+    pub range: Range<usize>,
+    pub is_fallback: bool,
+    /// In sizes of its letters.
+    pub width: f64,
+}
 
 pub struct Fonts {
     files: Vec<FontData>,
@@ -64,21 +76,45 @@ impl Fonts {
 
     /// Without kerning, which seldom widens text. A glyph that is lacking counts as a square.
     pub fn width(&self, text: &str, size: f64) -> f64 {
+        self.runs(text).iter().map(|run| run.width).sum::<f64>() * size
+    }
+
+    /// The stretches of `text` that one font sets.
+    pub(super) fn runs(&self, text: &str) -> Vec<Run> {
         let measure = |face: FontRef, c: char| {
             let location = face.axes().location([("wght", WEIGHT)]);
             face.glyph_metrics(Size::new(1_000.0), &location).advance_width(face.charmap().map(c)?)
         };
+        let has_choice = self.files.len() > 1;
         let mut widths = self.widths.lock().unwrap_or_else(PoisonError::into_inner);
-        for c in text.chars() {
+        for c in text.chars().chain(EXPONENTS.chars().filter(|_| has_choice)) {
             widths.entry(c).or_insert_with(|| self.faces().map(|face| measure(face, c)).collect());
         }
-        // As the renderer chooses: one font for the whole text, if one will do.
-        let in_font = |font: usize| text.chars().map(|c| widths[&c][font]).sum::<Option<f32>>();
-        let in_any = |c: char| widths[&c].iter().find_map(|&width| width).unwrap_or(1_000.0);
-        let thousandths = (0..self.files.len())
-            .find_map(in_font)
-            .unwrap_or_else(|| text.chars().map(in_any).sum());
-        f64::from(thousandths) * size / 1_000.0
+        let run = |range: Range<usize>, is_fallback: bool| {
+            let width = |c: char| {
+                let fonts = &widths[&c];
+                fonts[usize::from(is_fallback)].or(fonts[fonts.len() - 1]).unwrap_or(1_000.0)
+            };
+            let width = f64::from(text[range.clone()].chars().map(width).sum::<f32>()) / 1_000.0;
+            Run { range, is_fallback, width }
+        };
+        if !has_choice {
+            return vec![run(0..text.len(), false)];
+        }
+        let has_all =
+            |font: usize, letters: &str| letters.chars().all(|c| widths[&c][font].is_some());
+        let mut follows_digit = false;
+        let choose = |range: Range<usize>| {
+            let letters = &text[range.clone()];
+            // Many fonts have only ¹, ² and ³, and the powers on an axis must all look alike.
+            let is_power = follows_digit && EXPONENTS.contains(letters);
+            follows_digit = is_power || letters.ends_with(|c: char| c.is_ascii_digit());
+            let needed = if is_power { EXPONENTS } else { letters };
+            (range, !has_all(0, needed) && has_all(1, needed))
+        };
+        let chosen: Vec<_> = inseparable(text).into_iter().map(choose).collect();
+        let same_font = chosen.chunk_by(|a, b| a.1 == b.1);
+        same_font.map(|all| run(all[0].0.start..all[all.len() - 1].0.end, all[0].1)).collect()
     }
 
     /// The characters of `text` that no font has.
@@ -129,6 +165,25 @@ impl Fonts {
     }
 }
 
+/// The pieces of `text` that can each have only one font: a letter with its accents, and all from
+/// the first letter that runs from right to left to the last, which the renderer reorders.
+fn inseparable(text: &str) -> Vec<Range<usize>> {
+    let runs_leftward =
+        |c| matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}');
+    let leftward = text.find(runs_leftward).zip(text.rfind(runs_leftward));
+    let mut pieces: Vec<Range<usize>> = Vec::new();
+    for (index, c) in text.char_indices() {
+        let joins = is_combining_mark(c)
+            || matches!(c, '\u{200C}' | '\u{200D}')
+            || leftward.is_some_and(|(first, last)| first < index && index <= last);
+        match pieces.last_mut() {
+            Some(piece) if joins => piece.end += c.len_utf8(),
+            _ => pieces.push(index..index + c.len_utf8()),
+        }
+    }
+    pieces
+}
+
 fn write_outlines(group: &usvg::Group, svg: &mut String) {
     for node in group.children() {
         let Node::Text(text) = node else {
@@ -172,8 +227,10 @@ fn write_outlines(group: &usvg::Group, svg: &mut String) {
 }
 
 impl usvg::FontResolver for Fonts {
-    fn select_font(&self, _: &usvg::Font) -> Option<FontKey> {
-        Some(FontKey(0))
+    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
+        let is_fallback =
+            matches!(font.families(), [usvg::FontFamily::Named(name)] if name == FALLBACK_FAMILY);
+        Some(FontKey(if is_fallback { self.files.len() as u64 - 1 } else { 0 }))
     }
 
     fn select_fallback(&self, _: char, _: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {

@@ -7,7 +7,7 @@ use flate2::write::ZlibEncoder;
 use pdf_writer::types::{
     CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
 };
-use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
+use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use resvg::usvg::layout::PositionedGlyph;
 use resvg::usvg::tiny_skia_path::{PathSegment, Point};
 use resvg::usvg::{self, FontKey, Node};
@@ -188,15 +188,30 @@ impl Drawing {
         let FontKey(key) = run[0].font;
         let glyphs = self.glyphs.entry(key).or_default();
         self.content.begin_text().set_font(Name(format!("F{key}").as_bytes()), run[0].font_size());
-        for glyph in run {
-            let (number, at) = (glyphs.numbers.remap(glyph.id.0 as u16), glyph.transform());
-            // The later glyphs of a cluster have no text of their own.
-            if !glyph.text.is_empty() {
-                glyphs.texts.insert(number, glyph.text.clone());
+        // The last glyph of a cluster, such as a letter and its accent, has the text of them all.
+        for cluster in run.split_inclusive(|glyph| !glyph.text.is_empty()) {
+            let text = &cluster[cluster.len() - 1].text;
+            let letters: Vec<String> = text.chars().map(String::from).collect();
+            // A glyph stands for one text wherever it is used, so a cluster must state its own.
+            let is_compound = cluster.len() > 1 || letters.len() != 1;
+            if is_compound {
+                let mut span = self.content.begin_marked_content_with_properties(Name(b"Span"));
+                span.properties().actual_text(TextStr(text));
             }
-            self.content
-                .set_text_matrix([1.0, 0.0, 0.0, -1.0, at.tx, at.ty])
-                .show(Str(&number.to_be_bytes()));
+            for (index, glyph) in cluster.iter().enumerate() {
+                let (number, at) = (glyphs.numbers.remap(glyph.id.0 as u16), glyph.transform());
+                let own =
+                    if letters.len() == cluster.len() { &letters[index] } else { &glyph.text };
+                if !own.is_empty() && (!is_compound || !glyphs.texts.contains_key(&number)) {
+                    glyphs.texts.insert(number, own.clone());
+                }
+                self.content
+                    .set_text_matrix([1.0, 0.0, 0.0, -1.0, at.tx, at.ty])
+                    .show(Str(&number.to_be_bytes()));
+            }
+            if is_compound {
+                self.content.end_marked_content();
+            }
         }
         self.content.end_text();
     }

@@ -264,7 +264,7 @@ fn a_long_line_keeps_its_one_spike() {
         ]
     });
     let svg = svg(&figure, rows).unwrap();
-    assert!(svg.contains("\n900\n") && svg.len() < 100_000);
+    assert!(svg.contains(">900<") && svg.len() < 100_000);
 }
 
 /// The corners of each piece of the paths that have this colour.

@@ -2,7 +2,8 @@
 
 use super::area::{Area, At, between};
 use super::axis::{Fitted, Side};
-use super::canvas::{Anchor, Canvas, LINE_PITCH, Text};
+use super::canvas::{Canvas, LINE_PITCH};
+use super::shape::{Anchor, Text};
 use crate::figure::chart::{Chart, Panel, Point, Series};
 use crate::figure::style::{Colour, GRID, INK, Pen, SOFT_INK, WHITE, blend};
 

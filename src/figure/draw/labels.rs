@@ -1,8 +1,9 @@
 //! Finding room inside a plot for labels, clear of its lines, its shapes and each other.
 
 use super::area::At;
-use super::canvas::{Canvas, Text};
+use super::canvas::Canvas;
 use super::frame::Frame;
+use super::shape::Text;
 use crate::figure::chart::Point;
 use crate::figure::style::SOFT_INK;
 

@@ -6,4 +6,6 @@ pub mod canvas;
 pub mod frame;
 mod labels;
 pub mod names;
+pub mod shape;
+mod svg;
 mod text;

@@ -4,8 +4,9 @@ use super::Geometry;
 use crate::figure::chart::{Chart, Label, Panel, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::spelled;
-use crate::figure::draw::canvas::{Anchor, Canvas, Text};
+use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
+use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::style::{INK, Pen, WHITE, ink_on, lightness};
 
 const MOST_VALUES: usize = 180;

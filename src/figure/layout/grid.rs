@@ -4,8 +4,9 @@ use crate::failure::{Failure, Result};
 use crate::figure::chart::{Axis, Chart, Panel, Point};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{Fitted, Room, Side};
-use crate::figure::draw::canvas::{Anchor, Canvas, LINE_PITCH, Text, no_room};
+use crate::figure::draw::canvas::{Canvas, LINE_PITCH, no_room};
 use crate::figure::draw::frame::{Frame, TO_TEXT};
+use crate::figure::draw::shape::{Anchor, Text};
 use crate::text::words::counted;
 
 /// The width and the height of the smallest plot that can be read.

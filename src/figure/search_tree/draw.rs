@@ -5,7 +5,8 @@ use super::layout::{
 };
 use super::{NodeFate, SearchTree};
 use crate::figure::draw::area::{Area, At};
-use crate::figure::draw::canvas::{Anchor, Canvas, Text};
+use crate::figure::draw::canvas::Canvas;
+use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::layout::draw_headings;
 use crate::figure::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
 
@@ -107,7 +108,7 @@ impl Painter<'_, '_> {
         self.canvas.line(points, colour, width * self.scale);
     }
 
-    fn block(&mut self, area: Area, [fill, edge]: [Colour; 2], width: f64, dashes: &[f64]) {
+    fn block(&mut self, area: Area, [fill, edge]: [Colour; 2], width: f64, dashes: &'static [f64]) {
         let corners = area.outline().map(|corner| self.at(corner));
         self.canvas.shape(&corners[..4], fill, edge, width * self.scale, dashes);
     }

@@ -1,0 +1,84 @@
+//! What a picture is made of, as plain data.
+
+use super::area::{Area, At};
+use crate::figure::style::{Colour, INK};
+
+pub enum Shape {
+    Rectangle {
+        area: Area,
+        colour: Colour,
+    },
+    Polygon {
+        corners: Vec<At>,
+        colour: Colour,
+        opacity: f64,
+    },
+    /// A filled shape with an edge.
+    Outlined {
+        corners: Vec<At>,
+        fill: Colour,
+        edge: Stroke,
+    },
+    Lines {
+        pieces: Vec<Vec<At>>,
+        stroke: Stroke,
+    },
+    Dots {
+        centres: Vec<At>,
+        colour: Colour,
+        diameter: f64,
+    },
+    Text(Text),
+}
+
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    pub colour: Colour,
+    pub width: f64,
+    /// The lengths of strokes and gaps, in widths of the line.
+    pub dashes: &'static [f64],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+/// One line, centred on `at` from top to bottom.
+#[derive(Clone)]
+pub struct Text {
+    pub words: String,
+    pub size: f64,
+    pub at: At,
+    pub(super) anchor: Anchor,
+    pub(super) colour: Colour,
+    /// Whether it runs from the bottom upward.
+    pub(super) is_turned: bool,
+}
+
+impl Text {
+    pub fn new(words: &str, size: f64, at: At) -> Self {
+        Self {
+            words: super::text::printable(words),
+            size,
+            at,
+            anchor: Anchor::Middle,
+            colour: INK,
+            is_turned: false,
+        }
+    }
+
+    pub fn anchored(self, anchor: Anchor) -> Self {
+        Self { anchor, ..self }
+    }
+
+    pub fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
+
+    pub fn turned(self) -> Self {
+        Self { is_turned: true, ..self }
+    }
+}
