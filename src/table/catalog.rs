@@ -124,7 +124,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The experiments that the config has, or all if it has none of them.
-    fn current(&self, wanted: impl Fn(&Results) -> bool) -> Vec<Results<'a>> {
+    pub(super) fn current(&self, wanted: impl Fn(&Results) -> bool) -> Vec<Results<'a>> {
         let all = Vec::from_iter(self.experiments.iter().filter(|it| wanted(it)).cloned());
         let has_some = all.iter().any(|stored| stored.record.in_config);
         all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()

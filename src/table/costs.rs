@@ -17,7 +17,7 @@ use crate::store::format::jewels::{Settings, StartRow, SummaryRow, TimingRow};
 use crate::store::{CellType, Record};
 use crate::text::named::Named;
 
-const COUNTS: [&str; 6] =
+pub(super) const COUNTS: [&str; 6] =
     ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
 /// What the files have only for solved starts, with no way to count the others.
 const OF_SOLVED: [&str; 9] = [

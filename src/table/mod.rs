@@ -22,6 +22,7 @@ mod spool;
 mod sql;
 mod stored;
 mod value;
+mod vocabulary;
 
 #[cfg(test)]
 mod tests;
@@ -42,3 +43,4 @@ pub use spool::TableWriter;
 pub use sql::{Term, Written, quoted};
 pub use stored::{Comparison, comparisons, family_table};
 pub use value::{Value, infinity_sign, to_places};
+pub use vocabulary::{Setting, with_unit, without_unit};
