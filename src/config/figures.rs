@@ -13,6 +13,8 @@ use crate::store::{ChartFormat, ChartSize, FontSize};
 use crate::table::{Labels, Written};
 
 pub const HEADING: &str = "figure";
+/// Each is worked out at hundreds of points, in every panel.
+const MAX_GUIDES: usize = 50;
 
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>> {
     let mut earlier: Vec<(&str, Section)> = Vec::new();
@@ -85,7 +87,7 @@ readers! {
     Log = |_, raw| raw.named();
     Range = |_, raw| range(raw);
     Reach = |_, raw| each(raw, |item| item.parse(str::parse)).map(Reach);
-    Vec<Guide> = |figure, raw| each(raw, |item| guide(figure, item));
+    Vec<Guide> = |figure, raw| guides(figure, raw);
     Labels = |_, raw| labels(raw);
     Notes = |_, raw| notes(raw);
     Colours = |_, raw| colours(raw);
@@ -123,6 +125,13 @@ fn notes(raw: &Raw) -> Result<Notes> {
         (Value::Text(_), Ok(are_shown)) => Ok(Notes::Usual(are_shown)),
         _ => lines(raw).map(Notes::Own),
     }
+}
+
+fn guides(figure: &Defined, raw: &Raw) -> Result<Vec<Guide>> {
+    if raw.items().len() > MAX_GUIDES {
+        return Err(raw.fail(format!("a figure has at most {MAX_GUIDES} guides; remove some")));
+    }
+    each(raw, |item| guide(figure, item))
 }
 
 fn guide(figure: &Defined, raw: &Raw) -> Result<Guide> {
