@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chart::{About, Chart, Panel, Scale, Series};
+use super::chart::{About, Chart, Panel, Scale, Series, Trend};
 use super::keys::Figure;
 use super::marks::Form;
 
@@ -58,13 +58,14 @@ impl Chart {
         for mut line in std::mem::take(series) {
             if let Some(twin) = series.iter_mut().find(|own| are_twins(own, &line)) {
                 twin.label += &format!(" = {}", line.label);
+                twin.brief += &format!(" = {}", line.brief);
                 continue;
             }
             let mut inside = line.points.iter().filter(|point| x.holds(point.x));
             if is_blank(&line) {
-                line.label += " (no data)";
+                line.rename(|name| format!("{name} (no data)"));
             } else if !inside.any(|point| point.heights().any(|it| y.shows(it))) {
-                line.label += " (out of range)";
+                line.rename(|name| format!("{name} (out of range)"));
             }
             series.push(line);
         }
@@ -72,14 +73,13 @@ impl Chart {
 
     fn name_trends(&mut self) {
         for Panel { title, series, .. } in &mut self.panels {
-            for Series { label, trend, .. } in series {
-                let Some(trend) = trend else { continue };
-                let name =
-                    Vec::from_iter([&**title, label].into_iter().filter(|it| !it.is_empty()));
-                *label = match name.join(", ") {
-                    name if name.is_empty() => trend.words.clone(),
-                    name => format!("{name}: {}", trend.words),
-                };
+            for series in series {
+                let Some(Trend { words, .. }) = series.trend.clone() else { continue };
+                series.rename(|name| match [&**title, name] {
+                    ["", ""] => words.clone(),
+                    ["", only] | [only, ""] => format!("{only}: {words}"),
+                    [title, name] => format!("{title}, {name}: {words}"),
+                });
             }
         }
     }

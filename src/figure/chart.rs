@@ -10,6 +10,8 @@ use super::style::{BACKDROP, Colour, LIGHT_BLUE, Pen, SOFT_INK, WHITE, heat_colo
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
+    /// What the brief names of the series are values of.
+    pub key_title: String,
     /// The most important first.
     pub notes: Vec<Note>,
     /// How many of the notes stand in the picture. A report has the rest beneath it.
@@ -68,6 +70,8 @@ pub struct Panel {
 #[derive(Clone)]
 pub struct Series {
     pub label: String,
+    /// Its label without what the key's title says.
+    pub brief: String,
     pub pen: Pen,
     /// Lines have them from left to right.
     pub points: Vec<Point>,
@@ -219,7 +223,7 @@ pub fn as_numbers(names: &[String]) -> Option<Vec<f64>> {
 #[derive(Clone)]
 pub struct Shades {
     pub label: String,
-    /// From the palest colour to the darkest.
+    /// If it has both signs, then 0 is in its middle.
     pub scale: Numbers,
     /// What a cell of 0 means, which then has no colour.
     pub zero: Option<String>,
@@ -228,6 +232,12 @@ pub struct Shades {
 }
 
 impl Shades {
+    /// A `share` of the way up the scale.
+    pub fn colour_at(&self, share: f64, is_grey: bool) -> Colour {
+        let [low, high] = self.scale.span;
+        heat_colour(share, low < 0.0 && high > 0.0, is_grey)
+    }
+
     pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
         let along = |value| along(value, self.scale.spacing == Spacing::Log);
         let [low, high] = self.scale.span.map(along);
@@ -242,8 +252,8 @@ impl Shades {
             }
             Some(_) if is_grey => BACKDROP,
             Some(_) => LIGHT_BLUE,
-            None if high > low => heat_colour((along(value) - low) / (high - low), is_grey),
-            None => heat_colour(0.5, is_grey),
+            None if high > low => self.colour_at((along(value) - low) / (high - low), is_grey),
+            None => self.colour_at(0.5, is_grey),
         }
     }
 }
@@ -292,7 +302,11 @@ impl Panel {
 
 impl Series {
     pub fn new(label: String, pen: Pen, points: Vec<Point>) -> Self {
-        Self { label, pen, points, trend: None }
+        Self { brief: label.clone(), label, pen, points, trend: None }
+    }
+
+    pub fn rename(&mut self, new: impl Fn(&str) -> String) {
+        (self.label, self.brief) = (new(&self.label), new(&self.brief));
     }
 
     /// Whether it is a band with no line.

@@ -18,7 +18,7 @@ use super::terms::Role;
 use super::{geometry, layout, pdf, png};
 use crate::failure::{Failure, Result};
 use crate::store::{ChartFormat, ChartSize, Drafts};
-use crate::table::{Labels, NO_ROWS, Table};
+use crate::table::{NO_ROWS, Table};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 use crate::text::words::counted;
@@ -63,11 +63,11 @@ impl Figure {
     pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
         let figure = self.clone().with_usual_labels(&points.measures);
         let survey = Survey::of(&figure, points)?;
-        let mut chart = figure.chart(&survey, points)?;
+        let mut chart = figure.chart(&survey)?;
         let mut warnings = [points.table.warnings.clone(), survey.omissions()].concat();
         warnings.extend(match points.table.rows() {
             0 => vec![NO_ROWS.into()],
-            _ => survey.unused_names(points.strategy.as_ref()),
+            _ => survey.unused_names(),
         });
         if figure.trend == Some(true) && chart.points().any(Point::has_infinity) {
             warnings.push(
@@ -95,8 +95,8 @@ impl Figure {
         Ok(Drawn { svg, chart, table })
     }
 
-    fn chart(&self, survey: &Survey, points: &Points) -> Result<Chart> {
-        let mut chart = survey.chart(points.strategy.as_ref())?;
+    fn chart(&self, survey: &Survey) -> Result<Chart> {
+        let mut chart = survey.chart()?;
         chart.has_rows = survey.has_words() && chart.mark.nature().may_lie;
         chart.arrange(self);
         geometry::of(chart.mark).label(&mut chart);
@@ -115,13 +115,8 @@ impl Figure {
         }
         let mut lower = self.clone().log(Log::of(self.logs()[0], false)).y_reach(&[0.0][..]);
         (lower.y_range, lower.y_label, lower.trend) = (None, None, None);
-        let points = Points {
-            table,
-            strategy: points.strategy.clone(),
-            measures: Labels::default(),
-            ..*points
-        };
-        let lower = lower.chart(&Survey::of(&lower, &points)?, &points)?;
+        let points = Points { table, ..points.clone() };
+        let lower = lower.chart(&Survey::of(&lower, &points)?)?;
         chart.across = Some(chart.panels.len().max(1));
         let upper = Vec::from_iter(chart.panels.iter().map(|panel| panel.x.clone()));
         let xs = upper.into_iter().cycle();

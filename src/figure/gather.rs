@@ -11,8 +11,9 @@ use super::guides::Fit;
 use super::key_types::{Log, Reach};
 use super::marks::Form;
 use super::page::Page;
+use super::palette::Groups;
 use super::style::{Colour, Pen};
-use super::survey::{AXES, LeftOut, PointRow, Survey, strategy_of};
+use super::survey::{AXES, LeftOut, PointRow, Survey};
 use super::terms::{Role, is_text};
 use super::thinning::{MOST_UNTHINNED, Thinner};
 use crate::failure::Result;
@@ -28,12 +29,11 @@ const MOST_SHAPES: u64 = 15_000;
 const MOST_NAMED: u64 = 20;
 
 impl Survey<'_> {
-    /// `strategy` is that of all the points, if they have just one.
-    pub fn chart(&self, strategy: Option<&Value>) -> Result<Chart> {
+    pub fn chart(&self) -> Result<Chart> {
         self.check_counts()?;
         let figure = self.figure;
         let page = Page::new(figure);
-        let mut panels = self.series_by_panel(strategy, page.width / page.height)?;
+        let mut panels = self.series_by_panel(page.width / page.height)?;
         geometry::of(self.mark).spread(figure, &mut panels);
         if figure.stack == Some(true) {
             panels.iter_mut().for_each(|series| stack(series));
@@ -52,6 +52,7 @@ impl Survey<'_> {
         Ok(Chart {
             title,
             subtitle,
+            key_title: self.key_title(),
             notes: Vec::new(),
             footnotes: 0,
             mark: self.mark,
@@ -110,14 +111,13 @@ impl Survey<'_> {
     }
 
     /// `aspect` is the page's width over its height.
-    fn series_by_panel(&self, strategy: Option<&Value>, aspect: f64) -> Result<Vec<Vec<Series>>> {
-        let groups = self.series.in_order();
+    fn series_by_panel(&self, aspect: f64) -> Result<Vec<Vec<Series>>> {
+        let blank = |(values, pen): (&[Value], Pen)| {
+            let [label, brief] = self.series_names(values);
+            Series { brief, ..Series::new(label, pen, Vec::new()) }
+        };
         let blanks = |panel: &&[Value]| {
-            let only = panel.iter().find(|value| strategy_of(value).is_some()).or(strategy);
-            let blank = |(place, values): (usize, &&[Value])| {
-                Series::new(self.series_name(values), self.pen(place, &groups, only), Vec::new())
-            };
-            Vec::from_iter(groups.iter().enumerate().map(blank))
+            self.series.in_order().into_iter().zip(self.pens(panel)).map(blank).collect::<Vec<_>>()
         };
         let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
         let mut thinner = Thinner::new(self, aspect);
@@ -152,32 +152,39 @@ impl Survey<'_> {
         self.figure.colours.as_ref()?.of(&value.to_string())
     }
 
-    /// A strategy keeps its colour and marker, and any other column sets its dashes or its tint.
-    fn pen(&self, place: usize, groups: &[&[Value]], only: Option<&Value>) -> Pen {
-        let alone = if groups.len() == 1 { only } else { None };
-        let strategy = groups[place].iter().chain(alone).find_map(strategy_of);
-        let rest = |values: &&[Value]| {
-            Vec::from_iter(values.iter().filter(|it| strategy_of(it).is_none()).cloned())
-        };
-        let mut others = Vec::from_iter(groups.iter().map(rest));
-        others.sort();
-        others.dedup();
-        let variant = others.partition_point(|other| *other < rest(&groups[place]));
-        let given = groups[place].iter().chain(alone).find_map(|value| self.given_colour(value));
-        let pen = match strategy {
-            Some(strategy) if others.len() <= 4 => {
-                let pen = Pen::numbered(strategy as usize).coloured(given);
-                pen.variant(variant, self.form)
+    /// For the series of a panel. One that is alone takes the pen of whatever all its rows share.
+    fn pens(&self, panel: &[Value]) -> Vec<Pen> {
+        let mut columns: Vec<&str> =
+            self.series_columns().iter().map(|column| &*column.name).collect();
+        let mut rows: Vec<Vec<Value>> = self.series.in_order().into_iter().map(Vec::from).collect();
+        let palette = &self.points.palette;
+        if let [only] = &mut rows[..] {
+            let of_panel = panel.iter().filter(|it| palette.rank(it).is_some()).map(|it| ("", it));
+            let constants = self.points.constants.iter().map(|(column, value)| (&**column, value));
+            for (column, value) in of_panel.chain(constants) {
+                columns.push(column);
+                only.push(value.clone());
             }
-            _ => Pen::numbered(place).coloured(given),
-        };
-        match (self.figure.grey == Some(true), given) {
-            (true, Some(_)) if self.form == Form::Blocks || self.figure.band.is_some() => {
-                pen.greyed(place)
-            }
-            (true, _) => pen.in_grey(place, groups.len(), self.form, self.is_crowded()),
-            (false, _) => pen,
         }
+        let (form, is_crowded) = (self.form, self.is_crowded());
+        let given: Vec<_> =
+            rows.iter().map(|row| row.iter().find_map(|value| self.given_colour(value))).collect();
+        let pens = palette.pens(&Groups {
+            columns: &columns,
+            rows: &rows,
+            given: &given,
+            form,
+            is_crowded,
+        });
+        let finish =
+            |(index, pen): (usize, Pen)| match (self.figure.grey == Some(true), given[index]) {
+                (false, _) => pen,
+                (true, Some(_)) if form == Form::Blocks || self.figure.band.is_some() => {
+                    pen.greyed(index)
+                }
+                (true, _) => pen.in_grey(index, rows.len(), form, is_crowded),
+            };
+        pens.into_iter().enumerate().map(finish).collect()
     }
 
     /// With one series, a bar or a point takes the colour of what it is about.
@@ -186,9 +193,9 @@ impl Survey<'_> {
             return None;
         }
         let about = if self.names[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
-        let (given, strategy) = (self.given_colour(about), strategy_of(about));
-        let pen = Pen::numbered(strategy.map_or(0, |it| it as usize)).coloured(given);
-        (given.is_some() || strategy.is_some()).then_some(pen)
+        let (given, rank) = (self.given_colour(about), self.points.palette.rank(about));
+        (given.is_some() || rank.is_some())
+            .then(|| Pen::numbered(rank.unwrap_or(0)).coloured(given))
     }
 
     /// `None` if it has no place along `x`. Whatever is cut at the end of a range keeps its numbers.
@@ -329,11 +336,13 @@ impl Survey<'_> {
             let name = figure.zero.as_ref()?.get(place)?;
             Some(figure.label_for(name).unwrap_or(name).to_owned())
         };
+        let [low, high] =
+            finite_span(values.filter(|&value| !is_log || value > 0.0)).unwrap_or([1.0; 2]);
+        let reach = high.max(-low);
         Shades {
             label: self.scale_label(Role::Colour, is_log),
             scale: Numbers {
-                span: finite_span(values.filter(|&value| !is_log || value > 0.0))
-                    .unwrap_or([1.0; 2]),
+                span: if low < 0.0 && high > 0.0 { [-reach, reach] } else { [low, high] },
                 is_exact: [true; 2],
                 spacing: if is_log { Spacing::Log } else { Spacing::Even },
                 is_whole: self.is_whole(Role::Colour),

@@ -210,6 +210,11 @@ impl Figure {
         [Log::X, Log::Y].map(|axis| self.log.is_some_and(|log| log == axis || log == Log::Both))
     }
 
+    pub(super) fn has_binned_y(&self) -> bool {
+        let mut ys = Expressions::all(&self.y).iter().filter_map(|y| y.tokens().ok());
+        ys.any(|tokens| tokens.windows(2).any(|pair| pair[0].is("bin") && pair[1].is("(")))
+    }
+
     pub(super) fn ranges(&self) -> [Option<[f64; 2]>; 2] {
         [self.x_range, self.y_range].map(|range| range.map(Range::ends))
     }

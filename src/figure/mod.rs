@@ -19,6 +19,7 @@ mod keys;
 mod layout;
 pub mod marks;
 mod page;
+mod palette;
 mod pdf;
 mod png;
 mod points;
@@ -28,12 +29,14 @@ mod survey;
 mod terms;
 mod thinning;
 mod words;
+mod zeros;
 
 #[cfg(test)]
 mod tests;
 
 pub use arrange::{MOST_LINES, MOST_PANELS};
-pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series};
+pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series, along, value_at};
+pub use draw::axis::{places_of, round_step};
 pub use files::{Drawn, OwnFigure, Pictures, convert};
 pub use font::Fonts;
 pub use key_types::{Colours, Constant, Expressions, Guide, Lines, Log, Notes, Range, Reach};

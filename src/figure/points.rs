@@ -4,42 +4,35 @@ use std::collections::BTreeMap;
 
 use super::keys::Figure;
 use super::marks::{Form, Mark};
+use super::palette::Palette;
 use super::terms::{BIN_START, Role, Terms, common_words, is_text, key_count, refilled, share_of};
-use super::{Expressions, geometry};
+use super::{Expressions, geometry, zeros};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::table::{
-    Effort, Labels, QueryOptions, Seeds, Select, Table, Term, Value, Written, answer_sql, is_seed,
-    kept_apart,
+    Catalog, Effort, Labels, QueryOptions, Seeds, Select, Table, Term, Value, Written, answer_sql,
+    is_seed, kept_apart,
 };
 use crate::text::named::Named;
 
 /// The series' column that says which of a list of `y` a point has.
 const MEASURE: &str = "measure";
 
+#[derive(Clone)]
 pub struct Points {
     /// Its key columns are the panels'. A column's meaning is what an axis calls it.
     pub(super) table: Table,
-    /// The strategy of all the rows, if they have just one.
-    pub(super) strategy: Option<Value>,
+    pub(super) palette: Palette,
+    /// The columns that would have made series, but have just one value.
+    pub(super) constants: Vec<(String, Value)>,
+    /// The usual reason why a role has no value.
+    pub(super) why_empty: BTreeMap<Role, &'static str>,
     /// What to call each of a list of `y`.
     pub(super) measures: Labels,
     /// Whether somebody chose the order of the rows, as in a table of their own.
     pub(super) has_chosen_order: bool,
     /// Whether `x` is a varied seed. Those are repeats, in no order.
     pub(super) is_over_seeds: bool,
-}
-
-impl From<Table> for Points {
-    fn from(table: Table) -> Self {
-        Self {
-            table,
-            strategy: None,
-            measures: Labels::default(),
-            has_chosen_order: true,
-            is_over_seeds: false,
-        }
-    }
 }
 
 /// What tells the points apart.
@@ -84,7 +77,18 @@ impl Figure {
         all.iter().try_for_each(Terms::check)?;
         self.check_guides()?;
 
-        let mut points = Points::from(tables[0].clone());
+        let mut points = Points::new(Table::default(), options.catalog);
+        if mark == Mark::Line {
+            for (terms, table) in all.iter().zip(&mut tables) {
+                zeros::fill_in(table, terms, &points.palette.settings)?;
+            }
+        }
+        points.table = tables[0].clone();
+        for term in &groups.series {
+            term.column(&from).inspect(|column| points.palette.add_alias(&column.name, &term.name));
+        }
+        let why_empty = |(&role, term): (&Role, &Term)| Some((role, from.why_empty(term)?));
+        points.why_empty = all.iter().flat_map(|it| &it.roles).filter_map(why_empty).collect();
         points.has_chosen_order = from.kind.is_none();
         let x = all[0].needed(Role::X)?;
         points.is_over_seeds = from.columns.iter().any(|it| is_seed(it) && x.mentions(&it.name));
@@ -138,7 +142,7 @@ impl Figure {
         let keys = [&groups.panel[..], &groups.series].concat();
         let shown = Vec::from_iter(terms.roles.values().cloned());
         let is_grouped = self.is_grouped(terms);
-        let most_rolls = if is_grouped { terms.most_rolls()? } else { None };
+        let max_weight = if is_grouped { terms.from.max_weight()? } else { None };
         let in_first_order = [Written::from("min(_rowid_)")];
         let mut select =
             Select { filter: Expressions::all(&self.r#where).first(), ..Select::default() };
@@ -146,7 +150,7 @@ impl Figure {
             let axes = shown.iter().take(2).filter(|term| !term.is_aggregate()).cloned();
             let axes = Vec::from_iter(axes.take(if mark.nature().places[1] { 2 } else { 1 }));
             select.by = [&keys[..], if self.by.is_some() { &groups.by } else { &axes }].concat();
-            select.show = shown.iter().chain(&most_rolls).cloned().collect();
+            select.show = shown.iter().chain(&max_weight).cloned().collect();
             // Names stand in the order in which the source has them.
             if terms.from.column(&shown[0].name).is_some_and(|it| it.cell_type == CellType::Text) {
                 select.sort = &in_first_order;
@@ -158,7 +162,7 @@ impl Figure {
 
         let first_role = keys.len().max(select.by.len());
         let after_roles = first_role + shown.len();
-        let sets_differ = most_rolls.is_some()
+        let weights_differ = max_weight.is_some()
             && !matches!(table.only_value(after_roles)?, Some(Value::Whole(1) | Value::Empty));
         for (column, term) in table.columns.iter_mut().zip(&keys) {
             let ending = if term.bin_width().is_some() { BIN_START } else { "" };
@@ -170,7 +174,7 @@ impl Figure {
         for (column, (role, term)) in table.columns[first_role..].iter_mut().zip(&terms.roles) {
             let is_measure = matches!(role, Role::X | Role::Y | Role::Colour);
             column.name = role.to_string();
-            column.meaning = Some(terms.label(term, sets_differ && is_measure));
+            column.meaning = Some(terms.label(term, weights_differ && is_measure));
         }
         let names_points = |&place: &usize| {
             table.columns[place].cell_type == CellType::Text
@@ -232,6 +236,18 @@ impl Terms<'_> {
 }
 
 impl Points {
+    pub fn new(table: Table, catalog: &Catalog) -> Self {
+        Self {
+            table,
+            palette: Palette { settings: catalog.settings() },
+            constants: Vec::new(),
+            why_empty: BTreeMap::new(),
+            measures: Labels::default(),
+            has_chosen_order: true,
+            is_over_seeds: false,
+        }
+    }
+
     /// Makes a series of the table of each `y`.
     fn combine(&mut self, ys: &[Term], tables: &mut [Table]) -> Result<()> {
         let x = key_count(&self.table);
@@ -267,8 +283,9 @@ impl Points {
         let keys: Vec<&Term> = groups.panel.iter().chain(&groups.series).collect();
         let is_unasked = |&index: &usize| groups.unasked.iter().any(|it| it.equals(keys[index]));
         let unasked: Vec<usize> = (0..keys.len()).filter(is_unasked).collect();
-        let mut constants = self.table.drop_constants(&unasked)?.into_iter();
-        self.strategy = constants.find(|&(index, _)| keys[index].name == "strategy").map(|it| it.1);
+        let constants = self.table.drop_constants(&unasked)?.into_iter();
+        self.constants =
+            constants.map(|(index, value)| (keys[index].name.clone(), value)).collect();
         Ok(())
     }
 }

@@ -10,8 +10,34 @@ pub const GRID: Colour = Colour(0xE4, 0xE4, 0xE4);
 pub const BACKDROP: Colour = Colour(0xC8, 0xC8, 0xC8);
 pub const LIGHT_BLUE: Colour = Colour(0x7F, 0xBB, 0xE0);
 
+/// From yellow to deep blue, darkening evenly.
+const SEQUENTIAL: [Colour; 5] = [
+    Colour(250, 232, 140),
+    Colour(160, 214, 165),
+    Colour(70, 175, 195),
+    Colour(40, 105, 170),
+    Colour(20, 35, 100),
+];
+/// From red through pale grey to blue.
+const DIVERGING: [Colour; 5] = [
+    Colour(150, 40, 20),
+    Colour(235, 150, 100),
+    Colour(236, 236, 232),
+    Colour(115, 172, 212),
+    Colour(20, 70, 140),
+];
+/// After viridis, but dark enough throughout for a thin line.
+const ORDERED: [Colour; 5] = [
+    Colour(226, 190, 20),
+    Colour(94, 190, 98),
+    Colour(33, 145, 140),
+    Colour(59, 82, 139),
+    Colour(68, 1, 84),
+];
+
+pub const COLOUR_COUNT: usize = 12;
 /// Okabe and Ito's palette, then five of Paul Tol's.
-const COLOURS: [Colour; 12] = [
+const COLOURS: [Colour; COLOUR_COUNT] = [
     Colour(0x00, 0x72, 0xB2),
     Colour(0xD5, 0x5E, 0x00),
     Colour(0x56, 0xB4, 0xE9),
@@ -58,7 +84,8 @@ const DASHES: [&[f64]; 8] = [
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pen {
     pub colour: Colour,
-    marker: usize,
+    /// The index of its shape: a circle, a square, a triangle, a diamond, and rarer ones.
+    pub marker: usize,
     pub dashes: &'static [f64],
 }
 
@@ -93,6 +120,18 @@ impl Pen {
         }
     }
 
+    /// For one of `count` values that have an order.
+    pub fn ordered(index: usize, count: usize) -> Self {
+        let colour = gradient(ORDERED, index as f64 / (count.max(2) - 1) as f64);
+        Self { colour, marker: index % MARKERS.len(), dashes: &[] }
+    }
+
+    pub fn has_colour_like(self, other: Self) -> bool {
+        let (Colour(r1, g1, b1), Colour(r2, g2, b2)) = (self.colour, other.colour);
+        [(r1, r2), (g1, g2), (b1, b2)].iter().map(|&(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
+            < 45
+    }
+
     pub fn of_guide(number: usize) -> Self {
         const DASHES: [&[f64]; 4] = [&[5.0, 3.0], &[1.5, 2.5], &[9.0, 2.5, 1.5, 2.5], &[]];
         Self { colour: SOFT_INK, marker: 0, dashes: DASHES[number % DASHES.len()] }
@@ -105,7 +144,7 @@ impl Pen {
     /// One of a few that share a colour and a marker.
     pub fn variant(self, number: usize, form: Form) -> Self {
         match form {
-            Form::Lines => Self { dashes: DASHES[number], ..self },
+            Form::Lines => Self { dashes: DASHES[number % DASHES.len()], ..self },
             _ => Self { colour: blend(self.colour, WHITE, [0.0, 0.55, 0.3, 0.75][number]), ..self },
         }
     }
@@ -142,35 +181,18 @@ impl Pen {
     }
 }
 
-/// From yellow at 0 to deep blue at 1, darkening evenly. Even the palest is plainly not white.
-pub fn heat_colour(share: f64, is_grey: bool) -> Colour {
-    const STOPS: [Colour; 5] = [
-        Colour(250, 232, 140),
-        Colour(160, 214, 165),
-        Colour(70, 175, 195),
-        Colour(40, 105, 170),
-        Colour(20, 35, 100),
-    ];
-    let share = share.clamp(0.0, 1.0);
-    let stop = ((share * 4.0) as usize).min(3);
-    if is_grey {
-        grey(218.0 - 200.0 * share)
-    } else {
-        blend(STOPS[stop], STOPS[stop + 1], share * 4.0 - stop as f64)
-    }
+/// The colour a `share` of the way through evenly spaced stops.
+fn gradient(stops: [Colour; 5], share: f64) -> Colour {
+    let position = share.clamp(0.0, 1.0) * 4.0;
+    let stop = (position as usize).min(3);
+    blend(stops[stop], stops[stop + 1], position - stop as f64)
 }
 
-#[cfg(test)]
-#[test]
-fn every_strategy_has_its_own_colour_and_marker() {
-    use crate::text::named::Named;
-    let pens =
-        Vec::from_iter(crate::jewels::Strategy::ALL.iter().map(|&it| Pen::numbered(it as usize)));
-    for (place, pen) in pens.iter().enumerate() {
-        assert!(
-            pens[..place]
-                .iter()
-                .all(|other| other.colour != pen.colour && other.marker != pen.marker)
-        );
+/// For a `share` of the way up a heat map's scale. Even the palest is not white, as an empty cell is.
+pub fn heat_colour(share: f64, is_diverging: bool, is_grey: bool) -> Colour {
+    match (is_grey, is_diverging) {
+        (true, _) => grey(218.0 - 200.0 * share.clamp(0.0, 1.0)),
+        (false, true) => gradient(DIVERGING, share),
+        (false, false) => gradient(SEQUENTIAL, share),
     }
 }

@@ -1,7 +1,7 @@
 //! A first pass over a figure's points: what panels, series and names there are, in which order,
 //! and which points cannot be drawn.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use super::Reach;
@@ -12,7 +12,6 @@ use super::marks::{Form, Mark};
 use super::points::Points;
 use super::terms::{Role, is_text, key_count, refilled};
 use crate::failure::Result;
-use crate::jewels::Strategy;
 use crate::table::{Table, Value};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped};
@@ -138,6 +137,7 @@ struct SortValues {
 
 pub struct Survey<'a> {
     pub figure: &'a Figure,
+    pub points: &'a Points,
     pub table: &'a Table,
     pub mark: Mark,
     pub form: Form,
@@ -152,7 +152,8 @@ pub struct Survey<'a> {
     pub drawn: u64,
     pub left_out: BTreeMap<LeftOut, u64>,
     cut_bands: u64,
-    is_over_seeds: bool,
+    /// Those whose empty cells leave points out.
+    empty_roles: BTreeSet<Role>,
 }
 
 impl<'a> Survey<'a> {
@@ -168,6 +169,7 @@ impl<'a> Survey<'a> {
         let [x_places, y_places] = mark.nature().places;
         let mut survey = Self {
             figure,
+            points,
             table,
             mark,
             form: mark.form(figure.stack == Some(true)),
@@ -179,13 +181,13 @@ impl<'a> Survey<'a> {
             drawn: 0,
             left_out: BTreeMap::new(),
             cut_bands: 0,
-            is_over_seeds: points.is_over_seeds,
+            empty_roles: BTreeSet::new(),
         };
         PointRow::each(table, |row| {
             survey.note(row);
             Ok(())
         })?;
-        survey.order(points.has_chosen_order)?;
+        survey.order()?;
         Ok(survey)
     }
 
@@ -212,7 +214,13 @@ impl<'a> Survey<'a> {
         }
         match left_out {
             Some(reason) if self.is_mere_gap(reason) => {}
-            Some(reason) => *self.left_out.entry(reason).or_default() += 1,
+            Some(reason) => {
+                *self.left_out.entry(reason).or_default() += 1;
+                if reason == LeftOut::Empty {
+                    let axis = (0..2).find(|&axis| self.fault(row, axis) == Some(reason));
+                    self.empty_roles.insert(axis.map_or(Role::Colour, |axis| AXES[axis]));
+                }
+            }
             None => {
                 self.drawn += 1;
                 let mut ends = row.pair(Role::Low, Role::High).into_iter().flatten();
@@ -226,11 +234,11 @@ impl<'a> Survey<'a> {
         reason == LeftOut::Empty && self.figure.tidy == Some(true)
     }
 
-    fn order(&mut self, has_chosen_order: bool) -> Result<()> {
-        let figure = self.figure;
+    fn order(&mut self) -> Result<()> {
+        let (figure, Points { palette, has_chosen_order, .. }) = (self.figure, self.points);
         let labelled = |value: &Value| figure.label_rank(&value.to_string());
         for places in [&mut self.panels, &mut self.series] {
-            places.sort(|value| (labelled(value), strategy_of(value), value.clone()));
+            places.sort(|value| (labelled(value), palette.rank(value), value.clone()));
         }
         for names in self.names.iter_mut().flatten() {
             if names.len() > MOST_DIFFERENT {
@@ -248,6 +256,10 @@ impl<'a> Survey<'a> {
                 Value::Text(_) => (labelled(value), Value::Empty),
                 _ => (0, value.clone()),
             });
+        }
+        // Bins are a scale, and a scale runs upwards.
+        if let Some(names) = self.names[1].as_mut().filter(|_| figure.has_binned_y()) {
+            names.sort(|value| std::cmp::Reverse(value.number().map(Value::of_number)));
         }
         self.follow_sort()
     }
@@ -289,12 +301,12 @@ impl<'a> Survey<'a> {
 
     /// Whether `x` runs in an order of its own: of size, or one that `labels` gives.
     pub fn is_ordered(&self) -> bool {
-        !self.is_over_seeds
+        !self.points.is_over_seeds
             && self.names[0].as_ref().is_none_or(|names| {
                 let all = names.in_order();
                 let is_labelled = |name: &Value| {
                     self.figure.label_for(&name.to_string()).is_some()
-                        && strategy_of(name).is_none()
+                        && self.points.palette.rank(name).is_none()
                 };
                 names.holds_numbers() && (all.is_sorted() || all.iter().rev().is_sorted())
                     || self.figure.sorting().is_none() && all.iter().all(|it| is_labelled(&it[0]))
@@ -351,12 +363,26 @@ impl<'a> Survey<'a> {
         }
     }
 
+    pub fn meaning(&self, role: Role) -> String {
+        self.table.column(role.name()).and_then(|it| it.meaning.clone()).unwrap_or_default()
+    }
+
+    fn about_empty_cells(&self) -> String {
+        let name = |&role: &Role| match self.meaning(role) {
+            meaning if meaning.is_empty() => role.to_string(),
+            meaning => format!("“{meaning}”"),
+        };
+        let names = self.empty_roles.iter().map(name).collect::<Vec<_>>().join(" or ");
+        let why = self.empty_roles.iter().find_map(|role| self.points.why_empty.get(role));
+        format!("with no value for {names}{}", why.map_or(String::new(), |why| format!(" ({why})")))
+    }
+
     /// What is left out or cut off, in sentences that start in lower case.
     pub fn omissions(&self) -> Vec<String> {
         let all = self.drawn + self.left_out.values().sum::<u64>();
         let sentence = |(reason, &count): (&LeftOut, &u64)| {
             let why = match reason {
-                LeftOut::Empty => "for an empty cell",
+                LeftOut::Empty => &self.about_empty_cells(),
                 LeftOut::NotPositive => "since a logarithmic scale has no place for 0 or less",
                 LeftOut::OutOfRange => "as outside the range of an axis",
             };
@@ -398,8 +424,4 @@ impl<'a> Survey<'a> {
         kept.columns.clone_from(&table.columns);
         Ok(kept)
     }
-}
-
-pub fn strategy_of(value: &Value) -> Option<Strategy> {
-    if let Value::Text(name) = value { Strategy::from_name(name) } else { None }
 }

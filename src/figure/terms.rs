@@ -6,14 +6,12 @@ use super::Expressions;
 use super::keys::Figure;
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::table::{Table, TableWriter, Term, Written, label_of};
+use crate::table::{Table, TableWriter, Term, Written, without_unit};
 use crate::text::named::{Named, named_enum};
 use crate::text::words::{capitalised, uncapitalised};
 
 /// Follows the name of a series or panel whose value is where a bin starts.
 pub const BIN_START: &str = " from";
-/// The column that says how many rolls give a set.
-const ROLLS: &str = "weight";
 
 named_enum! {
     /// The columns of the points that follow those of the panels and the series.
@@ -112,43 +110,12 @@ impl<'a> Terms<'a> {
         self.weight.as_ref().map_or(Ok(Term::count()), |weight| self.formula("sum(it)", weight))
     }
 
-    /// Whether the rows are sets of dice, some of which may be likelier than others.
-    pub fn most_rolls(&self) -> Result<Option<Term>> {
-        match self.from.column(ROLLS) {
-            Some(column) if column.meaning.is_some() => {
-                Term::one(&format!("max({ROLLS}) as most_rolls").into(), self.from).map(Some)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// What an axis or a key calls an expression. If sets differ in their rolls, it says which of
-    /// the two it counts.
-    pub fn label(&self, term: &Term, sets_differ: bool) -> String {
-        if let Some(label) = self.figure.label_for(&term.name) {
-            return label.to_owned();
-        }
-        if term.is_named {
-            return term.name.clone();
-        }
-        let usual = label_of(&term.name, term.meaning.as_deref());
-        let is_count = term.equals(&Term::count());
-        let rows = match self.from.kind.as_ref().map(|(_, table)| table.as_str()) {
-            Some("sets") => "Sets",
-            Some("starts") => "Starts",
-            Some("problems") => "Problems",
-            _ => "Rows",
-        };
-        match (is_count, sets_differ && term.is_aggregate()) {
-            (true, false) => rows.to_owned(),
-            (true, true) => format!("Different {}", uncapitalised(rows)),
-            (false, false) => usual.to_owned(),
-            (false, true) if term.name == ROLLS => "Rolls".to_owned(),
-            (false, true) => {
-                let counted = if term.mentions(ROLLS) { "rolls" } else { "sets" };
-                let noun = without_unit(usual);
-                format!("{noun} over {counted}{}", &usual[noun.len()..])
-            }
+    /// What an axis or a key calls an expression.
+    pub fn label(&self, term: &Term, weights_differ: bool) -> String {
+        match self.figure.label_for(&term.name) {
+            Some(label) => label.to_owned(),
+            None if term.is_named => term.name.clone(),
+            None => self.from.label_of_term(term, weights_differ),
         }
     }
 }
@@ -201,14 +168,6 @@ pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>
     (table.name, table.key_columns) = (model.name.clone(), model.key_columns);
     table.warnings.clone_from(&model.warnings);
     Ok(table)
-}
-
-/// "Difficulty" for "Difficulty (%)".
-pub fn without_unit(label: &str) -> &str {
-    match label.rsplit_once(" (") {
-        Some((start, unit)) if unit.ends_with(')') => start,
-        _ => label,
-    }
 }
 
 /// "Share of the sets (%)" for "Sets".

@@ -5,11 +5,10 @@ use super::geometry;
 use super::key_types::Notes;
 use super::keys::Figure;
 use super::survey::{AXES, Survey};
-use super::terms::{BIN_START, Role, key_count, without_unit};
-use crate::table::{ABOUT_INFINITY, Column, Labels, Value, infinity_sign};
-use crate::text::named::Named;
+use super::terms::{BIN_START, Role, key_count};
+use crate::table::{ABOUT_INFINITY, Column, Labels, Value, infinity_sign, with_unit, without_unit};
 use crate::text::typed::{choices, excerpt};
-use crate::text::words::{capitalised, counted, grouped, uncapitalised};
+use crate::text::words::{capitalised, grouped, uncapitalised};
 
 /// Of a tidy figure, beside the one that explains ∞.
 const MOST_FOOTNOTES: usize = 3;
@@ -28,10 +27,6 @@ impl Figure {
 }
 
 impl Survey<'_> {
-    pub fn meaning(&self, role: Role) -> String {
-        self.table.column(role.name()).and_then(|it| it.meaning.clone()).unwrap_or_default()
-    }
-
     pub fn scale_label(&self, role: Role, is_log: bool) -> String {
         match self.meaning(role) {
             usual if is_log && self.figure.has_usual_words() && !usual.is_empty() => {
@@ -111,48 +106,73 @@ impl Survey<'_> {
     }
 
     pub fn panel_name(&self, values: &[Value]) -> String {
-        self.group_name(&self.table.columns, values)
+        let [name, _] = self.group_names(&self.table.columns, values);
+        name
     }
 
-    pub fn series_name(&self, values: &[Value]) -> String {
-        self.group_name(&self.table.columns[key_count(self.table) - values.len()..], values)
+    /// In full, and as it stands under the key's title.
+    pub fn series_names(&self, values: &[Value]) -> [String; 2] {
+        let [full, brief] = self.group_names(self.series_columns(), values);
+        if self.series.len() > 1 { [full, brief] } else { [full.clone(), full] }
     }
 
-    fn group_name(&self, columns: &[Column], values: &[Value]) -> String {
-        let part = |(column, value): (&Column, &Value)| {
-            let spelled = value.to_string();
-            let heading = column.meaning.as_deref().unwrap_or(&column.name);
-            let is_renamed = self.figure.label_for(&column.name).is_some();
-            let speaks_for_itself =
-                spelled.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*spelled);
-            match (self.figure.label_for(&spelled), value) {
-                (Some(label), _) => label.to_owned(),
-                (_, Value::Whole(count)) if column.name == "dice_count" && !is_renamed => {
-                    counted(count, "die")
+    /// The headings that the names of several series would otherwise repeat.
+    pub fn key_title(&self) -> String {
+        let all = self.series.in_order();
+        let headings = self.series_columns().iter().enumerate().filter_map(|(index, column)| {
+            all.iter().find_map(|values| self.value_name(column, &values[index]).0)
+        });
+        let title = headings.filter(|_| all.len() > 1).collect::<Vec<_>>().join(", ");
+        if title.is_empty() { title } else { title + ":" }
+    }
+
+    pub fn series_columns(&self) -> &[Column] {
+        let count = key_count(self.table);
+        &self.table.columns[self.table.key_columns.min(count)..count]
+    }
+
+    /// With the headings of its values, and without.
+    fn group_names(&self, columns: &[Column], values: &[Value]) -> [String; 2] {
+        [true, false].map(|has_headings| {
+            let part = |(column, value): (&Column, _)| match self.value_name(column, value) {
+                (Some(heading), name) if has_headings => {
+                    let colon = if heading.ends_with(BIN_START) { "" } else { ":" };
+                    format!("{heading}{colon} {name}")
                 }
-                _ if let Some(sign) = value.number().and_then(infinity_sign) => {
-                    format!("{heading}: {sign}")
-                }
-                _ if speaks_for_itself || column.name == "experiment" || heading.is_empty() => {
-                    spelled
-                }
-                _ if heading.ends_with(BIN_START) => format!("{heading} {spelled}"),
-                (_, Value::Empty) => format!("{heading}: none"),
-                (_, Value::Whole(number)) => format!("{heading}: {}", grouped(number)),
-                _ => format!("{heading}: {spelled}"),
-            }
-        };
-        Vec::from_iter(columns.iter().zip(values).map(part).filter(|part| !part.is_empty()))
-            .join(", ")
+                (_, name) => name,
+            };
+            let parts = columns.iter().zip(values).map(part).filter(|part| !part.is_empty());
+            parts.collect::<Vec<_>>().join(", ")
+        })
+    }
+
+    /// Its column's heading, unless it speaks for itself, and its name.
+    fn value_name<'c>(&self, column: &'c Column, value: &Value) -> (Option<&'c str>, String) {
+        let spelled = value.to_string();
+        let heading = Some(column.meaning.as_deref().unwrap_or(&column.name))
+            .filter(|heading| !heading.is_empty() && column.name != "experiment");
+        let is_renamed = self.figure.label_for(&column.name).is_some();
+        let is_word =
+            spelled.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*spelled);
+        match value {
+            _ if let Some(label) = self.figure.label_for(&spelled) => (None, label.to_owned()),
+            _ if !is_renamed && let Some(name) = with_unit(&column.name, value) => (None, name),
+            _ if let Some(sign) = value.number().and_then(infinity_sign) => (heading, sign.into()),
+            _ if is_word || heading.is_none() => (None, spelled),
+            Value::Empty => (heading, "none".into()),
+            Value::Whole(number) => (heading, grouped(number)),
+            _ => (heading, spelled),
+        }
     }
 
     /// About the figure's own labels and colours that name nothing in the chart.
-    pub fn unused_names(&self, strategy: Option<&Value>) -> Vec<String> {
+    pub fn unused_names(&self) -> Vec<String> {
         let (figure, columns) = (self.figure, &self.table.columns);
         let places = [&self.panels, &self.series, &self.words]
             .into_iter()
             .chain(self.names.iter().flatten());
-        let values = places.flat_map(|it| it.in_order().concat()).chain(strategy.cloned());
+        let constants = self.points.constants.iter().map(|(_, value)| value.clone());
+        let values = places.flat_map(|it| it.in_order().concat()).chain(constants);
         let mut known = Vec::from_iter(values.map(|it| it.to_string()));
         known.extend(columns.iter().map(|column| column.name.clone()));
         known.extend(figure.zero.iter().flatten().cloned());

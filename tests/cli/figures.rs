@@ -73,7 +73,7 @@ fn what_is_left_out_is_counted() {
     let points = "[figure.p]\nfrom = 'd/sets'\nmark = 'points'\nx = 'die_1 - 1'\ny = 'die_3'\nlog = 'x'\ny_range = [0.5, 5]\nformats = ['svg']";
     let lab = Lab::with(&format!("{SMALL}{points}\nlabels = {{ nothing = 'x' }}"));
     let sentences = [
-        "30 of 252 points, for an empty cell",
+        "30 of 252 points, with no value for “Die 3”",
         "42 of 252 points, since a logarithmic",
         "30 of 252 points, as outside",
     ];

@@ -7,6 +7,10 @@ pub fn between([from, to]: [At; 2], share: f64) -> At {
     (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share)
 }
 
+pub fn distance(a: At, b: At) -> f64 {
+    ((a.0 - b.0) * (a.0 - b.0) + (a.1 - b.1) * (a.1 - b.1)).sqrt()
+}
+
 #[derive(Clone, Copy)]
 pub struct Area {
     pub left: f64,
@@ -71,6 +75,11 @@ impl Area {
             }
         }
         (start <= end).then_some([start, end])
+    }
+
+    /// 0 for a point inside it.
+    pub fn distance_to(self, (x, y): At) -> f64 {
+        distance((x, y), (x.max(self.left).min(self.right), y.max(self.top).min(self.bottom)))
     }
 
     pub fn holds(self, other: Self) -> bool {

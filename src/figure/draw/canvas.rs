@@ -184,7 +184,7 @@ impl Canvas<'_> {
         self.fonts.wrapped_within(words, size, room, if self.page.is_tidy { 2 } else { usize::MAX })
     }
 
-    fn bounds(&self, text: &Text) -> Area {
+    pub fn bounds(&self, text: &Text) -> Area {
         let (length, half) = (self.fonts.width(&text.words, text.size), text.size * 0.52);
         let before = match text.anchor {
             Anchor::Start => 0.0,
@@ -200,6 +200,10 @@ impl Canvas<'_> {
 
     fn is_free(&self, area: Area) -> bool {
         self.whole().holds(area) && !self.texts.iter().any(|other| other.meets(area))
+    }
+
+    pub fn crosses_text(&self, line: [At; 2]) -> bool {
+        self.texts.iter().any(|text| text.grown(2.0, 1.0).part_of(line).is_some())
     }
 
     pub fn fits_in(&self, text: &Text, area: Area) -> bool {

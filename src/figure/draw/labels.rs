@@ -1,6 +1,6 @@
 //! Finding room inside a plot for labels, clear of its lines, its shapes and each other.
 
-use super::area::At;
+use super::area::{Area, At, between, distance};
 use super::canvas::Canvas;
 use super::frame::Frame;
 use super::shape::Text;
@@ -11,7 +11,7 @@ use crate::figure::style::SOFT_INK;
 const SIDES: [At; 8] =
     [(1., 0.), (-1., 0.), (0., -1.), (0., 1.), (1., -1.), (-1., -1.), (1., 1.), (-1., 1.)];
 /// How much further away a label may stand, at the end of a thin line.
-const LEADERS: [f64; 4] = [0.0, 22.0, 48.0, 80.0];
+const LEADERS: [f64; 5] = [0.0, 22.0, 48.0, 80.0, 120.0];
 /// Room is not sought for more labels than this, one by one.
 const MOST_SOUGHT: usize = 400;
 
@@ -47,21 +47,58 @@ impl Frame<'_> {
         }
     }
 
-    /// Writes each point's label on whichever side of it is clear.
+    /// Writes each point's label where it cannot be taken for another point's. Those that need no
+    /// leader come first.
     pub fn write_beside_points(&self, canvas: &mut Canvas) {
-        let labelled = self
-            .panel
-            .points()
-            .filter_map(|point| Some((point.label.as_ref()?, self.inside(point)?)));
-        let away = canvas.page.marker * 2.2;
-        for (number, (label, at)) in labelled.enumerate() {
-            let text = Text::new(&label.words, canvas.page.small(21.0), at);
-            let is_written = number < MOST_SOUGHT
-                && LEADERS.iter().any(|&leader| self.write_near(canvas, &text, away, leader));
-            if label.is_needed && !is_written {
-                canvas.unwritten.push(label.words.clone());
-            }
+        let placed = self.panel.points().filter_map(|point| Some((point, self.inside(point)?)));
+        let all: Vec<At> = placed.clone().map(|(_, at)| at).collect();
+        let mut waiting: Vec<_> =
+            placed.filter_map(|(point, at)| Some((point.label.as_ref()?, at))).collect();
+        let unsought = waiting.split_off(waiting.len().min(MOST_SOUGHT));
+        for leader in LEADERS {
+            waiting.retain(|&(label, at)| {
+                let text = Text::new(&label.words, canvas.page.small(21.0), at);
+                !self.write_for_point(canvas, &text, leader, &all)
+            });
         }
+        let needed = waiting.into_iter().chain(unsought).filter(|(label, _)| label.is_needed);
+        canvas.unwritten.extend(needed.map(|(label, _)| label.words.clone()));
+    }
+
+    /// Tries each side of the point where `text` is, at the end of a `leader` of this length.
+    fn write_for_point(&self, canvas: &mut Canvas, text: &Text, leader: f64, all: &[At]) -> bool {
+        let (own, radius) = (text.at, canvas.page.marker * 1.2);
+        let away = canvas.page.marker * 2.2;
+        let reach = 2.0 * (away + leader + canvas.bounds(text).width() + text.size);
+        let around = Area::round(own, reach, reach);
+        // No label could tell apart points that coincide.
+        let is_other = |at: &At| around.distance_to(*at) == 0.0 && distance(own, *at) > 1.0;
+        let others: Vec<At> = all.iter().copied().filter(is_other).collect();
+        SIDES.iter().any(|&side| {
+            let (text, corner) = beside(canvas, text, side, away + leader);
+            let bounds = canvas.bounds(&text);
+            let line = [between([own, corner], away * 0.6 / (away + leader)), corner];
+            let misleads = |&other: &At| {
+                let gap = bounds.distance_to(other);
+                if leader == 0.0 {
+                    // Letters do not fill their line, so their own point may seem this much further.
+                    gap < away + text.size * 0.4
+                        || distance(bounds.middle(), other) < distance(bounds.middle(), own)
+                } else {
+                    let is_crossed = Area::round(other, radius, radius).part_of(line).is_some();
+                    gap < away || is_crossed && distance(own, other) > away
+                }
+            };
+            let is_written = canvas.fits_in(&text, self.area.grown(0.0, away))
+                && !others.iter().any(misleads)
+                && (leader == 0.0 || !canvas.crosses_text(line))
+                && canvas.write_if_clear(vec![text]);
+            if is_written && leader > 0.0 {
+                canvas.keep_clear_of_line(&line);
+                canvas.yielding(vec![line.into()], SOFT_INK, 1.25, &[]);
+            }
+            is_written
+        })
     }
 
     /// Writes each guide's name beside it, as near its end as there is room. Returns whether there was.
@@ -75,29 +112,21 @@ impl Frame<'_> {
                 || pieces.is_empty()
                 || places.any(|&at| {
                     let text = Text::new(words, canvas.page.small(21.0), at).coloured(SOFT_INK);
-                    self.write_near(canvas, &text, 7.0, 0.0)
+                    SIDES.iter().any(|&side| {
+                        let (text, _) = beside(canvas, &text, side, 7.0);
+                        canvas.fits_in(&text, self.area.grown(0.0, 7.0))
+                            && canvas.write_if_clear(vec![text])
+                    })
                 })
         })
     }
+}
 
-    /// Tries each side of where `text` is, `away` from there and then at the end of a `leader`.
-    fn write_near(&self, canvas: &mut Canvas, text: &Text, away: f64, leader: f64) -> bool {
-        let (x, y) = text.at;
-        let half = (canvas.fonts.width(&text.words, text.size) / 2.0, text.size * 0.52);
-        SIDES.iter().any(|&(across, down)| {
-            let slant = if across * down == 0.0 { 1.0 } else { 0.75 };
-            let towards = |length: f64| (x + across * length * slant, y + down * length * slant);
-            let corner = towards(away + leader);
-            let mut text = text.clone();
-            text.at = (corner.0 + across * half.0, corner.1 + down * half.1);
-            let is_written = canvas.fits_in(&text, self.area.grown(0.0, away))
-                && canvas.write_if_clear(vec![text]);
-            if is_written && leader > 0.0 {
-                let line = vec![towards(away * 0.6), corner];
-                canvas.keep_clear_of_line(&line);
-                canvas.yielding(vec![line], SOFT_INK, 1.25, &[]);
-            }
-            is_written
-        })
-    }
+/// The text moved to one side of where it is, and its nearest point, which is `away` from there.
+fn beside(canvas: &Canvas, text: &Text, (across, down): At, away: f64) -> (Text, At) {
+    let away = if across * down == 0.0 { away } else { away * 0.75 };
+    let corner = (text.at.0 + across * away, text.at.1 + down * away);
+    let (bounds, mut moved) = (canvas.bounds(text), text.clone());
+    moved.at = (corner.0 + across * bounds.width() / 2.0, corner.1 + down * bounds.height() / 2.0);
+    (moved, corner)
 }

@@ -1,7 +1,8 @@
 //! The number of rows in each bin of `x`.
 //!
 //! Results often come in even steps, as difficulties do. Bins that held two steps here and three
-//! there would show spikes that are not in the data, so each holds the same number of steps.
+//! there would show spikes that are not in the data, so each holds the same number of steps. Only the
+//! last may hold fewer: it ends with the data, and is drawn that much narrower.
 
 use std::collections::BTreeMap;
 
@@ -64,7 +65,9 @@ impl Geometry for Histogram {
         values.dedup();
         let most = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MOST_BINS), f64::from);
         let bins = match terms.needed(Role::X)?.bin_width() {
-            Some(width) if !is_log => Bins { start: 0.0, width, slack: width / 2e6 },
+            Some(width) if !is_log => {
+                Bins { start: 0.0, end: f64::INFINITY, width, slack: width / 2e6 }
+            }
             _ => Bins::fitting(&values, most, is_log),
         };
 
@@ -81,23 +84,24 @@ impl Geometry for Histogram {
             *total += cells[x + 1].number().unwrap_or(0.0);
             Ok(())
         })?;
-        // A bin's width is read off as the least gap between two, so some bin must have a neighbour.
+        // A bin's width is read off as the least gap between two, so some whole bin must have a
+        // neighbour.
         let mut filled = Vec::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
         filled.retain(|bin| !INFINITE_BINS.contains(bin));
         filled.sort_unstable();
         filled.dedup();
         if let (Some(first), Some(totals)) = (filled.first(), totals.values_mut().next())
             && filled.len() > 1
-            && !filled.windows(2).any(|pair| pair[0] + 1 == pair[1])
+            && !filled.windows(2).any(|pair| pair[0] + 1 == pair[1] && bins.is_whole(pair[1]))
         {
-            totals.insert(first + 1, 0.0);
+            totals.entry(first + 1).or_default();
         }
         let mut table = refilled(&counts, |table| {
             for (keys, totals) in totals {
                 for (bin, total) in totals {
                     let middle = match INFINITE_BINS.contains(&bin) {
                         true => bin as f64 * f64::INFINITY,
-                        false => value_at(bins.start + (bin as f64 + 0.5) * bins.width, is_log),
+                        false => value_at(bins.middle(bin), is_log),
                     };
                     table.add(&[&keys[..], &[middle, total].map(Value::of_number)].concat())?;
                 }
@@ -114,7 +118,7 @@ impl Geometry for Histogram {
         Ok(table)
     }
 
-    /// The bins are as wide as the least gap between two.
+    /// The edges follow from the middles alone, so that the CSV file is enough to draw them.
     fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
         let is_log = figure.logs()[0];
         let points = panels.iter_mut().flatten().flat_map(|series| &mut series.points);
@@ -123,8 +127,7 @@ impl Geometry for Histogram {
         let mut all = Vec::from_iter(points.iter().map(|point| along(point.x, is_log)));
         all.sort_by(f64::total_cmp);
         all.dedup();
-        let mut width =
-            all.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0);
+        let (mut width, last_width) = widths(&all);
         // A few steps far apart would fill the axis.
         if let Some([low, high]) = span_of(Reach::all(&figure.x_reach))
             && figure.tidy == Some(true)
@@ -133,6 +136,8 @@ impl Geometry for Histogram {
             width = width.min((high - low) / 10.0);
         }
         for point in points {
+            let is_last = all.last() == Some(&along(point.x, is_log));
+            let width = if is_last { last_width.min(width) } else { width };
             let edge = |side: f64| value_at(along(point.x, is_log) + side * width, is_log);
             point.edges = Some([-0.5, 0.5].map(edge));
         }
@@ -164,9 +169,23 @@ impl Geometry for Histogram {
     }
 }
 
-/// Equal bins, after any logarithm.
+/// The width of the bins that have these middles, and that of the last, which may be less.
+fn widths(middles: &[f64]) -> (f64, f64) {
+    let gaps: Vec<f64> = middles.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let Some((&last, others)) = gaps.split_last() else { return (1.0, 1.0) };
+    match others.iter().copied().reduce(f64::min) {
+        Some(width) if last > width * 0.500_01 => {
+            let shortfall = (last / width - 1e-5).ceil() * width - last;
+            (width, if shortfall > width * 1e-5 { width - 2.0 * shortfall } else { width })
+        }
+        _ => (last, last),
+    }
+}
+
+/// Bins of equal width, after any logarithm, but for a last one that the `end` cuts short.
 struct Bins {
     start: f64,
+    end: f64,
     width: f64,
     /// How far a rounding error may leave a value short of its bin.
     slack: f64,
@@ -175,9 +194,9 @@ struct Bins {
 impl Bins {
     /// `values` are different and ascending.
     fn fitting(values: &[f64], most: f64, is_log: bool) -> Self {
-        let bins = |start, width| Self { start, width, slack: 0.0 };
         let [first, .., last] = *values else {
-            return bins(values.first().map_or(0.0, |only| only - 0.5), 1.0);
+            let start = values.first().map_or(0.0, |only| only - 0.5);
+            return Self { start, end: f64::INFINITY, width: 1.0, slack: 0.0 };
         };
         let span = last - first;
         let gap = values.windows(2).map(|pair| pair[1] - pair[0]).fold(span, f64::min);
@@ -187,14 +206,35 @@ impl Bins {
         if is_log || steps > MOST_STEPS || !values.iter().all(is_on_a_step) {
             let width =
                 round_step((span / most.min(MOST_ROUND_BINS)).max(last.abs() * 1e-12).max(1e-290));
-            return Self { slack: width * 1e-7, ..bins((first / width).floor() * width, width) };
+            let [start, end] = [(first / width).floor(), (last / width - 1e-7).ceil()];
+            return Self { start: start * width, end: end * width, width, slack: width * 1e-7 };
         }
         let each = ((steps + 1.0) / most).ceil();
-        bins(first - step / 2.0, step * if each > 1.0 { round_step(each) } else { each })
+        // Two middles could not tell two widths.
+        let each = if 2.0 * each > steps { (steps + 1.0) / 2.0 } else { each };
+        let (start, end) = (first - step / 2.0, last + step / 2.0);
+        Self { start, end, width: step * each, slack: step / 10.0 }
     }
 
+    /// A value at the very end is in the last bin.
     fn of(&self, position: f64) -> i64 {
-        ((position + self.slack - self.start) / self.width).floor() as i64
+        let last = ((self.end - self.start) / self.width - 1e-7).ceil().max(1.0) - 1.0;
+        let bin = ((position + self.slack - self.start) / self.width).floor();
+        (if bin.is_finite() { bin.min(last) } else { bin }) as i64
+    }
+
+    /// How far a bin would pass the end.
+    fn excess(&self, bin: i64) -> f64 {
+        let excess = self.start + (bin as f64 + 1.0) * self.width - self.end;
+        if excess > self.width * 1e-4 { excess } else { 0.0 }
+    }
+
+    fn is_whole(&self, bin: i64) -> bool {
+        self.excess(bin) == 0.0
+    }
+
+    fn middle(&self, bin: i64) -> f64 {
+        self.start + (bin as f64 + 0.5) * self.width - self.excess(bin) / 2.0
     }
 }
 

@@ -22,9 +22,9 @@ impl Geometry for Scatter {
     fn label(&self, chart: &mut Chart) {
         for panel in chart.panels.iter_mut().filter(|panel| panel.x.names().is_none()) {
             if panel.series.iter().all(|series| series.points.len() <= 1) {
-                for Series { label, points, .. } in &mut panel.series {
+                for Series { brief, points, .. } in &mut panel.series {
                     for point in points.iter_mut().filter(|point| point.label.is_none()) {
-                        point.label = Some(Label::spare(label.clone()));
+                        point.label = Some(Label::spare(brief.clone()));
                     }
                 }
             }

@@ -10,7 +10,7 @@ use crate::figure::draw::frame::{Frame, GUIDE_WIDTH};
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::geometry;
 use crate::figure::marks::Form;
-use crate::figure::style::{Colour, Pen, SOFT_INK, heat_colour};
+use crate::figure::style::{Colour, Pen, SOFT_INK};
 
 const WIDEST_NAME: f64 = 320.0;
 /// The gap from the plot to the names of its lines.
@@ -25,6 +25,8 @@ pub enum GuideNames {
 
 #[derive(Clone, Copy)]
 enum Swatch<'a> {
+    /// The key's title has none.
+    Title,
     Series(&'a Series),
     Guide(Pen),
     Hollow,
@@ -34,11 +36,14 @@ enum Swatch<'a> {
 /// Whatever is not named where it is drawn.
 fn entries(chart: &Chart, names_line_ends: bool, guides: GuideNames) -> Vec<(&str, Swatch<'_>)> {
     let mut entries = Vec::new();
+    if chart.panels.iter().any(|panel| panel.series.iter().any(|it| it.label != panel.title)) {
+        entries.push((&*chart.key_title, Swatch::Title));
+    }
     for panel in &chart.panels {
         let is_named =
             |it: &Series| it.label == panel.title || names_line_ends && end_of(panel, it).is_some();
         let unnamed = panel.series.iter().filter(|series| !is_named(series));
-        entries.extend(unnamed.map(|series| (&*series.label, Swatch::Series(series))));
+        entries.extend(unnamed.map(|series| (&*series.brief, Swatch::Series(series))));
     }
     if guides == GuideNames::InKey {
         let all = chart.panels.iter().flat_map(|panel| &panel.guides);
@@ -75,6 +80,7 @@ pub(super) fn draw_key(
         let swatch_width = match swatch {
             Swatch::Series(_) if chart.form() == Form::Lines => size * 2.0,
             Swatch::Guide(_) => size * 2.0,
+            Swatch::Title => -size * 0.35,
             _ => size,
         };
         let lines = canvas.fonts.wrapped(label, size, area.width() - swatch_width - size);
@@ -84,21 +90,29 @@ pub(super) fn draw_key(
         }
         let height = (lines.len() as f64 * LINE_PITCH + 0.15) * size;
         let middle = (x + swatch_width / 2.0, top + height / 2.0);
-        placed.push((swatch, lines, Area::round(middle, swatch_width / 2.0, size * 0.42)));
+        let text = Text::new("", size, (x + swatch_width + size * 0.35, middle.1));
+        placed.push((swatch, lines, text, Area::round(middle, swatch_width / 2.0, size * 0.42)));
         (x, row_height) = (x + width + size * 0.9, height.max(row_height));
     }
     if top + row_height > area.top + area.height() * 0.55 && !page.is_lenient() {
-        let cause = format!("the key to its {} series leaves no room for the plot", entries.len());
+        let cause = format!(
+            "the key to its {} series leaves no room for the plot",
+            entries.iter().filter(|it| !matches!(it.1, Swatch::Title)).count()
+        );
         return Err(no_room(cause, "keep fewer with `where`, or shorten their `labels`"));
     }
-    // On a paper, a single row is centred.
-    let is_centred = top == area.top && !page.is_slide();
-    let indent = if is_centred { (area.right - x + size * 0.9) / 2.0 } else { 0.0 };
-    for (swatch, lines, place) in placed {
-        let place = place.shifted(indent);
-        draw_swatch(canvas, chart, swatch, place);
-        let at = (place.right + size * 0.35, place.middle().1);
-        canvas.write_lines(&lines, &Text::new("", size, at).anchored(Anchor::Start));
+    let spare = area.right - x + size * 0.9;
+    let indent = match entries[..] {
+        // It stands above the names at the ends of the lines.
+        [(_, Swatch::Title)] => spare,
+        // On a paper, a single row is centred.
+        _ if top == area.top && !page.is_slide() => spare / 2.0,
+        _ => 0.0,
+    };
+    for (swatch, lines, mut text, place) in placed {
+        draw_swatch(canvas, chart, swatch, place.shifted(indent));
+        text.at.0 += indent;
+        canvas.write_lines(&lines, &text.anchored(Anchor::Start));
     }
     area.top = top + row_height;
     Ok(())
@@ -106,6 +120,7 @@ pub(super) fn draw_key(
 
 fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
     match swatch {
+        Swatch::Title => {}
         Swatch::Series(series) => geometry::of(chart.mark).draw_swatch(canvas, chart, series, area),
         Swatch::Guide(pen) => canvas.dashed(area.across(), pen.colour, GUIDE_WIDTH, pen.dashes),
         Swatch::Hollow => canvas.marker(Pen::of_guide(0), area.middle(), canvas.page.marker, true),
@@ -133,7 +148,7 @@ fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec
             Some((
                 it,
                 end_of(panel, it)?,
-                canvas.fonts.wrapped(&it.label, canvas.page.tick, WIDEST_NAME),
+                canvas.fonts.wrapped(&it.brief, canvas.page.tick, WIDEST_NAME),
             ))
         })
         .collect()
@@ -238,7 +253,8 @@ impl<'a> Ramp<'a> {
         for step in (0..STEPS).map(f64::from) {
             let [from, middle, to] = [0.0, 0.5, 1.0].map(|part| (step + part) / f64::from(STEPS));
             let [low, high] = self.shades.scale.span;
-            let colour = heat_colour(if high > low { middle } else { 0.5 }, canvas.page.is_grey);
+            let colour =
+                self.shades.colour_at(if high > low { middle } else { 0.5 }, canvas.page.is_grey);
             canvas.rectangle(
                 Area::between((left, y(from)), (left + Self::BAR, (y(to) - 0.5).max(area.top))),
                 colour,

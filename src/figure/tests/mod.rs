@@ -1,14 +1,16 @@
-//! Awkward data, measured by the renderer rather than by our own layout.
+//! Pictures, measured by the renderer rather than by our own layout.
+
+mod awkward;
 
 use resvg::usvg::{Group, Node, Rect};
 
+use super::draw::area::{Area, distance};
 use super::*;
 use crate::console::Verbosity;
 use crate::failure::Result;
 use crate::store::{ChartFormat, ChartSize, Manifest};
 use crate::table::{Catalog, Effort, QueryOptions, TableWriter, Value};
 use crate::testing::Random;
-use crate::text::named::Named;
 
 /// The SVG of a figure of rows with the columns `a`, `b`, `s` and `p`.
 fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<String> {
@@ -72,117 +74,6 @@ fn assert_legible(svg: &str, size: ChartSize, least_points: f64) {
 
 fn range(ends: [f64; 2]) -> Range {
     ends.map(Constant).try_into().unwrap()
-}
-
-fn words(random: &mut Random) -> String {
-    let most = random.pick(&[1, 1, 3, 3, 8, 60]);
-    "w".to_owned()
-        + &random.text(&["long ", "Wörter ", "<&>", "\u{7}", "\n", "MMMMMM", "骰", "של"], most)
-}
-
-/// A way to make the value for a row's number.
-fn column(random: &mut Random, may_be_text: bool) -> Box<dyn Fn(usize) -> Value> {
-    let (start, step) = random.pick(&[
-        (0.0, 1.0),
-        (1.0, 1.0),
-        (-40.0, 7.0),
-        (0.5, 0.25),
-        (5.0, 0.000_1),
-        (3.0, 0.0),
-        (0.0, 0.0),
-        (1e18, 1e3),
-        (-1e-9, 3e-10),
-        (1.0, 1e290),
-    ]);
-    let (stem, kind, blanks) =
-        (words(random), random.size(0..=3), random.pick(&[1, 5, 9_999, 9_999, 9_999, 9_999]));
-    Box::new(move |row| match kind {
-        _ if row % blanks == blanks - 1 => Value::Empty,
-        0 if may_be_text => format!("{stem}{row}").into(),
-        1 => Value::of_number(start + step * (row * row) as f64),
-        _ => Value::of_number(start + step * row as f64),
-    })
-}
-
-#[test]
-fn awkward_data_is_drawn_legibly_or_refused_with_advice() {
-    let mut random = Random::new(20);
-    let mut drawn = 0;
-    for round in 0..500 {
-        let mark = random.pick(Mark::ALL);
-        let size: ChartSize = random
-            .pick(&[
-                "slide", "slide", "column", "column", "page", "30x30mm", "300x60mm", "13x7.5in",
-            ])
-            .parse()
-            .unwrap();
-        let text = |random: &mut Random| random.one_in(3).then(|| words(random));
-        let nature = mark.nature();
-        let sometimes = |random: &mut Random, key| nature.takes(key) && random.one_in(5);
-        let mut figure =
-            Figure::default().mark(mark).x("a").panel("p").size(size).grey(random.one_in(3));
-        figure = match (nature.takes("colour"), nature.reach.is_empty() || nature.takes("by")) {
-            (true, _) => figure.y("s").colour("b"),
-            (false, true) => figure.y("b").series("s"),
-            (false, false) => figure.series("s"),
-        };
-        figure.log = Some(Log::of(random.one_in(8), random.one_in(5)));
-        figure.y_range = random
-            .one_in(6)
-            .then(|| range(random.pick(&[[0.0, 10.0], [0.001, 0.002], [-5.0, 1e9]])));
-        figure.band = sometimes(&mut random, "band").then(|| vec!["b - 2", "b * 2"].into());
-        figure.text = sometimes(&mut random, "text").then(|| random.pick(&["s", "b"]).into());
-        figure.hollow = sometimes(&mut random, "hollow").then(|| "b > 5".into());
-        figure.guides = sometimes(&mut random, "guides").then(|| {
-            vec![Guide {
-                x: None,
-                y: Some(random.pick(&["5", "x * x"]).into()),
-                label: text(&mut random),
-            }]
-        });
-        [figure.diagonal, figure.trend, figure.stack] =
-            ["diagonal", "trend", "stack"].map(|key| Some(sometimes(&mut random, key)));
-        [figure.title, figure.x_label, figure.y_label] = [(); 3].map(|()| text(&mut random));
-        figure.notes = text(&mut random).map(|note| Notes::Own(vec![note]));
-        figure.font_size = random.one_in(5).then(|| "9".to_owned().try_into().unwrap());
-        let usual_points = if size == ChartSize::Slide { 4.0 } else { 7.0 };
-        let least_points = figure.font_size.map_or(usual_points, |it| it.points());
-        let (a, b, stem) = (
-            column(&mut random, nature.takes("sort")),
-            column(&mut random, false),
-            words(&mut random),
-        );
-        let length = random.pick(&[0, 1, 1, 2, 2, 3, 5, 5, 12, 12, 40, 300, 10_000]);
-        let (series, panels) = if length > 300 {
-            (1, 1)
-        } else {
-            (random.pick(&[1, 1, 1, 2, 3, 6, 40]), random.pick(&[1, 1, 1, 2, 5]))
-        };
-        let row = |n: usize| {
-            [
-                a(n % length),
-                b(n),
-                format!("{stem}{}", n / length % series).into(),
-                Value::Whole((n / length / series) as i64),
-            ]
-        };
-        match svg(&figure, (0..length * series * panels).map(row)) {
-            Ok(svg) => {
-                println!("round {round}");
-                assert_legible(&svg, size, least_points);
-                drawn += 1;
-                if round % 25 == 0 {
-                    assert!(
-                        convert(&svg, ChartFormat::Pdf, &Fonts::default())
-                            .unwrap()
-                            .starts_with(b"%PDF")
-                    );
-                }
-            }
-            Err(failure) => assert!(failure.to_string().contains("; "), "{round}: {failure}"),
-        }
-    }
-    assert!(drawn > 200, "{drawn}");
 }
 
 #[test]
@@ -339,4 +230,59 @@ fn no_line_runs_through_a_label() {
             }
         }
     }
+}
+
+#[test]
+fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
+    let mut random = Random::new(11);
+    let (mut near, mut tied) = (0, 0);
+    for round in 0..20 {
+        let figure = Figure::default().mark(marks::POINTS).x("a").y("b").text("s");
+        let row = |n: usize| {
+            let words = if n < 15 { format!("w{n}").into() } else { Value::Empty };
+            [
+                Value::Whole(random.int(0..=9_999)),
+                Value::Whole(random.int(0..=9_999)),
+                words,
+                Value::Empty,
+            ]
+        };
+        let svg = svg(&figure.size(ChartSize::Column), (0..60).map(row)).unwrap();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let middle = |corners: &str| {
+            let numbers: Vec<f64> =
+                corners.split([',', ' ']).filter_map(|it| it.parse().ok()).collect();
+            let corners = numbers.as_chunks::<2>().0;
+            let mean =
+                |axis: usize| corners.iter().map(|it| it[axis]).sum::<f64>() / corners.len() as f64;
+            (mean(0), mean(1))
+        };
+        let points: Vec<_> =
+            document.descendants().filter_map(|it| it.attribute("points")).map(middle).collect();
+        let (tree, mut texts) = (Fonts::default().parse(&svg).unwrap(), Vec::new());
+        inks(tree.root(), &mut texts);
+        let scale = 85.0 * 40.0 / f64::from(tree.size().width());
+        let leaders = lines(&svg, "#5A5A5A");
+        for (words, ink) in &texts {
+            let Some(own) = words.strip_prefix('w').map(|n| points[n.parse::<usize>().unwrap()])
+            else {
+                continue;
+            };
+            let corner = |x: f32, y: f32| (f64::from(x) * scale, f64::from(y) * scale);
+            let ink =
+                Area::between(corner(ink.left(), ink.top()), corner(ink.right(), ink.bottom()));
+            let is_leader = |line: &Vec<[f64; 2]>| {
+                distance(line[0].into(), own) < 40.0 && ink.distance_to(line[1].into()) < 40.0
+            };
+            if leaders.iter().any(is_leader) {
+                tied += 1;
+            } else {
+                let is_nearest =
+                    points.iter().all(|&it| ink.distance_to(it) >= ink.distance_to(own));
+                assert!(is_nearest, "{words} in round {round}");
+                near += 1;
+            }
+        }
+    }
+    assert!(near > 150 && tied > 20 && near + tied > 280, "{near} {tied}");
 }

@@ -331,7 +331,7 @@ impl Maker<'_> {
                     has_lost_a_source: catalog.has_lost_any(&figure.sources()),
                 };
                 let (stored, record) = self.stand_in(earlier, failure, made)?;
-                (whole.draw(&Points::from(stored), self.pictures.fonts)?, record)
+                (whole.draw(&Points::new(stored, catalog), self.pictures.fonts)?, record)
             }
         };
         self.pictures.add(None, &format!("{}/{}", figure::FOLDER, figure.name), &whole, &drawn.svg);

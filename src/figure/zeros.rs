@@ -1,0 +1,98 @@
+//! The zeros of a line of counts. SQL has no row for them, so the line would pass over them.
+
+use super::terms::{Role, Terms, key_count, refilled};
+use crate::failure::Result;
+use crate::store::CellType;
+use crate::table::{Setting, Table, Value};
+
+/// The values of `x` that rows could have had, each with an index.
+enum Grid<'a> {
+    /// The multiples of this width.
+    Steps(f64),
+    /// Between the values of a setting, nothing was measured.
+    Setting(&'a Setting, &'a str),
+}
+
+impl<'a> Grid<'a> {
+    fn of(terms: &Terms<'a>, answer: &Table, settings: &'a [Setting]) -> Option<Self> {
+        let x = terms.roles.get(&Role::X).filter(|x| !x.is_aggregate())?;
+        let cell_type = answer.column(&Role::X.to_string())?.cell_type;
+        let is_mentioned = |setting: &&Setting| setting.columns.iter().any(|name| x.mentions(name));
+        match (x.bin_width(), settings.iter().find(is_mentioned)) {
+            _ if cell_type == CellType::Text => None,
+            (None, Some(setting)) => Some(Self::Setting(setting, &x.column(terms.from)?.name)),
+            (Some(width), None) => Some(Self::Steps(width)),
+            // A formula that has a bin in it goes in steps that are not known.
+            (None, None) if !x.bracketed().iter().any(|token| token.is("bin")) => {
+                (cell_type == CellType::Whole).then_some(Self::Steps(1.0))
+            }
+            _ => None,
+        }
+    }
+
+    fn index(&self, x: &Value) -> Option<i64> {
+        let number = x.number()?;
+        match self {
+            Self::Steps(width) => {
+                Some((number / width).round()).filter(|it| it.abs() < 1e12).map(|it| it as i64)
+            }
+            Self::Setting(setting, column) => setting.position(column, x).map(|index| index as i64),
+        }
+    }
+
+    fn value(&self, index: i64) -> Value {
+        match self {
+            Self::Steps(width) => Value::of_number(index as f64 * width),
+            Self::Setting(setting, _) => setting.values[index as usize].clone(),
+        }
+    }
+}
+
+/// Adds a zero at each end of each run of missing values, if `y` is a count. The `answer` has the
+/// rows of each series together, from left to right.
+pub fn fill_in<'a>(answer: &mut Table, terms: &Terms<'a>, settings: &'a [Setting]) -> Result<()> {
+    let is_count = terms.roles.get(&Role::Y).is_some_and(|y| terms.from.is_counted_by(y));
+    let grid = Grid::of(terms, answer, settings).filter(|_| is_count && terms.figure.by.is_none());
+    let (Some(grid), x) = (grid, key_count(answer)) else { return Ok(()) };
+    let (mut low, mut high) = (i64::MAX, i64::MIN);
+    answer.each_row(|cells| {
+        grid.index(&cells[x]).inspect(|&index| (low, high) = (low.min(index), high.max(index)));
+        Ok(())
+    })?;
+    if low >= high {
+        return Ok(());
+    }
+    // Each line runs as far as any does, unless it may not have been measured there or cannot show 0.
+    let extends = matches!(grid, Grid::Steps(_)) && !terms.figure.logs()[1];
+    *answer = refilled(answer, |filled| {
+        let zeros = |keys: &[Value], first: i64, last: i64| {
+            let ends = [(first <= last).then_some(first), (first < last).then_some(last)];
+            let rows = ends.into_iter().flatten().map(|index| {
+                let mut cells = [keys, &[grid.value(index), Value::Whole(0)]].concat();
+                cells.resize(answer.columns.len(), Value::Empty);
+                cells
+            });
+            rows.collect::<Vec<_>>()
+        };
+        let tail = |previous: Option<(Vec<Value>, i64)>| match previous {
+            Some((keys, index)) if extends => zeros(&keys, index + 1, high),
+            _ => Vec::new(),
+        };
+        let mut previous = None;
+        answer.each_row(|cells| {
+            let (keys, mut before) = (&cells[..x], Vec::new());
+            before.extend(tail(previous.take_if(|(earlier, _)| earlier != keys)));
+            if let Some(index) = grid.index(&cells[x]) {
+                let first = match previous.replace((keys.to_vec(), index)) {
+                    Some((_, earlier)) => earlier + 1,
+                    None if extends => low,
+                    None => index,
+                };
+                before.extend(zeros(keys, first, index - 1));
+            }
+            before.iter().chain([&cells]).try_for_each(|row| filled.add(row))
+        })?;
+        tail(previous).iter().try_for_each(|row| filled.add(row))
+    })?;
+    Ok(())
+}
