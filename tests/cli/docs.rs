@@ -169,7 +169,8 @@ fn every_shipped_config_runs() {
         );
         let ran = lab.run(&format!("run configs/{name}")).exits(0).says("report.html");
         let warnings = Vec::from_iter(ran.err.lines().filter(|line| line.contains("warning")));
-        let unsolvable = "warning: figure.duel: it leaves out 486 of 729 points, for an empty cell";
+        let unsolvable = "warning: figure.duel: it leaves out 486 of 729 points, with no value for \
+                          “Nodes expanded, for bfs” (a start with no solution has none)";
         assert_eq!(
             warnings,
             Vec::from_iter((name == "fair-comparison.toml").then_some(unsolvable)),
