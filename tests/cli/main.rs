@@ -29,6 +29,7 @@ mod numbers;
 mod other_programs;
 mod overrides;
 mod paper;
+mod pictures;
 mod problems;
 mod questions;
 mod released;

@@ -1,14 +1,17 @@
 //! How Excel is to draw a chart's series, labels and axes.
 
 use rust_xlsxwriter::{
-    Chart as Native, ChartAxis, ChartAxisCrossing, ChartDataLabel, ChartFormat, ChartLine,
-    ChartLineDashType, ChartMarker, ChartMarkerType, ChartPoint, ChartSeries, ChartSolidFill,
-    Color,
+    Chart as Native, ChartAxis, ChartAxisCrossing, ChartAxisLabelPosition, ChartDataLabel,
+    ChartFormat, ChartLine, ChartLineDashType, ChartMarker, ChartMarkerType, ChartPoint,
+    ChartSeries, ChartSolidFill, Color,
 };
 
 use crate::figure::marks::Form;
-use crate::figure::{Axis, Chart, Colour, Panel, Pen, Point, Scale};
+use crate::figure::{Axis, Chart, Colour, Panel, Pen, Point, Scale, round_step};
 use crate::text::columns::on_one_line;
+
+/// Over a shorter axis than this, Excel may put ticks between whole numbers.
+const SHORT_SPAN: f64 = 30.0;
 
 /// How Excel is to draw a series.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,8 +33,7 @@ impl Look {
     }
 }
 
-/// `number` chooses its marker.
-pub fn set_look(series: &mut ChartSeries, pen: Pen, points: &[Point], look: Look, number: usize) {
+pub fn set_look(series: &mut ChartSeries, pen: Pen, points: &[Point], look: Look) {
     let filled = |colour: Colour, is_hollow: bool| {
         let inside = if is_hollow { Color::White } else { converted(colour) };
         let mut format = ChartFormat::new();
@@ -70,7 +72,7 @@ pub fn set_look(series: &mut ChartSeries, pen: Pen, points: &[Point], look: Look
     series.set_marker(match look {
         Look::Line => marker.set_none(),
         _ => marker
-            .set_type(shapes[number % 4])
+            .set_type(shapes[pen.marker % shapes.len()])
             .set_size(size)
             .set_format(&mut filled(pen.colour, false)),
     });
@@ -88,12 +90,13 @@ pub fn set_labels(series: &mut ChartSeries, points: &[Point]) {
     }
 }
 
+/// `bin_format` is the number format of a histogram's bins.
 pub fn set_axes(
     native: &mut Native,
     panel: &Panel,
     look: Look,
     is_sideways: bool,
-    has_places: bool,
+    bin_format: Option<String>,
 ) {
     // Some programs would leave no room for the whiskers.
     let mut y = panel.y.clone();
@@ -101,16 +104,17 @@ pub fn set_axes(
         numbers.is_exact[1] |= look == Look::Bars && panel.points().any(|it| it.band.is_some());
     }
     // The library's `x_axis` is the horizontal one.
-    if is_sideways {
-        set_name(native.y_axis().set_reverse(), &panel.x);
-        return set_scale(set_name(native.x_axis(), &y), &y);
+    let values = if is_sideways { native.x_axis() } else { native.y_axis() };
+    set_scale(set_name(values, &y), &y);
+    if look == Look::Bars {
+        // Bars start where the other axis crosses.
+        values.set_crossing(ChartAxisCrossing::AxisValue(0.0));
     }
-    set_scale(set_name(native.y_axis(), &y), &y);
-    let bottom = set_name(native.x_axis(), &panel.x);
-    if !has_places {
-        set_scale(bottom, &panel.x);
-    } else if panel.x.names().is_none() {
-        bottom.set_num_format("#,##0.0#");
+    let other = if is_sideways { native.y_axis().set_reverse() } else { native.x_axis() };
+    set_name(other, &panel.x).set_label_position(ChartAxisLabelPosition::Low);
+    match bin_format {
+        Some(format) => _ = other.set_num_format(format),
+        None => set_scale(other, &panel.x),
     }
 }
 
@@ -120,19 +124,32 @@ fn set_name<'n>(native: &'n mut ChartAxis, axis: &Axis) -> &'n mut ChartAxis {
 
 fn set_scale(native: &mut ChartAxis, axis: &Axis) {
     let Scale::Numbers(numbers) = axis.scale else { return };
+    let [low, high] = numbers.span;
+    let has_whole_ticks = numbers.is_whole || high - low >= 100.0;
     native
-        .set_num_format(if numbers.span[1] >= 1e3 { "[<1]General;#,##0" } else { "General" })
+        .set_num_format(if high >= 1e3 && has_whole_ticks {
+            "[<1]General;#,##0"
+        } else {
+            "General"
+        })
         .set_crossing(ChartAxisCrossing::Min)
         .set_major_gridlines(true)
         .set_major_gridlines_line(ChartLine::new().set_color("#E4E4E4"));
+    let mut ends = [0, 1].map(|end| numbers.is_exact[end].then_some(numbers.span[end]));
     if axis.is_log() {
         native.set_log_base(10);
+    } else if numbers.is_whole && high - low < SHORT_SPAN {
+        let step = round_step(((high - low) / 10.0).max(1.0));
+        native.set_major_unit(step);
+        // Ticks are counted off from the low end.
+        ends[0] = Some(ends[0].map_or((low / step).floor() * step, f64::floor));
+        ends[1].get_or_insert(((high / step).ceil() * step).max(low + step));
     }
-    if numbers.is_exact[0] {
-        native.set_min(numbers.span[0]);
+    if let Some(low) = ends[0] {
+        native.set_min(low);
     }
-    if numbers.is_exact[1] {
-        native.set_max(numbers.span[1]);
+    if let Some(high) = ends[1] {
+        native.set_max(high);
     }
 }
 

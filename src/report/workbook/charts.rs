@@ -9,12 +9,13 @@ use super::chart_looks::{Look, literal, set_axes, set_labels, set_look};
 use super::sheet::fitted;
 use crate::failure::Result;
 use crate::figure::marks::Form;
-use crate::figure::{About, Chart, Panel, Pen, Point, Series};
+use crate::figure::{About, Chart, Panel, Pen, Point, Series, along, places_of, value_at};
 
 pub const SHEET: &str = "Charts";
 pub const DATA_SHEET: &str = "Chart data";
 const MOST_CHARTS: u32 = 60;
 const MOST_POINTS: usize = 30_000;
+const MAX_BINS: usize = 2_000;
 /// Excel's own limit.
 const MOST_SERIES: usize = 255;
 /// More error bars than those of this many series would hide the lines.
@@ -47,6 +48,9 @@ impl Gallery {
         let panels = chart.whole_panels();
         let has_guides_among_places =
             |panel: &Panel| !panel.guides.is_empty() && places(chart, panel).is_some();
+        let has_too_many_bins = |panel: &Panel| {
+            panel.x.names().is_none() && places(chart, panel).is_some_and(|it| it.len() > MAX_BINS)
+        };
         if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_among_places) {
             return Ok(Some("Excel has no such chart"));
         } else if chart.points().any(Point::has_infinity) {
@@ -55,6 +59,8 @@ impl Gallery {
             || panels.iter().flat_map(Panel::points).count() > MOST_POINTS
         {
             return Ok(Some("it has too many points"));
+        } else if panels.iter().any(has_too_many_bins) {
+            return Ok(Some("it has too many bins"));
         } else if panels.iter().any(|panel| panel.series.len() > MOST_SERIES) {
             return Ok(Some("it has too many series"));
         } else if self.count + panels.len() as u32 > MOST_CHARTS {
@@ -99,6 +105,9 @@ impl Gallery {
         if panel.points().any(|point| point.is_hollow) {
             notes.push(&*hollow);
         }
+        if panel.points().any(|point| point.y.is_some() && !is_on_scales(point, panel)) {
+            notes.push("Points at 0 are left out, since a logarithmic axis has no place for them.");
+        }
         if chart.is_thinned {
             notes.push("Points that others would hide are left out; the CSV file has them all.");
         }
@@ -132,6 +141,7 @@ impl Gallery {
             let pattern = match number.abs() {
                 1e13.. => "0.00E+00",
                 _ if is_whole => "#,##0",
+                size if size > 0.0 && size < 0.01 => "0.00E+00",
                 _ => "#,##0.0000",
             };
             self.data.write_number_with_format(
@@ -179,7 +189,7 @@ impl Gallery {
         let helpers = guides_and_trends(panel);
         let all =
             lines.iter().map(|it| (it, look)).chain(helpers.iter().map(|it| (it, Look::Line)));
-        for (number, (series, look)) in all.enumerate() {
+        for (series, look) in all {
             let points = points_at(series, panel, places.as_deref());
             let xs = match &shared {
                 Some(xs) => xs.clone(),
@@ -191,7 +201,7 @@ impl Gallery {
             let heading = (DATA_SHEET, self.data_row + 1, self.data_column);
             let ys = self.column(name, points.iter().map(|point| point.y))?;
             let own = native.add_series().set_categories(&xs).set_values(&ys).set_name(heading);
-            set_look(own, series.pen, &points, look, number);
+            set_look(own, series.pen, &points, look);
             set_labels(own, &points);
             if has_bands && points.iter().any(|point| point.band.is_some()) {
                 let above = points.iter().map(|point| Some(point.band?[1] - point.y?));
@@ -206,7 +216,8 @@ impl Gallery {
                 };
             }
         }
-        set_axes(&mut native, panel, look, is_sideways, places.is_some());
+        let bins = places.filter(|_| panel.x.names().is_none());
+        set_axes(&mut native, panel, look, is_sideways, bins.map(|it| format_for(&it)));
         if lines.iter().chain(&helpers).all(|series| series.label.is_empty()) {
             native.legend().set_hidden();
         }
@@ -214,25 +225,35 @@ impl Gallery {
     }
 }
 
-/// The values of `x`, if Excel is to give each a place of its own. Empty bins have one too.
+/// The values of `x`, if Excel is to give each a place of its own. Empty bins have one too, though
+/// it stops at one more than [`MAX_BINS`].
 fn places(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
     if let Some(names) = panel.x.names() {
         return Some((0..names.len()).map(|place| place as f64).collect());
     }
     let mut bins = Vec::from_iter(chart.points().filter_map(|point| Some((point.x, point.edges?))));
     bins.sort_by(|a, b| a.0.total_cmp(&b.0));
-    bins.dedup_by_key(|bin| bin.0);
-    let (&(first, [start, end]), &(last, _)) = bins.first().zip(bins.last())?;
-    let steps = ((last - first) / (end - start)).round();
-    Some(match panel.x.is_log() || !(1.0..2_000.0).contains(&steps) {
-        true => bins.iter().map(|bin| bin.0).collect(),
-        false => (0..=steps as u32)
-            .map(|step| first + (last - first) * f64::from(step) / steps)
-            .collect(),
-    })
+    let (&(first, [start, end]), &(last, [last_start, _])) = bins.first().zip(bins.last())?;
+    let is_log = panel.x.is_log();
+    let width = along(end, is_log) - along(start, is_log);
+    let middle = |bin: usize| value_at(along(first, is_log) + bin as f64 * width, is_log);
+    let others = (0..MAX_BINS).map(middle).take_while(|&middle| middle < last_start);
+    Some(others.chain([last]).collect())
 }
 
-/// A series' points, or one for each of the `places`. Excel complains of a 0 on a logarithmic axis.
+/// A number format with enough decimal places to tell these ascending numbers apart.
+fn format_for(numbers: &[f64]) -> String {
+    let gap = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(1.0, f64::min);
+    let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
+    if is_whole { "#,##0".into() } else { format!("#,##0.{}", "0".repeat(places_of(gap) + 1)) }
+}
+
+/// Excel complains of a 0 on a logarithmic axis.
+fn is_on_scales(point: &Point, panel: &Panel) -> bool {
+    (!panel.y.is_log() || point.y > Some(0.0)) && (!panel.x.is_log() || point.x > 0.0)
+}
+
+/// A series' points, or one for each of the `places`.
 fn points_at(series: &Series, panel: &Panel, places: Option<&[f64]>) -> Vec<Point> {
     let at = |x: &f64| {
         let holds =
@@ -242,7 +263,7 @@ fn points_at(series: &Series, panel: &Panel, places: Option<&[f64]>) -> Vec<Poin
     let mut points =
         places.map_or_else(|| series.points.clone(), |all| all.iter().map(at).collect());
     for point in &mut points {
-        if panel.y.is_log() && point.y <= Some(0.0) || panel.x.is_log() && point.x <= 0.0 {
+        if !is_on_scales(point, panel) {
             point.y = None;
         }
     }
