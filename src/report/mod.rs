@@ -17,6 +17,7 @@ mod measure;
 mod page;
 mod problems;
 mod scope;
+pub mod search_tree;
 mod terms;
 mod workbook;
 

@@ -1,8 +1,8 @@
 //! A recorded search as a picture of its tree.
 
 use super::show::Found;
-use crate::figure::{NodeFate, SearchTree, TreeNode};
 use crate::jewels::{Cell, Jewels, Place, Priority, Puzzle, Record, Side, Status, Step};
+use crate::report::search_tree::{NodeFate, SearchTree, TreeNode};
 use crate::text::words::{counted, grouped};
 
 /// No slide has room for more.

@@ -7,7 +7,7 @@ use super::{NodeFate, SearchTree};
 use crate::figure::draw::area::{Area, At};
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::shape::{Anchor, Text};
-use crate::figure::layout::draw_headings;
+use crate::figure::draw_headings;
 use crate::figure::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
 
 const FAINT_INK: Colour = Colour(0x8C, 0x8C, 0x8C);

@@ -6,10 +6,9 @@ mod layout;
 use std::sync::LazyLock;
 
 use self::layout::TreeLayout;
-use super::draw::canvas::Canvas;
-use super::page::Page;
-use super::{Figure, Fonts};
 use crate::failure::Result;
+use crate::figure::draw::canvas::Canvas;
+use crate::figure::{Figure, Fonts, Page};
 
 static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::default);
 
