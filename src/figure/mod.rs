@@ -21,6 +21,7 @@ pub mod marks;
 mod page;
 mod palette;
 mod pdf;
+mod places;
 mod png;
 mod points;
 pub mod style;

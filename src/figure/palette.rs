@@ -120,13 +120,12 @@ impl Groups<'_> {
     /// Of a setting with many values, a few may look alike. Lines then get dashes, and other marks
     /// must give up their usual pens.
     fn told_apart(&self, pens: Vec<Pen>) -> Option<Vec<Pen>> {
-        let are_confused = |a: &Pen, b: &Pen| {
-            a.has_colour_like(*b)
-                && match self.form {
-                    Form::Lines | Form::Outlines => a.dashes == b.dashes,
-                    Form::Dots => self.is_crowded || a.marker == b.marker,
-                    Form::Blocks => true,
-                }
+        let are_confused = |a: &Pen, b: &Pen| match (self.form, a.colour_distance(*b)) {
+            // Thin lines need a greater difference than areas do.
+            (Form::Lines | Form::Outlines, ..80) => a.dashes == b.dashes,
+            (Form::Dots, ..45) => self.is_crowded || a.marker == b.marker,
+            (Form::Blocks, ..45) => true,
+            _ => false,
         };
         let is_confused =
             |index: usize| pens[..index].iter().any(|it| are_confused(it, &pens[index]));

@@ -126,10 +126,10 @@ impl Pen {
         Self { colour, marker: index % MARKERS.len(), dashes: &[] }
     }
 
-    pub fn has_colour_like(self, other: Self) -> bool {
+    /// How far apart their red, green and blue are in all.
+    pub fn colour_distance(self, other: Self) -> u32 {
         let (Colour(r1, g1, b1), Colour(r2, g2, b2)) = (self.colour, other.colour);
-        [(r1, r2), (g1, g2), (b1, b2)].iter().map(|&(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
-            < 45
+        [(r1, r2), (g1, g2), (b1, b2)].iter().map(|&(a, b)| u32::from(a.abs_diff(b))).sum()
     }
 
     pub fn of_guide(number: usize) -> Self {

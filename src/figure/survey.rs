@@ -9,6 +9,7 @@ use super::chart::{finite_span, span_of};
 use super::key_types::Log;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
+use super::places::{MOST_DIFFERENT, Places};
 use super::points::Points;
 use super::terms::{Role, is_text, key_count, refilled};
 use crate::failure::Result;
@@ -16,8 +17,6 @@ use crate::table::{Table, Value};
 use crate::text::named::Named;
 use crate::text::words::{counted, grouped};
 
-/// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
-const MOST_DIFFERENT: usize = 200_000;
 pub const AXES: [Role; 2] = [Role::X, Role::Y];
 
 /// One row of the points.
@@ -65,67 +64,6 @@ pub enum LeftOut {
     Empty,
     NotPositive,
     OutOfRange,
-}
-
-/// Different values, each with its place in the chart.
-#[derive(Default)]
-pub struct Places(BTreeMap<Vec<Value>, usize>);
-
-impl Places {
-    fn note(&mut self, values: &[Value]) {
-        if !self.0.contains_key(values) && self.0.len() <= MOST_DIFFERENT {
-            self.0.insert(values.to_vec(), self.0.len());
-        }
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn of(&self, values: &[Value]) -> Option<usize> {
-        self.0.get(values).copied()
-    }
-
-    pub fn in_order(&self) -> Vec<&[Value]> {
-        let mut all = vec![&[][..]; self.len()];
-        for (values, &place) in &self.0 {
-            all[place] = values;
-        }
-        all
-    }
-
-    /// Ties keep their order.
-    fn sort<K: Ord>(&mut self, key: impl Fn(&Value) -> K) {
-        let mut all = Vec::from_iter(self.in_order().into_iter().map(<[Value]>::to_vec));
-        all.sort_by_cached_key(|values| Vec::from_iter(values.iter().map(&key)));
-        self.0.extend(all.into_iter().zip(0..));
-    }
-
-    /// Whether its names differ only in the numbers that they hold, as `1..4` and `1..10` do.
-    fn holds_numbers(&self) -> bool {
-        let pattern = |values: &Vec<Value>| match &values[0] {
-            Value::Text(name) => name.replace(|c: char| c.is_ascii_digit(), ""),
-            _ => String::new(),
-        };
-        let first = self.0.keys().next().map(pattern);
-        self.0.keys().all(|values| Some(pattern(values)) == first)
-    }
-
-    /// Gives the missing numbers of a nearly unbroken run a place too, so that a gap shows as one.
-    fn fill_gaps(&mut self) {
-        let whole = |values: &Vec<Value>| {
-            values[0].number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i64)
-        };
-        let Some(numbers) = self.0.keys().map(whole).collect::<Option<Vec<_>>>() else { return };
-        let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(0, num_integer::gcd);
-        if let [first, _, .., last] = numbers[..]
-            && (last - first) / step < 2 * numbers.len() as i64
-        {
-            for number in (first..last).step_by(step as usize) {
-                self.note(&[Value::Whole(number)]);
-            }
-        }
-    }
 }
 
 /// What the points of one name have in the column that `sort` goes by.

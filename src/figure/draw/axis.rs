@@ -121,6 +121,11 @@ impl Fitted {
         start + share * (end - start)
     }
 
+    /// From the axis to its ticks' texts. At the corner, those of the other axis reach half a line.
+    pub fn gap(&self) -> f64 {
+        (self.text_size * 0.52).max(13.0)
+    }
+
     /// What its ticks' texts take, away from the axis.
     pub fn depth(&self, canvas: &Canvas, side: Side) -> f64 {
         let depth = |(_, lines): &(f64, Vec<String>)| match side {

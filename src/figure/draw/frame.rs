@@ -8,8 +8,6 @@ use crate::figure::chart::{Chart, Panel, Point, Series};
 use crate::figure::style::{Colour, GRID, INK, Pen, SOFT_INK, WHITE, blend};
 
 const TICK: f64 = 7.0;
-/// The gap from an axis to its ticks' texts.
-pub const TO_TEXT: f64 = 13.0;
 pub const GUIDE_WIDTH: f64 = 2.0;
 
 pub struct Frame<'a> {
@@ -229,15 +227,15 @@ impl<'a> Frame<'a> {
         }
         for ((x, y), lines) in self.ticks(Side::Left) {
             canvas.line([(x - TICK, y), (x, y)], SOFT_INK, 2.0);
-            let model = Text::new("", self.left.text_size, (x - TO_TEXT, y));
+            let model = Text::new("", self.left.text_size, (x - self.left.gap(), y));
             canvas.write_lines(lines, &model.anchored(Anchor::End));
         }
-        let size = self.bottom.text_size;
+        let (size, gap) = (self.bottom.text_size, self.bottom.gap());
         for ((x, y), lines) in self.ticks(Side::Bottom) {
             canvas.line([(x, y), (x, y + TICK)], SOFT_INK, 2.0);
-            let middle = y + TO_TEXT + lines.len() as f64 * size * LINE_PITCH / 2.0;
+            let middle = y + gap + lines.len() as f64 * size * LINE_PITCH / 2.0;
             let model = match self.bottom.is_turned {
-                true => Text::new("", size, (x, y + TO_TEXT + 1.0)).anchored(Anchor::End).turned(),
+                true => Text::new("", size, (x, y + gap + 1.0)).anchored(Anchor::End).turned(),
                 false => Text::new("", size, (x, middle)),
             };
             canvas.write_lines(lines, &model);

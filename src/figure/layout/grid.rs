@@ -5,7 +5,7 @@ use crate::figure::chart::{Axis, Chart, Panel, Point};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{Fitted, Room, Side};
 use crate::figure::draw::canvas::{Canvas, LINE_PITCH, no_room};
-use crate::figure::draw::frame::{Frame, TO_TEXT};
+use crate::figure::draw::frame::Frame;
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::text::words::counted;
 
@@ -184,7 +184,7 @@ impl<'a> Grid<'a> {
     fn depths(&self, canvas: &Canvas, axes: &[Fitted], side: Side) -> [f64; 2] {
         let own = axes.iter().enumerate().filter(|&(place, _)| !self.is_shared(place, side));
         own.fold([0.0; 2], |[edge, inner], (place, axis)| {
-            let depth = axis.depth(canvas, side) + TO_TEXT;
+            let depth = axis.depth(canvas, side) + axis.gap();
             [
                 edge.max(depth),
                 if self.neighbour(place, side).is_some() { inner.max(depth) } else { inner },

@@ -137,5 +137,4 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
         }
     }
     assert!(wrongly_refused.is_empty() && drawn > 350, "{drawn} drawn; {wrongly_refused:#?}");
-    println!("DRAWN {drawn}");
 }

@@ -1,0 +1,69 @@
+//! The panels, the series or the names on an axis, in their order.
+
+use std::collections::BTreeMap;
+
+use crate::table::Value;
+
+/// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
+pub const MOST_DIFFERENT: usize = 200_000;
+
+/// Different values, each with its place in the chart.
+#[derive(Default)]
+pub struct Places(BTreeMap<Vec<Value>, usize>);
+
+impl Places {
+    pub fn note(&mut self, values: &[Value]) {
+        if !self.0.contains_key(values) && self.0.len() <= MOST_DIFFERENT {
+            self.0.insert(values.to_vec(), self.0.len());
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn of(&self, values: &[Value]) -> Option<usize> {
+        self.0.get(values).copied()
+    }
+
+    pub fn in_order(&self) -> Vec<&[Value]> {
+        let mut all = vec![&[][..]; self.len()];
+        for (values, &place) in &self.0 {
+            all[place] = values;
+        }
+        all
+    }
+
+    /// Ties keep their order.
+    pub fn sort<K: Ord>(&mut self, key: impl Fn(&Value) -> K) {
+        let mut all = Vec::from_iter(self.in_order().into_iter().map(<[Value]>::to_vec));
+        all.sort_by_cached_key(|values| Vec::from_iter(values.iter().map(&key)));
+        self.0.extend(all.into_iter().zip(0..));
+    }
+
+    /// Whether its names differ only in the numbers that they hold, as `1..4` and `1..10` do.
+    pub fn holds_numbers(&self) -> bool {
+        let pattern = |values: &Vec<Value>| match &values[0] {
+            Value::Text(name) => name.replace(|c: char| c.is_ascii_digit(), ""),
+            _ => String::new(),
+        };
+        let first = self.0.keys().next().map(pattern);
+        self.0.keys().all(|values| Some(pattern(values)) == first)
+    }
+
+    /// Gives the missing numbers of a nearly unbroken run a place too, so that a gap shows as one.
+    pub fn fill_gaps(&mut self) {
+        let whole = |values: &Vec<Value>| {
+            values[0].number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i64)
+        };
+        let Some(numbers) = self.0.keys().map(whole).collect::<Option<Vec<_>>>() else { return };
+        let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(0, num_integer::gcd);
+        if let [first, _, .., last] = numbers[..]
+            && (last - first) / step < 2 * numbers.len() as i64
+        {
+            for number in (first..last).step_by(step as usize) {
+                self.note(&[Value::Whole(number)]);
+            }
+        }
+    }
+}
