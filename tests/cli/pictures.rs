@@ -119,7 +119,7 @@ fn a_few_of_many_settings_are_still_told_apart() {
         &[
             (
                 "lines",
-                "from = 'v/sets'\nwhere = 'targets in (5, 6)'\nmark = 'cumulative'\nx = 'die_1 * targets'",
+                "from = 'v/sets'\nwhere = 'targets in (5, 6)'\nmark = 'cumulative'\nx = 'die_1 * targets'\nseries = 'targets'",
             ),
             ("bars", "like = 'lines'\nmark = 'bars'\nx = 'die_1'"),
         ],

@@ -201,9 +201,18 @@ impl<'a> Grid<'a> {
         let width = (self.area.width() - gutter - (across - 1.0) * (inner + size)) / across;
         let width = width.min(rough.width);
         let bottoms = self.fit(canvas, Side::Bottom, width)?;
-        let [before, after] = overhangs(canvas, &bottoms, width);
-        let (gutter, gap) = (gutter.max(before - spare), inner.max(before) + after + size * 0.8);
-        let width = (self.area.width() - gutter - after - (across - 1.0) * gap) / across;
+        let beside = |[before, after]: [f64; 2]| {
+            let (gutter, gap) =
+                (gutter.max(before - spare), inner.max(before) + after + size * 0.8);
+            (gutter, gap, (self.area.width() - gutter - after - (across - 1.0) * gap) / across)
+        };
+        // At the width that is left, an axis may choose other ticks, which stick out further.
+        let first = overhangs(canvas, &bottoms, width);
+        let (.., width) = beside(first);
+        let second = overhangs(canvas, &self.fit(canvas, Side::Bottom, width)?, width);
+        let is_worse = |end: usize| second[end] > first[end] + size * 0.25;
+        let (gutter, gap, width) =
+            beside([0, 1].map(|end| if is_worse(end) { second[end] } else { first[end] }));
 
         let fits =
             |&size: &f64| panels.iter().all(|it| canvas.fonts.width(&it.title, size) <= width);
