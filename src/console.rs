@@ -8,34 +8,34 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::failure::{Failure, Result};
-use crate::text::columns::harmless;
+use crate::failure::{Error, Result};
+use crate::text::columns::escape_control_chars;
 
 /// How often progress is written to a log, as opposed to a terminal.
 pub const LOG_INTERVAL: Duration = Duration::from_secs(15);
 
 /// Prints a line of results.
 pub fn print(line: impl Display) -> Result<()> {
-    print_bytes(format!("{}\n", harmless(&line.to_string())).as_bytes())
+    print_bytes(format!("{}\n", escape_control_chars(&line.to_string())).as_bytes())
 }
 
 /// Prints data, which is left as it is unless a terminal shows it.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut out = std::io::stdout();
-    let shown = out
-        .is_terminal()
-        .then(|| harmless(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).into_owned());
+    let shown = out.is_terminal().then(|| {
+        escape_control_chars(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).into_owned()
+    });
     out.write_all(shown.as_ref().map_or(bytes, |text| text.as_bytes())).map_err(|error| match error
         .kind()
     {
-        ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Failure::new(format!("cannot write to standard output: {error}")),
+        ErrorKind::BrokenPipe => Error::ClosedPipe,
+        _ => Error::new(format!("cannot write to standard output: {error}")),
     })
 }
 
 /// Prints a line to standard error. If that is closed, there is nobody left to tell.
-pub fn tell(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{}", harmless(&line.to_string()));
+pub fn eprint(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", escape_control_chars(&line.to_string()));
 }
 
 /// Warnings wait for the end of the command, where nothing can scroll them away.
@@ -46,11 +46,11 @@ pub fn warn(message: impl Display) {
 }
 
 /// Prints the waiting warnings, each once.
-pub fn tell_warnings() {
+pub fn flush_warnings() {
     let warnings = std::mem::take(&mut *WARNINGS.lock().unwrap_or_else(PoisonError::into_inner));
     let mut told = HashSet::new();
     for warning in warnings.iter().filter(|warning| told.insert(*warning)) {
-        tell(format_args!("warning: {warning}"));
+        eprint(format_args!("warning: {warning}"));
     }
 }
 
@@ -64,19 +64,19 @@ pub enum Verbosity {
 impl Verbosity {
     pub fn note(self, message: impl Display) {
         if self == Self::Normal {
-            tell(message);
+            eprint(message);
         }
     }
 }
 
 /// Says how work that is no sweep is going, once it has taken more than a moment.
-pub struct Ticker {
+pub struct Spinner {
     due: Instant,
     line: Option<ProgressBar>,
     verbosity: Verbosity,
 }
 
-impl Ticker {
+impl Spinner {
     const FIRST_WAIT: Duration = Duration::from_secs(2);
 
     pub fn new(verbosity: Verbosity) -> Self {

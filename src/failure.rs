@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::path::Path;
 
-pub type Result<T, E = Failure> = std::result::Result<T, E>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum Error {
     /// Reads "cause; fix".
     #[error("{0}")]
-    Problem(String),
+    Unlocated(String),
     /// Reads "place: cause; fix".
     #[error("{0}")]
     Located(String),
@@ -19,9 +19,9 @@ pub enum Failure {
     ClosedPipe,
 }
 
-impl Failure {
+impl Error {
     pub fn new(message: impl Display) -> Self {
-        Self::Problem(message.to_string())
+        Self::Unlocated(message.to_string())
     }
 
     pub fn at(place: impl Display, message: impl Display) -> Self {
@@ -33,15 +33,15 @@ impl Failure {
     }
 
     /// Gives a problem a place, unless it has one.
-    pub fn within(self, place: impl Display) -> Self {
+    pub fn or_at(self, place: impl Display) -> Self {
         match self {
-            Self::Problem(message) => Self::at(place, message),
+            Self::Unlocated(message) => Self::at(place, message),
             other => other,
         }
     }
 
     /// Adds which combination of a family's values it arose from, if any.
-    pub fn among(self, family: &str, combination: &str) -> Self {
+    pub fn in_family(self, family: &str, combination: &str) -> Self {
         match self {
             Self::Located(message) if !combination.is_empty() => {
                 Self::Located(format!("{message}\n  in `{family}`, with {combination}"))
@@ -81,13 +81,13 @@ impl Failure {
     }
 }
 
-impl From<crate::dice::Error> for Failure {
+impl From<crate::dice::Error> for Error {
     fn from(error: crate::dice::Error) -> Self {
         Self::new(error)
     }
 }
 
-impl From<crate::jewels::Error> for Failure {
+impl From<crate::jewels::Error> for Error {
     fn from(error: crate::jewels::Error) -> Self {
         Self::new(error)
     }
@@ -101,11 +101,11 @@ pub struct BadRows {
 }
 
 impl BadRows {
-    const MOST_SHOWN: usize = 1_000;
+    const MAX_SHOWN: usize = 1_000;
 
     pub fn add(&mut self, path: &Path, line: u64, cause: impl Display) {
         self.count += 1;
-        if self.shown.len() < Self::MOST_SHOWN {
+        if self.shown.len() < Self::MAX_SHOWN {
             self.shown.push(format!("  {}:{line}: {cause}", path.display()));
         }
     }
@@ -117,8 +117,8 @@ impl BadRows {
         if self.count > self.shown.len() as u64 {
             self.shown.push(format!("  and {} more", self.count - self.shown.len() as u64));
         }
-        let rows = crate::text::words::counted(self.count, "bad row");
-        Err(Failure::at(
+        let rows = crate::text::words::pluralize(self.count, "bad row");
+        Err(Error::at(
             path.display(),
             format!("{rows} to correct or delete\n{}", self.shown.join("\n")),
         ))

@@ -6,24 +6,24 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 
 /// Where a percentile lies among sorted values, as for a spreadsheet's `PERCENTILE.INC`.
-pub struct Rank {
+pub struct PercentileRank {
     /// Of the values on either side of it, counted from 0. They may be the same.
-    pub places: [u64; 2],
+    pub indices: [u64; 2],
     /// How far it is on the way from the first to the second.
     pub fraction: f64,
 }
 
-impl Rank {
+impl PercentileRank {
     pub fn of(percent: f64, count: u64) -> Option<Self> {
         let last = count.checked_sub(1)?;
         let place = last as f64 * percent / 100.0;
         let places = [place.floor(), place.ceil()].map(|place| last.min(place as u64));
-        Some(Self { places, fraction: place.fract() })
+        Some(Self { indices: places, fraction: place.fract() })
     }
 }
 
 /// The sum of the squared distances of `count` whole numbers from their mean, times `count`.
-pub fn scatter(count: u64, sum: u128, squares: &BigUint) -> f64 {
+pub fn scaled_sum_of_squares(count: u64, sum: u128, squares: &BigUint) -> f64 {
     // The subtraction is exact, so large counts with a small spread lose nothing.
     (squares * count - BigUint::from(sum).pow(2)).to_string().parse().unwrap_or(f64::NAN)
 }
@@ -94,7 +94,10 @@ mod tests {
 
     #[test]
     fn the_margin_of_one_two_three_is_t_over_root_three() {
-        assert_eq!(format!("{:.4}", margin(3, scatter(3, 6, &14u32.into())).unwrap()), "2.4841");
+        assert_eq!(
+            format!("{:.4}", margin(3, scaled_sum_of_squares(3, 6, &14u32.into())).unwrap()),
+            "2.4841"
+        );
         assert_eq!(margin(1, 0.0), None);
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::marks::joining::{among_themselves, group};
 use crate::classroom::Assignment;
-use crate::lists::people::{Form, Key, People, name_columns};
+use crate::lists::people::{Form, IdentityKey, People, name_columns};
 use crate::lists::{AnswerFile, Class, LINE, question_number};
-use crate::sheet::{Table, column_key, place_of_header};
-use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
+use crate::sheet::{TextTable, column_key, header_index};
+use crate::store::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 
 /// For each row of a list, its person, from 0, and its question, from 1.
-pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
+pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
     let (key, question_column) = match class {
         Some(Class::Deal { people, question_column }) => (people.keys.first(), *question_column),
         _ => (None, None),
@@ -41,13 +41,13 @@ pub fn slots(class: Option<&Class>, carried: &Table) -> Vec<(usize, u32)> {
 /// The people whose answers are marked.
 pub struct Marked {
     /// A row for each, with the columns that `marks.csv` and `scores.csv` show.
-    pub table: Table,
+    pub table: TextTable,
     /// The columns of `table` that identify them.
     pub identifying: Vec<usize>,
     /// Those that say, in a message, who somebody is.
     names: Vec<usize>,
     /// If submissions are joined to a class: the same rows with all its list's columns.
-    pub class: Option<(Arc<Table>, People)>,
+    pub class: Option<(Arc<TextTable>, People)>,
 }
 
 impl Marked {
@@ -74,7 +74,9 @@ impl Marked {
         let mut marked = Self::new(list.with_columns(is_shown), assignment);
         let shown = people.among_columns(is_shown);
         // An id tells namesakes apart.
-        if !(Key { columns: marked.names.clone(), form: Form::Name }).is_unique(&marked.table) {
+        if !(IdentityKey { columns: marked.names.clone(), form: Form::Name })
+            .is_unique(&marked.table)
+        {
             let id = shown.keys.first().into_iter().flat_map(|key| &key.columns);
             let id = Vec::from_iter(id.filter(|column| !marked.names.contains(column)));
             marked.names.extend(id);
@@ -82,7 +84,7 @@ impl Marked {
         Some(Self { identifying: shown.columns(), class: Some((list, people.clone())), ..marked })
     }
 
-    fn new(table: Table, assignment: &Assignment) -> Self {
+    fn new(table: TextTable, assignment: &Assignment) -> Self {
         let names = names(&table.columns, &assignment.headers);
         Self { identifying: (0..table.columns.len()).collect(), names, table, class: None }
     }
@@ -110,10 +112,10 @@ fn own_columns(assignment: &Assignment) -> Vec<usize> {
 }
 
 /// The people whom the submissions name.
-fn authors(submissions: &AnswerFile) -> Table {
+fn authors(submissions: &AnswerFile) -> TextTable {
     let (_, first_rows) = among_themselves(submissions);
     let columns = submissions.people.columns();
-    let mut table = Table::default();
+    let mut table = TextTable::default();
     table.columns.extend(columns.iter().map(|&place| submissions.table().columns[place].clone()));
     if columns.is_empty() {
         table.columns.push(LINE.to_owned());
@@ -127,14 +129,14 @@ fn authors(submissions: &AnswerFile) -> Table {
 }
 
 /// The columns that say who a row is about.
-fn names(headers: &[String], given: &BTreeMap<Role, Vec<String>>) -> Vec<usize> {
-    let given = |role: Role| {
+fn names(headers: &[String], given: &BTreeMap<ColumnRole, Vec<String>>) -> Vec<usize> {
+    let given = |role: ColumnRole| {
         let mut given = given.get(&role)?.iter();
-        given.find_map(|name| place_of_header(headers, name))
+        given.find_map(|name| header_index(headers, name))
     };
-    match given(Role::Name).map_or_else(|| name_columns(headers), |place| vec![place]) {
+    match given(ColumnRole::Name).map_or_else(|| name_columns(headers), |place| vec![place]) {
         names if names.is_empty() => {
-            given(Role::Id).map_or_else(|| (0..headers.len().min(2)).collect(), |id| vec![id])
+            given(ColumnRole::Id).map_or_else(|| (0..headers.len().min(2)).collect(), |id| vec![id])
         }
         names => names,
     }

@@ -37,14 +37,14 @@ use self::gradebook::Gradebook;
 use self::marks::Marking;
 use self::marks::answer_text::unwrapped;
 use self::puzzles::{OfKind, PuzzleKind, Puzzles};
-use crate::experiment::Draws;
+use crate::experiment::DrawSettings;
 use crate::experiment::population::{Pick, Population};
 use crate::experiment::{Experiment, Outline, Selection, SelectionContext};
-use crate::failure::{Failure, Result};
-use crate::sheet::{Grid, Table};
+use crate::failure::{Error, Result};
+use crate::sheet::{Grid, TextTable};
 use crate::store::format::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
-use crate::store::{CellType, Decimal, PlannedTable, Record, Rows, Schema};
-use crate::text::words::{counted, grouped};
+use crate::store::{CellType, Decimal, PlannedTable, Record, RowBuffer, Schema};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// In a handout: questions, and the dice or jewels of them all.
 const MAX_QUESTIONS: u64 = 50_000;
@@ -110,11 +110,11 @@ impl<K: PuzzleKind> Classroom<K> {
         if !self.assignment.has_handout || self.outline.instances <= most {
             return Ok(());
         }
-        Err(Failure::new(format!(
+        Err(Error::new(format!(
             "the handout would have {}, and the limit is {}, since a browser could not print it; \
              lower `each` or `sample`, split the class, or remove `handout` and print from deal.csv",
-            counted(self.outline.instances, "question"),
-            grouped(most)
+            pluralize(self.outline.instances, "question"),
+            with_thousands_separators(most)
         )))
     }
 
@@ -143,7 +143,7 @@ impl<K: PuzzleKind> Classroom<K> {
     }
 
     /// Fills the tables of [`Self::planned_tables`].
-    fn write_tables(&self, tables: &mut [Rows]) {
+    fn write_tables(&self, tables: &mut [RowBuffer]) {
         let mut tables = tables.iter_mut();
         let mut next = || tables.next().expect("the table was planned");
         if let Some(deal) = &self.deal {
@@ -195,11 +195,11 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         self.experiment.prepare()
     }
 
-    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(K::Tally, u64)> {
+    fn run_chunk(&self, chunk: u64, rows: &mut [RowBuffer]) -> Result<(K::Tally, u64)> {
         self.experiment.run_chunk(chunk, rows)
     }
 
-    fn summarise(&self, tally: &K::Tally, rows: &mut [Rows]) -> Result<()> {
+    fn summarise(&self, tally: &K::Tally, rows: &mut [RowBuffer]) -> Result<()> {
         let (summaries, own) = rows.split_at_mut(self.experiment.outline().summaries.len());
         self.write_tables(own);
         self.experiment.summarise(tally, summaries)
@@ -210,7 +210,7 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
 /// its own tables show of those rows.
 fn selection<I>(
     listed: Option<Vec<I>>,
-    draws: Option<Draws>,
+    draws: Option<DrawSettings>,
     assignment: &Assignment,
 ) -> Selection<I> {
     let Assignment { rows: carried, inline, class, .. } = assignment;
@@ -237,7 +237,7 @@ fn selection<I>(
     }
 }
 
-fn write_row(cells: &[&str], rows: &mut Rows) {
+fn write_row(cells: &[&str], rows: &mut RowBuffer) {
     for cell in cells {
         rows.user_text(cell);
     }
@@ -247,7 +247,7 @@ fn write_row(cells: &[&str], rows: &mut Rows) {
 /// A table whose rows have the cells of `people`, then perhaps a question with these columns for
 /// its instance, and then an `R`.
 fn planned<R: Record>(
-    people: &Table,
+    people: &TextTable,
     instance: Option<&[(&str, CellType)]>,
     rows: u128,
 ) -> PlannedTable {

@@ -4,14 +4,14 @@
 use crate::dice::{Bracketed, Face, Order, Rules, check, parse_dice};
 use crate::experiment::Problem;
 use crate::experiment::population::Pick;
-use crate::experiment::{DiceExperiment, JewelsExperiment, Picking, ProblemsExperiment};
+use crate::experiment::{DiceExperiment, JewelsExperiment, ProblemsExperiment, Selectable};
 use crate::jewels::Pendant;
 use crate::sheet::number::plain_whole;
 use crate::store::CellType;
-use crate::text::typed::whole_number;
+use crate::text::typed::parse_integer;
 use crate::verdict::{Mark, Verdict};
 
-pub trait PuzzleKind: Picking {
+pub trait PuzzleKind: Selectable {
     /// Those that hold an instance.
     const COLUMNS: &'static [(&'static str, CellType)];
 
@@ -109,7 +109,7 @@ impl PuzzleKind for ProblemsExperiment {
 
     fn read(&self, cells: &[&str]) -> Result<Problem, String> {
         let target =
-            whole_number(&plain_whole(cells[1])).map_err(|cause| format!("the target {cause}"))?;
+            parse_integer(&plain_whole(cells[1])).map_err(|cause| format!("the target {cause}"))?;
         Ok(Problem { dice: read_dice(&self.plan.game.rules, cells[0])?, target })
     }
 

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::points::Points;
-use crate::experiment::Draws;
-use crate::lists::{AnswerFile, Class, Given, InlineAnswers};
-use crate::sheet::Table;
+use crate::experiment::DrawSettings;
+use crate::lists::{AnswerFile, Class, InlineAnswers, Labelled};
+use crate::sheet::TextTable;
 use crate::store::format::Coverage;
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 
 /// Which instances an experiment covers, and who gets them.
 pub struct SelectionConfig<I> {
     /// Instances from the config, or from a file's rows.
     pub listed: Option<Vec<I>>,
-    pub draw: Option<Draws>,
+    pub draw: Option<DrawSettings>,
     pub assignment: Assignment,
     /// For the manifest: the instances that the config itself lists, and the other keys.
     pub typed: Option<Vec<String>>,
@@ -27,7 +27,7 @@ pub struct SelectionConfig<I> {
 #[derive(Default)]
 pub struct Assignment {
     /// The `from` file's other columns: a row per listed instance, or per person to deal to.
-    pub rows: Arc<Table>,
+    pub rows: Arc<TextTable>,
     /// For each of those columns, whether the results keep it.
     pub is_kept: Vec<bool>,
     /// For each, the points possible, if the file has a row of them.
@@ -43,7 +43,7 @@ pub struct Assignment {
     pub gradebook: Option<GradebookSettings>,
     pub points: Points,
     /// The headers that `columns` gives.
-    pub headers: BTreeMap<Role, Vec<String>>,
+    pub headers: BTreeMap<ColumnRole, Vec<String>>,
     pub has_handout: bool,
     /// Of text files that are not Unicode, if the config says.
     pub encoding: Option<&'static Encoding>,
@@ -69,9 +69,9 @@ impl Assignment {
 
 pub struct GradebookSettings {
     /// Of the grades' column.
-    pub header: Given<String>,
+    pub header: Labelled<String>,
     /// Whether the class list may lack that column.
     pub is_new_column: bool,
     /// Full marks, in ten-thousandths.
-    pub out_of: Option<Given<u64>>,
+    pub out_of: Option<Labelled<u64>>,
 }

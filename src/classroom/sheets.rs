@@ -10,7 +10,7 @@ use crate::experiment::{Selection, SelectionContext};
 use crate::failure::Result;
 use crate::lists::Class;
 use crate::store::format::assignment::DealCells;
-use crate::text::words::{counted, some_of};
+use crate::text::words::{pluralize, summarize_names};
 use crate::verdict::Verdict;
 
 impl<K: PuzzleKind> Classroom<K> {
@@ -111,8 +111,8 @@ impl<K: PuzzleKind> Classroom<K> {
                     "the deal lacks a puzzle for {}, so it is `missing`, whatever was answered: {}. \
                      Put their rows back, or if they are new, run once without `answers` to deal \
                      to them",
-                    counted(lacking.len(), "person"),
-                    some_of(&lacking)
+                    pluralize(lacking.len(), "person"),
+                    summarize_names(&lacking)
                 ));
             }
         } else {
@@ -121,15 +121,19 @@ impl<K: PuzzleKind> Classroom<K> {
         let puzzles = OfKind { kind, picks };
         let mut marking = Marking::of_submissions(people, &sheets, submissions, &puzzles, context)?;
         if let Some(file) = &self.assignment.overrides {
-            let marks = counted(marking.apply_overrides(file)?, "mark");
-            context.tell(format!("{} corrects {marks}.", file.file));
+            let marks = pluralize(marking.apply_overrides(file)?, "mark");
+            context.notice(format!("{} corrects {marks}.", file.file));
         }
         let absent = marking.absent();
         // A gradebook that leaves them out names them itself.
         let is_told =
             self.gradebook.is_some() && !self.assignment.points.is_given(Verdict::Missing);
         if !absent.is_empty() && !is_told {
-            context.tell(format!("No submission ({}): {}.", absent.len(), some_of(&absent)));
+            context.notice(format!(
+                "No submission ({}): {}.",
+                absent.len(),
+                summarize_names(&absent)
+            ));
         }
         self.marking = Some(marking);
         Ok(())

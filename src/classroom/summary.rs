@@ -11,8 +11,8 @@ use crate::store::format::Coverage;
 use crate::store::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
 use crate::store::manifest::FILE_NAME;
 use crate::store::{ExperimentRecord, Record};
-use crate::table::{Listing, Results};
-use crate::text::words::{counted, grouped, listed};
+use crate::table::{ExperimentResults, Listing};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 use crate::verdict::Verdict;
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct AssignmentSummary {
 }
 
 /// Whether an experiment deals or marks. Its search statistics are then no findings.
-pub fn is_assignment(results: &Results) -> bool {
+pub fn is_assignment(results: &ExperimentResults) -> bool {
     results.has::<MarkCells>() || results.record.settings.contains_key("roster_rows")
 }
 
@@ -41,15 +41,15 @@ pub fn may_name_people(record: &ExperimentRecord) -> bool {
 }
 
 impl AssignmentSummary {
-    /// Lists at most `most_rows` of the marks to check.
-    pub fn read(results: &Results, most_rows: usize) -> Result<Self> {
+    /// Lists at most `max_rows` of the marks to check.
+    pub fn read(results: &ExperimentResults, max_rows: usize) -> Result<Self> {
         let coverage: Coverage = results.settings()?;
         let mut summary = Self { names_people: is_assignment(results), ..Self::default() };
         if results.has::<MarkCells>() {
-            summary.read_marks(results, &coverage, most_rows)?;
+            summary.read_marks(results, &coverage, max_rows)?;
         }
         summary.dealt =
-            coverage.roster_rows.map(|people| format!("Dealt to {}.", counted(people, "person")));
+            coverage.roster_rows.map(|people| format!("Dealt to {}.", pluralize(people, "person")));
         summary.notices = results.record.notices.clone();
         let files = [
             (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
@@ -70,40 +70,43 @@ impl AssignmentSummary {
 
     fn read_marks(
         &mut self,
-        results: &Results,
+        results: &ExperimentResults,
         coverage: &Coverage,
-        most_rows: usize,
+        max_rows: usize,
     ) -> Result<()> {
         let mut verdicts: BTreeMap<Verdict, u64> = BTreeMap::new();
-        results.each(|mark: MarkCells| {
+        results.for_each_row(|mark: MarkCells| {
             *verdicts.entry(mark.verdict).or_default() += 1;
             Ok(())
         })?;
         let (mut doubtful, mut left_out) = (Vec::new(), 0);
         // Version 0.2 wrote no review.
         if results.has::<ReviewRow>() {
-            results.each(|row: ReviewRow| {
+            results.for_each_row(|row: ReviewRow| {
                 if row.verdict.is_none() {
                     left_out += 1;
                 } else {
                     self.rows_to_check += 1;
-                    if doubtful.len() < most_rows {
+                    if doubtful.len() < max_rows {
                         doubtful.push(row);
                     }
                 }
                 Ok(())
             })?;
         }
-        let counts =
-            listed(verdicts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(count))));
+        let counts = join_list(
+            verdicts
+                .iter()
+                .map(|(verdict, count)| format!("{} {verdict}", with_thousands_separators(count))),
+        );
         self.marked.push(format!(
             "Marked {}: {counts}.",
-            counted(verdicts.values().sum::<u64>(), "question")
+            pluralize(verdicts.values().sum::<u64>(), "question")
         ));
         if left_out > 0 {
             self.marked.push(format!(
                 "{} counted for nobody; see review.csv.",
-                counted(left_out, "submission")
+                pluralize(left_out, "submission")
             ));
         }
         let has_several = coverage.assignment.each.is_some()
@@ -129,7 +132,7 @@ impl AssignmentSummary {
             _ => String::new(),
         };
         (self.rows_to_check > 0)
-            .then(|| format!("{} to look at{shown}:", counted(self.rows_to_check, "answer")))
+            .then(|| format!("{} to look at{shown}:", pluralize(self.rows_to_check, "answer")))
     }
 
     /// For the terminal. `folder` is the experiment's.
@@ -148,7 +151,7 @@ impl AssignmentSummary {
     /// How many were marked and dealt to. Reports are shown and sent, so they get no more.
     pub fn counts(&self) -> Vec<String> {
         let to_check = (self.rows_to_check > 0)
-            .then(|| format!("{} to look at.", counted(self.rows_to_check, "answer")));
+            .then(|| format!("{} to look at.", pluralize(self.rows_to_check, "answer")));
         self.marked.iter().cloned().chain(to_check).chain(self.dealt.clone()).collect()
     }
 

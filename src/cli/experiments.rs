@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::console::{Verbosity, print};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::report;
-use crate::run::{self, Origin, RunOptions, RunPlan, Shard, interrupt};
-use crate::store::{Edits, Folder, ReportFormat};
+use crate::run::{self, RunOptions, RunPlan, Shard, TableSource, interrupt};
+use crate::store::{EditPolicy, Folder, ReportFormat};
 
 const MAX_THREADS: u16 = 1_024;
 const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";
@@ -48,10 +48,10 @@ impl Common {
             .filter(|&seconds| seconds <= 1e6)
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(RunOptions {
-            edits: if self.force { Edits::Overwrite } else { Edits::Protect },
+            edits: if self.force { EditPolicy::Overwrite } else { EditPolicy::Protect },
             verbosity: if self.quiet { Verbosity::Quiet } else { Verbosity::Normal },
             checkpoint_interval: interval.ok_or_else(|| {
-                Failure::at(
+                Error::at(
                     CHECKPOINT_VARIABLE,
                     "this is not a number of seconds up to a million; give one, or unset it",
                 )
@@ -101,7 +101,7 @@ impl Run {
         let plan = self.selection.load(options.verbosity)?;
         match self.shard {
             _ if self.dry_run => run::dry_run(plan, self.shard),
-            None => complete(plan, Origin::Sweep, options),
+            None => complete(plan, TableSource::Sweep, options),
             Some(shard) => {
                 run::run_shard(plan, shard, options)?;
                 options.verbosity.note(format!(
@@ -125,7 +125,7 @@ pub struct Merge {
 impl Merge {
     pub fn run(self) -> Result<()> {
         let options = self.common.begin()?;
-        complete(self.selection.load(options.verbosity)?, Origin::Shards, options)
+        complete(self.selection.load(options.verbosity)?, TableSource::Shards, options)
     }
 }
 
@@ -145,7 +145,7 @@ impl Plot {
     }
 }
 
-fn complete(plan: RunPlan, origin: Origin, options: RunOptions) -> Result<()> {
+fn complete(plan: RunPlan, origin: TableSource, options: RunOptions) -> Result<()> {
     let told = plan.told.clone();
     let folder = run::run(plan, origin, options)?;
     if options.verbosity == Verbosity::Quiet {

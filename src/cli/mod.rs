@@ -18,7 +18,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::console;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::text::path::expand_home;
 
 /// Measure puzzles: how hard is each set of dice, and what does each search strategy cost?
@@ -71,13 +71,13 @@ enum Exit {
 pub fn main() -> ExitCode {
     let arguments = with_joined_truths(with_minus_signs(std::env::args_os().collect()));
     let ended = parse(&arguments).and_then(run);
-    console::tell_warnings();
+    console::flush_warnings();
     let exit = match ended {
         Ok(exit) => exit,
-        Err(Failure::ClosedPipe) => Exit::Done,
-        Err(Failure::Interrupted) => interrupted(),
-        Err(Failure::Problem(message) | Failure::Located(message)) => {
-            console::tell(format_args!("error: {message}"));
+        Err(Error::ClosedPipe) => Exit::Done,
+        Err(Error::Interrupted) => interrupted(),
+        Err(Error::Unlocated(message) | Error::Located(message)) => {
+            console::eprint(format_args!("error: {message}"));
             Exit::Failed
         }
     };
@@ -96,7 +96,7 @@ fn parse(arguments: &[OsString]) -> Result<Command> {
         arguments.iter().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
     match hints::completed_command(&program, &words) {
         Some(meant) if error.kind() == ErrorKind::InvalidSubcommand => {
-            Err(Failure::new(format!("there is no such command; did you mean {meant}?")))
+            Err(Error::new(format!("there is no such command; did you mean {meant}?")))
         }
         _ => error.exit(),
     }
@@ -131,8 +131,8 @@ fn run(command: Command) -> Result<Exit> {
 fn interrupted() -> Exit {
     static SAID: Once = Once::new();
     SAID.call_once(|| {
-        console::tell_warnings();
-        console::tell("\ninterrupted; give the same command again to resume from here");
+        console::flush_warnings();
+        console::eprint("\ninterrupted; give the same command again to resume from here");
     });
     Exit::Interrupted
 }

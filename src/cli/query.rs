@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::console::{self, Verbosity, print, print_bytes};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::run::interrupt;
 use crate::store::{Cell, Manifest};
-use crate::table::{Catalog, Effort, Layout, Listing, NO_ROWS, QueryOptions, Question, Table};
-use crate::text::words::{counted, grouped};
+use crate::table::{Catalog, Layout, Listing, NO_ROWS, QueryMode, QueryOptions, Question, Table};
+use crate::text::words::{pluralize, with_thousands_separators};
 
-const MOST_ALIGNED_ROWS: usize = 1_000;
+const MAX_ALIGNED_ROWS: usize = 1_000;
 
 #[derive(Args)]
 pub struct Query {
@@ -36,7 +36,7 @@ impl Query {
         let question = Question { sql: Some(sql.as_str().into()), ..Question::default() };
         let options = QueryOptions {
             catalog: &catalog,
-            effort: Effort::Answer,
+            effort: QueryMode::Answer,
             verbosity: Verbosity::Normal,
             name: "query",
         };
@@ -59,10 +59,11 @@ impl Query {
 
 fn print_aligned(answer: &Table) -> Result<()> {
     print_bytes(
-        Listing::of_table(&Layout::of_query(answer)?, MOST_ALIGNED_ROWS)?.to_string().as_bytes(),
+        Listing::of_table(&Layout::of_query(answer)?, MAX_ALIGNED_ROWS)?.to_string().as_bytes(),
     )?;
-    if answer.rows() > MOST_ALIGNED_ROWS as u64 {
-        let (shown, all) = (grouped(MOST_ALIGNED_ROWS), counted(answer.rows(), "row"));
+    if answer.rows() > MAX_ALIGNED_ROWS as u64 {
+        let (shown, all) =
+            (with_thousands_separators(MAX_ALIGNED_ROWS), pluralize(answer.rows(), "row"));
         console::warn(format!("these are the first {shown} of {all}; --csv prints them all"));
     }
     Ok(())
@@ -78,7 +79,7 @@ fn print_json(answer: &Table) -> Result<()> {
     while scan.advance()? {
         let names = answer.columns.iter().map(|column| column.name.clone());
         let object = serde_json::Map::from_iter(names.zip(scan.cells().into_iter().map(value)));
-        print(serde_json::to_string(&object).map_err(Failure::new)?)?;
+        print(serde_json::to_string(&object).map_err(Error::new)?)?;
     }
     Ok(())
 }
@@ -87,7 +88,7 @@ fn list(catalog: &Catalog) -> Result<()> {
     for name in catalog.names() {
         let table = catalog.find(&name)?;
         let meaning = table.meaning().map(|meaning| format!(": {meaning}")).unwrap_or_default();
-        print(format!("\"{name}\" ({}){meaning}", counted(table.rows(), "row")))?;
+        print(format!("\"{name}\" ({}){meaning}", pluralize(table.rows(), "row")))?;
         let columns = Listing::of(&table.columns)
             .text("", |column| Some(column.name.clone()))
             .text("", |column| column.meaning.clone());

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory};
 
 use crate::console::print;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 #[derive(Args)]
 pub struct Init {
@@ -22,11 +22,11 @@ impl Init {
             .and_then(|mut file| file.write_all(include_bytes!("starter.toml")));
         let path = self.file.display();
         written.map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => Failure::at(
+            ErrorKind::AlreadyExists => Error::at(
                 &path,
                 "it already exists; give another name, as in `puzzlelab init other.toml`",
             ),
-            _ => Failure::at(
+            _ => Error::at(
                 &path,
                 format!("cannot write it: {error}; choose a folder that exists and is writable"),
             ),

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use super::raw::{Place, Raw, Section};
-use super::{Loading, keys};
+use super::raw::{Location, Section, Setting};
+use super::{LoadContext, keys};
 use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
-use crate::experiment::Draws;
+use crate::experiment::DrawSettings;
 use crate::failure::Result;
 use crate::lists::{
-    ANSWER, AnswerFile, Class, Columns, FromFile, Given, NOTE, NamedFile, Notation, POINTS,
-    Reading, SheetKey,
+    ANSWER, AnswerFile, Class, Columns, FromFile, Labelled, NOTE, NamedFile, Notation, POINTS,
+    ReadOptions, SheetKey,
 };
 use crate::store::format::Coverage;
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 use crate::text::typed::excerpt;
-use crate::text::words::listed;
+use crate::text::words::join_list;
 
 const MAX_EACH: u32 = 1_000;
 
@@ -25,14 +25,14 @@ impl Assignment {
     pub(super) fn read<N: Notation>(
         section: &Section,
         notation: &N,
-        loading: &mut Loading,
+        loading: &mut LoadContext,
         listed: &mut Option<Vec<N::Instance>>,
         coverage: &mut Coverage,
     ) -> Result<Self> {
         let encoding = section.read(keys::ENCODING, read_encoding)?;
-        let has_handout = section.read(keys::HANDOUT, Raw::truth)?.unwrap_or(false);
+        let has_handout = section.read(keys::HANDOUT, Setting::boolean)?.unwrap_or(false);
         let mut assignment = Self { encoding, has_handout, ..Self::default() };
-        let reading = Reading {
+        let reading = ReadOptions {
             columns: section.read(keys::COLUMNS, read_columns)?.unwrap_or_default(),
             sheets: SheetKey::new(section.read(keys::SHEET, read_texts)?),
             encoding,
@@ -44,7 +44,7 @@ impl Assignment {
             let mut file = FromFile::read(&named, notation, &reading, has_answers, has_handout)?;
             if file.instances.is_some() && listed.is_some() {
                 return Err(
-                    raw.fail(format!("`from` and `{}` both list what to run; remove one", N::KEY))
+                    raw.error(format!("`from` and `{}` both list what to run; remove one", N::KEY))
                 );
             }
             *listed = listed.take().or(file.instances.take());
@@ -74,9 +74,9 @@ impl Assignment {
         Ok(assignment)
     }
 
-    fn take_from<I>(&mut self, raw: &Raw, file: FromFile<I>) {
+    fn take_from<I>(&mut self, raw: &Setting, file: FromFile<I>) {
         file.warnings.iter().chain(&file.about_rows.warnings).for_each(|warning| raw.warn(warning));
-        if let Place::Config(config, _) = &raw.place {
+        if let Location::Config(config, _) = &raw.location {
             self.config = config.path.clone();
         }
         self.rows = Arc::new(file.carried);
@@ -92,10 +92,10 @@ impl Assignment {
         &mut self,
         section: &Section,
         notation: &N,
-        reading: &Reading,
-        loading: &mut Loading,
+        reading: &ReadOptions,
+        loading: &mut LoadContext,
     ) -> Result<()> {
-        let mut read = |raw: &Raw, own_columns: &[&str]| -> Result<AnswerFile> {
+        let mut read = |raw: &Setting, own_columns: &[&str]| -> Result<AnswerFile> {
             let file =
                 AnswerFile::read(&named_file(raw, loading)?, notation, reading, own_columns)?;
             file.warnings.iter().for_each(|warning| raw.warn(warning));
@@ -106,7 +106,7 @@ impl Assignment {
             let file = read(raw, &[])?;
             if file.id_column.is_none()
                 && let Some(missing) =
-                    reading.columns.missing(Role::Id, &file.file, &file.table().columns)
+                    reading.columns.missing(ColumnRole::Id, &file.file, &file.table().columns)
             {
                 return Err(missing);
             }
@@ -114,7 +114,7 @@ impl Assignment {
         }
         if let Some(raw) = section.get(keys::OVERRIDES) {
             if self.submissions.is_none() {
-                return Err(raw.fail(
+                return Err(raw.error(
                     "this corrects the marks of `answers`; add that key, which may name the same \
                      file as `from`",
                 ));
@@ -125,7 +125,7 @@ impl Assignment {
     }
 
     /// Notes the settings for the manifest.
-    fn record(&self, reading: Reading, coverage: &mut Coverage) {
+    fn record(&self, reading: ReadOptions, coverage: &mut Coverage) {
         let recorded = &mut coverage.assignment;
         let columns = self.rows.columns.iter().zip(&self.is_kept);
         let withheld = columns.filter(|(_, is_kept)| !**is_kept);
@@ -146,7 +146,7 @@ impl Assignment {
 
     /// The settings without those that would narrow a deal that stands as it is.
     pub(super) fn in_force(&self, section: &Section) -> Section {
-        let is_in_force = |raw: &&Raw| !(self.is_dealt_already() && is_filter(raw));
+        let is_in_force = |raw: &&Setting| !(self.is_dealt_already() && is_filter(raw));
         Section(section.0.iter().filter(is_in_force).cloned().collect())
     }
 
@@ -157,12 +157,12 @@ impl Assignment {
         seed: i64,
         spreads: bool,
         coverage: &mut Coverage,
-    ) -> Result<Option<Draws>> {
+    ) -> Result<Option<DrawSettings>> {
         let each = section.read(keys::EACH, |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
         if let Some(raw) = section.get(keys::EACH)
             && self.class.is_none()
         {
-            return Err(raw.fail(
+            return Err(raw.error(
                 "this is for the people of a roster; name one with `from`, or draw a `sample` \
                  instead",
             ));
@@ -172,7 +172,7 @@ impl Assignment {
             return Ok(None);
         };
         if let Some(sample) = section.get(keys::SAMPLE) {
-            return Err(sample.fail(
+            return Err(sample.error(
                 "`from` names a roster, which already says how many to draw; remove `sample`, or \
                  give each person several with `each`",
             ));
@@ -190,7 +190,7 @@ impl Assignment {
         coverage.assignment.each = Some(each).filter(|&each| each > 1);
         let to_ask_less = if each == 1 { "shorten the roster" } else { "lower `each`" };
         let label = from.label();
-        Ok(Some(Draws {
+        Ok(Some(DrawSettings {
             each: each.into(),
             sheets: Some(sheets),
             seed,
@@ -206,7 +206,7 @@ impl Assignment {
         if let Some(raw) = section.get(keys::ANSWERS).or(handout)
             && !is_narrowed
         {
-            return Err(raw.fail(
+            return Err(raw.error(
                 "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
             ));
         }
@@ -214,7 +214,7 @@ impl Assignment {
         if let Some(vary) = section.get(keys::VARY)
             && has_people
         {
-            return Err(vary.fail(
+            return Err(vary.error(
                 "a class has one deal and one set of marks, so nothing can vary with a roster or \
                  answers; draw a `sample` instead, or remove this",
             ));
@@ -226,7 +226,7 @@ impl Assignment {
             raw.warn(format!(
                 "every submission is in marks.csv, but {} may leave some out of the other tables; \
                  to keep them all, remove that",
-                listed(dropping.iter().map(|raw| format!("`{}`", raw.key)))
+                join_list(dropping.iter().map(|raw| format!("`{}`", raw.key)))
             ));
         }
         Ok(())
@@ -236,42 +236,48 @@ impl Assignment {
     /// Returns any warnings.
     fn check_columns<N: Notation>(&self, columns: &Columns, has_from: bool) -> Result<Vec<String>> {
         let is_bare_list = has_from && self.class.is_none() && self.submissions.is_none();
-        let answer = (N::IS_MARKED && is_bare_list).then_some(Role::Answer);
-        let name = has_from.then_some(Role::Name);
-        let about_answers: &[Role] =
-            if self.submissions.is_some() { &[Role::Question, Role::Time] } else { &[] };
+        let answer = (N::IS_MARKED && is_bare_list).then_some(ColumnRole::Answer);
+        let name = has_from.then_some(ColumnRole::Name);
+        let about_answers: &[ColumnRole] = if self.submissions.is_some() {
+            &[ColumnRole::Question, ColumnRole::Time]
+        } else {
+            &[]
+        };
         let mut needed = N::ROLES.iter().chain(&name).chain(&answer).chain(about_answers);
         needed.try_for_each(|&role| columns.require(role))?;
-        let marked: &[Role] =
-            if N::IS_MARKED { &[Role::Answer, Role::Question, Role::Time] } else { &[] };
-        Ok(columns.unread(&[N::ROLES, &[Role::Id, Role::Name], marked].concat()))
+        let marked: &[ColumnRole] = if N::IS_MARKED {
+            &[ColumnRole::Answer, ColumnRole::Question, ColumnRole::Time]
+        } else {
+            &[]
+        };
+        Ok(columns.unread(&[N::ROLES, &[ColumnRole::Id, ColumnRole::Name], marked].concat()))
     }
 }
 
-fn named_file(raw: &Raw, loading: &Loading) -> Result<NamedFile> {
+fn named_file(raw: &Setting, loading: &LoadContext) -> Result<NamedFile> {
     Ok(NamedFile { name: raw.string()?, path: raw.path(&loading.folder)?, label: raw.label() })
 }
 
-fn is_filter(raw: &Raw) -> bool {
+fn is_filter(raw: &Setting) -> bool {
     raw.declared().is_some_and(|key| key.is_filter)
 }
 
-fn read_texts(raw: &Raw) -> Result<Given<Vec<String>>> {
-    let texts = raw.non_empty_items()?.iter().map(Raw::string);
-    Ok(Given { value: texts.collect::<Result<_>>()?, label: raw.label() })
+fn read_texts(raw: &Setting) -> Result<Labelled<Vec<String>>> {
+    let texts = raw.non_empty_items()?.iter().map(Setting::string);
+    Ok(Labelled { value: texts.collect::<Result<_>>()?, label: raw.label() })
 }
 
-fn read_points(raw: &Raw) -> Result<Points> {
+fn read_points(raw: &Setting) -> Result<Points> {
     let table = raw.table("write this like points = { shortest = 1, valid = 0.5 }")?;
     table.by_name(|points| points.parse(parse_points)).map(Points)
 }
 
-fn read_columns(raw: &Raw) -> Result<Columns> {
+fn read_columns(raw: &Setting) -> Result<Columns> {
     let table = raw.table("write this like columns = { id = \"Email address\" }")?;
     table.by_name(read_texts).map(Columns::new)
 }
 
-fn read_encoding(raw: &Raw) -> Result<&'static Encoding> {
+fn read_encoding(raw: &Setting) -> Result<&'static Encoding> {
     let label = raw.text()?.trim().to_lowercase().replace([' ', '_'], "-");
     let label = match label.as_str() {
         "mac-roman" | "macroman" => "macintosh",
@@ -283,7 +289,7 @@ fn read_encoding(raw: &Raw) -> Result<&'static Encoding> {
         other => other,
     };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        raw.fail(format!(
+        raw.error(format!(
             "{:?} is not a known encoding; give one such as \"windows-1250\", \"windows-1251\", \
              \"macintosh\", \"gbk\" or \"shift_jis\"",
             excerpt(label)

@@ -3,7 +3,7 @@
 
 use super::keys;
 use crate::dice::Targets;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::Varied;
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -57,7 +57,7 @@ impl Budget {
         if is_alone || self.earlier + to_come <= MAX_BYTES {
             return Ok(());
         }
-        Err(Failure::new(
+        Err(Error::new(
             "each experiment, and each combination of `vary`, keeps its own copy of its lists, and \
              together these would pass the limit of 1 GiB, or about 8 million rows; give fewer \
              values, shorten the list, or split the config",

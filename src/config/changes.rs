@@ -6,7 +6,7 @@ use super::keys::{self, Effect, RangeInVary};
 
 /// The first key that decides what is drawn, and differs between two experiments' recorded settings.
 pub fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<&'static str> {
-    let differs = |key: &&keys::Key| match (old.get(key.name), new.get(key.name)) {
+    let differs = |key: &&keys::ConfigKey| match (old.get(key.name), new.get(key.name)) {
         (Some(Value::String(old)), Some(Value::String(new)))
             if key.numbers == RangeInVary::Ranges =>
         {

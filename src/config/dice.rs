@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::game::{GameSettings, check_faces};
-use super::raw::{Raw, Section};
-use super::{Loading, keys};
+use super::raw::{Section, Setting};
+use super::{LoadContext, keys};
 use crate::classroom::SelectionConfig;
 use crate::dice::Face;
-use crate::experiment::{DicePlan, Ranges, percentage_text};
+use crate::experiment::{DicePlan, Ranges, format_percentage};
 use crate::failure::Result;
 use crate::store::format::dice::{DiceTable, Settings};
-use crate::text::words::runs;
+use crate::text::words::format_ranges;
 
 /// The plan, and its settings resolved.
 pub fn read(
-    table: &Raw,
+    table: &Setting,
     section: &Section,
-    loading: &mut Loading,
+    loading: &mut LoadContext,
 ) -> Result<(DicePlan, SelectionConfig<Vec<Face>>, Settings)> {
     let mut settings = GameSettings::read(section)?;
     loading.budget.share(&mut settings.game.targets);
@@ -27,7 +27,7 @@ pub fn read(
     let counts = settings.read_counts(table, section, listed().map(|dice| dice.len()).collect())?;
     widen_supply(&mut settings, listed(), table)?;
     let tables = BTreeSet::from_iter(
-        section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![DiceTable::Sets]),
+        section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![DiceTable::Sets]),
     );
     let difficulty = section.read(keys::DIFFICULTY, Ranges::percentages)?;
 
@@ -41,7 +41,7 @@ pub fn read(
     let recorded = Settings {
         game: settings.recorded(&counts),
         tables: tables.clone(),
-        difficulty: difficulty.as_ref().map(|ranges| ranges.text(percentage_text)),
+        difficulty: difficulty.as_ref().map(|ranges| ranges.text(format_percentage)),
         sets: selection.typed.clone(),
         coverage: selection.coverage.clone(),
     };
@@ -56,23 +56,23 @@ pub fn read(
 fn widen_supply(
     settings: &mut GameSettings,
     listed: impl Iterator<Item = Vec<i64>>,
-    table: &Raw,
+    table: &Setting,
 ) -> Result<()> {
     let mut added = BTreeSet::new();
     for dice in listed {
         while let Some(die) = settings.game.supply.lacks(&dice) {
             settings.game.supply.add(die);
             added.insert(die);
-            check_faces(&settings.game.supply).map_err(|cause| table.fail_at_key(cause))?;
+            check_faces(&settings.game.supply).map_err(|cause| table.error_at_key(cause))?;
         }
     }
     if !added.is_empty() {
-        let added = crate::text::typed::excerpt(&runs(&Vec::from_iter(added)));
+        let added = crate::text::typed::excerpt(&format_ranges(&Vec::from_iter(added)));
         let key = settings.supply_key();
-        table.key_place.warn(format!(
+        table.key_location.warn(format!(
             "{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a \
              slip, or set `{key}`",
-            table.key_place
+            table.key_location
         ));
     }
     Ok(())

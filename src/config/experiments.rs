@@ -3,50 +3,50 @@
 use std::collections::HashSet;
 
 use super::keys::{self, Effect, Heading, home_of};
-use super::raw::{Raw, Section, Value};
+use super::raw::{RawValue, Section, Setting};
 use super::vary::{self, Member};
-use super::{ExperimentPlan, Loading, PuzzlePlan, dice, jewels, like, name, problems};
+use super::{ExperimentPlan, LoadContext, PuzzlePlan, dice, jewels, like, name, problems};
 use crate::failure::Result;
 use crate::store::format::Kind;
-use crate::store::{Varied, Words};
+use crate::store::{Captions, Varied};
 use crate::text::named::Named;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 const MAX_EXPERIMENTS: usize = 10_000;
 
 /// In file order, with each family as its members.
-pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>> {
+pub fn read(top: &Section, loading: &mut LoadContext) -> Result<Vec<ExperimentPlan>> {
     let mut tables = Vec::new();
     for (kind, raw) in top.0.iter().filter_map(|raw| Some((Kind::from_name(&raw.key)?, raw))) {
         tables.extend(raw.section()?.0.iter().map(|table| (kind, table)));
     }
-    tables.sort_by_cached_key(|(_, table)| table.key_place.position());
+    tables.sort_by_cached_key(|(_, table)| table.key_location.position());
     let mut names = HashSet::new();
     let mut earlier = Vec::new();
     let mut families = Vec::new();
     let mut count = 0;
     for (kind, table) in tables {
-        let Value::Table(own) = &table.value else {
-            return Err(table.fail_at_key(format!(
+        let RawValue::Table(own) = &table.value else {
+            return Err(table.error_at_key(format!(
                 "an experiment needs a name of its own; put `{}` under a heading like \
                      [{kind}.NAME]",
                 table.key
             )));
         };
         name::check("experiment", &table.key, &mut names)
-            .map_err(|cause| table.fail_at_key(cause))?;
+            .map_err(|cause| table.error_at_key(cause))?;
         let known = Heading::of(kind).keys();
         own.allow_only(&known, home_of)?;
         let section = like::resolve("experiment", own, &earlier, &known)?;
-        if let Some(Value::Table(varied)) = section.get(keys::VARY).map(|raw| &raw.value) {
+        if let Some(RawValue::Table(varied)) = section.get(keys::VARY).map(|raw| &raw.value) {
             varied.allow_only(&known, home_of)?;
         }
         count += vary::members(&section)?.len();
         if count > MAX_EXPERIMENTS {
-            return Err(table.fail_at_key(format!(
+            return Err(table.error_at_key(format!(
                 "with this one, the config has more experiments than the limit of {}, counting \
                  each combination of `vary`; split the config, or give fewer values",
-                grouped(MAX_EXPERIMENTS)
+                with_thousands_separators(MAX_EXPERIMENTS)
             )));
         }
         families.push((kind, table));
@@ -56,18 +56,25 @@ pub fn read(top: &Section, loading: &mut Loading) -> Result<Vec<ExperimentPlan>>
     for ((kind, table), (_, section)) in families.into_iter().zip(&earlier) {
         let mut members = vary::members(section)?;
         while let Some(member) = members.next() {
-            let plan = plan(kind, table, &member, loading).map_err(|failure| {
-                failure.within(&table.key_place).among(&table.key, &Varied::spoken(&member.varied))
+            let plan = plan(kind, table, &member, loading).map_err(|error| {
+                error
+                    .or_at(&table.key_location)
+                    .in_family(&table.key, &Varied::describe(&member.varied))
             })?;
             let within_budget = loading.budget.check(&plan.settings, members.len(), &member.varied);
-            within_budget.map_err(|it| it.within(&table.key_place))?;
+            within_budget.map_err(|it| it.or_at(&table.key_location))?;
             plans.push(plan);
         }
     }
     Ok(plans)
 }
 
-fn plan(kind: Kind, table: &Raw, member: &Member, loading: &mut Loading) -> Result<ExperimentPlan> {
+fn plan(
+    kind: Kind,
+    table: &Setting,
+    member: &Member,
+    loading: &mut LoadContext,
+) -> Result<ExperimentPlan> {
     let section = &member.section;
     let (puzzle, settings) = match kind {
         Kind::Dice => {
@@ -86,24 +93,24 @@ fn plan(kind: Kind, table: &Raw, member: &Member, loading: &mut Loading) -> Resu
     let text = |key| section.read(key, |raw| Ok(raw.text()?.trim().to_owned()));
     let [title, instructions] =
         [text(keys::TITLE)?, text(keys::INSTRUCTIONS)?].map(|it| it.filter(|it| !it.is_empty()));
-    let settings = settings.map_err(|error| table.fail_at_key(error))?;
-    let is_left_out = |raw: &&Raw| {
+    let settings = settings.map_err(|error| table.error_at_key(error))?;
+    let is_left_out = |raw: &&Setting| {
         raw.declared().is_some_and(|key| {
             key.effect > Effect::NoRerun && !key.may_be_idle && !settings.contains_key(key.name)
         })
     };
-    let typed = |raw: &Raw| format!("{} = {}", raw.key, vary::spelled(raw));
+    let typed = |raw: &Setting| format!("{} = {}", raw.key, vary::spelled(raw));
     let mut other_keys = Vec::from_iter(section.0.iter().filter(is_left_out).map(typed));
     other_keys.sort_unstable();
     Ok(ExperimentPlan {
         other_keys,
-        words: Words { title, instructions },
+        words: Captions { title, instructions },
         name: member.name(&table.key),
         varied: member.varied.clone(),
-        place: table.key_place.to_string(),
+        location: table.key_location.to_string(),
         settings,
         kind,
         puzzle,
-        warnings: table.place.take_warnings(),
+        warnings: table.location.take_warnings(),
     })
 }

@@ -1,16 +1,16 @@
 //! The `[figure.NAME]` sections of a config.
 
 use super::keys::{self, Heading};
-use super::raw::{Raw, Section, Value};
+use super::raw::{RawValue, Section, Setting};
 use super::tables::{Defined, labels};
 use super::{ExperimentPlan, like};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::{
     Colours, Constant, Expressions, FOLDER, Figure, Guide, KeyReader, Lines, Log, Mark, Notes,
     Range, Reach,
 };
 use crate::store::{ChartFormat, ChartSize, FontSize};
-use crate::table::{Labels, Written};
+use crate::table::{Labels, SqlSource};
 
 pub const HEADING: &str = "figure";
 /// Each is worked out at hundreds of points, in every panel.
@@ -33,7 +33,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
         }
         defined.section.0.retain(|raw| &*raw.key != keys::LIKE.name);
         defined.condition()?;
-        let mut figure = Figure::read(defined.name, &defined.place, &defined)?;
+        let mut figure = Figure::read(defined.name, &defined.location, &defined)?;
         figure.like = like;
         figure.inherits_labels = figure.labels.is_some() && typed.get(keys::LABELS).is_none();
         figure.inherits_colours = figure.colours.is_some() && typed.get("colours").is_none();
@@ -51,13 +51,13 @@ fn check_source(figure: &Figure, defined: &Defined) -> Result<()> {
         (Some(like), Some(rows), _) | (Some(like), _, Some(rows))
             if like.text.contains(['/', '_']) =>
         {
-            Err(rows.fail("a built-in chart has its own rows; remove this, or `like`"))
+            Err(rows.error("a built-in chart has its own rows; remove this, or `like`"))
         }
         (None, Some(from), Some(_)) => {
-            Err(from.fail("`sql` gives the rows; remove one of the two"))
+            Err(from.error("`sql` gives the rows; remove one of the two"))
         }
-        (None, _, None) if Expressions::all(&figure.from).is_empty() => Err(Failure::at(
-            &defined.place,
+        (None, _, None) if Expressions::all(&figure.from).is_empty() => Err(Error::at(
+            &defined.location,
             "it names no table to read; add a line such as from = \"pendant/starts\", or like = \"pendant/expanded\"",
         )),
         _ => Ok(()),
@@ -69,7 +69,7 @@ macro_rules! readers {
     ($($kind:ty = $read:expr;)+) => {
         $(impl KeyReader<$kind> for Defined<'_> {
             fn read(&self, key: &str) -> Result<Option<$kind>> {
-                let read: fn(&Defined, &Raw) -> Result<$kind> = $read;
+                let read: fn(&Defined, &Setting) -> Result<$kind> = $read;
                 self.section.read(key, |raw| read(self, raw))
             }
         })+
@@ -77,11 +77,11 @@ macro_rules! readers {
 }
 
 readers! {
-    bool = |_, raw| raw.truth();
+    bool = |_, raw| raw.boolean();
     u16 = |_, raw| raw.number(2, 1_000);
     String = |_, raw| raw.string();
     Lines = |_, raw| lines(raw);
-    Written = |figure, raw| figure.written(raw);
+    SqlSource = |figure, raw| figure.written(raw);
     Expressions = |figure, raw| each(raw, |item| figure.written(item)).map(Expressions);
     Mark = |_, raw| raw.named();
     Log = |_, raw| raw.named();
@@ -96,60 +96,60 @@ readers! {
     Vec<ChartFormat> = |_, raw| raw.names();
 }
 
-fn each<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<Vec<T>> {
+fn each<T>(raw: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<Vec<T>> {
     raw.items().iter().map(read).collect()
 }
 
-fn lines(raw: &Raw) -> Result<Lines> {
-    each(raw, Raw::string)
+fn lines(raw: &Setting) -> Result<Lines> {
+    each(raw, Setting::string)
 }
 
-pub fn font_size(raw: &Raw) -> Result<FontSize> {
+pub fn font_size(raw: &Setting) -> Result<FontSize> {
     raw.parse(|text| text.to_owned().try_into())
 }
 
-fn range(raw: &Raw) -> Result<Range> {
+fn range(raw: &Setting) -> Result<Range> {
     let ends = match raw.items() {
         [low, high] => [low.text()?, high.text()?],
         [both] => both.text()?.split_once("..").unwrap_or_default().into(),
         _ => ["", ""],
     };
     match ends.map(str::parse::<Constant>) {
-        [Ok(low), Ok(high)] => [low, high].try_into().map_err(|cause| raw.fail(cause)),
-        _ => Err(raw.fail(Range::ADVICE)),
+        [Ok(low), Ok(high)] => [low, high].try_into().map_err(|cause| raw.error(cause)),
+        _ => Err(raw.error(Range::ADVICE)),
     }
 }
 
-fn notes(raw: &Raw) -> Result<Notes> {
-    match (&raw.value, raw.truth()) {
-        (Value::Text(_), Ok(are_shown)) => Ok(Notes::Usual(are_shown)),
+fn notes(raw: &Setting) -> Result<Notes> {
+    match (&raw.value, raw.boolean()) {
+        (RawValue::Text(_), Ok(are_shown)) => Ok(Notes::Usual(are_shown)),
         _ => lines(raw).map(Notes::Own),
     }
 }
 
-fn guides(figure: &Defined, raw: &Raw) -> Result<Vec<Guide>> {
+fn guides(figure: &Defined, raw: &Setting) -> Result<Vec<Guide>> {
     if raw.items().len() > MAX_GUIDES {
-        return Err(raw.fail(format!("a figure has at most {MAX_GUIDES} guides; remove some")));
+        return Err(raw.error(format!("a figure has at most {MAX_GUIDES} guides; remove some")));
     }
     each(raw, |item| guide(figure, item))
 }
 
-fn guide(figure: &Defined, raw: &Raw) -> Result<Guide> {
+fn guide(figure: &Defined, raw: &Setting) -> Result<Guide> {
     const EXAMPLE: &str = "guides = [{ y = \"pow(2, x)\", label = \"doubling\" }, { x = 7 }]";
     let keys =
         raw.table(format!("each guide goes in curly brackets; write them like {EXAMPLE}"))?;
     keys.allow_only(&["x", "y", "label"], |_| None)?;
     if keys.get("x").is_some() == keys.get("y").is_some() {
-        return Err(raw.fail(format!("a guide has either `x` or `y`; write them like {EXAMPLE}")));
+        return Err(raw.error(format!("a guide has either `x` or `y`; write them like {EXAMPLE}")));
     }
     Ok(Guide {
         x: keys.read("x", |x| x.parse(str::parse))?,
         y: keys.read("y", |y| figure.written(y))?,
-        label: keys.read("label", Raw::string)?,
+        label: keys.read("label", Setting::string)?,
     })
 }
 
-fn colours(raw: &Raw) -> Result<Colours> {
+fn colours(raw: &Setting) -> Result<Colours> {
     let colours = raw.table("write these like colours = { bfs = \"#0072b2\" }")?;
     colours.0.iter().try_for_each(|colour| colour.parse(Colours::parse).map(drop))?;
     labels(raw).map(Colours)

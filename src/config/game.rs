@@ -2,7 +2,7 @@
 
 use super::commas::is_padded_group;
 use super::keys;
-use super::raw::{Raw, Section};
+use super::raw::{Section, Setting};
 use crate::dice::{
     Draw, Game, MAX_FACES, MAX_TARGETS, Operator, Operators, Order, Preset, Supply, Targets,
     parse_dice,
@@ -11,7 +11,7 @@ use crate::experiment::Ranges;
 use crate::failure::Result;
 use crate::store::format::dice::{GameRules, SupplyText};
 use crate::text::typed::excerpt;
-use crate::text::words::{grouped, runs};
+use crate::text::words::{format_ranges, with_thousands_separators};
 
 /// The most numbers in `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;
@@ -28,18 +28,18 @@ pub struct GameSettings {
 
 impl GameSettings {
     pub fn read(section: &Section) -> Result<Self> {
-        let preset = section.read(keys::RULES, Raw::named)?.unwrap_or(Preset::Classroom);
+        let preset = section.read(keys::RULES, Setting::named)?.unwrap_or(Preset::Classroom);
         let Game { mut rules, supply, targets } = preset.game();
         rules.operators = section.read(keys::OPERATORS, operators)?.unwrap_or(rules.operators);
-        rules.order = section.read(keys::ORDER, Raw::named)?.unwrap_or(rules.order);
-        rules.grouping = section.read(keys::GROUPING, Raw::named)?.unwrap_or(rules.grouping);
-        rules.division = section.read(keys::DIVISION, Raw::named)?.unwrap_or(rules.division);
-        rules.usage = section.read(keys::USE, Raw::named)?.unwrap_or(rules.usage);
+        rules.order = section.read(keys::ORDER, Setting::named)?.unwrap_or(rules.order);
+        rules.grouping = section.read(keys::GROUPING, Setting::named)?.unwrap_or(rules.grouping);
+        rules.division = section.read(keys::DIVISION, Setting::named)?.unwrap_or(rules.division);
+        rules.usage = section.read(keys::USE, Setting::named)?.unwrap_or(rules.usage);
         rules.positive_steps =
-            section.read(keys::POSITIVE_STEPS, Raw::truth)?.unwrap_or(rules.positive_steps);
+            section.read(keys::POSITIVE_STEPS, Setting::boolean)?.unwrap_or(rules.positive_steps);
         let own_supply = match (section.get(keys::FACES), section.get(keys::POOL)) {
             (Some(_), Some(pool)) => {
-                return Err(pool.fail(
+                return Err(pool.error(
                     "`faces` and `pool` contradict each other; keep `faces` for dice that are \
                      rolled, or `pool` for numbers drawn without replacement",
                 ));
@@ -50,8 +50,11 @@ impl GameSettings {
         };
         let (targets, targets_text) =
             section.read(keys::TARGETS, read_targets)?.unwrap_or_else(|| {
-                let text =
-                    if preset == Preset::Boxed { "d12*d12".into() } else { runs(targets.values()) };
+                let text = if preset == Preset::Boxed {
+                    "d12*d12".into()
+                } else {
+                    format_ranges(targets.values())
+                };
                 (targets, text)
             });
         let has_own_supply = own_supply.is_some();
@@ -93,7 +96,7 @@ impl GameSettings {
         let Supply { faces, copies, .. } = &self.game.supply;
         let layer = |copy: u32| {
             let with_so_many = faces.iter().zip(copies).filter(|&(_, &copies)| copies > copy);
-            runs(&Vec::from_iter(with_so_many.map(|(&face, _)| face)))
+            format_ranges(&Vec::from_iter(with_so_many.map(|(&face, _)| face)))
         };
         Vec::from_iter((0..).map(layer).take_while(|layer| !layer.is_empty())).join(", ")
     }
@@ -131,9 +134,9 @@ impl GameSettings {
     }
 }
 
-fn read_supply(raw: &Raw, draw: Draw) -> Result<Supply> {
+fn read_supply(raw: &Setting, draw: Draw) -> Result<Supply> {
     let supply = Supply::new(draw, Ranges::whole(raw)?.numbers(raw, MAX_SUPPLY)?);
-    check_faces(&supply).map_err(|cause| raw.fail(cause))?;
+    check_faces(&supply).map_err(|cause| raw.error(cause))?;
     if let (Draw::Faces, &[only @ (2..)]) = (draw, &supply.faces[..]) {
         raw.warn(format!(
             "every die then shows {only}; for dice with {only} sides, write \"1..{only}\""
@@ -147,20 +150,20 @@ pub fn check_faces(supply: &Supply) -> Result<(), String> {
         ..=MAX_FACES => Ok(()),
         faces => Err(format!(
             "{} different faces are too many: the limit is {}; give fewer",
-            grouped(faces),
-            grouped(MAX_FACES)
+            with_thousands_separators(faces),
+            with_thousands_separators(MAX_FACES)
         )),
     }
 }
 
-fn operators(raw: &Raw) -> Result<Operators> {
+fn operators(raw: &Setting) -> Result<Operators> {
     let mut operators = Operators::of(&[]);
     for item in raw.items() {
         let lower = item.text()?.to_lowercase();
         let mut rest = lower.as_str();
         while let Some(start) = rest.find(|c: char| !c.is_whitespace() && c != ',') {
             let unknown = || {
-                item.fail(format!(
+                item.error(format!(
                     "{:?} is not an operator; choose from + - * / % ^ root, in quotes",
                     excerpt(&rest[start..])
                 ))
@@ -170,22 +173,22 @@ fn operators(raw: &Raw) -> Result<Operators> {
         }
     }
     if operators.is_empty() {
-        Err(raw.fail("there are no operators; choose from + - * / % ^ root"))
+        Err(raw.error("there are no operators; choose from + - * / % ^ root"))
     } else {
         Ok(operators)
     }
 }
 
-fn read_targets(raw: &Raw) -> Result<(Targets, String)> {
+fn read_targets(raw: &Setting) -> Result<(Targets, String)> {
     if let [only] = raw.items()
         && only.text()?.contains(['d', 'D'])
     {
         let text: String =
             only.text()?.to_lowercase().replace(['×', 'x'], "*").split_whitespace().collect();
-        return Ok((Targets::new(rolled_targets(&text).map_err(|cause| only.fail(cause))?), text));
+        return Ok((Targets::new(rolled_targets(&text).map_err(|cause| only.error(cause))?), text));
     }
     let values = Ranges::whole(raw)?.distinct(raw, MAX_TARGETS)?;
-    Ok((Targets::new(values.iter().copied()), runs(&values)))
+    Ok((Targets::new(values.iter().copied()), format_ranges(&values)))
 }
 
 /// Every roll of a sum of products of dice, such as `d12*d12` or `d6+d12`.
@@ -199,7 +202,7 @@ fn rolled_targets(text: &str) -> Result<Vec<i64>, String> {
         _ => Err(format!(
             "{:?} has too many rolls: the limit is {}; use fewer or smaller dice",
             excerpt(text),
-            grouped(MAX_TARGETS)
+            with_thousands_separators(MAX_TARGETS)
         )),
     };
     let die = |word: &str| match word.strip_prefix('d').and_then(|sides| sides.parse::<u64>().ok())

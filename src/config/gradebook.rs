@@ -1,17 +1,17 @@
 //! The keys that declare the gradebook's column and its scale.
 
 use super::keys;
-use super::raw::{Raw, Section};
+use super::raw::{Section, Setting};
 use crate::classroom::{GradebookSettings, parse_points};
 use crate::failure::Result;
-use crate::lists::Given;
+use crate::lists::Labelled;
 use crate::store::Decimal;
 use crate::store::format::assignment::Settings;
 
 impl GradebookSettings {
     /// `None` if there is no gradebook to write.
     pub(super) fn read(section: &Section) -> Result<Option<Self>> {
-        let is_new_column = section.read(keys::NEW_COLUMN, Raw::truth)?.unwrap_or(false);
+        let is_new_column = section.read(keys::NEW_COLUMN, Setting::boolean)?.unwrap_or(false);
         let out_of = section.read(keys::OUT_OF, read_out_of)?;
         let Some(raw) = section.get(keys::GRADEBOOK) else {
             for raw in [keys::NEW_COLUMN, keys::OUT_OF].iter().filter_map(|key| section.get(key)) {
@@ -23,24 +23,24 @@ impl GradebookSettings {
             raw.warn("there are no grades without `answers`, so this has no effect yet");
             return Ok(None);
         }
-        let header = Given { value: raw.text()?.trim().to_owned(), label: raw.label() };
+        let header = Labelled { value: raw.text()?.trim().to_owned(), label: raw.label() };
         Ok(Some(Self { header, is_new_column, out_of }))
     }
 
     /// Notes the settings for the manifest.
     pub(super) fn record(&self, recorded: &mut Settings) {
         let text =
-            |points: &Given<u64>| Decimal::from_ten_thousandths(points.value.into()).trimmed();
+            |points: &Labelled<u64>| Decimal::from_ten_thousandths(points.value.into()).trimmed();
         recorded.gradebook = Some(self.header.value.clone());
         recorded.new_column = self.is_new_column.then_some(true);
         recorded.out_of = self.out_of.as_ref().map(text);
     }
 }
 
-fn read_out_of(raw: &Raw) -> Result<Given<u64>> {
+fn read_out_of(raw: &Setting) -> Result<Labelled<u64>> {
     match parse_points(raw.text()?) {
-        Ok(value @ 1..) => Ok(Given { value, label: raw.label() }),
-        _ => Err(raw.fail(
+        Ok(value @ 1..) => Ok(Labelled { value, label: raw.label() }),
+        _ => Err(raw.error(
             "give the assignment's maximum grade, above 0 and up to a million, as in out_of = 100",
         )),
     }

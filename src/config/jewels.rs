@@ -1,16 +1,16 @@
 //! A `[jewels.NAME]` table.
 
 use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
-use super::raw::{Raw, Section};
-use super::{Loading, keys};
+use super::raw::{Section, Setting};
+use super::{LoadContext, keys};
 use crate::classroom::SelectionConfig;
 use crate::experiment::{JewelsPlan, Ranges};
 use crate::failure::Result;
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
 use crate::lists::Notation;
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 use crate::store::format::jewels::{Distinct, JewelsTable, Settings};
-use crate::text::words::listed;
+use crate::text::words::join_list;
 
 const DEFAULT_STRATEGIES: [Strategy; 6] =
     [Strategy::Bfs, Strategy::BfsTree, Strategy::Ucs, Strategy::Dfs, Strategy::Dls, Strategy::Ids];
@@ -18,7 +18,7 @@ const DEFAULT_STRATEGIES: [Strategy; 6] =
 impl Notation for Puzzle {
     type Instance = Pendant;
     const KEY: &'static str = keys::STARTS.name;
-    const ROLES: &'static [Role] = &[Role::Start];
+    const ROLES: &'static [ColumnRole] = &[ColumnRole::Start];
     const NOUN: &'static str = "pendants";
     const ANSWER_NOUN: Option<&'static str> = Some("spells");
 
@@ -34,25 +34,25 @@ impl Notation for Puzzle {
 
 /// The plan, and its settings resolved.
 pub fn read(
-    table: &Raw,
+    table: &Setting,
     section: &Section,
-    loading: &mut Loading,
+    loading: &mut LoadContext,
 ) -> Result<(JewelsPlan, SelectionConfig<Pendant>, Settings)> {
     let puzzle = read_puzzle(section)?;
     let SearchSettings { strategies, options, warnings } =
         SearchSettings::read(section, keys::STRATEGIES.name, &DEFAULT_STRATEGIES, &puzzle)?;
-    warnings.into_iter().for_each(|warning| table.place.warn(warning));
+    warnings.into_iter().for_each(|warning| table.location.warn(warning));
     if let Some(raw) = section.get(keys::MAX_NODES) {
         warn_of_unlimited(raw, &puzzle, &strategies, &options);
     }
-    let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![JewelsTable::Starts]);
+    let tables = section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![JewelsTable::Starts]);
     let selection = SelectionConfig::read(section, &puzzle, loading)?;
     let first_cell = read_first_cell(section)?;
     let section = &selection.assignment.in_force(section);
-    let distinct: Option<Distinct> = section.read(keys::DISTINCT, Raw::named)?;
+    let distinct: Option<Distinct> = section.read(keys::DISTINCT, Setting::named)?;
     let optimal_length = section.read(keys::OPTIMAL_LENGTH, |raw| match Ranges::whole(raw)? {
         lengths if lengths.lowest() < 0 => {
-            Err(raw.fail("a solution cannot have fewer than 0 spells; give 0 or more"))
+            Err(raw.error("a solution cannot have fewer than 0 spells; give 0 or more"))
         }
         lengths => Ok(lengths),
     })?;
@@ -95,7 +95,7 @@ pub fn read(
 }
 
 /// A lowered `max_nodes` is meant as a contest, which a derived search would win unfairly.
-fn warn_of_unlimited(raw: &Raw, puzzle: &Puzzle, strategies: &[Strategy], options: &Options) {
+fn warn_of_unlimited(raw: &Setting, puzzle: &Puzzle, strategies: &[Strategy], options: &Options) {
     let may_derive = strategies.iter().any(|strategy| strategy.is_derivable());
     if !may_derive || options.max_nodes >= Options::default().max_nodes {
         return;
@@ -104,11 +104,11 @@ fn warn_of_unlimited(raw: &Raw, puzzle: &Puzzle, strategies: &[Strategy], option
     let derived = Vec::from_iter(strategies.iter().filter(|&&strategy| solver.derives(strategy)));
     if !derived.is_empty() {
         // At the key, so that a family's values share one warning.
-        raw.key_place.warn(format!(
+        raw.key_location.warn(format!(
             "{}: max_nodes does not stop {}, whose counts are worked out without searching; to \
              hold every strategy to it, set method = \"search\"",
-            raw.key_place,
-            listed(derived)
+            raw.key_location,
+            join_list(derived)
         ));
     }
 }

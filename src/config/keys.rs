@@ -45,7 +45,7 @@ pub enum RangeInVary {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Key {
+pub struct ConfigKey {
     pub name: &'static str,
     headings: &'static [Heading],
     pub effect: Effect,
@@ -65,8 +65,8 @@ const DEFINITIONS: &[Heading] = &[Dice, Problems, Jewels, Table];
 
 macro_rules! keys {
     ($($constant:ident = $key:expr;)+) => {
-        $(pub const $constant: Key = $key;)+
-        pub const ALL: &[Key] = &[$($constant),+];
+        $(pub const $constant: ConfigKey = $key;)+
+        pub const ALL: &[ConfigKey] = &[$($constant),+];
     };
 }
 
@@ -164,8 +164,8 @@ keys! {
     OUTLINES = key("outlines", &[Output], NoRerun);
 }
 
-const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -> Key {
-    Key {
+const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -> ConfigKey {
+    ConfigKey {
         name,
         headings,
         effect,
@@ -175,7 +175,7 @@ const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -
     }
 }
 
-impl Key {
+impl ConfigKey {
     const fn one_number(self) -> Self {
         Self { numbers: RangeInVary::One, ..self }
     }
@@ -201,7 +201,7 @@ impl Key {
     }
 }
 
-impl AsRef<str> for Key {
+impl AsRef<str> for ConfigKey {
     fn as_ref(&self) -> &str {
         self.name
     }

@@ -1,9 +1,9 @@
 //! `like`: an experiment, table or figure that starts from an earlier one's keys.
 
 use super::keys;
-use super::raw::{Raw, Section, Value};
+use super::raw::{RawValue, Section, Setting};
 use crate::failure::Result;
-use crate::text::typed::{choices, excerpt};
+use crate::text::typed::{excerpt, format_choices};
 
 /// A section's own keys, and those that it takes over. `noun` says what it defines, `earlier` has
 /// the keys of those above it, and `known` the keys that its kind takes.
@@ -19,22 +19,22 @@ pub fn resolve(
     let Some((name, model)) = model else {
         let fix = match Vec::from_iter(earlier.iter().map(|(name, _)| *name)) {
             names if names.is_empty() => format!("move that {noun} above this one"),
-            names => format!("move it up, or {}", choices(wanted, &names)),
+            names => format!("move it up, or {}", format_choices(wanted, &names)),
         };
-        return Err(like.fail(format!("no {noun} above is called `{}`; {fix}", excerpt(wanted))));
+        return Err(like.error(format!("no {noun} above is called `{}`; {fix}", excerpt(wanted))));
     };
-    let varied = own.get(keys::VARY).map(Raw::section).transpose()?;
-    let is_overridden = |raw: &Raw| {
+    let varied = own.get(keys::VARY).map(Setting::section).transpose()?;
+    let is_overridden = |raw: &Setting| {
         own.get(&raw.key).is_some() || varied.is_some_and(|varied| varied.get(&raw.key).is_some())
     };
     let mut taken = Vec::from_iter(model.0.iter().filter(|raw| !is_overridden(raw)).cloned());
     for raw in &mut taken {
-        if let (true, Value::Table(varied)) = (&*raw.key == keys::VARY.name, &mut raw.value) {
+        if let (true, RawValue::Table(varied)) = (&*raw.key == keys::VARY.name, &mut raw.value) {
             varied.0.retain(|raw| !is_overridden(raw));
         }
     }
     if let Some(stray) = taken.iter().find(|raw| !known.contains(&&*raw.key)) {
-        return Err(like.fail(format!(
+        return Err(like.error(format!(
             "`{name}` has the key `{}`, which this kind of experiment does not take; copy the keys \
              that you want instead",
             stray.key

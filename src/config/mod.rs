@@ -37,15 +37,15 @@ use std::path::{Path, PathBuf};
 
 use self::budget::Budget;
 use self::keys::{Heading, home_of};
-use self::raw::Raw;
+use self::raw::Setting;
 use crate::classroom::SelectionConfig;
 use crate::dice::Face;
 use crate::experiment::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::{Figure, Fonts};
 use crate::jewels::Pendant;
 use crate::store::format::Kind;
-use crate::store::{Output, Varied, Words};
+use crate::store::{Captions, Output, Varied};
 use crate::table::TableSpec;
 use crate::text::named::Named;
 
@@ -65,9 +65,9 @@ pub struct ExperimentPlan {
     /// For a member of a family, `FAMILY/MEMBER`.
     pub name: String,
     pub varied: Vec<Varied>,
-    pub words: Words,
+    pub words: Captions,
     /// Where the config defines it.
-    pub place: String,
+    pub location: String,
     /// Every setting, resolved.
     pub settings: toml::Table,
     /// Any keys that rerun it, but that `settings` leaves out, as they were typed.
@@ -85,7 +85,7 @@ pub enum PuzzlePlan {
 
 /// What the readers of one config share.
 #[derive(Default)]
-pub struct Loading {
+pub struct LoadContext {
     pub folder: PathBuf,
     pub notices: Vec<String>,
     pub budget: Budget,
@@ -102,15 +102,16 @@ pub fn load(path: &Path, overrides: &[String]) -> Result<Plan> {
 fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let headings = Heading::ALL.iter().map(|home| home.name());
     top.allow_only(&Vec::from_iter(headings.chain([keys::TITLE.name])), home_of)?;
-    let mut loading = Loading {
+    let mut loading = LoadContext {
         folder: path.parent().map(Path::to_owned).unwrap_or_default(),
-        ..Loading::default()
+        ..LoadContext::default()
     };
     let stem = path.file_stem().unwrap_or_default();
-    let title =
-        top.read(keys::TITLE, Raw::string)?.unwrap_or_else(|| stem.to_string_lossy().into_owned());
+    let title = top
+        .read(keys::TITLE, Setting::string)?
+        .unwrap_or_else(|| stem.to_string_lossy().into_owned());
     let no_output = Section::default();
-    let section = top.get("output").map_or(Ok(&no_output), Raw::section)?;
+    let section = top.get("output").map_or(Ok(&no_output), Setting::section)?;
     section.allow_only(&Heading::Output.keys(), home_of)?;
     let dir = section.read(keys::DIR, |raw| raw.path(&loading.folder))?;
     let output = read_output(section, &loading.folder)?;
@@ -120,7 +121,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
     if experiments.len() + tables.len() + figures.len() == 0 {
         let fix = "add a table such as [dice.classroom] or [jewels.pendant]; `puzzlelab init` \
                    writes an example";
-        return Err(Failure::at(
+        return Err(Error::at(
             format!("{}:1:1", path.display()),
             format!("the config has no experiment; {fix}"),
         ));
@@ -131,21 +132,21 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
 
 fn read_output(section: &Section, folder: &Path) -> Result<Output> {
     let defaults = Output::default();
-    let rows = |raw: &Raw| raw.number(1, i64::MAX as u64);
-    let font = |raw: &Raw| {
-        Fonts::load(&raw.path(folder)?).map_err(|failure| failure.within(raw.label()))?;
+    let rows = |raw: &Setting| raw.number(1, i64::MAX as u64);
+    let font = |raw: &Setting| {
+        Fonts::load(&raw.path(folder)?).map_err(|error| error.or_at(raw.label()))?;
         Ok(raw.written_path()?.to_string_lossy().replace('\\', "/"))
     };
     Ok(Output {
-        charts: section.read(keys::CHARTS, Raw::names)?.unwrap_or(defaults.charts),
-        reports: section.read(keys::REPORTS, Raw::names)?.unwrap_or(defaults.reports),
-        csv: section.read(keys::CSV, Raw::named)?.unwrap_or(defaults.csv),
+        charts: section.read(keys::CHARTS, Setting::names)?.unwrap_or(defaults.charts),
+        reports: section.read(keys::REPORTS, Setting::names)?.unwrap_or(defaults.reports),
+        csv: section.read(keys::CSV, Setting::named)?.unwrap_or(defaults.csv),
         split_rows: section.read(keys::SPLIT_ROWS, rows)?,
         max_rows: section.read(keys::MAX_ROWS, rows)?.unwrap_or(defaults.max_rows),
         size: section.read(keys::SIZE, |raw| raw.parse(str::parse))?,
-        grey: section.read(keys::GREY, Raw::truth)?,
+        grey: section.read(keys::GREY, Setting::boolean)?,
         font_size: section.read(keys::FONT_SIZE, figures::font_size)?,
-        outlines: section.read(keys::OUTLINES, Raw::truth)?,
+        outlines: section.read(keys::OUTLINES, Setting::boolean)?,
         font: section.read(keys::FONT, font)?,
     })
 }

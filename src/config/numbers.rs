@@ -1,21 +1,21 @@
 //! Reading numbers, lists and inclusive ranges.
 
 use super::commas::{self, Commas, OtherSense};
-use super::raw::Raw;
+use super::raw::Setting;
 use crate::experiment::Ranges;
 use crate::failure::Result;
-use crate::text::typed::{excerpt, whole_number};
-use crate::text::words::grouped;
+use crate::text::typed::{excerpt, parse_integer};
+use crate::text::words::with_thousands_separators;
 
 impl Ranges {
-    pub(super) fn whole(raw: &Raw) -> Result<Self> {
+    pub(super) fn whole(raw: &Setting) -> Result<Self> {
         Self::read(raw, OtherSense::Thousands, |text| {
-            whole_number(text).map_err(|cause| cause.to_string())
+            parse_integer(text).map_err(|cause| cause.to_string())
         })
     }
 
     /// Percentages, held in ten-thousandths so that they compare exactly with the tables' cells.
-    pub(super) fn percentages(raw: &Raw) -> Result<Self> {
+    pub(super) fn percentages(raw: &Setting) -> Result<Self> {
         Self::read(raw, OtherSense::DecimalMark, |text| {
             let percent = text.trim_end_matches('%').parse::<f64>().ok();
             let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
@@ -25,7 +25,7 @@ impl Ranges {
     }
 
     /// Ratings, held in hundredths as they are rounded.
-    pub(super) fn ratings(raw: &Raw) -> Result<Self> {
+    pub(super) fn ratings(raw: &Setting) -> Result<Self> {
         Self::read(raw, OtherSense::DecimalMark, |text| {
             let rating = text.parse::<f64>().ok().filter(|rating| (0.0..=1e6).contains(rating));
             let hundredths = rating.map(|rating| (rating * 100.0).round() as i64);
@@ -35,7 +35,7 @@ impl Ranges {
     }
 
     fn read(
-        raw: &Raw,
+        raw: &Setting,
         comma: OtherSense,
         number: impl Fn(&str) -> Result<i64, String>,
     ) -> Result<Self> {
@@ -45,7 +45,7 @@ impl Ranges {
             let before = ranges.len();
             for word in &words(item, comma)? {
                 if let Some(range) = dashed_range(word, &number) {
-                    return Err(item.fail(format!(
+                    return Err(item.error(format!(
                         "{:?} is not a number; for a range, write {range:?}",
                         excerpt(word)
                     )));
@@ -53,14 +53,15 @@ impl Ranges {
                 let (first, last) = word.split_once("..").unwrap_or((word, word));
                 if first.is_empty() || last.is_empty() {
                     return Err(
-                        item.fail(format!("the range {:?} lacks an end; {FORMS}", excerpt(word)))
+                        item.error(format!("the range {:?} lacks an end; {FORMS}", excerpt(word)))
                     );
                 }
-                let [low, high] = [first, last]
-                    .map(|end| number(end).map_err(|cause| item.fail(format!("{cause}; {FORMS}"))));
+                let [low, high] = [first, last].map(|end| {
+                    number(end).map_err(|cause| item.error(format!("{cause}; {FORMS}")))
+                });
                 let range = low?..=high?;
                 if range.is_empty() {
-                    return Err(item.fail(format!(
+                    return Err(item.error(format!(
                         "the range \"{word}\" runs backward, so it is empty; write \
                          \"{last}..{first}\""
                     )));
@@ -68,28 +69,28 @@ impl Ranges {
                 ranges.push(range);
             }
             if ranges.len() == before {
-                return Err(item.fail(format!("this is empty; {FORMS}")));
+                return Err(item.error(format!("this is empty; {FORMS}")));
             }
         }
         Ok(Self(ranges))
     }
 
     /// Every number as typed, repeats included, if there are at most `limit`.
-    pub(super) fn numbers(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
+    pub(super) fn numbers(&self, raw: &Setting, limit: usize) -> Result<Vec<i64>> {
         let count: u128 =
             self.0.iter().map(|range| u128::from(range.end().abs_diff(*range.start())) + 1).sum();
         if count > limit as u128 {
-            return Err(raw.fail(format!(
+            return Err(raw.error(format!(
                 "{} numbers are too many: the limit is {}; give fewer",
-                grouped(count),
-                grouped(limit)
+                with_thousands_separators(count),
+                with_thousands_separators(limit)
             )));
         }
         Ok(self.0.iter().cloned().flatten().collect())
     }
 
     /// The different numbers, ascending.
-    pub(super) fn distinct(&self, raw: &Raw, limit: usize) -> Result<Vec<i64>> {
+    pub(super) fn distinct(&self, raw: &Setting, limit: usize) -> Result<Vec<i64>> {
         let mut numbers = self.numbers(raw, limit)?;
         numbers.sort_unstable();
         numbers.dedup();
@@ -105,7 +106,7 @@ fn dashed_range<E>(word: &str, number: impl Fn(&str) -> Result<i64, E>) -> Optio
 }
 
 /// The numbers and ranges in one item of a list.
-fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
+fn words(item: &Setting, comma: OtherSense) -> Result<Vec<String>> {
     // Word processors turn dots into an ellipsis, and Rust programmers type `..=`.
     let text = item.text()?.replace('…', "..").replace("..=", "..");
     let text = text.split("..").map(str::trim).collect::<Vec<_>>().join("..");
@@ -113,7 +114,7 @@ fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
     for word in text.split(|c: char| c.is_whitespace() || ";[]{}".contains(c)) {
         let word = word.trim_matches(',');
         if !words.is_empty() && word.split(['.', ',']).next().is_some_and(commas::is_padded_group) {
-            return Err(item.fail(format!(
+            return Err(item.error(format!(
                 "{:?} seems to have a space inside a number; write 1000, not 1 000",
                 excerpt(&text)
             )));
@@ -123,7 +124,7 @@ fn words(item: &Raw, comma: OtherSense) -> Result<Vec<String>> {
                 words.push(joined);
                 continue;
             }
-            Commas::Ambiguous(cause) => return Err(item.fail(cause)),
+            Commas::Ambiguous(cause) => return Err(item.error(cause)),
             Commas::Doubtful(doubt) => item.warn(doubt),
             Commas::Separate => {}
         }

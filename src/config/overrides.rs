@@ -5,17 +5,17 @@ use std::rc::Rc;
 use toml::de::DeValue;
 
 use super::keys::{self, Heading};
-use super::raw::{ConfigFile, Place, Position, Raw, Section, Value};
+use super::raw::{ConfigFile, Location, Position, RawValue, Section, Setting};
 use super::syntax;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::text::named::Named;
-use crate::text::typed::{choices, excerpt};
+use crate::text::typed::{excerpt, format_choices};
 
 /// Applies the file's overrides in order, so the last one of a key wins.
 pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
     for (index, typed) in file.overrides.iter().enumerate() {
-        let place = Place::Config(file.clone(), Position::Override(index));
-        let at_flag = |cause: String| Failure::at(&place, cause);
+        let place = Location::Config(file.clone(), Position::Override(index));
+        let at_flag = |cause: String| Error::at(&place, cause);
         let (mut path, text) = split(typed).ok_or_else(|| {
             at_flag("this takes a key and a value, like --set dice.classroom.count=7".into())
         })?;
@@ -23,7 +23,7 @@ pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
         let value = DeValue::parse(text).ok();
         let raw = |key: &str| match &value {
             Some(value) => syntax::raw(&|_| place.clone(), &key.into(), 0, value),
-            None => Raw::at(&place, key, Value::Text(text.into())),
+            None => Setting::at(&place, key, RawValue::Text(text.into())),
         };
         insert(top, &path, &raw, &place)?;
     }
@@ -31,7 +31,7 @@ pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
 }
 
 /// Advice for an error about a list or table that has lost its quotes to the shell.
-pub fn with_advice(error: Failure, overrides: &[String]) -> Failure {
+pub fn with_advice(error: Error, overrides: &[String]) -> Error {
     let message = error.to_string();
     let has_lost_quotes = |typed: &String| {
         message.starts_with(&format!("--set {}:", excerpt(typed)))
@@ -42,7 +42,7 @@ pub fn with_advice(error: Failure, overrides: &[String]) -> Failure {
     if !overrides.iter().any(has_lost_quotes) {
         return error;
     }
-    Failure::Located(format!(
+    Error::Located(format!(
         "{message}\nThe value is not TOML, so it was read as plain text. If the shell took its \
          quotes, write it like --set \"KEY=['a', 'b']\""
     ))
@@ -74,7 +74,7 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
     let mut sections = Vec::new();
     for raw in &top.0 {
         let heading = Heading::ALL.iter().find(|heading| heading.name() == &*raw.key);
-        if let (Some(&heading), Value::Table(named)) = (heading, &raw.value)
+        if let (Some(&heading), RawValue::Table(named)) = (heading, &raw.value)
             && heading != Heading::Output
         {
             sections.extend(named.0.iter().map(|section| (heading, &*section.key)));
@@ -96,8 +96,12 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
     let whole = path.join(".");
     Err(match section.as_str() {
         _ if names.contains(&&*whole) => format!("[{whole}] is a section; add a dot and a key"),
-        "" => format!("put its section and a dot before the key; {}", choices("", &names)),
-        _ => format!("the config has no [{}]; {}", excerpt(&section), choices(&section, &names)),
+        "" => format!("put its section and a dot before the key; {}", format_choices("", &names)),
+        _ => format!(
+            "the config has no [{}]; {}",
+            excerpt(&section),
+            format_choices(&section, &names)
+        ),
     })
 }
 
@@ -105,22 +109,24 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
 fn insert(
     section: &mut Section,
     path: &[String],
-    raw: &dyn Fn(&str) -> Raw,
-    place: &Place,
+    raw: &dyn Fn(&str) -> Setting,
+    place: &Location,
 ) -> Result<()> {
     let Some((key, rest)) = path.split_first() else { return Ok(()) };
     let index = section.0.iter().position(|known| *known.key == **key).unwrap_or_else(|| {
-        section.0.push(Raw::at(place, key, Value::Table(Section::default())));
+        section.0.push(Setting::at(place, key, RawValue::Table(Section::default())));
         section.0.len() - 1
     });
     let entry = &mut section.0[index];
     match &mut entry.value {
         // The key stays where it was, since the order of those under `vary` names the folders.
-        _ if rest.is_empty() => *entry = Raw { key_place: entry.key_place.clone(), ..raw(key) },
-        Value::Table(inner) => insert(inner, rest, raw, place)?,
+        _ if rest.is_empty() => {
+            *entry = Setting { key_location: entry.key_location.clone(), ..raw(key) }
+        }
+        RawValue::Table(inner) => insert(inner, rest, raw, place)?,
         _ => {
-            let cause = format!("`{key}` is a value, not a table, at {}", entry.place);
-            return Err(Failure::at(place, format!("{cause}; set `{key}` as a whole")));
+            let cause = format!("`{key}` is a value, not a table, at {}", entry.location);
+            return Err(Error::at(place, format!("{cause}; set `{key}` as a whole")));
         }
     }
     Ok(())

@@ -1,25 +1,25 @@
 //! A `[problems.NAME]` table.
 
 use super::game::GameSettings;
-use super::raw::{Raw, Section};
-use super::{Loading, keys};
+use super::raw::{Section, Setting};
+use super::{LoadContext, keys};
 use crate::classroom::SelectionConfig;
 use crate::dice::{Bracketed, Equation, Rules};
-use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, rating_text};
+use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::sheet::turned_into;
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 use crate::store::format::problems::{ProblemsTable, Settings};
-use crate::text::typed::{excerpt, whole_number};
-use crate::text::words::counted;
+use crate::text::typed::{excerpt, parse_integer};
+use crate::text::words::pluralize;
 
 struct ProblemNotation<'a>(&'a GameSettings);
 
 impl Notation for ProblemNotation<'_> {
     type Instance = Problem;
     const KEY: &'static str = keys::PROBLEMS.name;
-    const ROLES: &'static [Role] = &[Role::Dice, Role::Target];
+    const ROLES: &'static [ColumnRole] = &[ColumnRole::Dice, ColumnRole::Target];
     const NOUN: &'static str = "dice";
     const ANSWER_NOUN: Option<&'static str> = Some("answers");
 
@@ -35,7 +35,7 @@ impl Notation for ProblemNotation<'_> {
                     excerpt(text)
                 ));
             }
-            (target, _) => whole_number(target).map_err(|cause| format!("the target {cause}"))?,
+            (target, _) => parse_integer(target).map_err(|cause| format!("the target {cause}"))?,
         };
         Ok(Problem { dice, target })
     }
@@ -59,9 +59,9 @@ impl Notation for ProblemNotation<'_> {
 
 /// The plan, its selection, and its settings resolved.
 pub fn read(
-    table: &Raw,
+    table: &Setting,
     section: &Section,
-    loading: &mut Loading,
+    loading: &mut LoadContext,
 ) -> Result<(ProblemsPlan, SelectionConfig<Problem>, Settings)> {
     let mut settings = GameSettings::read(section)?;
     loading.budget.share(&mut settings.game.targets);
@@ -80,7 +80,8 @@ pub fn read(
     }
     let listed = selection.listed.iter().flatten().map(|problem| problem.dice.len());
     let counts = settings.read_counts(table, section, listed.collect())?;
-    let tables = section.read(keys::TABLES, Raw::names)?.unwrap_or(vec![ProblemsTable::Problems]);
+    let tables =
+        section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![ProblemsTable::Problems]);
     let filters = read_filters(
         &selection.assignment.in_force(section),
         &settings.game.rules,
@@ -94,7 +95,7 @@ pub fn read(
         tables,
         solvable: filters.solvable,
         tier: filters.tier.as_ref().map(whole),
-        rating: filters.rating.as_ref().map(|ranges| ranges.text(rating_text)),
+        rating: filters.rating.as_ref().map(|ranges| ranges.text(format_rating)),
         solutions: filters.solutions.as_ref().map(whole),
         problems: selection.typed.clone(),
         coverage: selection.coverage.clone(),
@@ -112,27 +113,29 @@ fn read_filters(
     counts: &[usize],
     is_drawn: bool,
 ) -> Result<Filters> {
-    let solvable = section.read(keys::SOLVABLE, Raw::truth)?.or(is_drawn.then_some(true));
+    let solvable = section.read(keys::SOLVABLE, Setting::boolean)?.or(is_drawn.then_some(true));
     let tier = section.read(keys::TIER, |raw| match Ranges::whole(raw)? {
         tiers if tiers.lowest() >= 1 && tiers.highest() <= 5 => Ok(tiers),
-        _ => Err(raw.fail("tiers run from 1, the easiest, to 5; give some of those")),
+        _ => Err(raw.error("tiers run from 1, the easiest, to 5; give some of those")),
     })?;
     let solutions = section.read(keys::SOLUTIONS, |raw| {
         let ranges = Ranges::whole(raw)?;
         if let Some(count) = counts.iter().find(|&&count| !rules.counts_solutions(count)) {
-            return Err(raw.fail(format!(
+            return Err(raw.error(format!(
                 "solutions are not counted for {} under these rules; use at most 5, or remove this \
                  key",
-                counted(count, "die")
+                pluralize(count, "die")
             )));
         }
         match (solvable, ranges.lowest(), ranges.highest()) {
-            (_, ..=-1, _) => Err(raw.fail("a problem has 0 or more solutions; give such a number")),
+            (_, ..=-1, _) => {
+                Err(raw.error("a problem has 0 or more solutions; give such a number"))
+            }
             (Some(true), _, 0) => {
-                Err(raw.fail("only solvable problems are taken; write `solvable = false` instead"))
+                Err(raw.error("only solvable problems are taken; write `solvable = false` instead"))
             }
             (Some(false), 1.., _) => {
-                Err(raw.fail("this contradicts `solvable = false`; remove one"))
+                Err(raw.error("this contradicts `solvable = false`; remove one"))
             }
             (Some(true), 0, _) => {
                 raw.warn(
@@ -145,7 +148,7 @@ fn read_filters(
         }
     })?;
     let is_on =
-        |raw: &&Raw| &*raw.key != keys::SPREAD.name || raw.truth().is_ok_and(|spread| spread);
+        |raw: &&Setting| &*raw.key != keys::SPREAD.name || raw.boolean().is_ok_and(|spread| spread);
     let needs_rating = [keys::TIER, keys::RATING, keys::SPREAD]
         .iter()
         .filter_map(|key| section.get(key))
@@ -154,7 +157,7 @@ fn read_filters(
         && solvable == Some(false)
     {
         return Err(
-            raw.fail("a problem with no solution has no rating; remove this, or `solvable`")
+            raw.error("a problem with no solution has no rating; remove this, or `solvable`")
         );
     }
     Ok(Filters { solvable, tier, rating: section.read(keys::RATING, Ranges::ratings)?, solutions })

@@ -1,8 +1,8 @@
 //! The board and its searches, from config keys or flags.
 
-use super::keys::{self, Key};
-use super::raw::{Place, Raw, Section};
-use crate::failure::{Failure, Result};
+use super::keys::{self, ConfigKey};
+use super::raw::{Location, Section, Setting};
+use crate::failure::{Error, Result};
 use crate::jewels::{
     Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Solver,
     SpellOrder, Strategy,
@@ -13,7 +13,7 @@ pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     let mut puzzle = Puzzle::default();
     puzzle.board =
         section.read(keys::BOARD, |raw| raw.parse(Board::parse))?.unwrap_or(puzzle.board);
-    puzzle.board.wrap = section.read(keys::WRAP, Raw::truth)?.unwrap_or(false);
+    puzzle.board.wrap = section.read(keys::WRAP, Setting::boolean)?.unwrap_or(false);
     puzzle.jewels =
         section.read(keys::JEWELS, |raw| raw.parse(Jewels::parse))?.unwrap_or(puzzle.jewels);
     puzzle.goal = section
@@ -31,12 +31,13 @@ fn read_spell_order(section: &Section, board: &Board) -> Result<SpellOrder> {
     let Some(raw) = section.get(keys::SPELL_ORDER) else { return Ok(SpellOrder::default()) };
     let first_cell = read_first_cell(section)?;
     // A list names the cells one by one.
-    let words: Vec<&str> = raw.non_empty_items()?.iter().map(Raw::text).collect::<Result<_>>()?;
-    SpellOrder::parse(&words.join(" "), board, first_cell).map_err(|error| raw.fail(error))
+    let words: Vec<&str> =
+        raw.non_empty_items()?.iter().map(Setting::text).collect::<Result<_>>()?;
+    SpellOrder::parse(&words.join(" "), board, first_cell).map_err(|error| raw.error(error))
 }
 
-fn set_by(raw: &Raw) -> SetBy {
-    if matches!(raw.place, Place::CommandLine) { SetBy::Flag } else { SetBy::Key }
+fn set_by(raw: &Setting) -> SetBy {
+    if matches!(raw.location, Location::CommandLine) { SetBy::Flag } else { SetBy::Key }
 }
 
 pub struct SearchSettings {
@@ -65,7 +66,7 @@ impl SearchSettings {
             return Err(section
                 .get(key)
                 .or(section.get(keys::BOARD))
-                .map_or_else(|| Failure::new(&cause), |raw| raw.fail(&cause)));
+                .map_or_else(|| Error::new(&cause), |raw| raw.error(&cause)));
         }
         let defaults = Options::default();
         let options = Options {
@@ -74,11 +75,11 @@ impl SearchSettings {
             max_nodes: section
                 .read(keys::MAX_NODES, |raw| raw.number(1, i64::MAX as u64))?
                 .unwrap_or(defaults.max_nodes),
-            goal_test: section.read(keys::GOAL_TEST, Raw::named)?,
-            heuristic: section.read(keys::HEURISTIC, Raw::named)?.unwrap_or(defaults.heuristic),
+            goal_test: section.read(keys::GOAL_TEST, Setting::named)?,
+            heuristic: section.read(keys::HEURISTIC, Setting::named)?.unwrap_or(defaults.heuristic),
             // For the benchmark, which times the textbook searches beside their fast path.
             textbook: std::env::var_os("PUZZLELAB_TEXTBOOK").is_some_and(|value| value == "1"),
-            method: section.read(keys::METHOD, Raw::named)?.unwrap_or(defaults.method),
+            method: section.read(keys::METHOD, Setting::named)?.unwrap_or(defaults.method),
         };
         let informed =
             Vec::from_iter(Strategy::ALL.iter().copied().filter(|known| known.is_informed()));
@@ -87,14 +88,14 @@ impl SearchSettings {
             && strategies.iter().any(|strategy| strategy.is_informed())
             && !Solver::new(puzzle.clone(), options.clone()).knows_distances()
         {
-            return Err(raw.fail(format!(
+            return Err(raw.error(format!(
                 "exact distances are known only where a start reaches at most 2^26 states, and on \
                  a {} board with {} jewels it reaches more; choose \"need\", or a smaller board",
                 puzzle.board,
                 puzzle.jewels.count()
             )));
         }
-        let unused = |(key, users): (Key, &[Strategy])| {
+        let unused = |(key, users): (ConfigKey, &[Strategy])| {
             if users.iter().any(|user| strategies.contains(user)) {
                 return None;
             }
@@ -102,10 +103,10 @@ impl SearchSettings {
             Some(format!(
                 "{}: this affects only {}, which you did not choose",
                 raw.label(),
-                crate::text::words::listed(users)
+                crate::text::words::join_list(users)
             ))
         };
-        let users: [(Key, &[Strategy]); 3] = [
+        let users: [(ConfigKey, &[Strategy]); 3] = [
             (keys::DEPTH_LIMIT, &[Strategy::Dls]),
             (keys::GOAL_TEST, &[Strategy::Bfs, Strategy::BfsTree]),
             (keys::HEURISTIC, &informed),

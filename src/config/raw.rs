@@ -6,12 +6,12 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::keys::{Key, RangeInVary};
-use crate::failure::{Failure, Result};
+use super::keys::{ConfigKey, RangeInVary};
+use crate::failure::{Error, Result};
 use crate::text::named::Named;
 use crate::text::path::expand_home;
-use crate::text::typed::{choices, excerpt, whole_number};
-use crate::text::words::grouped;
+use crate::text::typed::{excerpt, format_choices, parse_integer};
+use crate::text::words::with_thousands_separators;
 
 pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
                                     with forward slashes, \"C:/data/class.csv\", or in single \
@@ -42,7 +42,7 @@ impl ConfigFile {
 }
 
 #[derive(Clone)]
-pub enum Place {
+pub enum Location {
     Config(Rc<ConfigFile>, Position),
     /// A flag of a command that has no config.
     CommandLine,
@@ -56,7 +56,7 @@ pub enum Position {
     Override(usize),
 }
 
-impl Display for Place {
+impl Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::CommandLine => f.write_str("the command line"),
@@ -73,7 +73,7 @@ impl Display for Place {
     }
 }
 
-impl Place {
+impl Location {
     pub fn position(&self) -> Option<Position> {
         if let Self::Config(_, position) = self { Some(*position) } else { None }
     }
@@ -92,61 +92,61 @@ impl Place {
 }
 
 #[derive(Clone)]
-pub enum Value {
+pub enum RawValue {
     /// A number or a truth is kept as text too, as a flag would give it.
     Text(String),
     /// Shared, since `like` and `vary` copy their settings many times.
-    List(Rc<[Raw]>),
+    List(Rc<[Setting]>),
     Table(Section),
 }
 
 #[derive(Clone)]
-pub struct Raw {
+pub struct Setting {
     pub key: Rc<str>,
-    pub key_place: Place,
-    pub place: Place,
-    pub value: Value,
+    pub key_location: Location,
+    pub location: Location,
+    pub value: RawValue,
 }
 
-impl Raw {
+impl Setting {
     /// A setting whose key and value come from one place.
-    pub fn at(place: &Place, key: &str, value: Value) -> Self {
-        Self { key: key.into(), key_place: place.clone(), place: place.clone(), value }
+    pub fn at(place: &Location, key: &str, value: RawValue) -> Self {
+        Self { key: key.into(), key_location: place.clone(), location: place.clone(), value }
     }
 
     /// The setting as the user knows it, and where it is.
     pub fn label(&self) -> String {
-        match self.place {
-            Place::Config(..) => format!("{}: {}", self.place, self.key),
-            Place::CommandLine => format!("--{}", self.key.replace('_', "-")),
+        match self.location {
+            Location::Config(..) => format!("{}: {}", self.location, self.key),
+            Location::CommandLine => format!("--{}", self.key.replace('_', "-")),
         }
     }
 
-    pub fn declared(&self) -> Option<Key> {
-        Key::named(&self.key)
+    pub fn declared(&self) -> Option<ConfigKey> {
+        ConfigKey::named(&self.key)
     }
 
-    pub fn fail(&self, message: impl Display) -> Failure {
-        Failure::at(self.label(), message)
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::at(self.label(), message)
     }
 
     /// For a fault of a whole `[kind.NAME]`.
-    pub fn fail_at_key(&self, message: impl Display) -> Failure {
-        Failure::at(&self.key_place, message)
+    pub fn error_at_key(&self, message: impl Display) -> Error {
+        Error::at(&self.key_location, message)
     }
 
     pub fn warn(&self, message: impl Display) {
-        self.place.warn(format!("{}: {message}", self.label()));
+        self.location.warn(format!("{}: {message}", self.label()));
     }
 
     pub fn text(&self) -> Result<&str> {
         match &self.value {
-            Value::Text(text) => Ok(text),
-            Value::List(_) => {
-                Err(self.fail("this takes one value, not a list; remove the square brackets"))
+            RawValue::Text(text) => Ok(text),
+            RawValue::List(_) => {
+                Err(self.error("this takes one value, not a list; remove the square brackets"))
             }
-            Value::Table(_) => {
-                Err(self.fail("this takes a value, not a table; write it as key = value"))
+            RawValue::Table(_) => {
+                Err(self.error("this takes a value, not a table; write it as key = value"))
             }
         }
     }
@@ -156,17 +156,17 @@ impl Raw {
     }
 
     pub fn parse<T, E: Display>(&self, read: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
-        read(self.text()?).map_err(|error| self.fail(error))
+        read(self.text()?).map_err(|error| self.error(error))
     }
 
     /// The items of a list; a single value is a list of one.
-    pub fn items(&self) -> &[Raw] {
-        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    pub fn items(&self) -> &[Setting] {
+        if let RawValue::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
-    pub fn non_empty_items(&self) -> Result<&[Raw]> {
+    pub fn non_empty_items(&self) -> Result<&[Setting]> {
         match self.items() {
-            [] => Err(self.fail("the list is empty; give at least one, or remove the key")),
+            [] => Err(self.error("the list is empty; give at least one, or remove the key")),
             items => Ok(items),
         }
     }
@@ -180,7 +180,7 @@ impl Raw {
 
     /// Its keys, or else an error that gives this advice.
     pub fn table(&self, advice: impl Display) -> Result<&Section> {
-        if let Value::Table(keys) = &self.value { Ok(keys) } else { Err(self.fail(advice)) }
+        if let RawValue::Table(keys) = &self.value { Ok(keys) } else { Err(self.error(advice)) }
     }
 
     /// A path in a config, which starts at the config's `folder`.
@@ -191,16 +191,16 @@ impl Raw {
     /// The same before it is joined to that folder.
     pub fn written_path(&self) -> Result<PathBuf> {
         let path = match self.text()? {
-            "" => return Err(self.fail("the path is empty; give one, or remove the key")),
-            path if path.contains(char::is_control) => return Err(self.fail(BACKSLASH_ADVICE)),
+            "" => return Err(self.error("the path is empty; give one, or remove the key")),
+            path if path.contains(char::is_control) => return Err(self.error(BACKSLASH_ADVICE)),
             // A config written on Windows should work anywhere.
             path if cfg!(not(windows)) => path.replace('\\', "/"),
             path => path.to_owned(),
         };
-        expand_home(path.into()).map_err(|cause| self.fail(cause))
+        expand_home(path.into()).map_err(|cause| self.error(cause))
     }
 
-    pub fn truth(&self) -> Result<bool> {
+    pub fn boolean(&self) -> Result<bool> {
         self.parse(|text| {
             text.trim().to_lowercase().parse().map_err(|_| {
                 format!("{:?} is neither true nor false; give one of those", excerpt(text))
@@ -214,21 +214,25 @@ impl Raw {
         least: T,
         most: T,
     ) -> Result<T> {
-        let fix = format!("give a whole number from {} to {}", grouped(least), grouped(most));
+        let fix = format!(
+            "give a whole number from {} to {}",
+            with_thousands_separators(least),
+            with_thousands_separators(most)
+        );
         if self.text()?.contains("..")
-            && matches!(self.place, Place::Config(..))
+            && matches!(self.location, Location::Config(..))
             && self.declared().is_some_and(|key| key.numbers == RangeInVary::One)
         {
-            return Err(self.fail(format!(
+            return Err(self.error(format!(
                 "this takes one number; to try each of a range, write vary = {{ {} = {:?} }}",
                 self.key,
                 excerpt(self.text()?)
             )));
         }
         let number =
-            whole_number(self.text()?).map_err(|cause| self.fail(format!("{cause}; {fix}")))?;
+            parse_integer(self.text()?).map_err(|cause| self.error(format!("{cause}; {fix}")))?;
         let fitting = T::try_from(number).ok().filter(|number| (least..=most).contains(number));
-        fitting.ok_or_else(|| self.fail(format!("{number} is out of range; {fix}")))
+        fitting.ok_or_else(|| self.error(format!("{number} is out of range; {fix}")))
     }
 
     pub fn named<T: Named>(&self) -> Result<T> {
@@ -240,9 +244,11 @@ impl Raw {
         let mut names = Vec::new();
         for item in self.items() {
             for word in item.text()?.split(',') {
-                let name: T = read_name(word).map_err(|cause| item.fail(cause))?;
+                let name: T = read_name(word).map_err(|cause| item.error(cause))?;
                 if names.contains(&name) {
-                    return Err(item.fail(format!("`{}` is listed twice; remove one", name.name())));
+                    return Err(
+                        item.error(format!("`{}` is listed twice; remove one", name.name()))
+                    );
                 }
                 names.push(name);
             }
@@ -259,18 +265,19 @@ fn read_name<T: Named>(text: &str) -> Result<T, String> {
 fn place_among(known: &[&str], text: &str) -> Result<usize, String> {
     let name = text.trim().replace(['_', ' '], "-");
     let place = known.iter().position(|it| it.eq_ignore_ascii_case(&name));
-    place.ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), choices(text, known)))
+    place
+        .ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), format_choices(text, known)))
 }
 
 /// The settings of one table, or of one command.
 #[derive(Clone, Default)]
-pub struct Section(pub Vec<Raw>);
+pub struct Section(pub Vec<Setting>);
 
 impl Section {
     /// Settings from the flags that were given.
     pub fn from_flags<'a>(flags: impl IntoIterator<Item = (&'a str, &'a Option<String>)>) -> Self {
         let given = |(key, text): (&str, &Option<String>)| {
-            Some(Raw::at(&Place::CommandLine, key, Value::Text(text.clone()?)))
+            Some(Setting::at(&Location::CommandLine, key, RawValue::Text(text.clone()?)))
         };
         Self(flags.into_iter().filter_map(given).collect())
     }
@@ -285,16 +292,16 @@ impl Section {
             None => format!(
                 "the key `{}` is not known here; {}",
                 excerpt(&stray.key),
-                choices(&stray.key, known)
+                format_choices(&stray.key, known)
             ),
         };
-        Err(Failure::at(&stray.key_place, message))
+        Err(Error::at(&stray.key_location, message))
     }
 
     /// The settings of a table whose keys are all names of a `K`.
     pub fn by_name<K: Named + Ord, T>(
         &self,
-        read: impl Fn(&Raw) -> Result<T>,
+        read: impl Fn(&Setting) -> Result<T>,
     ) -> Result<BTreeMap<K, T>> {
         self.allow_only(&Vec::from_iter(K::ALL.iter().map(|key| key.name())), |_| None)?;
         let mut given = BTreeMap::new();
@@ -309,11 +316,11 @@ impl Section {
     /// Notes a warning that names its own place, which is one of these settings.
     pub fn warn(&self, warning: String) {
         if let Some(raw) = self.0.first() {
-            raw.place.warn(warning);
+            raw.location.warn(warning);
         }
     }
 
-    pub fn get(&self, key: impl AsRef<str>) -> Option<&Raw> {
+    pub fn get(&self, key: impl AsRef<str>) -> Option<&Setting> {
         self.0.iter().find(|raw| &*raw.key == key.as_ref())
     }
 
@@ -321,7 +328,7 @@ impl Section {
     pub fn read<T>(
         &self,
         key: impl AsRef<str>,
-        read: impl FnOnce(&Raw) -> Result<T>,
+        read: impl FnOnce(&Setting) -> Result<T>,
     ) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }

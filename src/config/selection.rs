@@ -1,9 +1,9 @@
 //! The keys that narrow an experiment to a list or a draw.
 
-use super::raw::{Raw, Section, Value};
-use super::{Loading, keys};
+use super::raw::{RawValue, Section, Setting};
+use super::{LoadContext, keys};
 use crate::classroom::{Assignment, SelectionConfig};
-use crate::experiment::Draws;
+use crate::experiment::DrawSettings;
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::store::format::Coverage;
@@ -12,14 +12,14 @@ impl<I> SelectionConfig<I> {
     pub(super) fn read<N: Notation<Instance = I>>(
         section: &Section,
         notation: &N,
-        loading: &mut Loading,
+        loading: &mut LoadContext,
     ) -> Result<Self> {
         let (mut listed, mut typed, mut coverage) = (None, None, Coverage::default());
         if let Some(raw) = section.get(N::KEY) {
             let texts =
                 raw.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;
-            let parse = |(item, text): (&Raw, &String)| {
-                notation.parse(text).map_err(|cause| item.fail(cause))
+            let parse = |(item, text): (&Setting, &String)| {
+                notation.parse(text).map_err(|cause| item.error(cause))
             };
             listed = Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
             typed = Some(texts);
@@ -45,15 +45,21 @@ fn read_draws(
     section: &Section,
     assignment: &Assignment,
     coverage: &mut Coverage,
-) -> Result<Option<Draws>> {
+) -> Result<Option<DrawSettings>> {
     let seed = section.read(keys::SEED, |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
-    let spreads = section.read(keys::SPREAD, Raw::truth)?.unwrap_or(false);
+    let spreads = section.read(keys::SPREAD, Setting::boolean)?.unwrap_or(false);
     let mut draws = assignment.read_draws(section, seed, spreads, coverage)?;
     if let Some(sample) = section.get(keys::SAMPLE) {
         let (each, label) = (sample.number(1, i64::MAX as u64)?, sample.label());
         coverage.sample = Some(each);
-        draws =
-            Some(Draws { each, sheets: None, seed, spreads, label, to_ask_less: "ask for fewer" });
+        draws = Some(DrawSettings {
+            each,
+            sheets: None,
+            seed,
+            spreads,
+            label,
+            to_ask_less: "ask for fewer",
+        });
     }
     if draws.is_some() {
         coverage.seed = Some(seed);
@@ -68,10 +74,10 @@ fn read_draws(
 }
 
 /// An instance as text; `[1, 2, 3]` is as good as `"1 2 3"`.
-fn joined_text(item: &Raw) -> Result<String> {
+fn joined_text(item: &Setting) -> Result<String> {
     match &item.value {
-        Value::List(parts) => {
-            Ok(parts.iter().map(Raw::text).collect::<Result<Vec<_>>>()?.join(" "))
+        RawValue::List(parts) => {
+            Ok(parts.iter().map(Setting::text).collect::<Result<Vec<_>>>()?.join(" "))
         }
         _ => item.string(),
     }

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use super::game::GameSettings;
 use super::keys;
-use super::raw::{Raw, Section};
+use super::raw::{Section, Setting};
 use crate::dice::{Draw, parse_dice};
 use crate::experiment::Ranges;
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::sheet::turned_into;
-use crate::store::format::assignment::Role;
-use crate::text::words::runs;
+use crate::store::format::assignment::ColumnRole;
+use crate::text::words::format_ranges;
 
 impl Notation for GameSettings {
     /// The text that was checked: a million long sets would take four times as much as numbers.
     type Instance = Box<str>;
     const KEY: &'static str = keys::SETS.name;
-    const ROLES: &'static [Role] = &[Role::Dice];
+    const ROLES: &'static [ColumnRole] = &[ColumnRole::Dice];
     const NOUN: &'static str = "dice";
     const ANSWER_NOUN: Option<&'static str> = None;
 
@@ -47,27 +47,28 @@ impl GameSettings {
     /// `listed` has the counts of the listed sets, if there are any.
     pub(super) fn read_counts(
         &self,
-        table: &Raw,
+        table: &Setting,
         section: &Section,
         listed: BTreeSet<usize>,
     ) -> Result<Vec<usize>> {
         let given = section.read(keys::COUNT, |raw| {
             let ranges = Ranges::whole(raw)?;
             if let fewest @ ..1 = ranges.lowest() {
-                return Err(raw.fail(format!("a set cannot have {fewest} dice; give 1 or more")));
+                return Err(raw.error(format!("a set cannot have {fewest} dice; give 1 or more")));
             }
             let most = usize::try_from(ranges.highest()).unwrap_or(usize::MAX);
-            self.game.rules.check_count(most).map_err(|error| raw.fail(error))?;
+            self.game.rules.check_count(most).map_err(|error| raw.error(error))?;
             Ok(Vec::from_iter(ranges.distinct(raw, 100_000)?.iter().map(|&count| count as usize)))
         })?;
         let fail = |message: String| match section.get(keys::COUNT).or(section.get(keys::POOL)) {
-            Some(raw) => raw.fail(message),
-            None => table.fail_at_key(message),
+            Some(raw) => raw.error(message),
+            None => table.error_at_key(message),
         };
         if !listed.is_empty() {
             let counts = Vec::from_iter(listed);
             if given.is_some_and(|given| given != counts) {
-                let listed = runs(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
+                let listed =
+                    format_ranges(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());
                 return Err(fail(format!(
                     "the listed dice give the dice counts ({listed}), and `count` disagrees; \
                      remove `count`"

@@ -7,22 +7,22 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::raw::{BACKSLASH_ADVICE, ConfigFile, Place, Position, Raw, Section, Value};
-use crate::failure::{Failure, Result};
+use super::raw::{BACKSLASH_ADVICE, ConfigFile, Location, Position, RawValue, Section, Setting};
+use crate::failure::{Error, Result};
 use crate::text::typed::excerpt;
 
 const MAX_BYTES: u64 = 1 << 20;
 
 pub fn read(path: &Path, overrides: &[String]) -> Result<Rc<ConfigFile>> {
     if !path.exists() {
-        return Err(Failure::at(
+        return Err(Error::at(
             path.display(),
             "there is no such file; check the name, or write a starter config with `puzzlelab \
              init`",
         ));
     }
     if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
-        return Err(Failure::at(
+        return Err(Error::at(
             path.display(),
             "the config is larger than the limit of 1 MiB; put long lists in a CSV file and name \
              it with `from`",
@@ -31,13 +31,13 @@ pub fn read(path: &Path, overrides: &[String]) -> Result<Rc<ConfigFile>> {
     let mut text = String::new();
     crate::sheet::encoding::open(path, None)
         .and_then(|mut file| file.reader.read_to_string(&mut text))
-        .map_err(Failure::reading(path))?;
+        .map_err(Error::reading(path))?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok(Rc::new(ConfigFile::new(path.to_owned(), text, overrides)))
 }
 
 pub fn parse(source: &Rc<ConfigFile>) -> Result<Section> {
-    let locate = |offset| Place::Config(source.clone(), Position::Offset(offset));
+    let locate = |offset| Location::Config(source.clone(), Position::Offset(offset));
     match DeTable::parse(&source.text) {
         Ok(table) => Ok(section(&locate, table.get_ref())),
         Err(error) => {
@@ -47,7 +47,7 @@ pub fn parse(source: &Rc<ConfigFile>) -> Result<Section> {
             let message = advice(line, error.message()).unwrap_or_else(|| {
                 format!("this is not valid TOML: {}; correct the line", error.message().trim())
             });
-            Err(Failure::at(locate(offset), format!("{message}\n  | {}", excerpt(line))))
+            Err(Error::at(locate(offset), format!("{message}\n  | {}", excerpt(line))))
         }
     }
 }
@@ -137,7 +137,7 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
 }
 
 /// The place of a byte offset in the text that was parsed.
-type Locate<'a> = &'a dyn Fn(usize) -> Place;
+type Locate<'a> = &'a dyn Fn(usize) -> Location;
 
 fn section(locate: Locate, table: &DeTable) -> Section {
     let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
@@ -146,35 +146,40 @@ fn section(locate: Locate, table: &DeTable) -> Section {
     Section(table.iter().map(entry).collect())
 }
 
-pub fn raw(locate: Locate, key: &Rc<str>, key_offset: usize, spanned: &Spanned<DeValue>) -> Raw {
+pub fn raw(
+    locate: Locate,
+    key: &Rc<str>,
+    key_offset: usize,
+    spanned: &Spanned<DeValue>,
+) -> Setting {
     let value = match spanned.get_ref() {
-        DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Integer(number) => Value::Text(
+        DeValue::String(text) => RawValue::Text(text.to_string()),
+        DeValue::Integer(number) => RawValue::Text(
             i128::from_str_radix(number.as_str(), number.radix())
                 .map_or_else(|_| number.to_string(), |number| number.to_string()),
         ),
         // This may mean a thousand, so it must not pass for 1.
         DeValue::Float(number) if number.as_str().ends_with(".000") => {
-            Value::Text(number.as_str().into())
+            RawValue::Text(number.as_str().into())
         }
         // `1e6` is a natural way to write a large count.
-        DeValue::Float(number) => Value::Text(
+        DeValue::Float(number) => RawValue::Text(
             number
                 .as_str()
                 .parse::<f64>()
                 .map_or_else(|_| number.to_string(), |number| number.to_string()),
         ),
-        DeValue::Boolean(truth) => Value::Text(truth.to_string()),
-        DeValue::Datetime(moment) => Value::Text(moment.to_string()),
+        DeValue::Boolean(truth) => RawValue::Text(truth.to_string()),
+        DeValue::Datetime(moment) => RawValue::Text(moment.to_string()),
         DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| raw(locate, key, key_offset, item)).collect())
+            RawValue::List(items.iter().map(|item| raw(locate, key, key_offset, item)).collect())
         }
-        DeValue::Table(table) => Value::Table(section(locate, table)),
+        DeValue::Table(table) => RawValue::Table(section(locate, table)),
     };
-    Raw {
+    Setting {
         key: key.clone(),
-        key_place: locate(key_offset),
-        place: locate(spanned.span().start),
+        key_location: locate(key_offset),
+        location: locate(spanned.span().start),
         value,
     }
 }

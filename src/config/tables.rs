@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::collections::HashSet;
 
-use super::keys::{self, Heading, Key, home_of};
-use super::raw::{Raw, Section, Value};
+use super::keys::{self, ConfigKey, Heading, home_of};
+use super::raw::{RawValue, Section, Setting};
 use super::{ExperimentPlan, like, name};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::family_of;
 use crate::store::format::Kind;
-use crate::table::{FOLDER, Labels, PerColumn, Question, Style, TableFormat, TableSpec, Written};
+use crate::table::{FOLDER, Labels, PerColumn, Question, SqlSource, Style, TableFormat, TableSpec};
 use crate::text::named::Named;
 
 pub const HEADING: &str = "table";
@@ -28,7 +28,7 @@ const GUESSES: [(&str, &str); 6] = [
 pub struct Defined<'a> {
     pub name: &'a str,
     /// Where it starts, and its heading.
-    pub place: String,
+    pub location: String,
     heading: String,
     pub section: Section,
 }
@@ -48,57 +48,57 @@ impl<'a> Defined<'a> {
             experiments.iter().find(|it| family_of(&it.name).eq_ignore_ascii_case(folder))
         {
             let cause = format!("the folder `{folder}` is for the files of each [{noun}.NAME]");
-            return Err(Failure::at(
-                &clash.place,
+            return Err(Error::at(
+                &clash.location,
                 format!("{cause}; give this experiment another name"),
             ));
         }
         let mut names = HashSet::new();
-        let define = |raw: &'a Raw| {
-            let Value::Table(section) = &raw.value else {
+        let define = |raw: &'a Setting| {
+            let RawValue::Table(section) = &raw.value else {
                 let fix = format!("put `{}` under a heading like [{noun}.NAME]", raw.key);
-                return Err(raw.fail_at_key(format!("a {noun} needs a name; {fix}")));
+                return Err(raw.error_at_key(format!("a {noun} needs a name; {fix}")));
             };
-            name::check(noun, &raw.key, &mut names).map_err(|cause| raw.fail_at_key(cause))?;
+            name::check(noun, &raw.key, &mut names).map_err(|cause| raw.error_at_key(cause))?;
             for raw in section.0.iter().filter(|raw| !known.contains(&&*raw.key)) {
                 for (guesses, key) in GUESSES {
                     if guesses.split(' ').any(|it| it == &*raw.key) && known.contains(&key) {
                         let cause = format!("a {noun} has no key `{}`; use `{key}`", raw.key);
-                        return Err(raw.fail_at_key(cause));
+                        return Err(raw.error_at_key(cause));
                     }
                 }
             }
             section.allow_only(known, home_of)?;
             let heading = format!("{noun}.{}", raw.key);
-            let place = format!("{}: {heading}", raw.key_place);
-            Ok(Self { name: &raw.key, place, heading, section: section.clone() })
+            let place = format!("{}: {heading}", raw.key_location);
+            Ok(Self { name: &raw.key, location: place, heading, section: section.clone() })
         };
         all.section()?.0.iter().map(define).collect()
     }
 
-    pub fn written(&self, raw: &Raw) -> Result<Written> {
-        let place = format!("{}: {}: {}", raw.place, self.heading, raw.key);
-        Ok(Written { text: raw.text()?.to_owned(), place: Some(place) })
+    pub fn written(&self, raw: &Setting) -> Result<SqlSource> {
+        let place = format!("{}: {}: {}", raw.location, self.heading, raw.key);
+        Ok(SqlSource { text: raw.text()?.to_owned(), location: Some(place) })
     }
 
-    pub fn expression(&self, key: Key) -> Result<Option<Written>> {
+    pub fn expression(&self, key: ConfigKey) -> Result<Option<SqlSource>> {
         self.section.read(key, |raw| self.written(raw))
     }
 
     /// One expression, or a list.
-    pub fn expressions(&self, key: Key) -> Result<Option<Vec<Written>>> {
+    pub fn expressions(&self, key: ConfigKey) -> Result<Option<Vec<SqlSource>>> {
         self.section.read(key, |raw| raw.items().iter().map(|item| self.written(item)).collect())
     }
 
     /// A list could mean that all must hold, or any.
-    pub fn condition(&self) -> Result<Option<Written>> {
+    pub fn condition(&self) -> Result<Option<SqlSource>> {
         let all = self.expressions(keys::WHERE)?.unwrap_or_default();
         let [first, _, ..] = &all[..] else { return Ok(all.into_iter().next()) };
-        Err(first.fail("give one condition; join several with `and` or `or`"))
+        Err(first.error("give one condition; join several with `and` or `or`"))
     }
 }
 
-pub fn labels(raw: &Raw) -> Result<Labels> {
+pub fn labels(raw: &Setting) -> Result<Labels> {
     let labels = raw.table("write these like labels = { bfs = \"Breadth-first\" }")?;
     labels.0.iter().map(|label| Ok((label.key.to_string(), label.string()?))).collect()
 }
@@ -110,7 +110,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
         let is_its_name = |kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison"));
         if Kind::ALL.iter().any(is_its_name) {
             let cause = "puzzlelab writes a table of this name; choose another";
-            return Err(Failure::at(table.place, cause));
+            return Err(Error::at(table.location, cause));
         }
         let has_own_labels = table.section.get(keys::LABELS).is_some();
         table.section = like::resolve(HEADING, &table.section, &earlier, &Heading::Table.keys())?;
@@ -118,25 +118,25 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
         specs.push(TableSpec {
             name: table.name.to_owned(),
             question: question(&table)?,
-            title: section.read(keys::TITLE, Raw::string)?,
+            title: section.read(keys::TITLE, Setting::string)?,
             style: Style {
                 labels: section.read(keys::LABELS, labels)?.unwrap_or_default(),
                 digits: section
                     .read(keys::DIGITS, |raw| per_column(raw, |it| it.parse(str::parse)))?,
-                best: section.read(keys::BEST, |raw| per_column(raw, Raw::named))?,
+                best: section.read(keys::BEST, |raw| per_column(raw, Setting::named))?,
             },
             formats: section.read(keys::FORMATS, formats)?.unwrap_or_default(),
-            is_hidden: section.read(keys::HIDDEN, Raw::truth)?.unwrap_or_default(),
+            is_hidden: section.read(keys::HIDDEN, Setting::boolean)?.unwrap_or_default(),
             inherits_labels: !has_own_labels && section.get(keys::LABELS).is_some(),
-            place: table.place,
+            location: table.location,
         });
         earlier.push((table.name, table.section));
     }
     Ok(specs)
 }
 
-fn per_column<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<PerColumn<T>> {
-    let Value::Table(columns) = &raw.value else { return read(raw).map(PerColumn::All) };
+fn per_column<T>(raw: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<PerColumn<T>> {
+    let RawValue::Table(columns) = &raw.value else { return read(raw).map(PerColumn::All) };
     let mut named = BTreeMap::new();
     for column in &columns.0 {
         named.insert(column.key.to_string(), read(column)?);
@@ -144,11 +144,9 @@ fn per_column<T>(raw: &Raw, read: impl Fn(&Raw) -> Result<T>) -> Result<PerColum
     Ok(PerColumn::Named(named))
 }
 
-fn formats(raw: &Raw) -> Result<Vec<TableFormat>> {
+fn formats(raw: &Setting) -> Result<Vec<TableFormat>> {
     raw.names().map_err(|cause| {
-        Failure::Located(format!(
-            "{cause}\nThe CSV file and the workbook's sheet are always written"
-        ))
+        Error::Located(format!("{cause}\nThe CSV file and the workbook's sheet are always written"))
     })
 }
 
@@ -178,10 +176,10 @@ fn question(table: &Defined) -> Result<Question> {
     .into_iter();
     match (&question.sql, replaced.find_map(|key| table.section.get(key))) {
         (Some(_), Some(other)) => {
-            Err(other.fail("`sql` is the whole question; move this into it, or remove `sql`"))
+            Err(other.error("`sql` is the whole question; move this into it, or remove `sql`"))
         }
-        (None, _) if question.from.is_empty() => Err(Failure::at(
-            &table.place,
+        (None, _) if question.from.is_empty() => Err(Error::at(
+            &table.location,
             "it names no table to read; add a line such as from = \"pendant/starts\"",
         )),
         _ => Ok(question),

@@ -137,8 +137,8 @@ fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
         );
         match parse(&text) {
             Ok(_) => accepted += 1,
-            Err(failure) => {
-                assert!(failure.to_string().starts_with("c.toml:"), "{text:?} gave {failure}")
+            Err(error) => {
+                assert!(error.to_string().starts_with("c.toml:"), "{text:?} gave {error}")
             }
         }
     }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::keys::{self, Effect, Key, RangeInVary};
-use super::raw::{Raw, Section, Value};
+use super::keys::{self, ConfigKey, Effect, RangeInVary};
+use super::raw::{RawValue, Section, Setting};
 use crate::experiment::Ranges;
 use crate::failure::Result;
 use crate::store::{Checksum, Varied};
 use crate::text::typed::excerpt;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 const MAX_MEMBERS: usize = 1_000;
 /// Windows allows a whole path only 260 characters.
@@ -47,17 +47,17 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
         let keys = vary
             .table("this takes keys and their values; write it like vary = { seed = [1, 2, 3] }")?;
         let mut keys = Vec::from_iter(&keys.0);
-        keys.sort_by_cached_key(|raw| raw.key_place.position());
+        keys.sort_by_cached_key(|raw| raw.key_location.position());
         for raw in keys {
             axes.push(values(raw, section)?);
         }
         let count =
             axes.iter().fold(1u128, |count, values| count.saturating_mul(values.len() as u128));
         if count > MAX_MEMBERS as u128 {
-            return Err(vary.fail(format!(
+            return Err(vary.error(format!(
                 "these values make {} combinations, and the limit is {}; give fewer",
-                grouped(count),
-                grouped(MAX_MEMBERS)
+                with_thousands_separators(count),
+                with_thousands_separators(MAX_MEMBERS)
             )));
         }
     }
@@ -78,19 +78,19 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
     }))
 }
 
-fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
+fn values(raw: &Setting, section: &Section) -> Result<Vec<Setting>> {
     let key = &*raw.key;
     let declared = raw.declared().filter(|key| key.effect >= Effect::ChangesResults);
-    let Some(Key { numbers, .. }) = declared else {
+    let Some(ConfigKey { numbers, .. }) = declared else {
         return Err(
-            raw.fail("this changes no measurement, so it cannot vary; set it beside `vary`")
+            raw.error("this changes no measurement, so it cannot vary; set it beside `vary`")
         );
     };
     if let Some(fixed) = section.get(key) {
-        return Err(raw.fail(format!("this is also set at {}; remove one", fixed.key_place)));
+        return Err(raw.error(format!("this is also set at {}; remove one", fixed.key_location)));
     }
-    let is_list = matches!(raw.value, Value::List(_));
-    let is_numbers = |item: &Raw| match numbers {
+    let is_list = matches!(raw.value, RawValue::List(_));
+    let is_numbers = |item: &Setting| match numbers {
         RangeInVary::Nothing => false,
         RangeInVary::One => true,
         RangeInVary::OneOrText => item.text().is_ok_and(|text| text.contains("..")),
@@ -104,19 +104,20 @@ fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
                 continue;
             }
             let alone =
-                |number: i64| Raw { value: Value::Text(number.to_string()), ..item.clone() };
+                |number: i64| Setting { value: RawValue::Text(number.to_string()), ..item.clone() };
             numbers.extend(Ranges::whole(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(alone));
             if numbers.len() > MAX_MEMBERS {
-                return Err(
-                    raw.fail(format!("the limit is {} values; give fewer", grouped(MAX_MEMBERS)))
-                );
+                return Err(raw.error(format!(
+                    "the limit is {} values; give fewer",
+                    with_thousands_separators(MAX_MEMBERS)
+                )));
             }
         }
         numbers
     } else if is_list {
         raw.non_empty_items()?.to_vec()
     } else {
-        return Err(raw.fail(format!(
+        return Err(raw.error(format!(
             "this needs a list of the values to try, in square brackets; write {key} = [{:?}, …]",
             excerpt(raw.text()?)
         )));
@@ -124,17 +125,17 @@ fn values(raw: &Raw, section: &Section) -> Result<Vec<Raw>> {
     let mut seen = HashSet::new();
     match values.iter().find(|value| !seen.insert(spelled(value).to_lowercase())) {
         Some(repeat) => {
-            Err(repeat.fail(format!("{} is listed twice; remove one", excerpt(&spelled(repeat)))))
+            Err(repeat.error(format!("{} is listed twice; remove one", excerpt(&spelled(repeat)))))
         }
         None => Ok(values),
     }
 }
 
 /// A value as tables and charts show it.
-pub fn spelled(raw: &Raw) -> String {
+pub fn spelled(raw: &Setting) -> String {
     let text = match &raw.value {
-        Value::Text(text) => Vec::from_iter(text.split_whitespace()).join(" "),
-        Value::List(_) | Value::Table(_) => {
+        RawValue::Text(text) => Vec::from_iter(text.split_whitespace()).join(" "),
+        RawValue::List(_) | RawValue::Table(_) => {
             let items = raw.section().map_or(raw.items(), |section| &section.0);
             let items = Vec::from_iter(items.iter().map(spelled));
             items.join(if items.iter().any(|item| item.contains(' ')) { ", " } else { " " })

@@ -1,6 +1,6 @@
 //! An answer as people write it, made plain enough to parse.
 
-use crate::text::typed::whole_number;
+use crate::text::typed::parse_integer;
 
 /// `23,850` as `23850`.
 pub fn without_group_commas(text: &str) -> String {
@@ -65,7 +65,7 @@ pub fn bare(answer: &str) -> String {
     // Only after the result is `!` no factorial, and `.0` no part of a die.
     let answer = match answer.rsplit_once('=') {
         Some((_, result))
-            if whole_number(result.trim_end_matches('!').trim_end_matches(".0")).is_ok() =>
+            if parse_integer(result.trim_end_matches('!').trim_end_matches(".0")).is_ok() =>
         {
             answer.trim_end_matches('!').trim_end_matches(".0")
         }

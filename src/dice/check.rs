@@ -4,8 +4,8 @@ use super::answer_text::{bare, without_group_commas};
 use super::equation::{Reading, Slip};
 use super::notation::{Bracketed, parse_codes};
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
-use crate::text::typed::{plain_twins, whole_number};
-use crate::text::words::{counted, listed};
+use crate::text::typed::{normalize_lookalikes, parse_integer};
+use crate::text::words::{join_list, pluralize};
 use crate::verdict::{Mark, Verdict};
 
 /// Far more than the steps of 100 dice take.
@@ -43,7 +43,7 @@ fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
     if answer.len() > MAX_ANSWER_BYTES {
         return Ok(Mark::new(Verdict::Unreadable, "too long to be an answer"));
     }
-    let answer = plain_twins(answer).to_lowercase();
+    let answer = normalize_lookalikes(answer).to_lowercase();
     // Moodle exports an unanswered question as a hyphen.
     if matches!(&*answer, "" | "-") {
         return Ok(Mark::new(Verdict::Missing, ""));
@@ -63,7 +63,7 @@ fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
         }
         Some(codes) if codes.len() + 1 != dice.len() => {
             let needed = dice.len().saturating_sub(1);
-            let note = format!("has {}, not {needed}", counted(codes.len(), "code"));
+            let note = format!("has {}, not {needed}", pluralize(codes.len(), "code"));
             return Ok(Mark::new(Verdict::Wrong, note));
         }
         Some(codes) => Working::from_codes(dice, &codes, ""),
@@ -145,7 +145,7 @@ impl Problem<'_> {
         };
         let mut steps = Vec::from_iter(sides.windows(2).map(step));
         steps.extend(
-            sides.last().filter(|last| whole_number(last).is_err()).map(|&last| last.into()),
+            sides.last().filter(|last| parse_integer(last).is_err()).map(|&last| last.into()),
         );
         steps.len() > 1
             && Working::parse(&steps.join(";"))
@@ -198,7 +198,7 @@ impl Problem<'_> {
             }
         }
         if self.rules.usage == Usage::All && !unused.is_empty() {
-            return Err(format!("leaves out {}", listed(unused)));
+            return Err(format!("leaves out {}", join_list(unused)));
         }
         let mut row = self.dice.iter();
         if self.rules.order == Order::Fixed && !used.iter().all(|die| row.any(|next| next == die)) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::equation::{Expression, Form};
 use super::split_search::Window;
 use super::targets::locate;
-use super::{Equation, Rules, Targets, Value};
+use super::{Equation, Rational, Rules, Targets};
 
 /// The answer to one problem: a set and a target.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -114,7 +114,7 @@ impl<'a> Findings<'a> {
 
     /// Notes that the set makes `value`. The first way to each target is kept.
     #[inline(always)]
-    pub fn note(&mut self, value: Value, how: impl FnOnce() -> Expression) -> ControlFlow<Stop> {
+    pub fn note(&mut self, value: Rational, how: impl FnOnce() -> Expression) -> ControlFlow<Stop> {
         let Some(value) = value.whole() else { return ControlFlow::Continue(()) };
         let is_new = self.targets.strike(&mut self.missing, value);
         if let Some(key) = &mut self.key
@@ -175,7 +175,7 @@ impl<'a> Findings<'a> {
 }
 
 /// The different solutions of one problem, up to a limit.
-pub struct Listing {
+pub struct SolutionList {
     pub equations: Vec<Equation>,
     /// Whether the list may lack some.
     pub cut_short: bool,
@@ -184,7 +184,7 @@ pub struct Listing {
     forms: FxHashSet<Form>,
 }
 
-impl Listing {
+impl SolutionList {
     pub fn new(rules: Rules, limit: usize) -> Self {
         Self { equations: Vec::new(), cut_short: false, rules, limit, forms: FxHashSet::default() }
     }

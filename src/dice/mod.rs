@@ -70,7 +70,7 @@ pub(crate) use space::Space;
 pub(crate) use suffix_tables::SuffixTables;
 pub(crate) use supply::{Draw, Face, MAX_FACES, Supply};
 pub(crate) use targets::{MAX_TARGETS, Targets};
-pub(crate) use value::Value;
+pub(crate) use value::Rational;
 
 /// The value of `dice` joined by the operators with these `codes`:
 /// `+` 1, `-` 2, `*` 3, `/` 4, `%` 5.

@@ -1,7 +1,7 @@
 //! Rows of dice as text.
 
 use super::{Error, Operator};
-use crate::text::typed::{NotANumber, plain_twins, whole_number};
+use crate::text::typed::{ParseIntegerError, normalize_lookalikes, parse_integer};
 
 /// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
 pub struct Bracketed<'a>(pub &'a [i64]);
@@ -29,14 +29,14 @@ pub(super) fn card(word: &str) -> Option<i64> {
 
 /// Reads `1 2 3`, `1,2,3`, `[1 2 3]`, `{1, 2, 3}` or `A J Q K`.
 pub fn parse_dice(text: &str) -> Result<Vec<i64>, Error> {
-    parse_list(text, |word| card(word).map_or_else(|| whole_number(word), Ok))
+    parse_list(text, |word| card(word).map_or_else(|| parse_integer(word), Ok))
         .map_err(|cause| Error::BadInput(format!("{cause}; write dice like 1 2 3")))
 }
 
 /// Reads operator codes, which are listed like dice: `1,3`, `{PLUS, TIMES}` or `[+, *]`.
 pub fn parse_codes(text: &str) -> Result<Vec<i64>, Error> {
     parse_list(text, |word| {
-        named_operator(word).map_or_else(|| whole_number(word), |it| Ok(it.code()))
+        named_operator(word).map_or_else(|| parse_integer(word), |it| Ok(it.code()))
     })
     .map_err(|cause| Error::BadInput(format!("{cause}; write codes like 1,3")))
 }
@@ -57,9 +57,9 @@ fn named_operator(word: &str) -> Option<Operator> {
 
 fn parse_list(
     text: &str,
-    read: impl Fn(&str) -> Result<i64, NotANumber>,
-) -> Result<Vec<i64>, NotANumber> {
-    let text = plain_twins(text);
+    read: impl Fn(&str) -> Result<i64, ParseIntegerError>,
+) -> Result<Vec<i64>, ParseIntegerError> {
+    let text = normalize_lookalikes(text);
     let words = text.split(|c: char| c.is_whitespace() || ",;[]{}()".contains(c));
     words.filter(|word| !word.is_empty()).map(read).collect()
 }

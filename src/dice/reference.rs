@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grouping, Operator, Order, Rules, Usage, Value};
+use super::{Grouping, Operator, Order, Rational, Rules, Usage};
 
 /// Each whole value that `dice` make, with the fewest dice that make it.
 pub fn made(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
     let mut made = BTreeMap::new();
     for row in rows(rules, dice) {
-        for value in values(rules, &row).into_iter().filter_map(Value::whole) {
+        for value in values(rules, &row).into_iter().filter_map(Rational::whole) {
             let fewest = made.entry(value).or_insert(row.len());
             *fewest = row.len().min(*fewest);
         }
@@ -34,7 +34,7 @@ pub fn rows(rules: &Rules, dice: &[i64]) -> Vec<Vec<i64>> {
     rows
 }
 
-fn values(rules: &Rules, row: &[i64]) -> Vec<Value> {
+fn values(rules: &Rules, row: &[i64]) -> Vec<Rational> {
     if rules.grouping == Grouping::Brackets && row.len() > 1 {
         let mut all = vec![];
         for cut in 1..row.len() {
@@ -66,9 +66,9 @@ pub fn operator_lists(rules: &Rules, length: usize) -> Vec<Vec<Operator>> {
     (0..length).fold(vec![vec![]], |lists, _| lists.iter().flat_map(longer).collect())
 }
 
-pub fn unbracketed(rules: &Rules, row: &[i64], operators: &[Operator]) -> Option<Value> {
+pub fn unbracketed(rules: &Rules, row: &[i64], operators: &[Operator]) -> Option<Rational> {
     use Operator::*;
-    let mut values: Vec<Value> = row.iter().map(|&die| die.into()).collect();
+    let mut values: Vec<Rational> = row.iter().map(|&die| die.into()).collect();
     let mut operators = operators.to_vec();
     while !operators.is_empty() {
         let power = operators.iter().rposition(|operator| matches!(operator, Power | Root));

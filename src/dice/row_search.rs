@@ -9,8 +9,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::equation::Expression;
-use super::findings::{Findings, Listing, Misses, Stop};
-use super::{Answer, Error, Operator, Rules, Targets, Usage, Value};
+use super::findings::{Findings, Misses, SolutionList, Stop};
+use super::{Answer, Error, Operator, Rational, Rules, Targets, Usage};
 
 /// The work budget: partial equations examined for one set.
 const MAX_STATES: usize = 5_000_000;
@@ -35,7 +35,7 @@ pub fn answers(rules: &Rules, dice: &[i64], targets: &Targets) -> Result<Vec<Ans
 pub struct PackedCodes(u64);
 
 impl PackedCodes {
-    pub const MOST_DICE: usize = 22;
+    pub const MAX_DICE: usize = 22;
 
     pub fn operator(self, gap: usize) -> Operator {
         Operator::ALL[(self.0 >> (3 * gap) & 7) as usize - 1]
@@ -77,7 +77,12 @@ pub fn coded_answers(
 }
 
 /// Lists the ways to make `target`.
-pub fn list(rules: &Rules, dice: &[i64], target: i64, listing: &mut Listing) -> ControlFlow<Stop> {
+pub fn list(
+    rules: &Rules,
+    dice: &[i64],
+    target: i64,
+    listing: &mut SolutionList,
+) -> ControlFlow<Stop> {
     Search::new(rules, dice).run(&mut |value, path| match value.whole() == Some(target) {
         true => listing.add(&path.expression()).map_continue(|()| true),
         false => Continue(false),
@@ -101,14 +106,14 @@ impl Path {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
-    value: Value,
+    value: Rational,
     next_place: u8,
     dice_to_go: u8,
 }
 
 /// Takes a finished equation, and says whether other ways to it are wanted too.
-trait Finish: FnMut(Value, &Path) -> ControlFlow<Stop, bool> {}
-impl<F: FnMut(Value, &Path) -> ControlFlow<Stop, bool>> Finish for F {}
+trait Finish: FnMut(Rational, &Path) -> ControlFlow<Stop, bool> {}
+impl<F: FnMut(Rational, &Path) -> ControlFlow<Stop, bool>> Finish for F {}
 
 struct Search<'a> {
     rules: &'a Rules,
@@ -127,7 +132,7 @@ impl<'a> Search<'a> {
 
     fn run(
         mut self,
-        finish: &mut impl FnMut(Value, &Path) -> ControlFlow<Stop, bool>,
+        finish: &mut impl FnMut(Rational, &Path) -> ControlFlow<Stop, bool>,
     ) -> ControlFlow<Stop> {
         let count = self.dice.len() as u8;
         let fewest = if self.rules.usage == Usage::All { count.max(1) } else { 1 };

@@ -1,7 +1,7 @@
 //! The one model of rules that every game is a setting of.
 
 use super::value::Illegal;
-use super::{Draw, Error, Operator, Operators, Supply, Targets, Value};
+use super::{Draw, Error, Operator, Operators, Rational, Supply, Targets};
 use crate::text::named::named_enum;
 
 /// The most dice in a set with fixed order, left to right.
@@ -132,7 +132,12 @@ impl Rules {
 
     /// Takes one step.
     #[inline(always)]
-    pub fn apply(&self, left: Value, operator: Operator, right: Value) -> Result<Value, Illegal> {
+    pub fn apply(
+        &self,
+        left: Rational,
+        operator: Operator,
+        right: Rational,
+    ) -> Result<Rational, Illegal> {
         let value = match (left.whole(), right.whole()) {
             (Some(a), Some(b)) => self.on_whole_numbers(a, operator, b)?,
             _ => left.exact(operator, right)?,
@@ -153,7 +158,7 @@ impl Rules {
     }
 
     #[inline(always)]
-    fn on_whole_numbers(&self, a: i64, operator: Operator, b: i64) -> Result<Value, Illegal> {
+    fn on_whole_numbers(&self, a: i64, operator: Operator, b: i64) -> Result<Rational, Illegal> {
         let fitting = match operator {
             Operator::Add => a.checked_add(b),
             Operator::Subtract => a.checked_sub(b),
@@ -165,9 +170,9 @@ impl Rules {
             }
             Operator::Divide if self.division == Division::Exact => return Err(Illegal::NotWhole),
             Operator::Power if (1..64).contains(&b) => a.checked_pow(b as u32),
-            _ => return Value::from(a).exact(operator, b.into()),
+            _ => return Rational::from(a).exact(operator, b.into()),
         };
-        fitting.map(Value::from).ok_or(Illegal::TooLarge)
+        fitting.map(Rational::from).ok_or(Illegal::TooLarge)
     }
 }
 

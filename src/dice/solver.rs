@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::findings::{Findings, Listing, Stop};
+use super::findings::{Findings, SolutionList, Stop};
 use super::split_search::{SplitSearch, WholeSearch};
 use super::{Answer, Error, PrefixTree, Rules, Targets, row_search};
 
@@ -42,7 +42,7 @@ impl Solver {
     }
 
     /// Roughly the most memory that one set takes. Only large sets come near the work budget.
-    pub fn most_bytes(&self) -> u64 {
+    pub fn max_bytes(&self) -> u64 {
         let is_large = self.count > if self.rules.is_row() { SHORT_ROW } else { 6 };
         let is_fast = self.whole.is_some() && self.rules.is_like_countdown()
             || self.tree.as_ref().is_some_and(PrefixTree::is_closed);
@@ -82,8 +82,13 @@ impl Solver {
     }
 
     /// Up to `limit` different solutions for `target`.
-    pub fn solutions(&self, dice: &[i64], target: i64, limit: usize) -> Result<Listing, Error> {
-        let mut listing = Listing::new(self.rules, limit);
+    pub fn solutions(
+        &self,
+        dice: &[i64],
+        target: i64,
+        limit: usize,
+    ) -> Result<SolutionList, Error> {
+        let mut listing = SolutionList::new(self.rules, limit);
         let flow = match self.rules.is_row() {
             true => row_search::list(&self.rules, dice, target, &mut listing),
             false => self.splits.list(dice, target, &mut listing),

@@ -116,10 +116,10 @@ impl Space {
 
     /// No set weighs more than this; `None` where weights may not fit 128 bits.
     pub fn weight_bound(&self) -> Option<u128> {
-        let most_copies = self.supply.copies.iter().copied().max().unwrap_or(1);
+        let max_copies = self.supply.copies.iter().copied().max().unwrap_or(1);
         let orderings =
             if self.order == Order::Any { (1..=self.count as u128).product() } else { 1 };
-        u128::from(most_copies).checked_pow(self.count as u32)?.checked_mul(orderings)
+        u128::from(max_copies).checked_pow(self.count as u32)?.checked_mul(orderings)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Operator;
 
 /// A fraction in lowest terms with a positive denominator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Value {
+pub struct Rational {
     numerator: i64,
     denominator: i64,
 }
@@ -32,13 +32,13 @@ pub enum Illegal {
     NotPositive,
 }
 
-impl From<i64> for Value {
+impl From<i64> for Rational {
     fn from(numerator: i64) -> Self {
         Self { numerator, denominator: 1 }
     }
 }
 
-impl Value {
+impl Rational {
     pub fn numerator(self) -> i64 {
         self.numerator
     }
@@ -206,7 +206,7 @@ fn gcd(a: u64, b: u64) -> u64 {
     high.checked_rem(low).map_or(high, |rest| SMALL[low as usize][rest as usize].into())
 }
 
-impl std::fmt::Display for Value {
+impl std::fmt::Display for Rational {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.whole() {
             Some(whole) => write!(f, "{whole}"),

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::sheet::{Table, column_key};
-use crate::store::{CellType, PlannedTable, Rows};
+use crate::sheet::{TextTable, column_key};
+use crate::store::{CellType, PlannedTable, RowBuffer};
 
 /// A chunk has about this many rows at most, so that they stay in the processor's cache.
 const ROWS_PER_CHUNK: u64 = 16_384;
 /// It has fewer where they would carry more than this.
 const CARRIED_BYTES_PER_CHUNK: u64 = 4 << 20;
 
-impl Table {
+impl TextTable {
     /// The columns' names, with `input_` before any that one of the program's `own` has.
     pub fn names_beside<'a>(&self, own: impl Iterator<Item = &'a str>) -> Vec<String> {
         let mut taken: HashSet<String> = own.map(column_key).collect();
@@ -33,7 +33,7 @@ impl Table {
         table.bytes_per_row += self.bytes_per_row();
     }
 
-    pub fn write_cells(&self, row: usize, rows: &mut Rows) {
+    pub fn write_cells(&self, row: usize, rows: &mut RowBuffer) {
         for cell in self.cells(row) {
             rows.user_text(cell);
         }
@@ -41,7 +41,7 @@ impl Table {
 
     /// Ends a long table's row with the cells of one of the file's, if the instance has one.
     #[inline]
-    pub fn end_row(&self, row: Option<usize>, rows: &mut Rows) {
+    pub fn end_row(&self, row: Option<usize>, rows: &mut RowBuffer) {
         if let Some(row) = row
             && !self.columns.is_empty()
         {

@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 
 use super::dealer::{Dealer, Shuffle};
 use super::population::{Level, Pick, Population};
-use crate::failure::{Failure, Result};
-use crate::text::words::{counted, duration, grouped};
+use crate::failure::{Error, Result};
+use crate::text::words::{format_duration, pluralize, with_thousands_separators};
 
 /// A population up to this size is shuffled, and so can be exhausted.
 const MAX_LISTED: u128 = 1 << 24;
@@ -24,7 +24,7 @@ const MAX_DRAWN_PARTS: u64 = 1 << 28;
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// How to draw.
-pub struct Draws {
+pub struct DrawSettings {
     /// How many for the sample, or for each sheet, of each dice count.
     pub each: u64,
     /// `None` for a sample. Otherwise the classroom draws, for this many sheets.
@@ -43,28 +43,29 @@ pub struct DrawProgress {
     found: u64,
     wanted: u64,
     tries: u64,
-    most_tries: u64,
+    max_tries: u64,
     seconds: f64,
 }
 
 impl std::fmt::Display for DrawProgress {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let for_all_tries =
-            self.seconds * self.most_tries.saturating_sub(self.tries) as f64 / self.tries as f64;
+            self.seconds * self.max_tries.saturating_sub(self.tries) as f64 / self.tries as f64;
         let for_the_rest =
             self.seconds * self.wanted.saturating_sub(self.found) as f64 / self.found as f64;
         let left = if for_the_rest < for_all_tries {
-            format!("about {} left", duration(for_the_rest))
+            format!("about {} left", format_duration(for_the_rest))
         } else {
-            format!("up to {} left, and there may be too few", duration(for_all_tries))
+            format!("up to {} left, and there may be too few", format_duration(for_all_tries))
         };
-        let [found, wanted, tries] = [self.found, self.wanted, self.tries].map(grouped);
+        let [found, wanted, tries] =
+            [self.found, self.wanted, self.tries].map(with_thousands_separators);
         write!(f, "drawing: {found} of {wanted} found among {tries} tried; {left}")
     }
 }
 
 /// Hears how a draw is going, and stops it by failing.
-pub type Watch<'a> = &'a mut dyn FnMut(DrawProgress) -> Result<()>;
+pub type ProgressCallback<'a> = &'a mut dyn FnMut(DrawProgress) -> Result<()>;
 
 pub struct Drawn<I> {
     pub pick: Pick<I>,
@@ -84,11 +85,11 @@ enum Ticket<I> {
     Instance(I),
 }
 
-pub struct Drawing<'a, P: Population> {
+pub struct Sampler<'a, P: Population> {
     population: &'a P,
     /// The listed instances, if the draw is from those.
     among: Option<Vec<&'a Pick<P::Instance>>>,
-    draws: &'a Draws,
+    draws: &'a DrawSettings,
     wanted: u64,
     dealer: Dealer,
     shuffle: Option<Shuffle>,
@@ -104,12 +105,12 @@ pub struct Drawing<'a, P: Population> {
     began: Instant,
 }
 
-impl<'a, P: Population> Drawing<'a, P> {
+impl<'a, P: Population> Sampler<'a, P> {
     /// A draw of `wanted` from the population, or from those of `listed` that belong to it.
     pub fn new(
         population: &'a P,
         listed: Option<&'a [Pick<P::Instance>]>,
-        draws: &'a Draws,
+        draws: &'a DrawSettings,
         wanted: u64,
     ) -> Result<Self> {
         let among: Option<Vec<_>> = listed
@@ -118,9 +119,12 @@ impl<'a, P: Population> Drawing<'a, P> {
         let shuffled = size.filter(|&size| size <= MAX_LISTED);
         let most = MAX_DRAWN.min(MAX_DRAWN_PARTS / population.parts() as u64);
         if wanted > most && shuffled.is_none() {
-            return Err(Failure::at(
+            return Err(Error::at(
                 &draws.label,
-                format!("the limit for a draw of this kind is {}; ask for fewer", grouped(most)),
+                format!(
+                    "the limit for a draw of this kind is {}; ask for fewer",
+                    with_thousands_separators(most)
+                ),
             ));
         }
         Ok(Self {
@@ -164,17 +168,17 @@ impl<'a, P: Population> Drawing<'a, P> {
     }
 
     /// The next instance, unless the draw has run out or given up.
-    pub fn next(&mut self, watch: Watch) -> Result<Option<Drawn<P::Instance>>> {
+    pub fn next(&mut self, watch: ProgressCallback) -> Result<Option<Drawn<P::Instance>>> {
         self.next_within(u64::MAX, watch)
     }
 
-    /// The same, but giving up sooner, once the whole draw has had `most_tries`.
+    /// The same, but giving up sooner, once the whole draw has had `max_tries`.
     pub fn next_within(
         &mut self,
-        most_tries: u64,
-        watch: Watch,
+        max_tries: u64,
+        watch: ProgressCallback,
     ) -> Result<Option<Drawn<P::Instance>>> {
-        while self.tries < self.most_tries().min(most_tries) {
+        while self.tries < self.max_tries().min(max_tries) {
             if self.waiting.is_empty() {
                 self.measure_batch(watch)?;
             }
@@ -206,30 +210,30 @@ impl<'a, P: Population> Drawing<'a, P> {
         self.shuffle.as_ref().is_some_and(|shuffle| self.tries == shuffle.size())
     }
 
-    fn most_tries(&self) -> u64 {
+    fn max_tries(&self) -> u64 {
         self.shuffle.as_ref().map_or(self.wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size)
     }
 
-    fn measure_batch(&mut self, watch: Watch) -> Result<()> {
+    fn measure_batch(&mut self, watch: ProgressCallback) -> Result<()> {
         let found = self.found;
-        let most_tries = self.most_tries();
+        let max_tries = self.max_tries();
         if self.tries > 0 {
             let seconds = self.began.elapsed().as_secs_f64();
             watch(DrawProgress {
                 found,
                 wanted: self.wanted,
                 tries: self.tries,
-                most_tries,
+                max_tries,
                 seconds,
             })?;
         }
         let is_slow =
-            self.shuffle.is_some() && self.among.is_none() && self.tries > 1_000 + most_tries / 256;
+            self.shuffle.is_some() && self.among.is_none() && self.tries > 1_000 + max_tries / 256;
         if is_slow && self.all_levels.is_none() && self.population.filter().is_some() {
             self.all_levels = self.population.all_levels().transpose()?;
         }
         let needed = self.wanted.saturating_sub(found).max(self.tries / 4).max(8);
-        let count = needed.min(self.batch).min(most_tries - self.tries);
+        let count = needed.min(self.batch).min(max_tries - self.tries);
         let tickets = (0..count).map(|_| self.ticket()).collect::<Result<Vec<_>>>()?;
         let began = Instant::now();
         let mut measured = Vec::new();
@@ -249,9 +253,9 @@ impl<'a, P: Population> Drawing<'a, P> {
         match (self.population.random(&mut self.dealer), self.population.size()) {
             (Some(instance), _) => Ok(Ticket::Instance(instance)),
             (None, Some(size)) => Ok(Ticket::Rank(self.dealer.below(size))),
-            (None, None) => Err(Failure::new(
-                "this pool gives more sets than 128 bits can count; lower `count`",
-            )),
+            (None, None) => {
+                Err(Error::new("this pool gives more sets than 128 bits can count; lower `count`"))
+            }
         }
     }
 
@@ -277,16 +281,16 @@ impl<'a, P: Population> Drawing<'a, P> {
     }
 
     /// Why [`Self::next`] has no more to give.
-    pub fn shortfall(&self) -> Failure {
+    pub fn shortfall(&self) -> Error {
         self.shortfall_of(self.wanted)
     }
 
     /// As [`Self::shortfall`], where only this many were needed.
-    pub fn shortfall_of(&self, needed: u64) -> Failure {
+    pub fn shortfall_of(&self, needed: u64) -> Error {
         self.too_few(self.classes.len() as u128, needed)
     }
 
-    fn too_few(&self, found: u128, wanted: u64) -> Failure {
+    fn too_few(&self, found: u128, wanted: u64) -> Error {
         let population = self.population;
         let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
         let mut fix = self.draws.to_ask_less.to_owned();
@@ -309,11 +313,11 @@ impl<'a, P: Population> Drawing<'a, P> {
         let shortfall = match (&self.shuffle, &self.among) {
             (_, Some(_)) => format!("the list has {which}, repeats aside"),
             (None, _) if population.size().is_none_or(|size| size >= wanted.into()) => {
-                format!("{} found {which}", counted(self.tries, "random draw"))
+                format!("{} found {which}", pluralize(self.tries, "random draw"))
             }
             _ => format!("there {} {which}", if found == 1 { "is" } else { "are" }),
         };
-        let wanted = grouped(wanted);
-        Failure::at(&self.draws.label, format!("{wanted} wanted, but {shortfall}; {fix}"))
+        let wanted = with_thousands_separators(wanted);
+        Error::at(&self.draws.label, format!("{wanted} wanted, but {shortfall}; {fix}"))
     }
 }

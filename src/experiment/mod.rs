@@ -14,10 +14,10 @@ mod span;
 pub mod spread;
 
 pub use dice::{DiceExperiment, DicePlan};
-pub use draw::{DrawProgress, Draws};
+pub use draw::{DrawProgress, DrawSettings};
 pub use jewels::{JewelsExperiment, JewelsPlan};
 pub use problems::{Filters, Problem, ProblemsExperiment, ProblemsPlan};
-pub use ranges::{Ranges, percentage_text, rating_text};
+pub use ranges::{Ranges, format_percentage, format_rating};
 pub use selection::{Selection, SelectionContext};
 
 use std::hash::Hash;
@@ -27,7 +27,7 @@ use serde::de::DeserializeOwned;
 
 use self::population::{Pick, Population};
 use crate::failure::Result;
-use crate::store::{PlannedTable, Rows};
+use crate::store::{PlannedTable, RowBuffer};
 
 /// Work cut into chunks whose boundaries depend only on the settings.
 pub trait Experiment: Send + Sync + 'static {
@@ -52,14 +52,14 @@ pub trait Experiment: Send + Sync + 'static {
     }
 
     /// Adds a chunk's rows to each long table, and returns its tally and how many instances it covered.
-    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(Self::Tally, u64)>;
+    fn run_chunk(&self, chunk: u64, rows: &mut [RowBuffer]) -> Result<(Self::Tally, u64)>;
 
     /// The rows of each summary table.
-    fn summarise(&self, tally: &Self::Tally, rows: &mut [Rows]) -> Result<()>;
+    fn summarise(&self, tally: &Self::Tally, rows: &mut [RowBuffer]) -> Result<()>;
 }
 
 /// An experiment that can be handed a list of its instances.
-pub trait Picking: Experiment {
+pub trait Selectable: Experiment {
     type Instance: Clone + Eq + Hash + Send + Sync;
 
     fn selection(&self) -> &Selection<Self::Instance>;

@@ -35,11 +35,11 @@ impl Ranges {
 }
 
 /// A percentage in ten-thousandths, without trailing zeros.
-pub fn percentage_text(scaled: i64) -> String {
+pub fn format_percentage(scaled: i64) -> String {
     Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).trimmed()
 }
 
 /// A rating in hundredths, without trailing zeros.
-pub fn rating_text(hundredths: i64) -> String {
-    percentage_text(100 * hundredths)
+pub fn format_rating(hundredths: i64) -> String {
+    format_percentage(100 * hundredths)
 }

@@ -4,18 +4,18 @@ use std::fmt::Display;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::Picking;
-use super::draw::{Drawing, Watch};
+use super::Selectable;
+use super::draw::{ProgressCallback, Sampler};
 use super::population::{Pick, Population};
 use super::spread::Strata;
-use crate::experiment::Draws;
+use crate::experiment::DrawSettings;
 use crate::failure::Result;
-use crate::sheet::{Grid, Table};
+use crate::sheet::{Grid, TextTable};
 use crate::store::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record};
 
 /// What an experiment may consult while it selects its instances, and what it leaves for the run.
 pub struct SelectionContext<'a> {
-    pub watch: Watch<'a>,
+    pub watch: ProgressCallback<'a>,
     pub previous: &'a PreviousRun,
     /// The first key that decides what is drawn and differs between two runs' settings.
     pub changed_key: fn(&toml::Table, &toml::Table) -> Option<&'static str>,
@@ -28,7 +28,7 @@ pub struct SelectionContext<'a> {
 }
 
 impl SelectionContext<'_> {
-    pub fn tell(&mut self, notice: impl Into<String>) {
+    pub fn notice(&mut self, notice: impl Into<String>) {
         self.record.notices.push(notice.into());
     }
 
@@ -40,9 +40,9 @@ impl SelectionContext<'_> {
 pub struct Selection<I> {
     /// `None` for all. Until any draw is made, these are the listed ones.
     pub picks: Option<Vec<Pick<I>>>,
-    pub draws: Option<Draws>,
+    pub draws: Option<DrawSettings>,
     /// A `from` file's other columns.
-    pub carried: Arc<Table>,
+    pub carried: Arc<TextTable>,
     /// Set if there is a handout: for each carried row that is a person's, their name.
     pub names_on_handout: Option<Vec<String>>,
     /// For each carried row, its answer, if the file has answers beside its instances.
@@ -77,7 +77,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
         let sheets = draws.sheets.unwrap_or(1);
         let different = if draws.each == 1 { sheets } else { draws.each };
         for population in populations {
-            Drawing::new(population, self.picks.as_deref(), draws, different)?.check_size()?;
+            Sampler::new(population, self.picks.as_deref(), draws, different)?.check_size()?;
         }
         Ok(Some(draws.each.saturating_mul(sheets * populations.len() as u64)))
     }
@@ -99,13 +99,16 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
 }
 
 /// Draws the experiment's sample, if it has one.
-pub fn draw_sample<E: Picking>(experiment: &mut E, context: &mut SelectionContext) -> Result<()> {
+pub fn draw_sample<E: Selectable>(
+    experiment: &mut E,
+    context: &mut SelectionContext,
+) -> Result<()> {
     let Selection { picks: listed, draws, .. } = experiment.selection();
     let Some(draws) = draws.as_ref().filter(|draws| draws.sheets.is_none()) else { return Ok(()) };
     let wanted = draws.each as usize;
     let mut picks = Vec::new();
     for population in &experiment.populations() {
-        let mut drawing = Drawing::new(population, listed.as_deref(), draws, draws.each)?;
+        let mut drawing = Sampler::new(population, listed.as_deref(), draws, draws.each)?;
         let strata = Strata::draw(&mut drawing, draws.spreads, context.watch)?;
         strata.doubt(&drawing, wanted).into_iter().for_each(|doubt| context.warn(doubt));
         let mut drawn = strata.take(wanted);

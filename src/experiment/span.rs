@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::dice::Space;
-use crate::failure::{Failure, Result};
-use crate::text::words::counted;
+use crate::failure::{Error, Result};
+use crate::text::words::pluralize;
 
 const MAX_INSTANCES: u128 = 1 << 62;
 
@@ -56,10 +56,10 @@ pub fn sets_to_sweep<'a>(
         let sets = space.size().unwrap_or(u128::MAX);
         total = total.saturating_add(sets.saturating_mul(instances_per_set.into()));
         if total > MAX_INSTANCES {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "with {} there are more {noun}s than the limit of 2^62; lower `count`, or draw \
                  some with `sample = 1000`",
-                counted(space.count(), "die")
+                pluralize(space.count(), "die")
             )));
         }
         Ok(sets as u64)

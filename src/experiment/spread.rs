@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::draw::{Drawing, Drawn, Watch};
+use super::draw::{Drawn, ProgressCallback, Sampler};
 use super::population::{Level, Population};
 use crate::failure::Result;
-use crate::text::words::listed;
+use crate::text::words::join_list;
 
 /// Drawn instances by their stratum, each in draw order. A draw that is not spread has just one.
 pub struct Strata<I> {
@@ -22,9 +22,9 @@ fn patience(wanted: u64) -> u64 {
 impl<I> Strata<I> {
     /// Draws until every stratum in range has its share of what the drawing wants, or gives up.
     pub fn draw<P: Population<Instance = I>>(
-        drawing: &mut Drawing<P>,
+        drawing: &mut Sampler<P>,
         spreads: bool,
-        watch: Watch,
+        watch: ProgressCallback,
     ) -> Result<Self> {
         let population = drawing.population();
         let wanted = drawing.wanted() as usize;
@@ -34,8 +34,8 @@ impl<I> Strata<I> {
         let mut held = 0;
         while held < wanted || strata.in_range.is_none() || strata.short_of(share).next().is_some()
         {
-            let most_tries = if held < wanted { u64::MAX } else { patience(wanted as u64) };
-            let Some(drawn) = drawing.next_within(most_tries, watch)? else { break };
+            let max_tries = if held < wanted { u64::MAX } else { patience(wanted as u64) };
+            let Some(drawn) = drawing.next_within(max_tries, watch)? else { break };
             let stratum = if spreads { population.stratum(drawn.level) } else { Level::NONE };
             let same = strata.by_stratum.entry(stratum).or_default();
             if same.len() >= share {
@@ -61,8 +61,8 @@ impl<I> Strata<I> {
     }
 
     /// Says which strata are too short for an even sheet of this size, if more of them may exist.
-    pub fn doubt<P: Population>(&self, drawing: &Drawing<P>, size: usize) -> Option<String> {
-        let short = listed(self.short_of(size / self.count()).take(10).map(|stratum| stratum.0));
+    pub fn doubt<P: Population>(&self, drawing: &Sampler<P>, size: usize) -> Option<String> {
+        let short = join_list(self.short_of(size / self.count()).take(10).map(|stratum| stratum.0));
         (!short.is_empty() && self.count() > 1 && !drawing.is_exhausted()).then(|| {
             format!(
                 "the spread is uneven, because the draw met too few with {} {short}; narrow the \

@@ -7,15 +7,15 @@ use super::keys::Figure;
 use super::marks::Form;
 
 /// More lines than this in one plot are a tangle.
-pub const MOST_LINES: usize = 7;
+pub const MAX_LINES: usize = 7;
 /// The most panels in a tidy figure.
-pub const MOST_PANELS: usize = 12;
+pub const MAX_PANELS: usize = 12;
 /// More names than fit down the side, or along the bottom, go on in another panel.
-const MOST_ROWS: usize = 26;
-const MOST_ABREAST: usize = 60;
-const MOST_FOLDS: usize = 3;
+const MAX_ROWS: usize = 26;
+const MAX_ABREAST: usize = 60;
+const MAX_FOLDS: usize = 3;
 /// More panels than this cannot stand one above the other.
-const MOST_STACKED: usize = 6;
+const MAX_STACKED: usize = 6;
 
 impl Chart {
     /// Adds the notes that the arrangement calls for.
@@ -34,7 +34,7 @@ impl Chart {
         }
         if figure.own_scales == Some(true) && self.panels.len() > 1 {
             let all = self.panels.len();
-            self.across = Some(if all > MOST_STACKED { all.div_ceil(4) } else { 1 });
+            self.across = Some(if all > MAX_STACKED { all.div_ceil(4) } else { 1 });
             let note = "The panels share the horizontal axis, but each has a height of its own.";
             self.notes.push(About::Panels.note(note));
         }
@@ -87,7 +87,7 @@ impl Chart {
     /// If the lines are a tangle, gives each a panel, with the others in grey behind it.
     fn untangle(&mut self) {
         let [all] = &self.panels[..] else { return };
-        if all.series.len() <= MOST_LINES {
+        if all.series.len() <= MAX_LINES {
             return;
         }
         let lines = Arc::from(&all.series[..]);
@@ -105,11 +105,11 @@ impl Chart {
 
     fn keep_some_panels(&mut self) {
         let all = self.panels.len();
-        if all > MOST_PANELS {
-            let spread = (0..MOST_PANELS).map(|number| number * (all - 1) / (MOST_PANELS - 1));
+        if all > MAX_PANELS {
+            let spread = (0..MAX_PANELS).map(|number| number * (all - 1) / (MAX_PANELS - 1));
             self.panels = spread.map(|place| self.panels[place].clone()).collect();
             self.notes.push(About::Panels.note(format!(
-                "These are {MOST_PANELS} of {all} panels, evenly spread. The tables have the rest."
+                "These are {MAX_PANELS} of {all} panels, evenly spread. The tables have the rest."
             )));
         }
     }
@@ -119,13 +119,13 @@ impl Chart {
     fn fold(&mut self) {
         let [whole] = &self.panels[..] else { return };
         let Some(names) = whole.x.names() else { return };
-        let folds = names.len().div_ceil(if self.has_rows { MOST_ROWS } else { MOST_ABREAST });
+        let folds = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_ABREAST });
         let rows = whole.y.names().map_or(1, <[String]>::len);
         let is_even = super::draw::names::evenly_spaced(names).is_some();
-        if folds < 2 || !self.has_rows && (is_even || folds > MOST_FOLDS || folds * rows > 18) {
+        if folds < 2 || !self.has_rows && (is_even || folds > MAX_FOLDS || folds * rows > 18) {
             return;
         }
-        let each = names.len().div_ceil(folds.min(MOST_FOLDS));
+        let each = names.len().div_ceil(folds.min(MAX_FOLDS));
         let panel = |(number, some): (usize, &[String])| {
             let mut panel = whole.clone();
             let first = (number * each) as f64;

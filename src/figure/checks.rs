@@ -6,7 +6,7 @@ use super::terms::Role;
 use super::{Expressions, Log};
 use crate::failure::Result;
 use crate::text::named::Named;
-use crate::text::words::listed;
+use crate::text::words::join_list;
 
 impl Figure {
     /// The mark, once it is known whether `x` holds text.
@@ -32,7 +32,7 @@ impl Figure {
         let others = Mark::ALL.iter().filter(|&&other| !marks::refuses(other, key));
         Err(self.fail(format!(
             "`{key}` makes no sense for mark = \"{mark}\"; remove it, or change `mark`: it is for {}",
-            listed(others.map(|other| format!("\"{other}\"")))
+            join_list(others.map(|other| format!("\"{other}\"")))
         )))
     }
 

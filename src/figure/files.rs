@@ -16,15 +16,15 @@ use super::points::Points;
 use super::survey::Survey;
 use super::terms::Role;
 use super::{geometry, layout, pdf, png};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::{ChartFormat, ChartSize, Drafts};
 use crate::table::{NO_ROWS, Table};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// Of all the pictures that are being rasterised at once.
-const MOST_PIXELS: f64 = 20e6;
+const MAX_PIXELS: f64 = 20e6;
 
 pub struct Drawn {
     pub svg: String,
@@ -34,7 +34,7 @@ pub struct Drawn {
 }
 
 /// A figure of the user's own, drawn.
-pub struct OwnFigure {
+pub struct UserFigure {
     pub figure: Figure,
     pub drawn: Drawn,
 }
@@ -74,18 +74,18 @@ impl Figure {
                 "a series with a point at ∞ has no trend; keep the rest with where = \"solved_by_all\"".into(),
             );
         }
-        warnings.extend(figure.add_guides(&mut chart).map_err(|it| it.within(&self.place))?);
+        warnings.extend(figure.add_guides(&mut chart).map_err(|it| it.or_at(&self.place))?);
         if points.table.column(Role::Beneath.name()).is_some() {
             figure.add_beneath(&mut chart, points)?;
         }
         survey.add_notes(&mut chart);
         let Finished { svg, unwritten } =
-            layout::to_svg(&chart, fonts).map_err(|failure| failure.within(&self.place))?;
+            layout::to_svg(&chart, fonts).map_err(|error| error.or_at(&self.place))?;
         warnings.extend(unwritten.first().map(|first| {
             format!(
                 "it has no room to write {}, such as {:?}; shorten `text`, keep fewer points, or \
                  choose a larger `size`",
-                counted(unwritten.len(), "text"),
+                pluralize(unwritten.len(), "text"),
                 excerpt(first)
             )
         }));
@@ -150,7 +150,7 @@ pub struct Pictures<'a> {
 struct State {
     waiting: Vec<Picture>,
     missing_glyphs: BTreeSet<char>,
-    most_pixels: f64,
+    max_pixels: f64,
 }
 
 struct Picture {
@@ -178,14 +178,14 @@ impl<'a> Pictures<'a> {
             _ => Ok(svg.to_owned()),
         };
         let written =
-            shapes.and_then(|svg| std::fs::write(&path, svg).map_err(Failure::writing(&path)));
-        if self.drafts.noting_failure(experiment, &format!("{stem}.svg"), written).is_none() {
+            shapes.and_then(|svg| std::fs::write(&path, svg).map_err(Error::writing(&path)));
+        if self.drafts.record_error(experiment, &format!("{stem}.svg"), written).is_none() {
             return;
         }
         let mut state = self.state();
         state.missing_glyphs.extend(self.fonts.lacking(svg));
-        state.most_pixels = state
-            .most_pixels
+        state.max_pixels = state
+            .max_pixels
             .max(png::pixels(figure.size.unwrap_or_default().millimetres()).iter().product());
         state.waiting.extend(figure.formats.iter().flatten().map(|&format| Picture {
             svg: path.clone(),
@@ -197,18 +197,18 @@ impl<'a> Pictures<'a> {
 
     /// Drafts the files of the pictures added so far, and returns any warning about them.
     pub fn finish(&self) -> Option<String> {
-        let State { waiting, missing_glyphs, most_pixels } = std::mem::take(&mut *self.state());
+        let State { waiting, missing_glyphs, max_pixels } = std::mem::take(&mut *self.state());
         let draft = |picture: &Picture| {
             self.drafts.attempt(picture.experiment.as_deref(), &picture.name, |path: &Path| {
-                let svg = std::fs::read_to_string(&picture.svg)
-                    .map_err(Failure::reading(&picture.svg))?;
+                let svg =
+                    std::fs::read_to_string(&picture.svg).map_err(Error::reading(&picture.svg))?;
                 std::fs::write(path, convert(&svg, picture.format, self.fonts)?)
-                    .map_err(Failure::writing(path))
+                    .map_err(Error::writing(path))
             });
         };
         let (large, small): (Vec<_>, Vec<_>) =
             waiting.into_iter().partition(|it| it.format == ChartFormat::Png);
-        let at_once = (MOST_PIXELS / most_pixels).clamp(1.0, 8.0) as usize;
+        let at_once = (MAX_PIXELS / max_pixels).clamp(1.0, 8.0) as usize;
         large
             .chunks(at_once)
             .chain(small.chunks(8))

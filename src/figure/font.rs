@@ -13,7 +13,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::char::is_combining_mark;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// The weight of the letters, as the renderer picks it from a variable font.
 const WEIGHT: f32 = 400.0;
@@ -21,7 +21,7 @@ const WEIGHT: f32 = 400.0;
 pub const FAMILY: &str = "DejaVu Sans, sans-serif";
 /// What a span asks for that must not be set in the user's font.
 pub const FALLBACK_FAMILY: &str = "DejaVu Sans";
-const MOST_BYTES: u64 = 1 << 28;
+const MAX_BYTES: u64 = 1 << 28;
 const EXPONENTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 
 pub(super) struct Run {
@@ -47,9 +47,9 @@ impl Fonts {
     /// Loads a font file, to be tried before the built-in font.
     pub fn load(path: &Path) -> Result<Self> {
         let unusable = |cause: &str| {
-            Failure::new(format!("{} {cause}; give a .ttf, .otf or .ttc font file", path.display()))
+            Error::new(format!("{} {cause}; give a .ttf, .otf or .ttc font file", path.display()))
         };
-        let is_file = path.metadata().map(|found| found.is_file() && found.len() < MOST_BYTES);
+        let is_file = path.metadata().map(|found| found.is_file() && found.len() < MAX_BYTES);
         let bytes =
             match is_file.and_then(|is_file| is_file.then(|| std::fs::read(path)).transpose()) {
                 Ok(Some(bytes)) => bytes,
@@ -139,7 +139,7 @@ impl Fonts {
     pub(super) fn parse(&self, svg: &str) -> Result<usvg::Tree> {
         let resolvers = usvg::Resolvers { font: self, ..usvg::Resolvers::default() };
         usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
-            .map_err(|error| Failure::new(format!("cannot convert a chart: {error}")))
+            .map_err(|error| Error::new(format!("cannot convert a chart: {error}")))
     }
 
     /// An SVG that looks the same to a reader who lacks the user's font: its text is invisible, but

@@ -15,18 +15,18 @@ use super::palette::Groups;
 use super::style::{Colour, Pen};
 use super::survey::{AXES, LeftOut, PointRow, Survey};
 use super::terms::{Role, is_text};
-use super::thinning::{MOST_UNTHINNED, Thinner};
+use super::thinning::{MAX_UNTHINNED, Thinner};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::table::Value;
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 /// Of bars, boxes or cells. A cell takes about 100 bytes.
-const MOST_SHAPES: u64 = 15_000;
+const MAX_SHAPES: u64 = 15_000;
 /// Up to this many points are named after what they stand for.
-const MOST_NAMED: u64 = 20;
+const MAX_NAMED: u64 = 20;
 
 impl Survey<'_> {
     pub fn chart(&self) -> Result<Chart> {
@@ -70,13 +70,13 @@ impl Survey<'_> {
     }
 
     pub fn is_crowded(&self) -> bool {
-        !self.form.has_height() && self.drawn > MOST_UNTHINNED
+        !self.form.has_height() && self.drawn > MAX_UNTHINNED
     }
 
     /// Refuses what a reader could not tell apart.
     fn check_counts(&self) -> Result<()> {
         let is_tidy = self.figure.tidy == Some(true);
-        let most_series = match (self.form, self.figure.grey == Some(true) && !is_tidy) {
+        let max_series = match (self.form, self.figure.grey == Some(true) && !is_tidy) {
             (Form::Lines, _) if is_tidy => 200,
             (Form::Lines, false) => 48,
             (Form::Dots, true) if self.is_crowded() => 3,
@@ -84,19 +84,19 @@ impl Survey<'_> {
             _ => 12,
         };
         let cause = match (self.series.len(), self.panels.len()) {
-            (series, _) if series > most_series => format!(
-                "it has {} series, and a reader could tell only {most_series} apart; keep fewer with \
+            (series, _) if series > max_series => format!(
+                "it has {} series, and a reader could tell only {max_series} apart; keep fewer with \
                  `where`, move one column to `panel`, or pool them with series = []",
-                grouped(series)
+                with_thousands_separators(series)
             ),
             (_, panels) if panels >= if is_tidy { 1_000 } else { 100 } => format!(
                 "it has {} panels; keep fewer with `where`, or use bin(x, 10)",
-                grouped(panels)
+                with_thousands_separators(panels)
             ),
-            _ if self.form.has_height() && self.drawn > MOST_SHAPES => format!(
+            _ if self.form.has_height() && self.drawn > MAX_SHAPES => format!(
                 "it has {} bars, boxes or cells, and {} fit; sum them up with mean(…) and bin(x, 10), or use mark = \"points\"",
-                grouped(self.drawn),
-                grouped(MOST_SHAPES)
+                with_thousands_separators(self.drawn),
+                with_thousands_separators(MAX_SHAPES)
             ),
             _ if self.form == Form::Dots
                 && self.is_crowded()
@@ -218,7 +218,7 @@ impl Survey<'_> {
         let label = match (&row[Role::Text], &row[Role::Name]) {
             (Value::Text(text), _) => Some(self.figure.label_for(text).unwrap_or(text).to_owned()),
             (Value::Empty, Value::Empty) => None,
-            (Value::Empty, name) if self.figure.text.is_none() && self.drawn <= MOST_NAMED => {
+            (Value::Empty, name) if self.figure.text.is_none() && self.drawn <= MAX_NAMED => {
                 Some(self.name(name))
             }
             (number, _) => number.number().map(|number| spelled(number, 2)),

@@ -9,7 +9,7 @@ use super::keys::Figure;
 use super::style::Pen;
 use crate::failure::Result;
 use crate::store::{CellType, Manifest};
-use crate::table::{Catalog, Effort, QueryOptions, Select, TableWriter, Term, Written};
+use crate::table::{Catalog, QueryMode, QueryOptions, Select, SqlSource, TableWriter, Term};
 
 /// A formula is worked out at this many steps along the axis.
 const STEPS: u8 = 240;
@@ -99,7 +99,7 @@ fn place_among(numbers: &[f64], x: f64) -> f64 {
     own.or_else(|| numbers.windows(2).enumerate().find_map(between)).unwrap_or(-1e6)
 }
 
-fn evaluate(formula: &Written, xs: &[f64]) -> Result<Vec<Option<f64>>> {
+fn evaluate(formula: &SqlSource, xs: &[f64]) -> Result<Vec<Option<f64>>> {
     let mut table = TableWriter::new([("x".to_owned(), None)]);
     xs.iter().try_for_each(|&x| table.add(&[Some(x).into()]))?;
     let table = table.finish()?;
@@ -107,12 +107,12 @@ fn evaluate(formula: &Written, xs: &[f64]) -> Result<Vec<Option<f64>>> {
     let catalog = Catalog::new(here, &nothing, here);
     let term = Term::one(formula, &table)?;
     if term.is_aggregate() {
-        return Err(formula.fail("a guide sums up no rows; give a number, or a formula of x"));
+        return Err(formula.error("a guide sums up no rows; give a number, or a formula of x"));
     }
     let select = Select { show: vec![term], ..Select::default() };
-    let ys = select.run(&table, QueryOptions::quiet(&catalog, Effort::Answer))?;
+    let ys = select.run(&table, QueryOptions::quiet(&catalog, QueryMode::Answer))?;
     if ys.columns[0].cell_type == CellType::Text {
-        return Err(formula.fail("this is text; give a number, or a formula of x"));
+        return Err(formula.error("this is text; give a number, or a formula of x"));
     }
     Ok(ys.all_rows()?.iter().map(|row| row[0].number().filter(|y| y.is_finite())).collect())
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Colour;
-use crate::table::{Labels, Written};
+use crate::table::{Labels, SqlSource};
 use crate::text::named::named_enum;
 use crate::text::typed::excerpt;
 
@@ -33,10 +33,10 @@ impl Log {
 
 /// One expression, or a list.
 #[derive(Clone, Serialize)]
-pub struct Expressions(pub Vec<Written>);
+pub struct Expressions(pub Vec<SqlSource>);
 
 impl Expressions {
-    pub fn all(key: &Option<Self>) -> &[Written] {
+    pub fn all(key: &Option<Self>) -> &[SqlSource] {
         key.as_ref().map_or(&[], |list| &list.0)
     }
 }
@@ -46,8 +46,8 @@ impl<'de> Deserialize<'de> for Expressions {
         #[derive(Deserialize)]
         #[serde(untagged)]
         enum Recorded {
-            One(Written),
-            List(Vec<Written>),
+            One(SqlSource),
+            List(Vec<SqlSource>),
         }
         Ok(Self(match Recorded::deserialize(deserializer)? {
             Recorded::One(only) => vec![only],
@@ -74,7 +74,7 @@ impl<T: AsRef<str>> From<Vec<T>> for Expressions {
     }
 }
 
-impl From<String> for Written {
+impl From<String> for SqlSource {
     fn from(text: String) -> Self {
         text.as_str().into()
     }
@@ -163,7 +163,7 @@ impl From<&[f64]> for Reach {
 pub struct Guide {
     pub x: Option<Constant>,
     /// A formula of `x`.
-    pub y: Option<Written>,
+    pub y: Option<SqlSource>,
     pub label: Option<String>,
 }
 

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::key_types::{Colours, Expressions, Guide, Lines, Log, Notes, Range, Reach};
 use super::marks::{self, Mark};
-use crate::failure::{Failure, Result};
-use crate::store::{ChartFormat, ChartSize, FontSize, Output, OwnRecord};
-use crate::table::{Labels, Question, Written};
+use crate::failure::{Error, Result};
+use crate::store::{ChartFormat, ChartSize, DefinitionRecord, FontSize, Output};
+use crate::table::{Labels, Question, SqlSource};
 
 /// Where the user's own figures go.
 pub const FOLDER: &str = "figures";
@@ -76,24 +76,24 @@ macro_rules! keys {
 
 keys! {
     /// The path of the built-in chart that it starts from.
-    like: Written,
+    like: SqlSource,
     from: Expressions,
-    sql: Written,
+    sql: SqlSource,
     r#where: Expressions,
 
     mark: Mark,
-    x: Written,
+    x: SqlSource,
     y: Expressions,
-    colour: Written,
+    colour: SqlSource,
     band: Expressions,
-    weight: Written,
-    text: Written,
-    hollow: Written,
-    beneath: Written,
+    weight: SqlSource,
+    text: SqlSource,
+    hollow: SqlSource,
+    beneath: SqlSource,
     by: Expressions,
     series: Expressions,
     panel: Expressions,
-    sort: Written,
+    sort: SqlSource,
     bins: u16,
     stack: bool,
     share: bool,
@@ -134,7 +134,7 @@ const LASTING: [&str; 13] = [
 ];
 
 impl Figure {
-    pub fn of_record(record: &OwnRecord) -> Result<Self> {
+    pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
         let (name, place) = (record.name.clone(), format!("figure.{}", record.name));
         Ok(Self { name, place, ..record.settings()? })
     }
@@ -219,7 +219,7 @@ impl Figure {
         [self.x_range, self.y_range].map(|range| range.map(Range::ends))
     }
 
-    pub(super) fn fail(&self, message: impl std::fmt::Display) -> Failure {
-        Failure::at(&self.place, message)
+    pub(super) fn fail(&self, message: impl std::fmt::Display) -> Error {
+        Error::at(&self.place, message)
     }
 }

@@ -34,10 +34,10 @@ mod zeros;
 #[cfg(test)]
 mod tests;
 
-pub use arrange::{MOST_LINES, MOST_PANELS};
+pub use arrange::{MAX_LINES, MAX_PANELS};
 pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series, along, value_at};
 pub use draw::axis::{places_of, round_step};
-pub use files::{Drawn, OwnFigure, Pictures, convert};
+pub use files::{Drawn, Pictures, UserFigure, convert};
 pub use font::Fonts;
 pub use key_types::{Colours, Constant, Expressions, Guide, Lines, Log, Notes, Range, Reach};
 pub use keys::{FOLDER, Figure, KeyReader};

@@ -17,15 +17,15 @@ use skrifa::{FontRef, MetadataProvider, Tag};
 use subsetter::GlyphRemapper;
 
 use super::font::Fonts;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 const POINTS_PER_PIXEL: f32 = 72.0 / 96.0;
 /// Says that a font's letters are called by their own numbers.
 const BY_NUMBER: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
-fn failed(cause: impl std::fmt::Display) -> Failure {
-    Failure::new(format!(
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!(
         "cannot turn a chart into PDF: {cause}; try another `font`, or outlines = true"
     ))
 }

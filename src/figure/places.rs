@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::table::Value;
 
 /// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
-pub const MOST_DIFFERENT: usize = 200_000;
+pub const MAX_DIFFERENT: usize = 200_000;
 
 /// Different values, each with its place in the chart.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Places(BTreeMap<Vec<Value>, usize>);
 
 impl Places {
     pub fn note(&mut self, values: &[Value]) {
-        if !self.0.contains_key(values) && self.0.len() <= MOST_DIFFERENT {
+        if !self.0.contains_key(values) && self.0.len() <= MAX_DIFFERENT {
             self.0.insert(values.to_vec(), self.0.len());
         }
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use resvg::{tiny_skia, usvg};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// usvg measures in the pixels of CSS.
 pub const MILLIMETRES_PER_PIXEL: f64 = 25.4 / 96.0;
@@ -17,7 +17,7 @@ pub fn pixels(millimetres: [f64; 2]) -> [f64; 2] {
 
 pub fn from_tree(tree: &usvg::Tree) -> Result<Vec<u8>> {
     let failed = |cause: &dyn std::fmt::Display| {
-        Failure::new(format!("cannot turn a chart into PNG: {cause}"))
+        Error::new(format!("cannot turn a chart into PNG: {cause}"))
     };
     let size = [tree.size().width(), tree.size().height()];
     let millimetres = size.map(|length| f64::from(length) * MILLIMETRES_PER_PIXEL);

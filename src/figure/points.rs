@@ -10,8 +10,8 @@ use super::{Expressions, geometry, zeros};
 use crate::failure::Result;
 use crate::store::CellType;
 use crate::table::{
-    Catalog, Effort, Labels, QueryOptions, Seeds, Select, Table, Term, Value, Written, answer_sql,
-    is_seed, kept_apart,
+    Catalog, Labels, QueryMode, QueryOptions, Seeds, Select, SqlSource, Table, Term, Value,
+    answer_sql, implicit_keys, is_seed,
 };
 use crate::text::named::Named;
 
@@ -47,7 +47,7 @@ struct Groups {
 impl Figure {
     /// With [`Effort::Check`] the table has no rows.
     pub fn points(&self, options: QueryOptions) -> Result<Points> {
-        self.ask(options).map_err(|failure| failure.within(&self.place))
+        self.ask(options).map_err(|error| error.or_at(&self.place))
     }
 
     fn source(&self, options: QueryOptions) -> Result<Table> {
@@ -96,7 +96,7 @@ impl Figure {
             points.combine(&ys, &mut tables)?;
         }
         points.drop_constants(&groups)?;
-        if options.effort == Effort::Answer {
+        if options.effort == QueryMode::Answer {
             self.check_types(|role| is_text(&points.table, role))?;
             let answer = points.table.clone();
             points.table = geometry::of(mark).sum_up(&all[0], points.table)?;
@@ -120,7 +120,7 @@ impl Figure {
             let can_pool =
                 mark.form(false) == Form::Dots || all.iter().any(|it| self.is_grouped(it));
             let seeds = if can_pool { Seeds::Pooled } else { Seeds::Apart };
-            unasked = kept_apart(from, &used.collect::<Vec<_>>(), &[], seeds)?;
+            unasked = implicit_keys(from, &used.collect::<Vec<_>>(), &[], seeds)?;
             let has_series = mark.nature().takes("series");
             if has_series { &mut series } else { &mut panel }.extend(unasked.clone());
         }
@@ -143,7 +143,7 @@ impl Figure {
         let shown = Vec::from_iter(terms.roles.values().cloned());
         let is_grouped = self.is_grouped(terms);
         let max_weight = if is_grouped { terms.from.max_weight()? } else { None };
-        let in_first_order = [Written::from("min(_rowid_)")];
+        let in_first_order = [SqlSource::from("min(_rowid_)")];
         let mut select =
             Select { filter: Expressions::all(&self.r#where).first(), ..Select::default() };
         if is_grouped {
@@ -200,7 +200,7 @@ impl Figure {
         };
         let mut totals: BTreeMap<Vec<Value>, f64> = BTreeMap::new();
         let parts = if self.stack == Some(true) { table } else { answer };
-        parts.each_row(|cells| {
+        parts.for_each_row(|cells| {
             let part = cells[x + 1].number().unwrap_or(0.0);
             if part < 0.0 {
                 return Err(
@@ -211,7 +211,7 @@ impl Figure {
             Ok(())
         })?;
         let mut shares = refilled(table, |shares| {
-            table.each_row(|mut cells| {
+            table.for_each_row(|mut cells| {
                 let total = totals[&whole(&cells)];
                 let part = cells[x + 1].number().filter(|_| total.is_finite());
                 cells[x + 1] = part.map(|part| 100.0 * part / total).into();
@@ -269,7 +269,7 @@ impl Points {
         model.warnings.dedup();
         self.table = refilled(&model, |all| {
             ys.iter().zip(&*tables).try_for_each(|(y, table)| {
-                table.each_row(|mut cells| {
+                table.for_each_row(|mut cells| {
                     cells.insert(x, y.name.as_str().into());
                     all.add(&cells)
                 })

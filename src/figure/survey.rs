@@ -9,13 +9,13 @@ use super::chart::{finite_span, span_of};
 use super::key_types::Log;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
-use super::places::{MOST_DIFFERENT, Places};
+use super::places::{MAX_DIFFERENT, Places};
 use super::points::Points;
 use super::terms::{Role, is_text, key_count, refilled};
 use crate::failure::Result;
 use crate::table::{Table, Value};
 use crate::text::named::Named;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 pub const AXES: [Role; 2] = [Role::X, Role::Y];
 
@@ -179,8 +179,8 @@ impl<'a> Survey<'a> {
             places.sort(|value| (labelled(value), palette.rank(value), value.clone()));
         }
         for names in self.names.iter_mut().flatten() {
-            if names.len() > MOST_DIFFERENT {
-                let most = grouped(MOST_DIFFERENT);
+            if names.len() > MAX_DIFFERENT {
+                let most = with_thousands_separators(MAX_DIFFERENT);
                 return Err(figure.fail(format!(
                     "an axis has more than {most} values to name; use bin(x, 10), or `where`"
                 )));
@@ -324,12 +324,16 @@ impl<'a> Survey<'a> {
                 LeftOut::NotPositive => "since a logarithmic scale has no place for 0 or less",
                 LeftOut::OutOfRange => "as outside the range of an axis",
             };
-            format!("it leaves out {} of {}, {why}", grouped(count), counted(all, "point"))
+            format!(
+                "it leaves out {} of {}, {why}",
+                with_thousands_separators(count),
+                pluralize(all, "point")
+            )
         };
         let cut = (self.cut_bands > 0).then(|| {
             format!(
                 "at {}, a band, box or whisker is cut at the end of the axis, for a range or for a 0 on a logarithmic one",
-                counted(self.cut_bands, "point")
+                pluralize(self.cut_bands, "point")
             )
         });
         self.left_out.iter().map(sentence).chain(cut).collect()

@@ -6,9 +6,9 @@ use super::Expressions;
 use super::keys::Figure;
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::table::{Table, TableWriter, Term, Written, without_unit};
+use crate::table::{SqlSource, Table, TableWriter, Term, without_unit};
 use crate::text::named::{Named, named_enum};
-use crate::text::words::{capitalised, uncapitalised};
+use crate::text::words::{capitalize, uncapitalize};
 
 /// Follows the name of a series or panel whose value is where a bin starts.
 pub const BIN_START: &str = " from";
@@ -41,7 +41,7 @@ pub struct Terms<'a> {
 impl<'a> Terms<'a> {
     /// What the keys say, with this one `y`.
     pub fn new(figure: &'a Figure, from: &'a Table, y: Option<Term>) -> Result<Self> {
-        let one = |written: Option<&Written>| match written {
+        let one = |written: Option<&SqlSource>| match written {
             Some(written) if !written.text.is_empty() => Term::one(written, from).map(Some),
             _ => Ok(None),
         };
@@ -95,7 +95,7 @@ impl<'a> Terms<'a> {
     /// Some SQL in which `it` stands for `term`, and `times` for the weight. It keeps the term's name.
     pub fn formula(&self, formula: &str, term: &Term) -> Result<Term> {
         let mut tokens = Vec::new();
-        for token in Written::from(formula).tokens()? {
+        for token in SqlSource::from(formula).tokens()? {
             tokens.extend(match &self.weight {
                 _ if token.is("it") => term.bracketed(),
                 Some(weight) if token.is("times") => weight.bracketed(),
@@ -124,7 +124,7 @@ impl<'a> Terms<'a> {
 pub struct Sorting {
     /// The column of the points that it goes by.
     pub role: Role,
-    expression: Written,
+    expression: SqlSource,
     pub is_descending: bool,
 }
 
@@ -144,7 +144,7 @@ impl Figure {
         };
         Some(Sorting {
             role,
-            expression: Written { text: text.into(), ..sort.clone() },
+            expression: SqlSource { text: text.into(), ..sort.clone() },
             is_descending,
         })
     }
@@ -172,7 +172,7 @@ pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>
 
 /// "Share of the sets (%)" for "Sets".
 pub fn share_of(label: &str) -> String {
-    format!("Share of the {} (%)", uncapitalised(without_unit(label)))
+    format!("Share of the {} (%)", uncapitalize(without_unit(label)))
 }
 
 /// "Mean nodes" for "Mean nodes expanded" and "Mean nodes stored".
@@ -180,5 +180,5 @@ pub fn common_words(labels: &[String]) -> String {
     let is_in =
         |word: &str, label: &String| label.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     let words = labels[0].split(' ').filter(|word| labels.iter().all(|label| is_in(word, label)));
-    capitalised(&Vec::from_iter(words).join(" "))
+    capitalize(&Vec::from_iter(words).join(" "))
 }

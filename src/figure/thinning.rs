@@ -11,10 +11,10 @@ use super::marks::Form;
 use super::survey::Survey;
 
 /// Up to this many points are all drawn.
-pub const MOST_UNTHINNED: u64 = 3_000;
+pub const MAX_UNTHINNED: u64 = 3_000;
 /// For all the panels together. A dot takes about ten bytes.
-const MOST_DOTS: f64 = 140_000.0;
-const MOST_COLUMNS: f64 = 20_000.0;
+const MAX_DOTS: f64 = 140_000.0;
+const MAX_COLUMNS: f64 = 20_000.0;
 
 /// A point, with the places of its panel and of its series.
 pub type Placed = (usize, usize, Point);
@@ -58,9 +58,9 @@ impl Thinner {
     /// `aspect` is the page's width over its height.
     pub fn new(survey: &Survey, aspect: f64) -> Self {
         let (panels, is_line) = (survey.panels.len() as f64, survey.form == Form::Lines);
-        let rows = (MOST_DOTS / panels / aspect).sqrt();
+        let rows = (MAX_DOTS / panels / aspect).sqrt();
         let columns = match is_line {
-            true => (MOST_COLUMNS / panels / survey.series.len() as f64).min(2_000.0),
+            true => (MAX_COLUMNS / panels / survey.series.len() as f64).min(2_000.0),
             false => rows * aspect,
         };
         let grid = [(0, columns), (1, rows)].map(|(axis, count)| {
@@ -71,7 +71,7 @@ impl Thinner {
             let end = |end: f64| along(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
             Cells { is_log, span: span.unwrap_or_default().map(end), count }
         });
-        let is_long = is_line && survey.table.rows() > MOST_UNTHINNED;
+        let is_long = is_line && survey.table.rows() > MAX_UNTHINNED;
         let grid = (survey.is_crowded() || is_long).then_some(grid);
         Self { is_line, grid, places: FxHashMap::default(), kept: Vec::new() }
     }

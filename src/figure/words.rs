@@ -6,12 +6,12 @@ use super::key_types::Notes;
 use super::keys::Figure;
 use super::survey::{AXES, Survey};
 use super::terms::{BIN_START, Role, key_count};
-use crate::table::{ABOUT_INFINITY, Column, Labels, Value, infinity_sign, with_unit, without_unit};
-use crate::text::typed::{choices, excerpt};
-use crate::text::words::{capitalised, grouped, uncapitalised};
+use crate::table::{Column, INFINITY_NOTE, Labels, Value, infinity_sign, with_unit, without_unit};
+use crate::text::typed::{excerpt, format_choices};
+use crate::text::words::{capitalize, uncapitalize, with_thousands_separators};
 
 /// Of a tidy figure, beside the one that explains ∞.
-const MOST_FOOTNOTES: usize = 3;
+const MAX_FOOTNOTES: usize = 3;
 
 impl Figure {
     /// A warning, if some of its words seem to be meant for LaTeX.
@@ -45,14 +45,14 @@ impl Survey<'_> {
     pub fn headings(&self) -> [String; 2] {
         let Figure { title, subtitle, .. } = self.figure;
         let [x, y, colour] = [Role::X, Role::Y, Role::Colour]
-            .map(|role| uncapitalised(without_unit(&self.meaning(role))));
+            .map(|role| uncapitalize(without_unit(&self.meaning(role))));
         let usual = match &*colour {
             _ if !self.figure.has_usual_words() => String::new(),
             "" if self.form.has_height() => format!("{y} by {x}"),
             "" => format!("{y} against {x}"),
             _ => format!("{colour} by {x} and {y}"),
         };
-        let title = title.clone().unwrap_or_else(|| capitalised(usual.trim()));
+        let title = title.clone().unwrap_or_else(|| capitalize(usual.trim()));
         [title, subtitle.clone().unwrap_or_default()]
     }
 
@@ -62,8 +62,8 @@ impl Survey<'_> {
         let figure = self.figure;
         let lines =
             |lines: &[String]| Vec::from_iter(lines.iter().map(|it| About::Numbers.note(it)));
-        let omissions = self.omissions().into_iter().map(|it| capitalised(&it) + ".");
-        let infinity = chart.points().any(Point::has_infinity).then_some(ABOUT_INFINITY[0]);
+        let omissions = self.omissions().into_iter().map(|it| capitalize(&it) + ".");
+        let infinity = chart.points().any(Point::has_infinity).then_some(INFINITY_NOTE[0]);
         let usual = [
             infinity.map(|text| About::Numbers.note(text)).into_iter().collect(),
             Vec::from_iter(self.band_note()),
@@ -79,14 +79,14 @@ impl Survey<'_> {
         chart.footnotes = match &figure.notes {
             None if !figure.has_usual_words() => 0,
             None | Some(Notes::Usual(_)) if figure.tidy == Some(true) => {
-                chart.notes.len().min(MOST_FOOTNOTES + usize::from(infinity.is_some()))
+                chart.notes.len().min(MAX_FOOTNOTES + usize::from(infinity.is_some()))
             }
             _ => chart.notes.len(),
         };
     }
 
     fn band_note(&self) -> Option<Note> {
-        let [low, high] = [Role::Low, Role::High].map(|role| uncapitalised(&self.meaning(role)));
+        let [low, high] = [Role::Low, Role::High].map(|role| uncapitalize(&self.meaning(role)));
         (!low.is_empty()).then(|| About::Bands.note(geometry::of(self.mark).band_note(&low, &high)))
     }
 
@@ -160,7 +160,7 @@ impl Survey<'_> {
             _ if let Some(sign) = value.number().and_then(infinity_sign) => (heading, sign.into()),
             _ if is_word || heading.is_none() => (None, spelled),
             Value::Empty => (heading, "none".into()),
-            Value::Whole(number) => (heading, grouped(number)),
+            Value::Whole(number) => (heading, with_thousands_separators(number)),
             _ => (heading, spelled),
         }
     }
@@ -190,7 +190,11 @@ impl Survey<'_> {
             (&figure.colours, &figure.like, figure.inherits_colours)
         {
             warnings.extend(colours.0.names().filter(|key| !is_used(key)).map(|key| {
-                format!("in `colours`, `{}` names no value; {}", excerpt(key), choices(key, &names))
+                format!(
+                    "in `colours`, `{}` names no value; {}",
+                    excerpt(key),
+                    format_choices(key, &names)
+                )
             }));
         }
         warnings

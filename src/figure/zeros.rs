@@ -55,7 +55,7 @@ pub fn fill_in<'a>(answer: &mut Table, terms: &Terms<'a>, settings: &'a [Setting
     let grid = Grid::of(terms, answer, settings).filter(|_| is_count && terms.figure.by.is_none());
     let (Some(grid), x) = (grid, key_count(answer)) else { return Ok(()) };
     let (mut low, mut high) = (i64::MAX, i64::MIN);
-    answer.each_row(|cells| {
+    answer.for_each_row(|cells| {
         grid.index(&cells[x]).inspect(|&index| (low, high) = (low.min(index), high.max(index)));
         Ok(())
     })?;
@@ -79,7 +79,7 @@ pub fn fill_in<'a>(answer: &mut Table, terms: &Terms<'a>, settings: &'a [Setting
             _ => Vec::new(),
         };
         let mut previous = None;
-        answer.each_row(|cells| {
+        answer.for_each_row(|cells| {
             let (keys, mut before) = (&cells[..x], Vec::new());
             before.extend(tail(previous.take_if(|(earlier, _)| earlier != keys)));
             if let Some(index) = grid.index(&cells[x]) {

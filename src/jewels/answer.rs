@@ -6,7 +6,7 @@ use super::notation::{Order, Passage, Reading, SpellList, find_lists, plain};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 use crate::verdict::{Mark, Verdict};
 
 const NO_SOLUTION: [&str; 11] = [
@@ -75,7 +75,7 @@ fn mark_no_solution(shortest: Shortest) -> Mark {
         Shortest::Unknown => (Verdict::Wrong, "there is a solution".into()),
         Shortest::Spells(0) => (Verdict::Wrong, "the start is already solved".into()),
         Shortest::Spells(fewest) => {
-            (Verdict::Wrong, format!("there is a solution of {}", counted(fewest, "spell")))
+            (Verdict::Wrong, format!("there is a solution of {}", pluralize(fewest, "spell")))
         }
     };
     // Nothing could be shorter than rightly saying so.
@@ -208,7 +208,7 @@ impl Puzzle {
                 match spells.len().saturating_sub(fewest as usize) {
                     0 => Mark::new(Verdict::Shortest, ""),
                     spare => {
-                        Mark::new(Verdict::Valid, format!("{} too many", counted(spare, "spell")))
+                        Mark::new(Verdict::Valid, format!("{} too many", pluralize(spare, "spell")))
                     }
                 }
             }

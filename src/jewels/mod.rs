@@ -55,7 +55,7 @@ pub use outcome::Counts;
 pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
 pub(crate) use peak::{Measured, timed};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
-pub(crate) use search::{Place, Record, Scratch, Side, Step};
+pub(crate) use search::{NodeIndex, Scratch, SearchRecord, Side, Step};
 pub(crate) use solver::{Solver, Start};
 pub(crate) use spell_order::SpellOrder;
 pub use strategy::Strategy;

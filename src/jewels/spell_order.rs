@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 
 use super::{Board, Cell, Error, FirstCell};
 use crate::text::named::Named;
-use crate::text::typed::{excerpt, whole_number};
+use crate::text::typed::{excerpt, parse_integer};
 
 /// On a smaller board, a range of shuffles would pass numbers that look like lists.
 const MIN_CELLS_TO_MISTAKE: usize = 6;
@@ -36,7 +36,7 @@ impl SpellOrder {
         }
         // A list such as `1,234` is no number with a thousands separator.
         if !text.contains([' ', ','])
-            && let Ok(Ok(seed)) = whole_number(text).map(u64::try_from)
+            && let Ok(Ok(seed)) = parse_integer(text).map(u64::try_from)
         {
             let digits = text.chars().map(String::from).collect::<Vec<_>>().join(" ");
             return match Self::notation_of(&digits, board) {

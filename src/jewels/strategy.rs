@@ -36,7 +36,7 @@ named_enum! {
 
 /// What the rest of the program needs to know about a strategy.
 #[derive(Clone, Copy)]
-pub(crate) struct Nature {
+pub(crate) struct Properties {
     /// Its name in full, for readers who do not know the short one.
     pub title: &'static str,
     pub keeps: Keeps,
@@ -75,12 +75,19 @@ pub(crate) enum Keeps {
 }
 
 impl Strategy {
-    pub(crate) fn nature(self) -> Nature {
-        let searched =
-            |title, keeps| Nature { title, keeps, derivable: Derivable::Nowhere, priority: None };
-        let derivable =
-            |title, keeps| Nature { derivable: Derivable::OnSmallBoards, ..searched(title, keeps) };
-        let informed = |title, by| Nature { priority: Some(by), ..searched(title, Keeps::States) };
+    pub(crate) fn properties(self) -> Properties {
+        let searched = |title, keeps| Properties {
+            title,
+            keeps,
+            derivable: Derivable::Nowhere,
+            priority: None,
+        };
+        let derivable = |title, keeps| Properties {
+            derivable: Derivable::OnSmallBoards,
+            ..searched(title, keeps)
+        };
+        let informed =
+            |title, by| Properties { priority: Some(by), ..searched(title, Keeps::States) };
         match self {
             Self::Bfs => derivable("breadth-first", Keeps::States),
             Self::BfsTree => derivable("breadth-first, keeping repeats", Keeps::Tree),
@@ -88,7 +95,7 @@ impl Strategy {
             Self::Dfs => derivable("depth-first", Keeps::StatesAndRepeats),
             Self::Dls => derivable("depth-limited", Keeps::Path),
             Self::Ids => derivable("iterative deepening", Keeps::Path),
-            Self::IdsOrdered => Nature {
+            Self::IdsOrdered => Properties {
                 derivable: Derivable::Everywhere,
                 ..searched("iterative deepening, with spells in order", Keeps::Path)
             },
@@ -100,16 +107,16 @@ impl Strategy {
     }
 
     pub(crate) fn is_derivable(self) -> bool {
-        self.nature().derivable != Derivable::Nowhere
+        self.properties().derivable != Derivable::Nowhere
     }
 
     /// Whether it keeps repeated states, and so could never prove that there is no solution.
     pub(crate) fn is_tree_search(self) -> bool {
-        matches!(self.nature().keeps, Keeps::Path | Keeps::Tree)
+        matches!(self.properties().keeps, Keeps::Path | Keeps::Tree)
     }
 
     pub(crate) fn is_informed(self) -> bool {
-        self.nature().priority.is_some()
+        self.properties().priority.is_some()
     }
 }
 

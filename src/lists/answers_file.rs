@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::doubts;
-use super::input::{FileRows, Input, NamedFile, Reading};
+use super::input::{FileRows, Input, NamedFile, ReadOptions};
 use crate::failure::Result;
 use crate::lists::Notation;
-use crate::lists::fate::{Fate, Reason};
-use crate::lists::people::{Form, Key, People, Repeats};
-use crate::sheet::{Table, letters_and_digits, moment, number};
+use crate::lists::fate::{Reason, RowStatus};
+use crate::lists::people::{Form, IdentityKey, People, Repeats};
+use crate::sheet::{TextTable, letters_and_digits, moment, number};
 use crate::store::Checksum;
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 
 /// The columns of `overrides`.
 pub const ANSWER: &str = "answer";
@@ -39,7 +39,7 @@ pub struct AnswerFile {
     /// Every row, the ones that are no person's too.
     pub rows: FileRows,
     /// What each row would be, were this file the class list.
-    pub own_fates: Vec<Fate>,
+    pub own_fates: Vec<RowStatus>,
     /// The column that `columns.id` names.
     pub id_column: Option<usize>,
     /// The people as this file alone tells them apart.
@@ -62,7 +62,7 @@ pub struct AnswerFile {
 
 #[derive(Clone, Copy)]
 pub struct QuestionColumn {
-    pub place: usize,
+    pub index: usize,
     /// Whether the config names it.
     pub is_given: bool,
 }
@@ -82,7 +82,7 @@ impl AnswerFile {
     pub fn read<N: Notation>(
         file: &NamedFile,
         notation: &N,
-        reading: &Reading,
+        reading: &ReadOptions,
         known: &[&str],
     ) -> Result<Self> {
         let columns = &reading.columns;
@@ -93,15 +93,15 @@ impl AnswerFile {
             let fix = "add a first line that names the columns, one of them `answer`";
             return Err(sheet.at_header(format!("the file has no header; {fix}")));
         }
-        let id_column = columns.find_given(Role::Id, sheet)?;
-        let name_column = columns.find_given(Role::Name, sheet)?;
+        let id_column = columns.find_given(ColumnRole::Id, sheet)?;
+        let name_column = columns.find_given(ColumnRole::Name, sheet)?;
         let people = People::recognise(table, id_column, name_column, Repeats::Allowed);
         let mut quoted =
             N::ROLES.iter().map(|&role| columns.find(role, sheet)).collect::<Result<Vec<_>>>()?;
         let taken = Vec::from_iter(quoted.iter().flatten().copied().chain(people.columns()));
         let answer_like = doubts::answer_like(&input, &taken, notation);
         // A list of codes looks like dice, so only a pendant is known by its look.
-        if N::ROLES == [Role::Start] && quoted[0].is_none() {
+        if N::ROLES == [ColumnRole::Start] && quoted[0].is_none() {
             quoted[0] = (0..table.columns.len())
                 .find(|&place| table.mostly(place, |cell| notation.is_unmistakable(cell)));
         }
@@ -109,13 +109,16 @@ impl AnswerFile {
         for (row, fate) in own_fates.iter_mut().enumerate() {
             let has_answer =
                 || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));
-            if *fate != Fate::Used && *fate != Fate::LeftOut(Reason::SystemRow) && has_answer() {
-                *fate = Fate::Used;
+            if *fate != RowStatus::Used
+                && *fate != RowStatus::LeftOut(Reason::SystemRow)
+                && has_answer()
+            {
+                *fate = RowStatus::Used;
             }
         }
         let is_numbered =
             |place: usize| table.mostly(place, |cell| question_number(cell).is_some());
-        let given = columns.find_given(Role::Question, sheet)?;
+        let given = columns.find_given(ColumnRole::Question, sheet)?;
         let question =
             given.or_else(|| headed(table, QUESTION_HEADERS).find(|&it| is_numbered(it)));
         let attempt = headed(table, ATTEMPT_HEADERS).find(|&place| is_numbered(place));
@@ -142,11 +145,11 @@ impl AnswerFile {
             file: file.name.clone(),
             path: file.path.clone(),
             label: file.label.clone(),
-            answer_headers: columns.given(Role::Answer).to_vec(),
+            answer_headers: columns.given(ColumnRole::Answer).to_vec(),
             question_column: question
-                .map(|place| QuestionColumn { place, is_given: given.is_some() }),
+                .map(|place| QuestionColumn { index: place, is_given: given.is_some() }),
             order_columns: columns
-                .find_given(Role::Time, sheet)?
+                .find_given(ColumnRole::Time, sheet)?
                 .map_or_else(|| usual.collect(), |it| vec![it]),
             notice: input.notice(),
             checksum: input.checksum,
@@ -160,12 +163,12 @@ impl AnswerFile {
         })
     }
 
-    pub fn table(&self) -> &Table {
+    pub fn table(&self) -> &TextTable {
         &self.rows.table
     }
 
     /// The key's values in the people's rows, if all are small numbers, as a counter's are.
-    pub fn small_numbers(&self, key: &Key) -> Option<Vec<usize>> {
+    pub fn small_numbers(&self, key: &IdentityKey) -> Option<Vec<usize>> {
         let rows = (0..self.own_fates.len()).filter(|&row| self.own_fates[row].is_used());
         let values = rows.map(|row| key.value(self.table(), row)).filter(|value| !value.is_empty());
         let is_small = |&number: &usize| number < 1_000 + 2 * self.own_fates.len();
@@ -173,7 +176,7 @@ impl AnswerFile {
     }
 
     /// Whether a column is the number that a form gives each response, which identifies nobody.
-    pub fn is_counter(&self, key: &Key) -> bool {
+    pub fn is_counter(&self, key: &IdentityKey) -> bool {
         let Some(mut numbers) = self.small_numbers(key) else { return false };
         numbers.sort_unstable();
         let is_from_form =
@@ -184,7 +187,7 @@ impl AnswerFile {
     }
 
     /// What tells its people apart, where there is no class list.
-    pub fn own_key(&self) -> Option<&Key> {
+    pub fn own_key(&self) -> Option<&IdentityKey> {
         let mut keys = self.people.keys.iter().filter(|key| !self.is_counter(key));
         let first = keys.next();
         // Numbers that never repeat may be a counter's, so anything else is better.
@@ -195,7 +198,7 @@ impl AnswerFile {
 }
 
 /// The columns that have one of these headers, best first.
-fn headed(table: &Table, headers: &str) -> impl Iterator<Item = usize> {
+fn headed(table: &TextTable, headers: &str) -> impl Iterator<Item = usize> {
     let keys = Vec::from_iter(table.columns.iter().map(|header| letters_and_digits(header)));
     headers.split(' ').filter_map(move |header| keys.iter().position(|key| key == header))
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::input::Input;
-use super::instances::{FIRST_DIE, ListColumns, Unread};
+use super::instances::{FIRST_DIE, ListColumns, UnreadableInstance};
 use crate::failure::Result;
 use crate::lists::Notation;
 use crate::sheet::{Heading, column_key, is_blank, letters_and_digits};
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 use crate::text::named::Named;
-use crate::text::typed::{excerpt, whole_number};
-use crate::text::words::{counted, listed};
+use crate::text::typed::{excerpt, parse_integer};
+use crate::text::words::{join_list, pluralize};
 
 const TARGET_WORDS: [&str; 6] = ["target", "goal", "make", "result", "ziel", "objetivo"];
 
@@ -54,7 +54,7 @@ fn looks_like(header: &str, known: &str) -> bool {
         || strsim::normalized_damerau_levenshtein(&key, known) >= 0.65
 }
 
-fn setting(role: Role, header: &str) -> String {
+fn setting(role: ColumnRole, header: &str) -> String {
     format!("columns = {{ {role} = {header:?} }}")
 }
 
@@ -103,7 +103,7 @@ pub fn about_roster<N: Notation>(input: &Input, notation: &N) -> Vec<String> {
             N::NOUN
         ));
     }
-    let unread = [FIRST_DIE, Role::Target.name(), Role::Answer.name()];
+    let unread = [FIRST_DIE, ColumnRole::Target.name(), ColumnRole::Answer.name()];
     warnings.extend(about_problem_columns::<N>(input, &unread));
     warnings
 }
@@ -117,10 +117,10 @@ fn numbers_column<N: Notation>(input: &Input) -> Option<&String> {
         let is_numbered = stem != words
             && ["", "card", "die", "dice", "number", "num", "n", "tile", "d"].contains(&stem);
         (is_numbered || TARGET_WORDS.contains(&stem))
-            && table.mostly(*place, |cell| whole_number(cell).is_ok())
+            && table.mostly(*place, |cell| parse_integer(cell).is_ok())
     };
     let found = table.columns.iter().enumerate().find(is_telltale);
-    if N::ROLES.contains(&Role::Target) { found.map(|(_, header)| header) } else { None }
+    if N::ROLES.contains(&ColumnRole::Target) { found.map(|(_, header)| header) } else { None }
 }
 
 pub fn about_list<N: Notation>(
@@ -129,18 +129,18 @@ pub fn about_list<N: Notation>(
     is_marked: bool,
     notation: &N,
 ) -> Vec<String> {
-    let unread = [Role::Target.name(), Role::Answer.name()];
+    let unread = [ColumnRole::Target.name(), ColumnRole::Answer.name()];
     let mut warnings = Vec::from_iter(about_problem_columns::<N>(input, &unread));
     let taken = Vec::from_iter(columns.places());
     let is_target_like = |header: &&String| TARGET_WORDS.contains(&&*letters_and_digits(header));
-    let lacks_target = N::ROLES.contains(&Role::Target) && !columns.has_target();
+    let lacks_target = N::ROLES.contains(&ColumnRole::Target) && !columns.has_target();
     if let Some(header) = input.rows.table.columns.iter().find(is_target_like)
         && lacks_target
     {
         warnings.push(format!(
             "the column `{header}` of {} is not read as the target; if it is that, set {}",
             input.sheet.path().display(),
-            setting(Role::Target, header)
+            setting(ColumnRole::Target, header)
         ));
     }
     if N::IS_MARKED
@@ -153,7 +153,7 @@ pub fn about_list<N: Notation>(
              {}",
             input.sheet.path().display(),
             N::ANSWER_NOUN.unwrap_or_default(),
-            setting(Role::Answer, header)
+            setting(ColumnRole::Answer, header)
         ));
     }
     warnings
@@ -164,7 +164,7 @@ fn about_problem_columns<N: Notation>(input: &Input, headers: &[&str]) -> Option
     let found = headers
         .iter()
         .filter(|header| input.sheet.column(header).is_ok_and(|place| place.is_some()));
-    let found = listed(found.map(|header| format!("`{header}`")));
+    let found = join_list(found.map(|header| format!("`{header}`")));
     (!N::IS_MARKED && !found.is_empty()).then(|| {
         format!(
             "{} has {found}, which a [dice] experiment does not read; to rate or mark each row's \
@@ -185,16 +185,16 @@ pub fn about_header(input: &Input, is_named: bool) -> Option<String> {
             header.line,
             input.sheet.path().display(),
             excerpt(&header.cells.join(", ")),
-            setting(Role::Name, &input.rows.table.columns[0])
+            setting(ColumnRole::Name, &input.rows.table.columns[0])
         )
     })
 }
 
-pub fn about_unread(input: &Input, unread: &BTreeMap<usize, Unread>) -> Option<String> {
+pub fn about_unread(input: &Input, unread: &BTreeMap<usize, UnreadableInstance>) -> Option<String> {
     let (&row, first) = unread.first_key_value()?;
     Some(format!(
         "{} of {} cannot be marked, and marks.csv says why. The first is line {}: {}",
-        counted(unread.len(), "row"),
+        pluralize(unread.len(), "row"),
         input.sheet.path().display(),
         input.rows.lines[row],
         first.cause

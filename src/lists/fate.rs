@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::columns::on_one_line;
+use crate::text::columns::single_line;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum RowStatus {
     Used,
     /// Taken for a person, but it may be a row of this other kind.
     InDoubt(Reason),
@@ -34,7 +34,7 @@ pub enum Reason {
     NoSuchQuestion,
 }
 
-impl Fate {
+impl RowStatus {
     pub fn is_used(self) -> bool {
         matches!(self, Self::Used | Self::InDoubt(_))
     }
@@ -51,7 +51,7 @@ pub struct Messages {
 /// its text.
 pub fn tell(
     file: &str,
-    fates: &[Fate],
+    fates: &[RowStatus],
     describe: &dyn Fn(usize) -> (u64, String),
     holds_answer: &dyn Fn(usize) -> bool,
 ) -> Messages {
@@ -67,23 +67,23 @@ pub fn tell(
     let mut rows_by_topic: BTreeMap<Topic, Vec<usize>> = BTreeMap::new();
     for (row, fate) in fates.iter().enumerate() {
         let topic = match fate {
-            Fate::Used | Fate::Replaced => continue,
-            Fate::InDoubt(_) => Topic::InDoubt,
-            Fate::LeftOut(Reason::Unmatched) => Topic::Unmatched,
-            Fate::LeftOut(Reason::NoSuchQuestion) => Topic::NoSuchQuestion,
+            RowStatus::Used | RowStatus::Replaced => continue,
+            RowStatus::InDoubt(_) => Topic::InDoubt,
+            RowStatus::LeftOut(Reason::Unmatched) => Topic::Unmatched,
+            RowStatus::LeftOut(Reason::NoSuchQuestion) => Topic::NoSuchQuestion,
             // A second header row holds the questions' text, so no answer is lost.
-            Fate::LeftOut(reason) if *reason != Reason::Header && holds_answer(row) => {
+            RowStatus::LeftOut(reason) if *reason != Reason::Header && holds_answer(row) => {
                 Topic::LostAnswer
             }
-            Fate::LeftOut(Reason::NotEnrolled) => Topic::NotEnrolled,
-            Fate::LeftOut(_) => Topic::NoPerson,
+            RowStatus::LeftOut(Reason::NotEnrolled) => Topic::NotEnrolled,
+            RowStatus::LeftOut(_) => Topic::NoPerson,
         };
         rows_by_topic.entry(topic).or_default().push(row);
     }
     let mut messages = Messages::default();
     for (topic, rows) in rows_by_topic {
         let lines = name_lines(&rows, describe);
-        let [count, submissions] = ["row", "submission"].map(|noun| counted(rows.len(), noun));
+        let [count, submissions] = ["row", "submission"].map(|noun| pluralize(rows.len(), noun));
         let Messages { notices, warnings } = &mut messages;
         match topic {
             Topic::NoPerson => notices.push(format!("Left out of {file}, as not being people: {lines}.")),
@@ -113,10 +113,10 @@ pub fn tell(
 
 /// Such as `line 2 ("Ann") and line 7 ("Bo")`.
 pub fn name_lines(rows: &[usize], describe: &dyn Fn(usize) -> (u64, String)) -> String {
-    let named = rows.iter().take(MOST_NAMED).map(|&row| {
+    let named = rows.iter().take(MAX_NAMED).map(|&row| {
         let (line, text) = describe(row);
-        format!("line {line} (\"{}\")", on_one_line(&excerpt(&text)))
+        format!("line {line} (\"{}\")", single_line(&excerpt(&text)))
     });
-    let more = rows.len().saturating_sub(MOST_NAMED);
-    listed(named.chain((more > 0).then(|| format!("{} more", grouped(more)))))
+    let more = rows.len().saturating_sub(MAX_NAMED);
+    join_list(named.chain((more > 0).then(|| format!("{} more", with_thousands_separators(more)))))
 }

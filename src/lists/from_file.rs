@@ -3,23 +3,23 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::doubts;
-use super::input::{Input, NamedFile, Reading};
-use super::instances::{ListColumns, Unread};
+use super::input::{Input, NamedFile, ReadOptions};
+use super::instances::{ListColumns, UnreadableInstance};
 use super::kept_columns::kept_columns;
 use crate::failure::{BadRows, Result};
 use crate::lists::Notation;
-use crate::lists::fate::{Fate, Messages, Reason};
+use crate::lists::fate::{Messages, Reason, RowStatus};
 use crate::lists::people::{People, Repeats};
-use crate::sheet::{Heading, Table, is_blank, letters_and_digits, number};
+use crate::sheet::{Heading, TextTable, is_blank, letters_and_digits, number};
 use crate::store::Checksum;
-use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
+use crate::store::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::text::typed::excerpt;
 
 pub struct FromFile<I> {
     /// `None` for a roster.
     pub instances: Option<Vec<I>>,
     /// The file's other columns.
-    pub carried: Table,
+    pub carried: TextTable,
     /// For each of those, whether the results keep it.
     pub is_kept: Vec<bool>,
     /// For each, its cell in Canvas's row "Points Possible", if there is one.
@@ -58,12 +58,12 @@ pub struct InlineAnswers {
     /// By carried row: answers that a workbook shows as their values.
     formulas: HashMap<usize, String>,
     /// By carried row. These have no instance in the list.
-    pub unread: BTreeMap<usize, Unread>,
+    pub unread: BTreeMap<usize, UnreadableInstance>,
 }
 
 impl InlineAnswers {
     /// As it was typed.
-    pub fn answer<'a>(&'a self, carried: &'a Table, row: usize) -> &'a str {
+    pub fn answer<'a>(&'a self, carried: &'a TextTable, row: usize) -> &'a str {
         self.formulas
             .get(&row)
             .map_or_else(|| carried.rows.cell(row, self.answer_column), String::as_str)
@@ -74,7 +74,7 @@ impl<I> FromFile<I> {
     pub fn read<N: Notation<Instance = I>>(
         named: &NamedFile,
         notation: &N,
-        reading: &Reading,
+        reading: &ReadOptions,
         has_answers: bool,
         has_handout: bool,
     ) -> Result<Self> {
@@ -86,7 +86,7 @@ impl<I> FromFile<I> {
         }
         let mut file = Self {
             instances: None,
-            carried: Table::default(),
+            carried: TextTable::default(),
             is_kept: Vec::new(),
             points_possible: Vec::new(),
             class: None,
@@ -96,8 +96,11 @@ impl<I> FromFile<I> {
             about_rows: Messages::default(),
             warnings: std::mem::take(&mut input.warnings),
         };
-        let answer =
-            if N::IS_MARKED { reading.columns.find(Role::Answer, &input.sheet)? } else { None };
+        let answer = if N::IS_MARKED {
+            reading.columns.find(ColumnRole::Answer, &input.sheet)?
+        } else {
+            None
+        };
         let mut is_carried = vec![true; input.rows.table.columns.len()];
         columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
         file.points_possible = points_possible(&input.rows.table, &is_carried);
@@ -105,11 +108,11 @@ impl<I> FromFile<I> {
             |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
         let if_carried =
             |place: Option<usize>| place.filter(|&it| is_carried[it]).map(carried_place);
-        let id_column = reading.columns.find_given(Role::Id, &input.sheet)?;
+        let id_column = reading.columns.find_given(ColumnRole::Id, &input.sheet)?;
         let id = if_carried(id_column);
-        let name = if_carried(reading.columns.find_given(Role::Name, &input.sheet)?);
+        let name = if_carried(reading.columns.find_given(ColumnRole::Name, &input.sheet)?);
         let question_column =
-            if_carried(reading.columns.find(Role::Question, &input.sheet).unwrap_or(None));
+            if_carried(reading.columns.find(ColumnRole::Question, &input.sheet).unwrap_or(None));
         let places = match &columns {
             Some(columns) => {
                 let unread = file.read_list(&mut input, columns, notation, id_column, answer)?;
@@ -155,7 +158,7 @@ impl<I> FromFile<I> {
         &self,
         given: [Option<usize>; 2],
         has_sheets: bool,
-        reading: &Reading,
+        reading: &ReadOptions,
     ) -> Result<Vec<bool>> {
         let columns = &self.carried.columns;
         // Puzzles may have an `id` too, but those that are handed out or marked are somebody's.
@@ -182,7 +185,7 @@ impl<I> FromFile<I> {
         notation: &N,
         id: Option<usize>,
         answer: Option<usize>,
-    ) -> Result<BTreeMap<usize, Unread>> {
+    ) -> Result<BTreeMap<usize, UnreadableInstance>> {
         let has_answers = answer.is_some();
         let table = &input.rows.table;
         let read = |row: usize| match input.rows.row_errors.get(&row) {
@@ -199,11 +202,11 @@ impl<I> FromFile<I> {
                 _ if enrolled
                     .is_some_and(|it| number::plain_whole(table.rows.cell(row, it)) == "0") =>
                 {
-                    Fate::LeftOut(Reason::NotEnrolled)
+                    RowStatus::LeftOut(Reason::NotEnrolled)
                 }
                 // It has no instance, so it is either no person or a bad row.
-                Fate::InDoubt(Reason::Remark) => Fate::Used,
-                Fate::InDoubt(reason) => Fate::LeftOut(reason),
+                RowStatus::InDoubt(Reason::Remark) => RowStatus::Used,
+                RowStatus::InDoubt(reason) => RowStatus::LeftOut(reason),
                 fate => fate,
             };
         }
@@ -222,7 +225,10 @@ impl<I> FromFile<I> {
                     if has_answers {
                         unread.insert(
                             row,
-                            Unread { text: columns.text(&input.rows.table, row), cause },
+                            UnreadableInstance {
+                                text: columns.text(&input.rows.table, row),
+                                cause,
+                            },
                         );
                     }
                 }
@@ -264,7 +270,7 @@ impl<I> FromFile<I> {
 }
 
 /// The carried cells of Canvas's row "Points Possible", if there is one.
-fn points_possible(table: &Table, is_carried: &[bool]) -> Vec<String> {
+fn points_possible(table: &TextTable, is_carried: &[bool]) -> Vec<String> {
     let is_that_row =
         |&row: &usize| table.cells(row).any(|cell| letters_and_digits(cell) == "pointspossible");
     let Some(row) = (0..table.rows.len().min(3)).find(is_that_row) else { return Vec::new() };
@@ -273,11 +279,16 @@ fn points_possible(table: &Table, is_carried: &[bool]) -> Vec<String> {
 }
 
 /// A column that the config calls the id must be there, and give no two people one value.
-fn check_ids(input: &Input, people: &People, id: Option<usize>, reading: &Reading) -> Result<()> {
+fn check_ids(
+    input: &Input,
+    people: &People,
+    id: Option<usize>,
+    reading: &ReadOptions,
+) -> Result<()> {
     let (Some(_), [key]) = (id, &people.keys[..]) else {
         return reading
             .columns
-            .missing(Role::Id, input.sheet.path().display(), &input.sheet.header.cells)
+            .missing(ColumnRole::Id, input.sheet.path().display(), &input.sheet.header.cells)
             .map_or(Ok(()), Err);
     };
     let mut first_lines = BTreeMap::new();

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
-use super::Given;
+use super::Labelled;
 use super::columns::Columns;
 use super::sheet_key::SheetKey;
-use crate::failure::{Failure, Result};
-use crate::lists::fate::{self, Fate, Messages};
+use crate::failure::{Error, Result};
+use crate::lists::fate::{self, Messages, RowStatus};
 use crate::lists::people::{fates, without_text_guard};
-use crate::sheet::{Formulas, Grid, Hints, MAX_FILE_BYTES, Row, Sheet, Table};
+use crate::sheet::{Formulas, Grid, Hints, MAX_FILE_BYTES, Row, Sheet, TextTable};
 use crate::store::Checksum;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, grouped, runs};
+use crate::text::words::{format_ranges, pluralize, with_thousands_separators};
 
 const MAX_ROWS: usize = 1_000_000;
 /// Leaves room for the program's own columns in a spreadsheet.
@@ -22,12 +22,12 @@ const MAX_COLUMNS: usize = 1_000;
 const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// How an experiment reads its files.
-pub struct Reading {
+pub struct ReadOptions {
     pub columns: Columns,
     pub sheets: SheetKey,
     pub encoding: Option<&'static Encoding>,
     /// More columns of a list of people to keep.
-    pub keep: Option<Given<Vec<String>>>,
+    pub keep: Option<Labelled<Vec<String>>>,
 }
 
 /// A file that a key names.
@@ -55,7 +55,7 @@ pub struct Input {
 /// A file's rows, without the columns that have neither a name nor a cell.
 #[derive(Default)]
 pub struct FileRows {
-    pub table: Table,
+    pub table: TextTable,
     pub lines: Vec<u64>,
     /// Why these rows do not fit under the header.
     pub row_errors: BTreeMap<usize, String>,
@@ -64,10 +64,10 @@ pub struct FileRows {
 
 impl Input {
     /// Reads a file. Its header may have some of `known`.
-    pub fn read(file: &NamedFile, reading: &Reading, known: &[&str]) -> Result<Self> {
+    pub fn read(file: &NamedFile, reading: &ReadOptions, known: &[&str]) -> Result<Self> {
         let path = &file.path;
         if !path.exists() {
-            return Err(Failure::at(
+            return Err(Error::at(
                 &file.label,
                 format!(
                     "there is no file {}; check the name, and note that paths in a config start at \
@@ -77,7 +77,7 @@ impl Input {
             ));
         }
         if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
-            return Err(Failure::at(
+            return Err(Error::at(
                 path.display(),
                 "the file is larger than the limit of 1 GiB; split it, or remove columns",
             ));
@@ -100,11 +100,11 @@ impl Input {
         };
         let columns = header.iter().enumerate().map(name).collect();
         let rows = FileRows {
-            table: Table { columns, ..Table::default() },
+            table: TextTable { columns, ..TextTable::default() },
             formulas,
             ..FileRows::default()
         };
-        let checksum = Checksum::of_file(path).map_err(Failure::reading(path))?;
+        let checksum = Checksum::of_file(path).map_err(Error::reading(path))?;
         let mut input = Self {
             sheet,
             rows,
@@ -123,9 +123,9 @@ impl Input {
         let mut repeated_headers = Vec::new();
         while let Some(row) = self.sheet.next_row()? {
             if self.rows.lines.len() == MAX_ROWS {
-                let most = grouped(MAX_ROWS);
+                let most = with_thousands_separators(MAX_ROWS);
                 let cause = format!("there are more rows than the limit of {most}; split the file");
-                return Err(Failure::on_line(self.sheet.path(), row.line, cause));
+                return Err(Error::on_line(self.sheet.path(), row.line, cause));
             }
             if self.sheet.has_header && row.filled().eq(self.sheet.header.filled()) {
                 repeated_headers.push(self.rows.lines.len());
@@ -143,7 +143,7 @@ impl Input {
         is_used.resize(header.len(), false);
         is_used.iter_mut().zip(header).for_each(|(is_used, name)| *is_used |= !name.is_empty());
         if is_used.iter().filter(|&&is_used| is_used).count() > MAX_COLUMNS {
-            let limit = grouped(MAX_COLUMNS);
+            let limit = with_thousands_separators(MAX_COLUMNS);
             return Err(self.sheet.at_header(format!(
                 "there are more columns than the limit of {limit}; remove some"
             )));
@@ -243,16 +243,18 @@ impl Input {
             "{}{}: {}",
             sheet.path().display(),
             name.unwrap_or_default(),
-            counted(self.rows.lines.len(), "row")
+            pluralize(self.rows.lines.len(), "row")
         );
         let title = match sheet.titles.len() {
             0 => String::new(),
-            rows => format!(" ({} above it taken as a title)", counted(rows, "row")),
+            rows => format!(" ({} above it taken as a title)", pluralize(rows, "row")),
         };
         let sections = match &Vec::from_iter(self.section_lines.iter().map(|&line| line as i64))[..]
         {
             [] => String::new(),
-            lines => format!(", without the lines that open a later section ({})", runs(lines)),
+            lines => {
+                format!(", without the lines that open a later section ({})", format_ranges(lines))
+            }
         };
         if sheet.has_header {
             format!("{rows} below the header on line {}{title}{sections}", sheet.header.line)
@@ -262,7 +264,7 @@ impl Input {
     }
 
     /// The fate of each row, as [`fates`] has it.
-    pub fn fates(&self, id: Option<usize>, is_vouched: &dyn Fn(usize) -> bool) -> Vec<Fate> {
+    pub fn fates(&self, id: Option<usize>, is_vouched: &dyn Fn(usize) -> bool) -> Vec<RowStatus> {
         let is_above_header = |row: usize| self.lines_above_headers.contains(&self.rows.lines[row]);
         fates(&self.rows.table, id, is_vouched, &is_above_header)
     }
@@ -270,7 +272,7 @@ impl Input {
     /// Drops the rows that are left out, and tells of them.
     pub fn apply(
         &mut self,
-        fates: &[Fate],
+        fates: &[RowStatus],
         holds_answer: &dyn Fn(&FileRows, usize) -> bool,
     ) -> Messages {
         let describe = |row: usize| (self.rows.lines[row], self.rows.first_cell(row).to_owned());

@@ -3,8 +3,8 @@
 use super::columns::Columns;
 use crate::failure::Result;
 use crate::lists::Notation;
-use crate::sheet::{self, Sheet, Table, is_blank};
-use crate::store::format::assignment::Role;
+use crate::sheet::{self, Sheet, TextTable, is_blank};
+use crate::store::format::assignment::ColumnRole;
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
@@ -18,13 +18,13 @@ pub struct ListColumns {
 
 /// A row whose instance cannot be read.
 #[derive(Clone)]
-pub struct Unread {
+pub struct UnreadableInstance {
     pub text: String,
     pub cause: String,
 }
 
 fn takes_targets<N: Notation>() -> bool {
-    N::ROLES.contains(&Role::Target)
+    N::ROLES.contains(&ColumnRole::Target)
 }
 
 impl ListColumns {
@@ -38,7 +38,7 @@ impl ListColumns {
         let mut parts = Vec::from_iter(columns.find(N::ROLES[0], sheet)?);
         let mut target = None;
         if takes_targets::<N>() {
-            target = columns.find(Role::Target, sheet)?;
+            target = columns.find(ColumnRole::Target, sheet)?;
             if parts.is_empty() {
                 while let Some(place) = sheet.column(&format!("die_{}", parts.len() + 1))? {
                     parts.push(place);
@@ -57,13 +57,13 @@ impl ListColumns {
     }
 
     /// The instance as it is written, without any target.
-    pub fn text(&self, table: &Table, row: usize) -> String {
+    pub fn text(&self, table: &TextTable, row: usize) -> String {
         Vec::from_iter(self.parts.iter().map(|&place| table.rows.cell(row, place))).join(" ")
     }
 
     pub fn read<N: Notation>(
         &self,
-        table: &Table,
+        table: &TextTable,
         row: usize,
         notation: &N,
     ) -> Result<N::Instance, String> {

@@ -1,11 +1,11 @@
 //! Which columns of a list of people the results keep. Its grades and notes stay private.
 
-use super::Reading;
+use super::ReadOptions;
 use super::people::People;
 use crate::failure::Result;
-use crate::sheet::{Heading, Table, column_key, is_email, place_of_header};
+use crate::sheet::{Heading, TextTable, column_key, header_index, is_email};
 use crate::store::format::assignment::{ENROLLED, QUESTION};
-use crate::text::typed::{choices, excerpt};
+use crate::text::typed::{excerpt, format_choices};
 
 const SECTIONS: &str = "section sections course_section section_name lab_section";
 /// Canvas refuses an upload unless these and the section follow its ids, as they do in its export.
@@ -20,10 +20,10 @@ pub fn is_about_course(header: &str) -> bool {
 /// The columns that say who a person is, with their section, those that `keep` names, and those
 /// that are `read` for some role.
 pub fn kept_columns(
-    table: &Table,
+    table: &TextTable,
     people: &People,
     read: &[usize],
-    reading: &Reading,
+    reading: &ReadOptions,
 ) -> Result<Vec<bool>> {
     let headers = &table.columns;
     let is_known = |header: &String| {
@@ -43,10 +43,12 @@ pub fn kept_columns(
     }
     if let Some(keep) = &reading.keep {
         for name in &keep.value {
-            needed.push(place_of_header(headers, name).ok_or_else(|| {
-                let fix =
-                    choices(name, &Vec::from_iter(headers.iter().map(String::as_str).take(30)));
-                keep.fail(format!("the class list has no column \"{}\"; {fix}", excerpt(name)))
+            needed.push(header_index(headers, name).ok_or_else(|| {
+                let fix = format_choices(
+                    name,
+                    &Vec::from_iter(headers.iter().map(String::as_str).take(30)),
+                );
+                keep.error(format!("the class list has no column \"{}\"; {fix}", excerpt(name)))
             })?);
         }
     }

@@ -18,25 +18,25 @@ pub use answers_file::{
 };
 pub use columns::Columns;
 pub use from_file::{Class, FromFile, InlineAnswers};
-pub use input::{NamedFile, Reading};
-pub use instances::Unread;
+pub use input::{NamedFile, ReadOptions};
+pub use instances::UnreadableInstance;
 pub use kept_columns::is_about_course;
 pub use notation::Notation;
 pub use sheet_key::SheetKey;
 
 use std::fmt::Display;
 
-use crate::failure::Failure;
+use crate::failure::Error;
 
 /// A setting's value, with its key and its place for messages.
-pub struct Given<T> {
+pub struct Labelled<T> {
     pub value: T,
     pub label: String,
 }
 
-impl<T> Given<T> {
-    pub fn fail(&self, message: impl Display) -> Failure {
-        Failure::at(&self.label, message)
+impl<T> Labelled<T> {
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::at(&self.label, message)
     }
 
     pub fn warning(&self, message: impl Display) -> String {

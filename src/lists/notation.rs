@@ -1,13 +1,13 @@
 //! How a kind of experiment writes its instances, in a config and in a file.
 
-use crate::store::format::assignment::Role;
+use crate::store::format::assignment::ColumnRole;
 
 pub trait Notation {
     type Instance;
     /// The config key that lists instances.
     const KEY: &'static str;
     /// The column that holds them, and then any that holds a target.
-    const ROLES: &'static [Role];
+    const ROLES: &'static [ColumnRole];
 
     /// What several are called.
     const NOUN: &'static str;

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use super::Given;
+use super::Labelled;
 use crate::failure::Result;
 use crate::sheet::{Sheet, column_key};
 use crate::text::typed::excerpt;
-use crate::text::words::some_of;
+use crate::text::words::summarize_names;
 
 pub struct SheetKey {
     /// The names, best first.
-    setting: Option<Given<Vec<String>>>,
+    setting: Option<Labelled<Vec<String>>>,
     /// The workbooks read so far, each with its sheet.
     read: RefCell<Vec<(PathBuf, String)>>,
     /// The sheets of those workbooks that were not read.
@@ -19,7 +19,7 @@ pub struct SheetKey {
 }
 
 impl SheetKey {
-    pub fn new(setting: Option<Given<Vec<String>>>) -> Self {
+    pub fn new(setting: Option<Labelled<Vec<String>>>) -> Self {
         Self { setting, read: RefCell::default(), others: RefCell::default() }
     }
 
@@ -51,17 +51,17 @@ impl SheetKey {
         }
         let path = sheet.path().display();
         if let Some(setting) = &self.setting {
-            return Err(setting.fail(format!(
+            return Err(setting.error(format!(
                 "{path} has no such sheet, but has {}; name one, or if files differ, give a list \
                  with the sheet of each",
-                some_of(&sheet.sheet_names)
+                summarize_names(&sheet.sheet_names)
             )));
         }
         Ok(Some(format!(
             "only the sheet `{}` of {path} is read, and not {}; if that is right, set sheet = \
              {name:?}, and otherwise name another, or copy all the rows into one",
             excerpt(name),
-            some_of(&Vec::from_iter(others.iter().map(|other| format!("`{other}`"))))
+            summarize_names(&Vec::from_iter(others.iter().map(|other| format!("`{other}`"))))
         )))
     }
 
@@ -73,9 +73,9 @@ impl SheetKey {
         if met.is_empty() {
             return Ok(Some(setting.warning("no file is a workbook, so this has no effect")));
         } else if !met.iter().any(|name| self.has(name)) {
-            return Err(setting.fail(format!(
+            return Err(setting.error(format!(
                 "no workbook has such a sheet; name {}, or remove this",
-                some_of(&met)
+                summarize_names(&met)
             )));
         }
         let others = self.others.borrow();

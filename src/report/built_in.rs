@@ -6,16 +6,16 @@ use super::chart_spec::BuiltIn;
 use super::comparison::Compared;
 use super::family::Topic;
 use super::kinds::report_of;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::{Expressions, Figure};
 use crate::store::{Manifest, path_in};
-use crate::table::{Catalog, QueryOptions, Results, Select, Term, Written, answer_sql};
-use crate::text::typed::{choices, excerpt};
+use crate::table::{Catalog, ExperimentResults, QueryOptions, Select, SqlSource, Term, answer_sql};
+use crate::text::typed::{excerpt, format_choices};
 
 /// The charts of the comparisons and experiments whose folders `wanted` accepts, each with its
 /// path, without the extension.
 pub fn with_paths(
-    all: &[Results],
+    all: &[ExperimentResults],
     catalog: &Catalog,
     wanted: impl Fn(Option<&str>) -> bool,
 ) -> Result<Vec<(String, Figure)>> {
@@ -34,25 +34,26 @@ pub fn with_paths(
 }
 
 /// The built-in chart that a figure's `like` names, and its path.
-pub fn find(dir: &Path, manifest: &Manifest, like: &Written) -> Result<(String, Figure)> {
+pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String, Figure)> {
     let wanted = like.text.trim().replace('\\', "/").to_lowercase();
     let mut stems = [".svg", ".png", ".pdf"].iter().filter_map(|it| wanted.strip_suffix(it));
     let wanted = stems.next().unwrap_or(&wanted);
     let folder = wanted.split_once('/').map(|(folder, _)| folder);
-    let (all, catalog) = (Results::shown(dir, manifest), Catalog::new(dir, manifest, dir));
+    let (all, catalog) =
+        (ExperimentResults::shown(dir, manifest), Catalog::new(dir, manifest, dir));
     let charts = with_paths(&all, &catalog, |it| it.map(str::to_lowercase).as_deref() == folder)?;
     if let Some(found) = charts.into_iter().find(|(path, _)| path.to_lowercase() == wanted) {
         return Ok(found);
     }
-    let all = Vec::from_iter(all.into_iter().map(Results::without_rows));
+    let all = Vec::from_iter(all.into_iter().map(ExperimentResults::without_rows));
     let charts = with_paths(&all, &catalog, |_| true)?;
     let fix = match Vec::from_iter(charts.iter().map(|(path, _)| path.as_str())) {
         paths if paths.is_empty() => "move that figure up".to_owned(),
-        paths => choices(wanted, &paths),
+        paths => format_choices(wanted, &paths),
     };
     let cause =
         format!("no figure above and no built-in chart is called `{}`", excerpt(&like.text));
-    Err(like.locate(Failure::new(format!("{cause}; {fix}"))))
+    Err(like.locate(Error::new(format!("{cause}; {fix}"))))
 }
 
 /// A user's figure with the keys that it takes from `[output]`, and from any built-in chart. That
@@ -66,7 +67,7 @@ pub fn completed(
     let (figure, catalog) = (figure.clone().within(&manifest.output), options.catalog);
     let Some(like) = &figure.like else { return Ok(figure) };
     let (path, mut model) = find(dir, manifest, like)?;
-    let all = Results::shown(dir, manifest);
+    let all = ExperimentResults::shown(dir, manifest);
     let owner = all.iter().find(|it| path_in(Some(it.name()), &model.name) == path);
     if let (Some(results), Some(sql), [condition]) =
         (owner, &model.sql, Expressions::all(&figure.r#where))
@@ -76,7 +77,7 @@ pub fn completed(
     {
         let by = Term::list([&"strategy".into()], &rows)?;
         let left = Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
-        let left = left.map_err(|it| it.within(&figure.place))?.all_rows()?;
+        let left = left.map_err(|it| it.or_at(&figure.place))?.all_rows()?;
         let names = Vec::from_iter(left.iter().map(|row| row[0].to_string()));
         let mut report = report_of(results, catalog)?;
         report.keep_only(&names);

@@ -8,32 +8,32 @@ use crate::classroom::is_assignment;
 use crate::failure::Result;
 use crate::store::Varied;
 use crate::store::format::Kind;
-use crate::table::{Catalog, Listing, Results};
+use crate::table::{Catalog, ExperimentResults, Listing};
 use crate::text::named::Named;
-use crate::text::words::{counted, listed, uncapitalised};
+use crate::text::words::{join_list, pluralize, uncapitalize};
 
 /// The report gives the findings of each member only in a family this small.
-const MOST_MEMBERS_TOLD: usize = 24;
+const MAX_MEMBERS_TOLD: usize = 24;
 /// It gives all their figures in one table only if that is about this short.
-const MOST_ROWS_TOLD: usize = 30;
+const MAX_ROWS_TOLD: usize = 30;
 
 /// What has a section in the reports.
 #[derive(Clone, Copy)]
 pub enum Topic<'a> {
-    Experiment(&'a Results<'a>),
+    Experiment(&'a ExperimentResults<'a>),
     Family(Family<'a>),
 }
 
 impl<'a> Topic<'a> {
-    pub fn all(shown: &'a [Results<'a>]) -> Vec<Self> {
-        let topic = |same: &'a [Results<'a>]| match same {
+    pub fn all(shown: &'a [ExperimentResults<'a>]) -> Vec<Self> {
+        let topic = |same: &'a [ExperimentResults<'a>]| match same {
             [alone] if alone.record.varied.is_empty() => Self::Experiment(alone),
             members => Self::Family(Family { name: members[0].record.family(), members }),
         };
         shown.chunk_by(|a, b| a.record.family() == b.record.family()).map(topic).collect()
     }
 
-    pub fn experiment(self) -> Option<&'a Results<'a>> {
+    pub fn experiment(self) -> Option<&'a ExperimentResults<'a>> {
         if let Self::Experiment(results) = self { Some(results) } else { None }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Compared<'a> {
 pub struct Family<'a> {
     pub name: &'a str,
     /// At least one.
-    pub members: &'a [Results<'a>],
+    pub members: &'a [ExperimentResults<'a>],
 }
 
 /// A family in words.
@@ -94,10 +94,10 @@ impl<'a> Family<'a> {
                 .map(|it| KeyFinding::new(it, &compared.name()))
                 .collect());
         }
-        let settings = Varied::spoken(&first.record.varied);
+        let settings = Varied::describe(&first.record.varied);
         let own = report_of(first, catalog)?.key_findings()?.into_iter();
         Ok(own
-            .map(|it| KeyFinding::new(format!("With {settings}, {}", uncapitalised(&it.text)), ""))
+            .map(|it| KeyFinding::new(format!("With {settings}, {}", uncapitalize(&it.text)), ""))
             .collect())
     }
 
@@ -108,13 +108,13 @@ impl<'a> Family<'a> {
             let report = report_of(member, catalog)?;
             let own = report.settings();
             shared.get_or_insert_with(|| own.clone()).retain(|sentence| own.contains(sentence));
-            let is_told = self.members.len() <= MOST_MEMBERS_TOLD && !is_assignment(member);
+            let is_told = self.members.len() <= MAX_MEMBERS_TOLD && !is_assignment(member);
             findings.push(if is_told { report.details()? } else { Vec::new() });
         }
-        let keys = listed(self.members[0].record.varied.iter().map(|varied| &varied.key));
+        let keys = join_list(self.members[0].record.varied.iter().map(|varied| &varied.key));
         let varies =
-            format!("It varies {keys}, in {}.", counted(self.members.len(), "combination"));
-        let (figures, more) = self.headline(catalog, MOST_ROWS_TOLD)?;
+            format!("It varies {keys}, in {}.", pluralize(self.members.len(), "combination"));
+        let (figures, more) = self.headline(catalog, MAX_ROWS_TOLD)?;
         let measure = measure_of(self.members, catalog)?;
         let changes = self.key_findings(&measure, catalog)?.into_iter().map(|it| it.text);
         let caveats = changes.chain(measure.notes).chain(take_common(&mut findings)).collect();

@@ -3,11 +3,11 @@
 use super::scope::spoken_ranges;
 use crate::dice::{Division, Grouping, Order, Usage};
 use crate::store::format::dice::{GameRules, SupplyText};
-use crate::text::words::{counted, grouped, runs};
+use crate::text::words::{format_ranges, pluralize, with_thousands_separators};
 
 /// A phrase such as "3 dice, each rolled from the faces 1 to 6".
 pub fn dice(game: &GameRules) -> String {
-    let counts = runs(&Vec::from_iter(game.count.iter().map(|&count| count as i64)));
+    let counts = format_ranges(&Vec::from_iter(game.count.iter().map(|&count| count as i64)));
     let supply = match &game.supply {
         SupplyText::Faces(faces) => format!("each rolled from the faces {}", spoken_ranges(faces)),
         SupplyText::Pool(pool) => {
@@ -15,7 +15,7 @@ pub fn dice(game: &GameRules) -> String {
             match layers.iter().all(|layer| *layer == layers[0]) {
                 true if layers.len() > 1 => format!(
                     "drawn from {} each of {}",
-                    grouped(layers.len()),
+                    with_thousands_separators(layers.len()),
                     spoken_ranges(layers[0])
                 ),
                 _ => format!("drawn without replacement from {}", spoken_ranges(pool)),
@@ -29,11 +29,11 @@ pub fn dice(game: &GameRules) -> String {
 pub fn targets(game: &GameRules) -> String {
     let GameRules { targets, target_count, .. } = game;
     if targets.contains('d') {
-        format!("the {} equally likely rolls of {targets}", grouped(target_count))
+        format!("the {} equally likely rolls of {targets}", with_thousands_separators(target_count))
     } else {
         match target_count {
             1 => format!("the target {targets}"),
-            _ => format!("the {}: {}", counted(target_count, "target"), spoken_ranges(targets)),
+            _ => format!("the {}: {}", pluralize(target_count, "target"), spoken_ranges(targets)),
         }
     }
 }

@@ -8,24 +8,24 @@ use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::failure::Result;
 use crate::figure;
 use crate::store::Folder;
-use crate::table::{self, Catalog, OwnTable, Results, Table, TableSpec};
-use crate::text::columns::on_one_line;
-use crate::text::words::counted;
+use crate::table::{self, Catalog, ExperimentResults, Table, TableSpec, UserTable};
+use crate::text::columns::single_line;
+use crate::text::words::pluralize;
 
-const MOST_ROWS_TO_CHECK: usize = 10;
-const MOST_OWN_ROWS: usize = 20;
+const MAX_ROWS_TO_CHECK: usize = 10;
+const MAX_OWN_ROWS: usize = 20;
 const ENOUGH_FAMILY_ROWS: usize = 40;
 
 /// For each experiment that `wanted` accepts by name: any assignment, or else its figures. Then
 /// the first rows of the user's own tables.
 pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
-    let shown = Results::shown(folder.dir(), folder.manifest());
+    let shown = ExperimentResults::shown(folder.dir(), folder.manifest());
     let catalog = Catalog::new(folder.dir(), folder.manifest(), folder.dir());
     for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
         let body = match topic {
             Topic::Experiment(results) => {
-                let summary = AssignmentSummary::read(results, MOST_ROWS_TO_CHECK)?;
+                let summary = AssignmentSummary::read(results, MAX_ROWS_TO_CHECK)?;
                 let mut body = summary.to_text(&folder.dir().join(results.name()));
                 if !is_assignment(results) {
                     let gap = if body.is_empty() { "" } else { "\n" };
@@ -37,7 +37,7 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
                 (figures, 0) => figures.to_string(),
                 (figures, more) => format!(
                     "{figures}  and {}, in comparison.csv\n",
-                    counted(more, "more combination")
+                    pluralize(more, "more combination")
                 ),
             },
         };
@@ -48,15 +48,15 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
         let Some(table) = Table::of_record(folder.dir(), manifest, table::FOLDER, record) else {
             continue;
         };
-        let own = OwnTable { spec: &TableSpec::of_record(record)?, table };
+        let own = UserTable { spec: &TableSpec::of_record(record)?, table };
         if own.spec.is_hidden {
             continue;
         }
-        let heading = on_one_line(own.spec.heading());
+        let heading = single_line(own.spec.heading());
         let _ =
-            write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MOST_OWN_ROWS)?);
-        if let more @ 1.. = own.table.rows().saturating_sub(MOST_OWN_ROWS as u64) {
-            let _ = writeln!(text, "  and {}", counted(more, "more row"));
+            write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MAX_OWN_ROWS)?);
+        if let more @ 1.. = own.table.rows().saturating_sub(MAX_OWN_ROWS as u64) {
+            let _ = writeln!(text, "  and {}", pluralize(more, "more row"));
         }
     }
     let figures = manifest.files.iter().filter(|file| {

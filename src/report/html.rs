@@ -12,15 +12,15 @@ use super::links;
 use crate::classroom::{AssignmentSummary, is_assignment, may_name_people};
 use crate::failure::Result;
 use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{FileRecord, Manifest, ReportFormat, Role, Varied};
-use crate::table::{Comparison, Layout, Listing, OwnTable, Results, Table};
-use crate::text::words::{counted, grouped};
+use crate::store::{FileRecord, FileRole, Manifest, ReportFormat, Varied};
+use crate::table::{Comparison, ExperimentResults, Layout, Listing, Table, UserTable};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// A longer table is cut here; its CSV file has the rest.
-const MOST_ROWS: usize = 1_000;
+const MAX_ROWS: usize = 1_000;
 /// A longer table starts folded.
-const MOST_ROWS_OPEN: usize = 30;
-const MOST_MEMBERS_OPEN: usize = 4;
+const MAX_ROWS_OPEN: usize = 30;
+const MAX_MEMBERS_OPEN: usize = 4;
 
 /// A chart, drawn.
 pub struct Shown {
@@ -55,7 +55,7 @@ fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
     let mut counts = Vec::new();
     for record in manifest.shown().filter(|record| may_name_people(record)) {
         if let count @ 1.. = record.all_warnings().filter(|&it| private.insert(it)).count() {
-            let (name, warnings) = (record.family(), counted(count, "warning"));
+            let (name, warnings) = (record.family(), pluralize(count, "warning"));
             counts.push(format!(
                 "{name}: {warnings}, left out here in case of names; see {FILE_NAME}, or run \
                  the config again"
@@ -141,9 +141,9 @@ pub fn section(id: &str, heading: &str, content: &Markup) -> Markup {
     html! { section id=(id) { h2 { (heading) } (content) } }
 }
 
-pub fn own_table(own: &OwnTable, links: &Markup) -> Result<Markup> {
+pub fn own_table(own: &UserTable, links: &Markup) -> Result<Markup> {
     Ok(html! {
-        div.own { (folded(&own.spec.name, own.table.rows(), &own.listing(MOST_ROWS)?)) }
+        div.own { (folded(&own.spec.name, own.table.rows(), &own.listing(MAX_ROWS)?)) }
         (links)
     })
 }
@@ -170,7 +170,11 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
     })
 }
 
-pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Result<Markup> {
+pub fn experiment(
+    results: &ExperimentResults,
+    section: &Section,
+    figures: &[Shown],
+) -> Result<Markup> {
     Ok(html! {
         (AssignmentSummary::read(results, 0)?.to_html(results.name()))
         h3 { "Settings" }
@@ -187,7 +191,7 @@ pub fn experiment(results: &Results, section: &Section, figures: &[Shown]) -> Re
                 }
             }
         }
-        (files(results, |file| is_assignment(results) || file.role != Role::Summary))
+        (files(results, |file| is_assignment(results) || file.role != FileRole::Summary))
     })
 }
 
@@ -207,8 +211,8 @@ pub fn family(
         (comparison_table(comparison)?)
         h3 { "Each combination" }
         @for (member, findings) in family.members.iter().zip(&section.findings) {
-            details open[family.members.len() <= MOST_MEMBERS_OPEN] {
-                summary { (Varied::spoken(&member.record.varied)) }
+            details open[family.members.len() <= MAX_MEMBERS_OPEN] {
+                summary { (Varied::describe(&member.record.varied)) }
                 (AssignmentSummary::read(member, 0)?.to_html(member.name()))
                 ul { @for found in findings { (finding(found)) } }
                 (files(member, |_| true))
@@ -217,7 +221,7 @@ pub fn family(
     })
 }
 
-fn files(results: &Results, is_wanted: impl Fn(&FileRecord) -> bool) -> Markup {
+fn files(results: &ExperimentResults, is_wanted: impl Fn(&FileRecord) -> bool) -> Markup {
     let records = results.files().map(|file| file.record).filter(|file| is_wanted(file));
     let files = links::existing(results.dir, records);
     html! { @if !files.is_empty() { p.files { "CSV files: " (links::parts(files)) } } }
@@ -292,18 +296,18 @@ pub fn charts(figures: &[Shown]) -> Markup {
 
 /// One of the program's own tables.
 fn table(name: &str, table: &Table) -> Result<Markup> {
-    let listing = Listing::of_table(&Layout::as_stored(table), MOST_ROWS)?.narrowed();
+    let listing = Listing::of_table(&Layout::as_stored(table), MAX_ROWS)?.narrowed();
     Ok(folded(name, table.rows(), &listing))
 }
 
 /// `listing` has the first rows of a table that was `written` with so many.
 fn folded(name: &str, written: u64, listing: &Listing) -> Markup {
     let shown = listing.rows();
-    let length = if shown == MOST_ROWS { shown.max(written as usize) } else { shown };
+    let length = if shown == MAX_ROWS { shown.max(written as usize) } else { shown };
     html! {
-        details open[length <= MOST_ROWS_OPEN] {
+        details open[length <= MAX_ROWS_OPEN] {
             summary {
-                (name) " (" (counted(length, "row")) @if length > shown { ", of which the first " (grouped(shown)) " are here" } ")"
+                (name) " (" (pluralize(length, "row")) @if length > shown { ", of which the first " (with_thousands_separators(shown)) " are here" } ")"
             }
             (listing.to_html())
         }

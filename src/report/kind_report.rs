@@ -2,8 +2,8 @@
 
 use super::chart_spec::BuiltIn;
 use crate::failure::Result;
-use crate::table::{Catalog, Listing, Results, Value, quoted};
-use crate::text::words::grouped;
+use crate::table::{Catalog, ExperimentResults, Listing, Value, quote_identifier};
+use crate::text::words::with_thousands_separators;
 
 pub trait KindReport {
     fn settings(&self) -> Vec<String>;
@@ -21,14 +21,14 @@ pub trait KindReport {
 /// An experiment's tables, to be asked for facts.
 #[derive(Clone, Copy)]
 pub struct Tables<'a> {
-    pub results: &'a Results<'a>,
+    pub results: &'a ExperimentResults<'a>,
     pub catalog: &'a Catalog<'a>,
 }
 
 impl Tables<'_> {
     /// A table, as SQL names it.
     pub fn name(self, table: &str) -> String {
-        quoted(&format!("{}/{table}", self.results.name()))
+        quote_identifier(&format!("{}/{table}", self.results.name()))
     }
 
     /// The first `N` columns of a short answer. Before a run there are none.
@@ -56,7 +56,11 @@ impl Tables<'_> {
 }
 
 pub fn one_of_ties(all: u64) -> String {
-    if all > 1 { format!(" (one of {} that tie)", grouped(all)) } else { String::new() }
+    if all > 1 {
+        format!(" (one of {} that tie)", with_thousands_separators(all))
+    } else {
+        String::new()
+    }
 }
 
 /// An experiment in words.

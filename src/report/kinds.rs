@@ -5,10 +5,10 @@ use super::measure::Measure;
 use super::{dice, jewels, problems};
 use crate::failure::Result;
 use crate::store::format::Kind;
-use crate::table::{Catalog, Results};
+use crate::table::{Catalog, ExperimentResults};
 
 pub fn report_of<'a>(
-    results: &'a Results,
+    results: &'a ExperimentResults,
     catalog: &'a Catalog,
 ) -> Result<Box<dyn KindReport + 'a>> {
     let tables = Tables { results, catalog };
@@ -20,7 +20,7 @@ pub fn report_of<'a>(
 }
 
 /// What some experiments of one kind are compared by. There is at least one.
-pub fn measure_of(members: &[Results], catalog: &Catalog) -> Result<Measure> {
+pub fn measure_of(members: &[ExperimentResults], catalog: &Catalog) -> Result<Measure> {
     let all = members.iter().map(|results| Tables { results, catalog });
     Ok(match members[0].kind()? {
         Kind::Dice => dice::measure(&all.map(dice::Dice::read).collect::<Result<Vec<_>>>()?),

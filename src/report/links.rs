@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use crate::figure::{self, Figure};
 use crate::store::{FileRecord, Manifest};
 use crate::table::{self, Catalog, Comparison, Table, TableSpec};
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// The links to a table that has more files than this start folded.
 const MAX_FILES_UNFOLDED: usize = 4;
@@ -98,7 +98,7 @@ impl Links<'_> {
             0 => unlinked(),
             1..=MAX_FILES_UNFOLDED => links,
             count => {
-                html! { details { summary { (name) " (" (counted(count, "file")) ")" } (links) } }
+                html! { details { summary { (name) " (" (pluralize(count, "file")) ")" } (links) } }
             }
         }
     }
@@ -132,7 +132,7 @@ fn file_name(path: &str) -> &str {
 
 fn link(path: &str, text: &str, rows: Option<u64>) -> Markup {
     html! {
-        span { a href=(url(path)) { (text) } @if let Some(rows) = rows { " (" (counted(rows, "row")) ")" } } " "
+        span { a href=(url(path)) { (text) } @if let Some(rows) = rows { " (" (pluralize(rows, "row")) ")" } } " "
     }
 }
 

@@ -11,7 +11,7 @@ use crate::failure::Result;
 use crate::store::path_in;
 use crate::table::Catalog;
 
-const MOST_FINDINGS: usize = 5;
+const MAX_FINDINGS: usize = 5;
 /// Of one kind, counting their comparison as one. More would repeat the same sentences.
 const MAX_EXPERIMENTS_OF_A_KIND: usize = 2;
 
@@ -41,7 +41,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
             *count <= MAX_EXPERIMENTS_OF_A_KIND
         })
     });
-    for topic in fresh.take(MOST_FINDINGS) {
+    for topic in fresh.take(MAX_FINDINGS) {
         let own = match *topic {
             Topic::Experiment(results) if is_assignment(results) => {
                 vec![KeyFinding::new(AssignmentSummary::read(results, 0)?.counts().join(" "), "")]
@@ -55,7 +55,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
     }
     let mut places = Vec::from_iter(0..all.len());
     places.sort_by_cached_key(|&place| all[place].0);
-    places.truncate(MOST_FINDINGS);
+    places.truncate(MAX_FINDINGS);
     let kept = all.into_iter().enumerate().filter(|(place, _)| places.contains(place));
     let opening = |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| MainFinding {
         chart: path_in(topic, &finding.chart),

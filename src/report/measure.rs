@@ -1,6 +1,6 @@
 //! What experiments of one kind are compared by.
 
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// Bars further apart than this many times become dots on a log scale.
 const WIDEST_PLAIN_RATIO: f64 = 100.0;
@@ -82,7 +82,7 @@ pub fn times(more: f64, less: f64) -> String {
     match more / less {
         ratio @ 1.05..10.0 => format!(", {ratio:.1} times as many"),
         ratio if ratio >= 10.0 && ratio.is_finite() => {
-            format!(", {} times as many", grouped(ratio.round()))
+            format!(", {} times as many", with_thousands_separators(ratio.round()))
         }
         _ => String::new(),
     }
@@ -90,7 +90,7 @@ pub fn times(more: f64, less: f64) -> String {
 
 impl Outcome {
     pub fn of_count(dice: usize, value: Option<f64>) -> Self {
-        Self { series: counted(dice, "die"), label: counted(dice, "die"), value, solved: None }
+        Self { series: pluralize(dice, "die"), label: pluralize(dice, "die"), value, solved: None }
     }
 }
 

@@ -23,7 +23,7 @@ mod workbook;
 
 pub use built_in::{completed, find as built_in};
 pub use headline::headline;
-pub use workbook::MOST_LONG_ROWS as MAX_WORKBOOK_ROWS;
+pub use workbook::MAX_LONG_ROWS as MAX_WORKBOOK_ROWS;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -32,9 +32,9 @@ use self::family::Topic;
 use self::main_findings::MainFinding;
 use self::page::Page;
 use crate::failure::Result;
-use crate::figure::{Chart, OwnFigure, Pictures};
+use crate::figure::{Chart, Pictures, UserFigure};
 use crate::store::{Drafts, Folder, Manifest, ReportFormat};
-use crate::table::{AnswerCache, Catalog, Comparison, OwnTable, Results};
+use crate::table::{AnswerCache, Catalog, Comparison, ExperimentResults, UserTable};
 use crate::{classroom, console};
 
 pub const PAGE: &str = ReportFormat::Html.file_name();
@@ -45,8 +45,8 @@ pub struct Contents<'a> {
     pub manifest: &'a Manifest,
     pub cache: &'a AnswerCache,
     pub comparisons: &'a [Comparison],
-    pub tables: &'a [OwnTable<'a>],
-    pub figures: &'a [OwnFigure],
+    pub tables: &'a [UserTable<'a>],
+    pub figures: &'a [UserFigure],
     /// About the user's own tables and figures.
     pub warnings: &'a [String],
 }
@@ -66,7 +66,9 @@ struct Overview {
 
 /// Every path that [`draft`] writes for this manifest.
 pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
-    let all = Vec::from_iter(Results::shown(dir, manifest).into_iter().map(Results::without_rows));
+    let all = Vec::from_iter(
+        ExperimentResults::shown(dir, manifest).into_iter().map(ExperimentResults::without_rows),
+    );
     let output = &manifest.output;
     let mut paths = Vec::from_iter(output.reports.iter().map(|it| it.file_name().to_owned()));
     for results in &all {
@@ -80,19 +82,19 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
 
 /// Fails unless the summary tables of the experiments that `wanted` accepts by name can be read.
 pub fn check_readable(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<()> {
-    let all = Results::shown(folder.dir(), folder.manifest());
+    let all = ExperimentResults::shown(folder.dir(), folder.manifest());
     let mut files =
-        all.iter().filter(|results| wanted(results.name())).flat_map(Results::summaries);
+        all.iter().filter(|results| wanted(results.name())).flat_map(ExperimentResults::summaries);
     files.try_for_each(|file| file.changes().map(drop))
 }
 
 /// Drafts the charts, handouts and reports. One that cannot be made does not stop the others.
 pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Result<()> {
     let Contents { dir, manifest, .. } = *contents;
-    let all = Results::shown(dir, manifest);
+    let all = ExperimentResults::shown(dir, manifest);
     let mut warnings =
         Vec::from_iter(manifest.shown().flat_map(|record| record.all_warnings()).cloned());
-    for file in all.iter().flat_map(Results::summaries) {
+    for file in all.iter().flat_map(ExperimentResults::summaries) {
         warnings.extend(file.changes()?);
     }
     let topics = Topic::all(&all);

@@ -16,13 +16,13 @@ use super::links::{self, Links};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::console;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::store::{ChartSize, Drafts, ReportFormat, path_in};
-use crate::table::{Catalog, Comparison, Effort, QueryOptions, Results};
+use crate::table::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
 
 /// The most charts that are kept for the workbook.
-const MOST_CHARTS_KEPT: usize = 40;
+const MAX_CHARTS_KEPT: usize = 40;
 
 pub struct Page<'a> {
     drafts: &'a Drafts,
@@ -69,7 +69,7 @@ impl<'a> Page<'a> {
         drawn: &Drawn,
         built_in: Option<&BuiltIn>,
     ) -> Option<Shown> {
-        if self.overview.charts.len() < MOST_CHARTS_KEPT {
+        if self.overview.charts.len() < MAX_CHARTS_KEPT {
             self.overview.charts.push((path.clone(), drawn.chart.clone()));
         }
         self.body.as_ref()?.as_ref().ok()?;
@@ -89,7 +89,7 @@ impl<'a> Page<'a> {
             title: titles.find(|title| !title.is_empty())?.clone(),
             caption: built_in.map(|it| it.caption.clone()).unwrap_or_default(),
             more_notes,
-            svg: self.drafts.noting_failure(
+            svg: self.drafts.record_error(
                 None,
                 ReportFormat::Html.file_name(),
                 fonts.portable(&drawn.svg),
@@ -106,7 +106,7 @@ impl<'a> Page<'a> {
 
     /// Nobody asked for this chart, so a size that it does not fit must not fail the run.
     fn draw_built_in(&self, figure: &mut Figure) -> Result<Drawn> {
-        let points = figure.points(QueryOptions::quiet(self.catalog, Effort::Answer))?;
+        let points = figure.points(QueryOptions::quiet(self.catalog, QueryMode::Answer))?;
         let drawn = figure.draw(&points, self.pictures.fonts);
         if drawn.is_ok() || figure.size.is_none_or(|size| size == ChartSize::Slide) {
             return drawn;
@@ -132,7 +132,7 @@ impl<'a> Page<'a> {
             let mut figure = Figure::default().within(output).over(chart.figure.clone());
             (figure.name, figure.place) = (name.clone(), path_in(experiment, name));
             let drawn = self.draw_built_in(&mut figure);
-            let drawn = self.drafts.noting_failure(experiment, &file, drawn)?;
+            let drawn = self.drafts.record_error(experiment, &file, drawn)?;
             self.pictures.add(experiment, name, &figure, &drawn.svg);
             if !chart.show_in_report {
                 return None;
@@ -227,7 +227,7 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    fn add_experiment(&mut self, results: &Results) -> Result<()> {
+    fn add_experiment(&mut self, results: &ExperimentResults) -> Result<()> {
         let (name, report) = (results.name(), report_of(results, self.catalog)?);
         let mut charts = self.figures(Some(name), &report.charts()?);
         if is_assignment(results) {
@@ -262,7 +262,7 @@ impl<'a> Page<'a> {
                 copy_without(body, &dead_links, &mut file)?;
                 file.write_all(bottom.as_bytes())
             };
-            body.and_then(write).map_err(Failure::writing(path))
+            body.and_then(write).map_err(Error::writing(path))
         });
     }
 }

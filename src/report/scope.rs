@@ -3,7 +3,7 @@
 use crate::store::format::Coverage;
 use crate::store::format::dice::GameRules;
 use crate::text::typed::excerpt;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 impl Coverage {
     pub(super) fn is_sample(&self) -> bool {
@@ -13,13 +13,13 @@ impl Coverage {
     /// `typed` are the instances that the config lists, and `condition` is the filters' words.
     pub(super) fn scope(&self, noun: &str, typed: Option<&[String]>, condition: &str) -> String {
         let which = match (self.sample, self.roster_rows, &self.from, typed) {
-            (Some(size), ..) => format!("a random sample of {}", counted(size, noun)),
+            (Some(size), ..) => format!("a random sample of {}", pluralize(size, noun)),
             (_, Some(people), ..) => {
                 let size = people * u64::from(self.assignment.each.unwrap_or(1));
-                format!("a random sample of {}", counted(size, noun))
+                format!("a random sample of {}", pluralize(size, noun))
             }
             (_, _, Some(from), _) => format!("the {noun}s listed in {from}"),
-            (.., Some(typed)) => counted(typed.len(), &format!("listed {noun}")),
+            (.., Some(typed)) => pluralize(typed.len(), &format!("listed {noun}")),
             (.., None) => format!("every {noun}"),
         };
         let spread = if self.spread.is_some() { ", spread from easy to hard" } else { "" };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::jewels::Strategy;
 use crate::text::named::Named;
-use crate::text::words::listed;
+use crate::text::words::join_list;
 
 pub const NODE: &str =
     "A node is a pendant that a search has reached. To expand it is to try every spell on it.";
@@ -20,7 +20,7 @@ const TERMS: [(&str, &str); 5] = [
 
 /// Such as "bfs (breadth-first)".
 pub fn with_title(strategy: &Strategy) -> String {
-    format!("{strategy} ({})", strategy.nature().title)
+    format!("{strategy} ({})", strategy.properties().title)
 }
 
 /// Explains the terms that these texts use, and no others.
@@ -30,7 +30,8 @@ pub fn explain<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let is_used = |word: &str| words.contains(word) || words.contains(&*format!("{word}s"));
     let mut sentences: Vec<String> =
         TERMS.iter().filter(|(word, _)| is_used(word)).map(|&(_, it)| it.to_owned()).collect();
-    let strategies = listed(Strategy::ALL.iter().filter(|it| is_used(it.name())).map(with_title));
+    let strategies =
+        join_list(Strategy::ALL.iter().filter(|it| is_used(it.name())).map(with_title));
     if !strategies.is_empty() {
         sentences.push(format!("Strategies named below: {strategies}."));
     }

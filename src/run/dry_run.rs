@@ -8,10 +8,10 @@ use super::plan::{FolderPlan, RunPlan};
 use super::task::Task;
 use crate::console::{print, warn};
 use crate::experiment::DrawProgress;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::report::{self, MAX_WORKBOOK_ROWS};
 use crate::store::{ChartFormat, Manifest, PlannedTable, ReportFormat};
-use crate::text::words::{counted, duration};
+use crate::text::words::{format_duration, pluralize};
 
 /// How long to work on one experiment's chunks, and on all of theirs together.
 const TRIAL: Duration = Duration::from_millis(700);
@@ -55,7 +55,7 @@ pub fn dry_run(mut plan: RunPlan, shard: Option<Shard>) -> Result<()> {
         print_sizes(&name, &members, &mut tables)?;
         let time = if began.elapsed() < PATIENCE {
             total_time(members, trial, began + PATIENCE, shard)
-                .map_err(|failure| failure.within(&name))?
+                .map_err(|error| error.or_at(&name))?
         } else {
             format!("not estimated; ask with --only {name}")
         };
@@ -100,16 +100,16 @@ fn print_sizes(name: &str, members: &[Task], total: &mut TableBytes) -> Result<(
     let combinations = if members[0].record.varied.is_empty() {
         String::new()
     } else {
-        format!(" in {}", counted(members.len(), "combination"))
+        format!(" in {}", pluralize(members.len(), "combination"))
     };
-    print(format!("{name}: {}{combinations}", counted(instances, outlines[0].noun)))?;
+    print(format!("{name}: {}{combinations}", pluralize(instances, outlines[0].noun)))?;
     let mut size = |tables: Vec<&PlannedTable>, max_sheet_rows: u128| {
         let rows: u128 = tables.iter().map(|table| table.rows).sum();
         let bytes: u128 =
             tables.iter().map(|table| table.rows * u128::from(table.bytes_per_row)).sum();
         total.all += bytes;
         total.in_workbook += if rows <= max_sheet_rows { bytes } else { 0 };
-        format!("{}, about {}", counted(rows, "row"), format_bytes(bytes))
+        format!("{}, about {}", pluralize(rows, "row"), format_bytes(bytes))
     };
     let up_to = if outlines.iter().any(|outline| outline.is_filtered) { "up to " } else { "" };
     for (place, table) in outlines[0].long_tables.iter().enumerate() {
@@ -151,9 +151,9 @@ fn total_time(
         }
     }
     Ok(if is_known {
-        format!("roughly {}{whose}", duration(total.max(0.1)))
+        format!("roughly {}{whose}", format_duration(total.max(0.1)))
     } else {
-        format!("more than {}, perhaps far more", duration(total))
+        format!("more than {}, perhaps far more", format_duration(total))
     })
 }
 
@@ -169,7 +169,7 @@ fn drawn(mut task: Task) -> Result<Result<Box<Task>, String>> {
     // On its own thread, which stops at its next batch once nobody listens.
     std::thread::spawn(move || {
         let mut watch =
-            |progress| sender.send(News::Drawing(progress)).map_err(|_| Failure::Interrupted);
+            |progress| sender.send(News::Drawing(progress)).map_err(|_| Error::Interrupted);
         let drawn = task.select_watched(&mut watch);
         drop(sender.send(News::Drawn(drawn.map(|()| Box::new(task)))));
     });
@@ -179,7 +179,7 @@ fn drawn(mut task: Task) -> Result<Result<Box<Task>, String>> {
             Ok(News::Drawing(progress)) => so_far = Some(progress),
             Ok(News::Drawn(task)) => return task.map(Ok),
             Err(_) => {
-                let waited = duration(DRAW_PATIENCE.as_secs_f64());
+                let waited = format_duration(DRAW_PATIENCE.as_secs_f64());
                 return Ok(Err(match so_far {
                     Some(progress) => {
                         format!("the draw alone takes more than {waited} ({progress})")

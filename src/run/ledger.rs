@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Instant;
 
-use super::chunks::{Context, Finished};
+use super::chunks::{Finished, SweepContext};
 use super::plan::{FolderPlan, Only};
 use super::publish::{Scope, current_files, is_report, with_paths};
 use super::task::Task;
@@ -13,8 +13,8 @@ use crate::failure::Result;
 use crate::report;
 use crate::store::manifest::VERSION;
 use crate::store::{
-    Checksum, ExperimentRecord, Folder, Manifest, Output, Ready, Role, Words, family_of, path_in,
-    remove_folder,
+    Captions, Checksum, ExperimentRecord, FileRole, Folder, Manifest, Output, StagedFile,
+    family_of, path_in, remove_folder,
 };
 use crate::text::path::relative_path;
 
@@ -26,15 +26,15 @@ pub struct Ledger {
     folder: Folder,
     folder_plan: FolderPlan,
     /// By chosen experiment, its words and its config's warnings. These can change while its tables stay as they are.
-    remarks: HashMap<String, (Words, Vec<String>)>,
+    remarks: HashMap<String, (Captions, Vec<String>)>,
     waiting: Vec<Entry>,
     commit_due: Instant,
 }
 
 struct Entry {
     record: ExperimentRecord,
-    tables: Vec<Ready>,
-    context: Context,
+    tables: Vec<StagedFile>,
+    context: SweepContext,
 }
 
 /// The names of the tasks whose tables the folder already has, unedited.
@@ -211,7 +211,7 @@ impl Ledger {
         &mut self,
         mut record: ExperimentRecord,
         finished: Finished,
-        context: Context,
+        context: SweepContext,
     ) -> Result<()> {
         if finished.long_tables.iter().any(|table| table.parts.iter().all(|part| part.rows == 0)) {
             record.warnings.push(format!(
@@ -221,10 +221,10 @@ impl Ledger {
         }
         record.warnings.iter().for_each(console::warn);
         record.seconds = (finished.seconds * 1e3).round() / 1e3;
-        let long = finished.long_tables.iter().map(|table| (table, Role::LongTable));
-        let tables = long.chain(finished.summaries.iter().map(|table| (table, Role::Summary)));
+        let long = finished.long_tables.iter().map(|table| (table, FileRole::LongTable));
+        let tables = long.chain(finished.summaries.iter().map(|table| (table, FileRole::Summary)));
         let tables = tables
-            .flat_map(|(table, role)| Ready::table(table, role, Some(&record.name)))
+            .flat_map(|(table, role)| StagedFile::table(table, role, Some(&record.name)))
             .collect();
         self.waiting.push(Entry { record, tables, context });
         if Instant::now() >= self.commit_due { self.commit() } else { Ok(()) }
@@ -263,7 +263,7 @@ impl Ledger {
             .shown()
             .flat_map(ExperimentRecord::all_warnings)
             .for_each(console::warn);
-        self.folder.manifest().own().flat_map(|own| &own.warnings).for_each(console::warn);
+        self.folder.manifest().definitions().flat_map(|own| &own.warnings).for_each(console::warn);
         self.folder
     }
 }

@@ -27,7 +27,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use self::chunks::Context;
+use self::chunks::SweepContext;
 use self::ledger::Ledger;
 use self::own::UserOutputs;
 use self::plan::Only;
@@ -35,24 +35,24 @@ use self::publish::{Publication, Scope};
 use self::task::Task;
 use crate::console::Verbosity;
 use crate::failure::Result;
-use crate::store::{Access, Edits, Folder, Lock, Output, path_in};
+use crate::store::{Access, EditPolicy, Folder, Lock, Output, path_in};
 
 /// Whether to take the tables from a sweep now, or from shards that have done it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum TableSource {
     Sweep,
     Shards,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct RunOptions {
-    pub edits: Edits,
+    pub edits: EditPolicy,
     pub verbosity: Verbosity,
     pub checkpoint_interval: Duration,
 }
 
 /// Brings the results folder up to date with the plan.
-pub fn run(mut plan: RunPlan, origin: Origin, options: RunOptions) -> Result<Folder> {
+pub fn run(mut plan: RunPlan, origin: TableSource, options: RunOptions) -> Result<Folder> {
     let folder = Folder::open(&plan.dir, Access::Sole, options.edits)?;
     let only = plan.folder_plan.only;
     let mut ledger = Ledger::new(folder, plan.folder_plan, &plan.tasks)?;
@@ -97,23 +97,23 @@ pub fn run_shard(mut plan: RunPlan, shard: Shard, options: RunOptions) -> Result
         folder.manifest(),
         &plan.folder_plan.names,
     );
-    let is_forced = options.edits == Edits::Overwrite;
+    let is_forced = options.edits == EditPolicy::Overwrite;
     let up_to_date = ledger::up_to_date(&folder, &plan.tasks);
     let is_skipped = |task: &Task| !is_forced && up_to_date.contains(&task.record.name);
     note_skipped(&plan.tasks, is_skipped, options.verbosity);
     for mut task in plan.tasks.into_iter().filter(|task| !is_skipped(task)) {
         let mut context = context(&folder, &plan.folder_plan.output, &task, options);
-        select(&mut task, &mut context, Origin::Sweep, options.verbosity)?;
+        select(&mut task, &mut context, TableSource::Sweep, options.verbosity)?;
         if is_forced && task.job.has_finished(&context, shard) {
             context.discard(shard)?;
         }
-        task.job.run_shard(&context, shard).map_err(|failure| failure.within(&context.name))?;
+        task.job.run_shard(&context, shard).map_err(|error| error.or_at(&context.name))?;
     }
     Ok(())
 }
 
 /// Redraws the charts and reports from the tables as they now are.
-pub fn plot(dir: &Path, edits: Edits, verbosity: Verbosity) -> Result<Folder> {
+pub fn plot(dir: &Path, edits: EditPolicy, verbosity: Verbosity) -> Result<Folder> {
     let mut folder = Folder::open_results(dir, edits)?;
     let mut next = folder.manifest().clone();
     if next.output.draws_nothing() {
@@ -131,14 +131,14 @@ pub fn plot(dir: &Path, edits: Edits, verbosity: Verbosity) -> Result<Folder> {
 fn pending(
     ledger: &Ledger,
     tasks: Vec<Task>,
-    origin: Origin,
+    origin: TableSource,
     options: RunOptions,
-) -> Result<Vec<(Task, Context)>> {
+) -> Result<Vec<(Task, SweepContext)>> {
     let up_to_date = ledger::up_to_date(ledger.folder(), &tasks);
     let context = |task: &Task| context(ledger.folder(), ledger.output(), task, options);
     let is_skipped = |task: &Task| {
-        let is_forced = options.edits == Edits::Overwrite
-            && (origin == Origin::Sweep || chunks::has_shards(&context(task)));
+        let is_forced = options.edits == EditPolicy::Overwrite
+            && (origin == TableSource::Sweep || chunks::has_shards(&context(task)));
         !is_forced && up_to_date.contains(&task.record.name)
     };
     note_skipped(&tasks, is_skipped, options.verbosity);
@@ -158,28 +158,33 @@ fn pending(
 /// checkpoints and shards are rejected.
 fn select(
     task: &mut Task,
-    context: &mut Context,
-    origin: Origin,
+    context: &mut SweepContext,
+    origin: TableSource,
     verbosity: Verbosity,
 ) -> Result<()> {
     // Missing shards should not have to wait for a long draw.
-    if origin == Origin::Shards && !chunks::has_shards(context) {
+    if origin == TableSource::Shards && !chunks::has_shards(context) {
         task.job.check_shards(context)?;
     }
     task.select(verbosity)?;
     if let Some(checksum) = &task.checksum {
         context.fingerprint = context.fingerprint.followed_by(checksum);
     }
-    if origin == Origin::Shards { task.job.check_shards(context) } else { Ok(()) }
+    if origin == TableSource::Shards { task.job.check_shards(context) } else { Ok(()) }
 }
 
 /// Makes the task's tables, and hands them to the ledger.
-fn sweep(task: Task, context: Context, origin: Origin, ledger: &mut Ledger) -> Result<()> {
+fn sweep(
+    task: Task,
+    context: SweepContext,
+    origin: TableSource,
+    ledger: &mut Ledger,
+) -> Result<()> {
     let finished = match origin {
-        Origin::Sweep => task.job.run(&context),
-        Origin::Shards => task.job.merge(&context),
+        TableSource::Sweep => task.job.run(&context),
+        TableSource::Shards => task.job.merge(&context),
     };
-    let finished = finished.map_err(|failure| failure.within(&context.name))?;
+    let finished = finished.map_err(|error| error.or_at(&context.name))?;
     if let Some((name, bytes)) = &task.backup {
         ledger.folder().set_aside(&path_in(Some(&context.name), name), bytes)?;
     }
@@ -200,8 +205,8 @@ fn note_skipped(tasks: &[Task], is_skipped: impl Fn(&Task) -> bool, verbosity: V
     }
 }
 
-fn context(folder: &Folder, output: &Output, task: &Task, options: RunOptions) -> Context {
-    Context {
+fn context(folder: &Folder, output: &Output, task: &Task, options: RunOptions) -> SweepContext {
+    SweepContext {
         name: task.record.name.clone(),
         work: folder.work("experiments").join(&task.record.name),
         fingerprint: task.record.fingerprint.clone(),

@@ -8,10 +8,10 @@ use super::publish::{Publication, Scope};
 use super::task::Task;
 use crate::config::{self, ExperimentPlan};
 use crate::console::Verbosity;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::{ExperimentRecord, Manifest, Output, default_dir, family_of};
 use crate::text::path::relative_path;
-use crate::text::typed::choices;
+use crate::text::typed::format_choices;
 
 pub struct RunPlan {
     pub dir: PathBuf,
@@ -88,7 +88,7 @@ impl RunPlan {
         };
         let is_swept =
             |sweep: &ExperimentRef| recorded.experiments.iter().any(|it| it.family() == sweep.name);
-        let is_in_folder = |name: &str| recorded.own().any(|record| record.name == name);
+        let is_in_folder = |name: &str| recorded.definitions().any(|record| record.name == name);
         let (chosen, others): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| {
             // What the folder has cannot wait for its source: it would be stale, or lost.
             let is_needed = |name| is_named(name) || is_in_folder(name) && !is_swept(sweep);
@@ -131,7 +131,7 @@ fn claim_default(config: &Path) -> Result<PathBuf> {
     let folder =
         config.canonicalize().ok().and_then(|it| Some(it.parent()?.file_name()?.to_owned()));
     let (folder, dir) = (folder.unwrap_or_else(|| "new".into()), dir.display());
-    Err(Failure::at(
+    Err(Error::at(
         config.display(),
         format!(
             "{dir} has the results of {owner}, which this run would replace; to keep both, add\n  \
@@ -155,7 +155,7 @@ fn check_only(
     let what =
         if own.names().next().is_none() { "experiment" } else { "experiment, table or figure" };
     let cause = format!("{} has no {what} `{unknown}`", config.display());
-    Err(Failure::at("--only", format!("{cause}; {}", choices(unknown, &known))))
+    Err(Error::at("--only", format!("{cause}; {}", format_choices(unknown, &known))))
 }
 
 /// The experiments that the folder will have after the run, without their files.

@@ -9,8 +9,8 @@ use crate::failure::Result;
 use crate::figure::{self, Fonts, Pictures};
 use crate::report::{self, Contents};
 use crate::store::{
-    Checksum, Drafts, Edits, FileRecord, Folder, Manifest, OwnRecord, Ready, ReportFormat, Role,
-    remove_folder,
+    Checksum, DefinitionRecord, Drafts, EditPolicy, FileRecord, FileRole, Folder, Manifest,
+    ReportFormat, StagedFile, remove_folder,
 };
 use crate::table::{self, AnswerCache, comparisons};
 use crate::text::named::Named;
@@ -24,7 +24,7 @@ pub enum Scope {
     AllButReports,
     /// The user's other figures, when nothing else has changed.
     Figures {
-        unchanged: Vec<OwnRecord>,
+        unchanged: Vec<DefinitionRecord>,
     },
 }
 
@@ -77,7 +77,7 @@ impl Publication<'_> {
     /// The recorded files that [`Self::write`] replaces or removes.
     fn replaced(&self, manifest: &Manifest) -> HashSet<String> {
         let made = current_files(manifest)
-            .filter(|file| matches!(file.role, Role::Drawn | Role::Comparison));
+            .filter(|file| matches!(file.role, FileRole::Drawn | FileRole::Comparison));
         made.map(|file| file.path.clone()).filter(|path| self.scope.covers(path)).collect()
     }
 
@@ -114,7 +114,7 @@ impl Publication<'_> {
         let pictures = &Pictures::new(drafts, &fonts);
         let (edits, scope) = (folder.edits(), self.scope);
         let cache = &AnswerCache::new(folder.work("answers"));
-        if edits == Edits::Overwrite {
+        if edits == EditPolicy::Overwrite {
             cache.remove_unused();
         }
         let maker = Maker {
@@ -135,9 +135,9 @@ impl Publication<'_> {
             self.draft_built_in(&maker, &made)?;
             cache.remove_unused();
         }
-        let (mut ready, failure) = drafts.finish();
+        let (mut ready, error) = drafts.finish();
         if *self.scope == Scope::Plot {
-            let is_same = |Ready { record, .. }: &mut Ready| {
+            let is_same = |StagedFile { record, .. }: &mut StagedFile| {
                 record.path.ends_with(".csv")
                     && next.files.contains(record)
                     && dir.join(&record.path).exists()
@@ -154,17 +154,17 @@ impl Publication<'_> {
         next.files.retain(|FileRecord { path, .. }| {
             let is_own = [table::FOLDER, figure::FOLDER].iter().any(|it| owner(path, it).is_some());
             let is_spared =
-                failure.is_some() && !drafted.contains(&**path) && !(is_own && self.drops_failures);
+                error.is_some() && !drafted.contains(&**path) && !(is_own && self.drops_failures);
             !replaced.contains(path) || made.kept.contains(path) || is_spared
         });
         (next.tables, next.figures) = (made.table_records, made.figure_records);
         let files = next.files.iter().chain(ready.iter().map(|ready| &ready.record));
         next.drawn_from =
-            if failure.is_none() { stamp.map(|it| with_paths(&it, files)) } else { None };
+            if error.is_none() { stamp.map(|it| with_paths(&it, files)) } else { None };
         next.reports_lag = !self.scope.has_reports();
         folder.commit(next, ready)?;
         remove_folder(&work)?;
-        failure.map_or(Ok(()), Err)
+        error.map_or(Ok(()), Err)
     }
 
     /// Drafts the comparisons, the charts that nobody has to ask for, and any reports.
@@ -176,7 +176,8 @@ impl Publication<'_> {
             let name = &comparison.name;
             let table =
                 comparison.table.draft(&drafts.path(name), name, manifest.output.csv, None)?;
-            let ready = Ready::table(&table, Role::Comparison, comparison.family.as_deref());
+            let ready =
+                StagedFile::table(&table, FileRole::Comparison, comparison.family.as_deref());
             ready.into_iter().for_each(|ready| drafts.add(ready));
         }
         if !self.scope.has_reports() {

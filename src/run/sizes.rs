@@ -1,9 +1,9 @@
 //! The limits on how large an experiment's tables may be.
 
 use crate::experiment::Outline;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::{Output, PlannedTable, SPREADSHEET_ROWS};
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// The most files that one table may be split into.
 const MAX_PARTS: u128 = 10_000;
@@ -20,16 +20,16 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
     for table in &outline.long_tables {
         let length = length(table, outline.is_filtered);
         if table.rows > output.max_rows.into() {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "{length}, more than max_rows ({}); write only summaries with `tables = []`, draw \
                  a `sample`, or raise max_rows under [output]",
-                grouped(output.max_rows)
+                with_thousands_separators(output.max_rows)
             )));
         }
         if parts(table.rows, output) > MAX_PARTS {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "{length}, which makes more files than the limit of {}; raise split_rows",
-                grouped(MAX_PARTS)
+                with_thousands_separators(MAX_PARTS)
             )));
         }
         warnings.extend(splitting_advice(&length, table.rows, output));
@@ -39,10 +39,10 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
     };
     let length = length(longest, true);
     if outline.summaries.iter().map(|table| table.rows).sum::<u128>() > MAX_SUMMARY_ROWS {
-        return Err(Failure::new(format!(
+        return Err(Error::new(format!(
             "{length}, and the limit for all its summary tables is {}; split the experiment into \
              several, each with fewer dice counts or targets",
-            grouped(MAX_SUMMARY_ROWS)
+            with_thousands_separators(MAX_SUMMARY_ROWS)
         )));
     }
     if longest.rows > SPREADSHEET_ROWS.into() {
@@ -53,7 +53,7 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
 
 /// For a table of the user's own, if a file of it is too long.
 pub fn spreadsheet_warning(path: &str, rows: u64, output: &Output) -> Option<String> {
-    splitting_advice(&format!("{path} has {}", counted(rows, "row")), rows.into(), output)
+    splitting_advice(&format!("{path} has {}", pluralize(rows, "row")), rows.into(), output)
 }
 
 fn splitting_advice(length: &str, rows: u128, output: &Output) -> Option<String> {
@@ -62,10 +62,13 @@ fn splitting_advice(length: &str, rows: u128, output: &Output) -> Option<String>
 }
 
 fn too_long(length: &str, fix: &str) -> String {
-    format!("{length}, and a spreadsheet silently stops at {}; {fix}", grouped(SPREADSHEET_ROWS))
+    format!(
+        "{length}, and a spreadsheet silently stops at {}; {fix}",
+        with_thousands_separators(SPREADSHEET_ROWS)
+    )
 }
 
 fn length(table: &PlannedTable, is_bound: bool) -> String {
     let up_to = if is_bound { "up to " } else { "" };
-    format!("{} would have {up_to}{}", table.schema.file_name(1), counted(table.rows, "row"))
+    format!("{} would have {up_to}{}", table.schema.file_name(1), pluralize(table.rows, "row"))
 }

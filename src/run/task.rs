@@ -8,11 +8,11 @@ use super::chunks::Job;
 use super::sizes;
 use crate::classroom::Classroom;
 use crate::config::{ExperimentPlan, PuzzlePlan, changed_key};
-use crate::console::{self, Ticker, Verbosity};
+use crate::console::{self, Spinner, Verbosity};
 use crate::experiment::{
     DiceExperiment, DrawProgress, JewelsExperiment, ProblemsExperiment, SelectionContext,
 };
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::manifest::{Machine, VERSION};
 use crate::store::{
     Checksum, ExperimentRecord, Manifest, Output, PreviousRun, Varied, family_of, path_in,
@@ -37,7 +37,7 @@ impl Task {
             name,
             varied,
             words,
-            place,
+            location: place,
             settings,
             other_keys,
             kind,
@@ -45,8 +45,8 @@ impl Task {
             mut warnings,
         } = plan;
         let label = format!("{place}: {}", family_of(&name));
-        let place = |failure: Failure| {
-            failure.within(&label).among(family_of(&name), &Varied::spoken(&varied))
+        let place = |error: Error| {
+            error.or_at(&label).in_family(family_of(&name), &Varied::describe(&varied))
         };
         let job = build(puzzle).map_err(place)?;
         let outline = job.outline();
@@ -121,7 +121,7 @@ impl Task {
     /// Draws its instances, showing how that goes.
     pub fn select(&mut self, verbosity: Verbosity) -> Result<()> {
         let name = self.record.name.clone();
-        let mut ticker = Ticker::new(verbosity);
+        let mut ticker = Spinner::new(verbosity);
         self.select_watched(&mut |progress| {
             ticker.show(format_args!("{name}: {progress}"));
             Ok(())
@@ -137,13 +137,13 @@ impl Task {
             SelectionContext { changed_key, watch, previous, record, checksum: None, backup: None };
         let chosen = self.job.select(&mut context);
         (self.checksum, self.backup) = (context.checksum, context.backup);
-        chosen.map_err(|failure| self.place(failure))
+        chosen.map_err(|error| self.place(error))
     }
 
-    fn place(&self, failure: Failure) -> Failure {
-        failure
-            .within(&self.label)
-            .among(self.record.family(), &Varied::spoken(&self.record.varied))
+    fn place(&self, error: Error) -> Error {
+        error
+            .or_at(&self.label)
+            .in_family(self.record.family(), &Varied::describe(&self.record.varied))
     }
 
     /// Every path that the experiment's tables may take.

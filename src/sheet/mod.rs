@@ -20,7 +20,7 @@ mod tests;
 pub use damage::{Damage, turned_into};
 pub use grid::Grid;
 pub use headings::{Heading, is_email, letters_and_digits};
-pub use table::{Table, is_blank};
+pub use table::{TextTable, is_blank};
 pub use workbook::Formulas;
 
 use std::io::{BufRead, BufReader, Cursor, Read};
@@ -30,7 +30,7 @@ use encoding_rs::Encoding;
 
 use self::tidy::{BadLine, Tidy};
 use self::workbook::{Workbook, Worksheet};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// The limit for a user's file, or for a workbook once unpacked.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -83,7 +83,7 @@ pub fn column_key(name: &str) -> String {
 }
 
 /// The place of the first header that is `name`, but for letter case and spaces.
-pub fn place_of_header(headers: &[String], name: &str) -> Option<usize> {
+pub fn header_index(headers: &[String], name: &str) -> Option<usize> {
     let wanted = column_key(name);
     headers.iter().position(|header| column_key(header) == wanted)
 }
@@ -176,7 +176,7 @@ impl Sheet {
                 (0..header::ROWS_EXAMINED).map_while(|place| sheet.row(place)).collect();
             (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
         } else {
-            let mut text = encoding::open(path, hints.encoding).map_err(Failure::reading(path))?;
+            let mut text = encoding::open(path, hints.encoding).map_err(Error::reading(path))?;
             other_kinds::refuse(path)?;
             guessed_encoding = text.guessed;
             let mut first_bytes = Vec::new();
@@ -184,9 +184,9 @@ impl Sheet {
                 .by_ref()
                 .take(1 << 20)
                 .read_to_end(&mut first_bytes)
-                .map_err(Failure::reading(path))?;
+                .map_err(Error::reading(path))?;
             if first_bytes.contains(&0) {
-                return Err(Failure::at(
+                return Err(Error::at(
                     path.display(),
                     "it is not a text file as it stands, since it has NUL bytes; save it again as \
                      UTF-8, or for a table in UTF-16 set encoding = \"utf-16le\" or \"utf-16be\"",
@@ -228,7 +228,7 @@ impl Sheet {
                     }
                 }
                 Some(row) => break row,
-                None => return Err(Failure::at(self.path.display(), EMPTY)),
+                None => return Err(Error::at(self.path.display(), EMPTY)),
             }
         };
         if self.has_header {
@@ -268,8 +268,8 @@ impl Sheet {
         }
     }
 
-    pub fn at_header(&self, message: impl std::fmt::Display) -> Failure {
-        Failure::on_line(&self.path, self.header.line, message)
+    pub fn at_header(&self, message: impl std::fmt::Display) -> Error {
+        Error::on_line(&self.path, self.header.line, message)
     }
 
     /// Why a row does not fit under the header, if it does not.
@@ -301,8 +301,8 @@ impl Sheet {
                 _ => None,
             };
             match bad {
-                Some(bad) => Failure::on_line(&self.path, bad.line, bad),
-                None => Failure::reading(&self.path)(error.into()),
+                Some(bad) => Error::on_line(&self.path, bad.line, bad),
+                None => Error::reading(&self.path)(error.into()),
             }
         })
     }

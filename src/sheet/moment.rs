@@ -43,7 +43,7 @@ pub enum DateOrder {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Moment {
+pub enum Timestamp {
     /// In millionths: a count of attempts, or a spreadsheet's count of days.
     Number(u64),
     /// In seconds: of the day, for a time with no date.
@@ -54,9 +54,9 @@ pub enum Moment {
 
 /// Reads `2`, `2026-10-03 18:20:00 UTC`, `3/10/26 6:20 PM`, `03.10.2026` or `Saturday, 3 October
 /// 2026, 6:20 PM`. An offset from UTC counts.
-pub fn read(cell: &str, order: DateOrder) -> Option<Moment> {
+pub fn read(cell: &str, order: DateOrder) -> Option<Timestamp> {
     if let Some(number @ 0.0..1e12) = number::value(cell) {
-        return Some(Moment::Number((number * 1e6) as u64));
+        return Some(Timestamp::Number((number * 1e6) as u64));
     }
     let lower = cell.to_lowercase();
     let hour_start = lower.find(':').map_or(lower.len(), |colon| {
@@ -96,8 +96,8 @@ pub fn read(cell: &str, order: DateOrder) -> Option<Moment> {
     let seconds =
         is_real.then(|| i64::from((hour * 60 + minute) * 60 + second) - offset(&after))?;
     Some(match [year, month, day] {
-        [0, 0, 0] => Moment::TimeOfDay(seconds),
-        date => Moment::Dated(86_400 * day_number(date.map(i64::from)) + seconds),
+        [0, 0, 0] => Timestamp::TimeOfDay(seconds),
+        date => Timestamp::Dated(86_400 * day_number(date.map(i64::from)) + seconds),
     })
 }
 
@@ -107,15 +107,15 @@ pub fn is_unmistakable(cell: &str) -> bool {
         || numbers(cell).is_some_and(|all| all.iter().any(|it| (2000..2100).contains(it)));
     let has_clock = cell.contains(':');
     match read(cell, DateOrder::DayFirst).or_else(|| read(cell, DateOrder::MonthFirst)) {
-        Some(Moment::Dated(_)) => {
+        Some(Timestamp::Dated(_)) => {
             has_year() || (has_clock && turned_into(cell) == Some(Damage::Date))
         }
         // `12:31` may be minutes and seconds, and no quiz takes six hours.
-        Some(Moment::TimeOfDay(seconds)) => {
+        Some(Timestamp::TimeOfDay(seconds)) => {
             seconds >= 6 * 3_600 && (cell.matches(':').count() > 1 || cell.ends_with(['m', 'M']))
         }
         // A spreadsheet's count of days, in the years 2009 to 2064, with a time of day.
-        Some(Moment::Number(millionths)) => {
+        Some(Timestamp::Number(millionths)) => {
             (40_000..60_000).contains(&(millionths / 1_000_000)) && millionths % 1_000_000 > 0
         }
         None => false,

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// Each kind with its openings, in lower case and without spaces.
 const KINDS: [(&str, &[&[u8]]); 9] = [
@@ -32,8 +32,8 @@ const KINDS: [(&str, &[&[u8]]); 9] = [
     ("compressed with gzip", &[b"\x1f\x8b"]),
 ];
 
-pub fn refusal(path: &Path, kind: &str) -> Failure {
-    Failure::at(
+pub fn refusal(path: &Path, kind: &str) -> Error {
+    Error::at(
         path.display(),
         format!("this is {kind}, which is not read; save its rows as CSV or .xlsx"),
     )
@@ -42,7 +42,7 @@ pub fn refusal(path: &Path, kind: &str) -> Failure {
 pub fn refuse(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    read.map_err(Failure::reading(path))?;
+    read.map_err(Error::reading(path))?;
     // Without byte order marks and the NULs of UTF-16, text begins alike in any encoding.
     start.retain(|byte| !byte.is_ascii_whitespace() && !b"\0\xEF\xBB\xBF\xFE\xFF".contains(byte));
     start.make_ascii_lowercase();

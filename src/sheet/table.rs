@@ -3,12 +3,12 @@
 use super::Grid;
 
 #[derive(Debug, Default, Clone)]
-pub struct Table {
+pub struct TextTable {
     pub columns: Vec<String>,
     pub rows: Grid,
 }
 
-impl Table {
+impl TextTable {
     pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
         self.rows.row(row).take(self.columns.len())
     }

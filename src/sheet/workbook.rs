@@ -15,7 +15,7 @@ use calamine::{
 use rustc_hash::FxHashMap;
 
 use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, other_kinds, trimmed};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// Zip files that are no workbook: a part that each has, and its kind.
 const OTHER_ARCHIVES: [(&str, &str); 2] = [
@@ -40,13 +40,13 @@ enum Book {
     Ods(Ods<BufReader<File>>),
 }
 
-fn unreadable(path: &Path, cause: impl Display) -> Failure {
+fn unreadable(path: &Path, cause: impl Display) -> Error {
     let fix = "save it again as .xlsx or as CSV, with no password";
-    Failure::at(path.display(), format!("it cannot be read as a workbook ({cause}); {fix}"))
+    Error::at(path.display(), format!("it cannot be read as a workbook ({cause}); {fix}"))
 }
 
-fn too_large(path: &Path) -> Failure {
-    Failure::at(
+fn too_large(path: &Path) -> Error {
+    Error::at(
         path.display(),
         "the workbook unpacks to more than the limit of 1 GiB; keep only the sheet and the columns \
          that you need",

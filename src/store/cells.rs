@@ -108,14 +108,14 @@ pub fn unguarded(cell: &str) -> &str {
 
 /// Rows of CSV being written in memory.
 #[derive(Debug, Clone)]
-pub struct Rows {
+pub struct RowBuffer {
     /// Each cell of the unfinished row is followed by a delimiter.
     bytes: Vec<u8>,
     count: u64,
     dialect: Dialect,
 }
 
-impl Rows {
+impl RowBuffer {
     pub fn new(dialect: Dialect) -> Self {
         Self { bytes: Vec::new(), count: 0, dialect }
     }
@@ -145,7 +145,7 @@ impl Rows {
     }
 
     /// As [`Self::text`], without making a string first.
-    pub fn shown(&mut self, text: impl std::fmt::Display) -> &mut Self {
+    pub fn display(&mut self, text: impl std::fmt::Display) -> &mut Self {
         use std::io::Write;
         write!(self.bytes, "{text}").expect("writing to memory cannot fail");
         self.empty()
@@ -175,7 +175,7 @@ impl Rows {
         let guard = if looks_like_formula(text) { "'" } else { "" };
         // Spreadsheets often split on all three delimiters at once.
         if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r')) {
-            self.shown(format_args!("\"{guard}{}\"", text.replace('"', "\"\"")))
+            self.display(format_args!("\"{guard}{}\"", text.replace('"', "\"\"")))
         } else {
             self.raw(guard.as_bytes()).text(text)
         }
@@ -228,7 +228,7 @@ mod tests {
 
     #[test]
     fn users_text_stays_text() {
-        let mut rows = Rows::new(Dialect::Semicolon);
+        let mut rows = RowBuffer::new(Dialect::Semicolon);
         for text in ["=1+1", "-5", "-1,5", "+x", "@a", "-inf", "a\"b\nc"] {
             rows.user_text(text);
         }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// The waits between attempts double from 1 ms, and add up to about two seconds.
 const RETRIES: u32 = 11;
@@ -62,7 +62,7 @@ fn cannot_sync(error: &io::Error) -> bool {
 /// Removes a folder under `.work/`, if it is there.
 pub fn remove_folder(folder: &Path) -> Result<()> {
     match retrying(is_held, || std::fs::remove_dir_all(folder)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Failure::writing(folder)(error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::writing(folder)(error)),
         _ => Ok(()),
     }
 }
@@ -70,7 +70,7 @@ pub fn remove_folder(folder: &Path) -> Result<()> {
 /// Makes a folder under `.work/` exist and be empty.
 pub fn fresh_folder(folder: &Path) -> Result<()> {
     remove_folder(folder)?;
-    std::fs::create_dir_all(folder).map_err(Failure::writing(folder))
+    std::fs::create_dir_all(folder).map_err(Error::writing(folder))
 }
 
 #[cfg(test)]

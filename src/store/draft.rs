@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::cells::length_of_rows;
 use super::checksum::hash;
-use super::{Checksum, Dialect, Rows, Schema};
-use crate::failure::{Failure, Result};
+use super::{Checksum, Dialect, RowBuffer, Schema};
+use crate::failure::{Error, Result};
 
 /// How far a draft had got.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn create(path: PathBuf) -> Result<Self> {
-        let file = File::create(&path).map_err(Failure::writing(&path))?;
+        let file = File::create(&path).map_err(Error::writing(&path))?;
         Ok(Self { path, file, hasher: Xxh3::new(), bytes: 0, rows: 0 })
     }
 
@@ -46,7 +46,7 @@ impl Draft {
     }
 
     pub fn append(&mut self, bytes: &[u8], rows: u64) -> Result<()> {
-        self.file.write_all(bytes).map_err(Failure::writing(&self.path))?;
+        self.file.write_all(bytes).map_err(Error::writing(&self.path))?;
         self.hasher.update(bytes);
         self.bytes += bytes.len() as u64;
         self.rows += rows;
@@ -81,7 +81,7 @@ impl TableDraft {
     }
 
     /// Writes a table that is never split.
-    pub fn whole(folder: &Path, schema: &Schema, rows: &Rows) -> Result<DraftedTable> {
+    pub fn whole(folder: &Path, schema: &Schema, rows: &RowBuffer) -> Result<DraftedTable> {
         let mut table =
             Self::create(folder, &schema.with_bom(!rows.bytes().is_ascii()), rows.dialect(), None)?;
         table.append(rows.bytes(), rows.count())?;

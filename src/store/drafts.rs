@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{FileRecord, Ready, fresh_folder, path_in};
-use crate::failure::{Failure, Result};
-use crate::text::words::some_of;
+use super::{FileRecord, StagedFile, fresh_folder, path_in};
+use crate::failure::{Error, Result};
+use crate::text::words::summarize_names;
 
-const MOST_CAUSES_TOLD: usize = 10;
+const MAX_CAUSES_TOLD: usize = 10;
 
 pub struct Drafts {
     folder: PathBuf,
@@ -19,9 +19,9 @@ pub struct Drafts {
 
 #[derive(Default)]
 struct State {
-    ready: Vec<Ready>,
+    ready: Vec<StagedFile>,
     /// Each failure, with the path of the file that could not be written.
-    failures: Vec<(String, Failure)>,
+    failures: Vec<(String, Error)>,
 }
 
 impl Drafts {
@@ -46,7 +46,7 @@ impl Drafts {
         self.folder.join(format!("{}-{name}", self.numbered.fetch_add(1, Ordering::Relaxed)))
     }
 
-    pub fn add(&self, ready: Ready) {
+    pub fn add(&self, ready: StagedFile) {
         self.state().ready.push(ready);
     }
 
@@ -64,36 +64,37 @@ impl Drafts {
     ) -> Option<T> {
         let path = self.path(name);
         let written = write(&path).and_then(|result| {
-            self.add(Ready::drawn(path, experiment, name)?);
+            self.add(StagedFile::drawn(path, experiment, name)?);
             Ok(result)
         });
-        self.noting_failure(experiment, name, written)
+        self.record_error(experiment, name, written)
     }
 
-    pub fn noting_failure<T>(
+    pub fn record_error<T>(
         &self,
         experiment: Option<&str>,
         name: &str,
         result: Result<T>,
     ) -> Option<T> {
-        result
-            .map_err(|failure| self.state().failures.push((path_in(experiment, name), failure)))
-            .ok()
+        result.map_err(|error| self.state().failures.push((path_in(experiment, name), error))).ok()
     }
 
     /// The complete files in the order of their paths, and why there are not more.
-    pub fn finish(&self) -> (Vec<Ready>, Option<Failure>) {
+    pub fn finish(&self) -> (Vec<StagedFile>, Option<Error>) {
         let State { mut ready, mut failures } = std::mem::take(&mut *self.state());
         ready.sort_by(|a, b| a.record.path.cmp(&b.record.path));
         failures.sort_by(|a, b| a.0.cmp(&b.0));
         let (paths, mut causes): (Vec<_>, Vec<_>) =
-            failures.into_iter().map(|(path, failure)| (path, failure.to_string())).unzip();
+            failures.into_iter().map(|(path, error)| (path, error.to_string())).unzip();
         causes.dedup();
-        causes.truncate(MOST_CAUSES_TOLD);
-        let failure = (!causes.is_empty()).then(|| {
+        causes.truncate(MAX_CAUSES_TOLD);
+        let error = (!causes.is_empty()).then(|| {
             let causes = causes.join("\nerror: ");
-            Failure::new(format!("{causes}\nEverything is up to date except {}", some_of(&paths)))
+            Error::new(format!(
+                "{causes}\nEverything is up to date except {}",
+                summarize_names(&paths)
+            ))
         });
-        (ready, failure)
+        (ready, error)
     }
 }

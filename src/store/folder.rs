@@ -8,9 +8,9 @@ use std::time::SystemTime;
 use super::draft::DraftedTable;
 use super::journal::{Journal, is_as_adopted, replace_file};
 use super::lock::{Access, Lock, spreadsheet_lock};
-use super::manifest::{FileRecord, Manifest, Role, Unreadable};
+use super::manifest::{FileRecord, FileRole, Manifest, ManifestError};
 use super::{Checksum, WORK, disk};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 const PROBE: &str = ".puzzlelab-probe";
 
@@ -21,20 +21,20 @@ pub fn default_dir(config: &Path) -> PathBuf {
 
 /// What to do about a file that someone edited, or that the program did not write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Edits {
+pub enum EditPolicy {
     Protect,
     Overwrite,
 }
 
 /// A complete file under `.work/`, and what the manifest will say about it.
-pub struct Ready {
+pub struct StagedFile {
     pub draft: PathBuf,
     pub record: FileRecord,
 }
 
-impl Ready {
+impl StagedFile {
     /// The parts of a table, which belongs in its experiment's folder or else at the top.
-    pub fn table(table: &DraftedTable, role: Role, experiment: Option<&str>) -> Vec<Self> {
+    pub fn table(table: &DraftedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
         let ready = |(part, mark): (u64, &super::Bookmark)| {
             let name = table.schema.file_name(part);
             let record = FileRecord {
@@ -53,15 +53,15 @@ impl Ready {
 
     /// A file that is made from the experiments' tables.
     pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
-        let bytes = draft.metadata().map_err(Failure::reading(&draft))?.len();
-        let checksum = Checksum::of_file(&draft).map_err(Failure::reading(&draft))?;
+        let bytes = draft.metadata().map_err(Error::reading(&draft))?.len();
+        let checksum = Checksum::of_file(&draft).map_err(Error::reading(&draft))?;
         let path = path_in(experiment, name);
         let experiment = experiment.map(String::from);
         Ok(Self {
             draft,
             record: FileRecord {
                 path,
-                role: Role::Drawn,
+                role: FileRole::Drawn,
                 experiment,
                 table: None,
                 rows: None,
@@ -80,7 +80,7 @@ pub fn path_in(experiment: Option<&str>, name: &str) -> String {
 pub struct Folder {
     dir: PathBuf,
     manifest: Manifest,
-    edits: Edits,
+    edits: EditPolicy,
     /// When each file found unchanged was last modified, so that it is read only once.
     verified: RefCell<HashMap<String, SystemTime>>,
     adopted: HashMap<String, Checksum>,
@@ -89,12 +89,14 @@ pub struct Folder {
 
 impl Folder {
     /// Creates the folder if need be, locks it, and finishes any change that was cut short.
-    pub fn open(dir: &Path, access: Access, edits: Edits) -> Result<Self> {
-        std::fs::create_dir_all(dir.join(WORK)).map_err(Failure::writing(dir))?;
+    pub fn open(dir: &Path, access: Access, edits: EditPolicy) -> Result<Self> {
+        std::fs::create_dir_all(dir.join(WORK)).map_err(Error::writing(dir))?;
         let lock = Lock::take(&dir.join(WORK).join("lock"), access, dir.display())?;
         let mut manifest = match Manifest::read(dir)? {
-            Some(Err(Unreadable::Damaged(_))) if edits == Edits::Overwrite => Manifest::default(),
-            Some(read) => read.map_err(|unreadable| unreadable.within(dir))?,
+            Some(Err(ManifestError::Damaged(_))) if edits == EditPolicy::Overwrite => {
+                Manifest::default()
+            }
+            Some(read) => read.map_err(|unreadable| unreadable.into_error(dir))?,
             None => Manifest::default(),
         };
         if access == Access::Sole {
@@ -111,16 +113,16 @@ impl Folder {
     }
 
     /// Opens a folder for the results that it holds, so its manifest must be whole.
-    pub fn open_results(dir: &Path, edits: Edits) -> Result<Self> {
+    pub fn open_results(dir: &Path, edits: EditPolicy) -> Result<Self> {
         Manifest::of_results(dir)?;
-        Ok(Self { edits, ..Self::open(dir, Access::Sole, Edits::Protect)? })
+        Ok(Self { edits, ..Self::open(dir, Access::Sole, EditPolicy::Protect)? })
     }
 
     pub fn dir(&self) -> &Path {
         &self.dir
     }
 
-    pub fn edits(&self) -> Edits {
+    pub fn edits(&self) -> EditPolicy {
         self.edits
     }
 
@@ -158,7 +160,7 @@ impl Folder {
     pub fn set_aside(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.dir.join(name);
         if path.symlink_metadata().is_ok() {
-            return Err(Failure::at(
+            return Err(Error::at(
                 path.display(),
                 "this appeared during the run; give the same command again",
             ));
@@ -183,7 +185,7 @@ impl Folder {
         if obstacles.is_empty() {
             return Ok(());
         }
-        Err(Failure::new(format!("stopped so as not to lose anything\n{}", obstacles.join("\n"))))
+        Err(Error::new(format!("stopped so as not to lose anything\n{}", obstacles.join("\n"))))
     }
 
     fn obstacle(&self, name: &str, path: &Path, record: Option<&FileRecord>) -> Option<String> {
@@ -199,7 +201,7 @@ impl Folder {
             return Some(format!("{error}; close it in the other program"));
         }
         match (self.edits, spreadsheet_lock(path), record) {
-            (Edits::Overwrite, ..) => None,
+            (EditPolicy::Overwrite, ..) => None,
             (_, Some(lock), _) => Some(format!(
                 "it is open in a spreadsheet; close it, or if it is not open, delete {} or add \
                  --force",
@@ -218,7 +220,7 @@ impl Folder {
         let folder = existing.unwrap_or(&self.dir);
         if !folder.is_dir() {
             let what = if folder.exists() { "a file" } else { "a link that leads nowhere" };
-            return Err(Failure::at(
+            return Err(Error::at(
                 folder.display(),
                 format!("{what} has the name of a folder that is to be written; move it away"),
             ));
@@ -230,7 +232,7 @@ impl Folder {
             disk::rename(&draft, &folder.join(PROBE))?;
             disk::remove_file(&folder.join(PROBE))
         };
-        attempt().map_err(Failure::writing(folder))
+        attempt().map_err(Error::writing(folder))
     }
 
     /// Follows an experiment whose name has changed only in letter case. Where the file system
@@ -247,7 +249,7 @@ impl Folder {
             [false, ..] => &[],
         };
         for step in steps_left.windows(2) {
-            disk::rename(&step[0], &step[1]).map_err(Failure::writing(&step[0]))?;
+            disk::rename(&step[0], &step[1]).map_err(Error::writing(&step[0]))?;
         }
         self.manifest.rename(old, new);
         self.commit(Manifest { drawn_from: None, ..self.manifest.clone() }, Vec::new())
@@ -255,20 +257,20 @@ impl Folder {
 
     /// Makes `next` the manifest, as one step: adds the `ready` files to it and moves them into
     /// place, and removes the files that it no longer lists.
-    pub fn commit(&mut self, next: Manifest, ready: Vec<Ready>) -> Result<()> {
+    pub fn commit(&mut self, next: Manifest, ready: Vec<StagedFile>) -> Result<()> {
         let journal = self.begin(next, ready)?;
         journal.carry_out(&self.dir)?;
         self.manifest = journal.next;
         Ok(())
     }
 
-    pub(super) fn begin(&mut self, mut next: Manifest, ready: Vec<Ready>) -> Result<Journal> {
+    pub(super) fn begin(&mut self, mut next: Manifest, ready: Vec<StagedFile>) -> Result<Journal> {
         let mut moves = Vec::new();
-        for Ready { draft, record } in ready {
+        for StagedFile { draft, record } in ready {
             // Otherwise a power cut could leave the new name on a file with nothing in it.
             disk::open_to_write(&draft)
                 .and_then(|file| disk::sync(&file))
-                .map_err(Failure::writing(&draft))?;
+                .map_err(Error::writing(&draft))?;
             moves.push((
                 draft.strip_prefix(&self.dir).unwrap_or(&draft).to_string_lossy().into_owned(),
                 record.path.clone(),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::{self, Manifest, stays_inside};
 use super::{Checksum, FileRecord, WORK, disk};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
@@ -31,7 +31,7 @@ impl Journal {
     }
 
     pub fn record(&self, dir: &Path) -> Result<()> {
-        let bytes = serde_json::to_vec(self).map_err(Failure::new)?;
+        let bytes = serde_json::to_vec(self).map_err(Error::new)?;
         replace_file(&Self::path(dir), &dir.join(WORK).join("journal.new"), &bytes)
     }
 
@@ -42,17 +42,17 @@ impl Journal {
                 .parent()
                 .map_or(Ok(()), std::fs::create_dir_all)
                 .and_then(|()| disk::rename(&dir.join(draft), &path));
-            moved.map_err(Failure::writing(&path))?;
+            moved.map_err(Error::writing(&path))?;
         }
         for path in self.removals.iter().map(|name| dir.join(name)).filter(|path| path.exists()) {
-            disk::remove_file(&path).map_err(Failure::writing(&path))?;
+            disk::remove_file(&path).map_err(Error::writing(&path))?;
         }
         replace_file(
             &dir.join(manifest::FILE_NAME),
             &dir.join(WORK).join("manifest.new"),
             self.next.to_toml()?.as_bytes(),
         )?;
-        disk::remove_file(&Self::path(dir)).map_err(Failure::writing(&Self::path(dir)))
+        disk::remove_file(&Self::path(dir)).map_err(Error::writing(&Self::path(dir)))
     }
 
     /// Finishes a change that was cut short, sparing any file that was edited since.
@@ -113,5 +113,5 @@ pub fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
         drop(file);
         disk::rename(temporary, path)
     };
-    write().map_err(Failure::writing(path))
+    write().map_err(Error::writing(path))
 }

@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -20,15 +20,15 @@ impl Lock {
     /// Takes the lock at `path`, or says that `what` is busy.
     pub fn take(path: &Path, access: Access, what: impl std::fmt::Display) -> Result<Self> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = opened.map_err(Failure::writing(path))?;
+        let file = opened.map_err(Error::writing(path))?;
         match if access == Access::Sole { file.try_lock() } else { file.try_lock_shared() } {
             Ok(()) => Ok(Self { _held: file }),
-            Err(TryLockError::WouldBlock) => Err(Failure::at(
+            Err(TryLockError::WouldBlock) => Err(Error::at(
                 what,
                 "it is busy: another puzzlelab is running there; wait for that one, or choose \
                  another folder with --out",
             )),
-            Err(TryLockError::Error(error)) => Err(Failure::at(
+            Err(TryLockError::Error(error)) => Err(Error::at(
                 path.display(),
                 format!(
                     "cannot lock it: {error}; use --out to choose a folder on a file system with \

@@ -8,7 +8,7 @@ use serde::de::value::MapDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::{Checksum, Output, Schema};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::text::named::named_enum;
 
 pub const FILE_NAME: &str = "manifest.toml";
@@ -16,7 +16,7 @@ pub const FORMAT: u32 = 1;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 named_enum! {
-    pub enum Role {
+    pub enum FileRole {
         LongTable = "long-table",
         Summary = "summary",
         Comparison = "comparison",
@@ -46,9 +46,9 @@ pub struct Manifest {
     #[serde(default)]
     pub experiments: Vec<ExperimentRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub tables: Vec<OwnRecord>,
+    pub tables: Vec<DefinitionRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub figures: Vec<OwnRecord>,
+    pub figures: Vec<DefinitionRecord>,
     #[serde(default)]
     pub files: Vec<FileRecord>,
 }
@@ -62,7 +62,7 @@ pub struct ExperimentRecord {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub varied: Vec<Varied>,
     #[serde(flatten)]
-    pub words: Words,
+    pub words: Captions,
     /// Covers everything that the tables depend on.
     pub fingerprint: Checksum,
     /// False once the config no longer has it. Its files stay, but the reports leave it out.
@@ -88,14 +88,14 @@ pub struct ExperimentRecord {
 
 /// What the config says for readers. No table depends on it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Words {
+pub struct Captions {
     pub title: Option<String>,
     pub instructions: Option<String>,
 }
 
 /// A table or figure that the config defines. Its files are made afresh from its `settings`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct OwnRecord {
+pub struct DefinitionRecord {
     pub name: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -104,7 +104,7 @@ pub struct OwnRecord {
     pub meanings: Vec<String>,
     /// One for each column of a table that the keys of a question made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub origins: Vec<Origin>,
+    pub origins: Vec<ColumnOrigin>,
     /// How many of the first columns say which group a row is about.
     #[serde(default)]
     pub key_columns: usize,
@@ -132,7 +132,7 @@ pub struct AnswerRecord {
 
 /// What a question made a column of, from which its headers follow.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
+pub struct ColumnOrigin {
     /// Its name in `by` or `show`.
     pub shown: String,
     /// That in plain English.
@@ -152,11 +152,11 @@ pub fn from_table<T: DeserializeOwned>(table: toml::Table) -> Result<T, toml::de
     T::deserialize(MapDeserializer::new(table.into_iter()))
 }
 
-impl OwnRecord {
+impl DefinitionRecord {
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
         from_table(self.settings.clone()).map_err(|error| {
             let cause = format!("in `{}`, {}", self.name, error.message().trim());
-            Unreadable::Damaged(cause).within(Path::new(""))
+            ManifestError::Damaged(cause).into_error(Path::new(""))
         })
     }
 }
@@ -168,7 +168,7 @@ pub struct Varied {
 }
 
 impl Varied {
-    pub fn spoken(all: &[Self]) -> String {
+    pub fn describe(all: &[Self]) -> String {
         Vec::from_iter(all.iter().map(|Self { key, value }| format!("{key} = {value}"))).join(", ")
     }
 }
@@ -204,7 +204,7 @@ pub struct Machine {
 pub struct FileRecord {
     /// From the results folder, with `/` on every system.
     pub path: String,
-    pub role: Role,
+    pub role: FileRole,
     pub experiment: Option<String>,
     pub table: Option<String>,
     pub rows: Option<u64>,
@@ -214,7 +214,7 @@ pub struct FileRecord {
 
 impl FileRecord {
     pub fn is_table(&self) -> bool {
-        self.role != Role::Drawn
+        self.role != FileRole::Drawn
     }
 
     /// Whether the file at `path` is the one recorded, but perhaps for its line ends.
@@ -256,13 +256,13 @@ impl Default for Manifest {
 }
 
 /// Why a manifest cannot be used.
-pub enum Unreadable {
+pub enum ManifestError {
     Damaged(String),
     Newer(i64),
 }
 
-impl Unreadable {
-    pub fn within(self, dir: &Path) -> Failure {
+impl ManifestError {
+    pub fn into_error(self, dir: &Path) -> Error {
         let message = match self {
             Self::Damaged(cause) => format!(
                 "this is not a manifest that puzzlelab wrote, or it is damaged ({cause}); choose \
@@ -273,18 +273,18 @@ impl Unreadable {
                  a newer one, or choose another folder with --out"
             ),
         };
-        Failure::at(dir.join(FILE_NAME).display(), message)
+        Error::at(dir.join(FILE_NAME).display(), message)
     }
 }
 
 impl Manifest {
     /// The manifest of a results folder, if it has one.
-    pub fn read(dir: &Path) -> Result<Option<Result<Self, Unreadable>>> {
+    pub fn read(dir: &Path) -> Result<Option<Result<Self, ManifestError>>> {
         let path = dir.join(FILE_NAME);
         match std::fs::read(&path) {
             Ok(bytes) => Ok(Some(Self::parse(&String::from_utf8_lossy(&bytes)))),
             Err(_) if !path.exists() => Ok(None),
-            Err(error) => Err(Failure::reading(&path)(error)),
+            Err(error) => Err(Error::reading(&path)(error)),
         }
     }
 
@@ -300,12 +300,14 @@ impl Manifest {
     pub fn of_results(dir: &Path) -> Result<Self> {
         let cause = match Self::read(dir)? {
             None => "it has no manifest.toml",
-            Some(Ok(manifest)) if manifest.shown().count() + manifest.own().count() == 0 => {
+            Some(Ok(manifest))
+                if manifest.shown().count() + manifest.definitions().count() == 0 =>
+            {
                 "its manifest.toml lists no experiment"
             }
-            Some(read) => return read.map_err(|unreadable| unreadable.within(dir)),
+            Some(read) => return read.map_err(|unreadable| unreadable.into_error(dir)),
         };
-        Err(Failure::at(
+        Err(Error::at(
             dir.display(),
             format!(
                 "this is not a results folder: {cause}; give the folder that `puzzlelab run` \
@@ -314,23 +316,23 @@ impl Manifest {
         ))
     }
 
-    pub fn parse(text: &str) -> Result<Self, Unreadable> {
+    pub fn parse(text: &str) -> Result<Self, ManifestError> {
         let damaged =
-            |error: toml::de::Error| Unreadable::Damaged(error.message().trim().to_owned());
+            |error: toml::de::Error| ManifestError::Damaged(error.message().trim().to_owned());
         let table: toml::Table = text.parse().map_err(damaged)?;
         if let Some(format) = table
             .get("format")
             .and_then(toml::Value::as_integer)
             .filter(|&format| format > FORMAT.into())
         {
-            return Err(Unreadable::Newer(format));
+            return Err(ManifestError::Newer(format));
         }
         let manifest: Self = from_table(table).map_err(damaged)?;
         if let Some(path) = manifest.paths().find(|path| !stays_inside(path)) {
-            return Err(Unreadable::Damaged(format!("{path:?} lies outside the folder")));
+            return Err(ManifestError::Damaged(format!("{path:?} lies outside the folder")));
         }
         match manifest.lacking_files() {
-            Some(name) => Err(Unreadable::Damaged(format!("it lacks some files of `{name}`"))),
+            Some(name) => Err(ManifestError::Damaged(format!("it lacks some files of `{name}`"))),
             None => Ok(manifest),
         }
     }
@@ -354,16 +356,16 @@ impl Manifest {
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         let names = self.experiments.iter().map(|experiment| experiment.name.as_str());
-        let own = self.own().map(|own| own.name.as_str());
+        let own = self.definitions().map(|own| own.name.as_str());
         self.files.iter().map(|file| file.path.as_str()).chain(names).chain(own)
     }
 
     pub fn to_toml(&self) -> Result<String> {
-        toml::to_string(self).map_err(|error| Failure::at(FILE_NAME, error))
+        toml::to_string(self).map_err(|error| Error::at(FILE_NAME, error))
     }
 
     /// The user's own tables and figures.
-    pub fn own(&self) -> impl Iterator<Item = &OwnRecord> {
+    pub fn definitions(&self) -> impl Iterator<Item = &DefinitionRecord> {
         self.tables.iter().chain(&self.figures)
     }
 

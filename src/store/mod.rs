@@ -22,17 +22,17 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Decimal, Dialect, Rows, SPREADSHEET_ROWS, looks_like_formula, unguarded};
+pub use cells::{Decimal, Dialect, RowBuffer, SPREADSHEET_ROWS, looks_like_formula, unguarded};
 pub use chart_size::{ChartSize, FontSize};
 pub use checksum::Checksum;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Bookmark, Draft, DraftedTable, TableDraft};
 pub use drafts::Drafts;
-pub use folder::{Edits, Folder, Ready, default_dir, path_in};
+pub use folder::{EditPolicy, Folder, StagedFile, default_dir, path_in};
 pub use lock::{Access, Lock};
 pub use manifest::{
-    Across, AnswerRecord, ExperimentRecord, FileRecord, Manifest, Origin, OwnRecord, Role, Varied,
-    Words, family_of,
+    Across, AnswerRecord, Captions, ColumnOrigin, DefinitionRecord, ExperimentRecord, FileRecord,
+    FileRole, Manifest, Varied, family_of,
 };
 pub use output::{ChartFormat, Output, ReportFormat};
 pub use previous_run::PreviousRun;

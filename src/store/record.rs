@@ -3,14 +3,14 @@
 
 use num_bigint::BigUint;
 
-use super::{Cell, CellType, Decimal, Rows, Schema};
+use super::{Cell, CellType, Decimal, RowBuffer, Schema};
 use crate::text::named::Named;
 
 /// A value that fills one cell.
 pub trait Field {
     const TYPE: CellType;
 
-    fn write(&self, rows: &mut Rows);
+    fn write(&self, rows: &mut RowBuffer);
 }
 
 pub trait ReadField: Field + Sized {
@@ -35,9 +35,9 @@ pub trait Record {
     const ADDED_COLUMNS: &'static [&'static str];
 
     /// Writes the cells, and leaves the row open for more.
-    fn write_cells(&self, rows: &mut Rows);
+    fn write_cells(&self, rows: &mut RowBuffer);
 
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         self.write_cells(rows);
         rows.end();
     }
@@ -77,7 +77,7 @@ macro_rules! record {
             };
 
             #[inline]
-            fn write_cells(&self, rows: &mut $crate::store::Rows) {
+            fn write_cells(&self, rows: &mut $crate::store::RowBuffer) {
                 $($crate::store::Field::write(&self.$column, rows);)+
             }
         }
@@ -106,7 +106,7 @@ macro_rules! whole_fields {
             const TYPE: CellType = CellType::Whole;
 
             #[inline]
-            fn write(&self, rows: &mut Rows) {
+            fn write(&self, rows: &mut RowBuffer) {
                 rows.number(*self);
             }
         }
@@ -124,8 +124,8 @@ whole_fields!(u32 u64 u128 usize i64);
 impl Field for BigUint {
     const TYPE: CellType = CellType::Whole;
 
-    fn write(&self, rows: &mut Rows) {
-        rows.shown(self);
+    fn write(&self, rows: &mut RowBuffer) {
+        rows.display(self);
     }
 }
 
@@ -138,7 +138,7 @@ impl ReadField for BigUint {
 impl Field for bool {
     const TYPE: CellType = CellType::Whole;
 
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         rows.number(u8::from(*self));
     }
 }
@@ -152,7 +152,7 @@ impl ReadField for bool {
 impl Field for Decimal {
     const TYPE: CellType = CellType::Decimal;
 
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         rows.plain_decimal(&self.to_string());
     }
 }
@@ -168,7 +168,7 @@ impl Field for &str {
     const TYPE: CellType = CellType::Text;
 
     #[inline]
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         rows.text(self);
     }
 }
@@ -177,7 +177,7 @@ impl Field for &str {
 impl Field for String {
     const TYPE: CellType = CellType::Text;
 
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         rows.user_text(self);
     }
 }
@@ -192,7 +192,7 @@ impl<T: Named> Field for T {
     const TYPE: CellType = CellType::Text;
 
     #[inline]
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         rows.text(self.name());
     }
 }
@@ -208,7 +208,7 @@ impl<T: Field> Field for Option<T> {
     const TYPE: CellType = T::TYPE;
 
     #[inline]
-    fn write(&self, rows: &mut Rows) {
+    fn write(&self, rows: &mut RowBuffer) {
         match self {
             Some(value) => value.write(rows),
             None => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dialect, Rows};
+use super::{Dialect, RowBuffer};
 
 /// Each can hold the values of those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +66,7 @@ impl Schema {
 
     /// What each of the table's files starts with.
     pub fn header(&self, dialect: Dialect) -> Vec<u8> {
-        let mut line = Rows::new(dialect);
+        let mut line = RowBuffer::new(dialect);
         let is_ascii = !self.needs_bom && self.columns.iter().all(|column| column.is_ascii());
         if !self.is_for_upload && (dialect == Dialect::Semicolon || !is_ascii) {
             line.raw("\u{FEFF}".as_bytes());

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::cells::unguarded;
-use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, Rows, Schema};
-use crate::failure::{BadRows, Failure, Result};
+use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema};
+use crate::failure::{BadRows, Error, Result};
 use crate::sheet::{self, Damage, Hints, Row, Sheet};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
@@ -67,7 +67,7 @@ impl TableFile<'_> {
             [false, true].map(|needs_bom| {
                 let mut hasher = Xxh3::new();
                 hasher.update(&self.schema.with_bom(needs_bom).header(dialect));
-                (Rows::new(dialect), hasher)
+                (RowBuffer::new(dialect), hasher)
             })
         };
         let mut respellings = Vec::from_iter(Dialect::ALL.iter().flat_map(respelling));
@@ -104,7 +104,7 @@ impl TableFile<'_> {
     pub fn open(&self) -> Result<TableReader> {
         let path = self.path();
         if !path.exists() {
-            return Err(Failure::at(
+            return Err(Error::at(
                 path.display(),
                 "this table is missing; `puzzlelab run` its config to write it again",
             ));
@@ -224,7 +224,7 @@ impl TableReader {
 }
 
 impl Cell {
-    pub fn write(&self, rows: &mut Rows) {
+    pub fn write(&self, rows: &mut RowBuffer) {
         if self.number.is_some() {
             rows.plain_decimal(&self.text);
         } else {

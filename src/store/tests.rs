@@ -3,13 +3,13 @@ use std::path::Path;
 use super::*;
 
 fn open(dir: &Path) -> Folder {
-    Folder::open(dir, Access::Sole, Edits::Protect).unwrap()
+    Folder::open(dir, Access::Sole, EditPolicy::Protect).unwrap()
 }
 
-fn ready(folder: &Folder, names: &[&str], text: &str) -> Vec<Ready> {
+fn ready(folder: &Folder, names: &[&str], text: &str) -> Vec<StagedFile> {
     let draft = |name: &&str| {
         std::fs::write(folder.work(name), text).unwrap();
-        Ready::drawn(folder.work(name), Some("x"), name).unwrap()
+        StagedFile::drawn(folder.work(name), Some("x"), name).unwrap()
     };
     names.iter().map(draft).collect()
 }
@@ -74,7 +74,7 @@ fn a_file_edited_during_a_run_stops_the_commit() {
 #[test]
 fn shards_share_a_folder_but_runs_do_not() {
     let dir = tempfile::tempdir().unwrap();
-    let attempt = |access| Folder::open(dir.path(), access, Edits::Protect);
+    let attempt = |access| Folder::open(dir.path(), access, EditPolicy::Protect);
     let shard = attempt(Access::Shared).unwrap();
     assert!(attempt(Access::Shared).is_ok() && attempt(Access::Sole).is_err());
     drop(shard);
@@ -90,6 +90,6 @@ fn a_manifest_cannot_point_outside_its_folder() {
     assert!(Manifest::parse(&text.replace("x/a", "../a")).is_err());
     assert!(matches!(
         Manifest::parse(&text.replace("format = 1", "format = 2")),
-        Err(manifest::Unreadable::Newer(2))
+        Err(manifest::ManifestError::Newer(2))
     ));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::engine::{Effort, MOST_COLUMNS, QueryOptions};
+use super::engine::{MAX_COLUMNS, QueryMode, QueryOptions};
 use super::question::Select;
 use super::source::Table;
 use super::spool::TableWriter;
@@ -10,7 +10,7 @@ use super::sql::Term;
 use super::value::Value;
 use crate::failure::Result;
 use crate::store::Across;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 /// `added` are the keys that may have to be kept apart. `None` if the question is only being checked, since the columns depend on the rows.
 pub fn spread(
@@ -24,18 +24,17 @@ pub fn spread(
     let by = [by, vec![across.clone()]].concat();
     let mut both = Select { filter, by, show: show.clone(), ..Select::default() };
     let long = both.run_apart(added, from, options)?;
-    if options.effort == Effort::Check {
+    if options.effort == QueryMode::Check {
         return Ok(None);
     }
     let keys = both.by.len() - 1;
     let by = &both.by[..keys];
-    let values =
-        values_of(&long, keys, (MOST_COLUMNS - keys.min(MOST_COLUMNS)) / show.len().max(1))?;
+    let values = values_of(&long, keys, (MAX_COLUMNS - keys.min(MAX_COLUMNS)) / show.len().max(1))?;
     let (Some(values), [_, ..]) = (values, &show[..]) else {
-        return Err(across.fail(format!(
+        return Err(across.error(format!(
             "this needs something to `show`, in at most {} columns; swap it with `by`, keep fewer \
              rows with `where`, or use bin(x, 10)",
-            grouped(MOST_COLUMNS)
+            with_thousands_separators(MAX_COLUMNS)
         )));
     };
     // A combination that has no rows has a count of 0, and no mean.

@@ -4,24 +4,24 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::Results;
+use super::ExperimentResults;
 use super::cache::AnswerCache;
 use super::own::FOLDER;
 use super::source::Table;
 use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::format::Kind;
 use crate::store::{Manifest, manifest};
 use crate::text::named::Named;
 use crate::text::path::expand_home;
-use crate::text::typed::{excerpt, nearest_name};
-use crate::text::words::some_of;
+use crate::text::typed::{closest_match, excerpt};
+use crate::text::words::summarize_names;
 
 /// Clones share all that has been found or made.
 #[derive(Clone)]
 pub struct Catalog<'a> {
     /// Those that the reports show, and then those that the config no longer has.
-    experiments: Arc<[Results<'a>]>,
+    experiments: Arc<[ExperimentResults<'a>]>,
     dir: &'a Path,
     /// Where paths to other results folders start.
     base: PathBuf,
@@ -68,7 +68,7 @@ impl<'a> Catalog<'a> {
     /// Knows the experiments' tables, and none of the user's own yet.
     pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         Self {
-            experiments: Results::all(dir, manifest).into(),
+            experiments: ExperimentResults::all(dir, manifest).into(),
             dir,
             base: base.to_owned(),
             own: Arc::default(),
@@ -124,7 +124,10 @@ impl<'a> Catalog<'a> {
     }
 
     /// The experiments that the config has, or all if it has none of them.
-    pub(super) fn current(&self, wanted: impl Fn(&Results) -> bool) -> Vec<Results<'a>> {
+    pub(super) fn current(
+        &self,
+        wanted: impl Fn(&ExperimentResults) -> bool,
+    ) -> Vec<ExperimentResults<'a>> {
         let all = Vec::from_iter(self.experiments.iter().filter(|it| wanted(it)).cloned());
         let has_some = all.iter().any(|stored| stored.record.in_config);
         all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()
@@ -157,7 +160,7 @@ impl<'a> Catalog<'a> {
             let (name, table) = &self.own[index];
             let table = if index < self.visible { table.wait().clone() } else { Err(BELOW) };
             return table
-                .map_err(|why| Failure::new(format!("the table `{name}` cannot be read: {why}")));
+                .map_err(|why| Error::new(format!("the table `{name}` cannot be read: {why}")));
         }
         let known = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(table) = known().get(&name) {
@@ -195,13 +198,13 @@ impl<'a> Catalog<'a> {
         Some(found).filter(|found| !found.columns.is_empty())
     }
 
-    fn unknown(&self, name: &str) -> Failure {
+    fn unknown(&self, name: &str) -> Error {
         let names = self.names();
         let of_experiment =
             |known: &&String| known.split('/').next().is_some_and(|it| same(it, name));
         let nearest = names.iter().find(of_experiment).map(String::as_str);
         let known = Vec::from_iter(names.iter().map(String::as_str));
-        let guess = nearest.or_else(|| nearest_name(name, &known));
+        let guess = nearest.or_else(|| closest_match(name, &known));
         let is_long = ["/sets", "/starts", "/problems"].iter().any(|long| name.ends_with(long));
         let fix = match guess {
             _ if self.base.join(format!("{name}.csv")).is_file() => {
@@ -212,19 +215,21 @@ impl<'a> Catalog<'a> {
                  \"results/default/pendant/starts.csv\""
                     .to_owned()
             }
-            Some(guess) => format!("did you mean \"{guess}\"? The tables are {}", some_of(&names)),
-            None => format!("the tables are {}", some_of(&names)),
+            Some(guess) => {
+                format!("did you mean \"{guess}\"? The tables are {}", summarize_names(&names))
+            }
+            None => format!("the tables are {}", summarize_names(&names)),
         };
         let long =
             if is_long { ". An experiment's `tables` key says which long ones it has" } else { "" };
-        Failure::new(format!("there is no table \"{}\"; {fix}{long}", excerpt(name)))
+        Error::new(format!("there is no table \"{}\"; {fix}{long}", excerpt(name)))
     }
 
     fn find_elsewhere(&self, typed: &str) -> Result<Table> {
         if let Some(name) = name_within(self.dir, &self.base, typed) {
             return Ok(self.find(&name)?.named_after(self.dir));
         }
-        let path = self.base.join(expand_home(typed.into()).map_err(Failure::new)?);
+        let path = self.base.join(expand_home(typed.into()).map_err(Error::new)?);
         let mut folders = path.ancestors().skip(1).take(3);
         let Some(dir) = folders.find(|dir| dir.join(manifest::FILE_NAME).is_file()) else {
             let cause =
@@ -235,13 +240,13 @@ impl<'a> Catalog<'a> {
                 None => "give the path of a table that puzzlelab wrote, from the config's folder"
                     .to_owned(),
             };
-            return Err(Failure::new(format!("cannot read {}: {cause}; {fix}", path.display())));
+            return Err(Error::new(format!("cannot read {}: {cause}; {fix}", path.display())));
         };
-        let manifest = Manifest::of_results(dir).map_err(Failure::new)?;
+        let manifest = Manifest::of_results(dir).map_err(Error::new)?;
         let inside = path.strip_prefix(dir).unwrap_or(&path).with_extension("");
         let found = Catalog::of_folder(dir, &manifest, dir).find(&inside.to_string_lossy());
         let mut table =
-            found.map_err(|cause| Failure::new(format!("in {}, {cause}", dir.display())))?;
+            found.map_err(|cause| Error::new(format!("in {}, {cause}", dir.display())))?;
         table.warnings.clear();
         let folder = Path::new(typed).ancestors().nth(inside.components().count());
         table.parts.iter_mut().for_each(|part| part.other_folder = folder.map(Path::to_owned));

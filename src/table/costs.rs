@@ -7,10 +7,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::Results;
+use super::ExperimentResults;
 use super::scan::Scan;
 use super::source::{Column, Slot, Table, label_of};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::jewels::{Algebra, Puzzle, Status};
 use crate::store::format::Kind;
 use crate::store::format::jewels::{Settings, StartRow, SummaryRow, TimingRow};
@@ -55,7 +55,7 @@ pub(super) struct Searches {
     solved_by_all: OnceLock<Result<Vec<u64>, String>>,
 }
 
-impl Results<'_> {
+impl ExperimentResults<'_> {
     /// A table as questions see it.
     pub(super) fn table_with_costs(&self, name: &str) -> Option<Table> {
         let mut table = self.table(name)?;
@@ -156,7 +156,7 @@ impl Searches {
     /// Fails if [`Self::is_solved_by_all`] has had to answer without its rows.
     pub fn check(&self) -> Result<()> {
         match self.solved_by_all.get() {
-            Some(Err(cause)) => Err(Failure::new(cause)),
+            Some(Err(cause)) => Err(Error::new(cause)),
             _ => Ok(()),
         }
     }

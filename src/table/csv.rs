@@ -5,8 +5,8 @@ use std::path::Path;
 use super::source::Table;
 use crate::failure::Result;
 use crate::store::{
-    CellType, Dialect, DraftedTable, Drafts, Output, OwnRecord, Ready, Role, Rows, Schema,
-    TableDraft, path_in,
+    CellType, DefinitionRecord, Dialect, DraftedTable, Drafts, FileRole, Output, RowBuffer, Schema,
+    StagedFile, TableDraft, path_in,
 };
 
 const ROWS_AT_ONCE: u64 = 256;
@@ -29,9 +29,9 @@ impl Table {
     pub fn write_rows(
         &self,
         dialect: Dialect,
-        mut write: impl FnMut(&Rows) -> Result<()>,
+        mut write: impl FnMut(&RowBuffer) -> Result<()>,
     ) -> Result<()> {
-        let mut rows = Rows::new(dialect);
+        let mut rows = RowBuffer::new(dialect);
         let mut scan = self.scan();
         while scan.advance()? {
             match &scan.cells()[..] {
@@ -64,15 +64,15 @@ impl Table {
 
     /// Drafts `folder/NAME.csv`, in as many parts as the `output` asks for. Returns those files as a
     /// table, and what the manifest says of it and of them.
-    pub fn draft_own(
+    pub fn draft_csv(
         &self,
         drafts: &Drafts,
         folder: &str,
         output: &Output,
-    ) -> Result<(Self, OwnRecord, Vec<Ready>)> {
+    ) -> Result<(Self, DefinitionRecord, Vec<StagedFile>)> {
         let drafted =
             self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
-        let mut ready = Ready::table(&drafted, Role::Drawn, None);
+        let mut ready = StagedFile::table(&drafted, FileRole::Drawn, None);
         let meanings = self.columns.iter().map(|column| column.meaning.clone());
         let files = ready.iter().map(|ready| &ready.record);
         let stored = Self {
@@ -81,10 +81,10 @@ impl Table {
             columns: self.columns.clone(),
             ..Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
         };
-        for Ready { record, .. } in &mut ready {
+        for StagedFile { record, .. } in &mut ready {
             record.path = path_in(Some(folder), &record.path);
         }
-        let record = OwnRecord {
+        let record = DefinitionRecord {
             name: self.name.clone(),
             warnings: self.warnings.clone(),
             meanings: meanings.map(Option::unwrap_or_default).collect(),
@@ -92,7 +92,7 @@ impl Table {
             key_columns: self.key_columns,
             added_columns: self.added_columns,
             schema: Some(drafted.schema),
-            ..OwnRecord::default()
+            ..DefinitionRecord::default()
         };
         Ok((stored, record, ready))
     }

@@ -29,18 +29,18 @@ mod tests;
 
 pub use cache::AnswerCache;
 pub use catalog::{Catalog, name_within};
-pub use engine::{Effort, QueryOptions};
+pub use engine::{QueryMode, QueryOptions};
 pub use listing::{
-    ABOUT_INFINITY, Labels, Layout, Listing, Number, NumberFormat, PerColumn, Shown, Style,
+    DisplayCell, INFINITY_NOTE, Labels, Layout, Listing, Number, NumberFormat, PerColumn, Style,
 };
-pub use own::{FOLDER, NO_ROWS, OwnTable, TableFormat, TableSpec, csv_path};
-pub use pooling::{Seeds, is_seed, kept_apart};
+pub use own::{FOLDER, NO_ROWS, TableFormat, TableSpec, UserTable, csv_path};
+pub use pooling::{Seeds, implicit_keys, is_seed};
 pub use question::{Question, Select, answer_sql};
-pub use results::Results;
+pub use results::ExperimentResults;
 pub use scan::Scan;
 pub use source::{Column, Table, label_of};
 pub use spool::TableWriter;
-pub use sql::{Term, Written, quoted};
+pub use sql::{SqlSource, Term, quote_identifier};
 pub use stored::{Comparison, comparisons, family_table};
-pub use value::{Value, infinity_sign, to_places};
+pub use value::{Value, format_fixed, infinity_sign};
 pub use vocabulary::{Setting, with_unit, without_unit};

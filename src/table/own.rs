@@ -4,19 +4,19 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::{Effort, QueryOptions};
+use super::engine::{QueryMode, QueryOptions};
 use super::listing::{Layout, Listing, Style};
 use super::question::Question;
 use super::source::Table;
-use crate::failure::{Failure, Result};
-use crate::store::{Drafts, OwnRecord, path_in};
-use crate::text::latex::Needs;
+use crate::failure::{Error, Result};
+use crate::store::{DefinitionRecord, Drafts, path_in};
+use crate::text::latex::Requirement;
 use crate::text::named::named_enum;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 pub const FOLDER: &str = "tables";
 /// Of a table that is to be pasted into a document.
-const MOST_TYPESET_ROWS: usize = 10_000;
+const MAX_TYPESET_ROWS: usize = 10_000;
 
 named_enum! {
     pub enum TableFormat {
@@ -43,7 +43,7 @@ pub struct TableSpec {
     pub name: String,
     /// What its errors start with.
     #[serde(skip)]
-    pub place: String,
+    pub location: String,
     #[serde(flatten)]
     pub question: Question,
     pub title: Option<String>,
@@ -59,7 +59,7 @@ pub struct TableSpec {
 }
 
 /// A table of the user's own, with its rows.
-pub struct OwnTable<'a> {
+pub struct UserTable<'a> {
     pub spec: &'a TableSpec,
     pub table: Table,
 }
@@ -69,9 +69,9 @@ pub fn csv_path(folder: &str, name: &str) -> String {
 }
 
 impl TableSpec {
-    pub fn of_record(record: &OwnRecord) -> Result<Self> {
+    pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
         let (name, place) = (record.name.clone(), format!("table.{}", record.name));
-        Ok(Self { name, place, ..record.settings()? })
+        Ok(Self { name, location: place, ..record.settings()? })
     }
 
     pub fn heading(&self) -> &str {
@@ -93,10 +93,10 @@ impl TableSpec {
 
     /// As [`Question::answer`], under the table's name.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
-        let answer = self.question.answer(options).map_err(|it| it.within(&self.place))?;
+        let answer = self.question.answer(options).map_err(|it| it.or_at(&self.location))?;
         let Some(mut table) = answer else { return Ok(None) };
         // Without rows, `across` makes no columns.
-        if options.effort == Effort::Check || table.rows() > 0 {
+        if options.effort == QueryMode::Check || table.rows() > 0 {
             self.check_style(&table)?;
         }
         table.name.clone_from(&self.name);
@@ -104,7 +104,7 @@ impl TableSpec {
     }
 
     pub fn check_style(&self, answer: &Table) -> Result<()> {
-        self.style.check(answer).map_err(|cause| Failure::at(&self.place, cause))
+        self.style.check(answer).map_err(|cause| Error::at(&self.location, cause))
     }
 
     /// The warnings `of_question`, and those about how its `answer` is shown. Each names the table.
@@ -122,13 +122,13 @@ impl TableSpec {
 pub const NO_ROWS: &str = "it has no rows; check the condition, in which text goes in single \
                            quotes and its letter case counts";
 
-impl OwnTable<'_> {
+impl UserTable<'_> {
     pub fn layout(&self) -> Result<Layout> {
         Layout::styled(&self.table, &self.spec.style)
     }
 
-    pub fn listing(&self, most_rows: usize) -> Result<Listing> {
-        Listing::of_table(&self.layout()?, most_rows)
+    pub fn listing(&self, max_rows: usize) -> Result<Listing> {
+        Listing::of_table(&self.layout()?, max_rows)
     }
 
     /// Drafts the files that `formats` asks for, and returns warnings about them.
@@ -140,11 +140,12 @@ impl OwnTable<'_> {
     }
 
     fn write(&self, format: TableFormat, path: &Path) -> Result<Option<String>> {
-        if self.table.rows() > MOST_TYPESET_ROWS as u64 {
-            let (rows, max) = (counted(self.table.rows(), "row"), grouped(MOST_TYPESET_ROWS));
+        if self.table.rows() > MAX_TYPESET_ROWS as u64 {
+            let (rows, max) =
+                (pluralize(self.table.rows(), "row"), with_thousands_separators(MAX_TYPESET_ROWS));
             let extension = format.extension();
-            return Err(Failure::at(
-                &self.spec.place,
+            return Err(Error::at(
+                &self.spec.location,
                 format!(
                     "it has {rows}, and a .{extension} file takes {max}; set a `limit`, or remove \
                      `formats`"
@@ -152,19 +153,21 @@ impl OwnTable<'_> {
             ));
         }
         let (layout, title) = (self.layout()?, self.spec.title.as_deref());
-        let listing = Listing::of_table(&layout, MOST_TYPESET_ROWS)?;
+        let listing = Listing::of_table(&layout, MAX_TYPESET_ROWS)?;
         let text = match format {
             TableFormat::Tex => listing.to_latex(title),
             TableFormat::Markdown => Ok(listing.to_markdown(title)),
             TableFormat::Values => listing.to_latex_values(&self.spec.name, &layout),
         };
-        let text = text.map_err(|error| error.within(&self.spec.place))?;
-        std::fs::write(path, text).map_err(Failure::writing(path))?;
+        let text = text.map_err(|error| error.or_at(&self.spec.location))?;
+        std::fs::write(path, text).map_err(Error::writing(path))?;
         Ok(match (format, listing.latex_needs()) {
-            (TableFormat::Tex | TableFormat::Values, Needs::XeLatex(letter)) => Some(format!(
-                "{}: pdfLaTeX cannot set {letter:?}; compile it with XeLaTeX, in a font that has that letter",
-                self.spec.path(format)
-            )),
+            (TableFormat::Tex | TableFormat::Values, Requirement::XeLatex(letter)) => {
+                Some(format!(
+                    "{}: pdfLaTeX cannot set {letter:?}; compile it with XeLaTeX, in a font that has that letter",
+                    self.spec.path(format)
+                ))
+            }
             _ => None,
         })
     }

@@ -4,11 +4,11 @@
 //! any question that does not mention them. Those that turn out to have one value are dropped again.
 
 use super::source::{Column, Table};
-use super::sql::{Term, Written};
+use super::sql::{SqlSource, Term};
 use super::value::Value;
 use crate::failure::Result;
 use crate::store::format::{EXPERIMENT, is_meaning_of_key, meaning_of_key};
-use crate::text::typed::{choices, excerpt};
+use crate::text::typed::{excerpt, format_choices};
 
 /// A key that a family may vary, and the column that it sets.
 const TWINS: [[&str; 2]; 2] = [["strategies", "strategy"], ["count", "dice_count"]];
@@ -32,10 +32,10 @@ fn tells_apart(column: &Column) -> bool {
 }
 
 /// The columns to keep apart, but for those that the `mentioning` terms name or `pooled` lists.
-pub fn kept_apart(
+pub fn implicit_keys(
     from: &Table,
     mentioning: &[&Term],
-    pooled: &[Written],
+    pooled: &[SqlSource],
     seeds: Seeds,
 ) -> Result<Vec<Term>> {
     let is_settled = |name: &str| {
@@ -58,20 +58,23 @@ pub fn kept_apart(
             && !twins.iter().any(|&[key, own]| name == key || name == own && is_settled(key))
     };
     let columns = from.columns.iter().filter(is_wanted);
-    columns.map(|column| Term::of_column(column, &Written::from(&*column.name))).collect()
+    columns.map(|column| Term::of_column(column, &SqlSource::from(&*column.name))).collect()
 }
 
 /// Fails if `pooled` names a column that is never kept apart.
-pub(super) fn check_pooled(from: &Table, pooled: &[Written]) -> Result<()> {
+pub(super) fn check_pooled(from: &Table, pooled: &[SqlSource]) -> Result<()> {
     let apart = from.columns.iter().filter(|column| tells_apart(column));
     let known: Vec<&str> = apart.map(|column| &*column.name).collect();
     let is_known =
-        |it: &&Written| known.iter().any(|name| name.eq_ignore_ascii_case(it.text.trim()));
+        |it: &&SqlSource| known.iter().any(|name| name.eq_ignore_ascii_case(it.text.trim()));
     let Some(unknown) = pooled.iter().find(|it| !is_known(it)) else { return Ok(()) };
-    let fix =
-        if known.is_empty() { "remove `pooled`".into() } else { choices(&unknown.text, &known) };
+    let fix = if known.is_empty() {
+        "remove `pooled`".into()
+    } else {
+        format_choices(&unknown.text, &known)
+    };
     Err(unknown
-        .fail(format!("`{}` is no column that is kept apart; {fix}", excerpt(&unknown.text))))
+        .error(format!("`{}` is no column that is kept apart; {fix}", excerpt(&unknown.text))))
 }
 
 impl Table {

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::across::spread;
 use super::cache;
 use super::catalog::Catalog;
-use super::engine::{self, Effort, QueryOptions};
-use super::pooling::{Seeds, check_pooled, kept_apart};
+use super::engine::{self, QueryMode, QueryOptions};
+use super::pooling::{Seeds, check_pooled, implicit_keys};
 use super::source::Table;
-use super::sql::{IN_DOUBLE_QUOTES, Statement, Term, Token, Written, sort_terms, sql};
+use super::sql::{IN_DOUBLE_QUOTES, SqlSource, Statement, Term, Token, sort_terms, sql};
 use super::value::Value;
 use crate::failure::Result;
 use crate::store::Checksum;
@@ -22,30 +22,30 @@ const SOURCE: &str = "source";
 #[serde(default)]
 pub struct Question {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub from: Vec<Written>,
+    pub from: Vec<SqlSource>,
     #[serde(rename = "where")]
-    pub filter: Option<Written>,
+    pub filter: Option<SqlSource>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub by: Vec<Written>,
+    pub by: Vec<SqlSource>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub show: Vec<Written>,
-    pub across: Option<Written>,
+    pub show: Vec<SqlSource>,
+    pub across: Option<SqlSource>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pooled: Vec<Written>,
+    pub pooled: Vec<SqlSource>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sort: Vec<Written>,
+    pub sort: Vec<SqlSource>,
     pub limit: Option<u64>,
     /// A whole statement, in place of the other keys.
-    pub sql: Option<Written>,
+    pub sql: Option<SqlSource>,
 }
 
 /// One `SELECT` over one table.
 #[derive(Default)]
 pub struct Select<'a> {
-    pub filter: Option<&'a Written>,
+    pub filter: Option<&'a SqlSource>,
     pub by: Vec<Term>,
     pub show: Vec<Term>,
-    pub sort: &'a [Written],
+    pub sort: &'a [SqlSource],
     pub limit: Option<u64>,
 }
 
@@ -101,7 +101,7 @@ impl Question {
         let may_pool = !(from.has_one_series && from.is_intact());
         if may_pool && (is_grouped || show.iter().any(Term::is_aggregate)) {
             let mentioning: Vec<&Term> = by.iter().chain(&across).chain(&show).collect();
-            added = kept_apart(&from, &mentioning, &self.pooled, Seeds::Pooled)?;
+            added = implicit_keys(&from, &mentioning, &self.pooled, Seeds::Pooled)?;
         }
         for key in &mut added {
             if by.iter().chain(&show).any(|term| term.name.eq_ignore_ascii_case(&key.name)) {
@@ -113,7 +113,7 @@ impl Question {
         match &across[..] {
             [] => select.run_apart(added, &from, options).map(Some),
             [across] => spread(select, added, across, &from, options),
-            [_, second, ..] => Err(second.fail(
+            [_, second, ..] => Err(second.error(
                 "`across` takes one expression; move the others to `by`, or join them like \
                  rules || ' ' || dice_count",
             )),
@@ -122,8 +122,8 @@ impl Question {
 }
 
 /// The answer to a whole statement.
-pub fn answer_sql(sql: &Written, options: QueryOptions) -> Result<Table> {
-    engine::run(sql.tokens()?, None, options).map_err(|failure| sql.locate(failure))
+pub fn answer_sql(sql: &SqlSource, options: QueryOptions) -> Result<Table> {
+    engine::run(sql.tokens()?, None, options).map_err(|error| sql.locate(error))
 }
 
 fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
@@ -131,23 +131,23 @@ fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
     terms.into_iter().find(|term| !names.insert(term.name.to_lowercase())).map_or(Ok(()), |term| {
         let cause =
             format!("two columns are called `{}`; give one another name with `as`", term.name);
-        Err(term.fail(cause))
+        Err(term.error(cause))
     })
 }
 
 impl Catalog<'_> {
     /// The short answer to some SQL of the program's own.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
-        answer_sql(&sql.into(), QueryOptions::quiet(self, Effort::Answer))?.all_rows()
+        answer_sql(&sql.into(), QueryOptions::quiet(self, QueryMode::Answer))?.all_rows()
     }
 
     /// The table that a `from` key names. A list has the rows of each.
-    pub fn find_all(&self, from: &[Written]) -> Result<Table> {
-        let find = |written: &Written| self.find(&written.text).map_err(|it| written.locate(it));
+    pub fn find_all(&self, from: &[SqlSource]) -> Result<Table> {
+        let find = |written: &SqlSource| self.find(&written.text).map_err(|it| written.locate(it));
         let mut tables = from.iter().map(find).collect::<Result<Vec<_>>>()?;
         match tables.len() {
             0 | 1 => Ok(tables.pop().unwrap_or_default()),
-            _ => Catalog::stack(tables).map_err(|(place, cause)| from[place].fail(cause)),
+            _ => Catalog::stack(tables).map_err(|(place, cause)| from[place].error(cause)),
         }
     }
 }
@@ -173,7 +173,7 @@ impl Select<'_> {
         options: QueryOptions,
     ) -> Result<Table> {
         let is_total = self.by.is_empty() && self.show.iter().any(Term::is_aggregate);
-        let is_check = options.effort == Effort::Check;
+        let is_check = options.effort == QueryMode::Check;
         let drop_constants = |answer: &mut Table, added: &mut Vec<Term>| {
             let indices: Vec<usize> = (0..added.len()).collect();
             let constants = answer.drop_constants(&indices)?;
@@ -220,16 +220,16 @@ impl Select<'_> {
         for key in &self.by {
             if key.is_aggregate() {
                 return Err(
-                    key.fail("this sums up many rows, so it cannot group them; move it to `show`")
+                    key.error("this sums up many rows, so it cannot group them; move it to `show`")
                 );
             }
             if key.is_literal() {
-                return Err(key.fail(format!("this is the same in every row; {IN_DOUBLE_QUOTES}")));
+                return Err(key.error(format!("this is the same in every row; {IN_DOUBLE_QUOTES}")));
             }
         }
         let listed = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);
         let named = |term: &Term| {
-            let name = Token::naming(&term.name, &Written::default());
+            let name = Token::naming(&term.name, &SqlSource::default());
             [term.bracketed(), sql("as"), vec![name]].concat()
         };
         let mut tokens = [sql("select"), listed(terms.iter().map(named).collect())].concat();
@@ -237,7 +237,7 @@ impl Select<'_> {
         if let Some(filter) = self.filter {
             let condition = filter.tokens()?;
             if condition.is_empty() {
-                return Err(filter.fail("the condition is empty; give one, or remove the key"));
+                return Err(filter.error("the condition is empty; give one, or remove the key"));
             }
             tokens.extend([sql("where ("), condition, sql(")")].concat());
         }

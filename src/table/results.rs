@@ -4,21 +4,21 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::format::Kind;
-use crate::store::manifest::{Unreadable, from_table};
-use crate::store::{ExperimentRecord, FileRecord, ReadRecord, Role, TableFile};
+use crate::store::manifest::{ManifestError, from_table};
+use crate::store::{ExperimentRecord, FileRecord, FileRole, ReadRecord, TableFile};
 use crate::text::named::Named;
 
 /// An experiment, with the files of its tables.
 #[derive(Clone)]
-pub struct Results<'a> {
+pub struct ExperimentResults<'a> {
     pub dir: &'a Path,
     pub record: &'a ExperimentRecord,
     pub files: Vec<&'a FileRecord>,
 }
 
-impl<'a> Results<'a> {
+impl<'a> ExperimentResults<'a> {
     /// An experiment as if its tables had no rows, which tells the names of its charts.
     pub fn without_rows(self) -> Self {
         Self { files: Vec::new(), ..self }
@@ -32,7 +32,7 @@ impl<'a> Results<'a> {
         let kind = &self.record.kind;
         Kind::from_name(kind).ok_or_else(|| {
             let cause = format!("this puzzlelab does not know the puzzle `{kind}`");
-            Failure::at(self.name(), format!("{cause}; install a newer one"))
+            Error::at(self.name(), format!("{cause}; install a newer one"))
         })
     }
 
@@ -41,8 +41,8 @@ impl<'a> Results<'a> {
         settings.map_err(|error| self.damaged(error.message().trim()))
     }
 
-    fn damaged(&self, cause: &str) -> Failure {
-        Unreadable::Damaged(format!("in `{}`, {cause}", self.name())).within(self.dir)
+    fn damaged(&self, cause: &str) -> Error {
+        ManifestError::Damaged(format!("in `{}`, {cause}", self.name())).into_error(self.dir)
     }
 
     /// Every file of every table, in order.
@@ -54,7 +54,7 @@ impl<'a> Results<'a> {
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = TableFile<'a>> + Clone {
-        self.files().filter(|file| file.record.role == Role::Summary)
+        self.files().filter(|file| file.record.role == FileRole::Summary)
     }
 
     pub fn has<R: ReadRecord>(&self) -> bool {
@@ -62,7 +62,7 @@ impl<'a> Results<'a> {
     }
 
     /// The rows that a table was written with, if all its files are there.
-    pub fn length<R: ReadRecord>(&self) -> Option<u64> {
+    pub fn row_count<R: ReadRecord>(&self) -> Option<u64> {
         let parts = self.files().filter(|file| file.schema.name == R::TABLE);
         parts
             .map(|file| if file.path().exists() { file.record.rows } else { None })
@@ -70,7 +70,10 @@ impl<'a> Results<'a> {
     }
 
     /// Visits the rows of a table, which the experiment must have.
-    pub fn each<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
+    pub fn for_each_row<R: ReadRecord>(
+        &self,
+        mut visit: impl FnMut(R) -> Result<()>,
+    ) -> Result<()> {
         if !self.has::<R>() {
             return Err(self.damaged(&format!("the table `{}` is missing", R::TABLE)));
         }
@@ -80,7 +83,7 @@ impl<'a> Results<'a> {
 
     pub fn rows<R: ReadRecord>(&self) -> Result<Vec<R>> {
         let mut rows = Vec::new();
-        self.each(|row| {
+        self.for_each_row(|row| {
             rows.push(row);
             Ok(())
         })?;

@@ -10,7 +10,7 @@ use super::costs::{Cost, Searches};
 use super::source::{Slot, Storage, Table};
 use super::spool::SpoolReader;
 use super::value::Value;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::{Cell, CellType, QuickReader, TableReader, unguarded};
 
 pub struct Scan<'a> {
@@ -47,7 +47,7 @@ impl Table {
         }
     }
 
-    pub fn each_row(&self, mut visit: impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
+    pub fn for_each_row(&self, mut visit: impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
         let mut scan = self.scan();
         while scan.advance()? {
             visit(scan.values())?;
@@ -100,7 +100,7 @@ impl Scan<'_> {
         loop {
             let has_row = match &mut self.reader {
                 Some(Reader::Intact(reader)) => {
-                    reader.advance().map_err(|error| Failure::at(&self.table.name, error))?
+                    reader.advance().map_err(|error| Error::at(&self.table.name, error))?
                 }
                 Some(Reader::SavedAgain(reader, row)) => {
                     reader.next_row()?.map(|cells| *row = cells).is_some()
@@ -127,7 +127,7 @@ impl Scan<'_> {
         self.reader = Some(match &*part.storage {
             Storage::File(stored) if stored.is_intact() => {
                 let path = stored.file().path();
-                Reader::Intact(QuickReader::open(&path).map_err(Failure::reading(&path))?)
+                Reader::Intact(QuickReader::open(&path).map_err(Error::reading(&path))?)
             }
             Storage::File(stored) => Reader::SavedAgain(Box::new(stored.file().open()?), vec![]),
             Storage::Spool(spool) => Reader::Spool(SpoolReader::new(spool)),
@@ -194,7 +194,7 @@ impl Scan<'_> {
 
     /// As its file has it, if it comes from one.
     #[inline]
-    pub fn spelled(&mut self, column: usize) -> Option<&[u8]> {
+    pub fn raw_bytes(&mut self, column: usize) -> Option<&[u8]> {
         if let Stored::Text(bytes) = self.stored(column) { Some(bytes) } else { None }
     }
 

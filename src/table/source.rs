@@ -8,8 +8,8 @@ use super::costs::Searches;
 use super::spool::Spool;
 use crate::failure::Result;
 use crate::store::format::{Kind, meaning_of_table};
-use crate::store::{CellType, Checksum, FileRecord, Origin, Schema, TableFile};
-use crate::text::words::capitalised;
+use crate::store::{CellType, Checksum, ColumnOrigin, FileRecord, Schema, TableFile};
+use crate::text::words::capitalize;
 
 #[derive(Clone, Default)]
 pub struct Table {
@@ -37,7 +37,7 @@ pub struct Column {
     /// Reads "Label." or "Label: explanation.".
     pub meaning: Option<String>,
     /// For a column that a question made.
-    pub origin: Option<Origin>,
+    pub origin: Option<ColumnOrigin>,
     /// Whether `*` leaves it out.
     pub is_hidden: bool,
     /// Whether it leaves out unsolved starts, of which some strategies have more than others.
@@ -123,7 +123,7 @@ pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
 /// A name such as `mean_cost` as a header. A symbol such as `x`, and anything less plain, stays.
 pub(super) fn in_words(name: &str) -> String {
     let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
-    if is_plain { capitalised(&name.replace('_', " ")) } else { name.to_owned() }
+    if is_plain { capitalize(&name.replace('_', " ")) } else { name.to_owned() }
 }
 
 impl Table {

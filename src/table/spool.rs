@@ -7,10 +7,10 @@ use tempfile::SpooledTempFile;
 
 use super::source::{Column, Storage, Table};
 use super::value::Value;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::CellType;
 
-const MOST_BYTES_IN_MEMORY: usize = 256 << 10;
+const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
 /// Each value is one of these bytes, then eight for a number or a length, and then any text.
 const EMPTY: u8 = 0;
@@ -33,8 +33,8 @@ pub struct TableWriter {
     pub(super) bytes: u64,
 }
 
-fn no_room(error: io::Error) -> Failure {
-    Failure::new(format!(
+fn no_room(error: io::Error) -> Error {
+    Error::new(format!(
         "cannot keep the answer in {}: {error}; make room there, or ask for fewer rows",
         std::env::temp_dir().display()
     ))
@@ -45,7 +45,7 @@ impl TableWriter {
     pub fn new(columns: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
         let column = |(name, meaning)| Column::new(name, CellType::Whole, meaning);
         Self {
-            file: BufWriter::new(SpooledTempFile::new(MOST_BYTES_IN_MEMORY)),
+            file: BufWriter::new(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
             columns: columns.into_iter().map(column).collect(),
             rows: 0,
             bytes: 0,

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::Results;
+use super::ExperimentResults;
 use super::source::{Column, Storage, StoredFile, Table};
 use crate::store::format::{self, EXPERIMENT, Kind};
 use crate::store::{
-    CellType, ExperimentRecord, FileRecord, Manifest, OwnRecord, Schema, TableFile, path_in,
+    CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile, path_in,
 };
 use crate::text::named::Named;
 
@@ -31,7 +31,7 @@ impl Comparison {
 
 /// One for each kind that has several experiments, and then one for each family.
 pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
-    let shown = Results::shown(dir, manifest);
+    let shown = ExperimentResults::shown(dir, manifest);
     let of_kinds = Kind::ALL.iter().filter_map(|&kind| {
         let table = kind_comparison(kind, &shown, 2)?;
         Some(Comparison { family: None, name: table.name.clone(), table })
@@ -45,32 +45,33 @@ pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
 }
 
 /// Of the experiments that are no families, if there are at least `fewest`.
-pub fn kind_comparison(kind: Kind, all: &[Results], fewest: usize) -> Option<Table> {
+pub fn kind_comparison(kind: Kind, all: &[ExperimentResults], fewest: usize) -> Option<Table> {
     let plain =
         all.iter().filter(|it| it.record.kind == kind.name() && it.record.varied.is_empty());
-    let summary = |it: &Results| Some(it.table(SUMMARY)?.behind_experiment(&it.record.name));
+    let summary =
+        |it: &ExperimentResults| Some(it.table(SUMMARY)?.behind_experiment(&it.record.name));
     let summaries = Vec::from_iter(plain.filter_map(summary));
     let name = format!("{kind}_{COMPARISON}");
     (summaries.len() >= fewest).then(|| Table { kind: None, ..Table::stacked(&name, summaries) })
 }
 
 /// The rows of every member that has the table, behind the keys that vary.
-pub fn family_table(members: &[Results], name: &str) -> Table {
+pub fn family_table(members: &[ExperimentResults], name: &str) -> Table {
     family_table_with(members, name, |member| member.table(name))
 }
 
 /// With what `read` gives for each member.
 pub(super) fn family_table_with(
-    members: &[Results],
+    members: &[ExperimentResults],
     name: &str,
-    read: impl Fn(&Results) -> Option<Table>,
+    read: impl Fn(&ExperimentResults) -> Option<Table>,
 ) -> Table {
     let mut types = std::collections::HashMap::new();
     for varied in members.iter().flat_map(|member| &member.record.varied) {
         let cell_type = types.entry(&varied.key).or_insert(CellType::Whole);
         *cell_type = type_of_setting(&varied.value).max(*cell_type);
     }
-    let behind_keys = |member: &Results| {
+    let behind_keys = |member: &ExperimentResults| {
         let behind = |table: Table, varied: &crate::store::Varied| {
             let cell_type = types[&varied.key];
             let value = match varied.value.parse::<f64>() {
@@ -95,7 +96,7 @@ fn type_of_setting(value: &str) -> CellType {
     }
 }
 
-impl<'a> Results<'a> {
+impl<'a> ExperimentResults<'a> {
     pub fn all(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
         let mut files = manifest.tables_by_experiment();
         let stored = |record: &'a ExperimentRecord| Self {
@@ -154,7 +155,7 @@ impl Table {
         dir: &Path,
         manifest: &Manifest,
         folder: &str,
-        own: &OwnRecord,
+        own: &DefinitionRecord,
     ) -> Option<Self> {
         let schema = own.schema.as_ref()?;
         let part = |number| {

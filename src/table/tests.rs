@@ -21,7 +21,7 @@ fn stored(
     let table = Table { name: "t".into(), ..writer.finish().unwrap() };
     let drafts = Drafts::new(folder.path().join("drafts")).unwrap();
     let output = Output { csv: dialect, ..Output::default() };
-    let (table, _, mut ready) = table.draft_own(&drafts, FOLDER, &output).unwrap();
+    let (table, _, mut ready) = table.draft_csv(&drafts, FOLDER, &output).unwrap();
     (table, ready.remove(0).draft, folder)
 }
 
@@ -36,7 +36,7 @@ fn ask(table: &Table, question: &Question) -> crate::failure::Result<Table> {
     catalog.set(0, Ok(table.clone()));
     let options = QueryOptions {
         catalog: &catalog,
-        effort: Effort::Answer,
+        effort: QueryMode::Answer,
         verbosity: Verbosity::Quiet,
         name: "",
     };
@@ -329,12 +329,12 @@ fn hashed_groups_are_those_of_sqlites_own_sort() {
             1 => format!("select j, sum(k) from ({grouped}) group by j"),
             _ => grouped,
         };
-        let tokens = Written::from(&*statement).tokens().unwrap();
+        let tokens = SqlSource::from(&*statement).tokens().unwrap();
         let [hashed, sorted] = [true, false].map(|hashes_groups| {
             let tactics = sql::Tactics { hashes_groups, copied: Vec::new() };
-            let options = QueryOptions::quiet(&catalog, Effort::Answer);
+            let options = QueryOptions::quiet(&catalog, QueryMode::Answer);
             let answer = engine::run_with(tokens.clone(), Some(("t", &table)), options, tactics);
-            answer.map(|it| rows_of(&it)).map_err(|failure| failure.to_string())
+            answer.map(|it| rows_of(&it)).map_err(|error| error.to_string())
         });
         assert_eq!(hashed, sorted, "{statement}");
         let mut parsed = sql::Statement::parse(tokens).unwrap();
@@ -482,7 +482,7 @@ fn no_jumble_of_sql_causes_a_panic() {
     let mut random = Random::new(3);
     let mut answered = 0;
     for _ in 0..6_000 {
-        let mut text = |most| Written::from(&*random.text(&PIECES, most));
+        let mut text = |most| SqlSource::from(&*random.text(&PIECES, most));
         let mut question = Question { from: vec!["t".into()], ..Question::default() };
         let (short, long) = (text(4), text(9));
         match random.size(0..=5) {

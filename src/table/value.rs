@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use rusqlite::types::ValueRef;
 
 use crate::store::{Cell, CellType};
-use crate::text::order::natural_order;
+use crate::text::order::natural_cmp;
 
 /// What a file keeps of a decimal: enough that a table which reads another loses nothing.
 const SIGNIFICANT_DIGITS: i32 = 12;
-const FEWEST_PLACES: usize = 4;
+const MIN_PLACES: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub enum Value {
@@ -87,7 +87,7 @@ impl Value {
     #[inline]
     pub(super) fn compare_with(&self, other: ValueRef) -> Ordering {
         match (self, other) {
-            (Self::Text(a), ValueRef::Text(b)) => natural_order(a.as_bytes(), b),
+            (Self::Text(a), ValueRef::Text(b)) => natural_cmp(a.as_bytes(), b),
             _ => self.cmp(&other.into()),
         }
     }
@@ -147,7 +147,7 @@ impl Ord for Value {
         let rank = |value: &Self| (matches!(value, Self::Text(_)), value.number());
         match (self, other) {
             (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
-            (Self::Text(a), Self::Text(b)) => natural_order(a.as_bytes(), b.as_bytes()),
+            (Self::Text(a), Self::Text(b)) => natural_cmp(a.as_bytes(), b.as_bytes()),
             _ => rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal),
         }
     }
@@ -171,10 +171,9 @@ fn spelled(number: f64) -> String {
     if number.is_infinite() {
         return number.to_string();
     }
-    let places =
-        (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(FEWEST_PLACES as i32) as usize;
-    let mut text = to_places(number, places);
-    text.truncate(text.trim_end_matches('0').len().max(text.len() - places + FEWEST_PLACES));
+    let places = (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(MIN_PLACES as i32) as usize;
+    let mut text = format_fixed(number, places);
+    text.truncate(text.trim_end_matches('0').len().max(text.len() - places + MIN_PLACES));
     text
 }
 
@@ -189,7 +188,7 @@ pub fn leading_power(number: f64) -> i32 {
 }
 
 /// Rounds as a spreadsheet does: to 15 digits first, so that 2.675 is a tie, and then away from 0.
-pub fn to_places(number: f64, places: usize) -> String {
+pub fn format_fixed(number: f64, places: usize) -> String {
     let scientific = format!("{:.14e}", number.abs());
     let (digits, power) = scientific.split_once('e').unwrap_or_default();
     let digits: u64 = digits.replace('.', "").parse().unwrap_or_default();
@@ -216,7 +215,7 @@ mod tests {
     fn decimals_are_rounded_as_a_spreadsheet_rounds_them() {
         let rounded = [(2.675, 2), (-0.5, 0), (0.031_25, 4), (-0.004, 2), (0.0, 4), (1e20, 1)];
         assert_eq!(
-            rounded.map(|(number, places)| to_places(number, places)),
+            rounded.map(|(number, places)| format_fixed(number, places)),
             ["2.68", "-1", "0.0313", "0.00", "0.0000", "100000000000000000000.0"]
         );
         assert_eq!(

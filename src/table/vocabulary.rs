@@ -9,7 +9,7 @@ use super::sql::{Term, Token};
 use super::value::Value;
 use crate::failure::Result;
 use crate::store::format::{EXPERIMENT, values_of_column};
-use crate::text::words::{counted, uncapitalised};
+use crate::text::words::{pluralize, uncapitalize};
 
 const DICE_COUNT: &str = "dice_count";
 /// The column that says how many rolls give a set.
@@ -76,7 +76,7 @@ impl Catalog<'_> {
 /// A value with its unit, if it then needs no heading.
 pub fn with_unit(column: &str, value: &Value) -> Option<String> {
     match value {
-        Value::Whole(count) if column == DICE_COUNT => Some(counted(count, "die")),
+        Value::Whole(count) if column == DICE_COUNT => Some(pluralize(count, "die")),
         _ => None,
     }
 }
@@ -126,7 +126,7 @@ impl Table {
         };
         match (term.equals(&Term::count()), weights_differ && term.is_aggregate()) {
             (true, false) => rows.to_owned(),
-            (true, true) => format!("Different {}", uncapitalised(rows)),
+            (true, true) => format!("Different {}", uncapitalize(rows)),
             (false, false) => usual.to_owned(),
             (false, true) if term.name == ROLLS => "Rolls".to_owned(),
             (false, true) => {

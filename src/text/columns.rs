@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// `text` with the characters that would command a terminal spelled out, as JSON spells them.
-pub fn harmless(text: &str) -> Cow<'_, str> {
+pub fn escape_control_chars(text: &str) -> Cow<'_, str> {
     let is_command = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
@@ -14,12 +14,12 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
 }
 
 /// With a space for each line break, tab or other control character.
-pub fn on_one_line(text: &str) -> String {
+pub fn single_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
 /// A paragraph in lines of at most `width` bytes.
-pub fn wrapped(paragraph: &str, width: usize) -> String {
+pub fn wrap_text(paragraph: &str, width: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in paragraph.split(' ') {
         match lines.last_mut().filter(|line| line.len() + word.len() < width) {

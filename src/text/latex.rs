@@ -2,18 +2,18 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::columns::on_one_line;
+use super::columns::single_line;
 
 /// Each includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Needs {
+pub enum Requirement {
     Nothing,
     EuropeanFonts,
     /// With a letter that pdfLaTeX cannot set.
     XeLatex(char),
 }
 
-impl Needs {
+impl Requirement {
     /// As it follows `\usepackage`.
     pub fn package(self) -> Option<&'static str> {
         match self {
@@ -98,21 +98,21 @@ fn spelled(letter: &[char]) -> Option<String> {
 }
 
 fn letters(text: &str) -> Vec<Vec<char>> {
-    let characters = Vec::from_iter(on_one_line(text).trim().nfc());
+    let characters = Vec::from_iter(single_line(text).trim().nfc());
     let is_accent = |c: &char| unicode_normalization::char::is_combining_mark(*c);
     characters.chunk_by(|_, next| is_accent(next)).map(<[char]>::to_vec).collect()
 }
 
-pub fn needs(text: &str) -> Needs {
+pub fn requirement(text: &str) -> Requirement {
     let of_letter = |letter: Vec<char>| match spelled(&letter) {
-        None => Needs::XeLatex(letter[0]),
-        Some(_) if ONLY_IN_EUROPEAN_FONTS.contains(letter[0]) => Needs::EuropeanFonts,
-        Some(_) => Needs::Nothing,
+        None => Requirement::XeLatex(letter[0]),
+        Some(_) if ONLY_IN_EUROPEAN_FONTS.contains(letter[0]) => Requirement::EuropeanFonts,
+        Some(_) => Requirement::Nothing,
     };
-    letters(text).into_iter().map(of_letter).max().unwrap_or(Needs::Nothing)
+    letters(text).into_iter().map(of_letter).max().unwrap_or(Requirement::Nothing)
 }
 
-pub fn escaped(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let letters = letters(text);
     let is_gap =
@@ -137,11 +137,15 @@ pub fn escaped(text: &str) -> String {
 #[test]
 fn letters_are_spelled_as_pdflatex_can_set_them() {
     for (text, spelling, wanted) in [
-        ("- μ ≤ 9ᵈ, x̄", r"$-$ $\mu$ $\leq$ 9\textsuperscript{d}, \={x}", Needs::Nothing),
-        ("Wałe\u{328}sa", "Wałęsa", Needs::EuropeanFonts),
-        ("μέση Nguyễn", r"$\mu$$\acute{\varepsilon}$$\sigma$$\eta$ Nguy\~{\^{e}}n", Needs::Nothing),
-        ("я\\\u{301}", "я\\textbackslash{}\u{301}", Needs::XeLatex('я')),
+        ("- μ ≤ 9ᵈ, x̄", r"$-$ $\mu$ $\leq$ 9\textsuperscript{d}, \={x}", Requirement::Nothing),
+        ("Wałe\u{328}sa", "Wałęsa", Requirement::EuropeanFonts),
+        (
+            "μέση Nguyễn",
+            r"$\mu$$\acute{\varepsilon}$$\sigma$$\eta$ Nguy\~{\^{e}}n",
+            Requirement::Nothing,
+        ),
+        ("я\\\u{301}", "я\\textbackslash{}\u{301}", Requirement::XeLatex('я')),
     ] {
-        assert_eq!((&*escaped(text), needs(text)), (spelling, wanted));
+        assert_eq!((&*escape(text), requirement(text)), (spelling, wanted));
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 /// Puts `1..4` before `1..10`, and `[-2 8]` before `[-1 11]`. Only the same text is equal.
-pub fn natural_order(a: &[u8], b: &[u8]) -> Ordering {
+pub fn natural_cmp(a: &[u8], b: &[u8]) -> Ordering {
     if a == b {
         return Ordering::Equal;
     }
@@ -77,7 +77,7 @@ mod tests {
             &["", "Week", "week", "week-2", "week-10", "weeks"],
         ] {
             for pair in sorted.windows(2) {
-                assert!(natural_order(pair[0].as_bytes(), pair[1].as_bytes()).is_lt(), "{pair:?}");
+                assert!(natural_cmp(pair[0].as_bytes(), pair[1].as_bytes()).is_lt(), "{pair:?}");
             }
         }
     }
@@ -88,7 +88,7 @@ mod tests {
         for _ in 0..20_000 {
             let [a, b] = [(); 2].map(|()| random.text(&["0", "1", "9", ".", "-", " ", "x"], 5));
             let [a, b] = [a.as_bytes(), b.as_bytes()];
-            assert_eq!(natural_order(a, b), pieces(a, 0).cmp(pieces(b, 0)).then(a.cmp(b)));
+            assert_eq!(natural_cmp(a, b), pieces(a, 0).cmp(pieces(b, 0)).then(a.cmp(b)));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::num::IntErrorKind;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum NotANumber {
+pub enum ParseIntegerError {
     #[error("{0:?} is not a whole number")]
     Unreadable(String),
     #[error("{0} does not fit 64 bits")]
@@ -11,16 +11,16 @@ pub enum NotANumber {
 }
 
 /// Reads `42`, `-42`, `−42`, `1_000` or Java's `42L`.
-pub fn whole_number(text: &str) -> Result<i64, NotANumber> {
+pub fn parse_integer(text: &str) -> Result<i64, ParseIntegerError> {
     let text = text.trim();
     let digits = text.strip_suffix(['L', 'l']).unwrap_or(text);
     let parsed =
         digits.parse().or_else(|_| digits.replace(['−', '–'], "-").replace('_', "").parse());
     parsed.map_err(|error: std::num::ParseIntError| match error.kind() {
         IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
-            NotANumber::TooLarge(excerpt(text))
+            ParseIntegerError::TooLarge(excerpt(text))
         }
-        _ => NotANumber::Unreadable(excerpt(text)),
+        _ => ParseIntegerError::Unreadable(excerpt(text)),
     })
 }
 
@@ -33,7 +33,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// `text` with the full-width forms of East Asian keyboards as their plain twins.
-pub fn plain_twins(text: &str) -> String {
+pub fn normalize_lookalikes(text: &str) -> String {
     let plain_twin = |character: char| match character {
         '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
         '、' => ',',
@@ -61,7 +61,7 @@ const SYNONYMS: [(&str, &str); 9] = [
 
 /// The known name that `typed` means: a synonym, a slip of the hand, or a part of it. Names that
 /// merely look alike, as `idastar` and `astar` do, mean something else.
-pub fn nearest_name<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+pub fn closest_match<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = excerpt(typed).to_lowercase();
     let letters = typed.replace(|c: char| !c.is_alphabetic() && c != '*', "");
     let letters = letters.trim_end_matches("search");
@@ -95,9 +95,9 @@ fn is_part(typed: &str, name: &str) -> bool {
 }
 
 /// The fix for a name that is not known: the nearest one, and all of them.
-pub fn choices(typed: &str, known: &[&str]) -> String {
+pub fn format_choices(typed: &str, known: &[&str]) -> String {
     let all = known.join(", ");
-    match nearest_name(typed, known) {
+    match closest_match(typed, known) {
         Some(nearest) => format!("did you mean `{nearest}`? The choices are {all}"),
         None => format!("the choices are {all}"),
     }

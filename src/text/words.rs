@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 /// `1234567.5` as `1,234,567.5`.
-pub fn grouped(number: impl Display) -> String {
+pub fn with_thousands_separators(number: impl Display) -> String {
     let mut text = number.to_string();
     let first_digit = usize::from(text.starts_with('-'));
     let mut end = text.find('.').unwrap_or(text.len());
@@ -15,8 +15,8 @@ pub fn grouped(number: impl Display) -> String {
 }
 
 /// `1 set`, `1,296 sets`, `2 dice`.
-pub fn counted(number: impl Display, noun: &str) -> String {
-    match (grouped(number), noun) {
+pub fn pluralize(number: impl Display, noun: &str) -> String {
+    match (with_thousands_separators(number), noun) {
         (one, _) if one == "1" => format!("1 {noun}"),
         (number, "die") => format!("{number} dice"),
         (number, "person") => format!("{number} people"),
@@ -24,13 +24,13 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     }
 }
 
-pub fn capitalised(text: &str) -> String {
+pub fn capitalize(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// For the middle of a sentence. A word in capitals stays so.
-pub fn uncapitalised(text: &str) -> String {
+pub fn uncapitalize(text: &str) -> String {
     let mut letters = text.chars();
     if text.chars().nth(1).is_some_and(|second| !second.is_lowercase()) {
         return text.to_owned();
@@ -39,7 +39,7 @@ pub fn uncapitalised(text: &str) -> String {
 }
 
 /// `a`, `a and b`, `a, b and c`.
-pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
     joined_with_and(&Vec::from_iter(items.into_iter().map(|item| item.to_string())))
 }
 
@@ -51,28 +51,29 @@ fn joined_with_and(items: &[String]) -> String {
 }
 
 /// A list that may be long, of which only the first few are shown.
-pub fn some_of(items: &[String]) -> String {
+pub fn summarize_names(items: &[String]) -> String {
     first_of(items, 20)
 }
 
 /// The same with every item.
-pub fn all_of(items: &[String]) -> String {
+pub fn join_names(items: &[String]) -> String {
     first_of(items, items.len())
 }
 
 fn first_of(items: &[String], count: usize) -> String {
-    let more = (items.len() > count).then(|| format!("{} more", grouped(items.len() - count)));
+    let more = (items.len() > count)
+        .then(|| format!("{} more", with_thousands_separators(items.len() - count)));
     // Names may have commas of their own.
     let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
     let shown = items
         .iter()
         .take(count)
-        .map(|item| super::columns::on_one_line(&super::typed::excerpt(item)));
+        .map(|item| super::columns::single_line(&super::typed::excerpt(item)));
     Vec::from_iter(shown.chain(more)).join(separator)
 }
 
 /// Ascending numbers with their runs folded: `1..10, 25, 50`.
-pub fn runs(numbers: &[i64]) -> String {
+pub fn format_ranges(numbers: &[i64]) -> String {
     let folded = |run: &[i64]| match run {
         [first, _, .., last] => format!("{first}..{last}"),
         _ => run.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
@@ -81,14 +82,14 @@ pub fn runs(numbers: &[i64]) -> String {
 }
 
 /// A duration, to the precision that a wait deserves.
-pub fn duration(seconds: f64) -> String {
+pub fn format_duration(seconds: f64) -> String {
     match seconds {
         ..1.0 => format!("{seconds:.2} s"),
         ..10.0 => format!("{seconds:.1} s"),
         ..120.0 => format!("{seconds:.0} s"),
         ..7_200.0 => format!("{:.0} min", seconds / 60.0),
         ..172_800.0 => format!("{:.0} hours", seconds / 3_600.0),
-        _ => format!("{} days", grouped((seconds / 86_400.0).round())),
+        _ => format!("{} days", with_thousands_separators((seconds / 86_400.0).round())),
     }
 }
 
@@ -99,14 +100,21 @@ mod tests {
     #[test]
     fn numbers_and_lists_read_naturally() {
         assert_eq!(
-            [grouped(-123), grouped(1234), grouped("-1234567.1234")],
+            [
+                with_thousands_separators(-123),
+                with_thousands_separators(1234),
+                with_thousands_separators("-1234567.1234")
+            ],
             ["-123", "1,234", "-1,234,567.1234"]
         );
         assert_eq!(
-            [counted(1, "die"), counted(2, "die"), counted(1000, "set")],
+            [pluralize(1, "die"), pluralize(2, "die"), pluralize(1000, "set")],
             ["1 die", "2 dice", "1,000 sets"]
         );
-        assert_eq!([listed([1]), listed([1, 2, 3])], ["1", "1, 2 and 3"]);
-        assert_eq!(runs(&[-2, -1, 0, 5, 6, 9, i64::MAX]), "-2..0, 5, 6, 9, 9223372036854775807");
+        assert_eq!([join_list([1]), join_list([1, 2, 3])], ["1", "1, 2 and 3"]);
+        assert_eq!(
+            format_ranges(&[-2, -1, 0, 5, 6, 9, i64::MAX]),
+            "-2..0, 5, 6, 9, 9223372036854775807"
+        );
     }
 }

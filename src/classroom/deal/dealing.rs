@@ -4,22 +4,22 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::experiment::Draws;
+use crate::experiment::DrawSettings;
 use crate::experiment::dealer::{Dealer, Shuffle};
-use crate::experiment::draw::{Drawing, Drawn, Watch};
+use crate::experiment::draw::{Drawn, ProgressCallback, Sampler};
 use crate::experiment::population::{Level, Pick, Population};
 use crate::experiment::spread::Strata;
 use crate::failure::Result;
 
 /// Sheets are made from at most this many different instances, or ten sheets' worth.
-const MOST_IN_DECKS: u64 = 10_000;
+const MAX_IN_DECKS: u64 = 10_000;
 const SPARE_PER_SHEET: usize = 4;
 
 pub struct Dealing<'a, P: Population> {
     pub population: &'a P,
     /// The instances to draw from, if the config lists them.
     pub listed: Option<&'a [Pick<P::Instance>]>,
-    pub draws: &'a Draws,
+    pub draws: &'a DrawSettings,
     /// Every instance that somebody has, or had before they left.
     pub held: FxHashSet<P::Instance>,
     /// How many people hold those.
@@ -36,10 +36,10 @@ impl<P: Population> Dealing<'_, P> {
         &self,
         hands: &mut [Vec<P::Instance>],
         places: &[usize],
-        watch: Watch,
+        watch: ProgressCallback,
     ) -> Result<()> {
         let lacking = hands.iter().filter(|hand| self.count_in(hand) == 0).count();
-        let mut drawing = Drawing::new(
+        let mut drawing = Sampler::new(
             self.population,
             self.listed,
             self.draws,
@@ -67,7 +67,11 @@ impl<P: Population> Dealing<'_, P> {
     }
 
     /// Several each. Sheets overlap only once every instance drawn has been dealt. Returns any warning.
-    pub fn sheets(&self, hands: &mut [Vec<P::Instance>], watch: Watch) -> Result<Option<String>> {
+    pub fn sheets(
+        &self,
+        hands: &mut [Vec<P::Instance>],
+        watch: ProgressCallback,
+    ) -> Result<Option<String>> {
         let each = self.draws.each as usize;
         let lacking: usize =
             hands.iter().map(|hand| each.saturating_sub(self.count_in(hand))).sum();
@@ -77,8 +81,8 @@ impl<P: Population> Dealing<'_, P> {
         // Sheets that cannot be even all take their extra places from the same few strata.
         let spare = if self.draws.spreads { SPARE_PER_SHEET * hands.len() } else { 0 };
         let wanted = ((self.held.len() + lacking + spare) as u64)
-            .min(MOST_IN_DECKS.max(10 * self.draws.each));
-        let mut drawing = Drawing::new(self.population, self.listed, self.draws, wanted)?;
+            .min(MAX_IN_DECKS.max(10 * self.draws.each));
+        let mut drawing = Sampler::new(self.population, self.listed, self.draws, wanted)?;
         let strata = Strata::draw(&mut drawing, self.draws.spreads, watch)?;
         let doubt = strata.doubt(&drawing, each);
         let deck = |(stratum, cards)| Deck::new(stratum, cards, &self.held);

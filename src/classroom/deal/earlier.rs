@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use crate::experiment::SelectionContext;
-use crate::failure::{Failure, Result};
-use crate::lists::people::{Key, fates};
-use crate::sheet::{Grid, Hints, Sheet, Table, column_key, number};
+use crate::failure::{Error, Result};
+use crate::lists::people::{IdentityKey, fates};
+use crate::sheet::{Grid, Hints, Sheet, TextTable, column_key, number};
 use crate::store::format::assignment::{ENROLLED, QUESTION};
 use crate::store::format::{self, Coverage};
 use crate::store::{CellType, ExperimentRecord, PreviousRun, unguarded};
@@ -33,7 +33,7 @@ pub enum Standing {
 #[derive(Default)]
 pub struct DealRows {
     pub path: PathBuf,
-    pub people: Table,
+    pub people: TextTable,
     pub instances: Grid,
     pub entries: Vec<Entry>,
 }
@@ -41,7 +41,11 @@ pub struct DealRows {
 impl DealRows {
     /// Where it has each of the roster's columns, perhaps with `input_` before the name. `linked`
     /// are a key of the roster and one of the deal that mean the same, whatever their names.
-    pub fn places_of(&self, roster: &Table, linked: Option<&(Key, Key)>) -> Vec<Option<usize>> {
+    pub fn places_of(
+        &self,
+        roster: &TextTable,
+        linked: Option<&(IdentityKey, IdentityKey)>,
+    ) -> Vec<Option<usize>> {
         let bare = |name: &String| column_key(name).trim_start_matches("input_").to_owned();
         let [own, dealt] =
             [roster, &self.people].map(|it| Vec::from_iter(it.columns.iter().map(bare)));
@@ -174,7 +178,7 @@ fn read_deal_file(
     while let Some(row) = sheet.next_row()? {
         let Ok(question) = number::plain_whole(row.cell(own[0])).parse() else {
             let cause = "this row of the deal has no number under `question`";
-            return Err(Failure::on_line(
+            return Err(Error::on_line(
                 path,
                 row.line,
                 format!("{cause}; put it back, or delete the row"),

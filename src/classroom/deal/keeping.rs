@@ -6,11 +6,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{DEAL_FILE, Deal, Earlier};
 use crate::classroom::{PuzzleKind, write_row};
 use crate::experiment::SelectionContext;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::lists::people::{Form, plain_value};
 use crate::sheet::{Hints, Sheet};
 use crate::store::format::assignment::{ENROLLED, QUESTION};
-use crate::store::{Checksum, Dialect, Rows, Schema};
+use crate::store::{Checksum, Dialect, RowBuffer, Schema};
 
 /// How to return to a deal that was set aside.
 pub const GOING_BACK: &str = "to go back to an earlier deal, run without `answers` and with the \
@@ -58,7 +58,7 @@ impl Earlier<'_> {
     ) -> Result<()> {
         let mut digest = Digest::default();
         digest.add(schema.columns.iter().map(String::as_str));
-        let mut rows = Rows::new(Dialect::Comma);
+        let mut rows = RowBuffer::new(Dialect::Comma);
         deal.each_row(kind, |cells| {
             digest.add(cells.iter().copied());
             write_row(cells, &mut rows);
@@ -118,11 +118,11 @@ impl Earlier<'_> {
         if self.has_deal_file() {
             return std::fs::read(self.deal_file())
                 .map(Some)
-                .map_err(Failure::reading(&self.deal_file()));
+                .map_err(Error::reading(&self.deal_file()));
         }
         let Some(table) = self.long_table() else { return Ok(None) };
         let deal = table.read(encoding)?;
-        let mut rows = Rows::new(Dialect::Comma);
+        let mut rows = RowBuffer::new(Dialect::Comma);
         rows.raw("\u{FEFF}".as_bytes());
         let people = Vec::from_iter(deal.people.columns.iter().map(String::as_str));
         write_row(&[&people[..], &[QUESTION], table.instance, &[ENROLLED]].concat(), &mut rows);

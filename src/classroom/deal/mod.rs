@@ -16,13 +16,13 @@ use self::recognising::{Holder, Recognised, recognise};
 use self::standing::{check_same_class, check_same_ids, standing_deal};
 use crate::classroom::Assignment;
 use crate::classroom::PuzzleKind;
-use crate::experiment::Draws;
+use crate::experiment::DrawSettings;
 use crate::experiment::SelectionContext;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::failure::{BadRows, Result};
 use crate::lists::people::People;
-use crate::sheet::Table;
-use crate::text::words::{counted, runs, some_of};
+use crate::sheet::TextTable;
+use crate::text::words::{format_ranges, pluralize, summarize_names};
 
 pub struct Deal<I> {
     /// For each person on the roster and then each leaver, in the order of their questions.
@@ -32,15 +32,15 @@ pub struct Deal<I> {
     /// For each person on the roster, how many are posed. Any others wait for `each` to rise again.
     posed: usize,
     /// In the roster's columns.
-    leavers: Table,
+    leavers: TextTable,
 }
 
 /// What a deal is made from.
 pub struct Roster<'a> {
-    pub table: &'a Table,
+    pub table: &'a TextTable,
     pub people: &'a People,
     pub places: &'a [usize],
-    pub draws: &'a Draws,
+    pub draws: &'a DrawSettings,
     pub(super) assignment: &'a Assignment,
 }
 
@@ -86,10 +86,10 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         );
         if roster.assignment.has_handout && (1..people).contains(&new.len()) {
             let pages = if new.len() == 1 { "page" } else { "pages" };
-            context.tell(format!(
+            context.notice(format!(
                 "New in the handout, to print: {pages} {}. If a sheet takes several pages, go by \
                  the number at its foot.",
-                runs(&new).replace("..", "-")
+                format_ranges(&new).replace("..", "-")
             ));
         }
         Ok(Self { hands, gapped, posed: each * populations.len(), leavers })
@@ -184,9 +184,9 @@ fn top_up<P: Population>(
     Ok(())
 }
 
-fn leavers(roster: &Table, earlier: &DealRows, recognised: &Recognised) -> Table {
+fn leavers(roster: &TextTable, earlier: &DealRows, recognised: &Recognised) -> TextTable {
     let places = earlier.places_of(roster, recognised.keys.as_ref());
-    let mut leavers = Table { columns: roster.columns.clone(), ..Table::default() };
+    let mut leavers = TextTable { columns: roster.columns.clone(), ..TextTable::default() };
     for rows in &recognised.leavers {
         leavers.rows.push(
             places
@@ -214,7 +214,7 @@ fn tell(
     roster: &Roster,
     earlier: &DealRows,
     recognised: &Recognised,
-    leavers: &Table,
+    leavers: &TextTable,
     context: &mut SelectionContext,
 ) {
     let Roster { table, people, .. } = roster;
@@ -225,10 +225,10 @@ fn tell(
     };
     let kept = recognised.holders.iter().flatten().count();
     if earlier.entries.is_empty() {
-        context.tell(format!("Dealt to {}.", counted(table.rows.len(), "person")));
+        context.notice(format!("Dealt to {}.", pluralize(table.rows.len(), "person")));
         if Earlier(context.previous).standing(context) == Standing::NoDeal {
             let path = context.previous.folder.join(DEAL_FILE);
-            context.tell(format!(
+            context.notice(format!(
                 "This is a first deal. It is kept in {}, where later runs must find it.",
                 path.display()
             ));
@@ -243,16 +243,16 @@ fn tell(
             ("Back", on_roster(&|holder| holder.is_some_and(|rows| !was_enrolled(rows)))),
             ("Left", left.map(|row| people.label(leavers, row)).collect()),
         ];
-        context.tell(format!(
+        context.notice(format!(
             "The deal is kept for {} of the {} on the roster.",
             kept,
-            counted(table.rows.len(), "person")
+            pluralize(table.rows.len(), "person")
         ));
         for (change, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
-            context.tell(format!("{change} ({}): {}.", names.len(), some_of(names)));
+            context.notice(format!("{change} ({}): {}.", names.len(), summarize_names(names)));
         }
     }
-    context.tell(match recognised.keys.as_ref().map(|(own, _)| own).or(people.keys.first()) {
+    context.notice(match recognised.keys.as_ref().map(|(own, _)| own).or(people.keys.first()) {
         Some(key) => format!("People are recognised by {}.", key.title(table)),
         None => "No column tells people apart, so rows count by their place.".to_owned(),
     });
@@ -263,7 +263,7 @@ fn tell(
             "somebody has left, and somebody of the same name has come with another id: {}. If that \
              is one person, give their old row of {DEAL_FILE} the new id, delete any new row, and \
              run again",
-            some_of(&renumbered)
+            summarize_names(&renumbered)
         ));
     }
     if recognised.is_doubtful {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::earlier::DealRows;
-use crate::lists::people::{Form, Key, Link, People, links};
-use crate::sheet::{Heading, Table};
+use crate::lists::people::{Form, IdentityKey, Link, People, links};
+use crate::sheet::{Heading, TextTable};
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.
 pub type Holder = Vec<usize>;
@@ -17,18 +17,18 @@ pub struct Recognised {
     pub holders: Vec<Option<Holder>>,
     pub leavers: Vec<Holder>,
     /// The roster's key and the deal's, unless rows count by place.
-    pub keys: Option<(Key, Key)>,
+    pub keys: Option<(IdentityKey, IdentityKey)>,
     /// Whether some people could be told apart only by their order, and the roster has changed.
     pub is_doubtful: bool,
     /// The newcomers who have the name of somebody who leaves now.
     pub namesakes_of_leavers: Vec<usize>,
 }
 
-pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised {
+pub fn recognise(people: &People, roster: &TextTable, deal: &DealRows) -> Recognised {
     let links = links(&people.keys, roster, &deal.people, None);
-    let most_shared = links.iter().map(|link| link.shared).max().unwrap_or(0);
+    let max_shared = links.iter().map(|link| link.shared).max().unwrap_or(0);
     // Names share more than numbers do if a newcomer is a leaver's namesake, so the better key wins.
-    let link = links.iter().find(|link| 2 * link.shared >= most_shared);
+    let link = links.iter().find(|link| 2 * link.shared >= max_shared);
     let keys = link.map(|link| (link.own.clone(), link.other.clone()));
     // A deal may have columns that are no longer kept.
     let in_deal = deal.places_of(roster, keys.as_ref());
@@ -66,9 +66,14 @@ pub fn recognise(people: &People, roster: &Table, deal: &DealRows) -> Recognised
 }
 
 /// Somebody with no value for the key is known by their cells in all the `columns`.
-fn spelling(table: &Table, row: usize, key: Option<&Key>, columns: &[Option<usize>]) -> Spelling {
+fn spelling(
+    table: &TextTable,
+    row: usize,
+    key: Option<&IdentityKey>,
+    columns: &[Option<usize>],
+) -> Spelling {
     let cell = |column: &Option<usize>| {
-        column.map(|it| Key::of(it, Form::Code).value(table, row)).unwrap_or_default()
+        column.map(|it| IdentityKey::of(it, Form::Code).value(table, row)).unwrap_or_default()
     };
     let value = key.map(|key| key.value(table, row)).filter(|value| !value.is_empty());
     let value = value.unwrap_or_else(|| Vec::from_iter(columns.iter().map(cell)).join("\n"));
@@ -107,7 +112,7 @@ fn find_by_spelling(
 /// that have only a leaver's name are returned instead.
 fn find_by_link(
     Link { own, other, .. }: &Link,
-    roster: &Table,
+    roster: &TextTable,
     deal: &DealRows,
     holders: &[Holder],
     found: &mut [Option<usize>],

@@ -7,13 +7,13 @@ use super::keeping::GOING_BACK;
 use super::recognising::Recognised;
 use super::{DEAL_FILE, Earlier, Roster, Standing};
 use crate::experiment::SelectionContext;
-use crate::failure::{Failure, Result};
-use crate::lists::people::{Form, Key};
+use crate::failure::{Error, Result};
+use crate::lists::people::{Form, IdentityKey};
 use crate::sheet::Heading;
 use crate::store::CellType;
 use crate::store::default_dir;
 use crate::text::typed::excerpt;
-use crate::text::words::some_of;
+use crate::text::words::summarize_names;
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
 pub fn standing_deal(
@@ -28,7 +28,7 @@ pub fn standing_deal(
             .assignment
             .submissions
             .as_ref()
-            .map_or(Ok(()), |submissions| Err(Failure::at(&submissions.label, cause)))
+            .map_or(Ok(()), |submissions| Err(Error::at(&submissions.label, cause)))
     };
     let folder = earlier.0.folder.display();
     match earlier.standing(context) {
@@ -74,7 +74,7 @@ pub fn standing_deal(
         Standing::Valid => {
             if roster.assignment.submissions.is_some() && earlier.has_backups() {
                 let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
-                context.tell(notice);
+                context.notice(notice);
             }
             return earlier.read(instance_columns, encoding);
         }
@@ -83,13 +83,13 @@ pub fn standing_deal(
 }
 
 /// Results go below the folder that a run starts in, so from another one it would miss its deal.
-fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Failure> {
+fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Error> {
     let (config, name) = (&roster.assignment.config, &context.record.name);
     let usual = default_dir(config);
     let beside = config.parent()?.join(&usual);
     let deal = beside.join(name).join(DEAL_FILE);
     (context.previous.folder == usual.join(name) && deal.exists()).then(|| {
-        Failure::new(format!(
+        Error::new(format!(
             "this would deal afresh, but the class already has a deal in {}; to use that, run in \
              the config's folder or add --out \"{}\", and to start anew, give --out a new folder",
             deal.display(),
@@ -132,7 +132,7 @@ pub fn check_same_class(
         if let Some(submissions) = &roster.assignment.submissions {
             let fix = "give `from` the class that was dealt to, or name what tells people apart \
                        with `columns.id`";
-            return Err(Failure::at(&submissions.label, format!("{cause}; {fix}")));
+            return Err(Error::at(&submissions.label, format!("{cause}; {fix}")));
         }
         let cause =
             format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
@@ -152,14 +152,16 @@ pub fn check_same_ids(
     let Roster { table, people, .. } = *roster;
     let places = earlier.places_of(table, recognised.keys.as_ref());
     let is_id = |column: &usize| Heading::of(&table.columns[*column]).is_some_and(Heading::is_code);
-    let ids = (0..table.columns.len()).filter(is_id).map(|column| Key::of(column, Form::Code));
+    let ids =
+        (0..table.columns.len()).filter(is_id).map(|column| IdentityKey::of(column, Form::Code));
     // Numbers that only count the rows change whenever somebody leaves.
     let ids = ids.filter(|key| people.keys.contains(key) || !key.is_row_count(table));
-    let names = people.names.iter().map(|names| Key { form: Form::BareName, ..names.clone() });
+    let names =
+        people.names.iter().map(|names| IdentityKey { form: Form::BareName, ..names.clone() });
     let mut moved = BTreeSet::new();
     for own in ids.chain(names) {
         let Some(columns) = own.columns.iter().map(|&it| places[it]).collect() else { continue };
-        let dealt = Key { columns, form: own.form };
+        let dealt = IdentityKey { columns, form: own.form };
         let is_rewritten = |&(row, old): &(usize, usize)| {
             let mut columns = own.columns.iter().zip(&dealt.columns);
             columns.any(|(&own, &dealt)| {
@@ -186,10 +188,10 @@ pub fn check_same_ids(
     if moved.is_empty() {
         return Ok(());
     }
-    Err(Failure::new(format!(
+    Err(Error::new(format!(
         "identifiers have changed places since the deal, so these people would get another's \
          puzzles: {}. Correct the class list, or if it is right now, make the same change in {}",
-        some_of(&Vec::from_iter(moved.iter().map(|&row| people.full_label(table, row)))),
+        summarize_names(&Vec::from_iter(moved.iter().map(|&row| people.full_label(table, row)))),
         context.previous.folder.join(DEAL_FILE).display()
     )))
 }

@@ -6,28 +6,30 @@ use crate::classroom::class::Marked;
 use crate::classroom::{Assignment, GradebookSettings};
 use crate::failure::Result;
 use crate::lists::people::name_columns;
-use crate::lists::{Given, is_about_course};
-use crate::sheet::{Heading, Table, column_key, is_blank, is_email, place_of_header};
-use crate::store::format::assignment::{ENROLLED, QUESTION, Role};
+use crate::lists::{Labelled, is_about_course};
+use crate::sheet::{Heading, TextTable, column_key, header_index, is_blank, is_email};
+use crate::store::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::store::looks_like_formula;
 use crate::text::typed::excerpt;
 
 const MAX_OFFERED_HEADERS: usize = 3;
 
-pub fn is_canvas(table: &Table) -> bool {
-    let has = |header: &str| place_of_header(&table.columns, header).is_some();
+pub fn is_canvas(table: &TextTable) -> bool {
+    let has = |header: &str| header_index(&table.columns, header).is_some();
     has("sis_login_id") || has("sis_user_id") || (has("student") && has("id"))
 }
 
 /// The columns of the people's table by which a course system knows them.
 pub fn identifying_columns(
-    header: &Given<String>,
+    header: &Labelled<String>,
     people: &Marked,
     assignment: &Assignment,
 ) -> Result<Vec<usize>> {
     let table = &people.table;
     let is_canvas = is_canvas(table);
-    let given = [Role::Id, Role::Name].map(|role| given_columns(table, assignment, role)).concat();
+    let given = [ColumnRole::Id, ColumnRole::Name]
+        .map(|role| given_columns(table, assignment, role))
+        .concat();
     let is_words = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > 2;
     let is_kept = |&column: &usize| {
         Heading::of(&table.columns[column]).is_some()
@@ -40,13 +42,13 @@ pub fn identifying_columns(
     let columns: Vec<usize> = (0..table.columns.len()).filter(is_kept).collect();
     let key = column_key(&header.value);
     if columns.is_empty() {
-        return Err(header.fail("no column says who people are; name one with `columns.id`"));
+        return Err(header.error("no column says who people are; name one with `columns.id`"));
     } else if key.is_empty()
         || looks_like_formula(&key)
         || columns.iter().any(|&it| column_key(&table.columns[it]) == key)
     {
         return Err(
-            header.fail("give the header of the assignment's own column, such as \"Homework 1\"")
+            header.error("give the header of the assignment's own column, such as \"Homework 1\"")
         );
     }
     refuse_formulas(header, table, &columns, assignment)?;
@@ -67,7 +69,7 @@ pub fn grade_column(
     match (matches.next(), matches.next()) {
         (Some(column), None) => return Ok(Some(column)),
         (Some(_), Some(_)) => {
-            return Err(header.fail(
+            return Err(header.error(
                 "the class list has two columns with this header; rename or delete the one that \
                  is not this assignment's",
             ));
@@ -95,7 +97,7 @@ pub fn grade_column(
         .take(MAX_OFFERED_HEADERS)
         .map(|other| format!("  gradebook = {}\n", toml::Value::from(other.as_str())))
         .collect();
-    Err(header.fail(format!(
+    Err(header.error(format!(
         "the class list has no column {:?}, so the grades that people have cannot be protected; \
          give its header exactly. The closest:\n{lines}If the assignment has no column yet, \
          add\n  new_column = true",
@@ -105,12 +107,12 @@ pub fn grade_column(
 
 /// An upload needs ids as they are, so they cannot be guarded as other text is.
 fn refuse_formulas(
-    header: &Given<String>,
-    table: &Table,
+    header: &Labelled<String>,
+    table: &TextTable,
     columns: &[usize],
     assignment: &Assignment,
 ) -> Result<()> {
-    let given = given_columns(table, assignment, Role::Id);
+    let given = given_columns(table, assignment, ColumnRole::Id);
     let is_id = |&&column: &&usize| match Heading::of(&table.columns[column]) {
         Some(heading) => heading.is_code(),
         None => given.contains(&column) || table.mostly(column, is_email),
@@ -119,7 +121,7 @@ fn refuse_formulas(
         if let Some(id) =
             table.rows.column(column).find(|id| looks_like_formula(id) && !is_blank(id))
         {
-            return Err(header.fail(format!(
+            return Err(header.error(format!(
                 "a spreadsheet would run the `{}` {:?} as a formula, and an upload needs it \
                  unchanged; correct it, or delete that column from the list",
                 table.columns[column],
@@ -131,7 +133,7 @@ fn refuse_formulas(
 }
 
 /// The columns to which the config's `columns` gives this role.
-fn given_columns(table: &Table, assignment: &Assignment, role: Role) -> Vec<usize> {
+fn given_columns(table: &TextTable, assignment: &Assignment, role: ColumnRole) -> Vec<usize> {
     let headers = assignment.headers.get(&role).into_iter().flatten();
-    headers.filter_map(|header| place_of_header(&table.columns, header)).collect()
+    headers.filter_map(|header| header_index(&table.columns, header)).collect()
 }

@@ -17,11 +17,11 @@ use super::marks::overrides::EXCUSED;
 use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
 use crate::experiment::SelectionContext;
 use crate::failure::{BadRows, Result};
-use crate::sheet::{Table, is_blank};
+use crate::sheet::{TextTable, is_blank};
 use crate::store::format::assignment::GRADEBOOK;
-use crate::store::{CellType, Decimal, Dialect, PlannedTable, Rows, Schema};
+use crate::store::{CellType, Decimal, Dialect, PlannedTable, RowBuffer, Schema};
 use crate::text::typed::excerpt;
-use crate::text::words::{all_of, some_of};
+use crate::text::words::{join_names, summarize_names};
 use crate::verdict::Verdict;
 
 /// Points are in ten-thousandths throughout.
@@ -67,7 +67,7 @@ impl Gradebook {
         })
     }
 
-    pub fn planned(&self, people: &Table) -> PlannedTable {
+    pub fn planned(&self, people: &TextTable) -> PlannedTable {
         let mut schema = Schema::new(GRADEBOOK, &[]);
         let headers = self.columns.iter().map(|&place| &people.columns[place]);
         headers.chain([&self.header]).for_each(|header| schema.push(header, CellType::Text));
@@ -127,21 +127,21 @@ impl Gradebook {
                 "an upload changes the grades that `{}` has for {}; check that it is the right \
                  column",
                 excerpt(&self.header),
-                some_of(&changed)
+                summarize_names(&changed)
             ));
         }
         if !doubtful.is_empty() {
             context.warn(format!(
                 "as `points` gives `unreadable`, gradebook.csv has {}, though an answer of theirs \
                  in review.csv may be right; settle those in `overrides` first",
-                some_of(&doubtful)
+                summarize_names(&doubtful)
             ));
         }
         for (omission, names) in omitted {
             let (reason, advice) = explain(omission, points);
-            let (count, names) = (names.len(), all_of(&names));
+            let (count, names) = (names.len(), join_names(&names));
             context
-                .tell(format!("Not in gradebook.csv, as {reason} ({count}): {names}. {advice}."));
+                .notice(format!("Not in gradebook.csv, as {reason} ({count}): {names}. {advice}."));
         }
     }
 
@@ -151,8 +151,8 @@ impl Gradebook {
     }
 
     /// Course systems want commas and decimal points, whatever the other tables have.
-    pub fn rows(&self, people: &Table) -> Rows {
-        let mut rows = Rows::new(Dialect::Comma);
+    pub fn rows(&self, people: &TextTable) -> RowBuffer {
+        let mut rows = RowBuffer::new(Dialect::Comma);
         for &(person, grade) in &self.entries {
             for &column in &self.columns {
                 match people.rows.cell(person, column) {
@@ -189,16 +189,16 @@ fn scale(
     best: Verdict,
 ) -> Result<Option<u64>> {
     if let Some(cause) = points.inversion(best) {
-        return Err(settings.header.fail(cause));
+        return Err(settings.header.error(cause));
     }
     match (possible, &settings.out_of) {
-        (Some(possible), Some(out_of)) if out_of.value != possible => Err(out_of.fail(format!(
+        (Some(possible), Some(out_of)) if out_of.value != possible => Err(out_of.error(format!(
             "the class list has {0} points possible for `{1}`; remove this line, or write\n  \
              out_of = {0}",
             format_points(possible.into()),
             excerpt(&settings.header.value)
         ))),
-        (None, None) if !points.is_given(best) => Err(settings.header.fail(
+        (None, None) if !points.is_given(best) => Err(settings.header.error(
             "the class list does not say what full marks are; add the assignment's maximum grade, \
              in a line such as\n  out_of = 100",
         )),
@@ -253,12 +253,12 @@ pub fn settle(
     let mut fulls = people.clone().map(|person| marking.full_marks(person, best));
     let scaling = out_of.and_then(|out_of| Some([fulls.find(|&full| full != out_of)?, out_of]));
     if let Some([full, out_of]) = scaling.map(|ends| ends.map(format_points)) {
-        context.tell(format!("In gradebook.csv, full marks of {full} are scaled to {out_of}."));
+        context.notice(format!("In gradebook.csv, full marks of {full} are scaled to {out_of}."));
     }
     if let Some(gradebook) = gradebook {
         if out_of.is_none() {
             let full = format_points(marking.full_marks(0, best));
-            context.tell(format!("In gradebook.csv, full marks are {full}, as `points` says."));
+            context.notice(format!("In gradebook.csv, full marks are {full}, as `points` says."));
         }
         gradebook.choose_people(marking, puzzles, points, context);
     }

@@ -16,22 +16,22 @@ use self::layout::{SheetLayout, heading_mm, text_mm};
 use self::pendants::Pendants;
 use self::problems::Problems;
 use self::questions::{KeyRecord, Questions};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::format::{Coverage, Kind};
 use crate::store::{Drafts, path_in};
-use crate::table::Results;
+use crate::table::ExperimentResults;
 
 pub const HANDOUT: &str = "handout.html";
 pub const KEY: &str = "key.html";
 
 /// The paths of the experiment's handout and key, if it has them.
-pub fn paths(results: &Results) -> Result<Vec<String>> {
+pub fn paths(results: &ExperimentResults) -> Result<Vec<String>> {
     let is_wanted = results.settings::<Coverage>()?.assignment.handout.is_some();
     let names: &[&str] = if is_wanted { &[HANDOUT, KEY] } else { &[] };
     Ok(names.iter().map(|name| path_in(Some(results.name()), name)).collect())
 }
 
-pub fn draft(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
+pub fn draft(drafts: &Drafts, title: &str, results: &ExperimentResults) -> Result<()> {
     if paths(results)?.is_empty() {
         return Ok(());
     }
@@ -44,7 +44,12 @@ pub fn draft(drafts: &Drafts, title: &str, results: &Results) -> Result<()> {
     Ok(())
 }
 
-fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, questions: &Q) {
+fn draft_both<Q: Questions>(
+    drafts: &Drafts,
+    title: &str,
+    results: &ExperimentResults,
+    questions: &Q,
+) {
     let (name, instructions) = (Some(results.name()), results.record.words.instructions.as_deref());
     drafts.attempt(name, HANDOUT, |path| {
         let opening = opening(title, questions);
@@ -57,7 +62,7 @@ fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, que
         let heading = html! { h1 { (title) } (questions.key_notes()) };
         let opening = opening(&title, questions).0 + &heading.0;
         let mut has_several = false;
-        results.each(|row: Q::Row| {
+        results.for_each_row(|row: Q::Row| {
             has_several |= row.question() > 1;
             Ok(())
         })?;
@@ -79,15 +84,15 @@ fn draft_both<Q: Questions>(drafts: &Drafts, title: &str, results: &Results, que
 /// Writes what `render` makes of each sheet's rows, between the two `ends`.
 fn write<R: KeyRecord>(
     path: &Path,
-    results: &Results,
+    results: &ExperimentResults,
     ends: [&str; 2],
     render: impl Fn(&[R]) -> Markup,
 ) -> Result<()> {
-    let mut file = BufWriter::new(File::create(path).map_err(Failure::writing(path))?);
-    let mut put = |text: &str| file.write_all(text.as_bytes()).map_err(Failure::writing(path));
+    let mut file = BufWriter::new(File::create(path).map_err(Error::writing(path))?);
+    let mut put = |text: &str| file.write_all(text.as_bytes()).map_err(Error::writing(path));
     put(ends[0])?;
     let mut rows: Vec<R> = Vec::new();
-    results.each(|row: R| {
+    results.for_each_row(|row: R| {
         if rows.first().is_some_and(|first| first.sheet() != row.sheet()) {
             put(&render(&std::mem::take(&mut rows)).0)?;
         }
@@ -98,7 +103,7 @@ fn write<R: KeyRecord>(
         put(&render(&rows).0)?;
     }
     put(ends[1])?;
-    file.flush().map_err(Failure::writing(path))
+    file.flush().map_err(Error::writing(path))
 }
 
 fn opening(title: &str, questions: &impl Questions) -> Markup {

@@ -12,9 +12,9 @@ use crate::jewels::{
 };
 use crate::store::Record;
 use crate::store::format::jewels::{KeyRow, Settings};
-use crate::table::{Number, Results};
+use crate::table::{ExperimentResults, Number};
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// Each jewel has a shape of its own, and a shade that its neighbours in the cycle do not.
 const SHAPES: [&str; 9] = [
@@ -30,7 +30,7 @@ const SHAPES: [&str; 9] = [
 ];
 const SHADES: [[&str; 2]; 3] = [["#fff", "#000"], ["#000", "#fff"], ["#bbb", "#000"]];
 /// A larger board's cells are not all named on the sheet.
-const MOST_CELLS_NAMED: usize = 36;
+const MAX_CELLS_NAMED: usize = 36;
 
 pub struct Pendants {
     settings: Settings,
@@ -57,7 +57,7 @@ impl KeyRecord for KeyRow {
 }
 
 impl Pendants {
-    pub fn new(results: &Results) -> Result<Self> {
+    pub fn new(results: &ExperimentResults) -> Result<Self> {
         let settings: Settings = results.settings()?;
         let mut puzzle = Puzzle {
             board: Board::parse(&settings.board)?,
@@ -67,7 +67,7 @@ impl Pendants {
         puzzle.board.wrap = settings.wrap;
         puzzle.goal = puzzle.parse_goal(&settings.goal, SetBy::Key)?;
         let mut lengths = BTreeSet::new();
-        results.each(|row: KeyRow| {
+        results.for_each_row(|row: KeyRow| {
             lengths.extend(row.optimal_length.filter(|&length| length > 0));
             Ok(())
         })?;
@@ -91,10 +91,10 @@ impl Pendants {
             _ => None,
         };
         match self.settings.jewels.chars().map(name).collect::<Option<Vec<_>>>() {
-            Some(names) => format!("Each cell of the pendant holds a jewel: {}.", listed(names)),
+            Some(names) => format!("Each cell of the pendant holds a jewel: {}.", join_list(names)),
             None => format!(
                 "Each cell of the pendant holds one of the jewels {}.",
-                listed(self.settings.jewels.chars())
+                join_list(self.settings.jewels.chars())
             ),
         }
     }
@@ -106,9 +106,9 @@ impl Pendants {
                 let (least, most) = self.solver.counts_of(program, length)?.into_inner();
                 Some(format!(
                     "{}: {} to {}",
-                    counted(length, "spell"),
-                    grouped(least),
-                    grouped(most)
+                    pluralize(length, "spell"),
+                    with_thousands_separators(least),
+                    with_thousands_separators(most)
                 ))
             };
             (program, Vec::from_iter(self.lengths.iter().filter_map(line)))
@@ -203,7 +203,7 @@ impl Questions for Pendants {
                         }
                     }
                 }
-                @if self.board.cells() <= MOST_CELLS_NAMED && self.board.columns <= 6 && self.board.rows <= 6 {
+                @if self.board.cells() <= MAX_CELLS_NAMED && self.board.columns <= 6 && self.board.rows <= 6 {
                     (self.cell_names())
                 }
             }

@@ -8,7 +8,7 @@ use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_di
 use crate::store::format::dice::SupplyText;
 use crate::store::format::problems::{KeyRow, Settings};
 use crate::table::Number;
-use crate::text::words::listed;
+use crate::text::words::join_list;
 
 /// Each face's pips, by their place in a grid of three by three.
 const PIPS: [&[u32]; 6] =
@@ -133,7 +133,7 @@ impl Questions for Problems {
         ];
         html! {
             p {
-                "Make each target. " (task) ", with any of " (listed(rules.operators.iter().map(sign))) "."
+                "Make each target. " (task) ", with any of " (join_list(rules.operators.iter().map(sign))) "."
             }
             p {
                 @if rules.grouping == Grouping::LeftToRight {

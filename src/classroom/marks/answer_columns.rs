@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::lists::{AnswerFile, QuestionColumn, question_number};
-use crate::sheet::{letters_and_digits, place_of_header};
+use crate::sheet::{header_index, letters_and_digits};
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, some_of};
+use crate::text::words::{pluralize, summarize_names};
 
 /// What numbered columns of answers are called, best first.
 const STEMS: [&str; 6] = ["answer", "response", "antwort", "réponse", "respuesta", "solution"];
@@ -22,13 +22,13 @@ impl AnswerColumns {
     /// `questions` is how many the longest sheet has.
     pub fn find(submissions: &AnswerFile, questions: usize) -> Result<Self> {
         let table = submissions.table();
-        let place_of = |header: &str| place_of_header(&table.columns, header);
+        let place_of = |header: &str| header_index(&table.columns, header);
         let given = &submissions.answer_headers;
         let named = Vec::from_iter(given.iter().filter_map(|header| place_of(header)));
         let single = if given.is_empty() { place_of("answer") } else { named.first().copied() };
         match (single, submissions.question_column) {
             _ if questions > 1 && named.len() == questions => return Ok(Self::Across(named)),
-            (Some(answer), Some(QuestionColumn { place, is_given }))
+            (Some(answer), Some(QuestionColumn { index: place, is_given }))
                 if questions > 1 || is_given =>
             {
                 return Ok(Self::Down { question: place, answer });
@@ -54,7 +54,7 @@ impl AnswerColumns {
             Some(family) if family.keys().copied().eq(1..=questions) => {
                 Ok(Self::Across(family.values().copied().collect()))
             }
-            _ => Err(failure(submissions, questions, family.map(BTreeMap::len))),
+            _ => Err(error(submissions, questions, family.map(BTreeMap::len))),
         }
     }
 
@@ -117,19 +117,19 @@ fn numbered_families(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usi
     families
 }
 
-fn failure(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) -> Failure {
+fn error(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) -> Error {
     let AnswerFile { file, label, answer_headers, .. } = submissions;
     let table = submissions.table();
     let cause = match (numbered, &answer_headers[..]) {
         (Some(numbered), _) => format!(
             "{file} has {} of answers, but each person has {}",
-            counted(numbered, "numbered column"),
-            counted(questions, "question")
+            pluralize(numbered, "numbered column"),
+            pluralize(questions, "question")
         ),
         (None, []) if questions == 1 => format!("{file} has no column `answer`"),
         (None, []) => format!("{file} has no columns `answer 1` to `answer {questions}`"),
         (None, _) => {
-            format!("`columns.answer` does not name {} of {file}", counted(questions, "column"))
+            format!("`columns.answer` does not name {} of {file}", pluralize(questions, "column"))
         }
     };
     let fix = match (questions, submissions.answer_like) {
@@ -143,5 +143,5 @@ fn failure(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) 
                 .to_owned()
         }
     };
-    Failure::at(label, format!("{cause}; {fix}. Its columns are {}", some_of(&table.columns)))
+    Error::at(label, format!("{cause}; {fix}. Its columns are {}", summarize_names(&table.columns)))
 }

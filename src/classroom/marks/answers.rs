@@ -9,12 +9,12 @@ use super::misplaced::{self, Written};
 use super::recency::{Recency, Stamps};
 use crate::classroom::Puzzles;
 use crate::lists::AnswerFile;
-use crate::lists::fate::{self, Fate, Messages, Reason};
+use crate::lists::fate::{self, Messages, Reason, RowStatus};
 use crate::sheet::is_blank;
 use crate::sheet::moment::DateOrder;
 use crate::store::format::assignment::{Doubt, ReviewRow};
 use crate::text::typed::excerpt;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// The answer that counts for a question.
 #[derive(Default)]
@@ -97,8 +97,8 @@ impl Collector<'_> {
                 answer.doubts.push((Doubt::Dates, note));
                 undecided.push(row);
             }
-            if fates[row] == Fate::Replaced {
-                fates[row] = Fate::Used;
+            if fates[row] == RowStatus::Replaced {
+                fates[row] = RowStatus::Used;
             }
             if !answer.earlier.is_empty() {
                 resubmitting.extend(self.joined.owners[row].map(|it| it.person));
@@ -110,7 +110,7 @@ impl Collector<'_> {
                 self.first_answer(row).is_some()
             });
         if !resubmitting.is_empty() {
-            let people = counted(resubmitting.len(), "person");
+            let people = pluralize(resubmitting.len(), "person");
             messages.notices.push(format!("{people} answered more than once; {}.", recency.rule));
             messages.warnings.extend(recency.warning);
         }
@@ -119,8 +119,7 @@ impl Collector<'_> {
         messages.warnings.extend(self.warnings(&entries, &dealt, &undecided, order));
         let left_out =
             fates.iter().enumerate().filter_map(|(row, &fate)| self.to_review(row, fate));
-        let written =
-            if dealt.len() <= misplaced::MOST_ITEMS { self.written() } else { Vec::new() };
+        let written = if dealt.len() <= misplaced::MAX_ITEMS { self.written() } else { Vec::new() };
         Collected { answers, left_out: left_out.collect(), messages, written }
     }
 
@@ -143,12 +142,12 @@ impl Collector<'_> {
             is_in_answer_column: self.columns.places().contains(&column),
         };
         let cells = cells.filter(|&(row, column)| Written::may_answer(rows.typed(row, column)));
-        cells.take(10 * misplaced::MOST_ITEMS).map(written).collect()
+        cells.take(10 * misplaced::MAX_ITEMS).map(written).collect()
     }
 
     /// Each row's fate, and the cells that may count. Their rows start as `Replaced`, and
     /// `collect` makes those that win `Used`.
-    fn sort_out(&self) -> (Vec<Fate>, Vec<Entry>) {
+    fn sort_out(&self) -> (Vec<RowStatus>, Vec<Entry>) {
         let mut firsts = vec![0];
         self.sheets.iter().for_each(|sheet| firsts.push(firsts[firsts.len() - 1] + sheet.len()));
         let mut entries = Vec::new();
@@ -157,10 +156,10 @@ impl Collector<'_> {
                 (Some(owner), _) => owner.person,
                 (
                     None,
-                    Fate::LeftOut(reason)
-                    | Fate::InDoubt(reason @ (Reason::Total | Reason::SystemRow)),
-                ) => return Fate::LeftOut(reason),
-                (None, _) => return Fate::LeftOut(Reason::Unmatched),
+                    RowStatus::LeftOut(reason)
+                    | RowStatus::InDoubt(reason @ (Reason::Total | Reason::SystemRow)),
+                ) => return RowStatus::LeftOut(reason),
+                (None, _) => return RowStatus::LeftOut(Reason::Unmatched),
             };
             let before = entries.len();
             let given = self.columns.of_row(self.submissions, row).into_iter();
@@ -171,9 +170,9 @@ impl Collector<'_> {
                 column,
             }));
             if entries.len() > before {
-                Fate::Replaced
+                RowStatus::Replaced
             } else {
-                Fate::LeftOut(Reason::NoSuchQuestion)
+                RowStatus::LeftOut(Reason::NoSuchQuestion)
             }
         };
         let fates = self.joined.owners.iter().enumerate().map(fate).collect();
@@ -306,7 +305,7 @@ impl Collector<'_> {
             let lines = fate::name_lines(rows, &|row| self.describe(row));
             format!(
                 "{} in {} {doubt}: {lines}",
-                counted(rows.len(), "submission"),
+                pluralize(rows.len(), "submission"),
                 self.submissions.file
             )
         };
@@ -314,14 +313,14 @@ impl Collector<'_> {
     }
 
     /// The row of `review.csv` for a submission whose answer earns nothing, and perhaps should.
-    fn to_review(&self, row: usize, fate: Fate) -> Option<ReviewRow> {
+    fn to_review(&self, row: usize, fate: RowStatus) -> Option<ReviewRow> {
         let note = match fate {
-            Fate::LeftOut(Reason::Header) => return None,
-            Fate::LeftOut(Reason::NoSuchQuestion) => {
+            RowStatus::LeftOut(Reason::Header) => return None,
+            RowStatus::LeftOut(Reason::NoSuchQuestion) => {
                 "the person's sheet has no such question".to_owned()
             }
-            Fate::LeftOut(_) => "cannot be matched to one enrolled person".to_owned(),
-            Fate::Replaced if self.is_contested(row) => self.dissent(row)?,
+            RowStatus::LeftOut(_) => "cannot be matched to one enrolled person".to_owned(),
+            RowStatus::Replaced if self.is_contested(row) => self.dissent(row)?,
             _ => return None,
         };
         let (answer, (line, who)) = (self.first_answer(row)?, self.describe(row));

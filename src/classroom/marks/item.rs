@@ -5,7 +5,7 @@ use super::answers::Answer;
 use super::overrides::{Award, Override};
 use crate::classroom::Points;
 use crate::classroom::Puzzles;
-use crate::lists::Unread;
+use crate::lists::UnreadableInstance;
 use crate::sheet::turned_into;
 use crate::store::format::assignment::Doubt;
 use crate::text::typed::excerpt;
@@ -23,7 +23,7 @@ pub struct Item {
 pub enum Posed {
     /// Its place among the [`Puzzles`].
     Instance(usize),
-    Unread(Box<Unread>),
+    Unread(Box<UnreadableInstance>),
     NotDealt,
 }
 

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use crate::failure::{Failure, Result};
-use crate::lists::people::{Form, Key, Link, People, links};
+use crate::failure::{Error, Result};
+use crate::lists::people::{Form, IdentityKey, Link, People, links};
 use crate::lists::{ANSWER, AnswerFile, LINE, NOTE, POINTS};
-use crate::sheet::{Heading, Table, column_key};
+use crate::sheet::{Heading, TextTable, column_key};
 use crate::store::format::assignment::QUESTION;
-use crate::text::words::{listed, some_of};
+use crate::text::words::{join_list, summarize_names};
 
 pub struct Joined {
     /// For each row of the submissions.
@@ -51,7 +51,7 @@ struct Witness {
 }
 
 impl Witness {
-    fn new(link: Link, class: &Table, submissions: &Table) -> Self {
+    fn new(link: Link, class: &TextTable, submissions: &TextTable) -> Self {
         let mut holders = HashMap::new();
         for person in 0..class.rows.len() {
             let says = holders.entry(link.own.value(class, person));
@@ -70,12 +70,12 @@ impl Witness {
     }
 
     /// The same with accents kept, if its names are several people's without them.
-    fn with_accents(&self, class: &Table, submissions: &Table) -> Option<Self> {
+    fn with_accents(&self, class: &TextTable, submissions: &TextTable) -> Option<Self> {
         let Link { own, other, .. } = &self.link;
         if own.form != Form::BareName || !self.says.contains(&Says::Several) {
             return None;
         }
-        let [own, other] = [own, other].map(|key| Key { form: Form::Name, ..key.clone() });
+        let [own, other] = [own, other].map(|key| IdentityKey { form: Form::Name, ..key.clone() });
         Some(Self::new(Link { own, other, shared: 0 }, class, submissions))
     }
 
@@ -86,9 +86,9 @@ impl Witness {
     /// What it has against a row's being this person's.
     fn dissent(
         &self,
-        class: &Table,
+        class: &TextTable,
         person: usize,
-        submissions: &Table,
+        submissions: &TextTable,
         row: usize,
     ) -> Option<Dissent> {
         let Link { own, other, .. } = &self.link;
@@ -120,7 +120,7 @@ impl Witness {
 }
 
 /// Joins submissions to the rows of `class`, one for each person.
-pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Result<Joined> {
+pub fn to_class(people: &People, class: &TextTable, submissions: &AnswerFile) -> Result<Joined> {
     let (file, table) = (&submissions.file, submissions.table());
     let witnesses = witnesses(people, class, submissions)?;
     let Some(first) = witnesses.first() else {
@@ -140,7 +140,7 @@ pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Res
         Some(Owner { person, dissent })
     };
     let title = first.link.other.title(table);
-    let others = listed(witnesses[1..].iter().map(|it| it.link.other.title(table)));
+    let others = join_list(witnesses[1..].iter().map(|it| it.link.other.title(table)));
     let notice = format!(
         "Submissions are joined by their {title} to the class's {}{}.",
         first.link.own.title(class),
@@ -166,7 +166,7 @@ pub fn to_class(people: &People, class: &Table, submissions: &AnswerFile) -> Res
 }
 
 /// The columns that identify the submissions' authors, best first.
-fn witnesses(people: &People, class: &Table, submissions: &AnswerFile) -> Result<Vec<Witness>> {
+fn witnesses(people: &People, class: &TextTable, submissions: &AnswerFile) -> Result<Vec<Witness>> {
     let table = submissions.table();
     let keys = people.every_key(class);
     let is_small = |link: &Link| submissions.small_numbers(&link.other).is_some();
@@ -214,7 +214,7 @@ fn witnesses(people: &People, class: &Table, submissions: &AnswerFile) -> Result
 
 impl Joined {
     /// Fails if there are submissions, and no column says whose they are.
-    pub fn require_some(self, class: &Table, submissions: &AnswerFile) -> Result<Self> {
+    pub fn require_some(self, class: &TextTable, submissions: &AnswerFile) -> Result<Self> {
         if !self.columns.is_empty() || !submissions.own_fates.iter().any(|fate| fate.is_used()) {
             return Ok(self);
         }
@@ -231,15 +231,15 @@ impl Joined {
     }
 }
 
-fn cannot_tell(cause: &str, class: &Table, submissions: &AnswerFile) -> Failure {
-    Failure::at(
+fn cannot_tell(cause: &str, class: &TextTable, submissions: &AnswerFile) -> Error {
+    Error::at(
         &submissions.label,
         format!(
             "cannot tell whose submissions are whose: {cause}; name a column of each file with \
              columns = {{ id = [\"...\", \"...\"] }}. The class has {}, and {} has {}",
-            some_of(&class.columns),
+            summarize_names(&class.columns),
             submissions.file,
-            some_of(&submissions.table().columns)
+            summarize_names(&submissions.table().columns)
         ),
     )
 }
@@ -251,7 +251,7 @@ fn is_more_than_chance(link: &Link, submissions: &AnswerFile) -> bool {
     let has_other_job = [ANSWER, POINTS, NOTE, QUESTION, LINE]
         .contains(&&*column_key(&table.columns[column]))
         || submissions.order_columns.contains(&column)
-        || submissions.question_column.is_some_and(|it| it.place == column);
+        || submissions.question_column.is_some_and(|it| it.index == column);
     let values: HashSet<String> =
         (0..table.rows.len().min(5_000)).map(|row| link.other.value(table, row)).collect();
     let identifies = submissions.people.keys.iter().any(|key| key.columns == link.other.columns);
@@ -290,8 +290,8 @@ pub fn among_themselves(submissions: &AnswerFile) -> (Joined, Vec<usize>) {
 
 /// The first row of each person, and each row's person. A row without the key is a person of its own.
 pub fn group(
-    key: Option<&Key>,
-    table: &Table,
+    key: Option<&IdentityKey>,
+    table: &TextTable,
     rows: impl Iterator<Item = usize>,
 ) -> (Vec<usize>, Vec<usize>) {
     let mut first_rows = Vec::new();

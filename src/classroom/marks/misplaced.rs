@@ -12,9 +12,9 @@ use crate::text::typed::excerpt;
 use crate::verdict::Verdict;
 
 /// The work grows with the square of the class, so it is done only up to this many questions.
-pub(super) const MOST_ITEMS: usize = 5_000;
+pub(super) const MAX_ITEMS: usize = 5_000;
 /// Pairs of a question and a text that are tried, among people's own texts and again among others'.
-const MOST_PAIRS: usize = 300_000;
+const MAX_PAIRS: usize = 300_000;
 
 /// A cell of the file of answers that may hold an answer, whether or not it counted.
 pub struct Written {
@@ -92,7 +92,7 @@ impl Marking {
                 && item.answer.as_ref().is_none_or(|it| !solves(item, &it.text))
         };
         let unsolved = Vec::from_iter(self.items.iter().enumerate().filter(is_unsolved));
-        let most_tries = MOST_PAIRS / unsolved.len().max(1);
+        let max_tries = MAX_PAIRS / unsolved.len().max(1);
         let note = |&(place, item): &(usize, &Item)| {
             // A replaced answer that was better is reported as that.
             let is_earlier =
@@ -100,7 +100,7 @@ impl Marking {
             let own = own_texts.get(&item.person).into_iter().flatten();
             let own = own.map(|(written, text)| (*written, text)).filter(|it| !is_earlier(it.1));
             let others = strays.iter().map(|written| (*written, &written.text));
-            let mut texts = own.take(most_tries).chain(others.take(most_tries));
+            let mut texts = own.take(max_tries).chain(others.take(max_tries));
             let (written, text) = texts.find(|(_, text)| solves(item, text))?;
             let under = match written.person {
                 Some(person) if person == item.person => format!("`{}`", written.header),

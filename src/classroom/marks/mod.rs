@@ -27,7 +27,7 @@ use crate::experiment::SelectionContext;
 use crate::failure::{BadRows, Result};
 use crate::lists::AnswerFile;
 use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
-use crate::store::{Decimal, Record, Rows};
+use crate::store::{Decimal, Record, RowBuffer};
 use crate::verdict::Mark;
 
 /// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
@@ -122,7 +122,7 @@ impl Marking {
             let (text, person, line) = (answer.text.clone(), Some(item.person), answer.line);
             Some(Written { text, person, line, header: "answer".into(), is_in_answer_column: true })
         };
-        let searched = if items.len() <= misplaced::MOST_ITEMS { &items[..] } else { &[] };
+        let searched = if items.len() <= misplaced::MAX_ITEMS { &items[..] } else { &[] };
         let written = searched.iter().filter_map(written).collect();
         Some(Self::new(people, items, Vec::new(), written))
     }
@@ -146,7 +146,7 @@ impl Marking {
         let name_of = &|person: usize| people.name_of(person);
         let collected =
             Collector { submissions, columns, joined, sheets, puzzles, name_of }.collect();
-        context.tell(format!(
+        context.notice(format!(
             "{} Answers are read from {}.",
             joined.notice,
             columns.title(submissions)
@@ -240,7 +240,7 @@ impl Marking {
         &self,
         puzzles: &dyn Puzzles,
         points: &Points,
-        [marks, review]: [&mut Rows; 2],
+        [marks, review]: [&mut RowBuffer; 2],
     ) -> Vec<Option<u128>> {
         let mut totals = vec![Some(0u128); self.people.count()];
         let judged = (0..self.items.len()).step_by(BATCH).flat_map(|start| {

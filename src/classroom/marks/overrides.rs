@@ -9,9 +9,9 @@ use crate::classroom::parse_points;
 use crate::failure::{BadRows, Result};
 use crate::lists::people::{Form, People, Repeats, plain_value};
 use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};
-use crate::sheet::{is_blank, place_of_header};
+use crate::sheet::{header_index, is_blank};
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, some_of};
+use crate::text::words::{pluralize, summarize_names};
 
 /// How course systems write the grade of somebody who is excused. Canvas's is first.
 pub const EXCUSED: [&str; 3] = ["EX", "excused", "exempt"];
@@ -47,7 +47,7 @@ pub fn read(
     questions: impl Fn(usize) -> usize,
 ) -> Result<HashMap<(usize, usize), Override>> {
     let table = file.table();
-    let column = |name: &str| place_of_header(&table.columns, name);
+    let column = |name: &str| header_index(&table.columns, name);
     let [answer, points, note] = [ANSWER, POINTS, NOTE].map(column);
     let owners = owners(file, people)?;
     let read = |row: usize| {
@@ -66,7 +66,7 @@ pub fn read(
             }
             None => None,
         };
-        let written = cell(file.question_column.map(|it| it.place).or(column("question")));
+        let written = cell(file.question_column.map(|it| it.index).or(column("question")));
         let corrected = corrected_questions(written, award, questions(person))?;
         let answer = cell(answer).and(answer).map(|column| file.rows.typed(row, column).to_owned());
         let what = match (&answer, award) {
@@ -74,7 +74,7 @@ pub fn read(
             (Some(_), None) => ANSWER,
             (None, Some(_)) => POINTS,
             (None, None) => {
-                let columns = some_of(&table.columns);
+                let columns = summarize_names(&table.columns);
                 return Err(format!(
                     "this row has no `answer` and no `points`; give one. The columns are {columns}"
                 ));
@@ -150,7 +150,7 @@ fn corrected_questions(
         (_, Some(Some(question))) if (1..=all).contains(&question) => Ok(question..=question),
         _ => Err(format!(
             "this person has {}; give the number of one in a column `question`",
-            counted(all, "question")
+            pluralize(all, "question")
         )),
     }
 }
@@ -164,7 +164,7 @@ fn owners(file: &AnswerFile, people: &Marked) -> Result<Vec<Option<Owner>>> {
             joining::to_class(&class, &people.table, file)?.owners
         }
     };
-    let Some(column) = place_of_header(&file.table().columns, WHO) else { return Ok(owners) };
+    let Some(column) = header_index(&file.table().columns, WHO) else { return Ok(owners) };
     let mut by_name = HashMap::new();
     for person in 0..people.count() {
         let name = plain_value(&people.name_of(person), Form::Written);

@@ -2,12 +2,12 @@
 //! place in the file.
 
 use crate::lists::AnswerFile;
-use crate::sheet::moment::{self, DateOrder, Moment};
-use crate::sheet::{Table, is_blank};
+use crate::sheet::moment::{self, DateOrder, Timestamp};
+use crate::sheet::{TextTable, is_blank};
 use crate::text::typed::excerpt;
 
 /// For each row: when it came, by each column that tells. A blank is earlier than anything.
-pub type Stamps = Vec<Vec<Option<Moment>>>;
+pub type Stamps = Vec<Vec<Option<Timestamp>>>;
 
 pub struct Recency {
     pub stamps: Stamps,
@@ -71,11 +71,11 @@ impl Recency {
 
 /// The column's moments, or else the first row that has none under this order.
 fn moments(
-    table: &Table,
+    table: &TextTable,
     column: usize,
     order: DateOrder,
     is_wanted: impl Fn(usize) -> bool,
-) -> Result<Vec<Option<Moment>>, usize> {
+) -> Result<Vec<Option<Timestamp>>, usize> {
     let read = |(row, cell): (usize, &str)| match is_blank(cell) || !is_wanted(row) {
         true => Ok(None),
         false => moment::read(cell, order).map(Some).ok_or(row),
@@ -83,6 +83,6 @@ fn moments(
     table.rows.column(column).enumerate().map(read).collect()
 }
 
-fn is_in_order(moments: &[Option<Moment>]) -> bool {
+fn is_in_order(moments: &[Option<Timestamp>]) -> bool {
     moments.iter().flatten().is_sorted() || moments.iter().flatten().rev().is_sorted()
 }

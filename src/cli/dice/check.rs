@@ -7,7 +7,7 @@ use super::input::{Problem, RuleFlags};
 use crate::cli::Exit;
 use crate::console::print;
 use crate::dice;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::verdict::{Mark, Verdict};
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ impl Check {
         let rules = &settings.game.rules;
         let Mark { verdict, note, .. } = match self.first {
             true => dice::check_first(rules, &dice, target, &self.answer)
-                .map_err(|error| Failure::at("--first", error))?,
+                .map_err(|error| Error::at("--first", error))?,
             false => dice::check(rules, &dice, target, &self.answer)?,
         };
         let note = Some(note).filter(|note| !note.is_empty());

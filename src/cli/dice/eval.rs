@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::input::{RuleFlags, joined};
 use crate::cli::Exit;
-use crate::console::{print, tell};
+use crate::console::{eprint, print};
 use crate::dice::{self, Reading, Slip, Working, parse_codes, parse_dice};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 #[derive(Args)]
 pub struct Eval {
@@ -32,14 +32,14 @@ impl Eval {
         let working = match &self.codes {
             Some(codes) => {
                 let (dice, claim) = text.split_once('=').unwrap_or((&text, ""));
-                let codes = parse_codes(codes).map_err(|error| Failure::at("--codes", error))?;
+                let codes = parse_codes(codes).map_err(|error| Error::at("--codes", error))?;
                 Working::from_codes(&parse_dice(dice)?, &codes, claim)?
             }
             None => Working::parse(&text)?,
         };
         let rules = settings.game.rules;
         let Reading { equation, value, slip } = working.read(&rules).map_err(dice::Error::from)?;
-        settings.check_supply(&equation.dice()).map_err(Failure::new)?;
+        settings.check_supply(&equation.dice()).map_err(Error::new)?;
         if self.json {
             let number =
                 value.whole().map_or_else(|| json!(value.to_string()), |whole| json!(whole));
@@ -55,7 +55,7 @@ impl Eval {
         }
         match slip {
             Some(Slip { equation, value, claim }) => {
-                tell(format!("{equation} is {value} under these rules, not {claim}"));
+                eprint(format!("{equation} is {value} under these rules, not {claim}"));
                 Ok(Exit::NoSolution)
             }
             None => Ok(Exit::Done),

@@ -6,10 +6,10 @@ use clap::Args;
 use serde_json::json;
 
 use crate::config::{GameSettings, Section};
-use crate::console::{print, tell, warn};
+use crate::console::{eprint, print, warn};
 use crate::dice::{Answer, Bracketed, Equation, Rules};
-use crate::failure::{Failure, Result};
-use crate::text::typed::whole_number;
+use crate::failure::{Error, Result};
+use crate::text::typed::parse_integer;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -64,7 +64,7 @@ impl RuleFlags {
     /// For an outcome that may come from forgetting `--rules`.
     pub fn note_default(&self) {
         if self.supply.rules.is_none() && self.order.is_none() && self.grouping.is_none() {
-            tell(
+            eprint(
                 "That is with the dice in this order, worked left to right. For another game add \
                  --rules 24, boxed or countdown.",
             );
@@ -97,7 +97,7 @@ pub struct Problem {
 }
 
 fn target(text: &str) -> Result<i64, String> {
-    whole_number(text).map_err(|cause| {
+    parse_integer(text).map_err(|cause| {
         format!("{cause}; give the target first and then the dice, as in 24 3 3 8 8")
     })
 }
@@ -126,7 +126,7 @@ impl Problem {
             ));
         }
         // `3 3 8 8 24` has as many numbers as `24 3 3 8 8`.
-        if let Some(Ok(last)) = self.dice.last().map(|word| whole_number(word))
+        if let Some(Ok(last)) = self.dice.last().map(|word| parse_integer(word))
             && game.supply.face_of(self.target).is_some()
             && game.supply.face_of(last).is_none()
             && game.targets.values().contains(&last)
@@ -184,7 +184,7 @@ pub fn joined(words: &[String]) -> Result<String> {
             && Path::new(word).exists()
     };
     match words.iter().find(is_file) {
-        Some(file) => Err(Failure::new(format!(
+        Some(file) => Err(Error::new(format!(
             "{file:?} is a file's name, so the shell has probably replaced a * with the files in \
              this folder; put quotes round it, as in \"2 * 3\", or type x"
         ))),
@@ -193,5 +193,5 @@ pub fn joined(words: &[String]) -> Result<String> {
 }
 
 pub fn read_dice(words: &[String], settings: &GameSettings) -> Result<Vec<i64>> {
-    settings.read_set(&joined(words)?).map_err(Failure::new)
+    settings.read_set(&joined(words)?).map_err(Error::new)
 }

@@ -14,11 +14,11 @@ use serde_json::json;
 
 use self::input::{RuleFlags, SupplyFlags, read_dice, spaced};
 use super::Exit;
-use crate::console::{print, tell};
+use crate::console::{eprint, print};
 use crate::dice::{self, Bracketed, Solver, Space};
 use crate::failure::Result;
-use crate::text::typed::whole_number;
-use crate::text::words::{counted, grouped};
+use crate::text::typed::parse_integer;
+use crate::text::words::{pluralize, with_thousands_separators};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -52,13 +52,13 @@ impl Command {
 #[derive(Args)]
 pub struct Roll {
     /// How many dice
-    #[arg(value_parser = whole_number)]
+    #[arg(value_parser = parse_integer)]
     count: i64,
     /// Any 64-bit number; the same seed gives the same dice [default: a new one, which is printed]
-    #[arg(long, value_name = "S", value_parser = whole_number)]
+    #[arg(long, value_name = "S", value_parser = parse_integer)]
     seed: Option<i64>,
     /// Sides on each die [default: 6]
-    #[arg(long, value_name = "N", value_parser = whole_number, conflicts_with_all = ["rules", "faces", "pool"])]
+    #[arg(long, value_name = "N", value_parser = parse_integer, conflicts_with_all = ["rules", "faces", "pool"])]
     sides: Option<i64>,
     /// Print JSON
     #[arg(long)]
@@ -81,7 +81,7 @@ impl Roll {
         } else {
             print(spaced(&dice))?;
             if self.seed.is_none() {
-                tell(format!("seed {seed}"));
+                eprint(format!("seed {seed}"));
             }
         }
         Ok(Exit::Done)
@@ -127,15 +127,15 @@ impl Difficulty {
             }))?;
         } else {
             print(format!("{percent:?}"))?;
-            tell(format!(
+            eprint(format!(
                 "{} cannot make {} of {}.",
                 Bracketed(&dice),
-                grouped(unsolvable),
-                counted(total, "target")
+                with_thousands_separators(unsolvable),
+                pluralize(total, "target")
             ));
         }
         if let [target] = game.targets.values() {
-            tell(format!(
+            eprint(format!(
                 "With one target, difficulty is 0 or 100. For how hard the problem is, use \
                  `puzzlelab dice rate {target} {}` with the same rules.",
                 spaced(&dice)

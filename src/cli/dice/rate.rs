@@ -8,10 +8,10 @@ use super::input::{Problem, RuleFlags};
 use super::tier_cache;
 use crate::cli::Exit;
 use crate::config::GameSettings;
-use crate::console::{print, tell};
+use crate::console::{eprint, print};
 use crate::dice::{Answer, Bracketed, Draw, Equation, Rater, Rating, Rules, Tier, Tiers};
 use crate::failure::Result;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 #[derive(Args)]
 pub struct Rate {
@@ -57,10 +57,10 @@ impl Rate {
             self.rules.note_default();
         }
         match tiers {
-            Some(Err(cause)) => tell(format!("There is no tier: {cause}.")),
-            Some(Ok(tiers)) if !self.json => tell(format!(
+            Some(Err(cause)) => eprint(format!("There is no tier: {cause}.")),
+            Some(Ok(tiers)) if !self.json => eprint(format!(
                 "Tiers 2 to 5 start at {}.",
-                listed(tiers.starts().into_iter().flatten())
+                join_list(tiers.starts().into_iter().flatten())
             )),
             _ => {}
         }
@@ -71,7 +71,7 @@ impl Rate {
 /// The tiers of the game's problems with `count` dice, or why it has none.
 fn tiers(settings: &GameSettings, count: usize, rater: &Rater) -> Result<Tiers, String> {
     let supply = &settings.game.supply;
-    let dice = counted(count, "die");
+    let dice = pluralize(count, "die");
     if supply.draw == Draw::Pool && supply.total() < count as u64 {
         return Err(format!("the pool is too small for {dice}; add to --pool"));
     }
@@ -95,7 +95,9 @@ fn print_measures(rating: Rating, tier: Option<Tier>, solutions: Option<BigUint>
     if let Some(tier) = tier {
         print(format!("tier: {tier} of 5"))?;
     }
-    solutions.map_or(Ok(()), |solutions| print(format!("solutions: {}", grouped(solutions))))
+    solutions.map_or(Ok(()), |solutions| {
+        print(format!("solutions: {}", with_thousands_separators(solutions)))
+    })
 }
 
 fn print_solution(rules: &Rules, equation: &Equation, target: i64) -> Result<()> {

@@ -4,10 +4,10 @@ use clap::Args;
 
 use super::input::{Problem, RuleFlags};
 use crate::cli::Exit;
-use crate::console::{print, tell};
+use crate::console::{eprint, print};
 use crate::dice::{Answer, Bracketed, Equation, Rules, Solver, Targets};
-use crate::failure::{Failure, Result};
-use crate::text::words::counted;
+use crate::failure::{Error, Result};
+use crate::text::words::pluralize;
 
 #[derive(Args)]
 pub struct Solve {
@@ -32,7 +32,7 @@ impl Solve {
         let rules = settings.game.rules;
         let dice = self.problem.read_dice(&self.rules, &settings)?;
         let answer_for = |target| {
-            Ok::<_, Failure>(
+            Ok::<_, Error>(
                 Solver::for_dice(rules, Targets::single(target), &dice)?.answers(&dice)?.remove(0),
             )
         };
@@ -67,7 +67,7 @@ impl Solve {
             true => "Each list of operators counts as a different one.",
             false => "Two count as the same if they are equal as algebra.",
         };
-        tell(format!("{}{more}. {sameness}", counted(listing.equations.len(), "solution")));
+        eprint(format!("{}{more}. {sameness}", pluralize(listing.equations.len(), "solution")));
         Ok(())
     }
 

@@ -8,9 +8,9 @@ use super::{BoardFlags, read_start};
 use crate::cli::Exit;
 use crate::config::{Section, read_first_cell, read_puzzle};
 use crate::console::print;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::jewels::{Options, SetBy, Shortest, Solver};
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 use crate::verdict::Verdict;
 
 #[derive(Args)]
@@ -46,8 +46,8 @@ impl Cast {
         let cells = cells.join(" ");
         let moves = puzzle.board.parse_cells(&cells, first_cell).map_err(|cause| {
             match puzzle.notation_hint(&start, &cells, first_cell, SetBy::Flag) {
-                Some(hint) => Failure::new(format!("{cause}. These spells {hint}")),
-                None => Failure::new(format!("{cause}, or set --first-cell")),
+                Some(hint) => Error::new(format!("{cause}. These spells {hint}")),
+                None => Error::new(format!("{cause}, or set --first-cell")),
             }
         })?;
         let shortest =
@@ -68,7 +68,7 @@ impl Cast {
         }
         let judgement = match (verdict, shortest) {
             (Verdict::Wrong, Shortest::Spells(fewest)) => {
-                format!("not solved; the start can be solved in {}", counted(fewest, "spell"))
+                format!("not solved; the start can be solved in {}", pluralize(fewest, "spell"))
             }
             (Verdict::Wrong, Shortest::Unsolvable) => {
                 "not solved; the start has no solution".to_owned()
@@ -76,7 +76,7 @@ impl Cast {
             (Verdict::Wrong, Shortest::Unknown) => "not solved".to_owned(),
             _ => format!(
                 "solved in {}, {}",
-                counted(moves.len(), "spell"),
+                pluralize(moves.len(), "spell"),
                 against_shortest(&moves, shortest)
             ),
         };

@@ -3,8 +3,8 @@
 use super::show::{Found, LINE_WIDTH};
 use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
 use crate::table::Listing;
-use crate::text::columns::wrapped;
-use crate::text::words::grouped;
+use crate::text::columns::wrap_text;
+use crate::text::words::with_thousands_separators;
 
 /// What each kind of right program may report, for the strategies that have such ranges.
 pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {
@@ -12,8 +12,12 @@ pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {
     let is_wanted = |program: &Program| findings.iter().any(|it| program.is_like(it.strategy));
     let paragraph = |program: Program| {
         let (least, most) = solver.counts_of(program, length)?.into_inner();
-        let words = wrapped(program.description(), LINE_WIDTH - 4).replace('\n', "\n    ");
-        Some(format!("\n  {} to {}\n    {words}.", grouped(least), grouped(most)))
+        let words = wrap_text(program.description(), LINE_WIDTH - 4).replace('\n', "\n    ");
+        Some(format!(
+            "\n  {} to {}\n    {words}.",
+            with_thousands_separators(least),
+            with_thousands_separators(most)
+        ))
     };
     let ranges =
         String::from_iter(Program::ALL.into_iter().filter(is_wanted).filter_map(paragraph));
@@ -29,22 +33,25 @@ fn branching(found: &Found) -> Option<String> {
 }
 
 pub fn side_by_side(findings: &[Found]) -> String {
-    let count =
-        |count: fn(Counts) -> u128| move |it: &Found| it.outcome.counts.map(count).map(grouped);
+    let count = |count: fn(Counts) -> u128| {
+        move |it: &Found| it.outcome.counts.map(count).map(with_thousands_separators)
+    };
     let table = Listing::of(findings)
         .text("strategy", |found| Some(found.strategy.to_string()))
         .text("status", |found| Some(found.outcome.status.to_string()))
-        .digits("length", |found| Some(grouped(found.outcome.solution.as_ref()?.length)))
+        .digits("length", |found| {
+            Some(with_thousands_separators(found.outcome.solution.as_ref()?.length))
+        })
         .digits("expanded", count(|counts| counts.expanded))
         .digits("generated", count(|counts| counts.generated))
         .digits("frontier", count(|counts| counts.frontier))
         .digits("stored", count(|counts| counts.stored))
-        .digits("peak_stored", |found| found.peak_stored.map(grouped))
+        .digits("peak_stored", |found| found.peak_stored.map(with_thousands_separators))
         .digits("branching", branching)
         .uncut();
     let mut heading = "Side by side.".to_owned();
     if findings.iter().any(|found| branching(found).is_some()) {
         heading += " `branching` is the effective branching factor.";
     }
-    format!("{}\n\n{}", wrapped(&heading, LINE_WIDTH), table.to_string().trim_end())
+    format!("{}\n\n{}", wrap_text(&heading, LINE_WIDTH), table.to_string().trim_end())
 }

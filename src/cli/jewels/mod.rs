@@ -13,7 +13,7 @@ use clap::{Args, Subcommand};
 use self::cast::Cast;
 use self::solve::Solve;
 use super::Exit;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::jewels::{Pendant, Puzzle, SetBy};
 
 #[derive(Subcommand)]
@@ -69,7 +69,7 @@ impl BoardFlags {
 pub fn read_start(puzzle: &Puzzle, text: &str) -> Result<Pendant> {
     puzzle.parse_pendant(text, SetBy::Flag).map_err(|cause| {
         if puzzle.board.looks_like_spells(text) {
-            Failure::new(
+            Error::new(
                 "these are spells, not a pendant; give the pendant first, row by row, like \
                  DRE/RED/EDR",
             )

@@ -1,16 +1,16 @@
 //! A recorded search as a picture of its tree.
 
 use super::show::Found;
-use crate::jewels::{Cell, Jewels, Place, Priority, Puzzle, Record, Side, Status, Step};
+use crate::jewels::{Cell, Jewels, NodeIndex, Priority, Puzzle, SearchRecord, Side, Status, Step};
 use crate::report::search_tree::{NodeFate, SearchTree, TreeNode};
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// No slide has room for more.
-pub const MOST_DRAWN_STEPS: usize = 60;
+pub const MAX_DRAWN_STEPS: usize = 60;
 
 /// The whole tree, if a slide has room for it; otherwise as many steps as fit with ease, and at
 /// least one.
-pub fn picture(found: &Found, record: &Record) -> SearchTree {
+pub fn picture(found: &Found, record: &SearchRecord) -> SearchTree {
     let after = |steps: usize| Moment { found, record, steps: &record.steps[..steps] };
     let last = after(record.steps.len());
     let whole = last.is_the_end().then(|| last.picture()).filter(SearchTree::fits_a_slide);
@@ -23,7 +23,7 @@ pub fn picture(found: &Found, record: &Record) -> SearchTree {
 /// A search after some steps.
 struct Moment<'a> {
     found: &'a Found<'a>,
-    record: &'a Record,
+    record: &'a SearchRecord,
     steps: &'a [Step],
 }
 
@@ -51,25 +51,27 @@ impl Moment<'_> {
     }
 
     fn adds_depth(&self) -> bool {
-        match self.found.strategy.nature().priority {
+        match self.found.strategy.properties().priority {
             Some(Priority::DepthAndEstimate) => true,
             Some(Priority::Estimate) | None => false,
         }
     }
 
     fn subtitle(&self) -> String {
-        let all = counted(self.found.expanded(), "expansion");
+        let all = pluralize(self.found.expanded(), "expansion");
         let extent = if self.is_the_end() {
             format!("The whole search: {all}.")
         } else {
-            format!("Only the first {} of {all}.", grouped(self.steps.len()))
+            format!("Only the first {} of {all}.", with_thousands_separators(self.steps.len()))
         };
         let spells = self.found.moves().unwrap_or_default();
         let names = || self.found.first_cell.cell_names(&self.found.puzzle.board, spells);
         let ending = match self.found.outcome.status {
             Status::Solved if spells.is_empty() => "The start is already solved.".to_owned(),
             Status::Solved if spells.len() <= 8 => format!("It finds {}.", names()),
-            Status::Solved => format!("It finds a solution of {}.", counted(spells.len(), "spell")),
+            Status::Solved => {
+                format!("It finds a solution of {}.", pluralize(spells.len(), "spell"))
+            }
             Status::Unsolvable => "There is no solution.".to_owned(),
             Status::Cutoff => "It finds no solution within its depth limit.".to_owned(),
             Status::Limit => "It gives up at its limit of nodes.".to_owned(),
@@ -79,11 +81,13 @@ impl Moment<'_> {
 
     /// A tree per root: one for each limit of iterative deepening, or for each end of `bidirectional`.
     fn trees(&self) -> Vec<TreeNode> {
-        let made =
-            self.steps.last().map_or(self.record.nodes.len() as Place, |step| step.children.end);
+        let made = self
+            .steps
+            .last()
+            .map_or(self.record.nodes.len() as NodeIndex, |step| step.children.end);
         let roots = (0..made).filter(|&node| self.record.node(node).parent.is_none());
         let deepens = self.steps.first().is_some_and(|step| step.limit.is_some());
-        let tree = |(number, root): (usize, Place)| {
+        let tree = |(number, root): (usize, NodeIndex)| {
             let made = self.record.node(root);
             let solution = self.found.outcome.solution.as_ref().zip(self.found.moves());
             let (label, onward) = match made.side {
@@ -111,11 +115,11 @@ impl Moment<'_> {
     }
 
     /// `onward` is the rest of the solution, if that passes through this node.
-    fn node(&self, place: Place, depth: u32, onward: Option<&[Cell]>) -> TreeNode {
+    fn node(&self, place: NodeIndex, depth: u32, onward: Option<&[Cell]>) -> TreeNode {
         let made = self.record.node(place);
         let puzzle = self.found.puzzle;
         let step = self.steps.iter().position(|step| step.node == place);
-        let child = |child: Place| {
+        let child = |child: NodeIndex| {
             let cell = self.record.node(child).cell;
             self.node(child, depth + 1, onward.and_then(|onward| onward.strip_prefix(&[cell])))
         };
@@ -142,7 +146,7 @@ impl Moment<'_> {
         }
     }
 
-    fn fate_of_leaf(&self, place: Place, is_on_solution: bool) -> NodeFate {
+    fn fate_of_leaf(&self, place: NodeIndex, is_on_solution: bool) -> NodeFate {
         let waiting = match self.steps.last() {
             Some(step) if !self.is_the_end() => &step.waiting,
             _ => &self.record.last_waiting,

@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::{Fonts, convert, png_chunk};
 use crate::jewels::Strategy;
 use crate::store::ChartFormat;
 use crate::text::named::Named;
 
 /// Far more than any tree takes.
-const MOST_BYTES: u64 = 1 << 24;
+const MAX_BYTES: u64 = 1 << 24;
 
 impl ChartFormat {
     /// The bytes that follow the stamp: a PNG must close with its end chunk.
@@ -61,7 +61,7 @@ impl PictureFile {
         let ending = path.extension().unwrap_or_default();
         let format = ending.to_str().and_then(ChartFormat::from_name).ok_or_else(|| {
             let name = path.display().to_string();
-            Failure::at(
+            Error::at(
                 "--tree",
                 format!("{name:?} is not a picture's name; end it with .svg, .png or .pdf"),
             )
@@ -79,7 +79,7 @@ impl PictureFile {
     }
 
     fn check_replaceable(&self) -> Result<()> {
-        let refusal = |cause| Err(Failure::at(self.path.display(), cause));
+        let refusal = |cause| Err(Error::at(self.path.display(), cause));
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         match std::fs::metadata(&self.path) {
             _ if folder.is_some_and(|folder| !folder.is_dir()) => {
@@ -92,8 +92,8 @@ impl PictureFile {
             _ => {
                 let mut bytes = Vec::new();
                 File::open(&self.path)
-                    .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
-                    .map_err(Failure::reading(&self.path))?;
+                    .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
+                    .map_err(Error::reading(&self.path))?;
                 if bytes.is_empty() || self.format.is_stamped(&bytes) {
                     return Ok(());
                 }
@@ -108,7 +108,7 @@ impl PictureFile {
     pub fn write(&self, svg: &str) -> Result<()> {
         let picture = convert(svg, self.format, &Fonts::default())?;
         std::fs::write(&self.path, self.format.stamped(&picture)).map_err(|error| {
-            Failure::at(
+            Error::at(
                 self.path.display(),
                 format!("cannot write it: {error}; give --tree another name or folder"),
             )

@@ -6,11 +6,11 @@ use crate::jewels::{
     Cell, FirstCell, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy,
 };
 use crate::text::named::Named;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 pub const LINE_WIDTH: usize = 78;
 /// Past this many spells, only the first and the last board are shown.
-const MOST_BOARDS: usize = 100;
+const MAX_BOARDS: usize = 100;
 
 /// What one strategy found.
 pub struct Found<'a> {
@@ -73,7 +73,7 @@ impl Found<'_> {
                 "already solved, so no spells are needed".to_owned()
             }
             Status::Solved => {
-                let spells = counted(moves.len(), "spell");
+                let spells = pluralize(moves.len(), "spell");
                 let rank = against_shortest(moves, self.shortest);
                 format!(
                     "solved in {spells}, {rank}\n{}\n\n{}",
@@ -84,7 +84,7 @@ impl Found<'_> {
             Status::Unsolvable => "unsolvable: no spells lead from this start to a goal".to_owned(),
             Status::Cutoff => format!(
                 "cutoff: no solution within {}; raise --depth-limit",
-                counted(options.depth_limit(self.puzzle), "spell")
+                pluralize(options.depth_limit(self.puzzle), "spell")
             ),
             Status::Limit
                 if self
@@ -101,7 +101,8 @@ impl Found<'_> {
         };
         if let Some(counts) = self.outcome.counts {
             let [expanded, generated, frontier, stored] =
-                [counts.expanded, counts.generated, counts.frontier, counts.stored].map(grouped);
+                [counts.expanded, counts.generated, counts.frontier, counts.stored]
+                    .map(with_thousands_separators);
             text += &format!(
                 "\nexpanded {expanded}; generated {generated}; frontier {frontier}; stored \
                  {stored}"
@@ -111,7 +112,7 @@ impl Found<'_> {
             text += &format!(
                 "\nThese counts are derived, and exact: the real search would pass its limit of \
                  {}.",
-                counted(options.max_nodes, "node")
+                pluralize(options.max_nodes, "node")
             );
         }
         text
@@ -135,7 +136,7 @@ pub fn against_shortest(moves: &[Cell], shortest: Shortest) -> String {
 /// The start and the board after each spell, side by side.
 pub fn boards(puzzle: &Puzzle, first_cell: FirstCell, start: &Pendant, moves: &[Cell]) -> String {
     let mut steps = vec![("start".to_owned(), start.clone())];
-    if moves.len() > MOST_BOARDS {
+    if moves.len() > MAX_BOARDS {
         steps.push(("end".into(), puzzle.after(start, moves)));
     } else {
         for &cell in moves {

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::comparison::{possible_counts, side_by_side};
-use super::picture::{MOST_DRAWN_STEPS, picture};
+use super::picture::{MAX_DRAWN_STEPS, picture};
 use super::picture_file::PictureFile;
 use super::show::Found;
-use super::trace::{MOST_LISTED, Trace};
+use super::trace::{MAX_LISTED, Trace};
 use super::{BoardFlags, read_start};
 use crate::cli::Exit;
 use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
-use crate::console::{print, tell, warn};
-use crate::failure::{Failure, Result};
+use crate::console::{eprint, print, warn};
+use crate::failure::{Error, Result};
 use crate::jewels::{Pendant, Puzzle, Solver, SpellOrder, Start, Status, Strategy};
 use crate::text::named::Named;
 
@@ -79,7 +79,7 @@ impl Solve {
         warnings.iter().for_each(warn);
         if let SpellOrder::Shuffled(seed) = options.spell_order {
             let cells = options.spell_order.cells(&puzzle.board);
-            tell(format!("Order {seed} is {}.", first_cell.cell_names(&puzzle.board, &cells)));
+            eprint(format!("Order {seed} is {}.", first_cell.cell_names(&puzzle.board, &cells)));
         }
         let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());
@@ -156,7 +156,7 @@ impl Solve {
             }
         };
         if start.is_empty() {
-            return Err(Failure::new("there is no pendant to solve; give one, like DRE/RED/EDR"));
+            return Err(Error::new("there is no pendant to solve; give one, like DRE/RED/EDR"));
         }
         Ok((read_start(puzzle, &start)?, steps))
     }
@@ -167,7 +167,7 @@ impl Solve {
         let searches =
             Vec::from_iter(strategies.iter().filter(|&&strategy| strategy != Strategy::Algebra));
         if searches.is_empty() {
-            return Err(Failure::at(
+            return Err(Error::at(
                 "--tree",
                 "algebra does not search, so it has no tree; choose another strategy",
             ));
@@ -185,7 +185,7 @@ impl Solve {
         found: &Found,
         steps: usize,
     ) -> Result<()> {
-        let Some(record) = solver.record(start, found.strategy, steps, MOST_LISTED) else {
+        let Some(record) = solver.record(start, found.strategy, steps, MAX_LISTED) else {
             warn(format!("--trace: {}, so it has no steps", why_no_search(found.strategy)));
             return Ok(());
         };
@@ -201,11 +201,11 @@ fn draw(
     files: &[(Strategy, PictureFile)],
 ) -> Result<()> {
     let file = files.iter().find(|(strategy, _)| *strategy == found.strategy);
-    match file.zip(solver.record(start, found.strategy, MOST_DRAWN_STEPS, usize::MAX)) {
+    match file.zip(solver.record(start, found.strategy, MAX_DRAWN_STEPS, usize::MAX)) {
         Some(((_, file), record)) => {
             let picture = picture(found, &record);
             file.write(&picture.to_svg()?)?;
-            tell(format!("Drew {}. {}", file.path().display(), picture.subtitle));
+            eprint(format!("Drew {}. {}", file.path().display(), picture.subtitle));
         }
         None => warn(format!("--tree: {}, so it has no tree", why_no_search(found.strategy))),
     }

@@ -3,38 +3,38 @@
 use serde_json::json;
 
 use super::show::{Found, names};
-use crate::jewels::{Place, Record, Side, Strategy};
+use crate::jewels::{NodeIndex, SearchRecord, Side, Strategy};
 use crate::table::Listing;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// A longer frontier is counted but not listed.
-pub const MOST_LISTED: usize = 12;
+pub const MAX_LISTED: usize = 12;
 /// Of a longer path the table shows only the end.
-const MOST_SHOWN_MOVES: usize = 8;
+const MAX_SHOWN_MOVES: usize = 8;
 /// A longer path is `null` in JSON, as it is empty in `starts.csv`.
-const MOST_JSON_MOVES: usize = 100;
+const MAX_JSON_MOVES: usize = 100;
 
 pub struct Trace<'a> {
     pub found: &'a Found<'a>,
-    pub record: Record,
+    pub record: SearchRecord,
 }
 
 impl Trace<'_> {
-    fn pendant(&self, node: Place) -> String {
+    fn pendant(&self, node: NodeIndex) -> String {
         let puzzle = self.found.puzzle;
         puzzle.letters(&puzzle.nth(self.record.node(node).state))
     }
 
-    fn side(&self, node: Place) -> Option<Side> {
+    fn side(&self, node: NodeIndex) -> Option<Side> {
         (self.found.strategy == Strategy::Bidirectional).then(|| self.record.node(node).side)
     }
 
     pub fn objects(&self) -> impl Iterator<Item = serde_json::Value> {
-        let moves = |node: Place| {
-            let is_short = self.record.ancestry(node).nth(MOST_JSON_MOVES + 1).is_none();
+        let moves = |node: NodeIndex| {
+            let is_short = self.record.ancestry(node).nth(MAX_JSON_MOVES + 1).is_none();
             is_short.then(|| names(self.found.puzzle, &self.record.moves(node)))
         };
-        let waiting = move |&node: &Place| {
+        let waiting = move |&node: &NodeIndex| {
             json!({
                 "pendant": self.pendant(node),
                 "moves": moves(node),
@@ -58,13 +58,13 @@ impl Trace<'_> {
     }
 
     /// A node's path: `B2 C1` from the start, or `B2 to DDDD` on the goal's side.
-    fn path(&self, node: Place) -> String {
+    fn path(&self, node: NodeIndex) -> String {
         let name = |cells: &[_]| self.found.first_cell.cell_names(&self.found.puzzle.board, cells);
-        let mut last = Vec::from_iter(self.record.ancestry(node).take(MOST_SHOWN_MOVES + 2));
+        let mut last = Vec::from_iter(self.record.ancestry(node).take(MAX_SHOWN_MOVES + 2));
         match self.record.node(node).side {
             Side::Start if last.len() == 1 => "start".to_owned(),
-            Side::Start if last.len() > MOST_SHOWN_MOVES + 1 => {
-                last.truncate(MOST_SHOWN_MOVES - 1);
+            Side::Start if last.len() > MAX_SHOWN_MOVES + 1 => {
+                last.truncate(MAX_SHOWN_MOVES - 1);
                 format!("… {}", name(&Vec::from_iter(last.iter().rev().map(|node| node.cell))))
             }
             Side::Start => name(&self.record.moves(node)),
@@ -74,7 +74,7 @@ impl Trace<'_> {
     }
 
     /// The first jewel of a node's goal, which is enough to tell the goals apart.
-    fn goal(&self, node: Place) -> String {
+    fn goal(&self, node: NodeIndex) -> String {
         let puzzle = self.found.puzzle;
         let root = self.record.ancestry(node).last().map_or(0, |root| root.state);
         puzzle.letters(&puzzle.nth(root)[..1])
@@ -82,7 +82,7 @@ impl Trace<'_> {
 
     pub fn table(&self) -> String {
         let steps = Vec::from_iter((1_usize..).zip(&self.record.steps));
-        let paths = |nodes: &[Place]| Vec::from_iter(nodes.iter().map(|&node| self.path(node)));
+        let paths = |nodes: &[NodeIndex]| Vec::from_iter(nodes.iter().map(|&node| self.path(node)));
         let table = Listing::of(&steps)
             .digits("step", |(number, _)| Some(number.to_string()))
             .text("side", |(_, step)| Some(self.side(step.node)?.to_string()))
@@ -114,10 +114,10 @@ impl Trace<'_> {
     }
 
     fn extent(&self) -> String {
-        let all = counted(self.found.expanded(), "expansion");
+        let all = pluralize(self.found.expanded(), "expansion");
         match self.record.steps.len() {
             traced if traced as u128 == self.found.expanded() => all,
-            traced => format!("the first {} of {all}", grouped(traced)),
+            traced => format!("the first {} of {all}", with_thousands_separators(traced)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Token;
 use super::step::{Breach, Operation, Step};
 use crate::dice::operator::Binding;
-use crate::dice::{Grouping, Operator, Rules, Value};
+use crate::dice::{Grouping, Operator, Rational, Rules};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expression {
@@ -20,14 +20,18 @@ impl Expression {
         Self::Step(Rc::new((left, operator, right)))
     }
 
-    pub fn evaluate(&self, rules: &Rules) -> Result<Value, Breach> {
+    pub fn evaluate(&self, rules: &Rules) -> Result<Rational, Breach> {
         self.work_out(rules, &mut |_| {})
     }
 
     /// Evaluates, and shows `visit` each step in the order of working.
-    pub fn work_out(&self, rules: &Rules, visit: &mut impl FnMut(Step)) -> Result<Value, Breach> {
+    pub fn work_out(
+        &self,
+        rules: &Rules,
+        visit: &mut impl FnMut(Step),
+    ) -> Result<Rational, Breach> {
         let (left, operator, right) = match self {
-            Self::Die(die) => return Ok(Value::from(*die)),
+            Self::Die(die) => return Ok(Rational::from(*die)),
             Self::Negated(inner) => (0.into(), Operator::Subtract, inner.work_out(rules, visit)?),
             Self::Step(step) => {
                 (step.0.work_out(rules, visit)?, step.1, step.2.work_out(rules, visit)?)

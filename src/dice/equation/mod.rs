@@ -13,7 +13,7 @@ pub use form::Form;
 pub use step::{Breach, Operation, Step};
 pub use working::{Reading, Slip, Working};
 
-use super::{Error, Operator, Rules, Value};
+use super::{Error, Operator, Rational, Rules};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Token {
@@ -116,7 +116,7 @@ impl Equation {
         None
     }
 
-    pub fn evaluate(&self, rules: &Rules) -> Result<Value, Error> {
+    pub fn evaluate(&self, rules: &Rules) -> Result<Rational, Error> {
         Ok(self.expression(rules)?.evaluate(rules)?)
     }
 

@@ -4,7 +4,7 @@ use super::{Equation, Token};
 use crate::dice::notation::card;
 use crate::dice::operator::Binding;
 use crate::dice::{Error, Operator, Rules};
-use crate::text::typed::{excerpt, plain_twins, whole_number};
+use crate::text::typed::{excerpt, normalize_lookalikes, parse_integer};
 
 const MAX_NESTING: usize = 100;
 /// How much of what was read an error quotes, to show its place.
@@ -27,13 +27,13 @@ fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = &text[..text.len() - rest.len()];
     (rest.len() < unsigned.len())
-        .then(|| Ok((whole_number(number).map_err(|e| bad(e.to_string()))?, rest)))
+        .then(|| Ok((parse_integer(number).map_err(|e| bad(e.to_string()))?, rest)))
 }
 
 impl Equation {
     /// Reads one side of an equation.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let lower = plain_twins(text).to_lowercase();
+        let lower = normalize_lookalikes(text).to_lowercase();
         let mut tokens = Vec::new();
         let mut depth = 0;
         let mut after_bracket = false;

@@ -3,26 +3,26 @@
 use std::fmt::{Display, Formatter};
 
 use crate::dice::value::Illegal;
-use crate::dice::{Error, Grouping, Operator, Operators, Value};
+use crate::dice::{Error, Grouping, Operator, Operators, Rational};
 
 /// A step before it is taken.
 #[derive(Debug, Clone, Copy)]
 pub struct Operation {
-    pub left: Value,
+    pub left: Rational,
     pub operator: Operator,
-    pub right: Value,
+    pub right: Rational,
 }
 
 /// A legal step.
 #[derive(Debug, Clone, Copy)]
 pub struct Step {
     pub operation: Operation,
-    pub value: Value,
+    pub value: Rational,
 }
 
 impl Display for Operation {
     fn fmt(&self, f: &mut Formatter) -> std::fmt::Result {
-        let shown = |value: Value| match value.whole() {
+        let shown = |value: Rational| match value.whole() {
             Some(0..) => value.to_string(),
             _ => format!("({value})"),
         };

@@ -2,8 +2,8 @@
 
 use super::{Breach, Equation, Token};
 use crate::dice::notation::parse_codes;
-use crate::dice::{Error, Operator, Rules, Value};
-use crate::text::typed::{excerpt, plain_twins, whole_number};
+use crate::dice::{Error, Operator, Rational, Rules};
+use crate::text::typed::{excerpt, normalize_lookalikes, parse_integer};
 
 /// A number in a step may be a die or an earlier result. This many such choices are tried both ways.
 const MAX_CHOICES: u32 = 8;
@@ -22,20 +22,20 @@ struct Statement {
 /// The last statement, with the earlier results that it uses written out, and its value.
 pub struct Reading {
     pub equation: Equation,
-    pub value: Value,
+    pub value: Rational,
     /// The first statement that is not true.
     pub slip: Option<Slip>,
 }
 
 pub struct Slip {
     pub equation: Equation,
-    pub value: Value,
-    pub claim: Value,
+    pub value: Rational,
+    pub claim: Rational,
 }
 
 impl Working {
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let text = plain_twins(text).to_lowercase();
+        let text = normalize_lookalikes(text).to_lowercase();
         // `dice solve` prints the codes after the equation.
         let (text, codes) = text.split_once("codes:").unwrap_or((&text, ""));
         let steps = split_steps(text.trim_end().trim_end_matches('.'));
@@ -78,12 +78,12 @@ impl Working {
 
     /// The plainest reading, and then the others.
     pub fn readings(&self, rules: &Rules) -> impl Iterator<Item = Result<Reading, Breach>> {
-        let mut most_met = 0;
+        let mut max_met = 0;
         (0..).map_while(move |declined| {
-            (declined < 1 << most_met.min(MAX_CHOICES)).then(|| {
+            (declined < 1 << max_met.min(MAX_CHOICES)).then(|| {
                 let mut choices = Choices { declined, met: 0 };
                 let reading = self.read_with(rules, &mut choices);
-                most_met = most_met.max(choices.met);
+                max_met = max_met.max(choices.met);
                 reading
             })
         })
@@ -134,7 +134,7 @@ fn sides(text: &str) -> impl Iterator<Item = &str> {
 
 fn parse_side(text: &str) -> Result<Equation, Error> {
     let inside = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    match whole_number(inside.unwrap_or(text)) {
+    match parse_integer(inside.unwrap_or(text)) {
         Ok(number) => Ok(Equation(vec![Token::Die(number)])),
         Err(_) => Equation::parse(text),
     }
@@ -165,10 +165,10 @@ fn split_steps(text: &str) -> Vec<&str> {
 }
 
 /// The fraction, or else the whole number, that starts `tokens`, and the rest of them.
-fn leading_value(tokens: &[Token]) -> Option<(Value, &[Token])> {
+fn leading_value(tokens: &[Token]) -> Option<(Rational, &[Token])> {
     match *tokens {
         [Token::Die(top), Token::Operator(Operator::Divide), Token::Die(bottom), ..]
-            if let Ok(fraction) = Value::from(top).exact(Operator::Divide, bottom.into())
+            if let Ok(fraction) = Rational::from(top).exact(Operator::Divide, bottom.into())
                 && fraction.whole().is_none() =>
         {
             Some((fraction, &tokens[3..]))
@@ -195,7 +195,7 @@ impl Choices {
 /// `equation` with earlier `results` in place of their values. Each is used once at most.
 fn write_out(
     equation: &Equation,
-    results: &mut Vec<(Value, Equation)>,
+    results: &mut Vec<(Rational, Equation)>,
     choices: &mut Choices,
 ) -> Equation {
     let mut tokens = Vec::new();

@@ -16,7 +16,7 @@ const SKETCH_WORDS: usize = 14;
 const HIGHEST_TARGET: usize = SKETCH_WORDS * 64 / 6 - 1;
 const TARGET_WORDS: usize = HIGHEST_TARGET / 64 + 1;
 /// After a prefix that misses more targets, a glance seldom pays.
-const MOST_MISSING: u32 = 16;
+const MAX_MISSING: u32 = 16;
 
 pub struct Glance {
     targets: [u64; TARGET_WORDS],
@@ -34,7 +34,7 @@ impl Glance {
 
     #[inline(always)]
     pub fn is_promising(missing: &[u64]) -> bool {
-        missing[..TARGET_WORDS].iter().map(|word| word.count_ones()).sum::<u32>() <= MOST_MISSING
+        missing[..TARGET_WORDS].iter().map(|word| word.count_ones()).sum::<u32>() <= MAX_MISSING
     }
 
     /// The faces that surely make every target, as the die after `step`. `before` holds values

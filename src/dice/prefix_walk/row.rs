@@ -12,7 +12,7 @@ use crate::dice::{Error, Face};
 const MAX_VALUES: usize = 1 << 21;
 
 /// Past this many words, the bit sets after the die at `place` are too sparse to beat a list.
-fn most_words(place: usize) -> usize {
+fn max_words(place: usize) -> usize {
     1024 << (2 * place).saturating_sub(3).min(10)
 }
 
@@ -196,7 +196,7 @@ impl<'a> DiceRow<'a> {
     ) -> bool {
         let mut first = place;
         loop {
-            if words > most_words(first) + bits.words[sign as usize] * 64 {
+            if words > max_words(first) + bits.words[sign as usize] * 64 {
                 return false;
             }
             self.levels[first].demand = words;

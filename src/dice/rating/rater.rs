@@ -76,7 +76,7 @@ impl Rater {
     }
 
     /// Roughly the most memory that one set takes. Only large sets come near the work budget.
-    pub fn most_bytes(&self) -> u64 {
+    pub fn max_bytes(&self) -> u64 {
         let is_large = self.count > if self.rules.is_row() { 8 } else { 5 };
         let is_countdown = self.rules.is_like_countdown() && self.count == 6;
         if is_large && !is_countdown { 300 << 20 } else { 0 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::{Ledger, Note, Origin, PageCache, Set};
 use crate::dice::equation::{Operation, Step};
-use crate::dice::{Error, Operator, Value};
+use crate::dice::{Error, Operator, Rational};
 
 /// How hard a problem is, in whole hundredths: −log₂ of the mean score of its equations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub fn rate(set: Set, targets: &[i64], cache: Option<&PageCache<Score>>) -> Resu
 #[inline(always)]
 pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &Step) -> f64 {
     // `&` and `|` spare branches that are hard to predict.
-    let is_smallest_and_plain = |side: Value, other: Value| {
+    let is_smallest_and_plain = |side: Rational, other: Rational| {
         let size = side.numerator().unsigned_abs();
         let is_other_below_one = other.numerator().unsigned_abs() < other.denominator() as u64;
         (size == 0) | (size == 1) & (side.denominator() == 1) & !is_other_below_one

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::ledger::MAX_STEPS;
 use super::{Rater, Rating};
 use crate::dice::{Draw, Error, Game, Space, Supply, draw};
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// Past this many sets, a fixed draw of them stands in for all.
 const MAX_SETS: usize = 2_000;
@@ -45,7 +45,7 @@ impl Tiers {
             Error::BadInput(format!(
                 "finding the tiers of {} under these rules passes the work budget; use fewer dice, \
                  fewer operators or fewer faces",
-                counted(count, "die")
+                pluralize(count, "die")
             ))
         })?;
         let total: u64 = problems.iter().sum();

@@ -3,7 +3,7 @@
 //! This is where building a group spends its time. A table of 32-bit indices with linear probing is
 //! a sixth the size of a hash map of the values, and seldom has to grow.
 
-use crate::dice::Value;
+use crate::dice::Rational;
 
 const EMPTY: u32 = u32::MAX;
 const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15;
@@ -11,7 +11,7 @@ const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15;
 const MAX_RESERVED: u64 = 1 << 13;
 
 pub struct DistinctValues {
-    list: Vec<Value>,
+    list: Vec<Rational>,
     /// Indices into `list`. The length is a power of two, and at least half are [`EMPTY`].
     slots: Vec<u32>,
 }
@@ -34,7 +34,7 @@ impl DistinctValues {
 
     /// The index of `value` if it is known. Otherwise it gets the next index.
     #[inline(always)]
-    pub fn find_or_insert(&mut self, value: Value) -> Option<usize> {
+    pub fn find_or_insert(&mut self, value: Rational) -> Option<usize> {
         let mut slot = self.first_slot(value);
         while let Some(&other) = self.list.get(self.slots[slot] as usize) {
             if other == value {
@@ -50,12 +50,12 @@ impl DistinctValues {
         None
     }
 
-    pub fn into_list(self) -> Vec<Value> {
+    pub fn into_list(self) -> Vec<Rational> {
         self.list
     }
 
     #[inline(always)]
-    fn first_slot(&self, value: Value) -> usize {
+    fn first_slot(&self, value: Rational) -> usize {
         let mixed = (value.numerator() ^ value.denominator().rotate_left(29)) as u64;
         let product = u128::from(mixed) * MULTIPLIER;
         // Folding keeps the multiples of any one die from crowding together.

@@ -8,16 +8,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::made::values_of;
 use super::work::{Accounting, Work};
 use super::{Part, SplitSearch, each_step, joins, wholes};
-use crate::dice::Value;
+use crate::dice::Rational;
 use crate::dice::equation::{Expression, Form};
-use crate::dice::findings::{Listing, Stop};
+use crate::dice::findings::{SolutionList, Stop};
 
 /// Building and comparing an expression takes about as long as this many steps.
 const STEPS_PER_EXPRESSION: u64 = 40;
 
 impl SplitSearch {
     /// Lists the ways to make `target`, with the fewest dice first.
-    pub fn list(&self, dice: &[i64], target: i64, listing: &mut Listing) -> ControlFlow<Stop> {
+    pub fn list(&self, dice: &[i64], target: i64, listing: &mut SolutionList) -> ControlFlow<Stop> {
         // Different ways of a part may give one solution, so each part keeps more than the list can
         // show.
         let most = listing.limit().saturating_mul(4).saturating_add(1_000);
@@ -37,7 +37,7 @@ impl SplitSearch {
 
 struct Lister<'a> {
     work: Work<'a>,
-    known: FxHashMap<(Part, Value), Rc<[Expression]>>,
+    known: FxHashMap<(Part, Rational), Rc<[Expression]>>,
     most: usize,
     cut_short: bool,
 }
@@ -46,7 +46,7 @@ impl Lister<'_> {
     fn each_way(
         &mut self,
         part: Part,
-        value: Value,
+        value: Rational,
         visit: &mut dyn FnMut(Expression) -> ControlFlow<Stop>,
     ) -> ControlFlow<Stop> {
         let splits = self.work.splits;
@@ -78,7 +78,7 @@ impl Lister<'_> {
     }
 
     /// One way of each form for `part` to make `value`.
-    fn ways(&mut self, part: Part, value: Value) -> ControlFlow<Stop, Rc<[Expression]>> {
+    fn ways(&mut self, part: Part, value: Rational) -> ControlFlow<Stop, Rc<[Expression]>> {
         if let Some(known) = self.known.get(&(part, value)) {
             return Continue(known.clone());
         }

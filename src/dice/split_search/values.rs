@@ -3,22 +3,22 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use crate::dice::Value;
+use crate::dice::Rational;
 
 pub const EVERYTHING: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
 /// The values in the order in which they were first made, which decides the solution shown.
 pub struct Values {
-    list: Vec<Value>,
+    list: Vec<Rational>,
     /// Ascending, each a value's [`sort_key`] above its index. Most small groups never need it.
     by_size: OnceLock<Box<[u64]>>,
 }
 
 impl Values {
     /// The heap memory that each value takes.
-    pub const BYTES_EACH: usize = size_of::<Value>() + size_of::<u64>();
+    pub const BYTES_EACH: usize = size_of::<Rational>() + size_of::<u64>();
 
-    pub fn new(list: Vec<Value>) -> Self {
+    pub fn new(list: Vec<Rational>) -> Self {
         Self { list, by_size: OnceLock::new() }
     }
 
@@ -47,7 +47,7 @@ impl Values {
     }
 
     fn sort(&self) -> Box<[u64]> {
-        let entry = |(index, value): (u64, &Value)| sort_key(value.to_f64()) << 32 | index;
+        let entry = |(index, value): (u64, &Rational)| sort_key(value.to_f64()) << 32 | index;
         let mut by_size: Box<[u64]> = (0..).zip(&self.list).map(entry).collect();
         by_size.sort_unstable();
         by_size
@@ -55,9 +55,9 @@ impl Values {
 }
 
 impl std::ops::Deref for Values {
-    type Target = [Value];
+    type Target = [Rational];
 
-    fn deref(&self) -> &[Value] {
+    fn deref(&self) -> &[Rational] {
         &self.list
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::values::EVERYTHING;
-use crate::dice::{Division, Operator, Rules, Value};
+use crate::dice::{Division, Operator, Rational, Rules};
 
 /// The relative error allowed for, which is far more than a few roundings of an `f64`.
 const SLACK: f64 = 1e-10;
@@ -61,7 +61,7 @@ impl Window {
     pub(super) fn other_operands(
         self,
         rules: &Rules,
-        known: Value,
+        known: Rational,
         side: Side,
         operator: Operator,
     ) -> Option<RangeInclusive<f64>> {

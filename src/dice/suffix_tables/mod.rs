@@ -19,7 +19,7 @@ use std::sync::Arc;
 use self::blocks::{Blocks, Reached, Suffixes, is_empty};
 use self::partial::{Partial, Stack};
 use super::prefix_walk::is_closed;
-use super::{Error, Face, Grouping, Order, Rules, Targets, Usage, Value, Visitor};
+use super::{Error, Face, Grouping, Order, Rational, Rules, Targets, Usage, Visitor};
 
 /// The most suffixes of one length, and the most words for all their targets.
 const MAX_SUFFIXES: usize = 10_000;
@@ -43,7 +43,7 @@ struct Settings {
 }
 
 enum ByGrouping {
-    LeftToRight(Blocks<Value>),
+    LeftToRight(Blocks<Rational>),
     Precedence(Blocks<Stack>),
 }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use smallvec::SmallVec;
 
 use crate::dice::operator::Binding;
-use crate::dice::{Operator, Rules, Value};
+use crate::dice::{Operator, Rational, Rules};
 
 pub trait Partial: Clone + Eq + Hash + Send + Sync {
     fn first(die: i64) -> Self;
@@ -24,7 +24,7 @@ pub trait Partial: Clone + Eq + Hash + Send + Sync {
 }
 
 /// From left to right, that is the value so far.
-impl Partial for Value {
+impl Partial for Rational {
     fn first(die: i64) -> Self {
         die.into()
     }
@@ -50,20 +50,20 @@ impl Partial for Value {
 }
 
 /// A step's left side and its operator.
-type Waiting = (Value, Operator);
+type Waiting = (Rational, Operator);
 
 /// With precedence, some steps wait for their right side.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Stack {
     /// Loosest first.
     waiting: SmallVec<[Waiting; 2]>,
-    last: Value,
+    last: Rational,
 }
 
 impl Stack {
     /// Takes the steps that come before the `next` operator. Returns the others, and its left side.
     #[inline]
-    fn reduced(&self, rules: &Rules, next: Operator) -> Option<(&[Waiting], Value)> {
+    fn reduced(&self, rules: &Rules, next: Operator) -> Option<(&[Waiting], Rational)> {
         // Powers go from right to left, so none comes before another.
         let waits = |(_, operator): &Waiting| {
             operator.binding() < next.binding() || next.binding() == Binding::Power
@@ -74,7 +74,7 @@ impl Stack {
 }
 
 #[inline]
-fn evaluate(rules: &Rules, waiting: &[Waiting], last: Value) -> Option<Value> {
+fn evaluate(rules: &Rules, waiting: &[Waiting], last: Rational) -> Option<Rational> {
     waiting
         .iter()
         .try_rfold(last, |right, &(left, operator)| rules.apply(left, operator, right).ok())

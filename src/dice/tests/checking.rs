@@ -147,7 +147,7 @@ fn an_equation_or_its_steps_are_valid_just_if_they_make_the_target() {
         for _ in 0..10 {
             let expression = &all[random.size(0..=all.len() - 1)];
             let equation = Equation::write_exactly(expression, &rules);
-            let value = equation.evaluate(&rules).ok().and_then(Value::whole);
+            let value = equation.evaluate(&rules).ok().and_then(Rational::whole);
             let steps = equation.steps(&rules).ok().filter(|steps| !steps.is_empty());
             for text in
                 steps.map(|steps| steps.join(", ")).into_iter().chain([equation.to_string()])

@@ -48,14 +48,14 @@ fn of_row(rules: &Rules, row: &[i64]) -> Vec<Expression> {
 /// What a legal equation makes, and how plainly.
 #[derive(Debug)]
 pub struct Merit {
-    pub value: Value,
+    pub value: Rational,
     /// Dice, fractional steps and negative steps.
     pub awkwardness: [usize; 3],
     pub score: f64,
 }
 
 pub fn merit(rules: &Rules, expression: &Expression) -> Option<Merit> {
-    let size = |value: Value| (value.numerator() as f64 / value.denominator() as f64).abs();
+    let size = |value: Rational| (value.numerator() as f64 / value.denominator() as f64).abs();
     let mut awkwardness = [1, 0, 0];
     let mut score = 1.0;
     let value = expression.work_out(rules, &mut |step| {

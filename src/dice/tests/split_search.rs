@@ -28,7 +28,7 @@ fn arithmetic_on_fractions_equals_cross_multiplying() {
     let mut random = Random::new(20);
     for _ in 0..20_000 {
         let mut fraction = || {
-            let [top, bottom] = [(); 2].map(|()| Value::from(random_number(&mut random)));
+            let [top, bottom] = [(); 2].map(|()| Rational::from(random_number(&mut random)));
             top.exact(Operator::Divide, bottom).unwrap_or(top)
         };
         let (left, right) = (fraction(), fraction());
@@ -55,7 +55,7 @@ fn a_window_gets_every_step_into_it_and_no_other() {
         let sides = [(); 2].map(|()| {
             let count = random.pick(&[1, 5, 30]);
             let value = |_| {
-                let top = Value::from(random_number(&mut random));
+                let top = Rational::from(random_number(&mut random));
                 let is_whole = rules.division != Division::Fraction || random.one_in(2);
                 let bottom = if is_whole { 1 } else { random_number(&mut random) };
                 top.exact(Operator::Divide, bottom.into()).unwrap_or(top)
@@ -66,7 +66,7 @@ fn a_window_gets_every_step_into_it_and_no_other() {
             let mut all = Vec::new();
             for (i, &a) in (0..).zip(sides[0].iter()) {
                 for (j, &b) in (0..).zip(sides[1].iter()) {
-                    let value = rules.apply(a, operator, b).ok().and_then(Value::whole);
+                    let value = rules.apply(a, operator, b).ok().and_then(Rational::whole);
                     all.extend(value.map(|value| ([i, j], value)));
                 }
             }

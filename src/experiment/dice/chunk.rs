@@ -8,12 +8,12 @@ use super::tally::{Counter, DiceTally};
 use crate::dice::{Face, Space, coded_answers};
 use crate::experiment::DicePlan;
 use crate::failure::Result;
-use crate::sheet::Table;
-use crate::store::Rows;
+use crate::sheet::TextTable;
+use crate::store::RowBuffer;
 use crate::store::format::dice::DiceTable;
 
 /// For sets measured one by one: few enough that a chunk takes a moment.
-pub fn sets_per_chunk(plan: &DicePlan, carried: &Table, count: usize) -> u64 {
+pub fn sets_per_chunk(plan: &DicePlan, carried: &TextTable, count: usize) -> u64 {
     let by_work = match (plan.game.rules.is_row(), count) {
         (_, ..=4) => 256,
         (true, ..=12) | (false, 5) => 64,
@@ -62,8 +62,8 @@ impl<'a> Chunk<'a> {
     pub fn add(
         &mut self,
         set: &[Face],
-        end_row: impl Fn(&mut Rows),
-        tables: &mut [Rows],
+        end_row: impl Fn(&mut RowBuffer),
+        tables: &mut [RowBuffer],
     ) -> Result<()> {
         let game = &self.plan.game;
         let solver = &self.size.solver;

@@ -5,12 +5,10 @@
 //! one character. `rows::write_answers` is the reference, and takes any other rules.
 
 use crate::dice::{Bracketed, CodedAnswer, Game, Operator, PackedCodes, Rules};
-use crate::store::Rows;
+use crate::store::RowBuffer;
 
 pub fn applies(rules: &Rules, count: usize) -> bool {
-    rules.has_codes()
-        && count <= PackedCodes::MOST_DICE
-        && !rules.operators.contains(Operator::Root)
+    rules.has_codes() && count <= PackedCodes::MAX_DICE && !rules.operators.contains(Operator::Root)
 }
 
 /// `end_row` adds the carried cells.
@@ -18,11 +16,11 @@ pub fn write(
     game: &Game,
     dice: &[i64],
     answers: &[CodedAnswer],
-    end_row: impl Fn(&mut Rows),
-    rows: &mut Rows,
+    end_row: impl Fn(&mut RowBuffer),
+    rows: &mut RowBuffer,
 ) {
-    let mut start = Rows::new(rows.dialect());
-    start.number(dice.len()).shown(Bracketed(dice));
+    let mut start = RowBuffer::new(rows.dialect());
+    start.number(dice.len()).display(Bracketed(dice));
     let (mut equation, mut gaps) = (Vec::new(), Vec::new());
     for (place, die) in dice.iter().enumerate() {
         if place > 0 {
@@ -72,12 +70,12 @@ fn the_rows_are_those_of_the_plain_writer() {
         let dice = Vec::from_iter((0..random.size(1..=6)).map(|_| random.int(-3..=12)));
         assert!(applies(&game.rules, dice.len()));
         let dialect = random.pick(Dialect::ALL);
-        let [mut quick, mut plain] = [(); 2].map(|()| Rows::new(dialect));
+        let [mut quick, mut plain] = [(); 2].map(|()| RowBuffer::new(dialect));
         write(
             &game,
             &dice,
             &coded_answers(&game.rules, &dice, &game.targets).unwrap(),
-            Rows::end,
+            RowBuffer::end,
             &mut quick,
         );
         let solver = Solver::for_dice(game.rules, game.targets.clone(), &dice).unwrap();
@@ -85,7 +83,7 @@ fn the_rows_are_those_of_the_plain_writer() {
             &game,
             &dice,
             &solver.answers(&dice).unwrap(),
-            Rows::end,
+            RowBuffer::end,
             &mut plain,
         );
         assert_eq!(str::from_utf8(quick.bytes()), str::from_utf8(plain.bytes()));

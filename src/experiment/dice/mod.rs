@@ -27,9 +27,9 @@ use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
 use crate::dice::Face;
-use crate::experiment::{Experiment, Outline, Picking};
-use crate::failure::{Failure, Result};
-use crate::store::Rows;
+use crate::experiment::{Experiment, Outline, Selectable};
+use crate::failure::{Error, Result};
+use crate::store::RowBuffer;
 
 pub struct DiceExperiment {
     pub plan: DicePlan,
@@ -50,7 +50,7 @@ impl DiceExperiment {
         let picked = selection.planned(&populations(&plan, &sizes))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
-                let per_chunk = sets_per_chunk(&plan, &selection.carried, plan.most_dice());
+                let per_chunk = sets_per_chunk(&plan, &selection.carried, plan.max_dice());
                 let span = Span { length: picks, per_chunk };
                 (Chunking::Picked(span), picks, span.chunks())
             }
@@ -62,22 +62,22 @@ impl DiceExperiment {
             }
         };
         sizes.values_mut().for_each(|size| size.expect(&plan.game, instances));
-        let most_sets = |size: &Size| size.space.size().unwrap_or(u128::MAX).min(instances.into());
-        let most_misses = u128::from(instances) * u128::from(plan.game.targets.total());
+        let max_sets = |size: &Size| size.space.size().unwrap_or(u128::MAX).min(instances.into());
+        let max_misses = u128::from(instances) * u128::from(plan.game.targets.total());
         if sizes.values().any(|size| {
-            size.space.weight_bound().and_then(|weight| weight.checked_mul(most_misses)).is_none()
+            size.space.weight_bound().and_then(|weight| weight.checked_mul(max_misses)).is_none()
         }) {
-            return Err(Failure::new(
+            return Err(Error::new(
                 "the weights of these sets may not fit 128 bits; use fewer dice, or fewer repeats \
                  in `faces` or `pool`",
             ));
         }
-        let summaries = summary::planned(&plan, sizes.values().map(most_sets));
+        let summaries = summary::planned(&plan, sizes.values().map(max_sets));
         let outline = Outline {
             instances,
             noun: "set",
             chunks,
-            chunk_bytes: sizes.values().map(|size| size.solver.most_bytes()).max().unwrap_or(0),
+            chunk_bytes: sizes.values().map(|size| size.solver.max_bytes()).max().unwrap_or(0),
             long_tables: rows::planned(&plan, &selection.carried, instances),
             summaries,
             is_filtered: plan.difficulty.is_some() && !selection.is_drawn(),
@@ -86,7 +86,7 @@ impl DiceExperiment {
     }
 }
 
-impl Picking for DiceExperiment {
+impl Selectable for DiceExperiment {
     type Instance = Vec<Face>;
 
     fn selection(&self) -> &Selection<Vec<Face>> {
@@ -123,14 +123,14 @@ impl Experiment for DiceExperiment {
         }
     }
 
-    fn run_chunk(&self, number: u64, rows: &mut [Rows]) -> Result<(DiceTally, u64)> {
+    fn run_chunk(&self, number: u64, rows: &mut [RowBuffer]) -> Result<(DiceTally, u64)> {
         let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number);
         match &self.chunking {
             Chunking::Picked(span) => {
                 let picks = span.part(number, self.selection.picks.as_deref().unwrap_or_default());
                 let mut chunks = BTreeMap::new();
                 for Pick { instance: set, row, .. } in picks {
-                    let end_row = |rows: &mut Rows| self.selection.carried.end_row(*row, rows);
+                    let end_row = |rows: &mut RowBuffer| self.selection.carried.end_row(*row, rows);
                     chunks
                         .entry(set.len())
                         .or_insert_with(|| begin(set.len()))
@@ -142,7 +142,7 @@ impl Experiment for DiceExperiment {
         }
     }
 
-    fn summarise(&self, tally: &DiceTally, rows: &mut [Rows]) -> Result<()> {
+    fn summarise(&self, tally: &DiceTally, rows: &mut [RowBuffer]) -> Result<()> {
         summary::write(&self.plan, self.selection.is_plain_sample(), tally, rows);
         Ok(())
     }

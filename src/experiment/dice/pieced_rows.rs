@@ -3,36 +3,36 @@
 //! written once. Tests hold it, byte for byte, to `rows::write_set`.
 
 use crate::dice::{Face, Game, Space};
-use crate::store::{Decimal, Dialect, Field, Rows};
+use crate::store::{Decimal, Dialect, Field, RowBuffer};
 
 pub struct PiecedRows<'a> {
     game: &'a Game,
     space: &'a Space,
     is_weighted: bool,
-    most_dice: usize,
+    max_dice: usize,
     /// All dice but the last, as the two pieces below spell them.
     prefix: Option<Vec<Face>>,
-    opening: Rows,
-    die_cells: Rows,
+    opening: RowBuffer,
+    die_cells: RowBuffer,
     /// Per face, as the last die: the end of the `dice` cell, and the last `die_` cells.
-    endings: Vec<Option<[Rows; 2]>>,
+    endings: Vec<Option<[RowBuffer; 2]>>,
     /// Per number of unsolvable targets, the three cells that follow from it.
-    scores: Vec<Option<Rows>>,
+    scores: Vec<Option<RowBuffer>>,
     dialect: Dialect,
     /// Room for the sets of [`Self::write_perfect`].
     set: Vec<Face>,
 }
 
 impl<'a> PiecedRows<'a> {
-    pub fn new(game: &'a Game, space: &'a Space, most_dice: usize, dialect: Dialect) -> Self {
+    pub fn new(game: &'a Game, space: &'a Space, max_dice: usize, dialect: Dialect) -> Self {
         Self {
             game,
             space,
             is_weighted: space.weight_bound() != Some(1),
-            most_dice,
+            max_dice,
             prefix: None,
-            opening: Rows::new(dialect),
-            die_cells: Rows::new(dialect),
+            opening: RowBuffer::new(dialect),
+            die_cells: RowBuffer::new(dialect),
             endings: vec![None; game.supply.faces.len()],
             scores: Vec::new(),
             dialect,
@@ -41,7 +41,7 @@ impl<'a> PiecedRows<'a> {
     }
 
     #[inline]
-    pub fn write(&mut self, set: &[Face], unsolvable: u32, rows: &mut Rows) {
+    pub fn write(&mut self, set: &[Face], unsolvable: u32, rows: &mut RowBuffer) {
         let Some((&last, prefix)) = set.split_last() else { return };
         if !self.prefix.as_ref().is_some_and(|known| known.iter().eq(prefix)) {
             self.write_prefix(prefix);
@@ -49,19 +49,19 @@ impl<'a> PiecedRows<'a> {
         let game = self.game;
         let dialect = self.dialect;
         let [closing, last_cells] = self.endings[usize::from(last)].get_or_insert_with(|| {
-            let [mut closing, mut cells] = [Rows::new(dialect), Rows::new(dialect)];
+            let [mut closing, mut cells] = [RowBuffer::new(dialect), RowBuffer::new(dialect)];
             let die = game.supply.faces[usize::from(last)];
-            closing.shown(format_args!("{die}]"));
+            closing.display(format_args!("{die}]"));
             cells
                 .number(die)
-                .raw(&Rows::new(dialect).empty().bytes().repeat(self.most_dice - set.len()));
+                .raw(&RowBuffer::new(dialect).empty().bytes().repeat(self.max_dice - set.len()));
             [closing, cells]
         });
         if self.scores.len() <= unsolvable as usize {
             self.scores.resize(unsolvable as usize + 1, None);
         }
         let score = self.scores[unsolvable as usize].get_or_insert_with(|| {
-            let mut cells = Rows::new(dialect);
+            let mut cells = RowBuffer::new(dialect);
             let total = game.targets.total();
             cells.number(total - unsolvable).number(unsolvable);
             Decimal::percent(unsolvable.into(), total.into()).write(&mut cells);
@@ -78,7 +78,7 @@ impl<'a> PiecedRows<'a> {
     }
 
     /// Writes every set that starts with `prefix`, as making every target.
-    pub fn write_perfect(&mut self, prefix: &[Face], rows: &mut Rows) {
+    pub fn write_perfect(&mut self, prefix: &[Face], rows: &mut RowBuffer) {
         let last_face = (self.game.supply.faces.len() - 1) as Face;
         let mut set = std::mem::take(&mut self.set);
         set.clear();

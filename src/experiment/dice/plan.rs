@@ -16,7 +16,7 @@ pub struct DicePlan {
 }
 
 impl DicePlan {
-    pub fn most_dice(&self) -> usize {
+    pub fn max_dice(&self) -> usize {
         self.counts.last().copied().unwrap_or(0)
     }
 }

@@ -8,9 +8,9 @@ use super::size::{Size, Walker};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
-use crate::experiment::{DicePlan, Ranges, percentage_text};
+use crate::experiment::{DicePlan, Ranges, format_percentage};
 use crate::failure::Result;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 pub struct Sets<'a> {
     game: &'a Game,
@@ -24,7 +24,7 @@ pub struct Sets<'a> {
 pub fn populations<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Vec<Sets<'a>> {
     let difficulty = plan.difficulty.as_ref();
     let filter = |ranges: &Ranges| Filter {
-        condition: format!("with difficulty {}", ranges.text(percentage_text)),
+        condition: format!("with difficulty {}", ranges.text(format_percentage)),
         keys: "`difficulty`".into(),
         levels: Some("values"),
     };
@@ -59,7 +59,7 @@ impl Population for Sets<'_> {
     }
 
     fn describe(&self, number: u128) -> String {
-        format!("{} of {}", counted(number, "set"), counted(self.space.count(), "die"))
+        format!("{} of {}", pluralize(number, "set"), pluralize(self.space.count(), "die"))
     }
 
     fn parts(&self) -> usize {
@@ -88,7 +88,7 @@ impl Population for Sets<'_> {
     }
 
     fn level_text(&self, level: Level) -> String {
-        percentage_text(level.0.into())
+        format_percentage(level.0.into())
     }
 
     fn level(&self, set: &Vec<Face>) -> Result<Level> {

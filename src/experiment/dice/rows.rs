@@ -2,19 +2,19 @@
 
 use crate::dice::{Answer, Bracketed, Game};
 use crate::experiment::DicePlan;
-use crate::sheet::Table;
+use crate::sheet::TextTable;
 use crate::store::format::dice::{AnswerRow, DiceTable, SetRow};
-use crate::store::{CellType, Decimal, Field, PlannedTable, Record, Rows};
+use crate::store::{CellType, Decimal, Field, PlannedTable, Record, RowBuffer};
 
-pub fn planned(plan: &DicePlan, carried: &Table, sets: u64) -> Vec<PlannedTable> {
+pub fn planned(plan: &DicePlan, carried: &TextTable, sets: u64) -> Vec<PlannedTable> {
     let faces = &plan.game.supply.faces;
     let all_faces: usize = faces.iter().map(|face| face.to_string().len() + 1).sum();
-    let dice_bytes = (all_faces * plan.most_dice() / faces.len()) as u64;
+    let dice_bytes = (all_faces * plan.max_dice() / faces.len()) as u64;
     let table = |table: &DiceTable| {
         let mut table = match table {
             DiceTable::Sets => {
                 let mut schema = SetRow::schema();
-                for position in 1..=plan.most_dice() {
+                for position in 1..=plan.max_dice() {
                     schema.push(&format!("die_{position}"), CellType::Whole);
                 }
                 PlannedTable { schema, rows: sets.into(), bytes_per_row: 20 + 2 * dice_bytes }
@@ -32,7 +32,13 @@ pub fn planned(plan: &DicePlan, carried: &Table, sets: u64) -> Vec<PlannedTable>
 }
 
 /// Writes a row of `sets.csv`, up to the carried cells.
-pub fn write_set(plan: &DicePlan, dice: &[i64], weight: u128, unsolvable: u32, rows: &mut Rows) {
+pub fn write_set(
+    plan: &DicePlan,
+    dice: &[i64],
+    weight: u128,
+    unsolvable: u32,
+    rows: &mut RowBuffer,
+) {
     let targets = plan.game.targets.total();
     SetRow {
         dice_count: dice.len(),
@@ -43,7 +49,7 @@ pub fn write_set(plan: &DicePlan, dice: &[i64], weight: u128, unsolvable: u32, r
         difficulty_pct: Decimal::percent(unsolvable.into(), targets.into()),
     }
     .write_cells(rows);
-    (0..plan.most_dice()).for_each(|position| dice.get(position).copied().write(rows));
+    (0..plan.max_dice()).for_each(|position| dice.get(position).copied().write(rows));
 }
 
 /// Writes a set's rows of `problems.csv`. `end_row` adds the carried cells.
@@ -51,8 +57,8 @@ pub fn write_answers(
     game: &Game,
     dice: &[i64],
     answers: &[Answer],
-    end_row: impl Fn(&mut Rows),
-    rows: &mut Rows,
+    end_row: impl Fn(&mut RowBuffer),
+    rows: &mut RowBuffer,
 ) {
     let bracketed = Bracketed(dice).to_string();
     for (&target, answer) in game.targets.values().iter().zip(answers) {

@@ -15,7 +15,7 @@ use super::tally::DiceTally;
 use crate::dice::{Face, PrefixTree};
 use crate::experiment::DicePlan;
 use crate::failure::Result;
-use crate::store::Rows;
+use crate::store::RowBuffer;
 
 /// The most chunks that cutting the slow subtrees finer may add.
 const EXTRA_CHUNKS: usize = 2_000;
@@ -77,7 +77,7 @@ impl SharedWalk {
         let mut sets = long.iter().map(|count| faces.pow((count - prefix.len()) as u32)).sum();
         for count in short.iter().filter(|&&count| prefix[count..].iter().all(|&face| face == 0)) {
             let mut chunk = begin(count);
-            chunk.add(&prefix[..*count], Rows::end, &mut [])?;
+            chunk.add(&prefix[..*count], RowBuffer::end, &mut [])?;
             chunks.push(chunk);
             sets += 1;
         }
@@ -102,7 +102,7 @@ mod tests {
     use crate::testing::Random;
 
     fn summaries(plan: &DicePlan, tally: &DiceTally) -> Vec<String> {
-        let mut tables = vec![Rows::new(Dialect::Comma); 4];
+        let mut tables = vec![RowBuffer::new(Dialect::Comma); 4];
         summary::write(plan, false, tally, &mut tables);
         tables.iter().map(|rows| String::from_utf8_lossy(rows.bytes()).into_owned()).collect()
     }
@@ -111,7 +111,7 @@ mod tests {
         let chunk = |size: &'a Size| {
             let mut chunk = Chunk::new(plan, size, 0);
             for rank in 0..size.space.size().unwrap() {
-                chunk.add(&size.space.nth(rank), Rows::end, &mut []).unwrap();
+                chunk.add(&size.space.nth(rank), RowBuffer::end, &mut []).unwrap();
             }
             chunk
         };

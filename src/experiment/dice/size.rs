@@ -32,7 +32,7 @@ pub enum Walker<'a> {
 impl Size {
     pub fn by_count(plan: &DicePlan) -> Result<BTreeMap<usize, Self>> {
         let Game { rules, supply, targets } = &plan.game;
-        let suffix_tables = SuffixTables::new(rules, targets, &supply.faces, plan.most_dice());
+        let suffix_tables = SuffixTables::new(rules, targets, &supply.faces, plan.max_dice());
         let size = |&count: &usize| {
             let solver = Solver::new(*rules, targets.clone(), &supply.faces, count)?;
             let space = Space::new(supply, rules.order, count);

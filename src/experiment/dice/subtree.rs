@@ -6,7 +6,7 @@ use super::size::Walker;
 use crate::dice::{Face, Visitor};
 use crate::experiment::DicePlan;
 use crate::failure::Result;
-use crate::store::Rows;
+use crate::store::RowBuffer;
 
 /// Adds to each of the `chunks`, which ascend by count, its sets that start with `prefix`.
 ///
@@ -17,7 +17,7 @@ pub fn add_subtree(
     chunks: &mut [Chunk],
     walker: Walker,
     prefix: &[Face],
-    tables: &mut [Rows],
+    tables: &mut [RowBuffer],
 ) -> Result<()> {
     let Some(space) = chunks.last().map(Chunk::space) else { return Ok(()) };
     let mut by_count: Vec<_> = (0..=space.count()).map(|_| None).collect();
@@ -30,7 +30,7 @@ pub fn add_subtree(
     }
     let rows = tables
         .first_mut()
-        .map(|rows| (PiecedRows::new(&plan.game, space, plan.most_dice(), rows.dialect()), rows));
+        .map(|rows| (PiecedRows::new(&plan.game, space, plan.max_dice(), rows.dialect()), rows));
     let mut subtree = Subtree { plan, by_count, perfect_from: usize::MAX, rows };
     walker.walk(prefix, &mut subtree)
 }
@@ -40,7 +40,7 @@ struct Subtree<'a, 'b> {
     by_count: Vec<Option<&'b mut Chunk<'a>>>,
     /// Every count from this one up has met a perfect set.
     perfect_from: usize,
-    rows: Option<(PiecedRows<'b>, &'b mut Rows)>,
+    rows: Option<(PiecedRows<'b>, &'b mut RowBuffer)>,
 }
 
 impl Visitor for Subtree<'_, '_> {

@@ -5,18 +5,18 @@ use num_bigint::BigUint;
 use super::tally::{DiceTally, Example, Totals};
 use crate::dice::{Bracketed, Order};
 use crate::experiment::DicePlan;
-use crate::statistics::{Rank, margin, scatter};
+use crate::statistics::{PercentileRank, margin, scaled_sum_of_squares};
 use crate::store::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
-use crate::store::{Decimal, PlannedTable, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
 
-/// `most_sets` bounds the sets of each dice count.
-pub fn planned(plan: &DicePlan, most_sets: impl Iterator<Item = u128>) -> Vec<PlannedTable> {
+/// `max_sets` bounds the sets of each dice count.
+pub fn planned(plan: &DicePlan, max_sets: impl Iterator<Item = u128>) -> Vec<PlannedTable> {
     let game = &plan.game;
     let counts = plan.counts.len() as u128;
     let levels = u128::from(game.targets.total()) + 1;
     let mut tables = vec![
         PlannedTable::of::<SummaryRow>(counts),
-        PlannedTable::of::<HistogramRow>(most_sets.map(|sets| sets.min(levels)).sum()),
+        PlannedTable::of::<HistogramRow>(max_sets.map(|sets| sets.min(levels)).sum()),
         PlannedTable::of::<TargetRow>(counts * game.targets.values().len() as u128),
     ];
     if game.rules.order == Order::Fixed {
@@ -27,7 +27,7 @@ pub fn planned(plan: &DicePlan, most_sets: impl Iterator<Item = u128>) -> Vec<Pl
 }
 
 /// Fills one `Rows` per planned table.
-pub fn write(plan: &DicePlan, is_sample: bool, tally: &DiceTally, tables: &mut [Rows]) {
+pub fn write(plan: &DicePlan, is_sample: bool, tally: &DiceTally, tables: &mut [RowBuffer]) {
     let [summary, histogram, targets, faces @ ..] = tables else { return };
     let game = &plan.game;
     let no_sets = Totals::default();
@@ -96,8 +96,8 @@ fn summary_row(
         });
         level.map_or(0, |&(unsolvable, _)| unsolvable)
     };
-    let middle = Rank::of(50.0, totals.sets).map(|rank| rank.places.map(unsolvable_at));
-    let margin = margin(totals.sets, scatter(totals.sets, unsolvable, &squares));
+    let middle = PercentileRank::of(50.0, totals.sets).map(|rank| rank.indices.map(unsolvable_at));
+    let margin = margin(totals.sets, scaled_sum_of_squares(totals.sets, unsolvable, &squares));
     let difficulty = |level: Option<&(u128, u128)>| Decimal::percent(level?.0, per_set);
     let dice = |example: &Example| Bracketed(&plan.game.supply.dice(&example.set)).to_string();
     SummaryRow {

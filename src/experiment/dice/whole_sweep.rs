@@ -14,9 +14,9 @@ use crate::dice::PrefixTree;
 use crate::experiment::DicePlan;
 use crate::experiment::span::{Span, locate, sets_to_sweep};
 use crate::failure::Result;
-use crate::sheet::Table;
+use crate::sheet::TextTable;
 use crate::store::format::dice::DiceTable;
-use crate::store::{Dialect, Rows};
+use crate::store::{Dialect, RowBuffer};
 
 /// Without rows to bound them, subtrees grow until there are at most this many.
 const MAX_SUBTREES: u64 = 10_000;
@@ -37,7 +37,7 @@ struct OneCount {
 }
 
 impl OneCount {
-    fn new(plan: &DicePlan, carried: &Table, size: &Size, sets: u64) -> Self {
+    fn new(plan: &DicePlan, carried: &TextTable, size: &Size, sets: u64) -> Self {
         let count = size.space.count();
         let faces = plan.game.supply.faces.len() as u64;
         let prefix_length = walker(plan, size).map(|walker| {
@@ -60,7 +60,7 @@ impl OneCount {
         size: &Size,
         ranks: Range<u64>,
         number: u64,
-        rows: &mut [Rows],
+        rows: &mut [RowBuffer],
     ) -> Result<(DiceTally, u64)> {
         let mut chunk = Chunk::new(plan, size, number);
         match size.walker().zip(self.prefix_length) {
@@ -68,16 +68,20 @@ impl OneCount {
                 let prefix = &size.space.nth(ranks.start.into())[..length];
                 add_subtree(plan, std::slice::from_mut(&mut chunk), walker, prefix, rows)?;
             }
-            None => ranks
-                .clone()
-                .try_for_each(|rank| chunk.add(&size.space.nth(rank.into()), Rows::end, rows))?,
+            None => ranks.clone().try_for_each(|rank| {
+                chunk.add(&size.space.nth(rank.into()), RowBuffer::end, rows)
+            })?,
         }
         Ok((Chunk::tally([chunk]), ranks.end - ranks.start))
     }
 }
 
 impl WholeSweep {
-    pub fn new(plan: &DicePlan, carried: &Table, sizes: &BTreeMap<usize, Size>) -> Result<Self> {
+    pub fn new(
+        plan: &DicePlan,
+        carried: &TextTable,
+        sizes: &BTreeMap<usize, Size>,
+    ) -> Result<Self> {
         let sets = sets_to_sweep(sizes.values().map(|size| &size.space), 1, "set")?;
         let one_count = |(size, &sets)| OneCount::new(plan, carried, size, sets);
         let mut alone = Vec::from_iter(sizes.values().zip(&sets).map(one_count));
@@ -107,14 +111,14 @@ impl WholeSweep {
     /// A sweep starts with its cheapest sets. Trying a few later ones first turns a failure after
     /// hours into one within seconds.
     pub fn try_late_sets(&self, plan: &DicePlan, sizes: &BTreeMap<usize, Size>) -> Result<()> {
-        let may_fail = sizes.values().any(|size| size.solver.most_bytes() > 0);
+        let may_fail = sizes.values().any(|size| size.solver.max_bytes() > 0);
         let (true, Some(size)) = (may_fail, sizes.values().next_back()) else { return Ok(()) };
         let Some(sets) = size.space.size().filter(|&sets| sets > 100) else { return Ok(()) };
         let try_set = |sevenths: u128| {
-            let mut rows = vec![Rows::new(Dialect::Comma); plan.tables.len()];
+            let mut rows = vec![RowBuffer::new(Dialect::Comma); plan.tables.len()];
             Chunk::new(plan, size, 0).add(
                 &size.space.nth(sets * sevenths / 7),
-                Rows::end,
+                RowBuffer::end,
                 &mut rows,
             )
         };
@@ -126,7 +130,7 @@ impl WholeSweep {
         plan: &DicePlan,
         sizes: &BTreeMap<usize, Size>,
         number: u64,
-        rows: &mut [Rows],
+        rows: &mut [RowBuffer],
     ) -> Result<(DiceTally, u64)> {
         if let Some((one, ranks)) = locate(self.alone.iter().map(|one| (one, one.sets)), number) {
             return one.run_chunk(plan, &sizes[&one.count], ranks, number, rows);
@@ -152,7 +156,7 @@ fn shareable<'a>(plan: &DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Option<&'
 }
 
 /// The length of prefix that leaves a subtree no more sets than a chunk may have rows.
-fn longest_prefix(faces: u64, count: usize, carried: &Table) -> usize {
+fn longest_prefix(faces: u64, count: usize, carried: &TextTable) -> usize {
     let fits = |&length: &usize| faces.pow((count - length) as u32) <= carried.rows_per_chunk();
     (0..count).find(fits).unwrap_or(count)
 }

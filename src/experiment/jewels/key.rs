@@ -5,7 +5,7 @@ use crate::experiment::selection::OnHandout;
 use crate::failure::Result;
 use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};
 use crate::store::format::jewels::KeyRow;
-use crate::store::{Record, Rows};
+use crate::store::{Record, RowBuffer};
 
 /// What all of a question's rows share.
 pub struct Question {
@@ -33,7 +33,13 @@ impl Question {
         })
     }
 
-    pub fn write(&self, solver: &Solver, strategy: Strategy, outcome: &Outcome, rows: &mut Rows) {
+    pub fn write(
+        &self,
+        solver: &Solver,
+        strategy: Strategy,
+        outcome: &Outcome,
+        rows: &mut RowBuffer,
+    ) {
         let counts = outcome.solution.as_ref().and(outcome.counts);
         let bounds =
             self.optimal_length.and_then(|length| solver.expanded_bounds(strategy, length));

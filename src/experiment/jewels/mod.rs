@@ -13,18 +13,18 @@ use std::collections::HashSet;
 
 use self::key::Question;
 use self::population::{Starts, length_level};
-use self::rows::{MOST_MOVES, StartCells, StartRows};
+use self::rows::{MAX_MOVES, StartCells, StartRows};
 use self::tally::{JewelsTally, Totals};
 use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
-use crate::experiment::{Experiment, Outline, Picking};
-use crate::failure::{Failure, Result};
+use crate::experiment::{Experiment, Outline, Selectable};
+use crate::failure::{Error, Result};
 use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
-use crate::sheet::Table;
+use crate::sheet::TextTable;
 use crate::store::format::jewels::{KeyRow, TimingRow};
-use crate::store::{Decimal, PlannedTable, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
 
 const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;
@@ -48,7 +48,7 @@ impl JewelsExperiment {
             (Some(picks), _) => picks,
             (None, Some(pendants @ ..=MAX_STARTS)) => pendants as u64,
             (None, _) => {
-                return Err(Failure::new(
+                return Err(Error::new(
                     "this board has more starts than the limit of 2^32; draw some with `sample = \
                      1000`, or list them with `starts`",
                 ));
@@ -71,7 +71,7 @@ impl JewelsExperiment {
                 .strategies
                 .iter()
                 .filter(|&&strategy| plan.writes_timings || !solver.derives(strategy))
-                .map(|&strategy| solver.most_bytes(strategy))
+                .map(|&strategy| solver.max_bytes(strategy))
                 .max()
                 .unwrap_or(0),
             long_tables: starts.into_iter().chain(timings).chain(key).collect(),
@@ -115,11 +115,11 @@ impl JewelsExperiment {
         };
         let strategies: Vec<Strategy> =
             self.plan.strategies.iter().copied().filter(is_predictable).collect();
-        let most_per_start: u128 = strategies
+        let max_per_start: u128 = strategies
             .iter()
-            .map(|&strategy| u128::from(self.solver.most_generated(strategy)))
+            .map(|&strategy| u128::from(self.solver.max_generated(strategy)))
             .sum();
-        if most_per_start * u128::from(self.outline.instances) <= MAX_SEARCHED_NODES.into() {
+        if max_per_start * u128::from(self.outline.instances) <= MAX_SEARCHED_NODES.into() {
             return Ok(());
         }
         let mut solver = Solver::new(self.plan.puzzle.clone(), self.plan.options.clone());
@@ -135,7 +135,7 @@ impl JewelsExperiment {
                 } else {
                     "method = \"auto\" derives the same counts at once"
                 };
-                return Err(Failure::new(format!(
+                return Err(Error::new(format!(
                     "really searching would generate more nodes than the limit of 10^11; {way}, or narrow \
                      the sweep with `optimal_length`, `sample` or `max_nodes`"
                 )));
@@ -145,7 +145,7 @@ impl JewelsExperiment {
     }
 
     #[cold]
-    fn write_timing(&self, start: &Start, strategy: Strategy, rows: &mut Rows) {
+    fn write_timing(&self, start: &Start, strategy: Strategy, rows: &mut RowBuffer) {
         let (measured, time) = timed(|| self.solver.measure(start, strategy));
         let counts = measured.outcome.counts;
         TimingRow {
@@ -161,9 +161,9 @@ impl JewelsExperiment {
     }
 
     #[cold]
-    fn failure_from(&self, start: &Start, error: &crate::jewels::Error) -> Failure {
+    fn failure_from(&self, start: &Start, error: &crate::jewels::Error) -> Error {
         let pendant = self.plan.puzzle.letters(&self.solver.pendant(start));
-        Failure::new(format!("from {pendant}, {error}"))
+        Error::new(format!("from {pendant}, {error}"))
     }
 
     fn start_cells(&self, row: Option<usize>, start: &Start) -> StartCells {
@@ -194,7 +194,7 @@ fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, selection: &mut Selection
 }
 
 /// Few enough that a chunk takes a moment.
-fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 {
+fn starts_per_chunk(plan: &JewelsPlan, carried: &TextTable, solver: &Solver) -> u64 {
     let by_work = |&strategy: &Strategy| {
         if plan.writes_timings {
             1
@@ -205,7 +205,7 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 
             // `ids-ordered` takes its path from algebra, unless the board is traversed anyway.
             let steps = (plan.puzzle.board.cells() as u128).saturating_mul(solver.null_size());
             (1 << 18) / steps.min(1 << 18) as u64
-        } else if solver.most_generated(strategy) <= 1 << 20 {
+        } else if solver.max_generated(strategy) <= 1 << 20 {
             64
         } else {
             1
@@ -219,7 +219,7 @@ fn starts_per_chunk(plan: &JewelsPlan, carried: &Table, solver: &Solver) -> u64 
     plan.strategies.iter().map(by_work).fold(by_rows, u64::min)
 }
 
-impl Picking for JewelsExperiment {
+impl Selectable for JewelsExperiment {
     type Instance = Pendant;
 
     fn selection(&self) -> &Selection<Pendant> {
@@ -256,11 +256,11 @@ impl Experiment for JewelsExperiment {
         Ok(())
     }
 
-    fn run_chunk(&self, chunk: u64, tables: &mut [Rows]) -> Result<(JewelsTally, u64)> {
+    fn run_chunk(&self, chunk: u64, tables: &mut [RowBuffer]) -> Result<(JewelsTally, u64)> {
         let numbers = self.span.ranks(chunk);
         let mut totals = vec![Totals::default(); self.plan.strategies.len()];
         let mut scratch = Scratch::default();
-        let most_moves = if self.plan.writes_starts { MOST_MOVES } else { 0 };
+        let max_moves = if self.plan.writes_starts { MAX_MOVES } else { 0 };
         let is_sample = self.selection.is_plain_sample();
         let mut moves = String::new();
         for number in numbers.clone() {
@@ -273,7 +273,7 @@ impl Experiment for JewelsExperiment {
                 .transpose()?;
             let cells = self.plan.writes_starts.then(|| self.start_cells(row, &start));
             for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
-                let outcome = self.solver.outcome(&start, strategy, most_moves, &mut scratch);
+                let outcome = self.solver.outcome(&start, strategy, max_moves, &mut scratch);
                 // By reference, since moving an outcome costs as much as deriving it.
                 let outcome = outcome.as_ref().map_err(|error| self.failure_from(&start, error))?;
                 totals.add(number, start.shortest, outcome, is_sample)?;
@@ -296,7 +296,7 @@ impl Experiment for JewelsExperiment {
         Ok((JewelsTally(totals), numbers.end - numbers.start))
     }
 
-    fn summarise(&self, tally: &JewelsTally, rows: &mut [Rows]) -> Result<()> {
+    fn summarise(&self, tally: &JewelsTally, rows: &mut [RowBuffer]) -> Result<()> {
         let puzzle = &self.plan.puzzle;
         let letters = |number: u64| match &self.selection.picks {
             Some(picks) => puzzle.letters(&picks[number as usize].instance),

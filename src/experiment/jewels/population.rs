@@ -7,7 +7,7 @@ use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
 use crate::failure::Result;
 use crate::jewels::{Pendant, Solver, Start, lookalikes};
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 pub struct Starts<'a> {
     plan: &'a JewelsPlan,
@@ -51,7 +51,7 @@ impl Population for Starts<'_> {
     }
 
     fn describe(&self, number: u128) -> String {
-        counted(number, "start")
+        pluralize(number, "start")
             + if self.plan.distinct.is_some() { " distinct under symmetry" } else { "" }
     }
 

@@ -2,13 +2,13 @@
 
 use crate::experiment::JewelsPlan;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
-use crate::sheet::Table;
+use crate::sheet::TextTable;
 use crate::store::format::jewels::StartRow;
-use crate::store::{Field, PlannedTable, Record, Rows};
+use crate::store::{Field, PlannedTable, Record, RowBuffer};
 use crate::verdict::Verdict;
 
 /// A longer solution is left out: it could be more than a spreadsheet's cell holds.
-pub const MOST_MOVES: u32 = 100;
+pub const MAX_MOVES: u32 = 100;
 
 pub struct StartRows {
     goals: Vec<String>,
@@ -35,7 +35,7 @@ impl StartRows {
         }
     }
 
-    pub fn planned(&self, plan: &JewelsPlan, carried: &Table, starts: u64) -> PlannedTable {
+    pub fn planned(&self, plan: &JewelsPlan, carried: &TextTable, starts: u64) -> PlannedTable {
         let mut table = PlannedTable {
             schema: StartRow::schema(),
             rows: u128::from(starts) * plan.strategies.len() as u128,
@@ -55,11 +55,11 @@ impl StartRows {
         strategy: Strategy,
         outcome: &Outcome,
         moves: &mut String,
-        rows: &mut Rows,
+        rows: &mut RowBuffer,
     ) {
         let solution = outcome.solution.as_ref();
         let cells = solution
-            .filter(|solution| solution.length <= MOST_MOVES)
+            .filter(|solution| solution.length <= MAX_MOVES)
             .and_then(|solution| solution.moves.as_deref());
         moves.clear();
         for &cell in cells.unwrap_or_default() {

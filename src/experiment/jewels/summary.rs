@@ -4,12 +4,12 @@ use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
 use crate::experiment::JewelsPlan;
 use crate::failure::Result;
 use crate::jewels::{Solver, Strategy, branching_factor};
-use crate::statistics::{margin, scatter};
+use crate::statistics::{margin, scaled_sum_of_squares};
 use crate::store::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
-use crate::store::{Decimal, PlannedTable, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
 
 /// With fewer starts, or for a tree search, a margin would miss more than once in ten.
-const FEWEST_FOR_A_MARGIN: u64 = 30;
+const MIN_FOR_A_MARGIN: u64 = 30;
 
 pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
     let strategies = plan.strategies.len() as u128;
@@ -65,7 +65,7 @@ pub fn write(
     is_sample: bool,
     tally: &JewelsTally,
     letters: impl Fn(u64) -> String,
-    tables: &mut [Rows],
+    tables: &mut [RowBuffer],
 ) -> Result<()> {
     let [summary, by_length, effort, branching] = tables else { return Ok(()) };
     let no_starts = Totals::default();
@@ -107,13 +107,11 @@ pub fn write(
             mean_stored: all.mean(all.stored),
             max_stored: all.known(all.max_stored),
             hardest: all.known(all.hardest).map(&letters),
-            mean_margin: (is_sample
-                && !strategy.is_tree_search()
-                && all.count >= FEWEST_FOR_A_MARGIN)
+            mean_margin: (is_sample && !strategy.is_tree_search() && all.count >= MIN_FOR_A_MARGIN)
                 .then(|| {
                     Decimal::rounded(margin(
                         all.count,
-                        scatter(all.count, all.expanded, &totals.squares),
+                        scaled_sum_of_squares(all.count, all.expanded, &totals.squares),
                     )?)
                 })
                 .flatten(),

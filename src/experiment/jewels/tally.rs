@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::Tally;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::jewels::{Outcome, Shortest, Status};
 
 /// The key of solved starts whose optimal length is not known.
@@ -64,7 +64,7 @@ impl Solved {
     #[inline]
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         let too_large = || {
-            Failure::new(
+            Error::new(
                 "a total of nodes passes 128 bits; use fewer starts, a lower depth_limit or \
                  another strategy",
             )

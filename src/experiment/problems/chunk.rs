@@ -8,7 +8,7 @@ use super::tally::{Sums, Totals};
 use crate::experiment::{Problem, ProblemsPlan};
 use crate::failure::Result;
 use crate::store::format::problems::ProblemRow;
-use crate::store::{Record, Rows};
+use crate::store::{Record, RowBuffer};
 
 pub struct Chunk<'a> {
     pub plan: &'a ProblemsPlan,
@@ -18,7 +18,11 @@ pub struct Chunk<'a> {
 
 impl Chunk<'_> {
     /// Every problem of the sets with these ranks. A set's targets share their work.
-    pub fn whole_sets(&self, ranks: Range<u64>, mut rows: Option<&mut Rows>) -> Result<Totals> {
+    pub fn whole_sets(
+        &self,
+        ranks: Range<u64>,
+        mut rows: Option<&mut RowBuffer>,
+    ) -> Result<Totals> {
         let ProblemsPlan { game, filters, .. } = self.plan;
         let rater = &self.size.rater;
         let targets = game.targets.values();

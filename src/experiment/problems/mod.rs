@@ -19,10 +19,10 @@ use super::population::{Pick, Population};
 use super::selection::{OnHandout, Selection, draw_sample};
 use super::span::{Span, locate, sets_to_sweep};
 use crate::dice::{Rater, Space, Tiers};
-use crate::experiment::{Experiment, Outline, Picking};
+use crate::experiment::{Experiment, Outline, Selectable};
 use crate::failure::Result;
 use crate::store::format::problems::{KeyRow, ProblemRow};
-use crate::store::{PlannedTable, Record, Rows};
+use crate::store::{PlannedTable, Record, RowBuffer};
 
 pub struct ProblemsExperiment {
     pub plan: ProblemsPlan,
@@ -58,13 +58,13 @@ impl ProblemsExperiment {
             sizes.insert(count, Size { space, rater, tiers: None });
         }
         let is_listed = selection.picks.is_some();
-        let most_dice = plan.counts.last().copied().unwrap_or(1);
+        let max_dice = plan.counts.last().copied().unwrap_or(1);
         let targets = game.targets.values().len() as u64;
         let rows_per_chunk = selection.carried.rows_per_chunk();
         let (spans, instances) = match selection.planned(&populations(&plan, &sizes))? {
             Some(picks) => {
-                let per_chunk = sets_per_chunk(&plan, most_dice).min(rows_per_chunk);
-                (vec![(most_dice, Span { length: picks, per_chunk })], picks)
+                let per_chunk = sets_per_chunk(&plan, max_dice).min(rows_per_chunk);
+                (vec![(max_dice, Span { length: picks, per_chunk })], picks)
             }
             None => {
                 let spans = whole_spans(&plan, &sizes, rows_per_chunk.div_ceil(targets))?;
@@ -73,7 +73,7 @@ impl ProblemsExperiment {
             }
         };
         let mut problems = PlannedTable::of::<ProblemRow>(instances.into());
-        problems.bytes_per_row = 28 + 8 * most_dice as u64;
+        problems.bytes_per_row = 28 + 8 * max_dice as u64;
         selection.carried.add_columns(&mut problems);
         let target_rows = if is_listed { instances } else { targets * sizes.len() as u64 };
         let key = selection.planned_key::<KeyRow>(instances.into());
@@ -82,7 +82,7 @@ impl ProblemsExperiment {
             instances,
             noun: "problem",
             chunks: spans.iter().map(|(_, span)| span.chunks()).sum(),
-            chunk_bytes: sizes.values().map(|size| size.rater.most_bytes()).max().unwrap_or(0),
+            chunk_bytes: sizes.values().map(|size| size.rater.max_bytes()).max().unwrap_or(0),
             long_tables: plan.writes_problems.then_some(problems).into_iter().chain(key).collect(),
             summaries,
             is_filtered: !selection.is_drawn() && plan.filters.are_set(),
@@ -108,17 +108,17 @@ impl ProblemsExperiment {
 fn whole_spans(
     plan: &ProblemsPlan,
     sizes: &BTreeMap<usize, Size>,
-    most_sets: u64,
+    max_sets: u64,
 ) -> Result<Vec<(usize, Span)>> {
     let targets = plan.game.targets.values().len() as u64;
     let sets = sets_to_sweep(sizes.values().map(|size| &size.space), targets, "problem")?;
     let span = |(&count, length)| {
-        (count, Span { length, per_chunk: sets_per_chunk(plan, count).min(most_sets) })
+        (count, Span { length, per_chunk: sets_per_chunk(plan, count).min(max_sets) })
     };
     Ok(sizes.keys().zip(sets).map(span).collect())
 }
 
-impl Picking for ProblemsExperiment {
+impl Selectable for ProblemsExperiment {
     type Instance = Problem;
 
     fn selection(&self) -> &Selection<Problem> {
@@ -147,7 +147,7 @@ impl Experiment for ProblemsExperiment {
         draw_sample(self, context)
     }
 
-    fn run_chunk(&self, number: u64, tables: &mut [Rows]) -> Result<(ProblemsTally, u64)> {
+    fn run_chunk(&self, number: u64, tables: &mut [RowBuffer]) -> Result<(ProblemsTally, u64)> {
         let chunk = |count: usize| Chunk { plan: &self.plan, size: &self.sizes[&count], number };
         let Some((count, ranks)) = locate(self.spans.iter().copied(), number) else {
             unreachable!("the runner asks only for chunks in the outline")
@@ -180,7 +180,7 @@ impl Experiment for ProblemsExperiment {
         Ok((tally, length))
     }
 
-    fn summarise(&self, tally: &ProblemsTally, rows: &mut [Rows]) -> Result<()> {
+    fn summarise(&self, tally: &ProblemsTally, rows: &mut [RowBuffer]) -> Result<()> {
         let targets = if self.is_listed { &[] } else { self.plan.game.targets.values() };
         summary::write(&self.sizes, targets, tally, rows);
         Ok(())

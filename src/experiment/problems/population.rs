@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 use crate::dice::{Face, Rater, Rating, Space, Tiers};
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
-use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, rating_text};
+use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
 use crate::failure::Result;
-use crate::text::words::{counted, listed};
+use crate::text::words::{join_list, pluralize};
 
 /// The sets of one dice count, and what rates their problems.
 pub struct Size {
@@ -60,14 +60,14 @@ impl<'a> Problems<'a> {
         let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
         let ranges = [
             ("tier", tier.as_ref().map(whole)),
-            ("rating", rating.as_ref().map(|ranges| ranges.text(rating_text))),
+            ("rating", rating.as_ref().map(|ranges| ranges.text(format_rating))),
             ("solutions", solutions.as_ref().map(whole)),
         ];
         let ranges =
             Vec::from_iter(ranges.into_iter().filter_map(|(key, text)| Some((key, text?))));
         let condition = match solvable {
             _ if !ranges.is_empty() => {
-                Some(listed(ranges.iter().map(|(key, text)| format!("{key} {text}"))))
+                Some(join_list(ranges.iter().map(|(key, text)| format!("{key} {text}"))))
             }
             Some(true) => Some("a solution".to_owned()),
             Some(false) => Some("no solution".to_owned()),
@@ -101,7 +101,7 @@ impl Population for Problems<'_> {
     }
 
     fn describe(&self, number: u128) -> String {
-        format!("{} of {}", counted(number, "problem"), counted(self.size.space.count(), "die"))
+        format!("{} of {}", pluralize(number, "problem"), pluralize(self.size.space.count(), "die"))
     }
 
     fn parts(&self) -> usize {
@@ -154,7 +154,7 @@ impl Population for Problems<'_> {
     }
 
     fn level_text(&self, level: Level) -> String {
-        rating_text(level.0.into())
+        format_rating(level.0.into())
     }
 
     fn stratum(&self, level: Level) -> Level {

@@ -7,7 +7,7 @@ use super::rows::rating_cell;
 use super::tally::{Example, ProblemsTally, Sums, Totals};
 use crate::dice::{Bracketed, Rating};
 use crate::store::format::problems::{HistogramRow, SummaryRow, TargetRow};
-use crate::store::{Decimal, PlannedTable, Record, Rows};
+use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
 
 /// Ratings seldom pass 100, so this many are enough to plan for.
 const RATINGS_PER_COUNT: u128 = 10_000;
@@ -32,7 +32,7 @@ pub fn write(
     sizes: &BTreeMap<usize, Size>,
     targets: &[i64],
     tally: &ProblemsTally,
-    tables: &mut [Rows],
+    tables: &mut [RowBuffer],
 ) {
     let [summary, histogram, target_rows] = tables else { return };
     let no_problems = Totals::default();

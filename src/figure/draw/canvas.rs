@@ -6,7 +6,7 @@
 use super::area::{Area, At, between};
 use super::shape::{Anchor, Shape, Stroke, Text};
 use super::svg;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::font::Fonts;
 use crate::figure::page::Page;
 use crate::figure::style::{Colour, Pen, WHITE};
@@ -37,8 +37,8 @@ pub struct Finished {
     pub unwritten: Vec<String>,
 }
 
-pub fn no_room(cause: impl std::fmt::Display, fix: &str) -> Failure {
-    Failure::new(format!("{cause}; {fix}, or choose a larger `size`"))
+pub fn no_room(cause: impl std::fmt::Display, fix: &str) -> Error {
+    Error::new(format!("{cause}; {fix}, or choose a larger `size`"))
 }
 
 impl Canvas<'_> {

@@ -13,7 +13,7 @@ const SIDES: [At; 8] =
 /// How much further away a label may stand, at the end of a thin line.
 const LEADERS: [f64; 5] = [0.0, 22.0, 48.0, 80.0, 120.0];
 /// Room is not sought for more labels than this, one by one.
-const MOST_SOUGHT: usize = 400;
+const MAX_SOUGHT: usize = 400;
 
 impl Frame<'_> {
     /// Writes the labels of these points in one size, where `place` puts them. If they do not all
@@ -40,8 +40,7 @@ impl Frame<'_> {
         let needed = labelled.filter(|(label, ..)| label.is_needed);
         for (number, (label, point, own)) in needed.enumerate() {
             let text = text(canvas, &label.words, point, own, canvas.page.small(19.0));
-            if number >= MOST_SOUGHT || !text.is_some_and(|text| canvas.write_if_clear(vec![text]))
-            {
+            if number >= MAX_SOUGHT || !text.is_some_and(|text| canvas.write_if_clear(vec![text])) {
                 canvas.unwritten.push(label.words.clone());
             }
         }
@@ -54,7 +53,7 @@ impl Frame<'_> {
         let all: Vec<At> = placed.clone().map(|(_, at)| at).collect();
         let mut waiting: Vec<_> =
             placed.filter_map(|(point, at)| Some((point.label.as_ref()?, at))).collect();
-        let unsought = waiting.split_off(waiting.len().min(MOST_SOUGHT));
+        let unsought = waiting.split_off(waiting.len().min(MAX_SOUGHT));
         for leader in LEADERS {
             waiting.retain(|&(label, at)| {
                 let text = Text::new(&label.words, canvas.page.small(21.0), at);

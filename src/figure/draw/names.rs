@@ -5,7 +5,7 @@ use super::canvas::{Canvas, LINE_PITCH, no_room};
 use crate::failure::Result;
 use crate::figure::chart::{Scale, Spacing, as_numbers};
 use crate::text::typed::excerpt;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 /// The names as numbers, if they are evenly spaced ones.
 pub fn evenly_spaced(names: &[String]) -> Option<Vec<f64>> {
@@ -46,7 +46,10 @@ impl Fitted {
             let longest = names.iter().max_by_key(|name| name.len()).map_or("", String::as_str);
             return Err(match pitch < size * LINE_PITCH {
                 true => no_room(
-                    format!("an axis has no room to name {} values", grouped(names.len())),
+                    format!(
+                        "an axis has no room to name {} values",
+                        with_thousands_separators(names.len())
+                    ),
                     "keep fewer with `where`, or with `sort` and `limit` in a [table]",
                 ),
                 false => no_room(

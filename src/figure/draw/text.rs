@@ -44,11 +44,11 @@ impl Fonts {
         text: &str,
         size: f64,
         room: f64,
-        most_lines: usize,
+        max_lines: usize,
     ) -> Vec<String> {
         let mut lines = self.wrapped(text, size, room);
-        if lines.len() > most_lines {
-            let rest = lines.split_off(most_lines.max(1) - 1).join(" ");
+        if lines.len() > max_lines {
+            let rest = lines.split_off(max_lines.max(1) - 1).join(" ");
             lines.extend(
                 self.pieces(&rest, size, room - size).into_iter().take(1).map(|start| start + "…"),
             );

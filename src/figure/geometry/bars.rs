@@ -9,7 +9,7 @@ use crate::figure::draw::frame::Frame;
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::style::{INK, Pen, WHITE, ink_on, lightness};
 
-const MOST_VALUES: usize = 180;
+const MAX_VALUES: usize = 180;
 /// Of the place that a name has, the part that its bars take.
 const WIDTH: f64 = 0.76;
 
@@ -17,7 +17,7 @@ pub struct Bars;
 
 impl Geometry for Bars {
     fn label(&self, chart: &mut Chart) {
-        let shows_values = chart.has_room_for_values(MOST_VALUES);
+        let shows_values = chart.has_room_for_values(MAX_VALUES);
         label_bars(chart, shows_values);
     }
 

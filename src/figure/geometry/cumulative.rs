@@ -33,7 +33,7 @@ impl Geometry for Cumulative {
         let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
         let mut wholes: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
         let mut last = Value::Empty;
-        counts.each_row(|cells| {
+        counts.for_each_row(|cells| {
             if !cells[x].is_infinite() && cells[x] > last {
                 last = cells[x].clone();
             }
@@ -46,7 +46,7 @@ impl Geometry for Cumulative {
             Ok(())
         })?;
         let mut shares = refilled(&counts, |shares| {
-            counts.each_row(|mut cells| {
+            counts.for_each_row(|mut cells| {
                 let Some([whole, part]) = wholes.get_mut(&cells[..x]) else { return Ok(()) };
                 match cells[x].number() {
                     Some(number) if number.is_finite() => *part += count(&cells),

@@ -12,7 +12,7 @@ use crate::figure::terms::{Role, Terms};
 use crate::table::infinity_sign;
 
 /// More could not fit.
-const MOST_VALUES: usize = 2_500;
+const MAX_VALUES: usize = 2_500;
 
 pub struct Heat;
 
@@ -26,7 +26,7 @@ impl Geometry for Heat {
 
     fn label(&self, chart: &mut Chart) {
         let Some(scale) = chart.shades.as_ref().map(|shades| shades.scale) else { return };
-        if chart.points().count() <= MOST_VALUES && chart.points().all(|it| it.label.is_none()) {
+        if chart.points().count() <= MAX_VALUES && chart.points().all(|it| it.label.is_none()) {
             for point in chart.points_mut() {
                 point.label = point.shade.map(|shade| Label::spare(value(scale, shade)));
             }

@@ -18,13 +18,13 @@ use crate::figure::style::{WHITE, blend};
 use crate::figure::terms::{Role, Terms, key_count, refilled};
 use crate::figure::{Figure, Reach};
 use crate::table::{Table, Value};
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
-const MOST_STEPS: f64 = 2_000.0;
-const MOST_BINS: f64 = 150.0;
+const MAX_STEPS: f64 = 2_000.0;
+const MAX_BINS: f64 = 150.0;
 /// For values that come in no even steps.
-const MOST_ROUND_BINS: f64 = 50.0;
-const MOST_VALUES: usize = 60;
+const MAX_ROUND_BINS: f64 = 50.0;
+const MAX_VALUES: usize = 60;
 /// Those of −∞ and ∞.
 const INFINITE_BINS: [i64; 2] = [i64::MIN, i64::MAX];
 
@@ -56,14 +56,14 @@ impl Geometry for Histogram {
             is_kept.then(|| along(number, is_log))
         };
         let (mut values, mut rows) = (Vec::new(), 0.0);
-        counts.each_row(|cells| {
+        counts.for_each_row(|cells| {
             values.extend(position(&cells[x]));
             rows += cells[x + 1].number().unwrap_or(0.0).abs();
             Ok(())
         })?;
         values.sort_by(f64::total_cmp);
         values.dedup();
-        let most = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MOST_BINS), f64::from);
+        let most = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MAX_BINS), f64::from);
         let bins = match terms.needed(Role::X)?.bin_width() {
             Some(width) if !is_log => {
                 Bins { start: 0.0, end: f64::INFINITY, width, slack: width / 2e6 }
@@ -73,7 +73,7 @@ impl Geometry for Histogram {
 
         let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
         let mut left_out = 0.0;
-        counts.each_row(|cells| {
+        counts.for_each_row(|cells| {
             let infinite = cells[x].number().filter(|x| x.is_infinite());
             let total = match position(&cells[x]).or(infinite) {
                 Some(at) => {
@@ -109,7 +109,7 @@ impl Geometry for Histogram {
             Ok(())
         })?;
         if left_out > 0.0 {
-            let rows = counted(left_out.round(), "row");
+            let rows = pluralize(left_out.round(), "row");
             table.warnings.push(format!(
                 "it leaves out {rows} whose `x` is empty, outside `x_range`, or not above 0 on a \
                  logarithmic axis"
@@ -145,7 +145,7 @@ impl Geometry for Histogram {
 
     fn label(&self, chart: &mut Chart) {
         let is_one = matches!(&chart.panels[..], [only] if only.series.len() == 1);
-        let shows_values = is_one && chart.has_room_for_values(MOST_VALUES);
+        let shows_values = is_one && chart.has_room_for_values(MAX_VALUES);
         label_bars(chart, shows_values);
     }
 
@@ -203,9 +203,9 @@ impl Bins {
         let steps = (span / gap).round();
         let step = span / steps;
         let is_on_a_step = |x: &f64| (((x - first) / step + 0.5).fract() - 0.5).abs() < 0.05;
-        if is_log || steps > MOST_STEPS || !values.iter().all(is_on_a_step) {
+        if is_log || steps > MAX_STEPS || !values.iter().all(is_on_a_step) {
             let width =
-                round_step((span / most.min(MOST_ROUND_BINS)).max(last.abs() * 1e-12).max(1e-290));
+                round_step((span / most.min(MAX_ROUND_BINS)).max(last.abs() * 1e-12).max(1e-290));
             let [start, end] = [(first / width).floor(), (last / width - 1e-7).ceil()];
             return Self { start: start * width, end: end * width, width, slack: width * 1e-7 };
         }

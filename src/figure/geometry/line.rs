@@ -9,16 +9,16 @@ use crate::figure::draw::frame::Frame;
 use crate::figure::style::BACKDROP;
 
 /// Over names a slope means little, so this many points get their values.
-const MOST_VALUES: usize = 12;
+const MAX_VALUES: usize = 12;
 /// Of more lines than this, only some are drawn behind each panel's own.
-const MOST_IN_GREY: usize = 24;
+const MAX_IN_GREY: usize = 24;
 
 pub struct Line;
 
 impl Geometry for Line {
     fn label(&self, chart: &mut Chart) {
         let has_names = chart.panels.iter().all(|panel| panel.x.names().is_some());
-        if has_names && chart.has_room_for_values(MOST_VALUES) {
+        if has_names && chart.has_room_for_values(MAX_VALUES) {
             for point in chart.points_mut().filter(|point| point.label.is_none()) {
                 point.label = point.y.map(|y| Label::spare(spelled(y, 2)));
             }
@@ -31,7 +31,7 @@ impl Geometry for Line {
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let backdrop = frame.panel.backdrop.as_deref().unwrap_or_default();
-        for line in backdrop.iter().step_by(backdrop.len().div_ceil(MOST_IN_GREY).max(1)) {
+        for line in backdrop.iter().step_by(backdrop.len().div_ceil(MAX_IN_GREY).max(1)) {
             for piece in stretches(frame, line).flat_map(|points| frame.pieces(points)) {
                 canvas.line(piece, BACKDROP, 2.0);
             }

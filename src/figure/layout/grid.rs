@@ -1,13 +1,13 @@
 //! How the panels share the page, with their titles and what their axes measure.
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::figure::chart::{Axis, Chart, Panel, Point};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{Fitted, Room, Side};
 use crate::figure::draw::canvas::{Canvas, LINE_PITCH, no_room};
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::shape::{Anchor, Text};
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// The width and the height of the smallest plot that can be read.
 const SMALLEST_PLOT: [f64; 2] = [110.0, 45.0];
@@ -122,9 +122,9 @@ impl<'a> Grid<'a> {
         self.neighbour(place, side).is_some_and(|other| self.axis(other, side) == own)
     }
 
-    fn too_small(&self) -> Failure {
+    fn too_small(&self) -> Error {
         no_room(
-            format!("there is no room for {}", counted(self.chart.panels.len(), "plot")),
+            format!("there is no room for {}", pluralize(self.chart.panels.len(), "plot")),
             "keep fewer panels or series, shorten the words, set title = \"\" and notes = false",
         )
     }

@@ -1,7 +1,7 @@
 //! What the lines and colours mean, in margins of their own so that no data is covered.
 
 use crate::failure::Result;
-use crate::figure::arrange::MOST_LINES;
+use crate::figure::arrange::MAX_LINES;
 use crate::figure::chart::{Chart, Panel, Series, Shades};
 use crate::figure::draw::area::{Area, At};
 use crate::figure::draw::axis::{Fitted, Room, Side};
@@ -160,7 +160,7 @@ pub fn line_ends_width(canvas: &Canvas, chart: &Chart, area: Area) -> Option<f64
     let ends = Vec::from_iter(chart.panels.iter().map(|panel| named_ends(canvas, panel)));
     let room = (area.height() - 130.0) / chart.panels.len() as f64 - 40.0;
     let fits = |ends: &Vec<(_, _, Vec<String>)>| {
-        ends.len() <= MOST_LINES
+        ends.len() <= MAX_LINES
             && ends.iter().map(|(.., lines)| lines.len() as f64 * page.tick * 1.2).sum::<f64>()
                 <= room
     };

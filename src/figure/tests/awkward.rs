@@ -108,7 +108,7 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
                     assert!(pdf.starts_with(b"%PDF"));
                 }
             }
-            Err(failure) => {
+            Err(error) => {
                 let xs: Vec<Value> = (0..length).map(&a).filter(|x| *x != Value::Empty).collect();
                 let [width, height] = size.millimetres();
                 let max_count = if width.min(height) < 90.0 { 1 } else { 3 };
@@ -127,11 +127,9 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
                     ("too small to be hollow", rows > 3_000),
                     ("bars, boxes or cells", rows > 15_000),
                 ];
-                if !reasons
-                    .iter()
-                    .any(|&(words, holds)| holds && failure.to_string().contains(words))
+                if !reasons.iter().any(|&(words, holds)| holds && error.to_string().contains(words))
                 {
-                    wrongly_refused.push(format!("{round}, {mark} on {size:?}: {failure}"));
+                    wrongly_refused.push(format!("{round}, {mark} on {size:?}: {error}"));
                 }
             }
         }

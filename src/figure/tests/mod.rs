@@ -9,7 +9,7 @@ use super::*;
 use crate::console::Verbosity;
 use crate::failure::Result;
 use crate::store::{ChartFormat, ChartSize, Manifest};
-use crate::table::{Catalog, Effort, QueryOptions, TableWriter, Value};
+use crate::table::{Catalog, QueryMode, QueryOptions, TableWriter, Value};
 use crate::testing::Random;
 
 /// The SVG of a figure of rows with the columns `a`, `b`, `s` and `p`.
@@ -21,7 +21,7 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
     catalog.set(0, Ok(table.finish().unwrap()));
     let options = QueryOptions {
         catalog: &catalog,
-        effort: Effort::Answer,
+        effort: QueryMode::Answer,
         verbosity: Verbosity::Quiet,
         name: "",
     };

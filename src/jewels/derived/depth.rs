@@ -74,7 +74,7 @@ impl Depth {
         states: &States,
         changes: &Changes,
         start: State,
-        most_moves: u32,
+        max_moves: u32,
     ) -> Option<(Solution, Counts)> {
         let mut first = None;
         changes.to_goals(start, |goal, change| {
@@ -85,7 +85,7 @@ impl Depth {
         });
         let (goal, visit) = first?;
         let length = visit.depth_and_spell / 64;
-        let moves = (length <= most_moves).then(|| self.moves(states, start, goal, length));
+        let moves = (length <= max_moves).then(|| self.moves(states, start, goal, length));
         let expanded = u64::from(visit.expanded);
         Some((
             Solution { length, goal, moves },

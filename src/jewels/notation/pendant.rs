@@ -5,7 +5,7 @@ use crate::jewels::board::MAX_CELLS;
 use crate::jewels::puzzle::Goal;
 use crate::jewels::{Error, Pendant, Puzzle};
 use crate::text::typed::excerpt;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// How the user changes a setting, so that a message can name the fix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,19 +83,19 @@ impl Puzzle {
         Some(match grid {
             Some((rows, columns)) => format!(
                 "{text:?} has {rows} rows of {}, but the board is {board}; for that shape, set {}",
-                counted(columns, "jewel"),
+                pluralize(columns, "jewel"),
                 set_by.setting("board", format!("{rows}x{columns}"))
             ),
             None if jewels == board.cells() => format!(
                 "the rows of {text:?} do not fit the {board} board; give {} of {}",
-                counted(board.rows, "row"),
-                counted(board.columns, "jewel")
+                pluralize(board.rows, "row"),
+                pluralize(board.columns, "jewel")
             ),
             None => format!(
                 "{text:?} has {}, but the {board} board has {}; give one letter per cell, or set \
                  {}",
-                counted(jewels, "jewel"),
-                counted(board.cells(), "cell"),
+                pluralize(jewels, "jewel"),
+                pluralize(board.cells(), "cell"),
                 set_by.name("board")
             ),
         })

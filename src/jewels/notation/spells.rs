@@ -10,7 +10,7 @@ use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
 /// `B2 x2` repeats a spell. A larger count than this is something else.
-const MOST_REPEATS: usize = 99;
+const MAX_REPEATS: usize = 99;
 
 /// A list of spells as it was written, which each notation reads in its own way.
 pub struct SpellList<'a> {
@@ -142,7 +142,7 @@ impl Reader {
                 let opening = written.iter().rfind(|&&(depth, _)| depth <= rest[0].depth);
                 let repeated = opening.map_or(0, |&(_, start)| start)..cells.len();
                 // Repeats of repeats could otherwise fill the memory.
-                if repeated.start + repeated.len() * times > MOST_REPEATS * tokens.len() {
+                if repeated.start + repeated.len() * times > MAX_REPEATS * tokens.len() {
                     return Err(self.refusal([rest[0].text, "", "", "", ""]));
                 }
                 (1..times).for_each(|_| cells.extend_from_within(repeated.clone()));
@@ -219,7 +219,7 @@ impl Reader {
     /// The count of `2x B2`. In `A1 2x B2` it could belong to either cell, so that is refused.
     fn times_before<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Read<'t, 'a, usize>> {
         let [count, sign, cell, ..] = tokens else { return None };
-        let Kind::Number(times @ 1..=MOST_REPEATS) = count.kind else { return None };
+        let Kind::Number(times @ 1..=MAX_REPEATS) = count.kind else { return None };
         let is_clear = (count.gap > Gap::Space || cell.gap == Gap::None)
             && (!self.is_one_number() || sign.gap < cell.gap);
         (sign.kind == Kind::Times && is_clear).then(|| (times, &tokens[2..]))
@@ -243,7 +243,7 @@ impl Reader {
             }
             _ => return None,
         };
-        (1..=MOST_REPEATS).contains(&times).then_some((times, rest))
+        (1..=MAX_REPEATS).contains(&times).then_some((times, rest))
     }
 
     fn refusal<'a>(&self, pieces: [&'a str; 5]) -> Refusal<'a> {

@@ -20,7 +20,7 @@ mod ucs;
 mod watcher;
 mod waves;
 
-pub use record::{Place, Record, Side, Step};
+pub use record::{NodeIndex, SearchRecord, Side, Step};
 pub use waves::MoveTables;
 
 use self::node::Node;
@@ -100,14 +100,14 @@ impl Search<'_> {
         start: State,
         strategy: Strategy,
         steps: usize,
-        most_listed: usize,
-    ) -> Record {
+        max_listed: usize,
+    ) -> SearchRecord {
         let max_nodes = self.options.max_nodes.min((steps * self.states.cells) as u64);
         let mut tree = Tree::new(
             self.states,
             start,
             max_nodes,
-            Recorder::new(&self.states.order, most_listed),
+            Recorder::new(&self.states.order, max_listed),
             Vec::new(),
         );
         self.grow(&mut tree, strategy);
@@ -137,13 +137,13 @@ impl Search<'_> {
     }
 
     /// Roughly the most memory that one search takes, when `reachable` states can be reached.
-    pub fn most_bytes(self, strategy: Strategy, reachable: u128) -> u64 {
+    pub fn max_bytes(self, strategy: Strategy, reachable: u128) -> u64 {
         let nodes = |most: u128| most.min(self.options.max_nodes.into()) as u64;
         let in_graph = |most: u128| {
             let nodes = nodes(most.min(tree::MAX_GRAPH_NODES as u128));
             64 * nodes + reached::max_array_bytes(self.states, nodes)
         };
-        match strategy.nature().keeps {
+        match strategy.properties().keeps {
             Keeps::Nothing | Keeps::Path => 0,
             Keeps::Tree => 24 * nodes(tree::MAX_NODES as u128),
             Keeps::States => in_graph(reachable),

@@ -10,7 +10,7 @@ use crate::jewels::states::{Spell, State};
 use crate::text::named::named_enum;
 
 /// A node's place in [`Record::nodes`].
-pub type Place = u32;
+pub type NodeIndex = u32;
 
 named_enum! {
     /// Where a node's tree grows from. Only `bidirectional` has a side that undoes spells.
@@ -22,10 +22,10 @@ named_enum! {
 
 /// A root, or a child whether kept or dropped.
 #[derive(Debug, Clone, Copy)]
-pub struct Made {
+pub struct RecordedNode {
     /// Its pendant's place in dictionary order.
     pub state: State,
-    pub parent: Option<Place>,
+    pub parent: Option<NodeIndex>,
     /// The spell that made it, and the cell that this was cast on.
     pub spell: Spell,
     pub cell: Cell,
@@ -37,38 +37,38 @@ pub struct Made {
 /// One expansion.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Step {
-    pub node: Place,
+    pub node: NodeIndex,
     pub depth: u32,
-    pub children: Range<Place>,
+    pub children: Range<NodeIndex>,
     /// The limit that iterative deepening had got to.
     pub limit: Option<u32>,
     /// How many nodes wait afterwards.
     pub frontier: usize,
     /// Those nodes, the next one first, unless they are too many to list.
-    pub waiting: Option<Vec<Place>>,
+    pub waiting: Option<Vec<NodeIndex>>,
 }
 
 #[derive(Debug, Default)]
-pub struct Record {
+pub struct SearchRecord {
     /// In the order in which they were made. Each limit of iterative deepening has its own root.
-    pub nodes: Vec<Made>,
+    pub nodes: Vec<RecordedNode>,
     pub steps: Vec<Step>,
     /// The nodes that waited when the search stopped, unless they are too many to list.
-    pub last_waiting: Option<Vec<Place>>,
+    pub last_waiting: Option<Vec<NodeIndex>>,
 }
 
-impl Record {
-    pub fn node(&self, place: Place) -> &Made {
+impl SearchRecord {
+    pub fn node(&self, place: NodeIndex) -> &RecordedNode {
         &self.nodes[place as usize]
     }
 
     /// A node, its parent, and so on up to its root.
-    pub fn ancestry(&self, place: Place) -> impl Iterator<Item = &Made> {
+    pub fn ancestry(&self, place: NodeIndex) -> impl Iterator<Item = &RecordedNode> {
         std::iter::successors(Some(self.node(place)), |node| Some(self.node(node.parent?)))
     }
 
     /// The spells that lead from the start to a node or, on the goal's side, from it to its goal.
-    pub fn moves(&self, place: Place) -> Vec<Cell> {
+    pub fn moves(&self, place: NodeIndex) -> Vec<Cell> {
         let mut moves = Vec::from_iter(self.ancestry(place).map(|node| node.cell));
         moves.pop();
         if self.node(place).side == Side::Start {
@@ -84,23 +84,23 @@ impl Record {
 
 #[derive(Default)]
 pub struct Recorder {
-    pub record: Record,
+    pub record: SearchRecord,
     /// The cell of each spell.
     order: Vec<Cell>,
-    most_listed: usize,
+    max_listed: usize,
     /// By [`NodeId`], the place and the depth. A depth-limited search uses its ids again.
-    kept: Vec<(Place, u32)>,
+    kept: Vec<(NodeIndex, u32)>,
     limit: Option<u32>,
     is_in_step: bool,
 }
 
 impl Recorder {
-    pub fn new(order: &[Cell], most_listed: usize) -> Self {
-        Self { order: order.to_vec(), most_listed, ..Self::default() }
+    pub fn new(order: &[Cell], max_listed: usize) -> Self {
+        Self { order: order.to_vec(), max_listed, ..Self::default() }
     }
 
-    fn next_place(&self) -> Place {
-        self.record.nodes.len() as Place
+    fn next_place(&self) -> NodeIndex {
+        self.record.nodes.len() as NodeIndex
     }
 }
 
@@ -108,7 +108,7 @@ impl Watcher for Recorder {
     fn kept(&mut self, id: NodeId, node: Node) {
         if node.depth() == 0 {
             let side = if id == ROOT { Side::Start } else { Side::Goal };
-            self.record.nodes.push(Made {
+            self.record.nodes.push(RecordedNode {
                 state: node.state,
                 parent: None,
                 spell: 0,
@@ -149,7 +149,7 @@ impl Watcher for Recorder {
         let step = self.record.steps.last_mut().expect("a child is made in a step");
         step.children.end += 1;
         let parent = step.node;
-        self.record.nodes.push(Made {
+        self.record.nodes.push(RecordedNode {
             state: child.state,
             parent: Some(parent),
             spell: child.spell() as Spell,
@@ -162,7 +162,7 @@ impl Watcher for Recorder {
 
     fn saw(&mut self, frontier: &impl Frontier) {
         let place = |id: NodeId| self.kept[id.0 as usize].0;
-        let waiting = (frontier.size() <= self.most_listed)
+        let waiting = (frontier.size() <= self.max_listed)
             .then(|| frontier.in_order().into_iter().map(place).collect());
         if std::mem::take(&mut self.is_in_step)
             && let Some(step) = self.record.steps.last_mut()

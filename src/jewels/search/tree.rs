@@ -20,7 +20,7 @@ pub struct Tree<'a, W> {
     pub states: &'a States,
     casts: &'a CellSums<State, 4>,
     nodes: Vec<Node>,
-    most_nodes: usize,
+    max_nodes: usize,
     max_generated: u64,
     expanded: u64,
     generated: u64,
@@ -73,7 +73,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
             states,
             casts: states.moves(Direction::Cast),
             nodes,
-            most_nodes: MAX_NODES,
+            max_nodes: MAX_NODES,
             max_generated,
             expanded: 0,
             generated: 0,
@@ -98,13 +98,13 @@ impl<'a, W: Watcher> Tree<'a, W> {
 
     /// An empty set of states.
     pub fn state_set(&mut self) -> StateSet {
-        self.most_nodes = MAX_GRAPH_NODES;
+        self.max_nodes = MAX_GRAPH_NODES;
         StateSet::new(self.states)
     }
 
     /// An empty table from states to depths.
     pub fn depth_table(&mut self) -> DepthTable {
-        self.most_nodes = MAX_GRAPH_NODES;
+        self.max_nodes = MAX_GRAPH_NODES;
         self.nodes.reserve(USUAL_NODES);
         DepthTable::new(self.states)
     }
@@ -155,7 +155,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
         let cells = self.states.cells;
         self.is_screened = !W::WANTS_EVERY_CHILD
             && self.max_generated - self.generated >= cells as u64
-            && self.most_nodes - self.nodes.len() >= cells;
+            && self.max_nodes - self.nodes.len() >= cells;
         let mut spells = u64::MAX >> (64 - cells);
         if self.is_screened {
             spells &= table.worth_making(&self.children[..cells], self.depth + 1);
@@ -168,7 +168,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
     pub fn child(&mut self, spell: usize) -> Option<Node> {
         if self.is_screened {
             self.generated = self.generated_before + spell as u64 + 1;
-        } else if self.generated < self.max_generated && self.nodes.len() < self.most_nodes {
+        } else if self.generated < self.max_generated && self.nodes.len() < self.max_nodes {
             self.generated += 1;
         } else {
             return None;

@@ -14,7 +14,7 @@ use crate::jewels::{Counts, Outcome, Status};
 /// Nodes expanded at a time.
 const BATCH: usize = 56;
 /// No board with a table has more cells.
-const MOST_CELLS: usize = 15;
+const MAX_CELLS: usize = 15;
 
 /// A state of such a board is a `u16`.
 const MAX_TABLED: usize = 1 << 16;
@@ -82,7 +82,7 @@ impl Wave {
         let cells = if CELLS == 0 { cells } else { CELLS };
         let level_end = self.len;
         let mut len = self.len as u16;
-        let mut children = [0; BATCH * MOST_CELLS];
+        let mut children = [0; BATCH * MAX_CELLS];
         let mut new_children = [0; BATCH];
         while self.expanded < level_end {
             let nodes = &self.states[self.expanded..level_end.min(self.expanded + BATCH)];

@@ -26,14 +26,14 @@ impl Solver {
 
     /// Whether one traversal of this board gives the strategy's counts from every start.
     pub fn derives_by_traversal(&self, strategy: Strategy) -> bool {
-        self.derived.is_some() && strategy.nature().derivable == Derivable::OnSmallBoards
+        self.derived.is_some() && strategy.properties().derivable == Derivable::OnSmallBoards
     }
 
     /// Whether a sweep derives the strategy's counts from every start.
     #[inline]
     pub fn derives(&self, strategy: Strategy) -> bool {
         self.options.method == Method::Auto
-            && match strategy.nature().derivable {
+            && match strategy.properties().derivable {
                 Derivable::Nowhere => false,
                 Derivable::OnSmallBoards => self.derived.is_some(),
                 Derivable::Everywhere => self.states.is_some(),
@@ -85,7 +85,7 @@ impl Solver {
         &self,
         start: &Start,
         strategy: Strategy,
-        most_moves: u32,
+        max_moves: u32,
     ) -> Result<Outcome, Error> {
         let states = self.states.as_ref().expect("only searchable boards get here");
         let traversals = || self.derived.as_ref().expect("only small boards are traversed");
@@ -105,9 +105,9 @@ impl Solver {
             Strategy::Bfs | Strategy::Ucs => {
                 let nearest = nearest.or_else(|| traversals().nearest(states, state));
                 let nearest = nearest.expect("the start is solvable");
-                Ok(traversals().breadth_first(states, nearest, goal_test, most_moves))
+                Ok(traversals().breadth_first(states, nearest, goal_test, max_moves))
             }
-            Strategy::Dfs => Ok(traversals().depth_first(states, state, most_moves)),
+            Strategy::Dfs => Ok(traversals().depth_first(states, state, max_moves)),
             _ => {
                 let source = match nearest {
                     Some(nearest) => Source::Traversal(traversals(), nearest),

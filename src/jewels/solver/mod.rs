@@ -10,7 +10,7 @@ use super::bounds::Program;
 use super::derived::{Derived, MAX_REACHABLE, Nearest, OrderedTree};
 use super::estimates::Estimates;
 use super::outcome::Provenance;
-use super::search::{MoveTables, Record, Scratch, Search};
+use super::search::{MoveTables, Scratch, Search, SearchRecord};
 use super::states::{State, States};
 use super::{
     Counts, Error, Heuristic, Measured, Options, Outcome, Pendant, Puzzle, Shortest, Status,
@@ -90,7 +90,7 @@ impl Solver {
     }
 
     /// No real search generates more nodes than this.
-    pub fn most_generated(&self, strategy: Strategy) -> u64 {
+    pub fn max_generated(&self, strategy: Strategy) -> u64 {
         let per_state =
             if strategy.is_tree_search() { u128::MAX } else { self.puzzle.board.cells() as u128 };
         self.reachable().saturating_mul(per_state).min(self.options.max_nodes.into()) as u64
@@ -102,8 +102,8 @@ impl Solver {
     }
 
     /// Roughly the most memory that one real search takes.
-    pub fn most_bytes(&self, strategy: Strategy) -> u64 {
-        self.search().map_or(0, |search| search.most_bytes(strategy, self.reachable()))
+    pub fn max_bytes(&self, strategy: Strategy) -> u64 {
+        self.search().map_or(0, |search| search.max_bytes(strategy, self.reachable()))
     }
 
     pub fn start(&self, pendant: Pendant) -> Start {
@@ -141,17 +141,17 @@ impl Solver {
         }
     }
 
-    /// The outcome as a sweep finds it. A solution longer than `most_moves` may lack its moves.
+    /// The outcome as a sweep finds it. A solution longer than `max_moves` may lack its moves.
     #[inline]
     pub fn outcome(
         &self,
         start: &Start,
         strategy: Strategy,
-        most_moves: u32,
+        max_moves: u32,
         scratch: &mut Scratch,
     ) -> Result<Outcome, Error> {
         if self.derives_from(start, strategy) {
-            self.derive(start, strategy, most_moves)
+            self.derive(start, strategy, max_moves)
         } else {
             self.really_search(start, strategy, scratch)
         }
@@ -216,19 +216,19 @@ impl Solver {
     }
 
     /// The first `steps` expansions of the real search, with the frontier after each while that has
-    /// at most `most_listed` nodes. There is none for `algebra`, or for a search that would not end.
+    /// at most `max_listed` nodes. There is none for `algebra`, or for a search that would not end.
     pub fn record(
         &self,
         start: &Start,
         strategy: Strategy,
         steps: usize,
-        most_listed: usize,
-    ) -> Option<Record> {
+        max_listed: usize,
+    ) -> Option<SearchRecord> {
         if strategy == Strategy::Algebra || start.is_endless_for(strategy) {
             return None;
         }
         let search = self.search()?;
-        let mut record = search.record(start.state(search.states), strategy, steps, most_listed);
+        let mut record = search.record(start.state(search.states), strategy, steps, max_listed);
         let is_infinite =
             self.options.heuristic == Heuristic::Exact && start.shortest == Shortest::Unsolvable;
         if strategy.is_informed() && !is_infinite {

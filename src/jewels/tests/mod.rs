@@ -63,14 +63,14 @@ fn assert_replays(puzzle: &Puzzle, start: &[u8], outcome: &Outcome) {
     assert_eq!(puzzle.after(start, moves), puzzle.goals()[solution.goal]);
 }
 
-fn random_puzzle(random: &mut Random, most_pendants: u128) -> Puzzle {
+fn random_puzzle(random: &mut Random, max_pendants: u128) -> Puzzle {
     loop {
         let board =
             Board { rows: random.size(1..=5), columns: random.size(1..=6), wrap: random.one_in(3) };
         let jewels =
             Jewels::parse(&"ABCDEFGHI"[..random.pick(&[2, 2, 3, 3, 4, 4, 5, 6, 6, 8, 9])]).unwrap();
         let mut puzzle = Puzzle { board, jewels, goal: Goal::Any };
-        if puzzle.pendants().unwrap() <= most_pendants {
+        if puzzle.pendants().unwrap() <= max_pendants {
             if random.one_in(2) {
                 puzzle.goal = Goal::Pattern(random_pendant(random, &puzzle));
             }

@@ -3,7 +3,7 @@
 use super::*;
 
 /// After each step, what waits and what has been expanded, or is on the path.
-fn peak_of(record: &Record, strategy: Strategy, at_the_stop: u128) -> u128 {
+fn peak_of(record: &SearchRecord, strategy: Strategy, at_the_stop: u128) -> u128 {
     let forgets = matches!(strategy, Strategy::Dls | Strategy::Ids | Strategy::IdsOrdered);
     let held = (1..).zip(&record.steps).map(|(expanded, step)| {
         step.waiting.as_ref().unwrap().len()

@@ -49,7 +49,7 @@ fn a_record_has_a_step_for_every_expansion_and_a_node_for_every_child() {
     }
 }
 
-fn assert_leads_there(puzzle: &Puzzle, start: &[u8], record: &Record, step: &Step) {
+fn assert_leads_there(puzzle: &Puzzle, start: &[u8], record: &SearchRecord, step: &Step) {
     let node = record.node(step.node);
     let moves = record.moves(step.node);
     assert_eq!(moves.len(), step.depth as usize);

@@ -143,7 +143,8 @@ fn the_counts_of_three_known_programs_are_in_range() {
 fn the_docs_show_the_ranges_for_four_spells() {
     let solver = Solver::new(Puzzle::default(), Options::default());
     for range in Program::ALL.map(|program| solver.counts_of(program, 4).unwrap()) {
-        let [least, most] = [range.start(), range.end()].map(crate::text::words::grouped);
+        let [least, most] =
+            [range.start(), range.end()].map(crate::text::words::with_thousands_separators);
         assert!(
             include_str!("../../../docs/jewels.md").contains(&format!("| {least} to {most} |")),
             "{range:?}"

@@ -3,33 +3,33 @@
 use rustc_hash::FxHashSet;
 
 use super::{Form, plain_value};
-use crate::sheet::{Heading, Table, is_email, letters_and_digits, place_of_header};
-use crate::text::words::listed;
+use crate::sheet::{Heading, TextTable, header_index, is_email, letters_and_digits};
+use crate::text::words::join_list;
 
 /// One column, or the parts of a name.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Key {
+pub struct IdentityKey {
     pub columns: Vec<usize>,
     pub form: Form,
 }
 
-impl Key {
+impl IdentityKey {
     pub fn of(column: usize, form: Form) -> Self {
         Self { columns: vec![column], form }
     }
 
     /// The row's cells as they are written.
-    pub fn text(&self, table: &Table, row: usize) -> String {
+    pub fn text(&self, table: &TextTable, row: usize) -> String {
         let parts = self.columns.iter().map(|&column| table.rows.cell(row, column));
         Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ")
     }
 
     /// What stays the same however a spreadsheet or a person writes it. Empty for a blank.
-    pub fn value(&self, table: &Table, row: usize) -> String {
+    pub fn value(&self, table: &TextTable, row: usize) -> String {
         self.value_as(self.form, table, row)
     }
 
-    pub fn value_as(&self, form: Form, table: &Table, row: usize) -> String {
+    pub fn value_as(&self, form: Form, table: &TextTable, row: usize) -> String {
         match self.columns[..] {
             [only] => plain_value(table.rows.cell(row, only), form),
             _ => plain_value(&self.text(table, row), form),
@@ -37,12 +37,12 @@ impl Key {
     }
 
     /// The columns' headers, for a sentence.
-    pub fn title(&self, table: &Table) -> String {
-        listed(self.columns.iter().map(|&column| format!("`{}`", table.columns[column])))
+    pub fn title(&self, table: &TextTable) -> String {
+        join_list(self.columns.iter().map(|&column| format!("`{}`", table.columns[column])))
     }
 
     /// Whether every row has a value, and one of its own.
-    pub fn is_unique(&self, table: &Table) -> bool {
+    pub fn is_unique(&self, table: &TextTable) -> bool {
         let mut seen = FxHashSet::default();
         (0..table.rows.len())
             .map(|row| self.value(table, row))
@@ -50,7 +50,7 @@ impl Key {
     }
 
     /// Whether the values just number the rows, and so change when a row is removed.
-    pub fn is_row_count(&self, table: &Table) -> bool {
+    pub fn is_row_count(&self, table: &TextTable) -> bool {
         let number = |row: usize| {
             let plain = table.rows.cell(row, self.columns[0]).parse().ok();
             plain.or_else(|| self.value(table, row).trim_end_matches('.').parse().ok())
@@ -74,8 +74,8 @@ pub enum Repeats {
 #[derive(Debug, Clone, Default)]
 pub struct People {
     /// Best first. Only the last, which is then the names, may have blanks or forbidden repeats.
-    pub keys: Vec<Key>,
-    pub names: Option<Key>,
+    pub keys: Vec<IdentityKey>,
+    pub names: Option<IdentityKey>,
 }
 
 /// The columns that hold a person's name, given name first.
@@ -89,7 +89,7 @@ pub fn name_columns(headers: &[String]) -> Vec<usize> {
         [Some(name), None, Some(surname)] => vec![name, surname],
         [None, None, None]
             if let [Some(first), Some(last)] =
-                ["first", "last"].map(|it| place_of_header(headers, it)) =>
+                ["first", "last"].map(|it| header_index(headers, it)) =>
         {
             vec![first, last]
         }
@@ -100,12 +100,12 @@ pub fn name_columns(headers: &[String]) -> Vec<usize> {
 impl People {
     /// `id` and `name` are the columns that the config names.
     pub fn recognise(
-        table: &Table,
+        table: &TextTable,
         id: Option<usize>,
         name: Option<usize>,
         repeats: Repeats,
     ) -> Self {
-        let is_fit = |key: &Key| match repeats {
+        let is_fit = |key: &IdentityKey| match repeats {
             Repeats::Forbidden => key.is_unique(table),
             Repeats::Allowed => {
                 2 * (0..table.rows.len()).filter(|&row| !key.value(table, row).is_empty()).count()
@@ -118,30 +118,30 @@ impl People {
                 .filter_map(|column| Some((rank(table, column, repeats)?, column))),
         );
         codes.sort_unstable();
-        let codes = codes.into_iter().map(|(_, column)| Key::of(column, Form::Code));
+        let codes = codes.into_iter().map(|(_, column)| IdentityKey::of(column, Form::Code));
         let mut keys = Vec::from_iter(codes.filter(|key| is_fit(key) && !key.is_row_count(table)));
         if names.is_empty() && repeats == Repeats::Forbidden {
             let is_words = |&column: &usize| {
                 table.mostly(column, |cell| {
                     cell.contains(char::is_alphabetic) && !cell.contains([':', '/', '@'])
                 }) && keys.iter().all(|key| key.columns != [column])
-                    && Key::of(column, Form::Name).is_unique(table)
+                    && IdentityKey::of(column, Form::Name).is_unique(table)
             };
             names.extend((0..table.columns.len()).find(is_words));
         }
-        let names = (!names.is_empty()).then_some(Key { columns: names, form: Form::Name });
-        let has_names = |names: &Key| repeats == Repeats::Forbidden || is_fit(names);
+        let names = (!names.is_empty()).then_some(IdentityKey { columns: names, form: Form::Name });
+        let has_names = |names: &IdentityKey| repeats == Repeats::Forbidden || is_fit(names);
         keys.extend(names.clone().filter(has_names));
         if let Some(id) = id {
             let is_name = names.as_ref().is_some_and(|names| names.columns == [id]);
-            keys = vec![Key::of(id, if is_name { Form::Name } else { Form::Code })];
+            keys = vec![IdentityKey::of(id, if is_name { Form::Name } else { Form::Code })];
         }
         Self { keys, names }
     }
 
     /// The keys, and then every other column that identifies most people: one with a blank or a
     /// repeat cannot keep a deal, but can still say whose a submission is.
-    pub fn every_key(&self, table: &Table) -> Vec<Key> {
+    pub fn every_key(&self, table: &TextTable) -> Vec<IdentityKey> {
         let lenient = Self::recognise(table, None, None, Repeats::Allowed).keys;
         let mut keys = self.keys.clone();
         for key in self.names.iter().chain(&lenient) {
@@ -163,11 +163,11 @@ impl People {
 
     /// The same for a table that has only some of the columns.
     pub fn among_columns(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let moved = |key: &Key| {
+        let moved = |key: &IdentityKey| {
             let place = |&column: &usize| {
                 is_kept(column).then(|| (0..column).filter(|&c| is_kept(c)).count())
             };
-            Some(Key {
+            Some(IdentityKey {
                 columns: key.columns.iter().map(place).collect::<Option<_>>()?,
                 form: key.form,
             })
@@ -179,14 +179,14 @@ impl People {
     }
 
     /// What to call the person in a row.
-    pub fn label(&self, table: &Table, row: usize) -> String {
+    pub fn label(&self, table: &TextTable, row: usize) -> String {
         let mut texts = self.names.iter().chain(&self.keys).map(|key| key.text(table, row));
         let first_cell = || table.cells(row).find(|cell| !cell.is_empty()).map(String::from);
         texts.find(|text| !text.is_empty()).or_else(first_cell).unwrap_or_default()
     }
 
     /// The person's label, with the id that tells them from a namesake.
-    pub fn full_label(&self, table: &Table, row: usize) -> String {
+    pub fn full_label(&self, table: &TextTable, row: usize) -> String {
         let label = self.label(table, row);
         match self.keys.first().map(|key| key.text(table, row)) {
             Some(code) if !code.is_empty() && code != label => format!("{label} ({code})"),
@@ -196,7 +196,7 @@ impl People {
 }
 
 /// How well a column would identify people, if it is of a kind that does. Lower is better.
-pub(super) fn rank(table: &Table, column: usize, repeats: Repeats) -> Option<Heading> {
+pub(super) fn rank(table: &TextTable, column: usize, repeats: Repeats) -> Option<Heading> {
     let header = &table.columns[column];
     let is_code = |cell: &str| {
         cell.len() >= 4

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Key, name_columns, plain_value};
-use crate::sheet::{Table, column_key};
+use super::{Form, IdentityKey, name_columns, plain_value};
+use crate::sheet::{TextTable, column_key};
 
 /// This many rows of the other table are enough to tell.
 const ROWS_EXAMINED: usize = 5_000;
@@ -11,15 +11,20 @@ const ROWS_EXAMINED: usize = 5_000;
 /// A key of the people's table, and one of the other table that shares values with it.
 #[derive(Debug, Clone)]
 pub struct Link {
-    pub own: Key,
-    pub other: Key,
+    pub own: IdentityKey,
+    pub other: IdentityKey,
     /// How many different values they share.
     pub shared: usize,
 }
 
 /// For each key in turn, the links that share anything, most first. `other_id` is the other
 /// table's column, if the config names it.
-pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>) -> Vec<Link> {
+pub fn links(
+    keys: &[IdentityKey],
+    table: &TextTable,
+    other: &TextTable,
+    other_id: Option<usize>,
+) -> Vec<Link> {
     let mut links = Vec::new();
     for (own, form) in keys.iter().flat_map(|key| pairings(key, table)) {
         let values: FxHashSet<String> =
@@ -30,7 +35,7 @@ pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>
                 shared.entry(columns.to_vec()).or_default().insert(value);
             }
         };
-        let whole_name = Key { columns: name_columns(&other.columns), form };
+        let whole_name = IdentityKey { columns: name_columns(&other.columns), form };
         let joins_names =
             form == Form::BareName && whole_name.columns.len() > 1 && other_id.is_none();
         for row in 0..other.rows.len().min(ROWS_EXAMINED) {
@@ -47,7 +52,7 @@ pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>
         }
         let link = |(columns, values): (Vec<usize>, FxHashSet<String>)| Link {
             own: own.clone(),
-            other: Key { columns, form },
+            other: IdentityKey { columns, form },
             shared: values.len(),
         };
         let mut found = Vec::from_iter(shared.into_iter().map(link));
@@ -63,12 +68,15 @@ pub fn links(keys: &[Key], table: &Table, other: &Table, other_id: Option<usize>
 
 /// The ways to read a key and the other table's cells. A course system may have the login `ab1`
 /// where a form has the address `ab1@example.edu`, but two addresses must agree in full.
-fn pairings(key: &Key, table: &Table) -> Vec<(Key, Form)> {
+fn pairings(key: &IdentityKey, table: &TextTable) -> Vec<(IdentityKey, Form)> {
     let has_addresses = || (0..table.rows.len()).any(|row| key.text(table, row).contains('@'));
     match key.form {
-        Form::Name => vec![(Key { form: Form::BareName, ..key.clone() }, Form::BareName)],
+        Form::Name => vec![(IdentityKey { form: Form::BareName, ..key.clone() }, Form::BareName)],
         _ if has_addresses() => {
-            vec![(key.clone(), Form::Code), (Key { form: Form::Login, ..key.clone() }, Form::Code)]
+            vec![
+                (key.clone(), Form::Code),
+                (IdentityKey { form: Form::Login, ..key.clone() }, Form::Code),
+            ]
         }
         _ => vec![(key.clone(), Form::Login)],
     }

@@ -6,7 +6,7 @@ mod link;
 mod rows;
 mod spelling;
 
-pub use key::{Key, People, Repeats, name_columns};
+pub use key::{IdentityKey, People, Repeats, name_columns};
 pub use link::{Link, links};
 pub use rows::fates;
 pub use spelling::{Form, plain_value, without_text_guard};

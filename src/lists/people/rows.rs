@@ -4,9 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::key::rank;
-use super::{Form, Key, Repeats, name_columns};
-use crate::lists::fate::{Fate, Reason};
-use crate::sheet::{Table, is_blank, is_email, letters_and_digits};
+use super::{Form, IdentityKey, Repeats, name_columns};
+use crate::lists::fate::{Reason, RowStatus};
+use crate::sheet::{TextTable, is_blank, is_email, letters_and_digits};
 
 /// What Canvas, Moodle and Blackboard call their own rows.
 const SYSTEM_ROWS: &str = "pointspossible studenttest teststudent overallaverage groupaverage \
@@ -25,23 +25,23 @@ const TOTALS_OR_GIVEN_NAMES: &str = "max min";
 /// that hold something which only a person's does, and `is_above_header` those just above a repeat
 /// of the header.
 pub fn fates(
-    table: &Table,
+    table: &TextTable,
     id: Option<usize>,
     is_vouched: &dyn Fn(usize) -> bool,
     is_above_header: &dyn Fn(usize) -> bool,
-) -> Vec<Fate> {
+) -> Vec<RowStatus> {
     let may_identify =
         |&column: &usize| id == Some(column) || rank(table, column, Repeats::Forbidden).is_some();
     let identifiers = (0..table.columns.len()).filter(may_identify);
     let identifiers = identifiers.filter_map(|column| Identifier::of(table, column)).collect();
     let list = List { table, identifiers, names: name_columns(&table.columns) };
-    let mut fates: Vec<Fate> = Vec::new();
+    let mut fates: Vec<RowStatus> = Vec::new();
     for row in 0..table.rows.len() {
         let is_below_header = row < 3 && fates.iter().all(|fate| !fate.is_used());
         fates.push(if is_vouched(row) {
-            Fate::Used
+            RowStatus::Used
         } else if is_above_header(row) && !list.identifiers.is_empty() && !list.is_identified(row) {
-            Fate::LeftOut(Reason::SectionTitle)
+            RowStatus::LeftOut(Reason::SectionTitle)
         } else {
             list.fate(row, is_below_header)
         });
@@ -56,8 +56,11 @@ pub fn fates(
             true => !is_among(TOTALS, &word),
             false => is_among(TOTALS_OR_GIVEN_NAMES, &word) && totals.len() == 1,
         };
-        fates[row] =
-            if may_be_name { Fate::InDoubt(Reason::Total) } else { Fate::LeftOut(Reason::Total) };
+        fates[row] = if may_be_name {
+            RowStatus::InDoubt(Reason::Total)
+        } else {
+            RowStatus::LeftOut(Reason::Total)
+        };
     }
     fates
 }
@@ -77,7 +80,7 @@ struct Identifier {
 }
 
 impl Identifier {
-    fn of(table: &Table, column: usize) -> Option<Self> {
+    fn of(table: &TextTable, column: usize) -> Option<Self> {
         let cells = Vec::from_iter(table.rows.column(column).take(200));
         let codes = cells.iter().copied().filter(|cell| !is_blank(cell) && !cell.contains(' '));
         let mut codes = Vec::from_iter(FxHashSet::from_iter(codes.clone()));
@@ -88,12 +91,12 @@ impl Identifier {
             && table.mostly(column, |cell| !cell.contains(' '))
             && 2 * cells.iter().filter(|cell| !is_blank(cell)).count()
                 >= cells.len().saturating_sub(3)
-            && !Key::of(column, Form::Code).is_row_count(table);
+            && !IdentityKey::of(column, Form::Code).is_row_count(table);
         let typical = codes.get(codes.len().saturating_sub(1) / 2)?;
         is_fit.then(|| Self { column, typical: (*typical).to_owned() })
     }
 
-    fn is_like_the_others(&self, table: &Table, row: usize) -> bool {
+    fn is_like_the_others(&self, table: &TextTable, row: usize) -> bool {
         let (cell, typical) = (table.rows.cell(row, self.column), self.typical.as_str());
         let has_letters = |code: &str| code.contains(char::is_alphabetic);
         let is_label = || {
@@ -116,7 +119,7 @@ impl Identifier {
 }
 
 struct List<'a> {
-    table: &'a Table,
+    table: &'a TextTable,
     identifiers: Vec<Identifier>,
     names: Vec<usize>,
 }
@@ -139,7 +142,7 @@ impl List<'_> {
         matches!(&self.first_words(row)[..], [only] if is_total(only)) && !self.is_identified(row)
     }
 
-    fn fate(&self, row: usize, is_below_header: bool) -> Fate {
+    fn fate(&self, row: usize, is_below_header: bool) -> RowStatus {
         let Self { table, identifiers, .. } = self;
         let words = self.first_words(row);
         // A test student's name may be in two columns. Canvas gives it some ids, but not all.
@@ -152,13 +155,13 @@ impl List<'_> {
             let has_all = self.is_identified(row)
                 && identifiers.iter().all(|it| it.is_like_the_others(table, row));
             return if has_all {
-                Fate::InDoubt(Reason::SystemRow)
+                RowStatus::InDoubt(Reason::SystemRow)
             } else {
-                Fate::LeftOut(Reason::SystemRow)
+                RowStatus::LeftOut(Reason::SystemRow)
             };
         }
         if self.is_identified(row) {
-            return Fate::Used;
+            return RowStatus::Used;
         }
         let mut filled = table.cells(row).filter(|cell| cell.contains(char::is_alphanumeric));
         let lacks = |it: &Identifier| {
@@ -166,16 +169,18 @@ impl List<'_> {
             is_blank(cell) || cell.contains(' ')
         };
         match (filled.next(), filled.next()) {
-            (None, _) => Fate::LeftOut(Reason::SeparatorLine),
-            _ if is_below_header && self.is_second_header(row) => Fate::LeftOut(Reason::Header),
+            (None, _) => RowStatus::LeftOut(Reason::SeparatorLine),
+            _ if is_below_header && self.is_second_header(row) => {
+                RowStatus::LeftOut(Reason::Header)
+            }
             (Some(only), None) if is_remark(only) && identifiers.is_empty() => {
-                Fate::InDoubt(Reason::Remark)
+                RowStatus::InDoubt(Reason::Remark)
             }
-            (Some(only), None) if is_remark(only) => Fate::LeftOut(Reason::Remark),
+            (Some(only), None) if is_remark(only) => RowStatus::LeftOut(Reason::Remark),
             _ if !identifiers.is_empty() && identifiers.iter().all(lacks) => {
-                Fate::InDoubt(Reason::Remark)
+                RowStatus::InDoubt(Reason::Remark)
             }
-            _ => Fate::Used,
+            _ => RowStatus::Used,
         }
     }
 

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use super::Compared;
 use crate::failure::Result;
-use crate::figure::{Figure, Log, MOST_LINES, MOST_PANELS, marks};
+use crate::figure::{Figure, Log, MAX_LINES, MAX_PANELS, marks};
 use crate::report::chart_spec::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
 use crate::report::kinds::measure_of;
 use crate::report::measure::{Measure, Scale, needs_log};
 use crate::store::format::{EXPERIMENT, meaning_of_key};
 use crate::store::{Varied, path_in};
-use crate::table::{Catalog, Results, label_of, quoted};
-use crate::text::words::{counted, grouped, listed, uncapitalised};
+use crate::table::{Catalog, ExperimentResults, label_of, quote_identifier};
+use crate::text::words::{join_list, pluralize, uncapitalize, with_thousands_separators};
 
 /// Up to this many panels, each has one beneath it for the share solved.
-const MOST_PAIRED_PANELS: usize = 4;
+const MAX_PAIRED_PANELS: usize = 4;
 /// Up to this many difficulties are bars, even if some could be joined.
 const FEW_BARS: usize = 4;
 /// Lines within this many points would leave most of the whole scale of percentages empty.
@@ -72,7 +72,7 @@ impl Key<'_> {
 impl<'a> Compared<'a> {
     fn keys(&self) -> Vec<Key<'_>> {
         if self.family.is_none() {
-            let values = self.members.iter().map(Results::name).collect();
+            let values = self.members.iter().map(ExperimentResults::name).collect();
             return vec![Key { name: EXPERIMENT.0, column: EXPERIMENT.0.into(), values }];
         }
         let summary = self.members[0].table("summary").unwrap_or_default();
@@ -80,7 +80,7 @@ impl<'a> Compared<'a> {
         let key = |(place, varied): (usize, &'a Varied)| {
             let values =
                 self.members.iter().filter_map(|it| Some(&*it.record.varied.get(place)?.value));
-            let column = quoted(&summary.unused_name(&varied.key));
+            let column = quote_identifier(&summary.unused_name(&varied.key));
             Key { name: &varied.key, column, values: values.collect() }
         };
         varied.map(key).collect()
@@ -95,11 +95,11 @@ impl<'a> Compared<'a> {
             (None, _) => format!("{} in each experiment", measure.title),
             (_, Some(key)) => {
                 let link = if key.has_order() { "against" } else { "by" };
-                format!("{} {link} {}", measure.title, uncapitalised(&key.label()))
+                format!("{} {link} {}", measure.title, uncapitalize(&key.label()))
             }
             (_, None) => measure.title.to_owned(),
         };
-        let rows = quoted(&path_in(self.family, &self.name()));
+        let rows = quote_identifier(&path_in(self.family, &self.name()));
         let figure = Figure::default()
             .sql(format!("select {} from {rows} where {}", measure.columns, measure.condition))
             .y(format!("{} as '{}'", measure.value, measure.label))
@@ -117,9 +117,9 @@ impl<'a> Compared<'a> {
 
     fn subtitle(&self, measure: &Measure, constants: &[Key]) -> String {
         let Some(family) = self.family else {
-            let mut all = counted(self.members.len(), "experiment");
+            let mut all = pluralize(self.members.len(), "experiment");
             if let keys @ [_, ..] = &self.differing_keys()[..] {
-                all += &format!(" that differ in {}", listed(keys));
+                all += &format!(" that differ in {}", join_list(keys));
             }
             let samples = self.members.iter().zip(&measure.samples).filter(|(_, is_one)| **is_one);
             return match Vec::from_iter(samples.map(|(member, _)| member.name())) {
@@ -127,7 +127,7 @@ impl<'a> Compared<'a> {
                 names if names.len() > 3 => {
                     format!("{all}, of which {} use a random sample", names.len())
                 }
-                names => format!("{all}; from a random sample: {}", listed(names)),
+                names => format!("{all}; from a random sample: {}", join_list(names)),
             };
         };
         let constants = constants.iter().map(|key| format!("{}: {}", key.name, key.values[0]));
@@ -166,18 +166,16 @@ impl Measure {
         let (rows, members) = (self.all().count(), self.outcomes.len());
         let is_ordered = along.map_or(self.scale != Scale::Nodes && rows > 1, Key::has_order);
         let are_counts_joined = self.scale == Scale::Percent && rows > members.max(FEW_BARS);
-        let most_bars = if self.scale == Scale::Nodes { 14 } else { 78 };
+        let max_bars = if self.scale == Scale::Nodes { 14 } else { 78 };
         match (along, keys) {
-            (Some(key), [_]) if key.is_spell_order() && members > most_bars => {
-                self.in_boxes(figure)
-            }
+            (Some(key), [_]) if key.is_spell_order() && members > max_bars => self.in_boxes(figure),
             _ if is_ordered => self.plotted(figure, along, others, true),
-            (Some(key), [_]) if are_counts_joined && members > MOST_PANELS => {
+            (Some(key), [_]) if are_counts_joined && members > MAX_PANELS => {
                 let cells = figure.x("dice_count").y(&*key.column).colour(&*self.value);
                 (cells, "Each cell is a mean difficulty. Darker is harder.".into())
             }
             _ if are_counts_joined => self.plotted(figure, None, keys, true),
-            (None, []) | (Some(_), [_]) if rows <= members.max(most_bars) => {
+            (None, []) | (Some(_), [_]) if rows <= members.max(max_bars) => {
                 self.in_rows(figure, along)
             }
             _ => self.plotted(figure, along, others, false),
@@ -186,7 +184,7 @@ impl Measure {
 
     /// A box for each strategy, over all the members.
     fn in_boxes(&self, figure: Figure) -> (Figure, String) {
-        let members = grouped(self.outcomes.len());
+        let members = with_thousands_separators(self.outcomes.len());
         let figure = figure
             .mark(marks::BOXES)
             .x("strategy")
@@ -242,19 +240,20 @@ impl Measure {
         let columns = Vec::from_iter(others.iter().map(|key| &*key.column));
         let are_repeats = matches!(others, [only] if only.is_seed());
         let is_summed_up = are_repeats
-            || settings > MOST_PANELS
-            || settings > MOST_LINES && series_count > MOST_LINES;
+            || settings > MAX_PANELS
+            || settings > MAX_LINES && series_count > MAX_LINES;
         let (lines, panel, panels) = match series_count {
-            ..=MOST_LINES if are_repeats => (own, vec![], 1),
+            ..=MAX_LINES if are_repeats => (own, vec![], 1),
             _ if is_summed_up => (vec![], own, series_count),
-            _ if series_count * settings <= MOST_LINES || along.is_none() => {
+            _ if series_count * settings <= MAX_LINES || along.is_none() => {
                 ([own, columns].concat(), vec![], 1)
             }
-            ..=MOST_LINES => (own, columns, settings),
+            ..=MAX_LINES => (own, columns, settings),
             _ => (columns, own, series_count),
         };
         if is_summed_up {
-            let (choices, keys) = (grouped(settings), listed(others.iter().map(|it| it.name)));
+            let (choices, keys) =
+                (with_thousands_separators(settings), join_list(others.iter().map(|it| it.name)));
             let band = [format!("min({y}) as 'the lowest'"), format!("max({y}) as 'the highest'")];
             figure =
                 figure.y(format!("median({y}) as '{}'", self.label)).band(band.to_vec()).remarking(
@@ -265,7 +264,7 @@ impl Measure {
         if let Some(least) = self.least_solved() {
             let share = "100 * solved / solvable";
             let solved = if is_summed_up { format!("min({share})") } else { share.to_owned() };
-            let is_beneath = panels <= MOST_PAIRED_PANELS;
+            let is_beneath = panels <= MAX_PAIRED_PANELS;
             figure = with_share_solved(figure, &solved, least, is_beneath);
             if is_beneath {
                 caption += " Beneath is the share of the solvable starts that was solved.";

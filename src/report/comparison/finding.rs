@@ -10,7 +10,7 @@ use crate::report::measure::{Measure, Outcome, Scale, Share, times};
 use crate::store::Varied;
 use crate::store::format::Kind;
 use crate::text::named::Named;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// Of the experiments that a finding leaves out, and of the settings whose effects it gives.
 const MAX_NAMED: usize = 3;
@@ -82,7 +82,7 @@ impl Scale {
     fn format(self, value: f64, places: usize) -> String {
         let is_whole = self == Self::Nodes && (value >= 1e3 || value.fract() == 0.0);
         let unit = if self == Self::Percent { "%" } else { "" };
-        grouped(format!("{value:.0$}", if is_whole { 0 } else { places })) + unit
+        with_thousands_separators(format!("{value:.0$}", if is_whole { 0 } else { places })) + unit
     }
 }
 
@@ -125,7 +125,7 @@ impl<'a> Findings<'a> {
         let [from, to] = [low, high].map(|end| scale.format(end.value, places));
         let mut text = self.subject(change, noun);
         if low.value == high.value {
-            let members = counted(change.group.len(), self.member_noun());
+            let members = pluralize(change.group.len(), self.member_noun());
             let others =
                 if change.has_rivals { " It does not change for the others either." } else { "" };
             text += &format!(" is {from} in each of {members}.{others}");
@@ -162,9 +162,9 @@ impl<'a> Findings<'a> {
         };
         let ends = [change.low, change.high].map(|end| match end.outcome.solved {
             Some(Share { count, of }) if count < of => {
-                format!("{} of {}", grouped(count), grouped(of))
+                format!("{} of {}", with_thousands_separators(count), with_thousands_separators(of))
             }
-            all => format!("all {}", grouped(all.map_or(0, |it| it.of))),
+            all => format!("all {}", with_thousands_separators(all.map_or(0, |it| it.of))),
         });
         let (subject, range) = (self.subject(change, noun), self.range(change, ends));
         format!("{subject} {range}.{}{}", self.differences(change), self.chance(change))
@@ -235,7 +235,7 @@ impl<'a> Findings<'a> {
     fn whose(&self, member: usize) -> String {
         let results = &self.compared.members[member];
         match self.compared.family {
-            Some(_) => format!("with {}", Varied::spoken(&results.record.varied)),
+            Some(_) => format!("with {}", Varied::describe(&results.record.varied)),
             None => format!("in {}", results.name()),
         }
     }
@@ -261,14 +261,14 @@ impl<'a> Findings<'a> {
         if self.compared.family.is_some() {
             return String::new();
         }
-        let keys = listed(self.keys_between(low, high, &[RULES, SAMPLING]));
+        let keys = join_list(self.keys_between(low, high, &[RULES, SAMPLING]));
         let like = &self.compared.members[low.member];
         let members = self.compared.members.iter();
         let unlike = members.filter(|it| !differing(&[like, it], &[SELECTION]).is_empty());
         let unlike: Vec<_> = unlike.map(|it| it.name()).collect();
         let names = match unlike.len() {
-            ..=MAX_NAMED => listed(&unlike),
-            count => counted(count, "experiment"),
+            ..=MAX_NAMED => join_list(&unlike),
+            count => pluralize(count, "experiment"),
         };
         let noun = self.instance_noun();
         applying([
@@ -291,8 +291,10 @@ impl<'a> Findings<'a> {
             return String::new();
         }
         let each =
-            listed(counts.iter().map(|(series, count)| format!("{series} in {}", grouped(count))));
-        let all = counted(self.compared.members.len(), self.member_noun());
+            join_list(counts.iter().map(|(series, count)| {
+                format!("{series} in {}", with_thousands_separators(count))
+            }));
+        let all = pluralize(self.compared.members.len(), self.member_noun());
         format!(
             " This leaves out a search wherever it gave up on some starts: {each} of the {all}."
         )

@@ -5,12 +5,12 @@ mod chart;
 mod finding;
 mod settings;
 
-use crate::table::Results;
+use crate::table::ExperimentResults;
 
 pub struct Compared<'a> {
     pub family: Option<&'a str>,
     /// At least one.
-    pub members: Vec<Results<'a>>,
+    pub members: Vec<ExperimentResults<'a>>,
 }
 
 impl Compared<'_> {

@@ -5,7 +5,7 @@ use toml::Value;
 
 use super::Compared;
 use crate::jewels::Strategy;
-use crate::table::{Listing, Results};
+use crate::table::{ExperimentResults, Listing};
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
 
@@ -59,15 +59,15 @@ fn spoken(value: &Value) -> String {
     }
 }
 
-pub fn setting(results: &Results, key: &str) -> Option<String> {
+pub fn setting(results: &ExperimentResults, key: &str) -> Option<String> {
     results.record.settings.get(key).map(spoken)
 }
 
 /// The keys of these `groups` whose values are not the same in all the `members`.
-pub fn differing(members: &[&Results], groups: &[&[&'static str]]) -> Vec<&'static str> {
+pub fn differing(members: &[&ExperimentResults], groups: &[&[&'static str]]) -> Vec<&'static str> {
     let differs = |key: &&str| {
         // Where a key has no effect, its value is only a default.
-        let has_effect = |member: &&&Results| match *key {
+        let has_effect = |member: &&&ExperimentResults| match *key {
             "depth_limit" => setting(member, "strategies")
                 .is_some_and(|names| names.contains(Strategy::Dls.name())),
             "seed" => member.record.settings.contains_key(*key),

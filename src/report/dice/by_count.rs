@@ -5,7 +5,7 @@ use crate::figure::{Figure, marks};
 use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT, labels, spelled};
 use crate::report::kind_report::applying;
 use crate::store::format::dice::SummaryRow;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// Difficulties within this many points would be one flat line on the whole scale.
 const NARROW: f64 = 20.0;
@@ -38,7 +38,7 @@ pub fn chart(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
     let empty = dice.summary.len() - filled.len();
     let figure = figure.y("difficulty_pct").labels(names).remarking(applying([(
         empty > 0,
-        &format!("No set is left for {}.", counted(empty, "dice count")),
+        &format!("No set is left for {}.", pluralize(empty, "dice count")),
     )]));
     // With one count, the findings give the same few figures.
     BuiltIn::new("difficulty_by_count", caption, filled.len() > 1, figure)
@@ -60,7 +60,7 @@ fn of_one_count(dice: &Dice, row: &SummaryRow, has_spread: bool) -> Figure {
     let margin = format!(
         "if(figure = '{MEAN}' and mean_margin is not null, printf(' ± %.2f', mean_margin), '')"
     );
-    let title = format!("Difficulty with {}", counted(row.dice_count, "die"));
+    let title = format!("Difficulty with {}", pluralize(row.dice_count, "die"));
     dice.figure(title, Vec::from_iter(bars.iter().map(bar)).join(" union all "))
         .labelled_bars("figure", format!("{} || '%' || {margin}", spelled("difficulty_pct")))
         .y_reach(PERCENT)

@@ -6,7 +6,7 @@ use crate::dice::Order;
 use crate::failure::Result;
 use crate::report::chart_spec::BuiltIn;
 use crate::report::kind_report::applying;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 /// A chart of nothing but noise has this many times less contrast again.
 const FADING: f64 = 3.0;
@@ -71,7 +71,7 @@ pub fn finding(dice: &Dice) -> Result<Option<String>> {
         format!(
             "Among these sets of {}, no face in any position differs from the mean by more than \
              chance would explain.",
-            counted(cells.dice_count, "die")
+            pluralize(cells.dice_count, "die")
         )
     }))
 }
@@ -83,12 +83,13 @@ pub fn chart(dice: &Dice) -> Result<BuiltIn> {
         "select count(*), min(mean_difficulty_pct), max(mean_difficulty_pct) from ({sql}) where sets > 0"
     );
     let [filled, lowest, highest] = dice.tables.fact(&facts)?.unwrap_or_default();
-    let title = format!("Difficulty by face and position, with {}", counted(dice_count, "die"));
+    let title = format!("Difficulty by face and position, with {}", pluralize(dice_count, "die"));
     let mut figure = dice.figure(title, sql.clone()).y("position").colour("mean_difficulty_pct");
     let (mut show_in_report, mut least_span) = (highest - lowest > 1e-6, 0.0);
     if let Some(Noise { sets, margin, explains_all }) = cells.noise(dice)? {
-        let points = grouped(format!("{margin:.0$}", if margin < 0.1 { 3 } else { 1 }));
-        let typical = counted(sets.round(), "set");
+        let points =
+            with_thousands_separators(format!("{margin:.0$}", if margin < 0.1 { 3 } else { 1 }));
+        let typical = pluralize(sets.round(), "set");
         figure = figure.remarking(applying([
             (
                 true,

@@ -6,10 +6,10 @@ use crate::report::kind_report::{Finding, KeyFinding, Picture};
 use crate::store::Decimal;
 use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// Of the counts at which some targets are never made.
-const MOST_COUNTS_NAMED: usize = 4;
+const MAX_COUNTS_NAMED: usize = 4;
 
 /// Phrases that say how many sets tie as the easiest, and as the hardest.
 fn ties(data: &Dice, row: &SummaryRow) -> Result<[String; 2]> {
@@ -23,7 +23,7 @@ fn ties(data: &Dice, row: &SummaryRow) -> Result<[String; 2]> {
 }
 
 pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
-    let dice = counted(row.dice_count, "die");
+    let dice = pluralize(row.dice_count, "die");
     if row.sets == 0 {
         return Ok(format!("No set of {dice} passed the filter.").into());
     }
@@ -85,12 +85,14 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
             format!(
                 "{} of {} of {}",
                 row.perfect_sets.figure(),
-                counted(row.sets, "set"),
-                counted(row.dice_count, "die")
+                pluralize(row.sets, "set"),
+                pluralize(row.dice_count, "die")
             )
         };
-        let text =
-            format!("The target {target} can be made by {}{here}.", listed(ends.iter().map(share)));
+        let text = format!(
+            "The target {target} can be made by {}{here}.",
+            join_list(ends.iter().map(share))
+        );
         return Ok(vec![KeyFinding::from_details(text, chart)]);
     }
     // Sets that were picked say nothing about their number of dice.
@@ -102,12 +104,11 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
             pair[1].mean_difficulty_pct < pair[0].mean_difficulty_pct
                 && pair[1].weighted_mean_difficulty_pct < pair[0].weighted_mean_difficulty_pct
         });
-    let at_ends =
-        |mean: fn(&SummaryRow) -> Option<Decimal>| {
-            listed(ends.iter().map(|row| {
-                format!("{}% with {}", mean(row).figure(), counted(row.dice_count, "die"))
-            }))
-        };
+    let at_ends = |mean: fn(&SummaryRow) -> Option<Decimal>| {
+        join_list(ends.iter().map(|row| {
+            format!("{}% with {}", mean(row).figure(), pluralize(row.dice_count, "die"))
+        }))
+    };
     let opening = if falls { "The fewer the dice, the harder. " } else { "" };
     let mut means = format!(
         "{opening}The share of the targets that a set{here} cannot make is on average {}",
@@ -129,7 +130,7 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
     let extremes = extremes.map(|(hardest, easiest)| {
         let text = format!(
             "With {}, the hardest set{here} is {hardest}{hard}, which misses {}% of the targets. The easiest is {easiest}{easy}, which misses {}%.",
-            counted(last.dice_count, "die"),
+            pluralize(last.dice_count, "die"),
             last.max_difficulty_pct.figure(),
             last.min_difficulty_pct.figure()
         );
@@ -145,17 +146,21 @@ fn never_made(data: &Dice, here: &str) -> Result<Option<String>> {
         data.tables.name("targets")
     ))?;
     let (some, none): (Vec<[f64; 3]>, Vec<_>) = counts.into_iter().partition(|it| it[1] > 0.0);
-    let named = some.iter().take(MOST_COUNTS_NAMED);
-    let named =
-        named.map(|[count, never, _]| format!("{} with {}", grouped(never), counted(count, "die")));
-    let more = (some.len() > MOST_COUNTS_NAMED).then(|| "some with more dice".to_owned());
+    let named = some.iter().take(MAX_COUNTS_NAMED);
+    let named = named.map(|[count, never, _]| {
+        format!("{} with {}", with_thousands_separators(never), pluralize(count, "die"))
+    });
+    let more = (some.len() > MAX_COUNTS_NAMED).then(|| "some with more dice".to_owned());
     let rest = none.first().map_or(String::new(), |[count, ..]| {
-        format!(" With {}, some set makes each.", counted(count, "die"))
+        format!(" With {}, some set makes each.", pluralize(count, "die"))
     });
     Ok(some.first().map(|[.., all]| {
         // Different rolls may give the same target.
         let has_repeats = *all < f64::from(data.settings.game.target_count);
-        let all = counted(all, if has_repeats { "different target" } else { "target" });
-        format!("Of the {all}, some are made by no set{here}: {}.{rest}", listed(named.chain(more)))
+        let all = pluralize(all, if has_repeats { "different target" } else { "target" });
+        format!(
+            "Of the {all}, some are made by no set{here}: {}.{rest}",
+            join_list(named.chain(more))
+        )
     }))
 }

@@ -6,7 +6,7 @@ use crate::figure::{Figure, Log, marks};
 use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
 use crate::store::format::dice::SummaryRow;
 use crate::table::Number;
-use crate::text::words::counted;
+use crate::text::words::pluralize;
 
 /// Difficulties within this many points would leave most of the whole scale empty.
 const NARROW: f64 = 60.0;
@@ -22,7 +22,7 @@ fn histogram(figure: Figure, rows: &[&SummaryRow]) -> Figure {
 }
 
 fn mean(row: &SummaryRow) -> String {
-    format!("{}, mean {}%", counted(row.sets, "set"), row.mean_difficulty_pct.figure())
+    format!("{}, mean {}%", pluralize(row.sets, "set"), row.mean_difficulty_pct.figure())
 }
 
 /// What the bars of these counts could be mistaken for.
@@ -37,7 +37,7 @@ fn notes(dice: &Dice, rows: &[&SummaryRow], only_target: Option<i64>) -> Vec<Str
 
 pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<BuiltIn> {
     let row = dice.summary.iter().find(|row| row.dice_count == count && row.sets > 0);
-    let (has_spread, size) = (span(row.as_slice()) > 0.0, counted(count, "die"));
+    let (has_spread, size) = (span(row.as_slice()) > 0.0, pluralize(count, "die"));
     let summary = format!("{} where dice_count = {count}", dice.tables.name("summary"));
     let yes_or_no = |title: String, noun: &str, yes: &str, all: &str| {
         let sql = format!(
@@ -101,7 +101,7 @@ pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<Buil
 pub fn together(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
     let (rows, has_levels) = (dice.filled(), only_target.is_none());
     let title = |row: &&SummaryRow| {
-        (row.dice_count.to_string(), format!("{}: {}", counted(row.dice_count, "die"), mean(row)))
+        (row.dice_count.to_string(), format!("{}: {}", pluralize(row.dice_count, "die"), mean(row)))
     };
     let sql = format!(
         "select *, 100 * sets / sum(sets) over (partition by dice_count) as share from {}",

@@ -4,11 +4,11 @@ use super::Dice;
 use crate::failure::Result;
 use crate::figure::Figure;
 use crate::report::chart_spec::labels;
-use crate::text::words::capitalised;
+use crate::text::words::capitalize;
 
-const MOST_COLUMNS: usize = 240;
+const MAX_COLUMNS: usize = 240;
 /// This keeps a chart's file small.
-const MOST_CELLS: usize = 6_000;
+const MAX_CELLS: usize = 6_000;
 /// The colours span this many margins of error, so that noise takes only a small part of them.
 pub const MARGINS_IN_SPAN: f64 = 8.0;
 
@@ -32,7 +32,7 @@ impl Strip {
             column
         );
         let [numbers, least, most] = dice.tables.fact(&sql)?.unwrap_or_default();
-        let places = MOST_COLUMNS.min(MOST_CELLS / rows.max(1)).max(1);
+        let places = MAX_COLUMNS.min(MAX_CELLS / rows.max(1)).max(1);
         let (numbers, step) = (numbers as usize, (least == most).then_some(least));
         Ok(Self { column, numbers, step, group: numbers.div_ceil(places).max(1) })
     }
@@ -51,7 +51,7 @@ impl Strip {
     /// With the numbers along `x`. As text, uneven ones leave no gaps. `measure` is the
     /// column that is drawn, and its label.
     pub fn along(&self, figure: Figure, measure: (&str, &str)) -> Figure {
-        let (column, noun) = (self.column, capitalised(self.column));
+        let (column, noun) = (self.column, capitalize(self.column));
         let label = match self.group {
             1 => noun,
             size => format!("{noun} (averaged in groups of {size})"),

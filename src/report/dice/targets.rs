@@ -6,7 +6,7 @@ use crate::failure::Result;
 use crate::figure::{Figure, marks};
 use crate::report::chart_spec::{BuiltIn, LIGHT_BLUE, PERCENT, labels, spelled};
 use crate::store::format::dice::SummaryRow;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 const SHARE: (&str, &str) = ("sets_solving_pct", "Sets that can make it (%)");
 /// A share of one in millions is rounded to 0 in the table, but 0 is to mean that no set makes it.
@@ -65,7 +65,7 @@ fn title(rows: &[&SummaryRow]) -> String {
         [SummaryRow { sets: 1, easiest: Some(dice), dice_count: ..=8, .. }] => {
             format!("Which targets can {dice} make?")
         }
-        [row] => format!("How solvable is each target with {}?", counted(row.dice_count, "die")),
+        [row] => format!("How solvable is each target with {}?", pluralize(row.dice_count, "die")),
         _ => "How solvable is each target?".into(),
     }
 }
@@ -154,7 +154,8 @@ fn side_by_side(dice: &Dice, mut source: String, mut strip: Strip) -> Result<(Fi
             let some = format!("{source} and target between {first} and {last}");
             let fewer = Strip::new(dice, "target", &some, rows.len())?;
             if fewer.numbers < strip.numbers / 2 {
-                let [all, first, last] = [strip.numbers as f64, first, last].map(grouped);
+                let [all, first, last] =
+                    [strip.numbers as f64, first, last].map(with_thousands_separators);
                 note = Some(format!(
                     "Of the {all} targets, only those from {first} to {last} are drawn. Hardly any set makes the rest."
                 ));

@@ -7,7 +7,7 @@ use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::store::Decimal;
 use crate::store::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 pub const EARLY: &str = "as each child is made";
 pub const LATE: &str = "as a node leaves the frontier";
@@ -88,7 +88,7 @@ pub fn unequal_limits(data: &Jewels) -> Option<String> {
         format!(
             "The limit of nodes did not stop {}, whose counts are derived. For a fair contest, set \
              method = \"search\".",
-            listed(names)
+            join_list(names)
         )
     })
 }
@@ -108,7 +108,9 @@ pub fn gap(data: &Jewels, quantity: Quantity, dear: Strategy, cheap: Strategy) -
     let amount = match more / less {
         _ if more <= less => return None,
         times @ 1.01..1.995 => format!("{:.0}% more nodes than", (times - 1.0) * 100.0),
-        times @ 1.995..1e6 => format!("{} times as many nodes as", grouped(format!("{times:.1}"))),
+        times @ 1.995..1e6 => {
+            format!("{} times as many nodes as", with_thousands_separators(format!("{times:.1}")))
+        }
         _ => "more nodes than".to_owned(),
     };
     Some(format!("On average, {dear} {} {amount} {cheap}", quantity.verb()))
@@ -148,8 +150,8 @@ fn dfs_repeats(data: &Jewels) -> Option<String> {
     Some(match pendants(data).filter(|&pendants| most > pendants) {
         Some(pendants) => format!(
             "dfs stores up to {} nodes, though there are only {} states: its stack keeps repeats.",
-            grouped(most),
-            grouped(pendants)
+            with_thousands_separators(most),
+            with_thousands_separators(pendants)
         ),
         None => "The stack of dfs keeps repeats, and each counts as a node stored.".to_owned(),
     })
@@ -167,8 +169,8 @@ fn tree_repeats(data: &Jewels, quantity: Quantity) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!(
             "{} can {verb} more nodes than the {} states, as a tree search keeps repeated states.",
-            listed(names),
-            grouped(pendants)
+            join_list(names),
+            with_thousands_separators(pendants)
         )
     })
 }
@@ -181,13 +183,13 @@ fn longer_solutions(data: &Jewels) -> Option<String> {
 pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
     format!(
         "Cheaper need not be better: {} found longer solutions than the shortest.",
-        listed(strategies)
+        join_list(strategies)
     )
 }
 
 /// For a limit that cost no start.
 fn depth_limit(data: &Jewels) -> Option<String> {
-    let limit = counted(data.settings.depth_limit, "spell");
+    let limit = pluralize(data.settings.depth_limit, "spell");
     data.summary_of(Dls).is_some_and(|row| row.cutoff == 0).then(|| {
         format!("dls goes no deeper than {limit}, and takes the first solution that it meets within that limit.")
     })
@@ -196,13 +198,13 @@ fn depth_limit(data: &Jewels) -> Option<String> {
 /// The starts that enter no mean, or that make one infinite.
 fn left_out(data: &Jewels) -> [Option<String>; 4] {
     let depth = data.summary_of(Dls).filter(|row| row.cutoff > 0).map(|row| {
-        let limit = counted(data.settings.depth_limit, "spell");
+        let limit = pluralize(data.settings.depth_limit, "spell");
         let loss = match row.solved {
             0 => ", and solved no start within that limit".to_owned(),
             _ => format!(
                 ", so it ran out of depth on {} of {}",
-                grouped(row.cutoff),
-                counted(row.starts, "start")
+                with_thousands_separators(row.cutoff),
+                pluralize(row.starts, "start")
             ),
         };
         format!("dls goes no deeper than {limit}{loss}.")
@@ -210,16 +212,19 @@ fn left_out(data: &Jewels) -> [Option<String>; 4] {
     let at_limit = |row: &SummaryRow| row.limit.min(data.missed(row).saturating_sub(row.cutoff));
     let gave_up = data.summary.iter().filter(|row| at_limit(row) > 0);
     let gave_up =
-        listed(gave_up.map(|row| format!("{} on {}", row.strategy, grouped(at_limit(row)))));
+        join_list(gave_up.map(|row| {
+            format!("{} on {}", row.strategy, with_thousands_separators(at_limit(row)))
+        }));
     let nodes = (!gave_up.is_empty()).then(|| {
         let noun = if data.has_unsolvable() { "solvable start" } else { "start" };
         format!(
             "Searches gave up at their limit of nodes: {gave_up} of {}.",
-            counted(data.solvable, noun)
+            pluralize(data.solvable, noun)
         )
     });
     let unsolvable = data.has_unsolvable().then(|| {
-        let [unsolvable, starts] = [data.starts() - data.solvable, data.starts()].map(grouped);
+        let [unsolvable, starts] =
+            [data.starts() - data.solvable, data.starts()].map(with_thousands_separators);
         format!("Starts with no solution: {unsolvable} of {starts}. They enter no mean.")
     });
     [depth, nodes, unequal_limits(data), unsolvable]

@@ -12,7 +12,7 @@ use crate::report::scope::SAMPLE_NOTE;
 use crate::store::format::jewels::SummaryRow;
 use crate::store::manifest::Machine;
 use crate::table::{Labels, Number};
-use crate::text::words::{capitalised, counted, grouped};
+use crate::text::words::{capitalize, pluralize, with_thousands_separators};
 
 const SHORTEST: &str = "optimal_length as 'Spells in the shortest solution'";
 /// A sampled mean of fewer starts than this gets a warning.
@@ -126,7 +126,7 @@ fn timings(jewels: &Jewels) -> BuiltIn {
         .remarking([
             format!(
                 "The times belong to one machine ({os}, {arch}, {}).",
-                counted(threads, "thread")
+                pluralize(threads, "thread")
             ),
             "Each is the least of three runs, or one run if that took over 0.1 s.".into(),
         ]);
@@ -137,11 +137,11 @@ fn timings(jewels: &Jewels) -> BuiltIn {
 
 fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
     let is_single = jewels.summary.iter().all(|row| row.starts == 1);
-    let label = if is_single { capitalised(mean.noun) } else { format!("Mean {}", mean.noun) };
+    let label = if is_single { capitalize(mean.noun) } else { format!("Mean {}", mean.noun) };
     let is_known = jewels.summary.iter().any(|row| row.optimal == row.starts);
     let fewest = match jewels.lengths.first() {
         Some(&[length, _]) if is_known && jewels.settings.optimal_length.is_none() => {
-            format!("; {} at the fewest", counted(length, "spell"))
+            format!("; {} at the fewest", pluralize(length, "spell"))
         }
         _ => String::new(),
     };
@@ -234,14 +234,14 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
                 unknown > 0.0,
                 &format!(
                     "This leaves out {} whose shortest solution is not known.",
-                    counted(unknown, "solved start")
+                    pluralize(unknown, "solved start")
                 ),
             ),
             (
                 is_thin,
                 &format!(
                     "Some points rest on only {}, so a bump in a line may be chance.",
-                    counted(fewest, "start")
+                    pluralize(fewest, "start")
                 ),
             ),
         ]))
@@ -266,7 +266,7 @@ fn effort(jewels: &Jewels) -> BuiltIn {
     );
     let figure = figure(jewels, "Starts solved within N expansions", "", sql)
         .mark(marks::LINE)
-        .x(format!("solved as 'Starts solved, of {}'", grouped(jewels.starts())))
+        .x(format!("solved as 'Starts solved, of {}'", with_thousands_separators(jewels.starts())))
         .y("expanded_up_to as 'N, the nodes expanded'")
         .by("expanded_up_to")
         .series("strategy")
@@ -285,7 +285,7 @@ fn starts_by_length(jewels: &Jewels) -> BuiltIn {
     let span = lengths.last().zip(lengths.first()).map_or(0, |(last, first)| last[0] - first[0]);
     let has_each = (span as usize) < 2 * lengths.len().max(1) && lengths.len() <= 60;
     let leaves_out =
-        |starts: u64, why: &str| format!("This leaves out {} {why}.", counted(starts, "start"));
+        |starts: u64, why: &str| format!("This leaves out {} {why}.", pluralize(starts, "start"));
     let figure =
         figure(jewels, "Starts by their shortest solution", "", super::lengths_sql(jewels.tables))
             .x(SHORTEST)

@@ -10,7 +10,7 @@ use crate::report::measure::{Measure, Outcome, Scale, Share, shared};
 use crate::report::scope::SAMPLE_NOTE;
 use crate::store::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 pub fn measure(all: &[Jewels]) -> Measure {
     let outcomes = |jewels: &Jewels| {
@@ -68,7 +68,7 @@ fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
                 return Some(format!("Throughout, {when}."));
             }
             [first, ref rest @ .., _, _, _] => format!("{first} and {} more", rest.len() + 3),
-            ref names => listed(names),
+            ref names => join_list(names),
         };
         Some(format!("In {names}, {when}."))
     };
@@ -99,9 +99,13 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
     let with_dls = experiments.iter().filter(|data| data.has(Dls));
     let limits = with_dls.map(|data| data.settings.depth_limit);
     let depth = limits.clone().min().zip(limits.max()).map(|(least, most)| match least == most {
-        true => format!("dls goes no deeper than {}.", counted(most, "spell")),
+        true => format!("dls goes no deeper than {}.", pluralize(most, "spell")),
         false => {
-            format!("The limit of dls runs from {} to {}.", grouped(least), counted(most, "spell"))
+            format!(
+                "The limit of dls runs from {} to {}.",
+                with_thousands_separators(least),
+                pluralize(most, "spell")
+            )
         }
     });
     let wandering = BTreeSet::from_iter(experiments.iter().flat_map(|data| data.wanderers.clone()));

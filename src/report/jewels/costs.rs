@@ -7,7 +7,7 @@ use crate::report::kind_report::KeyFinding;
 use crate::report::measure::times;
 use crate::store::format::jewels::SummaryRow;
 use crate::table::{Number, Value};
-use crate::text::words::{capitalised, counted, grouped, listed};
+use crate::text::words::{capitalize, join_list, pluralize, with_thousands_separators};
 
 /// How to tell the cost of a typical start, for each search that can be compared.
 pub struct Typical {
@@ -43,8 +43,8 @@ impl Typical {
             },
             (false, Some(length)) => Self {
                 average: "Mean",
-                starts: format!("; those that need {}", counted(length, "spell")),
-                phrase: format!("on average over each start{sample} that needs {}, the commonest length", counted(length, "spell")),
+                starts: format!("; those that need {}", pluralize(length, "spell")),
+                phrase: format!("on average over each start{sample} that needs {}, the commonest length", pluralize(length, "spell")),
                 sql: format!(
                     "{means} from {by_length} where optimal_length = {length}
                      and solved = (select max(solved) from {by_length} where optimal_length = {length} and {rivals})"
@@ -77,7 +77,10 @@ struct Cost<'a> {
 }
 
 fn nodes(count: f64) -> String {
-    grouped(format!("{count:.0$}", usize::from(count < 1e6 && count.fract() != 0.0)))
+    with_thousands_separators(format!(
+        "{count:.0$}",
+        usize::from(count < 1e6 && count.fract() != 0.0)
+    ))
 }
 
 /// The first with the least of something, and then of something else, and the names of all that tie on the first.
@@ -88,7 +91,7 @@ fn least<'a>(costs: &[Cost<'a>], key: impl Fn(&Cost) -> [f64; 2]) -> Option<(Cos
     let ties = costs
         .iter()
         .filter(|it| key(it)[0] == key(&best)[0] && it.row.strategy != best.row.strategy);
-    let name = match listed(ties.map(|it| it.row.strategy)) {
+    let name = match join_list(ties.map(|it| it.row.strategy)) {
         ties if ties.is_empty() => best.row.strategy.to_string(),
         ties => format!("{} (tied with {ties})", best.row.strategy),
     };
@@ -96,8 +99,11 @@ fn least<'a>(costs: &[Cost<'a>], key: impl Fn(&Cost) -> [f64; 2]) -> Option<(Cos
 }
 
 fn shortest_share(row: &SummaryRow) -> String {
-    let solutions = counted(row.solved, "solution");
-    format!("only {} of its {solutions} are known to be shortest", grouped(row.optimal))
+    let solutions = pluralize(row.solved, "solution");
+    format!(
+        "only {} of its {solutions} are known to be shortest",
+        with_thousands_separators(row.optimal)
+    )
 }
 
 pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
@@ -117,7 +123,7 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
     };
     let figures =
         format!("expands {} nodes and stores {}", nodes(quick.expanded), nodes(quick.stored));
-    let opening = capitalised(&which);
+    let opening = capitalize(&which);
     let mut sentences = vec![match sure.len() {
         0 => format!("{opening}, {name} {figures}, but {}.", shortest_share(quick.row)),
         1 => format!("{name} found only shortest solutions. {opening}, it {figures}."),
@@ -168,13 +174,14 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
 /// A sentence about the searches in the comparison that gave up.
 fn given_up(jewels: &Jewels) -> Option<String> {
     let missing = jewels.rivals().filter(|row| jewels.missed(row) > 0);
-    let each =
-        listed(missing.map(|row| format!("{} on {}", row.strategy, grouped(jewels.missed(row)))));
+    let each = join_list(missing.map(|row| {
+        format!("{} on {}", row.strategy, with_thousands_separators(jewels.missed(row)))
+    }));
     let rule = match jewels.has_starts() {
         true => "Each of those counts as dearer than any that was solved",
         false => "This leaves those out",
     };
-    let all = counted(jewels.solvable, "solvable start");
+    let all = pluralize(jewels.solvable, "solvable start");
     (!each.is_empty()).then(|| format!("Searches gave up: {each} of {all}. {rule}."))
 }
 
@@ -182,8 +189,8 @@ fn without_a_search(jewels: &Jewels) -> String {
     match jewels.summary_of(Strategy::Algebra) {
         Some(row) if row.solved > 0 => format!(
             "algebra solves {} of {}, in {} spells on average.",
-            grouped(row.solved),
-            counted(row.starts, "start"),
+            with_thousands_separators(row.solved),
+            pluralize(row.starts, "start"),
             row.mean_length.figure()
         ),
         _ if jewels.starts() == 0 => "No start passed the filter.".into(),
@@ -220,9 +227,9 @@ fn time(jewels: &Jewels) -> Result<Option<String>> {
         [] => return Ok(None),
     };
     let starts = deepest.map_or(String::new(), |[it]| {
-        format!(" for the deepest starts, of {},", counted(it, "spell"))
+        format!(" for the deepest starts, of {},", pluralize(it, "spell"))
     });
-    let behind = match listed(behind.iter().map(|row| &row[0])) {
+    let behind = match join_list(behind.iter().map(|row| &row[0])) {
         names if names.is_empty() => names,
         names => format!(" {names} gave up on half of them or more."),
     };

@@ -6,12 +6,12 @@ use crate::jewels::{BOUNDS_CONDITIONS, Board, Strategy};
 use crate::report::kind_report::{Finding, Picture};
 use crate::store::format::jewels::SummaryRow;
 use crate::table::Number;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// A tree search whose hardest start costs this many times its mean is said to be skewed.
 const SKEWED_RATIO: f64 = 10.0;
 /// A larger board is not drawn jewel by jewel.
-const MOST_CELLS_DRAWN: usize = 400;
+const MAX_CELLS_DRAWN: usize = 400;
 
 pub fn all(data: &Jewels) -> Result<Vec<Finding>> {
     let sentences = means(data)
@@ -27,7 +27,7 @@ fn means(data: &Jewels) -> Option<String> {
         let margin =
             row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.figure()));
         if data.missed(row) > 0 {
-            let starts = counted(data.missed(row), "start");
+            let starts = pluralize(data.missed(row), "start");
             return Some(format!("{} gave up on {starts}, so its means are ∞", row.strategy));
         }
         Some(format!(
@@ -41,7 +41,7 @@ fn means(data: &Jewels) -> Option<String> {
     let skew = |row: &SummaryRow| {
         let ratio = row.max_expanded.value()? / row.mean_expanded.value().filter(|&it| it > 0.0)?;
         (row.strategy.is_tree_search() && data.missed(row) == 0 && ratio >= SKEWED_RATIO).then(|| {
-            let (name, ratio) = (row.strategy, grouped(ratio.round()));
+            let (name, ratio) = (row.strategy, with_thousands_separators(ratio.round()));
             format!(" Deep starts raise a tree search’s mean: the hardest costs {name} {ratio} times its mean.")
         })
     };
@@ -61,8 +61,8 @@ fn branching(data: &Jewels) -> Result<Vec<String>> {
             "On starts that need {}, the commonest length, the effective branching factor is {}. A \
              full tree of that depth with that many children per node has as many nodes as the \
              search generates. branching.csv has every length.",
-            counted(rows[0].optimal_length, "spell"),
-            listed(factors)
+            pluralize(rows[0].optimal_length, "spell"),
+            join_list(factors)
         )
     });
     let bounds = rows.iter().any(|row| row.expanded_at_least.is_some()).then(|| {
@@ -80,8 +80,8 @@ fn lengths(data: &Jewels) -> impl Iterator<Item = String> {
             "{} gave a solution known to be shortest for only {} of the {} that it solved. Its \
              solutions average {} spells.",
             row.strategy,
-            grouped(row.optimal),
-            counted(row.solved, "start"),
+            with_thousands_separators(row.optimal),
+            pluralize(row.solved, "start"),
             row.mean_length.figure()
         )
     })
@@ -97,7 +97,7 @@ fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
         data.tables.name("by_length")
     ))?;
     let deepest = deepest.iter().map(|[length, starts, example]| {
-        let (spells, starts) = (counted(length, "spell"), counted(starts, "start"));
+        let (spells, starts) = (pluralize(length, "spell"), pluralize(starts, "start"));
         Finding {
             text: format!(
                 "The deepest of the solved starts need {spells}: {starts}, such as this."
@@ -122,7 +122,7 @@ fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
 
 fn picture(data: &Jewels, label: String, letters: Option<&str>) -> Option<(String, Picture)> {
     let pendant = Picture::Pendant {
-        letters: letters.filter(|letters| letters.len() <= MOST_CELLS_DRAWN)?.to_uppercase(),
+        letters: letters.filter(|letters| letters.len() <= MAX_CELLS_DRAWN)?.to_uppercase(),
         columns: Board::parse(&data.settings.board).ok()?.columns,
         cycle: data.settings.jewels.clone(),
     };

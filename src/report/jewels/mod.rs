@@ -19,12 +19,12 @@ use crate::store::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow
 use crate::table::Listing;
 use crate::text::named::Named;
 use crate::text::typed::excerpt;
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// The strategies that count nodes, as SQL.
 const SEARCHES: &str = "strategy <> 'algebra'";
 /// A longer `starts.csv` is not read for the report.
-const MOST_STARTS_READ: u64 = 2_000_000;
+const MAX_STARTS_READ: u64 = 2_000_000;
 
 pub struct Jewels<'a> {
     tables: Tables<'a>,
@@ -59,7 +59,7 @@ impl KindReport for Jewels<'_> {
     fn headline(&self) -> Result<Listing> {
         let is_informed = self.settings.strategies.iter().any(|own| own.is_informed());
         let factors = if is_informed { self.branching_factors()? } else { Vec::new() };
-        let spells = counted(self.commonest_length().unwrap_or(0), "spell");
+        let spells = pluralize(self.commonest_length().unwrap_or(0), "spell");
         let unsolvable = Some(self.starts() - self.solvable).filter(|&starts| starts > 0);
         let gave_up = |row: &SummaryRow| self.missed(row) > 0;
         let has_any_given_up = self.summary.iter().any(gave_up);
@@ -133,8 +133,7 @@ impl<'a> Jewels<'a> {
     /// Whether `starts.csv` is there, and short enough to read.
     fn has_starts(&self) -> bool {
         let table = self.tables.results.table("starts");
-        table
-            .is_some_and(|it| it.rows() <= MOST_STARTS_READ && it.bytes() > 0 && !it.lacks_a_file())
+        table.is_some_and(|it| it.rows() <= MAX_STARTS_READ && it.bytes() > 0 && !it.lacks_a_file())
     }
 
     fn has_timings(&self) -> bool {
@@ -174,7 +173,7 @@ impl<'a> Jewels<'a> {
         self.rivals().next()?;
         let is_behind =
             |row: &&SummaryRow| self.rivals().all(|rival| rival.strategy != row.strategy);
-        let names = listed(self.searches().filter(is_behind).map(|row| row.strategy));
+        let names = join_list(self.searches().filter(is_behind).map(|row| row.strategy));
         (!names.is_empty()).then(|| format!("{names} solved fewer starts, and cannot be compared."))
     }
 
@@ -196,7 +195,7 @@ impl<'a> Jewels<'a> {
     fn label(&self, strategy: Strategy) -> String {
         let Settings { depth_limit, heuristic, .. } = self.settings;
         match strategy {
-            Strategy::Dls => format!("dls (limit {})", grouped(depth_limit)),
+            Strategy::Dls => format!("dls (limit {})", with_thousands_separators(depth_limit)),
             _ if strategy.is_informed() && heuristic != Heuristic::default() => {
                 format!("{strategy} (heuristic {heuristic})")
             }
@@ -270,12 +269,12 @@ fn settings(data: &Jewels) -> Vec<String> {
         format!(
             "The experiment covers {}, with {}.",
             data.scope(),
-            listed(settings.strategies.iter().map(terms::with_title))
+            join_list(settings.strategies.iter().map(terms::with_title))
         ),
         terms::NODE.into(),
         format!(
             "{method} A real search gives up after generating {} nodes.",
-            grouped(settings.max_nodes)
+            with_thousands_separators(settings.max_nodes)
         ),
     ];
     if settings.spell_order != SpellOrder::READING {
@@ -286,14 +285,14 @@ fn settings(data: &Jewels) -> Vec<String> {
     }
     if data.has(Strategy::Dls) {
         sentences
-            .push(format!("dls goes no deeper than {}.", counted(settings.depth_limit, "spell")));
+            .push(format!("dls goes no deeper than {}.", pluralize(settings.depth_limit, "spell")));
     }
     let informed =
         Vec::from_iter(settings.strategies.iter().filter(|strategy| strategy.is_informed()));
     if !informed.is_empty() {
         sentences.push(format!(
             "The heuristic of {} is “{}”.",
-            listed(informed),
+            join_list(informed),
             settings.heuristic
         ));
     }

@@ -6,7 +6,7 @@ use crate::figure::{Figure, marks};
 use crate::report::chart_spec::{BuiltIn, ZERO, labels};
 use crate::report::game;
 use crate::report::kind_report::applying;
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 const TIERS: [(&str, &str); 6] = [
     ("1", "tier 1 (easiest)"),
@@ -20,7 +20,7 @@ const TIERS: [(&str, &str); 6] = [
 const COLOURS: &[(&str, &str)] =
     &[("1", "#c6dfb0"), ("2", "#7fc4bb"), ("3", "#3a9bc0"), ("4", "#2862a6"), ("5", "#142364")];
 /// More targets than this are averaged in groups.
-const MOST_POINTS: usize = 150;
+const MAX_POINTS: usize = 150;
 
 pub fn all(problems: &Problems) -> Result<Vec<BuiltIn>> {
     let (settings, name) = (&problems.settings, problems.tables.results.name());
@@ -42,13 +42,14 @@ fn histogram(problems: &Problems, count: usize, mut subtitle: String) -> BuiltIn
     let summary = problems.summary.iter().find(|row| row.dice_count == count);
     let (solvable, all) = summary.map_or((0, 0), |row| (row.solvable, row.problems));
     if all > solvable {
-        subtitle += &format!("; leaves out {} with no solution", grouped(all - solvable));
+        subtitle +=
+            &format!("; leaves out {} with no solution", with_thousands_separators(all - solvable));
     }
     let span = summary.and_then(|row| Some(row.max_rating?.to_f64() - row.min_rating?.to_f64()));
     let span = span.unwrap_or(0.0);
     // A round width that gives a few problems few bars, and many problems up to 60.
-    let most_bars = (2.0 * (solvable as f64).sqrt()).clamp(12.0, 60.0);
-    let width = [0.25, 0.5, 1.0, 2.0, 5.0].into_iter().find(|width| span / width <= most_bars);
+    let max_bars = (2.0 * (solvable as f64).sqrt()).clamp(12.0, 60.0);
+    let width = [0.25, 0.5, 1.0, 2.0, 5.0].into_iter().find(|width| span / width <= max_bars);
     let width = width.unwrap_or(10.0);
     let figure = Figure::default()
         .sql(format!(
@@ -60,7 +61,7 @@ fn histogram(problems: &Problems, count: usize, mut subtitle: String) -> BuiltIn
         .y("problems")
         .series("tier")
         .stack(true)
-        .title(format!("How hard are problems of {}?", counted(count, "die")))
+        .title(format!("How hard are problems of {}?", pluralize(count, "die")))
         .subtitle(subtitle)
         .labels(labels(TIERS))
         .colours(COLOURS);
@@ -75,7 +76,7 @@ fn targets(problems: &Problems, subtitle: String) -> Result<BuiltIn> {
     let counts =
         problems.tables.numbers(&format!("select count(*) from {rated} group by dice_count"))?;
     let most = counts.iter().map(|&[targets]| targets as usize).max().unwrap_or(0);
-    let group = most.div_ceil(MOST_POINTS).max(1);
+    let group = most.div_ceil(MAX_POINTS).max(1);
     let label = if group == 1 {
         "Target".into()
     } else {

@@ -15,12 +15,12 @@ use crate::store::Decimal;
 use crate::store::format::dice::GameRules;
 use crate::store::format::problems::{ProblemRow, Settings, SummaryRow};
 use crate::table::{Listing, Number};
-use crate::text::words::{counted, grouped, listed};
+use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// A longer `problems.csv` is not read for the report.
-const MOST_PROBLEMS_READ: u64 = 200_000;
+const MAX_PROBLEMS_READ: u64 = 200_000;
 /// Up to this many problems are listed in the report. Of more, the hardest and easiest are.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 const EXTREMES_LISTED: usize = 10;
 
 pub struct Problems<'a> {
@@ -54,18 +54,20 @@ impl KindReport for Problems<'_> {
         let chart = format!("histogram_{}", row.dice_count);
         let dice = match filled[..] {
             [first, .., last] => format!("{} to {} dice", first.dice_count, last.dice_count),
-            _ => counted(row.dice_count, "die"),
+            _ => pluralize(row.dice_count, "die"),
         };
         let solvable: u64 = filled.iter().map(|row| row.solvable).sum();
         let all: u64 = filled.iter().map(|row| row.problems).sum();
         let here = if self.settings.coverage.is_sample() { "in this sample" } else { "here" };
-        let problems = format!("{} {here}, of {dice},", counted(all, "problem"));
+        let problems = format!("{} {here}, of {dice},", pluralize(all, "problem"));
         let mut text = match (solvable, all) {
             (0, 1) => format!("The {problems} has no solution."),
             (1, 1) => format!("The {problems} can be solved."),
             (0, _) => format!("None of the {problems} can be solved."),
             _ if solvable == all => format!("All {problems} can be solved."),
-            _ => format!("Of the {problems} {} can be solved.", grouped(solvable)),
+            _ => {
+                format!("Of the {problems} {} can be solved.", with_thousands_separators(solvable))
+            }
         };
         // Ratings compare only within one number of dice.
         if let (Some(dice), Some(target)) = (&row.hardest, row.hardest_target)
@@ -76,8 +78,8 @@ impl KindReport for Problems<'_> {
                 1 => "Their ratings".into(),
                 _ => format!(
                     "The ratings of the {} with {}",
-                    grouped(row.solvable),
-                    counted(row.dice_count, "die")
+                    with_thousands_separators(row.solvable),
+                    pluralize(row.dice_count, "die")
                 ),
             };
             let [_, ties] = self.ties(row)?;
@@ -91,7 +93,7 @@ impl KindReport for Problems<'_> {
     fn details(&self) -> Result<Vec<Finding>> {
         let results = self.tables.results;
         let is_short =
-            results.length::<ProblemRow>().is_some_and(|rows| rows <= MOST_PROBLEMS_READ);
+            results.row_count::<ProblemRow>().is_some_and(|rows| rows <= MAX_PROBLEMS_READ);
         // The report may be shown to the class that gets the handout.
         let shows_solutions = self.settings.coverage.assignment.handout.is_none();
         let problems = if is_short { results.rows()? } else { Vec::new() };
@@ -153,7 +155,7 @@ impl<'a> Problems<'a> {
             ranges("a rating of ", rating, ""),
             ranges("", solutions, noun),
         ];
-        let condition = match (listed(conditions.into_iter().flatten()), solvable) {
+        let condition = match (join_list(conditions.into_iter().flatten()), solvable) {
             (conditions, _) if !conditions.is_empty() => format!(" with {conditions}"),
             (_, Some(true)) => " with a solution".to_owned(),
             (_, Some(false)) => " with no solution".to_owned(),
@@ -198,12 +200,15 @@ pub fn measure(all: &[Problems]) -> Measure {
 
 /// Shows solutions only if it has the rules.
 fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]) -> Finding {
-    let dice = counted(row.dice_count, "die");
+    let dice = pluralize(row.dice_count, "die");
     if row.problems == 0 {
         return format!("No problem of {dice} passed the filter.").into();
     }
-    let problems = counted(row.problems, "problem");
-    let mut text = format!("With {dice}, {} of {problems} can be solved.", grouped(row.solvable));
+    let problems = pluralize(row.problems, "problem");
+    let mut text = format!(
+        "With {dice}, {} of {problems} can be solved.",
+        with_thousands_separators(row.solvable)
+    );
     if row.solvable > 1 {
         text += &format!(" Their mean rating is {}.", row.mean_rating.figure());
     }
@@ -233,7 +238,7 @@ fn solution(game: &GameRules, dice: &str, target: i64) -> Option<String> {
 
 fn listings(problems: &[ProblemRow], shows_solutions: bool) -> Vec<Finding> {
     let listing = |text, rows: &[&ProblemRow]| listing(text, rows, shows_solutions);
-    if problems.len() <= MOST_LISTED {
+    if problems.len() <= MAX_LISTED {
         let all = Vec::from_iter(problems);
         return Vec::from_iter((!all.is_empty()).then(|| listing("The problems:".into(), &all)));
     }
@@ -241,7 +246,7 @@ fn listings(problems: &[ProblemRow], shows_solutions: bool) -> Vec<Finding> {
     rated.sort_by_cached_key(|row| row.dice_count);
     let mut listings = Vec::new();
     for same_count in rated.chunk_by(|a, b| a.dice_count == b.dice_count) {
-        let dice = counted(same_count[0].dice_count, "die");
+        let dice = pluralize(same_count[0].dice_count, "die");
         let first = EXTREMES_LISTED.min(same_count.len());
         let mut sorted = same_count.to_vec();
         sorted.sort_by_key(|row| Reverse(row.rating));

@@ -68,8 +68,10 @@ pub fn fill(
             .filter(|other| other.columns == entry.columns)
             .filter_map(|other| other.sheet.clone());
         if entries[..place].iter().all(|other| other.columns != entry.columns) {
-            let heading =
-                format!("Columns of {}", crate::text::words::some_of(&Vec::from_iter(sheets)));
+            let heading = format!(
+                "Columns of {}",
+                crate::text::words::summarize_names(&Vec::from_iter(sheets))
+            );
             about.section(
                 &heading,
                 entry.columns.iter().map(|[name, meaning]| [&**name, meaning]),

@@ -8,7 +8,7 @@ use rust_xlsxwriter::{
 
 use crate::figure::marks::Form;
 use crate::figure::{Axis, Chart, Colour, Panel, Pen, Point, Scale, round_step};
-use crate::text::columns::on_one_line;
+use crate::text::columns::single_line;
 
 /// Over a shorter axis than this, Excel may put ticks between whole numbers.
 const SHORT_SPAN: f64 = 30.0;
@@ -155,7 +155,7 @@ fn set_scale(native: &mut ChartAxis, axis: &Axis) {
 
 /// The library takes a title with `!` in it for a reference to cells.
 pub fn literal(text: &str) -> String {
-    on_one_line(text.trim_start_matches('=')).replace('!', "\u{1C3}").chars().take(255).collect()
+    single_line(text.trim_start_matches('=')).replace('!', "\u{1C3}").chars().take(255).collect()
 }
 
 fn converted(colour: Colour) -> Color {

@@ -13,13 +13,13 @@ use crate::figure::{About, Chart, Panel, Pen, Point, Series, along, places_of, v
 
 pub const SHEET: &str = "Charts";
 pub const DATA_SHEET: &str = "Chart data";
-const MOST_CHARTS: u32 = 60;
-const MOST_POINTS: usize = 30_000;
+const MAX_CHARTS: u32 = 60;
+const MAX_POINTS: usize = 30_000;
 const MAX_BINS: usize = 2_000;
 /// Excel's own limit.
-const MOST_SERIES: usize = 255;
+const MAX_SERIES: usize = 255;
 /// More error bars than those of this many series would hide the lines.
-const MOST_WITH_BANDS: usize = 3;
+const MAX_WITH_BANDS: usize = 3;
 /// A chart's size in pixels, and the rows of 20 pixels that each is given.
 const SIZE: (u32, u32) = (900, 480);
 const ROWS_EACH: u32 = 28;
@@ -56,14 +56,14 @@ impl Gallery {
         } else if chart.points().any(Point::has_infinity) {
             return Ok(Some("Excel cannot draw ∞"));
         } else if chart.is_thinned && chart.form() == Form::Lines
-            || panels.iter().flat_map(Panel::points).count() > MOST_POINTS
+            || panels.iter().flat_map(Panel::points).count() > MAX_POINTS
         {
             return Ok(Some("it has too many points"));
         } else if panels.iter().any(has_too_many_bins) {
             return Ok(Some("it has too many bins"));
-        } else if panels.iter().any(|panel| panel.series.len() > MOST_SERIES) {
+        } else if panels.iter().any(|panel| panel.series.len() > MAX_SERIES) {
             return Ok(Some("it has too many series"));
-        } else if self.count + panels.len() as u32 > MOST_CHARTS {
+        } else if self.count + panels.len() as u32 > MAX_CHARTS {
             return Ok(Some("the sheet of charts is full"));
         }
         for panel in panels.iter().filter(|panel| panel.points().any(|point| point.y.is_some())) {
@@ -83,7 +83,7 @@ impl Gallery {
         let heading = format!("{path}  {title}");
         self.data.write_string_with_format(self.data_row, 0, fitted(heading.trim_end()), &bold)?;
         let lines = Vec::from_iter(panel.series.iter().flat_map(with_edges_as_lines));
-        let has_bands = lines.len() <= MOST_WITH_BANDS;
+        let has_bands = lines.len() <= MAX_WITH_BANDS;
         let mut native = self.native(chart, panel, &lines, has_bands)?;
         self.data_row += std::mem::take(&mut self.data_length) + 3;
         self.data_column = 0;

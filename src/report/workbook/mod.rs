@@ -16,29 +16,29 @@ use self::rows::Sources;
 use self::sheet::first_units;
 use super::family::Topic;
 use super::{Contents, Overview};
-use crate::failure::{Failure, Result};
-use crate::store::{ReportFormat, Role, SPREADSHEET_ROWS, path_in};
+use crate::failure::{Error, Result};
+use crate::store::{FileRole, ReportFormat, SPREADSHEET_ROWS, path_in};
 use crate::table::{Comparison, FOLDER, Layout, family_table};
-use crate::text::words::{counted, grouped};
+use crate::text::words::{pluralize, with_thousands_separators};
 
 const HEADING_COLOUR: &str = "#DDEBF5";
-pub const MOST_LONG_ROWS: u64 = 200_000;
+pub const MAX_LONG_ROWS: u64 = 200_000;
 /// Excel's limit on a sheet's name, in UTF-16 units.
-const MOST_NAME_UNITS: usize = 31;
+const MAX_NAME_UNITS: usize = 31;
 
 /// In the whole workbook. Each sheet's formats wait in memory.
-const MOST_SHEETS: usize = 5_000;
-const MOST_CELLS: u64 = 100_000_000;
+const MAX_SHEETS: usize = 5_000;
+const MAX_CELLS: u64 = 100_000_000;
 
-fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Failure {
+fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Error {
     let check = if is_about_disk { "check that the disk has room, or " } else { "" };
-    Failure::at(
+    Error::at(
         ReportFormat::Xlsx.file_name(),
         format!("cannot write it: {cause}; {check}set reports = [\"html\"] under [output]"),
     )
 }
 
-impl From<XlsxError> for Failure {
+impl From<XlsxError> for Error {
     fn from(error: XlsxError) -> Self {
         unwritable(&error, matches!(error, XlsxError::IoError(_) | XlsxError::ZipError(_)))
     }
@@ -74,7 +74,7 @@ pub fn write(
         ));
     }
     for own in contents.tables {
-        book.add(Some(FOLDER), ("", &own.spec.name), own.layout()?, MOST_LONG_ROWS)?;
+        book.add(Some(FOLDER), ("", &own.spec.name), own.layout()?, MAX_LONG_ROWS)?;
     }
     for Comparison { family, name, table } in contents.comparisons {
         let family = family.as_deref();
@@ -107,8 +107,8 @@ pub fn write(
 fn too_long(rows: u64, limit: u64) -> String {
     format!(
         "it has {}, and the limit here is {}; open the CSV file",
-        counted(rows, "row"),
-        grouped(limit)
+        pluralize(rows, "row"),
+        with_thousands_separators(limit)
     )
 }
 
@@ -145,15 +145,15 @@ impl Book {
             Topic::Family(family) => family.members,
         };
         let mut files = Vec::from_iter(members.iter().flat_map(|member| member.files()));
-        files.sort_by_key(|file| file.record.role == Role::LongTable);
+        files.sort_by_key(|file| file.record.role == FileRole::LongTable);
         // A family's summaries are its comparison.
         let mut seen =
             HashSet::<&str>::from_iter(topic.experiment().is_none().then_some("summary"));
         for file in files.into_iter().filter(|file| seen.insert(&file.schema.name)) {
-            let (name, is_long) = (&*file.schema.name, file.record.role == Role::LongTable);
+            let (name, is_long) = (&*file.schema.name, file.record.role == FileRole::LongTable);
             let table = family_table(members, name);
-            let most_rows = if is_long { MOST_LONG_ROWS } else { SPREADSHEET_ROWS };
-            if self.add(Some(owner), (owner, name), Layout::as_stored(&table), most_rows)? {
+            let max_rows = if is_long { MAX_LONG_ROWS } else { SPREADSHEET_ROWS };
+            if self.add(Some(owner), (owner, name), Layout::as_stored(&table), max_rows)? {
                 self.warnings.extend(table.changes()?);
             }
         }
@@ -167,15 +167,15 @@ impl Book {
         folder: Option<&str>,
         (owner, name): (&str, &str),
         layout: Layout,
-        most_rows: u64,
+        max_rows: u64,
     ) -> Result<bool> {
         let table = &layout.table;
         let is_of_members = table.kind.is_some() && table.key_columns > 0 && name != "comparison";
         let file = path_in(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
         let cells = table.rows() * table.columns.len() as u64;
-        let is_full = self.sources.len() >= MOST_SHEETS || self.cells + cells > MOST_CELLS;
-        let obstacle = if table.rows() > most_rows {
-            Some(too_long(table.rows(), most_rows))
+        let is_full = self.sources.len() >= MAX_SHEETS || self.cells + cells > MAX_CELLS;
+        let obstacle = if table.rows() > max_rows {
+            Some(too_long(table.rows(), max_rows))
         } else if table.lacks_a_file() {
             Some("its file is missing".into())
         } else {
@@ -210,7 +210,7 @@ impl Book {
             let ending =
                 if attempt == 1 { format!(" {table}") } else { format!("~{attempt} {table}") };
             let ending = ending.trim_end();
-            let start = first_units(experiment, MOST_NAME_UNITS.saturating_sub(ending.len()));
+            let start = first_units(experiment, MAX_NAME_UNITS.saturating_sub(ending.len()));
             format!("{start}{ending}")
         };
         (1..).map(name).find(|name| self.names.insert(name.to_lowercase())).unwrap_or_default()

@@ -14,18 +14,18 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::sheet::{CellFormat, fitted, visit_row};
 use super::unwritable;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::CellType;
-use crate::table::{ABOUT_INFINITY, Layout};
+use crate::table::{INFINITY_NOTE, Layout};
 
 /// A spreadsheet would round a number with more digits.
-const MOST_DIGITS: usize = 15;
+const MAX_DIGITS: usize = 15;
 const BLOCK: usize = 1 << 16;
 
 /// By the sheet's number, from 1.
 pub type Sources = HashMap<usize, (Layout, Vec<CellFormat>)>;
 
-fn failed(error: impl std::fmt::Display) -> Failure {
+fn failed(error: impl std::fmt::Display) -> Error {
     unwritable(error, true)
 }
 
@@ -52,10 +52,10 @@ pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> 
         let mut xml = String::new();
         part.read_to_string(&mut xml).map_err(failed)?;
         let table = &layout.table;
-        let most_bytes = 8 * table.bytes() + 60 * table.rows() * table.columns.len() as u64;
+        let max_bytes = 8 * table.bytes() + 60 * table.rows() * table.columns.len() as u64;
         // Each higher level takes much longer, and these files are small enough.
         let options =
-            SimpleFileOptions::DEFAULT.compression_level(Some(1)).large_file(most_bytes >= 1 << 32);
+            SimpleFileOptions::DEFAULT.compression_level(Some(1)).large_file(max_bytes >= 1 << 32);
         zip.start_file(name, options).map_err(failed)?;
         write_sheet(&xml, layout, formats, &mut zip)?;
     }
@@ -103,7 +103,7 @@ fn write_sheet(
     }
     if shows_infinity {
         block.extend_from_slice(format!("<row r=\"{}\"><c", line + 2).as_bytes());
-        finish_cell(ABOUT_INFINITY.join(" ").as_bytes(), false, &mut block);
+        finish_cell(INFINITY_NOTE.join(" ").as_bytes(), false, &mut block);
         block.extend_from_slice(b"</row>");
     }
     block.extend_from_slice(&xml.as_bytes()[end..]);
@@ -115,16 +115,14 @@ fn finish_cell(text: &[u8], is_number: bool, xml: &mut Vec<u8>) {
         let text = String::from_utf8_lossy(text);
         let text = if text.contains('.') { text.trim_end_matches('0') } else { &text };
         text.trim_start_matches(['-', '0', '.']).matches(|c: char| c.is_ascii_digit()).count()
-            <= MOST_DIGITS
+            <= MAX_DIGITS
     };
     let is_number = is_number && text.iter().all(|it| matches!(it, b'0'..=b'9' | b'.' | b'-'));
     let mut put = |pieces: [&[u8]; 3]| pieces.iter().for_each(|it| xml.extend_from_slice(it));
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !b"&<>_".contains(byte);
     match text {
         [] => put([b"/>", b"", b""]),
-        _ if is_number && (text.len() <= MOST_DIGITS || fits()) => {
-            put([b"><v>", text, b"</v></c>"])
-        }
+        _ if is_number && (text.len() <= MAX_DIGITS || fits()) => put([b"><v>", text, b"</v></c>"]),
         _ if text.len() < 1_000 && text.iter().all(is_plain) && text.trim_ascii() == text => {
             put([b" t=\"inlineStr\"><is><t>", text, b"</t></is></c>"])
         }

@@ -8,16 +8,16 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::table::{Layout, NumberFormat, Scan, Shown};
-use crate::text::words::counted;
+use crate::table::{DisplayCell, Layout, NumberFormat, Scan};
+use crate::text::words::pluralize;
 
 /// What a spreadsheet holds in a cell, in UTF-16 units.
-const MOST_UNITS: usize = 32_767;
-const MOST_PLACES: usize = 30;
+const MAX_UNITS: usize = 32_767;
+const MAX_PLACES: usize = 30;
 const WIDEST_COLUMN: usize = 60;
 
 pub fn fitted(text: &str) -> &str {
-    first_units(text, MOST_UNITS)
+    first_units(text, MAX_UNITS)
 }
 
 /// As much of `text` as has at most this many UTF-16 units, which are what Excel counts.
@@ -56,7 +56,7 @@ impl CellFormat {
     fn for_excel(self) -> Format {
         let pattern = self.number.map_or("@".into(), |NumberFormat { places, is_percent }| {
             let fraction = if places > 0 {
-                format!(".{}", "0".repeat(places.min(MOST_PLACES)))
+                format!(".{}", "0".repeat(places.min(MAX_PLACES)))
             } else {
                 String::new()
             };
@@ -75,7 +75,9 @@ pub fn visit_row(
     mut visit: impl FnMut(usize, &[u8], CellFormat),
 ) {
     if !layout.is_as_stored {
-        for (column, Shown { cell, rounded, is_best }) in layout.row(scan).into_iter().enumerate() {
+        for (column, DisplayCell { cell, rounded, is_best }) in
+            layout.row(scan).into_iter().enumerate()
+        {
             visit(
                 column,
                 cell.text.as_bytes(),
@@ -86,7 +88,7 @@ pub fn visit_row(
     }
     for (column, described) in layout.table.columns.iter().enumerate() {
         let format = CellFormat::of_column(described.cell_type);
-        match scan.spelled(column) {
+        match scan.raw_bytes(column) {
             Some(text) if format.number.is_none() || !text.contains(&b',') => {
                 visit(column, text, format)
             }
@@ -134,5 +136,5 @@ pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat
     sheet.autofilter(0, 0, rows, headings.len().saturating_sub(1) as u16)?;
     let cut =
         if is_cut { "; text too long for a cell is cut, and is whole in the CSV file" } else { "" };
-    Ok((formats, counted(rows, "row") + cut))
+    Ok((formats, pluralize(rows, "row") + cut))
 }

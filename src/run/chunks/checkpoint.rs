@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::{Bookmark, Checksum};
 
 const FILE_NAME: &str = "checkpoint";
@@ -34,12 +34,12 @@ pub enum Unusable {
 impl<T: Tally> Position<T> {
     /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
     pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
-        let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Failure::new)?);
+        let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Error::new)?);
         let path = folder.join(FILE_NAME);
         let draft = folder.join("checkpoint.new");
         // No need to wait for the disk: whatever a power cut spoils, the checksums show.
         let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
-        written.and_then(|()| crate::store::rename(&draft, &path)).map_err(Failure::writing(&path))
+        written.and_then(|()| crate::store::rename(&draft, &path)).map_err(Error::writing(&path))
     }
 
     pub fn load(folder: &Path, fingerprint: &Checksum) -> Result<Self, Unusable> {

@@ -5,9 +5,9 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::shard::{self, Shard};
-use super::{Context, Outline};
-use crate::failure::{Failure, Result};
-use crate::store::{Bookmark, Draft, Rows, TableDraft};
+use super::{Outline, SweepContext};
+use crate::failure::{Error, Result};
+use crate::store::{Bookmark, Draft, RowBuffer, TableDraft};
 
 const SPOOL: &str = "rows";
 
@@ -18,7 +18,7 @@ pub enum Destination {
 }
 
 impl Destination {
-    pub fn create(context: &Context, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
+    pub fn create(context: &SweepContext, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
         let folder = shard::folder(context, shard);
         crate::store::fresh_folder(&folder)?;
         if shard.is_some() {
@@ -32,7 +32,7 @@ impl Destination {
 
     /// The destination cut back to `marks`, if it is intact up to there.
     pub fn resume(
-        context: &Context,
+        context: &SweepContext,
         outline: &Outline,
         shard: Option<Shard>,
         marks: &[Vec<Bookmark>],
@@ -51,7 +51,7 @@ impl Destination {
         resumed.collect::<Option<_>>().map(Self::Tables)
     }
 
-    pub fn append(&mut self, chunk: &[Rows]) -> Result<()> {
+    pub fn append(&mut self, chunk: &[RowBuffer]) -> Result<()> {
         match self {
             Self::Tables(tables) => tables
                 .iter_mut()
@@ -102,7 +102,7 @@ impl SpoolReader {
             file.read_exact(bytes)?;
             Ok((rows, 16 + length))
         };
-        let (rows, length) = read().map_err(Failure::reading(&self.path))?;
+        let (rows, length) = read().map_err(Error::reading(&self.path))?;
         self.offset += length;
         Ok(rows)
     }

@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use super::Experiment;
 use crate::failure::Result;
-use crate::store::{Dialect, Rows};
+use crate::store::{Dialect, RowBuffer};
 
 /// The wait for a first chunk, in trials.
 const PATIENCE: u32 = 6;
@@ -36,17 +36,17 @@ pub fn estimate<E: Experiment>(
         let began = Instant::now();
         let experiment = match prepare() {
             Ok(experiment) => experiment,
-            Err(failure) => return drop(sender.send(Err(failure))),
+            Err(error) => return drop(sender.send(Err(error))),
         };
         let prepared = began.elapsed().as_secs_f64();
         let began = Instant::now();
         // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.
         let stride =
             ((chunks as f64 * 0.618) as u64..).find(|stride| stride.gcd(&chunks) == 1).unwrap_or(1);
-        let mut rows = vec![Rows::new(Dialect::Comma); experiment.outline().long_tables.len()];
+        let mut rows = vec![RowBuffer::new(Dialect::Comma); experiment.outline().long_tables.len()];
         let mut elapsed = vec![0.0];
         for done in 1..=chunks {
-            rows.iter_mut().for_each(Rows::clear);
+            rows.iter_mut().for_each(RowBuffer::clear);
             let ran = experiment.run_chunk(
                 (u128::from(done) * u128::from(stride) % u128::from(chunks)) as u64,
                 &mut rows,

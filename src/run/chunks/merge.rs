@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::checkpoint::{Position, Unusable};
 use super::destination::{Destination, SpoolReader};
 use super::shard::{Shard, folder, shard_counts};
-use super::{Context, Outline, Tally};
-use crate::failure::{Failure, Result};
+use super::{Outline, SweepContext, Tally};
+use crate::failure::{Error, Result};
 use crate::store::TableDraft;
-use crate::text::words::runs;
+use crate::text::words::format_ranges;
 
 /// Why `merge` cannot use a shard.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -24,7 +24,10 @@ enum Fault {
 }
 
 /// The positions of a complete set of shards, or else what is wrong with the nearest to complete.
-pub fn finished_shards<T: Tally>(context: &Context, outline: &Outline) -> Result<Vec<Position<T>>> {
+pub fn finished_shards<T: Tally>(
+    context: &SweepContext,
+    outline: &Outline,
+) -> Result<Vec<Position<T>>> {
     let mut nearest: Option<(usize, String)> = None;
     for count in shard_counts(context) {
         let mut finished = Vec::new();
@@ -52,7 +55,7 @@ pub fn finished_shards<T: Tally>(context: &Context, outline: &Outline) -> Result
         }
         let named: Vec<String> = faults
             .iter()
-            .map(|(fault, shards)| format!("{fault}: shard {} of {count}", runs(shards)))
+            .map(|(fault, shards)| format!("{fault}: shard {} of {count}", format_ranges(shards)))
             .collect();
         let message = format!(
             "{}; run each of those with --shard I/{count}, then merge again",
@@ -66,12 +69,12 @@ pub fn finished_shards<T: Tally>(context: &Context, outline: &Outline) -> Result
             context.work.display()
         )
     };
-    Err(Failure::at(&context.name, nearest.map_or_else(none, |(_, message)| message)))
+    Err(Error::at(&context.name, nearest.map_or_else(none, |(_, message)| message)))
 }
 
 /// Adds up the shards' tallies, and puts their rows back in order.
 pub fn join<T: Tally>(
-    context: &Context,
+    context: &SweepContext,
     outline: &Outline,
 ) -> Result<(Position<T>, Vec<TableDraft>)> {
     let shards = finished_shards::<T>(context, outline)?;

@@ -25,11 +25,11 @@ use self::checkpoint::Position;
 use crate::console::Verbosity;
 use crate::experiment::{Experiment, Outline, SelectionContext, Tally};
 use crate::failure::Result;
-use crate::store::{Checksum, Dialect, DraftedTable, PlannedTable, Rows, TableDraft};
+use crate::store::{Checksum, Dialect, DraftedTable, PlannedTable, RowBuffer, TableDraft};
 
 /// Where and how one experiment runs.
 #[derive(Clone)]
-pub struct Context {
+pub struct SweepContext {
     pub name: String,
     /// The experiment's own folder under `.work/`.
     pub work: PathBuf,
@@ -40,7 +40,7 @@ pub struct Context {
     pub verbosity: Verbosity,
 }
 
-impl Context {
+impl SweepContext {
     /// Discards a shard's work, so that it starts afresh.
     pub fn discard(&self, shard: Shard) -> Result<()> {
         crate::store::remove_folder(&shard::folder(self, Some(shard)))
@@ -60,12 +60,12 @@ pub trait Job: Send {
     fn select(&mut self, context: &mut SelectionContext) -> Result<()>;
     /// Works on scattered chunks for about as long as `trial`.
     fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate>;
-    fn run(self: Box<Self>, context: &Context) -> Result<Finished>;
-    fn run_shard(self: Box<Self>, context: &Context, shard: Shard) -> Result<()>;
-    fn has_finished(&self, context: &Context, shard: Shard) -> bool;
+    fn run(self: Box<Self>, context: &SweepContext) -> Result<Finished>;
+    fn run_shard(self: Box<Self>, context: &SweepContext, shard: Shard) -> Result<()>;
+    fn has_finished(&self, context: &SweepContext, shard: Shard) -> bool;
     /// Fails unless [`Job::merge`] has all that it needs.
-    fn check_shards(&self, context: &Context) -> Result<()>;
-    fn merge(self: Box<Self>, context: &Context) -> Result<Finished>;
+    fn check_shards(&self, context: &SweepContext) -> Result<()>;
+    fn merge(self: Box<Self>, context: &SweepContext) -> Result<Finished>;
 }
 
 impl<E: Experiment> Job for E {
@@ -85,26 +85,26 @@ impl<E: Experiment> Job for E {
         })
     }
 
-    fn run(self: Box<Self>, context: &Context) -> Result<Finished> {
+    fn run(self: Box<Self>, context: &SweepContext) -> Result<Finished> {
         let (experiment, position, destination): (Arc<E>, _, _) =
             sweep::sweep(*self, context, None)?;
         finish(&*experiment, context, &position, destination.into_tables())
     }
 
-    fn run_shard(self: Box<Self>, context: &Context, shard: Shard) -> Result<()> {
+    fn run_shard(self: Box<Self>, context: &SweepContext, shard: Shard) -> Result<()> {
         sweep::sweep(*self, context, Some(shard)).map(drop)
     }
 
-    fn has_finished(&self, context: &Context, shard: Shard) -> bool {
+    fn has_finished(&self, context: &SweepContext, shard: Shard) -> bool {
         Position::<E::Tally>::load(&shard::folder(context, Some(shard)), &context.fingerprint)
             .is_ok_and(|position| position.chunks == shard.share(Job::outline(self).chunks))
     }
 
-    fn check_shards(&self, context: &Context) -> Result<()> {
+    fn check_shards(&self, context: &SweepContext) -> Result<()> {
         merge::finished_shards::<E::Tally>(context, Job::outline(self)).map(drop)
     }
 
-    fn merge(self: Box<Self>, context: &Context) -> Result<Finished> {
+    fn merge(self: Box<Self>, context: &SweepContext) -> Result<Finished> {
         let (position, tables) = merge::join::<E::Tally>(context, Job::outline(&*self))?;
         finish(&*self, context, &position, tables)
     }
@@ -112,12 +112,12 @@ impl<E: Experiment> Job for E {
 
 fn finish<E: Experiment>(
     experiment: &E,
-    context: &Context,
+    context: &SweepContext,
     position: &Position<E::Tally>,
     long_tables: Vec<TableDraft>,
 ) -> Result<Finished> {
     let planned = &Experiment::outline(experiment).summaries;
-    let mut rows = vec![Rows::new(context.dialect); planned.len()];
+    let mut rows = vec![RowBuffer::new(context.dialect); planned.len()];
     experiment.summarise(&position.tally, &mut rows)?;
     let folder = shard::folder(context, None);
     let write = |(table, rows): (&PlannedTable, _)| TableDraft::whole(&folder, &table.schema, rows);

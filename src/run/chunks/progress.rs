@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-use super::{Context, Outline, Shard};
+use super::{Outline, Shard, SweepContext};
 use crate::console::{LOG_INTERVAL, Verbosity};
-use crate::text::words::{counted, duration, grouped};
+use crate::text::words::{format_duration, pluralize, with_thousands_separators};
 
 pub struct Progress {
     name: String,
@@ -22,7 +22,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(context: &Context, outline: &Outline, shard: Shard, done: u64) -> Self {
+    pub fn new(context: &SweepContext, outline: &Outline, shard: Shard, done: u64) -> Self {
         let name = if shard.count == 1 {
             context.name.clone()
         } else {
@@ -33,7 +33,11 @@ impl Progress {
         let bar = (context.verbosity == Verbosity::Normal && std::io::stderr().is_terminal()).then(
             || {
                 let rate = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                    let _ = write!(out, "{} {noun}s/s", grouped(state.per_sec().round()));
+                    let _ = write!(
+                        out,
+                        "{} {noun}s/s",
+                        with_thousands_separators(state.per_sec().round())
+                    );
                 };
                 let style = ProgressStyle::with_template(
                     "{prefix} [{wide_bar}] {percent:>3}%  {rate}  {eta} left",
@@ -80,15 +84,18 @@ impl Progress {
             self.logged = Instant::now();
             let rate = (done - self.at_start) as f64 / self.began.elapsed().as_secs_f64();
             let left = if rate > 0.0 {
-                format!(", about {} left", duration(self.total.saturating_sub(done) as f64 / rate))
+                format!(
+                    ", about {} left",
+                    format_duration(self.total.saturating_sub(done) as f64 / rate)
+                )
             } else {
                 String::new()
             };
             self.verbosity.note(format!(
                 "{}: {} of {}{left}",
                 self.name,
-                grouped(done),
-                counted(self.total, self.noun)
+                with_thousands_separators(done),
+                pluralize(self.total, self.noun)
             ));
         }
     }
@@ -98,8 +105,8 @@ impl Progress {
         self.verbosity.note(format!(
             "{}: {} in {}",
             self.name,
-            counted(done, self.noun),
-            duration(seconds)
+            pluralize(done, self.noun),
+            format_duration(seconds)
         ));
     }
 }

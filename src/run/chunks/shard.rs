@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Context, checkpoint};
+use super::{SweepContext, checkpoint};
 use crate::failure::Result;
 use crate::store::remove_folder;
 
@@ -72,12 +72,12 @@ impl Shard {
 }
 
 /// Where a shard, or a whole run, keeps its drafts and checkpoint.
-pub fn folder(context: &Context, shard: Option<Shard>) -> PathBuf {
+pub fn folder(context: &SweepContext, shard: Option<Shard>) -> PathBuf {
     context.work.join(shard.map_or_else(|| "whole".into(), Shard::folder_name))
 }
 
 /// The values of N for which some shard has begun.
-pub fn shard_counts(context: &Context) -> BTreeSet<u64> {
+pub fn shard_counts(context: &SweepContext) -> BTreeSet<u64> {
     let count_in = |name: &str| {
         Some(name.strip_prefix("shard-")?.replace("-of-", "/").parse::<Shard>().ok()?.count)
     };
@@ -85,13 +85,13 @@ pub fn shard_counts(context: &Context) -> BTreeSet<u64> {
     entries.filter_map(|entry| count_in(entry.file_name().to_str()?)).collect()
 }
 
-pub fn has_shards(context: &Context) -> bool {
+pub fn has_shards(context: &SweepContext) -> bool {
     !shard_counts(context).is_empty()
 }
 
 /// Removes what a killed run or merge left of an experiment whose tables are in place. Work under
 /// other settings stays, in case they come back.
-pub fn remove_leftovers(context: &Context) -> Result<()> {
+pub fn remove_leftovers(context: &SweepContext) -> Result<()> {
     for entry in std::fs::read_dir(&context.work).into_iter().flatten().flatten() {
         if !checkpoint::is_of_other_settings(&entry.path(), &context.fingerprint) {
             remove_folder(&entry.path())?;

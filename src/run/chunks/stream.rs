@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 
 /// Workers wait while this many results per worker, or this many bytes, wait for an older one.
 const WAITING_PER_WORKER: usize = 64;
@@ -34,7 +34,7 @@ struct Queue<T> {
     waiting_bytes: usize,
     used: Vec<T>,
     is_delivering: bool,
-    failure: Option<Failure>,
+    error: Option<Error>,
     is_closed: bool,
 }
 
@@ -68,7 +68,7 @@ pub fn run<S: Producer, K: Sink<S::Item>>(
         waiting_bytes: 0,
         used: Vec::new(),
         is_delivering: false,
-        failure: None,
+        error: None,
         is_closed: false,
     };
     let has_room = Condvar::new();
@@ -87,22 +87,22 @@ pub fn run<S: Producer, K: Sink<S::Item>>(
     }
     let ended = loop {
         let is_running =
-            |queue: &mut Queue<_>| queue.failure.is_none() && queue.next_due < numbers.end;
+            |queue: &mut Queue<_>| queue.error.is_none() && queue.next_due < numbers.end;
         let waited =
             shared.has_ended.wait_timeout_while(lock(&shared.queue), WATCH_INTERVAL, is_running);
         let (mut queue, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if !wait.timed_out() {
-            break queue.failure.take().map_or(Ok(()), Err);
+            break queue.error.take().map_or(Ok(()), Err);
         }
         drop(queue);
-        if let Some(Err(failure)) = lock(&shared.sink).as_mut().map(&mut watch) {
-            break Err(failure);
+        if let Some(Err(error)) = lock(&shared.sink).as_mut().map(&mut watch) {
+            break Err(error);
         }
     };
     lock(&shared.queue).is_closed = true;
     shared.has_room.notify_all();
     let sink = lock(&shared.sink).take();
-    ended.and_then(|()| sink.ok_or(Failure::Interrupted))
+    ended.and_then(|()| sink.ok_or(Error::Interrupted))
 }
 
 impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
@@ -160,7 +160,7 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
                         queue.used.push(item);
                     }
                 }
-                Err(failure) => (queue.failure, queue.is_closed) = (Some(failure), true),
+                Err(error) => (queue.error, queue.is_closed) = (Some(error), true),
             }
             self.has_room.notify_all();
         }

@@ -9,11 +9,11 @@ use super::estimate::{Estimate, estimate};
 use super::progress::Progress;
 use super::shard::{self, Shard};
 use super::stream::{self, Producer, Sink};
-use super::{Context, Experiment, Outline, Tally, interrupt};
+use super::{Experiment, Outline, SweepContext, Tally, interrupt};
 use crate::console;
-use crate::failure::{Failure, Result};
-use crate::store::{Dialect, Rows};
-use crate::text::words::duration;
+use crate::failure::{Error, Result};
+use crate::store::{Dialect, RowBuffer};
+use crate::text::words::format_duration;
 
 /// A checkpoint waits at least this many times as long as the last one took.
 const WORK_PER_CHECKPOINT: u32 = 50;
@@ -25,7 +25,7 @@ struct Chunks<E> {
 }
 
 struct Chunk<T> {
-    rows: Vec<Rows>,
+    rows: Vec<RowBuffer>,
     tally: T,
     instances: u64,
 }
@@ -36,8 +36,8 @@ impl<E: Experiment> Producer for Chunks<E> {
     fn make(&self, round: u64, used: Option<Self::Item>) -> Result<Self::Item> {
         let tables = self.experiment.outline().long_tables.len();
         let mut rows =
-            used.map_or_else(|| vec![Rows::new(self.dialect); tables], |chunk| chunk.rows);
-        rows.iter_mut().for_each(Rows::clear);
+            used.map_or_else(|| vec![RowBuffer::new(self.dialect); tables], |chunk| chunk.rows);
+        rows.iter_mut().for_each(RowBuffer::clear);
         let (tally, instances) = self.experiment.run_chunk(self.shard.chunk(round), &mut rows)?;
         Ok(Chunk { rows, tally, instances })
     }
@@ -63,7 +63,11 @@ impl<T: Tally> Sink<Chunk<T>> for Gathered<T> {
 }
 
 impl<T: Tally> Gathered<T> {
-    fn resume_or_begin(context: &Context, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
+    fn resume_or_begin(
+        context: &SweepContext,
+        outline: &Outline,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
         let resumed = Position::load(&shard::folder(context, shard), &context.fingerprint)
             .and_then(|position| {
                 let destination = Destination::resume(context, outline, shard, &position.marks)
@@ -72,7 +76,7 @@ impl<T: Tally> Gathered<T> {
             });
         match resumed {
             Ok(resumed) => {
-                let done = crate::text::words::counted(resumed.position.instances, outline.noun);
+                let done = crate::text::words::pluralize(resumed.position.instances, outline.noun);
                 context.verbosity.note(format!(
                     "{}: resuming from its checkpoint, with {done} done",
                     context.name
@@ -94,7 +98,7 @@ impl<T: Tally> Gathered<T> {
 
 pub fn sweep<E: Experiment>(
     mut experiment: E,
-    context: &Context,
+    context: &SweepContext,
     shard: Option<Shard>,
 ) -> Result<(Arc<E>, Position<E::Tally>, Destination)> {
     let began = Instant::now();
@@ -121,8 +125,8 @@ pub fn sweep<E: Experiment>(
     let folder = shard::folder(context, shard);
     // The sweep itself can still succeed.
     let save_or_warn = |position: &Position<E::Tally>| {
-        if let Err(failure) = position.save(&folder, &context.fingerprint) {
-            console::warn(format!("{}: a checkpoint was not saved: {failure}", context.name));
+        if let Err(error) = position.save(&folder, &context.fingerprint) {
+            console::warn(format!("{}: a checkpoint was not saved: {error}", context.name));
         }
     };
     let mut checkpoint_due = Instant::now() + context.checkpoint_interval;
@@ -136,7 +140,7 @@ pub fn sweep<E: Experiment>(
                 + context.checkpoint_interval.max(now.elapsed() * WORK_PER_CHECKPOINT);
         }
         progress.show(gathered.position.instances);
-        if is_interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+        if is_interrupted { Err(Error::Interrupted) } else { Ok(()) }
     };
     let chunks = Chunks { experiment: experiment.clone(), shard: part, dialect: context.dialect };
     let workers = super::workers(experiment.outline());
@@ -161,10 +165,10 @@ fn time_of<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<String> {
     Ok(match estimate(outline.chunks, super::workers(outline), TRIAL, || Ok(shared))? {
         Estimate::About { seconds } => format!(
             "roughly {}",
-            duration((seconds * chunks as f64 / outline.chunks as f64).max(0.1))
+            format_duration((seconds * chunks as f64 / outline.chunks as f64).max(0.1))
         ),
         Estimate::MoreThan { seconds } => {
-            format!("more than {} for each {}", duration(seconds), outline.noun)
+            format!("more than {} for each {}", format_duration(seconds), outline.noun)
         }
     })
 }

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::*;
-use crate::failure::Failure;
+use crate::failure::Error;
 use crate::store::{CellType, Schema};
 
 const CHUNKS: u64 = 60;
@@ -28,7 +28,7 @@ impl Experiment for Counting {
         &self.outline
     }
 
-    fn run_chunk(&self, chunk: u64, rows: &mut [Rows]) -> Result<(u64, u64)> {
+    fn run_chunk(&self, chunk: u64, rows: &mut [RowBuffer]) -> Result<(u64, u64)> {
         if chunk >= self.fails_from {
             // The first to fail waits for its checkpoint, so later ones fail before it.
             let is_saved = || {
@@ -38,14 +38,14 @@ impl Experiment for Counting {
             while chunk == self.fails_from && !is_saved() {
                 std::thread::sleep(Duration::from_millis(5));
             }
-            return Err(Failure::new(format!("chunk {chunk}")));
+            return Err(Error::new(format!("chunk {chunk}")));
         }
         self.ran.fetch_add(1, Ordering::Relaxed);
         (3 * chunk..3 * chunk + 3).for_each(|number| rows[0].number(number).end());
         Ok((9 * chunk + 3, 3))
     }
 
-    fn summarise(&self, tally: &u64, rows: &mut [Rows]) -> Result<()> {
+    fn summarise(&self, tally: &u64, rows: &mut [RowBuffer]) -> Result<()> {
         rows[0].number(*tally).end();
         Ok(())
     }
@@ -66,8 +66,8 @@ fn counting(fails_from: u64) -> Box<Counting> {
     Box::new(Counting { outline, fails_from, checkpoint: PathBuf::new(), ran: Arc::default() })
 }
 
-fn context(dir: &tempfile::TempDir) -> Context {
-    Context {
+fn context(dir: &tempfile::TempDir) -> SweepContext {
+    SweepContext {
         name: "counting".into(),
         work: dir.path().to_owned(),
         fingerprint: Checksum::of("settings"),
@@ -94,7 +94,7 @@ fn assert_complete(finished: &Finished) {
 }
 
 /// How many chunks a rerun does after a failure at chunk 40 and then `meddling`.
-fn chunks_redone(meddling: impl Fn(&mut Context)) -> u64 {
+fn chunks_redone(meddling: impl Fn(&mut SweepContext)) -> u64 {
     let dir = tempfile::tempdir().unwrap();
     let mut context = context(&dir);
     let failing =
@@ -109,7 +109,7 @@ fn chunks_redone(meddling: impl Fn(&mut Context)) -> u64 {
 
 #[test]
 fn a_rerun_trusts_only_an_intact_checkpoint_of_the_same_settings() {
-    let edit = |context: &Context, name: &str, change: fn(String) -> String| {
+    let edit = |context: &SweepContext, name: &str, change: fn(String) -> String| {
         let path = context.work.join("whole").join(name);
         std::fs::write(&path, change(std::fs::read_to_string(&path).unwrap())).unwrap();
     };

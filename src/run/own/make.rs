@@ -4,15 +4,17 @@ use std::collections::HashSet;
 
 use super::{UserOutputs, is_own_table, parallel};
 use crate::console::Verbosity;
-use crate::failure::{Failure, Result};
-use crate::figure::{self, Figure, OwnFigure, Pictures, Points};
+use crate::failure::{Error, Result};
+use crate::figure::{self, Figure, Pictures, Points, UserFigure};
 use crate::report;
 use crate::run::publish::Scope;
 use crate::run::sizes::spreadsheet_warning;
 use crate::store::manifest::VERSION;
-use crate::store::{AnswerRecord, Checksum, Drafts, Edits, FileRecord, Manifest, OwnRecord};
+use crate::store::{
+    AnswerRecord, Checksum, DefinitionRecord, Drafts, EditPolicy, FileRecord, Manifest,
+};
 use crate::table::{
-    self, AnswerCache, Catalog, Effort, OwnTable, QueryOptions, Table, TableSpec, csv_path,
+    self, AnswerCache, Catalog, QueryMode, QueryOptions, Table, TableSpec, UserTable, csv_path,
 };
 
 /// Why a table has no rows to read.
@@ -21,10 +23,10 @@ const FAILED: &str = "it has an error of its own; correct that first";
 /// What making them gave.
 #[derive(Default)]
 pub struct Made<'a> {
-    pub tables: Vec<OwnTable<'a>>,
-    pub figures: Vec<OwnFigure>,
-    pub table_records: Vec<OwnRecord>,
-    pub figure_records: Vec<OwnRecord>,
+    pub tables: Vec<UserTable<'a>>,
+    pub figures: Vec<UserFigure>,
+    pub table_records: Vec<DefinitionRecord>,
+    pub figure_records: Vec<DefinitionRecord>,
     pub warnings: Vec<String>,
     /// The paths of the files that stay as they are.
     pub kept: HashSet<String>,
@@ -39,7 +41,7 @@ pub struct Maker<'a> {
     /// For the questions behind figures. A table's answer is kept in its own file.
     pub cache: &'a AnswerCache,
     pub scope: &'a Scope,
-    pub edits: Edits,
+    pub edits: EditPolicy,
     pub verbosity: Verbosity,
 }
 
@@ -59,11 +61,13 @@ impl UserOutputs {
         for (index, spec) in self.tables.iter().enumerate() {
             let answer = match unknown.tables.contains(&spec.name) {
                 true => None,
-                false => spec.answer(QueryOptions::quiet(&catalog.above(index), Effort::Check))?,
+                false => {
+                    spec.answer(QueryOptions::quiet(&catalog.above(index), QueryMode::Check))?
+                }
             };
             catalog.set(index, answer.ok_or("its columns are not known yet"));
         }
-        let options = QueryOptions::quiet(&catalog, Effort::Check);
+        let options = QueryOptions::quiet(&catalog, QueryMode::Check);
         for figure in self.figures.iter().filter(|it| !unknown.figures.contains(&it.name)) {
             match &figure.like {
                 // Which columns a built-in chart has depends on the rows too.
@@ -138,21 +142,21 @@ impl Made<'_> {
         noun: &str,
         name: &str,
         spec: impl serde::Serialize,
-        record: Option<OwnRecord>,
-    ) -> Result<OwnRecord> {
+        record: Option<DefinitionRecord>,
+    ) -> Result<DefinitionRecord> {
         match &record {
             Some(record) => self.warnings.extend(record.warnings.iter().cloned()),
             None => self.warnings.push(format!("{noun}.{name} has an error, so it was not made")),
         }
-        let settings = toml::Table::try_from(spec).map_err(Failure::new)?;
-        Ok(OwnRecord { name: name.to_owned(), settings, ..record.unwrap_or_default() })
+        let settings = toml::Table::try_from(spec).map_err(Error::new)?;
+        Ok(DefinitionRecord { name: name.to_owned(), settings, ..record.unwrap_or_default() })
     }
 }
 
 /// A table or figure as an earlier run left it.
 struct Earlier<'a> {
     folder: &'a str,
-    record: Option<&'a OwnRecord>,
+    record: Option<&'a DefinitionRecord>,
     has_lost_a_source: bool,
 }
 
@@ -167,22 +171,22 @@ impl Drop for Promise<'_> {
 
 impl Maker<'_> {
     fn options<'o>(&self, catalog: &'o Catalog, name: &'o str) -> QueryOptions<'o> {
-        QueryOptions { catalog, effort: Effort::Answer, verbosity: self.verbosity, name }
+        QueryOptions { catalog, effort: QueryMode::Answer, verbosity: self.verbosity, name }
     }
 
     /// What `plot` shows in place of an answer that it can no longer work out: the earlier CSV file.
     fn stand_in(
         &self,
         earlier: Earlier,
-        failure: Failure,
+        error: Error,
         made: &mut Made,
-    ) -> Result<(Table, OwnRecord)> {
+    ) -> Result<(Table, DefinitionRecord)> {
         let Earlier { folder, record: Some(record), has_lost_a_source } = earlier else {
-            return Err(failure);
+            return Err(error);
         };
         let stored = Table::of_record(&self.own.dir, self.manifest, folder, record)
             .filter(|it| !it.lacks_a_file());
-        let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(failure) };
+        let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(error) };
         let path = csv_path(folder, &record.name);
         made.warnings.push(match &self.manifest.version {
             _ if has_lost_a_source => {
@@ -191,10 +195,10 @@ impl Maker<'_> {
             version if version != VERSION => {
                 format!(
                     "{path} is shown as version {version} wrote it, but this version refuses \
-                     its question: {failure}"
+                     its question: {error}"
                 )
             }
-            _ => return Err(failure),
+            _ => return Err(error),
         });
         made.warnings.extend(stored.changes()?);
         made.keep_files_of(&stored);
@@ -202,9 +206,9 @@ impl Maker<'_> {
     }
 
     /// Drafts a table's CSV files. Returns them as a table, and its record.
-    fn save(&self, table: &Table, folder: &str) -> Result<(Table, OwnRecord)> {
+    fn save(&self, table: &Table, folder: &str) -> Result<(Table, DefinitionRecord)> {
         let output = &self.manifest.output;
-        let (written, mut record, parts) = table.draft_own(self.drafts, folder, output)?;
+        let (written, mut record, parts) = table.draft_csv(self.drafts, folder, output)?;
         self.check_parts(&table.name, parts.iter().map(|part| &part.record))?;
         parts.into_iter().for_each(|ready| self.drafts.add(ready));
         let path = csv_path(folder, &table.name);
@@ -227,7 +231,7 @@ impl Maker<'_> {
         parts.skip(1).find(is_taken).map_or(Ok(()), |part| {
             let cause =
                 format!("`split_rows` would put some of `{name}` here; rename one of the two");
-            Err(Failure::at(&part.path, cause))
+            Err(Error::at(&part.path, cause))
         })
     }
 
@@ -240,7 +244,7 @@ impl Maker<'_> {
     ) -> Result<()> {
         let _promise = Promise(catalog, index);
         let result = self.table(spec, &catalog.above(index), made);
-        let (table, record) = self.drafts.noting_failure(None, &spec.csv_path(), result).unzip();
+        let (table, record) = self.drafts.record_error(None, &spec.csv_path(), result).unzip();
         catalog.set(index, table.ok_or(FAILED));
         let record = made.entered("table", &spec.name, spec, record)?;
         made.table_records.push(record);
@@ -253,7 +257,7 @@ impl Maker<'_> {
         spec: &'s TableSpec,
         catalog: &Catalog,
         made: &mut Made<'s>,
-    ) -> Result<(Table, OwnRecord)> {
+    ) -> Result<(Table, DefinitionRecord)> {
         let earlier = self.manifest.tables.iter().find(|it| it.name == spec.name);
         let output = &self.manifest.output;
         let spelling = Checksum::of(format!("{:?}", (output.csv, output.split_rows)));
@@ -272,20 +276,20 @@ impl Maker<'_> {
                     let (table, record) = self.save(&answer.unwrap_or_default(), table::FOLDER)?;
                     let warnings = record.warnings.clone();
                     let answer = Some(AnswerRecord { checksum, warnings });
-                    (table, OwnRecord { answer, ..record })
+                    (table, DefinitionRecord { answer, ..record })
                 }
-                Err(failure) => {
+                Err(error) => {
                     let has_lost_a_source = catalog.has_lost_any(&spec.question.sources());
                     let earlier =
                         Earlier { folder: table::FOLDER, record: earlier, has_lost_a_source };
-                    self.stand_in(earlier, failure, made)?
+                    self.stand_in(earlier, error, made)?
                 }
             },
         };
         if let Some(answer) = &record.answer {
             record.warnings = spec.warnings(&table, &answer.warnings)?;
         }
-        let own = OwnTable { spec, table: table.clone() };
+        let own = UserTable { spec, table: table.clone() };
         record.warnings.extend(own.draft_formats(self.drafts));
         record.warnings.dedup();
         if !spec.is_hidden {
@@ -297,10 +301,11 @@ impl Maker<'_> {
     /// The files of an earlier run, if they hold the answer that has this checksum.
     fn kept_answer(
         &self,
-        earlier: Option<&OwnRecord>,
+        earlier: Option<&DefinitionRecord>,
         checksum: Option<&Checksum>,
     ) -> Option<Table> {
-        let (record, checksum) = earlier.zip(checksum).filter(|_| self.edits == Edits::Protect)?;
+        let (record, checksum) =
+            earlier.zip(checksum).filter(|_| self.edits == EditPolicy::Protect)?;
         record.answer.as_ref().filter(|answer| answer.checksum.as_ref() == Some(checksum))?;
         Table::of_record(&self.own.dir, self.manifest, table::FOLDER, record)
             .filter(Table::is_intact)
@@ -309,13 +314,18 @@ impl Maker<'_> {
     fn enter_figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<()> {
         let result = self.figure(figure, catalog, made);
         let record =
-            self.drafts.noting_failure(None, &csv_path(figure::FOLDER, &figure.name), result);
+            self.drafts.record_error(None, &csv_path(figure::FOLDER, &figure.name), result);
         let record = made.entered("figure", &figure.name, figure, record)?;
         made.figure_records.push(record);
         Ok(())
     }
 
-    fn figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<OwnRecord> {
+    fn figure(
+        &self,
+        figure: &Figure,
+        catalog: &Catalog,
+        made: &mut Made,
+    ) -> Result<DefinitionRecord> {
         let options = self.options(catalog, &figure.name);
         let whole = report::completed(figure, &self.own.dir, self.manifest, options)?;
         let (drawn, record) = match whole.points(options) {
@@ -324,18 +334,18 @@ impl Maker<'_> {
                 let (_, record) = self.save(&drawn.table, figure::FOLDER)?;
                 (drawn, record)
             }
-            Err(failure) => {
+            Err(error) => {
                 let earlier = Earlier {
                     folder: figure::FOLDER,
                     record: self.manifest.figures.iter().find(|it| it.name == figure.name),
                     has_lost_a_source: catalog.has_lost_any(&figure.sources()),
                 };
-                let (stored, record) = self.stand_in(earlier, failure, made)?;
+                let (stored, record) = self.stand_in(earlier, error, made)?;
                 (whole.draw(&Points::new(stored, catalog), self.pictures.fonts)?, record)
             }
         };
         self.pictures.add(None, &format!("{}/{}", figure::FOLDER, figure.name), &whole, &drawn.svg);
-        made.figures.push(OwnFigure { figure: whole, drawn });
+        made.figures.push(UserFigure { figure: whole, drawn });
         Ok(record)
     }
 }

@@ -10,7 +10,7 @@ use crate::verdict::Verdict;
 
 named_enum! {
     /// What a column of a user's file is for. Its name is also the header that it has by default.
-    pub enum Role {
+    pub enum ColumnRole {
         Id = "id",
         Name = "name",
         Start = "start",
@@ -27,7 +27,7 @@ named_enum! {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub columns: BTreeMap<Role, Vec<String>>,
+    pub columns: BTreeMap<ColumnRole, Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sheet: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

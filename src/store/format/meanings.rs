@@ -102,7 +102,7 @@ pub fn meaning_of_key(key: &str) -> String {
         "from" => "File",
         "sample" => "Size of the sample",
         "seed" => "Random seed",
-        _ => &crate::text::words::capitalised(&key.replace('_', " ")),
+        _ => &crate::text::words::capitalize(&key.replace('_', " ")),
     };
     format!("{label}: the value of `{key}`, {VARIED}")
 }

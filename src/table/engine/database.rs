@@ -8,13 +8,13 @@ use rusqlite::{Connection, ErrorCode};
 use super::limits::{self, Budget, Stop, Watch};
 use super::registered::Registered;
 use super::{QueryOptions, Source, aggregates, functions, groups};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::table::catalog::Catalog;
 use crate::table::source::Table;
 use crate::table::spool::TableWriter;
 use crate::table::sql::{self, NATURAL, Rewritten, SqlText, Statement, Tactics, Token};
 use crate::table::value::Value;
-use crate::text::order::natural_order;
+use crate::text::order::natural_cmp;
 
 /// In a join, a table with more rows is streamed past copies of the others.
 const MAX_ROWS_ALWAYS_COPIED: u64 = 100_000;
@@ -26,16 +26,16 @@ pub struct Database {
     /// The names of those that have a copy, which SQLite can index for a join.
     copied: Vec<String>,
     /// About the first table that the catalog lacks. SQLite may not need it, or have it itself.
-    missing: Option<Failure>,
+    missing: Option<Error>,
 }
 
 pub enum Outcome {
     Answered(Table),
-    OutOfMemory(Failure),
+    OutOfMemory(Error),
 }
 
-fn unexpected(error: rusqlite::Error) -> Failure {
-    Failure::new(format!("SQLite failed: {error}"))
+fn unexpected(error: rusqlite::Error) -> Error {
+    Error::new(format!("SQLite failed: {error}"))
 }
 
 impl Database {
@@ -49,9 +49,9 @@ impl Database {
             }
             let given = source.filter(|(own, _)| own.eq_ignore_ascii_case(name));
             let table = given.map_or_else(|| catalog.find(name), |(_, table)| Ok(table.clone()));
-            let table = table.map_err(|failure| {
-                missing.get_or_insert(match failure {
-                    Failure::Problem(cause) => token.fail(cause),
+            let table = table.map_err(|error| {
+                missing.get_or_insert(match error {
+                    Error::Unlocated(cause) => token.fail(cause),
                     located => located,
                 });
             });
@@ -118,7 +118,7 @@ impl Database {
                 {
                     return Err(sql::mixed_group(value));
                 }
-                (Some(Stop::Failed(failure)), _) => return Err(failure),
+                (Some(Stop::Failed(error)), _) => return Err(error),
                 (_, Err(error)) if error.sqlite_error_code() == Some(ErrorCode::OutOfMemory) => {
                     return Ok(Outcome::OutOfMemory(limits::explain(&error)));
                 }
@@ -176,7 +176,7 @@ impl Database {
 
 fn connect(watch: &Arc<Watch>, tables: &[Arc<Registered>]) -> rusqlite::Result<Connection> {
     let mut connection = Connection::open_in_memory()?;
-    connection.create_collation(NATURAL, |a, b| natural_order(a.as_bytes(), b.as_bytes()))?;
+    connection.create_collation(NATURAL, |a, b| natural_cmp(a.as_bytes(), b.as_bytes()))?;
     functions::define(&connection, watch)?;
     aggregates::define(&connection, watch)?;
     limits::impose(&mut connection, watch)?;

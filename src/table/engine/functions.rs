@@ -10,8 +10,8 @@ use super::limits::{Stop, Watch};
 use crate::sheet::number::Digits;
 use crate::sheet::{self};
 use crate::table::sql::{AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES};
-use crate::table::value::{Value, to_places};
-use crate::text::columns::on_one_line;
+use crate::table::value::{Value, format_fixed};
+use crate::text::columns::single_line;
 use crate::text::typed::excerpt;
 
 /// The functions that the manual describes, as they are written.
@@ -124,7 +124,7 @@ pub fn misuse(function: &str, cause: &str) -> Error {
 }
 
 fn for_a_message(value: ValueRef) -> String {
-    on_one_line(&excerpt(&Value::from(value).to_string()))
+    single_line(&excerpt(&Value::from(value).to_string()))
 }
 
 impl ToSql for Value {
@@ -220,7 +220,7 @@ fn pow(call: &Context) -> Outcome {
 fn round(call: &Context) -> Outcome {
     let x = number(call, 0)?;
     let places = if call.len() > 1 { number(call, 1)?.trunc().clamp(-30.0, 30.0) } else { 0.0 };
-    let rounded = |x: f64, places: f64| to_places(x, places as usize).parse().unwrap_or(x);
+    let rounded = |x: f64, places: f64| format_fixed(x, places as usize).parse().unwrap_or(x);
     let unit = libm::pow(10.0, -places);
     Ok(match whole(call, 0) {
         Some(x) if places >= 0.0 => Value::Whole(x),

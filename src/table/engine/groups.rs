@@ -19,7 +19,7 @@ use rustc_hash::FxHasher;
 use super::aggregates::{self, Accumulator};
 use super::limits::{Stop, Watch};
 use super::virtual_table::{self, RowSource, Rows, declaration};
-use crate::table::sql::{AggregateCall, GroupPlan, quoted};
+use crate::table::sql::{AggregateCall, GroupPlan, quote_identifier};
 use crate::table::value::Value;
 
 /// For all the queries under way.
@@ -216,9 +216,11 @@ impl RowSource for Groups {
     fn declarations(&self) -> Vec<String> {
         let name = |index| GroupPlan::column(&self.plan.name, index);
         let values = self.plan.types.iter().enumerate().map(|(index, cell_type)| {
-            cell_type.map_or_else(|| quoted(&name(index)), |it| declaration(&name(index), it))
+            cell_type
+                .map_or_else(|| quote_identifier(&name(index)), |it| declaration(&name(index), it))
         });
-        let [position, argument] = [0, 1].map(|more| quoted(&name(self.plan.types.len() + more)));
+        let [position, argument] =
+            [0, 1].map(|more| quote_identifier(&name(self.plan.types.len() + more)));
         values.chain([position, argument + " hidden"]).collect()
     }
 

@@ -14,24 +14,24 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode};
 
 use super::{QueryOptions, functions};
-use crate::console::Ticker;
-use crate::failure::{Failure, Result};
+use crate::console::Spinner;
+use crate::failure::{Error, Result};
 use crate::table::source::Table;
 use crate::table::spool::TableWriter;
 use crate::table::sql::ONLY_READING;
 use crate::table::value::Value;
-use crate::text::words::{counted, duration, grouped};
+use crate::text::words::{format_duration, pluralize, with_thousands_separators};
 
-pub const MOST_COLUMNS: usize = 1_000;
-const MOST_TEXT_BYTES: i32 = 200_000;
-const MOST_MEGABYTES: u64 = 400;
+pub const MAX_COLUMNS: usize = 1_000;
+const MAX_TEXT_BYTES: i32 = 200_000;
+const MAX_MEGABYTES: u64 = 400;
 /// With less to read than this, SQLite sorts in memory, so that its limit also bounds the disk.
-const MOST_BYTES_SORTED_IN_MEMORY: u64 = 40 << 20;
+const MAX_BYTES_SORTED_IN_MEMORY: u64 = 40 << 20;
 const STEPS_BETWEEN_CHECKS: u16 = 1_000;
 
 /// Why a query was stopped from within.
 pub enum Stop {
-    Failed(Failure),
+    Failed(Error),
     /// The guarded value of this number differs within a group.
     MixedGroup(usize),
     /// A table is being read again and again, as the inner one of a join is.
@@ -85,8 +85,8 @@ impl Watch {
         rusqlite::Error::ModuleError("stopped".into())
     }
 
-    pub fn fail(&self, failure: Failure) -> rusqlite::Error {
-        self.stop(Stop::Failed(failure))
+    pub fn fail(&self, error: Error) -> rusqlite::Error {
+        self.stop(Stop::Failed(error))
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -147,10 +147,10 @@ pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Resu
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
     connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MOST_TEXT_BYTES)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_TEXT_BYTES)?;
     connection.set_limit(Limit::SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 500)?;
     connection.set_limit(Limit::SQLITE_LIMIT_EXPR_DEPTH, 500)?;
-    connection.pragma_update(None, "hard_heap_limit", (MOST_MEGABYTES * 1_000_000) as i64)?;
+    connection.pragma_update(None, "hard_heap_limit", (MAX_MEGABYTES * 1_000_000) as i64)?;
     // SQLite would choose another folder than the one that our messages name.
     static TEMPORARY_FOLDER: Once = Once::new();
     TEMPORARY_FOLDER.call_once(|| {
@@ -193,11 +193,11 @@ impl Budget {
         watch: &Arc<Watch>,
         options: QueryOptions,
     ) -> rusqlite::Result<()> {
-        if self.bytes <= MOST_BYTES_SORTED_IN_MEMORY {
+        if self.bytes <= MAX_BYTES_SORTED_IN_MEMORY {
             watch.trusting(|| connection.pragma_update(None, "temp_store", "memory"))?;
         }
-        let most_steps = 200_000_000 + 300 * self.rows;
-        let most_time = Duration::from_secs(40) + Duration::from_micros(10 * self.rows);
+        let max_steps = 200_000_000 + 300 * self.rows;
+        let max_time = Duration::from_secs(40) + Duration::from_micros(10 * self.rows);
         let (watch, name, began) = (watch.clone(), options.name.to_owned(), Instant::now());
         let (mut steps, mut ticker) = (0, None);
         let verbosity = options.verbosity;
@@ -205,20 +205,20 @@ impl Budget {
             steps += u64::from(STEPS_BETWEEN_CHECKS);
             let (read, time) = (watch.rows_read.load(Relaxed), began.elapsed());
             if steps % 500_000 == 0 {
-                let ticker: &mut Ticker = ticker.get_or_insert_with(|| Ticker::new(verbosity));
+                let ticker: &mut Spinner = ticker.get_or_insert_with(|| Spinner::new(verbosity));
                 ticker.show(format_args!(
                     "{name}: read {} of {}, in {}",
-                    grouped(read.min(self.rows)),
-                    counted(self.rows, "row"),
-                    duration(time.as_secs_f64())
+                    with_thousands_separators(read.min(self.rows)),
+                    pluralize(self.rows, "row"),
+                    format_duration(time.as_secs_f64())
                 ));
             }
-            let limit = match (steps > most_steps, time > most_time) {
+            let limit = match (steps > max_steps, time > max_time) {
                 (false, false) => return false,
-                (true, _) => counted(most_steps, "step"),
-                (_, true) => duration(most_time.as_secs_f64()),
+                (true, _) => pluralize(max_steps, "step"),
+                (_, true) => format_duration(max_time.as_secs_f64()),
             };
-            watch.fail(Failure::new(format!(
+            watch.fail(Error::new(format!(
                 "the query passed its limit of {limit}; look for a recursion that never ends, or \
                  a join that lacks a condition"
             )));
@@ -228,13 +228,13 @@ impl Budget {
     }
 
     pub fn check_answer(self, answer: &TableWriter) -> Result<()> {
-        let (most_rows, most_bytes) = (1_000_000 + self.rows, 200_000_000 + 10 * self.bytes);
-        let limit = match (answer.rows > most_rows, answer.bytes > most_bytes) {
+        let (max_rows, max_bytes) = (1_000_000 + self.rows, 200_000_000 + 10 * self.bytes);
+        let limit = match (answer.rows > max_rows, answer.bytes > max_bytes) {
             (false, false) => return Ok(()),
-            (true, _) => counted(most_rows, "row"),
-            (_, true) => format!("{} MB", grouped(most_bytes / 1_000_000)),
+            (true, _) => pluralize(max_rows, "row"),
+            (_, true) => format!("{} MB", with_thousands_separators(max_bytes / 1_000_000)),
         };
-        Err(Failure::new(format!(
+        Err(Error::new(format!(
             "the answer passed its limit of {limit}; look for a recursion that never ends, or a \
              join that lacks a condition"
         )))
@@ -242,16 +242,16 @@ impl Budget {
 }
 
 /// What went wrong while a query ran.
-pub fn explain(error: &rusqlite::Error) -> Failure {
-    Failure::new(match error.sqlite_error_code() {
+pub fn explain(error: &rusqlite::Error) -> Error {
+    Error::new(match error.sqlite_error_code() {
         Some(ErrorCode::OutOfMemory) => format!(
-            "the query passed its limit of {MOST_MEGABYTES} MB of memory; keep fewer rows, or look \
+            "the query passed its limit of {MAX_MEGABYTES} MB of memory; keep fewer rows, or look \
              for a join that lacks a condition"
         ),
         Some(ErrorCode::TooBig) => {
             format!(
                 "a text or row passed the limit of {} bytes; shorten it",
-                grouped(MOST_TEXT_BYTES)
+                with_thousands_separators(MAX_TEXT_BYTES)
             )
         }
         Some(ErrorCode::AuthorizationForStatementDenied) => ONLY_READING.into(),

@@ -11,7 +11,7 @@ mod tallies;
 mod virtual_table;
 
 pub use functions::FUNCTIONS;
-pub use limits::MOST_COLUMNS;
+pub use limits::MAX_COLUMNS;
 
 use std::sync::{PoisonError, RwLock};
 
@@ -24,7 +24,7 @@ use crate::console::Verbosity;
 use crate::failure::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum QueryMode {
     /// Find what faults the columns alone reveal, and read no rows.
     Check,
     Answer,
@@ -33,7 +33,7 @@ pub enum Effort {
 #[derive(Clone, Copy)]
 pub struct QueryOptions<'a> {
     pub catalog: &'a Catalog<'a>,
-    pub effort: Effort,
+    pub effort: QueryMode,
     pub verbosity: Verbosity,
     /// What the news of its progress calls it.
     pub name: &'a str,
@@ -41,7 +41,7 @@ pub struct QueryOptions<'a> {
 
 impl<'a> QueryOptions<'a> {
     /// For a query that shows no progress.
-    pub fn quiet(catalog: &'a Catalog<'a>, effort: Effort) -> Self {
+    pub fn quiet(catalog: &'a Catalog<'a>, effort: QueryMode) -> Self {
         Self { catalog, effort, verbosity: Verbosity::Quiet, name: "" }
     }
 }
@@ -71,7 +71,7 @@ pub(super) fn run_with(
         if statement.has_alias(name) { None } else { tables.iter().find_map(term) }
     };
     let columns: Vec<_> = names.iter().map(|name| (name.clone(), meaning(name))).collect();
-    if options.effort == Effort::Check {
+    if options.effort == QueryMode::Check {
         return TableWriter::new(columns).finish();
     }
     for table in &tables {
@@ -103,6 +103,6 @@ fn sharing_memory(mut attempt: impl FnMut() -> Result<Outcome>) -> Result<Table>
     let _alone = MEMORY.write().unwrap_or_else(PoisonError::into_inner);
     match attempt()? {
         Outcome::Answered(answer) => Ok(answer),
-        Outcome::OutOfMemory(failure) => Err(failure),
+        Outcome::OutOfMemory(error) => Err(error),
     }
 }

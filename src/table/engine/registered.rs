@@ -12,7 +12,7 @@ use super::limits::{Stop, Watch};
 use super::virtual_table::{self, RowSource, Rows, declaration};
 use crate::table::scan::Scan;
 use crate::table::source::{Column, Table};
-use crate::table::sql::{hidden_part, quoted};
+use crate::table::sql::{hidden_part, quote_identifier};
 
 /// A table that is read more often than this is copied into the database instead.
 const MAX_SCANS: u32 = 2;
@@ -59,11 +59,11 @@ impl Registered {
                 .map(|&(Column { name, cell_type, .. }, is_used)| {
                     (
                         declaration(name, *cell_type),
-                        if is_used { quoted(name) } else { "null".into() },
+                        if is_used { quote_identifier(name) } else { "null".into() },
                     )
                 })
                 .unzip();
-            let (copy, original) = (quoted(name), quoted(&self.name));
+            let (copy, original) = (quote_identifier(name), quote_identifier(&self.name));
             connection.execute_batch(&format!(
                 "create temp table if not exists {copy} ({}); insert into temp.{copy} select {} from main.{original}",
                 declared.join(", "),
@@ -95,7 +95,7 @@ impl RowSource for Registered {
 
     fn declarations(&self) -> Vec<String> {
         let declared = |Column { name, cell_type, is_hidden, .. }: &Column| match cell_type {
-            _ if *is_hidden => format!("{} numeric hidden", quoted(name)),
+            _ if *is_hidden => format!("{} numeric hidden", quote_identifier(name)),
             _ => declaration(name, *cell_type),
         };
         self.table.columns.iter().map(declared).collect()
@@ -111,7 +111,7 @@ impl RowSource for Registered {
             // The number of a row, which is column -1, settles any order.
             let columns = info.order_bys().map_while(|term| usize::try_from(term.column()).ok());
             let is_sorted = self.is_sorted_by(columns.collect());
-            info.set_order_by_consumed(is_sorted.map_err(|failure| self.watch.fail(failure))?);
+            info.set_order_by_consumed(is_sorted.map_err(|error| self.watch.fail(error))?);
         }
         Ok(true)
     }
@@ -132,7 +132,7 @@ pub struct WatchedScan<'a> {
 impl Rows for WatchedScan<'_> {
     #[inline]
     fn advance(&mut self) -> Result<bool> {
-        let has_row = self.scan.advance().map_err(|failure| self.watch.fail(failure))?;
+        let has_row = self.scan.advance().map_err(|error| self.watch.fail(error))?;
         let read = &self.watch.rows_read;
         read.store(read.load(Relaxed) + u64::from(has_row), Relaxed);
         Ok(has_row)

@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 
 use super::exact::{Exact, Small, Sum};
 use super::functions::number_of;
-use crate::statistics::{self, Rank};
+use crate::statistics::{self, PercentileRank};
 use crate::table::value::Value;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 /// How many different values the percentiles of one query may hold together.
-const MOST_VALUES_HELD: usize = 5_000_000;
-const MOST_CHANGES: usize = 4_096;
+const MAX_VALUES_HELD: usize = 5_000_000;
+const MAX_CHANGES: usize = 4_096;
 
 thread_local! {
     static VALUES_HELD: Cell<usize> = const { Cell::new(0) };
@@ -343,10 +343,10 @@ impl<const TAKES_PERCENT: bool> Tally for Ranking<TAKES_PERCENT> {
             .checked_add(times)
             .ok_or("has weights that add up to more than 18 digits; divide them first")?;
         *self.changes.entry(bits).or_default() += times;
-        if self.changes.len() > MOST_CHANGES {
+        if self.changes.len() > MAX_CHANGES {
             self.apply_changes();
-            if VALUES_HELD.get() > MOST_VALUES_HELD {
-                let most = grouped(MOST_VALUES_HELD);
+            if VALUES_HELD.get() > MAX_VALUES_HELD {
+                let most = with_thousands_separators(MAX_VALUES_HELD);
                 return Err(format!(
                     "passed its limit of {most} different values; round them first"
                 ));
@@ -403,8 +403,8 @@ impl<const TAKES_PERCENT: bool> Ranking<TAKES_PERCENT> {
 
     pub fn percentile(&mut self) -> Value {
         self.apply_changes();
-        let rank = self.percent.and_then(|percent| Rank::of(percent, self.all as u64));
-        let Some(Rank { places, fraction }) = rank else { return Value::Empty };
+        let rank = self.percent.and_then(|percent| PercentileRank::of(percent, self.all as u64));
+        let Some(PercentileRank { indices: places, fraction }) = rank else { return Value::Empty };
         let [lower, upper] = places.map(|place| self.value_at(place as i64));
         let [from, to] = [&lower, &upper].map(|value| value.number().unwrap_or_default());
         let between = from + (to - from) * fraction;

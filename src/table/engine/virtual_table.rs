@@ -13,7 +13,7 @@ use rusqlite::vtab::{Context, Filters, IndexInfo, Module, VTab, VTabConnection, 
 use rusqlite::{Connection, Result, ffi};
 
 use crate::store::CellType;
-use crate::table::sql::{NATURAL, quoted};
+use crate::table::sql::{NATURAL, quote_identifier};
 
 pub trait RowSource: Send + Sync + RefUnwindSafe + 'static {
     type Rows<'a>: Rows;
@@ -37,9 +37,9 @@ pub trait Rows {
 
 pub fn declaration(name: &str, cell_type: CellType) -> String {
     match cell_type {
-        CellType::Whole => format!("{} numeric", quoted(name)),
-        CellType::Decimal => format!("{} real", quoted(name)),
-        CellType::Text => format!("{} text collate {NATURAL}", quoted(name)),
+        CellType::Whole => format!("{} numeric", quote_identifier(name)),
+        CellType::Decimal => format!("{} real", quote_identifier(name)),
+        CellType::Text => format!("{} text collate {NATURAL}", quote_identifier(name)),
     }
 }
 

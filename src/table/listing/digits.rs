@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::value::{leading_power, to_places};
+use crate::table::value::{format_fixed, leading_power};
 use crate::text::typed::excerpt;
 
 const MOST: u8 = 15;
 /// Values that agree in this many digits need not be told apart.
-const MOST_TO_TELL_APART: i32 = 7;
+const MAX_TO_TELL_APART: i32 = 7;
 
 /// As the key `digits` gives them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ fn places_for(significant: i32, number: f64) -> usize {
 
 /// The places that a number has in its file, without any zeros at the end.
 fn places_had(number: f64) -> usize {
-    let digits = to_places(number, places_for(12, number));
+    let digits = format_fixed(number, places_for(12, number));
     digits.split_once('.').map_or(0, |(_, fraction)| fraction.trim_end_matches('0').len())
 }
 
@@ -74,16 +74,15 @@ impl Rounding {
         let numbers = columns.concat();
         let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
         let had = numbers.iter().map(|&number| places_had(number)).max().unwrap_or(0);
-        let most = places_for(MOST_TO_TELL_APART, largest).min(had);
+        let most = places_for(MAX_TO_TELL_APART, largest).min(had);
         let small = numbers.iter().filter(|number| **number != 0.0 && number.abs() < 1.0);
         let fewest =
             small.map(|&number| places_for(2, number)).chain([places_for(significant, largest)]);
         let fewest = fewest.max().unwrap_or(0).min(most);
         let different = |places| {
-            let shown = columns
-                .iter()
-                .enumerate()
-                .flat_map(|(at, column)| column.iter().map(move |&it| (at, to_places(it, places))));
+            let shown = columns.iter().enumerate().flat_map(|(at, column)| {
+                column.iter().map(move |&it| (at, format_fixed(it, places)))
+            });
             HashSet::<_>::from_iter(shown).len()
         };
         let all = different(most);
@@ -93,20 +92,20 @@ impl Rounding {
     /// A number's text, without separators.
     pub fn apply(self, number: f64, is_count: bool) -> (String, NumberFormat) {
         let plain =
-            |places| (to_places(number, places), NumberFormat { places, is_percent: false });
+            |places| (format_fixed(number, places), NumberFormat { places, is_percent: false });
         match self {
-            Self::Readable(places) if to_places(number, places).parse() == Ok(0.0) => {
+            Self::Readable(places) if format_fixed(number, places).parse() == Ok(0.0) => {
                 plain(places_for(2, number).min(places_had(number)).max(places))
             }
             Self::Readable(places) => plain(places),
             Self::Asked(Digits::Places(places)) => plain(places.into()),
             Self::Asked(Digits::Percent(places)) => {
                 let places = places.into();
-                (to_places(number * 100.0, places), NumberFormat { places, is_percent: true })
+                (format_fixed(number * 100.0, places), NumberFormat { places, is_percent: true })
             }
             Self::Asked(Digits::Significant(digits)) => {
                 let zeros = leading_power(number) + 1 - i32::from(digits);
-                let kept = to_places(number / libm::pow(10.0, zeros.into()), 0);
+                let kept = format_fixed(number / libm::pow(10.0, zeros.into()), 0);
                 // 9.996 gains a digit as it becomes 10.0.
                 let has_grown = kept.trim_start_matches('-').len() > digits.into();
                 match zeros {

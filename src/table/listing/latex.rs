@@ -8,10 +8,10 @@ use std::collections::HashSet;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{ABOUT_INFINITY, Column, Listing, groups};
-use crate::failure::{Failure, Result};
-use crate::text::columns::{on_one_line, wrapped};
-use crate::text::latex::{Needs, escaped, needs};
+use super::{Column, INFINITY_NOTE, Listing, groups};
+use crate::failure::{Error, Result};
+use crate::text::columns::{single_line, wrap_text};
+use crate::text::latex::{Requirement, escape, requirement};
 use crate::text::typed::excerpt;
 
 /// A table with more rows may not fit on a page, or on a slide.
@@ -51,9 +51,9 @@ fn text_width(text: &str) -> usize {
 
 /// A header's lines, of about `width`, or a little more where that saves a fourth line.
 fn header_lines(text: &str, width: usize) -> String {
-    let text = on_one_line(text);
+    let text = single_line(text);
     let longest_word = text.split(' ').map(str::len).max().unwrap_or(0);
-    wrapped(&text, width.max(longest_word).max(text.len().div_ceil(3)))
+    wrap_text(&text, width.max(longest_word).max(text.len().div_ceil(3)))
 }
 
 fn header_width(text: &str, width: usize) -> usize {
@@ -61,7 +61,7 @@ fn header_width(text: &str, width: usize) -> usize {
 }
 
 fn stacked(text: &str, width: usize, alignment: char) -> String {
-    let lines: Vec<String> = header_lines(text, width).lines().map(escaped).collect();
+    let lines: Vec<String> = header_lines(text, width).lines().map(escape).collect();
     match &lines[..] {
         [alone] => alone.clone(),
         lines => format!(
@@ -104,17 +104,17 @@ fn table_width(columns: &[Column]) -> usize {
 
 impl Listing {
     /// What its text needs in order to be typeset.
-    pub fn latex_needs(&self) -> Needs {
+    pub fn latex_needs(&self) -> Requirement {
         let headers =
             self.columns.iter().flat_map(|it| it.worded.group.iter().chain([&it.worded.text]));
         let cells = self.columns.iter().flat_map(|column| &column.cells);
-        headers.chain(cells).map(|text| needs(text)).max().unwrap_or(Needs::Nothing)
+        headers.chain(cells).map(|text| requirement(text)).max().unwrap_or(Requirement::Nothing)
     }
 
     pub fn to_latex(&self, title: Option<&str>) -> Result<String> {
         let width = table_width(&self.columns);
         if width > MAX_WIDTH {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "it is as wide as {width} digits, and a .tex table can be read up to {MAX_WIDTH}; \
                  show fewer columns, swap `by` and `across`, or shorten it with `digits` and `labels`"
             )));
@@ -132,7 +132,7 @@ impl Listing {
         let packages: String =
             packages.into_iter().flatten().map(|it| format!(r" \usepackage{it}")).collect();
         let mut lines = vec![format!("%{packages}")];
-        lines.extend(title.map(|title| format!("% {}", on_one_line(title))));
+        lines.extend(title.map(|title| format!("% {}", single_line(title))));
         lines.extend(is_long.then(|| BEFORE_LONG.into()));
         let spacing = if is_wide { r"\setlength{\tabcolsep}{4pt}" } else { "" };
         let size = if is_long && is_wide { r"\footnotesize" } else { "" };
@@ -149,8 +149,8 @@ impl Listing {
         lines.push(r"\endgroup".into());
         // A paper's reader needs the meaning, and only its author the advice.
         if self.shows_infinity {
-            let [meaning, advice] = ABOUT_INFINITY;
-            lines.push(format!(r"\par\smallskip{{\footnotesize {}\par}}", escaped(meaning)));
+            let [meaning, advice] = INFINITY_NOTE;
+            lines.push(format!(r"\par\smallskip{{\footnotesize {}\par}}", escape(meaning)));
             lines.push(format!("% {advice}"));
         }
         lines.extend(is_long.then(|| AFTER_LONG.into()));
@@ -183,7 +183,7 @@ impl Listing {
         let too_wide = parts.iter().find(|part| table_width(part) > PART_WIDTH);
         if let Some(widest) = too_wide.and_then(|it| it.iter().max_by_key(|it| it.stacked_width()))
         {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "its column `{}` does not fit the page, and a .tex table of over \
                  {MAX_UNBROKEN_ROWS} rows cannot shrink: with the first columns, the limit is the \
                  width of {PART_WIDTH} digits; shorten it, leave it out, or set a `limit`",
@@ -220,7 +220,7 @@ impl Listing {
             let text = if column.has_number_in(row) {
                 text.replace('-', "$-$").replace('%', r"\%")
             } else {
-                escaped(text)
+                escape(text)
             };
             if column.is_best(row) { format!(r"\textbf{{{text}}}") } else { text }
         };

@@ -12,7 +12,7 @@ use crate::table::source::{Column, Table, in_words, label_of};
 use crate::table::value::{Value, infinity_sign};
 
 /// The first rows settle the places of a column.
-const MOST_ROWS_WEIGHED: usize = 10_000;
+const MAX_ROWS_WEIGHED: usize = 10_000;
 /// Of a column's largest value, in a table for readers and in an answer that is being checked.
 const DIGITS_TO_READ: i32 = 4;
 const DIGITS_TO_CHECK: i32 = 6;
@@ -60,7 +60,7 @@ enum Rivals {
 }
 
 /// A cell as readers see it.
-pub struct Shown {
+pub struct DisplayCell {
     /// Its label, or else all the digits of its file.
     pub cell: Cell,
     /// For a number: its wanted digits, without separators.
@@ -68,7 +68,7 @@ pub struct Shown {
     pub is_best: bool,
 }
 
-impl Shown {
+impl DisplayCell {
     pub fn is_infinite(&self) -> bool {
         self.cell.number.is_some_and(f64::is_infinite)
     }
@@ -138,7 +138,7 @@ impl Layout {
     }
 
     /// The current row of a scan of [`Self::table`].
-    pub fn row(&self, scan: &mut Scan) -> Vec<Shown> {
+    pub fn row(&self, scan: &mut Scan) -> Vec<DisplayCell> {
         let (cells, block) = (scan.cells(), block_of(&self.table, scan));
         let shown = |(place, (cell, column)): (usize, (&Cell, &ColumnLayout))| {
             let name = if self.labels.is_empty() {
@@ -147,7 +147,7 @@ impl Layout {
                 Style::name_of(&self.table, scan, place)
             };
             if let Some(label) = name.and_then(|name| self.labels.get(&name)) {
-                return Shown {
+                return DisplayCell {
                     cell: Cell { text: label.to_owned(), number: None },
                     rounded: None,
                     is_best: false,
@@ -175,7 +175,7 @@ impl Layout {
             });
             let text = cell.number.and_then(infinity_sign).unwrap_or(&cell.text).to_owned();
             let is_best = best.is_some() && best == cell.number;
-            Shown { cell: Cell { text, number: cell.number }, rounded, is_best }
+            DisplayCell { cell: Cell { text, number: cell.number }, rounded, is_best }
         };
         cells.iter().zip(&self.columns).enumerate().map(shown).collect()
     }
@@ -216,7 +216,7 @@ fn asked_digits(style: &Style, column: &Column, is_key: bool) -> Option<Digits> 
 }
 
 fn first_numbers(table: &Table, places: &[usize]) -> Result<Vec<Vec<f64>>> {
-    let (mut scan, mut rows) = (table.scan(), 0..MOST_ROWS_WEIGHED);
+    let (mut scan, mut rows) = (table.scan(), 0..MAX_ROWS_WEIGHED);
     let mut columns = vec![Vec::new(); places.len()];
     while rows.next().is_some() && scan.advance()? {
         for (numbers, &place) in columns.iter_mut().zip(places) {

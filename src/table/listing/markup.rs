@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Column, Listing, groups, padded};
-use crate::text::columns::on_one_line;
+use crate::text::columns::single_line;
 
 impl Listing {
     pub fn to_html(&self) -> Markup {
@@ -90,7 +90,7 @@ impl Listing {
 
 fn markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for c in on_one_line(text).chars() {
+    for c in single_line(text).chars() {
         if "\\`*_[]<>|&~$#^".contains(c) {
             escaped.push('\\');
         }

@@ -9,7 +9,7 @@ mod style;
 mod values;
 
 pub use digits::NumberFormat;
-pub use layout::{Layout, Shown};
+pub use layout::{DisplayCell, Layout};
 pub use number::Number;
 pub use style::{Labels, PerColumn, Style};
 
@@ -18,12 +18,12 @@ use unicode_width::UnicodeWidthStr;
 use self::layout::Header;
 use crate::failure::Result;
 use crate::store::CellType;
-use crate::text::columns::{harmless, on_one_line};
+use crate::text::columns::{escape_control_chars, single_line};
 use crate::text::typed::excerpt;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 /// What ∞ means, and what to do about it.
-pub const ABOUT_INFINITY: [&str; 2] = [
+pub const INFINITY_NOTE: [&str; 2] = [
     "∞: a search gave up, which costs more than any that finished.",
     "where = \"solved_by_all\" compares like with like.",
 ];
@@ -79,18 +79,18 @@ fn padded(text: &str, width: usize, is_on_right: bool) -> String {
 }
 
 /// Builds a listing column by column. A column with nothing in it is left out.
-pub struct Lister<'a, R> {
+pub struct ListingBuilder<'a, R> {
     rows: &'a [R],
     listing: Listing,
 }
 
 impl Listing {
-    pub fn of<R>(rows: &[R]) -> Lister<'_, R> {
-        Lister { rows, listing: Self::default() }
+    pub fn of<R>(rows: &[R]) -> ListingBuilder<'_, R> {
+        ListingBuilder { rows, listing: Self::default() }
     }
 
     /// The first rows of a table.
-    pub fn of_table(layout: &Layout, most_rows: usize) -> Result<Self> {
+    pub fn of_table(layout: &Layout, max_rows: usize) -> Result<Self> {
         let described = layout.table.columns.iter().zip(&layout.columns);
         let mut columns = Vec::from_iter(described.map(|(column, layout)| Column {
             named: layout.named.clone(),
@@ -100,16 +100,16 @@ impl Listing {
             ..Column::default()
         }));
         let mut scan = layout.table.scan();
-        let (mut rows, mut shows_infinity) = (0..most_rows, false);
+        let (mut rows, mut shows_infinity) = (0..max_rows, false);
         while let Some(row) = rows.next()
             && scan.advance()?
         {
             let cells = layout.row(&mut scan);
-            shows_infinity |= cells.iter().any(Shown::is_infinite);
-            for (column, Shown { cell, rounded, is_best }) in columns.iter_mut().zip(cells) {
+            shows_infinity |= cells.iter().any(DisplayCell::is_infinite);
+            for (column, DisplayCell { cell, rounded, is_best }) in columns.iter_mut().zip(cells) {
                 column.cells.push(match rounded {
                     Some((digits, format)) => {
-                        grouped(digits) + if format.is_percent { "%" } else { "" }
+                        with_thousands_separators(digits) + if format.is_percent { "%" } else { "" }
                     }
                     None => cell.text,
                 });
@@ -123,7 +123,7 @@ impl Listing {
 
     /// The line that stands beneath it.
     fn note(&self) -> Option<String> {
-        self.shows_infinity.then(|| ABOUT_INFINITY.join(" "))
+        self.shows_infinity.then(|| INFINITY_NOTE.join(" "))
     }
 
     /// Adds a first column that has the same value in every row.
@@ -167,7 +167,7 @@ impl Listing {
     }
 }
 
-impl<R> Lister<'_, R> {
+impl<R> ListingBuilder<'_, R> {
     pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
             let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
@@ -227,7 +227,7 @@ impl<R> Lister<'_, R> {
 /// For the terminal, where a star stands for bold.
 impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let safe = |text: &str| on_one_line(&harmless(text));
+        let safe = |text: &str| single_line(&escape_control_chars(text));
         let mut lines = vec![String::new(); self.rows() + 1];
         let mut top = String::new();
         let mut columns_left = self.columns.len();
@@ -240,7 +240,7 @@ impl std::fmt::Display for Listing {
                     let is_whole = self.is_uncut || columns_left == 0 && cell.len() < 200;
                     let shown = if is_whole { cell } else { &excerpt(cell) };
                     let star = if column.is_best(row) { "*" } else { " " };
-                    safe(&on_one_line(shown)) + if column.best_rows.is_empty() { "" } else { star }
+                    safe(&single_line(shown)) + if column.best_rows.is_empty() { "" } else { star }
                 };
                 let heading =
                     safe(&column.named.text) + if column.best_rows.is_empty() { "" } else { " " };

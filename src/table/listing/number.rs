@@ -1,7 +1,7 @@
 //! A cell's number, for a chart or a sentence.
 
 use crate::store::Decimal;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 pub trait Number: Copy {
     fn value(self) -> Option<f64>;
@@ -17,7 +17,7 @@ macro_rules! whole_numbers {
             }
 
             fn figure(self) -> String {
-                grouped(self)
+                with_thousands_separators(self)
             }
         }
     )+};
@@ -32,10 +32,12 @@ impl Number for Decimal {
 
     fn figure(self) -> String {
         match self.to_f64() {
-            1e15.. => grouped(self.to_string().split('.').next().unwrap_or_default()),
-            number @ 1e4.. => grouped(number.round()),
+            1e15.. => {
+                with_thousands_separators(self.to_string().split('.').next().unwrap_or_default())
+            }
+            number @ 1e4.. => with_thousands_separators(number.round()),
             number if number > 0.0 && number < 0.1 => format!("{number:.4}"),
-            number => grouped(format!("{number:.2}")),
+            number => with_thousands_separators(format!("{number:.2}")),
         }
     }
 }

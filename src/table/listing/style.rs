@@ -10,7 +10,7 @@ use crate::store::CellType;
 use crate::table::scan::Scan;
 use crate::table::source::{Column, Table};
 use crate::text::named::named_enum;
-use crate::text::typed::{choices, excerpt, nearest_name};
+use crate::text::typed::{closest_match, excerpt, format_choices};
 
 /// Other names for columns and values, in the order in which they were given.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ impl Labels {
 
     /// The warning for a key that is none of the `known` names.
     pub fn unused(key: &str, known: &[&str]) -> String {
-        let fix = match nearest_name(key, known) {
+        let fix = match closest_match(key, known) {
             Some(name) => format!("did you mean `{name}`?"),
             None => "spell it as the CSV file does, or remove it".into(),
         };
@@ -88,7 +88,7 @@ impl<T: Copy> PerColumn<T> {
             Err(format!(
                 "{key}: `{}` names no column of numbers; {}",
                 excerpt(name),
-                choices(name, &known)
+                format_choices(name, &known)
             ))
         })
     }
@@ -123,7 +123,7 @@ impl Style {
 
     /// Warnings about labels that name nothing.
     pub fn warnings(&self, table: &Table) -> Result<Vec<String>> {
-        const MOST_SUGGESTED: usize = 200;
+        const MAX_SUGGESTED: usize = 200;
         let names =
             table.columns.iter().flat_map(|it| [Some(&*it.name), Some(it.shown()), it.across()]);
         let mut known = Vec::from_iter(names.flatten().map(String::from));
@@ -135,7 +135,7 @@ impl Style {
                 (0..table.columns.len()).filter_map(|at| Self::name_of(table, &mut scan, at))
             {
                 unused.retain(|key| *key != name);
-                if known.len() < MOST_SUGGESTED && !known.contains(&name) {
+                if known.len() < MAX_SUGGESTED && !known.contains(&name) {
                     known.push(name);
                 }
             }

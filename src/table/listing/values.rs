@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::{Column, Layout, Listing};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::{Checksum, looks_like_formula};
-use crate::text::columns::on_one_line;
-use crate::text::latex::escaped;
+use crate::text::columns::single_line;
+use crate::text::latex::escape;
 use crate::text::typed::excerpt;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 /// Each cell takes one of TeX's command names, of which it has a few hundred thousand.
 const MAX_CELLS: usize = 50_000;
@@ -31,7 +31,7 @@ const COMMANDS: &str = r"\ExplSyntaxOn
 /// A key as a paper writes it.
 fn latex_key(key: &str) -> String {
     let mut written = String::new();
-    for c in on_one_line(key).chars() {
+    for c in single_line(key).chars() {
         // TeX reads `^^` as the start of a character's code.
         if "\\{}%#".contains(c) || c == '^' && written.ends_with('^') {
             written.push('\\');
@@ -43,7 +43,7 @@ fn latex_key(key: &str) -> String {
 
 /// What the LaTeX side makes of a key.
 fn normalize(key: &str) -> String {
-    let mut chars: Vec<char> = on_one_line(key).chars().collect();
+    let mut chars: Vec<char> = single_line(key).chars().collect();
     chars.dedup_by(|a, b| *a == ' ' && *b == ' ');
     chars.into_iter().filter(|&c| c != '\\').collect()
 }
@@ -63,7 +63,7 @@ fn spellings(keys: &[Key], noun: &str) -> Result<Vec<(String, usize)>> {
     let mut indices = HashMap::new();
     for (index, key) in keys.iter().enumerate() {
         if indices.insert(normalize(&key.plain), index).is_some() {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "two of its {noun} are both called `{}` in LaTeX; make them differ by more than \
                  commas, spaces or backslashes, or remove \"values\" from `formats`",
                 excerpt(&key.plain)
@@ -106,7 +106,7 @@ fn value(column: &Column, row: usize) -> String {
         let text = text.replace(['-', '−'], r"\ensuremath{-}").replace('∞', r"\ensuremath{\infty}");
         text.replace(',', "{,}").replace('%', r"\%")
     } else {
-        escaped(text)
+        escape(text)
     }
 }
 
@@ -115,11 +115,11 @@ impl Listing {
     pub fn to_latex_values(&self, name: &str, layout: &Layout) -> Result<String> {
         let cells = self.rows() * self.columns.len();
         if cells > MAX_CELLS {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "it has {} cells, and a file of values takes {}; keep the rows that you quote, \
                  with `where` or `limit`",
-                grouped(cells),
-                grouped(MAX_CELLS)
+                with_thousands_separators(cells),
+                with_thousands_separators(MAX_CELLS)
             )));
         }
         let column_keys: Vec<Key> = (layout.table.columns.iter())

@@ -1,13 +1,13 @@
 //! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
 
 use super::tokens::{Token, TokenKind, text_of};
-use crate::failure::Failure;
+use crate::failure::Error;
 use crate::sheet::column_key;
 use crate::store::format::values_of_column;
 use crate::table::engine::FUNCTIONS;
 use crate::table::source::Table;
-use crate::text::typed::{excerpt, nearest_name};
-use crate::text::words::some_of;
+use crate::text::typed::{closest_match, excerpt};
+use crate::text::words::summarize_names;
 
 pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
 
@@ -37,7 +37,7 @@ pub fn explain(
     place: Option<usize>,
     tokens: &[Token],
     tables: &[&Table],
-) -> Failure {
+) -> Error {
     let (kind, subject) = complaint.split_once(": ").unwrap_or((complaint, ""));
     let subject = subject.split(" - should this be").next().unwrap_or_default().trim_matches('"');
     let is_subject =
@@ -81,7 +81,7 @@ pub fn explain(
     };
     match place.and_then(|place| tokens.get(place)) {
         Some(token) => token.fail(message),
-        None => Failure::new(message),
+        None => Error::new(message),
     }
 }
 
@@ -99,7 +99,7 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
             "the class list's column `{header}` is private, so the results leave it out; to read it, add keep = [{header:?}] to the experiment"
         );
     }
-    let nearest = nearest_name(last_part, &Vec::from_iter(names.iter().map(String::as_str)));
+    let nearest = closest_match(last_part, &Vec::from_iter(names.iter().map(String::as_str)));
     // The keys name a plain column after itself: `(x) as x`.
     let is_alias = tokens
         .windows(4)
@@ -129,8 +129,13 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
         (true, _) => {
             format!("there is no column `{name}`; name a table, as in from \"pendant/starts\"")
         }
-        (_, true) => format!("there is no column `{name}`; the columns are {}", some_of(&names)),
-        _ => format!("there is no column `{name}`; {guess}The columns are {}", some_of(&names)),
+        (_, true) => {
+            format!("there is no column `{name}`; the columns are {}", summarize_names(&names))
+        }
+        _ => format!(
+            "there is no column `{name}`; {guess}The columns are {}",
+            summarize_names(&names)
+        ),
     }
 }
 
@@ -141,16 +146,16 @@ fn unknown_function(name: &str) -> String {
     known.dedup();
     let fix = match translation {
         Some((_, translation)) => format!("write {translation}"),
-        None => crate::text::typed::choices(name, &known),
+        None => crate::text::typed::format_choices(name, &known),
     };
     format!("there is no function `{}`; {fix}", excerpt(name))
 }
 
 /// A syntax error, at the token that was typed last before SQLite gave up.
-pub fn misplaced(place: usize, tokens: &[Token]) -> Failure {
+pub fn misplaced(place: usize, tokens: &[Token]) -> Error {
     let typed = tokens.iter().take(place + 1).rposition(Token::is_typed);
     let Some(typed) = typed else {
-        return Failure::new("this is not valid SQL; correct the query");
+        return Error::new("this is not valid SQL; correct the query");
     };
     let token = &tokens[typed];
     let before = typed.checked_sub(1).map(|place| &tokens[place]).filter(|token| token.is_typed());
@@ -181,7 +186,7 @@ pub fn misplaced(place: usize, tokens: &[Token]) -> Failure {
 }
 
 /// The error for a value that was found to vary within a group.
-pub fn mixed_group(value: &[Token]) -> Failure {
+pub fn mixed_group(value: &[Token]) -> Error {
     let typed = value.iter().find(|token| token.is_typed()).unwrap_or(&value[0]);
     let text = match value {
         [open, inside @ .., _] if open.is("(") && !open.is_typed() => inside,

@@ -14,8 +14,8 @@ use crate::store::CellType;
 use crate::store::format::values_of_column;
 use crate::table::costs::SOLVED_BY_ALL;
 use crate::table::source::{Column, Table};
-use crate::text::typed::choices;
-use crate::text::words::listed;
+use crate::text::typed::format_choices;
+use crate::text::words::join_list;
 
 pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in none";
 
@@ -194,7 +194,7 @@ impl Linter<'_> {
                      an empty cell like {name} is null")
             }
             _ if is_stored && !known.is_empty() && !known.contains(&&*text) => {
-                format!("`{name}` is never this; {}", choices(&text, &known))
+                format!("`{name}` is never this; {}", format_choices(&text, &known))
             }
             _ => return Ok(()),
         })
@@ -231,7 +231,7 @@ impl Linter<'_> {
             format!(
                 "the starts that a search gave up on are left out of {}, so giving up looks good; \
                  to compare like with like, use `starts` where solved_by_all",
-                listed(names)
+                join_list(names)
             )
         })
     }

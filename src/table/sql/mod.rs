@@ -23,4 +23,4 @@ pub use rewrite::{
     AS_NUMBER, NATURAL, REFUSE, REMAINDER, Rewritten, Tactics, hidden_part, rewrite,
 };
 pub use terms::{Term, sort_terms};
-pub use tokens::{SqlText, Token, Written, quoted, sql};
+pub use tokens::{SqlSource, SqlText, Token, quote_identifier, sql};

@@ -5,12 +5,12 @@ use sqlite3_parser::lexer::sql::{Error as SyntaxError, Parser, ParserError};
 use sqlite3_parser::{Bump, FallibleIterator};
 
 use super::errors::{ONLY_READING, misplaced};
-use super::tokens::{SqlText, Token, Written, outermost, split_list, sql};
+use super::tokens::{SqlSource, SqlText, Token, outermost, split_list, sql};
 use super::tree::{Clause, Kind, Node};
 use super::walk::build_tree;
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::text::typed::excerpt;
-use crate::text::words::grouped;
+use crate::text::words::with_thousands_separators;
 
 const MAX_TOKENS: usize = 10_000;
 
@@ -25,7 +25,7 @@ impl Statement {
     pub fn parse(mut tokens: Vec<Token>) -> Result<Self> {
         while tokens.pop_if(|last| last.is(";")).is_some() {}
         let Some(first) = tokens.first() else {
-            return Err(Failure::new("the query is empty; write one SELECT"));
+            return Err(Error::new("the query is empty; write one SELECT"));
         };
         let no_select =
             || first.fail(format!("{ONLY_READING}, such as select * from \"pendant/summary\""));
@@ -33,9 +33,9 @@ impl Statement {
             return Err(no_select());
         }
         if tokens.len() > MAX_TOKENS {
-            return Err(Failure::new(format!(
+            return Err(Error::new(format!(
                 "the query has more than {} words and signs; shorten it",
-                grouped(MAX_TOKENS)
+                with_thousands_separators(MAX_TOKENS)
             )));
         }
         let (text, arena) = (SqlText::of(&tokens), Bump::new());
@@ -50,7 +50,7 @@ impl Statement {
     }
 
     /// Each of a key's expressions that can be parsed, without its name or direction.
-    pub fn of_expressions(written: &Written) -> Vec<Self> {
+    pub fn of_expressions(written: &SqlSource) -> Vec<Self> {
         let tokens = written.tokens().unwrap_or_default();
         let parse = |piece: &[Token]| {
             let is_ending = |&index: &usize| index > 0 && piece[index].is("as asc desc nulls");
@@ -65,7 +65,7 @@ impl Statement {
     }
 
     /// An error that points at the start of `node`.
-    pub(super) fn fail(&self, node: &Node, message: impl std::fmt::Display) -> Failure {
+    pub(super) fn fail(&self, node: &Node, message: impl std::fmt::Display) -> Error {
         let tokens = self.tokens_of(node);
         tokens.iter().find(|token| token.is_typed()).unwrap_or(&tokens[0]).fail(message)
     }
@@ -85,7 +85,7 @@ impl Statement {
     }
 }
 
-fn syntax_error(error: SyntaxError, text: &SqlText, tokens: &[Token]) -> Failure {
+fn syntax_error(error: SyntaxError, text: &SqlText, tokens: &[Token]) -> Error {
     let SyntaxError::ParserError(cause, Some(position)) = &error else {
         return misplaced(tokens.len(), tokens);
     };

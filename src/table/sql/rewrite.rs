@@ -11,7 +11,7 @@ use super::grouping::{AggregateCall, FIRST, GroupPlan, Grouping, Part, PartKind,
 use super::parse::Statement;
 use super::tokens::{Token, sql, text_of};
 use super::tree::{Class, Clause, Kind, Node};
-use crate::failure::{Failure, Result};
+use crate::failure::{Error, Result};
 use crate::store::CellType;
 
 /// The collation that every column of text has.
@@ -58,7 +58,7 @@ pub fn rewrite(statement: &Statement, tactics: &Tactics) -> Result<Rewritten> {
     };
     let tokens = writer.node(&statement.root);
     if writer.written > MAX_TOKENS_WRITTEN {
-        return Err(Failure::new("the query is nested too deeply; split it into several tables"));
+        return Err(Error::new("the query is nested too deeply; split it into several tables"));
     }
     Ok(Rewritten { tokens, ..writer.output })
 }

@@ -2,12 +2,12 @@
 
 use super::lints::IN_DOUBLE_QUOTES;
 use super::parse::Statement;
-use super::tokens::{Token, TokenKind, Written, outermost, split_list, sql, text_of};
+use super::tokens::{SqlSource, Token, TokenKind, outermost, split_list, sql, text_of};
 use super::tree::{Kind, Node};
-use crate::failure::{Failure, Result};
-use crate::store::{Across, Origin};
+use crate::failure::{Error, Result};
+use crate::store::{Across, ColumnOrigin};
 use crate::table::source::{Column, Table, in_words, label_of};
-use crate::text::words::uncapitalised;
+use crate::text::words::uncapitalize;
 
 const ROWS: &str = "Rows: how many there are.";
 
@@ -24,7 +24,7 @@ pub struct Term {
 impl Term {
     /// An item may hold several terms, with commas between them. `*` stands for every column.
     pub fn list<'w>(
-        items: impl IntoIterator<Item = &'w Written>,
+        items: impl IntoIterator<Item = &'w SqlSource>,
         from: &Table,
     ) -> Result<Vec<Self>> {
         let mut terms = Vec::new();
@@ -49,7 +49,7 @@ impl Term {
         Ok(terms)
     }
 
-    pub fn of_column(column: &Column, written: &Written) -> Result<Self> {
+    pub fn of_column(column: &Column, written: &SqlSource) -> Result<Self> {
         let statement = parse(&[Token::naming(&column.name, written)])?;
         let (name, meaning) = (column.name.clone(), column.meaning.clone());
         Ok(Self { statement, name, meaning, is_named: false })
@@ -99,13 +99,13 @@ impl Term {
         }
     }
 
-    pub fn fail(&self, message: impl std::fmt::Display) -> Failure {
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
         self.statement.fail(self.node(), message)
     }
 
-    pub fn one(written: &Written, from: &Table) -> Result<Self> {
+    pub fn one(written: &SqlSource, from: &Table) -> Result<Self> {
         let [term] = Self::list([written], from)?.try_into().map_err(|_| {
-            written.fail("this takes one expression; for several lines, use `series`")
+            written.error("this takes one expression; for several lines, use `series`")
         })?;
         Ok(term)
     }
@@ -118,8 +118,8 @@ impl Term {
         }
     }
 
-    pub(in crate::table) fn origin(&self, across: Option<Across>) -> Origin {
-        Origin { shown: self.name.clone(), words: self.words(), across }
+    pub(in crate::table) fn origin(&self, across: Option<Across>) -> ColumnOrigin {
+        ColumnOrigin { shown: self.name.clone(), words: self.words(), across }
     }
 
     pub fn is_aggregate(&self) -> bool {
@@ -173,8 +173,8 @@ fn parse(expression: &[Token]) -> Result<Statement> {
 }
 
 /// What to sort by. A term that is the name of one of the answer's columns becomes its number.
-pub fn sort_terms(items: &[Written], answer: &[Term], from: &Table) -> Result<Vec<Vec<Token>>> {
-    let named = |text: &str, written: &Written| {
+pub fn sort_terms(items: &[SqlSource], answer: &[Term], from: &Table) -> Result<Vec<Vec<Token>>> {
+    let named = |text: &str, written: &SqlSource| {
         let (name, direction) = match text.trim().rsplit_once(' ') {
             Some((name, end)) if ["asc", "desc"].contains(&&*end.to_lowercase()) => {
                 (name.trim(), end)
@@ -213,7 +213,7 @@ pub fn sort_terms(items: &[Written], answer: &[Term], from: &Table) -> Result<Ve
 }
 
 /// The tokens between its commas.
-fn pieces(written: &Written) -> Result<Vec<Vec<Token>>> {
+fn pieces(written: &SqlSource) -> Result<Vec<Vec<Token>>> {
     let tokens = written.tokens()?;
     for place in outermost(&tokens).filter(|&place| place > 0 && tokens[place].is(",")) {
         if let Some([before, comma, after]) = tokens.get(place - 1..place + 2)
@@ -225,7 +225,7 @@ fn pieces(written: &Written) -> Result<Vec<Vec<Token>>> {
     }
     let pieces = split_list(&tokens);
     if pieces.iter().any(|piece| piece.is_empty()) {
-        return Err(written.fail("an expression is missing; give one, or remove the key or comma"));
+        return Err(written.error("an expression is missing; give one, or remove the key or comma"));
     }
     Ok(pieces.into_iter().map(<[Token]>::to_vec).collect())
 }
@@ -262,11 +262,11 @@ impl Term {
                 .and_then(Column::across)
             {
                 Some(value) => Some(value.to_owned()),
-                None => label_of_argument(place).map(|label| uncapitalised(&label)),
+                None => label_of_argument(place).map(|label| uncapitalize(&label)),
             };
             Some(format!("{} {between} {}", side(0)?, side(1)?))
         };
-        let of = uncapitalised(label);
+        let of = uncapitalize(label);
         let is_dice = label == "Dice";
         let label = match (&**function, second) {
             ("bin" | "round" | "floor" | "ceil" | "sorted", _) => label.to_owned(),

@@ -9,8 +9,8 @@ use sqlite3_parser::lexer::Splitter;
 use sqlite3_parser::lexer::sql::{Error as SyntaxError, TokenType, Tokenizer};
 use unicode_width::UnicodeWidthStr;
 
-use crate::failure::{Failure, Result};
-use crate::text::columns::on_one_line;
+use crate::failure::{Error, Result};
+use crate::text::columns::single_line;
 
 /// SQL's keywords that are also the names of our columns, or likely names for a user's.
 const KEYWORD_NAMES: &str = "limit order group from set table index to check default";
@@ -23,39 +23,39 @@ const MAX_OPEN_BRACKETS: usize = 200;
 /// Text from a config or the command line.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Written {
+pub struct SqlSource {
     pub text: String,
     /// Where it was typed, if that is known.
     #[serde(skip)]
-    pub place: Option<String>,
+    pub location: Option<String>,
 }
 
-impl From<&str> for Written {
+impl From<&str> for SqlSource {
     fn from(text: &str) -> Self {
-        Self { text: text.to_owned(), place: None }
+        Self { text: text.to_owned(), location: None }
     }
 }
 
-impl Written {
-    pub fn fail(&self, message: impl std::fmt::Display) -> Failure {
-        self.locate(Failure::new(message))
+impl SqlSource {
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        self.locate(Error::new(message))
     }
 
-    pub fn locate(&self, failure: Failure) -> Failure {
-        match &self.place {
-            Some(place) => failure.within(place),
-            None => failure,
+    pub fn locate(&self, error: Error) -> Error {
+        match &self.location {
+            Some(place) => error.or_at(place),
+            None => error,
         }
     }
 
     /// Quotes the line, with a mark under the byte at `offset`.
-    fn fail_at(&self, offset: usize, message: impl std::fmt::Display) -> Failure {
+    fn fail_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {
         let (before, after) = self.text.split_at(offset);
         let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
         let before = &before[before.ceil_char_boundary(before.len().saturating_sub(70))..];
         let after = crate::text::typed::excerpt(after.lines().next().unwrap_or_default());
-        let [before, after] = [before, &after].map(on_one_line);
-        self.fail(format!("{message}\n  | {before}{after}\n  | {}^", " ".repeat(before.width())))
+        let [before, after] = [before, &after].map(single_line);
+        self.error(format!("{message}\n  | {before}{after}\n  | {}^", " ".repeat(before.width())))
     }
 
     pub fn tokens(&self) -> Result<Vec<Token>> {
@@ -95,7 +95,7 @@ pub struct Token {
     /// As it was typed.
     pub text: String,
     pub follows_space: bool,
-    origin: Option<(Rc<Written>, usize)>,
+    origin: Option<(Rc<SqlSource>, usize)>,
 }
 
 impl Token {
@@ -115,7 +115,7 @@ impl Token {
 
     pub(super) fn for_sqlite(&self) -> Cow<'_, str> {
         let lacks_quotes = self.kind == TokenKind::Name && !self.text.starts_with(['"', '`']);
-        if lacks_quotes { quoted(&self.text).into() } else { (&self.text).into() }
+        if lacks_quotes { quote_identifier(&self.text).into() } else { (&self.text).into() }
     }
 
     /// Whether SQL would take the two for the same.
@@ -128,11 +128,16 @@ impl Token {
 
     /// A name that nobody typed.
     pub fn name(name: &str) -> Self {
-        Self { kind: TokenKind::Name, text: quoted(name), follows_space: true, origin: None }
+        Self {
+            kind: TokenKind::Name,
+            text: quote_identifier(name),
+            follows_space: true,
+            origin: None,
+        }
     }
 
     /// A column's name that stands for all that was `written`.
-    pub fn naming(column: &str, written: &Written) -> Self {
+    pub fn naming(column: &str, written: &SqlSource) -> Self {
         Self { origin: Some((Rc::new(written.clone()), 0)), ..Self::name(column) }
     }
 
@@ -140,10 +145,10 @@ impl Token {
         self.origin.is_some()
     }
 
-    pub fn fail(&self, message: impl std::fmt::Display) -> Failure {
+    pub fn fail(&self, message: impl std::fmt::Display) -> Error {
         match &self.origin {
             Some((written, offset)) => written.fail_at(*offset, message),
-            None => Failure::new(message),
+            None => Error::new(message),
         }
     }
 }
@@ -157,7 +162,7 @@ pub fn sql(words: &str) -> Vec<Token> {
     words.split(' ').map(token).collect()
 }
 
-pub fn quoted(name: &str) -> String {
+pub fn quote_identifier(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\"").replace('\0', " "))
 }
 
