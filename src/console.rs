@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::failure::{Error, Result};
-use crate::text::columns::escape_control_chars;
+use crate::error::{Error, Result};
+use crate::text::lines::escape_control_chars;
 
 /// How often progress is written to a log, as opposed to a terminal.
 pub const LOG_INTERVAL: Duration = Duration::from_secs(15);

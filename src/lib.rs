@@ -24,15 +24,17 @@ mod cli;
 mod config;
 mod experiment;
 mod figure;
-mod lists;
+mod input;
+mod query;
 mod report;
+mod results;
 mod run;
-mod store;
+mod sweep;
 mod table;
 
 mod console;
-mod failure;
-mod sheet;
+mod error;
+mod spreadsheet;
 mod statistics;
 #[cfg(test)]
 mod testing;

@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use crate::baselines::Baseline;
 use crate::measure::{Cost, best, measure, quicker, under_parent};
 use crate::run::Work;
-use crate::works::{self, SUMMARIES, WITH_ROWS, classroom_dice};
+use crate::works::{
+    SUMMARIES, WITH_ROWS, classroom_dice, {self},
+};
 
 fn rows() -> Vec<(&'static str, Work, Baseline)> {
     use Baseline::*;

@@ -3,7 +3,9 @@
 use crate::answers;
 use crate::measure::best_in_turn;
 use crate::run::Work;
-use crate::works::{self, SUMMARIES, classroom_dice, other_dice};
+use crate::works::{
+    SUMMARIES, classroom_dice, other_dice, {self},
+};
 
 const SHARDS: usize = 8;
 

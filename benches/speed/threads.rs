@@ -1,7 +1,9 @@
 //! Runs on two threads, beside the same on one.
 
 use crate::measure::best_in_turn;
-use crate::works::{self, SUMMARIES};
+use crate::works::{
+    SUMMARIES, {self},
+};
 
 pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
     let rows = [

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::answers::{self, SolvablePendants, number, read_table};
+use crate::answers::{
+    SolvablePendants, number, read_table, {self},
+};
 use crate::run::Work;
 
 pub const SUMMARIES: &str = "tables = []\n";

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::marks::joining::{among_themselves, group};
 use crate::classroom::Assignment;
-use crate::lists::people::{Form, IdentityKey, People, name_columns};
-use crate::lists::{AnswerFile, Class, LINE, question_number};
-use crate::sheet::{TextTable, column_key, header_index};
-use crate::store::format::assignment::{ColumnRole, ENROLLED, QUESTION};
+use crate::input::people::{Form, IdentityKey, People, name_columns};
+use crate::input::{AnswerFile, Class, LINE, question_number};
+use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
+use crate::spreadsheet::{TextTable, column_key, header_index};
 
 /// For each row of a list, its person, from 0, and its question, from 1.
 pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {

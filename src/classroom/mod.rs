@@ -8,7 +8,7 @@
 //! | deal | who has which instances, leavers included |
 //! | leaver | somebody in the deal who is no longer on the roster |
 //! | holder | one person of the earlier deal |
-//! | sheet | one person's instances, or the one set that everybody has. `crate::sheet` is about spreadsheets instead |
+//! | sheet | one person's instances, or the one set that everybody has. `crate::spreadsheet` is about spreadsheets instead |
 //! | question | an instance's number on its sheet |
 //! | submission | one row of an `answers` file |
 
@@ -37,14 +37,13 @@ use self::gradebook::Gradebook;
 use self::marks::Marking;
 use self::marks::answer_text::unwrapped;
 use self::puzzles::{OfKind, PuzzleKind, Puzzles};
-use crate::experiment::DrawSettings;
+use crate::error::{Error, Result};
 use crate::experiment::population::{Pick, Population};
-use crate::experiment::{Experiment, Outline, Selection, SelectionContext};
-use crate::failure::{Error, Result};
-use crate::sheet::{Grid, TextTable};
-use crate::store::format::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
-use crate::store::{CellType, Decimal, PlannedTable, Record, RowBuffer, Schema};
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::experiment::{DrawSettings, Experiment, Outline, Selection, SelectionContext};
+use crate::results::format::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
+use crate::results::{CellType, Decimal, PlannedTable, Record, RowBuffer, Schema};
+use crate::spreadsheet::{Grid, TextTable};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// In a handout: questions, and the dice or jewels of them all.
 const MAX_QUESTIONS: u64 = 50_000;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::sheet::number;
-use crate::store::Decimal;
-use crate::text::typed::excerpt;
+use crate::results::Decimal;
+use crate::spreadsheet::number;
+use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
 /// What the config gives for each verdict, in ten-thousandths.

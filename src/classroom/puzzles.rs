@@ -2,13 +2,14 @@
 //! answer to it is marked.
 
 use crate::dice::{Bracketed, Face, Order, Rules, check, parse_dice};
-use crate::experiment::Problem;
 use crate::experiment::population::Pick;
-use crate::experiment::{DiceExperiment, JewelsExperiment, ProblemsExperiment, Selectable};
+use crate::experiment::{
+    DiceExperiment, JewelsExperiment, Problem, ProblemsExperiment, Selectable,
+};
 use crate::jewels::Pendant;
-use crate::sheet::number::plain_whole;
-use crate::store::CellType;
-use crate::text::typed::parse_integer;
+use crate::results::CellType;
+use crate::spreadsheet::number::plain_whole;
+use crate::text::parse::parse_integer;
 use crate::verdict::{Mark, Verdict};
 
 pub trait PuzzleKind: Selectable {

@@ -8,10 +8,10 @@ use encoding_rs::Encoding;
 
 use super::points::Points;
 use crate::experiment::DrawSettings;
-use crate::lists::{AnswerFile, Class, InlineAnswers, Labelled};
-use crate::sheet::TextTable;
-use crate::store::format::Coverage;
-use crate::store::format::assignment::ColumnRole;
+use crate::input::{AnswerFile, Class, InlineAnswers, Labelled};
+use crate::results::format::Coverage;
+use crate::results::format::assignment::ColumnRole;
+use crate::spreadsheet::TextTable;
 
 /// Which instances an experiment covers, and who gets them.
 pub struct SelectionConfig<I> {

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use super::deal::{Deal, Earlier, Roster, Standing};
 use super::marks::Marking;
 use super::{Classroom, OfKind, PuzzleKind, class, planned};
+use crate::error::Result;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
-use crate::failure::Result;
-use crate::lists::Class;
-use crate::store::format::assignment::DealCells;
-use crate::text::words::{pluralize, summarize_names};
+use crate::input::Class;
+use crate::results::format::assignment::DealCells;
+use crate::text::format::{pluralize, summarize_names};
 use crate::verdict::Verdict;
 
 impl<K: PuzzleKind> Classroom<K> {

@@ -6,13 +6,14 @@ use std::path::Path;
 use maud::{Markup, html};
 
 use super::handout::{HANDOUT, KEY};
-use crate::failure::Result;
-use crate::store::format::Coverage;
-use crate::store::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
-use crate::store::manifest::FILE_NAME;
-use crate::store::{ExperimentRecord, Record};
-use crate::table::{ExperimentResults, Listing};
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::error::Result;
+use crate::query::ExperimentResults;
+use crate::results::format::Coverage;
+use crate::results::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
+use crate::results::manifest::FILE_NAME;
+use crate::results::{ExperimentRecord, Record};
+use crate::table::Listing;
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::verdict::Verdict;
 
 #[derive(Default)]

@@ -6,10 +6,12 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::console::{Verbosity, print};
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::report;
-use crate::run::{self, RunOptions, RunPlan, Shard, TableSource, interrupt};
-use crate::store::{EditPolicy, Folder, ReportFormat};
+use crate::results::{EditPolicy, Folder, ReportFormat};
+use crate::run::{
+    RunOptions, RunPlan, Shard, TableSource, interrupt, {self},
+};
 
 const MAX_THREADS: u16 = 1_024;
 const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";

@@ -18,7 +18,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::console;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::text::path::expand_home;
 
 /// Measure puzzles: how hard is each set of dice, and what does each search strategy cost?

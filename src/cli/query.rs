@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::console::{self, Verbosity, print, print_bytes};
-use crate::failure::{Error, Result};
+use crate::console::{
+    Verbosity, print, print_bytes, {self},
+};
+use crate::error::{Error, Result};
+use crate::query::{Catalog, QueryMode, QueryOptions, Question, Table};
+use crate::results::{Cell, Manifest};
 use crate::run::interrupt;
-use crate::store::{Cell, Manifest};
-use crate::table::{Catalog, Layout, Listing, NO_ROWS, QueryMode, QueryOptions, Question, Table};
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::table::{Layout, Listing, NO_ROWS};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 const MAX_ALIGNED_ROWS: usize = 1_000;
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory};
 
 use crate::console::print;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 
 #[derive(Args)]
 pub struct Init {

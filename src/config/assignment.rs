@@ -7,16 +7,16 @@ use encoding_rs::Encoding;
 use super::raw::{Location, Section, Setting};
 use super::{LoadContext, keys};
 use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
+use crate::error::Result;
 use crate::experiment::DrawSettings;
-use crate::failure::Result;
-use crate::lists::{
+use crate::input::{
     ANSWER, AnswerFile, Class, Columns, FromFile, Labelled, NOTE, NamedFile, Notation, POINTS,
     ReadOptions, SheetKey,
 };
-use crate::store::format::Coverage;
-use crate::store::format::assignment::ColumnRole;
-use crate::text::typed::excerpt;
-use crate::text::words::join_list;
+use crate::results::format::Coverage;
+use crate::results::format::assignment::ColumnRole;
+use crate::text::format::join_list;
+use crate::text::parse::excerpt;
 
 const MAX_EACH: u32 = 1_000;
 

@@ -3,8 +3,8 @@
 
 use super::keys;
 use crate::dice::Targets;
-use crate::failure::{Error, Result};
-use crate::store::Varied;
+use crate::error::{Error, Result};
+use crate::results::Varied;
 
 const MAX_BYTES: u64 = 1 << 30;
 /// Rough sizes, with the copies that a run makes.

@@ -2,7 +2,9 @@
 
 use toml::Value;
 
-use super::keys::{self, Effect, RangeInVary};
+use super::keys::{
+    Effect, RangeInVary, {self},
+};
 
 /// The first key that decides what is drawn, and differs between two experiments' recorded settings.
 pub fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<&'static str> {

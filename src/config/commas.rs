@@ -1,6 +1,6 @@
 //! A comma between digits may part two numbers, group thousands or mark a decimal.
 
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 /// What else a comma means, in numbers of some kind.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use super::raw::{Section, Setting};
 use super::{LoadContext, keys};
 use crate::classroom::SelectionConfig;
 use crate::dice::Face;
+use crate::error::Result;
 use crate::experiment::{DicePlan, Ranges, format_percentage};
-use crate::failure::Result;
-use crate::store::format::dice::{DiceTable, Settings};
-use crate::text::words::format_ranges;
+use crate::results::format::dice::{DiceTable, Settings};
+use crate::text::format::format_ranges;
 
 /// The plan, and its settings resolved.
 pub fn read(
@@ -67,7 +67,7 @@ fn widen_supply(
         }
     }
     if !added.is_empty() {
-        let added = crate::text::typed::excerpt(&format_ranges(&Vec::from_iter(added)));
+        let added = crate::text::parse::excerpt(&format_ranges(&Vec::from_iter(added)));
         let key = settings.supply_key();
         table.key_location.warn(format!(
             "{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a \

@@ -2,15 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::keys::{self, Effect, Heading, home_of};
+use super::keys::{
+    Effect, Heading, home_of, {self},
+};
 use super::raw::{RawValue, Section, Setting};
-use super::vary::{self, Member};
+use super::vary::{
+    Member, {self},
+};
 use super::{ExperimentPlan, LoadContext, PuzzlePlan, dice, jewels, like, name, problems};
-use crate::failure::Result;
-use crate::store::format::Kind;
-use crate::store::{Captions, Varied};
+use crate::error::Result;
+use crate::results::format::Kind;
+use crate::results::{Captions, Varied};
+use crate::text::format::with_thousands_separators;
 use crate::text::named::Named;
-use crate::text::words::with_thousands_separators;
 
 const MAX_EXPERIMENTS: usize = 10_000;
 

@@ -1,16 +1,19 @@
 //! The `[figure.NAME]` sections of a config.
 
-use super::keys::{self, Heading};
+use super::keys::{
+    Heading, {self},
+};
 use super::raw::{RawValue, Section, Setting};
 use super::tables::{Defined, labels};
 use super::{ExperimentPlan, like};
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::figure::{
     Colours, Constant, Expressions, FOLDER, Figure, Guide, KeyReader, Lines, Log, Mark, Notes,
     Range, Reach,
 };
-use crate::store::{ChartFormat, ChartSize, FontSize};
-use crate::table::{Labels, SqlSource};
+use crate::query::SqlSource;
+use crate::results::{ChartFormat, ChartSize, FontSize};
+use crate::table::Labels;
 
 pub const HEADING: &str = "figure";
 /// Each is worked out at hundreds of points, in every panel.

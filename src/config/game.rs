@@ -7,11 +7,11 @@ use crate::dice::{
     Draw, Game, MAX_FACES, MAX_TARGETS, Operator, Operators, Order, Preset, Supply, Targets,
     parse_dice,
 };
+use crate::error::Result;
 use crate::experiment::Ranges;
-use crate::failure::Result;
-use crate::store::format::dice::{GameRules, SupplyText};
-use crate::text::typed::excerpt;
-use crate::text::words::{format_ranges, with_thousands_separators};
+use crate::results::format::dice::{GameRules, SupplyText};
+use crate::text::format::{format_ranges, with_thousands_separators};
+use crate::text::parse::excerpt;
 
 /// The most numbers in `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;

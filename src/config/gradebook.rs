@@ -3,10 +3,10 @@
 use super::keys;
 use super::raw::{Section, Setting};
 use crate::classroom::{GradebookSettings, parse_points};
-use crate::failure::Result;
-use crate::lists::Labelled;
-use crate::store::Decimal;
-use crate::store::format::assignment::Settings;
+use crate::error::Result;
+use crate::input::Labelled;
+use crate::results::Decimal;
+use crate::results::format::assignment::Settings;
 
 impl GradebookSettings {
     /// `None` if there is no gradebook to write.

@@ -4,13 +4,13 @@ use super::puzzle::{SearchSettings, read_first_cell, read_puzzle};
 use super::raw::{Section, Setting};
 use super::{LoadContext, keys};
 use crate::classroom::SelectionConfig;
+use crate::error::Result;
 use crate::experiment::{JewelsPlan, Ranges};
-use crate::failure::Result;
+use crate::input::Notation;
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
-use crate::lists::Notation;
-use crate::store::format::assignment::ColumnRole;
-use crate::store::format::jewels::{Distinct, JewelsTable, Settings};
-use crate::text::words::join_list;
+use crate::results::format::assignment::ColumnRole;
+use crate::results::format::jewels::{Distinct, JewelsTable, Settings};
+use crate::text::format::join_list;
 
 const DEFAULT_STRATEGIES: [Strategy; 6] =
     [Strategy::Bfs, Strategy::BfsTree, Strategy::Ucs, Strategy::Dfs, Strategy::Dls, Strategy::Ids];

@@ -3,7 +3,7 @@
 
 use self::Effect::{ChangesInstances, ChangesResults, NoRerun, RewritesTables};
 use self::Heading::{Dice, Figure, Jewels, Output, Problems, Table};
-use crate::store::format::Kind;
+use crate::results::format::Kind;
 use crate::text::named::{Named, named_enum};
 
 named_enum! {

@@ -2,8 +2,8 @@
 
 use super::keys;
 use super::raw::{RawValue, Section, Setting};
-use crate::failure::Result;
-use crate::text::typed::{excerpt, format_choices};
+use crate::error::Result;
+use crate::text::parse::{excerpt, format_choices};
 
 /// A section's own keys, and those that it takes over. `noun` says what it defines, `earlier` has
 /// the keys of those above it, and `known` the keys that its kind takes.

@@ -40,12 +40,12 @@ use self::keys::{Heading, home_of};
 use self::raw::Setting;
 use crate::classroom::SelectionConfig;
 use crate::dice::Face;
+use crate::error::{Error, Result};
 use crate::experiment::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
-use crate::failure::{Error, Result};
 use crate::figure::{Figure, Fonts};
 use crate::jewels::Pendant;
-use crate::store::format::Kind;
-use crate::store::{Captions, Output, Varied};
+use crate::results::format::Kind;
+use crate::results::{Captions, Output, Varied};
 use crate::table::TableSpec;
 use crate::text::named::Named;
 

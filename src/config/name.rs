@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 const MAX_CHARACTERS: usize = 64;
 /// What file systems allow. Only 64 characters of four bytes each pass it.

@@ -1,11 +1,13 @@
 //! Reading numbers, lists and inclusive ranges.
 
-use super::commas::{self, Commas, OtherSense};
+use super::commas::{
+    Commas, OtherSense, {self},
+};
 use super::raw::Setting;
+use crate::error::Result;
 use crate::experiment::Ranges;
-use crate::failure::Result;
-use crate::text::typed::{excerpt, parse_integer};
-use crate::text::words::with_thousands_separators;
+use crate::text::format::with_thousands_separators;
+use crate::text::parse::{excerpt, parse_integer};
 
 impl Ranges {
     pub(super) fn whole(raw: &Setting) -> Result<Self> {

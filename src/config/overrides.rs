@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use toml::de::DeValue;
 
-use super::keys::{self, Heading};
+use super::keys::{
+    Heading, {self},
+};
 use super::raw::{ConfigFile, Location, Position, RawValue, Section, Setting};
 use super::syntax;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::text::named::Named;
-use crate::text::typed::{excerpt, format_choices};
+use crate::text::parse::{excerpt, format_choices};
 
 /// Applies the file's overrides in order, so the last one of a key wins.
 pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {

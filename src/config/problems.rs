@@ -5,14 +5,14 @@ use super::raw::{Section, Setting};
 use super::{LoadContext, keys};
 use crate::classroom::SelectionConfig;
 use crate::dice::{Bracketed, Equation, Rules};
+use crate::error::Result;
 use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
-use crate::failure::Result;
-use crate::lists::Notation;
-use crate::sheet::turned_into;
-use crate::store::format::assignment::ColumnRole;
-use crate::store::format::problems::{ProblemsTable, Settings};
-use crate::text::typed::{excerpt, parse_integer};
-use crate::text::words::pluralize;
+use crate::input::Notation;
+use crate::results::format::assignment::ColumnRole;
+use crate::results::format::problems::{ProblemsTable, Settings};
+use crate::spreadsheet::turned_into;
+use crate::text::format::pluralize;
+use crate::text::parse::{excerpt, parse_integer};
 
 struct ProblemNotation<'a>(&'a GameSettings);
 

@@ -1,8 +1,10 @@
 //! The board and its searches, from config keys or flags.
 
-use super::keys::{self, ConfigKey};
+use super::keys::{
+    ConfigKey, {self},
+};
 use super::raw::{Location, Section, Setting};
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::jewels::{
     Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Solver,
     SpellOrder, Strategy,
@@ -103,7 +105,7 @@ impl SearchSettings {
             Some(format!(
                 "{}: this affects only {}, which you did not choose",
                 raw.label(),
-                crate::text::words::join_list(users)
+                crate::text::format::join_list(users)
             ))
         };
         let users: [(ConfigKey, &[Strategy]); 3] = [

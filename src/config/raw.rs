@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::keys::{ConfigKey, RangeInVary};
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
+use crate::text::format::with_thousands_separators;
 use crate::text::named::Named;
+use crate::text::parse::{excerpt, format_choices, parse_integer};
 use crate::text::path::expand_home;
-use crate::text::typed::{excerpt, format_choices, parse_integer};
-use crate::text::words::with_thousands_separators;
 
 pub const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape; write the path \
                                     with forward slashes, \"C:/data/class.csv\", or in single \

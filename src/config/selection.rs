@@ -3,10 +3,10 @@
 use super::raw::{RawValue, Section, Setting};
 use super::{LoadContext, keys};
 use crate::classroom::{Assignment, SelectionConfig};
+use crate::error::Result;
 use crate::experiment::DrawSettings;
-use crate::failure::Result;
-use crate::lists::Notation;
-use crate::store::format::Coverage;
+use crate::input::Notation;
+use crate::results::format::Coverage;
 
 impl<I> SelectionConfig<I> {
     pub(super) fn read<N: Notation<Instance = I>>(

@@ -6,12 +6,12 @@ use super::game::GameSettings;
 use super::keys;
 use super::raw::{Section, Setting};
 use crate::dice::{Draw, parse_dice};
+use crate::error::Result;
 use crate::experiment::Ranges;
-use crate::failure::Result;
-use crate::lists::Notation;
-use crate::sheet::turned_into;
-use crate::store::format::assignment::ColumnRole;
-use crate::text::words::format_ranges;
+use crate::input::Notation;
+use crate::results::format::assignment::ColumnRole;
+use crate::spreadsheet::turned_into;
+use crate::text::format::format_ranges;
 
 impl Notation for GameSettings {
     /// The text that was checked: a million long sets would take four times as much as numbers.

@@ -8,8 +8,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::raw::{BACKSLASH_ADVICE, ConfigFile, Location, Position, RawValue, Section, Setting};
-use crate::failure::{Error, Result};
-use crate::text::typed::excerpt;
+use crate::error::{Error, Result};
+use crate::text::parse::excerpt;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -29,7 +29,7 @@ pub fn read(path: &Path, overrides: &[String]) -> Result<Rc<ConfigFile>> {
         ));
     }
     let mut text = String::new();
-    crate::sheet::encoding::open(path, None)
+    crate::spreadsheet::encoding::open(path, None)
         .and_then(|mut file| file.reader.read_to_string(&mut text))
         .map_err(Error::reading(path))?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");

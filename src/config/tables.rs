@@ -1,15 +1,17 @@
 //! The `[table.NAME]` sections of a config.
 
-use std::collections::BTreeMap;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use super::keys::{self, ConfigKey, Heading, home_of};
+use super::keys::{
+    ConfigKey, Heading, home_of, {self},
+};
 use super::raw::{RawValue, Section, Setting};
 use super::{ExperimentPlan, like, name};
-use crate::failure::{Error, Result};
-use crate::store::family_of;
-use crate::store::format::Kind;
-use crate::table::{FOLDER, Labels, PerColumn, Question, SqlSource, Style, TableFormat, TableSpec};
+use crate::error::{Error, Result};
+use crate::query::{Question, SqlSource};
+use crate::results::family_of;
+use crate::results::format::Kind;
+use crate::table::{FOLDER, Labels, PerColumn, Style, TableFormat, TableSpec};
 use crate::text::named::Named;
 
 pub const HEADING: &str = "table";

@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::keys::{self, ConfigKey, Effect, RangeInVary};
+use super::keys::{
+    ConfigKey, Effect, RangeInVary, {self},
+};
 use super::raw::{RawValue, Section, Setting};
+use crate::error::Result;
 use crate::experiment::Ranges;
-use crate::failure::Result;
-use crate::store::{Checksum, Varied};
-use crate::text::typed::excerpt;
-use crate::text::words::with_thousands_separators;
+use crate::results::{Checksum, Varied};
+use crate::text::format::with_thousands_separators;
+use crate::text::parse::excerpt;
 
 const MAX_MEMBERS: usize = 1_000;
 /// Windows allows a whole path only 260 characters.

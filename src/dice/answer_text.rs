@@ -1,6 +1,6 @@
 //! An answer as people write it, made plain enough to parse.
 
-use crate::text::typed::parse_integer;
+use crate::text::parse::parse_integer;
 
 /// `23,850` as `23850`.
 pub fn without_group_commas(text: &str) -> String {

@@ -4,8 +4,8 @@ use super::answer_text::{bare, without_group_commas};
 use super::equation::{Reading, Slip};
 use super::notation::{Bracketed, parse_codes};
 use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
-use crate::text::typed::{normalize_lookalikes, parse_integer};
-use crate::text::words::{join_list, pluralize};
+use crate::text::format::{join_list, pluralize};
+use crate::text::parse::{normalize_lookalikes, parse_integer};
 use crate::verdict::{Mark, Verdict};
 
 /// Far more than the steps of 100 dice take.

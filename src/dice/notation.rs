@@ -1,7 +1,7 @@
 //! Rows of dice as text.
 
 use super::{Error, Operator};
-use crate::text::typed::{ParseIntegerError, normalize_lookalikes, parse_integer};
+use crate::text::parse::{ParseIntegerError, normalize_lookalikes, parse_integer};
 
 /// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
 pub struct Bracketed<'a>(pub &'a [i64]);

@@ -4,7 +4,9 @@
 //! dictionary order. What can follow depends only on the place in the row and the value so far,
 //! so no such pair is searched twice.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{
+    Break, Continue, {self},
+};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 

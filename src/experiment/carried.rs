@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::sheet::{TextTable, column_key};
-use crate::store::{CellType, PlannedTable, RowBuffer};
+use crate::results::{CellType, PlannedTable, RowBuffer};
+use crate::spreadsheet::{TextTable, column_key};
 
 /// A chunk has about this many rows at most, so that they stay in the processor's cache.
 const ROWS_PER_CHUNK: u64 = 16_384;

@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 
 use super::dealer::{Dealer, Shuffle};
 use super::population::{Level, Pick, Population};
-use crate::failure::{Error, Result};
-use crate::text::words::{format_duration, pluralize, with_thousands_separators};
+use crate::error::{Error, Result};
+use crate::text::format::{format_duration, pluralize, with_thousands_separators};
 
 /// A population up to this size is shuffled, and so can be exhausted.
 const MAX_LISTED: u128 = 1 << 24;

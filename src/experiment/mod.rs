@@ -26,8 +26,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::population::{Pick, Population};
-use crate::failure::Result;
-use crate::store::{PlannedTable, RowBuffer};
+use crate::error::Result;
+use crate::results::{PlannedTable, RowBuffer};
 
 /// Work cut into chunks whose boundaries depend only on the settings.
 pub trait Experiment: Send + Sync + 'static {

@@ -3,8 +3,8 @@
 use std::hash::Hash;
 
 use super::dealer::Dealer;
+use crate::error::Result;
 use crate::experiment::Ranges;
-use crate::failure::Result;
 
 /// How hard an instance is, in the unit that its filter uses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::store::Decimal;
+use crate::results::Decimal;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Ranges(pub Vec<RangeInclusive<i64>>);

@@ -8,10 +8,10 @@ use super::Selectable;
 use super::draw::{ProgressCallback, Sampler};
 use super::population::{Pick, Population};
 use super::spread::Strata;
+use crate::error::Result;
 use crate::experiment::DrawSettings;
-use crate::failure::Result;
-use crate::sheet::{Grid, TextTable};
-use crate::store::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record};
+use crate::results::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record};
+use crate::spreadsheet::{Grid, TextTable};
 
 /// What an experiment may consult while it selects its instances, and what it leaves for the run.
 pub struct SelectionContext<'a> {

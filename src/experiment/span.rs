@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::dice::Space;
-use crate::failure::{Error, Result};
-use crate::text::words::pluralize;
+use crate::error::{Error, Result};
+use crate::text::format::pluralize;
 
 const MAX_INSTANCES: u128 = 1 << 62;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::draw::{Drawn, ProgressCallback, Sampler};
 use super::population::{Level, Population};
-use crate::failure::Result;
-use crate::text::words::join_list;
+use crate::error::Result;
+use crate::text::format::join_list;
 
 /// Drawn instances by their stratum, each in draw order. A draw that is not spread has just one.
 pub struct Strata<I> {

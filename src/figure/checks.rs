@@ -1,12 +1,14 @@
 //! Refusing keys that make no sense together.
 
 use super::keys::Figure;
-use super::marks::{self, Mark};
+use super::marks::{
+    Mark, {self},
+};
 use super::terms::Role;
 use super::{Expressions, Log};
-use crate::failure::Result;
+use crate::error::Result;
+use crate::text::format::join_list;
 use crate::text::named::Named;
-use crate::text::words::join_list;
 
 impl Figure {
     /// The mark, once it is known whether `x` holds text.

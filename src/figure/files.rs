@@ -16,12 +16,13 @@ use super::points::Points;
 use super::survey::Survey;
 use super::terms::Role;
 use super::{geometry, layout, pdf, png};
-use crate::failure::{Error, Result};
-use crate::store::{ChartFormat, ChartSize, Drafts};
-use crate::table::{NO_ROWS, Table};
+use crate::error::{Error, Result};
+use crate::query::Table;
+use crate::results::{ChartFormat, ChartSize, Drafts};
+use crate::table::NO_ROWS;
+use crate::text::format::pluralize;
 use crate::text::named::Named;
-use crate::text::typed::excerpt;
-use crate::text::words::pluralize;
+use crate::text::parse::excerpt;
 
 /// Of all the pictures that are being rasterised at once.
 const MAX_PIXELS: f64 = 20e6;

@@ -7,13 +7,15 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use resvg::usvg::tiny_skia_path::PathSegment;
-use resvg::usvg::{self, FontData, FontKey, Node};
+use resvg::usvg::{
+    FontData, FontKey, Node, {self},
+};
 use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::char::is_combining_mark;
 
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The weight of the letters, as the renderer picks it from a variable font.
 const WEIGHT: f32 = 400.0;

@@ -16,12 +16,12 @@ use super::style::{Colour, Pen};
 use super::survey::{AXES, LeftOut, PointRow, Survey};
 use super::terms::{Role, is_text};
 use super::thinning::{MAX_UNTHINNED, Thinner};
-use crate::failure::Result;
-use crate::store::CellType;
-use crate::table::Value;
+use crate::error::Result;
+use crate::query::Value;
+use crate::results::CellType;
+use crate::text::format::with_thousands_separators;
 use crate::text::named::Named;
-use crate::text::typed::excerpt;
-use crate::text::words::with_thousands_separators;
+use crate::text::parse::excerpt;
 
 /// Of bars, boxes or cells. A cell takes about 100 bytes.
 const MAX_SHAPES: u64 = 15_000;

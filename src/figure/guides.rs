@@ -7,9 +7,9 @@ use super::draw::axis::significant;
 use super::key_types::Guide;
 use super::keys::Figure;
 use super::style::Pen;
-use crate::failure::Result;
-use crate::store::{CellType, Manifest};
-use crate::table::{Catalog, QueryMode, QueryOptions, Select, SqlSource, TableWriter, Term};
+use crate::error::Result;
+use crate::query::{Catalog, QueryMode, QueryOptions, Select, SqlSource, TableWriter, Term};
+use crate::results::{CellType, Manifest};
 
 /// A formula is worked out at this many steps along the axis.
 const STEPS: u8 = 240;

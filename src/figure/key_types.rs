@@ -5,9 +5,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Colour;
-use crate::table::{Labels, SqlSource};
+use crate::query::SqlSource;
+use crate::table::Labels;
 use crate::text::named::named_enum;
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 named_enum! {
     /// Which scales are logarithmic.

@@ -4,10 +4,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::key_types::{Colours, Expressions, Guide, Lines, Log, Notes, Range, Reach};
-use super::marks::{self, Mark};
-use crate::failure::{Error, Result};
-use crate::store::{ChartFormat, ChartSize, DefinitionRecord, FontSize, Output};
-use crate::table::{Labels, Question, SqlSource};
+use super::marks::{
+    Mark, {self},
+};
+use crate::error::{Error, Result};
+use crate::query::{Question, SqlSource};
+use crate::results::{ChartFormat, ChartSize, DefinitionRecord, FontSize, Output};
+use crate::table::Labels;
 
 /// Where the user's own figures go.
 pub const FOLDER: &str = "figures";

@@ -1,7 +1,7 @@
 //! The size of a page, and of the letters and strokes on it, in tenths of a millimetre.
 
 use crate::figure::Figure;
-use crate::store::ChartSize;
+use crate::results::ChartSize;
 
 const LENGTH_OF_A_POINT: f64 = 254.0 / 72.0;
 /// plotters takes whole numbers, of which a length has this many.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::marks::Form;
 use super::style::{COLOUR_COUNT, Colour, Pen, SOFT_INK};
-use crate::table::{Setting, Value};
+use crate::query::{Setting, Value};
 
 /// More numbers than this get colours that show their order.
 const MAX_UNORDERED: usize = 6;

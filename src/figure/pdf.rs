@@ -10,14 +10,16 @@ use pdf_writer::types::{
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use resvg::usvg::layout::PositionedGlyph;
 use resvg::usvg::tiny_skia_path::{PathSegment, Point};
-use resvg::usvg::{self, FontKey, Node};
+use resvg::usvg::{
+    FontKey, Node, {self},
+};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider, Tag};
 use subsetter::GlyphRemapper;
 
 use super::font::Fonts;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 
 const POINTS_PER_PIXEL: f32 = 72.0 / 96.0;
 /// Says that a font's letters are called by their own numbers.

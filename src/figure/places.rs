@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::table::Value;
+use crate::query::Value;
 
 /// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
 pub const MAX_DIFFERENT: usize = 200_000;

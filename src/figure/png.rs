@@ -4,7 +4,7 @@ use std::io::Write;
 
 use resvg::{tiny_skia, usvg};
 
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 
 /// usvg measures in the pixels of CSS.
 pub const MILLIMETRES_PER_PIXEL: f64 = 25.4 / 96.0;

@@ -7,12 +7,13 @@ use super::marks::{Form, Mark};
 use super::palette::Palette;
 use super::terms::{BIN_START, Role, Terms, common_words, is_text, key_count, refilled, share_of};
 use super::{Expressions, geometry, zeros};
-use crate::failure::Result;
-use crate::store::CellType;
-use crate::table::{
-    Catalog, Labels, QueryMode, QueryOptions, Seeds, Select, SqlSource, Table, Term, Value,
-    answer_sql, implicit_keys, is_seed,
+use crate::error::Result;
+use crate::query::{
+    Catalog, QueryMode, QueryOptions, Seeds, Select, SqlSource, Table, Term, Value, answer_sql,
+    implicit_keys, is_seed,
 };
+use crate::results::CellType;
+use crate::table::Labels;
 use crate::text::named::Named;
 
 /// The series' column that says which of a list of `y` a point has.

@@ -12,10 +12,10 @@ use super::marks::{Form, Mark};
 use super::places::{MAX_DIFFERENT, Places};
 use super::points::Points;
 use super::terms::{Role, is_text, key_count, refilled};
-use crate::failure::Result;
-use crate::table::{Table, Value};
+use crate::error::Result;
+use crate::query::{Table, Value};
+use crate::text::format::{pluralize, with_thousands_separators};
 use crate::text::named::Named;
-use crate::text::words::{pluralize, with_thousands_separators};
 
 pub const AXES: [Role; 2] = [Role::X, Role::Y];
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Expressions;
 use super::keys::Figure;
-use crate::failure::Result;
-use crate::store::CellType;
-use crate::table::{SqlSource, Table, TableWriter, Term, without_unit};
+use crate::error::Result;
+use crate::query::{SqlSource, Table, TableWriter, Term, without_unit};
+use crate::results::CellType;
+use crate::text::format::{capitalize, uncapitalize};
 use crate::text::named::{Named, named_enum};
-use crate::text::words::{capitalize, uncapitalize};
 
 /// Follows the name of a series or panel whose value is where a bin starts.
 pub const BIN_START: &str = " from";

@@ -6,9 +6,10 @@ use super::key_types::Notes;
 use super::keys::Figure;
 use super::survey::{AXES, Survey};
 use super::terms::{BIN_START, Role, key_count};
-use crate::table::{Column, INFINITY_NOTE, Labels, Value, infinity_sign, with_unit, without_unit};
-use crate::text::typed::{excerpt, format_choices};
-use crate::text::words::{capitalize, uncapitalize, with_thousands_separators};
+use crate::query::{Column, Value, infinity_sign, with_unit, without_unit};
+use crate::table::{INFINITY_NOTE, Labels};
+use crate::text::format::{capitalize, uncapitalize, with_thousands_separators};
+use crate::text::parse::{excerpt, format_choices};
 
 /// Of a tidy figure, beside the one that explains ∞.
 const MAX_FOOTNOTES: usize = 3;

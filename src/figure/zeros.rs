@@ -1,9 +1,9 @@
 //! The zeros of a line of counts. SQL has no row for them, so the line would pass over them.
 
 use super::terms::{Role, Terms, key_count, refilled};
-use crate::failure::Result;
-use crate::store::CellType;
-use crate::table::{Setting, Table, Value};
+use crate::error::Result;
+use crate::query::{Setting, Table, Value};
+use crate::results::CellType;
 
 /// The values of `x` that rows could have had, each with an index.
 enum Grid<'a> {

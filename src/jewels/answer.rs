@@ -4,9 +4,9 @@ use std::iter::repeat_n;
 
 use super::notation::{Order, Passage, Reading, SpellList, find_lists, plain};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
+use crate::text::format::pluralize;
 use crate::text::named::Named;
-use crate::text::typed::excerpt;
-use crate::text::words::pluralize;
+use crate::text::parse::excerpt;
 use crate::verdict::{Mark, Verdict};
 
 const NO_SOLUTION: [&str; 11] = [

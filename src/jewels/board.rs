@@ -1,7 +1,7 @@
 //! The grid: which cells a spell touches, and what cells are called.
 
 use super::Error;
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 pub const MAX_CELLS: usize = 10_000;
 

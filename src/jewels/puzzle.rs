@@ -1,7 +1,7 @@
 //! A board with its jewels and its goal, and pendants on it.
 
 use super::{Board, Cell, Error, Strategy};
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 /// Each cell's place in the cycle of jewels, in reading order.
 pub type Pendant = Vec<u8>;

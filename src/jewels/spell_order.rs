@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 
 use super::{Board, Cell, Error, FirstCell};
 use crate::text::named::Named;
-use crate::text::typed::{excerpt, parse_integer};
+use crate::text::parse::{excerpt, parse_integer};
 
 /// On a smaller board, a range of shuffles would pass numbers that look like lists.
 const MIN_CELLS_TO_MISTAKE: usize = 6;

@@ -6,11 +6,11 @@ use super::chart_spec::BuiltIn;
 use super::comparison::Compared;
 use super::family::Topic;
 use super::kinds::report_of;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::figure::{Expressions, Figure};
-use crate::store::{Manifest, path_in};
-use crate::table::{Catalog, ExperimentResults, QueryOptions, Select, SqlSource, Term, answer_sql};
-use crate::text::typed::{excerpt, format_choices};
+use crate::query::{Catalog, ExperimentResults, QueryOptions, Select, SqlSource, Term, answer_sql};
+use crate::results::{Manifest, path_in};
+use crate::text::parse::{excerpt, format_choices};
 
 /// The charts of the comparisons and experiments whose folders `wanted` accepts, each with its
 /// path, without the extension.

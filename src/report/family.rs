@@ -5,12 +5,13 @@ use super::kind_report::{Finding, KeyFinding};
 use super::kinds::{measure_of, report_of};
 use super::measure::Measure;
 use crate::classroom::is_assignment;
-use crate::failure::Result;
-use crate::store::Varied;
-use crate::store::format::Kind;
-use crate::table::{Catalog, ExperimentResults, Listing};
+use crate::error::Result;
+use crate::query::{Catalog, ExperimentResults};
+use crate::results::Varied;
+use crate::results::format::Kind;
+use crate::table::Listing;
+use crate::text::format::{join_list, pluralize, uncapitalize};
 use crate::text::named::Named;
-use crate::text::words::{join_list, pluralize, uncapitalize};
 
 /// The report gives the findings of each member only in a family this small.
 const MAX_MEMBERS_TOLD: usize = 24;
@@ -46,7 +47,7 @@ impl<'a> Topic<'a> {
 }
 
 impl<'a> Compared<'a> {
-    /// In the order of [`comparisons`](crate::table::comparisons).
+    /// In the order of [`comparisons`](crate::query::comparisons).
     pub fn all(topics: &[Topic<'a>]) -> Vec<Self> {
         let of_kind = |kind: &Kind| {
             let experiments = topics.iter().filter_map(|topic| topic.experiment());

@@ -2,8 +2,8 @@
 
 use super::scope::spoken_ranges;
 use crate::dice::{Division, Grouping, Order, Usage};
-use crate::store::format::dice::{GameRules, SupplyText};
-use crate::text::words::{format_ranges, pluralize, with_thousands_separators};
+use crate::results::format::dice::{GameRules, SupplyText};
+use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
 
 /// A phrase such as "3 dice, each rolled from the faces 1 to 6".
 pub fn dice(game: &GameRules) -> String {

@@ -5,12 +5,15 @@ use std::fmt::Write;
 use super::family::Topic;
 use super::kinds::report_of;
 use crate::classroom::{AssignmentSummary, is_assignment};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure;
-use crate::store::Folder;
-use crate::table::{self, Catalog, ExperimentResults, Table, TableSpec, UserTable};
-use crate::text::columns::single_line;
-use crate::text::words::pluralize;
+use crate::query::{Catalog, ExperimentResults, Table};
+use crate::results::Folder;
+use crate::table::{
+    TableSpec, UserTable, {self},
+};
+use crate::text::format::pluralize;
+use crate::text::lines::single_line;
 
 const MAX_ROWS_TO_CHECK: usize = 10;
 const MAX_OWN_ROWS: usize = 20;

@@ -5,16 +5,16 @@ use std::collections::HashSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Overview;
 use super::family::{Family, FamilySection};
 use super::kind_report::{Finding, Picture, Section};
-use super::links;
+use super::{Overview, links};
 use crate::classroom::{AssignmentSummary, is_assignment, may_name_people};
-use crate::failure::Result;
-use crate::store::manifest::{FILE_NAME, VERSION};
-use crate::store::{FileRecord, FileRole, Manifest, ReportFormat, Varied};
-use crate::table::{Comparison, ExperimentResults, Layout, Listing, Table, UserTable};
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::error::Result;
+use crate::query::{Comparison, ExperimentResults, Table};
+use crate::results::manifest::{FILE_NAME, VERSION};
+use crate::results::{FileRecord, FileRole, Manifest, ReportFormat, Varied};
+use crate::table::{Layout, Listing, UserTable};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// A longer table is cut here; its CSV file has the rest.
 const MAX_ROWS: usize = 1_000;

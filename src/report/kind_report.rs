@@ -1,9 +1,10 @@
 //! What the reports need to know about an experiment, whatever its kind.
 
 use super::chart_spec::BuiltIn;
-use crate::failure::Result;
-use crate::table::{Catalog, ExperimentResults, Listing, Value, quote_identifier};
-use crate::text::words::with_thousands_separators;
+use crate::error::Result;
+use crate::query::{Catalog, ExperimentResults, Value, quote_identifier};
+use crate::table::Listing;
+use crate::text::format::with_thousands_separators;
 
 pub trait KindReport {
     fn settings(&self) -> Vec<String>;

@@ -3,9 +3,9 @@
 use super::kind_report::{KindReport, Tables};
 use super::measure::Measure;
 use super::{dice, jewels, problems};
-use crate::failure::Result;
-use crate::store::format::Kind;
-use crate::table::{Catalog, ExperimentResults};
+use crate::error::Result;
+use crate::query::{Catalog, ExperimentResults};
+use crate::results::format::Kind;
 
 pub fn report_of<'a>(
     results: &'a ExperimentResults,

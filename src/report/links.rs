@@ -5,10 +5,15 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use crate::figure::{self, Figure};
-use crate::store::{FileRecord, Manifest};
-use crate::table::{self, Catalog, Comparison, Table, TableSpec};
-use crate::text::words::pluralize;
+use crate::figure::{
+    Figure, {self},
+};
+use crate::query::{Catalog, Comparison, Table};
+use crate::results::{FileRecord, Manifest};
+use crate::table::{
+    TableSpec, {self},
+};
+use crate::text::format::pluralize;
 
 /// The links to a table that has more files than this start folded.
 const MAX_FILES_UNFOLDED: usize = 4;

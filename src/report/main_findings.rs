@@ -7,9 +7,9 @@ use super::family::Topic;
 use super::kind_report::KeyFinding;
 use super::kinds::{measure_of, report_of};
 use crate::classroom::{AssignmentSummary, is_assignment};
-use crate::failure::Result;
-use crate::store::path_in;
-use crate::table::Catalog;
+use crate::error::Result;
+use crate::query::Catalog;
+use crate::results::path_in;
 
 const MAX_FINDINGS: usize = 5;
 /// Of one kind, counting their comparison as one. More would repeat the same sentences.

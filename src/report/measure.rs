@@ -1,6 +1,6 @@
 //! What experiments of one kind are compared by.
 
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// Bars further apart than this many times become dots on a log scale.
 const WIDEST_PLAIN_RATIO: f64 = 100.0;

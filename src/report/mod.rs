@@ -31,10 +31,11 @@ use std::path::Path;
 use self::family::Topic;
 use self::main_findings::MainFinding;
 use self::page::Page;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::{Chart, Pictures, UserFigure};
-use crate::store::{Drafts, Folder, Manifest, ReportFormat};
-use crate::table::{AnswerCache, Catalog, Comparison, ExperimentResults, UserTable};
+use crate::query::{AnswerCache, Catalog, Comparison, ExperimentResults};
+use crate::results::{Drafts, Folder, Manifest, ReportFormat};
+use crate::table::UserTable;
 use crate::{classroom, console};
 
 pub const PAGE: &str = ReportFormat::Html.file_name();

@@ -2,24 +2,32 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{
+    BufRead, BufReader, Seek, Write, {self},
+};
 
 use maud::{Markup, PreEscaped};
 
 use super::chart_spec::BuiltIn;
 use super::comparison::Compared;
 use super::family::{Family, Topic};
-use super::html::{self, Entry, Shown};
+use super::html::{
+    Entry, Shown, {self},
+};
 use super::kind_report::{Finding, Section};
 use super::kinds::{measure_of, report_of};
-use super::links::{self, Links};
+use super::links::{
+    Links, {self},
+};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::console;
-use crate::failure::{Error, Result};
-use crate::figure::{self, Drawn, Figure, Pictures};
-use crate::store::{ChartSize, Drafts, ReportFormat, path_in};
-use crate::table::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
+use crate::error::{Error, Result};
+use crate::figure::{
+    Drawn, Figure, Pictures, {self},
+};
+use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
+use crate::results::{ChartSize, Drafts, ReportFormat, path_in};
 
 /// The most charts that are kept for the workbook.
 const MAX_CHARTS_KEPT: usize = 40;

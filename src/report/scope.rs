@@ -1,9 +1,9 @@
 //! Which instances an experiment covers, in words.
 
-use crate::store::format::Coverage;
-use crate::store::format::dice::GameRules;
-use crate::text::typed::excerpt;
-use crate::text::words::pluralize;
+use crate::results::format::Coverage;
+use crate::results::format::dice::GameRules;
+use crate::text::format::pluralize;
+use crate::text::parse::excerpt;
 
 impl Coverage {
     pub(super) fn is_sample(&self) -> bool {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::jewels::Strategy;
+use crate::text::format::join_list;
 use crate::text::named::Named;
-use crate::text::words::join_list;
 
 pub const NODE: &str =
     "A node is a pendant that a search has reached. To expand it is to try every spell on it.";

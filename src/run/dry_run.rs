@@ -3,15 +3,17 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::chunks::{Estimate, Shard};
 use super::plan::{FolderPlan, RunPlan};
 use super::task::Task;
 use crate::console::{print, warn};
+use crate::error::{Error, Result};
 use crate::experiment::DrawProgress;
-use crate::failure::{Error, Result};
-use crate::report::{self, MAX_WORKBOOK_ROWS};
-use crate::store::{ChartFormat, Manifest, PlannedTable, ReportFormat};
-use crate::text::words::{format_duration, pluralize};
+use crate::report::{
+    MAX_WORKBOOK_ROWS, {self},
+};
+use crate::results::{ChartFormat, Manifest, PlannedTable, ReportFormat};
+use crate::sweep::{Estimate, Shard};
+use crate::text::format::{format_duration, pluralize};
 
 /// How long to work on one experiment's chunks, and on all of theirs together.
 const TRIAL: Duration = Duration::from_millis(700);

@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Instant;
 
-use super::chunks::{Finished, SweepContext};
 use super::plan::{FolderPlan, Only};
 use super::publish::{Scope, current_files, is_report, with_paths};
 use super::task::Task;
 use crate::classroom::DEAL_FILE;
-use crate::console::{self, Verbosity};
-use crate::failure::Result;
+use crate::console::{
+    Verbosity, {self},
+};
+use crate::error::Result;
 use crate::report;
-use crate::store::manifest::VERSION;
-use crate::store::{
+use crate::results::manifest::VERSION;
+use crate::results::{
     Captions, Checksum, ExperimentRecord, FileRole, Folder, Manifest, Output, StagedFile,
     family_of, path_in, remove_folder,
 };
+use crate::sweep::{Finished, SweepContext};
 use crate::text::path::relative_path;
 
 /// A commit rewrites the whole manifest. So finished experiments wait, and go in together, after

@@ -10,16 +10,15 @@
 //! | `publish` | makes those, the charts and the reports |
 //! | `dry_run` | says what a run would do |
 
-mod chunks;
 mod dry_run;
 mod ledger;
-mod own;
 mod plan;
 mod publish;
 mod sizes;
 mod task;
+mod user_outputs;
 
-pub use chunks::{Shard, interrupt};
+pub use crate::sweep::{Shard, interrupt};
 pub use dry_run::dry_run;
 pub use plan::RunPlan;
 
@@ -27,15 +26,15 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use self::chunks::SweepContext;
 use self::ledger::Ledger;
-use self::own::UserOutputs;
 use self::plan::Only;
 use self::publish::{Publication, Scope};
 use self::task::Task;
+use self::user_outputs::UserOutputs;
 use crate::console::Verbosity;
-use crate::failure::Result;
-use crate::store::{Access, EditPolicy, Folder, Lock, Output, path_in};
+use crate::error::Result;
+use crate::results::{Access, EditPolicy, Folder, Lock, Output, path_in};
+use crate::sweep::SweepContext;
 
 /// Whether to take the tables from a sweep now, or from shards that have done it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -138,7 +137,7 @@ fn pending(
     let context = |task: &Task| context(ledger.folder(), ledger.output(), task, options);
     let is_skipped = |task: &Task| {
         let is_forced = options.edits == EditPolicy::Overwrite
-            && (origin == TableSource::Sweep || chunks::has_shards(&context(task)));
+            && (origin == TableSource::Sweep || crate::sweep::has_shards(&context(task)));
         !is_forced && up_to_date.contains(&task.record.name)
     };
     note_skipped(&tasks, is_skipped, options.verbosity);
@@ -146,7 +145,7 @@ fn pending(
     for task in tasks {
         let context = context(&task);
         if is_skipped(&task) {
-            chunks::remove_leftovers(&context)?;
+            crate::sweep::remove_leftovers(&context)?;
         } else {
             pending.push((task, context));
         }
@@ -163,7 +162,7 @@ fn select(
     verbosity: Verbosity,
 ) -> Result<()> {
     // Missing shards should not have to wait for a long draw.
-    if origin == TableSource::Shards && !chunks::has_shards(context) {
+    if origin == TableSource::Shards && !crate::sweep::has_shards(context) {
         task.job.check_shards(context)?;
     }
     task.select(verbosity)?;

@@ -3,15 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::own::{ExperimentRef, UserOutputs};
 use super::publish::{Publication, Scope};
 use super::task::Task;
-use crate::config::{self, ExperimentPlan};
+use super::user_outputs::{ExperimentRef, UserOutputs};
+use crate::config::{
+    ExperimentPlan, {self},
+};
 use crate::console::Verbosity;
-use crate::failure::{Error, Result};
-use crate::store::{ExperimentRecord, Manifest, Output, default_dir, family_of};
+use crate::error::{Error, Result};
+use crate::results::{ExperimentRecord, Manifest, Output, default_dir, family_of};
+use crate::text::parse::format_choices;
 use crate::text::path::relative_path;
-use crate::text::typed::format_choices;
 
 pub struct RunPlan {
     pub dir: PathBuf,

@@ -3,16 +3,23 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::own::{Made, Maker, UserOutputs};
-use crate::console::{self, Verbosity};
-use crate::failure::Result;
-use crate::figure::{self, Fonts, Pictures};
-use crate::report::{self, Contents};
-use crate::store::{
+use super::user_outputs::{Made, Maker, UserOutputs};
+use crate::console::{
+    Verbosity, {self},
+};
+use crate::error::Result;
+use crate::figure::{
+    Fonts, Pictures, {self},
+};
+use crate::query::{AnswerCache, comparisons};
+use crate::report::{
+    Contents, {self},
+};
+use crate::results::{
     Checksum, DefinitionRecord, Drafts, EditPolicy, FileRecord, FileRole, Folder, Manifest,
     ReportFormat, StagedFile, remove_folder,
 };
-use crate::table::{self, AnswerCache, comparisons};
+use crate::table::{self};
 use crate::text::named::Named;
 
 /// What is made afresh.

@@ -1,9 +1,9 @@
 //! The limits on how large an experiment's tables may be.
 
+use crate::error::{Error, Result};
 use crate::experiment::Outline;
-use crate::failure::{Error, Result};
-use crate::store::{Output, PlannedTable, SPREADSHEET_ROWS};
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::results::{Output, PlannedTable, SPREADSHEET_ROWS};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// The most files that one table may be split into.
 const MAX_PARTS: u128 = 10_000;

@@ -4,19 +4,21 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::chunks::Job;
 use super::sizes;
 use crate::classroom::Classroom;
 use crate::config::{ExperimentPlan, PuzzlePlan, changed_key};
-use crate::console::{self, Spinner, Verbosity};
+use crate::console::{
+    Spinner, Verbosity, {self},
+};
+use crate::error::{Error, Result};
 use crate::experiment::{
     DiceExperiment, DrawProgress, JewelsExperiment, ProblemsExperiment, SelectionContext,
 };
-use crate::failure::{Error, Result};
-use crate::store::manifest::{Machine, VERSION};
-use crate::store::{
+use crate::results::manifest::{Machine, VERSION};
+use crate::results::{
     Checksum, ExperimentRecord, Manifest, Output, PreviousRun, Varied, family_of, path_in,
 };
+use crate::sweep::Job;
 
 pub struct Task {
     /// What the manifest will say, but for how the run went.

@@ -1,46 +1,273 @@
-//! Tables as SQL sees them, and answers as people read them.
-//!
-//! The [`Catalog`] finds a [`Table`] by the name that a config gives it. A [`Question`] is put
-//! together into one `SELECT`, which SQLite runs over the stored CSV files as they stream by. The
-//! answer is again a [`Table`]. A [`Listing`] shows one as text, HTML, LaTeX or Markdown.
+//! A small table for people to read: on the terminal, in the report, or in their own document.
 
-mod across;
-mod cache;
-mod carried;
-mod catalog;
-mod costs;
-mod csv;
-mod engine;
-mod listing;
-mod own;
-mod pooling;
-mod question;
-mod results;
-mod scan;
-mod source;
-mod spool;
-mod sql;
-mod stored;
-mod value;
-mod vocabulary;
+mod digits;
+mod latex;
+mod layout;
+mod markup;
+mod number;
+mod spec;
+mod style;
+mod values;
 
-#[cfg(test)]
-mod tests;
+pub use digits::NumberFormat;
+pub use layout::{DisplayCell, Layout};
+pub use number::Number;
+pub use spec::{NO_ROWS, TableFormat, TableSpec, UserTable, csv_path};
 
-pub use cache::AnswerCache;
-pub use catalog::{Catalog, name_within};
-pub use engine::{QueryMode, QueryOptions};
-pub use listing::{
-    DisplayCell, INFINITY_NOTE, Labels, Layout, Listing, Number, NumberFormat, PerColumn, Style,
-};
-pub use own::{FOLDER, NO_ROWS, TableFormat, TableSpec, UserTable, csv_path};
-pub use pooling::{Seeds, implicit_keys, is_seed};
-pub use question::{Question, Select, answer_sql};
-pub use results::ExperimentResults;
-pub use scan::Scan;
-pub use source::{Column, Table, label_of};
-pub use spool::TableWriter;
-pub use sql::{SqlSource, Term, quote_identifier};
-pub use stored::{Comparison, comparisons, family_table};
-pub use value::{Value, format_fixed, infinity_sign};
-pub use vocabulary::{Setting, with_unit, without_unit};
+pub use crate::query::FOLDER;
+pub use style::{Labels, PerColumn, Style};
+
+use unicode_width::UnicodeWidthStr;
+
+use self::layout::Header;
+use crate::error::Result;
+use crate::results::CellType;
+use crate::text::format::with_thousands_separators;
+use crate::text::lines::{escape_control_chars, single_line};
+use crate::text::parse::excerpt;
+
+/// What ∞ means, and what to do about it.
+pub const INFINITY_NOTE: [&str; 2] = [
+    "∞: a search gave up, which costs more than any that finished.",
+    "where = \"solved_by_all\" compares like with like.",
+];
+
+#[derive(Default)]
+pub struct Listing {
+    columns: Vec<Column>,
+    /// Whether the terminal shows all of a long cell.
+    is_uncut: bool,
+    shows_infinity: bool,
+}
+
+#[derive(Clone, Default)]
+struct Column {
+    named: Header,
+    worded: Header,
+    meaning: Option<String>,
+    is_number: bool,
+    cells: Vec<String>,
+    best_rows: Vec<usize>,
+}
+
+impl Column {
+    fn new(heading: &str, is_number: bool, cells: Vec<String>) -> Self {
+        let named = Header { group: None, text: heading.to_owned() };
+        Self { worded: named.clone(), named, is_number, cells, ..Self::default() }
+    }
+
+    fn is_best(&self, row: usize) -> bool {
+        self.best_rows.binary_search(&row).is_ok()
+    }
+
+    /// A column of numbers may have labels among them.
+    fn has_number_in(&self, row: usize) -> bool {
+        self.is_number
+            && self.cells[row].trim_end_matches('%').replace(',', "").parse::<f64>().is_ok()
+    }
+}
+
+/// Neighbours that stand under one header of the first row, or each alone if they have none.
+fn groups(
+    columns: &[Column],
+    header: fn(&Column) -> &Header,
+) -> impl Iterator<Item = (Option<&str>, &[Column])> {
+    let alike = columns
+        .chunk_by(move |a, b| header(a).group.is_some() && header(a).group == header(b).group);
+    alike.map(move |columns| (header(&columns[0]).group.as_deref(), columns))
+}
+
+fn padded(text: &str, width: usize, is_on_right: bool) -> String {
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    if is_on_right { padding + text } else { text.to_owned() + &padding }
+}
+
+/// Builds a listing column by column. A column with nothing in it is left out.
+pub struct ListingBuilder<'a, R> {
+    rows: &'a [R],
+    listing: Listing,
+}
+
+impl Listing {
+    pub fn of<R>(rows: &[R]) -> ListingBuilder<'_, R> {
+        ListingBuilder { rows, listing: Self::default() }
+    }
+
+    /// The first rows of a table.
+    pub fn of_table(layout: &Layout, max_rows: usize) -> Result<Self> {
+        let described = layout.table.columns.iter().zip(&layout.columns);
+        let mut columns = Vec::from_iter(described.map(|(column, layout)| Column {
+            named: layout.named.clone(),
+            worded: layout.worded.clone(),
+            meaning: column.meaning.clone(),
+            is_number: column.cell_type != CellType::Text,
+            ..Column::default()
+        }));
+        let mut scan = layout.table.scan();
+        let (mut rows, mut shows_infinity) = (0..max_rows, false);
+        while let Some(row) = rows.next()
+            && scan.advance()?
+        {
+            let cells = layout.row(&mut scan);
+            shows_infinity |= cells.iter().any(DisplayCell::is_infinite);
+            for (column, DisplayCell { cell, rounded, is_best }) in columns.iter_mut().zip(cells) {
+                column.cells.push(match rounded {
+                    Some((digits, format)) => {
+                        with_thousands_separators(digits) + if format.is_percent { "%" } else { "" }
+                    }
+                    None => cell.text,
+                });
+                if is_best {
+                    column.best_rows.push(row);
+                }
+            }
+        }
+        Ok(Self { columns, is_uncut: false, shows_infinity })
+    }
+
+    /// The line that stands beneath it.
+    fn note(&self) -> Option<String> {
+        self.shows_infinity.then(|| INFINITY_NOTE.join(" "))
+    }
+
+    /// Adds a first column that has the same value in every row.
+    pub fn put_first(&mut self, heading: String, value: &str) {
+        self.columns.insert(0, Column::new(&heading, false, vec![value.to_owned(); self.rows()]));
+    }
+
+    /// Adds another listing's rows, under the same headings.
+    pub fn append(&mut self, other: Self) {
+        let before = self.rows();
+        let after = before + other.rows();
+        self.shows_infinity |= other.shows_infinity;
+        // A column that is new goes before its neighbour on the right.
+        let mut next = self.columns.len();
+        for column in other.columns.into_iter().rev() {
+            match self.columns.iter().position(|own| own.named == column.named) {
+                Some(index) => {
+                    self.columns[index].cells.extend(column.cells);
+                    next = index;
+                }
+                None => {
+                    let cells = [vec![String::new(); before], column.cells].concat();
+                    self.columns.insert(next, Column { cells, ..column });
+                }
+            }
+        }
+        self.columns.iter_mut().for_each(|column| column.cells.resize(after, String::new()));
+    }
+
+    /// With headers that can wrap, and only the start of any long cell.
+    pub fn narrowed(mut self) -> Self {
+        for column in &mut self.columns {
+            column.worded.text = column.worded.text.replace('_', " ");
+            column.cells.iter_mut().for_each(|cell| *cell = excerpt(cell));
+        }
+        self
+    }
+
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.cells.len())
+    }
+}
+
+impl<R> ListingBuilder<'_, R> {
+    pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
+        if self.rows.iter().any(|row| cell(row).value().is_some()) {
+            let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
+            self.listing.columns.push(Column::new(heading, true, cells));
+        }
+        self
+    }
+
+    pub fn text(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
+        self.column(heading, false, cell)
+    }
+
+    /// Costs, which are infinite in the rows that `gave_up`.
+    pub fn cost<N: Number>(
+        mut self,
+        heading: &str,
+        cell: impl Fn(&R) -> N,
+        gave_up: impl Fn(&R) -> bool,
+    ) -> Self {
+        if !self.rows.iter().any(&gave_up) {
+            return self.number(heading, cell);
+        }
+        self.listing.shows_infinity = true;
+        self.digits(heading, |row| {
+            Some(if gave_up(row) { "∞".into() } else { cell(row).figure() })
+        })
+    }
+
+    /// Numbers that are spelled already.
+    pub fn digits(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
+        self.column(heading, true, cell)
+    }
+
+    fn column(
+        mut self,
+        heading: &str,
+        is_number: bool,
+        cell: impl Fn(&R) -> Option<String>,
+    ) -> Self {
+        let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            self.listing.columns.push(Column::new(heading, is_number, cells));
+        }
+        self
+    }
+
+    /// As [`Self::finish`], for cells that the terminal must show whole.
+    pub fn uncut(self) -> Listing {
+        Listing { is_uncut: true, ..self.listing }
+    }
+
+    pub fn finish(self) -> Listing {
+        self.listing
+    }
+}
+
+/// For the terminal, where a star stands for bold.
+impl std::fmt::Display for Listing {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let safe = |text: &str| single_line(&escape_control_chars(text));
+        let mut lines = vec![String::new(); self.rows() + 1];
+        let mut top = String::new();
+        let mut columns_left = self.columns.len();
+        for (group, columns) in groups(&self.columns, |column| &column.named) {
+            let start = lines[0].width();
+            for column in columns {
+                columns_left -= 1;
+                let cell = |(row, cell): (usize, &String)| {
+                    // The last column has no neighbour to push aside.
+                    let is_whole = self.is_uncut || columns_left == 0 && cell.len() < 200;
+                    let shown = if is_whole { cell } else { &excerpt(cell) };
+                    let star = if column.is_best(row) { "*" } else { " " };
+                    safe(&single_line(shown)) + if column.best_rows.is_empty() { "" } else { star }
+                };
+                let heading =
+                    safe(&column.named.text) + if column.best_rows.is_empty() { "" } else { " " };
+                let cells = Vec::from_iter(
+                    [heading].into_iter().chain(column.cells.iter().enumerate().map(cell)),
+                );
+                let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+                for (line, cell) in lines.iter_mut().zip(&cells) {
+                    *line += &format!("  {}", padded(cell, width, column.is_number));
+                }
+            }
+            if let Some(group) = group.map(safe) {
+                let width = (lines[0].width() - start - 2).max(group.width() + 2);
+                top = format!("{}  {:-^width$}", padded(&top, start, false), format!(" {group} "));
+                lines.iter_mut().for_each(|line| *line = padded(line, top.width(), false));
+            }
+        }
+        let top = (!top.is_empty()).then_some(&top);
+        let lines = if self.columns.is_empty() { &[] } else { &lines[..] };
+        let note = self.note().map(|note| format!("  {note}"));
+        top.into_iter()
+            .chain(lines)
+            .chain(&note)
+            .try_for_each(|line| writeln!(f, "{}", line.trim_end()))
+    }
+}

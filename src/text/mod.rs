@@ -1,9 +1,9 @@
 //! Text that people type and read.
 
-pub mod columns;
+pub mod format;
 pub mod latex;
+pub mod lines;
 pub mod named;
 pub mod order;
+pub mod parse;
 pub mod path;
-pub mod typed;
-pub mod words;

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use crate::error::Result;
 use crate::experiment::DrawSettings;
 use crate::experiment::dealer::{Dealer, Shuffle};
 use crate::experiment::draw::{Drawn, ProgressCallback, Sampler};
 use crate::experiment::population::{Level, Pick, Population};
 use crate::experiment::spread::Strata;
-use crate::failure::Result;
 
 /// Sheets are made from at most this many different instances, or ten sheets' worth.
 const MAX_IN_DECKS: u64 = 10_000;

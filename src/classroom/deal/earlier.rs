@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
-use crate::failure::{Error, Result};
-use crate::lists::people::{IdentityKey, fates};
-use crate::sheet::{Grid, Hints, Sheet, TextTable, column_key, number};
-use crate::store::format::assignment::{ENROLLED, QUESTION};
-use crate::store::format::{self, Coverage};
-use crate::store::{CellType, ExperimentRecord, PreviousRun, unguarded};
+use crate::input::people::{IdentityKey, fates};
+use crate::results::format::assignment::{ENROLLED, QUESTION};
+use crate::results::format::{
+    Coverage, {self},
+};
+use crate::results::{CellType, ExperimentRecord, PreviousRun, unguarded};
+use crate::spreadsheet::{Grid, Hints, Sheet, TextTable, column_key, number};
 
 pub const DEAL_FILE: &str = "deal.csv";
 

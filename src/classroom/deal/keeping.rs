@@ -5,12 +5,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{DEAL_FILE, Deal, Earlier};
 use crate::classroom::{PuzzleKind, write_row};
+use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
-use crate::failure::{Error, Result};
-use crate::lists::people::{Form, plain_value};
-use crate::sheet::{Hints, Sheet};
-use crate::store::format::assignment::{ENROLLED, QUESTION};
-use crate::store::{Checksum, Dialect, RowBuffer, Schema};
+use crate::input::people::{Form, plain_value};
+use crate::results::format::assignment::{ENROLLED, QUESTION};
+use crate::results::{Checksum, Dialect, RowBuffer, Schema};
+use crate::spreadsheet::{Hints, Sheet};
 
 /// How to return to a deal that was set aside.
 pub const GOING_BACK: &str = "to go back to an earlier deal, run without `answers` and with the \

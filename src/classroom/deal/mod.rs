@@ -14,15 +14,13 @@ use self::dealing::Dealing;
 use self::earlier::DealRows;
 use self::recognising::{Holder, Recognised, recognise};
 use self::standing::{check_same_class, check_same_ids, standing_deal};
-use crate::classroom::Assignment;
-use crate::classroom::PuzzleKind;
-use crate::experiment::DrawSettings;
-use crate::experiment::SelectionContext;
+use crate::classroom::{Assignment, PuzzleKind};
+use crate::error::{BadRows, Result};
 use crate::experiment::population::{Pick, Population, QuestionSlot};
-use crate::failure::{BadRows, Result};
-use crate::lists::people::People;
-use crate::sheet::TextTable;
-use crate::text::words::{format_ranges, pluralize, summarize_names};
+use crate::experiment::{DrawSettings, SelectionContext};
+use crate::input::people::People;
+use crate::spreadsheet::TextTable;
+use crate::text::format::{format_ranges, pluralize, summarize_names};
 
 pub struct Deal<I> {
     /// For each person on the roster and then each leaver, in the order of their questions.

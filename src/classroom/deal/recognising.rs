@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::earlier::DealRows;
-use crate::lists::people::{Form, IdentityKey, Link, People, links};
-use crate::sheet::{Heading, TextTable};
+use crate::input::people::{Form, IdentityKey, Link, People, links};
+use crate::spreadsheet::{Heading, TextTable};
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.
 pub type Holder = Vec<usize>;

@@ -6,14 +6,13 @@ use super::earlier::DealRows;
 use super::keeping::GOING_BACK;
 use super::recognising::Recognised;
 use super::{DEAL_FILE, Earlier, Roster, Standing};
+use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
-use crate::failure::{Error, Result};
-use crate::lists::people::{Form, IdentityKey};
-use crate::sheet::Heading;
-use crate::store::CellType;
-use crate::store::default_dir;
-use crate::text::typed::excerpt;
-use crate::text::words::summarize_names;
+use crate::input::people::{Form, IdentityKey};
+use crate::results::{CellType, default_dir};
+use crate::spreadsheet::Heading;
+use crate::text::format::summarize_names;
+use crate::text::parse::excerpt;
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
 pub fn standing_deal(

@@ -4,13 +4,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::classroom::class::Marked;
 use crate::classroom::{Assignment, GradebookSettings};
-use crate::failure::Result;
-use crate::lists::people::name_columns;
-use crate::lists::{Labelled, is_about_course};
-use crate::sheet::{Heading, TextTable, column_key, header_index, is_blank, is_email};
-use crate::store::format::assignment::{ColumnRole, ENROLLED, QUESTION};
-use crate::store::looks_like_formula;
-use crate::text::typed::excerpt;
+use crate::error::Result;
+use crate::input::people::name_columns;
+use crate::input::{Labelled, is_about_course};
+use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
+use crate::results::looks_like_formula;
+use crate::spreadsheet::{Heading, TextTable, column_key, header_index, is_blank, is_email};
+use crate::text::parse::excerpt;
 
 const MAX_OFFERED_HEADERS: usize = 3;
 

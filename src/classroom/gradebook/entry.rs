@@ -1,8 +1,8 @@
 //! Who gets a row in `gradebook.csv`. Points are in ten-thousandths.
 
 use crate::classroom::parse_points;
-use crate::sheet::is_blank;
-use crate::sheet::number::ambiguous_mark;
+use crate::spreadsheet::is_blank;
+use crate::spreadsheet::number::ambiguous_mark;
 
 /// A person's cell in the assignment's column of the class list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -15,13 +15,13 @@ use super::class::Marked;
 use super::marks::Marking;
 use super::marks::overrides::EXCUSED;
 use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
+use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
-use crate::failure::{BadRows, Result};
-use crate::sheet::{TextTable, is_blank};
-use crate::store::format::assignment::GRADEBOOK;
-use crate::store::{CellType, Decimal, Dialect, PlannedTable, RowBuffer, Schema};
-use crate::text::typed::excerpt;
-use crate::text::words::{join_names, summarize_names};
+use crate::results::format::assignment::GRADEBOOK;
+use crate::results::{CellType, Decimal, Dialect, PlannedTable, RowBuffer, Schema};
+use crate::spreadsheet::{TextTable, is_blank};
+use crate::text::format::{join_names, summarize_names};
+use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
 /// Points are in ten-thousandths throughout.

@@ -16,10 +16,10 @@ use self::layout::{SheetLayout, heading_mm, text_mm};
 use self::pendants::Pendants;
 use self::problems::Problems;
 use self::questions::{KeyRecord, Questions};
-use crate::failure::{Error, Result};
-use crate::store::format::{Coverage, Kind};
-use crate::store::{Drafts, path_in};
-use crate::table::ExperimentResults;
+use crate::error::{Error, Result};
+use crate::query::ExperimentResults;
+use crate::results::format::{Coverage, Kind};
+use crate::results::{Drafts, path_in};
 
 pub const HANDOUT: &str = "handout.html";
 pub const KEY: &str = "key.html";

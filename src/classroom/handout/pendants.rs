@@ -6,15 +6,16 @@ use maud::{Markup, html};
 
 use super::layout::{Grid, WIDTH_MM};
 use super::questions::{KeyRecord, Questions};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::jewels::{
     Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver, SpellOrder,
 };
-use crate::store::Record;
-use crate::store::format::jewels::{KeyRow, Settings};
-use crate::table::{ExperimentResults, Number};
-use crate::text::typed::excerpt;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::query::ExperimentResults;
+use crate::results::Record;
+use crate::results::format::jewels::{KeyRow, Settings};
+use crate::table::Number;
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
+use crate::text::parse::excerpt;
 
 /// Each jewel has a shape of its own, and a shade that its neighbours in the cycle do not.
 const SHAPES: [&str; 9] = [

@@ -5,10 +5,10 @@ use maud::{Markup, html};
 use super::layout::{Grid, WIDTH_MM, text_mm};
 use super::questions::{KeyRecord, Questions};
 use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
-use crate::store::format::dice::SupplyText;
-use crate::store::format::problems::{KeyRow, Settings};
+use crate::results::format::dice::SupplyText;
+use crate::results::format::problems::{KeyRow, Settings};
 use crate::table::Number;
-use crate::text::words::join_list;
+use crate::text::format::join_list;
 
 /// Each face's pips, by their place in a grid of three by three.
 const PIPS: [&[u32]; 6] =

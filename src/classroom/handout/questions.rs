@@ -3,7 +3,7 @@
 use maud::Markup;
 
 use super::layout::Grid;
-use crate::store::ReadRecord;
+use crate::results::ReadRecord;
 
 /// A row of `key.csv`.
 pub trait KeyRecord: ReadRecord {

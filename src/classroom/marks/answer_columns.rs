@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::failure::{Error, Result};
-use crate::lists::{AnswerFile, QuestionColumn, question_number};
-use crate::sheet::{header_index, letters_and_digits};
-use crate::text::typed::excerpt;
-use crate::text::words::{pluralize, summarize_names};
+use crate::error::{Error, Result};
+use crate::input::{AnswerFile, QuestionColumn, question_number};
+use crate::spreadsheet::{header_index, letters_and_digits};
+use crate::text::format::{pluralize, summarize_names};
+use crate::text::parse::excerpt;
 
 /// What numbered columns of answers are called, best first.
 const STEMS: [&str; 6] = ["answer", "response", "antwort", "réponse", "respuesta", "solution"];

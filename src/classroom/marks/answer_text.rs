@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::sheet::is_blank;
-use crate::store::unguarded;
+use crate::results::unguarded;
+use crate::spreadsheet::is_blank;
 
 /// Takes off the `'` that Moodle puts before a sign, and the HTML of a text editor.
 pub fn unwrapped(cell: &str) -> Cow<'_, str> {

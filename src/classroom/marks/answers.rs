@@ -5,16 +5,20 @@ use std::collections::HashSet;
 use super::answer_columns::AnswerColumns;
 use super::answer_text::is_answer;
 use super::joining::{Dissent, Joined, Owner};
-use super::misplaced::{self, Written};
+use super::misplaced::{
+    Written, {self},
+};
 use super::recency::{Recency, Stamps};
 use crate::classroom::Puzzles;
-use crate::lists::AnswerFile;
-use crate::lists::fate::{self, Messages, Reason, RowStatus};
-use crate::sheet::is_blank;
-use crate::sheet::moment::DateOrder;
-use crate::store::format::assignment::{Doubt, ReviewRow};
-use crate::text::typed::excerpt;
-use crate::text::words::pluralize;
+use crate::input::AnswerFile;
+use crate::input::fate::{
+    Messages, Reason, RowStatus, {self},
+};
+use crate::results::format::assignment::{Doubt, ReviewRow};
+use crate::spreadsheet::is_blank;
+use crate::spreadsheet::moment::DateOrder;
+use crate::text::format::pluralize;
+use crate::text::parse::excerpt;
 
 /// The answer that counts for a question.
 #[derive(Default)]

@@ -3,12 +3,11 @@
 use super::answer_text::{is_answer, unwrapped};
 use super::answers::Answer;
 use super::overrides::{Award, Override};
-use crate::classroom::Points;
-use crate::classroom::Puzzles;
-use crate::lists::UnreadableInstance;
-use crate::sheet::turned_into;
-use crate::store::format::assignment::Doubt;
-use crate::text::typed::excerpt;
+use crate::classroom::{Points, Puzzles};
+use crate::input::UnreadableInstance;
+use crate::results::format::assignment::Doubt;
+use crate::spreadsheet::turned_into;
+use crate::text::parse::excerpt;
 use crate::verdict::{Mark, Verdict};
 
 /// One person's question.

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use crate::failure::{Error, Result};
-use crate::lists::people::{Form, IdentityKey, Link, People, links};
-use crate::lists::{ANSWER, AnswerFile, LINE, NOTE, POINTS};
-use crate::sheet::{Heading, TextTable, column_key};
-use crate::store::format::assignment::QUESTION;
-use crate::text::words::{join_list, summarize_names};
+use crate::error::{Error, Result};
+use crate::input::people::{Form, IdentityKey, Link, People, links};
+use crate::input::{ANSWER, AnswerFile, LINE, NOTE, POINTS};
+use crate::results::format::assignment::QUESTION;
+use crate::spreadsheet::{Heading, TextTable, column_key};
+use crate::text::format::{join_list, summarize_names};
 
 pub struct Joined {
     /// For each row of the submissions.

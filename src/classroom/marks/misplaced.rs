@@ -8,7 +8,7 @@ use super::Marking;
 use super::answer_text::unwrapped;
 use super::item::{Item, Posed};
 use crate::classroom::Puzzles;
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
 /// The work grows with the square of the class, so it is done only up to this many questions.

@@ -21,13 +21,15 @@ use self::answers::{Answer, Collector};
 use self::item::{Item, Posed};
 use self::misplaced::Written;
 use super::Puzzles;
-use super::class::{self, Marked};
+use super::class::{
+    Marked, {self},
+};
 use crate::classroom::{Assignment, Points};
+use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
-use crate::failure::{BadRows, Result};
-use crate::lists::AnswerFile;
-use crate::store::format::assignment::{Doubt, MarkCells, ReviewRow};
-use crate::store::{Decimal, Record, RowBuffer};
+use crate::input::AnswerFile;
+use crate::results::format::assignment::{Doubt, MarkCells, ReviewRow};
+use crate::results::{Decimal, Record, RowBuffer};
 use crate::verdict::Mark;
 
 /// Marks are made in parallel, this many at a time, so that their notes are not all in memory.

@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::joining::{self, Dissent, Owner};
+use super::joining::{
+    Dissent, Owner, {self},
+};
 use crate::classroom::class::Marked;
 use crate::classroom::parse_points;
-use crate::failure::{BadRows, Result};
-use crate::lists::people::{Form, People, Repeats, plain_value};
-use crate::lists::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};
-use crate::sheet::{header_index, is_blank};
-use crate::text::typed::excerpt;
-use crate::text::words::{pluralize, summarize_names};
+use crate::error::{BadRows, Result};
+use crate::input::people::{Form, People, Repeats, plain_value};
+use crate::input::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};
+use crate::spreadsheet::{header_index, is_blank};
+use crate::text::format::{pluralize, summarize_names};
+use crate::text::parse::excerpt;
 
 /// How course systems write the grade of somebody who is excused. Canvas's is first.
 pub const EXCUSED: [&str; 3] = ["EX", "excused", "exempt"];

@@ -1,10 +1,12 @@
 //! Which of a person's submissions is the latest: by attempt number, or else by time, or else by its
 //! place in the file.
 
-use crate::lists::AnswerFile;
-use crate::sheet::moment::{self, DateOrder, Timestamp};
-use crate::sheet::{TextTable, is_blank};
-use crate::text::typed::excerpt;
+use crate::input::AnswerFile;
+use crate::spreadsheet::moment::{
+    DateOrder, Timestamp, {self},
+};
+use crate::spreadsheet::{TextTable, is_blank};
+use crate::text::parse::excerpt;
 
 /// For each row: when it came, by each column that tells. A blank is earlier than anything.
 pub type Stamps = Vec<Vec<Option<Timestamp>>>;

@@ -7,7 +7,7 @@ use super::input::{Problem, RuleFlags};
 use crate::cli::Exit;
 use crate::console::print;
 use crate::dice;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::verdict::{Mark, Verdict};
 
 #[derive(Args)]

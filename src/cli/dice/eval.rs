@@ -6,8 +6,10 @@ use serde_json::json;
 use super::input::{RuleFlags, joined};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
-use crate::dice::{self, Reading, Slip, Working, parse_codes, parse_dice};
-use crate::failure::{Error, Result};
+use crate::dice::{
+    Reading, Slip, Working, parse_codes, parse_dice, {self},
+};
+use crate::error::{Error, Result};
 
 #[derive(Args)]
 pub struct Eval {

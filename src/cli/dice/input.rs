@@ -8,8 +8,8 @@ use serde_json::json;
 use crate::config::{GameSettings, Section};
 use crate::console::{eprint, print, warn};
 use crate::dice::{Answer, Bracketed, Equation, Rules};
-use crate::failure::{Error, Result};
-use crate::text::typed::parse_integer;
+use crate::error::{Error, Result};
+use crate::text::parse::parse_integer;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]

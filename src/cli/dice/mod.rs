@@ -15,10 +15,12 @@ use serde_json::json;
 use self::input::{RuleFlags, SupplyFlags, read_dice, spaced};
 use super::Exit;
 use crate::console::{eprint, print};
-use crate::dice::{self, Bracketed, Solver, Space};
-use crate::failure::Result;
-use crate::text::typed::parse_integer;
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::dice::{
+    Bracketed, Solver, Space, {self},
+};
+use crate::error::Result;
+use crate::text::format::{pluralize, with_thousands_separators};
+use crate::text::parse::parse_integer;
 
 #[derive(Subcommand)]
 pub enum Command {

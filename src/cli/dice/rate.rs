@@ -10,8 +10,8 @@ use crate::cli::Exit;
 use crate::config::GameSettings;
 use crate::console::{eprint, print};
 use crate::dice::{Answer, Bracketed, Draw, Equation, Rater, Rating, Rules, Tier, Tiers};
-use crate::failure::Result;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::error::Result;
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 #[derive(Args)]
 pub struct Rate {

@@ -6,8 +6,8 @@ use super::input::{Problem, RuleFlags};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
 use crate::dice::{Answer, Bracketed, Equation, Rules, Solver, Targets};
-use crate::failure::{Error, Result};
-use crate::text::words::pluralize;
+use crate::error::{Error, Result};
+use crate::text::format::pluralize;
 
 #[derive(Args)]
 pub struct Solve {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use etcetera::{BaseStrategy, choose_base_strategy};
 
 use crate::dice::{Game, Tiers};
-use crate::store::Checksum;
-use crate::store::manifest::VERSION;
+use crate::results::Checksum;
+use crate::results::manifest::VERSION;
 
 /// The tiers, or why the game has none.
 pub type Outcome = Result<Tiers, String>;

@@ -8,9 +8,9 @@ use super::{BoardFlags, read_start};
 use crate::cli::Exit;
 use crate::config::{Section, read_first_cell, read_puzzle};
 use crate::console::print;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::jewels::{Options, SetBy, Shortest, Solver};
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
 use crate::verdict::Verdict;
 
 #[derive(Args)]

@@ -3,8 +3,8 @@
 use super::show::{Found, LINE_WIDTH};
 use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
 use crate::table::Listing;
-use crate::text::columns::wrap_text;
-use crate::text::words::with_thousands_separators;
+use crate::text::format::with_thousands_separators;
+use crate::text::lines::wrap_text;
 
 /// What each kind of right program may report, for the strategies that have such ranges.
 pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {

@@ -13,7 +13,7 @@ use clap::{Args, Subcommand};
 use self::cast::Cast;
 use self::solve::Solve;
 use super::Exit;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::jewels::{Pendant, Puzzle, SetBy};
 
 #[derive(Subcommand)]

@@ -3,7 +3,7 @@
 use super::show::Found;
 use crate::jewels::{Cell, Jewels, NodeIndex, Priority, Puzzle, SearchRecord, Side, Status, Step};
 use crate::report::search_tree::{NodeFate, SearchTree, TreeNode};
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// No slide has room for more.
 pub const MAX_DRAWN_STEPS: usize = 60;

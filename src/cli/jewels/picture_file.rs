@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::figure::{Fonts, convert, png_chunk};
 use crate::jewels::Strategy;
-use crate::store::ChartFormat;
+use crate::results::ChartFormat;
 use crate::text::named::Named;
 
 /// Far more than any tree takes.

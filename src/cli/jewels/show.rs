@@ -5,8 +5,8 @@ use serde_json::json;
 use crate::jewels::{
     Cell, FirstCell, Options, Outcome, Pendant, Puzzle, Shortest, Status, Strategy,
 };
+use crate::text::format::{pluralize, with_thousands_separators};
 use crate::text::named::Named;
-use crate::text::words::{pluralize, with_thousands_separators};
 
 pub const LINE_WIDTH: usize = 78;
 /// Past this many spells, only the first and the last board are shown.

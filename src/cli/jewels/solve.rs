@@ -13,7 +13,7 @@ use super::{BoardFlags, read_start};
 use crate::cli::Exit;
 use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{eprint, print, warn};
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::jewels::{Pendant, Puzzle, Solver, SpellOrder, Start, Status, Strategy};
 use crate::text::named::Named;
 

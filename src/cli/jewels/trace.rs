@@ -5,7 +5,7 @@ use serde_json::json;
 use super::show::{Found, names};
 use crate::jewels::{NodeIndex, SearchRecord, Side, Strategy};
 use crate::table::Listing;
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// A longer frontier is counted but not listed.
 pub const MAX_LISTED: usize = 12;

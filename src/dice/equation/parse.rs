@@ -4,7 +4,7 @@ use super::{Equation, Token};
 use crate::dice::notation::card;
 use crate::dice::operator::Binding;
 use crate::dice::{Error, Operator, Rules};
-use crate::text::typed::{excerpt, normalize_lookalikes, parse_integer};
+use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
 
 const MAX_NESTING: usize = 100;
 /// How much of what was read an error quotes, to show its place.

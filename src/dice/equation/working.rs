@@ -3,7 +3,7 @@
 use super::{Breach, Equation, Token};
 use crate::dice::notation::parse_codes;
 use crate::dice::{Error, Operator, Rational, Rules};
-use crate::text::typed::{excerpt, normalize_lookalikes, parse_integer};
+use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
 
 /// A number in a step may be a die or an earlier result. This many such choices are tried both ways.
 const MAX_CHOICES: u32 = 8;

@@ -8,7 +8,9 @@ use num_bigint::BigUint;
 use super::caches::Caches;
 use super::ledger::Set;
 use super::plan::Plan;
-use super::score::{self, Rated, Rating};
+use super::score::{
+    Rated, Rating, {self},
+};
 use super::{countdown, counting, key};
 use crate::dice::{Answer, Error, Order, Rules, Targets, Usage, row_search};
 

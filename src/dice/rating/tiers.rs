@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::ledger::MAX_STEPS;
 use super::{Rater, Rating};
 use crate::dice::{Draw, Error, Game, Space, Supply, draw};
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
 
 /// Past this many sets, a fixed draw of them stands in for all.
 const MAX_SETS: usize = 2_000;

@@ -1,6 +1,8 @@
 //! Every way to make one value, found from the last step backwards.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{
+    Continue, {self},
+};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,8 @@
 //! Every value that a part makes, each with the first way to make it.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{
+    Break, Continue, {self},
+};
 use std::sync::Arc;
 
 use super::work::Cost;

@@ -24,7 +24,9 @@ pub use values::Values;
 pub use whole::WholeSearch;
 pub use window::Window;
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{
+    Break, Continue, {self},
+};
 use std::sync::OnceLock;
 
 use self::made::{Made, joined, values_of};

@@ -4,7 +4,9 @@
 //! targets. For each value of the smaller side, a binary search finds the other operands that may
 //! do so. Those steps are taken exactly, so rounding can cost time but not change a result.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{
+    Continue, {self},
+};
 
 use super::values::{EVERYTHING, Values};
 use super::window::{Side, Window};

@@ -3,7 +3,9 @@
 //! A part is charged even if the cache has it, so whether a set is within budget never depends on
 //! which sets came before.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{
+    Break, Continue, {self},
+};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;

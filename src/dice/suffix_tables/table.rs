@@ -1,6 +1,7 @@
 //! One value's table, and the bounded store in which all threads share those of one length.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxBuildHasher;
 

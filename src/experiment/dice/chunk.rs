@@ -6,11 +6,11 @@ use super::rows::{write_answers, write_set};
 use super::size::Size;
 use super::tally::{Counter, DiceTally};
 use crate::dice::{Face, Space, coded_answers};
+use crate::error::Result;
 use crate::experiment::DicePlan;
-use crate::failure::Result;
-use crate::sheet::TextTable;
-use crate::store::RowBuffer;
-use crate::store::format::dice::DiceTable;
+use crate::results::RowBuffer;
+use crate::results::format::dice::DiceTable;
+use crate::spreadsheet::TextTable;
 
 /// For sets measured one by one: few enough that a chunk takes a moment.
 pub fn sets_per_chunk(plan: &DicePlan, carried: &TextTable, count: usize) -> u64 {

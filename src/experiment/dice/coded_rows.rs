@@ -5,7 +5,7 @@
 //! one character. `rows::write_answers` is the reference, and takes any other rules.
 
 use crate::dice::{Bracketed, CodedAnswer, Game, Operator, PackedCodes, Rules};
-use crate::store::RowBuffer;
+use crate::results::RowBuffer;
 
 pub fn applies(rules: &Rules, count: usize) -> bool {
     rules.has_codes() && count <= PackedCodes::MAX_DICE && !rules.operators.contains(Operator::Root)
@@ -55,7 +55,7 @@ pub fn write(
 #[test]
 fn the_rows_are_those_of_the_plain_writer() {
     use crate::dice::{Division, Operators, Preset, Solver, Targets, coded_answers};
-    use crate::store::Dialect;
+    use crate::results::Dialect;
     use crate::text::named::Named;
 
     let mut random = crate::testing::Random::new(24);

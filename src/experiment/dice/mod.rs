@@ -27,9 +27,9 @@ use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
 use crate::dice::Face;
+use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Outline, Selectable};
-use crate::failure::{Error, Result};
-use crate::store::RowBuffer;
+use crate::results::RowBuffer;
 
 pub struct DiceExperiment {
     pub plan: DicePlan,

@@ -3,7 +3,7 @@
 //! written once. Tests hold it, byte for byte, to `rows::write_set`.
 
 use crate::dice::{Face, Game, Space};
-use crate::store::{Decimal, Dialect, Field, RowBuffer};
+use crate::results::{Decimal, Dialect, Field, RowBuffer};
 
 pub struct PiecedRows<'a> {
     game: &'a Game,

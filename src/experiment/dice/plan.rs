@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::dice::Game;
 use crate::experiment::Ranges;
-use crate::store::format::dice::DiceTable;
+use crate::results::format::dice::DiceTable;
 
 pub struct DicePlan {
     pub game: Game,

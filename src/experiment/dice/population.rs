@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::size::{Size, Walker};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
+use crate::error::Result;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
 use crate::experiment::{DicePlan, Ranges, format_percentage};
-use crate::failure::Result;
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
 
 pub struct Sets<'a> {
     game: &'a Game,

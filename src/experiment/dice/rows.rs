@@ -2,9 +2,9 @@
 
 use crate::dice::{Answer, Bracketed, Game};
 use crate::experiment::DicePlan;
-use crate::sheet::TextTable;
-use crate::store::format::dice::{AnswerRow, DiceTable, SetRow};
-use crate::store::{CellType, Decimal, Field, PlannedTable, Record, RowBuffer};
+use crate::results::format::dice::{AnswerRow, DiceTable, SetRow};
+use crate::results::{CellType, Decimal, Field, PlannedTable, Record, RowBuffer};
+use crate::spreadsheet::TextTable;
 
 pub fn planned(plan: &DicePlan, carried: &TextTable, sets: u64) -> Vec<PlannedTable> {
     let faces = &plan.game.supply.faces;

@@ -13,9 +13,9 @@ use super::size::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::dice::{Face, PrefixTree};
+use crate::error::Result;
 use crate::experiment::DicePlan;
-use crate::failure::Result;
-use crate::store::RowBuffer;
+use crate::results::RowBuffer;
 
 /// The most chunks that cutting the slow subtrees finer may add.
 const EXTRA_CHUNKS: usize = 2_000;
@@ -96,9 +96,8 @@ mod tests {
     use super::super::summary;
     use super::*;
     use crate::dice::{Draw, Game, Rules, Supply, Targets};
-    use crate::experiment::Ranges;
-    use crate::experiment::Tally;
-    use crate::store::Dialect;
+    use crate::experiment::{Ranges, Tally};
+    use crate::results::Dialect;
     use crate::testing::Random;
 
     fn summaries(plan: &DicePlan, tally: &DiceTally) -> Vec<String> {

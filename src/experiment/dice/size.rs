@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::dice::{Face, Game, OneSet, PrefixTree, Solver, Space, SuffixTables, Visitor};
+use crate::error::Result;
 use crate::experiment::DicePlan;
-use crate::failure::Result;
 
 /// With fewer dice, or larger faces, suffix tables are quicker than bit sets.
 const MIN_DICE_FOR_BIT_SETS: usize = 7;

@@ -4,9 +4,9 @@ use super::chunk::{Chunk, keeps};
 use super::pieced_rows::PiecedRows;
 use super::size::Walker;
 use crate::dice::{Face, Visitor};
+use crate::error::Result;
 use crate::experiment::DicePlan;
-use crate::failure::Result;
-use crate::store::RowBuffer;
+use crate::results::RowBuffer;
 
 /// Adds to each of the `chunks`, which ascend by count, its sets that start with `prefix`.
 ///

@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 use super::tally::{DiceTally, Example, Totals};
 use crate::dice::{Bracketed, Order};
 use crate::experiment::DicePlan;
+use crate::results::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
+use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
 use crate::statistics::{PercentileRank, margin, scaled_sum_of_squares};
-use crate::store::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
-use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
 
 /// `max_sets` bounds the sets of each dice count.
 pub fn planned(plan: &DicePlan, max_sets: impl Iterator<Item = u128>) -> Vec<PlannedTable> {

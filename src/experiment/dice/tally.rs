@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{Face, Game, Order, Space};
+use crate::error::Result;
 use crate::experiment::Tally;
-use crate::failure::Result;
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]

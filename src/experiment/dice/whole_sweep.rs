@@ -11,12 +11,12 @@ use super::size::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::dice::PrefixTree;
+use crate::error::Result;
 use crate::experiment::DicePlan;
 use crate::experiment::span::{Span, locate, sets_to_sweep};
-use crate::failure::Result;
-use crate::sheet::TextTable;
-use crate::store::format::dice::DiceTable;
-use crate::store::{Dialect, RowBuffer};
+use crate::results::format::dice::DiceTable;
+use crate::results::{Dialect, RowBuffer};
+use crate::spreadsheet::TextTable;
 
 /// Without rows to bound them, subtrees grow until there are at most this many.
 const MAX_SUBTREES: u64 = 10_000;

@@ -1,11 +1,11 @@
 //! `key.csv`: a shortest solution of each pendant that is handed out, and what each search costs.
 
+use crate::error::Result;
 use crate::experiment::JewelsPlan;
 use crate::experiment::selection::OnHandout;
-use crate::failure::Result;
 use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};
-use crate::store::format::jewels::KeyRow;
-use crate::store::{Record, RowBuffer};
+use crate::results::format::jewels::KeyRow;
+use crate::results::{Record, RowBuffer};
 
 /// What all of a question's rows share.
 pub struct Question {

@@ -19,12 +19,12 @@ use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
+use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Outline, Selectable};
-use crate::failure::{Error, Result};
 use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
-use crate::sheet::TextTable;
-use crate::store::format::jewels::{KeyRow, TimingRow};
-use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
+use crate::results::format::jewels::{KeyRow, TimingRow};
+use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
+use crate::spreadsheet::TextTable;
 
 const MAX_STARTS: u128 = 1 << 32;
 const MAX_SEARCHED_NODES: u64 = 100_000_000_000;

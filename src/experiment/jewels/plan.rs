@@ -2,7 +2,7 @@
 
 use crate::experiment::Ranges;
 use crate::jewels::{FirstCell, Options, Puzzle, Strategy};
-use crate::store::format::jewels::Distinct;
+use crate::results::format::jewels::Distinct;
 
 pub struct JewelsPlan {
     pub puzzle: Puzzle,

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
+use crate::error::Result;
 use crate::experiment::JewelsPlan;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
-use crate::failure::Result;
 use crate::jewels::{Pendant, Solver, Start, lookalikes};
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
 
 pub struct Starts<'a> {
     plan: &'a JewelsPlan,

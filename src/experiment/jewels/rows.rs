@@ -2,9 +2,9 @@
 
 use crate::experiment::JewelsPlan;
 use crate::jewels::{Cell, Outcome, Shortest, Strategy};
-use crate::sheet::TextTable;
-use crate::store::format::jewels::StartRow;
-use crate::store::{Field, PlannedTable, Record, RowBuffer};
+use crate::results::format::jewels::StartRow;
+use crate::results::{Field, PlannedTable, Record, RowBuffer};
+use crate::spreadsheet::TextTable;
 use crate::verdict::Verdict;
 
 /// A longer solution is left out: it could be more than a spreadsheet's cell holds.

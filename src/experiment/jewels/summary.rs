@@ -1,12 +1,12 @@
 //! The summary tables of a jewels experiment.
 
 use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
+use crate::error::Result;
 use crate::experiment::JewelsPlan;
-use crate::failure::Result;
 use crate::jewels::{Solver, Strategy, branching_factor};
+use crate::results::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
+use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
 use crate::statistics::{margin, scaled_sum_of_squares};
-use crate::store::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
-use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
 
 /// With fewer starts, or for a tree search, a margin would miss more than once in ten.
 const MIN_FOR_A_MARGIN: u64 = 30;

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::experiment::Tally;
-use crate::failure::{Error, Result};
 use crate::jewels::{Outcome, Shortest, Status};
 
 /// The key of solved starts whose optimal length is not known.

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::population::{Size, keeps_solutions};
 use super::rows::Measured;
 use super::tally::{Sums, Totals};
+use crate::error::Result;
 use crate::experiment::{Problem, ProblemsPlan};
-use crate::failure::Result;
-use crate::store::format::problems::ProblemRow;
-use crate::store::{Record, RowBuffer};
+use crate::results::format::problems::ProblemRow;
+use crate::results::{Record, RowBuffer};
 
 pub struct Chunk<'a> {
     pub plan: &'a ProblemsPlan,

@@ -19,10 +19,10 @@ use super::population::{Pick, Population};
 use super::selection::{OnHandout, Selection, draw_sample};
 use super::span::{Span, locate, sets_to_sweep};
 use crate::dice::{Rater, Space, Tiers};
+use crate::error::Result;
 use crate::experiment::{Experiment, Outline, Selectable};
-use crate::failure::Result;
-use crate::store::format::problems::{KeyRow, ProblemRow};
-use crate::store::{PlannedTable, Record, RowBuffer};
+use crate::results::format::problems::{KeyRow, ProblemRow};
+use crate::results::{PlannedTable, Record, RowBuffer};
 
 pub struct ProblemsExperiment {
     pub plan: ProblemsPlan,

@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 
 use crate::dice::{Face, Rater, Rating, Space, Tiers};
+use crate::error::Result;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
 use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
-use crate::failure::Result;
-use crate::text::words::{join_list, pluralize};
+use crate::text::format::{join_list, pluralize};
 
 /// The sets of one dice count, and what rates their problems.
 pub struct Size {

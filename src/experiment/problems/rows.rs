@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use super::population::Size;
 use crate::dice::{Answer, Bracketed, Rating, Rules};
-use crate::store::Decimal;
-use crate::store::format::problems::ProblemRow;
+use crate::results::Decimal;
+use crate::results::format::problems::ProblemRow;
 
 pub fn rating_cell(rating: Rating) -> Decimal {
     Decimal::from_ten_thousandths(100 * u128::from(rating.hundredths()))

@@ -6,8 +6,8 @@ use super::population::Size;
 use super::rows::rating_cell;
 use super::tally::{Example, ProblemsTally, Sums, Totals};
 use crate::dice::{Bracketed, Rating};
-use crate::store::format::problems::{HistogramRow, SummaryRow, TargetRow};
-use crate::store::{Decimal, PlannedTable, Record, RowBuffer};
+use crate::results::format::problems::{HistogramRow, SummaryRow, TargetRow};
+use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
 
 /// Ratings seldom pass 100, so this many are enough to plan for.
 const RATINGS_PER_COUNT: u128 = 10_000;

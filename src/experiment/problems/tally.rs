@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Rating;
-use crate::experiment::Problem;
-use crate::experiment::Tally;
-use crate::failure::Result;
+use crate::error::Result;
+use crate::experiment::{Problem, Tally};
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use super::canvas::{Canvas, LINE_PITCH};
 use crate::figure::chart::{Numbers, Spacing};
-use crate::table::infinity_sign;
-use crate::text::words::with_thousands_separators;
+use crate::query::infinity_sign;
+use crate::text::format::with_thousands_separators;
 
 /// Of an axis, the most that a strip for infinity takes.
 const MAX_STRIP: f64 = 0.2;
@@ -245,7 +245,7 @@ fn on_steps(tick: f64, step: f64, largest: f64) -> String {
 }
 
 pub fn plain(number: f64, places: usize) -> String {
-    with_thousands_separators(crate::table::format_fixed(number, places)).replace('-', "−")
+    with_thousands_separators(crate::query::format_fixed(number, places)).replace('-', "−")
 }
 
 /// A value to write at a point: grouped, and with few places.

@@ -6,11 +6,11 @@
 use super::area::{Area, At, between};
 use super::shape::{Anchor, Shape, Stroke, Text};
 use super::svg;
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::figure::font::Fonts;
 use crate::figure::page::Page;
 use crate::figure::style::{Colour, Pen, WHITE};
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 /// From one line of a label to the next, in sizes of its letters.
 pub const LINE_PITCH: f64 = 1.15;

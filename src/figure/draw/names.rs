@@ -2,10 +2,10 @@
 
 use super::axis::{Fitted, Room, Side, round_step};
 use super::canvas::{Canvas, LINE_PITCH, no_room};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::chart::{Scale, Spacing, as_numbers};
-use crate::text::typed::excerpt;
-use crate::text::words::with_thousands_separators;
+use crate::text::format::with_thousands_separators;
+use crate::text::parse::excerpt;
 
 /// The names as numbers, if they are evenly spaced ones.
 pub fn evenly_spaced(names: &[String]) -> Option<Vec<f64>> {

@@ -1,7 +1,7 @@
 //! A box for the values of `y` at each `x`: their quartiles, with whiskers to the extremes.
 
 use super::Geometry;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::chart::{Chart, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::Geometry;
 use super::line::Line;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::Figure;
 use crate::figure::chart::{About, Chart, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::terms::{Role, Terms, key_count, refilled, share_of};
-use crate::table::{Table, Value};
+use crate::query::{Table, Value};
 
 pub struct Cumulative;
 

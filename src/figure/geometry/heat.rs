@@ -1,7 +1,7 @@
 //! A cell for each `x` and `y`, which `colour` shades.
 
 use super::Geometry;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::chart::{Chart, Label, Numbers, Point, Series, Spacing};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{places_of, plain, spelled};
@@ -9,7 +9,7 @@ use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::style::{Colour, WHITE, ink_on};
 use crate::figure::terms::{Role, Terms};
-use crate::table::infinity_sign;
+use crate::query::infinity_sign;
 
 /// More could not fit.
 const MAX_VALUES: usize = 2_500;

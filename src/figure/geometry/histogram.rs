@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::Geometry;
 use super::bars::{Bars, label_bars};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::chart::{Chart, Point, Series, along, span_of, value_at};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::round_step;
@@ -17,8 +17,8 @@ use crate::figure::draw::frame::Frame;
 use crate::figure::style::{WHITE, blend};
 use crate::figure::terms::{Role, Terms, key_count, refilled};
 use crate::figure::{Figure, Reach};
-use crate::table::{Table, Value};
-use crate::text::words::pluralize;
+use crate::query::{Table, Value};
+use crate::text::format::pluralize;
 
 const MAX_STEPS: f64 = 2_000.0;
 const MAX_BINS: f64 = 150.0;

@@ -15,8 +15,8 @@ use super::draw::frame::Frame;
 use super::keys::Figure;
 use super::marks::Mark;
 use super::terms::{Role, Terms};
-use crate::failure::Result;
-use crate::table::Table;
+use crate::error::Result;
+use crate::query::Table;
 
 pub fn of(mark: Mark) -> &'static dyn Geometry {
     match mark {

@@ -1,7 +1,7 @@
 //! A marker for each point, or a cloud of dots for very many.
 
 use super::Geometry;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::chart::{Chart, Label, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;

@@ -1,13 +1,13 @@
 //! How the panels share the page, with their titles and what their axes measure.
 
-use crate::failure::{Error, Result};
+use crate::error::{Error, Result};
 use crate::figure::chart::{Axis, Chart, Panel, Point};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::{Fitted, Room, Side};
 use crate::figure::draw::canvas::{Canvas, LINE_PITCH, no_room};
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::shape::{Anchor, Text};
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
 
 /// The width and the height of the smallest plot that can be read.
 const SMALLEST_PLOT: [f64; 2] = [110.0, 45.0];

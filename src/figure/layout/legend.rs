@@ -1,6 +1,6 @@
 //! What the lines and colours mean, in margins of their own so that no data is covered.
 
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::arrange::MAX_LINES;
 use crate::figure::chart::{Chart, Panel, Series, Shades};
 use crate::figure::draw::area::{Area, At};

@@ -11,7 +11,7 @@ use super::draw::shape::{Anchor, Text};
 use super::font::Fonts;
 use super::geometry;
 use super::style::{INK, SOFT_INK};
-use crate::failure::Result;
+use crate::error::Result;
 
 /// From one line of a heading or a note to the next, in sizes of its letters.
 const PITCH: f64 = 1.3;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{assert_legible, range, svg};
 use crate::figure::{Figure, Fonts, Guide, Log, Mark, Notes, convert};
-use crate::store::{ChartFormat, ChartSize};
-use crate::table::Value;
+use crate::query::Value;
+use crate::results::{ChartFormat, ChartSize};
 use crate::testing::Random;
 use crate::text::named::Named;
 

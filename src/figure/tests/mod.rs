@@ -7,9 +7,9 @@ use resvg::usvg::{Group, Node, Rect};
 use super::draw::area::{Area, distance};
 use super::*;
 use crate::console::Verbosity;
-use crate::failure::Result;
-use crate::store::{ChartFormat, ChartSize, Manifest};
-use crate::table::{Catalog, QueryMode, QueryOptions, TableWriter, Value};
+use crate::error::Result;
+use crate::query::{Catalog, QueryMode, QueryOptions, TableWriter, Value};
+use crate::results::{ChartFormat, ChartSize, Manifest};
 use crate::testing::Random;
 
 /// The SVG of a figure of rows with the columns `a`, `b`, `s` and `p`.

@@ -3,7 +3,7 @@
 use super::plain;
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::{Named, named_enum};
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 named_enum! {
     /// A way to name cells, known by what it calls the top left one.

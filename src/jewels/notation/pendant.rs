@@ -4,8 +4,8 @@ use super::plain;
 use crate::jewels::board::MAX_CELLS;
 use crate::jewels::puzzle::Goal;
 use crate::jewels::{Error, Pendant, Puzzle};
-use crate::text::typed::excerpt;
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
+use crate::text::parse::excerpt;
 
 /// How the user changes a setting, so that a message can name the fix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

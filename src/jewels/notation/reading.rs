@@ -4,7 +4,7 @@ use super::among_words::{Found, List, find_lists};
 use super::spells::Refusal;
 use super::{FirstCell, Order, Passage, SpellList};
 use crate::jewels::{Board, Cell, Puzzle};
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 /// More spells than an excerpt shows.
 const MAX_QUOTED: usize = 40;

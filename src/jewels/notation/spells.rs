@@ -7,7 +7,7 @@ use super::tokens::{Gap, Kind, Token, column_number, tokens};
 use super::{FirstCell, Order, plain};
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::Named;
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 /// `B2 x2` repeats a spell. A larger count than this is something else.
 const MAX_REPEATS: usize = 99;

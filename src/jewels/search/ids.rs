@@ -1,6 +1,8 @@
 //! Iterative deepening: depth-limited search with limits 0, 1, 2, and so on.
 
-use super::dls::{self, FirstSpell};
+use super::dls::{
+    FirstSpell, {self},
+};
 use super::tree::Tree;
 use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};

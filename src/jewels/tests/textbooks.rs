@@ -144,7 +144,7 @@ fn the_docs_show_the_ranges_for_four_spells() {
     let solver = Solver::new(Puzzle::default(), Options::default());
     for range in Program::ALL.map(|program| solver.counts_of(program, 4).unwrap()) {
         let [least, most] =
-            [range.start(), range.end()].map(crate::text::words::with_thousands_separators);
+            [range.start(), range.end()].map(crate::text::format::with_thousands_separators);
         assert!(
             include_str!("../../../docs/jewels.md").contains(&format!("| {least} to {most} |")),
             "{range:?}"

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use super::Compared;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::{Figure, Log, MAX_LINES, MAX_PANELS, marks};
+use crate::query::{Catalog, ExperimentResults, label_of, quote_identifier};
 use crate::report::chart_spec::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
 use crate::report::kinds::measure_of;
 use crate::report::measure::{Measure, Scale, needs_log};
-use crate::store::format::{EXPERIMENT, meaning_of_key};
-use crate::store::{Varied, path_in};
-use crate::table::{Catalog, ExperimentResults, label_of, quote_identifier};
-use crate::text::words::{join_list, pluralize, uncapitalize, with_thousands_separators};
+use crate::results::format::{EXPERIMENT, meaning_of_key};
+use crate::results::{Varied, path_in};
+use crate::text::format::{join_list, pluralize, uncapitalize, with_thousands_separators};
 
 /// Up to this many panels, each has one beneath it for the share solved.
 const MAX_PAIRED_PANELS: usize = 4;

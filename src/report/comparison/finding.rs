@@ -7,10 +7,10 @@ use super::settings::{RULES, SAMPLING, SELECTION, SERIES, differing, setting};
 use crate::classroom::is_assignment;
 use crate::report::kind_report::{applying, one_of_ties};
 use crate::report::measure::{Measure, Outcome, Scale, Share, times};
-use crate::store::Varied;
-use crate::store::format::Kind;
+use crate::results::Varied;
+use crate::results::format::Kind;
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::named::Named;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
 
 /// Of the experiments that a finding leaves out, and of the settings whose effects it gives.
 const MAX_NAMED: usize = 3;

@@ -5,7 +5,7 @@ mod chart;
 mod finding;
 mod settings;
 
-use crate::table::ExperimentResults;
+use crate::query::ExperimentResults;
 
 pub struct Compared<'a> {
     pub family: Option<&'a str>,

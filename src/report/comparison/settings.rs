@@ -5,9 +5,10 @@ use toml::Value;
 
 use super::Compared;
 use crate::jewels::Strategy;
-use crate::table::{ExperimentResults, Listing};
+use crate::query::ExperimentResults;
+use crate::table::Listing;
 use crate::text::named::Named;
-use crate::text::typed::excerpt;
+use crate::text::parse::excerpt;
 
 /// What is measured side by side within one experiment.
 pub const SERIES: &[&str] = &["count", "strategies"];

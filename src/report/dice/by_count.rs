@@ -4,8 +4,8 @@ use super::{DIFFICULTY, Dice, is_weighted, span};
 use crate::figure::{Figure, marks};
 use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT, labels, spelled};
 use crate::report::kind_report::applying;
-use crate::store::format::dice::SummaryRow;
-use crate::text::words::pluralize;
+use crate::results::format::dice::SummaryRow;
+use crate::text::format::pluralize;
 
 /// Difficulties within this many points would be one flat line on the whole scale.
 const NARROW: f64 = 20.0;

@@ -3,10 +3,10 @@
 use super::Dice;
 use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use crate::dice::Order;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::report::chart_spec::BuiltIn;
 use crate::report::kind_report::applying;
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 /// A chart of nothing but noise has this many times less contrast again.
 const FADING: f64 = 3.0;

@@ -1,12 +1,12 @@
 //! What a dice experiment found, in sentences.
 
 use super::{Dice, is_weighted};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::report::kind_report::{Finding, KeyFinding, Picture};
-use crate::store::Decimal;
-use crate::store::format::dice::SummaryRow;
+use crate::results::Decimal;
+use crate::results::format::dice::SummaryRow;
 use crate::table::Number;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 /// Of the counts at which some targets are never made.
 const MAX_COUNTS_NAMED: usize = 4;

@@ -1,12 +1,12 @@
 //! How many sets have each difficulty.
 
 use super::{DIFFICULTY, Dice, chance_note, span};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::{Figure, Log, marks};
 use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
-use crate::store::format::dice::SummaryRow;
+use crate::results::format::dice::SummaryRow;
 use crate::table::Number;
-use crate::text::words::pluralize;
+use crate::text::format::pluralize;
 
 /// Difficulties within this many points would leave most of the whole scale empty.
 const NARROW: f64 = 60.0;

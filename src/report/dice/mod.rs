@@ -13,10 +13,11 @@ use super::kind_report::{Finding, KeyFinding, KindReport, Tables, applying};
 use super::measure::{Measure, Outcome, Scale, shared};
 use super::scope::{SAMPLE_NOTE, spoken_ranges};
 use crate::dice::Order;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::Figure;
-use crate::store::format::dice::{Settings, SummaryRow};
-use crate::table::{Listing, Number, Value};
+use crate::query::Value;
+use crate::results::format::dice::{Settings, SummaryRow};
+use crate::table::{Listing, Number};
 
 const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 

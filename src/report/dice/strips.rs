@@ -1,10 +1,10 @@
 //! What the heat maps share: a column for each number or for each group, and their colours.
 
 use super::Dice;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::Figure;
 use crate::report::chart_spec::labels;
-use crate::text::words::capitalize;
+use crate::text::format::capitalize;
 
 const MAX_COLUMNS: usize = 240;
 /// This keeps a chart's file small.

@@ -2,11 +2,11 @@
 
 use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
 use super::{Dice, chance_note, is_weighted};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::{Figure, marks};
 use crate::report::chart_spec::{BuiltIn, LIGHT_BLUE, PERCENT, labels, spelled};
-use crate::store::format::dice::SummaryRow;
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::results::format::dice::SummaryRow;
+use crate::text::format::{pluralize, with_thousands_separators};
 
 const SHARE: (&str, &str) = ("sets_solving_pct", "Sets that can make it (%)");
 /// A share of one in millions is rounded to 0 in the table, but 0 is to mean that no set makes it.

@@ -3,11 +3,13 @@
 
 use super::Jewels;
 use crate::jewels::Board;
-use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
-use crate::store::Decimal;
-use crate::store::format::jewels::{GoalTests, SummaryRow};
+use crate::jewels::Strategy::{
+    Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs, {self},
+};
+use crate::results::Decimal;
+use crate::results::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 pub const EARLY: &str = "as each child is made";
 pub const LATE: &str = "as a node leaves the frontier";

@@ -1,18 +1,20 @@
 //! Charts of search cost.
 
-use super::caveats::{self, Quantity};
+use super::caveats::{
+    Quantity, {self},
+};
 use super::costs::Typical;
 use super::{Jewels, SEARCHES, as_cost, words_of_bar};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::{Figure, Log, marks};
 use crate::report::chart_spec::{BuiltIn, ZERO};
 use crate::report::kind_report::applying;
 use crate::report::measure::needs_log;
 use crate::report::scope::SAMPLE_NOTE;
-use crate::store::format::jewels::SummaryRow;
-use crate::store::manifest::Machine;
+use crate::results::format::jewels::SummaryRow;
+use crate::results::manifest::Machine;
 use crate::table::{Labels, Number};
-use crate::text::words::{capitalize, pluralize, with_thousands_separators};
+use crate::text::format::{capitalize, pluralize, with_thousands_separators};
 
 const SHORTEST: &str = "optimal_length as 'Spells in the shortest solution'";
 /// A sampled mean of fewer starts than this gets a warning.

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::caveats::{self, ALGEBRA, EARLY, LATE, Quantity};
+use super::caveats::{
+    ALGEBRA, EARLY, LATE, Quantity, {self},
+};
 use super::{Jewels, SEARCHES, as_cost, words_of_bar};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::kind_report::applying;
 use crate::report::measure::{Measure, Outcome, Scale, Share, shared};
 use crate::report::scope::SAMPLE_NOTE;
-use crate::store::format::jewels::{GoalTests, SummaryRow};
+use crate::results::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 pub fn measure(all: &[Jewels]) -> Measure {
     let outcomes = |jewels: &Jewels| {

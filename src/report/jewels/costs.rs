@@ -1,13 +1,14 @@
 //! What each search typically costs, in work and in memory, and so which to choose.
 
 use super::Jewels;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::jewels::Strategy;
+use crate::query::Value;
 use crate::report::kind_report::KeyFinding;
 use crate::report::measure::times;
-use crate::store::format::jewels::SummaryRow;
-use crate::table::{Number, Value};
-use crate::text::words::{capitalize, join_list, pluralize, with_thousands_separators};
+use crate::results::format::jewels::SummaryRow;
+use crate::table::Number;
+use crate::text::format::{capitalize, join_list, pluralize, with_thousands_separators};
 
 /// How to tell the cost of a typical start, for each search that can be compared.
 pub struct Typical {

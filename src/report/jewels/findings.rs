@@ -1,12 +1,12 @@
 //! What a jewels experiment found, in sentences.
 
 use super::{Jewels, caveats};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::jewels::{BOUNDS_CONDITIONS, Board, Strategy};
 use crate::report::kind_report::{Finding, Picture};
-use crate::store::format::jewels::SummaryRow;
+use crate::results::format::jewels::SummaryRow;
 use crate::table::Number;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 /// A tree search whose hardest start costs this many times its mean is said to be skewed.
 const SKEWED_RATIO: f64 = 10.0;

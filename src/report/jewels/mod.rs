@@ -13,13 +13,13 @@ use super::chart_spec::{BuiltIn, spelled};
 use super::kind_report::{Finding, KeyFinding, KindReport, Tables};
 use super::scope::spoken_ranges;
 use super::terms;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::jewels::{Heuristic, Method, SpellOrder, Strategy};
-use crate::store::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow};
+use crate::results::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow};
 use crate::table::Listing;
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::named::Named;
-use crate::text::typed::excerpt;
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::text::parse::excerpt;
 
 /// The strategies that count nodes, as SQL.
 const SEARCHES: &str = "strategy <> 'algebra'";

@@ -1,12 +1,12 @@
 //! Charts of ratings.
 
 use super::Problems;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::{Figure, marks};
 use crate::report::chart_spec::{BuiltIn, ZERO, labels};
 use crate::report::game;
 use crate::report::kind_report::applying;
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 const TIERS: [(&str, &str); 6] = [
     ("1", "tier 1 (easiest)"),

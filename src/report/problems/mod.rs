@@ -10,12 +10,12 @@ use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Tables, apply
 use super::measure::{Measure, Outcome, Scale, Share, shared};
 use super::scope::{SAMPLE_NOTE, spoken_ranges};
 use crate::dice::{Rater, Targets, parse_dice};
-use crate::failure::Result;
-use crate::store::Decimal;
-use crate::store::format::dice::GameRules;
-use crate::store::format::problems::{ProblemRow, Settings, SummaryRow};
+use crate::error::Result;
+use crate::results::Decimal;
+use crate::results::format::dice::GameRules;
+use crate::results::format::problems::{ProblemRow, Settings, SummaryRow};
 use crate::table::{Listing, Number};
-use crate::text::words::{join_list, pluralize, with_thousands_separators};
+use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 /// A longer `problems.csv` is not read for the report.
 const MAX_PROBLEMS_READ: u64 = 200_000;

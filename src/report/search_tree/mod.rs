@@ -6,7 +6,7 @@ mod layout;
 use std::sync::LazyLock;
 
 use self::layout::TreeLayout;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::{Figure, Fonts, Page};
 

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::sheet::fitted;
 use super::{Entry, Overview};
-use crate::failure::Result;
+use crate::error::Result;
 
 /// In characters.
 const WIDTHS: [f64; 2] = [32.0, 100.0];
@@ -70,7 +70,7 @@ pub fn fill(
         if entries[..place].iter().all(|other| other.columns != entry.columns) {
             let heading = format!(
                 "Columns of {}",
-                crate::text::words::summarize_names(&Vec::from_iter(sheets))
+                crate::text::format::summarize_names(&Vec::from_iter(sheets))
             );
             about.section(
                 &heading,

@@ -8,7 +8,7 @@ use rust_xlsxwriter::{
 
 use crate::figure::marks::Form;
 use crate::figure::{Axis, Chart, Colour, Panel, Pen, Point, Scale, round_step};
-use crate::text::columns::single_line;
+use crate::text::lines::single_line;
 
 /// Over a shorter axis than this, Excel may put ticks between whole numbers.
 const SHORT_SPAN: f64 = 30.0;

@@ -7,7 +7,7 @@ use rust_xlsxwriter::{
 
 use super::chart_looks::{Look, literal, set_axes, set_labels, set_look};
 use super::sheet::fitted;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::figure::marks::Form;
 use crate::figure::{About, Chart, Panel, Pen, Point, Series, along, places_of, value_at};
 

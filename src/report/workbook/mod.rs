@@ -16,10 +16,11 @@ use self::rows::Sources;
 use self::sheet::first_units;
 use super::family::Topic;
 use super::{Contents, Overview};
-use crate::failure::{Error, Result};
-use crate::store::{FileRole, ReportFormat, SPREADSHEET_ROWS, path_in};
-use crate::table::{Comparison, FOLDER, Layout, family_table};
-use crate::text::words::{pluralize, with_thousands_separators};
+use crate::error::{Error, Result};
+use crate::query::{Comparison, family_table};
+use crate::results::{FileRole, ReportFormat, SPREADSHEET_ROWS, path_in};
+use crate::table::{FOLDER, Layout};
+use crate::text::format::{pluralize, with_thousands_separators};
 
 const HEADING_COLOUR: &str = "#DDEBF5";
 pub const MAX_LONG_ROWS: u64 = 200_000;

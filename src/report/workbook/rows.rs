@@ -14,8 +14,8 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::sheet::{CellFormat, fitted, visit_row};
 use super::unwritable;
-use crate::failure::{Error, Result};
-use crate::store::CellType;
+use crate::error::{Error, Result};
+use crate::results::CellType;
 use crate::table::{INFINITY_NOTE, Layout};
 
 /// A spreadsheet would round a number with more digits.

@@ -6,10 +6,11 @@
 use rust_xlsxwriter::{Format, Worksheet};
 use unicode_width::UnicodeWidthStr;
 
-use crate::failure::Result;
-use crate::store::CellType;
-use crate::table::{DisplayCell, Layout, NumberFormat, Scan};
-use crate::text::words::pluralize;
+use crate::error::Result;
+use crate::query::Scan;
+use crate::results::CellType;
+use crate::table::{DisplayCell, Layout, NumberFormat};
+use crate::text::format::pluralize;
 
 /// What a spreadsheet holds in a cell, in UTF-16 units.
 const MAX_UNITS: usize = 32_767;

@@ -1,0 +1,204 @@
+//! An `answers` or `overrides` file: a row for each submission.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::doubts;
+use super::input::{FileRows, Input, NamedFile, ReadOptions};
+use crate::error::Result;
+use crate::input::Notation;
+use crate::input::fate::{Reason, RowStatus};
+use crate::input::people::{Form, IdentityKey, People, Repeats};
+use crate::results::Checksum;
+use crate::results::format::assignment::ColumnRole;
+use crate::spreadsheet::{TextTable, letters_and_digits, moment, number};
+
+/// The columns of `overrides`.
+pub const ANSWER: &str = "answer";
+pub const POINTS: &str = "points";
+pub const NOTE: &str = "note";
+/// Those of `review.csv`, whose rows may be copied there.
+pub const WHO: &str = "who";
+pub const LINE: &str = "line";
+
+const ROWS_EXAMINED: usize = 1_000;
+/// What course systems and forms call these columns, best first.
+const ATTEMPT_HEADERS: &str = "attempt attemptnumber attemptno attemptnr versuch tentative intento";
+const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate submissiontime \
+    datesubmitted timesubmitted lastmodifiedsubmission completiontime completed attemptend \
+    attemptdate recordeddate enddate timestamp zeitstempel horodateur marcatemporal beendet \
+    fertigstellungszeit datetime started startedon starttime attemptstart startdate";
+const QUESTION_HEADERS: &str = "questionnumber questionno qno q question questionid frage";
+
+pub struct AnswerFile {
+    /// As the config gives it.
+    pub file: String,
+    pub path: PathBuf,
+    /// The key that names it, and its place.
+    pub label: String,
+    /// Every row, the ones that are no person's too.
+    pub rows: FileRows,
+    /// What each row would be, were this file the class list.
+    pub own_fates: Vec<RowStatus>,
+    /// The column that `columns.id` names.
+    pub id_column: Option<usize>,
+    /// The people as this file alone tells them apart.
+    pub people: People,
+    /// The headers that `columns.answer` gives.
+    pub answer_headers: Vec<String>,
+    /// A column to suggest, if those are not there.
+    pub answer_like: Option<usize>,
+    /// The columns in which some cell looks like an answer.
+    pub with_answers: Vec<usize>,
+    pub question_column: Option<QuestionColumn>,
+    /// The columns that say which submission is later. Each settles the ties of those before.
+    pub order_columns: Vec<usize>,
+    /// For each cell of an instance, the column in which people quote it.
+    pub quoted: Vec<Option<usize>>,
+    pub checksum: Checksum,
+    pub notice: String,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct QuestionColumn {
+    pub index: usize,
+    /// Whether the config names it.
+    pub is_given: bool,
+}
+
+/// The number in `2`, `2.00`, `Q2` or `Question 2`.
+pub fn question_number(cell: &str) -> Option<usize> {
+    let rest = cell.trim_start_matches(|c: char| c.is_alphabetic() || matches!(c, ' ' | '#' | '.'));
+    // "Make 24" is a question's text.
+    let label = letters_and_digits(&cell[..cell.len() - rest.len()]);
+    let labels = " q question questionid no nr attempt task problem puzzle frage aufgabe";
+    labels.split(' ').find(|it| *it == label)?;
+    number::plain_whole(rest.trim_end_matches(['.', ')'])).parse().ok()
+}
+
+impl AnswerFile {
+    /// Reads the file. The headers in `known` help to find its header row.
+    pub fn read<N: Notation>(
+        file: &NamedFile,
+        notation: &N,
+        reading: &ReadOptions,
+        known: &[&str],
+    ) -> Result<Self> {
+        let columns = &reading.columns;
+        let input = Input::read(file, reading, known)?;
+        let Input { sheet, rows, .. } = &input;
+        let table = &rows.table;
+        if !sheet.has_header {
+            let fix = "add a first line that names the columns, one of them `answer`";
+            return Err(sheet.at_header(format!("the file has no header; {fix}")));
+        }
+        let id_column = columns.find_given(ColumnRole::Id, sheet)?;
+        let name_column = columns.find_given(ColumnRole::Name, sheet)?;
+        let people = People::recognise(table, id_column, name_column, Repeats::Allowed);
+        let mut quoted =
+            N::ROLES.iter().map(|&role| columns.find(role, sheet)).collect::<Result<Vec<_>>>()?;
+        let taken = Vec::from_iter(quoted.iter().flatten().copied().chain(people.columns()));
+        let answer_like = doubts::answer_like(&input, &taken, notation);
+        // A list of codes looks like dice, so only a pendant is known by its look.
+        if N::ROLES == [ColumnRole::Start] && quoted[0].is_none() {
+            quoted[0] = (0..table.columns.len())
+                .find(|&place| table.mostly(place, |cell| notation.is_unmistakable(cell)));
+        }
+        let mut own_fates = input.fates(id_column, &|_| false);
+        for (row, fate) in own_fates.iter_mut().enumerate() {
+            let has_answer =
+                || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));
+            if *fate != RowStatus::Used
+                && *fate != RowStatus::LeftOut(Reason::SystemRow)
+                && has_answer()
+            {
+                *fate = RowStatus::Used;
+            }
+        }
+        let is_numbered =
+            |place: usize| table.mostly(place, |cell| question_number(cell).is_some());
+        let given = columns.find_given(ColumnRole::Question, sheet)?;
+        let question =
+            given.or_else(|| headed(table, QUESTION_HEADERS).find(|&it| is_numbered(it)));
+        let attempt = headed(table, ATTEMPT_HEADERS).find(|&place| is_numbered(place));
+        let is_dated = |&place: &usize| {
+            table.mostly(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
+        };
+        let holds_times = |&place: &usize| {
+            Some(place) != answer_like && table.mostly(place, moment::is_unmistakable)
+        };
+        // The header chooses among several times, such as when a quiz was begun and handed in.
+        let times = match headed(table, TIME_HEADERS).find(is_dated) {
+            Some(place) => vec![place],
+            None => (0..table.columns.len()).filter(holds_times).collect(),
+        };
+        let usual = attempt.into_iter().chain(times);
+        let mut with_answers = BTreeSet::new();
+        for row in 0..table.rows.len().min(ROWS_EXAMINED) {
+            let cells = table.cells(row).enumerate().filter(|(column, _)| !taken.contains(column));
+            with_answers
+                .extend(cells.filter(|(_, it)| notation.looks_like_answer(it)).map(|it| it.0));
+        }
+        Ok(Self {
+            with_answers: with_answers.into_iter().collect(),
+            file: file.name.clone(),
+            path: file.path.clone(),
+            label: file.label.clone(),
+            answer_headers: columns.given(ColumnRole::Answer).to_vec(),
+            question_column: question
+                .map(|place| QuestionColumn { index: place, is_given: given.is_some() }),
+            order_columns: columns
+                .find_given(ColumnRole::Time, sheet)?
+                .map_or_else(|| usual.collect(), |it| vec![it]),
+            notice: input.notice(),
+            checksum: input.checksum,
+            warnings: input.warnings,
+            rows: input.rows,
+            own_fates,
+            id_column,
+            people,
+            answer_like,
+            quoted,
+        })
+    }
+
+    pub fn table(&self) -> &TextTable {
+        &self.rows.table
+    }
+
+    /// The key's values in the people's rows, if all are small numbers, as a counter's are.
+    pub fn small_numbers(&self, key: &IdentityKey) -> Option<Vec<usize>> {
+        let rows = (0..self.own_fates.len()).filter(|&row| self.own_fates[row].is_used());
+        let values = rows.map(|row| key.value(self.table(), row)).filter(|value| !value.is_empty());
+        let is_small = |&number: &usize| number < 1_000 + 2 * self.own_fates.len();
+        values.map(|value| value.parse().ok().filter(is_small)).collect()
+    }
+
+    /// Whether a column is the number that a form gives each response, which identifies nobody.
+    pub fn is_counter(&self, key: &IdentityKey) -> bool {
+        let Some(mut numbers) = self.small_numbers(key) else { return false };
+        numbers.sort_unstable();
+        let is_from_form =
+            key.columns == [0] && headed(self.table(), TIME_HEADERS).next().is_some();
+        self.id_column.is_none_or(|id| key.columns != [id])
+            && numbers.is_sorted_by(|a, b| a < b)
+            && (is_from_form || key.is_row_count(self.table()))
+    }
+
+    /// What tells its people apart, where there is no class list.
+    pub fn own_key(&self) -> Option<&IdentityKey> {
+        let mut keys = self.people.keys.iter().filter(|key| !self.is_counter(key));
+        let first = keys.next();
+        // Numbers that never repeat may be a counter's, so anything else is better.
+        let is_unsure = first
+            .is_some_and(|key| self.small_numbers(key).is_some() && key.is_unique(self.table()));
+        keys.next().filter(|key| is_unsure && key.form != Form::Name).or(first)
+    }
+}
+
+/// The columns that have one of these headers, best first.
+fn headed(table: &TextTable, headers: &str) -> impl Iterator<Item = usize> {
+    let keys = Vec::from_iter(table.columns.iter().map(|header| letters_and_digits(header)));
+    headers.split(' ').filter_map(move |header| keys.iter().position(|key| key == header))
+}

@@ -1,0 +1,102 @@
+//! The `columns` key: what a file calls the columns that puzzlelab reads.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Labelled;
+use crate::error::{Error, Result};
+use crate::results::format::assignment::ColumnRole;
+use crate::spreadsheet::Sheet;
+use crate::text::named::Named;
+use crate::text::parse::{excerpt, format_choices};
+
+#[derive(Default)]
+pub struct Columns {
+    /// Each role's headers, best first, and the setting that gives them.
+    given: BTreeMap<ColumnRole, Labelled<Vec<String>>>,
+    /// The roles whose given headers some file has had.
+    found: RefCell<BTreeSet<ColumnRole>>,
+    /// The headers of the files so far, to suggest from.
+    headers_met: RefCell<BTreeSet<String>>,
+}
+
+impl Columns {
+    pub fn new(given: BTreeMap<ColumnRole, Labelled<Vec<String>>>) -> Self {
+        Self { given, ..Self::default() }
+    }
+
+    pub fn given(&self, role: ColumnRole) -> &[String] {
+        self.given.get(&role).map_or(&[], |headers| &headers.value)
+    }
+
+    pub fn all_given(&self) -> impl Iterator<Item = &str> {
+        self.given.values().flat_map(|headers| &headers.value).map(String::as_str)
+    }
+
+    /// As the manifest keeps them.
+    pub fn recorded(&self) -> BTreeMap<ColumnRole, Vec<String>> {
+        let mut recorded = BTreeMap::new();
+        recorded.extend(self.given.iter().map(|(&role, headers)| (role, headers.value.clone())));
+        recorded
+    }
+
+    /// The first of a role's given headers that the file has.
+    pub fn find_given(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
+        self.headers_met.borrow_mut().extend(sheet.header.cells.iter().cloned());
+        for header in self.given(role) {
+            if let Some(place) = sheet.column(header)? {
+                self.found.borrow_mut().insert(role);
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same, or else the column that has the role's own name.
+    pub fn find(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
+        self.find_given(role, sheet)?
+            .map_or_else(|| sheet.column(role.name()), |place| Ok(Some(place)))
+    }
+
+    /// Fails if headers are given for this role, and no file has had any of them.
+    pub fn require(&self, role: ColumnRole) -> Result<()> {
+        let Some(setting @ Labelled { value: given, .. }) = self.given.get(&role) else {
+            return Ok(());
+        };
+        if self.found.borrow().contains(&role) {
+            return Ok(());
+        }
+        let fix = suggestion(given, self.headers_met.borrow().iter());
+        Err(setting
+            .error(format!("no file has a column \"{}\"; {fix}", excerpt(&given.join("\" or \"")))))
+    }
+
+    /// The failure for a file that must have one of this role's headers, if any are given.
+    pub fn missing(
+        &self,
+        role: ColumnRole,
+        file: impl std::fmt::Display,
+        headers: &[String],
+    ) -> Option<Error> {
+        let setting @ Labelled { value: given, .. } = self.given.get(&role)?;
+        Some(setting.error(format!(
+            "{file} has no column \"{}\"; {}. If files differ, give a list with the header of each",
+            excerpt(&given.join("\" or \"")),
+            suggestion(given, headers.iter())
+        )))
+    }
+
+    /// Warnings about the roles that are not among those that this kind of experiment reads.
+    pub fn unread(&self, read: &[ColumnRole]) -> Vec<String> {
+        let unread = self.given.iter().filter(|(role, _)| !read.contains(role));
+        let cause = "this kind of experiment reads no such column, so this has no effect";
+        unread.map(|(_, setting)| setting.warning(cause)).collect()
+    }
+}
+
+fn suggestion<'a>(given: &[String], headers: impl Iterator<Item = &'a String>) -> String {
+    match Vec::from_iter(headers.map(String::as_str).filter(|header| !header.is_empty()).take(30)) {
+        known if known.is_empty() => "name a file with `from`, or remove `columns`".to_owned(),
+        known => format_choices(&given[0], &known),
+    }
+}

@@ -1,0 +1,311 @@
+//! A `from` file: a list of instances, a roster of people to deal them to, or both together.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::doubts;
+use super::input::{Input, NamedFile, ReadOptions};
+use super::instances::{ListColumns, UnreadableInstance};
+use super::kept_columns::kept_columns;
+use crate::error::{BadRows, Result};
+use crate::input::Notation;
+use crate::input::fate::{Messages, Reason, RowStatus};
+use crate::input::people::{People, Repeats};
+use crate::results::Checksum;
+use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
+use crate::spreadsheet::{Heading, TextTable, is_blank, letters_and_digits, number};
+use crate::text::parse::excerpt;
+
+pub struct FromFile<I> {
+    /// `None` for a roster.
+    pub instances: Option<Vec<I>>,
+    /// The file's other columns.
+    pub carried: TextTable,
+    /// For each of those, whether the results keep it.
+    pub is_kept: Vec<bool>,
+    /// For each, its cell in Canvas's row "Points Possible", if there is one.
+    pub points_possible: Vec<String>,
+    pub class: Option<Class>,
+    pub inline: Option<InlineAnswers>,
+    pub checksum: Checksum,
+    /// How the file was understood.
+    pub notice: String,
+    pub about_rows: Messages,
+    pub warnings: Vec<String>,
+}
+
+/// The people in the carried rows.
+pub enum Class {
+    Roster {
+        people: People,
+        /// Each person's place among all the file's rows, those left out included.
+        places: Vec<usize>,
+    },
+    /// They have their instances already, a row for each.
+    Deal { people: People, question_column: Option<usize> },
+}
+
+impl Class {
+    pub fn people(&self) -> &People {
+        let (Self::Roster { people, .. } | Self::Deal { people, .. }) = self;
+        people
+    }
+}
+
+/// Answers in the same rows as their instances.
+pub struct InlineAnswers {
+    pub answer_column: usize,
+    pub lines: Vec<u64>,
+    /// By carried row: answers that a workbook shows as their values.
+    formulas: HashMap<usize, String>,
+    /// By carried row. These have no instance in the list.
+    pub unread: BTreeMap<usize, UnreadableInstance>,
+}
+
+impl InlineAnswers {
+    /// As it was typed.
+    pub fn answer<'a>(&'a self, carried: &'a TextTable, row: usize) -> &'a str {
+        self.formulas
+            .get(&row)
+            .map_or_else(|| carried.rows.cell(row, self.answer_column), String::as_str)
+    }
+}
+
+impl<I> FromFile<I> {
+    pub fn read<N: Notation<Instance = I>>(
+        named: &NamedFile,
+        notation: &N,
+        reading: &ReadOptions,
+        has_answers: bool,
+        has_handout: bool,
+    ) -> Result<Self> {
+        let mut input = Input::read(named, reading, &ListColumns::headers::<N>(&reading.columns))?;
+        let columns = ListColumns::find::<N>(&input.sheet, &reading.columns)?;
+        doubts::refuse_misnamed(&input, columns.is_some(), notation)?;
+        if input.rows.lines.is_empty() {
+            return Err(input.sheet.at_header("there are no rows below this header; add some"));
+        }
+        let mut file = Self {
+            instances: None,
+            carried: TextTable::default(),
+            is_kept: Vec::new(),
+            points_possible: Vec::new(),
+            class: None,
+            inline: None,
+            checksum: input.checksum.clone(),
+            notice: input.notice(),
+            about_rows: Messages::default(),
+            warnings: std::mem::take(&mut input.warnings),
+        };
+        let answer = if N::IS_MARKED {
+            reading.columns.find(ColumnRole::Answer, &input.sheet)?
+        } else {
+            None
+        };
+        let mut is_carried = vec![true; input.rows.table.columns.len()];
+        columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
+        file.points_possible = points_possible(&input.rows.table, &is_carried);
+        let carried_place =
+            |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
+        let if_carried =
+            |place: Option<usize>| place.filter(|&it| is_carried[it]).map(carried_place);
+        let id_column = reading.columns.find_given(ColumnRole::Id, &input.sheet)?;
+        let id = if_carried(id_column);
+        let name = if_carried(reading.columns.find_given(ColumnRole::Name, &input.sheet)?);
+        let question_column =
+            if_carried(reading.columns.find(ColumnRole::Question, &input.sheet).unwrap_or(None));
+        let places = match &columns {
+            Some(columns) => {
+                let unread = file.read_list(&mut input, columns, notation, id_column, answer)?;
+                let is_marked = answer.is_some() || has_answers;
+                file.warnings.extend(doubts::about_list(&input, columns, is_marked, notation));
+                file.warnings.extend(doubts::about_unread(&input, &unread));
+                file.inline = answer.map(|answer| InlineAnswers {
+                    answer_column: carried_place(answer),
+                    lines: input.rows.lines.clone(),
+                    formulas: input.rows.formulas_in(answer),
+                    unread,
+                });
+                None
+            }
+            None => {
+                input.rows.restore_percentages();
+                Some(file.read_roster(&mut input, notation, id_column)?)
+            }
+        };
+        input.rows.table.keep_columns(|place| is_carried[place]);
+        if let Some(places) = places {
+            let people = People::recognise(&input.rows.table, id, name, Repeats::Forbidden);
+            check_ids(&input, &people, id, reading)?;
+            file.warnings.extend(doubts::about_header(&input, id.or(name).is_some()));
+            file.notice += &format!(
+                "; its columns ({}) include no `{}`, so it is taken as a class list",
+                excerpt(&input.rows.table.columns.join(", ")),
+                N::ROLES[0]
+            );
+            file.class = Some(Class::Roster { people, places });
+        } else {
+            let people = People::recognise(&input.rows.table, id, name, Repeats::Allowed);
+            file.class =
+                (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
+        }
+        file.carried = input.rows.table;
+        file.is_kept = file.choose_kept([id, name], has_answers || has_handout, reading)?;
+        Ok(file)
+    }
+
+    /// For each carried column, whether the results keep it. The config names those that are `given`.
+    fn choose_kept(
+        &self,
+        given: [Option<usize>; 2],
+        has_sheets: bool,
+        reading: &ReadOptions,
+    ) -> Result<Vec<bool>> {
+        let columns = &self.carried.columns;
+        // Puzzles may have an `id` too, but those that are handed out or marked are somebody's.
+        let is_posed = has_sheets || self.inline.is_some() || self.instances.is_none();
+        let is_personal = |&column: &usize| Heading::of(&columns[column]) != Some(Heading::Id);
+        let people = match self.class.as_ref().map(Class::people) {
+            Some(people) if is_posed || people.columns().iter().any(is_personal) => people,
+            _ => return Ok(vec![true; columns.len()]),
+        };
+        let mut read = Vec::from_iter(given.into_iter().flatten());
+        read.extend(self.inline.as_ref().map(|inline| inline.answer_column));
+        if let Some(Class::Deal { question_column, .. }) = &self.class {
+            read.extend(question_column);
+        }
+        read.retain(|&column| column < columns.len());
+        kept_columns(&self.carried, people, &read, reading)
+    }
+
+    /// Where there are answers to mark, a bad row does not stop the others, and is returned.
+    fn read_list<N: Notation<Instance = I>>(
+        &mut self,
+        input: &mut Input,
+        columns: &ListColumns,
+        notation: &N,
+        id: Option<usize>,
+        answer: Option<usize>,
+    ) -> Result<BTreeMap<usize, UnreadableInstance>> {
+        let has_answers = answer.is_some();
+        let table = &input.rows.table;
+        let read = |row: usize| match input.rows.row_errors.get(&row) {
+            Some(cause) => Err(cause.clone()),
+            None => columns.read(table, row, notation),
+        };
+        let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
+        let mut fates =
+            input.fates(id, &|row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
+        let column = |name| input.sheet.column(name).unwrap_or(None);
+        let enrolled = column(QUESTION).and(column(ENROLLED));
+        for (row, fate) in fates.iter_mut().enumerate() {
+            *fate = match *fate {
+                _ if enrolled
+                    .is_some_and(|it| number::plain_whole(table.rows.cell(row, it)) == "0") =>
+                {
+                    RowStatus::LeftOut(Reason::NotEnrolled)
+                }
+                // It has no instance, so it is either no person or a bad row.
+                RowStatus::InDoubt(Reason::Remark) => RowStatus::Used,
+                RowStatus::InDoubt(reason) => RowStatus::LeftOut(reason),
+                fate => fate,
+            };
+        }
+        self.about_rows = input
+            .apply(&fates, &|rows, row| answer.is_some_and(|it| !is_blank(rows.typed(row, it))));
+        let mut fates = fates.iter();
+        rows.retain(|_| fates.next().is_some_and(|fate| fate.is_used()));
+        let mut instances = Vec::new();
+        let mut unread = BTreeMap::new();
+        let mut bad_rows = BadRows::default();
+        for (row, (read, &line)) in rows.into_iter().zip(&input.rows.lines).enumerate() {
+            match read {
+                Ok(instance) => instances.push(instance),
+                Err(cause) => {
+                    bad_rows.add(input.sheet.path(), line, &cause);
+                    if has_answers {
+                        unread.insert(
+                            row,
+                            UnreadableInstance {
+                                text: columns.text(&input.rows.table, row),
+                                cause,
+                            },
+                        );
+                    }
+                }
+            }
+        }
+        if !has_answers || instances.is_empty() {
+            bad_rows.finish(input.sheet.path())?;
+        }
+        if instances.is_empty() {
+            return Err(input
+                .sheet
+                .at_header("no row below this header is of an enrolled person; add some"));
+        }
+        self.instances = Some(instances);
+        Ok(unread)
+    }
+
+    /// Returns each person's place among the rows.
+    fn read_roster<N: Notation>(
+        &mut self,
+        input: &mut Input,
+        notation: &N,
+        id: Option<usize>,
+    ) -> Result<Vec<usize>> {
+        let mut bad_rows = BadRows::default();
+        input.rows.row_errors.iter().for_each(|(&row, cause)| {
+            bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
+        });
+        bad_rows.finish(input.sheet.path())?;
+        let fates = input.fates(id, &|_| false);
+        let places = Vec::from_iter((0..fates.len()).filter(|&row| fates[row].is_used()));
+        self.about_rows = input.apply(&fates, &|_, _| false);
+        if places.is_empty() {
+            return Err(input.sheet.at_header("no row below this header is a person; add some"));
+        }
+        self.warnings.extend(doubts::about_roster(input, notation));
+        Ok(places)
+    }
+}
+
+/// The carried cells of Canvas's row "Points Possible", if there is one.
+fn points_possible(table: &TextTable, is_carried: &[bool]) -> Vec<String> {
+    let is_that_row =
+        |&row: &usize| table.cells(row).any(|cell| letters_and_digits(cell) == "pointspossible");
+    let Some(row) = (0..table.rows.len().min(3)).find(is_that_row) else { return Vec::new() };
+    let cells = table.cells(row).zip(is_carried).filter(|(_, is_carried)| **is_carried);
+    cells.map(|(cell, _)| cell.to_owned()).collect()
+}
+
+/// A column that the config calls the id must be there, and give no two people one value.
+fn check_ids(
+    input: &Input,
+    people: &People,
+    id: Option<usize>,
+    reading: &ReadOptions,
+) -> Result<()> {
+    let (Some(_), [key]) = (id, &people.keys[..]) else {
+        return reading
+            .columns
+            .missing(ColumnRole::Id, input.sheet.path().display(), &input.sheet.header.cells)
+            .map_or(Ok(()), Err);
+    };
+    let mut first_lines = BTreeMap::new();
+    let mut bad_rows = BadRows::default();
+    let title = key.title(&input.rows.table);
+    for (row, &line) in input.rows.lines.iter().enumerate() {
+        let value = key.value(&input.rows.table, row);
+        // Somebody with no id yet is known by the rest of their row.
+        if !value.is_empty()
+            && let Some(first) = first_lines.insert(value, line)
+        {
+            bad_rows.add(
+                input.sheet.path(),
+                line,
+                format!("{title} is the same as on line {first}"),
+            );
+        }
+    }
+    bad_rows.finish(input.sheet.path())
+}

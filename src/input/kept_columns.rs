@@ -1,0 +1,57 @@
+//! Which columns of a list of people the results keep. Its grades and notes stay private.
+
+use super::ReadOptions;
+use super::people::People;
+use crate::error::Result;
+use crate::results::format::assignment::{ENROLLED, QUESTION};
+use crate::spreadsheet::{Heading, TextTable, column_key, header_index, is_email};
+use crate::text::parse::{excerpt, format_choices};
+
+const SECTIONS: &str = "section sections course_section section_name lab_section";
+/// Canvas refuses an upload unless these and the section follow its ids, as they do in its export.
+const CANVAS_IDS: &str = "integration_id root_account";
+
+/// Whether a header is that of a person's section, or of Canvas's own ids.
+pub fn is_about_course(header: &str) -> bool {
+    let key = column_key(header);
+    SECTIONS.split(' ').chain(CANVAS_IDS.split(' ')).any(|known| known == key)
+}
+
+/// The columns that say who a person is, with their section, those that `keep` names, and those
+/// that are `read` for some role.
+pub fn kept_columns(
+    table: &TextTable,
+    people: &People,
+    read: &[usize],
+    reading: &ReadOptions,
+) -> Result<Vec<bool>> {
+    let headers = &table.columns;
+    let is_known = |header: &String| {
+        Heading::of(header).is_some()
+            || is_about_course(header)
+            || [QUESTION, ENROLLED].contains(&&*column_key(header))
+    };
+    let mut is_kept = Vec::from_iter(headers.iter().map(is_known));
+    // Under an unknown header, codes may be grades or telephone numbers. Only the best key is needed.
+    let keys = people.keys.first().into_iter().chain(&people.names);
+    let mut needed = Vec::from_iter(keys.flat_map(|key| key.columns.iter().copied()));
+    if needed.is_empty() {
+        needed.push(0);
+    }
+    if !headers.iter().any(|header| Heading::of(header) == Some(Heading::Email)) {
+        needed.extend((0..headers.len()).find(|&column| table.mostly(column, is_email)));
+    }
+    if let Some(keep) = &reading.keep {
+        for name in &keep.value {
+            needed.push(header_index(headers, name).ok_or_else(|| {
+                let fix = format_choices(
+                    name,
+                    &Vec::from_iter(headers.iter().map(String::as_str).take(30)),
+                );
+                keep.error(format!("the class list has no column \"{}\"; {fix}", excerpt(name)))
+            })?);
+        }
+    }
+    needed.iter().chain(read).for_each(|&column| is_kept[column] = true);
+    Ok(is_kept)
+}

@@ -1,0 +1,90 @@
+//! The `sheet` key: which sheet of a workbook to read.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use super::Labelled;
+use crate::error::Result;
+use crate::spreadsheet::{Sheet, column_key};
+use crate::text::format::summarize_names;
+use crate::text::parse::excerpt;
+
+pub struct SheetKey {
+    /// The names, best first.
+    setting: Option<Labelled<Vec<String>>>,
+    /// The workbooks read so far, each with its sheet.
+    read: RefCell<Vec<(PathBuf, String)>>,
+    /// The sheets of those workbooks that were not read.
+    others: RefCell<Vec<String>>,
+}
+
+impl SheetKey {
+    pub fn new(setting: Option<Labelled<Vec<String>>>) -> Self {
+        Self { setting, read: RefCell::default(), others: RefCell::default() }
+    }
+
+    pub fn names(&self) -> &[String] {
+        self.setting.as_ref().map_or(&[], |setting| &setting.value)
+    }
+
+    /// The names, with any that this workbook has served last: it may hold the class and the answers.
+    pub fn names_for(&self, path: &Path) -> Vec<&str> {
+        let mut names = Vec::from_iter(self.names().iter().map(String::as_str));
+        let read = self.read.borrow();
+        names.sort_by_key(|name| {
+            read.iter().any(|it| it.0 == path && column_key(&it.1) == column_key(name))
+        });
+        names
+    }
+
+    fn has(&self, sheet: &str) -> bool {
+        self.names().iter().any(|name| column_key(name) == column_key(sheet))
+    }
+
+    /// Gives a warning, or fails, if `sheet` is one of several and was not asked for.
+    pub fn check(&self, sheet: &Sheet) -> Result<Option<String>> {
+        let Some((name, others)) = sheet.sheet_names.split_first() else { return Ok(None) };
+        self.read.borrow_mut().push((sheet.path().to_owned(), name.clone()));
+        self.others.borrow_mut().extend_from_slice(others);
+        if others.is_empty() || self.has(name) {
+            return Ok(None);
+        }
+        let path = sheet.path().display();
+        if let Some(setting) = &self.setting {
+            return Err(setting.error(format!(
+                "{path} has no such sheet, but has {}; name one, or if files differ, give a list \
+                 with the sheet of each",
+                summarize_names(&sheet.sheet_names)
+            )));
+        }
+        Ok(Some(format!(
+            "only the sheet `{}` of {path} is read, and not {}; if that is right, set sheet = \
+             {name:?}, and otherwise name another, or copy all the rows into one",
+            excerpt(name),
+            summarize_names(&Vec::from_iter(others.iter().map(|other| format!("`{other}`"))))
+        )))
+    }
+
+    /// Once all the files are read: fails if workbooks were, and none had such a sheet. Gives a
+    /// warning if a name goes unused.
+    pub fn require(&self) -> Result<Option<String>> {
+        let Some(setting) = &self.setting else { return Ok(None) };
+        let met = Vec::from_iter(self.read.borrow().iter().map(|(_, name)| name.clone()));
+        if met.is_empty() {
+            return Ok(Some(setting.warning("no file is a workbook, so this has no effect")));
+        } else if !met.iter().any(|name| self.has(name)) {
+            return Err(setting.error(format!(
+                "no workbook has such a sheet; name {}, or remove this",
+                summarize_names(&met)
+            )));
+        }
+        let others = self.others.borrow();
+        Ok(others.iter().find(|it| self.has(it) && !met.contains(it)).map(|unread| {
+            setting.warning(format!(
+                "each file gives one sheet, so `{}` is not read; copy all the rows into one, or \
+                 remove it from the list",
+                excerpt(unread)
+            ))
+        }))
+    }
+}

@@ -1,0 +1,114 @@
+//! Short answers over long tables, kept on disk between runs. Each is filed under a checksum of its
+//! statement and of the files that it reads, so none can be stale.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::source::Table;
+use super::spool::TableWriter;
+use super::value::Value;
+use crate::results::Checksum;
+use crate::results::manifest::VERSION;
+
+/// Fewer rows are read about as quickly as an entry.
+const MIN_ROWS_READ: u64 = 10_000;
+const MAX_ANSWER_BYTES: u64 = 1 << 20;
+
+/// Whatever goes wrong with it costs only time.
+pub struct AnswerCache {
+    folder: PathBuf,
+    used: Mutex<HashSet<PathBuf>>,
+}
+
+/// Where one answer is, or would be.
+pub(super) struct Entry(PathBuf);
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    warnings: Vec<String>,
+    rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Cell {
+    Empty,
+    Whole(i64),
+    /// Its bits, since JSON has no infinity.
+    Decimal(u64),
+    Text(String),
+}
+
+/// Identifies a question, and all that it can see of its tables.
+pub(super) fn checksum(question: &str, tables: &[&Table]) -> Option<Checksum> {
+    let tables: Vec<Checksum> = tables.iter().map(|it| it.checksum()).collect::<Option<_>>()?;
+    Some(Checksum::of(format!("{:?}", (VERSION, question, tables))))
+}
+
+impl AnswerCache {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, used: Mutex::default() }
+    }
+
+    pub(super) fn entry(&self, statement: &str, tables: &[&Table]) -> Option<Entry> {
+        tables.iter().find(|table| table.rows() >= MIN_ROWS_READ)?;
+        let path = self.folder.join(checksum(statement, tables)?.to_string());
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
+        Some(Entry(path))
+    }
+
+    /// Removes the answers that nothing has asked for since it was opened.
+    pub fn remove_unused(&self) {
+        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        for entry in std::fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if !used.contains(&entry.path()) {
+                let _ = std::fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+impl Entry {
+    /// `columns` has the names and meanings of the answer's.
+    pub fn load(&self, columns: Vec<(String, Option<String>)>) -> Option<Table> {
+        let text = std::fs::read_to_string(&self.0).ok()?;
+        let (checksum, json) = text.split_once('\n')?;
+        if checksum != Checksum::of(json).to_string() {
+            return None;
+        }
+        let Contents { warnings, rows } = serde_json::from_str(json).ok()?;
+        let value = |cell| match cell {
+            Cell::Empty => Value::Empty,
+            Cell::Whole(number) => Value::Whole(number),
+            Cell::Decimal(bits) => Value::Decimal(f64::from_bits(bits)),
+            Cell::Text(text) => Value::Text(text),
+        };
+        let mut answer = TableWriter::new(columns);
+        for row in rows {
+            answer.add(&row.into_iter().map(value).collect::<Vec<_>>()).ok()?;
+        }
+        Some(Table { warnings, ..answer.finish().ok()? })
+    }
+
+    pub fn store(&self, answer: &Table) {
+        if answer.bytes() <= MAX_ANSWER_BYTES {
+            write(&self.0, answer);
+        }
+    }
+}
+
+fn write(path: &Path, answer: &Table) -> Option<()> {
+    let cell = |value| match value {
+        Value::Empty => Cell::Empty,
+        Value::Whole(number) => Cell::Whole(number),
+        Value::Decimal(number) => Cell::Decimal(number.to_bits()),
+        Value::Text(text) => Cell::Text(text),
+    };
+    let rows = answer.all_rows().ok()?.into_iter().map(|row| row.into_iter().map(cell).collect());
+    let contents = Contents { warnings: answer.warnings.clone(), rows: rows.collect() };
+    let json = serde_json::to_string(&contents).ok()?;
+    std::fs::create_dir_all(path.parent()?).ok()?;
+    std::fs::write(path, format!("{}\n{json}", Checksum::of(&json))).ok()
+}

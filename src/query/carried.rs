@@ -1,0 +1,130 @@
+//! The columns that a table carries from a user's file. They are stored as text, and count as
+//! numbers where they hold nothing else.
+
+use super::source::Table;
+use crate::error::Result;
+use crate::results::CellType;
+use crate::spreadsheet::Heading;
+use crate::spreadsheet::number::ambiguous_mark;
+
+/// A longer whole number after a plus sign is a telephone's.
+const MAX_DIGITS_AFTER_PLUS: usize = 7;
+
+/// Whether a cell says that it has no value, as spreadsheets and R do.
+pub fn is_none_mark(cell: &str) -> bool {
+    ["n/a", "NA", "#N/A", "-"].iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+}
+
+/// What the cells of a column have shown so far.
+#[derive(Default)]
+struct Evidence {
+    has_text: bool,
+    has_none_mark: bool,
+    has_number: bool,
+    has_decimal: bool,
+    has_point: bool,
+    has_decimal_comma: bool,
+    /// As in `1,000`, which may be one or a thousand.
+    has_doubtful_comma: bool,
+}
+
+impl Evidence {
+    fn add(&mut self, cell: &str) {
+        match number_type(cell) {
+            _ if cell.is_empty() => {}
+            _ if is_none_mark(cell) => self.has_none_mark = true,
+            CellType::Text => self.has_text = true,
+            cell_type => {
+                let is_doubtful = ambiguous_mark(cell) == Some(',');
+                self.has_number = true;
+                self.has_decimal |= cell_type == CellType::Decimal;
+                self.has_point |= cell.contains('.');
+                self.has_decimal_comma |= cell.contains(',') && !is_doubtful;
+                self.has_doubtful_comma |= is_doubtful;
+            }
+        }
+    }
+
+    fn cell_type(&self) -> CellType {
+        let has_comma = self.has_decimal_comma || self.has_doubtful_comma;
+        let is_unclear = has_comma && (self.has_point || !self.has_decimal_comma);
+        if self.has_text || is_unclear || self.has_none_mark && !self.has_number {
+            CellType::Text
+        } else if self.has_decimal {
+            CellType::Decimal
+        } else {
+            CellType::Whole
+        }
+    }
+}
+
+/// `Text` unless it is a decimal number. One with a leading zero is an identifier.
+fn number_type(cell: &str) -> CellType {
+    let unsigned = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
+    let is_identifier = match unsigned.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => true,
+        digits => {
+            cell.starts_with('+')
+                && digits.len() > MAX_DIGITS_AFTER_PLUS
+                && digits.iter().all(u8::is_ascii_digit)
+        }
+    };
+    let starts_as_number = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    if is_identifier || !starts_as_number {
+        CellType::Text
+    } else if unsigned.bytes().all(|byte| byte.is_ascii_digit()) {
+        CellType::Whole
+    } else if unsigned.replace(',', ".").parse().is_ok_and(f64::is_finite) {
+        CellType::Decimal
+    } else {
+        CellType::Text
+    }
+}
+
+impl Table {
+    /// A column whose header is that of an identifier stays text.
+    pub(super) fn with_carried_numbers(mut self) -> Result<Self> {
+        let carried = self.columns.iter().enumerate().filter(|(_, column)| {
+            column.meaning.is_none()
+                && column.cell_type == CellType::Text
+                && Heading::of(column.name.trim_start_matches("input_")).is_none()
+        });
+        let mut columns: Vec<_> = carried.map(|(index, _)| (index, Evidence::default())).collect();
+        let mut scan = self.scan();
+        let is_there = !self.lacks_a_file();
+        while is_there && !columns.is_empty() && scan.advance()? {
+            columns.retain_mut(|(index, evidence)| {
+                evidence.add(&scan.cell(*index).text);
+                !evidence.has_text
+            });
+        }
+        for (index, evidence) in columns {
+            self.columns[index].cell_type = evidence.cell_type();
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_column_holds_numbers_if_it_holds_nothing_else() {
+    use CellType::{Decimal, Text, Whole};
+    for (cells, wanted) in [
+        ("3;n/a;NA;#N/A;-;;-12;+4;0", Whole),
+        ("12345678901234567890123", Whole),
+        ("0.25;9.5e-05;1E3;.5;0.333333333333333314829616256247", Decimal),
+        ("0,125;1,250;9,5e-05", Decimal),
+        ("1,250;7", Text),
+        ("1,5;2.5", Text),
+        ("00123;124", Text),
+        ("+14155550123", Text),
+        ("NA;NA", Text),
+        ("1;inf", Text),
+        ("1e999", Text),
+        ("1;2 kg", Text),
+    ] {
+        let mut evidence = Evidence::default();
+        cells.split(';').for_each(|cell| evidence.add(cell));
+        assert_eq!(evidence.cell_type(), wanted, "{cells}");
+    }
+}

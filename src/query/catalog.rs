@@ -1,0 +1,298 @@
+//! Finding a table by the name that a config or a query gives it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::ExperimentResults;
+use super::cache::AnswerCache;
+use super::source::Table;
+use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
+use crate::error::{Error, Result};
+use crate::results::format::Kind;
+use crate::results::{Manifest, manifest};
+use crate::text::format::summarize_names;
+use crate::text::named::Named;
+use crate::text::parse::{closest_match, excerpt};
+use crate::text::path::expand_home;
+
+/// Where a results folder has the tables that the config defines.
+pub const FOLDER: &str = "tables";
+
+/// Clones share all that has been found or made.
+#[derive(Clone)]
+pub struct Catalog<'a> {
+    /// Those that the reports show, and then those that the config no longer has.
+    experiments: Arc<[ExperimentResults<'a>]>,
+    dir: &'a Path,
+    /// Where paths to other results folders start.
+    base: PathBuf,
+    /// The user's own tables by name. Reading one waits until it is made, or known to fail.
+    own: Arc<[(String, OnceLock<Readable>)]>,
+    /// How many of those may be read.
+    visible: usize,
+    /// The experiments' tables, so that each file is checked only once.
+    found: Arc<Mutex<HashMap<String, Table>>>,
+    cache: Option<&'a AnswerCache>,
+}
+
+/// A table, or why it cannot be read.
+type Readable = Result<Table, &'static str>;
+
+const BELOW: &str = "a table can read only those above it; move it up";
+
+fn same(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+/// The name of the table that a path from `base` leads to, if that is in the results folder `dir`.
+pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
+    // Neither need be there yet.
+    let real = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        path.ancestors()
+            .find_map(|it| Some(it.canonicalize().ok()?.join(path.strip_prefix(it).ok()?)))
+    };
+    if !Catalog::is_path(path) {
+        return None;
+    }
+    let inside = real(&base.join(expand_home(path.into()).ok()?))?
+        .strip_prefix(real(dir)?)
+        .ok()?
+        .with_extension("");
+    // A copy of the folder may be kept inside it.
+    let mut between = inside.ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
+    let is_in_another = between.any(|it| dir.join(it).join(manifest::FILE_NAME).is_file());
+    (!is_in_another).then(|| inside.to_string_lossy().replace('\\', "/"))
+}
+
+impl<'a> Catalog<'a> {
+    /// Knows the experiments' tables, and none of the user's own yet.
+    pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
+        Self {
+            experiments: ExperimentResults::all(dir, manifest).into(),
+            dir,
+            base: base.to_owned(),
+            own: Arc::default(),
+            visible: 0,
+            found: Arc::default(),
+            cache: None,
+        }
+    }
+
+    /// Knows every table of a finished folder.
+    pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
+        let names = manifest.tables.iter().map(|own| &*own.name);
+        let catalog = Self::new(dir, manifest, base).expecting(names);
+        for (index, own) in manifest.tables.iter().enumerate() {
+            let table = Table::of_record(dir, manifest, FOLDER, own);
+            catalog.set(index, table.ok_or("the last run did not make it; run its config"));
+        }
+        catalog
+    }
+
+    /// With the user's own tables of these names, each of which must be [set](Self::set) in time.
+    pub fn expecting<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
+        let own: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
+        Self { visible: own.len(), own, ..self }
+    }
+
+    /// Notes one of the user's own tables, or why it cannot be read. Only the first call counts.
+    pub fn set(&self, index: usize, table: Readable) {
+        self.own[index].1.get_or_init(|| table);
+    }
+
+    /// As the user's own table at this index sees it.
+    pub fn above(&self, index: usize) -> Self {
+        Self { visible: index, ..self.clone() }
+    }
+
+    pub fn with_cache(&self, cache: &'a AnswerCache) -> Self {
+        Self { cache: Some(cache), ..self.clone() }
+    }
+
+    pub(super) fn cache(&self) -> Option<&AnswerCache> {
+        self.cache
+    }
+
+    /// Whether a name is the path of a table in another results folder.
+    pub fn is_path(name: &str) -> bool {
+        name.to_lowercase().trim_end().ends_with(".csv")
+    }
+
+    /// Whether one of the names is that of a table whose files are no longer where they were.
+    pub fn has_lost_any(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.find(name).map_or(Self::is_path(name), |it| it.lacks_a_file()))
+    }
+
+    /// The experiments that the config has, or all if it has none of them.
+    pub(super) fn current(
+        &self,
+        wanted: impl Fn(&ExperimentResults) -> bool,
+    ) -> Vec<ExperimentResults<'a>> {
+        let all = Vec::from_iter(self.experiments.iter().filter(|it| wanted(it)).cloned());
+        let has_some = all.iter().any(|stored| stored.record.in_config);
+        all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()
+    }
+
+    /// The name of every table that is worth listing.
+    pub fn names(&self) -> Vec<String> {
+        let current = self.current(|_| true);
+        let mut names = Vec::new();
+        for stored in self.experiments.iter() {
+            let family = stored.record.family();
+            names.extend(stored.record.tables.iter().map(|it| format!("{family}/{}", it.name)));
+        }
+        let mut seen = std::collections::HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let comparisons = Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &current, 2));
+        names.extend(comparisons.map(|table| table.name));
+        let own = self.own[..self.visible].iter().filter(|(_, table)| table.wait().is_ok());
+        names.extend(own.map(|(name, _)| name.clone()));
+        names
+    }
+
+    pub fn find(&self, name: &str) -> Result<Table> {
+        let name = name.trim().replace('\\', "/");
+        if Self::is_path(&name) {
+            return self.find_elsewhere(&name);
+        }
+        let own_name = name.strip_prefix(&format!("{FOLDER}/")).unwrap_or(&name);
+        if let Some(index) = self.own.iter().position(|(known, _)| same(known, own_name)) {
+            let (name, table) = &self.own[index];
+            let table = if index < self.visible { table.wait().clone() } else { Err(BELOW) };
+            return table
+                .map_err(|why| Error::new(format!("the table `{name}` cannot be read: {why}")));
+        }
+        let known = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(table) = known().get(&name) {
+            return Ok(table.clone());
+        }
+        let found = match name.rsplit_once('/') {
+            Some((experiment, table)) => self.find_stored(experiment, &table.to_lowercase()),
+            None => {
+                let all = self.current(|_| true);
+                let mut tables = Kind::ALL.iter().filter_map(|&it| kind_comparison(it, &all, 1));
+                tables.find(|table| same(&table.name, &name))
+            }
+        };
+        let table = found.ok_or_else(|| self.unknown(&name))?.with_carried_numbers()?;
+        Ok(known().entry(name).or_insert(table).clone())
+    }
+
+    /// `experiment` may also be a family, or one of its members.
+    fn find_stored(&self, experiment: &str, table: &str) -> Option<Table> {
+        let members = self.current(|it| {
+            same(it.record.family(), experiment) || same(&it.record.name, experiment)
+        });
+        let first = members.first()?.record;
+        let mut found = if same(&first.name, experiment) {
+            members[0].table_with_costs(table)?
+        } else {
+            let table = if table == COMPARISON { SUMMARY } else { table };
+            family_table_with(&members, table, |member| member.table_with_costs(table))
+        };
+        if !first.in_config && self.experiments.iter().any(|other| other.record.in_config) {
+            found.warnings.push(format!(
+                "`{experiment}` is no longer in the config, so its rows are from an earlier run"
+            ));
+        }
+        Some(found).filter(|found| !found.columns.is_empty())
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let names = self.names();
+        let of_experiment =
+            |known: &&String| known.split('/').next().is_some_and(|it| same(it, name));
+        let nearest = names.iter().find(of_experiment).map(String::as_str);
+        let known = Vec::from_iter(names.iter().map(String::as_str));
+        let guess = nearest.or_else(|| closest_match(name, &known));
+        let is_long = ["/sets", "/starts", "/problems"].iter().any(|long| name.ends_with(long));
+        let fix = match guess {
+            _ if self.base.join(format!("{name}.csv")).is_file() => {
+                format!("for another folder's table, write \"{name}.csv\"")
+            }
+            _ if names.is_empty() || self.base.join(name).join(manifest::FILE_NAME).is_file() => {
+                "give the path of a table in another results folder, such as \
+                 \"results/default/pendant/starts.csv\""
+                    .to_owned()
+            }
+            Some(guess) => {
+                format!("did you mean \"{guess}\"? The tables are {}", summarize_names(&names))
+            }
+            None => format!("the tables are {}", summarize_names(&names)),
+        };
+        let long =
+            if is_long { ". An experiment's `tables` key says which long ones it has" } else { "" };
+        Error::new(format!("there is no table \"{}\"; {fix}{long}", excerpt(name)))
+    }
+
+    fn find_elsewhere(&self, typed: &str) -> Result<Table> {
+        if let Some(name) = name_within(self.dir, &self.base, typed) {
+            return Ok(self.find(&name)?.named_after(self.dir));
+        }
+        let path = self.base.join(expand_home(typed.into()).map_err(Error::new)?);
+        let mut folders = path.ancestors().skip(1).take(3);
+        let Some(dir) = folders.find(|dir| dir.join(manifest::FILE_NAME).is_file()) else {
+            let cause =
+                if path.exists() { "it is in no results folder" } else { "there is no such file" };
+            let here = &typed[..typed.len().saturating_sub(".csv".len())];
+            let fix = match self.names().into_iter().find(|name| same(name, here)) {
+                Some(name) => format!("for this folder's table, write \"{name}\""),
+                None => "give the path of a table that puzzlelab wrote, from the config's folder"
+                    .to_owned(),
+            };
+            return Err(Error::new(format!("cannot read {}: {cause}; {fix}", path.display())));
+        };
+        let manifest = Manifest::of_results(dir).map_err(Error::new)?;
+        let inside = path.strip_prefix(dir).unwrap_or(&path).with_extension("");
+        let found = Catalog::of_folder(dir, &manifest, dir).find(&inside.to_string_lossy());
+        let mut table =
+            found.map_err(|cause| Error::new(format!("in {}, {cause}", dir.display())))?;
+        table.warnings.clear();
+        let folder = Path::new(typed).ancestors().nth(inside.components().count());
+        table.parts.iter_mut().for_each(|part| part.other_folder = folder.map(Path::to_owned));
+        Ok(table.named_after(dir))
+    }
+
+    /// The rows of each, behind a column that says whose they are.
+    pub(super) fn stack(tables: Vec<Table>) -> Result<Table, (usize, String)> {
+        let names =
+            |table: &Table| Vec::from_iter(table.visible_columns().map(|it| it.name.clone()));
+        let first = &tables[0];
+        let mut labels = Vec::new();
+        for (place, table) in tables.iter().enumerate() {
+            if (first.kind.is_none() || first.kind != table.kind) && names(first) != names(table) {
+                let cause = format!(
+                    "\"{}\" is not the same kind of table as \"{}\"; list tables that have the \
+                     same columns, or join them with `sql`",
+                    table.name, first.name
+                );
+                return Err((place, cause));
+            }
+            let label = match table.name.rsplit_once('/') {
+                Some((experiment, _)) if table.kind.is_some() => experiment.to_owned(),
+                _ => table.name.clone(),
+            };
+            if labels.contains(&label) {
+                let cause = format!(
+                    "two of these would both be called `{label}`; remove one, or rename a folder"
+                );
+                return Err((place, cause));
+            }
+            labels.push(label);
+        }
+        let name = first.name.clone();
+        let labelled =
+            tables.into_iter().zip(&labels).map(|(it, label)| it.behind_experiment(label));
+        Ok(Table::stacked(&name, labelled.collect()))
+    }
+}
+
+impl Table {
+    fn named_after(self, dir: &Path) -> Self {
+        let folder = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+        Self { name: format!("{folder}/{}", self.name), ..self }
+    }
+}

@@ -1,0 +1,99 @@
+//! A table as a CSV file, spelled as every other.
+
+use std::path::Path;
+
+use super::source::Table;
+use crate::error::Result;
+use crate::results::{
+    CellType, DefinitionRecord, Dialect, DraftedTable, Drafts, FileRole, Output, RowBuffer, Schema,
+    StagedFile, TableDraft, path_in,
+};
+
+const ROWS_AT_ONCE: u64 = 256;
+
+impl Table {
+    pub fn schema(&self, name: &str) -> Result<Schema> {
+        let mut schema = Schema::new(name, &[]);
+        self.columns.iter().for_each(|column| schema.push(&column.name, column.cell_type));
+        let texts =
+            (0..self.columns.len()).filter(|&at| self.columns[at].cell_type == CellType::Text);
+        let texts = Vec::from_iter(texts);
+        let mut scan = self.scan();
+        while !texts.is_empty() && !schema.needs_bom && scan.advance()? {
+            schema.needs_bom = texts.iter().any(|&column| !scan.cell(column).text.is_ascii());
+        }
+        Ok(schema)
+    }
+
+    /// Gives `write` the rows under the header, some at a time.
+    pub fn write_rows(
+        &self,
+        dialect: Dialect,
+        mut write: impl FnMut(&RowBuffer) -> Result<()>,
+    ) -> Result<()> {
+        let mut rows = RowBuffer::new(dialect);
+        let mut scan = self.scan();
+        while scan.advance()? {
+            match &scan.cells()[..] {
+                // An empty line would be no row to most readers.
+                [alone] if alone.text.is_empty() => drop(rows.text("\"\"")),
+                cells => cells.iter().for_each(|cell| cell.write(&mut rows)),
+            }
+            rows.end();
+            if rows.count() == ROWS_AT_ONCE {
+                write(&rows)?;
+                rows.clear();
+            }
+        }
+        write(&rows)
+    }
+
+    /// Writes `NAME.csv` into a new `folder`.
+    pub fn draft(
+        &self,
+        folder: &Path,
+        name: &str,
+        dialect: Dialect,
+        split_rows: Option<u64>,
+    ) -> Result<DraftedTable> {
+        crate::results::fresh_folder(folder)?;
+        let mut draft = TableDraft::create(folder, &self.schema(name)?, dialect, split_rows)?;
+        self.write_rows(dialect, |rows| draft.append(rows.bytes(), rows.count()))?;
+        Ok(draft.finish())
+    }
+
+    /// Drafts `folder/NAME.csv`, in as many parts as the `output` asks for. Returns those files as a
+    /// table, and what the manifest says of it and of them.
+    pub fn draft_csv(
+        &self,
+        drafts: &Drafts,
+        folder: &str,
+        output: &Output,
+    ) -> Result<(Self, DefinitionRecord, Vec<StagedFile>)> {
+        let drafted =
+            self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
+        let mut ready = StagedFile::table(&drafted, FileRole::Drawn, None);
+        let meanings = self.columns.iter().map(|column| column.meaning.clone());
+        let files = ready.iter().map(|ready| &ready.record);
+        let stored = Self {
+            key_columns: self.key_columns,
+            added_columns: self.added_columns,
+            columns: self.columns.clone(),
+            ..Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
+        };
+        for StagedFile { record, .. } in &mut ready {
+            record.path = path_in(Some(folder), &record.path);
+        }
+        let record = DefinitionRecord {
+            name: self.name.clone(),
+            warnings: self.warnings.clone(),
+            meanings: meanings.map(Option::unwrap_or_default).collect(),
+            origins: self.columns.iter().map_while(|column| column.origin.clone()).collect(),
+            key_columns: self.key_columns,
+            added_columns: self.added_columns,
+            schema: Some(drafted.schema),
+            ..DefinitionRecord::default()
+        };
+        Ok((stored, record, ready))
+    }
+}

@@ -1,0 +1,149 @@
+//! A [`Table`] as SQLite reads it: typed, as a stream, and only in the columns that a query uses.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, OnceLock};
+
+use rusqlite::types::ValueRef;
+use rusqlite::vtab::IndexInfo;
+use rusqlite::{Connection, Result};
+
+use super::limits::{Stop, Watch};
+use super::virtual_table::{
+    RowSource, Rows, declaration, {self},
+};
+use crate::query::scan::Scan;
+use crate::query::source::{Column, Table};
+use crate::query::sql::{hidden_part, quote_identifier};
+
+/// A table that is read more often than this is copied into the database instead.
+const MAX_SCANS: u32 = 2;
+
+pub struct Registered {
+    /// As the statement spells it.
+    pub name: String,
+    pub table: Table,
+    pub scans: AtomicU32,
+    /// A bit for each column, of which the last stands for all the rest.
+    used: AtomicU64,
+    /// The first order that SQLite asked for, if the rows are in it already.
+    stored_order: OnceLock<Option<Vec<usize>>>,
+    watch: Arc<Watch>,
+}
+
+impl Registered {
+    pub fn new(name: &str, table: Table, watch: Arc<Watch>) -> Self {
+        Self {
+            name: name.to_owned(),
+            table,
+            scans: AtomicU32::new(0),
+            used: AtomicU64::new(0),
+            stored_order: OnceLock::new(),
+            watch,
+        }
+    }
+
+    pub fn define(self: &Arc<Self>, connection: &Connection) -> Result<()> {
+        virtual_table::define(connection, &self.name, self.clone())
+    }
+
+    /// Makes a temporary table of the same name, which is empty in the columns that no statement
+    /// has used. Its hidden columns go into a second one, with the same row numbers.
+    pub fn copy(&self, connection: &Connection) -> Result<()> {
+        let used = self.used.load(Relaxed);
+        let columns = self.table.columns.iter().enumerate();
+        let (hidden, visible): (Vec<_>, Vec<_>) = columns
+            .map(|(index, column)| (column, used >> index.min(63) & 1 == 1))
+            .partition(|(column, _)| column.is_hidden);
+        let copy = |name: &str, columns: &[(&Column, bool)]| {
+            let (declared, read): (Vec<_>, Vec<_>) = columns
+                .iter()
+                .map(|&(Column { name, cell_type, .. }, is_used)| {
+                    (
+                        declaration(name, *cell_type),
+                        if is_used { quote_identifier(name) } else { "null".into() },
+                    )
+                })
+                .unzip();
+            let (copy, original) = (quote_identifier(name), quote_identifier(&self.name));
+            connection.execute_batch(&format!(
+                "create temp table if not exists {copy} ({}); insert into temp.{copy} select {} from main.{original}",
+                declared.join(", "),
+                read.join(", ")
+            ))
+        };
+        if hidden.iter().any(|&(_, is_used)| is_used) {
+            self.watch.allow(&hidden_part(&self.name));
+            copy(&hidden_part(&self.name), &hidden)?;
+        }
+        copy(&self.name, &visible)
+    }
+
+    /// A sweep writes its rows in order, which can save SQLite a long sort.
+    fn is_sorted_by(&self, columns: Vec<usize>) -> crate::error::Result<bool> {
+        if columns.is_empty() {
+            return Ok(true);
+        }
+        if self.stored_order.get().is_none() {
+            let is_sorted = self.table.is_sorted_by(&columns)?;
+            self.stored_order.get_or_init(|| is_sorted.then(|| columns.clone()));
+        }
+        Ok(self.stored_order.get() == Some(&Some(columns)))
+    }
+}
+
+impl RowSource for Registered {
+    type Rows<'a> = WatchedScan<'a>;
+
+    fn declarations(&self) -> Vec<String> {
+        let declared = |Column { name, cell_type, is_hidden, .. }: &Column| match cell_type {
+            _ if *is_hidden => format!("{} numeric hidden", quote_identifier(name)),
+            _ => declaration(name, *cell_type),
+        };
+        self.table.columns.iter().map(declared).collect()
+    }
+
+    fn plan(&self, info: &mut IndexInfo) -> Result<bool> {
+        self.used.fetch_or(info.col_used(), Relaxed);
+        info.set_estimated_rows(self.table.rows() as i64);
+        info.set_estimated_cost(self.table.rows() as f64);
+        let is_ascending =
+            info.num_of_order_by() > 0 && info.order_bys().all(|term| !term.is_order_by_desc());
+        if is_ascending && self.watch.is_answering.load(Relaxed) {
+            // The number of a row, which is column -1, settles any order.
+            let columns = info.order_bys().map_while(|term| usize::try_from(term.column()).ok());
+            let is_sorted = self.is_sorted_by(columns.collect());
+            info.set_order_by_consumed(is_sorted.map_err(|error| self.watch.fail(error))?);
+        }
+        Ok(true)
+    }
+
+    fn rows(&self) -> Result<WatchedScan<'_>> {
+        if self.scans.fetch_add(1, Relaxed) >= MAX_SCANS {
+            return Err(self.watch.stop(Stop::Rereading));
+        }
+        Ok(WatchedScan { scan: self.table.scan(), watch: &self.watch })
+    }
+}
+
+pub struct WatchedScan<'a> {
+    scan: Scan<'a>,
+    watch: &'a Watch,
+}
+
+impl Rows for WatchedScan<'_> {
+    #[inline]
+    fn advance(&mut self) -> Result<bool> {
+        let has_row = self.scan.advance().map_err(|error| self.watch.fail(error))?;
+        let read = &self.watch.rows_read;
+        read.store(read.load(Relaxed) + u64::from(has_row), Relaxed);
+        Ok(has_row)
+    }
+
+    #[inline]
+    fn value(&mut self, column: usize) -> ValueRef<'_> {
+        let value = self.scan.for_sql(column);
+        self.watch.note_read(value);
+        value
+    }
+}

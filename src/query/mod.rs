@@ -1,0 +1,40 @@
+//! Tables as SQL sees them, and answers as people read them.
+//!
+//! The [`Catalog`] finds a [`Table`] by the name that a config gives it. A [`Question`] is put
+//! together into one `SELECT`, which SQLite runs over the stored CSV files as they stream by. The
+//! answer is again a [`Table`]. A [`Listing`] shows one as text, HTML, LaTeX or Markdown.
+
+mod across;
+mod cache;
+mod carried;
+mod catalog;
+mod costs;
+mod csv;
+mod engine;
+mod pooling;
+mod question;
+mod results;
+mod scan;
+mod source;
+mod spool;
+mod sql;
+mod stored;
+mod value;
+mod vocabulary;
+
+#[cfg(test)]
+mod tests;
+
+pub use cache::AnswerCache;
+pub use catalog::{Catalog, FOLDER, name_within};
+pub use engine::{QueryMode, QueryOptions};
+pub use pooling::{Seeds, implicit_keys, is_seed};
+pub use question::{Question, Select, answer_sql};
+pub use results::ExperimentResults;
+pub use scan::Scan;
+pub use source::{Column, Table, in_words, label_of};
+pub use spool::TableWriter;
+pub use sql::{SqlSource, Term, quote_identifier};
+pub use stored::{Comparison, comparisons, family_table};
+pub use value::{Value, format_fixed, infinity_sign, leading_power};
+pub use vocabulary::{Setting, with_unit, without_unit};

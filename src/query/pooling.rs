@@ -1,0 +1,94 @@
+//! The rule that nothing is pooled by accident, which tables and figures share.
+//!
+//! The columns that tell experiments, settings, strategies and numbers of dice apart become keys of
+//! any question that does not mention them. Those that turn out to have one value are dropped again.
+
+use super::source::{Column, Table};
+use super::sql::{SqlSource, Term};
+use super::value::Value;
+use crate::error::Result;
+use crate::results::format::{EXPERIMENT, is_meaning_of_key, meaning_of_key};
+use crate::text::parse::{excerpt, format_choices};
+
+/// A key that a family may vary, and the column that it sets.
+const TWINS: [[&str; 2]; 2] = [["strategies", "strategy"], ["count", "dice_count"]];
+
+/// A varied `seed` is a repeat, not a setting.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seeds {
+    Pooled,
+    /// For a question that sums nothing up, and so cannot pool them.
+    Apart,
+}
+
+pub fn is_seed(column: &Column) -> bool {
+    column.meaning.as_ref().is_some_and(|meaning| *meaning == meaning_of_key("seed"))
+}
+
+fn tells_apart(column: &Column) -> bool {
+    column.name == EXPERIMENT.0
+        || TWINS.iter().any(|[_, own]| column.name == *own)
+        || column.meaning.as_deref().is_some_and(is_meaning_of_key)
+}
+
+/// The columns to keep apart, but for those that the `mentioning` terms name or `pooled` lists.
+pub fn implicit_keys(
+    from: &Table,
+    mentioning: &[&Term],
+    pooled: &[SqlSource],
+    seeds: Seeds,
+) -> Result<Vec<Term>> {
+    let is_settled = |name: &str| {
+        mentioning.iter().any(|term| term.mentions(name))
+            || pooled.iter().any(|it| it.text.trim().eq_ignore_ascii_case(name))
+    };
+    // Where each member has one strategy or count, the key and the column say the same thing.
+    let twins = TWINS.into_iter().filter(|[key, own]| {
+        let is_key = |it: &Column| it.name == *key && tells_apart(it);
+        let is_single = |value: &str| value.chars().all(|c| c.is_alphanumeric() || c == '-');
+        let key = from.columns.iter().position(is_key);
+        from.column(own).is_some() && key.is_some_and(|key| from.constants(key).all(is_single))
+    });
+    let twins: Vec<_> = twins.collect();
+    let is_wanted = |column: &&Column| {
+        let name = &*column.name;
+        tells_apart(column)
+            && !is_settled(name)
+            && (seeds == Seeds::Apart || !is_seed(column))
+            && !twins.iter().any(|&[key, own]| name == key || name == own && is_settled(key))
+    };
+    let columns = from.columns.iter().filter(is_wanted);
+    columns.map(|column| Term::of_column(column, &SqlSource::from(&*column.name))).collect()
+}
+
+/// Fails if `pooled` names a column that is never kept apart.
+pub(super) fn check_pooled(from: &Table, pooled: &[SqlSource]) -> Result<()> {
+    let apart = from.columns.iter().filter(|column| tells_apart(column));
+    let known: Vec<&str> = apart.map(|column| &*column.name).collect();
+    let is_known =
+        |it: &&SqlSource| known.iter().any(|name| name.eq_ignore_ascii_case(it.text.trim()));
+    let Some(unknown) = pooled.iter().find(|it| !is_known(it)) else { return Ok(()) };
+    let fix = if known.is_empty() {
+        "remove `pooled`".into()
+    } else {
+        format_choices(&unknown.text, &known)
+    };
+    Err(unknown
+        .error(format!("`{}` is no column that is kept apart; {fix}", excerpt(&unknown.text))))
+}
+
+impl Table {
+    /// Drops those of the columns at these indices that have one value throughout. Returns the
+    /// index that each had, with that value.
+    pub fn drop_constants(&mut self, indices: &[usize]) -> Result<Vec<(usize, Value)>> {
+        let mut constants = Vec::new();
+        for &index in indices {
+            constants.extend(self.only_value(index)?.map(|value| (index, value)));
+        }
+        let is_kept = |index: &usize| constants.iter().all(|(dropped, _)| dropped != index);
+        let kept: Vec<usize> = (0..self.columns.len()).filter(is_kept).collect();
+        self.key_columns = (0..self.key_columns).filter(is_kept).count();
+        *self = std::mem::take(self).with_columns(&kept);
+        Ok(constants)
+    }
+}

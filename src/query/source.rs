@@ -1,0 +1,298 @@
+//! A table: named columns over rows that stay on disk, in one part or in many.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::costs::Searches;
+use super::spool::Spool;
+use crate::error::Result;
+use crate::results::format::{Kind, meaning_of_table};
+use crate::results::{CellType, Checksum, ColumnOrigin, FileRecord, Schema, TableFile};
+use crate::text::format::capitalize;
+
+#[derive(Clone, Default)]
+pub struct Table {
+    pub name: String,
+    /// For an experiment's table: the kind of experiment, and which of its tables it is.
+    pub kind: Option<(Kind, String)>,
+    pub columns: Vec<Column>,
+    /// How many of the first columns say which group a row is about.
+    pub key_columns: usize,
+    /// How many of those were added to keep settings apart.
+    pub added_columns: usize,
+    /// Whether it is known to be of one strategy, or one number of dice.
+    pub(super) has_one_series: bool,
+    /// What whoever uses the rows should know.
+    pub warnings: Vec<String>,
+    /// The columns of its class list that the results do not keep.
+    pub withheld: Vec<String>,
+    pub(super) parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+pub struct Column {
+    pub name: String,
+    pub cell_type: CellType,
+    /// Reads "Label." or "Label: explanation.".
+    pub meaning: Option<String>,
+    /// For a column that a question made.
+    pub origin: Option<ColumnOrigin>,
+    /// Whether `*` leaves it out.
+    pub is_hidden: bool,
+    /// Whether it leaves out unsolved starts, of which some strategies have more than others.
+    pub favours_giving_up: bool,
+}
+
+impl Column {
+    pub(super) fn new(name: String, cell_type: CellType, meaning: Option<String>) -> Self {
+        Self { name, cell_type, meaning, origin: None, is_hidden: false, favours_giving_up: false }
+    }
+
+    /// Its name in `show`, which is its own unless `across` made it.
+    pub fn shown(&self) -> &str {
+        self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
+    }
+
+    /// The value of `across` that it stands for.
+    pub fn across(&self) -> Option<&str> {
+        Some(&self.origin.as_ref()?.across.as_ref()?.value)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Part {
+    pub storage: Arc<Storage>,
+    /// One for each of the table's columns.
+    pub slots: Vec<Slot>,
+    /// The results folder that it is from, as the config names it, unless that is this one.
+    pub other_folder: Option<PathBuf>,
+    /// For the slots that depend on how a search ended.
+    pub searches: Option<Arc<Searches>>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Slot {
+    /// The cell at this place in each stored row.
+    Stored(usize),
+    /// The same in every row of the part.
+    Constant(String),
+    /// The stored count at this index, as the cost of solving the row's start.
+    Cost(usize),
+    SolvedByAll,
+}
+
+pub(super) enum Storage {
+    File(Box<StoredFile>),
+    Spool(Spool),
+}
+
+pub(super) struct StoredFile {
+    dir: PathBuf,
+    schema: Schema,
+    record: FileRecord,
+    checksum: OnceLock<Option<Checksum>>,
+}
+
+impl StoredFile {
+    pub fn new(TableFile { dir, schema, record }: TableFile) -> Self {
+        let (dir, schema, record) = (dir.to_owned(), schema.clone(), record.clone());
+        Self { dir, schema, record, checksum: OnceLock::new() }
+    }
+
+    pub fn file(&self) -> TableFile<'_> {
+        TableFile { dir: &self.dir, schema: &self.schema, record: &self.record }
+    }
+
+    fn checksum(&self) -> Option<&Checksum> {
+        self.checksum.get_or_init(|| Checksum::of_file(&self.file().path()).ok()).as_ref()
+    }
+
+    /// Whether it is, to the byte, what was written.
+    pub fn is_intact(&self) -> bool {
+        self.checksum() == Some(&self.record.checksum)
+    }
+}
+
+/// What a reader would call a column.
+pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
+    let Some(meaning) = meaning else { return name };
+    meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
+}
+
+/// A name such as `mean_cost` as a header. A symbol such as `x`, and anything less plain, stays.
+pub fn in_words(name: &str) -> String {
+    let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
+    if is_plain { capitalize(&name.replace('_', " ")) } else { name.to_owned() }
+}
+
+impl Table {
+    pub(super) fn new(
+        name: &str,
+        columns: Vec<Column>,
+        storages: impl IntoIterator<Item = Storage>,
+    ) -> Self {
+        let slots = Vec::from_iter((0..columns.len()).map(Slot::Stored));
+        let part = |storage| Part {
+            storage: Arc::new(storage),
+            slots: slots.clone(),
+            other_folder: None,
+            searches: None,
+        };
+        let parts = storages.into_iter().map(part).collect();
+        Self { name: name.to_owned(), columns, parts, ..Self::default() }
+    }
+
+    /// Adds a first column that has the same value in every row.
+    pub(super) fn behind(mut self, column: Column, value: &str) -> Self {
+        self.columns.insert(0, column);
+        self.key_columns += 1;
+        self.parts.iter_mut().for_each(|part| part.slots.insert(0, Slot::Constant(value.into())));
+        self
+    }
+
+    /// Keeps just the columns at these places.
+    pub fn with_columns(mut self, places: &[usize]) -> Self {
+        self.columns = places.iter().map(|&place| self.columns[place].clone()).collect();
+        for part in &mut self.parts {
+            part.slots = places.iter().map(|&place| part.slots[place].clone()).collect();
+        }
+        self
+    }
+
+    /// The rows of each in turn. A column that some lack is empty in their rows.
+    pub(super) fn stacked(name: &str, tables: Vec<Self>) -> Self {
+        let mut all = Self { name: name.to_owned(), ..Self::default() };
+        let mut places = HashMap::new();
+        // The columns that tell the tables apart come first, whichever has them.
+        let keys = tables.iter().flat_map(|table| &table.columns[..table.key_columns]);
+        let others = tables.iter().flat_map(|table| &table.columns[table.key_columns..]);
+        for (is_key, column) in keys.map(|key| (true, key)).chain(others.map(|it| (false, it))) {
+            let place = *places.entry(column.name.to_lowercase()).or_insert_with(|| {
+                all.key_columns += usize::from(is_key);
+                all.columns.push(column.clone());
+                all.columns.len() - 1
+            });
+            all.columns[place].cell_type = all.columns[place].cell_type.max(column.cell_type);
+            all.columns[place].favours_giving_up |= column.favours_giving_up;
+        }
+        for table in tables {
+            all.kind = all.kind.or(table.kind);
+            all.warnings.extend(table.warnings);
+            all.withheld.extend(table.withheld);
+            for part in table.parts {
+                let mut slots = vec![Slot::Constant(String::new()); all.columns.len()];
+                for (column, slot) in table.columns.iter().zip(&part.slots) {
+                    slots[places[&column.name.to_lowercase()]] = slot.clone();
+                }
+                all.parts.push(Part { slots, ..part });
+            }
+        }
+        all.warnings.dedup();
+        all
+    }
+
+    /// What a row stands for, if that is known.
+    pub fn meaning(&self) -> Option<&'static str> {
+        self.kind.as_ref().and_then(|(kind, table)| meaning_of_table(*kind, table))
+    }
+
+    /// Letter case does not count, as in SQL.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn visible_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| !column.is_hidden)
+    }
+
+    /// The values of a column that is the same throughout each part, such as a varied key.
+    pub(super) fn constants(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(move |part| match &part.slots[column] {
+            Slot::Constant(value) => Some(&**value),
+            _ => None,
+        })
+    }
+
+    /// As they were written.
+    pub fn rows(&self) -> u64 {
+        let rows = |part: &Part| match &*part.storage {
+            Storage::File(file) => file.record.rows.unwrap_or(0),
+            Storage::Spool(spool) => spool.rows,
+        };
+        self.parts.iter().map(rows).fold(0, u64::saturating_add)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let bytes = |part: &Part| match &*part.storage {
+            Storage::File(file) => file.record.bytes,
+            Storage::Spool(spool) => spool.bytes,
+        };
+        self.parts.iter().map(bytes).fold(0, u64::saturating_add)
+    }
+
+    fn files(&self) -> impl Iterator<Item = &StoredFile> {
+        self.parts.iter().filter_map(|part| match &*part.storage {
+            Storage::File(file) => Some(&**file),
+            Storage::Spool(_) => None,
+        })
+    }
+
+    /// The path of each of its files in the results folder, and its number of rows.
+    pub fn file_records(&self) -> impl Iterator<Item = &FileRecord> {
+        self.files().map(|file| &file.record)
+    }
+
+    pub fn is_intact(&self) -> bool {
+        self.files().all(StoredFile::is_intact)
+    }
+
+    pub fn lacks_a_file(&self) -> bool {
+        self.files().any(|file| !file.file().path().exists())
+    }
+
+    /// Warnings about the files that were edited.
+    pub fn changes(&self) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        for Part { storage, other_folder, .. } in &self.parts {
+            if let Storage::File(file) = &**storage
+                && !file.is_intact()
+            {
+                let place = other_folder
+                    .as_ref()
+                    .map(|it| format!("in the other folder {}, ", it.display()));
+                let changes = file.file().changes()?.into_iter();
+                warnings.extend(changes.map(|change| place.clone().unwrap_or_default() + &change));
+            }
+        }
+        Ok(warnings)
+    }
+
+    /// Identifies all that a query can see of it, with its files as they now are. `None` unless
+    /// all its rows are in files.
+    pub fn checksum(&self) -> Option<Checksum> {
+        let part = |part: &Part| {
+            let Storage::File(file) = &*part.storage else { return None };
+            let searches = part.searches.as_ref().map(|searches| &searches.settings);
+            let contents = (file.checksum()?, &file.record.checksum, &file.schema.columns);
+            Some(format!("{:?}", (contents, &part.slots, &part.other_folder, searches)))
+        };
+        let parts: Vec<String> = self.parts.iter().map(part).collect::<Option<_>>()?;
+        let columns: Vec<_> = self
+            .columns
+            .iter()
+            .map(|it| (&it.name, it.cell_type, &it.meaning, &it.origin))
+            .collect();
+        Some(Checksum::of(format!("{:?}", (&self.name, columns, parts, &self.warnings))))
+    }
+
+    /// Makes the columns' names differ, as a header needs.
+    pub(super) fn number_repeated_names(&mut self) {
+        let mut taken = std::collections::HashSet::new();
+        for Column { name, .. } in &mut self.columns {
+            let numbered = (2..).map(|number| format!("{name}_{number}"));
+            let mut names = [name.clone()].into_iter().chain(numbered);
+            *name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+        }
+    }
+}

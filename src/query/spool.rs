@@ -1,0 +1,140 @@
+//! The rows of an answer. They wait in a nameless temporary file, or in memory if they are few.
+
+use std::io::{
+    BufReader, BufWriter, Read, Seek, SeekFrom, Write, {self},
+};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tempfile::SpooledTempFile;
+
+use super::source::{Column, Storage, Table};
+use super::value::Value;
+use crate::error::{Error, Result};
+use crate::results::CellType;
+
+const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
+
+/// Each value is one of these bytes, then eight for a number or a length, and then any text.
+const EMPTY: u8 = 0;
+const WHOLE: u8 = 1;
+const DECIMAL: u8 = 2;
+const TEXT: u8 = 3;
+
+pub(super) struct Spool {
+    file: Arc<Mutex<SpooledTempFile>>,
+    width: usize,
+    pub rows: u64,
+    pub bytes: u64,
+}
+
+/// Gathers rows into a table, whose columns take the types of their values.
+pub struct TableWriter {
+    file: BufWriter<SpooledTempFile>,
+    columns: Vec<Column>,
+    pub(super) rows: u64,
+    pub(super) bytes: u64,
+}
+
+fn no_room(error: io::Error) -> Error {
+    Error::new(format!(
+        "cannot keep the answer in {}: {error}; make room there, or ask for fewer rows",
+        std::env::temp_dir().display()
+    ))
+}
+
+impl TableWriter {
+    /// Takes each column's name and meaning.
+    pub fn new(columns: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
+        let column = |(name, meaning)| Column::new(name, CellType::Whole, meaning);
+        Self {
+            file: BufWriter::new(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
+            columns: columns.into_iter().map(column).collect(),
+            rows: 0,
+            bytes: 0,
+        }
+    }
+
+    pub fn add(&mut self, row: &[Value]) -> Result<()> {
+        self.rows += 1;
+        for (value, column) in row.iter().zip(&mut self.columns) {
+            column.cell_type = column.cell_type.max(value.cell_type());
+            let (tag, number, text): (u8, &[u8], &str) = match value {
+                Value::Empty => (EMPTY, &[], ""),
+                Value::Whole(number) => (WHOLE, &number.to_le_bytes(), ""),
+                Value::Decimal(number) => (DECIMAL, &number.to_le_bytes(), ""),
+                Value::Text(text) => (TEXT, &(text.len() as u64).to_le_bytes(), text),
+            };
+            for bytes in [&[tag], number, text.as_bytes()] {
+                self.file.write_all(bytes).map_err(no_room)?;
+                self.bytes += bytes.len() as u64;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Table> {
+        let Self { file, columns, rows, bytes } = self;
+        let file = file.into_inner().map_err(|error| no_room(error.into_error()))?;
+        let spool = Spool { file: Arc::new(Mutex::new(file)), width: columns.len(), rows, bytes };
+        let mut table = Table::new("", columns, [Storage::Spool(spool)]);
+        table.number_repeated_names();
+        Ok(table)
+    }
+}
+
+/// One of several places at which a file is being read.
+struct Position {
+    file: Arc<Mutex<SpooledTempFile>>,
+    offset: u64,
+}
+
+impl Read for Position {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read(buffer).inspect(|&length| self.offset += length as u64)
+    }
+}
+
+pub(super) struct SpoolReader {
+    bytes: BufReader<Position>,
+    rows_left: u64,
+    pub row: Vec<Value>,
+}
+
+impl SpoolReader {
+    pub fn new(spool: &Spool) -> Self {
+        Self {
+            bytes: BufReader::new(Position { file: spool.file.clone(), offset: 0 }),
+            rows_left: spool.rows,
+            row: vec![Value::Empty; spool.width],
+        }
+    }
+
+    pub fn advance(&mut self) -> Result<bool> {
+        let Some(left) = self.rows_left.checked_sub(1) else { return Ok(false) };
+        self.rows_left = left;
+        for value in &mut self.row {
+            *value = read_value(&mut self.bytes).map_err(no_room)?;
+        }
+        Ok(true)
+    }
+}
+
+fn read_value(bytes: &mut impl Read) -> io::Result<Value> {
+    let (mut tag, mut number) = ([0], [0; 8]);
+    bytes.read_exact(&mut tag)?;
+    if tag == [EMPTY] {
+        return Ok(Value::Empty);
+    }
+    bytes.read_exact(&mut number)?;
+    Ok(match tag {
+        [WHOLE] => Value::Whole(i64::from_le_bytes(number)),
+        [DECIMAL] => Value::Decimal(f64::from_le_bytes(number)),
+        _ => {
+            let mut text = vec![0; u64::from_le_bytes(number) as usize];
+            bytes.read_exact(&mut text)?;
+            Value::Text(String::from_utf8(text).map_err(io::Error::other)?)
+        }
+    })
+}

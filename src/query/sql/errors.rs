@@ -1,0 +1,201 @@
+//! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
+
+use super::tokens::{Token, TokenKind, text_of};
+use crate::error::Error;
+use crate::query::engine::FUNCTIONS;
+use crate::query::source::Table;
+use crate::results::format::values_of_column;
+use crate::spreadsheet::column_key;
+use crate::text::format::summarize_names;
+use crate::text::parse::{closest_match, excerpt};
+
+pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
+
+/// What spreadsheets and pandas call some things, and what to write here.
+const TRANSLATIONS: [(&str, &str); 13] = [
+    ("average", "mean(x)"),
+    (
+        "countif countifs",
+        "sum(x > 5), which counts the rows for which that is true, or how_many(dice, 1)",
+    ),
+    ("sumif sumifs", "sum(x) filter (where y > 5)"),
+    ("averageif averageifs", "mean(x) filter (where y > 5)"),
+    ("counta size", "count(x), or count(*) for every row"),
+    ("nunique unique", "count(distinct x)"),
+    ("std stddev sd var", "stdev(x)"),
+    ("quantile quartile", "percentile(x, 25)"),
+    ("corr correlation pearson", "correl(x, y)"),
+    ("product prod", "product_of(dice), or exp(sum(ln(x))) for a column"),
+    ("linest logest growth", "slope(y, x), or exp(slope(ln(y), x)) for a factor of growth"),
+    ("log", "ln(x), log2(x) or log10(x)"),
+    ("isblank isna isnull", "`x is null`"),
+];
+
+/// `place` is that of the token at which SQLite stopped, if it says.
+pub fn explain(
+    complaint: &str,
+    place: Option<usize>,
+    tokens: &[Token],
+    tables: &[&Table],
+) -> Error {
+    let (kind, subject) = complaint.split_once(": ").unwrap_or((complaint, ""));
+    let subject = subject.split(" - should this be").next().unwrap_or_default().trim_matches('"');
+    let is_subject =
+        |token: &Token| token.is_typed() && token.unquoted().eq_ignore_ascii_case(subject);
+    let place = place.or_else(|| tokens.iter().position(is_subject));
+    let message = match (kind, place) {
+        ("no such column", _) => {
+            unknown_column(subject, &tokens[..place.unwrap_or(0)], tokens, tables)
+        }
+        ("no such function" | "not authorized to use function", _) => unknown_function(subject),
+        ("ambiguous column name", _) => {
+            format!("several tables have a column `{subject}`; say whose, as in a.{subject}")
+        }
+        _ if ["not authorized", "is prohibited", "may not be modified"]
+            .iter()
+            .any(|end| kind.ends_with(end)) =>
+        {
+            ONLY_READING.into()
+        }
+        _ if let Some(function) = kind.strip_prefix("wrong number of arguments to function ") => {
+            let name = function.trim_end_matches("()").to_lowercase();
+            let forms = FUNCTIONS.iter().filter(|form| form.starts_with(&format!("{name}(")));
+            let forms = Vec::from_iter(forms.copied()).join(" or ");
+            let fix =
+                if forms.is_empty() { "count its commas".into() } else { format!("write {forms}") };
+            format!("`{name}` has the wrong number of values in its brackets; {fix}")
+        }
+        _ if complaint.contains("aggregate") && !complaint.contains("HAVING") => {
+            let function = place.and_then(|place| tokens.get(place)).filter(|it| it.is_name());
+            let text = function.map_or("this".into(), |it| format!("`{}`", excerpt(&it.text)));
+            format!(
+                "{text} sums up many rows, so it cannot choose or group rows, or stand inside \
+                 another such function; put it in one table's `show`, and read that table with \
+                 another's `from`"
+            )
+        }
+        ("row value misused", _) => "a comma cannot stand here; join conditions with `and`, write \
+                                     numbers like 1000 and 0.5, and a list like x in (1, 2)"
+            .into(),
+        _ => format!("SQLite cannot run this: {}; correct the query", excerpt(complaint)),
+    };
+    match place.and_then(|place| tokens.get(place)) {
+        Some(token) => token.fail(message),
+        None => Error::new(message),
+    }
+}
+
+fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Table]) -> String {
+    let mut names =
+        Vec::from_iter(tables.iter().flat_map(|it| &it.columns).map(|it| it.name.clone()));
+    let mut seen = std::collections::HashSet::new();
+    names.retain(|name| seen.insert(name.clone()));
+    let last_part = name.rsplit('.').next().unwrap_or_default();
+    let is_meant = |header: &&String| column_key(header).starts_with(&column_key(last_part));
+    if let Some(header) =
+        tables.iter().flat_map(|it| &it.withheld).filter(is_meant).min_by_key(|it| it.len())
+    {
+        return format!(
+            "the class list's column `{header}` is private, so the results leave it out; to read it, add keep = [{header:?}] to the experiment"
+        );
+    }
+    let nearest = closest_match(last_part, &Vec::from_iter(names.iter().map(String::as_str)));
+    // The keys name a plain column after itself: `(x) as x`.
+    let is_alias = tokens
+        .windows(4)
+        .any(|it| it[2].is("as") && it[3].unquoted() == name && it[0].unquoted() != name);
+    let list_start = before
+        .iter()
+        .rposition(|token| !token.is_name() && !token.is(",") && token.kind != TokenKind::Text);
+    let is_value = before.last().is_some_and(|token| token.is("= == <> != like"))
+        || list_start.is_some_and(|open| open > 0 && before[open - 1].is("in how_many"));
+    let name = excerpt(name);
+    let guess = match nearest {
+        _ if is_alias => {
+            "a name that `as` gives can be sorted by, but here repeat its expression. ".into()
+        }
+        _ if names.iter().any(|it| it == "strategy") && values_of_column("strategy").contains(&&*name) && !is_value => {
+            "that is a value of `strategy`. To compare strategies, give each a column with `across`, and read that table with another. ".into()
+        }
+        _ if let Some(whole) = names.iter().find(|it| it.contains(['/', ' ', '-', '(']) && it.starts_with(&*name)) => {
+            format!("for `{whole}`, write it in double quotes. ")
+        }
+        Some(nearest) if is_value => format!("did you mean `{nearest}`, or the text '{name}'? "),
+        Some(nearest) => format!("did you mean `{nearest}`? "),
+        None if is_value => format!("text goes in single quotes, so write '{name}'. "),
+        None => String::new(),
+    };
+    match (names.is_empty(), guess.is_empty()) {
+        (true, _) => {
+            format!("there is no column `{name}`; name a table, as in from \"pendant/starts\"")
+        }
+        (_, true) => {
+            format!("there is no column `{name}`; the columns are {}", summarize_names(&names))
+        }
+        _ => format!(
+            "there is no column `{name}`; {guess}The columns are {}",
+            summarize_names(&names)
+        ),
+    }
+}
+
+fn unknown_function(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let translation = TRANSLATIONS.iter().find(|(names, _)| names.split(' ').any(|it| it == lower));
+    let mut known = Vec::from_iter(FUNCTIONS.iter().filter_map(|form| form.split('(').next()));
+    known.dedup();
+    let fix = match translation {
+        Some((_, translation)) => format!("write {translation}"),
+        None => crate::text::parse::format_choices(name, &known),
+    };
+    format!("there is no function `{}`; {fix}", excerpt(name))
+}
+
+/// A syntax error, at the token that was typed last before SQLite gave up.
+pub fn misplaced(place: usize, tokens: &[Token]) -> Error {
+    let typed = tokens.iter().take(place + 1).rposition(Token::is_typed);
+    let Some(typed) = typed else {
+        return Error::new("this is not valid SQL; correct the query");
+    };
+    let token = &tokens[typed];
+    let before = typed.checked_sub(1).map(|place| &tokens[place]).filter(|token| token.is_typed());
+    let fix = match before {
+        _ if typed < place && token.is("%") => "write a percentage as a plain number, such as 50",
+        _ if typed < place => {
+            return token.fail("something is missing after this; finish the expression");
+        }
+        None if token.is("=") => "an expression needs no = before it",
+        _ if token.is("/") => "put a table's name in double quotes, as in from \"pendant/starts\"",
+        Some(before) if before.is("top") => "write `limit 3` at the end",
+        Some(before) if token.is(",") && before.kind == TokenKind::Number => {
+            "write numbers like 1000 and 0.5"
+        }
+        _ if token.is("contains has includes") => "write it like how_many(dice, 1) > 0",
+        _ if token.is(";") => "write commas between a function's values",
+        _ if token.is("asc desc") => "it belongs under `sort`",
+        _ if token.is("and or") => "write it between the conditions, as in x > 1 and y > 2",
+        Some(before) if before.is("=") && token.is("< >") => "write <= or >=",
+        _ if token.text.to_lowercase().ends_with("scending") => "write asc or desc",
+        _ if token.is_name() => {
+            "look for a missing comma, sign or `and`. To name a column write `as` before the \
+             name, and put a name that has spaces in double quotes"
+        }
+        _ => "look for a missing or extra comma, sign or bracket",
+    };
+    token.fail(format!("`{}` cannot stand here; {fix}", excerpt(&token.text)))
+}
+
+/// The error for a value that was found to vary within a group.
+pub fn mixed_group(value: &[Token]) -> Error {
+    let typed = value.iter().find(|token| token.is_typed()).unwrap_or(&value[0]);
+    let text = match value {
+        [open, inside @ .., _] if open.is("(") && !open.is_typed() => inside,
+        _ => value,
+    };
+    let text = if let [name] = text { name.unquoted() } else { text_of(text) };
+    typed.fail(format!(
+        "`{text}` differs between the rows of a group, so it has no one value; say which you want, \
+         such as mean({text}), min({text}) or max({text}), or group by it too. For the row with the least of something, \
+         use `sort` and `limit`; for a share of a total, x / sum(x) over ()"
+    ))
+}

@@ -1,0 +1,191 @@
+//! What a `SELECT` that sums up rows takes from each group: its keys, its aggregates, and any loose
+//! values. SQLite would silently take a loose value from some row, so each must be checked to have
+//! one value in the group.
+
+use super::parse::Statement;
+use super::tree::{Class, Clause, Kind, Node, Role};
+use crate::results::CellType;
+
+/// An aggregate: whether its argument differs between the rows.
+pub const TWO_VALUES: &str = "puzzlelab_two_values";
+/// An aggregate: its argument in the first row.
+pub const FIRST: &str = "puzzlelab_first";
+/// SQLite takes 1,000 arguments, and an aggregate adds up to four.
+const MAX_HASHED_PARTS: usize = 200;
+
+pub struct Grouping<'t> {
+    statement: &'t Statement,
+    pub select: &'t Node,
+    pub keys: Vec<&'t Node>,
+    /// Of `HAVING`, which sees every group.
+    pub in_condition: Vec<Part<'t>>,
+    /// Of the results and their order, which see only the groups that pass.
+    pub in_results: Vec<Part<'t>>,
+}
+
+/// An expression that is worked out from a group's rows.
+#[derive(Clone, Copy)]
+pub struct Part<'t> {
+    pub node: &'t Node,
+    pub kind: PartKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PartKind {
+    /// The same as the key at this index.
+    Key(usize),
+    Aggregate,
+    Loose,
+}
+
+/// How to gather one `SELECT`'s groups in a hash table. The collecting function takes the keys, and
+/// then for each aggregate its arguments and any filter.
+#[derive(Clone, Default)]
+pub struct GroupPlan {
+    pub name: String,
+    /// For each key, whether the groups come out in its descending order.
+    pub descending: Vec<bool>,
+    pub aggregates: Vec<AggregateCall>,
+    /// For each key and then each aggregate, the type of the table's column that it stands for.
+    pub types: Vec<Option<CellType>>,
+}
+
+impl GroupPlan {
+    /// The name of a column of the groups. After the keys and aggregates comes a group's position.
+    pub fn column(plan: &str, index: usize) -> String {
+        format!("{plan}: {index}")
+    }
+}
+
+#[derive(Clone)]
+pub struct AggregateCall {
+    pub function: String,
+    pub arguments: usize,
+    pub is_distinct: bool,
+    pub has_filter: bool,
+}
+
+impl<'t> Grouping<'t> {
+    /// `None` unless it sums up rows.
+    pub fn of(statement: &'t Statement, select: &'t Node) -> Option<Self> {
+        let mut nodes = select.operands().iter().flat_map(Node::descendants);
+        if select.clause(Clause::GroupBy).is_none()
+            && !nodes.any(|node| node.is_aggregate_of(select.id()))
+        {
+            return None;
+        }
+        let mut grouping =
+            Self { statement, select, keys: vec![], in_condition: vec![], in_results: vec![] };
+        let key = |key: &'t Node| grouping.target(key).unwrap_or(key);
+        grouping.keys = select.items(Clause::GroupBy).iter().map(key).collect();
+        let parts = |node| grouping.parts(node, false);
+        let condition = select.items(Clause::Having);
+        let aliased =
+            condition.iter().flat_map(Node::descendants).filter_map(|it| grouping.target(it));
+        let in_condition = condition.iter().chain(aliased).flat_map(parts).collect();
+        let later = [Clause::Window, Clause::OrderBy].map(|clause| select.items(clause));
+        let in_results =
+            select.operands().iter().chain(later.into_iter().flatten()).flat_map(parts).collect();
+        Some(Self { in_condition, in_results, ..grouping })
+    }
+
+    /// The result that an alias or a position stands for.
+    pub fn target(&self, node: &Node) -> Option<&'t Node> {
+        match node.kind {
+            Kind::Reference { select, index } if select == self.select.id() => {
+                self.select.children[index].children.first()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn all_parts(&self) -> impl Iterator<Item = Part<'t>> {
+        self.in_condition.iter().chain(&self.in_results).copied()
+    }
+
+    fn is_own_column(&self, node: &Node) -> bool {
+        node.binding().is_some_and(|binding| binding.select == self.select.id())
+    }
+
+    /// Inside a subquery, only a single column can be taken out.
+    fn parts(&self, node: &'t Node, is_in_subquery: bool) -> Vec<Part<'t>> {
+        let whole = |kind| vec![Part { node, kind }];
+        let is_value = !matches!(
+            node.kind,
+            Kind::Query | Kind::Result { .. } | Kind::Clause(_) | Kind::Reference { .. }
+        );
+        if node.is_aggregate_of(self.select.id()) {
+            return whole(PartKind::Aggregate);
+        }
+        let may_be_whole = is_value && (!is_in_subquery || self.is_own_column(node));
+        if may_be_whole && let Some(index) = self.keys.iter().position(|key| self.same(key, node)) {
+            return whole(PartKind::Key(index));
+        }
+        if self.is_own_column(node) {
+            return whole(PartKind::Loose);
+        }
+        let is_in_subquery = is_in_subquery || matches!(node.kind, Kind::Query);
+        let parts: Vec<Part> =
+            node.children.iter().flat_map(|child| self.parts(child, is_in_subquery)).collect();
+        // It is judged whole, as `x > 5` may have one value where x has many.
+        let has_loose = parts.iter().any(|part| part.kind == PartKind::Loose);
+        if may_be_whole && has_loose && self.is_of_one_row(node) {
+            whole(PartKind::Loose)
+        } else {
+            parts
+        }
+    }
+
+    fn is_of_one_row(&self, node: &Node) -> bool {
+        let needs_group = |node: &Node| match node.kind {
+            Kind::Call { role: Role::Window, .. } => true,
+            _ => node.is_aggregate_of(self.select.id()) || self.target(node).is_some(),
+        };
+        !matches!(node.class, Class::Collated) && !node.descendants().any(needs_group)
+    }
+
+    pub fn same(&self, key: &Node, node: &Node) -> bool {
+        let (key, node) = (key.bare(), node.bare());
+        if let (Some(a), Some(b)) = (key.binding(), node.binding()) {
+            return a == b;
+        }
+        let [a, b] = [key, node].map(|node| self.statement.tokens_of(node));
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.equals(b))
+    }
+
+    /// Whether a hash table gives what SQLite's sort would. It knows no affinity or collation but a
+    /// table's, and keeps no rows, which `group_concat` needs.
+    pub fn is_hashable(&self) -> bool {
+        let is_plain = |node: &Node| !matches!(node.class, Class::Collated | Class::Unknown);
+        let is_fit_key =
+            |key: &&Node| is_plain(key) && key.descendants().any(|it| self.is_own_column(it));
+        let is_fit_part = |Part { node, kind }: Part| match (kind, &node.kind) {
+            (PartKind::Aggregate, Kind::Call { name, .. }) => {
+                !["group_concat", "string_agg"].contains(&&**name)
+                    && node.clause(Clause::OrderBy).is_none()
+                    && !node.operands().iter().any(|it| matches!(it.class, Class::Collated))
+            }
+            _ => is_plain(node),
+        };
+        // Moving an aliased result into a subquery could change what its names refer to.
+        let subqueries = self.select.descendants().filter(|node| matches!(node.kind, Kind::Query));
+        let mut in_subqueries = subqueries.flat_map(Node::descendants);
+        !self.keys.is_empty()
+            && self.keys.len() + self.all_parts().count() <= MAX_HASHED_PARTS
+            && self.keys.iter().all(is_fit_key)
+            && self.all_parts().all(is_fit_part)
+            && !in_subqueries.any(|node| self.target(node).is_some())
+    }
+
+    /// If `ORDER BY` has as many keys as `GROUP BY` and no window stands between, SQLite makes the groups in its directions,
+    /// which shows in the order of ties.
+    pub fn directions(&self) -> Vec<bool> {
+        let order = self.select.items(Clause::OrderBy);
+        let is_window = |node: &Node| matches!(node.kind, Kind::Call { role: Role::Window, .. });
+        if order.len() != self.keys.len() || self.select.descendants().any(is_window) {
+            return vec![false; self.keys.len()];
+        }
+        let after = |key: &Node| self.statement.tokens.get(key.span.end);
+        order.iter().map(|key| after(key).is_some_and(|token| token.is("desc"))).collect()
+    }
+}

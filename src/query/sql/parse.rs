@@ -1,0 +1,99 @@
+//! From tokens to a statement, by SQLite's own grammar.
+
+use sqlite3_parser::ast::{Cmd, Stmt};
+use sqlite3_parser::lexer::sql::{Error as SyntaxError, Parser, ParserError};
+use sqlite3_parser::{Bump, FallibleIterator};
+
+use super::errors::{ONLY_READING, misplaced};
+use super::tokens::{SqlSource, SqlText, Token, outermost, split_list, sql};
+use super::tree::{Clause, Kind, Node};
+use super::walk::build_tree;
+use crate::error::{Error, Result};
+use crate::text::format::with_thousands_separators;
+use crate::text::parse::excerpt;
+
+const MAX_TOKENS: usize = 10_000;
+
+/// One `SELECT`.
+#[derive(Clone)]
+pub struct Statement {
+    pub tokens: Vec<Token>,
+    pub(super) root: Node,
+}
+
+impl Statement {
+    pub fn parse(mut tokens: Vec<Token>) -> Result<Self> {
+        while tokens.pop_if(|last| last.is(";")).is_some() {}
+        let Some(first) = tokens.first() else {
+            return Err(Error::new("the query is empty; write one SELECT"));
+        };
+        let no_select =
+            || first.fail(format!("{ONLY_READING}, such as select * from \"pendant/summary\""));
+        if !first.is("select with values") {
+            return Err(no_select());
+        }
+        if tokens.len() > MAX_TOKENS {
+            return Err(Error::new(format!(
+                "the query has more than {} words and signs; shorten it",
+                with_thousands_separators(MAX_TOKENS)
+            )));
+        }
+        let (text, arena) = (SqlText::of(&tokens), Bump::new());
+        let parsed = Parser::new(&arena, text.sql.as_bytes()).next();
+        let parsed = parsed.map_err(|error| syntax_error(error, &text, &tokens))?;
+        if let Some(end) = tokens.iter().find(|token| token.is(";")) {
+            return Err(end.fail(format!("this starts a second statement, and {ONLY_READING}")));
+        }
+        let Some(Cmd::Stmt(Stmt::Select(query))) = parsed else { return Err(no_select()) };
+        let root = build_tree(query, &tokens)?;
+        Ok(Self { tokens, root })
+    }
+
+    /// Each of a key's expressions that can be parsed, without its name or direction.
+    pub fn of_expressions(written: &SqlSource) -> Vec<Self> {
+        let tokens = written.tokens().unwrap_or_default();
+        let parse = |piece: &[Token]| {
+            let is_ending = |&index: &usize| index > 0 && piece[index].is("as asc desc nulls");
+            let end = outermost(piece).find(is_ending).unwrap_or(piece.len());
+            Self::parse([&sql("select ("), &piece[..end], &sql(")")].concat()).ok()
+        };
+        split_list(&tokens).into_iter().filter_map(parse).collect()
+    }
+
+    pub(super) fn tokens_of(&self, node: &Node) -> &[Token] {
+        &self.tokens[node.span.clone()]
+    }
+
+    /// An error that points at the start of `node`.
+    pub(super) fn fail(&self, node: &Node, message: impl std::fmt::Display) -> Error {
+        let tokens = self.tokens_of(node);
+        tokens.iter().find(|token| token.is_typed()).unwrap_or(&tokens[0]).fail(message)
+    }
+
+    pub fn mentions_infinity(&self) -> bool {
+        self.root.descendants().any(|node| matches!(node.kind, Kind::Infinity))
+    }
+
+    pub fn has_join(&self) -> bool {
+        self.root.descendants().any(|node| node.items(Clause::From).len() > 1)
+    }
+
+    /// Whether `as` gives something this name.
+    pub fn has_alias(&self, name: &str) -> bool {
+        let mut nodes = self.root.descendants();
+        nodes.any(|node| matches!(&node.kind, Kind::Result { alias: Some(alias) } if alias == name))
+    }
+}
+
+fn syntax_error(error: SyntaxError, text: &SqlText, tokens: &[Token]) -> Error {
+    let SyntaxError::ParserError(cause, Some(position)) = &error else {
+        return misplaced(tokens.len(), tokens);
+    };
+    let lines_before = text.sql.split_inclusive('\n').take(position.line - 1);
+    let index = text.token_at(lines_before.map(str::len).sum::<usize>() + position.column - 1);
+    match cause {
+        ParserError::Custom(cause) => tokens[index.min(tokens.len() - 1)]
+            .fail(format!("SQLite cannot run this: {}; correct the query", excerpt(cause))),
+        ParserError::SyntaxError(_) | ParserError::UnexpectedEof => misplaced(index, tokens),
+    }
+}

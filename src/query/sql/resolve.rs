@@ -1,0 +1,397 @@
+//! Name resolution, by SQLite's rules: which table, column or result each name stands for, whose
+//! rows each aggregate sums up, and so the [`Class`] of every expression.
+//!
+//! A name that resolves to nothing is left alone, and SQLite then reports it.
+
+use std::rc::Rc;
+
+use sqlite3_parser::ast::{Operator, UnaryOperator};
+
+use super::parse::Statement;
+use super::tokens::{Token, text_of};
+use super::tree::{Binding, Class, Clause, Kind, Node, Role, SelectId};
+use crate::query::source::Column;
+
+const AGGREGATES: &str = "count sum avg mean geomean stdev margin percentile median correl slope \
+    intercept rsq group_concat string_agg";
+/// With the aggregates of numbers, these never give text.
+const GIVING_NUMBERS: &str = "how_many different sum_of product_of bin round floor ceil abs mod \
+    sqrt pow exp ln log2 log10 length instr sign row_number rank dense_rank percent_rank \
+    cume_dist ntile";
+const ROW_NUMBERS: &str = "_rowid_ rowid oid";
+
+fn is_among(name: &str, names: &str) -> bool {
+    names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Whether a call sums up rows, with or without a window.
+pub fn is_aggregate(name: &str, arguments: usize) -> bool {
+    is_among(name, AGGREGATES) || is_among(name, "min max") && arguments == 1
+}
+
+/// Gives the columns of the table that a name stands for, if there is one.
+type Finder<'f> = dyn FnMut(&str, &Token) -> Option<Vec<Column>> + 'f;
+
+impl Statement {
+    pub fn resolve(&mut self, find: &mut Finder) {
+        let mut resolver =
+            Resolver { tokens: &self.tokens, find, ctes: Vec::new(), scopes: Vec::new() };
+        resolver.query(&mut self.root);
+    }
+
+    /// Resolves what it can without knowing any table, and returns the names of those that it reads.
+    pub fn resolve_alone(&mut self) -> Vec<String> {
+        let mut names = Vec::new();
+        self.resolve(&mut |name, _| {
+            names.push(name.to_owned());
+            None
+        });
+        names
+    }
+}
+
+#[derive(Clone)]
+struct Field {
+    name: String,
+    class: Class,
+    is_hidden: bool,
+}
+
+/// The columns of a source of rows, unless they are not known.
+type Fields = Option<Vec<Field>>;
+
+struct Source {
+    /// What the `SELECT` calls it.
+    name: Option<String>,
+    /// Its name in the catalog, if it is from there.
+    table: Option<String>,
+    fields: Fields,
+}
+
+struct Scope {
+    select: SelectId,
+    sources: Vec<Source>,
+    /// For each result, once they are all resolved.
+    results: Vec<(Option<String>, Class)>,
+}
+
+impl Scope {
+    fn column(&self, qualifier: Option<&str>, name: &str) -> Option<(Binding, Class)> {
+        let mut sources = self
+            .sources
+            .iter()
+            .enumerate()
+            .filter(|(_, source)| qualifier.is_none_or(|wanted| source.is_called(wanted)));
+        let binding = |source, name: &str, hidden_in| Binding {
+            select: self.select,
+            source,
+            name: name.to_owned(),
+            hidden_in,
+        };
+        let listed = sources.clone().find_map(|(index, source)| {
+            let field =
+                source.fields.iter().flatten().find(|it| it.name.eq_ignore_ascii_case(name))?;
+            let owner = source.table.clone().zip(source.name.clone()).filter(|_| field.is_hidden);
+            Some((binding(index, &field.name, owner.map(Into::into)), field.class.clone()))
+        });
+        listed.or_else(|| match is_among(name, ROW_NUMBERS) {
+            true => sources.next().map(|(index, _)| (binding(index, "rowid", None), Class::Number)),
+            false => None,
+        })
+    }
+
+    fn alias(&self, name: &str) -> Option<usize> {
+        let is_it = |alias: &String| alias.eq_ignore_ascii_case(name);
+        self.results.iter().position(|(alias, _)| alias.as_ref().is_some_and(is_it))
+    }
+
+    /// Makes a node stand for one of the results.
+    fn refer(&self, node: &mut Node, index: usize) {
+        node.kind = Kind::Reference { select: self.select, index };
+        node.class = self.results[index].1.clone();
+    }
+}
+
+impl Source {
+    fn is_called(&self, wanted: &str) -> bool {
+        self.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+    }
+}
+
+struct Resolver<'r, 'f> {
+    tokens: &'r [Token],
+    find: &'r mut Finder<'f>,
+    /// The innermost last.
+    ctes: Vec<(String, Fields)>,
+    scopes: Vec<Scope>,
+}
+
+impl Resolver<'_, '_> {
+    fn query(&mut self, query: &mut Node) -> Fields {
+        let outer_ctes = self.ctes.len();
+        // Each may name itself, or a later one.
+        for child in &query.children {
+            if let Kind::Cte { name, columns } = &child.kind {
+                self.ctes.push((name.clone(), renamed(None, columns)));
+            }
+        }
+        let mut all: Option<Fields> = None;
+        for (index, child) in query.children.iter_mut().enumerate() {
+            let fields = match &child.kind {
+                Kind::Cte { columns, .. } => {
+                    let fields = self.query(&mut child.children[0]);
+                    self.ctes[outer_ctes + index].1 = renamed(fields, columns);
+                    continue;
+                }
+                Kind::Select { .. } => self.select(child),
+                &Kind::Values { width } => {
+                    self.expression(child);
+                    let names: Vec<_> = (1..=width).map(|n| format!("column{n}")).collect();
+                    renamed(None, &names)
+                }
+                Kind::Clause(Clause::OrderBy) => {
+                    self.compound_order(child, all.iter().flatten().flatten());
+                    continue;
+                }
+                _ => {
+                    self.expression(child);
+                    continue;
+                }
+            };
+            all = Some(match all {
+                Some(earlier) => compounded(earlier, fields),
+                None => fields,
+            });
+        }
+        self.ctes.truncate(outer_ctes);
+        all.flatten()
+    }
+
+    /// The keys of a compound stand for its columns, and see no table.
+    fn compound_order<'a>(&mut self, order: &mut Node, fields: impl Iterator<Item = &'a Field>) {
+        let results = fields.map(|field| (Some(field.name.clone()), field.class.clone())).collect();
+        self.scopes.push(Scope { select: order.id(), sources: Vec::new(), results });
+        order.children.iter_mut().for_each(|key| self.key(key, Clause::OrderBy));
+        self.scopes.pop();
+    }
+
+    fn select(&mut self, select: &mut Node) -> Fields {
+        let mut sources = Vec::new();
+        for from in select.children.iter_mut().filter(|child| child.is_clause(Clause::From)) {
+            sources.extend(from.children.iter_mut().filter_map(|node| self.source(node)));
+        }
+        self.scopes.push(Scope { select: select.id(), sources, results: Vec::new() });
+        let count = select.operands().len();
+        let (results, clauses) = select.children.split_at_mut(count);
+        results.iter_mut().for_each(|result| self.expression(result));
+        let fields: Option<Vec<_>> = results.iter().map(|result| self.fields_of(result)).collect();
+        let named = results.iter().map(|result| match &result.kind {
+            Kind::Result { alias } => (alias.clone(), result.class.clone()),
+            _ => (None, Class::Unknown),
+        });
+        let has_star = results.iter().any(|result| matches!(result.kind, Kind::Star { .. }));
+        self.scopes.last_mut()?.results = named.collect();
+        for clause in clauses {
+            for item in &mut clause.children {
+                match (&clause.kind, &item.kind) {
+                    (_, Kind::Table { .. } | Kind::Derived { .. }) => {}
+                    // After a star, a position is no index into the results.
+                    (_, Kind::Number) if has_star => {}
+                    (&Kind::Clause(kind @ (Clause::GroupBy | Clause::OrderBy)), _) => {
+                        self.key(item, kind);
+                    }
+                    _ => self.expression(item),
+                }
+            }
+        }
+        self.scopes.pop();
+        fields.map(|fields| fields.concat())
+    }
+
+    /// `None` for the condition of a join.
+    fn source(&mut self, node: &mut Node) -> Option<Source> {
+        match &node.kind {
+            Kind::Table { name, alias } => {
+                let cte = self.ctes.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name));
+                let field = |column: Column| Field {
+                    name: column.name.clone(),
+                    is_hidden: column.is_hidden,
+                    class: Class::Stored(Rc::new(column)),
+                };
+                let fields = match cte {
+                    Some((_, fields)) => fields.clone(),
+                    None => (self.find)(name, &self.tokens[node.span.start])
+                        .map(|columns| columns.into_iter().map(field).collect()),
+                };
+                let table = cte.is_none().then(|| name.clone());
+                Some(Source { name: Some(alias.as_ref().unwrap_or(name).clone()), table, fields })
+            }
+            Kind::Derived { alias } => {
+                let name = alias.clone();
+                let fields = match &mut node.children[..] {
+                    [query @ Node { kind: Kind::Query, .. }] => self.query(query),
+                    others => {
+                        others.iter_mut().for_each(|other| self.expression(other));
+                        None
+                    }
+                };
+                Some(Source { name, table: None, fields })
+            }
+            _ => None,
+        }
+    }
+
+    fn fields_of(&self, result: &Node) -> Fields {
+        let name = match &result.kind {
+            Kind::Star { source: wanted } => {
+                let sources = self.scopes.last()?.sources.iter();
+                let chosen =
+                    sources.filter(|it| wanted.as_ref().is_none_or(|name| it.is_called(name)));
+                let fields: Vec<_> = chosen.map(|it| it.fields.clone()).collect::<Option<_>>()?;
+                return Some(fields.into_iter().flatten().filter(|it| !it.is_hidden).collect());
+            }
+            Kind::Result { alias: Some(alias) } => alias.clone(),
+            _ => match &result.children[0].bare().kind {
+                Kind::Column { name, .. } => name.clone(),
+                _ => text_of(&self.tokens[result.span.clone()]),
+            },
+        };
+        Some(vec![Field { name, class: result.class.clone(), is_hidden: false }])
+    }
+
+    /// A whole key of `GROUP BY` or `ORDER BY` may be a result's position. In `ORDER BY`, an alias
+    /// also goes before a column.
+    fn key(&mut self, key: &mut Node, clause: Clause) {
+        let Some(scope) = self.scopes.last() else { return };
+        let index = match &key.bare().kind {
+            Kind::Number => {
+                let position = self.tokens[key.bare().span.start].text.parse::<usize>().ok();
+                position.and_then(|it| it.checked_sub(1)).filter(|&it| it < scope.results.len())
+            }
+            Kind::Column { source: None, name, .. } if clause == Clause::OrderBy => {
+                scope.alias(name)
+            }
+            _ => None,
+        };
+        match index {
+            Some(index) => {
+                key.children.clear();
+                scope.refer(key, index);
+            }
+            None => self.expression(key),
+        }
+    }
+
+    fn expression(&mut self, node: &mut Node) {
+        match node.kind {
+            Kind::Column { .. } => return self.column(node),
+            Kind::Table { .. } | Kind::Derived { .. } => return drop(self.source(node)),
+            Kind::Query => {
+                node.class = match self.query(node).as_deref() {
+                    Some([only]) if only.class.is_numeric() => Class::Number,
+                    Some([_, _, ..]) => Class::Collated,
+                    _ => Class::Unknown,
+                };
+                return;
+            }
+            _ => node.children.iter_mut().for_each(|child| self.expression(child)),
+        }
+        if let Kind::Call { name, role: Role::Scalar, .. } = &node.kind
+            && is_aggregate(name, node.operands().len())
+            && let Some(scope) = self.scopes.last()
+        {
+            // It belongs to the innermost `SELECT` whose columns it reads.
+            let selects = node.descendants().filter_map(|it| Some(it.binding()?.select));
+            let owner = selects.filter(|&select| select <= scope.select).max();
+            if let Kind::Call { role, .. } = &mut node.kind {
+                *role = Role::Aggregate(owner.unwrap_or(scope.select));
+            }
+        }
+        node.class = class_of(node);
+    }
+
+    fn column(&self, node: &mut Node) {
+        let Kind::Column { source, name, binding } = &mut node.kind else { return };
+        let qualifier = source.as_deref();
+        for scope in self.scopes.iter().rev() {
+            if let Some((found, class)) = scope.column(qualifier, name) {
+                (*binding, node.class) = (Some(found), class);
+                return;
+            }
+            if let Some(index) = scope.alias(name).filter(|_| qualifier.is_none()) {
+                return scope.refer(node, index);
+            }
+            let is_opaque = |source: &Source| {
+                source.fields.is_none() && qualifier.is_none_or(|it| source.is_called(it))
+            };
+            if let Some(source) = scope.sources.iter().position(is_opaque) {
+                let name = name.clone();
+                *binding = Some(Binding { select: scope.select, source, name, hidden_in: None });
+                return;
+            }
+        }
+        // As the files spell it.
+        if qualifier.is_none() && name.eq_ignore_ascii_case("inf") {
+            (node.kind, node.class) = (Kind::Infinity, Class::Number);
+        }
+    }
+}
+
+/// From those of its children.
+fn class_of(node: &Node) -> Class {
+    let classes = || node.children.iter().map(|child| &child.class);
+    match (&node.kind, &node.children[..]) {
+        (Kind::Result { .. } | Kind::Brackets, [only]) => only.class.clone(),
+        (Kind::Brackets | Kind::Collate, _) => Class::Collated,
+        (Kind::Subquery, [query]) if matches!(query.class, Class::Collated) => Class::Collated,
+        (Kind::Subquery | Kind::Other, _) => Class::Unknown,
+        (Kind::Call { name, .. }, _) if is_among(name, GIVING_NUMBERS) => Class::Number,
+        (Kind::Call { name, .. }, _)
+            if is_among(name, AGGREGATES) && !is_among(name, "group_concat string_agg")
+                || is_among(name, "min max")
+                    && node.operands().iter().all(|it| it.class.is_numeric()) =>
+        {
+            Class::Number
+        }
+        (
+            Kind::Text
+            | Kind::Cast
+            | Kind::Case { .. }
+            | Kind::Call { .. }
+            | Kind::Unary(UnaryOperator::Positive)
+            | Kind::Binary(Operator::Concat | Operator::ArrowRight | Operator::ArrowRightShift),
+            _,
+        ) => match node.kind {
+            _ if classes().any(|class| matches!(class, Class::Collated)) => Class::Collated,
+            Kind::Cast => Class::Unknown,
+            _ => Class::Computed,
+        },
+        _ => Class::Number,
+    }
+}
+
+/// With the names that a common table expression gives its columns, if it gives any.
+fn renamed(fields: Fields, names: &[String]) -> Fields {
+    if names.is_empty() {
+        return fields;
+    }
+    let classes = fields.into_iter().flatten().map(|field| field.class);
+    let named = names.iter().zip(classes.chain(std::iter::repeat(Class::Unknown)));
+    Some(named.map(|(name, class)| Field { name: name.clone(), class, is_hidden: false }).collect())
+}
+
+/// The first `SELECT` names the columns. They keep their classes where the next agrees.
+fn compounded(first: Fields, next: Fields) -> Fields {
+    let mut others = next.into_iter().flatten().map(|field| field.class);
+    let field = |field: Field| {
+        let agrees = match (&field.class, others.next()) {
+            (Class::Stored(a), Some(Class::Stored(b))) => {
+                a.cell_type == b.cell_type && a.name == b.name
+            }
+            (Class::Number, Some(Class::Number)) | (Class::Collated, _) => true,
+            _ => false,
+        };
+        if agrees { field } else { Field { class: Class::Unknown, ..field } }
+    };
+    Some(first?.into_iter().map(field).collect())
+}

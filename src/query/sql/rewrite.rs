@@ -1,0 +1,369 @@
+//! From the tree to the statement that SQLite runs, which does what a spreadsheet's user expects:
+//! `/` and `%` keep fractions, text sorts by the numbers in it and is no number unless it spells
+//! one, and a loose value that differs within its group stops the query.
+//!
+//! A node is its own tokens round those of its children, unless a rule here says otherwise. So each
+//! token keeps its place in the config, for SQLite's complaints.
+
+use sqlite3_parser::ast::Operator;
+
+use super::grouping::{AggregateCall, FIRST, GroupPlan, Grouping, Part, PartKind, TWO_VALUES};
+use super::parse::Statement;
+use super::tokens::{Token, sql, text_of};
+use super::tree::{Class, Clause, Kind, Node};
+use crate::error::{Error, Result};
+use crate::results::CellType;
+
+/// The collation that every column of text has.
+pub const NATURAL: &str = "puzzlelab_natural";
+/// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
+pub const AS_NUMBER: &str = "puzzlelab_number";
+/// Takes the place of `%`, for which SQLite drops fractions.
+pub const REMAINDER: &str = "%";
+/// Stops the query, and reports its argument, an index into [`Rewritten::guarded`].
+pub const REFUSE: &str = "puzzlelab_refuse";
+/// A guard repeats its value, so nested ones could multiply without end.
+const MAX_TOKENS_WRITTEN: usize = 3_000_000;
+
+/// Ways of running a statement that all give one answer.
+#[derive(Clone, Default)]
+pub struct Tactics {
+    /// Whether to gather groups in a hash table where that can be done, and not by SQLite's sort.
+    pub hashes_groups: bool,
+    /// The tables that are read from a copy in the database.
+    pub copied: Vec<String>,
+}
+
+/// The name of the copy of a table's hidden columns. An ordinary table cannot hide any from `*`.
+pub fn hidden_part(table: &str) -> String {
+    format!("{table}: hidden")
+}
+
+#[derive(Default)]
+pub struct Rewritten {
+    pub tokens: Vec<Token>,
+    /// The values that must be the same throughout a group.
+    pub guarded: Vec<Vec<Token>>,
+    pub group_plans: Vec<GroupPlan>,
+}
+
+pub fn rewrite(statement: &Statement, tactics: &Tactics) -> Result<Rewritten> {
+    let mut writer = Writer {
+        statement,
+        tactics,
+        output: Rewritten::default(),
+        hashed: Vec::new(),
+        substitutes: Vec::new(),
+        written: 0,
+    };
+    let tokens = writer.node(&statement.root);
+    if writer.written > MAX_TOKENS_WRITTEN {
+        return Err(Error::new("the query is nested too deeply; split it into several tables"));
+    }
+    Ok(Rewritten { tokens, ..writer.output })
+}
+
+type Tokens = Vec<Token>;
+
+fn call(function: &str, arguments: &[Tokens]) -> Tokens {
+    [vec![Token::name(function)], sql("("), arguments.join(&sql(",")[..]), sql(")")].concat()
+}
+
+fn bracketed(tokens: Tokens) -> Tokens {
+    [sql("("), tokens, sql(")")].concat()
+}
+
+struct Writer<'t> {
+    statement: &'t Statement,
+    tactics: &'t Tactics,
+    output: Rewritten,
+    /// The `SELECT`s being written whose groups are hashed. Their aliases are spelled out.
+    hashed: Vec<&'t Node>,
+    /// The columns of hashed groups, and the parts that they stand for.
+    substitutes: Vec<(&'t Node, Tokens)>,
+    written: usize,
+}
+
+impl<'t> Writer<'t> {
+    fn node(&mut self, node: &'t Node) -> Tokens {
+        if self.written > MAX_TOKENS_WRITTEN {
+            return Tokens::new();
+        }
+        let substitute = self.substitutes.iter().find(|(part, _)| std::ptr::eq(*part, node));
+        let tokens = match substitute {
+            Some((_, column)) => column.clone(),
+            None => self.by_kind(node),
+        };
+        self.written += tokens.len();
+        tokens
+    }
+
+    fn by_kind(&mut self, node: &'t Node) -> Tokens {
+        match (&node.kind, &node.children[..]) {
+            (Kind::Query, _) => self.around(node, |writer, child| match child.kind {
+                // A compound's order must find its keys among the results as they were typed.
+                Kind::Select { .. } => {
+                    let select = writer.select(child, node.clause(Clause::OrderBy).is_none());
+                    [select, order_of_values(node, child)].concat()
+                }
+                _ => writer.node(child),
+            }),
+            (Kind::Result { alias: None }, [value]) => self.named_as_typed(value),
+            (Kind::Clause(Clause::GroupBy | Clause::OrderBy | Clause::PartitionBy), _) => {
+                self.around(node, Self::sort_key)
+            }
+            (Kind::Column { binding: Some(binding), .. }, _)
+                if let Some([table, source]) = &binding.hidden_in
+                    && self.tactics.copied.iter().any(|it| it.eq_ignore_ascii_case(table)) =>
+            {
+                let [column, table, source] =
+                    [&binding.name, &hidden_part(table), source].map(|it| vec![Token::name(it)]);
+                let row = [sql("where _rowid_ ="), source, sql(". _rowid_")].concat();
+                bracketed([sql("select"), column, sql("from"), table, row].concat())
+            }
+            (Kind::Reference { .. }, _) if let Some(result) = self.hashed_result(node) => {
+                bracketed(self.node(result))
+            }
+            (Kind::Infinity, _) => sql("1e999"),
+            (Kind::Binary(Operator::Divide), [left, right]) => {
+                [self.number(left), sql("* 1.0 /"), self.number(right)].concat()
+            }
+            // Adding 0 reads text as other arithmetic does.
+            (Kind::Binary(Operator::Modulus), [left, right]) => call(
+                REMAINDER,
+                &[left, right].map(|side| [bracketed(self.number(side)), sql("+ 0")].concat()),
+            ),
+            _ if node.is_arithmetic() => self.around(node, Self::number),
+            _ if node.is_ordering() => self.ordering(node),
+            (Kind::Call { name, .. }, _) if name == "min" || name == "max" => {
+                self.around(node, |writer, child| match child.kind {
+                    Kind::Clause(_) => writer.node(child),
+                    _ => writer.in_natural_order(child),
+                })
+            }
+            _ => self.around(node, Self::node),
+        }
+    }
+
+    /// A node's own tokens, with what `write` makes of each child between them.
+    fn around(
+        &mut self,
+        node: &'t Node,
+        mut write: impl FnMut(&mut Self, &'t Node) -> Tokens,
+    ) -> Tokens {
+        let (mut tokens, mut next) = (Tokens::new(), node.span.start);
+        for child in &node.children {
+            tokens.extend_from_slice(&self.statement.tokens[next..child.span.start]);
+            tokens.extend(write(self, child));
+            next = child.span.end;
+        }
+        tokens.extend_from_slice(&self.statement.tokens[next..node.span.end]);
+        tokens
+    }
+
+    /// SQLite names a column by its text, which must not show the rewriting.
+    fn named_as_typed(&mut self, value: &'t Node) -> Tokens {
+        let (tokens, typed) = (self.node(value), self.statement.tokens_of(value));
+        let is_unchanged =
+            tokens.iter().map(Token::for_sqlite).eq(typed.iter().map(|token| &*token.text));
+        let name = match value.bare().binding() {
+            _ if is_unchanged => return tokens,
+            Some(binding) => binding.name.clone(),
+            None => text_of(typed),
+        };
+        [tokens, sql("as"), vec![Token::name(&name)]].concat()
+    }
+
+    /// What an alias in a hashed `SELECT` stands for.
+    fn hashed_result(&self, node: &Node) -> Option<&'t Node> {
+        let Kind::Reference { select, index } = node.kind else { return None };
+        self.hashed.iter().find(|hashed| hashed.id() == select)?.children[index].children.first()
+    }
+
+    fn number(&mut self, operand: &'t Node) -> Tokens {
+        let tokens = self.node(operand);
+        if operand.class.is_text_column() { call(AS_NUMBER, &[tokens]) } else { tokens }
+    }
+
+    fn sort_key(&mut self, key: &'t Node) -> Tokens {
+        let mut orders = self.hashed.iter().flat_map(|select| select.items(Clause::OrderBy));
+        match key.kind {
+            Kind::Reference { index, .. } if orders.any(|it| std::ptr::eq(it, key)) => {
+                with_natural_order(sql(&(index + 1).to_string()), key)
+            }
+            _ => self.in_natural_order(key),
+        }
+    }
+
+    fn in_natural_order(&mut self, node: &'t Node) -> Tokens {
+        with_natural_order(self.node(node), node)
+    }
+
+    /// A column of text that is set against a number is read as numbers. Other text is compared in
+    /// its natural order.
+    fn ordering(&mut self, node: &'t Node) -> Tokens {
+        let (left, others) = (&node.children[0], &node.children[1..]);
+        let is_number = |node: &Node| node.is_constant() && node.class.is_numeric();
+        let has_own_order = |node: &Node| matches!(node.class, Class::Collated);
+        self.around(node, |writer, child| {
+            if !std::ptr::eq(child, left) {
+                if is_number(left) { writer.number(child) } else { writer.node(child) }
+            } else if others.iter().any(is_number) {
+                writer.number(left)
+            } else if others.iter().all(|it| it.class.is_numeric())
+                || others.iter().any(has_own_order)
+            {
+                writer.node(left)
+            } else {
+                writer.in_natural_order(left)
+            }
+        })
+    }
+
+    fn select(&mut self, select: &'t Node, may_hash: bool) -> Tokens {
+        let Some(grouping) = Grouping::of(self.statement, select) else {
+            return self.around(select, Self::node);
+        };
+        if may_hash && self.tactics.hashes_groups && grouping.is_hashable() {
+            return self.hashed_select(&grouping);
+        }
+        let rows = self.clauses(select, &[Clause::From, Clause::Where, Clause::GroupBy]);
+        self.grouped_select(&grouping, rows, &|writer, value| {
+            call(TWO_VALUES, &[writer.node(value)])
+        })
+    }
+
+    fn clauses(&mut self, select: &'t Node, wanted: &[Clause]) -> Tokens {
+        let clauses = wanted.iter().filter_map(|&clause| select.clause(clause));
+        clauses.flat_map(|clause| self.node(clause)).collect()
+    }
+
+    /// `groups` is the clauses from `FROM` to `GROUP BY`, and `differs` tests a loose value.
+    fn grouped_select(
+        &mut self,
+        grouping: &Grouping<'t>,
+        groups: Tokens,
+        differs: &dyn Fn(&mut Self, &'t Node) -> Tokens,
+    ) -> Tokens {
+        let select = grouping.select;
+        let mut guards = |parts: &[Part<'t>]| {
+            let mut cases = Tokens::new();
+            for Part { node, .. } in parts.iter().filter(|part| part.kind == PartKind::Loose) {
+                let refusal = call(REFUSE, &[sql(&self.output.guarded.len().to_string())]);
+                self.output.guarded.push(self.statement.tokens_of(node).to_vec());
+                cases.extend([sql("when"), differs(self, node), sql("then"), refusal].concat());
+            }
+            cases
+        };
+        let (before, after) = (guards(&grouping.in_condition), guards(&grouping.in_results));
+        let having = if before.is_empty() && after.is_empty() {
+            self.clauses(select, &[Clause::Having])
+        } else {
+            let condition = select.items(Clause::Having).first();
+            let condition = condition.map_or_else(|| sql("1"), |condition| self.node(condition));
+            let fails = [sql("when not ifnull ("), condition, sql(", 0 ) then 0")].concat();
+            [sql("having case"), before, fails, after, sql("else 1 end")].concat()
+        };
+        let opening = &self.statement.tokens[select.span.start..select.children[0].span.start];
+        let results: Vec<Tokens> = select.operands().iter().map(|it| self.node(it)).collect();
+        let ending = self.clauses(select, &[Clause::Window, Clause::OrderBy]);
+        [opening, &results.join(&sql(",")[..]), &groups, &having, &ending].concat()
+    }
+
+    /// One aggregate function collects all the rows, and a table-valued function of the same name
+    /// then gives a row for each group:
+    ///
+    /// `select … from "groups 0"((select "groups 0"(keys, arguments) from … where …)) group by …`
+    fn hashed_select(&mut self, grouping: &Grouping<'t>) -> Tokens {
+        let number = self.output.group_plans.len();
+        self.output.group_plans.push(GroupPlan::default());
+        self.hashed.push(grouping.select);
+        let name = format!("groups {number}");
+        let name_of = |index: usize| vec![Token::name(&GroupPlan::column(&name, index))];
+        // The plus sign takes away the affinity that any column has.
+        let column = |index: usize, cell_type: Option<CellType>| match cell_type {
+            Some(_) => name_of(index),
+            None => [sql("+"), name_of(index)].concat(),
+        };
+        let type_of = |node: &Node| node.class.column().map(|column| column.cell_type);
+
+        let mut arguments: Vec<Tokens> = grouping.keys.iter().map(|key| self.node(key)).collect();
+        let mut types: Vec<_> = grouping.keys.iter().map(|key| type_of(key)).collect();
+        let mut substitutes: Vec<(&Node, Tokens)> = Vec::new();
+        let (mut aggregates, mut tests) = (Vec::new(), Vec::new());
+        for Part { node, kind } in grouping.all_parts() {
+            let earlier = substitutes.iter().find(|(other, _)| grouping.same(other, node));
+            if let (PartKind::Aggregate, Some((_, value))) = (kind, earlier) {
+                substitutes.push((node, value.clone()));
+                continue;
+            }
+            let mut add = |function: &str, inputs: &'t [Node], filter: &'t [Node], is_distinct| {
+                arguments.extend(inputs.iter().map(|input| self.node(input)));
+                let passes = |it| [sql("not not"), bracketed(self.node(it))].concat();
+                arguments.extend(filter.iter().map(passes));
+                aggregates.push(AggregateCall {
+                    function: function.to_owned(),
+                    arguments: inputs.len(),
+                    is_distinct,
+                    has_filter: !filter.is_empty(),
+                });
+                types.push(type_of(node).filter(|_| function == FIRST));
+                column(types.len() - 1, types[types.len() - 1])
+            };
+            let value = match (kind, &node.kind) {
+                (PartKind::Key(index), _) => column(index, type_of(grouping.keys[index])),
+                (PartKind::Aggregate, Kind::Call { name, is_distinct, .. }) => {
+                    add(name, node.operands(), node.items(Clause::Filter), *is_distinct)
+                }
+                _ => {
+                    let itself = std::slice::from_ref(node);
+                    tests.push((node, add(TWO_VALUES, itself, &[], false)));
+                    add(FIRST, itself, &[], false)
+                }
+            };
+            substitutes.push((node, value));
+        }
+        let rows = self.clauses(grouping.select, &[Clause::From, Clause::Where]);
+        let collected = bracketed([sql("select"), call(&name, &arguments), rows].concat());
+        // Grouping it again keeps SQLite from flattening it into a join, where it has no index.
+        let groups =
+            [sql("from"), call(&name, &[collected]), sql("group by"), name_of(types.len())];
+
+        let outer = self.substitutes.len();
+        self.substitutes.extend(substitutes);
+        let tokens = self.grouped_select(grouping, groups.concat(), &|_, value| {
+            let test = tests.iter().find(|(node, _)| std::ptr::eq(*node, value));
+            test.map(|(_, column)| column.clone()).unwrap_or_default()
+        });
+        self.substitutes.truncate(outer);
+        self.hashed.pop();
+        self.output.group_plans[number] =
+            GroupPlan { name, descending: grouping.directions(), aggregates, types };
+        tokens
+    }
+}
+
+/// For `SELECT DISTINCT` of a table's columns, which lists their values in order.
+fn order_of_values(query: &Node, select: &Node) -> Tokens {
+    let is_select = |node: &&Node| matches!(node.kind, Kind::Select { .. } | Kind::Values { .. });
+    let lists_values = matches!(select.kind, Kind::Select { is_distinct: true })
+        && query.children.iter().filter(is_select).count() == 1
+        && select.items(Clause::From).len() == 1
+        && [Clause::GroupBy, Clause::OrderBy].iter().all(|&clause| select.clause(clause).is_none())
+        && select.operands().iter().all(|result| result.class.column().is_some());
+    if !lists_values {
+        return Tokens::new();
+    }
+    let positions: Vec<String> = (1..=select.operands().len()).map(|it| it.to_string()).collect();
+    sql(&format!("order by {}", positions.join(" , ")))
+}
+
+/// A table's column has that order already, and numbers sort faster without it.
+fn with_natural_order(tokens: Tokens, node: &Node) -> Tokens {
+    match node.class {
+        Class::Computed | Class::Unknown => {
+            [bracketed(tokens), sql(&format!("collate {NATURAL}"))].concat()
+        }
+        Class::Stored(_) | Class::Number | Class::Collated => tokens,
+    }
+}

@@ -1,0 +1,338 @@
+//! SQL as tokens, each of which knows where it was typed. SQLite's tokenizer splits them. On top of
+//! it, a column may be called `limit` or `3_mean` without quotes, and a stray sign gets advice.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use sqlite3_parser::lexer::Splitter;
+use sqlite3_parser::lexer::sql::{Error as SyntaxError, TokenType, Tokenizer};
+use unicode_width::UnicodeWidthStr;
+
+use crate::error::{Error, Result};
+use crate::text::lines::single_line;
+
+/// SQL's keywords that are also the names of our columns, or likely names for a user's.
+const KEYWORD_NAMES: &str = "limit order group from set table index to check default";
+/// After these, as after a sign, a value must come.
+const BEFORE_A_VALUE: &str =
+    "select distinct where having on by and or not is like between case when then else as";
+/// The parser's tree is dropped recursively.
+const MAX_OPEN_BRACKETS: usize = 200;
+
+/// Text from a config or the command line.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SqlSource {
+    pub text: String,
+    /// Where it was typed, if that is known.
+    #[serde(skip)]
+    pub location: Option<String>,
+}
+
+impl From<&str> for SqlSource {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), location: None }
+    }
+}
+
+impl SqlSource {
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        self.locate(Error::new(message))
+    }
+
+    pub fn locate(&self, error: Error) -> Error {
+        match &self.location {
+            Some(place) => error.or_at(place),
+            None => error,
+        }
+    }
+
+    /// Quotes the line, with a mark under the byte at `offset`.
+    fn fail_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {
+        let (before, after) = self.text.split_at(offset);
+        let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
+        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(70))..];
+        let after = crate::text::parse::excerpt(after.lines().next().unwrap_or_default());
+        let [before, after] = [before, &after].map(single_line);
+        self.error(format!("{message}\n  | {before}{after}\n  | {}^", " ".repeat(before.width())))
+    }
+
+    pub fn tokens(&self) -> Result<Vec<Token>> {
+        let written = Rc::new(self.clone());
+        let mut tokens: Vec<Token> = Vec::new();
+        let mut end = 0;
+        loop {
+            let start = self.text.len() - after_blanks(&self.text[end..]).len();
+            let rest = &self.text[start..];
+            if rest.is_empty() {
+                return check_brackets(&tokens).map(|()| with_keyword_names_quoted(tokens));
+            }
+            let (kind, length) = first_token(rest).map_err(|cause| self.fail_at(start, cause))?;
+            let text = rest[..length].to_owned();
+            let origin = Some((written.clone(), start));
+            tokens.push(Token { kind, text, follows_space: start > end || end == 0, origin });
+            end = start + length;
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    /// In double quotes, or a word that must be put in them.
+    Name,
+    /// In single quotes.
+    Text,
+    Number,
+    Blob,
+    Sign,
+}
+
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub kind: TokenKind,
+    /// As it was typed.
+    pub text: String,
+    pub follows_space: bool,
+    origin: Option<(Rc<SqlSource>, usize)>,
+}
+
+impl Token {
+    /// Whether it is one of these keywords or signs, which have spaces between them.
+    pub fn is(&self, any: &str) -> bool {
+        matches!(self.kind, TokenKind::Word | TokenKind::Sign)
+            && any.split(' ').any(|one| self.text.eq_ignore_ascii_case(one))
+    }
+
+    pub fn is_name(&self) -> bool {
+        matches!(self.kind, TokenKind::Word | TokenKind::Name)
+    }
+
+    pub fn unquoted(&self) -> String {
+        unquoted(&self.text)
+    }
+
+    pub(super) fn for_sqlite(&self) -> Cow<'_, str> {
+        let lacks_quotes = self.kind == TokenKind::Name && !self.text.starts_with(['"', '`']);
+        if lacks_quotes { quote_identifier(&self.text).into() } else { (&self.text).into() }
+    }
+
+    /// Whether SQL would take the two for the same.
+    pub fn equals(&self, other: &Self) -> bool {
+        self.text == other.text
+            || self.is_name()
+                && other.is_name()
+                && self.unquoted().eq_ignore_ascii_case(&other.unquoted())
+    }
+
+    /// A name that nobody typed.
+    pub fn name(name: &str) -> Self {
+        Self {
+            kind: TokenKind::Name,
+            text: quote_identifier(name),
+            follows_space: true,
+            origin: None,
+        }
+    }
+
+    /// A column's name that stands for all that was `written`.
+    pub fn naming(column: &str, written: &SqlSource) -> Self {
+        Self { origin: Some((Rc::new(written.clone()), 0)), ..Self::name(column) }
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    pub fn fail(&self, message: impl std::fmt::Display) -> Error {
+        match &self.origin {
+            Some((written, offset)) => written.fail_at(*offset, message),
+            None => Error::new(message),
+        }
+    }
+}
+
+/// The tokens of the program's own SQL, in which spaces set all apart.
+pub fn sql(words: &str) -> Vec<Token> {
+    let token = |text: &str| {
+        let kind = first_token(text).map_or(TokenKind::Sign, |(kind, _)| kind);
+        Token { kind, text: text.to_owned(), follows_space: true, origin: None }
+    };
+    words.split(' ').map(token).collect()
+}
+
+pub fn quote_identifier(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\"").replace('\0', " "))
+}
+
+pub(super) fn unquoted(text: &str) -> String {
+    match text.split_at_checked(1) {
+        Some((quote @ ("\"" | "'" | "`"), rest)) => {
+            rest[..rest.len() - 1].replace(&quote.repeat(2), quote)
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// Tokens as the text that a parser reads.
+pub struct SqlText {
+    pub sql: String,
+    /// The offset of each token's end.
+    ends: Vec<usize>,
+}
+
+impl SqlText {
+    pub fn of(tokens: &[Token]) -> Self {
+        let (mut sql, mut ends) = (String::new(), Vec::new());
+        let mut follows_typed = true;
+        for token in tokens {
+            if token.follows_space || !follows_typed {
+                sql.push(' ');
+            }
+            sql += &token.for_sqlite();
+            ends.push(sql.len());
+            follows_typed = token.is_typed();
+        }
+        Self { sql, ends }
+    }
+
+    /// The index of the token at this offset, which at the end is their number.
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.ends.partition_point(|&end| end <= offset)
+    }
+}
+
+fn after_blanks(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        text = match text.split_at_checked(2) {
+            Some(("--", rest)) => rest.split_once('\n').unwrap_or_default().1,
+            Some(("/*", rest)) => rest.split_once("*/").unwrap_or_default().1,
+            _ => return text,
+        };
+    }
+}
+
+/// Its kind and its length.
+fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
+    let first = text.chars().next().unwrap_or_default();
+    let word_end = |from: usize| {
+        let end = text[from..].find(|c| !unicode_ident::is_xid_continue(c));
+        end.map_or(text.len(), |length| from + length)
+    };
+    // SQLite would take any sign beyond ASCII for a letter.
+    let is_foreign = |c: char| c == '$' || !c.is_ascii() && !unicode_ident::is_xid_continue(c);
+    let advice = match first {
+        '\'' | '"' | '`' => {
+            let unclosed = |_| format!("this quote is never closed; add the other {first}");
+            return split(text).map_err(unclosed);
+        }
+        _ if word_end(0) > 0
+            || "(),.;+-*/%<>=".contains(first)
+            || ["!=", "||"].iter().any(|sign| text.starts_with(sign)) =>
+        {
+            if first.is_ascii_digit() && text[word_end(0)..].starts_with("..") {
+                return Err("SQL has no ranges; write it like `dice_count between 2 and 6`".into());
+            }
+            let word =
+                text.find(|c: char| c.is_whitespace() || is_foreign(c)).unwrap_or(text.len());
+            // `across` makes names such as `3_mean` and `0.5_mean`, which are no numbers.
+            return Ok(split(&text[..word]).unwrap_or_else(|_| {
+                let end = word_end(0);
+                (
+                    TokenKind::Name,
+                    if text[end..].starts_with('.') { word_end(end + 1) } else { end },
+                )
+            }));
+        }
+        '∞' => "write inf",
+        '&' => "write `and` to join conditions, or || to join text",
+        '|' => "write `or` to join conditions",
+        '!' | '~' => "write `not`, or <> for \"differs from\"",
+        '^' => "write a power as pow(x, 2)",
+        '[' | '{' => {
+            "write dice as text, '[1 2 3]'; a list as (1, 2, 3); and a column's name in double quotes"
+        }
+        '‘' | '’' | '“' | '”' | '„' | '«' | '»' => {
+            "put text in straight single quotes, as in 'bfs'"
+        }
+        '≥' | '≤' | '≠' | '×' | '÷' | '−' | '–' => {
+            "write these signs as >=, <=, <>, *, / and -"
+        }
+        _ => "remove it, or put the text that has it in single quotes",
+    };
+    Err(format!("{first:?} cannot stand here; {advice}"))
+}
+
+/// The first token of `text`, which starts with one.
+fn split(text: &str) -> Result<(TokenKind, usize), SyntaxError> {
+    let (token, length) = Tokenizer::new().split(text.as_bytes())?;
+    let kind = match token.map(|(_, kind)| kind) {
+        Some(TokenType::TK_STRING) => TokenKind::Text,
+        Some(TokenType::TK_INTEGER | TokenType::TK_FLOAT) => TokenKind::Number,
+        Some(TokenType::TK_BLOB) => TokenKind::Blob,
+        _ if text.starts_with(['"', '`']) => TokenKind::Name,
+        _ if text.starts_with(unicode_ident::is_xid_continue) => TokenKind::Word,
+        _ => TokenKind::Sign,
+    };
+    Ok((kind, length))
+}
+
+fn check_brackets(tokens: &[Token]) -> Result<()> {
+    let mut open = Vec::new();
+    for token in tokens {
+        if token.is("(") {
+            open.push(token);
+            if open.len() > MAX_OPEN_BRACKETS {
+                return Err(token.fail("too many brackets are open here; remove some"));
+            }
+        } else if token.is(")") && open.pop().is_none() {
+            return Err(token.fail("this bracket was never opened; remove it, or add the other"));
+        }
+    }
+    open.pop().map_or(Ok(()), |it| Err(it.fail("this bracket is never closed; add the other")))
+}
+
+/// Where a value must come, `limit` is the column and not the keyword.
+fn with_keyword_names_quoted(mut tokens: Vec<Token>) -> Vec<Token> {
+    let mut wants_value = true;
+    for place in 0..tokens.len() {
+        let is_clause = tokens.get(place + 1).is_some_and(|next| next.is("by"))
+            || place > 0 && tokens[place - 1].is("distinct") && tokens[place].is("from");
+        let token = &mut tokens[place];
+        if wants_value && token.is(KEYWORD_NAMES) && !is_clause {
+            token.kind = TokenKind::Name;
+        }
+        wants_value = match token.kind {
+            // Where a value must come, a star is one.
+            TokenKind::Sign if token.is("*") => !wants_value,
+            TokenKind::Sign => !token.is(")"),
+            _ => token.is(BEFORE_A_VALUE),
+        };
+    }
+    tokens
+}
+
+/// The places of the tokens that are in no brackets, with the opening brackets among them.
+pub(super) fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
+    let mut depth = 0;
+    (0..tokens.len()).filter(move |&place| {
+        let is_outside = depth == 0;
+        depth += i32::from(tokens[place].is("(")) - i32::from(tokens[place].is(")"));
+        is_outside
+    })
+}
+
+/// The pieces between the commas that are in no brackets.
+pub(super) fn split_list(tokens: &[Token]) -> Vec<&[Token]> {
+    let ends = outermost(tokens).filter(|&place| tokens[place].is(",")).chain([tokens.len()]);
+    let mut start = 0;
+    ends.map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]).collect()
+}
+
+/// As the user typed them.
+pub(super) fn text_of(tokens: &[Token]) -> String {
+    let pieces = tokens.iter().flat_map(|it| [if it.follows_space { " " } else { "" }, &it.text]);
+    String::from_iter(pieces).trim().to_owned()
+}

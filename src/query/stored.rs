@@ -1,0 +1,200 @@
+//! The tables that a results folder holds, alone and side by side.
+
+use std::path::Path;
+
+use super::ExperimentResults;
+use super::source::{Column, Storage, StoredFile, Table};
+use crate::results::format::{
+    EXPERIMENT, Kind, {self},
+};
+use crate::results::{
+    CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile, path_in,
+};
+use crate::text::named::Named;
+
+pub const SUMMARY: &str = "summary";
+/// A family's summaries, side by side.
+pub const COMPARISON: &str = "comparison";
+
+/// The summaries of several experiments, behind the columns that tell those apart.
+pub struct Comparison {
+    /// The family whose folder it is in.
+    pub family: Option<String>,
+    /// Its file's name, without the ending.
+    pub name: String,
+    pub table: Table,
+}
+
+impl Comparison {
+    pub fn path(&self) -> String {
+        path_in(self.family.as_deref(), &format!("{}.csv", self.name))
+    }
+}
+
+/// One for each kind that has several experiments, and then one for each family.
+pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
+    let shown = ExperimentResults::shown(dir, manifest);
+    let of_kinds = Kind::ALL.iter().filter_map(|&kind| {
+        let table = kind_comparison(kind, &shown, 2)?;
+        Some(Comparison { family: None, name: table.name.clone(), table })
+    });
+    let families = shown.chunk_by(|a, b| a.record.family() == b.record.family());
+    let of_families = families.filter(|same| !same[0].record.varied.is_empty()).map(|members| {
+        let family = Some(members[0].record.family().to_owned());
+        Comparison { family, name: COMPARISON.into(), table: family_table(members, SUMMARY) }
+    });
+    of_kinds.chain(of_families).collect()
+}
+
+/// Of the experiments that are no families, if there are at least `fewest`.
+pub fn kind_comparison(kind: Kind, all: &[ExperimentResults], fewest: usize) -> Option<Table> {
+    let plain =
+        all.iter().filter(|it| it.record.kind == kind.name() && it.record.varied.is_empty());
+    let summary =
+        |it: &ExperimentResults| Some(it.table(SUMMARY)?.behind_experiment(&it.record.name));
+    let summaries = Vec::from_iter(plain.filter_map(summary));
+    let name = format!("{kind}_{COMPARISON}");
+    (summaries.len() >= fewest).then(|| Table { kind: None, ..Table::stacked(&name, summaries) })
+}
+
+/// The rows of every member that has the table, behind the keys that vary.
+pub fn family_table(members: &[ExperimentResults], name: &str) -> Table {
+    family_table_with(members, name, |member| member.table(name))
+}
+
+/// With what `read` gives for each member.
+pub(super) fn family_table_with(
+    members: &[ExperimentResults],
+    name: &str,
+    read: impl Fn(&ExperimentResults) -> Option<Table>,
+) -> Table {
+    let mut types = std::collections::HashMap::new();
+    for varied in members.iter().flat_map(|member| &member.record.varied) {
+        let cell_type = types.entry(&varied.key).or_insert(CellType::Whole);
+        *cell_type = type_of_setting(&varied.value).max(*cell_type);
+    }
+    let behind_keys = |member: &ExperimentResults| {
+        let behind = |table: Table, varied: &crate::results::Varied| {
+            let cell_type = types[&varied.key];
+            let value = match varied.value.parse::<f64>() {
+                Ok(number) if cell_type == CellType::Decimal => format!("{number:.4}"),
+                _ => varied.value.clone(),
+            };
+            let name = table.unused_name(&varied.key);
+            let meaning = Some(format::meaning_of_key(&varied.key));
+            table.behind(Column::new(name, cell_type, meaning), &value)
+        };
+        Some(member.record.varied.iter().rev().fold(read(member)?, behind))
+    };
+    let name = format!("{}/{name}", members[0].record.family());
+    Table::stacked(&name, members.iter().filter_map(behind_keys).collect())
+}
+
+fn type_of_setting(value: &str) -> CellType {
+    match value {
+        _ if value.parse::<i64>().is_ok() => CellType::Whole,
+        _ if value.contains(|c: char| !c.is_ascii_digit() && c != '.') => CellType::Text,
+        _ => value.parse::<f64>().map_or(CellType::Text, |_| CellType::Decimal),
+    }
+}
+
+impl<'a> ExperimentResults<'a> {
+    pub fn all(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
+        let mut files = manifest.tables_by_experiment();
+        let stored = |record: &'a ExperimentRecord| Self {
+            dir,
+            record,
+            files: files.remove(&*record.name).unwrap_or_default(),
+        };
+        manifest.experiments.iter().map(stored).collect()
+    }
+
+    /// The experiments that the reports show.
+    pub fn shown(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
+        Self::all(dir, manifest).into_iter().filter(|results| results.record.in_config).collect()
+    }
+
+    /// Whole, even if `split_rows` parted it.
+    pub fn table(&self, name: &str) -> Option<Table> {
+        let schema = self.record.tables.iter().find(|schema| schema.name == name)?;
+        let kind = Kind::from_name(&self.record.kind);
+        let meanings =
+            schema.columns.iter().map(|column| format::meaning_of_column(kind?, name, column));
+        let files = self.files.iter().filter(|file| file.table.as_deref() == Some(name)).copied();
+        Some(Table {
+            name: format!("{}/{name}", self.record.name),
+            kind: kind.map(|kind| (kind, name.to_owned())),
+            has_one_series: (self.files.iter())
+                .any(|file| file.table.as_deref() == Some(SUMMARY) && file.rows == Some(1)),
+            withheld: self
+                .record
+                .settings
+                .get("withheld")
+                .and_then(|it| it.clone().try_into().ok())
+                .unwrap_or_default(),
+            ..Table::of_files(self.dir, schema, meanings, files)
+        })
+    }
+}
+
+impl Table {
+    pub(super) fn of_files<'f>(
+        dir: &Path,
+        schema: &Schema,
+        meanings: impl Iterator<Item = Option<String>>,
+        files: impl Iterator<Item = &'f FileRecord>,
+    ) -> Self {
+        let meanings = meanings.chain(std::iter::repeat(None));
+        let columns = schema.columns.iter().cloned().zip(schema.cell_types()).zip(meanings);
+        let columns =
+            columns.map(|((name, cell_type), meaning)| Column::new(name, cell_type, meaning));
+        let file = |record| Box::new(StoredFile::new(TableFile { dir, schema, record }));
+        Self::new(&schema.name, columns.collect(), files.map(file).map(Storage::File))
+    }
+
+    /// A user's own table or figure in `folder`, as it was last written.
+    pub fn of_record(
+        dir: &Path,
+        manifest: &Manifest,
+        folder: &str,
+        own: &DefinitionRecord,
+    ) -> Option<Self> {
+        let schema = own.schema.as_ref()?;
+        let part = |number| {
+            let path = path_in(Some(folder), &schema.file_name(number));
+            manifest
+                .files
+                .iter()
+                .find(|it| it.path == path && it.table.as_ref() == Some(&schema.name))
+        };
+        let files: Vec<&FileRecord> = (1..).map_while(part).collect();
+        files.first()?;
+        let meanings =
+            own.meanings.iter().map(|text| Some(text.clone()).filter(|it| !it.is_empty()));
+        let mut table = Self::of_files(dir, schema, meanings, files.into_iter());
+        for (column, origin) in table.columns.iter_mut().zip(&own.origins) {
+            column.origin = Some(origin.clone());
+        }
+        let key_columns = own.key_columns.min(table.columns.len());
+        Some(Self { key_columns, added_columns: own.added_columns.min(key_columns), ..table })
+    }
+
+    pub(super) fn behind_experiment(mut self, experiment: &str) -> Self {
+        let (name, meaning) = EXPERIMENT;
+        let unused = self.unused_name(name);
+        if let Some(own) = self.columns.iter_mut().find(|own| own.name.eq_ignore_ascii_case(name)) {
+            own.name = unused;
+        }
+        let meaning = Some(meaning.to_owned());
+        self.behind(Column::new(name.into(), CellType::Text, meaning), experiment)
+    }
+
+    /// What a column that is put before the others is called.
+    pub fn unused_name(&self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.column(&name).is_some() {
+            name.insert_str(0, "input_");
+        }
+        name
+    }
+}

@@ -1,0 +1,226 @@
+//! What a cell holds once SQL has worked on it, and how that is spelled.
+
+use std::cmp::Ordering;
+
+use rusqlite::types::ValueRef;
+
+use crate::results::{Cell, CellType};
+use crate::text::order::natural_cmp;
+
+/// What a file keeps of a decimal: enough that a table which reads another loses nothing.
+const SIGNIFICANT_DIGITS: i32 = 12;
+const MIN_PLACES: usize = 4;
+
+#[derive(Debug, Clone, Default)]
+pub enum Value {
+    #[default]
+    Empty,
+    Whole(i64),
+    /// Perhaps infinite, but never NaN.
+    Decimal(f64),
+    Text(String),
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<Option<f64>> for Value {
+    fn from(number: Option<f64>) -> Self {
+        number.filter(|number| !number.is_nan()).map_or(Self::Empty, Self::Decimal)
+    }
+}
+
+impl From<ValueRef<'_>> for Value {
+    #[inline]
+    fn from(value: ValueRef) -> Self {
+        match value {
+            ValueRef::Null => Self::Empty,
+            ValueRef::Integer(number) => Self::Whole(number),
+            ValueRef::Real(number) => Some(number).into(),
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+                Self::Text(String::from_utf8_lossy(bytes).into_owned())
+            }
+        }
+    }
+}
+
+impl Value {
+    /// Whole if it has no fraction, but for rounding error.
+    pub fn of_number(number: f64) -> Self {
+        let is_whole =
+            number.abs() < 1e15 && (number - number.round()).abs() <= number.abs() * 1e-13;
+        if is_whole { Self::Whole(number.round() as i64) } else { Some(number).into() }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(number) => Some(number as f64),
+            Self::Decimal(number) => Some(number),
+            Self::Empty | Self::Text(_) => None,
+        }
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        matches!(self, Self::Decimal(number) if number.is_infinite())
+    }
+
+    #[inline]
+    pub(super) fn for_sql(&self) -> ValueRef<'_> {
+        match self {
+            Self::Empty => ValueRef::Null,
+            Self::Whole(number) => ValueRef::Integer(*number),
+            Self::Decimal(number) => ValueRef::Real(*number),
+            Self::Text(text) => ValueRef::Text(text.as_bytes()),
+        }
+    }
+
+    /// As `cmp`, without copying any text.
+    #[inline]
+    pub(super) fn compare_with(&self, other: ValueRef) -> Ordering {
+        match (self, other) {
+            (Self::Text(a), ValueRef::Text(b)) => natural_cmp(a.as_bytes(), b),
+            _ => self.cmp(&other.into()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_same_as(&self, other: ValueRef) -> bool {
+        match (self, other) {
+            (Self::Whole(a), ValueRef::Integer(b)) => *a == b,
+            (Self::Text(a), ValueRef::Text(b)) => a.as_bytes() == b,
+            _ => self.compare_with(other).is_eq(),
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        if let Self::Text(text) = self { text.len() + 16 } else { 0 }
+    }
+
+    /// A column of counts stays one where some are infinite.
+    pub(super) fn cell_type(&self) -> CellType {
+        match self {
+            Self::Empty | Self::Whole(_) => CellType::Whole,
+            Self::Decimal(number) if number.is_infinite() => CellType::Whole,
+            Self::Decimal(_) => CellType::Decimal,
+            Self::Text(_) => CellType::Text,
+        }
+    }
+
+    /// As it stands in a column of that type.
+    pub(super) fn to_cell(&self, cell_type: CellType) -> Cell {
+        let text = match (self, cell_type) {
+            (Self::Whole(number), CellType::Decimal) => format!("{number}.0000"),
+            (&Self::Decimal(number), CellType::Decimal) => spelled(number),
+            _ => self.to_string(),
+        };
+        Cell { text, number: if cell_type == CellType::Text { None } else { self.number() } }
+    }
+}
+
+/// With no more places than it needs.
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Whole(number) => write!(f, "{number}"),
+            Self::Decimal(number) => {
+                f.write_str(spelled(*number).trim_end_matches('0').trim_end_matches('.'))
+            }
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+/// As tables and figures sort: empty cells, then numbers, then text.
+impl Ord for Value {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |value: &Self| (matches!(value, Self::Text(_)), value.number());
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => natural_cmp(a.as_bytes(), b.as_bytes()),
+            _ => rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
+
+fn spelled(number: f64) -> String {
+    if number.is_infinite() {
+        return number.to_string();
+    }
+    let places = (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(MIN_PLACES as i32) as usize;
+    let mut text = format_fixed(number, places);
+    text.truncate(text.trim_end_matches('0').len().max(text.len() - places + MIN_PLACES));
+    text
+}
+
+/// How readers see a number, if it is infinite. Files spell it `inf`.
+pub fn infinity_sign(number: f64) -> Option<&'static str> {
+    number.is_infinite().then_some(if number > 0.0 { "∞" } else { "−∞" })
+}
+
+/// The power of ten of a number's first digit.
+pub fn leading_power(number: f64) -> i32 {
+    if number == 0.0 { 0 } else { (libm::log10(number.abs()) + 1e-13).floor() as i32 }
+}
+
+/// Rounds as a spreadsheet does: to 15 digits first, so that 2.675 is a tie, and then away from 0.
+pub fn format_fixed(number: f64, places: usize) -> String {
+    let scientific = format!("{:.14e}", number.abs());
+    let (digits, power) = scientific.split_once('e').unwrap_or_default();
+    let digits: u64 = digits.replace('.', "").parse().unwrap_or_default();
+    let shift = power.parse::<i32>().unwrap_or_default() - 14 + places as i32;
+    let scaled = match 10u64.checked_pow(shift.unsigned_abs()) {
+        _ if shift >= 0 => format!("{digits}{}", "0".repeat(shift as usize)),
+        Some(unit) => ((digits + unit / 2) / unit).to_string(),
+        None => String::new(),
+    };
+    let scaled = scaled.trim_start_matches('0');
+    let sign = if number < 0.0 && !scaled.is_empty() { "-" } else { "" };
+    let mut text = format!("{sign}{scaled:0>0$}", places + 1);
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_rounded_as_a_spreadsheet_rounds_them() {
+        let rounded = [(2.675, 2), (-0.5, 0), (0.031_25, 4), (-0.004, 2), (0.0, 4), (1e20, 1)];
+        assert_eq!(
+            rounded.map(|(number, places)| format_fixed(number, places)),
+            ["2.68", "-1", "0.0313", "0.00", "0.0000", "100000000000000000000.0"]
+        );
+        assert_eq!(
+            [3.0 / 19_683.0, -1e-7, 0.1 + 0.2, 0.0, 26.5, 1e10 / 3.0].map(spelled),
+            ["0.000152415790276", "-0.0000001", "0.3000", "0.0000", "26.5000", "3333333333.3333"]
+        );
+    }
+}

@@ -1,0 +1,147 @@
+//! What figures need to know about the puzzles' columns, so that they can know no puzzle.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::catalog::Catalog;
+use super::costs::COUNTS;
+use super::source::{Table, label_of};
+use super::sql::{Term, Token};
+use super::value::Value;
+use crate::error::Result;
+use crate::results::format::{EXPERIMENT, values_of_column};
+use crate::text::format::{pluralize, uncapitalize};
+
+const DICE_COUNT: &str = "dice_count";
+/// The column that says how many rolls give a set.
+const ROLLS: &str = "weight";
+
+/// Something that the experiments of a run differ in, such as the strategy or a varied key.
+#[derive(Clone)]
+pub struct Setting {
+    /// The names of the columns that hold it. With none, its values are known in any column.
+    pub columns: Vec<String>,
+    /// All that it has in the run, in order.
+    pub values: Vec<Value>,
+}
+
+/// One family may hold as text what another holds as a number.
+fn parsed(text: &str) -> Value {
+    let number = text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
+    number.map_or_else(|| text.into(), Value::of_number)
+}
+
+impl Setting {
+    pub fn position(&self, column: &str, value: &Value) -> Option<usize> {
+        if self.columns.is_empty() {
+            let Value::Text(text) = value else { return None };
+            let is_it =
+                |own: &Value| matches!(own, Value::Text(own) if own.eq_ignore_ascii_case(text));
+            return self.values.iter().position(is_it);
+        }
+        self.columns.iter().find(|own| *own == column)?;
+        self.values.binary_search(&parsed(&value.to_string())).ok()
+    }
+}
+
+impl Catalog<'_> {
+    /// They come from the manifest alone, so every figure of a run finds the same.
+    pub fn settings(&self) -> Vec<Setting> {
+        let (mut counts, mut experiments) = (BTreeSet::new(), BTreeSet::new());
+        let mut varied: BTreeMap<&str, BTreeSet<Value>> = BTreeMap::new();
+        for record in self.current(|_| true).iter().map(|results| results.record) {
+            let own = record.settings.get("count").and_then(toml::Value::as_array);
+            counts.extend(
+                own.into_iter().flatten().filter_map(|it| it.as_integer().map(Value::Whole)),
+            );
+            experiments.insert(parsed(record.family()));
+            for it in &record.varied {
+                varied.entry(&it.key).or_default().insert(parsed(&it.value));
+            }
+        }
+        let setting = |columns: &[&str], values: BTreeSet<Value>| Setting {
+            columns: columns.iter().map(|&name| name.to_owned()).collect(),
+            values: values.into_iter().collect(),
+        };
+        let strategies = values_of_column("strategy").into_iter().map(Value::from).collect();
+        let fixed = [
+            Setting { columns: Vec::new(), values: strategies },
+            setting(&[DICE_COUNT, "count"], counts),
+            setting(&[EXPERIMENT.0], experiments),
+        ];
+        let of_key = |(key, values)| setting(&[key, &format!("input_{key}")], values);
+        fixed.into_iter().chain(varied.into_iter().map(of_key)).collect()
+    }
+}
+
+/// A value with its unit, if it then needs no heading.
+pub fn with_unit(column: &str, value: &Value) -> Option<String> {
+    match value {
+        Value::Whole(count) if column == DICE_COUNT => Some(pluralize(count, "die")),
+        _ => None,
+    }
+}
+
+/// "Difficulty" for "Difficulty (%)".
+pub fn without_unit(label: &str) -> &str {
+    match label.rsplit_once(" (") {
+        Some((start, unit)) if unit.ends_with(')') => start,
+        _ => label,
+    }
+}
+
+impl Table {
+    fn has_weights(&self) -> bool {
+        self.column(ROLLS).is_some_and(|column| column.meaning.is_some())
+    }
+
+    /// The greatest weight of a row, if some rows may be likelier than others.
+    pub fn max_weight(&self) -> Result<Option<Term>> {
+        let formula = format!("max({ROLLS}) as most_rolls");
+        self.has_weights().then(|| Term::one(&formula.as_str().into(), self)).transpose()
+    }
+
+    /// Whether a term counts rows, or the rolls that they stand for.
+    pub fn is_counted_by(&self, term: &Term) -> bool {
+        match &term.bracketed()[..] {
+            [_, sum, _, column, _, _] if sum.is("sum") => self.has_weights() && column.is(ROLLS),
+            [_, count, _, inside @ .., _, _] if count.is("count") => {
+                let deeper = |depth: u32, token: &Token| {
+                    (depth + u32::from(token.is("("))).checked_sub(token.is(")").into())
+                };
+                inside.iter().try_fold(0, deeper) == Some(0)
+            }
+            _ => false,
+        }
+    }
+
+    /// What an axis calls a term. If the rows' weights differ, it says whether it counts sets or
+    /// rolls.
+    pub fn label_of_term(&self, term: &Term, weights_differ: bool) -> String {
+        let usual = label_of(&term.name, term.meaning.as_deref());
+        let rows = match self.kind.as_ref().map(|(_, table)| table.as_str()) {
+            Some("sets") => "Sets",
+            Some("starts") => "Starts",
+            Some("problems") => "Problems",
+            _ => "Rows",
+        };
+        match (term.equals(&Term::count()), weights_differ && term.is_aggregate()) {
+            (true, false) => rows.to_owned(),
+            (true, true) => format!("Different {}", uncapitalize(rows)),
+            (false, false) => usual.to_owned(),
+            (false, true) if term.name == ROLLS => "Rolls".to_owned(),
+            (false, true) => {
+                let counted = if term.mentions(ROLLS) { "rolls" } else { "sets" };
+                let noun = without_unit(usual);
+                format!("{noun} over {counted}{}", &usual[noun.len()..])
+            }
+        }
+    }
+
+    /// The usual reason why a term has no value, if there is one.
+    pub fn why_empty(&self, term: &Term) -> Option<&'static str> {
+        let mut mentioned = self.columns.iter().filter(|column| term.mentions(&column.name));
+        mentioned
+            .any(|column| COUNTS.contains(&column.shown()) || column.shown() == "optimal_length")
+            .then_some("a start with no solution has none")
+    }
+}

@@ -1,0 +1,76 @@
+//! Checksums that tell whether a file has changed: XXH3, 128 bits, as `xxhsum -H2` prints them.
+
+use std::fs::File;
+use std::io::{
+    Read, {self},
+};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checksum(String);
+
+impl Checksum {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self::from_bits(xxh3_128(bytes.as_ref()))
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        Ok(Self::so_far(&hash(File::open(path)?)?))
+    }
+
+    /// Identifies both things, and still shows the first.
+    pub fn followed_by(&self, other: &Self) -> Self {
+        Self(format!("{self}{other}"))
+    }
+
+    /// Whether a text file had this checksum before its line ends were converted, as git does.
+    pub(super) fn fits_other_line_ends(&self, path: &Path) -> io::Result<bool> {
+        let mut file = File::open(path)?;
+        let mut block = vec![0; 1 << 16];
+        // A semicolon table ends its rows in CRLF, but keeps LF within a quoted cell.
+        let mut hashers = [Xxh3::new(), Xxh3::new()];
+        let mut is_quoted = false;
+        while let length @ 1.. = file.read(&mut block)? {
+            let [mut with_lf, mut with_crlf] = [Vec::new(), Vec::new()];
+            for &byte in block[..length].iter().filter(|&&byte| byte != b'\r') {
+                is_quoted ^= byte == b'"';
+                with_lf.push(byte);
+                if byte == b'\n' && !is_quoted {
+                    with_crlf.push(b'\r');
+                }
+                with_crlf.push(byte);
+            }
+            hashers[0].update(&with_lf);
+            hashers[1].update(&with_crlf);
+        }
+        Ok(hashers.iter().any(|hasher| Self::so_far(hasher) == *self))
+    }
+
+    pub(super) fn so_far(hasher: &Xxh3) -> Self {
+        Self::from_bits(hasher.digest128())
+    }
+
+    fn from_bits(bits: u128) -> Self {
+        Self(format!("{bits:032x}"))
+    }
+}
+
+pub(super) fn hash(mut reader: impl Read) -> io::Result<Xxh3> {
+    let mut hasher = Xxh3::new();
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match reader.read(&mut buffer)? {
+            0 => return Ok(hasher),
+            length => hasher.update(&buffer[..length]),
+        }
+    }
+}
+
+impl std::fmt::Display for Checksum {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,104 @@
+//! File operations that bear with other people's machines.
+
+use std::fs::File;
+use std::io::{
+    ErrorKind, {self},
+};
+use std::path::Path;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+
+/// The waits between attempts double from 1 ms, and add up to about two seconds.
+const RETRIES: u32 = 11;
+
+/// On Windows a virus scanner or an indexer holds each new file for a moment.
+fn is_held(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    const FOLDER_NOT_EMPTY: i32 = 145;
+    let codes = [ACCESS_DENIED, SHARING_VIOLATION, LOCK_VIOLATION, FOLDER_NOT_EMPTY];
+    cfg!(windows) && error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+fn retrying<T>(
+    is_passing: impl Fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
+    for retry in 0..RETRIES {
+        match attempt() {
+            Err(error) if is_passing(&error) => {
+                std::thread::sleep(Duration::from_millis(1 << retry));
+            }
+            result => return result,
+        }
+    }
+    attempt()
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retrying(is_held, || std::fs::rename(from, to))
+}
+
+pub fn remove_file(path: &Path) -> io::Result<()> {
+    retrying(is_held, || std::fs::remove_file(path))
+}
+
+pub fn open_to_write(path: &Path) -> io::Result<File> {
+    retrying(is_held, || File::options().write(true).open(path))
+}
+
+/// Waits until the disk has the file, where the file system can tell.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
+}
+
+fn cannot_sync(error: &io::Error) -> bool {
+    /// What a Mac answers on a network share. Rust gives it no `ErrorKind`.
+    const ENOTSUP: i32 = 45;
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || error.raw_os_error() == Some(ENOTSUP)
+}
+
+/// Removes a folder under `.work/`, if it is there.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    match retrying(is_held, || std::fs::remove_dir_all(folder)) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::writing(folder)(error)),
+        _ => Ok(()),
+    }
+}
+
+/// Makes a folder under `.work/` exist and be empty.
+pub fn fresh_folder(folder: &Path) -> Result<()> {
+    remove_folder(folder)?;
+    std::fs::create_dir_all(folder).map_err(Error::writing(folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_passing_fault_is_tried_again() {
+        let attempts = |kind: ErrorKind| {
+            let mut count = 0;
+            let result = retrying(
+                |error| error.kind() == ErrorKind::ResourceBusy,
+                || {
+                    count += 1;
+                    if count < 4 { Err(kind.into()) } else { Ok(()) }
+                },
+            );
+            (count, result.is_ok())
+        };
+        assert_eq!(attempts(ErrorKind::ResourceBusy), (4, true));
+        assert_eq!(attempts(ErrorKind::NotFound), (1, false));
+    }
+
+    #[test]
+    fn a_share_that_cannot_sync_is_no_fault_but_a_full_disk_is() {
+        assert!(cannot_sync(&io::Error::from_raw_os_error(45)));
+        assert!(!cannot_sync(&ErrorKind::StorageFull.into()));
+    }
+}

@@ -1,0 +1,162 @@
+//! Files being written under `.work/`, which can be picked up again after a kill.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::cells::length_of_rows;
+use super::checksum::hash;
+use super::{Checksum, Dialect, RowBuffer, Schema};
+use crate::error::{Error, Result};
+
+/// How far a draft had got.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub bytes: u64,
+    pub rows: u64,
+    pub checksum: Checksum,
+}
+
+/// A file that only grows.
+pub struct Draft {
+    path: PathBuf,
+    file: File,
+    hasher: Xxh3,
+    bytes: u64,
+    rows: u64,
+}
+
+impl Draft {
+    pub fn create(path: PathBuf) -> Result<Self> {
+        let file = File::create(&path).map_err(Error::writing(&path))?;
+        Ok(Self { path, file, hasher: Xxh3::new(), bytes: 0, rows: 0 })
+    }
+
+    /// Cuts a draft back to `mark`, if it is intact up to there.
+    pub fn resume(path: PathBuf, mark: &Bookmark) -> Option<Self> {
+        let file = File::options().read(true).write(true).open(&path).ok()?;
+        let hasher = hash((&file).take(mark.bytes))
+            .ok()
+            .filter(|hasher| Checksum::so_far(hasher) == mark.checksum)?;
+        file.set_len(mark.bytes).ok()?;
+        Some(Self { path, file, hasher, bytes: mark.bytes, rows: mark.rows })
+    }
+
+    pub fn append(&mut self, bytes: &[u8], rows: u64) -> Result<()> {
+        self.file.write_all(bytes).map_err(Error::writing(&self.path))?;
+        self.hasher.update(bytes);
+        self.bytes += bytes.len() as u64;
+        self.rows += rows;
+        Ok(())
+    }
+
+    pub fn mark(&self) -> Bookmark {
+        Bookmark { bytes: self.bytes, rows: self.rows, checksum: Checksum::so_far(&self.hasher) }
+    }
+}
+
+/// A table being written, in as many parts as `split_rows` asks for.
+pub struct TableDraft {
+    folder: PathBuf,
+    schema: Schema,
+    header: Vec<u8>,
+    rows_per_part: u64,
+    full_parts: Vec<Bookmark>,
+    part: Draft,
+}
+
+impl TableDraft {
+    pub fn create(
+        folder: &Path,
+        schema: &Schema,
+        dialect: Dialect,
+        split_rows: Option<u64>,
+    ) -> Result<Self> {
+        let mut part = Draft::create(folder.join(schema.file_name(1)))?;
+        part.append(&schema.header(dialect), 0)?;
+        Ok(Self::with_parts(folder, schema, dialect, split_rows, Vec::new(), part))
+    }
+
+    /// Writes a table that is never split.
+    pub fn whole(folder: &Path, schema: &Schema, rows: &RowBuffer) -> Result<DraftedTable> {
+        let mut table =
+            Self::create(folder, &schema.with_bom(!rows.bytes().is_ascii()), rows.dialect(), None)?;
+        table.append(rows.bytes(), rows.count())?;
+        Ok(table.finish())
+    }
+
+    pub fn resume(
+        folder: &Path,
+        schema: &Schema,
+        dialect: Dialect,
+        split_rows: Option<u64>,
+        marks: &[Bookmark],
+    ) -> Option<Self> {
+        let mut parts = (1..)
+            .zip(marks)
+            .map(|(part, mark)| Draft::resume(folder.join(schema.file_name(part)), mark));
+        let last = parts.try_fold(None, |_, part| part.map(Some))??;
+        Some(Self::with_parts(
+            folder,
+            schema,
+            dialect,
+            split_rows,
+            marks[..marks.len() - 1].to_vec(),
+            last,
+        ))
+    }
+
+    fn with_parts(
+        folder: &Path,
+        schema: &Schema,
+        dialect: Dialect,
+        split_rows: Option<u64>,
+        full_parts: Vec<Bookmark>,
+        part: Draft,
+    ) -> Self {
+        let header = schema.header(dialect);
+        let rows_per_part = split_rows.unwrap_or(u64::MAX);
+        Self {
+            folder: folder.to_owned(),
+            schema: schema.clone(),
+            header,
+            rows_per_part,
+            full_parts,
+            part,
+        }
+    }
+
+    pub fn append(&mut self, mut bytes: &[u8], mut rows: u64) -> Result<()> {
+        while rows > self.rows_per_part - self.part.rows {
+            let room = self.rows_per_part - self.part.rows;
+            let (fitting, rest) = bytes.split_at(length_of_rows(bytes, room));
+            self.part.append(fitting, room)?;
+            self.full_parts.push(self.part.mark());
+            self.part = Draft::create(
+                self.folder.join(self.schema.file_name(self.full_parts.len() as u64 + 1)),
+            )?;
+            self.part.append(&self.header, 0)?;
+            (bytes, rows) = (rest, rows - room);
+        }
+        self.part.append(bytes, rows)
+    }
+
+    /// One mark per part.
+    pub fn marks(&self) -> Vec<Bookmark> {
+        self.full_parts.iter().cloned().chain([self.part.mark()]).collect()
+    }
+
+    pub fn finish(self) -> DraftedTable {
+        DraftedTable { parts: self.marks(), folder: self.folder, schema: self.schema }
+    }
+}
+
+/// A complete table that is not yet under its final name.
+pub struct DraftedTable {
+    pub folder: PathBuf,
+    pub schema: Schema,
+    pub parts: Vec<Bookmark>,
+}

@@ -1,0 +1,100 @@
+//! Files on their way into the results folder. Each waits on disk, so that memory does not grow
+//! with their number, and one that fails does not stop the others.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{FileRecord, StagedFile, fresh_folder, path_in};
+use crate::error::{Error, Result};
+use crate::text::format::summarize_names;
+
+const MAX_CAUSES_TOLD: usize = 10;
+
+pub struct Drafts {
+    folder: PathBuf,
+    numbered: AtomicU64,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    ready: Vec<StagedFile>,
+    /// Each failure, with the path of the file that could not be written.
+    failures: Vec<(String, Error)>,
+}
+
+impl Drafts {
+    /// Starts with an empty `folder`.
+    pub fn new(folder: PathBuf) -> Result<Self> {
+        fresh_folder(&folder)?;
+        Ok(Self { folder, numbered: AtomicU64::new(0), state: Mutex::default() })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An unused path. It ends as `name` does, for the sake of error messages.
+    pub fn path(&self, name: &str) -> PathBuf {
+        let name = name.rsplit('/').next().unwrap_or_default();
+        let name = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];
+        self.folder.join(format!("{}-{name}", self.numbered.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    pub fn add(&self, ready: StagedFile) {
+        self.state().ready.push(ready);
+    }
+
+    /// Of the files that are complete so far, in the order in which they were added.
+    pub fn records(&self) -> Vec<FileRecord> {
+        self.state().ready.iter().map(|ready| ready.record.clone()).collect()
+    }
+
+    /// Has `write` make the file `name` at a path of its own, and notes how that went.
+    pub fn attempt<T>(
+        &self,
+        experiment: Option<&str>,
+        name: &str,
+        write: impl FnOnce(&Path) -> Result<T>,
+    ) -> Option<T> {
+        let path = self.path(name);
+        let written = write(&path).and_then(|result| {
+            self.add(StagedFile::drawn(path, experiment, name)?);
+            Ok(result)
+        });
+        self.record_error(experiment, name, written)
+    }
+
+    pub fn record_error<T>(
+        &self,
+        experiment: Option<&str>,
+        name: &str,
+        result: Result<T>,
+    ) -> Option<T> {
+        result.map_err(|error| self.state().failures.push((path_in(experiment, name), error))).ok()
+    }
+
+    /// The complete files in the order of their paths, and why there are not more.
+    pub fn finish(&self) -> (Vec<StagedFile>, Option<Error>) {
+        let State { mut ready, mut failures } = std::mem::take(&mut *self.state());
+        ready.sort_by(|a, b| a.record.path.cmp(&b.record.path));
+        failures.sort_by(|a, b| a.0.cmp(&b.0));
+        let (paths, mut causes): (Vec<_>, Vec<_>) =
+            failures.into_iter().map(|(path, error)| (path, error.to_string())).unzip();
+        causes.dedup();
+        causes.truncate(MAX_CAUSES_TOLD);
+        let error = (!causes.is_empty()).then(|| {
+            let causes = causes.join("\nerror: ");
+            Error::new(format!(
+                "{causes}\nEverything is up to date except {}",
+                summarize_names(&paths)
+            ))
+        });
+        (ready, error)
+    }
+}

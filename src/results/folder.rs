@@ -1,0 +1,289 @@
+//! An open results folder, and the rule that nothing in it is lost.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::draft::DraftedTable;
+use super::journal::{Journal, is_as_adopted, replace_file};
+use super::lock::{Access, Lock, spreadsheet_lock};
+use super::manifest::{FileRecord, FileRole, Manifest, ManifestError};
+use super::{Checksum, WORK, disk};
+use crate::error::{Error, Result};
+
+const PROBE: &str = ".puzzlelab-probe";
+
+/// The results folder of a config that names none, from wherever it is run.
+pub fn default_dir(config: &Path) -> PathBuf {
+    Path::new("results").join(config.file_stem().unwrap_or_default())
+}
+
+/// What to do about a file that someone edited, or that the program did not write.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EditPolicy {
+    Protect,
+    Overwrite,
+}
+
+/// A complete file under `.work/`, and what the manifest will say about it.
+pub struct StagedFile {
+    pub draft: PathBuf,
+    pub record: FileRecord,
+}
+
+impl StagedFile {
+    /// The parts of a table, which belongs in its experiment's folder or else at the top.
+    pub fn table(table: &DraftedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
+        let ready = |(part, mark): (u64, &super::Bookmark)| {
+            let name = table.schema.file_name(part);
+            let record = FileRecord {
+                path: path_in(experiment, &name),
+                role,
+                experiment: experiment.map(String::from),
+                table: Some(table.schema.name.clone()),
+                rows: Some(mark.rows),
+                bytes: mark.bytes,
+                checksum: mark.checksum.clone(),
+            };
+            Self { draft: table.folder.join(name), record }
+        };
+        (1..).zip(&table.parts).map(ready).collect()
+    }
+
+    /// A file that is made from the experiments' tables.
+    pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
+        let bytes = draft.metadata().map_err(Error::reading(&draft))?.len();
+        let checksum = Checksum::of_file(&draft).map_err(Error::reading(&draft))?;
+        let path = path_in(experiment, name);
+        let experiment = experiment.map(String::from);
+        Ok(Self {
+            draft,
+            record: FileRecord {
+                path,
+                role: FileRole::Drawn,
+                experiment,
+                table: None,
+                rows: None,
+                bytes,
+                checksum,
+            },
+        })
+    }
+}
+
+/// The path of an experiment's file, or of one at the top.
+pub fn path_in(experiment: Option<&str>, name: &str) -> String {
+    experiment.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"))
+}
+
+pub struct Folder {
+    dir: PathBuf,
+    manifest: Manifest,
+    edits: EditPolicy,
+    /// When each file found unchanged was last modified, so that it is read only once.
+    verified: RefCell<HashMap<String, SystemTime>>,
+    adopted: HashMap<String, Checksum>,
+    _lock: Lock,
+}
+
+impl Folder {
+    /// Creates the folder if need be, locks it, and finishes any change that was cut short.
+    pub fn open(dir: &Path, access: Access, edits: EditPolicy) -> Result<Self> {
+        std::fs::create_dir_all(dir.join(WORK)).map_err(Error::writing(dir))?;
+        let lock = Lock::take(&dir.join(WORK).join("lock"), access, dir.display())?;
+        let mut manifest = match Manifest::read(dir)? {
+            Some(Err(ManifestError::Damaged(_))) if edits == EditPolicy::Overwrite => {
+                Manifest::default()
+            }
+            Some(read) => read.map_err(|unreadable| unreadable.into_error(dir))?,
+            None => Manifest::default(),
+        };
+        if access == Access::Sole {
+            manifest = Journal::recover(dir, &manifest)?.unwrap_or(manifest);
+        }
+        Ok(Self {
+            dir: dir.to_owned(),
+            manifest,
+            edits,
+            verified: RefCell::default(),
+            adopted: HashMap::new(),
+            _lock: lock,
+        })
+    }
+
+    /// Opens a folder for the results that it holds, so its manifest must be whole.
+    pub fn open_results(dir: &Path, edits: EditPolicy) -> Result<Self> {
+        Manifest::of_results(dir)?;
+        Ok(Self { edits, ..Self::open(dir, Access::Sole, EditPolicy::Protect)? })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    pub fn edits(&self) -> EditPolicy {
+        self.edits
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// A place under `.work/`.
+    pub fn work(&self, name: &str) -> PathBuf {
+        self.dir.join(WORK).join(name)
+    }
+
+    /// Whether a file is as the program wrote it.
+    pub fn is_intact(&self, file: &FileRecord) -> bool {
+        let path = self.dir.join(&file.path);
+        let modified = path.metadata().and_then(|found| found.modified()).ok();
+        if modified.is_some() && self.verified.borrow().get(&file.path) == modified.as_ref() {
+            return true;
+        }
+        let is_intact = file.matches(&path);
+        if is_intact && let Some(time) = modified {
+            self.verified.borrow_mut().insert(file.path.clone(), time);
+        }
+        is_intact
+    }
+
+    /// Notes that the run takes in this file as it now is, if it is there. So it may be replaced
+    /// although it was edited, and it is never removed.
+    pub fn adopt(&mut self, name: String) {
+        self.adopted
+            .extend(Checksum::of_file(&self.dir.join(&name)).map(|checksum| (name, checksum)));
+    }
+
+    /// Writes a new file that the manifest will not list, so that nothing ever replaces it.
+    pub fn set_aside(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.dir.join(name);
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::at(
+                path.display(),
+                "this appeared during the run; give the same command again",
+            ));
+        }
+        replace_file(&path, &self.work("aside.new"), bytes)
+    }
+
+    /// Fails, naming every obstacle, unless all these paths may be written or removed.
+    pub fn check_replaceable(&self, paths: impl IntoIterator<Item = String>) -> Result<()> {
+        let recorded: HashMap<&str, &FileRecord> =
+            self.manifest.files.iter().map(|file| (file.path.as_str(), file)).collect();
+        let paths: BTreeSet<String> = paths.into_iter().collect();
+        let folders: BTreeSet<&Path> =
+            paths.iter().filter_map(|path| Path::new(path).parent()).collect();
+        folders.into_iter().try_for_each(|folder| self.check_writable(&self.dir.join(folder)))?;
+        let describe = |name: &String| {
+            let path = self.dir.join(name);
+            self.obstacle(name, &path, recorded.get(name.as_str()).copied())
+                .map(|obstacle| format!("  {}: {obstacle}", path.display()))
+        };
+        let obstacles: Vec<String> = paths.iter().filter_map(describe).collect();
+        if obstacles.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!("stopped so as not to lose anything\n{}", obstacles.join("\n"))))
+    }
+
+    fn obstacle(&self, name: &str, path: &Path, record: Option<&FileRecord>) -> Option<String> {
+        const KEEP_OR_FORCE: &str = "move it away to keep it, or add --force to replace it";
+        let found = path.symlink_metadata().ok()?;
+        if found.is_dir() {
+            return Some("a folder has this name; move it away".into());
+        }
+        // Windows refuses to open a file for writing while a spreadsheet has it.
+        if cfg!(windows)
+            && let Err(error) = disk::open_to_write(path)
+        {
+            return Some(format!("{error}; close it in the other program"));
+        }
+        match (self.edits, spreadsheet_lock(path), record) {
+            (EditPolicy::Overwrite, ..) => None,
+            (_, Some(lock), _) => Some(format!(
+                "it is open in a spreadsheet; close it, or if it is not open, delete {} or add \
+                 --force",
+                lock.display()
+            )),
+            _ if is_as_adopted(&self.adopted, name, path) => None,
+            (_, None, None) => Some(format!("puzzlelab did not write this file; {KEEP_OR_FORCE}")),
+            (_, None, Some(record)) => (!self.is_intact(record))
+                .then(|| format!("it was edited after puzzlelab wrote it; {KEEP_OR_FORCE}")),
+        }
+    }
+
+    /// Fails unless a draft can be moved into this folder, or into the one that will hold it.
+    fn check_writable(&self, folder: &Path) -> Result<()> {
+        let existing = folder.ancestors().find(|folder| folder.symlink_metadata().is_ok());
+        let folder = existing.unwrap_or(&self.dir);
+        if !folder.is_dir() {
+            let what = if folder.exists() { "a file" } else { "a link that leads nowhere" };
+            return Err(Error::at(
+                folder.display(),
+                format!("{what} has the name of a folder that is to be written; move it away"),
+            ));
+        }
+        // Only an attempt tells, given access lists, read-only mounts and links to other disks.
+        let attempt = || {
+            let draft = self.work(PROBE);
+            std::fs::write(&draft, "")?;
+            disk::rename(&draft, &folder.join(PROBE))?;
+            disk::remove_file(&folder.join(PROBE))
+        };
+        attempt().map_err(Error::writing(folder))
+    }
+
+    /// Follows an experiment whose name has changed only in letter case. Where the file system
+    /// ignores case, its files would otherwise stand in their own way.
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
+        // Some file systems ignore a change of case alone, so the folder goes by a third name.
+        let steps = [old, &format!("{new} (renaming)"), new].map(|name| self.dir.join(name));
+        let entries = steps[0].parent().into_iter().flat_map(std::fs::read_dir).flatten();
+        let paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        let steps_left = match steps.each_ref().map(|path| paths.contains(path)) {
+            [true, _, true] => return Ok(()),
+            [true, _, false] => &steps[..],
+            [false, true, false] => &steps[1..],
+            [false, ..] => &[],
+        };
+        for step in steps_left.windows(2) {
+            disk::rename(&step[0], &step[1]).map_err(Error::writing(&step[0]))?;
+        }
+        self.manifest.rename(old, new);
+        self.commit(Manifest { drawn_from: None, ..self.manifest.clone() }, Vec::new())
+    }
+
+    /// Makes `next` the manifest, as one step: adds the `ready` files to it and moves them into
+    /// place, and removes the files that it no longer lists.
+    pub fn commit(&mut self, next: Manifest, ready: Vec<StagedFile>) -> Result<()> {
+        let journal = self.begin(next, ready)?;
+        journal.carry_out(&self.dir)?;
+        self.manifest = journal.next;
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, mut next: Manifest, ready: Vec<StagedFile>) -> Result<Journal> {
+        let mut moves = Vec::new();
+        for StagedFile { draft, record } in ready {
+            // Otherwise a power cut could leave the new name on a file with nothing in it.
+            disk::open_to_write(&draft)
+                .and_then(|file| disk::sync(&file))
+                .map_err(Error::writing(&draft))?;
+            moves.push((
+                draft.strip_prefix(&self.dir).unwrap_or(&draft).to_string_lossy().into_owned(),
+                record.path.clone(),
+            ));
+            next.files.push(record);
+        }
+        let journal = Journal::between(&self.manifest, next, moves, self.adopted.clone());
+        // A long run gives people time to open and edit the earlier results.
+        self.check_replaceable(
+            journal.moves.iter().map(|(_, name)| name).chain(&journal.removals).cloned(),
+        )?;
+        self.verified.get_mut().clear();
+        journal.record(&self.dir)?;
+        Ok(journal)
+    }
+}

@@ -1,0 +1,66 @@
+//! What a results folder holds for each kind of experiment: its settings in the manifest, and the
+//! columns of its tables. Experiments write these types and reports read them. A field's name is
+//! its name on disk, so fields are never renamed. A released row struct gets no new field either,
+//! since older folders would lack its column. A row struct's doc comments are shown
+//! to users: see `meanings`.
+
+pub mod assignment;
+pub mod dice;
+pub mod jewels;
+mod meanings;
+pub mod problems;
+
+pub use meanings::{
+    EXPERIMENT, is_meaning_of_key, meaning_of_column, meaning_of_key, meaning_of_table,
+    values_of_column,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::results::{CellType, Checksum, Record, Schema};
+use crate::text::named::{Named, named_enum};
+
+named_enum! {
+    pub enum Kind {
+        Dice = "dice",
+        Jewels = "jewels",
+        Problems = "problems",
+    }
+}
+
+/// Where an experiment's instances come from, whatever its kind.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub from: Option<String>,
+    pub from_checksum: Option<Checksum>,
+    pub roster_rows: Option<u64>,
+    pub sample: Option<u64>,
+    /// Given only where something is drawn.
+    pub seed: Option<i64>,
+    /// Given only if true.
+    pub spread: Option<bool>,
+    #[serde(flatten)]
+    pub assignment: assignment::Settings,
+}
+
+impl Coverage {
+    /// Whether `from` gives the instances, rather than people to deal them to.
+    pub fn lists_a_file(&self) -> bool {
+        self.from.is_some() && self.roster_rows.is_none()
+    }
+}
+
+/// For a long table of this kind of experiment: the columns that hold its instance, and how many
+/// columns come before those carried from a file.
+pub fn long_table_layout(kind: &str, schema: &Schema) -> Option<(&'static [&'static str], usize)> {
+    let last_number = || schema.cell_types().iter().rposition(|&cell| cell == CellType::Whole);
+    let layout: (&[&str], usize) = match (Kind::from_name(kind)?, schema.name.as_str()) {
+        (Kind::Dice, dice::SetRow::TABLE | dice::AnswerRow::TABLE) => {
+            (&["dice"], last_number()? + 1)
+        }
+        (Kind::Problems, problems::ProblemRow::TABLE) => (&["dice", "target"], last_number()? + 1),
+        (Kind::Jewels, jewels::StartRow::TABLE) => (&["start"], jewels::StartRow::COLUMNS.len()),
+        _ => return None,
+    };
+    Some(layout).filter(|&(_, own)| own <= schema.columns.len())
+}

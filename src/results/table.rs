@@ -1,0 +1,263 @@
+//! Reading tables back, row by row, perhaps after a spreadsheet has saved them again.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::cells::unguarded;
+use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema};
+use crate::error::{BadRows, Error, Result};
+use crate::spreadsheet::{
+    Damage, Hints, Row, Sheet, {self},
+};
+use crate::text::named::Named;
+use crate::text::parse::excerpt;
+
+const RESTORE: &str = "or `puzzlelab run` the config that wrote it, with --force";
+
+/// A cell in the program's own spelling, with a decimal point.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Cell {
+    pub text: String,
+    pub number: Option<f64>,
+}
+
+/// One file of a table in a results folder.
+#[derive(Clone, Copy)]
+pub struct TableFile<'a> {
+    pub dir: &'a Path,
+    pub schema: &'a Schema,
+    pub record: &'a FileRecord,
+}
+
+impl TableFile<'_> {
+    pub fn path(&self) -> PathBuf {
+        self.dir.join(&self.record.path)
+    }
+
+    /// Visits every row as an `R`. Each of `R`'s columns must be there, but for those that a release
+    /// added at the end after this table was written: they read as empty.
+    pub fn each_record<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
+        let is_added = |(name, _): &&(&str, CellType)| {
+            R::ADDED_COLUMNS.contains(name) && !self.schema.columns.iter().any(|it| it == name)
+        };
+        let written = R::COLUMNS.len() - R::COLUMNS.iter().rev().take_while(is_added).count();
+        let schema = Schema::new(R::TABLE, &R::COLUMNS[..written]);
+        let mut reader = TableFile { schema: &schema, ..*self }.open()?;
+        while let Some(mut cells) = reader.next_row()? {
+            cells.resize_with(R::COLUMNS.len(), Cell::default);
+            match R::read(&cells) {
+                Ok(record) => visit(record)?,
+                Err(column) => reader.refuse(
+                    column,
+                    &format!("which that column cannot hold; put back what was there, {RESTORE}"),
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// Warnings about what has changed since the file was written. Saving a table again changes
+    /// only its spelling, which deserves no word.
+    pub fn changes(&self) -> Result<Vec<String>> {
+        let path = self.path();
+        if self.record.matches(&path) {
+            return Ok(Vec::new());
+        }
+        let respelling = |&dialect: &Dialect| {
+            [false, true].map(|needs_bom| {
+                let mut hasher = Xxh3::new();
+                hasher.update(&self.schema.with_bom(needs_bom).header(dialect));
+                (RowBuffer::new(dialect), hasher)
+            })
+        };
+        let mut respellings = Vec::from_iter(Dialect::ALL.iter().flat_map(respelling));
+        let mut rows = 0;
+        let mut reader = self.open()?;
+        while let Some(cells) = reader.next_row()? {
+            rows += 1;
+            for (row, hasher) in &mut respellings {
+                row.clear();
+                cells.iter().for_each(|cell| cell.write(row));
+                row.end();
+                hasher.update(row.bytes());
+            }
+        }
+        let is_as_written =
+            respellings.iter().any(|(_, hasher)| Checksum::so_far(hasher) == self.record.checksum);
+        let change = match self.record.rows {
+            Some(written) if written != rows => {
+                Some(format!("it has {rows} rows, but was written with {written}"))
+            }
+            _ if is_as_written => None,
+            _ => Some("its values or their order are not those that were written".to_owned()),
+        };
+        let change = change.map(|change| {
+            format!(
+                "{}: {change}; the reports show it as it is now. To restore it, run the config \
+                 that wrote it, with --force",
+                self.record.path
+            )
+        });
+        Ok(reader.rounded.into_iter().chain(change).collect())
+    }
+
+    pub fn open(&self) -> Result<TableReader> {
+        let path = self.path();
+        if !path.exists() {
+            return Err(Error::at(
+                path.display(),
+                "this table is missing; `puzzlelab run` its config to write it again",
+            ));
+        }
+        let known = Vec::from_iter(self.schema.columns.iter().map(String::as_str));
+        let sheet = Sheet::open(&path, &Hints { known: &known, ..Hints::NONE })?;
+        let column = |(name, cell_type): (&String, CellType)| {
+            let found = sheet.column(name)?.or(sheet.column(&format!("'{name}"))?);
+            let place = found.ok_or_else(|| {
+                sheet.at_header(format!("the column `{name}` is missing; put it back, {RESTORE}"))
+            })?;
+            Ok(Column { name: name.clone(), cell_type, place })
+        };
+        let columns = self.schema.columns.iter().zip(self.schema.cell_types()).map(column);
+        Ok(TableReader {
+            name: self.record.path.clone(),
+            columns: columns.collect::<Result<_>>()?,
+            sheet,
+            row: Row { line: 0, cells: Vec::new() },
+            bad_rows: BadRows::default(),
+            rounded: None,
+            decimal_mark: OnceCell::new(),
+        })
+    }
+}
+
+/// Gives the good rows of a file, and at its end fails if there were bad ones.
+pub struct TableReader {
+    /// The file's path in its results folder.
+    name: String,
+    columns: Vec<Column>,
+    sheet: Sheet,
+    row: Row,
+    bad_rows: BadRows,
+    /// A warning, once some number has lost digits.
+    rounded: Option<String>,
+    /// As the whole file shows it. Sought only if some number could be read in two ways.
+    decimal_mark: OnceCell<Option<char>>,
+}
+
+struct Column {
+    name: String,
+    cell_type: CellType,
+    /// Where the file has it now.
+    place: usize,
+}
+
+impl TableReader {
+    pub fn next_row(&mut self) -> Result<Option<Vec<Cell>>> {
+        while let Some(row) = self.sheet.next_row()? {
+            self.row = row;
+            if let Some(cause) = self.sheet.overflow(&self.row) {
+                self.bad_rows.add(self.sheet.path(), self.row.line, cause);
+            } else if let Some(cells) = (0..self.columns.len()).map(|at| self.cell(at)).collect() {
+                return Ok(Some(cells));
+            }
+        }
+        std::mem::take(&mut self.bad_rows).finish(self.sheet.path()).map(|()| None)
+    }
+
+    fn cell(&mut self, column: usize) -> Option<Cell> {
+        let Column { name, cell_type, place } = &self.columns[column];
+        let text = self.row.cell(*place);
+        let doubtful = if *cell_type == CellType::Decimal {
+            spreadsheet::number::ambiguous_mark(text)
+        } else {
+            None
+        };
+        let decimal_mark =
+            doubtful.and_then(|_| *self.decimal_mark.get_or_init(|| self.find_decimal_mark()));
+        let read = match (doubtful, decimal_mark) {
+            (Some(','), None) => Err(format!(
+                "whose comma may group thousands or begin a fraction; save it without thousands separators, {RESTORE}"
+            )),
+            (Some(mark), Some(decimal)) if mark != decimal => {
+                read_cell(&text.replace(mark, ""), *cell_type)
+            }
+            _ => read_cell(text, *cell_type),
+        };
+        if matches!(read, Ok((_, true))) && self.rounded.is_none() {
+            self.rounded = Some(format!(
+                "{}:{}: a spreadsheet turned `{name}` into the rounded number {text}; the reports \
+                 show it so. For exact figures, run the config that wrote it, with --force",
+                self.name, self.row.line
+            ));
+        }
+        read.map(|(cell, _)| cell).map_err(|cause| self.refuse(column, &cause)).ok()
+    }
+
+    fn find_decimal_mark(&self) -> Option<char> {
+        let known = Vec::from_iter(self.columns.iter().map(|column| column.name.as_str()));
+        let mut sheet =
+            Sheet::open(self.sheet.path(), &Hints { known: &known, ..Hints::NONE }).ok()?;
+        while let Some(row) = sheet.next_row().ok()? {
+            let mark = |column: &Column| {
+                spreadsheet::number::decimal_mark(
+                    row.cell(column.place),
+                    column.cell_type == CellType::Whole,
+                )
+            };
+            let mut numbers =
+                self.columns.iter().filter(|column| column.cell_type != CellType::Text);
+            if let Some(mark) = numbers.find_map(mark) {
+                return Some(mark);
+            }
+        }
+        // Semicolons part the cells where the comma is the decimal mark.
+        (sheet.delimiter == Some(b';')).then_some(',')
+    }
+
+    /// Counts the last row as bad, because of one cell.
+    fn refuse(&mut self, column: usize, cause: &str) {
+        let Column { name, place, .. } = &self.columns[column];
+        let cause = format!("`{name}` is {:?}, {cause}", excerpt(self.row.cell(*place)));
+        self.bad_rows.add(self.sheet.path(), self.row.line, cause);
+    }
+}
+
+impl Cell {
+    pub fn write(&self, rows: &mut RowBuffer) {
+        if self.number.is_some() {
+            rows.plain_decimal(&self.text);
+        } else {
+            rows.user_text(&self.text);
+        }
+    }
+}
+
+/// The cell, and whether it has lost digits.
+fn read_cell(text: &str, cell_type: CellType) -> Result<(Cell, bool), String> {
+    if text.is_empty() || cell_type == CellType::Text {
+        return Ok((Cell { text: unguarded(text).to_owned(), number: None }, false));
+    }
+    if let "inf" | "-inf" = text {
+        return Ok((Cell { text: text.to_owned(), number: text.parse().ok() }, false));
+    }
+    if let (CellType::Whole, Ok(number)) = (cell_type, text.parse::<i64>()) {
+        return Ok((Cell { text: number.to_string(), number: Some(number as f64) }, false));
+    }
+    let digits = spreadsheet::number::read(text, cell_type == CellType::Whole)
+        .filter(|digits| digits.whole.len() <= 100);
+    let digits = digits.ok_or_else(|| match spreadsheet::turned_into(text) {
+        Some(damage) if damage != Damage::Number => {
+            format!("which a spreadsheet turned into {damage}; type the number again, {RESTORE}")
+        }
+        _ => "which is not a number".to_owned(),
+    })?;
+    let text = match cell_type {
+        CellType::Decimal => format!("{}.{:0<4}", digits.whole, digits.fraction),
+        _ if digits.fraction.is_empty() => digits.whole,
+        _ => return Err("which is not a whole number".into()),
+    };
+    Ok((Cell { number: text.parse().ok(), text }, digits.is_rounded))
+}

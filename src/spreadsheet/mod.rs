@@ -1,0 +1,309 @@
+//! Reading tables as people really save them: as a workbook, or as text with any delimiter, encoding
+//! and line end; with title rows, empty rows and stray spaces. Class lists, submissions and
+//! saved-again results all come this way.
+
+mod damage;
+pub mod encoding;
+mod grid;
+mod header;
+mod headings;
+pub mod moment;
+pub mod number;
+mod other_kinds;
+mod table;
+mod tidy;
+mod workbook;
+
+#[cfg(test)]
+mod tests;
+
+pub use damage::{Damage, turned_into};
+pub use grid::Grid;
+pub use headings::{Heading, is_email, letters_and_digits};
+pub use table::{TextTable, is_blank};
+pub use workbook::Formulas;
+
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+
+use self::tidy::{BadLine, Tidy};
+use self::workbook::{Workbook, Worksheet};
+use crate::error::{Error, Result};
+
+/// The limit for a user's file, or for a workbook once unpacked.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+/// As many as a spreadsheet has.
+const MAX_ROW_CELLS: usize = 16_384;
+
+/// What is known about a file before it is read.
+pub struct Hints<'a> {
+    /// Names that mark the header, and then others that do if no row has those.
+    pub known: &'a [&'a str],
+    pub likely: &'a [&'a str],
+    /// Of a workbook, the first of these that it has is read.
+    pub sheets: &'a [&'a str],
+    /// For text that is not Unicode.
+    pub encoding: Option<&'static Encoding>,
+    pub max_row_bytes: usize,
+}
+
+impl Hints<'_> {
+    pub const NONE: Self =
+        Self { known: &[], likely: &[], sheets: &[], encoding: None, max_row_bytes: usize::MAX };
+}
+
+/// Old Windows programs end a file with Ctrl-Z.
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A'))
+}
+
+/// A row with something in it. Cells have no spaces at their ends.
+#[derive(Debug)]
+pub struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// The cells that are not empty, with their columns.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+}
+
+/// A column's name without regard to letter case, or to spaces in place of underscores.
+pub fn column_key(name: &str) -> String {
+    name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
+}
+
+/// The place of the first header that is `name`, but for letter case and spaces.
+pub fn header_index(headers: &[String], name: &str) -> Option<usize> {
+    let wanted = column_key(name);
+    headers.iter().position(|header| column_key(header) == wanted)
+}
+
+struct RowReader<R> {
+    reader: csv::Reader<Tidy<R>>,
+    record: csv::ByteRecord,
+}
+
+impl<R: BufRead> RowReader<R> {
+    fn new(text: R, delimiter: u8, max_row_bytes: usize) -> Self {
+        let mut format = csv::ReaderBuilder::new();
+        format.delimiter(delimiter).has_headers(false).flexible(true);
+        Self {
+            reader: format.from_reader(Tidy::new(text, delimiter, max_row_bytes)),
+            record: csv::ByteRecord::new(),
+        }
+    }
+
+    fn next(&mut self) -> csv::Result<Option<Row>> {
+        while self.reader.read_byte_record(&mut self.record)? {
+            let cells: Vec<String> = self
+                .record
+                .iter()
+                .map(|cell| trimmed(&String::from_utf8_lossy(cell)).to_owned())
+                .collect();
+            if cells.iter().any(|cell| !cell.is_empty()) {
+                // A record's own position points at the blank lines before it, so count back.
+                let line_ends =
+                    self.record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64 + 1;
+                return Ok(Some(Row { line: self.reader.position().line() - line_ends, cells }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+enum RowSource {
+    Text(Box<RowReader<Box<dyn BufRead>>>),
+    /// With the place of the next row.
+    Workbook(Worksheet, usize),
+}
+
+pub struct Sheet {
+    /// The header row. If the file has none, it has a blank for each column.
+    pub header: Row,
+    pub has_header: bool,
+    /// The rows above the header.
+    pub titles: Vec<Row>,
+    pub guessed_encoding: Option<&'static Encoding>,
+    /// Of a text file.
+    pub delimiter: Option<u8>,
+    /// In a workbook: the name of this sheet, and then those of the others that have rows.
+    pub sheet_names: Vec<String>,
+    path: PathBuf,
+    source: RowSource,
+    /// The first row, where there is no header.
+    first: Option<Row>,
+}
+
+/// The sheets that have rows: any that was asked for, then those with a known header, then the rest.
+fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<String>> {
+    let mut ranked = Vec::new();
+    for (name, is_visible) in workbook.sheets() {
+        let asked = hints.sheets.iter().position(|asked| column_key(asked) == column_key(&name));
+        if !is_visible && asked.is_none() {
+            continue;
+        }
+        let rows = workbook.glance(&name, header::ROWS_EXAMINED)?;
+        if !rows.is_empty() || asked.is_some() {
+            let is_recognised =
+                header::find(&[(b',', rows)], hints).is_some_and(|it| it.is_recognised);
+            ranked.push(((asked.unwrap_or(usize::MAX), !is_recognised), name));
+        }
+    }
+    ranked.sort_by_key(|&(rank, _)| rank);
+    Ok(ranked.into_iter().map(|(_, name)| name).collect())
+}
+
+impl Sheet {
+    /// Opens a file at its header.
+    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+        let mut guessed_encoding = None;
+        let mut sheet_names = Vec::new();
+        let (source, start) = if let Some(mut workbook) = Workbook::open(path)? {
+            sheet_names = best_sheets_first(&mut workbook, hints)?;
+            let sheet = sheet_names.first().map(|name| workbook.read(name));
+            let sheet = sheet.transpose()?.unwrap_or_default();
+            let first_rows =
+                (0..header::ROWS_EXAMINED).map_while(|place| sheet.row(place)).collect();
+            (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
+        } else {
+            let mut text = encoding::open(path, hints.encoding).map_err(Error::reading(path))?;
+            other_kinds::refuse(path)?;
+            guessed_encoding = text.guessed;
+            let mut first_bytes = Vec::new();
+            text.reader
+                .by_ref()
+                .take(1 << 20)
+                .read_to_end(&mut first_bytes)
+                .map_err(Error::reading(path))?;
+            if first_bytes.contains(&0) {
+                return Err(Error::at(
+                    path.display(),
+                    "it is not a text file as it stands, since it has NUL bytes; save it again as \
+                     UTF-8, or for a table in UTF-16 set encoding = \"utf-16le\" or \"utf-16be\"",
+                ));
+            }
+            let start = header::find(&header::readings(&first_bytes), hints);
+            let delimiter = start.as_ref().map_or(b',', |start| start.delimiter);
+            let whole: Box<dyn BufRead> =
+                Box::new(BufReader::new(Cursor::new(first_bytes).chain(text.reader)));
+            (
+                RowSource::Text(Box::new(RowReader::new(whole, delimiter, hints.max_row_bytes))),
+                start,
+            )
+        };
+        let mut sheet = Self {
+            header: Row { line: 0, cells: Vec::new() },
+            has_header: start.as_ref().is_none_or(|start| start.is_header),
+            titles: Vec::new(),
+            delimiter: match &start {
+                Some(start) if sheet_names.is_empty() => Some(start.delimiter),
+                _ => None,
+            },
+            guessed_encoding,
+            sheet_names,
+            path: path.to_owned(),
+            source,
+            first: None,
+        };
+        sheet.read_header(start.map_or(0, |start| start.line)).map(|()| sheet)
+    }
+
+    fn read_header(&mut self, line: u64) -> Result<()> {
+        const EMPTY: &str = "the file is empty; it needs a header line and rows below it";
+        let row = loop {
+            match self.next_row()? {
+                Some(row) if row.line < line => {
+                    if !header::is_delimiter_hint(&row) {
+                        self.titles.push(row);
+                    }
+                }
+                Some(row) => break row,
+                None => return Err(Error::at(self.path.display(), EMPTY)),
+            }
+        };
+        if self.has_header {
+            self.header = row;
+        } else {
+            self.header = Row { line: row.line, cells: vec![String::new(); row.cells.len()] };
+            self.first = Some(row);
+        }
+        if let RowSource::Workbook(sheet, _) = &self.source {
+            self.header.cells.resize(sheet.width(), String::new());
+        }
+        Ok(())
+    }
+
+    pub fn take_formulas(&mut self) -> Formulas {
+        match &mut self.source {
+            RowSource::Workbook(sheet, _) => std::mem::take(&mut sheet.formulas),
+            RowSource::Text(_) => Formulas::new(),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where the column called `name` is, if there is one.
+    pub fn column(&self, name: &str) -> Result<Option<usize>> {
+        let key = column_key(name);
+        let mut places = (0..self.header.cells.len())
+            .filter(|&place| column_key(self.header.cell(place)) == key);
+        match (places.next(), places.next()) {
+            (place, None) => Ok(place),
+            _ => {
+                let cause = format!("two columns are called `{name}`; rename or delete one");
+                Err(self.at_header(cause))
+            }
+        }
+    }
+
+    pub fn at_header(&self, message: impl std::fmt::Display) -> Error {
+        Error::on_line(&self.path, self.header.line, message)
+    }
+
+    /// Why a row does not fit under the header, if it does not.
+    pub fn overflow(&self, row: &Row) -> Option<String> {
+        let width = self.header.cells.len();
+        let used = row.cells.iter().rposition(|cell| !cell.is_empty())? + 1;
+        (used > width).then(|| {
+            format!(
+                "the row has {used} cells but the header has {width}; put double quotes round a \
+                 cell that holds the separator, or name the extra column"
+            )
+        })
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<Row>> {
+        let rows = match &mut self.source {
+            _ if self.first.is_some() => return Ok(self.first.take()),
+            RowSource::Workbook(sheet, next) => {
+                *next += 1;
+                return Ok(sheet.row(*next - 1));
+            }
+            RowSource::Text(rows) => rows,
+        };
+        rows.next().map_err(|error| {
+            let bad = match error.kind() {
+                csv::ErrorKind::Io(error) => {
+                    error.get_ref().and_then(|cause| cause.downcast_ref::<BadLine>())
+                }
+                _ => None,
+            };
+            match bad {
+                Some(bad) => Error::on_line(&self.path, bad.line, bad),
+                None => Error::reading(&self.path)(error.into()),
+            }
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! How far a sweep has got, saved so that it can carry on.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Tally;
+use crate::error::{Error, Result};
+use crate::results::{Bookmark, Checksum};
+
+const FILE_NAME: &str = "checkpoint";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Position<T> {
+    /// Of the chunks that this run or shard does, how many are done.
+    pub chunks: u64,
+    pub instances: u64,
+    pub seconds: f64,
+    /// For each destination, a mark per file.
+    pub marks: Vec<Vec<Bookmark>>,
+    pub tally: T,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Unusable {
+    #[error("is missing")]
+    Missing,
+    #[error("is damaged")]
+    Damaged,
+    #[error("comes from other settings or another version")]
+    Foreign,
+}
+
+impl<T: Tally> Position<T> {
+    /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
+    pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
+        let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Error::new)?);
+        let path = folder.join(FILE_NAME);
+        let draft = folder.join("checkpoint.new");
+        // No need to wait for the disk: whatever a power cut spoils, the checksums show.
+        let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
+        written.and_then(|()| crate::results::rename(&draft, &path)).map_err(Error::writing(&path))
+    }
+
+    pub fn load(folder: &Path, fingerprint: &Checksum) -> Result<Self, Unusable> {
+        let (saved_fingerprint, json) = read(folder)?;
+        if saved_fingerprint != fingerprint.to_string() {
+            return Err(Unusable::Foreign);
+        }
+        serde_json::from_str(&json).map_err(|_| Unusable::Damaged)
+    }
+}
+
+/// Whether the folder has a checkpoint of other settings, whatever else it depends on.
+pub fn is_of_other_settings(folder: &Path, settings: &Checksum) -> bool {
+    read(folder).is_ok_and(|(saved, _)| !saved.starts_with(&settings.to_string()))
+}
+
+/// The saved fingerprint, and the position as JSON, if they are intact.
+fn read(folder: &Path) -> Result<(String, String), Unusable> {
+    let text =
+        std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => Unusable::Missing,
+            _ => Unusable::Damaged,
+        })?;
+    let intact = text
+        .split_once('\n')
+        .filter(|(checksum, body)| *checksum == Checksum::of(body).to_string());
+    let (saved_fingerprint, json) =
+        intact.and_then(|(_, body)| body.split_once('\n')).ok_or(Unusable::Damaged)?;
+    Ok((saved_fingerprint.to_owned(), json.to_owned()))
+}

@@ -1,0 +1,77 @@
+//! A rough running time, from a moment's work on chunks scattered over the sweep.
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use num_integer::Integer;
+
+use super::Experiment;
+use crate::error::Result;
+use crate::results::{Dialect, RowBuffer};
+
+/// The wait for a first chunk, in trials.
+const PATIENCE: u32 = 6;
+
+pub enum Estimate {
+    About {
+        seconds: f64,
+    },
+    /// Not even one chunk finished in this time.
+    MoreThan {
+        seconds: f64,
+    },
+}
+
+/// `prepare` gives the experiment, ready to run.
+pub fn estimate<E: Experiment>(
+    chunks: u64,
+    workers: usize,
+    trial: Duration,
+    prepare: impl FnOnce() -> Result<Arc<E>> + Send + 'static,
+) -> Result<Estimate> {
+    let workers = workers as f64;
+    let (sender, estimates) = mpsc::channel();
+    // On its own thread, which is left behind if a chunk takes too long.
+    std::thread::spawn(move || {
+        let began = Instant::now();
+        let experiment = match prepare() {
+            Ok(experiment) => experiment,
+            Err(error) => return drop(sender.send(Err(error))),
+        };
+        let prepared = began.elapsed().as_secs_f64();
+        let began = Instant::now();
+        // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.
+        let stride =
+            ((chunks as f64 * 0.618) as u64..).find(|stride| stride.gcd(&chunks) == 1).unwrap_or(1);
+        let mut rows = vec![RowBuffer::new(Dialect::Comma); experiment.outline().long_tables.len()];
+        let mut elapsed = vec![0.0];
+        for done in 1..=chunks {
+            rows.iter_mut().for_each(RowBuffer::clear);
+            let ran = experiment.run_chunk(
+                (u128::from(done) * u128::from(stride) % u128::from(chunks)) as u64,
+                &mut rows,
+            );
+            let now = began.elapsed().as_secs_f64();
+            elapsed.push(now);
+            // The first chunks also fill the caches, so only the later half sets the pace.
+            let pace = (now - elapsed[done as usize / 2]) / done.div_ceil(2) as f64;
+            let seconds = prepared + (now + pace * (chunks - done) as f64) / workers;
+            if sender.send(ran.map(|_| seconds)).is_err() || began.elapsed() > trial {
+                break;
+            }
+        }
+    });
+    let patience = trial * PATIENCE;
+    let deadline = Instant::now() + patience;
+    let mut estimate = if chunks == 0 {
+        Estimate::About { seconds: 0.0 }
+    } else {
+        Estimate::MoreThan { seconds: patience.as_secs_f64() }
+    };
+    while let Ok(seconds) =
+        estimates.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+    {
+        estimate = Estimate::About { seconds: seconds? };
+    }
+    Ok(estimate)
+}

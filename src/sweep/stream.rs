@@ -1,0 +1,179 @@
+//! Work done in parallel and delivered in order, in bounded memory.
+//!
+//! Workers claim the next number, and whichever finishes the oldest one delivers everything that
+//! is then ready. The calling thread only watches, so it can react while a long chunk still runs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+
+/// Workers wait while this many results per worker, or this many bytes, wait for an older one.
+const WAITING_PER_WORKER: usize = 64;
+const WAITING_BYTES: usize = 32 << 20;
+const WATCH_INTERVAL: Duration = Duration::from_millis(20);
+
+pub trait Producer: Send + Sync + 'static {
+    type Item: Send;
+
+    /// Makes an item, perhaps in the memory of a `used` one.
+    fn make(&self, number: u64, used: Option<Self::Item>) -> Result<Self::Item>;
+    fn bytes(item: &Self::Item) -> usize;
+}
+
+pub trait Sink<Item>: Send + 'static {
+    fn take(&mut self, item: &mut Item) -> Result<()>;
+}
+
+struct Queue<T> {
+    unclaimed: Range<u64>,
+    next_due: u64,
+    waiting: BTreeMap<u64, Result<T>>,
+    waiting_bytes: usize,
+    used: Vec<T>,
+    is_delivering: bool,
+    error: Option<Error>,
+    is_closed: bool,
+}
+
+struct Shared<S: Producer, K> {
+    producer: S,
+    queue: Mutex<Queue<S::Item>>,
+    has_room: Condvar,
+    has_ended: Condvar,
+    /// Taken away when the stream ends, and at once if it fails, since it may be half updated.
+    sink: Mutex<Option<K>>,
+    workers: usize,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes the items `numbers` and gives them to `sink`, which `watch` sees between items. After a
+/// failure, workers finish their items in the background and drop them.
+pub fn run<S: Producer, K: Sink<S::Item>>(
+    producer: S,
+    numbers: Range<u64>,
+    workers: usize,
+    sink: K,
+    mut watch: impl FnMut(&mut K) -> Result<()>,
+) -> Result<K> {
+    let queue = Queue {
+        next_due: numbers.start,
+        unclaimed: numbers.clone(),
+        waiting: BTreeMap::new(),
+        waiting_bytes: 0,
+        used: Vec::new(),
+        is_delivering: false,
+        error: None,
+        is_closed: false,
+    };
+    let has_room = Condvar::new();
+    let has_ended = Condvar::new();
+    let shared = Arc::new(Shared {
+        producer,
+        queue: Mutex::new(queue),
+        has_room,
+        has_ended,
+        sink: Mutex::new(Some(sink)),
+        workers,
+    });
+    for _ in 0..workers {
+        let shared = shared.clone();
+        rayon::spawn(move || shared.work());
+    }
+    let ended = loop {
+        let is_running =
+            |queue: &mut Queue<_>| queue.error.is_none() && queue.next_due < numbers.end;
+        let waited =
+            shared.has_ended.wait_timeout_while(lock(&shared.queue), WATCH_INTERVAL, is_running);
+        let (mut queue, wait) = waited.unwrap_or_else(PoisonError::into_inner);
+        if !wait.timed_out() {
+            break queue.error.take().map_or(Ok(()), Err);
+        }
+        drop(queue);
+        if let Some(Err(error)) = lock(&shared.sink).as_mut().map(&mut watch) {
+            break Err(error);
+        }
+    };
+    lock(&shared.queue).is_closed = true;
+    shared.has_room.notify_all();
+    let sink = lock(&shared.sink).take();
+    ended.and_then(|()| sink.ok_or(Error::Interrupted))
+}
+
+impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
+    fn work(&self) {
+        let mut queue = lock(&self.queue);
+        loop {
+            let is_full = |queue: &mut Queue<S::Item>| {
+                !queue.is_closed
+                    && (queue.waiting.len() >= WAITING_PER_WORKER * self.workers
+                        || queue.waiting_bytes > WAITING_BYTES)
+            };
+            queue =
+                self.has_room.wait_while(queue, is_full).unwrap_or_else(PoisonError::into_inner);
+            if queue.is_closed {
+                return;
+            }
+            let Some(number) = queue.unclaimed.next() else { return };
+            let used = queue.used.pop();
+            drop(queue);
+            let made = self.producer.make(number, used);
+            queue = lock(&self.queue);
+            match &made {
+                Ok(item) => queue.waiting_bytes += S::bytes(item),
+                // Older items still finish, so the failure reported is always the first.
+                Err(_) => queue.unclaimed = 0..0,
+            }
+            queue.waiting.insert(number, made);
+            if !queue.is_delivering {
+                queue = self.deliver(queue);
+            }
+        }
+    }
+
+    fn deliver<'a>(
+        &'a self,
+        mut queue: MutexGuard<'a, Queue<S::Item>>,
+    ) -> MutexGuard<'a, Queue<S::Item>> {
+        queue.is_delivering = true;
+        while let Some(made) = queue.pop_due() {
+            drop(queue);
+            let delivered = made.and_then(|mut item| {
+                let bytes = S::bytes(&item);
+                let mut sink = lock(&self.sink);
+                sink.as_mut()
+                    .map_or(Ok(()), |sink| sink.take(&mut item))
+                    .inspect_err(|_| *sink = None)?;
+                Ok((item, bytes))
+            });
+            queue = lock(&self.queue);
+            match delivered {
+                Ok((item, bytes)) => {
+                    queue.next_due += 1;
+                    queue.waiting_bytes -= bytes;
+                    if queue.used.len() < 2 * self.workers {
+                        queue.used.push(item);
+                    }
+                }
+                Err(error) => (queue.error, queue.is_closed) = (Some(error), true),
+            }
+            self.has_room.notify_all();
+        }
+        queue.is_delivering = false;
+        if queue.unclaimed.is_empty() || queue.is_closed {
+            self.has_ended.notify_all();
+        }
+        queue
+    }
+}
+
+impl<T> Queue<T> {
+    fn pop_due(&mut self) -> Option<Result<T>> {
+        self.waiting.remove(&self.next_due)
+    }
+}

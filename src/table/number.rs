@@ -1,0 +1,53 @@
+//! A cell's number, for a chart or a sentence.
+
+use crate::results::Decimal;
+use crate::text::format::with_thousands_separators;
+
+pub trait Number: Copy {
+    fn value(self) -> Option<f64>;
+    /// Grouped, and with few places.
+    fn figure(self) -> String;
+}
+
+macro_rules! whole_numbers {
+    ($($type:ty)+) => {$(
+        impl Number for $type {
+            fn value(self) -> Option<f64> {
+                Some(self as f64)
+            }
+
+            fn figure(self) -> String {
+                with_thousands_separators(self)
+            }
+        }
+    )+};
+}
+
+whole_numbers!(u32 u64 u128 usize i64);
+
+impl Number for Decimal {
+    fn value(self) -> Option<f64> {
+        Some(self.to_f64())
+    }
+
+    fn figure(self) -> String {
+        match self.to_f64() {
+            1e15.. => {
+                with_thousands_separators(self.to_string().split('.').next().unwrap_or_default())
+            }
+            number @ 1e4.. => with_thousands_separators(number.round()),
+            number if number > 0.0 && number < 0.1 => format!("{number:.4}"),
+            number => with_thousands_separators(format!("{number:.2}")),
+        }
+    }
+}
+
+impl<T: Number> Number for Option<T> {
+    fn value(self) -> Option<f64> {
+        self?.value()
+    }
+
+    fn figure(self) -> String {
+        self.map_or_else(|| "–".into(), T::figure)
+    }
+}

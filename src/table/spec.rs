@@ -1,0 +1,171 @@
+//! A `[table.NAME]` of a config: its question, its words, and its files.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Layout, Listing, Style};
+use crate::error::{Error, Result};
+use crate::query::{FOLDER, QueryMode, QueryOptions, Question, Table};
+use crate::results::{DefinitionRecord, Drafts, path_in};
+use crate::text::format::{pluralize, with_thousands_separators};
+use crate::text::latex::Requirement;
+use crate::text::named::named_enum;
+
+/// Of a table that is to be pasted into a document.
+const MAX_TYPESET_ROWS: usize = 10_000;
+
+named_enum! {
+    pub enum TableFormat {
+        Tex = "tex",
+        Markdown = "md",
+        Values = "values",
+    }
+}
+
+impl TableFormat {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Tex => "tex",
+            Self::Markdown => "md",
+            Self::Values => "values.tex",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TableSpec {
+    #[serde(skip)]
+    pub name: String,
+    /// What its errors start with.
+    #[serde(skip)]
+    pub location: String,
+    #[serde(flatten)]
+    pub question: Question,
+    pub title: Option<String>,
+    #[serde(flatten)]
+    pub style: Style,
+    pub formats: Vec<TableFormat>,
+    /// Whether it only feeds others.
+    #[serde(rename = "hidden")]
+    pub is_hidden: bool,
+    /// Whether `like` gave it its labels, which then need not all be used.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inherits_labels: bool,
+}
+
+/// A table of the user's own, with its rows.
+pub struct UserTable<'a> {
+    pub spec: &'a TableSpec,
+    pub table: Table,
+}
+
+pub fn csv_path(folder: &str, name: &str) -> String {
+    path_in(Some(folder), &format!("{name}.csv"))
+}
+
+impl TableSpec {
+    pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
+        let (name, place) = (record.name.clone(), format!("table.{}", record.name));
+        Ok(Self { name, location: place, ..record.settings()? })
+    }
+
+    pub fn heading(&self) -> &str {
+        self.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&self.name)
+    }
+
+    pub fn csv_path(&self) -> String {
+        csv_path(FOLDER, &self.name)
+    }
+
+    fn path(&self, format: TableFormat) -> String {
+        format!("{FOLDER}/{}.{}", self.name, format.extension())
+    }
+
+    /// The paths of all its files.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        [self.csv_path()].into_iter().chain(self.formats.iter().map(|&format| self.path(format)))
+    }
+
+    /// As [`Question::answer`], under the table's name.
+    pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
+        let answer = self.question.answer(options).map_err(|it| it.or_at(&self.location))?;
+        let Some(mut table) = answer else { return Ok(None) };
+        // Without rows, `across` makes no columns.
+        if options.effort == QueryMode::Check || table.rows() > 0 {
+            self.check_style(&table)?;
+        }
+        table.name.clone_from(&self.name);
+        Ok(Some(table))
+    }
+
+    pub fn check_style(&self, answer: &Table) -> Result<()> {
+        self.style.check(answer).map_err(|cause| Error::at(&self.location, cause))
+    }
+
+    /// The warnings `of_question`, and those about how its `answer` is shown. Each names the table.
+    pub fn warnings(&self, answer: &Table, of_question: &[String]) -> Result<Vec<String>> {
+        let of_style = match answer.rows() {
+            0 => vec![NO_ROWS.into()],
+            _ if self.inherits_labels => Vec::new(),
+            _ => self.style.warnings(answer)?,
+        };
+        let all = of_question.iter().chain(&of_style);
+        Ok(all.map(|warning| format!("table.{}: {warning}", self.name)).collect())
+    }
+}
+
+pub const NO_ROWS: &str = "it has no rows; check the condition, in which text goes in single \
+                           quotes and its letter case counts";
+
+impl UserTable<'_> {
+    pub fn layout(&self) -> Result<Layout> {
+        Layout::styled(&self.table, &self.spec.style)
+    }
+
+    pub fn listing(&self, max_rows: usize) -> Result<Listing> {
+        Listing::of_table(&self.layout()?, max_rows)
+    }
+
+    /// Drafts the files that `formats` asks for, and returns warnings about them.
+    pub fn draft_formats(&self, drafts: &Drafts) -> Vec<String> {
+        let draft = |&format: &TableFormat| {
+            drafts.attempt(None, &self.spec.path(format), |path| self.write(format, path))
+        };
+        self.spec.formats.iter().filter_map(draft).flatten().collect()
+    }
+
+    fn write(&self, format: TableFormat, path: &Path) -> Result<Option<String>> {
+        if self.table.rows() > MAX_TYPESET_ROWS as u64 {
+            let (rows, max) =
+                (pluralize(self.table.rows(), "row"), with_thousands_separators(MAX_TYPESET_ROWS));
+            let extension = format.extension();
+            return Err(Error::at(
+                &self.spec.location,
+                format!(
+                    "it has {rows}, and a .{extension} file takes {max}; set a `limit`, or remove \
+                     `formats`"
+                ),
+            ));
+        }
+        let (layout, title) = (self.layout()?, self.spec.title.as_deref());
+        let listing = Listing::of_table(&layout, MAX_TYPESET_ROWS)?;
+        let text = match format {
+            TableFormat::Tex => listing.to_latex(title),
+            TableFormat::Markdown => Ok(listing.to_markdown(title)),
+            TableFormat::Values => listing.to_latex_values(&self.spec.name, &layout),
+        };
+        let text = text.map_err(|error| error.or_at(&self.spec.location))?;
+        std::fs::write(path, text).map_err(Error::writing(path))?;
+        Ok(match (format, listing.latex_needs()) {
+            (TableFormat::Tex | TableFormat::Values, Requirement::XeLatex(letter)) => {
+                Some(format!(
+                    "{}: pdfLaTeX cannot set {letter:?}; compile it with XeLaTeX, in a font that has that letter",
+                    self.spec.path(format)
+                ))
+            }
+            _ => None,
+        })
+    }
+}
