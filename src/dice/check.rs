@@ -2,8 +2,10 @@
 
 use super::answer_text::{bare, without_group_commas};
 use super::equation::{Reading, Slip};
-use super::notation::{Bracketed, parse_codes};
-use super::{Answer, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search};
+use super::notation::parse_codes;
+use super::{
+    Answer, Bracketed, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search,
+};
 use crate::text::format::{join_list, pluralize};
 use crate::text::parse::{normalize_lookalikes, parse_integer};
 use crate::verdict::{Mark, Verdict};

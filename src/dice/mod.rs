@@ -28,49 +28,56 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 
+mod answer;
 mod answer_text;
+mod bracketed;
 mod check;
+mod collector;
 mod equation;
 mod error;
-mod findings;
+mod game;
 mod notation;
 mod operator;
 mod prefix_walk;
 mod rating;
+mod rational;
 mod roll;
 mod row_search;
 mod rules;
+mod solution_list;
 mod solver;
 mod space;
 mod split_search;
 mod suffix_tables;
 mod supply;
 mod targets;
-mod value;
+mod window;
 
 #[cfg(test)]
 pub(crate) mod reference;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use answer::Answer;
+pub(crate) use bracketed::Bracketed;
 pub(crate) use check::{check, check_first};
 pub(crate) use equation::{Equation, Reading, Slip, Working};
 pub use error::Error;
-pub(crate) use findings::Answer;
-pub(crate) use notation::{Bracketed, parse_codes, parse_dice};
+pub(crate) use game::{Game, Preset};
+pub(crate) use notation::{parse_codes, parse_dice};
 pub(crate) use operator::{Operator, Operators};
 pub(crate) use prefix_walk::{OneSet, PrefixTree, Visitor};
 pub(crate) use rating::{Rater, Rating, Tier, Tiers};
+pub(crate) use rational::Rational;
 pub(crate) use roll::draw;
 pub use roll::roll;
 pub(crate) use row_search::{CodedAnswer, PackedCodes, coded_answers};
-pub(crate) use rules::{Division, Game, Grouping, Order, Preset, Rules, Usage};
+pub(crate) use rules::{Division, Grouping, Order, Rules, Usage};
 pub(crate) use solver::Solver;
 pub(crate) use space::Space;
 pub(crate) use suffix_tables::SuffixTables;
 pub(crate) use supply::{Draw, Face, MAX_FACES, Supply};
 pub(crate) use targets::{MAX_TARGETS, Targets};
-pub(crate) use value::Rational;
 
 /// The value of `dice` joined by the operators with these `codes`:
 /// `+` 1, `-` 2, `*` 3, `/` 4, `%` 5.

@@ -3,19 +3,6 @@
 use super::{Error, Operator};
 use crate::text::parse::{ParseIntegerError, normalize_lookalikes, parse_integer};
 
-/// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
-pub struct Bracketed<'a>(pub &'a [i64]);
-
-impl std::fmt::Display for Bracketed<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("[")?;
-        for (place, number) in self.0.iter().enumerate() {
-            write!(f, "{}{number}", if place == 0 { "" } else { " " })?;
-        }
-        f.write_str("]")
-    }
-}
-
 /// The number that a playing card's letter stands for.
 pub(super) fn card(word: &str) -> Option<i64> {
     match word {

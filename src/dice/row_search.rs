@@ -4,14 +4,14 @@
 //! dictionary order. What can follow depends only on the place in the row and the value so far,
 //! so no such pair is searched twice.
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::answer::Misses;
+use super::collector::{Findings, Stop};
 use super::equation::Expression;
-use super::findings::{Findings, Misses, SolutionList, Stop};
+use super::solution_list::SolutionList;
 use super::{Answer, Error, Operator, Rational, Rules, Targets, Usage};
 
 /// The work budget: partial equations examined for one set.

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::findings::{Findings, SolutionList, Stop};
+use super::collector::{Findings, Stop};
+use super::solution_list::SolutionList;
 use super::split_search::{SplitSearch, WholeSearch};
 use super::{Answer, Error, PrefixTree, Rules, Targets, row_search};
 

@@ -2,10 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Token;
 use super::step::{Breach, Operation, Step};
-use crate::dice::operator::Binding;
-use crate::dice::{Grouping, Operator, Rational, Rules};
+use crate::dice::{Operator, Rational, Rules};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expression {
@@ -42,37 +40,5 @@ impl Expression {
             rules.apply(left, operator, right).map_err(|cause| Breach::Step(operation, cause))?;
         visit(Step { operation, value });
         Ok(value)
-    }
-
-    /// Appends the tokens that read back as this very structure.
-    pub(super) fn write(&self, grouping: Grouping, tokens: &mut Vec<Token>) {
-        let (left, operator, right) = match self {
-            Self::Die(die) => return tokens.push(Token::Die(*die)),
-            Self::Negated(inner) => {
-                tokens.extend([Token::Open, Token::Negate, Token::Open]);
-                inner.write(grouping, tokens);
-                return tokens.extend([Token::Close, Token::Close]);
-            }
-            Self::Step(step) => &**step,
-        };
-        let outer = operator.binding();
-        let write_side = |side: &Self, runs_on: bool, tokens: &mut Vec<Token>| {
-            let bracketed = match side {
-                Self::Step(inner) if grouping == Grouping::Brackets => {
-                    inner.1.binding() < outer || (inner.1.binding() == outer && !runs_on)
-                }
-                _ => false,
-            };
-            if bracketed {
-                tokens.push(Token::Open);
-            }
-            side.write(grouping, tokens);
-            if bracketed {
-                tokens.push(Token::Close);
-            }
-        };
-        write_side(left, outer != Binding::Power, tokens);
-        tokens.push(Token::Operator(*operator));
-        write_side(right, outer == Binding::Power, tokens);
     }
 }

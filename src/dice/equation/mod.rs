@@ -6,12 +6,13 @@ mod parse;
 mod signs;
 mod step;
 mod structure;
-mod working;
+mod worked_answer;
+mod write;
 
 pub use expression::Expression;
 pub use form::Form;
 pub use step::{Breach, Operation, Step};
-pub use working::{Reading, Slip, Working};
+pub use worked_answer::{Reading, Slip, Working};
 
 use super::{Error, Operator, Rational, Rules};
 
@@ -54,66 +55,6 @@ impl Equation {
             tokens.extend([Token::Operator(operator), Token::Die(die)]);
         }
         Ok(Self(tokens))
-    }
-
-    /// Writes `expression` so that it reads back with the very same steps.
-    pub(super) fn write_exactly(expression: &Expression, rules: &Rules) -> Self {
-        let mut equation = Self(Vec::new());
-        expression.write(rules.grouping, &mut equation.0);
-        equation
-    }
-
-    /// Writes `expression` with only the brackets that it needs: taking any pair away would
-    /// change its value or make a step illegal.
-    pub(super) fn write(expression: &Expression, rules: &Rules) -> Self {
-        Self::write_keeping(expression, rules, |read| read.evaluate(rules).ok())
-    }
-
-    /// The same equation with only the brackets that it needs, if it obeys the rules.
-    pub fn plainest(&self, rules: &Rules) -> Option<Self> {
-        Some(Self::write(&self.expression(rules).ok()?, rules))
-    }
-
-    /// Like [`Self::write`], but also keeps the brackets without which it is another solution.
-    pub(super) fn write_in_form(expression: &Expression, rules: &Rules) -> Self {
-        Self::write_keeping(expression, rules, |read| {
-            read.evaluate(rules).ok().map(|value| (value, Form::of(read, rules)))
-        })
-    }
-
-    fn write_keeping<T: PartialEq>(
-        expression: &Expression,
-        rules: &Rules,
-        meaning: impl Fn(&Expression) -> T,
-    ) -> Self {
-        let mut equation = Self::write_exactly(expression, rules);
-        if equation.0.contains(&Token::Open) {
-            let meant = meaning(expression);
-            let is_same = |plainer: &Self| meaning(&plainer.structure(rules.grouping)) == meant;
-            while let Some(plainer) = equation.with_one_bracket_pair_less(is_same) {
-                equation = plainer;
-            }
-        }
-        equation
-    }
-
-    fn with_one_bracket_pair_less(&self, is_same: impl Fn(&Self) -> bool) -> Option<Self> {
-        let mut opened = Vec::new();
-        for (place, token) in self.0.iter().enumerate() {
-            match token {
-                Token::Open => opened.push(place),
-                Token::Close => {
-                    let mut plainer = self.clone();
-                    plainer.0.remove(place);
-                    plainer.0.remove(opened.pop()?);
-                    if is_same(&plainer) {
-                        return Some(plainer);
-                    }
-                }
-                _ => {}
-            }
-        }
-        None
     }
 
     pub fn evaluate(&self, rules: &Rules) -> Result<Rational, Error> {

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Formatter};
 
-use crate::dice::value::Illegal;
+use crate::dice::rational::Illegal;
 use crate::dice::{Error, Grouping, Operator, Operators, Rational};
 
 /// A step before it is taken.

@@ -2,7 +2,7 @@
 
 use super::cpu::BitOps;
 use super::dense::{Dense, Unsure};
-use super::glance::Glance;
+use super::lookahead::Glance;
 use super::step::{Sign, Step, with_constant_die};
 use crate::dice::targets::Layout;
 use crate::dice::{Rules, Targets};

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::comb::{Comb, Spacing};
+use super::strided_mask::{Comb, Spacing};
 
 /// Set to 1, it forces the portable path, for tests and the benchmark.
 const PORTABLE_VARIABLE: &str = "PUZZLELAB_PORTABLE";

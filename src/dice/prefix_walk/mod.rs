@@ -9,12 +9,12 @@
 //! `+` and `-`; rather than rely on that, [`is_closed`] checks the definition.
 
 mod bit_sets;
-mod comb;
 mod cpu;
 mod dense;
-mod glance;
+mod lookahead;
 mod row;
 mod step;
+mod strided_mask;
 mod walk;
 
 #[cfg(test)]

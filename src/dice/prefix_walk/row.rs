@@ -4,7 +4,7 @@ use super::PrefixTree;
 use super::bit_sets::BitSets;
 use super::cpu::BitOps;
 use super::dense::Dense;
-use super::glance::Glance;
+use super::lookahead::Glance;
 use super::step::{Sign, with_constant_die};
 use crate::dice::{Error, Face};
 

@@ -9,8 +9,8 @@
 //! operators and division, and turns the masks into constants and the loops into straight code;
 //! 0 stands for any step.
 
-use super::comb::{Comb, Spacing};
 use super::cpu::BitOps;
+use super::strided_mask::{Comb, Spacing};
 use crate::dice::{Division, Operator, Operators, Rules};
 
 /// The values above zero, or those below.

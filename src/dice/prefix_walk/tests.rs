@@ -1,7 +1,7 @@
 //! The walk against plain sets of values, under seeded random settings.
 
-use super::comb::{Comb, Spacing};
 use super::cpu::{Cpu, family, has_slow_bmi2};
+use super::strided_mask::{Comb, Spacing};
 use super::{PrefixTree, Visitor};
 use crate::dice::{Division, Draw, Face, Operator, Operators, Rules, Supply, Targets};
 use crate::testing::Random;

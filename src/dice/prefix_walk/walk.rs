@@ -1,7 +1,7 @@
 //! The depth-first walk over prefixes.
 
 use super::cpu::{BitOps, Kernel};
-use super::glance::Glance;
+use super::lookahead::Glance;
 use super::row::DiceRow;
 use super::{PrefixTree, Visitor};
 use crate::dice::{Error, Face};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::counting::Origins;
 use super::key::Way;
-use super::ledger::PageCache;
+use super::memo::PageCache;
 use super::score::Score;
 
 /// For each of the three. It holds the scores of every four cards of the 24 game.

@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::ledger::Set;
+use super::memo::Set;
 use super::plan::{Join, Node};
 use super::score::{Rating, Score};
 use crate::dice::Operator;

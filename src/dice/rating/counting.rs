@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{Entry, Ledger, Note, Origin, PageCache, Set};
+use super::memo::{Entry, Ledger, Note, Origin, PageCache, Set};
 use crate::dice::equation::{Form, Step};
 use crate::dice::{Error, Rules};
 

@@ -4,11 +4,11 @@
 //! the greatest product of ease. Each of these adds or multiplies over the steps, so the best way
 //! to a value is made of the best ways to its sides. On a tie the first way in the plan stays.
 
-use super::ledger::{Hit, Ledger, Note, Origin, PageCache, Set};
+use super::memo::{Hit, Ledger, Note, Origin, PageCache, Set};
 use super::score::{Score, ease};
+use crate::dice::answer::Misses;
 use crate::dice::equation::{Expression, Step};
-use crate::dice::findings::Misses;
-use crate::dice::split_search::Window;
+use crate::dice::window::Window;
 use crate::dice::{Answer, Equation, Error};
 
 pub fn keys(

@@ -9,7 +9,7 @@ mod caches;
 mod countdown;
 mod counting;
 mod key;
-mod ledger;
+mod memo;
 mod plan;
 mod rater;
 mod score;

@@ -6,11 +6,9 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use super::caches::Caches;
-use super::ledger::Set;
+use super::memo::Set;
 use super::plan::Plan;
-use super::score::{
-    Rated, Rating, {self},
-};
+use super::score::{self, Rated, Rating};
 use super::{countdown, counting, key};
 use crate::dice::{Answer, Error, Order, Rules, Targets, Usage, row_search};
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Ledger, Note, Origin, PageCache, Set};
+use super::memo::{Ledger, Note, Origin, PageCache, Set};
 use crate::dice::equation::{Operation, Step};
 use crate::dice::{Error, Operator, Rational};
 

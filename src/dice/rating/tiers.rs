@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::ledger::MAX_STEPS;
+use super::memo::MAX_STEPS;
 use super::{Rater, Rating};
 use crate::dice::{Draw, Error, Game, Space, Supply, draw};
 use crate::text::format::pluralize;

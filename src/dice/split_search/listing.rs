@@ -1,18 +1,17 @@
 //! Every way to make one value, found from the last step backwards.
 
-use std::ops::ControlFlow::{
-    Continue, {self},
-};
+use std::ops::ControlFlow::{self, Continue};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::made::values_of;
-use super::work::{Accounting, Work};
+use super::budget::{Accounting, Work};
+use super::part_values::values_of;
 use super::{Part, SplitSearch, each_step, joins, wholes};
 use crate::dice::Rational;
+use crate::dice::collector::Stop;
 use crate::dice::equation::{Expression, Form};
-use crate::dice::findings::{SolutionList, Stop};
+use crate::dice::solution_list::SolutionList;
 
 /// Building and comparing an expression takes about as long as this many steps.
 const STEPS_PER_EXPRESSION: u64 = 40;

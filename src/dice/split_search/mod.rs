@@ -4,36 +4,32 @@
 //! values of a group follow from those of smaller groups, which many sets share. Order decides
 //! how a group may split, and grouping decides what each side may be.
 
+mod budget;
 mod cache;
 mod distinct;
 mod group;
+mod integer;
 mod joins;
 mod listing;
-mod made;
+mod part_values;
 mod steps;
 mod values;
-mod whole;
-mod window;
-mod work;
 
 pub use cache::Cache;
 pub use distinct::DistinctValues;
+pub use integer::WholeSearch;
 pub use joins::{Join, Part, joins, wholes};
 pub use steps::{each_step, each_step_into};
 pub use values::Values;
-pub use whole::WholeSearch;
-pub use window::Window;
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::OnceLock;
 
-use self::made::{Made, joined, values_of};
-use self::work::{Accounting, Work};
+use self::budget::{Accounting, Work};
+use self::part_values::{Made, joined, values_of};
 use super::Rules;
+use super::collector::{Findings, Stop};
 use super::equation::Expression;
-use super::findings::{Findings, Stop};
 
 const MAX_CACHE_BYTES: usize = 200 << 20;
 

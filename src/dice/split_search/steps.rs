@@ -4,13 +4,11 @@
 //! targets. For each value of the smaller side, a binary search finds the other operands that may
 //! do so. Those steps are taken exactly, so rounding can cost time but not change a result.
 
-use std::ops::ControlFlow::{
-    Continue, {self},
-};
+use std::ops::ControlFlow::{self, Continue};
 
-use super::values::{EVERYTHING, Values};
-use super::window::{Side, Window};
+use super::values::Values;
 use crate::dice::equation::{Operation, Step};
+use crate::dice::window::{EVERYTHING, Side, Window};
 use crate::dice::{Operator, Rules};
 
 /// Fewer values than this are quicker to try than to search.

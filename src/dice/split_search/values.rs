@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use crate::dice::Rational;
-
-pub const EVERYTHING: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
+use crate::dice::window::EVERYTHING;
 
 /// The values in the order in which they were first made, which decides the solution shown.
 pub struct Values {

@@ -4,11 +4,24 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::partial::Partial;
 use super::table::{Store, Table};
-use super::{Limits, Settings};
-use crate::dice::{Face, Usage};
+use crate::dice::{Face, Rules, Targets, Usage};
 
 /// How many tables are struck between two looks at whether any target is left.
 const TABLES_PER_CHECK: usize = 32;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// For all tables together.
+    pub bytes: usize,
+    /// For one list of partial equations.
+    pub partials: usize,
+}
+
+pub struct Settings {
+    pub rules: Rules,
+    pub targets: Targets,
+    pub faces: Vec<i64>,
+}
 
 /// Different partial equations that some dice make.
 pub struct Reached<P> {

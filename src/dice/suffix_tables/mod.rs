@@ -10,14 +10,16 @@
 mod blocks;
 mod partial;
 mod table;
+mod walk;
 
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::blocks::{Blocks, Reached, Suffixes, is_empty};
-use self::partial::{Partial, Stack};
+use self::blocks::{Blocks, Limits, Reached, Settings};
+use self::partial::Stack;
+use self::walk::{Fallback, Walk};
 use super::prefix_walk::is_closed;
 use super::{Error, Face, Grouping, Order, Rational, Rules, Targets, Usage, Visitor};
 
@@ -26,21 +28,7 @@ const MAX_SUFFIXES: usize = 10_000;
 const MAX_BLOCK_WORDS: usize = 1 << 16;
 const MAX_SUFFIX_LENGTH: usize = 8;
 
-#[derive(Clone, Copy)]
-struct Limits {
-    /// For all tables together.
-    bytes: usize,
-    /// For one list of partial equations.
-    partials: usize,
-}
-
 const LIMITS: Limits = Limits { bytes: 200 << 20, partials: 1 << 17 };
-
-struct Settings {
-    rules: Rules,
-    targets: Targets,
-    faces: Vec<i64>,
-}
 
 enum ByGrouping {
     LeftToRight(Blocks<Rational>),
@@ -55,9 +43,6 @@ pub struct SuffixTables {
     /// Whether a prefix that makes every target does so whatever follows.
     is_closed: bool,
 }
-
-/// Finds what one set misses, where its lists were too long.
-pub type Fallback<'a> = &'a dyn Fn(&[i64]) -> Result<Vec<u64>, Error>;
 
 impl SuffixTables {
     /// For sets of up to `max_count` of these ascending `faces`, if the rules suit.
@@ -115,71 +100,5 @@ impl SuffixTables {
             ByGrouping::LeftToRight(blocks) => walk.visit(blocks, &Reached::start()),
             ByGrouping::Precedence(blocks) => walk.visit(blocks, &Reached::start()),
         }
-    }
-}
-
-struct Walk<'a, V> {
-    count: usize,
-    prefix: &'a [Face],
-    suffix_length: usize,
-    is_closed: bool,
-    /// The dice so far.
-    set: Vec<Face>,
-    fallback: Fallback<'a>,
-    visitor: &'a mut V,
-}
-
-impl<V: Visitor> Walk<'_, V> {
-    fn visit<P: Partial>(&mut self, blocks: &Blocks<P>, reached: &Reached<P>) -> Result<(), Error> {
-        let depth = self.set.len();
-        if self.is_closed && is_empty(&blocks.block(reached, Suffixes::all(0)).0) {
-            self.visitor.perfect(if depth < self.prefix.len() { self.prefix } else { &self.set });
-            return Ok(());
-        }
-        if depth + self.suffix_length == self.count {
-            return self.visit_suffixes(blocks, reached);
-        }
-        for (face, &die) in (0..).zip(&blocks.settings.faces) {
-            if self.prefix.get(depth).is_none_or(|&fixed| fixed == face) {
-                self.set.push(face);
-                self.visit(blocks, &blocks.after(reached, die).sorted())?;
-                self.set.pop();
-            }
-        }
-        Ok(())
-    }
-
-    fn visit_suffixes<P: Partial>(
-        &mut self,
-        blocks: &Blocks<P>,
-        reached: &Reached<P>,
-    ) -> Result<(), Error> {
-        let Settings { targets, faces, .. } = &blocks.settings;
-        let fixed = self.prefix.get(self.set.len()..).unwrap_or_default();
-        let (block, is_exact) =
-            blocks.block(reached, Suffixes { length: self.suffix_length, fixed });
-        let mut set = [&self.set, fixed].concat();
-        set.resize(self.count, 0);
-        for mut missing in block.chunks_exact(targets.all_missing().len()) {
-            let exact;
-            if !is_exact && !is_empty(missing) {
-                let dice: Vec<i64> = set.iter().map(|&face| faces[usize::from(face)]).collect();
-                exact = (self.fallback)(&dice)?;
-                missing = &exact;
-            }
-            if is_empty(missing) {
-                self.visitor.perfect(&set);
-            } else {
-                self.visitor.imperfect(&set, missing);
-            }
-            for face in set.iter_mut().rev() {
-                *face += 1;
-                if usize::from(*face) < faces.len() {
-                    break;
-                }
-                *face = 0;
-            }
-        }
-        Ok(())
     }
 }

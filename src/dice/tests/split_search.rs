@@ -7,7 +7,8 @@ use std::ops::ControlFlow::Continue;
 use super::against_references::missing_by;
 use super::every_equation::solve_all;
 use super::*;
-use crate::dice::split_search::{Values, WholeSearch, Window, each_step_into};
+use crate::dice::split_search::{Values, WholeSearch, each_step_into};
+use crate::dice::window::Window;
 
 fn random_split_rules(random: &mut Random) -> Rules {
     std::iter::repeat_with(|| random_rules(random)).find(|rules| !rules.is_row()).unwrap()

@@ -9,18 +9,18 @@
 //! or a step between selections of the two sides of a split.
 
 mod operation;
+mod remaining;
 mod table;
-mod wanted;
 
 use std::sync::Arc;
 
 use self::operation::BulkOperation;
+use self::remaining::Wanted;
 use self::table::{Table, TableBuilder};
-use self::wanted::Wanted;
 use super::group::Group;
 use super::joins::joins_where;
-use super::window::Side;
-use super::{Cache, Join, Part, Window};
+use super::{Cache, Join, Part};
+use crate::dice::window::{Side, Window};
 use crate::dice::{Division, Grouping, Operator, Order, Rules, Targets, Usage};
 
 /// A group that takes more steps is left to the general search, which keeps the work budget.

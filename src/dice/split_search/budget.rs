@@ -3,33 +3,16 @@
 //! A part is charged even if the cache has it, so whether a set is within budget never depends on
 //! which sets came before.
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::made::{Made, Sides, count_steps};
+use super::part_values::{Cost, Made, Sides, count_steps};
 use super::{Join, Part, SplitSearch, joins};
-use crate::dice::findings::Stop;
+use crate::dice::collector::Stop;
 
 const BUDGET: Cost = Cost { steps: 60_000_000, values: 4_000_000 };
-
-/// Steps between the sides of joins, and values held.
-#[derive(Clone, Copy, Default)]
-pub struct Cost {
-    pub steps: u64,
-    pub values: u64,
-}
-
-impl std::ops::Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { steps: self.steps + other.steps, values: self.values + other.values }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Accounting {

@@ -5,8 +5,7 @@
 
 use super::table::{Half, Table};
 use crate::dice::Operator;
-use crate::dice::split_search::Window;
-use crate::dice::split_search::window::Side;
+use crate::dice::window::{Side, Window};
 
 /// An operator, and the side of it on which the shorter list stands.
 #[derive(Clone, Copy)]

@@ -2,8 +2,7 @@
 
 use super::operation::BulkOperation;
 use super::table::Table;
-use crate::dice::split_search::Window;
-use crate::dice::split_search::window::Side;
+use crate::dice::window::{Side, Window};
 use crate::dice::{Operator, Targets};
 
 #[derive(Clone)]

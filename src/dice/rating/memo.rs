@@ -11,10 +11,9 @@ use std::sync::Arc;
 
 use super::plan::{Join, Node, Plan};
 use crate::dice::equation::Step;
-use crate::dice::split_search::{
-    Cache, DistinctValues, Part, Values, Window, each_step, each_step_into,
-};
+use crate::dice::split_search::{Cache, DistinctValues, Part, Values, each_step, each_step_into};
 use crate::dice::targets::locate;
+use crate::dice::window::Window;
 use crate::dice::{Error, Operator, Rules};
 
 /// The work budget for one set: steps between the sides of its joins, and values held. Neither

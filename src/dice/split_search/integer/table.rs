@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::dice::split_search::Window;
+use crate::dice::window::Window;
 
 pub struct Table {
     /// The sizes of the values, ascending: of those from zero up, and of those below zero.

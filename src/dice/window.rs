@@ -5,8 +5,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::values::EVERYTHING;
-use crate::dice::{Division, Operator, Rational, Rules};
+use super::{Division, Operator, Rational, Rules};
+
+pub const EVERYTHING: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
 /// The relative error allowed for, which is far more than a few roundings of an `f64`.
 const SLACK: f64 = 1e-10;
@@ -58,7 +59,7 @@ impl Window {
 
     /// An interval with every value that gives a step into the window, when `known` is on `side`.
     #[inline(always)]
-    pub(super) fn other_operands(
+    pub fn other_operands(
         self,
         rules: &Rules,
         known: Rational,

@@ -1,15 +1,27 @@
 //! Every value that a part makes, each with the first way to make it.
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use super::work::Cost;
 use super::{DistinctValues, Join, Values, each_step};
+use crate::dice::collector::Stop;
 use crate::dice::equation::{Expression, Step};
-use crate::dice::findings::Stop;
 use crate::dice::{Operator, Rules};
+
+/// Steps between the sides of joins, and values held.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub steps: u64,
+    pub values: u64,
+}
+
+impl std::ops::Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { steps: self.steps + other.steps, values: self.values + other.values }
+    }
+}
 
 pub struct Made {
     pub values: Values,

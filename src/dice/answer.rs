@@ -1,0 +1,69 @@
+//! The answer to a problem: a solution, or else the nearest miss.
+
+use super::Equation;
+use super::targets::locate;
+
+/// The answer to one problem: a set and a target.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    Solved(Equation),
+    /// `nearest` is the closest whole value that can be made, if any can.
+    Missed {
+        nearest: Option<i64>,
+    },
+}
+
+impl Answer {
+    /// The solution, or else the nearest miss.
+    pub fn parts(&self) -> (Option<&Equation>, Option<i64>) {
+        match self {
+            Self::Solved(equation) => (Some(equation), None),
+            Self::Missed { nearest } => (None, *nearest),
+        }
+    }
+}
+
+/// The lowest and highest value met below each target and above the one before; the last entry is
+/// for values above all targets.
+pub struct Misses(Vec<Option<[i64; 2]>>);
+
+impl Misses {
+    pub fn new(targets: &[i64]) -> Self {
+        Self(vec![None; targets.len() + 1])
+    }
+
+    /// The place of `value` among the targets. Any other value is noted as a miss.
+    #[inline]
+    pub fn place(&mut self, targets: &[i64], value: i64) -> Option<usize> {
+        let note = |gap: usize| {
+            let [lowest, highest] = self.0[gap].unwrap_or([value; 2]);
+            self.0[gap] = Some([lowest.min(value), highest.max(value)]);
+        };
+        locate(targets, value).map_err(note).ok()
+    }
+
+    /// Each target's solution, or else its nearest miss.
+    pub fn into_answers(self, targets: &[i64], solutions: Vec<Option<Equation>>) -> Vec<Answer> {
+        let nearest = self.nearest(
+            &mut targets.iter().zip(&solutions).filter(|it| it.1.is_some()).map(|it| *it.0),
+        );
+        let answer = |(&target, solution): (&i64, Option<Equation>)| {
+            solution.map_or_else(|| Answer::Missed { nearest: nearest(target) }, Answer::Solved)
+        };
+        targets.iter().zip(solutions).map(answer).collect()
+    }
+
+    /// The closest value to a target, of the misses and the `solved` targets.
+    pub fn nearest(
+        self,
+        solved: &mut dyn Iterator<Item = i64>,
+    ) -> impl Fn(i64) -> Option<i64> + use<> {
+        let mut made: Vec<i64> = self.0.into_iter().flatten().flatten().chain(solved).collect();
+        made.sort();
+        move |target| {
+            let above = made.partition_point(|&value| value < target);
+            let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
+            neighbours.iter().copied().min_by_key(|value| value.abs_diff(target))
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Formatting of lists of dice or codes.
+
+/// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
+pub struct Bracketed<'a>(pub &'a [i64]);
+
+impl std::fmt::Display for Bracketed<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("[")?;
+        for (place, number) in self.0.iter().enumerate() {
+            write!(f, "{}{number}", if place == 0 { "" } else { " " })?;
+        }
+        f.write_str("]")
+    }
+}

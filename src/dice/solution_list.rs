@@ -1,0 +1,42 @@
+//! Collects the distinct solutions of one problem.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::collector::Stop;
+use super::equation::{Expression, Form};
+use super::{Equation, Rules};
+
+/// The different solutions of one problem, up to a limit.
+pub struct SolutionList {
+    pub equations: Vec<Equation>,
+    /// Whether the list may lack some.
+    pub cut_short: bool,
+    rules: Rules,
+    limit: usize,
+    forms: FxHashSet<Form>,
+}
+
+impl SolutionList {
+    pub fn new(rules: Rules, limit: usize) -> Self {
+        Self { equations: Vec::new(), cut_short: false, rules, limit, forms: FxHashSet::default() }
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub fn add(&mut self, expression: &Expression) -> ControlFlow<Stop> {
+        // Where the codes are the answer, every list of codes is a different one.
+        let is_new = self.rules.has_codes() || self.forms.insert(Form::of(expression, &self.rules));
+        if is_new && self.equations.len() == self.limit {
+            self.cut_short = true;
+            return ControlFlow::Break(Stop::Satisfied);
+        }
+        if is_new {
+            self.equations.push(Equation::write_in_form(expression, &self.rules));
+        }
+        ControlFlow::Continue(())
+    }
+}
