@@ -22,14 +22,14 @@ pub fn print(line: impl Display) -> Result<()> {
 /// Prints data, which is left as it is unless a terminal shows it.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut out = std::io::stdout();
-    let shown = out.is_terminal().then(|| {
+    let escaped = out.is_terminal().then(|| {
         escape_control_chars(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).into_owned()
     });
-    out.write_all(shown.as_ref().map_or(bytes, |text| text.as_bytes())).map_err(|error| match error
-        .kind()
-    {
-        ErrorKind::BrokenPipe => Error::ClosedPipe,
-        _ => Error::new(format!("cannot write to standard output: {error}")),
+    out.write_all(escaped.as_ref().map_or(bytes, |text| text.as_bytes())).map_err(|error| {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Error::ClosedPipe,
+            _ => Error::new(format!("cannot write to standard output: {error}")),
+        }
     })
 }
 
@@ -48,8 +48,8 @@ pub fn warn(message: impl Display) {
 /// Prints the waiting warnings, each once.
 pub fn flush_warnings() {
     let warnings = std::mem::take(&mut *WARNINGS.lock().unwrap_or_else(PoisonError::into_inner));
-    let mut told = HashSet::new();
-    for warning in warnings.iter().filter(|warning| told.insert(*warning)) {
+    let mut seen = HashSet::new();
+    for warning in warnings.iter().filter(|warning| seen.insert(*warning)) {
         eprint(format_args!("warning: {warning}"));
     }
 }
@@ -71,13 +71,13 @@ impl Verbosity {
 
 /// Says how work that is no sweep is going, once it has taken more than a moment.
 pub struct Spinner {
-    due: Instant,
+    next_update: Instant,
     line: Option<ProgressBar>,
     verbosity: Verbosity,
 }
 
 impl Spinner {
-    const FIRST_WAIT: Duration = Duration::from_secs(2);
+    const INITIAL_DELAY: Duration = Duration::from_secs(2);
 
     pub fn new(verbosity: Verbosity) -> Self {
         let line = (verbosity == Verbosity::Normal && std::io::stderr().is_terminal()).then(|| {
@@ -86,18 +86,18 @@ impl Spinner {
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
                 .with_finish(ProgressFinish::AndClear)
         });
-        Self { due: Instant::now() + Self::FIRST_WAIT, line, verbosity }
+        Self { next_update: Instant::now() + Self::INITIAL_DELAY, line, verbosity }
     }
 
-    pub fn show(&mut self, news: impl Display) {
-        if Instant::now() < self.due {
+    pub fn show(&mut self, message: impl Display) {
+        if Instant::now() < self.next_update {
             return;
         }
         if let Some(line) = &self.line {
-            line.set_message(news.to_string());
+            line.set_message(message.to_string());
         } else {
-            self.due = Instant::now() + LOG_INTERVAL;
-            self.verbosity.note(news);
+            self.next_update = Instant::now() + LOG_INTERVAL;
+            self.verbosity.note(message);
         }
     }
 }

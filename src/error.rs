@@ -24,8 +24,8 @@ impl Error {
         Self::Unlocated(message.to_string())
     }
 
-    pub fn at(place: impl Display, message: impl Display) -> Self {
-        Self::Located(format!("{place}: {message}"))
+    pub fn at(location: impl Display, message: impl Display) -> Self {
+        Self::Located(format!("{location}: {message}"))
     }
 
     pub fn on_line(path: &Path, line: u64, message: impl Display) -> Self {
@@ -33,9 +33,9 @@ impl Error {
     }
 
     /// Gives a problem a place, unless it has one.
-    pub fn or_at(self, place: impl Display) -> Self {
+    pub fn or_at(self, location: impl Display) -> Self {
         match self {
-            Self::Unlocated(message) => Self::at(place, message),
+            Self::Unlocated(message) => Self::at(location, message),
             other => other,
         }
     }
@@ -96,17 +96,17 @@ impl From<crate::jewels::Error> for Error {
 /// Gathers every bad row of a file, to report them at once.
 #[derive(Default)]
 pub struct BadRows {
-    shown: Vec<String>,
+    messages: Vec<String>,
     count: u64,
 }
 
 impl BadRows {
-    const MAX_SHOWN: usize = 1_000;
+    const MAX_MESSAGES: usize = 1_000;
 
     pub fn add(&mut self, path: &Path, line: u64, cause: impl Display) {
         self.count += 1;
-        if self.shown.len() < Self::MAX_SHOWN {
-            self.shown.push(format!("  {}:{line}: {cause}", path.display()));
+        if self.messages.len() < Self::MAX_MESSAGES {
+            self.messages.push(format!("  {}:{line}: {cause}", path.display()));
         }
     }
 
@@ -114,13 +114,13 @@ impl BadRows {
         if self.count == 0 {
             return Ok(());
         }
-        if self.count > self.shown.len() as u64 {
-            self.shown.push(format!("  and {} more", self.count - self.shown.len() as u64));
+        if self.count > self.messages.len() as u64 {
+            self.messages.push(format!("  and {} more", self.count - self.messages.len() as u64));
         }
         let rows = crate::text::format::pluralize(self.count, "bad row");
         Err(Error::at(
             path.display(),
-            format!("{rows} to correct or delete\n{}", self.shown.join("\n")),
+            format!("{rows} to correct or delete\n{}", self.messages.join("\n")),
         ))
     }
 }

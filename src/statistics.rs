@@ -16,9 +16,9 @@ pub struct PercentileRank {
 impl PercentileRank {
     pub fn of(percent: f64, count: u64) -> Option<Self> {
         let last = count.checked_sub(1)?;
-        let place = last as f64 * percent / 100.0;
-        let places = [place.floor(), place.ceil()].map(|place| last.min(place as u64));
-        Some(Self { indices: places, fraction: place.fract() })
+        let position = last as f64 * percent / 100.0;
+        let indices = [position.floor(), position.ceil()].map(|position| last.min(position as u64));
+        Some(Self { indices, fraction: position.fract() })
     }
 }
 
@@ -28,22 +28,22 @@ pub fn scaled_sum_of_squares(count: u64, sum: u128, squares: &BigUint) -> f64 {
     (squares * count - BigUint::from(sum).pow(2)).to_string().parse().unwrap_or(f64::NAN)
 }
 
-/// Half the 95% confidence interval of the mean of `count` numbers with this [`scatter`], by
+/// Half the 95% confidence interval of the mean of `count` numbers with this [`scaled_squares`], by
 /// Student's t.
-pub fn margin(count: u64, scatter: f64) -> Option<f64> {
-    let freedom = count.checked_sub(1).filter(|&freedom| freedom > 0)?;
-    Some(t_quantile(freedom) * (scatter / freedom as f64).sqrt() / count as f64)
+pub fn margin(count: u64, scaled_squares: f64) -> Option<f64> {
+    let degrees = count.checked_sub(1).filter(|&degrees| degrees > 0)?;
+    Some(t_quantile(degrees) * (scaled_squares / degrees as f64).sqrt() / count as f64)
 }
 
 /// The t within which 95% of Student's distribution lies. `libm` gives the same bits everywhere.
-fn t_quantile(freedom: u64) -> f64 {
-    static SOUGHT: [OnceLock<f64>; 2_001] = [const { OnceLock::new() }; 2_001];
-    if let Some(known) = SOUGHT.get(freedom as usize) {
-        return *known.get_or_init(|| seek_t_quantile(freedom));
+fn t_quantile(degrees: u64) -> f64 {
+    static CACHE: [OnceLock<f64>; 2_001] = [const { OnceLock::new() }; 2_001];
+    if let Some(cached) = CACHE.get(degrees as usize) {
+        return *cached.get_or_init(|| bisect_t_quantile(degrees));
     }
     // The Cornish-Fisher expansion about the normal quantile; the next term is below 1e-12.
     const Z: f64 = 1.959_963_984_540_054;
-    let (n, s) = (freedom as f64, Z * Z);
+    let (n, s) = (degrees as f64, Z * Z);
     let terms = [
         (s + 1.0) / 4.0,
         ((5.0 * s + 16.0) * s + 3.0) / 96.0,
@@ -52,22 +52,22 @@ fn t_quantile(freedom: u64) -> f64 {
     Z * (1.0 + (terms[0] + (terms[1] + terms[2] / n) / n) / n)
 }
 
-fn seek_t_quantile(freedom: u64) -> f64 {
+fn bisect_t_quantile(degrees: u64) -> f64 {
     let (mut low, mut high) = (0.0, FRAC_PI_2);
     for _ in 0..60 {
         let middle = f64::midpoint(low, high);
-        *(if share_within(middle, freedom) < 0.95 { &mut low } else { &mut high }) = middle;
+        *(if probability_within(middle, degrees) < 0.95 { &mut low } else { &mut high }) = middle;
     }
-    (freedom as f64).sqrt() * libm::tan(low)
+    (degrees as f64).sqrt() * libm::tan(low)
 }
 
 /// The chance that |t| is below `√freedom · tan(angle)`, which is a finite series.
-fn share_within(angle: f64, freedom: u64) -> f64 {
+fn probability_within(angle: f64, degrees: u64) -> f64 {
     let (sine, cosine) = libm::sincos(angle);
-    let is_odd = freedom % 2 == 1;
+    let is_odd = degrees % 2 == 1;
     let mut term = if is_odd { cosine } else { 1.0 };
     let mut sum = 0.0;
-    for power in (freedom % 2..freedom - 1).step_by(2) {
+    for power in (degrees % 2..degrees - 1).step_by(2) {
         sum += term;
         term *= cosine * cosine * (power + 1) as f64 / (power + 2) as f64;
     }
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn quantiles_match_the_tables() {
-        for (freedom, t) in [
+        for (degrees, t) in [
             (1, 12.706_205),
             (2, 4.302_653),
             (5, 2.570_582),
@@ -88,7 +88,7 @@ mod tests {
             (1_000, 1.962_339),
             (10_000, 1.960_201),
         ] {
-            assert!((t_quantile(freedom) - t).abs() < 1e-6, "{freedom}");
+            assert!((t_quantile(degrees) - t).abs() < 1e-6, "{degrees}");
         }
     }
 

@@ -26,9 +26,9 @@ impl Random {
         items[self.size(0..=items.len() - 1)]
     }
 
-    /// Text made of up to `most` of `pieces`, for fuzzing a reader.
-    pub fn text(&mut self, pieces: &[&str], most: usize) -> String {
-        (0..self.size(0..=most)).map(|_| self.pick(pieces)).collect()
+    /// Text made of up to `max_pieces` of `pieces`, for fuzzing a reader.
+    pub fn text(&mut self, pieces: &[&str], max_pieces: usize) -> String {
+        (0..self.size(0..=max_pieces)).map(|_| self.pick(pieces)).collect()
     }
 }
 

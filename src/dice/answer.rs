@@ -25,16 +25,16 @@ impl Answer {
 
 /// The lowest and highest value met below each target and above the one before; the last entry is
 /// for values above all targets.
-pub struct Misses(Vec<Option<[i64; 2]>>);
+pub struct NearMisses(Vec<Option<[i64; 2]>>);
 
-impl Misses {
+impl NearMisses {
     pub fn new(targets: &[i64]) -> Self {
         Self(vec![None; targets.len() + 1])
     }
 
     /// The place of `value` among the targets. Any other value is noted as a miss.
     #[inline]
-    pub fn place(&mut self, targets: &[i64], value: i64) -> Option<usize> {
+    pub fn locate(&mut self, targets: &[i64], value: i64) -> Option<usize> {
         let note = |gap: usize| {
             let [lowest, highest] = self.0[gap].unwrap_or([value; 2]);
             self.0[gap] = Some([lowest.min(value), highest.max(value)]);
@@ -58,11 +58,11 @@ impl Misses {
         self,
         solved: &mut dyn Iterator<Item = i64>,
     ) -> impl Fn(i64) -> Option<i64> + use<> {
-        let mut made: Vec<i64> = self.0.into_iter().flatten().flatten().chain(solved).collect();
-        made.sort();
+        let mut values: Vec<i64> = self.0.into_iter().flatten().flatten().chain(solved).collect();
+        values.sort();
         move |target| {
-            let above = made.partition_point(|&value| value < target);
-            let neighbours = &made[above.saturating_sub(1)..made.len().min(above + 1)];
+            let above = values.partition_point(|&value| value < target);
+            let neighbours = &values[above.saturating_sub(1)..values.len().min(above + 1)];
             neighbours.iter().copied().min_by_key(|value| value.abs_diff(target))
         }
     }

@@ -3,7 +3,7 @@
 use crate::text::parse::parse_integer;
 
 /// `23,850` as `23850`.
-pub fn without_group_commas(text: &str) -> String {
+pub fn without_thousands_separators(text: &str) -> String {
     let mut pieces = text.split(',');
     let mut joined = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -18,16 +18,17 @@ pub fn without_group_commas(text: &str) -> String {
 
 /// `5²` as `5^2`.
 fn with_carets(text: &str) -> String {
-    let raised = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|it| it.0 == c).map(|it| it.1);
+    let superscript_digit =
+        |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|it| it.0 == c).map(|it| it.1);
     let mut plain = String::new();
-    let mut was_raised = false;
+    let mut was_superscript = false;
     for character in text.chars() {
-        let digit = (!character.is_ascii()).then(|| raised(character)).flatten();
-        if digit.is_some() && !was_raised {
+        let digit = (!character.is_ascii()).then(|| superscript_digit(character)).flatten();
+        if digit.is_some() && !was_superscript {
             plain.push('^');
         }
         plain.push(digit.unwrap_or(character));
-        was_raised = digit.is_some();
+        was_superscript = digit.is_some();
     }
     plain
 }
@@ -41,7 +42,7 @@ fn is_balanced(text: &str) -> bool {
 }
 
 /// The answer without a label before it or a flourish after it, and with words as signs.
-pub fn bare(answer: &str) -> String {
+pub fn normalize_answer(answer: &str) -> String {
     const WORDS: [(&str, &str); 15] = [
         ("**", "^"),
         ("\\times", "*"),
@@ -83,8 +84,8 @@ pub fn bare(answer: &str) -> String {
     } else {
         answer.to_owned()
     };
-    let with_sign = |text: String, (word, sign): &(&str, &str)| {
+    let replace_word = |text: String, (word, sign): &(&str, &str)| {
         if text.contains(word) { text.replace(word, sign) } else { text }
     };
-    WORDS.iter().fold(with_carets(&text), with_sign)
+    WORDS.iter().fold(with_carets(&text), replace_word)
 }

@@ -6,8 +6,8 @@ pub struct Bracketed<'a>(pub &'a [i64]);
 impl std::fmt::Display for Bracketed<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str("[")?;
-        for (place, number) in self.0.iter().enumerate() {
-            write!(f, "{}{number}", if place == 0 { "" } else { " " })?;
+        for (index, number) in self.0.iter().enumerate() {
+            write!(f, "{}{number}", if index == 0 { "" } else { " " })?;
         }
         f.write_str("]")
     }

@@ -1,6 +1,6 @@
 //! Marking one answer to one problem.
 
-use super::answer_text::{bare, without_group_commas};
+use super::answer_text::{normalize_answer, without_thousands_separators};
 use super::equation::{Reading, Slip};
 use super::notation::parse_codes;
 use super::{
@@ -20,7 +20,7 @@ const NO_SOLUTION: [&str; 6] =
 /// # Errors
 /// Only if the answer is "no solution", and the dice are too many to tell.
 pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Mark, Error> {
-    check_against(Problem { rules, dice, target, only: None }, answer)
+    check_against(Problem { rules, dice, target, required: None }, answer)
 }
 
 /// As [`check`], but only the first solution in dictionary order is valid.
@@ -36,7 +36,7 @@ pub fn check_first(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Re
         ));
     }
     let answers = row_search::answers(rules, dice, &Targets::single(target))?;
-    check_against(Problem { rules, dice, target, only: answers[0].parts().0 }, answer)
+    check_against(Problem { rules, dice, target, required: answers[0].parts().0 }, answer)
 }
 
 fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
@@ -58,7 +58,7 @@ fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
             _ => Mark::new(Verdict::Valid, ""),
         });
     }
-    let bare = bare(&answer);
+    let normalized = normalize_answer(&answer);
     let working = match problem.codes_in(&answer) {
         Some(codes) if codes == [target] && dice.len() > 2 => {
             return Ok(Mark::new(Verdict::Wrong, "gives the target, but no working"));
@@ -69,15 +69,17 @@ fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
             return Ok(Mark::new(Verdict::Wrong, note));
         }
         Some(codes) => Working::from_codes(dice, &codes, ""),
-        None => Working::parse(&problem.with_gaps_filled(&bare).unwrap_or_else(|| bare.clone())),
+        None => Working::parse(
+            &problem.with_gaps_filled(&normalized).unwrap_or_else(|| normalized.clone()),
+        ),
     };
-    let plain = problem.mark_or_explain(working, &bare);
+    let plain = problem.mark_or_explain(working, &normalized);
     // In `25*4=100,100+3=103` the comma parts two steps, so it groups digits only if that fails.
-    let ungrouped = without_group_commas(&bare);
-    if plain.verdict == Verdict::Valid || ungrouped == bare {
+    let without_separators = without_thousands_separators(&normalized);
+    if plain.verdict == Verdict::Valid || without_separators == normalized {
         return Ok(plain);
     }
-    let other = problem.mark_or_explain(Working::parse(&ungrouped), &ungrouped);
+    let other = problem.mark_or_explain(Working::parse(&without_separators), &without_separators);
     let is_better = other.verdict == Verdict::Valid
         || (plain.verdict, other.verdict) == (Verdict::Unreadable, Verdict::Wrong);
     Ok(if is_better { other } else { plain })
@@ -88,7 +90,7 @@ struct Problem<'a> {
     dice: &'a [i64],
     target: i64,
     /// The first solution, if no other is accepted.
-    only: Option<&'a Equation>,
+    required: Option<&'a Equation>,
 }
 
 impl Problem<'_> {
@@ -156,10 +158,13 @@ impl Problem<'_> {
 
     /// Valid if any reading is a solution; otherwise wrong, for the fault of the plainest.
     fn mark(&self, working: &Working) -> Mark {
-        let mut first_fault = None;
+        let mut first_reason = None;
         for reading in working.readings(self.rules) {
-            match reading.map_err(|breach| breach.note()).and_then(|read| self.solution(&read)) {
-                Ok(solution) if let Some(first) = self.only.filter(|&it| *it != solution) => {
+            match reading
+                .map_err(|violation| violation.note())
+                .and_then(|read| self.solution(&read))
+            {
+                Ok(solution) if let Some(first) = self.required.filter(|&it| *it != solution) => {
                     let note =
                         format!("not the first solution, which is {}", Bracketed(&first.codes()));
                     return Mark::new(Verdict::Wrong, note);
@@ -168,10 +173,10 @@ impl Problem<'_> {
                     return Mark::new(Verdict::Valid, "not the first solution");
                 }
                 Ok(_) => return Mark::new(Verdict::Valid, ""),
-                Err(fault) => first_fault = first_fault.or(Some(fault)),
+                Err(reason) => first_reason = first_reason.or(Some(reason)),
             }
         }
-        Mark::new(Verdict::Wrong, first_fault.unwrap_or_default())
+        Mark::new(Verdict::Wrong, first_reason.unwrap_or_default())
     }
 
     /// The solution that a reading amounts to, or else its fault.
@@ -182,7 +187,8 @@ impl Problem<'_> {
         if let Some(slip) = reading.slip.as_ref().filter(is_cause) {
             return Err(format!("{} is {}, not {}", slip.equation, slip.value, slip.claim));
         }
-        let expression = reading.equation.expression(self.rules).map_err(|breach| breach.note())?;
+        let expression =
+            reading.equation.expression(self.rules).map_err(|violation| violation.note())?;
         let equation = expression
             .without_signs(self.rules, self.dice)
             .ok_or("needs a minus sign that is not between two numbers")?;
@@ -194,7 +200,7 @@ impl Problem<'_> {
         let mut unused = self.dice.to_vec();
         for die in used {
             match unused.iter().position(|other| other == die) {
-                Some(place) => drop(unused.remove(place)),
+                Some(index) => drop(unused.remove(index)),
                 None if self.dice.contains(die) => return Err(format!("uses {die} too often")),
                 None => return Err(format!("uses {die}, which is not there")),
             }

@@ -2,63 +2,70 @@
 
 use std::ops::ControlFlow;
 
-use super::answer::{Answer, Misses};
+use super::answer::{Answer, NearMisses};
 use super::equation::Expression;
 use super::window::Window;
 use super::{Equation, Rational, Rules, Targets};
 
 /// Why a solver stopped before it met every value.
 pub enum Stop {
-    Satisfied,
+    Done,
     OverBudget,
 }
 
-pub struct Findings<'a> {
+pub struct Collector<'a> {
     targets: &'a Targets,
     missing: Vec<u64>,
     still_missing: usize,
     /// A run of the targets that holds all those missing.
-    open: &'a [i64],
-    key: Option<Key>,
+    missing_span: &'a [i64],
+    key: Option<AnswerKey>,
 }
 
 /// The extra notes that an answer key needs.
-struct Key {
+struct AnswerKey {
     solutions: Vec<Option<Expression>>,
-    misses: Misses,
+    misses: NearMisses,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> Collector<'a> {
     pub fn new(targets: &'a Targets) -> Self {
         Self {
             targets,
             missing: targets.all_missing().to_vec(),
             still_missing: targets.values().len(),
-            open: targets.values(),
+            missing_span: targets.values(),
             key: None,
         }
     }
 
-    pub fn with_key(targets: &'a Targets) -> Self {
+    pub fn with_answers(targets: &'a Targets) -> Self {
         let distinct = targets.values().len();
-        let key = Key { solutions: vec![None; distinct], misses: Misses::new(targets.values()) };
+        let key = AnswerKey {
+            solutions: vec![None; distinct],
+            misses: NearMisses::new(targets.values()),
+        };
         Self { key: Some(key), ..Self::new(targets) }
     }
 
     /// Notes that the set makes `value`. The first way to each target is kept.
     #[inline(always)]
-    pub fn note(&mut self, value: Rational, how: impl FnOnce() -> Expression) -> ControlFlow<Stop> {
+    pub fn record(
+        &mut self,
+        value: Rational,
+        build_expression: impl FnOnce() -> Expression,
+    ) -> ControlFlow<Stop> {
         let Some(value) = value.whole() else { return ControlFlow::Continue(()) };
-        let is_new = self.targets.strike(&mut self.missing, value);
+        let is_new = self.targets.mark_made(&mut self.missing, value);
         if let Some(key) = &mut self.key
-            && let Some(place) = key.misses.place(self.targets.values(), value)
+            && let Some(index) = key.misses.locate(self.targets.values(), value)
             && is_new
         {
-            key.solutions[place] = Some(how());
+            key.solutions[index] = Some(build_expression());
         }
         self.still_missing -= usize::from(is_new);
         if self.still_missing == 0 {
-            ControlFlow::Break(Stop::Satisfied)
+            ControlFlow::Break(Stop::Done)
         } else {
             ControlFlow::Continue(())
         }
@@ -68,30 +75,30 @@ impl<'a> Findings<'a> {
         self.targets
     }
 
-    pub fn has_key(&self) -> bool {
+    pub fn wants_answers(&self) -> bool {
         self.key.is_some()
     }
 
     /// The values that are still of use: any for a key, else from the lowest missing target to the
     /// highest.
     pub fn window(&mut self) -> Window {
-        if self.has_key() {
+        if self.wants_answers() {
             return Window::ALL;
         }
-        let is_made = |target: i64| !self.targets.is_in(&self.missing, target);
-        while let [lowest, rest @ ..] = self.open
+        let is_made = |target: i64| !self.targets.is_missing(&self.missing, target);
+        while let [lowest, rest @ ..] = self.missing_span
             && !rest.is_empty()
             && is_made(*lowest)
         {
-            self.open = rest;
+            self.missing_span = rest;
         }
-        while let [rest @ .., highest] = self.open
+        while let [rest @ .., highest] = self.missing_span
             && !rest.is_empty()
             && is_made(*highest)
         {
-            self.open = rest;
+            self.missing_span = rest;
         }
-        Window::spanning(self.open)
+        Window::spanning(self.missing_span)
     }
 
     pub fn into_missing(self) -> Vec<u64> {
@@ -102,7 +109,7 @@ impl<'a> Findings<'a> {
     pub fn into_answers(self, rules: &Rules) -> Vec<Answer> {
         let Some(key) = self.key else { return Vec::new() };
         let write =
-            |solution: &Option<Expression>| Some(Equation::write(solution.as_ref()?, rules));
+            |solution: &Option<Expression>| Some(Equation::simplified(solution.as_ref()?, rules));
         key.misses.into_answers(self.targets.values(), key.solutions.iter().map(write).collect())
     }
 }

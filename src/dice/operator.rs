@@ -14,7 +14,7 @@ pub enum Operator {
 
 /// How tightly an operator binds in school notation, loosest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Binding {
+pub enum Precedence {
     Sum,
     Product,
     Power,
@@ -51,18 +51,18 @@ impl Operator {
         matches!(self, Self::Add | Self::Multiply)
     }
 
-    pub fn binding(self) -> Binding {
+    pub fn precedence(self) -> Precedence {
         match self {
-            Self::Add | Self::Subtract => Binding::Sum,
-            Self::Multiply | Self::Divide | Self::Remainder => Binding::Product,
-            Self::Power | Self::Root => Binding::Power,
+            Self::Add | Self::Subtract => Precedence::Sum,
+            Self::Multiply | Self::Divide | Self::Remainder => Precedence::Product,
+            Self::Power | Self::Root => Precedence::Power,
         }
     }
 
     /// Reads the operator that starts lower-case `text`, and returns the rest.
     pub fn strip(text: &str) -> Option<(Self, &str)> {
         use Operator::*;
-        const TYPED: [(&str, Operator); 12] = [
+        const ALTERNATIVES: [(&str, Operator); 12] = [
             ("−", Subtract),
             ("–", Subtract),
             ("×", Multiply),
@@ -76,9 +76,9 @@ impl Operator {
             (":", Divide),
             ("mod", Remainder),
         ];
-        let plain = Self::ALL.map(|operator| (operator.symbol(), operator));
-        let mut spellings = plain.into_iter().chain(TYPED);
-        spellings.find_map(|(spelling, operator)| Some((operator, text.strip_prefix(spelling)?)))
+        let standard = Self::ALL.map(|operator| (operator.symbol(), operator));
+        let mut symbols = standard.into_iter().chain(ALTERNATIVES);
+        symbols.find_map(|(symbol, operator)| Some((operator, text.strip_prefix(symbol)?)))
     }
 }
 

@@ -13,13 +13,13 @@ pub struct Rational {
 
 /// Why a step is not legal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Illegal {
+pub enum IllegalStep {
     #[error("it divides by zero")]
     ByZero,
     #[error("its value does not fit 64 bits")]
     TooLarge,
     #[error("its value is not whole, which only division = \"fraction\" allows")]
-    NotWhole,
+    NotInteger,
     #[error("% needs whole numbers")]
     RemainderOfFraction,
     #[error("its value is not rational")]
@@ -60,11 +60,11 @@ impl Rational {
 
     /// False only if the step cannot give a whole number. This spares reducing the result.
     #[inline(always)]
-    pub(super) fn may_give_whole(self, operator: Operator, right: Self) -> bool {
+    pub(super) fn may_give_integer(self, operator: Operator, right: Self) -> bool {
         let divides = |a: i64, b: i64| b.unsigned_abs().is_multiple_of(a.unsigned_abs());
         match operator {
-            Operator::Power => self.may_have_whole_power(right.numerator, right.denominator),
-            Operator::Root => right.may_have_whole_power(
+            Operator::Power => self.may_have_integer_power(right.numerator, right.denominator),
+            Operator::Root => right.may_have_integer_power(
                 self.denominator * self.numerator.signum(),
                 self.numerator.saturating_abs(),
             ),
@@ -84,17 +84,18 @@ impl Rational {
 
     /// False only if `self` to the power `times / root`, in lowest terms, is not a whole number.
     #[inline]
-    fn may_have_whole_power(self, times: i64, root: i64) -> bool {
-        let (top, bottom) = (self.numerator.unsigned_abs(), self.denominator as u64);
-        let (top, bottom) = if times < 0 { (bottom, top) } else { (top, bottom) };
+    fn may_have_integer_power(self, exponent: i64, root: i64) -> bool {
+        let (numerator, denominator) = (self.numerator.unsigned_abs(), self.denominator as u64);
+        let (numerator, denominator) =
+            if exponent < 0 { (denominator, numerator) } else { (numerator, denominator) };
         // A base above 1 must have a root of 2 or more, and its power must fit.
-        let may_fit = || root < 64 && top >> root > 0 && times.unsigned_abs() < 64;
-        times == 0 || bottom == 1 && (top <= 1 || may_fit())
+        let may_fit = || root < 64 && numerator >> root > 0 && exponent.unsigned_abs() < 64;
+        exponent == 0 || denominator == 1 && (numerator <= 1 || may_fit())
     }
 
     /// The exact result of a step, before the rules restrict it.
     #[inline(always)]
-    pub(super) fn exact(self, operator: Operator, right: Self) -> Result<Self, Illegal> {
+    pub(super) fn exact(self, operator: Operator, right: Self) -> Result<Self, IllegalStep> {
         match self.exact_if_small(operator, right) {
             Some(value) => Ok(value),
             None => self.exact_in_128_bits(operator, right),
@@ -108,7 +109,7 @@ impl Rational {
         if (a.unsigned_abs() | c.unsigned_abs() | (b | d) as u64) >> 31 != 0 {
             return None;
         }
-        let (top, bottom) = match operator {
+        let (numerator, denominator) = match operator {
             Operator::Add => (a * d + c * b, b * d),
             Operator::Subtract => (a * d - c * b, b * d),
             Operator::Multiply => (a * c, b * d),
@@ -117,13 +118,13 @@ impl Rational {
         };
         // Adding a whole number leaves a fraction in lowest terms.
         if matches!(operator, Operator::Add | Operator::Subtract) && (b == 1 || d == 1) {
-            return Some(Self { numerator: top, denominator: bottom });
+            return Some(Self { numerator, denominator });
         }
-        let common = gcd(top.unsigned_abs(), bottom as u64) as i64;
-        Some(Self { numerator: top / common, denominator: bottom / common })
+        let divisor = gcd(numerator.unsigned_abs(), denominator as u64) as i64;
+        Some(Self { numerator: numerator / divisor, denominator: denominator / divisor })
     }
 
-    fn exact_in_128_bits(self, operator: Operator, right: Self) -> Result<Self, Illegal> {
+    fn exact_in_128_bits(self, operator: Operator, right: Self) -> Result<Self, IllegalStep> {
         let (a, b) = (i128::from(self.numerator), i128::from(self.denominator));
         let (c, d) = (i128::from(right.numerator), i128::from(right.denominator));
         match operator {
@@ -131,57 +132,62 @@ impl Rational {
             Operator::Subtract => Self::reduced(a * d - c * b, b * d),
             Operator::Multiply => Self::reduced(a * c, b * d),
             Operator::Divide => Self::reduced(a * d, b * c),
-            Operator::Remainder if b != 1 || d != 1 => Err(Illegal::RemainderOfFraction),
-            Operator::Remainder => Self::reduced(a.checked_rem(c).ok_or(Illegal::ByZero)?, 1),
+            Operator::Remainder if b != 1 || d != 1 => Err(IllegalStep::RemainderOfFraction),
+            Operator::Remainder => Self::reduced(a.checked_rem(c).ok_or(IllegalStep::ByZero)?, 1),
             Operator::Power => self.power(c, d),
-            Operator::Root if a == 0 => Err(Illegal::ByZero),
+            Operator::Root if a == 0 => Err(IllegalStep::ByZero),
             Operator::Root => right.power(b * a.signum(), a.abs()),
         }
     }
 
-    fn reduced(top: i128, bottom: i128) -> Result<Self, Illegal> {
-        let negative = (top < 0) != (bottom < 0);
-        let (top, bottom) = (top.unsigned_abs(), bottom.unsigned_abs());
-        let (top, bottom) = match (u64::try_from(top), u64::try_from(bottom)) {
-            (_, Ok(0)) => return Err(Illegal::ByZero),
-            (_, Ok(1)) => (top, 1),
+    fn reduced(numerator: i128, denominator: i128) -> Result<Self, IllegalStep> {
+        let negative = (numerator < 0) != (denominator < 0);
+        let (numerator, denominator) = (numerator.unsigned_abs(), denominator.unsigned_abs());
+        let (numerator, denominator) = match (u64::try_from(numerator), u64::try_from(denominator))
+        {
+            (_, Ok(0)) => return Err(IllegalStep::ByZero),
+            (_, Ok(1)) => (numerator, 1),
             // 128-bit division is several times slower, and seldom needed.
-            (Ok(top), Ok(bottom)) => {
-                let common = top.gcd(&bottom);
-                ((top / common).into(), (bottom / common).into())
+            (Ok(numerator), Ok(denominator)) => {
+                let divisor = numerator.gcd(&denominator);
+                ((numerator / divisor).into(), (denominator / divisor).into())
             }
             _ => {
-                let common = top.gcd(&bottom);
-                (top / common, bottom / common)
+                let divisor = numerator.gcd(&denominator);
+                (numerator / divisor, denominator / divisor)
             }
         };
-        let fit = |n: i128| i64::try_from(n).map_err(|_| Illegal::TooLarge);
-        let top = if negative { -(top as i128) } else { top as i128 };
-        Ok(Self { numerator: fit(top)?, denominator: fit(bottom as i128)? })
+        let fit = |n: i128| i64::try_from(n).map_err(|_| IllegalStep::TooLarge);
+        let numerator = if negative { -(numerator as i128) } else { numerator as i128 };
+        Ok(Self { numerator: fit(numerator)?, denominator: fit(denominator as i128)? })
     }
 
     /// `self` to the power `times / root`, a fraction in lowest terms with `root` positive.
-    fn power(self, times: i128, root: i128) -> Result<Self, Illegal> {
+    fn power(self, exponent: i128, root: i128) -> Result<Self, IllegalStep> {
         match self.whole() {
-            Some(0) if times <= 0 => return Err(Illegal::PowerOfZero),
-            _ if self.numerator < 0 && root != 1 => return Err(Illegal::NegativeBase),
+            Some(0) if exponent <= 0 => return Err(IllegalStep::PowerOfZero),
+            _ if self.numerator < 0 && root != 1 => return Err(IllegalStep::NegativeBase),
             Some(0 | 1) => return Ok(self),
-            Some(-1) => return Ok(Self::from(if times % 2 == 0 { 1 } else { -1 })),
+            Some(-1) => return Ok(Self::from(if exponent % 2 == 0 { 1 } else { -1 })),
             _ => {}
         }
         // From here one part of the base is at least 2 in size, so 64 bounds both exponents.
-        let root = u32::try_from(root).ok().filter(|&n| n < 64).ok_or(Illegal::Irrational)?;
+        let root = u32::try_from(root).ok().filter(|&n| n < 64).ok_or(IllegalStep::Irrational)?;
         let raise = |part: i64| {
             let base = if root == 1 { part } else { part.nth_root(root) };
             if base.checked_pow(root) != Some(part) {
-                return Err(Illegal::Irrational);
+                return Err(IllegalStep::Irrational);
             }
-            let times = u32::try_from(times.abs().min(128)).unwrap_or(128);
-            let raised = i128::from(base).checked_pow(times);
-            raised.filter(|n| n.unsigned_abs() <= 1 << 63).ok_or(Illegal::TooLarge)
+            let exponent = u32::try_from(exponent.abs().min(128)).unwrap_or(128);
+            let raised = i128::from(base).checked_pow(exponent);
+            raised.filter(|n| n.unsigned_abs() <= 1 << 63).ok_or(IllegalStep::TooLarge)
         };
-        let (top, bottom) = (raise(self.numerator)?, raise(self.denominator)?);
-        if times < 0 { Self::reduced(bottom, top) } else { Self::reduced(top, bottom) }
+        let (numerator, denominator) = (raise(self.numerator)?, raise(self.denominator)?);
+        if exponent < 0 {
+            Self::reduced(denominator, numerator)
+        } else {
+            Self::reduced(numerator, denominator)
+        }
     }
 }
 
@@ -209,7 +215,7 @@ fn gcd(a: u64, b: u64) -> u64 {
 impl std::fmt::Display for Rational {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.whole() {
-            Some(whole) => write!(f, "{whole}"),
+            Some(integer) => write!(f, "{integer}"),
             None => write!(f, "{}/{}", self.numerator, self.denominator),
         }
     }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use super::{Grouping, Operator, Order, Rational, Rules, Usage};
 
 /// Each whole value that `dice` make, with the fewest dice that make it.
-pub fn made(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
-    let mut made = BTreeMap::new();
+pub fn reachable_values(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
+    let mut reachable = BTreeMap::new();
     for row in rows(rules, dice) {
         for value in values(rules, &row).into_iter().filter_map(Rational::whole) {
-            let fewest = made.entry(value).or_insert(row.len());
-            *fewest = row.len().min(*fewest);
+            let min_dice = reachable.entry(value).or_insert(row.len());
+            *min_dice = row.len().min(*min_dice);
         }
     }
-    made
+    reachable
 }
 
 /// Every row of `dice` that `order` and `use` allow, some more than once.
@@ -22,10 +22,10 @@ pub fn rows(rules: &Rules, dice: &[i64]) -> Vec<Vec<i64>> {
     for &die in dice {
         let mut longer = if rules.usage == Usage::Some { rows.clone() } else { vec![] };
         for row in &rows {
-            let first_place = if rules.order == Order::Any { 0 } else { row.len() };
+            let first_index = if rules.order == Order::Any { 0 } else { row.len() };
             longer.extend(
-                (first_place..=row.len())
-                    .map(|place| [&row[..place], &[die], &row[place..]].concat()),
+                (first_index..=row.len())
+                    .map(|index| [&row[..index], &[die], &row[index..]].concat()),
             );
         }
         rows = longer;

@@ -59,8 +59,8 @@ pub fn draw(count: i64, supply: &Supply, seed: i64) -> Result<Vec<i64>, Error> {
     }
     let mut random = JavaRandom::new(seed);
     let pick = |_| {
-        let place = random.below(numbers.len() as i64) as usize;
-        if supply.draw == Draw::Pool { numbers.remove(place) } else { numbers[place] }
+        let index = random.below(numbers.len() as i64) as usize;
+        if supply.draw == Draw::Pool { numbers.remove(index) } else { numbers[index] }
     };
     Ok((0..count).map(pick).collect())
 }

@@ -8,8 +8,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::answer::Misses;
-use super::collector::{Findings, Stop};
+use super::answer::NearMisses;
+use super::collector::{Collector, Stop};
 use super::equation::Expression;
 use super::solution_list::SolutionList;
 use super::{Answer, Error, Operator, Rational, Rules, Targets, Usage};
@@ -18,17 +18,18 @@ use super::{Answer, Error, Operator, Rational, Rules, Targets, Usage};
 const MAX_STATES: usize = 5_000_000;
 
 /// Meets every value that `dice` make, with the fewest dice first.
-pub fn survey(rules: &Rules, dice: &[i64], findings: &mut Findings) -> ControlFlow<Stop> {
-    Search::new(rules, dice)
-        .run(&mut |value, path| findings.note(value, || path.expression()).map_continue(|()| false))
+pub fn search(rules: &Rules, dice: &[i64], collector: &mut Collector) -> ControlFlow<Stop> {
+    RowSearch::new(rules, dice).run(&mut |value, path| {
+        collector.record(value, || path.expression()).map_continue(|()| false)
+    })
 }
 
 /// The first solution of each distinct target, or else its nearest miss.
 pub fn answers(rules: &Rules, dice: &[i64], targets: &Targets) -> Result<Vec<Answer>, Error> {
-    let mut findings = Findings::with_key(targets);
-    match survey(rules, dice, &mut findings) {
+    let mut collector = Collector::with_answers(targets);
+    match search(rules, dice, &mut collector) {
         Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
-        Break(Stop::Satisfied) | Continue(()) => Ok(findings.into_answers(rules)),
+        Break(Stop::Done) | Continue(()) => Ok(collector.into_answers(rules)),
     }
 }
 
@@ -55,16 +56,16 @@ pub fn coded_answers(
 ) -> Result<Vec<CodedAnswer>, Error> {
     let targets = targets.values();
     let (mut codes, mut misses, mut missing) =
-        (vec![None; targets.len()], Misses::new(targets), targets.len());
-    let flow = Search::new(rules, dice).run(&mut |value, path| {
-        let place = value.whole().and_then(|value| misses.place(targets, value));
-        if let Some(slot @ None) = place.map(|place| &mut codes[place]) {
+        (vec![None; targets.len()], NearMisses::new(targets), targets.len());
+    let flow = RowSearch::new(rules, dice).run(&mut |value, path| {
+        let index = value.whole().and_then(|value| misses.locate(targets, value));
+        if let Some(slot @ None) = index.map(|index| &mut codes[index]) {
             *slot = Some(PackedCodes(
                 path.steps.iter().rev().fold(0, |bits, step| bits << 3 | step.0 as u64),
             ));
             missing -= 1;
         }
-        if missing == 0 { Break(Stop::Satisfied) } else { Continue(false) }
+        if missing == 0 { Break(Stop::Done) } else { Continue(false) }
     });
     if let Break(Stop::OverBudget) = flow {
         return Err(Error::OverBudget(dice.to_vec()));
@@ -83,10 +84,10 @@ pub fn list(
     rules: &Rules,
     dice: &[i64],
     target: i64,
-    listing: &mut SolutionList,
+    solutions: &mut SolutionList,
 ) -> ControlFlow<Stop> {
-    Search::new(rules, dice).run(&mut |value, path| match value.whole() == Some(target) {
-        true => listing.add(&path.expression()).map_continue(|()| true),
+    RowSearch::new(rules, dice).run(&mut |value, path| match value.whole() == Some(target) {
+        true => solutions.add(&path.expression()).map_continue(|()| true),
         false => Continue(false),
     })
 }
@@ -109,15 +110,15 @@ impl Path {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     value: Rational,
-    next_place: u8,
-    dice_to_go: u8,
+    next_index: u8,
+    dice_left: u8,
 }
 
 /// Takes a finished equation, and says whether other ways to it are wanted too.
-trait Finish: FnMut(Rational, &Path) -> ControlFlow<Stop, bool> {}
-impl<F: FnMut(Rational, &Path) -> ControlFlow<Stop, bool>> Finish for F {}
+trait OnComplete: FnMut(Rational, &Path) -> ControlFlow<Stop, bool> {}
+impl<F: FnMut(Rational, &Path) -> ControlFlow<Stop, bool>> OnComplete for F {}
 
-struct Search<'a> {
+struct RowSearch<'a> {
     rules: &'a Rules,
     dice: &'a [i64],
     path: Path,
@@ -125,7 +126,7 @@ struct Search<'a> {
     examined: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> RowSearch<'a> {
     fn new(rules: &'a Rules, dice: &'a [i64]) -> Self {
         // Growing the table would take as long as a short search does.
         let dead_ends = FxHashSet::with_capacity_and_hasher(1 << dice.len().min(8), FxBuildHasher);
@@ -134,22 +135,29 @@ impl<'a> Search<'a> {
 
     fn run(
         mut self,
-        finish: &mut impl FnMut(Rational, &Path) -> ControlFlow<Stop, bool>,
+        on_complete: &mut impl FnMut(Rational, &Path) -> ControlFlow<Stop, bool>,
     ) -> ControlFlow<Stop> {
         let count = self.dice.len() as u8;
-        let fewest = if self.rules.usage == Usage::All { count.max(1) } else { 1 };
-        for used in fewest..=count {
-            for (die, next_place) in choices(self.dice, 0, used) {
+        let min_dice = if self.rules.usage == Usage::All { count.max(1) } else { 1 };
+        for used in min_dice..=count {
+            for (die, next_index) in choices(self.dice, 0, used) {
                 self.path.first = die;
-                self.extend(State { value: die.into(), next_place, dice_to_go: used - 1 }, finish)?;
+                self.extend(
+                    State { value: die.into(), next_index, dice_left: used - 1 },
+                    on_complete,
+                )?;
             }
         }
         Continue(())
     }
 
-    fn extend(&mut self, state: State, finish: &mut impl Finish) -> ControlFlow<Stop, bool> {
-        if state.dice_to_go == 0 {
-            return finish(state.value, &self.path);
+    fn extend(
+        &mut self,
+        state: State,
+        on_complete: &mut impl OnComplete,
+    ) -> ControlFlow<Stop, bool> {
+        if state.dice_left == 0 {
+            return on_complete(state.value, &self.path);
         }
         if self.dead_ends.contains(&state) {
             return Continue(false);
@@ -159,15 +167,15 @@ impl<'a> Search<'a> {
             return Break(Stop::OverBudget);
         }
         let mut wanted_again = false;
-        for (die, next_place) in choices(self.dice, state.next_place, state.dice_to_go) {
+        for (die, next_index) in choices(self.dice, state.next_index, state.dice_left) {
             for operator in self.rules.operators.iter() {
                 let Ok(value) = self.rules.apply(state.value, operator, die.into()) else {
                     continue;
                 };
                 self.path.steps.push((operator, die));
                 wanted_again |= self.extend(
-                    State { value, next_place, dice_to_go: state.dice_to_go - 1 },
-                    finish,
+                    State { value, next_index, dice_left: state.dice_left - 1 },
+                    on_complete,
                 )?;
                 self.path.steps.pop();
             }
@@ -183,6 +191,6 @@ impl<'a> Search<'a> {
 /// equal dice the first leaves the most choice, so only it is tried.
 fn choices(dice: &[i64], from: u8, needed: u8) -> impl Iterator<Item = (i64, u8)> {
     let (from, last) = (usize::from(from), dice.len() - usize::from(needed));
-    let firsts = (from..=last).filter(move |&place| !dice[from..place].contains(&dice[place]));
-    firsts.map(|place| (dice[place], place as u8 + 1))
+    let firsts = (from..=last).filter(move |&index| !dice[from..index].contains(&dice[index]));
+    firsts.map(|index| (dice[index], index as u8 + 1))
 }

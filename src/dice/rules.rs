@@ -1,6 +1,6 @@
 //! The one model of rules that every game is a setting of.
 
-use super::rational::Illegal;
+use super::rational::IllegalStep;
 use super::{Error, Operator, Operators, Rational, Targets};
 use crate::text::named::named_enum;
 
@@ -128,15 +128,15 @@ impl Rules {
         left: Rational,
         operator: Operator,
         right: Rational,
-    ) -> Result<Rational, Illegal> {
+    ) -> Result<Rational, IllegalStep> {
         let value = match (left.whole(), right.whole()) {
-            (Some(a), Some(b)) => self.on_whole_numbers(a, operator, b)?,
+            (Some(a), Some(b)) => self.apply_to_integers(a, operator, b)?,
             _ => left.exact(operator, right)?,
         };
         if self.division != Division::Fraction && value.whole().is_none() {
-            Err(Illegal::NotWhole)
+            Err(IllegalStep::NotInteger)
         } else if self.positive_steps && value.numerator() <= 0 {
-            Err(Illegal::NotPositive)
+            Err(IllegalStep::NotPositive)
         } else {
             Ok(value)
         }
@@ -144,25 +144,32 @@ impl Rules {
 
     /// The step's value, if it is legal and whole.
     #[inline]
-    pub fn apply_whole(&self, left: i64, operator: Operator, right: i64) -> Option<i64> {
+    pub fn apply_integer(&self, left: i64, operator: Operator, right: i64) -> Option<i64> {
         self.apply(left.into(), operator, right.into()).ok()?.whole()
     }
 
     #[inline(always)]
-    fn on_whole_numbers(&self, a: i64, operator: Operator, b: i64) -> Result<Rational, Illegal> {
-        let fitting = match operator {
+    fn apply_to_integers(
+        &self,
+        a: i64,
+        operator: Operator,
+        b: i64,
+    ) -> Result<Rational, IllegalStep> {
+        let checked = match operator {
             Operator::Add => a.checked_add(b),
             Operator::Subtract => a.checked_sub(b),
             Operator::Multiply => a.checked_mul(b),
-            Operator::Divide | Operator::Remainder if b == 0 => return Err(Illegal::ByZero),
+            Operator::Divide | Operator::Remainder if b == 0 => return Err(IllegalStep::ByZero),
             Operator::Remainder => Some(a.wrapping_rem(b)),
             Operator::Divide if self.division == Division::Truncate || a.wrapping_rem(b) == 0 => {
                 a.checked_div(b)
             }
-            Operator::Divide if self.division == Division::Exact => return Err(Illegal::NotWhole),
+            Operator::Divide if self.division == Division::Exact => {
+                return Err(IllegalStep::NotInteger);
+            }
             Operator::Power if (1..64).contains(&b) => a.checked_pow(b as u32),
             _ => return Rational::from(a).exact(operator, b.into()),
         };
-        fitting.map(Rational::from).ok_or(Illegal::TooLarge)
+        checked.map(Rational::from).ok_or(IllegalStep::TooLarge)
     }
 }

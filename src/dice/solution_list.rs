@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::collector::Stop;
-use super::equation::{Expression, Form};
+use super::equation::{AlgebraicForm, Expression};
 use super::{Equation, Rules};
 
 /// The different solutions of one problem, up to a limit.
@@ -15,7 +15,7 @@ pub struct SolutionList {
     pub cut_short: bool,
     rules: Rules,
     limit: usize,
-    forms: FxHashSet<Form>,
+    forms: FxHashSet<AlgebraicForm>,
 }
 
 impl SolutionList {
@@ -29,13 +29,14 @@ impl SolutionList {
 
     pub fn add(&mut self, expression: &Expression) -> ControlFlow<Stop> {
         // Where the codes are the answer, every list of codes is a different one.
-        let is_new = self.rules.has_codes() || self.forms.insert(Form::of(expression, &self.rules));
+        let is_new =
+            self.rules.has_codes() || self.forms.insert(AlgebraicForm::of(expression, &self.rules));
         if is_new && self.equations.len() == self.limit {
             self.cut_short = true;
-            return ControlFlow::Break(Stop::Satisfied);
+            return ControlFlow::Break(Stop::Done);
         }
         if is_new {
-            self.equations.push(Equation::write_in_form(expression, &self.rules));
+            self.equations.push(Equation::simplified_keeping_form(expression, &self.rules));
         }
         ControlFlow::Continue(())
     }

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::collector::{Findings, Stop};
+use super::collector::{Collector, Stop};
 use super::solution_list::SolutionList;
-use super::split_search::{SplitSearch, WholeSearch};
+use super::split_search::{IntegerSearch, SplitSearch};
 use super::{Answer, Error, PrefixTree, Rules, Targets, row_search};
 
 /// Up to this many dice, following every value of a row beats searching for the targets.
@@ -15,8 +15,8 @@ pub struct Solver {
     targets: Targets,
     count: usize,
     tree: Option<PrefixTree>,
-    whole: Option<WholeSearch>,
-    splits: SplitSearch,
+    integer_search: Option<IntegerSearch>,
+    split_search: SplitSearch,
 }
 
 impl Solver {
@@ -25,8 +25,8 @@ impl Solver {
         rules.check_count(count)?;
         Ok(Self {
             tree: PrefixTree::new(&rules, &targets, faces, count),
-            whole: WholeSearch::new(&rules, &targets, faces, count),
-            splits: SplitSearch::new(rules),
+            integer_search: IntegerSearch::new(&rules, &targets, faces, count),
+            split_search: SplitSearch::new(rules),
             rules,
             targets,
             count,
@@ -45,7 +45,7 @@ impl Solver {
     /// Roughly the most memory that one set takes. Only large sets come near the work budget.
     pub fn max_bytes(&self) -> u64 {
         let is_large = self.count > if self.rules.is_row() { SHORT_ROW } else { 6 };
-        let is_fast = self.whole.is_some() && self.rules.is_like_countdown()
+        let is_fast = self.integer_search.is_some() && self.rules.is_like_countdown()
             || self.tree.as_ref().is_some_and(PrefixTree::is_closed);
         if is_large && !is_fast { 300 << 20 } else { 0 }
     }
@@ -58,11 +58,11 @@ impl Solver {
     /// The bit set of the targets that `dice` cannot make.
     pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
         if let Some(missing) =
-            self.whole.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
+            self.integer_search.as_ref().and_then(|fast| fast.missing(dice, &self.targets))
         {
             return Ok(missing);
         }
-        let search = || Ok(self.survey(dice, Findings::new(&self.targets))?.into_missing());
+        let search = || Ok(self.search(dice, Collector::new(&self.targets))?.into_missing());
         match &self.tree {
             Some(tree) if tree.is_closed() || dice.len() <= SHORT_ROW => {
                 tree.missing(dice).or_else(|_| search())
@@ -79,7 +79,7 @@ impl Solver {
 
     /// The answer for each distinct target, ascending.
     pub fn answers(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
-        Ok(self.survey(dice, Findings::with_key(&self.targets))?.into_answers(&self.rules))
+        Ok(self.search(dice, Collector::with_answers(&self.targets))?.into_answers(&self.rules))
     }
 
     /// Up to `limit` different solutions for `target`.
@@ -89,25 +89,29 @@ impl Solver {
         target: i64,
         limit: usize,
     ) -> Result<SolutionList, Error> {
-        let mut listing = SolutionList::new(self.rules, limit);
+        let mut solutions = SolutionList::new(self.rules, limit);
         let flow = match self.rules.is_row() {
-            true => row_search::list(&self.rules, dice, target, &mut listing),
-            false => self.splits.list(dice, target, &mut listing),
+            true => row_search::list(&self.rules, dice, target, &mut solutions),
+            false => self.split_search.list(dice, target, &mut solutions),
         };
         match within_budget(flow, dice) {
-            Err(error) if listing.equations.is_empty() => return Err(error),
-            Err(_) => listing.cut_short = true,
+            Err(error) if solutions.equations.is_empty() => return Err(error),
+            Err(_) => solutions.cut_short = true,
             Ok(()) => {}
         }
-        Ok(listing)
+        Ok(solutions)
     }
 
-    fn survey<'a>(&self, dice: &[i64], mut findings: Findings<'a>) -> Result<Findings<'a>, Error> {
+    fn search<'a>(
+        &self,
+        dice: &[i64],
+        mut collector: Collector<'a>,
+    ) -> Result<Collector<'a>, Error> {
         let flow = match self.rules.is_row() {
-            true => row_search::survey(&self.rules, dice, &mut findings),
-            false => self.splits.survey(dice, &mut findings),
+            true => row_search::search(&self.rules, dice, &mut collector),
+            false => self.split_search.search(dice, &mut collector),
         };
-        within_budget(flow, dice).map(|()| findings)
+        within_budget(flow, dice).map(|()| collector)
     }
 }
 

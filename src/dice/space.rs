@@ -67,26 +67,27 @@ impl Space {
         } else if self.order == Order::Any {
             let mut face = 0;
             while set.len() < self.count {
-                let left = self.count - set.len();
+                let remaining = self.count - set.len();
                 // The next die is the highest face from which enough sets remain.
-                let from_end = self.multisets[face][left] - rank;
-                face += self.multisets[face + 1..].partition_point(|sets| sets[left] >= from_end);
-                rank = self.multisets[face][left] - from_end;
+                let from_end = self.multisets[face][remaining] - rank;
+                face +=
+                    self.multisets[face + 1..].partition_point(|sets| sets[remaining] >= from_end);
+                rank = self.multisets[face][remaining] - from_end;
                 // More copies of a low face come earlier in the dictionary.
-                for copies in (1..=self.caps[face].min(left)).rev() {
-                    let endings = self.multisets[face + 1][left - copies];
-                    if rank < endings {
+                for copies in (1..=self.caps[face].min(remaining)).rev() {
+                    let completions = self.multisets[face + 1][remaining - copies];
+                    if rank < completions {
                         set.extend(std::iter::repeat_n(face as Face, copies));
                         break;
                     }
-                    rank -= endings;
+                    rank -= completions;
                 }
                 face += 1;
             }
         } else {
             let mut caps = self.caps.clone();
-            for left in (0..self.count).rev() {
-                set.push(take_from_pool(&mut caps, left, &mut rank));
+            for remaining in (0..self.count).rev() {
+                set.push(take_from_pool(&mut caps, remaining, &mut rank));
             }
         }
         set
@@ -101,12 +102,12 @@ impl Space {
             return set.iter().map(|&face| copies(face)).product();
         }
         let mut weight = 1;
-        for (place, &face) in set.iter().enumerate() {
-            let taken = set[..place].iter().filter(|&&earlier| earlier == face).count() as u128;
+        for (index, &face) in set.iter().enumerate() {
+            let taken = set[..index].iter().filter(|&&earlier| earlier == face).count() as u128;
             weight = match (self.order, self.supply.draw) {
                 (Order::Fixed, _) => weight * (copies(face) - taken),
                 (Order::Any, Draw::Faces) => {
-                    weight * copies(face) * (place as u128 + 1) / (taken + 1)
+                    weight * copies(face) * (index as u128 + 1) / (taken + 1)
                 }
                 (Order::Any, Draw::Pool) => weight * (copies(face) - taken) / (taken + 1),
             };
@@ -123,21 +124,22 @@ impl Space {
     }
 }
 
-/// Chooses the next die of the row numbered `rank`, when `left` more follow it.
-fn take_from_pool(caps: &mut [usize], left: usize, rank: &mut u128) -> Face {
+/// Chooses the next die of the row numbered `rank`, when `remaining` more follow it.
+fn take_from_pool(caps: &mut [usize], remaining: usize, rank: &mut u128) -> Face {
     // Faces with equally many copies left have equally many endings.
-    let mut endings_by_cap = [None; super::rules::MAX_ROW_DICE + 1];
+    let mut completions_by_cap = [None; super::rules::MAX_ROW_DICE + 1];
     for face in 0..caps.len() {
         let cap = caps[face];
         if cap == 0 {
             continue;
         }
         caps[face] -= 1;
-        let endings = *endings_by_cap[cap].get_or_insert_with(|| arrangements(caps, left));
-        if *rank < endings {
+        let completions =
+            *completions_by_cap[cap].get_or_insert_with(|| arrangements(caps, remaining));
+        if *rank < completions {
             return face as Face;
         }
-        *rank -= endings;
+        *rank -= completions;
         caps[face] += 1;
     }
     unreachable!("the rank is below the number of rows")

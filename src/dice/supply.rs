@@ -47,7 +47,7 @@ impl Supply {
     }
 
     pub fn face_of(&self, die: i64) -> Option<Face> {
-        self.faces.binary_search(&die).ok().map(|place| place as Face)
+        self.faces.binary_search(&die).ok().map(|index| index as Face)
     }
 
     pub fn dice(&self, set: &[Face]) -> Vec<i64> {
@@ -68,10 +68,10 @@ impl Supply {
 
     pub fn add(&mut self, die: i64) {
         match self.faces.binary_search(&die) {
-            Ok(place) => self.copies[place] += 1,
-            Err(place) => {
-                self.faces.insert(place, die);
-                self.copies.insert(place, 1);
+            Ok(index) => self.copies[index] += 1,
+            Err(index) => {
+                self.faces.insert(index, die);
+                self.copies.insert(index, 1);
             }
         }
     }

@@ -117,9 +117,9 @@ impl Targets {
             return missing.iter().map(|word| word.count_ones()).sum();
         }
         let mut total = 0;
-        for (place, mut word) in missing.iter().copied().enumerate() {
+        for (index, mut word) in missing.iter().copied().enumerate() {
             while word != 0 {
-                total += self.slot_weights[place * 64 + word.trailing_zeros() as usize];
+                total += self.slot_weights[index * 64 + word.trailing_zeros() as usize];
                 word &= word - 1;
             }
         }
@@ -128,25 +128,25 @@ impl Targets {
 
     /// Takes out of `missing` the target `first + i` for each bit `i` of `made`. `first` is a
     /// multiple of 64.
-    pub(super) fn strike_word(&self, missing: &mut [u64], first: i64, mut made: u64) {
+    pub(super) fn mark_word_made(&self, missing: &mut [u64], first: i64, mut made: u64) {
         if first >= 0 && self.layout != Layout::ByPlace {
             return missing[first as usize / 64] &= !made;
         }
         while made != 0 {
-            self.strike(missing, first + i64::from(made.trailing_zeros()));
+            self.mark_made(missing, first + i64::from(made.trailing_zeros()));
             made &= made - 1;
         }
     }
 
     /// Whether `missing` holds `value`.
     #[inline]
-    pub(super) fn is_in(&self, missing: &[u64], value: i64) -> bool {
+    pub(super) fn is_missing(&self, missing: &[u64], value: i64) -> bool {
         self.slot(value).is_some_and(|slot| missing[slot / 64] >> (slot % 64) & 1 == 1)
     }
 
     /// Takes `value` out of `missing`, and says whether it was there.
     #[inline]
-    pub fn strike(&self, missing: &mut [u64], value: i64) -> bool {
+    pub fn mark_made(&self, missing: &mut [u64], value: i64) -> bool {
         let Some(slot) = self.slot(value) else { return false };
         let word = &mut missing[slot / 64];
         let bit = 1 << (slot % 64);
@@ -162,8 +162,8 @@ impl Targets {
         };
         let (first, words) =
             if value < 0 { (positive_words, negative_words) } else { (0, positive_words) };
-        let size = value.unsigned_abs();
-        (size / 64 < words as u64).then(|| first * 64 + size as usize)
+        let magnitude = value.unsigned_abs();
+        (magnitude / 64 < words as u64).then(|| first * 64 + magnitude as usize)
     }
 }
 

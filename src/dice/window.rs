@@ -49,11 +49,11 @@ impl Window {
     }
 
     #[inline]
-    pub fn least_size(self) -> u64 {
+    pub fn min_magnitude(self) -> u64 {
         self.low.max(0).unsigned_abs().max(self.high.min(0).unsigned_abs())
     }
 
-    pub fn greatest_size(self) -> u64 {
+    pub fn max_magnitude(self) -> u64 {
         self.low.unsigned_abs().max(self.high.unsigned_abs())
     }
 
@@ -76,7 +76,7 @@ impl Window {
         // A sum may cancel, so its error goes by the size of its terms.
         let error = (x.abs() + low.abs() + high.abs()) * SLACK;
         let (sum_low, sum_high) = (low - error, high + error);
-        let least_size = self.least_size();
+        let min_magnitude = self.min_magnitude();
         match (operator, side) {
             (Operator::Add, _) => Some(sum_low - x..=sum_high - x),
             (Operator::Subtract, Side::Left) => Some(x - sum_high..=x - sum_low),
@@ -87,18 +87,20 @@ impl Window {
             (Operator::Divide, Side::Left) => between(x / low, x / high),
             (Operator::Divide, Side::Right) => between(low * x, high * x),
             // A remainder is no larger than either operand, and has the sign of the left one.
-            (Operator::Remainder, _) if known.whole()?.unsigned_abs() < least_size => None,
+            (Operator::Remainder, _) if known.whole()?.unsigned_abs() < min_magnitude => None,
             (Operator::Remainder, Side::Right) if self.low > 0 => between(low, f64::MAX),
             (Operator::Remainder, _) => Some(EVERYTHING),
             (Operator::Power, Side::Right) => self.bases(x),
             (Operator::Root, Side::Left) => self.bases(1.0 / x),
             // The known value is the base. Any power of these three is again one of them.
-            _ if matches!(known.whole(), Some(-1..=1)) => (least_size <= 1).then_some(EVERYTHING),
+            _ if matches!(known.whole(), Some(-1..=1)) => {
+                (min_magnitude <= 1).then_some(EVERYTHING)
+            }
             // Otherwise the result is 1, from an exponent of 0, or is at least 2 in size.
             _ if known.whole().is_none() && known.numerator().unsigned_abs() != 1 => {
                 between(0.0, 0.0)
             }
-            (Operator::Power, _) => symmetric(self.greatest_bits() / bits(x)),
+            (Operator::Power, _) => symmetric(self.max_bits() / bits(x)),
             (Operator::Root, _) => symmetric(bits(x)),
         }
     }
@@ -108,12 +110,12 @@ impl Window {
         if exponent == 0.0 {
             self.contains(1).then_some(EVERYTHING)
         } else {
-            symmetric(libm::exp2(self.greatest_bits() / exponent).max(1.0))
+            symmetric(libm::exp2(self.max_bits() / exponent).max(1.0))
         }
     }
 
-    fn greatest_bits(self) -> f64 {
-        bits(self.greatest_size().max(1) as f64)
+    fn max_bits(self) -> f64 {
+        bits(self.max_magnitude().max(1) as f64)
     }
 }
 

@@ -52,33 +52,37 @@ fn joined_with_and(items: &[String]) -> String {
 
 /// A list that may be long, of which only the first few are shown.
 pub fn summarize_names(items: &[String]) -> String {
-    first_of(items, 20)
+    join_first(items, 20)
 }
 
 /// The same with every item.
 pub fn join_names(items: &[String]) -> String {
-    first_of(items, items.len())
+    join_first(items, items.len())
 }
 
-fn first_of(items: &[String], count: usize) -> String {
+fn join_first(items: &[String], count: usize) -> String {
     let more = (items.len() > count)
         .then(|| format!("{} more", with_thousands_separators(items.len() - count)));
     // Names may have commas of their own.
     let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
-    let shown = items
+    let names = items
         .iter()
         .take(count)
         .map(|item| super::lines::single_line(&super::parse::excerpt(item)));
-    Vec::from_iter(shown.chain(more)).join(separator)
+    Vec::from_iter(names.chain(more)).join(separator)
 }
 
 /// Ascending numbers with their runs folded: `1..10, 25, 50`.
 pub fn format_ranges(numbers: &[i64]) -> String {
-    let folded = |run: &[i64]| match run {
+    let format_run = |run: &[i64]| match run {
         [first, _, .., last] => format!("{first}..{last}"),
         _ => run.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
     };
-    numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(folded).collect::<Vec<_>>().join(", ")
+    numbers
+        .chunk_by(|a, b| a.checked_add(1) == Some(*b))
+        .map(format_run)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A duration, to the precision that a wait deserves.

@@ -25,8 +25,8 @@ impl Requirement {
 }
 
 /// In each of these lists, a word is a character and then what LaTeX calls it.
-const TEXT_SIGNS: &str = r#"\\textbackslash ~\textasciitilde ^\textasciicircum <\textless >\textgreater |\textbar `\textasciigrave "\texttt{\char34}"#;
-const MATH_SIGNS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa
+const TEXT_SYMBOLS: &str = r#"\\textbackslash ~\textasciitilde ^\textasciicircum <\textless >\textgreater |\textbar `\textasciigrave "\texttt{\char34}"#;
+const MATH_SYMBOLS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa
     λ\lambda μ\mu ν\nu ξ\xi οo π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
     ϵ\epsilon ϑ\vartheta ϕ\phi µ\mu Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
     Α\mathrm{A} Β\mathrm{B} Ε\mathrm{E} Ζ\mathrm{Z} Η\mathrm{H} Ι\mathrm{I} Κ\mathrm{K} Μ\mathrm{M} Ν\mathrm{N}
@@ -56,77 +56,85 @@ const ACCENTS: [(char, &str, &str); 14] = [
 
 const ONLY_IN_EUROPEAN_FONTS: &str = "ÐðÞþĐđŊŋĄąĘęĮįŲų«»‚„‹›";
 
-fn listed(list: &'static str, c: char) -> Option<&'static str> {
+fn lookup(list: &'static str, c: char) -> Option<&'static str> {
     list.split_ascii_whitespace().find_map(|word| word.strip_prefix(c))
 }
 
 /// Whether pdfLaTeX sets it as it is typed, given the European fonts.
-fn is_known(c: char) -> bool {
+fn is_typeset_directly(c: char) -> bool {
     matches!(c, ' '..='~' | '\u{A0}'..='ž' | 'Ș'..='ț') && !"ĦħĸĿŀŉŦŧ".contains(c)
         || "‐‑‒–—‘’‚“”„†‡•…‰‹›€™".contains(c)
 }
 
 /// A character with any accents that Unicode could not join to it. `None` if pdfLaTeX cannot set it.
-fn spelled(letter: &[char]) -> Option<String> {
+fn escape_letter(letter: &[char]) -> Option<String> {
     match *letter {
         [c @ ('#' | '$' | '%' | '&' | '_' | '{' | '}')] => return Some(format!("\\{c}")),
         [c] if c.is_ascii() => {
-            return Some(listed(TEXT_SIGNS, c).map_or(c.into(), |it| format!("{it}{{}}")));
+            return Some(
+                lookup(TEXT_SYMBOLS, c).map_or(c.into(), |command| format!("{command}{{}}")),
+            );
         }
-        [c] if is_known(c) && listed(MATH_SIGNS, c).is_none() => return Some(c.into()),
+        [c] if is_typeset_directly(c) && lookup(MATH_SYMBOLS, c).is_none() => {
+            return Some(c.into());
+        }
         ['\u{2002}'..='\u{200A}' | '\u{202F}'] => return Some(r"\,".into()),
         [c @ ('⁰'..='₎' | 'ₐ'..='ₜ' | 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵪ' | 'ᶜ' | 'ᶠ' | 'ᶻ')] =>
         {
             let plain = c.nfkd().next().filter(|&plain| plain != c)?;
-            let place = if matches!(c, '₀'..='ₜ' | 'ᵢ'..='ᵪ') { "sub" } else { "super" };
-            return Some(format!(r"\text{place}script{{{}}}", spelled(&[plain])?));
+            let script = if matches!(c, '₀'..='ₜ' | 'ᵢ'..='ᵪ') { "sub" } else { "super" };
+            return Some(format!(r"\text{script}script{{{}}}", escape_letter(&[plain])?));
         }
-        [c] if let Some(sign) = listed(MATH_SIGNS, c) => return Some(format!("${sign}$")),
+        [c] if let Some(symbol) = lookup(MATH_SYMBOLS, c) => return Some(format!("${symbol}$")),
         _ => {}
     }
     let mut parts = letter.iter().copied().nfd();
     let base = parts.next()?;
-    let math = listed(MATH_SIGNS, base);
+    let math = lookup(MATH_SYMBOLS, base);
     let mut text = math.map(String::from).or(base.is_ascii_alphabetic().then(|| base.into()))?;
     for mark in parts {
         let (_, in_text, in_math) = ACCENTS.iter().find(|(accent, ..)| *accent == mark)?;
-        let command =
-            Some(if math.is_some() { in_math } else { in_text }).filter(|it| !it.is_empty())?;
+        let command = Some(if math.is_some() { in_math } else { in_text })
+            .filter(|command| !command.is_empty())?;
         text = format!("\\{command}{{{text}}}");
     }
     Some(if math.is_some() { format!("${text}$") } else { text })
 }
 
-fn letters(text: &str) -> Vec<Vec<char>> {
+fn graphemes(text: &str) -> Vec<Vec<char>> {
     let characters = Vec::from_iter(single_line(text).trim().nfc());
     let is_accent = |c: &char| unicode_normalization::char::is_combining_mark(*c);
     characters.chunk_by(|_, next| is_accent(next)).map(<[char]>::to_vec).collect()
 }
 
 pub fn requirement(text: &str) -> Requirement {
-    let of_letter = |letter: Vec<char>| match spelled(&letter) {
+    let of_letter = |letter: Vec<char>| match escape_letter(&letter) {
         None => Requirement::XeLatex(letter[0]),
         Some(_) if ONLY_IN_EUROPEAN_FONTS.contains(letter[0]) => Requirement::EuropeanFonts,
         Some(_) => Requirement::Nothing,
     };
-    letters(text).into_iter().map(of_letter).max().unwrap_or(Requirement::Nothing)
+    graphemes(text).into_iter().map(of_letter).max().unwrap_or(Requirement::Nothing)
 }
 
 pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    let letters = letters(text);
-    let is_gap =
-        |place: Option<usize>| place.and_then(|it| letters.get(it)).is_none_or(|it| *it == [' ']);
-    for (place, letter) in letters.iter().enumerate() {
+    let graphemes = graphemes(text);
+    let is_space_or_end = |index: Option<usize>| {
+        index.and_then(|index| graphemes.get(index)).is_none_or(|next| *next == [' '])
+    };
+    for (index, letter) in graphemes.iter().enumerate() {
         match letter[..] {
-            ['-'] if is_gap(place.checked_sub(1)) && is_gap(Some(place + 1)) => escaped += "$-$",
+            ['-'] if is_space_or_end(index.checked_sub(1)) && is_space_or_end(Some(index + 1)) => {
+                escaped += "$-$"
+            }
             // At the start of a row these would belong to the command before it.
             [c @ ('[' | '*' | '(')] if escaped.is_empty() => escaped.extend(['{', c, '}']),
             // Pairs of these would join into a dash, a guillemet or a low quote.
             [c @ ('-' | ',' | '\'')] if escaped.ends_with(c) => escaped.extend(['{', '}', c]),
             _ => {
-                let alone = |c: &char| spelled(&[*c]).unwrap_or_else(|| c.to_string());
-                escaped += &spelled(letter).unwrap_or_else(|| letter.iter().map(alone).collect());
+                let alone = |c: &char| escape_letter(&[*c]).unwrap_or_else(|| c.to_string());
+                escaped +=
+                    &escape_letter(letter).unwrap_or_else(|| letter.iter().map(alone).collect());
             }
         }
     }
@@ -135,8 +143,8 @@ pub fn escape(text: &str) -> String {
 
 #[cfg(test)]
 #[test]
-fn letters_are_spelled_as_pdflatex_can_set_them() {
-    for (text, spelling, wanted) in [
+fn text_is_escaped_for_pdflatex() {
+    for (text, escaped, expected) in [
         ("- μ ≤ 9ᵈ, x̄", r"$-$ $\mu$ $\leq$ 9\textsuperscript{d}, \={x}", Requirement::Nothing),
         ("Wałe\u{328}sa", "Wałęsa", Requirement::EuropeanFonts),
         (
@@ -146,6 +154,6 @@ fn letters_are_spelled_as_pdflatex_can_set_them() {
         ),
         ("я\\\u{301}", "я\\textbackslash{}\u{301}", Requirement::XeLatex('я')),
     ] {
-        assert_eq!((&*escape(text), requirement(text)), (spelling, wanted));
+        assert_eq!((&*escape(text), requirement(text)), (escaped, expected));
     }
 }

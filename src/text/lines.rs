@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 /// `text` with the characters that would command a terminal spelled out, as JSON spells them.
 pub fn escape_control_chars(text: &str) -> Cow<'_, str> {
-    let is_command = |c: char| {
+    let is_control = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
-    let spelled =
-        |c: char| if is_command(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    if text.contains(is_command) { text.chars().map(spelled).collect() } else { text.into() }
+    let escape =
+        |c: char| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    if text.contains(is_control) { text.chars().map(escape).collect() } else { text.into() }
 }
 
 /// With a space for each line break, tab or other control character.

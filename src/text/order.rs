@@ -7,58 +7,58 @@ pub fn natural_cmp(a: &[u8], b: &[u8]) -> Ordering {
     if a == b {
         return Ordering::Equal;
     }
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let common_length = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     // The first difference may be in the middle of a number.
-    let is_apart = |byte: &u8| !matches!(byte, b'0'..=b'9' | b'.' | b'-');
-    let start = a[..shared].iter().rposition(is_apart).map_or(0, |place| place + 1);
-    pieces(a, start).cmp(pieces(b, start)).then_with(|| a.cmp(b))
+    let is_outside_number = |byte: &u8| !matches!(byte, b'0'..=b'9' | b'.' | b'-');
+    let start = a[..common_length].iter().rposition(is_outside_number).map_or(0, |index| index + 1);
+    tokens(a, start).cmp(tokens(b, start)).then_with(|| a.cmp(b))
 }
 
 /// In their order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Piece<'a> {
+enum Token<'a> {
     BeforeDigits(u8),
-    Negative(std::cmp::Reverse<Size<'a>>),
-    Positive(Size<'a>),
+    Negative(std::cmp::Reverse<Magnitude<'a>>),
+    Positive(Magnitude<'a>),
     AfterDigits(u8),
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Size<'a> {
+struct Magnitude<'a> {
     digits: usize,
-    whole: &'a [u8],
+    integer: &'a [u8],
     fraction: &'a [u8],
 }
 
-fn pieces(text: &[u8], mut place: usize) -> impl Iterator<Item = Piece<'_>> {
-    let digits_at = |place: usize| {
-        let rest = text.get(place..).unwrap_or_default();
+fn tokens(text: &[u8], mut index: usize) -> impl Iterator<Item = Token<'_>> {
+    let digits_at = |index: usize| {
+        let rest = text.get(index..).unwrap_or_default();
         &rest[..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()]
     };
     std::iter::from_fn(move || {
-        let byte = *text.get(place)?;
+        let byte = *text.get(index)?;
         // In `week-2`, the dash is no minus.
-        let is_negative = byte == b'-' && (place == 0 || !text[place - 1].is_ascii_alphanumeric());
-        let digits = digits_at(place + usize::from(is_negative));
+        let is_negative = byte == b'-' && (index == 0 || !text[index - 1].is_ascii_alphanumeric());
+        let digits = digits_at(index + usize::from(is_negative));
         if digits.is_empty() {
-            place += 1;
+            index += 1;
             return Some(if byte < b'0' {
-                Piece::BeforeDigits(byte)
+                Token::BeforeDigits(byte)
             } else {
-                Piece::AfterDigits(byte)
+                Token::AfterDigits(byte)
             });
         }
-        place += usize::from(is_negative) + digits.len();
-        let fraction = if text.get(place) == Some(&b'.') { digits_at(place + 1) } else { &[] };
+        index += usize::from(is_negative) + digits.len();
+        let fraction = if text.get(index) == Some(&b'.') { digits_at(index + 1) } else { &[] };
         if !fraction.is_empty() {
-            place += 1 + fraction.len();
+            index += 1 + fraction.len();
         }
-        let whole = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
-        let size = Size { digits: whole.len(), whole, fraction };
+        let integer = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+        let magnitude = Magnitude { digits: integer.len(), integer, fraction };
         Some(if is_negative {
-            Piece::Negative(std::cmp::Reverse(size))
+            Token::Negative(std::cmp::Reverse(magnitude))
         } else {
-            Piece::Positive(size)
+            Token::Positive(magnitude)
         })
     })
 }
@@ -88,7 +88,7 @@ mod tests {
         for _ in 0..20_000 {
             let [a, b] = [(); 2].map(|()| random.text(&["0", "1", "9", ".", "-", " ", "x"], 5));
             let [a, b] = [a.as_bytes(), b.as_bytes()];
-            assert_eq!(natural_cmp(a, b), pieces(a, 0).cmp(pieces(b, 0)).then(a.cmp(b)));
+            assert_eq!(natural_cmp(a, b), tokens(a, 0).cmp(tokens(b, 0)).then(a.cmp(b)));
         }
     }
 }

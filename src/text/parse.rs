@@ -34,7 +34,7 @@ pub fn excerpt(text: &str) -> String {
 
 /// `text` with the full-width forms of East Asian keyboards as their plain twins.
 pub fn normalize_lookalikes(text: &str) -> String {
-    let plain_twin = |character: char| match character {
+    let to_ascii = |character: char| match character {
         '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
         '、' => ',',
         '。' => '.',
@@ -43,7 +43,7 @@ pub fn normalize_lookalikes(text: &str) -> String {
         '‐' | '‑' | '—' => '-',
         _ => character,
     };
-    text.chars().map(plain_twin).collect()
+    text.chars().map(to_ascii).collect()
 }
 
 /// What textbooks and other programs call some of our names, with only letters and `*`.
@@ -65,20 +65,21 @@ pub fn closest_match<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = excerpt(typed).to_lowercase();
     let letters = typed.replace(|c: char| !c.is_alphabetic() && c != '*', "");
     let letters = letters.trim_end_matches("search");
-    let synonym = SYNONYMS.iter().find(|(_, others)| others.split(' ').any(|it| it == letters));
+    let synonym =
+        SYNONYMS.iter().find(|(_, others)| others.split(' ').any(|other| other == letters));
     let distance = |name: &str| {
         if synonym.is_some_and(|&(meant, _)| meant == name) {
             return Some(0);
         }
         let name = name.to_lowercase();
         let edits = strsim::osa_distance(&typed, &name);
-        (is_slip(&typed, &name, edits) || is_part(&typed, &name)).then_some(edits)
+        (is_typo(&typed, &name, edits) || is_word_prefix(&typed, &name)).then_some(edits)
     };
     let near = known.iter().filter_map(|&name| Some((distance(name)?, name)));
     near.min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
 }
 
-fn is_slip(typed: &str, name: &str, edits: usize) -> bool {
+fn is_typo(typed: &str, name: &str, edits: usize) -> bool {
     match typed.chars().count() {
         // One other letter makes another abbreviation, such as `rbfs`.
         ..=4 => edits <= 1 && typed.chars().all(|letter| name.contains(letter)),
@@ -88,10 +89,10 @@ fn is_slip(typed: &str, name: &str, edits: usize) -> bool {
 }
 
 /// Whether `typed` opens `name` or one of its words, perhaps with another ending.
-fn is_part(typed: &str, name: &str) -> bool {
+fn is_word_prefix(typed: &str, name: &str) -> bool {
     let stem = typed.strip_suffix(['s', 'y']).filter(|stem| stem.len() > 3).unwrap_or(typed);
-    let opens_word = |(start, _): (usize, &str)| !name[..start].ends_with(char::is_alphanumeric);
-    stem.len() > 2 && name.match_indices(stem).any(opens_word)
+    let starts_word = |(start, _): (usize, &str)| !name[..start].ends_with(char::is_alphanumeric);
+    stem.len() > 2 && name.match_indices(stem).any(starts_word)
 }
 
 /// The fix for a name that is not known: the nearest one, and all of them.

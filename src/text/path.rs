@@ -13,12 +13,14 @@ pub fn expand_home(path: PathBuf) -> Result<PathBuf, &'static str> {
 
 /// The way from a folder to a file or folder, with `/` on every system. Both must exist.
 pub fn relative_path(from: &Path, to: &Path) -> Option<String> {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-    let (from, to) = (real(from)?, real(to)?);
-    let Some((ups, rest)) =
-        from.ancestors().enumerate().find_map(|(ups, it)| Some((ups, to.strip_prefix(it).ok()?)))
+    let canonical = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    let (from, to) = (canonical(from)?, canonical(to)?);
+    let Some((levels_up, rest)) = from
+        .ancestors()
+        .enumerate()
+        .find_map(|(levels_up, ancestor)| Some((levels_up, to.strip_prefix(ancestor).ok()?)))
     else {
         return Some(to.to_string_lossy().into_owned());
     };
-    Some("../".repeat(ups) + &rest.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+    Some("../".repeat(levels_up) + &rest.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::step::{Breach, Operation, Step};
+use super::step::{Operation, RuleViolation, Step};
 use crate::dice::{Operator, Rational, Rules};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,26 +18,29 @@ impl Expression {
         Self::Step(Rc::new((left, operator, right)))
     }
 
-    pub fn evaluate(&self, rules: &Rules) -> Result<Rational, Breach> {
-        self.work_out(rules, &mut |_| {})
+    pub fn evaluate(&self, rules: &Rules) -> Result<Rational, RuleViolation> {
+        self.evaluate_with(rules, &mut |_| {})
     }
 
     /// Evaluates, and shows `visit` each step in the order of working.
-    pub fn work_out(
+    pub fn evaluate_with(
         &self,
         rules: &Rules,
         visit: &mut impl FnMut(Step),
-    ) -> Result<Rational, Breach> {
+    ) -> Result<Rational, RuleViolation> {
         let (left, operator, right) = match self {
             Self::Die(die) => return Ok(Rational::from(*die)),
-            Self::Negated(inner) => (0.into(), Operator::Subtract, inner.work_out(rules, visit)?),
+            Self::Negated(inner) => {
+                (0.into(), Operator::Subtract, inner.evaluate_with(rules, visit)?)
+            }
             Self::Step(step) => {
-                (step.0.work_out(rules, visit)?, step.1, step.2.work_out(rules, visit)?)
+                (step.0.evaluate_with(rules, visit)?, step.1, step.2.evaluate_with(rules, visit)?)
             }
         };
         let operation = Operation { left, operator, right };
-        let value =
-            rules.apply(left, operator, right).map_err(|cause| Breach::Step(operation, cause))?;
+        let value = rules
+            .apply(left, operator, right)
+            .map_err(|cause| RuleViolation::Step(operation, cause))?;
         visit(Step { operation, value });
         Ok(value)
     }

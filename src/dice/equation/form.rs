@@ -14,9 +14,9 @@ use crate::dice::{Division, Operator, Rules};
 const PRIME: u64 = (1 << 61) - 1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Form(u64);
+pub struct AlgebraicForm(u64);
 
-impl Form {
+impl AlgebraicForm {
     pub fn of(expression: &Expression, rules: &Rules) -> Self {
         match expression {
             Expression::Die(die) => Self::die(*die),

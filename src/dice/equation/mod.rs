@@ -10,8 +10,8 @@ mod worked_answer;
 mod write;
 
 pub use expression::Expression;
-pub use form::Form;
-pub use step::{Breach, Operation, Step};
+pub use form::AlgebraicForm;
+pub use step::{Operation, RuleViolation, Step};
 pub use worked_answer::{Reading, Slip, Working};
 
 use super::{Error, Operator, Rational, Rules};
@@ -64,7 +64,7 @@ impl Equation {
     /// The steps in the order of working, each like `3 - (8/3) = 1/3`.
     pub fn steps(&self, rules: &Rules) -> Result<Vec<String>, Error> {
         let mut steps = Vec::new();
-        self.expression(rules)?.work_out(rules, &mut |step| steps.push(step.to_string()))?;
+        self.expression(rules)?.evaluate_with(rules, &mut |step| steps.push(step.to_string()))?;
         Ok(steps)
     }
 
@@ -83,10 +83,10 @@ impl Equation {
 
 impl std::fmt::Display for Equation {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let is_negated = |place: usize| self.0[..place].ends_with(&[Token::Negate]);
-        self.0.iter().enumerate().try_for_each(|(place, token)| match token {
+        let is_negated = |index: usize| self.0[..index].ends_with(&[Token::Negate]);
+        self.0.iter().enumerate().try_for_each(|(index, token)| match token {
             // Without the brackets, the sign would read back as part of the die.
-            Token::Die(die) if is_negated(place) => write!(f, "({die})"),
+            Token::Die(die) if is_negated(index) => write!(f, "({die})"),
             Token::Die(die @ ..0) => write!(f, "({die})"),
             Token::Die(die) => write!(f, "{die}"),
             Token::Operator(operator) => write!(f, " {} ", operator.symbol()),

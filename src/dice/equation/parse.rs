@@ -2,7 +2,7 @@
 
 use super::{Equation, Token};
 use crate::dice::notation::card;
-use crate::dice::operator::Binding;
+use crate::dice::operator::Precedence;
 use crate::dice::{Error, Operator, Rules};
 use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
 
@@ -12,7 +12,7 @@ const QUOTED_CHARACTERS: usize = 20;
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const OPENING: [char; 3] = ['(', '[', '{'];
 
-fn bad(message: impl Into<String>) -> Error {
+fn bad_input(message: impl Into<String>) -> Error {
     Error::BadInput(message.into())
 }
 
@@ -27,7 +27,7 @@ fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = &text[..text.len() - rest.len()];
     (rest.len() < unsigned.len())
-        .then(|| Ok((parse_integer(number).map_err(|e| bad(e.to_string()))?, rest)))
+        .then(|| Ok((parse_integer(number).map_err(|e| bad_input(e.to_string()))?, rest)))
 }
 
 impl Equation {
@@ -39,26 +39,26 @@ impl Equation {
         let mut after_bracket = false;
         let mut rest = lower.trim_start();
         loop {
-            let wants_die = !matches!(tokens.last(), Some(Token::Die(_) | Token::Close));
+            let expects_operand = !matches!(tokens.last(), Some(Token::Die(_) | Token::Close));
             let follows_bracket = std::mem::take(&mut after_bracket);
-            if wants_die && let Some(number) = strip_number(rest) {
+            if expects_operand && let Some(number) = strip_number(rest) {
                 let (die, after) = number?;
                 tokens.push(Token::Die(die));
                 rest = after;
-            } else if wants_die && let Some(after) = rest.strip_prefix(OPENING) {
+            } else if expects_operand && let Some(after) = rest.strip_prefix(OPENING) {
                 depth += 1;
                 tokens.push(Token::Open);
                 rest = after;
-            } else if wants_die
+            } else if expects_operand
                 && tokens.last() != Some(&Token::Negate)
                 && let Some(after) = rest.strip_prefix(MINUS_SIGNS)
             {
                 tokens.push(Token::Negate);
                 rest = after;
-            } else if !wants_die && let Some((operator, after)) = Operator::strip(rest) {
+            } else if !expects_operand && let Some((operator, after)) = Operator::strip(rest) {
                 tokens.push(Token::Operator(operator));
                 rest = after;
-            } else if !wants_die
+            } else if !expects_operand
                 && depth > 0
                 && let Some(after) = rest.strip_prefix([')', ']', '}'])
             {
@@ -70,13 +70,13 @@ impl Equation {
                     _ => tokens.push(Token::Close),
                 }
                 rest = after;
-            } else if !wants_die && depth == 0 && rest.is_empty() {
+            } else if !expects_operand && depth == 0 && rest.is_empty() {
                 return Self(tokens).within_limits();
-            } else if !wants_die
+            } else if !expects_operand
                 && (rest.starts_with(OPENING) || follows_bracket && strip_number(rest).is_some())
             {
                 if ends_in_divisor(&tokens) {
-                    return Err(bad(format!(
+                    return Err(bad_input(format!(
                         "it is not clear whether {:?} multiplies or is part of the divisor; \
                          write * before it, or add brackets",
                         excerpt(rest)
@@ -85,26 +85,26 @@ impl Equation {
                 tokens.push(Token::Operator(Operator::Multiply));
             } else if rest
                 .strip_prefix('.')
-                .is_some_and(|places| places.starts_with(|c: char| c.is_ascii_digit()))
+                .is_some_and(|decimals| decimals.starts_with(|c: char| c.is_ascii_digit()))
             {
-                return Err(bad("decimals are not read; write a fraction, such as 1/5"));
+                return Err(bad_input("decimals are not read; write a fraction, such as 1/5"));
             } else {
                 let read = lower[..lower.len() - rest.len()].trim();
                 let start =
                     read.char_indices().rev().nth(QUOTED_CHARACTERS - 1).map_or(0, |(at, _)| at);
-                let place = match read {
+                let location = match read {
                     "" => String::new(),
                     _ => format!(" after {:?}", &read[start..]),
                 };
-                let wanted = match (wants_die, depth) {
+                let expected = match (expects_operand, depth) {
                     (true, _) => "a whole number",
                     (false, 0) => "an operator",
                     (false, _) => "an operator or a closing bracket",
                 };
                 let found =
                     if rest.is_empty() { "the end".into() } else { format!("{:?}", excerpt(rest)) };
-                return Err(bad(format!(
-                    "expected {wanted}{place}, found {found}; write it like \"1 + 2 * 3\""
+                return Err(bad_input(format!(
+                    "expected {expected}{location}, found {found}; write it like \"1 + 2 * 3\""
                 )));
             }
             rest = rest.trim_start();
@@ -118,7 +118,7 @@ impl Equation {
             depth += usize::from(*token == Token::Open);
             depth -= usize::from(*token == Token::Close);
             if depth > MAX_NESTING {
-                return Err(bad(format!(
+                return Err(bad_input(format!(
                     "brackets are nested more than {MAX_NESTING} deep; remove some"
                 )));
             }
@@ -135,7 +135,9 @@ fn ends_in_divisor(tokens: &[Token]) -> bool {
             Token::Close => depth += 1,
             Token::Open if depth == 0 => break,
             Token::Open => depth -= 1,
-            Token::Operator(operator) if depth == 0 && operator.binding() != Binding::Power => {
+            Token::Operator(operator)
+                if depth == 0 && operator.precedence() != Precedence::Power =>
+            {
                 return matches!(operator, Operator::Divide | Operator::Remainder);
             }
             _ => {}

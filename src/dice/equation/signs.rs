@@ -22,8 +22,8 @@ impl Expression {
     /// An equation that the rules allow and that means the same, with no sign but those of `dice`.
     pub(in crate::dice) fn without_signs(&self, rules: &Rules, dice: &[i64]) -> Option<Equation> {
         let unsigned = self.unsigned(rules, dice).same?;
-        let equation = Equation::write_exactly(&unsigned, rules);
-        let reads_back = equation.structure(rules.grouping) == unsigned;
+        let equation = Equation::from_expression(&unsigned, rules);
+        let reads_back = equation.to_tree(rules.grouping) == unsigned;
         (reads_back && unsigned.evaluate(rules).is_ok()).then_some(equation)
     }
 
@@ -31,8 +31,13 @@ impl Expression {
         let (left, operator, right) = match self {
             &Self::Die(die) => {
                 let has_sign = die < 0 && !dice.contains(&die);
-                return match die.checked_neg().filter(|size| has_sign && dice.contains(size)) {
-                    Some(size) => Unsigned { same: None, opposite: Some(Self::Die(size)) },
+                return match die
+                    .checked_neg()
+                    .filter(|magnitude| has_sign && dice.contains(magnitude))
+                {
+                    Some(magnitude) => {
+                        Unsigned { same: None, opposite: Some(Self::Die(magnitude)) }
+                    }
                     None => Unsigned { same: Some(self.clone()), opposite: None },
                 };
             }
@@ -45,7 +50,7 @@ impl Expression {
             let step = Self::step(left.clone()?, operator, right.clone()?);
             rules.operators.contains(operator).then_some(step)
         };
-        let turned = |left: &Option<Self>, right: &Option<Self>| {
+        let swapped = |left: &Option<Self>, right: &Option<Self>| {
             if rules.order == Order::Any { join(right, Operator::Subtract, left) } else { None }
         };
         // The step, given its left side and that side's negative.
@@ -54,10 +59,10 @@ impl Expression {
             match operator {
                 Operator::Add => as_written
                     .or_else(|| join(left, Operator::Subtract, &right.opposite))
-                    .or_else(|| turned(opposite_left, &right.same)),
+                    .or_else(|| swapped(opposite_left, &right.same)),
                 Operator::Subtract => as_written
                     .or_else(|| join(left, Operator::Add, &right.opposite))
-                    .or_else(|| turned(opposite_left, &right.opposite)),
+                    .or_else(|| swapped(opposite_left, &right.opposite)),
                 Operator::Multiply | Operator::Divide => {
                     as_written.or_else(|| join(opposite_left, operator, &right.opposite))
                 }

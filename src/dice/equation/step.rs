@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Formatter};
 
-use crate::dice::rational::Illegal;
+use crate::dice::rational::IllegalStep;
 use crate::dice::{Error, Grouping, Operator, Operators, Rational};
 
 /// A step before it is taken.
@@ -22,11 +22,17 @@ pub struct Step {
 
 impl Display for Operation {
     fn fmt(&self, f: &mut Formatter) -> std::fmt::Result {
-        let shown = |value: Rational| match value.whole() {
+        let format_operand = |value: Rational| match value.whole() {
             Some(0..) => value.to_string(),
             _ => format!("({value})"),
         };
-        write!(f, "{} {} {}", shown(self.left), self.operator.symbol(), shown(self.right))
+        write!(
+            f,
+            "{} {} {}",
+            format_operand(self.left),
+            self.operator.symbol(),
+            format_operand(self.right)
+        )
     }
 }
 
@@ -38,13 +44,13 @@ impl Display for Step {
 
 /// Why an equation that can be read has no value under the rules.
 #[derive(Debug)]
-pub enum Breach {
+pub enum RuleViolation {
     Operator { used: Operator, allowed: Operators },
     Brackets(Grouping),
-    Step(Operation, Illegal),
+    Step(Operation, IllegalStep),
 }
 
-impl Breach {
+impl RuleViolation {
     /// A few words for whoever wrote the equation, and cannot change the rules.
     pub fn note(&self) -> String {
         match self {
@@ -52,38 +58,38 @@ impl Breach {
             Self::Brackets(Grouping::LeftToRight) => "does not work from left to right".into(),
             Self::Brackets(_) => "needs brackets, which are not allowed".into(),
             Self::Step(operation, cause) => {
-                let fault = match cause {
-                    Illegal::NotWhole if operation.operator == Operator::Divide => {
+                let reason = match cause {
+                    IllegalStep::NotInteger if operation.operator == Operator::Divide => {
                         "leaves a remainder"
                     }
-                    Illegal::NotWhole => "is not whole",
-                    Illegal::ByZero => "divides by zero",
-                    Illegal::TooLarge => "is too large",
-                    Illegal::RemainderOfFraction => "needs whole numbers",
-                    Illegal::Irrational => "is not rational",
-                    Illegal::PowerOfZero | Illegal::NegativeBase => "has no value",
-                    Illegal::NotPositive => "is not above zero",
+                    IllegalStep::NotInteger => "is not whole",
+                    IllegalStep::ByZero => "divides by zero",
+                    IllegalStep::TooLarge => "is too large",
+                    IllegalStep::RemainderOfFraction => "needs whole numbers",
+                    IllegalStep::Irrational => "is not rational",
+                    IllegalStep::PowerOfZero | IllegalStep::NegativeBase => "has no value",
+                    IllegalStep::NotPositive => "is not above zero",
                 };
-                format!("{operation} {fault}")
+                format!("{operation} {reason}")
             }
         }
     }
 }
 
-impl From<Breach> for Error {
-    fn from(breach: Breach) -> Self {
-        match breach {
-            Breach::Operator { used, allowed } => Self::BadInput(format!(
+impl From<RuleViolation> for Error {
+    fn from(violation: RuleViolation) -> Self {
+        match violation {
+            RuleViolation::Operator { used, allowed } => Self::BadInput(format!(
                 "{} (code {}) is not among these rules' operators, {allowed}; change `operators` \
                  or `rules`",
                 used.symbol(),
                 used.code()
             )),
-            Breach::Brackets(grouping) => Self::BadInput(format!(
+            RuleViolation::Brackets(grouping) => Self::BadInput(format!(
                 "brackets are not allowed where grouping is {grouping}; remove them, or set \
                  `grouping` to brackets"
             )),
-            Breach::Step(operation, cause) => {
+            RuleViolation::Step(operation, cause) => {
                 Self::IllegalStep(format!("the step {operation} is not legal: {cause}"))
             }
         }

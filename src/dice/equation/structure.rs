@@ -1,13 +1,13 @@
 //! Tokens to an expression, under a rule of grouping.
 
-use super::{Breach, Equation, Expression, Token};
-use crate::dice::operator::Binding;
+use super::{Equation, Expression, RuleViolation, Token};
+use crate::dice::operator::Precedence;
 use crate::dice::{Grouping, Operator, Rules};
 
 impl Equation {
     /// The structure, if the rules allow its operators and brackets. Brackets that only spell out
     /// the rules' own order of steps are always allowed.
-    pub(in crate::dice) fn expression(&self, rules: &Rules) -> Result<Expression, Breach> {
+    pub(in crate::dice) fn expression(&self, rules: &Rules) -> Result<Expression, RuleViolation> {
         for token in &self.0 {
             let used = match token {
                 Token::Operator(operator) => *operator,
@@ -15,45 +15,45 @@ impl Equation {
                 _ => continue,
             };
             if !rules.operators.contains(used) {
-                return Err(Breach::Operator { used, allowed: rules.operators });
+                return Err(RuleViolation::Operator { used, allowed: rules.operators });
             }
         }
-        let expression = self.structure(rules.grouping);
+        let expression = self.to_tree(rules.grouping);
         if rules.grouping != Grouping::Brackets && self.0.contains(&Token::Open) {
-            let mut bare = self.clone();
-            bare.0.retain(|token| !matches!(token, Token::Open | Token::Close));
-            if bare.structure(rules.grouping) != expression {
-                return Err(Breach::Brackets(rules.grouping));
+            let mut unbracketed = self.clone();
+            unbracketed.0.retain(|token| !matches!(token, Token::Open | Token::Close));
+            if unbracketed.to_tree(rules.grouping) != expression {
+                return Err(RuleViolation::Brackets(rules.grouping));
             }
         }
         Ok(expression)
     }
 
-    pub(super) fn structure(&self, grouping: Grouping) -> Expression {
-        Reader { rest: &self.0, grouping }.steps(None)
+    pub(super) fn to_tree(&self, grouping: Grouping) -> Expression {
+        TreeBuilder { rest: &self.0, grouping }.expression(None)
     }
 }
 
 /// Reads tokens that are known to be well formed.
-struct Reader<'a> {
+struct TreeBuilder<'a> {
     rest: &'a [Token],
     grouping: Grouping,
 }
 
-impl Reader<'_> {
+impl TreeBuilder<'_> {
     /// Reads the right side of an operator of binding `after`, or a whole expression.
-    fn steps(&mut self, after: Option<Binding>) -> Expression {
+    fn expression(&mut self, after: Option<Precedence>) -> Expression {
         let mut left = self.operand();
         while let [Token::Operator(operator), rest @ ..] = self.rest {
-            let binding = operator.binding();
+            let precedence = operator.precedence();
             let goes_first = after.is_none()
                 || (self.grouping != Grouping::LeftToRight
-                    && (Some(binding) > after || binding == Binding::Power));
+                    && (Some(precedence) > after || precedence == Precedence::Power));
             if !goes_first {
                 break;
             }
             self.rest = rest;
-            left = Expression::step(left, *operator, self.steps(Some(binding)));
+            left = Expression::step(left, *operator, self.expression(Some(precedence)));
         }
         left
     }
@@ -64,9 +64,9 @@ impl Reader<'_> {
         match first {
             Token::Die(die) => Expression::Die(die),
             // As at school, a power comes before the sign.
-            Token::Negate => Expression::Negated(self.steps(Some(Binding::Power)).into()),
+            Token::Negate => Expression::Negated(self.expression(Some(Precedence::Power)).into()),
             _ => {
-                let inner = self.steps(None);
+                let inner = self.expression(None);
                 self.rest = &self.rest[1..];
                 inner
             }

@@ -1,6 +1,6 @@
 //! A whole answer as people write it: `4 * 6`, `24 = 4 * 6`, or steps such as `9-5=4, 4*6=24`.
 
-use super::{Breach, Equation, Token};
+use super::{Equation, RuleViolation, Token};
 use crate::dice::notation::parse_codes;
 use crate::dice::{Error, Operator, Rational, Rules};
 use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
@@ -72,33 +72,33 @@ impl Working {
     }
 
     /// The plainest reading, which takes a number for an earlier result wherever it can.
-    pub fn read(&self, rules: &Rules) -> Result<Reading, Breach> {
+    pub fn read(&self, rules: &Rules) -> Result<Reading, RuleViolation> {
         self.read_with(rules, &mut Choices::default())
     }
 
     /// The plainest reading, and then the others.
-    pub fn readings(&self, rules: &Rules) -> impl Iterator<Item = Result<Reading, Breach>> {
-        let mut max_met = 0;
+    pub fn readings(&self, rules: &Rules) -> impl Iterator<Item = Result<Reading, RuleViolation>> {
+        let mut max_seen = 0;
         (0..).map_while(move |declined| {
-            (declined < 1 << max_met.min(MAX_CHOICES)).then(|| {
-                let mut choices = Choices { declined, met: 0 };
+            (declined < 1 << max_seen.min(MAX_CHOICES)).then(|| {
+                let mut choices = Choices { declined, seen: 0 };
                 let reading = self.read_with(rules, &mut choices);
-                max_met = max_met.max(choices.met);
+                max_seen = max_seen.max(choices.seen);
                 reading
             })
         })
     }
 
-    fn read_with(&self, rules: &Rules, choices: &mut Choices) -> Result<Reading, Breach> {
+    fn read_with(&self, rules: &Rules, choices: &mut Choices) -> Result<Reading, RuleViolation> {
         let mut results = Vec::new();
         let mut slip = None;
         for statement in &self.0 {
-            let equation = write_out(&statement.equation, &mut results, choices);
+            let equation = substitute_results(&statement.equation, &mut results, choices);
             let value = equation.expression(rules)?.evaluate(rules)?;
             for claim in &statement.claims {
                 let claim = match leading_value(&claim.0) {
                     Some((value, [])) => value,
-                    _ => claim.structure(rules.grouping).evaluate(rules)?,
+                    _ => claim.to_tree(rules.grouping).evaluate(rules)?,
                 };
                 if claim != value && slip.is_none() {
                     slip = Some(Slip { equation: statement.equation.clone(), value, claim });
@@ -120,8 +120,8 @@ impl Statement {
             Some((_, [])) => 1,
             _ => 0,
         };
-        let equation = match (0..claims.len()).min_by_key(|&place| likeness(&claims[place])) {
-            Some(place) => claims.remove(place),
+        let equation = match (0..claims.len()).min_by_key(|&index| likeness(&claims[index])) {
+            Some(index) => claims.remove(index),
             None => Equation::parse("")?,
         };
         Ok(Self { equation, claims })
@@ -167,8 +167,9 @@ fn split_steps(text: &str) -> Vec<&str> {
 /// The fraction, or else the whole number, that starts `tokens`, and the rest of them.
 fn leading_value(tokens: &[Token]) -> Option<(Rational, &[Token])> {
     match *tokens {
-        [Token::Die(top), Token::Operator(Operator::Divide), Token::Die(bottom), ..]
-            if let Ok(fraction) = Rational::from(top).exact(Operator::Divide, bottom.into())
+        [Token::Die(numerator), Token::Operator(Operator::Divide), Token::Die(denominator), ..]
+            if let Ok(fraction) =
+                Rational::from(numerator).exact(Operator::Divide, denominator.into())
                 && fraction.whole().is_none() =>
         {
             Some((fraction, &tokens[3..]))
@@ -182,18 +183,18 @@ fn leading_value(tokens: &[Token]) -> Option<(Rational, &[Token])> {
 #[derive(Default)]
 struct Choices {
     declined: u32,
-    met: u32,
+    seen: u32,
 }
 
 impl Choices {
     fn takes_next(&mut self) -> bool {
-        self.met += 1;
-        self.met > MAX_CHOICES || self.declined >> (self.met - 1) & 1 == 0
+        self.seen += 1;
+        self.seen > MAX_CHOICES || self.declined >> (self.seen - 1) & 1 == 0
     }
 }
 
 /// `equation` with earlier `results` in place of their values. Each is used once at most.
-fn write_out(
+fn substitute_results(
     equation: &Equation,
     results: &mut Vec<(Rational, Equation)>,
     choices: &mut Choices,
@@ -202,19 +203,19 @@ fn write_out(
     let mut rest = &equation.0[..];
     while let [first, after_first @ ..] = rest {
         let fraction = leading_value(rest).filter(|(value, _)| value.whole().is_none());
-        let whole = leading_value(&rest[..1]).map(|(value, _)| (value, after_first));
-        let found = fraction.into_iter().chain(whole).find_map(|(value, after)| {
-            let place = results.iter().position(|result| result.0 == value && choices.takes_next());
-            Some((place?, after))
+        let integer = leading_value(&rest[..1]).map(|(value, _)| (value, after_first));
+        let found = fraction.into_iter().chain(integer).find_map(|(value, after)| {
+            let index = results.iter().position(|result| result.0 == value && choices.takes_next());
+            Some((index?, after))
         });
         match found {
-            Some((place, after)) => {
+            Some((index, after)) => {
                 let is_bracketed =
                     tokens.last() == Some(&Token::Open) && after.first() == Some(&Token::Close);
                 if !is_bracketed {
                     tokens.push(Token::Open);
                 }
-                tokens.extend(results.remove(place).1.0);
+                tokens.extend(results.remove(index).1.0);
                 if !is_bracketed {
                     tokens.push(Token::Close);
                 }

@@ -1,12 +1,12 @@
 //! An expression back to tokens, with the brackets that it needs.
 
-use super::{Equation, Expression, Form, Token};
-use crate::dice::operator::Binding;
+use super::{AlgebraicForm, Equation, Expression, Token};
+use crate::dice::operator::Precedence;
 use crate::dice::{Grouping, Rules};
 
 impl Equation {
     /// Writes `expression` so that it reads back with the very same steps.
-    pub(in crate::dice) fn write_exactly(expression: &Expression, rules: &Rules) -> Self {
+    pub(in crate::dice) fn from_expression(expression: &Expression, rules: &Rules) -> Self {
         let mut equation = Self(Vec::new());
         expression.write(rules.grouping, &mut equation.0);
         equation
@@ -14,49 +14,52 @@ impl Equation {
 
     /// Writes `expression` with only the brackets that it needs: taking any pair away would
     /// change its value or make a step illegal.
-    pub(in crate::dice) fn write(expression: &Expression, rules: &Rules) -> Self {
-        Self::write_keeping(expression, rules, |read| read.evaluate(rules).ok())
+    pub(in crate::dice) fn simplified(expression: &Expression, rules: &Rules) -> Self {
+        Self::simplified_keeping(expression, rules, |expression| expression.evaluate(rules).ok())
     }
 
     /// The same equation with only the brackets that it needs, if it obeys the rules.
     pub fn plainest(&self, rules: &Rules) -> Option<Self> {
-        Some(Self::write(&self.expression(rules).ok()?, rules))
+        Some(Self::simplified(&self.expression(rules).ok()?, rules))
     }
 
-    /// Like [`Self::write`], but also keeps the brackets without which it is another solution.
-    pub(in crate::dice) fn write_in_form(expression: &Expression, rules: &Rules) -> Self {
-        Self::write_keeping(expression, rules, |read| {
-            read.evaluate(rules).ok().map(|value| (value, Form::of(read, rules)))
+    /// Like [`Self::simplified`], but also keeps the brackets without which it is another solution.
+    pub(in crate::dice) fn simplified_keeping_form(expression: &Expression, rules: &Rules) -> Self {
+        Self::simplified_keeping(expression, rules, |expression| {
+            expression
+                .evaluate(rules)
+                .ok()
+                .map(|value| (value, AlgebraicForm::of(expression, rules)))
         })
     }
 
-    fn write_keeping<T: PartialEq>(
+    fn simplified_keeping<T: PartialEq>(
         expression: &Expression,
         rules: &Rules,
         meaning: impl Fn(&Expression) -> T,
     ) -> Self {
-        let mut equation = Self::write_exactly(expression, rules);
+        let mut equation = Self::from_expression(expression, rules);
         if equation.0.contains(&Token::Open) {
-            let meant = meaning(expression);
-            let is_same = |plainer: &Self| meaning(&plainer.structure(rules.grouping)) == meant;
-            while let Some(plainer) = equation.with_one_bracket_pair_less(is_same) {
-                equation = plainer;
+            let expected = meaning(expression);
+            let is_same = |simpler: &Self| meaning(&simpler.to_tree(rules.grouping)) == expected;
+            while let Some(simpler) = equation.without_one_bracket_pair(is_same) {
+                equation = simpler;
             }
         }
         equation
     }
 
-    fn with_one_bracket_pair_less(&self, is_same: impl Fn(&Self) -> bool) -> Option<Self> {
-        let mut opened = Vec::new();
-        for (place, token) in self.0.iter().enumerate() {
+    fn without_one_bracket_pair(&self, is_same: impl Fn(&Self) -> bool) -> Option<Self> {
+        let mut open_indices = Vec::new();
+        for (index, token) in self.0.iter().enumerate() {
             match token {
-                Token::Open => opened.push(place),
+                Token::Open => open_indices.push(index),
                 Token::Close => {
-                    let mut plainer = self.clone();
-                    plainer.0.remove(place);
-                    plainer.0.remove(opened.pop()?);
-                    if is_same(&plainer) {
-                        return Some(plainer);
+                    let mut simpler = self.clone();
+                    simpler.0.remove(index);
+                    simpler.0.remove(open_indices.pop()?);
+                    if is_same(&simpler) {
+                        return Some(simpler);
                     }
                 }
                 _ => {}
@@ -78,11 +81,11 @@ impl Expression {
             }
             Self::Step(step) => &**step,
         };
-        let outer = operator.binding();
-        let write_side = |side: &Self, runs_on: bool, tokens: &mut Vec<Token>| {
+        let outer = operator.precedence();
+        let write_side = |side: &Self, associates: bool, tokens: &mut Vec<Token>| {
             let bracketed = match side {
                 Self::Step(inner) if grouping == Grouping::Brackets => {
-                    inner.1.binding() < outer || (inner.1.binding() == outer && !runs_on)
+                    inner.1.precedence() < outer || (inner.1.precedence() == outer && !associates)
                 }
                 _ => false,
             };
@@ -94,8 +97,8 @@ impl Expression {
                 tokens.push(Token::Close);
             }
         };
-        write_side(left, outer != Binding::Power, tokens);
+        write_side(left, outer != Precedence::Power, tokens);
         tokens.push(Token::Operator(*operator));
-        write_side(right, outer == Binding::Power, tokens);
+        write_side(right, outer == Precedence::Power, tokens);
     }
 }

@@ -5,16 +5,16 @@
 
 use std::sync::LazyLock;
 
-use super::strided_mask::{Comb, Spacing};
+use super::strided_mask::{Stride, StridedMask};
 
 /// Set to 1, it forces the portable path, for tests and the benchmark.
 const PORTABLE_VARIABLE: &str = "PUZZLELAB_PORTABLE";
 
 pub trait BitOps: Copy {
-    /// Spreads the low bits of `bits` over the teeth of `comb`.
-    fn deposit(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64;
-    /// Packs the bits of `bits` under the teeth of `comb` into the low end.
-    fn extract(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64;
+    /// Spreads the low bits of `bits` over the teeth of `strided`.
+    fn deposit(self, bits: u64, strided: StridedMask, stride: &Stride) -> u64;
+    /// Packs the bits of `bits` under the teeth of `strided` into the low end.
+    fn extract(self, bits: u64, strided: StridedMask, stride: &Stride) -> u64;
     /// Runs a kernel as a function of its own, which is compiled once for all that call it.
     fn call<K: Kernel>(self, kernel: K) -> K::Output;
 }
@@ -35,14 +35,14 @@ pub enum Cpu {
 }
 
 impl Cpu {
-    pub fn chosen() -> Self {
-        static CHOSEN: LazyLock<Cpu> = LazyLock::new(|| {
+    pub fn detect() -> Self {
+        static DETECTED: LazyLock<Cpu> = LazyLock::new(|| {
             let is_forced = std::env::var_os(PORTABLE_VARIABLE).is_some_and(|value| value == "1");
-            let is_slow = identity()
+            let is_slow = vendor_and_signature()
                 .is_some_and(|(vendor, signature)| has_slow_bmi2(&vendor, family(signature)));
             if is_forced || is_slow { Cpu::Portable } else { Cpu::Native }
         });
-        *CHOSEN
+        *DETECTED
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
@@ -71,14 +71,14 @@ pub fn family(signature: u32) -> u32 {
 
 /// The vendor's name and the signature of an x86 processor.
 #[cfg(target_arch = "x86_64")]
-fn identity() -> Option<(Vec<u8>, u32)> {
+fn vendor_and_signature() -> Option<(Vec<u8>, u32)> {
     use std::arch::x86_64::__cpuid;
     let name = __cpuid(0);
     Some(([name.ebx, name.edx, name.ecx].map(u32::to_le_bytes).concat(), __cpuid(1).eax))
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn identity() -> Option<(Vec<u8>, u32)> {
+fn vendor_and_signature() -> Option<(Vec<u8>, u32)> {
     None
 }
 
@@ -87,13 +87,13 @@ struct Portable;
 
 impl BitOps for Portable {
     #[inline(always)]
-    fn deposit(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64 {
-        spacing.deposit(bits, comb)
+    fn deposit(self, bits: u64, strided: StridedMask, stride: &Stride) -> u64 {
+        stride.deposit(bits, strided)
     }
 
     #[inline(always)]
-    fn extract(self, bits: u64, comb: Comb, spacing: &Spacing) -> u64 {
-        spacing.extract(bits, comb)
+    fn extract(self, bits: u64, strided: StridedMask, stride: &Stride) -> u64 {
+        stride.extract(bits, strided)
     }
 
     #[inline(never)]
@@ -106,7 +106,7 @@ impl BitOps for Portable {
 mod x86 {
     use std::arch::x86_64::{_pdep_u64, _pext_u64};
 
-    use super::{Comb, Kernel, Spacing};
+    use super::{Kernel, Stride, StridedMask};
 
     /// Exists only inside [`run`], so holding one proves that the processor has its features.
     #[derive(Clone, Copy)]
@@ -114,15 +114,15 @@ mod x86 {
 
     impl super::BitOps for Bmi2 {
         #[inline(always)]
-        fn deposit(self, bits: u64, comb: Comb, _: &Spacing) -> u64 {
+        fn deposit(self, bits: u64, strided: StridedMask, _: &Stride) -> u64 {
             // SAFETY: see `Bmi2`.
-            unsafe { _pdep_u64(bits, comb.mask) }
+            unsafe { _pdep_u64(bits, strided.mask) }
         }
 
         #[inline(always)]
-        fn extract(self, bits: u64, comb: Comb, _: &Spacing) -> u64 {
+        fn extract(self, bits: u64, strided: StridedMask, _: &Stride) -> u64 {
             // SAFETY: see `Bmi2`.
-            unsafe { _pext_u64(bits, comb.mask) }
+            unsafe { _pext_u64(bits, strided.mask) }
         }
 
         #[inline(always)]

@@ -7,37 +7,37 @@
 //! at most `d` on the other. So the first words after a step follow from a bounded window of words
 //! before it. That leaves `%`, which takes any size to one below `d`, on the same side. If the
 //! window already yields every such remainder, or holds the whole side, the rest cannot matter.
-//! Otherwise the step answers [`Unsure`], and the caller takes the exact route. The argument is
+//! Otherwise the step answers [`Inconclusive`], and the caller takes the exact route. The argument is
 //! about sizes only, so it holds for large negative values just as for positive ones.
 
 use super::cpu::BitOps;
-use super::step::{Sign, Step, with_constant_die};
+use super::step::{DieStep, Sign, with_constant_die};
 
 /// The values beyond a window might make a remainder that those within it do not.
-pub struct Unsure;
+pub struct Inconclusive;
 
 #[derive(Default)]
-struct Side {
+struct Magnitudes {
     /// Bit `n` is the value of size `n`. Only the upper side answers for zero.
     words: Vec<u64>,
     /// How many words are filled. Later ones hold rubbish, which reaches only later words still.
-    known: usize,
+    filled: usize,
     /// No value's size passes this.
-    top: u64,
+    max_magnitude: u64,
 }
 
 /// Steps work in whole blocks, and may touch this many words past what they fill.
 const SLACK: usize = 64;
 
-impl Side {
+impl Magnitudes {
     /// How many words can hold a value.
     #[inline(always)]
     fn extent(&self) -> usize {
-        usize::try_from(self.top / 64).unwrap_or(usize::MAX - 1) + 1
+        usize::try_from(self.max_magnitude / 64).unwrap_or(usize::MAX - 1) + 1
     }
 
     #[inline(always)]
-    fn make_room(&mut self, words: usize) {
+    fn reserve(&mut self, words: usize) {
         if self.words.len() < words + SLACK {
             self.words.resize(words + SLACK, 0);
         }
@@ -45,7 +45,11 @@ impl Side {
 
     /// The bits that `%` adds to a first word that lacks the bits `absent`.
     #[inline(always)]
-    fn remainders<const DIE: usize>(&self, step: &Step, absent: u64) -> Result<u64, Unsure> {
+    fn remainders<const DIE: usize>(
+        &self,
+        step: &DieStep,
+        absent: u64,
+    ) -> Result<u64, Inconclusive> {
         let wanted = if DIE > 0 || step.takes_remainders {
             absent & ((1 << step.die::<DIE>()) - 1)
         } else {
@@ -54,8 +58,8 @@ impl Side {
         if wanted & !self.words[0] == 0 {
             return Ok(wanted);
         }
-        let found = step.remainders(&self.words[..self.known.min(self.extent())], wanted);
-        if found == wanted || self.known >= self.extent() { Ok(found) } else { Err(Unsure) }
+        let found = step.remainders(&self.words[..self.filled.min(self.extent())], wanted);
+        if found == wanted || self.filled >= self.extent() { Ok(found) } else { Err(Inconclusive) }
     }
 
     /// Fills the words up to `end`, but for what crosses zero and the remainders. A word from
@@ -64,23 +68,23 @@ impl Side {
     fn fill<const DIE: usize>(
         &mut self,
         before: &Self,
-        step: &Step,
+        step: &DieStep,
         sign: Sign,
         end: usize,
         ops: impl BitOps,
     ) {
-        self.make_room(end);
+        self.reserve(end);
         let die = step.die::<DIE>();
         let extent = before.extent();
         let first_word = self.words[0];
-        let start = self.known / die * die;
+        let start = self.filled / die * die;
         let from = &before.words[..];
         for (block, factor) in
             self.words[start..end.next_multiple_of(die)].chunks_exact_mut(die).zip(start / die..)
         {
             let word = if factor < extent { from[factor] } else { 0 };
-            for (which, product) in block.iter_mut().enumerate() {
-                *product = step.products::<DIE>(word, which, ops);
+            for (phase_index, product) in block.iter_mut().enumerate() {
+                *product = step.products::<DIE>(word, phase_index, ops);
             }
         }
         let summed = end.min(extent.saturating_add(1));
@@ -97,31 +101,31 @@ impl Side {
                 *word |= step.quotients::<DIE>(block, ops);
             }
         }
-        if self.known > 0 {
+        if self.filled > 0 {
             self.words[0] = first_word;
         }
-        self.known = end;
+        self.filled = end;
     }
 }
 
 #[derive(Default)]
-pub struct Dense([Side; 2]);
+pub struct Dense([Magnitudes; 2]);
 
 impl Dense {
     #[inline(always)]
-    pub fn known(&self, sign: Sign) -> usize {
-        self.0[sign as usize].known
+    pub fn filled(&self, sign: Sign) -> usize {
+        self.0[sign as usize].filled
     }
 
     /// The first words above zero, if so many are filled.
     #[inline(always)]
     pub fn first_words<const WORDS: usize>(&self) -> Option<&[u64; WORDS]> {
-        self.0[0].words[..self.0[0].known].first_chunk()
+        self.0[0].words[..self.0[0].filled].first_chunk()
     }
 
     /// How many of this side's words a step reads to fill `words` of the next.
     #[inline(always)]
-    pub fn needed_for(&self, sign: Sign, step: &Step, words: usize) -> usize {
+    pub fn needed_for(&self, sign: Sign, step: &DieStep, words: usize) -> usize {
         // The zeros just past the extent spare the step any test for the end.
         (words * step.die)
             .max(words + 1)
@@ -130,7 +134,11 @@ impl Dense {
 
     /// Starts afresh as the first die.
     pub fn begin_row(&mut self, die: usize, words: [usize; 2]) {
-        self.0 = words.map(|known| Side { words: vec![0; known + SLACK], known, top: die as u64 });
+        self.0 = words.map(|filled| Magnitudes {
+            words: vec![0; filled + SLACK],
+            filled,
+            max_magnitude: die as u64,
+        });
         self.0[0].words[0] = 1 << die;
     }
 
@@ -139,15 +147,17 @@ impl Dense {
     pub fn begin<const DIE: usize>(
         &mut self,
         before: &Self,
-        step: &Step,
+        step: &DieStep,
         words: [usize; 2],
         ops: impl BitOps,
-    ) -> Result<(), Unsure> {
+    ) -> Result<(), Inconclusive> {
         let [above, below] = &mut self.0;
         let [above_before, below_before] = &before.0;
         // Crossing zero gives at most the die, which the bound allows for.
-        (above.known, above.top) = (0, step.top_after(above_before.top));
-        (below.known, below.top) = (0, step.top_after(below_before.top) & step.legal[1]);
+        (above.filled, above.max_magnitude) =
+            (0, step.max_magnitude_after(above_before.max_magnitude));
+        (below.filled, below.max_magnitude) =
+            (0, step.max_magnitude_after(below_before.max_magnitude) & step.legal[1]);
         above.fill::<DIE>(above_before, step, Sign::Plus, words[0], ops);
         below.fill::<DIE>(below_before, step, Sign::Minus, words[1], ops);
         above.words[0] |= step.crossing::<DIE>(Sign::Plus, below_before.words[0]);
@@ -162,8 +172,8 @@ impl Dense {
         Ok(())
     }
 
-    /// Completes the first words after [`Unsure`], from the exact list of values.
-    pub fn settle(&mut self, values: &[i64]) {
+    /// Completes the first words after [`Inconclusive`], from the exact list of values.
+    pub fn complete_from(&mut self, values: &[i64]) {
         for &value in values.iter().filter(|value| value.unsigned_abs() < 64) {
             self.0[usize::from(value < 0)].words[0] |= 1 << value.unsigned_abs();
         }
@@ -174,7 +184,7 @@ impl Dense {
     pub fn extend(
         &mut self,
         before: Option<&Self>,
-        step: &Step,
+        step: &DieStep,
         sign: Sign,
         words: usize,
         ops: impl BitOps,
@@ -186,8 +196,8 @@ impl Dense {
                 side.fill(&before.0[sign as usize], step, sign, words, ops)
             ),
             None => {
-                side.make_room(words);
-                side.known = words;
+                side.reserve(words);
+                side.filled = words;
             }
         }
     }
@@ -196,14 +206,14 @@ impl Dense {
     /// whether it makes them all. The side must be filled as far as the highest target's dividends.
     /// `WORDS` is their length, or 0.
     #[inline(always)]
-    pub fn strike<const DIE: usize, const WORDS: usize>(
+    pub fn find_missing<const DIE: usize, const WORDS: usize>(
         &self,
-        step: &Step,
+        step: &DieStep,
         sign: Sign,
         targets: &[u64],
         missing: &mut [u64],
         ops: impl BitOps,
-    ) -> Result<bool, Unsure> {
+    ) -> Result<bool, Inconclusive> {
         let die = step.die::<DIE>();
         let words = if WORDS == 0 { targets.len() } else { WORDS };
         let side = &self.0[sign as usize];
@@ -212,15 +222,16 @@ impl Dense {
         let targets = &targets[..words];
         let missing = &mut missing[..words];
         let mut factor = 0;
-        let mut which = 0;
-        for place in 0..words {
+        let mut phase_index = 0;
+        for index in 0..words {
             let made = step.sums::<DIE>(
                 sign,
-                [if place == 0 { 0 } else { from[place - 1] }, from[place], from[place + 1]],
-            ) | step.products::<DIE>(from[factor], which, ops)
-                | step.quotients::<DIE>(&from[place * die..], ops);
-            missing[place] = targets[place] & !made;
-            (factor, which) = if which + 1 == die { (factor + 1, 0) } else { (factor, which + 1) };
+                [if index == 0 { 0 } else { from[index - 1] }, from[index], from[index + 1]],
+            ) | step.products::<DIE>(from[factor], phase_index, ops)
+                | step.quotients::<DIE>(&from[index * die..], ops);
+            missing[index] = targets[index] & !made;
+            (factor, phase_index) =
+                if phase_index + 1 == die { (factor + 1, 0) } else { (factor, phase_index + 1) };
         }
         missing[0] &= !step.crossing::<DIE>(sign, other.words[0]);
         let legal = step.legal[sign as usize];

@@ -22,7 +22,7 @@ mod tests;
 
 use self::bit_sets::BitSets;
 use self::cpu::Cpu;
-use self::walk::Walk;
+use self::walk::PrefixWalk;
 use super::{Division, Error, Face, Rules, Targets};
 
 /// Takes the sets of a walk in dictionary order.
@@ -71,9 +71,9 @@ pub fn is_closed(rules: &Rules, targets: &Targets, faces: &[i64]) -> bool {
             for made in targets
                 .values()
                 .iter()
-                .filter_map(|&target| rules.apply_whole(target, operator, face))
+                .filter_map(|&target| rules.apply_integer(target, operator, face))
             {
-                targets.strike(&mut missing, made);
+                targets.mark_made(&mut missing, made);
             }
             missing.iter().all(|&word| word == 0)
         })
@@ -90,7 +90,7 @@ impl PrefixTree {
             count,
             closed: is_closed(rules, targets, faces),
             bit_sets: BitSets::new(rules, targets, faces),
-            cpu: Cpu::chosen(),
+            cpu: Cpu::detect(),
         })
     }
 
@@ -102,23 +102,23 @@ impl PrefixTree {
         self.bit_sets.is_some()
     }
 
-    /// Whether a walk asks what the prefix up to `place` misses.
+    /// Whether a walk asks what the prefix up to `depth` misses.
     #[inline(always)]
-    fn is_judged(&self, place: usize) -> bool {
-        self.closed || place + 1 == self.count
+    fn is_checked(&self, depth: usize) -> bool {
+        self.closed || depth + 1 == self.count
     }
 
     /// Visits every set that starts with `prefix`.
     pub fn walk(&self, prefix: &[Face], visitor: &mut impl Visitor) -> Result<(), Error> {
-        self.cpu.run(Walk::new(self, prefix, visitor))
+        self.cpu.run(PrefixWalk::new(self, prefix, visitor))
     }
 
     /// The targets that one set of this tree misses.
     pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
         let set: Vec<Face> =
             dice.iter().map(|die| self.faces.partition_point(|face| face < die) as Face).collect();
-        let mut only = OneSet::new(&self.targets);
-        self.walk(&set, &mut only)?;
-        Ok(only.missing)
+        let mut visitor = OneSet::new(&self.targets);
+        self.walk(&set, &mut visitor)?;
+        Ok(visitor.missing)
     }
 }

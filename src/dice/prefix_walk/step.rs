@@ -10,7 +10,7 @@
 //! 0 stands for any step.
 
 use super::cpu::BitOps;
-use super::strided_mask::{Comb, Spacing};
+use super::strided_mask::{Stride, StridedMask};
 use crate::dice::{Division, Operator, Operators, Rules};
 
 /// The values above zero, or those below.
@@ -20,7 +20,7 @@ pub enum Sign {
     Minus,
 }
 
-pub struct Step {
+pub struct DieStep {
     /// From 1 to 63.
     pub die: usize,
     /// The `DIE` to call this step's functions with.
@@ -34,18 +34,18 @@ pub struct Step {
     multiplies: u64,
     divides: u64,
     pub takes_remainders: bool,
-    spacing: Spacing,
+    stride: Stride,
     /// One per word of the `die` words that a word multiplies into.
     phases: Vec<Phase>,
 }
 
 #[derive(Clone, Copy)]
 struct Phase {
-    multiples: Comb,
+    multiples: StridedMask,
     first_multiple: u32,
     /// The bits that `/` takes, in fields of equal quotient, and each field's top bit.
     dividends: u64,
-    field_tops: Comb,
+    field_tops: StridedMask,
     first_quotient: u32,
 }
 
@@ -60,10 +60,10 @@ impl Phase {
             bit += 1;
         }
         Self {
-            multiples: Comb::new(multiples),
+            multiples: StridedMask::new(multiples),
             first_multiple: (word * 64).div_ceil(die) as u32,
             dividends: u64::MAX,
-            field_tops: Comb::new(field_tops),
+            field_tops: StridedMask::new(field_tops),
             first_quotient: (word * 64 / die) as u32,
         }
     }
@@ -90,7 +90,7 @@ impl Phase {
 }
 
 /// The operators that do with a 1 what these do with a 0.
-fn in_place_of_zero(operators: Operators) -> Operators {
+fn equivalents_for_zero(operators: Operators) -> Operators {
     operators.iter().fold(Operators::of(&[]), |same, operator| match operator {
         Operator::Add | Operator::Subtract => same.with(Operator::Multiply),
         Operator::Multiply => same.with(Operator::Remainder),
@@ -114,14 +114,15 @@ macro_rules! with_constant_die {
 }
 pub(super) use with_constant_die;
 
-impl Step {
+impl DieStep {
     /// The step for a face from 0 to 63, under rules that bit sets can follow.
     pub fn new(face: i64, rules: &Rules) -> Option<Self> {
         if !(0..64).contains(&face) || rules.operators.has_powers() {
             return None;
         }
         let die = face.max(1) as usize;
-        let operators = if face == 0 { in_place_of_zero(rules.operators) } else { rules.operators };
+        let operators =
+            if face == 0 { equivalents_for_zero(rules.operators) } else { rules.operators };
         let all_if = |operator| u64::from(operators.contains(operator)).wrapping_neg();
         let truncates = rules.division == Division::Truncate;
         let phase = if truncates { Phase::truncating } else { Phase::exact };
@@ -134,7 +135,7 @@ impl Step {
             multiplies: all_if(Operator::Multiply),
             divides: all_if(Operator::Divide),
             takes_remainders: operators.contains(Operator::Remainder),
-            spacing: Spacing::new(die),
+            stride: Stride::new(die),
             phases: (0..die).map(|word| phase(die, word)).collect(),
         })
     }
@@ -150,12 +151,8 @@ impl Step {
     }
 
     #[inline(always)]
-    fn spacing<const DIE: usize>(&self) -> &Spacing {
-        if DIE == 0 {
-            &self.spacing
-        } else {
-            const { &Spacing::new(if DIE == 0 { 1 } else { DIE }) }
-        }
+    fn stride<const DIE: usize>(&self) -> &Stride {
+        if DIE == 0 { &self.stride } else { const { &Stride::new(if DIE == 0 { 1 } else { DIE }) } }
     }
 
     #[inline(always)]
@@ -163,11 +160,11 @@ impl Step {
         if DIE == 0 { self.outward[side] } else { u64::MAX }
     }
 
-    /// No size passes this after the step, if none passed `top` before it.
+    /// No size passes this after the step, if none passed `max_magnitude` before it.
     #[inline(always)]
-    pub fn top_after(&self, top: u64) -> u64 {
+    pub fn max_magnitude_after(&self, max_magnitude: u64) -> u64 {
         let die = self.die as u64;
-        top.saturating_add(die).max(top.saturating_mul(die) & self.multiplies)
+        max_magnitude.saturating_add(die).max(max_magnitude.saturating_mul(die) & self.multiplies)
     }
 
     /// The values that cross zero onto this sign's side, from the other side's first word.
@@ -192,13 +189,18 @@ impl Step {
 
     /// One of the `die` words that `*` makes of a word.
     #[inline(always)]
-    pub fn products<const DIE: usize>(&self, word: u64, which: usize, ops: impl BitOps) -> u64 {
-        let Phase { multiples, first_multiple, .. } = self.phase::<DIE>(which);
+    pub fn products<const DIE: usize>(
+        &self,
+        word: u64,
+        phase_index: usize,
+        ops: impl BitOps,
+    ) -> u64 {
+        let Phase { multiples, first_multiple, .. } = self.phase::<DIE>(phase_index);
         let factors = if DIE == 0 { word & self.multiplies } else { word };
         if DIE == 1 {
             word
         } else {
-            ops.deposit(factors >> first_multiple, multiples, self.spacing::<DIE>())
+            ops.deposit(factors >> first_multiple, multiples, self.stride::<DIE>())
         }
     }
 
@@ -206,44 +208,49 @@ impl Step {
     #[inline(always)]
     pub fn quotients<const DIE: usize>(&self, words: &[u64], ops: impl BitOps) -> u64 {
         let mut quotients = 0;
-        for (which, &word) in words[..self.die::<DIE>()].iter().enumerate() {
-            quotients |= self.quotient::<DIE>(word, which, ops);
+        for (phase_index, &word) in words[..self.die::<DIE>()].iter().enumerate() {
+            quotients |= self.quotient::<DIE>(word, phase_index, ops);
         }
         if DIE == 0 { quotients & self.divides } else { quotients }
     }
 
     /// The share of one of those words.
     #[inline(always)]
-    pub fn quotient<const DIE: usize>(&self, word: u64, which: usize, ops: impl BitOps) -> u64 {
+    pub fn quotient<const DIE: usize>(
+        &self,
+        word: u64,
+        phase_index: usize,
+        ops: impl BitOps,
+    ) -> u64 {
         if DIE == 1 {
             return word;
         }
-        let Phase { dividends, field_tops, first_quotient, .. } = self.phase::<DIE>(which);
+        let Phase { dividends, field_tops, first_quotient, .. } = self.phase::<DIE>(phase_index);
         // Adding all ones to a field's low bits carries into its top bit if any is set.
         let bits = word & dividends;
         let lows = !field_tops.mask;
-        ops.extract(((bits & lows) + lows) | bits, field_tops, self.spacing::<DIE>())
+        ops.extract(((bits & lows) + lows) | bits, field_tops, self.stride::<DIE>())
             << first_quotient
     }
 
     /// Which of the `wanted` remainders `%` makes of `from`.
     #[cold]
     pub fn remainders(&self, from: &[u64], wanted: u64) -> u64 {
-        let mut open = wanted;
+        let mut pending = wanted;
         for (&word, phase) in from.iter().zip(self.phases.iter().cycle()) {
-            let mut untried = open;
+            let mut untried = pending;
             while untried != 0 {
                 let remainder = untried.trailing_zeros();
                 let multiples = phase.multiples.mask;
                 let pattern = multiples << remainder | multiples >> (self.die as u32 - remainder);
-                open &= !(u64::from(word & pattern != 0) << remainder);
+                pending &= !(u64::from(word & pattern != 0) << remainder);
                 untried &= untried - 1;
             }
-            if open == 0 {
+            if pending == 0 {
                 break;
             }
         }
-        wanted & !open
+        wanted & !pending
     }
 }
 

@@ -7,30 +7,30 @@
 
 /// A mask with a tooth at every `n`th bit. For extracting, it may have one more at bit 63.
 #[derive(Clone, Copy)]
-pub struct Comb {
+pub struct StridedMask {
     pub mask: u64,
     first_bit: u16,
     /// The number of teeth, less one.
-    last_tooth: u16,
+    last_rank: u16,
 }
 
-impl Comb {
+impl StridedMask {
     pub const fn new(mask: u64) -> Self {
         Self {
             mask,
             first_bit: mask.trailing_zeros() as u16,
-            last_tooth: mask.count_ones() as u16 - 1,
+            last_rank: mask.count_ones() as u16 - 1,
         }
     }
 }
 
 /// The moves for combs with one spacing `n`, from 1 to 63.
-pub struct Spacing {
+pub struct Stride {
     /// The bits between two teeth.
     gap: usize,
     rounds: usize,
     /// Where the teeth are after each number of rounds.
-    places: [u64; 6],
+    masks: [u64; 6],
     multiplier: u64,
     /// Where the multiplication leaves the packed bits.
     packed_at: usize,
@@ -38,46 +38,45 @@ pub struct Spacing {
     packed: u64,
 }
 
-impl Spacing {
-    pub const fn new(spacing: usize) -> Self {
-        let gap = spacing - 1;
-        let teeth = 64usize.div_ceil(spacing);
+impl Stride {
+    pub const fn new(stride: usize) -> Self {
+        let gap = stride - 1;
+        let ones = 64usize.div_ceil(stride);
         let mut rounds = 0;
-        while gap > 0 && teeth.div_ceil(1 << rounds) > gap {
+        while gap > 0 && ones.div_ceil(1 << rounds) > gap {
             rounds += 1;
         }
-        let mut places = [0; 6];
+        let mut masks = [0; 6];
         let mut multiplier = 0;
-        let mut tooth = 0;
-        while tooth < teeth {
+        let mut rank = 0;
+        while rank < ones {
             let mut round = 0;
             while round <= rounds {
-                places[round] |= 1 << (tooth + (tooth >> round << round) * gap);
+                masks[round] |= 1 << (rank + (rank >> round << round) * gap);
                 round += 1;
             }
-            multiplier |= 1 << ((tooth >> rounds << rounds) * gap);
-            tooth += 1;
+            multiplier |= 1 << ((rank >> rounds << rounds) * gap);
+            rank += 1;
         }
         let packed_at = u64::ilog2(multiplier) as usize;
-        Self { gap, rounds, places, multiplier, packed_at, packed: u64::MAX >> (64 - teeth) }
+        Self { gap, rounds, masks, multiplier, packed_at, packed: u64::MAX >> (64 - ones) }
     }
 
     #[inline(always)]
-    pub fn deposit(&self, bits: u64, comb: Comb) -> u64 {
-        let mut bits =
-            (bits & self.packed).wrapping_mul(self.multiplier) & self.places[self.rounds];
+    pub fn deposit(&self, bits: u64, strided: StridedMask) -> u64 {
+        let mut bits = (bits & self.packed).wrapping_mul(self.multiplier) & self.masks[self.rounds];
         for round in (0..self.rounds).rev() {
-            bits = (bits | bits << (self.gap << round)) & self.places[round];
+            bits = (bits | bits << (self.gap << round)) & self.masks[round];
         }
-        bits << comb.first_bit
+        bits << strided.first_bit
     }
 
     #[inline(always)]
-    pub fn extract(&self, bits: u64, comb: Comb) -> u64 {
-        let last = ((bits & comb.mask) >> 63) << comb.last_tooth;
-        let mut bits = bits >> comb.first_bit & self.places[0];
+    pub fn extract(&self, bits: u64, strided: StridedMask) -> u64 {
+        let last = ((bits & strided.mask) >> 63) << strided.last_rank;
+        let mut bits = bits >> strided.first_bit & self.masks[0];
         for round in 0..self.rounds {
-            bits = (bits | bits >> (self.gap << round)) & self.places[round + 1];
+            bits = (bits | bits >> (self.gap << round)) & self.masks[round + 1];
         }
         bits.wrapping_mul(self.multiplier) >> self.packed_at & self.packed | last
     }

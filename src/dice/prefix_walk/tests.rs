@@ -1,20 +1,20 @@
 //! The walk against plain sets of values, under seeded random settings.
 
 use super::cpu::{Cpu, family, has_slow_bmi2};
-use super::strided_mask::{Comb, Spacing};
+use super::strided_mask::{Stride, StridedMask};
 use super::{PrefixTree, Visitor};
 use crate::dice::{Division, Draw, Face, Operator, Operators, Rules, Supply, Targets};
 use crate::testing::Random;
 
 /// A set, and the bit set of the targets that it misses.
-type Judged = (Vec<Face>, Vec<u64>);
+type Outcome = (Vec<Face>, Vec<u64>);
 
 /// Each row that starts with `prefix`, up to the tree's count, in dictionary order.
-fn plainly(tree: &PrefixTree, prefix: &[Face]) -> Vec<Judged> {
+fn brute_force(tree: &PrefixTree, prefix: &[Face]) -> Vec<Outcome> {
     let step = |values: &[i64], face: Face| {
         let die = tree.faces[usize::from(face)];
         let made = |operator| {
-            values.iter().filter_map(move |&value| tree.rules.apply_whole(value, operator, die))
+            values.iter().filter_map(move |&value| tree.rules.apply_integer(value, operator, die))
         };
         let mut values: Vec<i64> = tree.rules.operators.iter().flat_map(made).collect();
         values.sort();
@@ -22,13 +22,13 @@ fn plainly(tree: &PrefixTree, prefix: &[Face]) -> Vec<Judged> {
         values
     };
     let mut rows = Vec::new();
-    let mut open = vec![(vec![], vec![])];
-    while let Some((row, values)) = open.pop() {
+    let mut pending = vec![(vec![], vec![])];
+    while let Some((row, values)) = pending.pop() {
         for face in (0..tree.faces.len() as Face).rev() {
             if row.len() < tree.count && prefix.get(row.len()).is_none_or(|&fixed| fixed == face) {
                 let die = tree.faces[usize::from(face)];
                 let values = if row.is_empty() { vec![die] } else { step(&values, face) };
-                open.push(([&row[..], &[face]].concat(), values));
+                pending.push(([&row[..], &[face]].concat(), values));
             }
         }
         if row.len() == tree.count || (tree.closed && row.len() > prefix.len()) {
@@ -44,13 +44,13 @@ fn plainly(tree: &PrefixTree, prefix: &[Face]) -> Vec<Judged> {
 }
 
 /// Spells out all that a walk says, of every count.
-struct Notes<'a> {
+struct Recorder<'a> {
     tree: &'a PrefixTree,
     fixed: usize,
-    rows: Vec<Judged>,
+    rows: Vec<Outcome>,
 }
 
-impl Visitor for Notes<'_> {
+impl Visitor for Recorder<'_> {
     fn perfect(&mut self, prefix: &[Face]) {
         if prefix.len() > self.fixed || prefix.len() == self.tree.count {
             self.rows.push((prefix.to_vec(), vec![0; self.tree.targets.all_missing().len()]));
@@ -73,15 +73,15 @@ impl Visitor for Notes<'_> {
     }
 }
 
-fn check(mut tree: PrefixTree, prefix: &[Face]) {
-    let expected = plainly(&tree, prefix);
+fn assert_matches_brute_force(mut tree: PrefixTree, prefix: &[Face]) {
+    let expected = brute_force(&tree, prefix);
     for cpu in [Cpu::Native, Cpu::Portable] {
         tree.cpu = cpu;
-        let mut notes = Notes { tree: &tree, fixed: prefix.len(), rows: Vec::new() };
-        tree.walk(prefix, &mut notes).unwrap();
+        let mut recorder = Recorder { tree: &tree, fixed: prefix.len(), rows: Vec::new() };
+        tree.walk(prefix, &mut recorder).unwrap();
         let PrefixTree { rules, faces, targets, .. } = &tree;
-        assert_eq!(notes.rows.len(), expected.len(), "{faces:?} {rules:?}");
-        for (found, expected) in notes.rows.iter().zip(&expected) {
+        assert_eq!(recorder.rows.len(), expected.len(), "{faces:?} {rules:?}");
+        for (found, expected) in recorder.rows.iter().zip(&expected) {
             assert_eq!(found, expected, "{cpu:?} {faces:?} {rules:?} {:?}", targets.values());
         }
     }
@@ -101,10 +101,10 @@ fn the_tree_walk_equals_plain_sets_on_both_kinds_of_processor() {
             let kept: Vec<_> = all.iter().copied().filter(|_| !random.one_in(3)).collect();
             rules.operators = Operators::of(&kept).with(random.pick(all));
         }
-        let (lowest_face, highest_face) =
+        let (min_face, max_face) =
             random.pick(&[(1, 3), (1, 6), (1, 6), (1, 20), (30, 63), (-4, 70)]);
         let zero = random.one_in(4).then_some(0);
-        let faces = (0..3).map(|_| random.int(lowest_face..=highest_face)).chain(zero);
+        let faces = (0..3).map(|_| random.int(min_face..=max_face)).chain(zero);
         let faces = Supply::new(Draw::Faces, faces).faces;
         // Narrow windows drop many values, on both sides of zero.
         let lowest = random.pick(&[1, 1, 0, -3, -20, -300, 60]);
@@ -116,7 +116,10 @@ fn the_tree_walk_equals_plain_sets_on_both_kinds_of_processor() {
         let prefix: Vec<Face> = (0..count.saturating_sub(random.size(0..=3)))
             .map(|_| random.size(0..=faces.len() - 1) as Face)
             .collect();
-        check(PrefixTree::new(&rules, &targets, &faces, count).unwrap(), &prefix);
+        assert_matches_brute_force(
+            PrefixTree::new(&rules, &targets, &faces, count).unwrap(),
+            &prefix,
+        );
     }
 }
 
@@ -132,7 +135,7 @@ fn long_classroom_rows_equal_plain_sets() {
             prefix.insert(random.size(0..=prefix.len()), 0);
         }
         let tree = PrefixTree::new(&rules, &targets, &[1, 2, 3, 4, 5, 6], prefix.len() + 3);
-        check(tree.unwrap(), &prefix);
+        assert_matches_brute_force(tree.unwrap(), &prefix);
     }
 }
 
@@ -144,21 +147,20 @@ fn school_rules_and_a_zero_face_keep_the_bit_sets() {
 }
 
 #[test]
-fn combs_move_bits_as_a_loop_over_their_teeth_does() {
+fn portable_deposit_and_extract_equal_a_loop_over_the_mask() {
     let mut random = Random::new(7);
-    for apart in 1..64 {
-        let spacing = Spacing::new(apart);
-        for first in 0..apart {
-            let even = (first..64).step_by(apart).fold(0, |mask, bit| mask | 1 << bit);
+    for distance in 1..64 {
+        let stride = Stride::new(distance);
+        for first in 0..distance {
+            let even = (first..64).step_by(distance).fold(0, |mask, bit| mask | 1 << bit);
             for bits in [-1, random.int(i64::MIN..=i64::MAX), random.int(i64::MIN..=i64::MAX)] {
                 let bits = bits as u64;
-                let teeth = |mask: u64| (0..64).filter(move |bit| mask >> bit & 1 == 1).zip(0..);
-                let spread: u64 = teeth(even).map(|(bit, tooth)| (bits >> tooth & 1) << bit).sum();
-                assert_eq!(spacing.deposit(bits, Comb::new(even)), spread);
+                let ones = |mask: u64| (0..64).filter(move |bit| mask >> bit & 1 == 1).zip(0..);
+                let spread: u64 = ones(even).map(|(bit, rank)| (bits >> rank & 1) << bit).sum();
+                assert_eq!(stride.deposit(bits, StridedMask::new(even)), spread);
                 for mask in [even, even | 1 << 63] {
-                    let packed: u64 =
-                        teeth(mask).map(|(bit, tooth)| (bits >> bit & 1) << tooth).sum();
-                    assert_eq!(spacing.extract(bits, Comb::new(mask)), packed);
+                    let packed: u64 = ones(mask).map(|(bit, rank)| (bits >> bit & 1) << rank).sum();
+                    assert_eq!(stride.extract(bits, StridedMask::new(mask)), packed);
                 }
             }
         }

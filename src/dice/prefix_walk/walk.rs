@@ -1,28 +1,28 @@
 //! The depth-first walk over prefixes.
 
 use super::cpu::{BitOps, Kernel};
-use super::lookahead::Glance;
+use super::lookahead::Lookahead;
 use super::row::DiceRow;
 use super::{PrefixTree, Visitor};
 use crate::dice::{Error, Face};
 
-pub struct Walk<'a, V> {
+pub struct PrefixWalk<'a, V> {
     tree: &'a PrefixTree,
     row: DiceRow<'a>,
     visitor: &'a mut V,
 }
 
-impl<V: Visitor> Kernel for Walk<'_, V> {
+impl<V: Visitor> Kernel for PrefixWalk<'_, V> {
     type Output = Result<(), Error>;
 
     #[inline(always)]
     fn run(mut self, ops: impl BitOps) -> Self::Output {
-        let mut place = 0;
+        let mut depth = 0;
         loop {
-            if self.visit(place, ops)? {
-                place += 1;
-            } else if let Some(turned) = self.turn_to_next_prefix(place) {
-                place = turned;
+            if self.visit(depth, ops)? {
+                depth += 1;
+            } else if let Some(next) = self.advance(depth) {
+                depth = next;
             } else {
                 return Ok(());
             }
@@ -30,10 +30,10 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
     }
 }
 
-/// Gets a row ready for the die after `place`. This is most of the walk's code, and no visitor's.
+/// Gets a row ready for the die after `depth`. This is most of the walk's code, and no visitor's.
 struct Descent<'r, 'a> {
     row: &'r mut DiceRow<'a>,
-    place: usize,
+    depth: usize,
 }
 
 impl Kernel for Descent<'_, '_> {
@@ -42,59 +42,59 @@ impl Kernel for Descent<'_, '_> {
 
     #[inline(always)]
     fn run(self, ops: impl BitOps) -> Self::Output {
-        let perfect_faces = self.row.glance(self.place, ops);
-        if perfect_faces == Glance::EVERY_FACE {
+        let perfect_faces = self.row.lookahead(self.depth, ops);
+        if perfect_faces == Lookahead::EVERY_FACE {
             return Ok(false);
         }
-        self.row.descend(self.place, perfect_faces, ops)?;
+        self.row.descend(self.depth, perfect_faces, ops)?;
         Ok(true)
     }
 }
 
-impl<'a, V: Visitor> Walk<'a, V> {
+impl<'a, V: Visitor> PrefixWalk<'a, V> {
     pub fn new(tree: &'a PrefixTree, prefix: &[Face], visitor: &'a mut V) -> Self {
         Self { tree, row: DiceRow::new(tree, prefix), visitor }
     }
 
-    /// Reports on the prefix up to `place`, and says whether the walk must go on below it.
+    /// Reports on the prefix up to `depth`, and says whether the walk must go on below it.
     #[inline(always)]
-    fn visit(&mut self, place: usize, ops: impl BitOps) -> Result<bool, Error> {
+    fn visit(&mut self, depth: usize, ops: impl BitOps) -> Result<bool, Error> {
         let row = &mut self.row;
-        if self.tree.is_judged(place) {
-            if row.judge(place)? {
-                self.visitor.perfect(&row.set[..row.fixed.max(place + 1)]);
+        if self.tree.is_checked(depth) {
+            if row.check(depth)? {
+                self.visitor.perfect(&row.set[..row.fixed.max(depth + 1)]);
                 return Ok(false);
             }
-            if place + 1 == self.tree.count {
-                self.visitor.imperfect(&row.set, row.missing(place));
+            if depth + 1 == self.tree.count {
+                self.visitor.imperfect(&row.set, row.missing(depth));
                 return Ok(false);
             }
-            if place >= row.fixed {
-                self.visitor.imperfect_prefix(&row.set[..=place], row.missing(place));
+            if depth >= row.fixed {
+                self.visitor.imperfect_prefix(&row.set[..=depth], row.missing(depth));
             }
         }
-        let has_descended = ops.call(Descent { row, place })?;
+        let has_descended = ops.call(Descent { row, depth })?;
         if !has_descended {
-            for face in 0..Glance::EVERY_FACE.count_ones() as Face {
-                row.set[place + 1] = face;
-                self.visitor.perfect(&row.set[..place + 2]);
+            for face in 0..Lookahead::EVERY_FACE.count_ones() as Face {
+                row.set[depth + 1] = face;
+                self.visitor.perfect(&row.set[..depth + 2]);
             }
-            row.set[place + 1] = 0;
+            row.set[depth + 1] = 0;
         }
         Ok(has_descended)
     }
 
-    /// Moves past all that starts with the prefix up to `place`, and returns the new last place.
+    /// Moves past all that starts with the prefix up to `depth`, and returns the new last place.
     #[inline(always)]
-    fn turn_to_next_prefix(&mut self, mut place: usize) -> Option<usize> {
+    fn advance(&mut self, mut depth: usize) -> Option<usize> {
         let row = &mut self.row;
-        while place >= row.fixed {
-            row.set[place] += 1;
-            if usize::from(row.set[place]) < self.tree.faces.len() {
-                return Some(place);
+        while depth >= row.fixed {
+            row.set[depth] += 1;
+            if usize::from(row.set[depth]) < self.tree.faces.len() {
+                return Some(depth);
             }
-            row.set[place] = 0;
-            place = place.checked_sub(1)?;
+            row.set[depth] = 0;
+            depth = depth.checked_sub(1)?;
         }
         None
     }

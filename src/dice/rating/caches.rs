@@ -3,18 +3,18 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::counting::Origins;
-use super::key::Way;
-use super::memo::PageCache;
+use super::counting::LastSteps;
+use super::key::BestDerivation;
+use super::memo::NodeCache;
 use super::score::Score;
 
 /// For each of the three. It holds the scores of every four cards of the 24 game.
 const MAX_BYTES: usize = 64 << 20;
 
 pub struct Caches {
-    pub scores: PageCache<Score>,
-    pub ways: PageCache<Way>,
-    pub origins: PageCache<Origins>,
+    pub scores: NodeCache<Score>,
+    pub derivations: NodeCache<BestDerivation>,
+    pub last_steps: NodeCache<LastSteps>,
 }
 
 impl Caches {
@@ -23,9 +23,9 @@ impl Caches {
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         let caches = in_use.upgrade().unwrap_or_else(|| {
             Arc::new(Self {
-                scores: PageCache::new(MAX_BYTES),
-                ways: PageCache::new(MAX_BYTES),
-                origins: PageCache::new(MAX_BYTES),
+                scores: NodeCache::new(MAX_BYTES),
+                derivations: NodeCache::new(MAX_BYTES),
+                last_steps: NodeCache::new(MAX_BYTES),
             })
         });
         *in_use = Arc::downgrade(&caches);

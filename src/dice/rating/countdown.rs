@@ -10,8 +10,8 @@
 
 use std::ops::Range;
 
-use super::memo::Set;
-use super::plan::{Join, Node};
+use super::memo::PlannedSet;
+use super::plan::{Node, NodeJoin};
 use super::score::{Rating, Score};
 use crate::dice::Operator;
 
@@ -21,10 +21,10 @@ const DICE_COUNTS: std::ops::RangeInclusive<usize> = 3..=6;
 const MAX_SPAN: u64 = 1 << 17;
 
 /// A value, and a score of ways to it.
-type Scored = (u64, f64);
+type ScoredValue = (u64, f64);
 
 /// The rating of each of the ascending `targets`, if the rules, dice and targets suit this path.
-pub fn ratings(set: Set, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
+pub fn ratings(set: PlannedSet, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
     let count = set.dice.len();
     let lowest = targets[0].max(1) as u64;
     let highest = targets[targets.len() - 1].max(1) as u64;
@@ -40,28 +40,30 @@ pub fn ratings(set: Set, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
         .try_fold(1i64, |bound, &die| if die > 0 { bound.checked_mul(die.max(2)) } else { None })?;
 
     let mut sums = Sums { lowest, slots: vec![0.0; (highest - lowest + 1) as usize] };
-    let tables = Tables::new(set, &mut sums);
+    let scores = NodeScores::new(set, &mut sums);
     let nodes = &set.plan.nodes;
-    let share = set.plan.shares[count];
+    let weight = set.plan.weights[count];
     for join in unordered_joins(nodes.last()?) {
         let large = &nodes[join.left];
         if large.dice_count + 1 < count {
-            tables.each_way(join, share, |value, score| sums.add(value, score));
+            scores.for_each_derivation(join, weight, |value, score| sums.add(value, score));
             continue;
         }
-        let (die, _) = tables.of(join.right)[0];
+        let (die, _) = scores.of(join.right)[0];
         let ceiling = highest.saturating_mul(die).saturating_add(die);
-        let own_share = if large.is_whole { set.plan.shares[count - 1] } else { 0.0 };
+        let subset_weight = if large.is_root { set.plan.weights[count - 1] } else { 0.0 };
         for inner in unordered_joins(large) {
-            tables.each_way(
+            scores.for_each_derivation(
                 inner,
                 1.0,
                 #[inline(always)]
                 |value, score| {
                     if value <= ceiling {
-                        sums.add(value, score * own_share);
-                        let score = score * share / root(value);
-                        each_result(value, die, score, 1.0, |value, score| sums.add(value, score));
+                        sums.add(value, score * subset_weight);
+                        let score = score * weight / sqrt(value);
+                        for_each_result(value, die, score, 1.0, |value, score| {
+                            sums.add(value, score)
+                        });
                     }
                 },
             );
@@ -69,7 +71,7 @@ pub fn ratings(set: Set, targets: &[i64]) -> Option<Vec<Option<Rating>>> {
     }
     let rating = |&target: &i64| {
         let sum = *sums.slots.get((target as u64).wrapping_sub(lowest) as usize)?;
-        (target > 0 && sum > 0.0).then(|| Score::from(sum / root(target as u64)).rating())
+        (target > 0 && sum > 0.0).then(|| Score::from(sum / sqrt(target as u64)).rating())
     };
     Some(targets.iter().map(rating).collect())
 }
@@ -91,87 +93,95 @@ impl Sums {
 }
 
 /// The values, ascending and with their scores, of each node that lacks two dice or more.
-struct Tables {
-    scored: Vec<Scored>,
+struct NodeScores {
+    scored: Vec<ScoredValue>,
     ranges: Vec<Range<usize>>,
 }
 
-impl Tables {
+impl NodeScores {
     /// Also adds to `sums` the solutions that these nodes hold.
-    fn new(set: Set, sums: &mut Sums) -> Self {
+    fn new(set: PlannedSet, sums: &mut Sums) -> Self {
         let nodes = &set.plan.nodes;
-        let mut tables =
+        let mut scores =
             Self { scored: Vec::with_capacity(64), ranges: Vec::with_capacity(nodes.len()) };
-        let mut ways: Vec<Scored> = Vec::new();
+        let mut derivations: Vec<ScoredValue> = Vec::new();
         for node in nodes {
-            ways.clear();
-            if let Some(place) = node.die {
+            derivations.clear();
+            if let Some(index) = node.die {
                 // A die is no step, and scores 1 whatever its size.
-                let die = set.dice[place] as u64;
-                ways.push((die, root(die)));
+                let die = set.dice[index] as u64;
+                derivations.push((die, sqrt(die)));
             } else if node.dice_count + 2 <= set.dice.len() {
                 for join in unordered_joins(node) {
-                    tables.each_way(join, 1.0, |value, score| ways.push((value, score)));
+                    scores.for_each_derivation(join, 1.0, |value, score| {
+                        derivations.push((value, score))
+                    });
                 }
                 // A stable sort fixes the order of the sums.
-                ways.sort_by_key(|&(value, _)| value);
+                derivations.sort_by_key(|&(value, _)| value);
             }
-            let first = tables.scored.len();
-            for same in ways.chunk_by(|a, b| a.0 == b.0) {
+            let first = scores.scored.len();
+            for same in derivations.chunk_by(|a, b| a.0 == b.0) {
                 let value = same[0].0;
                 let sum: f64 = same.iter().map(|&(_, score)| score).sum();
-                if node.is_whole {
-                    sums.add(value, sum * set.plan.shares[node.dice_count]);
+                if node.is_root {
+                    sums.add(value, sum * set.plan.weights[node.dice_count]);
                 }
-                tables.scored.push((value, sum / root(value)));
+                scores.scored.push((value, sum / sqrt(value)));
             }
-            tables.ranges.push(first..tables.scored.len());
+            scores.ranges.push(first..scores.scored.len());
         }
-        tables
+        scores
     }
 
-    fn of(&self, node: usize) -> &[Scored] {
+    fn of(&self, node: usize) -> &[ScoredValue] {
         &self.scored[self.ranges[node].clone()]
     }
 
-    /// Visits each step of a join and its mirror image, with `share` of its score times its root.
+    /// Visits each step of a join and its mirror image, with `weight` of its score times its root.
     #[inline(always)]
-    fn each_way(&self, join: &Join, share: f64, mut visit: impl FnMut(u64, f64)) {
+    fn for_each_derivation(&self, join: &NodeJoin, weight: f64, mut visit: impl FnMut(u64, f64)) {
         // Equal sides are their own mirror image, and bring each pair of values twice.
-        let one_way = if join.left == join.right { 0.5 } else { 1.0 };
+        let ordered_weight = if join.left == join.right { 0.5 } else { 1.0 };
         for &(b, right_score) in self.of(join.right) {
-            let right_score = right_score * share;
+            let right_score = right_score * weight;
             for &(a, left_score) in self.of(join.left) {
-                each_result(a, b, left_score * right_score, one_way, &mut visit);
+                for_each_result(a, b, left_score * right_score, ordered_weight, &mut visit);
             }
         }
     }
 }
 
 /// Of each join and its mirror image, the one with the larger side on the left.
-fn unordered_joins(node: &Node) -> impl Iterator<Item = &Join> {
+fn unordered_joins(node: &Node) -> impl Iterator<Item = &NodeJoin> {
     node.joins.iter().filter(|join| join.operators.contains(Operator::Add))
 }
 
-/// Visits the legal steps between two values. A difference or quotient counts `one_way` times.
+/// Visits the legal steps between two values. A difference or quotient counts `ordered_weight` times.
 #[inline(always)]
-fn each_result(a: u64, b: u64, score: f64, one_way: f64, mut visit: impl FnMut(u64, f64)) {
+fn for_each_result(
+    a: u64,
+    b: u64,
+    score: f64,
+    ordered_weight: f64,
+    mut visit: impl FnMut(u64, f64),
+) {
     let (low, high) = (a.min(b), a.max(b));
     let score = if low == 1 || low == high { score } else { score / 2.0 };
     visit(high + low, score);
     visit(high * low, score);
     if low == high {
         // Either may be divided by the other.
-        visit(1, 2.0 * score * one_way);
+        visit(1, 2.0 * score * ordered_weight);
     } else {
-        visit(high - low, score * one_way);
+        visit(high - low, score * ordered_weight);
         if high.is_multiple_of(low) {
-            visit(high / low, score * one_way);
+            visit(high / low, score * ordered_weight);
         }
     }
 }
 
 #[inline(always)]
-fn root(value: u64) -> f64 {
+fn sqrt(value: u64) -> f64 {
     (value as i64 as f64).sqrt()
 }

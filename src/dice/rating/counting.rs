@@ -5,32 +5,32 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::memo::{Entry, Ledger, Note, Origin, PageCache, Set};
-use crate::dice::equation::{Form, Step};
+use super::memo::{LastStep, Memo, NodeCache, PlannedSet, Summary, ValueId};
+use crate::dice::equation::{AlgebraicForm, Step};
 use crate::dice::{Error, Rules};
 
 /// Where the rules have codes, each list of codes is a solution.
-pub fn count_codes(set: Set, targets: &[i64]) -> Result<Vec<BigUint>, Error> {
-    let ledger = Ledger::<CodeLists>::fill(set, None)?;
+pub fn count_codes(set: PlannedSet, targets: &[i64]) -> Result<Vec<BigUint>, Error> {
+    let memo = Memo::<CodeListCount>::fill(set, None)?;
     let mut counts = vec![BigUint::ZERO; targets.len()];
-    for hit in ledger.target_hits(targets) {
-        counts[hit.target] = BigUint::from_slice(&hit.note.0);
+    for hit in memo.target_hits(targets) {
+        counts[hit.target] = BigUint::from_slice(&hit.summary.0);
     }
     Ok(counts)
 }
 
 /// A count in base 2^32, lowest digit first. 100 dice have at most 7^99 lists, less than 2^288.
 #[derive(Clone, Copy)]
-struct CodeLists([u32; 9]);
+struct CodeListCount([u32; 9]);
 
-impl Note for CodeLists {
-    fn of_die() -> Self {
-        Self(std::array::from_fn(|place| u32::from(place == 0)))
+impl Summary for CodeListCount {
+    fn for_die() -> Self {
+        Self(std::array::from_fn(|index| u32::from(index == 0)))
     }
 
     /// In a row, the right side is one die.
     #[inline]
-    fn of_step(_: &Step, _: Origin, left: &Self, _: &Self) -> Self {
+    fn for_step(_: &Step, _: LastStep, left: &Self, _: &Self) -> Self {
         *left
     }
 
@@ -43,37 +43,37 @@ impl Note for CodeLists {
     }
 }
 
-/// Otherwise each [`Form`] is one. The form of a step follows from those of its sides, so they are
+/// Otherwise each [`AlgebraicForm`] is one. The form of a step follows from those of its sides, so they are
 /// worked out backwards from the targets, and only for the values that lead there.
 pub fn count_forms(
-    set: Set,
+    set: PlannedSet,
     targets: &[i64],
-    cache: Option<&PageCache<Origins>>,
+    cache: Option<&NodeCache<LastSteps>>,
 ) -> Result<Vec<BigUint>, Error> {
-    let ledger = Ledger::fill(set, cache)?;
-    let mut forms = Forms { rules: set.rules, ledger: &ledger, known: FxHashMap::default() };
+    let memo = Memo::fill(set, cache)?;
+    let mut forms = FormFinder { rules: set.rules, memo: &memo, cache: FxHashMap::default() };
     let mut solutions = vec![Vec::new(); targets.len()];
-    for hit in ledger.target_hits(targets) {
-        solutions[hit.target].extend(forms.of_ways((hit.node, &hit.note)));
+    for hit in memo.target_hits(targets) {
+        solutions[hit.target].extend(forms.of_derivations((hit.node, &hit.summary)));
     }
     Ok(solutions.into_iter().map(|forms| distinct(forms).len().into()).collect())
 }
 
 /// The last step of every way to a value. Most values have one, which needs no allocation.
 #[derive(Clone)]
-pub struct Origins {
-    first: Option<Origin>,
-    others: Vec<Origin>,
+pub struct LastSteps {
+    first: Option<LastStep>,
+    others: Vec<LastStep>,
 }
 
-impl Note for Origins {
-    fn of_die() -> Self {
+impl Summary for LastSteps {
+    fn for_die() -> Self {
         Self { first: None, others: Vec::new() }
     }
 
     #[inline]
-    fn of_step(_: &Step, origin: Origin, _: &Self, _: &Self) -> Self {
-        Self { first: Some(origin), others: Vec::new() }
+    fn for_step(_: &Step, last_step: LastStep, _: &Self, _: &Self) -> Self {
+        Self { first: Some(last_step), others: Vec::new() }
     }
 
     #[inline]
@@ -82,37 +82,40 @@ impl Note for Origins {
     }
 
     fn heap_bytes(&self) -> usize {
-        self.others.capacity() * size_of::<Origin>()
+        self.others.capacity() * size_of::<LastStep>()
     }
 }
 
-struct Forms<'a> {
+struct FormFinder<'a> {
     rules: &'a Rules,
-    ledger: &'a Ledger<'a, Origins>,
-    known: FxHashMap<Entry, Rc<[Form]>>,
+    memo: &'a Memo<'a, LastSteps>,
+    cache: FxHashMap<ValueId, Rc<[AlgebraicForm]>>,
 }
 
-impl Forms<'_> {
-    fn of(&mut self, entry: Entry) -> Rc<[Form]> {
-        if let Some(known) = self.known.get(&entry) {
-            return known.clone();
+impl FormFinder<'_> {
+    fn of(&mut self, id: ValueId) -> Rc<[AlgebraicForm]> {
+        if let Some(cached) = self.cache.get(&id) {
+            return cached.clone();
         }
-        let forms: Rc<[Form]> = distinct(self.of_ways(self.ledger.read(entry))).into();
-        self.known.insert(entry, forms.clone());
+        let forms: Rc<[AlgebraicForm]> = distinct(self.of_derivations(self.memo.read(id))).into();
+        self.cache.insert(id, forms.clone());
         forms
     }
 
     /// The forms of these ways to a value of `node`, some more than once.
-    fn of_ways(&mut self, (node, Origins { first, others }): (usize, &Origins)) -> Vec<Form> {
+    fn of_derivations(
+        &mut self,
+        (node, LastSteps { first, others }): (usize, &LastSteps),
+    ) -> Vec<AlgebraicForm> {
         let mut forms = Vec::new();
         if first.is_none() {
-            forms.push(Form::die(self.ledger.die(node)));
+            forms.push(AlgebraicForm::die(self.memo.die(node)));
         }
-        for &origin in first.iter().chain(others) {
-            let [lefts, rights] = self.ledger.operands(node, origin).map(|entry| self.of(entry));
+        for &last_step in first.iter().chain(others) {
+            let [lefts, rights] = self.memo.operands(node, last_step).map(|id| self.of(id));
             for left in lefts.iter() {
                 forms.extend(
-                    rights.iter().map(|&right| left.step(origin.operator, right, self.rules)),
+                    rights.iter().map(|&right| left.step(last_step.operator, right, self.rules)),
                 );
             }
         }
@@ -120,7 +123,7 @@ impl Forms<'_> {
     }
 }
 
-fn distinct(mut forms: Vec<Form>) -> Vec<Form> {
+fn distinct(mut forms: Vec<AlgebraicForm>) -> Vec<AlgebraicForm> {
     forms.sort_unstable();
     forms.dedup();
     forms

@@ -4,25 +4,25 @@
 //! the greatest product of ease. Each of these adds or multiplies over the steps, so the best way
 //! to a value is made of the best ways to its sides. On a tie the first way in the plan stays.
 
-use super::memo::{Hit, Ledger, Note, Origin, PageCache, Set};
+use super::memo::{Hit, LastStep, Memo, NodeCache, PlannedSet, Summary};
 use super::score::{Score, ease};
-use crate::dice::answer::Misses;
+use crate::dice::answer::NearMisses;
 use crate::dice::equation::{Expression, Step};
 use crate::dice::window::Window;
 use crate::dice::{Answer, Equation, Error};
 
 pub fn keys(
-    set: Set,
+    set: PlannedSet,
     targets: &[i64],
-    cache: Option<&PageCache<Way>>,
+    cache: Option<&NodeCache<BestDerivation>>,
 ) -> Result<Vec<Answer>, Error> {
-    let ledger = Ledger::fill(set, cache)?;
+    let memo = Memo::fill(set, cache)?;
     let span = Window::spanning(targets);
     // A row is never searched by size, and a long span gains too little to risk a second pass.
     let is_narrow = !set.rules.is_row() && span.high.abs_diff(span.low) < 32;
     for margin in [2, 64].into_iter().filter(|_| is_narrow) {
         let (low, high) = (span.low.saturating_sub(margin), span.high.saturating_add(margin));
-        let answers = keys_within(Window { low, high }, set, &ledger, targets);
+        let answers = keys_within(Window { low, high }, set, &memo, targets);
         // A miss stands if no value outside the window can be as near.
         let is_certain = |(&target, answer): (&i64, &Answer)| match *answer {
             Answer::Solved(_) => true,
@@ -34,62 +34,71 @@ pub fn keys(
             return Ok(answers);
         }
     }
-    Ok(keys_within(Window::ALL, set, &ledger, targets))
+    Ok(keys_within(Window::ALL, set, &memo, targets))
 }
 
 /// Each target's key, or else its nearest miss in `window`.
-fn keys_within(window: Window, set: Set, ledger: &Ledger<Way>, targets: &[i64]) -> Vec<Answer> {
-    let mut misses = Misses::new(targets);
-    let hits = ledger.hits(window, targets.len(), |value| misses.place(targets, value));
-    let dice_count = |hit: &Hit<Way>| set.plan.nodes[hit.node].dice_count;
-    let mut best: Vec<Option<&Hit<Way>>> = vec![None; targets.len()];
+fn keys_within(
+    window: Window,
+    set: PlannedSet,
+    memo: &Memo<BestDerivation>,
+    targets: &[i64],
+) -> Vec<Answer> {
+    let mut misses = NearMisses::new(targets);
+    let hits = memo.hits(window, targets.len(), |value| misses.locate(targets, value));
+    let dice_count = |hit: &Hit<BestDerivation>| set.plan.nodes[hit.node].dice_count;
+    let mut best: Vec<Option<&Hit<BestDerivation>>> = vec![None; targets.len()];
     for hit in &hits {
-        let is_better = |other: &Hit<Way>| {
+        let is_better = |other: &Hit<BestDerivation>| {
             dice_count(hit) < dice_count(other)
-                || dice_count(hit) == dice_count(other) && hit.note.is_plainer_than(&other.note)
+                || dice_count(hit) == dice_count(other)
+                    && hit.summary.is_simpler_than(&other.summary)
         };
         if best[hit.target].is_none_or(is_better) {
             best[hit.target] = Some(hit);
         }
     }
-    let write = |hit: &Hit<Way>| {
-        Equation::write_exactly(&expression(ledger, (hit.node, &hit.note)), set.rules)
+    let write = |hit: &Hit<BestDerivation>| {
+        Equation::from_expression(&expression(memo, (hit.node, &hit.summary)), set.rules)
     };
     misses.into_answers(targets, best.into_iter().map(|hit| hit.map(write)).collect())
 }
 
-fn expression(ledger: &Ledger<Way>, (node, way): (usize, &Way)) -> Expression {
-    let Some(origin) = way.origin else { return Expression::Die(ledger.die(node)) };
-    let [left, right] =
-        ledger.operands(node, origin).map(|entry| expression(ledger, ledger.read(entry)));
-    Expression::step(left, origin.operator, right)
+fn expression(
+    memo: &Memo<BestDerivation>,
+    (node, derivation): (usize, &BestDerivation),
+) -> Expression {
+    let Some(last_step) = derivation.last_step else { return Expression::Die(memo.die(node)) };
+    let [left, right] = memo.operands(node, last_step).map(|id| expression(memo, memo.read(id)));
+    Expression::step(left, last_step.operator, right)
 }
 
 /// The plainest way to a value.
 #[derive(Clone)]
-pub struct Way {
+pub struct BestDerivation {
     fractional_steps: u8,
     negative_steps: u8,
     score: Score,
-    origin: Option<Origin>,
+    last_step: Option<LastStep>,
 }
 
-impl Way {
+impl BestDerivation {
     #[inline]
-    fn is_plainer_than(&self, other: &Self) -> bool {
-        let awkward = |way: &Self| (way.fractional_steps, way.negative_steps);
-        awkward(self) < awkward(other)
-            || awkward(self) == awkward(other) && self.score.exceeds(other.score)
+    fn is_simpler_than(&self, other: &Self) -> bool {
+        let complexity =
+            |derivation: &Self| (derivation.fractional_steps, derivation.negative_steps);
+        complexity(self) < complexity(other)
+            || complexity(self) == complexity(other) && self.score.exceeds(other.score)
     }
 }
 
-impl Note for Way {
-    fn of_die() -> Self {
-        Self { fractional_steps: 0, negative_steps: 0, score: Score::of_die(), origin: None }
+impl Summary for BestDerivation {
+    fn for_die() -> Self {
+        Self { fractional_steps: 0, negative_steps: 0, score: Score::for_die(), last_step: None }
     }
 
     #[inline(always)]
-    fn of_step(step: &Step, origin: Origin, left: &Self, right: &Self) -> Self {
+    fn for_step(step: &Step, last_step: LastStep, left: &Self, right: &Self) -> Self {
         let is_fractional = step.value.whole().is_none();
         let is_negative = step.value.numerator() < 0;
         Self {
@@ -98,14 +107,14 @@ impl Note for Way {
                 + u8::from(is_fractional),
             negative_steps: left.negative_steps + right.negative_steps + u8::from(is_negative),
             score: left.score.times(right.score, ease(step)),
-            origin: Some(origin),
+            last_step: Some(last_step),
         }
     }
 
     #[inline]
     fn merge(&mut self, other: Self) {
-        if other.is_plainer_than(self)
-            || other.origin < self.origin && !self.is_plainer_than(&other)
+        if other.is_simpler_than(self)
+            || other.last_step < self.last_step && !self.is_simpler_than(&other)
         {
             *self = other;
         }

@@ -9,9 +9,11 @@ use std::convert::Infallible;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use super::plan::{Join, Node, Plan};
+use super::plan::{Node, NodeJoin, Plan};
 use crate::dice::equation::Step;
-use crate::dice::split_search::{Cache, DistinctValues, Part, Values, each_step, each_step_into};
+use crate::dice::split_search::{
+    Cache, DistinctValues, Part, Values, for_each_step, for_each_step_into,
+};
 use crate::dice::targets::locate;
 use crate::dice::window::Window;
 use crate::dice::{Error, Operator, Rules};
@@ -25,24 +27,24 @@ const MAX_SHARED_VALUES: usize = 50_000;
 
 /// One value of one node.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Entry {
+pub struct ValueId {
     node: usize,
     index: u32,
 }
 
 /// The last step of one way to a value of a node. Origins sort in the order of the plan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Origin {
+pub struct LastStep {
     join: u16,
     pub operator: Operator,
     operands: [u32; 2],
 }
 
 /// What is kept about the ways to one value.
-pub trait Note: Clone {
-    fn of_die() -> Self;
+pub trait Summary: Clone {
+    fn for_die() -> Self;
     /// The note on the ways that end in this step, from the notes on its sides.
-    fn of_step(step: &Step, origin: Origin, left: &Self, right: &Self) -> Self;
+    fn for_step(step: &Step, last_step: LastStep, left: &Self, right: &Self) -> Self;
     /// Takes in further ways to the same value, which may come in any order.
     fn merge(&mut self, other: Self);
     fn heap_bytes(&self) -> usize {
@@ -55,65 +57,65 @@ pub struct Hit<N> {
     /// The target's index among the targets.
     pub target: usize,
     pub node: usize,
-    pub note: N,
+    pub summary: N,
 }
 
 /// One set of dice, ascending if the order is free, with its rules and its plan.
 #[derive(Clone, Copy)]
-pub struct Set<'a> {
+pub struct PlannedSet<'a> {
     pub rules: &'a Rules,
     pub plan: &'a Plan,
     pub dice: &'a [i64],
 }
 
-pub struct Page<N> {
+pub struct NodeTable<N> {
     values: Values,
-    notes: Vec<N>,
+    summaries: Vec<N>,
 }
 
-pub type PageCache<N> = Cache<(Rules, Part), Page<N>>;
+pub type NodeCache<N> = Cache<(Rules, Part), NodeTable<N>>;
 
-pub struct Ledger<'a, N> {
-    set: Set<'a>,
+pub struct Memo<'a, N> {
+    set: PlannedSet<'a>,
     /// By node. Those that nothing uses have none.
-    pages: Vec<Option<Arc<Page<N>>>>,
+    tables: Vec<Option<Arc<NodeTable<N>>>>,
     pub steps: u64,
 }
 
-impl<'a, N: Note> Ledger<'a, N> {
-    pub fn fill(set: Set<'a>, cache: Option<&PageCache<N>>) -> Result<Self, Error> {
-        let mut ledger = Self { set, pages: Vec::with_capacity(set.plan.nodes.len()), steps: 0 };
+impl<'a, N: Summary> Memo<'a, N> {
+    pub fn fill(set: PlannedSet<'a>, cache: Option<&NodeCache<N>>) -> Result<Self, Error> {
+        let mut memo = Self { set, tables: Vec::with_capacity(set.plan.nodes.len()), steps: 0 };
         let over_budget = || Error::TooManyToRate(set.dice.to_vec());
-        let mut room = MAX_VALUES;
+        let mut max_values = MAX_VALUES;
         for node in &set.plan.nodes {
-            ledger.steps += ledger.count_steps(node);
-            if ledger.steps > MAX_STEPS {
+            memo.steps += memo.count_steps(node);
+            if memo.steps > MAX_STEPS {
                 return Err(over_budget());
             }
-            if !node.is_side && node.die.is_none() {
-                ledger.pages.push(None);
+            if !node.is_operand && node.die.is_none() {
+                memo.tables.push(None);
                 continue;
             }
             let shared = cache.zip(node.part).map(|(cache, part)| {
                 (cache, (*set.rules, part.map_dice(|index| set.dice[index as usize])))
             });
-            let page = match shared.and_then(|(cache, key)| cache.get(&key)) {
-                Some(page) => page,
+            let table = match shared.and_then(|(cache, key)| cache.get(&key)) {
+                Some(table) => table,
                 None => {
-                    let mut page = ledger.write_page(node, room).ok_or_else(over_budget)?;
-                    match shared.filter(|_| page.values.len() <= MAX_SHARED_VALUES) {
+                    let mut table = memo.build_table(node, max_values).ok_or_else(over_budget)?;
+                    match shared.filter(|_| table.values.len() <= MAX_SHARED_VALUES) {
                         Some((cache, key)) => {
-                            let bytes = page.shrink_to_fit();
-                            cache.insert(key, page, bytes)
+                            let bytes = table.shrink_to_fit();
+                            cache.insert(key, table, bytes)
                         }
-                        None => Arc::new(page),
+                        None => Arc::new(table),
                     }
                 }
             };
-            room = room.checked_sub(page.values.len()).ok_or_else(over_budget)?;
-            ledger.pages.push(Some(page));
+            max_values = max_values.checked_sub(table.values.len()).ok_or_else(over_budget)?;
+            memo.tables.push(Some(table));
         }
-        Ok(ledger)
+        Ok(memo)
     }
 
     /// The solutions for the ascending `targets`, node by node.
@@ -129,22 +131,22 @@ impl<'a, N: Note> Ledger<'a, N> {
         target_count: usize,
         mut locate: impl FnMut(i64) -> Option<usize>,
     ) -> Vec<Hit<N>> {
-        let Set { rules, plan, .. } = self.set;
+        let PlannedSet { rules, plan, .. } = self.set;
         let mut hits: Vec<Hit<N>> = Vec::with_capacity(target_count.min(256));
         let mut latest_hits = vec![usize::MAX; target_count];
-        for (node, Node { joins, .. }) in plan.nodes.iter().enumerate().filter(|it| it.1.is_whole) {
-            if let Some(page) = &self.pages[node] {
-                for (value, note) in page.values.iter().zip(&page.notes) {
+        for (node, Node { joins, .. }) in plan.nodes.iter().enumerate().filter(|it| it.1.is_root) {
+            if let Some(table) = &self.tables[node] {
+                for (value, summary) in table.values.iter().zip(&table.summaries) {
                     let value = value.whole().filter(|&value| window.contains(value));
                     if let Some(target) = value.and_then(&mut locate) {
-                        hits.push(Hit { target, node, note: note.clone() });
+                        hits.push(Hit { target, node, summary: summary.clone() });
                     }
                 }
                 continue;
             }
-            for (join, operator, pages) in self.last_steps(joins) {
-                let sides = pages.map(|page| &page.values);
-                let Continue(()) = each_step_into::<Infallible>(
+            for (join, operator, tables) in self.operations(joins) {
+                let sides = tables.map(|table| &table.values);
+                let Continue(()) = for_each_step_into::<Infallible>(
                     window,
                     rules,
                     sides,
@@ -154,13 +156,13 @@ impl<'a, N: Note> Ledger<'a, N> {
                         let Some(target) = locate(step.value.numerator()) else {
                             return Continue(());
                         };
-                        let origin = Origin { join, operator, operands };
-                        let note = note_step(pages, origin, &step);
+                        let last_step = LastStep { join, operator, operands };
+                        let summary = summarize_step(tables, last_step, &step);
                         match hits.get_mut(latest_hits[target]) {
-                            Some(hit) if hit.node == node => hit.note.merge(note),
+                            Some(hit) if hit.node == node => hit.summary.merge(summary),
                             _ => {
                                 latest_hits[target] = hits.len();
-                                hits.push(Hit { target, node, note });
+                                hits.push(Hit { target, node, summary });
                             }
                         }
                         Continue(())
@@ -172,83 +174,92 @@ impl<'a, N: Note> Ledger<'a, N> {
     }
 
     /// The two entries that a step of `node` joins.
-    pub fn operands(&self, node: usize, origin: Origin) -> [Entry; 2] {
-        let join = self.set.plan.nodes[node].joins[usize::from(origin.join)];
-        let [left, right] = origin.operands;
-        [Entry { node: join.left, index: left }, Entry { node: join.right, index: right }]
+    pub fn operands(&self, node: usize, last_step: LastStep) -> [ValueId; 2] {
+        let join = self.set.plan.nodes[node].joins[usize::from(last_step.join)];
+        let [left, right] = last_step.operands;
+        [ValueId { node: join.left, index: left }, ValueId { node: join.right, index: right }]
     }
 
     /// The entry's node and note.
-    pub fn read(&self, Entry { node, index }: Entry) -> (usize, &N) {
-        (node, &self.page(node).notes[index as usize])
+    pub fn read(&self, ValueId { node, index }: ValueId) -> (usize, &N) {
+        (node, &self.table(node).summaries[index as usize])
     }
 
     /// The die of a node that has just one.
     pub fn die(&self, node: usize) -> i64 {
-        self.page(node).values[0].numerator()
+        self.table(node).values[0].numerator()
     }
 
-    fn page(&self, node: usize) -> &Page<N> {
-        self.pages[node].as_ref().expect("every side and every die has a page")
+    fn table(&self, node: usize) -> &NodeTable<N> {
+        self.tables[node].as_ref().expect("every side and every die has a page")
     }
 
     fn count_steps(&self, node: &Node) -> u64 {
-        let size = |side: usize| self.page(side).values.len() as u64;
-        let steps = |join: &Join| size(join.left) * size(join.right) * join.operators.len() as u64;
+        let size = |side: usize| self.table(side).values.len() as u64;
+        let steps =
+            |join: &NodeJoin| size(join.left) * size(join.right) * join.operators.len() as u64;
         node.joins.iter().map(steps).sum()
     }
 
     /// Each operator of each join, with the join's number and the pages of its sides.
-    fn last_steps(&self, joins: &[Join]) -> impl Iterator<Item = (u16, Operator, [&Page<N>; 2])> {
+    fn operations(
+        &self,
+        joins: &[NodeJoin],
+    ) -> impl Iterator<Item = (u16, Operator, [&NodeTable<N>; 2])> {
         (0..).zip(joins).flat_map(|(number, join)| {
-            let pages = [self.page(join.left), self.page(join.right)];
-            join.operators.iter().map(move |operator| (number, operator, pages))
+            let tables = [self.table(join.left), self.table(join.right)];
+            join.operators.iter().map(move |operator| (number, operator, tables))
         })
     }
 
-    /// `None` if the node makes more values than there is `room` for.
-    fn write_page(&self, node: &Node, room: usize) -> Option<Page<N>> {
+    /// `None` if the node makes more values than there is `max_values` for.
+    fn build_table(&self, node: &Node, max_values: usize) -> Option<NodeTable<N>> {
         if let Some(die) = node.die {
             let values = Values::new(vec![self.set.dice[die].into()]);
-            return Some(Page { values, notes: vec![N::of_die()] });
+            return Some(NodeTable { values, summaries: vec![N::for_die()] });
         }
         let mut values = DistinctValues::for_steps(self.count_steps(node));
-        let mut notes: Vec<N> = Vec::with_capacity(values.capacity());
-        for (join, operator, pages) in self.last_steps(&node.joins) {
-            let sides = pages.map(|page| &page.values);
-            each_step(
+        let mut summaries: Vec<N> = Vec::with_capacity(values.capacity());
+        for (join, operator, tables) in self.operations(&node.joins) {
+            let sides = tables.map(|table| &table.values);
+            for_each_step(
                 self.set.rules,
                 sides,
                 operator,
                 #[inline(always)]
                 |step, operands| {
-                    let note = note_step(pages, Origin { join, operator, operands }, &step);
+                    let summary =
+                        summarize_step(tables, LastStep { join, operator, operands }, &step);
                     match values.find_or_insert(step.value) {
-                        Some(index) => notes[index].merge(note),
-                        None if values.len() > room => return Break(()),
-                        None => notes.push(note),
+                        Some(index) => summaries[index].merge(summary),
+                        None if values.len() > max_values => return Break(()),
+                        None => summaries.push(summary),
                     }
                     Continue(())
                 },
             )
             .continue_value()?;
         }
-        Some(Page { values: Values::new(values.into_list()), notes })
+        Some(NodeTable { values: Values::new(values.into_list()), summaries })
     }
 }
 
-impl<N: Note> Page<N> {
+impl<N: Summary> NodeTable<N> {
     /// Frees spare capacity, and gives the heap memory that is left.
     fn shrink_to_fit(&mut self) -> usize {
         self.values.shrink_to_fit();
-        self.notes.shrink_to_fit();
+        self.summaries.shrink_to_fit();
         let each = Values::BYTES_EACH + size_of::<N>();
-        self.notes.iter().map(|note| each + note.heap_bytes()).sum()
+        self.summaries.iter().map(|summary| each + summary.heap_bytes()).sum()
     }
 }
 
 #[inline(always)]
-fn note_step<N: Note>([left, right]: [&Page<N>; 2], origin: Origin, step: &Step) -> N {
-    let [i, j] = origin.operands;
-    N::of_step(step, origin, &left.notes[i as usize], &right.notes[j as usize])
+fn summarize_step<N: Summary>(
+    [left, right]: [&NodeTable<N>; 2],
+    last_step: LastStep,
+    step: &Step,
+) -> N {
+    let [i, j] = last_step.operands;
+    N::for_step(step, last_step, &left.summaries[i as usize], &right.summaries[j as usize])
 }

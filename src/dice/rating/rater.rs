@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use super::caches::Caches;
-use super::memo::Set;
+use super::memo::PlannedSet;
 use super::plan::Plan;
-use super::score::{self, Rated, Rating};
+use super::score::{self, Rating, SetRatings};
 use super::{countdown, counting, key};
 use crate::dice::{Answer, Error, Order, Rules, Targets, Usage, row_search};
 
@@ -49,21 +49,21 @@ impl Rater {
     }
 
     pub fn ratings(&self, dice: &[i64]) -> Result<Vec<Option<Rating>>, Error> {
-        Ok(self.rated(dice)?.ratings)
+        Ok(self.ratings_with_cost(dice)?.ratings)
     }
 
     /// The ratings of all targets, with the work that they took.
-    pub(super) fn rated(&self, dice: &[i64]) -> Result<Rated, Error> {
+    pub(super) fn ratings_with_cost(&self, dice: &[i64]) -> Result<SetRatings, Error> {
         self.rate(dice, self.targets.values())
     }
 
     /// The solution for an answer key, or else the nearest miss.
     pub fn key(&self, dice: &[i64], target: i64) -> Result<Answer, Error> {
-        Ok(self.keys_of(dice, &[target])?.remove(0))
+        Ok(self.keys_for(dice, &[target])?.remove(0))
     }
 
     pub fn keys(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
-        self.keys_of(dice, self.targets.values())
+        self.keys_for(dice, self.targets.values())
     }
 
     /// How many different solutions there are; `None` unless [`Rules::counts_solutions`].
@@ -82,20 +82,20 @@ impl Rater {
         if is_large && !is_countdown { 300 << 20 } else { 0 }
     }
 
-    fn rate(&self, dice: &[i64], targets: &[i64]) -> Result<Rated, Error> {
+    fn rate(&self, dice: &[i64], targets: &[i64]) -> Result<SetRatings, Error> {
         self.with_set(dice, |set| match countdown::ratings(set, targets) {
-            Some(ratings) => Ok(Rated { ratings, steps: 0 }),
+            Some(ratings) => Ok(SetRatings { ratings, steps: 0 }),
             None => score::rate(set, targets, self.caches_for(set, targets).map(|it| &it.scores)),
         })
     }
 
-    fn keys_of(&self, dice: &[i64], targets: &[i64]) -> Result<Vec<Answer>, Error> {
+    fn keys_for(&self, dice: &[i64], targets: &[i64]) -> Result<Vec<Answer>, Error> {
         if self.rules.has_codes() {
             self.rules.check_count(dice.len())?;
             return row_search::answers(&self.rules, dice, &Targets::new(targets.iter().copied()));
         }
         self.with_set(dice, |set| {
-            key::keys(set, targets, self.caches_for(set, targets).map(|it| &it.ways))
+            key::keys(set, targets, self.caches_for(set, targets).map(|it| &it.derivations))
         })
     }
 
@@ -104,14 +104,14 @@ impl Rater {
         dice: &[i64],
         targets: &[i64],
     ) -> Result<Option<Vec<BigUint>>, Error> {
-        let count = |set: Set| {
+        let count = |set: PlannedSet| {
             if self.rules.has_codes() {
                 counting::count_codes(set, targets)
             } else {
                 counting::count_forms(
                     set,
                     targets,
-                    self.caches_for(set, targets).map(|it| &it.origins),
+                    self.caches_for(set, targets).map(|it| &it.last_steps),
                 )
             }
         };
@@ -121,28 +121,28 @@ impl Rater {
 
     /// Single problems come from a list or a draw, and may have little in common. The pages of a
     /// few dice are then quicker to write again than to keep.
-    fn caches_for(&self, set: Set, targets: &[i64]) -> Option<&Caches> {
+    fn caches_for(&self, set: PlannedSet, targets: &[i64]) -> Option<&Caches> {
         (set.dice.len() > 4 || targets == self.targets.values()).then_some(&self.caches)
     }
 
     fn with_set<T>(
         &self,
         dice: &[i64],
-        work: impl FnOnce(Set) -> Result<T, Error>,
+        work: impl FnOnce(PlannedSet) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.rules.check_count(dice.len())?;
         let mut dice = Cow::Borrowed(dice);
         if self.rules.order == Order::Any && !dice.is_sorted() {
             dice.to_mut().sort_unstable();
         }
-        work(Set { rules: &self.rules, plan: &self.plan(&dice), dice: &dice })
+        work(PlannedSet { rules: &self.rules, plan: &self.plan(&dice), dice: &dice })
     }
 
     fn plan(&self, dice: &[i64]) -> Cow<'_, Plan> {
         // A fixed order of all the dice leaves no choice between equal ones.
         let equals_matter = (self.rules.order, self.rules.usage) != (Order::Fixed, Usage::All);
-        let first_equal = |place: usize| {
-            (0..place).find(|&other| equals_matter && dice[other] == dice[place]).unwrap_or(place)
+        let first_equal = |index: usize| {
+            (0..index).find(|&other| equals_matter && dice[other] == dice[index]).unwrap_or(index)
         };
         let new_plan =
             || Plan::new(&self.rules, &(0..dice.len()).map(first_equal).collect::<Vec<_>>());
@@ -156,7 +156,7 @@ impl Rater {
             (Order::Fixed, Usage::All) => 0,
             // A number in the factorial base, with a digit for each die.
             (Order::Fixed, Usage::Some) => {
-                (0..dice.len()).fold(0, |number, place| number * (place + 1) + first_equal(place))
+                (0..dice.len()).fold(0, |number, index| number * (index + 1) + first_equal(index))
             }
         };
         Cow::Borrowed(self.plans[pattern].get_or_init(new_plan))

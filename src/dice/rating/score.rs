@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::memo::{Ledger, Note, Origin, PageCache, Set};
+use super::memo::{LastStep, Memo, NodeCache, PlannedSet, Summary};
 use crate::dice::equation::{Operation, Step};
 use crate::dice::{Error, Operator, Rational};
 
@@ -27,37 +27,41 @@ impl std::fmt::Display for Rating {
 }
 
 /// The ratings of the targets of one set, and the steps that it took to find them.
-pub struct Rated {
+pub struct SetRatings {
     pub ratings: Vec<Option<Rating>>,
     pub steps: u64,
 }
 
-pub fn rate(set: Set, targets: &[i64], cache: Option<&PageCache<Score>>) -> Result<Rated, Error> {
-    let ledger = Ledger::fill(set, cache)?;
+pub fn rate(
+    set: PlannedSet,
+    targets: &[i64],
+    cache: Option<&NodeCache<Score>>,
+) -> Result<SetRatings, Error> {
+    let memo = Memo::fill(set, cache)?;
     let mut means: Vec<Option<Score>> = vec![None; targets.len()];
-    for hit in ledger.target_hits(targets) {
-        let share = Score::from(set.plan.shares[set.plan.nodes[hit.node].dice_count]);
-        let score = hit.note.times(share, 1.0);
+    for hit in memo.target_hits(targets) {
+        let weight = Score::from(set.plan.weights[set.plan.nodes[hit.node].dice_count]);
+        let score = hit.summary.times(weight, 1.0);
         match &mut means[hit.target] {
             Some(mean) => mean.merge(score),
             none => *none = Some(score),
         }
     }
     let ratings = means.into_iter().map(|mean| mean.map(Score::rating)).collect();
-    Ok(Rated { ratings, steps: ledger.steps })
+    Ok(SetRatings { ratings, steps: memo.steps })
 }
 
 /// From 0 to 1: the smaller and plainer the step, the more.
 #[inline(always)]
 pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &Step) -> f64 {
     // `&` and `|` spare branches that are hard to predict.
-    let is_smallest_and_plain = |side: Rational, other: Rational| {
-        let size = side.numerator().unsigned_abs();
+    let is_smaller_and_trivial = |side: Rational, other: Rational| {
+        let magnitude = side.numerator().unsigned_abs();
         let is_other_below_one = other.numerator().unsigned_abs() < other.denominator() as u64;
-        (size == 0) | (size == 1) & (side.denominator() == 1) & !is_other_below_one
+        (magnitude == 0) | (magnitude == 1) & (side.denominator() == 1) & !is_other_below_one
     };
     let is_obvious =
-        (left == right) | is_smallest_and_plain(left, right) | is_smallest_and_plain(right, left);
+        (left == right) | is_smaller_and_trivial(left, right) | is_smaller_and_trivial(right, left);
     let is_unusual = match (operator, left.whole(), right.whole(), value.whole()) {
         (Operator::Remainder | Operator::Power | Operator::Root, ..) => true,
         (Operator::Divide, Some(a), Some(b), Some(quotient)) => quotient * b != a,
@@ -67,8 +71,8 @@ pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &St
         + u32::from(value.numerator() < 0)
         + 4 * u32::from(value.whole().is_none())
         + 2 * u32::from(is_unusual);
-    let size = value.to_f64().abs();
-    1.0 / (size.max(1.0).sqrt() * f64::from(1 << halvings))
+    let magnitude = value.to_f64().abs();
+    1.0 / (magnitude.max(1.0).sqrt() * f64::from(1 << halvings))
 }
 
 /// A product of eases, or a sum of such. A long row can score less than any `f64` above zero, so
@@ -121,13 +125,13 @@ impl Score {
     }
 }
 
-impl Note for Score {
-    fn of_die() -> Self {
+impl Summary for Score {
+    fn for_die() -> Self {
         1.0.into()
     }
 
     #[inline(always)]
-    fn of_step(step: &Step, _: Origin, left: &Self, right: &Self) -> Self {
+    fn for_step(step: &Step, _: LastStep, left: &Self, right: &Self) -> Self {
         left.times(*right, ease(step))
     }
 

@@ -41,7 +41,7 @@ impl Tiers {
     /// The tiers of the problems with `count` dice. `rater` has the game's rules and targets.
     pub fn new(game: &Game, count: usize, rater: &Rater) -> Result<Self, Error> {
         game.rules.check_count(count)?;
-        let problems = histogram(&standing_sets(game, count)?, rater).ok_or_else(|| {
+        let problems = histogram(&representative_sets(game, count)?, rater).ok_or_else(|| {
             Error::BadInput(format!(
                 "finding the tiers of {} under these rules passes the work budget; use fewer dice, \
                  fewer operators or fewer faces",
@@ -84,8 +84,10 @@ fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<Vec<u64>> {
         let affordable = MAX_STEPS * done as u64 / steps.max(1);
         let batch = affordable.min(done as u64).clamp(1, MAX_BATCH) as usize;
         let batch = &sets[done..sets.len().min(done + batch)];
-        let rated: Vec<_> =
-            batch.par_iter().map(|dice| rater.rated(dice).ok()).collect::<Option<_>>()?;
+        let rated: Vec<_> = batch
+            .par_iter()
+            .map(|dice| rater.ratings_with_cost(dice).ok())
+            .collect::<Option<_>>()?;
         for rated in rated {
             steps += rated.steps + rated.ratings.len() as u64;
             for rating in rated.ratings.into_iter().flatten() {
@@ -109,7 +111,10 @@ fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<Vec<u64>> {
 ///
 /// The XXH3 hashes of 0, 1, 2, …, modulo the number of sets, pick sets by their place in dictionary
 /// order; repeats are passed over. Where sets are too many to number, each hash seeds a roll.
-pub(in crate::dice) fn standing_sets(game: &Game, count: usize) -> Result<Vec<Vec<i64>>, Error> {
+pub(in crate::dice) fn representative_sets(
+    game: &Game,
+    count: usize,
+) -> Result<Vec<Vec<i64>>, Error> {
     let space = Space::new(&game.supply, game.rules.order, count);
     let hashes = (0u64..).map(|number| xxh3_128(&number.to_le_bytes()));
     let Some(size) = space.size() else {
@@ -123,9 +128,9 @@ pub(in crate::dice) fn standing_sets(game: &Game, count: usize) -> Result<Vec<Ve
             .collect();
     };
     let wanted = size.min(MAX_SETS as u128) as usize;
-    let mut met = FxHashSet::default();
+    let mut seen = FxHashSet::default();
     // The highest hashes would favour the first sets.
-    let fair = hashes.filter(|&hash| hash < u128::MAX / size * size);
-    let ranks = fair.map(|hash| hash % size).filter(|&rank| met.insert(rank));
+    let unbiased = hashes.filter(|&hash| hash < u128::MAX / size * size);
+    let ranks = unbiased.map(|hash| hash % size).filter(|&rank| seen.insert(rank));
     Ok(ranks.take(wanted).map(|rank| game.supply.dice(&space.nth(rank))).collect())
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::part_values::{Cost, Made, Sides, count_steps};
+use super::part_values::{Cost, PartValues, Sides, count_steps};
 use super::{Join, Part, SplitSearch, joins};
 use crate::dice::collector::Stop;
 
@@ -18,20 +18,20 @@ const BUDGET: Cost = Cost { steps: 60_000_000, values: 4_000_000 };
 pub enum Accounting {
     /// Each part is charged once, which takes a walk through all those below it.
     Exact,
-    /// A cached part is charged its [`Made::tree_cost`] without that walk. This is never less, so
+    /// A cached part is charged its [`PartValues::tree_cost`] without that walk. This is never less, so
     /// it can show that a set is within budget, but not that it is over.
-    Generous,
+    UpperBound,
 }
 
-pub struct Work<'a> {
+pub struct BudgetedSearch<'a> {
     pub splits: &'a SplitSearch,
     accounting: Accounting,
     /// The parts that have been charged one by one.
-    parts: FxHashMap<Part, Arc<Made>>,
+    parts: FxHashMap<Part, Arc<PartValues>>,
     cost: Cost,
 }
 
-impl<'a> Work<'a> {
+impl<'a> BudgetedSearch<'a> {
     pub fn new(splits: &'a SplitSearch, accounting: Accounting) -> Self {
         Self { splits, accounting, parts: FxHashMap::default(), cost: Cost::default() }
     }
@@ -47,20 +47,20 @@ impl<'a> Work<'a> {
 
     /// Both sides of a join, with the steps between them paid for.
     pub fn sides(&mut self, join: &Join) -> ControlFlow<Stop, Sides> {
-        let sides = [self.made(join.left)?, self.made(join.right)?];
+        let sides = [self.part_values(join.left)?, self.part_values(join.right)?];
         self.charge(count_steps(join, &sides))?;
         Continue(sides)
     }
 
-    fn made(&mut self, part: Part) -> ControlFlow<Stop, Arc<Made>> {
-        if let Some(made) = self.parts.get(&part) {
-            return Continue(made.clone());
+    fn part_values(&mut self, part: Part) -> ControlFlow<Stop, Arc<PartValues>> {
+        if let Some(part_values) = self.parts.get(&part) {
+            return Continue(part_values.clone());
         }
         let SplitSearch { rules, cache, .. } = self.splits;
         let cached = match cache.get(&part) {
-            Some(made) if self.accounting == Accounting::Generous => {
-                self.cost = self.cost + made.tree_cost;
-                return Continue(made);
+            Some(part_values) if self.accounting == Accounting::UpperBound => {
+                self.cost = self.cost + part_values.tree_cost;
+                return Continue(part_values);
             }
             cached => cached,
         };
@@ -69,23 +69,23 @@ impl<'a> Work<'a> {
         for join in &joins {
             sides.push(self.sides(join)?);
         }
-        let made = match cached {
-            Some(made) => made,
+        let part_values = match cached {
+            Some(part_values) => part_values,
             None => {
-                let made = match *part.0.dice() {
-                    [die] => Made::die(die),
+                let part_values = match *part.0.dice() {
+                    [die] => PartValues::die(die),
                     _ => {
-                        let room = BUDGET.values.saturating_sub(self.cost.values);
-                        Made::join(rules, &joins, sides, room)?
+                        let max_values = BUDGET.values.saturating_sub(self.cost.values);
+                        PartValues::join(rules, &joins, sides, max_values)?
                     }
                 };
-                let bytes = made.heap_bytes();
-                cache.insert(part, made, bytes)
+                let bytes = part_values.heap_bytes();
+                cache.insert(part, part_values, bytes)
             }
         };
-        self.cost.values += made.values.len() as u64;
+        self.cost.values += part_values.values.len() as u64;
         self.charge(0)?;
-        self.parts.insert(part, made.clone());
-        Continue(made)
+        self.parts.insert(part, part_values.clone());
+        Continue(part_values)
     }
 }

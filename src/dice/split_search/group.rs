@@ -45,9 +45,9 @@ impl Group {
 
     fn pick(&self, mask: u32) -> Self {
         let mut picked = Self::default();
-        for (place, &die) in self.dice().iter().enumerate() {
-            picked.dice[picked.len] = if mask >> place & 1 == 1 { die } else { 0 };
-            picked.len += (mask >> place & 1) as usize;
+        for (index, &die) in self.dice().iter().enumerate() {
+            picked.dice[picked.len] = if mask >> index & 1 == 1 { die } else { 0 };
+            picked.len += (mask >> index & 1) as usize;
         }
         picked
     }
@@ -62,8 +62,8 @@ impl Group {
 
     /// Every different way to part the dice into a left and a right side.
     pub fn splits(&self, order: Order) -> impl Iterator<Item = (Self, Self)> {
-        let repeats = (1..self.len).filter(|&place| self.dice[place] == self.dice[place - 1]);
-        let repeats: u32 = repeats.map(|place| 1 << place).sum();
+        let repeats = (1..self.len).filter(|&index| self.dice[index] == self.dice[index - 1]);
+        let repeats: u32 = repeats.map(|index| 1 << index).sum();
         let is_split = move |&left: &u32| match order {
             Order::Fixed => (left + 1).is_power_of_two(),
             // Of equal dice, the left side takes the first ones.

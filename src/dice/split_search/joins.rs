@@ -1,17 +1,17 @@
 //! The last steps that `order`, `grouping` and `use` allow. Solving and rating both follow these.
 
 use super::group::Group;
-use crate::dice::operator::Binding;
+use crate::dice::operator::Precedence;
 use crate::dice::{Grouping, Operators, Order, Rules, Usage};
 
 /// A group, and the loosest operator that may come last in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Part(pub Group, Binding);
+pub struct Part(pub Group, Precedence);
 
 impl Part {
     /// Any equation of all the group's dice.
-    pub fn whole(group: Group) -> Self {
-        Self(group, Binding::Sum)
+    pub fn root(group: Group) -> Self {
+        Self(group, Precedence::Sum)
     }
 
     /// The same part of other dice. Where the order is free, `convert` must keep them ascending.
@@ -28,10 +28,10 @@ pub struct Join {
 }
 
 /// The selections of `dice` that a whole equation may use.
-pub fn wholes(rules: &Rules, dice: &[i64]) -> impl Iterator<Item = Part> + use<> {
+pub fn root_parts(rules: &Rules, dice: &[i64]) -> impl Iterator<Item = Part> + use<> {
     let all = Group::new(dice, rules.order);
     let groups = if rules.usage == Usage::All { vec![all] } else { all.selections() };
-    groups.into_iter().map(Part::whole)
+    groups.into_iter().map(Part::root)
 }
 
 /// The last steps of a part. Even splits come first: they need only small groups, and often
@@ -63,24 +63,24 @@ pub fn joins_where(
                 });
             }
         };
-        let binding = |binding| {
-            operators.only(|operator| operator.binding() == binding && binding >= loosest)
+        let precedence = |precedence| {
+            operators.only(|operator| operator.precedence() == precedence && precedence >= loosest)
         };
         match grouping {
             Grouping::LeftToRight if right.len() > 1 => {}
             // The mirror image of this split makes the same sums and products.
             Grouping::Brackets if order == Order::Any && left < right => {
                 let ordered = operators.only(|operator| !operator.commutes());
-                allow(Binding::Sum, ordered, Binding::Sum);
+                allow(Precedence::Sum, ordered, Precedence::Sum);
             }
             Grouping::LeftToRight | Grouping::Brackets => {
-                allow(Binding::Sum, operators, Binding::Sum)
+                allow(Precedence::Sum, operators, Precedence::Sum)
             }
             Grouping::Precedence => {
-                allow(Binding::Sum, binding(Binding::Sum), Binding::Product);
-                allow(Binding::Product, binding(Binding::Product), Binding::Power);
+                allow(Precedence::Sum, precedence(Precedence::Sum), Precedence::Product);
+                allow(Precedence::Product, precedence(Precedence::Product), Precedence::Power);
                 if left.len() == 1 {
-                    allow(Binding::Power, binding(Binding::Power), Binding::Power);
+                    allow(Precedence::Power, precedence(Precedence::Power), Precedence::Power);
                 }
             }
         }

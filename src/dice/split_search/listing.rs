@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::budget::{Accounting, Work};
+use super::budget::{Accounting, BudgetedSearch};
 use super::part_values::values_of;
-use super::{Part, SplitSearch, each_step, joins, wholes};
+use super::{Part, SplitSearch, for_each_step, joins, root_parts};
 use crate::dice::Rational;
 use crate::dice::collector::Stop;
-use crate::dice::equation::{Expression, Form};
+use crate::dice::equation::{AlgebraicForm, Expression};
 use crate::dice::solution_list::SolutionList;
 
 /// Building and comparing an expression takes about as long as this many steps.
@@ -21,15 +21,17 @@ impl SplitSearch {
     pub fn list(&self, dice: &[i64], target: i64, listing: &mut SolutionList) -> ControlFlow<Stop> {
         // Different ways of a part may give one solution, so each part keeps more than the list can
         // show.
-        let most = listing.limit().saturating_mul(4).saturating_add(1_000);
+        let max_derivations = listing.limit().saturating_mul(4).saturating_add(1_000);
         let mut lister = Lister {
-            work: Work::new(self, Accounting::Exact),
-            known: FxHashMap::default(),
-            most,
+            budget: BudgetedSearch::new(self, Accounting::Exact),
+            cache: FxHashMap::default(),
+            max_derivations,
             cut_short: false,
         };
-        for part in wholes(&self.rules, dice) {
-            lister.each_way(part, target.into(), &mut |way| listing.add(&way))?;
+        for part in root_parts(&self.rules, dice) {
+            lister.for_each_derivation(part, target.into(), &mut |derivation| {
+                listing.add(&derivation)
+            })?;
         }
         listing.cut_short |= lister.cut_short;
         Continue(())
@@ -37,37 +39,37 @@ impl SplitSearch {
 }
 
 struct Lister<'a> {
-    work: Work<'a>,
-    known: FxHashMap<(Part, Rational), Rc<[Expression]>>,
-    most: usize,
+    budget: BudgetedSearch<'a>,
+    cache: FxHashMap<(Part, Rational), Rc<[Expression]>>,
+    max_derivations: usize,
     cut_short: bool,
 }
 
 impl Lister<'_> {
-    fn each_way(
+    fn for_each_derivation(
         &mut self,
         part: Part,
         value: Rational,
         visit: &mut dyn FnMut(Expression) -> ControlFlow<Stop>,
     ) -> ControlFlow<Stop> {
-        let splits = self.work.splits;
+        let splits = self.budget.splits;
         if let &[die] = part.0.dice()
             && value == die.into()
         {
             visit(Expression::Die(die))?;
         }
         for join in joins(&splits.rules, part) {
-            let sides = self.work.sides(&join)?;
+            let sides = self.budget.sides(&join)?;
             for operator in join.operators.iter() {
-                each_step(&splits.rules, values_of(&sides), operator, |step, [i, j]| {
+                for_each_step(&splits.rules, values_of(&sides), operator, |step, [i, j]| {
                     if step.value == value {
-                        let lefts = self.ways(join.left, sides[0].values[i as usize])?;
-                        let rights = self.ways(join.right, sides[1].values[j as usize])?;
+                        let lefts = self.derivations(join.left, sides[0].values[i as usize])?;
+                        let rights = self.derivations(join.right, sides[1].values[j as usize])?;
                         for (left, right) in lefts
                             .iter()
                             .flat_map(|left| rights.iter().map(move |right| (left, right)))
                         {
-                            self.work.charge(STEPS_PER_EXPRESSION)?;
+                            self.budget.charge(STEPS_PER_EXPRESSION)?;
                             visit(Expression::step(left.clone(), operator, right.clone()))?;
                         }
                     }
@@ -79,26 +81,30 @@ impl Lister<'_> {
     }
 
     /// One way of each form for `part` to make `value`.
-    fn ways(&mut self, part: Part, value: Rational) -> ControlFlow<Stop, Rc<[Expression]>> {
-        if let Some(known) = self.known.get(&(part, value)) {
-            return Continue(known.clone());
+    fn derivations(&mut self, part: Part, value: Rational) -> ControlFlow<Stop, Rc<[Expression]>> {
+        if let Some(cached) = self.cache.get(&(part, value)) {
+            return Continue(cached.clone());
         }
-        let rules = self.work.splits.rules;
-        let most = self.most;
-        let mut ways = Vec::new();
+        let rules = self.budget.splits.rules;
+        let max_derivations = self.max_derivations;
+        let mut derivations = Vec::new();
         let mut forms = FxHashSet::default();
-        let flow = self.each_way(part, value, &mut |way| {
-            if forms.insert(Form::of(&way, &rules)) {
-                ways.push(way);
+        let flow = self.for_each_derivation(part, value, &mut |derivation| {
+            if forms.insert(AlgebraicForm::of(&derivation, &rules)) {
+                derivations.push(derivation);
             }
-            if ways.len() < most { Continue(()) } else { ControlFlow::Break(Stop::Satisfied) }
+            if derivations.len() < max_derivations {
+                Continue(())
+            } else {
+                ControlFlow::Break(Stop::Done)
+            }
         });
         match flow {
-            ControlFlow::Break(Stop::Satisfied) => self.cut_short = true,
+            ControlFlow::Break(Stop::Done) => self.cut_short = true,
             flow => flow?,
         }
-        let ways: Rc<[Expression]> = ways.into();
-        self.known.insert((part, value), ways.clone());
-        Continue(ways)
+        let derivations: Rc<[Expression]> = derivations.into();
+        self.cache.insert((part, value), derivations.clone());
+        Continue(derivations)
     }
 }

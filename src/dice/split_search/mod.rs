@@ -17,25 +17,25 @@ mod values;
 
 pub use cache::Cache;
 pub use distinct::DistinctValues;
-pub use integer::WholeSearch;
-pub use joins::{Join, Part, joins, wholes};
-pub use steps::{each_step, each_step_into};
+pub use integer::IntegerSearch;
+pub use joins::{Join, Part, joins, root_parts};
+pub use steps::{for_each_step, for_each_step_into};
 pub use values::Values;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::OnceLock;
 
-use self::budget::{Accounting, Work};
-use self::part_values::{Made, joined, values_of};
+use self::budget::{Accounting, BudgetedSearch};
+use self::part_values::{PartValues, join_expression, values_of};
 use super::Rules;
-use super::collector::{Findings, Stop};
+use super::collector::{Collector, Stop};
 use super::equation::Expression;
 
 const MAX_CACHE_BYTES: usize = 200 << 20;
 
 pub struct SplitSearch {
     rules: Rules,
-    cache: Cache<Part, Made>,
+    cache: Cache<Part, PartValues>,
     /// The smaller search that serves where [`Rules::with_only_positive_steps`] does.
     positive: OnceLock<Box<Self>>,
 }
@@ -49,49 +49,50 @@ impl SplitSearch {
         Self { rules, cache: Cache::new(max_bytes), positive: OnceLock::new() }
     }
 
-    /// Meets every value that `dice` make and `findings` can use, with the fewest dice first.
-    pub fn survey(&self, dice: &[i64], findings: &mut Findings) -> ControlFlow<Stop> {
+    /// Meets every value that `dice` make and `collector` can use, with the fewest dice first.
+    pub fn search(&self, dice: &[i64], collector: &mut Collector) -> ControlFlow<Stop> {
         // Other steps may give a key's first solution, or its nearest miss.
-        if !findings.has_key()
-            && let Some(rules) = self.rules.with_only_positive_steps(dice, findings.targets())
+        if !collector.wants_answers()
+            && let Some(rules) = self.rules.with_only_positive_steps(dice, collector.targets())
         {
             let positive = self
                 .positive
                 .get_or_init(|| Box::new(Self::with_cache(rules, MAX_CACHE_BYTES / 4)));
-            match positive.survey(dice, findings) {
+            match positive.search(dice, collector) {
                 Break(Stop::OverBudget) => {}
                 flow => return flow,
             }
         }
         // Meeting a value twice does no harm.
-        match self.survey_with(Accounting::Generous, dice, findings) {
-            Break(Stop::OverBudget) => self.survey_with(Accounting::Exact, dice, findings),
+        match self.search_with(Accounting::UpperBound, dice, collector) {
+            Break(Stop::OverBudget) => self.search_with(Accounting::Exact, dice, collector),
             flow => flow,
         }
     }
 
-    fn survey_with(
+    fn search_with(
         &self,
         accounting: Accounting,
         dice: &[i64],
-        findings: &mut Findings,
+        collector: &mut Collector,
     ) -> ControlFlow<Stop> {
-        let mut work = Work::new(self, accounting);
-        for part in wholes(&self.rules, dice) {
+        let mut budget = BudgetedSearch::new(self, accounting);
+        for part in root_parts(&self.rules, dice) {
             if let &[die] = part.0.dice() {
-                findings.note(die.into(), || Expression::Die(die))?;
+                collector.record(die.into(), || Expression::Die(die))?;
             }
             for join in joins(&self.rules, part) {
-                let sides = work.sides(&join)?;
+                let sides = budget.sides(&join)?;
                 for operator in join.operators.iter() {
-                    each_step_into(
-                        findings.window(),
+                    for_each_step_into(
+                        collector.window(),
                         &self.rules,
                         values_of(&sides),
                         operator,
                         #[inline(always)]
                         |step, operands| {
-                            findings.note(step.value, || joined(&sides, operator, operands))
+                            collector
+                                .record(step.value, || join_expression(&sides, operator, operands))
                         },
                     )?;
                 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use super::{DistinctValues, Join, Values, each_step};
+use super::{DistinctValues, Join, Values, for_each_step};
 use crate::dice::collector::Stop;
 use crate::dice::equation::{Expression, Step};
 use crate::dice::{Operator, Rules};
@@ -23,30 +23,30 @@ impl std::ops::Add for Cost {
     }
 }
 
-pub struct Made {
+pub struct PartValues {
     pub values: Values,
     /// Empty for a single die.
-    origins: Box<[Origin]>,
+    last_steps: Box<[LastStep]>,
     /// By join.
     sides: Vec<Sides>,
     /// The cost of this part and all below it, with each counted as often as it is used.
     pub tree_cost: Cost,
 }
 
-pub type Sides = [Arc<Made>; 2];
+pub type Sides = [Arc<PartValues>; 2];
 
 #[derive(Clone, Copy)]
-struct Origin {
+struct LastStep {
     join: u16,
     operator: Operator,
     operands: [u32; 2],
 }
 
-impl Made {
+impl PartValues {
     pub fn die(die: i64) -> Self {
         Self {
             values: Values::new(vec![die.into()]),
-            origins: Box::default(),
+            last_steps: Box::default(),
             sides: Vec::new(),
             tree_cost: Cost { steps: 0, values: 1 },
         }
@@ -61,17 +61,17 @@ impl Made {
     ) -> ControlFlow<Stop, Self> {
         let steps: u64 = joins.iter().zip(&sides).map(|(join, pair)| count_steps(join, pair)).sum();
         let mut values = DistinctValues::for_steps(steps);
-        let mut origins = Vec::with_capacity(values.capacity());
+        let mut last_steps = Vec::with_capacity(values.capacity());
         for ((number, join), pair) in (0..).zip(joins).zip(&sides) {
             for operator in join.operators.iter() {
-                each_step(
+                for_each_step(
                     rules,
                     values_of(pair),
                     operator,
                     #[inline(always)]
                     |Step { value, .. }, operands| {
                         if values.find_or_insert(value).is_none() {
-                            origins.push(Origin { join: number, operator, operands });
+                            last_steps.push(LastStep { join: number, operator, operands });
                         }
                         if values.len() as u64 > max_values {
                             Break(Stop::OverBudget)
@@ -86,19 +86,21 @@ impl Made {
         values.shrink_to_fit();
         let own_cost = Cost { steps, values: values.len() as u64 };
         let tree_cost = sides.iter().flatten().fold(own_cost, |sum, side| sum + side.tree_cost);
-        Continue(Self { values, origins: origins.into(), sides, tree_cost })
+        Continue(Self { values, last_steps: last_steps.into(), sides, tree_cost })
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.values.len() * (Values::BYTES_EACH + size_of::<Origin>()) + size_of_val(&*self.sides)
+        self.values.len() * (Values::BYTES_EACH + size_of::<LastStep>()) + size_of_val(&*self.sides)
     }
 
     fn expression(&self, index: u32) -> Expression {
-        match self.origins.get(index as usize) {
+        match self.last_steps.get(index as usize) {
             None => Expression::Die(self.values[0].numerator()),
-            Some(origin) => {
-                joined(&self.sides[usize::from(origin.join)], origin.operator, origin.operands)
-            }
+            Some(last_step) => join_expression(
+                &self.sides[usize::from(last_step.join)],
+                last_step.operator,
+                last_step.operands,
+            ),
         }
     }
 }
@@ -111,6 +113,6 @@ pub fn count_steps(join: &Join, [left, right]: &Sides) -> u64 {
     left.values.len() as u64 * right.values.len() as u64 * join.operators.len() as u64
 }
 
-pub fn joined([left, right]: &Sides, operator: Operator, [i, j]: [u32; 2]) -> Expression {
+pub fn join_expression([left, right]: &Sides, operator: Operator, [i, j]: [u32; 2]) -> Expression {
     Expression::step(left.expression(i), operator, right.expression(j))
 }

@@ -16,7 +16,7 @@ const MIN_SEARCHED: usize = 12;
 
 /// Visits each legal step with the indices of its operands, in dictionary order of those.
 #[inline]
-pub fn each_step<B>(
+pub fn for_each_step<B>(
     rules: &Rules,
     [left, right]: [&Values; 2],
     operator: Operator,
@@ -42,9 +42,9 @@ pub fn each_step<B>(
 }
 
 /// Visits each legal step whose value is in `window`, with the indices of its operands. The order
-/// depends only on the arguments; with [`Window::ALL`] it is that of [`each_step`].
+/// depends only on the arguments; with [`Window::ALL`] it is that of [`for_each_step`].
 #[inline]
-pub fn each_step_into<B>(
+pub fn for_each_step_into<B>(
     window: Window,
     rules: &Rules,
     [left, right]: [&Values; 2],
@@ -54,7 +54,7 @@ pub fn each_step_into<B>(
     // No other set uses a row's values, so sorting them would cost more than it saves.
     let is_searched =
         window != Window::ALL && !rules.is_row() && left.len().max(right.len()) >= MIN_SEARCHED;
-    let (side, known, sought) =
+    let (side, known, searched) =
         if right.len() < left.len() && (window != Window::ALL || right.len() == 1) {
             (Side::Right, right, left)
         } else {
@@ -67,16 +67,16 @@ pub fn each_step_into<B>(
             Some(EVERYTHING)
         };
         let Some(range) = range else { continue };
-        let candidates = sought.within(range);
+        let candidates = searched.within(range);
         specialize(
             operator,
             #[inline(always)]
             |operator| {
                 for j in candidates {
-                    let y = sought[j as usize];
+                    let y = searched[j as usize];
                     let (left, right, operands) =
                         if side == Side::Left { (x, y, [i, j]) } else { (y, x, [j, i]) };
-                    if left.may_give_whole(operator, right)
+                    if left.may_give_integer(operator, right)
                         && let Ok(value) = rules.apply(left, operator, right)
                         && value.whole().is_some_and(|value| window.contains(value))
                     {

@@ -10,7 +10,7 @@ use crate::dice::window::EVERYTHING;
 pub struct Values {
     list: Vec<Rational>,
     /// Ascending, each a value's [`sort_key`] above its index. Most small groups never need it.
-    by_size: OnceLock<Box<[u64]>>,
+    by_value: OnceLock<Box<[u64]>>,
 }
 
 impl Values {
@@ -18,7 +18,7 @@ impl Values {
     pub const BYTES_EACH: usize = size_of::<Rational>() + size_of::<u64>();
 
     pub fn new(list: Vec<Rational>) -> Self {
-        Self { list, by_size: OnceLock::new() }
+        Self { list, by_value: OnceLock::new() }
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -32,9 +32,9 @@ impl Values {
         let (count, entries) = if range == EVERYTHING {
             (self.list.len(), &[][..])
         } else {
-            let by_size = self.by_size.get_or_init(|| self.sort());
+            let by_value = self.by_value.get_or_init(|| self.sort());
             let (low, high) = (sort_key(*range.start()), sort_key(*range.end()));
-            let from_low = &by_size[by_size.partition_point(|&entry| entry >> 32 < low)..];
+            let from_low = &by_value[by_value.partition_point(|&entry| entry >> 32 < low)..];
             // Most ranges round a single target are empty.
             let is_empty = from_low.first().is_none_or(|&entry| entry >> 32 > high);
             (
@@ -47,9 +47,9 @@ impl Values {
 
     fn sort(&self) -> Box<[u64]> {
         let entry = |(index, value): (u64, &Rational)| sort_key(value.to_f64()) << 32 | index;
-        let mut by_size: Box<[u64]> = (0..).zip(&self.list).map(entry).collect();
-        by_size.sort_unstable();
-        by_size
+        let mut by_value: Box<[u64]> = (0..).zip(&self.list).map(entry).collect();
+        by_value.sort_unstable();
+        by_value
     }
 }
 

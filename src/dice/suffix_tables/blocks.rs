@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::partial::Partial;
-use super::table::{Store, Table};
+use super::partial::PartialEquation;
+use super::table::{SuffixTable, TableCache};
 use crate::dice::{Face, Rules, Targets, Usage};
 
 /// How many tables are struck between two looks at whether any target is left.
@@ -17,14 +17,14 @@ pub struct Limits {
     pub partials: usize,
 }
 
-pub struct Settings {
+pub struct Inputs {
     pub rules: Rules,
     pub targets: Targets,
     pub faces: Vec<i64>,
 }
 
 /// Different partial equations that some dice make.
-pub struct Reached<P> {
+pub struct Frontier<P> {
     partials: Vec<P>,
     /// Whether the equation may also start with a later die.
     may_start: bool,
@@ -32,10 +32,10 @@ pub struct Reached<P> {
     is_complete: bool,
 }
 
-impl<P: Partial> Reached<P> {
+impl<P: PartialEquation> Frontier<P> {
     /// The small ones make most, so a block may be empty before the others are needed.
     pub fn sorted(mut self) -> Self {
-        self.partials.sort_unstable_by_key(P::size);
+        self.partials.sort_unstable_by_key(P::magnitude);
         self
     }
 
@@ -59,84 +59,84 @@ impl Suffixes<'_> {
 }
 
 pub struct Blocks<P> {
-    pub settings: Settings,
+    pub inputs: Inputs,
     max_partials: usize,
     /// For suffixes of 1 die, 2 dice, and so on.
-    stores: Vec<Store<P>>,
+    caches: Vec<TableCache<P>>,
 }
 
 pub fn is_empty(missing: &[u64]) -> bool {
     missing.iter().all(|&word| word == 0)
 }
 
-impl<P: Partial> Blocks<P> {
-    pub fn new(settings: Settings, max_length: usize, limits: Limits) -> Self {
-        let store = |length| {
+impl<P: PartialEquation> Blocks<P> {
+    pub fn new(inputs: Inputs, max_length: usize, limits: Limits) -> Self {
+        let cache = |length| {
             // A table for one die saves so few steps that only the commonest are worth keeping.
             let parts = if length == 1 { max_length.max(12) } else { max_length };
-            Store::new(limits.bytes / parts)
+            TableCache::new(limits.bytes / parts)
         };
-        let stores = (1..=max_length).map(store).collect();
-        Self { settings, max_partials: limits.partials, stores }
+        let caches = (1..=max_length).map(cache).collect();
+        Self { inputs, max_partials: limits.partials, caches }
     }
 
     /// What one more die makes of `before`.
-    pub fn after(&self, before: &Reached<P>, die: i64) -> Reached<P> {
-        let rules = &self.settings.rules;
+    pub fn after(&self, before: &Frontier<P>, die: i64) -> Frontier<P> {
+        let rules = &self.inputs.rules;
         let may_skip = rules.usage == Usage::Some;
-        let most = before.partials.len() * (rules.operators.len() + usize::from(may_skip)) + 1;
-        let mut next = FxHashSet::with_capacity_and_hasher(most, FxBuildHasher);
+        let capacity = before.partials.len() * (rules.operators.len() + usize::from(may_skip)) + 1;
+        let mut next = FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher);
         next.extend(before.may_start.then(|| P::first(die)));
         if may_skip {
             next.extend(before.partials.iter().cloned());
         }
         for operator in rules.operators.iter() {
-            next.extend(before.partials.iter().filter_map(|it| it.then(rules, operator, die)));
+            next.extend(before.partials.iter().filter_map(|it| it.extended(rules, operator, die)));
         }
         let mut partials: Vec<P> = next.into_iter().collect();
         let fits = partials.len() <= self.max_partials;
         if !fits {
-            partials.select_nth_unstable_by_key(self.max_partials, P::size);
+            partials.select_nth_unstable_by_key(self.max_partials, P::magnitude);
             partials.truncate(self.max_partials);
             partials.shrink_to_fit();
         }
         let (may_start, is_complete) = (before.may_start && may_skip, before.is_complete && fits);
-        Reached { partials, may_start, is_complete }
+        Frontier { partials, may_start, is_complete }
     }
 
-    /// The targets that each suffix misses after `reached`, and whether that is exact. If not, they
+    /// The targets that each suffix misses after `frontier`, and whether that is exact. If not, they
     /// may miss fewer.
-    pub fn block(&self, reached: &Reached<P>, suffixes: Suffixes) -> (Vec<u64>, bool) {
+    pub fn block(&self, frontier: &Frontier<P>, suffixes: Suffixes) -> (Vec<u64>, bool) {
         let mut missing = self.all_missing(suffixes.length - suffixes.fixed.len());
-        let is_exact = self.strike(reached, suffixes, &mut missing);
+        let is_exact = self.mark_made(frontier, suffixes, &mut missing);
         (missing, is_exact)
     }
 
     fn all_missing(&self, free_dice: usize) -> Vec<u64> {
-        let Settings { targets, faces, .. } = &self.settings;
+        let Inputs { targets, faces, .. } = &self.inputs;
         targets.all_missing().repeat(faces.len().pow(free_dice as u32))
     }
 
-    fn strike(&self, reached: &Reached<P>, suffixes: Suffixes, missing: &mut [u64]) -> bool {
+    fn mark_made(&self, frontier: &Frontier<P>, suffixes: Suffixes, missing: &mut [u64]) -> bool {
         let Suffixes { length, fixed } = suffixes;
-        let Settings { rules, targets, faces } = &self.settings;
-        let Some(store) = self.stores[..length].last() else {
-            for result in reached.partials.iter().filter_map(|it| it.result(rules)) {
-                targets.strike(missing, result);
+        let Inputs { rules, targets, faces } = &self.inputs;
+        let Some(cache) = self.caches[..length].last() else {
+            for result in frontier.partials.iter().filter_map(|it| it.result(rules)) {
+                targets.mark_made(missing, result);
             }
-            return reached.is_complete;
+            return frontier.is_complete;
         };
-        let mut rest = Reached { partials: Vec::new(), ..*reached };
+        let mut rest = Frontier { partials: Vec::new(), ..*frontier };
         let rank = fixed.iter().fold(0, |rank, &face| rank * faces.len() + usize::from(face));
-        let (tables, start) = (store.tables(), rank * missing.len());
-        for (index, partial) in (1..).zip(&reached.partials) {
+        let (tables, start) = (cache.tables(), rank * missing.len());
+        for (index, partial) in (1..).zip(&frontier.partials) {
             if let Some(table) = tables.get(partial) {
-                table.strike(start, missing);
-            } else if store.has_room()
+                table.mark_made(start, missing);
+            } else if cache.has_room()
                 && let Some(table) = self.tabulate(partial, length)
             {
-                table.strike(start, missing);
-                store.insert(partial.clone(), table);
+                table.mark_made(start, missing);
+                cache.insert(partial.clone(), table);
             } else {
                 rest.partials.push(partial.clone());
             }
@@ -147,59 +147,59 @@ impl<P: Partial> Blocks<P> {
         if rest.partials.is_empty() && !rest.may_start {
             return rest.is_complete;
         }
-        self.strike_by_face(&rest, suffixes, missing)
+        self.mark_made_by_face(&rest, suffixes, missing)
     }
 
     /// Takes the next die apart, which leaves a shorter suffix.
-    fn strike_by_face(
+    fn mark_made_by_face(
         &self,
-        reached: &Reached<P>,
+        frontier: &Frontier<P>,
         suffixes: Suffixes,
         missing: &mut [u64],
     ) -> bool {
         let (faces, fixed) = match suffixes.fixed.split_first() {
-            Some((&face, fixed)) => (&self.settings.faces[usize::from(face)..][..1], fixed),
-            None => (&self.settings.faces[..], suffixes.fixed),
+            Some((&face, fixed)) => (&self.inputs.faces[usize::from(face)..][..1], fixed),
+            None => (&self.inputs.faces[..], suffixes.fixed),
         };
         let shorter = Suffixes { length: suffixes.length - 1, fixed };
-        let mut is_exact = reached.is_complete;
+        let mut is_exact = frontier.is_complete;
         for (&die, missing) in faces.iter().zip(missing.chunks_mut(missing.len() / faces.len())) {
             if is_empty(missing) {
                 continue;
             }
             if shorter.length == 0 {
-                self.strike_last(reached, die, missing);
+                self.mark_made_by_last_die(frontier, die, missing);
             } else {
-                is_exact &= self.strike(&self.after(reached, die), shorter, missing);
+                is_exact &= self.mark_made(&self.after(frontier, die), shorter, missing);
             }
         }
         is_exact
     }
 
     /// Most of all steps are last ones, and those need no list.
-    fn strike_last(&self, reached: &Reached<P>, die: i64, missing: &mut [u64]) {
-        let Settings { rules, targets, .. } = &self.settings;
-        let mut strike = |result| _ = targets.strike(missing, result);
-        reached.may_start.then(|| strike(die));
+    fn mark_made_by_last_die(&self, frontier: &Frontier<P>, die: i64, missing: &mut [u64]) {
+        let Inputs { rules, targets, .. } = &self.inputs;
+        let mut mark_made = |result| _ = targets.mark_made(missing, result);
+        frontier.may_start.then(|| mark_made(die));
         if rules.usage == Usage::Some {
-            reached.partials.iter().filter_map(|it| it.result(rules)).for_each(&mut strike);
+            frontier.partials.iter().filter_map(|it| it.result(rules)).for_each(&mut mark_made);
         }
         for operator in rules.operators.iter() {
             let results =
-                reached.partials.iter().filter_map(|it| it.result_with(rules, operator, die));
-            results.for_each(&mut strike);
+                frontier.partials.iter().filter_map(|it| it.result_with(rules, operator, die));
+            results.for_each(&mut mark_made);
         }
     }
 
     /// `None` if a list on the way was too long.
-    fn tabulate(&self, partial: &P, length: usize) -> Option<Table> {
+    fn tabulate(&self, partial: &P, length: usize) -> Option<SuffixTable> {
         let partials = vec![partial.clone()];
-        let alone = Reached { partials, may_start: false, is_complete: true };
+        let alone = Frontier { partials, may_start: false, is_complete: true };
         let mut words = self.all_missing(length);
-        self.strike_by_face(&alone, Suffixes::all(length), &mut words).then(|| {
-            let all = self.settings.targets.all_missing().iter().cycle();
+        self.mark_made_by_face(&alone, Suffixes::all(length), &mut words).then(|| {
+            let all = self.inputs.targets.all_missing().iter().cycle();
             words.iter_mut().zip(all).for_each(|(word, all)| *word ^= all);
-            Table::new(words)
+            SuffixTable::new(words)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Sweeping dice in fixed order and without brackets, under any rules.
 //!
-//! What the last dice of a set, its *suffix*, can make depends only on the [`Partial`] equation so
+//! What the last dice of a set, its *suffix*, can make depends only on the [`PartialEquation`] equation so
 //! far. So each of those gets one table, of the targets that each suffix makes from it. All the
 //! sets with one prefix then follow from the tables of that prefix's partial equations.
 //!
@@ -17,9 +17,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use self::blocks::{Blocks, Limits, Reached, Settings};
-use self::partial::Stack;
-use self::walk::{Fallback, Walk};
+use self::blocks::{Blocks, Frontier, Inputs, Limits};
+use self::partial::OperatorStack;
+use self::walk::{Fallback, SuffixWalk};
 use super::prefix_walk::is_closed;
 use super::{Error, Face, Grouping, Order, Rational, Rules, Targets, Usage, Visitor};
 
@@ -32,7 +32,7 @@ const LIMITS: Limits = Limits { bytes: 200 << 20, partials: 1 << 17 };
 
 enum ByGrouping {
     LeftToRight(Blocks<Rational>),
-    Precedence(Blocks<Stack>),
+    Precedence(Blocks<OperatorStack>),
 }
 
 /// Clones share their tables, which hold for any number of dice.
@@ -54,24 +54,24 @@ impl SuffixTables {
             })
         };
         let max_length = (1..=MAX_SUFFIX_LENGTH.min(max_count / 2)).rfind(fits).unwrap_or(0);
-        Self::with(rules, targets, faces, max_length, LIMITS)
+        Self::with_limits(rules, targets, faces, max_length, LIMITS)
     }
 
-    fn with(
+    fn with_limits(
         rules: &Rules,
         targets: &Targets,
         faces: &[i64],
         max_length: usize,
         limits: Limits,
     ) -> Option<Self> {
-        let settings = Settings { rules: *rules, targets: targets.clone(), faces: faces.to_vec() };
+        let inputs = Inputs { rules: *rules, targets: targets.clone(), faces: faces.to_vec() };
         let blocks = match (rules.order, rules.grouping) {
             (Order::Any, _) | (_, Grouping::Brackets) => return None,
             (_, Grouping::LeftToRight) => {
-                ByGrouping::LeftToRight(Blocks::new(settings, max_length, limits))
+                ByGrouping::LeftToRight(Blocks::new(inputs, max_length, limits))
             }
             (_, Grouping::Precedence) => {
-                ByGrouping::Precedence(Blocks::new(settings, max_length, limits))
+                ByGrouping::Precedence(Blocks::new(inputs, max_length, limits))
             }
         };
         let is_closed =
@@ -95,10 +95,11 @@ impl SuffixTables {
         let suffix_length = self.suffix_length(count);
         let is_closed = self.is_closed;
         let set = Vec::with_capacity(count);
-        let mut walk = Walk { count, prefix, suffix_length, is_closed, set, fallback, visitor };
+        let mut walk =
+            SuffixWalk { count, prefix, suffix_length, is_closed, set, fallback, visitor };
         match &*self.blocks {
-            ByGrouping::LeftToRight(blocks) => walk.visit(blocks, &Reached::start()),
-            ByGrouping::Precedence(blocks) => walk.visit(blocks, &Reached::start()),
+            ByGrouping::LeftToRight(blocks) => walk.visit(blocks, &Frontier::start()),
+            ByGrouping::Precedence(blocks) => walk.visit(blocks, &Frontier::start()),
         }
     }
 }

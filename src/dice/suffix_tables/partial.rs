@@ -4,14 +4,14 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::dice::operator::Binding;
+use crate::dice::operator::Precedence;
 use crate::dice::{Operator, Rational, Rules};
 
-pub trait Partial: Clone + Eq + Hash + Send + Sync {
+pub trait PartialEquation: Clone + Eq + Hash + Send + Sync {
     fn first(die: i64) -> Self;
 
     /// `None` if that takes an illegal step.
-    fn then(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self>;
+    fn extended(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self>;
 
     /// The equation's value if it ends here, where that is legal and whole.
     fn result(&self, rules: &Rules) -> Option<i64>;
@@ -20,17 +20,17 @@ pub trait Partial: Clone + Eq + Hash + Send + Sync {
     fn result_with(&self, rules: &Rules, operator: Operator, die: i64) -> Option<i64>;
 
     /// Smaller ones are likelier to lead to a target.
-    fn size(&self) -> u64;
+    fn magnitude(&self) -> u64;
 }
 
 /// From left to right, that is the value so far.
-impl Partial for Rational {
+impl PartialEquation for Rational {
     fn first(die: i64) -> Self {
         die.into()
     }
 
     #[inline]
-    fn then(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self> {
+    fn extended(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self> {
         rules.apply(*self, operator, die.into()).ok()
     }
 
@@ -41,74 +41,76 @@ impl Partial for Rational {
 
     #[inline]
     fn result_with(&self, rules: &Rules, operator: Operator, die: i64) -> Option<i64> {
-        self.may_give_whole(operator, die.into()).then(|| self.then(rules, operator, die))??.whole()
+        self.may_give_integer(operator, die.into())
+            .then(|| self.extended(rules, operator, die))??
+            .whole()
     }
 
-    fn size(&self) -> u64 {
+    fn magnitude(&self) -> u64 {
         self.numerator().unsigned_abs().saturating_mul(self.denominator().unsigned_abs())
     }
 }
 
 /// A step's left side and its operator.
-type Waiting = (Rational, Operator);
+type PendingStep = (Rational, Operator);
 
 /// With precedence, some steps wait for their right side.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Stack {
+pub struct OperatorStack {
     /// Loosest first.
-    waiting: SmallVec<[Waiting; 2]>,
+    pending: SmallVec<[PendingStep; 2]>,
     last: Rational,
 }
 
-impl Stack {
+impl OperatorStack {
     /// Takes the steps that come before the `next` operator. Returns the others, and its left side.
     #[inline]
-    fn reduced(&self, rules: &Rules, next: Operator) -> Option<(&[Waiting], Rational)> {
+    fn reduced(&self, rules: &Rules, next: Operator) -> Option<(&[PendingStep], Rational)> {
         // Powers go from right to left, so none comes before another.
-        let waits = |(_, operator): &Waiting| {
-            operator.binding() < next.binding() || next.binding() == Binding::Power
+        let waits = |(_, operator): &PendingStep| {
+            operator.precedence() < next.precedence() || next.precedence() == Precedence::Power
         };
-        let (waiting, due) = self.waiting.split_at(self.waiting.partition_point(waits));
-        Some((waiting, evaluate(rules, due, self.last)?))
+        let (pending, due) = self.pending.split_at(self.pending.partition_point(waits));
+        Some((pending, evaluate(rules, due, self.last)?))
     }
 }
 
 #[inline]
-fn evaluate(rules: &Rules, waiting: &[Waiting], last: Rational) -> Option<Rational> {
-    waiting
+fn evaluate(rules: &Rules, pending: &[PendingStep], last: Rational) -> Option<Rational> {
+    pending
         .iter()
         .try_rfold(last, |right, &(left, operator)| rules.apply(left, operator, right).ok())
 }
 
-impl Partial for Stack {
+impl PartialEquation for OperatorStack {
     fn first(die: i64) -> Self {
-        Self { waiting: SmallVec::new(), last: die.into() }
+        Self { pending: SmallVec::new(), last: die.into() }
     }
 
     #[inline]
-    fn then(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self> {
-        let (waiting, left) = self.reduced(rules, operator)?;
-        let mut waiting = SmallVec::from_slice(waiting);
+    fn extended(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self> {
+        let (pending, left) = self.reduced(rules, operator)?;
+        let mut pending = SmallVec::from_slice(pending);
         // A product that no power can interrupt is taken at once, so that equal ones merge.
-        if operator.binding() == Binding::Product && !rules.operators.has_powers() {
-            return Some(Self { waiting, last: left.then(rules, operator, die)? });
+        if operator.precedence() == Precedence::Product && !rules.operators.has_powers() {
+            return Some(Self { pending, last: left.extended(rules, operator, die)? });
         }
-        waiting.push((left, operator));
-        Some(Self { waiting, last: die.into() })
+        pending.push((left, operator));
+        Some(Self { pending, last: die.into() })
     }
 
     #[inline]
     fn result(&self, rules: &Rules) -> Option<i64> {
-        evaluate(rules, &self.waiting, self.last)?.whole()
+        evaluate(rules, &self.pending, self.last)?.whole()
     }
 
     #[inline]
     fn result_with(&self, rules: &Rules, operator: Operator, die: i64) -> Option<i64> {
-        let (waiting, left) = self.reduced(rules, operator)?;
-        evaluate(rules, waiting, left.then(rules, operator, die)?)?.whole()
+        let (pending, left) = self.reduced(rules, operator)?;
+        evaluate(rules, pending, left.extended(rules, operator, die)?)?.whole()
     }
 
-    fn size(&self) -> u64 {
-        self.waiting.iter().map(|(left, _)| left.size()).fold(self.last.size(), u64::max)
+    fn magnitude(&self) -> u64 {
+        self.pending.iter().map(|(left, _)| left.magnitude()).fold(self.last.magnitude(), u64::max)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxBuildHasher;
 
-use super::partial::Partial;
+use super::partial::PartialEquation;
 
 /// Clearing a word by its index costs about as much as clearing this many in a row.
 const SCATTER_COST: usize = 4;
@@ -13,13 +13,13 @@ const SCATTER_COST: usize = 4;
 const ENTRY_OVERHEAD: usize = 64;
 
 /// The targets that each suffix makes, as bit sets in dictionary order of the suffixes.
-pub enum Table {
+pub enum SuffixTable {
     Dense(Box<[u64]>),
     /// The words that are not zero, with their indices.
     Sparse(Box<[(usize, u64)]>),
 }
 
-impl Table {
+impl SuffixTable {
     pub fn new(words: Vec<u64>) -> Self {
         if words.iter().filter(|&&word| word != 0).count() * SCATTER_COST < words.len() {
             Self::Sparse(words.iter().copied().enumerate().filter(|&(_, word)| word != 0).collect())
@@ -30,7 +30,7 @@ impl Table {
 
     /// Takes its targets out of `missing`, which stands for its words from `start` on.
     #[inline]
-    pub fn strike(&self, start: usize, missing: &mut [u64]) {
+    pub fn mark_made(&self, start: usize, missing: &mut [u64]) {
         match self {
             Self::Dense(words) => {
                 missing
@@ -57,20 +57,20 @@ impl Table {
 }
 
 /// Keeps the tables that come first, until it is full.
-pub struct Store<P> {
-    tables: papaya::HashMap<P, Table, FxBuildHasher>,
+pub struct TableCache<P> {
+    tables: papaya::HashMap<P, SuffixTable, FxBuildHasher>,
     bytes: AtomicUsize,
     max_bytes: usize,
 }
 
-impl<P: Partial> Store<P> {
+impl<P: PartialEquation> TableCache<P> {
     pub fn new(max_bytes: usize) -> Self {
         Self { tables: papaya::HashMap::default(), bytes: AtomicUsize::new(0), max_bytes }
     }
 
     pub fn tables(
         &self,
-    ) -> papaya::HashMapRef<'_, P, Table, FxBuildHasher, papaya::LocalGuard<'_>> {
+    ) -> papaya::HashMapRef<'_, P, SuffixTable, FxBuildHasher, papaya::LocalGuard<'_>> {
         self.tables.pin()
     }
 
@@ -78,8 +78,9 @@ impl<P: Partial> Store<P> {
         self.bytes.load(Relaxed) < self.max_bytes
     }
 
-    pub fn insert(&self, partial: P, table: Table) {
-        self.bytes.fetch_add(table.bytes() + size_of::<(P, Table)>() + ENTRY_OVERHEAD, Relaxed);
+    pub fn insert(&self, partial: P, table: SuffixTable) {
+        self.bytes
+            .fetch_add(table.bytes() + size_of::<(P, SuffixTable)>() + ENTRY_OVERHEAD, Relaxed);
         self.tables().get_or_insert(partial, table);
     }
 }

@@ -11,14 +11,14 @@ use crate::testing::Random;
 use crate::text::named::Named;
 
 /// Each set of a walk, with the bit set of the targets that it misses.
-struct Notes {
+struct Recorder {
     count: usize,
     faces: Face,
     words: usize,
     sets: Vec<(Vec<Face>, Vec<u64>)>,
 }
 
-impl Visitor for Notes {
+impl Visitor for Recorder {
     fn perfect(&mut self, prefix: &[Face]) {
         if prefix.len() == self.count {
             self.sets.push((prefix.to_vec(), vec![0; self.words]));
@@ -62,10 +62,11 @@ fn every_set_misses_what_the_reference_misses_whatever_memory_there_is() {
             bytes: random.pick(&[0, 2_000, 20_000, LIMITS.bytes]),
             partials: random.pick(&[3, 20, LIMITS.partials, LIMITS.partials]),
         };
-        let tables = SuffixTables::with(&rules, &targets, &faces, random.size(0..=3), limits);
+        let tables =
+            SuffixTables::with_limits(&rules, &targets, &faces, random.size(0..=3), limits);
         let tables = tables.unwrap();
-        let plainly = |dice: &[i64]| {
-            let made = reference::made(&rules, dice);
+        let brute_force = |dice: &[i64]| {
+            let made = reference::reachable_values(&rules, dice);
             let mut missing = vec![0; targets.all_missing().len()];
             for (target, slot) in targets.values().iter().zip(targets.slots()) {
                 missing[slot / 64] |= u64::from(!made.contains_key(target)) << (slot % 64);
@@ -75,7 +76,7 @@ fn every_set_misses_what_the_reference_misses_whatever_memory_there_is() {
         let fallback = |dice: &[i64]| {
             assert!(limits.partials < LIMITS.partials);
             fallbacks.set(fallbacks.get() + 1);
-            Ok(plainly(dice))
+            Ok(brute_force(dice))
         };
         // The second walk finds the tables of the first.
         for count in [random.size(1..=4), random.size(1..=6)] {
@@ -83,13 +84,14 @@ fn every_set_misses_what_the_reference_misses_whatever_memory_there_is() {
             let prefix: Vec<Face> =
                 (free..count).map(|_| random.size(0..=faces.len() - 1) as Face).collect();
             let words = targets.all_missing().len();
-            let notes = || Notes { count, faces: faces.len() as Face, words, sets: Vec::new() };
-            let (mut found, mut expected) = (notes(), notes());
+            let recorder =
+                || Recorder { count, faces: faces.len() as Face, words, sets: Vec::new() };
+            let (mut found, mut expected) = (recorder(), recorder());
             tables.walk(count, &prefix, &fallback, &mut found).unwrap();
             expected.perfect(&prefix);
             for (set, missing) in &mut expected.sets {
                 let dice: Vec<_> = set.iter().map(|&face| faces[usize::from(face)]).collect();
-                *missing = plainly(&dice);
+                *missing = brute_force(&dice);
                 perfect += usize::from(missing.iter().all(|&word| word == 0));
             }
             assert_eq!(found.sets, expected.sets, "{rules:?} {faces:?} {:?}", targets.values());

@@ -1,13 +1,13 @@
 //! The depth-first walk over prefixes, which looks up all the suffixes of each at once.
 
-use super::blocks::{Blocks, Reached, Settings, Suffixes, is_empty};
-use super::partial::Partial;
+use super::blocks::{Blocks, Frontier, Inputs, Suffixes, is_empty};
+use super::partial::PartialEquation;
 use crate::dice::{Error, Face, Visitor};
 
 /// Finds what one set misses, where its lists were too long.
 pub type Fallback<'a> = &'a dyn Fn(&[i64]) -> Result<Vec<u64>, Error>;
 
-pub struct Walk<'a, V> {
+pub struct SuffixWalk<'a, V> {
     pub count: usize,
     pub prefix: &'a [Face],
     pub suffix_length: usize,
@@ -18,39 +18,39 @@ pub struct Walk<'a, V> {
     pub visitor: &'a mut V,
 }
 
-impl<V: Visitor> Walk<'_, V> {
-    pub fn visit<P: Partial>(
+impl<V: Visitor> SuffixWalk<'_, V> {
+    pub fn visit<P: PartialEquation>(
         &mut self,
         blocks: &Blocks<P>,
-        reached: &Reached<P>,
+        frontier: &Frontier<P>,
     ) -> Result<(), Error> {
         let depth = self.set.len();
-        if self.is_closed && is_empty(&blocks.block(reached, Suffixes::all(0)).0) {
+        if self.is_closed && is_empty(&blocks.block(frontier, Suffixes::all(0)).0) {
             self.visitor.perfect(if depth < self.prefix.len() { self.prefix } else { &self.set });
             return Ok(());
         }
         if depth + self.suffix_length == self.count {
-            return self.visit_suffixes(blocks, reached);
+            return self.visit_suffixes(blocks, frontier);
         }
-        for (face, &die) in (0..).zip(&blocks.settings.faces) {
+        for (face, &die) in (0..).zip(&blocks.inputs.faces) {
             if self.prefix.get(depth).is_none_or(|&fixed| fixed == face) {
                 self.set.push(face);
-                self.visit(blocks, &blocks.after(reached, die).sorted())?;
+                self.visit(blocks, &blocks.after(frontier, die).sorted())?;
                 self.set.pop();
             }
         }
         Ok(())
     }
 
-    fn visit_suffixes<P: Partial>(
+    fn visit_suffixes<P: PartialEquation>(
         &mut self,
         blocks: &Blocks<P>,
-        reached: &Reached<P>,
+        frontier: &Frontier<P>,
     ) -> Result<(), Error> {
-        let Settings { targets, faces, .. } = &blocks.settings;
+        let Inputs { targets, faces, .. } = &blocks.inputs;
         let fixed = self.prefix.get(self.set.len()..).unwrap_or_default();
         let (block, is_exact) =
-            blocks.block(reached, Suffixes { length: self.suffix_length, fixed });
+            blocks.block(frontier, Suffixes { length: self.suffix_length, fixed });
         let mut set = [&self.set, fixed].concat();
         set.resize(self.count, 0);
         for mut missing in block.chunks_exact(targets.all_missing().len()) {

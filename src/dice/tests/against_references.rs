@@ -17,15 +17,15 @@ pub(super) fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>)
 fn check_equation(rules: &Rules, equation: &Equation, target: i64) {
     let text = equation.to_string();
     assert_eq!(value(rules, &text), Ok(target.to_string()), "{text} under {rules:?}");
-    let mut opened = vec![];
-    for (place, character) in text.char_indices() {
+    let mut open_indices = vec![];
+    for (index, character) in text.char_indices() {
         if character == '(' {
-            opened.push(place);
+            open_indices.push(index);
         } else if character == ')' {
-            let open = opened.pop().unwrap();
-            let plainer = [&text[..open], &text[open + 1..place], &text[place + 1..]].concat();
+            let open = open_indices.pop().unwrap();
+            let simpler = [&text[..open], &text[open + 1..index], &text[index + 1..]].concat();
             let is_negative_die = text[open + 1..].starts_with('-');
-            assert!(is_negative_die || value(rules, &plainer) != Ok(target.to_string()), "{text}");
+            assert!(is_negative_die || value(rules, &simpler) != Ok(target.to_string()), "{text}");
         }
     }
 }
@@ -41,7 +41,7 @@ fn solvers_equal_brute_force_under_random_rules() {
         };
         let dice: Vec<i64> = (0..random.size(1..=4)).map(|_| die(&mut random)).collect();
         let targets = Targets::new((-8..=30).chain(random.one_in(4).then_some(1 << 40)));
-        let made = reference::made(&rules, &dice);
+        let made = reference::reachable_values(&rules, &dice);
         let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
         assert_eq!(
             solver.missing(&dice).unwrap(),
@@ -55,8 +55,8 @@ fn solvers_equal_brute_force_under_random_rules() {
                     assert_eq!(equation.dice().len(), made[&target]);
                     let mut unused = dice.clone();
                     for die in equation.dice() {
-                        let place = unused.iter().position(|&other| other == die).unwrap();
-                        unused.drain(if rules.order == Order::Fixed { 0 } else { place }..=place);
+                        let index = unused.iter().position(|&other| other == die).unwrap();
+                        unused.drain(if rules.order == Order::Fixed { 0 } else { index }..=index);
                     }
                 }
                 Answer::Missed { nearest } => {
@@ -98,7 +98,10 @@ fn all_solutions_come_in_dictionary_order() {
             .unwrap()
             .to_string()
         };
-        assert_eq!(listed(rules, target, &dice), lists.iter().map(written).collect::<Vec<_>>());
+        assert_eq!(
+            list_solutions(rules, target, &dice),
+            lists.iter().map(written).collect::<Vec<_>>()
+        );
     }
 }
 
@@ -107,11 +110,11 @@ fn the_positive_path_equals_brute_force() {
     let mut random = Random::new(4);
     for _ in 0..300 {
         let rules = Rules { usage: random.pick(Usage::ALL), ..Preset::Countdown.game().rules };
-        let highest_die = random.pick(&[4, 12, 100, 3000]);
-        let dice: Vec<i64> = (0..random.size(2..=5)).map(|_| random.int(1..=highest_die)).collect();
+        let max_die = random.pick(&[4, 12, 100, 3000]);
+        let dice: Vec<i64> = (0..random.size(2..=5)).map(|_| random.int(1..=max_die)).collect();
         let lowest = random.int(-5..=200);
         let targets = Targets::new(lowest..=lowest + random.pick(&[0, 5, 900]));
-        let made = reference::made(&rules, &dice);
+        let made = reference::reachable_values(&rules, &dice);
         let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
         assert_eq!(
             solver.missing(&dice).unwrap(),
@@ -133,7 +136,7 @@ fn spaces_list_every_roll_or_draw_in_dictionary_order() {
         let mut weights = std::collections::BTreeMap::new();
         for number in 0..items.len().pow(count as u32) {
             let picks: Vec<usize> = (0..count as u32)
-                .map(|place| number / items.len().pow(place) % items.len())
+                .map(|index| number / items.len().pow(index) % items.len())
                 .collect();
             let possible = match (draw, order) {
                 (Draw::Faces, _) => true,

@@ -146,7 +146,7 @@ fn an_equation_or_its_steps_are_valid_just_if_they_make_the_target() {
         let all: Vec<_> = equations(&rules, &dice).into_values().flatten().collect();
         for _ in 0..10 {
             let expression = &all[random.size(0..=all.len() - 1)];
-            let equation = Equation::write_exactly(expression, &rules);
+            let equation = Equation::from_expression(expression, &rules);
             let value = equation.evaluate(&rules).ok().and_then(Rational::whole);
             let steps = equation.steps(&rules).ok().filter(|steps| !steps.is_empty());
             for text in
@@ -195,7 +195,7 @@ fn no_text_solves_an_unsolvable_problem() {
     for _ in 0..300 {
         let rules = random_rules(&mut random);
         let dice: Vec<i64> = (0..random.size(1..=3)).map(|_| random.int(1..=3)).collect();
-        let made = reference::made(&rules, &dice);
+        let made = reference::reachable_values(&rules, &dice);
         for _ in 0..1000 {
             let text = random.text(&pieces, 8);
             let read = Working::parse(&text).ok().and_then(|working| working.read(&rules).ok());

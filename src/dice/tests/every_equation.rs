@@ -47,18 +47,18 @@ fn of_row(rules: &Rules, row: &[i64]) -> Vec<Expression> {
 
 /// What a legal equation makes, and how plainly.
 #[derive(Debug)]
-pub struct Merit {
+pub struct Evaluation {
     pub value: Rational,
     /// Dice, fractional steps and negative steps.
-    pub awkwardness: [usize; 3],
+    pub complexity: [usize; 3],
     pub score: f64,
 }
 
-pub fn merit(rules: &Rules, expression: &Expression) -> Option<Merit> {
+pub fn evaluation(rules: &Rules, expression: &Expression) -> Option<Evaluation> {
     let size = |value: Rational| (value.numerator() as f64 / value.denominator() as f64).abs();
-    let mut awkwardness = [1, 0, 0];
+    let mut complexity = [1, 0, 0];
     let mut score = 1.0;
-    let value = expression.work_out(rules, &mut |step| {
+    let value = expression.evaluate_with(rules, &mut |step| {
         let (a, b, v) = (step.operation.left, step.operation.right, step.value);
         let operator = step.operation.operator;
         let is_obvious = a == b || [0.0, 1.0].contains(&size(a).min(size(b)));
@@ -71,11 +71,11 @@ pub fn merit(rules: &Rules, expression: &Expression) -> Option<Merit> {
         {
             score /= if applies { f64::from(by) } else { 1.0 };
         }
-        awkwardness[0] += 1;
-        awkwardness[1] += usize::from(is_fraction);
-        awkwardness[2] += usize::from(is_negative);
+        complexity[0] += 1;
+        complexity[1] += usize::from(is_fraction);
+        complexity[2] += usize::from(is_negative);
     });
-    Some(Merit { value: value.ok()?, awkwardness, score })
+    Some(Evaluation { value: value.ok()?, complexity, score })
 }
 
 /// A product of unknowns, by their numbers, ascending.
@@ -154,7 +154,7 @@ impl Algebra {
 }
 
 /// How many of `solutions` differ.
-pub fn different(rules: &Rules, solutions: &[Expression]) -> usize {
+pub fn count_distinct(rules: &Rules, solutions: &[Expression]) -> usize {
     if rules.has_codes() {
         return solutions.len();
     }
@@ -182,10 +182,10 @@ pub fn solve_all(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, Solved> {
     let by_size = equations(rules, dice);
     for equations in by_size.values() {
         for equation in equations {
-            let Some(merit) = merit(rules, equation) else { continue };
-            let Some(value) = merit.value.whole() else { continue };
+            let Some(evaluation) = evaluation(rules, equation) else { continue };
+            let Some(value) = evaluation.value.whole() else { continue };
             let solved = made.entry(value).or_default();
-            solved.mean_score += merit.score / (equations.len() * by_size.len()) as f64;
+            solved.mean_score += evaluation.score / (equations.len() * by_size.len()) as f64;
             solved.solutions.push(equation.clone());
         }
     }

@@ -19,7 +19,7 @@ fn answer(rules: Rules, target: i64, dice: &[i64]) -> Answer {
     Solver::for_dice(rules, Targets::single(target), dice).unwrap().answers(dice).unwrap().remove(0)
 }
 
-fn listed(rules: Rules, target: i64, dice: &[i64]) -> Vec<String> {
+fn list_solutions(rules: Rules, target: i64, dice: &[i64]) -> Vec<String> {
     let solver = Solver::for_dice(rules, Targets::single(target), dice).unwrap();
     solver
         .solutions(dice, target, 1000)
@@ -155,8 +155,8 @@ fn steps_are_exact() {
     for (text, cause) in illegal {
         assert!(value(&boxed, text).unwrap_err().to_string().contains(cause), "{text}");
     }
-    let whole = Rules { division: Division::Truncate, ..boxed };
-    assert!(value(&whole, "2 ^ (-1)").is_err());
+    let truncating = Rules { division: Division::Truncate, ..boxed };
+    assert!(value(&truncating, "2 ^ (-1)").is_err());
     assert_eq!(value(&Rules::CLASSROOM, "1 + 2 * 3").unwrap(), "9");
 }
 
@@ -171,7 +171,7 @@ fn nesting_stops_at_a_hundred() {
 #[test]
 fn inputs_that_other_solvers_got_wrong() {
     let rules = Preset::TwentyFour.game().rules;
-    assert_eq!(listed(rules, 24, &[3, 3, 8, 8]), ["8 / (3 - 8 / 3)"]);
+    assert_eq!(list_solutions(rules, 24, &[3, 3, 8, 8]), ["8 / (3 - 8 / 3)"]);
     for dice in [[1, 4, 6, 7], [5, 5, 5, 5], [3, 4, 4, 6]] {
         assert!(
             matches!(answer(rules, 24, &dice), Answer::Solved(equation) if equation.dice().len() == 4)
@@ -179,16 +179,18 @@ fn inputs_that_other_solvers_got_wrong() {
     }
     assert_eq!(answer(rules, 24, &[1, 1, 1, 1]), Answer::Missed { nearest: Some(4) });
     assert!(
-        listed(Preset::Boxed.game().rules, 28, &[2, 3, 5]).iter().any(|text| text.contains('^'))
+        list_solutions(Preset::Boxed.game().rules, 28, &[2, 3, 5])
+            .iter()
+            .any(|text| text.contains('^'))
     );
 }
 
 #[test]
 fn listed_solutions_have_no_trivial_repeats() {
     let rules = Preset::TwentyFour.game().rules;
-    assert_eq!(listed(rules, 10, &[2, 3, 5]).len(), 1);
-    assert_eq!(listed(rules, 4, &[2, 2]), ["2 + 2", "2 * 2"]);
-    assert_eq!(listed(Rules::CLASSROOM, 2, &[2, 2, 2]).len(), 7);
+    assert_eq!(list_solutions(rules, 10, &[2, 3, 5]).len(), 1);
+    assert_eq!(list_solutions(rules, 4, &[2, 2]), ["2 + 2", "2 * 2"]);
+    assert_eq!(list_solutions(Rules::CLASSROOM, 2, &[2, 2, 2]).len(), 7);
 }
 
 #[test]

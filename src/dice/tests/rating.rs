@@ -2,9 +2,9 @@
 
 use num_bigint::BigUint;
 
-use super::every_equation::{Solved, different, merit, solve_all};
+use super::every_equation::{Solved, count_distinct, evaluation, solve_all};
 use super::*;
-use crate::dice::rating::standing_sets;
+use crate::dice::rating::representative_sets;
 
 pub(super) fn rating_of(solved: &Solved) -> Rating {
     Rating::from_hundredths((-100.0 * solved.mean_score.log2()).round() as u32)
@@ -25,17 +25,17 @@ fn all_sets(game: &Game, count: usize) -> Vec<Vec<i64>> {
 
 fn check_key(rules: &Rules, key: &Equation, target: i64, solved: &Solved) {
     let written = Equation::parse(&key.to_string()).unwrap().expression(rules).unwrap();
-    let own = merit(rules, &written).unwrap();
-    assert_eq!(own.value, target.into());
+    let actual = evaluation(rules, &written).unwrap();
+    assert_eq!(actual.value, target.into());
     if rules.has_codes() {
         return assert_eq!(written, solved.solutions[0]);
     }
-    let others = solved.solutions.iter().map(|other| merit(rules, other).unwrap());
+    let others = solved.solutions.iter().map(|other| evaluation(rules, other).unwrap());
     let best = others
-        .min_by(|a, b| a.awkwardness.cmp(&b.awkwardness).then(b.score.total_cmp(&a.score)))
+        .min_by(|a, b| a.complexity.cmp(&b.complexity).then(b.score.total_cmp(&a.score)))
         .unwrap();
-    assert_eq!(own.awkwardness, best.awkwardness, "{key} under {rules:?}");
-    assert!((own.score / best.score - 1.0).abs() < 1e-12, "{key} under {rules:?}");
+    assert_eq!(actual.complexity, best.complexity, "{key} under {rules:?}");
+    assert!((actual.score / best.score - 1.0).abs() < 1e-12, "{key} under {rules:?}");
 }
 
 #[test]
@@ -47,8 +47,8 @@ fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
             true => random.pick(&[i64::MAX, i64::MIN, 1 << 32]),
             false => random.int(-2..=7),
         };
-        let most = if rules.is_row() { 6 } else { 4 };
-        let dice: Vec<i64> = (0..random.size(1..=most)).map(|_| die(&mut random)).collect();
+        let max_count = if rules.is_row() { 6 } else { 4 };
+        let dice: Vec<i64> = (0..random.size(1..=max_count)).map(|_| die(&mut random)).collect();
         let targets = Targets::new((-6..=25).chain(random.one_in(4).then_some(1 << 33)));
         let made = solve_all(&rules, &dice);
         let rater = Rater::new(rules, &targets, random.pick(&[dice.len(), 3])).unwrap();
@@ -56,11 +56,11 @@ fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
         let keys = rater.keys(&dice).unwrap();
         let counts = rater.solution_counts(&dice).unwrap();
         assert_eq!(counts.is_some(), rules.has_codes() || dice.len() <= 5);
-        for (place, &target) in targets.values().iter().enumerate() {
+        for (index, &target) in targets.values().iter().enumerate() {
             let case = format!("{dice:?} = {target} under {rules:?}");
             let solved = made.get(&target);
-            assert_eq!(ratings[place], solved.map(rating_of), "{case}");
-            match &keys[place] {
+            assert_eq!(ratings[index], solved.map(rating_of), "{case}");
+            match &keys[index] {
                 Answer::Solved(key) => {
                     check_key(&rules, key, target, solved.unwrap());
                     let checked = check(&rules, &dice, target, &key.to_string()).unwrap();
@@ -74,19 +74,24 @@ fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
             if !random.one_in(6) {
                 continue;
             }
-            assert_eq!(rater.rating(&dice, target).unwrap(), ratings[place], "{case}");
-            assert_eq!(rater.key(&dice, target).unwrap(), keys[place], "{case}");
-            let count = counts.as_ref().map(|counts| counts[place].clone());
+            assert_eq!(rater.rating(&dice, target).unwrap(), ratings[index], "{case}");
+            assert_eq!(rater.key(&dice, target).unwrap(), keys[index], "{case}");
+            let count = counts.as_ref().map(|counts| counts[index].clone());
             assert_eq!(rater.solutions(&dice, target).unwrap(), count, "{case}");
             let solutions = solved.map_or(&[][..], |solved| &solved.solutions);
             // Multiplying out is slow.
             if solutions.len() < 400 {
-                let expected = different(&rules, solutions);
+                let expected = count_distinct(&rules, solutions);
                 assert!(count.is_none_or(|count| count == expected.into()), "{case}");
                 let read =
                     |text: &String| Equation::parse(text).unwrap().expression(&rules).unwrap();
-                let listing: Vec<_> = listed(rules, target, &dice).iter().map(read).collect();
-                assert_eq!([listing.len(), different(&rules, &listing)], [expected; 2], "{case}");
+                let listing: Vec<_> =
+                    list_solutions(rules, target, &dice).iter().map(read).collect();
+                assert_eq!(
+                    [listing.len(), count_distinct(&rules, &listing)],
+                    [expected; 2],
+                    "{case}"
+                );
             }
         }
     }
@@ -98,8 +103,8 @@ fn countdowns_ratings_equal_brute_force() {
     for round in 0..150 {
         let rules = Rules { usage: random.pick(Usage::ALL), ..Preset::Countdown.game().rules };
         let count = if round % 10 == 0 { 5 } else { random.size(2..=4) };
-        let highest_die = random.pick(&[2, 4, 12, 100, 3000, 1 << 20]);
-        let dice: Vec<i64> = (0..count).map(|_| random.int(1..=highest_die)).collect();
+        let max_die = random.pick(&[2, 4, 12, 100, 3000, 1 << 20]);
+        let dice: Vec<i64> = (0..count).map(|_| random.int(1..=max_die)).collect();
         let lowest = random.pick(&[-9, 0, 1, 2, 100, dice[0]]);
         let targets = Targets::new(lowest..=lowest + random.pick(&[0, 5, 900]));
         let made = solve_all(&rules, &dice);
@@ -114,7 +119,7 @@ fn countdowns_ratings_equal_brute_force() {
 }
 
 #[test]
-fn six_tiles_rate_the_same_on_the_fast_path_and_in_the_ledger() {
+fn six_tiles_rate_the_same_on_the_fast_and_general_paths() {
     let game = Preset::Countdown.game();
     // One far target is enough to leave the fast path.
     let far = Targets::new(game.targets.values().iter().copied().chain([1 << 40]));
@@ -165,14 +170,14 @@ fn the_24_game_has_its_known_figures() {
     let counts = hands.iter().map(|(_, dice)| rater.solutions(dice, 24).unwrap().unwrap());
     assert_eq!(counts.clone().sum::<BigUint>(), 3141u32.into());
     assert_eq!(counts.filter(|count| *count == 1u32.into()).count(), 505);
-    let awkwardness = hands.iter().map(|(_, dice)| match rater.key(dice, 24).unwrap() {
+    let complexity = hands.iter().map(|(_, dice)| match rater.key(dice, 24).unwrap() {
         Answer::Solved(key) => {
-            merit(&game.rules, &key.expression(&game.rules).unwrap()).unwrap().awkwardness
+            evaluation(&game.rules, &key.expression(&game.rules).unwrap()).unwrap().complexity
         }
         Answer::Missed { .. } => panic!("{dice:?} has a rating"),
     });
-    assert_eq!(awkwardness.clone().filter(|[_, fractions, _]| *fractions > 0).count(), 16);
-    assert_eq!(awkwardness.filter(|[.., negatives]| *negatives > 0).count(), 0);
+    assert_eq!(complexity.clone().filter(|[_, fractions, _]| *fractions > 0).count(), 16);
+    assert_eq!(complexity.filter(|[.., negatives]| *negatives > 0).count(), 0);
 
     let other_target = rater.rating(&[3, 3, 8, 8], 32).unwrap().unwrap();
     assert_eq!((other_target.hundredths(), tiers.tier(other_target).number()), (2582, 5));
@@ -204,14 +209,14 @@ fn tiers_follow_the_share_rated_lower() {
 }
 
 #[test]
-fn the_sets_that_stand_for_a_large_game_never_change() {
+fn the_representative_sets_of_a_large_game_never_change() {
     let countdown = Preset::Countdown.game();
-    let sets = standing_sets(&countdown, 6).unwrap();
+    let sets = representative_sets(&countdown, 6).unwrap();
     assert_eq!(sets.iter().collect::<std::collections::BTreeSet<_>>().len(), 2000);
     let starts =
         |game, count| tiers_of(game, count).unwrap().starts().unwrap().map(Rating::hundredths);
     let classroom = Preset::Classroom.game();
-    let too_many_to_number = standing_sets(&classroom, 60).unwrap();
+    let too_many_to_number = representative_sets(&classroom, 60).unwrap();
     assert_eq!([&sets[0], &sets[1999]], [&[3, 3, 5, 5, 7, 7], &[1, 3, 4, 5, 5, 7]]);
     assert_eq!(too_many_to_number[1999][..6], [6, 5, 4, 3, 4, 4]);
     assert_eq!(starts(&countdown, 6), [2874, 3257, 3605, 3936]);

@@ -7,7 +7,7 @@ use std::ops::ControlFlow::Continue;
 use super::against_references::missing_by;
 use super::every_equation::solve_all;
 use super::*;
-use crate::dice::split_search::{Values, WholeSearch, each_step_into};
+use crate::dice::split_search::{IntegerSearch, Values, for_each_step_into};
 use crate::dice::window::Window;
 
 fn random_split_rules(random: &mut Random) -> Rules {
@@ -57,8 +57,8 @@ fn a_window_gets_every_step_into_it_and_no_other() {
             let count = random.pick(&[1, 5, 30]);
             let value = |_| {
                 let top = Rational::from(random_number(&mut random));
-                let is_whole = rules.division != Division::Fraction || random.one_in(2);
-                let bottom = if is_whole { 1 } else { random_number(&mut random) };
+                let is_integer = rules.division != Division::Fraction || random.one_in(2);
+                let bottom = if is_integer { 1 } else { random_number(&mut random) };
                 top.exact(Operator::Divide, bottom.into()).unwrap_or(top)
             };
             Values::new((0..count).map(value).collect())
@@ -77,7 +77,7 @@ fn a_window_gets_every_step_into_it_and_no_other() {
             let window = Window { low: edge.min(other), high: edge.max(other) };
             all.retain(|&(_, value)| (window.low..=window.high).contains(&value));
             let mut found = Vec::new();
-            let Continue(()) = each_step_into::<Infallible>(
+            let Continue(()) = for_each_step_into::<Infallible>(
                 window,
                 &rules,
                 sides.each_ref(),
@@ -94,7 +94,7 @@ fn a_window_gets_every_step_into_it_and_no_other() {
 }
 
 #[test]
-fn whole_steps_miss_the_same_targets_as_brute_force() {
+fn the_integer_search_misses_the_same_targets_as_brute_force() {
     let mut random = Random::new(22);
     let (mut taken, mut declined) = (0, 0);
     for round in 0..500 {
@@ -103,17 +103,18 @@ fn whole_steps_miss_the_same_targets_as_brute_force() {
             division: random.pick(&[Division::Truncate, Division::Exact]),
             ..random_split_rules(&mut random)
         };
-        let most = if rules.order == Order::Fixed { 6 } else { 4 + usize::from(round % 8 == 0) };
-        let count = random.size(4..=most);
-        let lowest_face = random.pick(&[-9, 0, 1, 1]);
-        let highest_face = random.pick(&[3, 9, 100, 1600, 1 << 40]);
-        let mut faces: Vec<i64> = (0..4).map(|_| random.int(lowest_face..=9)).collect();
-        faces.push(random.int(1..=highest_face));
+        let max_count =
+            if rules.order == Order::Fixed { 6 } else { 4 + usize::from(round % 8 == 0) };
+        let count = random.size(4..=max_count);
+        let min_face = random.pick(&[-9, 0, 1, 1]);
+        let max_face = random.pick(&[3, 9, 100, 1600, 1 << 40]);
+        let mut faces: Vec<i64> = (0..4).map(|_| random.int(min_face..=9)).collect();
+        faces.push(random.int(1..=max_face));
         faces.sort_unstable();
         let lowest = random.pick(&[-300, -20, 0, 1, 1, 10, 100, 5000]);
         let gap = random.pick(&[1, 1, 7]);
         let targets = Targets::new((lowest..=lowest + random.pick(&[0, 40, 900])).step_by(gap));
-        let Some(search) = WholeSearch::new(&rules, &targets, &faces, count) else { continue };
+        let Some(search) = IntegerSearch::new(&rules, &targets, &faces, count) else { continue };
         // The later sets find groups of the earlier ones in the cache.
         for _ in 0..3 {
             let dice: Vec<i64> = (0..count).map(|_| random.pick(&faces)).collect();
@@ -121,7 +122,8 @@ fn whole_steps_miss_the_same_targets_as_brute_force() {
                 declined += 1;
                 continue;
             };
-            let expected = missing_by(&targets, reference::made(&rules, &dice).into_keys());
+            let expected =
+                missing_by(&targets, reference::reachable_values(&rules, &dice).into_keys());
             assert_eq!(missing, expected, "{dice:?} from {lowest} under {rules:?}");
             taken += 1;
         }
@@ -133,7 +135,7 @@ fn whole_steps_miss_the_same_targets_as_brute_force() {
 fn other_steps_never_help_where_only_positive_ones_are_taken() {
     let mut random = Random::new(23);
     let positive_values = |rules: &Rules, dice: &[i64]| -> BTreeSet<i64> {
-        reference::made(rules, dice).into_keys().filter(|&value| value > 0).collect()
+        reference::reachable_values(rules, dice).into_keys().filter(|&value| value > 0).collect()
     };
     let targets = Targets::new(1..=60);
     let (mut applied, mut helped) = (0, 0);

@@ -15,8 +15,8 @@ mod table;
 use std::sync::Arc;
 
 use self::operation::BulkOperation;
-use self::remaining::Wanted;
-use self::table::{Table, TableBuilder};
+use self::remaining::RemainingTargets;
+use self::table::{ValueTable, ValueTableBuilder};
 use super::group::Group;
 use super::joins::joins_where;
 use super::{Cache, Join, Part};
@@ -28,20 +28,20 @@ const MAX_GROUP_STEPS: usize = 6_000_000;
 /// A sweep that writes solutions also fills the general search's cache.
 const MAX_CACHE_BYTES: usize = 72 << 20;
 /// Tables keep the size of a value in 32 bits.
-const MAX_SIZE: i64 = u32::MAX as i64;
+const MAX_MAGNITUDE: i64 = u32::MAX as i64;
 
-pub struct WholeSearch {
+pub struct IntegerSearch {
     rules: Rules,
     count: usize,
-    all_targets: Wanted,
+    all_targets: RemainingTargets,
     /// The values that a step may give.
     legal: Window,
     /// Those that one more die can bring to a target.
     useful: Window,
-    cache: Cache<(Part, Usage), Table>,
+    cache: Cache<(Part, Usage), ValueTable>,
 }
 
-impl WholeSearch {
+impl IntegerSearch {
     /// The fast path for sets of `count` of the ascending `faces`, if the settings suit it.
     pub fn new(rules: &Rules, targets: &Targets, faces: &[i64], count: usize) -> Option<Self> {
         let has = |operator| rules.operators.contains(operator);
@@ -50,19 +50,23 @@ impl WholeSearch {
             return None;
         }
         // `missing` takes no set whose groups can overflow, so only the faces' sign matters here.
-        let lowest_face = *faces.first()?;
-        let rules = rules.with_only_positive_steps(&[lowest_face], targets).unwrap_or(*rules);
-        let legal =
-            Window { low: if rules.positive_steps { 1 } else { -MAX_SIZE }, high: MAX_SIZE };
-        let all_targets = Wanted::new(targets.values(), legal)?;
+        let min_face = *faces.first()?;
+        let rules = rules.with_only_positive_steps(&[min_face], targets).unwrap_or(*rules);
+        let legal = Window {
+            low: if rules.positive_steps { 1 } else { -MAX_MAGNITUDE },
+            high: MAX_MAGNITUDE,
+        };
+        let all_targets = RemainingTargets::new(targets.values(), legal)?;
         let window = all_targets.window()?;
-        let face = lowest_face.saturating_abs().max(faces.last()?.saturating_abs());
+        let face = min_face.saturating_abs().max(faces.last()?.saturating_abs());
         // Any value may give 0 or a remainder, so targets as small as those need them all.
         let reached_from_any = if has(Operator::Remainder) { face as u64 } else { 0 };
-        let ceiling = if window.least_size() > reached_from_any {
-            (window.greatest_size() as i64 + 1).saturating_mul(face.saturating_add(1)).min(MAX_SIZE)
+        let ceiling = if window.min_magnitude() > reached_from_any {
+            (window.max_magnitude() as i64 + 1)
+                .saturating_mul(face.saturating_add(1))
+                .min(MAX_MAGNITUDE)
         } else {
-            MAX_SIZE
+            MAX_MAGNITUDE
         };
         let useful = Window { low: legal.low.max(-ceiling), high: ceiling };
         Some(Self { rules, count, all_targets, legal, useful, cache: Cache::new(MAX_CACHE_BYTES) })
@@ -72,52 +76,52 @@ impl WholeSearch {
     pub fn missing(&self, dice: &[i64], targets: &Targets) -> Option<Vec<u64>> {
         // No value is larger than the product of these, and a group lacks at least one die.
         let factors = dice.iter().map(|die| die.unsigned_abs().max(2));
-        if factors.clone().try_fold(1, u64::checked_mul)? / factors.min()? > MAX_SIZE as u64 {
+        if factors.clone().try_fold(1, u64::checked_mul)? / factors.min()? > MAX_MAGNITUDE as u64 {
             return None;
         }
-        let mut wanted = self.all_targets.clone();
-        self.strike_all(Group::new(dice, self.rules.order), &mut wanted)?;
-        let mut missing = wanted.missing(&self.all_targets, targets);
+        let mut remaining = self.all_targets.clone();
+        self.mark_group(Group::new(dice, self.rules.order), &mut remaining)?;
+        let mut missing = remaining.missing(&self.all_targets, targets);
         for &die in dice.iter().filter(|_| self.rules.usage == Usage::Some) {
-            targets.strike(&mut missing, die);
+            targets.mark_made(&mut missing, die);
         }
         Some(missing)
     }
 
     /// Strikes what the steps of `group` make, unless one of its parts has too many values.
-    fn strike_all(&self, group: Group, wanted: &mut Wanted) -> Option<()> {
+    fn mark_group(&self, group: Group, remaining: &mut RemainingTargets) -> Option<()> {
         // These rules have no even splits, so without this they could not stop at a few dice.
         if self.rules.usage == Usage::Some && self.rules.grouping == Grouping::LeftToRight {
             for length in 2..group.len() - 1 {
                 let prefix = Group::new(&group.dice()[..length], self.rules.order);
-                wanted.strike_values(&*self.table(Part::whole(prefix), Usage::Some)?);
-                wanted.settle();
-                if wanted.window().is_none() {
+                remaining.mark_values(&*self.table(Part::root(prefix), Usage::Some)?);
+                remaining.flush();
+                if remaining.window().is_none() {
                     return Some(());
                 }
             }
         }
         // Settling lets the search stop or narrow its window. It is done as the work doubles.
-        let (mut pairs, mut next_settling) = (0, wanted.settling_cost());
-        for join in self.joins(Part::whole(group)) {
-            let Some(window) = wanted.window() else { break };
+        let (mut pairs, mut next_flush) = (0, remaining.flush_cost());
+        for join in self.joins(Part::root(group)) {
+            let Some(window) = remaining.window() else { break };
             let sides = self.sides(&join, self.rules.usage)?;
-            let (few, side, many) = by_length(&sides);
+            let (short, side, long) = short_and_long(&sides);
             for operation in self.operations(&join, side) {
-                wanted.strike_steps(window, operation, few, many);
+                remaining.mark_steps(window, operation, short, long);
             }
-            pairs += few.len() * many.len();
-            if pairs >= next_settling {
-                wanted.settle();
-                next_settling = 2 * pairs;
+            pairs += short.len() * long.len();
+            if pairs >= next_flush {
+                remaining.flush();
+                next_flush = 2 * pairs;
             }
         }
-        wanted.settle();
+        remaining.flush();
         Some(())
     }
 
     /// The tables that a join combines, in a part of which `usage` is taken.
-    fn sides(&self, join: &Join, usage: Usage) -> Option<[Arc<Table>; 2]> {
+    fn sides(&self, join: &Join, usage: Usage) -> Option<[Arc<ValueTable>; 2]> {
         // Where dice may go anywhere, those that a step leaves out can be put with its larger
         // operand. So only a side with more dice than the other needs its selections.
         let table = |side: Part, other: Part| {
@@ -128,9 +132,9 @@ impl WholeSearch {
     }
 
     /// What a part makes with all its dice, or with any selection of them.
-    fn table(&self, part: Part, usage: Usage) -> Option<Arc<Table>> {
-        if let Some(known) = self.cache.get(&(part, usage)) {
-            return Some(known);
+    fn table(&self, part: Part, usage: Usage) -> Option<Arc<ValueTable>> {
+        if let Some(cached) = self.cache.get(&(part, usage)) {
+            return Some(cached);
         }
         let mut joined = Vec::new();
         let mut steps = 0;
@@ -145,19 +149,19 @@ impl WholeSearch {
         }
         let dice = part.0.dice();
         let window = if dice.len() + 1 == self.count { self.useful } else { self.legal };
-        let mut builder = TableBuilder::new(window, steps);
+        let mut builder = ValueTableBuilder::new(window, steps);
         if dice.len() == 1 || usage == Usage::Some {
             dice.iter().for_each(|&die| builder.add_die(die));
         }
         for (join, sides) in &joined {
-            let (few, side, many) = by_length(sides);
+            let (short, side, long) = short_and_long(sides);
             for operation in self.operations(join, side) {
-                for few in few.halves() {
-                    operation.each_result(window, few, many, |value| builder.add(value));
+                for short in short.halves() {
+                    operation.for_each_result(window, short, long, |value| builder.add(value));
                 }
             }
         }
-        let table = builder.finish(self.all_targets.reach());
+        let table = builder.finish(self.all_targets.max_magnitude());
         let bytes = table.heap_bytes();
         Some(self.cache.insert((part, usage), table, bytes))
     }
@@ -184,6 +188,6 @@ impl WholeSearch {
 }
 
 /// The shorter table, its side, and the longer one.
-fn by_length([left, right]: &[Arc<Table>; 2]) -> (&Table, Side, &Table) {
+fn short_and_long([left, right]: &[Arc<ValueTable>; 2]) -> (&ValueTable, Side, &ValueTable) {
     if left.len() <= right.len() { (left, Side::Left, right) } else { (right, Side::Right, left) }
 }

@@ -1,29 +1,29 @@
 //! The targets that a set has not yet made, and the last steps that strike them out.
 
 use super::operation::BulkOperation;
-use super::table::Table;
+use super::table::ValueTable;
 use crate::dice::window::{Side, Window};
 use crate::dice::{Operator, Targets};
 
 #[derive(Clone)]
-pub struct Wanted {
+pub struct RemainingTargets {
     /// The value of the first bit, and of the first mark: a multiple of 64.
     lowest: i64,
     /// No target is larger in size.
-    reach: i64,
+    max_magnitude: i64,
     bits: Vec<u64>,
-    /// A byte for each value made since [`Self::settle`], which is quicker to set than a bit. The
+    /// A byte for each value made since [`Self::flush`], which is quicker to set than a bit. The
     /// last takes those out of range.
     marks: Vec<u8>,
 }
 
-impl Wanted {
+impl RemainingTargets {
     /// The ascending `targets` that are `legal`, if there are any and they lie close together.
     pub fn new(targets: &[i64], legal: Window) -> Option<Self> {
         let targets = &targets[targets.partition_point(|&target| target < legal.low)..];
         let span = Window { low: targets.first()? & !63, high: *targets.last()? };
         let words = span.high.abs_diff(span.low) / 64 + 1;
-        let reach = u32::try_from(span.greatest_size()).ok()?.into();
+        let max_magnitude = u32::try_from(span.max_magnitude()).ok()?.into();
         if words > 256 + targets.len() as u64 {
             return None;
         }
@@ -31,18 +31,18 @@ impl Wanted {
         for bit in targets.iter().map(|target| (target - span.low) as usize) {
             bits[bit / 64] |= 1 << (bit % 64);
         }
-        Some(Self { lowest: span.low, reach, marks: vec![0; 64 * bits.len() + 1], bits })
+        Some(Self { lowest: span.low, max_magnitude, marks: vec![0; 64 * bits.len() + 1], bits })
     }
 
-    pub fn reach(&self) -> i64 {
-        self.reach
+    pub fn max_magnitude(&self) -> i64 {
+        self.max_magnitude
     }
 
     /// The bit set of the `targets` that are not struck, when this began as `all`.
     pub fn missing(&self, all: &Self, targets: &Targets) -> Vec<u64> {
         let mut missing = targets.all_missing().to_vec();
         for ((first, all), left) in (self.lowest..).step_by(64).zip(&all.bits).zip(&self.bits) {
-            targets.strike_word(&mut missing, first, all & !left);
+            targets.mark_word_made(&mut missing, first, all & !left);
         }
         missing
     }
@@ -56,45 +56,45 @@ impl Wanted {
         Some(Window { low, high: value(last, self.bits[last].ilog2()) })
     }
 
-    pub fn strike_values(&mut self, table: &Table) {
+    pub fn mark_values(&mut self, table: &ValueTable) {
         table.values().for_each(self.marker());
     }
 
     /// Strikes the results in `window` of each step between two tables. Some take effect only at
-    /// [`Self::settle`].
-    pub fn strike_steps(
+    /// [`Self::flush`].
+    pub fn mark_steps(
         &mut self,
         window: Window,
         operation: BulkOperation,
-        few: &Table,
-        many: &Table,
+        short: &ValueTable,
+        long: &ValueTable,
     ) {
         let BulkOperation { operator, side, .. } = operation;
-        for mut few in few.halves() {
-            if let (Operator::Add | Operator::Subtract, Some(bits)) = (operator, &many.bits) {
+        for mut short in short.halves() {
+            if let (Operator::Add | Operator::Subtract, Some(bits)) = (operator, &long.bits) {
                 let near;
-                [near, few] = few.split_above(self.reach);
+                [near, short] = short.split_above(self.max_magnitude);
                 for x in near.values() {
                     let ((made, zero), addend) = match (operator, side) {
                         (Operator::Add, _) => (bits.values(), x),
                         (_, Side::Right) => (bits.values(), -x),
-                        (_, Side::Left) if x < window.low && !many.has_negatives() => continue,
+                        (_, Side::Left) if x < window.low && !long.has_negatives() => continue,
                         (_, Side::Left) => (bits.negatives(), x),
                     };
-                    self.strike_shifted(made, zero - addend);
+                    self.mark_shifted(made, zero - addend);
                 }
             }
-            operation.each_result(window, few, many, self.marker());
+            operation.for_each_result(window, short, long, self.marker());
         }
     }
 
-    /// About how many steps take as long as [`Self::settle`].
-    pub fn settling_cost(&self) -> usize {
+    /// About how many steps take as long as [`Self::flush`].
+    pub fn flush_cost(&self) -> usize {
         16 * self.bits.len()
     }
 
     /// Strikes the marked values.
-    pub fn settle(&mut self) {
+    pub fn flush(&mut self) {
         // This gathers the lowest bits of eight bytes in the highest byte.
         let pack =
             |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
@@ -119,7 +119,7 @@ impl Wanted {
 
     /// Strikes each target `t` for which `made` has bit `t + offset`.
     #[inline(always)]
-    fn strike_shifted(&mut self, made: &[u64], offset: i64) {
+    fn mark_shifted(&mut self, made: &[u64], offset: i64) {
         let first = (self.lowest + offset) as usize;
         let shift = first % 64;
         for (word, [low, high]) in self.bits.iter_mut().zip(made[first / 64..].array_windows()) {

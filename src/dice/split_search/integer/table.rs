@@ -4,35 +4,35 @@ use std::sync::OnceLock;
 
 use crate::dice::window::Window;
 
-pub struct Table {
+pub struct ValueTable {
     /// The sizes of the values, ascending: of those from zero up, and of those below zero.
-    sizes: [Box<[u32]>; 2],
+    magnitudes: [Box<[u32]>; 2],
     /// Only where there are enough values to repay them.
-    pub bits: Option<Bits>,
+    pub bits: Option<ValueBits>,
 }
 
 /// The values that have one sign. Zero counts as positive.
 #[derive(Clone, Copy)]
-pub struct Half<'a> {
+pub struct SignedValues<'a> {
     /// 1 or -1.
     pub sign: i64,
-    pub sizes: &'a [u32],
+    pub magnitudes: &'a [u32],
 }
 
 /// The values from `-radius` to `radius`.
-pub struct Bits {
+pub struct ValueBits {
     radius: i64,
     values: Box<[u64]>,
     reversed: OnceLock<Box<[u64]>>,
 }
 
-impl Table {
+impl ValueTable {
     pub fn len(&self) -> usize {
-        self.sizes[0].len() + self.sizes[1].len()
+        self.magnitudes[0].len() + self.magnitudes[1].len()
     }
 
     pub fn has_negatives(&self) -> bool {
-        !self.sizes[1].is_empty()
+        !self.magnitudes[1].is_empty()
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -42,33 +42,36 @@ impl Table {
 
     /// Those that are not empty.
     #[inline(always)]
-    pub fn halves(&self) -> impl Iterator<Item = Half<'_>> {
-        let halves = [1, -1].into_iter().zip(&self.sizes);
-        halves.filter(|(_, sizes)| !sizes.is_empty()).map(|(sign, sizes)| Half { sign, sizes })
+    pub fn halves(&self) -> impl Iterator<Item = SignedValues<'_>> {
+        let halves = [1, -1].into_iter().zip(&self.magnitudes);
+        halves
+            .filter(|(_, magnitudes)| !magnitudes.is_empty())
+            .map(|(sign, magnitudes)| SignedValues { sign, magnitudes })
     }
 
     #[inline(always)]
     pub fn values(&self) -> impl Iterator<Item = i64> {
-        self.halves().flat_map(Half::values)
+        self.halves().flat_map(SignedValues::values)
     }
 }
 
-impl Half<'_> {
+impl SignedValues<'_> {
     #[inline(always)]
     pub fn values(self) -> impl Iterator<Item = i64> {
-        self.sizes.iter().map(move |&size| self.sign * i64::from(size))
+        self.magnitudes.iter().map(move |&magnitude| self.sign * i64::from(magnitude))
     }
 
     /// The values no larger in size than `limit`, and the others.
     pub fn split_above(self, limit: i64) -> [Self; 2] {
-        let count = self.sizes.partition_point(|&size| i64::from(size) <= limit);
-        <[_; 2]>::from(self.sizes.split_at(count)).map(|sizes| Self { sizes, ..self })
+        let count = self.magnitudes.partition_point(|&magnitude| i64::from(magnitude) <= limit);
+        <[_; 2]>::from(self.magnitudes.split_at(count))
+            .map(|magnitudes| Self { magnitudes, ..self })
     }
 }
 
 /// Gathers distinct values whose sizes fit 32 bits. Those near zero go in a bit set, which sorts
 /// them for free.
-pub struct TableBuilder {
+pub struct ValueTableBuilder {
     window: Window,
     /// The value of the first bit of `small`.
     first: i64,
@@ -76,7 +79,7 @@ pub struct TableBuilder {
     large: Vec<i64>,
 }
 
-impl TableBuilder {
+impl ValueTableBuilder {
     /// For the values in `window`, from about so many steps.
     pub fn new(window: Window, steps: usize) -> Self {
         let words = (steps / 2).min(1 << 12);
@@ -100,8 +103,8 @@ impl TableBuilder {
         }
     }
 
-    /// With bit sets that cover the sum or difference of any two numbers as large as `reach`.
-    pub fn finish(mut self, reach: i64) -> Table {
+    /// With bit sets that cover the sum or difference of any two numbers as large as `max_magnitude`.
+    pub fn finish(mut self, max_magnitude: i64) -> ValueTable {
         self.large.sort_unstable();
         self.large.dedup();
         let (below, above) = self.large.split_at(self.large.partition_point(|&it| it < self.first));
@@ -113,14 +116,16 @@ impl TableBuilder {
         }
         sorted.extend(above);
         let (negative, positive) = sorted.split_at(sorted.partition_point(|&value| value < 0));
-        let size = |value: &i64| value.unsigned_abs() as u32;
-        let sizes =
-            [positive.iter().map(size).collect(), negative.iter().rev().map(size).collect()];
-        Table { sizes, bits: Bits::new(&sorted, 2 * reach) }
+        let magnitude = |value: &i64| value.unsigned_abs() as u32;
+        let magnitudes = [
+            positive.iter().map(magnitude).collect(),
+            negative.iter().rev().map(magnitude).collect(),
+        ];
+        ValueTable { magnitudes, bits: ValueBits::new(&sorted, 2 * max_magnitude) }
     }
 }
 
-impl Bits {
+impl ValueBits {
     fn new(sorted: &[i64], radius: i64) -> Option<Self> {
         // A shift reads a word past its end.
         let words = (radius / 32 + 3) as usize;
