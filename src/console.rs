@@ -19,7 +19,8 @@ pub fn print(line: impl Display) -> Result<()> {
     print_bytes(format!("{}\n", escape_control_chars(&line.to_string())).as_bytes())
 }
 
-/// Prints data, which is left as it is unless a terminal shows it.
+/// Writes data to standard output unchanged, except that a terminal gets control characters
+/// escaped.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut out = std::io::stdout();
     let escaped = out.is_terminal().then(|| {
@@ -33,19 +34,19 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     })
 }
 
-/// Prints a line to standard error. If that is closed, there is nobody left to tell.
+/// Prints a line to standard error. A failed write is ignored, as it cannot be reported.
 pub fn eprint(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", escape_control_chars(&line.to_string()));
 }
 
-/// Warnings wait for the end of the command, where nothing can scroll them away.
+/// Warnings are buffered until the command ends, so that other output cannot scroll them away.
 static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub fn warn(message: impl Display) {
     WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_string());
 }
 
-/// Prints the waiting warnings, each once.
+/// Prints the buffered warnings, without duplicates.
 pub fn flush_warnings() {
     let warnings = std::mem::take(&mut *WARNINGS.lock().unwrap_or_else(PoisonError::into_inner));
     let mut seen = HashSet::new();
@@ -69,7 +70,7 @@ impl Verbosity {
     }
 }
 
-/// Says how work that is no sweep is going, once it has taken more than a moment.
+/// A status line for work of unknown length. It appears only after a short delay.
 pub struct Spinner {
     next_update: Instant,
     line: Option<ProgressBar>,

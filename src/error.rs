@@ -1,4 +1,4 @@
-//! Why a command stopped short.
+//! The error type of all commands.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -7,10 +7,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Reads "cause; fix".
+    /// Formatted as "cause; fix".
     #[error("{0}")]
     Unlocated(String),
-    /// Reads "place: cause; fix".
+    /// Formatted as "location: cause; fix".
     #[error("{0}")]
     Located(String),
     #[error("interrupted")]
@@ -32,7 +32,7 @@ impl Error {
         Self::Located(format!("{}:{line}: {message}", path.display()))
     }
 
-    /// Gives a problem a place, unless it has one.
+    /// Adds a location, unless the error already has one.
     pub fn or_at(self, location: impl Display) -> Self {
         match self {
             Self::Unlocated(message) => Self::at(location, message),
@@ -40,7 +40,7 @@ impl Error {
         }
     }
 
-    /// Adds which combination of a family's values it arose from, if any.
+    /// Names the family member that the error came from, if any.
     pub fn in_family(self, family: &str, combination: &str) -> Self {
         match self {
             Self::Located(message) if !combination.is_empty() => {
@@ -93,7 +93,7 @@ impl From<crate::jewels::Error> for Error {
     }
 }
 
-/// Gathers every bad row of a file, to report them at once.
+/// Collects the bad rows of a file, to report them in one error.
 #[derive(Default)]
 pub struct BadRows {
     messages: Vec<String>,

@@ -1,4 +1,4 @@
-//! The rules for percentiles and margins of error, which summaries and SQL share.
+//! Percentiles and margins of error, shared by the summaries and the SQL functions.
 
 use std::f64::consts::FRAC_PI_2;
 use std::sync::OnceLock;
@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 
 /// Where a percentile lies among sorted values, as for a spreadsheet's `PERCENTILE.INC`.
 pub struct PercentileRank {
-    /// Of the values on either side of it, counted from 0. They may be the same.
+    /// The zero-based indices of the values on either side of it. They may be equal.
     pub indices: [u64; 2],
-    /// How far it is on the way from the first to the second.
+    /// The interpolation weight of the second value.
     pub fraction: f64,
 }
 
@@ -22,20 +22,21 @@ impl PercentileRank {
     }
 }
 
-/// The sum of the squared distances of `count` whole numbers from their mean, times `count`.
+/// The sum of the squared deviations of `count` integers from their mean, times `count`.
 pub fn scaled_sum_of_squares(count: u64, sum: u128, squares: &BigUint) -> f64 {
     // The subtraction is exact, so large counts with a small spread lose nothing.
     (squares * count - BigUint::from(sum).pow(2)).to_string().parse().unwrap_or(f64::NAN)
 }
 
-/// Half the 95% confidence interval of the mean of `count` numbers with this [`scaled_squares`], by
-/// Student's t.
+/// The half-width of the 95% confidence interval of a mean, by Student's t, given the sample's
+/// [`scaled_sum_of_squares`].
 pub fn margin(count: u64, scaled_squares: f64) -> Option<f64> {
     let degrees = count.checked_sub(1).filter(|&degrees| degrees > 0)?;
     Some(t_quantile(degrees) * (scaled_squares / degrees as f64).sqrt() / count as f64)
 }
 
-/// The t within which 95% of Student's distribution lies. `libm` gives the same bits everywhere.
+/// The two-sided 95% critical value of Student's t, for these `degrees` of freedom. `libm` gives
+/// the same bits on every platform.
 fn t_quantile(degrees: u64) -> f64 {
     static CACHE: [OnceLock<f64>; 2_001] = [const { OnceLock::new() }; 2_001];
     if let Some(cached) = CACHE.get(degrees as usize) {
@@ -61,7 +62,7 @@ fn bisect_t_quantile(degrees: u64) -> f64 {
     (degrees as f64).sqrt() * libm::tan(low)
 }
 
-/// The chance that |t| is below `√freedom · tan(angle)`, which is a finite series.
+/// The probability that |t| is below `√degrees · tan(angle)`, which is a finite series.
 fn probability_within(angle: f64, degrees: u64) -> f64 {
     let (sine, cosine) = libm::sincos(angle);
     let is_odd = degrees % 2 == 1;

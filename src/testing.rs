@@ -26,7 +26,7 @@ impl Random {
         items[self.size(0..=items.len() - 1)]
     }
 
-    /// Text made of up to `max_pieces` of `pieces`, for fuzzing a reader.
+    /// Concatenates random `pieces`, for fuzzing a parser.
     pub fn text(&mut self, pieces: &[&str], max_pieces: usize) -> String {
         (0..self.size(0..=max_pieces)).map(|_| self.pick(pieces)).collect()
     }

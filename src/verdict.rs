@@ -1,4 +1,4 @@
-//! What an answer that someone handed in is worth, whatever the puzzle.
+//! The result of marking a submitted answer, shared by both puzzles.
 
 use crate::text::named::named_enum;
 
@@ -12,7 +12,6 @@ named_enum! {
     }
 }
 
-/// What a puzzle makes of an answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mark {
     pub verdict: Verdict,

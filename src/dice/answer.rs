@@ -7,7 +7,7 @@ use super::targets::locate;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Answer {
     Solved(Equation),
-    /// `nearest` is the closest whole value that can be made, if any can.
+    /// `nearest` is the closest reachable integer, if there is any.
     Missed {
         nearest: Option<i64>,
     },
@@ -23,8 +23,8 @@ impl Answer {
     }
 }
 
-/// The lowest and highest value met below each target and above the one before; the last entry is
-/// for values above all targets.
+/// The minimum and maximum value seen in the gap below each target. The last entry is for values
+/// above all targets.
 pub struct NearMisses(Vec<Option<[i64; 2]>>);
 
 impl NearMisses {
@@ -32,7 +32,7 @@ impl NearMisses {
         Self(vec![None; targets.len() + 1])
     }
 
-    /// The place of `value` among the targets. Any other value is noted as a miss.
+    /// The index of `value` among the targets. Any other value is recorded as a miss.
     #[inline]
     pub fn locate(&mut self, targets: &[i64], value: i64) -> Option<usize> {
         let note = |gap: usize| {

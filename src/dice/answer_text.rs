@@ -1,4 +1,4 @@
-//! An answer as people write it, made plain enough to parse.
+//! Normalizes a submitted answer before it is parsed.
 
 use crate::text::parse::parse_integer;
 
@@ -33,7 +33,7 @@ fn with_carets(text: &str) -> String {
     plain
 }
 
-/// Whether no bracket closes that has not been opened.
+/// Whether every closing bracket has an opening one before it.
 fn is_balanced(text: &str) -> bool {
     let step = |open: usize, c| {
         (open + usize::from("([{".contains(c))).checked_sub(usize::from(")]}".contains(c)))
@@ -41,7 +41,7 @@ fn is_balanced(text: &str) -> bool {
     text.chars().try_fold(0, step).is_some()
 }
 
-/// The answer without a label before it or a flourish after it, and with words as signs.
+/// Strips any leading label and trailing decoration, and replaces operator words with symbols.
 pub fn normalize_answer(answer: &str) -> String {
     const WORDS: [(&str, &str); 15] = [
         ("**", "^"),
@@ -63,7 +63,7 @@ pub fn normalize_answer(answer: &str) -> String {
     let label =
         answer.split_once(':').filter(|(label, _)| ["answer", "solution"].contains(&label.trim()));
     let answer = label.map_or(answer, |(_, rest)| rest).trim_end_matches(['✓', '✔', ' ']);
-    // Only after the result is `!` no factorial, and `.0` no part of a die.
+    // Only after the result can `!` not be a factorial, nor `.0` part of a die.
     let answer = match answer.rsplit_once('=') {
         Some((_, result))
             if parse_integer(result.trim_end_matches('!').trim_end_matches(".0")).is_ok() =>

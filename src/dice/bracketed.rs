@@ -1,6 +1,6 @@
 //! Formatting of lists of dice or codes.
 
-/// Shows numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
+/// Displays numbers as `[1 2 3]`, which no spreadsheet mistakes for a date.
 pub struct Bracketed<'a>(pub &'a [i64]);
 
 impl std::fmt::Display for Bracketed<'_> {

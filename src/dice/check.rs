@@ -23,7 +23,7 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<M
     check_against(Problem { rules, dice, target, required: None }, answer)
 }
 
-/// As [`check`], but only the first solution in dictionary order is valid.
+/// As [`check`], but only the first solution in lexicographic order is valid.
 ///
 /// # Errors
 /// If the rules have no codes, or the dice are too many to find that solution.
@@ -74,7 +74,8 @@ fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
         ),
     };
     let plain = problem.mark_or_explain(working, &normalized);
-    // In `25*4=100,100+3=103` the comma parts two steps, so it groups digits only if that fails.
+    // In `25*4=100,100+3=103` the comma separates two steps, so it is read as a thousands separator
+    // only if that fails.
     let without_separators = without_thousands_separators(&normalized);
     if plain.verdict == Verdict::Valid || without_separators == normalized {
         return Ok(plain);
@@ -94,7 +95,7 @@ struct Problem<'a> {
 }
 
 impl Problem<'_> {
-    /// Marks what was read from `text`, or says why nothing was.
+    /// Marks the result of parsing `text`. A parse error gives an "unreadable" mark.
     fn mark_or_explain(&self, working: Result<Working, Error>, text: &str) -> Mark {
         match working.map(|working| self.mark(&working)) {
             Ok(Mark { verdict: Verdict::Wrong, .. }) if self.is_running_total(text) => {
@@ -156,7 +157,8 @@ impl Problem<'_> {
                 .is_ok_and(|working| self.mark(&working).verdict == Verdict::Valid)
     }
 
-    /// Valid if any reading is a solution; otherwise wrong, for the fault of the plainest.
+    /// Valid if any interpretation is a solution. Otherwise the first interpretation gives the
+    /// reason.
     fn mark(&self, working: &Working) -> Mark {
         let mut first_reason = None;
         for reading in working.readings(self.rules) {
@@ -179,10 +181,10 @@ impl Problem<'_> {
         Mark::new(Verdict::Wrong, first_reason.unwrap_or_default())
     }
 
-    /// The solution that a reading amounts to, or else its fault.
+    /// The solution that an interpretation gives, or else why it is wrong.
     fn solution(&self, reading: &Reading) -> Result<Equation, String> {
         let misses = reading.value != self.target.into();
-        // To say that a miss equals the target is no fault of its own.
+        // Claiming that a miss equals the target is not reported as a separate mistake.
         let is_cause = |slip: &&Slip| !misses || slip.claim != self.target.into();
         if let Some(slip) = reading.slip.as_ref().filter(is_cause) {
             return Err(format!("{} is {}, not {}", slip.equation, slip.value, slip.claim));
@@ -215,7 +217,7 @@ impl Problem<'_> {
         Ok(())
     }
 
-    /// Whether codes that come earlier in the dictionary are known to solve the problem too.
+    /// Whether a lexicographically smaller list of codes is known to solve the problem too.
     fn has_earlier_solution(&self, solution: &Equation) -> bool {
         self.rules.has_codes()
             && matches!(

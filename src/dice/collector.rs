@@ -1,4 +1,4 @@
-//! What a solver notes as it meets the values that a set makes.
+//! Records which targets a search has reached, and optionally how.
 
 use std::ops::ControlFlow;
 
@@ -7,7 +7,7 @@ use super::equation::Expression;
 use super::window::Window;
 use super::{Equation, Rational, Rules, Targets};
 
-/// Why a solver stopped before it met every value.
+/// Why a search ended early.
 pub enum Stop {
     Done,
     OverBudget,
@@ -17,12 +17,12 @@ pub struct Collector<'a> {
     targets: &'a Targets,
     missing: Vec<u64>,
     still_missing: usize,
-    /// A run of the targets that holds all those missing.
+    /// A slice of the targets that contains all the missing ones.
     missing_span: &'a [i64],
     key: Option<AnswerKey>,
 }
 
-/// The extra notes that an answer key needs.
+/// What is recorded only if answers are wanted.
 struct AnswerKey {
     solutions: Vec<Option<Expression>>,
     misses: NearMisses,
@@ -48,7 +48,7 @@ impl<'a> Collector<'a> {
         Self { key: Some(key), ..Self::new(targets) }
     }
 
-    /// Notes that the set makes `value`. The first way to each target is kept.
+    /// Records that the set makes `value`. The first expression for each target is kept.
     #[inline(always)]
     pub fn record(
         &mut self,
@@ -79,8 +79,8 @@ impl<'a> Collector<'a> {
         self.key.is_some()
     }
 
-    /// The values that are still of use: any for a key, else from the lowest missing target to the
-    /// highest.
+    /// The values that still matter: all if answers are wanted, otherwise those from the lowest
+    /// missing target to the highest.
     pub fn window(&mut self) -> Window {
         if self.wants_answers() {
             return Window::ALL;
@@ -105,7 +105,7 @@ impl<'a> Collector<'a> {
         self.missing
     }
 
-    /// One answer per distinct target, ascending; none without a key.
+    /// One answer per distinct target, ascending. Empty unless built by [`Self::with_answers`].
     pub fn into_answers(self, rules: &Rules) -> Vec<Answer> {
         let Some(key) = self.key else { return Vec::new() };
         let write =

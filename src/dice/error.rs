@@ -1,4 +1,4 @@
-//! What can go wrong with dice.
+//! The error type of the dice functions.
 
 use super::Bracketed;
 

@@ -28,6 +28,9 @@
 //! # Ok::<(), dice::Error>(())
 //! ```
 
+// `solver` picks the algorithm for one set, such as `row_search` or `split_search`. `prefix_walk`
+// and `suffix_tables` sweep many sets at once. `rating` scores problems; `check` marks answers.
+
 mod answer;
 mod answer_text;
 mod bracketed;

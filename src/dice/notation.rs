@@ -1,4 +1,4 @@
-//! Rows of dice as text.
+//! Parsing of lists of dice and operator codes.
 
 use super::{Error, Operator};
 use crate::text::parse::{ParseIntegerError, normalize_lookalikes, parse_integer};

@@ -1,6 +1,6 @@
-//! The operators, their codes and their spellings.
+//! The operators, with their codes, symbols and precedence.
 
-/// An operator. The discriminant is its code, and codes give the trial order.
+/// An operator. The discriminant is its code, and searches try operators in code order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Operator {
     Add = 1,
@@ -112,7 +112,7 @@ impl Operators {
         self.contains(Operator::Power) || self.contains(Operator::Root)
     }
 
-    /// The operators in trial order.
+    /// The operators in code order.
     pub fn iter(self) -> impl Iterator<Item = Operator> {
         Operator::ALL.into_iter().filter(move |&operator| self.contains(operator))
     }

@@ -58,7 +58,7 @@ impl Rational {
         self.numerator as f64 / self.denominator as f64
     }
 
-    /// False only if the step cannot give a whole number. This spares reducing the result.
+    /// False only if the step cannot give an integer. This avoids reducing the result.
     #[inline(always)]
     pub(super) fn may_give_integer(self, operator: Operator, right: Self) -> bool {
         let divides = |a: i64, b: i64| b.unsigned_abs().is_multiple_of(a.unsigned_abs());
@@ -82,7 +82,7 @@ impl Rational {
         }
     }
 
-    /// False only if `self` to the power `times / root`, in lowest terms, is not a whole number.
+    /// False only if `self` to the power `exponent / root`, in lowest terms, is not an integer.
     #[inline]
     fn may_have_integer_power(self, exponent: i64, root: i64) -> bool {
         let (numerator, denominator) = (self.numerator.unsigned_abs(), self.denominator as u64);
@@ -116,7 +116,7 @@ impl Rational {
             Operator::Divide if c != 0 => (a * d * c.signum(), b * c.abs()),
             _ => return None,
         };
-        // Adding a whole number leaves a fraction in lowest terms.
+        // Adding an integer leaves a fraction in lowest terms.
         if matches!(operator, Operator::Add | Operator::Subtract) && (b == 1 || d == 1) {
             return Some(Self { numerator, denominator });
         }
@@ -162,7 +162,7 @@ impl Rational {
         Ok(Self { numerator: fit(numerator)?, denominator: fit(denominator as i128)? })
     }
 
-    /// `self` to the power `times / root`, a fraction in lowest terms with `root` positive.
+    /// `self` to the power `exponent / root`, a fraction in lowest terms with `root` positive.
     fn power(self, exponent: i128, root: i128) -> Result<Self, IllegalStep> {
         match self.whole() {
             Some(0) if exponent <= 0 => return Err(IllegalStep::PowerOfZero),
@@ -171,7 +171,8 @@ impl Rational {
             Some(-1) => return Ok(Self::from(if exponent % 2 == 0 { 1 } else { -1 })),
             _ => {}
         }
-        // From here one part of the base is at least 2 in size, so 64 bounds both exponents.
+        // The base's numerator or denominator now has magnitude 2 or more, so 64 bounds both
+        // exponents.
         let root = u32::try_from(root).ok().filter(|&n| n < 64).ok_or(IllegalStep::Irrational)?;
         let raise = |part: i64| {
             let base = if root == 1 { part } else { part.nth_root(root) };

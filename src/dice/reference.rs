@@ -1,10 +1,10 @@
-//! The plain brute force that every solver is held to: write out every equation, and evaluate it.
+//! The brute force that every solver is tested against: enumerate every equation, and evaluate it.
 
 use std::collections::BTreeMap;
 
 use super::{Grouping, Operator, Order, Rational, Rules, Usage};
 
-/// Each whole value that `dice` make, with the fewest dice that make it.
+/// Each integer that `dice` make, with the minimum number of dice that make it.
 pub fn reachable_values(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
     let mut reachable = BTreeMap::new();
     for row in rows(rules, dice) {
@@ -58,7 +58,7 @@ fn values(rules: &Rules, row: &[i64]) -> Vec<Rational> {
         .collect()
 }
 
-/// Every list of `length` operators, in dictionary order.
+/// Every list of `length` operators, in lexicographic order.
 pub fn operator_lists(rules: &Rules, length: usize) -> Vec<Vec<Operator>> {
     let longer = |list: &Vec<Operator>| {
         rules.operators.iter().map(|next| [&list[..], &[next]].concat()).collect::<Vec<_>>()

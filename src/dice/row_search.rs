@@ -1,8 +1,8 @@
-//! Solving with fixed order, left to right: a depth-first search that remembers where it has been.
+//! The solver for fixed order, left to right: a depth-first search that memoizes dead ends.
 //!
-//! Operators are tried in code order, so the first way found to any value is the smallest in
-//! dictionary order. What can follow depends only on the place in the row and the value so far,
-//! so no such pair is searched twice.
+//! Operators are tried in code order, so the first equation found for any value is the
+//! lexicographically smallest. What can follow depends only on the position in the row and the
+//! value so far, so no such pair is searched twice.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -17,7 +17,7 @@ use super::{Answer, Error, Operator, Rational, Rules, Targets, Usage};
 /// The work budget: partial equations examined for one set.
 const MAX_STATES: usize = 5_000_000;
 
-/// Meets every value that `dice` make, with the fewest dice first.
+/// Passes every value that `dice` make to `collector`, using the fewest dice first.
 pub fn search(rules: &Rules, dice: &[i64], collector: &mut Collector) -> ControlFlow<Stop> {
     RowSearch::new(rules, dice).run(&mut |value, path| {
         collector.record(value, || path.expression()).map_continue(|()| false)
@@ -79,7 +79,7 @@ pub fn coded_answers(
         .collect())
 }
 
-/// Lists the ways to make `target`.
+/// Lists the solutions for `target`.
 pub fn list(
     rules: &Rules,
     dice: &[i64],
@@ -114,7 +114,8 @@ struct State {
     dice_left: u8,
 }
 
-/// Takes a finished equation, and says whether other ways to it are wanted too.
+/// Called with each complete equation. Returns whether other equations with its value are wanted
+/// too.
 trait OnComplete: FnMut(Rational, &Path) -> ControlFlow<Stop, bool> {}
 impl<F: FnMut(Rational, &Path) -> ControlFlow<Stop, bool>> OnComplete for F {}
 
@@ -187,7 +188,7 @@ impl<'a> RowSearch<'a> {
     }
 }
 
-/// Each die that can come next and leave enough after it, with the place that follows it. Of
+/// Each die that can come next and leave enough after it, with the index that follows it. Among
 /// equal dice the first leaves the most choice, so only it is tried.
 fn choices(dice: &[i64], from: u8, needed: u8) -> impl Iterator<Item = (i64, u8)> {
     let (from, last) = (usize::from(from), dice.len() - usize::from(needed));

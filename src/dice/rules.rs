@@ -1,14 +1,14 @@
-//! The one model of rules that every game is a setting of.
+//! The rules, which decide the legal equations and steps. Every game is one setting of them.
 
 use super::rational::IllegalStep;
 use super::{Error, Operator, Operators, Rational, Targets};
 use crate::text::named::named_enum;
 
-/// The most dice in a set with fixed order, left to right.
+/// The maximum size of a set with fixed order, left to right.
 pub const MAX_ROW_DICE: usize = 100;
-/// The most dice in a set under any other rules.
+/// The maximum size of a set under any other rules.
 pub const MAX_GROUP_DICE: usize = 8;
-/// The most dice whose solutions are counted, where the rules have no codes.
+/// The maximum size of a set whose solutions are counted, where the rules have no codes.
 const MAX_COUNTED_DICE: usize = 5;
 
 named_enum! {
@@ -88,10 +88,10 @@ impl Rules {
     /// other steps cannot help.
     ///
     /// If some dice make v ≠ 0, then a selection of them makes |v| by positive steps, by induction
-    /// on the last step, a ∘ b. If a or b is 0, then |v| is the size of the other. Otherwise |v| is
-    /// |a| ∘ |b| for `*`, `/` and `%`, and for `+` and `-` it is |a| + |b| or the larger less the
-    /// smaller. That needs any order, brackets, `use = "some"`, no negative die, and `+` wherever
-    /// there is `-`. Powers break it, and so does -2^63, whose size does not fit.
+    /// on the last step, a ∘ b. If a or b is 0, then |v| is the magnitude of the other. Otherwise
+    /// |v| is |a| ∘ |b| for `*`, `/` and `%`, and for `+` and `-` it is |a| + |b| or the larger
+    /// less the smaller. That needs any order, brackets, `use = "some"`, no negative die, and `+`
+    /// wherever there is `-`. Powers break it, and so does -2^63, whose magnitude does not fit.
     pub(super) fn with_only_positive_steps(&self, dice: &[i64], targets: &Targets) -> Option<Self> {
         let has = |operator| self.operators.contains(operator);
         // No value's numerator and denominator add up to more than the product of all (die + 1).
@@ -121,7 +121,7 @@ impl Rules {
         }
     }
 
-    /// Takes one step.
+    /// Evaluates one step.
     #[inline(always)]
     pub fn apply(
         &self,
@@ -142,7 +142,7 @@ impl Rules {
         }
     }
 
-    /// The step's value, if it is legal and whole.
+    /// The step's value, if it is legal and an integer.
     #[inline]
     pub fn apply_integer(&self, left: i64, operator: Operator, right: i64) -> Option<i64> {
         self.apply(left.into(), operator, right.into()).ok()?.whole()

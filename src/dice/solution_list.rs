@@ -11,7 +11,7 @@ use super::{Equation, Rules};
 /// The different solutions of one problem, up to a limit.
 pub struct SolutionList {
     pub equations: Vec<Equation>,
-    /// Whether the list may lack some.
+    /// Whether solutions may have been left out.
     pub cut_short: bool,
     rules: Rules,
     limit: usize,

@@ -1,4 +1,4 @@
-//! Answers questions about sets of one size, by the fastest way that the settings allow.
+//! Solves sets of one size, choosing the fastest algorithm that the settings allow.
 
 use std::ops::ControlFlow;
 
@@ -42,7 +42,7 @@ impl Solver {
         &self.targets
     }
 
-    /// Roughly the most memory that one set takes. Only large sets come near the work budget.
+    /// A rough upper bound on the memory for one set. Only large sets come near the work budget.
     pub fn max_bytes(&self) -> u64 {
         let is_large = self.count > if self.rules.is_row() { SHORT_ROW } else { 6 };
         let is_fast = self.integer_search.is_some() && self.rules.is_like_countdown()

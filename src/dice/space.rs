@@ -1,4 +1,4 @@
-//! Every set of one size, numbered in dictionary order.
+//! Counts, unranks and weights all the sets of one size, in lexicographic order.
 
 use super::{Draw, Face, Order, Supply};
 
@@ -43,7 +43,7 @@ impl Space {
         self.order == Order::Fixed && self.supply.draw == Draw::Faces
     }
 
-    /// The number of sets, unless it passes 128 bits.
+    /// The number of sets, unless it exceeds 128 bits.
     pub fn size(&self) -> Option<u128> {
         match (self.order, self.supply.draw) {
             (Order::Any, _) => Some(self.multisets[0][self.count]),
@@ -73,7 +73,7 @@ impl Space {
                 face +=
                     self.multisets[face + 1..].partition_point(|sets| sets[remaining] >= from_end);
                 rank = self.multisets[face][remaining] - from_end;
-                // More copies of a low face come earlier in the dictionary.
+                // More copies of a low face come earlier in the order.
                 for copies in (1..=self.caps[face].min(remaining)).rev() {
                     let completions = self.multisets[face + 1][remaining - copies];
                     if rank < completions {

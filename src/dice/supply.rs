@@ -1,9 +1,8 @@
 //! Where dice come from: faces that are rolled, or a pool that is drawn from.
 
-/// The most distinct faces.
 pub const MAX_FACES: usize = 1_000;
 
-/// A face's place among the distinct faces, ascending.
+/// An index into [`Supply::faces`].
 pub type Face = u16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

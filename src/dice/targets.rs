@@ -1,14 +1,14 @@
 //! The targets, and bit sets of those that a set of dice misses.
 //!
-//! Each distinct target owns one bit, its *slot*. Where targets lie near zero, a slot is the
-//! target's size, on one of two sides (zero and above, then below zero), so that the bit kernels
-//! can clear 64 targets at once. Otherwise it is the target's place in the list.
+//! Each distinct target has one bit, its *slot*. Where targets lie near zero, a slot is the
+//! target's magnitude, in one of two halves (zero and above, then below zero), so that the bit
+//! kernels can clear 64 targets at once. Otherwise it is the target's index in the list.
 
 use std::sync::Arc;
 
 use super::supply::count_copies;
 
-/// The most targets, counting each roll of a rolled target.
+/// The maximum number of targets, counting each roll of a rolled target.
 pub const MAX_TARGETS: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -126,7 +126,7 @@ impl Targets {
         total
     }
 
-    /// Takes out of `missing` the target `first + i` for each bit `i` of `made`. `first` is a
+    /// Removes from `missing` the target `first + i` for each bit `i` of `made`. `first` is a
     /// multiple of 64.
     pub(super) fn mark_word_made(&self, missing: &mut [u64], first: i64, mut made: u64) {
         if first >= 0 && self.layout != Layout::ByPlace {
@@ -138,13 +138,12 @@ impl Targets {
         }
     }
 
-    /// Whether `missing` holds `value`.
     #[inline]
     pub(super) fn is_missing(&self, missing: &[u64], value: i64) -> bool {
         self.slot(value).is_some_and(|slot| missing[slot / 64] >> (slot % 64) & 1 == 1)
     }
 
-    /// Takes `value` out of `missing`, and says whether it was there.
+    /// Removes `value` from `missing`, and returns whether it was there.
     #[inline]
     pub fn mark_made(&self, missing: &mut [u64], value: i64) -> bool {
         let Some(slot) = self.slot(value) else { return false };

@@ -1,6 +1,6 @@
-//! A range of whole results, and the operands that can give one.
+//! A range of integer results, and the operands that can give one.
 //!
-//! Given one operand, undoing the operator confines the other to an interval. That is worked out in
+//! Given one operand, inverting the operator confines the other to an interval. That is computed in
 //! floating point, and errs on the wide side.
 
 use std::ops::RangeInclusive;
@@ -12,7 +12,7 @@ pub const EVERYTHING: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 /// The relative error allowed for, which is far more than a few roundings of an `f64`.
 const SLACK: f64 = 1e-10;
 
-/// The whole numbers from `low` to `high`.
+/// An inclusive range of integers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Window {
     pub low: i64,
@@ -73,7 +73,7 @@ impl Window {
             low -= f64::from(self.low <= 0);
             high += f64::from(self.high >= 0);
         }
-        // A sum may cancel, so its error goes by the size of its terms.
+        // A sum may cancel, so its error goes by the magnitude of its terms.
         let error = (x.abs() + low.abs() + high.abs()) * SLACK;
         let (sum_low, sum_high) = (low - error, high + error);
         let min_magnitude = self.min_magnitude();
@@ -96,7 +96,7 @@ impl Window {
             _ if matches!(known.whole(), Some(-1..=1)) => {
                 (min_magnitude <= 1).then_some(EVERYTHING)
             }
-            // Otherwise the result is 1, from an exponent of 0, or is at least 2 in size.
+            // Otherwise the result is 1, from an exponent of 0, or is at least 2 in magnitude.
             _ if known.whole().is_none() && known.numerator().unsigned_abs() != 1 => {
                 between(0.0, 0.0)
             }
@@ -119,7 +119,7 @@ impl Window {
     }
 }
 
-/// How many doublings or halvings part the size of `number` from 1.
+/// The absolute value of `log2 |number|`.
 fn bits(number: f64) -> f64 {
     libm::log2(number.abs()).abs()
 }

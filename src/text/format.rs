@@ -1,4 +1,4 @@
-//! Numbers and lists as they read in a sentence.
+//! Formatting of numbers, lists and durations for messages.
 
 use std::fmt::Display;
 
@@ -29,7 +29,7 @@ pub fn capitalize(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// For the middle of a sentence. A word in capitals stays so.
+/// Lowercases the first letter, unless the first word is an acronym.
 pub fn uncapitalize(text: &str) -> String {
     let mut letters = text.chars();
     if text.chars().nth(1).is_some_and(|second| !second.is_lowercase()) {
@@ -50,12 +50,12 @@ fn joined_with_and(items: &[String]) -> String {
     }
 }
 
-/// A list that may be long, of which only the first few are shown.
+/// Joins the first 20 items, and counts the rest.
 pub fn summarize_names(items: &[String]) -> String {
     join_first(items, 20)
 }
 
-/// The same with every item.
+/// Like [`summarize_names`], but lists every item.
 pub fn join_names(items: &[String]) -> String {
     join_first(items, items.len())
 }
@@ -72,7 +72,7 @@ fn join_first(items: &[String], count: usize) -> String {
     Vec::from_iter(names.chain(more)).join(separator)
 }
 
-/// Ascending numbers with their runs folded: `1..10, 25, 50`.
+/// Ascending numbers with consecutive runs as ranges: `1..10, 25, 50`.
 pub fn format_ranges(numbers: &[i64]) -> String {
     let format_run = |run: &[i64]| match run {
         [first, _, .., last] => format!("{first}..{last}"),
@@ -85,7 +85,7 @@ pub fn format_ranges(numbers: &[i64]) -> String {
         .join(", ")
 }
 
-/// A duration, to the precision that a wait deserves.
+/// A duration, rounded to a unit that suits its length.
 pub fn format_duration(seconds: f64) -> String {
     match seconds {
         ..1.0 => format!("{seconds:.2} s"),

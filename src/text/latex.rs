@@ -1,20 +1,20 @@
-//! Text as LaTeX sets it. Whatever pdfLaTeX would take for a command, or has no letter for, is spelled out.
+//! Escapes text for pdfLaTeX: special characters, and those that its fonts lack, become commands.
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::lines::single_line;
 
-/// Each includes those before it.
+/// What a document needs in order to typeset some text. Each variant includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Requirement {
     Nothing,
     EuropeanFonts,
-    /// With a letter that pdfLaTeX cannot set.
+    /// Holds a character that pdfLaTeX cannot typeset.
     XeLatex(char),
 }
 
 impl Requirement {
-    /// As it follows `\usepackage`.
+    /// The arguments of the `\usepackage` command that this needs.
     pub fn package(self) -> Option<&'static str> {
         match self {
             Self::Nothing => None,
@@ -24,7 +24,7 @@ impl Requirement {
     }
 }
 
-/// In each of these lists, a word is a character and then what LaTeX calls it.
+/// Each entry of these lists is a character followed by its LaTeX command.
 const TEXT_SYMBOLS: &str = r#"\\textbackslash ~\textasciitilde ^\textasciicircum <\textless >\textgreater |\textbar `\textasciigrave "\texttt{\char34}"#;
 const MATH_SYMBOLS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa
     λ\lambda μ\mu ν\nu ξ\xi οo π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
@@ -60,13 +60,13 @@ fn lookup(list: &'static str, c: char) -> Option<&'static str> {
     list.split_ascii_whitespace().find_map(|word| word.strip_prefix(c))
 }
 
-/// Whether pdfLaTeX sets it as it is typed, given the European fonts.
+/// Whether pdfLaTeX typesets `c` unescaped, given the European fonts.
 fn is_typeset_directly(c: char) -> bool {
     matches!(c, ' '..='~' | '\u{A0}'..='ž' | 'Ș'..='ț') && !"ĦħĸĿŀŉŦŧ".contains(c)
         || "‐‑‒–—‘’‚“”„†‡•…‰‹›€™".contains(c)
 }
 
-/// A character with any accents that Unicode could not join to it. `None` if pdfLaTeX cannot set it.
+/// Escapes a character and its combining marks. `None` if pdfLaTeX cannot typeset it.
 fn escape_letter(letter: &[char]) -> Option<String> {
     match *letter {
         [c @ ('#' | '$' | '%' | '&' | '_' | '{' | '}')] => return Some(format!("\\{c}")),

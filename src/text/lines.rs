@@ -1,8 +1,8 @@
-//! Text made fit for a terminal or a table.
+//! Escaping and wrapping of text for terminals and tables.
 
 use std::borrow::Cow;
 
-/// `text` with the characters that would command a terminal spelled out, as JSON spells them.
+/// Replaces terminal control characters and bidirectional overrides with JSON-style escapes.
 pub fn escape_control_chars(text: &str) -> Cow<'_, str> {
     let is_control = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
@@ -13,12 +13,12 @@ pub fn escape_control_chars(text: &str) -> Cow<'_, str> {
     if text.contains(is_control) { text.chars().map(escape).collect() } else { text.into() }
 }
 
-/// With a space for each line break, tab or other control character.
+/// Replaces each line break, tab or other control character with a space.
 pub fn single_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// A paragraph in lines of at most `width` bytes.
+/// Wraps a paragraph to lines of at most `width` bytes.
 pub fn wrap_text(paragraph: &str, width: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in paragraph.split(' ') {

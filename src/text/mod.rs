@@ -1,4 +1,5 @@
-//! Text that people type and read.
+//! Parsing, formatting, escaping and sorting of user-facing text. Nothing here knows about puzzles
+//! or tables; file formats are in `spreadsheet/` and `results/`.
 
 pub mod format;
 pub mod latex;

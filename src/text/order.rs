@@ -1,8 +1,8 @@
-//! The order of text in every table and figure: the numbers in it count as numbers.
+//! Natural sort order, used by every table and figure: numbers in text compare by value.
 
 use std::cmp::Ordering;
 
-/// Puts `1..4` before `1..10`, and `[-2 8]` before `[-1 11]`. Only the same text is equal.
+/// Puts `1..4` before `1..10`, and `[-2 8]` before `[-1 11]`. Only identical strings are equal.
 pub fn natural_cmp(a: &[u8], b: &[u8]) -> Ordering {
     if a == b {
         return Ordering::Equal;
@@ -14,7 +14,7 @@ pub fn natural_cmp(a: &[u8], b: &[u8]) -> Ordering {
     tokens(a, start).cmp(tokens(b, start)).then_with(|| a.cmp(b))
 }
 
-/// In their order.
+/// The variants are in sort order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Token<'a> {
     BeforeDigits(u8),
@@ -37,7 +37,7 @@ fn tokens(text: &[u8], mut index: usize) -> impl Iterator<Item = Token<'_>> {
     };
     std::iter::from_fn(move || {
         let byte = *text.get(index)?;
-        // In `week-2`, the dash is no minus.
+        // In `week-2`, the dash is not a minus sign.
         let is_negative = byte == b'-' && (index == 0 || !text[index - 1].is_ascii_alphanumeric());
         let digits = digits_at(index + usize::from(is_negative));
         if digits.is_empty() {

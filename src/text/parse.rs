@@ -1,4 +1,4 @@
-//! Reading what people type: whole numbers, and names that are nearly right.
+//! Parsing of user input: integers, and "did you mean" suggestions for misspelled names.
 
 use std::num::IntErrorKind;
 
@@ -32,7 +32,7 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// `text` with the full-width forms of East Asian keyboards as their plain twins.
+/// Converts the full-width forms of East Asian keyboards, and typographic dashes, to ASCII.
 pub fn normalize_lookalikes(text: &str) -> String {
     let to_ascii = |character: char| match character {
         '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
@@ -59,8 +59,8 @@ const SYNONYMS: [(&str, &str); 9] = [
     ("spell_order", "moveorder"),
 ];
 
-/// The known name that `typed` means: a synonym, a slip of the hand, or a part of it. Names that
-/// merely look alike, as `idastar` and `astar` do, mean something else.
+/// The known name of which `typed` is a synonym, a typo or a fragment. Names that merely look
+/// alike, such as `idastar` and `astar`, do not match.
 pub fn closest_match<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = excerpt(typed).to_lowercase();
     let letters = typed.replace(|c: char| !c.is_alphabetic() && c != '*', "");
@@ -81,21 +81,21 @@ pub fn closest_match<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
 
 fn is_typo(typed: &str, name: &str, edits: usize) -> bool {
     match typed.chars().count() {
-        // One other letter makes another abbreviation, such as `rbfs`.
+        // In a short name, a different letter makes a different abbreviation, such as `rbfs`.
         ..=4 => edits <= 1 && typed.chars().all(|letter| name.contains(letter)),
         5..=7 => edits <= 1,
         _ => edits <= 2,
     }
 }
 
-/// Whether `typed` opens `name` or one of its words, perhaps with another ending.
+/// Whether `typed` is a prefix of `name` or of one of its words, ignoring a final `s` or `y`.
 fn is_word_prefix(typed: &str, name: &str) -> bool {
     let stem = typed.strip_suffix(['s', 'y']).filter(|stem| stem.len() > 3).unwrap_or(typed);
     let starts_word = |(start, _): (usize, &str)| !name[..start].ends_with(char::is_alphanumeric);
     stem.len() > 2 && name.match_indices(stem).any(starts_word)
 }
 
-/// The fix for a name that is not known: the nearest one, and all of them.
+/// The hint for an unknown name: the closest match, if any, and all the choices.
 pub fn format_choices(typed: &str, known: &[&str]) -> String {
     let all = known.join(", ");
     match closest_match(typed, known) {

@@ -1,8 +1,8 @@
-//! Paths as people type them.
+//! Home-folder expansion and relative paths.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-/// Starts `~/x` at the home folder. A shell does so only for a bare argument, and not on Windows.
+/// Expands a leading `~`. A shell does so only for a bare argument, and not on Windows.
 pub fn expand_home(path: PathBuf) -> Result<PathBuf, &'static str> {
     let Ok(rest) = path.strip_prefix("~") else { return Ok(path) };
     let home = std::env::home_dir().filter(|home| home.is_absolute());
@@ -11,7 +11,7 @@ pub fn expand_home(path: PathBuf) -> Result<PathBuf, &'static str> {
     Ok(home.components().chain(rest.components()).collect())
 }
 
-/// The way from a folder to a file or folder, with `/` on every system. Both must exist.
+/// The path of `to` relative to the folder `from`, with `/` on every system. Both must exist.
 pub fn relative_path(from: &Path, to: &Path) -> Option<String> {
     let canonical = |path: &Path| Path::new(".").join(path).canonicalize().ok();
     let (from, to) = (canonical(from)?, canonical(to)?);

@@ -1,4 +1,4 @@
-//! An equation's structure: which step feeds which.
+//! The syntax tree of an equation.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use crate::dice::{Operator, Rational, Rules};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expression {
     Die(i64),
-    /// Only people write this: no solver negates.
+    /// Only in submitted answers: no solver negates.
     Negated(Rc<Expression>),
     Step(Rc<(Expression, Operator, Expression)>),
 }
@@ -22,7 +22,7 @@ impl Expression {
         self.evaluate_with(rules, &mut |_| {})
     }
 
-    /// Evaluates, and shows `visit` each step in the order of working.
+    /// Evaluates, calling `visit` with each step in order.
     pub fn evaluate_with(
         &self,
         rules: &Rules,

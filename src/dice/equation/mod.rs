@@ -1,4 +1,7 @@
-//! The left side of an equation, as written: dice, operators and brackets.
+//! Parsing, evaluating and writing equations.
+//!
+//! An [`Equation`] is the left side as written: a list of dice, operators and brackets. An
+//! [`Expression`] is its syntax tree under one rule of grouping.
 
 mod expression;
 mod form;
@@ -61,7 +64,7 @@ impl Equation {
         Ok(self.expression(rules)?.evaluate(rules)?)
     }
 
-    /// The steps in the order of working, each like `3 - (8/3) = 1/3`.
+    /// The steps in evaluation order, each like `3 - (8/3) = 1/3`.
     pub fn steps(&self, rules: &Rules) -> Result<Vec<String>, Error> {
         let mut steps = Vec::new();
         self.expression(rules)?.evaluate_with(rules, &mut |step| steps.push(step.to_string()))?;

@@ -1,4 +1,4 @@
-//! Text to tokens.
+//! The tokenizer, which also checks an equation's syntax.
 
 use super::{Equation, Token};
 use crate::dice::notation::card;
@@ -7,7 +7,7 @@ use crate::dice::{Error, Operator, Rules};
 use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
 
 const MAX_NESTING: usize = 100;
-/// How much of what was read an error quotes, to show its place.
+/// How much of the preceding text an error quotes, to locate itself.
 const QUOTED_CHARACTERS: usize = 20;
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const OPENING: [char; 3] = ['(', '[', '{'];
@@ -64,7 +64,8 @@ impl Equation {
             {
                 depth -= 1;
                 after_bracket = true;
-                // Brackets round one die, as in `(-3)`, group nothing and suit any rules.
+                // Brackets around one die, as in `(-3)`, group nothing and are allowed under any
+                // rules.
                 match tokens[..] {
                     [.., Token::Open, Token::Die(_)] => drop(tokens.remove(tokens.len() - 2)),
                     _ => tokens.push(Token::Close),

@@ -1,12 +1,12 @@
-//! Minus signs that stand between no two dice.
+//! Elimination of unary minus.
 //!
 //! No rules let a player negate a value, yet people write `-(2 - 8)` for `8 - 2`, and `-3 + 27` for
-//! `27 - 3`. Such an equation counts if the same dice say the same thing without the sign.
+//! `27 - 3`. Such an equation is accepted if the same dice give an equivalent one without the sign.
 
 use super::{Equation, Expression};
 use crate::dice::{Operator, Order, Rules};
 
-/// An expression without signs, for the value as written and for its negative, where there is one.
+/// Rewrites without unary minus of an expression and of its negation, where they exist.
 struct Unsigned {
     same: Option<Expression>,
     opposite: Option<Expression>,

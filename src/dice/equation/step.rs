@@ -5,7 +5,7 @@ use std::fmt::{Display, Formatter};
 use crate::dice::rational::IllegalStep;
 use crate::dice::{Error, Grouping, Operator, Operators, Rational};
 
-/// A step before it is taken.
+/// The operands and operator of a step.
 #[derive(Debug, Clone, Copy)]
 pub struct Operation {
     pub left: Rational,
@@ -42,7 +42,7 @@ impl Display for Step {
     }
 }
 
-/// Why an equation that can be read has no value under the rules.
+/// Why a well-formed equation has no value under the rules.
 #[derive(Debug)]
 pub enum RuleViolation {
     Operator { used: Operator, allowed: Operators },
@@ -51,7 +51,7 @@ pub enum RuleViolation {
 }
 
 impl RuleViolation {
-    /// A few words for whoever wrote the equation, and cannot change the rules.
+    /// A short message for the equation's author, who cannot change the rules.
     pub fn note(&self) -> String {
         match self {
             Self::Operator { used, .. } => format!("uses {}, which is not allowed", used.symbol()),

@@ -1,12 +1,12 @@
-//! Tokens to an expression, under a rule of grouping.
+//! Builds the syntax tree from the tokens, by precedence climbing.
 
 use super::{Equation, Expression, RuleViolation, Token};
 use crate::dice::operator::Precedence;
 use crate::dice::{Grouping, Operator, Rules};
 
 impl Equation {
-    /// The structure, if the rules allow its operators and brackets. Brackets that only spell out
-    /// the rules' own order of steps are always allowed.
+    /// The syntax tree, if the rules allow its operators and brackets. Brackets that only restate
+    /// the rules' order of evaluation are always allowed.
     pub(in crate::dice) fn expression(&self, rules: &Rules) -> Result<Expression, RuleViolation> {
         for token in &self.0 {
             let used = match token {
@@ -41,7 +41,7 @@ struct TreeBuilder<'a> {
 }
 
 impl TreeBuilder<'_> {
-    /// Reads the right side of an operator of binding `after`, or a whole expression.
+    /// Reads the right operand of an operator of precedence `after`, or else a complete expression.
     fn expression(&mut self, after: Option<Precedence>) -> Expression {
         let mut left = self.operand();
         while let [Token::Operator(operator), rest @ ..] = self.rest {

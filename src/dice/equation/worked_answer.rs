@@ -1,4 +1,4 @@
-//! A whole answer as people write it: `4 * 6`, `24 = 4 * 6`, or steps such as `9-5=4, 4*6=24`.
+//! A submitted answer: `4 * 6`, `24 = 4 * 6`, or steps such as `9-5=4, 4*6=24`.
 
 use super::{Equation, RuleViolation, Token};
 use crate::dice::notation::parse_codes;
@@ -7,7 +7,7 @@ use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
 
 /// A number in a step may be a die or an earlier result. This many such choices are tried both ways.
 const MAX_CHOICES: u32 = 8;
-/// The most numbers, operators and brackets in several steps. It bounds the depth of a reading.
+/// The limit for an answer of several steps. It bounds the depth of the resulting expression.
 const MAX_TOKENS: usize = 1_000;
 
 /// One or more statements, of which each may use the results of those before.
@@ -19,7 +19,7 @@ struct Statement {
     claims: Vec<Equation>,
 }
 
-/// The last statement, with the earlier results that it uses written out, and its value.
+/// The last statement, with the earlier results that it uses substituted, and its value.
 pub struct Reading {
     pub equation: Equation,
     pub value: Rational,
@@ -71,12 +71,12 @@ impl Working {
         Ok(Self(vec![Statement { equation, claims }]))
     }
 
-    /// The plainest reading, which takes a number for an earlier result wherever it can.
+    /// The default interpretation, which reads a number as an earlier result wherever it can.
     pub fn read(&self, rules: &Rules) -> Result<Reading, RuleViolation> {
         self.read_with(rules, &mut Choices::default())
     }
 
-    /// The plainest reading, and then the others.
+    /// The default interpretation, and then the others.
     pub fn readings(&self, rules: &Rules) -> impl Iterator<Item = Result<Reading, RuleViolation>> {
         let mut max_seen = 0;
         (0..).map_while(move |declined| {
@@ -140,8 +140,8 @@ fn parse_side(text: &str) -> Result<Equation, Error> {
     }
 }
 
-/// Parts the text at commas, semicolons and line ends, and at the space in `9-5=4 8-2=6`. There is
-/// always a part.
+/// Splits at commas, semicolons and line ends, and at the space in `9-5=4 8-2=6`. The result is
+/// never empty.
 fn split_steps(text: &str) -> Vec<&str> {
     let mut steps = Vec::new();
     for mut line in text.split([',', ';', '\n', '\r']).filter(|line| !line.trim().is_empty()) {
@@ -164,7 +164,7 @@ fn split_steps(text: &str) -> Vec<&str> {
     if steps.is_empty() || is_one_equation { vec![text] } else { steps }
 }
 
-/// The fraction, or else the whole number, that starts `tokens`, and the rest of them.
+/// The fraction, or else the integer, that starts `tokens`, and the remaining tokens.
 fn leading_value(tokens: &[Token]) -> Option<(Rational, &[Token])> {
     match *tokens {
         [Token::Die(numerator), Token::Operator(Operator::Divide), Token::Die(denominator), ..]
@@ -179,7 +179,7 @@ fn leading_value(tokens: &[Token]) -> Option<(Rational, &[Token])> {
     }
 }
 
-/// Says, a bit for each, which chances to use an earlier result are passed over.
+/// Which opportunities to use an earlier result are declined, one bit each.
 #[derive(Default)]
 struct Choices {
     declined: u32,

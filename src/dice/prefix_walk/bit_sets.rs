@@ -1,4 +1,4 @@
-//! What the bit sets of one tree have in common, where its rules, faces and targets allow them.
+//! The setup shared by all bit sets of one tree, if its rules, faces and targets allow bit sets.
 
 use super::cpu::BitOps;
 use super::dense::{Dense, Inconclusive};

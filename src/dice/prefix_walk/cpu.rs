@@ -11,9 +11,9 @@ use super::strided_mask::{Stride, StridedMask};
 const PORTABLE_VARIABLE: &str = "PUZZLELAB_PORTABLE";
 
 pub trait BitOps: Copy {
-    /// Spreads the low bits of `bits` over the teeth of `strided`.
+    /// Spreads the low bits of `bits` over the set bits of the mask, as `pdep` does.
     fn deposit(self, bits: u64, strided: StridedMask, stride: &Stride) -> u64;
-    /// Packs the bits of `bits` under the teeth of `strided` into the low end.
+    /// Packs the bits of `bits` under the mask into the low end, as `pext` does.
     fn extract(self, bits: u64, strided: StridedMask, stride: &Stride) -> u64;
     /// Runs a kernel as a function of its own, which is compiled once for all that call it.
     fn call<K: Kernel>(self, kernel: K) -> K::Output;

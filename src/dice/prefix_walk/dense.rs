@@ -1,14 +1,16 @@
-//! The values that a prefix reaches, as two bit sets of sizes that are filled only as far as needed.
+//! The values that a prefix reaches, as two bit sets of magnitudes that are filled only as far as
+//! needed.
 //!
 //! # Why ignoring large values is exact
 //!
-//! Take one side of zero, and a die `d`. Under `+`, `-`, `*` and `/`, a size below `W` after the
-//! step comes from a size below `max(W·d, W + d)` on the same side, or crosses zero from a size of
-//! at most `d` on the other. So the first words after a step follow from a bounded window of words
-//! before it. That leaves `%`, which takes any size to one below `d`, on the same side. If the
-//! window already yields every such remainder, or holds the whole side, the rest cannot matter.
-//! Otherwise the step answers [`Inconclusive`], and the caller takes the exact route. The argument is
-//! about sizes only, so it holds for large negative values just as for positive ones.
+//! Take one side of zero, and a die `d`. Under `+`, `-`, `*` and `/`, a magnitude below `W` after
+//! the step comes from a magnitude below `max(W·d, W + d)` on the same side, or crosses zero from a
+//! magnitude of at most `d` on the other. So the first words after a step follow from a bounded
+//! window of words before it. That leaves `%`, which takes any magnitude to one below `d`, on the
+//! same side. If the window already yields every such remainder, or holds the whole side, the rest
+//! cannot matter. Otherwise the step answers [`Inconclusive`], and the caller takes the exact
+//! route. The argument is about magnitudes only, so it holds for large negative values just as for
+//! positive ones.
 
 use super::cpu::BitOps;
 use super::step::{DieStep, Sign, with_constant_die};
@@ -18,11 +20,11 @@ pub struct Inconclusive;
 
 #[derive(Default)]
 struct Magnitudes {
-    /// Bit `n` is the value of size `n`. Only the upper side answers for zero.
+    /// Bit `n` is the value of magnitude `n`. Only the positive side is authoritative for zero.
     words: Vec<u64>,
-    /// How many words are filled. Later ones hold rubbish, which reaches only later words still.
+    /// How many words are valid. Later ones hold garbage, which can affect only later words still.
     filled: usize,
-    /// No value's size passes this.
+    /// An upper bound on the magnitudes.
     max_magnitude: u64,
 }
 
@@ -117,7 +119,7 @@ impl Dense {
         self.0[sign as usize].filled
     }
 
-    /// The first words above zero, if so many are filled.
+    /// The first words above zero, if this many are filled.
     #[inline(always)]
     pub fn first_words<const WORDS: usize>(&self) -> Option<&[u64; WORDS]> {
         self.0[0].words[..self.0[0].filled].first_chunk()
@@ -132,7 +134,7 @@ impl Dense {
             .min(self.0[sign as usize].extent().saturating_add(step.die + 1))
     }
 
-    /// Starts afresh as the first die.
+    /// Resets to the first die of a row.
     pub fn begin_row(&mut self, die: usize, words: [usize; 2]) {
         self.0 = words.map(|filled| Magnitudes {
             words: vec![0; filled + SLACK],
@@ -142,7 +144,7 @@ impl Dense {
         self.0[0].words[0] = 1 << die;
     }
 
-    /// Starts afresh as one step after `before`, which must be filled as far as `words` need.
+    /// Resets to one step after `before`, which must be filled as far as `words` need.
     #[inline(always)]
     pub fn begin<const DIE: usize>(
         &mut self,

@@ -1,21 +1,22 @@
 //! A quick proof that one more die makes a prefix perfect, for the classroom's dice and targets.
 //!
-//! Most long prefixes miss only a few targets, which any next die supplies. Showing that takes
-//! only *some* of the prefix's values: the small positive ones that come from small positive ones
-//! before it. That *sketch* is a fixed number of words, with no reaching back for large values.
+//! Most long prefixes miss only a few targets, which any next die supplies. Showing that takes only
+//! a subset of the prefix's values: the small positive ones that come from small positive ones
+//! before it. These [`SmallValues`] are a fixed number of words, and need no earlier level
+//! refilled.
 //!
-//! The prefix really makes every value in its sketch, so a target that follows from the sketch is
-//! really made. One that does not follow proves nothing, and the walk then does the full work.
+//! The prefix really makes every value in the subset, so a target that follows from it is really
+//! made. One that does not follow proves nothing, and the walk then does the full work.
 
 use super::cpu::BitOps;
 use super::step::{DieStep, Sign, with_constant_die};
 use crate::dice::Targets;
 
 const SMALL_WORDS: usize = 14;
-/// The highest target whose dividends, for a 6, all lie within a sketch.
+/// The highest target whose dividends, for a 6, all lie within [`SmallValues`].
 const MAX_TARGET: usize = SMALL_WORDS * 64 / 6 - 1;
 const TARGET_WORDS: usize = MAX_TARGET / 64 + 1;
-/// After a prefix that misses more targets, a glance seldom pays.
+/// If a prefix misses more targets than this, the lookahead seldom pays.
 const MAX_MISSING: u32 = 16;
 
 pub struct Lookahead {
@@ -72,7 +73,8 @@ impl Lookahead {
 struct SmallValues<'a>(&'a [u64; SMALL_WORDS]);
 
 impl SmallValues<'_> {
-    /// Values that `+`, `-`, `*` and `/` make of these: another sketch, or just the targets' words.
+    /// The values that `+`, `-`, `*` and `/` make of these: all the small ones, or just the
+    /// targets' words.
     #[inline(always)]
     fn after<const DIE: usize, const WORDS: usize>(
         &self,

@@ -1,12 +1,14 @@
-//! The fast path for rows of whole numbers: walk the tree of dice, so that sets share prefixes.
+//! The fastest sweep, for rows of integers: a depth-first walk over the tree of prefixes, so that
+//! sets share the work on their first dice. `suffix_tables` sweeps under more rules, and
+//! `row_search` finds the solutions themselves.
 //!
 //! Each prefix holds the values that it reaches as bit sets (see [`dense`]). Where those would be
-//! huge, or cannot settle a remainder, it falls back on a sorted list: the *exact route*.
+//! huge, or cannot decide a remainder, it falls back on a sorted list: the *exact route*.
 //!
 //! The targets are *closed* if, for every face, each target can be made from some target and that
 //! face. Then a prefix that makes every target does so whatever follows, and its whole subtree is
-//! settled at once. A run of targets at least twice as long as the highest face is closed under
-//! `+` and `-`; rather than rely on that, [`is_closed`] checks the definition.
+//! pruned. A run of targets at least twice as long as the highest face is closed under `+` and `-`;
+//! rather than rely on that, [`is_closed`] checks the definition.
 
 mod bit_sets;
 mod cpu;
@@ -25,13 +27,13 @@ use self::cpu::Cpu;
 use self::walk::PrefixWalk;
 use super::{Division, Error, Face, Rules, Targets};
 
-/// Takes the sets of a walk in dictionary order.
+/// Receives the sets of a walk in lexicographic order.
 pub trait Visitor {
     /// Every set that starts with `prefix`, which may be a whole set, makes every target.
     fn perfect(&mut self, prefix: &[Face]);
     fn imperfect(&mut self, set: &[Face], missing: &[u64]);
-    /// With closed targets, each prefix that misses some is judged too, before what starts with
-    /// it. Only those longer than the walk's own prefix are passed on.
+    /// With closed targets, each prefix that misses some is also reported, before its extensions.
+    /// This applies only to prefixes longer than the walk's fixed one.
     fn imperfect_prefix(&mut self, _prefix: &[Face], _missing: &[u64]) {}
 }
 
@@ -102,7 +104,7 @@ impl PrefixTree {
         self.bit_sets.is_some()
     }
 
-    /// Whether a walk asks what the prefix up to `depth` misses.
+    /// Whether a walk computes the missing targets of the prefix up to `depth`.
     #[inline(always)]
     fn is_checked(&self, depth: usize) -> bool {
         self.closed || depth + 1 == self.count

@@ -8,7 +8,7 @@ use super::lookahead::Lookahead;
 use super::step::{Sign, with_constant_die};
 use crate::dice::{Error, Face};
 
-/// The work budget: the most values in one prefix's list.
+/// The work budget: the maximum length of one prefix's list of values.
 const MAX_VALUES: usize = 1 << 21;
 
 /// Past this many words, the bit sets after the die at `depth` are too sparse to beat a list.
@@ -21,14 +21,14 @@ fn max_words(depth: usize) -> usize {
 struct Level {
     dense: Dense,
     has_dense: bool,
-    /// How far its bit set is about to be filled.
+    /// How many words of its bit set are about to be filled.
     target_words: usize,
     exact: Vec<i64>,
     has_exact: bool,
     /// Bit sets of missing targets: one from the exact route, then one for each face here.
     missing: Vec<u64>,
-    /// The faces that are judged already, and those of them that miss nothing. The rest of them
-    /// have their bit set filled.
+    /// Masks of the faces that are already checked, and of those that miss nothing. Checked faces
+    /// that miss something have their bit set in `missing`.
     checked: u64,
     perfect: u64,
 }
@@ -89,7 +89,7 @@ impl<'a> DiceRow<'a> {
         }
     }
 
-    /// Gets ready for the die after `depth`, whose `perfect` faces are known.
+    /// Prepares for the die after `depth`, whose `perfect` faces are known.
     #[inline(always)]
     pub fn descend(&mut self, depth: usize, perfect: u64, ops: impl BitOps) -> Result<(), Error> {
         let tree = self.tree;
@@ -104,7 +104,7 @@ impl<'a> DiceRow<'a> {
         Ok(())
     }
 
-    /// Finds what each face at `depth` would miss. Doing them together leaves fewer branches to guess.
+    /// Finds what each face at `depth` would miss. Batching them means fewer mispredicted branches.
     #[inline(always)]
     fn check_every_face(&mut self, bits: &BitSets, depth: usize, ops: impl BitOps) {
         let (earlier, later) = self.levels.split_at_mut(depth);
@@ -147,7 +147,7 @@ impl<'a> DiceRow<'a> {
         Ok(())
     }
 
-    /// Fills the bit sets at `depth` as far as one more die needs, and says whether that was
+    /// Fills the bit sets at `depth` as far as one more die needs, and returns whether that was
     /// affordable.
     #[inline(always)]
     fn begin_dense(

@@ -1,4 +1,4 @@
-//! One die's step on a bit set of sizes, 64 values to an instruction.
+//! One die's step on a bit set of magnitudes, 64 values to an instruction.
 //!
 //! With a positive die, `+` and `-` are shifts, `*` is a bit deposit and `/` a bit extract. Since
 //! `/` truncates toward zero and `%` keeps the sign, the values above and below zero work alike.
@@ -160,7 +160,7 @@ impl DieStep {
         if DIE == 0 { self.outward[side] } else { u64::MAX }
     }
 
-    /// No size passes this after the step, if none passed `max_magnitude` before it.
+    /// An upper bound on the magnitudes after the step, given one from before it.
     #[inline(always)]
     pub fn max_magnitude_after(&self, max_magnitude: u64) -> u64 {
         let die = self.die as u64;
@@ -214,7 +214,7 @@ impl DieStep {
         if DIE == 0 { quotients & self.divides } else { quotients }
     }
 
-    /// The share of one of those words.
+    /// The contribution of one of those words.
     #[inline(always)]
     pub fn quotient<const DIE: usize>(
         &self,

@@ -5,12 +5,12 @@
 //! multiplication moves them all, because its shifted copies cannot overlap, and so cannot carry.
 //! Spreading takes the same moves in reverse.
 
-/// A mask with a tooth at every `n`th bit. For extracting, it may have one more at bit 63.
+/// A mask with every `n`th bit set. For extracting, bit 63 may also be set.
 #[derive(Clone, Copy)]
 pub struct StridedMask {
     pub mask: u64,
     first_bit: u16,
-    /// The number of teeth, less one.
+    /// The number of set bits, minus one.
     last_rank: u16,
 }
 
@@ -24,17 +24,17 @@ impl StridedMask {
     }
 }
 
-/// The moves for combs with one spacing `n`, from 1 to 63.
+/// The shifts and masks for one stride `n`, from 1 to 63.
 pub struct Stride {
-    /// The bits between two teeth.
+    /// The number of zeros between two set bits.
     gap: usize,
     rounds: usize,
-    /// Where the teeth are after each number of rounds.
+    /// The positions of the selected bits after each number of rounds.
     masks: [u64; 6],
     multiplier: u64,
     /// Where the multiplication leaves the packed bits.
     packed_at: usize,
-    /// As many low bits as a comb can have evenly spaced teeth.
+    /// As many low bits as a mask of this stride can select.
     packed: u64,
 }
 

@@ -9,7 +9,7 @@ use crate::testing::Random;
 /// A set, and the bit set of the targets that it misses.
 type Outcome = (Vec<Face>, Vec<u64>);
 
-/// Each row that starts with `prefix`, up to the tree's count, in dictionary order.
+/// Each row that starts with `prefix`, up to the tree's count, in lexicographic order.
 fn brute_force(tree: &PrefixTree, prefix: &[Face]) -> Vec<Outcome> {
     let step = |values: &[i64], face: Face| {
         let die = tree.faces[usize::from(face)];
@@ -43,7 +43,7 @@ fn brute_force(tree: &PrefixTree, prefix: &[Face]) -> Vec<Outcome> {
     rows
 }
 
-/// Spells out all that a walk says, of every count.
+/// Records everything that a walk reports, expanding perfect prefixes.
 struct Recorder<'a> {
     tree: &'a PrefixTree,
     fixed: usize,

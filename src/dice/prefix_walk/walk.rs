@@ -30,14 +30,15 @@ impl<V: Visitor> Kernel for PrefixWalk<'_, V> {
     }
 }
 
-/// Gets a row ready for the die after `depth`. This is most of the walk's code, and no visitor's.
+/// Prepares a row for the die after `depth`. This is most of the walk's machine code, and is not
+/// generic over the visitor.
 struct Descent<'r, 'a> {
     row: &'r mut DiceRow<'a>,
     depth: usize,
 }
 
 impl Kernel for Descent<'_, '_> {
-    /// False if there is no need, since a glance shows that every face makes every target.
+    /// False if there is no need, since the lookahead shows that every face makes every target.
     type Output = Result<bool, Error>;
 
     #[inline(always)]
@@ -56,7 +57,7 @@ impl<'a, V: Visitor> PrefixWalk<'a, V> {
         Self { tree, row: DiceRow::new(tree, prefix), visitor }
     }
 
-    /// Reports on the prefix up to `depth`, and says whether the walk must go on below it.
+    /// Reports on the prefix up to `depth`, and returns whether the walk must go on below it.
     #[inline(always)]
     fn visit(&mut self, depth: usize, ops: impl BitOps) -> Result<bool, Error> {
         let row = &mut self.row;
@@ -84,7 +85,7 @@ impl<'a, V: Visitor> PrefixWalk<'a, V> {
         Ok(has_descended)
     }
 
-    /// Moves past all that starts with the prefix up to `depth`, and returns the new last place.
+    /// Skips the subtree of the prefix up to `depth`, and returns the depth of the next prefix.
     #[inline(always)]
     fn advance(&mut self, mut depth: usize) -> Option<usize> {
         let row = &mut self.row;

@@ -1,5 +1,5 @@
-//! The pages that sets share. All raters use the same caches, so that their limits hold however
-//! many counts and experiments a run has. They are freed with the last rater.
+//! The node tables that sets share. All raters use the same caches, so that their limits hold
+//! however many counts and experiments a run has. They are freed with the last rater.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 

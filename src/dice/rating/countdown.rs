@@ -1,12 +1,14 @@
 //! The fast path for rating Countdown and its like: positive whole steps, any order, brackets.
 //!
 //! Of two positive values only the larger can have the smaller taken from it or divide it, so a
-//! join and its mirror image have four results between them. Each result's ease is
-//! `1 / sqrt(value)`, or half that, and the root is taken only after the ways to a value are summed.
+//! join and its mirror image have four results between them. Each result's ease is `1 /
+//! sqrt(value)`, or half that, and the root is taken only after the derivations of a value are
+//! summed.
 //!
 //! The groups of all dice but one hold most of the values, and meet only that die. Scores add up,
-//! so the ways to one value need not be merged first: each goes straight on to the last step, unless
-//! it is too large to come back to a target. This sums the same terms as the ledger does.
+//! so the derivations of one value need not be merged first: each goes straight on to the last
+//! step, unless it is too large to come back to a target. This sums the same terms as the general
+//! path does.
 
 use std::ops::Range;
 
@@ -15,12 +17,12 @@ use super::plan::{Node, NodeJoin};
 use super::score::{Rating, Score};
 use crate::dice::Operator;
 
-/// More dice may pass the work budget, which only the ledger keeps.
+/// More dice may exceed the work budget, which only the general path enforces.
 const DICE_COUNTS: std::ops::RangeInclusive<usize> = 3..=6;
 /// The widest span of targets that gets a slot for every value.
 const MAX_SPAN: u64 = 1 << 17;
 
-/// A value, and a score of ways to it.
+/// A value, and the score of some of its derivations.
 type ScoredValue = (u64, f64);
 
 /// The rating of each of the ascending `targets`, if the rules, dice and targets suit this path.
@@ -108,7 +110,7 @@ impl NodeScores {
         for node in nodes {
             derivations.clear();
             if let Some(index) = node.die {
-                // A die is no step, and scores 1 whatever its size.
+                // A die is not a step, and scores 1 whatever its value.
                 let die = set.dice[index] as u64;
                 derivations.push((die, sqrt(die)));
             } else if node.dice_count + 2 <= set.dice.len() {

@@ -43,8 +43,8 @@ impl Summary for CodeListCount {
     }
 }
 
-/// Otherwise each [`AlgebraicForm`] is one. The form of a step follows from those of its sides, so they are
-/// worked out backwards from the targets, and only for the values that lead there.
+/// Otherwise each [`AlgebraicForm`] is one. The form of a step follows from those of its sides, so
+/// they are computed backwards from the targets, and only for the values that lead there.
 pub fn count_forms(
     set: PlannedSet,
     targets: &[i64],
@@ -59,7 +59,7 @@ pub fn count_forms(
     Ok(solutions.into_iter().map(|forms| distinct(forms).len().into()).collect())
 }
 
-/// The last step of every way to a value. Most values have one, which needs no allocation.
+/// The last step of every derivation of a value. Most values have one, which needs no allocation.
 #[derive(Clone)]
 pub struct LastSteps {
     first: Option<LastStep>,
@@ -102,7 +102,7 @@ impl FormFinder<'_> {
         forms
     }
 
-    /// The forms of these ways to a value of `node`, some more than once.
+    /// The forms of these derivations of a value of `node`, with duplicates.
     fn of_derivations(
         &mut self,
         (node, LastSteps { first, others }): (usize, &LastSteps),

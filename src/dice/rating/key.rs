@@ -1,8 +1,9 @@
 //! The solution for an answer key, where the rules have no codes.
 //!
 //! It has the fewest dice, then the fewest fractional steps, then the fewest negative steps, then
-//! the greatest product of ease. Each of these adds or multiplies over the steps, so the best way
-//! to a value is made of the best ways to its sides. On a tie the first way in the plan stays.
+//! the greatest product of ease. Each of these adds or multiplies over the steps, so the best
+//! derivation of a value is made of the best derivations of its operands. Ties go to the first in
+//! the plan.
 
 use super::memo::{Hit, LastStep, Memo, NodeCache, PlannedSet, Summary};
 use super::score::{Score, ease};
@@ -18,12 +19,13 @@ pub fn keys(
 ) -> Result<Vec<Answer>, Error> {
     let memo = Memo::fill(set, cache)?;
     let span = Window::spanning(targets);
-    // A row is never searched by size, and a long span gains too little to risk a second pass.
+    // A row's values are never binary-searched, and a wide span gains too little to risk a second
+    // pass.
     let is_narrow = !set.rules.is_row() && span.high.abs_diff(span.low) < 32;
     for margin in [2, 64].into_iter().filter(|_| is_narrow) {
         let (low, high) = (span.low.saturating_sub(margin), span.high.saturating_add(margin));
         let answers = keys_within(Window { low, high }, set, &memo, targets);
-        // A miss stands if no value outside the window can be as near.
+        // A nearest miss is final if no value outside the window can be as near.
         let is_certain = |(&target, answer): (&i64, &Answer)| match *answer {
             Answer::Solved(_) => true,
             Answer::Missed { nearest } => nearest.is_some_and(|nearest| {
@@ -73,7 +75,7 @@ fn expression(
     Expression::step(left, last_step.operator, right)
 }
 
-/// The plainest way to a value.
+/// The simplest derivation of a value.
 #[derive(Clone)]
 pub struct BestDerivation {
     fractional_steps: u8,

@@ -1,9 +1,9 @@
-//! Every value that each node of a plan makes, with a note on the ways to it.
+//! The memo table: every value that each node of a plan makes, with a summary of its derivations.
 //!
-//! Whether a step is legal, and what it scores, depends only on the values of its sides. So the
-//! ways to one value can be merged into one note before a larger node uses it. A node's page of
-//! values and notes depends only on the rules and its own dice, so sets share it. A node that
-//! nothing uses gets no page: only its steps near the targets are taken.
+//! Whether a step is legal, and what it scores, depends only on the values of its operands. So the
+//! derivations of one value can be merged into one summary before a larger node uses it. A node's
+//! table depends only on the rules and its own dice, so sets share it. A node that is not an
+//! operand of another gets no table: only its steps near the targets are evaluated.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow::{Break, Continue};
@@ -18,11 +18,11 @@ use crate::dice::targets::locate;
 use crate::dice::window::Window;
 use crate::dice::{Error, Operator, Rules};
 
-/// The work budget for one set: steps between the sides of its joins, and values held. Neither
-/// depends on the targets, or on which pages were in the cache.
+/// The work budget for one set: steps between the operands of its joins, and values stored. Neither
+/// depends on the targets, or on which tables were cached.
 pub const MAX_STEPS: u64 = 60_000_000;
 const MAX_VALUES: usize = 2_500_000;
-/// A larger page would crowd the others out of the cache before it was used again.
+/// A larger table would evict the others from the cache before it was used again.
 const MAX_SHARED_VALUES: usize = 50_000;
 
 /// One value of one node.
@@ -40,19 +40,19 @@ pub struct LastStep {
     operands: [u32; 2],
 }
 
-/// What is kept about the ways to one value.
+/// An aggregate over the derivations of one value.
 pub trait Summary: Clone {
     fn for_die() -> Self;
-    /// The note on the ways that end in this step, from the notes on its sides.
+    /// The summary of the derivations that end in this step, from those of its operands.
     fn for_step(step: &Step, last_step: LastStep, left: &Self, right: &Self) -> Self;
-    /// Takes in further ways to the same value, which may come in any order.
+    /// Adds further derivations of the same value, which may come in any order.
     fn merge(&mut self, other: Self);
     fn heap_bytes(&self) -> usize {
         0
     }
 }
 
-/// The ways in which one node solves a problem.
+/// The derivations of one target by one node.
 pub struct Hit<N> {
     /// The target's index among the targets.
     pub target: usize,
@@ -77,7 +77,7 @@ pub type NodeCache<N> = Cache<(Rules, Part), NodeTable<N>>;
 
 pub struct Memo<'a, N> {
     set: PlannedSet<'a>,
-    /// By node. Those that nothing uses have none.
+    /// By node. `None` for a node that is neither a die nor an operand.
     tables: Vec<Option<Arc<NodeTable<N>>>>,
     pub steps: u64,
 }
@@ -123,8 +123,8 @@ impl<'a, N: Summary> Memo<'a, N> {
         self.hits(Window::spanning(targets), targets.len(), |value| locate(targets, value).ok())
     }
 
-    /// The solutions, node by node. `locate` is shown every whole value in `window` that the set
-    /// makes, and gives its index if it is one of the `target_count` targets.
+    /// The solutions, node by node. `locate` is called with every integer in `window` that the set
+    /// makes, and returns its index if it is one of the `target_count` targets.
     pub fn hits(
         &self,
         window: Window,
@@ -173,14 +173,14 @@ impl<'a, N: Summary> Memo<'a, N> {
         hits
     }
 
-    /// The two entries that a step of `node` joins.
+    /// The two values that a step of `node` combines.
     pub fn operands(&self, node: usize, last_step: LastStep) -> [ValueId; 2] {
         let join = self.set.plan.nodes[node].joins[usize::from(last_step.join)];
         let [left, right] = last_step.operands;
         [ValueId { node: join.left, index: left }, ValueId { node: join.right, index: right }]
     }
 
-    /// The entry's node and note.
+    /// The value's node and summary.
     pub fn read(&self, ValueId { node, index }: ValueId) -> (usize, &N) {
         (node, &self.table(node).summaries[index as usize])
     }
@@ -191,7 +191,7 @@ impl<'a, N: Summary> Memo<'a, N> {
     }
 
     fn table(&self, node: usize) -> &NodeTable<N> {
-        self.tables[node].as_ref().expect("every side and every die has a page")
+        self.tables[node].as_ref().expect("every operand and every die has a table")
     }
 
     fn count_steps(&self, node: &Node) -> u64 {
@@ -201,7 +201,7 @@ impl<'a, N: Summary> Memo<'a, N> {
         node.joins.iter().map(steps).sum()
     }
 
-    /// Each operator of each join, with the join's number and the pages of its sides.
+    /// Each operator of each join, with the join's index and the tables of its operands.
     fn operations(
         &self,
         joins: &[NodeJoin],
@@ -212,7 +212,7 @@ impl<'a, N: Summary> Memo<'a, N> {
         })
     }
 
-    /// `None` if the node makes more values than there is `max_values` for.
+    /// `None` if the node makes more than `max_values`.
     fn build_table(&self, node: &Node, max_values: usize) -> Option<NodeTable<N>> {
         if let Some(die) = node.die {
             let values = Values::new(vec![self.set.dice[die].into()]);
@@ -245,7 +245,7 @@ impl<'a, N: Summary> Memo<'a, N> {
 }
 
 impl<N: Summary> NodeTable<N> {
-    /// Frees spare capacity, and gives the heap memory that is left.
+    /// Frees spare capacity, and returns the heap bytes still in use.
     fn shrink_to_fit(&mut self) -> usize {
         self.values.shrink_to_fit();
         self.summaries.shrink_to_fit();

@@ -1,9 +1,11 @@
-//! Problems: how hard is one set with one target, how many solutions has it, and which is plainest?
+//! Rates one problem (a set and a target), counts its solutions and picks the simplest. The
+//! searches elsewhere in `dice` need only one solution; these results depend on every equation.
 //!
-//! All three are sums or choices over every equation, and all follow from the last step. A [`plan`]
-//! lists the last steps that the rules allow, and a [`memo`] follows it, keeping a note for each
-//! value: a [`score`], the best way to it for the [`key`], or what [`counting`] needs. Sets share
-//! pages of the ledger through [`caches`], but no result or refusal depends on what came before.
+//! All three are computed by dynamic programming over the last step. A [`plan`] lists the last
+//! steps that the rules allow, and a [`memo`] table follows it, keeping a summary of the
+//! derivations of each value: a [`score`], the best derivation for the answer [`key`], or what
+//! [`counting`] needs. Sets share memo tables through [`caches`], but no result or error depends on
+//! which sets came before.
 
 mod caches;
 mod countdown;

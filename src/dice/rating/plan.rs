@@ -1,16 +1,16 @@
-//! Every equation of a set, as groups of dice that are joined from smaller groups.
+//! Every equation of a set, as a DAG in which each group of dice is joined from smaller groups.
 
 use rustc_hash::FxHashMap;
 
 use crate::dice::split_search::{Part, joins, root_parts};
 use crate::dice::{Operators, Rules, Usage};
 
-/// A plan names dice by their places, so it serves every set with the same places equal.
+/// A plan refers to dice by index, so it serves every set with the same pattern of equal dice.
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
-    /// Each comes after those that it joins.
+    /// In topological order.
     pub nodes: Vec<Node>,
-    /// By number of dice, what one equation counts for in the mean score.
+    /// By number of dice, the weight of one equation in the mean score.
     pub weights: Vec<f64>,
 }
 
@@ -18,20 +18,20 @@ pub struct Plan {
 #[derive(Debug, Clone)]
 pub struct Node {
     pub dice_count: usize,
-    /// The place of the die, if there is just one.
+    /// The index of the die, if there is just one.
     pub die: Option<usize>,
-    /// The group, with places for dice. A row has none.
+    /// The group, with indices in place of dice. `None` in a row.
     pub part: Option<Part>,
     pub joins: Vec<NodeJoin>,
-    /// Whether these equations may be a solution as they stand.
+    /// Whether these equations may be complete solutions.
     pub is_root: bool,
     /// Whether a larger node joins this one.
     pub is_operand: bool,
-    /// Legal or not.
+    /// The number of equations, legal or not.
     equations: f64,
 }
 
-/// One kind of last step, between the nodes with these numbers.
+/// One kind of last step, between the nodes with these indices.
 #[derive(Debug, Clone, Copy)]
 pub struct NodeJoin {
     pub left: usize,
@@ -40,7 +40,7 @@ pub struct NodeJoin {
 }
 
 impl Plan {
-    /// `indices` has, for each die, the place of the first die that counts as the same.
+    /// `indices` has, for each die, the index of the first die that counts as equal to it.
     pub fn new(rules: &Rules, indices: &[usize]) -> Self {
         let mut plan = Self::default();
         if rules.is_row() {
@@ -82,16 +82,16 @@ impl Plan {
         node
     }
 
-    /// A row may be too long for a group, and has too many selections to list. So one node holds
-    /// all the selections of one length that end at one place. Each selection is met once, as it
-    /// takes the first of equal dice that it can.
+    /// A row may be too long for a group, and has too many subsequences to list. So one node holds
+    /// all the subsequences of one length that end at one index. Each occurs once, because it takes
+    /// the first of equal dice that it can.
     fn add_row(&mut self, rules: &Rules, indices: &[usize]) {
         let skips = rules.usage == Usage::Some;
         let can_follow = |from: usize, to: usize| {
             from == to || skips && from < to && !indices[from..to].contains(&indices[to])
         };
         let dice: Vec<usize> = (0..indices.len()).map(|index| self.add_die(index)).collect();
-        // The nodes of the current length, each with the place that comes after it.
+        // The nodes of the current length, each with the index after its last die.
         let mut ends: Vec<(usize, usize)> =
             (0..dice.len()).filter(|&to| can_follow(0, to)).map(|to| (dice[to], to + 1)).collect();
         for length in 1..=dice.len() {

@@ -1,4 +1,4 @@
-//! Answers questions about the problems of one game, for any number of threads at once.
+//! The thread-safe entry point for ratings, answer keys and solution counts.
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
@@ -12,8 +12,8 @@ use super::score::{self, Rating, SetRatings};
 use super::{countdown, counting, key};
 use crate::dice::{Answer, Error, Order, Rules, Targets, Usage, row_search};
 
-/// Each method takes any dice, in any order, and any whole target. Those that take no target answer
-/// for each distinct target of the game, ascending, at about the cost of one.
+/// Each method takes any dice, in any order, and any integer target. Those that take no target
+/// answer for each distinct target of the game, ascending, at about the cost of one.
 pub struct Rater {
     rules: Rules,
     targets: Targets,
@@ -75,7 +75,7 @@ impl Rater {
         self.count_solutions(dice, self.targets.values())
     }
 
-    /// Roughly the most memory that one set takes. Only large sets come near the work budget.
+    /// A rough upper bound on the memory for one set. Only large sets come near the work budget.
     pub fn max_bytes(&self) -> u64 {
         let is_large = self.count > if self.rules.is_row() { 8 } else { 5 };
         let is_countdown = self.rules.is_like_countdown() && self.count == 6;
@@ -119,8 +119,8 @@ impl Rater {
         is_counted.then(|| self.with_set(dice, count)).transpose()
     }
 
-    /// Single problems come from a list or a draw, and may have little in common. The pages of a
-    /// few dice are then quicker to write again than to keep.
+    /// Single problems come from a list or a draw, and may have little in common. The tables of a
+    /// few dice are then quicker to rebuild than to cache.
     fn caches_for(&self, set: PlannedSet, targets: &[i64]) -> Option<&Caches> {
         (set.dice.len() > 4 || targets == self.targets.values()).then_some(&self.caches)
     }

@@ -1,4 +1,4 @@
-//! The ease of a step, the score of the ways to a value, and the rating that follows from it.
+//! The ease of a step, the score of a value's derivations, and the rating that follows from it.
 
 use serde::{Deserialize, Serialize};
 
@@ -51,10 +51,10 @@ pub fn rate(
     Ok(SetRatings { ratings, steps: memo.steps })
 }
 
-/// From 0 to 1: the smaller and plainer the step, the more.
+/// From 0 to 1: higher for smaller and simpler steps.
 #[inline(always)]
 pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &Step) -> f64 {
-    // `&` and `|` spare branches that are hard to predict.
+    // `&` and `|` avoid branches that are hard to predict.
     let is_smaller_and_trivial = |side: Rational, other: Rational| {
         let magnitude = side.numerator().unsigned_abs();
         let is_other_below_one = other.numerator().unsigned_abs() < other.denominator() as u64;

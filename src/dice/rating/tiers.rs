@@ -1,4 +1,4 @@
-//! The fifths into which a game's solvable problems fall by rating.
+//! Tiers: the quintiles of the ratings of a game's solvable problems.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,7 @@ use super::{Rater, Rating};
 use crate::dice::{Draw, Error, Game, Space, Supply, draw};
 use crate::text::format::pluralize;
 
-/// Past this many sets, a fixed draw of them stands in for all.
+/// With more sets than this, a fixed sample represents them all.
 const MAX_SETS: usize = 2_000;
 /// The work budget for all of them together, in steps.
 const MAX_TOTAL_STEPS: u64 = 1_000_000_000;
@@ -74,7 +74,8 @@ impl Tiers {
 }
 
 /// How many problems of `sets` have each rating, by hundredths. `None` as soon as the work so far
-/// shows that the whole would pass the budget; like the batches, that depends on the sets alone.
+/// predicts that the total would exceed the budget; like the batches, that depends only on the
+/// sets.
 fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<Vec<u64>> {
     let mut problems = Vec::new();
     let mut done = 0;
@@ -109,8 +110,8 @@ fn histogram(sets: &[Vec<i64>], rater: &Rater) -> Option<Vec<u64>> {
 
 /// All the sets, or [`MAX_SETS`] of them. Draws by tier depend on which, so this must never change.
 ///
-/// The XXH3 hashes of 0, 1, 2, …, modulo the number of sets, pick sets by their place in dictionary
-/// order; repeats are passed over. Where sets are too many to number, each hash seeds a roll.
+/// The XXH3 hashes of 0, 1, 2, …, modulo the number of sets, pick sets by their rank in dictionary
+/// order; repeats are skipped. Where sets are too many to number, each hash seeds a roll.
 pub(in crate::dice) fn representative_sets(
     game: &Game,
     count: usize,

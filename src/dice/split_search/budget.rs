@@ -1,4 +1,4 @@
-//! The work on one set, and its budget.
+//! Computes the parts of one set, within the work budget.
 //!
 //! A part is charged even if the cache has it, so whether a set is within budget never depends on
 //! which sets came before.
@@ -45,7 +45,7 @@ impl<'a> BudgetedSearch<'a> {
         }
     }
 
-    /// Both sides of a join, with the steps between them paid for.
+    /// Both sides of a join. The steps between them are charged to the budget.
     pub fn sides(&mut self, join: &Join) -> ControlFlow<Stop, Sides> {
         let sides = [self.part_values(join.left)?, self.part_values(join.right)?];
         self.charge(count_steps(join, &sides))?;

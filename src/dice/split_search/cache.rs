@@ -1,4 +1,4 @@
-//! What groups make, shared between the sets and threads of a sweep.
+//! A size-bounded cache of groups' values, shared between the sets and threads of a sweep.
 
 use std::hash::Hash;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 pub struct Cache<K, V> {
     /// The entries, and the bytes that they take.
     state: RwLock<(FxHashMap<K, Arc<V>>, usize)>,
-    /// When the entries pass this the cache starts afresh.
+    /// The cache is cleared when its entries exceed this.
     max_bytes: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Numbers the distinct values of a group as they are made.
+//! An insertion-ordered hash set of the values of a group.
 //!
 //! This is where building a group spends its time. A table of 32-bit indices with linear probing is
 //! a sixth the size of a hash map of the values, and seldom has to grow.
@@ -17,7 +17,7 @@ pub struct DistinctValues {
 }
 
 impl DistinctValues {
-    /// With room for the results of about so many steps.
+    /// With room for the results of about this many steps.
     pub fn for_steps(steps: u64) -> Self {
         let capacity = steps.clamp(1, MAX_RESERVED) as usize;
         let slots = vec![EMPTY; 2 * capacity.next_power_of_two()];

@@ -60,7 +60,7 @@ impl Group {
         selections
     }
 
-    /// Every different way to part the dice into a left and a right side.
+    /// Every distinct split of the dice into a left and a right side.
     pub fn splits(&self, order: Order) -> impl Iterator<Item = (Self, Self)> {
         let repeats = (1..self.len).filter(|&index| self.dice[index] == self.dice[index - 1]);
         let repeats: u32 = repeats.map(|index| 1 << index).sum();

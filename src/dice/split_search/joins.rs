@@ -4,7 +4,7 @@ use super::group::Group;
 use crate::dice::operator::Precedence;
 use crate::dice::{Grouping, Operators, Order, Rules, Usage};
 
-/// A group, and the loosest operator that may come last in it.
+/// A group, and the lowest precedence that its last operator may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Part(pub Group, Precedence);
 
@@ -27,7 +27,7 @@ pub struct Join {
     pub right: Part,
 }
 
-/// The selections of `dice` that a whole equation may use.
+/// The selections of `dice` that a complete equation may use.
 pub fn root_parts(rules: &Rules, dice: &[i64]) -> impl Iterator<Item = Part> + use<> {
     let all = Group::new(dice, rules.order);
     let groups = if rules.usage == Usage::All { vec![all] } else { all.selections() };

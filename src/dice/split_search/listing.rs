@@ -1,4 +1,4 @@
-//! Every way to make one value, found from the last step backwards.
+//! Enumerates the derivations of one value, from the last step backwards.
 
 use std::ops::ControlFlow::{self, Continue};
 use std::rc::Rc;
@@ -17,10 +17,10 @@ use crate::dice::solution_list::SolutionList;
 const STEPS_PER_EXPRESSION: u64 = 40;
 
 impl SplitSearch {
-    /// Lists the ways to make `target`, with the fewest dice first.
+    /// Lists the solutions for `target`, using the fewest dice first.
     pub fn list(&self, dice: &[i64], target: i64, listing: &mut SolutionList) -> ControlFlow<Stop> {
-        // Different ways of a part may give one solution, so each part keeps more than the list can
-        // show.
+        // Different derivations of a part may give the same solution, so each part keeps more than
+        // the list's limit.
         let max_derivations = listing.limit().saturating_mul(4).saturating_add(1_000);
         let mut lister = Lister {
             budget: BudgetedSearch::new(self, Accounting::Exact),
@@ -80,7 +80,7 @@ impl Lister<'_> {
         Continue(())
     }
 
-    /// One way of each form for `part` to make `value`.
+    /// One derivation of `value` from `part` for each algebraic form.
     fn derivations(&mut self, part: Part, value: Rational) -> ControlFlow<Stop, Rc<[Expression]>> {
         if let Some(cached) = self.cache.get(&(part, value)) {
             return Continue(cached.clone());

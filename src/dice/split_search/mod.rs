@@ -1,8 +1,9 @@
-//! Solving under any rules but a row's.
+//! The solver for any order, precedence or brackets: everything that `row_search` does not cover.
 //!
-//! The last step of an equation joins a value of one group of dice to a value of the rest. So the
-//! values of a group follow from those of smaller groups, which many sets share. Order decides
-//! how a group may split, and grouping decides what each side may be.
+//! It is dynamic programming over subsets. The last step of an equation joins a value of one group
+//! of dice to a value of the rest, so the values of a group follow from those of smaller groups,
+//! which many sets share. Order decides how a group may split, and grouping decides what each side
+//! may be.
 
 mod budget;
 mod cache;
@@ -36,7 +37,7 @@ const MAX_CACHE_BYTES: usize = 200 << 20;
 pub struct SplitSearch {
     rules: Rules,
     cache: Cache<Part, PartValues>,
-    /// The smaller search that serves where [`Rules::with_only_positive_steps`] does.
+    /// A cheaper search, used where [`Rules::with_only_positive_steps`] applies.
     positive: OnceLock<Box<Self>>,
 }
 
@@ -49,7 +50,8 @@ impl SplitSearch {
         Self { rules, cache: Cache::new(max_bytes), positive: OnceLock::new() }
     }
 
-    /// Meets every value that `dice` make and `collector` can use, with the fewest dice first.
+    /// Passes `collector` every value that `dice` make and that it can use, using the fewest dice
+    /// first.
     pub fn search(&self, dice: &[i64], collector: &mut Collector) -> ControlFlow<Stop> {
         // Other steps may give a key's first solution, or its nearest miss.
         if !collector.wants_answers()
@@ -63,7 +65,7 @@ impl SplitSearch {
                 flow => return flow,
             }
         }
-        // Meeting a value twice does no harm.
+        // Recording a value twice is harmless.
         match self.search_with(Accounting::UpperBound, dice, collector) {
             Break(Stop::OverBudget) => self.search_with(Accounting::Exact, dice, collector),
             flow => flow,

@@ -1,4 +1,4 @@
-//! Every value that a part makes, each with the first way to make it.
+//! Every value that a part makes, each with its first derivation.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -52,7 +52,8 @@ impl PartValues {
         }
     }
 
-    /// Takes the steps of each join between its `sides`, unless they make more than `max_values`.
+    /// Evaluates the steps of each join between its `sides`, unless they make more than
+    /// `max_values`.
     pub fn join(
         rules: &Rules,
         joins: &[Join],

@@ -1,8 +1,8 @@
 //! The steps between the values of two groups: all of them, or only those that may hit a target.
 //!
-//! An equation's last step matters only if it gives a whole number in a [`Window`] round the
-//! targets. For each value of the smaller side, a binary search finds the other operands that may
-//! do so. Those steps are taken exactly, so rounding can cost time but not change a result.
+//! An equation's last step matters only if it gives an integer in a [`Window`] around the targets.
+//! For each value of the smaller side, a binary search finds the other operands that may do so.
+//! Those steps are evaluated exactly, so rounding can cost time but not change a result.
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -14,7 +14,7 @@ use crate::dice::{Operator, Rules};
 /// Fewer values than this are quicker to try than to search.
 const MIN_SEARCHED: usize = 12;
 
-/// Visits each legal step with the indices of its operands, in dictionary order of those.
+/// Visits each legal step with the indices of its operands, in lexicographic order of those.
 #[inline]
 pub fn for_each_step<B>(
     rules: &Rules,

@@ -1,4 +1,4 @@
-//! The distinct values of a group of dice, and a search of them by size.
+//! The distinct values of a group of dice, with range queries.
 
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
@@ -35,7 +35,7 @@ impl Values {
             let by_value = self.by_value.get_or_init(|| self.sort());
             let (low, high) = (sort_key(*range.start()), sort_key(*range.end()));
             let from_low = &by_value[by_value.partition_point(|&entry| entry >> 32 < low)..];
-            // Most ranges round a single target are empty.
+            // Most ranges around a single target are empty.
             let is_empty = from_low.first().is_none_or(|&entry| entry >> 32 > high);
             (
                 if is_empty { 0 } else { from_low.partition_point(|&entry| entry >> 32 <= high) },
@@ -61,7 +61,7 @@ impl std::ops::Deref for Values {
     }
 }
 
-/// 32 bits that never fall as `number` rises.
+/// A 32-bit key that is monotonic in `number`.
 #[inline]
 fn sort_key(number: f64) -> u64 {
     // Adding zero turns -0.0 into 0.0.

@@ -6,7 +6,7 @@ use super::partial::PartialEquation;
 use super::table::{SuffixTable, TableCache};
 use crate::dice::{Face, Rules, Targets, Usage};
 
-/// How many tables are struck between two looks at whether any target is left.
+/// How many tables are applied between checks for whether any target is left.
 const TABLES_PER_CHECK: usize = 32;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Inputs {
     pub faces: Vec<i64>,
 }
 
-/// Different partial equations that some dice make.
+/// The distinct partial equations of a prefix.
 pub struct Frontier<P> {
     partials: Vec<P>,
     /// Whether the equation may also start with a later die.
@@ -33,7 +33,8 @@ pub struct Frontier<P> {
 }
 
 impl<P: PartialEquation> Frontier<P> {
-    /// The small ones make most, so a block may be empty before the others are needed.
+    /// Small values make the most targets, so a block may be empty before the large ones are
+    /// needed.
     pub fn sorted(mut self) -> Self {
         self.partials.sort_unstable_by_key(P::magnitude);
         self
@@ -104,8 +105,8 @@ impl<P: PartialEquation> Blocks<P> {
         Frontier { partials, may_start, is_complete }
     }
 
-    /// The targets that each suffix misses after `frontier`, and whether that is exact. If not, they
-    /// may miss fewer.
+    /// The targets that each suffix misses after `frontier`, and whether that is exact. If not, it
+    /// is a superset.
     pub fn block(&self, frontier: &Frontier<P>, suffixes: Suffixes) -> (Vec<u64>, bool) {
         let mut missing = self.all_missing(suffixes.length - suffixes.fixed.len());
         let is_exact = self.mark_made(frontier, suffixes, &mut missing);
@@ -150,7 +151,7 @@ impl<P: PartialEquation> Blocks<P> {
         self.mark_made_by_face(&rest, suffixes, missing)
     }
 
-    /// Takes the next die apart, which leaves a shorter suffix.
+    /// Branches on the next die, which leaves a shorter suffix.
     fn mark_made_by_face(
         &self,
         frontier: &Frontier<P>,
@@ -176,7 +177,7 @@ impl<P: PartialEquation> Blocks<P> {
         is_exact
     }
 
-    /// Most of all steps are last ones, and those need no list.
+    /// Most steps are last steps, whose results need not be stored.
     fn mark_made_by_last_die(&self, frontier: &Frontier<P>, die: i64, missing: &mut [u64]) {
         let Inputs { rules, targets, .. } = &self.inputs;
         let mut mark_made = |result| _ = targets.mark_made(missing, result);

@@ -1,11 +1,13 @@
-//! Sweeping dice in fixed order and without brackets, under any rules.
+//! The sweep for dice in fixed order without brackets. It is slower than `prefix_walk`, but also
+//! handles precedence, fractions and unused dice.
 //!
-//! What the last dice of a set, its *suffix*, can make depends only on the [`PartialEquation`] equation so
-//! far. So each of those gets one table, of the targets that each suffix makes from it. All the
-//! sets with one prefix then follow from the tables of that prefix's partial equations.
+//! What the last dice of a set, its *suffix*, can make depends only on the
+//! [`PartialEquation`](partial::PartialEquation) so far. So each of those gets one table, of the
+//! targets that each suffix makes from it. All the sets with one prefix then follow from the tables
+//! of that prefix's partial equations.
 //!
-//! Tables only save work. Once their memory is used up, a partial equation without one is taken a
-//! die further, where it may meet a shorter table.
+//! Tables only save work. Once their memory is used up, a partial equation without one is extended
+//! by a die, after which a shorter table may apply.
 
 mod blocks;
 mod partial;
@@ -23,7 +25,7 @@ use self::walk::{Fallback, SuffixWalk};
 use super::prefix_walk::is_closed;
 use super::{Error, Face, Grouping, Order, Rational, Rules, Targets, Usage, Visitor};
 
-/// The most suffixes of one length, and the most words for all their targets.
+/// Limits on the number of suffixes of one length, and on the words for all their targets.
 const MAX_SUFFIXES: usize = 10_000;
 const MAX_BLOCK_WORDS: usize = 1 << 16;
 const MAX_SUFFIX_LENGTH: usize = 8;
@@ -79,7 +81,7 @@ impl SuffixTables {
         Some(Self { blocks: Arc::new(blocks), max_length, is_closed })
     }
 
-    /// A walk over sets of `count` dice is quickest if its prefix leaves at least so many.
+    /// A walk over sets of `count` dice is quickest if its prefix leaves at least this many.
     pub fn suffix_length(&self, count: usize) -> usize {
         self.max_length.min(count / 2)
     }

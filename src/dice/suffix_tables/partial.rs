@@ -1,4 +1,4 @@
-//! All that matters of an equation's first dice to what the rest can make.
+//! The state of an equation after its first dice: all that affects what the rest can make.
 
 use std::hash::Hash;
 
@@ -13,7 +13,7 @@ pub trait PartialEquation: Clone + Eq + Hash + Send + Sync {
     /// `None` if that takes an illegal step.
     fn extended(&self, rules: &Rules, operator: Operator, die: i64) -> Option<Self>;
 
-    /// The equation's value if it ends here, where that is legal and whole.
+    /// The equation's value if it ends here, where that is legal and an integer.
     fn result(&self, rules: &Rules) -> Option<i64>;
 
     /// The result after one last die.
@@ -57,13 +57,14 @@ type PendingStep = (Rational, Operator);
 /// With precedence, some steps wait for their right side.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct OperatorStack {
-    /// Loosest first.
+    /// Lowest precedence first.
     pending: SmallVec<[PendingStep; 2]>,
     last: Rational,
 }
 
 impl OperatorStack {
-    /// Takes the steps that come before the `next` operator. Returns the others, and its left side.
+    /// Evaluates the steps that precede the `next` operator. Returns the steps still pending, and
+    /// its left operand.
     #[inline]
     fn reduced(&self, rules: &Rules, next: Operator) -> Option<(&[PendingStep], Rational)> {
         // Powers go from right to left, so none comes before another.

@@ -1,4 +1,5 @@
-//! One value's table, and the bounded store in which all threads share those of one length.
+//! The table of one partial equation, and the bounded cache in which threads share those of one
+//! length.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,7 +13,7 @@ const SCATTER_COST: usize = 4;
 /// For each entry: its slot in the map, twice over while that grows, and two allocations' headers.
 const ENTRY_OVERHEAD: usize = 64;
 
-/// The targets that each suffix makes, as bit sets in dictionary order of the suffixes.
+/// The targets that each suffix makes, as bit sets in lexicographic order of the suffixes.
 pub enum SuffixTable {
     Dense(Box<[u64]>),
     /// The words that are not zero, with their indices.
@@ -28,7 +29,7 @@ impl SuffixTable {
         }
     }
 
-    /// Takes its targets out of `missing`, which stands for its words from `start` on.
+    /// Removes its targets from `missing`, which corresponds to its words from `start` on.
     #[inline]
     pub fn mark_made(&self, start: usize, missing: &mut [u64]) {
         match self {

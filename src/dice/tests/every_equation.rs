@@ -1,4 +1,5 @@
-//! The plain reference for ratings, keys and counts: write out every equation, and look at each.
+//! The brute-force reference for ratings, keys and counts: enumerate every equation, and score
+//! each.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,7 +46,7 @@ fn of_row(rules: &Rules, row: &[i64]) -> Vec<Expression> {
     all
 }
 
-/// What a legal equation makes, and how plainly.
+/// The value of a legal equation, and how simple the equation is.
 #[derive(Debug)]
 pub struct Evaluation {
     pub value: Rational,
@@ -176,7 +177,7 @@ pub struct Solved {
     pub mean_score: f64,
 }
 
-/// Every whole value that `dice` make.
+/// Every integer that `dice` make.
 pub fn solve_all(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, Solved> {
     let mut made: BTreeMap<i64, Solved> = BTreeMap::new();
     let by_size = equations(rules, dice);

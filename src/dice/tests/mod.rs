@@ -1,4 +1,4 @@
-//! Known answers, and the readers of typed text.
+//! Known answers, and the parsers.
 
 mod against_references;
 mod checking;

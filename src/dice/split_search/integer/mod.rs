@@ -1,9 +1,11 @@
-//! The fast path for which targets a set misses, where every step is whole and none is a power.
+//! The fast path for finding which targets a set misses, where every step gives an integer and none
+//! is a power. Unlike the general search, it cannot produce solutions.
 //!
-//! A group's values are then a sorted list of integers, with no note of how each was made. The last
-//! step is never built: for each value of the smaller side, an operator reaches the missing targets
-//! from just one range of the other side's list, and adding or subtracting only shifts a bit set.
-//! A group of all dice but one meets only that die, and drops the values that it cannot bring back.
+//! A group's values are then a sorted list of integers, without derivations. The last step is never
+//! built: for each value of the smaller side, an operator reaches the missing targets from just one
+//! range of the other side's list, and adding or subtracting only shifts a bit set. A group of all
+//! dice but one is combined only with that die, so it drops the values that the die cannot bring
+//! back to a target.
 //!
 //! With `use = "some"` a group's list has the values of all its selections. Each of those is a die,
 //! or a step between selections of the two sides of a split.
@@ -23,11 +25,11 @@ use super::{Cache, Join, Part};
 use crate::dice::window::{Side, Window};
 use crate::dice::{Division, Grouping, Operator, Order, Rules, Targets, Usage};
 
-/// A group that takes more steps is left to the general search, which keeps the work budget.
+/// A group that takes more steps is left to the general search, which enforces the work budget.
 const MAX_GROUP_STEPS: usize = 6_000_000;
 /// A sweep that writes solutions also fills the general search's cache.
 const MAX_CACHE_BYTES: usize = 72 << 20;
-/// Tables keep the size of a value in 32 bits.
+/// Tables keep the magnitude of a value in 32 bits.
 const MAX_MAGNITUDE: i64 = u32::MAX as i64;
 
 pub struct IntegerSearch {
@@ -72,7 +74,7 @@ impl IntegerSearch {
         Some(Self { rules, count, all_targets, legal, useful, cache: Cache::new(MAX_CACHE_BYTES) })
     }
 
-    /// The targets that `dice` miss, unless a group has too many values, or one may pass 32 bits.
+    /// The targets that `dice` miss, unless a group has too many values, or one may exceed 32 bits.
     pub fn missing(&self, dice: &[i64], targets: &Targets) -> Option<Vec<u64>> {
         // No value is larger than the product of these, and a group lacks at least one die.
         let factors = dice.iter().map(|die| die.unsigned_abs().max(2));
@@ -88,7 +90,7 @@ impl IntegerSearch {
         Some(missing)
     }
 
-    /// Strikes what the steps of `group` make, unless one of its parts has too many values.
+    /// Marks what the steps of `group` make. `None` if one of its parts has too many values.
     fn mark_group(&self, group: Group, remaining: &mut RemainingTargets) -> Option<()> {
         // These rules have no even splits, so without this they could not stop at a few dice.
         if self.rules.usage == Usage::Some && self.rules.grouping == Grouping::LeftToRight {
@@ -101,7 +103,8 @@ impl IntegerSearch {
                 }
             }
         }
-        // Settling lets the search stop or narrow its window. It is done as the work doubles.
+        // Flushing lets the search stop or narrow its window. It is done each time the work
+        // doubles.
         let (mut pairs, mut next_flush) = (0, remaining.flush_cost());
         for join in self.joins(Part::root(group)) {
             let Some(window) = remaining.window() else { break };

@@ -60,7 +60,7 @@ impl BulkOperation {
         }
     }
 
-    /// The sizes on `side`, without any 0 or 1 that can only give back an operand.
+    /// The magnitudes on `side`, without any 0 or 1 that can only give back an operand.
     #[inline(always)]
     fn needed(self, half: SignedValues<'_>, side: Side) -> &[u32] {
         let may_copy = matches!(
@@ -87,7 +87,7 @@ impl BulkOperation {
         mut visit: impl FnMut(i64),
     ) {
         let Window { low, high } = window;
-        // A remainder puts an illegal quotient outside every window, which spares a branch that is
+        // A remainder puts an illegal quotient outside every window, which avoids a branch that is
         // hard to predict.
         let penalty = if self.truncates { 0 } else { 1 << 33 };
         let if_legal = |quotient: i64, remainder: i64| quotient | (-remainder & penalty);

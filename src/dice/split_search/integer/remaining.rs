@@ -1,4 +1,4 @@
-//! The targets that a set has not yet made, and the last steps that strike them out.
+//! The targets that a set has not yet made, and the last steps that remove them.
 
 use super::operation::BulkOperation;
 use super::table::ValueTable;
@@ -9,7 +9,6 @@ use crate::dice::{Operator, Targets};
 pub struct RemainingTargets {
     /// The value of the first bit, and of the first mark: a multiple of 64.
     lowest: i64,
-    /// No target is larger in size.
     max_magnitude: i64,
     bits: Vec<u64>,
     /// A byte for each value made since [`Self::flush`], which is quicker to set than a bit. The
@@ -38,7 +37,7 @@ impl RemainingTargets {
         self.max_magnitude
     }
 
-    /// The bit set of the `targets` that are not struck, when this began as `all`.
+    /// The bit set of the `targets` that remain, given that this began as `all`.
     pub fn missing(&self, all: &Self, targets: &Targets) -> Vec<u64> {
         let mut missing = targets.all_missing().to_vec();
         for ((first, all), left) in (self.lowest..).step_by(64).zip(&all.bits).zip(&self.bits) {
@@ -60,7 +59,7 @@ impl RemainingTargets {
         table.values().for_each(self.marker());
     }
 
-    /// Strikes the results in `window` of each step between two tables. Some take effect only at
+    /// Marks the results in `window` of each step between two tables. Some take effect only at
     /// [`Self::flush`].
     pub fn mark_steps(
         &mut self,
@@ -93,7 +92,7 @@ impl RemainingTargets {
         16 * self.bits.len()
     }
 
-    /// Strikes the marked values.
+    /// Removes the marked values from `bits`.
     pub fn flush(&mut self) {
         // This gathers the lowest bits of eight bytes in the highest byte.
         let pack =
@@ -117,7 +116,7 @@ impl RemainingTargets {
         move |value| marks[((value - lowest) as u64).min(last as u64) as usize] = 1
     }
 
-    /// Strikes each target `t` for which `made` has bit `t + offset`.
+    /// Removes each target `t` for which `made` has bit `t + offset`.
     #[inline(always)]
     fn mark_shifted(&mut self, made: &[u64], offset: i64) {
         let first = (self.lowest + offset) as usize;

@@ -1,11 +1,11 @@
-//! The whole values of a group, as sorted lists and as bit sets.
+//! The integer values of a group, as sorted lists and as bit sets.
 
 use std::sync::OnceLock;
 
 use crate::dice::window::Window;
 
 pub struct ValueTable {
-    /// The sizes of the values, ascending: of those from zero up, and of those below zero.
+    /// The magnitudes of the values, ascending: of those from zero up, and of those below zero.
     magnitudes: [Box<[u32]>; 2],
     /// Only where there are enough values to repay them.
     pub bits: Option<ValueBits>,
@@ -61,7 +61,7 @@ impl SignedValues<'_> {
         self.magnitudes.iter().map(move |&magnitude| self.sign * i64::from(magnitude))
     }
 
-    /// The values no larger in size than `limit`, and the others.
+    /// The values no larger in magnitude than `limit`, and the others.
     pub fn split_above(self, limit: i64) -> [Self; 2] {
         let count = self.magnitudes.partition_point(|&magnitude| i64::from(magnitude) <= limit);
         <[_; 2]>::from(self.magnitudes.split_at(count))
@@ -69,8 +69,8 @@ impl SignedValues<'_> {
     }
 }
 
-/// Gathers distinct values whose sizes fit 32 bits. Those near zero go in a bit set, which sorts
-/// them for free.
+/// Gathers distinct values whose magnitudes fit 32 bits. Those near zero go in a bit set, which
+/// sorts them for free.
 pub struct ValueTableBuilder {
     window: Window,
     /// The value of the first bit of `small`.
@@ -80,7 +80,7 @@ pub struct ValueTableBuilder {
 }
 
 impl ValueTableBuilder {
-    /// For the values in `window`, from about so many steps.
+    /// For the values in `window`, from about this many steps.
     pub fn new(window: Window, steps: usize) -> Self {
         let words = (steps / 2).min(1 << 12);
         let first = window.low.max(-32 * words as i64);
@@ -88,7 +88,7 @@ impl ValueTableBuilder {
         Self { window, first, small: vec![0; words], large: Vec::new() }
     }
 
-    /// A die is no step, so it need not be in the window.
+    /// A die is not a step, so it need not be in the window.
     pub fn add_die(&mut self, die: i64) {
         if self.window.contains(die) { self.add(die) } else { self.large.push(die) }
     }
