@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grouping, Operator, Order, Rational, Rules, Usage};
+use super::{Grouping, Operator, Order, Rational, Rules, Targets, Usage};
 
 /// Each integer that `dice` make, with the minimum number of dice that make it.
 pub fn reachable_values(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
@@ -14,6 +14,15 @@ pub fn reachable_values(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
         }
     }
     reachable
+}
+
+/// The bit set of the `targets` that are not `is_made`.
+pub fn missing(targets: &Targets, is_made: impl Fn(&i64) -> bool) -> Vec<u64> {
+    let mut missing = vec![0; targets.all_missing().len()];
+    for (target, slot) in targets.values().iter().zip(targets.slots()) {
+        missing[slot / 64] |= u64::from(!is_made(target)) << (slot % 64);
+    }
+    missing
 }
 
 /// Every row of `dice` that `order` and `use` allow, some more than once.

@@ -3,7 +3,7 @@
 use super::cpu::{Cpu, family, has_slow_bmi2};
 use super::strided_mask::{Stride, StridedMask};
 use super::{PrefixTree, Visitor};
-use crate::dice::{Division, Draw, Face, Operator, Operators, Rules, Supply, Targets};
+use crate::dice::{Division, Draw, Face, Operator, Operators, Rules, Supply, Targets, reference};
 use crate::testing::Random;
 
 /// A set, and the bit set of the targets that it misses.
@@ -32,11 +32,8 @@ fn brute_force(tree: &PrefixTree, prefix: &[Face]) -> Vec<Outcome> {
             }
         }
         if row.len() == tree.count || (tree.closed && row.len() > prefix.len()) {
-            let mut missing = vec![0; tree.targets.all_missing().len()];
-            for (target, slot) in tree.targets.values().iter().zip(tree.targets.slots()) {
-                missing[slot / 64] |=
-                    u64::from(values.binary_search(target).is_err()) << (slot % 64);
-            }
+            let missing =
+                reference::missing(&tree.targets, |target| values.binary_search(target).is_ok());
             rows.push((row, missing));
         }
     }
@@ -142,7 +139,7 @@ fn long_classroom_rows_equal_plain_sets() {
 #[test]
 fn school_rules_and_a_zero_face_keep_the_bit_sets() {
     let rules = Rules { positive_steps: true, ..Rules::CLASSROOM };
-    let faces = Vec::from_iter(0..=63);
+    let faces: Vec<_> = (0..=63).collect();
     assert!(PrefixTree::new(&rules, &Targets::new(1..=144), &faces, 3).unwrap().bit_sets.is_some());
 }
 

@@ -67,11 +67,7 @@ fn every_set_misses_what_the_reference_misses_whatever_memory_there_is() {
         let tables = tables.unwrap();
         let brute_force = |dice: &[i64]| {
             let made = reference::reachable_values(&rules, dice);
-            let mut missing = vec![0; targets.all_missing().len()];
-            for (target, slot) in targets.values().iter().zip(targets.slots()) {
-                missing[slot / 64] |= u64::from(!made.contains_key(target)) << (slot % 64);
-            }
-            missing
+            reference::missing(&targets, |target| made.contains_key(target))
         };
         let fallback = |dice: &[i64]| {
             assert!(limits.partials < LIMITS.partials);

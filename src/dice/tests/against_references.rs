@@ -4,15 +4,6 @@ use std::collections::BTreeSet;
 
 use super::*;
 
-pub(super) fn missing_by(targets: &Targets, made: impl IntoIterator<Item = i64>) -> Vec<u64> {
-    let made: BTreeSet<i64> = made.into_iter().collect();
-    let mut missing = vec![0; targets.all_missing().len()];
-    for (target, slot) in targets.values().iter().zip(targets.slots()) {
-        missing[slot / 64] |= u64::from(!made.contains(target)) << (slot % 64);
-    }
-    missing
-}
-
 /// Checks that `equation` reads back to `target`, and would not without any one pair of brackets.
 fn check_equation(rules: &Rules, equation: &Equation, target: i64) {
     let text = equation.to_string();
@@ -35,17 +26,14 @@ fn solvers_equal_brute_force_under_random_rules() {
     let mut random = Random::new(2);
     for _ in 0..1500 {
         let rules = random_rules(&mut random);
-        let die = |random: &mut Random| match random.one_in(30) {
-            true => random.pick(&[i64::MAX, i64::MIN, 1 << 32]),
-            false => random.int(-3..=9),
-        };
-        let dice: Vec<i64> = (0..random.size(1..=4)).map(|_| die(&mut random)).collect();
+        let dice: Vec<i64> =
+            (0..random.size(1..=4)).map(|_| random_die(&mut random, -3..=9, 30)).collect();
         let targets = Targets::new((-8..=30).chain(random.one_in(4).then_some(1 << 40)));
         let made = reference::reachable_values(&rules, &dice);
         let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
         assert_eq!(
             solver.missing(&dice).unwrap(),
-            missing_by(&targets, made.keys().copied()),
+            reference::missing(&targets, |target| made.contains_key(target)),
             "{rules:?} {dice:?}"
         );
         for (&target, answer) in targets.values().iter().zip(solver.answers(&dice).unwrap()) {
@@ -118,7 +106,7 @@ fn the_positive_path_equals_brute_force() {
         let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
         assert_eq!(
             solver.missing(&dice).unwrap(),
-            missing_by(&targets, made.into_keys()),
+            reference::missing(&targets, |target| made.contains_key(target)),
             "{dice:?} from {lowest}"
         );
     }
@@ -155,7 +143,7 @@ fn spaces_list_every_roll_or_draw_in_dictionary_order() {
         let sets = (0..space.size().unwrap()).map(|rank| space.nth(rank));
         assert_eq!(
             sets.map(|set| (supply.dice(&set), space.weight(&set))).collect::<Vec<_>>(),
-            Vec::from_iter(weights)
+            weights.into_iter().collect::<Vec<_>>()
         );
     }
 }

@@ -140,6 +140,7 @@ fn classroom_answers_keep_their_order_and_may_be_codes() {
 #[test]
 fn an_equation_or_its_steps_are_valid_just_if_they_make_the_target() {
     let mut random = Random::new(21);
+    let mut valid = 0;
     for _ in 0..600 {
         let rules = random_rules(&mut random);
         let dice: Vec<i64> = (0..random.size(2..=4)).map(|_| random.int(-2..=6)).collect();
@@ -156,9 +157,11 @@ fn an_equation_or_its_steps_are_valid_just_if_they_make_the_target() {
                 let case = format!("{text} for {dice:?} under {rules:?}");
                 assert!(value.is_none_or(|value| verdict(value) == Verdict::Valid), "{case}");
                 assert_eq!(verdict(value.unwrap_or(0) ^ 1), Verdict::Wrong, "{case}");
+                valid += usize::from(value.is_some());
             }
         }
     }
+    assert!(valid > 1000, "only {valid} answers had an integer value");
 }
 
 #[test]

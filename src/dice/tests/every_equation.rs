@@ -9,7 +9,7 @@ use crate::dice::equation::Expression;
 /// Every equation that the rules allow, legal or not, by its number of dice.
 pub fn equations(rules: &Rules, dice: &[i64]) -> BTreeMap<usize, Vec<Expression>> {
     let mut equations: BTreeMap<usize, Vec<Expression>> = BTreeMap::new();
-    for row in BTreeSet::from_iter(reference::rows(rules, dice)) {
+    for row in reference::rows(rules, dice).into_iter().collect::<BTreeSet<_>>() {
         equations.entry(row.len()).or_default().extend(of_row(rules, &row));
     }
     equations

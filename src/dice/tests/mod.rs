@@ -34,6 +34,21 @@ fn value(rules: &Rules, text: &str) -> Result<String, Error> {
     Ok(Equation::parse(text)?.evaluate(rules)?.to_string())
 }
 
+#[track_caller]
+fn assert_fails_with<T: std::fmt::Debug>(result: Result<T, Error>, cause: &str) {
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
+/// A die in `usual`, or one time in `rarity` an extreme one.
+fn random_die(random: &mut Random, usual: std::ops::RangeInclusive<i64>, rarity: usize) -> i64 {
+    if random.one_in(rarity) {
+        random.pick(&[i64::MAX, i64::MIN, 1 << 32])
+    } else {
+        random.int(usual)
+    }
+}
+
 fn random_operators(random: &mut Random, from: &[Operator]) -> Operators {
     let kept: Vec<_> = from.iter().copied().filter(|_| !random.one_in(4)).collect();
     Operators::of(&kept).with(random.pick(from))
@@ -97,8 +112,10 @@ fn edge_cases_give_an_answer_or_an_error() {
     for (dice, code) in [([1, 0], 4), ([1, 0], 5), ([i64::MAX, 1], 1), ([i64::MIN, -1], 4)] {
         assert!(matches!(evaluate(&dice, &[code]), Err(Error::IllegalStep(_))));
     }
-    assert!(roll(-1, 6, 0).is_err() && roll(1, 0, 0).is_err() && roll(101, 6, 0).is_err());
-    assert!(solve(&[1; 101], 1).is_err());
+    assert_fails_with(roll(-1, 6, 0), "cannot roll -1 dice");
+    assert_fails_with(roll(1, 0, 0), "cannot have 0 sides");
+    assert_fails_with(roll(101, 6, 0), "101 dice are too many");
+    assert_fails_with(solve(&[1; 101], 1), "101 dice are too many");
     assert_eq!(solve(&[1 << 32, 1 << 32, 5, 5], 25), Ok(Some(vec![2, 1, 3])));
 }
 
@@ -156,7 +173,7 @@ fn steps_are_exact() {
         assert!(value(&boxed, text).unwrap_err().to_string().contains(cause), "{text}");
     }
     let truncating = Rules { division: Division::Truncate, ..boxed };
-    assert!(value(&truncating, "2 ^ (-1)").is_err());
+    assert_fails_with(value(&truncating, "2 ^ (-1)"), "not whole");
     assert_eq!(value(&Rules::CLASSROOM, "1 + 2 * 3").unwrap(), "9");
 }
 
@@ -165,7 +182,7 @@ fn nesting_stops_at_a_hundred() {
     let nested = |depth| format!("{}1 + 1{}", "(".repeat(depth), ")".repeat(depth));
     let rules = Preset::Boxed.game().rules;
     assert_eq!(value(&rules, &nested(100)).unwrap(), "2");
-    assert!(value(&rules, &nested(101)).unwrap_err().to_string().contains("100 deep"));
+    assert_fails_with(value(&rules, &nested(101)), "100 deep");
 }
 
 #[test]
@@ -198,7 +215,8 @@ fn typed_dice_are_read_generously() {
     for text in ["1 2 -3", "1,2,-3", "[1 2 −3]", "{1, 2L, -3}", " (1; 2; -3) "] {
         assert_eq!(numbers(text), [1, 2, -3]);
     }
-    assert!(parse_dice("1 2.5").is_err() && parse_dice("99999999999999999999").is_err());
+    assert_fails_with(parse_dice("1 2.5"), "not a whole number");
+    assert_fails_with(parse_dice("99999999999999999999"), "does not fit 64 bits");
 }
 
 #[test]

@@ -41,14 +41,12 @@ fn check_key(rules: &Rules, key: &Equation, target: i64, solved: &Solved) {
 #[test]
 fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
     let mut random = Random::new(11);
+    let mut counted = 0;
     for _ in 0..500 {
         let rules = random_rules(&mut random);
-        let die = |random: &mut Random| match random.one_in(40) {
-            true => random.pick(&[i64::MAX, i64::MIN, 1 << 32]),
-            false => random.int(-2..=7),
-        };
         let max_count = if rules.is_row() { 6 } else { 4 };
-        let dice: Vec<i64> = (0..random.size(1..=max_count)).map(|_| die(&mut random)).collect();
+        let dice: Vec<i64> =
+            (0..random.size(1..=max_count)).map(|_| random_die(&mut random, -2..=7, 40)).collect();
         let targets = Targets::new((-6..=25).chain(random.one_in(4).then_some(1 << 33)));
         let made = solve_all(&rules, &dice);
         let rater = Rater::new(rules, &targets, random.pick(&[dice.len(), 3])).unwrap();
@@ -92,9 +90,11 @@ fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
                     [expected; 2],
                     "{case}"
                 );
+                counted += usize::from(expected > 0);
             }
         }
     }
+    assert!(counted > 100, "only {counted} solvable problems had their solutions counted");
 }
 
 #[test]
@@ -243,8 +243,7 @@ fn long_rows_neither_wrap_nor_vanish() {
 #[test]
 fn too_much_work_is_refused() {
     assert!(matches!(rating(&roll(40, 6, 1).unwrap(), 7), Err(Error::TooManyToRate(_))));
-    let refusal = tiers_of(&Preset::TwentyFour.game(), 7).unwrap_err();
-    assert!(refusal.to_string().contains("use fewer dice"));
+    assert_fails_with(tiers_of(&Preset::TwentyFour.game(), 7), "finding the tiers of 7 dice");
     assert_eq!(rating(&[], 0), Ok(None));
-    assert!(rating(&[1; 101], 1).is_err());
+    assert_fails_with(rating(&[1; 101], 1), "101 dice are too many");
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::ops::ControlFlow::Continue;
 
-use super::against_references::missing_by;
 use super::every_equation::solve_all;
 use super::*;
 use crate::dice::split_search::{IntegerSearch, Values, for_each_step_into};
@@ -122,8 +121,8 @@ fn the_integer_search_misses_the_same_targets_as_brute_force() {
                 declined += 1;
                 continue;
             };
-            let expected =
-                missing_by(&targets, reference::reachable_values(&rules, &dice).into_keys());
+            let made = reference::reachable_values(&rules, &dice);
+            let expected = reference::missing(&targets, |target| made.contains_key(target));
             assert_eq!(missing, expected, "{dice:?} from {lowest} under {rules:?}");
             taken += 1;
         }
@@ -164,7 +163,7 @@ fn other_steps_never_help_where_only_positive_ones_are_taken() {
         let solver = Solver::for_dice(rules, targets.clone(), &dice).unwrap();
         assert_eq!(
             solver.missing(&dice).unwrap(),
-            missing_by(&targets, made),
+            reference::missing(&targets, |target| made.contains(target)),
             "{dice:?} {rules:?}"
         );
         applied += usize::from(applies);
