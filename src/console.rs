@@ -26,11 +26,10 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let escaped = out.is_terminal().then(|| {
         escape_control_chars(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")).into_owned()
     });
-    out.write_all(escaped.as_ref().map_or(bytes, |text| text.as_bytes())).map_err(|error| {
-        match error.kind() {
-            ErrorKind::BrokenPipe => Error::ClosedPipe,
-            _ => Error::new(format!("cannot write to standard output: {error}")),
-        }
+    let bytes = escaped.as_ref().map_or(bytes, |text| text.as_bytes());
+    out.write_all(bytes).map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => Error::ClosedPipe,
+        _ => Error::new(format!("cannot write to standard output: {error}")),
     })
 }
 

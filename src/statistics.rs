@@ -57,7 +57,11 @@ fn bisect_t_quantile(degrees: u64) -> f64 {
     let (mut low, mut high) = (0.0, FRAC_PI_2);
     for _ in 0..60 {
         let middle = f64::midpoint(low, high);
-        *(if probability_within(middle, degrees) < 0.95 { &mut low } else { &mut high }) = middle;
+        if probability_within(middle, degrees) < 0.95 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     (degrees as f64).sqrt() * libm::tan(low)
 }

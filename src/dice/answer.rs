@@ -44,26 +44,36 @@ impl NearMisses {
 
     /// Each target's solution, or else its nearest miss.
     pub fn into_answers(self, targets: &[i64], solutions: Vec<Option<Equation>>) -> Vec<Answer> {
-        let nearest = self.nearest(
-            &mut targets.iter().zip(&solutions).filter(|it| it.1.is_some()).map(|it| *it.0),
-        );
-        let answer = |(&target, solution): (&i64, Option<Equation>)| {
-            solution.map_or_else(|| Answer::Missed { nearest: nearest(target) }, Answer::Solved)
+        let answer = |result| match result {
+            Ok(equation) => Answer::Solved(equation),
+            Err(nearest) => Answer::Missed { nearest },
         };
-        targets.iter().zip(solutions).map(answer).collect()
+        self.resolve(targets, solutions).map(answer).collect()
     }
 
-    /// The closest value to a target, of the misses and the `solved` targets.
-    pub fn nearest(
+    /// Each target's solution, or else the closest value among the misses and the solved targets.
+    pub fn resolve<T>(
         self,
-        solved: &mut dyn Iterator<Item = i64>,
-    ) -> impl Fn(i64) -> Option<i64> + use<> {
-        let mut values: Vec<i64> = self.0.into_iter().flatten().flatten().chain(solved).collect();
+        targets: &[i64],
+        solutions: Vec<Option<T>>,
+    ) -> impl Iterator<Item = Result<T, Option<i64>>> {
+        let solved = targets.iter().zip(&solutions).filter(|(_, solution)| solution.is_some());
+        let mut values: Vec<i64> = self
+            .0
+            .into_iter()
+            .flatten()
+            .flatten()
+            .chain(solved.map(|(&target, _)| target))
+            .collect();
         values.sort();
-        move |target| {
+        let nearest = move |target: i64| {
             let above = values.partition_point(|&value| value < target);
             let neighbours = &values[above.saturating_sub(1)..values.len().min(above + 1)];
             neighbours.iter().copied().min_by_key(|value| value.abs_diff(target))
-        }
+        };
+        targets
+            .iter()
+            .zip(solutions)
+            .map(move |(&target, solution)| solution.ok_or_else(|| nearest(target)))
     }
 }

@@ -18,8 +18,9 @@ pub fn without_thousands_separators(text: &str) -> String {
 
 /// `5²` as `5^2`.
 fn with_carets(text: &str) -> String {
-    let superscript_digit =
-        |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|it| it.0 == c).map(|it| it.1);
+    let superscript_digit = |c: char| {
+        "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find_map(|(raised, digit)| (raised == c).then_some(digit))
+    };
     let mut plain = String::new();
     let mut was_superscript = false;
     for character in text.chars() {

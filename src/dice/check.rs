@@ -132,23 +132,23 @@ impl Problem<'_> {
 
     /// The whole equation, if the answer is just the signs for the gaps of a handout.
     fn with_gaps_filled(&self, answer: &str) -> Option<String> {
-        let signs = Vec::from_iter(answer.chars().filter(|&c| !c.is_whitespace() && c != ','));
+        let signs: Vec<_> = answer.chars().filter(|&c| !c.is_whitespace() && c != ',').collect();
         let (first, rest) = self.dice.split_first()?;
         let fits = self.rules.has_codes()
             && signs.len() == rest.len()
             && signs.iter().all(|&sign| "+-−*x×/÷:%^".contains(sign));
         let steps = signs.iter().zip(rest).map(|(sign, die)| format!(" {sign} ({die})"));
-        fits.then(|| format!("({first}){}", String::from_iter(steps)))
+        fits.then(|| format!("({first}){}", steps.collect::<String>()))
     }
 
     /// Whether the answer is right if `3 + 4 = 7 * 2 = 14` means `3 + 4 = 7, 7 * 2 = 14`.
     fn is_running_total(&self, answer: &str) -> bool {
-        let sides = Vec::from_iter(answer.split('=').map(str::trim));
+        let sides: Vec<_> = answer.split('=').map(str::trim).collect();
         let step = |pair: &[&str]| {
             let result = pair[1].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
             format!("{}={result}", pair[0])
         };
-        let mut steps = Vec::from_iter(sides.windows(2).map(step));
+        let mut steps: Vec<_> = sides.windows(2).map(step).collect();
         steps.extend(
             sides.last().filter(|last| parse_integer(last).is_err()).map(|&last| last.into()),
         );
@@ -166,7 +166,9 @@ impl Problem<'_> {
                 .map_err(|violation| violation.note())
                 .and_then(|read| self.solution(&read))
             {
-                Ok(solution) if let Some(first) = self.required.filter(|&it| *it != solution) => {
+                Ok(solution)
+                    if let Some(first) = self.required.filter(|&first| *first != solution) =>
+                {
                     let note =
                         format!("not the first solution, which is {}", Bracketed(&first.codes()));
                     return Mark::new(Verdict::Wrong, note);

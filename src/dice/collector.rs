@@ -5,12 +5,20 @@ use std::ops::ControlFlow;
 use super::answer::{Answer, NearMisses};
 use super::equation::Expression;
 use super::window::Window;
-use super::{Equation, Rational, Rules, Targets};
+use super::{Equation, Error, Rational, Rules, Targets};
 
 /// Why a search ended early.
 pub enum Stop {
     Done,
     OverBudget,
+}
+
+/// Turns a search of `dice` that ran out of budget into an error.
+pub fn within_budget(flow: ControlFlow<Stop>, dice: &[i64]) -> Result<(), Error> {
+    match flow {
+        ControlFlow::Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
+        _ => Ok(()),
+    }
 }
 
 pub struct Collector<'a> {

@@ -23,7 +23,7 @@ pub fn parse_dice(text: &str) -> Result<Vec<i64>, Error> {
 /// Reads operator codes, which are listed like dice: `1,3`, `{PLUS, TIMES}` or `[+, *]`.
 pub fn parse_codes(text: &str) -> Result<Vec<i64>, Error> {
     parse_list(text, |word| {
-        named_operator(word).map_or_else(|| parse_integer(word), |it| Ok(it.code()))
+        named_operator(word).map_or_else(|| parse_integer(word), |operator| Ok(operator.code()))
     })
     .map_err(|cause| Error::BadInput(format!("{cause}; write codes like 1,3")))
 }

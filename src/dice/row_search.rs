@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::answer::NearMisses;
-use super::collector::{Collector, Stop};
+use super::collector::{Collector, Stop, within_budget};
 use super::equation::Expression;
 use super::solution_list::SolutionList;
 use super::{Answer, Error, Operator, Rational, Rules, Targets, Usage};
@@ -27,10 +27,8 @@ pub fn search(rules: &Rules, dice: &[i64], collector: &mut Collector) -> Control
 /// The first solution of each distinct target, or else its nearest miss.
 pub fn answers(rules: &Rules, dice: &[i64], targets: &Targets) -> Result<Vec<Answer>, Error> {
     let mut collector = Collector::with_answers(targets);
-    match search(rules, dice, &mut collector) {
-        Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
-        Break(Stop::Done) | Continue(()) => Ok(collector.into_answers(rules)),
-    }
+    within_budget(search(rules, dice, &mut collector), dice)?;
+    Ok(collector.into_answers(rules))
 }
 
 /// The operators of a solution, three bits each, with the first lowest.
@@ -55,8 +53,9 @@ pub fn coded_answers(
     targets: &Targets,
 ) -> Result<Vec<CodedAnswer>, Error> {
     let targets = targets.values();
-    let (mut codes, mut misses, mut missing) =
-        (vec![None; targets.len()], NearMisses::new(targets), targets.len());
+    let mut codes = vec![None; targets.len()];
+    let mut misses = NearMisses::new(targets);
+    let mut missing = targets.len();
     let flow = RowSearch::new(rules, dice).run(&mut |value, path| {
         let index = value.whole().and_then(|value| misses.locate(targets, value));
         if let Some(slot @ None) = index.map(|index| &mut codes[index]) {
@@ -67,16 +66,8 @@ pub fn coded_answers(
         }
         if missing == 0 { Break(Stop::Done) } else { Continue(false) }
     });
-    if let Break(Stop::OverBudget) = flow {
-        return Err(Error::OverBudget(dice.to_vec()));
-    }
-    let nearest =
-        misses.nearest(&mut targets.iter().zip(&codes).filter(|it| it.1.is_some()).map(|it| *it.0));
-    Ok(targets
-        .iter()
-        .zip(&codes)
-        .map(|(&target, codes)| codes.ok_or_else(|| nearest(target)))
-        .collect())
+    within_budget(flow, dice)?;
+    Ok(misses.resolve(targets, codes).collect())
 }
 
 /// Lists the solutions for `target`.
@@ -86,9 +77,12 @@ pub fn list(
     target: i64,
     solutions: &mut SolutionList,
 ) -> ControlFlow<Stop> {
-    RowSearch::new(rules, dice).run(&mut |value, path| match value.whole() == Some(target) {
-        true => solutions.add(&path.expression()).map_continue(|()| true),
-        false => Continue(false),
+    RowSearch::new(rules, dice).run(&mut |value, path| {
+        if value.whole() == Some(target) {
+            solutions.add(&path.expression()).map_continue(|()| true)
+        } else {
+            Continue(false)
+        }
     })
 }
 

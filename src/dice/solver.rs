@@ -1,8 +1,6 @@
 //! Solves sets of one size, choosing the fastest algorithm that the settings allow.
 
-use std::ops::ControlFlow;
-
-use super::collector::{Collector, Stop};
+use super::collector::{Collector, within_budget};
 use super::solution_list::SolutionList;
 use super::split_search::{IntegerSearch, SplitSearch};
 use super::{Answer, Error, PrefixTree, Rules, Targets, row_search};
@@ -90,9 +88,10 @@ impl Solver {
         limit: usize,
     ) -> Result<SolutionList, Error> {
         let mut solutions = SolutionList::new(self.rules, limit);
-        let flow = match self.rules.is_row() {
-            true => row_search::list(&self.rules, dice, target, &mut solutions),
-            false => self.split_search.list(dice, target, &mut solutions),
+        let flow = if self.rules.is_row() {
+            row_search::list(&self.rules, dice, target, &mut solutions)
+        } else {
+            self.split_search.list(dice, target, &mut solutions)
         };
         match within_budget(flow, dice) {
             Err(error) if solutions.equations.is_empty() => return Err(error),
@@ -107,17 +106,11 @@ impl Solver {
         dice: &[i64],
         mut collector: Collector<'a>,
     ) -> Result<Collector<'a>, Error> {
-        let flow = match self.rules.is_row() {
-            true => row_search::search(&self.rules, dice, &mut collector),
-            false => self.split_search.search(dice, &mut collector),
+        let flow = if self.rules.is_row() {
+            row_search::search(&self.rules, dice, &mut collector)
+        } else {
+            self.split_search.search(dice, &mut collector)
         };
         within_budget(flow, dice).map(|()| collector)
-    }
-}
-
-fn within_budget(flow: ControlFlow<Stop>, dice: &[i64]) -> Result<(), Error> {
-    match flow {
-        ControlFlow::Break(Stop::OverBudget) => Err(Error::OverBudget(dice.to_vec())),
-        _ => Ok(()),
     }
 }

@@ -24,7 +24,7 @@ pub struct Supply {
 
 /// The distinct numbers, ascending, and how often each occurs.
 pub(super) fn count_copies(numbers: impl IntoIterator<Item = i64>) -> (Vec<i64>, Vec<u32>) {
-    let mut numbers = Vec::from_iter(numbers);
+    let mut numbers: Vec<i64> = numbers.into_iter().collect();
     numbers.sort_unstable();
     numbers.chunk_by(|a, b| a == b).map(|copies| (copies[0], copies.len() as u32)).unzip()
 }

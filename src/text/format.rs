@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+use super::lines::single_line;
+use super::parse::excerpt;
+
 /// `1234567.5` as `1,234,567.5`.
 pub fn with_thousands_separators(number: impl Display) -> String {
     let mut text = number.to_string();
@@ -40,10 +43,7 @@ pub fn uncapitalize(text: &str) -> String {
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
-    joined_with_and(&Vec::from_iter(items.into_iter().map(|item| item.to_string())))
-}
-
-fn joined_with_and(items: &[String]) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
@@ -65,11 +65,8 @@ fn join_first(items: &[String], count: usize) -> String {
         .then(|| format!("{} more", with_thousands_separators(items.len() - count)));
     // Names may have commas of their own.
     let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
-    let names = items
-        .iter()
-        .take(count)
-        .map(|item| super::lines::single_line(&super::parse::excerpt(item)));
-    Vec::from_iter(names.chain(more)).join(separator)
+    let names = items.iter().take(count).map(|item| single_line(&excerpt(item)));
+    names.chain(more).collect::<Vec<_>>().join(separator)
 }
 
 /// Ascending numbers with consecutive runs as ranges: `1..10, 25, 50`.

@@ -102,7 +102,7 @@ fn escape_letter(letter: &[char]) -> Option<String> {
 }
 
 fn graphemes(text: &str) -> Vec<Vec<char>> {
-    let characters = Vec::from_iter(single_line(text).trim().nfc());
+    let characters: Vec<_> = single_line(text).trim().nfc().collect();
     let is_accent = |c: &char| unicode_normalization::char::is_combining_mark(*c);
     characters.chunk_by(|_, next| is_accent(next)).map(<[char]>::to_vec).collect()
 }

@@ -112,9 +112,10 @@ impl<'a> DiceRow<'a> {
         let level = &mut later[0];
         let targets = self.tree.targets.all_missing();
         let width = targets.len();
-        let faces = match depth < self.fixed {
-            true => 1 << self.set[depth],
-            false => u64::MAX >> (64 - bits.steps.len()),
+        let faces = if depth < self.fixed {
+            1 << self.set[depth]
+        } else {
+            u64::MAX >> (64 - bits.steps.len())
         };
         let mut pending = faces & !level.checked;
         while pending != 0 {

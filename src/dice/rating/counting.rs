@@ -5,8 +5,9 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::memo::{LastStep, Memo, NodeCache, PlannedSet, Summary, ValueId};
+use super::memo::{Memo, NodeCache, PlannedSet, Summary, ValueId};
 use crate::dice::equation::{AlgebraicForm, Step};
+use crate::dice::split_search::LastStep;
 use crate::dice::{Error, Rules};
 
 /// Where the rules have codes, each list of codes is a solution.

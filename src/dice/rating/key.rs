@@ -5,10 +5,11 @@
 //! derivation of a value is made of the best derivations of its operands. Ties go to the first in
 //! the plan.
 
-use super::memo::{Hit, LastStep, Memo, NodeCache, PlannedSet, Summary};
+use super::memo::{Hit, Memo, NodeCache, PlannedSet, Summary};
 use super::score::{Score, ease};
 use crate::dice::answer::NearMisses;
 use crate::dice::equation::{Expression, Step};
+use crate::dice::split_search::LastStep;
 use crate::dice::window::Window;
 use crate::dice::{Answer, Equation, Error};
 

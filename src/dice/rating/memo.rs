@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::plan::{Node, NodeJoin, Plan};
 use crate::dice::equation::Step;
 use crate::dice::split_search::{
-    Cache, DistinctValues, Part, Values, for_each_step, for_each_step_into,
+    Cache, DistinctValues, LastStep, Part, Values, for_each_step, for_each_step_into,
 };
 use crate::dice::targets::locate;
 use crate::dice::window::Window;
@@ -30,14 +30,6 @@ const MAX_SHARED_VALUES: usize = 50_000;
 pub struct ValueId {
     node: usize,
     index: u32,
-}
-
-/// The last step of one way to a value of a node. Origins sort in the order of the plan.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LastStep {
-    join: u16,
-    pub operator: Operator,
-    operands: [u32; 2],
 }
 
 /// An aggregate over the derivations of one value.
@@ -134,7 +126,9 @@ impl<'a, N: Summary> Memo<'a, N> {
         let PlannedSet { rules, plan, .. } = self.set;
         let mut hits: Vec<Hit<N>> = Vec::with_capacity(target_count.min(256));
         let mut latest_hits = vec![usize::MAX; target_count];
-        for (node, Node { joins, .. }) in plan.nodes.iter().enumerate().filter(|it| it.1.is_root) {
+        for (node, Node { joins, .. }) in
+            plan.nodes.iter().enumerate().filter(|(_, node)| node.is_root)
+        {
             if let Some(table) = &self.tables[node] {
                 for (value, summary) in table.values.iter().zip(&table.summaries) {
                     let value = value.whole().filter(|&value| window.contains(value));

@@ -85,7 +85,11 @@ impl Rater {
     fn rate(&self, dice: &[i64], targets: &[i64]) -> Result<SetRatings, Error> {
         self.with_set(dice, |set| match countdown::ratings(set, targets) {
             Some(ratings) => Ok(SetRatings { ratings, steps: 0 }),
-            None => score::rate(set, targets, self.caches_for(set, targets).map(|it| &it.scores)),
+            None => score::rate(
+                set,
+                targets,
+                self.caches_for(set, targets).map(|caches| &caches.scores),
+            ),
         })
     }
 
@@ -95,7 +99,7 @@ impl Rater {
             return row_search::answers(&self.rules, dice, &Targets::new(targets.iter().copied()));
         }
         self.with_set(dice, |set| {
-            key::keys(set, targets, self.caches_for(set, targets).map(|it| &it.derivations))
+            key::keys(set, targets, self.caches_for(set, targets).map(|caches| &caches.derivations))
         })
     }
 
@@ -111,7 +115,7 @@ impl Rater {
                 counting::count_forms(
                     set,
                     targets,
-                    self.caches_for(set, targets).map(|it| &it.last_steps),
+                    self.caches_for(set, targets).map(|caches| &caches.last_steps),
                 )
             }
         };

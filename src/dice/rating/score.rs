@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::memo::{LastStep, Memo, NodeCache, PlannedSet, Summary};
+use super::memo::{Memo, NodeCache, PlannedSet, Summary};
 use crate::dice::equation::{Operation, Step};
+use crate::dice::split_search::LastStep;
 use crate::dice::{Error, Operator, Rational};
 
 /// How hard a problem is, in whole hundredths: −log₂ of the mean score of its equations.

@@ -2,7 +2,7 @@
 
 use super::group::Group;
 use crate::dice::operator::Precedence;
-use crate::dice::{Grouping, Operators, Order, Rules, Usage};
+use crate::dice::{Grouping, Operator, Operators, Order, Rules, Usage};
 
 /// A group, and the lowest precedence that its last operator may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,6 +25,16 @@ pub struct Join {
     pub left: Part,
     pub operators: Operators,
     pub right: Part,
+}
+
+/// The last step of one derivation of a value. These sort in the order in which they are tried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LastStep {
+    /// An index into the part's joins.
+    pub join: u16,
+    pub operator: Operator,
+    /// Indices into the values of the join's left and right sides.
+    pub operands: [u32; 2],
 }
 
 /// The selections of `dice` that a complete equation may use.

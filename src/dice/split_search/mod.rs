@@ -19,7 +19,7 @@ mod values;
 pub use cache::Cache;
 pub use distinct::DistinctValues;
 pub use integer::IntegerSearch;
-pub use joins::{Join, Part, joins, root_parts};
+pub use joins::{Join, LastStep, Part, joins, root_parts};
 pub use steps::{for_each_step, for_each_step_into};
 pub use values::Values;
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use super::{DistinctValues, Join, Values, for_each_step};
+use super::{DistinctValues, Join, LastStep, Values, for_each_step};
 use crate::dice::collector::Stop;
 use crate::dice::equation::{Expression, Step};
 use crate::dice::{Operator, Rules};
@@ -34,13 +34,6 @@ pub struct PartValues {
 }
 
 pub type Sides = [Arc<PartValues>; 2];
-
-#[derive(Clone, Copy)]
-struct LastStep {
-    join: u16,
-    operator: Operator,
-    operands: [u32; 2],
-}
 
 impl PartValues {
     pub fn die(die: i64) -> Self {

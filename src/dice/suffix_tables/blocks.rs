@@ -92,7 +92,9 @@ impl<P: PartialEquation> Blocks<P> {
             next.extend(before.partials.iter().cloned());
         }
         for operator in rules.operators.iter() {
-            next.extend(before.partials.iter().filter_map(|it| it.extended(rules, operator, die)));
+            next.extend(
+                before.partials.iter().filter_map(|partial| partial.extended(rules, operator, die)),
+            );
         }
         let mut partials: Vec<P> = next.into_iter().collect();
         let fits = partials.len() <= self.max_partials;
@@ -122,7 +124,7 @@ impl<P: PartialEquation> Blocks<P> {
         let Suffixes { length, fixed } = suffixes;
         let Inputs { rules, targets, faces } = &self.inputs;
         let Some(cache) = self.caches[..length].last() else {
-            for result in frontier.partials.iter().filter_map(|it| it.result(rules)) {
+            for result in frontier.partials.iter().filter_map(|partial| partial.result(rules)) {
                 targets.mark_made(missing, result);
             }
             return frontier.is_complete;
@@ -181,13 +183,21 @@ impl<P: PartialEquation> Blocks<P> {
     fn mark_made_by_last_die(&self, frontier: &Frontier<P>, die: i64, missing: &mut [u64]) {
         let Inputs { rules, targets, .. } = &self.inputs;
         let mut mark_made = |result| _ = targets.mark_made(missing, result);
-        frontier.may_start.then(|| mark_made(die));
+        if frontier.may_start {
+            mark_made(die);
+        }
         if rules.usage == Usage::Some {
-            frontier.partials.iter().filter_map(|it| it.result(rules)).for_each(&mut mark_made);
+            frontier
+                .partials
+                .iter()
+                .filter_map(|partial| partial.result(rules))
+                .for_each(&mut mark_made);
         }
         for operator in rules.operators.iter() {
-            let results =
-                frontier.partials.iter().filter_map(|it| it.result_with(rules, operator, die));
+            let results = frontier
+                .partials
+                .iter()
+                .filter_map(|partial| partial.result_with(rules, operator, die));
             results.for_each(&mut mark_made);
         }
     }

@@ -40,7 +40,8 @@ impl SuffixTable {
                     .for_each(|(missing, word)| *missing &= !word);
             }
             Self::Sparse(words) => {
-                let first = if start == 0 { 0 } else { words.partition_point(|it| it.0 < start) };
+                let first =
+                    if start == 0 { 0 } else { words.partition_point(|&(index, _)| index < start) };
                 for &(index, word) in &words[first..] {
                     let Some(missing) = missing.get_mut(index - start) else { break };
                     *missing &= !word;
