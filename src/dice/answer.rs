@@ -35,11 +35,11 @@ impl NearMisses {
     /// The index of `value` among the targets. Any other value is recorded as a miss.
     #[inline]
     pub fn locate(&mut self, targets: &[i64], value: i64) -> Option<usize> {
-        let note = |gap: usize| {
+        let record_miss = |gap: usize| {
             let [lowest, highest] = self.0[gap].unwrap_or([value; 2]);
             self.0[gap] = Some([lowest.min(value), highest.max(value)]);
         };
-        locate(targets, value).map_err(note).ok()
+        locate(targets, value).map_err(record_miss).ok()
     }
 
     /// Each target's solution, or else its nearest miss.

@@ -4,8 +4,8 @@
 //! # Why ignoring large values is exact
 //!
 //! Take one side of zero, and a die `d`. Under `+`, `-`, `*` and `/`, a magnitude below `W` after
-//! the step comes from a magnitude below `max(W·d, W + d)` on the same side, or crosses zero from a
-//! magnitude of at most `d` on the other. So the first words after a step follow from a bounded
+//! the step comes from a magnitude below `max(W·d, W + d)` on the same side, or crosses zero from
+//! a magnitude of at most `d` on the other. So the first words after a step follow from a bounded
 //! window of words before it. That leaves `%`, which takes any magnitude to one below `d`, on the
 //! same side. If the window already yields every such remainder, or holds the whole side, the rest
 //! cannot matter. Otherwise the step answers [`Inconclusive`], and the caller takes the exact

@@ -22,7 +22,7 @@ struct Level {
     dense: Dense,
     has_dense: bool,
     /// How many words of its bit set are about to be filled.
-    target_words: usize,
+    requested_words: usize,
     exact: Vec<i64>,
     has_exact: bool,
     /// Bit sets of missing targets: one from the exact route, then one for each face here.
@@ -200,7 +200,7 @@ impl<'a> DiceRow<'a> {
             if words > max_words(first) + bits.words[sign as usize] * 64 {
                 return false;
             }
-            self.levels[first].target_words = words;
+            self.levels[first].requested_words = words;
             let Some(before) = self.levels[..first].last() else { break };
             words = before.dense.needed_for(sign, &bits.steps[usize::from(self.set[first])], words);
             if words <= before.dense.filled(sign) {
@@ -216,7 +216,7 @@ impl<'a> DiceRow<'a> {
                 earlier.last().map(|before| &before.dense),
                 step,
                 sign,
-                level.target_words,
+                level.requested_words,
                 ops,
             );
         }

@@ -1,4 +1,4 @@
-//! The fast path for rating Countdown and its like: positive whole steps, any order, brackets.
+//! The fast path for rating Countdown and its like: positive integer steps, any order, brackets.
 //!
 //! Of two positive values only the larger can have the smaller taken from it or divide it, so a
 //! join and its mirror image have four results between them. Each result's ease is `1 /
@@ -159,7 +159,7 @@ fn unordered_joins(node: &Node) -> impl Iterator<Item = &NodeJoin> {
     node.joins.iter().filter(|join| join.operators.contains(Operator::Add))
 }
 
-/// Visits the legal steps between two values. A difference or quotient counts `ordered_weight` times.
+/// Visits the legal steps between two values. `-` and `/` are weighted by `ordered_weight`.
 #[inline(always)]
 fn for_each_result(
     a: u64,

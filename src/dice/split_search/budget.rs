@@ -18,8 +18,8 @@ const BUDGET: Cost = Cost { steps: 60_000_000, values: 4_000_000 };
 pub enum Accounting {
     /// Each part is charged once, which takes a walk through all those below it.
     Exact,
-    /// A cached part is charged its [`PartValues::tree_cost`] without that walk. This is never less, so
-    /// it can show that a set is within budget, but not that it is over.
+    /// A cached part is charged its [`PartValues::tree_cost`] without that walk. This is never
+    /// less, so it can show that a set is within budget, but not that it is over.
     UpperBound,
 }
 
