@@ -27,15 +27,16 @@
 //! ```
 
 mod algebra;
-mod answer;
 mod board;
 mod bounds;
 mod cell_sums;
 mod derived;
-mod estimates;
+mod heuristics;
+mod marking;
+mod measure;
 mod notation;
+mod options;
 mod outcome;
-mod peak;
 mod puzzle;
 mod search;
 mod solver;
@@ -50,16 +51,17 @@ mod tests;
 pub(crate) use algebra::Algebra;
 pub(crate) use board::{Board, Cell};
 pub(crate) use bounds::{BOUNDS_CONDITIONS, Program, branching_factor};
+pub(crate) use measure::{Measured, timed};
 pub(crate) use notation::{FirstCell, SetBy};
+pub(crate) use options::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options};
 pub use outcome::Counts;
 pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
-pub(crate) use peak::{Measured, timed};
 pub(crate) use puzzle::{Jewels, Pendant, Puzzle};
 pub(crate) use search::{NodeIndex, Scratch, SearchRecord, Side, Step};
 pub(crate) use solver::{Solver, Start};
 pub(crate) use spell_order::SpellOrder;
+pub(crate) use strategy::Priority;
 pub use strategy::Strategy;
-pub(crate) use strategy::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options, Priority};
 pub(crate) use symmetry::lookalikes;
 
 /// Why a jewels function gave no answer.

@@ -1,9 +1,6 @@
-//! The strategies, and the settings that steer them.
+//! The strategies and their properties.
 
-use super::{Puzzle, SpellOrder};
 use crate::text::named::named_enum;
-
-pub const MAX_DEPTH_LIMIT: u32 = 10_000;
 
 named_enum! {
     /// A way to solve a pendant.
@@ -117,76 +114,5 @@ impl Strategy {
 
     pub(crate) fn is_informed(self) -> bool {
         self.properties().priority.is_some()
-    }
-}
-
-named_enum! {
-    /// How `astar` and `greedy` estimate the spells that remain.
-    #[derive(Default)]
-    pub enum Heuristic {
-        #[default]
-        Need = "need",
-        Mismatch = "mismatch",
-        None = "none",
-        Exact = "exact",
-    }
-}
-
-named_enum! {
-    /// When breadth-first search tests a node for the goal.
-    pub enum GoalTest {
-        Generate = "generate",
-        Expand = "expand",
-    }
-}
-
-named_enum! {
-    pub enum Method {
-        Auto = "auto",
-        Search = "search",
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Options {
-    pub spell_order: SpellOrder,
-    pub depth_limit: Option<u32>,
-    pub max_nodes: u64,
-    pub goal_test: Option<GoalTest>,
-    pub heuristic: Heuristic,
-    pub method: Method,
-    /// Whether searches shun the fast path of `waves.rs`. It changes no result.
-    pub textbook: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            spell_order: SpellOrder::default(),
-            depth_limit: None,
-            max_nodes: 50_000_000,
-            goal_test: None,
-            heuristic: Heuristic::default(),
-            method: Method::Auto,
-            textbook: false,
-        }
-    }
-}
-
-impl Options {
-    /// By default, deep enough for every solvable start: no cell needs a full cycle.
-    pub fn depth_limit(&self, puzzle: &Puzzle) -> u32 {
-        self.depth_limit
-            .unwrap_or(puzzle.board.cells() as u32 * u32::from(puzzle.jewels.count() - 1))
-    }
-
-    pub fn goal_test(&self, strategy: Strategy) -> GoalTest {
-        use Strategy::*;
-        match strategy {
-            Bfs => self.goal_test.unwrap_or(GoalTest::Generate),
-            BfsTree => self.goal_test.unwrap_or(GoalTest::Expand),
-            Bidirectional => GoalTest::Generate,
-            _ => GoalTest::Expand,
-        }
     }
 }

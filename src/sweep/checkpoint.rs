@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
 use crate::error::{Error, Result};
+use crate::experiment::Tally;
 use crate::results::{Bookmark, Checksum};
 
 const FILE_NAME: &str = "checkpoint";

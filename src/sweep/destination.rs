@@ -4,11 +4,10 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::shard::{
-    Shard, {self},
-};
-use super::{Outline, SweepContext};
+use super::SweepContext;
+use super::shard::{self, Shard};
 use crate::error::{Error, Result};
+use crate::experiment::Outline;
 use crate::results::{Bookmark, Draft, RowBuffer, TableDraft};
 
 const SPOOL: &str = "rows";

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use num_integer::Integer;
 
-use super::Experiment;
 use crate::error::Result;
+use crate::experiment::Experiment;
 use crate::results::{Dialect, RowBuffer};
 
 /// The wait for a first chunk, in trials.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::SweepContext;
 use super::checkpoint::{Position, Unusable};
 use super::destination::{Destination, SpoolReader};
 use super::shard::{Shard, folder, shard_counts};
-use super::{Outline, SweepContext, Tally};
 use crate::error::{Error, Result};
+use crate::experiment::{Outline, Tally};
 use crate::results::TableDraft;
 use crate::text::format::format_ranges;
 

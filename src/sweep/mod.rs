@@ -5,27 +5,26 @@ mod checkpoint;
 mod destination;
 mod estimate;
 pub mod interrupt;
+mod job;
 mod merge;
 mod progress;
+mod runner;
 mod shard;
 mod stream;
-mod sweep;
 
 #[cfg(test)]
 mod tests;
 
 pub use estimate::Estimate;
+pub use job::{Finished, Job};
 pub use shard::{Shard, has_shards, remove_leftovers};
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use self::checkpoint::Position;
 use crate::console::Verbosity;
 use crate::error::Result;
-use crate::experiment::{Experiment, Outline, SelectionContext, Tally};
-use crate::results::{Checksum, Dialect, DraftedTable, PlannedTable, RowBuffer, TableDraft};
+use crate::results::{Checksum, Dialect};
 
 /// Where and how one experiment runs.
 #[derive(Clone)]
@@ -45,93 +44,4 @@ impl SweepContext {
     pub fn discard(&self, shard: Shard) -> Result<()> {
         crate::results::remove_folder(&shard::folder(self, Some(shard)))
     }
-}
-
-/// An experiment's tables, complete but not yet in place.
-pub struct Finished {
-    pub long_tables: Vec<DraftedTable>,
-    pub summaries: Vec<DraftedTable>,
-    pub seconds: f64,
-}
-
-/// An [`Experiment`] of any kind.
-pub trait Job: Send {
-    fn outline(&self) -> &Outline;
-    fn select(&mut self, context: &mut SelectionContext) -> Result<()>;
-    /// Works on scattered chunks for about as long as `trial`.
-    fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate>;
-    fn run(self: Box<Self>, context: &SweepContext) -> Result<Finished>;
-    fn run_shard(self: Box<Self>, context: &SweepContext, shard: Shard) -> Result<()>;
-    fn has_finished(&self, context: &SweepContext, shard: Shard) -> bool;
-    /// Fails unless [`Job::merge`] has all that it needs.
-    fn check_shards(&self, context: &SweepContext) -> Result<()>;
-    fn merge(self: Box<Self>, context: &SweepContext) -> Result<Finished>;
-}
-
-impl<E: Experiment> Job for E {
-    fn outline(&self) -> &Outline {
-        Experiment::outline(self)
-    }
-
-    fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
-        Experiment::select(self, context)
-    }
-
-    fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate> {
-        let outline = Job::outline(&*self);
-        let (chunks, workers, mut experiment) = (outline.chunks, workers(outline), *self);
-        estimate::estimate(chunks, workers, trial, move || {
-            experiment.prepare().map(|()| Arc::new(experiment))
-        })
-    }
-
-    fn run(self: Box<Self>, context: &SweepContext) -> Result<Finished> {
-        let (experiment, position, destination): (Arc<E>, _, _) =
-            sweep::sweep(*self, context, None)?;
-        finish(&*experiment, context, &position, destination.into_tables())
-    }
-
-    fn run_shard(self: Box<Self>, context: &SweepContext, shard: Shard) -> Result<()> {
-        sweep::sweep(*self, context, Some(shard)).map(drop)
-    }
-
-    fn has_finished(&self, context: &SweepContext, shard: Shard) -> bool {
-        Position::<E::Tally>::load(&shard::folder(context, Some(shard)), &context.fingerprint)
-            .is_ok_and(|position| position.chunks == shard.share(Job::outline(self).chunks))
-    }
-
-    fn check_shards(&self, context: &SweepContext) -> Result<()> {
-        merge::finished_shards::<E::Tally>(context, Job::outline(self)).map(drop)
-    }
-
-    fn merge(self: Box<Self>, context: &SweepContext) -> Result<Finished> {
-        let (position, tables) = merge::join::<E::Tally>(context, Job::outline(&*self))?;
-        finish(&*self, context, &position, tables)
-    }
-}
-
-fn finish<E: Experiment>(
-    experiment: &E,
-    context: &SweepContext,
-    position: &Position<E::Tally>,
-    long_tables: Vec<TableDraft>,
-) -> Result<Finished> {
-    let planned = &Experiment::outline(experiment).summaries;
-    let mut rows = vec![RowBuffer::new(context.dialect); planned.len()];
-    experiment.summarise(&position.tally, &mut rows)?;
-    let folder = shard::folder(context, None);
-    let write = |(table, rows): (&PlannedTable, _)| TableDraft::whole(&folder, &table.schema, rows);
-    Ok(Finished {
-        long_tables: long_tables.into_iter().map(TableDraft::finish).collect(),
-        summaries: planned.iter().zip(&rows).map(write).collect::<Result<_>>()?,
-        seconds: position.seconds,
-    })
-}
-
-/// Real searches run fewer at once, so that together they stay within this much memory.
-const WORKING_BYTES: u64 = 5 << 29;
-
-fn workers(outline: &Outline) -> usize {
-    let affordable = WORKING_BYTES / outline.chunk_bytes.max(1);
-    (rayon::current_num_threads() as u64).min(affordable).min(outline.chunks).max(1) as usize
 }

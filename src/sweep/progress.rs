@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-use super::{Outline, Shard, SweepContext};
+use super::{Shard, SweepContext};
 use crate::console::{LOG_INTERVAL, Verbosity};
+use crate::experiment::Outline;
 use crate::text::format::{format_duration, pluralize, with_thousands_separators};
 
 pub struct Progress {

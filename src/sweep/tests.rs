@@ -1,8 +1,11 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::runner::{WORKING_BYTES, workers};
 use super::*;
 use crate::error::Error;
-use crate::results::{CellType, Schema};
+use crate::experiment::{Experiment, Outline, Tally};
+use crate::results::{CellType, DraftedTable, PlannedTable, RowBuffer, Schema};
 
 const CHUNKS: u64 = 60;
 

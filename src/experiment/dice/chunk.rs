@@ -1,9 +1,9 @@
 //! One chunk's work on the sets of one dice count.
 
 use super::coded_rows;
+use super::group::Size;
 use super::population::difficulty_level;
 use super::rows::{write_answers, write_set};
-use super::size::Size;
 use super::tally::{Counter, DiceTally};
 use crate::dice::{Face, Space, coded_answers};
 use crate::error::Result;

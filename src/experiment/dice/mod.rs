@@ -2,26 +2,26 @@
 
 mod chunk;
 mod coded_rows;
+mod full_sweep;
+mod group;
 mod pieced_rows;
 mod plan;
 mod population;
 mod rows;
 mod shared_walk;
-mod size;
 mod subtree;
 mod summary;
 mod tally;
-mod whole_sweep;
 
 pub use plan::DicePlan;
 
 use std::collections::BTreeMap;
 
 use self::chunk::{Chunk, sets_per_chunk};
+use self::full_sweep::WholeSweep;
+use self::group::Size;
 use self::population::populations;
-use self::size::Size;
 use self::tally::DiceTally;
-use self::whole_sweep::WholeSweep;
 use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::size::{Size, Walker};
+use super::group::{Size, Walker};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::error::Result;
 use crate::experiment::dealer::Dealer;

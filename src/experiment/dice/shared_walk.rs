@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::chunk::Chunk;
-use super::size::{Size, Walker};
+use super::group::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::dice::{Face, PrefixTree};

@@ -1,8 +1,8 @@
 //! Counts the sets that a walk of the prefix tree meets, for one dice count or for several at once.
 
 use super::chunk::{Chunk, keeps};
+use super::group::Walker;
 use super::pieced_rows::PiecedRows;
-use super::size::Walker;
 use crate::dice::{Face, Visitor};
 use crate::error::Result;
 use crate::experiment::DicePlan;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::population::{Size, keeps_solutions};
+use super::group::{Size, keeps_solutions};
 use super::rows::Measured;
 use super::tally::{Sums, Totals};
 use crate::error::Result;

@@ -1,6 +1,7 @@
 //! How hard is each problem?
 
 mod chunk;
+mod group;
 mod plan;
 mod population;
 mod rows;
@@ -12,7 +13,8 @@ pub use plan::{Filters, Problem, ProblemsPlan};
 use std::collections::BTreeMap;
 
 use self::chunk::Chunk;
-use self::population::{Problems, Size};
+use self::group::Size;
+use self::population::Problems;
 use self::tally::ProblemsTally;
 use super::SelectionContext;
 use super::population::{Pick, Population};

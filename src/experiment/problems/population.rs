@@ -1,52 +1,12 @@
-//! The problems of one dice count: how they are rated, filtered and drawn.
+//! The problems of one dice count, as a population to sample.
 
-use num_bigint::BigUint;
-
-use crate::dice::{Face, Rater, Rating, Space, Tiers};
+use super::group::{Size, keeps_solutions, level_of};
+use crate::dice::{Face, Rating};
 use crate::error::Result;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
 use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
 use crate::text::format::{join_list, pluralize};
-
-/// The sets of one dice count, and what rates their problems.
-pub struct Size {
-    pub space: Space,
-    pub rater: Rater,
-    /// Found once the experiment is to run, unless a list's are past the work budget.
-    pub tiers: Option<Tiers>,
-}
-
-impl Size {
-    pub fn tier(&self, rating: Rating) -> Option<u32> {
-        Some(self.tiers.as_ref()?.tier(rating).number().into())
-    }
-
-    /// Whether the filters that look only at the rating keep a problem.
-    #[inline]
-    pub fn keeps(&self, filters: &Filters, rating: Option<Rating>) -> bool {
-        let has_tier = |tiers: &Ranges| {
-            rating
-                .and_then(|rating| self.tier(rating))
-                .is_some_and(|tier| tiers.contains(tier.into()))
-        };
-        filters.solvable.is_none_or(|solvable| solvable == rating.is_some())
-            && filters.rating.as_ref().is_none_or(|ratings| level_of(rating).passes(ratings))
-            && filters.tier.as_ref().is_none_or(has_tier)
-    }
-}
-
-pub fn keeps_solutions(filters: &Filters, solutions: Option<&BigUint>) -> bool {
-    let count = solutions.and_then(|count| i64::try_from(count).ok());
-    filters
-        .solutions
-        .as_ref()
-        .is_none_or(|ranges| count.is_some_and(|count| ranges.contains(count)))
-}
-
-fn level_of(rating: Option<Rating>) -> Level {
-    rating.map_or(Level::NONE, |rating| Level(rating.hundredths()))
-}
 
 pub struct Problems<'a> {
     plan: &'a ProblemsPlan,

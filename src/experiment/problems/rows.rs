@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::population::Size;
+use super::group::Size;
 use crate::dice::{Answer, Bracketed, Rating, Rules};
 use crate::results::Decimal;
 use crate::results::format::problems::ProblemRow;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::population::Size;
+use super::group::Size;
 use super::rows::rating_cell;
 use super::tally::{Example, ProblemsTally, Sums, Totals};
 use crate::dice::{Bracketed, Rating};

@@ -1,8 +1,9 @@
 //! The paths that tree searches take, from which their counts follow.
 
-use super::{Derived, Nearest};
+use super::{Derived, Nearest, OrderedTree, trees};
 use crate::jewels::algebra::Algebra;
 use crate::jewels::states::{Direction, Spell, State, States};
+use crate::jewels::{GoalTest, Outcome, Provenance, Status, Strategy};
 
 /// A solvable start, and where the distances from it and its descendants come from.
 #[derive(Clone, Copy)]
@@ -72,4 +73,32 @@ impl Paths<'_> {
             }
         }
     }
+}
+
+/// The outcome of a tree search from a solvable start, or `None` if a count passes 128 bits.
+#[inline]
+pub fn tree_search<'a>(
+    paths: Paths,
+    strategy: Strategy,
+    goal_test: GoalTest,
+    depth_limit: u32,
+    ordered_tree: impl FnOnce() -> &'a OrderedTree,
+) -> Option<Outcome> {
+    let cells = paths.states.cells as u128;
+    let (goal, spells) = match strategy {
+        Strategy::Dls if paths.length > depth_limit => {
+            let counts = trees::cutoff(depth_limit, cells)?;
+            return Some(Outcome::unsolved(Provenance::Derived, Status::Cutoff, Some(counts)));
+        }
+        Strategy::Dls => paths.first_within(depth_limit),
+        _ => paths.first_shortest(),
+    };
+    let counts = match strategy {
+        Strategy::Dls => trees::dls(&spells, depth_limit, cells)?,
+        Strategy::BfsTree => trees::bfs_tree(&spells, goal_test, cells)?,
+        Strategy::Ids => trees::ids(&spells, cells)?,
+        Strategy::IdsOrdered => ordered_tree().counts(&spells),
+        _ => unreachable!("{strategy} is not a tree search"),
+    };
+    Some(Outcome::solved(Provenance::Derived, paths.states.solution(goal, spells), counts))
 }

@@ -1,39 +1,18 @@
 //! Pendants and spells as people write them.
 
-mod among_words;
+mod extract;
 mod first_cell;
+mod normalize;
+mod parsed_answer;
 mod passage;
 mod pendant;
-mod reading;
 mod spells;
 mod tokens;
 
-pub use among_words::find_lists;
+pub use extract::find_lists;
 pub use first_cell::{FirstCell, Order};
+pub use normalize::plain;
+pub use parsed_answer::Reading;
 pub use passage::Passage;
 pub use pendant::SetBy;
-pub use reading::Reading;
 pub use spells::SpellList;
-
-use std::borrow::Cow;
-
-/// `text` with the forms that keyboards and word processors substitute made plain again.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() && !text.contains('`') {
-        return text.into();
-    }
-    let plain = |c: char| match c {
-        // The full-width forms are in ASCII's order.
-        '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!')),
-        '“' | '”' | '„' | '«' | '»' | '「' | '」' => Some('"'),
-        '‘' | '’' | '`' | '´' => Some('\''),
-        '‐'..='―' | '−' => Some('-'),
-        '【' => Some('['),
-        '】' => Some(']'),
-        '、' => Some(','),
-        '。' => Some('.'),
-        '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => None,
-        _ => Some(c),
-    };
-    text.chars().filter_map(plain).collect()
-}

@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 
 use super::node::ROOT;
+use super::observer::Watcher;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::{GoalTest, Outcome, Status};
 
 /// Finds the shortest solution that is first in the order of spells, or ends `unsolvable` once it has

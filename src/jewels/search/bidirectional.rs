@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT};
+use super::observer::Watcher;
 use super::reached::StateSet;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::states::Direction;
 use crate::jewels::{Outcome, Status};
 

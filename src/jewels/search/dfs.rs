@@ -1,8 +1,8 @@
 //! Depth-first graph search: a stack, and no state expanded twice.
 
 use super::node::ROOT;
+use super::observer::Watcher;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Finds a solution, often a very long one, or ends `unsolvable` once it has expanded every state

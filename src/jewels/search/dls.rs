@@ -1,8 +1,8 @@
 //! Depth-limited search: a stack that keeps repeats, and stores only one path and its siblings.
 
 use super::node::{NodeId, ROOT};
+use super::observer::Watcher;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Gives the first spell that a node may cast; it may cast all later ones too.

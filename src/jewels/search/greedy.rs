@@ -2,8 +2,8 @@
 
 use super::frontier::PriorityQueue;
 use super::node::ROOT;
+use super::observer::Watcher;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::states::State;
 use crate::jewels::{Outcome, Status};
 

@@ -1,10 +1,8 @@
 //! Iterative deepening: depth-limited search with limits 0, 1, 2, and so on.
 
-use super::dls::{
-    FirstSpell, {self},
-};
+use super::dls::{self, FirstSpell};
+use super::observer::Watcher;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Finds the shortest solution that is first in the order of spells. The start must be solvable:

@@ -13,23 +13,23 @@ mod greedy;
 mod ids;
 mod ids_ordered;
 mod node;
+mod observer;
 mod reached;
 mod record;
 mod tree;
 mod ucs;
-mod watcher;
 mod waves;
 
 pub use record::{NodeIndex, SearchRecord, Side, Step};
 pub use waves::MoveTables;
 
 use self::node::Node;
+use self::observer::{PeakMeter, Unwatched, Watcher};
 use self::record::Recorder;
 use self::tree::Tree;
-use self::watcher::{PeakMeter, Unwatched, Watcher};
 use self::waves::Waves;
 use super::derived::Derived;
-use super::estimates::Estimates;
+use super::heuristics::Estimates;
 use super::states::{State, States};
 use super::strategy::Keeps;
 use super::{GoalTest, Measured, Options, Outcome, Strategy};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT};
-use super::watcher::Watcher;
+use super::observer::Watcher;
 use crate::jewels::Cell;
 use crate::jewels::states::{Spell, State};
 use crate::text::named::named_enum;

@@ -5,8 +5,8 @@ use std::ops::{Index, Range};
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT, USUAL_NODES};
+use super::observer::Watcher;
 use super::reached::{DepthTable, Screen, StateSet};
-use super::watcher::Watcher;
 use crate::jewels::cell_sums::CellSums;
 use crate::jewels::outcome::Provenance;
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, Spell, State, States};

@@ -3,8 +3,8 @@
 
 use super::frontier::PriorityQueue;
 use super::node::ROOT;
+use super::observer::Watcher;
 use super::tree::Tree;
-use super::watcher::Watcher;
 use crate::jewels::{Outcome, Status};
 
 /// Finds the shortest solution that is first in the order of spells, or ends `unsolvable` once it has

@@ -1,9 +1,7 @@
 //! Which outcomes are derived, and from what.
 
 use super::{Form, Solver, Start};
-use crate::jewels::derived::{
-    OrderedTree, Paths, Source, {self},
-};
+use crate::jewels::derived::{self, OrderedTree, Paths, Source};
 use crate::jewels::strategy::Derivable;
 use crate::jewels::{
     Error, Heuristic, Method, Outcome, Provenance, Shortest, Status, Strategy, bounds,

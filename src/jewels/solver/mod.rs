@@ -8,13 +8,13 @@ use std::sync::OnceLock;
 use super::algebra::{Algebra, Recipe};
 use super::bounds::Program;
 use super::derived::{Derived, MAX_REACHABLE, Nearest, OrderedTree};
-use super::estimates::Estimates;
+use super::heuristics::Estimates;
 use super::outcome::Provenance;
 use super::search::{MoveTables, Scratch, Search, SearchRecord};
 use super::states::{State, States};
 use super::{
     Counts, Error, Heuristic, Measured, Options, Outcome, Pendant, Puzzle, Shortest, Status,
-    Strategy, bounds, peak,
+    Strategy, bounds, measure,
 };
 
 /// Bounds on a count are not worth traversing more states than this.
@@ -200,7 +200,7 @@ impl Solver {
     ) -> Option<u128> {
         if outcome.is_derived() {
             let depth_limit = self.options.depth_limit(&self.puzzle);
-            return peak::derived(outcome, strategy, self.states.as_ref()?, depth_limit);
+            return measure::derived(outcome, strategy, self.states.as_ref()?, depth_limit);
         }
         self.measure(start, strategy).peak_stored
     }

@@ -2,9 +2,7 @@
 
 use super::*;
 use crate::verdict::Mark;
-use crate::verdict::Verdict::{
-    *, {self},
-};
+use crate::verdict::Verdict::{self, *};
 
 pub fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Mark {
     let pendant = puzzle.parse(start).unwrap();

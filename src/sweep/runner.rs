@@ -7,15 +7,12 @@ use super::checkpoint::{Position, Unusable};
 use super::destination::Destination;
 use super::estimate::{Estimate, estimate};
 use super::progress::Progress;
-use super::shard::{
-    Shard, {self},
-};
-use super::stream::{
-    Producer, Sink, {self},
-};
-use super::{Experiment, Outline, SweepContext, Tally, interrupt};
+use super::shard::{self, Shard};
+use super::stream::{self, Producer, Sink};
+use super::{SweepContext, interrupt};
 use crate::console;
 use crate::error::{Error, Result};
+use crate::experiment::{Experiment, Outline, Tally};
 use crate::results::{Dialect, RowBuffer};
 use crate::text::format::format_duration;
 
@@ -147,7 +144,7 @@ pub fn sweep<E: Experiment>(
         if is_interrupted { Err(Error::Interrupted) } else { Ok(()) }
     };
     let chunks = Chunks { experiment: experiment.clone(), shard: part, dialect: context.dialect };
-    let workers = super::workers(experiment.outline());
+    let workers = workers(experiment.outline());
     let mut gathered =
         interrupt::with_grace(|| stream::run(chunks, rounds, workers, gathered, watch))?;
     update(&mut gathered);
@@ -166,7 +163,7 @@ pub fn sweep<E: Experiment>(
 fn time_of<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<String> {
     const TRIAL: Duration = Duration::from_secs(1);
     let (outline, shared) = (experiment.outline(), experiment.clone());
-    Ok(match estimate(outline.chunks, super::workers(outline), TRIAL, || Ok(shared))? {
+    Ok(match estimate(outline.chunks, workers(outline), TRIAL, || Ok(shared))? {
         Estimate::About { seconds } => format!(
             "roughly {}",
             format_duration((seconds * chunks as f64 / outline.chunks as f64).max(0.1))
@@ -175,4 +172,12 @@ fn time_of<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<String> {
             format!("more than {} for each {}", format_duration(seconds), outline.noun)
         }
     })
+}
+
+/// Real searches run fewer at once, so that together they stay within this much memory.
+pub const WORKING_BYTES: u64 = 5 << 29;
+
+pub fn workers(outline: &Outline) -> usize {
+    let affordable = WORKING_BYTES / outline.chunk_bytes.max(1);
+    (rayon::current_num_threads() as u64).min(affordable).min(outline.chunks).max(1) as usize
 }

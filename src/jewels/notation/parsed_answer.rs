@@ -1,6 +1,6 @@
 //! All that can be made of one answer in the notation that was asked for.
 
-use super::among_words::{Found, List, find_lists};
+use super::extract::{Found, List, find_lists};
 use super::spells::Refusal;
 use super::{FirstCell, Order, Passage, SpellList};
 use crate::jewels::{Board, Cell, Puzzle};

@@ -6,8 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::chunk::{Chunk, sets_per_chunk};
+use super::group::{Size, Walker};
 use super::shared_walk::SharedWalk;
-use super::size::{Size, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::dice::PrefixTree;

@@ -1,0 +1,46 @@
+//! The problems of one dice count: how they are rated and filtered.
+
+use num_bigint::BigUint;
+
+use crate::dice::{Rater, Rating, Space, Tiers};
+use crate::experiment::population::Level;
+use crate::experiment::{Filters, Ranges};
+
+/// The sets of one dice count, and what rates their problems.
+pub struct Size {
+    pub space: Space,
+    pub rater: Rater,
+    /// Found once the experiment is to run, unless a list's are past the work budget.
+    pub tiers: Option<Tiers>,
+}
+
+impl Size {
+    pub fn tier(&self, rating: Rating) -> Option<u32> {
+        Some(self.tiers.as_ref()?.tier(rating).number().into())
+    }
+
+    /// Whether the filters that look only at the rating keep a problem.
+    #[inline]
+    pub fn keeps(&self, filters: &Filters, rating: Option<Rating>) -> bool {
+        let has_tier = |tiers: &Ranges| {
+            rating
+                .and_then(|rating| self.tier(rating))
+                .is_some_and(|tier| tiers.contains(tier.into()))
+        };
+        filters.solvable.is_none_or(|solvable| solvable == rating.is_some())
+            && filters.rating.as_ref().is_none_or(|ratings| level_of(rating).passes(ratings))
+            && filters.tier.as_ref().is_none_or(has_tier)
+    }
+}
+
+pub fn keeps_solutions(filters: &Filters, solutions: Option<&BigUint>) -> bool {
+    let count = solutions.and_then(|count| i64::try_from(count).ok());
+    filters
+        .solutions
+        .as_ref()
+        .is_none_or(|ranges| count.is_some_and(|count| ranges.contains(count)))
+}
+
+pub fn level_of(rating: Option<Rating>) -> Level {
+    rating.map_or(Level::NONE, |rating| Level(rating.hundredths()))
+}
