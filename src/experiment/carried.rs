@@ -11,9 +11,9 @@ const ROWS_PER_CHUNK: u64 = 16_384;
 const CARRIED_BYTES_PER_CHUNK: u64 = 4 << 20;
 
 impl TextTable {
-    /// The columns' names, with `input_` before any that one of the program's `own` has.
-    pub fn names_beside<'a>(&self, own: impl Iterator<Item = &'a str>) -> Vec<String> {
-        let mut taken: HashSet<String> = own.map(column_key).collect();
+    /// The columns' names, with `input_` before any that one of the program's `reserved` has.
+    pub fn names_beside<'a>(&self, reserved: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let mut taken: HashSet<String> = reserved.map(column_key).collect();
         let unused = |column: &String| {
             let mut name = column.clone();
             while !taken.insert(column_key(&name)) {

@@ -41,10 +41,10 @@ impl Shuffle {
         self.entries.len() as u64
     }
 
-    pub fn next(&mut self, dealer: &mut Dealer) -> Option<usize> {
+    pub fn next(&mut self, rng: &mut Dealer) -> Option<usize> {
         let first = self.drawn;
         let left = self.entries.len() - self.drawn;
-        let chosen = first + (left > 0).then(|| dealer.below(left as u128) as usize)?;
+        let chosen = first + (left > 0).then(|| rng.below(left as u128) as usize)?;
         let value = self.entries[chosen] as usize ^ chosen;
         self.entries[chosen] = (self.entries[first] as usize ^ first ^ chosen) as u32;
         self.drawn += 1;
@@ -60,10 +60,10 @@ mod tests {
     fn every_order_of_a_shuffle_is_equally_likely() {
         let mut seen = std::collections::HashMap::new();
         for seed in 0..24_000 {
-            let mut dealer = Dealer::new(seed, 3);
+            let mut rng = Dealer::new(seed, 3);
             let mut shuffle = Shuffle::new(4);
             *seen
-                .entry(std::iter::from_fn(|| shuffle.next(&mut dealer)).collect::<Vec<_>>())
+                .entry(std::iter::from_fn(|| shuffle.next(&mut rng)).collect::<Vec<_>>())
                 .or_insert(0) += 1;
         }
         assert_eq!(seen.len(), 24);

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::text::format::{format_duration, pluralize, with_thousands_separators};
 
 /// A population up to this size is shuffled, and so can be exhausted.
-const MAX_LISTED: u128 = 1 << 24;
+const MAX_SHUFFLED: u128 = 1 << 24;
 const TRIES_PER_INSTANCE: u64 = 1_000;
 /// The most instances in a draw, and the most dice or cells in all of them.
 const MAX_DRAWN: u64 = 1 << 24;
@@ -80,7 +80,7 @@ struct Candidate<I> {
 }
 
 /// A candidate before it is measured.
-enum Ticket<I> {
+enum Unmeasured<I> {
     Rank(u128),
     Instance(I),
 }
@@ -88,21 +88,21 @@ enum Ticket<I> {
 pub struct Sampler<'a, P: Population> {
     population: &'a P,
     /// The listed instances, if the draw is from those.
-    among: Option<Vec<&'a Pick<P::Instance>>>,
+    listed: Option<Vec<&'a Pick<P::Instance>>>,
     draws: &'a DrawSettings,
     wanted: u64,
-    dealer: Dealer,
+    rng: Dealer,
     shuffle: Option<Shuffle>,
     /// A failure matters only if the draw reaches it.
-    waiting: VecDeque<Result<Candidate<P::Instance>>>,
-    batch: u64,
+    pending: VecDeque<Result<Candidate<P::Instance>>>,
+    batch_size: u64,
     tries: u64,
     /// How many of those drawn count toward the wanted.
     found: u64,
     classes: FxHashSet<P::Instance>,
     all_levels: Option<Vec<Level>>,
-    levels_met: Option<(Level, Level)>,
-    began: Instant,
+    level_range: Option<(Level, Level)>,
+    started: Instant,
 }
 
 impl<'a, P: Population> Sampler<'a, P> {
@@ -113,47 +113,47 @@ impl<'a, P: Population> Sampler<'a, P> {
         draws: &'a DrawSettings,
         wanted: u64,
     ) -> Result<Self> {
-        let among: Option<Vec<_>> = listed
+        let listed: Option<Vec<_>> = listed
             .map(|listed| listed.iter().filter(|pick| population.holds(&pick.instance)).collect());
-        let size = among.as_ref().map_or(population.size(), |among| Some(among.len() as u128));
-        let shuffled = size.filter(|&size| size <= MAX_LISTED);
-        let most = MAX_DRAWN.min(MAX_DRAWN_PARTS / population.parts() as u64);
-        if wanted > most && shuffled.is_none() {
+        let size = listed.as_ref().map_or(population.size(), |listed| Some(listed.len() as u128));
+        let shuffled = size.filter(|&size| size <= MAX_SHUFFLED);
+        let max = MAX_DRAWN.min(MAX_DRAWN_PARTS / population.parts() as u64);
+        if wanted > max && shuffled.is_none() {
             return Err(Error::at(
                 &draws.label,
                 format!(
                     "the limit for a draw of this kind is {}; ask for fewer",
-                    with_thousands_separators(most)
+                    with_thousands_separators(max)
                 ),
             ));
         }
         Ok(Self {
             population,
-            among,
+            listed,
             draws,
             wanted,
-            dealer: Dealer::new(draws.seed, population.stream()),
+            rng: Dealer::new(draws.seed, population.stream()),
             shuffle: shuffled.map(|size| Shuffle::new(size as usize)),
-            waiting: VecDeque::new(),
-            batch: 8,
+            pending: VecDeque::new(),
+            batch_size: 8,
             tries: 0,
             found: 0,
             classes: FxHashSet::default(),
             all_levels: None,
-            levels_met: None,
-            began: Instant::now(),
+            level_range: None,
+            started: Instant::now(),
         })
     }
 
     /// Fails if it is plain, before any drawing, that there are too few.
     pub fn check_size(&self) -> Result<()> {
         let population = self.population;
-        let is_plain = self.among.is_none()
+        let is_unfiltered = self.listed.is_none()
             && population.filter().is_none()
             && population.class(&population.nth(0)).is_none();
         match population.size() {
-            Some(size) if is_plain && size < self.wanted.into() => {
-                Err(self.too_few(size, self.wanted))
+            Some(size) if is_unfiltered && size < self.wanted.into() => {
+                Err(self.too_few_error(size, self.wanted))
             }
             _ => Ok(()),
         }
@@ -168,26 +168,26 @@ impl<'a, P: Population> Sampler<'a, P> {
     }
 
     /// The next instance, unless the draw has run out or given up.
-    pub fn next(&mut self, watch: ProgressCallback) -> Result<Option<Drawn<P::Instance>>> {
-        self.next_within(u64::MAX, watch)
+    pub fn next(&mut self, on_progress: ProgressCallback) -> Result<Option<Drawn<P::Instance>>> {
+        self.next_within(u64::MAX, on_progress)
     }
 
     /// The same, but giving up sooner, once the whole draw has had `max_tries`.
     pub fn next_within(
         &mut self,
         max_tries: u64,
-        watch: ProgressCallback,
+        on_progress: ProgressCallback,
     ) -> Result<Option<Drawn<P::Instance>>> {
         while self.tries < self.max_tries().min(max_tries) {
-            if self.waiting.is_empty() {
-                self.measure_batch(watch)?;
+            if self.pending.is_empty() {
+                self.measure_batch(on_progress)?;
             }
-            let Some(candidate) = self.waiting.pop_front() else { break };
+            let Some(candidate) = self.pending.pop_front() else { break };
             let Candidate { level, pick } = candidate?;
             self.tries += 1;
             if level != Level::NONE {
-                let (lowest, highest) = self.levels_met.unwrap_or((level, level));
-                self.levels_met = Some((lowest.min(level), highest.max(level)));
+                let (lowest, highest) = self.level_range.unwrap_or((level, level));
+                self.level_range = Some((lowest.min(level), highest.max(level)));
             }
             let Some(pick) = pick else { continue };
             if self.classes.insert(
@@ -201,7 +201,7 @@ impl<'a, P: Population> Sampler<'a, P> {
     }
 
     /// Notes that the last instance brought the draw no nearer its end.
-    pub fn discount(&mut self) {
+    pub fn exclude_last_from_progress(&mut self) {
         self.found -= 1;
     }
 
@@ -214,12 +214,12 @@ impl<'a, P: Population> Sampler<'a, P> {
         self.shuffle.as_ref().map_or(self.wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size)
     }
 
-    fn measure_batch(&mut self, watch: ProgressCallback) -> Result<()> {
+    fn measure_batch(&mut self, on_progress: ProgressCallback) -> Result<()> {
         let found = self.found;
         let max_tries = self.max_tries();
         if self.tries > 0 {
-            let seconds = self.began.elapsed().as_secs_f64();
-            watch(DrawProgress {
+            let seconds = self.started.elapsed().as_secs_f64();
+            on_progress(DrawProgress {
                 found,
                 wanted: self.wanted,
                 tries: self.tries,
@@ -228,52 +228,54 @@ impl<'a, P: Population> Sampler<'a, P> {
             })?;
         }
         let is_slow =
-            self.shuffle.is_some() && self.among.is_none() && self.tries > 1_000 + max_tries / 256;
+            self.shuffle.is_some() && self.listed.is_none() && self.tries > 1_000 + max_tries / 256;
         if is_slow && self.all_levels.is_none() && self.population.filter().is_some() {
             self.all_levels = self.population.all_levels().transpose()?;
         }
         let needed = self.wanted.saturating_sub(found).max(self.tries / 4).max(8);
-        let count = needed.min(self.batch).min(max_tries - self.tries);
-        let tickets = (0..count).map(|_| self.ticket()).collect::<Result<Vec<_>>>()?;
-        let began = Instant::now();
+        let count = needed.min(self.batch_size).min(max_tries - self.tries);
+        let batch = (0..count).map(|_| self.next_unmeasured()).collect::<Result<Vec<_>>>()?;
+        let started = Instant::now();
         let mut measured = Vec::new();
-        tickets.into_par_iter().map(|ticket| self.measure(ticket)).collect_into_vec(&mut measured);
-        self.waiting = measured.into();
-        if began.elapsed() < BATCH_TIME {
-            self.batch = (2 * self.batch).min(16_384);
+        batch
+            .into_par_iter()
+            .map(|unmeasured| self.measure(unmeasured))
+            .collect_into_vec(&mut measured);
+        self.pending = measured.into();
+        if started.elapsed() < BATCH_TIME {
+            self.batch_size = (2 * self.batch_size).min(16_384);
         }
         Ok(())
     }
 
-    fn ticket(&mut self) -> Result<Ticket<P::Instance>> {
-        if let Some(rank) = self.shuffle.as_mut().and_then(|shuffle| shuffle.next(&mut self.dealer))
-        {
-            return Ok(Ticket::Rank(rank as u128));
+    fn next_unmeasured(&mut self) -> Result<Unmeasured<P::Instance>> {
+        if let Some(rank) = self.shuffle.as_mut().and_then(|shuffle| shuffle.next(&mut self.rng)) {
+            return Ok(Unmeasured::Rank(rank as u128));
         }
-        match (self.population.random(&mut self.dealer), self.population.size()) {
-            (Some(instance), _) => Ok(Ticket::Instance(instance)),
-            (None, Some(size)) => Ok(Ticket::Rank(self.dealer.below(size))),
+        match (self.population.random(&mut self.rng), self.population.size()) {
+            (Some(instance), _) => Ok(Unmeasured::Instance(instance)),
+            (None, Some(size)) => Ok(Unmeasured::Rank(self.rng.below(size))),
             (None, None) => {
                 Err(Error::new("this pool gives more sets than 128 bits can count; lower `count`"))
             }
         }
     }
 
-    fn measure(&self, ticket: Ticket<P::Instance>) -> Result<Candidate<P::Instance>> {
+    fn measure(&self, unmeasured: Unmeasured<P::Instance>) -> Result<Candidate<P::Instance>> {
         let population = self.population;
-        let known = match (&ticket, &self.all_levels) {
-            (&Ticket::Rank(rank), Some(levels)) => Some(levels[rank as usize]),
+        let known = match (&unmeasured, &self.all_levels) {
+            (&Unmeasured::Rank(rank), Some(levels)) => Some(levels[rank as usize]),
             _ => population.filter().is_none().then_some(Level::NONE),
         };
         if let Some(level) = known.filter(|&level| !population.keeps(level)) {
             return Ok(Candidate { level, pick: None });
         }
-        let pick = match (ticket, &self.among) {
-            (Ticket::Rank(rank), Some(among)) => among[rank as usize].clone(),
-            (Ticket::Rank(rank), None) => {
+        let pick = match (unmeasured, &self.listed) {
+            (Unmeasured::Rank(rank), Some(listed)) => listed[rank as usize].clone(),
+            (Unmeasured::Rank(rank), None) => {
                 Pick { instance: population.nth(rank), row: None, slot: None }
             }
-            (Ticket::Instance(instance), _) => Pick { instance, row: None, slot: None },
+            (Unmeasured::Instance(instance), _) => Pick { instance, row: None, slot: None },
         };
         let level = known.map_or_else(|| population.level(&pick.instance), Ok)?;
         let is_kept = population.keeps(level) && population.also_keeps(&pick.instance)?;
@@ -287,19 +289,19 @@ impl<'a, P: Population> Sampler<'a, P> {
 
     /// As [`Self::shortfall`], where only this many were needed.
     pub fn shortfall_of(&self, needed: u64) -> Error {
-        self.too_few(self.classes.len() as u128, needed)
+        self.too_few_error(self.classes.len() as u128, needed)
     }
 
-    fn too_few(&self, found: u128, wanted: u64) -> Error {
+    fn too_few_error(&self, found: u128, wanted: u64) -> Error {
         let population = self.population;
         let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
         let mut fix = self.draws.to_ask_less.to_owned();
         if let Some(filter) = population.filter() {
             which += &format!(" {}", filter.condition);
-            let wider = match (filter.levels, self.levels_met) {
+            let wider = match (filter.levels, self.level_range) {
                 (Some(levels), Some((lowest, highest))) => {
                     let [lowest, highest] =
-                        [lowest, highest].map(|level| population.level_text(level));
+                        [lowest, highest].map(|level| population.format_level(level));
                     let which = if self.shuffle.is_some() { "that exist" } else { "met" };
                     format!("widen {}: the {levels} {which} span {lowest}..{highest}", filter.keys)
                 }
@@ -310,7 +312,7 @@ impl<'a, P: Population> Sampler<'a, P> {
             // Where there are none, asking for fewer cannot help.
             fix = if found == 0 { wider } else { format!("{fix}, or {wider}") };
         }
-        let shortfall = match (&self.shuffle, &self.among) {
+        let shortfall = match (&self.shuffle, &self.listed) {
             (_, Some(_)) => format!("the list has {which}, repeats aside"),
             (None, _) if population.size().is_none_or(|size| size >= wanted.into()) => {
                 format!("{} found {which}", pluralize(self.tries, "random draw"))

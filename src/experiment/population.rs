@@ -67,12 +67,12 @@ pub trait Population: Sync {
     fn size(&self) -> Option<u128>;
     fn nth(&self, rank: u128) -> Self::Instance;
     /// A uniform draw, part by part. Without one, a rank is drawn.
-    fn random(&self, dealer: &mut Dealer) -> Option<Self::Instance>;
+    fn random(&self, rng: &mut Dealer) -> Option<Self::Instance>;
 
     fn filter(&self) -> Option<&Filter>;
     fn level(&self, instance: &Self::Instance) -> Result<Level>;
     fn keeps(&self, level: Level) -> bool;
-    fn level_text(&self, level: Level) -> String;
+    fn format_level(&self, level: Level) -> String;
 
     /// Any filter that takes more work than the level.
     fn also_keeps(&self, _: &Self::Instance) -> Result<bool> {

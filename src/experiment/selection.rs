@@ -50,7 +50,7 @@ pub struct Selection<I> {
 }
 
 /// Where an instance is on the handout, counting from 1, and whose it is.
-pub struct OnHandout {
+pub struct HandoutPosition {
     pub sheet: u32,
     pub name: Option<String>,
     pub question: u32,
@@ -62,7 +62,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
     }
 
     /// Whether every instance had the same chance, as a margin of error needs.
-    pub fn is_plain_sample(&self) -> bool {
+    pub fn is_simple_random_sample(&self) -> bool {
         self.draws.as_ref().is_some_and(|draws| !draws.spreads)
     }
 
@@ -75,9 +75,9 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
             return Ok(self.picks.as_ref().map(|picks| picks.len() as u64));
         };
         let sheets = draws.sheets.unwrap_or(1);
-        let different = if draws.each == 1 { sheets } else { draws.each };
+        let distinct = if draws.each == 1 { sheets } else { draws.each };
         for population in populations {
-            Sampler::new(population, self.picks.as_deref(), draws, different)?.check_size()?;
+            Sampler::new(population, self.picks.as_deref(), draws, distinct)?.check_size()?;
         }
         Ok(Some(draws.each.saturating_mul(sheets * populations.len() as u64)))
     }
@@ -91,10 +91,10 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
         })
     }
 
-    pub(super) fn on_handout(&self, pick: &Pick<I>) -> Option<OnHandout> {
+    pub(super) fn handout_position(&self, pick: &Pick<I>) -> Option<HandoutPosition> {
         let (names, slot) = self.names_on_handout.as_ref().zip(pick.slot)?;
         let name = pick.row.and_then(|row| names.get(row)).cloned();
-        Some(OnHandout { sheet: slot.sheet + 1, name, question: slot.question })
+        Some(HandoutPosition { sheet: slot.sheet + 1, name, question: slot.question })
     }
 }
 
@@ -108,12 +108,12 @@ pub fn draw_sample<E: Selectable>(
     let wanted = draws.each as usize;
     let mut picks = Vec::new();
     for population in &experiment.populations() {
-        let mut drawing = Sampler::new(population, listed.as_deref(), draws, draws.each)?;
-        let strata = Strata::draw(&mut drawing, draws.spreads, context.watch)?;
-        strata.doubt(&drawing, wanted).into_iter().for_each(|doubt| context.warn(doubt));
+        let mut sampler = Sampler::new(population, listed.as_deref(), draws, draws.each)?;
+        let strata = Strata::draw(&mut sampler, draws.spreads, context.watch)?;
+        strata.doubt(&sampler, wanted).into_iter().for_each(|doubt| context.warn(doubt));
         let mut drawn = strata.take(wanted);
         if drawn.len() < wanted {
-            return Err(drawing.shortfall());
+            return Err(sampler.shortfall());
         }
         if draws.spreads {
             drawn.sort_by_cached_key(|drawn| drawn.level);

@@ -36,9 +36,9 @@ pub fn locate<T>(
     spans: impl IntoIterator<Item = (T, Span)>,
     mut chunk: u64,
 ) -> Option<(T, Range<u64>)> {
-    for (which, span) in spans {
+    for (label, span) in spans {
         if chunk < span.chunks() {
-            return Some((which, span.ranks(chunk)));
+            return Some((label, span.ranks(chunk)));
         }
         chunk -= span.chunks();
     }

@@ -15,36 +15,38 @@ pub struct Strata<I> {
 }
 
 /// Once there are enough in all, a stratum that is short gets this many tries to fill.
-fn patience(wanted: u64) -> u64 {
+fn max_extra_tries(wanted: u64) -> u64 {
     20_000 + 1_000 * wanted.min(1_000) + 20 * wanted
 }
 
 impl<I> Strata<I> {
     /// Draws until every stratum in range has its share of what the drawing wants, or gives up.
     pub fn draw<P: Population<Instance = I>>(
-        drawing: &mut Sampler<P>,
+        sampler: &mut Sampler<P>,
         spreads: bool,
-        watch: ProgressCallback,
+        on_progress: ProgressCallback,
     ) -> Result<Self> {
-        let population = drawing.population();
-        let wanted = drawing.wanted() as usize;
+        let population = sampler.population();
+        let wanted = sampler.wanted() as usize;
         let in_range = if spreads { population.strata() } else { Some(vec![Level::NONE]) };
         let mut strata = Self { by_stratum: BTreeMap::new(), in_range };
         let share = wanted.div_ceil(strata.count());
-        let mut held = 0;
-        while held < wanted || strata.in_range.is_none() || strata.short_of(share).next().is_some()
+        let mut kept = 0;
+        while kept < wanted
+            || strata.in_range.is_none()
+            || strata.smaller_than(share).next().is_some()
         {
-            let max_tries = if held < wanted { u64::MAX } else { patience(wanted as u64) };
-            let Some(drawn) = drawing.next_within(max_tries, watch)? else { break };
+            let max_tries = if kept < wanted { u64::MAX } else { max_extra_tries(wanted as u64) };
+            let Some(drawn) = sampler.next_within(max_tries, on_progress)? else { break };
             let stratum = if spreads { population.stratum(drawn.level) } else { Level::NONE };
-            let same = strata.by_stratum.entry(stratum).or_default();
-            if same.len() >= share {
-                drawing.discount();
+            let members = strata.by_stratum.entry(stratum).or_default();
+            if members.len() >= share {
+                sampler.exclude_last_from_progress();
             }
             // More than a share is kept, to make up for a stratum that is short.
-            if same.len() < wanted {
-                same.push(drawn);
-                held += 1;
+            if members.len() < wanted {
+                members.push(drawn);
+                kept += 1;
             }
         }
         Ok(strata)
@@ -54,16 +56,17 @@ impl<I> Strata<I> {
         self.in_range.as_ref().map_or(1, |strata| strata.len().max(1))
     }
 
-    fn short_of(&self, share: usize) -> impl Iterator<Item = Level> {
+    fn smaller_than(&self, share: usize) -> impl Iterator<Item = Level> {
         let is_short =
             move |stratum: &Level| self.by_stratum.get(stratum).map_or(0, Vec::len) < share;
         self.in_range.iter().flatten().copied().filter(is_short)
     }
 
     /// Says which strata are too short for an even sheet of this size, if more of them may exist.
-    pub fn doubt<P: Population>(&self, drawing: &Sampler<P>, size: usize) -> Option<String> {
-        let short = join_list(self.short_of(size / self.count()).take(10).map(|stratum| stratum.0));
-        (!short.is_empty() && self.count() > 1 && !drawing.is_exhausted()).then(|| {
+    pub fn doubt<P: Population>(&self, sampler: &Sampler<P>, size: usize) -> Option<String> {
+        let short =
+            join_list(self.smaller_than(size / self.count()).take(10).map(|stratum| stratum.0));
+        (!short.is_empty() && self.count() > 1 && !sampler.is_exhausted()).then(|| {
             format!(
                 "the spread is uneven, because the draw met too few with {} {short}; narrow the \
                  range",
@@ -74,7 +77,8 @@ impl<I> Strata<I> {
 
     /// Takes from each stratum in turn, until there are `wanted`.
     pub fn take(self, wanted: usize) -> Vec<Drawn<I>> {
-        let turns = self.by_stratum.into_values().flat_map(|same| same.into_iter().enumerate());
+        let turns =
+            self.by_stratum.into_values().flat_map(|members| members.into_iter().enumerate());
         let mut turns = Vec::from_iter(turns);
         turns.sort_by_cached_key(|(turn, _)| *turn);
         turns.into_iter().take(wanted).map(|(_, drawn)| drawn).collect()

@@ -50,19 +50,19 @@ impl Board {
 
     /// The same cells, in no order. On a board that wraps, both sides may be one cell.
     pub(super) fn cross(&self, cell: usize) -> [Option<usize>; 5] {
-        let beside = |place: usize, length: usize| {
-            let before = place.checked_sub(1).or((self.wrap && length > 2).then(|| length - 1));
-            let after = if place + 1 < length {
-                Some(place + 1)
+        let neighbours = |index: usize, length: usize| {
+            let before = index.checked_sub(1).or((self.wrap && length > 2).then(|| length - 1));
+            let after = if index + 1 < length {
+                Some(index + 1)
             } else {
                 (self.wrap && length > 2).then_some(0)
             };
             [before, after]
         };
         let (row, column) = (cell / self.columns, cell % self.columns);
-        let [up, down] = beside(row, self.rows).map(|row| Some(row? * self.columns + column));
+        let [up, down] = neighbours(row, self.rows).map(|row| Some(row? * self.columns + column));
         let [left, right] =
-            beside(column, self.columns).map(|column| Some(row * self.columns + column?));
+            neighbours(column, self.columns).map(|column| Some(row * self.columns + column?));
         [Some(cell), up, down, left, right]
     }
 

@@ -68,21 +68,22 @@ impl Program {
         cells: u128,
         states_above: impl Fn(u32) -> Option<u128>,
     ) -> Option<RangeInclusive<u128>> {
-        let of = |strategy: Strategy| {
+        let bounds_of = |strategy: Strategy| {
             expanded(strategy, length, cells, &states_above).map(RangeInclusive::into_inner)
         };
         // Even with a check for loops, a round that fails meets every state within its limit.
         let states_in_rounds = |first: u32| {
             (first..first + length).map(|levels| states_above(levels).unwrap_or(0)).sum::<u128>()
         };
-        let (least, most) = match self {
-            Self::Graph => of(Strategy::Bfs)?,
-            Self::GraphWithGoal => of(Strategy::Bfs).map(|(least, most)| (least + 1, most + 1))?,
-            Self::LateMarking => (of(Strategy::Bfs)?.0, of(Strategy::BfsTree)?.1 + 1),
-            Self::PlainQueue => of(Strategy::BfsTree).map(|(least, most)| (least, most + 1))?,
-            Self::Deepening => {
-                (states_in_rounds(0) + u128::from(length), of(Strategy::Ids)?.1.checked_add(1)?)
-            }
+        let (min, max) = match self {
+            Self::Graph => bounds_of(Strategy::Bfs)?,
+            Self::GraphWithGoal => bounds_of(Strategy::Bfs).map(|(min, max)| (min + 1, max + 1))?,
+            Self::LateMarking => (bounds_of(Strategy::Bfs)?.0, bounds_of(Strategy::BfsTree)?.1 + 1),
+            Self::PlainQueue => bounds_of(Strategy::BfsTree).map(|(min, max)| (min, max + 1))?,
+            Self::Deepening => (
+                states_in_rounds(0) + u128::from(length),
+                bounds_of(Strategy::Ids)?.1.checked_add(1)?,
+            ),
             Self::DeepeningCalls => {
                 let all_calls = (1..=length + 1)
                     .try_fold(0_u128, |sum, levels| sum.checked_add(nodes_above(levels, cells)?))?;
@@ -90,7 +91,7 @@ impl Program {
                 (states_in_rounds(1) + u128::from(length), all_calls)
             }
         };
-        Some(least..=most)
+        Some(min..=max)
     }
 }
 
@@ -107,18 +108,20 @@ pub fn expanded(
     // At best the goal is a child of the first node of the level above it. At worst it is the last
     // of its own level, and is tested only on leaving the frontier.
     let level_by_level = |above: &dyn Fn(u32) -> Option<u128>| {
-        let least =
-            length.checked_sub(1).map_or(Some(0), |levels| above(levels)?.checked_add(1))?;
-        Some(least..=above(length + 1)? - 1)
+        let min = length.checked_sub(1).map_or(Some(0), |levels| above(levels)?.checked_add(1))?;
+        Some(min..=above(length + 1)? - 1)
     };
     match strategy {
         Bfs => level_by_level(&states_above),
         BfsTree => level_by_level(&nodes_above),
         Ucs => Some(states_above(length)?..=states_above(length + 1)? - 1),
         Ids => {
-            let in_vain =
+            let failed_rounds =
                 (0..length).try_fold(0_u128, |sum, limit| sum.checked_add(nodes_above(limit)?))?;
-            Some(in_vain.checked_add(length.into())?..=in_vain.checked_add(nodes_above(length)?)?)
+            Some(
+                failed_rounds.checked_add(length.into())?
+                    ..=failed_rounds.checked_add(nodes_above(length)?)?,
+            )
         }
         _ => None,
     }

@@ -7,14 +7,14 @@
 use std::ops::Add;
 
 /// A block has at most this many fillings, which keeps its table in the cache.
-const MAX_FILLINGS: usize = 1 << 10;
+const MAX_BLOCK_STATES: usize = 1 << 10;
 
 /// No board of at most 2^64 pendants needs more.
 const MAX_BLOCKS: usize = 8;
 
 struct Block {
-    fillings: u64,
-    /// 2^64 / `fillings`, rounded up. The first cells' block is never divided by, and may be empty.
+    block_states: u64,
+    /// 2^64 / `block_states`, rounded up. The first cells' block is never divided by, and may be empty.
     reciprocal: u64,
 }
 
@@ -35,7 +35,7 @@ impl<T: Copy + Default + Add<Output = T>, const N: usize> CellSums<T, N> {
         sums: usize,
         term: impl Fn(usize, usize, u8) -> T,
     ) -> Self {
-        let blocks = cells.div_ceil(MAX_FILLINGS.ilog(jewels.into()) as usize).max(2);
+        let blocks = cells.div_ceil(MAX_BLOCK_STATES.ilog(jewels.into()) as usize).max(2);
         let chunks = sums.div_ceil(N);
         let mut this = Self { blocks: Vec::new(), chunks, table: Vec::new() };
         for block in (0..blocks).rev() {
@@ -53,8 +53,11 @@ impl<T: Copy + Default + Add<Output = T>, const N: usize> CellSums<T, N> {
                 }
                 rows = longer;
             }
-            let fillings = (rows.len() / chunks) as u64;
-            this.blocks.push(Block { fillings, reciprocal: (u64::MAX / fillings).wrapping_add(1) });
+            let block_states = (rows.len() / chunks) as u64;
+            this.blocks.push(Block {
+                block_states,
+                reciprocal: (u64::MAX / block_states).wrapping_add(1),
+            });
             this.table.append(&mut rows);
         }
         this
@@ -108,17 +111,17 @@ impl<T: Copy + Default + Add<Output = T>, const N: usize> CellSums<T, N> {
         let mut rows = [&[][..]; MAX];
         let mut rest = state;
         let mut first_row = 0;
-        for (slot, &Block { fillings, reciprocal }) in
+        for (slot, &Block { block_states, reciprocal }) in
             rows.iter_mut().zip(&self.blocks[..blocks - 1])
         {
             let quotient = match u32::try_from(rest) {
                 // Exact for 32-bit numbers, and several times quicker than dividing.
                 Ok(_) => ((u128::from(rest) * u128::from(reciprocal)) >> 64) as u64,
-                Err(_) => rest / fillings,
+                Err(_) => rest / block_states,
             };
-            *slot = row(first_row + rest - quotient * fillings);
+            *slot = row(first_row + rest - quotient * block_states);
             rest = quotient;
-            first_row += fillings;
+            first_row += block_states;
         }
         rows[blocks - 1] = row(first_row + rest);
         rows

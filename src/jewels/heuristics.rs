@@ -18,49 +18,49 @@ use std::sync::OnceLock;
 
 use super::Heuristic;
 use super::cell_sums::CellSums;
-use super::derived::Derived;
+use super::derived::Traversals;
 use super::states::{State, States};
 
 const LANES: usize = 16;
 
-pub struct Estimates {
+pub struct Estimator {
     heuristic: Heuristic,
     bounds: OnceLock<Bounds>,
     /// By state; empty unless the board is small.
     table: OnceLock<Vec<u8>>,
 }
 
-impl Estimates {
+impl Estimator {
     pub fn new(heuristic: Heuristic) -> Self {
         Self { heuristic, bounds: OnceLock::new(), table: OnceLock::new() }
     }
 
-    /// The heuristic as a function. `exact` needs `derived`.
+    /// The heuristic as a function. `exact` needs `traversals`.
     #[inline]
-    pub fn estimator(&self, states: &States, derived: Option<&Derived>) -> impl Fn(State) -> u32 {
-        let evaluate = move |state| self.evaluate(states, derived, state);
+    pub fn as_fn(&self, states: &States, traversals: Option<&Traversals>) -> impl Fn(State) -> u32 {
+        let evaluate = move |state| self.evaluate(states, traversals, state);
         let table = &self.table.get_or_init(|| {
             let all = 0..states.small_count().unwrap_or(0) as State;
             all.map(|state| evaluate(state) as u8).collect()
         })[..];
         move |state| {
-            let known = usize::try_from(state).ok().and_then(|state| table.get(state));
-            known.map_or_else(|| evaluate(state), |&estimate| estimate.into())
+            let cached = usize::try_from(state).ok().and_then(|state| table.get(state));
+            cached.map_or_else(|| evaluate(state), |&estimate| estimate.into())
         }
     }
 
     #[inline(never)]
-    fn evaluate(&self, states: &States, derived: Option<&Derived>, state: State) -> u32 {
+    fn evaluate(&self, states: &States, traversals: Option<&Traversals>, state: State) -> u32 {
         match self.heuristic {
             Heuristic::None => 0,
             Heuristic::Mismatch | Heuristic::Need => {
                 self.bounds.get_or_init(|| Bounds::new(states, self.heuristic)).estimate(state)
             }
             Heuristic::Exact => {
-                let derived =
-                    derived.expect("the settings allow `exact` only on a derivable board");
+                let traversals =
+                    traversals.expect("the settings allow `exact` only on a derivable board");
                 // An unsolvable start reaches only unsolvable states, so any one value serves.
-                derived.nearest(states, state).map_or(0, |nearest| nearest.depth)
+                traversals.nearest(states, state).map_or(0, |nearest| nearest.depth)
             }
         }
     }
@@ -77,7 +77,8 @@ struct Bounds {
 
 impl Bounds {
     fn new(states: &States, heuristic: Heuristic) -> Self {
-        let max_touched = states.touched.iter().map(|it| it.count_ones()).max().unwrap_or(1) as u8;
+        let max_touched =
+            states.touched.iter().map(|bits| bits.count_ones()).max().unwrap_or(1) as u8;
         let (groups, max_need) = if heuristic == Heuristic::Need {
             (far_apart_groups(states), u8::MAX)
         } else {
@@ -104,17 +105,17 @@ impl Bounds {
     /// The largest bound, for the goal where that is least.
     #[inline]
     fn estimate(&self, state: State) -> u32 {
-        let mut least = u8::MAX;
+        let mut min = u8::MAX;
         let mut largest = 0;
         let mut goal_end = self.chunks_per_goal;
         self.sums.for_each_chunk(state, |index, sums| {
             largest = largest.max(sums.iter().fold(0, |largest, &sum| sum.max(largest)));
             if index + 1 == goal_end {
-                least = least.min(std::mem::take(&mut largest));
+                min = min.min(std::mem::take(&mut largest));
                 goal_end += self.chunks_per_goal;
             }
         });
-        self.quotients[usize::from(least)].into()
+        self.quotients[usize::from(min)].into()
     }
 }
 

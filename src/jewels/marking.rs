@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::notation::{Order, Passage, Reading, SpellList, find_lists, plain};
+use super::notation::{AxisOrder, FreeText, ParsedAnswer, SpellList, extract_lists, normalize};
 use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
 use crate::text::format::pluralize;
 use crate::text::named::Named;
@@ -37,7 +37,7 @@ const NO_SPELLS: [&str; 11] = [
     "already solved",
 ];
 
-fn is_among(phrases: &[&str], text: &str) -> bool {
+fn matches_any(phrases: &[&str], text: &str) -> bool {
     phrases.iter().any(|phrase| text.eq_ignore_ascii_case(phrase))
 }
 
@@ -49,7 +49,7 @@ fn phrase(text: &str) -> &str {
 fn claims_no_solution(text: &str) -> bool {
     // A reason may follow the claim: "No solution: the parity is wrong".
     let opening = text.split(':').next().unwrap_or_default().trim();
-    is_among(&NO_SOLUTION, phrase(text)) || is_among(&NO_SOLUTION, opening)
+    matches_any(&NO_SOLUTION, phrase(text)) || matches_any(&NO_SOLUTION, opening)
 }
 
 /// Whether the one claim is all that `output` says, but for counts such as `Nodes expanded: 182`.
@@ -66,7 +66,7 @@ fn is_only_a_claim(output: &str, cells: usize) -> bool {
 }
 
 fn casts_no_spell(line: &str) -> bool {
-    is_among(&NO_SPELLS, phrase(line)) || line.trim_end().ends_with("[]")
+    matches_any(&NO_SPELLS, phrase(line)) || line.trim_end().ends_with("[]")
 }
 
 fn mark_no_solution(shortest: Shortest) -> Mark {
@@ -74,8 +74,8 @@ fn mark_no_solution(shortest: Shortest) -> Mark {
         Shortest::Unsolvable => (Verdict::Valid, "rightly says that there is no solution".into()),
         Shortest::Unknown => (Verdict::Wrong, "there is a solution".into()),
         Shortest::Spells(0) => (Verdict::Wrong, "the start is already solved".into()),
-        Shortest::Spells(fewest) => {
-            (Verdict::Wrong, format!("there is a solution of {}", pluralize(fewest, "spell")))
+        Shortest::Spells(min) => {
+            (Verdict::Wrong, format!("there is a solution of {}", pluralize(min, "spell")))
         }
     };
     // Nothing could be shorter than rightly saying so.
@@ -115,14 +115,14 @@ impl Puzzle {
         first_cell: FirstCell,
         hints: Option<SetBy>,
     ) -> Mark {
-        let answer = plain(answer);
+        let answer = normalize(answer);
         if !answer.trim().contains('\n') && claims_no_solution(&answer) {
             return mark_no_solution(shortest);
         }
         // Where no cell is called 0, that is a count of spells.
         let (phrase, is_solved) = (phrase(&answer), self.is_goal(start));
         let is_zero = phrase == "0" && is_solved;
-        if is_among(&NO_SPELLS, phrase)
+        if matches_any(&NO_SPELLS, phrase)
             || (is_zero && first_cell != FirstCell::Zero)
             || (is_solved && answer.lines().any(casts_no_spell))
         {
@@ -131,8 +131,8 @@ impl Puzzle {
         let list = SpellList::new(self.board, &answer);
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
         let is_best = |spells: &[Cell]| shortest.spells() == Some(spells.len() as u32);
-        let whole = list.read(first_cell, Order::Usual);
-        match &whole {
+        let single_list = list.read(first_cell, AxisOrder::Usual);
+        match &single_list {
             Ok(spells) if spells.is_empty() && !is_solved => {
                 return Mark::new(Verdict::Missing, "");
             }
@@ -145,47 +145,49 @@ impl Puzzle {
             }
             _ => {}
         }
-        let reading = Reading::new(self, &answer, list, whole, first_cell);
-        let lists = reading.found.lists.iter().map(|list| &list.spells).chain(&reading.whole);
-        if let Some(best) = lists.filter(|spells| solves(spells)).min_by_key(|it| it.len()) {
+        let parsed = ParsedAnswer::new(self, &answer, list, single_list, first_cell);
+        let lists =
+            parsed.extracted.lists.iter().map(|list| &list.spells).chain(&parsed.single_list);
+        if let Some(best) = lists.filter(|spells| solves(spells)).min_by_key(|spells| spells.len())
+        {
             return self.mark_spells(start, best, shortest);
         }
-        let passage = reading.passage.as_ref();
-        let hint = |set_by| self.hint(start, &reading.list, passage, first_cell, set_by);
+        let free_text = parsed.free_text.as_ref();
+        let hint = |set_by| self.hint(start, &parsed.list, free_text, first_cell, set_by);
         let has_claim = answer.lines().any(claims_no_solution);
-        let stands = || {
+        let claim_applies = || {
             shortest == Shortest::Unsolvable
                 || is_only_a_claim(&answer, start.len()) && hint(SetBy::Key).is_none()
         };
-        if has_claim && !reading.has_list() && stands() {
+        if has_claim && !parsed.has_explicit_list() && claim_applies() {
             return mark_no_solution(shortest);
         }
-        let marked = self.mark_failure(start, &reading, shortest);
-        let Some(set_by) = hints else { return marked };
-        let marked = match hint(set_by) {
-            Some(note) => Mark { note, has_other_notation: true, ..marked },
-            None => marked,
+        let mark = self.mark_failure(start, &parsed, shortest);
+        let Some(set_by) = hints else { return mark };
+        let mark = match hint(set_by) {
+            Some(note) => Mark { note, has_other_notation: true, ..mark },
+            None => mark,
         };
-        match reading.quote(&self.board).filter(|quote| quote != answer.trim()) {
-            Some(quote) => Mark { note: format!("read as {quote}; {}", marked.note), ..marked },
-            None => marked,
+        match parsed.quote(&self.board).filter(|quote| quote != answer.trim()) {
+            Some(quote) => Mark { note: format!("read as {quote}; {}", mark.note), ..mark },
+            None => mark,
         }
     }
 
     /// For an answer in which no list solves `start`. Amid words, spells that fail are not called
     /// wrong, since the words may have changed them.
-    fn mark_failure(&self, start: &[u8], reading: &Reading, shortest: Shortest) -> Mark {
+    fn mark_failure(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> Mark {
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
-        let doubt = || reading.list.doubt(reading.first_cell, solves);
-        let note = match (&reading.whole, &reading.found.refusal) {
-            (Some(_), _) if let Some(doubt) = doubt() => doubt.to_owned(),
+        let ambiguity = || parsed.list.ambiguity(parsed.first_cell, solves);
+        let note = match (&parsed.single_list, &parsed.extracted.error) {
+            (Some(_), _) if let Some(ambiguity) = ambiguity() => ambiguity.to_owned(),
             (Some(spells), _) => return self.mark_spells(start, spells, shortest),
-            (_, Some(refusal)) if !reading.has_list() => refusal.to_error().to_string(),
-            _ if let Some((spells, _)) = reading.main_list(&self.board) => {
+            (_, Some(error)) if !parsed.has_explicit_list() => error.to_error().to_string(),
+            _ if let Some((spells, _)) = parsed.main_list(&self.board) => {
                 self.mark_spells(start, spells, shortest).note
             }
             _ => {
-                let cells = reading.first_cell.cell_range(&self.board);
+                let cells = parsed.first_cell.cell_range(&self.board);
                 format!("no spells were found; the cells are {cells}")
             }
         };
@@ -204,14 +206,12 @@ impl Puzzle {
             (false, _) => {
                 Mark::new(Verdict::Wrong, "ends at ".to_owned() + &excerpt(&self.letters(&end)))
             }
-            (true, Shortest::Spells(fewest)) => {
-                match spells.len().saturating_sub(fewest as usize) {
-                    0 => Mark::new(Verdict::Shortest, ""),
-                    spare => {
-                        Mark::new(Verdict::Valid, format!("{} too many", pluralize(spare, "spell")))
-                    }
+            (true, Shortest::Spells(min)) => match spells.len().saturating_sub(min as usize) {
+                0 => Mark::new(Verdict::Shortest, ""),
+                extra => {
+                    Mark::new(Verdict::Valid, format!("{} too many", pluralize(extra, "spell")))
                 }
-            }
+            },
             (true, _) => Mark::new(Verdict::Valid, "the fewest spells are not known"),
         }
     }
@@ -224,44 +224,45 @@ impl Puzzle {
         given: FirstCell,
         set_by: SetBy,
     ) -> Option<String> {
-        let answer = plain(answer);
+        let answer = normalize(answer);
         let list = SpellList::new(self.board, &answer);
-        let is_right =
-            list.read(given, Order::Usual).is_ok_and(|it| self.is_goal(&self.after(start, &it)));
+        let is_right = list
+            .read(given, AxisOrder::Usual)
+            .is_ok_and(|spells| self.is_goal(&self.after(start, &spells)));
         if is_right { None } else { self.hint(start, &list, None, given, set_by) }
     }
 
-    /// For an answer that does not solve `start` as it is `given`, whole or in any `passage`.
+    /// For an answer that does not solve `start` as it is `given`, whole or in any `free_text`.
     fn hint(
         &self,
         start: &[u8],
         list: &SpellList,
-        passage: Option<&Passage>,
+        free_text: Option<&FreeText>,
         given: FirstCell,
         set_by: SetBy,
     ) -> Option<String> {
-        let mut readings = [Order::Usual, Order::Swapped]
+        let mut notations = [AxisOrder::Usual, AxisOrder::Swapped]
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
-        let other = readings.find(|&(first_cell, order)| {
-            let has_solution = |passage: &Passage| {
-                let lists = find_lists(passage, first_cell, order).lists;
-                lists.iter().any(|list| list.is_distinct && solves(&list.spells))
+        let other = notations.find(|&(first_cell, order)| {
+            let has_solution = |free_text: &FreeText| {
+                let lists = extract_lists(free_text, first_cell, order).lists;
+                lists.iter().any(|list| list.is_explicit && solves(&list.spells))
             };
-            (first_cell, order) != (given, Order::Usual)
-                && list.may_be_in(first_cell, order)
+            (first_cell, order) != (given, AxisOrder::Usual)
+                && list.may_use_notation(first_cell, order)
                 && match list.read(first_cell, order) {
                     Ok(spells) if solves(&spells) => true,
-                    _ => passage.is_some_and(has_solution),
+                    _ => free_text.is_some_and(has_solution),
                 }
         });
         let Some((first_cell, order)) = other else {
-            return self.hint_at_unread_form(start, list, given).map(String::from);
+            return self.unsupported_form_hint(start, list, given).map(String::from);
         };
         let is_set = first_cell == given || first_cell == FirstCell::A1;
         let setting = (!is_set).then(|| set_by.setting("first_cell", first_cell));
-        let swap = (order == Order::Swapped).then(|| match first_cell {
+        let swap = (order == AxisOrder::Swapped).then(|| match first_cell {
             FirstCell::A1 => "letters for rows and numbers for columns".to_owned(),
             _ => "the column before the row".to_owned(),
         });
@@ -270,19 +271,19 @@ impl Puzzle {
     }
 
     /// Forms that no setting reads, but that pass for a list of cells.
-    fn hint_at_unread_form(
+    fn unsupported_form_hint(
         &self,
         start: &[u8],
         list: &SpellList,
         given: FirstCell,
     ) -> Option<&'static str> {
         let solves = |spells: Vec<Cell>| self.is_goal(&self.after(start, &spells));
-        let read = |first_cell| list.read(first_cell, Order::Usual).ok();
-        let counted_out = |counts: Vec<Cell>| {
+        let read = |first_cell| list.read(first_cell, AxisOrder::Usual).ok();
+        let expand_counts = |counts: Vec<Cell>| {
             (0..).zip(counts).flat_map(|(cell, count)| repeat_n(cell, count.into())).collect()
         };
         let counts = read(FirstCell::Zero).filter(|counts| counts.len() == start.len());
-        if counts.map(counted_out).is_some_and(solves) {
+        if counts.map(expand_counts).is_some_and(solves) {
             return Some("would be right as the number of spells on each cell");
         }
         let (rows, columns) = (self.board.rows as Cell, self.board.columns as Cell);

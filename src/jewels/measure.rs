@@ -5,31 +5,31 @@ use std::time::{Duration, Instant};
 use super::states::States;
 use super::{Outcome, Status, Strategy};
 
-const RUNS: u8 = 3;
+const TIMED_RUNS: u8 = 3;
 /// A search that takes longer than this is run only once.
-const LONG: Duration = Duration::from_millis(100);
+const MAX_TIME_TO_REPEAT: Duration = Duration::from_millis(100);
 
 /// A real search, measured.
-pub struct Measured {
+pub struct Measurement {
     pub outcome: Outcome,
     /// The most that `stored` came to, after any expansion or at the stop.
     pub peak_stored: Option<u128>,
 }
 
 /// What `search` gives, and the least time of a few runs.
-pub fn timed(search: impl Fn() -> Measured) -> (Measured, Duration) {
+pub fn timed(search: impl Fn() -> Measurement) -> (Measurement, Duration) {
     let once = || {
-        let began = Instant::now();
-        (std::hint::black_box(search()), began.elapsed())
+        let started = Instant::now();
+        (std::hint::black_box(search()), started.elapsed())
     };
     let (measured, first) = once();
-    let runs = if first <= LONG { RUNS } else { 1 };
+    let runs = if first <= MAX_TIME_TO_REPEAT { TIMED_RUNS } else { 1 };
     let others = (1..runs).map(|_| once().1);
     (measured, others.fold(first, Duration::min))
 }
 
 /// The peak of an outcome that was derived, where that follows from it.
-pub(super) fn derived(
+pub(super) fn derived_peak(
     outcome: &Outcome,
     strategy: Strategy,
     states: &States,
@@ -38,7 +38,7 @@ pub(super) fn derived(
     let stored = outcome.counts?.stored;
     let cells = states.cells as u128;
     // These go down the first spell's branch before any other, and hold most at its foot.
-    let at_foot = |depth: u32| Some(cells * u128::from(depth) + 1);
+    let at_leaf = |depth: u32| Some(cells * u128::from(depth) + 1);
     match (strategy, &outcome.solution) {
         (
             Strategy::Bfs
@@ -53,14 +53,14 @@ pub(super) fn derived(
             let children = |depth: u32| cells - u128::from(depth / u32::from(states.jewels - 1));
             Some((0..solution.length).map(children).sum::<u128>() + 1)
         }
-        (Strategy::Ids, Some(solution)) => at_foot(solution.length),
+        (Strategy::Ids, Some(solution)) => at_leaf(solution.length),
         (Strategy::Dls, Some(solution))
             if solution.moves.as_ref()?.iter().all(|&cell| cell == states.order[0]) =>
         {
-            at_foot(solution.length)
+            at_leaf(solution.length)
         }
         (Strategy::Dls, _) if depth_limit == 0 && outcome.status == Status::Cutoff => Some(stored),
-        (Strategy::Dls, _) => at_foot(depth_limit),
+        (Strategy::Dls, _) => at_leaf(depth_limit),
         _ => None,
     }
 }

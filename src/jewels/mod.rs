@@ -51,7 +51,7 @@ mod tests;
 pub(crate) use algebra::Algebra;
 pub(crate) use board::{Board, Cell};
 pub(crate) use bounds::{BOUNDS_CONDITIONS, Program, branching_factor};
-pub(crate) use measure::{Measured, timed};
+pub(crate) use measure::{Measurement, timed};
 pub(crate) use notation::{FirstCell, SetBy};
 pub(crate) use options::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options};
 pub use outcome::Counts;
@@ -62,7 +62,7 @@ pub(crate) use solver::{Solver, Start};
 pub(crate) use spell_order::SpellOrder;
 pub(crate) use strategy::Priority;
 pub use strategy::Strategy;
-pub(crate) use symmetry::lookalikes;
+pub(crate) use symmetry::symmetric_variants;
 
 /// Why a jewels function gave no answer.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

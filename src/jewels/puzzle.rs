@@ -13,8 +13,8 @@ pub struct Jewels(String);
 impl Jewels {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let letters = text.trim().to_ascii_uppercase();
-        let is_new_letter = |(place, letter): (usize, char)| {
-            letter.is_ascii_uppercase() && !letters[..place].contains(letter)
+        let is_new_letter = |(index, letter): (usize, char)| {
+            letter.is_ascii_uppercase() && !letters[..index].contains(letter)
         };
         if (2..=9).contains(&letters.len()) && letters.char_indices().all(is_new_letter) {
             return Ok(Self(letters));
@@ -34,8 +34,8 @@ impl Jewels {
         self.0.len() as u8
     }
 
-    pub(super) fn place(&self, letter: char) -> Option<u8> {
-        self.0.find(letter.to_ascii_uppercase()).map(|place| place as u8)
+    pub(super) fn index_of(&self, letter: char) -> Option<u8> {
+        self.0.find(letter.to_ascii_uppercase()).map(|index| index as u8)
     }
 }
 

@@ -51,7 +51,7 @@ impl SpellOrder {
         }
         let is_list = text.contains([' ', ',', '\n']) || board.cells() == 1;
         match board.parse_cells(text, first_cell) {
-            Ok(cells) if is_list => Self::listed(cells, board, first_cell),
+            Ok(cells) if is_list => Self::from_cells(cells, board, first_cell),
             Err(error) if let Some(first) = Self::notation_of(text, board) => {
                 Err(Error::BadInput(format!(
                     "{error}, or add --first-cell \"{first}\" (in a config, first_cell = \"{first}\")"
@@ -75,14 +75,17 @@ impl SpellOrder {
     /// The way of naming cells, if any, under which `text` lists each once.
     fn notation_of(text: &str, board: &Board) -> Option<FirstCell> {
         FirstCell::ALL.iter().copied().find(|&first| {
-            board.parse_cells(text, first).and_then(|it| Self::listed(it, board, first)).is_ok()
+            board
+                .parse_cells(text, first)
+                .and_then(|cells| Self::from_cells(cells, board, first))
+                .is_ok()
         })
     }
 
-    fn listed(cells: Vec<Cell>, board: &Board, first_cell: FirstCell) -> Result<Self, Error> {
-        let error = |cell: Cell, fault: &str| {
+    fn from_cells(cells: Vec<Cell>, board: &Board, first_cell: FirstCell) -> Result<Self, Error> {
+        let error = |cell: Cell, problem: &str| {
             Error::BadInput(format!(
-                "{} is {fault}; list every cell of the {board} board once",
+                "{} is {problem}; list every cell of the {board} board once",
                 first_cell.cell_name(board, cell)
             ))
         };

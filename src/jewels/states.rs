@@ -74,7 +74,7 @@ impl States {
     }
 
     /// No shortest solution is longer, because none casts a full cycle on a cell.
-    pub fn longest_solution(&self) -> u32 {
+    pub fn max_solution_length(&self) -> u32 {
         self.cells as u32 * u32::from(self.jewels - 1)
     }
 
@@ -95,7 +95,7 @@ impl States {
     }
 
     #[inline]
-    pub fn goal_number(&self, state: State) -> Option<usize> {
+    pub fn goal_index(&self, state: State) -> Option<usize> {
         self.goals.iter().position(|&goal| goal == state)
     }
 

@@ -36,7 +36,7 @@ named_enum! {
 pub(crate) struct Properties {
     /// Its name in full, for readers who do not know the short one.
     pub title: &'static str,
-    pub keeps: Keeps,
+    pub storage: Storage,
     /// Where `derived/` can work out its counts from a solvable start, without running it.
     pub derivable: Derivable,
     /// What it orders its frontier by, if it uses a heuristic.
@@ -59,7 +59,7 @@ pub(crate) enum Derivable {
 
 /// What a strategy holds in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keeps {
+pub(crate) enum Storage {
     Nothing,
     /// The current path, and the children that wait beside it.
     Path,
@@ -73,32 +73,32 @@ pub(crate) enum Keeps {
 
 impl Strategy {
     pub(crate) fn properties(self) -> Properties {
-        let searched = |title, keeps| Properties {
+        let searched = |title, storage| Properties {
             title,
-            keeps,
+            storage,
             derivable: Derivable::Nowhere,
             priority: None,
         };
-        let derivable = |title, keeps| Properties {
+        let derivable = |title, storage| Properties {
             derivable: Derivable::OnSmallBoards,
-            ..searched(title, keeps)
+            ..searched(title, storage)
         };
         let informed =
-            |title, by| Properties { priority: Some(by), ..searched(title, Keeps::States) };
+            |title, by| Properties { priority: Some(by), ..searched(title, Storage::States) };
         match self {
-            Self::Bfs => derivable("breadth-first", Keeps::States),
-            Self::BfsTree => derivable("breadth-first, keeping repeats", Keeps::Tree),
-            Self::Ucs => derivable("uniform-cost", Keeps::States),
-            Self::Dfs => derivable("depth-first", Keeps::StatesAndRepeats),
-            Self::Dls => derivable("depth-limited", Keeps::Path),
-            Self::Ids => derivable("iterative deepening", Keeps::Path),
+            Self::Bfs => derivable("breadth-first", Storage::States),
+            Self::BfsTree => derivable("breadth-first, keeping repeats", Storage::Tree),
+            Self::Ucs => derivable("uniform-cost", Storage::States),
+            Self::Dfs => derivable("depth-first", Storage::StatesAndRepeats),
+            Self::Dls => derivable("depth-limited", Storage::Path),
+            Self::Ids => derivable("iterative deepening", Storage::Path),
             Self::IdsOrdered => Properties {
                 derivable: Derivable::Everywhere,
-                ..searched("iterative deepening, with spells in order", Keeps::Path)
+                ..searched("iterative deepening, with spells in order", Storage::Path)
             },
-            Self::Bidirectional => searched("breadth-first from both ends", Keeps::States),
+            Self::Bidirectional => searched("breadth-first from both ends", Storage::States),
             Self::Astar => informed("A*", Priority::DepthAndEstimate),
-            Self::Algebra => searched("solving equations", Keeps::Nothing),
+            Self::Algebra => searched("solving equations", Storage::Nothing),
             Self::Greedy => informed("greedy best-first", Priority::Estimate),
         }
     }
@@ -109,7 +109,7 @@ impl Strategy {
 
     /// Whether it keeps repeated states, and so could never prove that there is no solution.
     pub(crate) fn is_tree_search(self) -> bool {
-        matches!(self.properties().keeps, Keeps::Path | Keeps::Tree)
+        matches!(self.properties().storage, Storage::Path | Storage::Tree)
     }
 
     pub(crate) fn is_informed(self) -> bool {

@@ -3,7 +3,7 @@
 use super::{Pendant, Puzzle};
 
 /// `pendant` under every symmetry of the board and every shift along the cycle, itself included.
-pub fn lookalikes<'a>(
+pub fn symmetric_variants<'a>(
     puzzle: &Puzzle,
     pendant: &'a [u8],
 ) -> impl Iterator<Item = Pendant> + use<'a> {

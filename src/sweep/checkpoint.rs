@@ -11,7 +11,7 @@ use crate::results::{Bookmark, Checksum};
 const FILE_NAME: &str = "checkpoint";
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Position<T> {
+pub struct Checkpoint<T> {
     /// Of the chunks that this run or shard does, how many are done.
     pub chunks: u64,
     pub instances: u64,
@@ -22,16 +22,16 @@ pub struct Position<T> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Unusable {
+pub enum LoadError {
     #[error("is missing")]
     Missing,
     #[error("is damaged")]
     Damaged,
     #[error("comes from other settings or another version")]
-    Foreign,
+    Mismatched,
 }
 
-impl<T: Tally> Position<T> {
+impl<T: Tally> Checkpoint<T> {
     /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
     pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
         let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Error::new)?);
@@ -42,31 +42,31 @@ impl<T: Tally> Position<T> {
         written.and_then(|()| crate::results::rename(&draft, &path)).map_err(Error::writing(&path))
     }
 
-    pub fn load(folder: &Path, fingerprint: &Checksum) -> Result<Self, Unusable> {
+    pub fn load(folder: &Path, fingerprint: &Checksum) -> Result<Self, LoadError> {
         let (saved_fingerprint, json) = read(folder)?;
         if saved_fingerprint != fingerprint.to_string() {
-            return Err(Unusable::Foreign);
+            return Err(LoadError::Mismatched);
         }
-        serde_json::from_str(&json).map_err(|_| Unusable::Damaged)
+        serde_json::from_str(&json).map_err(|_| LoadError::Damaged)
     }
 }
 
 /// Whether the folder has a checkpoint of other settings, whatever else it depends on.
-pub fn is_of_other_settings(folder: &Path, settings: &Checksum) -> bool {
+pub fn has_other_settings(folder: &Path, settings: &Checksum) -> bool {
     read(folder).is_ok_and(|(saved, _)| !saved.starts_with(&settings.to_string()))
 }
 
 /// The saved fingerprint, and the position as JSON, if they are intact.
-fn read(folder: &Path) -> Result<(String, String), Unusable> {
+fn read(folder: &Path) -> Result<(String, String), LoadError> {
     let text =
         std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => Unusable::Missing,
-            _ => Unusable::Damaged,
+            std::io::ErrorKind::NotFound => LoadError::Missing,
+            _ => LoadError::Damaged,
         })?;
     let intact = text
         .split_once('\n')
         .filter(|(checksum, body)| *checksum == Checksum::of(body).to_string());
     let (saved_fingerprint, json) =
-        intact.and_then(|(_, body)| body.split_once('\n')).ok_or(Unusable::Damaged)?;
+        intact.and_then(|(_, body)| body.split_once('\n')).ok_or(LoadError::Damaged)?;
     Ok((saved_fingerprint.to_owned(), json.to_owned()))
 }

@@ -10,7 +10,7 @@ use crate::experiment::Experiment;
 use crate::results::{Dialect, RowBuffer};
 
 /// The wait for a first chunk, in trials.
-const PATIENCE: u32 = 6;
+const TIMEOUT_IN_TRIALS: u32 = 6;
 
 pub enum Estimate {
     About {
@@ -33,13 +33,13 @@ pub fn estimate<E: Experiment>(
     let (sender, estimates) = mpsc::channel();
     // On its own thread, which is left behind if a chunk takes too long.
     std::thread::spawn(move || {
-        let began = Instant::now();
+        let started = Instant::now();
         let experiment = match prepare() {
             Ok(experiment) => experiment,
             Err(error) => return drop(sender.send(Err(error))),
         };
-        let prepared = began.elapsed().as_secs_f64();
-        let began = Instant::now();
+        let prepared = started.elapsed().as_secs_f64();
+        let started = Instant::now();
         // Steps of the golden ratio spread evenly, and a coprime one repeats no chunk.
         let stride =
             ((chunks as f64 * 0.618) as u64..).find(|stride| stride.gcd(&chunks) == 1).unwrap_or(1);
@@ -51,22 +51,22 @@ pub fn estimate<E: Experiment>(
                 (u128::from(done) * u128::from(stride) % u128::from(chunks)) as u64,
                 &mut rows,
             );
-            let now = began.elapsed().as_secs_f64();
+            let now = started.elapsed().as_secs_f64();
             elapsed.push(now);
             // The first chunks also fill the caches, so only the later half sets the pace.
             let pace = (now - elapsed[done as usize / 2]) / done.div_ceil(2) as f64;
             let seconds = prepared + (now + pace * (chunks - done) as f64) / workers;
-            if sender.send(ran.map(|_| seconds)).is_err() || began.elapsed() > trial {
+            if sender.send(ran.map(|_| seconds)).is_err() || started.elapsed() > trial {
                 break;
             }
         }
     });
-    let patience = trial * PATIENCE;
-    let deadline = Instant::now() + patience;
+    let timeout = trial * TIMEOUT_IN_TRIALS;
+    let deadline = Instant::now() + timeout;
     let mut estimate = if chunks == 0 {
         Estimate::About { seconds: 0.0 }
     } else {
-        Estimate::MoreThan { seconds: patience.as_secs_f64() }
+        Estimate::MoreThan { seconds: timeout.as_secs_f64() }
     };
     while let Ok(seconds) =
         estimates.recv_timeout(deadline.saturating_duration_since(Instant::now()))

@@ -4,20 +4,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// How long a sweep has to save its checkpoint. Any other work is safe to drop at any moment.
-const GRACE: Duration = Duration::from_millis(600);
+const GRACE_PERIOD: Duration = Duration::from_millis(600);
 
 static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal calls `leave`, once any sweep has had its grace. Call this before
+/// From now on a signal calls `exit`, once any sweep has had its grace. Call this before
 /// any thread starts.
-pub fn listen(leave: fn()) {
+pub fn listen(exit: fn()) {
     let handler = move || {
         REQUESTED.store(true, Ordering::Relaxed);
         if IS_SWEEPING.load(Ordering::Relaxed) {
-            std::thread::sleep(GRACE);
+            std::thread::sleep(GRACE_PERIOD);
         }
-        leave();
+        exit();
     };
     // This fails if a signal is being ignored, as `nohup` has a hang-up ignored.
     if ctrlc::try_set_handler(handler).is_err() {
@@ -38,7 +38,7 @@ pub fn is_requested() -> bool {
 }
 
 /// Runs work that checks [`is_requested`] and has a checkpoint to save.
-pub(super) fn with_grace<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_grace_period<T>(work: impl FnOnce() -> T) -> T {
     IS_SWEEPING.store(true, Ordering::Relaxed);
     let result = work();
     IS_SWEEPING.store(false, Ordering::Relaxed);

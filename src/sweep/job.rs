@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::checkpoint::Position;
+use super::checkpoint::Checkpoint;
 use super::runner::{self, workers};
 use super::{Estimate, Shard, SweepContext, estimate, merge, shard};
 use crate::error::Result;
@@ -49,9 +49,9 @@ impl<E: Experiment> Job for E {
     }
 
     fn run(self: Box<Self>, context: &SweepContext) -> Result<Finished> {
-        let (experiment, position, destination): (Arc<E>, _, _) =
+        let (experiment, checkpoint, destination): (Arc<E>, _, _) =
             runner::sweep(*self, context, None)?;
-        finish(&*experiment, context, &position, destination.into_tables())
+        finish(&*experiment, context, &checkpoint, destination.into_tables())
     }
 
     fn run_shard(self: Box<Self>, context: &SweepContext, shard: Shard) -> Result<()> {
@@ -59,8 +59,10 @@ impl<E: Experiment> Job for E {
     }
 
     fn has_finished(&self, context: &SweepContext, shard: Shard) -> bool {
-        Position::<E::Tally>::load(&shard::folder(context, Some(shard)), &context.fingerprint)
-            .is_ok_and(|position| position.chunks == shard.share(Job::outline(self).chunks))
+        Checkpoint::<E::Tally>::load(&shard::folder(context, Some(shard)), &context.fingerprint)
+            .is_ok_and(|checkpoint| {
+                checkpoint.chunks == shard.chunk_count(Job::outline(self).chunks)
+            })
     }
 
     fn check_shards(&self, context: &SweepContext) -> Result<()> {
@@ -68,25 +70,25 @@ impl<E: Experiment> Job for E {
     }
 
     fn merge(self: Box<Self>, context: &SweepContext) -> Result<Finished> {
-        let (position, tables) = merge::join::<E::Tally>(context, Job::outline(&*self))?;
-        finish(&*self, context, &position, tables)
+        let (checkpoint, tables) = merge::join::<E::Tally>(context, Job::outline(&*self))?;
+        finish(&*self, context, &checkpoint, tables)
     }
 }
 
 fn finish<E: Experiment>(
     experiment: &E,
     context: &SweepContext,
-    position: &Position<E::Tally>,
+    checkpoint: &Checkpoint<E::Tally>,
     long_tables: Vec<TableDraft>,
 ) -> Result<Finished> {
     let planned = &Experiment::outline(experiment).summaries;
     let mut rows = vec![RowBuffer::new(context.dialect); planned.len()];
-    experiment.summarise(&position.tally, &mut rows)?;
+    experiment.summarise(&checkpoint.tally, &mut rows)?;
     let folder = shard::folder(context, None);
     let write = |(table, rows): (&PlannedTable, _)| TableDraft::whole(&folder, &table.schema, rows);
     Ok(Finished {
         long_tables: long_tables.into_iter().map(TableDraft::finish).collect(),
         summaries: planned.iter().zip(&rows).map(write).collect::<Result<_>>()?,
-        seconds: position.seconds,
+        seconds: checkpoint.seconds,
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::SweepContext;
-use super::checkpoint::{Position, Unusable};
+use super::checkpoint::{Checkpoint, LoadError};
 use super::destination::{Destination, SpoolReader};
 use super::shard::{Shard, folder, shard_counts};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::text::format::format_ranges;
 
 /// Why `merge` cannot use a shard.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-enum Fault {
+enum ShardError {
     #[error("missing")]
     Missing,
     #[error("unfinished")]
@@ -21,48 +21,50 @@ enum Fault {
     #[error("damaged")]
     Damaged,
     #[error("from other settings or another version")]
-    Foreign,
+    Mismatched,
 }
 
 /// The positions of a complete set of shards, or else what is wrong with the nearest to complete.
 pub fn finished_shards<T: Tally>(
     context: &SweepContext,
     outline: &Outline,
-) -> Result<Vec<Position<T>>> {
-    let mut nearest: Option<(usize, String)> = None;
+) -> Result<Vec<Checkpoint<T>>> {
+    let mut best: Option<(usize, String)> = None;
     for count in shard_counts(context) {
         let mut finished = Vec::new();
-        let mut faults: BTreeMap<Fault, Vec<i64>> = BTreeMap::new();
+        let mut errors: BTreeMap<ShardError, Vec<i64>> = BTreeMap::new();
         for shard in (1..=count).map(|number| Shard { number, count }) {
             let folder = folder(context, Some(shard));
-            let fault = match Position::<T>::load(&folder, &context.fingerprint) {
-                Err(Unusable::Missing) if !folder.exists() => Fault::Missing,
-                Err(Unusable::Missing) => Fault::Unfinished,
-                Ok(position) if position.chunks < shard.share(outline.chunks) => Fault::Unfinished,
-                Ok(position)
-                    if Destination::resume(context, outline, Some(shard), &position.marks)
+            let error = match Checkpoint::<T>::load(&folder, &context.fingerprint) {
+                Err(LoadError::Missing) if !folder.exists() => ShardError::Missing,
+                Err(LoadError::Missing) => ShardError::Unfinished,
+                Ok(checkpoint) if checkpoint.chunks < shard.chunk_count(outline.chunks) => {
+                    ShardError::Unfinished
+                }
+                Ok(checkpoint)
+                    if Destination::resume(context, outline, Some(shard), &checkpoint.marks)
                         .is_some() =>
                 {
-                    finished.push(position);
+                    finished.push(checkpoint);
                     continue;
                 }
-                Ok(_) | Err(Unusable::Damaged) => Fault::Damaged,
-                Err(Unusable::Foreign) => Fault::Foreign,
+                Ok(_) | Err(LoadError::Damaged) => ShardError::Damaged,
+                Err(LoadError::Mismatched) => ShardError::Mismatched,
             };
-            faults.entry(fault).or_default().push(shard.number as i64);
+            errors.entry(error).or_default().push(shard.number as i64);
         }
         if finished.len() as u64 == count {
             return Ok(finished);
         }
-        let named: Vec<String> = faults
+        let descriptions: Vec<String> = errors
             .iter()
-            .map(|(fault, shards)| format!("{fault}: shard {} of {count}", format_ranges(shards)))
+            .map(|(error, shards)| format!("{error}: shard {} of {count}", format_ranges(shards)))
             .collect();
         let message = format!(
             "{}; run each of those with --shard I/{count}, then merge again",
-            named.join("; ")
+            descriptions.join("; ")
         );
-        nearest = nearest.max(Some((finished.len(), message)));
+        best = best.max(Some((finished.len(), message)));
     }
     let none = || {
         format!(
@@ -70,20 +72,20 @@ pub fn finished_shards<T: Tally>(
             context.work.display()
         )
     };
-    Err(Error::at(&context.name, nearest.map_or_else(none, |(_, message)| message)))
+    Err(Error::at(&context.name, best.map_or_else(none, |(_, message)| message)))
 }
 
 /// Adds up the shards' tallies, and puts their rows back in order.
 pub fn join<T: Tally>(
     context: &SweepContext,
     outline: &Outline,
-) -> Result<(Position<T>, Vec<TableDraft>)> {
+) -> Result<(Checkpoint<T>, Vec<TableDraft>)> {
     let shards = finished_shards::<T>(context, outline)?;
     let count = shards.len() as u64;
-    let mut whole = Position::<T>::default();
+    let mut merged = Checkpoint::<T>::default();
     for shard in shards {
-        whole.tally.merge(shard.tally)?;
-        whole.seconds += shard.seconds;
+        merged.tally.merge(shard.tally)?;
+        merged.seconds += shard.seconds;
     }
     let mut spools: Vec<_> = (1..=count)
         .map(|number| SpoolReader::new(&folder(context, Some(Shard { number, count }))))
@@ -97,5 +99,5 @@ pub fn join<T: Tally>(
             table.append(&bytes, rows)?;
         }
     }
-    Ok((whole, tables))
+    Ok((merged, tables))
 }

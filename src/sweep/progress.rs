@@ -15,9 +15,9 @@ pub struct Progress {
     noun: &'static str,
     /// For a shard, its expected share.
     total: u64,
-    at_start: u64,
-    began: Instant,
-    logged: Instant,
+    done_at_start: u64,
+    started: Instant,
+    last_logged: Instant,
     bar: Option<ProgressBar>,
     verbosity: Verbosity,
 }
@@ -60,15 +60,15 @@ impl Progress {
             name,
             noun,
             total,
-            at_start: done,
-            began: Instant::now(),
-            logged: Instant::now(),
+            done_at_start: done,
+            started: Instant::now(),
+            last_logged: Instant::now(),
             bar,
             verbosity: context.verbosity,
         }
     }
 
-    pub fn announce(&self, time: String) {
+    pub fn print_estimate(&self, time: String) {
         let note = || {
             self.verbosity.note(format!(
                 "{}: this will take {time}; Ctrl-C stops it, and the same command carries on",
@@ -81,10 +81,10 @@ impl Progress {
     pub fn show(&mut self, done: u64) {
         if let Some(bar) = &self.bar {
             bar.set_position(done.min(self.total));
-        } else if self.logged.elapsed() >= LOG_INTERVAL {
-            self.logged = Instant::now();
-            let rate = (done - self.at_start) as f64 / self.began.elapsed().as_secs_f64();
-            let left = if rate > 0.0 {
+        } else if self.last_logged.elapsed() >= LOG_INTERVAL {
+            self.last_logged = Instant::now();
+            let rate = (done - self.done_at_start) as f64 / self.started.elapsed().as_secs_f64();
+            let remaining = if rate > 0.0 {
                 format!(
                     ", about {} left",
                     format_duration(self.total.saturating_sub(done) as f64 / rate)
@@ -93,7 +93,7 @@ impl Progress {
                 String::new()
             };
             self.verbosity.note(format!(
-                "{}: {} of {}{left}",
+                "{}: {} of {}{remaining}",
                 self.name,
                 with_thousands_separators(done),
                 pluralize(self.total, self.noun)

@@ -48,7 +48,7 @@ fn rotation(round: u64, count: u64) -> u64 {
 }
 
 impl Shard {
-    pub const ONLY: Self = Self { number: 1, count: 1 };
+    pub const UNSHARDED: Self = Self { number: 1, count: 1 };
 
     /// This shard's chunk in a round, which in the last round may be past the end.
     pub fn chunk(self, round: u64) -> u64 {
@@ -61,7 +61,7 @@ impl Shard {
     }
 
     /// How many of an experiment's chunks this shard does.
-    pub fn share(self, chunks: u64) -> u64 {
+    pub fn chunk_count(self, chunks: u64) -> u64 {
         let full_rounds = chunks / self.count;
         full_rounds + u64::from(self.chunk(full_rounds) < chunks)
     }
@@ -93,7 +93,7 @@ pub fn has_shards(context: &SweepContext) -> bool {
 /// other settings stays, in case they come back.
 pub fn remove_leftovers(context: &SweepContext) -> Result<()> {
     for entry in std::fs::read_dir(&context.work).into_iter().flatten().flatten() {
-        if !checkpoint::is_of_other_settings(&entry.path(), &context.fingerprint) {
+        if !checkpoint::has_other_settings(&entry.path(), &context.fingerprint) {
             remove_folder(&entry.path())?;
         }
     }

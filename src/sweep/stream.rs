@@ -11,28 +11,28 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 
 /// Workers wait while this many results per worker, or this many bytes, wait for an older one.
-const WAITING_PER_WORKER: usize = 64;
-const WAITING_BYTES: usize = 32 << 20;
-const WATCH_INTERVAL: Duration = Duration::from_millis(20);
+const MAX_PENDING_PER_WORKER: usize = 64;
+const MAX_PENDING_BYTES: usize = 32 << 20;
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub trait Producer: Send + Sync + 'static {
     type Item: Send;
 
-    /// Makes an item, perhaps in the memory of a `used` one.
-    fn make(&self, number: u64, used: Option<Self::Item>) -> Result<Self::Item>;
+    /// Makes an item, perhaps in the memory of a `recycled` one.
+    fn produce(&self, number: u64, recycled: Option<Self::Item>) -> Result<Self::Item>;
     fn bytes(item: &Self::Item) -> usize;
 }
 
 pub trait Sink<Item>: Send + 'static {
-    fn take(&mut self, item: &mut Item) -> Result<()>;
+    fn consume(&mut self, item: &mut Item) -> Result<()>;
 }
 
 struct Queue<T> {
     unclaimed: Range<u64>,
-    next_due: u64,
-    waiting: BTreeMap<u64, Result<T>>,
-    waiting_bytes: usize,
-    used: Vec<T>,
+    next_to_deliver: u64,
+    pending: BTreeMap<u64, Result<T>>,
+    pending_bytes: usize,
+    recycled: Vec<T>,
     is_delivering: bool,
     error: Option<Error>,
     is_closed: bool,
@@ -52,21 +52,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Makes the items `numbers` and gives them to `sink`, which `watch` sees between items. After a
+/// Makes the items `numbers` and gives them to `sink`, which `poll` sees between items. After a
 /// failure, workers finish their items in the background and drop them.
 pub fn run<S: Producer, K: Sink<S::Item>>(
     producer: S,
     numbers: Range<u64>,
     workers: usize,
     sink: K,
-    mut watch: impl FnMut(&mut K) -> Result<()>,
+    mut poll: impl FnMut(&mut K) -> Result<()>,
 ) -> Result<K> {
     let queue = Queue {
-        next_due: numbers.start,
+        next_to_deliver: numbers.start,
         unclaimed: numbers.clone(),
-        waiting: BTreeMap::new(),
-        waiting_bytes: 0,
-        used: Vec::new(),
+        pending: BTreeMap::new(),
+        pending_bytes: 0,
+        recycled: Vec::new(),
         is_delivering: false,
         error: None,
         is_closed: false,
@@ -87,15 +87,15 @@ pub fn run<S: Producer, K: Sink<S::Item>>(
     }
     let ended = loop {
         let is_running =
-            |queue: &mut Queue<_>| queue.error.is_none() && queue.next_due < numbers.end;
+            |queue: &mut Queue<_>| queue.error.is_none() && queue.next_to_deliver < numbers.end;
         let waited =
-            shared.has_ended.wait_timeout_while(lock(&shared.queue), WATCH_INTERVAL, is_running);
+            shared.has_ended.wait_timeout_while(lock(&shared.queue), POLL_INTERVAL, is_running);
         let (mut queue, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if !wait.timed_out() {
             break queue.error.take().map_or(Ok(()), Err);
         }
         drop(queue);
-        if let Some(Err(error)) = lock(&shared.sink).as_mut().map(&mut watch) {
+        if let Some(Err(error)) = lock(&shared.sink).as_mut().map(&mut poll) {
             break Err(error);
         }
     };
@@ -111,8 +111,8 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
         loop {
             let is_full = |queue: &mut Queue<S::Item>| {
                 !queue.is_closed
-                    && (queue.waiting.len() >= WAITING_PER_WORKER * self.workers
-                        || queue.waiting_bytes > WAITING_BYTES)
+                    && (queue.pending.len() >= MAX_PENDING_PER_WORKER * self.workers
+                        || queue.pending_bytes > MAX_PENDING_BYTES)
             };
             queue =
                 self.has_room.wait_while(queue, is_full).unwrap_or_else(PoisonError::into_inner);
@@ -120,16 +120,16 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
                 return;
             }
             let Some(number) = queue.unclaimed.next() else { return };
-            let used = queue.used.pop();
+            let recycled = queue.recycled.pop();
             drop(queue);
-            let made = self.producer.make(number, used);
+            let result = self.producer.produce(number, recycled);
             queue = lock(&self.queue);
-            match &made {
-                Ok(item) => queue.waiting_bytes += S::bytes(item),
+            match &result {
+                Ok(item) => queue.pending_bytes += S::bytes(item),
                 // Older items still finish, so the failure reported is always the first.
                 Err(_) => queue.unclaimed = 0..0,
             }
-            queue.waiting.insert(number, made);
+            queue.pending.insert(number, result);
             if !queue.is_delivering {
                 queue = self.deliver(queue);
             }
@@ -141,23 +141,23 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
         mut queue: MutexGuard<'a, Queue<S::Item>>,
     ) -> MutexGuard<'a, Queue<S::Item>> {
         queue.is_delivering = true;
-        while let Some(made) = queue.pop_due() {
+        while let Some(result) = queue.pop_next() {
             drop(queue);
-            let delivered = made.and_then(|mut item| {
+            let delivered = result.and_then(|mut item| {
                 let bytes = S::bytes(&item);
                 let mut sink = lock(&self.sink);
                 sink.as_mut()
-                    .map_or(Ok(()), |sink| sink.take(&mut item))
+                    .map_or(Ok(()), |sink| sink.consume(&mut item))
                     .inspect_err(|_| *sink = None)?;
                 Ok((item, bytes))
             });
             queue = lock(&self.queue);
             match delivered {
                 Ok((item, bytes)) => {
-                    queue.next_due += 1;
-                    queue.waiting_bytes -= bytes;
-                    if queue.used.len() < 2 * self.workers {
-                        queue.used.push(item);
+                    queue.next_to_deliver += 1;
+                    queue.pending_bytes -= bytes;
+                    if queue.recycled.len() < 2 * self.workers {
+                        queue.recycled.push(item);
                     }
                 }
                 Err(error) => (queue.error, queue.is_closed) = (Some(error), true),
@@ -173,7 +173,7 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
 }
 
 impl<T> Queue<T> {
-    fn pop_due(&mut self) -> Option<Result<T>> {
-        self.waiting.remove(&self.next_due)
+    fn pop_next(&mut self) -> Option<Result<T>> {
+        self.pending.remove(&self.next_to_deliver)
     }
 }

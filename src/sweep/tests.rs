@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::runner::{WORKING_BYTES, workers};
+use super::runner::{MEMORY_BUDGET, workers};
 use super::*;
 use crate::error::Error;
 use crate::experiment::{Experiment, Outline, Tally};
@@ -96,14 +96,14 @@ fn assert_complete(finished: &Finished) {
     assert_eq!(read(&finished.summaries[0], 1), "n\n16110\n");
 }
 
-/// How many chunks a rerun does after a failure at chunk 40 and then `meddling`.
-fn chunks_redone(meddling: impl Fn(&mut SweepContext)) -> u64 {
+/// How many chunks a rerun does after a failure at chunk 40 and then `tamper`.
+fn chunks_redone(tamper: impl Fn(&mut SweepContext)) -> u64 {
     let dir = tempfile::tempdir().unwrap();
     let mut context = context(&dir);
     let failing =
         Box::new(Counting { checkpoint: context.work.join("whole/checkpoint"), ..*counting(40) });
     assert_eq!(failing.run(&context).err().unwrap().to_string(), "chunk 40");
-    meddling(&mut context);
+    tamper(&mut context);
     let job = counting(CHUNKS);
     let ran = job.ran.clone();
     assert_complete(&job.run(&context).unwrap());
@@ -148,10 +148,10 @@ fn any_number_of_shards_merges_to_the_whole() {
         let dir = tempfile::tempdir().unwrap();
         let context = context(&dir);
         for number in (1..=count).rev() {
-            let refusal = counting(CHUNKS).check_shards(&context).unwrap_err().to_string();
+            let error = counting(CHUNKS).check_shards(&context).unwrap_err().to_string();
             assert!(
-                refusal.contains(if number == count { "no shards" } else { "missing: shard 1" }),
-                "{refusal}"
+                error.contains(if number == count { "no shards" } else { "missing: shard 1" }),
+                "{error}"
             );
             counting(CHUNKS).run_shard(&context, Shard { number, count }).unwrap();
         }
@@ -161,5 +161,5 @@ fn any_number_of_shards_merges_to_the_whole() {
 
 #[test]
 fn large_chunks_run_fewer_at_once() {
-    assert_eq!(workers(&Outline { chunk_bytes: WORKING_BYTES, ..counting(0).outline }), 1);
+    assert_eq!(workers(&Outline { chunk_bytes: MEMORY_BUDGET, ..counting(0).outline }), 1);
 }

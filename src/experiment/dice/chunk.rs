@@ -1,10 +1,10 @@
 //! One chunk's work on the sets of one dice count.
 
 use super::coded_rows;
-use super::group::Size;
+use super::group::SetGroup;
 use super::population::difficulty_level;
 use super::rows::{write_answers, write_set};
-use super::tally::{Counter, DiceTally};
+use super::tally::{Accumulator, DiceTally};
 use crate::dice::{Face, Space, coded_answers};
 use crate::error::Result;
 use crate::experiment::DicePlan;
@@ -30,32 +30,32 @@ pub fn sets_per_chunk(plan: &DicePlan, carried: &TextTable, count: usize) -> u64
 
 /// Whether a set with so many unsolvable targets passes the `difficulty` filter.
 #[inline]
-pub fn keeps(plan: &DicePlan, unsolvable: u32) -> bool {
+pub fn passes_filter(plan: &DicePlan, unsolvable: u32) -> bool {
     plan.difficulty
         .as_ref()
         .is_none_or(|ranges| difficulty_level(unsolvable, &plan.game.targets).passes(ranges))
 }
 
-pub struct Chunk<'a> {
+pub struct DiceChunk<'a> {
     plan: &'a DicePlan,
-    size: &'a Size,
-    pub counter: Counter<'a>,
+    group: &'a SetGroup,
+    pub accumulator: Accumulator<'a>,
 }
 
-impl<'a> Chunk<'a> {
-    pub fn new(plan: &'a DicePlan, size: &'a Size, number: u64) -> Self {
-        Self { plan, size, counter: Counter::new(&plan.game, &size.space, number) }
+impl<'a> DiceChunk<'a> {
+    pub fn new(plan: &'a DicePlan, group: &'a SetGroup, number: u64) -> Self {
+        Self { plan, group, accumulator: Accumulator::new(&plan.game, &group.space, number) }
     }
 
     /// The tally of chunks that each have a different count.
     pub fn tally(chunks: impl IntoIterator<Item = Self>) -> DiceTally {
         let mut tally = DiceTally::default();
-        tally.0.extend(chunks.into_iter().map(|chunk| chunk.counter.finish()));
+        tally.0.extend(chunks.into_iter().map(|chunk| chunk.accumulator.finish()));
         tally
     }
 
     pub fn space(&self) -> &'a Space {
-        &self.size.space
+        &self.group.space
     }
 
     /// Measures one set. `end_row` adds its carried cells.
@@ -66,19 +66,19 @@ impl<'a> Chunk<'a> {
         tables: &mut [RowBuffer],
     ) -> Result<()> {
         let game = &self.plan.game;
-        let solver = &self.size.solver;
+        let solver = &self.group.solver;
         let dice = game.supply.dice(set);
-        let missing = self.size.missing(set, &dice)?;
+        let missing = self.group.missing(set, &dice)?;
         let unsolvable = game.targets.count(&missing);
-        if !keeps(self.plan, unsolvable) {
+        if !passes_filter(self.plan, unsolvable) {
             return Ok(());
         }
-        self.counter.add_sets(set);
-        self.counter.note_misses(set, &missing, unsolvable);
+        self.accumulator.add_sets(set);
+        self.accumulator.record_misses(set, &missing, unsolvable);
         for (table, rows) in self.plan.tables.iter().zip(tables) {
             match table {
                 DiceTable::Sets => {
-                    write_set(self.plan, &dice, self.size.space.weight(set), unsolvable, rows);
+                    write_set(self.plan, &dice, self.group.space.weight(set), unsolvable, rows);
                     end_row(rows);
                 }
                 DiceTable::Problems if coded_rows::applies(&game.rules, dice.len()) => {

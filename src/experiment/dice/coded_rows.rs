@@ -22,8 +22,8 @@ pub fn write(
     let mut start = RowBuffer::new(rows.dialect());
     start.number(dice.len()).display(Bracketed(dice));
     let (mut equation, mut gaps) = (Vec::new(), Vec::new());
-    for (place, die) in dice.iter().enumerate() {
-        if place > 0 {
+    for (index, die) in dice.iter().enumerate() {
+        if index > 0 {
             gaps.push(equation.len() + 1);
             equation.extend(b" ? ");
         }
@@ -37,9 +37,9 @@ pub fn write(
         rows.raw(start.bytes()).text(target);
         match answer {
             Ok(packed) => {
-                for (gap, &place) in gaps.iter().enumerate() {
+                for (gap, &offset) in gaps.iter().enumerate() {
                     let operator = packed.operator(gap);
-                    equation[place] = operator.symbol().as_bytes()[0];
+                    equation[offset] = operator.symbol().as_bytes()[0];
                     codes[1 + 2 * gap] = b'0' + operator.code() as u8;
                 }
                 rows.text("1").raw(&equation).text(target).text(&codes).empty()
@@ -70,13 +70,13 @@ fn the_rows_are_those_of_the_plain_writer() {
         let dice = Vec::from_iter((0..random.size(1..=6)).map(|_| random.int(-3..=12)));
         assert!(applies(&game.rules, dice.len()));
         let dialect = random.pick(Dialect::ALL);
-        let [mut quick, mut plain] = [(); 2].map(|()| RowBuffer::new(dialect));
+        let [mut fast, mut plain] = [(); 2].map(|()| RowBuffer::new(dialect));
         write(
             &game,
             &dice,
             &coded_answers(&game.rules, &dice, &game.targets).unwrap(),
             RowBuffer::end,
-            &mut quick,
+            &mut fast,
         );
         let solver = Solver::for_dice(game.rules, game.targets.clone(), &dice).unwrap();
         super::rows::write_answers(
@@ -86,6 +86,6 @@ fn the_rows_are_those_of_the_plain_writer() {
             RowBuffer::end,
             &mut plain,
         );
-        assert_eq!(str::from_utf8(quick.bytes()), str::from_utf8(plain.bytes()));
+        assert_eq!(str::from_utf8(fast.bytes()), str::from_utf8(plain.bytes()));
     }
 }

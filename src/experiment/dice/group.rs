@@ -13,27 +13,27 @@ const MAX_FACE_FOR_BIT_SETS: i64 = 12;
 /// Building all the tables can cost as much as solving this many sets for each prefix.
 const MIN_SETS_PER_PREFIX: u128 = 16;
 
-pub struct Size {
+pub struct SetGroup {
     pub space: Space,
     pub solver: Solver,
     suffix_tables: Option<SuffixTables>,
     prefers_bit_sets: bool,
     /// Whether so many sets are measured one by one that the tables pay for themselves.
-    looks_up_sets: bool,
+    uses_tables_per_set: bool,
 }
 
 /// A way to visit all the sets with some prefix, sharing work between them.
 #[derive(Clone, Copy)]
 pub enum Walker<'a> {
     BitSets(&'a PrefixTree),
-    Suffixes(&'a SuffixTables, &'a Size),
+    Suffixes(&'a SuffixTables, &'a SetGroup),
 }
 
-impl Size {
+impl SetGroup {
     pub fn by_count(plan: &DicePlan) -> Result<BTreeMap<usize, Self>> {
         let Game { rules, supply, targets } = &plan.game;
         let suffix_tables = SuffixTables::new(rules, targets, &supply.faces, plan.max_dice());
-        let size = |&count: &usize| {
+        let group = |&count: &usize| {
             let solver = Solver::new(*rules, targets.clone(), &supply.faces, count)?;
             let space = Space::new(supply, rules.order, count);
             let prefers_bit_sets = count >= MIN_DICE_FOR_BIT_SETS
@@ -41,25 +41,25 @@ impl Size {
             let suffix_tables = suffix_tables.clone();
             Ok((
                 count,
-                Self { space, solver, suffix_tables, prefers_bit_sets, looks_up_sets: false },
+                Self { space, solver, suffix_tables, prefers_bit_sets, uses_tables_per_set: false },
             ))
         };
-        plan.counts.iter().map(size).collect()
+        plan.counts.iter().map(group).collect()
     }
 
     /// Notes that up to so many `sets` will be measured.
-    pub fn expect(&mut self, game: &Game, sets: u64) {
+    pub fn set_expected_sets(&mut self, game: &Game, sets: u64) {
         let (Some(tables), count) = (&self.suffix_tables, self.space.count()) else { return };
         let prefix_length = count - tables.suffix_length(count);
         let prefixes = (game.supply.faces.len() as u128).saturating_pow(prefix_length as u32);
         let sets = self.space.size().unwrap_or(u128::MAX).min(sets.into());
-        self.looks_up_sets = sets / MIN_SETS_PER_PREFIX >= prefixes
+        self.uses_tables_per_set = sets / MIN_SETS_PER_PREFIX >= prefixes
             && !self.solver.tree().is_some_and(PrefixTree::has_bit_sets);
     }
 
     /// The bit set of the targets that one set misses.
     pub fn missing(&self, set: &[Face], dice: &[i64]) -> Result<Vec<u64>> {
-        let Some(tables) = self.suffix_tables.as_ref().filter(|_| self.looks_up_sets) else {
+        let Some(tables) = self.suffix_tables.as_ref().filter(|_| self.uses_tables_per_set) else {
             return Ok(self.solver.missing(dice)?);
         };
         let mut only = OneSet::new(self.solver.targets());
@@ -84,14 +84,14 @@ impl Walker<'_> {
     pub fn suffix_length(self) -> usize {
         match self {
             Self::BitSets(_) => 0,
-            Self::Suffixes(tables, size) => tables.suffix_length(size.space.count()),
+            Self::Suffixes(tables, group) => tables.suffix_length(group.space.count()),
         }
     }
 
     pub fn walk(self, prefix: &[Face], visitor: &mut impl Visitor) -> Result<()> {
         Ok(match self {
             Self::BitSets(tree) => tree.walk(prefix, visitor),
-            Self::Suffixes(tables, Size { space, solver, .. }) => {
+            Self::Suffixes(tables, SetGroup { space, solver, .. }) => {
                 tables.walk(space.count(), prefix, &|dice| solver.missing(dice), visitor)
             }
         }?)

@@ -17,9 +17,9 @@ pub use plan::DicePlan;
 
 use std::collections::BTreeMap;
 
-use self::chunk::{Chunk, sets_per_chunk};
-use self::full_sweep::WholeSweep;
-use self::group::Size;
+use self::chunk::{DiceChunk, sets_per_chunk};
+use self::full_sweep::FullSweep;
+use self::group::SetGroup;
 use self::population::populations;
 use self::tally::DiceTally;
 use super::SelectionContext;
@@ -33,21 +33,21 @@ use crate::results::RowBuffer;
 
 pub struct DiceExperiment {
     pub plan: DicePlan,
-    sizes: BTreeMap<usize, Size>,
+    groups: BTreeMap<usize, SetGroup>,
     selection: Selection<Vec<Face>>,
     chunking: Chunking,
     outline: Outline,
 }
 
 enum Chunking {
-    Whole(WholeSweep),
+    Full(FullSweep),
     Picked(Span),
 }
 
 impl DiceExperiment {
     pub fn new(plan: DicePlan, selection: Selection<Vec<Face>>) -> Result<Self> {
-        let mut sizes = Size::by_count(&plan)?;
-        let picked = selection.planned(&populations(&plan, &sizes))?;
+        let mut groups = SetGroup::by_count(&plan)?;
+        let picked = selection.planned(&populations(&plan, &groups))?;
         let (chunking, instances, chunks) = match picked {
             Some(picks) => {
                 let per_chunk = sets_per_chunk(&plan, &selection.carried, plan.max_dice());
@@ -55,34 +55,35 @@ impl DiceExperiment {
                 (Chunking::Picked(span), picks, span.chunks())
             }
             None => {
-                let sweep = WholeSweep::new(&plan, &selection.carried, &sizes)?;
+                let sweep = FullSweep::new(&plan, &selection.carried, &groups)?;
                 let instances = sweep.sets();
                 let chunks = sweep.chunks();
-                (Chunking::Whole(sweep), instances, chunks)
+                (Chunking::Full(sweep), instances, chunks)
             }
         };
-        sizes.values_mut().for_each(|size| size.expect(&plan.game, instances));
-        let max_sets = |size: &Size| size.space.size().unwrap_or(u128::MAX).min(instances.into());
+        groups.values_mut().for_each(|group| group.set_expected_sets(&plan.game, instances));
+        let max_sets =
+            |group: &SetGroup| group.space.size().unwrap_or(u128::MAX).min(instances.into());
         let max_misses = u128::from(instances) * u128::from(plan.game.targets.total());
-        if sizes.values().any(|size| {
-            size.space.weight_bound().and_then(|weight| weight.checked_mul(max_misses)).is_none()
+        if groups.values().any(|group| {
+            group.space.weight_bound().and_then(|weight| weight.checked_mul(max_misses)).is_none()
         }) {
             return Err(Error::new(
                 "the weights of these sets may not fit 128 bits; use fewer dice, or fewer repeats \
                  in `faces` or `pool`",
             ));
         }
-        let summaries = summary::planned(&plan, sizes.values().map(max_sets));
+        let summaries = summary::planned(&plan, groups.values().map(max_sets));
         let outline = Outline {
             instances,
             noun: "set",
             chunks,
-            chunk_bytes: sizes.values().map(|size| size.solver.max_bytes()).max().unwrap_or(0),
+            chunk_bytes: groups.values().map(|group| group.solver.max_bytes()).max().unwrap_or(0),
             long_tables: rows::planned(&plan, &selection.carried, instances),
             summaries,
             is_filtered: plan.difficulty.is_some() && !selection.is_drawn(),
         };
-        Ok(Self { plan, sizes, selection, chunking, outline })
+        Ok(Self { plan, groups, selection, chunking, outline })
     }
 }
 
@@ -94,7 +95,7 @@ impl Selectable for DiceExperiment {
     }
 
     fn populations(&self) -> Vec<impl Population<Instance = Vec<Face>>> {
-        populations(&self.plan, &self.sizes)
+        populations(&self.plan, &self.groups)
     }
 
     fn set_picks(&mut self, mut picks: Vec<Pick<Vec<Face>>>) -> Result<()> {
@@ -118,13 +119,13 @@ impl Experiment for DiceExperiment {
 
     fn prepare(&mut self) -> Result<()> {
         match &self.chunking {
-            Chunking::Whole(sweep) => sweep.try_late_sets(&self.plan, &self.sizes),
+            Chunking::Full(sweep) => sweep.probe_late_sets(&self.plan, &self.groups),
             Chunking::Picked(_) => Ok(()),
         }
     }
 
     fn run_chunk(&self, number: u64, rows: &mut [RowBuffer]) -> Result<(DiceTally, u64)> {
-        let begin = |count: usize| Chunk::new(&self.plan, &self.sizes[&count], number);
+        let begin = |count: usize| DiceChunk::new(&self.plan, &self.groups[&count], number);
         match &self.chunking {
             Chunking::Picked(span) => {
                 let picks = span.part(number, self.selection.picks.as_deref().unwrap_or_default());
@@ -136,14 +137,14 @@ impl Experiment for DiceExperiment {
                         .or_insert_with(|| begin(set.len()))
                         .add(set, end_row, rows)?;
                 }
-                Ok((Chunk::tally(chunks.into_values()), picks.len() as u64))
+                Ok((DiceChunk::tally(chunks.into_values()), picks.len() as u64))
             }
-            Chunking::Whole(sweep) => sweep.run_chunk(&self.plan, &self.sizes, number, rows),
+            Chunking::Full(sweep) => sweep.run_chunk(&self.plan, &self.groups, number, rows),
         }
     }
 
     fn summarise(&self, tally: &DiceTally, rows: &mut [RowBuffer]) -> Result<()> {
-        summary::write(&self.plan, self.selection.is_plain_sample(), tally, rows);
+        summary::write(&self.plan, self.selection.is_simple_random_sample(), tally, rows);
         Ok(())
     }
 }

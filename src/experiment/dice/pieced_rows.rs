@@ -43,7 +43,7 @@ impl<'a> PiecedRows<'a> {
     #[inline]
     pub fn write(&mut self, set: &[Face], unsolvable: u32, rows: &mut RowBuffer) {
         let Some((&last, prefix)) = set.split_last() else { return };
-        if !self.prefix.as_ref().is_some_and(|known| known.iter().eq(prefix)) {
+        if !self.prefix.as_ref().is_some_and(|cached| cached.iter().eq(prefix)) {
             self.write_prefix(prefix);
         }
         let game = self.game;
@@ -85,18 +85,18 @@ impl<'a> PiecedRows<'a> {
         set.extend(prefix);
         set.resize(self.space.count(), 0);
         self.write(&set, 0, rows);
-        while let Some(place) = (prefix.len()..set.len()).rfind(|&place| set[place] < last_face) {
-            set[place] += 1;
-            set[place + 1..].fill(0);
+        while let Some(index) = (prefix.len()..set.len()).rfind(|&index| set[index] < last_face) {
+            set[index] += 1;
+            set[index + 1..].fill(0);
             self.write(&set, 0, rows);
         }
         self.set = set;
     }
 
     fn write_prefix(&mut self, prefix: &[Face]) {
-        let known = self.prefix.get_or_insert_default();
-        known.clear();
-        known.extend(prefix);
+        let cached = self.prefix.get_or_insert_default();
+        cached.clear();
+        cached.extend(prefix);
         self.opening.clear();
         self.die_cells.clear();
         self.opening.number(prefix.len() + 1).raw(b"[");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::group::{Size, Walker};
+use super::group::{SetGroup, Walker};
 use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
 use crate::error::Result;
 use crate::experiment::dealer::Dealer;
@@ -21,22 +21,22 @@ pub struct Sets<'a> {
     filter: Option<Filter>,
 }
 
-pub fn populations<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> Vec<Sets<'a>> {
+pub fn populations<'a>(plan: &'a DicePlan, groups: &'a BTreeMap<usize, SetGroup>) -> Vec<Sets<'a>> {
     let difficulty = plan.difficulty.as_ref();
     let filter = |ranges: &Ranges| Filter {
         condition: format!("with difficulty {}", ranges.text(format_percentage)),
         keys: "`difficulty`".into(),
         levels: Some("values"),
     };
-    let sets = |size: &'a Size| Sets {
+    let sets = |group: &'a SetGroup| Sets {
         game: &plan.game,
-        space: &size.space,
-        solver: &size.solver,
-        walker: size.walker(),
+        space: &group.space,
+        solver: &group.solver,
+        walker: group.walker(),
         difficulty,
         filter: difficulty.map(filter),
     };
-    sizes.values().map(sets).collect()
+    groups.values().map(sets).collect()
 }
 
 /// A difficulty in ten-thousandths of a percent, rounded as the tables show it.
@@ -74,8 +74,8 @@ impl Population for Sets<'_> {
         self.space.nth(rank)
     }
 
-    fn random(&self, dealer: &mut Dealer) -> Option<Vec<Face>> {
-        let roll = |_| dealer.below(self.game.supply.faces.len() as u128) as Face;
+    fn random(&self, rng: &mut Dealer) -> Option<Vec<Face>> {
+        let roll = |_| rng.below(self.game.supply.faces.len() as u128) as Face;
         self.space.is_product().then(|| (0..self.space.count()).map(roll).collect())
     }
 
@@ -87,7 +87,7 @@ impl Population for Sets<'_> {
         self.difficulty.is_none_or(|ranges| level.passes(ranges))
     }
 
-    fn level_text(&self, level: Level) -> String {
+    fn format_level(&self, level: Level) -> String {
         format_percentage(level.0.into())
     }
 
@@ -101,7 +101,7 @@ impl Population for Sets<'_> {
     fn all_levels(&self) -> Option<Result<Vec<Level>>> {
         let walker = self.walker?;
         let walk = |first: Face| {
-            let mut levels = Levels { sets: self, levels: Vec::new() };
+            let mut levels = LevelCollector { sets: self, levels: Vec::new() };
             walker.walk(&[first], &mut levels)?;
             Ok(levels.levels)
         };
@@ -111,12 +111,12 @@ impl Population for Sets<'_> {
     }
 }
 
-struct Levels<'a> {
+struct LevelCollector<'a> {
     sets: &'a Sets<'a>,
     levels: Vec<Level>,
 }
 
-impl Visitor for Levels<'_> {
+impl Visitor for LevelCollector<'_> {
     fn perfect(&mut self, prefix: &[Face]) {
         let endings =
             self.sets.game.supply.faces.len().pow((self.sets.space.count() - prefix.len()) as u32);

@@ -8,8 +8,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::chunk::Chunk;
-use super::group::{Size, Walker};
+use super::chunk::DiceChunk;
+use super::group::{SetGroup, Walker};
 use super::subtree::add_subtree;
 use super::tally::DiceTally;
 use crate::dice::{Face, PrefixTree};
@@ -28,23 +28,24 @@ pub struct SharedWalk {
 }
 
 impl SharedWalk {
-    /// Cuts the tree after `length` dice, and in its slow parts after up to `longest`.
+    /// Cuts the tree after `length` dice, and in its slow parts after up to `max_length`.
     ///
     /// The slow parts are those whose values stay small, such as rows of ones, since they take the
     /// most dice to become perfect. Left whole, one of them could outweigh a shard.
-    pub fn new(faces: &[i64], counts: Vec<usize>, length: usize, longest: usize) -> Self {
+    pub fn new(faces: &[i64], counts: Vec<usize>, length: usize, max_length: usize) -> Self {
         let children = |prefix: Vec<Face>| {
             (0..faces.len() as Face).map(move |face| [&prefix[..], &[face]].concat())
         };
-        let slowest_first = |prefix: Vec<Face>| Reverse((reach(faces, &prefix), prefix));
+        let slowest_first = |prefix: Vec<Face>| Reverse((max_value(faces, &prefix), prefix));
         let even = (0..length).fold(vec![vec![]], |shorter: Vec<Vec<Face>>, _| {
             shorter.into_iter().flat_map(children).collect()
         });
-        let most = even.len() + EXTRA_CHUNKS;
+        let max_chunks = even.len() + EXTRA_CHUNKS;
         let mut open: BinaryHeap<_> = even.into_iter().map(slowest_first).collect();
         let mut prefixes = Vec::new();
         while let Some(Reverse((_, prefix))) = open.pop() {
-            if prefix.len() < longest && prefixes.len() + open.len() + faces.len() <= most {
+            if prefix.len() < max_length && prefixes.len() + open.len() + faces.len() <= max_chunks
+            {
                 open.extend(children(prefix).map(slowest_first));
             } else {
                 prefixes.push(prefix);
@@ -58,20 +59,20 @@ impl SharedWalk {
         self.prefixes.len() as u64
     }
 
-    /// `tree` is that of the most dice. `place` counts this walk's chunks, and `number` all.
+    /// `tree` is that of the most dice. `walk_chunk` counts this walk's chunks, and `number` all.
     pub fn run_chunk(
         &self,
         plan: &DicePlan,
-        sizes: &BTreeMap<usize, Size>,
+        groups: &BTreeMap<usize, SetGroup>,
         tree: &PrefixTree,
-        place: u64,
+        walk_chunk: u64,
         number: u64,
     ) -> Result<(DiceTally, u64)> {
-        let prefix = &self.prefixes[place as usize];
-        let begin = |count: &usize| Chunk::new(plan, &sizes[count], number);
+        let prefix = &self.prefixes[walk_chunk as usize];
+        let begin = |count: &usize| DiceChunk::new(plan, &groups[count], number);
         let (short, long) =
             self.counts.split_at(self.counts.partition_point(|&count| count <= prefix.len()));
-        let mut chunks: Vec<Chunk> = long.iter().map(begin).collect();
+        let mut chunks: Vec<DiceChunk> = long.iter().map(begin).collect();
         add_subtree(plan, &mut chunks, Walker::BitSets(tree), prefix, &mut [])?;
         let faces = plan.game.supply.faces.len() as u64;
         let mut sets = long.iter().map(|count| faces.pow((count - prefix.len()) as u32)).sum();
@@ -81,14 +82,14 @@ impl SharedWalk {
             chunks.push(chunk);
             sets += 1;
         }
-        Ok((Chunk::tally(chunks), sets))
+        Ok((DiceChunk::tally(chunks), sets))
     }
 }
 
 /// Roughly the largest value that a prefix makes.
-fn reach(faces: &[i64], prefix: &[Face]) -> u64 {
+fn max_value(faces: &[i64], prefix: &[Face]) -> u64 {
     let dice = prefix.iter().map(|&face| faces[usize::from(face)].unsigned_abs());
-    dice.fold(0, |reach, die| reach.saturating_add(die).max(reach.saturating_mul(die)))
+    dice.fold(0, |max_value, die| max_value.saturating_add(die).max(max_value.saturating_mul(die)))
 }
 
 #[cfg(test)]
@@ -106,15 +107,15 @@ mod tests {
         tables.iter().map(|rows| String::from_utf8_lossy(rows.bytes()).into_owned()).collect()
     }
 
-    fn set_by_set<'a>(plan: &'a DicePlan, sizes: &'a BTreeMap<usize, Size>) -> DiceTally {
-        let chunk = |size: &'a Size| {
-            let mut chunk = Chunk::new(plan, size, 0);
-            for rank in 0..size.space.size().unwrap() {
-                chunk.add(&size.space.nth(rank), RowBuffer::end, &mut []).unwrap();
+    fn set_by_set<'a>(plan: &'a DicePlan, groups: &'a BTreeMap<usize, SetGroup>) -> DiceTally {
+        let chunk = |group: &'a SetGroup| {
+            let mut chunk = DiceChunk::new(plan, group, 0);
+            for rank in 0..group.space.size().unwrap() {
+                chunk.add(&group.space.nth(rank), RowBuffer::end, &mut []).unwrap();
             }
             chunk
         };
-        Chunk::tally(sizes.values().map(chunk))
+        DiceChunk::tally(groups.values().map(chunk))
     }
 
     #[test]
@@ -126,25 +127,25 @@ mod tests {
                 supply: Supply::new(Draw::Faces, (0..3).map(|_| random.int(0..=4))),
                 targets: Targets::new(1..=random.pick(&[8, 12, 30])),
             };
-            let most = random.size(2..=7);
-            let counts = (1..most).filter(|_| !random.one_in(3)).chain([most]).collect();
+            let max_dice = random.size(2..=7);
+            let counts = (1..max_dice).filter(|_| !random.one_in(3)).chain([max_dice]).collect();
             let filter = random.pick(&[None, None, Some((0, 25)), Some((1, 60))]);
             let difficulty = filter.map(|(low, high)| Ranges(vec![low * 10_000..=high * 10_000]));
             let plan = DicePlan { game, counts, tables: [].into(), difficulty };
-            let (supply, sizes) = (&plan.game.supply, Size::by_count(&plan).unwrap());
-            let tree = sizes[&most].solver.tree().unwrap();
-            let longest = random.size(0..=most - 1);
-            let length = random.size(0..=longest);
-            let walk = SharedWalk::new(&supply.faces, plan.counts.clone(), length, longest);
+            let (supply, groups) = (&plan.game.supply, SetGroup::by_count(&plan).unwrap());
+            let tree = groups[&max_dice].solver.tree().unwrap();
+            let max_length = random.size(0..=max_dice - 1);
+            let length = random.size(0..=max_length);
+            let walk = SharedWalk::new(&supply.faces, plan.counts.clone(), length, max_length);
             let mut tally = DiceTally::default();
             let mut covered = 0;
             for chunk in (0..walk.chunks()).rev() {
-                let (more, sets) = walk.run_chunk(&plan, &sizes, tree, chunk, chunk).unwrap();
+                let (more, sets) = walk.run_chunk(&plan, &groups, tree, chunk, chunk).unwrap();
                 tally.merge(more).unwrap();
                 covered += u128::from(sets);
             }
-            assert_eq!(summaries(&plan, &tally), summaries(&plan, &set_by_set(&plan, &sizes)));
-            assert_eq!(Some(covered), sizes.values().map(|size| size.space.size()).sum());
+            assert_eq!(summaries(&plan, &tally), summaries(&plan, &set_by_set(&plan, &groups)));
+            assert_eq!(Some(covered), groups.values().map(|group| group.space.size()).sum());
         }
     }
 

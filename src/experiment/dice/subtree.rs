@@ -1,6 +1,6 @@
 //! Counts the sets that a walk of the prefix tree meets, for one dice count or for several at once.
 
-use super::chunk::{Chunk, keeps};
+use super::chunk::{DiceChunk, passes_filter};
 use super::group::Walker;
 use super::pieced_rows::PiecedRows;
 use crate::dice::{Face, Visitor};
@@ -14,16 +14,16 @@ use crate::results::RowBuffer;
 /// and no long table; a lone one may write `sets.csv`.
 pub fn add_subtree(
     plan: &DicePlan,
-    chunks: &mut [Chunk],
+    chunks: &mut [DiceChunk],
     walker: Walker,
     prefix: &[Face],
     tables: &mut [RowBuffer],
 ) -> Result<()> {
-    let Some(space) = chunks.last().map(Chunk::space) else { return Ok(()) };
+    let Some(space) = chunks.last().map(DiceChunk::space) else { return Ok(()) };
     let mut by_count: Vec<_> = (0..=space.count()).map(|_| None).collect();
     for chunk in chunks {
         if plan.difficulty.is_none() {
-            chunk.counter.add_sets(prefix);
+            chunk.accumulator.add_sets(prefix);
         }
         let count = chunk.space().count();
         by_count[count] = Some(chunk);
@@ -37,7 +37,7 @@ pub fn add_subtree(
 
 struct Subtree<'a, 'b> {
     plan: &'b DicePlan,
-    by_count: Vec<Option<&'b mut Chunk<'a>>>,
+    by_count: Vec<Option<&'b mut DiceChunk<'a>>>,
     /// Every count from this one up has met a perfect set.
     perfect_from: usize,
     rows: Option<(PiecedRows<'b>, &'b mut RowBuffer)>,
@@ -48,16 +48,16 @@ impl Visitor for Subtree<'_, '_> {
     fn perfect(&mut self, prefix: &[Face]) {
         // Only without a filter were the sets counted beforehand.
         let is_filtered = self.plan.difficulty.is_some();
-        if is_filtered && !keeps(self.plan, 0) {
+        if is_filtered && !passes_filter(self.plan, 0) {
             return;
         }
         if is_filtered || prefix.len() < self.perfect_from {
             self.perfect_from = self.perfect_from.min(prefix.len());
             for chunk in self.by_count[prefix.len()..].iter_mut().flatten() {
                 if is_filtered {
-                    chunk.counter.add_sets(prefix);
+                    chunk.accumulator.add_sets(prefix);
                 }
-                chunk.counter.note_perfect(prefix);
+                chunk.accumulator.record_perfect(prefix);
             }
         }
         if let Some((pieces, rows)) = &mut self.rows {
@@ -70,12 +70,12 @@ impl Visitor for Subtree<'_, '_> {
         let Some(chunk) = &mut self.by_count[set.len()] else { return };
         let unsolvable = self.plan.game.targets.count(missing);
         if self.plan.difficulty.is_some() {
-            if !keeps(self.plan, unsolvable) {
+            if !passes_filter(self.plan, unsolvable) {
                 return;
             }
-            chunk.counter.add_sets(set);
+            chunk.accumulator.add_sets(set);
         }
-        chunk.counter.note_misses(set, missing, unsolvable);
+        chunk.accumulator.record_misses(set, missing, unsolvable);
         if let Some((pieces, rows)) = &mut self.rows {
             pieces.write(set, unsolvable, rows);
         }

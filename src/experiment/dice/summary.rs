@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::tally::{DiceTally, Example, Totals};
+use super::tally::{DiceTally, ExtremeSet, SetTotals};
 use crate::dice::{Bracketed, Order};
 use crate::experiment::DicePlan;
 use crate::results::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
@@ -30,7 +30,7 @@ pub fn planned(plan: &DicePlan, max_sets: impl Iterator<Item = u128>) -> Vec<Pla
 pub fn write(plan: &DicePlan, is_sample: bool, tally: &DiceTally, tables: &mut [RowBuffer]) {
     let [summary, histogram, targets, faces @ ..] = tables else { return };
     let game = &plan.game;
-    let no_sets = Totals::default();
+    let no_sets = SetTotals::default();
     let per_set = u128::from(game.targets.total());
     for &dice_count in &plan.counts {
         let totals = tally.0.get(&dice_count).unwrap_or(&no_sets);
@@ -40,17 +40,17 @@ pub fn write(plan: &DicePlan, is_sample: bool, tally: &DiceTally, tables: &mut [
             let difficulty_pct = Decimal::percent(unsolvable_targets, per_set);
             HistogramRow { dice_count, unsolvable_targets, difficulty_pct, sets }.write(histogram);
         }
-        for (place, &target) in game.targets.values().iter().enumerate() {
-            let sets_solving = totals.sets - totals.missed.get(place).unwrap_or(&0);
+        for (index, &target) in game.targets.values().iter().enumerate() {
+            let sets_solving = totals.sets - totals.missed.get(index).unwrap_or(&0);
             let sets_solving_pct = Decimal::percent(sets_solving.into(), totals.sets.into());
             TargetRow { dice_count, target, sets_solving, sets_solving_pct }.write(targets);
         }
         let Some(faces) = faces.first_mut() else { continue };
-        let places = (1..=dice_count)
+        let position_faces = (1..=dice_count)
             .flat_map(|position| game.supply.faces.iter().map(move |&face| (position, face)));
-        for (place, (position, face)) in places.enumerate() {
-            let sets = *totals.face_sets.get(place).unwrap_or(&0);
-            let unsolvable = *totals.face_unsolvable.get(place).unwrap_or(&0);
+        for (index, (position, face)) in position_faces.enumerate() {
+            let sets = *totals.face_sets.get(index).unwrap_or(&0);
+            let unsolvable = *totals.face_unsolvable.get(index).unwrap_or(&0);
             let mean_difficulty_pct = Decimal::percent(unsolvable, u128::from(sets) * per_set);
             FaceRow { dice_count, position, face, sets, mean_difficulty_pct }.write(faces);
         }
@@ -58,7 +58,7 @@ pub fn write(plan: &DicePlan, is_sample: bool, tally: &DiceTally, tables: &mut [
 }
 
 /// Each number of unsolvable targets that occurs, ascending, with its number of sets.
-fn levels(totals: &Totals) -> Vec<(u128, u128)> {
+fn levels(totals: &SetTotals) -> Vec<(u128, u128)> {
     let imperfect = (0..)
         .zip(&totals.histogram)
         .skip(1)
@@ -69,17 +69,17 @@ fn levels(totals: &Totals) -> Vec<(u128, u128)> {
 
 /// Whether a margin would hold nine times in ten. Where most sets are alike, the mean rests on the
 /// few others.
-fn bears_a_margin(levels: &[(u128, u128)]) -> bool {
+fn is_margin_reliable(levels: &[(u128, u128)]) -> bool {
     let sets: u128 = levels.iter().map(|&(_, sets)| sets).sum();
-    let alike = levels.iter().map(|&(_, sets)| sets).max().unwrap_or(0);
-    if 3 * alike > sets { sets - alike >= 30 } else { sets >= 10 }
+    let modal_sets = levels.iter().map(|&(_, sets)| sets).max().unwrap_or(0);
+    if 3 * modal_sets > sets { sets - modal_sets >= 30 } else { sets >= 10 }
 }
 
 fn summary_row(
     plan: &DicePlan,
     is_sample: bool,
     dice_count: usize,
-    totals: &Totals,
+    totals: &SetTotals,
     levels: &[(u128, u128)],
 ) -> SummaryRow {
     let sets = u128::from(totals.sets);
@@ -88,18 +88,18 @@ fn summary_row(
     let unsolvable: u128 = levels.iter().map(|(unsolvable, sets)| unsolvable * sets).sum();
     let squares: BigUint =
         levels.iter().map(|(unsolvable, sets)| unsolvable * unsolvable * sets).sum();
-    let unsolvable_at = |place: u64| {
+    let unsolvable_at = |index: u64| {
         let mut so_far = 0;
         let level = levels.iter().find(|(_, at_level)| {
             so_far += at_level;
-            so_far > place.into()
+            so_far > index.into()
         });
         level.map_or(0, |&(unsolvable, _)| unsolvable)
     };
     let middle = PercentileRank::of(50.0, totals.sets).map(|rank| rank.indices.map(unsolvable_at));
     let margin = margin(totals.sets, scaled_sum_of_squares(totals.sets, unsolvable, &squares));
     let difficulty = |level: Option<&(u128, u128)>| Decimal::percent(level?.0, per_set);
-    let dice = |example: &Example| Bracketed(&plan.game.supply.dice(&example.set)).to_string();
+    let dice = |example: &ExtremeSet| Bracketed(&plan.game.supply.dice(&example.set)).to_string();
     SummaryRow {
         dice_count,
         sets,
@@ -117,7 +117,7 @@ fn summary_row(
         easiest: totals.easiest.as_ref().map(dice),
         hardest: totals.hardest.as_ref().map(dice),
         mean_margin: match margin {
-            Some(margin) if is_sample && bears_a_margin(levels) => {
+            Some(margin) if is_sample && is_margin_reliable(levels) => {
                 Decimal::rounded(margin * (100.0 / per_set as f64))
             }
             _ => None,

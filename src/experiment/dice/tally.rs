@@ -12,10 +12,10 @@ use crate::experiment::Tally;
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]
-pub struct DiceTally(pub BTreeMap<usize, Totals>);
+pub struct DiceTally(pub BTreeMap<usize, SetTotals>);
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Totals {
+pub struct SetTotals {
     pub sets: u64,
     pub weight: u128,
     pub weighted_unsolvable: u128,
@@ -26,12 +26,12 @@ pub struct Totals {
     /// With fixed order, for each position and face: its sets, and their unsolvable targets.
     pub face_sets: Vec<u64>,
     pub face_unsolvable: Vec<u128>,
-    pub easiest: Option<Example>,
-    pub hardest: Option<Example>,
+    pub easiest: Option<ExtremeSet>,
+    pub hardest: Option<ExtremeSet>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Example {
+pub struct ExtremeSet {
     pub unsolvable: u32,
     /// Breaks ties: each chunk offers only its first.
     chunk: u64,
@@ -73,10 +73,10 @@ fn add_each<T: std::ops::AddAssign + Default + Clone>(sums: &mut Vec<T>, more: V
 }
 
 /// Builds one chunk's totals for one dice count.
-pub struct Counter<'a> {
+pub struct Accumulator<'a> {
     game: &'a Game,
     space: &'a Space,
-    totals: Totals,
+    totals: SetTotals,
     is_weighted: bool,
     /// The faces per position, or 0 where order is free.
     faces: usize,
@@ -87,7 +87,7 @@ pub struct Counter<'a> {
     extremes: (u32, u32),
 }
 
-impl<'a> Counter<'a> {
+impl<'a> Accumulator<'a> {
     pub fn new(game: &'a Game, space: &'a Space, chunk: u64) -> Self {
         let faces = if game.rules.order == Order::Fixed { game.supply.faces.len() } else { 0 };
         let histogram = vec![0; game.targets.total() as usize + 1];
@@ -98,7 +98,7 @@ impl<'a> Counter<'a> {
             is_weighted: space.weight_bound() != Some(1),
             faces,
             face_unsolvable: face_sets.clone(),
-            totals: Totals { histogram, face_sets, ..Totals::default() },
+            totals: SetTotals { histogram, face_sets, ..SetTotals::default() },
             missed: BitCounts::new(game.targets.all_missing().len()),
             chunk,
             extremes: (u32::MAX, 0),
@@ -125,15 +125,15 @@ impl<'a> Counter<'a> {
 
     /// Notes that the counted sets that start with `prefix` are perfect.
     #[inline(always)]
-    pub fn note_perfect(&mut self, prefix: &[Face]) {
+    pub fn record_perfect(&mut self, prefix: &[Face]) {
         if self.extremes.0 > 0 {
-            self.note_extreme(prefix, 0);
+            self.record_extreme(prefix, 0);
         }
     }
 
     /// Notes what a counted set misses.
     #[inline(always)]
-    pub fn note_misses(&mut self, set: &[Face], missing: &[u64], unsolvable: u32) {
+    pub fn record_misses(&mut self, set: &[Face], missing: &[u64], unsolvable: u32) {
         self.totals.histogram[unsolvable as usize] += 1;
         self.missed.add(missing);
         if self.is_weighted {
@@ -146,15 +146,15 @@ impl<'a> Counter<'a> {
             }
         }
         if unsolvable < self.extremes.0 || unsolvable >= self.extremes.1 {
-            self.note_extreme(set, unsolvable);
+            self.record_extreme(set, unsolvable);
         }
     }
 
     #[cold]
-    fn note_extreme(&mut self, prefix: &[Face], unsolvable: u32) {
+    fn record_extreme(&mut self, prefix: &[Face], unsolvable: u32) {
         let mut set = prefix.to_vec();
         set.resize(self.space.count(), 0);
-        let example = Example { unsolvable, chunk: self.chunk, set };
+        let example = ExtremeSet { unsolvable, chunk: self.chunk, set };
         if unsolvable < self.extremes.0 {
             (self.extremes.0, self.totals.easiest) = (unsolvable, Some(example.clone()));
         }
@@ -163,7 +163,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn finish(mut self) -> (usize, Totals) {
+    pub fn finish(mut self) -> (usize, SetTotals) {
         self.missed.flush();
         self.totals.missed =
             self.game.targets.slots().map(|slot| self.missed.counts[slot]).collect();

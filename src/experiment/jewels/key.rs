@@ -2,14 +2,14 @@
 
 use crate::error::Result;
 use crate::experiment::JewelsPlan;
-use crate::experiment::selection::OnHandout;
+use crate::experiment::selection::HandoutPosition;
 use crate::jewels::{Outcome, Scratch, Solver, Start, Strategy};
 use crate::results::format::jewels::KeyRow;
 use crate::results::{Record, RowBuffer};
 
 /// What all of a question's rows share.
 pub struct Question {
-    place: OnHandout,
+    position: HandoutPosition,
     start: String,
     optimal_length: Option<u32>,
     solution: Option<String>,
@@ -20,13 +20,13 @@ impl Question {
         plan: &JewelsPlan,
         solver: &Solver,
         start: &Start,
-        place: OnHandout,
+        position: HandoutPosition,
         scratch: &mut Scratch,
     ) -> Result<Self> {
         let shortest = solver.outcome(start, Strategy::Algebra, u32::MAX, scratch)?.solution;
         let moves = shortest.and_then(|solution| solution.moves);
         Ok(Self {
-            place,
+            position,
             start: plan.puzzle.letters(&solver.pendant(start)),
             optimal_length: start.shortest.spells(),
             solution: moves.map(|moves| plan.first_cell.cell_names(&plan.puzzle.board, &moves)),
@@ -44,9 +44,9 @@ impl Question {
         let bounds =
             self.optimal_length.and_then(|length| solver.expanded_bounds(strategy, length));
         KeyRow {
-            sheet: self.place.sheet,
-            name: self.place.name.clone(),
-            question: self.place.question,
+            sheet: self.position.sheet,
+            name: self.position.name.clone(),
+            question: self.position.question,
             start: self.start.clone(),
             optimal_length: self.optimal_length,
             solution: self.solution.clone(),

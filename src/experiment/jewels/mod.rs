@@ -14,14 +14,14 @@ use std::collections::HashSet;
 use self::key::Question;
 use self::population::{Starts, length_level};
 use self::rows::{MAX_MOVES, StartCells, StartRows};
-use self::tally::{JewelsTally, Totals};
+use self::tally::{JewelsTally, StrategyTotals};
 use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{Selection, draw_sample};
 use super::span::Span;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Outline, Selectable};
-use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, lookalikes, timed};
+use crate::jewels::{Pendant, Scratch, Solver, Start, Strategy, symmetric_variants, timed};
 use crate::results::format::jewels::{KeyRow, TimingRow};
 use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
 use crate::spreadsheet::TextTable;
@@ -42,7 +42,7 @@ impl JewelsExperiment {
     pub fn new(plan: JewelsPlan, mut selection: Selection<Pendant>) -> Result<Self> {
         let solver = Solver::new(plan.puzzle.clone(), plan.options.clone());
         let rows = StartRows::new(&plan, selection.answers.is_some());
-        drop_lookalikes(&plan, &solver, &mut selection);
+        drop_symmetric_duplicates(&plan, &solver, &mut selection);
         let picked = selection.planned(&[Starts::new(&plan, &solver)])?;
         let instances = match (picked, plan.puzzle.pendants()) {
             (Some(picks), _) => picks,
@@ -96,14 +96,14 @@ impl JewelsExperiment {
         let is_repeat = || {
             self.plan.distinct.is_some()
                 && self.selection.picks.is_none()
-                && self.has_earlier_lookalike(solver, &start)
+                && self.has_earlier_variant(solver, &start)
         };
         (passes_filter(&self.plan, &start) && !is_repeat()).then_some(start)
     }
 
-    fn has_earlier_lookalike(&self, solver: &Solver, start: &Start) -> bool {
+    fn has_earlier_variant(&self, solver: &Solver, start: &Start) -> bool {
         let pendant = solver.pendant(start);
-        lookalikes(&self.plan.puzzle, &pendant)
+        symmetric_variants(&self.plan.puzzle, &pendant)
             .any(|other| other < pendant && passes_filter(&self.plan, &solver.start(other)))
     }
 
@@ -130,13 +130,13 @@ impl JewelsExperiment {
                 nodes.saturating_add(solver.predict_generated(&start, strategy))
             });
             if nodes > MAX_SEARCHED_NODES {
-                let way = if self.plan.writes_timings {
+                let fix = if self.plan.writes_timings {
                     "leave out \"timings\""
                 } else {
                     "method = \"auto\" derives the same counts at once"
                 };
                 return Err(Error::new(format!(
-                    "really searching would generate more nodes than the limit of 10^11; {way}, or narrow \
+                    "really searching would generate more nodes than the limit of 10^11; {fix}, or narrow \
                      the sweep with `optimal_length`, `sample` or `max_nodes`"
                 )));
             }
@@ -161,7 +161,7 @@ impl JewelsExperiment {
     }
 
     #[cold]
-    fn failure_from(&self, start: &Start, error: &crate::jewels::Error) -> Error {
+    fn error_from(&self, start: &Start, error: &crate::jewels::Error) -> Error {
         let pendant = self.plan.puzzle.letters(&self.solver.pendant(start));
         Error::new(format!("from {pendant}, {error}"))
     }
@@ -182,7 +182,11 @@ fn passes_filter(plan: &JewelsPlan, start: &Start) -> bool {
 }
 
 /// Applies `distinct` to a list. A draw and a whole sweep see to it themselves.
-fn drop_lookalikes(plan: &JewelsPlan, solver: &Solver, selection: &mut Selection<Pendant>) {
+fn drop_symmetric_duplicates(
+    plan: &JewelsPlan,
+    solver: &Solver,
+    selection: &mut Selection<Pendant>,
+) {
     if plan.distinct.is_none() || selection.is_drawn() {
         return;
     }
@@ -258,24 +262,26 @@ impl Experiment for JewelsExperiment {
 
     fn run_chunk(&self, chunk: u64, tables: &mut [RowBuffer]) -> Result<(JewelsTally, u64)> {
         let numbers = self.span.ranks(chunk);
-        let mut totals = vec![Totals::default(); self.plan.strategies.len()];
+        let mut totals = vec![StrategyTotals::default(); self.plan.strategies.len()];
         let mut scratch = Scratch::default();
         let max_moves = if self.plan.writes_starts { MAX_MOVES } else { 0 };
-        let is_sample = self.selection.is_plain_sample();
+        let is_sample = self.selection.is_simple_random_sample();
         let mut moves = String::new();
         for number in numbers.clone() {
             let Some(start) = self.start(&self.solver, number) else { continue };
             let pick = self.selection.picks.as_ref().map(|picks| &picks[number as usize]);
             let row = pick.and_then(|pick| pick.row);
-            let place = pick.and_then(|pick| self.selection.on_handout(pick));
-            let question = place
-                .map(|place| Question::new(&self.plan, &self.solver, &start, place, &mut scratch))
+            let position = pick.and_then(|pick| self.selection.handout_position(pick));
+            let question = position
+                .map(|position| {
+                    Question::new(&self.plan, &self.solver, &start, position, &mut scratch)
+                })
                 .transpose()?;
             let cells = self.plan.writes_starts.then(|| self.start_cells(row, &start));
             for (&strategy, totals) in self.plan.strategies.iter().zip(&mut totals) {
                 let outcome = self.solver.outcome(&start, strategy, max_moves, &mut scratch);
                 // By reference, since moving an outcome costs as much as deriving it.
-                let outcome = outcome.as_ref().map_err(|error| self.failure_from(&start, error))?;
+                let outcome = outcome.as_ref().map_err(|error| self.error_from(&start, error))?;
                 totals.add(number, start.shortest, outcome, is_sample)?;
                 if let Some(cells) = &cells {
                     self.rows.write(cells, strategy, outcome, &mut moves, &mut tables[0]);
@@ -305,7 +311,7 @@ impl Experiment for JewelsExperiment {
         summary::write(
             &self.plan,
             &self.solver,
-            self.selection.is_plain_sample(),
+            self.selection.is_simple_random_sample(),
             tally,
             letters,
             rows,

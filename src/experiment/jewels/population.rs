@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::experiment::JewelsPlan;
 use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
-use crate::jewels::{Pendant, Solver, Start, lookalikes};
+use crate::jewels::{Pendant, Solver, Start, symmetric_variants};
 use crate::text::format::pluralize;
 
 pub struct Starts<'a> {
@@ -67,10 +67,10 @@ impl Population for Starts<'_> {
         self.plan.puzzle.nth(rank as u64)
     }
 
-    fn random(&self, dealer: &mut Dealer) -> Option<Pendant> {
+    fn random(&self, rng: &mut Dealer) -> Option<Pendant> {
         Some(
             (0..self.parts())
-                .map(|_| dealer.below(self.plan.puzzle.jewels.count().into()) as u8)
+                .map(|_| rng.below(self.plan.puzzle.jewels.count().into()) as u8)
                 .collect(),
         )
     }
@@ -91,7 +91,7 @@ impl Population for Starts<'_> {
         Some((0..=longest).map(Level).filter(|&level| self.keeps(level)).collect())
     }
 
-    fn level_text(&self, level: Level) -> String {
+    fn format_level(&self, level: Level) -> String {
         level.0.to_string()
     }
 
@@ -110,6 +110,6 @@ impl Population for Starts<'_> {
     }
 
     fn class(&self, pendant: &Pendant) -> Option<Pendant> {
-        self.plan.distinct.and_then(|_| lookalikes(&self.plan.puzzle, pendant).min())
+        self.plan.distinct.and_then(|_| symmetric_variants(&self.plan.puzzle, pendant).min())
     }
 }

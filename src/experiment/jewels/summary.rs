@@ -1,6 +1,6 @@
 //! The summary tables of a jewels experiment.
 
-use super::tally::{EFFORT_SCALE, JewelsTally, Solved, Totals, UNKNOWN_LENGTH};
+use super::tally::{EFFORT_SCALE, JewelsTally, SolvedTotals, StrategyTotals, UNKNOWN_LENGTH};
 use crate::error::Result;
 use crate::experiment::JewelsPlan;
 use crate::jewels::{Solver, Strategy, branching_factor};
@@ -9,7 +9,7 @@ use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
 use crate::statistics::{margin, scaled_sum_of_squares};
 
 /// With fewer starts, or for a tree search, a margin would miss more than once in ten.
-const MIN_FOR_A_MARGIN: u64 = 30;
+const MIN_STARTS_FOR_MARGIN: u64 = 30;
 
 pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
     let strategies = plan.strategies.len() as u128;
@@ -24,14 +24,14 @@ pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
     ]
 }
 
-impl Solved {
+impl SolvedTotals {
     fn mean(&self, total: u128) -> Option<Decimal> {
         Decimal::ratio(total, self.count.into())
     }
 
     /// A figure that means nothing unless some start was solved.
-    fn known<T>(&self, figure: T) -> Option<T> {
-        (self.count > 0).then_some(figure)
+    fn if_any<T>(&self, value: T) -> Option<T> {
+        (self.count > 0).then_some(value)
     }
 }
 
@@ -39,7 +39,7 @@ fn branching_row(
     solver: &Solver,
     strategy: Strategy,
     length: u32,
-    solved: &Solved,
+    solved: &SolvedTotals,
 ) -> BranchingRow {
     let mean_generated =
         if solved.generated < u128::MAX { solved.mean(solved.generated) } else { None };
@@ -68,28 +68,28 @@ pub fn write(
     tables: &mut [RowBuffer],
 ) -> Result<()> {
     let [summary, by_length, effort, branching] = tables else { return Ok(()) };
-    let no_starts = Totals::default();
+    let no_starts = StrategyTotals::default();
     let steps = tally.0.iter().map(|totals| totals.effort.len()).max().unwrap_or(0).max(1);
-    for (place, &strategy) in plan.strategies.iter().enumerate() {
-        let totals = tally.0.get(place).unwrap_or(&no_starts);
-        let mut all = Solved::NONE;
-        for (&length, some) in &totals.by_length {
-            all.merge(some)?;
+    for (index, &strategy) in plan.strategies.iter().enumerate() {
+        let totals = tally.0.get(index).unwrap_or(&no_starts);
+        let mut all = SolvedTotals::NONE;
+        for (&length, group) in &totals.by_length {
+            all.merge(group)?;
             LengthRow {
                 strategy,
                 optimal_length: (length != UNKNOWN_LENGTH).then_some(length),
-                solved: some.count,
-                mean_length: some.mean(some.length),
-                mean_expanded: some.mean(some.expanded),
-                min_expanded: some.known(some.min_expanded),
-                max_expanded: some.known(some.max_expanded),
-                mean_stored: some.mean(some.stored),
-                max_stored: some.known(some.max_stored),
-                example: some.known(some.first).map(&letters),
+                solved: group.count,
+                mean_length: group.mean(group.length),
+                mean_expanded: group.mean(group.expanded),
+                min_expanded: group.if_any(group.min_expanded),
+                max_expanded: group.if_any(group.max_expanded),
+                mean_stored: group.mean(group.stored),
+                max_stored: group.if_any(group.max_stored),
+                example: group.if_any(group.first).map(&letters),
             }
             .write(by_length);
             if length != 0 && length != UNKNOWN_LENGTH {
-                branching_row(solver, strategy, length, some).write(branching);
+                branching_row(solver, strategy, length, group).write(branching);
             }
         }
         SummaryRow {
@@ -101,13 +101,15 @@ pub fn write(
             cutoff: totals.cutoff,
             limit: totals.limit,
             mean_length: all.mean(all.length),
-            total_expanded: all.known(all.expanded),
+            total_expanded: all.if_any(all.expanded),
             mean_expanded: all.mean(all.expanded),
-            max_expanded: all.known(all.max_expanded),
+            max_expanded: all.if_any(all.max_expanded),
             mean_stored: all.mean(all.stored),
-            max_stored: all.known(all.max_stored),
-            hardest: all.known(all.hardest).map(&letters),
-            mean_margin: (is_sample && !strategy.is_tree_search() && all.count >= MIN_FOR_A_MARGIN)
+            max_stored: all.if_any(all.max_stored),
+            hardest: all.if_any(all.hardest).map(&letters),
+            mean_margin: (is_sample
+                && !strategy.is_tree_search()
+                && all.count >= MIN_STARTS_FOR_MARGIN)
                 .then(|| {
                     Decimal::rounded(margin(
                         all.count,

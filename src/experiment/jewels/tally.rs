@@ -15,16 +15,16 @@ pub const UNKNOWN_LENGTH: u32 = u32::MAX;
 
 /// One entry per strategy, in the plan's order.
 #[derive(Default, Serialize, Deserialize)]
-pub struct JewelsTally(pub Vec<Totals>);
+pub struct JewelsTally(pub Vec<StrategyTotals>);
 
 #[derive(Default, Clone, Serialize, Deserialize)]
-pub struct Totals {
+pub struct StrategyTotals {
     pub starts: u64,
     pub optimal: u64,
     pub unsolvable: u64,
     pub cutoff: u64,
     pub limit: u64,
-    pub by_length: BTreeMap<u32, Solved>,
+    pub by_length: BTreeMap<u32, SolvedTotals>,
     /// Solved starts by their step of [`effort_step`].
     pub effort: Vec<u64>,
     /// The sum of squares of `expanded`, kept only for a sample.
@@ -33,7 +33,7 @@ pub struct Totals {
 
 /// Totals over solved starts. A start is known by its number in the experiment.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Solved {
+pub struct SolvedTotals {
     pub count: u64,
     pub length: u128,
     pub expanded: u128,
@@ -47,7 +47,7 @@ pub struct Solved {
     pub hardest: u64,
 }
 
-impl Solved {
+impl SolvedTotals {
     pub const NONE: Self = Self {
         count: 0,
         length: 0,
@@ -104,7 +104,7 @@ fn effort_step(expanded: u128) -> usize {
     guess + EFFORT_SCALE[guess..].iter().take_while(|&&step| step < expanded).count()
 }
 
-impl Totals {
+impl StrategyTotals {
     #[inline]
     pub fn add(
         &mut self,
@@ -126,7 +126,7 @@ impl Totals {
         let solved = self
             .by_length
             .entry(shortest.spells().unwrap_or(UNKNOWN_LENGTH))
-            .or_insert(Solved::NONE);
+            .or_insert(SolvedTotals::NONE);
         let Some((solution, counts)) = outcome.solution.as_ref().zip(outcome.counts) else {
             return Ok(());
         };
@@ -135,7 +135,7 @@ impl Totals {
         let min_expanded = expanded;
         let max_expanded = expanded;
         let length = solution.length.into();
-        solved.merge(&Solved {
+        solved.merge(&SolvedTotals {
             count: 1,
             length,
             expanded,
@@ -166,7 +166,7 @@ impl Totals {
 
 impl Tally for JewelsTally {
     fn merge(&mut self, other: Self) -> Result<()> {
-        self.0.resize(self.0.len().max(other.0.len()), Totals::default());
+        self.0.resize(self.0.len().max(other.0.len()), StrategyTotals::default());
         for (totals, other) in self.0.iter_mut().zip(other.0) {
             totals.starts += other.starts;
             totals.optimal += other.optimal;
@@ -180,7 +180,7 @@ impl Tally for JewelsTally {
                 .enumerate()
                 .for_each(|(step, starts)| totals.add_effort(step, starts));
             for (length, solved) in other.by_length {
-                totals.by_length.entry(length).or_insert(Solved::NONE).merge(&solved)?;
+                totals.by_length.entry(length).or_insert(SolvedTotals::NONE).merge(&solved)?;
             }
         }
         Ok(())

@@ -2,56 +2,58 @@
 
 use std::ops::Range;
 
-use super::group::{Size, keeps_solutions};
-use super::rows::Measured;
-use super::tally::{Sums, Totals};
+use super::group::{ProblemGroup, accepts_solutions};
+use super::rows::RatedProblem;
+use super::tally::{ProblemTotals, Sums};
 use crate::error::Result;
 use crate::experiment::{Problem, ProblemsPlan};
 use crate::results::format::problems::ProblemRow;
 use crate::results::{Record, RowBuffer};
 
-pub struct Chunk<'a> {
+pub struct ProblemsChunk<'a> {
     pub plan: &'a ProblemsPlan,
-    pub size: &'a Size,
+    pub group: &'a ProblemGroup,
     pub number: u64,
 }
 
-impl Chunk<'_> {
+impl ProblemsChunk<'_> {
     /// Every problem of the sets with these ranks. A set's targets share their work.
-    pub fn whole_sets(
+    pub fn add_sets(
         &self,
         ranks: Range<u64>,
         mut rows: Option<&mut RowBuffer>,
-    ) -> Result<Totals> {
+    ) -> Result<ProblemTotals> {
         let ProblemsPlan { game, filters, .. } = self.plan;
-        let rater = &self.size.rater;
+        let rater = &self.group.rater;
         let targets = game.targets.values();
-        let mut totals = Totals::default();
+        let mut totals = ProblemTotals::default();
         let mut sums = vec![Sums::default(); targets.len()];
         for rank in ranks {
-            let dice = game.supply.dice(&self.size.space.nth(rank.into()));
+            let dice = game.supply.dice(&self.group.space.nth(rank.into()));
             let ratings = rater.ratings(&dice)?;
-            if !ratings.iter().any(|&rating| self.size.keeps(filters, rating)) {
+            if !ratings.iter().any(|&rating| self.group.accepts_rating(filters, rating)) {
                 continue;
             }
             let needs_solutions = rows.is_some() || filters.solutions.is_some();
             let solutions = if needs_solutions { rater.solution_counts(&dice)? } else { None };
             let keys = if rows.is_some() { rater.keys(&dice)? } else { Vec::new() };
-            for (place, (&target, &rating)) in targets.iter().zip(&ratings).enumerate() {
-                let solutions = solutions.as_ref().map(|counts| &counts[place]);
-                if !(self.size.keeps(filters, rating) && keeps_solutions(filters, solutions)) {
+            for (index, (&target, &rating)) in targets.iter().zip(&ratings).enumerate() {
+                let solutions = solutions.as_ref().map(|counts| &counts[index]);
+                if !(self.group.accepts_rating(filters, rating)
+                    && accepts_solutions(filters, solutions))
+                {
                     continue;
                 }
-                totals.add(&mut sums[place], self.number, &dice, target, rating);
+                totals.add(&mut sums[index], self.number, &dice, target, rating);
                 if let Some(rows) = &mut rows {
-                    Measured {
+                    RatedProblem {
                         dice: &dice,
                         target,
                         rating,
                         solutions: solutions.cloned(),
-                        key: &keys[place],
+                        key: &keys[index],
                     }
-                    .into_row(&game.rules, self.size)
+                    .into_row(&game.rules, self.group)
                     .write(rows);
                 }
             }
@@ -61,22 +63,22 @@ impl Chunk<'_> {
     }
 
     /// One problem. Its row comes back if it passes the filters and `needs_row`.
-    pub fn one(
+    pub fn add_problem(
         &self,
         problem: &Problem,
         needs_row: bool,
-        totals: &mut Totals,
+        totals: &mut ProblemTotals,
     ) -> Result<Option<ProblemRow>> {
         let ProblemsPlan { game, filters, .. } = self.plan;
-        let rater = &self.size.rater;
+        let rater = &self.group.rater;
         let (dice, target) = (&problem.dice[..], problem.target);
         let rating = rater.rating(dice, target)?;
-        if !self.size.keeps(filters, rating) {
+        if !self.group.accepts_rating(filters, rating) {
             return Ok(None);
         }
         let needs_solutions = needs_row || filters.solutions.is_some();
         let solutions = if needs_solutions { rater.solutions(dice, target)? } else { None };
-        if !keeps_solutions(filters, solutions.as_ref()) {
+        if !accepts_solutions(filters, solutions.as_ref()) {
             return Ok(None);
         }
         let mut sums = Sums::default();
@@ -86,6 +88,8 @@ impl Chunk<'_> {
             return Ok(None);
         }
         let key = &rater.key(dice, target)?;
-        Ok(Some(Measured { dice, target, rating, solutions, key }.into_row(&game.rules, self.size)))
+        Ok(Some(
+            RatedProblem { dice, target, rating, solutions, key }.into_row(&game.rules, self.group),
+        ))
     }
 }

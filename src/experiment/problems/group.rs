@@ -7,21 +7,21 @@ use crate::experiment::population::Level;
 use crate::experiment::{Filters, Ranges};
 
 /// The sets of one dice count, and what rates their problems.
-pub struct Size {
+pub struct ProblemGroup {
     pub space: Space,
     pub rater: Rater,
     /// Found once the experiment is to run, unless a list's are past the work budget.
     pub tiers: Option<Tiers>,
 }
 
-impl Size {
+impl ProblemGroup {
     pub fn tier(&self, rating: Rating) -> Option<u32> {
         Some(self.tiers.as_ref()?.tier(rating).number().into())
     }
 
     /// Whether the filters that look only at the rating keep a problem.
     #[inline]
-    pub fn keeps(&self, filters: &Filters, rating: Option<Rating>) -> bool {
+    pub fn accepts_rating(&self, filters: &Filters, rating: Option<Rating>) -> bool {
         let has_tier = |tiers: &Ranges| {
             rating
                 .and_then(|rating| self.tier(rating))
@@ -33,7 +33,7 @@ impl Size {
     }
 }
 
-pub fn keeps_solutions(filters: &Filters, solutions: Option<&BigUint>) -> bool {
+pub fn accepts_solutions(filters: &Filters, solutions: Option<&BigUint>) -> bool {
     let count = solutions.and_then(|count| i64::try_from(count).ok());
     filters
         .solutions

@@ -12,13 +12,13 @@ pub use plan::{Filters, Problem, ProblemsPlan};
 
 use std::collections::BTreeMap;
 
-use self::chunk::Chunk;
-use self::group::Size;
+use self::chunk::ProblemsChunk;
+use self::group::ProblemGroup;
 use self::population::Problems;
 use self::tally::ProblemsTally;
 use super::SelectionContext;
 use super::population::{Pick, Population};
-use super::selection::{OnHandout, Selection, draw_sample};
+use super::selection::{HandoutPosition, Selection, draw_sample};
 use super::span::{Span, locate, sets_to_sweep};
 use crate::dice::{Rater, Space, Tiers};
 use crate::error::Result;
@@ -28,7 +28,7 @@ use crate::results::{PlannedTable, Record, RowBuffer};
 
 pub struct ProblemsExperiment {
     pub plan: ProblemsPlan,
-    sizes: BTreeMap<usize, Size>,
+    groups: BTreeMap<usize, ProblemGroup>,
     selection: Selection<Problem>,
     /// Whether the problems bring their own targets.
     is_listed: bool,
@@ -37,8 +37,11 @@ pub struct ProblemsExperiment {
     outline: Outline,
 }
 
-fn populations<'a>(plan: &'a ProblemsPlan, sizes: &'a BTreeMap<usize, Size>) -> Vec<Problems<'a>> {
-    sizes.values().map(|size| Problems::new(plan, size)).collect()
+fn populations<'a>(
+    plan: &'a ProblemsPlan,
+    groups: &'a BTreeMap<usize, ProblemGroup>,
+) -> Vec<Problems<'a>> {
+    groups.values().map(|group| Problems::new(plan, group)).collect()
 }
 
 /// Few enough sets that a chunk takes a moment.
@@ -53,23 +56,23 @@ fn sets_per_chunk(plan: &ProblemsPlan, count: usize) -> u64 {
 impl ProblemsExperiment {
     pub fn new(plan: ProblemsPlan, selection: Selection<Problem>) -> Result<Self> {
         let game = &plan.game;
-        let mut sizes = BTreeMap::new();
+        let mut groups = BTreeMap::new();
         for &count in &plan.counts {
             let space = Space::new(&game.supply, game.rules.order, count);
             let rater = Rater::new(game.rules, &game.targets, count)?;
-            sizes.insert(count, Size { space, rater, tiers: None });
+            groups.insert(count, ProblemGroup { space, rater, tiers: None });
         }
         let is_listed = selection.picks.is_some();
         let max_dice = plan.counts.last().copied().unwrap_or(1);
         let targets = game.targets.values().len() as u64;
         let rows_per_chunk = selection.carried.rows_per_chunk();
-        let (spans, instances) = match selection.planned(&populations(&plan, &sizes))? {
+        let (spans, instances) = match selection.planned(&populations(&plan, &groups))? {
             Some(picks) => {
                 let per_chunk = sets_per_chunk(&plan, max_dice).min(rows_per_chunk);
                 (vec![(max_dice, Span { length: picks, per_chunk })], picks)
             }
             None => {
-                let spans = whole_spans(&plan, &sizes, rows_per_chunk.div_ceil(targets))?;
+                let spans = full_sweep_spans(&plan, &groups, rows_per_chunk.div_ceil(targets))?;
                 let sets: u64 = spans.iter().map(|(_, span)| span.length).sum();
                 (spans, sets * targets)
             }
@@ -77,29 +80,31 @@ impl ProblemsExperiment {
         let mut problems = PlannedTable::of::<ProblemRow>(instances.into());
         problems.bytes_per_row = 28 + 8 * max_dice as u64;
         selection.carried.add_columns(&mut problems);
-        let target_rows = if is_listed { instances } else { targets * sizes.len() as u64 };
+        let target_rows = if is_listed { instances } else { targets * groups.len() as u64 };
         let key = selection.planned_key::<KeyRow>(instances.into());
-        let summaries = summary::planned(sizes.len(), instances, target_rows.into());
+        let summaries = summary::planned(groups.len(), instances, target_rows.into());
         let outline = Outline {
             instances,
             noun: "problem",
             chunks: spans.iter().map(|(_, span)| span.chunks()).sum(),
-            chunk_bytes: sizes.values().map(|size| size.rater.max_bytes()).max().unwrap_or(0),
+            chunk_bytes: groups.values().map(|group| group.rater.max_bytes()).max().unwrap_or(0),
             long_tables: plan.writes_problems.then_some(problems).into_iter().chain(key).collect(),
             summaries,
             is_filtered: !selection.is_drawn() && plan.filters.are_set(),
         };
-        Ok(Self { plan, sizes, selection, is_listed, spans, outline })
+        Ok(Self { plan, groups, selection, is_listed, spans, outline })
     }
 
     /// A list that needs no tier is still rated where the tiers are past the work budget.
     fn find_tiers(&mut self, context: &mut SelectionContext) -> Result<()> {
-        let may_lack =
+        let tiers_are_optional =
             self.is_listed && self.plan.filters.tier.is_none() && !self.selection.is_drawn();
-        for (&count, size) in self.sizes.iter_mut().rev() {
-            match Tiers::new(&self.plan.game, count, &size.rater) {
-                Ok(tiers) => size.tiers = Some(tiers),
-                Err(error) if may_lack => context.warn(format!("`tier` is left empty: {error}")),
+        for (&count, group) in self.groups.iter_mut().rev() {
+            match Tiers::new(&self.plan.game, count, &group.rater) {
+                Ok(tiers) => group.tiers = Some(tiers),
+                Err(error) if tiers_are_optional => {
+                    context.warn(format!("`tier` is left empty: {error}"))
+                }
                 Err(error) => return Err(error.into()),
             }
         }
@@ -107,17 +112,17 @@ impl ProblemsExperiment {
     }
 }
 
-fn whole_spans(
+fn full_sweep_spans(
     plan: &ProblemsPlan,
-    sizes: &BTreeMap<usize, Size>,
+    groups: &BTreeMap<usize, ProblemGroup>,
     max_sets: u64,
 ) -> Result<Vec<(usize, Span)>> {
     let targets = plan.game.targets.values().len() as u64;
-    let sets = sets_to_sweep(sizes.values().map(|size| &size.space), targets, "problem")?;
+    let sets = sets_to_sweep(groups.values().map(|group| &group.space), targets, "problem")?;
     let span = |(&count, length)| {
         (count, Span { length, per_chunk: sets_per_chunk(plan, count).min(max_sets) })
     };
-    Ok(sizes.keys().zip(sets).map(span).collect())
+    Ok(groups.keys().zip(sets).map(span).collect())
 }
 
 impl Selectable for ProblemsExperiment {
@@ -128,7 +133,7 @@ impl Selectable for ProblemsExperiment {
     }
 
     fn populations(&self) -> Vec<impl Population<Instance = Problem>> {
-        populations(&self.plan, &self.sizes)
+        populations(&self.plan, &self.groups)
     }
 
     fn set_picks(&mut self, picks: Vec<Pick<Problem>>) -> Result<()> {
@@ -150,29 +155,31 @@ impl Experiment for ProblemsExperiment {
     }
 
     fn run_chunk(&self, number: u64, tables: &mut [RowBuffer]) -> Result<(ProblemsTally, u64)> {
-        let chunk = |count: usize| Chunk { plan: &self.plan, size: &self.sizes[&count], number };
+        let chunk =
+            |count: usize| ProblemsChunk { plan: &self.plan, group: &self.groups[&count], number };
         let Some((count, ranks)) = locate(self.spans.iter().copied(), number) else {
             unreachable!("the runner asks only for chunks in the outline")
         };
         let length = ranks.end - ranks.start;
         let mut tally = ProblemsTally::default();
         let Some(picks) = &self.selection.picks else {
-            tally.0.insert(count, chunk(count).whole_sets(ranks, tables.first_mut())?);
+            tally.0.insert(count, chunk(count).add_sets(ranks, tables.first_mut())?);
             let problems = length * self.plan.game.targets.values().len() as u64;
             return Ok((tally, problems));
         };
         for pick in picks.iter().take(ranks.end as usize).skip(ranks.start as usize) {
             let count = pick.instance.dice.len();
             let totals = tally.0.entry(count).or_default();
-            let Some(row) = chunk(count).one(&pick.instance, !tables.is_empty(), totals)? else {
+            let Some(row) = chunk(count).add_problem(&pick.instance, !tables.is_empty(), totals)?
+            else {
                 continue;
             };
             if self.plan.writes_problems {
                 row.write_cells(&mut tables[0]);
                 self.selection.carried.end_row(pick.row, &mut tables[0]);
             }
-            if let Some((OnHandout { sheet, name, question }, key)) =
-                self.selection.on_handout(pick).zip(tables.last_mut())
+            if let Some((HandoutPosition { sheet, name, question }, key)) =
+                self.selection.handout_position(pick).zip(tables.last_mut())
             {
                 let ProblemRow { dice, target, solution, codes, rating, tier, .. } = row;
                 KeyRow { sheet, name, question, dice, target, solution, codes, rating, tier }
@@ -184,7 +191,7 @@ impl Experiment for ProblemsExperiment {
 
     fn summarise(&self, tally: &ProblemsTally, rows: &mut [RowBuffer]) -> Result<()> {
         let targets = if self.is_listed { &[] } else { self.plan.game.targets.values() };
-        summary::write(&self.sizes, targets, tally, rows);
+        summary::write(&self.groups, targets, tally, rows);
         Ok(())
     }
 }

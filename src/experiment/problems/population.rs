@@ -1,6 +1,6 @@
 //! The problems of one dice count, as a population to sample.
 
-use super::group::{Size, keeps_solutions, level_of};
+use super::group::{ProblemGroup, accepts_solutions, level_of};
 use crate::dice::{Face, Rating};
 use crate::error::Result;
 use crate::experiment::dealer::Dealer;
@@ -10,18 +10,18 @@ use crate::text::format::{join_list, pluralize};
 
 pub struct Problems<'a> {
     plan: &'a ProblemsPlan,
-    size: &'a Size,
+    group: &'a ProblemGroup,
     filter: Option<Filter>,
 }
 
 impl<'a> Problems<'a> {
-    pub fn new(plan: &'a ProblemsPlan, size: &'a Size) -> Self {
+    pub fn new(plan: &'a ProblemsPlan, group: &'a ProblemGroup) -> Self {
         let Filters { solvable, tier, rating, solutions } = &plan.filters;
-        let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
+        let format_integers = |ranges: &Ranges| ranges.text(|number| number.to_string());
         let ranges = [
-            ("tier", tier.as_ref().map(whole)),
+            ("tier", tier.as_ref().map(format_integers)),
             ("rating", rating.as_ref().map(|ranges| ranges.text(format_rating))),
-            ("solutions", solutions.as_ref().map(whole)),
+            ("solutions", solutions.as_ref().map(format_integers)),
         ];
         let ranges =
             Vec::from_iter(ranges.into_iter().filter_map(|(key, text)| Some((key, text?))));
@@ -44,7 +44,7 @@ impl<'a> Problems<'a> {
             keys: format!("{} or `faces`", keys.join(", ")),
             levels: (tier.is_some() || rating.is_some()).then_some("ratings"),
         });
-        Self { plan, size, filter }
+        Self { plan, group, filter }
     }
 }
 
@@ -53,42 +53,46 @@ impl Population for Problems<'_> {
     const STRATUM: &'static str = "tier";
 
     fn stream(&self) -> u64 {
-        self.size.space.count() as u64
+        self.group.space.count() as u64
     }
 
     fn holds(&self, problem: &Problem) -> bool {
-        problem.dice.len() == self.size.space.count()
+        problem.dice.len() == self.group.space.count()
     }
 
     fn describe(&self, number: u128) -> String {
-        format!("{} of {}", pluralize(number, "problem"), pluralize(self.size.space.count(), "die"))
+        format!(
+            "{} of {}",
+            pluralize(number, "problem"),
+            pluralize(self.group.space.count(), "die")
+        )
     }
 
     fn parts(&self) -> usize {
-        self.size.space.count()
+        self.group.space.count()
     }
 
     fn size(&self) -> Option<u128> {
-        self.size.space.size()?.checked_mul(self.plan.game.targets.values().len() as u128)
+        self.group.space.size()?.checked_mul(self.plan.game.targets.values().len() as u128)
     }
 
     fn nth(&self, rank: u128) -> Problem {
         let game = &self.plan.game;
         let targets = game.targets.values();
-        let set = self.size.space.nth(rank / targets.len() as u128);
+        let set = self.group.space.nth(rank / targets.len() as u128);
         Problem {
             dice: game.supply.dice(&set),
             target: targets[(rank % targets.len() as u128) as usize],
         }
     }
 
-    fn random(&self, dealer: &mut Dealer) -> Option<Problem> {
+    fn random(&self, rng: &mut Dealer) -> Option<Problem> {
         let game = &self.plan.game;
         let targets = game.targets.values();
-        self.size.space.is_product().then(|| {
-            let roll = |_| dealer.below(game.supply.faces.len() as u128) as Face;
+        self.group.space.is_product().then(|| {
+            let roll = |_| rng.below(game.supply.faces.len() as u128) as Face;
             let dice = game.supply.dice(&Vec::from_iter((0..self.parts()).map(roll)));
-            Problem { dice, target: targets[dealer.below(targets.len() as u128) as usize] }
+            Problem { dice, target: targets[rng.below(targets.len() as u128) as usize] }
         })
     }
 
@@ -97,34 +101,34 @@ impl Population for Problems<'_> {
     }
 
     fn level(&self, problem: &Problem) -> Result<Level> {
-        Ok(level_of(self.size.rater.rating(&problem.dice, problem.target)?))
+        Ok(level_of(self.group.rater.rating(&problem.dice, problem.target)?))
     }
 
     fn keeps(&self, level: Level) -> bool {
         let rating = (level != Level::NONE).then(|| Rating::from_hundredths(level.0));
-        self.size.keeps(&self.plan.filters, rating)
+        self.group.accepts_rating(&self.plan.filters, rating)
     }
 
     fn also_keeps(&self, problem: &Problem) -> Result<bool> {
         if self.plan.filters.solutions.is_none() {
             return Ok(true);
         }
-        let solutions = self.size.rater.solutions(&problem.dice, problem.target)?;
-        Ok(keeps_solutions(&self.plan.filters, solutions.as_ref()))
+        let solutions = self.group.rater.solutions(&problem.dice, problem.target)?;
+        Ok(accepts_solutions(&self.plan.filters, solutions.as_ref()))
     }
 
-    fn level_text(&self, level: Level) -> String {
+    fn format_level(&self, level: Level) -> String {
         format_rating(level.0.into())
     }
 
     fn stratum(&self, level: Level) -> Level {
         let rating = (level != Level::NONE).then(|| Rating::from_hundredths(level.0));
-        rating.and_then(|rating| self.size.tier(rating)).map_or(Level::NONE, Level)
+        rating.and_then(|rating| self.group.tier(rating)).map_or(Level::NONE, Level)
     }
 
     fn strata(&self) -> Option<Vec<Level>> {
         // The tier changes only at these ratings, and the filters only at their ends.
-        let starts = self.size.tiers.as_ref()?.starts()?.map(|start| start.hundredths());
+        let starts = self.group.tiers.as_ref()?.starts()?.map(|start| start.hundredths());
         let ends =
             self.plan.filters.rating.iter().flat_map(Ranges::starts).map(|start| start as u32);
         let kept =

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::group::Size;
+use super::group::ProblemGroup;
 use crate::dice::{Answer, Bracketed, Rating, Rules};
 use crate::results::Decimal;
 use crate::results::format::problems::ProblemRow;
@@ -12,7 +12,7 @@ pub fn rating_cell(rating: Rating) -> Decimal {
 }
 
 /// All that is worked out about one problem.
-pub struct Measured<'a> {
+pub struct RatedProblem<'a> {
     pub dice: &'a [i64],
     pub target: i64,
     pub rating: Option<Rating>,
@@ -20,8 +20,8 @@ pub struct Measured<'a> {
     pub key: &'a Answer,
 }
 
-impl Measured<'_> {
-    pub fn into_row(self, rules: &Rules, size: &Size) -> ProblemRow {
+impl RatedProblem<'_> {
+    pub fn into_row(self, rules: &Rules, group: &ProblemGroup) -> ProblemRow {
         let Self { dice, target, rating, solutions, key } = self;
         let (equation, nearest) = key.parts();
         let with_codes = if rules.has_codes() { equation } else { None };
@@ -35,7 +35,7 @@ impl Measured<'_> {
             nearest,
             solutions,
             rating: rating.map(rating_cell),
-            tier: rating.and_then(|rating| size.tier(rating)),
+            tier: rating.and_then(|rating| group.tier(rating)),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::group::Size;
+use super::group::ProblemGroup;
 use super::rows::rating_cell;
-use super::tally::{Example, ProblemsTally, Sums, Totals};
+use super::tally::{ExtremeProblem, ProblemTotals, ProblemsTally, Sums};
 use crate::dice::{Bracketed, Rating};
 use crate::results::format::problems::{HistogramRow, SummaryRow, TargetRow};
 use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
@@ -29,14 +29,14 @@ impl Sums {
 
 /// Fills one `Rows` per planned table. Each of `targets` gets a row, even with no problem.
 pub fn write(
-    sizes: &BTreeMap<usize, Size>,
+    groups: &BTreeMap<usize, ProblemGroup>,
     targets: &[i64],
     tally: &ProblemsTally,
     tables: &mut [RowBuffer],
 ) {
     let [summary, histogram, target_rows] = tables else { return };
-    let no_problems = Totals::default();
-    for (&dice_count, size) in sizes {
+    let no_problems = ProblemTotals::default();
+    for (&dice_count, group) in groups {
         let totals = tally.0.get(&dice_count).unwrap_or(&no_problems);
         let mut by_target = BTreeMap::new();
         by_target.extend(targets.iter().map(|&target| (target, Sums::default())));
@@ -55,13 +55,13 @@ pub fn write(
             HistogramRow {
                 dice_count,
                 rating: rating_cell(rating),
-                tier: size.tier(rating),
+                tier: group.tier(rating),
                 problems,
             }
             .write(histogram);
         }
         let [easiest, hardest] = [&totals.easiest, &totals.hardest].map(Option::as_ref);
-        let dice = |example: &Example| Bracketed(&example.problem.dice).to_string();
+        let dice = |example: &ExtremeProblem| Bracketed(&example.problem.dice).to_string();
         SummaryRow {
             dice_count,
             problems: all.problems,

@@ -11,15 +11,15 @@ use crate::experiment::{Problem, Tally};
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]
-pub struct ProblemsTally(pub BTreeMap<usize, Totals>);
+pub struct ProblemsTally(pub BTreeMap<usize, ProblemTotals>);
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Totals {
+pub struct ProblemTotals {
     /// Solvable problems by their rating.
     pub histogram: Vec<u64>,
     pub by_target: BTreeMap<i64, Sums>,
-    pub easiest: Option<Example>,
-    pub hardest: Option<Example>,
+    pub easiest: Option<ExtremeProblem>,
+    pub hardest: Option<ExtremeProblem>,
 }
 
 #[derive(Default, Clone, Copy, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ pub struct Sums {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Example {
+pub struct ExtremeProblem {
     pub rating: Rating,
     /// Breaks ties: each chunk offers only its first.
     chunk: u64,
@@ -45,7 +45,7 @@ impl Sums {
     }
 }
 
-impl Totals {
+impl ProblemTotals {
     /// Counts a problem here and in `sums`, which the caller merges into its target's.
     #[inline]
     pub fn add(
@@ -65,8 +65,9 @@ impl Totals {
             self.histogram.resize(hundredths + 1, 0);
         }
         self.histogram[hundredths] += 1;
-        let example =
-            || Some(Example { rating, chunk, problem: Problem { dice: dice.to_vec(), target } });
+        let example = || {
+            Some(ExtremeProblem { rating, chunk, problem: Problem { dice: dice.to_vec(), target } })
+        };
         if self.easiest.as_ref().is_none_or(|easiest| rating < easiest.rating) {
             self.easiest = example();
         }

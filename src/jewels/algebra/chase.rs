@@ -10,7 +10,7 @@ pub struct Chase {
     free: Vec<usize>,
     /// In order: a cell, and the spell that puts it right.
     forced: Vec<(usize, usize)>,
-    left_over: Vec<usize>,
+    residual: Vec<usize>,
 }
 
 impl Chase {
@@ -18,8 +18,8 @@ impl Chase {
         let lines = board.rows.max(board.columns);
         let width = board.rows.min(board.columns);
         let line = |number: usize| {
-            (0..width).map(move |place| {
-                if board.rows == lines { number * width + place } else { place * lines + number }
+            (0..width).map(move |offset| {
+                if board.rows == lines { number * width + offset } else { offset * lines + number }
             })
         };
         // With two lines or fewer, wrapping brings no new neighbours across them.
@@ -31,7 +31,7 @@ impl Chase {
             forced: (first..lines - 1)
                 .flat_map(|number| line(number).zip(line(number + 1)))
                 .collect(),
-            left_over: (0..first).chain([lines - 1]).flat_map(line).collect(),
+            residual: (0..first).chain([lines - 1]).flat_map(line).collect(),
         }
     }
 
@@ -51,7 +51,7 @@ impl Chase {
         for &(cell, spell) in &self.forced {
             spells[spell] = unmet(&spells, cell);
         }
-        let remaining = self.left_over.iter().map(|&cell| unmet(&spells, cell)).collect();
+        let remaining = self.residual.iter().map(|&cell| unmet(&spells, cell)).collect();
         (spells, remaining)
     }
 }

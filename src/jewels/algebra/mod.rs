@@ -23,25 +23,25 @@ pub struct Algebra {
     chase: Chase,
     /// Each row is what some free spells do to the left-over cells, followed by those spells.
     effects: Vec<EchelonRow>,
-    null_space: Vec<Null>,
+    null_space: Vec<NullVector>,
 }
 
 /// Spells that together change nothing, and how many multiples of them are new.
-pub struct Null {
+pub struct NullVector {
     pub spells: Vec<u8>,
     order: u8,
 }
 
 /// How often to cast on each cell.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct SpellCounts {
     pub length: u32,
     goal: usize,
     spells: Vec<u8>,
     pub is_shortest: bool,
 }
 
-impl Recipe {
+impl SpellCounts {
     pub fn solution(&self) -> Solution {
         Solution::new(self.goal, self.indices())
     }
@@ -74,7 +74,7 @@ impl Algebra {
         let rows = echelon((0..unknowns).map(effect).collect(), modulus);
         let (effects, nulls): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|row| row.pivot < unknowns);
-        let null = |row: &EchelonRow| Null {
+        let null = |row: &EchelonRow| NullVector {
             spells: chase.run(&row.entries[unknowns..], &no_need).0,
             order: row.order(modulus),
         };
@@ -87,7 +87,7 @@ impl Algebra {
         }
     }
 
-    pub fn null_space(&self) -> &[Null] {
+    pub fn null_space(&self) -> &[NullVector] {
         &self.null_space
     }
 
@@ -98,44 +98,46 @@ impl Algebra {
 
     /// The shortest solution, the first in reading order; or, if the null space is too large to
     /// search, some solution.
-    pub fn solve(&self, start: &[u8]) -> Option<Recipe> {
-        self.solve_arranged(start, &self.null_space, |spells| spells)
+    pub fn solve(&self, start: &[u8]) -> Option<SpellCounts> {
+        self.solve_permuted(start, &self.null_space, |spells| spells)
     }
 
     /// As [`Self::solve`], for the solution that is first in `order`: its goal, and its spells as
     /// indices in `order`.
     pub fn solve_in_order(&self, start: &[u8], order: &[Cell]) -> Option<(usize, Vec<Cell>)> {
-        let arrange = |spells: &[u8]| order.iter().map(|&cell| spells[usize::from(cell)]).collect();
-        let arranged = |null: &Null| Null { spells: arrange(&null.spells), order: null.order };
-        let nulls: Vec<Null> = self.null_space.iter().map(arranged).collect();
-        let recipe = self.solve_arranged(start, &nulls, |spells| arrange(&spells))?;
-        Some((recipe.goal, recipe.indices()))
+        let permute = |spells: &[u8]| order.iter().map(|&cell| spells[usize::from(cell)]).collect();
+        let permuted =
+            |null: &NullVector| NullVector { spells: permute(&null.spells), order: null.order };
+        let nulls: Vec<NullVector> = self.null_space.iter().map(permuted).collect();
+        let best = self.solve_permuted(start, &nulls, |spells| permute(&spells))?;
+        Some((best.goal, best.indices()))
     }
 
-    /// `arrange` puts a solution's cells in the order that breaks ties, as those of `nulls` are.
-    fn solve_arranged(
+    /// `permute` puts a solution's cells in the order that breaks ties, as those of `nulls` are.
+    fn solve_permuted(
         &self,
         start: &[u8],
-        nulls: &[Null],
-        arrange: impl Fn(Vec<u8>) -> Vec<u8>,
-    ) -> Option<Recipe> {
+        nulls: &[NullVector],
+        permute: impl Fn(Vec<u8>) -> Vec<u8>,
+    ) -> Option<SpellCounts> {
         let searchable = self.null_size().saturating_mul(start.len() as u128) <= MAX_NULL_STEPS;
-        let recipe = |(goal, pattern): (usize, &Pendant)| {
-            let mut spells = arrange(self.any_solution(start, pattern)?);
-            let mut recipe = Recipe {
+        let solve_goal = |(goal, pattern): (usize, &Pendant)| {
+            let mut spells = permute(self.any_solution(start, pattern)?);
+            let mut best = SpellCounts {
                 length: length(&spells),
                 goal,
                 spells: spells.clone(),
                 is_shortest: searchable,
             };
-            recipe.is_shortest |= recipe.length == 0;
+            best.is_shortest |= best.length == 0;
             if searchable {
-                self.shorten(nulls, &mut spells, &mut recipe);
+                self.shorten(nulls, &mut spells, &mut best);
             }
-            Some(recipe)
+            Some(best)
         };
-        let recipes = self.goals.iter().enumerate().filter_map(recipe);
-        recipes.min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
+        let candidates = self.goals.iter().enumerate().filter_map(solve_goal);
+        candidates
+            .min_by(|a, b| (a.length, Reverse(&a.spells)).cmp(&(b.length, Reverse(&b.spells))))
     }
 
     pub fn is_solvable(&self, start: &[u8]) -> bool {
@@ -156,15 +158,15 @@ impl Algebra {
         remaining.iter().all(|&steps| steps == 0).then(|| self.chase.run(free, &need).0)
     }
 
-    /// Adds every combination of `nulls` to `spells` in turn, keeping the best in `recipe`. A null
+    /// Adds every combination of `nulls` to `spells` in turn, keeping the best in `best`. A null
     /// taken `order` times is a combination of later ones, so nothing needs undoing.
-    fn shorten(&self, nulls: &[Null], spells: &mut [u8], recipe: &mut Recipe) {
+    fn shorten(&self, nulls: &[NullVector], spells: &mut [u8], best: &mut SpellCounts) {
         let Some((null, later)) = nulls.split_first() else {
             let length = length(spells);
             // More spells on an earlier cell come first in reading order.
-            if (length, Reverse(&*spells)) < (recipe.length, Reverse(&recipe.spells[..])) {
-                recipe.length = length;
-                recipe.spells.copy_from_slice(spells);
+            if (length, Reverse(&*spells)) < (best.length, Reverse(&best.spells[..])) {
+                best.length = length;
+                best.spells.copy_from_slice(spells);
             }
             return;
         };
@@ -175,7 +177,7 @@ impl Algebra {
                     *times = (*times + more).min((*times + more).wrapping_sub(modulus));
                 }
             }
-            self.shorten(later, spells, recipe);
+            self.shorten(later, spells, best);
         }
     }
 }

@@ -78,7 +78,7 @@ impl Changes {
 
     /// Visits each goal that `start` can reach, with the change that gets there.
     #[inline]
-    pub fn to_goals(&self, start: State, mut visit: impl FnMut(usize, Change)) {
+    pub fn for_each_goal(&self, start: State, mut visit: impl FnMut(usize, Change)) {
         let sums = self.sums_of(start);
         let (changes, products) = sums.split_at(self.goal_cosets.len());
         let coset = self.coset(products);
@@ -106,9 +106,9 @@ impl Changes {
 }
 
 /// A set of changes.
-pub struct Seen(Vec<u64>);
+pub struct ChangeSet(Vec<u64>);
 
-impl Seen {
+impl ChangeSet {
     pub fn new(changes: &Changes) -> Self {
         Self(vec![0; changes.count.div_ceil(64)])
     }
@@ -125,7 +125,7 @@ impl Seen {
 
     /// One bit for each of `changes` that is not in the set.
     #[inline]
-    pub fn new_among(&self, changes: &[Change]) -> u64 {
+    pub fn unseen_mask(&self, changes: &[Change]) -> u64 {
         changes.iter().rev().fold(0, |bits, &change| bits << 1 | u64::from(!self.contains(change)))
     }
 }

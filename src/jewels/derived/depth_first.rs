@@ -1,6 +1,6 @@
 //! One depth-first traversal of the changes, which is every start's `dfs` at once.
 
-use super::changes::{Change, Changes, Seen};
+use super::changes::{Change, ChangeSet, Changes};
 use crate::jewels::cell_sums::CellSums;
 use crate::jewels::outcome::Solution;
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
@@ -14,16 +14,16 @@ struct Visit {
     depth_and_spell: u32,
 }
 
-pub struct Depth {
+pub struct DfsTraversal {
     /// By change.
     visits: Vec<Visit>,
     numbers: CellSums<Change, 1>,
 }
 
-impl Depth {
+impl DfsTraversal {
     pub fn new(states: &States, changes: &Changes) -> Self {
         let mut visits = vec![Visit::default(); changes.count];
-        let mut seen = Seen::new(changes);
+        let mut seen = ChangeSet::new(changes);
         // The real stack would hold dozens of nodes per state. This holds one bit per waiting
         // child of each node on the path, and finds a parent by undoing a spell.
         let mut waiting: Vec<u64> = Vec::new();
@@ -39,7 +39,7 @@ impl Depth {
             if !seen.contains(change) {
                 seen.insert(change);
                 expanded += 1;
-                let new = seen.new_among(&children[..states.cells]);
+                let new = seen.unseen_mask(&children[..states.cells]);
                 frontier += new.count_ones();
                 waiting.push(new);
             }
@@ -77,7 +77,7 @@ impl Depth {
         max_moves: u32,
     ) -> Option<(Solution, Counts)> {
         let mut first = None;
-        changes.to_goals(start, |goal, change| {
+        changes.for_each_goal(start, |goal, change| {
             let visit = self.visits[change as usize];
             if first.is_none_or(|(_, known): (_, Visit)| visit.expanded < known.expanded) {
                 first = Some((goal, visit));

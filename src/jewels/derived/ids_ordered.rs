@@ -18,7 +18,7 @@ pub struct OrderedTree {
 
 impl OrderedTree {
     pub fn new(states: &States) -> Self {
-        let all_levels = 0..=states.longest_solution() as usize + 1;
+        let all_levels = 0..=states.max_solution_length() as usize + 1;
         let only_empty = all_levels.clone().map(|levels| u128::from(levels > 0)).collect();
         let mut tree = Self {
             cells: states.cells,
@@ -26,7 +26,8 @@ impl OrderedTree {
             lists: vec![only_empty; states.cells + 1],
         };
         for first in (0..states.cells).rev() {
-            tree.lists[first] = all_levels.clone().map(|it| tree.size(first, 0, it)).collect();
+            tree.lists[first] =
+                all_levels.clone().map(|levels| tree.size(first, 0, levels)).collect();
         }
         tree
     }

@@ -14,9 +14,9 @@ mod paths;
 mod traversals;
 mod trees;
 
-pub use breadth_first::Nearest;
-pub use exhausted::one_sided as exhausted;
+pub use breadth_first::NearestGoal;
+pub use exhausted::one_sided as exhausted_one_sided;
 pub use ids_ordered::OrderedTree;
-pub use paths::{Paths, Source, tree_search};
-pub use traversals::{Derived, MAX_REACHABLE};
+pub use paths::{DistanceSource, Paths, tree_search};
+pub use traversals::{MAX_REACHABLE, Traversals};
 pub use trees::nodes_above;

@@ -1,6 +1,6 @@
 //! The paths that tree searches take, from which their counts follow.
 
-use super::{Derived, Nearest, OrderedTree, trees};
+use super::{NearestGoal, OrderedTree, Traversals, trees};
 use crate::jewels::algebra::Algebra;
 use crate::jewels::states::{Direction, Spell, State, States};
 use crate::jewels::{GoalTest, Outcome, Provenance, Status, Strategy};
@@ -12,12 +12,12 @@ pub struct Paths<'a> {
     pub start: State,
     /// The length of its shortest solution.
     pub length: u32,
-    pub source: Source<'a>,
+    pub source: DistanceSource<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Traversal(&'a Derived, Nearest),
+pub enum DistanceSource<'a> {
+    Traversal(&'a Traversals, NearestGoal),
     /// Slower for each start, but with nothing to prepare.
     Algebra(&'a Algebra),
 }
@@ -28,10 +28,10 @@ impl Paths<'_> {
     pub fn first_shortest(self) -> (usize, Vec<Spell>) {
         let states = self.states;
         match self.source {
-            Source::Traversal(derived, nearest) => {
-                (nearest.goal, derived.breadth(states).spells(nearest))
+            DistanceSource::Traversal(traversals, nearest) => {
+                (nearest.goal, traversals.breadth(states).spells(nearest))
             }
-            Source::Algebra(algebra) => algebra
+            DistanceSource::Algebra(algebra) => algebra
                 .solve_in_order(&states.unpack(self.start), &states.order)
                 .expect("the start is solvable"),
         }
@@ -45,13 +45,13 @@ impl Paths<'_> {
         let mut state = self.start;
         let mut spells = Vec::new();
         loop {
-            if let Some(goal) = states.goal_number(state) {
+            if let Some(goal) = states.goal_index(state) {
                 return (goal, spells);
             }
-            let left = depth_limit - spells.len() as u32 - 1;
+            let remaining = depth_limit - spells.len() as u32 - 1;
             let (spell, child) = (0..states.cells)
                 .map(|spell| (spell, moves.get(state, spell)))
-                .find(|&(_, child)| self.is_within(child, left))
+                .find(|&(_, child)| self.is_within(child, remaining))
                 .expect("a goal is within the limit");
             spells.push(spell as Spell);
             state = child;
@@ -63,13 +63,17 @@ impl Paths<'_> {
     fn is_within(self, state: State, spells: u32) -> bool {
         let states = self.states;
         match self.source {
-            Source::Traversal(derived, _) => {
-                spells >= derived.breadth(states).greatest_depth()
-                    || derived.nearest(states, state).is_some_and(|it| it.depth <= spells)
+            DistanceSource::Traversal(traversals, _) => {
+                spells >= traversals.breadth(states).max_depth()
+                    || traversals
+                        .nearest(states, state)
+                        .is_some_and(|nearest| nearest.depth <= spells)
             }
-            Source::Algebra(algebra) => {
-                spells >= states.longest_solution()
-                    || algebra.solve(&states.unpack(state)).is_some_and(|it| it.length <= spells)
+            DistanceSource::Algebra(algebra) => {
+                spells >= states.max_solution_length()
+                    || algebra
+                        .solve(&states.unpack(state))
+                        .is_some_and(|recipe| recipe.length <= spells)
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::breadth_first::{Breadth, Nearest};
+use super::breadth_first::{BfsTraversal, NearestGoal};
 use super::changes::Changes;
-use super::depth_first::Depth;
+use super::depth_first::DfsTraversal;
 use super::exhausted;
 use crate::jewels::algebra::Algebra;
 use crate::jewels::outcome::Solution;
@@ -14,14 +14,14 @@ use crate::jewels::{Counts, GoalTest, Outcome, Provenance};
 /// A board is traversed only where a start reaches at most this many states.
 pub const MAX_REACHABLE: u128 = 1 << 26;
 
-pub struct Derived {
+pub struct Traversals {
     changes: Changes,
-    breadth: OnceLock<Breadth>,
-    depth: OnceLock<Depth>,
+    breadth: OnceLock<BfsTraversal>,
+    depth: OnceLock<DfsTraversal>,
     two_sided: OnceLock<Counts>,
 }
 
-impl Derived {
+impl Traversals {
     pub fn new(states: &States, algebra: &Algebra) -> Self {
         Self {
             changes: Changes::new(states, algebra),
@@ -32,12 +32,12 @@ impl Derived {
     }
 
     #[inline]
-    pub(super) fn breadth(&self, states: &States) -> &Breadth {
-        self.breadth.get_or_init(|| Breadth::new(states, &self.changes))
+    pub(super) fn breadth(&self, states: &States) -> &BfsTraversal {
+        self.breadth.get_or_init(|| BfsTraversal::new(states, &self.changes))
     }
 
-    fn depth(&self, states: &States) -> &Depth {
-        self.depth.get_or_init(|| Depth::new(states, &self.changes))
+    fn depth(&self, states: &States) -> &DfsTraversal {
+        self.depth.get_or_init(|| DfsTraversal::new(states, &self.changes))
     }
 
     /// Makes the traversals now, rather than when first needed.
@@ -49,7 +49,7 @@ impl Derived {
     }
 
     #[inline(always)]
-    pub fn nearest(&self, states: &States, start: State) -> Option<Nearest> {
+    pub fn nearest(&self, states: &States, start: State) -> Option<NearestGoal> {
         self.breadth(states).nearest(&self.changes, start)
     }
 
@@ -63,7 +63,7 @@ impl Derived {
     pub fn breadth_first(
         &self,
         states: &States,
-        nearest: Nearest,
+        nearest: NearestGoal,
         goal_test: GoalTest,
         max_moves: u32,
     ) -> Outcome {
@@ -79,8 +79,8 @@ impl Derived {
     /// As [`Self::breadth_first`], for `dfs`.
     #[inline]
     pub fn depth_first(&self, states: &States, start: State, max_moves: u32) -> Outcome {
-        let found = self.depth(states).search(states, &self.changes, start, max_moves);
-        let (solution, counts) = found.expect("the start is solvable");
+        let result = self.depth(states).search(states, &self.changes, start, max_moves);
+        let (solution, counts) = result.expect("the start is solvable");
         Outcome::solved(Provenance::Derived, solution, counts)
     }
 
@@ -92,12 +92,12 @@ impl Derived {
             // cell, so all such groups are alike, and undoing spells is casting them, mirrored.
             let first = states.goals[0];
             let mut group = Vec::new();
-            self.changes.to_goals(first, |goal, change| {
+            self.changes.for_each_goal(first, |goal, change| {
                 group.push((states.difference(first, states.goals[goal]), change));
             });
             let from_group = match group.len() {
                 1 => from_start.clone(),
-                _ => Breadth::from_roots(states, &self.changes, &group).level_sizes(),
+                _ => BfsTraversal::from_roots(states, &self.changes, &group).level_sizes(),
             };
             let groups = (states.goals.len() / group.len()) as u128;
             let from_goals: Vec<_> = from_group.iter().map(|size| size * groups).collect();

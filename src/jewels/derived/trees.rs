@@ -13,12 +13,12 @@ pub fn nodes_above(levels: u32, cells: u128) -> Option<u128> {
 
 pub fn bfs_tree(moves: &[Spell], goal_test: GoalTest, cells: u128) -> Option<Counts> {
     // The goal's number when nodes are numbered level by level from 0.
-    let place = moves.iter().try_fold(0u128, |parent, &spell| {
+    let goal_number = moves.iter().try_fold(0u128, |parent, &spell| {
         parent.checked_mul(cells)?.checked_add(u128::from(spell) + 1)
     })?;
     let (expanded, generated) = match goal_test {
-        GoalTest::Generate => (place.div_ceil(cells), place),
-        GoalTest::Expand => (place, place.checked_mul(cells)?),
+        GoalTest::Generate => (goal_number.div_ceil(cells), goal_number),
+        GoalTest::Expand => (goal_number, goal_number.checked_mul(cells)?),
     };
     Some(Counts {
         expanded,

@@ -7,63 +7,72 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::passage::{Naming, Passage, Span, split};
-use super::spells::{Reader, Refusal, without_counts};
-use super::tokens::{Gap, Kind};
-use super::{FirstCell, Order};
+use super::free_text::{CellSyntax, FreeText, Span, split};
+use super::spells::{CellError, CellParser, without_counts};
+use super::tokens::{Separator, TokenKind};
+use super::{AxisOrder, FirstCell};
 use crate::jewels::Cell;
 
 /// Brackets are opened this deep to find a list, as in `([(1, 1), (1, 2)], 182)`.
 const MAX_BRACKET_DEPTH: usize = 3;
 
-pub struct List {
+pub struct Candidate {
     pub spells: Vec<Cell>,
     /// The notation in which to quote it.
     pub first_cell: FirstCell,
     /// Whether it is set out as a list, rather than pieced together from what is near.
-    pub is_distinct: bool,
+    pub is_explicit: bool,
 }
 
 #[derive(Default)]
-pub struct Found<'a> {
-    pub lists: Vec<List>,
+pub struct ExtractedLists<'a> {
+    pub lists: Vec<Candidate>,
     /// The first fault in what would otherwise be a list.
-    pub refusal: Option<Refusal<'a>>,
+    pub error: Option<CellError<'a>>,
 }
 
 /// Every list that the passage has in one notation.
-pub fn find_lists<'a>(passage: &Passage<'a>, first_cell: FirstCell, order: Order) -> Found<'a> {
-    let has = |is_such: fn(Kind) -> bool| passage.tokens.iter().any(|token| is_such(token.kind));
-    let has_numbers = first_cell != FirstCell::A1 && has(|it| matches!(it, Kind::Number(_)));
-    let namings = [
-        (Naming::Names, has(|it| matches!(it, Kind::Name(..)))),
-        (Naming::Positions, has(|it| matches!(it, Kind::Position(..)))),
-        (Naming::Numbers, has_numbers),
+pub fn extract_lists<'a>(
+    free_text: &FreeText<'a>,
+    first_cell: FirstCell,
+    order: AxisOrder,
+) -> ExtractedLists<'a> {
+    let has = |predicate: fn(TokenKind) -> bool| {
+        free_text.tokens.iter().any(|token| predicate(token.kind))
+    };
+    let has_numbers =
+        first_cell != FirstCell::A1 && has(|kind| matches!(kind, TokenKind::Number(_)));
+    let syntaxes = [
+        (CellSyntax::Names, has(|kind| matches!(kind, TokenKind::Name(..)))),
+        (CellSyntax::Positions, has(|kind| matches!(kind, TokenKind::Position(..)))),
+        (CellSyntax::Numbers, has_numbers),
     ];
-    let mut found = Found::default();
-    for (naming, _) in namings.into_iter().filter(|&(_, is_used)| is_used) {
-        let first_cell = if naming == Naming::Names { FirstCell::A1 } else { first_cell };
-        let reader = Reader { board: passage.puzzle.board, first_cell, order };
-        let is_cell = (0..passage.tokens.len()).map(|it| passage.is_cell(it, naming)).collect();
-        let mut search = Search { passage, reader, naming, is_cell, found: &mut found };
-        let is_table = search.add_lines();
+    let mut extracted = ExtractedLists::default();
+    for (syntax, _) in syntaxes.into_iter().filter(|&(_, is_used)| is_used) {
+        let first_cell = if syntax == CellSyntax::Names { FirstCell::A1 } else { first_cell };
+        let parser = CellParser { board: free_text.puzzle.board, first_cell, order };
+        let is_cell =
+            (0..free_text.tokens.len()).map(|index| free_text.is_cell(index, syntax)).collect();
+        let mut extractor =
+            Extractor { free_text, parser, syntax, is_cell, extracted: &mut extracted };
+        let is_table = extractor.add_lines();
         // The other columns of a table have numbers that are no cells.
-        if !(is_table && naming == Naming::Numbers) {
-            search.add_joined(0..passage.tokens.len());
+        if !(is_table && syntax == CellSyntax::Numbers) {
+            extractor.add_joined(0..free_text.tokens.len());
         }
-        search.add_runs();
+        extractor.add_runs();
     }
-    found
+    extracted
 }
 
 /// Looks for the lists of one naming.
-struct Search<'p, 'a> {
-    passage: &'p Passage<'a>,
-    reader: Reader,
-    naming: Naming,
+struct Extractor<'p, 'a> {
+    free_text: &'p FreeText<'a>,
+    parser: CellParser,
+    syntax: CellSyntax,
     /// By token.
     is_cell: Vec<bool>,
-    found: &'p mut Found<'a>,
+    extracted: &'p mut ExtractedLists<'a>,
 }
 
 /// A line that has cells.
@@ -72,52 +81,57 @@ struct Line {
     /// The index and the value of a number that it opens with, if a spell could follow that.
     label: Option<(usize, usize)>,
     /// How many lines with words are above it, and how many with itself.
-    worded: Range<usize>,
+    word_lines: Range<usize>,
 }
 
 impl Line {
-    fn counts_on_from(&self, above: &Self) -> bool {
+    fn continues_numbering(&self, above: &Self) -> bool {
         self.label
             .zip(above.label)
-            .is_some_and(|(own, above)| own.1.checked_sub(1) == Some(above.1))
+            .is_some_and(|(number, above)| number.1.checked_sub(1) == Some(above.1))
     }
 }
 
-impl<'a> Search<'_, 'a> {
+impl<'a> Extractor<'_, 'a> {
     /// The stretches of cells between words.
     fn runs(&self, span: Span) -> Vec<Span> {
         let parts = split(span, |index| self.is_cell[index] != self.is_cell[index - 1]);
         parts.filter(|part| self.is_cell[part.start]).collect()
     }
 
-    fn read(&self, span: Span) -> Result<Vec<Cell>, Refusal<'a>> {
-        self.reader.read(&self.passage.tokens[span])
+    fn read(&self, span: Span) -> Result<Vec<Cell>, CellError<'a>> {
+        self.parser.read(&self.free_text.tokens[span])
     }
 
-    fn add(&mut self, spells: Vec<Cell>, is_distinct: bool) {
-        self.found.lists.push(List { spells, first_cell: self.reader.first_cell, is_distinct });
+    fn add(&mut self, spells: Vec<Cell>, is_explicit: bool) {
+        self.extracted.lists.push(Candidate {
+            spells,
+            first_cell: self.parser.first_cell,
+            is_explicit,
+        });
     }
 
     /// Groups the lines that open with one word and have as many cells and numbers. Returns
     /// whether any group is a table: it has more than a spell on each of several lines.
     fn add_lines(&mut self) -> bool {
-        let Passage { tokens, lines, .. } = self.passage;
-        let is_of_pairs = self.naming == Naming::Numbers && !self.reader.is_one_number();
+        let FreeText { tokens, lines, .. } = self.free_text;
+        let uses_pairs = self.syntax == CellSyntax::Numbers && !self.parser.uses_single_numbers();
         let mut groups: BTreeMap<_, Vec<Line>> = BTreeMap::new();
-        let mut worded = 0..0;
+        let mut word_lines = 0..0;
         for span in lines {
-            let word = self.passage.first_word(span);
-            worded = worded.end..worded.end + usize::from(word.is_some());
+            let word = self.free_text.first_word(span);
+            word_lines = word_lines.end..word_lines.end + usize::from(word.is_some());
             if self.is_cell[span.clone()].contains(&true) {
-                let mut values = span.clone().filter(|&it| tokens[it].kind != Kind::Unknown);
+                let mut values =
+                    span.clone().filter(|&index| tokens[index].kind != TokenKind::Unknown);
                 let (first, others) = (values.next(), values.count());
                 let label = first.and_then(|index| match tokens[index].kind {
-                    Kind::Number(number) if others > usize::from(is_of_pairs) => {
+                    TokenKind::Number(number) if others > usize::from(uses_pairs) => {
                         Some((index, number))
                     }
                     _ => None,
                 });
-                let line = Line { span: span.clone(), label, worded: worded.clone() };
+                let line = Line { span: span.clone(), label, word_lines: word_lines.clone() };
                 groups.entry((word, others)).or_default().push(line);
             }
         }
@@ -128,16 +142,18 @@ impl<'a> Search<'_, 'a> {
     /// Adds the list that has the spell of each line, and its parts between headings or where the
     /// lines' numbers start again.
     fn add_group(&mut self, group: &[Line]) {
-        let countings = split(0..group.len(), |it| !group[it].counts_on_from(&group[it - 1]));
-        let countings: Vec<Span> = countings.collect();
-        let is_numbered = countings
+        let sequences =
+            split(0..group.len(), |index| !group[index].continues_numbering(&group[index - 1]));
+        let sequences: Vec<Span> = sequences.collect();
+        let is_numbered = sequences
             .iter()
-            .all(|it| matches!(group[it.start].label, Some((_, 0 | 1))))
-            && (countings.len() < group.len() || self.passage.tokens[group[0].span.start].is_label);
+            .all(|sequence| matches!(group[sequence.start].label, Some((_, 0 | 1))))
+            && (sequences.len() < group.len()
+                || self.free_text.tokens[group[0].span.start].is_label);
         if is_numbered {
             group
                 .iter()
-                .filter_map(|it| it.label)
+                .filter_map(|line| line.label)
                 .for_each(|(index, _)| self.is_cell[index] = false);
         }
         if let [only] = group {
@@ -150,12 +166,13 @@ impl<'a> Search<'_, 'a> {
         let Some(spells) = group.iter().map(spell).collect::<Option<Vec<_>>>() else {
             return;
         };
-        let sections =
-            split(0..group.len(), |it| group[it].worded.start > group[it - 1].worded.end);
-        let parts = if is_numbered && countings.len() > 1 {
-            countings
+        let sections = split(0..group.len(), |index| {
+            group[index].word_lines.start > group[index - 1].word_lines.end
+        });
+        let parts = if is_numbered && sequences.len() > 1 {
+            sequences
         } else {
-            sections.filter(|it| it.len() > 1 && it.len() < group.len()).collect()
+            sections.filter(|section| section.len() > 1 && section.len() < group.len()).collect()
         };
         self.add(spells.concat(), parts.is_empty());
         parts.into_iter().for_each(|part| self.add(spells[part].concat(), true));
@@ -166,23 +183,25 @@ impl<'a> Search<'_, 'a> {
         let runs = self.runs(span).into_iter().map(|run| self.read(run).ok());
         if let Some(runs @ [_, ..]) = runs.collect::<Option<Vec<_>>>().as_deref() {
             let spells = runs.concat();
-            let is_lone = spells.len() == 1;
-            self.add(spells, is_lone);
+            let is_single = spells.len() == 1;
+            self.add(spells, is_single);
         }
     }
 
     /// Adds each run, and its parts between line breaks, labels and brackets. A lone spell is no
     /// such part, since it may be one of a longer list.
     fn add_runs(&mut self) {
-        let tokens = &self.passage.tokens;
+        let tokens = &self.free_text.tokens;
         for run in self.runs(0..tokens.len()) {
             let mut parts = vec![run.clone()];
             for depth in 0..=MAX_BRACKET_DEPTH {
                 parts.extend(split(run.clone(), |index| {
                     let [before, token] = [&tokens[index - 1], &tokens[index]];
-                    let is_repeated = token.opens_repeat() || before.kind == Kind::Times;
-                    let is_outside = token.gap == Gap::Bracket && token.depth < depth;
-                    token.gap == Gap::Line || before.introduces || (is_outside && !is_repeated)
+                    let is_repeated = token.starts_repeat() || before.kind == TokenKind::Times;
+                    let is_outside = token.separator == Separator::Bracket && token.depth < depth;
+                    token.separator == Separator::Line
+                        || before.precedes_colon
+                        || (is_outside && !is_repeated)
                 }));
             }
             parts.sort_unstable_by_key(|part| (part.start, part.end));
@@ -192,19 +211,19 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn add_part(&mut self, part: Span) {
-        let tokens = &self.passage.tokens[part.clone()];
-        let is_one_line = tokens[1..].iter().all(|token| token.gap < Gap::Line);
+        let tokens = &self.free_text.tokens[part.clone()];
+        let is_one_line = tokens[1..].iter().all(|token| token.separator < Separator::Line);
         let read = self.read(part);
-        for (inner, spells) in without_counts(self.reader, tokens) {
+        for (inner, spells) in without_counts(self.parser, tokens) {
             // Programs print the count first. Elsewhere, one that could be a cell may be one.
-            let is_above = inner.end == tokens.len() && tokens[1].gap == Gap::Line;
+            let is_above = inner.end == tokens.len() && tokens[1].separator == Separator::Line;
             if read.is_err() || is_above {
                 self.add(spells, true);
             }
         }
         match read {
             Ok(spells) if spells.len() > 1 => self.add(spells, is_one_line),
-            Err(refusal) if is_one_line => _ = self.found.refusal.get_or_insert(refusal),
+            Err(error) if is_one_line => _ = self.extracted.error.get_or_insert(error),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! The ways to name a cell.
 
-use super::plain;
+use super::normalize;
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::{Named, named_enum};
 use crate::text::parse::excerpt;
@@ -23,7 +23,7 @@ named_enum! {
 
 /// Whether a name's row and column are where its notation has them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Order {
+pub enum AxisOrder {
     Usual,
     Swapped,
 }
@@ -31,7 +31,8 @@ pub enum Order {
 impl FirstCell {
     /// Reads a value of `first_cell`. A pair may have spaces, and lack its brackets.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let bare = |text: &str| plain(text).replace([' ', '(', ')', '[', ']'], "").to_uppercase();
+        let bare =
+            |text: &str| normalize(text).replace([' ', '(', ')', '[', ']'], "").to_uppercase();
         let known = Self::ALL.iter().find(|known| bare(&known.to_string()) == bare(text));
         known.copied().ok_or_else(|| {
             let choices = Vec::from_iter(Self::ALL.iter().map(|known| format!("\"{known}\"")));
@@ -45,13 +46,13 @@ impl FirstCell {
 
     /// What this notation calls `cell`.
     pub fn cell_name(self, board: &Board, cell: Cell) -> String {
-        let place = usize::from(cell);
+        let index = usize::from(cell);
         let first = self.first_number();
         match self {
             Self::A1 => board.name(cell),
-            Self::Zero | Self::One => (place + first).to_string(),
+            Self::Zero | Self::One => (index + first).to_string(),
             Self::PairFromZero | Self::PairFromOne => {
-                format!("({},{})", place / board.columns + first, place % board.columns + first)
+                format!("({},{})", index / board.columns + first, index % board.columns + first)
             }
         }
     }

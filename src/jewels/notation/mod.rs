@@ -2,17 +2,17 @@
 
 mod extract;
 mod first_cell;
+mod free_text;
 mod normalize;
 mod parsed_answer;
-mod passage;
 mod pendant;
 mod spells;
 mod tokens;
 
-pub use extract::find_lists;
-pub use first_cell::{FirstCell, Order};
-pub use normalize::plain;
-pub use parsed_answer::Reading;
-pub use passage::Passage;
+pub use extract::extract_lists;
+pub use first_cell::{AxisOrder, FirstCell};
+pub use free_text::FreeText;
+pub use normalize::normalize;
+pub use parsed_answer::ParsedAnswer;
 pub use pendant::SetBy;
 pub use spells::SpellList;

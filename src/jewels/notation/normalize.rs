@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 /// `text` with the forms that keyboards and word processors substitute made plain again.
-pub fn plain(text: &str) -> Cow<'_, str> {
+pub fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() && !text.contains('`') {
         return text.into();
     }
-    let plain = |c: char| match c {
+    let to_ascii = |c: char| match c {
         // The full-width forms are in ASCII's order.
         '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!')),
         '“' | '”' | '„' | '«' | '»' | '「' | '」' => Some('"'),
@@ -20,5 +20,5 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => None,
         _ => Some(c),
     };
-    text.chars().filter_map(plain).collect()
+    text.chars().filter_map(to_ascii).collect()
 }

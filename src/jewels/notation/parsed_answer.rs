@@ -1,63 +1,68 @@
 //! All that can be made of one answer in the notation that was asked for.
 
-use super::extract::{Found, List, find_lists};
-use super::spells::Refusal;
-use super::{FirstCell, Order, Passage, SpellList};
+use super::extract::{Candidate, ExtractedLists, extract_lists};
+use super::spells::CellError;
+use super::{AxisOrder, FirstCell, FreeText, SpellList};
 use crate::jewels::{Board, Cell, Puzzle};
 use crate::text::parse::excerpt;
 
 /// More spells than an excerpt shows.
 const MAX_QUOTED: usize = 40;
 
-pub struct Reading<'a> {
+pub struct ParsedAnswer<'a> {
     pub first_cell: FirstCell,
     pub list: SpellList<'a>,
     /// The spells, if the answer is nothing but one list.
-    pub whole: Option<Vec<Cell>>,
+    pub single_list: Option<Vec<Cell>>,
     /// Unless no other list can hide in it.
-    pub passage: Option<Passage<'a>>,
-    pub found: Found<'a>,
+    pub free_text: Option<FreeText<'a>>,
+    pub extracted: ExtractedLists<'a>,
 }
 
-impl<'a> Reading<'a> {
-    /// `list` is `text` taken as one list, and `whole` is what `first_cell` makes of that.
+impl<'a> ParsedAnswer<'a> {
+    /// `list` is `text` taken as one list, and `single_list` is what `first_cell` makes of that.
     pub fn new(
         puzzle: &'a Puzzle,
         text: &'a str,
         list: SpellList<'a>,
-        whole: Result<Vec<Cell>, Refusal<'a>>,
+        single_list: Result<Vec<Cell>, CellError<'a>>,
         first_cell: FirstCell,
     ) -> Self {
-        let passage = (whole.is_err() || !list.is_plain()).then(|| Passage::new(puzzle, text));
-        let mut found =
-            passage.as_ref().map(|it| find_lists(it, first_cell, Order::Usual)).unwrap_or_default();
-        let whole = match whole {
-            Ok(spells) => Some(spells).filter(|_| !passage.as_ref().is_some_and(|it| it.has_grid)),
+        let free_text =
+            (single_list.is_err() || !list.is_flat()).then(|| FreeText::new(puzzle, text));
+        let mut extracted = free_text
+            .as_ref()
+            .map(|free_text| extract_lists(free_text, first_cell, AxisOrder::Usual))
+            .unwrap_or_default();
+        let single_list = match single_list {
+            Ok(spells) => Some(spells)
+                .filter(|_| !free_text.as_ref().is_some_and(|free_text| free_text.has_grid)),
             // A word is not to blame.
-            Err(_) if passage.as_ref().is_some_and(Passage::has_words) => None,
-            Err(refusal) => {
-                found.refusal = Some(refusal);
+            Err(_) if free_text.as_ref().is_some_and(FreeText::has_words) => None,
+            Err(error) => {
+                extracted.error = Some(error);
                 None
             }
         };
-        Self { first_cell, list, whole, passage, found }
+        Self { first_cell, list, single_list, free_text, extracted }
     }
 
     /// Whether several spells are set out as a list among its words.
-    pub fn has_list(&self) -> bool {
-        self.found.lists.iter().any(|list| list.is_distinct && list.spells.len() > 1)
+    pub fn has_explicit_list(&self) -> bool {
+        self.extracted.lists.iter().any(|list| list.is_explicit && list.spells.len() > 1)
     }
 
     /// The list that was most likely meant as the answer, and its notation.
     pub fn main_list(&self, board: &Board) -> Option<(&[Cell], FirstCell)> {
-        if let Some(spells) = &self.whole {
+        if let Some(spells) = &self.single_list {
             return Some((spells, self.first_cell));
         }
-        let main =
-            self.found.lists.iter().rev().max_by_key(|List { spells, is_distinct, .. }| {
-                let is_key = board.is_every_cell_in_order(spells);
-                (!is_key, *is_distinct && spells.len() > 1, spells.len())
-            })?;
+        let main = self.extracted.lists.iter().rev().max_by_key(
+            |Candidate { spells, is_explicit, .. }| {
+                let is_legend = board.is_every_cell_in_order(spells);
+                (!is_legend, *is_explicit && spells.len() > 1, spells.len())
+            },
+        )?;
         Some((&main.spells, main.first_cell))
     }
 

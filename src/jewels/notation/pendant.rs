@@ -1,6 +1,6 @@
 //! Reading a pendant or a goal.
 
-use super::plain;
+use super::normalize;
 use crate::jewels::board::MAX_CELLS;
 use crate::jewels::puzzle::Goal;
 use crate::jewels::{Error, Pendant, Puzzle};
@@ -55,23 +55,23 @@ impl Puzzle {
 
     /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
     pub fn parse_pendant(&self, text: &str, set_by: SetBy) -> Result<Pendant, Error> {
-        let rows = rows(&plain(text));
+        let rows = rows(&normalize(text));
         let pendant = self.read_jewels(&rows.concat(), set_by);
-        let misfit = self.misfit(text, &rows, set_by);
-        let cause = match (pendant, misfit) {
+        let shape_error = self.shape_error(text, &rows, set_by);
+        let cause = match (pendant, shape_error) {
             (Ok(pendant), None) => return Ok(pendant),
-            (Ok(_), Some(misfit)) => misfit,
+            (Ok(_), Some(shape_error)) => shape_error,
             // A pendant of another game has both faults.
-            (Err(stranger), Some(misfit)) if grid(&rows).is_some() => {
-                format!("{misfit}. Also, {stranger}")
+            (Err(letter_error), Some(shape_error)) if grid(&rows).is_some() => {
+                format!("{shape_error}. Also, {letter_error}")
             }
-            (Err(stranger), _) => stranger,
+            (Err(letter_error), _) => letter_error,
         };
         Err(Error::BadInput(cause))
     }
 
     /// Why `rows` do not have the board's shape, unless they do.
-    fn misfit(&self, text: &str, rows: &[String], set_by: SetBy) -> Option<String> {
+    fn shape_error(&self, text: &str, rows: &[String], set_by: SetBy) -> Option<String> {
         let board = self.board;
         let jewels: usize = rows.iter().map(|row| row.chars().count()).sum();
         let grid = grid(rows);
@@ -102,12 +102,12 @@ impl Puzzle {
     }
 
     fn read_jewels(&self, letters: &str, set_by: SetBy) -> Result<Pendant, String> {
-        let read = |(place, letter): (usize, char)| {
-            self.jewels.place(letter).ok_or_else(|| {
+        let read = |(index, letter): (usize, char)| {
+            self.jewels.index_of(letter).ok_or_else(|| {
                 format!(
                     "{letter:?}, letter {} of {:?}, is not a jewel; use only the letters {}, or \
                      set {}",
-                    place + 1,
+                    index + 1,
                     excerpt(letters),
                     self.jewels.letters(),
                     set_by.name("jewels")
@@ -121,17 +121,20 @@ impl Puzzle {
 /// The letters of each row. Spaces end rows only if nothing else does and they part whole words.
 fn rows(text: &str) -> Vec<String> {
     const ROW_ENDS: [char; 4] = ['/', '|', ';', '\n'];
-    let is_gap = |c: char| c.is_whitespace() || ",[]{}()\"'".contains(c);
-    let words = text.split(is_gap).filter(|word| !word.is_empty());
+    let is_separator = |c: char| c.is_whitespace() || ",[]{}()\"'".contains(c);
+    let words = text.split(is_separator).filter(|word| !word.is_empty());
     if !text.contains(ROW_ENDS) && words.clone().any(|word| word.len() > 1) {
         return words.map(String::from).collect();
     }
-    text.split(ROW_ENDS).map(|row| row.replace(is_gap, "")).filter(|row| !row.is_empty()).collect()
+    text.split(ROW_ENDS)
+        .map(|row| row.replace(is_separator, ""))
+        .filter(|row| !row.is_empty())
+        .collect()
 }
 
 /// The rows and columns of the board that several equal rows would fill.
 fn grid(rows: &[String]) -> Option<(usize, usize)> {
     let columns = rows.get(1)?.chars().count();
-    let is_even = rows.iter().all(|row| row.chars().count() == columns);
-    (is_even && rows.len() * columns <= MAX_CELLS).then_some((rows.len(), columns))
+    let is_rectangular = rows.iter().all(|row| row.chars().count() == columns);
+    (is_rectangular && rows.len() * columns <= MAX_CELLS).then_some((rows.len(), columns))
 }

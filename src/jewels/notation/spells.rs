@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::tokens::{Gap, Kind, Token, column_number, tokens};
-use super::{FirstCell, Order, plain};
+use super::tokens::{Separator, Token, TokenKind, column_number, tokens};
+use super::{AxisOrder, FirstCell, normalize};
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
@@ -19,7 +19,7 @@ pub struct SpellList<'a> {
 }
 
 impl<'a> SpellList<'a> {
-    /// `text` must be [`plain`].
+    /// `text` must be [`normalize`].
     pub fn new(board: Board, text: &'a str) -> Self {
         Self { board, tokens: tokens(Self::without_heading(text)) }
     }
@@ -29,26 +29,33 @@ impl<'a> SpellList<'a> {
         let Some((heading, list)) = text.split_once(':') else { return text };
         let is_heading = heading.contains(char::is_alphabetic)
             && (list.contains(char::is_alphanumeric)
-                || ["[]", "()", "{}"].iter().any(|it| list.contains(it)))
+                || ["[]", "()", "{}"].iter().any(|empty| list.contains(empty)))
             && !tokens(heading).iter().any(|token| {
-                matches!(token.kind, Kind::Name(..) | Kind::Number(_) | Kind::Position(..))
+                matches!(
+                    token.kind,
+                    TokenKind::Name(..) | TokenKind::Number(_) | TokenKind::Position(..)
+                )
             });
         if is_heading { list } else { text }
     }
 
-    pub fn read(&self, first_cell: FirstCell, order: Order) -> Result<Vec<Cell>, Refusal<'a>> {
-        Reader { board: self.board, first_cell, order }.read(&self.tokens)
+    pub fn read(
+        &self,
+        first_cell: FirstCell,
+        order: AxisOrder,
+    ) -> Result<Vec<Cell>, CellError<'a>> {
+        CellParser { board: self.board, first_cell, order }.read(&self.tokens)
     }
 
     /// Why it may have been meant otherwise, if it may. As it is read, it does not solve the pendant.
-    pub fn doubt(
+    pub fn ambiguity(
         &self,
         first_cell: FirstCell,
         solves: impl Fn(&[Cell]) -> bool,
     ) -> Option<&'static str> {
-        let reader = Reader { board: self.board, first_cell, order: Order::Usual };
-        let is_repeat = |token: &Token| matches!(token.kind, Kind::Repeat(_));
-        if without_counts(reader, &self.tokens).any(|(_, spells)| solves(&spells)) {
+        let parser = CellParser { board: self.board, first_cell, order: AxisOrder::Usual };
+        let is_repeat = |token: &Token| matches!(token.kind, TokenKind::Repeat(_));
+        if without_counts(parser, &self.tokens).any(|(_, spells)| solves(&spells)) {
             Some("is right if a number at one end counts the spells, and is not one of them")
         } else if self.tokens.iter().skip(2).any(is_repeat) {
             Some("does not solve it, if \"twice\" or \"thrice\" is about the one spell before")
@@ -58,39 +65,44 @@ impl<'a> SpellList<'a> {
     }
 
     /// False where reading it so would surely fail, or change nothing.
-    pub fn may_be_in(&self, first_cell: FirstCell, order: Order) -> bool {
+    pub fn may_use_notation(&self, first_cell: FirstCell, order: AxisOrder) -> bool {
         // Any notation reads names, and finds what `A1` does.
-        let has = |is_such: fn(&Token) -> bool| self.tokens.iter().any(is_such);
-        let has_numbers = has(|it| it.is_number() || matches!(it.kind, Kind::Position(..)));
+        let has = |predicate: fn(&Token) -> bool| self.tokens.iter().any(predicate);
+        let has_numbers =
+            has(|token| token.is_number() || matches!(token.kind, TokenKind::Position(..)));
         match first_cell {
-            FirstCell::A1 => has(|it| matches!(it.kind, Kind::Name(..))) && order == Order::Swapped,
-            FirstCell::Zero | FirstCell::One => has_numbers && order == Order::Usual,
+            FirstCell::A1 => {
+                has(|token| matches!(token.kind, TokenKind::Name(..)))
+                    && order == AxisOrder::Swapped
+            }
+            FirstCell::Zero | FirstCell::One => has_numbers && order == AxisOrder::Usual,
             FirstCell::PairFromZero | FirstCell::PairFromOne => has_numbers,
         }
     }
 
     /// Whether it is one row of cells, in which no other list can hide.
-    pub fn is_plain(&self) -> bool {
-        let is_name = |token: &Token| matches!(token.kind, Kind::Name(..)) && !token.introduces;
-        let is_close = |token: &Token| token.gap < Gap::Bracket;
+    pub fn is_flat(&self) -> bool {
+        let is_name =
+            |token: &Token| matches!(token.kind, TokenKind::Name(..)) && !token.precedes_colon;
+        let is_close = |token: &Token| token.separator < Separator::Bracket;
         self.tokens.iter().all(is_name) && self.tokens.iter().skip(1).all(is_close)
     }
 }
 
 /// The spells between the ends of `tokens`, and where they are, if one or both ends say how many.
 pub(super) fn without_counts(
-    reader: Reader,
+    parser: CellParser,
     tokens: &[Token],
 ) -> impl Iterator<Item = (Range<usize>, Vec<Cell>)> {
     let (end, last) = (tokens.len(), tokens.len().saturating_sub(1));
     [1..end, 0..last, 1..last].into_iter().filter(|inner| !inner.is_empty()).filter_map(
         move |inner| {
-            let mut ends = (0..inner.start).chain(inner.end..end).map(|it| tokens[it].kind);
-            let count = ends
-                .next()
-                .filter(|&first| matches!(first, Kind::Number(_)) && ends.all(|it| it == first))?;
-            let spells = reader.read(&tokens[inner.clone()]).ok()?;
-            (count == Kind::Number(spells.len())).then_some((inner, spells))
+            let mut ends = (0..inner.start).chain(inner.end..end).map(|index| tokens[index].kind);
+            let count = ends.next().filter(|&first| {
+                matches!(first, TokenKind::Number(_)) && ends.all(|kind| kind == first)
+            })?;
+            let spells = parser.read(&tokens[inner.clone()]).ok()?;
+            (count == TokenKind::Number(spells.len())).then_some((inner, spells))
         },
     )
 }
@@ -100,8 +112,9 @@ fn are_pairs(tokens: &[Token]) -> bool {
     let is_pair = |pair: &[Token]| match pair {
         [row, column] => {
             pair.iter().all(Token::is_number)
-                && (column.gap < row.gap.min(Gap::Bracket)
-                    || column.gap == Gap::Punctuation && row.gap == Gap::Space)
+                && (column.separator < row.separator.min(Separator::Bracket)
+                    || column.separator == Separator::Punctuation
+                        && row.separator == Separator::Space)
         }
         _ => false,
     };
@@ -109,41 +122,41 @@ fn are_pairs(tokens: &[Token]) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Reader {
+pub(super) struct CellParser {
     pub board: Board,
     pub first_cell: FirstCell,
-    pub order: Order,
+    pub order: AxisOrder,
 }
 
 /// Something read, and the tokens after it.
-type Read<'t, 'a, T> = (T, &'t [Token<'a>]);
+type Parsed<'t, 'a, T> = (T, &'t [Token<'a>]);
 
-impl Reader {
-    pub fn read<'a>(&self, tokens: &[Token<'a>]) -> Result<Vec<Cell>, Refusal<'a>> {
+impl CellParser {
+    pub fn read<'a>(&self, tokens: &[Token<'a>]) -> Result<Vec<Cell>, CellError<'a>> {
         let mut rest = tokens;
-        if self.is_one_number() && are_pairs(tokens) {
-            return Err(self.refusal(pair(rest[0].text, rest[1].text)));
+        if self.uses_single_numbers() && are_pairs(tokens) {
+            return Err(self.error(pair(rest[0].text, rest[1].text)));
         }
         let mut cells = Vec::new();
         // For each spell as it is written: its depth in brackets, and where its cells begin.
-        let mut written = Vec::new();
+        let mut items = Vec::new();
         while let Some(first) = rest.first() {
-            written.push((first.depth, cells.len()));
+            items.push((first.depth, cells.len()));
             let (times, from_cell) = self.times_before(rest).unwrap_or((1, rest));
             let (cell, after) = self.cell(from_cell)?;
             // In `2x (A1, B2)` the count may be of the first spell, or of both.
             if times > 1 && after.first().is_some_and(|next| next.depth > from_cell[0].depth) {
-                return Err(self.refusal([first.text, rest[1].text, "", "", ""]));
+                return Err(self.error([first.text, rest[1].text, "", "", ""]));
             }
             cells.extend(std::iter::repeat_n(cell, times));
             rest = after;
             if let Some((times, after)) = self.times_after(rest) {
                 // After a closing bracket, a count repeats all that is inside.
-                let opening = written.iter().rfind(|&&(depth, _)| depth <= rest[0].depth);
+                let opening = items.iter().rfind(|&&(depth, _)| depth <= rest[0].depth);
                 let repeated = opening.map_or(0, |&(_, start)| start)..cells.len();
                 // Repeats of repeats could otherwise fill the memory.
                 if repeated.start + repeated.len() * times > MAX_REPEATS * tokens.len() {
-                    return Err(self.refusal([rest[0].text, "", "", "", ""]));
+                    return Err(self.error([rest[0].text, "", "", "", ""]));
                 }
                 (1..times).for_each(|_| cells.extend_from_within(repeated.clone()));
                 rest = after;
@@ -152,64 +165,68 @@ impl Reader {
         Ok(cells)
     }
 
-    pub fn is_one_number(&self) -> bool {
+    pub fn uses_single_numbers(&self) -> bool {
         matches!(self.first_cell, FirstCell::Zero | FirstCell::One)
     }
 
-    fn cell<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Result<Read<'t, 'a, Cell>, Refusal<'a>> {
+    fn cell<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Result<Parsed<'t, 'a, Cell>, CellError<'a>> {
         let first = &tokens[0];
         let second = tokens.get(1);
         // `R2C2` is a row and a column, unless the board is so wide that R2 is a cell itself.
-        if let Kind::Name(r, row) = first.kind
-            && let Some(second @ &Token { kind: Kind::Name(c, column), gap: Gap::None, .. }) =
-                second
+        if let TokenKind::Name(r, row) = first.kind
+            && let Some(
+                second @ &Token {
+                    kind: TokenKind::Name(c, column), separator: Separator::None, ..
+                },
+            ) = second
             && (r, c) == (column_number("R"), column_number("C"))
-            && !(self.is_surely_name(first) && self.is_surely_name(second))
+            && !(self.is_cell_name(first) && self.is_cell_name(second))
         {
-            let cell = self.at(row, column, 1).map(|cell| (cell, &tokens[2..]));
-            return cell.ok_or_else(|| self.refusal([first.text, second.text, "", "", ""]));
+            let cell = self.cell_at(row, column, 1).map(|cell| (cell, &tokens[2..]));
+            return cell.ok_or_else(|| self.error([first.text, second.text, "", "", ""]));
         }
         let first_number = self.first_cell.first_number();
         let cell = match (self.first_cell, first.kind, second) {
-            (FirstCell::Zero | FirstCell::One, Kind::Number(number), _) => number
+            (FirstCell::Zero | FirstCell::One, TokenKind::Number(number), _) => number
                 .checked_sub(first_number)
-                .filter(|&place| place < self.board.cells())
-                .map(|place| place as Cell),
+                .filter(|&index| index < self.board.cells())
+                .map(|index| index as Cell),
             (
                 FirstCell::PairFromZero | FirstCell::PairFromOne,
-                Kind::Number(row),
-                Some(&Token { kind: Kind::Number(column), gap, text, .. }),
-            ) if gap < Gap::Bracket => {
-                let cell =
-                    self.in_order(row, column, first_number).map(|cell| (cell, &tokens[2..]));
-                return cell.ok_or_else(|| self.refusal(pair(first.text, text)));
+                TokenKind::Number(row),
+                Some(&Token { kind: TokenKind::Number(column), separator, text, .. }),
+            ) if separator < Separator::Bracket => {
+                let cell = self
+                    .cell_in_axis_order(row, column, first_number)
+                    .map(|cell| (cell, &tokens[2..]));
+                return cell.ok_or_else(|| self.error(pair(first.text, text)));
             }
-            (_, Kind::Position(row, column), _) => self.at(row, column, first_number),
-            _ => self.named(first),
+            (_, TokenKind::Position(row, column), _) => self.cell_at(row, column, first_number),
+            _ => self.named_cell(first),
         };
         cell.map(|cell| (cell, &tokens[1..]))
-            .ok_or_else(|| self.refusal([first.text, "", "", "", ""]))
+            .ok_or_else(|| self.error([first.text, "", "", "", ""]))
     }
 
     /// The cell that a name such as `B2` means.
-    fn named(&self, token: &Token) -> Option<Cell> {
-        let Kind::Name(column, row) = token.kind else { return None };
-        self.in_order(row, column, 1)
+    fn named_cell(&self, token: &Token) -> Option<Cell> {
+        let TokenKind::Name(column, row) = token.kind else { return None };
+        self.cell_in_axis_order(row, column, 1)
     }
 
     /// Whether `x2` or `R2` is a cell of a wide board, rather than a count or a row.
-    fn is_surely_name(&self, token: &Token) -> bool {
-        self.first_cell == FirstCell::A1 && self.named(token).is_some()
+    fn is_cell_name(&self, token: &Token) -> bool {
+        self.first_cell == FirstCell::A1 && self.named_cell(token).is_some()
     }
 
-    fn in_order(&self, row: usize, column: usize, first_number: usize) -> Option<Cell> {
+    fn cell_in_axis_order(&self, row: usize, column: usize, first_number: usize) -> Option<Cell> {
         match self.order {
-            Order::Usual => self.at(row, column, first_number),
-            Order::Swapped => self.at(column, row, first_number),
+            AxisOrder::Usual => self.cell_at(row, column, first_number),
+            AxisOrder::Swapped => self.cell_at(column, row, first_number),
         }
     }
 
-    fn at(&self, row: usize, column: usize, first_number: usize) -> Option<Cell> {
+    fn cell_at(&self, row: usize, column: usize, first_number: usize) -> Option<Cell> {
         let row = row.checked_sub(first_number).filter(|&row| row < self.board.rows)?;
         let column =
             column.checked_sub(first_number).filter(|&column| column < self.board.columns)?;
@@ -217,37 +234,40 @@ impl Reader {
     }
 
     /// The count of `2x B2`. In `A1 2x B2` it could belong to either cell, so that is refused.
-    fn times_before<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Read<'t, 'a, usize>> {
+    fn times_before<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Parsed<'t, 'a, usize>> {
         let [count, sign, cell, ..] = tokens else { return None };
-        let Kind::Number(times @ 1..=MAX_REPEATS) = count.kind else { return None };
-        let is_clear = (count.gap > Gap::Space || cell.gap == Gap::None)
-            && (!self.is_one_number() || sign.gap < cell.gap);
-        (sign.kind == Kind::Times && is_clear).then(|| (times, &tokens[2..]))
+        let TokenKind::Number(times @ 1..=MAX_REPEATS) = count.kind else { return None };
+        let is_unambiguous = (count.separator > Separator::Space
+            || cell.separator == Separator::None)
+            && (!self.uses_single_numbers() || sign.separator < cell.separator);
+        (sign.kind == TokenKind::Times && is_unambiguous).then(|| (times, &tokens[2..]))
     }
 
     /// The count of `B2 x2`, `B2 * 2` or `B2 twice`. Where cells are numbers, `2x4` is refused.
-    fn times_after<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Read<'t, 'a, usize>> {
+    fn times_after<'t, 'a>(&self, tokens: &'t [Token<'a>]) -> Option<Parsed<'t, 'a, usize>> {
         let (sign, rest) = tokens.split_first()?;
-        let is_clear = |inner: Gap| !self.is_one_number() || sign.gap > inner;
+        let is_unambiguous =
+            |inner: Separator| !self.uses_single_numbers() || sign.separator > inner;
         let (times, rest) = match (sign.kind, rest) {
-            (Kind::Repeat(times), _) => (times, rest),
-            (Kind::Name(_, times), _)
-                if sign.is_count_after_x() && !self.is_surely_name(sign) && is_clear(Gap::None) =>
+            (TokenKind::Repeat(times), _) => (times, rest),
+            (TokenKind::Name(_, times), _)
+                if sign.is_x_count()
+                    && !self.is_cell_name(sign)
+                    && is_unambiguous(Separator::None) =>
             {
                 (times, rest)
             }
-            (Kind::Times, [Token { kind: Kind::Number(times), gap, .. }, rest @ ..])
-                if is_clear(*gap) =>
-            {
-                (*times, rest)
-            }
+            (
+                TokenKind::Times,
+                [Token { kind: TokenKind::Number(times), separator, .. }, rest @ ..],
+            ) if is_unambiguous(*separator) => (*times, rest),
             _ => return None,
         };
         (1..=MAX_REPEATS).contains(&times).then_some((times, rest))
     }
 
-    fn refusal<'a>(&self, pieces: [&'a str; 5]) -> Refusal<'a> {
-        Refusal { board: self.board, first_cell: self.first_cell, pieces }
+    fn error<'a>(&self, pieces: [&'a str; 5]) -> CellError<'a> {
+        CellError { board: self.board, first_cell: self.first_cell, pieces }
     }
 }
 
@@ -256,13 +276,13 @@ fn pair<'a>(row: &'a str, column: &'a str) -> [&'a str; 5] {
 }
 
 /// Something that is no cell. Marking tries every notation, so this is worded only if it is shown.
-pub struct Refusal<'a> {
+pub struct CellError<'a> {
     board: Board,
     first_cell: FirstCell,
     pieces: [&'a str; 5],
 }
 
-impl Refusal<'_> {
+impl CellError<'_> {
     pub fn to_error(&self) -> Error {
         Error::BadInput(format!(
             "{:?} is not a cell of this board; use {}",
@@ -279,22 +299,22 @@ impl Board {
 
     /// Reads spells such as `B2 b2, C2`, `[4, 4, 5]` or `Moves: (1,1) x2`.
     pub fn parse_cells(&self, text: &str, first_cell: FirstCell) -> Result<Vec<Cell>, Error> {
-        SpellList::new(*self, &plain(text))
-            .read(first_cell, Order::Usual)
-            .map_err(|it| it.to_error())
+        SpellList::new(*self, &normalize(text))
+            .read(first_cell, AxisOrder::Usual)
+            .map_err(|error| error.to_error())
     }
 
     /// Whether `text` is unmistakably a list of this board's cells, in some notation. A number or
     /// two could be anything, and so could a date or a time.
     pub fn looks_like_spells(&self, text: &str) -> bool {
-        let text = plain(text);
+        let text = normalize(text);
         let list = SpellList::new(*self, &text);
         let is_bracketed = text.contains(['(', '[']);
         let numbers_are_a_list = list.tokens.len() >= if is_bracketed { 2 } else { 3 }
             && !SpellList::without_heading(&text).contains(['/', ':']);
         FirstCell::ALL.iter().any(|&first_cell| {
             (first_cell == FirstCell::A1 || numbers_are_a_list)
-                && list.read(first_cell, Order::Usual).is_ok_and(|cells| !cells.is_empty())
+                && list.read(first_cell, AxisOrder::Usual).is_ok_and(|cells| !cells.is_empty())
         })
     }
 }

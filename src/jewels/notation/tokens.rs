@@ -1,16 +1,16 @@
 //! A list of spells, cut into the parts that mean something in any notation.
 
 /// Words that join spells or introduce them.
-const FILLERS: [&str; 13] = [
+const FILLER_WORDS: [&str; 13] = [
     "and", "then", "finally", "cast", "on", "at", "cell", "cells", "move", "spell", "step",
     "press", "click",
 ];
 /// Words that follow the length of a list, as in "(4 moves)".
-const COUNTED: [&str; 3] = ["moves", "spells", "steps"];
+const LENGTH_UNITS: [&str; 3] = ["moves", "spells", "steps"];
 const PUNCTUATION: &str = ",;:.->→⇒➔➜•/|\"'&+=!";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// Letters and then digits: the letters as a spreadsheet counts columns, and the number.
     Name(usize, usize),
     Number(usize),
@@ -27,7 +27,7 @@ pub enum Kind {
 
 /// What parts a token from the one before it, from the least to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gap {
+pub enum Separator {
     None,
     Space,
     Punctuation,
@@ -38,43 +38,43 @@ pub enum Gap {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
-    pub gap: Gap,
+    pub kind: TokenKind,
+    pub separator: Separator,
     pub text: &'a str,
     /// How many brackets stay open all the way from the token before.
     pub depth: usize,
     /// Whether a colon or an equals sign follows.
-    pub introduces: bool,
+    pub precedes_colon: bool,
     /// Whether it is a number followed as a list's numbering is: `1.`, `1:` or `1)`.
     pub is_label: bool,
 }
 
 impl Token<'_> {
     pub fn is_number(&self) -> bool {
-        matches!(self.kind, Kind::Number(_))
+        matches!(self.kind, TokenKind::Number(_))
     }
 
     /// Whether it is like `x2`.
-    pub fn is_count_after_x(&self) -> bool {
-        matches!(self.kind, Kind::Name(x, _) if x == column_number("X"))
+    pub fn is_x_count(&self) -> bool {
+        matches!(self.kind, TokenKind::Name(x, _) if x == column_number("X"))
     }
 
     /// Whether it may say how often to cast what comes before.
-    pub fn opens_repeat(&self) -> bool {
-        matches!(self.kind, Kind::Times | Kind::Repeat(_)) || self.is_count_after_x()
+    pub fn starts_repeat(&self) -> bool {
+        matches!(self.kind, TokenKind::Times | TokenKind::Repeat(_)) || self.is_x_count()
     }
 }
 
 /// The tokens of plain `text`, without the numbering of a list and the words that say nothing.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::new();
-    let mut gap = Gap::Line;
+    let mut separator = Separator::Line;
     let mut open_brackets = 0_usize;
     let mut depth = 0;
-    let mut place = 0;
-    while let Some(first) = text[place..].chars().next() {
-        let (before, rest) = text.split_at(place);
-        if let Some(more) = gap_of(first)
+    let mut offset = 0;
+    while let Some(first) = text[offset..].chars().next() {
+        let (before, rest) = text.split_at(offset);
+        if let Some(more) = separator_of(first)
             && !is_negative(before, rest)
         {
             match first {
@@ -82,51 +82,51 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
                 ')' | ']' | '}' => open_brackets = open_brackets.saturating_sub(1),
                 _ => {}
             }
-            gap = gap.max(more);
+            separator = separator.max(more);
             depth = depth.min(open_brackets);
-            place += first.len_utf8();
+            offset += first.len_utf8();
             continue;
         }
         let (kind, word) = position(rest).unwrap_or_else(|| token(rest));
-        place += word.len();
-        let after = &text[place..];
-        let introduces = after.trim_start_matches(' ').starts_with([':', '=']);
-        let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
-        if is_among(&COUNTED) {
-            let is_length = |last: &&mut Token| matches!(last.kind, Kind::Number(_));
+        offset += word.len();
+        let after = &text[offset..];
+        let precedes_colon = after.trim_start_matches(' ').starts_with([':', '=']);
+        let is_one_of = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+        if is_one_of(&LENGTH_UNITS) {
+            let is_length = |last: &&mut Token| matches!(last.kind, TokenKind::Number(_));
             if let Some(last) = tokens.last_mut().filter(is_length)
-                && gap <= Gap::Space
+                && separator <= Separator::Space
             {
-                last.kind = Kind::Length;
+                last.kind = TokenKind::Length;
             }
             // "Moves:" opens a list, even if a form has put the whole answer on one line.
-            if introduces {
-                gap = Gap::Line;
+            if precedes_colon {
+                separator = Separator::Line;
             }
-        } else if !is_among(&FILLERS) {
-            let is_label = matches!(kind, Kind::Number(_))
+        } else if !is_one_of(&FILLER_WORDS) {
+            let is_label = matches!(kind, TokenKind::Number(_))
                 && (after.starts_with(['.', ':'])
                     || (after.starts_with(')') && open_brackets == 0));
-            tokens.push(Token { kind, gap, text: word, depth, introduces, is_label });
-            (gap, depth) = (Gap::None, open_brackets);
+            tokens.push(Token { kind, separator, text: word, depth, precedes_colon, is_label });
+            (separator, depth) = (Separator::None, open_brackets);
         }
     }
     // A length is no spell, but alone it is no list either.
-    if tokens.iter().any(|token| token.kind != Kind::Length) {
-        tokens.retain(|token| token.kind != Kind::Length);
+    if tokens.iter().any(|token| token.kind != TokenKind::Length) {
+        tokens.retain(|token| token.kind != TokenKind::Length);
     }
     without_numbering(tokens)
 }
 
-fn gap_of(c: char) -> Option<Gap> {
+fn separator_of(c: char) -> Option<Separator> {
     if ";\n".contains(c) {
-        Some(Gap::Line)
+        Some(Separator::Line)
     } else if "()[]{}".contains(c) {
-        Some(Gap::Bracket)
+        Some(Separator::Bracket)
     } else if c.is_whitespace() {
-        Some(Gap::Space)
+        Some(Separator::Space)
     } else {
-        PUNCTUATION.contains(c).then_some(Gap::Punctuation)
+        PUNCTUATION.contains(c).then_some(Separator::Punctuation)
     }
 }
 
@@ -141,36 +141,36 @@ fn is_negative(before: &str, rest: &str) -> bool {
 }
 
 /// The `row 2, column 3` or `col=3, row=2` that `text` begins with, if any.
-fn position(text: &str) -> Option<(Kind, &str)> {
+fn position(text: &str) -> Option<(TokenKind, &str)> {
     const ROW: &[&str] = &["row", "r"];
     const COLUMN: &[&str] = &["column", "col", "c"];
-    let is_gap = |c: char| " \t,:='\"".contains(c);
+    let is_separator = |c: char| " \t,:='\"".contains(c);
     // The number after one of `words`, and how much text is left. `R2` is a name instead.
     let labelled = |text: &str, words: &[&str]| {
         let after_word = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
         let word = &text[..text.len() - after_word.len()];
         words.iter().find(|known| word.eq_ignore_ascii_case(known))?;
-        let digits = after_word.trim_start_matches(is_gap);
+        let digits = after_word.trim_start_matches(is_separator);
         let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
         let number: usize = digits[..digits.len() - rest.len()].parse().ok()?;
         (word.len() > 1 || digits.len() < after_word.len()).then_some((number, rest.len()))
     };
     let both = |first: &[&str], second: &[&str]| {
         let (one, left) = labelled(text, first)?;
-        let rest = text[text.len() - left..].trim_start_matches(is_gap);
+        let rest = text[text.len() - left..].trim_start_matches(is_separator);
         let (other, left) = labelled(rest.strip_prefix("and ").unwrap_or(rest), second)?;
         Some((one, other, &text[..text.len() - left]))
     };
-    let (row, column, written) = match text.as_bytes().first()?.to_ascii_lowercase() {
+    let (row, column, matched) = match text.as_bytes().first()?.to_ascii_lowercase() {
         b'r' => both(ROW, COLUMN)?,
-        b'c' => both(COLUMN, ROW).map(|(column, row, written)| (row, column, written))?,
+        b'c' => both(COLUMN, ROW).map(|(column, row, matched)| (row, column, matched))?,
         _ => return None,
     };
-    Some((Kind::Position(row, column), written))
+    Some((TokenKind::Position(row, column), matched))
 }
 
 /// The token that `text` begins with, and how it is written.
-fn token(text: &str) -> (Kind, &str) {
+fn token(text: &str) -> (TokenKind, &str) {
     let after_letters = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let after = after_letters.trim_start_matches(|c: char| c.is_ascii_digit());
     let word = &text[..text.len() - after.len()];
@@ -178,21 +178,21 @@ fn token(text: &str) -> (Kind, &str) {
     let number = digits.parse().unwrap_or(usize::MAX);
     let is_decimal = after.strip_prefix('.').is_some_and(starts_with_digit);
     let kind = match (letters, digits) {
-        ("", "") if text.starts_with('*') => return (Kind::Times, "*"),
-        ("", "") if text.starts_with('<') => return (Kind::Unknown, "<"),
-        ("", "") if text.starts_with('×') => return (Kind::Times, "×"),
+        ("", "") if text.starts_with('*') => return (TokenKind::Times, "*"),
+        ("", "") if text.starts_with('<') => return (TokenKind::Unknown, "<"),
+        ("", "") if text.starts_with('×') => return (TokenKind::Times, "×"),
         ("", _) if digits.is_empty() || is_decimal => {
             let end = text.find(|c: char| c.is_whitespace() || ",;)]".contains(c));
-            return (Kind::Unknown, &text[..end.unwrap_or(text.len())]);
+            return (TokenKind::Unknown, &text[..end.unwrap_or(text.len())]);
         }
-        ("", _) => Kind::Number(number),
+        ("", _) => TokenKind::Number(number),
         (_, "") => match letters.to_ascii_lowercase().as_str() {
-            "x" | "times" => Kind::Times,
-            "twice" => Kind::Repeat(2),
-            "thrice" => Kind::Repeat(3),
-            _ => Kind::Unknown,
+            "x" | "times" => TokenKind::Times,
+            "twice" => TokenKind::Repeat(2),
+            "thrice" => TokenKind::Repeat(3),
+            _ => TokenKind::Unknown,
         },
-        _ => Kind::Name(column_number(letters), number),
+        _ => TokenKind::Name(column_number(letters), number),
     };
     (kind, word)
 }
@@ -208,7 +208,7 @@ pub fn column_number(letters: &str) -> usize {
 
 /// Drops the labels of a list that is numbered in order, from 0 or 1, with something after each.
 fn without_numbering(mut tokens: Vec<Token>) -> Vec<Token> {
-    let Some(Kind::Number(first @ (0 | 1))) = tokens.first().map(|token| token.kind) else {
+    let Some(TokenKind::Number(first @ (0 | 1))) = tokens.first().map(|token| token.kind) else {
         return tokens;
     };
     // A full stop may end the last item.
@@ -216,14 +216,14 @@ fn without_numbering(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens[last].is_label = false;
     let items = Vec::from_iter(tokens.chunk_by(|_, next| !next.is_label));
     let is_numbered = (first..).zip(&items).all(|(number, item)| {
-        item.len() > 1 && item[0].is_label && item[0].kind == Kind::Number(number)
+        item.len() > 1 && item[0].is_label && item[0].kind == TokenKind::Number(number)
     });
     if !is_numbered {
         return tokens;
     }
     let mut unnumbered = Vec::new();
     for item in items {
-        unnumbered.push(Token { gap: Gap::Line, ..item[1] });
+        unnumbered.push(Token { separator: Separator::Line, ..item[1] });
         unnumbered.extend(&item[2..]);
     }
     unnumbered

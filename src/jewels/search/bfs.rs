@@ -6,13 +6,13 @@
 use std::collections::VecDeque;
 
 use super::node::ROOT;
-use super::observer::Watcher;
+use super::observer::Observer;
 use super::tree::Tree;
 use crate::jewels::{GoalTest, Outcome, Status};
 
 /// Finds the shortest solution that is first in the order of spells, or ends `unsolvable` once it has
 /// expanded every state that the start reaches. `goal_test` changes the cost, not the solution.
-pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
+pub fn search(tree: &mut Tree<impl Observer>, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {
         return tree.solved(ROOT, &VecDeque::new());
     }
@@ -23,7 +23,7 @@ pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
         if goal_test == GoalTest::Expand && tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        for spell in tree.expand_screened(node, &reached) {
+        for spell in tree.expand_filtered(node, &reached) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if reached.contains(child.state) {
                 continue;
@@ -37,5 +37,5 @@ pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
         }
         tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, &frontier)
+    tree.unsolved(Status::Unsolvable, &frontier)
 }

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use super::node::ROOT;
-use super::observer::Watcher;
+use super::observer::Observer;
 use super::tree::Tree;
 use crate::jewels::{GoalTest, Outcome, Status};
 
 /// Finds the shortest solution that is first in the order of spells. The start must be solvable:
 /// otherwise the frontier never empties.
-pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
+pub fn search(tree: &mut Tree<impl Observer>, goal_test: GoalTest) -> Outcome {
     if tree.is_goal(ROOT) {
         return tree.solved(ROOT, &VecDeque::new());
     }
@@ -28,5 +28,5 @@ pub fn search(tree: &mut Tree<impl Watcher>, goal_test: GoalTest) -> Outcome {
         }
         tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, &frontier)
+    tree.unsolved(Status::Unsolvable, &frontier)
 }

@@ -1,13 +1,13 @@
 //! Depth-first graph search: a stack, and no state expanded twice.
 
 use super::node::ROOT;
-use super::observer::Watcher;
+use super::observer::Observer;
 use super::tree::Tree;
 use crate::jewels::{Outcome, Status};
 
 /// Finds a solution, often a very long one, or ends `unsolvable` once it has expanded every state
 /// that the start reaches.
-pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
+pub fn search(tree: &mut Tree<impl Observer>) -> Outcome {
     let mut frontier = vec![ROOT];
     let mut expanded = tree.state_set();
     while let Some(node) = frontier.pop() {
@@ -19,7 +19,7 @@ pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
         }
         expanded.insert(tree[node].state);
         let first_child = frontier.len();
-        for spell in tree.expand_screened(node, &expanded) {
+        for spell in tree.expand_filtered(node, &expanded) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !expanded.contains(child.state) {
                 frontier.push(tree.keep(child));
@@ -28,5 +28,5 @@ pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
         frontier[first_child..].reverse();
         tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, &frontier)
+    tree.unsolved(Status::Unsolvable, &frontier)
 }

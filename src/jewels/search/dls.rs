@@ -1,7 +1,7 @@
 //! Depth-limited search: a stack that keeps repeats, and stores only one path and its siblings.
 
 use super::node::{NodeId, ROOT};
-use super::observer::Watcher;
+use super::observer::Observer;
 use super::tree::Tree;
 use crate::jewels::{Outcome, Status};
 
@@ -16,14 +16,14 @@ pub fn every_spell<W>(_: &Tree<W>, _: NodeId) -> usize {
 /// Finds the first solution in the order of spells that has at most `depth_limit` spells, which need not
 /// be the shortest, or ends with `cutoff`.
 #[inline]
-pub fn search<W: Watcher>(
+pub fn search<W: Observer>(
     tree: &mut Tree<W>,
     depth_limit: u32,
     first_spell: FirstSpell<W>,
 ) -> Outcome {
     let mut frontier = vec![ROOT];
     while let Some(node) = frontier.pop() {
-        tree.forget_after(node);
+        tree.truncate_after(node);
         if tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
@@ -38,5 +38,5 @@ pub fn search<W: Watcher>(
         }
         tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Cutoff, &frontier)
+    tree.unsolved(Status::Cutoff, &frontier)
 }

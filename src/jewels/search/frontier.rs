@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::node::{NodeId, USUAL_NODES};
+use super::node::{INITIAL_CAPACITY, NodeId};
 
 pub trait Frontier {
     fn size(&self) -> usize;
@@ -40,7 +40,7 @@ impl Frontier for Vec<NodeId> {
 #[derive(Default)]
 pub struct PriorityQueue {
     /// By priority.
-    lists: Vec<List>,
+    buckets: Vec<Bucket>,
     /// By node, the one behind it in its list. Nodes join in the order of their ids, from the root.
     next: Vec<u32>,
     /// No list below this has a node.
@@ -50,7 +50,7 @@ pub struct PriorityQueue {
 
 /// The nodes at a list's ends. `first` is [`END`] if it is empty.
 #[derive(Clone, Copy)]
-struct List {
+struct Bucket {
     first: u32,
     last: u32,
 }
@@ -59,8 +59,8 @@ const END: u32 = u32::MAX;
 
 impl PriorityQueue {
     /// A queue of one node. It leaves first, so its priority does not matter.
-    pub fn of(node: NodeId) -> Self {
-        let mut queue = Self { next: Vec::with_capacity(USUAL_NODES), ..Self::default() };
+    pub fn with_root(node: NodeId) -> Self {
+        let mut queue = Self { next: Vec::with_capacity(INITIAL_CAPACITY), ..Self::default() };
         queue.push(0, node);
         queue
     }
@@ -68,35 +68,35 @@ impl PriorityQueue {
     #[inline(always)]
     pub fn push(&mut self, priority: u32, node: NodeId) {
         let priority = priority as usize;
-        if priority >= self.lists.len() {
-            self.lengthen(priority);
+        if priority >= self.buckets.len() {
+            self.add_buckets(priority);
         }
-        let list = &mut self.lists[priority];
+        let bucket = &mut self.buckets[priority];
         debug_assert_eq!(node.0 as usize, self.next.len());
         self.next.push(END);
-        match list.first {
-            END => list.first = node.0,
-            _ => self.next[list.last as usize] = node.0,
+        match bucket.first {
+            END => bucket.first = node.0,
+            _ => self.next[bucket.last as usize] = node.0,
         }
-        list.last = node.0;
+        bucket.last = node.0;
         self.lowest = self.lowest.min(priority);
         self.size += 1;
     }
 
     #[cold]
-    fn lengthen(&mut self, priority: usize) {
-        self.lists.resize(priority + 1, List { first: END, last: END });
+    fn add_buckets(&mut self, priority: usize) {
+        self.buckets.resize(priority + 1, Bucket { first: END, last: END });
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<NodeId> {
         self.size = self.size.checked_sub(1)?;
-        while self.lists[self.lowest].first == END {
+        while self.buckets[self.lowest].first == END {
             self.lowest += 1;
         }
-        let list = &mut self.lists[self.lowest];
-        let node = list.first;
-        list.first = self.next[node as usize];
+        let bucket = &mut self.buckets[self.lowest];
+        let node = bucket.first;
+        bucket.first = self.next[node as usize];
         Some(NodeId(node))
     }
 }
@@ -108,9 +108,9 @@ impl Frontier for PriorityQueue {
 
     fn in_order(&self) -> Vec<NodeId> {
         let unless_end = |node: u32| (node != END).then_some(NodeId(node));
-        let behind = |node: &NodeId| unless_end(self.next[node.0 as usize]);
-        let nodes = |list: &List| std::iter::successors(unless_end(list.first), behind);
-        self.lists.iter().flat_map(nodes).collect()
+        let successor = |node: &NodeId| unless_end(self.next[node.0 as usize]);
+        let nodes = |bucket: &Bucket| std::iter::successors(unless_end(bucket.first), successor);
+        self.buckets.iter().flat_map(nodes).collect()
     }
 }
 

@@ -24,15 +24,15 @@ pub use record::{NodeIndex, SearchRecord, Side, Step};
 pub use waves::MoveTables;
 
 use self::node::Node;
-use self::observer::{PeakMeter, Unwatched, Watcher};
+use self::observer::{NoObserver, Observer, PeakMeter};
 use self::record::Recorder;
 use self::tree::Tree;
 use self::waves::Waves;
-use super::derived::Derived;
-use super::heuristics::Estimates;
+use super::derived::Traversals;
+use super::heuristics::Estimator;
 use super::states::{State, States};
-use super::strategy::Keeps;
-use super::{GoalTest, Measured, Options, Outcome, Strategy};
+use super::strategy::Storage;
+use super::{GoalTest, Measurement, Options, Outcome, Strategy};
 
 /// Memory that searches reuse.
 #[derive(Default)]
@@ -48,8 +48,8 @@ const MAX_REUSED_NODES: usize = 1 << 20;
 pub struct Search<'a> {
     pub states: &'a States,
     pub move_tables: &'a MoveTables,
-    pub estimates: &'a Estimates,
-    pub derived: Option<&'a Derived>,
+    pub estimator: &'a Estimator,
+    pub traversals: Option<&'a Traversals>,
     pub options: &'a Options,
     pub depth_limit: u32,
 }
@@ -59,7 +59,7 @@ impl Search<'_> {
     pub fn run(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
         use Strategy::*;
         if self.options.textbook {
-            return self.run_plainly(start, strategy, scratch);
+            return self.run_reference(start, strategy, scratch);
         }
         let fast = match strategy {
             Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => {
@@ -68,28 +68,28 @@ impl Search<'_> {
             Bidirectional => scratch.waves.bidirectional(self, start),
             _ => None,
         };
-        fast.unwrap_or_else(|| self.run_plainly(start, strategy, scratch))
+        fast.unwrap_or_else(|| self.run_reference(start, strategy, scratch))
     }
 
     /// Runs the strategy's own file, never the fast path.
-    pub fn run_plainly(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
-        let room = std::mem::take(&mut scratch.nodes);
-        let mut tree = Tree::new(self.states, start, self.options.max_nodes, Unwatched, room);
-        let outcome = self.grow(&mut tree, strategy);
-        let room = tree.into_nodes();
-        if room.capacity() <= MAX_REUSED_NODES {
-            scratch.nodes = room;
+    pub fn run_reference(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
+        let buffer = std::mem::take(&mut scratch.nodes);
+        let mut tree = Tree::new(self.states, start, self.options.max_nodes, NoObserver, buffer);
+        let outcome = self.dispatch(&mut tree, strategy);
+        let buffer = tree.into_nodes();
+        if buffer.capacity() <= MAX_REUSED_NODES {
+            scratch.nodes = buffer;
         }
         outcome
     }
 
-    /// As [`Self::run_plainly`], watching its memory.
-    pub fn measure(self, start: State, strategy: Strategy) -> Measured {
+    /// As [`Self::run_reference`], watching its memory.
+    pub fn measure(self, start: State, strategy: Strategy) -> Measurement {
         let mut tree =
             Tree::new(self.states, start, self.options.max_nodes, PeakMeter::default(), Vec::new());
-        let outcome = self.grow(&mut tree, strategy);
-        Measured {
-            peak_stored: outcome.counts.map(|counts| counts.stored.max(tree.watcher.0)),
+        let outcome = self.dispatch(&mut tree, strategy);
+        Measurement {
+            peak_stored: outcome.counts.map(|counts| counts.stored.max(tree.observer.0)),
             outcome,
         }
     }
@@ -110,17 +110,17 @@ impl Search<'_> {
             Recorder::new(&self.states.order, max_listed),
             Vec::new(),
         );
-        self.grow(&mut tree, strategy);
-        let mut record = tree.watcher.record;
+        self.dispatch(&mut tree, strategy);
+        let mut record = tree.observer.record;
         record.steps.truncate(steps);
         record
     }
 
     pub fn estimator(&self) -> impl Fn(State) -> u32 {
-        self.estimates.estimator(self.states, self.derived)
+        self.estimator.as_fn(self.states, self.traversals)
     }
 
-    fn grow(self, tree: &mut Tree<impl Watcher>, strategy: Strategy) -> Outcome {
+    fn dispatch(self, tree: &mut Tree<impl Observer>, strategy: Strategy) -> Outcome {
         match strategy {
             Strategy::Bfs => bfs::search(tree, self.options.goal_test(strategy)),
             Strategy::BfsTree => bfs_tree::search(tree, self.options.goal_test(strategy)),
@@ -138,16 +138,16 @@ impl Search<'_> {
 
     /// Roughly the most memory that one search takes, when `reachable` states can be reached.
     pub fn max_bytes(self, strategy: Strategy, reachable: u128) -> u64 {
-        let nodes = |most: u128| most.min(self.options.max_nodes.into()) as u64;
-        let in_graph = |most: u128| {
-            let nodes = nodes(most.min(tree::MAX_GRAPH_NODES as u128));
+        let nodes = |max: u128| max.min(self.options.max_nodes.into()) as u64;
+        let in_graph = |max: u128| {
+            let nodes = nodes(max.min(tree::MAX_GRAPH_NODES as u128));
             64 * nodes + reached::max_array_bytes(self.states, nodes)
         };
-        match strategy.properties().keeps {
-            Keeps::Nothing | Keeps::Path => 0,
-            Keeps::Tree => 24 * nodes(tree::MAX_NODES as u128),
-            Keeps::States => in_graph(reachable),
-            Keeps::StatesAndRepeats => {
+        match strategy.properties().storage {
+            Storage::Nothing | Storage::Path => 0,
+            Storage::Tree => 24 * nodes(tree::MAX_NODES as u128),
+            Storage::States => in_graph(reachable),
+            Storage::StatesAndRepeats => {
                 in_graph(reachable.saturating_mul(self.states.cells as u128))
             }
         }

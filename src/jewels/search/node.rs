@@ -7,7 +7,7 @@ use crate::jewels::states::State;
 pub struct NodeId(pub u32);
 
 /// Room for this many nodes saves most best-first searches of a small board from reallocating.
-pub const USUAL_NODES: usize = 1 << 13;
+pub const INITIAL_CAPACITY: usize = 1 << 13;
 
 /// The start.
 pub const ROOT: NodeId = NodeId(0);

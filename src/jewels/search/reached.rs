@@ -40,9 +40,9 @@ fn mask(states: &[State], test: impl Fn(State) -> bool) -> u64 {
 }
 
 /// A table that can rule out many children at once.
-pub trait Screen {
+pub trait ChildFilter {
     /// A bit for each of `children`, which lie at `depth`, that a search might keep.
-    fn worth_making(&self, children: &[State], depth: u32) -> u64;
+    fn candidate_mask(&self, children: &[State], depth: u32) -> u64;
 }
 
 pub struct StateSet {
@@ -89,9 +89,9 @@ impl StateSet {
     }
 }
 
-impl Screen for StateSet {
+impl ChildFilter for StateSet {
     #[inline(always)]
-    fn worth_making(&self, children: &[State], _: u32) -> u64 {
+    fn candidate_mask(&self, children: &[State], _: u32) -> u64 {
         if self.bits.is_empty() { u64::MAX } else { mask(children, |state| !self.has_bit(state)) }
     }
 }
@@ -146,9 +146,9 @@ impl DepthTable {
     }
 }
 
-impl Screen for DepthTable {
+impl ChildFilter for DepthTable {
     #[inline(always)]
-    fn worth_making(&self, children: &[State], depth: u32) -> u64 {
+    fn candidate_mask(&self, children: &[State], depth: u32) -> u64 {
         if self.depths.is_empty() {
             return u64::MAX;
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId, ROOT};
-use super::observer::Watcher;
+use super::observer::Observer;
 use crate::jewels::Cell;
 use crate::jewels::states::{Spell, State};
 use crate::text::named::named_enum;
@@ -58,20 +58,20 @@ pub struct SearchRecord {
 }
 
 impl SearchRecord {
-    pub fn node(&self, place: NodeIndex) -> &RecordedNode {
-        &self.nodes[place as usize]
+    pub fn node(&self, index: NodeIndex) -> &RecordedNode {
+        &self.nodes[index as usize]
     }
 
     /// A node, its parent, and so on up to its root.
-    pub fn ancestry(&self, place: NodeIndex) -> impl Iterator<Item = &RecordedNode> {
-        std::iter::successors(Some(self.node(place)), |node| Some(self.node(node.parent?)))
+    pub fn ancestry(&self, index: NodeIndex) -> impl Iterator<Item = &RecordedNode> {
+        std::iter::successors(Some(self.node(index)), |node| Some(self.node(node.parent?)))
     }
 
     /// The spells that lead from the start to a node or, on the goal's side, from it to its goal.
-    pub fn moves(&self, place: NodeIndex) -> Vec<Cell> {
-        let mut moves = Vec::from_iter(self.ancestry(place).map(|node| node.cell));
+    pub fn moves(&self, index: NodeIndex) -> Vec<Cell> {
+        let mut moves = Vec::from_iter(self.ancestry(index).map(|node| node.cell));
         moves.pop();
-        if self.node(place).side == Side::Start {
+        if self.node(index).side == Side::Start {
             moves.reverse();
         }
         moves
@@ -99,13 +99,13 @@ impl Recorder {
         Self { order: order.to_vec(), max_listed, ..Self::default() }
     }
 
-    fn next_place(&self) -> NodeIndex {
+    fn next_index(&self) -> NodeIndex {
         self.record.nodes.len() as NodeIndex
     }
 }
 
-impl Watcher for Recorder {
-    fn kept(&mut self, id: NodeId, node: Node) {
+impl Observer for Recorder {
+    fn on_keep(&mut self, id: NodeId, node: Node) {
         if node.depth() == 0 {
             let side = if id == ROOT { Side::Start } else { Side::Goal };
             self.record.nodes.push(RecordedNode {
@@ -118,22 +118,22 @@ impl Watcher for Recorder {
                 is_kept: true,
             });
         }
-        let place = self.next_place() - 1;
-        self.record.nodes[place as usize].is_kept = true;
+        let index = self.next_index() - 1;
+        self.record.nodes[index as usize].is_kept = true;
         self.kept.truncate(id.0 as usize);
-        self.kept.push((place, node.depth()));
+        self.kept.push((index, node.depth()));
     }
 
-    fn began_limit(&mut self) {
+    fn on_iteration(&mut self) {
         if self.limit.is_some() {
-            self.kept(ROOT, Node::root(self.record.nodes[0].state));
+            self.on_keep(ROOT, Node::root(self.record.nodes[0].state));
         }
         self.limit = Some(self.limit.map_or(0, |limit| limit + 1));
     }
 
-    fn began_step(&mut self, node: NodeId) {
+    fn on_expand(&mut self, node: NodeId) {
         let (node, depth) = self.kept[node.0 as usize];
-        let children = self.next_place()..self.next_place();
+        let children = self.next_index()..self.next_index();
         self.record.steps.push(Step {
             node,
             depth,
@@ -145,7 +145,7 @@ impl Watcher for Recorder {
         self.is_in_step = true;
     }
 
-    fn made(&mut self, child: Node) {
+    fn on_generate(&mut self, child: Node) {
         let step = self.record.steps.last_mut().expect("a child is made in a step");
         step.children.end += 1;
         let parent = step.node;
@@ -160,10 +160,10 @@ impl Watcher for Recorder {
         });
     }
 
-    fn saw(&mut self, frontier: &impl Frontier) {
-        let place = |id: NodeId| self.kept[id.0 as usize].0;
+    fn on_frontier(&mut self, frontier: &impl Frontier) {
+        let index = |id: NodeId| self.kept[id.0 as usize].0;
         let waiting = (frontier.size() <= self.max_listed)
-            .then(|| frontier.in_order().into_iter().map(place).collect());
+            .then(|| frontier.in_order().into_iter().map(index).collect());
         if std::mem::take(&mut self.is_in_step)
             && let Some(step) = self.record.steps.last_mut()
         {
@@ -173,7 +173,7 @@ impl Watcher for Recorder {
         self.record.last_waiting = waiting;
     }
 
-    fn withdrew_step(&mut self) {
+    fn on_expand_cancelled(&mut self) {
         let step = self.record.steps.pop().expect("a step was begun");
         if let Some(waiting) = &mut self.record.last_waiting {
             waiting.insert(0, step.node);

@@ -4,9 +4,9 @@
 use std::ops::{Index, Range};
 
 use super::frontier::Frontier;
-use super::node::{Node, NodeId, ROOT, USUAL_NODES};
-use super::observer::Watcher;
-use super::reached::{DepthTable, Screen, StateSet};
+use super::node::{INITIAL_CAPACITY, Node, NodeId, ROOT};
+use super::observer::Observer;
+use super::reached::{ChildFilter, DepthTable, StateSet};
 use crate::jewels::cell_sums::CellSums;
 use crate::jewels::outcome::Provenance;
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, Spell, State, States};
@@ -29,16 +29,16 @@ pub struct Tree<'a, W> {
     generated_before: u64,
     /// Its depth, whether some of its spells were screened out, and its children's states.
     depth: u32,
-    is_screened: bool,
+    is_filtered: bool,
     children: [State; MAX_STATE_CELLS],
-    forgets: bool,
-    pub watcher: W,
+    stores_path_only: bool,
+    pub observer: W,
 }
 
 /// A set of spells, which yields them in order.
-pub struct Spells(u64);
+pub struct SpellSet(u64);
 
-impl Iterator for Spells {
+impl Iterator for SpellSet {
     type Item = usize;
 
     #[inline(always)]
@@ -57,18 +57,18 @@ impl<W> Index<NodeId> for Tree<'_, W> {
     }
 }
 
-impl<'a, W: Watcher> Tree<'a, W> {
+impl<'a, W: Observer> Tree<'a, W> {
     /// A tree of one node, in the memory of `nodes`.
     pub fn new(
         states: &'a States,
         start: State,
         max_generated: u64,
-        mut watcher: W,
+        mut observer: W,
         mut nodes: Vec<Node>,
     ) -> Self {
         nodes.clear();
         nodes.push(Node::root(start));
-        watcher.kept(ROOT, Node::root(start));
+        observer.on_keep(ROOT, Node::root(start));
         Self {
             states,
             casts: states.moves(Direction::Cast),
@@ -80,10 +80,10 @@ impl<'a, W: Watcher> Tree<'a, W> {
             current: ROOT,
             generated_before: 0,
             depth: 0,
-            is_screened: false,
+            is_filtered: false,
             children: [0; MAX_STATE_CELLS],
-            forgets: false,
-            watcher,
+            stores_path_only: false,
+            observer,
         }
     }
 
@@ -93,7 +93,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
 
     #[inline]
     pub fn is_goal(&self, node: NodeId) -> bool {
-        self.states.goal_number(self[node].state).is_some()
+        self.states.goal_index(self[node].state).is_some()
     }
 
     /// An empty set of states.
@@ -105,7 +105,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
     /// An empty table from states to depths.
     pub fn depth_table(&mut self) -> DepthTable {
         self.max_nodes = MAX_GRAPH_NODES;
-        self.nodes.reserve(USUAL_NODES);
+        self.nodes.reserve(INITIAL_CAPACITY);
         DepthTable::new(self.states)
     }
 
@@ -123,11 +123,11 @@ impl<'a, W: Watcher> Tree<'a, W> {
             Direction::Undo => self.states.moves(direction),
         };
         moves.fill(self[node].state, &mut self.children);
-        self.watcher.began_step(node);
+        self.observer.on_expand(node);
         self.expanded += 1;
         self.current = node;
         self.depth = self[node].depth();
-        self.is_screened = false;
+        self.is_filtered = false;
         self.generated_before = self.generated;
     }
 
@@ -139,34 +139,34 @@ impl<'a, W: Watcher> Tree<'a, W> {
     /// That is exact because a table never takes back what it has ruled out. It is not done if a
     /// limit could fall within this step, or if the watcher wants every child.
     #[inline(always)]
-    pub fn expand_screened(&mut self, node: NodeId, table: &impl Screen) -> Spells {
+    pub fn expand_filtered(&mut self, node: NodeId, table: &impl ChildFilter) -> SpellSet {
         self.expand_toward(node, Direction::Cast, table)
     }
 
-    /// As [`Self::expand_screened`], casting or undoing.
+    /// As [`Self::expand_filtered`], casting or undoing.
     #[inline(always)]
     pub fn expand_toward(
         &mut self,
         node: NodeId,
         direction: Direction,
-        table: &impl Screen,
-    ) -> Spells {
+        table: &impl ChildFilter,
+    ) -> SpellSet {
         self.begin_step(node, direction);
         let cells = self.states.cells;
-        self.is_screened = !W::WANTS_EVERY_CHILD
+        self.is_filtered = !W::NEEDS_EVERY_CHILD
             && self.max_generated - self.generated >= cells as u64
             && self.max_nodes - self.nodes.len() >= cells;
         let mut spells = u64::MAX >> (64 - cells);
-        if self.is_screened {
-            spells &= table.worth_making(&self.children[..cells], self.depth + 1);
+        if self.is_filtered {
+            spells &= table.candidate_mask(&self.children[..cells], self.depth + 1);
         }
-        Spells(spells)
+        SpellSet(spells)
     }
 
     /// Makes a child of the node being expanded, unless the search has reached its limit.
     #[inline(always)]
     pub fn child(&mut self, spell: usize) -> Option<Node> {
-        if self.is_screened {
+        if self.is_filtered {
             self.generated = self.generated_before + spell as u64 + 1;
         } else if self.generated < self.max_generated && self.nodes.len() < self.max_nodes {
             self.generated += 1;
@@ -174,7 +174,7 @@ impl<'a, W: Watcher> Tree<'a, W> {
             return None;
         }
         let child = Node::child(self.children[spell], self.current, spell, self.depth + 1);
-        self.watcher.made(child);
+        self.observer.on_generate(child);
         Some(child)
     }
 
@@ -182,30 +182,33 @@ impl<'a, W: Watcher> Tree<'a, W> {
     pub fn keep(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
         let id = NodeId(self.nodes.len() as u32 - 1);
-        self.watcher.kept(id, node);
+        self.observer.on_keep(id, node);
         id
     }
 
     /// Ends the expansion of a node.
     #[inline]
     pub fn end_step(&mut self, frontier: &impl Frontier) {
-        if self.is_screened {
+        if self.is_filtered {
             self.generated = self.generated_before + self.states.cells as u64;
         }
-        self.watcher.saw(frontier);
-        let Self { nodes, current, forgets, expanded, .. } = self;
-        self.watcher.held(|| {
-            let behind =
-                if *forgets { u64::from(nodes[current.0 as usize].depth()) + 1 } else { *expanded };
-            (frontier.size() as u64 + behind).into()
+        self.observer.on_frontier(frontier);
+        let Self { nodes, current, stores_path_only, expanded, .. } = self;
+        self.observer.on_stored(|| {
+            let interior = if *stores_path_only {
+                u64::from(nodes[current.0 as usize].depth()) + 1
+            } else {
+                *expanded
+            };
+            (frontier.size() as u64 + interior).into()
         });
     }
 
     /// Frees the nodes kept after `node`, as a depth-limited search does when it backs up.
     #[inline]
-    pub fn forget_after(&mut self, node: NodeId) {
+    pub fn truncate_after(&mut self, node: NodeId) {
         self.nodes.truncate(node.0 as usize + 1);
-        self.forgets = true;
+        self.stores_path_only = true;
     }
 
     /// The spells from `node`'s root to it, and that root's state.
@@ -229,14 +232,14 @@ impl<'a, W: Watcher> Tree<'a, W> {
         goal: State,
         frontier: &impl Frontier,
     ) -> Outcome {
-        self.watcher.saw(frontier);
+        self.observer.on_frontier(frontier);
         let counts = self.counts(self.expanded, frontier.size(), spells.len() as u64, 1);
-        let goal = self.states.goal_number(goal).expect("a search ends on a goal");
+        let goal = self.states.goal_index(goal).expect("a search ends on a goal");
         Outcome::solved(Provenance::Searched, self.states.solution(goal, spells), counts)
     }
 
-    pub fn ran_out(&mut self, status: Status, frontier: &impl Frontier) -> Outcome {
-        self.watcher.saw(frontier);
+    pub fn unsolved(&mut self, status: Status, frontier: &impl Frontier) -> Outcome {
+        self.observer.on_frontier(frontier);
         Outcome::unsolved(
             Provenance::Searched,
             status,
@@ -245,16 +248,16 @@ impl<'a, W: Watcher> Tree<'a, W> {
     }
 
     pub fn at_limit(&mut self, frontier: &impl Frontier) -> Outcome {
-        self.watcher.saw(frontier);
+        self.observer.on_frontier(frontier);
         // A node that got no child yet is still waiting.
-        let begun = self.generated > self.generated_before;
-        if !begun {
-            self.watcher.withdrew_step();
+        let has_children = self.generated > self.generated_before;
+        if !has_children {
+            self.observer.on_expand_cancelled();
         }
-        let on_path = u64::from(self[self.current].depth()) + u64::from(begun);
+        let on_path = u64::from(self[self.current].depth()) + u64::from(has_children);
         let counts = self.counts(
-            self.expanded - u64::from(!begun),
-            frontier.size() + usize::from(!begun),
+            self.expanded - u64::from(!has_children),
+            frontier.size() + usize::from(!has_children),
             on_path,
             0,
         );
@@ -262,7 +265,8 @@ impl<'a, W: Watcher> Tree<'a, W> {
     }
 
     fn counts(&self, expanded: u64, frontier: usize, on_path: u64, goals: u64) -> Counts {
-        let stored = frontier as u64 + goals + if self.forgets { on_path } else { expanded };
+        let stored =
+            frontier as u64 + goals + if self.stores_path_only { on_path } else { expanded };
         Counts {
             expanded: expanded.into(),
             generated: self.generated.into(),

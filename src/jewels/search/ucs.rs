@@ -3,21 +3,21 @@
 
 use super::frontier::PriorityQueue;
 use super::node::ROOT;
-use super::observer::Watcher;
+use super::observer::Observer;
 use super::tree::Tree;
 use crate::jewels::{Outcome, Status};
 
 /// Finds the shortest solution that is first in the order of spells, or ends `unsolvable` once it has
 /// expanded every state that the start reaches.
-pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
-    let mut frontier = PriorityQueue::of(ROOT);
+pub fn search(tree: &mut Tree<impl Observer>) -> Outcome {
+    let mut frontier = PriorityQueue::with_root(ROOT);
     let mut reached = tree.state_set();
     reached.insert(tree[ROOT].state);
     while let Some(node) = frontier.pop() {
         if tree.is_goal(node) {
             return tree.solved(node, &frontier);
         }
-        for spell in tree.expand_screened(node, &reached) {
+        for spell in tree.expand_filtered(node, &reached) {
             let Some(child) = tree.child(spell) else { return tree.at_limit(&frontier) };
             if !reached.contains(child.state) {
                 let kept = tree.keep(child);
@@ -27,5 +27,5 @@ pub fn search(tree: &mut Tree<impl Watcher>) -> Outcome {
         }
         tree.end_step(&frontier);
     }
-    tree.ran_out(Status::Unsolvable, &frontier)
+    tree.unsolved(Status::Unsolvable, &frontier)
 }

@@ -17,7 +17,7 @@ const BATCH: usize = 56;
 const MAX_CELLS: usize = 15;
 
 /// A state of such a board is a `u16`.
-const MAX_TABLED: usize = 1 << 16;
+const MAX_TABLE_STATES: usize = 1 << 16;
 
 /// By direction, the children of every state, state by state.
 #[derive(Default)]
@@ -44,9 +44,9 @@ pub struct Waves(Option<Box<[Wave; 2]>>);
 /// One side's nodes, in the order in which they were made.
 struct Wave {
     /// By state: 1 until this side reaches it, then 0.
-    is_new: [u8; MAX_TABLED],
-    states: [u16; MAX_TABLED],
-    parents: [u16; MAX_TABLED],
+    is_new: [u8; MAX_TABLE_STATES],
+    states: [u16; MAX_TABLE_STATES],
+    parents: [u16; MAX_TABLE_STATES],
     roots: usize,
     expanded: usize,
     len: usize,
@@ -56,13 +56,13 @@ impl Wave {
     const EMPTY: Self =
         Self { is_new: [0; _], states: [0; _], parents: [0; _], roots: 0, expanded: 0, len: 0 };
 
-    fn begin(&mut self, roots: &[State], states: usize) {
+    fn reset(&mut self, roots: &[State], states: usize) {
         self.roots = roots.len();
         self.len = roots.len();
         self.expanded = 0;
         self.is_new[..states].fill(1);
-        for (place, &root) in roots.iter().enumerate() {
-            self.states[place] = root as u16;
+        for (index, &root) in roots.iter().enumerate() {
+            self.states[index] = root as u16;
             self.is_new[root as usize] = 0;
         }
     }
@@ -101,13 +101,13 @@ impl Wave {
             for (number, group) in new_children.chunks(64 / cells).enumerate() {
                 let mut bits = group.iter().rev().fold(0, |all, bits| all << cells | bits);
                 while bits != 0 {
-                    let place = number * (64 / cells) * cells + bits.trailing_zeros() as usize;
-                    let parent = self.expanded + place / cells;
-                    let child = children[place];
+                    let index = number * (64 / cells) * cells + bits.trailing_zeros() as usize;
+                    let parent = self.expanded + index / cells;
+                    let child = children[index];
                     if far.is_new[usize::from(child)] == 0 {
                         self.expanded = parent + 1;
                         self.len = len.into();
-                        return Some((place % cells, child));
+                        return Some((index % cells, child));
                     }
                     self.states[usize::from(len)] = child;
                     self.parents[usize::from(len)] = parent as u16;
@@ -164,8 +164,8 @@ impl Waves {
             if two_sided { search.move_tables.get(states, Direction::Undo) } else { &[] },
         ];
         let sides = &mut **self.0.get_or_insert_with(|| Box::new([Wave::EMPTY; 2]));
-        sides[0].begin(&[start], count);
-        sides[1].begin(&states.goals, count);
+        sides[0].reset(&[start], count);
+        sides[1].reset(&states.goals, count);
         let meeting = loop {
             let side = usize::from(two_sided && sides[1].waiting() < sides[0].waiting());
             if sides[side].waiting() == 0 {
@@ -208,7 +208,7 @@ impl Waves {
         );
         Some(Outcome::solved(
             Provenance::Searched,
-            states.solution(states.goal_number(goal)?, moves),
+            states.solution(states.goal_index(goal)?, moves),
             counts,
         ))
     }

@@ -1,7 +1,7 @@
 //! Which outcomes are derived, and from what.
 
-use super::{Form, Solver, Start};
-use crate::jewels::derived::{self, OrderedTree, Paths, Source};
+use super::{Solver, Start, StartRepr};
+use crate::jewels::derived::{self, DistanceSource, OrderedTree, Paths};
 use crate::jewels::strategy::Derivable;
 use crate::jewels::{
     Error, Heuristic, Method, Outcome, Provenance, Shortest, Status, Strategy, bounds,
@@ -10,7 +10,7 @@ use crate::jewels::{
 impl Solver {
     /// Makes the traversals that a sweep of this many starts needs, or profits from.
     pub fn prepare(&mut self, strategies: &[Strategy], starts: u64) {
-        let (Some(states), Some(derived)) = (&self.states, &self.derived) else { return };
+        let (Some(states), Some(traversals)) = (&self.states, &self.traversals) else { return };
         let is_derived = |strategy| strategies.contains(&strategy) && self.derives(strategy);
         let needs_distances = self.options.heuristic == Heuristic::Exact
             && strategies.iter().any(|strategy| strategy.is_informed());
@@ -20,13 +20,13 @@ impl Solver {
             || is_derived(Strategy::Ucs)
             || needs_distances
             || self.reachable <= states_per_start * u128::from(starts);
-        derived.traverse(states, breadth_first, is_derived(Strategy::Dfs));
+        traversals.traverse(states, breadth_first, is_derived(Strategy::Dfs));
         self.traversed = breadth_first;
     }
 
     /// Whether one traversal of this board gives the strategy's counts from every start.
     pub fn derives_by_traversal(&self, strategy: Strategy) -> bool {
-        self.derived.is_some() && strategy.properties().derivable == Derivable::OnSmallBoards
+        self.traversals.is_some() && strategy.properties().derivable == Derivable::OnSmallBoards
     }
 
     /// Whether a sweep derives the strategy's counts from every start.
@@ -35,7 +35,7 @@ impl Solver {
         self.options.method == Method::Auto
             && match strategy.properties().derivable {
                 Derivable::Nowhere => false,
-                Derivable::OnSmallBoards => self.derived.is_some(),
+                Derivable::OnSmallBoards => self.traversals.is_some(),
                 Derivable::Everywhere => self.states.is_some(),
             }
     }
@@ -45,7 +45,7 @@ impl Solver {
     pub fn derives_from(&self, start: &Start, strategy: Strategy) -> bool {
         let derives_exhaustion = || match strategy {
             _ if strategy == Strategy::Algebra || strategy.is_tree_search() => false,
-            Strategy::Bidirectional => self.derived.is_some(),
+            Strategy::Bidirectional => self.traversals.is_some(),
             _ => self.states.is_some(),
         };
         self.derives(strategy)
@@ -63,11 +63,17 @@ impl Solver {
             return self.reachable() * cells > max_nodes;
         };
         // Each state has one recipe for each member of the null space.
-        let recipes = bounds::level_sizes_without_null_space(states.cells, states.jewels);
-        let fewest_states_above = |levels| {
-            Some(recipes.iter().take(levels as usize).sum::<u128>().div_ceil(self.null_size()))
+        let solution_counts = bounds::level_sizes_without_null_space(states.cells, states.jewels);
+        let min_states_above = |levels| {
+            Some(
+                solution_counts
+                    .iter()
+                    .take(levels as usize)
+                    .sum::<u128>()
+                    .div_ceil(self.null_size()),
+            )
         };
-        let expanded = bounds::expanded(strategy, length, cells, fewest_states_above);
+        let expanded = bounds::expanded(strategy, length, cells, min_states_above);
         // Every expansion but the last makes a child for each cell.
         expanded.is_some_and(|expanded| expanded.start().saturating_sub(1) * cells > max_nodes)
     }
@@ -88,18 +94,19 @@ impl Solver {
         max_moves: u32,
     ) -> Result<Outcome, Error> {
         let states = self.states.as_ref().expect("only searchable boards get here");
-        let traversals = || self.derived.as_ref().expect("only small boards are traversed");
+        let traversals = || self.traversals.as_ref().expect("only small boards are traversed");
         let Some(length) = start.shortest.spells() else {
             debug_assert_eq!(start.shortest, Shortest::Unsolvable);
             let counts = match strategy {
                 _ if strategy.is_tree_search() => None,
                 Strategy::Bidirectional => Some(traversals().exhausted_from_both_sides(states)),
-                _ => Some(derived::exhausted(self.reachable, states.cells as u128)),
+                _ => Some(derived::exhausted_one_sided(self.reachable, states.cells as u128)),
             };
             return Ok(Outcome::unsolved(Provenance::Derived, Status::Unsolvable, counts));
         };
         let state = start.state(states);
-        let nearest = if let Form::Traversed(_, nearest) = start.form { nearest } else { None };
+        let nearest =
+            if let StartRepr::Traversed(_, nearest) = start.repr { nearest } else { None };
         let goal_test = self.options.goal_test(strategy);
         match strategy {
             Strategy::Bfs | Strategy::Ucs => {
@@ -110,8 +117,8 @@ impl Solver {
             Strategy::Dfs => Ok(traversals().depth_first(states, state, max_moves)),
             _ => {
                 let source = match nearest {
-                    Some(nearest) => Source::Traversal(traversals(), nearest),
-                    None => Source::Algebra(&self.algebra),
+                    Some(nearest) => DistanceSource::Traversal(traversals(), nearest),
+                    None => DistanceSource::Algebra(&self.algebra),
                 };
                 let paths = Paths { states, start: state, length, source };
                 let depth_limit = self.options.depth_limit(&self.puzzle);

@@ -5,15 +5,15 @@ mod deriving;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use super::algebra::{Algebra, Recipe};
+use super::algebra::{Algebra, SpellCounts};
 use super::bounds::Program;
-use super::derived::{Derived, MAX_REACHABLE, Nearest, OrderedTree};
-use super::heuristics::Estimates;
+use super::derived::{MAX_REACHABLE, NearestGoal, OrderedTree, Traversals};
+use super::heuristics::Estimator;
 use super::outcome::Provenance;
 use super::search::{MoveTables, Scratch, Search, SearchRecord};
 use super::states::{State, States};
 use super::{
-    Counts, Error, Heuristic, Measured, Options, Outcome, Pendant, Puzzle, Shortest, Status,
+    Counts, Error, Heuristic, Measurement, Options, Outcome, Pendant, Puzzle, Shortest, Status,
     Strategy, bounds, measure,
 };
 
@@ -26,10 +26,10 @@ pub struct Solver {
     algebra: Algebra,
     reachable: u128,
     states: Option<States>,
-    derived: Option<Derived>,
+    traversals: Option<Traversals>,
     ordered_tree: OnceLock<OrderedTree>,
     move_tables: MoveTables,
-    estimates: Estimates,
+    estimator: Estimator,
     level_sizes: OnceLock<Option<Vec<u128>>>,
     /// Whether the traversal gives the shortest lengths; otherwise algebra does.
     traversed: bool,
@@ -38,19 +38,19 @@ pub struct Solver {
 /// A start, with what is known about it before any strategy runs.
 pub struct Start {
     pub shortest: Shortest,
-    form: Form,
+    repr: StartRepr,
 }
 
-enum Form {
-    Traversed(State, Option<Nearest>),
-    ByAlgebra(Pendant, Option<Recipe>),
+enum StartRepr {
+    Traversed(State, Option<NearestGoal>),
+    ByAlgebra(Pendant, Option<SpellCounts>),
 }
 
 impl Solver {
     pub fn new(puzzle: Puzzle, options: Options) -> Self {
         let algebra = Algebra::new(&puzzle);
         let states = States::new(&puzzle, &options.spell_order);
-        let estimates = Estimates::new(options.heuristic);
+        let estimator = Estimator::new(options.heuristic);
         let reachable =
             puzzle.pendants().map_or(u128::MAX, |pendants| pendants / algebra.null_size());
         let mut solver = Self {
@@ -59,17 +59,17 @@ impl Solver {
             algebra,
             reachable,
             states,
-            derived: None,
+            traversals: None,
             ordered_tree: OnceLock::new(),
             move_tables: MoveTables::default(),
-            estimates,
+            estimator,
             level_sizes: OnceLock::new(),
             traversed: false,
         };
         if let Some(states) = &solver.states
             && solver.reachable() <= MAX_REACHABLE
         {
-            solver.derived = Some(Derived::new(states, &solver.algebra));
+            solver.traversals = Some(Traversals::new(states, &solver.algebra));
         }
         solver
     }
@@ -98,7 +98,7 @@ impl Solver {
 
     /// Whether one traversal can give every state's distance, as the heuristic `exact` needs.
     pub fn knows_distances(&self) -> bool {
-        self.derived.is_some()
+        self.traversals.is_some()
     }
 
     /// Roughly the most memory that one real search takes.
@@ -112,32 +112,33 @@ impl Solver {
         {
             return self.nth_start(states.pack(&pendant));
         }
-        let recipe = self.algebra.solve(&pendant);
-        let shortest = match &recipe {
-            Some(recipe) if recipe.is_shortest => Shortest::Spells(recipe.length),
+        let spell_counts = self.algebra.solve(&pendant);
+        let shortest = match &spell_counts {
+            Some(spell_counts) if spell_counts.is_shortest => Shortest::Spells(spell_counts.length),
             Some(_) => Shortest::Unknown,
             None => Shortest::Unsolvable,
         };
-        Start { shortest, form: Form::ByAlgebra(pendant, recipe) }
+        Start { shortest, repr: StartRepr::ByAlgebra(pendant, spell_counts) }
     }
 
     /// The start at `rank` in dictionary order.
     #[inline(always)]
     pub fn nth_start(&self, rank: u64) -> Start {
-        let (Some(states), Some(derived), true) = (&self.states, &self.derived, self.traversed)
+        let (Some(states), Some(traversals), true) =
+            (&self.states, &self.traversals, self.traversed)
         else {
             return self.start(self.puzzle.nth(rank));
         };
-        let nearest = derived.nearest(states, rank);
+        let nearest = traversals.nearest(states, rank);
         let shortest =
             nearest.map_or(Shortest::Unsolvable, |nearest| Shortest::Spells(nearest.depth));
-        Start { shortest, form: Form::Traversed(rank, nearest) }
+        Start { shortest, repr: StartRepr::Traversed(rank, nearest) }
     }
 
     pub fn pendant(&self, start: &Start) -> Pendant {
-        match &start.form {
-            Form::Traversed(rank, _) => self.puzzle.nth(*rank),
-            Form::ByAlgebra(pendant, _) => pendant.clone(),
+        match &start.repr {
+            StartRepr::Traversed(rank, _) => self.puzzle.nth(*rank),
+            StartRepr::ByAlgebra(pendant, _) => pendant.clone(),
         }
     }
 
@@ -153,7 +154,7 @@ impl Solver {
         if self.derives_from(start, strategy) {
             self.derive(start, strategy, max_moves)
         } else {
-            self.really_search(start, strategy, scratch)
+            self.run_search(start, strategy, scratch)
         }
     }
 
@@ -167,7 +168,7 @@ impl Solver {
                 return Ok(derived);
             }
         }
-        match self.really_search(start, strategy, &mut Scratch::default())? {
+        match self.run_search(start, strategy, &mut Scratch::default())? {
             Outcome { status: Status::Limit, .. } if derives => {
                 self.derive(start, strategy, u32::MAX)
             }
@@ -176,15 +177,15 @@ impl Solver {
     }
 
     /// Runs the textbook's search, or algebra, from nothing but the pendant.
-    pub fn measure(&self, start: &Start, strategy: Strategy) -> Measured {
+    pub fn measure(&self, start: &Start, strategy: Strategy) -> Measurement {
         let search = if strategy == Strategy::Algebra { None } else { self.search() };
         match search {
-            Some(_) if start.is_endless_for(strategy) => Measured {
+            Some(_) if start.never_terminates(strategy) => Measurement {
                 outcome: Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None),
                 peak_stored: None,
             },
             Some(search) => search.measure(start.state(search.states), strategy),
-            None => Measured {
+            None => Measurement {
                 outcome: Self::by_algebra(self.algebra.solve(&self.pendant(start)).as_ref()),
                 peak_stored: Some(0),
             },
@@ -200,17 +201,17 @@ impl Solver {
     ) -> Option<u128> {
         if outcome.is_derived() {
             let depth_limit = self.options.depth_limit(&self.puzzle);
-            return measure::derived(outcome, strategy, self.states.as_ref()?, depth_limit);
+            return measure::derived_peak(outcome, strategy, self.states.as_ref()?, depth_limit);
         }
         self.measure(start, strategy).peak_stored
     }
 
-    fn by_algebra(recipe: Option<&Recipe>) -> Outcome {
-        let status = if recipe.is_some() { Status::Solved } else { Status::Unsolvable };
+    fn by_algebra(spell_counts: Option<&SpellCounts>) -> Outcome {
+        let status = if spell_counts.is_some() { Status::Solved } else { Status::Unsolvable };
         Outcome {
             status,
             provenance: Provenance::Searched,
-            solution: recipe.map(Recipe::solution),
+            solution: spell_counts.map(SpellCounts::solution),
             counts: Some(Counts::default()),
         }
     }
@@ -224,7 +225,7 @@ impl Solver {
         steps: usize,
         max_listed: usize,
     ) -> Option<SearchRecord> {
-        if strategy == Strategy::Algebra || start.is_endless_for(strategy) {
+        if strategy == Strategy::Algebra || start.never_terminates(strategy) {
             return None;
         }
         let search = self.search()?;
@@ -251,7 +252,8 @@ impl Solver {
 
     /// The counts of nodes that this kind of program may report.
     pub fn counts_of(&self, program: Program, length: u32) -> Option<RangeInclusive<u128>> {
-        program.counts(length, self.states.as_ref()?.cells as u128, |it| self.states_above(it))
+        program
+            .counts(length, self.states.as_ref()?.cells as u128, |levels| self.states_above(levels))
     }
 
     /// How many states fewer than this many spells reach, if that is cheap to know.
@@ -260,27 +262,27 @@ impl Solver {
         let level_sizes = || match self.null_size() {
             1 => Some(bounds::level_sizes_without_null_space(states.cells, states.jewels)),
             _ if self.reachable() > MAX_TRAVERSAL_FOR_BOUNDS => None,
-            _ => Some(self.derived.as_ref()?.level_sizes(states)),
+            _ => Some(self.traversals.as_ref()?.level_sizes(states)),
         };
         Some(self.level_sizes.get_or_init(level_sizes).as_ref()?.iter().take(levels as usize).sum())
     }
 
-    fn really_search(
+    fn run_search(
         &self,
         start: &Start,
         strategy: Strategy,
         scratch: &mut Scratch,
     ) -> Result<Outcome, Error> {
         if strategy == Strategy::Algebra {
-            return Ok(match &start.form {
-                Form::ByAlgebra(_, recipe) => Self::by_algebra(recipe.as_ref()),
-                Form::Traversed(..) => {
+            return Ok(match &start.repr {
+                StartRepr::ByAlgebra(_, spell_counts) => Self::by_algebra(spell_counts.as_ref()),
+                StartRepr::Traversed(..) => {
                     Self::by_algebra(self.algebra.solve(&self.pendant(start)).as_ref())
                 }
             });
         }
         let search = self.search().ok_or_else(|| self.puzzle.too_large_for(strategy))?;
-        if start.is_endless_for(strategy) {
+        if start.never_terminates(strategy) {
             return Ok(Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None));
         }
         Ok(search.run(start.state(search.states), strategy, scratch))
@@ -291,8 +293,8 @@ impl Solver {
         Some(Search {
             states: self.states.as_ref()?,
             move_tables: &self.move_tables,
-            estimates: &self.estimates,
-            derived: self.derived.as_ref(),
+            estimator: &self.estimator,
+            traversals: self.traversals.as_ref(),
             options: &self.options,
             depth_limit: self.options.depth_limit(&self.puzzle),
         })
@@ -300,15 +302,15 @@ impl Solver {
 }
 
 impl Start {
-    fn is_endless_for(&self, strategy: Strategy) -> bool {
+    fn never_terminates(&self, strategy: Strategy) -> bool {
         strategy.is_tree_search() && self.shortest == Shortest::Unsolvable
     }
 
     #[inline]
     fn state(&self, states: &States) -> State {
-        match &self.form {
-            Form::Traversed(state, _) => *state,
-            Form::ByAlgebra(pendant, _) => states.pack(pendant),
+        match &self.repr {
+            StartRepr::Traversed(state, _) => *state,
+            StartRepr::ByAlgebra(pendant, _) => states.pack(pendant),
         }
     }
 }

@@ -36,15 +36,15 @@ fn large_boards_have_bounds_only_where_they_are_cheap() {
 }
 
 /// A student's program, which shuffles the children of every node.
-struct Program<'a> {
+struct ShuffledSearch<'a> {
     puzzle: &'a Puzzle,
     random: &'a mut Random,
     expanded: u128,
 }
 
-type Run<'a> = &'a dyn Fn(&mut Program);
+type Run<'a> = &'a dyn Fn(&mut ShuffledSearch);
 
-impl Program<'_> {
+impl ShuffledSearch<'_> {
     fn expand(&mut self, pendant: &[u8]) -> Vec<Pendant> {
         self.expanded += 1;
         let mut children = Vec::new();
@@ -97,7 +97,7 @@ fn programs_with_any_order_of_children_stay_within_the_bounds_and_reach_them() {
             }),
         ];
         for (strategy, run) in programs {
-            let mut program = Program { puzzle: &puzzle, random: &mut random, expanded: 0 };
+            let mut program = ShuffledSearch { puzzle: &puzzle, random: &mut random, expanded: 0 };
             run(&mut program);
             let bounds = solver.expanded_bounds(strategy, length).unwrap();
             assert!(bounds.contains(&program.expanded), "{strategy} {puzzle:?} {start:?}");

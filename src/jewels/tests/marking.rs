@@ -111,7 +111,7 @@ fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
     for row in rows.into_iter().map(Result::unwrap) {
         for &given in FirstCell::ALL {
             let Mark { verdict, note, .. } = mark_on(&Puzzle::default(), &row[1], &row[2], given);
-            let written = match &row[0] {
+            let notation = match &row[0] {
                 "words" => Err(Unreadable),
                 "moodle-blank" => Err(Missing),
                 "rowletter" => {
@@ -125,12 +125,12 @@ fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
                 "solved-zero" if given == FirstCell::Zero => Ok(FirstCell::A1),
                 _ => Ok(given),
             };
-            match written {
+            match notation {
                 Err(expected) => assert_eq!(verdict, expected, "{row:?}"),
-                Ok(written) if written == given => assert_eq!(verdict, Shortest, "{row:?}"),
-                Ok(written) => {
+                Ok(notation) if notation == given => assert_eq!(verdict, Shortest, "{row:?}"),
+                Ok(notation) => {
                     assert!(matches!(verdict, Wrong | Unreadable), "{row:?} under {given}");
-                    let hint = format!("would be right with first_cell = \"{written}\"");
+                    let hint = format!("would be right with first_cell = \"{notation}\"");
                     assert!(note.ends_with(&hint), "{row:?} under {given}: {note}");
                 }
             }

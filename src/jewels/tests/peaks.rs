@@ -4,12 +4,12 @@ use super::*;
 
 /// After each step, what waits and what has been expanded, or is on the path.
 fn peak_of(record: &SearchRecord, strategy: Strategy, at_the_stop: u128) -> u128 {
-    let forgets = matches!(strategy, Strategy::Dls | Strategy::Ids | Strategy::IdsOrdered);
-    let held = (1..).zip(&record.steps).map(|(expanded, step)| {
+    let stores_path_only = matches!(strategy, Strategy::Dls | Strategy::Ids | Strategy::IdsOrdered);
+    let stored = (1..).zip(&record.steps).map(|(expanded, step)| {
         step.waiting.as_ref().unwrap().len()
-            + if forgets { record.ancestry(step.node).count() } else { expanded }
+            + if stores_path_only { record.ancestry(step.node).count() } else { expanded }
     });
-    held.map(|nodes| nodes as u128).fold(at_the_stop, u128::max)
+    stored.map(|nodes| nodes as u128).fold(at_the_stop, u128::max)
 }
 
 #[test]
@@ -31,14 +31,15 @@ fn the_peak_is_the_most_that_any_step_leaves_stored() {
         let start = solver.start(pendant.clone());
         for strategy in searches() {
             let case = format!("{strategy} {puzzle:?} {pendant:?} {options:?}");
-            let Measured { outcome: real, peak_stored } = solver.measure(&start, strategy);
+            let Measurement { outcome: real, peak_stored } = solver.measure(&start, strategy);
             let record = solver.record(&start, strategy, 10_000, usize::MAX);
             let plain = record
                 .zip(real.counts)
                 .map(|(record, counts)| peak_of(&record, strategy, counts.stored));
             assert_eq!(peak_stored, plain, "{case}");
             above_the_stop.extend(
-                (peak_stored > real.counts.map(|it| it.stored)).then_some(strategy as usize),
+                (peak_stored > real.counts.map(|counts| counts.stored))
+                    .then_some(strategy as usize),
             );
             if real.status != Status::Limit
                 && solver.derives_from(&start, strategy)

@@ -19,7 +19,7 @@ fn each(moves: &[Move], separator: &str, print: fn(&Move) -> String) -> String {
 
 fn as_digits(pendant: &str) -> String {
     let digits: Vec<String> =
-        pendant.chars().map(|it| "DRE".find(it).unwrap().to_string()).collect();
+        pendant.chars().map(|letter| "DRE".find(letter).unwrap().to_string()).collect();
     digits.chunks(3).map(|row| row.join(" ") + "\n").collect()
 }
 
@@ -27,10 +27,10 @@ fn outputs(moves: &[Move]) -> Vec<(FirstCell, String)> {
     use FirstCell::{A1, One, PairFromZero, Zero};
     let length = moves.len();
     let lines = |print| each(moves, "\n", print);
-    let from_zero = each(moves, ", ", |it| it.cell.to_string());
-    let from_one = each(moves, " ", |it| (it.cell + 1).to_string());
-    let pairs = each(moves, ", ", |it| format!("({}, {})", it.row, it.column));
-    let numbered = lines(|it| format!("{}. {} -> {}", it.number, it.cell + 1, it.after));
+    let from_zero = each(moves, ", ", |step| step.cell.to_string());
+    let from_one = each(moves, " ", |step| (step.cell + 1).to_string());
+    let pairs = each(moves, ", ", |step| format!("({}, {})", step.row, step.column));
+    let numbered = lines(|step| format!("{}. {} -> {}", step.number, step.cell + 1, step.after));
     vec![
         (Zero, format!("([{from_zero}], 182, 583)")),
         (
@@ -42,18 +42,22 @@ fn outputs(moves: &[Move]) -> Vec<(FirstCell, String)> {
         ),
         (
             Zero,
-            lines(|it| format!("Move {}: cell {}\n{}", it.number, it.cell, as_digits(&it.after))),
+            lines(|step| {
+                format!("Move {}: cell {}\n{}", step.number, step.cell, as_digits(&step.after))
+            }),
         ),
         (
             Zero,
-            lines(|it| format!("depth={} action={} state={} f=4", it.number, it.cell, it.after)),
+            lines(|step| {
+                format!("depth={} action={} state={} f=4", step.number, step.cell, step.after)
+            }),
         ),
         (Zero, format!("depth 1: no solution (9 nodes)\nfound: {from_zero}")),
         (
             Zero,
             format!(
                 "[{}]\nCost: {length}",
-                each(moves, ", ", |it| format!("Move[row={}, col={}]", it.row, it.column))
+                each(moves, ", ", |step| format!("Move[row={}, col={}]", step.row, step.column))
             ),
         ),
         (One, format!("Cells:\n1 | 2 | 3\n4 | 5 | 6\n7 | 8 | 9\n{from_one}")),
@@ -64,7 +68,7 @@ fn outputs(moves: &[Move]) -> Vec<(FirstCell, String)> {
             One,
             format!(
                 "Found at depth {length}\n{}",
-                lines(|it| format!("Step {} - {}", it.number, it.cell + 1))
+                lines(|step| format!("Step {} - {}", step.number, step.cell + 1))
             ),
         ),
         (
@@ -73,29 +77,43 @@ fn outputs(moves: &[Move]) -> Vec<(FirstCell, String)> {
                 "Depth-first\n1. 1 -> RRR\n2. 9 -> DDD\n3. 9 -> EEE\nBreadth-first\n{numbered}"
             ),
         ),
-        (One, format!("**Solution**\n{}", lines(|it| format!("* {}", it.name)))),
+        (One, format!("**Solution**\n{}", lines(|step| format!("* {}", step.name)))),
         (
             A1,
             format!(
                 "Assignment A1\n{}",
-                lines(|it| format!("Casting on {}\n{}", it.name, it.after))
+                lines(|step| format!("Casting on {}\n{}", step.name, step.after))
             ),
         ),
         (
             A1,
-            lines(|it| {
-                format!("Cast at row {}, column {}\nNow {}", it.row + 1, it.column + 1, it.after)
+            lines(|step| {
+                format!(
+                    "Cast at row {}, column {}\nNow {}",
+                    step.row + 1,
+                    step.column + 1,
+                    step.after
+                )
             }),
         ),
-        (A1, format!("[{}]", each(moves, ", ", |it| format!("<Cell.{}: {}>", it.name, it.cell)))),
+        (
+            A1,
+            format!(
+                "[{}]",
+                each(moves, ", ", |step| format!("<Cell.{}: {}>", step.name, step.cell))
+            ),
+        ),
         (PairFromZero, format!("([{pairs}], 182)")),
         (
             PairFromZero,
-            lines(|it| {
-                format!("Move {} ({}, {}) gives {}", it.number, it.row, it.column, it.after)
+            lines(|step| {
+                format!("Move {} ({}, {}) gives {}", step.number, step.row, step.column, step.after)
             }),
         ),
-        (PairFromZero, format!("{length}\n{}", lines(|it| format!("{} {}", it.row, it.column)))),
+        (
+            PairFromZero,
+            format!("{length}\n{}", lines(|step| format!("{} {}", step.row, step.column))),
+        ),
     ]
 }
 

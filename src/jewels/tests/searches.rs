@@ -94,13 +94,13 @@ fn all_strategies_agree_on_random_boards() {
                         (found.status, found.counts.is_none()),
                         (Status::Unsolvable, strategy.is_tree_search())
                     ),
-                    (Some(fewest), Strategy::Dls) if fewest > options.depth_limit(&puzzle) => {
+                    (Some(min), Strategy::Dls) if min > options.depth_limit(&puzzle) => {
                         assert_eq!(found.status, Status::Cutoff)
                     }
-                    (Some(fewest), _) => {
+                    (Some(min), _) => {
                         assert_replays(&puzzle, &pendant, &found);
                         let length = found.solution.unwrap().length;
-                        assert!(length == fewest || !finds_the_shortest(strategy), "{strategy}");
+                        assert!(length == min || !finds_the_shortest(strategy), "{strategy}");
                     }
                 }
             }
@@ -130,7 +130,7 @@ fn the_fast_searches_equal_the_plain_ones() {
             for strategy in [Strategy::Bfs, Strategy::Bidirectional] {
                 assert_eq!(
                     search.run(state, strategy, &mut scratch),
-                    search.run_plainly(state, strategy, &mut scratch)
+                    search.run_reference(state, strategy, &mut scratch)
                 );
             }
         }

@@ -34,7 +34,10 @@ fn reverse_counts_as_reading_does_on_the_pendant_turned_round() {
         let last = puzzle.board.cells() as Cell - 1;
         for strategy in searches() {
             let mut expected = outcome(&reading, &reading.start(turn(&pendant)), strategy);
-            let moves = expected.solution.iter_mut().flat_map(|it| it.moves.iter_mut().flatten());
+            let moves = expected
+                .solution
+                .iter_mut()
+                .flat_map(|solution| solution.moves.iter_mut().flatten());
             moves.for_each(|cell| *cell = last - *cell);
             let found = outcome(&reverse, &reverse.start(pendant.clone()), strategy);
             assert_eq!(found, expected, "{strategy} {puzzle:?} {pendant:?} {options:?}");

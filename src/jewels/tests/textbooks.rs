@@ -6,10 +6,10 @@ use super::*;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Marking {
-    WhenMade,
+    OnGenerate,
     /// A state that is taken again is passed over, uncounted.
-    WhenTakenSkipping,
-    WhenTaken,
+    OnPopSkippingRepeats,
+    OnPop,
     Never,
 }
 
@@ -27,12 +27,12 @@ impl Student<'_> {
     /// The nodes expanded, without the goal.
     fn breadth_first(&self, start: &Pendant, marking: Marking, goal_test: GoalTest) -> u128 {
         let mut seen = HashSet::new();
-        seen.extend((marking == Marking::WhenMade).then(|| start.clone()));
+        seen.extend((marking == Marking::OnGenerate).then(|| start.clone()));
         let mut queue = VecDeque::from([start.clone()]);
         let mut count = 0;
         while let Some(node) = queue.pop_front().filter(|node| !self.puzzle.is_goal(node)) {
             let is_repeat = marking != Marking::Never && !seen.insert(node.clone());
-            if is_repeat && marking == Marking::WhenTakenSkipping {
+            if is_repeat && marking == Marking::OnPopSkippingRepeats {
                 continue;
             }
             count += 1;
@@ -41,7 +41,7 @@ impl Student<'_> {
                     return count;
                 }
                 if !seen.contains(&child) {
-                    seen.extend((marking == Marking::WhenMade).then(|| child.clone()));
+                    seen.extend((marking == Marking::OnGenerate).then(|| child.clone()));
                     queue.push_back(child);
                 }
             }
@@ -89,9 +89,9 @@ impl Student<'_> {
         let mut reports = Vec::new();
         for &goal_test in GoalTest::ALL {
             for (marking, without_goal, with_goal) in [
-                (Marking::WhenMade, Graph, GraphWithGoal),
-                (Marking::WhenTakenSkipping, Graph, GraphWithGoal),
-                (Marking::WhenTaken, LateMarking, LateMarking),
+                (Marking::OnGenerate, Graph, GraphWithGoal),
+                (Marking::OnPopSkippingRepeats, Graph, GraphWithGoal),
+                (Marking::OnPop, LateMarking, LateMarking),
                 (Marking::Never, PlainQueue, PlainQueue),
             ] {
                 let count = self.breadth_first(start, marking, goal_test);
@@ -143,10 +143,10 @@ fn the_counts_of_three_known_programs_are_in_range() {
 fn the_docs_show_the_ranges_for_four_spells() {
     let solver = Solver::new(Puzzle::default(), Options::default());
     for range in Program::ALL.map(|program| solver.counts_of(program, 4).unwrap()) {
-        let [least, most] =
+        let [min, max] =
             [range.start(), range.end()].map(crate::text::format::with_thousands_separators);
         assert!(
-            include_str!("../../../docs/jewels.md").contains(&format!("| {least} to {most} |")),
+            include_str!("../../../docs/jewels.md").contains(&format!("| {min} to {max} |")),
             "{range:?}"
         );
     }
