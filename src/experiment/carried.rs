@@ -1,4 +1,4 @@
-//! A `from` file's other columns, as the tables carry them along.
+//! The extra columns of a `from` file, which are copied into the long tables.
 
 use std::collections::HashSet;
 
@@ -7,11 +7,12 @@ use crate::spreadsheet::{TextTable, column_key};
 
 /// A chunk has about this many rows at most, so that they stay in the processor's cache.
 const ROWS_PER_CHUNK: u64 = 16_384;
-/// It has fewer where they would carry more than this.
+/// A chunk has fewer rows if their extra cells would exceed this.
 const CARRIED_BYTES_PER_CHUNK: u64 = 4 << 20;
 
 impl TextTable {
-    /// The columns' names, with `input_` before any that one of the program's `reserved` has.
+    /// The column names, prefixed with `input_` where they clash with a `reserved` name or with
+    /// each other.
     pub fn names_beside<'a>(&self, reserved: impl Iterator<Item = &'a str>) -> Vec<String> {
         let mut taken: HashSet<String> = reserved.map(column_key).collect();
         let unused = |column: &String| {
@@ -39,7 +40,7 @@ impl TextTable {
         }
     }
 
-    /// Ends a long table's row with the cells of one of the file's, if the instance has one.
+    /// Ends a long table's row, first appending the extra cells of the file's `row`, if any.
     #[inline]
     pub fn end_row(&self, row: Option<usize>, rows: &mut RowBuffer) {
         if let Some(row) = row

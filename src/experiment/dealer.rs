@@ -12,7 +12,7 @@ impl Dealer {
         ))
     }
 
-    /// Uniform below `bound`. Spelled out, as `rand` may change how it narrows a range.
+    /// Uniform below `bound`. Implemented here, as `rand` may change its range sampling.
     pub fn below(&mut self, bound: u128) -> u128 {
         let mask = u128::MAX.checked_shr((bound - 1).leading_zeros()).unwrap_or(0);
         loop {
@@ -27,7 +27,7 @@ impl Dealer {
 
 /// A Fisher-Yates shuffle that runs only as far as it is read.
 pub struct Shuffle {
-    /// Each entry is its value XOR its place, so that untouched memory is the identity.
+    /// Each entry is its value XOR its index, so that zeroed memory is the identity permutation.
     entries: Vec<u32>,
     drawn: usize,
 }

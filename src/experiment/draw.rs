@@ -1,7 +1,7 @@
-//! Drawing different instances uniformly, the same in every release.
+//! Uniform sampling without replacement, which gives the same sample in every release.
 //!
-//! Candidates come in an order that depends only on the seed and the population, and each is kept
-//! or passed over on its own merits. So asking for more never changes the earlier draws.
+//! The order of candidates depends only on the seed and the population, and whether one is accepted
+//! does not depend on later ones. So a larger sample starts with the smaller one.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -17,13 +17,12 @@ use crate::text::format::{format_duration, pluralize, with_thousands_separators}
 /// A population up to this size is shuffled, and so can be exhausted.
 const MAX_SHUFFLED: u128 = 1 << 24;
 const TRIES_PER_INSTANCE: u64 = 1_000;
-/// The most instances in a draw, and the most dice or cells in all of them.
+/// Limits on the instances in a sample, and on their total dice or cells.
 const MAX_DRAWN: u64 = 1 << 24;
 const MAX_DRAWN_PARTS: u64 = 1 << 28;
 /// Candidates are measured in batches, which grow while they take less than this.
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
-/// How to draw.
 pub struct DrawSettings {
     /// How many for the sample, or for each sheet, of each dice count.
     pub each: u64,
@@ -31,7 +30,7 @@ pub struct DrawSettings {
     pub sheets: Option<u64>,
     pub seed: i64,
     pub spreads: bool,
-    /// The key that asks for them, and its place.
+    /// The config key that asks for them and its location, for errors.
     pub label: String,
     /// What to change if there are too few.
     pub to_ask_less: &'static str,
@@ -64,7 +63,7 @@ impl std::fmt::Display for DrawProgress {
     }
 }
 
-/// Hears how a draw is going, and stops it by failing.
+/// Receives progress reports. Returning an error cancels the draw.
 pub type ProgressCallback<'a> = &'a mut dyn FnMut(DrawProgress) -> Result<()>;
 
 pub struct Drawn<I> {
@@ -72,14 +71,13 @@ pub struct Drawn<I> {
     pub level: Level,
 }
 
-/// Whatever a draw has looked at.
+/// A measured instance.
 struct Candidate<I> {
     level: Level,
-    /// Only if the filters keep it.
+    /// `None` if the filters reject it.
     pick: Option<Pick<I>>,
 }
 
-/// A candidate before it is measured.
 enum Unmeasured<I> {
     Rank(u128),
     Instance(I),
@@ -93,7 +91,7 @@ pub struct Sampler<'a, P: Population> {
     wanted: u64,
     rng: Dealer,
     shuffle: Option<Shuffle>,
-    /// A failure matters only if the draw reaches it.
+    /// An error is reported only if the draw reaches it.
     pending: VecDeque<Result<Candidate<P::Instance>>>,
     batch_size: u64,
     tries: u64,
@@ -145,7 +143,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         })
     }
 
-    /// Fails if it is plain, before any drawing, that there are too few.
+    /// Fails early if an unfiltered population is smaller than the sample.
     pub fn check_size(&self) -> Result<()> {
         let population = self.population;
         let is_unfiltered = self.listed.is_none()
@@ -172,7 +170,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         self.next_within(u64::MAX, on_progress)
     }
 
-    /// The same, but giving up sooner, once the whole draw has had `max_tries`.
+    /// As [`Self::next`], but gives up once the sampler has made `max_tries` in total.
     pub fn next_within(
         &mut self,
         max_tries: u64,
@@ -200,7 +198,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         Ok(None)
     }
 
-    /// Notes that the last instance brought the draw no nearer its end.
+    /// For an instance that was surplus, so that the time estimate stays right.
     pub fn exclude_last_from_progress(&mut self) {
         self.found -= 1;
     }
@@ -282,7 +280,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         Ok(Candidate { level, pick: is_kept.then_some(pick) })
     }
 
-    /// Why [`Self::next`] has no more to give.
+    /// The error to report when [`Self::next`] returns `None` too soon.
     pub fn shortfall(&self) -> Error {
         self.shortfall_of(self.wanted)
     }

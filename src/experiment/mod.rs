@@ -1,5 +1,6 @@
-//! A puzzle as an experiment: which instances it covers, how a chunk becomes rows and a tally,
-//! and how the tally becomes summaries.
+//! A puzzle as an experiment: which instances it covers, how a chunk of them becomes rows and a
+//! tally, and how the tally becomes summaries. `sweep/` schedules the chunks, and the top-level
+//! `dice/` and `jewels/` solve the instances.
 
 mod carried;
 pub mod dealer;
@@ -35,7 +36,7 @@ pub trait Experiment: Send + Sync + 'static {
 
     fn outline(&self) -> &Outline;
 
-    /// Whether it is so much slower than its size suggests that a run says first how long it will take.
+    /// Whether to print a time estimate first, because it is far slower than its size suggests.
     fn announces_time(&self) -> bool {
         false
     }
@@ -67,7 +68,7 @@ pub trait Selectable: Experiment {
     /// What there is to draw from.
     fn populations(&self) -> Vec<impl Population<Instance = Self::Instance>>;
 
-    /// Covers these, in place of any that it had.
+    /// Replaces the instances that it covers.
     fn set_picks(&mut self, picks: Vec<Pick<Self::Instance>>) -> Result<()>;
 }
 
@@ -83,7 +84,7 @@ pub struct Outline {
     /// What an instance is called.
     pub noun: &'static str,
     pub chunks: u64,
-    /// Roughly the most memory that one chunk's work takes.
+    /// The approximate peak memory of one chunk.
     pub chunk_bytes: u64,
     pub long_tables: Vec<PlannedTable>,
     /// Their rows are upper bounds.

@@ -1,4 +1,4 @@
-//! A puzzle's instances, as something to draw from.
+//! A puzzle's instances as a population to sample.
 
 use std::hash::Hash;
 
@@ -11,7 +11,7 @@ use crate::experiment::Ranges;
 pub struct Level(pub u32);
 
 impl Level {
-    /// Not known, or there is no solution. No range holds this.
+    /// Unknown, or unsolvable. It passes no filter.
     pub const NONE: Self = Self(u32::MAX);
 
     pub fn passes(self, filter: &Ranges) -> bool {
@@ -19,7 +19,7 @@ impl Level {
     }
 }
 
-/// A filter in words.
+/// The description of a filter, for error messages.
 pub struct Filter {
     /// Such as "with difficulty 40..60".
     pub condition: String,
@@ -34,7 +34,7 @@ pub struct Filter {
 pub struct Pick<I> {
     pub instance: I,
     pub row: Option<usize>,
-    /// Where it is posed, if it is.
+    /// Its sheet and question, if it is on one.
     pub slot: Option<QuestionSlot>,
 }
 
@@ -60,7 +60,7 @@ pub trait Population: Sync {
     fn stream(&self) -> u64;
     /// Whether an instance of the experiment is one of this population.
     fn holds(&self, instance: &Self::Instance) -> bool;
-    /// The instances in words, with `number` before them.
+    /// A phrase such as "3 sets of 4 dice".
     fn describe(&self, number: u128) -> String;
     /// The dice or cells in one instance.
     fn parts(&self) -> usize;
@@ -93,7 +93,8 @@ pub trait Population: Sync {
         None
     }
 
-    /// What stands for all the instances that count as the same as this one, if any others do.
+    /// The canonical representative of the instance's equivalence class, or `None` if there are no
+    /// classes.
     fn class(&self, _: &Self::Instance) -> Option<Self::Instance> {
         None
     }

@@ -19,7 +19,7 @@ pub struct SelectionContext<'a> {
     pub previous: &'a PreviousRun,
     /// The first key that decides what is drawn and differs between two runs' settings.
     pub changed_key: fn(&toml::Table, &toml::Table) -> Option<&'static str>,
-    /// What the manifest will say. It takes the notices and warnings.
+    /// The experiment's manifest entry, which collects notices and warnings.
     pub record: &'a mut ExperimentRecord,
     /// Identifies the instances, where they depend on more than the settings.
     pub checksum: Option<Checksum>,
@@ -49,7 +49,7 @@ pub struct Selection<I> {
     pub answers: Option<Grid>,
 }
 
-/// Where an instance is on the handout, counting from 1, and whose it is.
+/// An instance's position on the handout, counting from 1, and its owner.
 pub struct HandoutPosition {
     pub sheet: u32,
     pub name: Option<String>,

@@ -31,7 +31,8 @@ impl Span {
     }
 }
 
-/// Which of several spans in a row holds a chunk, and the chunk's ranks in it.
+/// Finds which of several consecutive spans has a chunk. Returns its label and the chunk's ranks in
+/// it.
 pub fn locate<T>(
     spans: impl IntoIterator<Item = (T, Span)>,
     mut chunk: u64,

@@ -1,4 +1,5 @@
-//! A draw that takes each tier, or each optimal length, as equally as it can.
+//! Stratified sampling: a draw that covers each tier, or each optimal length, as evenly as
+//! possible.
 
 use std::collections::BTreeMap;
 
@@ -14,13 +15,13 @@ pub struct Strata<I> {
     in_range: Option<Vec<Level>>,
 }
 
-/// Once there are enough in all, a stratum that is short gets this many tries to fill.
+/// Once the total is reached, the limit on all tries while some stratum is still short.
 fn max_extra_tries(wanted: u64) -> u64 {
     20_000 + 1_000 * wanted.min(1_000) + 20 * wanted
 }
 
 impl<I> Strata<I> {
-    /// Draws until every stratum in range has its share of what the drawing wants, or gives up.
+    /// Draws until every stratum in range has its share of the sample, or the sampler gives up.
     pub fn draw<P: Population<Instance = I>>(
         sampler: &mut Sampler<P>,
         spreads: bool,
@@ -62,7 +63,8 @@ impl<I> Strata<I> {
         self.in_range.iter().flatten().copied().filter(is_short)
     }
 
-    /// Says which strata are too short for an even sheet of this size, if more of them may exist.
+    /// A warning that names the strata too small for an even sheet of this size, if more of them
+    /// may exist.
     pub fn doubt<P: Population>(&self, sampler: &Sampler<P>, size: usize) -> Option<String> {
         let short =
             join_list(self.smaller_than(size / self.count()).take(10).map(|stratum| stratum.0));
@@ -75,7 +77,7 @@ impl<I> Strata<I> {
         })
     }
 
-    /// Takes from each stratum in turn, until there are `wanted`.
+    /// Takes from the strata round-robin, until there are `wanted`.
     pub fn take(self, wanted: usize) -> Vec<Drawn<I>> {
         let turns =
             self.by_stratum.into_values().flat_map(|members| members.into_iter().enumerate());

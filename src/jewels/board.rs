@@ -5,7 +5,7 @@ use crate::text::parse::excerpt;
 
 pub const MAX_CELLS: usize = 10_000;
 
-/// A cell's place in reading order.
+/// A cell's index in reading order.
 pub type Cell = u16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

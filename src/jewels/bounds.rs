@@ -1,11 +1,11 @@
-//! Judging a count of nodes: what a right program may report, and the branching factor.
+//! Bounds on the node counts of a correct program, and the effective branching factor.
 
 use std::ops::RangeInclusive;
 
 use super::Strategy;
 use super::derived::nodes_above;
 
-/// To be said wherever bounds are shown.
+/// Must be printed wherever bounds are shown.
 pub const BOUNDS_CONDITIONS: &str = "The bounds assume that the goal is not counted as expanded, \
     that bfs and ucs expand no state twice, that a tree search keeps repeated states, and that ids \
     counts only the nodes whose children it makes. The order of children does not matter, and nor \
@@ -61,7 +61,8 @@ impl Program {
         }
     }
 
-    /// The counts that a right program of this kind may report. The arguments are as for [`expanded`].
+    /// The counts that a correct program of this kind may report. The arguments are as for
+    /// [`expanded`].
     pub fn counts(
         self,
         length: u32,
@@ -95,8 +96,8 @@ impl Program {
     }
 }
 
-/// The fewest and the most nodes that a right program expands when the shortest solution has
-/// `length` spells. `states_above(k)` counts the states that fewer than `k` spells reach.
+/// The range of nodes that a correct program expands when the shortest solution has `length`
+/// spells. `states_above(k)` counts the states that fewer than `k` spells reach.
 pub fn expanded(
     strategy: Strategy,
     length: u32,
@@ -127,8 +128,8 @@ pub fn expanded(
     }
 }
 
-/// How many states lie at each distance, on a board where no two ways to cast less than a cycle on
-/// each cell do the same. They are the coefficients of (1 + x + … + x^(jewels − 1))^cells.
+/// The number of states at each distance, on a board whose null space is trivial: the coefficients
+/// of (1 + x + … + x^(jewels − 1))^cells.
 pub fn level_sizes_without_null_space(cells: usize, jewels: u8) -> Vec<u128> {
     let jewels = usize::from(jewels);
     (0..cells).fold(vec![1], |sizes, _| {

@@ -1,12 +1,12 @@
 //! Functions of a state that are sums over its cells, evaluated without unpacking it.
 //!
 //! A state's children, its estimate and the number of a change are all such sums. The cells are
-//! split into a few blocks, and each block has a table of its share for every way to fill it. So a
-//! division and a look-up for each block give many sums at once, on any board.
+//! split into a few blocks, each with a lookup table of its partial sums, indexed by the block's
+//! own state. So one division and one lookup per block give many sums at once, on any board.
 
 use std::ops::Add;
 
-/// A block has at most this many fillings, which keeps its table in the cache.
+/// Keeps a block's table in the cache.
 const MAX_BLOCK_STATES: usize = 1 << 10;
 
 /// No board of at most 2^64 pendants needs more.
@@ -23,7 +23,7 @@ pub struct CellSums<T, const N: usize> {
     /// From the last cells to the first. There are at least two.
     blocks: Vec<Block>,
     chunks: usize,
-    /// A row of `chunks` for each filling of each block.
+    /// A row of `chunks` for each state of each block.
     table: Vec<[T; N]>,
 }
 

@@ -68,7 +68,8 @@ impl Estimator {
 
 /// The bounds of `mismatch` or `need`.
 struct Bounds {
-    /// For each goal, whole chunks: the total, then each far-apart group. None passes a byte.
+    /// For each goal, padded to full chunks: the total, then each far-apart group. Each fits in a
+    /// byte.
     sums: CellSums<u8, LANES>,
     chunks_per_goal: usize,
     /// Each byte divided by the most cells that a spell touches, rounded up.
@@ -102,7 +103,7 @@ impl Bounds {
         }
     }
 
-    /// The largest bound, for the goal where that is least.
+    /// The minimum over goals of the largest bound.
     #[inline]
     fn estimate(&self, state: State) -> u32 {
         let mut min = u8::MAX;
@@ -119,8 +120,8 @@ impl Bounds {
     }
 }
 
-/// Sets of cells of which no spell touches two: from each cell, a greedy choice in reading order
-/// round to it again.
+/// Sets of cells of which no spell touches two. Each is chosen greedily in reading order, starting
+/// from one cell and wrapping around.
 fn far_apart_groups(states: &States) -> Vec<u64> {
     // For each cell, those that share a spell with it.
     let near = |cell: usize| {

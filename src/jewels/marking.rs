@@ -1,4 +1,4 @@
-//! Marking an answer that someone handed in.
+//! Marking a submitted answer.
 
 use std::iter::repeat_n;
 
@@ -41,7 +41,7 @@ fn matches_any(phrases: &[&str], text: &str) -> bool {
     phrases.iter().any(|phrase| text.eq_ignore_ascii_case(phrase))
 }
 
-/// `text` without any heading, or signs at its ends.
+/// `text` without its heading, or leading and trailing punctuation.
 fn phrase(text: &str) -> &str {
     SpellList::without_heading(text).trim_matches(|c: char| !c.is_alphanumeric())
 }
@@ -52,8 +52,8 @@ fn claims_no_solution(text: &str) -> bool {
     matches_any(&NO_SOLUTION, phrase(text)) || matches_any(&NO_SOLUTION, opening)
 }
 
-/// Whether the one claim is all that `output` says, but for counts such as `Nodes expanded: 182`.
-/// A search that deepens may say "no solution" many times, and then find one.
+/// Whether `output` is a single line, apart from statistics such as `Nodes expanded: 182`.
+/// Iterative deepening may print "no solution" many times and then find one.
 fn is_only_a_claim(output: &str, cells: usize) -> bool {
     let is_count = |line: &str| {
         let mut numbers = line.split_whitespace().filter(|word| word.contains(char::is_numeric));
@@ -78,7 +78,7 @@ fn mark_no_solution(shortest: Shortest) -> Mark {
             (Verdict::Wrong, format!("there is a solution of {}", pluralize(min, "spell")))
         }
     };
-    // Nothing could be shorter than rightly saying so.
+    // A correct "no solution" earns full marks.
     let earns = if verdict == Verdict::Valid { Verdict::Shortest } else { verdict };
     Mark { earns, ..Mark::new(verdict, note) }
 }
@@ -174,8 +174,8 @@ impl Puzzle {
         }
     }
 
-    /// For an answer in which no list solves `start`. Amid words, spells that fail are not called
-    /// wrong, since the words may have changed them.
+    /// Marks an answer in which no list solves `start`. If it also has words it is unreadable
+    /// rather than wrong, since the words may change the meaning of the spells.
     fn mark_failure(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> Mark {
         let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
         let ambiguity = || parsed.list.ambiguity(parsed.first_cell, solves);
@@ -216,7 +216,7 @@ impl Puzzle {
         }
     }
 
-    /// Says which other notation would make `answer` solve `start`, if one does.
+    /// Names another notation in which `answer` solves `start`, if there is one.
     pub fn notation_hint(
         &self,
         start: &[u8],
@@ -232,7 +232,8 @@ impl Puzzle {
         if is_right { None } else { self.hint(start, &list, None, given, set_by) }
     }
 
-    /// For an answer that does not solve `start` as it is `given`, whole or in any `free_text`.
+    /// The hint for an answer that does not solve `start` in the `given` notation, either as one
+    /// list or in its `free_text`.
     fn hint(
         &self,
         start: &[u8],
@@ -270,7 +271,7 @@ impl Puzzle {
         Some(format!("would be right with {}", changes.join(", and ")))
     }
 
-    /// Forms that no setting reads, but that pass for a list of cells.
+    /// The hint for forms that parse as a list of cells, but that no setting supports.
     fn unsupported_form_hint(
         &self,
         start: &[u8],

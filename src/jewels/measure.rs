@@ -1,4 +1,4 @@
-//! The most nodes that a search stores at once, and how long it takes.
+//! Peak node storage and running time of a search.
 
 use std::time::{Duration, Instant};
 
@@ -6,17 +6,15 @@ use super::states::States;
 use super::{Outcome, Status, Strategy};
 
 const TIMED_RUNS: u8 = 3;
-/// A search that takes longer than this is run only once.
 const MAX_TIME_TO_REPEAT: Duration = Duration::from_millis(100);
 
-/// A real search, measured.
 pub struct Measurement {
     pub outcome: Outcome,
-    /// The most that `stored` came to, after any expansion or at the stop.
+    /// The maximum of `stored`, after any expansion or at the end.
     pub peak_stored: Option<u128>,
 }
 
-/// What `search` gives, and the least time of a few runs.
+/// Returns the result of `search`, and its minimum time over a few runs.
 pub fn timed(search: impl Fn() -> Measurement) -> (Measurement, Duration) {
     let once = || {
         let started = Instant::now();
@@ -28,7 +26,7 @@ pub fn timed(search: impl Fn() -> Measurement) -> (Measurement, Duration) {
     (measured, others.fold(first, Duration::min))
 }
 
-/// The peak of an outcome that was derived, where that follows from it.
+/// The peak of `stored` for a derived outcome, if it can be inferred.
 pub(super) fn derived_peak(
     outcome: &Outcome,
     strategy: Strategy,
@@ -37,7 +35,7 @@ pub(super) fn derived_peak(
 ) -> Option<u128> {
     let stored = outcome.counts?.stored;
     let cells = states.cells as u128;
-    // These go down the first spell's branch before any other, and hold most at its foot.
+    // Depth-limited searches descend the first spell's branch first, and peak at its leaf.
     let at_leaf = |depth: u32| Some(cells * u128::from(depth) + 1);
     match (strategy, &outcome.solution) {
         (

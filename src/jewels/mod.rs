@@ -1,13 +1,14 @@
-//! The jewel pendant: cast spells until all the jewels are equal.
+//! The jewel puzzle: cast spells until all the jewels are equal. This is pure logic, with no files
+//! or printing; `experiment/jewels/` sweeps it and `cli/jewels/` prints it.
 //!
 //! | word | meaning |
 //! |---|---|
 //! | pendant | the jewels on the board, row by row: `DREREDEDR` |
 //! | spell | advances one cell and its edge neighbours along the cycle D, R, E |
 //! | order of spells | the order in which a search generates children; a `Spell` is an index in it |
-//! | cell | a place on the board, named as in a spreadsheet: `B2` |
+//! | cell | a position on the board, named as in a spreadsheet: `B2` |
 //! | start, goal | the pendant to solve; a pendant that counts as solved |
-//! | state | a pendant as one number, its place in dictionary order |
+//! | state | a pendant as one number, its rank in dictionary order |
 //! | node | a state in a search tree, with its parent, spell and depth |
 //! | frontier | the nodes not yet expanded |
 //! | estimate | a heuristic's lower bound on the spells from a state to a goal |
@@ -64,7 +65,7 @@ pub(crate) use strategy::Priority;
 pub use strategy::Strategy;
 pub(crate) use symmetry::symmetric_variants;
 
-/// Why a jewels function gave no answer.
+/// The error type of this module's functions.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -40,7 +40,7 @@ pub struct Options {
     pub goal_test: Option<GoalTest>,
     pub heuristic: Heuristic,
     pub method: Method,
-    /// Whether searches shun the fast path of `waves.rs`. It changes no result.
+    /// Disables the fast path in `search/waves.rs`. It changes no result.
     pub textbook: bool,
 }
 

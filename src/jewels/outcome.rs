@@ -1,4 +1,4 @@
-//! How a strategy fared on one start.
+//! The result of one strategy on one start.
 
 use super::Cell;
 use crate::text::named::named_enum;
@@ -86,11 +86,11 @@ impl Outcome {
     }
 }
 
-/// The fewest spells that solve a start.
+/// The length of a start's shortest solution.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shortest {
     Spells(u32),
-    /// It is solvable, in too many ways to compare.
+    /// Solvable, but the null space is too large to search for the shortest.
     Unknown,
     Unsolvable,
 }

@@ -3,7 +3,7 @@
 use super::{Board, Cell, Error, Strategy};
 use crate::text::parse::excerpt;
 
-/// Each cell's place in the cycle of jewels, in reading order.
+/// Each cell's index in the cycle of jewels, in reading order.
 pub type Pendant = Vec<u8>;
 
 /// The cycle of jewels: 2 to 9 different capital letters.
@@ -64,7 +64,7 @@ impl Default for Puzzle {
 }
 
 impl Puzzle {
-    /// How many pendants there are, unless that passes 128 bits.
+    /// The number of pendants, or `None` if it overflows 128 bits.
     pub fn pendants(&self) -> Option<u128> {
         u128::from(self.jewels.count()).checked_pow(self.board.cells() as u32)
     }

@@ -7,7 +7,8 @@ use super::{Board, Cell, Error, FirstCell};
 use crate::text::named::Named;
 use crate::text::parse::{excerpt, parse_integer};
 
-/// On a smaller board, a range of shuffles would pass numbers that look like lists.
+/// The smallest board on which a seed that looks like a list of cells is rejected. On smaller ones,
+/// an ordinary range of seeds would include such numbers.
 const MIN_CELLS_TO_MISTAKE: usize = 6;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -27,14 +28,14 @@ impl SpellOrder {
     pub const READING: &str = "reading";
     const NAMED: [Self; 3] = [Self::Reading, Self::Reverse, Self::Columns];
 
-    /// Reads a name, a whole number, or a list of the board's cells.
+    /// Parses a name, an integer seed, or a list of the board's cells.
     pub fn parse(text: &str, board: &Board, first_cell: FirstCell) -> Result<Self, Error> {
         let text = text.trim();
         let is_named = |order: &Self| order.format(board).eq_ignore_ascii_case(text);
         if let Some(order) = Self::NAMED.into_iter().find(is_named) {
             return Ok(order);
         }
-        // A list such as `1,234` is no number with a thousands separator.
+        // `1,234` is a list here, not a number with a thousands separator.
         if !text.contains([' ', ','])
             && let Ok(Ok(seed)) = parse_integer(text).map(u64::try_from)
         {

@@ -57,17 +57,17 @@ pub(crate) enum Derivable {
     Everywhere,
 }
 
-/// What a strategy holds in memory.
+/// What a strategy keeps in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Storage {
     Nothing,
-    /// The current path, and the children that wait beside it.
+    /// The current path, and the unexpanded siblings along it.
     Path,
     /// Every node, repeated states too.
     Tree,
     /// Each state once.
     States,
-    /// Each expanded state once, but repeats among those that wait.
+    /// Each expanded state once, but with duplicates in the frontier.
     StatesAndRepeats,
 }
 

@@ -1,4 +1,4 @@
-//! Pendants that are one another turned, mirrored or recoloured.
+//! Symmetries of a pendant: rotations, reflections and shifts of colour.
 
 use super::{Pendant, Puzzle};
 

@@ -1,4 +1,4 @@
-//! How far a sweep has got, saved so that it can carry on.
+//! A sweep's progress, saved so that it can resume.
 
 use std::path::Path;
 
@@ -32,12 +32,12 @@ pub enum LoadError {
 }
 
 impl<T: Tally> Checkpoint<T> {
-    /// The file holds a checksum of the rest, the fingerprint, and the position as JSON.
+    /// The file holds a checksum of the rest, the fingerprint, and `self` as JSON.
     pub fn save(&self, folder: &Path, fingerprint: &Checksum) -> Result<()> {
         let body = format!("{fingerprint}\n{}", serde_json::to_string(self).map_err(Error::new)?);
         let path = folder.join(FILE_NAME);
         let draft = folder.join("checkpoint.new");
-        // No need to wait for the disk: whatever a power cut spoils, the checksums show.
+        // No fsync is needed: the checksums detect whatever a power cut corrupts.
         let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
         written.and_then(|()| crate::results::rename(&draft, &path)).map_err(Error::writing(&path))
     }
@@ -51,12 +51,12 @@ impl<T: Tally> Checkpoint<T> {
     }
 }
 
-/// Whether the folder has a checkpoint of other settings, whatever else it depends on.
+/// Whether the folder has an intact checkpoint whose fingerprint does not start with `settings`.
 pub fn has_other_settings(folder: &Path, settings: &Checksum) -> bool {
     read(folder).is_ok_and(|(saved, _)| !saved.starts_with(&settings.to_string()))
 }
 
-/// The saved fingerprint, and the position as JSON, if they are intact.
+/// The saved fingerprint and JSON, if they are intact.
 fn read(folder: &Path) -> Result<(String, String), LoadError> {
     let text =
         std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| match error.kind() {

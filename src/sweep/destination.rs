@@ -31,7 +31,7 @@ impl Destination {
         tables.collect::<Result<_>>().map(Self::Tables)
     }
 
-    /// The destination cut back to `marks`, if it is intact up to there.
+    /// Reopens the destination truncated to `marks`, if it is intact up to there.
     pub fn resume(
         context: &SweepContext,
         outline: &Outline,

@@ -1,4 +1,4 @@
-//! A rough running time, from a moment's work on chunks scattered over the sweep.
+//! A rough running time, from a short trial of chunks scattered over the sweep.
 
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::results::{Dialect, RowBuffer};
 
-/// The wait for a first chunk, in trials.
+/// How long to wait for the first chunk, as a multiple of the trial's duration.
 const TIMEOUT_IN_TRIALS: u32 = 6;
 
 pub enum Estimate {
@@ -31,7 +31,7 @@ pub fn estimate<E: Experiment>(
 ) -> Result<Estimate> {
     let workers = workers as f64;
     let (sender, estimates) = mpsc::channel();
-    // On its own thread, which is left behind if a chunk takes too long.
+    // The thread is detached, so that it can be abandoned if a chunk takes too long.
     std::thread::spawn(move || {
         let started = Instant::now();
         let experiment = match prepare() {

@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM, and a terminal that hangs up.
+//! Handling of SIGINT, SIGTERM and SIGHUP.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -9,8 +9,8 @@ const GRACE_PERIOD: Duration = Duration::from_millis(600);
 static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal calls `exit`, once any sweep has had its grace. Call this before
-/// any thread starts.
+/// Installs a signal handler that calls `exit`, after a grace period if a sweep is running. Call
+/// this before any thread starts.
 pub fn listen(exit: fn()) {
     let handler = move || {
         REQUESTED.store(true, Ordering::Relaxed);
@@ -19,7 +19,7 @@ pub fn listen(exit: fn()) {
         }
         exit();
     };
-    // This fails if a signal is being ignored, as `nohup` has a hang-up ignored.
+    // This fails if a signal is ignored, as SIGHUP is under `nohup`.
     if ctrlc::try_set_handler(handler).is_err() {
         block_hang_ups();
         // Without a handler a signal kills the process, which loses only the last few seconds.

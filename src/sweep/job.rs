@@ -10,18 +10,18 @@ use crate::error::Result;
 use crate::experiment::{Experiment, Outline, SelectionContext};
 use crate::results::{DraftedTable, PlannedTable, RowBuffer, TableDraft};
 
-/// An experiment's tables, complete but not yet in place.
+/// An experiment's tables, complete but still in the work folder.
 pub struct Finished {
     pub long_tables: Vec<DraftedTable>,
     pub summaries: Vec<DraftedTable>,
     pub seconds: f64,
 }
 
-/// An [`Experiment`] of any kind.
+/// An object-safe [`Experiment`].
 pub trait Job: Send {
     fn outline(&self) -> &Outline;
     fn select(&mut self, context: &mut SelectionContext) -> Result<()>;
-    /// Works on scattered chunks for about as long as `trial`.
+    /// Estimates the running time by running scattered chunks for about `trial`.
     fn estimate(self: Box<Self>, trial: Duration) -> Result<Estimate>;
     fn run(self: Box<Self>, context: &SweepContext) -> Result<Finished>;
     fn run_shard(self: Box<Self>, context: &SweepContext, shard: Shard) -> Result<()>;

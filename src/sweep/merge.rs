@@ -24,7 +24,8 @@ enum ShardError {
     Mismatched,
 }
 
-/// The positions of a complete set of shards, or else what is wrong with the nearest to complete.
+/// The checkpoints of a complete set of shards. Otherwise an error about the most nearly complete
+/// set.
 pub fn finished_shards<T: Tally>(
     context: &SweepContext,
     outline: &Outline,

@@ -1,5 +1,6 @@
-//! Running an experiment's chunks: in parallel, in order, resumably, whole or in shards. Knows no
-//! puzzle.
+//! Runs an experiment's chunks in parallel and writes their rows in order, with checkpoints,
+//! progress and shards. It knows no puzzle: `experiment/` defines the work, and `run/` decides what
+//! to sweep and installs the results.
 
 mod checkpoint;
 mod destination;

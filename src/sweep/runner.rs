@@ -161,7 +161,7 @@ pub fn sweep<E: Experiment>(
     Ok((experiment, collector.checkpoint, collector.destination))
 }
 
-/// About how long this many of its chunks take, in words.
+/// The formatted time estimate for this many of the experiment's chunks.
 fn format_estimate<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<String> {
     const TRIAL: Duration = Duration::from_secs(1);
     let (outline, shared) = (experiment.outline(), experiment.clone());
@@ -176,7 +176,7 @@ fn format_estimate<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<St
     })
 }
 
-/// Real searches run fewer at once, so that together they stay within this much memory.
+/// The number of workers is capped so that their chunks together stay within this many bytes.
 pub const MEMORY_BUDGET: u64 = 5 << 29;
 
 pub fn workers(outline: &Outline) -> usize {

@@ -1,4 +1,4 @@
-//! Sharing an experiment's chunks among processes.
+//! Dividing an experiment's chunks among processes.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -41,8 +41,8 @@ impl std::fmt::Display for Shard {
     }
 }
 
-/// Chunks are dealt in rounds, one to each shard. Each round starts at a scrambled shard, since
-/// with a fixed start a shard's chunks would share their last dice, and so their cost.
+/// Chunks are assigned round-robin. Each round starts at a hashed offset, since with a fixed one a
+/// shard's chunks would share their last dice, and so their cost.
 fn rotation(round: u64, count: u64) -> u64 {
     xxh3_64(&round.to_le_bytes()) % count
 }
@@ -97,7 +97,7 @@ pub fn remove_leftovers(context: &SweepContext) -> Result<()> {
             remove_folder(&entry.path())?;
         }
     }
-    // This fails, rightly, while something stays.
+    // This fails, as it should, if anything was kept.
     let _ = std::fs::remove_dir(&context.work);
     Ok(())
 }

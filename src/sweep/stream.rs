@@ -1,7 +1,7 @@
 //! Work done in parallel and delivered in order, in bounded memory.
 //!
-//! Workers claim the next number, and whichever finishes the oldest one delivers everything that
-//! is then ready. The calling thread only watches, so it can react while a long chunk still runs.
+//! Workers claim the next number, and whichever finishes the oldest one delivers everything that is
+//! then ready. The calling thread only polls, so it can react while a long chunk still runs.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 
-/// Workers wait while this many results per worker, or this many bytes, wait for an older one.
+/// Workers block while this many results per worker, or this many bytes, await delivery.
 const MAX_PENDING_PER_WORKER: usize = 64;
 const MAX_PENDING_BYTES: usize = 32 << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -18,7 +18,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 pub trait Producer: Send + Sync + 'static {
     type Item: Send;
 
-    /// Makes an item, perhaps in the memory of a `recycled` one.
+    /// Produces an item, perhaps reusing the allocations of a `recycled` one.
     fn produce(&self, number: u64, recycled: Option<Self::Item>) -> Result<Self::Item>;
     fn bytes(item: &Self::Item) -> usize;
 }
@@ -43,7 +43,8 @@ struct Shared<S: Producer, K> {
     queue: Mutex<Queue<S::Item>>,
     has_room: Condvar,
     has_ended: Condvar,
-    /// Taken away when the stream ends, and at once if it fails, since it may be half updated.
+    /// Set to `None` when the stream ends, and as soon as the sink fails, since it may be half
+    /// updated.
     sink: Mutex<Option<K>>,
     workers: usize,
 }
@@ -52,8 +53,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Makes the items `numbers` and gives them to `sink`, which `poll` sees between items. After a
-/// failure, workers finish their items in the background and drop them.
+/// Produces the items `numbers` and passes them to `sink` in order. `poll` is called periodically,
+/// between items. After an error, workers finish their items in the background and drop them.
 pub fn run<S: Producer, K: Sink<S::Item>>(
     producer: S,
     numbers: Range<u64>,
@@ -126,7 +127,7 @@ impl<S: Producer, K: Sink<S::Item>> Shared<S, K> {
             queue = lock(&self.queue);
             match &result {
                 Ok(item) => queue.pending_bytes += S::bytes(item),
-                // Older items still finish, so the failure reported is always the first.
+                // Older items still finish, so the error reported is always the first.
                 Err(_) => queue.unclaimed = 0..0,
             }
             queue.pending.insert(number, result);

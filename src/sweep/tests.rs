@@ -96,7 +96,7 @@ fn assert_complete(finished: &Finished) {
     assert_eq!(read(&finished.summaries[0], 1), "n\n16110\n");
 }
 
-/// How many chunks a rerun does after a failure at chunk 40 and then `tamper`.
+/// How many chunks a rerun does after a failure at chunk 40 and a call of `tamper`.
 fn chunks_redone(tamper: impl Fn(&mut SweepContext)) -> u64 {
     let dir = tempfile::tempdir().unwrap();
     let mut context = context(&dir);

@@ -12,7 +12,7 @@ use crate::results::RowBuffer;
 use crate::results::format::dice::DiceTable;
 use crate::spreadsheet::TextTable;
 
-/// For sets measured one by one: few enough that a chunk takes a moment.
+/// For sets measured one by one: few enough to keep a chunk short.
 pub fn sets_per_chunk(plan: &DicePlan, carried: &TextTable, count: usize) -> u64 {
     let by_work = match (plan.game.rules.is_row(), count) {
         (_, ..=4) => 256,

@@ -1,8 +1,8 @@
 //! Rows of `problems.csv` where the rules have codes.
 //!
-//! All of a set's solutions have the same dice in the same places, and differ only in their signs.
-//! So the text is laid out once for each set, and each row fills in its signs. This needs signs of
-//! one character. `rows::write_answers` is the reference, and takes any other rules.
+//! All of a set's solutions have the same dice in the same positions, and differ only in their
+//! operators. So a template is built once per set, and each row fills in its operators, which must
+//! be one byte each. `rows::write_answers` is the reference, and handles any other rules.
 
 use crate::dice::{Bracketed, CodedAnswer, Game, Operator, PackedCodes, Rules};
 use crate::results::RowBuffer;

@@ -156,7 +156,8 @@ fn walker<'a>(plan: &DicePlan, group: &'a SetGroup) -> Option<Walker<'a>> {
     group.walker().filter(|_| !plan.tables.contains(&DiceTable::Problems))
 }
 
-/// The tree of the most dice, if its walk can serve lower counts. Rows must come count by count.
+/// The tree of the highest count, if its walk can serve lower counts too. It cannot if there are
+/// long tables, whose rows must be in order of count.
 fn shared_tree<'a>(
     plan: &DicePlan,
     groups: &'a BTreeMap<usize, SetGroup>,

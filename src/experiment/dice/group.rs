@@ -47,7 +47,7 @@ impl SetGroup {
         plan.counts.iter().map(group).collect()
     }
 
-    /// Notes that up to so many `sets` will be measured.
+    /// Chooses how to measure single sets, given that there will be at most `sets`.
     pub fn set_expected_sets(&mut self, game: &Game, sets: u64) {
         let (Some(tables), count) = (&self.suffix_tables, self.space.count()) else { return };
         let prefix_length = count - tables.suffix_length(count);

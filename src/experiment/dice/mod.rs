@@ -1,4 +1,5 @@
-//! How hard is each set of dice?
+//! The dice experiment: how many targets each set of dice can make. `problems/` instead rates each
+//! pair of a set and a target.
 
 mod chunk;
 mod coded_rows;
@@ -99,7 +100,7 @@ impl Selectable for DiceExperiment {
     }
 
     fn set_picks(&mut self, mut picks: Vec<Pick<Vec<Face>>>) -> Result<()> {
-        // The long tables have a roster count by count.
+        // The long tables list the sets in order of dice count.
         picks.sort_by_cached_key(|pick| pick.instance.len());
         self.selection.picks = Some(picks);
         Ok(())

@@ -10,7 +10,7 @@ pub struct PiecedRows<'a> {
     space: &'a Space,
     is_weighted: bool,
     max_dice: usize,
-    /// All dice but the last, as the two pieces below spell them.
+    /// All dice but the last; the next two fields are their formatted forms.
     prefix: Option<Vec<Face>>,
     opening: RowBuffer,
     die_cells: RowBuffer,
@@ -19,7 +19,7 @@ pub struct PiecedRows<'a> {
     /// Per number of unsolvable targets, the three cells that follow from it.
     scores: Vec<Option<RowBuffer>>,
     dialect: Dialect,
-    /// Room for the sets of [`Self::write_perfect`].
+    /// A buffer for [`Self::write_perfect`].
     set: Vec<Face>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> PiecedRows<'a> {
         rows.end();
     }
 
-    /// Writes every set that starts with `prefix`, as making every target.
+    /// Writes every set that starts with `prefix`, all of which make every target.
     pub fn write_perfect(&mut self, prefix: &[Face], rows: &mut RowBuffer) {
         let last_face = (self.game.supply.faces.len() - 1) as Face;
         let mut set = std::mem::take(&mut self.set);

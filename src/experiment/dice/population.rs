@@ -1,4 +1,4 @@
-//! The sets of one dice count, as something to draw from.
+//! The sets of one dice count, as a population to sample.
 
 use std::collections::BTreeMap;
 

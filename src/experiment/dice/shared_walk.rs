@@ -1,9 +1,9 @@
 //! One walk for the summaries of several dice counts.
 //!
-//! With closed targets, the walk to the most dice judges every shorter prefix on its way, and each
-//! prefix is a set of a lower count. A chunk is a subtree, and holds the sets of every count in it.
-//! A set shorter than the prefixes around it goes with the first of them that starts with it. So
-//! the sets of each count still come in dictionary order, chunk after chunk.
+//! With closed targets, the walk to the highest count evaluates every shorter prefix on its way,
+//! and each prefix is a set of a lower count. A chunk is a subtree, and holds the sets of every
+//! count in it. A set shorter than the chunks' prefixes belongs to the first chunk whose prefix
+//! starts with it. So the sets of each count still come in dictionary order, chunk after chunk.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::experiment::DicePlan;
 use crate::results::RowBuffer;
 
-/// The most chunks that cutting the slow subtrees finer may add.
+/// The maximum number of chunks that splitting slow subtrees may add.
 const EXTRA_CHUNKS: usize = 2_000;
 
 pub struct SharedWalk {
@@ -59,7 +59,8 @@ impl SharedWalk {
         self.prefixes.len() as u64
     }
 
-    /// `tree` is that of the most dice. `walk_chunk` counts this walk's chunks, and `number` all.
+    /// `tree` is that of the highest count. `walk_chunk` is the chunk's index in this walk, and
+    /// `number` its index in the experiment.
     pub fn run_chunk(
         &self,
         plan: &DicePlan,

@@ -10,8 +10,8 @@ use crate::results::RowBuffer;
 
 /// Adds to each of the `chunks`, which ascend by count, its sets that start with `prefix`.
 ///
-/// The last is for the walker's own count. Any others need bit sets, closed targets, more dice than `prefix`
-/// and no long table; a lone one may write `sets.csv`.
+/// The last chunk is for the walker's count. Any others need bit sets, closed targets, more dice
+/// than `prefix` and no long table; a single chunk may write `sets.csv`.
 pub fn add_subtree(
     plan: &DicePlan,
     chunks: &mut [DiceChunk],

@@ -26,7 +26,7 @@ pub fn planned(plan: &DicePlan, max_sets: impl Iterator<Item = u128>) -> Vec<Pla
     tables
 }
 
-/// Fills one `Rows` per planned table.
+/// Fills one buffer per planned table.
 pub fn write(plan: &DicePlan, is_sample: bool, tally: &DiceTally, tables: &mut [RowBuffer]) {
     let [summary, histogram, targets, faces @ ..] = tables else { return };
     let game = &plan.game;
@@ -67,8 +67,8 @@ fn levels(totals: &SetTotals) -> Vec<(u128, u128)> {
     [(0, perfect)].into_iter().chain(imperfect).filter(|&(_, sets)| sets > 0).collect()
 }
 
-/// Whether a margin would hold nine times in ten. Where most sets are alike, the mean rests on the
-/// few others.
+/// Whether a margin of error would hold nine times in ten. If many sets share one level, the mean
+/// depends on the few others.
 fn is_margin_reliable(levels: &[(u128, u128)]) -> bool {
     let sets: u128 = levels.iter().map(|&(_, sets)| sets).sum();
     let modal_sets = levels.iter().map(|&(_, sets)| sets).max().unwrap_or(0);

@@ -83,7 +83,7 @@ pub struct Accumulator<'a> {
     face_unsolvable: Vec<u64>,
     missed: BitCounts,
     chunk: u64,
-    /// The fewest unsolvable targets so far, and one more than the most.
+    /// The minimum of unsolvable targets so far, and the maximum plus one.
     extremes: (u32, u32),
 }
 
@@ -123,7 +123,7 @@ impl<'a> Accumulator<'a> {
         }
     }
 
-    /// Notes that the counted sets that start with `prefix` are perfect.
+    /// Records that the sets starting with `prefix`, already counted, are perfect.
     #[inline(always)]
     pub fn record_perfect(&mut self, prefix: &[Face]) {
         if self.extremes.0 > 0 {
@@ -131,7 +131,7 @@ impl<'a> Accumulator<'a> {
         }
     }
 
-    /// Notes what a counted set misses.
+    /// Records the misses of a set that is already counted.
     #[inline(always)]
     pub fn record_misses(&mut self, set: &[Face], missing: &[u64], unsolvable: u32) {
         self.totals.histogram[unsolvable as usize] += 1;

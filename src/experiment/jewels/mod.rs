@@ -1,4 +1,4 @@
-//! What does each search strategy cost?
+//! The jewels experiment: what each search strategy costs from each start.
 
 mod key;
 mod plan;
@@ -181,7 +181,7 @@ fn passes_filter(plan: &JewelsPlan, start: &Start) -> bool {
     plan.optimal_length.as_ref().is_none_or(|lengths| length_level(start).passes(lengths))
 }
 
-/// Applies `distinct` to a list. A draw and a whole sweep see to it themselves.
+/// Applies `distinct` to a list of starts. Samples and full sweeps apply it as they go.
 fn drop_symmetric_duplicates(
     plan: &JewelsPlan,
     solver: &Solver,
@@ -197,7 +197,7 @@ fn drop_symmetric_duplicates(
     listed.retain(|pick| passes(&pick.instance) && classes.insert(starts.class(&pick.instance)));
 }
 
-/// Few enough that a chunk takes a moment.
+/// Few enough to keep a chunk short.
 fn starts_per_chunk(plan: &JewelsPlan, carried: &TextTable, solver: &Solver) -> u64 {
     let by_work = |&strategy: &Strategy| {
         if plan.writes_timings {

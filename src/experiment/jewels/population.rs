@@ -1,4 +1,4 @@
-//! The starts of a board, as something to draw from.
+//! The starts of a board, as a population to sample.
 
 use rayon::prelude::*;
 

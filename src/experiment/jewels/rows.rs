@@ -48,7 +48,7 @@ impl StartRows {
         table
     }
 
-    /// Writes a row, up to the carried cells. `moves` is room to work in.
+    /// Writes a row, up to the carried cells. `moves` is a scratch buffer.
     pub fn write(
         &self,
         start: &StartCells,

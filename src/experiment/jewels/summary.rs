@@ -29,7 +29,7 @@ impl SolvedTotals {
         Decimal::ratio(total, self.count.into())
     }
 
-    /// A figure that means nothing unless some start was solved.
+    /// `None` unless some start was solved.
     fn if_any<T>(&self, value: T) -> Option<T> {
         (self.count > 0).then_some(value)
     }
@@ -58,7 +58,7 @@ fn branching_row(
     }
 }
 
-/// Fills one `Rows` per planned table. `letters` gives a start by its number.
+/// Fills one buffer per planned table. `letters` formats a start, given its number.
 pub fn write(
     plan: &JewelsPlan,
     solver: &Solver,

@@ -37,7 +37,7 @@ pub struct SolvedTotals {
     pub count: u64,
     pub length: u128,
     pub expanded: u128,
-    /// Stops at `u128::MAX`, which then means unknown.
+    /// Saturates at `u128::MAX`, which then means unknown.
     pub generated: u128,
     pub stored: u128,
     pub min_expanded: u128,

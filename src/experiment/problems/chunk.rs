@@ -17,7 +17,7 @@ pub struct ProblemsChunk<'a> {
 }
 
 impl ProblemsChunk<'_> {
-    /// Every problem of the sets with these ranks. A set's targets share their work.
+    /// Adds every problem of the sets with these ranks. A set's targets share their work.
     pub fn add_sets(
         &self,
         ranks: Range<u64>,
@@ -62,7 +62,7 @@ impl ProblemsChunk<'_> {
         Ok(totals)
     }
 
-    /// One problem. Its row comes back if it passes the filters and `needs_row`.
+    /// Adds one problem. Returns its row if it passes the filters and `needs_row`.
     pub fn add_problem(
         &self,
         problem: &Problem,

@@ -10,7 +10,7 @@ use crate::experiment::{Filters, Ranges};
 pub struct ProblemGroup {
     pub space: Space,
     pub rater: Rater,
-    /// Found once the experiment is to run, unless a list's are past the work budget.
+    /// Computed just before the run. Stays `None` for a list whose tiers exceed the work budget.
     pub tiers: Option<Tiers>,
 }
 

@@ -1,4 +1,5 @@
-//! How hard is each problem?
+//! The problems experiment: a rating for each pair of a set of dice and a target. `dice/` instead
+//! counts the targets that each set can make.
 
 mod chunk;
 mod group;
@@ -44,7 +45,7 @@ fn populations<'a>(
     groups.values().map(|group| Problems::new(plan, group)).collect()
 }
 
-/// Few enough sets that a chunk takes a moment.
+/// Few enough sets to keep a chunk short.
 fn sets_per_chunk(plan: &ProblemsPlan, count: usize) -> u64 {
     match (plan.game.rules.is_row(), count) {
         (true, ..=5) | (false, ..=4) => 256,
@@ -95,7 +96,8 @@ impl ProblemsExperiment {
         Ok(Self { plan, groups, selection, is_listed, spans, outline })
     }
 
-    /// A list that needs no tier is still rated where the tiers are past the work budget.
+    /// If finding the tiers exceeds the work budget, a list that does not need them is rated
+    /// without.
     fn find_tiers(&mut self, context: &mut SelectionContext) -> Result<()> {
         let tiers_are_optional =
             self.is_listed && self.plan.filters.tier.is_none() && !self.selection.is_drawn();

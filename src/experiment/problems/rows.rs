@@ -11,7 +11,6 @@ pub fn rating_cell(rating: Rating) -> Decimal {
     Decimal::from_ten_thousandths(100 * u128::from(rating.hundredths()))
 }
 
-/// All that is worked out about one problem.
 pub struct RatedProblem<'a> {
     pub dice: &'a [i64],
     pub target: i64,

@@ -27,7 +27,7 @@ impl Sums {
     }
 }
 
-/// Fills one `Rows` per planned table. Each of `targets` gets a row, even with no problem.
+/// Fills one buffer per planned table. Each of `targets` gets a row, even if it has no problems.
 pub fn write(
     groups: &BTreeMap<usize, ProblemGroup>,
     targets: &[i64],

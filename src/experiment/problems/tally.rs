@@ -1,4 +1,4 @@
-//! Exact totals over problems. Ratings are summed in whole hundredths.
+//! Exact totals over problems. Ratings are summed as integer hundredths.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

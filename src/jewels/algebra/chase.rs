@@ -1,6 +1,6 @@
-//! Chasing: once the spells on the first line of the board are chosen, each cell can be put right
-//! only by the spell beyond it, which fixes all the others. So a board of 10,000 unknowns has only
-//! a line of them (two, if it wraps), and as many equations left over.
+//! Light chasing. Once the spells on the board's first line are chosen, each cell can be corrected
+//! only by the spell in the next line, which determines all the others. So a board of 10,000
+//! unknowns reduces to one line of unknowns (two, if it wraps) and as many residual equations.
 
 use crate::jewels::Board;
 
@@ -8,7 +8,7 @@ pub struct Chase {
     modulus: u8,
     neighbourhoods: Vec<Vec<usize>>,
     free: Vec<usize>,
-    /// In order: a cell, and the spell that puts it right.
+    /// In order: a cell, and the spell that corrects it.
     forced: Vec<(usize, usize)>,
     residual: Vec<usize>,
 }
@@ -39,8 +39,8 @@ impl Chase {
         self.free.len()
     }
 
-    /// How often to cast on each cell, given the `free` spells and each cell's `need` of steps;
-    /// and the need that remains in the left-over cells.
+    /// Returns how often to cast on each cell, given the `free` spells and the steps that each cell
+    /// `need`s; and the steps still needed in the residual cells.
     pub fn run(&self, free: &[u8], need: &[u8]) -> (Vec<u8>, Vec<u8>) {
         let mut spells = vec![0; need.len()];
         self.free.iter().zip(free).for_each(|(&cell, &times)| spells[cell] = times);

@@ -20,7 +20,7 @@ impl EchelonRow {
     }
 }
 
-/// Takes `times` copies of `other` from `row`.
+/// Subtracts `times` copies of `other` from `row`.
 pub fn subtract(row: &mut [u8], times: u8, other: &[u8], modulus: u8) {
     let negated = (modulus - times % modulus) % modulus;
     if negated != 0 {

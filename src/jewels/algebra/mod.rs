@@ -21,18 +21,19 @@ pub struct Algebra {
     modulus: u8,
     goals: Vec<Pendant>,
     chase: Chase,
-    /// Each row is what some free spells do to the left-over cells, followed by those spells.
+    /// Each row is the effect of some free spells on the residual cells, followed by those spells.
     effects: Vec<EchelonRow>,
     null_space: Vec<NullVector>,
 }
 
-/// Spells that together change nothing, and how many multiples of them are new.
+/// A combination of spells that changes nothing. `order` counts its multiples that later null
+/// vectors do not span.
 pub struct NullVector {
     pub spells: Vec<u8>,
     order: u8,
 }
 
-/// How often to cast on each cell.
+/// A solution, as the number of spells on each cell.
 #[derive(Clone)]
 pub struct SpellCounts {
     pub length: u32,
@@ -113,7 +114,8 @@ impl Algebra {
         Some((best.goal, best.indices()))
     }
 
-    /// `permute` puts a solution's cells in the order that breaks ties, as those of `nulls` are.
+    /// `permute` puts a solution's cells in tie-breaking order. `nulls` must be in that order
+    /// already.
     fn solve_permuted(
         &self,
         start: &[u8],
@@ -158,8 +160,8 @@ impl Algebra {
         remaining.iter().all(|&steps| steps == 0).then(|| self.chase.run(free, &need).0)
     }
 
-    /// Adds every combination of `nulls` to `spells` in turn, keeping the best in `best`. A null
-    /// taken `order` times is a combination of later ones, so nothing needs undoing.
+    /// Adds every combination of `nulls` to `spells` in turn, keeping the shortest in `best`. A
+    /// null vector taken `order` times is a combination of later ones, so nothing needs undoing.
     fn shorten(&self, nulls: &[NullVector], spells: &mut [u8], best: &mut SpellCounts) {
         let Some((null, later)) = nulls.split_first() else {
             let length = length(spells);

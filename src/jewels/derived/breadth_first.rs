@@ -4,14 +4,14 @@ use super::changes::{Change, ChangeSet, Changes};
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, Spell, State, States};
 use crate::jewels::{Counts, GoalTest};
 
-/// A node's place in the order in which the traversal makes them; the root is 0.
+/// A node's index in order of creation; the root is 0.
 type NodeNumber = u32;
 
 pub struct BfsTraversal {
     node_numbers: Vec<NodeNumber>,
-    /// Per place, 26 bits of parent and 6 of spell. They ascend, as parents are expanded in order.
+    /// By node: 26 bits of parent and 6 of spell. They ascend, as parents are expanded in order.
     origins: Vec<u32>,
-    /// The first place of each depth from 1 on.
+    /// The first node of each depth from 1 on.
     level_starts: Vec<NodeNumber>,
 }
 

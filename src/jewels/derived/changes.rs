@@ -24,7 +24,7 @@ pub struct Changes {
     /// Of a start: per goal, the number of the change to it; then its dot product with each null vector.
     sums: CellSums<Change, 4>,
     nulls: usize,
-    /// Each byte modulo the number of jewels. No dot product passes a byte.
+    /// Each byte modulo the number of jewels. Every dot product fits in a byte.
     remainders: [u8; 256],
     /// [`Self::coset`] of each goal.
     goal_cosets: Vec<u64>,
@@ -105,7 +105,7 @@ impl Changes {
     }
 }
 
-/// A set of changes.
+/// A bit set of changes.
 pub struct ChangeSet(Vec<u64>);
 
 impl ChangeSet {

@@ -6,7 +6,7 @@ use crate::jewels::outcome::Solution;
 use crate::jewels::states::{Direction, MAX_STATE_CELLS, State, States};
 use crate::jewels::{Cell, Counts};
 
-/// The search's position when it takes a change from the stack.
+/// The search's counters when it pops a change from the stack.
 #[derive(Clone, Copy, Default)]
 struct Visit {
     expanded: u32,

@@ -12,7 +12,7 @@ pub struct OrderedTree {
     cells: usize,
     max_repeats: usize,
     /// `lists[first][levels]` counts the lists of fewer than `levels` spells, none before `first`.
-    /// None passes the number of states, so sums of them fit with room to spare.
+    /// None exceeds the number of states, so their sums cannot overflow.
     lists: Vec<Vec<u128>>,
 }
 

@@ -1,4 +1,4 @@
-//! Exact counts without searching.
+//! Exact node counts without running the searches in `search/`, which tests compare them with.
 //!
 //! Spells commute and act alike on every state, so the search tree has the same shape from every
 //! start: a node is its start plus a *change*, and two nodes hold the same state exactly when they

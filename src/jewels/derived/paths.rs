@@ -79,7 +79,7 @@ impl Paths<'_> {
     }
 }
 
-/// The outcome of a tree search from a solvable start, or `None` if a count passes 128 bits.
+/// The outcome of a tree search from a solvable start, or `None` if a count overflows 128 bits.
 #[inline]
 pub fn tree_search<'a>(
     paths: Paths,

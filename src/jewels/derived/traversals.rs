@@ -40,7 +40,7 @@ impl Traversals {
         self.depth.get_or_init(|| DfsTraversal::new(states, &self.changes))
     }
 
-    /// Makes the traversals now, rather than when first needed.
+    /// Builds the traversals now, in parallel, rather than on first use.
     pub fn traverse(&self, states: &States, breadth_first: bool, depth_first: bool) {
         rayon::join(
             || breadth_first.then(|| self.breadth(states)),

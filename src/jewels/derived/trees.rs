@@ -1,7 +1,7 @@
 //! The counts of the tree searches in closed form.
 //!
 //! Every node has one child per cell, so a subtree's size depends only on its height, and the
-//! counts follow from the path to the goal. Each function gives `None` if a count passes 128 bits.
+//! counts follow from the path to the goal. Each function returns `None` on overflow.
 
 use crate::jewels::states::Spell;
 use crate::jewels::{Counts, GoalTest};
@@ -34,7 +34,7 @@ pub fn dls(moves: &[Spell], depth_limit: u32, cells: u128) -> Option<Counts> {
     let mut frontier = 0;
     for (depth, &spell) in (1..).zip(moves) {
         if spell > 0 {
-            // The subtrees of the earlier siblings were searched in vain.
+            // The earlier siblings' subtrees were searched in full.
             expanded = expanded
                 .checked_add(nodes_above(depth_limit - depth, cells)?.checked_mul(spell.into())?)?;
         }

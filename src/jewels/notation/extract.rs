@@ -1,8 +1,8 @@
-//! Finding the lists of spells in a sentence, or in what a program printed.
+//! Extracting candidate lists of spells from a sentence or a program's output.
 //!
-//! A list is the spells that stand together, or one spell on each of several lines of the same form.
-//! Every such list is offered, and marking keeps the best that solves the pendant. No list is cut
-//! in the middle, so a wrong one earns nothing for its first few spells.
+//! A candidate is a run of adjacent spells, or one spell from each of several lines of the same
+//! form. Marking keeps the best that solves the pendant. No list is cut in the middle, so a wrong
+//! one earns nothing for its first few spells.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,18 +20,18 @@ pub struct Candidate {
     pub spells: Vec<Cell>,
     /// The notation in which to quote it.
     pub first_cell: FirstCell,
-    /// Whether it is set out as a list, rather than pieced together from what is near.
+    /// Whether it is written as a list, rather than assembled from scattered cells.
     pub is_explicit: bool,
 }
 
 #[derive(Default)]
 pub struct ExtractedLists<'a> {
     pub lists: Vec<Candidate>,
-    /// The first fault in what would otherwise be a list.
+    /// The first error in what would otherwise be a list.
     pub error: Option<CellError<'a>>,
 }
 
-/// Every list that the passage has in one notation.
+/// Every candidate list in `free_text`, in one notation.
 pub fn extract_lists<'a>(
     free_text: &FreeText<'a>,
     first_cell: FirstCell,
@@ -65,7 +65,7 @@ pub fn extract_lists<'a>(
     extracted
 }
 
-/// Looks for the lists of one naming.
+/// Extracts the lists of one [`CellSyntax`].
 struct Extractor<'p, 'a> {
     free_text: &'p FreeText<'a>,
     parser: CellParser,
@@ -78,9 +78,9 @@ struct Extractor<'p, 'a> {
 /// A line that has cells.
 struct Line {
     span: Span,
-    /// The index and the value of a number that it opens with, if a spell could follow that.
+    /// The token index and value of a leading number, if a spell could follow it.
     label: Option<(usize, usize)>,
-    /// How many lines with words are above it, and how many with itself.
+    /// From the number of lines with words above it, to that number including itself.
     word_lines: Range<usize>,
 }
 
@@ -93,7 +93,7 @@ impl Line {
 }
 
 impl<'a> Extractor<'_, 'a> {
-    /// The stretches of cells between words.
+    /// The maximal runs of cell tokens.
     fn runs(&self, span: Span) -> Vec<Span> {
         let parts = split(span, |index| self.is_cell[index] != self.is_cell[index - 1]);
         parts.filter(|part| self.is_cell[part.start]).collect()
@@ -111,8 +111,8 @@ impl<'a> Extractor<'_, 'a> {
         });
     }
 
-    /// Groups the lines that open with one word and have as many cells and numbers. Returns
-    /// whether any group is a table: it has more than a spell on each of several lines.
+    /// Groups the lines that have the same first word and the same number of cells and numbers.
+    /// Returns whether any group is a table: several lines, with more than one run each.
     fn add_lines(&mut self) -> bool {
         let FreeText { tokens, lines, .. } = self.free_text;
         let uses_pairs = self.syntax == CellSyntax::Numbers && !self.parser.uses_single_numbers();
@@ -139,8 +139,8 @@ impl<'a> Extractor<'_, 'a> {
         groups.values().any(|group| group.len() > 1 && self.runs(group[0].span.clone()).len() > 1)
     }
 
-    /// Adds the list that has the spell of each line, and its parts between headings or where the
-    /// lines' numbers start again.
+    /// Adds the list of one spell per line, and its parts between headings or restarts of the
+    /// numbering.
     fn add_group(&mut self, group: &[Line]) {
         let sequences =
             split(0..group.len(), |index| !group[index].continues_numbering(&group[index - 1]));
@@ -188,8 +188,8 @@ impl<'a> Extractor<'_, 'a> {
         }
     }
 
-    /// Adds each run, and its parts between line breaks, labels and brackets. A lone spell is no
-    /// such part, since it may be one of a longer list.
+    /// Adds each run, and its parts between line breaks, labels and brackets. A single spell is
+    /// skipped, since it may belong to a longer list.
     fn add_runs(&mut self) {
         let tokens = &self.free_text.tokens;
         for run in self.runs(0..tokens.len()) {

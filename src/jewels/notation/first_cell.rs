@@ -21,7 +21,7 @@ named_enum! {
     }
 }
 
-/// Whether a name's row and column are where its notation has them.
+/// Whether a cell's row and column are in the notation's order, or swapped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AxisOrder {
     Usual,

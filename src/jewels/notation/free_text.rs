@@ -1,4 +1,4 @@
-//! Telling cells from the words, counts and pictures in a sentence or a program's output.
+//! Distinguishing cells from the words, statistics and grids in a sentence or a program's output.
 
 use std::ops::Range;
 
@@ -17,14 +17,14 @@ pub struct FreeText<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) tokens: Vec<Token<'a>>,
     pub(super) lines: Vec<Span>,
-    /// Whether it draws the board in cells' names or in numbers.
+    /// Whether it contains a grid of the board, in cell names or in numbers.
     pub has_grid: bool,
 }
 
 /// Indices of consecutive tokens.
 pub(super) type Span = Range<usize>;
 
-/// The tokens that are taken for cells. A program may print each spell in several of these ways.
+/// Which kind of token is treated as a cell. A program may print each spell in several ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum CellSyntax {
     Names,
@@ -33,7 +33,7 @@ pub(super) enum CellSyntax {
 }
 
 impl<'a> FreeText<'a> {
-    /// `text` must be [`normalize`](super::plain).
+    /// `text` must be [normalized](super::normalize()).
     pub fn new(puzzle: &'a Puzzle, text: &'a str) -> Self {
         let tokens = tokens(text);
         let lines =
@@ -47,8 +47,8 @@ impl<'a> FreeText<'a> {
         self.tokens.iter().any(|token| token.kind == TokenKind::Unknown)
     }
 
-    /// Makes words of each block that has the board's shape, and names every cell in order or
-    /// shows the jewels as numbers.
+    /// Marks as unknown each block that has the board's shape, and either names every cell in order
+    /// or shows the jewels as numbers.
     fn hide_grids(&mut self) {
         let Board { rows, columns, .. } = self.puzzle.board;
         if rows < 2 || columns < 2 || self.lines.len() < rows {
@@ -95,7 +95,7 @@ impl<'a> FreeText<'a> {
                     && before.into_iter().chain(next).any(Token::is_number)
             }
             _ if before.is_some() && token.is_x_count() => true,
-            // `Q1:` and `HW3` are labels, but `D4` is a slip.
+            // `Q1:` and `HW3` are labels, but `D4` is a mistyped cell.
             (TokenKind::Name(column, _), CellSyntax::Names) => {
                 column <= board.columns || !(token.precedes_colon || column > 26)
             }
@@ -136,7 +136,7 @@ impl<'a> FreeText<'a> {
         self.tokens[index..].iter().take_while(is_word).any(|word| word.precedes_colon)
     }
 
-    /// The first word of a line that is no row of jewels.
+    /// The first word of a line, skipping rows of jewels.
     pub(super) fn first_word(&self, line: &Span) -> Option<&'a str> {
         let is_other = |c: char| c.is_alphabetic() && self.puzzle.jewels.index_of(c).is_none();
         let mut words =

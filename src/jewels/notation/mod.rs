@@ -1,4 +1,8 @@
-//! Pendants and spells as people write them.
+//! Parsing pendants and spells as people write them.
+//!
+//! `tokens` splits an answer up, and `spells` parses the tokens as one list. If the answer holds
+//! more than that, `free_text` decides which tokens are cells and `extract` finds the candidate
+//! lists. `parsed_answer` combines the two for marking.
 
 mod extract;
 mod first_cell;

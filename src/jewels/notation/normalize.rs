@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-/// `text` with the forms that keyboards and word processors substitute made plain again.
+/// Replaces the lookalikes that keyboards and word processors substitute with ASCII, and removes
+/// zero-width characters.
 pub fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() && !text.contains('`') {
         return text.into();

@@ -1,4 +1,4 @@
-//! All that can be made of one answer in the notation that was asked for.
+//! Every interpretation of one answer in the configured notation.
 
 use super::extract::{Candidate, ExtractedLists, extract_lists};
 use super::spells::CellError;
@@ -14,13 +14,14 @@ pub struct ParsedAnswer<'a> {
     pub list: SpellList<'a>,
     /// The spells, if the answer is nothing but one list.
     pub single_list: Option<Vec<Cell>>,
-    /// Unless no other list can hide in it.
+    /// `None` if the answer is a flat list, which can contain no other.
     pub free_text: Option<FreeText<'a>>,
     pub extracted: ExtractedLists<'a>,
 }
 
 impl<'a> ParsedAnswer<'a> {
-    /// `list` is `text` taken as one list, and `single_list` is what `first_cell` makes of that.
+    /// `list` is the tokenized `text`, and `single_list` is the result of parsing it with
+    /// `first_cell`.
     pub fn new(
         puzzle: &'a Puzzle,
         text: &'a str,
@@ -37,7 +38,7 @@ impl<'a> ParsedAnswer<'a> {
         let single_list = match single_list {
             Ok(spells) => Some(spells)
                 .filter(|_| !free_text.as_ref().is_some_and(|free_text| free_text.has_grid)),
-            // A word is not to blame.
+            // Do not report an ordinary word as a bad cell.
             Err(_) if free_text.as_ref().is_some_and(FreeText::has_words) => None,
             Err(error) => {
                 extracted.error = Some(error);
@@ -47,7 +48,7 @@ impl<'a> ParsedAnswer<'a> {
         Self { first_cell, list, single_list, free_text, extracted }
     }
 
-    /// Whether several spells are set out as a list among its words.
+    /// Whether the text contains an explicit list of several spells.
     pub fn has_explicit_list(&self) -> bool {
         self.extracted.lists.iter().any(|list| list.is_explicit && list.spells.len() > 1)
     }

@@ -1,4 +1,4 @@
-//! Reading a pendant or a goal.
+//! Parsing a pendant or a goal.
 
 use super::normalize;
 use crate::jewels::board::MAX_CELLS;
@@ -25,7 +25,7 @@ impl SetBy {
     pub(in crate::jewels) fn setting(self, key: &str, value: impl std::fmt::Display) -> String {
         match self {
             Self::Key => format!("{key} = \"{value}\""),
-            // A shell would take bare brackets for its own.
+            // Parentheses need quoting in a shell.
             Self::Flag if value.to_string().contains('(') => {
                 format!("{} \"{value}\"", self.name(key))
             }
@@ -61,7 +61,7 @@ impl Puzzle {
         let cause = match (pendant, shape_error) {
             (Ok(pendant), None) => return Ok(pendant),
             (Ok(_), Some(shape_error)) => shape_error,
-            // A pendant of another game has both faults.
+            // A pendant of another game has both errors.
             (Err(letter_error), Some(shape_error)) if grid(&rows).is_some() => {
                 format!("{shape_error}. Also, {letter_error}")
             }
@@ -118,7 +118,8 @@ impl Puzzle {
     }
 }
 
-/// The letters of each row. Spaces end rows only if nothing else does and they part whole words.
+/// The letters of each row. Spaces separate rows only if there is no other row separator, and some
+/// word has several letters.
 fn rows(text: &str) -> Vec<String> {
     const ROW_ENDS: [char; 4] = ['/', '|', ';', '\n'];
     let is_separator = |c: char| c.is_whitespace() || ",[]{}()\"'".contains(c);

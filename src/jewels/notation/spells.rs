@@ -1,4 +1,4 @@
-//! Reading a list of spells. The notation is given, never guessed: `4 4 5 7` is a different list
+//! Parsing a list of spells. The notation is given, never guessed: `4 4 5 7` is a different list
 //! when cells count from 0 than when they count from 1.
 
 use std::ops::Range;
@@ -12,14 +12,14 @@ use crate::text::parse::excerpt;
 /// `B2 x2` repeats a spell. A larger count than this is something else.
 const MAX_REPEATS: usize = 99;
 
-/// A list of spells as it was written, which each notation reads in its own way.
+/// A tokenized list of spells, which can be parsed in any notation.
 pub struct SpellList<'a> {
     board: Board,
     tokens: Vec<Token<'a>>,
 }
 
 impl<'a> SpellList<'a> {
-    /// `text` must be [`normalize`].
+    /// `text` must be [normalized](normalize()).
     pub fn new(board: Board, text: &'a str) -> Self {
         Self { board, tokens: tokens(Self::without_heading(text)) }
     }
@@ -47,7 +47,8 @@ impl<'a> SpellList<'a> {
         CellParser { board: self.board, first_cell, order }.read(&self.tokens)
     }
 
-    /// Why it may have been meant otherwise, if it may. As it is read, it does not solve the pendant.
+    /// For a list that does not solve the pendant: a note on how else it may have been meant, if
+    /// any.
     pub fn ambiguity(
         &self,
         first_cell: FirstCell,
@@ -64,7 +65,7 @@ impl<'a> SpellList<'a> {
         }
     }
 
-    /// False where reading it so would surely fail, or change nothing.
+    /// False if parsing in this notation is certain to fail, or to change nothing.
     pub fn may_use_notation(&self, first_cell: FirstCell, order: AxisOrder) -> bool {
         // Any notation reads names, and finds what `A1` does.
         let has = |predicate: fn(&Token) -> bool| self.tokens.iter().any(predicate);
@@ -80,7 +81,7 @@ impl<'a> SpellList<'a> {
         }
     }
 
-    /// Whether it is one row of cells, in which no other list can hide.
+    /// Whether it is one unbracketed row of cell names, and so contains no other list.
     pub fn is_flat(&self) -> bool {
         let is_name =
             |token: &Token| matches!(token.kind, TokenKind::Name(..)) && !token.precedes_colon;
@@ -89,7 +90,8 @@ impl<'a> SpellList<'a> {
     }
 }
 
-/// The spells between the ends of `tokens`, and where they are, if one or both ends say how many.
+/// If a number at one or both ends of `tokens` is the length of the list between, yields that
+/// list's range and spells.
 pub(super) fn without_counts(
     parser: CellParser,
     tokens: &[Token],
@@ -128,7 +130,7 @@ pub(super) struct CellParser {
     pub order: AxisOrder,
 }
 
-/// Something read, and the tokens after it.
+/// A parsed value, and the remaining tokens.
 type Parsed<'t, 'a, T> = (T, &'t [Token<'a>]);
 
 impl CellParser {
@@ -275,7 +277,8 @@ fn pair<'a>(row: &'a str, column: &'a str) -> [&'a str; 5] {
     ["(", row, ",", column, ")"]
 }
 
-/// Something that is no cell. Marking tries every notation, so this is worded only if it is shown.
+/// Text that is not a cell. Marking tries every notation, so the message is formatted only on
+/// demand.
 pub struct CellError<'a> {
     board: Board,
     first_cell: FirstCell,

@@ -1,4 +1,4 @@
-//! A list of spells, cut into the parts that mean something in any notation.
+//! The tokenizer for lists of spells. It is the same for every notation.
 
 /// Words that join spells or introduce them.
 const FILLER_WORDS: [&str; 13] = [
@@ -25,7 +25,7 @@ pub enum TokenKind {
     Unknown,
 }
 
-/// What parts a token from the one before it, from the least to the most.
+/// What separates a token from the previous one, from weakest to strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Separator {
     None,
@@ -65,7 +65,7 @@ impl Token<'_> {
     }
 }
 
-/// The tokens of plain `text`, without the numbering of a list and the words that say nothing.
+/// Tokenizes normalized `text`, dropping list numbering and filler words.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut separator = Separator::Line;
@@ -111,7 +111,8 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             (separator, depth) = (Separator::None, open_brackets);
         }
     }
-    // A length is no spell, but alone it is no list either.
+    // A length is not a spell. But if it is all there is, keep it, or it would parse as an empty
+    // list.
     if tokens.iter().any(|token| token.kind != TokenKind::Length) {
         tokens.retain(|token| token.kind != TokenKind::Length);
     }
@@ -169,7 +170,7 @@ fn position(text: &str) -> Option<(TokenKind, &str)> {
     Some((TokenKind::Position(row, column), matched))
 }
 
-/// The token that `text` begins with, and how it is written.
+/// The kind and text of the token that `text` begins with.
 fn token(text: &str) -> (TokenKind, &str) {
     let after_letters = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let after = after_letters.trim_start_matches(|c: char| c.is_ascii_digit());

@@ -14,7 +14,7 @@ use super::tree::Tree;
 use crate::jewels::states::Direction;
 use crate::jewels::{Outcome, Status};
 
-/// One side's share of the search.
+/// One direction of the search.
 struct HalfSearch {
     direction: Direction,
     frontier: VecDeque<NodeId>,
@@ -29,7 +29,7 @@ impl HalfSearch {
     }
 }
 
-/// Both frontiers, but for the node where the sides met.
+/// Both frontiers, excluding the node where the sides met.
 struct BothFrontiers<'a> {
     near: &'a HalfSearch,
     far: &'a HalfSearch,

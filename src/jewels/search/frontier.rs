@@ -7,7 +7,7 @@ use super::node::{INITIAL_CAPACITY, NodeId};
 pub trait Frontier {
     fn size(&self) -> usize;
 
-    /// The nodes in the order in which they would leave.
+    /// The nodes in the order in which they would be popped.
     fn in_order(&self) -> Vec<NodeId>;
 }
 
@@ -34,21 +34,22 @@ impl Frontier for Vec<NodeId> {
 
 /// Lowest priority first, and oldest first on a tie.
 ///
-/// Priorities are small whole numbers, so each has its own first-in, first-out list, and no two
-/// nodes are ever compared. Taking from the lowest list that has a node gives exactly the order of
-/// a heap of priority and age.
+/// This is a bucket queue. Priorities are small integers, so each has its own FIFO linked list, and
+/// no two nodes are ever compared. Popping from the lowest non-empty bucket gives exactly the order
+/// of a heap keyed on priority and age.
 #[derive(Default)]
 pub struct PriorityQueue {
     /// By priority.
     buckets: Vec<Bucket>,
-    /// By node, the one behind it in its list. Nodes join in the order of their ids, from the root.
+    /// By node, the next in its bucket. Nodes must be pushed in the order of their ids, from the
+    /// root.
     next: Vec<u32>,
-    /// No list below this has a node.
+    /// Every bucket below this is empty.
     lowest: usize,
     size: usize,
 }
 
-/// The nodes at a list's ends. `first` is [`END`] if it is empty.
+/// The ends of a linked list. `first` is [`END`] if it is empty.
 #[derive(Clone, Copy)]
 struct Bucket {
     first: u32,
@@ -58,7 +59,7 @@ struct Bucket {
 const END: u32 = u32::MAX;
 
 impl PriorityQueue {
-    /// A queue of one node. It leaves first, so its priority does not matter.
+    /// The root is popped first, so its priority does not matter.
     pub fn with_root(node: NodeId) -> Self {
         let mut queue = Self { next: Vec::with_capacity(INITIAL_CAPACITY), ..Self::default() };
         queue.push(0, node);

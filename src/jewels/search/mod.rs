@@ -1,6 +1,7 @@
-//! The real searches, one strategy per file. [`tree`] holds the nodes and does the counting.
+//! The real searches, one strategy per file; `derived/` computes the same counts without them.
+//! [`tree`] holds the nodes and does the counting.
 //!
-//! Besides the ends that its own contract names, any search may stop with `limit`.
+//! Besides the outcomes that it documents, any search may stop with `limit`.
 
 mod astar;
 mod bfs;
@@ -41,7 +42,7 @@ pub struct Scratch {
     nodes: Vec<Node>,
 }
 
-/// Room for more nodes than this is freed, so that it adds little to the next search's memory.
+/// A larger node buffer is freed, so that it adds little to the next search's memory.
 const MAX_REUSED_NODES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ impl Search<'_> {
         fast.unwrap_or_else(|| self.run_reference(start, strategy, scratch))
     }
 
-    /// Runs the strategy's own file, never the fast path.
+    /// Runs the reference implementation, never the fast path.
     pub fn run_reference(self, start: State, strategy: Strategy, scratch: &mut Scratch) -> Outcome {
         let buffer = std::mem::take(&mut scratch.nodes);
         let mut tree = Tree::new(self.states, start, self.options.max_nodes, NoObserver, buffer);
@@ -83,7 +84,7 @@ impl Search<'_> {
         outcome
     }
 
-    /// As [`Self::run_reference`], watching its memory.
+    /// As [`Self::run_reference`], also measuring the peak of stored nodes.
     pub fn measure(self, start: State, strategy: Strategy) -> Measurement {
         let mut tree =
             Tree::new(self.states, start, self.options.max_nodes, PeakMeter::default(), Vec::new());
@@ -94,7 +95,7 @@ impl Search<'_> {
         }
     }
 
-    /// Runs the strategy's own file just long enough for `steps` expansions.
+    /// Records the first `steps` expansions of the reference implementation.
     pub fn record(
         self,
         start: State,
@@ -136,7 +137,7 @@ impl Search<'_> {
         }
     }
 
-    /// Roughly the most memory that one search takes, when `reachable` states can be reached.
+    /// The approximate peak memory of one search, when `reachable` states can be reached.
     pub fn max_bytes(self, strategy: Strategy, reachable: u128) -> u64 {
         let nodes = |max: u128| max.min(self.options.max_nodes.into()) as u64;
         let in_graph = |max: u128| {

@@ -2,11 +2,11 @@
 
 use crate::jewels::states::State;
 
-/// A node's place among those that its tree keeps.
+/// A node's index in its tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeId(pub u32);
 
-/// Room for this many nodes saves most best-first searches of a small board from reallocating.
+/// Saves most best-first searches of a small board from reallocating.
 pub const INITIAL_CAPACITY: usize = 1 << 13;
 
 /// The start.

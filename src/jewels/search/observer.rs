@@ -1,9 +1,9 @@
-//! What a tree tells an onlooker as it grows.
+//! Callbacks from a search tree, for recording and measuring.
 
 use super::frontier::Frontier;
 use super::node::{Node, NodeId};
 
-/// Searches are compiled for each watcher, so [`NoObserver`] costs a sweep nothing.
+/// Searches are generic over the observer, so [`NoObserver`] costs a sweep nothing.
 pub trait Observer {
     const NEEDS_EVERY_CHILD: bool = true;
 
@@ -17,7 +17,7 @@ pub trait Observer {
 
     fn on_generate(&mut self, _child: Node) {}
 
-    /// The limit on nodes came before the step's first child, so the node is still waiting.
+    /// The node limit was reached before the first child, so the node is still in the frontier.
     fn on_expand_cancelled(&mut self) {}
 
     /// A step has ended, and left this many nodes stored.
@@ -33,7 +33,7 @@ impl Observer for NoObserver {
     const NEEDS_EVERY_CHILD: bool = false;
 }
 
-/// The most nodes that a step has left stored.
+/// The maximum number of nodes stored after any step.
 #[derive(Default)]
 pub struct PeakMeter(pub u128);
 

@@ -35,7 +35,7 @@ fn mask(states: &[State], test: impl Fn(State) -> bool) -> u64 {
     let bits = |states: &[State]| {
         states.iter().rev().fold(0, |bits, &state| 2 * bits + u64::from(test(state)))
     };
-    // Spelling out the pendant's nine cells lets the compiler unroll the loop.
+    // A constant length for the 3x3 board lets the compiler unroll the loop.
     if states.len() == 9 { bits(&states[..9]) } else { bits(states) }
 }
 
@@ -96,8 +96,8 @@ impl ChildFilter for StateSet {
     }
 }
 
-/// The least depth at which each state was reached. A byte holds it, for a search that expands
-/// each state at its least depth: no board that can be searched needs more than 160 spells.
+/// The minimum depth at which each state was reached. It fits in a byte if the search expands each
+/// state at its minimum depth: no searchable board needs more than 160 spells.
 pub struct DepthTable {
     /// By state; empty while `hashed` is in use.
     depths: Vec<u8>,

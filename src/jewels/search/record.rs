@@ -9,7 +9,7 @@ use crate::jewels::Cell;
 use crate::jewels::states::{Spell, State};
 use crate::text::named::named_enum;
 
-/// A node's place in [`Record::nodes`].
+/// An index in [`SearchRecord::nodes`].
 pub type NodeIndex = u32;
 
 named_enum! {
@@ -23,7 +23,6 @@ named_enum! {
 /// A root, or a child whether kept or dropped.
 #[derive(Debug, Clone, Copy)]
 pub struct RecordedNode {
-    /// Its pendant's place in dictionary order.
     pub state: State,
     pub parent: Option<NodeIndex>,
     /// The spell that made it, and the cell that this was cast on.
@@ -40,11 +39,11 @@ pub struct Step {
     pub node: NodeIndex,
     pub depth: u32,
     pub children: Range<NodeIndex>,
-    /// The limit that iterative deepening had got to.
+    /// The current depth limit of iterative deepening.
     pub limit: Option<u32>,
-    /// How many nodes wait afterwards.
+    /// The size of the frontier after this step.
     pub frontier: usize,
-    /// Those nodes, the next one first, unless they are too many to list.
+    /// The frontier in pop order, or `None` if it is too large to list.
     pub waiting: Option<Vec<NodeIndex>>,
 }
 
@@ -53,7 +52,7 @@ pub struct SearchRecord {
     /// In the order in which they were made. Each limit of iterative deepening has its own root.
     pub nodes: Vec<RecordedNode>,
     pub steps: Vec<Step>,
-    /// The nodes that waited when the search stopped, unless they are too many to list.
+    /// The final frontier, or `None` if it is too large to list.
     pub last_waiting: Option<Vec<NodeIndex>>,
 }
 
@@ -88,7 +87,7 @@ pub struct Recorder {
     /// The cell of each spell.
     order: Vec<Cell>,
     max_listed: usize,
-    /// By [`NodeId`], the place and the depth. A depth-limited search uses its ids again.
+    /// By [`NodeId`], the index in the record and the depth. A depth-limited search reuses ids.
     kept: Vec<(NodeIndex, u32)>,
     limit: Option<u32>,
     is_in_step: bool,

@@ -1,5 +1,5 @@
-//! The tree of nodes that a search builds. It does all the counting and tells the watcher, so the
-//! searches do neither.
+//! The tree of nodes that a search builds. It does all the counting and notifies the observer, so
+//! the searches do neither.
 
 use std::ops::{Index, Range};
 
@@ -27,7 +27,7 @@ pub struct Tree<'a, W> {
     /// The node being expanded, and `generated` when that began.
     current: NodeId,
     generated_before: u64,
-    /// Its depth, whether some of its spells were screened out, and its children's states.
+    /// Its depth, whether some of its spells were filtered out, and its children's states.
     depth: u32,
     is_filtered: bool,
     children: [State; MAX_STATE_CELLS],
@@ -58,7 +58,7 @@ impl<W> Index<NodeId> for Tree<'_, W> {
 }
 
 impl<'a, W: Observer> Tree<'a, W> {
-    /// A tree of one node, in the memory of `nodes`.
+    /// A tree of one node, reusing the allocation of `nodes`.
     pub fn new(
         states: &'a States,
         start: State,
@@ -135,9 +135,9 @@ impl<'a, W: Observer> Tree<'a, W> {
     /// saves time: the search and its counts are the same.
     ///
     /// Most children are dropped, unpredictably. So they are all looked up at once, without
-    /// branching, and those sure to be dropped are counted as generated but their spells left out.
-    /// That is exact because a table never takes back what it has ruled out. It is not done if a
-    /// limit could fall within this step, or if the watcher wants every child.
+    /// branching, and those certain to be dropped are counted as generated but their spells left
+    /// out. That is exact because a state that a table rules out stays ruled out. Nothing is
+    /// filtered if a limit could be reached within this step, or if the observer needs every child.
     #[inline(always)]
     pub fn expand_filtered(&mut self, node: NodeId, table: &impl ChildFilter) -> SpellSet {
         self.expand_toward(node, Direction::Cast, table)
@@ -249,7 +249,7 @@ impl<'a, W: Observer> Tree<'a, W> {
 
     pub fn at_limit(&mut self, frontier: &impl Frontier) -> Outcome {
         self.observer.on_frontier(frontier);
-        // A node that got no child yet is still waiting.
+        // A node with no child yet counts as still in the frontier.
         let has_children = self.generated > self.generated_before;
         if !has_children {
             self.observer.on_expand_cancelled();

@@ -71,8 +71,8 @@ impl Wave {
         self.len - self.expanded
     }
 
-    /// Expands every waiting node, or stops at the spell and state that meet the `far` side.
-    /// A constant `CELLS` lets the compiler unroll the loops; 0 leaves the number to `cells`.
+    /// Expands one level, or stops at the spell and state that meet the `far` side. A constant
+    /// `CELLS` lets the compiler unroll the loops; 0 means that `cells` is used instead.
     fn expand_level<const CELLS: usize>(
         &mut self,
         table: &[u16],
@@ -149,7 +149,7 @@ impl Waves {
         self.run(search, start, true)
     }
 
-    /// Declines a large board, a solved start, and a limit that could be reached.
+    /// Returns `None` for a large board, a solved start, or a node limit that could be reached.
     fn run(&mut self, search: Search, start: State, two_sided: bool) -> Option<Outcome> {
         let states = search.states;
         let cells = search.states.cells;

@@ -8,7 +8,7 @@ use crate::jewels::{
 };
 
 impl Solver {
-    /// Makes the traversals that a sweep of this many starts needs, or profits from.
+    /// Builds the traversals that a sweep of this many starts needs, or is faster with.
     pub fn prepare(&mut self, strategies: &[Strategy], starts: u64) {
         let (Some(states), Some(traversals)) = (&self.states, &self.traversals) else { return };
         let is_derived = |strategy| strategies.contains(&strategy) && self.derives(strategy);
@@ -54,7 +54,7 @@ impl Solver {
                 && derives_exhaustion())
     }
 
-    /// Whether deriving is quick, or the search is bound to pass `max_nodes`.
+    /// Whether deriving is cheap, or the search is certain to exceed `max_nodes`.
     pub(in crate::jewels) fn should_derive_first(&self, start: &Start, strategy: Strategy) -> bool {
         let (Some(states), false) = (&self.states, strategy.is_tree_search()) else { return true };
         let cells = states.cells as u128;
@@ -62,7 +62,7 @@ impl Solver {
         let Some(length) = start.shortest.spells() else {
             return self.reachable() * cells > max_nodes;
         };
-        // Each state has one recipe for each member of the null space.
+        // Each state is reached by one vector of spell counts per member of the null space.
         let solution_counts = bounds::level_sizes_without_null_space(states.cells, states.jewels);
         let min_states_above = |levels| {
             Some(

@@ -101,7 +101,7 @@ impl Solver {
         self.traversals.is_some()
     }
 
-    /// Roughly the most memory that one real search takes.
+    /// The approximate peak memory of one real search.
     pub fn max_bytes(&self, strategy: Strategy) -> u64 {
         self.search().map_or(0, |search| search.max_bytes(strategy, self.reachable()))
     }
@@ -142,7 +142,8 @@ impl Solver {
         }
     }
 
-    /// The outcome as a sweep finds it. A solution longer than `max_moves` may lack its moves.
+    /// The outcome for a sweep: derived if possible. A solution longer than `max_moves` may lack
+    /// its moves.
     #[inline]
     pub fn outcome(
         &self,
@@ -158,7 +159,7 @@ impl Solver {
         }
     }
 
-    /// Really searches; but under `auto` derives the outcome of a search that would hit its limit.
+    /// Runs the search, but under `auto` derives the outcome of one that would hit its limit.
     pub fn solve_one(&self, start: &Start, strategy: Strategy) -> Result<Outcome, Error> {
         let derives = self.derives_from(start, strategy);
         if derives && self.should_derive_first(start, strategy) {
@@ -176,7 +177,7 @@ impl Solver {
         }
     }
 
-    /// Runs the textbook's search, or algebra, from nothing but the pendant.
+    /// Runs the reference search, or algebra, using nothing precomputed for this start.
     pub fn measure(&self, start: &Start, strategy: Strategy) -> Measurement {
         let search = if strategy == Strategy::Algebra { None } else { self.search() };
         match search {
@@ -238,9 +239,9 @@ impl Solver {
         Some(record)
     }
 
-    /// The nodes that a right program expands from a start with this shortest solution, under
-    /// [`bounds::BOUNDS_CONDITIONS`]. Only some strategies and boards have such bounds. They do not
-    /// depend on [`Self::prepare`], and only the first call may traverse.
+    /// The range of nodes that a correct program expands from a start with this optimal length,
+    /// under [`bounds::BOUNDS_CONDITIONS`]. Only some strategies and boards have such bounds. They
+    /// do not depend on [`Self::prepare`], and only the first call may traverse.
     pub fn expanded_bounds(
         &self,
         strategy: Strategy,
