@@ -77,6 +77,12 @@ pub trait Tally: Default + Send + Serialize + DeserializeOwned + 'static {
     fn merge(&mut self, other: Self) -> Result<()>;
 }
 
+/// Adds two histograms element by element, extending `sums` if it is shorter.
+fn add_each<T: std::ops::AddAssign + Default + Clone>(sums: &mut Vec<T>, more: Vec<T>) {
+    sums.resize(sums.len().max(more.len()), T::default());
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}
+
 /// What is known about an experiment before it runs.
 #[derive(Clone)]
 pub struct Outline {

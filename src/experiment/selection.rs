@@ -116,7 +116,7 @@ pub fn draw_sample<E: Selectable>(
             return Err(sampler.shortfall());
         }
         if draws.spreads {
-            drawn.sort_by_cached_key(|drawn| drawn.level);
+            drawn.sort_by_key(|drawn| drawn.level);
         }
         picks.extend(drawn.into_iter().map(|drawn| drawn.pick));
     }

@@ -81,8 +81,8 @@ impl<I> Strata<I> {
     pub fn take(self, wanted: usize) -> Vec<Drawn<I>> {
         let turns =
             self.by_stratum.into_values().flat_map(|members| members.into_iter().enumerate());
-        let mut turns = Vec::from_iter(turns);
-        turns.sort_by_cached_key(|(turn, _)| *turn);
+        let mut turns: Vec<_> = turns.collect();
+        turns.sort_by_key(|(turn, _)| *turn);
         turns.into_iter().take(wanted).map(|(_, drawn)| drawn).collect()
     }
 }

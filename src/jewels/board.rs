@@ -43,7 +43,7 @@ impl Board {
     /// The cells that a spell on `cell` advances, each once. These are also the spells that
     /// advance `cell`.
     pub fn touched(&self, cell: usize) -> Vec<usize> {
-        let mut touched = Vec::from_iter(self.cross(cell).into_iter().flatten());
+        let mut touched: Vec<_> = self.cross(cell).into_iter().flatten().collect();
         touched.sort_unstable();
         touched
     }

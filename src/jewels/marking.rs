@@ -129,7 +129,7 @@ impl Puzzle {
             return self.mark_spells(start, &[], shortest);
         }
         let list = SpellList::new(self.board, &answer);
-        let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
+        let solves = |spells: &[Cell]| self.solves(start, spells);
         let is_best = |spells: &[Cell]| shortest.spells() == Some(spells.len() as u32);
         let single_list = list.read(first_cell, AxisOrder::Usual);
         match &single_list {
@@ -177,7 +177,7 @@ impl Puzzle {
     /// Marks an answer in which no list solves `start`. If it also has words it is unreadable
     /// rather than wrong, since the words may change the meaning of the spells.
     fn mark_failure(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> Mark {
-        let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
+        let solves = |spells: &[Cell]| self.solves(start, spells);
         let ambiguity = || parsed.list.ambiguity(parsed.first_cell, solves);
         let note = match (&parsed.single_list, &parsed.extracted.error) {
             (Some(_), _) if let Some(ambiguity) = ambiguity() => ambiguity.to_owned(),
@@ -226,9 +226,8 @@ impl Puzzle {
     ) -> Option<String> {
         let answer = normalize(answer);
         let list = SpellList::new(self.board, &answer);
-        let is_right = list
-            .read(given, AxisOrder::Usual)
-            .is_ok_and(|spells| self.is_goal(&self.after(start, &spells)));
+        let is_right =
+            list.read(given, AxisOrder::Usual).is_ok_and(|spells| self.solves(start, &spells));
         if is_right { None } else { self.hint(start, &list, None, given, set_by) }
     }
 
@@ -245,7 +244,7 @@ impl Puzzle {
         let mut notations = [AxisOrder::Usual, AxisOrder::Swapped]
             .into_iter()
             .flat_map(|order| FirstCell::ALL.iter().map(move |&first_cell| (first_cell, order)));
-        let solves = |spells: &[Cell]| self.is_goal(&self.after(start, spells));
+        let solves = |spells: &[Cell]| self.solves(start, spells);
         let other = notations.find(|&(first_cell, order)| {
             let has_solution = |free_text: &FreeText| {
                 let lists = extract_lists(free_text, first_cell, order).lists;
@@ -267,7 +266,7 @@ impl Puzzle {
             FirstCell::A1 => "letters for rows and numbers for columns".to_owned(),
             _ => "the column before the row".to_owned(),
         });
-        let changes = Vec::from_iter(setting.into_iter().chain(swap));
+        let changes: Vec<_> = setting.into_iter().chain(swap).collect();
         Some(format!("would be right with {}", changes.join(", and ")))
     }
 
@@ -278,7 +277,7 @@ impl Puzzle {
         list: &SpellList,
         given: FirstCell,
     ) -> Option<&'static str> {
-        let solves = |spells: Vec<Cell>| self.is_goal(&self.after(start, &spells));
+        let solves = |spells: Vec<Cell>| self.solves(start, &spells);
         let read = |first_cell| list.read(first_cell, AxisOrder::Usual).ok();
         let expand_counts = |counts: Vec<Cell>| {
             (0..).zip(counts).flat_map(|(cell, count)| repeat_n(cell, count.into())).collect()

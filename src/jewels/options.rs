@@ -59,10 +59,9 @@ impl Default for Options {
 }
 
 impl Options {
-    /// By default, deep enough for every solvable start: no cell needs a full cycle.
+    /// By default, deep enough for every solvable start.
     pub fn depth_limit(&self, puzzle: &Puzzle) -> u32 {
-        self.depth_limit
-            .unwrap_or(puzzle.board.cells() as u32 * u32::from(puzzle.jewels.count() - 1))
+        self.depth_limit.unwrap_or(puzzle.max_solution_length())
     }
 
     pub fn goal_test(&self, strategy: Strategy) -> GoalTest {

@@ -83,6 +83,11 @@ impl Puzzle {
         ))
     }
 
+    /// No shortest solution is longer, because none casts a full cycle on a cell.
+    pub fn max_solution_length(&self) -> u32 {
+        self.board.cells() as u32 * u32::from(self.jewels.count() - 1)
+    }
+
     /// The pendant at `rank` in the cycle's dictionary order.
     pub fn nth(&self, mut rank: u64) -> Pendant {
         let mut pendant = vec![0; self.board.cells()];
@@ -117,6 +122,10 @@ impl Puzzle {
             pendant[touched] = if next == self.jewels.count() { 0 } else { next };
         }
         pendant
+    }
+
+    pub(super) fn solves(&self, start: &[u8], spells: &[Cell]) -> bool {
+        self.is_goal(&self.after(start, spells))
     }
 
     pub fn letters(&self, pendant: &[u8]) -> String {

@@ -72,13 +72,11 @@ pub fn run<S: Producer, K: Sink<S::Item>>(
         error: None,
         is_closed: false,
     };
-    let has_room = Condvar::new();
-    let has_ended = Condvar::new();
     let shared = Arc::new(Shared {
         producer,
         queue: Mutex::new(queue),
-        has_room,
-        has_ended,
+        has_room: Condvar::new(),
+        has_ended: Condvar::new(),
         sink: Mutex::new(Some(sink)),
         workers,
     });

@@ -49,9 +49,7 @@ impl<'a> DiceChunk<'a> {
 
     /// The tally of chunks that each have a different count.
     pub fn tally(chunks: impl IntoIterator<Item = Self>) -> DiceTally {
-        let mut tally = DiceTally::default();
-        tally.0.extend(chunks.into_iter().map(|chunk| chunk.accumulator.finish()));
-        tally
+        DiceTally(chunks.into_iter().map(|chunk| chunk.accumulator.finish()).collect())
     }
 
     pub fn space(&self) -> &'a Space {

@@ -61,16 +61,17 @@ fn the_rows_are_those_of_the_plain_writer() {
     let mut random = crate::testing::Random::new(24);
     for _ in 0..400 {
         let mut game = Preset::Classroom.game();
-        let operators =
-            Vec::from_iter((0..random.size(1..=6)).map(|_| random.pick(&Operator::ALL[..6])));
+        let operators: Vec<_> =
+            (0..random.size(1..=6)).map(|_| random.pick(&Operator::ALL[..6])).collect();
         game.rules.operators = Operators::of(&operators);
         game.rules.division = random.pick(Division::ALL);
         game.rules.positive_steps = random.one_in(4);
         game.targets = Targets::new((0..random.size(1..=40)).map(|_| random.int(-20..=40)));
-        let dice = Vec::from_iter((0..random.size(1..=6)).map(|_| random.int(-3..=12)));
+        let dice: Vec<_> = (0..random.size(1..=6)).map(|_| random.int(-3..=12)).collect();
         assert!(applies(&game.rules, dice.len()));
         let dialect = random.pick(Dialect::ALL);
-        let [mut fast, mut plain] = [(); 2].map(|()| RowBuffer::new(dialect));
+        let mut fast = RowBuffer::new(dialect);
+        let mut plain = RowBuffer::new(dialect);
         write(
             &game,
             &dice,

@@ -84,7 +84,7 @@ impl FullSweep {
     ) -> Result<Self> {
         let sets = sets_to_sweep(groups.values().map(|group| &group.space), 1, "set")?;
         let single_count = |(group, &sets)| SingleCountSweep::new(plan, carried, group, sets);
-        let mut single_counts = Vec::from_iter(groups.values().zip(&sets).map(single_count));
+        let mut single_counts: Vec<_> = groups.values().zip(&sets).map(single_count).collect();
         let length = shared_tree(plan, groups)
             .and(single_counts.last())
             .and_then(|sweep| sweep.prefix_length);
@@ -119,7 +119,7 @@ impl FullSweep {
         groups: &BTreeMap<usize, SetGroup>,
     ) -> Result<()> {
         let may_fail = groups.values().any(|group| group.solver.max_bytes() > 0);
-        let (true, Some(group)) = (may_fail, groups.values().next_back()) else { return Ok(()) };
+        let Some(group) = groups.values().next_back().filter(|_| may_fail) else { return Ok(()) };
         let Some(sets) = group.space.size().filter(|&sets| sets > 100) else { return Ok(()) };
         let try_set = |sevenths: u128| {
             let mut rows = vec![RowBuffer::new(Dialect::Comma); plan.tables.len()];

@@ -101,7 +101,7 @@ impl Selectable for DiceExperiment {
 
     fn set_picks(&mut self, mut picks: Vec<Pick<Vec<Face>>>) -> Result<()> {
         // The long tables list the sets in order of dice count.
-        picks.sort_by_cached_key(|pick| pick.instance.len());
+        picks.sort_by_key(|pick| pick.instance.len());
         self.selection.picks = Some(picks);
         Ok(())
     }

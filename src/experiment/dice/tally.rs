@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::{Face, Game, Order, Space};
 use crate::error::Result;
-use crate::experiment::Tally;
+use crate::experiment::{Tally, add_each};
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]
@@ -65,11 +65,6 @@ impl Tally for DiceTally {
         }
         Ok(())
     }
-}
-
-fn add_each<T: std::ops::AddAssign + Default + Clone>(sums: &mut Vec<T>, more: Vec<T>) {
-    sums.resize(sums.len().max(more.len()), T::default());
-    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
 }
 
 /// Builds one chunk's totals for one dice count.

@@ -87,7 +87,7 @@ impl Population for Starts<'_> {
 
     fn strata(&self) -> Option<Vec<Level>> {
         self.plan.optimal_length.as_ref()?;
-        let longest = self.parts() as u32 * u32::from(self.plan.puzzle.jewels.count() - 1);
+        let longest = self.plan.puzzle.max_solution_length();
         Some((0..=longest).map(Level).filter(|&level| self.keeps(level)).collect())
     }
 
@@ -104,9 +104,7 @@ impl Population for Starts<'_> {
         let size = self.size()? as u32;
         solver.prepare(&[], size.into());
         let level = |rank: u32| length_level(&solver.nth_start(rank.into()));
-        let mut levels = Vec::new();
-        (0..size).into_par_iter().map(level).collect_into_vec(&mut levels);
-        Some(Ok(levels))
+        Some(Ok((0..size).into_par_iter().map(level).collect()))
     }
 
     fn class(&self, pendant: &Pendant) -> Option<Pendant> {

@@ -13,7 +13,7 @@ const MIN_STARTS_FOR_MARGIN: u64 = 30;
 
 pub fn planned(plan: &JewelsPlan, starts: u64) -> Vec<PlannedTable> {
     let strategies = plan.strategies.len() as u128;
-    let longest = plan.puzzle.board.cells() as u128 * u128::from(plan.puzzle.jewels.count() - 1);
+    let longest = u128::from(plan.puzzle.max_solution_length());
     // A length may also be 0, or unknown.
     let lengths = (longest + 2).min(starts.into());
     vec![

@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::experiment::Tally;
-use crate::jewels::{Outcome, Shortest, Status};
+use crate::experiment::{Tally, add_each};
+use crate::jewels::{Counts, Outcome, Shortest, Status};
 
 /// The key of solved starts whose optimal length is not known.
 pub const UNKNOWN_LENGTH: u32 = u32::MAX;
@@ -130,19 +130,15 @@ impl StrategyTotals {
         let Some((solution, counts)) = outcome.solution.as_ref().zip(outcome.counts) else {
             return Ok(());
         };
-        let expanded = counts.expanded;
-        let stored = counts.stored;
-        let min_expanded = expanded;
-        let max_expanded = expanded;
-        let length = solution.length.into();
+        let Counts { expanded, generated, stored, .. } = counts;
         solved.merge(&SolvedTotals {
             count: 1,
-            length,
+            length: solution.length.into(),
             expanded,
-            generated: counts.generated,
+            generated,
             stored,
-            min_expanded,
-            max_expanded,
+            min_expanded: expanded,
+            max_expanded: expanded,
             max_stored: stored,
             first: number,
             hardest: number,
@@ -174,11 +170,7 @@ impl Tally for JewelsTally {
             totals.cutoff += other.cutoff;
             totals.limit += other.limit;
             totals.squares += other.squares;
-            other
-                .effort
-                .into_iter()
-                .enumerate()
-                .for_each(|(step, starts)| totals.add_effort(step, starts));
+            add_each(&mut totals.effort, other.effort);
             for (length, solved) in other.by_length {
                 totals.by_length.entry(length).or_insert(SolvedTotals::NONE).merge(&solved)?;
             }

@@ -23,8 +23,8 @@ impl<'a> Problems<'a> {
             ("rating", rating.as_ref().map(|ranges| ranges.text(format_rating))),
             ("solutions", solutions.as_ref().map(format_integers)),
         ];
-        let ranges =
-            Vec::from_iter(ranges.into_iter().filter_map(|(key, text)| Some((key, text?))));
+        let ranges: Vec<_> =
+            ranges.into_iter().filter_map(|(key, text)| Some((key, text?))).collect();
         let condition = match solvable {
             _ if !ranges.is_empty() => {
                 Some(join_list(ranges.iter().map(|(key, text)| format!("{key} {text}"))))
@@ -33,7 +33,7 @@ impl<'a> Problems<'a> {
             Some(false) => Some("no solution".to_owned()),
             None => None,
         };
-        let mut keys = Vec::from_iter(ranges.iter().map(|(key, _)| format!("`{key}`")));
+        let mut keys: Vec<_> = ranges.iter().map(|(key, _)| format!("`{key}`")).collect();
         keys.push("`targets`".into());
         // More operators would leave fewer problems without a solution.
         if *solvable != Some(false) {
@@ -91,7 +91,7 @@ impl Population for Problems<'_> {
         let targets = game.targets.values();
         self.group.space.is_product().then(|| {
             let roll = |_| rng.below(game.supply.faces.len() as u128) as Face;
-            let dice = game.supply.dice(&Vec::from_iter((0..self.parts()).map(roll)));
+            let dice = game.supply.dice(&(0..self.parts()).map(roll).collect::<Vec<_>>());
             Problem { dice, target: targets[rng.below(targets.len() as u128) as usize] }
         })
     }
@@ -133,7 +133,7 @@ impl Population for Problems<'_> {
             self.plan.filters.rating.iter().flat_map(Ranges::starts).map(|start| start as u32);
         let kept =
             starts.into_iter().chain(ends).chain([0]).map(Level).filter(|&level| self.keeps(level));
-        let mut tiers = Vec::from_iter(kept.map(|level| self.stratum(level)));
+        let mut tiers: Vec<_> = kept.map(|level| self.stratum(level)).collect();
         tiers.sort_unstable();
         tiers.dedup();
         Some(tiers)

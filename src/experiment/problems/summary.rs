@@ -38,8 +38,8 @@ pub fn write(
     let no_problems = ProblemTotals::default();
     for (&dice_count, group) in groups {
         let totals = tally.0.get(&dice_count).unwrap_or(&no_problems);
-        let mut by_target = BTreeMap::new();
-        by_target.extend(targets.iter().map(|&target| (target, Sums::default())));
+        let mut by_target: BTreeMap<_, _> =
+            targets.iter().map(|&target| (target, Sums::default())).collect();
         by_target.extend(&totals.by_target);
         let mut all = Sums::default();
         for (target, sums) in by_target {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Rating;
 use crate::error::Result;
-use crate::experiment::{Problem, Tally};
+use crate::experiment::{Problem, Tally, add_each};
 
 /// The totals for each dice count.
 #[derive(Default, Serialize, Deserialize)]
@@ -82,8 +82,7 @@ impl Tally for ProblemsTally {
     fn merge(&mut self, other: Self) -> Result<()> {
         for (count, other) in other.0 {
             let totals = self.0.entry(count).or_default();
-            totals.histogram.resize(totals.histogram.len().max(other.histogram.len()), 0);
-            totals.histogram.iter_mut().zip(other.histogram).for_each(|(sum, more)| *sum += more);
+            add_each(&mut totals.histogram, other.histogram);
             for (target, sums) in other.by_target {
                 totals.by_target.entry(target).or_default().merge(sums);
             }

@@ -35,7 +35,7 @@ impl FirstCell {
             |text: &str| normalize(text).replace([' ', '(', ')', '[', ']'], "").to_uppercase();
         let known = Self::ALL.iter().find(|known| bare(&known.to_string()) == bare(text));
         known.copied().ok_or_else(|| {
-            let choices = Vec::from_iter(Self::ALL.iter().map(|known| format!("\"{known}\"")));
+            let choices: Vec<_> = Self::ALL.iter().map(|known| format!("\"{known}\"")).collect();
             Error::BadInput(format!(
                 "{:?} is not a known name for the top left cell; the choices are {}",
                 excerpt(text),
@@ -59,7 +59,7 @@ impl FirstCell {
 
     /// The names of `cells`, with spaces between them.
     pub fn cell_names(self, board: &Board, cells: &[Cell]) -> String {
-        Vec::from_iter(cells.iter().map(|&cell| self.cell_name(board, cell))).join(" ")
+        cells.iter().map(|&cell| self.cell_name(board, cell)).collect::<Vec<_>>().join(" ")
     }
 
     /// Such as `A1 to C3`.

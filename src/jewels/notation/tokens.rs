@@ -215,7 +215,7 @@ fn without_numbering(mut tokens: Vec<Token>) -> Vec<Token> {
     // A full stop may end the last item.
     let last = tokens.len() - 1;
     tokens[last].is_label = false;
-    let items = Vec::from_iter(tokens.chunk_by(|_, next| !next.is_label));
+    let items: Vec<_> = tokens.chunk_by(|_, next| !next.is_label).collect();
     let is_numbered = (first..).zip(&items).all(|(number, item)| {
         item.len() > 1 && item[0].is_label && item[0].kind == TokenKind::Number(number)
     });

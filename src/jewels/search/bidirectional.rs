@@ -56,9 +56,10 @@ pub fn search(tree: &mut Tree<impl Observer>) -> Outcome {
     let mut forward = HalfSearch::new(tree, Direction::Cast, vec![ROOT]);
     let mut backward = HalfSearch::new(tree, Direction::Undo, goals);
     loop {
-        let (near, far) = match forward.frontier.len() <= backward.frontier.len() {
-            true => (&mut forward, &backward),
-            false => (&mut backward, &forward),
+        let (near, far) = if forward.frontier.len() <= backward.frontier.len() {
+            (&mut forward, &backward)
+        } else {
+            (&mut backward, &forward)
         };
         if near.frontier.is_empty() {
             return tree.unsolved(Status::Unsolvable, &far.frontier);

@@ -138,7 +138,7 @@ mod tests {
                 assert_eq!(queue.pop(), sorted.pop_first().map(|(_, node)| node));
             }
             assert_eq!(queue.size(), sorted.len());
-            assert_eq!(queue.in_order(), Vec::from_iter(sorted.iter().map(|&(_, node)| node)));
+            assert_eq!(queue.in_order(), sorted.iter().map(|&(_, node)| node).collect::<Vec<_>>());
         }
     }
 }

@@ -68,7 +68,7 @@ impl SearchRecord {
 
     /// The spells that lead from the start to a node or, on the goal's side, from it to its goal.
     pub fn moves(&self, index: NodeIndex) -> Vec<Cell> {
-        let mut moves = Vec::from_iter(self.ancestry(index).map(|node| node.cell));
+        let mut moves: Vec<_> = self.ancestry(index).map(|node| node.cell).collect();
         moves.pop();
         if self.node(index).side == Side::Start {
             moves.reverse();

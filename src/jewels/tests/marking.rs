@@ -106,7 +106,7 @@ fn a_right_claim_of_no_solution_is_told_apart() {
 #[test]
 fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cases/spell-notations.csv");
-    let rows = Vec::from_iter(csv::Reader::from_path(path).unwrap().into_records());
+    let rows: Vec<_> = csv::Reader::from_path(path).unwrap().into_records().collect();
     assert_eq!(rows.len(), 26);
     for row in rows.into_iter().map(Result::unwrap) {
         for &given in FirstCell::ALL {

@@ -63,13 +63,12 @@ fn every_notation_reads_what_it_writes() {
     let mut random = Random::new(5);
     for _ in 0..500 {
         let board = Board { rows: random.size(1..=12), columns: random.size(1..=30), wrap: false };
-        let cells = Vec::from_iter(
-            (0..random.size(0..=6)).map(|_| random.size(0..=board.cells() - 1) as Cell),
-        );
+        let cells: Vec<_> =
+            (0..random.size(0..=6)).map(|_| random.size(0..=board.cells() - 1) as Cell).collect();
         for &first_cell in FirstCell::ALL {
             assert_eq!(FirstCell::parse(&first_cell.cell_name(&board, 0)), Ok(first_cell));
-            let names =
-                Vec::from_iter(cells.iter().map(|&cell| first_cell.cell_name(&board, cell)));
+            let names: Vec<_> =
+                cells.iter().map(|&cell| first_cell.cell_name(&board, cell)).collect();
             let numbered = |label: &str| -> String {
                 let line = |(number, name): (u32, _)| {
                     format!("{} {name}\n", label.replace('#', &number.to_string()))
