@@ -1,5 +1,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use super::runner::{MEMORY_BUDGET, workers};
 use super::*;
@@ -38,7 +39,11 @@ impl Experiment for Counting {
                 std::fs::read_to_string(&self.checkpoint)
                     .is_ok_and(|saved| saved.contains(&format!("\"chunks\":{chunk},")))
             };
+            let deadline = Instant::now() + Duration::from_secs(60);
             while chunk == self.fails_from && !is_saved() {
+                if Instant::now() > deadline {
+                    return Err(Error::new("no checkpoint was saved"));
+                }
                 std::thread::sleep(Duration::from_millis(5));
             }
             return Err(Error::new(format!("chunk {chunk}")));
@@ -135,7 +140,8 @@ fn a_checkpoint_that_cannot_be_saved_does_not_stop_the_sweep() {
     let dir = tempfile::tempdir().unwrap();
     let context = context(&dir);
     let checkpoint = context.work.join("whole/checkpoint");
-    Box::new(Counting { checkpoint, ..*counting(40) }).run(&context).err().unwrap();
+    let failing = Box::new(Counting { checkpoint, ..*counting(40) });
+    assert_eq!(failing.run(&context).err().unwrap().to_string(), "chunk 40");
     let obstacle = context.work.join("whole/checkpoint.new");
     drop(std::fs::remove_file(&obstacle));
     std::fs::create_dir(obstacle).unwrap();
@@ -161,5 +167,8 @@ fn any_number_of_shards_merges_to_the_whole() {
 
 #[test]
 fn large_chunks_run_fewer_at_once() {
-    assert_eq!(workers(&Outline { chunk_bytes: MEMORY_BUDGET, ..counting(0).outline }), 1);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let workers_for =
+        |chunk_bytes| pool.install(|| workers(&Outline { chunk_bytes, ..counting(0).outline }));
+    assert_eq!([0, MEMORY_BUDGET / 2, MEMORY_BUDGET].map(workers_for), [4, 2, 1]);
 }

@@ -75,10 +75,7 @@ fn one_start_is_derived_exactly_when_its_search_would_pass_the_limit() {
         let solver = Solver::new(puzzle, Options { max_nodes, ..Options::default() });
         let start = solver.start(pendant);
         for strategy in searches().filter(|&strategy| solver.derives_from(&start, strategy)) {
-            let Ok(swept) = solver.outcome(&start, strategy, u32::MAX, &mut Scratch::default())
-            else {
-                continue;
-            };
+            let swept = outcome(&solver, &start, strategy);
             let passes = swept.counts.is_some_and(|counts| counts.generated > max_nodes.into());
             let provenance = if passes { Provenance::Derived } else { Provenance::Searched };
             assert_eq!(solver.solve_one(&start, strategy), Ok(Outcome { provenance, ..swept }));

@@ -32,8 +32,15 @@ fn pendants_are_read_generously_but_never_misread() {
     ] {
         assert_eq!(puzzle.letters(&puzzle.parse(text).unwrap()), "DREREDEDR");
     }
-    for text in ["", "DREREDED", "DREREDEDX", "DRER/ED/EDR", "DRER EDEDR"] {
-        assert!(puzzle.parse(text).is_err(), "{text}");
+    for (text, cause) in [
+        ("", "has 0 jewels"),
+        ("DREREDED", "has 8 jewels"),
+        ("DREREDEDX", "is not a jewel"),
+        ("DRER/ED/EDR", "do not fit"),
+        ("DRER EDEDR", "do not fit"),
+    ] {
+        let message = puzzle.parse(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text}: {message}");
     }
     let mut random = Random::new(4);
     let mut read = 0;

@@ -77,7 +77,7 @@ fn a_bad_order_says_what_is_wrong() {
     for (text, cause) in [
         ("A1 B1 A2", "B2 is missing"),
         ("A1 B1 A2 B1", "B1 is listed twice"),
-        ("A1 B1 A2 C2", "C2"),
+        ("A1 B1 A2 C2", "\"C2\" is not a cell"),
         ("backwards", "is not an order of spells"),
         ("last first", "is not an order of spells"),
         ("-1", "a whole number from 0"),
