@@ -234,12 +234,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         let count = needed.min(self.batch_size).min(max_tries - self.tries);
         let batch = (0..count).map(|_| self.next_unmeasured()).collect::<Result<Vec<_>>>()?;
         let started = Instant::now();
-        let mut measured = Vec::new();
-        batch
-            .into_par_iter()
-            .map(|unmeasured| self.measure(unmeasured))
-            .collect_into_vec(&mut measured);
-        self.pending = measured.into();
+        self.pending = batch.into_par_iter().map(|unmeasured| self.measure(unmeasured)).collect();
         if started.elapsed() < BATCH_TIME {
             self.batch_size = (2 * self.batch_size).min(16_384);
         }
