@@ -124,7 +124,8 @@ impl<'a> FreeText<'a> {
                     || is_bare_count
                     || has_unit
                     || before.is_some_and(is_statistic_word)
-                    || [token].into_iter().chain(next).any(is_thousands))
+                    || is_thousands(token)
+                    || next.is_some_and(|next| is_thousands(next) && !next.follows_space))
             }
         }
     }

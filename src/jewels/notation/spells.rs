@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Separator, Token, TokenKind, column_number, tokens};
+use super::tokens::{Separator, Token, TokenKind, column_number, position, tokens};
 use super::{AxisOrder, FirstCell, normalize};
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::Named;
@@ -28,6 +28,7 @@ impl<'a> SpellList<'a> {
     pub fn without_heading(text: &str) -> &str {
         let Some((heading, list)) = text.split_once(':') else { return text };
         let is_heading = heading.contains(char::is_alphabetic)
+            && position(text.trim_start()).is_none()
             && (list.contains(char::is_alphanumeric)
                 || ["[]", "()", "{}"].iter().any(|empty| list.contains(empty)))
             && !tokens(heading).iter().any(|token| {

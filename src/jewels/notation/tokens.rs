@@ -43,6 +43,7 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// How many brackets stay open all the way from the token before.
     pub depth: usize,
+    pub follows_space: bool,
     /// Whether a colon or an equals sign follows.
     pub precedes_colon: bool,
     /// Whether it is a number followed as a list's numbering is: `1.`, `1:` or `1)`.
@@ -93,9 +94,13 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
         let precedes_colon = after.trim_start_matches(' ').starts_with([':', '=']);
         let is_one_of = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
         if is_one_of(&LENGTH_UNITS) {
-            let is_length = |last: &&mut Token| matches!(last.kind, TokenKind::Number(_));
-            if let Some(last) = tokens.last_mut().filter(is_length)
+            // In `4 4 5 7 Steps: 4`, the length comes after the word.
+            let ends_a_list = precedes_colon
+                && matches!(&tokens[..], [.., before, last]
+                    if before.is_number() && last.separator < Separator::Bracket);
+            if let Some(last) = tokens.last_mut().filter(|last| last.is_number())
                 && separator <= Separator::Space
+                && !ends_a_list
             {
                 last.kind = TokenKind::Length;
             }
@@ -107,7 +112,17 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             let is_label = matches!(kind, TokenKind::Number(_))
                 && (after.starts_with(['.', ':'])
                     || (after.starts_with(')') && open_brackets == 0));
-            tokens.push(Token { kind, separator, text: word, depth, precedes_colon, is_label });
+            let follows_space = before.ends_with(char::is_whitespace);
+            let text = word;
+            tokens.push(Token {
+                kind,
+                separator,
+                text,
+                depth,
+                follows_space,
+                precedes_colon,
+                is_label,
+            });
             (separator, depth) = (Separator::None, open_brackets);
         }
     }
@@ -142,7 +157,7 @@ fn is_negative(before: &str, rest: &str) -> bool {
 }
 
 /// The `row 2, column 3` or `col=3, row=2` that `text` begins with, if any.
-fn position(text: &str) -> Option<(TokenKind, &str)> {
+pub fn position(text: &str) -> Option<(TokenKind, &str)> {
     const ROW: &[&str] = &["row", "r"];
     const COLUMN: &[&str] = &["column", "col", "c"];
     let is_separator = |c: char| " \t,:='\"".contains(c);

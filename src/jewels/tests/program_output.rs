@@ -33,6 +33,10 @@ fn outputs(moves: &[Move]) -> Vec<(FirstCell, String)> {
     let numbered = lines(|step| format!("{}. {} -> {}", step.number, step.cell + 1, step.after));
     vec![
         (Zero, format!("([{from_zero}], 182, 583)")),
+        (Zero, format!("{from_zero}, 182")),
+        (One, format!("{from_one} Steps: {length}")),
+        (One, format!("{length} steps: {from_one}")),
+        (A1, each(moves, "; ", |step| format!("row: {}, col: {}", step.row + 1, step.column + 1))),
         (
             Zero,
             format!(
