@@ -12,11 +12,11 @@
 //! | question | an instance's number on its sheet |
 //! | submission | one row of an `answers` file |
 
-mod class;
 mod deal;
 mod gradebook;
 mod handout;
 mod marks;
+mod participants;
 mod points;
 mod puzzles;
 mod settings;
@@ -31,11 +31,11 @@ pub use summary::{AssignmentSummary, is_assignment, may_name_people};
 
 use std::sync::Arc;
 
-use self::class::Marked;
 use self::deal::Deal;
 use self::gradebook::Gradebook;
 use self::marks::Marking;
-use self::marks::answer_text::unwrapped;
+use self::marks::answer_text::strip_markup;
+use self::participants::Participants;
 use self::puzzles::{OfKind, PuzzleKind, Puzzles};
 use crate::error::{Error, Result};
 use crate::experiment::population::{Pick, Population};
@@ -55,12 +55,12 @@ pub struct Classroom<K: PuzzleKind> {
     assignment: Assignment,
     /// The experiment's, with the classroom's tables after its summaries.
     outline: Outline,
-    people: Option<Arc<Marked>>,
+    people: Option<Arc<Participants>>,
     gradebook: Option<Gradebook>,
     deal: Option<Deal<K::Instance>>,
     marking: Option<Marking>,
     /// The instances that the marking knows by their places.
-    marked: Vec<Pick<K::Instance>>,
+    marked_picks: Vec<Pick<K::Instance>>,
 }
 
 impl<K: PuzzleKind> Classroom<K> {
@@ -71,14 +71,13 @@ impl<K: PuzzleKind> Classroom<K> {
     ) -> Result<Self> {
         let SelectionConfig { listed, draw, assignment, .. } = config;
         let selection = selection(listed, draw, &assignment);
-        let people = Marked::of(&assignment).map(Arc::new);
+        let people = Participants::of(&assignment).map(Arc::new);
         // Every row with an answer beside it is marked, whatever the experiment's filters drop.
-        let marking = selection
-            .picks
-            .as_ref()
-            .zip(people.as_ref())
-            .and_then(|(picks, people)| Marking::row_by_row(people, &assignment, picks.len()));
-        let marked = marking.as_ref().and_then(|_| selection.picks.clone()).unwrap_or_default();
+        let marking = selection.picks.as_ref().zip(people.as_ref()).and_then(|(picks, people)| {
+            Marking::of_inline_answers(people, &assignment, picks.len())
+        });
+        let marked_picks =
+            marking.as_ref().and_then(|_| selection.picks.clone()).unwrap_or_default();
         let experiment = build(selection)?;
         let gradebook = match (&assignment.gradebook, &people) {
             (Some(settings), Some(people)) => {
@@ -95,7 +94,7 @@ impl<K: PuzzleKind> Classroom<K> {
             gradebook,
             deal: None,
             marking,
-            marked,
+            marked_picks,
         };
         classroom.check_handout()?;
         classroom.outline.summaries.extend(classroom.planned_tables());
@@ -105,38 +104,39 @@ impl<K: PuzzleKind> Classroom<K> {
     /// Fails if the handout would be too long to open.
     fn check_handout(&self) -> Result<()> {
         let parts = self.experiment.populations().iter().map(Population::parts).fold(1, usize::max);
-        let most = MAX_QUESTIONS.min(MAX_PARTS / parts as u64);
-        if !self.assignment.has_handout || self.outline.instances <= most {
+        let max_questions = MAX_QUESTIONS.min(MAX_PARTS / parts as u64);
+        if !self.assignment.has_handout || self.outline.instances <= max_questions {
             return Ok(());
         }
         Err(Error::new(format!(
             "the handout would have {}, and the limit is {}, since a browser could not print it; \
              lower `each` or `sample`, split the class, or remove `handout` and print from deal.csv",
             pluralize(self.outline.instances, "question"),
-            with_thousands_separators(most)
+            with_thousands_separators(max_questions)
         )))
     }
 
     /// Those that there are of `deal`, `marks`, `scores`, `review` and `gradebook`.
     fn planned_tables(&self) -> Vec<PlannedTable> {
         let (assignment, picks) = (&self.assignment, u128::from(self.outline.instances));
-        let deal =
-            || planned::<DealCells>(&self.experiment.selection().carried, Some(K::COLUMNS), picks);
+        let deal = || {
+            plan_table::<DealCells>(&self.experiment.selection().carried, Some(K::COLUMNS), picks)
+        };
         let mut tables = Vec::from_iter(assignment.is_roster().then(deal));
         let has_submissions = assignment.submissions.is_some();
-        if let Some(Marked { table: people, class, .. }) = self.people.as_deref() {
+        if let Some(Participants { table: people, class, .. }) = self.people.as_deref() {
             let count = people.rows.len() as u128;
             let marks = match (has_submissions, class) {
                 (true, Some(_)) => picks,
                 (true, None) => count * picks,
                 (false, _) => count,
             };
-            tables.push(planned::<MarkCells>(people, Some(K::COLUMNS), marks));
+            tables.push(plan_table::<MarkCells>(people, Some(K::COLUMNS), marks));
             if has_submissions {
-                tables.push(planned::<ScoreCells>(people, None, count));
+                tables.push(plan_table::<ScoreCells>(people, None, count));
             }
             tables.push(PlannedTable::of::<ReviewRow>(marks));
-            tables.extend(self.gradebook.as_ref().map(|it| it.planned(people)));
+            tables.extend(self.gradebook.as_ref().map(|gradebook| gradebook.planned(people)));
         }
         tables
     }
@@ -147,12 +147,12 @@ impl<K: PuzzleKind> Classroom<K> {
         let mut next = || tables.next().expect("the table was planned");
         if let Some(deal) = &self.deal {
             let rows = next();
-            deal.each_row(&self.experiment, |cells| write_row(cells, rows));
+            deal.for_each_row(&self.experiment, |cells| write_row(cells, rows));
         }
         let Some(marking) = &self.marking else { return };
         let marks = next();
         let scores = self.assignment.submissions.is_some().then(&mut next);
-        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked };
+        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked_picks };
         let totals = marking.write(&puzzles, &self.assignment.points, [marks, next()]);
         let Some(scores) = scores else { return };
         for (person, total) in totals.iter().enumerate() {
@@ -178,16 +178,16 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
 
     fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
         self.experiment.select(context)?;
-        self.hand_out(context)?;
+        self.assign_questions(context)?;
         context.record.notices.extend(self.assignment.notices.iter().cloned());
-        self.find_answers(context)?;
+        self.collect_answers(context)?;
         let Some(marking) = &mut self.marking else { return Ok(()) };
-        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked };
+        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked_picks };
         marking.find_misplaced(&puzzles);
         if self.gradebook.is_some() {
-            marking.keep_marks(&puzzles);
+            marking.cache_marks(&puzzles);
         }
-        gradebook::settle(self.gradebook.as_mut(), marking, &puzzles, &self.assignment, context)
+        gradebook::finalize(self.gradebook.as_mut(), marking, &puzzles, &self.assignment, context)
     }
 
     fn prepare(&mut self) -> Result<()> {
@@ -199,8 +199,9 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
     }
 
     fn summarise(&self, tally: &K::Tally, rows: &mut [RowBuffer]) -> Result<()> {
-        let (summaries, own) = rows.split_at_mut(self.experiment.outline().summaries.len());
-        self.write_tables(own);
+        let (summaries, classroom_tables) =
+            rows.split_at_mut(self.experiment.outline().summaries.len());
+        self.write_tables(classroom_tables);
         self.experiment.summarise(tally, summaries)
     }
 }
@@ -214,14 +215,15 @@ fn selection<I>(
 ) -> Selection<I> {
     let Assignment { rows: carried, inline, class, .. } = assignment;
     let rows = 0..carried.rows.len();
-    let is_read = |row: &usize| inline.as_ref().is_none_or(|it| !it.unread.contains_key(row));
+    let is_read =
+        |row: &usize| inline.as_ref().is_none_or(|inline| !inline.unreadable.contains_key(row));
     let pick = |(row, instance)| Pick { instance, row: Some(row), slot: None };
     let names = class
         .iter()
         .flat_map(|class| rows.clone().map(|row| class.people().full_label(carried, row)));
     let answers = inline.as_ref().map(|inline| {
         let mut answers = Grid::default();
-        rows.clone().for_each(|row| answers.push([unwrapped(inline.answer(carried, row))]));
+        rows.clone().for_each(|row| answers.push([strip_markup(inline.answer(carried, row))]));
         answers
     });
     Selection {
@@ -245,17 +247,17 @@ fn write_row(cells: &[&str], rows: &mut RowBuffer) {
 
 /// A table whose rows have the cells of `people`, then perhaps a question with these columns for
 /// its instance, and then an `R`.
-fn planned<R: Record>(
+fn plan_table<R: Record>(
     people: &TextTable,
     instance: Option<&[(&str, CellType)]>,
     rows: u128,
 ) -> PlannedTable {
     let question = instance.map(|columns| [&[(QUESTION, CellType::Whole)], columns].concat());
-    let own = [&question.unwrap_or_default(), R::COLUMNS].concat();
+    let fixed = [&question.unwrap_or_default(), R::COLUMNS].concat();
     let mut schema = Schema::new(R::TABLE, &[]);
-    for name in people.names_beside(own.iter().map(|&(name, _)| name)) {
+    for name in people.names_beside(fixed.iter().map(|&(name, _)| name)) {
         schema.push(&name, CellType::Text);
     }
-    own.iter().for_each(|&(name, cell_type)| schema.push(name, cell_type));
-    PlannedTable { schema, rows, bytes_per_row: people.bytes_per_row() + 8 * own.len() as u64 }
+    fixed.iter().for_each(|&(name, cell_type)| schema.push(name, cell_type));
+    PlannedTable { schema, rows, bytes_per_row: people.bytes_per_row() + 8 * fixed.len() as u64 }
 }

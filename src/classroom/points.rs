@@ -30,7 +30,7 @@ impl Points {
         all.insert(verdict, ten_thousandths);
         let number = |points: u64| Decimal::from_ten_thousandths(points.into()).trimmed();
         let given: Vec<_> =
-            all.iter().map(|(name, &it)| format!("{name} = {}", number(it))).collect();
+            all.iter().map(|(name, &points)| format!("{name} = {}", number(points))).collect();
         format!("points = {{ {} }}", given.join(", "))
     }
 

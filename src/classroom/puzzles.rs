@@ -8,7 +8,7 @@ use crate::experiment::{
 };
 use crate::jewels::Pendant;
 use crate::results::CellType;
-use crate::spreadsheet::number::plain_whole;
+use crate::spreadsheet::number::normalize_integer;
 use crate::text::parse::parse_integer;
 use crate::verdict::{Mark, Verdict};
 
@@ -35,7 +35,7 @@ pub trait Puzzles: Sync {
     fn columns(&self) -> &'static [(&'static str, CellType)];
     fn best(&self) -> Verdict;
     fn cells(&self, place: usize) -> Vec<String>;
-    fn is_spelled_by(&self, place: usize, cells: &[&str]) -> bool;
+    fn matches_cells(&self, place: usize, cells: &[&str]) -> bool;
     fn mark(&self, place: usize, answer: &str) -> Mark;
     fn verdict(&self, index: usize, answer: &str) -> Verdict;
 }
@@ -54,16 +54,16 @@ impl<K: PuzzleKind> Puzzles for OfKind<'_, K> {
         K::BEST
     }
 
-    fn cells(&self, place: usize) -> Vec<String> {
-        self.kind.cells(&self.picks[place].instance)
+    fn cells(&self, index: usize) -> Vec<String> {
+        self.kind.cells(&self.picks[index].instance)
     }
 
-    fn is_spelled_by(&self, place: usize, cells: &[&str]) -> bool {
-        self.kind.read(cells).is_ok_and(|it| it == self.picks[place].instance)
+    fn matches_cells(&self, index: usize, cells: &[&str]) -> bool {
+        self.kind.read(cells).is_ok_and(|instance| instance == self.picks[index].instance)
     }
 
-    fn mark(&self, place: usize, answer: &str) -> Mark {
-        self.kind.mark(&self.picks[place].instance, answer)
+    fn mark(&self, index: usize, answer: &str) -> Mark {
+        self.kind.mark(&self.picks[index].instance, answer)
     }
 
     fn verdict(&self, index: usize, answer: &str) -> Verdict {
@@ -109,8 +109,8 @@ impl PuzzleKind for ProblemsExperiment {
     }
 
     fn read(&self, cells: &[&str]) -> Result<Problem, String> {
-        let target =
-            parse_integer(&plain_whole(cells[1])).map_err(|cause| format!("the target {cause}"))?;
+        let target = parse_integer(&normalize_integer(cells[1]))
+            .map_err(|cause| format!("the target {cause}"))?;
         Ok(Problem { dice: read_dice(&self.plan.game.rules, cells[0])?, target })
     }
 

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::deal::{Deal, Earlier, Roster, Standing};
+use super::deal::{Deal, DealStatus, PreviousDeal, Roster};
 use super::marks::Marking;
-use super::{Classroom, OfKind, PuzzleKind, class, planned};
+use super::{Classroom, OfKind, PuzzleKind, participants, plan_table};
 use crate::error::Result;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
@@ -15,24 +15,25 @@ use crate::verdict::Verdict;
 
 impl<K: PuzzleKind> Classroom<K> {
     /// Deals to a roster, or else numbers the experiment's instances as questions.
-    pub(super) fn hand_out(&mut self, context: &mut SelectionContext) -> Result<()> {
+    pub(super) fn assign_questions(&mut self, context: &mut SelectionContext) -> Result<()> {
         let (assignment, kind) = (&self.assignment, &self.experiment);
         let Selection { picks, draws, carried, .. } = kind.selection();
-        let earlier = Earlier(context.previous);
-        if let (Some(draws), Some(Class::Roster { people, places })) = (draws, &assignment.class) {
-            let people = &people.among_columns(|column| assignment.is_kept[column]);
+        let previous = PreviousDeal(context.previous);
+        if let (Some(draws), Some(Class::Roster { people, positions })) = (draws, &assignment.class)
+        {
+            let people = &people.project(|column| assignment.is_kept[column]);
             let table = &**carried;
-            let roster = Roster { table, people, places, draws, assignment };
-            let deal = Deal::make(&roster, &kind.populations(), kind, context)?;
-            let schema = planned::<DealCells>(table, Some(K::COLUMNS), 0).schema;
-            earlier.keep_if_edited(&schema, &deal, kind, assignment.encoding, context)?;
+            let roster = Roster { table, people, positions, draws, assignment };
+            let deal = Deal::new(&roster, &kind.populations(), kind, context)?;
+            let schema = plan_table::<DealCells>(table, Some(K::COLUMNS), 0).schema;
+            previous.back_up_if_edited(&schema, &deal, kind, assignment.encoding, context)?;
             return self.experiment.set_picks(self.deal.insert(deal).picks());
         }
-        if earlier.has_deal_file() {
-            context.record.dealt_under = earlier.dealt_under().cloned();
-            context.record.deal_digest = earlier.recorded_digest().cloned();
-        } else if earlier.standing(context) != Standing::NoDeal {
-            earlier.back_up("nothing is dealt now", "", assignment.encoding, context)?;
+        if previous.has_deal_file() {
+            context.record.dealt_under = previous.dealt_under().cloned();
+            context.record.deal_digest = previous.recorded_digest().cloned();
+        } else if previous.status(context) != DealStatus::NoDeal {
+            previous.back_up("nothing is dealt now", "", assignment.encoding, context)?;
         }
         match picks {
             Some(picks) if assignment.has_sheets() => {
@@ -45,7 +46,7 @@ impl<K: PuzzleKind> Classroom<K> {
 
     fn numbered(&self, mut picks: Vec<Pick<K::Instance>>) -> Result<Vec<Pick<K::Instance>>> {
         if self.assignment.is_dealt_already() {
-            let slots = class::slots(self.assignment.class.as_ref(), &self.assignment.rows);
+            let slots = participants::slots(self.assignment.class.as_ref(), &self.assignment.rows);
             let slot = |(sheet, question)| QuestionSlot { sheet: sheet as u32, question };
             picks.iter_mut().for_each(|pick| pick.slot = pick.row.map(|row| slot(slots[row])));
             picks.sort_by_cached_key(|pick| pick.slot);
@@ -76,17 +77,17 @@ impl<K: PuzzleKind> Classroom<K> {
     }
 
     /// Finds the answer to each question, if there is a file of them.
-    pub(super) fn find_answers(&mut self, context: &mut SelectionContext) -> Result<()> {
+    pub(super) fn collect_answers(&mut self, context: &mut SelectionContext) -> Result<()> {
         let (Some(submissions), Some(people)) = (&self.assignment.submissions, &self.people) else {
             return Ok(());
         };
         let kind = &self.experiment;
-        self.marked = kind.selection().picks.clone().unwrap_or_default();
-        let picks = &self.marked;
+        self.marked_picks = kind.selection().picks.clone().unwrap_or_default();
+        let picks = &self.marked_picks;
         let is_sample = kind.selection().is_drawn() && self.deal.is_none();
         if is_sample
-            && let Some(earlier) = &context.previous.record
-            && let Some(key) = (context.changed_key)(&earlier.settings, &context.record.settings)
+            && let Some(previous) = &context.previous.record
+            && let Some(key) = (context.changed_key)(&previous.settings, &context.record.settings)
         {
             context.warn(format!(
                 "`{key}` has changed since the last run, so the answers are marked against another \
@@ -97,11 +98,11 @@ impl<K: PuzzleKind> Classroom<K> {
         let questions = self.deal.as_ref().map_or(0, Deal::questions);
         let mut sheets =
             vec![vec![None; questions]; if people.class.is_some() { people.count() } else { 1 }];
-        for (place, pick) in picks.iter().enumerate() {
+        for (index, pick) in picks.iter().enumerate() {
             let Some(slot) = pick.slot else { continue };
             let sheet = &mut sheets[slot.sheet as usize];
             sheet.resize(sheet.len().max(slot.question as usize), None);
-            sheet[slot.question as usize - 1] = Some(place);
+            sheet[slot.question as usize - 1] = Some(index);
         }
         if let Some((list, class)) = &people.class {
             let lacking = (0..sheets.len()).filter(|&person| sheets[person].contains(&None));
@@ -126,9 +127,9 @@ impl<K: PuzzleKind> Classroom<K> {
         }
         let absent = marking.absent();
         // A gradebook that leaves them out names them itself.
-        let is_told =
+        let is_reported =
             self.gradebook.is_some() && !self.assignment.points.is_given(Verdict::Missing);
-        if !absent.is_empty() && !is_told {
+        if !absent.is_empty() && !is_reported {
             context.notice(format!(
                 "No submission ({}): {}.",
                 absent.len(),

@@ -115,10 +115,10 @@ impl AssignmentSummary {
         self.to_check = Listing::of(&doubtful)
             .text("who", |row| row.who.clone())
             .text("question", |row| {
-                if has_several { row.question.map(|it| it.to_string()) } else { None }
+                if has_several { row.question.map(|question| question.to_string()) } else { None }
             })
             .text("answer", |row| row.answer.clone())
-            .text("verdict", |row| row.verdict.map(|it| it.to_string()))
+            .text("verdict", |row| row.verdict.map(|verdict| verdict.to_string()))
             .text("note", |row| row.note.clone())
             .finish();
         Ok(())
@@ -138,8 +138,9 @@ impl AssignmentSummary {
 
     /// For the terminal. `folder` is the experiment's.
     pub fn to_text(&self, folder: &Path) -> String {
-        let mut lines =
-            Vec::from_iter(self.marked.iter().chain(&self.notices).map(|it| format!("  {it}\n")));
+        let mut lines = Vec::from_iter(
+            self.marked.iter().chain(&self.notices).map(|line| format!("  {line}\n")),
+        );
         lines.extend(
             self.heading_to_check().map(|heading| format!("\n  {heading}\n{}\n", self.to_check)),
         );

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::doubts;
-use super::input::{FileRows, Input, NamedFile, ReadOptions};
+use super::file::{FileRows, InputFile, NamedFile, ReadOptions};
+use super::lints;
 use crate::error::Result;
 use crate::input::Notation;
-use crate::input::fate::{Reason, RowStatus};
-use crate::input::people::{Form, IdentityKey, People, Repeats};
+use crate::input::people::{IdentityKey, Normalization, People, Repeats};
+use crate::input::row_status::{Reason, RowStatus};
 use crate::results::Checksum;
 use crate::results::format::assignment::ColumnRole;
-use crate::spreadsheet::{TextTable, letters_and_digits, moment, number};
+use crate::spreadsheet::{TextTable, letters_and_digits, number, timestamp};
 
 /// The columns of `overrides`.
 pub const ANSWER: &str = "answer";
@@ -21,7 +21,7 @@ pub const NOTE: &str = "note";
 pub const WHO: &str = "who";
 pub const LINE: &str = "line";
 
-const ROWS_EXAMINED: usize = 1_000;
+const SAMPLE_ROWS: usize = 1_000;
 /// What course systems and forms call these columns, best first.
 const ATTEMPT_HEADERS: &str = "attempt attemptnumber attemptno attemptnr versuch tentative intento";
 const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate submissiontime \
@@ -39,7 +39,7 @@ pub struct AnswerFile {
     /// Every row, the ones that are no person's too.
     pub rows: FileRows,
     /// What each row would be, were this file the class list.
-    pub own_fates: Vec<RowStatus>,
+    pub row_statuses: Vec<RowStatus>,
     /// The column that `columns.id` names.
     pub id_column: Option<usize>,
     /// The people as this file alone tells them apart.
@@ -47,9 +47,9 @@ pub struct AnswerFile {
     /// The headers that `columns.answer` gives.
     pub answer_headers: Vec<String>,
     /// A column to suggest, if those are not there.
-    pub answer_like: Option<usize>,
+    pub likely_answer_column: Option<usize>,
     /// The columns in which some cell looks like an answer.
-    pub with_answers: Vec<usize>,
+    pub columns_with_answers: Vec<usize>,
     pub question_column: Option<QuestionColumn>,
     /// The columns that say which submission is later. Each settles the ties of those before.
     pub order_columns: Vec<usize>,
@@ -73,8 +73,8 @@ pub fn question_number(cell: &str) -> Option<usize> {
     // "Make 24" is a question's text.
     let label = letters_and_digits(&cell[..cell.len() - rest.len()]);
     let labels = " q question questionid no nr attempt task problem puzzle frage aufgabe";
-    labels.split(' ').find(|it| *it == label)?;
-    number::plain_whole(rest.trim_end_matches(['.', ')'])).parse().ok()
+    labels.split(' ').find(|known| *known == label)?;
+    number::normalize_integer(rest.trim_end_matches(['.', ')'])).parse().ok()
 }
 
 impl AnswerFile {
@@ -82,12 +82,12 @@ impl AnswerFile {
     pub fn read<N: Notation>(
         file: &NamedFile,
         notation: &N,
-        reading: &ReadOptions,
+        options: &ReadOptions,
         known: &[&str],
     ) -> Result<Self> {
-        let columns = &reading.columns;
-        let input = Input::read(file, reading, known)?;
-        let Input { sheet, rows, .. } = &input;
+        let columns = &options.columns;
+        let input = InputFile::read(file, options, known)?;
+        let InputFile { sheet, rows, .. } = &input;
         let table = &rows.table;
         if !sheet.has_header {
             let fix = "add a first line that names the columns, one of them `answer`";
@@ -99,66 +99,69 @@ impl AnswerFile {
         let mut quoted =
             N::ROLES.iter().map(|&role| columns.find(role, sheet)).collect::<Result<Vec<_>>>()?;
         let taken = Vec::from_iter(quoted.iter().flatten().copied().chain(people.columns()));
-        let answer_like = doubts::answer_like(&input, &taken, notation);
+        let likely_answer_column = lints::likely_answer_column(&input, &taken, notation);
         // A list of codes looks like dice, so only a pendant is known by its look.
         if N::ROLES == [ColumnRole::Start] && quoted[0].is_none() {
             quoted[0] = (0..table.columns.len())
-                .find(|&place| table.mostly(place, |cell| notation.is_unmistakable(cell)));
+                .find(|&column| table.mostly(column, |cell| notation.is_unmistakable(cell)));
         }
-        let mut own_fates = input.fates(id_column, &|_| false);
-        for (row, fate) in own_fates.iter_mut().enumerate() {
-            let has_answer =
-                || answer_like.is_some_and(|it| notation.looks_like_answer(rows.typed(row, it)));
-            if *fate != RowStatus::Used
-                && *fate != RowStatus::LeftOut(Reason::SystemRow)
+        let mut row_statuses = input.classify_rows(id_column, &|_| false);
+        for (row, status) in row_statuses.iter_mut().enumerate() {
+            let has_answer = || {
+                likely_answer_column
+                    .is_some_and(|column| notation.looks_like_answer(rows.typed(row, column)))
+            };
+            if *status != RowStatus::Used
+                && *status != RowStatus::LeftOut(Reason::SystemRow)
                 && has_answer()
             {
-                *fate = RowStatus::Used;
+                *status = RowStatus::Used;
             }
         }
         let is_numbered =
-            |place: usize| table.mostly(place, |cell| question_number(cell).is_some());
+            |column: usize| table.mostly(column, |cell| question_number(cell).is_some());
         let given = columns.find_given(ColumnRole::Question, sheet)?;
-        let question =
-            given.or_else(|| headed(table, QUESTION_HEADERS).find(|&it| is_numbered(it)));
-        let attempt = headed(table, ATTEMPT_HEADERS).find(|&place| is_numbered(place));
-        let is_dated = |&place: &usize| {
-            table.mostly(place, |cell| cell.contains(|c: char| c.is_ascii_digit()))
+        let question = given
+            .or_else(|| columns_named(table, QUESTION_HEADERS).find(|&column| is_numbered(column)));
+        let attempt = columns_named(table, ATTEMPT_HEADERS).find(|&column| is_numbered(column));
+        let is_dated = |&column: &usize| {
+            table.mostly(column, |cell| cell.contains(|c: char| c.is_ascii_digit()))
         };
-        let holds_times = |&place: &usize| {
-            Some(place) != answer_like && table.mostly(place, moment::is_unmistakable)
+        let holds_times = |&column: &usize| {
+            Some(column) != likely_answer_column && table.mostly(column, timestamp::is_unmistakable)
         };
         // The header chooses among several times, such as when a quiz was begun and handed in.
-        let times = match headed(table, TIME_HEADERS).find(is_dated) {
-            Some(place) => vec![place],
+        let times = match columns_named(table, TIME_HEADERS).find(is_dated) {
+            Some(column) => vec![column],
             None => (0..table.columns.len()).filter(holds_times).collect(),
         };
         let usual = attempt.into_iter().chain(times);
-        let mut with_answers = BTreeSet::new();
-        for row in 0..table.rows.len().min(ROWS_EXAMINED) {
+        let mut columns_with_answers = BTreeSet::new();
+        for row in 0..table.rows.len().min(SAMPLE_ROWS) {
             let cells = table.cells(row).enumerate().filter(|(column, _)| !taken.contains(column));
-            with_answers
-                .extend(cells.filter(|(_, it)| notation.looks_like_answer(it)).map(|it| it.0));
+            columns_with_answers.extend(
+                cells.filter(|(_, cell)| notation.looks_like_answer(cell)).map(|cell| cell.0),
+            );
         }
         Ok(Self {
-            with_answers: with_answers.into_iter().collect(),
+            columns_with_answers: columns_with_answers.into_iter().collect(),
             file: file.name.clone(),
             path: file.path.clone(),
             label: file.label.clone(),
             answer_headers: columns.given(ColumnRole::Answer).to_vec(),
             question_column: question
-                .map(|place| QuestionColumn { index: place, is_given: given.is_some() }),
+                .map(|column| QuestionColumn { index: column, is_given: given.is_some() }),
             order_columns: columns
                 .find_given(ColumnRole::Time, sheet)?
-                .map_or_else(|| usual.collect(), |it| vec![it]),
+                .map_or_else(|| usual.collect(), |column| vec![column]),
             notice: input.notice(),
             checksum: input.checksum,
             warnings: input.warnings,
             rows: input.rows,
-            own_fates,
+            row_statuses,
             id_column,
             people,
-            answer_like,
+            likely_answer_column,
             quoted,
         })
     }
@@ -169,9 +172,9 @@ impl AnswerFile {
 
     /// The key's values in the people's rows, if all are small numbers, as a counter's are.
     pub fn small_numbers(&self, key: &IdentityKey) -> Option<Vec<usize>> {
-        let rows = (0..self.own_fates.len()).filter(|&row| self.own_fates[row].is_used());
+        let rows = (0..self.row_statuses.len()).filter(|&row| self.row_statuses[row].is_used());
         let values = rows.map(|row| key.value(self.table(), row)).filter(|value| !value.is_empty());
-        let is_small = |&number: &usize| number < 1_000 + 2 * self.own_fates.len();
+        let is_small = |&number: &usize| number < 1_000 + 2 * self.row_statuses.len();
         values.map(|value| value.parse().ok().filter(is_small)).collect()
     }
 
@@ -180,25 +183,25 @@ impl AnswerFile {
         let Some(mut numbers) = self.small_numbers(key) else { return false };
         numbers.sort_unstable();
         let is_from_form =
-            key.columns == [0] && headed(self.table(), TIME_HEADERS).next().is_some();
+            key.columns == [0] && columns_named(self.table(), TIME_HEADERS).next().is_some();
         self.id_column.is_none_or(|id| key.columns != [id])
             && numbers.is_sorted_by(|a, b| a < b)
-            && (is_from_form || key.is_row_count(self.table()))
+            && (is_from_form || key.is_row_number(self.table()))
     }
 
     /// What tells its people apart, where there is no class list.
-    pub fn own_key(&self) -> Option<&IdentityKey> {
+    pub fn fallback_key(&self) -> Option<&IdentityKey> {
         let mut keys = self.people.keys.iter().filter(|key| !self.is_counter(key));
         let first = keys.next();
         // Numbers that never repeat may be a counter's, so anything else is better.
         let is_unsure = first
             .is_some_and(|key| self.small_numbers(key).is_some() && key.is_unique(self.table()));
-        keys.next().filter(|key| is_unsure && key.form != Form::Name).or(first)
+        keys.next().filter(|key| is_unsure && key.normalization != Normalization::Name).or(first)
     }
 }
 
 /// The columns that have one of these headers, best first.
-fn headed(table: &TextTable, headers: &str) -> impl Iterator<Item = usize> {
+fn columns_named(table: &TextTable, headers: &str) -> impl Iterator<Item = usize> {
     let keys = Vec::from_iter(table.columns.iter().map(|header| letters_and_digits(header)));
     headers.split(' ').filter_map(move |header| keys.iter().position(|key| key == header))
 }

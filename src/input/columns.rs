@@ -17,7 +17,7 @@ pub struct Columns {
     /// The roles whose given headers some file has had.
     found: RefCell<BTreeSet<ColumnRole>>,
     /// The headers of the files so far, to suggest from.
-    headers_met: RefCell<BTreeSet<String>>,
+    seen_headers: RefCell<BTreeSet<String>>,
 }
 
 impl Columns {
@@ -42,11 +42,11 @@ impl Columns {
 
     /// The first of a role's given headers that the file has.
     pub fn find_given(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
-        self.headers_met.borrow_mut().extend(sheet.header.cells.iter().cloned());
+        self.seen_headers.borrow_mut().extend(sheet.header.cells.iter().cloned());
         for header in self.given(role) {
-            if let Some(place) = sheet.column(header)? {
+            if let Some(column) = sheet.column(header)? {
                 self.found.borrow_mut().insert(role);
-                return Ok(Some(place));
+                return Ok(Some(column));
             }
         }
         Ok(None)
@@ -55,7 +55,7 @@ impl Columns {
     /// The same, or else the column that has the role's own name.
     pub fn find(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
         self.find_given(role, sheet)?
-            .map_or_else(|| sheet.column(role.name()), |place| Ok(Some(place)))
+            .map_or_else(|| sheet.column(role.name()), |column| Ok(Some(column)))
     }
 
     /// Fails if headers are given for this role, and no file has had any of them.
@@ -66,7 +66,7 @@ impl Columns {
         if self.found.borrow().contains(&role) {
             return Ok(());
         }
-        let fix = suggestion(given, self.headers_met.borrow().iter());
+        let fix = suggestion(given, self.seen_headers.borrow().iter());
         Err(setting
             .error(format!("no file has a column \"{}\"; {fix}", excerpt(&given.join("\" or \"")))))
     }
@@ -88,9 +88,9 @@ impl Columns {
 
     /// Warnings about the roles that are not among those that this kind of experiment reads.
     pub fn unread(&self, read: &[ColumnRole]) -> Vec<String> {
-        let unread = self.given.iter().filter(|(role, _)| !read.contains(role));
+        let unused = self.given.iter().filter(|(role, _)| !read.contains(role));
         let cause = "this kind of experiment reads no such column, so this has no effect";
-        unread.map(|(_, setting)| setting.warning(cause)).collect()
+        unused.map(|(_, setting)| setting.warning(cause)).collect()
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::doubts;
-use super::input::{Input, NamedFile, ReadOptions};
-use super::instances::{ListColumns, UnreadableInstance};
+use super::file::{InputFile, NamedFile, ReadOptions};
+use super::instances::{InstanceColumns, UnreadableInstance};
 use super::kept_columns::kept_columns;
+use super::lints;
 use crate::error::{BadRows, Result};
 use crate::input::Notation;
-use crate::input::fate::{Messages, Reason, RowStatus};
 use crate::input::people::{People, Repeats};
+use crate::input::row_status::{Messages, Reason, RowStatus};
 use crate::results::Checksum;
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::spreadsheet::{Heading, TextTable, is_blank, letters_and_digits, number};
@@ -38,7 +38,7 @@ pub enum Class {
     Roster {
         people: People,
         /// Each person's place among all the file's rows, those left out included.
-        places: Vec<usize>,
+        positions: Vec<usize>,
     },
     /// They have their instances already, a row for each.
     Deal { people: People, question_column: Option<usize> },
@@ -58,7 +58,7 @@ pub struct InlineAnswers {
     /// By carried row: answers that a workbook shows as their values.
     formulas: HashMap<usize, String>,
     /// By carried row. These have no instance in the list.
-    pub unread: BTreeMap<usize, UnreadableInstance>,
+    pub unreadable: BTreeMap<usize, UnreadableInstance>,
 }
 
 impl InlineAnswers {
@@ -74,13 +74,14 @@ impl<I> FromFile<I> {
     pub fn read<N: Notation<Instance = I>>(
         named: &NamedFile,
         notation: &N,
-        reading: &ReadOptions,
+        options: &ReadOptions,
         has_answers: bool,
         has_handout: bool,
     ) -> Result<Self> {
-        let mut input = Input::read(named, reading, &ListColumns::headers::<N>(&reading.columns))?;
-        let columns = ListColumns::find::<N>(&input.sheet, &reading.columns)?;
-        doubts::refuse_misnamed(&input, columns.is_some(), notation)?;
+        let mut input =
+            InputFile::read(named, options, &InstanceColumns::headers::<N>(&options.columns))?;
+        let columns = InstanceColumns::find::<N>(&input.sheet, &options.columns)?;
+        lints::reject_misnamed(&input, columns.is_some(), notation)?;
         if input.rows.lines.is_empty() {
             return Err(input.sheet.at_header("there are no rows below this header; add some"));
         }
@@ -97,33 +98,37 @@ impl<I> FromFile<I> {
             warnings: std::mem::take(&mut input.warnings),
         };
         let answer = if N::IS_MARKED {
-            reading.columns.find(ColumnRole::Answer, &input.sheet)?
+            options.columns.find(ColumnRole::Answer, &input.sheet)?
         } else {
             None
         };
         let mut is_carried = vec![true; input.rows.table.columns.len()];
-        columns.iter().flat_map(ListColumns::places).for_each(|place| is_carried[place] = false);
+        columns
+            .iter()
+            .flat_map(InstanceColumns::indices)
+            .for_each(|column| is_carried[column] = false);
         file.points_possible = points_possible(&input.rows.table, &is_carried);
-        let carried_place =
-            |place: usize| is_carried[..place].iter().filter(|&&is_carried| is_carried).count();
+        let carried_index =
+            |column: usize| is_carried[..column].iter().filter(|&&is_carried| is_carried).count();
         let if_carried =
-            |place: Option<usize>| place.filter(|&it| is_carried[it]).map(carried_place);
-        let id_column = reading.columns.find_given(ColumnRole::Id, &input.sheet)?;
+            |column: Option<usize>| column.filter(|&index| is_carried[index]).map(carried_index);
+        let id_column = options.columns.find_given(ColumnRole::Id, &input.sheet)?;
         let id = if_carried(id_column);
-        let name = if_carried(reading.columns.find_given(ColumnRole::Name, &input.sheet)?);
+        let name = if_carried(options.columns.find_given(ColumnRole::Name, &input.sheet)?);
         let question_column =
-            if_carried(reading.columns.find(ColumnRole::Question, &input.sheet).unwrap_or(None));
-        let places = match &columns {
+            if_carried(options.columns.find(ColumnRole::Question, &input.sheet).unwrap_or(None));
+        let positions = match &columns {
             Some(columns) => {
-                let unread = file.read_list(&mut input, columns, notation, id_column, answer)?;
+                let unreadable =
+                    file.read_list(&mut input, columns, notation, id_column, answer)?;
                 let is_marked = answer.is_some() || has_answers;
-                file.warnings.extend(doubts::about_list(&input, columns, is_marked, notation));
-                file.warnings.extend(doubts::about_unread(&input, &unread));
+                file.warnings.extend(lints::list_warnings(&input, columns, is_marked, notation));
+                file.warnings.extend(lints::unreadable_warning(&input, &unreadable));
                 file.inline = answer.map(|answer| InlineAnswers {
-                    answer_column: carried_place(answer),
+                    answer_column: carried_index(answer),
                     lines: input.rows.lines.clone(),
                     formulas: input.rows.formulas_in(answer),
-                    unread,
+                    unreadable,
                 });
                 None
             }
@@ -132,24 +137,24 @@ impl<I> FromFile<I> {
                 Some(file.read_roster(&mut input, notation, id_column)?)
             }
         };
-        input.rows.table.keep_columns(|place| is_carried[place]);
-        if let Some(places) = places {
+        input.rows.table.keep_columns(|column| is_carried[column]);
+        if let Some(positions) = positions {
             let people = People::recognise(&input.rows.table, id, name, Repeats::Forbidden);
-            check_ids(&input, &people, id, reading)?;
-            file.warnings.extend(doubts::about_header(&input, id.or(name).is_some()));
+            check_ids(&input, &people, id, options)?;
+            file.warnings.extend(lints::header_warning(&input, id.or(name).is_some()));
             file.notice += &format!(
                 "; its columns ({}) include no `{}`, so it is taken as a class list",
                 excerpt(&input.rows.table.columns.join(", ")),
                 N::ROLES[0]
             );
-            file.class = Some(Class::Roster { people, places });
+            file.class = Some(Class::Roster { people, positions });
         } else {
             let people = People::recognise(&input.rows.table, id, name, Repeats::Allowed);
             file.class =
                 (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
         }
         file.carried = input.rows.table;
-        file.is_kept = file.choose_kept([id, name], has_answers || has_handout, reading)?;
+        file.is_kept = file.choose_kept([id, name], has_answers || has_handout, options)?;
         Ok(file)
     }
 
@@ -158,14 +163,14 @@ impl<I> FromFile<I> {
         &self,
         given: [Option<usize>; 2],
         has_sheets: bool,
-        reading: &ReadOptions,
+        options: &ReadOptions,
     ) -> Result<Vec<bool>> {
         let columns = &self.carried.columns;
         // Puzzles may have an `id` too, but those that are handed out or marked are somebody's.
-        let is_posed = has_sheets || self.inline.is_some() || self.instances.is_none();
+        let is_assigned = has_sheets || self.inline.is_some() || self.instances.is_none();
         let is_personal = |&column: &usize| Heading::of(&columns[column]) != Some(Heading::Id);
         let people = match self.class.as_ref().map(Class::people) {
-            Some(people) if is_posed || people.columns().iter().any(is_personal) => people,
+            Some(people) if is_assigned || people.columns().iter().any(is_personal) => people,
             _ => return Ok(vec![true; columns.len()]),
         };
         let mut read = Vec::from_iter(given.into_iter().flatten());
@@ -174,14 +179,14 @@ impl<I> FromFile<I> {
             read.extend(question_column);
         }
         read.retain(|&column| column < columns.len());
-        kept_columns(&self.carried, people, &read, reading)
+        kept_columns(&self.carried, people, &read, options)
     }
 
     /// Where there are answers to mark, a bad row does not stop the others, and is returned.
     fn read_list<N: Notation<Instance = I>>(
         &mut self,
-        input: &mut Input,
-        columns: &ListColumns,
+        input: &mut InputFile,
+        columns: &InstanceColumns,
         notation: &N,
         id: Option<usize>,
         answer: Option<usize>,
@@ -193,29 +198,32 @@ impl<I> FromFile<I> {
             None => columns.read(table, row, notation),
         };
         let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
-        let mut fates =
-            input.fates(id, &|row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
+        let mut statuses = input.classify_rows(id, &|row| {
+            rows[row].is_ok() || input.rows.row_errors.contains_key(&row)
+        });
         let column = |name| input.sheet.column(name).unwrap_or(None);
         let enrolled = column(QUESTION).and(column(ENROLLED));
-        for (row, fate) in fates.iter_mut().enumerate() {
-            *fate = match *fate {
-                _ if enrolled
-                    .is_some_and(|it| number::plain_whole(table.rows.cell(row, it)) == "0") =>
+        for (row, status) in statuses.iter_mut().enumerate() {
+            *status = match *status {
+                _ if enrolled.is_some_and(|index| {
+                    number::normalize_integer(table.rows.cell(row, index)) == "0"
+                }) =>
                 {
                     RowStatus::LeftOut(Reason::NotEnrolled)
                 }
                 // It has no instance, so it is either no person or a bad row.
                 RowStatus::InDoubt(Reason::Remark) => RowStatus::Used,
                 RowStatus::InDoubt(reason) => RowStatus::LeftOut(reason),
-                fate => fate,
+                status => status,
             };
         }
-        self.about_rows = input
-            .apply(&fates, &|rows, row| answer.is_some_and(|it| !is_blank(rows.typed(row, it))));
-        let mut fates = fates.iter();
-        rows.retain(|_| fates.next().is_some_and(|fate| fate.is_used()));
+        self.about_rows = input.drop_unused_rows(&statuses, &|rows, row| {
+            answer.is_some_and(|it| !is_blank(rows.typed(row, it)))
+        });
+        let mut statuses = statuses.iter();
+        rows.retain(|_| statuses.next().is_some_and(|status| status.is_used()));
         let mut instances = Vec::new();
-        let mut unread = BTreeMap::new();
+        let mut unreadable = BTreeMap::new();
         let mut bad_rows = BadRows::default();
         for (row, (read, &line)) in rows.into_iter().zip(&input.rows.lines).enumerate() {
             match read {
@@ -223,7 +231,7 @@ impl<I> FromFile<I> {
                 Err(cause) => {
                     bad_rows.add(input.sheet.path(), line, &cause);
                     if has_answers {
-                        unread.insert(
+                        unreadable.insert(
                             row,
                             UnreadableInstance {
                                 text: columns.text(&input.rows.table, row),
@@ -243,13 +251,13 @@ impl<I> FromFile<I> {
                 .at_header("no row below this header is of an enrolled person; add some"));
         }
         self.instances = Some(instances);
-        Ok(unread)
+        Ok(unreadable)
     }
 
     /// Returns each person's place among the rows.
     fn read_roster<N: Notation>(
         &mut self,
-        input: &mut Input,
+        input: &mut InputFile,
         notation: &N,
         id: Option<usize>,
     ) -> Result<Vec<usize>> {
@@ -258,14 +266,14 @@ impl<I> FromFile<I> {
             bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
         });
         bad_rows.finish(input.sheet.path())?;
-        let fates = input.fates(id, &|_| false);
-        let places = Vec::from_iter((0..fates.len()).filter(|&row| fates[row].is_used()));
-        self.about_rows = input.apply(&fates, &|_, _| false);
-        if places.is_empty() {
+        let statuses = input.classify_rows(id, &|_| false);
+        let positions = Vec::from_iter((0..statuses.len()).filter(|&row| statuses[row].is_used()));
+        self.about_rows = input.drop_unused_rows(&statuses, &|_, _| false);
+        if positions.is_empty() {
             return Err(input.sheet.at_header("no row below this header is a person; add some"));
         }
-        self.warnings.extend(doubts::about_roster(input, notation));
-        Ok(places)
+        self.warnings.extend(lints::roster_warnings(input, notation));
+        Ok(positions)
     }
 }
 
@@ -280,13 +288,13 @@ fn points_possible(table: &TextTable, is_carried: &[bool]) -> Vec<String> {
 
 /// A column that the config calls the id must be there, and give no two people one value.
 fn check_ids(
-    input: &Input,
+    input: &InputFile,
     people: &People,
     id: Option<usize>,
-    reading: &ReadOptions,
+    options: &ReadOptions,
 ) -> Result<()> {
     let (Some(_), [key]) = (id, &people.keys[..]) else {
-        return reading
+        return options
             .columns
             .missing(ColumnRole::Id, input.sheet.path().display(), &input.sheet.header.cells)
             .map_or(Ok(()), Err);

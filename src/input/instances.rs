@@ -12,7 +12,7 @@ use crate::text::parse::excerpt;
 
 pub const FIRST_DIE: &str = "die_1";
 
-pub struct ListColumns {
+pub struct InstanceColumns {
     /// One column, or one for each die.
     parts: Vec<usize>,
     target: Option<usize>,
@@ -29,7 +29,7 @@ fn takes_targets<N: Notation>() -> bool {
     N::ROLES.contains(&ColumnRole::Target)
 }
 
-impl ListColumns {
+impl InstanceColumns {
     /// The headers that mark them.
     pub fn headers<N: Notation>(columns: &Columns) -> Vec<&str> {
         let given = columns.given(N::ROLES[0]).iter().map(String::as_str);
@@ -42,8 +42,8 @@ impl ListColumns {
         if takes_targets::<N>() {
             target = columns.find(ColumnRole::Target, sheet)?;
             if parts.is_empty() {
-                while let Some(place) = sheet.column(&format!("die_{}", parts.len() + 1))? {
-                    parts.push(place);
+                while let Some(index) = sheet.column(&format!("die_{}", parts.len() + 1))? {
+                    parts.push(index);
                 }
             }
         }
@@ -54,13 +54,13 @@ impl ListColumns {
         self.target.is_some()
     }
 
-    pub fn places(&self) -> impl Iterator<Item = usize> {
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
         self.parts.iter().copied().chain(self.target)
     }
 
     /// The instance as it is written, without any target.
     pub fn text(&self, table: &TextTable, row: usize) -> String {
-        Vec::from_iter(self.parts.iter().map(|&place| table.rows.cell(row, place))).join(" ")
+        Vec::from_iter(self.parts.iter().map(|&index| table.rows.cell(row, index))).join(" ")
     }
 
     pub fn read<N: Notation>(
@@ -84,12 +84,11 @@ impl ListColumns {
                 excerpt(&text)
             ));
         }
-        match self.target.map(|place| table.rows.cell(row, place)) {
+        match self.target.map(|index| table.rows.cell(row, index)) {
             None => notation.parse(&text),
             Some("") => Err("the `target` cell is empty".into()),
-            Some(target) => {
-                notation.parse(&format!("{text} = {}", spreadsheet::number::plain_whole(target)))
-            }
+            Some(target) => notation
+                .parse(&format!("{text} = {}", spreadsheet::number::normalize_integer(target))),
         }
     }
 }

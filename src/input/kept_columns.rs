@@ -12,7 +12,7 @@ const SECTIONS: &str = "section sections course_section section_name lab_section
 const CANVAS_IDS: &str = "integration_id root_account";
 
 /// Whether a header is that of a person's section, or of Canvas's own ids.
-pub fn is_about_course(header: &str) -> bool {
+pub fn is_course_column(header: &str) -> bool {
     let key = column_key(header);
     SECTIONS.split(' ').chain(CANVAS_IDS.split(' ')).any(|known| known == key)
 }
@@ -23,12 +23,12 @@ pub fn kept_columns(
     table: &TextTable,
     people: &People,
     read: &[usize],
-    reading: &ReadOptions,
+    options: &ReadOptions,
 ) -> Result<Vec<bool>> {
     let headers = &table.columns;
     let is_known = |header: &String| {
         Heading::of(header).is_some()
-            || is_about_course(header)
+            || is_course_column(header)
             || [QUESTION, ENROLLED].contains(&&*column_key(header))
     };
     let mut is_kept = Vec::from_iter(headers.iter().map(is_known));
@@ -41,7 +41,7 @@ pub fn kept_columns(
     if !headers.iter().any(|header| Heading::of(header) == Some(Heading::Email)) {
         needed.extend((0..headers.len()).find(|&column| table.mostly(column, is_email)));
     }
-    if let Some(keep) = &reading.keep {
+    if let Some(keep) = &options.keep {
         for name in &keep.value {
             needed.push(header_index(headers, name).ok_or_else(|| {
                 let fix = format_choices(

@@ -3,26 +3,26 @@
 
 mod answers_file;
 mod columns;
-mod doubts;
-pub mod fate;
+mod file;
 mod from_file;
-mod input;
 mod instances;
 mod kept_columns;
+mod lints;
 mod notation;
 pub mod people;
-mod sheet_key;
+pub mod row_status;
+mod sheet_selector;
 
 pub use answers_file::{
     ANSWER, AnswerFile, LINE, NOTE, POINTS, QuestionColumn, WHO, question_number,
 };
 pub use columns::Columns;
+pub use file::{NamedFile, ReadOptions};
 pub use from_file::{Class, FromFile, InlineAnswers};
-pub use input::{NamedFile, ReadOptions};
 pub use instances::UnreadableInstance;
-pub use kept_columns::is_about_course;
+pub use kept_columns::is_course_column;
 pub use notation::Notation;
-pub use sheet_key::SheetKey;
+pub use sheet_selector::SheetKey;
 
 use std::fmt::Display;
 

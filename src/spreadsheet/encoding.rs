@@ -11,9 +11,9 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The detector is slow, and has enough to go on with this many lines beyond ASCII.
-const LINES_EXAMINED: usize = 1_000;
+const SAMPLE_LINES: usize = 1_000;
 
-pub struct Text {
+pub struct DecodedText {
     /// UTF-8 without a BOM.
     pub reader: Box<dyn Read>,
     /// What a file that is not Unicode was read as, if nobody said.
@@ -21,7 +21,7 @@ pub struct Text {
 }
 
 /// Opens a text file. One that is not Unicode is in the `stated` encoding, or else in a guessed one.
-pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> {
+pub fn open(path: &Path, configured: Option<&'static Encoding>) -> io::Result<DecodedText> {
     // Checked before opening, which on a named pipe would wait for a writer.
     if !path.metadata()?.is_file() {
         return Err(io::Error::new(
@@ -34,22 +34,22 @@ pub fn open(path: &Path, stated: Option<&'static Encoding>) -> io::Result<Text> 
     let (has_bom, is_wide) = (Encoding::for_bom(start).is_some(), start.contains(&0));
     let guess = guess(&mut file)?;
     // The key serves all of an experiment's files, of which some may be UTF-8.
-    let encoding = if guess == UTF_8 && !is_wide { UTF_8 } else { stated.unwrap_or(guess) };
+    let encoding = if guess == UTF_8 && !is_wide { UTF_8 } else { configured.unwrap_or(guess) };
     file.rewind()?;
     let reader = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding))
         .bom_override(true)
         .strip_bom(true)
         .build(file);
-    let is_guessed = !has_bom && stated.is_none() && guess != UTF_8;
-    Ok(Text { reader: Box::new(reader), guessed: is_guessed.then_some(guess) })
+    let is_guessed = !has_bom && configured.is_none() && guess != UTF_8;
+    Ok(DecodedText { reader: Box::new(reader), guessed: is_guessed.then_some(guess) })
 }
 
 /// The Western hint makes short lists of Western names come out as Windows-1252.
 fn guess(file: &mut impl BufRead) -> io::Result<&'static Encoding> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let (mut line, mut examined) = (Vec::new(), 0);
-    while examined < LINES_EXAMINED && file.take(1 << 20).read_until(b'\n', &mut line)? > 0 {
+    while examined < SAMPLE_LINES && file.take(1 << 20).read_until(b'\n', &mut line)? > 0 {
         if !line.is_ascii() {
             detector.feed(&line, false);
             examined += 1;

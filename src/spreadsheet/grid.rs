@@ -52,17 +52,17 @@ impl Grid {
     }
 
     /// Drops, in place, the other rows, and the columns that are not marked as kept.
-    pub fn keep(&mut self, is_row_kept: &dyn Fn(usize) -> bool, kept_columns: &[bool]) {
+    pub fn retain(&mut self, is_row_kept: &dyn Fn(usize) -> bool, kept_columns: &[bool]) {
         let mut read = 0;
         let mut written = 0;
         for (row, end) in std::mem::take(&mut self.row_ends).into_iter().enumerate() {
-            let places = std::mem::replace(&mut read, end)..end;
+            let range = std::mem::replace(&mut read, end)..end;
             if !is_row_kept(row) {
                 continue;
             }
             let mut column = 0;
-            for place in places {
-                let byte = self.bytes[place];
+            for index in range {
+                let byte = self.bytes[index];
                 self.bytes[written] = byte;
                 written += usize::from(kept_columns.get(column) == Some(&true));
                 column += usize::from(byte == CELL_END);

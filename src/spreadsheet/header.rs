@@ -1,12 +1,12 @@
 //! Finding the delimiter, and the header below any title rows.
 
-use super::headings::{Heading, is_email};
+use super::column_names::{Heading, is_email};
 use super::{Hints, Row, RowReader, column_key};
 
 /// A delimiter that no text has, for a file of one column: its commas belong to the cells.
 const ONE_COLUMN: u8 = 0x1F;
 const DELIMITERS: [u8; 5] = [ONE_COLUMN, b',', b';', b'\t', b'|'];
-pub const ROWS_EXAMINED: usize = 60;
+pub const SAMPLE_ROWS: usize = 60;
 
 /// Column names that mark the header of a class list.
 const CLASS_LIST_COLUMNS: [&str; 15] = [
@@ -28,15 +28,15 @@ const CLASS_LIST_COLUMNS: [&str; 15] = [
 ];
 
 /// A file's first rows, as one delimiter would part them.
-pub type Reading = (u8, Vec<Row>);
+pub type Candidate = (u8, Vec<Row>);
 
 /// The start of a text, read with the delimiter that it declares, or else with each usual one.
-pub fn readings(start: &[u8]) -> Vec<Reading> {
+pub fn candidates(start: &[u8]) -> Vec<Candidate> {
     let read = |delimiter: u8| {
         let mut rows = RowReader::new(start, delimiter, usize::MAX);
         let rows = std::iter::from_fn(move || rows.next().ok().flatten())
             .filter(|row| !is_delimiter_hint(row));
-        (delimiter, rows.take(ROWS_EXAMINED).collect())
+        (delimiter, rows.take(SAMPLE_ROWS).collect())
     };
     match start.strip_prefix(b"\"").unwrap_or(start) {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, b'"' | b'\r' | b'\n', ..]
@@ -50,7 +50,7 @@ pub fn readings(start: &[u8]) -> Vec<Reading> {
 }
 
 /// Where a table begins.
-pub struct Start {
+pub struct TableStart {
     pub delimiter: u8,
     pub line: u64,
     /// Otherwise that line is already the first person's.
@@ -59,26 +59,27 @@ pub struct Start {
     pub is_recognised: bool,
 }
 
-pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
-    let is_among = |names: &[&str], name: &str| names.iter().any(|known| column_key(known) == name);
+pub fn find(candidates: &[Candidate], hints: &Hints) -> Option<TableStart> {
+    let contains_key =
+        |names: &[&str], name: &str| names.iter().any(|known| column_key(known) == name);
     let known: std::collections::HashSet<String> =
         hints.known.iter().map(|name| column_key(name)).collect();
-    let named = by_names(readings, |_, name| known.contains(name))
-        .or_else(|| by_names(readings, |_, name| is_among(hints.likely, name)))
+    let named = by_names(candidates, |_, name| known.contains(name))
+        .or_else(|| by_names(candidates, |_, name| contains_key(hints.likely, name)))
         .or_else(|| {
-            by_names(readings, |place, name| {
-                CLASS_LIST_COLUMNS.contains(&name) || (place, name) == (0, "student")
+            by_names(candidates, |column, name| {
+                CLASS_LIST_COLUMNS.contains(&name) || (column, name) == (0, "student")
             })
         });
     if let Some((delimiter, line)) = named {
-        return Some(Start { delimiter, line, is_header: true, is_recognised: true });
+        return Some(TableStart { delimiter, line, is_header: true, is_recognised: true });
     }
-    let (delimiter, line) = by_shape(readings)?;
-    let (_, rows) = readings.iter().find(|(own, _)| *own == delimiter)?;
+    let (delimiter, line) = by_shape(candidates)?;
+    let (_, rows) = candidates.iter().find(|(other, _)| *other == delimiter)?;
     // A poll's header is narrower than its rows.
-    let is_headed =
+    let has_known_headers =
         |row: &&Row| row.cells.iter().filter(|cell| Heading::of(cell).is_some()).count() > 1;
-    let line = rows.iter().find(is_headed).map_or(line, |headed| headed.line.min(line));
+    let line = rows.iter().find(has_known_headers).map_or(line, |row| row.line.min(line));
     let cells = &rows.iter().find(|row| row.line == line)?.cells;
     let is_number = |cell: &str| {
         cell.bytes().filter(u8::is_ascii_digit).count() >= cell.len().saturating_sub(1).max(5)
@@ -87,7 +88,7 @@ pub fn find(readings: &[Reading], hints: &Hints) -> Option<Start> {
     let is_personal = |cell: &String| is_email(cell) || is_number(cell);
     let is_recognised = cells.iter().any(|cell| Heading::of(cell).is_some());
     let is_header = is_recognised || !cells.iter().any(is_personal);
-    Some(Start { delimiter, line, is_header, is_recognised })
+    Some(TableStart { delimiter, line, is_header, is_recognised })
 }
 
 /// Excel's `sep=;` line.
@@ -95,21 +96,22 @@ pub fn is_delimiter_hint(row: &Row) -> bool {
     row.line == 1 && row.cells[0].to_ascii_lowercase().starts_with("sep=")
 }
 
-fn filled(row: &Row) -> usize {
+fn filled_count(row: &Row) -> usize {
     row.filled().count()
 }
 
 /// The row with the most known names; of those the widest, and then the first.
-fn by_names(readings: &[Reading], is_known: impl Fn(usize, &str) -> bool) -> Option<(u8, u64)> {
-    let rows =
-        readings.iter().flat_map(|(delimiter, rows)| rows.iter().map(move |row| (*delimiter, row)));
+fn by_names(candidates: &[Candidate], is_known: impl Fn(usize, &str) -> bool) -> Option<(u8, u64)> {
+    let rows = candidates
+        .iter()
+        .flat_map(|(delimiter, rows)| rows.iter().map(move |row| (*delimiter, row)));
     let score = |row: &Row| {
         let known = row
             .cells
             .iter()
             .enumerate()
-            .filter(|(place, cell)| is_known(*place, &column_key(cell)));
-        (known.count(), filled(row), row.cells.len(), std::cmp::Reverse(row.line))
+            .filter(|(column, cell)| is_known(*column, &column_key(cell)));
+        (known.count(), filled_count(row), row.cells.len(), std::cmp::Reverse(row.line))
     };
     let (delimiter, row) =
         rows.rev().max_by_key(|(_, row)| score(row)).filter(|(_, row)| score(row).0 > 0)?;
@@ -117,28 +119,29 @@ fn by_names(readings: &[Reading], is_known: impl Fn(usize, &str) -> bool) -> Opt
 }
 
 /// The delimiter that parts the most rows alike, and the first row as full as a typical one.
-fn by_shape(readings: &[Reading]) -> Option<(u8, u64)> {
-    let commonest = |rows: &[Row], measure: fn(&Row) -> usize| {
-        let alike = |row: &Row| {
+fn by_shape(candidates: &[Candidate]) -> Option<(u8, u64)> {
+    let mode = |rows: &[Row], measure: fn(&Row) -> usize| {
+        let frequency = |row: &Row| {
             (rows.iter().filter(|other| measure(other) == measure(row)).count(), measure(row))
         };
-        rows.iter().map(alike).max().unwrap_or_default()
+        rows.iter().map(frequency).max().unwrap_or_default()
     };
     // Commas come last among equals, because cells often hold them.
     // A bar may be within a pendant, so it parts cells only by name or by declaration.
-    let parted = readings
+    let multi_column = candidates
         .iter()
-        .filter(|(delimiter, _)| *delimiter != b'|' || readings.len() == 1)
-        .filter_map(|reading @ (_, rows)| {
-            let (alike, width) = commonest(rows, |row| row.cells.len());
-            (width > 1).then_some((alike, reading))
+        .filter(|(delimiter, _)| *delimiter != b'|' || candidates.len() == 1)
+        .filter_map(|candidate @ (_, rows)| {
+            let (frequency, width) = mode(rows, |row| row.cells.len());
+            (width > 1).then_some((frequency, candidate))
         });
-    let (delimiter, rows) =
-        parted.max_by_key(|&(alike, _)| alike).map_or(&readings[0], |(_, reading)| reading);
-    let (_, typical) = commonest(rows, filled);
+    let (delimiter, rows) = multi_column
+        .max_by_key(|&(frequency, _)| frequency)
+        .map_or(&candidates[0], |(_, candidate)| candidate);
+    let (_, typical) = mode(rows, filled_count);
     // A title has one cell; a header may leave one blank.
-    let header = rows
-        .iter()
-        .find(|row| filled(row) >= typical || (filled(row) > 1 && filled(row) + 1 == typical))?;
+    let header = rows.iter().find(|row| {
+        filled_count(row) >= typical || (filled_count(row) > 1 && filled_count(row) + 1 == typical)
+    })?;
     Some((*delimiter, header.line))
 }

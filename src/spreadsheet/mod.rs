@@ -2,24 +2,24 @@
 //! and line end; with title rows, empty rows and stray spaces. Class lists, submissions and
 //! saved-again results all come this way.
 
-mod damage;
+mod coercion;
+mod column_names;
+mod csv_normalizer;
 pub mod encoding;
+mod file_type;
 mod grid;
 mod header;
-mod headings;
-pub mod moment;
 pub mod number;
-mod other_kinds;
 mod table;
-mod tidy;
+pub mod timestamp;
 mod workbook;
 
 #[cfg(test)]
 mod tests;
 
-pub use damage::{Damage, turned_into};
+pub use coercion::{Damage, turned_into};
+pub use column_names::{Heading, is_email, letters_and_digits};
 pub use grid::Grid;
-pub use headings::{Heading, is_email, letters_and_digits};
 pub use table::{TextTable, is_blank};
 pub use workbook::Formulas;
 
@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use self::tidy::{BadLine, Tidy};
+use self::csv_normalizer::{CsvNormalizer, LineError};
 use self::workbook::{Workbook, Worksheet};
 use crate::error::{Error, Result};
 
@@ -55,7 +55,7 @@ impl Hints<'_> {
 }
 
 /// Old Windows programs end a file with Ctrl-Z.
-fn trimmed(cell: &str) -> &str {
+fn trim_cell(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A'))
 }
 
@@ -89,7 +89,7 @@ pub fn header_index(headers: &[String], name: &str) -> Option<usize> {
 }
 
 struct RowReader<R> {
-    reader: csv::Reader<Tidy<R>>,
+    reader: csv::Reader<CsvNormalizer<R>>,
     record: csv::ByteRecord,
 }
 
@@ -98,7 +98,7 @@ impl<R: BufRead> RowReader<R> {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true);
         Self {
-            reader: format.from_reader(Tidy::new(text, delimiter, max_row_bytes)),
+            reader: format.from_reader(CsvNormalizer::new(text, delimiter, max_row_bytes)),
             record: csv::ByteRecord::new(),
         }
     }
@@ -108,7 +108,7 @@ impl<R: BufRead> RowReader<R> {
             let cells: Vec<String> = self
                 .record
                 .iter()
-                .map(|cell| trimmed(&String::from_utf8_lossy(cell)).to_owned())
+                .map(|cell| trim_cell(&String::from_utf8_lossy(cell)).to_owned())
                 .collect();
             if cells.iter().any(|cell| !cell.is_empty()) {
                 // A record's own position points at the blank lines before it, so count back.
@@ -141,22 +141,23 @@ pub struct Sheet {
     path: PathBuf,
     source: RowSource,
     /// The first row, where there is no header.
-    first: Option<Row>,
+    pending_row: Option<Row>,
 }
 
 /// The sheets that have rows: any that was asked for, then those with a known header, then the rest.
 fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<String>> {
     let mut ranked = Vec::new();
     for (name, is_visible) in workbook.sheets() {
-        let asked = hints.sheets.iter().position(|asked| column_key(asked) == column_key(&name));
-        if !is_visible && asked.is_none() {
+        let requested =
+            hints.sheets.iter().position(|requested| column_key(requested) == column_key(&name));
+        if !is_visible && requested.is_none() {
             continue;
         }
-        let rows = workbook.glance(&name, header::ROWS_EXAMINED)?;
-        if !rows.is_empty() || asked.is_some() {
+        let rows = workbook.preview(&name, header::SAMPLE_ROWS)?;
+        if !rows.is_empty() || requested.is_some() {
             let is_recognised =
-                header::find(&[(b',', rows)], hints).is_some_and(|it| it.is_recognised);
-            ranked.push(((asked.unwrap_or(usize::MAX), !is_recognised), name));
+                header::find(&[(b',', rows)], hints).is_some_and(|start| start.is_recognised);
+            ranked.push(((requested.unwrap_or(usize::MAX), !is_recognised), name));
         }
     }
     ranked.sort_by_key(|&(rank, _)| rank);
@@ -172,12 +173,11 @@ impl Sheet {
             sheet_names = best_sheets_first(&mut workbook, hints)?;
             let sheet = sheet_names.first().map(|name| workbook.read(name));
             let sheet = sheet.transpose()?.unwrap_or_default();
-            let first_rows =
-                (0..header::ROWS_EXAMINED).map_while(|place| sheet.row(place)).collect();
+            let first_rows = (0..header::SAMPLE_ROWS).map_while(|index| sheet.row(index)).collect();
             (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
         } else {
             let mut text = encoding::open(path, hints.encoding).map_err(Error::reading(path))?;
-            other_kinds::refuse(path)?;
+            file_type::reject_non_table(path)?;
             guessed_encoding = text.guessed;
             let mut first_bytes = Vec::new();
             text.reader
@@ -192,12 +192,12 @@ impl Sheet {
                      UTF-8, or for a table in UTF-16 set encoding = \"utf-16le\" or \"utf-16be\"",
                 ));
             }
-            let start = header::find(&header::readings(&first_bytes), hints);
+            let start = header::find(&header::candidates(&first_bytes), hints);
             let delimiter = start.as_ref().map_or(b',', |start| start.delimiter);
-            let whole: Box<dyn BufRead> =
+            let reader: Box<dyn BufRead> =
                 Box::new(BufReader::new(Cursor::new(first_bytes).chain(text.reader)));
             (
-                RowSource::Text(Box::new(RowReader::new(whole, delimiter, hints.max_row_bytes))),
+                RowSource::Text(Box::new(RowReader::new(reader, delimiter, hints.max_row_bytes))),
                 start,
             )
         };
@@ -213,7 +213,7 @@ impl Sheet {
             sheet_names,
             path: path.to_owned(),
             source,
-            first: None,
+            pending_row: None,
         };
         sheet.read_header(start.map_or(0, |start| start.line)).map(|()| sheet)
     }
@@ -235,7 +235,7 @@ impl Sheet {
             self.header = row;
         } else {
             self.header = Row { line: row.line, cells: vec![String::new(); row.cells.len()] };
-            self.first = Some(row);
+            self.pending_row = Some(row);
         }
         if let RowSource::Workbook(sheet, _) = &self.source {
             self.header.cells.resize(sheet.width(), String::new());
@@ -257,10 +257,10 @@ impl Sheet {
     /// Where the column called `name` is, if there is one.
     pub fn column(&self, name: &str) -> Result<Option<usize>> {
         let key = column_key(name);
-        let mut places = (0..self.header.cells.len())
-            .filter(|&place| column_key(self.header.cell(place)) == key);
-        match (places.next(), places.next()) {
-            (place, None) => Ok(place),
+        let mut matches = (0..self.header.cells.len())
+            .filter(|&column| column_key(self.header.cell(column)) == key);
+        match (matches.next(), matches.next()) {
+            (column, None) => Ok(column),
             _ => {
                 let cause = format!("two columns are called `{name}`; rename or delete one");
                 Err(self.at_header(cause))
@@ -286,7 +286,7 @@ impl Sheet {
 
     pub fn next_row(&mut self) -> Result<Option<Row>> {
         let rows = match &mut self.source {
-            _ if self.first.is_some() => return Ok(self.first.take()),
+            _ if self.pending_row.is_some() => return Ok(self.pending_row.take()),
             RowSource::Workbook(sheet, next) => {
                 *next += 1;
                 return Ok(sheet.row(*next - 1));
@@ -296,7 +296,7 @@ impl Sheet {
         rows.next().map_err(|error| {
             let bad = match error.kind() {
                 csv::ErrorKind::Io(error) => {
-                    error.get_ref().and_then(|cause| cause.downcast_ref::<BadLine>())
+                    error.get_ref().and_then(|cause| cause.downcast_ref::<LineError>())
                 }
                 _ => None,
             };

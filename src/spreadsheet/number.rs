@@ -27,17 +27,17 @@ pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
         Some((mantissa, exponent)) => (mantissa, exponent.parse::<i8>().ok()?),
         None => (text, 0),
     };
-    let marks: Vec<char> = text.chars().filter(|c| matches!(c, '.' | ',')).collect();
-    let (whole, fraction) = match (text.rsplit_once(['.', ',']), &marks[..]) {
-        (Some((whole, fraction)), [_])
-            if !(is_count && exponent == 0 && fraction.len() == 3 && whole != "0") =>
+    let separators: Vec<char> = text.chars().filter(|c| matches!(c, '.' | ',')).collect();
+    let (integer, fraction) = match (text.rsplit_once(['.', ',']), &separators[..]) {
+        (Some((integer, fraction)), [_])
+            if !(is_count && exponent == 0 && fraction.len() == 3 && integer != "0") =>
         {
-            (whole, fraction)
+            (integer, fraction)
         }
         (Some(parts), [.., group, point]) if group != point => parts,
         _ => (text, ""),
     };
-    let groups: Vec<&str> = whole.split(['.', ',']).collect();
+    let groups: Vec<&str> = integer.split(['.', ',']).collect();
     let mut digits = groups.concat() + fraction;
     if digits.is_empty()
         || !digits.bytes().all(|byte| byte.is_ascii_digit())
@@ -50,9 +50,9 @@ pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
     let point = point.max(0).unsigned_abs();
     let is_rounded = point > digits.len();
     digits += &"0".repeat(point.saturating_sub(digits.len()));
-    let whole = digits[..point].trim_start_matches('0');
+    let integer = digits[..point].trim_start_matches('0');
     Some(Digits {
-        whole: format!("{sign}{}", if whole.is_empty() { "0" } else { whole }),
+        whole: format!("{sign}{}", if integer.is_empty() { "0" } else { integer }),
         fraction: digits[point..].trim_end_matches('0').to_owned(),
         is_rounded,
     })
@@ -68,7 +68,7 @@ pub fn value(cell: &str) -> Option<f64> {
 }
 
 /// A whole number without what a spreadsheet may add, as in `1,000` or `24.00`. Other text stays.
-pub fn plain_whole(cell: &str) -> String {
+pub fn normalize_integer(cell: &str) -> String {
     match read(cell, true) {
         Some(digits)
             if digits.fraction.is_empty() && !digits.is_rounded && !cell.contains([' ', '%']) =>
@@ -82,24 +82,24 @@ pub fn plain_whole(cell: &str) -> String {
 /// The mark in a number such as `3,149` or `3.149`, which may group thousands or begin a fraction.
 pub fn ambiguous_mark(cell: &str) -> Option<char> {
     let digits = cell.trim_end_matches('%').trim_start_matches(['-', '−', '+']).trim();
-    let (whole, rest) = digits.split_at(digits.find(['.', ','])?);
+    let (integer, rest) = digits.split_at(digits.find(['.', ','])?);
     let are_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let is_ambiguous = rest.len() == 4
         && are_digits(&rest[1..])
-        && (1..=3).contains(&whole.len())
-        && are_digits(whole)
-        && !whole.starts_with('0');
+        && (1..=3).contains(&integer.len())
+        && are_digits(integer)
+        && !integer.starts_with('0');
     if is_ambiguous { rest.chars().next() } else { None }
 }
 
 /// The decimal mark of whoever saved this number, if it shows that.
 pub fn decimal_mark(cell: &str, is_count: bool) -> Option<char> {
-    let marks = Vec::from_iter(cell.chars().filter(|c| matches!(c, '.' | ',')));
-    let other = |mark: char| if mark == '.' { ',' } else { '.' };
-    match (&marks[..], ambiguous_mark(cell)) {
+    let separators = Vec::from_iter(cell.chars().filter(|c| matches!(c, '.' | ',')));
+    let other = |separator: char| if separator == '.' { ',' } else { '.' };
+    match (&separators[..], ambiguous_mark(cell)) {
         _ if read(cell, is_count).is_none() => None,
-        (_, Some(mark)) => (is_count && !cell.ends_with("000")).then(|| other(mark)),
+        (_, Some(separator)) => (is_count && !cell.ends_with("000")).then(|| other(separator)),
         (&[.., group, last], _) if group == last => Some(other(last)),
-        _ => marks.last().copied(),
+        _ => separators.last().copied(),
     }
 }

@@ -16,7 +16,7 @@ impl TextTable {
     /// Drops the columns at the places that `is_kept` refuses.
     pub fn keep_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
         let kept = Vec::from_iter((0..self.columns.len()).map(is_kept));
-        self.rows.keep(&|_| true, &kept);
+        self.rows.retain(&|_| true, &kept);
         let mut kept = kept.into_iter();
         self.columns.retain(|_| kept.next() == Some(true));
     }
@@ -29,14 +29,14 @@ impl TextTable {
     }
 
     pub fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
-        self.rows.keep(&is_kept, &vec![true; self.columns.len()]);
+        self.rows.retain(&is_kept, &vec![true; self.columns.len()]);
     }
 
     /// Whether `is_such` holds for at least half the filled cells of a column, among its first.
-    pub fn mostly(&self, column: usize, is_such: impl Fn(&str) -> bool) -> bool {
+    pub fn mostly(&self, column: usize, predicate: impl Fn(&str) -> bool) -> bool {
         let filled = self.rows.column(column).take(200).filter(|cell| !is_blank(cell));
-        let such = filled.clone().filter(|cell| is_such(cell)).count();
-        such > 0 && 2 * such >= filled.count()
+        let matching = filled.clone().filter(|cell| predicate(cell)).count();
+        matching > 0 && 2 * matching >= filled.count()
     }
 }
 

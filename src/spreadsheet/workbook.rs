@@ -18,7 +18,7 @@ use calamine::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, other_kinds, trimmed};
+use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, file_type, trim_cell};
 use crate::error::{Error, Result};
 
 /// Zip files that are no workbook: a part that each has, and its kind.
@@ -61,7 +61,8 @@ impl<'a> Workbook<'a> {
     /// `None` if the file is no workbook. Course systems call text `.xls`, so its name says nothing.
     pub fn open(path: &'a Path) -> Result<Option<Self>> {
         let mut start = [0; 4];
-        if !path.is_file() || File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_err()
+        if !path.is_file()
+            || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_err()
         {
             return Ok(None);
         }
@@ -75,7 +76,7 @@ impl<'a> Workbook<'a> {
                 }
                 let has = |(part, _): &&(&str, &str)| archive.index_for_name(part).is_some();
                 if let Some((_, kind)) = OTHER_ARCHIVES.iter().find(has) {
-                    return Err(other_kinds::refusal(path, kind));
+                    return Err(file_type::unsupported(path, kind));
                 }
                 match archive.index_for_name("content.xml") {
                     Some(_) => |path| Ok(Book::Ods(open_workbook(path)?)),
@@ -84,7 +85,7 @@ impl<'a> Workbook<'a> {
             }
             _ => return Ok(None),
         };
-        let book = contain(|| open(path).map_err(|error| error.to_string())).flatten();
+        let book = catch_panic(|| open(path).map_err(|error| error.to_string())).flatten();
         Ok(Some(Self { path, book: book.map_err(|cause| unreadable(path, cause))? }))
     }
 
@@ -95,14 +96,15 @@ impl<'a> Workbook<'a> {
             Book::Xls(book) => book.sheets_metadata(),
             Book::Ods(book) => book.sheets_metadata(),
         };
-        let sheets = sheets.iter().filter(|it| it.typ == SheetType::WorkSheet);
-        sheets.map(|it| (it.name.clone(), it.visible == SheetVisible::Visible)).collect()
+        let sheets = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+        sheets.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect()
     }
 
     /// The first rows of a sheet, with merged cells left as they are.
-    pub fn glance(&mut self, name: &str, rows: usize) -> Result<Vec<Row>> {
-        let sheet = self.fill(name, Builder { most_rows: rows, ..Builder::default() })?;
-        Ok((0..rows).map_while(|place| sheet.row(place)).collect())
+    pub fn preview(&mut self, name: &str, rows: usize) -> Result<Vec<Row>> {
+        let sheet =
+            self.fill(name, WorksheetBuilder { max_rows: rows, ..WorksheetBuilder::default() })?;
+        Ok((0..rows).map_while(|index| sheet.row(index)).collect())
     }
 
     pub fn read(&mut self, name: &str) -> Result<Worksheet> {
@@ -114,16 +116,20 @@ impl<'a> Workbook<'a> {
         let merged = merged.into_iter().flatten().map(|Dimensions { start, end }| (start, end.0));
         self.fill(
             name,
-            Builder { merged: merged.collect(), most_rows: usize::MAX, ..Builder::default() },
+            WorksheetBuilder {
+                merged: merged.collect(),
+                max_rows: usize::MAX,
+                ..WorksheetBuilder::default()
+            },
         )
     }
 
-    fn fill(&mut self, name: &str, mut builder: Builder) -> Result<Worksheet> {
+    fn fill(&mut self, name: &str, mut builder: WorksheetBuilder) -> Result<Worksheet> {
         let mut feed = || -> Result<(), calamine::Error> {
             let (values, formulas) = match &mut self.book {
                 // Cell by cell, since one far corner would make a whole range huge.
                 Book::Xlsx(book) => {
-                    let formats = number_formats(book, name, builder.most_rows)?;
+                    let formats = number_formats(book, name, builder.max_rows)?;
                     let mut cells = book.worksheet_cells_reader(name)?;
                     while let Some(cell) = cells.next_cell_with_formula()?
                         && !builder.is_full()
@@ -151,12 +157,16 @@ impl<'a> Workbook<'a> {
             let formulas = formulas.unwrap_or_default();
             let (top, left) = values.start().unwrap_or_default();
             for (row, column, value) in values.used_cells() {
-                let place = (top + row as u32, left + column as u32);
-                builder.add(place, value, formulas.get_value(place).and_then(|it| arithmetic(it)));
+                let position = (top + row as u32, left + column as u32);
+                builder.add(
+                    position,
+                    value,
+                    formulas.get_value(position).and_then(|formula| arithmetic(formula)),
+                );
             }
             Ok(())
         };
-        let fed = contain(|| feed().map_err(|error| error.to_string())).flatten();
+        let fed = catch_panic(|| feed().map_err(|error| error.to_string())).flatten();
         fed.map_err(|cause| unreadable(self.path, cause))?;
         builder.end_row();
         if builder.bytes > MAX_FILE_BYTES { Err(too_large(self.path)) } else { Ok(builder.sheet) }
@@ -204,9 +214,9 @@ fn number_formats(
 
 /// Gathers cells, which come row by row.
 #[derive(Default)]
-struct Builder {
+struct WorksheetBuilder {
     sheet: Worksheet,
-    most_rows: usize,
+    max_rows: usize,
     row: u32,
     cells: Vec<String>,
     /// As a CSV file would have. Many cells can share one long text, or lie far to the right.
@@ -217,9 +227,9 @@ struct Builder {
     spanning: BTreeMap<usize, (u32, String)>,
 }
 
-impl Builder {
+impl WorksheetBuilder {
     fn is_full(&self) -> bool {
-        self.bytes > MAX_FILE_BYTES || self.sheet.lines.len() >= self.most_rows
+        self.bytes > MAX_FILE_BYTES || self.sheet.lines.len() >= self.max_rows
     }
 
     fn add(&mut self, (row, column): (u32, u32), value: &Data, typed: Option<String>) {
@@ -233,8 +243,8 @@ impl Builder {
             self.end_row();
             self.row = row;
         }
-        let place = (u64::from(row) + 1, column as usize);
-        self.sheet.formulas.extend(typed.map(|typed| (place, typed)));
+        let position = (u64::from(row) + 1, column as usize);
+        self.sheet.formulas.extend(typed.map(|typed| (position, typed)));
         let last_row = self.merged.get(&(row, column));
         self.spanning.extend(last_row.map(|&last| (column as usize, (last, text.clone()))));
         self.put(column as usize, text);
@@ -284,26 +294,26 @@ impl Worksheet {
         self.lines.iter().map(|&(_, width)| width).max().unwrap_or(0)
     }
 
-    pub fn row(&self, place: usize) -> Option<Row> {
-        let &(line, width) = self.lines.get(place)?;
-        Some(Row { line, cells: self.cells.row(place).take(width).map(String::from).collect() })
+    pub fn row(&self, index: usize) -> Option<Row> {
+        let &(line, width) = self.lines.get(index)?;
+        Some(Row { line, cells: self.cells.row(index).take(width).map(String::from).collect() })
     }
 }
 
 /// A zip file says how large its parts are, but may say too little.
 fn fits_unpacked(archive: &mut zip::ZipArchive<BufReader<File>>) -> zip::result::ZipResult<bool> {
     let mut declared = 0u64;
-    for place in 0..archive.len() {
-        declared = declared.saturating_add(archive.by_index_raw(place)?.size());
+    for index in 0..archive.len() {
+        declared = declared.saturating_add(archive.by_index_raw(index)?.size());
     }
-    let mut room = MAX_FILE_BYTES;
-    for place in (0..archive.len()).take_while(|_| declared <= MAX_FILE_BYTES) {
+    let mut remaining = MAX_FILE_BYTES;
+    for index in (0..archive.len()).take_while(|_| declared <= MAX_FILE_BYTES) {
         // Spreadsheets do not mind if the two headers of a part differ.
         let lenient = zip::ZipReadOptions::new().enforce_header_consistency(false);
-        let part = archive.by_index_with_options(place, lenient)?;
-        let unpacked = io::copy(&mut part.take(room + 1), &mut io::sink())?;
-        let Some(left) = room.checked_sub(unpacked) else { return Ok(false) };
-        room = left;
+        let part = archive.by_index_with_options(index, lenient)?;
+        let unpacked = io::copy(&mut part.take(remaining + 1), &mut io::sink())?;
+        let Some(left) = remaining.checked_sub(unpacked) else { return Ok(false) };
+        remaining = left;
     }
     Ok(declared <= MAX_FILE_BYTES)
 }
@@ -313,14 +323,14 @@ fn text_of(value: &Data) -> String {
     match value {
         Data::Empty => String::new(),
         Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
-            trimmed(text).replace("\r\n", "\n")
+            trim_cell(text).replace("\r\n", "\n")
         }
         Data::Int(number) => number.to_string(),
         // A spreadsheet shows 15 digits, which hides the error in 0.1 + 0.2.
         Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
         Data::Bool(truth) => truth.to_string().to_uppercase(),
         Data::Error(error) => error.to_string(),
-        Data::DateTime(moment) => match moment.to_ymd_hms_milli() {
+        Data::DateTime(datetime) => match datetime.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, _) => {
                 format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
@@ -329,23 +339,23 @@ fn text_of(value: &Data) -> String {
     }
 }
 
-thread_local!(static IS_CONTAINED: Cell<bool> = const { Cell::new(false) });
+thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
 
 /// The library panics on some damaged files. This runs `work`, and
 /// returns the message of any panic in it instead of printing that.
-fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
-        let usual = panic::take_hook();
+        let previous_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            if !IS_CONTAINED.get() {
-                usual(panic)
+            if !IS_CATCHING.get() {
+                previous_hook(panic)
             }
         }));
     });
-    IS_CONTAINED.set(true);
+    IS_CATCHING.set(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CONTAINED.set(false);
+    IS_CATCHING.set(false);
     result.map_err(|panic| {
         panic
             .downcast_ref::<String>()

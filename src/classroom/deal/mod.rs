@@ -1,19 +1,19 @@
 //! A roster's deal: everybody keeps what they had, and newcomers get the next unused puzzles.
 
-mod dealing;
-mod earlier;
-mod keeping;
-mod recognising;
-mod standing;
+mod backup;
+mod matching;
+mod previous;
+mod top_up;
+mod validate;
 
-pub use earlier::{DEAL_FILE, Earlier, Standing};
+pub use previous::{DEAL_FILE, DealStatus, PreviousDeal};
 
 use std::collections::BTreeMap;
 
-use self::dealing::Dealing;
-use self::earlier::DealRows;
-use self::recognising::{Holder, Recognised, recognise};
-use self::standing::{check_same_class, check_same_ids, standing_deal};
+use self::matching::{Holder, RosterMatch, match_roster};
+use self::previous::DealRows;
+use self::top_up::TopUp;
+use self::validate::{check_same_class, check_same_ids, load_valid_deal};
 use crate::classroom::{Assignment, PuzzleKind};
 use crate::error::{BadRows, Result};
 use crate::experiment::population::{Pick, Population, QuestionSlot};
@@ -28,7 +28,7 @@ pub struct Deal<I> {
     /// By person, the questions' numbers, where rows were deleted after the answers came.
     gapped: BTreeMap<usize, Vec<u32>>,
     /// For each person on the roster, how many are posed. Any others wait for `each` to rise again.
-    posed: usize,
+    questions: usize,
     /// In the roster's columns.
     leavers: TextTable,
 }
@@ -37,50 +37,49 @@ pub struct Deal<I> {
 pub struct Roster<'a> {
     pub table: &'a TextTable,
     pub people: &'a People,
-    pub places: &'a [usize],
+    pub positions: &'a [usize],
     pub draws: &'a DrawSettings,
     pub(super) assignment: &'a Assignment,
 }
 
 impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
-    pub fn make<P: Population<Instance = I>, K: PuzzleKind<Instance = I>>(
+    pub fn new<P: Population<Instance = I>, K: PuzzleKind<Instance = I>>(
         roster: &Roster,
         populations: &[P],
         kind: &K,
         context: &mut SelectionContext,
     ) -> Result<Self> {
-        let earlier = standing_deal(roster, K::COLUMNS, context)?;
-        let recognised = recognise(roster.people, roster.table, &earlier);
-        check_same_ids(roster, &earlier, &recognised, context)?;
-        let holders = recognised
-            .holders
-            .iter()
-            .map(Option::as_ref)
-            .chain(recognised.leavers.iter().map(Some));
-        let mut hands = read_hands(&earlier, holders, populations, kind)?;
-        let leavers = leavers(roster.table, &earlier, &recognised);
-        tell(roster, &earlier, &recognised, &leavers, context);
-        check_same_class(roster, &earlier, &recognised, context)?;
+        let previous = load_valid_deal(roster, K::COLUMNS, context)?;
+        let matched = match_roster(roster.people, roster.table, &previous);
+        check_same_ids(roster, &previous, &matched, context)?;
+        let holders =
+            matched.holders.iter().map(Option::as_ref).chain(matched.leavers.iter().map(Some));
+        let mut hands = read_hands(&previous, holders, populations, kind)?;
+        let leavers = leavers(roster.table, &previous, &matched);
+        report_changes(roster, &previous, &matched, &leavers, context);
+        check_same_class(roster, &previous, &matched, context)?;
         let people = roster.table.rows.len();
         let each = roster.draws.each as usize;
         let held_before = Vec::from_iter(hands[..people].iter().map(Vec::len));
         let mut gapped = BTreeMap::new();
         // What was answered is what was handed out, so with answers nothing is dealt or renumbered.
         if roster.assignment.submissions.is_some() {
-            gapped.extend(recognised.holders.iter().enumerate().filter_map(|(person, rows)| {
-                Some((person, earlier.gapped_numbers(rows.as_ref()?)?))
+            gapped.extend(matched.holders.iter().enumerate().filter_map(|(person, rows)| {
+                Some((person, previous.gapped_numbers(rows.as_ref()?)?))
             }));
         } else {
             let listed = kind.selection().picks.as_deref();
-            populations
-                .iter()
-                .try_for_each(|it| top_up(&mut hands, it, listed, roster, context))?;
+            populations.iter().try_for_each(|population| {
+                top_up(&mut hands, population, listed, roster, context)
+            })?;
         }
         for person in (0..people).filter(|person| !gapped.contains_key(person)) {
             put_spares_last(&mut hands[person], populations, each);
         }
         let new = Vec::from_iter(
-            (0..people).filter(|&it| hands[it].len() > held_before[it]).map(|it| it as i64 + 1),
+            (0..people)
+                .filter(|&person| hands[person].len() > held_before[person])
+                .map(|person| person as i64 + 1),
         );
         if roster.assignment.has_handout && (1..people).contains(&new.len()) {
             let pages = if new.len() == 1 { "page" } else { "pages" };
@@ -90,27 +89,30 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
                 format_ranges(&new).replace("..", "-")
             ));
         }
-        Ok(Self { hands, gapped, posed: each * populations.len(), leavers })
+        Ok(Self { hands, gapped, questions: each * populations.len(), leavers })
     }
 
     /// How many each person should have.
     pub fn questions(&self) -> usize {
-        self.posed
+        self.questions
     }
 
     /// A person's instances, each with the number of its question.
     fn numbered(&self, person: usize) -> impl Iterator<Item = (u32, &I)> {
         let numbers = self.gapped.get(&person);
-        let number = move |place: usize| numbers.map_or(place as u32 + 1, |numbers| numbers[place]);
-        self.hands[person].iter().enumerate().map(move |(place, it)| (number(place), it))
+        let number = move |index: usize| numbers.map_or(index as u32 + 1, |numbers| numbers[index]);
+        self.hands[person]
+            .iter()
+            .enumerate()
+            .map(move |(index, instance)| (number(index), instance))
     }
 
     /// Each person's questions, person after person.
     pub fn picks(&self) -> Vec<Pick<I>> {
         let sheet = |sheet: usize| {
-            let posed =
-                self.numbered(sheet).filter(|&(question, _)| question as usize <= self.posed);
-            posed.map(move |(question, instance)| Pick {
+            let asked =
+                self.numbered(sheet).filter(|&(question, _)| question as usize <= self.questions);
+            asked.map(move |(question, instance)| Pick {
                 instance: instance.clone(),
                 row: Some(sheet),
                 slot: Some(QuestionSlot { sheet: sheet as u32, question }),
@@ -120,7 +122,11 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
     }
 
     /// Visits the rows of `deal.csv`.
-    pub fn each_row(&self, kind: &impl PuzzleKind<Instance = I>, mut visit: impl FnMut(&[&str])) {
+    pub fn for_each_row(
+        &self,
+        kind: &impl PuzzleKind<Instance = I>,
+        mut visit: impl FnMut(&[&str]),
+    ) {
         let roster = &*kind.selection().carried;
         let people = roster.rows.len();
         for person in 0..self.hands.len() {
@@ -128,17 +134,17 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
                 person.checked_sub(people).map_or((roster, person), |row| (&self.leavers, row));
             for (question, instance) in self.numbered(person) {
                 let enrolled =
-                    if person < people && question as usize <= self.posed { "1" } else { "0" };
+                    if person < people && question as usize <= self.questions { "1" } else { "0" };
                 let (question, instance) = (question.to_string(), kind.cells(instance));
-                let own = [&question].into_iter().chain(&instance).map(String::as_str);
-                visit(&Vec::from_iter(table.cells(row).chain(own).chain([enrolled])));
+                let fixed = [&question].into_iter().chain(&instance).map(String::as_str);
+                visit(&Vec::from_iter(table.cells(row).chain(fixed).chain([enrolled])));
             }
         }
     }
 }
 
 fn read_hands<'a, P: Population>(
-    earlier: &DealRows,
+    previous: &DealRows,
     holders: impl Iterator<Item = Option<&'a Holder>>,
     populations: &[P],
     kind: &impl PuzzleKind<Instance = P::Instance>,
@@ -146,7 +152,7 @@ fn read_hands<'a, P: Population>(
     let mut bad_rows = BadRows::default();
     let mut read = |&row: &usize| {
         let instance =
-            kind.read(&Vec::from_iter(earlier.instances.row(row).take(2))).and_then(|instance| {
+            kind.read(&Vec::from_iter(previous.instances.row(row).take(2))).and_then(|instance| {
                 let fits = populations.iter().any(|population| population.holds(&instance));
                 if fits {
                     Ok(instance)
@@ -154,11 +160,13 @@ fn read_hands<'a, P: Population>(
                     Err("this has another number of dice than `count`".to_owned())
                 }
             });
-        instance.map_err(|cause| bad_rows.add(&earlier.path, earlier.entries[row].line, cause)).ok()
+        instance
+            .map_err(|cause| bad_rows.add(&previous.path, previous.entries[row].line, cause))
+            .ok()
     };
     let hands =
         holders.map(|rows| rows.into_iter().flatten().filter_map(&mut read).collect()).collect();
-    bad_rows.finish(&earlier.path).map(|()| hands)
+    bad_rows.finish(&previous.path).map(|()| hands)
 }
 
 /// Deals the people of the roster what they lack of a population, and nothing that anybody holds.
@@ -169,27 +177,29 @@ fn top_up<P: Population>(
     roster: &Roster,
     context: &mut SelectionContext,
 ) -> Result<()> {
-    let held = hands.iter().flatten().filter(|it| population.holds(it)).cloned().collect();
-    let holders = hands.iter().filter(|hand| hand.iter().any(|it| population.holds(it))).count();
-    let dealing = Dealing { population, listed, draws: roster.draws, held, holders };
+    let held =
+        hands.iter().flatten().filter(|instance| population.holds(instance)).cloned().collect();
+    let holders =
+        hands.iter().filter(|hand| hand.iter().any(|instance| population.holds(instance))).count();
+    let top_up = TopUp { population, listed, draws: roster.draws, held, holders };
     let hands = &mut hands[..roster.table.rows.len()];
     if roster.draws.each == 1 {
-        return dealing.one_each(hands, roster.places, context.watch);
+        return top_up.one_each(hands, roster.positions, context.watch);
     }
-    if let Some(doubt) = dealing.sheets(hands, context.watch)? {
-        context.warn(doubt);
+    if let Some(warning) = top_up.sheets(hands, context.watch)? {
+        context.warn(warning);
     }
     Ok(())
 }
 
-fn leavers(roster: &TextTable, earlier: &DealRows, recognised: &Recognised) -> TextTable {
-    let places = earlier.places_of(roster, recognised.keys.as_ref());
+fn leavers(roster: &TextTable, previous: &DealRows, matched: &RosterMatch) -> TextTable {
+    let columns = previous.column_map(roster, matched.keys.as_ref());
     let mut leavers = TextTable { columns: roster.columns.clone(), ..TextTable::default() };
-    for rows in &recognised.leavers {
+    for rows in &matched.leavers {
         leavers.rows.push(
-            places
-                .iter()
-                .map(|place| place.map_or("", |place| earlier.people.rows.cell(rows[0], place))),
+            columns.iter().map(|column| {
+                column.map_or("", |column| previous.people.rows.cell(rows[0], column))
+            }),
         );
     }
     leavers
@@ -208,23 +218,23 @@ fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P]
 }
 
 /// Says who was dealt, added and left, and what is in doubt.
-fn tell(
+fn report_changes(
     roster: &Roster,
-    earlier: &DealRows,
-    recognised: &Recognised,
+    previous: &DealRows,
+    matched: &RosterMatch,
     leavers: &TextTable,
     context: &mut SelectionContext,
 ) {
     let Roster { table, people, .. } = roster;
-    let was_enrolled = |rows: &Holder| earlier.entries[rows[0]].was_enrolled;
-    let on_roster = |is_such: &dyn Fn(Option<&Holder>) -> bool| {
-        let rows = (0..table.rows.len()).filter(|&row| is_such(recognised.holders[row].as_ref()));
+    let was_enrolled = |rows: &Holder| previous.entries[rows[0]].was_enrolled;
+    let on_roster = |predicate: &dyn Fn(Option<&Holder>) -> bool| {
+        let rows = (0..table.rows.len()).filter(|&row| predicate(matched.holders[row].as_ref()));
         Vec::from_iter(rows.map(|row| people.label(table, row)))
     };
-    let kept = recognised.holders.iter().flatten().count();
-    if earlier.entries.is_empty() {
+    let kept = matched.holders.iter().flatten().count();
+    if previous.entries.is_empty() {
         context.notice(format!("Dealt to {}.", pluralize(table.rows.len(), "person")));
-        if Earlier(context.previous).standing(context) == Standing::NoDeal {
+        if PreviousDeal(context.previous).status(context) == DealStatus::NoDeal {
             let path = context.previous.folder.join(DEAL_FILE);
             context.notice(format!(
                 "This is a first deal. It is kept in {}, where later runs must find it.",
@@ -232,7 +242,7 @@ fn tell(
             ));
         }
     } else {
-        let left = (0..leavers.rows.len()).filter(|&row| was_enrolled(&recognised.leavers[row]));
+        let left = (0..leavers.rows.len()).filter(|&row| was_enrolled(&matched.leavers[row]));
         let changes = [
             (
                 "Added",
@@ -250,12 +260,12 @@ fn tell(
             context.notice(format!("{change} ({}): {}.", names.len(), summarize_names(names)));
         }
     }
-    context.notice(match recognised.keys.as_ref().map(|(own, _)| own).or(people.keys.first()) {
+    context.notice(match matched.keys.as_ref().map(|(key, _)| key).or(people.keys.first()) {
         Some(key) => format!("People are recognised by {}.", key.title(table)),
         None => "No column tells people apart, so rows count by their place.".to_owned(),
     });
     let renumbered =
-        Vec::from_iter(recognised.namesakes_of_leavers.iter().map(|&row| people.label(table, row)));
+        Vec::from_iter(matched.namesakes_of_leavers.iter().map(|&row| people.label(table, row)));
     if !renumbered.is_empty() {
         context.warn(format!(
             "somebody has left, and somebody of the same name has come with another id: {}. If that \
@@ -264,7 +274,7 @@ fn tell(
             summarize_names(&renumbered)
         ));
     }
-    if recognised.is_doubtful {
+    if matched.is_doubtful {
         context.warn(
             "the roster has changed, and no column tells all its people apart, so some rows count \
              by their place and may have another's instance; add a column that does, and name it \

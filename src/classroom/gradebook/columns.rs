@@ -2,11 +2,11 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::classroom::class::Marked;
+use crate::classroom::participants::Participants;
 use crate::classroom::{Assignment, GradebookSettings};
 use crate::error::Result;
 use crate::input::people::name_columns;
-use crate::input::{Labelled, is_about_course};
+use crate::input::{Labelled, is_course_column};
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::results::looks_like_formula;
 use crate::spreadsheet::{Heading, TextTable, column_key, header_index, is_blank, is_email};
@@ -22,7 +22,7 @@ pub fn is_canvas(table: &TextTable) -> bool {
 /// The columns of the people's table by which a course system knows them.
 pub fn identifying_columns(
     header: &Labelled<String>,
-    people: &Marked,
+    people: &Participants,
     assignment: &Assignment,
 ) -> Result<Vec<usize>> {
     let table = &people.table;
@@ -34,7 +34,7 @@ pub fn identifying_columns(
     let is_kept = |&column: &usize| {
         Heading::of(&table.columns[column]).is_some()
             || given.contains(&column)
-            || (is_canvas && is_about_course(&table.columns[column]))
+            || (is_canvas && is_course_column(&table.columns[column]))
             || name_columns(&table.columns).contains(&column)
             // A column of codes under an unknown header may be a grade, but not one of words.
             || (people.identifying.contains(&column) && table.mostly(column, is_words))
@@ -45,13 +45,13 @@ pub fn identifying_columns(
         return Err(header.error("no column says who people are; name one with `columns.id`"));
     } else if key.is_empty()
         || looks_like_formula(&key)
-        || columns.iter().any(|&it| column_key(&table.columns[it]) == key)
+        || columns.iter().any(|&column| column_key(&table.columns[column]) == key)
     {
         return Err(
             header.error("give the header of the assignment's own column, such as \"Homework 1\"")
         );
     }
-    refuse_formulas(header, table, &columns, assignment)?;
+    reject_formulas(header, table, &columns, assignment)?;
     Ok(columns)
 }
 
@@ -78,7 +78,7 @@ pub fn grade_column(
     }
     let may_hold_grades = |other: &&String| {
         !identifying.contains(other)
-            && !is_about_course(other)
+            && !is_course_column(other)
             && ![QUESTION, ENROLLED].contains(&&*column_key(other))
     };
     let mut others: Vec<&String> = headers.iter().filter(may_hold_grades).collect();
@@ -106,7 +106,7 @@ pub fn grade_column(
 }
 
 /// An upload needs ids as they are, so they cannot be guarded as other text is.
-fn refuse_formulas(
+fn reject_formulas(
     header: &Labelled<String>,
     table: &TextTable,
     columns: &[usize],

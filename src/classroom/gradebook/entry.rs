@@ -6,14 +6,14 @@ use crate::spreadsheet::number::ambiguous_mark;
 
 /// A person's cell in the assignment's column of the class list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
+pub enum ExistingGrade {
     Empty,
     Number(u128),
     /// Such as `A-`, `95 %` or `EX`.
     Other,
 }
 
-impl Existing {
+impl ExistingGrade {
     pub fn parse(cell: &str) -> Self {
         match parse_points(cell) {
             _ if is_blank(cell) => Self::Empty,
@@ -63,15 +63,15 @@ pub enum Omission {
 }
 
 /// The grade to upload for a person, or why there is none.
-pub fn entry(existing: Existing, outcome: Outcome, policy: Policy) -> Result<Grade, Omission> {
+pub fn entry(existing: ExistingGrade, outcome: Outcome, policy: Policy) -> Result<Grade, Omission> {
     let is_protected = !outcome.has_awarded_points;
     match (outcome.grade, existing) {
         (Grade::Excused, _) if policy.is_canvas => Ok(Grade::Excused),
         (Grade::Excused, _) => Err(Omission::Excused),
-        (_, Existing::Other) if is_protected => Err(Omission::OtherGrade),
+        (_, ExistingGrade::Other) if is_protected => Err(Omission::OtherGrade),
         _ if outcome.is_doubtful && !policy.includes_doubtful => Err(Omission::Doubtful),
         _ if !outcome.has_work && !policy.includes_missing => Err(Omission::NoWork),
-        (Grade::Points(new), Existing::Number(old)) if is_protected && old > new => {
+        (Grade::Points(new), ExistingGrade::Number(old)) if is_protected && old > new => {
             Err(Omission::HigherGrade)
         }
         (grade, _) => Ok(grade),
@@ -82,10 +82,10 @@ pub fn entry(existing: Existing, outcome: Outcome, policy: Policy) -> Result<Gra
 mod tests {
     use super::*;
 
-    fn every_combination() -> Vec<(Existing, Outcome, Policy)> {
-        let numbers = [0, 49_999, 50_000, 50_001].map(Existing::Number);
+    fn every_combination() -> Vec<(ExistingGrade, Outcome, Policy)> {
+        let numbers = [0, 49_999, 50_000, 50_001].map(ExistingGrade::Number);
         let mut all = Vec::new();
-        for existing in [Existing::Empty, Existing::Other].into_iter().chain(numbers) {
+        for existing in [ExistingGrade::Empty, ExistingGrade::Other].into_iter().chain(numbers) {
             for grade in [Grade::Excused, Grade::Points(0), Grade::Points(50_000)] {
                 for bits in 0..64 {
                     let bit = |index: u32| bits >> index & 1 == 1;
@@ -114,11 +114,11 @@ mod tests {
             let rules = match outcome.grade {
                 Grade::Excused => vec![(Omission::Excused, !policy.is_canvas)],
                 Grade::Points(new) => {
-                    let is_higher = matches!(existing, Existing::Number(old) if old > new);
+                    let is_higher = matches!(existing, ExistingGrade::Number(old) if old > new);
                     let may_replace = outcome.has_awarded_points;
                     vec![
                         (Omission::HigherGrade, is_higher && !may_replace),
-                        (Omission::OtherGrade, existing == Existing::Other && !may_replace),
+                        (Omission::OtherGrade, existing == ExistingGrade::Other && !may_replace),
                         (Omission::NoWork, !(outcome.has_work || policy.includes_missing)),
                         (Omission::Doubtful, outcome.is_doubtful && !policy.includes_doubtful),
                     ]
@@ -137,13 +137,13 @@ mod tests {
     #[test]
     fn only_a_plain_number_can_be_compared() {
         for cell in ["", "-"] {
-            assert_eq!(Existing::parse(cell), Existing::Empty);
+            assert_eq!(ExistingGrade::parse(cell), ExistingGrade::Empty);
         }
         for cell in ["7.5", "7,50", "07.50"] {
-            assert_eq!(Existing::parse(cell), Existing::Number(75_000), "{cell}");
+            assert_eq!(ExistingGrade::parse(cell), ExistingGrade::Number(75_000), "{cell}");
         }
         for cell in ["A-", "complete", "95 %", "90%", "EX", "7/10", "1,000", "Needs Grading"] {
-            assert_eq!(Existing::parse(cell), Existing::Other, "{cell}");
+            assert_eq!(ExistingGrade::parse(cell), ExistingGrade::Other, "{cell}");
         }
     }
 }

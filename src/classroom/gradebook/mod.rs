@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use self::columns::{grade_column, identifying_columns, is_canvas};
-use self::entry::{Existing, Grade, Omission, Outcome, Policy, entry};
+use self::entry::{ExistingGrade, Grade, Omission, Outcome, Policy, entry};
 use super::Puzzles;
-use super::class::Marked;
 use super::marks::Marking;
 use super::marks::overrides::EXCUSED;
+use super::participants::Participants;
 use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
@@ -42,12 +42,13 @@ impl Gradebook {
     /// `best` is the verdict on an answer that cannot be bettered.
     pub fn new(
         settings: &GradebookSettings,
-        people: &Marked,
+        people: &Participants,
         assignment: &Assignment,
         best: Verdict,
     ) -> Result<Self> {
         let columns = identifying_columns(&settings.header, people, assignment)?;
-        let identifying: Vec<_> = columns.iter().map(|&it| &people.table.columns[it]).collect();
+        let identifying: Vec<_> =
+            columns.iter().map(|&column| &people.table.columns[column]).collect();
         let headers = people.class.as_ref().map_or(&[][..], |(list, _)| &list.columns);
         let grade_column = grade_column(settings, headers, &identifying)?;
         let header = grade_column.map_or(&settings.header.value, |column| &headers[column]);
@@ -69,7 +70,7 @@ impl Gradebook {
 
     pub fn planned(&self, people: &TextTable) -> PlannedTable {
         let mut schema = Schema::new(GRADEBOOK, &[]);
-        let headers = self.columns.iter().map(|&place| &people.columns[place]);
+        let headers = self.columns.iter().map(|&column| &people.columns[column]);
         headers.chain([&self.header]).for_each(|header| schema.push(header, CellType::Text));
         schema.is_for_upload = true;
         PlannedTable {
@@ -106,15 +107,19 @@ impl Gradebook {
         let (mut changed, mut doubtful) = (Vec::new(), Vec::new());
         for (person, outcome) in outcomes.into_iter().enumerate() {
             let cell = list.map_or("", |(list, column)| list.rows.cell(person, column));
-            let existing = Existing::parse(cell);
+            let existing = ExistingGrade::parse(cell);
             let name = || match existing {
-                Existing::Empty => people.name_of(person),
+                ExistingGrade::Empty => people.name_of(person),
                 _ => format!("{} (has {cell})", people.name_of(person)),
             };
             match entry(existing, outcome, self.policy) {
                 Ok(grade) => {
                     changed.extend(is_change(cell, grade).then(|| {
-                        format!("{} (from {cell} to {})", people.name_of(person), spell(grade))
+                        format!(
+                            "{} (from {cell} to {})",
+                            people.name_of(person),
+                            format_grade(grade)
+                        )
                     }));
                     doubtful.extend(outcome.is_doubtful.then(|| people.name_of(person)));
                     self.entries.push((person, grade));
@@ -160,13 +165,13 @@ impl Gradebook {
                     cell => rows.user_text(cell),
                 };
             }
-            rows.text(spell(grade)).end();
+            rows.text(format_grade(grade)).end();
         }
         rows
     }
 }
 
-fn spell(grade: Grade) -> String {
+fn format_grade(grade: Grade) -> String {
     match grade {
         Grade::Points(points) => format_points(points),
         Grade::Excused => EXCUSED[0].to_owned(),
@@ -202,16 +207,16 @@ fn scale(
             "the class list does not say what full marks are; add the assignment's maximum grade, \
              in a line such as\n  out_of = 100",
         )),
-        (_, out_of) => Ok(possible.or(out_of.as_ref().map(|it| it.value))),
+        (_, out_of) => Ok(possible.or(out_of.as_ref().map(|setting| setting.value))),
     }
 }
 
 /// Whether uploading `grade` would show as a change of the class list's `cell`.
 fn is_change(cell: &str, grade: Grade) -> bool {
-    match (Existing::parse(cell), grade) {
-        (Existing::Empty, _) => false,
+    match (ExistingGrade::parse(cell), grade) {
+        (ExistingGrade::Empty, _) => false,
         // Course systems show two places.
-        (Existing::Number(old), Grade::Points(new)) => old.abs_diff(new) >= 100,
+        (ExistingGrade::Number(old), Grade::Points(new)) => old.abs_diff(new) >= 100,
         (_, Grade::Points(_)) => true,
         (_, Grade::Excused) => cell != EXCUSED[0],
     }
@@ -238,7 +243,7 @@ fn explain(omission: Omission, points: &Points) -> (&'static str, String) {
 }
 
 /// Settles the people of any gradebook, and checks the overrides against full marks.
-pub fn settle(
+pub fn finalize(
     gradebook: Option<&mut Gradebook>,
     marking: &Marking,
     puzzles: &dyn Puzzles,
@@ -249,7 +254,7 @@ pub fn settle(
     points.inversion(verdict).into_iter().for_each(|cause| context.warn(cause));
     let best = points.ten_thousandths(verdict).max(points.ten_thousandths(Verdict::Valid));
     let people = 0..marking.people.count();
-    let out_of = gradebook.as_ref().and_then(|it| it.out_of).map(u128::from);
+    let out_of = gradebook.as_ref().and_then(|gradebook| gradebook.out_of).map(u128::from);
     let mut fulls = people.clone().map(|person| marking.full_marks(person, best));
     let scaling = out_of.and_then(|out_of| Some([fulls.find(|&full| full != out_of)?, out_of]));
     if let Some([full, out_of]) = scaling.map(|ends| ends.map(format_points)) {

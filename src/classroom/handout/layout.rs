@@ -10,7 +10,7 @@ const HEIGHT_MM: f64 = 227.0;
 const STEP_MM: f64 = 0.1;
 
 /// One way to set out questions. A unit is the side of one die or jewel.
-pub struct Grid {
+pub struct GridOption {
     pub columns: usize,
     /// The largest that fits across the page.
     pub max_unit_mm: f64,
@@ -48,13 +48,13 @@ impl SheetLayout {
     /// `grids` start with that of one column. `heading_mm` is taken from every page, and
     /// `opening_mm` from the first.
     pub fn fit(
-        grids: &[Grid],
+        grids: &[GridOption],
         min_unit_mm: f64,
         questions: usize,
         heading_mm: f64,
         opening_mm: f64,
     ) -> Self {
-        let layout = |grid: &Grid, unit_mm: f64| {
+        let layout = |grid: &GridOption, unit_mm: f64| {
             let rows = |room_mm: f64| (room_mm / (grid.height_mm)(unit_mm)) as usize;
             Self {
                 columns: grid.columns,
@@ -67,9 +67,12 @@ impl SheetLayout {
         let mut best = layout(&grids[0], min_unit_mm);
         for grid in grids {
             let units = (0..).map(|steps| grid.max_unit_mm - STEP_MM * f64::from(steps));
-            for other in units.take_while(|&unit| unit >= min_unit_mm).map(|it| layout(grid, it)) {
-                let [pages, fewest] = [&other, &best].map(|it| it.page_count(questions));
-                if pages < fewest || (pages == fewest && other.unit_mm > best.unit_mm) {
+            for other in
+                units.take_while(|&unit| unit >= min_unit_mm).map(|unit| layout(grid, unit))
+            {
+                let [pages, best_pages] =
+                    [&other, &best].map(|layout| layout.page_count(questions));
+                if pages < best_pages || (pages == best_pages && other.unit_mm > best.unit_mm) {
                     best = other;
                 }
             }

@@ -131,12 +131,17 @@ fn sheet<Q: Questions>(
     questions: &Q,
     rows: &[Q::Row],
 ) -> Markup {
-    let posed = Vec::from_iter(by_question(rows).into_iter().map(|same| &same[0]));
-    let (name, grids) = (rows[0].name(), questions.grids(&posed));
-    let opening_mm = questions.rules_mm() + instructions.map_or(0.0, |it| text_mm(it) + 2.5);
-    let layout =
-        SheetLayout::fit(&grids, Q::MIN_UNIT_MM, posed.len(), heading_mm(title, name), opening_mm);
-    let pages = layout.pages(&posed);
+    let first_rows = Vec::from_iter(by_question(rows).into_iter().map(|group| &group[0]));
+    let (name, grids) = (rows[0].name(), questions.grids(&first_rows));
+    let opening_mm = questions.rules_mm() + instructions.map_or(0.0, |text| text_mm(text) + 2.5);
+    let layout = SheetLayout::fit(
+        &grids,
+        Q::MIN_UNIT_MM,
+        first_rows.len(),
+        heading_mm(title, name),
+        opening_mm,
+    );
+    let pages = layout.pages(&first_rows);
     html! {
         @for (number, page) in (1..).zip(&pages) {
             section.sheet {
@@ -179,8 +184,8 @@ fn key_name<Q: Questions>(questions: &Q, rows: &[Q::Row]) -> Markup {
 
 fn key_rows<Q: Questions>(questions: &Q, rows: &[Q::Row]) -> Markup {
     html! {
-        @for same in by_question(rows) {
-            tr { td { (same[0].question()) "." } (questions.key_cells(same)) }
+        @for group in by_question(rows) {
+            tr { td { (group[0].question()) "." } (questions.key_cells(group)) }
         }
     }
 }

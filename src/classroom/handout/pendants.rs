@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::layout::{Grid, WIDTH_MM};
+use super::layout::{GridOption, WIDTH_MM};
 use super::questions::{KeyRecord, Questions};
 use crate::error::Result;
 use crate::jewels::{
@@ -79,7 +79,7 @@ impl Pendants {
             lengths,
             has_stored: results.files().any(|file| {
                 file.schema.name == KeyRow::TABLE
-                    && file.schema.columns.iter().any(|it| it == "stored")
+                    && file.schema.columns.iter().any(|column| column == "stored")
             }),
         })
     }
@@ -104,12 +104,12 @@ impl Pendants {
     fn ranges(&self) -> Vec<(Program, Vec<String>)> {
         let lines = |program: Program| {
             let line = |&length: &u32| {
-                let (least, most) = self.solver.counts_of(program, length)?.into_inner();
+                let (min, max) = self.solver.counts_of(program, length)?.into_inner();
                 Some(format!(
                     "{}: {} to {}",
                     pluralize(length, "spell"),
-                    with_thousands_separators(least),
-                    with_thousands_separators(most)
+                    with_thousands_separators(min),
+                    with_thousands_separators(max)
                 ))
             };
             (program, Vec::from_iter(self.lengths.iter().filter_map(line)))
@@ -215,7 +215,7 @@ impl Questions for Pendants {
         55.0
     }
 
-    fn grids(&self, _: &[&KeyRow]) -> Vec<Grid> {
+    fn grids(&self, _: &[&KeyRow]) -> Vec<GridOption> {
         /// For a line to write on, and for each line of the letters below a pendant.
         const BELOW_MM: f64 = 16.0;
         const LETTERS_MM: f64 = 4.6;
@@ -224,7 +224,7 @@ impl Questions for Pendants {
         let grid = |columns: usize| {
             let width_mm = WIDTH_MM / columns as f64 - 12.0;
             let letters = ((rows * across) as f64 / (width_mm / LETTER_WIDTH_MM).floor()).ceil();
-            Grid {
+            GridOption {
                 columns,
                 max_unit_mm: ((width_mm - 2.0) / across as f64).min(24.0),
                 height_mm: Box::new(move |unit| {

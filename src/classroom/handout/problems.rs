@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::layout::{Grid, WIDTH_MM, text_mm};
+use super::layout::{GridOption, WIDTH_MM, text_mm};
 use super::questions::{KeyRecord, Questions};
 use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
 use crate::results::format::dice::SupplyText;
@@ -54,7 +54,7 @@ fn with_school_signs(equation: &str) -> String {
 
 impl Problems {
     /// With school signs, and only the brackets that change something.
-    fn as_a_child_writes(&self, solution: &str) -> String {
+    fn format_solution(&self, solution: &str) -> String {
         let plainest = solution.split_once(" = ").and_then(|(left, target)| {
             let equation = Equation::parse(left).ok()?.plainest(&self.0.game.to_rules())?;
             Some(format!("{equation} = {target}"))
@@ -153,7 +153,7 @@ impl Questions for Problems {
         text_mm(&self.rules().0.replace("</p>", "\n")) + MARGINS_MM
     }
 
-    fn grids(&self, posed: &[&KeyRow]) -> Vec<Grid> {
+    fn grids(&self, rows: &[&KeyRow]) -> Vec<GridOption> {
         let has_gaps = self.0.game.to_rules().has_codes();
         // In dice: across with the number and the target, and down with the line to write on.
         let width = |row: &&KeyRow| {
@@ -163,17 +163,21 @@ impl Questions for Problems {
             let dice: f64 = dice.map(|die| per_die + beyond_two_digits(die)).sum();
             dice + rest + beyond_two_digits(&row.target.to_string())
         };
-        let width = posed.iter().map(width).fold(1.0, f64::max);
-        let (height, least_below_mm) = if has_gaps { (1.35, 2.6) } else { (2.7, 10.0) };
+        let width = rows.iter().map(width).fold(1.0, f64::max);
+        let (height, min_below_mm) = if has_gaps { (1.35, 2.6) } else { (2.7, 10.0) };
         let grid = |columns: usize| {
             let across = (WIDTH_MM / columns as f64 - 5.0) / width;
             // Many dice run on to further lines.
             let further = (4.0 / across).ceil() - 1.0;
             let height_mm =
-                move |unit: f64| (height * unit).max(unit + least_below_mm) + 1.2 * unit * further;
-            Grid { columns, max_unit_mm: across.clamp(4.0, 11.0), height_mm: Box::new(height_mm) }
+                move |unit: f64| (height * unit).max(unit + min_below_mm) + 1.2 * unit * further;
+            GridOption {
+                columns,
+                max_unit_mm: across.clamp(4.0, 11.0),
+                height_mm: Box::new(height_mm),
+            }
         };
-        let mut grids: Vec<Grid> = (1..=3).map(grid).collect();
+        let mut grids: Vec<GridOption> = (1..=3).map(grid).collect();
         grids.retain(|grid| grid.columns == 1 || grid.max_unit_mm >= Self::MIN_UNIT_MM);
         grids
     }
@@ -183,8 +187,8 @@ impl Questions for Problems {
         html! {
             div.problem {
                 div.posed {
-                    @for (place, die) in parse_dice(&row.dice).unwrap_or_default().into_iter().enumerate() {
-                        @if has_gaps && place > 0 { span.gap {} }
+                    @for (index, die) in parse_dice(&row.dice).unwrap_or_default().into_iter().enumerate() {
+                        @if has_gaps && index > 0 { span.gap {} }
                         (self.die(die)) " "
                     }
                     span.target { @if has_gaps { "= " } @else { "make " } (row.target) }
@@ -217,7 +221,7 @@ impl Questions for Problems {
         html! {
             td { (row.dice) }
             td { (row.target) }
-            td.solution { (row.solution.as_deref().map_or("no solution".into(), |it| self.as_a_child_writes(it))) }
+            td.solution { (row.solution.as_deref().map_or("no solution".into(), |solution| self.format_solution(solution))) }
             @if self.0.game.to_rules().has_codes() {
                 td { (row.codes.as_deref().unwrap_or_default()) }
             }

@@ -2,7 +2,7 @@
 
 use maud::Markup;
 
-use super::layout::Grid;
+use super::layout::GridOption;
 use crate::results::ReadRecord;
 
 /// A row of `key.csv`.
@@ -24,7 +24,7 @@ pub trait Questions {
     fn rules(&self) -> Markup;
     fn rules_mm(&self) -> f64;
     /// The ways to set these out, from one column upwards.
-    fn grids(&self, posed: &[&Self::Row]) -> Vec<Grid>;
+    fn grids(&self, rows: &[&Self::Row]) -> Vec<GridOption>;
     /// A question as printed, with room to write and nothing of the solution.
     fn question(&self, row: &Self::Row) -> Markup;
 

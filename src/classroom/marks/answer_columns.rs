@@ -13,30 +13,30 @@ const STEMS: [&str; 6] = ["answer", "response", "antwort", "réponse", "respuest
 
 pub enum AnswerColumns {
     /// A row answers every question: this many, in order.
-    Across(Vec<usize>),
+    Wide(Vec<usize>),
     /// A row answers the one question that it names, as in a copy of `deal.csv`.
-    Down { question: usize, answer: usize },
+    Long { question: usize, answer: usize },
 }
 
 impl AnswerColumns {
     /// `questions` is how many the longest sheet has.
     pub fn find(submissions: &AnswerFile, questions: usize) -> Result<Self> {
         let table = submissions.table();
-        let place_of = |header: &str| header_index(&table.columns, header);
+        let column_of = |header: &str| header_index(&table.columns, header);
         let given = &submissions.answer_headers;
-        let named = Vec::from_iter(given.iter().filter_map(|header| place_of(header)));
-        let single = if given.is_empty() { place_of("answer") } else { named.first().copied() };
+        let named = Vec::from_iter(given.iter().filter_map(|header| column_of(header)));
+        let single = if given.is_empty() { column_of("answer") } else { named.first().copied() };
         match (single, submissions.question_column) {
-            _ if questions > 1 && named.len() == questions => return Ok(Self::Across(named)),
-            (Some(answer), Some(QuestionColumn { index: place, is_given }))
+            _ if questions > 1 && named.len() == questions => return Ok(Self::Wide(named)),
+            (Some(answer), Some(QuestionColumn { index: column, is_given }))
                 if questions > 1 || is_given =>
             {
-                return Ok(Self::Down { question: place, answer });
+                return Ok(Self::Long { question: column, answer });
             }
-            (Some(answer), _) if questions == 1 => return Ok(Self::Across(vec![answer])),
+            (Some(answer), _) if questions == 1 => return Ok(Self::Wide(vec![answer])),
             _ => {}
         }
-        let families = numbered_families(&table.columns);
+        let groups = numbered_groups(&table.columns);
         let stems = match &given[..] {
             [] => Vec::from_iter(STEMS.map(String::from)),
             _ => given
@@ -47,22 +47,22 @@ impl AnswerColumns {
                 })
                 .collect(),
         };
-        let is_obvious = families.len() == 1 && given.is_empty() && questions > 1;
-        let only = if is_obvious { families.values().next() } else { None };
-        let family = stems.iter().find_map(|stem| families.get(stem)).or(only);
-        match family {
-            Some(family) if family.keys().copied().eq(1..=questions) => {
-                Ok(Self::Across(family.values().copied().collect()))
+        let is_obvious = groups.len() == 1 && given.is_empty() && questions > 1;
+        let only = if is_obvious { groups.values().next() } else { None };
+        let group = stems.iter().find_map(|stem| groups.get(stem)).or(only);
+        match group {
+            Some(group) if group.keys().copied().eq(1..=questions) => {
+                Ok(Self::Wide(group.values().copied().collect()))
             }
-            _ => Err(error(submissions, questions, family.map(BTreeMap::len))),
+            _ => Err(error(submissions, questions, group.map(BTreeMap::len))),
         }
     }
 
     /// The questions that a row speaks of, from 0, each with the column of its answer.
     pub fn of_row(&self, submissions: &AnswerFile, row: usize) -> Vec<(usize, usize)> {
         match self {
-            Self::Across(columns) => columns.iter().copied().enumerate().collect(),
-            &Self::Down { question, answer } => {
+            Self::Wide(columns) => columns.iter().copied().enumerate().collect(),
+            &Self::Long { question, answer } => {
                 let question = question_number(submissions.table().rows.cell(row, question));
                 Vec::from_iter(
                     question
@@ -73,22 +73,22 @@ impl AnswerColumns {
         }
     }
 
-    pub fn places(&self) -> &[usize] {
+    pub fn indices(&self) -> &[usize] {
         match self {
-            Self::Across(columns) => columns,
-            Self::Down { answer, .. } => std::slice::from_ref(answer),
+            Self::Wide(columns) => columns,
+            Self::Long { answer, .. } => std::slice::from_ref(answer),
         }
     }
 
     /// The headers, for a sentence.
     pub fn title(&self, submissions: &AnswerFile) -> String {
-        let header = |place: usize| format!("`{}`", excerpt(&submissions.table().columns[place]));
+        let header = |column: usize| format!("`{}`", excerpt(&submissions.table().columns[column]));
         match self {
-            Self::Across(columns) if columns.len() > 1 => {
+            Self::Wide(columns) if columns.len() > 1 => {
                 format!("{} to {}", header(columns[0]), header(columns[columns.len() - 1]))
             }
-            Self::Across(columns) => header(columns[0]),
-            &Self::Down { question, answer } => {
+            Self::Wide(columns) => header(columns[0]),
+            &Self::Long { question, answer } => {
                 format!("{}, for the question under {}", header(answer), header(question))
             }
         }
@@ -106,15 +106,15 @@ fn stem_and_number(header: &str) -> Option<(String, usize)> {
 }
 
 /// By stem and then by number, the place of each numbered column.
-fn numbered_families(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usize>> {
-    let mut families: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+fn numbered_groups(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usize>> {
+    let mut groups: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     for (place, header) in headers.iter().enumerate() {
         if let Some((stem, number)) = stem_and_number(header).filter(|(stem, _)| stem != "column") {
-            families.entry(stem).or_default().entry(number).or_insert(place);
+            groups.entry(stem).or_default().entry(number).or_insert(place);
         }
     }
-    families.retain(|_, family| family.contains_key(&1) || family.contains_key(&2));
-    families
+    groups.retain(|_, group| group.contains_key(&1) || group.contains_key(&2));
+    groups
 }
 
 fn error(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) -> Error {
@@ -132,7 +132,7 @@ fn error(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) ->
             format!("`columns.answer` does not name {} of {file}", pluralize(questions, "column"))
         }
     };
-    let fix = match (questions, submissions.answer_like) {
+    let fix = match (questions, submissions.likely_answer_column) {
         (1, Some(place)) => {
             format!("set columns = {{ answer = {:?} }}, if that is the one", table.columns[place])
         }

@@ -6,14 +6,14 @@ use crate::results::unguarded;
 use crate::spreadsheet::is_blank;
 
 /// Takes off the `'` that Moodle puts before a sign, and the HTML of a text editor.
-pub fn unwrapped(cell: &str) -> Cow<'_, str> {
+pub fn strip_markup(cell: &str) -> Cow<'_, str> {
     let cell = unguarded(cell);
     if cell.eq_ignore_ascii_case("<Unanswered>") {
         return Cow::Borrowed("");
     }
     // Canvas escapes commas.
     if cell.contains("\\,") {
-        return Cow::Owned(unwrapped(&cell.replace("\\,", ",")).into_owned());
+        return Cow::Owned(strip_markup(&cell.replace("\\,", ",")).into_owned());
     }
     if !cell.contains('<') || !(cell.contains("</") || cell.contains("<br")) {
         return html_escape::decode_html_entities(cell);
@@ -35,5 +35,5 @@ pub fn unwrapped(cell: &str) -> Cow<'_, str> {
 }
 
 pub fn is_answer(cell: &str) -> bool {
-    !is_blank(&unwrapped(cell))
+    !is_blank(&strip_markup(cell))
 }

@@ -4,19 +4,19 @@ use std::collections::HashSet;
 
 use super::answer_columns::AnswerColumns;
 use super::answer_text::is_answer;
-use super::joining::{Dissent, Joined, Owner};
+use super::join::{Conflict, Join, Owner};
 use super::misplaced::{
-    Written, {self},
+    AnswerCell, {self},
 };
-use super::recency::{Recency, Stamps};
+use super::recency::{Recency, Timestamps};
 use crate::classroom::Puzzles;
 use crate::input::AnswerFile;
-use crate::input::fate::{
+use crate::input::row_status::{
     Messages, Reason, RowStatus, {self},
 };
 use crate::results::format::assignment::{Doubt, ReviewRow};
 use crate::spreadsheet::is_blank;
-use crate::spreadsheet::moment::DateOrder;
+use crate::spreadsheet::timestamp::DateOrder;
 use crate::text::format::pluralize;
 use crate::text::parse::excerpt;
 
@@ -30,69 +30,72 @@ pub struct Answer {
     /// What its row says the instance was, if that is another.
     pub quoted: Option<String>,
     /// The answers that it replaces.
-    pub earlier: Vec<String>,
+    pub replaced: Vec<String>,
     /// Doubts about whose the answer is, or whether it is the latest.
     pub doubts: Vec<(Doubt, String)>,
 }
 
-pub struct Collected {
+pub struct CollectedAnswers {
     /// Person after person, in the order of their sheets.
     pub answers: Vec<Option<Answer>>,
     /// The submissions that earn nothing.
     pub left_out: Vec<ReviewRow>,
     pub messages: Messages,
-    pub written: Vec<Written>,
+    pub answer_cells: Vec<AnswerCell>,
 }
 
 /// A cell that answers a question.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Candidate {
     /// An index into everybody's questions, person after person.
     question: usize,
     row: usize,
     column: usize,
 }
 
-pub struct Collector<'a> {
+pub struct AnswerCollector<'a> {
     pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
-    pub joined: &'a Joined,
+    pub join: &'a Join,
     /// The places of each person's instances. `None` for a question that they were not dealt.
     pub sheets: &'a [Vec<Option<usize>>],
     pub puzzles: &'a dyn Puzzles,
     pub name_of: &'a dyn Fn(usize) -> String,
 }
 
-impl Collector<'_> {
-    pub fn collect(&self) -> Collected {
+impl AnswerCollector<'_> {
+    pub fn collect(&self) -> CollectedAnswers {
         let submissions = self.submissions;
-        let (mut fates, mut entries) = self.sort_out();
-        let recency = Recency::read(submissions, |row| self.joined.owners[row].is_some());
-        let other_reading = recency.ambiguity.as_ref().map(|(stamps, _)| {
+        let (mut statuses, mut candidates) = self.find_candidates();
+        let recency = Recency::read(submissions, |row| self.join.owners[row].is_some());
+        let winners_if_swapped = recency.ambiguity.as_ref().map(|(timestamps, _)| {
             Vec::from_iter(
-                self.by_question(&mut entries, stamps).map(|same| same[same.len() - 1].row),
+                self.by_question(&mut candidates, timestamps)
+                    .map(|group| group[group.len() - 1].row),
             )
         });
         let dealt = self.sheets.concat();
         let mut answers = Vec::from_iter(dealt.iter().map(|_| None));
         let mut resubmitting = HashSet::new();
         let mut undecided = Vec::new();
-        for (place, same) in self.by_question(&mut entries, &recency.stamps).enumerate() {
-            let Some((&Entry { question, row, column }, earlier)) = same.split_last() else {
+        for (index, group) in self.by_question(&mut candidates, &recency.timestamps).enumerate() {
+            let Some((&Candidate { question, row, column }, replaced)) = group.split_last() else {
                 continue;
             };
-            let typed = |entry: &Entry| submissions.rows.typed(entry.row, entry.column).to_owned();
+            let typed = |candidate: &Candidate| {
+                submissions.rows.typed(candidate.row, candidate.column).to_owned()
+            };
             let mut answer = Answer {
                 text: submissions.rows.typed(row, column).to_owned(),
                 line: submissions.rows.lines[row],
                 row_error: submissions.rows.row_errors.get(&row).cloned(),
                 quoted: dealt[question].and_then(|dealt| self.misquoted(row, dealt)),
-                earlier: earlier.iter().map(typed).filter(|text| is_answer(text)).collect(),
-                doubts: Vec::from_iter(self.dissent(row).map(|note| (Doubt::Identifier, note))),
+                replaced: replaced.iter().map(typed).filter(|text| is_answer(text)).collect(),
+                doubts: Vec::from_iter(self.conflict(row).map(|note| (Doubt::Identifier, note))),
             };
-            answer.doubts.extend(self.other_doubts(same));
+            answer.doubts.extend(self.other_doubts(group));
             if let Some(other) =
-                other_reading.as_ref().map(|rows| rows[place]).filter(|&it| it != row)
+                winners_if_swapped.as_ref().map(|rows| rows[index]).filter(|&other| other != row)
             {
                 let note = format!(
                     "line {} is later if day and month change places",
@@ -101,16 +104,16 @@ impl Collector<'_> {
                 answer.doubts.push((Doubt::Dates, note));
                 undecided.push(row);
             }
-            if fates[row] == RowStatus::Replaced {
-                fates[row] = RowStatus::Used;
+            if statuses[row] == RowStatus::Replaced {
+                statuses[row] = RowStatus::Used;
             }
-            if !answer.earlier.is_empty() {
-                resubmitting.extend(self.joined.owners[row].map(|it| it.person));
+            if !answer.replaced.is_empty() {
+                resubmitting.extend(self.join.owners[row].map(|owner| owner.person));
             }
             answers[question] = Some(answer);
         }
         let mut messages =
-            fate::tell(&submissions.file, &fates, &|row| self.describe(row), &|row| {
+            row_status::report(&submissions.file, &statuses, &|row| self.describe(row), &|row| {
                 self.first_answer(row).is_some()
             });
         if !resubmitting.is_empty() {
@@ -120,43 +123,44 @@ impl Collector<'_> {
         }
         undecided.dedup();
         let order = recency.ambiguity.map(|(_, order)| order);
-        messages.warnings.extend(self.warnings(&entries, &dealt, &undecided, order));
+        messages.warnings.extend(self.warnings(&candidates, &dealt, &undecided, order));
         let left_out =
-            fates.iter().enumerate().filter_map(|(row, &fate)| self.to_review(row, fate));
-        let written = if dealt.len() <= misplaced::MAX_ITEMS { self.written() } else { Vec::new() };
-        Collected { answers, left_out: left_out.collect(), messages, written }
+            statuses.iter().enumerate().filter_map(|(row, &status)| self.to_review(row, status));
+        let answer_cells =
+            if dealt.len() <= misplaced::MAX_ITEMS { self.answer_cells() } else { Vec::new() };
+        CollectedAnswers { answers, left_out: left_out.collect(), messages, answer_cells }
     }
 
     /// Every cell that may hold an answer, with those of the answers' own columns first.
-    fn written(&self) -> Vec<Written> {
+    fn answer_cells(&self) -> Vec<AnswerCell> {
         let rows = &self.submissions.rows;
         let is_other = |column: &usize| {
-            !self.columns.places().contains(column)
-                && !self.joined.columns.contains(column)
+            !self.columns.indices().contains(column)
+                && !self.join.columns.contains(column)
                 && !self.submissions.order_columns.contains(column)
         };
         let others = (0..rows.table.columns.len()).filter(is_other);
-        let columns = self.columns.places().iter().copied().chain(others);
+        let columns = self.columns.indices().iter().copied().chain(others);
         let cells = columns.flat_map(|column| (0..rows.lines.len()).map(move |row| (row, column)));
-        let written = |(row, column): (usize, usize)| Written {
+        let answer_cell = |(row, column): (usize, usize)| AnswerCell {
             text: rows.typed(row, column).to_owned(),
-            person: self.joined.owners[row].map(|owner| owner.person as u32),
+            person: self.join.owners[row].map(|owner| owner.person as u32),
             line: rows.lines[row],
             header: excerpt(&rows.table.columns[column]),
-            is_in_answer_column: self.columns.places().contains(&column),
+            is_in_answer_column: self.columns.indices().contains(&column),
         };
-        let cells = cells.filter(|&(row, column)| Written::may_answer(rows.typed(row, column)));
-        cells.take(10 * misplaced::MAX_ITEMS).map(written).collect()
+        let cells = cells.filter(|&(row, column)| AnswerCell::may_answer(rows.typed(row, column)));
+        cells.take(10 * misplaced::MAX_ITEMS).map(answer_cell).collect()
     }
 
     /// Each row's fate, and the cells that may count. Their rows start as `Replaced`, and
     /// `collect` makes those that win `Used`.
-    fn sort_out(&self) -> (Vec<RowStatus>, Vec<Entry>) {
-        let mut firsts = vec![0];
-        self.sheets.iter().for_each(|sheet| firsts.push(firsts[firsts.len() - 1] + sheet.len()));
-        let mut entries = Vec::new();
-        let fate = |(row, owner): (usize, &Option<Owner>)| {
-            let person = match (owner, self.submissions.own_fates[row]) {
+    fn find_candidates(&self) -> (Vec<RowStatus>, Vec<Candidate>) {
+        let mut offsets = vec![0];
+        self.sheets.iter().for_each(|sheet| offsets.push(offsets[offsets.len() - 1] + sheet.len()));
+        let mut candidates = Vec::new();
+        let status = |(row, owner): (usize, &Option<Owner>)| {
+            let person = match (owner, self.submissions.row_statuses[row]) {
                 (Some(owner), _) => owner.person,
                 (
                     None,
@@ -165,51 +169,59 @@ impl Collector<'_> {
                 ) => return RowStatus::LeftOut(reason),
                 (None, _) => return RowStatus::LeftOut(Reason::Unmatched),
             };
-            let before = entries.len();
+            let before = candidates.len();
             let given = self.columns.of_row(self.submissions, row).into_iter();
             let asked = given.filter(|&(question, _)| question < self.sheets[person].len());
-            entries.extend(asked.map(|(question, column)| Entry {
-                question: firsts[person] + question,
+            candidates.extend(asked.map(|(question, column)| Candidate {
+                question: offsets[person] + question,
                 row,
                 column,
             }));
-            if entries.len() > before {
+            if candidates.len() > before {
                 RowStatus::Replaced
             } else {
                 RowStatus::LeftOut(Reason::NoSuchQuestion)
             }
         };
-        let fates = self.joined.owners.iter().enumerate().map(fate).collect();
-        (fates, entries)
+        let statuses = self.join.owners.iter().enumerate().map(status).collect();
+        (statuses, candidates)
     }
 
     /// Each question's entries, sorted so that the last is the one to mark. A row with no answer, or one that may
     /// be somebody else's, replaces no other.
     fn by_question<'e>(
         &self,
-        entries: &'e mut [Entry],
-        stamps: &Stamps,
-    ) -> impl Iterator<Item = &'e [Entry]> + use<'e> {
-        entries.sort_by_cached_key(|&Entry { question, row, .. }| {
-            (question, self.first_answer(row).is_some(), !self.is_contested(row), &stamps[row], row)
+        candidates: &'e mut [Candidate],
+        timestamps: &Timestamps,
+    ) -> impl Iterator<Item = &'e [Candidate]> + use<'e> {
+        candidates.sort_by_cached_key(|&Candidate { question, row, .. }| {
+            (
+                question,
+                self.first_answer(row).is_some(),
+                !self.is_contested(row),
+                &timestamps[row],
+                row,
+            )
         });
-        entries.chunk_by(|a, b| a.question == b.question)
+        candidates.chunk_by(|a, b| a.question == b.question)
     }
 
     /// About a question whose entries are these: whether what counts has hidden something.
-    fn other_doubts(&self, same: &[Entry]) -> impl Iterator<Item = (Doubt, String)> {
-        let (rows, Entry { row, column, .. }) = (&self.submissions.rows, same[same.len() - 1]);
-        let replaced = same.iter().filter(|it| !self.is_contested(it.row)).find_map(|it| {
-            let dissent = self
-                .dissent(it.row)
-                .filter(|dissent| Some(dissent) != self.dissent(row).as_ref())?;
-            Some(format!("replaces line {}, though {dissent}", rows.lines[it.row]))
-        });
+    fn other_doubts(&self, group: &[Candidate]) -> impl Iterator<Item = (Doubt, String)> {
+        let (rows, Candidate { row, column, .. }) =
+            (&self.submissions.rows, group[group.len() - 1]);
+        let replaced =
+            group.iter().filter(|other| !self.is_contested(other.row)).find_map(|other| {
+                let conflict = self
+                    .conflict(other.row)
+                    .filter(|conflict| Some(conflict) != self.conflict(row).as_ref())?;
+                Some(format!("replaces line {}, though {conflict}", rows.lines[other.row]))
+            });
         let is_elsewhere = |other: &&usize| {
-            !self.columns.places().contains(other) && is_answer(rows.typed(row, **other))
+            !self.columns.indices().contains(other) && is_answer(rows.typed(row, **other))
         };
         let elsewhere = (!is_answer(rows.typed(row, column)))
-            .then(|| self.submissions.with_answers.iter().find(is_elsewhere));
+            .then(|| self.submissions.columns_with_answers.iter().find(is_elsewhere));
         let elsewhere = elsewhere.flatten().map(|&other| {
             let [header, cell] = [&rows.table.columns[other], rows.typed(row, other)].map(excerpt);
             (Doubt::Misplaced, format!("is empty, but another column, `{header}`, has {cell}"))
@@ -219,22 +231,22 @@ impl Collector<'_> {
 
     fn first_answer(&self, row: usize) -> Option<&str> {
         let cells =
-            self.columns.places().iter().map(|&column| self.submissions.rows.typed(row, column));
+            self.columns.indices().iter().map(|&column| self.submissions.rows.typed(row, column));
         cells.into_iter().find(|cell| is_answer(cell))
     }
 
     fn is_contested(&self, row: usize) -> bool {
         matches!(
-            self.joined.owners[row],
-            Some(Owner { dissent: Some(Dissent::NamesAnother(..)), .. })
+            self.join.owners[row],
+            Some(Owner { conflict: Some(Conflict::NamesAnother(..)), .. })
         )
     }
 
-    fn dissent(&self, row: usize) -> Option<String> {
-        let (column, whom) = match self.joined.owners[row]?.dissent? {
-            Dissent::MatchesNobody(column) => (column, "nobody's".to_owned()),
-            Dissent::NamesAnother(column, None) => (column, "somebody else's".to_owned()),
-            Dissent::NamesAnother(column, Some(other)) => {
+    fn conflict(&self, row: usize) -> Option<String> {
+        let (column, whom) = match self.join.owners[row]?.conflict? {
+            Conflict::MatchesNobody(column) => (column, "nobody's".to_owned()),
+            Conflict::NamesAnother(column, None) => (column, "somebody else's".to_owned()),
+            Conflict::NamesAnother(column, Some(other)) => {
                 (column, format!("that of {}", (self.name_of)(other)))
             }
         };
@@ -246,7 +258,7 @@ impl Collector<'_> {
     /// A row's line, and whose it says that it is.
     fn describe(&self, row: usize) -> (u64, String) {
         let rows = &self.submissions.rows;
-        let cells = self.joined.columns.iter().map(|&column| rows.table.rows.cell(row, column));
+        let cells = self.join.columns.iter().map(|&column| rows.table.rows.cell(row, column));
         let who = Vec::from_iter(cells.filter(|cell| !is_blank(cell))).join(", ");
         (rows.lines[row], if who.is_empty() { rows.first_cell(row).to_owned() } else { who })
     }
@@ -258,28 +270,31 @@ impl Collector<'_> {
         };
         let quoted = Vec::from_iter(self.submissions.quoted.iter().map(cell));
         let text = Vec::from_iter(quoted.iter().flatten().copied()).join(" = ");
-        let own = (!text.is_empty() && self.columns.places().len() == 1)
+        let expected = (!text.is_empty() && self.columns.indices().len() == 1)
             .then(|| self.puzzles.cells(dealt))?;
-        let cells =
-            Vec::from_iter(quoted.iter().zip(&own).map(|(quoted, own)| quoted.unwrap_or(own)));
-        (!self.puzzles.is_spelled_by(dealt, &cells)).then_some(text)
+        let cells = Vec::from_iter(
+            quoted.iter().zip(&expected).map(|(quoted, expected)| quoted.unwrap_or(expected)),
+        );
+        (!self.puzzles.matches_cells(dealt, &cells)).then_some(text)
     }
 
     /// About the rows that have an owner. `undecided` count only if dates are in this `order`.
     fn warnings(
         &self,
-        entries: &[Entry],
+        candidates: &[Candidate],
         dealt: &[Option<usize>],
         undecided: &[usize],
         order: Option<DateOrder>,
     ) -> Vec<String> {
         let contested =
-            Vec::from_iter((0..self.joined.owners.len()).filter(|&row| self.is_contested(row)));
-        let misquotes = |entry: &&Entry| {
-            dealt[entry.question].and_then(|it| self.misquoted(entry.row, it)).is_some()
+            Vec::from_iter((0..self.join.owners.len()).filter(|&row| self.is_contested(row)));
+        let misquotes = |candidate: &&Candidate| {
+            dealt[candidate.question]
+                .and_then(|index| self.misquoted(candidate.row, index))
+                .is_some()
         };
         let mut misquoting =
-            Vec::from_iter(entries.iter().filter(misquotes).map(|entry| entry.row));
+            Vec::from_iter(candidates.iter().filter(misquotes).map(|candidate| candidate.row));
         misquoting.sort_unstable();
         let first = if order == Some(DateOrder::DayFirst) { "day" } else { "month" };
         let doubts = [
@@ -306,7 +321,7 @@ impl Collector<'_> {
             ),
         ];
         let warning = |(rows, doubt): &(&[usize], String)| {
-            let lines = fate::name_lines(rows, &|row| self.describe(row));
+            let lines = row_status::format_lines(rows, &|row| self.describe(row));
             format!(
                 "{} in {} {doubt}: {lines}",
                 pluralize(rows.len(), "submission"),
@@ -317,14 +332,14 @@ impl Collector<'_> {
     }
 
     /// The row of `review.csv` for a submission whose answer earns nothing, and perhaps should.
-    fn to_review(&self, row: usize, fate: RowStatus) -> Option<ReviewRow> {
-        let note = match fate {
+    fn to_review(&self, row: usize, status: RowStatus) -> Option<ReviewRow> {
+        let note = match status {
             RowStatus::LeftOut(Reason::Header) => return None,
             RowStatus::LeftOut(Reason::NoSuchQuestion) => {
                 "the person's sheet has no such question".to_owned()
             }
             RowStatus::LeftOut(_) => "cannot be matched to one enrolled person".to_owned(),
-            RowStatus::Replaced if self.is_contested(row) => self.dissent(row)?,
+            RowStatus::Replaced if self.is_contested(row) => self.conflict(row)?,
             _ => return None,
         };
         let (answer, (line, who)) = (self.first_answer(row)?, self.describe(row));

@@ -1,6 +1,6 @@
 //! The mark for one question of one person, and the causes for doubting it.
 
-use super::answer_text::{is_answer, unwrapped};
+use super::answer_text::{is_answer, strip_markup};
 use super::answers::Answer;
 use super::overrides::{Award, Override};
 use crate::classroom::{Points, Puzzles};
@@ -14,15 +14,15 @@ use crate::verdict::{Mark, Verdict};
 pub struct Item {
     pub person: u32,
     pub question: u32,
-    pub posed: Posed,
+    pub subject: Subject,
     pub answer: Option<Box<Answer>>,
     pub correction: Option<Box<Override>>,
 }
 
-pub enum Posed {
+pub enum Subject {
     /// Its place among the [`Puzzles`].
     Instance(usize),
-    Unread(Box<UnreadableInstance>),
+    Unreadable(Box<UnreadableInstance>),
     NotDealt,
 }
 
@@ -45,13 +45,13 @@ impl Item {
         let is_answered = self.answer.as_ref().is_some_and(|answer| is_answer(&answer.text));
         self.correction.is_some()
             || mark.verdict != Verdict::Missing
-            || (is_answered && matches!(self.posed, Posed::Instance(_)))
+            || (is_answered && matches!(self.subject, Subject::Instance(_)))
     }
 
-    pub fn judge_and_correct(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
-        let (mut marked, mut doubts) = self.judge(puzzles);
+    pub fn mark_with_override(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+        let (mut marked, mut doubts) = self.evaluate(puzzles);
         if let Some(correction) = &self.correction {
-            marked.note = in_front(&correction.note, &marked.note);
+            marked.note = prepend_note(&correction.note, &marked.note);
             doubts.retain(|_| correction.award.is_none());
             doubts.extend(correction.doubt.clone().map(|note| (Doubt::Identifier, note)));
         }
@@ -59,20 +59,22 @@ impl Item {
     }
 
     /// The mark, and the causes for doubt, each with what the mark's note does not say already.
-    fn judge(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
-        let mark = |instance: usize, text: &str| puzzles.mark(instance, &unwrapped(text));
-        let (answer, instance) = match (&self.answer, &self.posed) {
-            (_, Posed::NotDealt) => {
+    fn evaluate(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+        let mark = |instance: usize, text: &str| puzzles.mark(instance, &strip_markup(text));
+        let (answer, instance) = match (&self.answer, &self.subject) {
+            (_, Subject::NotDealt) => {
                 let mark = Mark::new(Verdict::Missing, "was dealt no such puzzle");
                 return (mark, vec![(Doubt::NotDealt, String::new())]);
             }
             (None, _) => return (Mark::new(Verdict::Missing, "no submission"), Vec::new()),
-            (Some(answer), Posed::Unread(unread)) if is_answer(&answer.text) => {
-                let mark = Mark::new(Verdict::Unreadable, unread.cause.clone());
+            (Some(answer), Subject::Unreadable(unreadable)) if is_answer(&answer.text) => {
+                let mark = Mark::new(Verdict::Unreadable, unreadable.cause.clone());
                 return (mark, vec![(Doubt::Unreadable, String::new())]);
             }
-            (Some(_), Posed::Unread(_)) => return (Mark::new(Verdict::Missing, ""), Vec::new()),
-            (Some(answer), Posed::Instance(instance)) => (answer, *instance),
+            (Some(_), Subject::Unreadable(_)) => {
+                return (Mark::new(Verdict::Missing, ""), Vec::new());
+            }
+            (Some(answer), Subject::Instance(instance)) => (answer, *instance),
         };
         let mut marked = match &answer.row_error {
             Some(row_error) => Mark::new(Verdict::Unreadable, row_error.clone()),
@@ -80,7 +82,7 @@ impl Item {
         };
         let mut doubts = answer.doubts.clone();
         let may_be_damaged =
-            merit(marked.earns) == 0 && !answer.text.starts_with(char::is_alphabetic);
+            rank(marked.earns) == 0 && !answer.text.starts_with(char::is_alphabetic);
         if let Some(damage) = may_be_damaged.then(|| turned_into(&answer.text)).flatten() {
             doubts.push((
                 Doubt::Spreadsheet,
@@ -92,28 +94,29 @@ impl Item {
             (marked.has_other_notation, Doubt::Notation),
         ];
         doubts.extend(plain_doubts.into_iter().filter(|it| it.0).map(|it| (it.1, String::new())));
-        let earlier = answer.earlier.iter().map(|text| mark(instance, text).earns);
-        let better =
-            earlier.max_by_key(|&it| merit(it)).filter(|&best| merit(best) > merit(marked.earns));
+        let replaced = answer.replaced.iter().map(|text| mark(instance, text).earns);
+        let better = replaced
+            .max_by_key(|&verdict| rank(verdict))
+            .filter(|&best| rank(best) > rank(marked.earns));
         let better = better.map(|best| {
             (Doubt::ReplacesBetter, format!("replaces an earlier answer that was {best}"))
         });
-        let quoted = answer.quoted.as_ref().map(|it| {
-            (Doubt::QuotesAnother, format!("quotes {}, which was not dealt", excerpt(it)))
+        let quoted = answer.quoted.as_ref().map(|quoted| {
+            (Doubt::QuotesAnother, format!("quotes {}, which was not dealt", excerpt(quoted)))
         });
         for (doubt, note) in better.into_iter().chain(quoted) {
-            marked.note = in_front(&note, &marked.note);
+            marked.note = prepend_note(&note, &marked.note);
             doubts.push((doubt, String::new()));
         }
         (marked, doubts)
     }
 }
 
-fn in_front(first: &str, rest: &str) -> String {
+fn prepend_note(first: &str, rest: &str) -> String {
     if rest.is_empty() { first.to_owned() } else { format!("{first}; {rest}") }
 }
 
-fn merit(verdict: Verdict) -> u8 {
+fn rank(verdict: Verdict) -> u8 {
     match verdict {
         Verdict::Shortest => 2,
         Verdict::Valid => 1,

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::Marking;
-use super::answer_text::unwrapped;
-use super::item::{Item, Posed};
+use super::answer_text::strip_markup;
+use super::item::{Item, Subject};
 use crate::classroom::Puzzles;
 use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
@@ -17,7 +17,7 @@ pub(super) const MAX_ITEMS: usize = 5_000;
 const MAX_PAIRS: usize = 300_000;
 
 /// A cell of the file of answers that may hold an answer, whether or not it counted.
-pub struct Written {
+pub struct AnswerCell {
     pub text: String,
     /// `None` if its row is nobody's.
     pub person: Option<u32>,
@@ -27,25 +27,25 @@ pub struct Written {
     pub is_in_answer_column: bool,
 }
 
-impl Written {
+impl AnswerCell {
     /// "No solution" says nothing of which puzzle is meant, and a bare number is a score or an id.
     pub fn may_answer(text: &str) -> bool {
         text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_err()
     }
 
     /// The whole, and then the parts that may each be an answer.
-    fn readings(&self) -> Vec<String> {
-        let whole = unwrapped(&self.text);
+    fn fragments(&self) -> Vec<String> {
+        let whole = strip_markup(&self.text);
         let mut all = vec![whole.to_string()];
         let mut add = |part: &str| {
             let is_new =
-                all.len() < 100 && Self::may_answer(part) && !all.iter().any(|it| it == part);
+                all.len() < 100 && Self::may_answer(part) && !all.iter().any(|seen| seen == part);
             if is_new {
                 all.push(part.to_owned());
             }
         };
-        for marks in [&['\n'][..], &['\n', ';'], &['\n', ';', ',']] {
-            whole.split(marks).map(str::trim).for_each(&mut add);
+        for separators in [&['\n'][..], &['\n', ';'], &['\n', ';', ',']] {
+            whole.split(separators).map(str::trim).for_each(&mut add);
         }
         // What stands between ordinary words, with and without a label such as "5)" or "Q5:".
         let is_ordinary =
@@ -66,50 +66,54 @@ impl Written {
 impl Marking {
     /// Notes, for each question that earns nothing, any other text that solves it.
     pub fn find_misplaced(&mut self, puzzles: &dyn Puzzles) {
-        if self.written.is_empty() {
+        if self.answer_cells.is_empty() {
             return;
         }
-        let solves = |item: &Item, text: &str| match item.posed {
-            Posed::Instance(it) => {
-                matches!(puzzles.verdict(it, &unwrapped(text)), Verdict::Shortest | Verdict::Valid)
+        let solves = |item: &Item, text: &str| match item.subject {
+            Subject::Instance(index) => {
+                matches!(
+                    puzzles.verdict(index, &strip_markup(text)),
+                    Verdict::Shortest | Verdict::Valid
+                )
             }
-            Posed::Unread(_) | Posed::NotDealt => false,
+            Subject::Unreadable(_) | Subject::NotDealt => false,
         };
-        let mut own_texts: HashMap<u32, Vec<(&Written, String)>> = HashMap::new();
-        for (person, written) in self.written.iter().filter_map(|it| Some((it.person?, it))) {
-            let readings = written.readings().into_iter().map(|text| (written, text));
-            own_texts.entry(person).or_default().extend(readings);
+        let mut own_texts: HashMap<u32, Vec<(&AnswerCell, String)>> = HashMap::new();
+        for (person, cell) in self.answer_cells.iter().filter_map(|cell| Some((cell.person?, cell)))
+        {
+            let fragments = cell.fragments().into_iter().map(|text| (cell, text));
+            own_texts.entry(person).or_default().extend(fragments);
         }
         // What answers one of its author's own questions was not meant for a classmate's.
-        let is_stray = |written: &&Written| {
-            let sheet = written.person.map_or(&[][..], |person| self.sheet_of(person as usize));
-            let is_own = |item: &Item| solves(item, &written.text);
-            written.is_in_answer_column && !sheet.iter().take(50).any(is_own)
+        let is_stray = |cell: &&AnswerCell| {
+            let sheet = cell.person.map_or(&[][..], |person| self.sheet_of(person as usize));
+            let is_own = |item: &Item| solves(item, &cell.text);
+            cell.is_in_answer_column && !sheet.iter().take(50).any(is_own)
         };
-        let strays: Vec<_> = self.written.par_iter().filter(is_stray).collect();
+        let strays: Vec<_> = self.answer_cells.par_iter().filter(is_stray).collect();
         let is_unsolved = |(_, item): &(usize, &Item)| {
             item.correction.is_none()
-                && item.answer.as_ref().is_none_or(|it| !solves(item, &it.text))
+                && item.answer.as_ref().is_none_or(|answer| !solves(item, &answer.text))
         };
         let unsolved = Vec::from_iter(self.items.iter().enumerate().filter(is_unsolved));
         let max_tries = MAX_PAIRS / unsolved.len().max(1);
-        let note = |&(place, item): &(usize, &Item)| {
+        let note = |&(index, item): &(usize, &Item)| {
             // A replaced answer that was better is reported as that.
             let is_earlier =
-                |text: &str| item.answer.iter().any(|it| it.earlier.iter().any(|it| it == text));
+                |text: &str| item.answer.iter().any(|it| it.replaced.iter().any(|it| it == text));
             let own = own_texts.get(&item.person).into_iter().flatten();
-            let own = own.map(|(written, text)| (*written, text)).filter(|it| !is_earlier(it.1));
-            let others = strays.iter().map(|written| (*written, &written.text));
+            let own = own.map(|(cell, text)| (*cell, text)).filter(|it| !is_earlier(it.1));
+            let others = strays.iter().map(|cell| (*cell, &cell.text));
             let mut texts = own.take(max_tries).chain(others.take(max_tries));
-            let (written, text) = texts.find(|(_, text)| solves(item, text))?;
-            let under = match written.person {
-                Some(person) if person == item.person => format!("`{}`", written.header),
+            let (cell, text) = texts.find(|(_, text)| solves(item, text))?;
+            let under = match cell.person {
+                Some(person) if person == item.person => format!("`{}`", cell.header),
                 Some(person) => self.people.name_of(person as usize),
                 None => "nobody's name".into(),
             };
-            let (text, line) = (excerpt(text), written.line);
+            let (text, line) = (excerpt(text), cell.line);
             Some((
-                place,
+                index,
                 format!("the puzzle is solved by {text}, which line {line} has under {under}"),
             ))
         };

@@ -4,7 +4,7 @@ mod answer_columns;
 pub mod answer_text;
 mod answers;
 mod item;
-pub mod joining;
+pub mod join;
 mod misplaced;
 pub mod overrides;
 mod recency;
@@ -17,12 +17,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::answer_columns::AnswerColumns;
-use self::answers::{Answer, Collector};
-use self::item::{Item, Posed};
-use self::misplaced::Written;
+use self::answers::{Answer, AnswerCollector};
+use self::item::{Item, Subject};
+use self::misplaced::AnswerCell;
 use super::Puzzles;
-use super::class::{
-    Marked, {self},
+use super::participants::{
+    Participants, {self},
 };
 use crate::classroom::{Assignment, Points};
 use crate::error::{BadRows, Result};
@@ -36,20 +36,20 @@ use crate::verdict::Mark;
 const BATCH: usize = 4_096;
 
 pub struct Marking {
-    pub people: Arc<Marked>,
+    pub people: Arc<Participants>,
     /// Person after person.
     items: Vec<Item>,
     left_out: Vec<ReviewRow>,
     /// Where to look for the answer to a question that earns nothing.
-    written: Vec<Written>,
+    answer_cells: Vec<AnswerCell>,
     /// By the index of such a question: a note on the text among those that solves it.
     misplaced: HashMap<usize, String>,
     /// For each item, if they are needed more than once.
-    kept_marks: Vec<Judged>,
+    cached_marks: Vec<MarkWithDoubts>,
 }
 
 /// A mark, and all the causes for doubting it.
-type Judged = (Mark, Vec<(Doubt, String)>);
+type MarkWithDoubts = (Mark, Vec<(Doubt, String)>);
 
 /// What one person's sheet comes to.
 pub struct Score {
@@ -63,23 +63,24 @@ pub struct Score {
 
 impl Marking {
     fn new(
-        people: &Arc<Marked>,
+        people: &Arc<Participants>,
         items: Vec<Item>,
         left_out: Vec<ReviewRow>,
-        written: Vec<Written>,
+        answer_cells: Vec<AnswerCell>,
     ) -> Self {
         Self {
             people: people.clone(),
             items,
             left_out,
-            written,
+            answer_cells,
             misplaced: HashMap::new(),
-            kept_marks: Vec::new(),
+            cached_marks: Vec::new(),
         }
     }
 
     fn indices_of(&self, person: usize) -> Range<usize> {
-        let first = |person: usize| self.items.partition_point(|it| (it.person as usize) < person);
+        let first =
+            |person: usize| self.items.partition_point(|item| (item.person as usize) < person);
         first(person)..first(person + 1)
     }
 
@@ -94,8 +95,8 @@ impl Marking {
 
     /// The rows of a `from` file, if each is to be marked with the answer beside it. Those that
     /// could be read gave the `listed` instances, in order.
-    pub fn row_by_row(
-        people: &Arc<Marked>,
+    pub fn of_inline_answers(
+        people: &Arc<Participants>,
         assignment: &Assignment,
         listed: usize,
     ) -> Option<Self> {
@@ -103,35 +104,44 @@ impl Marking {
             return None;
         };
         let carried = &assignment.rows;
-        let slots = class::slots(assignment.class.as_ref(), carried);
+        let slots = participants::slots(assignment.class.as_ref(), carried);
 
-        let mut places = 0..listed;
+        let mut indices = 0..listed;
         let item = |(row, (_, question)): (usize, (usize, u32))| {
-            let unread =
-                inline.unread.get(&row).map(|unread| Posed::Unread(Box::new(unread.clone())));
+            let unreadable = inline
+                .unreadable
+                .get(&row)
+                .map(|unreadable| Subject::Unreadable(Box::new(unreadable.clone())));
             let (text, line) = (inline.answer(carried, row).to_owned(), inline.lines[row]);
             Some(Item {
                 person: row as u32,
                 question,
-                posed: unread.or_else(|| places.next().map(Posed::Instance))?,
+                subject: unreadable.or_else(|| indices.next().map(Subject::Instance))?,
                 answer: Some(Box::new(Answer { text, line, ..Answer::default() })),
                 correction: None,
             })
         };
         let items: Vec<_> = slots.into_iter().enumerate().filter_map(item).collect();
-        let written = |item: &Item| {
-            let answer = item.answer.as_ref().filter(|it| Written::may_answer(&it.text))?;
+        let answer_cell = |item: &Item| {
+            let answer =
+                item.answer.as_ref().filter(|answer| AnswerCell::may_answer(&answer.text))?;
             let (text, person, line) = (answer.text.clone(), Some(item.person), answer.line);
-            Some(Written { text, person, line, header: "answer".into(), is_in_answer_column: true })
+            Some(AnswerCell {
+                text,
+                person,
+                line,
+                header: "answer".into(),
+                is_in_answer_column: true,
+            })
         };
         let searched = if items.len() <= misplaced::MAX_ITEMS { &items[..] } else { &[] };
-        let written = searched.iter().filter_map(written).collect();
-        Some(Self::new(people, items, Vec::new(), written))
+        let answer_cell = searched.iter().filter_map(answer_cell).collect();
+        Some(Self::new(people, items, Vec::new(), answer_cell))
     }
 
     /// `sheets` has the questions of each of the `people`.
     pub fn of_submissions(
-        people: &Arc<Marked>,
+        people: &Arc<Participants>,
         sheets: &[Vec<Option<usize>>],
         submissions: &AnswerFile,
         puzzles: &dyn Puzzles,
@@ -139,32 +149,35 @@ impl Marking {
     ) -> Result<Self> {
         let columns =
             &AnswerColumns::find(submissions, sheets.iter().map(Vec::len).fold(1, usize::max))?;
-        let joined = &match &people.class {
+        let join = &match &people.class {
             Some((list, class)) => {
-                joining::to_class(class, list, submissions)?.require_some(list, submissions)?
+                join::to_class(class, list, submissions)?.require_columns(list, submissions)?
             }
-            None => joining::among_themselves(submissions).0,
+            None => join::without_class(submissions).0,
         };
         let name_of = &|person: usize| people.name_of(person);
         let collected =
-            Collector { submissions, columns, joined, sheets, puzzles, name_of }.collect();
+            AnswerCollector { submissions, columns, join, sheets, puzzles, name_of }.collect();
         context.notice(format!(
             "{} Answers are read from {}.",
-            joined.notice,
+            join.notice,
             columns.title(submissions)
         ));
         context.record.notices.extend(collected.messages.notices);
-        joined.warning.iter().chain(&collected.messages.warnings).for_each(|it| context.warn(it));
+        join.warning
+            .iter()
+            .chain(&collected.messages.warnings)
+            .for_each(|warning| context.warn(warning));
         let mut items = Vec::new();
         let mut answers = collected.answers.into_iter();
         for (person, sheet) in (0..).zip(sheets) {
             for (question, instance) in (1..).zip(sheet) {
-                let posed = instance.map_or(Posed::NotDealt, Posed::Instance);
+                let subject = instance.map_or(Subject::NotDealt, Subject::Instance);
                 let answer = answers.next().flatten().map(Box::new);
-                items.push(Item { person, question, posed, answer, correction: None });
+                items.push(Item { person, question, subject, answer, correction: None });
             }
         }
-        Ok(Self::new(people, items, collected.left_out, collected.written))
+        Ok(Self::new(people, items, collected.left_out, collected.answer_cells))
     }
 
     /// Takes in the teacher's corrections, and returns how many there are.
@@ -176,18 +189,20 @@ impl Marking {
         for item in &mut self.items {
             item.correction =
                 overrides.remove(&(item.person as usize, item.question as usize)).map(Box::new);
-            if let (Some(copied), Some(own)) = (&item.correction, &item.answer)
+            if let (Some(copied), Some(submitted)) = (&item.correction, &item.answer)
                 && copied.award.is_none()
-                && copied.about_line.is_some_and(|line| line != own.line)
-                && copied.answer.as_ref() != Some(&own.text)
+                && copied.about_line.is_some_and(|line| line != submitted.line)
+                && copied.answer.as_ref() != Some(&submitted.text)
             {
                 let cause = format!(
                     "this copy of an answer would hide the one on line {} of the submissions; remove the row to mark that one, or empty its `line` to mark the copy",
-                    own.line
+                    submitted.line
                 );
                 bad_rows.add(&file.path, copied.line, cause);
             }
-            if let Some(text) = item.correction.as_ref().and_then(|it| it.answer.clone()) {
+            if let Some(text) =
+                item.correction.as_ref().and_then(|correction| correction.answer.clone())
+            {
                 item.answer = Some(Box::new(Answer { text, ..Answer::default() }));
             }
         }
@@ -197,8 +212,9 @@ impl Marking {
     /// The names of the people who answered nothing.
     pub fn absent(&self) -> Vec<String> {
         let sheets = self.items.chunk_by(|a, b| a.person == b.person);
-        let absent = sheets
-            .filter(|sheet| sheet.iter().all(|it| it.answer.is_none() && it.correction.is_none()));
+        let absent = sheets.filter(|sheet| {
+            sheet.iter().all(|item| item.answer.is_none() && item.correction.is_none())
+        });
         absent.map(|sheet| self.people.name_of(sheet[0].person as usize)).collect()
     }
 
@@ -206,7 +222,7 @@ impl Marking {
         let mut score = Score { total: Some(0), has_work: false, is_doubtful: false };
         for index in self.indices_of(person) {
             let item = &self.items[index];
-            let (mark, doubts) = &*self.judge(index, puzzles);
+            let (mark, doubts) = &*self.evaluate(index, puzzles);
             score.total = score.total.zip(item.earned(mark, points)).map(|(a, b)| a + b);
             score.has_work |= item.has_work(mark);
             score.is_doubtful |= doubts.iter().any(|(doubt, _)| doubt.may_hide_right_answer());
@@ -214,26 +230,32 @@ impl Marking {
         score
     }
 
-    fn judge(&self, index: usize, puzzles: &dyn Puzzles) -> Cow<'_, Judged> {
-        if let Some(kept) = self.kept_marks.get(index) {
-            return Cow::Borrowed(kept);
+    fn evaluate(&self, index: usize, puzzles: &dyn Puzzles) -> Cow<'_, MarkWithDoubts> {
+        if let Some(cached) = self.cached_marks.get(index) {
+            return Cow::Borrowed(cached);
         }
-        let (mark, mut doubts) = self.items[index].judge_and_correct(puzzles);
+        let (mark, mut doubts) = self.items[index].mark_with_override(puzzles);
         doubts.extend(self.misplaced.get(&index).map(|note| (Doubt::Misplaced, note.clone())));
         Cow::Owned((mark, doubts))
     }
 
     /// Marks every answer now, so that scoring everybody and writing the tables do not both do it.
-    pub fn keep_marks(&mut self, puzzles: &dyn Puzzles) {
+    pub fn cache_marks(&mut self, puzzles: &dyn Puzzles) {
         let indices = (0..self.items.len()).into_par_iter();
-        self.kept_marks = indices.map(|index| self.judge(index, puzzles).into_owned()).collect();
+        self.cached_marks =
+            indices.map(|index| self.evaluate(index, puzzles).into_owned()).collect();
     }
 
     /// The line of the override that gives a person the most points, if any gives some.
     pub fn line_of_award(&self, person: usize) -> Option<u64> {
         let corrections =
             self.sheet_of(person).iter().filter_map(|item| item.correction.as_deref());
-        Some(corrections.filter(|it| it.award.is_some()).max_by_key(|it| it.award)?.line)
+        Some(
+            corrections
+                .filter(|correction| correction.award.is_some())
+                .max_by_key(|correction| correction.award)?
+                .line,
+        )
     }
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
@@ -245,14 +267,14 @@ impl Marking {
         [marks, review]: [&mut RowBuffer; 2],
     ) -> Vec<Option<u128>> {
         let mut totals = vec![Some(0u128); self.people.count()];
-        let judged = (0..self.items.len()).step_by(BATCH).flat_map(|start| {
+        let evaluated = (0..self.items.len()).step_by(BATCH).flat_map(|start| {
             let batch = start..self.items.len().min(start + BATCH);
             let mut marks = Vec::new();
-            batch.into_par_iter().map(|it| self.judge(it, puzzles)).collect_into_vec(&mut marks);
+            batch.into_par_iter().map(|it| self.evaluate(it, puzzles)).collect_into_vec(&mut marks);
             marks
         });
-        for (item, judged) in self.items.iter().zip(judged) {
-            let (marked, doubts) = judged.into_owned();
+        for (item, evaluated) in self.items.iter().zip(evaluated) {
+            let (marked, doubts) = evaluated.into_owned();
             let (person, earned) = (item.person as usize, item.earned(&marked, points));
             totals[person] = totals[person].zip(earned).map(|(total, earned)| total + earned);
             let Mark { verdict, note, .. } = marked;
@@ -261,7 +283,7 @@ impl Marking {
                 let notes = [&note]
                     .into_iter()
                     .chain(doubts.iter().map(|(_, note)| note))
-                    .filter(|it| !it.is_empty());
+                    .filter(|note| !note.is_empty());
                 ReviewRow {
                     who: Some(self.people.name_of(person)),
                     question: Some(item.question),
@@ -275,10 +297,10 @@ impl Marking {
             }
             self.people.table.write_cells(person, marks);
             marks.number(item.question);
-            let cells = match &item.posed {
-                Posed::Instance(instance) => puzzles.cells(*instance),
-                Posed::Unread(unread) => vec![unread.text.clone()],
-                Posed::NotDealt => Vec::new(),
+            let cells = match &item.subject {
+                Subject::Instance(instance) => puzzles.cells(*instance),
+                Subject::Unreadable(unreadable) => vec![unreadable.text.clone()],
+                Subject::NotDealt => Vec::new(),
             };
             for place in 0..puzzles.columns().len() {
                 marks.user_text(cells.get(place).map_or("", String::as_str));

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::joining::{
-    Dissent, Owner, {self},
+use super::join::{
+    Conflict, Owner, {self},
 };
-use crate::classroom::class::Marked;
 use crate::classroom::parse_points;
+use crate::classroom::participants::Participants;
 use crate::error::{BadRows, Result};
-use crate::input::people::{Form, People, Repeats, plain_value};
+use crate::input::people::{Normalization, People, Repeats, normalize};
 use crate::input::{ANSWER, AnswerFile, NOTE, POINTS, WHO, question_number};
 use crate::spreadsheet::{header_index, is_blank};
 use crate::text::format::{pluralize, summarize_names};
@@ -45,7 +45,7 @@ pub struct Override {
 /// Fails unless every row names one question of one person.
 pub fn read(
     file: &AnswerFile,
-    people: &Marked,
+    people: &Participants,
     questions: impl Fn(usize) -> usize,
 ) -> Result<HashMap<(usize, usize), Override>> {
     let table = file.table();
@@ -53,23 +53,25 @@ pub fn read(
     let [answer, points, note] = [ANSWER, POINTS, NOTE].map(column);
     let owners = owners(file, people)?;
     let read = |row: usize| {
-        let cell =
-            |column: Option<usize>| Some(table.rows.cell(row, column?)).filter(|it| !is_blank(it));
+        let cell = |column: Option<usize>| {
+            Some(table.rows.cell(row, column?)).filter(|cell| !is_blank(cell))
+        };
         if let Some(cause) = file.rows.row_errors.get(&row) {
             return Err(cause.clone());
         }
-        let (person, doubt) = whose(file, row, owners[row])?;
+        let (person, doubt) = require_owner(file, row, owners[row])?;
         let award = match cell(points) {
             Some(cell) if EXCUSED.iter().any(|word| cell.eq_ignore_ascii_case(word)) => {
                 Some(Award::Excused)
             }
-            Some(cell) => {
-                Some(Award::Points(parse_points(cell).map_err(|it| it + ", or EX to excuse")?))
-            }
+            Some(cell) => Some(Award::Points(
+                parse_points(cell).map_err(|cause| cause + ", or EX to excuse")?,
+            )),
             None => None,
         };
-        let written = cell(file.question_column.map(|it| it.index).or(column("question")));
-        let corrected = corrected_questions(written, award, questions(person))?;
+        let question_cell =
+            cell(file.question_column.map(|question| question.index).or(column("question")));
+        let corrected = corrected_questions(question_cell, award, questions(person))?;
         let answer = cell(answer).and(answer).map(|column| file.rows.typed(row, column).to_owned());
         let what = match (&answer, award) {
             (Some(_), Some(_)) => "answer and points",
@@ -82,8 +84,8 @@ pub fn read(
                 ));
             }
         };
-        let own = cell(note).map(|note| format!(": {note}")).unwrap_or_default();
-        let note = format!("corrected, with the {what} from {}{own}", file.file);
+        let comment = cell(note).map(|note| format!(": {note}")).unwrap_or_default();
+        let note = format!("corrected, with the {what} from {}{comment}", file.file);
         let about_line = cell(column("line")).and_then(|line| line.parse().ok());
         let line = file.rows.lines[row];
         Ok((person, corrected, Override { answer, award, note, doubt, line, about_line }))
@@ -93,8 +95,9 @@ pub fn read(
     for (row, &line) in file.rows.lines.iter().enumerate() {
         match read(row) {
             Ok((person, questions, correction)) => {
-                let mut earlier =
-                    questions.filter_map(|it| overrides.insert((person, it), correction.clone()));
+                let mut earlier = questions.filter_map(|question| {
+                    overrides.insert((person, question), correction.clone())
+                });
                 if let Some(Override { line: other, .. }) = earlier.next() {
                     bad_rows.add(
                         &file.path,
@@ -110,28 +113,28 @@ pub fn read(
 }
 
 /// The one person whom a row names, and any doubt about that.
-fn whose(
+fn require_owner(
     file: &AnswerFile,
     row: usize,
     owner: Option<Owner>,
 ) -> Result<(usize, Option<String>), String> {
-    let Some(Owner { person, dissent }) = owner else {
+    let Some(Owner { person, conflict }) = owner else {
         return Err(format!(
             "{:?} is not exactly one person of the class list; write them as it does, or for \
              namesakes add their id",
             excerpt(file.rows.first_cell(row))
         ));
     };
-    match dissent {
+    match conflict {
         None => Ok((person, None)),
-        Some(Dissent::MatchesNobody(column)) => {
+        Some(Conflict::MatchesNobody(column)) => {
             let (header, line) = (&file.table().columns[column], file.rows.lines[row]);
             Ok((
                 person,
                 Some(format!("the `{header}` on line {line} of {} is nobody's", file.file)),
             ))
         }
-        Some(Dissent::NamesAnother(..)) => {
+        Some(Conflict::NamesAnother(..)) => {
             Err("this row names two different people; correct it".into())
         }
     }
@@ -139,45 +142,47 @@ fn whose(
 
 /// Which of a person's questions a row is about, given what is `written` under `question`.
 fn corrected_questions(
-    written: Option<&str>,
+    question_cell: Option<&str>,
     award: Option<Award>,
-    all: usize,
+    count: usize,
 ) -> Result<RangeInclusive<usize>, String> {
-    match (award, written.map(question_number)) {
-        (Some(Award::Excused), Some(_)) if all > 1 => {
+    match (award, question_cell.map(question_number)) {
+        (Some(Award::Excused), Some(_)) if count > 1 => {
             Err("EX excuses from the whole sheet; leave `question` empty, or give points".into())
         }
-        (Some(Award::Excused), None) => Ok(1..=all),
-        (_, None) if all == 1 => Ok(1..=1),
-        (_, Some(Some(question))) if (1..=all).contains(&question) => Ok(question..=question),
+        (Some(Award::Excused), None) => Ok(1..=count),
+        (_, None) if count == 1 => Ok(1..=1),
+        (_, Some(Some(question))) if (1..=count).contains(&question) => Ok(question..=question),
         _ => Err(format!(
             "this person has {}; give the number of one in a column `question`",
-            pluralize(all, "question")
+            pluralize(count, "question")
         )),
     }
 }
 
 /// Whom each row names: as a submission does, or as `review.csv` does under `who`.
-fn owners(file: &AnswerFile, people: &Marked) -> Result<Vec<Option<Owner>>> {
+fn owners(file: &AnswerFile, people: &Participants) -> Result<Vec<Option<Owner>>> {
     let mut owners = match &people.class {
-        Some((list, class)) => joining::to_class(class, list, file)?.owners,
+        Some((list, class)) => join::to_class(class, list, file)?.owners,
         None => {
             let class = People::recognise(&people.table, None, None, Repeats::Forbidden);
-            joining::to_class(&class, &people.table, file)?.owners
+            join::to_class(&class, &people.table, file)?.owners
         }
     };
     let Some(column) = header_index(&file.table().columns, WHO) else { return Ok(owners) };
     let mut by_name = HashMap::new();
     for person in 0..people.count() {
-        let name = plain_value(&people.name_of(person), Form::Written);
+        let name = normalize(&people.name_of(person), Normalization::OrderedName);
         by_name.entry(name).and_modify(|only| *only = None).or_insert(Some(person));
     }
     by_name.remove("");
     for (owner, who) in owners.iter_mut().zip(file.table().rows.column(column)) {
-        if let Some(&Some(person)) = by_name.get(&plain_value(who, Form::Written)) {
-            let other = owner.filter(|it| it.person != person);
-            *owner =
-                Some(Owner { person, dissent: other.map(|_| Dissent::NamesAnother(column, None)) });
+        if let Some(&Some(person)) = by_name.get(&normalize(who, Normalization::OrderedName)) {
+            let other = owner.filter(|owner| owner.person != person);
+            *owner = Some(Owner {
+                person,
+                conflict: other.map(|_| Conflict::NamesAnother(column, None)),
+            });
         }
     }
     Ok(owners)

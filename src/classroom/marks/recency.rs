@@ -2,19 +2,19 @@
 //! place in the file.
 
 use crate::input::AnswerFile;
-use crate::spreadsheet::moment::{
+use crate::spreadsheet::timestamp::{
     DateOrder, Timestamp, {self},
 };
 use crate::spreadsheet::{TextTable, is_blank};
 use crate::text::parse::excerpt;
 
 /// For each row: when it came, by each column that tells. A blank is earlier than anything.
-pub type Stamps = Vec<Vec<Option<Timestamp>>>;
+pub type Timestamps = Vec<Vec<Option<Timestamp>>>;
 
 pub struct Recency {
-    pub stamps: Stamps,
+    pub timestamps: Timestamps,
     /// The other reading, if days and months may have changed places, and the one that was taken.
-    pub ambiguity: Option<(Stamps, DateOrder)>,
+    pub ambiguity: Option<(Timestamps, DateOrder)>,
     /// How the submission that counts was chosen, for a sentence.
     pub rule: String,
     /// Why a column that should tell does not.
@@ -31,7 +31,7 @@ impl Recency {
         for &column in &submissions.order_columns {
             let header = format!("`{}`", excerpt(&table.columns[column]));
             let [day_first, month_first] = [DateOrder::DayFirst, DateOrder::MonthFirst]
-                .map(|order| moments(table, column, order, &is_wanted));
+                .map(|order| parse_column(table, column, order, &is_wanted));
             columns.push(match (day_first, month_first) {
                 (Ok(day_first), Ok(month_first)) if day_first != month_first => {
                     let is_day_first = is_in_order(&day_first) && !is_in_order(&month_first);
@@ -53,9 +53,9 @@ impl Recency {
             });
             headers.push(header);
         }
-        let stamps = |reading: usize| -> Stamps {
+        let timestamps = |alternative: usize| -> Timestamps {
             (0..table.rows.len())
-                .map(|row| columns.iter().map(|column| column[reading][row]).collect())
+                .map(|row| columns.iter().map(|column| column[alternative][row]).collect())
                 .collect()
         };
         let rule = match headers.is_empty() {
@@ -63,8 +63,8 @@ impl Recency {
             false => format!("the latest by {} counts", headers.join(", and then by ")),
         };
         Self {
-            stamps: stamps(0),
-            ambiguity: ambiguous.map(|order| (stamps(1), order)),
+            timestamps: timestamps(0),
+            ambiguity: ambiguous.map(|order| (timestamps(1), order)),
             rule,
             warning,
         }
@@ -72,7 +72,7 @@ impl Recency {
 }
 
 /// The column's moments, or else the first row that has none under this order.
-fn moments(
+fn parse_column(
     table: &TextTable,
     column: usize,
     order: DateOrder,
@@ -80,11 +80,11 @@ fn moments(
 ) -> Result<Vec<Option<Timestamp>>, usize> {
     let read = |(row, cell): (usize, &str)| match is_blank(cell) || !is_wanted(row) {
         true => Ok(None),
-        false => moment::read(cell, order).map(Some).ok_or(row),
+        false => timestamp::parse(cell, order).map(Some).ok_or(row),
     };
     table.rows.column(column).enumerate().map(read).collect()
 }
 
-fn is_in_order(moments: &[Option<Timestamp>]) -> bool {
-    moments.iter().flatten().is_sorted() || moments.iter().flatten().rev().is_sorted()
+fn is_in_order(timestamps: &[Option<Timestamp>]) -> bool {
+    timestamps.iter().flatten().is_sorted() || timestamps.iter().flatten().rev().is_sorted()
 }

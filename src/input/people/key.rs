@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Form, plain_value};
+use super::{Normalization, normalize};
 use crate::spreadsheet::{Heading, TextTable, header_index, is_email, letters_and_digits};
 use crate::text::format::join_list;
 
@@ -10,12 +10,12 @@ use crate::text::format::join_list;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct IdentityKey {
     pub columns: Vec<usize>,
-    pub form: Form,
+    pub normalization: Normalization,
 }
 
 impl IdentityKey {
-    pub fn of(column: usize, form: Form) -> Self {
-        Self { columns: vec![column], form }
+    pub fn of(column: usize, normalization: Normalization) -> Self {
+        Self { columns: vec![column], normalization }
     }
 
     /// The row's cells as they are written.
@@ -26,13 +26,13 @@ impl IdentityKey {
 
     /// What stays the same however a spreadsheet or a person writes it. Empty for a blank.
     pub fn value(&self, table: &TextTable, row: usize) -> String {
-        self.value_as(self.form, table, row)
+        self.value_as(self.normalization, table, row)
     }
 
-    pub fn value_as(&self, form: Form, table: &TextTable, row: usize) -> String {
+    pub fn value_as(&self, normalization: Normalization, table: &TextTable, row: usize) -> String {
         match self.columns[..] {
-            [only] => plain_value(table.rows.cell(row, only), form),
-            _ => plain_value(&self.text(table, row), form),
+            [only] => normalize(table.rows.cell(row, only), normalization),
+            _ => normalize(&self.text(table, row), normalization),
         }
     }
 
@@ -50,7 +50,7 @@ impl IdentityKey {
     }
 
     /// Whether the values just number the rows, and so change when a row is removed.
-    pub fn is_row_count(&self, table: &TextTable) -> bool {
+    pub fn is_row_number(&self, table: &TextTable) -> bool {
         let number = |row: usize| {
             let plain = table.rows.cell(row, self.columns[0]).parse().ok();
             plain.or_else(|| self.value(table, row).trim_end_matches('.').parse().ok())
@@ -89,7 +89,7 @@ pub fn name_columns(headers: &[String]) -> Vec<usize> {
         [Some(name), None, Some(surname)] => vec![name, surname],
         [None, None, None]
             if let [Some(first), Some(last)] =
-                ["first", "last"].map(|it| header_index(headers, it)) =>
+                ["first", "last"].map(|header| header_index(headers, header)) =>
         {
             vec![first, last]
         }
@@ -105,7 +105,7 @@ impl People {
         name: Option<usize>,
         repeats: Repeats,
     ) -> Self {
-        let is_fit = |key: &IdentityKey| match repeats {
+        let is_usable = |key: &IdentityKey| match repeats {
             Repeats::Forbidden => key.is_unique(table),
             Repeats::Allowed => {
                 2 * (0..table.rows.len()).filter(|&row| !key.value(table, row).is_empty()).count()
@@ -118,30 +118,36 @@ impl People {
                 .filter_map(|column| Some((rank(table, column, repeats)?, column))),
         );
         codes.sort_unstable();
-        let codes = codes.into_iter().map(|(_, column)| IdentityKey::of(column, Form::Code));
-        let mut keys = Vec::from_iter(codes.filter(|key| is_fit(key) && !key.is_row_count(table)));
+        let codes =
+            codes.into_iter().map(|(_, column)| IdentityKey::of(column, Normalization::Code));
+        let mut keys =
+            Vec::from_iter(codes.filter(|key| is_usable(key) && !key.is_row_number(table)));
         if names.is_empty() && repeats == Repeats::Forbidden {
             let is_words = |&column: &usize| {
                 table.mostly(column, |cell| {
                     cell.contains(char::is_alphabetic) && !cell.contains([':', '/', '@'])
                 }) && keys.iter().all(|key| key.columns != [column])
-                    && IdentityKey::of(column, Form::Name).is_unique(table)
+                    && IdentityKey::of(column, Normalization::Name).is_unique(table)
             };
             names.extend((0..table.columns.len()).find(is_words));
         }
-        let names = (!names.is_empty()).then_some(IdentityKey { columns: names, form: Form::Name });
-        let has_names = |names: &IdentityKey| repeats == Repeats::Forbidden || is_fit(names);
+        let names = (!names.is_empty())
+            .then_some(IdentityKey { columns: names, normalization: Normalization::Name });
+        let has_names = |names: &IdentityKey| repeats == Repeats::Forbidden || is_usable(names);
         keys.extend(names.clone().filter(has_names));
         if let Some(id) = id {
             let is_name = names.as_ref().is_some_and(|names| names.columns == [id]);
-            keys = vec![IdentityKey::of(id, if is_name { Form::Name } else { Form::Code })];
+            keys = vec![IdentityKey::of(
+                id,
+                if is_name { Normalization::Name } else { Normalization::Code },
+            )];
         }
         Self { keys, names }
     }
 
     /// The keys, and then every other column that identifies most people: one with a blank or a
     /// repeat cannot keep a deal, but can still say whose a submission is.
-    pub fn every_key(&self, table: &TextTable) -> Vec<IdentityKey> {
+    pub fn matching_keys(&self, table: &TextTable) -> Vec<IdentityKey> {
         let lenient = Self::recognise(table, None, None, Repeats::Allowed).keys;
         let mut keys = self.keys.clone();
         for key in self.names.iter().chain(&lenient) {
@@ -162,19 +168,19 @@ impl People {
     }
 
     /// The same for a table that has only some of the columns.
-    pub fn among_columns(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let moved = |key: &IdentityKey| {
-            let place = |&column: &usize| {
+    pub fn project(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let reindex = |key: &IdentityKey| {
+            let new_index = |&column: &usize| {
                 is_kept(column).then(|| (0..column).filter(|&c| is_kept(c)).count())
             };
             Some(IdentityKey {
-                columns: key.columns.iter().map(place).collect::<Option<_>>()?,
-                form: key.form,
+                columns: key.columns.iter().map(new_index).collect::<Option<_>>()?,
+                normalization: key.normalization,
             })
         };
         Self {
-            keys: self.keys.iter().filter_map(moved).collect(),
-            names: self.names.as_ref().and_then(moved),
+            keys: self.keys.iter().filter_map(reindex).collect(),
+            names: self.names.as_ref().and_then(reindex),
         }
     }
 

@@ -2,17 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, IdentityKey, name_columns, plain_value};
+use super::{IdentityKey, Normalization, name_columns, normalize};
 use crate::spreadsheet::{TextTable, column_key};
 
 /// This many rows of the other table are enough to tell.
-const ROWS_EXAMINED: usize = 5_000;
+const SAMPLE_ROWS: usize = 5_000;
 
 /// A key of the people's table, and one of the other table that shares values with it.
 #[derive(Debug, Clone)]
 pub struct Link {
-    pub own: IdentityKey,
-    pub other: IdentityKey,
+    pub left: IdentityKey,
+    pub right: IdentityKey,
     /// How many different values they share.
     pub shared: usize,
 }
@@ -22,44 +22,46 @@ pub struct Link {
 pub fn links(
     keys: &[IdentityKey],
     table: &TextTable,
-    other: &TextTable,
-    other_id: Option<usize>,
+    right: &TextTable,
+    right_id: Option<usize>,
 ) -> Vec<Link> {
     let mut links = Vec::new();
-    for (own, form) in keys.iter().flat_map(|key| pairings(key, table)) {
+    for (left, normalization) in keys.iter().flat_map(|key| pairings(key, table)) {
         let values: FxHashSet<String> =
-            (0..table.rows.len()).map(|row| own.value(table, row)).collect();
+            (0..table.rows.len()).map(|row| left.value(table, row)).collect();
         let mut shared: FxHashMap<Vec<usize>, FxHashSet<String>> = FxHashMap::default();
-        let mut note = |columns: &[usize], value: String| {
+        let mut record = |columns: &[usize], value: String| {
             if !value.is_empty() && values.contains(&value) {
                 shared.entry(columns.to_vec()).or_default().insert(value);
             }
         };
-        let whole_name = IdentityKey { columns: name_columns(&other.columns), form };
-        let joins_names =
-            form == Form::BareName && whole_name.columns.len() > 1 && other_id.is_none();
-        for row in 0..other.rows.len().min(ROWS_EXAMINED) {
-            for (column, cell) in other.cells(row).enumerate() {
+        let full_name = IdentityKey { columns: name_columns(&right.columns), normalization };
+        let joins_names = normalization == Normalization::UnaccentedName
+            && full_name.columns.len() > 1
+            && right_id.is_none();
+        for row in 0..right.rows.len().min(SAMPLE_ROWS) {
+            for (column, cell) in right.cells(row).enumerate() {
                 // That ann@example.edu is some Ann's address would be a guess.
-                let is_guess = own.form == Form::Login && whole_name.columns.contains(&column);
-                if other_id.map_or(!is_guess, |id| id == column) {
-                    note(&[column], plain_value(cell, form));
+                let is_guess = left.normalization == Normalization::Login
+                    && full_name.columns.contains(&column);
+                if right_id.map_or(!is_guess, |id| id == column) {
+                    record(&[column], normalize(cell, normalization));
                 }
             }
             if joins_names {
-                note(&whole_name.columns, whole_name.value(other, row));
+                record(&full_name.columns, full_name.value(right, row));
             }
         }
         let link = |(columns, values): (Vec<usize>, FxHashSet<String>)| Link {
-            own: own.clone(),
-            other: IdentityKey { columns, form },
+            left: left.clone(),
+            right: IdentityKey { columns, normalization },
             shared: values.len(),
         };
         let mut found = Vec::from_iter(shared.into_iter().map(link));
         let has_other_header =
-            |link: &Link| column_key(&link.other.title(other)) != column_key(&own.title(table));
+            |link: &Link| column_key(&link.right.title(right)) != column_key(&left.title(table));
         found.sort_by_cached_key(|link| {
-            (std::cmp::Reverse(link.shared), has_other_header(link), link.other.columns.clone())
+            (std::cmp::Reverse(link.shared), has_other_header(link), link.right.columns.clone())
         });
         links.append(&mut found);
     }
@@ -68,16 +70,22 @@ pub fn links(
 
 /// The ways to read a key and the other table's cells. A course system may have the login `ab1`
 /// where a form has the address `ab1@example.edu`, but two addresses must agree in full.
-fn pairings(key: &IdentityKey, table: &TextTable) -> Vec<(IdentityKey, Form)> {
+fn pairings(key: &IdentityKey, table: &TextTable) -> Vec<(IdentityKey, Normalization)> {
     let has_addresses = || (0..table.rows.len()).any(|row| key.text(table, row).contains('@'));
-    match key.form {
-        Form::Name => vec![(IdentityKey { form: Form::BareName, ..key.clone() }, Form::BareName)],
+    match key.normalization {
+        Normalization::Name => vec![(
+            IdentityKey { normalization: Normalization::UnaccentedName, ..key.clone() },
+            Normalization::UnaccentedName,
+        )],
         _ if has_addresses() => {
             vec![
-                (key.clone(), Form::Code),
-                (IdentityKey { form: Form::Login, ..key.clone() }, Form::Code),
+                (key.clone(), Normalization::Code),
+                (
+                    IdentityKey { normalization: Normalization::Login, ..key.clone() },
+                    Normalization::Code,
+                ),
             ]
         }
-        _ => vec![(key.clone(), Form::Login)],
+        _ => vec![(key.clone(), Normalization::Login)],
     }
 }

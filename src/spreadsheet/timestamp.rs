@@ -54,7 +54,7 @@ pub enum Timestamp {
 
 /// Reads `2`, `2026-10-03 18:20:00 UTC`, `3/10/26 6:20 PM`, `03.10.2026` or `Saturday, 3 October
 /// 2026, 6:20 PM`. An offset from UTC counts.
-pub fn read(cell: &str, order: DateOrder) -> Option<Timestamp> {
+pub fn parse(cell: &str, order: DateOrder) -> Option<Timestamp> {
     if let Some(number @ 0.0..1e12) = number::value(cell) {
         return Some(Timestamp::Number((number * 1e6) as u64));
     }
@@ -65,7 +65,9 @@ pub fn read(cell: &str, order: DateOrder) -> Option<Timestamp> {
     let (date, time) = lower.split_at(hour_start);
     // The last one, since "mardi" and "martes" are no month.
     let month_named = |word: &str| {
-        (1..).zip(MONTHS).find(|(_, starts)| starts.split(' ').any(|it| word.starts_with(it)))
+        (1..)
+            .zip(MONTHS)
+            .find(|(_, prefixes)| prefixes.split(' ').any(|prefix| word.starts_with(prefix)))
     };
     let month = date.rsplit(|c: char| !c.is_alphabetic()).find_map(month_named);
     let is_day_first = order == DateOrder::DayFirst || date.contains('.');
@@ -81,20 +83,21 @@ pub fn read(cell: &str, order: DateOrder) -> Option<Timestamp> {
     let mut parts = numbers(clock)?.into_iter();
     let [hour, minute, second] = [(); 3].map(|()| parts.next().unwrap_or(0));
     let after = time[clock.len()..].replace(['.', ' ', '\u{A0}', '\u{202F}'], "").replace('−', "-");
-    let is_said = |english: &str, others: [&str; 3]| {
-        after.starts_with(english) || others.iter().any(|it| lower.contains(it))
+    let has_marker = |english: &str, others: [&str; 3]| {
+        after.starts_with(english) || others.iter().any(|marker| lower.contains(marker))
     };
-    let hour =
-        match (is_said("am", ["上午", "午前", "오전"]), is_said("pm", ["下午", "午後", "오후"]))
-        {
-            (true, _) => hour % 12,
-            (_, true) => hour % 12 + 12,
-            _ => hour,
-        };
+    let hour = match (
+        has_marker("am", ["上午", "午前", "오전"]),
+        has_marker("pm", ["下午", "午後", "오후"]),
+    ) {
+        (true, _) => hour % 12,
+        (_, true) => hour % 12 + 12,
+        _ => hour,
+    };
     let year = if (1..100).contains(&year) { 2000 + year } else { year };
-    let is_real = month <= 12 && day <= 31 && hour <= 24 && minute < 60 && second <= 60;
+    let is_valid = month <= 12 && day <= 31 && hour <= 24 && minute < 60 && second <= 60;
     let seconds =
-        is_real.then(|| i64::from((hour * 60 + minute) * 60 + second) - offset(&after))?;
+        is_valid.then(|| i64::from((hour * 60 + minute) * 60 + second) - utc_offset(&after))?;
     Some(match [year, month, day] {
         [0, 0, 0] => Timestamp::TimeOfDay(seconds),
         date => Timestamp::Dated(86_400 * day_number(date.map(i64::from)) + seconds),
@@ -104,9 +107,9 @@ pub fn read(cell: &str, order: DateOrder) -> Option<Timestamp> {
 /// Whether a cell can only be a time of handing in, and not a list of numbers or a duration.
 pub fn is_unmistakable(cell: &str) -> bool {
     let has_year =
-        || numbers(cell).is_some_and(|all| all.iter().any(|it| (2000..2100).contains(it)));
+        || numbers(cell).is_some_and(|all| all.iter().any(|number| (2000..2100).contains(number)));
     let has_clock = cell.contains(':');
-    match read(cell, DateOrder::DayFirst).or_else(|| read(cell, DateOrder::MonthFirst)) {
+    match parse(cell, DateOrder::DayFirst).or_else(|| parse(cell, DateOrder::MonthFirst)) {
         Some(Timestamp::Dated(_)) => {
             has_year() || (has_clock && turned_into(cell) == Some(Damage::Date))
         }
@@ -123,11 +126,11 @@ pub fn is_unmistakable(cell: &str) -> bool {
 }
 
 /// The seconds ahead of UTC that the end of a time gives, as `-0500`, `gmt+5:30` or `edt`.
-fn offset(ending: &str) -> i64 {
-    let Some((sign, digits)) = ending.find(['+', '-']).map(|place| ending[place..].split_at(1))
+fn utc_offset(suffix: &str) -> i64 {
+    let Some((sign, digits)) = suffix.find(['+', '-']).map(|index| suffix[index..].split_at(1))
     else {
         let zone =
-            ending.trim_start_matches("am").trim_start_matches("pm").trim_matches(['(', ')']);
+            suffix.trim_start_matches("am").trim_start_matches("pm").trim_matches(['(', ')']);
         return ZONES.iter().find(|(name, _)| *name == zone).map_or(0, |(_, hours)| 3_600 * hours);
     };
     let digits = digits.split(|c: char| !c.is_ascii_digit() && c != ':').next().unwrap_or_default();

@@ -7,50 +7,55 @@ use crate::spreadsheet::is_blank;
 
 /// What of a cell identifies a person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum Normalization {
     Code,
     /// A code, or what an e-mail address has before its `@`.
     Login,
     /// The words of a name, in any order: "Lind, Bo" is "Bo Lind".
     Name,
     /// The same without accents and apostrophes.
-    BareName,
+    UnaccentedName,
     /// The words of a name in their order.
-    Written,
+    OrderedName,
 }
 
 /// `="00417"`, which some systems export so that a spreadsheet keeps the zeros, as `00417`.
-pub fn without_text_guard(cell: &str) -> &str {
+pub fn strip_text_guard(cell: &str) -> &str {
     let inside = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     inside.filter(|inside| !inside.contains('"')).map_or(cell, str::trim)
 }
 
 /// Empty for a blank.
-pub fn plain_value(text: &str, form: Form) -> String {
-    let text = without_text_guard(unguarded(text));
+pub fn normalize(text: &str, normalization: Normalization) -> String {
+    let text = strip_text_guard(unguarded(text));
     if is_blank(text) {
         return String::new();
     }
-    let lower = match form {
+    let lower = match normalization {
         _ if text.is_ascii() && !text.contains(['`', '\'']) => text.to_ascii_lowercase(),
-        Form::BareName => {
-            plain_marks(text).nfkd().flat_map(char::to_lowercase).flat_map(bare).collect()
-        }
-        _ => plain_marks(text).nfkc().flat_map(char::to_lowercase).collect(),
+        Normalization::UnaccentedName => normalize_punctuation(text)
+            .nfkd()
+            .flat_map(char::to_lowercase)
+            .flat_map(strip_accent)
+            .collect(),
+        _ => normalize_punctuation(text).nfkc().flat_map(char::to_lowercase).collect(),
     };
-    if matches!(form, Form::Code | Form::Login) {
-        return plain_code(&lower, form);
+    if matches!(normalization, Normalization::Code | Normalization::Login) {
+        return normalize_code(&lower, normalization);
     }
-    let is_gap =
-        |c: char| c.is_whitespace() || matches!(c, ',' | '.') || (c, form) == ('-', Form::BareName);
-    let mut words = Vec::from_iter(lower.split(is_gap).filter(|word| !word.is_empty()));
-    if form != Form::Written {
+    let is_separator = |c: char| {
+        c.is_whitespace()
+            || matches!(c, ',' | '.')
+            || (c, normalization) == ('-', Normalization::UnaccentedName)
+    };
+    let mut words = Vec::from_iter(lower.split(is_separator).filter(|word| !word.is_empty()));
+    if normalization != Normalization::OrderedName {
         words.sort_unstable();
     }
     words.join(" ")
 }
 
-fn plain_marks(text: &str) -> impl Iterator<Item = char> {
+fn normalize_punctuation(text: &str) -> impl Iterator<Item = char> {
     text.chars().map(|c| match c {
         '’' | '‘' | 'ʼ' | 'ʻ' | '`' | '´' | '′' => '\'',
         '‐'..='―' | '−' => '-',
@@ -61,8 +66,8 @@ fn plain_marks(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// A decomposed letter as a keyboard without accents has it.
-fn bare(letter: char) -> impl Iterator<Item = char> {
-    let twin = match letter {
+fn strip_accent(letter: char) -> impl Iterator<Item = char> {
+    let replacement = match letter {
         '\u{300}'..='\u{36F}' | '\'' => Some(""),
         'ø' => Some("o"),
         'ł' => Some("l"),
@@ -73,19 +78,19 @@ fn bare(letter: char) -> impl Iterator<Item = char> {
         'ß' => Some("ss"),
         _ => None,
     };
-    twin.unwrap_or_default().chars().chain(twin.is_none().then_some(letter))
+    replacement.unwrap_or_default().chars().chain(replacement.is_none().then_some(letter))
 }
 
 /// Brightspace puts # before an id. A spreadsheet drops leading zeros, or adds decimal ones.
-fn plain_code(text: &str, form: Form) -> String {
+fn normalize_code(text: &str, normalization: Normalization) -> String {
     let code = text.trim_start_matches(['#', '\'']);
     let code = match code.split_once('@') {
-        Some((login, _)) if form == Form::Login => login,
+        Some((login, _)) if normalization == Normalization::Login => login,
         _ => code,
     };
-    let whole = code
+    let integer = code
         .split_once(['.', ','])
-        .filter(|(_, places)| matches!(*places, "0" | "00"))
-        .map_or(code, |(whole, _)| whole);
-    whole.parse::<u128>().map_or_else(|_| code.to_owned(), |number| number.to_string())
+        .filter(|(_, fraction)| matches!(*fraction, "0" | "00"))
+        .map_or(code, |(integer, _)| integer);
+    integer.parse::<u128>().map_or_else(|_| code.to_owned(), |number| number.to_string())
 }

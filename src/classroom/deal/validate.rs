@@ -2,41 +2,41 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::earlier::DealRows;
-use super::keeping::GOING_BACK;
-use super::recognising::Recognised;
-use super::{DEAL_FILE, Earlier, Roster, Standing};
+use super::backup::RESTORE_ADVICE;
+use super::matching::RosterMatch;
+use super::previous::DealRows;
+use super::{DEAL_FILE, DealStatus, PreviousDeal, Roster};
 use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
-use crate::input::people::{Form, IdentityKey};
+use crate::input::people::{IdentityKey, Normalization};
 use crate::results::{CellType, default_dir};
 use crate::spreadsheet::Heading;
 use crate::text::format::summarize_names;
 use crate::text::parse::excerpt;
 
 /// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
-pub fn standing_deal(
+pub fn load_valid_deal(
     roster: &Roster,
     instance_columns: &[(&str, CellType)],
     context: &mut SelectionContext,
 ) -> Result<DealRows> {
-    let earlier = Earlier(context.previous);
+    let previous = PreviousDeal(context.previous);
     let encoding = roster.assignment.encoding;
-    let never_afresh = |cause: String| {
+    let fail_if_marking = |cause: String| {
         roster
             .assignment
             .submissions
             .as_ref()
             .map_or(Ok(()), |submissions| Err(Error::at(&submissions.label, cause)))
     };
-    let folder = earlier.0.folder.display();
-    match earlier.standing(context) {
-        Standing::NoDeal => {
+    let folder = previous.0.folder.display();
+    match previous.status(context) {
+        DealStatus::NoDeal => {
             if let Some(error) = deal_beside_config(roster, context) {
                 return Err(error);
             }
-            let lost = lost_deal(earlier, &context.record.name);
-            never_afresh(match &lost {
+            let lost = lost_deal(previous, &context.record.name);
+            fail_if_marking(match &lost {
                 Some(lost) => format!("{folder} has no deal to mark these against: {lost}"),
                 None => format!(
                     "{folder} has no deal to mark these against; run into the folder that has it \
@@ -46,36 +46,37 @@ pub fn standing_deal(
             lost.into_iter()
                 .for_each(|lost| context.warn(format!("everybody was dealt afresh, since {lost}")));
         }
-        Standing::Outdated(key) => {
-            let advice = if earlier.has_backups() {
-                format!(". If that deal is not the one either: {GOING_BACK}")
+        DealStatus::Outdated(key) => {
+            let advice = if previous.has_backups() {
+                format!(". If that deal is not the one either: {RESTORE_ADVICE}")
             } else {
                 String::new()
             };
-            never_afresh(format!(
+            fail_if_marking(format!(
                 "`{key}` has changed since the deal in {folder} was made, so these answers are not \
                  to what would now be dealt; set it back, or remove `answers` to deal afresh{advice}"
             ))?;
-            let old = earlier.dealt_under().and_then(|settings| settings.get(key));
+            let old = previous.dealt_under().and_then(|settings| settings.get(key));
             let old =
                 old.map(|old| format!(" from {}", excerpt(&old.to_string()))).unwrap_or_default();
             let cause = format!("`{key}` changed{old}, so everybody was dealt afresh");
-            earlier.back_up(&cause, GOING_BACK, encoding, context)?;
+            previous.back_up(&cause, RESTORE_ADVICE, encoding, context)?;
         }
-        Standing::ValidOnTrust => {
+        DealStatus::Unverified => {
             let warning = format!(
                 "the manifest does not say how {DEAL_FILE} was drawn, so it is kept as it stands; \
                  to deal afresh, move it away"
             );
             context.warn(warning);
-            return earlier.read(instance_columns, encoding);
+            return previous.read(instance_columns, encoding);
         }
-        Standing::Valid => {
-            if roster.assignment.submissions.is_some() && earlier.has_backups() {
-                let notice = format!("The answers are marked against {DEAL_FILE}; {GOING_BACK}.");
+        DealStatus::Valid => {
+            if roster.assignment.submissions.is_some() && previous.has_backups() {
+                let notice =
+                    format!("The answers are marked against {DEAL_FILE}; {RESTORE_ADVICE}.");
                 context.notice(notice);
             }
-            return earlier.read(instance_columns, encoding);
+            return previous.read(instance_columns, encoding);
         }
     }
     Ok(DealRows::default())
@@ -98,17 +99,18 @@ fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Err
 }
 
 /// Where the deal of an experiment that has none may have gone, and how to get it back.
-fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
-    if earlier.roster_run().is_some() {
+fn lost_deal(previous: PreviousDeal, name: &str) -> Option<String> {
+    if previous.roster_run().is_some() {
         return Some(format!(
             "its {DEAL_FILE} has gone; to go back, put a copy of that into {}, and run again",
-            earlier.0.folder.display()
+            previous.0.folder.display()
         ));
     }
-    let results = earlier.0.folder.parent()?;
+    let results = previous.0.folder.parent()?;
     let has_deal = |other: &&String| results.join(other).join(DEAL_FILE).exists();
-    let others =
-        Vec::from_iter(earlier.0.dropped.iter().filter(has_deal).map(|it| format!("`{it}`")));
+    let others = Vec::from_iter(
+        previous.0.dropped.iter().filter(has_deal).map(|other| format!("`{other}`")),
+    );
     (!others.is_empty()).then(|| {
         format!(
             "`{name}` is a new name, and the config no longer has {}, which was dealt before; if it \
@@ -121,12 +123,12 @@ fn lost_deal(earlier: Earlier, name: &str) -> Option<String> {
 /// Keeps the earlier deal aside if it was another class's.
 pub fn check_same_class(
     roster: &Roster,
-    earlier: &DealRows,
-    recognised: &Recognised,
+    previous: &DealRows,
+    matched: &RosterMatch,
     context: &mut SelectionContext,
 ) -> Result<()> {
     let encoding = roster.assignment.encoding;
-    if recognised.holders.iter().all(Option::is_none) && !earlier.entries.is_empty() {
+    if matched.holders.iter().all(Option::is_none) && !previous.entries.is_empty() {
         let cause = "nobody on the roster is in the earlier deal";
         if let Some(submissions) = &roster.assignment.submissions {
             let fix = "give `from` the class that was dealt to, or name what tells people apart \
@@ -135,7 +137,7 @@ pub fn check_same_class(
         }
         let cause =
             format!("{cause}; if this is a new class, change `seed`, and if not, set `columns.id`");
-        Earlier(context.previous).back_up(&cause, "", encoding, context)?;
+        PreviousDeal(context.previous).back_up(&cause, "", encoding, context)?;
     }
     Ok(())
 }
@@ -144,42 +146,48 @@ pub fn check_same_class(
 /// identifier that a different one had there. Those two would swap their puzzles.
 pub fn check_same_ids(
     roster: &Roster,
-    earlier: &DealRows,
-    recognised: &Recognised,
+    previous: &DealRows,
+    matched: &RosterMatch,
     context: &SelectionContext,
 ) -> Result<()> {
     let Roster { table, people, .. } = *roster;
-    let places = earlier.places_of(table, recognised.keys.as_ref());
+    let column_map = previous.column_map(table, matched.keys.as_ref());
     let is_id = |column: &usize| Heading::of(&table.columns[*column]).is_some_and(Heading::is_code);
-    let ids =
-        (0..table.columns.len()).filter(is_id).map(|column| IdentityKey::of(column, Form::Code));
+    let ids = (0..table.columns.len())
+        .filter(is_id)
+        .map(|column| IdentityKey::of(column, Normalization::Code));
     // Numbers that only count the rows change whenever somebody leaves.
-    let ids = ids.filter(|key| people.keys.contains(key) || !key.is_row_count(table));
-    let names =
-        people.names.iter().map(|names| IdentityKey { form: Form::BareName, ..names.clone() });
+    let ids = ids.filter(|key| people.keys.contains(key) || !key.is_row_number(table));
+    let names = people
+        .names
+        .iter()
+        .map(|names| IdentityKey { normalization: Normalization::UnaccentedName, ..names.clone() });
     let mut moved = BTreeSet::new();
-    for own in ids.chain(names) {
-        let Some(columns) = own.columns.iter().map(|&it| places[it]).collect() else { continue };
-        let dealt = IdentityKey { columns, form: own.form };
+    for current in ids.chain(names) {
+        let Some(columns) = current.columns.iter().map(|&column| column_map[column]).collect()
+        else {
+            continue;
+        };
+        let dealt = IdentityKey { columns, normalization: current.normalization };
         let is_rewritten = |&(row, old): &(usize, usize)| {
-            let mut columns = own.columns.iter().zip(&dealt.columns);
-            columns.any(|(&own, &dealt)| {
-                table.rows.cell(row, own) != earlier.people.rows.cell(old, dealt)
+            let mut columns = current.columns.iter().zip(&dealt.columns);
+            columns.any(|(&current, &dealt)| {
+                table.rows.cell(row, current) != previous.people.rows.cell(old, dealt)
             })
         };
-        let held = recognised
+        let held = matched
             .holders
             .iter()
             .enumerate()
             .filter_map(|(row, rows)| Some((row, rows.as_ref()?[0])));
-        let values = |(row, old)| (row, own.value(table, row), dealt.value(&earlier.people, old));
+        let values =
+            |(row, old)| (row, current.value(table, row), dealt.value(&previous.people, old));
         let changed = Vec::from_iter(
             held.filter(is_rewritten).map(values).filter(|(_, new, old)| new != old),
         );
-        let leaving =
-            recognised.leavers.iter().filter(|rows| earlier.entries[rows[0]].was_enrolled);
+        let leaving = matched.leavers.iter().filter(|rows| previous.entries[rows[0]].was_enrolled);
         let mut given_up: HashSet<String> =
-            leaving.map(|rows| dealt.value(&earlier.people, rows[0])).collect();
+            leaving.map(|rows| dealt.value(&previous.people, rows[0])).collect();
         given_up.extend(changed.iter().map(|(.., old)| old.clone()));
         given_up.remove("");
         moved.extend(changed.iter().filter(|(_, new, _)| given_up.contains(new)).map(|it| it.0));

@@ -3,17 +3,17 @@
 use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{DEAL_FILE, Deal, Earlier};
+use super::{DEAL_FILE, Deal, PreviousDeal};
 use crate::classroom::{PuzzleKind, write_row};
 use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
-use crate::input::people::{Form, plain_value};
+use crate::input::people::{Normalization, normalize};
 use crate::results::format::assignment::{ENROLLED, QUESTION};
 use crate::results::{Checksum, Dialect, RowBuffer, Schema};
 use crate::spreadsheet::{Hints, Sheet};
 
 /// How to return to a deal that was set aside.
-pub const GOING_BACK: &str = "to go back to an earlier deal, run without `answers` and with the \
+pub const RESTORE_ADVICE: &str = "to go back to an earlier deal, run without `answers` and with the \
     settings that it had, copy its deal-before file over deal.csv, and run again";
 
 /// What a deal says, whatever the order of its rows and columns and however it is saved.
@@ -22,8 +22,9 @@ struct Digest(u64);
 
 impl Digest {
     fn add<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
-        let values =
-            cells.map(|cell| plain_value(cell.trim(), Form::Code)).filter(|it| !it.is_empty());
+        let values = cells
+            .map(|cell| normalize(cell.trim(), Normalization::Code))
+            .filter(|value| !value.is_empty());
         let row = values.fold(0_u64, |sum, value| sum.wrapping_add(xxh3_64(value.as_bytes())));
         self.0 = self.0.wrapping_add(xxh3_64(&row.to_le_bytes()));
     }
@@ -33,22 +34,22 @@ impl Digest {
     }
 }
 
-fn name(number: u64) -> String {
+fn backup_name(number: u64) -> String {
     format!("deal-before-{number}.csv")
 }
 
-impl Earlier<'_> {
+impl PreviousDeal<'_> {
     pub fn recorded_digest(&self) -> Option<&Checksum> {
         self.0.record.as_ref()?.deal_digest.as_ref()
     }
 
     pub fn has_backups(&self) -> bool {
-        self.0.folder.join(name(1)).exists()
+        self.0.folder.join(backup_name(1)).exists()
     }
 
     /// Records what the new deal says. Keeps the file that it replaces if
     /// somebody has changed what that says.
-    pub fn keep_if_edited<K: PuzzleKind>(
+    pub fn back_up_if_edited<K: PuzzleKind>(
         &self,
         schema: &Schema,
         deal: &Deal<K::Instance>,
@@ -59,7 +60,7 @@ impl Earlier<'_> {
         let mut digest = Digest::default();
         digest.add(schema.columns.iter().map(String::as_str));
         let mut rows = RowBuffer::new(Dialect::Comma);
-        deal.each_row(kind, |cells| {
+        deal.for_each_row(kind, |cells| {
             digest.add(cells.iter().copied());
             write_row(cells, &mut rows);
         });
@@ -84,7 +85,7 @@ impl Earlier<'_> {
             .cells
             .iter()
             .find(is_new)
-            .map_or("any notes".to_owned(), |it| format!("the column `{it}`"));
+            .map_or("any notes".to_owned(), |header| format!("the column `{header}`"));
         let cause = format!(
             "{DEAL_FILE} was edited; who has which puzzle is taken from it, but it is written again without {lost}"
         );
@@ -99,28 +100,28 @@ impl Earlier<'_> {
         encoding: Option<&'static Encoding>,
         context: &mut SelectionContext,
     ) -> Result<()> {
-        let Some(bytes) = self.file_to_keep(encoding)? else { return Ok(()) };
-        let path = |number: u64| self.0.folder.join(name(number));
+        let Some(bytes) = self.backup_contents(encoding)? else { return Ok(()) };
+        let path = |number: u64| self.0.folder.join(backup_name(number));
         let free = (1..).find(|&number| path(number).symlink_metadata().is_err()).unwrap_or(1);
         // A run that was cut short may have kept it already.
-        let is_kept = std::fs::read(path(free - 1)).is_ok_and(|last| last == bytes);
-        let name = name(free - u64::from(is_kept));
+        let is_backed_up = std::fs::read(path(free - 1)).is_ok_and(|last| last == bytes);
+        let name = backup_name(free - u64::from(is_backed_up));
         context.warn(
             format!("{cause}. The earlier deal is kept as {name}; {advice}")
                 .trim_end_matches([';', ' ']),
         );
-        context.backup = (!is_kept).then_some((name, bytes));
+        context.backup = (!is_backed_up).then_some((name, bytes));
         Ok(())
     }
 
     /// The deal as a file to keep, if there is one.
-    fn file_to_keep(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
+    fn backup_contents(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
         if self.has_deal_file() {
             return std::fs::read(self.deal_file())
                 .map(Some)
                 .map_err(Error::reading(&self.deal_file()));
         }
-        let Some(table) = self.long_table() else { return Ok(None) };
+        let Some(table) = self.legacy_deal() else { return Ok(None) };
         let deal = table.read(encoding)?;
         let mut rows = RowBuffer::new(Dialect::Comma);
         rows.raw("\u{FEFF}".as_bytes());

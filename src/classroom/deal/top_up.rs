@@ -15,7 +15,7 @@ use crate::experiment::spread::Strata;
 const MAX_IN_DECKS: u64 = 10_000;
 const SPARE_PER_SHEET: usize = 4;
 
-pub struct Dealing<'a, P: Population> {
+pub struct TopUp<'a, P: Population> {
     pub population: &'a P,
     /// The instances to draw from, if the config lists them.
     pub listed: Option<&'a [Pick<P::Instance>]>,
@@ -26,7 +26,7 @@ pub struct Dealing<'a, P: Population> {
     pub holders: usize,
 }
 
-impl<P: Population> Dealing<'_, P> {
+impl<P: Population> TopUp<'_, P> {
     fn count_in(&self, hand: &[P::Instance]) -> usize {
         hand.iter().filter(|instance| self.population.holds(instance)).count()
     }
@@ -35,11 +35,11 @@ impl<P: Population> Dealing<'_, P> {
     pub fn one_each(
         &self,
         hands: &mut [Vec<P::Instance>],
-        places: &[usize],
-        watch: ProgressCallback,
+        positions: &[usize],
+        progress: ProgressCallback,
     ) -> Result<()> {
         let lacking = hands.iter().filter(|hand| self.count_in(hand) == 0).count();
-        let mut drawing = Sampler::new(
+        let mut sampler = Sampler::new(
             self.population,
             self.listed,
             self.draws,
@@ -47,19 +47,19 @@ impl<P: Population> Dealing<'_, P> {
         )?;
         let mut drawn = 0;
         // What the draw passed over serves once it has run out.
-        let mut passed_over = VecDeque::new();
-        for (hand, &place) in
-            hands.iter_mut().zip(places).filter(|(hand, _)| self.count_in(hand) == 0)
+        let mut skipped = VecDeque::new();
+        for (hand, &position) in
+            hands.iter_mut().zip(positions).filter(|(hand, _)| self.count_in(hand) == 0)
         {
             hand.push(loop {
-                let Some(Drawn { pick, .. }) = drawing.next(watch)? else {
-                    break passed_over.pop_front().ok_or_else(|| drawing.shortfall())?;
+                let Some(Drawn { pick, .. }) = sampler.next(progress)? else {
+                    break skipped.pop_front().ok_or_else(|| sampler.shortfall())?;
                 };
                 drawn += 1;
                 match self.held.contains(&pick.instance) {
                     true => {}
-                    false if drawn > place.max(self.holders) => break pick.instance,
-                    false => passed_over.push_back(pick.instance),
+                    false if drawn > position.max(self.holders) => break pick.instance,
+                    false => skipped.push_back(pick.instance),
                 }
             });
         }
@@ -70,7 +70,7 @@ impl<P: Population> Dealing<'_, P> {
     pub fn sheets(
         &self,
         hands: &mut [Vec<P::Instance>],
-        watch: ProgressCallback,
+        progress: ProgressCallback,
     ) -> Result<Option<String>> {
         let each = self.draws.each as usize;
         let lacking: usize =
@@ -82,19 +82,19 @@ impl<P: Population> Dealing<'_, P> {
         let spare = if self.draws.spreads { SPARE_PER_SHEET * hands.len() } else { 0 };
         let wanted = ((self.held.len() + lacking + spare) as u64)
             .min(MAX_IN_DECKS.max(10 * self.draws.each));
-        let mut drawing = Sampler::new(self.population, self.listed, self.draws, wanted)?;
-        let strata = Strata::draw(&mut drawing, self.draws.spreads, watch)?;
-        let doubt = strata.doubt(&drawing, each);
+        let mut sampler = Sampler::new(self.population, self.listed, self.draws, wanted)?;
+        let strata = Strata::draw(&mut sampler, self.draws.spreads, progress)?;
+        let warning = strata.doubt(&sampler, each);
         let deck = |(stratum, cards)| Deck::new(stratum, cards, &self.held);
         let mut decks = Vec::from_iter(strata.by_stratum.into_iter().map(deck));
         let mut dealer =
             Dealer::new(self.draws.seed, !self.population.stream() ^ self.held.len() as u64);
         for hand in hands {
             if self.fill(hand, &mut decks, &mut dealer)? < each {
-                return Err(drawing.shortfall_of(self.draws.each));
+                return Err(sampler.shortfall_of(self.draws.each));
             }
         }
-        Ok(doubt)
+        Ok(warning)
     }
 
     /// Adds to a hand from the strata that it has fewest of, and returns how many it then has.
@@ -116,20 +116,20 @@ impl<P: Population> Dealing<'_, P> {
                 *count += 1;
             }
         }
-        let mut own = FxHashSet::from_iter(hand.iter().cloned());
+        let mut in_hand = FxHashSet::from_iter(hand.iter().cloned());
         let mut added = Vec::new();
         while had + added.len() < each {
-            let Some(fewest) = (0..counts.len()).min_by_key(|&place| counts[place].1) else {
+            let Some(rarest) = (0..counts.len()).min_by_key(|&index| counts[index].1) else {
                 break;
             };
-            let (deck, count) = &mut counts[fewest];
-            match deck.take(&own, dealer) {
+            let (deck, count) = &mut counts[rarest];
+            match deck.take(&in_hand, dealer) {
                 Some(card) => {
                     *count += 1;
-                    own.insert(card.pick.instance.clone());
+                    in_hand.insert(card.pick.instance.clone());
                     added.push((card.level, card.pick.instance.clone()));
                 }
-                None => drop(counts.remove(fewest)),
+                None => drop(counts.remove(rarest)),
             }
         }
         if self.draws.spreads {
@@ -156,10 +156,10 @@ impl<I: Eq + std::hash::Hash> Deck<I> {
     }
 
     /// The next that is not among a person's `own`, if the deck has any.
-    fn take(&mut self, own: &FxHashSet<I>, dealer: &mut Dealer) -> Option<&Drawn<I>> {
+    fn take(&mut self, in_hand: &FxHashSet<I>, dealer: &mut Dealer) -> Option<&Drawn<I>> {
         for may_reshuffle in [true, false] {
             while let Some(card) = self.order.pop_front() {
-                if !own.contains(&self.cards[card].pick.instance) {
+                if !in_hand.contains(&self.cards[card].pick.instance) {
                     return Some(&self.cards[card]);
                 }
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 /// Each kind with its openings, in lower case and without spaces.
-const KINDS: [(&str, &[&[u8]]); 9] = [
+const SIGNATURES: [(&str, &[&[u8]]); 9] = [
     (
         "a web page or XML",
         &[
@@ -32,20 +32,22 @@ const KINDS: [(&str, &[&[u8]]); 9] = [
     ("compressed with gzip", &[b"\x1f\x8b"]),
 ];
 
-pub fn refusal(path: &Path, kind: &str) -> Error {
+pub fn unsupported(path: &Path, kind: &str) -> Error {
     Error::at(
         path.display(),
         format!("this is {kind}, which is not read; save its rows as CSV or .xlsx"),
     )
 }
 
-pub fn refuse(path: &Path) -> Result<()> {
+pub fn reject_non_table(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
     read.map_err(Error::reading(path))?;
     // Without byte order marks and the NULs of UTF-16, text begins alike in any encoding.
     start.retain(|byte| !byte.is_ascii_whitespace() && !b"\0\xEF\xBB\xBF\xFE\xFF".contains(byte));
     start.make_ascii_lowercase();
-    let found = KINDS.iter().find(|(_, openings)| openings.iter().any(|it| start.starts_with(it)));
-    found.map_or(Ok(()), |(kind, _)| Err(refusal(path, kind)))
+    let found = SIGNATURES
+        .iter()
+        .find(|(_, signatures)| signatures.iter().any(|signature| start.starts_with(signature)));
+    found.map_or(Ok(()), |(kind, _)| Err(unsupported(path, kind)))
 }

@@ -4,8 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::key::rank;
-use super::{Form, IdentityKey, Repeats, name_columns};
-use crate::input::fate::{Reason, RowStatus};
+use super::{IdentityKey, Normalization, Repeats, name_columns};
+use crate::input::row_status::{Reason, RowStatus};
 use crate::spreadsheet::{TextTable, is_blank, is_email, letters_and_digits};
 
 /// What Canvas, Moodle and Blackboard call their own rows.
@@ -24,62 +24,67 @@ const TOTALS_OR_GIVEN_NAMES: &str = "max min";
 /// The fate of each row. `id` is the column that the config names. `is_vouched` accepts the rows
 /// that hold something which only a person's does, and `is_above_header` those just above a repeat
 /// of the header.
-pub fn fates(
+pub fn classify_rows(
     table: &TextTable,
     id: Option<usize>,
-    is_vouched: &dyn Fn(usize) -> bool,
+    is_known_person: &dyn Fn(usize) -> bool,
     is_above_header: &dyn Fn(usize) -> bool,
 ) -> Vec<RowStatus> {
     let may_identify =
         |&column: &usize| id == Some(column) || rank(table, column, Repeats::Forbidden).is_some();
     let identifiers = (0..table.columns.len()).filter(may_identify);
-    let identifiers = identifiers.filter_map(|column| Identifier::of(table, column)).collect();
-    let list = List { table, identifiers, names: name_columns(&table.columns) };
-    let mut fates: Vec<RowStatus> = Vec::new();
+    let identifiers = identifiers.filter_map(|column| IdColumn::of(table, column)).collect();
+    let classifier = Classifier { table, identifiers, names: name_columns(&table.columns) };
+    let mut statuses: Vec<RowStatus> = Vec::new();
     for row in 0..table.rows.len() {
-        let is_below_header = row < 3 && fates.iter().all(|fate| !fate.is_used());
-        fates.push(if is_vouched(row) {
+        let is_below_header = row < 3 && statuses.iter().all(|status| !status.is_used());
+        statuses.push(if is_known_person(row) {
             RowStatus::Used
-        } else if is_above_header(row) && !list.identifiers.is_empty() && !list.is_identified(row) {
+        } else if is_above_header(row)
+            && !classifier.identifiers.is_empty()
+            && !classifier.is_identified(row)
+        {
             RowStatus::LeftOut(Reason::SectionTitle)
         } else {
-            list.fate(row, is_below_header)
+            classifier.status(row, is_below_header)
         });
     }
-    let is_total = |row: usize| !is_vouched(row) && list.is_total(row);
+    let is_total = |row: usize| !is_known_person(row) && classifier.is_total(row);
     let last_rows =
-        (1..fates.len()).rev().take_while(|&row| !fates[row].is_used() || is_total(row));
-    let totals = Vec::from_iter(last_rows.filter(|&row| fates[row].is_used()));
+        (1..statuses.len()).rev().take_while(|&row| !statuses[row].is_used() || is_total(row));
+    let totals = Vec::from_iter(last_rows.filter(|&row| statuses[row].is_used()));
     for &row in &totals {
-        let word = list.first_words(row).concat();
-        let may_be_name = match list.identifiers.is_empty() {
-            true => !is_among(TOTALS, &word),
-            false => is_among(TOTALS_OR_GIVEN_NAMES, &word) && totals.len() == 1,
+        let word = classifier.first_words(row).concat();
+        let may_be_name = match classifier.identifiers.is_empty() {
+            true => !contains_word(TOTALS, &word),
+            false => contains_word(TOTALS_OR_GIVEN_NAMES, &word) && totals.len() == 1,
         };
-        fates[row] = if may_be_name {
+        statuses[row] = if may_be_name {
             RowStatus::InDoubt(Reason::Total)
         } else {
             RowStatus::LeftOut(Reason::Total)
         };
     }
-    fates
+    statuses
 }
 
-fn is_among(labels: &str, word: &str) -> bool {
+fn contains_word(labels: &str, word: &str) -> bool {
     labels.split(' ').any(|label| label == word)
 }
 
 fn is_total(word: &str) -> bool {
-    [TOTALS, TOTALS_OR_SURNAMES, TOTALS_OR_GIVEN_NAMES].iter().any(|labels| is_among(labels, word))
+    [TOTALS, TOTALS_OR_SURNAMES, TOTALS_OR_GIVEN_NAMES]
+        .iter()
+        .any(|labels| contains_word(labels, word))
 }
 
 /// A column in which most rows have a code of their own, and the look of a typical one.
-struct Identifier {
+struct IdColumn {
     column: usize,
     typical: String,
 }
 
-impl Identifier {
+impl IdColumn {
     fn of(table: &TextTable, column: usize) -> Option<Self> {
         let cells = Vec::from_iter(table.rows.column(column).take(200));
         let codes = cells.iter().copied().filter(|cell| !is_blank(cell) && !cell.contains(' '));
@@ -87,22 +92,22 @@ impl Identifier {
         codes.sort_unstable_by_key(|code| (code.len(), *code));
         let is_shared =
             codes.len() == 1 && cells.iter().filter(|cell| **cell == codes[0]).count() > 2;
-        let is_fit = !is_shared
+        let is_usable = !is_shared
             && table.mostly(column, |cell| !cell.contains(' '))
             && 2 * cells.iter().filter(|cell| !is_blank(cell)).count()
                 >= cells.len().saturating_sub(3)
-            && !IdentityKey::of(column, Form::Code).is_row_count(table);
+            && !IdentityKey::of(column, Normalization::Code).is_row_number(table);
         let typical = codes.get(codes.len().saturating_sub(1) / 2)?;
-        is_fit.then(|| Self { column, typical: (*typical).to_owned() })
+        is_usable.then(|| Self { column, typical: (*typical).to_owned() })
     }
 
-    fn is_like_the_others(&self, table: &TextTable, row: usize) -> bool {
+    fn is_typical(&self, table: &TextTable, row: usize) -> bool {
         let (cell, typical) = (table.rows.cell(row, self.column), self.typical.as_str());
         let has_letters = |code: &str| code.contains(char::is_alphabetic);
         let is_label = || {
             let word = letters_and_digits(cell);
             is_total(&word)
-                || is_among(HEADER_REMARKS, &word)
+                || contains_word(HEADER_REMARKS, &word)
                 || word == letters_and_digits(&table.columns[self.column])
         };
         match (is_email(typical), is_email(cell)) {
@@ -118,15 +123,15 @@ impl Identifier {
     }
 }
 
-struct List<'a> {
+struct Classifier<'a> {
     table: &'a TextTable,
-    identifiers: Vec<Identifier>,
+    identifiers: Vec<IdColumn>,
     names: Vec<usize>,
 }
 
-impl List<'_> {
+impl Classifier<'_> {
     fn is_identified(&self, row: usize) -> bool {
-        self.identifiers.iter().any(|it| it.is_like_the_others(self.table, row))
+        self.identifiers.iter().any(|id| id.is_typical(self.table, row))
     }
 
     /// The letters of the first two cells that have any.
@@ -142,18 +147,18 @@ impl List<'_> {
         matches!(&self.first_words(row)[..], [only] if is_total(only)) && !self.is_identified(row)
     }
 
-    fn fate(&self, row: usize, is_below_header: bool) -> RowStatus {
+    fn status(&self, row: usize, is_below_header: bool) -> RowStatus {
         let Self { table, identifiers, .. } = self;
         let words = self.first_words(row);
         // A test student's name may be in two columns. Canvas gives it some ids, but not all.
-        let name = || self.names.iter().map(|&it| table.rows.cell(row, it));
+        let name = || self.names.iter().map(|&column| table.rows.cell(row, column));
         if words.first().is_some_and(|first| {
-            is_among(SYSTEM_ROWS, first) || is_among(SYSTEM_ROWS, &words.concat())
+            contains_word(SYSTEM_ROWS, first) || contains_word(SYSTEM_ROWS, &words.concat())
         }) || (is_below_header
-            && name().any(|it| is_among(SYSTEM_ROWS, &letters_and_digits(it))))
+            && name().any(|cell| contains_word(SYSTEM_ROWS, &letters_and_digits(cell))))
         {
-            let has_all = self.is_identified(row)
-                && identifiers.iter().all(|it| it.is_like_the_others(table, row));
+            let has_all =
+                self.is_identified(row) && identifiers.iter().all(|id| id.is_typical(table, row));
             return if has_all {
                 RowStatus::InDoubt(Reason::SystemRow)
             } else {
@@ -164,8 +169,8 @@ impl List<'_> {
             return RowStatus::Used;
         }
         let mut filled = table.cells(row).filter(|cell| cell.contains(char::is_alphanumeric));
-        let lacks = |it: &Identifier| {
-            let cell = table.rows.cell(row, it.column);
+        let lacks = |id: &IdColumn| {
+            let cell = table.rows.cell(row, id.column);
             is_blank(cell) || cell.contains(' ')
         };
         match (filled.next(), filled.next()) {
@@ -195,11 +200,11 @@ impl List<'_> {
             !words[column].is_empty() && words[column] == letters_and_digits(&table.columns[column])
         };
         let mut about_people =
-            self.names.iter().copied().chain(self.identifiers.iter().map(|it| it.column));
+            self.names.iter().copied().chain(self.identifiers.iter().map(|id| id.column));
         has_import_ids(row)
             || (row == 0 && has_import_ids(1))
             || about_people.any(repeats)
-            || (words[0].is_empty() && words.iter().any(|word| is_among(HEADER_REMARKS, word)))
+            || (words[0].is_empty() && words.iter().any(|word| contains_word(HEADER_REMARKS, word)))
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::marks::joining::{among_themselves, group};
+use super::marks::join::{group_by_person, without_class};
 use crate::classroom::Assignment;
-use crate::input::people::{Form, IdentityKey, People, name_columns};
+use crate::input::people::{IdentityKey, Normalization, People, name_columns};
 use crate::input::{AnswerFile, Class, LINE, question_number};
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::spreadsheet::{TextTable, column_key, header_index};
@@ -19,10 +19,10 @@ pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
     if key.is_none() && question_column.is_none() {
         return (0..carried.rows.len()).map(|row| (row, 1)).collect();
     }
-    let (first_rows, people) = group(key, carried, 0..carried.rows.len());
-    let written = |row: usize| question_number(carried.rows.cell(row, question_column?));
+    let (first_rows, people) = group_by_person(key, carried, 0..carried.rows.len());
+    let stated_number = |row: usize| question_number(carried.rows.cell(row, question_column?));
     let mut rows = Vec::from_iter(0..people.len());
-    rows.sort_by_cached_key(|&row| written(row));
+    rows.sort_by_cached_key(|&row| stated_number(row));
     let mut counts = vec![0; first_rows.len()];
     let mut slots = vec![(0, 0); people.len()];
     for row in rows {
@@ -32,14 +32,14 @@ pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
     // Where the file numbers the questions from 1, a deleted row must not renumber the later ones.
     let longest = counts.into_iter().max().unwrap_or(0) as usize;
     let as_written = |row: usize| {
-        Some((people[row], written(row).filter(|it| (1..=longest).contains(it))? as u32))
+        Some((people[row], stated_number(row).filter(|it| (1..=longest).contains(it))? as u32))
     };
     let as_written = (0..people.len()).map(as_written).collect::<Option<Vec<_>>>();
     as_written.filter(|it| HashSet::<_>::from_iter(it).len() == it.len()).unwrap_or(slots)
 }
 
 /// The people whose answers are marked.
-pub struct Marked {
+pub struct Participants {
     /// A row for each, with the columns that `marks.csv` and `scores.csv` show.
     pub table: TextTable,
     /// The columns of `table` that identify them.
@@ -50,15 +50,15 @@ pub struct Marked {
     pub class: Option<(Arc<TextTable>, People)>,
 }
 
-impl Marked {
+impl Participants {
     /// `None` if there are no answers.
     pub fn of(assignment: &Assignment) -> Option<Self> {
         let Assignment { rows, class, inline, submissions, is_kept, .. } = assignment;
-        let own = match class {
+        let replaced = match class {
             Some(Class::Roster { .. }) => Vec::new(),
-            _ => own_columns(assignment),
+            _ => replaced_columns(assignment),
         };
-        let is_shown = |place: usize| is_kept[place] && !own.contains(&place);
+        let is_shown = |column: usize| is_kept[column] && !replaced.contains(&column);
         let class = match (class, submissions) {
             (_, None) => {
                 return inline.as_ref().map(|_| Self::new(rows.with_columns(is_shown), assignment));
@@ -68,20 +68,27 @@ impl Marked {
         };
         let (people, mut list) = (class.people(), rows.clone());
         if let Class::Deal { .. } = class {
-            let (first_rows, _) = group(people.keys.first(), rows, 0..rows.rows.len());
+            let (first_rows, _) = group_by_person(people.keys.first(), rows, 0..rows.rows.len());
             Arc::make_mut(&mut list).keep_rows(|row| first_rows.binary_search(&row).is_ok());
         }
-        let mut marked = Self::new(list.with_columns(is_shown), assignment);
-        let shown = people.among_columns(is_shown);
+        let mut participants = Self::new(list.with_columns(is_shown), assignment);
+        let shown = people.project(is_shown);
         // An id tells namesakes apart.
-        if !(IdentityKey { columns: marked.names.clone(), form: Form::Name })
-            .is_unique(&marked.table)
+        if !(IdentityKey {
+            columns: participants.names.clone(),
+            normalization: Normalization::Name,
+        })
+        .is_unique(&participants.table)
         {
             let id = shown.keys.first().into_iter().flat_map(|key| &key.columns);
-            let id = Vec::from_iter(id.filter(|column| !marked.names.contains(column)));
-            marked.names.extend(id);
+            let id = Vec::from_iter(id.filter(|column| !participants.names.contains(column)));
+            participants.names.extend(id);
         }
-        Some(Self { identifying: shown.columns(), class: Some((list, people.clone())), ..marked })
+        Some(Self {
+            identifying: shown.columns(),
+            class: Some((list, people.clone())),
+            ..participants
+        })
     }
 
     fn new(table: TextTable, assignment: &Assignment) -> Self {
@@ -100,29 +107,30 @@ impl Marked {
 }
 
 /// The columns of a list of instances that `marks.csv` has its own versions of.
-fn own_columns(assignment: &Assignment) -> Vec<usize> {
+fn replaced_columns(assignment: &Assignment) -> Vec<usize> {
     let headers = &assignment.rows.columns;
-    let is_own = |&place: &usize| [QUESTION, ENROLLED].contains(&&*column_key(&headers[place]));
-    let mut own = Vec::from_iter((0..headers.len()).filter(is_own));
-    own.extend(assignment.inline.as_ref().map(|inline| inline.answer_column));
+    let is_replaced =
+        |&column: &usize| [QUESTION, ENROLLED].contains(&&*column_key(&headers[column]));
+    let mut replaced = Vec::from_iter((0..headers.len()).filter(is_replaced));
+    replaced.extend(assignment.inline.as_ref().map(|inline| inline.answer_column));
     if let Some(Class::Deal { question_column, .. }) = assignment.class {
-        own.extend(question_column);
+        replaced.extend(question_column);
     }
-    own
+    replaced
 }
 
 /// The people whom the submissions name.
 fn authors(submissions: &AnswerFile) -> TextTable {
-    let (_, first_rows) = among_themselves(submissions);
+    let (_, first_rows) = without_class(submissions);
     let columns = submissions.people.columns();
     let mut table = TextTable::default();
-    table.columns.extend(columns.iter().map(|&place| submissions.table().columns[place].clone()));
+    table.columns.extend(columns.iter().map(|&column| submissions.table().columns[column].clone()));
     if columns.is_empty() {
         table.columns.push(LINE.to_owned());
     }
     for row in first_rows {
         let line = submissions.rows.lines[row].to_string();
-        let cells = columns.iter().map(|&place| submissions.table().rows.cell(row, place));
+        let cells = columns.iter().map(|&column| submissions.table().rows.cell(row, column));
         table.rows.push(cells.chain(columns.is_empty().then_some(line.as_str())));
     }
     table
@@ -134,7 +142,7 @@ fn names(headers: &[String], given: &BTreeMap<ColumnRole, Vec<String>>) -> Vec<u
         let mut given = given.get(&role)?.iter();
         given.find_map(|name| header_index(headers, name))
     };
-    match given(ColumnRole::Name).map_or_else(|| name_columns(headers), |place| vec![place]) {
+    match given(ColumnRole::Name).map_or_else(|| name_columns(headers), |column| vec![column]) {
         names if names.is_empty() => {
             given(ColumnRole::Id).map_or_else(|| (0..headers.len().min(2)).collect(), |id| vec![id])
         }

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
-use crate::input::people::{IdentityKey, fates};
+use crate::input::people::{IdentityKey, classify_rows};
 use crate::results::format::assignment::{ENROLLED, QUESTION};
 use crate::results::format::{
     Coverage, {self},
@@ -18,15 +18,15 @@ pub const DEAL_FILE: &str = "deal.csv";
 
 /// Looks for the deal among what the results folder has of an experiment.
 #[derive(Clone, Copy)]
-pub struct Earlier<'a>(pub &'a PreviousRun);
+pub struct PreviousDeal<'a>(pub &'a PreviousRun);
 
 /// What becomes of the folder's deal under an experiment's present settings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum DealStatus {
     NoDeal,
     Valid,
     /// The manifest does not say how it was drawn.
-    ValidOnTrust,
+    Unverified,
     /// This key has changed.
     Outdated(&'static str),
 }
@@ -37,13 +37,13 @@ pub struct DealRows {
     pub path: PathBuf,
     pub people: TextTable,
     pub instances: Grid,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<DealRowInfo>,
 }
 
 impl DealRows {
     /// Where it has each of the roster's columns, perhaps with `input_` before the name. `linked`
     /// are a key of the roster and one of the deal that mean the same, whatever their names.
-    pub fn places_of(
+    pub fn column_map(
         &self,
         roster: &TextTable,
         linked: Option<&(IdentityKey, IdentityKey)>,
@@ -75,7 +75,7 @@ impl DealRows {
     }
 }
 
-pub struct Entry {
+pub struct DealRowInfo {
     pub line: u64,
     /// A dice count and a question, which order a person's rows. The count is 0 except in
     /// folders of version 0.1.0.
@@ -83,14 +83,14 @@ pub struct Entry {
     pub was_enrolled: bool,
 }
 
-impl<'a> Earlier<'a> {
+impl<'a> PreviousDeal<'a> {
     /// What becomes of the deal under the present settings.
-    pub fn standing(&self, context: &SelectionContext) -> Standing {
+    pub fn status(&self, context: &SelectionContext) -> DealStatus {
         match self.dealt_under() {
-            _ if !self.has_deal_file() && self.long_table().is_none() => Standing::NoDeal,
+            _ if !self.has_deal_file() && self.legacy_deal().is_none() => DealStatus::NoDeal,
             Some(old) => (context.changed_key)(old, &context.record.settings)
-                .map_or(Standing::Valid, Standing::Outdated),
-            None => Standing::ValidOnTrust,
+                .map_or(DealStatus::Valid, DealStatus::Outdated),
+            None => DealStatus::Unverified,
         }
     }
 
@@ -111,22 +111,22 @@ impl<'a> Earlier<'a> {
 
     /// The settings that the deal was drawn under, if the manifest has them.
     pub fn dealt_under(&self) -> Option<&'a toml::Table> {
-        let dormant = || self.0.record.as_ref()?.dealt_under.as_ref();
-        self.roster_run().map(|(record, _)| &record.settings).or_else(dormant)
+        let carried_over = || self.0.record.as_ref()?.dealt_under.as_ref();
+        self.roster_run().map(|(record, _)| &record.settings).or_else(carried_over)
     }
 
     /// A long table that shows the deal. The first release wrote no `deal.csv`.
-    pub(super) fn long_table(&self) -> Option<LegacyDeal> {
+    pub(super) fn legacy_deal(&self) -> Option<LegacyDeal> {
         let (record, coverage) = self.roster_run()?;
         record.tables.iter().find_map(|schema| {
-            let (instance, own) = format::long_table_layout(&record.kind, schema)?;
+            let (instance, first_carried) = format::long_table_layout(&record.kind, schema)?;
             let parts = (1..)
                 .map(|part| self.0.folder.join(schema.file_name(part)))
                 .take_while(|path| path.exists());
             let table = LegacyDeal {
                 parts: parts.collect(),
                 instance,
-                people: schema.columns[own..].to_vec(),
+                people: schema.columns[first_carried..].to_vec(),
                 each: coverage.assignment.each.unwrap_or(1).into(),
             };
             (!table.parts.is_empty()).then_some(table)
@@ -143,7 +143,7 @@ impl<'a> Earlier<'a> {
             let instance = Vec::from_iter(instance_columns.iter().map(|&(name, _)| name));
             return read_deal_file(&self.deal_file(), &instance, encoding);
         }
-        self.long_table().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
+        self.legacy_deal().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
     }
 }
 
@@ -154,7 +154,7 @@ fn open(
     encoding: Option<&'static Encoding>,
 ) -> Result<(Sheet, Vec<usize>)> {
     let sheet = Sheet::open(path, &Hints { known: needed, encoding, ..Hints::NONE })?;
-    let place = |name: &&str| {
+    let find = |name: &&str| {
         sheet.column(name)?.ok_or_else(|| {
             sheet.at_header(format!(
                 "this holds the deal, but its column `{name}` is missing; put that back, or move \
@@ -162,8 +162,8 @@ fn open(
             ))
         })
     };
-    let places = needed.iter().map(place).collect::<Result<_>>()?;
-    Ok((sheet, places))
+    let columns = needed.iter().map(find).collect::<Result<_>>()?;
+    Ok((sheet, columns))
 }
 
 fn read_deal_file(
@@ -171,14 +171,15 @@ fn read_deal_file(
     instance: &[&str],
     encoding: Option<&'static Encoding>,
 ) -> Result<DealRows> {
-    let (mut sheet, own) = open(path, &[&[QUESTION, ENROLLED], instance].concat(), encoding)?;
-    let is_person = |place: &usize| !own.contains(place) && !sheet.header.cell(*place).is_empty();
+    let (mut sheet, fixed) = open(path, &[&[QUESTION, ENROLLED], instance].concat(), encoding)?;
+    let is_person =
+        |column: &usize| !fixed.contains(column) && !sheet.header.cell(*column).is_empty();
     let people = Vec::from_iter((0..sheet.header.cells.len()).filter(is_person));
     let mut deal = DealRows { path: path.to_owned(), ..DealRows::default() };
     deal.people.columns =
-        people.iter().map(|&place| unguarded(sheet.header.cell(place)).to_owned()).collect();
+        people.iter().map(|&column| unguarded(sheet.header.cell(column)).to_owned()).collect();
     while let Some(row) = sheet.next_row()? {
-        let Ok(question) = number::plain_whole(row.cell(own[0])).parse() else {
+        let Ok(question) = number::normalize_integer(row.cell(fixed[0])).parse() else {
             let cause = "this row of the deal has no number under `question`";
             return Err(Error::on_line(
                 path,
@@ -186,10 +187,10 @@ fn read_deal_file(
                 format!("{cause}; put it back, or delete the row"),
             ));
         };
-        deal.people.rows.push(people.iter().map(|&place| unguarded(row.cell(place))));
-        deal.instances.push(own[2..].iter().map(|&place| row.cell(place)));
-        let was_enrolled = number::plain_whole(row.cell(own[1])) != "0";
-        deal.entries.push(Entry { line: row.line, slot: (0, question), was_enrolled });
+        deal.people.rows.push(people.iter().map(|&column| unguarded(row.cell(column))));
+        deal.instances.push(fixed[2..].iter().map(|&column| row.cell(column)));
+        let was_enrolled = number::normalize_integer(row.cell(fixed[1])) != "0";
+        deal.entries.push(DealRowInfo { line: row.line, slot: (0, question), was_enrolled });
     }
     Ok(deal)
 }
@@ -211,9 +212,10 @@ impl LegacyDeal {
         );
         let mut seen = std::collections::HashSet::new();
         for path in &self.parts {
-            let (mut sheet, places) = open(path, &needed, encoding)?;
+            let (mut sheet, columns) = open(path, &needed, encoding)?;
             while let Some(row) = sheet.next_row()? {
-                let cells = Vec::from_iter(places.iter().map(|&place| unguarded(row.cell(place))));
+                let cells =
+                    Vec::from_iter(columns.iter().map(|&column| unguarded(row.cell(column))));
                 // A row repeats for each strategy, or for each target.
                 if seen.insert(cells.join("\n")) {
                     let (instance, person) = cells.split_at(self.instance.len());
@@ -221,15 +223,16 @@ impl LegacyDeal {
                         (instance[0].split(' ').count(), deal.entries.len() as u64 % self.each);
                     deal.people.rows.push(person);
                     deal.instances.push(instance);
-                    deal.entries.push(Entry { line: row.line, slot, was_enrolled: true });
+                    deal.entries.push(DealRowInfo { line: row.line, slot, was_enrolled: true });
                 }
             }
         }
         // The first release dealt to every row.
-        let fates = fates(&deal.people, None, &|_| false, &|_| false);
-        deal.people.keep_rows(|row| fates[row].is_used());
-        deal.instances.keep(&|row| fates[row].is_used(), &[true; 2]);
-        let entries = deal.entries.into_iter().enumerate().filter(|(row, _)| fates[*row].is_used());
+        let statuses = classify_rows(&deal.people, None, &|_| false, &|_| false);
+        deal.people.keep_rows(|row| statuses[row].is_used());
+        deal.instances.retain(&|row| statuses[row].is_used(), &[true; 2]);
+        let entries =
+            deal.entries.into_iter().enumerate().filter(|(row, _)| statuses[*row].is_used());
         deal.entries = entries.map(|(_, entry)| entry).collect();
         Ok(deal)
     }

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::earlier::DealRows;
-use crate::input::people::{Form, IdentityKey, Link, People, links};
+use super::previous::DealRows;
+use crate::input::people::{IdentityKey, Link, Normalization, People, links};
 use crate::spreadsheet::{Heading, TextTable};
 
 /// One person of the earlier deal, by their rows there, in the order of their questions.
 pub type Holder = Vec<usize>;
 
 /// The value of a person's key, and how it is written if it is a name.
-type Spelling = (String, String);
+type MatchKey = (String, String);
 
-pub struct Recognised {
+pub struct RosterMatch {
     /// For each person on the roster.
     pub holders: Vec<Option<Holder>>,
     pub leavers: Vec<Holder>,
@@ -24,21 +24,23 @@ pub struct Recognised {
     pub namesakes_of_leavers: Vec<usize>,
 }
 
-pub fn recognise(people: &People, roster: &TextTable, deal: &DealRows) -> Recognised {
+pub fn match_roster(people: &People, roster: &TextTable, deal: &DealRows) -> RosterMatch {
     let links = links(&people.keys, roster, &deal.people, None);
     let max_shared = links.iter().map(|link| link.shared).max().unwrap_or(0);
     // Names share more than numbers do if a newcomer is a leaver's namesake, so the better key wins.
     let link = links.iter().find(|link| 2 * link.shared >= max_shared);
-    let keys = link.map(|link| (link.own.clone(), link.other.clone()));
+    let keys = link.map(|link| (link.left.clone(), link.right.clone()));
     // A deal may have columns that are no longer kept.
-    let in_deal = deal.places_of(roster, keys.as_ref());
+    let in_deal = deal.column_map(roster, keys.as_ref());
     let on_roster = Vec::from_iter((0..roster.columns.len()).map(Some));
-    let (own, other) = keys.as_ref().map(|(own, other)| (own, other)).unzip();
-    let (mut holders, by_spelling) =
-        group(deal, |row| spelling(&deal.people, row, other, &in_deal));
+    let (roster_key, deal_key) =
+        keys.as_ref().map(|(roster_key, deal_key)| (roster_key, deal_key)).unzip();
+    let (mut holders, by_key) =
+        group_holders(deal, |row| match_key(&deal.people, row, deal_key, &in_deal));
     let rows = 0..roster.rows.len();
-    let spellings = Vec::from_iter(rows.clone().map(|row| spelling(roster, row, own, &on_roster)));
-    let (mut found, has_namesakes) = find_by_spelling(&spellings, &by_spelling);
+    let match_keys =
+        Vec::from_iter(rows.clone().map(|row| match_key(roster, row, roster_key, &on_roster)));
+    let (mut found, has_namesakes) = find_by_key(&match_keys, &by_key);
     let mut namesakes_of_leavers = Vec::new();
     for link in &links {
         if found.contains(&None) {
@@ -48,61 +50,70 @@ pub fn recognise(people: &People, roster: &TextTable, deal: &DealRows) -> Recogn
     let enrolled =
         (0..holders.len()).filter(|&holder| deal.entries[holders[holder][0]].was_enrolled);
     let is_unchanged = found.iter().all(Option::is_some) && found.len() == enrolled.count();
-    let by_place = people.keys.is_empty() && !is_unchanged;
-    if by_place {
+    let by_position = people.keys.is_empty() && !is_unchanged;
+    if by_position {
         found = rows.map(|row| (row < holders.len()).then_some(row)).collect();
     }
     let is_reordered = !found.is_sorted();
     let mut take =
         |holder: usize| Some(std::mem::take(&mut holders[holder])).filter(|rows| !rows.is_empty());
-    Recognised {
+    RosterMatch {
         holders: found.into_iter().map(|holder| take(holder?)).collect(),
         leavers: holders.into_iter().filter(|rows| !rows.is_empty()).collect(),
         is_doubtful: !deal.entries.is_empty()
-            && (by_place || (has_namesakes && (!is_unchanged || is_reordered))),
+            && (by_position || (has_namesakes && (!is_unchanged || is_reordered))),
         keys,
         namesakes_of_leavers,
     }
 }
 
 /// Somebody with no value for the key is known by their cells in all the `columns`.
-fn spelling(
+fn match_key(
     table: &TextTable,
     row: usize,
     key: Option<&IdentityKey>,
     columns: &[Option<usize>],
-) -> Spelling {
+) -> MatchKey {
     let cell = |column: &Option<usize>| {
-        column.map(|it| IdentityKey::of(it, Form::Code).value(table, row)).unwrap_or_default()
+        column
+            .map(|index| IdentityKey::of(index, Normalization::Code).value(table, row))
+            .unwrap_or_default()
     };
     let value = key.map(|key| key.value(table, row)).filter(|value| !value.is_empty());
     let value = value.unwrap_or_else(|| Vec::from_iter(columns.iter().map(cell)).join("\n"));
     // "Bo Li" and "Li Bo" have one value, but are two people, as are "Jose" and "José".
-    let name = key.filter(|key| key.form == Form::BareName);
-    (value, name.map(|key| key.value_as(Form::Written, table, row)).unwrap_or_default())
+    let name = key.filter(|key| key.normalization == Normalization::UnaccentedName);
+    (
+        value,
+        name.map(|key| key.value_as(Normalization::OrderedName, table, row)).unwrap_or_default(),
+    )
 }
 
 /// Each person's place among the holders, and whether any people share a value.
-fn find_by_spelling(
-    spellings: &[Spelling],
-    by_spelling: &HashMap<Spelling, Vec<usize>>,
+fn find_by_key(
+    match_keys: &[MatchKey],
+    by_key: &HashMap<MatchKey, Vec<usize>>,
 ) -> (Vec<Option<usize>>, bool) {
-    let mut times_met: HashMap<&Spelling, usize> = HashMap::new();
-    let mut found = Vec::from_iter(spellings.iter().map(|spelling| {
-        let times = times_met.entry(spelling).or_default();
+    let mut occurrences: HashMap<&MatchKey, usize> = HashMap::new();
+    let mut found = Vec::from_iter(match_keys.iter().map(|match_key| {
+        let times = occurrences.entry(match_key).or_default();
         *times += 1;
-        by_spelling.get(spelling)?.get(*times - 1).copied()
+        by_key.get(match_key)?.get(*times - 1).copied()
     }));
     let mut by_value: HashMap<&str, BTreeSet<usize>> = HashMap::new();
-    for ((value, _), namesakes) in by_spelling {
+    for ((value, _), namesakes) in by_key {
         by_value.entry(value).or_default().extend(namesakes);
     }
-    let has_namesakes =
-        times_met.values().any(|&times| times > 1) || by_value.values().any(|same| same.len() > 1);
+    let has_namesakes = occurrences.values().any(|&times| times > 1)
+        || by_value.values().any(|same| same.len() > 1);
     // Whoever is now spelled otherwise takes a namesake's puzzles that nobody has claimed.
     let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
-    by_value.values_mut().for_each(|namesakes| namesakes.retain(|it| !claimed.contains(it)));
-    for (holder, (value, _)) in found.iter_mut().zip(spellings).filter(|(it, _)| it.is_none()) {
+    by_value
+        .values_mut()
+        .for_each(|namesakes| namesakes.retain(|holder| !claimed.contains(holder)));
+    for (holder, (value, _)) in
+        found.iter_mut().zip(match_keys).filter(|(holder, _)| holder.is_none())
+    {
         *holder = by_value.get_mut(value.as_str()).and_then(BTreeSet::pop_first);
     }
     (found, has_namesakes)
@@ -111,7 +122,7 @@ fn find_by_spelling(
 /// Whoever has a new id is still known by another one. A name alone may be a namesake's, so the rows
 /// that have only a leaver's name are returned instead.
 fn find_by_link(
-    Link { own, other, .. }: &Link,
+    Link { left, right, .. }: &Link,
     roster: &TextTable,
     deal: &DealRows,
     holders: &[Holder],
@@ -121,17 +132,17 @@ fn find_by_link(
     let leaves = |&holder: &usize| {
         !claimed.contains(&holder) && deal.entries[holders[holder][0]].was_enrolled
     };
-    let value = |holder: usize| (other.value(&deal.people, holders[holder][0]), holder);
+    let value = |holder: usize| (right.value(&deal.people, holders[holder][0]), holder);
     let mut leaving: HashMap<String, usize> =
         (0..holders.len()).filter(leaves).map(value).collect();
     leaving.remove("");
-    let is_id =
-        own.form != Form::BareName && Heading::of(&roster.columns[own.columns[0]]).is_some();
+    let is_id = left.normalization != Normalization::UnaccentedName
+        && Heading::of(&roster.columns[left.columns[0]]).is_some();
     let mut namesakes = Vec::new();
-    for (row, holder) in found.iter_mut().enumerate().filter(|(_, it)| it.is_none()) {
-        match leaving.remove(&own.value(roster, row)) {
+    for (row, holder) in found.iter_mut().enumerate().filter(|(_, holder)| holder.is_none()) {
+        match leaving.remove(&left.value(roster, row)) {
             Some(leaver) if is_id => *holder = Some(leaver),
-            Some(_) if own.form == Form::BareName => namesakes.push(row),
+            Some(_) if left.normalization == Normalization::UnaccentedName => namesakes.push(row),
             _ => {}
         }
     }
@@ -140,17 +151,17 @@ fn find_by_link(
 
 /// The deal's people in order, and their places there by value. Rows with one value are one
 /// person's, until a question comes again.
-fn group(
+fn group_holders(
     deal: &DealRows,
-    value: impl Fn(usize) -> Spelling,
-) -> (Vec<Holder>, HashMap<Spelling, Vec<usize>>) {
+    value: impl Fn(usize) -> MatchKey,
+) -> (Vec<Holder>, HashMap<MatchKey, Vec<usize>>) {
     let mut holders: Vec<Holder> = Vec::new();
-    let mut by_value: HashMap<Spelling, Vec<usize>> = HashMap::new();
-    let mut times_met: HashMap<(usize, (usize, u64)), usize> = HashMap::new();
+    let mut by_value: HashMap<MatchKey, Vec<usize>> = HashMap::new();
+    let mut occurrences: HashMap<(usize, (usize, u64)), usize> = HashMap::new();
     for (row, entry) in deal.entries.iter().enumerate() {
         let namesakes = by_value.entry(value(row)).or_default();
         let first = namesakes.first().copied().unwrap_or(holders.len());
-        let times = times_met.entry((first, entry.slot)).or_default();
+        let times = occurrences.entry((first, entry.slot)).or_default();
         if *times == namesakes.len() {
             namesakes.push(holders.len());
             holders.push(Holder::new());

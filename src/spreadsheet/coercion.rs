@@ -21,7 +21,8 @@ pub fn turned_into(cell: &str) -> Option<Damage> {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     // A minus sign joins nothing: `-3 2` and `2,-3` are dice.
     let joins_digits = |word: &str| {
-        let joins = |[before, mark]: &[u8; 2]| before.is_ascii_digit() && b"-/.:".contains(mark);
+        let joins =
+            |[before, separator]: &[u8; 2]| before.is_ascii_digit() && b"-/.:".contains(separator);
         word.as_bytes().array_windows().any(joins)
     };
     let is_month = |part: &str| MONTHS.iter().any(|month| part.starts_with(month));

@@ -49,9 +49,9 @@ pub struct Messages {
 
 /// Tells of every row that was left out or is in doubt. `describe` gives a row's line and some of
 /// its text.
-pub fn tell(
+pub fn report(
     file: &str,
-    fates: &[RowStatus],
+    statuses: &[RowStatus],
     describe: &dyn Fn(usize) -> (u64, String),
     holds_answer: &dyn Fn(usize) -> bool,
 ) -> Messages {
@@ -65,8 +65,8 @@ pub fn tell(
         NoSuchQuestion,
     }
     let mut rows_by_topic: BTreeMap<Topic, Vec<usize>> = BTreeMap::new();
-    for (row, fate) in fates.iter().enumerate() {
-        let topic = match fate {
+    for (row, status) in statuses.iter().enumerate() {
+        let topic = match status {
             RowStatus::Used | RowStatus::Replaced => continue,
             RowStatus::InDoubt(_) => Topic::InDoubt,
             RowStatus::LeftOut(Reason::Unmatched) => Topic::Unmatched,
@@ -82,7 +82,7 @@ pub fn tell(
     }
     let mut messages = Messages::default();
     for (topic, rows) in rows_by_topic {
-        let lines = name_lines(&rows, describe);
+        let lines = format_lines(&rows, describe);
         let [count, submissions] = ["row", "submission"].map(|noun| pluralize(rows.len(), noun));
         let Messages { notices, warnings } = &mut messages;
         match topic {
@@ -112,7 +112,7 @@ pub fn tell(
 }
 
 /// Such as `line 2 ("Ann") and line 7 ("Bo")`.
-pub fn name_lines(rows: &[usize], describe: &dyn Fn(usize) -> (u64, String)) -> String {
+pub fn format_lines(rows: &[usize], describe: &dyn Fn(usize) -> (u64, String)) -> String {
     let named = rows.iter().take(MAX_NAMED).map(|&row| {
         let (line, text) = describe(row);
         format!("line {line} (\"{}\")", single_line(&excerpt(&text)))

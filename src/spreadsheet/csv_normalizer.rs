@@ -8,14 +8,14 @@ use std::io::{
 use super::MAX_ROW_CELLS;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{flaw}")]
-pub struct BadLine {
+#[error("{kind}")]
+pub struct LineError {
     pub line: u64,
-    flaw: Flaw,
+    kind: LineErrorKind,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Flaw {
+enum LineErrorKind {
     #[error("a quotation mark opens a cell that is never properly closed; close it, or remove it")]
     StrayQuote,
     #[error("the row passes the limit of 16,384 cells or 1 MiB; shorten it, or remove it")]
@@ -23,18 +23,18 @@ enum Flaw {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Within {
+enum State {
     CellStart,
-    Bare,
-    Quotes,
+    Unquoted,
+    Quoted,
     /// Just after a quote that either closes the cell or is the first of a pair.
     QuoteSeen,
 }
 
-pub struct Tidy<R> {
+pub struct CsvNormalizer<R> {
     text: R,
     delimiter: u8,
-    within: Within,
+    state: State,
     previous: u8,
     line: u64,
     quote_line: u64,
@@ -43,12 +43,12 @@ pub struct Tidy<R> {
     row_delimiters: usize,
 }
 
-impl<R: BufRead> Tidy<R> {
+impl<R: BufRead> CsvNormalizer<R> {
     pub fn new(text: R, delimiter: u8, max_row_bytes: usize) -> Self {
         Self {
             text,
             delimiter,
-            within: Within::CellStart,
+            state: State::CellStart,
             previous: b'\n',
             line: 1,
             quote_line: 0,
@@ -59,22 +59,22 @@ impl<R: BufRead> Tidy<R> {
     }
 
     fn stray_quote(&self) -> io::Error {
-        io::Error::other(BadLine { line: self.quote_line, flaw: Flaw::StrayQuote })
+        io::Error::other(LineError { line: self.quote_line, kind: LineErrorKind::StrayQuote })
     }
 
     fn measure_row(&mut self, byte: u8) -> io::Result<()> {
         self.row_bytes += 1;
-        match (self.within, byte) {
-            (Within::CellStart, b'\n') => (self.row_bytes, self.row_delimiters) = (0, 0),
-            (Within::CellStart, _) => self.row_delimiters += 1,
+        match (self.state, byte) {
+            (State::CellStart, b'\n') => (self.row_bytes, self.row_delimiters) = (0, 0),
+            (State::CellStart, _) => self.row_delimiters += 1,
             _ => {}
         }
         if self.row_bytes <= self.max_row_bytes && self.row_delimiters < MAX_ROW_CELLS {
             Ok(())
-        } else if self.within == Within::Quotes && self.line > self.quote_line {
+        } else if self.state == State::Quoted && self.line > self.quote_line {
             Err(self.stray_quote())
         } else {
-            Err(io::Error::other(BadLine { line: self.line, flaw: Flaw::TooLarge }))
+            Err(io::Error::other(LineError { line: self.line, kind: LineErrorKind::TooLarge }))
         }
     }
 
@@ -85,19 +85,19 @@ impl<R: BufRead> Tidy<R> {
             (_, b'\r') => b'\n',
             _ => byte,
         };
-        self.within = match (self.within, byte) {
-            (Within::Quotes, b'"') => Within::QuoteSeen,
-            (Within::Quotes, _) | (Within::QuoteSeen, b'"') => Within::Quotes,
-            _ if byte == self.delimiter || byte == b'\n' => Within::CellStart,
-            (Within::CellStart, b' ') => return Ok(None),
-            (Within::CellStart, b'"') => {
+        self.state = match (self.state, byte) {
+            (State::Quoted, b'"') => State::QuoteSeen,
+            (State::Quoted, _) | (State::QuoteSeen, b'"') => State::Quoted,
+            _ if byte == self.delimiter || byte == b'\n' => State::CellStart,
+            (State::CellStart, b' ') => return Ok(None),
+            (State::CellStart, b'"') => {
                 self.quote_line = self.line;
-                Within::Quotes
+                State::Quoted
             }
-            (Within::QuoteSeen, _) if byte != b' ' && self.line > self.quote_line => {
+            (State::QuoteSeen, _) if byte != b' ' && self.line > self.quote_line => {
                 return Err(self.stray_quote());
             }
-            _ => Within::Bare,
+            _ => State::Unquoted,
         };
         self.measure_row(byte)?;
         self.line += u64::from(byte == b'\n');
@@ -105,7 +105,7 @@ impl<R: BufRead> Tidy<R> {
     }
 }
 
-impl<R: BufRead> Read for Tidy<R> {
+impl<R: BufRead> Read for CsvNormalizer<R> {
     /// Reads at most a line, so that rows before a fault are still delivered.
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let mut length = 0;
@@ -115,7 +115,7 @@ impl<R: BufRead> Read for Tidy<R> {
                     self.text.consume(1);
                     byte
                 }
-                None if self.within == Within::Quotes => return Err(self.stray_quote()),
+                None if self.state == State::Quoted => return Err(self.stray_quote()),
                 None if matches!(self.previous, b'\n' | b'\r') => break,
                 None => b'\n',
             };

@@ -69,17 +69,17 @@ impl SheetKey {
     /// warning if a name goes unused.
     pub fn require(&self) -> Result<Option<String>> {
         let Some(setting) = &self.setting else { return Ok(None) };
-        let met = Vec::from_iter(self.read.borrow().iter().map(|(_, name)| name.clone()));
-        if met.is_empty() {
+        let used = Vec::from_iter(self.read.borrow().iter().map(|(_, name)| name.clone()));
+        if used.is_empty() {
             return Ok(Some(setting.warning("no file is a workbook, so this has no effect")));
-        } else if !met.iter().any(|name| self.has(name)) {
+        } else if !used.iter().any(|name| self.has(name)) {
             return Err(setting.error(format!(
                 "no workbook has such a sheet; name {}, or remove this",
-                summarize_names(&met)
+                summarize_names(&used)
             )));
         }
         let others = self.others.borrow();
-        Ok(others.iter().find(|it| self.has(it) && !met.contains(it)).map(|unread| {
+        Ok(others.iter().find(|name| self.has(name) && !used.contains(name)).map(|unread| {
             setting.warning(format!(
                 "each file gives one sheet, so `{}` is not read; copy all the rows into one, or \
                  remove it from the list",

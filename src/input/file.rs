@@ -7,12 +7,12 @@ use encoding_rs::Encoding;
 
 use super::Labelled;
 use super::columns::Columns;
-use super::sheet_key::SheetKey;
+use super::sheet_selector::SheetKey;
 use crate::error::{Error, Result};
-use crate::input::fate::{
+use crate::input::people::{classify_rows, strip_text_guard};
+use crate::input::row_status::{
     Messages, RowStatus, {self},
 };
-use crate::input::people::{fates, without_text_guard};
 use crate::results::Checksum;
 use crate::spreadsheet::{Formulas, Grid, Hints, MAX_FILE_BYTES, Row, Sheet, TextTable};
 use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
@@ -42,7 +42,7 @@ pub struct NamedFile {
     pub label: String,
 }
 
-pub struct Input {
+pub struct InputFile {
     /// The reader, already consumed. Its header has the same columns as the table.
     pub sheet: Sheet,
     pub rows: FileRows,
@@ -64,9 +64,9 @@ pub struct FileRows {
     formulas: Formulas,
 }
 
-impl Input {
+impl InputFile {
     /// Reads a file. Its header may have some of `known`.
-    pub fn read(file: &NamedFile, reading: &ReadOptions, known: &[&str]) -> Result<Self> {
+    pub fn read(file: &NamedFile, options: &ReadOptions, known: &[&str]) -> Result<Self> {
         let path = &file.path;
         if !path.exists() {
             return Err(Error::at(
@@ -84,21 +84,21 @@ impl Input {
                 "the file is larger than the limit of 1 GiB; split it, or remove columns",
             ));
         }
-        let likely = Vec::from_iter(reading.columns.all_given());
-        let sheets = reading.sheets.names_for(path);
+        let likely = Vec::from_iter(options.columns.all_given());
+        let sheets = options.sheets.names_for(path);
         let hints = Hints {
             sheets: &sheets,
             known,
             likely: &likely,
-            encoding: reading.encoding,
+            encoding: options.encoding,
             max_row_bytes: MAX_ROW_BYTES,
         };
         let mut sheet = Sheet::open(path, &hints)?;
-        let warnings = Vec::from_iter(reading.sheets.check(&sheet)?);
+        let warnings = Vec::from_iter(options.sheets.check(&sheet)?);
         let formulas = sheet.take_formulas();
         let header = &sheet.header.cells;
-        let name = |(place, name): (usize, &String)| {
-            if name.is_empty() { format!("column_{}", place + 1) } else { name.clone() }
+        let name = |(index, name): (usize, &String)| {
+            if name.is_empty() { format!("column_{}", index + 1) } else { name.clone() }
         };
         let columns = header.iter().enumerate().map(name).collect();
         let rows = FileRows {
@@ -116,7 +116,7 @@ impl Input {
             lines_above_headers: BTreeSet::new(),
         };
         input.read_rows()?;
-        input.warnings.extend(input.encoding_doubt());
+        input.warnings.extend(input.encoding_warning());
         Ok(input)
     }
 
@@ -125,8 +125,9 @@ impl Input {
         let mut repeated_headers = Vec::new();
         while let Some(row) = self.sheet.next_row()? {
             if self.rows.lines.len() == MAX_ROWS {
-                let most = with_thousands_separators(MAX_ROWS);
-                let cause = format!("there are more rows than the limit of {most}; split the file");
+                let limit = with_thousands_separators(MAX_ROWS);
+                let cause =
+                    format!("there are more rows than the limit of {limit}; split the file");
                 return Err(Error::on_line(self.sheet.path(), row.line, cause));
             }
             if self.sheet.has_header && row.filled().eq(self.sheet.header.filled()) {
@@ -136,10 +137,10 @@ impl Input {
             }
             is_used.resize(is_used.len().max(row.cells.len()), false);
             row.filled().for_each(|(column, _)| is_used[column] = true);
-            self.rows.table.rows.push(row.cells.iter().map(|cell| without_text_guard(cell)));
+            self.rows.table.rows.push(row.cells.iter().map(|cell| strip_text_guard(cell)));
             self.rows.lines.push(row.line);
         }
-        self.name_poll_columns(is_used.iter().rposition(|&it| it).map_or(0, |last| last + 1));
+        self.name_poll_columns(is_used.iter().rposition(|&used| used).map_or(0, |last| last + 1));
         self.join_sections(&repeated_headers);
         let header = &self.sheet.header.cells;
         is_used.resize(header.len(), false);
@@ -209,12 +210,12 @@ impl Input {
         self.rows.table.keep_columns(|column| is_kept[column]);
         let header = &mut self.sheet.header.cells;
         *header = kept.iter().map(|&column| header[column].clone()).collect();
-        let moved =
+        let reindex =
             |((line, column), formula)| Some(((line, kept.binary_search(&column).ok()?), formula));
-        self.rows.formulas = self.rows.formulas.drain().filter_map(moved).collect();
+        self.rows.formulas = self.rows.formulas.drain().filter_map(reindex).collect();
     }
 
-    fn encoding_doubt(&self) -> Option<String> {
+    fn encoding_warning(&self) -> Option<String> {
         let cells = (0..self.rows.lines.len()).flat_map(|row| self.rows.table.cells(row));
         let mut cells = cells.chain(self.rows.table.columns.iter().map(String::as_str));
         let Some(guess) = self.sheet.guessed_encoding else {
@@ -265,23 +266,28 @@ impl Input {
         }
     }
 
-    /// The fate of each row, as [`fates`] has it.
-    pub fn fates(&self, id: Option<usize>, is_vouched: &dyn Fn(usize) -> bool) -> Vec<RowStatus> {
+    /// The fate of each row, as [`classify_rows`] has it.
+    pub fn classify_rows(
+        &self,
+        id: Option<usize>,
+        is_known_person: &dyn Fn(usize) -> bool,
+    ) -> Vec<RowStatus> {
         let is_above_header = |row: usize| self.lines_above_headers.contains(&self.rows.lines[row]);
-        fates(&self.rows.table, id, is_vouched, &is_above_header)
+        classify_rows(&self.rows.table, id, is_known_person, &is_above_header)
     }
 
     /// Drops the rows that are left out, and tells of them.
-    pub fn apply(
+    pub fn drop_unused_rows(
         &mut self,
-        fates: &[RowStatus],
+        statuses: &[RowStatus],
         holds_answer: &dyn Fn(&FileRows, usize) -> bool,
     ) -> Messages {
         let describe = |row: usize| (self.rows.lines[row], self.rows.first_cell(row).to_owned());
         let file = self.sheet.path().file_name().unwrap_or_default().to_string_lossy();
-        let messages = fate::tell(&file, fates, &describe, &|row| holds_answer(&self.rows, row));
-        if !fates.iter().all(|fate| fate.is_used()) {
-            self.rows.keep_rows(|row| fates[row].is_used());
+        let messages =
+            row_status::report(&file, statuses, &describe, &|row| holds_answer(&self.rows, row));
+        if !statuses.iter().all(|status| status.is_used()) {
+            self.rows.keep_rows(|row| statuses[row].is_used());
         }
         messages
     }
@@ -309,7 +315,7 @@ impl FileRows {
 
     /// By row, the cells of a column that were typed otherwise than the table has them.
     pub fn formulas_in(&self, column: usize) -> HashMap<usize, String> {
-        let in_column = self.formulas.iter().filter(|((_, place), _)| *place == column);
+        let in_column = self.formulas.iter().filter(|((_, index), _)| *index == column);
         in_column
             .filter_map(|((line, _), text)| {
                 Some((self.lines.binary_search(line).ok()?, text.clone()))
@@ -326,8 +332,8 @@ impl FileRows {
         self.table.keep_rows(is_kept);
         self.lines = kept.iter().map(|&row| self.lines[row]).collect();
         for (row, cause) in std::mem::take(&mut self.row_errors) {
-            if let Ok(place) = kept.binary_search(&row) {
-                self.row_errors.insert(place, cause);
+            if let Ok(index) = kept.binary_search(&row) {
+                self.row_errors.insert(index, cause);
             }
         }
     }
