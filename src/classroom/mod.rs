@@ -1,5 +1,6 @@
-//! Deals, marks and handouts, for every kind of puzzle. A [`Classroom`] stands round an experiment:
-//! it hands that a plain list of instances, and adds its own tables to the results.
+//! Dealing, marking, the gradebook and handouts, for every kind of puzzle. A [`Classroom`] wraps an
+//! experiment: it passes that a plain list of instances, and adds its own tables to the results.
+//! `input/` has already read the class's files.
 //!
 //! | word | meaning |
 //! |---|---|
@@ -45,11 +46,11 @@ use crate::results::{CellType, Decimal, PlannedTable, Record, RowBuffer, Schema}
 use crate::spreadsheet::{Grid, TextTable};
 use crate::text::format::{pluralize, with_thousands_separators};
 
-/// In a handout: questions, and the dice or jewels of them all.
+/// A handout's limits: on questions, and on the dice or jewels in all of them.
 const MAX_QUESTIONS: u64 = 50_000;
 const MAX_PARTS: u64 = 1_000_000;
 
-/// An experiment, with all that it has to do with people.
+/// Wraps an experiment, adding dealing and marking.
 pub struct Classroom<K: PuzzleKind> {
     experiment: K,
     assignment: Assignment,
@@ -59,12 +60,12 @@ pub struct Classroom<K: PuzzleKind> {
     gradebook: Option<Gradebook>,
     deal: Option<Deal<K::Instance>>,
     marking: Option<Marking>,
-    /// The instances that the marking knows by their places.
+    /// The instances that `marking` refers to by index.
     marked_picks: Vec<Pick<K::Instance>>,
 }
 
 impl<K: PuzzleKind> Classroom<K> {
-    /// `build` makes the experiment.
+    /// `build` constructs the wrapped experiment.
     pub fn new(
         config: SelectionConfig<K::Instance>,
         build: impl FnOnce(Selection<K::Instance>) -> Result<K>,
@@ -72,7 +73,7 @@ impl<K: PuzzleKind> Classroom<K> {
         let SelectionConfig { listed, draw, assignment, .. } = config;
         let selection = selection(listed, draw, &assignment);
         let people = Participants::of(&assignment).map(Arc::new);
-        // Every row with an answer beside it is marked, whatever the experiment's filters drop.
+        // Every row with an inline answer is marked, even if the experiment's filters drop it.
         let marking = selection.picks.as_ref().zip(people.as_ref()).and_then(|(picks, people)| {
             Marking::of_inline_answers(people, &assignment, picks.len())
         });
@@ -116,7 +117,7 @@ impl<K: PuzzleKind> Classroom<K> {
         )))
     }
 
-    /// Those that there are of `deal`, `marks`, `scores`, `review` and `gradebook`.
+    /// Whichever of `deal`, `marks`, `scores`, `review` and `gradebook` this run writes.
     fn planned_tables(&self) -> Vec<PlannedTable> {
         let (assignment, picks) = (&self.assignment, u128::from(self.outline.instances));
         let deal = || {
@@ -206,8 +207,8 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
     }
 }
 
-/// What the experiment is told: the listed instances with their rows of the `from` file, and what
-/// its own tables show of those rows.
+/// The wrapped experiment's input: the listed instances with their rows of the `from` file, and the
+/// columns that its tables carry.
 fn selection<I>(
     listed: Option<Vec<I>>,
     draws: Option<DrawSettings>,
@@ -245,8 +246,8 @@ fn write_row(cells: &[&str], rows: &mut RowBuffer) {
     rows.end();
 }
 
-/// A table whose rows have the cells of `people`, then perhaps a question with these columns for
-/// its instance, and then an `R`.
+/// Plans a table with the columns of `people`, then optionally a question number and the `instance`
+/// columns, then those of `R`.
 fn plan_table<R: Record>(
     people: &TextTable,
     instance: Option<&[(&str, CellType)]>,

@@ -1,4 +1,4 @@
-//! Who the people of an assignment are, for its tables, and which rows are whose.
+//! The people whose answers are marked, and which rows of the `from` file belong to each.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::input::{AnswerFile, Class, LINE, question_number};
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::spreadsheet::{TextTable, column_key, header_index};
 
-/// For each row of a list, its person, from 0, and its question, from 1.
+/// For each row of a list of instances: its person, from 0, and its question, from 1.
 pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
     let (key, question_column) = match class {
         Some(Class::Deal { people, question_column }) => (people.keys.first(), *question_column),
@@ -44,9 +44,9 @@ pub struct Participants {
     pub table: TextTable,
     /// The columns of `table` that identify them.
     pub identifying: Vec<usize>,
-    /// Those that say, in a message, who somebody is.
+    /// The columns that name somebody in a message.
     names: Vec<usize>,
-    /// If submissions are joined to a class: the same rows with all its list's columns.
+    /// If submissions are joined to a class list: the same rows with all of its columns.
     pub class: Option<(Arc<TextTable>, People)>,
 }
 
@@ -106,7 +106,7 @@ impl Participants {
     }
 }
 
-/// The columns of a list of instances that `marks.csv` has its own versions of.
+/// The columns of a list of instances that `marks.csv` replaces with its own.
 fn replaced_columns(assignment: &Assignment) -> Vec<usize> {
     let headers = &assignment.rows.columns;
     let is_replaced =
@@ -136,7 +136,7 @@ fn authors(submissions: &AnswerFile) -> TextTable {
     table
 }
 
-/// The columns that say who a row is about.
+/// The columns to name a person by: the name, or else the id, or else the first two.
 fn names(headers: &[String], given: &BTreeMap<ColumnRole, Vec<String>>) -> Vec<usize> {
     let given = |role: ColumnRole| {
         let mut given = given.get(&role)?.iter();

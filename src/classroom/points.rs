@@ -24,7 +24,7 @@ impl Points {
         self.0.contains_key(&verdict)
     }
 
-    /// The config's line that keeps these points, and gives `verdict` so many.
+    /// A config line with the current points, and `verdict` set to this value.
     pub fn line_with(&self, verdict: Verdict, ten_thousandths: u64) -> String {
         let mut all = self.0.clone();
         all.insert(verdict, ten_thousandths);
@@ -34,7 +34,7 @@ impl Points {
         format!("points = {{ {} }}", given.join(", "))
     }
 
-    /// What is wrong, if the `best` verdict earns less than a merely valid answer.
+    /// A message if the `best` verdict earns less than a merely valid answer.
     pub fn inversion(&self, best: Verdict) -> Option<String> {
         let valid = self.ten_thousandths(Verdict::Valid);
         (valid > self.ten_thousandths(best)).then(|| {

@@ -13,13 +13,13 @@ use crate::text::parse::parse_integer;
 use crate::verdict::{Mark, Verdict};
 
 pub trait PuzzleKind: Selectable {
-    /// Those that hold an instance.
+    /// The columns that hold an instance.
     const COLUMNS: &'static [(&'static str, CellType)];
 
-    /// The verdict on an answer that cannot be bettered.
+    /// The verdict on an optimal answer.
     const BEST: Verdict = Verdict::Valid;
 
-    /// One for each column.
+    /// Formats an instance, with a cell for each of [`Self::COLUMNS`].
     fn cells(&self, instance: &Self::Instance) -> Vec<String>;
     fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
     fn mark(&self, instance: &Self::Instance, answer: &str) -> Mark;

@@ -28,16 +28,16 @@ pub struct SelectionConfig<I> {
 pub struct Assignment {
     /// The `from` file's other columns: a row per listed instance, or per person to deal to.
     pub rows: Arc<TextTable>,
-    /// For each of those columns, whether the results keep it.
+    /// For each column of `rows`, whether the results keep it.
     pub is_kept: Vec<bool>,
-    /// For each, the points possible, if the file has a row of them.
+    /// For each column of `rows`, the points possible, if the file has such a row.
     pub points_possible: Vec<String>,
     pub class: Option<Class>,
-    /// Where the config is.
+    /// The config file's path.
     pub config: PathBuf,
     /// Answers in the `from` file.
     pub inline: Option<InlineAnswers>,
-    /// Answers in a file of their own, which are the ones marked if there are both.
+    /// Answers in a separate file. These take precedence over `inline`.
     pub submissions: Option<AnswerFile>,
     pub overrides: Option<AnswerFile>,
     pub gradebook: Option<GradebookSettings>,
@@ -45,7 +45,7 @@ pub struct Assignment {
     /// The headers that `columns` gives.
     pub headers: BTreeMap<ColumnRole, Vec<String>>,
     pub has_handout: bool,
-    /// Of text files that are not Unicode, if the config says.
+    /// The configured encoding of text files that are not Unicode.
     pub encoding: Option<&'static Encoding>,
     /// About the rows of `from` that were left out.
     pub notices: Vec<String>,
@@ -61,14 +61,14 @@ impl Assignment {
         self.has_handout || self.submissions.is_some()
     }
 
-    /// Whether `from` says who has which instance, so that nothing may narrow it.
+    /// Whether `from` already assigns instances to people, so that no filter may apply.
     pub fn is_dealt_already(&self) -> bool {
         self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
     }
 }
 
 pub struct GradebookSettings {
-    /// Of the grades' column.
+    /// The header of the grade column.
     pub header: Labelled<String>,
     /// Whether the class list may lack that column.
     pub is_new_column: bool,

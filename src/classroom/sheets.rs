@@ -126,7 +126,7 @@ impl<K: PuzzleKind> Classroom<K> {
             context.notice(format!("{} corrects {marks}.", file.file));
         }
         let absent = marking.absent();
-        // A gradebook that leaves them out names them itself.
+        // A gradebook that omits absent people already lists them.
         let is_reported =
             self.gradebook.is_some() && !self.assignment.points.is_given(Verdict::Missing);
         if !absent.is_empty() && !is_reported {

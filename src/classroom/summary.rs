@@ -1,4 +1,4 @@
-//! What comes first about an assignment: who was dealt what, and how the answers fared.
+//! An assignment's summary, for the terminal and the report: who was dealt to, and the verdicts.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,12 +18,12 @@ use crate::verdict::Verdict;
 
 #[derive(Default)]
 pub struct AssignmentSummary {
-    /// These name nobody, so that the report can have them.
+    /// Sentences that name nobody, so the report can include them.
     marked: Vec<String>,
     dealt: Option<String>,
-    /// What the run said, which may name people.
+    /// The run's notices, which may name people.
     notices: Vec<String>,
-    /// The first rows that a person should look at, and how many there are.
+    /// The first rows of `review.csv`. `rows_to_check` counts them all.
     to_check: Listing,
     rows_to_check: usize,
     names_people: bool,
@@ -31,7 +31,7 @@ pub struct AssignmentSummary {
     files: Vec<(&'static str, String)>,
 }
 
-/// Whether an experiment deals or marks. Its search statistics are then no findings.
+/// Whether an experiment deals or marks. If so, its search statistics are not reported as findings.
 pub fn is_assignment(results: &ExperimentResults) -> bool {
     results.has::<MarkCells>() || results.record.settings.contains_key("roster_rows")
 }
@@ -150,14 +150,14 @@ impl AssignmentSummary {
         lines.concat()
     }
 
-    /// How many were marked and dealt to. Reports are shown and sent, so they get no more.
+    /// How many were marked and dealt to. Reports get shared, so they contain only these counts.
     pub fn counts(&self) -> Vec<String> {
         let to_check = (self.rows_to_check > 0)
             .then(|| format!("{} to look at.", pluralize(self.rows_to_check, "answer")));
         self.marked.iter().cloned().chain(to_check).chain(self.dealt.clone()).collect()
     }
 
-    /// For the report. `folder` is the experiment's, from there.
+    /// For the report. `folder` is the experiment's, relative to the report.
     pub fn to_html(&self, folder: &str) -> Markup {
         html! {
             @if !self.files.is_empty() {

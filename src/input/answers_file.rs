@@ -13,11 +13,11 @@ use crate::results::Checksum;
 use crate::results::format::assignment::ColumnRole;
 use crate::spreadsheet::{TextTable, letters_and_digits, number, timestamp};
 
-/// The columns of `overrides`.
+/// The columns of an `overrides` file.
 pub const ANSWER: &str = "answer";
 pub const POINTS: &str = "points";
 pub const NOTE: &str = "note";
-/// Those of `review.csv`, whose rows may be copied there.
+/// Columns of `review.csv`, whose rows may be copied into `overrides`.
 pub const WHO: &str = "who";
 pub const LINE: &str = "line";
 
@@ -31,29 +31,29 @@ const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate sub
 const QUESTION_HEADERS: &str = "questionnumber questionno qno q question questionid frage";
 
 pub struct AnswerFile {
-    /// As the config gives it.
+    /// The name as written in the config.
     pub file: String,
     pub path: PathBuf,
-    /// The key that names it, and its place.
+    /// The key that names the file, and its location.
     pub label: String,
-    /// Every row, the ones that are no person's too.
+    /// Every row, including those that are not people.
     pub rows: FileRows,
-    /// What each row would be, were this file the class list.
+    /// Each row's status, judged from this file alone.
     pub row_statuses: Vec<RowStatus>,
     /// The column that `columns.id` names.
     pub id_column: Option<usize>,
-    /// The people as this file alone tells them apart.
+    /// The identity keys found in this file alone.
     pub people: People,
     /// The headers that `columns.answer` gives.
     pub answer_headers: Vec<String>,
-    /// A column to suggest, if those are not there.
+    /// A column to suggest if those are missing.
     pub likely_answer_column: Option<usize>,
     /// The columns in which some cell looks like an answer.
     pub columns_with_answers: Vec<usize>,
     pub question_column: Option<QuestionColumn>,
-    /// The columns that say which submission is later. Each settles the ties of those before.
+    /// The columns that order submissions in time. Each breaks the ties of those before.
     pub order_columns: Vec<usize>,
-    /// For each cell of an instance, the column in which people quote it.
+    /// For each cell of an instance, the column in which submissions repeat it.
     pub quoted: Vec<Option<usize>>,
     pub checksum: Checksum,
     pub notice: String,
@@ -100,7 +100,7 @@ impl AnswerFile {
             N::ROLES.iter().map(|&role| columns.find(role, sheet)).collect::<Result<Vec<_>>>()?;
         let taken = Vec::from_iter(quoted.iter().flatten().copied().chain(people.columns()));
         let likely_answer_column = lints::likely_answer_column(&input, &taken, notation);
-        // A list of codes looks like dice, so only a pendant is known by its look.
+        // A list of operator codes looks like dice, so only pendants are detected by content.
         if N::ROLES == [ColumnRole::Start] && quoted[0].is_none() {
             quoted[0] = (0..table.columns.len())
                 .find(|&column| table.mostly(column, |cell| notation.is_unmistakable(cell)));
@@ -130,7 +130,7 @@ impl AnswerFile {
         let holds_times = |&column: &usize| {
             Some(column) != likely_answer_column && table.mostly(column, timestamp::is_unmistakable)
         };
-        // The header chooses among several times, such as when a quiz was begun and handed in.
+        // The header chooses among several times, such as a quiz's start and its submission.
         let times = match columns_named(table, TIME_HEADERS).find(is_dated) {
             Some(column) => vec![column],
             None => (0..table.columns.len()).filter(holds_times).collect(),
@@ -170,7 +170,7 @@ impl AnswerFile {
         &self.rows.table
     }
 
-    /// The key's values in the people's rows, if all are small numbers, as a counter's are.
+    /// The key's values in the used rows, if all are small enough to be a row counter's.
     pub fn small_numbers(&self, key: &IdentityKey) -> Option<Vec<usize>> {
         let rows = (0..self.row_statuses.len()).filter(|&row| self.row_statuses[row].is_used());
         let values = rows.map(|row| key.value(self.table(), row)).filter(|value| !value.is_empty());
@@ -178,7 +178,7 @@ impl AnswerFile {
         values.map(|value| value.parse().ok().filter(is_small)).collect()
     }
 
-    /// Whether a column is the number that a form gives each response, which identifies nobody.
+    /// Whether a key is a form's response number, which identifies nobody.
     pub fn is_counter(&self, key: &IdentityKey) -> bool {
         let Some(mut numbers) = self.small_numbers(key) else { return false };
         numbers.sort_unstable();
@@ -189,7 +189,7 @@ impl AnswerFile {
             && (is_from_form || key.is_row_number(self.table()))
     }
 
-    /// What tells its people apart, where there is no class list.
+    /// The key that identifies people when there is no class list.
     pub fn fallback_key(&self) -> Option<&IdentityKey> {
         let mut keys = self.people.keys.iter().filter(|key| !self.is_counter(key));
         let first = keys.next();
@@ -200,7 +200,7 @@ impl AnswerFile {
     }
 }
 
-/// The columns that have one of these headers, best first.
+/// The columns that have one of these space-separated headers, in that order.
 fn columns_named(table: &TextTable, headers: &str) -> impl Iterator<Item = usize> {
     let keys = Vec::from_iter(table.columns.iter().map(|header| letters_and_digits(header)));
     headers.split(' ').filter_map(move |header| keys.iter().position(|key| key == header))

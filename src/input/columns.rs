@@ -1,4 +1,4 @@
-//! The `columns` key: what a file calls the columns that puzzlelab reads.
+//! The `columns` key: maps the roles that puzzlelab reads to a file's headers.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,9 +14,9 @@ use crate::text::parse::{excerpt, format_choices};
 pub struct Columns {
     /// Each role's headers, best first, and the setting that gives them.
     given: BTreeMap<ColumnRole, Labelled<Vec<String>>>,
-    /// The roles whose given headers some file has had.
+    /// The roles whose configured header was found in some file.
     found: RefCell<BTreeSet<ColumnRole>>,
-    /// The headers of the files so far, to suggest from.
+    /// Every header seen so far, for suggestions.
     seen_headers: RefCell<BTreeSet<String>>,
 }
 
@@ -33,7 +33,7 @@ impl Columns {
         self.given.values().flat_map(|headers| &headers.value).map(String::as_str)
     }
 
-    /// As the manifest keeps them.
+    /// The mapping, for the manifest.
     pub fn recorded(&self) -> BTreeMap<ColumnRole, Vec<String>> {
         let mut recorded = BTreeMap::new();
         recorded.extend(self.given.iter().map(|(&role, headers)| (role, headers.value.clone())));
@@ -52,7 +52,7 @@ impl Columns {
         Ok(None)
     }
 
-    /// The same, or else the column that has the role's own name.
+    /// Like [`Self::find_given`], but falls back to the column named after the role.
     pub fn find(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
         self.find_given(role, sheet)?
             .map_or_else(|| sheet.column(role.name()), |column| Ok(Some(column)))
@@ -71,7 +71,7 @@ impl Columns {
             .error(format!("no file has a column \"{}\"; {fix}", excerpt(&given.join("\" or \"")))))
     }
 
-    /// The failure for a file that must have one of this role's headers, if any are given.
+    /// The error for a file that lacks this role's headers. `None` if none are configured.
     pub fn missing(
         &self,
         role: ColumnRole,
@@ -86,7 +86,7 @@ impl Columns {
         )))
     }
 
-    /// Warnings about the roles that are not among those that this kind of experiment reads.
+    /// Warns of each configured role that is not among those `read`.
     pub fn unread(&self, read: &[ColumnRole]) -> Vec<String> {
         let unused = self.given.iter().filter(|(role, _)| !read.contains(role));
         let cause = "this kind of experiment reads no such column, so this has no effect";

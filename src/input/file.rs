@@ -1,4 +1,4 @@
-//! A user's file, read whole, with its doubts noted.
+//! Reads a whole input file into memory, enforcing size limits and collecting warnings.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -28,17 +28,17 @@ pub struct ReadOptions {
     pub columns: Columns,
     pub sheets: SheetKey,
     pub encoding: Option<&'static Encoding>,
-    /// More columns of a list of people to keep.
+    /// Extra columns of a class list to keep in the results.
     pub keep: Option<Labelled<Vec<String>>>,
 }
 
-/// A file that a key names.
+/// A file named by a config key.
 #[derive(Clone)]
 pub struct NamedFile {
-    /// As the config gives it.
+    /// As written in the config.
     pub name: String,
     pub path: PathBuf,
-    /// The key, and its place.
+    /// The key, and its location.
     pub label: String,
 }
 
@@ -48,9 +48,9 @@ pub struct InputFile {
     pub rows: FileRows,
     pub checksum: Checksum,
     pub warnings: Vec<String>,
-    /// The lines that open a later section: its title, and the header again.
+    /// The dropped lines that start a later section: its title and a repeated header.
     section_lines: Vec<u64>,
-    /// The lines that are left just above such a header.
+    /// The lines just above a repeated header.
     lines_above_headers: BTreeSet<u64>,
 }
 
@@ -59,13 +59,13 @@ pub struct InputFile {
 pub struct FileRows {
     pub table: TextTable,
     pub lines: Vec<u64>,
-    /// Why these rows do not fit under the header.
+    /// By row, the error for having more cells than the header.
     pub row_errors: BTreeMap<usize, String>,
     formulas: Formulas,
 }
 
 impl InputFile {
-    /// Reads a file. Its header may have some of `known`.
+    /// Reads a file. The column names in `known` help to find its header.
     pub fn read(file: &NamedFile, options: &ReadOptions, known: &[&str]) -> Result<Self> {
         let path = &file.path;
         if !path.exists() {
@@ -180,7 +180,7 @@ impl InputFile {
         self.rows.row_errors.clear();
     }
 
-    /// Drops these rows, which repeat the header, and those above them that are like the first
+    /// Drops the rows that repeat the header, and those above them that resemble the first
     /// section's title.
     fn join_sections(&mut self, repeated_headers: &[usize]) {
         let table = &self.rows.table;
@@ -238,7 +238,7 @@ impl InputFile {
         ))
     }
 
-    /// How the file was understood.
+    /// Describes how the file was interpreted.
     pub fn notice(&self) -> String {
         let sheet = &self.sheet;
         let name = sheet.sheet_names.first().map(|name| format!(", sheet `{}`", excerpt(name)));
@@ -266,7 +266,7 @@ impl InputFile {
         }
     }
 
-    /// The fate of each row, as [`classify_rows`] has it.
+    /// See [`classify_rows`].
     pub fn classify_rows(
         &self,
         id: Option<usize>,
@@ -276,7 +276,7 @@ impl InputFile {
         classify_rows(&self.rows.table, id, is_known_person, &is_above_header)
     }
 
-    /// Drops the rows that are left out, and tells of them.
+    /// Drops the rows that are left out, and reports them.
     pub fn drop_unused_rows(
         &mut self,
         statuses: &[RowStatus],
@@ -300,7 +300,7 @@ impl FileRows {
         formula.map_or_else(|| self.table.rows.cell(row, column), String::as_str)
     }
 
-    /// Puts `90%` in place of a workbook's 0.9, which would pass for a low grade.
+    /// Replaces a workbook's 0.9 with `90%`, since it would pass for a low grade.
     pub fn restore_percentages(&mut self) {
         self.formulas.retain(|_, typed| typed.ends_with('%'));
         if self.formulas.is_empty() {
@@ -313,7 +313,7 @@ impl FileRows {
         self.table.rows = rows;
     }
 
-    /// By row, the cells of a column that were typed otherwise than the table has them.
+    /// By row, the typed text of a column's cells, where it differs from their value.
     pub fn formulas_in(&self, column: usize) -> HashMap<usize, String> {
         let in_column = self.formulas.iter().filter(|((_, index), _)| *index == column);
         in_column

@@ -20,14 +20,14 @@ pub struct FromFile<I> {
     pub instances: Option<Vec<I>>,
     /// The file's other columns.
     pub carried: TextTable,
-    /// For each of those, whether the results keep it.
+    /// For each carried column, whether the results keep it.
     pub is_kept: Vec<bool>,
-    /// For each, its cell in Canvas's row "Points Possible", if there is one.
+    /// For each carried column, its cell in Canvas's "Points Possible" row, if there is one.
     pub points_possible: Vec<String>,
     pub class: Option<Class>,
     pub inline: Option<InlineAnswers>,
     pub checksum: Checksum,
-    /// How the file was understood.
+    /// Describes how the file was interpreted.
     pub notice: String,
     pub about_rows: Messages,
     pub warnings: Vec<String>,
@@ -37,10 +37,11 @@ pub struct FromFile<I> {
 pub enum Class {
     Roster {
         people: People,
-        /// Each person's place among all the file's rows, those left out included.
+        /// Each person's index among all the file's rows, including those left out. Decides their
+        /// draw.
         positions: Vec<usize>,
     },
-    /// They have their instances already, a row for each.
+    /// People who already have their instances, with a row per instance.
     Deal { people: People, question_column: Option<usize> },
 }
 
@@ -55,14 +56,14 @@ impl Class {
 pub struct InlineAnswers {
     pub answer_column: usize,
     pub lines: Vec<u64>,
-    /// By carried row: answers that a workbook shows as their values.
+    /// By carried row: the typed text of answers that a workbook evaluated.
     formulas: HashMap<usize, String>,
-    /// By carried row. These have no instance in the list.
+    /// By carried row. These rows have no entry in `instances`.
     pub unreadable: BTreeMap<usize, UnreadableInstance>,
 }
 
 impl InlineAnswers {
-    /// As it was typed.
+    /// The answer as it was typed.
     pub fn answer<'a>(&'a self, carried: &'a TextTable, row: usize) -> &'a str {
         self.formulas
             .get(&row)
@@ -158,7 +159,8 @@ impl<I> FromFile<I> {
         Ok(file)
     }
 
-    /// For each carried column, whether the results keep it. The config names those that are `given`.
+    /// For each carried column, whether the results keep it. `given` are the configured id and name
+    /// columns.
     fn choose_kept(
         &self,
         given: [Option<usize>; 2],
@@ -166,7 +168,8 @@ impl<I> FromFile<I> {
         options: &ReadOptions,
     ) -> Result<Vec<bool>> {
         let columns = &self.carried.columns;
-        // Puzzles may have an `id` too, but those that are handed out or marked are somebody's.
+        // A list of puzzles may have an `id` too, but puzzles that are handed out or marked belong
+        // to people.
         let is_assigned = has_sheets || self.inline.is_some() || self.instances.is_none();
         let is_personal = |&column: &usize| Heading::of(&columns[column]) != Some(Heading::Id);
         let people = match self.class.as_ref().map(Class::people) {
@@ -182,7 +185,8 @@ impl<I> FromFile<I> {
         kept_columns(&self.carried, people, &read, options)
     }
 
-    /// Where there are answers to mark, a bad row does not stop the others, and is returned.
+    /// Reads the instances. If there are answers to mark, bad rows are returned instead of being an
+    /// error.
     fn read_list<N: Notation<Instance = I>>(
         &mut self,
         input: &mut InputFile,
@@ -211,7 +215,7 @@ impl<I> FromFile<I> {
                 {
                     RowStatus::LeftOut(Reason::NotEnrolled)
                 }
-                // It has no instance, so it is either no person or a bad row.
+                // The row has no instance, so it is either not a person or a bad row.
                 RowStatus::InDoubt(Reason::Remark) => RowStatus::Used,
                 RowStatus::InDoubt(reason) => RowStatus::LeftOut(reason),
                 status => status,
@@ -254,7 +258,7 @@ impl<I> FromFile<I> {
         Ok(unreadable)
     }
 
-    /// Returns each person's place among the rows.
+    /// Returns each person's index among all the rows.
     fn read_roster<N: Notation>(
         &mut self,
         input: &mut InputFile,
@@ -286,7 +290,7 @@ fn points_possible(table: &TextTable, is_carried: &[bool]) -> Vec<String> {
     cells.map(|(cell, _)| cell.to_owned()).collect()
 }
 
-/// A column that the config calls the id must be there, and give no two people one value.
+/// Checks that a configured id column exists and has no duplicates.
 fn check_ids(
     input: &InputFile,
     people: &People,
@@ -304,7 +308,7 @@ fn check_ids(
     let title = key.title(&input.rows.table);
     for (row, &line) in input.rows.lines.iter().enumerate() {
         let value = key.value(&input.rows.table, row);
-        // Somebody with no id yet is known by the rest of their row.
+        // Somebody with no id yet is identified by the rest of their row.
         if !value.is_empty()
             && let Some(first) = first_lines.insert(value, line)
         {

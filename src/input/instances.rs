@@ -1,4 +1,4 @@
-//! Where a file has its instances, and reading one from a row.
+//! Finds the columns that hold a file's instances, and parses them.
 
 use super::columns::Columns;
 use crate::error::Result;
@@ -30,7 +30,7 @@ fn takes_targets<N: Notation>() -> bool {
 }
 
 impl InstanceColumns {
-    /// The headers that mark them.
+    /// The headers that these columns may have.
     pub fn headers<N: Notation>(columns: &Columns) -> Vec<&str> {
         let given = columns.given(N::ROLES[0]).iter().map(String::as_str);
         given.chain([N::ROLES[0].name()]).chain(takes_targets::<N>().then_some(FIRST_DIE)).collect()

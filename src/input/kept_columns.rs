@@ -11,14 +11,14 @@ const SECTIONS: &str = "section sections course_section section_name lab_section
 /// Canvas refuses an upload unless these and the section follow its ids, as they do in its export.
 const CANVAS_IDS: &str = "integration_id root_account";
 
-/// Whether a header is that of a person's section, or of Canvas's own ids.
+/// Whether a header names a person's section, or one of Canvas's internal ids.
 pub fn is_course_column(header: &str) -> bool {
     let key = column_key(header);
     SECTIONS.split(' ').chain(CANVAS_IDS.split(' ')).any(|known| known == key)
 }
 
-/// The columns that say who a person is, with their section, those that `keep` names, and those
-/// that are `read` for some role.
+/// For each column, whether it is kept: identifiers, names and the section, those that `keep`
+/// lists, and those in `read`.
 pub fn kept_columns(
     table: &TextTable,
     people: &People,

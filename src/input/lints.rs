@@ -1,4 +1,5 @@
-//! Signs that a `from` file is not what it was taken for. Each warning names the key that settles it.
+//! Heuristic checks that a `from` file was interpreted as intended. Each message names the key that
+//! fixes it.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,7 @@ use crate::text::parse::{excerpt, parse_integer};
 
 const TARGET_WORDS: [&str; 6] = ["target", "goal", "make", "result", "ziel", "objetivo"];
 
-/// Refuses what is surely a list without its column's name; dealing would ignore its instances.
+/// Rejects a list of instances whose column is misnamed, since dealing would ignore them.
 pub fn reject_misnamed<N: Notation>(
     input: &InputFile,
     has_instances: bool,
@@ -58,7 +59,7 @@ fn format_setting(role: ColumnRole, header: &str) -> String {
     format!("columns = {{ {role} = {header:?} }}")
 }
 
-/// The first column, but for those `taken`, that seems to hold answers.
+/// The first column not in `taken` that seems to hold answers.
 pub fn likely_answer_column<N: Notation>(
     input: &InputFile,
     taken: &[usize],
@@ -178,7 +179,7 @@ fn problem_columns_warning<N: Notation>(input: &InputFile, headers: &[&str]) -> 
     })
 }
 
-/// A header with no known name may be the first person.
+/// Warns that a header with no known name may really be the first person.
 pub fn header_warning(input: &InputFile, is_named: bool) -> Option<String> {
     let header = &input.sheet.header;
     let is_known = is_named || header.cells.iter().any(|name| Heading::of(name).is_some());

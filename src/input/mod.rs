@@ -1,5 +1,8 @@
-//! The files that a config names: `from`, with instances or people or both, `answers` and
-//! `overrides`.
+//! Interprets the files that a config names (`from`, `answers` and `overrides`): which rows are
+//! people, which columns identify them, and which hold instances or answers.
+//!
+//! `spreadsheet/` only parses such a file into rows of text; this folder gives them their meaning.
+//! It writes nothing: the files that puzzlelab produces belong to `results/`.
 
 mod answers_file;
 mod columns;
@@ -28,7 +31,7 @@ use std::fmt::Display;
 
 use crate::error::Error;
 
-/// A setting's value, with its key and its place for messages.
+/// A setting's value, with its key and location for messages.
 pub struct Labelled<T> {
     pub value: T,
     pub label: String,

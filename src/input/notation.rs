@@ -9,13 +9,13 @@ pub trait Notation {
     /// The column that holds them, and then any that holds a target.
     const ROLES: &'static [ColumnRole];
 
-    /// What several are called.
+    /// The plural noun for instances, in messages.
     const NOUN: &'static str;
-    /// What answers to them are made of, if they can be marked.
+    /// The noun for answers. `None` if this kind cannot be marked.
     const ANSWER_NOUN: Option<&'static str>;
     const IS_MARKED: bool = Self::ANSWER_NOUN.is_some();
 
-    /// A file's target comes after ` = `.
+    /// Parses an instance. A target from a separate column is appended after ` = `.
     fn parse(&self, text: &str) -> Result<Self::Instance, String>;
 
     /// Whether a cell can only be an instance, rather than some other text that happens to parse.
@@ -23,7 +23,7 @@ pub trait Notation {
         self.parse(cell).is_ok()
     }
 
-    /// Whether a cell of some other column is probably an instance, if not one of these rules.
+    /// Whether a cell of another column is probably an instance, even if invalid under these rules.
     fn looks_like_instance(&self, cell: &str) -> bool {
         self.is_unmistakable(cell)
     }

@@ -1,4 +1,4 @@
-//! What becomes of each row of a class list or of a file of answers, and how that is told.
+//! Whether each row of a class list or an answers file is used, and the messages that report it.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ const MAX_NAMED: usize = 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RowStatus {
     Used,
-    /// Taken for a person, but it may be a row of this other kind.
+    /// Treated as a person, though it may be this other kind of row.
     InDoubt(Reason),
     /// A later submission of the same person counts instead.
     Replaced,
@@ -40,15 +40,14 @@ impl RowStatus {
     }
 }
 
-/// What a run says about a file's rows.
 #[derive(Default)]
 pub struct Messages {
     pub notices: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-/// Tells of every row that was left out or is in doubt. `describe` gives a row's line and some of
-/// its text.
+/// Reports every row that was left out or is in doubt. `describe` gives a row's line number and
+/// some of its text.
 pub fn report(
     file: &str,
     statuses: &[RowStatus],

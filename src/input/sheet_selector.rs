@@ -27,7 +27,8 @@ impl SheetKey {
         self.setting.as_ref().map_or(&[], |setting| &setting.value)
     }
 
-    /// The names, with any that this workbook has served last: it may hold the class and the answers.
+    /// The names, with those already read from this workbook last: it may hold both the class and
+    /// the answers.
     pub fn names_for(&self, path: &Path) -> Vec<&str> {
         let mut names = Vec::from_iter(self.names().iter().map(String::as_str));
         let read = self.read.borrow();
@@ -65,8 +66,8 @@ impl SheetKey {
         )))
     }
 
-    /// Once all the files are read: fails if workbooks were, and none had such a sheet. Gives a
-    /// warning if a name goes unused.
+    /// Call after reading all files. Fails if there were workbooks and none had a named sheet, and
+    /// warns if a name went unused.
     pub fn require(&self) -> Result<Option<String>> {
         let Some(setting) = &self.setting else { return Ok(None) };
         let used = Vec::from_iter(self.read.borrow().iter().map(|(_, name)| name.clone()));

@@ -1,4 +1,4 @@
-//! Recognising cells that a spreadsheet has reinterpreted.
+//! Detects cells that a spreadsheet has coerced to a date, a number or an error value.
 
 const MONTHS: [&str; 16] = [
     "jan", "feb", "mar", "mär", "apr", "may", "mai", "jun", "jul", "aug", "sep", "oct", "okt",
@@ -15,11 +15,11 @@ pub enum Damage {
     Date,
 }
 
-/// What a cell that should hold other text looks to have been turned into.
+/// Guesses what a spreadsheet coerced a cell to, given that it should hold other text.
 pub fn turned_into(cell: &str) -> Option<Damage> {
     let lower = cell.to_lowercase();
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    // A minus sign joins nothing: `-3 2` and `2,-3` are dice.
+    // A leading minus is not a date separator: `-3 2` and `2,-3` are dice.
     let joins_digits = |word: &str| {
         let joins =
             |[before, separator]: &[u8; 2]| before.is_ascii_digit() && b"-/.:".contains(separator);

@@ -1,10 +1,11 @@
-//! The headers that course systems, forms and teachers give to the columns about a person.
+//! Compares column names, and recognises those that course systems and forms use for a person's
+//! details.
 
-/// From the best for telling people apart to the worst.
+/// A kind of personal detail, ordered from the best identifier to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Heading {
     StudentNumber,
-    /// A number that one system gave, which others may not know.
+    /// An id internal to one system, which others may not know.
     Id,
     Email,
     Login,
@@ -13,7 +14,7 @@ pub enum Heading {
     Surname,
 }
 
-/// In lower case, with only letters and digits.
+/// Space-separated names, as [`letters_and_digits`] normalizes them.
 const KNOWN: [(Heading, &str); 7] = [
     (
         Heading::StudentNumber,

@@ -1,5 +1,5 @@
-//! Evens out CSV text before it is parsed: one kind of line end, and no spaces before a cell's
-//! opening quote. It also stops at a stray quote, which a lenient parser lets swallow whole rows.
+//! Normalizes CSV text before it is parsed: one line ending, and no spaces before a cell's opening
+//! quote. Also rejects an unclosed quote, which a lenient parser lets swallow whole rows.
 
 use std::io::{
     BufRead, Read, {self},
@@ -106,7 +106,7 @@ impl<R: BufRead> CsvNormalizer<R> {
 }
 
 impl<R: BufRead> Read for CsvNormalizer<R> {
-    /// Reads at most a line, so that rows before a fault are still delivered.
+    /// Reads at most one line, so that the rows before an error are still delivered.
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let mut length = 0;
         while length < out.len() {

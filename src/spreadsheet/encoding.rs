@@ -1,4 +1,4 @@
-//! From a file's bytes to its text.
+//! Detects a text file's encoding and decodes it.
 
 use std::fs::File;
 use std::io::{
@@ -10,17 +10,17 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The detector is slow, and has enough to go on with this many lines beyond ASCII.
+/// The detector is slow, and this many non-ASCII lines are enough for it.
 const SAMPLE_LINES: usize = 1_000;
 
 pub struct DecodedText {
     /// UTF-8 without a BOM.
     pub reader: Box<dyn Read>,
-    /// What a file that is not Unicode was read as, if nobody said.
+    /// The detected encoding, if the file is not Unicode and none was configured.
     pub guessed: Option<&'static Encoding>,
 }
 
-/// Opens a text file. One that is not Unicode is in the `stated` encoding, or else in a guessed one.
+/// Opens a text file. If it is not Unicode, uses the `configured` encoding, or else detects one.
 pub fn open(path: &Path, configured: Option<&'static Encoding>) -> io::Result<DecodedText> {
     // Checked before opening, which on a named pipe would wait for a writer.
     if !path.metadata()?.is_file() {
@@ -33,7 +33,7 @@ pub fn open(path: &Path, configured: Option<&'static Encoding>) -> io::Result<De
     let start = file.fill_buf()?;
     let (has_bom, is_wide) = (Encoding::for_bom(start).is_some(), start.contains(&0));
     let guess = guess(&mut file)?;
-    // The key serves all of an experiment's files, of which some may be UTF-8.
+    // The `encoding` key applies to all of an experiment's files, of which some may be UTF-8.
     let encoding = if guess == UTF_8 && !is_wide { UTF_8 } else { configured.unwrap_or(guess) };
     file.rewind()?;
     let reader = DecodeReaderBytesBuilder::new()

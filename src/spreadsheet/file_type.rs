@@ -1,11 +1,11 @@
-//! Files that are no table, known by how they begin, whatever their names say.
+//! Rejects files that are not tables by their magic bytes, whatever their extension.
 
 use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, Result};
 
-/// Each kind with its openings, in lower case and without spaces.
+/// Each file type with its signatures, in lower case and without whitespace.
 const SIGNATURES: [(&str, &[&[u8]]); 9] = [
     (
         "a web page or XML",
@@ -43,7 +43,7 @@ pub fn reject_non_table(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
     read.map_err(Error::reading(path))?;
-    // Without byte order marks and the NULs of UTF-16, text begins alike in any encoding.
+    // Without byte order marks and UTF-16's NULs, a signature is the same in any encoding.
     start.retain(|byte| !byte.is_ascii_whitespace() && !b"\0\xEF\xBB\xBF\xFE\xFF".contains(byte));
     start.make_ascii_lowercase();
     let found = SIGNATURES

@@ -1,6 +1,6 @@
-//! Rows of text, held in little more memory than their file takes.
+//! Rows of text in one buffer, taking little more memory than their file.
 
-/// Ends each cell. UTF-8 never has this byte.
+/// Terminates each cell. Never occurs in UTF-8.
 const CELL_END: u8 = 0xFF;
 
 #[derive(Debug, Default, Clone)]
@@ -26,12 +26,12 @@ impl Grid {
         self.bytes.iter().all(|&byte| byte.is_ascii() || byte == CELL_END)
     }
 
-    /// What the cells take with a separator each.
+    /// The total size of the cells, with one separator each.
     pub fn bytes(&self) -> usize {
         self.bytes.len()
     }
 
-    /// A row's cells, and then empty ones without end.
+    /// A row's cells, followed by infinitely many empty ones.
     pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
         let cells = self.bytes_of(row).split(|&byte| byte == CELL_END);
         cells.map(|cell| str::from_utf8(cell).unwrap_or_default()).chain(std::iter::repeat(""))
@@ -51,7 +51,7 @@ impl Grid {
         (0..self.len()).map(move |row| self.cell(row, column))
     }
 
-    /// Drops, in place, the other rows, and the columns that are not marked as kept.
+    /// Keeps only the given rows and columns, in place.
     pub fn retain(&mut self, is_row_kept: &dyn Fn(usize) -> bool, kept_columns: &[bool]) {
         let mut read = 0;
         let mut written = 0;

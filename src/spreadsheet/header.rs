@@ -1,9 +1,9 @@
-//! Finding the delimiter, and the header below any title rows.
+//! Detects the delimiter, and the header row below any title rows.
 
 use super::column_names::{Heading, is_email};
 use super::{Hints, Row, RowReader, column_key};
 
-/// A delimiter that no text has, for a file of one column: its commas belong to the cells.
+/// A delimiter that occurs in no text, for single-column files whose cells contain commas.
 const ONE_COLUMN: u8 = 0x1F;
 const DELIMITERS: [u8; 5] = [ONE_COLUMN, b',', b';', b'\t', b'|'];
 pub const SAMPLE_ROWS: usize = 60;
@@ -27,10 +27,10 @@ const CLASS_LIST_COLUMNS: [&str; 15] = [
     "nachname",
 ];
 
-/// A file's first rows, as one delimiter would part them.
+/// A delimiter, and a file's first rows as split by it.
 pub type Candidate = (u8, Vec<Row>);
 
-/// The start of a text, read with the delimiter that it declares, or else with each usual one.
+/// Splits the start of a file by the delimiter that it declares, or else by each common one.
 pub fn candidates(start: &[u8]) -> Vec<Candidate> {
     let read = |delimiter: u8| {
         let mut rows = RowReader::new(start, delimiter, usize::MAX);
@@ -49,13 +49,12 @@ pub fn candidates(start: &[u8]) -> Vec<Candidate> {
     }
 }
 
-/// Where a table begins.
 pub struct TableStart {
     pub delimiter: u8,
     pub line: u64,
-    /// Otherwise that line is already the first person's.
+    /// If false, the line is already a data row.
     pub is_header: bool,
-    /// Whether it has a name that was looked for, or one that class lists have.
+    /// Whether the line has a hinted column name, or one typical of class lists.
     pub is_recognised: bool,
 }
 
@@ -100,7 +99,7 @@ fn filled_count(row: &Row) -> usize {
     row.filled().count()
 }
 
-/// The row with the most known names; of those the widest, and then the first.
+/// Picks the row with the most known names. Ties go to the widest, then to the first.
 fn by_names(candidates: &[Candidate], is_known: impl Fn(usize, &str) -> bool) -> Option<(u8, u64)> {
     let rows = candidates
         .iter()
@@ -118,7 +117,8 @@ fn by_names(candidates: &[Candidate], is_known: impl Fn(usize, &str) -> bool) ->
     Some((delimiter, row.line))
 }
 
-/// The delimiter that parts the most rows alike, and the first row as full as a typical one.
+/// Picks the delimiter that gives the most rows the same width, and the first row that is about as
+/// full as a typical one.
 fn by_shape(candidates: &[Candidate]) -> Option<(u8, u64)> {
     let mode = |rows: &[Row], measure: fn(&Row) -> usize| {
         let frequency = |row: &Row| {
@@ -126,8 +126,8 @@ fn by_shape(candidates: &[Candidate]) -> Option<(u8, u64)> {
         };
         rows.iter().map(frequency).max().unwrap_or_default()
     };
-    // Commas come last among equals, because cells often hold them.
-    // A bar may be within a pendant, so it parts cells only by name or by declaration.
+    // Commas lose ties, because cells often contain them. `|` can occur in a pendant, so it is the
+    // delimiter only if declared or if it yields known column names.
     let multi_column = candidates
         .iter()
         .filter(|(delimiter, _)| *delimiter != b'|' || candidates.len() == 1)

@@ -1,6 +1,9 @@
-//! Reading tables as people really save them: as a workbook, or as text with any delimiter, encoding
-//! and line end; with title rows, empty rows and stray spaces. Class lists, submissions and
-//! saved-again results all come this way.
+//! Parses CSV files and workbooks into rows of text, however people saved them: with any delimiter,
+//! encoding and line ending, title rows, empty rows and stray spaces.
+//!
+//! This is file syntax only. `input/` builds on it to interpret the rows as people, instances and
+//! answers. `results/` owns the files that puzzlelab writes, and uses this to reread any that a
+//! spreadsheet has saved again.
 
 mod coercion;
 mod column_names;
@@ -32,17 +35,17 @@ use self::csv_normalizer::{CsvNormalizer, LineError};
 use self::workbook::{Workbook, Worksheet};
 use crate::error::{Error, Result};
 
-/// The limit for a user's file, or for a workbook once unpacked.
+/// The size limit for an input file, or for a workbook once decompressed.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
-/// As many as a spreadsheet has.
+/// Excel's column limit.
 const MAX_ROW_CELLS: usize = 16_384;
 
 /// What is known about a file before it is read.
 pub struct Hints<'a> {
-    /// Names that mark the header, and then others that do if no row has those.
+    /// Column names that identify the header row. `likely` is tried if no row has a `known` one.
     pub known: &'a [&'a str],
     pub likely: &'a [&'a str],
-    /// Of a workbook, the first of these that it has is read.
+    /// Sheet names, best first. The first that a workbook has is read.
     pub sheets: &'a [&'a str],
     /// For text that is not Unicode.
     pub encoding: Option<&'static Encoding>,
@@ -54,12 +57,12 @@ impl Hints<'_> {
         Self { known: &[], likely: &[], sheets: &[], encoding: None, max_row_bytes: usize::MAX };
 }
 
-/// Old Windows programs end a file with Ctrl-Z.
+/// Also trims Ctrl-Z, with which old Windows programs end a file.
 fn trim_cell(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A'))
 }
 
-/// A row with something in it. Cells have no spaces at their ends.
+/// A non-empty row, with trimmed cells.
 #[derive(Debug)]
 pub struct Row {
     pub line: u64,
@@ -77,12 +80,12 @@ impl Row {
     }
 }
 
-/// A column's name without regard to letter case, or to spaces in place of underscores.
+/// Normalizes a column name: lower case, with underscores for spaces.
 pub fn column_key(name: &str) -> String {
     name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
 }
 
-/// The place of the first header that is `name`, but for letter case and spaces.
+/// The index of the first header with the same [`column_key`] as `name`.
 pub fn header_index(headers: &[String], name: &str) -> Option<usize> {
     let wanted = column_key(name);
     headers.iter().position(|header| column_key(header) == wanted)
@@ -123,10 +126,11 @@ impl<R: BufRead> RowReader<R> {
 
 enum RowSource {
     Text(Box<RowReader<Box<dyn BufRead>>>),
-    /// With the place of the next row.
+    /// With the index of the next row.
     Workbook(Worksheet, usize),
 }
 
+/// A streaming reader of one table: a CSV file, or one sheet of a workbook.
 pub struct Sheet {
     /// The header row. If the file has none, it has a blank for each column.
     pub header: Row,
@@ -134,17 +138,17 @@ pub struct Sheet {
     /// The rows above the header.
     pub titles: Vec<Row>,
     pub guessed_encoding: Option<&'static Encoding>,
-    /// Of a text file.
+    /// `None` for a workbook.
     pub delimiter: Option<u8>,
-    /// In a workbook: the name of this sheet, and then those of the others that have rows.
+    /// For a workbook: this sheet's name, then those of the other non-empty sheets.
     pub sheet_names: Vec<String>,
     path: PathBuf,
     source: RowSource,
-    /// The first row, where there is no header.
+    /// The first data row, already read, of a file with no header.
     pending_row: Option<Row>,
 }
 
-/// The sheets that have rows: any that was asked for, then those with a known header, then the rest.
+/// Ranks the non-empty sheets: requested ones, then those with a known header, then the rest.
 fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<String>> {
     let mut ranked = Vec::new();
     for (name, is_visible) in workbook.sheets() {
@@ -165,7 +169,7 @@ fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<Strin
 }
 
 impl Sheet {
-    /// Opens a file at its header.
+    /// Opens a file and reads up to its header.
     pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
         let mut guessed_encoding = None;
         let mut sheet_names = Vec::new();
@@ -254,7 +258,7 @@ impl Sheet {
         &self.path
     }
 
-    /// Where the column called `name` is, if there is one.
+    /// The index of the column called `name`, if any. Fails if there are two.
     pub fn column(&self, name: &str) -> Result<Option<usize>> {
         let key = column_key(name);
         let mut matches = (0..self.header.cells.len())
@@ -272,7 +276,7 @@ impl Sheet {
         Error::on_line(&self.path, self.header.line, message)
     }
 
-    /// Why a row does not fit under the header, if it does not.
+    /// An error message if the row has more cells than the header.
     pub fn overflow(&self, row: &Row) -> Option<String> {
         let width = self.header.cells.len();
         let used = row.cells.iter().rposition(|cell| !cell.is_empty())? + 1;

@@ -1,18 +1,18 @@
-//! Numbers as a spreadsheet saves them again.
+//! Parses numbers as spreadsheets format them, in any locale.
 
-/// A number in plain digits: a sign, a whole part and a fraction.
+/// A decimal number, as strings of digits.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Digits {
-    /// With its sign, without leading zeros.
+    /// The integer part, with its sign and without leading zeros.
     pub whole: String,
     /// Without trailing zeros.
     pub fraction: String,
-    /// Whether scientific notation has dropped digits of the whole part.
+    /// Whether scientific notation has dropped digits of the integer part.
     pub is_rounded: bool,
 }
 
-/// Reads `1234.5`, `1234,5`, `1,234.5`, `1.234,5`, `1 234`, `12.5%` or `5.9E+12`. A lone mark
-/// before three digits groups thousands in a count, and otherwise begins the fraction.
+/// Parses `1234.5`, `1234,5`, `1,234.5`, `1.234,5`, `1 234`, `12.5%` or `5.9E+12`. A lone separator
+/// before three digits groups thousands if `is_count`, and is otherwise the decimal point.
 pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
     let text: String = cell
         .trim_end_matches('%')
@@ -58,7 +58,7 @@ pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
     })
 }
 
-/// The number in a cell, as [`read`] reads it. With a space or a percent sign, it is other text.
+/// A cell's value, as [`read`] parses it. A cell with a space or a percent sign is not a number.
 pub fn value(cell: &str) -> Option<f64> {
     if cell.contains([' ', '%']) {
         return None;
@@ -67,7 +67,8 @@ pub fn value(cell: &str) -> Option<f64> {
     format!("{whole}.{fraction}").parse().ok()
 }
 
-/// A whole number without what a spreadsheet may add, as in `1,000` or `24.00`. Other text stays.
+/// Strips a spreadsheet's formatting from an integer such as `1,000` or `24.00`. Returns other text
+/// unchanged.
 pub fn normalize_integer(cell: &str) -> String {
     match read(cell, true) {
         Some(digits)
@@ -79,7 +80,8 @@ pub fn normalize_integer(cell: &str) -> String {
     }
 }
 
-/// The mark in a number such as `3,149` or `3.149`, which may group thousands or begin a fraction.
+/// The separator in a number such as `3,149`, where it could group thousands or be the decimal
+/// point.
 pub fn ambiguous_mark(cell: &str) -> Option<char> {
     let digits = cell.trim_end_matches('%').trim_start_matches(['-', '−', '+']).trim();
     let (integer, rest) = digits.split_at(digits.find(['.', ','])?);
@@ -92,7 +94,7 @@ pub fn ambiguous_mark(cell: &str) -> Option<char> {
     if is_ambiguous { rest.chars().next() } else { None }
 }
 
-/// The decimal mark of whoever saved this number, if it shows that.
+/// The decimal separator of the locale that saved this number, if the number reveals it.
 pub fn decimal_mark(cell: &str, is_count: bool) -> Option<char> {
     let separators = Vec::from_iter(cell.chars().filter(|c| matches!(c, '.' | ',')));
     let other = |separator: char| if separator == '.' { ',' } else { '.' };

@@ -13,7 +13,6 @@ impl TextTable {
         self.rows.row(row).take(self.columns.len())
     }
 
-    /// Drops the columns at the places that `is_kept` refuses.
     pub fn keep_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
         let kept = Vec::from_iter((0..self.columns.len()).map(is_kept));
         self.rows.retain(&|_| true, &kept);
@@ -21,7 +20,6 @@ impl TextTable {
         self.columns.retain(|_| kept.next() == Some(true));
     }
 
-    /// A copy with only the columns at the places that `is_kept` accepts.
     pub fn with_columns(&self, is_kept: impl Fn(usize) -> bool) -> Self {
         let mut copy = self.clone();
         copy.keep_columns(is_kept);
@@ -32,7 +30,8 @@ impl TextTable {
         self.rows.retain(&is_kept, &vec![true; self.columns.len()]);
     }
 
-    /// Whether `is_such` holds for at least half the filled cells of a column, among its first.
+    /// Whether `predicate` holds for at least half the non-blank cells in a column's first 200
+    /// rows.
     pub fn mostly(&self, column: usize, predicate: impl Fn(&str) -> bool) -> bool {
         let filled = self.rows.column(column).take(200).filter(|cell| !is_blank(cell));
         let matching = filled.clone().filter(|cell| predicate(cell)).count();
@@ -40,7 +39,7 @@ impl TextTable {
     }
 }
 
-/// Whether a cell says nothing. Moodle exports a blank as `-`.
+/// Moodle exports an empty cell as `-`.
 pub fn is_blank(cell: &str) -> bool {
     matches!(cell, "" | "-")
 }

@@ -1,8 +1,8 @@
-//! Dates and times as forms and spreadsheets write them, read well enough to put them in order.
+//! Parses dates and times as forms and spreadsheets write them, well enough to sort them.
 
 use super::{Damage, number, turned_into};
 
-/// How the months begin in English, German, French and Spanish.
+/// Month prefixes in English, German, French and Spanish.
 const MONTHS: [&str; 12] = [
     "jan jän ene",
     "feb fév",
@@ -48,12 +48,12 @@ pub enum Timestamp {
     Number(u64),
     /// In seconds: of the day, for a time with no date.
     TimeOfDay(i64),
-    /// In seconds since a day long ago.
+    /// In seconds since an arbitrary epoch.
     Dated(i64),
 }
 
-/// Reads `2`, `2026-10-03 18:20:00 UTC`, `3/10/26 6:20 PM`, `03.10.2026` or `Saturday, 3 October
-/// 2026, 6:20 PM`. An offset from UTC counts.
+/// Parses `2`, `2026-10-03 18:20:00 UTC`, `3/10/26 6:20 PM`, `03.10.2026` or `Saturday, 3 October
+/// 2026, 6:20 PM`. Applies any UTC offset.
 pub fn parse(cell: &str, order: DateOrder) -> Option<Timestamp> {
     if let Some(number @ 0.0..1e12) = number::value(cell) {
         return Some(Timestamp::Number((number * 1e6) as u64));
@@ -63,7 +63,7 @@ pub fn parse(cell: &str, order: DateOrder) -> Option<Timestamp> {
         lower[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len()
     });
     let (date, time) = lower.split_at(hour_start);
-    // The last one, since "mardi" and "martes" are no month.
+    // Searches from the end, since the weekdays "mardi" and "martes" begin like March.
     let month_named = |word: &str| {
         (1..)
             .zip(MONTHS)
@@ -104,7 +104,7 @@ pub fn parse(cell: &str, order: DateOrder) -> Option<Timestamp> {
     })
 }
 
-/// Whether a cell can only be a time of handing in, and not a list of numbers or a duration.
+/// Whether a cell can only be a submission time, and not a list of numbers or a duration.
 pub fn is_unmistakable(cell: &str) -> bool {
     let has_year =
         || numbers(cell).is_some_and(|all| all.iter().any(|number| (2000..2100).contains(number)));
@@ -125,7 +125,7 @@ pub fn is_unmistakable(cell: &str) -> bool {
     }
 }
 
-/// The seconds ahead of UTC that the end of a time gives, as `-0500`, `gmt+5:30` or `edt`.
+/// Parses a time's suffix, such as `-0500`, `gmt+5:30` or `edt`, as seconds ahead of UTC.
 fn utc_offset(suffix: &str) -> i64 {
     let Some((sign, digits)) = suffix.find(['+', '-']).map(|index| suffix[index..].split_at(1))
     else {

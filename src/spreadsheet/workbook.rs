@@ -21,16 +21,17 @@ use rustc_hash::FxHashMap;
 use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, file_type, trim_cell};
 use crate::error::{Error, Result};
 
-/// Zip files that are no workbook: a part that each has, and its kind.
+/// Zip files that are not workbooks: an entry that identifies each, and its description.
 const OTHER_ARCHIVES: [(&str, &str); 2] = [
     ("word/document.xml", "a Word document"),
     ("Index/Document.iwa", "a Numbers or Pages document"),
 ];
 
-/// As many as a format of Excel's has letters.
+/// The maximum length of an Excel number format.
 const MAX_PADDED_DIGITS: usize = 255;
 
-/// By line and column, what was typed where that is not the value: arithmetic, or a percentage.
+/// By line and column, the typed text of cells that store something else: arithmetic, or a
+/// percentage.
 pub type Formulas = HashMap<(u64, usize), String>;
 
 pub struct Workbook<'a> {
@@ -58,7 +59,8 @@ fn too_large(path: &Path) -> Error {
 }
 
 impl<'a> Workbook<'a> {
-    /// `None` if the file is no workbook. Course systems call text `.xls`, so its name says nothing.
+    /// `None` if the file is not a workbook. Goes by content, since course systems name text files
+    /// `.xls`.
     pub fn open(path: &'a Path) -> Result<Option<Self>> {
         let mut start = [0; 4];
         if !path.is_file()
@@ -89,7 +91,7 @@ impl<'a> Workbook<'a> {
         Ok(Some(Self { path, book: book.map_err(|cause| unreadable(path, cause))? }))
     }
 
-    /// Each sheet's name, and whether it shows.
+    /// Each sheet's name, and whether it is visible.
     pub fn sheets(&self) -> Vec<(String, bool)> {
         let sheets = match &self.book {
             Book::Xlsx(book) => book.sheets_metadata(),
@@ -127,7 +129,7 @@ impl<'a> Workbook<'a> {
     fn fill(&mut self, name: &str, mut builder: WorksheetBuilder) -> Result<Worksheet> {
         let mut feed = || -> Result<(), calamine::Error> {
             let (values, formulas) = match &mut self.book {
-                // Cell by cell, since one far corner would make a whole range huge.
+                // Streams the cells, since one distant cell would make a dense range huge.
                 Book::Xlsx(book) => {
                     let formats = number_formats(book, name, builder.max_rows)?;
                     let mut cells = book.worksheet_cells_reader(name)?;
@@ -194,7 +196,7 @@ impl NumberFormat {
     }
 }
 
-/// The cells that have such a format. Only `.xlsx` has its formats read by the library.
+/// The cells that have a [`NumberFormat`]. calamine reads formats only from `.xlsx`.
 fn number_formats(
     book: &mut Xlsx<BufReader<File>>,
     name: &str,
@@ -203,7 +205,7 @@ fn number_formats(
     let mut cells = book.worksheet_cells_reader(name)?;
     let by_style: Vec<_> = cells.styles().iter().map(NumberFormat::of).collect();
     let mut formats = FxHashMap::default();
-    // A glance only looks for a header.
+    // A preview only looks for the header.
     if max_rows == usize::MAX && by_style.iter().any(Option::is_some) {
         while let Some((row, column, style)) = cells.next_style_id()? {
             formats.extend(by_style[style].map(|format| ((row, column), format)));
@@ -212,16 +214,17 @@ fn number_formats(
     Ok(formats)
 }
 
-/// Gathers cells, which come row by row.
+/// Collects cells, which arrive in row order.
 #[derive(Default)]
 struct WorksheetBuilder {
     sheet: Worksheet,
     max_rows: usize,
     row: u32,
     cells: Vec<String>,
-    /// As a CSV file would have. Many cells can share one long text, or lie far to the right.
+    /// The size of the equivalent CSV. Many cells can share one long string, or lie far to the
+    /// right.
     bytes: u64,
-    /// The last row of each merged cell, by its corner.
+    /// The last row of each merged cell, by its top left corner.
     merged: HashMap<(u32, u32), u32>,
     /// By column: the last row of the latest merged cell, and its text.
     spanning: BTreeMap<usize, (u32, String)>,
@@ -260,7 +263,7 @@ impl WorksheetBuilder {
         }
     }
 
-    /// A cell that is merged downwards holds for each row that has anything of its own.
+    /// A vertically merged cell is repeated in each non-empty row that it spans.
     fn end_row(&mut self) {
         if self.cells.is_empty() {
             return;
@@ -272,14 +275,14 @@ impl WorksheetBuilder {
     }
 }
 
-/// The formula as it was typed, if it has only numbers and signs.
+/// The formula as typed, if it has only numbers and operators.
 fn arithmetic(formula: &str) -> Option<String> {
     let typed = formula.trim_start_matches("of:").trim_start_matches('=');
     let is_arithmetic = typed.chars().all(|c| c.is_ascii_digit() || "+-*/^(). ".contains(c));
     (is_arithmetic && !typed.is_empty()).then(|| format!("={typed}"))
 }
 
-/// A sheet's rows, each known by its number there.
+/// A sheet's non-empty rows, with their line numbers.
 #[derive(Default)]
 pub struct Worksheet {
     cells: Grid,
@@ -289,7 +292,7 @@ pub struct Worksheet {
 }
 
 impl Worksheet {
-    /// The widest row's cells. A header may leave its last ones blank.
+    /// The width of the widest row. The header's last cells may be blank.
     pub fn width(&self) -> usize {
         self.lines.iter().map(|&(_, width)| width).max().unwrap_or(0)
     }
@@ -300,7 +303,7 @@ impl Worksheet {
     }
 }
 
-/// A zip file says how large its parts are, but may say too little.
+/// Whether the archive decompresses to at most the limit. Its declared sizes may be too low.
 fn fits_unpacked(archive: &mut zip::ZipArchive<BufReader<File>>) -> zip::result::ZipResult<bool> {
     let mut declared = 0u64;
     for index in 0..archive.len() {
@@ -308,7 +311,7 @@ fn fits_unpacked(archive: &mut zip::ZipArchive<BufReader<File>>) -> zip::result:
     }
     let mut remaining = MAX_FILE_BYTES;
     for index in (0..archive.len()).take_while(|_| declared <= MAX_FILE_BYTES) {
-        // Spreadsheets do not mind if the two headers of a part differ.
+        // Spreadsheets accept an entry whose local and central headers differ.
         let lenient = zip::ZipReadOptions::new().enforce_header_consistency(false);
         let part = archive.by_index_with_options(index, lenient)?;
         let unpacked = io::copy(&mut part.take(remaining + 1), &mut io::sink())?;
@@ -318,7 +321,7 @@ fn fits_unpacked(archive: &mut zip::ZipArchive<BufReader<File>>) -> zip::result:
     Ok(declared <= MAX_FILE_BYTES)
 }
 
-/// A cell as a CSV file would have it.
+/// Formats a cell as a CSV export would.
 fn text_of(value: &Data) -> String {
     match value {
         Data::Empty => String::new(),
@@ -341,8 +344,8 @@ fn text_of(value: &Data) -> String {
 
 thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
 
-/// The library panics on some damaged files. This runs `work`, and
-/// returns the message of any panic in it instead of printing that.
+/// Runs `work`, and returns the message of any panic instead of printing it. calamine panics on
+/// some corrupt files.
 fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

@@ -1,4 +1,4 @@
-//! Keeping an earlier deal as `deal-before-N.csv`, so that none is ever lost.
+//! Backs up a replaced deal as `deal-before-N.csv`, so that none is ever lost.
 
 use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,11 +12,11 @@ use crate::results::format::assignment::{ENROLLED, QUESTION};
 use crate::results::{Checksum, Dialect, RowBuffer, Schema};
 use crate::spreadsheet::{Hints, Sheet};
 
-/// How to return to a deal that was set aside.
 pub const RESTORE_ADVICE: &str = "to go back to an earlier deal, run without `answers` and with the \
     settings that it had, copy its deal-before file over deal.csv, and run again";
 
-/// What a deal says, whatever the order of its rows and columns and however it is saved.
+/// A hash of a deal's content, independent of row order, column order and file format. Manifests
+/// store it, so it must not change.
 #[derive(Default)]
 struct Digest(u64);
 
@@ -47,8 +47,7 @@ impl PreviousDeal<'_> {
         self.0.folder.join(backup_name(1)).exists()
     }
 
-    /// Records what the new deal says. Keeps the file that it replaces if
-    /// somebody has changed what that says.
+    /// Records the new deal's digest, and backs up the existing file if its content was edited.
     pub fn back_up_if_edited<K: PuzzleKind>(
         &self,
         schema: &Schema,
@@ -92,7 +91,7 @@ impl PreviousDeal<'_> {
         self.back_up(&cause, "", encoding, context)
     }
 
-    /// Sets the deal aside under the first free name, and warns with `cause` and any `advice`.
+    /// Backs up the deal under the first free name, and warns with `cause` and any `advice`.
     pub fn back_up(
         &self,
         cause: &str,
@@ -103,7 +102,7 @@ impl PreviousDeal<'_> {
         let Some(bytes) = self.backup_contents(encoding)? else { return Ok(()) };
         let path = |number: u64| self.0.folder.join(backup_name(number));
         let free = (1..).find(|&number| path(number).symlink_metadata().is_err()).unwrap_or(1);
-        // A run that was cut short may have kept it already.
+        // An interrupted run may have backed it up already.
         let is_backed_up = std::fs::read(path(free - 1)).is_ok_and(|last| last == bytes);
         let name = backup_name(free - u64::from(is_backed_up));
         context.warn(
@@ -114,7 +113,7 @@ impl PreviousDeal<'_> {
         Ok(())
     }
 
-    /// The deal as a file to keep, if there is one.
+    /// The previous deal as the bytes of a `deal.csv`, if there is one.
     fn backup_contents(&self, encoding: Option<&'static Encoding>) -> Result<Option<Vec<u8>>> {
         if self.has_deal_file() {
             return std::fs::read(self.deal_file())

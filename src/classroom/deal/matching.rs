@@ -1,4 +1,4 @@
-//! Finding the people of a roster in the earlier deal.
+//! Matches the people of a roster to those of the previous deal.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -6,21 +6,21 @@ use super::previous::DealRows;
 use crate::input::people::{IdentityKey, Link, Normalization, People, links};
 use crate::spreadsheet::{Heading, TextTable};
 
-/// One person of the earlier deal, by their rows there, in the order of their questions.
+/// One person's rows in the previous deal, in question order.
 pub type Holder = Vec<usize>;
 
-/// The value of a person's key, and how it is written if it is a name.
+/// A person's normalized key, and, if that is a name, the name with its accents and word order.
 type MatchKey = (String, String);
 
 pub struct RosterMatch {
     /// For each person on the roster.
     pub holders: Vec<Option<Holder>>,
     pub leavers: Vec<Holder>,
-    /// The roster's key and the deal's, unless rows count by place.
+    /// The roster's key and the deal's. `None` if no columns are linked.
     pub keys: Option<(IdentityKey, IdentityKey)>,
     /// Whether some people could be told apart only by their order, and the roster has changed.
     pub is_doubtful: bool,
-    /// The newcomers who have the name of somebody who leaves now.
+    /// The roster rows of newcomers who have the same name as a new leaver.
     pub namesakes_of_leavers: Vec<usize>,
 }
 
@@ -67,7 +67,7 @@ pub fn match_roster(people: &People, roster: &TextTable, deal: &DealRows) -> Ros
     }
 }
 
-/// Somebody with no value for the key is known by their cells in all the `columns`.
+/// Somebody with a blank key is identified by their cells in all the `columns`.
 fn match_key(
     table: &TextTable,
     row: usize,
@@ -89,7 +89,7 @@ fn match_key(
     )
 }
 
-/// Each person's place among the holders, and whether any people share a value.
+/// Each person's index among the holders, and whether any people share a value.
 fn find_by_key(
     match_keys: &[MatchKey],
     by_key: &HashMap<MatchKey, Vec<usize>>,
@@ -106,7 +106,7 @@ fn find_by_key(
     }
     let has_namesakes = occurrences.values().any(|&times| times > 1)
         || by_value.values().any(|same| same.len() > 1);
-    // Whoever is now spelled otherwise takes a namesake's puzzles that nobody has claimed.
+    // Somebody whose name is now spelled differently takes an unclaimed holder with the same value.
     let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
     by_value
         .values_mut()
@@ -119,8 +119,8 @@ fn find_by_key(
     (found, has_namesakes)
 }
 
-/// Whoever has a new id is still known by another one. A name alone may be a namesake's, so the rows
-/// that have only a leaver's name are returned instead.
+/// Matches people whose id changed by another id. A matching name alone may be a namesake's, so
+/// those rows are returned instead.
 fn find_by_link(
     Link { left, right, .. }: &Link,
     roster: &TextTable,
@@ -149,8 +149,8 @@ fn find_by_link(
     namesakes
 }
 
-/// The deal's people in order, and their places there by value. Rows with one value are one
-/// person's, until a question comes again.
+/// Groups the deal's rows into holders, and indexes those by key. Rows with one key belong to one
+/// person until a question number repeats.
 fn group_holders(
     deal: &DealRows,
     value: impl Fn(usize) -> MatchKey,

@@ -1,4 +1,5 @@
-//! A roster's deal: everybody keeps what they had, and newcomers get the next unused puzzles.
+//! Deals instances to a roster: everybody keeps what they had, and newcomers get the next unused
+//! ones. A deal made by any earlier release must still hold.
 
 mod backup;
 mod matching;
@@ -25,9 +26,9 @@ use crate::text::format::{format_ranges, pluralize, summarize_names};
 pub struct Deal<I> {
     /// For each person on the roster and then each leaver, in the order of their questions.
     hands: Vec<Vec<I>>,
-    /// By person, the questions' numbers, where rows were deleted after the answers came.
+    /// By person, the question numbers, where rows were deleted after answers were submitted.
     gapped: BTreeMap<usize, Vec<u32>>,
-    /// For each person on the roster, how many are posed. Any others wait for `each` to rise again.
+    /// Questions per person. Any further instances in a hand are kept in case `each` rises again.
     questions: usize,
     /// In the roster's columns.
     leavers: TextTable,
@@ -62,7 +63,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         let each = roster.draws.each as usize;
         let held_before = Vec::from_iter(hands[..people].iter().map(Vec::len));
         let mut gapped = BTreeMap::new();
-        // What was answered is what was handed out, so with answers nothing is dealt or renumbered.
+        // The answers are to what was handed out, so with answers nothing is dealt or renumbered.
         if roster.assignment.submissions.is_some() {
             gapped.extend(matched.holders.iter().enumerate().filter_map(|(person, rows)| {
                 Some((person, previous.gapped_numbers(rows.as_ref()?)?))
@@ -92,7 +93,6 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         Ok(Self { hands, gapped, questions: each * populations.len(), leavers })
     }
 
-    /// How many each person should have.
     pub fn questions(&self) -> usize {
         self.questions
     }
@@ -217,7 +217,7 @@ fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P]
     hand.extend(spares);
 }
 
-/// Says who was dealt, added and left, and what is in doubt.
+/// Reports who was dealt to, who joined or left, and any uncertain matches.
 fn report_changes(
     roster: &Roster,
     previous: &DealRows,

@@ -1,4 +1,4 @@
-//! The deal that a results folder already has, and whether it still stands.
+//! Reads the deal that an earlier run left in the results folder.
 
 use std::path::{Path, PathBuf};
 
@@ -16,16 +16,16 @@ use crate::spreadsheet::{Grid, Hints, Sheet, TextTable, column_key, number};
 
 pub const DEAL_FILE: &str = "deal.csv";
 
-/// Looks for the deal among what the results folder has of an experiment.
+/// Access to the deal of an experiment's previous run, if it had one.
 #[derive(Clone, Copy)]
 pub struct PreviousDeal<'a>(pub &'a PreviousRun);
 
-/// What becomes of the folder's deal under an experiment's present settings.
+/// Whether the previous deal is valid under the current settings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DealStatus {
     NoDeal,
     Valid,
-    /// The manifest does not say how it was drawn.
+    /// The manifest does not say how it was drawn, so it is assumed valid.
     Unverified,
     /// This key has changed.
     Outdated(&'static str),
@@ -41,8 +41,8 @@ pub struct DealRows {
 }
 
 impl DealRows {
-    /// Where it has each of the roster's columns, perhaps with `input_` before the name. `linked`
-    /// are a key of the roster and one of the deal that mean the same, whatever their names.
+    /// For each roster column, its index in the deal, where its name may have the prefix `input_`.
+    /// `linked` is a roster key and a deal key that correspond whatever their names.
     pub fn column_map(
         &self,
         roster: &TextTable,
@@ -64,7 +64,7 @@ impl DealRows {
         (0..own.len()).map(place).collect()
     }
 
-    /// The numbers of one person's questions, if some are missing between them.
+    /// One person's question numbers, if they have gaps.
     pub fn gapped_numbers(&self, rows: &[usize]) -> Option<Vec<u32>> {
         let number = |&row: &usize| match self.entries[row].slot {
             (0, question @ 1..) => u32::try_from(question).ok(),
@@ -84,7 +84,6 @@ pub struct DealRowInfo {
 }
 
 impl<'a> PreviousDeal<'a> {
-    /// What becomes of the deal under the present settings.
     pub fn status(&self, context: &SelectionContext) -> DealStatus {
         match self.dealt_under() {
             _ if !self.has_deal_file() && self.legacy_deal().is_none() => DealStatus::NoDeal,
@@ -102,7 +101,7 @@ impl<'a> PreviousDeal<'a> {
         self.deal_file().exists()
     }
 
-    /// The record, if the last run dealt to a roster, and how it covered it.
+    /// The previous run's record and coverage, if it dealt to a roster.
     pub(super) fn roster_run(&self) -> Option<(&'a ExperimentRecord, Coverage)> {
         let record = self.0.record.as_ref()?;
         let coverage: Coverage = record.settings.clone().try_into().ok()?;
@@ -115,7 +114,7 @@ impl<'a> PreviousDeal<'a> {
         self.roster_run().map(|(record, _)| &record.settings).or_else(carried_over)
     }
 
-    /// A long table that shows the deal. The first release wrote no `deal.csv`.
+    /// The deal in the long table of version 0.1.0, which wrote no `deal.csv`.
     pub(super) fn legacy_deal(&self) -> Option<LegacyDeal> {
         let (record, coverage) = self.roster_run()?;
         record.tables.iter().find_map(|schema| {
@@ -147,7 +146,7 @@ impl<'a> PreviousDeal<'a> {
     }
 }
 
-/// The file at its header, and the places of the columns that it must have.
+/// Opens a deal's file, and finds the columns that it must have.
 fn open(
     path: &Path,
     needed: &[&str],

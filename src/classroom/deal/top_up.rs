@@ -1,4 +1,5 @@
-//! Giving each person what they still lack of one population.
+//! Deals each person the instances that they still lack from one population. The order of the
+//! random draws decides existing deals, so it must not change.
 
 use std::collections::VecDeque;
 
@@ -11,7 +12,8 @@ use crate::experiment::draw::{Drawn, ProgressCallback, Sampler};
 use crate::experiment::population::{Level, Pick, Population};
 use crate::experiment::spread::Strata;
 
-/// Sheets are made from at most this many different instances, or ten sheets' worth.
+/// Sheets are dealt from at most this many distinct instances, or ten sheets' worth if that is
+/// more.
 const MAX_IN_DECKS: u64 = 10_000;
 const SPARE_PER_SHEET: usize = 4;
 
@@ -31,7 +33,7 @@ impl<P: Population> TopUp<'_, P> {
         hand.iter().filter(|instance| self.population.holds(instance)).count()
     }
 
-    /// One each, and no two alike. The person at place n of a new roster gets draw n.
+    /// Deals one instance each, all distinct. The person at position n of a new roster gets draw n.
     pub fn one_each(
         &self,
         hands: &mut [Vec<P::Instance>],
@@ -46,7 +48,7 @@ impl<P: Population> TopUp<'_, P> {
             (self.holders + lacking) as u64,
         )?;
         let mut drawn = 0;
-        // What the draw passed over serves once it has run out.
+        // Skipped draws are used once the sampler runs out.
         let mut skipped = VecDeque::new();
         for (hand, &position) in
             hands.iter_mut().zip(positions).filter(|(hand, _)| self.count_in(hand) == 0)
@@ -66,7 +68,8 @@ impl<P: Population> TopUp<'_, P> {
         Ok(())
     }
 
-    /// Several each. Sheets overlap only once every instance drawn has been dealt. Returns any warning.
+    /// Deals several each. Sheets overlap only once every drawn instance is dealt. Returns any
+    /// warning.
     pub fn sheets(
         &self,
         hands: &mut [Vec<P::Instance>],
@@ -78,7 +81,8 @@ impl<P: Population> TopUp<'_, P> {
         if lacking == 0 {
             return Ok(None);
         }
-        // Sheets that cannot be even all take their extra places from the same few strata.
+        // Sheets that cannot be split evenly all take their extra instances from the same few
+        // strata.
         let spare = if self.draws.spreads { SPARE_PER_SHEET * hands.len() } else { 0 };
         let wanted = ((self.held.len() + lacking + spare) as u64)
             .min(MAX_IN_DECKS.max(10 * self.draws.each));
@@ -97,7 +101,8 @@ impl<P: Population> TopUp<'_, P> {
         Ok(warning)
     }
 
-    /// Adds to a hand from the strata that it has fewest of, and returns how many it then has.
+    /// Fills a hand from its least represented strata, and returns its new count of this
+    /// population.
     fn fill(
         &self,
         hand: &mut Vec<P::Instance>,
@@ -155,7 +160,7 @@ impl<I: Eq + std::hash::Hash> Deck<I> {
         Self { stratum, cards, order }
     }
 
-    /// The next that is not among a person's `own`, if the deck has any.
+    /// The next card that is not `in_hand`, if there is one.
     fn take(&mut self, in_hand: &FxHashSet<I>, dealer: &mut Dealer) -> Option<&Drawn<I>> {
         for may_reshuffle in [true, false] {
             while let Some(card) = self.order.pop_front() {

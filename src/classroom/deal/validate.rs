@@ -1,4 +1,4 @@
-//! Whether a class goes on with the deal that it has, and what the run says if it does not.
+//! Decides whether the previous deal still applies to this class, and warns or fails if not.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -14,7 +14,8 @@ use crate::spreadsheet::Heading;
 use crate::text::format::summarize_names;
 use crate::text::parse::excerpt;
 
-/// The earlier deal if it stands, and otherwise an empty one. Answers need one that stands.
+/// The previous deal if it is valid, or else an empty one. With answers, an invalid deal is an
+/// error.
 pub fn load_valid_deal(
     roster: &Roster,
     instance_columns: &[(&str, CellType)],
@@ -82,7 +83,8 @@ pub fn load_valid_deal(
     Ok(DealRows::default())
 }
 
-/// Results go below the folder that a run starts in, so from another one it would miss its deal.
+/// The default results folder is relative to the working directory, so a run from elsewhere would
+/// miss the deal.
 fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Error> {
     let (config, name) = (&roster.assignment.config, &context.record.name);
     let usual = default_dir(config);
@@ -98,7 +100,7 @@ fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Err
     })
 }
 
-/// Where the deal of an experiment that has none may have gone, and how to get it back.
+/// Explains where a missing deal may have gone, and how to restore it.
 fn lost_deal(previous: PreviousDeal, name: &str) -> Option<String> {
     if previous.roster_run().is_some() {
         return Some(format!(
@@ -120,7 +122,7 @@ fn lost_deal(previous: PreviousDeal, name: &str) -> Option<String> {
     })
 }
 
-/// Keeps the earlier deal aside if it was another class's.
+/// If nobody on the roster is in the previous deal, backs that up, or fails if there are answers.
 pub fn check_same_class(
     roster: &Roster,
     previous: &DealRows,

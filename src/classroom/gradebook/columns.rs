@@ -105,7 +105,7 @@ pub fn grade_column(
     )))
 }
 
-/// An upload needs ids as they are, so they cannot be guarded as other text is.
+/// An upload needs ids unchanged, so they cannot be escaped like other text.
 fn reject_formulas(
     header: &Labelled<String>,
     table: &TextTable,

@@ -1,4 +1,4 @@
-//! Who gets a row in `gradebook.csv`. Points are in ten-thousandths.
+//! Decides who gets a row in `gradebook.csv`. Points are in ten-thousandths.
 
 use crate::classroom::parse_points;
 use crate::spreadsheet::is_blank;
@@ -30,7 +30,7 @@ pub enum Grade {
     Excused,
 }
 
-/// What marking made of one person's sheet.
+/// The result of marking one person's sheet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Outcome {
     pub grade: Grade,
@@ -42,7 +42,7 @@ pub struct Outcome {
     pub has_awarded_points: bool,
 }
 
-/// What holds for the whole class.
+/// The rules for the whole class.
 #[derive(Debug, Clone, Copy)]
 pub struct Policy {
     pub is_canvas: bool,

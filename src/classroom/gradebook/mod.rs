@@ -26,7 +26,7 @@ use crate::verdict::Verdict;
 
 /// Points are in ten-thousandths throughout.
 pub struct Gradebook {
-    /// Among the columns of the people.
+    /// The identifying columns, as indices into the participants' table.
     columns: Vec<usize>,
     header: String,
     /// The class list's column with that header.
@@ -39,7 +39,7 @@ pub struct Gradebook {
 }
 
 impl Gradebook {
-    /// `best` is the verdict on an answer that cannot be bettered.
+    /// `best` is the verdict on an optimal answer.
     pub fn new(
         settings: &GradebookSettings,
         people: &Participants,
@@ -80,7 +80,7 @@ impl Gradebook {
         }
     }
 
-    /// Decides who has a row, and names the others.
+    /// Decides who has a row, and reports the others.
     fn choose_people(
         &mut self,
         marking: &Marking,
@@ -178,7 +178,7 @@ fn format_grade(grade: Grade) -> String {
     }
 }
 
-/// From Canvas's row, or from a header of Blackboard or Brightspace. A 0 is no scale.
+/// From Canvas's row, or from a Blackboard or Brightspace header. 0 counts as not given.
 fn points_possible(header: &str, in_row: Option<&String>) -> Option<u64> {
     let in_header = ["Total Pts: ", "MaxPoints:"]
         .iter()
@@ -186,7 +186,8 @@ fn points_possible(header: &str, in_row: Option<&String>) -> Option<u64> {
     parse_points(in_row.map(String::as_str).or(in_header)?).ok().filter(|&points| points > 0)
 }
 
-/// What full marks are in the upload. `None` if `points` says, by giving the `best` verdict.
+/// Full marks in the upload. `None` if totals are not scaled, because `points` gives the `best`
+/// verdict.
 fn scale(
     settings: &GradebookSettings,
     possible: Option<u64>,
@@ -215,7 +216,7 @@ fn scale(
 fn is_change(cell: &str, grade: Grade) -> bool {
     match (ExistingGrade::parse(cell), grade) {
         (ExistingGrade::Empty, _) => false,
-        // Course systems show two places.
+        // Course systems show two decimal places.
         (ExistingGrade::Number(old), Grade::Points(new)) => old.abs_diff(new) >= 100,
         (_, Grade::Points(_)) => true,
         (_, Grade::Excused) => cell != EXCUSED[0],
@@ -242,7 +243,7 @@ fn explain(omission: Omission, points: &Points) -> (&'static str, String) {
     }
 }
 
-/// Settles the people of any gradebook, and checks the overrides against full marks.
+/// Chooses the gradebook's rows, if there is one, and checks the overrides against full marks.
 pub fn finalize(
     gradebook: Option<&mut Gradebook>,
     marking: &Marking,
@@ -268,7 +269,8 @@ pub fn finalize(
         gradebook.choose_people(marking, puzzles, points, context);
     }
     let Some(file) = &assignment.overrides else { return Ok(()) };
-    // A bonus cannot be told from points on the upload's scale, unless `points` is on that scale.
+    // A bonus is indistinguishable from points on the upload's scale, unless `points` uses that
+    // scale.
     let allows_bonus = out_of.is_none() || (scaling.is_none() && points.is_given(verdict));
     let mut bad_rows = BadRows::default();
     for person in people {

@@ -1,5 +1,5 @@
-//! How a sheet's questions fill its pages. The browser cannot repeat a heading on a page that it
-//! breaks itself, so the breaks are made here, from the sizes in `style.css`.
+//! Paginates a sheet's questions. A browser cannot repeat a heading after its own page breaks, so
+//! the breaks are computed here, from the sizes in `style.css`.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -9,12 +9,12 @@ const HEIGHT_MM: f64 = 227.0;
 /// Units are tried in steps of this.
 const STEP_MM: f64 = 0.1;
 
-/// One way to set out questions. A unit is the side of one die or jewel.
+/// One way to lay out questions. A unit is the side of one die or jewel.
 pub struct GridOption {
     pub columns: usize,
     /// The largest that fits across the page.
     pub max_unit_mm: f64,
-    /// The height of a question, for a unit.
+    /// A question's height, given the unit.
     pub height_mm: Box<dyn Fn(f64) -> f64>,
 }
 
@@ -34,7 +34,7 @@ pub fn text_mm(text: &str) -> f64 {
     LINE_MM * lines as f64
 }
 
-/// What a long title and name take beyond one line.
+/// The extra height of a title and name that wrap.
 pub fn heading_mm(title: &str, name: Option<&str>) -> f64 {
     const LINE_MM: f64 = 7.7;
     const LINE_LETTERS: usize = 48;

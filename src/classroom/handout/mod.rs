@@ -1,5 +1,5 @@
-//! `handout.html` and `key.html`, to print from a browser. Both are made from `key.csv`, a sheet at
-//! a time.
+//! Writes `handout.html` and `key.html`, to print from a browser. Both are generated from
+//! `key.csv`, one sheet at a time.
 
 mod layout;
 mod pendants;
@@ -66,7 +66,8 @@ fn draft_both<Q: Questions>(
             has_several |= row.question() > 1;
             Ok(())
         })?;
-        // A browser repeats a table's head on every page, so a sheet that may be cut has its own.
+        // A browser repeats a table's head on every page, so each sheet that may span pages gets
+        // its own table.
         if has_several {
             return write(path, results, [&opening, "</body></html>"], |rows| {
                 let head = html! { (key_name(questions, rows)) (key_headings(questions)) };
@@ -81,7 +82,7 @@ fn draft_both<Q: Questions>(
     });
 }
 
-/// Writes what `render` makes of each sheet's rows, between the two `ends`.
+/// Renders each sheet's rows, and writes them between the two `ends`.
 fn write<R: KeyRecord>(
     path: &Path,
     results: &ExperimentResults,

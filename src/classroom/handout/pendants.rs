@@ -1,4 +1,4 @@
-//! Pendants on paper.
+//! The handout and key for jewel pendants.
 
 use std::collections::BTreeSet;
 
@@ -39,7 +39,7 @@ pub struct Pendants {
     solver: Solver,
     /// The lengths of the shortest solutions, leaving out 0.
     lengths: BTreeSet<u32>,
-    /// Whether `key.csv` has this column, which earlier releases did not write.
+    /// Whether `key.csv` has the column `stored`, which earlier releases did not write.
     has_stored: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Dice problems on paper.
+//! The handout and key for dice problems.
 
 use maud::{Markup, html};
 
@@ -10,7 +10,7 @@ use crate::results::format::problems::{KeyRow, Settings};
 use crate::table::Number;
 use crate::text::format::join_list;
 
-/// Each face's pips, by their place in a grid of three by three.
+/// Each face's pips, as indices into a 3 × 3 grid.
 const PIPS: [&[u32]; 6] =
     [&[4], &[2, 6], &[2, 4, 6], &[0, 2, 6, 8], &[0, 2, 4, 6, 8], &[0, 2, 3, 5, 6, 8]];
 
@@ -155,7 +155,8 @@ impl Questions for Problems {
 
     fn grids(&self, rows: &[&KeyRow]) -> Vec<GridOption> {
         let has_gaps = self.0.game.to_rules().has_codes();
-        // In dice: across with the number and the target, and down with the line to write on.
+        // In units of one die. The width includes the number and the target, and the height the
+        // line to write on.
         let width = |row: &&KeyRow| {
             let beyond_two_digits = |number: &str| 0.45 * number.len().saturating_sub(2) as f64;
             let dice = row.dice.trim_matches(['[', ']']).split(' ');

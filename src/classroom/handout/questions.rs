@@ -23,13 +23,13 @@ pub trait Questions {
     /// In plain words, and with no example that could be somebody's solution.
     fn rules(&self) -> Markup;
     fn rules_mm(&self) -> f64;
-    /// The ways to set these out, from one column upwards.
+    /// The possible layouts, from one column upwards.
     fn grids(&self, rows: &[&Self::Row]) -> Vec<GridOption>;
     /// A question as printed, with room to write and nothing of the solution.
     fn question(&self, row: &Self::Row) -> Markup;
 
     fn key_notes(&self) -> Markup;
-    /// The first is that of the question's number.
+    /// The first heading is that of the question number.
     fn key_headings(&self) -> Vec<&'static str>;
     /// The cells under the other headings, from all the rows of one question.
     fn key_cells(&self, rows: &[Self::Row]) -> Markup;

@@ -1,4 +1,4 @@
-//! Which columns of a file of submissions hold the answer to which question.
+//! Finds which columns of a submissions file hold the answer to which question.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::text::parse::excerpt;
 const STEMS: [&str; 6] = ["answer", "response", "antwort", "réponse", "respuesta", "solution"];
 
 pub enum AnswerColumns {
-    /// A row answers every question: this many, in order.
+    /// A row answers every question, with a column for each, in order.
     Wide(Vec<usize>),
     /// A row answers the one question that it names, as in a copy of `deal.csv`.
     Long { question: usize, answer: usize },
@@ -58,7 +58,7 @@ impl AnswerColumns {
         }
     }
 
-    /// The questions that a row speaks of, from 0, each with the column of its answer.
+    /// The questions that a row answers, from 0, each with its answer's column.
     pub fn of_row(&self, submissions: &AnswerFile, row: usize) -> Vec<(usize, usize)> {
         match self {
             Self::Wide(columns) => columns.iter().copied().enumerate().collect(),
@@ -80,7 +80,7 @@ impl AnswerColumns {
         }
     }
 
-    /// The headers, for a sentence.
+    /// The headers, for a message.
     pub fn title(&self, submissions: &AnswerFile) -> String {
         let header = |column: usize| format!("`{}`", excerpt(&submissions.table().columns[column]));
         match self {
@@ -105,7 +105,7 @@ fn stem_and_number(header: &str) -> Option<(String, usize)> {
     if is_about_answer { None } else { Some((letters_and_digits(before), digits.parse().ok()?)) }
 }
 
-/// By stem and then by number, the place of each numbered column.
+/// The index of each numbered column, by stem and then by number.
 fn numbered_groups(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usize>> {
     let mut groups: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     for (place, header) in headers.iter().enumerate() {

@@ -1,11 +1,11 @@
-//! An answer without what a course system has wrapped round it.
+//! Strips what course systems add to an answer's text.
 
 use std::borrow::Cow;
 
 use crate::results::unguarded;
 use crate::spreadsheet::is_blank;
 
-/// Takes off the `'` that Moodle puts before a sign, and the HTML of a text editor.
+/// Removes the `'` that Moodle puts before a sign, and a rich text editor's HTML.
 pub fn strip_markup(cell: &str) -> Cow<'_, str> {
     let cell = unguarded(cell);
     if cell.eq_ignore_ascii_case("<Unanswered>") {

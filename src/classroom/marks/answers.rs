@@ -1,4 +1,4 @@
-//! The fate of each submission, and so which answer counts for each question of each person.
+//! Decides which submission counts for each question of each person.
 
 use std::collections::HashSet;
 
@@ -25,9 +25,9 @@ use crate::text::parse::excerpt;
 pub struct Answer {
     pub text: String,
     pub line: u64,
-    /// What is wrong with its row, such as more cells than the header has.
+    /// An error in its row, such as more cells than the header has.
     pub row_error: Option<String>,
-    /// What its row says the instance was, if that is another.
+    /// The instance that its row quotes, if that is not the one dealt.
     pub quoted: Option<String>,
     /// The answers that it replaces.
     pub replaced: Vec<String>,
@@ -57,7 +57,7 @@ pub struct AnswerCollector<'a> {
     pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
     pub join: &'a Join,
-    /// The places of each person's instances. `None` for a question that they were not dealt.
+    /// The index of each person's instances. `None` for a question that they were not dealt.
     pub sheets: &'a [Vec<Option<usize>>],
     pub puzzles: &'a dyn Puzzles,
     pub name_of: &'a dyn Fn(usize) -> String,
@@ -153,8 +153,8 @@ impl AnswerCollector<'_> {
         cells.take(10 * misplaced::MAX_ITEMS).map(answer_cell).collect()
     }
 
-    /// Each row's fate, and the cells that may count. Their rows start as `Replaced`, and
-    /// `collect` makes those that win `Used`.
+    /// Each row's status, and the cells that may count. Rows with such a cell start as `Replaced`,
+    /// and `collect` marks the winners `Used`.
     fn find_candidates(&self) -> (Vec<RowStatus>, Vec<Candidate>) {
         let mut offsets = vec![0];
         self.sheets.iter().for_each(|sheet| offsets.push(offsets[offsets.len() - 1] + sheet.len()));
@@ -187,8 +187,8 @@ impl AnswerCollector<'_> {
         (statuses, candidates)
     }
 
-    /// Each question's entries, sorted so that the last is the one to mark. A row with no answer, or one that may
-    /// be somebody else's, replaces no other.
+    /// Groups the candidates by question, sorted so that the last of each group counts. A row with
+    /// no answer, or one that may be somebody else's, never replaces a better row.
     fn by_question<'e>(
         &self,
         candidates: &'e mut [Candidate],
@@ -206,7 +206,7 @@ impl AnswerCollector<'_> {
         candidates.chunk_by(|a, b| a.question == b.question)
     }
 
-    /// About a question whose entries are these: whether what counts has hidden something.
+    /// Doubts that the winner among one question's candidates hides another answer.
     fn other_doubts(&self, group: &[Candidate]) -> impl Iterator<Item = (Doubt, String)> {
         let (rows, Candidate { row, column, .. }) =
             (&self.submissions.rows, group[group.len() - 1]);
@@ -255,7 +255,7 @@ impl AnswerCollector<'_> {
         Some(format!("its `{header}`, {cell}, is {whom}"))
     }
 
-    /// A row's line, and whose it says that it is.
+    /// A row's line number and identifying cells.
     fn describe(&self, row: usize) -> (u64, String) {
         let rows = &self.submissions.rows;
         let cells = self.join.columns.iter().map(|&column| rows.table.rows.cell(row, column));
@@ -263,7 +263,7 @@ impl AnswerCollector<'_> {
         (rows.lines[row], if who.is_empty() { rows.first_cell(row).to_owned() } else { who })
     }
 
-    /// What a submission says its instance is, if that is not what was `dealt`.
+    /// The instance that a submission quotes, if that is not the one `dealt`.
     fn misquoted(&self, row: usize, dealt: usize) -> Option<String> {
         let cell = |column: &Option<usize>| {
             Some(self.submissions.table().rows.cell(row, (*column)?)).filter(|cell| !is_blank(cell))
@@ -278,7 +278,7 @@ impl AnswerCollector<'_> {
         (!self.puzzles.matches_cells(dealt, &cells)).then_some(text)
     }
 
-    /// About the rows that have an owner. `undecided` count only if dates are in this `order`.
+    /// Warnings about matched rows. The `undecided` rows count only if dates are in this `order`.
     fn warnings(
         &self,
         candidates: &[Candidate],

@@ -1,4 +1,4 @@
-//! The mark for one question of one person, and the causes for doubting it.
+//! Marks one question of one person, and lists the reasons to doubt the mark.
 
 use super::answer_text::{is_answer, strip_markup};
 use super::answers::Answer;
@@ -20,7 +20,7 @@ pub struct Item {
 }
 
 pub enum Subject {
-    /// Its place among the [`Puzzles`].
+    /// An index into [`Puzzles`].
     Instance(usize),
     Unreadable(Box<UnreadableInstance>),
     NotDealt,
@@ -58,7 +58,8 @@ impl Item {
         (marked, doubts)
     }
 
-    /// The mark, and the causes for doubt, each with what the mark's note does not say already.
+    /// The mark before any override, and the doubts, each with any detail that the mark's note
+    /// lacks.
     fn evaluate(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
         let mark = |instance: usize, text: &str| puzzles.mark(instance, &strip_markup(text));
         let (answer, instance) = match (&self.answer, &self.subject) {

@@ -1,4 +1,5 @@
-//! Whose is each submission? It goes to the person on whom its identifying columns agree.
+//! Joins submissions to people. Each goes to the person on whom most of its identifying columns
+//! agree.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -25,15 +26,15 @@ pub struct Owner {
     pub conflict: Option<Conflict>,
 }
 
-/// A column, by its place, that does not agree with the others about a row.
+/// A column, by index, that disagrees with the others about a row's owner.
 #[derive(Clone, Copy)]
 pub enum Conflict {
     MatchesNobody(usize),
-    /// With that person, if it is just one.
+    /// With that person, if there is exactly one.
     NamesAnother(usize, Option<usize>),
 }
 
-/// What one cell says about whose its row is.
+/// The result of looking up one cell in the class list.
 #[derive(Clone, Copy, PartialEq)]
 enum Lookup {
     Blank,
@@ -42,11 +43,11 @@ enum Lookup {
     Several,
 }
 
-/// A column that identifies people, and what it says about each row.
+/// An identifying column of the submissions, and whom it matches in each row.
 struct JoinColumn {
     link: Link,
     lookups: Vec<Lookup>,
-    /// Whether it matches most of its cells, so that one that it does not is probably a slip.
+    /// Whether most of its cells match somebody, so that one that does not is probably a typo.
     is_reliable: bool,
 }
 
@@ -70,7 +71,7 @@ impl JoinColumn {
         }
     }
 
-    /// The same with accents kept, if its names are several people's without them.
+    /// The same column compared with accents, if some name is ambiguous without them.
     fn with_accents(&self, class: &TextTable, submissions: &TextTable) -> Option<Self> {
         let Link { left, right, .. } = &self.link;
         if left.normalization != Normalization::UnaccentedName
@@ -87,7 +88,7 @@ impl JoinColumn {
         if let Lookup::One(person) = self.lookups[row] { Some(person) } else { None }
     }
 
-    /// What it has against a row's being this person's.
+    /// How this column contradicts the row's belonging to `person`, if it does.
     fn conflict(
         &self,
         class: &TextTable,
@@ -112,7 +113,7 @@ impl JoinColumn {
         }
     }
 
-    /// Of the rows for which both name one person: for how many they differ, and how many there are.
+    /// Among the rows where both columns match one person: how many disagree, and the total.
     fn differences(&self, other: &Self) -> (usize, usize) {
         let both = self
             .lookups
@@ -273,7 +274,8 @@ fn is_more_than_chance(link: &Link, submissions: &AnswerFile) -> bool {
     !has_other_job && (identifies || 2 * link.shared >= values.len())
 }
 
-/// Without a class, the people are those whom the submissions name. Also gives the first row of each.
+/// Without a class list, groups the submissions by their own best key. Also returns each person's
+/// first row.
 pub fn without_class(submissions: &AnswerFile) -> (Join, Vec<usize>) {
     let (key, table) = (submissions.fallback_key(), submissions.table());
     let notice = match key {
@@ -308,7 +310,8 @@ pub fn without_class(submissions: &AnswerFile) -> (Join, Vec<usize>) {
     (Join { owners, columns, notice, warning: None }, first_rows)
 }
 
-/// The first row of each person, and each row's person. A row without the key is a person of its own.
+/// Returns each person's first row, and each row's person. A row with a blank key is a separate
+/// person.
 pub fn group_by_person(
     key: Option<&IdentityKey>,
     table: &TextTable,

@@ -1,4 +1,4 @@
-//! Finding right answers that were handed in under the wrong question, column or person.
+//! Finds correct answers that were submitted under the wrong question, column or person.
 
 use std::collections::HashMap;
 
@@ -11,9 +11,10 @@ use crate::classroom::Puzzles;
 use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
-/// The work grows with the square of the class, so it is done only up to this many questions.
+/// The search is quadratic, so it is skipped above this many questions.
 pub(super) const MAX_ITEMS: usize = 5_000;
-/// Pairs of a question and a text that are tried, among people's own texts and again among others'.
+/// The maximum number of (question, text) pairs to try: once for people's own texts, and once for
+/// others'.
 const MAX_PAIRS: usize = 300_000;
 
 /// A cell of the file of answers that may hold an answer, whether or not it counted.
@@ -33,7 +34,7 @@ impl AnswerCell {
         text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_err()
     }
 
-    /// The whole, and then the parts that may each be an answer.
+    /// The whole text, and then each part that may be an answer.
     fn fragments(&self) -> Vec<String> {
         let whole = strip_markup(&self.text);
         let mut all = vec![whole.to_string()];
@@ -47,7 +48,7 @@ impl AnswerCell {
         for separators in [&['\n'][..], &['\n', ';'], &['\n', ';', ',']] {
             whole.split(separators).map(str::trim).for_each(&mut add);
         }
-        // What stands between ordinary words, with and without a label such as "5)" or "Q5:".
+        // The text between ordinary words, with and without a label such as "5)" or "Q5:".
         let is_ordinary =
             |word: &&str| *word == "I" || word.chars().filter(|c| c.is_alphabetic()).count() > 1;
         for line in whole.split(['\n', ';']) {

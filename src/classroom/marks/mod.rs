@@ -1,4 +1,5 @@
-//! What each answer earns, and the tables of marks, scores and doubts.
+//! Marks the submitted answers, and writes `marks.csv` and `review.csv`. `gradebook/` turns the
+//! resulting totals into an upload.
 
 mod answer_columns;
 pub mod answer_text;
@@ -32,7 +33,7 @@ use crate::results::format::assignment::{Doubt, MarkCells, ReviewRow};
 use crate::results::{Decimal, Record, RowBuffer};
 use crate::verdict::Mark;
 
-/// Marks are made in parallel, this many at a time, so that their notes are not all in memory.
+/// Answers are marked in parallel in batches of this size, to bound the memory that notes take.
 const BATCH: usize = 4_096;
 
 pub struct Marking {
@@ -40,18 +41,17 @@ pub struct Marking {
     /// Person after person.
     items: Vec<Item>,
     left_out: Vec<ReviewRow>,
-    /// Where to look for the answer to a question that earns nothing.
+    /// The cells to search for misplaced answers.
     answer_cells: Vec<AnswerCell>,
-    /// By the index of such a question: a note on the text among those that solves it.
+    /// By item: a note on the misplaced answer that solves it.
     misplaced: HashMap<usize, String>,
-    /// For each item, if they are needed more than once.
+    /// One per item, or empty. See [`Self::cache_marks`].
     cached_marks: Vec<MarkWithDoubts>,
 }
 
-/// A mark, and all the causes for doubting it.
 type MarkWithDoubts = (Mark, Vec<(Doubt, String)>);
 
-/// What one person's sheet comes to.
+/// One person's result.
 pub struct Score {
     /// In ten-thousandths. `None` for somebody who is excused.
     pub total: Option<u128>,
@@ -93,8 +93,8 @@ impl Marking {
         self.sheet_of(person).len() as u128 * u128::from(best)
     }
 
-    /// The rows of a `from` file, if each is to be marked with the answer beside it. Those that
-    /// could be read gave the `listed` instances, in order.
+    /// Marks each row of a `from` file against its inline answer. The readable rows gave the
+    /// `listed` instances, in order. `None` unless the answers are inline.
     pub fn of_inline_answers(
         people: &Arc<Participants>,
         assignment: &Assignment,
@@ -180,7 +180,7 @@ impl Marking {
         Ok(Self::new(people, items, collected.left_out, collected.answer_cells))
     }
 
-    /// Takes in the teacher's corrections, and returns how many there are.
+    /// Applies the teacher's corrections, and returns how many there are.
     pub fn apply_overrides(&mut self, file: &AnswerFile) -> Result<usize> {
         let questions = |person: usize| self.sheet_of(person).len();
         let mut overrides = overrides::read(file, &self.people, questions)?;

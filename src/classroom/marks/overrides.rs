@@ -1,4 +1,4 @@
-//! `overrides`: the teacher's own marks, which have the last word.
+//! Reads `overrides`: the teacher's corrections, which take precedence over the marking.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -23,13 +23,13 @@ pub const EXCUSED: [&str; 3] = ["EX", "excused", "exempt"];
 pub enum Award {
     /// In ten-thousandths.
     Points(u64),
-    /// From the whole sheet.
+    /// Excused from the whole sheet.
     Excused,
 }
 
 #[derive(Clone)]
 pub struct Override {
-    /// To mark in place of the person's own.
+    /// An answer to mark instead of the submitted one.
     pub answer: Option<String>,
     pub award: Option<Award>,
     /// For `marks.csv`: that the mark is corrected, and any note of the teacher's.
@@ -41,8 +41,8 @@ pub struct Override {
     pub about_line: Option<u64>,
 }
 
-/// By person, from 0, and question, from 1. `questions` is how many each person has.
-/// Fails unless every row names one question of one person.
+/// The overrides by person, from 0, and question, from 1. `questions` gives each person's count.
+/// Fails unless every row identifies one person and question.
 pub fn read(
     file: &AnswerFile,
     people: &Participants,
@@ -140,7 +140,8 @@ fn require_owner(
     }
 }
 
-/// Which of a person's questions a row is about, given what is `written` under `question`.
+/// The questions that a row corrects, given its `question` cell and the person's `count` of
+/// questions.
 fn corrected_questions(
     question_cell: Option<&str>,
     award: Option<Award>,

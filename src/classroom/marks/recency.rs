@@ -1,5 +1,4 @@
-//! Which of a person's submissions is the latest: by attempt number, or else by time, or else by its
-//! place in the file.
+//! Orders a person's submissions: by attempt number, then by time, then by position in the file.
 
 use crate::input::AnswerFile;
 use crate::spreadsheet::timestamp::{
@@ -8,16 +7,17 @@ use crate::spreadsheet::timestamp::{
 use crate::spreadsheet::{TextTable, is_blank};
 use crate::text::parse::excerpt;
 
-/// For each row: when it came, by each column that tells. A blank is earlier than anything.
+/// For each row, its value in each ordering column. A blank sorts first.
 pub type Timestamps = Vec<Vec<Option<Timestamp>>>;
 
 pub struct Recency {
     pub timestamps: Timestamps,
-    /// The other reading, if days and months may have changed places, and the one that was taken.
+    /// If day and month could be swapped: the alternative timestamps, and the order that was
+    /// chosen.
     pub ambiguity: Option<(Timestamps, DateOrder)>,
-    /// How the submission that counts was chosen, for a sentence.
+    /// How the submission that counts was chosen, for a message.
     pub rule: String,
-    /// Why a column that should tell does not.
+    /// Why an ordering column could not be used.
     pub warning: Option<String>,
 }
 
@@ -71,7 +71,7 @@ impl Recency {
     }
 }
 
-/// The column's moments, or else the first row that has none under this order.
+/// Parses a column's timestamps. The error is the first row that does not parse in this order.
 fn parse_column(
     table: &TextTable,
     column: usize,

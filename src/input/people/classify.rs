@@ -1,5 +1,5 @@
-//! Which rows of a list are people. A row with an identifier like the others' always is. Any other
-//! is left out only if it says what else it is, and in doubt it is a person.
+//! Classifies the rows of a list as people or not. A row whose identifier resembles the others' is
+//! always a person. Any other row is left out only on positive evidence; in doubt it is a person.
 
 use rustc_hash::FxHashSet;
 
@@ -21,9 +21,8 @@ const TOTALS: &str = "average averages avg median totals grandtotal totalstudent
 const TOTALS_OR_SURNAMES: &str = "total mean sum count media";
 const TOTALS_OR_GIVEN_NAMES: &str = "max min";
 
-/// The fate of each row. `id` is the column that the config names. `is_vouched` accepts the rows
-/// that hold something which only a person's does, and `is_above_header` those just above a repeat
-/// of the header.
+/// The status of each row. `id` is the configured id column. `is_known_person` accepts rows with
+/// content that only a person's has, and `is_above_header` those just above a repeated header.
 pub fn classify_rows(
     table: &TextTable,
     id: Option<usize>,
@@ -78,7 +77,7 @@ fn is_total(word: &str) -> bool {
         .any(|labels| contains_word(labels, word))
 }
 
-/// A column in which most rows have a code of their own, and the look of a typical one.
+/// A column in which most rows have a distinct code, with one code of median length.
 struct IdColumn {
     column: usize,
     typical: String,
@@ -189,7 +188,7 @@ impl Classifier<'_> {
         }
     }
 
-    /// Whether a row says more about the columns, as Canvas, Qualtrics and SurveyMonkey have one do.
+    /// Whether a row continues the header, as in exports from Canvas, Qualtrics and SurveyMonkey.
     fn is_second_header(&self, row: usize) -> bool {
         let table = self.table;
         let has_import_ids = |row: usize| {

@@ -1,4 +1,4 @@
-//! The columns that tell people apart, and those that name them.
+//! Detects the columns that identify people, and those that name them.
 
 use rustc_hash::FxHashSet;
 
@@ -6,7 +6,7 @@ use super::{Normalization, normalize};
 use crate::spreadsheet::{Heading, TextTable, header_index, is_email, letters_and_digits};
 use crate::text::format::join_list;
 
-/// One column, or the parts of a name.
+/// The columns that identify a person: one id column, or the parts of a name.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct IdentityKey {
     pub columns: Vec<usize>,
@@ -24,7 +24,7 @@ impl IdentityKey {
         Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ")
     }
 
-    /// What stays the same however a spreadsheet or a person writes it. Empty for a blank.
+    /// The normalized value, for comparing. Empty for a blank.
     pub fn value(&self, table: &TextTable, row: usize) -> String {
         self.value_as(self.normalization, table, row)
     }
@@ -36,12 +36,12 @@ impl IdentityKey {
         }
     }
 
-    /// The columns' headers, for a sentence.
+    /// The columns' headers, for a message.
     pub fn title(&self, table: &TextTable) -> String {
         join_list(self.columns.iter().map(|&column| format!("`{}`", table.columns[column])))
     }
 
-    /// Whether every row has a value, and one of its own.
+    /// Whether every row has a distinct, non-blank value.
     pub fn is_unique(&self, table: &TextTable) -> bool {
         let mut seen = FxHashSet::default();
         (0..table.rows.len())
@@ -58,7 +58,7 @@ impl IdentityKey {
         let numbers = (0..table.rows.len()).map(number);
         let Some(mut numbers) = numbers.collect::<Option<Vec<usize>>>() else { return false };
         numbers.sort_unstable();
-        // Rows that are no person may have had the first numbers.
+        // Rows that are not people may have had the first numbers.
         numbers.first().is_some_and(|&first| first <= 3)
             && numbers.array_windows().all(|[a, b]| a + 1 == *b)
     }
@@ -145,8 +145,8 @@ impl People {
         Self { keys, names }
     }
 
-    /// The keys, and then every other column that identifies most people: one with a blank or a
-    /// repeat cannot keep a deal, but can still say whose a submission is.
+    /// The keys, then every other column that identifies most people. A column with blanks or
+    /// duplicates cannot track a deal, but can still match a submission.
     pub fn matching_keys(&self, table: &TextTable) -> Vec<IdentityKey> {
         let lenient = Self::recognise(table, None, None, Repeats::Allowed).keys;
         let mut keys = self.keys.clone();
@@ -167,7 +167,7 @@ impl People {
         columns
     }
 
-    /// The same for a table that has only some of the columns.
+    /// Reindexes the keys for a table with only the kept columns, dropping any key that loses one.
     pub fn project(&self, is_kept: impl Fn(usize) -> bool) -> Self {
         let reindex = |key: &IdentityKey| {
             let new_index = |&column: &usize| {
@@ -191,7 +191,7 @@ impl People {
         texts.find(|text| !text.is_empty()).or_else(first_cell).unwrap_or_default()
     }
 
-    /// The person's label, with the id that tells them from a namesake.
+    /// The person's label, with the id that distinguishes them from a namesake.
     pub fn full_label(&self, table: &TextTable, row: usize) -> String {
         let label = self.label(table, row);
         match self.keys.first().map(|key| key.text(table, row)) {

@@ -1,14 +1,14 @@
-//! Finding the column of another table that means the same people.
+//! Finds the columns on which two tables of people can be joined.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{IdentityKey, Normalization, name_columns, normalize};
 use crate::spreadsheet::{TextTable, column_key};
 
-/// This many rows of the other table are enough to tell.
 const SAMPLE_ROWS: usize = 5_000;
 
-/// A key of the people's table, and one of the other table that shares values with it.
+/// A join condition: a key of the people's table (left), and one of another table (right) that
+/// shares values with it.
 #[derive(Debug, Clone)]
 pub struct Link {
     pub left: IdentityKey,
@@ -41,7 +41,7 @@ pub fn links(
             && right_id.is_none();
         for row in 0..right.rows.len().min(SAMPLE_ROWS) {
             for (column, cell) in right.cells(row).enumerate() {
-                // That ann@example.edu is some Ann's address would be a guess.
+                // Matching ann@example.edu to the name Ann would be a guess.
                 let is_guess = left.normalization == Normalization::Login
                     && full_name.columns.contains(&column);
                 if right_id.map_or(!is_guess, |id| id == column) {
@@ -68,8 +68,8 @@ pub fn links(
     links
 }
 
-/// The ways to read a key and the other table's cells. A course system may have the login `ab1`
-/// where a form has the address `ab1@example.edu`, but two addresses must agree in full.
+/// The pairs of normalizations to try for a key and the right table. A course system may have the
+/// login `ab1` where a form has `ab1@example.edu`, but two addresses must match in full.
 fn pairings(key: &IdentityKey, table: &TextTable) -> Vec<(IdentityKey, Normalization)> {
     let has_addresses = || (0..table.rows.len()).any(|row| key.text(table, row).contains('@'));
     match key.normalization {

@@ -1,5 +1,5 @@
-//! The people in a table: which rows are nobody, what tells the others apart, and which column of
-//! another table means the same people. Knows no puzzle.
+//! Identifies the people in a table: which rows are people, which columns identify them, and how to
+//! join another table to it. Knows no puzzle.
 
 mod classify;
 mod key;

@@ -1,11 +1,11 @@
-//! What stays the same of a name or a code, however a spreadsheet or a person writes it.
+//! Normalizes names and ids, so that they compare equal however a spreadsheet or a person writes
+//! them. Saved deals are matched and hashed by these values, so they must not change.
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::results::unguarded;
 use crate::spreadsheet::is_blank;
 
-/// What of a cell identifies a person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Normalization {
     Code,
@@ -13,13 +13,13 @@ pub enum Normalization {
     Login,
     /// The words of a name, in any order: "Lind, Bo" is "Bo Lind".
     Name,
-    /// The same without accents and apostrophes.
+    /// Like `Name`, without accents and apostrophes.
     UnaccentedName,
     /// The words of a name in their order.
     OrderedName,
 }
 
-/// `="00417"`, which some systems export so that a spreadsheet keeps the zeros, as `00417`.
+/// Unwraps `="00417"`, which some systems export so that a spreadsheet keeps the zeros.
 pub fn strip_text_guard(cell: &str) -> &str {
     let inside = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     inside.filter(|inside| !inside.contains('"')).map_or(cell, str::trim)
@@ -65,7 +65,7 @@ fn normalize_punctuation(text: &str) -> impl Iterator<Item = char> {
     })
 }
 
-/// A decomposed letter as a keyboard without accents has it.
+/// Transliterates a decomposed letter, dropping accents and apostrophes.
 fn strip_accent(letter: char) -> impl Iterator<Item = char> {
     let replacement = match letter {
         '\u{300}'..='\u{36F}' | '\'' => Some(""),
