@@ -37,7 +37,7 @@ use self::gradebook::Gradebook;
 use self::marks::Marking;
 use self::marks::answer_text::strip_markup;
 use self::participants::Participants;
-use self::puzzles::{OfKind, PuzzleKind, Puzzles};
+use self::puzzles::{PuzzleKind, Puzzles};
 use crate::error::{Error, Result};
 use crate::experiment::population::{Pick, Population};
 use crate::experiment::{DrawSettings, Experiment, Outline, Selection, SelectionContext};
@@ -123,7 +123,7 @@ impl<K: PuzzleKind> Classroom<K> {
         let deal = || {
             plan_table::<DealCells>(&self.experiment.selection().carried, Some(K::COLUMNS), picks)
         };
-        let mut tables = Vec::from_iter(assignment.is_roster().then(deal));
+        let mut tables: Vec<_> = assignment.is_roster().then(deal).into_iter().collect();
         let has_submissions = assignment.submissions.is_some();
         if let Some(Participants { table: people, class, .. }) = self.people.as_deref() {
             let count = people.rows.len() as u128;
@@ -153,8 +153,8 @@ impl<K: PuzzleKind> Classroom<K> {
         let Some(marking) = &self.marking else { return };
         let marks = next();
         let scores = self.assignment.submissions.is_some().then(&mut next);
-        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked_picks };
-        let totals = marking.write(&puzzles, &self.assignment.points, [marks, next()]);
+        let puzzles = Puzzles { kind: &self.experiment, picks: &self.marked_picks };
+        let totals = marking.write(&puzzles, &self.assignment.points, marks, next());
         let Some(scores) = scores else { return };
         for (person, total) in totals.iter().enumerate() {
             marking.people.table.write_cells(person, scores);
@@ -183,7 +183,7 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         context.record.notices.extend(self.assignment.notices.iter().cloned());
         self.collect_answers(context)?;
         let Some(marking) = &mut self.marking else { return Ok(()) };
-        let puzzles = OfKind { kind: &self.experiment, picks: &self.marked_picks };
+        let puzzles = Puzzles { kind: &self.experiment, picks: &self.marked_picks };
         marking.find_misplaced(&puzzles);
         if self.gradebook.is_some() {
             marking.cache_marks(&puzzles);
@@ -230,9 +230,10 @@ fn selection<I>(
     Selection {
         picks: listed.map(|listed| (0..).filter(is_read).zip(listed).map(pick).collect()),
         draws,
-        carried: match assignment.is_kept.contains(&false) {
-            true => Arc::new(carried.with_columns(|column| assignment.is_kept[column])),
-            false => carried.clone(),
+        carried: if assignment.is_kept.contains(&false) {
+            Arc::new(carried.with_columns(|column| assignment.is_kept[column]))
+        } else {
+            carried.clone()
         },
         names_on_handout: assignment.has_handout.then(|| names.collect()),
         answers,

@@ -21,7 +21,7 @@ pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
     }
     let (first_rows, people) = group_by_person(key, carried, 0..carried.rows.len());
     let stated_number = |row: usize| question_number(carried.rows.cell(row, question_column?));
-    let mut rows = Vec::from_iter(0..people.len());
+    let mut rows: Vec<_> = (0..people.len()).collect();
     rows.sort_by_cached_key(|&row| stated_number(row));
     let mut counts = vec![0; first_rows.len()];
     let mut slots = vec![(0, 0); people.len()];
@@ -31,11 +31,16 @@ pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
     }
     // Where the file numbers the questions from 1, a deleted row must not renumber the later ones.
     let longest = counts.into_iter().max().unwrap_or(0) as usize;
-    let as_written = |row: usize| {
-        Some((people[row], stated_number(row).filter(|it| (1..=longest).contains(it))? as u32))
+    let stated_slot = |row: usize| {
+        Some((
+            people[row],
+            stated_number(row).filter(|number| (1..=longest).contains(number))? as u32,
+        ))
     };
-    let as_written = (0..people.len()).map(as_written).collect::<Option<Vec<_>>>();
-    as_written.filter(|it| HashSet::<_>::from_iter(it).len() == it.len()).unwrap_or(slots)
+    let stated = (0..people.len()).map(stated_slot).collect::<Option<Vec<_>>>();
+    stated
+        .filter(|stated| stated.iter().collect::<HashSet<_>>().len() == stated.len())
+        .unwrap_or(slots)
 }
 
 /// The people whose answers are marked.
@@ -81,7 +86,7 @@ impl Participants {
         .is_unique(&participants.table)
         {
             let id = shown.keys.first().into_iter().flat_map(|key| &key.columns);
-            let id = Vec::from_iter(id.filter(|column| !participants.names.contains(column)));
+            let id: Vec<_> = id.filter(|column| !participants.names.contains(column)).collect();
             participants.names.extend(id);
         }
         Some(Self {
@@ -102,7 +107,7 @@ impl Participants {
 
     pub fn name_of(&self, person: usize) -> String {
         let cells = self.names.iter().map(|&column| self.table.rows.cell(person, column));
-        Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join(" ")
+        cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -111,7 +116,7 @@ fn replaced_columns(assignment: &Assignment) -> Vec<usize> {
     let headers = &assignment.rows.columns;
     let is_replaced =
         |&column: &usize| [QUESTION, ENROLLED].contains(&&*column_key(&headers[column]));
-    let mut replaced = Vec::from_iter((0..headers.len()).filter(is_replaced));
+    let mut replaced: Vec<_> = (0..headers.len()).filter(is_replaced).collect();
     replaced.extend(assignment.inline.as_ref().map(|inline| inline.answer_column));
     if let Some(Class::Deal { question_column, .. }) = assignment.class {
         replaced.extend(question_column);

@@ -28,9 +28,10 @@ impl Points {
     pub fn line_with(&self, verdict: Verdict, ten_thousandths: u64) -> String {
         let mut all = self.0.clone();
         all.insert(verdict, ten_thousandths);
-        let number = |points: u64| Decimal::from_ten_thousandths(points.into()).trimmed();
-        let given: Vec<_> =
-            all.iter().map(|(name, &points)| format!("{name} = {}", number(points))).collect();
+        let given: Vec<_> = all
+            .iter()
+            .map(|(name, &points)| format!("{name} = {}", format_points(points.into())))
+            .collect();
         format!("points = {{ {} }}", given.join(", "))
     }
 
@@ -48,10 +49,12 @@ impl Points {
 
     pub fn recorded(&self) -> BTreeMap<Verdict, String> {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
-        let mut recorded = BTreeMap::new();
-        recorded.extend(self.0.iter().map(|(&verdict, &points)| (verdict, text(points))));
-        recorded
+        self.0.iter().map(|(&verdict, &points)| (verdict, text(points))).collect()
     }
+}
+
+pub fn format_points(ten_thousandths: u128) -> String {
+    Decimal::from_ten_thousandths(ten_thousandths).trimmed()
 }
 
 /// In ten-thousandths.

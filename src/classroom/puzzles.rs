@@ -30,43 +30,27 @@ pub trait PuzzleKind: Selectable {
     }
 }
 
-/// The instances that are marked, by their places. Marking knows no more of a kind of puzzle.
-pub trait Puzzles: Sync {
-    fn columns(&self) -> &'static [(&'static str, CellType)];
-    fn best(&self) -> Verdict;
-    fn cells(&self, place: usize) -> Vec<String>;
-    fn matches_cells(&self, place: usize, cells: &[&str]) -> bool;
-    fn mark(&self, place: usize, answer: &str) -> Mark;
-    fn verdict(&self, index: usize, answer: &str) -> Verdict;
-}
-
-pub struct OfKind<'a, K: PuzzleKind> {
+/// The instances being marked, addressed by index.
+pub struct Puzzles<'a, K: PuzzleKind> {
     pub kind: &'a K,
     pub picks: &'a [Pick<K::Instance>],
 }
 
-impl<K: PuzzleKind> Puzzles for OfKind<'_, K> {
-    fn columns(&self) -> &'static [(&'static str, CellType)] {
-        K::COLUMNS
-    }
-
-    fn best(&self) -> Verdict {
-        K::BEST
-    }
-
-    fn cells(&self, index: usize) -> Vec<String> {
+impl<K: PuzzleKind> Puzzles<'_, K> {
+    pub fn cells(&self, index: usize) -> Vec<String> {
         self.kind.cells(&self.picks[index].instance)
     }
 
-    fn matches_cells(&self, index: usize, cells: &[&str]) -> bool {
+    /// Whether `cells` parse to this instance.
+    pub fn matches_cells(&self, index: usize, cells: &[&str]) -> bool {
         self.kind.read(cells).is_ok_and(|instance| instance == self.picks[index].instance)
     }
 
-    fn mark(&self, index: usize, answer: &str) -> Mark {
+    pub fn mark(&self, index: usize, answer: &str) -> Mark {
         self.kind.mark(&self.picks[index].instance, answer)
     }
 
-    fn verdict(&self, index: usize, answer: &str) -> Verdict {
+    pub fn verdict(&self, index: usize, answer: &str) -> Verdict {
         self.kind.verdict(&self.picks[index].instance, answer)
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::deal::{Deal, DealStatus, PreviousDeal, Roster};
 use super::marks::Marking;
-use super::{Classroom, OfKind, PuzzleKind, participants, plan_table};
+use super::{Classroom, PuzzleKind, Puzzles, participants, plan_table};
 use crate::error::Result;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
@@ -49,7 +49,7 @@ impl<K: PuzzleKind> Classroom<K> {
             let slots = participants::slots(self.assignment.class.as_ref(), &self.assignment.rows);
             let slot = |(sheet, question)| QuestionSlot { sheet: sheet as u32, question };
             picks.iter_mut().for_each(|pick| pick.slot = pick.row.map(|row| slot(slots[row])));
-            picks.sort_by_cached_key(|pick| pick.slot);
+            picks.sort_by_key(|pick| pick.slot);
             return Ok(picks);
         }
         let populations = self.experiment.populations();
@@ -64,8 +64,7 @@ impl<K: PuzzleKind> Classroom<K> {
             }
             _ => Ok(true),
         };
-        let mut passing: Vec<Result<bool>> = Vec::new();
-        picks.par_iter().map(passes).collect_into_vec(&mut passing);
+        let passing: Vec<Result<bool>> = picks.par_iter().map(passes).collect();
         let mut question = 0;
         for (pick, passes) in picks.iter_mut().zip(passing) {
             if passes? {
@@ -106,7 +105,7 @@ impl<K: PuzzleKind> Classroom<K> {
         }
         if let Some((list, class)) = &people.class {
             let lacking = (0..sheets.len()).filter(|&person| sheets[person].contains(&None));
-            let lacking = Vec::from_iter(lacking.map(|person| class.full_label(list, person)));
+            let lacking: Vec<_> = lacking.map(|person| class.full_label(list, person)).collect();
             if !lacking.is_empty() {
                 context.warn(format!(
                     "the deal lacks a puzzle for {}, so it is `missing`, whatever was answered: {}. \
@@ -119,7 +118,7 @@ impl<K: PuzzleKind> Classroom<K> {
         } else {
             sheets = vec![sheets.remove(0); people.count()];
         }
-        let puzzles = OfKind { kind, picks };
+        let puzzles = Puzzles { kind, picks };
         let mut marking = Marking::of_submissions(people, &sheets, submissions, &puzzles, context)?;
         if let Some(file) = &self.assignment.overrides {
             let marks = pluralize(marking.apply_overrides(file)?, "mark");

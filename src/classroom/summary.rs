@@ -138,9 +138,8 @@ impl AssignmentSummary {
 
     /// For the terminal. `folder` is the experiment's.
     pub fn to_text(&self, folder: &Path) -> String {
-        let mut lines = Vec::from_iter(
-            self.marked.iter().chain(&self.notices).map(|line| format!("  {line}\n")),
-        );
+        let mut lines: Vec<_> =
+            self.marked.iter().chain(&self.notices).map(|line| format!("  {line}\n")).collect();
         lines.extend(
             self.heading_to_check().map(|heading| format!("\n  {heading}\n{}\n", self.to_check)),
         );

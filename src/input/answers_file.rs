@@ -98,14 +98,14 @@ impl AnswerFile {
         let people = People::recognise(table, id_column, name_column, Repeats::Allowed);
         let mut quoted =
             N::ROLES.iter().map(|&role| columns.find(role, sheet)).collect::<Result<Vec<_>>>()?;
-        let taken = Vec::from_iter(quoted.iter().flatten().copied().chain(people.columns()));
+        let taken: Vec<_> = quoted.iter().flatten().copied().chain(people.columns()).collect();
         let likely_answer_column = lints::likely_answer_column(&input, &taken, notation);
         // A list of operator codes looks like dice, so only pendants are detected by content.
         if N::ROLES == [ColumnRole::Start] && quoted[0].is_none() {
             quoted[0] = (0..table.columns.len())
                 .find(|&column| table.mostly(column, |cell| notation.is_unmistakable(cell)));
         }
-        let mut row_statuses = input.classify_rows(id_column, &|_| false);
+        let mut row_statuses = input.classify_rows(id_column, |_| false);
         for (row, status) in row_statuses.iter_mut().enumerate() {
             let has_answer = || {
                 likely_answer_column
@@ -140,7 +140,9 @@ impl AnswerFile {
         for row in 0..table.rows.len().min(SAMPLE_ROWS) {
             let cells = table.cells(row).enumerate().filter(|(column, _)| !taken.contains(column));
             columns_with_answers.extend(
-                cells.filter(|(_, cell)| notation.looks_like_answer(cell)).map(|cell| cell.0),
+                cells
+                    .filter(|(_, cell)| notation.looks_like_answer(cell))
+                    .map(|(column, _)| column),
             );
         }
         Ok(Self {
@@ -202,6 +204,6 @@ impl AnswerFile {
 
 /// The columns that have one of these space-separated headers, in that order.
 fn columns_named(table: &TextTable, headers: &str) -> impl Iterator<Item = usize> {
-    let keys = Vec::from_iter(table.columns.iter().map(|header| letters_and_digits(header)));
+    let keys: Vec<_> = table.columns.iter().map(|header| letters_and_digits(header)).collect();
     headers.split(' ').filter_map(move |header| keys.iter().position(|key| key == header))
 }

@@ -35,9 +35,7 @@ impl Columns {
 
     /// The mapping, for the manifest.
     pub fn recorded(&self) -> BTreeMap<ColumnRole, Vec<String>> {
-        let mut recorded = BTreeMap::new();
-        recorded.extend(self.given.iter().map(|(&role, headers)| (role, headers.value.clone())));
-        recorded
+        self.given.iter().map(|(&role, headers)| (role, headers.value.clone())).collect()
     }
 
     /// The first of a role's given headers that the file has.
@@ -95,8 +93,11 @@ impl Columns {
 }
 
 fn suggestion<'a>(given: &[String], headers: impl Iterator<Item = &'a String>) -> String {
-    match Vec::from_iter(headers.map(String::as_str).filter(|header| !header.is_empty()).take(30)) {
-        known if known.is_empty() => "name a file with `from`, or remove `columns`".to_owned(),
-        known => format_choices(&given[0], &known),
+    let known: Vec<_> =
+        headers.map(String::as_str).filter(|header| !header.is_empty()).take(30).collect();
+    if known.is_empty() {
+        "name a file with `from`, or remove `columns`".to_owned()
+    } else {
+        format_choices(&given[0], &known)
     }
 }

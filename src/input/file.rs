@@ -10,9 +10,7 @@ use super::columns::Columns;
 use super::sheet_selector::SheetKey;
 use crate::error::{Error, Result};
 use crate::input::people::{classify_rows, strip_text_guard};
-use crate::input::row_status::{
-    Messages, RowStatus, {self},
-};
+use crate::input::row_status::{self, Messages, RowStatus};
 use crate::results::Checksum;
 use crate::spreadsheet::{Formulas, Grid, Hints, MAX_FILE_BYTES, Row, Sheet, TextTable};
 use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
@@ -84,7 +82,7 @@ impl InputFile {
                 "the file is larger than the limit of 1 GiB; split it, or remove columns",
             ));
         }
-        let likely = Vec::from_iter(options.columns.all_given());
+        let likely: Vec<_> = options.columns.all_given().collect();
         let sheets = options.sheets.names_for(path);
         let hints = Hints {
             sheets: &sheets,
@@ -94,7 +92,7 @@ impl InputFile {
             max_row_bytes: MAX_ROW_BYTES,
         };
         let mut sheet = Sheet::open(path, &hints)?;
-        let warnings = Vec::from_iter(options.sheets.check(&sheet)?);
+        let warnings = options.sheets.check(&sheet)?.into_iter().collect();
         let formulas = sheet.take_formulas();
         let header = &sheet.header.cells;
         let name = |(index, name): (usize, &String)| {
@@ -206,7 +204,7 @@ impl InputFile {
     }
 
     fn keep_columns(&mut self, is_kept: &[bool]) {
-        let kept = Vec::from_iter((0..is_kept.len()).filter(|&column| is_kept[column]));
+        let kept: Vec<_> = (0..is_kept.len()).filter(|&column| is_kept[column]).collect();
         self.rows.table.keep_columns(|column| is_kept[column]);
         let header = &mut self.sheet.header.cells;
         *header = kept.iter().map(|&column| header[column].clone()).collect();
@@ -252,12 +250,11 @@ impl InputFile {
             0 => String::new(),
             rows => format!(" ({} above it taken as a title)", pluralize(rows, "row")),
         };
-        let sections = match &Vec::from_iter(self.section_lines.iter().map(|&line| line as i64))[..]
-        {
-            [] => String::new(),
-            lines => {
-                format!(", without the lines that open a later section ({})", format_ranges(lines))
-            }
+        let lines: Vec<_> = self.section_lines.iter().map(|&line| line as i64).collect();
+        let sections = if lines.is_empty() {
+            String::new()
+        } else {
+            format!(", without the lines that open a later section ({})", format_ranges(&lines))
         };
         if sheet.has_header {
             format!("{rows} below the header on line {}{title}{sections}", sheet.header.line)
@@ -270,22 +267,22 @@ impl InputFile {
     pub fn classify_rows(
         &self,
         id: Option<usize>,
-        is_known_person: &dyn Fn(usize) -> bool,
+        is_known_person: impl Fn(usize) -> bool,
     ) -> Vec<RowStatus> {
         let is_above_header = |row: usize| self.lines_above_headers.contains(&self.rows.lines[row]);
-        classify_rows(&self.rows.table, id, is_known_person, &is_above_header)
+        classify_rows(&self.rows.table, id, is_known_person, is_above_header)
     }
 
     /// Drops the rows that are left out, and reports them.
     pub fn drop_unused_rows(
         &mut self,
         statuses: &[RowStatus],
-        holds_answer: &dyn Fn(&FileRows, usize) -> bool,
+        holds_answer: impl Fn(&FileRows, usize) -> bool,
     ) -> Messages {
         let describe = |row: usize| (self.rows.lines[row], self.rows.first_cell(row).to_owned());
         let file = self.sheet.path().file_name().unwrap_or_default().to_string_lossy();
         let messages =
-            row_status::report(&file, statuses, &describe, &|row| holds_answer(&self.rows, row));
+            row_status::report(&file, statuses, describe, |row| holds_answer(&self.rows, row));
         if !statuses.iter().all(|status| status.is_used()) {
             self.rows.keep_rows(|row| statuses[row].is_used());
         }
@@ -328,7 +325,7 @@ impl FileRows {
     }
 
     fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
-        let kept = Vec::from_iter((0..self.lines.len()).filter(|&row| is_kept(row)));
+        let kept: Vec<_> = (0..self.lines.len()).filter(|&row| is_kept(row)).collect();
         self.table.keep_rows(is_kept);
         self.lines = kept.iter().map(|&row| self.lines[row]).collect();
         for (row, cause) in std::mem::take(&mut self.row_errors) {

@@ -176,7 +176,7 @@ impl<I> FromFile<I> {
             Some(people) if is_assigned || people.columns().iter().any(is_personal) => people,
             _ => return Ok(vec![true; columns.len()]),
         };
-        let mut read = Vec::from_iter(given.into_iter().flatten());
+        let mut read: Vec<_> = given.into_iter().flatten().collect();
         read.extend(self.inline.as_ref().map(|inline| inline.answer_column));
         if let Some(Class::Deal { question_column, .. }) = &self.class {
             read.extend(question_column);
@@ -201,10 +201,9 @@ impl<I> FromFile<I> {
             Some(cause) => Err(cause.clone()),
             None => columns.read(table, row, notation),
         };
-        let mut rows = Vec::from_iter((0..table.rows.len()).map(read));
-        let mut statuses = input.classify_rows(id, &|row| {
-            rows[row].is_ok() || input.rows.row_errors.contains_key(&row)
-        });
+        let mut rows: Vec<_> = (0..table.rows.len()).map(read).collect();
+        let mut statuses = input
+            .classify_rows(id, |row| rows[row].is_ok() || input.rows.row_errors.contains_key(&row));
         let column = |name| input.sheet.column(name).unwrap_or(None);
         let enrolled = column(QUESTION).and(column(ENROLLED));
         for (row, status) in statuses.iter_mut().enumerate() {
@@ -221,8 +220,8 @@ impl<I> FromFile<I> {
                 status => status,
             };
         }
-        self.about_rows = input.drop_unused_rows(&statuses, &|rows, row| {
-            answer.is_some_and(|it| !is_blank(rows.typed(row, it)))
+        self.about_rows = input.drop_unused_rows(&statuses, |rows, row| {
+            answer.is_some_and(|column| !is_blank(rows.typed(row, column)))
         });
         let mut statuses = statuses.iter();
         rows.retain(|_| statuses.next().is_some_and(|status| status.is_used()));
@@ -270,9 +269,10 @@ impl<I> FromFile<I> {
             bad_rows.add(input.sheet.path(), input.rows.lines[row], cause)
         });
         bad_rows.finish(input.sheet.path())?;
-        let statuses = input.classify_rows(id, &|_| false);
-        let positions = Vec::from_iter((0..statuses.len()).filter(|&row| statuses[row].is_used()));
-        self.about_rows = input.drop_unused_rows(&statuses, &|_, _| false);
+        let statuses = input.classify_rows(id, |_| false);
+        let positions: Vec<_> =
+            (0..statuses.len()).filter(|&row| statuses[row].is_used()).collect();
+        self.about_rows = input.drop_unused_rows(&statuses, |_, _| false);
         if positions.is_empty() {
             return Err(input.sheet.at_header("no row below this header is a person; add some"));
         }

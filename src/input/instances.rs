@@ -4,9 +4,7 @@ use super::columns::Columns;
 use crate::error::Result;
 use crate::input::Notation;
 use crate::results::format::assignment::ColumnRole;
-use crate::spreadsheet::{
-    Sheet, TextTable, is_blank, {self},
-};
+use crate::spreadsheet::{self, Sheet, TextTable, is_blank};
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
@@ -37,7 +35,7 @@ impl InstanceColumns {
     }
 
     pub fn find<N: Notation>(sheet: &Sheet, columns: &Columns) -> Result<Option<Self>> {
-        let mut parts = Vec::from_iter(columns.find(N::ROLES[0], sheet)?);
+        let mut parts: Vec<_> = columns.find(N::ROLES[0], sheet)?.into_iter().collect();
         let mut target = None;
         if takes_targets::<N>() {
             target = columns.find(ColumnRole::Target, sheet)?;
@@ -60,7 +58,7 @@ impl InstanceColumns {
 
     /// The instance as it is written, without any target.
     pub fn text(&self, table: &TextTable, row: usize) -> String {
-        Vec::from_iter(self.parts.iter().map(|&index| table.rows.cell(row, index))).join(" ")
+        self.parts.iter().map(|&index| table.rows.cell(row, index)).collect::<Vec<_>>().join(" ")
     }
 
     pub fn read<N: Notation>(

@@ -31,10 +31,10 @@ pub fn kept_columns(
             || is_course_column(header)
             || [QUESTION, ENROLLED].contains(&&*column_key(header))
     };
-    let mut is_kept = Vec::from_iter(headers.iter().map(is_known));
+    let mut is_kept: Vec<_> = headers.iter().map(is_known).collect();
     // Under an unknown header, codes may be grades or telephone numbers. Only the best key is needed.
     let keys = people.keys.first().into_iter().chain(&people.names);
-    let mut needed = Vec::from_iter(keys.flat_map(|key| key.columns.iter().copied()));
+    let mut needed: Vec<_> = keys.flat_map(|key| key.columns.iter().copied()).collect();
     if needed.is_empty() {
         needed.push(0);
     }
@@ -46,7 +46,7 @@ pub fn kept_columns(
             needed.push(header_index(headers, name).ok_or_else(|| {
                 let fix = format_choices(
                     name,
-                    &Vec::from_iter(headers.iter().map(String::as_str).take(30)),
+                    &headers.iter().map(String::as_str).take(30).collect::<Vec<_>>(),
                 );
                 keep.error(format!("the class list has no column \"{}\"; {fix}", excerpt(name)))
             })?);

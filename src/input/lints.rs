@@ -135,8 +135,8 @@ pub fn list_warnings<N: Notation>(
     notation: &N,
 ) -> Vec<String> {
     let ignored = [ColumnRole::Target.name(), ColumnRole::Answer.name()];
-    let mut warnings = Vec::from_iter(problem_columns_warning::<N>(input, &ignored));
-    let taken = Vec::from_iter(columns.indices());
+    let mut warnings: Vec<_> = problem_columns_warning::<N>(input, &ignored).into_iter().collect();
+    let taken: Vec<_> = columns.indices().collect();
     let is_target_like = |header: &&String| TARGET_WORDS.contains(&&*letters_and_digits(header));
     let lacks_target = N::ROLES.contains(&ColumnRole::Target) && !columns.has_target();
     if let Some(header) = input.rows.table.columns.iter().find(is_target_like)

@@ -51,8 +51,8 @@ pub struct Messages {
 pub fn report(
     file: &str,
     statuses: &[RowStatus],
-    describe: &dyn Fn(usize) -> (u64, String),
-    holds_answer: &dyn Fn(usize) -> bool,
+    describe: impl Fn(usize) -> (u64, String),
+    holds_answer: impl Fn(usize) -> bool,
 ) -> Messages {
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     enum Topic {
@@ -81,7 +81,7 @@ pub fn report(
     }
     let mut messages = Messages::default();
     for (topic, rows) in rows_by_topic {
-        let lines = format_lines(&rows, describe);
+        let lines = format_lines(&rows, &describe);
         let [count, submissions] = ["row", "submission"].map(|noun| pluralize(rows.len(), noun));
         let Messages { notices, warnings } = &mut messages;
         match topic {
@@ -111,7 +111,7 @@ pub fn report(
 }
 
 /// Such as `line 2 ("Ann") and line 7 ("Bo")`.
-pub fn format_lines(rows: &[usize], describe: &dyn Fn(usize) -> (u64, String)) -> String {
+pub fn format_lines(rows: &[usize], describe: impl Fn(usize) -> (u64, String)) -> String {
     let named = rows.iter().take(MAX_NAMED).map(|&row| {
         let (line, text) = describe(row);
         format!("line {line} (\"{}\")", single_line(&excerpt(&text)))

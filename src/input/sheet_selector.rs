@@ -30,10 +30,10 @@ impl SheetKey {
     /// The names, with those already read from this workbook last: it may hold both the class and
     /// the answers.
     pub fn names_for(&self, path: &Path) -> Vec<&str> {
-        let mut names = Vec::from_iter(self.names().iter().map(String::as_str));
+        let mut names: Vec<_> = self.names().iter().map(String::as_str).collect();
         let read = self.read.borrow();
         names.sort_by_key(|name| {
-            read.iter().any(|it| it.0 == path && column_key(&it.1) == column_key(name))
+            read.iter().any(|(file, sheet)| file == path && column_key(sheet) == column_key(name))
         });
         names
     }
@@ -62,7 +62,7 @@ impl SheetKey {
             "only the sheet `{}` of {path} is read, and not {}; if that is right, set sheet = \
              {name:?}, and otherwise name another, or copy all the rows into one",
             excerpt(name),
-            summarize_names(&Vec::from_iter(others.iter().map(|other| format!("`{other}`"))))
+            summarize_names(&others.iter().map(|other| format!("`{other}`")).collect::<Vec<_>>())
         )))
     }
 
@@ -70,7 +70,7 @@ impl SheetKey {
     /// warns if a name went unused.
     pub fn require(&self) -> Result<Option<String>> {
         let Some(setting) = &self.setting else { return Ok(None) };
-        let used = Vec::from_iter(self.read.borrow().iter().map(|(_, name)| name.clone()));
+        let used: Vec<_> = self.read.borrow().iter().map(|(_, name)| name.clone()).collect();
         if used.is_empty() {
             return Ok(Some(setting.warning("no file is a workbook, so this has no effect")));
         } else if !used.iter().any(|name| self.has(name)) {

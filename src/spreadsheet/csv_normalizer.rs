@@ -1,9 +1,7 @@
 //! Normalizes CSV text before it is parsed: one line ending, and no spaces before a cell's opening
 //! quote. Also rejects an unclosed quote, which a lenient parser lets swallow whole rows.
 
-use std::io::{
-    BufRead, Read, {self},
-};
+use std::io::{self, BufRead, Read};
 
 use super::MAX_ROW_CELLS;
 

@@ -1,9 +1,7 @@
 //! Detects a text file's encoding and decodes it.
 
 use std::fs::File;
-use std::io::{
-    BufRead, BufReader, Read, Seek, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};

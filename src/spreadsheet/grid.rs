@@ -52,7 +52,7 @@ impl Grid {
     }
 
     /// Keeps only the given rows and columns, in place.
-    pub fn retain(&mut self, is_row_kept: &dyn Fn(usize) -> bool, kept_columns: &[bool]) {
+    pub fn retain(&mut self, is_row_kept: impl Fn(usize) -> bool, kept_columns: &[bool]) {
         let mut read = 0;
         let mut written = 0;
         for (row, end) in std::mem::take(&mut self.row_ends).into_iter().enumerate() {

@@ -96,7 +96,7 @@ pub fn ambiguous_mark(cell: &str) -> Option<char> {
 
 /// The decimal separator of the locale that saved this number, if the number reveals it.
 pub fn decimal_mark(cell: &str, is_count: bool) -> Option<char> {
-    let separators = Vec::from_iter(cell.chars().filter(|c| matches!(c, '.' | ',')));
+    let separators: Vec<_> = cell.chars().filter(|c| matches!(c, '.' | ',')).collect();
     let other = |separator: char| if separator == '.' { ',' } else { '.' };
     match (&separators[..], ambiguous_mark(cell)) {
         _ if read(cell, is_count).is_none() => None,

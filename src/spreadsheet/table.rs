@@ -14,8 +14,8 @@ impl TextTable {
     }
 
     pub fn keep_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
-        let kept = Vec::from_iter((0..self.columns.len()).map(is_kept));
-        self.rows.retain(&|_| true, &kept);
+        let kept: Vec<_> = (0..self.columns.len()).map(is_kept).collect();
+        self.rows.retain(|_| true, &kept);
         let mut kept = kept.into_iter();
         self.columns.retain(|_| kept.next() == Some(true));
     }
@@ -27,7 +27,7 @@ impl TextTable {
     }
 
     pub fn keep_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
-        self.rows.retain(&is_kept, &vec![true; self.columns.len()]);
+        self.rows.retain(is_kept, &vec![true; self.columns.len()]);
     }
 
     /// Whether `predicate` holds for at least half the non-blank cells in a column's first 200

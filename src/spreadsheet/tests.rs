@@ -1,4 +1,5 @@
 use super::*;
+use crate::error::Result;
 use crate::testing::Random;
 
 /// The header and each row, as `line:cell|cell`.
@@ -125,7 +126,7 @@ fn fuzzed_files_are_read_or_refused() {
         "E", "-", "\0",
     ];
     let mut random = Random::new(1);
-    let mut accepted = 0;
+    let (mut accepted, mut numbers) = (0, 0);
     for _ in 0..5_000 {
         let text = random.text(&pieces, 14);
         if let Ok(rows) = read(&text) {
@@ -134,9 +135,11 @@ fn fuzzed_files_are_read_or_refused() {
             assert!(lines.is_sorted_by(|a, b| a < b) && lines[0] >= 1, "{text:?}");
             accepted += 1;
         }
+        let text = random.text(&["1", "0", "234", ".", ",", " ", "E", "-", "%"], 6);
         if let Some(digits) = number::read(&text, random.one_in(2)) {
             assert!(digits.whole.parse::<f64>().is_ok(), "{text:?}");
+            numbers += 1;
         }
     }
-    assert!(accepted > 1_000);
+    assert!(accepted > 1_000 && numbers > 200, "{accepted} files and {numbers} numbers");
 }

@@ -4,12 +4,8 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{
-    BufReader, Read, {self},
-};
-use std::panic::{
-    AssertUnwindSafe, {self},
-};
+use std::io::{self, BufReader, Read};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 

@@ -124,13 +124,13 @@ impl PreviousDeal<'_> {
         let deal = table.read(encoding)?;
         let mut rows = RowBuffer::new(Dialect::Comma);
         rows.raw("\u{FEFF}".as_bytes());
-        let people = Vec::from_iter(deal.people.columns.iter().map(String::as_str));
+        let people: Vec<_> = deal.people.columns.iter().map(String::as_str).collect();
         write_row(&[&people[..], &[QUESTION], table.instance, &[ENROLLED]].concat(), &mut rows);
         for (row, entry) in deal.entries.iter().enumerate() {
             let question = (entry.slot.1 + 1).to_string();
             let instance = deal.instances.row(row).take(table.instance.len());
             let cells = deal.people.cells(row).chain([question.as_str()]).chain(instance);
-            write_row(&Vec::from_iter(cells.chain(["1"])), &mut rows);
+            write_row(&cells.chain(["1"]).collect::<Vec<_>>(), &mut rows);
         }
         Ok(Some(rows.bytes().to_vec()))
     }

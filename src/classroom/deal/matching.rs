@@ -32,14 +32,14 @@ pub fn match_roster(people: &People, roster: &TextTable, deal: &DealRows) -> Ros
     let keys = link.map(|link| (link.left.clone(), link.right.clone()));
     // A deal may have columns that are no longer kept.
     let in_deal = deal.column_map(roster, keys.as_ref());
-    let on_roster = Vec::from_iter((0..roster.columns.len()).map(Some));
+    let on_roster: Vec<_> = (0..roster.columns.len()).map(Some).collect();
     let (roster_key, deal_key) =
         keys.as_ref().map(|(roster_key, deal_key)| (roster_key, deal_key)).unzip();
     let (mut holders, by_key) =
         group_holders(deal, |row| match_key(&deal.people, row, deal_key, &in_deal));
     let rows = 0..roster.rows.len();
-    let match_keys =
-        Vec::from_iter(rows.clone().map(|row| match_key(roster, row, roster_key, &on_roster)));
+    let match_keys: Vec<_> =
+        rows.clone().map(|row| match_key(roster, row, roster_key, &on_roster)).collect();
     let (mut found, has_namesakes) = find_by_key(&match_keys, &by_key);
     let mut namesakes_of_leavers = Vec::new();
     for link in &links {
@@ -80,7 +80,7 @@ fn match_key(
             .unwrap_or_default()
     };
     let value = key.map(|key| key.value(table, row)).filter(|value| !value.is_empty());
-    let value = value.unwrap_or_else(|| Vec::from_iter(columns.iter().map(cell)).join("\n"));
+    let value = value.unwrap_or_else(|| columns.iter().map(cell).collect::<Vec<_>>().join("\n"));
     // "Bo Li" and "Li Bo" have one value, but are two people, as are "Jose" and "José".
     let name = key.filter(|key| key.normalization == Normalization::UnaccentedName);
     (
@@ -95,11 +95,14 @@ fn find_by_key(
     by_key: &HashMap<MatchKey, Vec<usize>>,
 ) -> (Vec<Option<usize>>, bool) {
     let mut occurrences: HashMap<&MatchKey, usize> = HashMap::new();
-    let mut found = Vec::from_iter(match_keys.iter().map(|match_key| {
-        let times = occurrences.entry(match_key).or_default();
-        *times += 1;
-        by_key.get(match_key)?.get(*times - 1).copied()
-    }));
+    let mut found: Vec<_> = match_keys
+        .iter()
+        .map(|match_key| {
+            let times = occurrences.entry(match_key).or_default();
+            *times += 1;
+            by_key.get(match_key)?.get(*times - 1).copied()
+        })
+        .collect();
     let mut by_value: HashMap<&str, BTreeSet<usize>> = HashMap::new();
     for ((value, _), namesakes) in by_key {
         by_value.entry(value).or_default().extend(namesakes);

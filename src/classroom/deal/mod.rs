@@ -61,7 +61,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         check_same_class(roster, &previous, &matched, context)?;
         let people = roster.table.rows.len();
         let each = roster.draws.each as usize;
-        let held_before = Vec::from_iter(hands[..people].iter().map(Vec::len));
+        let held_before: Vec<_> = hands[..people].iter().map(Vec::len).collect();
         let mut gapped = BTreeMap::new();
         // The answers are to what was handed out, so with answers nothing is dealt or renumbered.
         if roster.assignment.submissions.is_some() {
@@ -77,11 +77,10 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         for person in (0..people).filter(|person| !gapped.contains_key(person)) {
             put_spares_last(&mut hands[person], populations, each);
         }
-        let new = Vec::from_iter(
-            (0..people)
-                .filter(|&person| hands[person].len() > held_before[person])
-                .map(|person| person as i64 + 1),
-        );
+        let new: Vec<_> = (0..people)
+            .filter(|&person| hands[person].len() > held_before[person])
+            .map(|person| person as i64 + 1)
+            .collect();
         if roster.assignment.has_handout && (1..people).contains(&new.len()) {
             let pages = if new.len() == 1 { "page" } else { "pages" };
             context.notice(format!(
@@ -137,7 +136,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
                     if person < people && question as usize <= self.questions { "1" } else { "0" };
                 let (question, instance) = (question.to_string(), kind.cells(instance));
                 let fixed = [&question].into_iter().chain(&instance).map(String::as_str);
-                visit(&Vec::from_iter(table.cells(row).chain(fixed).chain([enrolled])));
+                visit(&table.cells(row).chain(fixed).chain([enrolled]).collect::<Vec<_>>());
             }
         }
     }
@@ -151,8 +150,9 @@ fn read_hands<'a, P: Population>(
 ) -> Result<Vec<Vec<P::Instance>>> {
     let mut bad_rows = BadRows::default();
     let mut read = |&row: &usize| {
-        let instance =
-            kind.read(&Vec::from_iter(previous.instances.row(row).take(2))).and_then(|instance| {
+        let instance = kind
+            .read(&previous.instances.row(row).take(2).collect::<Vec<_>>())
+            .and_then(|instance| {
                 let fits = populations.iter().any(|population| population.holds(&instance));
                 if fits {
                     Ok(instance)
@@ -208,12 +208,14 @@ fn leavers(roster: &TextTable, previous: &DealRows, matched: &RosterMatch) -> Te
 /// Moves to the end whatever a hand has of a population beyond `each`.
 fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P], each: usize) {
     let mut counts = vec![0; populations.len()];
-    let spares = Vec::from_iter(hand.extract_if(.., |instance| {
-        let count = &mut counts
-            [populations.iter().position(|population| population.holds(instance)).unwrap_or(0)];
-        *count += 1;
-        *count > each
-    }));
+    let spares: Vec<_> = hand
+        .extract_if(.., |instance| {
+            let count = &mut counts
+                [populations.iter().position(|population| population.holds(instance)).unwrap_or(0)];
+            *count += 1;
+            *count > each
+        })
+        .collect();
     hand.extend(spares);
 }
 
@@ -229,7 +231,7 @@ fn report_changes(
     let was_enrolled = |rows: &Holder| previous.entries[rows[0]].was_enrolled;
     let on_roster = |predicate: &dyn Fn(Option<&Holder>) -> bool| {
         let rows = (0..table.rows.len()).filter(|&row| predicate(matched.holders[row].as_ref()));
-        Vec::from_iter(rows.map(|row| people.label(table, row)))
+        rows.map(|row| people.label(table, row)).collect::<Vec<_>>()
     };
     let kept = matched.holders.iter().flatten().count();
     if previous.entries.is_empty() {
@@ -264,8 +266,8 @@ fn report_changes(
         Some(key) => format!("People are recognised by {}.", key.title(table)),
         None => "No column tells people apart, so rows count by their place.".to_owned(),
     });
-    let renumbered =
-        Vec::from_iter(matched.namesakes_of_leavers.iter().map(|&row| people.label(table, row)));
+    let renumbered: Vec<_> =
+        matched.namesakes_of_leavers.iter().map(|&row| people.label(table, row)).collect();
     if !renumbered.is_empty() {
         context.warn(format!(
             "somebody has left, and somebody of the same name has come with another id: {}. If that \

@@ -8,9 +8,7 @@ use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
 use crate::input::people::{IdentityKey, classify_rows};
 use crate::results::format::assignment::{ENROLLED, QUESTION};
-use crate::results::format::{
-    Coverage, {self},
-};
+use crate::results::format::{self, Coverage};
 use crate::results::{CellType, ExperimentRecord, PreviousRun, unguarded};
 use crate::spreadsheet::{Grid, Hints, Sheet, TextTable, column_key, number};
 
@@ -48,20 +46,20 @@ impl DealRows {
         roster: &TextTable,
         linked: Option<&(IdentityKey, IdentityKey)>,
     ) -> Vec<Option<usize>> {
-        let bare = |name: &String| column_key(name).trim_start_matches("input_").to_owned();
-        let [own, dealt] =
-            [roster, &self.people].map(|it| Vec::from_iter(it.columns.iter().map(bare)));
-        let place = |place: usize| match linked {
-            Some((key, other)) if key.columns == [place] && other.columns.len() == 1 => {
+        let unprefixed = |name: &String| column_key(name).trim_start_matches("input_").to_owned();
+        let [in_roster, in_deal] = [roster, &self.people]
+            .map(|table| table.columns.iter().map(unprefixed).collect::<Vec<_>>());
+        let find = |column: usize| match linked {
+            Some((key, other)) if key.columns == [column] && other.columns.len() == 1 => {
                 Some(other.columns[0])
             }
             _ => {
-                let namesakes_before =
-                    own[..place].iter().filter(|name| **name == own[place]).count();
-                (0..dealt.len()).filter(|&it| dealt[it] == own[place]).nth(namesakes_before)
+                let name = &in_roster[column];
+                let occurrence = in_roster[..column].iter().filter(|other| *other == name).count();
+                (0..in_deal.len()).filter(|&index| in_deal[index] == *name).nth(occurrence)
             }
         };
-        (0..own.len()).map(place).collect()
+        (0..in_roster.len()).map(find).collect()
     }
 
     /// One person's question numbers, if they have gaps.
@@ -139,7 +137,7 @@ impl<'a> PreviousDeal<'a> {
         encoding: Option<&'static Encoding>,
     ) -> Result<DealRows> {
         if self.has_deal_file() {
-            let instance = Vec::from_iter(instance_columns.iter().map(|&(name, _)| name));
+            let instance: Vec<_> = instance_columns.iter().map(|&(name, _)| name).collect();
             return read_deal_file(&self.deal_file(), &instance, encoding);
         }
         self.legacy_deal().map_or_else(|| Ok(DealRows::default()), |table| table.read(encoding))
@@ -173,7 +171,7 @@ fn read_deal_file(
     let (mut sheet, fixed) = open(path, &[&[QUESTION, ENROLLED], instance].concat(), encoding)?;
     let is_person =
         |column: &usize| !fixed.contains(column) && !sheet.header.cell(*column).is_empty();
-    let people = Vec::from_iter((0..sheet.header.cells.len()).filter(is_person));
+    let people: Vec<_> = (0..sheet.header.cells.len()).filter(is_person).collect();
     let mut deal = DealRows { path: path.to_owned(), ..DealRows::default() };
     deal.people.columns =
         people.iter().map(|&column| unguarded(sheet.header.cell(column)).to_owned()).collect();
@@ -206,15 +204,14 @@ impl LegacyDeal {
     pub fn read(&self, encoding: Option<&'static Encoding>) -> Result<DealRows> {
         let mut deal = DealRows { path: self.parts[0].clone(), ..DealRows::default() };
         deal.people.columns.clone_from(&self.people);
-        let needed = Vec::from_iter(
-            self.instance.iter().copied().chain(self.people.iter().map(String::as_str)),
-        );
+        let needed: Vec<_> =
+            self.instance.iter().copied().chain(self.people.iter().map(String::as_str)).collect();
         let mut seen = std::collections::HashSet::new();
         for path in &self.parts {
             let (mut sheet, columns) = open(path, &needed, encoding)?;
             while let Some(row) = sheet.next_row()? {
-                let cells =
-                    Vec::from_iter(columns.iter().map(|&column| unguarded(row.cell(column))));
+                let cells: Vec<_> =
+                    columns.iter().map(|&column| unguarded(row.cell(column))).collect();
                 // A row repeats for each strategy, or for each target.
                 if seen.insert(cells.join("\n")) {
                     let (instance, person) = cells.split_at(self.instance.len());
@@ -227,9 +224,9 @@ impl LegacyDeal {
             }
         }
         // The first release dealt to every row.
-        let statuses = classify_rows(&deal.people, None, &|_| false, &|_| false);
+        let statuses = classify_rows(&deal.people, None, |_| false, |_| false);
         deal.people.keep_rows(|row| statuses[row].is_used());
-        deal.instances.retain(&|row| statuses[row].is_used(), &[true; 2]);
+        deal.instances.retain(|row| statuses[row].is_used(), &[true; 2]);
         let entries =
             deal.entries.into_iter().enumerate().filter(|(row, _)| statuses[*row].is_used());
         deal.entries = entries.map(|(_, entry)| entry).collect();

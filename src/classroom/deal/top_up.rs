@@ -58,11 +58,13 @@ impl<P: Population> TopUp<'_, P> {
                     break skipped.pop_front().ok_or_else(|| sampler.shortfall())?;
                 };
                 drawn += 1;
-                match self.held.contains(&pick.instance) {
-                    true => {}
-                    false if drawn > position.max(self.holders) => break pick.instance,
-                    false => skipped.push_back(pick.instance),
+                if self.held.contains(&pick.instance) {
+                    continue;
                 }
+                if drawn > position.max(self.holders) {
+                    break pick.instance;
+                }
+                skipped.push_back(pick.instance);
             });
         }
         Ok(())
@@ -90,7 +92,7 @@ impl<P: Population> TopUp<'_, P> {
         let strata = Strata::draw(&mut sampler, self.draws.spreads, progress)?;
         let warning = strata.doubt(&sampler, each);
         let deck = |(stratum, cards)| Deck::new(stratum, cards, &self.held);
-        let mut decks = Vec::from_iter(strata.by_stratum.into_iter().map(deck));
+        let mut decks: Vec<_> = strata.by_stratum.into_iter().map(deck).collect();
         let mut dealer =
             Dealer::new(self.draws.seed, !self.population.stream() ^ self.held.len() as u64);
         for hand in hands {
@@ -111,7 +113,7 @@ impl<P: Population> TopUp<'_, P> {
     ) -> Result<usize> {
         let each = self.draws.each as usize;
         let had = self.count_in(hand);
-        let mut counts = Vec::from_iter(decks.iter_mut().map(|deck| (deck, 0)));
+        let mut counts: Vec<_> = decks.iter_mut().map(|deck| (deck, 0)).collect();
         for instance in hand
             .iter()
             .filter(|instance| self.draws.spreads && had < each && self.population.holds(instance))
@@ -121,7 +123,7 @@ impl<P: Population> TopUp<'_, P> {
                 *count += 1;
             }
         }
-        let mut in_hand = FxHashSet::from_iter(hand.iter().cloned());
+        let mut in_hand: FxHashSet<_> = hand.iter().cloned().collect();
         let mut added = Vec::new();
         while had + added.len() < each {
             let Some(rarest) = (0..counts.len()).min_by_key(|&index| counts[index].1) else {
@@ -138,7 +140,7 @@ impl<P: Population> TopUp<'_, P> {
             }
         }
         if self.draws.spreads {
-            added.sort_by_cached_key(|&(level, _)| level);
+            added.sort_by_key(|&(level, _)| level);
         }
         hand.extend(added.into_iter().map(|(_, instance)| instance));
         Ok(self.count_in(hand))

@@ -110,9 +110,8 @@ fn lost_deal(previous: PreviousDeal, name: &str) -> Option<String> {
     }
     let results = previous.0.folder.parent()?;
     let has_deal = |other: &&String| results.join(other).join(DEAL_FILE).exists();
-    let others = Vec::from_iter(
-        previous.0.dropped.iter().filter(has_deal).map(|other| format!("`{other}`")),
-    );
+    let others: Vec<_> =
+        previous.0.dropped.iter().filter(has_deal).map(|other| format!("`{other}`")).collect();
     (!others.is_empty()).then(|| {
         format!(
             "`{name}` is a new name, and the config no longer has {}, which was dealt before; if it \
@@ -184,15 +183,16 @@ pub fn check_same_ids(
             .filter_map(|(row, rows)| Some((row, rows.as_ref()?[0])));
         let values =
             |(row, old)| (row, current.value(table, row), dealt.value(&previous.people, old));
-        let changed = Vec::from_iter(
-            held.filter(is_rewritten).map(values).filter(|(_, new, old)| new != old),
-        );
+        let changed: Vec<_> =
+            held.filter(is_rewritten).map(values).filter(|(_, new, old)| new != old).collect();
         let leaving = matched.leavers.iter().filter(|rows| previous.entries[rows[0]].was_enrolled);
         let mut given_up: HashSet<String> =
             leaving.map(|rows| dealt.value(&previous.people, rows[0])).collect();
         given_up.extend(changed.iter().map(|(.., old)| old.clone()));
         given_up.remove("");
-        moved.extend(changed.iter().filter(|(_, new, _)| given_up.contains(new)).map(|it| it.0));
+        moved.extend(
+            changed.iter().filter(|(_, new, _)| given_up.contains(new)).map(|&(row, ..)| row),
+        );
     }
     if moved.is_empty() {
         return Ok(());
@@ -200,7 +200,9 @@ pub fn check_same_ids(
     Err(Error::new(format!(
         "identifiers have changed places since the deal, so these people would get another's \
          puzzles: {}. Correct the class list, or if it is right now, make the same change in {}",
-        summarize_names(&Vec::from_iter(moved.iter().map(|&row| people.full_label(table, row)))),
+        summarize_names(
+            &moved.iter().map(|&row| people.full_label(table, row)).collect::<Vec<_>>()
+        ),
         context.previous.folder.join(DEAL_FILE).display()
     )))
 }

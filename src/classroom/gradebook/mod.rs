@@ -10,15 +10,15 @@ use rayon::prelude::*;
 
 use self::columns::{grade_column, identifying_columns, is_canvas};
 use self::entry::{ExistingGrade, Grade, Omission, Outcome, Policy, entry};
-use super::Puzzles;
 use super::marks::Marking;
 use super::marks::overrides::EXCUSED;
 use super::participants::Participants;
-use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
+use super::points::{Points, format_points, parse_points};
+use super::{Assignment, GradebookSettings, PuzzleKind, Puzzles};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
 use crate::results::format::assignment::GRADEBOOK;
-use crate::results::{CellType, Decimal, Dialect, PlannedTable, RowBuffer, Schema};
+use crate::results::{CellType, Dialect, PlannedTable, RowBuffer, Schema};
 use crate::spreadsheet::{TextTable, is_blank};
 use crate::text::format::{join_names, summarize_names};
 use crate::text::parse::excerpt;
@@ -81,15 +81,15 @@ impl Gradebook {
     }
 
     /// Decides who has a row, and reports the others.
-    fn choose_people(
+    fn choose_people<K: PuzzleKind>(
         &mut self,
         marking: &Marking,
-        puzzles: &dyn Puzzles,
+        puzzles: &Puzzles<K>,
         points: &Points,
         context: &mut SelectionContext,
     ) {
         let people = &marking.people;
-        let best = points.ten_thousandths(puzzles.best());
+        let best = points.ten_thousandths(K::BEST);
         let outcome = |person: usize| {
             let score = marking.score(person, puzzles, points);
             let scaled = |total| self.scaled(total, marking.full_marks(person, best));
@@ -244,14 +244,14 @@ fn explain(omission: Omission, points: &Points) -> (&'static str, String) {
 }
 
 /// Chooses the gradebook's rows, if there is one, and checks the overrides against full marks.
-pub fn finalize(
+pub fn finalize<K: PuzzleKind>(
     gradebook: Option<&mut Gradebook>,
     marking: &Marking,
-    puzzles: &dyn Puzzles,
+    puzzles: &Puzzles<K>,
     assignment: &Assignment,
     context: &mut SelectionContext,
 ) -> Result<()> {
-    let (points, verdict) = (&assignment.points, puzzles.best());
+    let (points, verdict) = (&assignment.points, K::BEST);
     points.inversion(verdict).into_iter().for_each(|cause| context.warn(cause));
     let best = points.ten_thousandths(verdict).max(points.ten_thousandths(Verdict::Valid));
     let people = 0..marking.people.count();
@@ -296,8 +296,4 @@ pub fn finalize(
         }
     }
     bad_rows.finish(&file.path)
-}
-
-fn format_points(points: u128) -> String {
-    Decimal::from_ten_thousandths(points).trimmed()
 }

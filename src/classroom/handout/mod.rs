@@ -132,7 +132,7 @@ fn sheet<Q: Questions>(
     questions: &Q,
     rows: &[Q::Row],
 ) -> Markup {
-    let first_rows = Vec::from_iter(by_question(rows).into_iter().map(|group| &group[0]));
+    let first_rows: Vec<_> = by_question(rows).into_iter().map(|group| &group[0]).collect();
     let (name, grids) = (rows[0].name(), questions.grids(&first_rows));
     let opening_mm = questions.rules_mm() + instructions.map_or(0.0, |text| text_mm(text) + 2.5);
     let layout = SheetLayout::fit(

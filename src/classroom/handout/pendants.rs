@@ -112,7 +112,7 @@ impl Pendants {
                     with_thousands_separators(max)
                 ))
             };
-            (program, Vec::from_iter(self.lengths.iter().filter_map(line)))
+            (program, self.lengths.iter().filter_map(line).collect::<Vec<_>>())
         };
         Program::ALL.map(lines).into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
     }

@@ -24,7 +24,7 @@ impl AnswerColumns {
         let table = submissions.table();
         let column_of = |header: &str| header_index(&table.columns, header);
         let given = &submissions.answer_headers;
-        let named = Vec::from_iter(given.iter().filter_map(|header| column_of(header)));
+        let named: Vec<_> = given.iter().filter_map(|header| column_of(header)).collect();
         let single = if given.is_empty() { column_of("answer") } else { named.first().copied() };
         match (single, submissions.question_column) {
             _ if questions > 1 && named.len() == questions => return Ok(Self::Wide(named)),
@@ -38,7 +38,7 @@ impl AnswerColumns {
         }
         let groups = numbered_groups(&table.columns);
         let stems = match &given[..] {
-            [] => Vec::from_iter(STEMS.map(String::from)),
+            [] => STEMS.map(String::from).to_vec(),
             _ => given
                 .iter()
                 .map(|header| {
@@ -64,11 +64,8 @@ impl AnswerColumns {
             Self::Wide(columns) => columns.iter().copied().enumerate().collect(),
             &Self::Long { question, answer } => {
                 let question = question_number(submissions.table().rows.cell(row, question));
-                Vec::from_iter(
-                    question
-                        .and_then(|question| question.checked_sub(1))
-                        .map(|question| (question, answer)),
-                )
+                let index = question.and_then(|question| question.checked_sub(1));
+                index.map(|index| (index, answer)).into_iter().collect()
             }
         }
     }

@@ -5,15 +5,12 @@ use std::collections::HashSet;
 use super::answer_columns::AnswerColumns;
 use super::answer_text::is_answer;
 use super::join::{Conflict, Join, Owner};
-use super::misplaced::{
-    AnswerCell, {self},
-};
+use super::misplaced::{self, AnswerCell};
 use super::recency::{Recency, Timestamps};
-use crate::classroom::Puzzles;
+use crate::classroom::participants::Participants;
+use crate::classroom::{PuzzleKind, Puzzles};
 use crate::input::AnswerFile;
-use crate::input::row_status::{
-    Messages, Reason, RowStatus, {self},
-};
+use crate::input::row_status::{self, Messages, Reason, RowStatus};
 use crate::results::format::assignment::{Doubt, ReviewRow};
 use crate::spreadsheet::is_blank;
 use crate::spreadsheet::timestamp::DateOrder;
@@ -53,29 +50,28 @@ struct Candidate {
     column: usize,
 }
 
-pub struct AnswerCollector<'a> {
+pub struct AnswerCollector<'a, K: PuzzleKind> {
     pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
     pub join: &'a Join,
     /// The index of each person's instances. `None` for a question that they were not dealt.
     pub sheets: &'a [Vec<Option<usize>>],
-    pub puzzles: &'a dyn Puzzles,
-    pub name_of: &'a dyn Fn(usize) -> String,
+    pub puzzles: &'a Puzzles<'a, K>,
+    pub people: &'a Participants,
 }
 
-impl AnswerCollector<'_> {
+impl<K: PuzzleKind> AnswerCollector<'_, K> {
     pub fn collect(&self) -> CollectedAnswers {
         let submissions = self.submissions;
         let (mut statuses, mut candidates) = self.find_candidates();
         let recency = Recency::read(submissions, |row| self.join.owners[row].is_some());
         let winners_if_swapped = recency.ambiguity.as_ref().map(|(timestamps, _)| {
-            Vec::from_iter(
-                self.by_question(&mut candidates, timestamps)
-                    .map(|group| group[group.len() - 1].row),
-            )
+            self.by_question(&mut candidates, timestamps)
+                .map(|group| group[group.len() - 1].row)
+                .collect::<Vec<_>>()
         });
         let dealt = self.sheets.concat();
-        let mut answers = Vec::from_iter(dealt.iter().map(|_| None));
+        let mut answers: Vec<Option<Answer>> = dealt.iter().map(|_| None).collect();
         let mut resubmitting = HashSet::new();
         let mut undecided = Vec::new();
         for (index, group) in self.by_question(&mut candidates, &recency.timestamps).enumerate() {
@@ -91,7 +87,11 @@ impl AnswerCollector<'_> {
                 row_error: submissions.rows.row_errors.get(&row).cloned(),
                 quoted: dealt[question].and_then(|dealt| self.misquoted(row, dealt)),
                 replaced: replaced.iter().map(typed).filter(|text| is_answer(text)).collect(),
-                doubts: Vec::from_iter(self.conflict(row).map(|note| (Doubt::Identifier, note))),
+                doubts: self
+                    .conflict(row)
+                    .map(|note| (Doubt::Identifier, note))
+                    .into_iter()
+                    .collect(),
             };
             answer.doubts.extend(self.other_doubts(group));
             if let Some(other) =
@@ -112,10 +112,12 @@ impl AnswerCollector<'_> {
             }
             answers[question] = Some(answer);
         }
-        let mut messages =
-            row_status::report(&submissions.file, &statuses, &|row| self.describe(row), &|row| {
-                self.first_answer(row).is_some()
-            });
+        let mut messages = row_status::report(
+            &submissions.file,
+            &statuses,
+            |row| self.describe(row),
+            |row| self.first_answer(row).is_some(),
+        );
         if !resubmitting.is_empty() {
             let people = pluralize(resubmitting.len(), "person");
             messages.notices.push(format!("{people} answered more than once; {}.", recency.rule));
@@ -193,7 +195,7 @@ impl AnswerCollector<'_> {
         &self,
         candidates: &'e mut [Candidate],
         timestamps: &Timestamps,
-    ) -> impl Iterator<Item = &'e [Candidate]> + use<'e> {
+    ) -> impl Iterator<Item = &'e [Candidate]> + use<'e, K> {
         candidates.sort_by_cached_key(|&Candidate { question, row, .. }| {
             (
                 question,
@@ -230,9 +232,9 @@ impl AnswerCollector<'_> {
     }
 
     fn first_answer(&self, row: usize) -> Option<&str> {
-        let cells =
+        let mut cells =
             self.columns.indices().iter().map(|&column| self.submissions.rows.typed(row, column));
-        cells.into_iter().find(|cell| is_answer(cell))
+        cells.find(|cell| is_answer(cell))
     }
 
     fn is_contested(&self, row: usize) -> bool {
@@ -247,7 +249,7 @@ impl AnswerCollector<'_> {
             Conflict::MatchesNobody(column) => (column, "nobody's".to_owned()),
             Conflict::NamesAnother(column, None) => (column, "somebody else's".to_owned()),
             Conflict::NamesAnother(column, Some(other)) => {
-                (column, format!("that of {}", (self.name_of)(other)))
+                (column, format!("that of {}", self.people.name_of(other)))
             }
         };
         let table = self.submissions.table();
@@ -259,7 +261,7 @@ impl AnswerCollector<'_> {
     fn describe(&self, row: usize) -> (u64, String) {
         let rows = &self.submissions.rows;
         let cells = self.join.columns.iter().map(|&column| rows.table.rows.cell(row, column));
-        let who = Vec::from_iter(cells.filter(|cell| !is_blank(cell))).join(", ");
+        let who = cells.filter(|cell| !is_blank(cell)).collect::<Vec<_>>().join(", ");
         (rows.lines[row], if who.is_empty() { rows.first_cell(row).to_owned() } else { who })
     }
 
@@ -268,13 +270,15 @@ impl AnswerCollector<'_> {
         let cell = |column: &Option<usize>| {
             Some(self.submissions.table().rows.cell(row, (*column)?)).filter(|cell| !is_blank(cell))
         };
-        let quoted = Vec::from_iter(self.submissions.quoted.iter().map(cell));
-        let text = Vec::from_iter(quoted.iter().flatten().copied()).join(" = ");
+        let quoted: Vec<_> = self.submissions.quoted.iter().map(cell).collect();
+        let text = quoted.iter().flatten().copied().collect::<Vec<_>>().join(" = ");
         let expected = (!text.is_empty() && self.columns.indices().len() == 1)
             .then(|| self.puzzles.cells(dealt))?;
-        let cells = Vec::from_iter(
-            quoted.iter().zip(&expected).map(|(quoted, expected)| quoted.unwrap_or(expected)),
-        );
+        let cells: Vec<_> = quoted
+            .iter()
+            .zip(&expected)
+            .map(|(quoted, expected)| quoted.unwrap_or(expected))
+            .collect();
         (!self.puzzles.matches_cells(dealt, &cells)).then_some(text)
     }
 
@@ -286,15 +290,15 @@ impl AnswerCollector<'_> {
         undecided: &[usize],
         order: Option<DateOrder>,
     ) -> Vec<String> {
-        let contested =
-            Vec::from_iter((0..self.join.owners.len()).filter(|&row| self.is_contested(row)));
+        let contested: Vec<_> =
+            (0..self.join.owners.len()).filter(|&row| self.is_contested(row)).collect();
         let misquotes = |candidate: &&Candidate| {
             dealt[candidate.question]
                 .and_then(|index| self.misquoted(candidate.row, index))
                 .is_some()
         };
-        let mut misquoting =
-            Vec::from_iter(candidates.iter().filter(misquotes).map(|candidate| candidate.row));
+        let mut misquoting: Vec<_> =
+            candidates.iter().filter(misquotes).map(|candidate| candidate.row).collect();
         misquoting.sort_unstable();
         let first = if order == Some(DateOrder::DayFirst) { "day" } else { "month" };
         let doubts = [
@@ -308,7 +312,7 @@ impl AnswerCollector<'_> {
                 &misquoting,
                 format!(
                     "will count only against what was dealt, though another `{}` is quoted",
-                    self.puzzles.columns()[0].0
+                    K::COLUMNS[0].0
                 ),
             ),
             (
@@ -321,7 +325,7 @@ impl AnswerCollector<'_> {
             ),
         ];
         let warning = |(rows, doubt): &(&[usize], String)| {
-            let lines = row_status::format_lines(rows, &|row| self.describe(row));
+            let lines = row_status::format_lines(rows, |row| self.describe(row));
             format!(
                 "{} in {} {doubt}: {lines}",
                 pluralize(rows.len(), "submission"),

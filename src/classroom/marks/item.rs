@@ -3,7 +3,7 @@
 use super::answer_text::{is_answer, strip_markup};
 use super::answers::Answer;
 use super::overrides::{Award, Override};
-use crate::classroom::{Points, Puzzles};
+use crate::classroom::{Points, PuzzleKind, Puzzles};
 use crate::input::UnreadableInstance;
 use crate::results::format::assignment::Doubt;
 use crate::spreadsheet::turned_into;
@@ -48,7 +48,10 @@ impl Item {
             || (is_answered && matches!(self.subject, Subject::Instance(_)))
     }
 
-    pub fn mark_with_override(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+    pub fn mark_with_override(
+        &self,
+        puzzles: &Puzzles<impl PuzzleKind>,
+    ) -> (Mark, Vec<(Doubt, String)>) {
         let (mut marked, mut doubts) = self.evaluate(puzzles);
         if let Some(correction) = &self.correction {
             marked.note = prepend_note(&correction.note, &marked.note);
@@ -60,7 +63,7 @@ impl Item {
 
     /// The mark before any override, and the doubts, each with any detail that the mark's note
     /// lacks.
-    fn evaluate(&self, puzzles: &dyn Puzzles) -> (Mark, Vec<(Doubt, String)>) {
+    fn evaluate(&self, puzzles: &Puzzles<impl PuzzleKind>) -> (Mark, Vec<(Doubt, String)>) {
         let mark = |instance: usize, text: &str| puzzles.mark(instance, &strip_markup(text));
         let (answer, instance) = match (&self.answer, &self.subject) {
             (_, Subject::NotDealt) => {
@@ -94,7 +97,12 @@ impl Item {
             (marked.verdict == Verdict::Unreadable, Doubt::Unreadable),
             (marked.has_other_notation, Doubt::Notation),
         ];
-        doubts.extend(plain_doubts.into_iter().filter(|it| it.0).map(|it| (it.1, String::new())));
+        doubts.extend(
+            plain_doubts
+                .into_iter()
+                .filter(|&(applies, _)| applies)
+                .map(|(_, doubt)| (doubt, String::new())),
+        );
         let replaced = answer.replaced.iter().map(|text| mark(instance, text).earns);
         let better = replaced
             .max_by_key(|&verdict| rank(verdict))

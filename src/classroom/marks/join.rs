@@ -55,15 +55,15 @@ impl JoinColumn {
     fn new(link: Link, class: &TextTable, submissions: &TextTable) -> Self {
         let mut by_value = HashMap::new();
         for person in 0..class.rows.len() {
-            let lookups = by_value.entry(link.left.value(class, person));
-            lookups.and_modify(|lookups| *lookups = Lookup::Several).or_insert(Lookup::One(person));
+            let entry = by_value.entry(link.left.value(class, person));
+            entry.and_modify(|lookup| *lookup = Lookup::Several).or_insert(Lookup::One(person));
         }
         by_value.insert(String::new(), Lookup::Blank);
-        let lookups = |row: usize| {
+        let look_up = |row: usize| {
             *by_value.get(&link.right.value(submissions, row)).unwrap_or(&Lookup::Nobody)
         };
-        let lookups = Vec::from_iter((0..submissions.rows.len()).map(lookups));
-        let count = |wanted: Lookup| lookups.iter().filter(|&&lookups| lookups == wanted).count();
+        let lookups: Vec<_> = (0..submissions.rows.len()).map(look_up).collect();
+        let count = |wanted: Lookup| lookups.iter().filter(|&&lookup| lookup == wanted).count();
         Self {
             is_reliable: 2 * count(Lookup::Nobody) <= lookups.len() - count(Lookup::Blank),
             link,
@@ -294,11 +294,12 @@ pub fn without_class(submissions: &AnswerFile) -> (Join, Vec<usize>) {
     let conflict = |row: usize, first_row: usize| {
         let names = names?;
         let [name, first] =
-            [row, first_row].map(|it| names.value_as(Normalization::UnaccentedName, table, it));
-        let is_similar = name.split(' ').any(|word| first.split(' ').any(|it| it == word));
-        (name != first && !name.is_empty() && !first.is_empty()).then_some(match is_similar {
-            true => Conflict::MatchesNobody(names.columns[0]),
-            false => Conflict::NamesAnother(names.columns[0], None),
+            [row, first_row].map(|row| names.value_as(Normalization::UnaccentedName, table, row));
+        let is_similar = name.split(' ').any(|word| first.split(' ').any(|other| other == word));
+        (name != first && !name.is_empty() && !first.is_empty()).then_some(if is_similar {
+            Conflict::MatchesNobody(names.columns[0])
+        } else {
+            Conflict::NamesAnother(names.columns[0], None)
         })
     };
     for (row, person) in rows.zip(people) {

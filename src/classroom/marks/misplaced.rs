@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Marking;
 use super::answer_text::strip_markup;
 use super::item::{Item, Subject};
-use crate::classroom::Puzzles;
+use crate::classroom::{PuzzleKind, Puzzles};
 use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
@@ -52,7 +52,7 @@ impl AnswerCell {
         let is_ordinary =
             |word: &&str| *word == "I" || word.chars().filter(|c| c.is_alphabetic()).count() > 1;
         for line in whole.split(['\n', ';']) {
-            let words = Vec::from_iter(line.split_whitespace());
+            let words: Vec<_> = line.split_whitespace().collect();
             for run in words.split(is_ordinary) {
                 for first in 0..run.len().min(3) {
                     add(run[first..].join(" ").trim_end_matches(['.', ',']));
@@ -66,7 +66,7 @@ impl AnswerCell {
 
 impl Marking {
     /// Notes, for each question that earns nothing, any other text that solves it.
-    pub fn find_misplaced(&mut self, puzzles: &dyn Puzzles) {
+    pub fn find_misplaced(&mut self, puzzles: &Puzzles<impl PuzzleKind>) {
         if self.answer_cells.is_empty() {
             return;
         }
@@ -96,14 +96,15 @@ impl Marking {
             item.correction.is_none()
                 && item.answer.as_ref().is_none_or(|answer| !solves(item, &answer.text))
         };
-        let unsolved = Vec::from_iter(self.items.iter().enumerate().filter(is_unsolved));
+        let unsolved: Vec<_> = self.items.iter().enumerate().filter(is_unsolved).collect();
         let max_tries = MAX_PAIRS / unsolved.len().max(1);
         let note = |&(index, item): &(usize, &Item)| {
             // A replaced answer that was better is reported as that.
-            let is_earlier =
-                |text: &str| item.answer.iter().any(|it| it.replaced.iter().any(|it| it == text));
+            let is_earlier = |text: &str| {
+                item.answer.iter().any(|answer| answer.replaced.iter().any(|old| old == text))
+            };
             let own = own_texts.get(&item.person).into_iter().flatten();
-            let own = own.map(|(cell, text)| (*cell, text)).filter(|it| !is_earlier(it.1));
+            let own = own.map(|(cell, text)| (*cell, text)).filter(|(_, text)| !is_earlier(text));
             let others = strays.iter().map(|cell| (*cell, &cell.text));
             let mut texts = own.take(max_tries).chain(others.take(max_tries));
             let (cell, text) = texts.find(|(_, text)| solves(item, text))?;

@@ -21,11 +21,8 @@ use self::answer_columns::AnswerColumns;
 use self::answers::{Answer, AnswerCollector};
 use self::item::{Item, Subject};
 use self::misplaced::AnswerCell;
-use super::Puzzles;
-use super::participants::{
-    Participants, {self},
-};
-use crate::classroom::{Assignment, Points};
+use super::participants::{self, Participants};
+use super::{Assignment, Points, PuzzleKind, Puzzles};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
 use crate::input::AnswerFile;
@@ -135,16 +132,16 @@ impl Marking {
             })
         };
         let searched = if items.len() <= misplaced::MAX_ITEMS { &items[..] } else { &[] };
-        let answer_cell = searched.iter().filter_map(answer_cell).collect();
-        Some(Self::new(people, items, Vec::new(), answer_cell))
+        let answer_cells = searched.iter().filter_map(answer_cell).collect();
+        Some(Self::new(people, items, Vec::new(), answer_cells))
     }
 
     /// `sheets` has the questions of each of the `people`.
-    pub fn of_submissions(
+    pub fn of_submissions<K: PuzzleKind>(
         people: &Arc<Participants>,
         sheets: &[Vec<Option<usize>>],
         submissions: &AnswerFile,
-        puzzles: &dyn Puzzles,
+        puzzles: &Puzzles<K>,
         context: &mut SelectionContext,
     ) -> Result<Self> {
         let columns =
@@ -155,9 +152,8 @@ impl Marking {
             }
             None => join::without_class(submissions).0,
         };
-        let name_of = &|person: usize| people.name_of(person);
         let collected =
-            AnswerCollector { submissions, columns, join, sheets, puzzles, name_of }.collect();
+            AnswerCollector { submissions, columns, join, sheets, puzzles, people }.collect();
         context.notice(format!(
             "{} Answers are read from {}.",
             join.notice,
@@ -218,7 +214,12 @@ impl Marking {
         absent.map(|sheet| self.people.name_of(sheet[0].person as usize)).collect()
     }
 
-    pub fn score(&self, person: usize, puzzles: &dyn Puzzles, points: &Points) -> Score {
+    pub fn score(
+        &self,
+        person: usize,
+        puzzles: &Puzzles<impl PuzzleKind>,
+        points: &Points,
+    ) -> Score {
         let mut score = Score { total: Some(0), has_work: false, is_doubtful: false };
         for index in self.indices_of(person) {
             let item = &self.items[index];
@@ -230,7 +231,11 @@ impl Marking {
         score
     }
 
-    fn evaluate(&self, index: usize, puzzles: &dyn Puzzles) -> Cow<'_, MarkWithDoubts> {
+    fn evaluate(
+        &self,
+        index: usize,
+        puzzles: &Puzzles<impl PuzzleKind>,
+    ) -> Cow<'_, MarkWithDoubts> {
         if let Some(cached) = self.cached_marks.get(index) {
             return Cow::Borrowed(cached);
         }
@@ -240,7 +245,7 @@ impl Marking {
     }
 
     /// Marks every answer now, so that scoring everybody and writing the tables do not both do it.
-    pub fn cache_marks(&mut self, puzzles: &dyn Puzzles) {
+    pub fn cache_marks(&mut self, puzzles: &Puzzles<impl PuzzleKind>) {
         let indices = (0..self.items.len()).into_par_iter();
         self.cached_marks =
             indices.map(|index| self.evaluate(index, puzzles).into_owned()).collect();
@@ -260,18 +265,17 @@ impl Marking {
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
     /// Whoever is excused has none.
-    pub fn write(
+    pub fn write<K: PuzzleKind>(
         &self,
-        puzzles: &dyn Puzzles,
+        puzzles: &Puzzles<K>,
         points: &Points,
-        [marks, review]: [&mut RowBuffer; 2],
+        marks: &mut RowBuffer,
+        review: &mut RowBuffer,
     ) -> Vec<Option<u128>> {
         let mut totals = vec![Some(0u128); self.people.count()];
         let evaluated = (0..self.items.len()).step_by(BATCH).flat_map(|start| {
             let batch = start..self.items.len().min(start + BATCH);
-            let mut marks = Vec::new();
-            batch.into_par_iter().map(|it| self.evaluate(it, puzzles)).collect_into_vec(&mut marks);
-            marks
+            batch.into_par_iter().map(|index| self.evaluate(index, puzzles)).collect::<Vec<_>>()
         });
         for (item, evaluated) in self.items.iter().zip(evaluated) {
             let (marked, doubts) = evaluated.into_owned();
@@ -291,7 +295,7 @@ impl Marking {
                     answer: answer.clone(),
                     verdict: Some(verdict),
                     reason,
-                    note: Some(Vec::from_iter(notes.map(String::as_str)).join("; ")),
+                    note: Some(notes.map(String::as_str).collect::<Vec<_>>().join("; ")),
                 }
                 .write(review);
             }
@@ -302,8 +306,8 @@ impl Marking {
                 Subject::Unreadable(unreadable) => vec![unreadable.text.clone()],
                 Subject::NotDealt => Vec::new(),
             };
-            for place in 0..puzzles.columns().len() {
-                marks.user_text(cells.get(place).map_or("", String::as_str));
+            for column in 0..K::COLUMNS.len() {
+                marks.user_text(cells.get(column).map_or("", String::as_str));
             }
             let points = earned.map(Decimal::from_ten_thousandths);
             MarkCells { answer, verdict, points, note: Some(note) }.write(marks);

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::join::{
-    Conflict, Owner, {self},
-};
+use super::join::{self, Conflict, Owner};
 use crate::classroom::parse_points;
 use crate::classroom::participants::Participants;
 use crate::error::{BadRows, Result};

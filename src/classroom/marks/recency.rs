@@ -1,9 +1,7 @@
 //! Orders a person's submissions: by attempt number, then by time, then by position in the file.
 
 use crate::input::AnswerFile;
-use crate::spreadsheet::timestamp::{
-    DateOrder, Timestamp, {self},
-};
+use crate::spreadsheet::timestamp::{self, DateOrder, Timestamp};
 use crate::spreadsheet::{TextTable, is_blank};
 use crate::text::parse::excerpt;
 
@@ -58,9 +56,10 @@ impl Recency {
                 .map(|row| columns.iter().map(|column| column[alternative][row]).collect())
                 .collect()
         };
-        let rule = match headers.is_empty() {
-            true => format!("the submission furthest down {file} counts"),
-            false => format!("the latest by {} counts", headers.join(", and then by ")),
+        let rule = if headers.is_empty() {
+            format!("the submission furthest down {file} counts")
+        } else {
+            format!("the latest by {} counts", headers.join(", and then by "))
         };
         Self {
             timestamps: timestamps(0),
@@ -78,9 +77,12 @@ fn parse_column(
     order: DateOrder,
     is_wanted: impl Fn(usize) -> bool,
 ) -> Result<Vec<Option<Timestamp>>, usize> {
-    let read = |(row, cell): (usize, &str)| match is_blank(cell) || !is_wanted(row) {
-        true => Ok(None),
-        false => timestamp::parse(cell, order).map(Some).ok_or(row),
+    let read = |(row, cell): (usize, &str)| {
+        if is_blank(cell) || !is_wanted(row) {
+            Ok(None)
+        } else {
+            timestamp::parse(cell, order).map(Some).ok_or(row)
+        }
     };
     table.rows.column(column).enumerate().map(read).collect()
 }

@@ -26,8 +26,8 @@ const TOTALS_OR_GIVEN_NAMES: &str = "max min";
 pub fn classify_rows(
     table: &TextTable,
     id: Option<usize>,
-    is_known_person: &dyn Fn(usize) -> bool,
-    is_above_header: &dyn Fn(usize) -> bool,
+    is_known_person: impl Fn(usize) -> bool,
+    is_above_header: impl Fn(usize) -> bool,
 ) -> Vec<RowStatus> {
     let may_identify =
         |&column: &usize| id == Some(column) || rank(table, column, Repeats::Forbidden).is_some();
@@ -51,12 +51,13 @@ pub fn classify_rows(
     let is_total = |row: usize| !is_known_person(row) && classifier.is_total(row);
     let last_rows =
         (1..statuses.len()).rev().take_while(|&row| !statuses[row].is_used() || is_total(row));
-    let totals = Vec::from_iter(last_rows.filter(|&row| statuses[row].is_used()));
+    let totals: Vec<_> = last_rows.filter(|&row| statuses[row].is_used()).collect();
     for &row in &totals {
         let word = classifier.first_words(row).concat();
-        let may_be_name = match classifier.identifiers.is_empty() {
-            true => !contains_word(TOTALS, &word),
-            false => contains_word(TOTALS_OR_GIVEN_NAMES, &word) && totals.len() == 1,
+        let may_be_name = if classifier.identifiers.is_empty() {
+            !contains_word(TOTALS, &word)
+        } else {
+            contains_word(TOTALS_OR_GIVEN_NAMES, &word) && totals.len() == 1
         };
         statuses[row] = if may_be_name {
             RowStatus::InDoubt(Reason::Total)
@@ -85,9 +86,9 @@ struct IdColumn {
 
 impl IdColumn {
     fn of(table: &TextTable, column: usize) -> Option<Self> {
-        let cells = Vec::from_iter(table.rows.column(column).take(200));
+        let cells: Vec<_> = table.rows.column(column).take(200).collect();
         let codes = cells.iter().copied().filter(|cell| !is_blank(cell) && !cell.contains(' '));
-        let mut codes = Vec::from_iter(FxHashSet::from_iter(codes.clone()));
+        let mut codes: Vec<_> = codes.collect::<FxHashSet<_>>().into_iter().collect();
         codes.sort_unstable_by_key(|code| (code.len(), *code));
         let is_shared =
             codes.len() == 1 && cells.iter().filter(|cell| **cell == codes[0]).count() > 2;
@@ -194,7 +195,7 @@ impl Classifier<'_> {
         let has_import_ids = |row: usize| {
             row < table.rows.len() && table.cells(row).any(|cell| cell.starts_with("{\"ImportId\""))
         };
-        let words = Vec::from_iter(table.cells(row).map(letters_and_digits));
+        let words: Vec<_> = table.cells(row).map(letters_and_digits).collect();
         let repeats = |column: usize| {
             !words[column].is_empty() && words[column] == letters_and_digits(&table.columns[column])
         };

@@ -21,7 +21,7 @@ impl IdentityKey {
     /// The row's cells as they are written.
     pub fn text(&self, table: &TextTable, row: usize) -> String {
         let parts = self.columns.iter().map(|&column| table.rows.cell(row, column));
-        Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ")
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
     /// The normalized value, for comparing. Empty for a blank.
@@ -113,15 +113,14 @@ impl People {
             }
         };
         let mut names = name.map_or_else(|| name_columns(&table.columns), |name| vec![name]);
-        let mut codes = Vec::from_iter(
-            (0..table.columns.len())
-                .filter_map(|column| Some((rank(table, column, repeats)?, column))),
-        );
+        let mut codes: Vec<_> = (0..table.columns.len())
+            .filter_map(|column| Some((rank(table, column, repeats)?, column)))
+            .collect();
         codes.sort_unstable();
         let codes =
             codes.into_iter().map(|(_, column)| IdentityKey::of(column, Normalization::Code));
-        let mut keys =
-            Vec::from_iter(codes.filter(|key| is_usable(key) && !key.is_row_number(table)));
+        let mut keys: Vec<_> =
+            codes.filter(|key| is_usable(key) && !key.is_row_number(table)).collect();
         if names.is_empty() && repeats == Repeats::Forbidden {
             let is_words = |&column: &usize| {
                 table.mostly(column, |cell| {
@@ -161,7 +160,7 @@ impl People {
     /// Every column that names or identifies, ascending.
     pub fn columns(&self) -> Vec<usize> {
         let keys = self.keys.iter().chain(&self.names);
-        let mut columns = Vec::from_iter(keys.flat_map(|key| key.columns.iter().copied()));
+        let mut columns: Vec<_> = keys.flat_map(|key| key.columns.iter().copied()).collect();
         columns.sort_unstable();
         columns.dedup();
         columns

@@ -17,8 +17,8 @@ pub struct Link {
     pub shared: usize,
 }
 
-/// For each key in turn, the links that share anything, most first. `other_id` is the other
-/// table's column, if the config names it.
+/// For each key in turn, the links that share any value, best first. `right_id` is the right
+/// table's id column, if the config names it.
 pub fn links(
     keys: &[IdentityKey],
     table: &TextTable,
@@ -57,7 +57,7 @@ pub fn links(
             right: IdentityKey { columns, normalization },
             shared: values.len(),
         };
-        let mut found = Vec::from_iter(shared.into_iter().map(link));
+        let mut found: Vec<_> = shared.into_iter().map(link).collect();
         let has_other_header =
             |link: &Link| column_key(&link.right.title(right)) != column_key(&left.title(table));
         found.sort_by_cached_key(|link| {

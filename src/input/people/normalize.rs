@@ -48,7 +48,7 @@ pub fn normalize(text: &str, normalization: Normalization) -> String {
             || matches!(c, ',' | '.')
             || (c, normalization) == ('-', Normalization::UnaccentedName)
     };
-    let mut words = Vec::from_iter(lower.split(is_separator).filter(|word| !word.is_empty()));
+    let mut words: Vec<_> = lower.split(is_separator).filter(|word| !word.is_empty()).collect();
     if normalization != Normalization::OrderedName {
         words.sort_unstable();
     }
