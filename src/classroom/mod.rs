@@ -16,6 +16,7 @@
 mod deal;
 mod gradebook;
 mod handout;
+mod join;
 mod marks;
 mod participants;
 mod points;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::marks::join::{group_by_person, without_class};
+use super::join::{group_by_person, without_class};
 use crate::classroom::Assignment;
 use crate::input::people::{IdentityKey, Normalization, People, name_columns};
 use crate::input::{AnswerFile, Class, LINE, question_number};

@@ -47,6 +47,17 @@ const KNOWN: [(Heading, &str); 7] = [
     ),
 ];
 
+/// Normalizes a column name: lower case, with underscores for spaces.
+pub fn column_key(name: &str) -> String {
+    name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_")
+}
+
+/// The index of the first header with the same [`column_key`] as `name`.
+pub fn header_index(headers: &[String], name: &str) -> Option<usize> {
+    let wanted = column_key(name);
+    headers.iter().position(|header| column_key(header) == wanted)
+}
+
 /// A header in lower case, with only its letters and digits.
 pub fn letters_and_digits(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()

@@ -1,7 +1,9 @@
 //! Detects the delimiter, and the header row below any title rows.
 
-use super::column_names::{Heading, is_email};
-use super::{Hints, Row, RowReader, column_key};
+use encoding_rs::Encoding;
+
+use super::column_names::{Heading, column_key, is_email};
+use super::row::{Row, RowReader};
 
 /// A delimiter that occurs in no text, for single-column files whose cells contain commas.
 const ONE_COLUMN: u8 = 0x1F;
@@ -26,6 +28,23 @@ const CLASS_LIST_COLUMNS: [&str; 15] = [
     "vorname",
     "nachname",
 ];
+
+/// What is known about a file before it is read.
+pub struct Hints<'a> {
+    /// Column names that identify the header row. `likely` is tried if no row has a `known` one.
+    pub known: &'a [&'a str],
+    pub likely: &'a [&'a str],
+    /// Sheet names, best first. The first that a workbook has is read.
+    pub sheets: &'a [&'a str],
+    /// For text that is not Unicode.
+    pub encoding: Option<&'static Encoding>,
+    pub max_row_bytes: usize,
+}
+
+impl Hints<'_> {
+    pub const NONE: Self =
+        Self { known: &[], likely: &[], sheets: &[], encoding: None, max_row_bytes: usize::MAX };
+}
 
 /// A delimiter, and a file's first rows as split by it.
 pub type Candidate = (u8, Vec<Row>);

@@ -14,7 +14,8 @@ use calamine::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, Row, file_type, trim_cell};
+use super::row::{Row, trim_cell};
+use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, file_type};
 use crate::error::{Error, Result};
 
 /// Zip files that are not workbooks: an entry that identifies each, and its description.

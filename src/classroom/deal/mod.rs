@@ -3,6 +3,7 @@
 
 mod backup;
 mod matching;
+mod notices;
 mod previous;
 mod top_up;
 mod validate;
@@ -12,6 +13,7 @@ pub use previous::{DEAL_FILE, DealStatus, PreviousDeal};
 use std::collections::BTreeMap;
 
 use self::matching::{Holder, RosterMatch, match_roster};
+use self::notices::report_changes;
 use self::previous::DealRows;
 use self::top_up::TopUp;
 use self::validate::{check_same_class, check_same_ids, load_valid_deal};
@@ -21,7 +23,7 @@ use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{DrawSettings, SelectionContext};
 use crate::input::people::People;
 use crate::spreadsheet::TextTable;
-use crate::text::format::{format_ranges, pluralize, summarize_names};
+use crate::text::format::format_ranges;
 
 pub struct Deal<I> {
     /// For each person on the roster and then each leaver, in the order of their questions.
@@ -217,70 +219,4 @@ fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P]
         })
         .collect();
     hand.extend(spares);
-}
-
-/// Reports who was dealt to, who joined or left, and any uncertain matches.
-fn report_changes(
-    roster: &Roster,
-    previous: &DealRows,
-    matched: &RosterMatch,
-    leavers: &TextTable,
-    context: &mut SelectionContext,
-) {
-    let Roster { table, people, .. } = roster;
-    let was_enrolled = |rows: &Holder| previous.entries[rows[0]].was_enrolled;
-    let on_roster = |predicate: &dyn Fn(Option<&Holder>) -> bool| {
-        let rows = (0..table.rows.len()).filter(|&row| predicate(matched.holders[row].as_ref()));
-        rows.map(|row| people.label(table, row)).collect::<Vec<_>>()
-    };
-    let kept = matched.holders.iter().flatten().count();
-    if previous.entries.is_empty() {
-        context.notice(format!("Dealt to {}.", pluralize(table.rows.len(), "person")));
-        if PreviousDeal(context.previous).status(context) == DealStatus::NoDeal {
-            let path = context.previous.folder.join(DEAL_FILE);
-            context.notice(format!(
-                "This is a first deal. It is kept in {}, where later runs must find it.",
-                path.display()
-            ));
-        }
-    } else {
-        let left = (0..leavers.rows.len()).filter(|&row| was_enrolled(&matched.leavers[row]));
-        let changes = [
-            (
-                "Added",
-                on_roster(&|holder| holder.is_none() && roster.assignment.submissions.is_none()),
-            ),
-            ("Back", on_roster(&|holder| holder.is_some_and(|rows| !was_enrolled(rows)))),
-            ("Left", left.map(|row| people.label(leavers, row)).collect()),
-        ];
-        context.notice(format!(
-            "The deal is kept for {} of the {} on the roster.",
-            kept,
-            pluralize(table.rows.len(), "person")
-        ));
-        for (change, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
-            context.notice(format!("{change} ({}): {}.", names.len(), summarize_names(names)));
-        }
-    }
-    context.notice(match matched.keys.as_ref().map(|(key, _)| key).or(people.keys.first()) {
-        Some(key) => format!("People are recognised by {}.", key.title(table)),
-        None => "No column tells people apart, so rows count by their place.".to_owned(),
-    });
-    let renumbered: Vec<_> =
-        matched.namesakes_of_leavers.iter().map(|&row| people.label(table, row)).collect();
-    if !renumbered.is_empty() {
-        context.warn(format!(
-            "somebody has left, and somebody of the same name has come with another id: {}. If that \
-             is one person, give their old row of {DEAL_FILE} the new id, delete any new row, and \
-             run again",
-            summarize_names(&renumbered)
-        ));
-    }
-    if matched.is_doubtful {
-        context.warn(
-            "the roster has changed, and no column tells all its people apart, so some rows count \
-             by their place and may have another's instance; add a column that does, and name it \
-             with columns = { id = \"...\" }",
-        );
-    }
 }

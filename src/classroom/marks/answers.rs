@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::answer_columns::AnswerColumns;
 use super::answer_text::is_answer;
-use super::join::{Conflict, Join, Owner};
+use super::item::Answer;
 use super::misplaced::{self, AnswerCell};
 use super::recency::{Recency, Timestamps};
+use crate::classroom::join::{Conflict, Join, Owner};
 use crate::classroom::participants::Participants;
 use crate::classroom::{PuzzleKind, Puzzles};
 use crate::input::AnswerFile;
@@ -16,21 +17,6 @@ use crate::spreadsheet::is_blank;
 use crate::spreadsheet::timestamp::DateOrder;
 use crate::text::format::pluralize;
 use crate::text::parse::excerpt;
-
-/// The answer that counts for a question.
-#[derive(Default)]
-pub struct Answer {
-    pub text: String,
-    pub line: u64,
-    /// An error in its row, such as more cells than the header has.
-    pub row_error: Option<String>,
-    /// The instance that its row quotes, if that is not the one dealt.
-    pub quoted: Option<String>,
-    /// The answers that it replaces.
-    pub replaced: Vec<String>,
-    /// Doubts about whose the answer is, or whether it is the latest.
-    pub doubts: Vec<(Doubt, String)>,
-}
 
 pub struct CollectedAnswers {
     /// Person after person, in the order of their sheets.

@@ -1,7 +1,6 @@
 //! Marks one question of one person, and lists the reasons to doubt the mark.
 
 use super::answer_text::{is_answer, strip_markup};
-use super::answers::Answer;
 use super::overrides::{Award, Override};
 use crate::classroom::{Points, PuzzleKind, Puzzles};
 use crate::input::UnreadableInstance;
@@ -24,6 +23,21 @@ pub enum Subject {
     Instance(usize),
     Unreadable(Box<UnreadableInstance>),
     NotDealt,
+}
+
+/// The answer that counts for a question.
+#[derive(Default)]
+pub struct Answer {
+    pub text: String,
+    pub line: u64,
+    /// An error in its row, such as more cells than the header has.
+    pub row_error: Option<String>,
+    /// The instance that its row quotes, if that is not the one dealt.
+    pub quoted: Option<String>,
+    /// The answers that it replaces.
+    pub replaced: Vec<String>,
+    /// Doubts about whose the answer is, or whether it is the latest.
+    pub doubts: Vec<(Doubt, String)>,
 }
 
 impl Item {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::join::{self, Conflict, Owner};
+use crate::classroom::join::{self, Conflict, Owner};
 use crate::classroom::parse_points;
 use crate::classroom::participants::Participants;
 use crate::error::{BadRows, Result};
