@@ -8,7 +8,7 @@
 //! | roster | the people in a `from` file that has no instances |
 //! | deal | who has which instances, leavers included |
 //! | leaver | somebody in the deal who is no longer on the roster |
-//! | holder | one person of the earlier deal |
+//! | holder | one person of the previous deal |
 //! | sheet | one person's instances, or the one set that everybody has. `crate::spreadsheet` is about spreadsheets instead |
 //! | question | an instance's number on its sheet |
 //! | submission | one row of an `answers` file |

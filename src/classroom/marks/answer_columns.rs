@@ -105,9 +105,9 @@ fn stem_and_number(header: &str) -> Option<(String, usize)> {
 /// The index of each numbered column, by stem and then by number.
 fn numbered_groups(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usize>> {
     let mut groups: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-    for (place, header) in headers.iter().enumerate() {
+    for (column, header) in headers.iter().enumerate() {
         if let Some((stem, number)) = stem_and_number(header).filter(|(stem, _)| stem != "column") {
-            groups.entry(stem).or_default().entry(number).or_insert(place);
+            groups.entry(stem).or_default().entry(number).or_insert(column);
         }
     }
     groups.retain(|_, group| group.contains_key(&1) || group.contains_key(&2));
@@ -130,8 +130,8 @@ fn error(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) ->
         }
     };
     let fix = match (questions, submissions.likely_answer_column) {
-        (1, Some(place)) => {
-            format!("set columns = {{ answer = {:?} }}, if that is the one", table.columns[place])
+        (1, Some(column)) => {
+            format!("set columns = {{ answer = {:?} }}, if that is the one", table.columns[column])
         }
         (1, None) => "name the column with columns = { answer = \"...\" }".to_owned(),
         _ => {

@@ -176,7 +176,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
     }
 
     /// Groups the candidates by question, sorted so that the last of each group counts. A row with
-    /// no answer, or one that may be somebody else's, never replaces a better row.
+    /// no answer, or one that may be somebody else's, sorts before the others.
     fn by_question<'e>(
         &self,
         candidates: &'e mut [Candidate],

@@ -36,8 +36,8 @@ impl AnswerCell {
 
     /// The whole text, and then each part that may be an answer.
     fn fragments(&self) -> Vec<String> {
-        let whole = strip_markup(&self.text);
-        let mut all = vec![whole.to_string()];
+        let full_text = strip_markup(&self.text);
+        let mut all = vec![full_text.to_string()];
         let mut add = |part: &str| {
             let is_new =
                 all.len() < 100 && Self::may_answer(part) && !all.iter().any(|seen| seen == part);
@@ -46,12 +46,12 @@ impl AnswerCell {
             }
         };
         for separators in [&['\n'][..], &['\n', ';'], &['\n', ';', ',']] {
-            whole.split(separators).map(str::trim).for_each(&mut add);
+            full_text.split(separators).map(str::trim).for_each(&mut add);
         }
         // The text between ordinary words, with and without a label such as "5)" or "Q5:".
         let is_ordinary =
             |word: &&str| *word == "I" || word.chars().filter(|c| c.is_alphabetic()).count() > 1;
-        for line in whole.split(['\n', ';']) {
+        for line in full_text.split(['\n', ';']) {
             let words: Vec<_> = line.split_whitespace().collect();
             for run in words.split(is_ordinary) {
                 for first in 0..run.len().min(3) {
@@ -100,11 +100,11 @@ impl Marking {
         let max_tries = MAX_PAIRS / unsolved.len().max(1);
         let note = |&(index, item): &(usize, &Item)| {
             // A replaced answer that was better is reported as that.
-            let is_earlier = |text: &str| {
+            let is_replaced = |text: &str| {
                 item.answer.iter().any(|answer| answer.replaced.iter().any(|old| old == text))
             };
             let own = own_texts.get(&item.person).into_iter().flatten();
-            let own = own.map(|(cell, text)| (*cell, text)).filter(|(_, text)| !is_earlier(text));
+            let own = own.map(|(cell, text)| (*cell, text)).filter(|(_, text)| !is_replaced(text));
             let others = strays.iter().map(|cell| (*cell, &cell.text));
             let mut texts = own.take(max_tries).chain(others.take(max_tries));
             let (cell, text) = texts.find(|(_, text)| solves(item, text))?;

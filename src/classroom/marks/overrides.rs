@@ -93,10 +93,10 @@ pub fn read(
     for (row, &line) in file.rows.lines.iter().enumerate() {
         match read(row) {
             Ok((person, questions, correction)) => {
-                let mut earlier = questions.filter_map(|question| {
+                let mut duplicates = questions.filter_map(|question| {
                     overrides.insert((person, question), correction.clone())
                 });
-                if let Some(Override { line: other, .. }) = earlier.next() {
+                if let Some(Override { line: other, .. }) = duplicates.next() {
                     bad_rows.add(
                         &file.path,
                         line,
