@@ -1,5 +1,7 @@
 //! How cells are spelled, so that a spreadsheet reads them as meant.
 
+use std::sync::LazyLock;
+
 use num_bigint::BigUint;
 
 use crate::text::named::named_enum;
@@ -101,9 +103,17 @@ pub fn looks_like_formula(text: &str) -> bool {
     text.starts_with(['=', '+', '-', '@']) && !is_number()
 }
 
-/// A user's text without the `'` that [`Rows::user_text`] may have put before it.
+/// A user's text without the `'` that [`RowBuffer::user_text`] may have put before it.
 pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
+}
+
+/// Spreadsheets often split on all three delimiters at once, so any of them calls for quotes.
+fn needs_quotes(text: &str) -> bool {
+    static WRITERS: LazyLock<[csv_core::Writer; 3]> = LazyLock::new(|| {
+        b",;\t".map(|delimiter| csv_core::WriterBuilder::new().delimiter(delimiter).build())
+    });
+    WRITERS.iter().any(|writer| writer.should_quote(text.as_bytes()))
 }
 
 /// Rows of CSV being written in memory.
@@ -173,15 +183,22 @@ impl RowBuffer {
 
     pub fn user_text(&mut self, text: &str) -> &mut Self {
         let guard = if looks_like_formula(text) { "'" } else { "" };
-        // Spreadsheets often split on all three delimiters at once.
-        if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r')) {
-            self.display(format_args!("\"{guard}{}\"", text.replace('"', "\"\"")))
+        if needs_quotes(text) {
+            self.quoted(&[guard, text].concat())
         } else {
             self.raw(guard.as_bytes()).text(text)
         }
     }
 
-    /// Adds bytes as they are: the start of a cell, or cells spelled by another `Rows`.
+    /// Text in quotes, whether or not it needs them.
+    pub(super) fn quoted(&mut self, text: &str) -> &mut Self {
+        // At worst, every byte is doubled.
+        let mut escaped = vec![0; 2 * text.len()];
+        let (_, _, length) = csv_core::quote(text.as_bytes(), &mut escaped, b'"', b'"', true);
+        self.raw(b"\"").raw(&escaped[..length]).text(b"\"")
+    }
+
+    /// Adds bytes as they are: the start of a cell, or cells spelled by another `RowBuffer`.
     #[inline]
     pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
@@ -236,5 +253,26 @@ mod tests {
         assert_eq!(rows.bytes(), b"'=1+1;-5;\"-1,5\";'+x;'@a;'-inf;\"a\"\"b\nc\";0,1250\r\n");
         assert_eq!(length_of_rows(&rows.bytes().repeat(3), 2), 2 * rows.bytes().len());
         assert_eq!([unguarded("'=1"), unguarded("'t Hart")], ["=1", "'t Hart"]);
+    }
+
+    #[test]
+    fn either_dialect_quotes_every_delimiter_quote_and_line_end() {
+        for dialect in [Dialect::Comma, Dialect::Semicolon] {
+            for (text, cell) in [
+                ("", ""),
+                (" é #\\'", " é #\\'"),
+                ("a,b", "\"a,b\""),
+                ("a;b", "\"a;b\""),
+                ("a\tb", "\"a\tb\""),
+                ("a\rb", "\"a\rb\""),
+                ("a\nb", "\"a\nb\""),
+                (r#""""#, r#""""""""#),
+                (r#"="é""#, r#""'=""é""""#),
+            ] {
+                let mut rows = RowBuffer::new(dialect);
+                rows.user_text(text);
+                assert_eq!(rows.bytes(), [cell.as_bytes(), &[dialect.delimiter()]].concat());
+            }
+        }
     }
 }

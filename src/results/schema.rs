@@ -74,7 +74,7 @@ impl Schema {
         for column in &self.columns {
             // Excel takes a file that begins with a bare ID for the SYLK format.
             if line.bytes().is_empty() && column.starts_with("ID") {
-                line.text(format!("\"{}\"", column.replace('"', "\"\"")));
+                line.quoted(column);
             } else {
                 line.user_text(column);
             }
