@@ -258,15 +258,10 @@ impl Setting {
 }
 
 fn read_name<T: Named>(text: &str) -> Result<T, String> {
-    let known = Vec::from_iter(T::ALL.iter().map(|variant| variant.name()));
-    place_among(&known, text).map(|place| T::ALL[place])
-}
-
-fn place_among(known: &[&str], text: &str) -> Result<usize, String> {
-    let name = text.trim().replace(['_', ' '], "-");
-    let place = known.iter().position(|it| it.eq_ignore_ascii_case(&name));
-    place
-        .ok_or_else(|| format!("{:?} is not known; {}", excerpt(text), format_choices(text, known)))
+    T::from_name(&text.trim().replace(['_', ' '], "-")).ok_or_else(|| {
+        let known: Vec<_> = T::ALL.iter().map(|variant| variant.name()).collect();
+        format!("{:?} is not known; {}", excerpt(text), format_choices(text, &known))
+    })
 }
 
 /// The settings of one table, or of one command.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use serde::de::value::MapDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::{Checksum, Output, Schema};
@@ -147,14 +146,13 @@ pub struct Across {
     pub words: String,
 }
 
-/// `try_into` does the same, but compiles each type three times.
 pub fn from_table<T: DeserializeOwned>(table: toml::Table) -> Result<T, toml::de::Error> {
-    T::deserialize(MapDeserializer::new(table.into_iter()))
+    table.try_into()
 }
 
 impl DefinitionRecord {
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
-        from_table(self.settings.clone()).map_err(|error| {
+        self.settings.clone().try_into().map_err(|error| {
             let cause = format!("in `{}`, {}", self.name, error.message().trim());
             ManifestError::Damaged(cause).into_error(Path::new(""))
         })
@@ -327,7 +325,7 @@ impl Manifest {
         {
             return Err(ManifestError::Newer(format));
         }
-        let manifest: Self = from_table(table).map_err(damaged)?;
+        let manifest: Self = table.try_into().map_err(damaged)?;
         if let Some(path) = manifest.paths().find(|path| !stays_inside(path)) {
             return Err(ManifestError::Damaged(format!("{path:?} lies outside the folder")));
         }
