@@ -2,10 +2,11 @@
 
 mod dice;
 mod experiments;
-mod hints;
 mod jewels;
+mod preprocess;
 mod query;
 mod setup;
+mod suggestions;
 
 use std::any::TypeId;
 use std::ffi::OsString;
@@ -17,6 +18,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::preprocess::{with_joined_truths, with_minus_signs};
 use crate::console;
 use crate::error::{Error, Result};
 use crate::text::path::expand_home;
@@ -94,7 +96,7 @@ fn parse(arguments: &[OsString]) -> Result<Command> {
     };
     let words: Vec<_> =
         arguments.iter().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
-    match hints::completed_command(&program, &words) {
+    match suggestions::completed_command(&program, &words) {
         Some(meant) if error.kind() == ErrorKind::InvalidSubcommand => {
             Err(Error::new(format!("there is no such command; did you mean {meant}?")))
         }
@@ -135,34 +137,4 @@ fn interrupted() -> Exit {
         console::eprint("\ninterrupted; give the same command again to resume from here");
     });
     Exit::Interrupted
-}
-
-/// Respells the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` as a minus sign, so that it is not
-/// taken for a flag.
-fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    if arguments.get(1).is_some_and(|command| command == "dice") {
-        for argument in &mut arguments {
-            let number = argument.to_str().and_then(|text| text.strip_prefix('-')).filter(|rest| {
-                rest.starts_with(|c: char| c.is_ascii_digit() || "([{（ AJQKajqk".contains(c))
-            });
-            if let Some(number) = number {
-                *argument = format!("−{number}").into();
-            }
-        }
-    }
-    arguments
-}
-
-/// Makes `--wrap false` mean `--wrap=false`. A bare `--wrap` must not swallow the next argument.
-fn with_joined_truths(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    arguments.dedup_by(|value, flag| {
-        let joins = (flag == "--wrap" || flag == "--positive-steps")
-            && (value.eq_ignore_ascii_case("true") || value.eq_ignore_ascii_case("false"));
-        if joins {
-            flag.push("=");
-            flag.push(value);
-        }
-        joins
-    });
-    arguments
 }

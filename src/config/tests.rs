@@ -1,5 +1,6 @@
 use super::raw::ConfigFile;
 use super::*;
+use crate::results::format::Kind;
 use crate::testing::Random;
 
 fn parse(text: &str) -> Result<Plan> {

@@ -5,11 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::draft::DraftedTable;
 use super::journal::{Journal, is_as_adopted, replace_file};
 use super::lock::{Access, Lock, spreadsheet_lock};
-use super::manifest::{FileRecord, FileRole, Manifest, ManifestError};
-use super::{Checksum, WORK, disk};
+use super::manifest::{FileRecord, Manifest, ManifestError};
+use super::{Checksum, StagedFile, WORK, disk};
 use crate::error::{Error, Result};
 
 const PROBE: &str = ".puzzlelab-probe";
@@ -24,57 +23,6 @@ pub fn default_dir(config: &Path) -> PathBuf {
 pub enum EditPolicy {
     Protect,
     Overwrite,
-}
-
-/// A complete file under `.work/`, and what the manifest will say about it.
-pub struct StagedFile {
-    pub draft: PathBuf,
-    pub record: FileRecord,
-}
-
-impl StagedFile {
-    /// The parts of a table, which belongs in its experiment's folder or else at the top.
-    pub fn table(table: &DraftedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
-        let ready = |(part, mark): (u64, &super::Bookmark)| {
-            let name = table.schema.file_name(part);
-            let record = FileRecord {
-                path: path_in(experiment, &name),
-                role,
-                experiment: experiment.map(String::from),
-                table: Some(table.schema.name.clone()),
-                rows: Some(mark.rows),
-                bytes: mark.bytes,
-                checksum: mark.checksum.clone(),
-            };
-            Self { draft: table.folder.join(name), record }
-        };
-        (1..).zip(&table.parts).map(ready).collect()
-    }
-
-    /// A file that is made from the experiments' tables.
-    pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
-        let bytes = draft.metadata().map_err(Error::reading(&draft))?.len();
-        let checksum = Checksum::of_file(&draft).map_err(Error::reading(&draft))?;
-        let path = path_in(experiment, name);
-        let experiment = experiment.map(String::from);
-        Ok(Self {
-            draft,
-            record: FileRecord {
-                path,
-                role: FileRole::Drawn,
-                experiment,
-                table: None,
-                rows: None,
-                bytes,
-                checksum,
-            },
-        })
-    }
-}
-
-/// The path of an experiment's file, or of one at the top.
-pub fn path_in(experiment: Option<&str>, name: &str) -> String {
-    experiment.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"))
 }
 
 pub struct Folder {

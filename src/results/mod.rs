@@ -4,43 +4,47 @@
 mod cells;
 mod chart_size;
 mod checksum;
+mod decimal;
 mod disk;
 mod draft;
-mod drafts;
 mod folder;
 pub mod format;
 mod journal;
 mod lock;
 pub mod manifest;
 mod output;
+mod planned_table;
 mod previous_run;
 mod quick_reader;
 mod record;
 mod schema;
+mod staging;
 mod table;
 
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Decimal, Dialect, RowBuffer, SPREADSHEET_ROWS, looks_like_formula, unguarded};
+pub use cells::{Cell, Dialect, RowBuffer, SPREADSHEET_ROWS, looks_like_formula, unguarded};
 pub use chart_size::{ChartSize, FontSize};
 pub use checksum::Checksum;
+pub use decimal::Decimal;
 pub use disk::{fresh_folder, remove_folder, rename};
 pub use draft::{Bookmark, Draft, DraftedTable, TableDraft};
-pub use drafts::Drafts;
-pub use folder::{EditPolicy, Folder, StagedFile, default_dir, path_in};
+pub use folder::{EditPolicy, Folder, default_dir};
 pub use lock::{Access, Lock};
 pub use manifest::{
     Across, AnswerRecord, Captions, ColumnOrigin, DefinitionRecord, ExperimentRecord, FileRecord,
     FileRole, Manifest, Varied, family_of,
 };
 pub use output::{ChartFormat, Output, ReportFormat};
+pub use planned_table::PlannedTable;
 pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;
 pub(crate) use record::record;
 pub use record::{Description, Field, ReadField, ReadRecord, Record};
-pub use schema::{CellType, PlannedTable, Schema};
-pub use table::{Cell, TableFile, TableReader};
+pub use schema::{CellType, Schema};
+pub use staging::{Drafts, StagedFile, path_in};
+pub use table::{TableFile, TableReader};
 
 /// The program's own folder inside a results folder.
 const WORK: &str = ".work";

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::cells::unguarded;
-use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema};
+use super::{Cell, CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema};
 use crate::error::{BadRows, Error, Result};
 use crate::spreadsheet::{
     Damage, Hints, Row, Sheet, {self},
@@ -15,13 +15,6 @@ use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
 const RESTORE: &str = "or `puzzlelab run` the config that wrote it, with --force";
-
-/// A cell in the program's own spelling, with a decimal point.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Cell {
-    pub text: String,
-    pub number: Option<f64>,
-}
 
 /// One file of a table in a results folder.
 #[derive(Clone, Copy)]
@@ -222,16 +215,6 @@ impl TableReader {
         let Column { name, place, .. } = &self.columns[column];
         let cause = format!("`{name}` is {:?}, {cause}", excerpt(self.row.cell(*place)));
         self.bad_rows.add(self.sheet.path(), self.row.line, cause);
-    }
-}
-
-impl Cell {
-    pub fn write(&self, rows: &mut RowBuffer) {
-        if self.number.is_some() {
-            rows.plain_decimal(&self.text);
-        } else {
-            rows.user_text(&self.text);
-        }
     }
 }
 

@@ -3,8 +3,8 @@
 use clap::Args;
 use serde_json::json;
 
-use super::show::{against_shortest, boards, names};
-use super::{BoardFlags, read_start};
+use super::input::{BoardFlags, read_start};
+use super::output::{against_shortest, boards, names};
 use crate::cli::Exit;
 use crate::config::{Section, read_first_cell, read_puzzle};
 use crate::console::print;

@@ -1,6 +1,6 @@
 //! Counts beside those of other strategies, and of other people's programs.
 
-use super::show::{Found, LINE_WIDTH};
+use super::output::{Found, LINE_WIDTH};
 use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
 use crate::table::Listing;
 use crate::text::format::with_thousands_separators;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::comparison::{possible_counts, side_by_side};
-use super::picture::{MAX_DRAWN_STEPS, picture};
-use super::picture_file::PictureFile;
-use super::show::Found;
+use super::input::{BoardFlags, read_start};
+use super::output::Found;
 use super::trace::{MAX_LISTED, Trace};
-use super::{BoardFlags, read_start};
+use super::tree::{MAX_DRAWN_STEPS, picture};
+use super::tree_file::PictureFile;
 use crate::cli::Exit;
 use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{eprint, print, warn};

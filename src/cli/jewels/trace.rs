@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::show::{Found, names};
+use super::output::{Found, names};
 use crate::jewels::{NodeIndex, SearchRecord, Side, Strategy};
 use crate::table::Listing;
 use crate::text::format::{pluralize, with_thousands_separators};

@@ -1,6 +1,6 @@
 //! A recorded search as a picture of its tree.
 
-use super::show::Found;
+use super::output::Found;
 use crate::jewels::{Cell, Jewels, NodeIndex, Priority, Puzzle, SearchRecord, Side, Status, Step};
 use crate::report::search_tree::{NodeFate, SearchTree, TreeNode};
 use crate::text::format::{pluralize, with_thousands_separators};

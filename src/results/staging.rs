@@ -5,11 +5,62 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{FileRecord, StagedFile, fresh_folder, path_in};
+use super::{Bookmark, Checksum, DraftedTable, FileRecord, FileRole, fresh_folder};
 use crate::error::{Error, Result};
 use crate::text::format::summarize_names;
 
 const MAX_CAUSES_TOLD: usize = 10;
+
+/// A complete file under `.work/`, and what the manifest will say about it.
+pub struct StagedFile {
+    pub draft: PathBuf,
+    pub record: FileRecord,
+}
+
+impl StagedFile {
+    /// The parts of a table, which belongs in its experiment's folder or else at the top.
+    pub fn table(table: &DraftedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
+        let ready = |(part, mark): (u64, &Bookmark)| {
+            let name = table.schema.file_name(part);
+            let record = FileRecord {
+                path: path_in(experiment, &name),
+                role,
+                experiment: experiment.map(String::from),
+                table: Some(table.schema.name.clone()),
+                rows: Some(mark.rows),
+                bytes: mark.bytes,
+                checksum: mark.checksum.clone(),
+            };
+            Self { draft: table.folder.join(name), record }
+        };
+        (1..).zip(&table.parts).map(ready).collect()
+    }
+
+    /// A file that is made from the experiments' tables.
+    pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
+        let bytes = draft.metadata().map_err(Error::reading(&draft))?.len();
+        let checksum = Checksum::of_file(&draft).map_err(Error::reading(&draft))?;
+        let path = path_in(experiment, name);
+        let experiment = experiment.map(String::from);
+        Ok(Self {
+            draft,
+            record: FileRecord {
+                path,
+                role: FileRole::Drawn,
+                experiment,
+                table: None,
+                rows: None,
+                bytes,
+                checksum,
+            },
+        })
+    }
+}
+
+/// The path of an experiment's file, or of one at the top.
+pub fn path_in(experiment: Option<&str>, name: &str) -> String {
+    experiment.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"))
+}
 
 pub struct Drafts {
     folder: PathBuf,

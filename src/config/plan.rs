@@ -1,0 +1,46 @@
+//! The result of loading a config.
+
+use std::path::PathBuf;
+
+use crate::classroom::SelectionConfig;
+use crate::dice::Face;
+use crate::experiment::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
+use crate::figure::Figure;
+use crate::jewels::Pendant;
+use crate::results::format::Kind;
+use crate::results::{Captions, Output, Varied};
+use crate::table::TableSpec;
+
+pub struct Plan {
+    pub title: String,
+    /// The results folder, if the config names one.
+    pub dir: Option<PathBuf>,
+    pub output: Output,
+    /// In file order.
+    pub experiments: Vec<ExperimentPlan>,
+    pub tables: Vec<TableSpec>,
+    pub figures: Vec<Figure>,
+    pub notices: Vec<String>,
+}
+
+pub struct ExperimentPlan {
+    /// For a member of a family, `FAMILY/MEMBER`.
+    pub name: String,
+    pub varied: Vec<Varied>,
+    pub words: Captions,
+    /// Where the config defines it.
+    pub location: String,
+    /// Every setting, resolved.
+    pub settings: toml::Table,
+    /// Any keys that rerun it, but that `settings` leaves out, as they were typed.
+    pub other_keys: Vec<String>,
+    pub kind: Kind,
+    pub puzzle: PuzzlePlan,
+    pub warnings: Vec<String>,
+}
+
+pub enum PuzzlePlan {
+    Dice(DicePlan, SelectionConfig<Vec<Face>>),
+    Jewels(JewelsPlan, SelectionConfig<Pendant>),
+    Problems(ProblemsPlan, SelectionConfig<Problem>),
+}
