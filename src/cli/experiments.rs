@@ -17,7 +17,7 @@ const MAX_THREADS: u16 = 1_024;
 const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";
 
 #[derive(Args)]
-struct Common {
+struct CommonFlags {
     /// Threads to use [default: one per core, or as many as Slurm allots]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
     threads: Option<u16>,
@@ -29,10 +29,10 @@ struct Common {
     quiet: bool,
 }
 
-impl Common {
+impl CommonFlags {
     /// Starts the threads and the signal handler.
-    fn begin(&self) -> Result<RunOptions> {
-        interrupt::listen(|| std::process::exit(super::interrupted() as i32));
+    fn initialize(&self) -> Result<RunOptions> {
+        interrupt::listen(|| std::process::exit(super::report_interrupt() as i32));
         // A Slurm task sees every core of its node, whatever it was allotted.
         let allotted = || {
             std::env::var("SLURM_CPUS_ON_NODE")
@@ -63,7 +63,7 @@ impl Common {
 }
 
 #[derive(Args)]
-struct Selection {
+struct ConfigArgs {
     /// The TOML file that describes the experiments
     config: PathBuf,
     /// The results folder [default: the config's `dir`, or results/ and the config's name]
@@ -77,7 +77,7 @@ struct Selection {
     overrides: Vec<String>,
 }
 
-impl Selection {
+impl ConfigArgs {
     fn load(&self, verbosity: Verbosity) -> Result<RunPlan> {
         RunPlan::load(&self.config, &self.overrides, self.out.as_deref(), &self.only, verbosity)
     }
@@ -86,7 +86,7 @@ impl Selection {
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
-    selection: Selection,
+    config_args: ConfigArgs,
     /// Show each experiment's size and rough time, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -94,16 +94,16 @@ pub struct Run {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    common: Common,
+    common: CommonFlags,
 }
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let options = self.common.begin()?;
-        let plan = self.selection.load(options.verbosity)?;
+        let options = self.common.initialize()?;
+        let plan = self.config_args.load(options.verbosity)?;
         match self.shard {
             _ if self.dry_run => run::dry_run(plan, self.shard),
-            None => complete(plan, TableSource::Sweep, options),
+            None => run_and_report(plan, TableSource::Sweep, options),
             Some(shard) => {
                 run::run_shard(plan, shard, options)?;
                 options.verbosity.note(format!(
@@ -119,15 +119,15 @@ impl Run {
 #[derive(Args)]
 pub struct Merge {
     #[command(flatten)]
-    selection: Selection,
+    config_args: ConfigArgs,
     #[command(flatten)]
-    common: Common,
+    common: CommonFlags,
 }
 
 impl Merge {
     pub fn run(self) -> Result<()> {
-        let options = self.common.begin()?;
-        complete(self.selection.load(options.verbosity)?, TableSource::Shards, options)
+        let options = self.common.initialize()?;
+        run_and_report(self.config_args.load(options.verbosity)?, TableSource::Shards, options)
     }
 }
 
@@ -136,34 +136,38 @@ pub struct Plot {
     /// A folder that `run` or `merge` wrote
     dir: PathBuf,
     #[command(flatten)]
-    common: Common,
+    common: CommonFlags,
 }
 
 impl Plot {
     pub fn run(self) -> Result<()> {
-        let options = self.common.begin()?;
+        let options = self.common.initialize()?;
         let folder = run::plot(&self.dir, options.edits, options.verbosity)?;
-        if options.verbosity == Verbosity::Quiet { Ok(()) } else { print(whereabouts(&folder)) }
+        if options.verbosity == Verbosity::Quiet {
+            Ok(())
+        } else {
+            print(format_results_location(&folder))
+        }
     }
 }
 
-fn complete(plan: RunPlan, origin: TableSource, options: RunOptions) -> Result<()> {
-    let told = plan.told.clone();
-    let folder = run::run(plan, origin, options)?;
+fn run_and_report(plan: RunPlan, source: TableSource, options: RunOptions) -> Result<()> {
+    let reported = plan.told.clone();
+    let folder = run::run(plan, source, options)?;
     if options.verbosity == Verbosity::Quiet {
         return Ok(());
     }
-    print(report::headline(&folder, |name| told.contains(name))?)?;
+    print(report::headline(&folder, |name| reported.contains(name))?)?;
     if folder.manifest().reports_lag {
         let dir = folder.dir().display();
         return print(format!(
             "Results are in {dir}\nA run without --only updates the reports too, and any other experiment that has changed"
         ));
     }
-    print(whereabouts(&folder))
+    print(format_results_location(&folder))
 }
 
-fn whereabouts(folder: &Folder) -> String {
+fn format_results_location(folder: &Folder) -> String {
     let has_page = folder.manifest().output.reports.contains(&ReportFormat::Html);
     let page = if has_page {
         format!("\nStart with {}", folder.dir().join(report::PAGE).display())

@@ -18,7 +18,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::preprocess::{with_joined_truths, with_minus_signs};
+use self::preprocess::{escape_negative_numbers, join_boolean_values};
 use crate::console;
 use crate::error::{Error, Result};
 use crate::text::path::expand_home;
@@ -62,25 +62,25 @@ enum Command {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Exit {
-    Done = 0,
+    Success = 0,
     NoSolution = 1,
-    Failed = 2,
+    Failure = 2,
     GaveUp = 3,
     Interrupted = 130,
 }
 
 /// Runs the `puzzlelab` command with the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
-    let arguments = with_joined_truths(with_minus_signs(std::env::args_os().collect()));
-    let ended = parse(&arguments).and_then(run);
+    let arguments = join_boolean_values(escape_negative_numbers(std::env::args_os().collect()));
+    let result = parse(&arguments).and_then(run);
     console::flush_warnings();
-    let exit = match ended {
+    let exit = match result {
         Ok(exit) => exit,
-        Err(Error::ClosedPipe) => Exit::Done,
-        Err(Error::Interrupted) => interrupted(),
+        Err(Error::ClosedPipe) => Exit::Success,
+        Err(Error::Interrupted) => report_interrupt(),
         Err(Error::Unlocated(message) | Error::Located(message)) => {
             console::eprint(format_args!("error: {message}"));
-            Exit::Failed
+            Exit::Failure
         }
     };
     ExitCode::from(exit as u8)
@@ -88,32 +88,32 @@ pub fn main() -> ExitCode {
 
 /// Exits after printing help, or an error to which there is nothing to add.
 fn parse(arguments: &[OsString]) -> Result<Command> {
-    let mut program = with_home_in_paths(Cli::command());
+    let mut program = expand_home_in_paths(Cli::command());
     let matches = program.try_get_matches_from_mut(arguments);
     let error = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => return Ok(cli.command),
         Err(error) => error,
     };
     let words: Vec<_> =
-        arguments.iter().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
-    match suggestions::completed_command(&program, &words) {
-        Some(meant) if error.kind() == ErrorKind::InvalidSubcommand => {
-            Err(Error::new(format!("there is no such command; did you mean {meant}?")))
+        arguments.iter().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    match suggestions::suggest_command(&program, &words) {
+        Some(suggestion) if error.kind() == ErrorKind::InvalidSubcommand => {
+            Err(Error::new(format!("there is no such command; did you mean {suggestion}?")))
         }
         _ => error.exit(),
     }
 }
 
 /// Makes every argument that is a path start at the home folder if it starts with `~/`.
-fn with_home_in_paths(command: clap::Command) -> clap::Command {
-    let expanding = |argument: clap::Arg| {
+fn expand_home_in_paths(command: clap::Command) -> clap::Command {
+    let expand = |argument: clap::Arg| {
         if argument.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
             argument.value_parser(PathBufValueParser::new().try_map(expand_home))
         } else {
             argument
         }
     };
-    command.mut_args(expanding).mut_subcommands(with_home_in_paths)
+    command.mut_args(expand).mut_subcommands(expand_home_in_paths)
 }
 
 fn run(command: Command) -> Result<Exit> {
@@ -127,12 +127,12 @@ fn run(command: Command) -> Result<Exit> {
         Command::Dice(dice) => return dice.run(),
         Command::Jewels(jewels) => return jewels.run(),
     }
-    Ok(Exit::Done)
+    Ok(Exit::Success)
 }
 
-fn interrupted() -> Exit {
-    static SAID: Once = Once::new();
-    SAID.call_once(|| {
+fn report_interrupt() -> Exit {
+    static REPORTED: Once = Once::new();
+    REPORTED.call_once(|| {
         console::flush_warnings();
         console::eprint("\ninterrupted; give the same command again to resume from here");
     });

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 /// Respells the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` as a minus sign, so that it is not
 /// taken for a flag.
-pub fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
+pub fn escape_negative_numbers(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.get(1).is_some_and(|command| command == "dice") {
         for argument in &mut arguments {
             let number = argument.to_str().and_then(|text| text.strip_prefix('-')).filter(|rest| {
@@ -19,7 +19,7 @@ pub fn with_minus_signs(mut arguments: Vec<OsString>) -> Vec<OsString> {
 }
 
 /// Makes `--wrap false` mean `--wrap=false`. A bare `--wrap` must not swallow the next argument.
-pub fn with_joined_truths(mut arguments: Vec<OsString>) -> Vec<OsString> {
+pub fn join_boolean_values(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments.dedup_by(|value, flag| {
         let joins = (flag == "--wrap" || flag == "--positive-steps")
             && (value.eq_ignore_ascii_case("true") || value.eq_ignore_ascii_case("false"));

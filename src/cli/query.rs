@@ -35,7 +35,7 @@ impl Query {
         interrupt::listen(|| std::process::exit(super::Exit::Interrupted as i32));
         let manifest = Manifest::of_results(&self.dir)?;
         let catalog = Catalog::of_folder(&self.dir, &manifest, Path::new(""));
-        let Some(sql) = self.sql else { return list(&catalog) };
+        let Some(sql) = self.sql else { return list_tables(&catalog) };
         let question = Question { sql: Some(sql.as_str().into()), ..Question::default() };
         let options = QueryOptions {
             catalog: &catalog,
@@ -65,9 +65,9 @@ fn print_aligned(answer: &Table) -> Result<()> {
         Listing::of_table(&Layout::of_query(answer)?, MAX_ALIGNED_ROWS)?.to_string().as_bytes(),
     )?;
     if answer.rows() > MAX_ALIGNED_ROWS as u64 {
-        let (shown, all) =
+        let (shown, total) =
             (with_thousands_separators(MAX_ALIGNED_ROWS), pluralize(answer.rows(), "row"));
-        console::warn(format!("these are the first {shown} of {all}; --csv prints them all"));
+        console::warn(format!("these are the first {shown} of {total}; --csv prints them all"));
     }
     Ok(())
 }
@@ -87,7 +87,7 @@ fn print_json(answer: &Table) -> Result<()> {
     Ok(())
 }
 
-fn list(catalog: &Catalog) -> Result<()> {
+fn list_tables(catalog: &Catalog) -> Result<()> {
     for name in catalog.names() {
         let table = catalog.find(&name)?;
         let meaning = table.meaning().map(|meaning| format!(": {meaning}")).unwrap_or_default();

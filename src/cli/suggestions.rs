@@ -5,7 +5,7 @@ use clap::Command;
 use crate::jewels::Puzzle;
 
 /// `words` are the arguments after the program's name. Gives them with what they lack.
-pub fn completed_command(program: &Command, words: &[String]) -> Option<String> {
+pub fn suggest_command(program: &Command, words: &[String]) -> Option<String> {
     let first = words.first()?;
     let (group, rest) = match program.find_subcommand(first) {
         Some(group) => (Some(group), &words[1..]),
@@ -15,22 +15,25 @@ pub fn completed_command(program: &Command, words: &[String]) -> Option<String> 
         None => (None, words),
     };
     let verb = rest.first()?;
-    let owners: Vec<&Command> =
-        program.get_subcommands().filter(|it| it.find_subcommand(verb).is_some()).collect();
-    let by_look = |word: &String| program.find_subcommand(puzzle_of(word)?);
+    let owners: Vec<&Command> = program
+        .get_subcommands()
+        .filter(|command| command.find_subcommand(verb).is_some())
+        .collect();
+    let infer_group = |word: &String| program.find_subcommand(puzzle_of(word)?);
     let (group, verb, arguments) = match owners[..] {
         // `help` is in every group.
         _ if verb == "help" => return None,
         [] => (
-            by_look(verb).filter(|it| group.is_none_or(|own| std::ptr::eq(own, *it)))?,
+            infer_group(verb)
+                .filter(|command| group.is_none_or(|given| std::ptr::eq(given, *command)))?,
             "solve",
             rest,
         ),
         [only] => (only, verb.as_str(), &rest[1..]),
-        _ => match rest[1..].iter().find_map(by_look) {
+        _ => match rest[1..].iter().find_map(infer_group) {
             Some(group) => (group, verb.as_str(), &rest[1..]),
             None => {
-                let each = owners.iter().map(|it| command_line(&[it.get_name()], rest));
+                let each = owners.iter().map(|command| command_line(&[command.get_name()], rest));
                 return Some(each.collect::<Vec<_>>().join(" or "));
             }
         },

@@ -25,58 +25,63 @@ impl Assignment {
     pub(super) fn read<N: Notation>(
         section: &Section,
         notation: &N,
-        loading: &mut LoadContext,
+        context: &mut LoadContext,
         listed: &mut Option<Vec<N::Instance>>,
         coverage: &mut Coverage,
     ) -> Result<Self> {
         let encoding = section.read(keys::ENCODING, read_encoding)?;
         let has_handout = section.read(keys::HANDOUT, Setting::boolean)?.unwrap_or(false);
         let mut assignment = Self { encoding, has_handout, ..Self::default() };
-        let reading = ReadOptions {
+        let options = ReadOptions {
             columns: section.read(keys::COLUMNS, read_columns)?.unwrap_or_default(),
             sheets: SheetKey::new(section.read(keys::SHEET, read_texts)?),
             encoding,
             keep: section.read(keys::KEEP, read_texts)?,
         };
-        if let Some(raw) = section.get(keys::FROM) {
+        if let Some(setting) = section.get(keys::FROM) {
             let has_answers = section.get(keys::ANSWERS).is_some();
-            let named = named_file(raw, loading)?;
-            let mut file = FromFile::read(&named, notation, &reading, has_answers, has_handout)?;
+            let named = named_file(setting, context)?;
+            let mut file = FromFile::read(&named, notation, &options, has_answers, has_handout)?;
             if file.instances.is_some() && listed.is_some() {
-                return Err(
-                    raw.error(format!("`from` and `{}` both list what to run; remove one", N::KEY))
-                );
+                return Err(setting
+                    .error(format!("`from` and `{}` both list what to run; remove one", N::KEY)));
             }
             *listed = listed.take().or(file.instances.take());
             coverage.from = Some(named.name);
             coverage.from_checksum = Some(file.checksum.clone());
-            loading.notices.push(file.notice.clone());
-            assignment.take_from(raw, file);
+            context.notices.push(file.notice.clone());
+            assignment.set_from_file(setting, file);
         }
-        if let Some(raw) = section.get(keys::KEEP)
+        if let Some(setting) = section.get(keys::KEEP)
             && assignment.class.is_none()
         {
-            raw.warn("`from` names no list of people, so this has no effect");
+            setting.warn("`from` names no list of people, so this has no effect");
         }
-        assignment.read_answers(section, notation, &reading, loading)?;
-        let unread = assignment.check_columns::<N>(&reading.columns, coverage.from.is_some())?;
-        unread.into_iter().chain(reading.sheets.require()?).for_each(|it| section.warn(it));
+        assignment.read_answers(section, notation, &options, context)?;
+        let unread = assignment.check_columns::<N>(&options.columns, coverage.from.is_some())?;
+        unread
+            .into_iter()
+            .chain(options.sheets.require()?)
+            .for_each(|warning| section.warn(warning));
 
         assignment.points = section.read(keys::POINTS, read_points)?.unwrap_or_default();
-        assignment.headers = reading.columns.recorded();
+        assignment.headers = options.columns.recorded();
         assignment.gradebook = GradebookSettings::read(section)?;
-        if let Some(raw) = section.get(keys::INSTRUCTIONS)
+        if let Some(setting) = section.get(keys::INSTRUCTIONS)
             && !assignment.has_handout
         {
-            raw.warn("this is printed on the handout; add `handout = true`");
+            setting.warn("this is printed on the handout; add `handout = true`");
         }
-        assignment.record(reading, coverage);
+        assignment.record(options, coverage);
         Ok(assignment)
     }
 
-    fn take_from<I>(&mut self, raw: &Setting, file: FromFile<I>) {
-        file.warnings.iter().chain(&file.about_rows.warnings).for_each(|warning| raw.warn(warning));
-        if let Location::Config(config, _) = &raw.location {
+    fn set_from_file<I>(&mut self, setting: &Setting, file: FromFile<I>) {
+        file.warnings
+            .iter()
+            .chain(&file.about_rows.warnings)
+            .for_each(|warning| setting.warn(warning));
+        if let Location::Config(config, _) = &setting.location {
             self.config = config.path.clone();
         }
         self.rows = Arc::new(file.carried);
@@ -92,40 +97,40 @@ impl Assignment {
         &mut self,
         section: &Section,
         notation: &N,
-        reading: &ReadOptions,
-        loading: &mut LoadContext,
+        options: &ReadOptions,
+        context: &mut LoadContext,
     ) -> Result<()> {
-        let mut read = |raw: &Setting, own_columns: &[&str]| -> Result<AnswerFile> {
+        let mut read = |setting: &Setting, extra_columns: &[&str]| -> Result<AnswerFile> {
             let file =
-                AnswerFile::read(&named_file(raw, loading)?, notation, reading, own_columns)?;
-            file.warnings.iter().for_each(|warning| raw.warn(warning));
-            loading.notices.push(file.notice.clone());
+                AnswerFile::read(&named_file(setting, context)?, notation, options, extra_columns)?;
+            file.warnings.iter().for_each(|warning| setting.warn(warning));
+            context.notices.push(file.notice.clone());
             Ok(file)
         };
-        if let Some(raw) = section.get(keys::ANSWERS) {
-            let file = read(raw, &[])?;
+        if let Some(setting) = section.get(keys::ANSWERS) {
+            let file = read(setting, &[])?;
             if file.id_column.is_none()
                 && let Some(missing) =
-                    reading.columns.missing(ColumnRole::Id, &file.file, &file.table().columns)
+                    options.columns.missing(ColumnRole::Id, &file.file, &file.table().columns)
             {
                 return Err(missing);
             }
             self.submissions = Some(file);
         }
-        if let Some(raw) = section.get(keys::OVERRIDES) {
+        if let Some(setting) = section.get(keys::OVERRIDES) {
             if self.submissions.is_none() {
-                return Err(raw.error(
+                return Err(setting.error(
                     "this corrects the marks of `answers`; add that key, which may name the same \
                      file as `from`",
                 ));
             }
-            self.overrides = Some(read(raw, &[POINTS, ANSWER, NOTE])?);
+            self.overrides = Some(read(setting, &[POINTS, ANSWER, NOTE])?);
         }
         Ok(())
     }
 
     /// Notes the settings for the manifest.
-    fn record(&self, reading: ReadOptions, coverage: &mut Coverage) {
+    fn record(&self, options: ReadOptions, coverage: &mut Coverage) {
         let recorded = &mut coverage.assignment;
         let columns = self.rows.columns.iter().zip(&self.is_kept);
         let withheld = columns.filter(|(_, is_kept)| !**is_kept);
@@ -137,17 +142,17 @@ impl Assignment {
             self.overrides.as_ref().map(named).unzip();
         recorded.encoding = self.encoding.map(|encoding| encoding.name().to_lowercase());
         recorded.columns = self.headers.clone();
-        recorded.keep = reading.keep.map(|keep| keep.value).unwrap_or_default();
-        recorded.sheet = reading.sheets.names().to_vec();
+        recorded.keep = options.keep.map(|keep| keep.value).unwrap_or_default();
+        recorded.sheet = options.sheets.names().to_vec();
         recorded.handout = self.has_handout.then_some(true);
         recorded.points = self.points.recorded();
         self.gradebook.iter().for_each(|gradebook| gradebook.record(recorded));
     }
 
     /// The settings without those that would narrow a deal that stands as it is.
-    pub(super) fn in_force(&self, section: &Section) -> Section {
-        let is_in_force = |raw: &&Setting| !(self.is_dealt_already() && is_filter(raw));
-        Section(section.0.iter().filter(is_in_force).cloned().collect())
+    pub(super) fn effective_settings(&self, section: &Section) -> Section {
+        let is_effective = |setting: &&Setting| !(self.is_dealt_already() && is_filter(setting));
+        Section(section.0.iter().filter(is_effective).cloned().collect())
     }
 
     /// What to draw for the roster, if there is one.
@@ -158,11 +163,11 @@ impl Assignment {
         spreads: bool,
         coverage: &mut Coverage,
     ) -> Result<Option<DrawSettings>> {
-        let each = section.read(keys::EACH, |raw| raw.number(1, MAX_EACH))?.unwrap_or(1);
-        if let Some(raw) = section.get(keys::EACH)
+        let each = section.read(keys::EACH, |setting| setting.number(1, MAX_EACH))?.unwrap_or(1);
+        if let Some(setting) = section.get(keys::EACH)
             && self.class.is_none()
         {
-            return Err(raw.error(
+            return Err(setting.error(
                 "this is for the people of a roster; name one with `from`, or draw a `sample` \
                  instead",
             ));
@@ -177,11 +182,11 @@ impl Assignment {
                  give each person several with `each`",
             ));
         }
-        if let Some(raw) = section.get(keys::SPREAD)
+        if let Some(setting) = section.get(keys::SPREAD)
             && spreads
             && each == 1
         {
-            raw.warn(
+            setting.warn(
                 "one for each person cannot run from easy to hard; raise `each`, or remove this",
             );
         }
@@ -203,10 +208,10 @@ impl Assignment {
     /// Checks the keys against the others. `is_narrowed` is whether there is a list or a draw.
     pub(super) fn check(&self, section: &Section, is_narrowed: bool) -> Result<()> {
         let handout = if self.has_handout { section.get(keys::HANDOUT) } else { None };
-        if let Some(raw) = section.get(keys::ANSWERS).or(handout)
+        if let Some(setting) = section.get(keys::ANSWERS).or(handout)
             && !is_narrowed
         {
-            return Err(raw.error(
+            return Err(setting.error(
                 "this needs to know what is posed; add a `sample`, a list, or a roster with `from`",
             ));
         }
@@ -219,14 +224,15 @@ impl Assignment {
                  answers; draw a `sample` instead, or remove this",
             ));
         }
-        let dropping = Vec::from_iter(self.in_force(section).0.into_iter().filter(is_filter));
-        if let Some(raw) = dropping.first()
+        let filters =
+            Vec::from_iter(self.effective_settings(section).0.into_iter().filter(is_filter));
+        if let Some(setting) = filters.first()
             && self.inline.is_some()
         {
-            raw.warn(format!(
+            setting.warn(format!(
                 "every submission is in marks.csv, but {} may leave some out of the other tables; \
                  to keep them all, remove that",
-                join_list(dropping.iter().map(|raw| format!("`{}`", raw.key)))
+                join_list(filters.iter().map(|setting| format!("`{}`", setting.key)))
             ));
         }
         Ok(())
@@ -254,31 +260,35 @@ impl Assignment {
     }
 }
 
-fn named_file(raw: &Setting, loading: &LoadContext) -> Result<NamedFile> {
-    Ok(NamedFile { name: raw.string()?, path: raw.path(&loading.folder)?, label: raw.label() })
+fn named_file(setting: &Setting, context: &LoadContext) -> Result<NamedFile> {
+    Ok(NamedFile {
+        name: setting.string()?,
+        path: setting.path(&context.folder)?,
+        label: setting.label(),
+    })
 }
 
-fn is_filter(raw: &Setting) -> bool {
-    raw.declared().is_some_and(|key| key.is_filter)
+fn is_filter(setting: &Setting) -> bool {
+    setting.declaration().is_some_and(|key| key.is_filter)
 }
 
-fn read_texts(raw: &Setting) -> Result<Labelled<Vec<String>>> {
-    let texts = raw.non_empty_items()?.iter().map(Setting::string);
-    Ok(Labelled { value: texts.collect::<Result<_>>()?, label: raw.label() })
+fn read_texts(setting: &Setting) -> Result<Labelled<Vec<String>>> {
+    let texts = setting.non_empty_items()?.iter().map(Setting::string);
+    Ok(Labelled { value: texts.collect::<Result<_>>()?, label: setting.label() })
 }
 
-fn read_points(raw: &Setting) -> Result<Points> {
-    let table = raw.table("write this like points = { shortest = 1, valid = 0.5 }")?;
-    table.by_name(|points| points.parse(parse_points)).map(Points)
+fn read_points(setting: &Setting) -> Result<Points> {
+    let table = setting.table("write this like points = { shortest = 1, valid = 0.5 }")?;
+    table.read_map(|points| points.parse(parse_points)).map(Points)
 }
 
-fn read_columns(raw: &Setting) -> Result<Columns> {
-    let table = raw.table("write this like columns = { id = \"Email address\" }")?;
-    table.by_name(read_texts).map(Columns::new)
+fn read_columns(setting: &Setting) -> Result<Columns> {
+    let table = setting.table("write this like columns = { id = \"Email address\" }")?;
+    table.read_map(read_texts).map(Columns::new)
 }
 
-fn read_encoding(raw: &Setting) -> Result<&'static Encoding> {
-    let label = raw.text()?.trim().to_lowercase().replace([' ', '_'], "-");
+fn read_encoding(setting: &Setting) -> Result<&'static Encoding> {
+    let label = setting.text()?.trim().to_lowercase().replace([' ', '_'], "-");
     let label = match label.as_str() {
         "mac-roman" | "macroman" => "macintosh",
         "cp932" => "shift_jis",
@@ -289,7 +299,7 @@ fn read_encoding(raw: &Setting) -> Result<&'static Encoding> {
         other => other,
     };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        raw.error(format!(
+        setting.error(format!(
             "{:?} is not a known encoding; give one such as \"windows-1250\", \"windows-1251\", \
              \"macintosh\", \"gbk\" or \"shift_jis\"",
             excerpt(label)

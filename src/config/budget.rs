@@ -13,20 +13,20 @@ const BYTES_PER_TARGET: u64 = 16;
 const BYTES_PER_BYTE_OF_SETTINGS: u64 = 30;
 
 #[derive(Default)]
-pub struct Budget {
+pub struct MemoryBudget {
     /// Of the experiments before this one, and of this one so far.
-    earlier: u64,
+    previous: u64,
     current: u64,
     last_targets: Option<Targets>,
 }
 
-impl Budget {
-    pub fn count_list(&mut self, instances: usize, other_bytes: usize) {
+impl MemoryBudget {
+    pub fn add_list(&mut self, instances: usize, other_bytes: usize) {
         self.current += instances as u64 * BYTES_PER_INSTANCE + other_bytes as u64;
     }
 
     /// Makes `targets` share those of the last experiment, if they are the same.
-    pub fn share(&mut self, targets: &mut Targets) {
+    pub fn share_targets(&mut self, targets: &mut Targets) {
         match &self.last_targets {
             Some(last) if last == targets => *targets = last.clone(),
             _ => {
@@ -41,20 +41,23 @@ impl Budget {
     pub(super) fn check(
         &mut self,
         settings: &toml::Table,
-        more: usize,
+        remaining_members: usize,
         varied: &[Varied],
     ) -> Result<()> {
-        let of_settings = settings.to_string().len() as u64 * BYTES_PER_BYTE_OF_SETTINGS;
-        let own = std::mem::take(&mut self.current) + of_settings;
-        let is_alone = self.earlier + own * more as u64 <= MAX_BYTES / 100;
-        self.earlier += own;
+        let settings_bytes = settings.to_string().len() as u64 * BYTES_PER_BYTE_OF_SETTINGS;
+        let bytes = std::mem::take(&mut self.current) + settings_bytes;
+        let is_alone = self.previous + bytes * remaining_members as u64 <= MAX_BYTES / 100;
+        self.previous += bytes;
         // A family's first member has the targets that the others share.
         let lists = [keys::FROM, keys::TARGETS].map(|key| key.name);
-        let are_alike = !varied.iter().any(|it| lists.contains(&&*it.key));
-        let shared =
-            self.last_targets.as_ref().map_or(0, |it| it.values().len() as u64 * BYTES_PER_TARGET);
-        let to_come = if are_alike { own.saturating_sub(shared) * more as u64 } else { 0 };
-        if is_alone || self.earlier + to_come <= MAX_BYTES {
+        let are_alike = !varied.iter().any(|varied| lists.contains(&&*varied.key));
+        let shared = self
+            .last_targets
+            .as_ref()
+            .map_or(0, |targets| targets.values().len() as u64 * BYTES_PER_TARGET);
+        let projected =
+            if are_alike { bytes.saturating_sub(shared) * remaining_members as u64 } else { 0 };
+        if is_alone || self.previous + projected <= MAX_BYTES {
             return Ok(());
         }
         Err(Error::new(

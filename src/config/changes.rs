@@ -10,7 +10,7 @@ use super::keys::{
 pub fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<&'static str> {
     let differs = |key: &&keys::ConfigKey| match (old.get(key.name), new.get(key.name)) {
         (Some(Value::String(old)), Some(Value::String(new)))
-            if key.numbers == RangeInVary::Ranges =>
+            if key.range_in_vary == RangeInVary::ExpandUnlessList =>
         {
             old != new && merged_ranges(old).is_none_or(|old| Some(old) != merged_ranges(new))
         }

@@ -4,34 +4,34 @@ use crate::text::parse::excerpt;
 
 /// What else a comma means, in numbers of some kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum OtherSense {
+pub enum CommaRole {
     Thousands,
     DecimalMark,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Commas {
-    Separate,
+pub enum CommaReading {
+    List,
     /// The word is one number or range, which this is without them.
-    Within(String),
+    SingleNumber(String),
     /// They more likely separate than not. This is the warning.
-    Doubtful(String),
+    LikelyList(String),
     /// This is the error.
     Ambiguous(String),
 }
 
 /// Decides for a word without spaces, such as `1..1,000`.
-pub fn judge(word: &str, sense: OtherSense) -> Commas {
+pub fn classify(word: &str, role: CommaRole) -> CommaReading {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_one_number = |end: &str| {
         let groups = Vec::from_iter(end.trim_start_matches(['-', '−']).split(','));
-        match sense {
-            OtherSense::Thousands => {
+        match role {
+            CommaRole::Thousands => {
                 groups.iter().all(|group| is_digits(group))
                     && (groups.len() == 1 || groups[0].len() <= 3)
                     && groups[1..].iter().all(|group| group.len() == 3)
             }
-            OtherSense::DecimalMark => {
+            CommaRole::DecimalMark => {
                 groups.len() <= 2
                     && groups.iter().all(|group| is_digits(group.trim_end_matches('%')))
             }
@@ -41,13 +41,13 @@ pub fn judge(word: &str, sense: OtherSense) -> Commas {
     let pieces = Vec::from_iter(word.split(','));
     // Nobody lists `000`, or a range that ends where it begins or before.
     let is_padded = |piece: &&str| is_padded_group(piece.split("..").next().unwrap_or_default());
-    let is_no_range = |piece: &&str| {
+    let is_invalid_range = |piece: &&str| {
         let number = |end: &str| end.parse::<i64>().ok();
         let ends = piece.split_once("..").and_then(|(first, last)| number(first).zip(number(last)));
         ends.is_some_and(|(first, last)| first >= last)
     };
-    let is_no_list = pieces[1..].iter().any(is_padded) || pieces.iter().any(is_no_range);
-    let joined = word.replace(',', if sense == OtherSense::Thousands { "" } else { "." });
+    let cannot_be_list = pieces[1..].iter().any(is_padded) || pieces.iter().any(is_invalid_range);
+    let joined = word.replace(',', if role == CommaRole::Thousands { "" } else { "." });
     let advice = || {
         format!(
             "write \"{}\" if the comma is part of a number, or \"{}\" for a list",
@@ -55,19 +55,20 @@ pub fn judge(word: &str, sense: OtherSense) -> Commas {
             excerpt(&word.replace(',', ", "))
         )
     };
-    let ambiguous = || Commas::Ambiguous(format!("{:?} is ambiguous; {}", excerpt(word), advice()));
+    let ambiguous =
+        || CommaReading::Ambiguous(format!("{:?} is ambiguous; {}", excerpt(word), advice()));
     if pieces.len() == 1 {
-        Commas::Separate
+        CommaReading::List
     } else if ends.len() > 2 || !ends.iter().all(|end| is_one_number(end)) {
-        if pieces[1..].iter().any(is_padded) { ambiguous() } else { Commas::Separate }
-    } else if is_no_list {
-        Commas::Within(joined)
-    } else if ends.len() == 2 || (sense == OtherSense::DecimalMark && pieces[1].len() == 1) {
+        if pieces[1..].iter().any(is_padded) { ambiguous() } else { CommaReading::List }
+    } else if cannot_be_list {
+        CommaReading::SingleNumber(joined)
+    } else if ends.len() == 2 || (role == CommaRole::DecimalMark && pieces[1].len() == 1) {
         ambiguous()
-    } else if sense == OtherSense::Thousands && pieces[0].len() == 3 {
-        Commas::Separate
+    } else if role == CommaRole::Thousands && pieces[0].len() == 3 {
+        CommaReading::List
     } else {
-        Commas::Doubtful(format!("{:?} is read as a list; {}", excerpt(word), advice()))
+        CommaReading::LikelyList(format!("{:?} is read as a list; {}", excerpt(word), advice()))
     }
 }
 
@@ -82,13 +83,13 @@ mod tests {
 
     #[test]
     fn a_comma_is_read_as_meant_or_questioned() {
-        let reading = |word: &str, sense| match judge(word, sense) {
-            Commas::Separate => "list".to_owned(),
-            Commas::Within(joined) => joined,
-            Commas::Doubtful(_) => "warns".to_owned(),
-            Commas::Ambiguous(_) => "refused".to_owned(),
+        let reading = |word: &str, role| match classify(word, role) {
+            CommaReading::List => "list".to_owned(),
+            CommaReading::SingleNumber(joined) => joined,
+            CommaReading::LikelyList(_) => "warns".to_owned(),
+            CommaReading::Ambiguous(_) => "refused".to_owned(),
         };
-        for (word, meant) in [
+        for (word, expected) in [
             ("1..1,000", "1..1000"),
             ("1..1,500", "1..1500"),
             ("1,200..1,300", "1200..1300"),
@@ -100,9 +101,9 @@ mod tests {
             ("1..10,25,50,75,100", "list"),
             ("1,1,2,3", "list"),
         ] {
-            assert_eq!(reading(word, OtherSense::Thousands), meant, "{word}");
+            assert_eq!(reading(word, CommaRole::Thousands), expected, "{word}");
         }
-        for (word, meant) in [
+        for (word, expected) in [
             ("90,5..95", "refused"),
             ("90..95,5", "refused"),
             ("90,5", "refused"),
@@ -111,7 +112,7 @@ mod tests {
             ("10..20,30..40", "list"),
             ("12.5,25", "list"),
         ] {
-            assert_eq!(reading(word, OtherSense::DecimalMark), meant, "{word}");
+            assert_eq!(reading(word, CommaRole::DecimalMark), expected, "{word}");
         }
     }
 }

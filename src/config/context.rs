@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::budget::Budget;
+use super::budget::MemoryBudget;
 
 #[derive(Default)]
 pub struct LoadContext {
     pub folder: PathBuf,
     pub notices: Vec<String>,
-    pub budget: Budget,
+    pub budget: MemoryBudget,
 }

@@ -16,15 +16,16 @@ use crate::text::format::format_ranges;
 pub fn read(
     table: &Setting,
     section: &Section,
-    loading: &mut LoadContext,
+    context: &mut LoadContext,
 ) -> Result<(DicePlan, SelectionConfig<Vec<Face>>, Settings)> {
     let mut settings = GameSettings::read(section)?;
-    loading.budget.share(&mut settings.game.targets);
-    let selection = SelectionConfig::read(section, &settings, loading)?;
+    context.budget.share_targets(&mut settings.game.targets);
+    let selection = SelectionConfig::read(section, &settings, context)?;
     let as_given = settings.clone();
     let dice_of = |text: &str| as_given.read_set(text).unwrap_or_default();
     let listed = || selection.listed.iter().flatten().map(|text| dice_of(text));
-    let counts = settings.read_counts(table, section, listed().map(|dice| dice.len()).collect())?;
+    let counts =
+        settings.read_dice_counts(table, section, listed().map(|dice| dice.len()).collect())?;
     widen_supply(&mut settings, listed(), table)?;
     let tables = BTreeSet::from_iter(
         section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![DiceTable::Sets]),
@@ -32,7 +33,7 @@ pub fn read(
     let difficulty = section.read(keys::DIFFICULTY, Ranges::percentages)?;
 
     if settings.game.targets.values().len() == 1 {
-        loading.notices.push(format!(
+        context.notices.push(format!(
             "{0}: with one target, a set's difficulty is just 0 or 100; to rate how hard each is, \
              make this [problems.{0}]",
             table.key

@@ -23,21 +23,21 @@ pub struct GameSettings {
     /// The targets as a config would give them.
     pub targets_text: String,
     /// Whether `faces` or `pool` was given, so that dice outside them are a mistake.
-    pub has_own_supply: bool,
+    pub has_custom_supply: bool,
 }
 
 impl GameSettings {
     pub fn read(section: &Section) -> Result<Self> {
         let preset = section.read(keys::RULES, Setting::named)?.unwrap_or(Preset::Classroom);
         let Game { mut rules, supply, targets } = preset.game();
-        rules.operators = section.read(keys::OPERATORS, operators)?.unwrap_or(rules.operators);
+        rules.operators = section.read(keys::OPERATORS, read_operators)?.unwrap_or(rules.operators);
         rules.order = section.read(keys::ORDER, Setting::named)?.unwrap_or(rules.order);
         rules.grouping = section.read(keys::GROUPING, Setting::named)?.unwrap_or(rules.grouping);
         rules.division = section.read(keys::DIVISION, Setting::named)?.unwrap_or(rules.division);
         rules.usage = section.read(keys::USE, Setting::named)?.unwrap_or(rules.usage);
         rules.positive_steps =
             section.read(keys::POSITIVE_STEPS, Setting::boolean)?.unwrap_or(rules.positive_steps);
-        let own_supply = match (section.get(keys::FACES), section.get(keys::POOL)) {
+        let custom_supply = match (section.get(keys::FACES), section.get(keys::POOL)) {
             (Some(_), Some(pool)) => {
                 return Err(pool.error(
                     "`faces` and `pool` contradict each other; keep `faces` for dice that are \
@@ -57,12 +57,12 @@ impl GameSettings {
                 };
                 (targets, text)
             });
-        let has_own_supply = own_supply.is_some();
+        let has_custom_supply = custom_supply.is_some();
         Ok(Self {
             preset,
-            game: Game { rules, supply: own_supply.unwrap_or(supply), targets },
+            game: Game { rules, supply: custom_supply.unwrap_or(supply), targets },
             targets_text,
-            has_own_supply,
+            has_custom_supply,
         })
     }
 
@@ -124,7 +124,7 @@ impl GameSettings {
 
     pub fn check_supply(&self, dice: &[i64]) -> Result<(), String> {
         match self.game.supply.lacks(dice) {
-            Some(die) if self.has_own_supply => Err(format!(
+            Some(die) if self.has_custom_supply => Err(format!(
                 "`{}` ({}) cannot give this {die}; correct the dice, or add to it",
                 self.supply_key(),
                 excerpt(&self.supply_text())
@@ -134,11 +134,11 @@ impl GameSettings {
     }
 }
 
-fn read_supply(raw: &Setting, draw: Draw) -> Result<Supply> {
-    let supply = Supply::new(draw, Ranges::whole(raw)?.numbers(raw, MAX_SUPPLY)?);
-    check_faces(&supply).map_err(|cause| raw.error(cause))?;
+fn read_supply(setting: &Setting, draw: Draw) -> Result<Supply> {
+    let supply = Supply::new(draw, Ranges::integers(setting)?.numbers(setting, MAX_SUPPLY)?);
+    check_faces(&supply).map_err(|cause| setting.error(cause))?;
     if let (Draw::Faces, &[only @ (2..)]) = (draw, &supply.faces[..]) {
-        raw.warn(format!(
+        setting.warn(format!(
             "every die then shows {only}; for dice with {only} sides, write \"1..{only}\""
         ));
     }
@@ -156,9 +156,9 @@ pub fn check_faces(supply: &Supply) -> Result<(), String> {
     }
 }
 
-fn operators(raw: &Setting) -> Result<Operators> {
+fn read_operators(setting: &Setting) -> Result<Operators> {
     let mut operators = Operators::of(&[]);
-    for item in raw.items() {
+    for item in setting.items() {
         let lower = item.text()?.to_lowercase();
         let mut rest = lower.as_str();
         while let Some(start) = rest.find(|c: char| !c.is_whitespace() && c != ',') {
@@ -173,21 +173,21 @@ fn operators(raw: &Setting) -> Result<Operators> {
         }
     }
     if operators.is_empty() {
-        Err(raw.error("there are no operators; choose from + - * / % ^ root"))
+        Err(setting.error("there are no operators; choose from + - * / % ^ root"))
     } else {
         Ok(operators)
     }
 }
 
-fn read_targets(raw: &Setting) -> Result<(Targets, String)> {
-    if let [only] = raw.items()
+fn read_targets(setting: &Setting) -> Result<(Targets, String)> {
+    if let [only] = setting.items()
         && only.text()?.contains(['d', 'D'])
     {
         let text: String =
             only.text()?.to_lowercase().replace(['×', 'x'], "*").split_whitespace().collect();
         return Ok((Targets::new(rolled_targets(&text).map_err(|cause| only.error(cause))?), text));
     }
-    let values = Ranges::whole(raw)?.distinct(raw, MAX_TARGETS)?;
+    let values = Ranges::integers(setting)?.distinct(setting, MAX_TARGETS)?;
     Ok((Targets::new(values.iter().copied()), format_ranges(&values)))
 }
 

@@ -13,17 +13,21 @@ impl GradebookSettings {
     pub(super) fn read(section: &Section) -> Result<Option<Self>> {
         let is_new_column = section.read(keys::NEW_COLUMN, Setting::boolean)?.unwrap_or(false);
         let out_of = section.read(keys::OUT_OF, read_out_of)?;
-        let Some(raw) = section.get(keys::GRADEBOOK) else {
-            for raw in [keys::NEW_COLUMN, keys::OUT_OF].iter().filter_map(|key| section.get(key)) {
-                raw.warn("this is about gradebook.csv; add `gradebook`, with your column's header");
+        let Some(setting) = section.get(keys::GRADEBOOK) else {
+            for setting in
+                [keys::NEW_COLUMN, keys::OUT_OF].iter().filter_map(|key| section.get(key))
+            {
+                setting.warn(
+                    "this is about gradebook.csv; add `gradebook`, with your column's header",
+                );
             }
             return Ok(None);
         };
         if section.get(keys::ANSWERS).is_none() {
-            raw.warn("there are no grades without `answers`, so this has no effect yet");
+            setting.warn("there are no grades without `answers`, so this has no effect yet");
             return Ok(None);
         }
-        let header = Labelled { value: raw.text()?.trim().to_owned(), label: raw.label() };
+        let header = Labelled { value: setting.text()?.trim().to_owned(), label: setting.label() };
         Ok(Some(Self { header, is_new_column, out_of }))
     }
 
@@ -37,10 +41,10 @@ impl GradebookSettings {
     }
 }
 
-fn read_out_of(raw: &Setting) -> Result<Labelled<u64>> {
-    match parse_points(raw.text()?) {
-        Ok(value @ 1..) => Ok(Labelled { value, label: raw.label() }),
-        _ => Err(raw.error(
+fn read_out_of(setting: &Setting) -> Result<Labelled<u64>> {
+    match parse_points(setting.text()?) {
+        Ok(value @ 1..) => Ok(Labelled { value, label: setting.label() }),
+        _ => Err(setting.error(
             "give the assignment's maximum grade, above 0 and up to a million, as in out_of = 100",
         )),
     }

@@ -36,29 +36,30 @@ impl Notation for Puzzle {
 pub fn read(
     table: &Setting,
     section: &Section,
-    loading: &mut LoadContext,
+    context: &mut LoadContext,
 ) -> Result<(JewelsPlan, SelectionConfig<Pendant>, Settings)> {
     let puzzle = read_puzzle(section)?;
     let SearchSettings { strategies, options, warnings } =
         SearchSettings::read(section, keys::STRATEGIES.name, &DEFAULT_STRATEGIES, &puzzle)?;
     warnings.into_iter().for_each(|warning| table.location.warn(warning));
-    if let Some(raw) = section.get(keys::MAX_NODES) {
-        warn_of_unlimited(raw, &puzzle, &strategies, &options);
+    if let Some(setting) = section.get(keys::MAX_NODES) {
+        warn_if_limit_is_bypassed(setting, &puzzle, &strategies, &options);
     }
     let tables = section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![JewelsTable::Starts]);
-    let selection = SelectionConfig::read(section, &puzzle, loading)?;
+    let selection = SelectionConfig::read(section, &puzzle, context)?;
     let first_cell = read_first_cell(section)?;
-    let section = &selection.assignment.in_force(section);
+    let section = &selection.assignment.effective_settings(section);
     let distinct: Option<Distinct> = section.read(keys::DISTINCT, Setting::named)?;
-    let optimal_length = section.read(keys::OPTIMAL_LENGTH, |raw| match Ranges::whole(raw)? {
-        lengths if lengths.lowest() < 0 => {
-            Err(raw.error("a solution cannot have fewer than 0 spells; give 0 or more"))
-        }
-        lengths => Ok(lengths),
-    })?;
+    let optimal_length =
+        section.read(keys::OPTIMAL_LENGTH, |setting| match Ranges::integers(setting)? {
+            lengths if lengths.lowest() < 0 => {
+                Err(setting.error("a solution cannot have fewer than 0 spells; give 0 or more"))
+            }
+            lengths => Ok(lengths),
+        })?;
 
     let [writes_starts, writes_timings] =
-        [JewelsTable::Starts, JewelsTable::Timings].map(|it| tables.contains(&it));
+        [JewelsTable::Starts, JewelsTable::Timings].map(|table| tables.contains(&table));
     let recorded = Settings {
         board: puzzle.board.to_string(),
         jewels: puzzle.jewels.letters().into(),
@@ -95,7 +96,12 @@ pub fn read(
 }
 
 /// A lowered `max_nodes` is meant as a contest, which a derived search would win unfairly.
-fn warn_of_unlimited(raw: &Setting, puzzle: &Puzzle, strategies: &[Strategy], options: &Options) {
+fn warn_if_limit_is_bypassed(
+    setting: &Setting,
+    puzzle: &Puzzle,
+    strategies: &[Strategy],
+    options: &Options,
+) {
     let may_derive = strategies.iter().any(|strategy| strategy.is_derivable());
     if !may_derive || options.max_nodes >= Options::default().max_nodes {
         return;
@@ -104,10 +110,10 @@ fn warn_of_unlimited(raw: &Setting, puzzle: &Puzzle, strategies: &[Strategy], op
     let derived = Vec::from_iter(strategies.iter().filter(|&&strategy| solver.derives(strategy)));
     if !derived.is_empty() {
         // At the key, so that a family's values share one warning.
-        raw.key_location.warn(format!(
+        setting.key_location.warn(format!(
             "{}: max_nodes does not stop {}, whose counts are worked out without searching; to \
              hold every strategy to it, set method = \"search\"",
-            raw.key_location,
+            setting.key_location,
             join_list(derived)
         ));
     }

@@ -35,13 +35,13 @@ pub enum Effect {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RangeInVary {
     /// Nothing special: it is one value.
-    Nothing,
+    Literal,
     /// The key takes one number, so a range stands for each of its numbers.
-    One,
+    Expand,
     /// As `One`, but the key takes text too, so anything but a range is one value.
-    OneOrText,
+    ExpandIfRange,
     /// As `One`, but `["1..2", "3..5"]` is two values, since the key takes ranges too.
-    Ranges,
+    ExpandUnlessList,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -49,12 +49,12 @@ pub struct ConfigKey {
     pub name: &'static str,
     headings: &'static [Heading],
     pub effect: Effect,
-    pub numbers: RangeInVary,
+    pub range_in_vary: RangeInVary,
     /// Whether it drops some of a list's instances.
     pub is_filter: bool,
     /// Whether `Settings` leaves it out while it has no effect, as with `seed` and no sample.
     /// The fingerprint then leaves it out too.
-    pub may_be_idle: bool,
+    pub is_omitted_when_unused: bool,
 }
 
 const DICE_KINDS: &[Heading] = &[Dice, Problems];
@@ -78,8 +78,8 @@ keys! {
     TABLES = key("tables", EXPERIMENTS, RewritesTables);
     FROM = key("from", DEFINITIONS, ChangesResults);
     SAMPLE = key("sample", EXPERIMENTS, ChangesResults).one_number().filter();
-    SEED = key("seed", EXPERIMENTS, ChangesInstances).one_number().may_be_idle();
-    SPREAD = key("spread", POSED, ChangesInstances).may_be_idle();
+    SEED = key("seed", EXPERIMENTS, ChangesInstances).one_number().is_omitted_when_unused();
+    SPREAD = key("spread", POSED, ChangesInstances).is_omitted_when_unused();
 
     // The rules of dice.
     RULES = key("rules", DICE_KINDS, ChangesResults);
@@ -120,20 +120,20 @@ keys! {
     METHOD = key("method", &[Jewels], ChangesResults);
 
     // The classroom.
-    EACH = key("each", EXPERIMENTS, RewritesTables).may_be_idle();
+    EACH = key("each", EXPERIMENTS, RewritesTables).is_omitted_when_unused();
     COLUMNS = key("columns", EXPERIMENTS, RewritesTables);
     KEEP = key("keep", EXPERIMENTS, RewritesTables);
     SHEET = key("sheet", EXPERIMENTS, RewritesTables);
     ENCODING = key("encoding", EXPERIMENTS, RewritesTables);
-    HANDOUT = key("handout", POSED, RewritesTables).may_be_idle();
+    HANDOUT = key("handout", POSED, RewritesTables).is_omitted_when_unused();
     INSTRUCTIONS = key("instructions", POSED, NoRerun);
     ANSWERS = key("answers", POSED, RewritesTables);
     POINTS = key("points", POSED, RewritesTables);
     OVERRIDES = key("overrides", POSED, RewritesTables);
-    GRADEBOOK = key("gradebook", POSED, RewritesTables).may_be_idle();
-    NEW_COLUMN = key("new_column", POSED, RewritesTables).may_be_idle();
-    OUT_OF = key("out_of", POSED, RewritesTables).may_be_idle();
-    FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).may_be_idle();
+    GRADEBOOK = key("gradebook", POSED, RewritesTables).is_omitted_when_unused();
+    NEW_COLUMN = key("new_column", POSED, RewritesTables).is_omitted_when_unused();
+    OUT_OF = key("out_of", POSED, RewritesTables).is_omitted_when_unused();
+    FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).is_omitted_when_unused();
 
     // Tables. A figure declares its own keys.
     WHERE = key("where", &[Table], NoRerun);
@@ -169,31 +169,31 @@ const fn key(name: &'static str, headings: &'static [Heading], effect: Effect) -
         name,
         headings,
         effect,
-        numbers: RangeInVary::Nothing,
+        range_in_vary: RangeInVary::Literal,
         is_filter: false,
-        may_be_idle: false,
+        is_omitted_when_unused: false,
     }
 }
 
 impl ConfigKey {
     const fn one_number(self) -> Self {
-        Self { numbers: RangeInVary::One, ..self }
+        Self { range_in_vary: RangeInVary::Expand, ..self }
     }
 
     const fn number_or_text(self) -> Self {
-        Self { numbers: RangeInVary::OneOrText, ..self }
+        Self { range_in_vary: RangeInVary::ExpandIfRange, ..self }
     }
 
     const fn ranges(self) -> Self {
-        Self { numbers: RangeInVary::Ranges, ..self }
+        Self { range_in_vary: RangeInVary::ExpandUnlessList, ..self }
     }
 
     const fn filter(self) -> Self {
         Self { is_filter: true, ..self }
     }
 
-    const fn may_be_idle(self) -> Self {
-        Self { may_be_idle: true, ..self }
+    const fn is_omitted_when_unused(self) -> Self {
+        Self { is_omitted_when_unused: true, ..self }
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -226,13 +226,15 @@ impl Heading {
 }
 
 /// Where a known key belongs, for a message.
-pub fn home_of(name: &str) -> Option<String> {
-    let headings = Vec::from_iter(Heading::ALL.iter().filter(|it| it.keys().contains(&name)));
-    let written = Vec::from_iter(headings.iter().map(|it| format!("[{}.NAME]", it.name())));
+pub fn where_key_belongs(name: &str) -> Option<String> {
+    let headings =
+        Vec::from_iter(Heading::ALL.iter().filter(|heading| heading.keys().contains(&name)));
+    let formatted =
+        Vec::from_iter(headings.iter().map(|heading| format!("[{}.NAME]", heading.name())));
     Some(match headings[..] {
         [] => return None,
         _ if name == TITLE.name => "to the top of the file, above every table".into(),
         [.., Output] => "under [output]".into(),
-        _ => format!("under a {} heading", written.join(" or ")),
+        _ => format!("under a {} heading", formatted.join(" or ")),
     })
 }

@@ -9,37 +9,43 @@ use crate::text::parse::{excerpt, format_choices};
 /// the keys of those above it, and `known` the keys that its kind takes.
 pub fn resolve(
     noun: &str,
-    own: &Section,
+    section: &Section,
     earlier: &[(&str, Section)],
     known: &[&str],
 ) -> Result<Section> {
-    let Some(like) = own.get(keys::LIKE) else { return Ok(own.clone()) };
-    let wanted = like.text()?.trim();
-    let model = earlier.iter().find(|(name, _)| name.to_lowercase() == wanted.to_lowercase());
-    let Some((name, model)) = model else {
+    let Some(like) = section.get(keys::LIKE) else { return Ok(section.clone()) };
+    let base_name = like.text()?.trim();
+    let base = earlier.iter().find(|(name, _)| name.to_lowercase() == base_name.to_lowercase());
+    let Some((name, base)) = base else {
         let fix = match Vec::from_iter(earlier.iter().map(|(name, _)| *name)) {
             names if names.is_empty() => format!("move that {noun} above this one"),
-            names => format!("move it up, or {}", format_choices(wanted, &names)),
+            names => format!("move it up, or {}", format_choices(base_name, &names)),
         };
-        return Err(like.error(format!("no {noun} above is called `{}`; {fix}", excerpt(wanted))));
+        return Err(
+            like.error(format!("no {noun} above is called `{}`; {fix}", excerpt(base_name)))
+        );
     };
-    let varied = own.get(keys::VARY).map(Setting::section).transpose()?;
-    let is_overridden = |raw: &Setting| {
-        own.get(&raw.key).is_some() || varied.is_some_and(|varied| varied.get(&raw.key).is_some())
+    let varied = section.get(keys::VARY).map(Setting::section).transpose()?;
+    let is_overridden = |setting: &Setting| {
+        section.get(&setting.key).is_some()
+            || varied.is_some_and(|varied| varied.get(&setting.key).is_some())
     };
-    let mut taken = Vec::from_iter(model.0.iter().filter(|raw| !is_overridden(raw)).cloned());
-    for raw in &mut taken {
-        if let (true, RawValue::Table(varied)) = (&*raw.key == keys::VARY.name, &mut raw.value) {
-            varied.0.retain(|raw| !is_overridden(raw));
+    let mut inherited =
+        Vec::from_iter(base.0.iter().filter(|setting| !is_overridden(setting)).cloned());
+    for setting in &mut inherited {
+        if let (true, RawValue::Table(varied)) =
+            (&*setting.key == keys::VARY.name, &mut setting.value)
+        {
+            varied.0.retain(|setting| !is_overridden(setting));
         }
     }
-    if let Some(stray) = taken.iter().find(|raw| !known.contains(&&*raw.key)) {
+    if let Some(unknown) = inherited.iter().find(|setting| !known.contains(&&*setting.key)) {
         return Err(like.error(format!(
             "`{name}` has the key `{}`, which this kind of experiment does not take; copy the keys \
              that you want instead",
-            stray.key
+            unknown.key
         )));
     }
-    taken.extend(own.0.iter().filter(|raw| &*raw.key != keys::LIKE.name).cloned());
-    Ok(Section(taken))
+    inherited.extend(section.0.iter().filter(|setting| &*setting.key != keys::LIKE.name).cloned());
+    Ok(Section(inherited))
 }

@@ -40,7 +40,7 @@ pub use raw::Section;
 use std::path::Path;
 
 use self::context::LoadContext;
-use self::keys::{Heading, home_of};
+use self::keys::{Heading, where_key_belongs};
 use self::raw::Setting;
 use crate::error::{Error, Result};
 use crate::text::named::Named;
@@ -54,9 +54,9 @@ pub fn load(path: &Path, overrides: &[String]) -> Result<Plan> {
 }
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {
-    let headings = Heading::ALL.iter().map(|home| home.name());
-    top.allow_only(&Vec::from_iter(headings.chain([keys::TITLE.name])), home_of)?;
-    let mut loading = LoadContext {
+    let headings = Heading::ALL.iter().map(|heading| heading.name());
+    top.allow_only(&Vec::from_iter(headings.chain([keys::TITLE.name])), where_key_belongs)?;
+    let mut context = LoadContext {
         folder: path.parent().map(Path::to_owned).unwrap_or_default(),
         ..LoadContext::default()
     };
@@ -66,10 +66,10 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         .unwrap_or_else(|| stem.to_string_lossy().into_owned());
     let no_output = Section::default();
     let section = top.get("output").map_or(Ok(&no_output), Setting::section)?;
-    section.allow_only(&Heading::Output.keys(), home_of)?;
-    let dir = section.read(keys::DIR, |raw| raw.path(&loading.folder))?;
-    let output = output::read(section, &loading.folder)?;
-    let experiments = experiments::read(top, &mut loading)?;
+    section.allow_only(&Heading::Output.keys(), where_key_belongs)?;
+    let dir = section.read(keys::DIR, |setting| setting.path(&context.folder))?;
+    let output = output::read(section, &context.folder)?;
+    let experiments = experiments::read(top, &mut context)?;
     let tables = tables::read(top, &experiments)?;
     let figures = figures::read(top, &experiments)?;
     if experiments.len() + tables.len() + figures.len() == 0 {
@@ -80,6 +80,6 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
             format!("the config has no experiment; {fix}"),
         ));
     }
-    loading.notices.dedup();
-    Ok(Plan { title, dir, output, experiments, tables, figures, notices: loading.notices })
+    context.notices.dedup();
+    Ok(Plan { title, dir, output, experiments, tables, figures, notices: context.notices })
 }

@@ -1,7 +1,7 @@
 //! Reading numbers, lists and inclusive ranges.
 
 use super::commas::{
-    Commas, OtherSense, {self},
+    CommaReading, CommaRole, {self},
 };
 use super::raw::Setting;
 use crate::error::Result;
@@ -10,15 +10,15 @@ use crate::text::format::with_thousands_separators;
 use crate::text::parse::{excerpt, parse_integer};
 
 impl Ranges {
-    pub(super) fn whole(raw: &Setting) -> Result<Self> {
-        Self::read(raw, OtherSense::Thousands, |text| {
+    pub(super) fn integers(setting: &Setting) -> Result<Self> {
+        Self::read(setting, CommaRole::Thousands, |text| {
             parse_integer(text).map_err(|cause| cause.to_string())
         })
     }
 
     /// Percentages, held in ten-thousandths so that they compare exactly with the tables' cells.
-    pub(super) fn percentages(raw: &Setting) -> Result<Self> {
-        Self::read(raw, OtherSense::DecimalMark, |text| {
+    pub(super) fn percentages(setting: &Setting) -> Result<Self> {
+        Self::read(setting, CommaRole::DecimalMark, |text| {
             let percent = text.trim_end_matches('%').parse::<f64>().ok();
             let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
             let scaled = percent.map(|percent| (percent * 10_000.0).round() as i64);
@@ -27,8 +27,8 @@ impl Ranges {
     }
 
     /// Ratings, held in hundredths as they are rounded.
-    pub(super) fn ratings(raw: &Setting) -> Result<Self> {
-        Self::read(raw, OtherSense::DecimalMark, |text| {
+    pub(super) fn ratings(setting: &Setting) -> Result<Self> {
+        Self::read(setting, CommaRole::DecimalMark, |text| {
             let rating = text.parse::<f64>().ok().filter(|rating| (0.0..=1e6).contains(rating));
             let hundredths = rating.map(|rating| (rating * 100.0).round() as i64);
             hundredths
@@ -37,13 +37,13 @@ impl Ranges {
     }
 
     fn read(
-        raw: &Setting,
-        comma: OtherSense,
+        setting: &Setting,
+        comma: CommaRole,
         number: impl Fn(&str) -> Result<i64, String>,
     ) -> Result<Self> {
         const FORMS: &str = "give a number, a list like [1, 2, 5] or a range like \"2..6\"";
         let mut ranges = Vec::new();
-        for item in raw.non_empty_items()? {
+        for item in setting.non_empty_items()? {
             let before = ranges.len();
             for word in &words(item, comma)? {
                 if let Some(range) = dashed_range(word, &number) {
@@ -78,11 +78,11 @@ impl Ranges {
     }
 
     /// Every number as typed, repeats included, if there are at most `limit`.
-    pub(super) fn numbers(&self, raw: &Setting, limit: usize) -> Result<Vec<i64>> {
+    pub(super) fn numbers(&self, setting: &Setting, limit: usize) -> Result<Vec<i64>> {
         let count: u128 =
             self.0.iter().map(|range| u128::from(range.end().abs_diff(*range.start())) + 1).sum();
         if count > limit as u128 {
-            return Err(raw.error(format!(
+            return Err(setting.error(format!(
                 "{} numbers are too many: the limit is {}; give fewer",
                 with_thousands_separators(count),
                 with_thousands_separators(limit)
@@ -92,8 +92,8 @@ impl Ranges {
     }
 
     /// The different numbers, ascending.
-    pub(super) fn distinct(&self, raw: &Setting, limit: usize) -> Result<Vec<i64>> {
-        let mut numbers = self.numbers(raw, limit)?;
+    pub(super) fn distinct(&self, setting: &Setting, limit: usize) -> Result<Vec<i64>> {
+        let mut numbers = self.numbers(setting, limit)?;
         numbers.sort_unstable();
         numbers.dedup();
         Ok(numbers)
@@ -102,13 +102,13 @@ impl Ranges {
 
 /// `1-20` as `1..20`.
 fn dashed_range<E>(word: &str, number: impl Fn(&str) -> Result<i64, E>) -> Option<String> {
-    let (place, dash) = word.match_indices(['-', '–', '—', ':']).find(|&(place, _)| place > 0)?;
-    let (first, last) = (&word[..place], &word[place + dash.len()..]);
+    let (index, dash) = word.match_indices(['-', '–', '—', ':']).find(|&(index, _)| index > 0)?;
+    let (first, last) = (&word[..index], &word[index + dash.len()..]);
     (number(first).is_ok() && number(last).is_ok()).then(|| format!("{first}..{last}"))
 }
 
 /// The numbers and ranges in one item of a list.
-fn words(item: &Setting, comma: OtherSense) -> Result<Vec<String>> {
+fn words(item: &Setting, comma: CommaRole) -> Result<Vec<String>> {
     // Word processors turn dots into an ellipsis, and Rust programmers type `..=`.
     let text = item.text()?.replace('…', "..").replace("..=", "..");
     let text = text.split("..").map(str::trim).collect::<Vec<_>>().join("..");
@@ -121,14 +121,14 @@ fn words(item: &Setting, comma: OtherSense) -> Result<Vec<String>> {
                 excerpt(&text)
             )));
         }
-        match commas::judge(word, comma) {
-            Commas::Within(joined) => {
+        match commas::classify(word, comma) {
+            CommaReading::SingleNumber(joined) => {
                 words.push(joined);
                 continue;
             }
-            Commas::Ambiguous(cause) => return Err(item.error(cause)),
-            Commas::Doubtful(doubt) => item.warn(doubt),
-            Commas::Separate => {}
+            CommaReading::Ambiguous(cause) => return Err(item.error(cause)),
+            CommaReading::LikelyList(warning) => item.warn(warning),
+            CommaReading::List => {}
         }
         words.extend(word.split(',').filter(|word| !word.is_empty()).map(String::from));
     }

@@ -10,10 +10,10 @@ use crate::results::Output;
 
 pub fn read(section: &Section, folder: &Path) -> Result<Output> {
     let defaults = Output::default();
-    let rows = |raw: &Setting| raw.number(1, i64::MAX as u64);
-    let font = |raw: &Setting| {
-        Fonts::load(&raw.path(folder)?).map_err(|error| error.or_at(raw.label()))?;
-        Ok(raw.written_path()?.to_string_lossy().replace('\\', "/"))
+    let rows = |setting: &Setting| setting.number(1, i64::MAX as u64);
+    let font = |setting: &Setting| {
+        Fonts::load(&setting.path(folder)?).map_err(|error| error.or_at(setting.label()))?;
+        Ok(setting.unresolved_path()?.to_string_lossy().replace('\\', "/"))
     };
     Ok(Output {
         charts: section.read(keys::CHARTS, Setting::names)?.unwrap_or(defaults.charts),
@@ -21,7 +21,7 @@ pub fn read(section: &Section, folder: &Path) -> Result<Output> {
         csv: section.read(keys::CSV, Setting::named)?.unwrap_or(defaults.csv),
         split_rows: section.read(keys::SPLIT_ROWS, rows)?,
         max_rows: section.read(keys::MAX_ROWS, rows)?.unwrap_or(defaults.max_rows),
-        size: section.read(keys::SIZE, |raw| raw.parse(str::parse))?,
+        size: section.read(keys::SIZE, |setting| setting.parse(str::parse))?,
         grey: section.read(keys::GREY, Setting::boolean)?,
         font_size: section.read(keys::FONT_SIZE, figures::font_size)?,
         outlines: section.read(keys::OUTLINES, Setting::boolean)?,

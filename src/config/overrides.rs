@@ -15,19 +15,19 @@ use crate::text::parse::{excerpt, format_choices};
 
 /// Applies the file's overrides in order, so the last one of a key wins.
 pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
-    for (index, typed) in file.overrides.iter().enumerate() {
-        let place = Location::Config(file.clone(), Position::Override(index));
-        let at_flag = |cause: String| Error::at(&place, cause);
-        let (mut path, text) = split(typed).ok_or_else(|| {
+    for (index, argument) in file.overrides.iter().enumerate() {
+        let location = Location::Config(file.clone(), Position::Override(index));
+        let at_flag = |cause: String| Error::at(&location, cause);
+        let (mut path, text) = split(argument).ok_or_else(|| {
             at_flag("this takes a key and a value, like --set dice.classroom.count=7".into())
         })?;
         resolve_section(top, &mut path).map_err(at_flag)?;
         let value = DeValue::parse(text).ok();
-        let raw = |key: &str| match &value {
-            Some(value) => syntax::raw(&|_| place.clone(), &key.into(), 0, value),
-            None => Setting::at(&place, key, RawValue::Text(text.into())),
+        let make_setting = |key: &str| match &value {
+            Some(value) => syntax::to_setting(&|_| location.clone(), &key.into(), 0, value),
+            None => Setting::at(&location, key, RawValue::Text(text.into())),
         };
-        insert(top, &path, &raw, &place)?;
+        insert(top, &path, &make_setting, &location)?;
     }
     Ok(())
 }
@@ -35,9 +35,9 @@ pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
 /// Advice for an error about a list or table that has lost its quotes to the shell.
 pub fn with_advice(error: Error, overrides: &[String]) -> Error {
     let message = error.to_string();
-    let has_lost_quotes = |typed: &String| {
-        message.starts_with(&format!("--set {}:", excerpt(typed)))
-            && split(typed).is_some_and(|(_, text)| {
+    let has_lost_quotes = |argument: &String| {
+        message.starts_with(&format!("--set {}:", excerpt(argument)))
+            && split(argument).is_some_and(|(_, text)| {
                 text.starts_with(['[', '{']) && DeValue::parse(text).is_err()
             })
     };
@@ -51,9 +51,9 @@ pub fn with_advice(error: Error, overrides: &[String]) -> Error {
 }
 
 /// The parts of the key, and the value. Quotes keep a dot or an equals sign within a part.
-fn split(typed: &str) -> Option<(Vec<String>, &str)> {
+fn split(argument: &str) -> Option<(Vec<String>, &str)> {
     let mut path = Vec::new();
-    let mut rest = typed.trim_start();
+    let mut rest = argument.trim_start();
     loop {
         let (part, after) = match rest.chars().next()? {
             quote @ ('"' | '\'') => rest[1..].split_once(quote)?,
@@ -74,20 +74,20 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
         return Ok(());
     }
     let mut sections = Vec::new();
-    for raw in &top.0 {
-        let heading = Heading::ALL.iter().find(|heading| heading.name() == &*raw.key);
-        if let (Some(&heading), RawValue::Table(named)) = (heading, &raw.value)
+    for setting in &top.0 {
+        let heading = Heading::ALL.iter().find(|heading| heading.name() == &*setting.key);
+        if let (Some(&heading), RawValue::Table(named)) = (heading, &setting.value)
             && heading != Heading::Output
         {
             sections.extend(named.0.iter().map(|section| (heading, &*section.key)));
         }
     }
     if let [kind, name, _, ..] = path
-        && let Some((_, spelling)) = sections.iter().find(|(heading, known)| {
+        && let Some((_, declared_name)) = sections.iter().find(|(heading, known)| {
             heading.name() == kind && known.to_lowercase() == name.to_lowercase()
         })
     {
-        *name = (*spelling).into();
+        *name = (*declared_name).into();
         return Ok(());
     }
     let names: Vec<String> = (sections.iter().map(|(heading, name)| format!("{heading}.{name}")))
@@ -95,9 +95,11 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
         .collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let section = path[..(path.len() - 1).min(2)].join(".");
-    let whole = path.join(".");
+    let full_key = path.join(".");
     Err(match section.as_str() {
-        _ if names.contains(&&*whole) => format!("[{whole}] is a section; add a dot and a key"),
+        _ if names.contains(&&*full_key) => {
+            format!("[{full_key}] is a section; add a dot and a key")
+        }
         "" => format!("put its section and a dot before the key; {}", format_choices("", &names)),
         _ => format!(
             "the config has no [{}]; {}",
@@ -111,24 +113,24 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
 fn insert(
     section: &mut Section,
     path: &[String],
-    raw: &dyn Fn(&str) -> Setting,
-    place: &Location,
+    make_setting: &dyn Fn(&str) -> Setting,
+    location: &Location,
 ) -> Result<()> {
     let Some((key, rest)) = path.split_first() else { return Ok(()) };
     let index = section.0.iter().position(|known| *known.key == **key).unwrap_or_else(|| {
-        section.0.push(Setting::at(place, key, RawValue::Table(Section::default())));
+        section.0.push(Setting::at(location, key, RawValue::Table(Section::default())));
         section.0.len() - 1
     });
     let entry = &mut section.0[index];
     match &mut entry.value {
         // The key stays where it was, since the order of those under `vary` names the folders.
         _ if rest.is_empty() => {
-            *entry = Setting { key_location: entry.key_location.clone(), ..raw(key) }
+            *entry = Setting { key_location: entry.key_location.clone(), ..make_setting(key) }
         }
-        RawValue::Table(inner) => insert(inner, rest, raw, place)?,
+        RawValue::Table(inner) => insert(inner, rest, make_setting, location)?,
         _ => {
             let cause = format!("`{key}` is a value, not a table, at {}", entry.location);
-            return Err(Error::at(place, format!("{cause}; set `{key}` as a whole")));
+            return Err(Error::at(location, format!("{cause}; set `{key}` as a whole")));
         }
     }
     Ok(())

@@ -61,17 +61,19 @@ impl Notation for ProblemNotation<'_> {
 pub fn read(
     table: &Setting,
     section: &Section,
-    loading: &mut LoadContext,
+    context: &mut LoadContext,
 ) -> Result<(ProblemsPlan, SelectionConfig<Problem>, Settings)> {
     let mut settings = GameSettings::read(section)?;
-    loading.budget.share(&mut settings.game.targets);
-    let selection = SelectionConfig::read(section, &ProblemNotation(&settings), loading)?;
-    let is_doubtful = |problem: &&Problem| {
+    context.budget.share_targets(&mut settings.game.targets);
+    let selection = SelectionConfig::read(section, &ProblemNotation(&settings), context)?;
+    let has_target_among_dice = |problem: &&Problem| {
         problem.dice.contains(&problem.target)
             && settings.game.supply.face_of(problem.target).is_none()
             && problem.dice.len() == settings.preset.count() + 1
     };
-    if let Some(Problem { dice, target }) = selection.listed.iter().flatten().find(is_doubtful) {
+    if let Some(Problem { dice, target }) =
+        selection.listed.iter().flatten().find(has_target_among_dice)
+    {
         table.warn(format!(
             "{} has its target, {target}, among its dice; if it is not one of them, write it after \
              an =, or in a `target` column",
@@ -79,24 +81,24 @@ pub fn read(
         ));
     }
     let listed = selection.listed.iter().flatten().map(|problem| problem.dice.len());
-    let counts = settings.read_counts(table, section, listed.collect())?;
+    let counts = settings.read_dice_counts(table, section, listed.collect())?;
     let tables =
         section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![ProblemsTable::Problems]);
     let filters = read_filters(
-        &selection.assignment.in_force(section),
+        &selection.assignment.effective_settings(section),
         &settings.game.rules,
         &counts,
         selection.draw.is_some(),
     )?;
-    let whole = |ranges: &Ranges| ranges.text(|number| number.to_string());
+    let format_integers = |ranges: &Ranges| ranges.text(|number| number.to_string());
     let writes_problems = !tables.is_empty();
     let recorded = Settings {
         game: settings.recorded(&counts),
         tables,
         solvable: filters.solvable,
-        tier: filters.tier.as_ref().map(whole),
+        tier: filters.tier.as_ref().map(format_integers),
         rating: filters.rating.as_ref().map(|ranges| ranges.text(format_rating)),
-        solutions: filters.solutions.as_ref().map(whole),
+        solutions: filters.solutions.as_ref().map(format_integers),
         problems: selection.typed.clone(),
         coverage: selection.coverage.clone(),
     };
@@ -114,50 +116,51 @@ fn read_filters(
     is_drawn: bool,
 ) -> Result<Filters> {
     let solvable = section.read(keys::SOLVABLE, Setting::boolean)?.or(is_drawn.then_some(true));
-    let tier = section.read(keys::TIER, |raw| match Ranges::whole(raw)? {
+    let tier = section.read(keys::TIER, |setting| match Ranges::integers(setting)? {
         tiers if tiers.lowest() >= 1 && tiers.highest() <= 5 => Ok(tiers),
-        _ => Err(raw.error("tiers run from 1, the easiest, to 5; give some of those")),
+        _ => Err(setting.error("tiers run from 1, the easiest, to 5; give some of those")),
     })?;
-    let solutions = section.read(keys::SOLUTIONS, |raw| {
-        let ranges = Ranges::whole(raw)?;
-        if let Some(count) = counts.iter().find(|&&count| !rules.counts_solutions(count)) {
-            return Err(raw.error(format!(
+    let solutions =
+        section.read(keys::SOLUTIONS, |setting| {
+            let ranges = Ranges::integers(setting)?;
+            if let Some(count) = counts.iter().find(|&&count| !rules.counts_solutions(count)) {
+                return Err(setting.error(format!(
                 "solutions are not counted for {} under these rules; use at most 5, or remove this \
                  key",
                 pluralize(count, "die")
             )));
-        }
-        match (solvable, ranges.lowest(), ranges.highest()) {
-            (_, ..=-1, _) => {
-                Err(raw.error("a problem has 0 or more solutions; give such a number"))
             }
-            (Some(true), _, 0) => {
-                Err(raw.error("only solvable problems are taken; write `solvable = false` instead"))
-            }
-            (Some(false), 1.., _) => {
-                Err(raw.error("this contradicts `solvable = false`; remove one"))
-            }
-            (Some(true), 0, _) => {
-                raw.warn(
-                    "only solvable problems are taken; for the others, add an experiment with \
+            match (solvable, ranges.lowest(), ranges.highest()) {
+                (_, ..=-1, _) => {
+                    Err(setting.error("a problem has 0 or more solutions; give such a number"))
+                }
+                (Some(true), _, 0) => Err(setting
+                    .error("only solvable problems are taken; write `solvable = false` instead")),
+                (Some(false), 1.., _) => {
+                    Err(setting.error("this contradicts `solvable = false`; remove one"))
+                }
+                (Some(true), 0, _) => {
+                    setting.warn(
+                        "only solvable problems are taken; for the others, add an experiment with \
                      `solvable = false`",
-                );
-                Ok(ranges)
+                    );
+                    Ok(ranges)
+                }
+                _ => Ok(ranges),
             }
-            _ => Ok(ranges),
-        }
-    })?;
-    let is_on =
-        |raw: &&Setting| &*raw.key != keys::SPREAD.name || raw.boolean().is_ok_and(|spread| spread);
+        })?;
+    let is_on = |setting: &&Setting| {
+        &*setting.key != keys::SPREAD.name || setting.boolean().is_ok_and(|spread| spread)
+    };
     let needs_rating = [keys::TIER, keys::RATING, keys::SPREAD]
         .iter()
         .filter_map(|key| section.get(key))
         .find(is_on);
-    if let Some(raw) = needs_rating
+    if let Some(setting) = needs_rating
         && solvable == Some(false)
     {
         return Err(
-            raw.error("a problem with no solution has no rating; remove this, or `solvable`")
+            setting.error("a problem with no solution has no rating; remove this, or `solvable`")
         );
     }
     Ok(Filters { solvable, tier, rating: section.read(keys::RATING, Ranges::ratings)?, solutions })

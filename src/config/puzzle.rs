@@ -14,32 +14,35 @@ use crate::text::named::Named;
 pub fn read_puzzle(section: &Section) -> Result<Puzzle> {
     let mut puzzle = Puzzle::default();
     puzzle.board =
-        section.read(keys::BOARD, |raw| raw.parse(Board::parse))?.unwrap_or(puzzle.board);
+        section.read(keys::BOARD, |setting| setting.parse(Board::parse))?.unwrap_or(puzzle.board);
     puzzle.board.wrap = section.read(keys::WRAP, Setting::boolean)?.unwrap_or(false);
-    puzzle.jewels =
-        section.read(keys::JEWELS, |raw| raw.parse(Jewels::parse))?.unwrap_or(puzzle.jewels);
+    puzzle.jewels = section
+        .read(keys::JEWELS, |setting| setting.parse(Jewels::parse))?
+        .unwrap_or(puzzle.jewels);
     puzzle.goal = section
-        .read(keys::GOAL, |raw| raw.parse(|text| puzzle.parse_goal(text, set_by(raw))))?
+        .read(keys::GOAL, |setting| setting.parse(|text| puzzle.parse_goal(text, set_by(setting))))?
         .unwrap_or(puzzle.goal);
     Ok(puzzle)
 }
 
 /// How people name cells.
 pub fn read_first_cell(section: &Section) -> Result<FirstCell> {
-    Ok(section.read(keys::FIRST_CELL, |raw| raw.parse(FirstCell::parse))?.unwrap_or_default())
+    Ok(section
+        .read(keys::FIRST_CELL, |setting| setting.parse(FirstCell::parse))?
+        .unwrap_or_default())
 }
 
 fn read_spell_order(section: &Section, board: &Board) -> Result<SpellOrder> {
-    let Some(raw) = section.get(keys::SPELL_ORDER) else { return Ok(SpellOrder::default()) };
+    let Some(setting) = section.get(keys::SPELL_ORDER) else { return Ok(SpellOrder::default()) };
     let first_cell = read_first_cell(section)?;
     // A list names the cells one by one.
     let words: Vec<&str> =
-        raw.non_empty_items()?.iter().map(Setting::text).collect::<Result<_>>()?;
-    SpellOrder::parse(&words.join(" "), board, first_cell).map_err(|error| raw.error(error))
+        setting.non_empty_items()?.iter().map(Setting::text).collect::<Result<_>>()?;
+    SpellOrder::parse(&words.join(" "), board, first_cell).map_err(|error| setting.error(error))
 }
 
-fn set_by(raw: &Setting) -> SetBy {
-    if matches!(raw.location, Location::CommandLine) { SetBy::Flag } else { SetBy::Key }
+fn set_by(setting: &Setting) -> SetBy {
+    if matches!(setting.location, Location::CommandLine) { SetBy::Flag } else { SetBy::Key }
 }
 
 pub struct SearchSettings {
@@ -58,7 +61,7 @@ impl SearchSettings {
         puzzle: &Puzzle,
     ) -> Result<Self> {
         let strategies = section
-            .read(key, |raw| raw.non_empty_items().and_then(|_| raw.names()))?
+            .read(key, |setting| setting.non_empty_items().and_then(|_| setting.names()))?
             .unwrap_or(default.to_vec());
         if let Some(&search) = strategies
             .iter()
@@ -68,14 +71,15 @@ impl SearchSettings {
             return Err(section
                 .get(key)
                 .or(section.get(keys::BOARD))
-                .map_or_else(|| Error::new(&cause), |raw| raw.error(&cause)));
+                .map_or_else(|| Error::new(&cause), |setting| setting.error(&cause)));
         }
         let defaults = Options::default();
         let options = Options {
             spell_order: read_spell_order(section, &puzzle.board)?,
-            depth_limit: section.read(keys::DEPTH_LIMIT, |raw| raw.number(0, MAX_DEPTH_LIMIT))?,
+            depth_limit: section
+                .read(keys::DEPTH_LIMIT, |setting| setting.number(0, MAX_DEPTH_LIMIT))?,
             max_nodes: section
-                .read(keys::MAX_NODES, |raw| raw.number(1, i64::MAX as u64))?
+                .read(keys::MAX_NODES, |setting| setting.number(1, i64::MAX as u64))?
                 .unwrap_or(defaults.max_nodes),
             goal_test: section.read(keys::GOAL_TEST, Setting::named)?,
             heuristic: section.read(keys::HEURISTIC, Setting::named)?.unwrap_or(defaults.heuristic),
@@ -84,13 +88,13 @@ impl SearchSettings {
             method: section.read(keys::METHOD, Setting::named)?.unwrap_or(defaults.method),
         };
         let informed =
-            Vec::from_iter(Strategy::ALL.iter().copied().filter(|known| known.is_informed()));
-        if let Some(raw) = section.get(keys::HEURISTIC)
+            Vec::from_iter(Strategy::ALL.iter().copied().filter(|strategy| strategy.is_informed()));
+        if let Some(setting) = section.get(keys::HEURISTIC)
             && options.heuristic == Heuristic::Exact
             && strategies.iter().any(|strategy| strategy.is_informed())
             && !Solver::new(puzzle.clone(), options.clone()).knows_distances()
         {
-            return Err(raw.error(format!(
+            return Err(setting.error(format!(
                 "exact distances are known only where a start reaches at most 2^26 states, and on \
                  a {} board with {} jewels it reaches more; choose \"need\", or a smaller board",
                 puzzle.board,
@@ -101,10 +105,10 @@ impl SearchSettings {
             if users.iter().any(|user| strategies.contains(user)) {
                 return None;
             }
-            let raw = section.get(key)?;
+            let setting = section.get(key)?;
             Some(format!(
                 "{}: this affects only {}, which you did not choose",
-                raw.label(),
+                setting.label(),
                 crate::text::format::join_list(users)
             ))
         };
@@ -114,12 +118,12 @@ impl SearchSettings {
             (keys::HEURISTIC, &informed),
         ];
         let mut warnings: Vec<String> = users.into_iter().filter_map(unused).collect();
-        if let Some(raw) = section.get(keys::SPELL_ORDER)
+        if let Some(setting) = section.get(keys::SPELL_ORDER)
             && strategies == [Strategy::Algebra]
         {
             warnings.push(format!(
                 "{}: this affects only searches, and algebra is not one",
-                raw.label()
+                setting.label()
             ));
         }
         Ok(Self { warnings, strategies, options })

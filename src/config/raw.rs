@@ -110,8 +110,8 @@ pub struct Setting {
 
 impl Setting {
     /// A setting whose key and value come from one place.
-    pub fn at(place: &Location, key: &str, value: RawValue) -> Self {
-        Self { key: key.into(), key_location: place.clone(), location: place.clone(), value }
+    pub fn at(location: &Location, key: &str, value: RawValue) -> Self {
+        Self { key: key.into(), key_location: location.clone(), location: location.clone(), value }
     }
 
     /// The setting as the user knows it, and where it is.
@@ -122,7 +122,7 @@ impl Setting {
         }
     }
 
-    pub fn declared(&self) -> Option<ConfigKey> {
+    pub fn declaration(&self) -> Option<ConfigKey> {
         ConfigKey::named(&self.key)
     }
 
@@ -185,11 +185,11 @@ impl Setting {
 
     /// A path in a config, which starts at the config's `folder`.
     pub fn path(&self, folder: &Path) -> Result<PathBuf> {
-        Ok(folder.join(self.written_path()?))
+        Ok(folder.join(self.unresolved_path()?))
     }
 
     /// The same before it is joined to that folder.
-    pub fn written_path(&self) -> Result<PathBuf> {
+    pub fn unresolved_path(&self) -> Result<PathBuf> {
         let path = match self.text()? {
             "" => return Err(self.error("the path is empty; give one, or remove the key")),
             path if path.contains(char::is_control) => return Err(self.error(BACKSLASH_ADVICE)),
@@ -211,17 +211,17 @@ impl Setting {
     /// A whole number from `least` to `most`.
     pub fn number<T: TryFrom<i64> + PartialOrd + Display + Copy>(
         &self,
-        least: T,
-        most: T,
+        min: T,
+        max: T,
     ) -> Result<T> {
         let fix = format!(
             "give a whole number from {} to {}",
-            with_thousands_separators(least),
-            with_thousands_separators(most)
+            with_thousands_separators(min),
+            with_thousands_separators(max)
         );
         if self.text()?.contains("..")
             && matches!(self.location, Location::Config(..))
-            && self.declared().is_some_and(|key| key.numbers == RangeInVary::One)
+            && self.declaration().is_some_and(|key| key.range_in_vary == RangeInVary::Expand)
         {
             return Err(self.error(format!(
                 "this takes one number; to try each of a range, write vary = {{ {} = {:?} }}",
@@ -231,8 +231,8 @@ impl Setting {
         }
         let number =
             parse_integer(self.text()?).map_err(|cause| self.error(format!("{cause}; {fix}")))?;
-        let fitting = T::try_from(number).ok().filter(|number| (least..=most).contains(number));
-        fitting.ok_or_else(|| self.error(format!("{number} is out of range; {fix}")))
+        let in_range = T::try_from(number).ok().filter(|number| (min..=max).contains(number));
+        in_range.ok_or_else(|| self.error(format!("{number} is out of range; {fix}")))
     }
 
     pub fn named<T: Named>(&self) -> Result<T> {
@@ -278,31 +278,33 @@ impl Section {
     }
 
     /// Refuses any key that is not `known`. `elsewhere` says where a stray key belongs.
-    pub fn allow_only(&self, known: &[&str], elsewhere: fn(&str) -> Option<String>) -> Result<()> {
-        let Some(stray) = self.0.iter().find(|raw| !known.contains(&&*raw.key)) else {
+    pub fn allow_only(&self, known: &[&str], locate_key: fn(&str) -> Option<String>) -> Result<()> {
+        let Some(unknown) = self.0.iter().find(|setting| !known.contains(&&*setting.key)) else {
             return Ok(());
         };
-        let message = match elsewhere(&stray.key) {
-            Some(home) => format!("the key `{}` does not belong here; move it {home}", stray.key),
+        let message = match locate_key(&unknown.key) {
+            Some(section) => {
+                format!("the key `{}` does not belong here; move it {section}", unknown.key)
+            }
             None => format!(
                 "the key `{}` is not known here; {}",
-                excerpt(&stray.key),
-                format_choices(&stray.key, known)
+                excerpt(&unknown.key),
+                format_choices(&unknown.key, known)
             ),
         };
-        Err(Error::at(&stray.key_location, message))
+        Err(Error::at(&unknown.key_location, message))
     }
 
     /// The settings of a table whose keys are all names of a `K`.
-    pub fn by_name<K: Named + Ord, T>(
+    pub fn read_map<K: Named + Ord, T>(
         &self,
         read: impl Fn(&Setting) -> Result<T>,
     ) -> Result<BTreeMap<K, T>> {
         self.allow_only(&Vec::from_iter(K::ALL.iter().map(|key| key.name())), |_| None)?;
         let mut given = BTreeMap::new();
         for &key in K::ALL {
-            if let Some(raw) = self.get(key.name()) {
-                given.insert(key, read(raw)?);
+            if let Some(setting) = self.get(key.name()) {
+                given.insert(key, read(setting)?);
             }
         }
         Ok(given)
@@ -310,13 +312,13 @@ impl Section {
 
     /// Notes a warning that names its own place, which is one of these settings.
     pub fn warn(&self, warning: String) {
-        if let Some(raw) = self.0.first() {
-            raw.location.warn(warning);
+        if let Some(setting) = self.0.first() {
+            setting.location.warn(warning);
         }
     }
 
     pub fn get(&self, key: impl AsRef<str>) -> Option<&Setting> {
-        self.0.iter().find(|raw| &*raw.key == key.as_ref())
+        self.0.iter().find(|setting| &*setting.key == key.as_ref())
     }
 
     /// The setting as `read` reads it, if it is given.

@@ -12,24 +12,24 @@ impl<I> SelectionConfig<I> {
     pub(super) fn read<N: Notation<Instance = I>>(
         section: &Section,
         notation: &N,
-        loading: &mut LoadContext,
+        context: &mut LoadContext,
     ) -> Result<Self> {
         let (mut listed, mut typed, mut coverage) = (None, None, Coverage::default());
-        if let Some(raw) = section.get(N::KEY) {
+        if let Some(setting) = section.get(N::KEY) {
             let texts =
-                raw.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;
+                setting.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;
             let parse = |(item, text): (&Setting, &String)| {
                 notation.parse(text).map_err(|cause| item.error(cause))
             };
-            listed = Some(raw.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
+            listed = Some(setting.items().iter().zip(&texts).map(parse).collect::<Result<_>>()?);
             typed = Some(texts);
         }
-        let assignment = Assignment::read(section, notation, loading, &mut listed, &mut coverage)?;
+        let assignment = Assignment::read(section, notation, context, &mut listed, &mut coverage)?;
         let carried = &assignment.rows;
-        loading
+        context
             .budget
-            .count_list(listed.as_ref().map_or(carried.rows.len(), Vec::len), carried.rows.bytes());
-        let draw = read_draws(&assignment.in_force(section), &assignment, &mut coverage)?;
+            .add_list(listed.as_ref().map_or(carried.rows.len(), Vec::len), carried.rows.bytes());
+        let draw = read_draws(&assignment.effective_settings(section), &assignment, &mut coverage)?;
         assignment.check(section, listed.is_some() || draw.is_some())?;
         Ok(Self { listed, draw, assignment, typed, coverage })
     }
@@ -46,7 +46,7 @@ fn read_draws(
     assignment: &Assignment,
     coverage: &mut Coverage,
 ) -> Result<Option<DrawSettings>> {
-    let seed = section.read(keys::SEED, |raw| raw.number(i64::MIN, i64::MAX))?.unwrap_or(0);
+    let seed = section.read(keys::SEED, |setting| setting.number(i64::MIN, i64::MAX))?.unwrap_or(0);
     let spreads = section.read(keys::SPREAD, Setting::boolean)?.unwrap_or(false);
     let mut draws = assignment.read_draws(section, seed, spreads, coverage)?;
     if let Some(sample) = section.get(keys::SAMPLE) {
@@ -66,8 +66,8 @@ fn read_draws(
         coverage.spread = spreads.then_some(true);
     } else if !assignment.is_dealt_already() {
         let spread = if spreads { section.get(keys::SPREAD) } else { None };
-        for raw in section.get(keys::SEED).into_iter().chain(spread) {
-            raw.warn("nothing is drawn without `sample` or a roster, so this has no effect");
+        for setting in section.get(keys::SEED).into_iter().chain(spread) {
+            setting.warn("nothing is drawn without `sample` or a roster, so this has no effect");
         }
     }
     Ok(draws)

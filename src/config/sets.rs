@@ -45,23 +45,25 @@ impl Notation for GameSettings {
 
 impl GameSettings {
     /// `listed` has the counts of the listed sets, if there are any.
-    pub(super) fn read_counts(
+    pub(super) fn read_dice_counts(
         &self,
         table: &Setting,
         section: &Section,
         listed: BTreeSet<usize>,
     ) -> Result<Vec<usize>> {
-        let given = section.read(keys::COUNT, |raw| {
-            let ranges = Ranges::whole(raw)?;
-            if let fewest @ ..1 = ranges.lowest() {
-                return Err(raw.error(format!("a set cannot have {fewest} dice; give 1 or more")));
+        let given = section.read(keys::COUNT, |setting| {
+            let ranges = Ranges::integers(setting)?;
+            if let min @ ..1 = ranges.lowest() {
+                return Err(setting.error(format!("a set cannot have {min} dice; give 1 or more")));
             }
-            let most = usize::try_from(ranges.highest()).unwrap_or(usize::MAX);
-            self.game.rules.check_count(most).map_err(|error| raw.error(error))?;
-            Ok(Vec::from_iter(ranges.distinct(raw, 100_000)?.iter().map(|&count| count as usize)))
+            let max = usize::try_from(ranges.highest()).unwrap_or(usize::MAX);
+            self.game.rules.check_count(max).map_err(|error| setting.error(error))?;
+            Ok(Vec::from_iter(
+                ranges.distinct(setting, 100_000)?.iter().map(|&count| count as usize),
+            ))
         })?;
         let fail = |message: String| match section.get(keys::COUNT).or(section.get(keys::POOL)) {
-            Some(raw) => raw.error(message),
+            Some(setting) => setting.error(message),
             None => table.error_at_key(message),
         };
         if !listed.is_empty() {
@@ -79,9 +81,9 @@ impl GameSettings {
         let counts = given.unwrap_or(vec![self.preset.count()]);
         let supply = &self.game.supply;
         match counts.last() {
-            Some(&most) if supply.draw == Draw::Pool && most as u64 > supply.total() => {
+            Some(&max) if supply.draw == Draw::Pool && max as u64 > supply.total() => {
                 Err(fail(format!(
-                    "`count` asks for {most} dice, but `pool` holds only {}; lower `count`, or add \
+                    "`count` asks for {max} dice, but `pool` holds only {}; lower `count`, or add \
                      to `pool`",
                     supply.total()
                 )))

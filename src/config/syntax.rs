@@ -39,7 +39,7 @@ pub fn read(path: &Path, overrides: &[String]) -> Result<Rc<ConfigFile>> {
 pub fn parse(source: &Rc<ConfigFile>) -> Result<Section> {
     let locate = |offset| Location::Config(source.clone(), Position::Offset(offset));
     match DeTable::parse(&source.text) {
-        Ok(table) => Ok(section(&locate, table.get_ref())),
+        Ok(table) => Ok(to_section(&locate, table.get_ref())),
         Err(error) => {
             let offset = source.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let line_start = source.text[..offset].rfind('\n').map_or(0, |end| end + 1);
@@ -52,7 +52,7 @@ pub fn parse(source: &Rc<ConfigFile>) -> Result<Section> {
     }
 }
 
-fn advice(line: &str, complaint: &str) -> Option<String> {
+fn advice(line: &str, parser_message: &str) -> Option<String> {
     // Within straight quotes, curly ones are just text.
     let parts: Vec<&str> = line.split('"').collect();
     let outside = parts.iter().step_by(2).chain(parts.last()).copied().collect::<String>();
@@ -72,7 +72,7 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
                 .into(),
         );
     }
-    if complaint.contains("duplicate") {
+    if parser_message.contains("duplicate") {
         return Some(
             "this is given twice; join the two or remove one, and give each experiment, table and \
              figure a name of its own"
@@ -97,7 +97,7 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
     let Some((key, value)) = line.split_once('=') else {
         return Some(format!(
             "this is not valid TOML: {}; write settings as key = value, and start a comment with #",
-            complaint.trim()
+            parser_message.trim()
         ));
     };
     let key = key.trim();
@@ -139,14 +139,14 @@ fn advice(line: &str, complaint: &str) -> Option<String> {
 /// The place of a byte offset in the text that was parsed.
 type Locate<'a> = &'a dyn Fn(usize) -> Location;
 
-fn section(locate: Locate, table: &DeTable) -> Section {
+fn to_section(locate: Locate, table: &DeTable) -> Section {
     let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-        raw(locate, &key.get_ref().as_ref().into(), key.span().start, value)
+        to_setting(locate, &key.get_ref().as_ref().into(), key.span().start, value)
     };
     Section(table.iter().map(entry).collect())
 }
 
-pub fn raw(
+pub fn to_setting(
     locate: Locate,
     key: &Rc<str>,
     key_offset: usize,
@@ -169,12 +169,12 @@ pub fn raw(
                 .parse::<f64>()
                 .map_or_else(|_| number.to_string(), |number| number.to_string()),
         ),
-        DeValue::Boolean(truth) => RawValue::Text(truth.to_string()),
-        DeValue::Datetime(moment) => RawValue::Text(moment.to_string()),
-        DeValue::Array(items) => {
-            RawValue::List(items.iter().map(|item| raw(locate, key, key_offset, item)).collect())
-        }
-        DeValue::Table(table) => RawValue::Table(section(locate, table)),
+        DeValue::Boolean(boolean) => RawValue::Text(boolean.to_string()),
+        DeValue::Datetime(datetime) => RawValue::Text(datetime.to_string()),
+        DeValue::Array(items) => RawValue::List(
+            items.iter().map(|item| to_setting(locate, key, key_offset, item)).collect(),
+        ),
+        DeValue::Table(table) => RawValue::Table(to_section(locate, table)),
     };
     Setting {
         key: key.clone(),

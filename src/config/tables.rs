@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::keys::{
-    ConfigKey, Heading, home_of, {self},
+    ConfigKey, Heading, where_key_belongs, {self},
 };
 use super::raw::{RawValue, Section, Setting};
 use super::{ExperimentPlan, like, name};
@@ -17,7 +17,7 @@ use crate::text::named::Named;
 pub const HEADING: &str = "table";
 
 /// Keys that people try, and the one that does the job.
-const GUESSES: [(&str, &str); 6] = [
+const KEY_SUGGESTIONS: [(&str, &str); 6] = [
     ("filter strategies", "where"),
     ("order order_by", "sort"),
     ("order legend", "labels"),
@@ -46,8 +46,9 @@ impl<'a> Defined<'a> {
         experiments: &[ExperimentPlan],
     ) -> Result<Vec<Self>> {
         let Some(all) = top.get(noun) else { return Ok(Vec::new()) };
-        if let Some(clash) =
-            experiments.iter().find(|it| family_of(&it.name).eq_ignore_ascii_case(folder))
+        if let Some(clash) = experiments
+            .iter()
+            .find(|experiment| family_of(&experiment.name).eq_ignore_ascii_case(folder))
         {
             let cause = format!("the folder `{folder}` is for the files of each [{noun}.NAME]");
             return Err(Error::at(
@@ -56,40 +57,44 @@ impl<'a> Defined<'a> {
             ));
         }
         let mut names = HashSet::new();
-        let define = |raw: &'a Setting| {
-            let RawValue::Table(section) = &raw.value else {
-                let fix = format!("put `{}` under a heading like [{noun}.NAME]", raw.key);
-                return Err(raw.error_at_key(format!("a {noun} needs a name; {fix}")));
+        let define = |setting: &'a Setting| {
+            let RawValue::Table(section) = &setting.value else {
+                let fix = format!("put `{}` under a heading like [{noun}.NAME]", setting.key);
+                return Err(setting.error_at_key(format!("a {noun} needs a name; {fix}")));
             };
-            name::check(noun, &raw.key, &mut names).map_err(|cause| raw.error_at_key(cause))?;
-            for raw in section.0.iter().filter(|raw| !known.contains(&&*raw.key)) {
-                for (guesses, key) in GUESSES {
-                    if guesses.split(' ').any(|it| it == &*raw.key) && known.contains(&key) {
-                        let cause = format!("a {noun} has no key `{}`; use `{key}`", raw.key);
-                        return Err(raw.error_at_key(cause));
+            name::check(noun, &setting.key, &mut names)
+                .map_err(|cause| setting.error_at_key(cause))?;
+            for setting in section.0.iter().filter(|setting| !known.contains(&&*setting.key)) {
+                for (guesses, key) in KEY_SUGGESTIONS {
+                    if guesses.split(' ').any(|guess| guess == &*setting.key)
+                        && known.contains(&key)
+                    {
+                        let cause = format!("a {noun} has no key `{}`; use `{key}`", setting.key);
+                        return Err(setting.error_at_key(cause));
                     }
                 }
             }
-            section.allow_only(known, home_of)?;
-            let heading = format!("{noun}.{}", raw.key);
-            let place = format!("{}: {heading}", raw.key_location);
-            Ok(Self { name: &raw.key, location: place, heading, section: section.clone() })
+            section.allow_only(known, where_key_belongs)?;
+            let heading = format!("{noun}.{}", setting.key);
+            let location = format!("{}: {heading}", setting.key_location);
+            Ok(Self { name: &setting.key, location: location, heading, section: section.clone() })
         };
         all.section()?.0.iter().map(define).collect()
     }
 
-    pub fn written(&self, raw: &Setting) -> Result<SqlSource> {
-        let place = format!("{}: {}: {}", raw.location, self.heading, raw.key);
-        Ok(SqlSource { text: raw.text()?.to_owned(), location: Some(place) })
+    pub fn written(&self, setting: &Setting) -> Result<SqlSource> {
+        let location = format!("{}: {}: {}", setting.location, self.heading, setting.key);
+        Ok(SqlSource { text: setting.text()?.to_owned(), location: Some(location) })
     }
 
     pub fn expression(&self, key: ConfigKey) -> Result<Option<SqlSource>> {
-        self.section.read(key, |raw| self.written(raw))
+        self.section.read(key, |setting| self.written(setting))
     }
 
     /// One expression, or a list.
     pub fn expressions(&self, key: ConfigKey) -> Result<Option<Vec<SqlSource>>> {
-        self.section.read(key, |raw| raw.items().iter().map(|item| self.written(item)).collect())
+        self.section
+            .read(key, |setting| setting.items().iter().map(|item| self.written(item)).collect())
     }
 
     /// A list could mean that all must hold, or any.
@@ -100,8 +105,8 @@ impl<'a> Defined<'a> {
     }
 }
 
-pub fn labels(raw: &Setting) -> Result<Labels> {
-    let labels = raw.table("write these like labels = { bfs = \"Breadth-first\" }")?;
+pub fn labels(setting: &Setting) -> Result<Labels> {
+    let labels = setting.table("write these like labels = { bfs = \"Breadth-first\" }")?;
     labels.0.iter().map(|label| Ok((label.key.to_string(), label.string()?))).collect()
 }
 
@@ -114,7 +119,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
             let cause = "puzzlelab writes a table of this name; choose another";
             return Err(Error::at(table.location, cause));
         }
-        let has_own_labels = table.section.get(keys::LABELS).is_some();
+        let declares_labels = table.section.get(keys::LABELS).is_some();
         table.section = like::resolve(HEADING, &table.section, &earlier, &Heading::Table.keys())?;
         let section = &table.section;
         specs.push(TableSpec {
@@ -123,13 +128,14 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
             title: section.read(keys::TITLE, Setting::string)?,
             style: Style {
                 labels: section.read(keys::LABELS, labels)?.unwrap_or_default(),
-                digits: section
-                    .read(keys::DIGITS, |raw| per_column(raw, |it| it.parse(str::parse)))?,
-                best: section.read(keys::BEST, |raw| per_column(raw, Setting::named))?,
+                digits: section.read(keys::DIGITS, |setting| {
+                    per_column(setting, |digits| digits.parse(str::parse))
+                })?,
+                best: section.read(keys::BEST, |setting| per_column(setting, Setting::named))?,
             },
             formats: section.read(keys::FORMATS, formats)?.unwrap_or_default(),
             is_hidden: section.read(keys::HIDDEN, Setting::boolean)?.unwrap_or_default(),
-            inherits_labels: !has_own_labels && section.get(keys::LABELS).is_some(),
+            inherits_labels: !declares_labels && section.get(keys::LABELS).is_some(),
             location: table.location,
         });
         earlier.push((table.name, table.section));
@@ -137,8 +143,8 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
     Ok(specs)
 }
 
-fn per_column<T>(raw: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<PerColumn<T>> {
-    let RawValue::Table(columns) = &raw.value else { return read(raw).map(PerColumn::All) };
+fn per_column<T>(setting: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<PerColumn<T>> {
+    let RawValue::Table(columns) = &setting.value else { return read(setting).map(PerColumn::All) };
     let mut named = BTreeMap::new();
     for column in &columns.0 {
         named.insert(column.key.to_string(), read(column)?);
@@ -146,8 +152,8 @@ fn per_column<T>(raw: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<
     Ok(PerColumn::Named(named))
 }
 
-fn formats(raw: &Setting) -> Result<Vec<TableFormat>> {
-    raw.names().map_err(|cause| {
+fn formats(setting: &Setting) -> Result<Vec<TableFormat>> {
+    setting.names().map_err(|cause| {
         Error::Located(format!("{cause}\nThe CSV file and the workbook's sheet are always written"))
     })
 }
@@ -162,7 +168,7 @@ fn question(table: &Defined) -> Result<Question> {
         across: table.expression(keys::ACROSS)?,
         pooled: list(keys::POOLED)?,
         sort: list(keys::SORT)?,
-        limit: table.section.read(keys::LIMIT, |raw| raw.number(1, i64::MAX as u64))?,
+        limit: table.section.read(keys::LIMIT, |setting| setting.number(1, i64::MAX as u64))?,
         sql: table.expression(keys::SQL)?,
     };
     let mut replaced = [

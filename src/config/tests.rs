@@ -9,7 +9,7 @@ fn parse(text: &str) -> Result<Plan> {
 }
 
 #[test]
-fn errors_give_the_place_the_cause_and_the_fix() {
+fn errors_give_the_location_the_cause_and_the_fix() {
     let cases = [
         ("[dice.a]\ncuont = 3", "c.toml:2:1", "did you mean `count`?"),
         (
@@ -55,9 +55,9 @@ fn errors_give_the_place_the_cause_and_the_fix() {
         ("[dice.a]\ntargets = \"2d6\"", "c.toml:2:11", "d6+d12"),
         ("[dice.a]\ndifficulty = \"50..101\"", "c.toml:2:14", "0 to 100"),
     ];
-    for (text, place, fix) in cases {
+    for (text, location, fix) in cases {
         let message = parse(text).err().unwrap().to_string();
-        assert!(message.starts_with(place) && message.contains(fix), "{text:?} gave {message}");
+        assert!(message.starts_with(location) && message.contains(fix), "{text:?} gave {message}");
     }
 }
 
@@ -95,7 +95,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 }
 
 #[test]
-fn fuzzed_settings_are_accepted_or_refused_with_a_place() {
+fn fuzzed_settings_are_accepted_or_rejected_with_a_location() {
     let keys: Vec<&str> = Kind::ALL
         .iter()
         .flat_map(|&kind| Heading::of(kind).keys())

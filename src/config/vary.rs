@@ -14,7 +14,7 @@ use crate::text::parse::excerpt;
 
 const MAX_MEMBERS: usize = 1_000;
 /// Windows allows a whole path only 260 characters.
-const LONGEST_FOLDER: usize = 72;
+const MAX_FOLDER_LENGTH: usize = 72;
 const HASH_DIGITS: usize = 8;
 
 pub struct Member {
@@ -30,15 +30,18 @@ impl Member {
             return family.to_owned();
         }
         let parts = self.varied.iter().map(|Varied { key, value }| format!("{key}={value}"));
-        let whole = Vec::from_iter(parts).join(",");
+        let full_name = Vec::from_iter(parts).join(",");
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "=,._-".contains(c);
-        if whole.len() <= LONGEST_FOLDER && whole.chars().all(is_safe) && !whole.ends_with('.') {
-            return format!("{family}/{whole}");
+        if full_name.len() <= MAX_FOLDER_LENGTH
+            && full_name.chars().all(is_safe)
+            && !full_name.ends_with('.')
+        {
+            return format!("{family}/{full_name}");
         }
-        let words = whole.split(|c| !is_safe(c)).filter(|word| !["", "-"].contains(word));
+        let words = full_name.split(|c| !is_safe(c)).filter(|word| !["", "-"].contains(word));
         let mut start = Vec::from_iter(words).join("-").replace("=-", "=").replace("-,", ",");
-        start.truncate(LONGEST_FOLDER - HASH_DIGITS - 1);
-        format!("{family}/{start}~{}", &Checksum::of(whole).to_string()[..HASH_DIGITS])
+        start.truncate(MAX_FOLDER_LENGTH - HASH_DIGITS - 1);
+        format!("{family}/{start}~{}", &Checksum::of(full_name).to_string()[..HASH_DIGITS])
     }
 }
 
@@ -49,9 +52,9 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
         let keys = vary
             .table("this takes keys and their values; write it like vary = { seed = [1, 2, 3] }")?;
         let mut keys = Vec::from_iter(&keys.0);
-        keys.sort_by_cached_key(|raw| raw.key_location.position());
-        for raw in keys {
-            axes.push(values(raw, section)?);
+        keys.sort_by_cached_key(|setting| setting.key_location.position());
+        for setting in keys {
+            axes.push(values(setting, section)?);
         }
         let count =
             axes.iter().fold(1u128, |count, values| count.saturating_mul(values.len() as u128));
@@ -64,52 +67,61 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
         }
     }
     let fixed = Vec::from_iter(
-        section.0.iter().filter(|raw| &*raw.key != keys::VARY.name || !axes.is_empty()).cloned(),
+        section
+            .0
+            .iter()
+            .filter(|setting| &*setting.key != keys::VARY.name || !axes.is_empty())
+            .cloned(),
     );
     let count = axes.iter().map(Vec::len).product();
-    Ok((0..count).map(move |number| {
+    Ok((0..count).map(move |index| {
         let mut member = Member { varied: Vec::new(), section: Section(fixed.clone()) };
         let mut stride = count;
         for values in &axes {
             stride /= values.len();
-            let raw = &values[number / stride % values.len()];
-            member.varied.push(Varied { key: raw.key.to_string(), value: spelled(raw) });
-            member.section.0.push(raw.clone());
+            let setting = &values[index / stride % values.len()];
+            member
+                .varied
+                .push(Varied { key: setting.key.to_string(), value: format_value(setting) });
+            member.section.0.push(setting.clone());
         }
         member
     }))
 }
 
-fn values(raw: &Setting, section: &Section) -> Result<Vec<Setting>> {
-    let key = &*raw.key;
-    let declared = raw.declared().filter(|key| key.effect >= Effect::ChangesResults);
-    let Some(ConfigKey { numbers, .. }) = declared else {
+fn values(setting: &Setting, section: &Section) -> Result<Vec<Setting>> {
+    let key = &*setting.key;
+    let declaration = setting.declaration().filter(|key| key.effect >= Effect::ChangesResults);
+    let Some(ConfigKey { range_in_vary, .. }) = declaration else {
         return Err(
-            raw.error("this changes no measurement, so it cannot vary; set it beside `vary`")
+            setting.error("this changes no measurement, so it cannot vary; set it beside `vary`")
         );
     };
     if let Some(fixed) = section.get(key) {
-        return Err(raw.error(format!("this is also set at {}; remove one", fixed.key_location)));
+        return Err(
+            setting.error(format!("this is also set at {}; remove one", fixed.key_location))
+        );
     }
-    let is_list = matches!(raw.value, RawValue::List(_));
-    let is_numbers = |item: &Setting| match numbers {
-        RangeInVary::Nothing => false,
-        RangeInVary::One => true,
-        RangeInVary::OneOrText => item.text().is_ok_and(|text| text.contains("..")),
-        RangeInVary::Ranges => !is_list,
+    let is_list = matches!(setting.value, RawValue::List(_));
+    let is_numbers = |item: &Setting| match range_in_vary {
+        RangeInVary::Literal => false,
+        RangeInVary::Expand => true,
+        RangeInVary::ExpandIfRange => item.text().is_ok_and(|text| text.contains("..")),
+        RangeInVary::ExpandUnlessList => !is_list,
     };
-    let values = if raw.non_empty_items()?.iter().any(is_numbers) {
+    let values = if setting.non_empty_items()?.iter().any(is_numbers) {
         let mut numbers = Vec::new();
-        for item in raw.items() {
+        for item in setting.items() {
             if !is_numbers(item) {
                 numbers.push(item.clone());
                 continue;
             }
             let alone =
                 |number: i64| Setting { value: RawValue::Text(number.to_string()), ..item.clone() };
-            numbers.extend(Ranges::whole(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(alone));
+            numbers
+                .extend(Ranges::integers(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(alone));
             if numbers.len() > MAX_MEMBERS {
-                return Err(raw.error(format!(
+                return Err(setting.error(format!(
                     "the limit is {} values; give fewer",
                     with_thousands_separators(MAX_MEMBERS)
                 )));
@@ -117,29 +129,30 @@ fn values(raw: &Setting, section: &Section) -> Result<Vec<Setting>> {
         }
         numbers
     } else if is_list {
-        raw.non_empty_items()?.to_vec()
+        setting.non_empty_items()?.to_vec()
     } else {
-        return Err(raw.error(format!(
+        return Err(setting.error(format!(
             "this needs a list of the values to try, in square brackets; write {key} = [{:?}, …]",
-            excerpt(raw.text()?)
+            excerpt(setting.text()?)
         )));
     };
     let mut seen = HashSet::new();
-    match values.iter().find(|value| !seen.insert(spelled(value).to_lowercase())) {
+    match values.iter().find(|value| !seen.insert(format_value(value).to_lowercase())) {
         Some(repeat) => {
-            Err(repeat.error(format!("{} is listed twice; remove one", excerpt(&spelled(repeat)))))
+            Err(repeat
+                .error(format!("{} is listed twice; remove one", excerpt(&format_value(repeat)))))
         }
         None => Ok(values),
     }
 }
 
 /// A value as tables and charts show it.
-pub fn spelled(raw: &Setting) -> String {
-    let text = match &raw.value {
+pub fn format_value(setting: &Setting) -> String {
+    let text = match &setting.value {
         RawValue::Text(text) => Vec::from_iter(text.split_whitespace()).join(" "),
         RawValue::List(_) | RawValue::Table(_) => {
-            let items = raw.section().map_or(raw.items(), |section| &section.0);
-            let items = Vec::from_iter(items.iter().map(spelled));
+            let items = setting.section().map_or(setting.items(), |section| &section.0);
+            let items = Vec::from_iter(items.iter().map(format_value));
             items.join(if items.iter().any(|item| item.contains(' ')) { ", " } else { " " })
         }
     };

@@ -163,7 +163,7 @@ impl RowBuffer {
 }
 
 /// The length of the first `rows` rows of `bytes`.
-pub fn length_of_rows(bytes: &[u8], rows: u64) -> usize {
+pub fn byte_length_of_rows(bytes: &[u8], rows: u64) -> usize {
     let mut quoted = false;
     let mut ends = (1..).zip(bytes).filter(|&(_, &byte)| {
         quoted ^= byte == b'"';
@@ -184,7 +184,7 @@ mod tests {
         }
         rows.plain_decimal("0.1250").end();
         assert_eq!(rows.bytes(), b"'=1+1;-5;\"-1,5\";'+x;'@a;'-inf;\"a\"\"b\nc\";0,1250\r\n");
-        assert_eq!(length_of_rows(&rows.bytes().repeat(3), 2), 2 * rows.bytes().len());
+        assert_eq!(byte_length_of_rows(&rows.bytes().repeat(3), 2), 2 * rows.bytes().len());
         assert_eq!([unguarded("'=1"), unguarded("'t Hart")], ["=1", "'t Hart"]);
     }
 

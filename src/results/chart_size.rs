@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::text::parse::excerpt;
 
 /// The widths and heights that are allowed, in millimetres.
-const LENGTHS: std::ops::RangeInclusive<f64> = 30.0..=500.0;
+const ALLOWED_LENGTHS: std::ops::RangeInclusive<f64> = 30.0..=500.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -43,8 +43,8 @@ impl FromStr for ChartSize {
         let size = text.to_lowercase().replace(' ', "").replace('×', "x");
         let named = [Self::Slide, Self::Column, Self::Page]
             .into_iter()
-            .find(|&it| String::from(it) == size);
-        let measured = [("mm", 1.0), ("cm", 10.0), ("in", 25.4)].into_iter().find_map(
+            .find(|&preset| String::from(preset) == size);
+        let explicit = [("mm", 1.0), ("cm", 10.0), ("in", 25.4)].into_iter().find_map(
             |(unit, millimetres)| {
                 let (width, height) = size.strip_suffix(unit)?.split_once('x')?;
                 let length = |text: &str| {
@@ -57,14 +57,16 @@ impl FromStr for ChartSize {
                 Some([length(width)?, length(height)?])
             },
         );
-        match (named, measured) {
+        match (named, explicit) {
             (Some(size), _) => Ok(size),
-            (_, Some(lengths)) if lengths.iter().all(|it| LENGTHS.contains(it)) => {
+            (_, Some(lengths)) if lengths.iter().all(|length| ALLOWED_LENGTHS.contains(length)) => {
                 Ok(Self::Millimetres(lengths))
             }
-            (_, Some(_)) => {
-                Err(format!("each side must be from {} to {} mm", LENGTHS.start(), LENGTHS.end()))
-            }
+            (_, Some(_)) => Err(format!(
+                "each side must be from {} to {} mm",
+                ALLOWED_LENGTHS.start(),
+                ALLOWED_LENGTHS.end()
+            )),
             _ => Err(format!(
                 "{:?} is not a size; give \"slide\", \"column\", \"page\", or such as \"120x80mm\" or \"3.3x2.5in\"",
                 excerpt(text)

@@ -27,7 +27,7 @@ impl Checksum {
     }
 
     /// Whether a text file had this checksum before its line ends were converted, as git does.
-    pub(super) fn fits_other_line_ends(&self, path: &Path) -> io::Result<bool> {
+    pub(super) fn matches_with_other_line_endings(&self, path: &Path) -> io::Result<bool> {
         let mut file = File::open(path)?;
         let mut block = vec![0; 1 << 16];
         // A semicolon table ends its rows in CRLF, but keeps LF within a quoted cell.

@@ -5,13 +5,13 @@ use num_bigint::BigUint;
 /// A number that is not negative, to four places.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Decimal {
-    whole: u128,
+    integer: u128,
     ten_thousandths: u16,
 }
 
 impl Decimal {
     pub fn from_ten_thousandths(scaled: u128) -> Self {
-        Self { whole: scaled / 10_000, ten_thousandths: (scaled % 10_000) as u16 }
+        Self { integer: scaled / 10_000, ten_thousandths: (scaled % 10_000) as u16 }
     }
 
     /// `None` if it is too large.
@@ -22,11 +22,12 @@ impl Decimal {
 
     /// Reads digits, a point and at least four places, rounding any more.
     pub fn parse(text: &str) -> Option<Self> {
-        let (whole, fraction) = text.split_once('.')?;
+        let (integer, fraction) = text.split_once('.')?;
         let rounds_up = fraction.as_bytes().get(4).is_some_and(|&digit| digit >= b'5');
-        let places = fraction.get(..4)?.parse::<u16>().ok()? + u16::from(rounds_up);
-        let whole = whole.parse::<u128>().ok()?.checked_add((places / 10_000).into())?;
-        Some(Self { whole, ten_thousandths: places % 10_000 })
+        let fraction_digits = fraction.get(..4)?.parse::<u16>().ok()? + u16::from(rounds_up);
+        let integer =
+            integer.parse::<u128>().ok()?.checked_add((fraction_digits / 10_000).into())?;
+        Some(Self { integer, ten_thousandths: fraction_digits % 10_000 })
     }
 
     /// Without needless zeros.
@@ -35,12 +36,12 @@ impl Decimal {
     }
 
     pub fn to_f64(self) -> f64 {
-        (self.whole as f64 * 10_000.0 + f64::from(self.ten_thousandths)) / 10_000.0
+        (self.integer as f64 * 10_000.0 + f64::from(self.ten_thousandths)) / 10_000.0
     }
 
     /// `top / bottom` rounded half up; `None` for a mean of nothing.
-    pub fn ratio(top: u128, bottom: u128) -> Option<Self> {
-        Self::scaled_ratio(top, 1, bottom)
+    pub fn ratio(numerator: u128, denominator: u128) -> Option<Self> {
+        Self::scaled_ratio(numerator, 1, denominator)
     }
 
     /// `part` as a percentage of `whole`.
@@ -48,18 +49,19 @@ impl Decimal {
         Self::scaled_ratio(part, 100, whole)
     }
 
-    fn scaled_ratio(top: u128, scale: u128, bottom: u128) -> Option<Self> {
-        if bottom == 0 {
+    fn scaled_ratio(numerator: u128, scale: u128, denominator: u128) -> Option<Self> {
+        if denominator == 0 {
             return None;
         }
-        if top.max(bottom) < 1 << 100 {
+        if numerator.max(denominator) < 1 << 100 {
             return Some(Self::from_ten_thousandths(
-                (top * scale * 20_000 + bottom) / (2 * bottom),
+                (numerator * scale * 20_000 + denominator) / (2 * denominator),
             ));
         }
-        let scaled = (BigUint::from(top) * scale * 20_000u32 + bottom) / bottom / 2u32;
+        let scaled =
+            (BigUint::from(numerator) * scale * 20_000u32 + denominator) / denominator / 2u32;
         Some(Self {
-            whole: (&scaled / 10_000u32).try_into().ok()?,
+            integer: (&scaled / 10_000u32).try_into().ok()?,
             ten_thousandths: (scaled % 10_000u32).try_into().ok()?,
         })
     }
@@ -67,7 +69,7 @@ impl Decimal {
 
 impl std::fmt::Display for Decimal {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}.{:04}", self.whole, self.ten_thousandths)
+        write!(f, "{}.{:04}", self.integer, self.ten_thousandths)
     }
 }
 
@@ -77,12 +79,18 @@ mod tests {
 
     #[test]
     fn decimals_round_half_up_exactly() {
-        let shown = |top, bottom| Decimal::ratio(top, bottom).unwrap().to_string();
+        let formatted =
+            |numerator, denominator| Decimal::ratio(numerator, denominator).unwrap().to_string();
         assert_eq!(
-            [shown(1, 8), shown(1, 20_000), shown(1, 20_001), shown(199_999, 200_000)],
+            [
+                formatted(1, 8),
+                formatted(1, 20_000),
+                formatted(1, 20_001),
+                formatted(199_999, 200_000)
+            ],
             ["0.1250", "0.0001", "0.0000", "1.0000"]
         );
-        assert_eq!(shown(u128::MAX, 2), format!("{}.5000", u128::MAX / 2));
+        assert_eq!(formatted(u128::MAX, 2), format!("{}.5000", u128::MAX / 2));
         assert_eq!(Decimal::percent(u128::MAX / 3, u128::MAX).unwrap().to_string(), "33.3333");
         assert_eq!(Decimal::ratio(0, 0), None);
         assert_eq!(Decimal::parse("1.99995"), Decimal::ratio(2, 1));

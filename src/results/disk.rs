@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 const RETRIES: u32 = 11;
 
 /// On Windows a virus scanner or an indexer holds each new file for a moment.
-fn is_held(error: &io::Error) -> bool {
+fn is_sharing_error(error: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
@@ -22,13 +22,13 @@ fn is_held(error: &io::Error) -> bool {
     cfg!(windows) && error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
-fn retrying<T>(
-    is_passing: impl Fn(&io::Error) -> bool,
+fn retry_if<T>(
+    is_transient: impl Fn(&io::Error) -> bool,
     mut attempt: impl FnMut() -> io::Result<T>,
 ) -> io::Result<T> {
     for retry in 0..RETRIES {
         match attempt() {
-            Err(error) if is_passing(&error) => {
+            Err(error) if is_transient(&error) => {
                 std::thread::sleep(Duration::from_millis(1 << retry));
             }
             result => return result,
@@ -38,23 +38,23 @@ fn retrying<T>(
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    retrying(is_held, || std::fs::rename(from, to))
+    retry_if(is_sharing_error, || std::fs::rename(from, to))
 }
 
 pub fn remove_file(path: &Path) -> io::Result<()> {
-    retrying(is_held, || std::fs::remove_file(path))
+    retry_if(is_sharing_error, || std::fs::remove_file(path))
 }
 
-pub fn open_to_write(path: &Path) -> io::Result<File> {
-    retrying(is_held, || File::options().write(true).open(path))
+pub fn open_for_writing(path: &Path) -> io::Result<File> {
+    retry_if(is_sharing_error, || File::options().write(true).open(path))
 }
 
 /// Waits until the disk has the file, where the file system can tell.
 pub fn sync(file: &File) -> io::Result<()> {
-    file.sync_data().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
+    file.sync_data().or_else(|error| if is_sync_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
-fn cannot_sync(error: &io::Error) -> bool {
+fn is_sync_unsupported(error: &io::Error) -> bool {
     /// What a Mac answers on a network share. Rust gives it no `ErrorKind`.
     const ENOTSUP: i32 = 45;
     matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
@@ -63,7 +63,7 @@ fn cannot_sync(error: &io::Error) -> bool {
 
 /// Removes a folder under `.work/`, if it is there.
 pub fn remove_folder(folder: &Path) -> Result<()> {
-    match retrying(is_held, || std::fs::remove_dir_all(folder)) {
+    match retry_if(is_sharing_error, || std::fs::remove_dir_all(folder)) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::writing(folder)(error)),
         _ => Ok(()),
     }
@@ -80,10 +80,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_passing_fault_is_tried_again() {
+    fn only_transient_errors_are_retried() {
         let attempts = |kind: ErrorKind| {
             let mut count = 0;
-            let result = retrying(
+            let result = retry_if(
                 |error| error.kind() == ErrorKind::ResourceBusy,
                 || {
                     count += 1;
@@ -97,8 +97,8 @@ mod tests {
     }
 
     #[test]
-    fn a_share_that_cannot_sync_is_no_fault_but_a_full_disk_is() {
-        assert!(cannot_sync(&io::Error::from_raw_os_error(45)));
-        assert!(!cannot_sync(&ErrorKind::StorageFull.into()));
+    fn unsupported_sync_is_ignored_but_a_full_disk_is_not() {
+        assert!(is_sync_unsupported(&io::Error::from_raw_os_error(45)));
+        assert!(!is_sync_unsupported(&ErrorKind::StorageFull.into()));
     }
 }

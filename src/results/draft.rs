@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::cells::length_of_rows;
+use super::cells::byte_length_of_rows;
 use super::checksum::hash;
 use super::{Checksum, Dialect, RowBuffer, Schema};
 use crate::error::{Error, Result};
@@ -36,13 +36,13 @@ impl Draft {
     }
 
     /// Cuts a draft back to `mark`, if it is intact up to there.
-    pub fn resume(path: PathBuf, mark: &Bookmark) -> Option<Self> {
+    pub fn resume(path: PathBuf, position: &Bookmark) -> Option<Self> {
         let file = File::options().read(true).write(true).open(&path).ok()?;
-        let hasher = hash((&file).take(mark.bytes))
+        let hasher = hash((&file).take(position.bytes))
             .ok()
-            .filter(|hasher| Checksum::so_far(hasher) == mark.checksum)?;
-        file.set_len(mark.bytes).ok()?;
-        Some(Self { path, file, hasher, bytes: mark.bytes, rows: mark.rows })
+            .filter(|hasher| Checksum::so_far(hasher) == position.checksum)?;
+        file.set_len(position.bytes).ok()?;
+        Some(Self { path, file, hasher, bytes: position.bytes, rows: position.rows })
     }
 
     pub fn append(&mut self, bytes: &[u8], rows: u64) -> Result<()> {
@@ -93,18 +93,18 @@ impl TableDraft {
         schema: &Schema,
         dialect: Dialect,
         split_rows: Option<u64>,
-        marks: &[Bookmark],
+        positions: &[Bookmark],
     ) -> Option<Self> {
         let mut parts = (1..)
-            .zip(marks)
-            .map(|(part, mark)| Draft::resume(folder.join(schema.file_name(part)), mark));
+            .zip(positions)
+            .map(|(part, position)| Draft::resume(folder.join(schema.file_name(part)), position));
         let last = parts.try_fold(None, |_, part| part.map(Some))??;
         Some(Self::with_parts(
             folder,
             schema,
             dialect,
             split_rows,
-            marks[..marks.len() - 1].to_vec(),
+            positions[..positions.len() - 1].to_vec(),
             last,
         ))
     }
@@ -131,15 +131,15 @@ impl TableDraft {
 
     pub fn append(&mut self, mut bytes: &[u8], mut rows: u64) -> Result<()> {
         while rows > self.rows_per_part - self.part.rows {
-            let room = self.rows_per_part - self.part.rows;
-            let (fitting, rest) = bytes.split_at(length_of_rows(bytes, room));
-            self.part.append(fitting, room)?;
+            let remaining = self.rows_per_part - self.part.rows;
+            let (head, rest) = bytes.split_at(byte_length_of_rows(bytes, remaining));
+            self.part.append(head, remaining)?;
             self.full_parts.push(self.part.mark());
             self.part = Draft::create(
                 self.folder.join(self.schema.file_name(self.full_parts.len() as u64 + 1)),
             )?;
             self.part.append(&self.header, 0)?;
-            (bytes, rows) = (rest, rows - room);
+            (bytes, rows) = (rest, rows - remaining);
         }
         self.part.append(bytes, rows)
     }

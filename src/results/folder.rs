@@ -5,13 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::journal::{Journal, is_as_adopted, replace_file};
-use super::lock::{Access, Lock, spreadsheet_lock};
+use super::journal::{Journal, matches_adopted, replace_file};
+use super::lock::{Access, Lock, spreadsheet_lock_file};
 use super::manifest::{FileRecord, Manifest, ManifestError};
-use super::{Checksum, StagedFile, WORK, disk};
+use super::{Checksum, StagedFile, WORK_DIR, disk};
 use crate::error::{Error, Result};
 
-const PROBE: &str = ".puzzlelab-probe";
+const PROBE_FILE: &str = ".puzzlelab-probe";
 
 /// The results folder of a config that names none, from wherever it is run.
 pub fn default_dir(config: &Path) -> PathBuf {
@@ -38,13 +38,13 @@ pub struct Folder {
 impl Folder {
     /// Creates the folder if need be, locks it, and finishes any change that was cut short.
     pub fn open(dir: &Path, access: Access, edits: EditPolicy) -> Result<Self> {
-        std::fs::create_dir_all(dir.join(WORK)).map_err(Error::writing(dir))?;
-        let lock = Lock::take(&dir.join(WORK).join("lock"), access, dir.display())?;
+        std::fs::create_dir_all(dir.join(WORK_DIR)).map_err(Error::writing(dir))?;
+        let lock = Lock::take(&dir.join(WORK_DIR).join("lock"), access, dir.display())?;
         let mut manifest = match Manifest::read(dir)? {
             Some(Err(ManifestError::Damaged(_))) if edits == EditPolicy::Overwrite => {
                 Manifest::default()
             }
-            Some(read) => read.map_err(|unreadable| unreadable.into_error(dir))?,
+            Some(parsed) => parsed.map_err(|error| error.into_error(dir))?,
             None => Manifest::default(),
         };
         if access == Access::Sole {
@@ -80,13 +80,13 @@ impl Folder {
 
     /// A place under `.work/`.
     pub fn work(&self, name: &str) -> PathBuf {
-        self.dir.join(WORK).join(name)
+        self.dir.join(WORK_DIR).join(name)
     }
 
     /// Whether a file is as the program wrote it.
     pub fn is_intact(&self, file: &FileRecord) -> bool {
         let path = self.dir.join(&file.path);
-        let modified = path.metadata().and_then(|found| found.modified()).ok();
+        let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
         if modified.is_some() && self.verified.borrow().get(&file.path) == modified.as_ref() {
             return true;
         }
@@ -126,36 +126,36 @@ impl Folder {
         folders.into_iter().try_for_each(|folder| self.check_writable(&self.dir.join(folder)))?;
         let describe = |name: &String| {
             let path = self.dir.join(name);
-            self.obstacle(name, &path, recorded.get(name.as_str()).copied())
-                .map(|obstacle| format!("  {}: {obstacle}", path.display()))
+            self.conflict(name, &path, recorded.get(name.as_str()).copied())
+                .map(|conflict| format!("  {}: {conflict}", path.display()))
         };
-        let obstacles: Vec<String> = paths.iter().filter_map(describe).collect();
-        if obstacles.is_empty() {
+        let conflicts: Vec<String> = paths.iter().filter_map(describe).collect();
+        if conflicts.is_empty() {
             return Ok(());
         }
-        Err(Error::new(format!("stopped so as not to lose anything\n{}", obstacles.join("\n"))))
+        Err(Error::new(format!("stopped so as not to lose anything\n{}", conflicts.join("\n"))))
     }
 
-    fn obstacle(&self, name: &str, path: &Path, record: Option<&FileRecord>) -> Option<String> {
+    fn conflict(&self, name: &str, path: &Path, record: Option<&FileRecord>) -> Option<String> {
         const KEEP_OR_FORCE: &str = "move it away to keep it, or add --force to replace it";
-        let found = path.symlink_metadata().ok()?;
-        if found.is_dir() {
+        let metadata = path.symlink_metadata().ok()?;
+        if metadata.is_dir() {
             return Some("a folder has this name; move it away".into());
         }
         // Windows refuses to open a file for writing while a spreadsheet has it.
         if cfg!(windows)
-            && let Err(error) = disk::open_to_write(path)
+            && let Err(error) = disk::open_for_writing(path)
         {
             return Some(format!("{error}; close it in the other program"));
         }
-        match (self.edits, spreadsheet_lock(path), record) {
+        match (self.edits, spreadsheet_lock_file(path), record) {
             (EditPolicy::Overwrite, ..) => None,
             (_, Some(lock), _) => Some(format!(
                 "it is open in a spreadsheet; close it, or if it is not open, delete {} or add \
                  --force",
                 lock.display()
             )),
-            _ if is_as_adopted(&self.adopted, name, path) => None,
+            _ if matches_adopted(&self.adopted, name, path) => None,
             (_, None, None) => Some(format!("puzzlelab did not write this file; {KEEP_OR_FORCE}")),
             (_, None, Some(record)) => (!self.is_intact(record))
                 .then(|| format!("it was edited after puzzlelab wrote it; {KEEP_OR_FORCE}")),
@@ -175,10 +175,10 @@ impl Folder {
         }
         // Only an attempt tells, given access lists, read-only mounts and links to other disks.
         let attempt = || {
-            let draft = self.work(PROBE);
+            let draft = self.work(PROBE_FILE);
             std::fs::write(&draft, "")?;
-            disk::rename(&draft, &folder.join(PROBE))?;
-            disk::remove_file(&folder.join(PROBE))
+            disk::rename(&draft, &folder.join(PROBE_FILE))?;
+            disk::remove_file(&folder.join(PROBE_FILE))
         };
         attempt().map_err(Error::writing(folder))
     }
@@ -205,18 +205,18 @@ impl Folder {
 
     /// Makes `next` the manifest, as one step: adds the `ready` files to it and moves them into
     /// place, and removes the files that it no longer lists.
-    pub fn commit(&mut self, next: Manifest, ready: Vec<StagedFile>) -> Result<()> {
-        let journal = self.begin(next, ready)?;
-        journal.carry_out(&self.dir)?;
+    pub fn commit(&mut self, next: Manifest, staged: Vec<StagedFile>) -> Result<()> {
+        let journal = self.begin(next, staged)?;
+        journal.apply(&self.dir)?;
         self.manifest = journal.next;
         Ok(())
     }
 
-    pub(super) fn begin(&mut self, mut next: Manifest, ready: Vec<StagedFile>) -> Result<Journal> {
+    pub(super) fn begin(&mut self, mut next: Manifest, staged: Vec<StagedFile>) -> Result<Journal> {
         let mut moves = Vec::new();
-        for StagedFile { draft, record } in ready {
+        for StagedFile { draft, record } in staged {
             // Otherwise a power cut could leave the new name on a file with nothing in it.
-            disk::open_to_write(&draft)
+            disk::open_for_writing(&draft)
                 .and_then(|file| disk::sync(&file))
                 .map_err(Error::writing(&draft))?;
             moves.push((
@@ -231,7 +231,7 @@ impl Folder {
             journal.moves.iter().map(|(_, name)| name).chain(&journal.removals).cloned(),
         )?;
         self.verified.get_mut().clear();
-        journal.record(&self.dir)?;
+        journal.save(&self.dir)?;
         Ok(journal)
     }
 }

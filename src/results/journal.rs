@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::manifest::{
     Manifest, stays_inside, {self},
 };
-use super::{Checksum, FileRecord, WORK, disk};
+use super::{Checksum, FileRecord, WORK_DIR, disk};
 use crate::error::{Error, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -29,15 +29,15 @@ pub struct Journal {
 
 impl Journal {
     fn path(dir: &Path) -> std::path::PathBuf {
-        dir.join(WORK).join("journal.json")
+        dir.join(WORK_DIR).join("journal.json")
     }
 
-    pub fn record(&self, dir: &Path) -> Result<()> {
+    pub fn save(&self, dir: &Path) -> Result<()> {
         let bytes = serde_json::to_vec(self).map_err(Error::new)?;
-        replace_file(&Self::path(dir), &dir.join(WORK).join("journal.new"), &bytes)
+        replace_file(&Self::path(dir), &dir.join(WORK_DIR).join("journal.new"), &bytes)
     }
 
-    pub fn carry_out(&self, dir: &Path) -> Result<()> {
+    pub fn apply(&self, dir: &Path) -> Result<()> {
         for (draft, name) in &self.moves {
             let path = dir.join(name);
             let moved = path
@@ -51,7 +51,7 @@ impl Journal {
         }
         replace_file(
             &dir.join(manifest::FILE_NAME),
-            &dir.join(WORK).join("manifest.new"),
+            &dir.join(WORK_DIR).join("manifest.new"),
             self.next.to_toml()?.as_bytes(),
         )?;
         disk::remove_file(&Self::path(dir)).map_err(Error::writing(&Self::path(dir)))
@@ -59,21 +59,21 @@ impl Journal {
 
     /// Finishes a change that was cut short, sparing any file that was edited since.
     pub fn recover(dir: &Path, current: &Manifest) -> Result<Option<Manifest>> {
-        let read = std::fs::read(Self::path(dir))
+        let parsed = std::fs::read(Self::path(dir))
             .ok()
             .and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        let Some(mut journal) = read.filter(Self::stays_inside) else { return Ok(None) };
+        let Some(mut journal) = parsed.filter(Self::stays_inside) else { return Ok(None) };
         let recorded: HashMap<&str, &FileRecord> =
             current.files.iter().map(|file| (file.path.as_str(), file)).collect();
         let is_untouched = |name: &str| {
             let path = dir.join(name);
             !path.exists()
                 || recorded.get(name).is_some_and(|file| file.matches(&path))
-                || is_as_adopted(&journal.adopted, name, &path)
+                || matches_adopted(&journal.adopted, name, &path)
         };
         journal.moves.retain(|(draft, name)| dir.join(draft).exists() && is_untouched(name));
         journal.removals.retain(|name| is_untouched(name));
-        journal.carry_out(dir)?;
+        journal.apply(dir)?;
         Ok(Some(journal.next))
     }
 
@@ -100,10 +100,10 @@ impl Journal {
     }
 }
 
-pub fn is_as_adopted(adopted: &HashMap<String, Checksum>, name: &str, path: &Path) -> bool {
+pub fn matches_adopted(adopted: &HashMap<String, Checksum>, name: &str, path: &Path) -> bool {
     adopted
         .get(name)
-        .is_some_and(|taken| Checksum::of_file(path).is_ok_and(|found| found == *taken))
+        .is_some_and(|expected| Checksum::of_file(path).is_ok_and(|actual| actual == *expected))
 }
 
 /// Replaces a small file in one step, by way of `temporary`.

@@ -13,18 +13,18 @@ pub enum Access {
 }
 
 pub struct Lock {
-    _held: File,
+    _file: File,
 }
 
 impl Lock {
     /// Takes the lock at `path`, or says that `what` is busy.
-    pub fn take(path: &Path, access: Access, what: impl std::fmt::Display) -> Result<Self> {
+    pub fn take(path: &Path, access: Access, subject: impl std::fmt::Display) -> Result<Self> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = opened.map_err(Error::writing(path))?;
         match if access == Access::Sole { file.try_lock() } else { file.try_lock_shared() } {
-            Ok(()) => Ok(Self { _held: file }),
+            Ok(()) => Ok(Self { _file: file }),
             Err(TryLockError::WouldBlock) => Err(Error::at(
-                what,
+                subject,
                 "it is busy: another puzzlelab is running there; wait for that one, or choose \
                  another folder with --out",
             )),
@@ -40,7 +40,7 @@ impl Lock {
 }
 
 /// The owner file that LibreOffice or Excel keeps beside a document while it is open.
-pub fn spreadsheet_lock(path: &Path) -> Option<std::path::PathBuf> {
+pub fn spreadsheet_lock_file(path: &Path) -> Option<std::path::PathBuf> {
     let name = path.file_name()?.to_string_lossy();
     [format!(".~lock.{name}#"), format!("~${name}")]
         .into_iter()

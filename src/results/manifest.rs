@@ -217,13 +217,13 @@ impl FileRecord {
 
     /// Whether the file at `path` is the one recorded, but perhaps for its line ends.
     pub fn matches(&self, path: &Path) -> bool {
-        let Some(found) = path.metadata().ok().filter(|found| found.is_file()) else {
+        let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file()) else {
             return false;
         };
-        if found.len() == self.bytes {
+        if metadata.len() == self.bytes {
             return Checksum::of_file(path).is_ok_and(|checksum| checksum == self.checksum);
         }
-        self.checksum.fits_other_line_ends(path).unwrap_or(false)
+        self.checksum.matches_with_other_line_endings(path).unwrap_or(false)
     }
 }
 
@@ -303,7 +303,7 @@ impl Manifest {
             {
                 "its manifest.toml lists no experiment"
             }
-            Some(read) => return read.map_err(|unreadable| unreadable.into_error(dir)),
+            Some(read) => return read.map_err(|error| error.into_error(dir)),
         };
         Err(Error::at(
             dir.display(),
@@ -329,16 +329,16 @@ impl Manifest {
         if let Some(path) = manifest.paths().find(|path| !stays_inside(path)) {
             return Err(ManifestError::Damaged(format!("{path:?} lies outside the folder")));
         }
-        match manifest.lacking_files() {
+        match manifest.experiment_with_missing_files() {
             Some(name) => Err(ManifestError::Damaged(format!("it lacks some files of `{name}`"))),
             None => Ok(manifest),
         }
     }
 
     /// An experiment whose tables are not all recorded, part by part.
-    fn lacking_files(&self) -> Option<&str> {
+    fn experiment_with_missing_files(&self) -> Option<&str> {
         let tables = self.tables_by_experiment();
-        let is_whole = |experiment: &ExperimentRecord| {
+        let is_complete = |experiment: &ExperimentRecord| {
             let Some(files) = tables.get(&*experiment.name) else { return false };
             let has_parts = |schema: &Schema| {
                 let parts = files.iter().filter(|file| file.table.as_ref() == Some(&schema.name));
@@ -349,13 +349,16 @@ impl Manifest {
             };
             !experiment.tables.is_empty() && experiment.tables.iter().all(has_parts)
         };
-        self.experiments.iter().find(|experiment| !is_whole(experiment)).map(|found| &*found.name)
+        self.experiments
+            .iter()
+            .find(|experiment| !is_complete(experiment))
+            .map(|experiment| &*experiment.name)
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         let names = self.experiments.iter().map(|experiment| experiment.name.as_str());
-        let own = self.definitions().map(|own| own.name.as_str());
-        self.files.iter().map(|file| file.path.as_str()).chain(names).chain(own)
+        let definitions = self.definitions().map(|definition| definition.name.as_str());
+        self.files.iter().map(|file| file.path.as_str()).chain(names).chain(definitions)
     }
 
     pub fn to_toml(&self) -> Result<String> {

@@ -47,4 +47,4 @@ pub use staging::{Drafts, StagedFile, path_in};
 pub use table::{TableFile, TableReader};
 
 /// The program's own folder inside a results folder.
-const WORK: &str = ".work";
+const WORK_DIR: &str = ".work";

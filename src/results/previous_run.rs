@@ -18,7 +18,10 @@ pub struct PreviousRun {
 impl PreviousRun {
     /// Whether one of its tables is still as it was written.
     pub fn is_intact(&self, file_name: &str) -> bool {
-        let is_it = |table: &&FileRecord| table.path.rsplit('/').next() == Some(file_name);
-        self.tables.iter().find(is_it).is_some_and(|it| it.matches(&self.folder.join(file_name)))
+        let has_name = |table: &&FileRecord| table.path.rsplit('/').next() == Some(file_name);
+        self.tables
+            .iter()
+            .find(has_name)
+            .is_some_and(|file| file.matches(&self.folder.join(file_name)))
     }
 }

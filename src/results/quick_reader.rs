@@ -12,7 +12,7 @@ use std::path::Path;
 
 use super::Dialect;
 
-const BLOCK: usize = 1 << 16;
+const BLOCK_SIZE: usize = 1 << 16;
 
 pub struct QuickReader {
     file: File,
@@ -58,8 +58,8 @@ impl QuickReader {
             let Some(distance) = memchr::memchr2(b'\n', b'"', &self.buffer[at..]) else {
                 self.buffer.drain(..std::mem::take(&mut self.next));
                 at = self.buffer.len();
-                self.buffer.reserve(BLOCK);
-                match (&self.file).take(BLOCK as u64).read_to_end(&mut self.buffer)? {
+                self.buffer.reserve(BLOCK_SIZE);
+                match (&self.file).take(BLOCK_SIZE as u64).read_to_end(&mut self.buffer)? {
                     0 => return Ok(false),
                     _ => continue,
                 }
@@ -79,11 +79,11 @@ impl QuickReader {
 
     /// A cell of the row, without any quotes round it.
     #[inline]
-    pub fn cell(&mut self, place: usize) -> &[u8] {
-        if self.starts.len() <= place + 1 {
-            self.split_past(place);
+    pub fn cell(&mut self, column: usize) -> &[u8] {
+        if self.starts.len() <= column + 1 {
+            self.split_past(column);
         }
-        let Some(&[start, next]) = self.starts.get(place..place + 2) else { return &[] };
+        let Some(&[start, next]) = self.starts.get(column..column + 2) else { return &[] };
         let [b'"', quoted @ .., b'"'] = &self.buffer[start..next - 1] else {
             return &self.buffer[start..next - 1];
         };
@@ -96,17 +96,17 @@ impl QuickReader {
         &self.unquoted
     }
 
-    fn split_past(&mut self, place: usize) {
+    fn split_past(&mut self, column: usize) {
         let mut from = self.starts[self.starts.len() - 1];
         while !self.has_quotes
             && let Some(&word) = self.buffer.get(from..self.end).and_then(<[u8]>::first_chunk)
         {
-            let mut found = places_of(self.delimiter, word);
-            while found != 0 {
-                self.starts.push(from + found.trailing_zeros() as usize / 8 + 1);
-                found &= found - 1;
+            let mut mask = match_mask(self.delimiter, word);
+            while mask != 0 {
+                self.starts.push(from + mask.trailing_zeros() as usize / 8 + 1);
+                mask &= mask - 1;
             }
-            if self.starts.len() > place + 1 {
+            if self.starts.len() > column + 1 {
                 return;
             }
             from += word.len();
@@ -117,7 +117,7 @@ impl QuickReader {
             is_quoted ^= byte == b'"';
             if byte == self.delimiter && !is_quoted {
                 self.starts.push(next);
-                if self.starts.len() > place + 1 {
+                if self.starts.len() > column + 1 {
                     return;
                 }
             }
@@ -128,8 +128,8 @@ impl QuickReader {
 
 /// Compares eight bytes at once: the top bit of each is set where it is the `wanted` one.
 #[inline]
-fn places_of(wanted: u8, word: [u8; 8]) -> u64 {
+fn match_mask(needle: u8, word: [u8; 8]) -> u64 {
     const LOW_BITS: u64 = u64::from_le_bytes([0x7F; 8]);
-    let differences = u64::from_le_bytes(word) ^ u64::from_le_bytes([wanted; 8]);
+    let differences = u64::from_le_bytes(word) ^ u64::from_le_bytes([needle; 8]);
     !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
 }

@@ -88,10 +88,10 @@ macro_rules! record {
     (@read $name:ident { $($column:ident)+ }) => {
         impl $crate::results::ReadRecord for $name {
             fn read(cells: &[$crate::results::Cell]) -> Result<Self, usize> {
-                let mut places = 0..;
+                let mut indices = 0..;
                 Ok(Self { $($column: {
-                    let place = places.next().unwrap_or_default();
-                    $crate::results::ReadField::read(&cells[place]).ok_or(place)?
+                    let index = indices.next().unwrap_or_default();
+                    $crate::results::ReadField::read(&cells[index]).ok_or(index)?
                 },)+ })
             }
         }
@@ -100,7 +100,7 @@ macro_rules! record {
 
 pub(crate) use record;
 
-macro_rules! whole_fields {
+macro_rules! integer_fields {
     ($($type:ty)+) => {$(
         impl Field for $type {
             const TYPE: CellType = CellType::Whole;
@@ -119,7 +119,7 @@ macro_rules! whole_fields {
     )+};
 }
 
-whole_fields!(u32 u64 u128 usize i64);
+integer_fields!(u32 u64 u128 usize i64);
 
 impl Field for BigUint {
     const TYPE: CellType = CellType::Whole;

@@ -51,12 +51,12 @@ impl Schema {
     pub fn cell_types(&self) -> Vec<CellType> {
         let decimals: HashSet<_> = self.decimals.iter().collect();
         let texts: HashSet<_> = self.texts.iter().collect();
-        let of = |column| match (decimals.contains(column), texts.contains(column)) {
+        let type_of = |column| match (decimals.contains(column), texts.contains(column)) {
             (true, _) => CellType::Decimal,
             (_, true) => CellType::Text,
             _ => CellType::Whole,
         };
-        self.columns.iter().map(of).collect()
+        self.columns.iter().map(type_of).collect()
     }
 
     /// The name of the table's `part`, counted from 1: `sets.csv`, `sets-2.csv`, …

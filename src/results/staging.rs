@@ -9,7 +9,7 @@ use super::{Bookmark, Checksum, DraftedTable, FileRecord, FileRole, fresh_folder
 use crate::error::{Error, Result};
 use crate::text::format::summarize_names;
 
-const MAX_CAUSES_TOLD: usize = 10;
+const MAX_ERRORS_REPORTED: usize = 10;
 
 /// A complete file under `.work/`, and what the manifest will say about it.
 pub struct StagedFile {
@@ -20,20 +20,20 @@ pub struct StagedFile {
 impl StagedFile {
     /// The parts of a table, which belongs in its experiment's folder or else at the top.
     pub fn table(table: &DraftedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
-        let ready = |(part, mark): (u64, &Bookmark)| {
+        let staged = |(part, position): (u64, &Bookmark)| {
             let name = table.schema.file_name(part);
             let record = FileRecord {
                 path: path_in(experiment, &name),
                 role,
                 experiment: experiment.map(String::from),
                 table: Some(table.schema.name.clone()),
-                rows: Some(mark.rows),
-                bytes: mark.bytes,
-                checksum: mark.checksum.clone(),
+                rows: Some(position.rows),
+                bytes: position.bytes,
+                checksum: position.checksum.clone(),
             };
             Self { draft: table.folder.join(name), record }
         };
-        (1..).zip(&table.parts).map(ready).collect()
+        (1..).zip(&table.parts).map(staged).collect()
     }
 
     /// A file that is made from the experiments' tables.
@@ -64,22 +64,22 @@ pub fn path_in(experiment: Option<&str>, name: &str) -> String {
 
 pub struct Drafts {
     folder: PathBuf,
-    numbered: AtomicU64,
+    next_id: AtomicU64,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    ready: Vec<StagedFile>,
+    staged: Vec<StagedFile>,
     /// Each failure, with the path of the file that could not be written.
-    failures: Vec<(String, Error)>,
+    errors: Vec<(String, Error)>,
 }
 
 impl Drafts {
     /// Starts with an empty `folder`.
     pub fn new(folder: PathBuf) -> Result<Self> {
         fresh_folder(&folder)?;
-        Ok(Self { folder, numbered: AtomicU64::new(0), state: Mutex::default() })
+        Ok(Self { folder, next_id: AtomicU64::new(0), state: Mutex::default() })
     }
 
     pub fn folder(&self) -> &Path {
@@ -94,16 +94,16 @@ impl Drafts {
     pub fn path(&self, name: &str) -> PathBuf {
         let name = name.rsplit('/').next().unwrap_or_default();
         let name = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];
-        self.folder.join(format!("{}-{name}", self.numbered.fetch_add(1, Ordering::Relaxed)))
+        self.folder.join(format!("{}-{name}", self.next_id.fetch_add(1, Ordering::Relaxed)))
     }
 
-    pub fn add(&self, ready: StagedFile) {
-        self.state().ready.push(ready);
+    pub fn add(&self, staged: StagedFile) {
+        self.state().staged.push(staged);
     }
 
     /// Of the files that are complete so far, in the order in which they were added.
     pub fn records(&self) -> Vec<FileRecord> {
-        self.state().ready.iter().map(|ready| ready.record.clone()).collect()
+        self.state().staged.iter().map(|staged| staged.record.clone()).collect()
     }
 
     /// Has `write` make the file `name` at a path of its own, and notes how that went.
@@ -127,18 +127,18 @@ impl Drafts {
         name: &str,
         result: Result<T>,
     ) -> Option<T> {
-        result.map_err(|error| self.state().failures.push((path_in(experiment, name), error))).ok()
+        result.map_err(|error| self.state().errors.push((path_in(experiment, name), error))).ok()
     }
 
     /// The complete files in the order of their paths, and why there are not more.
     pub fn finish(&self) -> (Vec<StagedFile>, Option<Error>) {
-        let State { mut ready, mut failures } = std::mem::take(&mut *self.state());
-        ready.sort_by(|a, b| a.record.path.cmp(&b.record.path));
-        failures.sort_by(|a, b| a.0.cmp(&b.0));
+        let State { mut staged, mut errors } = std::mem::take(&mut *self.state());
+        staged.sort_by(|a, b| a.record.path.cmp(&b.record.path));
+        errors.sort_by(|a, b| a.0.cmp(&b.0));
         let (paths, mut causes): (Vec<_>, Vec<_>) =
-            failures.into_iter().map(|(path, error)| (path, error.to_string())).unzip();
+            errors.into_iter().map(|(path, error)| (path, error.to_string())).unzip();
         causes.dedup();
-        causes.truncate(MAX_CAUSES_TOLD);
+        causes.truncate(MAX_ERRORS_REPORTED);
         let error = (!causes.is_empty()).then(|| {
             let causes = causes.join("\nerror: ");
             Error::new(format!(
@@ -146,6 +146,6 @@ impl Drafts {
                 summarize_names(&paths)
             ))
         });
-        (ready, error)
+        (staged, error)
     }
 }

@@ -14,7 +14,7 @@ use crate::spreadsheet::{
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
-const RESTORE: &str = "or `puzzlelab run` the config that wrote it, with --force";
+const RESTORE_ADVICE: &str = "or `puzzlelab run` the config that wrote it, with --force";
 
 /// One file of a table in a results folder.
 #[derive(Clone, Copy)]
@@ -33,7 +33,8 @@ impl TableFile<'_> {
     /// added at the end after this table was written: they read as empty.
     pub fn each_record<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
         let is_added = |(name, _): &&(&str, CellType)| {
-            R::ADDED_COLUMNS.contains(name) && !self.schema.columns.iter().any(|it| it == name)
+            R::ADDED_COLUMNS.contains(name)
+                && !self.schema.columns.iter().any(|column| column == name)
         };
         let written = R::COLUMNS.len() - R::COLUMNS.iter().rev().take_while(is_added).count();
         let schema = Schema::new(R::TABLE, &R::COLUMNS[..written]);
@@ -42,9 +43,11 @@ impl TableFile<'_> {
             cells.resize_with(R::COLUMNS.len(), Cell::default);
             match R::read(&cells) {
                 Ok(record) => visit(record)?,
-                Err(column) => reader.refuse(
+                Err(column) => reader.reject_row(
                     column,
-                    &format!("which that column cannot hold; put back what was there, {RESTORE}"),
+                    &format!(
+                        "which that column cannot hold; put back what was there, {RESTORE_ADVICE}"
+                    ),
                 ),
             }
         }
@@ -58,19 +61,19 @@ impl TableFile<'_> {
         if self.record.matches(&path) {
             return Ok(Vec::new());
         }
-        let respelling = |&dialect: &Dialect| {
+        let candidates_for = |&dialect: &Dialect| {
             [false, true].map(|needs_bom| {
                 let mut hasher = Xxh3::new();
                 hasher.update(&self.schema.with_bom(needs_bom).header(dialect));
                 (RowBuffer::new(dialect), hasher)
             })
         };
-        let mut respellings = Vec::from_iter(Dialect::ALL.iter().flat_map(respelling));
+        let mut candidates = Vec::from_iter(Dialect::ALL.iter().flat_map(candidates_for));
         let mut rows = 0;
         let mut reader = self.open()?;
         while let Some(cells) = reader.next_row()? {
             rows += 1;
-            for (row, hasher) in &mut respellings {
+            for (row, hasher) in &mut candidates {
                 row.clear();
                 cells.iter().for_each(|cell| cell.write(row));
                 row.end();
@@ -78,7 +81,7 @@ impl TableFile<'_> {
             }
         }
         let is_as_written =
-            respellings.iter().any(|(_, hasher)| Checksum::so_far(hasher) == self.record.checksum);
+            candidates.iter().any(|(_, hasher)| Checksum::so_far(hasher) == self.record.checksum);
         let change = match self.record.rows {
             Some(written) if written != rows => {
                 Some(format!("it has {rows} rows, but was written with {written}"))
@@ -93,7 +96,7 @@ impl TableFile<'_> {
                 self.record.path
             )
         });
-        Ok(reader.rounded.into_iter().chain(change).collect())
+        Ok(reader.rounding_warning.into_iter().chain(change).collect())
     }
 
     pub fn open(&self) -> Result<TableReader> {
@@ -108,10 +111,12 @@ impl TableFile<'_> {
         let sheet = Sheet::open(&path, &Hints { known: &known, ..Hints::NONE })?;
         let column = |(name, cell_type): (&String, CellType)| {
             let found = sheet.column(name)?.or(sheet.column(&format!("'{name}"))?);
-            let place = found.ok_or_else(|| {
-                sheet.at_header(format!("the column `{name}` is missing; put it back, {RESTORE}"))
+            let index = found.ok_or_else(|| {
+                sheet.at_header(format!(
+                    "the column `{name}` is missing; put it back, {RESTORE_ADVICE}"
+                ))
             })?;
-            Ok(Column { name: name.clone(), cell_type, place })
+            Ok(Column { name: name.clone(), cell_type, index })
         };
         let columns = self.schema.columns.iter().zip(self.schema.cell_types()).map(column);
         Ok(TableReader {
@@ -120,7 +125,7 @@ impl TableFile<'_> {
             sheet,
             row: Row { line: 0, cells: Vec::new() },
             bad_rows: BadRows::default(),
-            rounded: None,
+            rounding_warning: None,
             decimal_mark: OnceCell::new(),
         })
     }
@@ -135,7 +140,7 @@ pub struct TableReader {
     row: Row,
     bad_rows: BadRows,
     /// A warning, once some number has lost digits.
-    rounded: Option<String>,
+    rounding_warning: Option<String>,
     /// As the whole file shows it. Sought only if some number could be read in two ways.
     decimal_mark: OnceCell<Option<char>>,
 }
@@ -144,7 +149,7 @@ struct Column {
     name: String,
     cell_type: CellType,
     /// Where the file has it now.
-    place: usize,
+    index: usize,
 }
 
 impl TableReader {
@@ -161,32 +166,32 @@ impl TableReader {
     }
 
     fn cell(&mut self, column: usize) -> Option<Cell> {
-        let Column { name, cell_type, place } = &self.columns[column];
-        let text = self.row.cell(*place);
-        let doubtful = if *cell_type == CellType::Decimal {
+        let Column { name, cell_type, index } = &self.columns[column];
+        let text = self.row.cell(*index);
+        let ambiguous_mark = if *cell_type == CellType::Decimal {
             spreadsheet::number::ambiguous_mark(text)
         } else {
             None
         };
-        let decimal_mark =
-            doubtful.and_then(|_| *self.decimal_mark.get_or_init(|| self.find_decimal_mark()));
-        let read = match (doubtful, decimal_mark) {
+        let decimal_mark = ambiguous_mark
+            .and_then(|_| *self.decimal_mark.get_or_init(|| self.find_decimal_mark()));
+        let read = match (ambiguous_mark, decimal_mark) {
             (Some(','), None) => Err(format!(
-                "whose comma may group thousands or begin a fraction; save it without thousands separators, {RESTORE}"
+                "whose comma may group thousands or begin a fraction; save it without thousands separators, {RESTORE_ADVICE}"
             )),
             (Some(mark), Some(decimal)) if mark != decimal => {
                 read_cell(&text.replace(mark, ""), *cell_type)
             }
             _ => read_cell(text, *cell_type),
         };
-        if matches!(read, Ok((_, true))) && self.rounded.is_none() {
-            self.rounded = Some(format!(
+        if matches!(read, Ok((_, true))) && self.rounding_warning.is_none() {
+            self.rounding_warning = Some(format!(
                 "{}:{}: a spreadsheet turned `{name}` into the rounded number {text}; the reports \
                  show it so. For exact figures, run the config that wrote it, with --force",
                 self.name, self.row.line
             ));
         }
-        read.map(|(cell, _)| cell).map_err(|cause| self.refuse(column, &cause)).ok()
+        read.map(|(cell, _)| cell).map_err(|cause| self.reject_row(column, &cause)).ok()
     }
 
     fn find_decimal_mark(&self) -> Option<char> {
@@ -196,7 +201,7 @@ impl TableReader {
         while let Some(row) = sheet.next_row().ok()? {
             let mark = |column: &Column| {
                 spreadsheet::number::decimal_mark(
-                    row.cell(column.place),
+                    row.cell(column.index),
                     column.cell_type == CellType::Whole,
                 )
             };
@@ -211,9 +216,9 @@ impl TableReader {
     }
 
     /// Counts the last row as bad, because of one cell.
-    fn refuse(&mut self, column: usize, cause: &str) {
-        let Column { name, place, .. } = &self.columns[column];
-        let cause = format!("`{name}` is {:?}, {cause}", excerpt(self.row.cell(*place)));
+    fn reject_row(&mut self, column: usize, cause: &str) {
+        let Column { name, index, .. } = &self.columns[column];
+        let cause = format!("`{name}` is {:?}, {cause}", excerpt(self.row.cell(*index)));
         self.bad_rows.add(self.sheet.path(), self.row.line, cause);
     }
 }
@@ -233,7 +238,9 @@ fn read_cell(text: &str, cell_type: CellType) -> Result<(Cell, bool), String> {
         .filter(|digits| digits.whole.len() <= 100);
     let digits = digits.ok_or_else(|| match spreadsheet::turned_into(text) {
         Some(damage) if damage != Damage::Number => {
-            format!("which a spreadsheet turned into {damage}; type the number again, {RESTORE}")
+            format!(
+                "which a spreadsheet turned into {damage}; type the number again, {RESTORE_ADVICE}"
+            )
         }
         _ => "which is not a number".to_owned(),
     })?;

@@ -6,7 +6,7 @@ fn open(dir: &Path) -> Folder {
     Folder::open(dir, Access::Sole, EditPolicy::Protect).unwrap()
 }
 
-fn ready(folder: &Folder, names: &[&str], text: &str) -> Vec<StagedFile> {
+fn stage(folder: &Folder, names: &[&str], text: &str) -> Vec<StagedFile> {
     let draft = |name: &&str| {
         std::fs::write(folder.work(name), text).unwrap();
         StagedFile::drawn(folder.work(name), Some("x"), name).unwrap()
@@ -18,9 +18,9 @@ fn ready(folder: &Folder, names: &[&str], text: &str) -> Vec<StagedFile> {
 fn killed_after(steps: usize) -> tempfile::TempDir {
     let dir = tempfile::tempdir().unwrap();
     let mut folder = open(dir.path());
-    folder.commit(Manifest::default(), ready(&folder, &["a", "b", "c"], "old")).unwrap();
+    folder.commit(Manifest::default(), stage(&folder, &["a", "b", "c"], "old")).unwrap();
     let journal =
-        folder.begin(Manifest::default(), ready(&folder, &["a", "b", "d"], "new")).unwrap();
+        folder.begin(Manifest::default(), stage(&folder, &["a", "b", "d"], "new")).unwrap();
     for (draft, name) in journal.moves.iter().take(steps) {
         std::fs::rename(dir.path().join(draft), dir.path().join(name)).unwrap();
     }
@@ -64,10 +64,10 @@ fn finishing_a_commit_spares_files_edited_since() {
 fn a_file_edited_during_a_run_stops_the_commit() {
     let dir = tempfile::tempdir().unwrap();
     let mut folder = open(dir.path());
-    folder.commit(Manifest::default(), ready(&folder, &["a"], "old")).unwrap();
+    folder.commit(Manifest::default(), stage(&folder, &["a"], "old")).unwrap();
     folder.check_replaceable(["x/a".into()]).unwrap();
     std::fs::write(dir.path().join("x/a"), "mine").unwrap();
-    assert!(folder.commit(Manifest::default(), ready(&folder, &["a"], "new")).is_err());
+    assert!(folder.commit(Manifest::default(), stage(&folder, &["a"], "new")).is_err());
     assert_eq!(std::fs::read(dir.path().join("x/a")).unwrap(), b"mine");
 }
 

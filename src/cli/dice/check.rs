@@ -50,6 +50,6 @@ impl Check {
             Some(note) => print(format!("{verdict}: {note}"))?,
             None => print(verdict)?,
         }
-        Ok(if verdict == Verdict::Valid { Exit::Done } else { Exit::NoSolution })
+        Ok(if verdict == Verdict::Valid { Exit::Success } else { Exit::NoSolution })
     }
 }

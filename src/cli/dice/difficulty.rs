@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::json;
 
-use super::input::{RuleFlags, read_dice, spaced};
+use super::input::{RuleFlags, format_dice, read_dice};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
 use crate::dice::{Bracketed, Solver, Space};
@@ -60,9 +60,9 @@ impl Difficulty {
             eprint(format!(
                 "With one target, difficulty is 0 or 100. For how hard the problem is, use \
                  `puzzlelab dice rate {target} {}` with the same rules.",
-                spaced(&dice)
+                format_dice(&dice)
             ));
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::json;
 
-use super::input::{RuleFlags, joined};
+use super::input::{RuleFlags, join_arguments};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
 use crate::dice::{
@@ -29,7 +29,7 @@ pub struct Eval {
 
 impl Eval {
     pub(super) fn run(self) -> Result<Exit> {
-        let text = joined(&self.equation)?;
+        let text = join_arguments(&self.equation)?;
         let settings = self.rules.read(&None)?;
         let working = match &self.codes {
             Some(codes) => {
@@ -44,7 +44,7 @@ impl Eval {
         settings.check_supply(&equation.dice()).map_err(Error::new)?;
         if self.json {
             let number =
-                value.whole().map_or_else(|| json!(value.to_string()), |whole| json!(whole));
+                value.whole().map_or_else(|| json!(value.to_string()), |integer| json!(integer));
             let codes = rules.has_codes().then(|| equation.codes());
             print(json!({
                 "dice": equation.dice(),
@@ -60,7 +60,7 @@ impl Eval {
                 eprint(format!("{equation} is {value} under these rules, not {claim}"));
                 Ok(Exit::NoSolution)
             }
-            None => Ok(Exit::Done),
+            None => Ok(Exit::Success),
         }
     }
 }

@@ -62,7 +62,7 @@ pub struct RuleFlags {
 
 impl RuleFlags {
     /// For an outcome that may come from forgetting `--rules`.
-    pub fn note_default(&self) {
+    pub fn print_default_rules_hint(&self) {
         if self.supply.rules.is_none() && self.order.is_none() && self.grouping.is_none() {
             eprint(
                 "That is with the dice in this order, worked left to right. For another game add \
@@ -89,14 +89,14 @@ impl RuleFlags {
 #[derive(Args)]
 pub struct Problem {
     /// The number to make
-    #[arg(value_parser = target)]
+    #[arg(value_parser = parse_target)]
     pub target: i64,
     /// The dice, such as 1 2 3 or A J Q K
     #[arg(required = true)]
     dice: Vec<String>,
 }
 
-fn target(text: &str) -> Result<i64, String> {
+fn parse_target(text: &str) -> Result<i64, String> {
     parse_integer(text).map_err(|cause| {
         format!("{cause}; give the target first and then the dice, as in 24 3 3 8 8")
     })
@@ -157,7 +157,7 @@ impl Problem {
     }
 
     /// The problem and its answer as JSON, with the names of the tables' columns.
-    pub fn object(&self, dice: &[i64], rules: &Rules, answer: &Answer) -> serde_json::Value {
+    pub fn to_json(&self, dice: &[i64], rules: &Rules, answer: &Answer) -> serde_json::Value {
         let (equation, nearest) = answer.parts();
         json!({
             "dice_count": dice.len(),
@@ -172,12 +172,12 @@ impl Problem {
 }
 
 /// Dice as they are typed: `1 2 3`.
-pub fn spaced(dice: &[i64]) -> String {
+pub fn format_dice(dice: &[i64]) -> String {
     Bracketed(dice).to_string().trim_matches(['[', ']']).into()
 }
 
 /// Joins arguments that the shell split, and explains a `*` that it replaced with file names.
-pub fn joined(words: &[String]) -> Result<String> {
+pub fn join_arguments(words: &[String]) -> Result<String> {
     let is_file = |word: &&String| {
         word.chars().any(char::is_alphabetic)
             && Equation::parse(&format!("1 {word} 1")).is_err()
@@ -193,5 +193,5 @@ pub fn joined(words: &[String]) -> Result<String> {
 }
 
 pub fn read_dice(words: &[String], settings: &GameSettings) -> Result<Vec<i64>> {
-    settings.read_set(&joined(words)?).map_err(Error::new)
+    settings.read_set(&join_arguments(words)?).map_err(Error::new)
 }

@@ -43,18 +43,18 @@ impl Rate {
             _ => None,
         };
         if self.json {
-            let mut object = self.problem.object(&dice, &rules, &key);
+            let mut object = self.problem.to_json(&dice, &rules, &key);
             object["solutions"] = json!(solutions.as_ref().and_then(exact_number));
             object["rating"] = json!(rating.as_ref().and_then(exact_number));
             object["tier"] = json!(tier.map(Tier::number));
             print(object)?;
         } else if let (Some(rating), Answer::Solved(equation)) = (rating, &key) {
-            print_measures(rating, tier, solutions)?;
+            print_rating(rating, tier, solutions)?;
             print_solution(&rules, equation, target)?;
         } else {
             self.problem
                 .print_miss(&dice, key.parts().1, |nearest| Ok(rater.key(&dice, nearest)?))?;
-            self.rules.note_default();
+            self.rules.print_default_rules_hint();
         }
         match tiers {
             Some(Err(cause)) => eprint(format!("There is no tier: {cause}.")),
@@ -64,7 +64,7 @@ impl Rate {
             )),
             _ => {}
         }
-        Ok(if rating.is_some() { Exit::Done } else { Exit::NoSolution })
+        Ok(if rating.is_some() { Exit::Success } else { Exit::NoSolution })
     }
 }
 
@@ -90,7 +90,7 @@ fn exact_number(number: &impl ToString) -> Option<Number> {
     number.to_string().parse().ok()
 }
 
-fn print_measures(rating: Rating, tier: Option<Tier>, solutions: Option<BigUint>) -> Result<()> {
+fn print_rating(rating: Rating, tier: Option<Tier>, solutions: Option<BigUint>) -> Result<()> {
     print(format!("rating: {rating}"))?;
     if let Some(tier) = tier {
         print(format!("tier: {tier} of 5"))?;

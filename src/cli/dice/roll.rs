@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use clap::Args;
 use serde_json::json;
 
-use super::input::{SupplyFlags, spaced};
+use super::input::{SupplyFlags, format_dice};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
 use crate::dice;
@@ -42,11 +42,11 @@ impl Roll {
         if self.json {
             print(json!({ "dice_count": dice.len(), "dice": dice, "seed": seed }))?;
         } else {
-            print(spaced(&dice))?;
+            print(format_dice(&dice))?;
             if self.seed.is_none() {
                 eprint(format!("seed {seed}"));
             }
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 }

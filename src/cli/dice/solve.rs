@@ -37,21 +37,21 @@ impl Solve {
             )
         };
         match answer_for(self.problem.target)? {
-            Answer::Solved(_) if self.all => self.list(&dice, &rules)?,
+            Answer::Solved(_) if self.all => self.print_all(&dice, &rules)?,
             Answer::Solved(equation) => self.print_solution(&dice, &rules, &equation, "\n")?,
             Answer::Missed { nearest } => {
                 if self.json {
-                    print(self.problem.object(&dice, &rules, &Answer::Missed { nearest }))?;
+                    print(self.problem.to_json(&dice, &rules, &Answer::Missed { nearest }))?;
                 } else {
                     self.problem.print_miss(&dice, nearest, answer_for)?;
                 }
                 return Ok(Exit::NoSolution);
             }
         }
-        Ok(Exit::Done)
+        Ok(Exit::Success)
     }
 
-    fn list(&self, dice: &[i64], rules: &Rules) -> Result<()> {
+    fn print_all(&self, dice: &[i64], rules: &Rules) -> Result<()> {
         let listing = Solver::for_dice(*rules, Targets::single(self.problem.target), dice)?
             .solutions(dice, self.problem.target, self.limit as usize)?;
         listing
@@ -63,11 +63,11 @@ impl Solve {
             (true, true) => ", and there are more: raise --limit to see them",
             (true, false) => ", and there may be more beyond the work budget",
         };
-        let sameness = match rules.has_codes() {
+        let equivalence = match rules.has_codes() {
             true => "Each list of operators counts as a different one.",
             false => "Two count as the same if they are equal as algebra.",
         };
-        eprint(format!("{}{more}. {sameness}", pluralize(listing.equations.len(), "solution")));
+        eprint(format!("{}{more}. {equivalence}", pluralize(listing.equations.len(), "solution")));
         Ok(())
     }
 
@@ -76,15 +76,15 @@ impl Solve {
         dice: &[i64],
         rules: &Rules,
         equation: &Equation,
-        gap: &str,
+        separator: &str,
     ) -> Result<()> {
         let solution = format!("{equation} = {}", self.problem.target);
         let codes = rules.has_codes().then(|| equation.codes());
         match codes {
             _ if self.json => {
-                print(self.problem.object(dice, rules, &Answer::Solved(equation.clone())))
+                print(self.problem.to_json(dice, rules, &Answer::Solved(equation.clone())))
             }
-            Some(codes) => print(format!("{solution}{gap}codes: {}", Bracketed(&codes))),
+            Some(codes) => print(format!("{solution}{separator}codes: {}", Bracketed(&codes))),
             None => print(solution),
         }
     }

@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::input::{BoardFlags, read_start};
-use super::output::{against_shortest, boards, names};
+use super::output::{cell_names, compare_with_shortest, format_boards};
 use crate::cli::Exit;
 use crate::config::{Section, read_first_cell, read_puzzle};
 use crate::console::print;
@@ -57,18 +57,18 @@ impl Cast {
         if self.json {
             print(json!({
                 "start": puzzle.letters(&start),
-                "moves": names(&puzzle, &moves),
+                "moves": cell_names(&puzzle, &moves),
                 "pendant": end,
                 "solved": verdict != Verdict::Wrong,
                 "length": moves.len(),
                 "optimal_length": shortest.spells(),
                 "verdict": verdict,
             }))?;
-            return Ok(Exit::Done);
+            return Ok(Exit::Success);
         }
-        let judgement = match (verdict, shortest) {
-            (Verdict::Wrong, Shortest::Spells(fewest)) => {
-                format!("not solved; the start can be solved in {}", pluralize(fewest, "spell"))
+        let summary = match (verdict, shortest) {
+            (Verdict::Wrong, Shortest::Spells(min_spells)) => {
+                format!("not solved; the start can be solved in {}", pluralize(min_spells, "spell"))
             }
             (Verdict::Wrong, Shortest::Unsolvable) => {
                 "not solved; the start has no solution".to_owned()
@@ -77,10 +77,10 @@ impl Cast {
             _ => format!(
                 "solved in {}, {}",
                 pluralize(moves.len(), "spell"),
-                against_shortest(&moves, shortest)
+                compare_with_shortest(&moves, shortest)
             ),
         };
-        print(format!("{}\n{end}: {judgement}", boards(&puzzle, first_cell, &start, &moves)))?;
-        Ok(Exit::Done)
+        print(format!("{}\n{end}: {summary}", format_boards(&puzzle, first_cell, &start, &moves)))?;
+        Ok(Exit::Success)
     }
 }

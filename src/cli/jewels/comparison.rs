@@ -1,22 +1,23 @@
 //! Counts beside those of other strategies, and of other people's programs.
 
-use super::output::{Found, LINE_WIDTH};
+use super::output::{LINE_WIDTH, SearchResult};
 use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
 use crate::table::Listing;
 use crate::text::format::with_thousands_separators;
 use crate::text::lines::wrap_text;
 
 /// What each kind of right program may report, for the strategies that have such ranges.
-pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {
-    let length = findings.first()?.shortest.spells().filter(|&length| length > 0)?;
-    let is_wanted = |program: &Program| findings.iter().any(|it| program.is_like(it.strategy));
+pub fn possible_counts(solver: &Solver, results: &[SearchResult]) -> Option<String> {
+    let length = results.first()?.shortest.spells().filter(|&length| length > 0)?;
+    let is_wanted =
+        |program: &Program| results.iter().any(|result| program.is_like(result.strategy));
     let paragraph = |program: Program| {
-        let (least, most) = solver.counts_of(program, length)?.into_inner();
-        let words = wrap_text(program.description(), LINE_WIDTH - 4).replace('\n', "\n    ");
+        let (min, max) = solver.counts_of(program, length)?.into_inner();
+        let description = wrap_text(program.description(), LINE_WIDTH - 4).replace('\n', "\n    ");
         Some(format!(
-            "\n  {} to {}\n    {words}.",
-            with_thousands_separators(least),
-            with_thousands_separators(most)
+            "\n  {} to {}\n    {description}.",
+            with_thousands_separators(min),
+            with_thousands_separators(max)
         ))
     };
     let ranges =
@@ -25,32 +26,32 @@ pub fn possible_counts(solver: &Solver, findings: &[Found]) -> Option<String> {
         .then(|| format!("What a right program may report as nodes expanded:\n{ranges}"))
 }
 
-fn branching(found: &Found) -> Option<String> {
-    let length = found.shortest.spells().filter(|&length| length > 0)?;
-    let generated = found.outcome.counts?.generated;
-    let is_meaningful = generated > 0 && found.outcome.status == Status::Solved;
+fn branching(result: &SearchResult) -> Option<String> {
+    let length = result.shortest.spells().filter(|&length| length > 0)?;
+    let generated = result.outcome.counts?.generated;
+    let is_meaningful = generated > 0 && result.outcome.status == Status::Solved;
     is_meaningful.then(|| format!("{:.2}", branching_factor(generated as f64, length)))
 }
 
-pub fn side_by_side(findings: &[Found]) -> String {
+pub fn side_by_side(results: &[SearchResult]) -> String {
     let count = |count: fn(Counts) -> u128| {
-        move |it: &Found| it.outcome.counts.map(count).map(with_thousands_separators)
+        move |result: &SearchResult| result.outcome.counts.map(count).map(with_thousands_separators)
     };
-    let table = Listing::of(findings)
-        .text("strategy", |found| Some(found.strategy.to_string()))
-        .text("status", |found| Some(found.outcome.status.to_string()))
-        .digits("length", |found| {
-            Some(with_thousands_separators(found.outcome.solution.as_ref()?.length))
+    let table = Listing::of(results)
+        .text("strategy", |result| Some(result.strategy.to_string()))
+        .text("status", |result| Some(result.outcome.status.to_string()))
+        .digits("length", |result| {
+            Some(with_thousands_separators(result.outcome.solution.as_ref()?.length))
         })
         .digits("expanded", count(|counts| counts.expanded))
         .digits("generated", count(|counts| counts.generated))
         .digits("frontier", count(|counts| counts.frontier))
         .digits("stored", count(|counts| counts.stored))
-        .digits("peak_stored", |found| found.peak_stored.map(with_thousands_separators))
+        .digits("peak_stored", |result| result.peak_stored.map(with_thousands_separators))
         .digits("branching", branching)
         .uncut();
     let mut heading = "Side by side.".to_owned();
-    if findings.iter().any(|found| branching(found).is_some()) {
+    if results.iter().any(|result| branching(result).is_some()) {
         heading += " `branching` is the effective branching factor.";
     }
     format!("{}\n\n{}", wrap_text(&heading, LINE_WIDTH), table.to_string().trim_end())

@@ -13,7 +13,7 @@ pub const LINE_WIDTH: usize = 78;
 const MAX_BOARDS: usize = 100;
 
 /// What one strategy found.
-pub struct Found<'a> {
+pub struct SearchResult<'a> {
     pub puzzle: &'a Puzzle,
     pub options: &'a Options,
     pub first_cell: FirstCell,
@@ -25,7 +25,7 @@ pub struct Found<'a> {
     pub peak_stored: Option<u128>,
 }
 
-impl Found<'_> {
+impl SearchResult<'_> {
     /// The strategy's name, with its heuristic if it has one.
     pub fn title(&self) -> String {
         if self.strategy.is_informed() {
@@ -43,7 +43,7 @@ impl Found<'_> {
         self.outcome.solution.as_ref()?.moves.as_deref()
     }
 
-    pub fn object(&self) -> serde_json::Value {
+    pub fn to_json(&self) -> serde_json::Value {
         let puzzle = self.puzzle;
         let solution = self.outcome.solution.as_ref();
         let counts = self.outcome.counts;
@@ -59,7 +59,7 @@ impl Found<'_> {
             "frontier": counts.map(|counts| counts.frontier),
             "stored": counts.map(|counts| counts.stored),
             "method": self.outcome.provenance,
-            "moves": self.moves().map(|moves| names(puzzle, moves)),
+            "moves": self.moves().map(|moves| cell_names(puzzle, moves)),
             "peak_stored": self.peak_stored,
         })
     }
@@ -74,11 +74,11 @@ impl Found<'_> {
             }
             Status::Solved => {
                 let spells = pluralize(moves.len(), "spell");
-                let rank = against_shortest(moves, self.shortest);
+                let comparison = compare_with_shortest(moves, self.shortest);
                 format!(
-                    "solved in {spells}, {rank}\n{}\n\n{}",
+                    "solved in {spells}, {comparison}\n{}\n\n{}",
                     self.first_cell.cell_names(&self.puzzle.board, moves),
-                    boards(self.puzzle, self.first_cell, self.pendant, moves)
+                    format_boards(self.puzzle, self.first_cell, self.pendant, moves)
                 )
             }
             Status::Unsolvable => "unsolvable: no spells lead from this start to a goal".to_owned(),
@@ -119,14 +119,14 @@ impl Found<'_> {
     }
 }
 
-pub fn names(puzzle: &Puzzle, moves: &[Cell]) -> Vec<String> {
+pub fn cell_names(puzzle: &Puzzle, moves: &[Cell]) -> Vec<String> {
     moves.iter().map(|&cell| puzzle.board.name(cell)).collect()
 }
 
-pub fn against_shortest(moves: &[Cell], shortest: Shortest) -> String {
+pub fn compare_with_shortest(moves: &[Cell], shortest: Shortest) -> String {
     match shortest.spells() {
-        Some(fewest) if fewest as usize == moves.len() => "the fewest possible".into(),
-        Some(fewest) => format!("but the fewest is {fewest}"),
+        Some(min_spells) if min_spells as usize == moves.len() => "the fewest possible".into(),
+        Some(min_spells) => format!("but the fewest is {min_spells}"),
         None => {
             "which may not be the shortest: this board has too many solutions to compare".into()
         }
@@ -134,7 +134,12 @@ pub fn against_shortest(moves: &[Cell], shortest: Shortest) -> String {
 }
 
 /// The start and the board after each spell, side by side.
-pub fn boards(puzzle: &Puzzle, first_cell: FirstCell, start: &Pendant, moves: &[Cell]) -> String {
+pub fn format_boards(
+    puzzle: &Puzzle,
+    first_cell: FirstCell,
+    start: &Pendant,
+    moves: &[Cell],
+) -> String {
     let mut steps = vec![("start".to_owned(), start.clone())];
     if moves.len() > MAX_BOARDS {
         steps.push(("end".into(), puzzle.after(start, moves)));

@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::comparison::{possible_counts, side_by_side};
 use super::input::{BoardFlags, read_start};
-use super::output::Found;
+use super::output::SearchResult;
 use super::trace::{MAX_LISTED, Trace};
-use super::tree::{MAX_DRAWN_STEPS, picture};
-use super::tree_file::PictureFile;
+use super::tree::{MAX_DRAWN_STEPS, build_tree};
+use super::tree_file::TreeFile;
 use crate::cli::Exit;
 use crate::config::{SearchSettings, Section, read_first_cell, read_puzzle};
 use crate::console::{eprint, print, warn};
@@ -75,7 +75,7 @@ impl Solve {
         let (pendant, steps) = self.start_and_steps(&puzzle)?;
         let SearchSettings { strategies, options, warnings } =
             SearchSettings::read(&section, "strategy", &[Strategy::Bfs], &puzzle)?;
-        let files = self.picture_files(&strategies)?;
+        let files = self.tree_files(&strategies)?;
         warnings.iter().for_each(warn);
         if let SpellOrder::Shuffled(seed) = options.spell_order {
             let cells = options.spell_order.cells(&puzzle.board);
@@ -83,11 +83,11 @@ impl Solve {
         }
         let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());
-        let mut findings = Vec::new();
+        let mut results = Vec::new();
         let shows_peak = self.json || strategies.len() > 1;
         for strategy in strategies {
             let outcome = solver.solve_one(&start, strategy)?;
-            let found = Found {
+            let result = SearchResult {
                 puzzle: &puzzle,
                 options: &options,
                 first_cell,
@@ -99,29 +99,29 @@ impl Solve {
                     .flatten(),
                 outcome,
             };
-            if !self.json && !findings.is_empty() {
+            if !self.json && !results.is_empty() {
                 print("")?;
             }
             if let Some(steps) = steps {
-                self.print_trace(&solver, &start, &found, steps)?;
+                self.print_trace(&solver, &start, &result, steps)?;
             }
-            if self.json { print(found.object()) } else { print(found.describe()) }?;
+            if self.json { print(result.to_json()) } else { print(result.describe()) }?;
             if self.tree.is_some() {
-                draw(&solver, &start, &found, &files)?;
+                write_tree(&solver, &start, &result, &files)?;
             }
-            findings.push(found);
+            results.push(result);
         }
-        let are_several = findings.len() > 1;
+        let are_several = results.len() > 1;
         if are_several && !self.json {
-            print(format!("\n{}", side_by_side(&findings)))?;
+            print(format!("\n{}", side_by_side(&results)))?;
         }
         if (are_several || steps.is_some())
             && !self.json
-            && let Some(ranges) = possible_counts(&solver, &findings)
+            && let Some(ranges) = possible_counts(&solver, &results)
         {
             print(format!("\n{ranges}"))?;
         }
-        Ok(exit(&findings))
+        Ok(exit_status(&results))
     }
 
     fn settings(&self) -> Section {
@@ -142,12 +142,12 @@ impl Solve {
     /// pendant's first word as its value, and gives it back here.
     fn start_and_steps(&self, puzzle: &Puzzle) -> Result<(Pendant, Option<usize>)> {
         let start = self.start.join(" ");
-        let is_of_the_pendant =
+        let is_pendant_word =
             |word: &str| !word.contains(char::is_numeric) && read_start(puzzle, &start).is_err();
         let (start, steps) = match &self.trace {
             None => (start, None),
             Some(None) => (start, Some(DEFAULT_STEPS)),
-            Some(Some(word)) if is_of_the_pendant(word) => {
+            Some(Some(word)) if is_pendant_word(word) => {
                 (format!("{word} {start}"), Some(DEFAULT_STEPS))
             }
             Some(steps) => {
@@ -162,7 +162,7 @@ impl Solve {
     }
 
     /// Where each strategy's tree goes. All are checked before any search.
-    fn picture_files(&self, strategies: &[Strategy]) -> Result<Vec<(Strategy, PictureFile)>> {
+    fn tree_files(&self, strategies: &[Strategy]) -> Result<Vec<(Strategy, TreeFile)>> {
         let Some(path) = &self.tree else { return Ok(Vec::new()) };
         let searches =
             Vec::from_iter(strategies.iter().filter(|&&strategy| strategy != Strategy::Algebra));
@@ -173,7 +173,7 @@ impl Solve {
             ));
         }
         let file = |&&strategy: &&Strategy| {
-            Ok((strategy, PictureFile::new(path, (searches.len() > 1).then_some(strategy))?))
+            Ok((strategy, TreeFile::new(path, (searches.len() > 1).then_some(strategy))?))
         };
         searches.iter().map(file).collect()
     }
@@ -182,32 +182,32 @@ impl Solve {
         &self,
         solver: &Solver,
         start: &Start,
-        found: &Found,
+        result: &SearchResult,
         steps: usize,
     ) -> Result<()> {
-        let Some(record) = solver.record(start, found.strategy, steps, MAX_LISTED) else {
-            warn(format!("--trace: {}, so it has no steps", why_no_search(found.strategy)));
+        let Some(record) = solver.record(start, result.strategy, steps, MAX_LISTED) else {
+            warn(format!("--trace: {}, so it has no steps", why_no_search(result.strategy)));
             return Ok(());
         };
-        let trace = Trace { found, record };
-        if self.json { trace.objects().try_for_each(print) } else { print(trace.table()) }
+        let trace = Trace { result, record };
+        if self.json { trace.to_json_lines().try_for_each(print) } else { print(trace.table()) }
     }
 }
 
-fn draw(
+fn write_tree(
     solver: &Solver,
     start: &Start,
-    found: &Found,
-    files: &[(Strategy, PictureFile)],
+    result: &SearchResult,
+    files: &[(Strategy, TreeFile)],
 ) -> Result<()> {
-    let file = files.iter().find(|(strategy, _)| *strategy == found.strategy);
-    match file.zip(solver.record(start, found.strategy, MAX_DRAWN_STEPS, usize::MAX)) {
+    let file = files.iter().find(|(strategy, _)| *strategy == result.strategy);
+    match file.zip(solver.record(start, result.strategy, MAX_DRAWN_STEPS, usize::MAX)) {
         Some(((_, file), record)) => {
-            let picture = picture(found, &record);
-            file.write(&picture.to_svg()?)?;
-            eprint(format!("Drew {}. {}", file.path().display(), picture.subtitle));
+            let tree = build_tree(result, &record);
+            file.write(&tree.to_svg()?)?;
+            eprint(format!("Drew {}. {}", file.path().display(), tree.subtitle));
         }
-        None => warn(format!("--tree: {}, so it has no tree", why_no_search(found.strategy))),
+        None => warn(format!("--tree: {}, so it has no tree", why_no_search(result.strategy))),
     }
     Ok(())
 }
@@ -220,12 +220,12 @@ fn why_no_search(strategy: Strategy) -> String {
     }
 }
 
-fn exit(findings: &[Found]) -> Exit {
-    let mut statuses = findings.iter().map(|found| found.outcome.status);
+fn exit_status(results: &[SearchResult]) -> Exit {
+    let mut statuses = results.iter().map(|result| result.outcome.status);
     if statuses.clone().any(|status| status == Status::Unsolvable) {
         Exit::NoSolution
     } else if statuses.all(|status| status == Status::Solved) {
-        Exit::Done
+        Exit::Success
     } else {
         Exit::GaveUp
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::output::{Found, names};
+use super::output::{SearchResult, cell_names};
 use crate::jewels::{NodeIndex, SearchRecord, Side, Strategy};
 use crate::table::Listing;
 use crate::text::format::{pluralize, with_thousands_separators};
@@ -15,24 +15,24 @@ const MAX_SHOWN_MOVES: usize = 8;
 const MAX_JSON_MOVES: usize = 100;
 
 pub struct Trace<'a> {
-    pub found: &'a Found<'a>,
+    pub result: &'a SearchResult<'a>,
     pub record: SearchRecord,
 }
 
 impl Trace<'_> {
     fn pendant(&self, node: NodeIndex) -> String {
-        let puzzle = self.found.puzzle;
+        let puzzle = self.result.puzzle;
         puzzle.letters(&puzzle.nth(self.record.node(node).state))
     }
 
     fn side(&self, node: NodeIndex) -> Option<Side> {
-        (self.found.strategy == Strategy::Bidirectional).then(|| self.record.node(node).side)
+        (self.result.strategy == Strategy::Bidirectional).then(|| self.record.node(node).side)
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = serde_json::Value> {
+    pub fn to_json_lines(&self) -> impl Iterator<Item = serde_json::Value> {
         let moves = |node: NodeIndex| {
             let is_short = self.record.ancestry(node).nth(MAX_JSON_MOVES + 1).is_none();
-            is_short.then(|| names(self.found.puzzle, &self.record.moves(node)))
+            is_short.then(|| cell_names(self.result.puzzle, &self.record.moves(node)))
         };
         let waiting = move |&node: &NodeIndex| {
             json!({
@@ -50,7 +50,7 @@ impl Trace<'_> {
                 "estimate": self.record.node(step.node).estimate,
                 "frontier": step.frontier,
                 "waiting": step.waiting.as_ref().map(|nodes| Vec::from_iter(nodes.iter().map(waiting))),
-                "strategy": self.found.strategy,
+                "strategy": self.result.strategy,
                 "depth_limit": step.limit,
                 "side": self.side(step.node),
             })
@@ -59,7 +59,8 @@ impl Trace<'_> {
 
     /// A node's path: `B2 C1` from the start, or `B2 to DDDD` on the goal's side.
     fn path(&self, node: NodeIndex) -> String {
-        let name = |cells: &[_]| self.found.first_cell.cell_names(&self.found.puzzle.board, cells);
+        let name =
+            |cells: &[_]| self.result.first_cell.cell_names(&self.result.puzzle.board, cells);
         let mut last = Vec::from_iter(self.record.ancestry(node).take(MAX_SHOWN_MOVES + 2));
         match self.record.node(node).side {
             Side::Start if last.len() == 1 => "start".to_owned(),
@@ -75,7 +76,7 @@ impl Trace<'_> {
 
     /// The first jewel of a node's goal, which is enough to tell the goals apart.
     fn goal(&self, node: NodeIndex) -> String {
-        let puzzle = self.found.puzzle;
+        let puzzle = self.result.puzzle;
         let root = self.record.ancestry(node).last().map_or(0, |root| root.state);
         puzzle.letters(&puzzle.nth(root)[..1])
     }
@@ -95,7 +96,7 @@ impl Trace<'_> {
             .uncut()
             .to_string();
         let mut lines = table.lines();
-        let mut text = format!("{}: {}\n", self.found.title(), self.extent());
+        let mut text = format!("{}: {}\n", self.result.title(), self.extent());
         text.extend(lines.next().map(|headings| format!("\n{headings}\n")));
         let mut last_limit = None;
         for (line, (_, step)) in lines.zip(&steps) {
@@ -114,10 +115,10 @@ impl Trace<'_> {
     }
 
     fn extent(&self) -> String {
-        let all = pluralize(self.found.expanded(), "expansion");
+        let total = pluralize(self.result.expanded(), "expansion");
         match self.record.steps.len() {
-            traced if traced as u128 == self.found.expanded() => all,
-            traced => format!("the first {} of {all}", with_thousands_separators(traced)),
+            traced if traced as u128 == self.result.expanded() => total,
+            traced => format!("the first {} of {total}", with_thousands_separators(traced)),
         }
     }
 }

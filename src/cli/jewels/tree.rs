@@ -1,6 +1,6 @@
 //! A recorded search as a picture of its tree.
 
-use super::output::Found;
+use super::output::SearchResult;
 use crate::jewels::{Cell, Jewels, NodeIndex, Priority, Puzzle, SearchRecord, Side, Status, Step};
 use crate::report::search_tree::{NodeFate, SearchTree, TreeNode};
 use crate::text::format::{pluralize, with_thousands_separators};
@@ -10,34 +10,34 @@ pub const MAX_DRAWN_STEPS: usize = 60;
 
 /// The whole tree, if a slide has room for it; otherwise as many steps as fit with ease, and at
 /// least one.
-pub fn picture(found: &Found, record: &SearchRecord) -> SearchTree {
-    let after = |steps: usize| Moment { found, record, steps: &record.steps[..steps] };
+pub fn build_tree(result: &SearchResult, record: &SearchRecord) -> SearchTree {
+    let after = |steps: usize| Snapshot { result, record, steps: &record.steps[..steps] };
     let last = after(record.steps.len());
-    let whole = last.is_the_end().then(|| last.picture()).filter(SearchTree::fits_a_slide);
-    let pictures = (2..=record.steps.len()).map(|steps| after(steps).picture());
-    whole
-        .or_else(|| pictures.take_while(SearchTree::fits_with_ease).last())
-        .unwrap_or_else(|| after(record.steps.len().min(1)).picture())
+    let complete = last.is_complete().then(|| last.to_tree()).filter(SearchTree::fits_a_slide);
+    let partial = (2..=record.steps.len()).map(|steps| after(steps).to_tree());
+    complete
+        .or_else(|| partial.take_while(SearchTree::fits_with_ease).last())
+        .unwrap_or_else(|| after(record.steps.len().min(1)).to_tree())
 }
 
 /// A search after some steps.
-struct Moment<'a> {
-    found: &'a Found<'a>,
+struct Snapshot<'a> {
+    result: &'a SearchResult<'a>,
     record: &'a SearchRecord,
     steps: &'a [Step],
 }
 
-impl Moment<'_> {
-    fn is_the_end(&self) -> bool {
-        self.steps.len() as u128 == self.found.expanded()
+impl Snapshot<'_> {
+    fn is_complete(&self) -> bool {
+        self.steps.len() as u128 == self.result.expanded()
     }
 
-    fn picture(&self) -> SearchTree {
-        let puzzle = self.found.puzzle;
-        let letters = puzzle.letters(self.found.pendant);
+    fn to_tree(&self) -> SearchTree {
+        let puzzle = self.result.puzzle;
+        let letters = puzzle.letters(self.result.pendant);
         let rows = letters.as_bytes().chunks(puzzle.board.columns).map(String::from_utf8_lossy);
         SearchTree {
-            title: format!("{} from {}", self.found.title(), Vec::from_iter(rows).join("/")),
+            title: format!("{} from {}", self.result.title(), Vec::from_iter(rows).join("/")),
             subtitle: self.subtitle(),
             columns: puzzle.board.columns,
             jewel_names: jewel_names(&puzzle.jewels),
@@ -51,22 +51,22 @@ impl Moment<'_> {
     }
 
     fn adds_depth(&self) -> bool {
-        match self.found.strategy.properties().priority {
+        match self.result.strategy.properties().priority {
             Some(Priority::DepthAndEstimate) => true,
             Some(Priority::Estimate) | None => false,
         }
     }
 
     fn subtitle(&self) -> String {
-        let all = pluralize(self.found.expanded(), "expansion");
-        let extent = if self.is_the_end() {
-            format!("The whole search: {all}.")
+        let total = pluralize(self.result.expanded(), "expansion");
+        let extent = if self.is_complete() {
+            format!("The whole search: {total}.")
         } else {
-            format!("Only the first {} of {all}.", with_thousands_separators(self.steps.len()))
+            format!("Only the first {} of {total}.", with_thousands_separators(self.steps.len()))
         };
-        let spells = self.found.moves().unwrap_or_default();
-        let names = || self.found.first_cell.cell_names(&self.found.puzzle.board, spells);
-        let ending = match self.found.outcome.status {
+        let spells = self.result.moves().unwrap_or_default();
+        let names = || self.result.first_cell.cell_names(&self.result.puzzle.board, spells);
+        let ending = match self.result.outcome.status {
             Status::Solved if spells.is_empty() => "The start is already solved.".to_owned(),
             Status::Solved if spells.len() <= 8 => format!("It finds {}.", names()),
             Status::Solved => {
@@ -81,27 +81,27 @@ impl Moment<'_> {
 
     /// A tree per root: one for each limit of iterative deepening, or for each end of `bidirectional`.
     fn trees(&self) -> Vec<TreeNode> {
-        let made = self
+        let node_count = self
             .steps
             .last()
             .map_or(self.record.nodes.len() as NodeIndex, |step| step.children.end);
-        let roots = (0..made).filter(|&node| self.record.node(node).parent.is_none());
+        let roots = (0..node_count).filter(|&node| self.record.node(node).parent.is_none());
         let deepens = self.steps.first().is_some_and(|step| step.limit.is_some());
         let tree = |(number, root): (usize, NodeIndex)| {
-            let made = self.record.node(root);
-            let solution = self.found.outcome.solution.as_ref().zip(self.found.moves());
-            let (label, onward) = match made.side {
+            let recorded = self.record.node(root);
+            let solution = self.result.outcome.solution.as_ref().zip(self.result.moves());
+            let (label, remaining_moves) = match recorded.side {
                 Side::Start if deepens => {
-                    let onward = solution
+                    let remaining_moves = solution
                         .map(|(_, moves)| moves.to_vec())
                         .filter(|moves| moves.len() == number);
-                    (format!("limit {number}"), onward)
+                    (format!("limit {number}"), remaining_moves)
                 }
                 Side::Start => ("start".to_owned(), solution.map(|(_, moves)| moves.to_vec())),
                 Side::Goal => {
-                    let puzzle = self.found.puzzle;
+                    let puzzle = self.result.puzzle;
                     let solution = solution.filter(|(solution, _)| {
-                        puzzle.goals()[solution.goal] == puzzle.nth(made.state)
+                        puzzle.goals()[solution.goal] == puzzle.nth(recorded.state)
                     });
                     (
                         "goal".to_owned(),
@@ -109,53 +109,57 @@ impl Moment<'_> {
                     )
                 }
             };
-            TreeNode { label, ..self.node(root, 0, onward.as_deref()) }
+            TreeNode { label, ..self.node(root, 0, remaining_moves.as_deref()) }
         };
         roots.enumerate().map(tree).collect()
     }
 
     /// `onward` is the rest of the solution, if that passes through this node.
-    fn node(&self, place: NodeIndex, depth: u32, onward: Option<&[Cell]>) -> TreeNode {
-        let made = self.record.node(place);
-        let puzzle = self.found.puzzle;
-        let step = self.steps.iter().position(|step| step.node == place);
+    fn node(&self, index: NodeIndex, depth: u32, remaining_moves: Option<&[Cell]>) -> TreeNode {
+        let recorded = self.record.node(index);
+        let puzzle = self.result.puzzle;
+        let step = self.steps.iter().position(|step| step.node == index);
         let child = |child: NodeIndex| {
             let cell = self.record.node(child).cell;
-            self.node(child, depth + 1, onward.and_then(|onward| onward.strip_prefix(&[cell])))
+            self.node(
+                child,
+                depth + 1,
+                remaining_moves.and_then(|remaining_moves| remaining_moves.strip_prefix(&[cell])),
+            )
         };
         let mut children =
             Vec::from_iter(step.into_iter().flat_map(|step| self.steps[step].children.clone()));
         // A depth-limited search makes its last child first.
         children.sort_by_key(|&child| self.record.node(child).spell);
         TreeNode {
-            pendant: puzzle.nth(made.state),
-            label: self.found.first_cell.cell_name(&puzzle.board, made.cell),
-            note: match made.estimate {
-                Some(estimate) if made.is_kept && self.adds_depth() => {
+            pendant: puzzle.nth(recorded.state),
+            label: self.result.first_cell.cell_name(&puzzle.board, recorded.cell),
+            note: match recorded.estimate {
+                Some(estimate) if recorded.is_kept && self.adds_depth() => {
                     Some(format!("{depth}+{estimate}"))
                 }
-                Some(estimate) if made.is_kept => Some(estimate.to_string()),
+                Some(estimate) if recorded.is_kept => Some(estimate.to_string()),
                 _ => None,
             },
             fate: step.map_or_else(
-                || self.fate_of_leaf(place, onward.is_some()),
+                || self.leaf_status(index, remaining_moves.is_some()),
                 |step| NodeFate::Expanded(step + 1),
             ),
-            is_on_solution: onward.is_some(),
+            is_on_solution: remaining_moves.is_some(),
             children: children.into_iter().map(child).collect(),
         }
     }
 
-    fn fate_of_leaf(&self, place: NodeIndex, is_on_solution: bool) -> NodeFate {
+    fn leaf_status(&self, index: NodeIndex, is_on_solution: bool) -> NodeFate {
         let waiting = match self.steps.last() {
-            Some(step) if !self.is_the_end() => &step.waiting,
+            Some(step) if !self.is_complete() => &step.waiting,
             _ => &self.record.last_waiting,
         };
-        if waiting.as_ref().is_some_and(|waiting| waiting.contains(&place)) {
+        if waiting.as_ref().is_some_and(|waiting| waiting.contains(&index)) {
             NodeFate::Waiting
         } else if is_on_solution {
             NodeFate::Found
-        } else if self.found.strategy.is_tree_search() {
+        } else if self.result.strategy.is_tree_search() {
             // It left the frontier unexpanded, and a tree search drops no repeats.
             NodeFate::AtLimit
         } else {

@@ -20,7 +20,7 @@ const MAX_BYTES: u64 = 1 << 24;
 
 impl ChartFormat {
     /// The bytes that follow the stamp: a PNG must close with its end chunk.
-    fn tail(self) -> usize {
+    fn trailer_length(self) -> usize {
         match self {
             Self::Svg | Self::Pdf => 0,
             Self::Png => 12,
@@ -28,34 +28,34 @@ impl ChartFormat {
     }
 
     /// A comment, of the same length for every picture.
-    fn stamp(self, picture: &[u8]) -> Vec<u8> {
-        let words = format!("puzzlelab search tree {:016x}", xxh3_64(picture));
+    fn stamp(self, image: &[u8]) -> Vec<u8> {
+        let comment = format!("puzzlelab search tree {:016x}", xxh3_64(image));
         match self {
-            Self::Svg => format!("<!-- {words} -->\n").into_bytes(),
-            Self::Pdf => format!("\n% {words}\n").into_bytes(),
-            Self::Png => png_chunk(b"tEXt", format!("Comment\0{words}").as_bytes()),
+            Self::Svg => format!("<!-- {comment} -->\n").into_bytes(),
+            Self::Pdf => format!("\n% {comment}\n").into_bytes(),
+            Self::Png => png_chunk(b"tEXt", format!("Comment\0{comment}").as_bytes()),
         }
     }
 
-    fn stamped(self, picture: &[u8]) -> Vec<u8> {
-        let (head, tail) = picture.split_at(picture.len() - self.tail());
-        [head, &self.stamp(picture), tail].concat()
+    fn stamped(self, image: &[u8]) -> Vec<u8> {
+        let (head, trailer) = image.split_at(image.len() - self.trailer_length());
+        [head, &self.stamp(image), trailer].concat()
     }
 
     fn is_stamped(self, file: &[u8]) -> bool {
         let stamp_length = self.stamp(&[]).len();
-        file.len().checked_sub(stamp_length + self.tail()).is_some_and(|head| {
+        file.len().checked_sub(stamp_length + self.trailer_length()).is_some_and(|head| {
             self.stamped(&[&file[..head], &file[head + stamp_length..]].concat()) == file
         })
     }
 }
 
-pub struct PictureFile {
+pub struct TreeFile {
     path: PathBuf,
     format: ChartFormat,
 }
 
-impl PictureFile {
+impl TreeFile {
     /// Checks that `path` can be used. With a strategy, `tree.svg` becomes `tree-bfs.svg`.
     pub fn new(path: &Path, strategy: Option<Strategy>) -> Result<Self> {
         let ending = path.extension().unwrap_or_default();
@@ -106,8 +106,8 @@ impl PictureFile {
     }
 
     pub fn write(&self, svg: &str) -> Result<()> {
-        let picture = convert(svg, self.format, &Fonts::default())?;
-        std::fs::write(&self.path, self.format.stamped(&picture)).map_err(|error| {
+        let image = convert(svg, self.format, &Fonts::default())?;
+        std::fs::write(&self.path, self.format.stamped(&image)).map_err(|error| {
             Error::at(
                 self.path.display(),
                 format!("cannot write it: {error}; give --tree another name or folder"),

@@ -12,7 +12,7 @@ use crate::text::named::Named;
 /// The column that tells experiments apart, and its meaning.
 pub const EXPERIMENT: (&str, &str) = ("experiment", "Experiment: the one that the row comes from.");
 
-const VARIED: &str = "which the family varies.";
+const VARIED_SUFFIX: &str = "which the family varies.";
 
 const ASSIGNMENT: [Description; 4] = [
     DealCells::DESCRIPTION,
@@ -22,7 +22,7 @@ const ASSIGNMENT: [Description; 4] = [
 ];
 
 fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
-    let own: &[Description] = match kind {
+    let of_kind: &[Description] = match kind {
         Kind::Dice => &[
             dice::SetRow::DESCRIPTION,
             dice::AnswerRow::DESCRIPTION,
@@ -48,18 +48,22 @@ fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
             jewels::KeyRow::DESCRIPTION,
         ],
     };
-    own.iter().chain(&ASSIGNMENT)
+    of_kind.iter().chain(&ASSIGNMENT)
 }
 
 /// What a row of the table stands for.
 pub fn meaning_of_table(kind: Kind, table: &str) -> Option<&'static str> {
-    descriptions(kind).find(|found| found.table == table).map(|found| found.rows.trim())
+    descriptions(kind)
+        .find(|description| description.table == table)
+        .map(|description| description.rows.trim())
 }
 
 /// `None` for a column that was carried along from a user's file.
 pub fn meaning_of_column(kind: Kind, table: &str, column: &str) -> Option<String> {
-    let own = descriptions(kind).find(|found| found.table == table)?;
-    let comment = |of: &Description| of.columns.iter().find(|(name, _)| *name == column).copied();
+    let of_table = descriptions(kind).find(|description| description.table == table)?;
+    let comment = |description: &Description| {
+        description.columns.iter().find(|(name, _)| *name == column).copied()
+    };
     let die = column.strip_prefix("die_").and_then(|number| number.parse::<u32>().ok());
     let is_added = match (kind, table) {
         (Kind::Dice, dice::SetRow::TABLE) if let Some(number) = die => {
@@ -74,10 +78,10 @@ pub fn meaning_of_column(kind: Kind, table: &str, column: &str) -> Option<String
         _ => false,
     };
     if !is_added {
-        comment(own)?;
+        comment(of_table)?;
     }
     let kinds = [kind].into_iter().chain(Kind::ALL.iter().copied());
-    let comments = [own].into_iter().chain(kinds.flat_map(descriptions)).filter_map(comment);
+    let comments = [of_table].into_iter().chain(kinds.flat_map(descriptions)).filter_map(comment);
     comments.map(|(_, text)| text.trim()).find(|text| !text.is_empty()).map(String::from)
 }
 
@@ -104,18 +108,18 @@ pub fn meaning_of_key(key: &str) -> String {
         "seed" => "Random seed",
         _ => &crate::text::format::capitalize(&key.replace('_', " ")),
     };
-    format!("{label}: the value of `{key}`, {VARIED}")
+    format!("{label}: the value of `{key}`, {VARIED_SUFFIX}")
 }
 
 pub fn is_meaning_of_key(meaning: &str) -> bool {
-    meaning.ends_with(VARIED)
+    meaning.ends_with(VARIED_SUFFIX)
 }
 
 /// All that a column can hold, if that is only a few names.
 pub fn values_of_column(column: &str) -> Vec<&'static str> {
     match column {
-        "strategy" => Strategy::ALL.iter().map(|it| it.name()).collect(),
-        "status" => Status::ALL.iter().map(|it| it.name()).collect(),
+        "strategy" => Strategy::ALL.iter().map(|strategy| strategy.name()).collect(),
+        "status" => Status::ALL.iter().map(|status| status.name()).collect(),
         _ => Vec::new(),
     }
 }

@@ -62,5 +62,5 @@ pub fn long_table_layout(kind: &str, schema: &Schema) -> Option<(&'static [&'sta
         (Kind::Jewels, jewels::StartRow::TABLE) => (&["start"], jewels::StartRow::COLUMNS.len()),
         _ => return None,
     };
-    Some(layout).filter(|&(_, own)| own <= schema.columns.len())
+    Some(layout).filter(|&(_, built_in)| built_in <= schema.columns.len())
 }
