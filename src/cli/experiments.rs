@@ -9,9 +9,7 @@ use crate::console::{Verbosity, print};
 use crate::error::{Error, Result};
 use crate::report;
 use crate::results::{EditPolicy, Folder, ReportFormat};
-use crate::run::{
-    RunOptions, RunPlan, Shard, TableSource, interrupt, {self},
-};
+use crate::run::{self, RunOptions, RunPlan, Shard, TableSource, interrupt};
 
 const MAX_THREADS: u16 = 1_024;
 const CHECKPOINT_VARIABLE: &str = "PUZZLELAB_CHECKPOINT_SECONDS";

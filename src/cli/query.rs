@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::console::{
-    Verbosity, print, print_bytes, {self},
-};
+use crate::console::{self, Verbosity, print, print_bytes};
 use crate::error::{Error, Result};
 use crate::query::{Catalog, QueryMode, QueryOptions, Question, Table};
 use crate::results::{Cell, Manifest};
@@ -81,7 +79,8 @@ fn print_json(answer: &Table) -> Result<()> {
     let mut scan = answer.scan();
     while scan.advance()? {
         let names = answer.columns.iter().map(|column| column.name.clone());
-        let object = serde_json::Map::from_iter(names.zip(scan.cells().into_iter().map(value)));
+        let object: serde_json::Map<_, _> =
+            names.zip(scan.cells().into_iter().map(value)).collect();
         print(serde_json::to_string(&object).map_err(Error::new)?)?;
     }
     Ok(())

@@ -224,8 +224,8 @@ impl Assignment {
                  answers; draw a `sample` instead, or remove this",
             ));
         }
-        let filters =
-            Vec::from_iter(self.effective_settings(section).0.into_iter().filter(is_filter));
+        let filters: Vec<_> =
+            self.effective_settings(section).0.into_iter().filter(is_filter).collect();
         if let Some(setting) = filters.first()
             && self.inline.is_some()
         {

@@ -2,9 +2,7 @@
 
 use toml::Value;
 
-use super::keys::{
-    Effect, RangeInVary, {self},
-};
+use super::keys::{self, Effect, RangeInVary};
 
 /// The first key that decides what is drawn, and differs between two experiments' recorded settings.
 pub fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<&'static str> {

@@ -24,7 +24,7 @@ pub enum CommaReading {
 pub fn classify(word: &str, role: CommaRole) -> CommaReading {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_one_number = |end: &str| {
-        let groups = Vec::from_iter(end.trim_start_matches(['-', '−']).split(','));
+        let groups: Vec<_> = end.trim_start_matches(['-', '−']).split(',').collect();
         match role {
             CommaRole::Thousands => {
                 groups.iter().all(|group| is_digits(group))
@@ -37,8 +37,8 @@ pub fn classify(word: &str, role: CommaRole) -> CommaReading {
             }
         }
     };
-    let ends = Vec::from_iter(word.split(".."));
-    let pieces = Vec::from_iter(word.split(','));
+    let ends: Vec<_> = word.split("..").collect();
+    let pieces: Vec<_> = word.split(',').collect();
     // Nobody lists `000`, or a range that ends where it begins or before.
     let is_padded = |piece: &&str| is_padded_group(piece.split("..").next().unwrap_or_default());
     let is_invalid_range = |piece: &&str| {

@@ -27,9 +27,8 @@ pub fn read(
     let counts =
         settings.read_dice_counts(table, section, listed().map(|dice| dice.len()).collect())?;
     widen_supply(&mut settings, listed(), table)?;
-    let tables = BTreeSet::from_iter(
-        section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![DiceTable::Sets]),
-    );
+    let tables = section.read(keys::TABLES, Setting::names)?.unwrap_or(vec![DiceTable::Sets]);
+    let tables: BTreeSet<_> = tables.into_iter().collect();
     let difficulty = section.read(keys::DIFFICULTY, Ranges::percentages)?;
 
     if settings.game.targets.values().len() == 1 {
@@ -48,7 +47,7 @@ pub fn read(
     };
     let game = settings.game;
     let faces_of =
-        |dice: Vec<i64>| Vec::from_iter(dice.iter().flat_map(|&die| game.supply.face_of(die)));
+        |dice: Vec<i64>| dice.iter().flat_map(|&die| game.supply.face_of(die)).collect::<Vec<_>>();
     let selection = selection.map(|text| faces_of(dice_of(&text)));
     Ok((DicePlan { game, counts, tables, difficulty }, selection, recorded))
 }
@@ -68,7 +67,8 @@ fn widen_supply(
         }
     }
     if !added.is_empty() {
-        let added = crate::text::parse::excerpt(&format_ranges(&Vec::from_iter(added)));
+        let added =
+            crate::text::parse::excerpt(&format_ranges(&added.into_iter().collect::<Vec<_>>()));
         let key = settings.supply_key();
         table.key_location.warn(format!(
             "{}: the listed dice go beyond the rules' {key}, so {added} joined them; check for a \

@@ -2,13 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::keys::{
-    Effect, Heading, where_key_belongs, {self},
-};
+use super::keys::{self, Effect, Heading, where_key_belongs};
 use super::raw::{RawValue, Section, Setting};
-use super::vary::{
-    Member, {self},
-};
+use super::vary::{self, Member};
 use super::{ExperimentPlan, LoadContext, PuzzlePlan, dice, jewels, like, name, problems};
 use crate::error::Result;
 use crate::results::format::Kind;
@@ -26,7 +22,7 @@ pub fn read(top: &Section, context: &mut LoadContext) -> Result<Vec<ExperimentPl
     {
         tables.extend(setting.section()?.0.iter().map(|table| (kind, table)));
     }
-    tables.sort_by_cached_key(|(_, table)| table.key_location.position());
+    tables.sort_by_key(|(_, table)| table.key_location.position());
     let mut names = HashSet::new();
     let mut earlier = Vec::new();
     let mut families = Vec::new();
@@ -110,7 +106,8 @@ fn plan(
     };
     let format_setting =
         |setting: &Setting| format!("{} = {}", setting.key, vary::format_value(setting));
-    let mut other_keys = Vec::from_iter(section.0.iter().filter(is_unrecorded).map(format_setting));
+    let mut other_keys: Vec<_> =
+        section.0.iter().filter(is_unrecorded).map(format_setting).collect();
     other_keys.sort_unstable();
     Ok(ExperimentPlan {
         other_keys,

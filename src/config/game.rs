@@ -96,9 +96,9 @@ impl GameSettings {
         let Supply { faces, copies, .. } = &self.game.supply;
         let layer = |copy: u32| {
             let with_so_many = faces.iter().zip(copies).filter(|&(_, &copies)| copies > copy);
-            format_ranges(&Vec::from_iter(with_so_many.map(|(&face, _)| face)))
+            format_ranges(&with_so_many.map(|(&face, _)| face).collect::<Vec<_>>())
         };
-        Vec::from_iter((0..).map(layer).take_while(|layer| !layer.is_empty())).join(", ")
+        (0..).map(layer).take_while(|layer| !layer.is_empty()).collect::<Vec<_>>().join(", ")
     }
 
     /// Reads one set, ascending if the order is free.

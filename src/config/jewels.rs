@@ -58,8 +58,8 @@ pub fn read(
             lengths => Ok(lengths),
         })?;
 
-    let [writes_starts, writes_timings] =
-        [JewelsTable::Starts, JewelsTable::Timings].map(|table| tables.contains(&table));
+    let writes_starts = tables.contains(&JewelsTable::Starts);
+    let writes_timings = tables.contains(&JewelsTable::Timings);
     let recorded = Settings {
         board: puzzle.board.to_string(),
         jewels: puzzle.jewels.letters().into(),
@@ -107,7 +107,7 @@ fn warn_if_limit_is_bypassed(
         return;
     }
     let solver = Solver::new(puzzle.clone(), options.clone());
-    let derived = Vec::from_iter(strategies.iter().filter(|&&strategy| solver.derives(strategy)));
+    let derived: Vec<_> = strategies.iter().filter(|&&strategy| solver.derives(strategy)).collect();
     if !derived.is_empty() {
         // At the key, so that a family's values share one warning.
         setting.key_location.warn(format!(

@@ -227,10 +227,10 @@ impl Heading {
 
 /// Where a known key belongs, for a message.
 pub fn where_key_belongs(name: &str) -> Option<String> {
-    let headings =
-        Vec::from_iter(Heading::ALL.iter().filter(|heading| heading.keys().contains(&name)));
-    let formatted =
-        Vec::from_iter(headings.iter().map(|heading| format!("[{}.NAME]", heading.name())));
+    let headings: Vec<_> =
+        Heading::ALL.iter().filter(|heading| heading.keys().contains(&name)).collect();
+    let formatted: Vec<_> =
+        headings.iter().map(|heading| format!("[{}.NAME]", heading.name())).collect();
     Some(match headings[..] {
         [] => return None,
         _ if name == TITLE.name => "to the top of the file, above every table".into(),

@@ -17,9 +17,11 @@ pub fn resolve(
     let base_name = like.text()?.trim();
     let base = earlier.iter().find(|(name, _)| name.to_lowercase() == base_name.to_lowercase());
     let Some((name, base)) = base else {
-        let fix = match Vec::from_iter(earlier.iter().map(|(name, _)| *name)) {
-            names if names.is_empty() => format!("move that {noun} above this one"),
-            names => format!("move it up, or {}", format_choices(base_name, &names)),
+        let names: Vec<_> = earlier.iter().map(|(name, _)| *name).collect();
+        let fix = if names.is_empty() {
+            format!("move that {noun} above this one")
+        } else {
+            format!("move it up, or {}", format_choices(base_name, &names))
         };
         return Err(
             like.error(format!("no {noun} above is called `{}`; {fix}", excerpt(base_name)))
@@ -30,11 +32,11 @@ pub fn resolve(
         section.get(&setting.key).is_some()
             || varied.is_some_and(|varied| varied.get(&setting.key).is_some())
     };
-    let mut inherited =
-        Vec::from_iter(base.0.iter().filter(|setting| !is_overridden(setting)).cloned());
+    let mut inherited: Vec<_> =
+        base.0.iter().filter(|setting| !is_overridden(setting)).cloned().collect();
     for setting in &mut inherited {
-        if let (true, RawValue::Table(varied)) =
-            (&*setting.key == keys::VARY.name, &mut setting.value)
+        if &*setting.key == keys::VARY.name
+            && let RawValue::Table(varied) = &mut setting.value
         {
             varied.0.retain(|setting| !is_overridden(setting));
         }

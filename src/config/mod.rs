@@ -55,7 +55,7 @@ pub fn load(path: &Path, overrides: &[String]) -> Result<Plan> {
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let headings = Heading::ALL.iter().map(|heading| heading.name());
-    top.allow_only(&Vec::from_iter(headings.chain([keys::TITLE.name])), where_key_belongs)?;
+    top.allow_only(&headings.chain([keys::TITLE.name]).collect::<Vec<_>>(), where_key_belongs)?;
     let mut context = LoadContext {
         folder: path.parent().map(Path::to_owned).unwrap_or_default(),
         ..LoadContext::default()

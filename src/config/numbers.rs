@@ -1,8 +1,6 @@
 //! Reading numbers, lists and inclusive ranges.
 
-use super::commas::{
-    CommaReading, CommaRole, {self},
-};
+use super::commas::{self, CommaReading, CommaRole};
 use super::raw::Setting;
 use crate::error::Result;
 use crate::experiment::Ranges;

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use toml::de::DeValue;
 
-use super::keys::{
-    Heading, {self},
-};
+use super::keys::{self, Heading};
 use super::raw::{ConfigFile, Location, Position, RawValue, Section, Setting};
 use super::syntax;
 use crate::error::{Error, Result};
@@ -113,7 +111,7 @@ fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
 fn insert(
     section: &mut Section,
     path: &[String],
-    make_setting: &dyn Fn(&str) -> Setting,
+    make_setting: &impl Fn(&str) -> Setting,
     location: &Location,
 ) -> Result<()> {
     let Some((key, rest)) = path.split_first() else { return Ok(()) };

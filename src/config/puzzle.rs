@@ -1,8 +1,6 @@
 //! The board and its searches, from config keys or flags.
 
-use super::keys::{
-    ConfigKey, {self},
-};
+use super::keys::{self, ConfigKey};
 use super::raw::{Location, Section, Setting};
 use crate::error::{Error, Result};
 use crate::jewels::{
@@ -87,8 +85,8 @@ impl SearchSettings {
             textbook: std::env::var_os("PUZZLELAB_TEXTBOOK").is_some_and(|value| value == "1"),
             method: section.read(keys::METHOD, Setting::named)?.unwrap_or(defaults.method),
         };
-        let informed =
-            Vec::from_iter(Strategy::ALL.iter().copied().filter(|strategy| strategy.is_informed()));
+        let informed: Vec<_> =
+            Strategy::ALL.iter().copied().filter(|strategy| strategy.is_informed()).collect();
         if let Some(setting) = section.get(keys::HEURISTIC)
             && options.heuristic == Heuristic::Exact
             && strategies.iter().any(|strategy| strategy.is_informed())

@@ -300,7 +300,7 @@ impl Section {
         &self,
         read: impl Fn(&Setting) -> Result<T>,
     ) -> Result<BTreeMap<K, T>> {
-        self.allow_only(&Vec::from_iter(K::ALL.iter().map(|key| key.name())), |_| None)?;
+        self.allow_only(&K::ALL.iter().map(|key| key.name()).collect::<Vec<_>>(), |_| None)?;
         let mut given = BTreeMap::new();
         for &key in K::ALL {
             if let Some(setting) = self.get(key.name()) {

@@ -14,7 +14,9 @@ impl<I> SelectionConfig<I> {
         notation: &N,
         context: &mut LoadContext,
     ) -> Result<Self> {
-        let (mut listed, mut typed, mut coverage) = (None, None, Coverage::default());
+        let mut listed = None;
+        let mut typed = None;
+        let mut coverage = Coverage::default();
         if let Some(setting) = section.get(N::KEY) {
             let texts =
                 setting.non_empty_items()?.iter().map(joined_text).collect::<Result<Vec<_>>>()?;

@@ -58,16 +58,18 @@ impl GameSettings {
             }
             let max = usize::try_from(ranges.highest()).unwrap_or(usize::MAX);
             self.game.rules.check_count(max).map_err(|error| setting.error(error))?;
-            Ok(Vec::from_iter(
-                ranges.distinct(setting, 100_000)?.iter().map(|&count| count as usize),
-            ))
+            Ok(ranges
+                .distinct(setting, 100_000)?
+                .iter()
+                .map(|&count| count as usize)
+                .collect::<Vec<_>>())
         })?;
         let fail = |message: String| match section.get(keys::COUNT).or(section.get(keys::POOL)) {
             Some(setting) => setting.error(message),
             None => table.error_at_key(message),
         };
         if !listed.is_empty() {
-            let counts = Vec::from_iter(listed);
+            let counts: Vec<_> = listed.into_iter().collect();
             if given.is_some_and(|given| given != counts) {
                 let listed =
                     format_ranges(&counts.iter().map(|&count| count as i64).collect::<Vec<_>>());

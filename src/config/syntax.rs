@@ -136,18 +136,16 @@ fn advice(line: &str, parser_message: &str) -> Option<String> {
     })
 }
 
-/// The place of a byte offset in the text that was parsed.
-type Locate<'a> = &'a dyn Fn(usize) -> Location;
-
-fn to_section(locate: Locate, table: &DeTable) -> Section {
+fn to_section(locate: &impl Fn(usize) -> Location, table: &DeTable) -> Section {
     let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
         to_setting(locate, &key.get_ref().as_ref().into(), key.span().start, value)
     };
     Section(table.iter().map(entry).collect())
 }
 
+/// `locate` maps a byte offset in the parsed text to its location.
 pub fn to_setting(
-    locate: Locate,
+    locate: &impl Fn(usize) -> Location,
     key: &Rc<str>,
     key_offset: usize,
     spanned: &Spanned<DeValue>,

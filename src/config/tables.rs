@@ -1,10 +1,8 @@
 //! The `[table.NAME]` sections of a config.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use super::keys::{
-    ConfigKey, Heading, where_key_belongs, {self},
-};
+use super::keys::{self, ConfigKey, Heading, where_key_belongs};
 use super::raw::{RawValue, Section, Setting};
 use super::{ExperimentPlan, like, name};
 use crate::error::{Error, Result};
@@ -145,11 +143,8 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
 
 fn per_column<T>(setting: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<PerColumn<T>> {
     let RawValue::Table(columns) = &setting.value else { return read(setting).map(PerColumn::All) };
-    let mut named = BTreeMap::new();
-    for column in &columns.0 {
-        named.insert(column.key.to_string(), read(column)?);
-    }
-    Ok(PerColumn::Named(named))
+    let entries = columns.0.iter().map(|column| Ok((column.key.to_string(), read(column)?)));
+    entries.collect::<Result<_>>().map(PerColumn::Named)
 }
 
 fn formats(setting: &Setting) -> Result<Vec<TableFormat>> {

@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::keys::{
-    ConfigKey, Effect, RangeInVary, {self},
-};
+use super::keys::{self, ConfigKey, Effect, RangeInVary};
 use super::raw::{RawValue, Section, Setting};
 use crate::error::Result;
 use crate::experiment::Ranges;
@@ -30,7 +28,7 @@ impl Member {
             return family.to_owned();
         }
         let parts = self.varied.iter().map(|Varied { key, value }| format!("{key}={value}"));
-        let full_name = Vec::from_iter(parts).join(",");
+        let full_name = parts.collect::<Vec<_>>().join(",");
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "=,._-".contains(c);
         if full_name.len() <= MAX_FOLDER_LENGTH
             && full_name.chars().all(is_safe)
@@ -39,7 +37,7 @@ impl Member {
             return format!("{family}/{full_name}");
         }
         let words = full_name.split(|c| !is_safe(c)).filter(|word| !["", "-"].contains(word));
-        let mut start = Vec::from_iter(words).join("-").replace("=-", "=").replace("-,", ",");
+        let mut start = words.collect::<Vec<_>>().join("-").replace("=-", "=").replace("-,", ",");
         start.truncate(MAX_FOLDER_LENGTH - HASH_DIGITS - 1);
         format!("{family}/{start}~{}", &Checksum::of(full_name).to_string()[..HASH_DIGITS])
     }
@@ -51,8 +49,8 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
     if let Some(vary) = section.get(keys::VARY) {
         let keys = vary
             .table("this takes keys and their values; write it like vary = { seed = [1, 2, 3] }")?;
-        let mut keys = Vec::from_iter(&keys.0);
-        keys.sort_by_cached_key(|setting| setting.key_location.position());
+        let mut keys: Vec<_> = keys.0.iter().collect();
+        keys.sort_by_key(|setting| setting.key_location.position());
         for setting in keys {
             axes.push(values(setting, section)?);
         }
@@ -66,13 +64,12 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
             )));
         }
     }
-    let fixed = Vec::from_iter(
-        section
-            .0
-            .iter()
-            .filter(|setting| &*setting.key != keys::VARY.name || !axes.is_empty())
-            .cloned(),
-    );
+    let fixed: Vec<_> = section
+        .0
+        .iter()
+        .filter(|setting| &*setting.key != keys::VARY.name || !axes.is_empty())
+        .cloned()
+        .collect();
     let count = axes.iter().map(Vec::len).product();
     Ok((0..count).map(move |index| {
         let mut member = Member { varied: Vec::new(), section: Section(fixed.clone()) };
@@ -109,33 +106,31 @@ fn values(setting: &Setting, section: &Section) -> Result<Vec<Setting>> {
         RangeInVary::ExpandIfRange => item.text().is_ok_and(|text| text.contains("..")),
         RangeInVary::ExpandUnlessList => !is_list,
     };
-    let values = if setting.non_empty_items()?.iter().any(is_numbers) {
-        let mut numbers = Vec::new();
-        for item in setting.items() {
-            if !is_numbers(item) {
-                numbers.push(item.clone());
-                continue;
-            }
-            let alone =
-                |number: i64| Setting { value: RawValue::Text(number.to_string()), ..item.clone() };
-            numbers
-                .extend(Ranges::integers(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(alone));
-            if numbers.len() > MAX_MEMBERS {
-                return Err(setting.error(format!(
-                    "the limit is {} values; give fewer",
-                    with_thousands_separators(MAX_MEMBERS)
-                )));
-            }
-        }
-        numbers
-    } else if is_list {
-        setting.non_empty_items()?.to_vec()
-    } else {
+    let items = setting.non_empty_items()?;
+    if !is_list && !is_numbers(setting) {
         return Err(setting.error(format!(
             "this needs a list of the values to try, in square brackets; write {key} = [{:?}, …]",
             excerpt(setting.text()?)
         )));
-    };
+    }
+    let mut values = Vec::new();
+    for item in items {
+        if !is_numbers(item) {
+            values.push(item.clone());
+            continue;
+        }
+        let to_setting =
+            |number: i64| Setting { value: RawValue::Text(number.to_string()), ..item.clone() };
+        values.extend(
+            Ranges::integers(item)?.numbers(item, MAX_MEMBERS)?.into_iter().map(to_setting),
+        );
+        if values.len() > MAX_MEMBERS {
+            return Err(setting.error(format!(
+                "the limit is {} values; give fewer",
+                with_thousands_separators(MAX_MEMBERS)
+            )));
+        }
+    }
     let mut seen = HashSet::new();
     match values.iter().find(|value| !seen.insert(format_value(value).to_lowercase())) {
         Some(repeat) => {
@@ -149,10 +144,10 @@ fn values(setting: &Setting, section: &Section) -> Result<Vec<Setting>> {
 /// A value as tables and charts show it.
 pub fn format_value(setting: &Setting) -> String {
     let text = match &setting.value {
-        RawValue::Text(text) => Vec::from_iter(text.split_whitespace()).join(" "),
+        RawValue::Text(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
         RawValue::List(_) | RawValue::Table(_) => {
             let items = setting.section().map_or(setting.items(), |section| &section.0);
-            let items = Vec::from_iter(items.iter().map(format_value));
+            let items: Vec<_> = items.iter().map(format_value).collect();
             items.join(if items.iter().any(|item| item.contains(' ')) { ", " } else { " " })
         }
     };

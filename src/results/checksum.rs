@@ -1,9 +1,7 @@
 //! Checksums that tell whether a file has changed: XXH3, 128 bits, as `xxhsum -H2` prints them.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -34,7 +32,8 @@ impl Checksum {
         let mut hashers = [Xxh3::new(), Xxh3::new()];
         let mut is_quoted = false;
         while let length @ 1.. = file.read(&mut block)? {
-            let [mut with_lf, mut with_crlf] = [Vec::new(), Vec::new()];
+            let mut with_lf = Vec::new();
+            let mut with_crlf = Vec::new();
             for &byte in block[..length].iter().filter(|&&byte| byte != b'\r') {
                 is_quoted ^= byte == b'"';
                 with_lf.push(byte);

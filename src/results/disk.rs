@@ -1,9 +1,7 @@
 //! File operations that bear with other people's machines.
 
 use std::fs::File;
-use std::io::{
-    ErrorKind, {self},
-};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::Duration;
 

@@ -10,9 +10,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{
-    Manifest, stays_inside, {self},
-};
+use super::manifest::{self, Manifest, stays_inside};
 use super::{Checksum, FileRecord, WORK_DIR, disk};
 use crate::error::{Error, Result};
 

@@ -167,7 +167,10 @@ pub struct Varied {
 
 impl Varied {
     pub fn describe(all: &[Self]) -> String {
-        Vec::from_iter(all.iter().map(|Self { key, value }| format!("{key} = {value}"))).join(", ")
+        all.iter()
+            .map(|Self { key, value }| format!("{key} = {value}"))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 

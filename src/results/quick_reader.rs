@@ -5,9 +5,7 @@
 //! So a row is only split as far as the last cell that is asked for, and nothing is copied.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::Dialect;

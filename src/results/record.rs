@@ -145,7 +145,11 @@ impl Field for bool {
 
 impl ReadField for bool {
     fn read(cell: &Cell) -> Option<Self> {
-        ["0", "1"].iter().position(|digit| *digit == cell.text).map(|digit| digit == 1)
+        match cell.text.as_str() {
+            "0" => Some(false),
+            "1" => Some(true),
+            _ => None,
+        }
     }
 }
 

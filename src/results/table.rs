@@ -8,9 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::cells::unguarded;
 use super::{Cell, CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema};
 use crate::error::{BadRows, Error, Result};
-use crate::spreadsheet::{
-    Damage, Hints, Row, Sheet, {self},
-};
+use crate::spreadsheet::{self, Damage, Hints, Row, Sheet};
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
@@ -68,7 +66,7 @@ impl TableFile<'_> {
                 (RowBuffer::new(dialect), hasher)
             })
         };
-        let mut candidates = Vec::from_iter(Dialect::ALL.iter().flat_map(candidates_for));
+        let mut candidates: Vec<_> = Dialect::ALL.iter().flat_map(candidates_for).collect();
         let mut rows = 0;
         let mut reader = self.open()?;
         while let Some(cells) = reader.next_row()? {
@@ -107,7 +105,7 @@ impl TableFile<'_> {
                 "this table is missing; `puzzlelab run` its config to write it again",
             ));
         }
-        let known = Vec::from_iter(self.schema.columns.iter().map(String::as_str));
+        let known: Vec<_> = self.schema.columns.iter().map(String::as_str).collect();
         let sheet = Sheet::open(&path, &Hints { known: &known, ..Hints::NONE })?;
         let column = |(name, cell_type): (&String, CellType)| {
             let found = sheet.column(name)?.or(sheet.column(&format!("'{name}"))?);
@@ -195,7 +193,7 @@ impl TableReader {
     }
 
     fn find_decimal_mark(&self) -> Option<char> {
-        let known = Vec::from_iter(self.columns.iter().map(|column| column.name.as_str()));
+        let known: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
         let mut sheet =
             Sheet::open(self.sheet.path(), &Hints { known: &known, ..Hints::NONE }).ok()?;
         while let Some(row) = sheet.next_row().ok()? {

@@ -33,10 +33,11 @@ impl Check {
         let dice = self.problem.read_dice(&self.rules, &settings)?;
         let target = self.problem.target;
         let rules = &settings.game.rules;
-        let Mark { verdict, note, .. } = match self.first {
-            true => dice::check_first(rules, &dice, target, &self.answer)
-                .map_err(|error| Error::at("--first", error))?,
-            false => dice::check(rules, &dice, target, &self.answer)?,
+        let Mark { verdict, note, .. } = if self.first {
+            dice::check_first(rules, &dice, target, &self.answer)
+                .map_err(|error| Error::at("--first", error))?
+        } else {
+            dice::check(rules, &dice, target, &self.answer)?
         };
         let note = Some(note).filter(|note| !note.is_empty());
         match note {

@@ -6,9 +6,7 @@ use serde_json::json;
 use super::input::{RuleFlags, join_arguments};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
-use crate::dice::{
-    Reading, Slip, Working, parse_codes, parse_dice, {self},
-};
+use crate::dice::{self, Reading, Slip, Working, parse_codes, parse_dice};
 use crate::error::{Error, Result};
 
 #[derive(Args)]

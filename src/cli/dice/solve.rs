@@ -63,9 +63,10 @@ impl Solve {
             (true, true) => ", and there are more: raise --limit to see them",
             (true, false) => ", and there may be more beyond the work budget",
         };
-        let equivalence = match rules.has_codes() {
-            true => "Each list of operators counts as a different one.",
-            false => "Two count as the same if they are equal as algebra.",
+        let equivalence = if rules.has_codes() {
+            "Each list of operators counts as a different one."
+        } else {
+            "Two count as the same if they are equal as algebra."
         };
         eprint(format!("{}{more}. {equivalence}", pluralize(listing.equations.len(), "solution")));
         Ok(())

@@ -20,8 +20,7 @@ pub fn possible_counts(solver: &Solver, results: &[SearchResult]) -> Option<Stri
             with_thousands_separators(max)
         ))
     };
-    let ranges =
-        String::from_iter(Program::ALL.into_iter().filter(is_wanted).filter_map(paragraph));
+    let ranges: String = Program::ALL.into_iter().filter(is_wanted).filter_map(paragraph).collect();
     (!ranges.is_empty())
         .then(|| format!("What a right program may report as nodes expanded:\n{ranges}"))
 }

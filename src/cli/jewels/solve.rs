@@ -21,7 +21,7 @@ const DEFAULT_STEPS: usize = 30;
 const MAX_STEPS: usize = 1_000_000;
 
 fn strategy_help() -> String {
-    let names = Vec::from_iter(Strategy::ALL.iter().map(Strategy::to_string));
+    let names: Vec<_> = Strategy::ALL.iter().map(Strategy::to_string).collect();
     format!("One of {}; may be repeated [default: bfs]", names.join(", "))
 }
 
@@ -164,8 +164,8 @@ impl Solve {
     /// Where each strategy's tree goes. All are checked before any search.
     fn tree_files(&self, strategies: &[Strategy]) -> Result<Vec<(Strategy, TreeFile)>> {
         let Some(path) = &self.tree else { return Ok(Vec::new()) };
-        let searches =
-            Vec::from_iter(strategies.iter().filter(|&&strategy| strategy != Strategy::Algebra));
+        let searches: Vec<_> =
+            strategies.iter().filter(|&&strategy| strategy != Strategy::Algebra).collect();
         if searches.is_empty() {
             return Err(Error::at(
                 "--tree",

@@ -49,7 +49,7 @@ impl Trace<'_> {
                 "depth": step.depth,
                 "estimate": self.record.node(step.node).estimate,
                 "frontier": step.frontier,
-                "waiting": step.waiting.as_ref().map(|nodes| Vec::from_iter(nodes.iter().map(waiting))),
+                "waiting": step.waiting.as_ref().map(|nodes| nodes.iter().map(waiting).collect::<Vec<_>>()),
                 "strategy": self.result.strategy,
                 "depth_limit": step.limit,
                 "side": self.side(step.node),
@@ -61,12 +61,12 @@ impl Trace<'_> {
     fn path(&self, node: NodeIndex) -> String {
         let name =
             |cells: &[_]| self.result.first_cell.cell_names(&self.result.puzzle.board, cells);
-        let mut last = Vec::from_iter(self.record.ancestry(node).take(MAX_SHOWN_MOVES + 2));
+        let mut last: Vec<_> = self.record.ancestry(node).take(MAX_SHOWN_MOVES + 2).collect();
         match self.record.node(node).side {
             Side::Start if last.len() == 1 => "start".to_owned(),
             Side::Start if last.len() > MAX_SHOWN_MOVES + 1 => {
                 last.truncate(MAX_SHOWN_MOVES - 1);
-                format!("… {}", name(&Vec::from_iter(last.iter().rev().map(|node| node.cell))))
+                format!("… {}", name(&last.iter().rev().map(|node| node.cell).collect::<Vec<_>>()))
             }
             Side::Start => name(&self.record.moves(node)),
             Side::Goal if last.len() == 1 => format!("goal {}", self.goal(node)),
@@ -82,8 +82,9 @@ impl Trace<'_> {
     }
 
     pub fn table(&self) -> String {
-        let steps = Vec::from_iter((1_usize..).zip(&self.record.steps));
-        let paths = |nodes: &[NodeIndex]| Vec::from_iter(nodes.iter().map(|&node| self.path(node)));
+        let steps: Vec<_> = (1_usize..).zip(&self.record.steps).collect();
+        let paths =
+            |nodes: &[NodeIndex]| nodes.iter().map(|&node| self.path(node)).collect::<Vec<_>>();
         let table = Listing::of(&steps)
             .digits("step", |(number, _)| Some(number.to_string()))
             .text("side", |(_, step)| Some(self.side(step.node)?.to_string()))

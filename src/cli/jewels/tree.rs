@@ -37,7 +37,7 @@ impl Snapshot<'_> {
         let letters = puzzle.letters(self.result.pendant);
         let rows = letters.as_bytes().chunks(puzzle.board.columns).map(String::from_utf8_lossy);
         SearchTree {
-            title: format!("{} from {}", self.result.title(), Vec::from_iter(rows).join("/")),
+            title: format!("{} from {}", self.result.title(), rows.collect::<Vec<_>>().join("/")),
             subtitle: self.subtitle(),
             columns: puzzle.board.columns,
             jewel_names: jewel_names(&puzzle.jewels),
@@ -127,8 +127,8 @@ impl Snapshot<'_> {
                 remaining_moves.and_then(|remaining_moves| remaining_moves.strip_prefix(&[cell])),
             )
         };
-        let mut children =
-            Vec::from_iter(step.into_iter().flat_map(|step| self.steps[step].children.clone()));
+        let mut children: Vec<_> =
+            step.into_iter().flat_map(|step| self.steps[step].children.clone()).collect();
         // A depth-limited search makes its last child first.
         children.sort_by_key(|&child| self.record.node(child).spell);
         TreeNode {
