@@ -51,13 +51,14 @@ mod tests {
 
     #[test]
     fn a_name_may_have_64_characters_of_any_script() {
-        let is_good = |name: &str| check("table", name, &mut HashSet::new()).is_ok();
+        let check = |name: &str| check("table", name, &mut HashSet::new());
         for name in [&*"骰".repeat(64), "पासे_का_प्रयोग", "ลูกเต๋า", "e\u{301}te\u{301}-2"]
         {
-            assert!(is_good(name), "{name}");
+            assert_eq!(check(name), Ok(()));
         }
-        for name in [&*"a".repeat(65), "", "a b", "a.b", "a/b", "a\u{202E}b", "CON"] {
-            assert!(!is_good(name), "{name}");
+        for name in [&*"a".repeat(65), "", "a b", "a.b", "a/b", "a\u{202E}b"] {
+            assert!(check(name).unwrap_err().contains("cannot name"), "{name}");
         }
+        assert!(check("CON").unwrap_err().starts_with("Windows"));
     }
 }

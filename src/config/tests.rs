@@ -57,7 +57,9 @@ fn errors_give_the_location_the_cause_and_the_fix() {
     ];
     for (text, location, fix) in cases {
         let message = parse(text).err().unwrap().to_string();
-        assert!(message.starts_with(location) && message.contains(fix), "{text:?} gave {message}");
+        // With its colon, so that column 1 does not match column 11.
+        let prefix = format!("{}:", location.trim_end_matches(':'));
+        assert!(message.starts_with(&prefix) && message.contains(fix), "{text:?} gave {message}");
     }
 }
 

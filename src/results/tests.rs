@@ -6,6 +6,12 @@ fn open(dir: &Path) -> Folder {
     Folder::open(dir, Access::Sole, EditPolicy::Protect).unwrap()
 }
 
+#[track_caller]
+fn assert_fails<T>(result: crate::error::Result<T>, cause: &str) {
+    let message = result.err().expect("it should fail").to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
 fn stage(folder: &Folder, names: &[&str], text: &str) -> Vec<StagedFile> {
     let draft = |name: &&str| {
         std::fs::write(folder.work(name), text).unwrap();
@@ -57,7 +63,7 @@ fn finishing_a_commit_spares_files_edited_since() {
         ["x/b", "x/c"].map(|name| std::fs::read(dir.path().join(name)).unwrap()),
         [b"mine"; 2]
     );
-    assert!(folder.check_replaceable(["x/b".into()]).is_err());
+    assert_fails(folder.check_replaceable(["x/b".into()]), "it was edited");
 }
 
 #[test]
@@ -67,7 +73,10 @@ fn a_file_edited_during_a_run_stops_the_commit() {
     folder.commit(Manifest::default(), stage(&folder, &["a"], "old")).unwrap();
     folder.check_replaceable(["x/a".into()]).unwrap();
     std::fs::write(dir.path().join("x/a"), "mine").unwrap();
-    assert!(folder.commit(Manifest::default(), stage(&folder, &["a"], "new")).is_err());
+    assert_fails(
+        folder.commit(Manifest::default(), stage(&folder, &["a"], "new")),
+        "it was edited",
+    );
     assert_eq!(std::fs::read(dir.path().join("x/a")).unwrap(), b"mine");
 }
 
@@ -76,10 +85,12 @@ fn shards_share_a_folder_but_runs_do_not() {
     let dir = tempfile::tempdir().unwrap();
     let attempt = |access| Folder::open(dir.path(), access, EditPolicy::Protect);
     let shard = attempt(Access::Shared).unwrap();
-    assert!(attempt(Access::Shared).is_ok() && attempt(Access::Sole).is_err());
+    attempt(Access::Shared).unwrap();
+    assert_fails(attempt(Access::Sole), "it is busy");
     drop(shard);
     let _run = attempt(Access::Sole).unwrap();
-    assert!(attempt(Access::Shared).is_err() && attempt(Access::Sole).is_err());
+    assert_fails(attempt(Access::Shared), "it is busy");
+    assert_fails(attempt(Access::Sole), "it is busy");
 }
 
 #[test]
@@ -87,7 +98,9 @@ fn a_manifest_cannot_point_outside_its_folder() {
     let dir = killed_after(5);
     let text = std::fs::read_to_string(dir.path().join(manifest::FILE_NAME)).unwrap();
     assert!(Manifest::parse(&text).is_ok());
-    assert!(Manifest::parse(&text.replace("x/a", "../a")).is_err());
+    assert!(
+        matches!(Manifest::parse(&text.replace("x/a", "../a")), Err(manifest::ManifestError::Damaged(cause)) if cause.contains("lies outside"))
+    );
     assert!(matches!(
         Manifest::parse(&text.replace("format = 1", "format = 2")),
         Err(manifest::ManifestError::Newer(2))
