@@ -1,4 +1,5 @@
-//! Arguments and printing, a file per command group.
+//! The command line: parses arguments and prints results, with a module per command group. `config`
+//! validates the settings, and `run` carries out the experiments.
 
 mod dice;
 mod experiments;
@@ -104,7 +105,7 @@ fn parse(arguments: &[OsString]) -> Result<Command> {
     }
 }
 
-/// Makes every argument that is a path start at the home folder if it starts with `~/`.
+/// Expands a leading `~/` in every path argument.
 fn expand_home_in_paths(command: clap::Command) -> clap::Command {
     let expand = |argument: clap::Arg| {
         if argument.get_value_parser().type_id() == TypeId::of::<PathBuf>() {

@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 
-/// Respells the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` as a minus sign, so that it is not
-/// taken for a flag.
+/// Replaces the hyphen of `-3,2`, `-5..5`, `-(2-8)` or `-K` with a minus sign, so that it is not
+/// parsed as a flag.
 pub fn escape_negative_numbers(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.get(1).is_some_and(|command| command == "dice") {
         for argument in &mut arguments {

@@ -1,10 +1,10 @@
-//! The command that was meant, when a word of it is left out.
+//! Suggests the intended command when one of its words is missing.
 
 use clap::Command;
 
 use crate::jewels::Puzzle;
 
-/// `words` are the arguments after the program's name. Gives them with what they lack.
+/// `words` are the arguments after the program's name. Returns the completed command line.
 pub fn suggest_command(program: &Command, words: &[String]) -> Option<String> {
     let first = words.first()?;
     let (group, rest) = match program.find_subcommand(first) {

@@ -1,4 +1,4 @@
-//! The classroom's keys, and what the files that they name hold.
+//! The classroom keys, and the files that they name.
 
 use std::sync::Arc;
 
@@ -129,7 +129,7 @@ impl Assignment {
         Ok(())
     }
 
-    /// Notes the settings for the manifest.
+    /// Records the settings for the manifest.
     fn record(&self, options: ReadOptions, coverage: &mut Coverage) {
         let recorded = &mut coverage.assignment;
         let columns = self.rows.columns.iter().zip(&self.is_kept);
@@ -149,7 +149,7 @@ impl Assignment {
         self.gradebook.iter().for_each(|gradebook| gradebook.record(recorded));
     }
 
-    /// The settings without those that would narrow a deal that stands as it is.
+    /// The settings, without the filters if there is already a deal, which must not be narrowed.
     pub(super) fn effective_settings(&self, section: &Section) -> Section {
         let is_effective = |setting: &&Setting| !(self.is_dealt_already() && is_filter(setting));
         Section(section.0.iter().filter(is_effective).cloned().collect())

@@ -14,7 +14,7 @@ const BYTES_PER_BYTE_OF_SETTINGS: u64 = 30;
 
 #[derive(Default)]
 pub struct MemoryBudget {
-    /// Of the experiments before this one, and of this one so far.
+    /// Bytes used by the previous experiments, and by the current one so far.
     previous: u64,
     current: u64,
     last_targets: Option<Targets>,
@@ -36,8 +36,8 @@ impl MemoryBudget {
         }
     }
 
-    /// Ends an experiment. Fails if it passes the limit, or would with the `more` members of its
-    /// family that are to come. One experiment alone has only the limits of its own lists.
+    /// Finishes an experiment. Fails if it exceeds the limit, or would with the remaining members
+    /// of its family. A single experiment is subject only to the limits of its own lists.
     pub(super) fn check(
         &mut self,
         settings: &toml::Table,

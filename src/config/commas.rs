@@ -1,8 +1,8 @@
-//! A comma between digits may part two numbers, group thousands or mark a decimal.
+//! A comma between digits may separate two numbers, group thousands or be a decimal mark.
 
 use crate::text::parse::excerpt;
 
-/// What else a comma means, in numbers of some kind.
+/// What a comma can be inside a number of the kind being read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CommaRole {
     Thousands,
@@ -12,15 +12,15 @@ pub enum CommaRole {
 #[derive(Debug, PartialEq, Eq)]
 pub enum CommaReading {
     List,
-    /// The word is one number or range, which this is without them.
+    /// One number or range. Holds it with the commas normalized.
     SingleNumber(String),
-    /// They more likely separate than not. This is the warning.
+    /// Probably a list. Holds the warning.
     LikelyList(String),
-    /// This is the error.
+    /// Holds the error message.
     Ambiguous(String),
 }
 
-/// Decides for a word without spaces, such as `1..1,000`.
+/// Classifies the commas of a word without spaces, such as `1..1,000`.
 pub fn classify(word: &str, role: CommaRole) -> CommaReading {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_one_number = |end: &str| {

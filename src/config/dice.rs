@@ -12,7 +12,7 @@ use crate::experiment::{DicePlan, Ranges, format_percentage};
 use crate::results::format::dice::{DiceTable, Settings};
 use crate::text::format::format_ranges;
 
-/// The plan, and its settings resolved.
+/// Returns the plan, its selection, and the resolved settings for the manifest.
 pub fn read(
     table: &Setting,
     section: &Section,

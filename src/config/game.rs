@@ -13,7 +13,7 @@ use crate::results::format::dice::{GameRules, SupplyText};
 use crate::text::format::{format_ranges, with_thousands_separators};
 use crate::text::parse::excerpt;
 
-/// The most numbers in `faces` or `pool`, repeats included.
+/// The maximum length of `faces` or `pool`, repeats included.
 const MAX_SUPPLY: usize = 100_000;
 
 #[derive(Clone)]

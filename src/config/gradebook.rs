@@ -31,7 +31,7 @@ impl GradebookSettings {
         Ok(Some(Self { header, is_new_column, out_of }))
     }
 
-    /// Notes the settings for the manifest.
+    /// Records the settings for the manifest.
     pub(super) fn record(&self, recorded: &mut Settings) {
         let text =
             |points: &Labelled<u64>| Decimal::from_ten_thousandths(points.value.into()).trimmed();

@@ -32,7 +32,7 @@ impl Notation for Puzzle {
     }
 }
 
-/// The plan, and its settings resolved.
+/// Returns the plan, its selection, and the resolved settings for the manifest.
 pub fn read(
     table: &Setting,
     section: &Section,

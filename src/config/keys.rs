@@ -18,7 +18,7 @@ named_enum! {
     }
 }
 
-/// What a change of an experiment's key does. They are in rising order: each includes those before it.
+/// The effect of changing an experiment's key. Each variant includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     /// It is only text to show, or shorthand for other keys.
@@ -34,13 +34,13 @@ pub enum Effect {
 /// What a range such as `"2..6"` means under `vary`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RangeInVary {
-    /// Nothing special: it is one value.
+    /// The range is a single value.
     Literal,
     /// The key takes one number, so a range stands for each of its numbers.
     Expand,
-    /// As `One`, but the key takes text too, so anything but a range is one value.
+    /// As `Expand`, but the key also takes text, so anything but a range is one value.
     ExpandIfRange,
-    /// As `One`, but `["1..2", "3..5"]` is two values, since the key takes ranges too.
+    /// As `Expand`, but `["1..2", "3..5"]` is two values, since the key also takes ranges.
     ExpandUnlessList,
 }
 
@@ -150,7 +150,7 @@ keys! {
     BEST = key("best", &[Table], NoRerun);
     HIDDEN = key("hidden", &[Table], NoRerun);
 
-    // The results folder. The run itself sees to a change of these.
+    // The results folder. The run itself detects changes to these.
     DIR = key("dir", &[Output], NoRerun);
     CHARTS = key("charts", &[Output], NoRerun);
     REPORTS = key("reports", &[Output], NoRerun);

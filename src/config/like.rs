@@ -1,12 +1,12 @@
-//! `like`: an experiment, table or figure that starts from an earlier one's keys.
+//! `like`: an experiment, table or figure that inherits an earlier one's keys.
 
 use super::keys;
 use super::raw::{RawValue, Section, Setting};
 use crate::error::Result;
 use crate::text::parse::{excerpt, format_choices};
 
-/// A section's own keys, and those that it takes over. `noun` says what it defines, `earlier` has
-/// the keys of those above it, and `known` the keys that its kind takes.
+/// Merges a section's keys with those that it inherits. `noun` says what it defines, `earlier` has
+/// the sections above it, and `known` the keys that its kind accepts.
 pub fn resolve(
     noun: &str,
     section: &Section,

@@ -1,5 +1,6 @@
-//! From a TOML file to a validated plan, which all later code trusts. The `dice` and `jewels`
-//! commands put their flags through the same validation.
+//! Turns a TOML file into a validated plan, which all later code trusts. The `dice` and `jewels`
+//! commands put their flags through the same validation. `input` reads the files that a config
+//! names.
 
 mod assignment;
 mod budget;

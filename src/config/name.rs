@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use crate::text::parse::excerpt;
 
 const MAX_CHARACTERS: usize = 64;
-/// What file systems allow. Only 64 characters of four bytes each pass it.
+/// The limit of common file systems. Only 64 characters of four bytes each exceed it.
 const MAX_BYTES: usize = 255;
 
-/// Adds the name to those `taken`, or says why it will not do.
+/// Validates the name and adds it to `taken`.
 pub fn check(noun: &str, name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
     // Many scripts join their letters with marks, which are neither letters nor digits.
     let is_allowed = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) || c == '-';

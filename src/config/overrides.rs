@@ -1,4 +1,4 @@
-//! `--set KEY=VALUE`: settings from the command line, put among the config's as if it had them.
+//! `--set KEY=VALUE`: settings from the command line, merged into the config's.
 
 use std::rc::Rc;
 
@@ -65,8 +65,8 @@ fn split(argument: &str) -> Option<(Vec<String>, &str)> {
     }
 }
 
-/// Fails unless `path` leads into a section that the config has, whose spelling it then takes.
-/// The title and `[output]` belong to every config.
+/// Fails unless `path` leads into a section of the config, and corrects the case of that section's
+/// name. The title and `[output]` exist in every config.
 fn resolve_section(top: &Section, path: &mut [String]) -> Result<(), String> {
     if path[0] == Heading::Output.name() && path.len() > 1 || path == [keys::TITLE.name] {
         return Ok(());

@@ -32,7 +32,7 @@ pub struct ExperimentPlan {
     pub location: String,
     /// Every setting, resolved.
     pub settings: toml::Table,
-    /// Any keys that rerun it, but that `settings` leaves out, as they were typed.
+    /// Keys that trigger a rerun but that `settings` omits, as they were typed.
     pub other_keys: Vec<String>,
     pub kind: Kind,
     pub puzzle: PuzzlePlan,

@@ -57,7 +57,7 @@ impl Notation for ProblemNotation<'_> {
     }
 }
 
-/// The plan, its selection, and its settings resolved.
+/// Returns the plan, its selection, and the resolved settings for the manifest.
 pub fn read(
     table: &Setting,
     section: &Section,

@@ -1,4 +1,4 @@
-//! Settings as they were typed, each with its place. Config keys and flags both start out so.
+//! Unvalidated settings with their source locations, from config keys or from flags.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ pub struct ConfigFile {
     /// Each `--set`, as it was typed.
     pub overrides: Vec<String>,
     line_starts: Vec<usize>,
-    /// About the settings read since these were last taken.
+    /// Accumulated since the last call of [`Location::take_warnings`].
     warnings: RefCell<Vec<String>>,
 }
 
@@ -78,7 +78,8 @@ impl Location {
         if let Self::Config(_, position) = self { Some(*position) } else { None }
     }
 
-    /// Notes a warning that names its own place. A config's wait for their experiment.
+    /// Emits a warning that already includes its location. Those from a config are buffered until
+    /// their experiment has been read.
     pub fn warn(&self, warning: String) {
         match self {
             Self::Config(file, _) => file.warnings.borrow_mut().push(warning),
@@ -93,7 +94,7 @@ impl Location {
 
 #[derive(Clone)]
 pub enum RawValue {
-    /// A number or a truth is kept as text too, as a flag would give it.
+    /// Numbers and booleans are also kept as text, as a flag would give them.
     Text(String),
     /// Shared, since `like` and `vary` copy their settings many times.
     List(Rc<[Setting]>),
@@ -109,12 +110,12 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// A setting whose key and value come from one place.
+    /// A setting whose key and value share one location.
     pub fn at(location: &Location, key: &str, value: RawValue) -> Self {
         Self { key: key.into(), key_location: location.clone(), location: location.clone(), value }
     }
 
-    /// The setting as the user knows it, and where it is.
+    /// The prefix for messages: the location and key, or the flag.
     pub fn label(&self) -> String {
         match self.location {
             Location::Config(..) => format!("{}: {}", self.location, self.key),
@@ -130,7 +131,7 @@ impl Setting {
         Error::at(self.label(), message)
     }
 
-    /// For a fault of a whole `[kind.NAME]`.
+    /// For an error about a whole `[kind.NAME]` section.
     pub fn error_at_key(&self, message: impl Display) -> Error {
         Error::at(&self.key_location, message)
     }
@@ -178,17 +179,17 @@ impl Setting {
         )
     }
 
-    /// Its keys, or else an error that gives this advice.
+    /// The nested table, or an error with `advice` if the value is not one.
     pub fn table(&self, advice: impl Display) -> Result<&Section> {
         if let RawValue::Table(keys) = &self.value { Ok(keys) } else { Err(self.error(advice)) }
     }
 
-    /// A path in a config, which starts at the config's `folder`.
+    /// The value as a path, resolved against the config's `folder`.
     pub fn path(&self, folder: &Path) -> Result<PathBuf> {
         Ok(folder.join(self.unresolved_path()?))
     }
 
-    /// The same before it is joined to that folder.
+    /// The value as a path, with `~` expanded.
     pub fn unresolved_path(&self) -> Result<PathBuf> {
         let path = match self.text()? {
             "" => return Err(self.error("the path is empty; give one, or remove the key")),
@@ -208,7 +209,7 @@ impl Setting {
         })
     }
 
-    /// A whole number from `least` to `most`.
+    /// An integer in `min..=max`.
     pub fn number<T: TryFrom<i64> + PartialOrd + Display + Copy>(
         &self,
         min: T,
@@ -277,7 +278,7 @@ impl Section {
         Self(flags.into_iter().filter_map(given).collect())
     }
 
-    /// Refuses any key that is not `known`. `elsewhere` says where a stray key belongs.
+    /// Rejects any key that is not `known`. `locate_key` says where a misplaced key belongs.
     pub fn allow_only(&self, known: &[&str], locate_key: fn(&str) -> Option<String>) -> Result<()> {
         let Some(unknown) = self.0.iter().find(|setting| !known.contains(&&*setting.key)) else {
             return Ok(());
@@ -310,7 +311,7 @@ impl Section {
         Ok(given)
     }
 
-    /// Notes a warning that names its own place, which is one of these settings.
+    /// Emits a warning that already includes its location, which is within this section.
     pub fn warn(&self, warning: String) {
         if let Some(setting) = self.0.first() {
             setting.location.warn(warning);
@@ -321,7 +322,7 @@ impl Section {
         self.0.iter().find(|setting| &*setting.key == key.as_ref())
     }
 
-    /// The setting as `read` reads it, if it is given.
+    /// Parses the setting with `read`, if it is present.
     pub fn read<T>(
         &self,
         key: impl AsRef<str>,

@@ -14,7 +14,7 @@ use crate::spreadsheet::turned_into;
 use crate::text::format::format_ranges;
 
 impl Notation for GameSettings {
-    /// The text that was checked: a million long sets would take four times as much as numbers.
+    /// The validated text: a million long sets would take four times the memory as numbers.
     type Instance = Box<str>;
     const KEY: &'static str = keys::SETS.name;
     const ROLES: &'static [ColumnRole] = &[ColumnRole::Dice];

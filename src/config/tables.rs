@@ -14,7 +14,7 @@ use crate::text::named::Named;
 
 pub const HEADING: &str = "table";
 
-/// Keys that people try, and the one that does the job.
+/// Keys that users often try, and the key to suggest instead.
 const KEY_SUGGESTIONS: [(&str, &str); 6] = [
     ("filter strategies", "where"),
     ("order order_by", "sort"),

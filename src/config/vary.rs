@@ -22,7 +22,7 @@ pub struct Member {
 }
 
 impl Member {
-    /// Its folder from the results folder. It depends on nothing but its own values.
+    /// Its folder, relative to the results folder. It depends only on its own values.
     pub fn name(&self, family: &str) -> String {
         if self.varied.is_empty() {
             return family.to_owned();

@@ -1,10 +1,10 @@
-//! How cells are spelled, so that a spreadsheet reads them as meant.
+//! Writes CSV cells so that spreadsheets interpret them correctly.
 
 use std::sync::LazyLock;
 
 use crate::text::named::named_enum;
 
-/// The most rows that a spreadsheet shows below a header.
+/// A spreadsheet's row limit, excluding the header.
 pub const SPREADSHEET_ROWS: u64 = 1_048_575;
 
 named_enum! {
@@ -22,7 +22,7 @@ impl Dialect {
     }
 }
 
-/// A cell in the program's own spelling, with a decimal point.
+/// A cell in canonical form: numbers have a decimal point and no separators.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Cell {
     pub text: String,
@@ -93,7 +93,7 @@ impl RowBuffer {
         self.count = 0;
     }
 
-    /// The program's own text, which never needs quoting.
+    /// Writes generated text, which never needs quoting.
     #[inline]
     pub fn text(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
         self.bytes.extend_from_slice(text.as_ref());
@@ -118,7 +118,7 @@ impl RowBuffer {
         self.text(itoa::Buffer::new().format(number))
     }
 
-    /// A number already spelled with a decimal point.
+    /// Writes a number that is formatted with a decimal point, using the dialect's decimal mark.
     pub fn plain_decimal(&mut self, digits: &str) -> &mut Self {
         if self.dialect == Dialect::Comma {
             self.text(digits)
@@ -144,7 +144,7 @@ impl RowBuffer {
         self.raw(b"\"").raw(&escaped[..length]).text(b"\"")
     }
 
-    /// Adds bytes as they are: the start of a cell, or cells spelled by another `RowBuffer`.
+    /// Appends bytes verbatim: the start of a cell, or cells written by another `RowBuffer`.
     #[inline]
     pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
@@ -162,7 +162,6 @@ impl RowBuffer {
     }
 }
 
-/// The length of the first `rows` rows of `bytes`.
 pub fn byte_length_of_rows(bytes: &[u8], rows: u64) -> usize {
     let mut quoted = false;
     let mut ends = (1..).zip(bytes).filter(|&(_, &byte)| {

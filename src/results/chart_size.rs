@@ -1,4 +1,4 @@
-//! How large a chart is, and its letters.
+//! Chart and font sizes, as the manifest stores them.
 
 use std::str::FromStr;
 
@@ -30,7 +30,7 @@ impl ChartSize {
         }
     }
 
-    /// Any size as narrow as a column is taken for one.
+    /// Any size as narrow as a column counts as one.
     pub fn is_for_a_paper(self) -> bool {
         self == Self::Page || self.millimetres()[0] <= 100.0
     }
@@ -94,8 +94,8 @@ impl From<ChartSize> for String {
     }
 }
 
-/// The size of a chart's smallest letters. Stored as text, since the journal's JSON would not give
-/// a float back.
+/// The size of a chart's smallest text. Serialized as a string, since a float does not survive the
+/// round trip through the journal's JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct FontSize(f64);

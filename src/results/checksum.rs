@@ -1,4 +1,4 @@
-//! Checksums that tell whether a file has changed: XXH3, 128 bits, as `xxhsum -H2` prints them.
+//! Checksums for detecting changed files: XXH3, 128 bits, as `xxhsum -H2` prints them.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -19,7 +19,7 @@ impl Checksum {
         Ok(Self::so_far(&hash(File::open(path)?)?))
     }
 
-    /// Identifies both things, and still shows the first.
+    /// Concatenates two checksums, so that the first remains a prefix of the result.
     pub fn followed_by(&self, other: &Self) -> Self {
         Self(format!("{self}{other}"))
     }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-/// A number that is not negative, to four places.
+/// A non-negative number with four decimal places.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Decimal {
     integer: u128,
@@ -30,7 +30,7 @@ impl Decimal {
         Some(Self { integer, ten_thousandths: fraction_digits % 10_000 })
     }
 
-    /// Without needless zeros.
+    /// Formats it without trailing zeros.
     pub fn trimmed(self) -> String {
         self.to_string().trim_end_matches('0').trim_end_matches('.').to_owned()
     }
@@ -39,7 +39,7 @@ impl Decimal {
         (self.integer as f64 * 10_000.0 + f64::from(self.ten_thousandths)) / 10_000.0
     }
 
-    /// `top / bottom` rounded half up; `None` for a mean of nothing.
+    /// `numerator / denominator`, rounded half up; `None` if the denominator is zero.
     pub fn ratio(numerator: u128, denominator: u128) -> Option<Self> {
         Self::scaled_ratio(numerator, 1, denominator)
     }

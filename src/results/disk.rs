@@ -1,4 +1,4 @@
-//! File operations that bear with other people's machines.
+//! File operations that tolerate transient Windows errors and network file systems.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -47,13 +47,13 @@ pub fn open_for_writing(path: &Path) -> io::Result<File> {
     retry_if(is_sharing_error, || File::options().write(true).open(path))
 }
 
-/// Waits until the disk has the file, where the file system can tell.
+/// Flushes the file to disk, if the file system supports that.
 pub fn sync(file: &File) -> io::Result<()> {
     file.sync_data().or_else(|error| if is_sync_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
 fn is_sync_unsupported(error: &io::Error) -> bool {
-    /// What a Mac answers on a network share. Rust gives it no `ErrorKind`.
+    /// Returned by macOS on a network share. Rust gives it no `ErrorKind`.
     const ENOTSUP: i32 = 45;
     matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
         || error.raw_os_error() == Some(ENOTSUP)
@@ -67,7 +67,7 @@ pub fn remove_folder(folder: &Path) -> Result<()> {
     }
 }
 
-/// Makes a folder under `.work/` exist and be empty.
+/// Creates an empty folder under `.work/`, removing any previous contents.
 pub fn fresh_folder(folder: &Path) -> Result<()> {
     remove_folder(folder)?;
     std::fs::create_dir_all(folder).map_err(Error::writing(folder))

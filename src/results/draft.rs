@@ -1,4 +1,4 @@
-//! Files being written under `.work/`, which can be picked up again after a kill.
+//! Append-only files under `.work/`, which can be resumed after the process is killed.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -12,7 +12,7 @@ use super::checksum::hash;
 use super::{Checksum, Dialect, RowBuffer, Schema};
 use crate::error::{Error, Result};
 
-/// How far a draft had got.
+/// A draft's length and checksum at some point, from which it can be resumed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bookmark {
     pub bytes: u64,
@@ -20,7 +20,7 @@ pub struct Bookmark {
     pub checksum: Checksum,
 }
 
-/// A file that only grows.
+/// An append-only file with a running checksum.
 pub struct Draft {
     path: PathBuf,
     file: File,
@@ -35,7 +35,7 @@ impl Draft {
         Ok(Self { path, file, hasher: Xxh3::new(), bytes: 0, rows: 0 })
     }
 
-    /// Cuts a draft back to `mark`, if it is intact up to there.
+    /// Truncates a draft to `position`. `None` unless it is intact up to there.
     pub fn resume(path: PathBuf, position: &Bookmark) -> Option<Self> {
         let file = File::options().read(true).write(true).open(&path).ok()?;
         let hasher = hash((&file).take(position.bytes))
@@ -144,7 +144,7 @@ impl TableDraft {
         self.part.append(bytes, rows)
     }
 
-    /// One mark per part.
+    /// The current position in each part.
     pub fn marks(&self) -> Vec<Bookmark> {
         self.full_parts.iter().cloned().chain([self.part.mark()]).collect()
     }

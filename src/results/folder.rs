@@ -1,4 +1,4 @@
-//! An open results folder, and the rule that nothing in it is lost.
+//! A locked results folder, which refuses to overwrite the user's files or edits.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 
 const PROBE_FILE: &str = ".puzzlelab-probe";
 
-/// The results folder of a config that names none, from wherever it is run.
+/// The results folder of a config without `dir`, relative to the working directory.
 pub fn default_dir(config: &Path) -> PathBuf {
     Path::new("results").join(config.file_stem().unwrap_or_default())
 }
@@ -29,14 +29,14 @@ pub struct Folder {
     dir: PathBuf,
     manifest: Manifest,
     edits: EditPolicy,
-    /// When each file found unchanged was last modified, so that it is read only once.
+    /// The modification time of each file verified as intact, so that it is hashed only once.
     verified: RefCell<HashMap<String, SystemTime>>,
     adopted: HashMap<String, Checksum>,
     _lock: Lock,
 }
 
 impl Folder {
-    /// Creates the folder if need be, locks it, and finishes any change that was cut short.
+    /// Creates the folder if needed, locks it, and finishes any interrupted commit.
     pub fn open(dir: &Path, access: Access, edits: EditPolicy) -> Result<Self> {
         std::fs::create_dir_all(dir.join(WORK_DIR)).map_err(Error::writing(dir))?;
         let lock = Lock::take(&dir.join(WORK_DIR).join("lock"), access, dir.display())?;
@@ -60,7 +60,7 @@ impl Folder {
         })
     }
 
-    /// Opens a folder for the results that it holds, so its manifest must be whole.
+    /// Opens a folder of existing results. Its manifest must be valid, even with `--force`.
     pub fn open_results(dir: &Path, edits: EditPolicy) -> Result<Self> {
         Manifest::of_results(dir)?;
         Ok(Self { edits, ..Self::open(dir, Access::Sole, EditPolicy::Protect)? })
@@ -78,7 +78,7 @@ impl Folder {
         &self.manifest
     }
 
-    /// A place under `.work/`.
+    /// A path under `.work/`.
     pub fn work(&self, name: &str) -> PathBuf {
         self.dir.join(WORK_DIR).join(name)
     }
@@ -97,8 +97,8 @@ impl Folder {
         is_intact
     }
 
-    /// Notes that the run takes in this file as it now is, if it is there. So it may be replaced
-    /// although it was edited, and it is never removed.
+    /// Marks this file, if it exists, as an input of the run in its current state. It may then be
+    /// replaced although it was edited, and it is never removed.
     pub fn adopt(&mut self, name: String) {
         self.adopted
             .extend(Checksum::of_file(&self.dir.join(&name)).map(|checksum| (name, checksum)));
@@ -116,7 +116,7 @@ impl Folder {
         replace_file(&path, &self.work("aside.new"), bytes)
     }
 
-    /// Fails, naming every obstacle, unless all these paths may be written or removed.
+    /// Fails, listing every conflict, unless all these paths may be written or removed.
     pub fn check_replaceable(&self, paths: impl IntoIterator<Item = String>) -> Result<()> {
         let recorded: HashMap<&str, &FileRecord> =
             self.manifest.files.iter().map(|file| (file.path.as_str(), file)).collect();
@@ -173,7 +173,7 @@ impl Folder {
                 format!("{what} has the name of a folder that is to be written; move it away"),
             ));
         }
-        // Only an attempt tells, given access lists, read-only mounts and links to other disks.
+        // Only a trial write is reliable, given ACLs, read-only mounts and links to other disks.
         let attempt = || {
             let draft = self.work(PROBE_FILE);
             std::fs::write(&draft, "")?;
@@ -183,8 +183,8 @@ impl Folder {
         attempt().map_err(Error::writing(folder))
     }
 
-    /// Follows an experiment whose name has changed only in letter case. Where the file system
-    /// ignores case, its files would otherwise stand in their own way.
+    /// Renames an experiment whose name has changed only in letter case. On a case-insensitive file
+    /// system, its old files would otherwise conflict with the new ones.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
         // Some file systems ignore a change of case alone, so the folder goes by a third name.
         let steps = [old, &format!("{new} (renaming)"), new].map(|name| self.dir.join(name));
@@ -203,7 +203,7 @@ impl Folder {
         self.commit(Manifest { drawn_from: None, ..self.manifest.clone() }, Vec::new())
     }
 
-    /// Makes `next` the manifest, as one step: adds the `ready` files to it and moves them into
+    /// Atomically makes `next` the manifest: adds the `staged` files to it and moves them into
     /// place, and removes the files that it no longer lists.
     pub fn commit(&mut self, next: Manifest, staged: Vec<StagedFile>) -> Result<()> {
         let journal = self.begin(next, staged)?;

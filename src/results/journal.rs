@@ -1,4 +1,4 @@
-//! Changing several files as one step.
+//! A write-ahead journal, for changing several files atomically.
 //!
 //! The next manifest and the moves that lead to it are written down before anything moves. If the
 //! process dies part-way, whoever opens the folder next finishes the job.
@@ -17,10 +17,10 @@ use crate::error::{Error, Result};
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     pub next: Manifest,
-    /// Each draft and its final name, from the results folder.
+    /// Each draft and its destination, relative to the results folder.
     pub moves: Vec<(String, String)>,
     pub removals: Vec<String>,
-    /// Edited files that may be replaced, as they were when they were taken in.
+    /// Edited files that may be replaced, with their checksums when they were adopted.
     #[serde(default)]
     pub adopted: HashMap<String, Checksum>,
 }
@@ -55,7 +55,7 @@ impl Journal {
         disk::remove_file(&Self::path(dir)).map_err(Error::writing(&Self::path(dir)))
     }
 
-    /// Finishes a change that was cut short, sparing any file that was edited since.
+    /// Finishes an interrupted commit, skipping any file that was edited since.
     pub fn recover(dir: &Path, current: &Manifest) -> Result<Option<Manifest>> {
         let parsed = std::fs::read(Self::path(dir))
             .ok()
@@ -104,7 +104,7 @@ pub fn matches_adopted(adopted: &HashMap<String, Checksum>, name: &str, path: &P
         .is_some_and(|expected| Checksum::of_file(path).is_ok_and(|actual| actual == *expected))
 }
 
-/// Replaces a small file in one step, by way of `temporary`.
+/// Replaces a small file atomically, by renaming `temporary`.
 pub fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let mut file = File::create(temporary)?;

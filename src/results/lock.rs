@@ -17,7 +17,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Takes the lock at `path`, or says that `what` is busy.
+    /// Acquires the lock at `path` without blocking. An error says that `subject` is busy.
     pub fn take(path: &Path, access: Access, subject: impl std::fmt::Display) -> Result<Self> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = opened.map_err(Error::writing(path))?;

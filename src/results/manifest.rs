@@ -19,7 +19,7 @@ named_enum! {
         LongTable = "long-table",
         Summary = "summary",
         Comparison = "comparison",
-        /// A chart, a report, or a table of the user's own.
+        /// A chart, a report, or a user-defined table.
         Drawn = "drawn",
     }
 }
@@ -29,17 +29,18 @@ pub struct Manifest {
     pub format: u32,
     pub version: String,
     pub title: String,
-    /// Identifies what the comparisons, charts and user's tables show, while they are up to date.
+    /// The checksum of the inputs of the comparisons, charts and user-defined tables, while those
+    /// are up to date.
     pub drawn_from: Option<Checksum>,
     /// Whether `--only` has left the reports as they were.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reports_lag: bool,
-    /// The config that was last run into the folder, by its path from there.
+    /// The config that was last run into the folder, relative to the folder.
     pub config: Option<String>,
     /// What `--set` changed in that run.
     #[serde(rename = "set", default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<String>,
-    /// The config's folder from the results folder, if it names a font or a table by its path.
+    /// The config's folder relative to the results folder, if it names a font or a table by path.
     pub config_dir: Option<String>,
     pub output: Output,
     #[serde(default)]
@@ -57,7 +58,7 @@ pub struct ExperimentRecord {
     /// Its folder, which for a member of a family is `FAMILY/MEMBER`.
     pub name: String,
     pub kind: String,
-    /// What sets it apart in its family.
+    /// Its values of the keys that its family varies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub varied: Vec<Varied>,
     #[serde(flatten)]
@@ -70,14 +71,14 @@ pub struct ExperimentRecord {
     /// About its config and input files, as of the last run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub config_warnings: Vec<String>,
-    /// What came up while its tables were made.
+    /// Raised while its tables were written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     /// The settings of the deal in its folder, while it has no roster.
     pub dealt_under: Option<toml::Table>,
-    /// What `deal.csv` said when it was written, so that an edit can be told from saving it again.
+    /// A digest of the contents of `deal.csv` as written, to distinguish an edit from a re-save.
     pub deal_digest: Option<Checksum>,
     pub machine: Machine,
     pub settings: toml::Table,
@@ -85,7 +86,7 @@ pub struct ExperimentRecord {
     pub tables: Vec<Schema>,
 }
 
-/// What the config says for readers. No table depends on it.
+/// Display text from the config. No table depends on it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Captions {
     pub title: Option<String>,
@@ -123,18 +124,18 @@ fn is_zero(count: &usize) -> bool {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnswerRecord {
-    /// Of the question, the files that it read, and how its own are spelled.
+    /// Covers the question, the files that it read, and the format of its output files.
     pub checksum: Option<Checksum>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
 
-/// What a question made a column of, from which its headers follow.
+/// The source of a column in a question's result, from which its headers are derived.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ColumnOrigin {
     /// Its name in `by` or `show`.
     pub shown: String,
-    /// That in plain English.
+    /// The same as a plain-English label.
     pub words: String,
     pub across: Option<Across>,
 }
@@ -203,7 +204,7 @@ pub struct Machine {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FileRecord {
-    /// From the results folder, with `/` on every system.
+    /// Relative to the results folder, with `/` on every system.
     pub path: String,
     pub role: FileRole,
     pub experiment: Option<String>,
@@ -218,7 +219,7 @@ impl FileRecord {
         self.role != FileRole::Drawn
     }
 
-    /// Whether the file at `path` is the one recorded, but perhaps for its line ends.
+    /// Whether the file at `path` is the one recorded, ignoring converted line endings.
     pub fn matches(&self, path: &Path) -> bool {
         let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file()) else {
             return false;
@@ -289,7 +290,7 @@ impl Manifest {
         }
     }
 
-    /// Where the config was that last wrote a results folder, if its manifest says.
+    /// The path of the config that last wrote a results folder, if its manifest records it.
     pub fn config_of(dir: &Path) -> Option<PathBuf> {
         // Only the top-level keys are parsed, since a large family's records take a while.
         let text = std::fs::read_to_string(dir.join(FILE_NAME)).ok()?;
@@ -368,7 +369,7 @@ impl Manifest {
         toml::to_string(self).map_err(|error| Error::at(FILE_NAME, error))
     }
 
-    /// The user's own tables and figures.
+    /// The user-defined tables and figures.
     pub fn definitions(&self) -> impl Iterator<Item = &DefinitionRecord> {
         self.tables.iter().chain(&self.figures)
     }
@@ -389,7 +390,7 @@ impl Manifest {
         tables
     }
 
-    /// Gives an experiment and its files another name.
+    /// Renames an experiment and its files.
     pub(super) fn rename(&mut self, old: &str, new: &str) {
         let rename = |path: &mut String| {
             if path.strip_prefix(old).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) {

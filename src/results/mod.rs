@@ -1,5 +1,7 @@
-//! The results folder: how tables are spelled, written, recorded and read back. Only `format`,
-//! which has each kind's settings and row structs, knows the puzzles.
+//! The results folder: writing its tables, recording them in the manifest, replacing them safely
+//! and reading them back. It handles files that this program wrote; `input` reads the user's files,
+//! `spreadsheet` parses CSV and workbooks for both, and `table` formats query results for display.
+//! Only `format` knows the puzzles.
 
 mod cells;
 mod chart_size;
@@ -46,5 +48,5 @@ pub use schema::{CellType, Schema};
 pub use staging::{Drafts, StagedFile, path_in};
 pub use table::{TableFile, TableReader};
 
-/// The program's own folder inside a results folder.
+/// Holds drafts, checkpoints and locks, inside a results folder.
 const WORK_DIR: &str = ".work";

@@ -40,7 +40,7 @@ pub struct Output {
     pub grey: Option<bool>,
     pub font_size: Option<FontSize>,
     pub outlines: Option<bool>,
-    /// A path from the config's folder.
+    /// Relative to the config's folder.
     pub font: Option<String>,
 }
 

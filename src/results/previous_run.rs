@@ -1,4 +1,4 @@
-//! What a results folder already has of an experiment that is about to run.
+//! The existing results of an experiment that is about to run.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Reading a table that is still, to the byte, what [`Rows`](super::Rows) wrote.
+//! A fast reader for a table that is byte for byte what [`RowBuffer`](super::RowBuffer) wrote.
 //!
 //! Such a file needs none of the tolerance of [`TableReader`](super::TableReader), which is the
 //! reference: each line end outside quotes ends a row, and the cells are in the schema's order.
@@ -75,7 +75,7 @@ impl QuickReader {
         Ok(true)
     }
 
-    /// A cell of the row, without any quotes round it.
+    /// A cell of the current row, unquoted.
     #[inline]
     pub fn cell(&mut self, column: usize) -> &[u8] {
         if self.starts.len() <= column + 1 {
@@ -124,7 +124,7 @@ impl QuickReader {
     }
 }
 
-/// Compares eight bytes at once: the top bit of each is set where it is the `wanted` one.
+/// Compares eight bytes at once: the top bit of each is set where it equals `needle`.
 #[inline]
 fn match_mask(needle: u8, word: [u8; 8]) -> u64 {
     const LOW_BITS: u64 = u64::from_le_bytes([0x7F; 8]);

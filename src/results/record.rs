@@ -27,7 +27,7 @@ pub struct Description {
 }
 
 pub trait Record {
-    /// The table's file name, without its ending.
+    /// The table's file name, without its extension.
     const TABLE: &'static str;
     const COLUMNS: &'static [(&'static str, CellType)];
     const DESCRIPTION: Description;
@@ -48,7 +48,7 @@ pub trait Record {
 }
 
 pub trait ReadRecord: Record + Sized {
-    /// Reads cells in the order of the columns, or gives the place of the one that does not fit.
+    /// Reads cells in column order. The error is the index of the first invalid cell.
     fn read(cells: &[Cell]) -> Result<Self, usize>;
 }
 
@@ -167,7 +167,7 @@ impl ReadField for Decimal {
     }
 }
 
-/// The program's own text, which never needs quoting.
+/// Generated text, which never needs quoting.
 impl Field for &str {
     const TYPE: CellType = CellType::Text;
 
@@ -177,7 +177,7 @@ impl Field for &str {
     }
 }
 
-/// Any text, a user's too.
+/// Arbitrary text, quoted and escaped as needed.
 impl Field for String {
     const TYPE: CellType = CellType::Text;
 
@@ -207,7 +207,7 @@ impl<T: Named> ReadField for T {
     }
 }
 
-/// The unknown is an empty cell.
+/// `None` is an empty cell.
 impl<T: Field> Field for Option<T> {
     const TYPE: CellType = T::TYPE;
 

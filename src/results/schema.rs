@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dialect, RowBuffer};
 
-/// Each can hold the values of those before it.
+/// Ordered so that each type can hold the values of those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CellType {
     Whole,
@@ -64,7 +64,7 @@ impl Schema {
         if part == 1 { format!("{}.csv", self.name) } else { format!("{}-{part}.csv", self.name) }
     }
 
-    /// What each of the table's files starts with.
+    /// The header row, preceded by a byte order mark if one is needed.
     pub fn header(&self, dialect: Dialect) -> Vec<u8> {
         let mut line = RowBuffer::new(dialect);
         let is_ascii = !self.needs_bom && self.columns.iter().all(|column| column.is_ascii());

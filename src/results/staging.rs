@@ -1,5 +1,5 @@
-//! Files on their way into the results folder. Each waits on disk, so that memory does not grow
-//! with their number, and one that fails does not stop the others.
+//! Finished files that wait to be committed to the results folder. They are staged on disk, so that
+//! memory does not grow with their number, and one failure does not stop the others.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -71,7 +71,7 @@ pub struct Drafts {
 #[derive(Default)]
 struct State {
     staged: Vec<StagedFile>,
-    /// Each failure, with the path of the file that could not be written.
+    /// Each error, with the path of the file that could not be written.
     errors: Vec<(String, Error)>,
 }
 
@@ -101,12 +101,12 @@ impl Drafts {
         self.state().staged.push(staged);
     }
 
-    /// Of the files that are complete so far, in the order in which they were added.
+    /// The records of the files staged so far, in the order in which they were added.
     pub fn records(&self) -> Vec<FileRecord> {
         self.state().staged.iter().map(|staged| staged.record.clone()).collect()
     }
 
-    /// Has `write` make the file `name` at a path of its own, and notes how that went.
+    /// Calls `write` with a temporary path, and stages the result as `name` or records the error.
     pub fn attempt<T>(
         &self,
         experiment: Option<&str>,
@@ -130,7 +130,7 @@ impl Drafts {
         result.map_err(|error| self.state().errors.push((path_in(experiment, name), error))).ok()
     }
 
-    /// The complete files in the order of their paths, and why there are not more.
+    /// The staged files sorted by path, and one error that summarizes any failures.
     pub fn finish(&self) -> (Vec<StagedFile>, Option<Error>) {
         let State { mut staged, mut errors } = std::mem::take(&mut *self.state());
         staged.sort_by(|a, b| a.record.path.cmp(&b.record.path));

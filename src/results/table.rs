@@ -52,8 +52,8 @@ impl TableFile<'_> {
         Ok(())
     }
 
-    /// Warnings about what has changed since the file was written. Saving a table again changes
-    /// only its spelling, which deserves no word.
+    /// Warnings about changes since the file was written. Saving a table again from a spreadsheet
+    /// changes only its formatting, which is not reported.
     pub fn changes(&self) -> Result<Vec<String>> {
         let path = self.path();
         if self.record.matches(&path) {
@@ -129,7 +129,7 @@ impl TableFile<'_> {
     }
 }
 
-/// Gives the good rows of a file, and at its end fails if there were bad ones.
+/// Yields the valid rows of a file, and fails at its end if any were invalid.
 pub struct TableReader {
     /// The file's path in its results folder.
     name: String,
@@ -139,14 +139,14 @@ pub struct TableReader {
     bad_rows: BadRows,
     /// A warning, once some number has lost digits.
     rounding_warning: Option<String>,
-    /// As the whole file shows it. Sought only if some number could be read in two ways.
+    /// Inferred from the whole file, and only once some number is ambiguous.
     decimal_mark: OnceCell<Option<char>>,
 }
 
 struct Column {
     name: String,
     cell_type: CellType,
-    /// Where the file has it now.
+    /// Its index in the file, whose columns may have been reordered.
     index: usize,
 }
 
@@ -209,11 +209,11 @@ impl TableReader {
                 return Some(mark);
             }
         }
-        // Semicolons part the cells where the comma is the decimal mark.
+        // Locales with a decimal comma separate cells with semicolons.
         (sheet.delimiter == Some(b';')).then_some(',')
     }
 
-    /// Counts the last row as bad, because of one cell.
+    /// Records the current row as invalid because of one cell.
     fn reject_row(&mut self, column: usize, cause: &str) {
         let Column { name, index, .. } = &self.columns[column];
         let cause = format!("`{name}` is {:?}, {cause}", excerpt(self.row.cell(*index)));

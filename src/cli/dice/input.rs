@@ -140,7 +140,7 @@ impl Problem {
         Ok(dice)
     }
 
-    /// Says that there is no solution. `answer_for` finds the equation of the `nearest` value.
+    /// Prints that there is no solution. `answer_for` finds the equation of the `nearest` value.
     pub fn print_miss(
         &self,
         dice: &[i64],

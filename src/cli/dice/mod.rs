@@ -1,4 +1,4 @@
-//! The `dice` commands.
+//! The `dice` subcommands, which work on one set of dice. The puzzle itself is in `crate::dice`.
 
 mod check;
 mod difficulty;

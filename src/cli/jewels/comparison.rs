@@ -6,7 +6,7 @@ use crate::table::Listing;
 use crate::text::format::with_thousands_separators;
 use crate::text::lines::wrap_text;
 
-/// What each kind of right program may report, for the strategies that have such ranges.
+/// The node counts that each kind of correct program may report, for strategies with such ranges.
 pub fn possible_counts(solver: &Solver, results: &[SearchResult]) -> Option<String> {
     let length = results.first()?.shortest.spells().filter(|&length| length > 0)?;
     let is_wanted =

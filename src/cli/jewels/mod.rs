@@ -1,4 +1,4 @@
-//! The `jewels` commands.
+//! The `jewels` subcommands, which work on one pendant. The puzzle itself is in `crate::jewels`.
 
 mod cast;
 mod comparison;

@@ -12,7 +12,7 @@ pub const LINE_WIDTH: usize = 78;
 /// Past this many spells, only the first and the last board are shown.
 const MAX_BOARDS: usize = 100;
 
-/// What one strategy found.
+/// The result of one strategy, with the context needed to print it.
 pub struct SearchResult<'a> {
     pub puzzle: &'a Puzzle,
     pub options: &'a Options,

@@ -1,4 +1,4 @@
-//! A recorded search as a picture of its tree.
+//! Converts a recorded search into a tree to draw.
 
 use super::output::SearchResult;
 use crate::jewels::{Cell, Jewels, NodeIndex, Priority, Puzzle, SearchRecord, Side, Status, Step};
@@ -114,7 +114,7 @@ impl Snapshot<'_> {
         roots.enumerate().map(tree).collect()
     }
 
-    /// `onward` is the rest of the solution, if that passes through this node.
+    /// `remaining_moves` is the rest of the solution, if that passes through this node.
     fn node(&self, index: NodeIndex, depth: u32, remaining_moves: Option<&[Cell]>) -> TreeNode {
         let recorded = self.record.node(index);
         let puzzle = self.result.puzzle;

@@ -1,7 +1,7 @@
-//! Writing a tree's picture without losing anybody's file.
+//! Writes the image of a search tree without overwriting the user's files.
 //!
-//! A picture carries a stamp with a checksum of the rest of it. So a file may be replaced exactly
-//! when it is a tree that this program drew and that nobody has changed since.
+//! An image is stamped with a checksum of the rest of it. So a file may be replaced exactly when
+//! this program drew it and it has not changed since.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};

@@ -9,7 +9,7 @@ use crate::jewels::{Status, Strategy};
 use crate::results::{Description, Record};
 use crate::text::named::Named;
 
-/// The column that tells experiments apart, and its meaning.
+/// The column that identifies the experiment, and its meaning.
 pub const EXPERIMENT: (&str, &str) = ("experiment", "Experiment: the one that the row comes from.");
 
 const VARIED_SUFFIX: &str = "which the family varies.";
@@ -115,7 +115,7 @@ pub fn is_meaning_of_key(meaning: &str) -> bool {
     meaning.ends_with(VARIED_SUFFIX)
 }
 
-/// All that a column can hold, if that is only a few names.
+/// The possible values of an enum column; empty for any other.
 pub fn values_of_column(column: &str) -> Vec<&'static str> {
     match column {
         "strategy" => Strategy::ALL.iter().map(|strategy| strategy.name()).collect(),

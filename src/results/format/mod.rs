@@ -35,7 +35,7 @@ pub struct Coverage {
     pub from_checksum: Option<Checksum>,
     pub roster_rows: Option<u64>,
     pub sample: Option<u64>,
-    /// Given only where something is drawn.
+    /// Present only if something is drawn at random.
     pub seed: Option<i64>,
     /// Given only if true.
     pub spread: Option<bool>,
