@@ -75,7 +75,7 @@ impl<'a> Defined<'a> {
             section.allow_only(known, where_key_belongs)?;
             let heading = format!("{noun}.{}", setting.key);
             let location = format!("{}: {heading}", setting.key_location);
-            Ok(Self { name: &setting.key, location: location, heading, section: section.clone() })
+            Ok(Self { name: &setting.key, location, heading, section: section.clone() })
         };
         all.section()?.0.iter().map(define).collect()
     }
