@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::column::label_of;
 use super::engine::{MAX_COLUMNS, QueryMode, QueryOptions};
-use super::question::Select;
-use super::source::Table;
-use super::spool::TableWriter;
+use super::select::Select;
 use super::sql::Term;
+use super::table::Table;
+use super::table_writer::TableWriter;
 use super::value::Value;
 use crate::error::Result;
 use crate::results::Across;
@@ -117,7 +118,7 @@ fn heading(
 ) -> (String, Option<String>) {
     let value = name_of(value);
     let name = if all_shown == 1 { value.clone() } else { format!("{value}_{}", shown.name) };
-    let label = super::source::label_of(&shown.name, shown.meaning.as_deref());
+    let label = label_of(&shown.name, shown.meaning.as_deref());
     let whose = if value.starts_with(char::is_alphabetic) {
         value
     } else {

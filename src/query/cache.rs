@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::source::Table;
-use super::spool::TableWriter;
+use super::table::Table;
+use super::table_writer::TableWriter;
 use super::value::Value;
 use crate::results::Checksum;
 use crate::results::manifest::VERSION;

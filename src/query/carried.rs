@@ -1,7 +1,8 @@
 //! The columns that a table carries from a user's file. They are stored as text, and count as
 //! numbers where they hold nothing else.
 
-use super::source::Table;
+use super::scan::is_none_mark;
+use super::table::Table;
 use crate::error::Result;
 use crate::results::CellType;
 use crate::spreadsheet::Heading;
@@ -9,11 +10,6 @@ use crate::spreadsheet::number::ambiguous_mark;
 
 /// A longer whole number after a plus sign is a telephone's.
 const MAX_DIGITS_AFTER_PLUS: usize = 7;
-
-/// Whether a cell says that it has no value, as spreadsheets and R do.
-pub fn is_none_mark(cell: &str) -> bool {
-    ["n/a", "NA", "#N/A", "-"].iter().any(|mark| mark.eq_ignore_ascii_case(cell))
-}
 
 /// What the cells of a column have shown so far.
 #[derive(Default)]

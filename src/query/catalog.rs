@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::ExperimentResults;
 use super::cache::AnswerCache;
-use super::source::Table;
+use super::experiment_results::ExperimentResults;
 use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
+use super::table::Table;
 use crate::error::{Error, Result};
 use crate::results::format::Kind;
 use crate::results::{Manifest, manifest};

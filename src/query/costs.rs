@@ -7,9 +7,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::ExperimentResults;
+use super::column::{Column, label_of};
+use super::experiment_results::ExperimentResults;
 use super::scan::Scan;
-use super::source::{Column, Slot, Table, label_of};
+use super::table::{Slot, Table};
 use crate::error::{Error, Result};
 use crate::jewels::{Algebra, Puzzle, Status};
 use crate::results::format::Kind;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::source::Table;
+use super::table::Table;
 use crate::error::Result;
 use crate::results::{
     CellType, DefinitionRecord, Dialect, DraftedTable, Drafts, FileRole, Output, RowBuffer, Schema,

@@ -3,8 +3,9 @@
 //! The columns that tell experiments, settings, strategies and numbers of dice apart become keys of
 //! any question that does not mention them. Those that turn out to have one value are dropped again.
 
-use super::source::{Column, Table};
+use super::column::Column;
 use super::sql::{SqlSource, Term};
+use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
 use crate::results::format::{EXPERIMENT, is_meaning_of_key, meaning_of_key};

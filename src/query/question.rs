@@ -7,18 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::across::spread;
 use super::cache;
 use super::catalog::Catalog;
-use super::engine::{
-    QueryMode, QueryOptions, {self},
-};
+use super::engine::{self, QueryMode, QueryOptions};
 use super::pooling::{Seeds, check_pooled, implicit_keys};
-use super::source::Table;
-use super::sql::{IN_DOUBLE_QUOTES, SqlSource, Statement, Term, Token, sort_terms, sql};
+use super::select::{SOURCE, Select};
+use super::sql::{SqlSource, Statement, Term};
+use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
 use crate::results::Checksum;
-
-/// What the statements that the keys make call their table.
-const SOURCE: &str = "source";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -39,16 +35,6 @@ pub struct Question {
     pub limit: Option<u64>,
     /// A whole statement, in place of the other keys.
     pub sql: Option<SqlSource>,
-}
-
-/// One `SELECT` over one table.
-#[derive(Default)]
-pub struct Select<'a> {
-    pub filter: Option<&'a SqlSource>,
-    pub by: Vec<Term>,
-    pub show: Vec<Term>,
-    pub sort: &'a [SqlSource],
-    pub limit: Option<u64>,
 }
 
 impl Question {
@@ -151,110 +137,5 @@ impl Catalog<'_> {
             0 | 1 => Ok(tables.pop().unwrap_or_default()),
             _ => Catalog::stack(tables).map_err(|(place, cause)| from[place].error(cause)),
         }
-    }
-}
-
-impl Select<'_> {
-    /// The answer has the columns of `by`, and then those of `show`.
-    pub fn run(&self, from: &Table, options: QueryOptions) -> Result<Table> {
-        let terms = [&self.by[..], &self.show].concat();
-        let mut answer = engine::run(self.statement(&terms, from)?, Some((SOURCE, from)), options)?;
-        for (column, term) in answer.columns.iter_mut().zip(terms) {
-            column.origin = Some(term.origin(None));
-            (column.name, column.meaning) = (term.name, term.meaning);
-        }
-        answer.key_columns = self.by.len();
-        Ok(answer)
-    }
-
-    /// As [`Self::run`], with those of the `added` keys that have several values put before `by`.
-    pub(super) fn run_apart(
-        &mut self,
-        mut added: Vec<Term>,
-        from: &Table,
-        options: QueryOptions,
-    ) -> Result<Table> {
-        let is_total = self.by.is_empty() && self.show.iter().any(Term::is_aggregate);
-        let is_check = options.effort == QueryMode::Check;
-        let drop_constants = |answer: &mut Table, added: &mut Vec<Term>| {
-            let indices: Vec<usize> = (0..added.len()).collect();
-            let constants = answer.drop_constants(&indices)?;
-            constants.iter().rev().for_each(|&(index, _)| drop(added.remove(index)));
-            Result::<()>::Ok(())
-        };
-        // A limit would hide some of the values.
-        if self.limit.is_some() && !is_check && !added.is_empty() {
-            let values = Select { filter: self.filter, by: added.clone(), ..Select::default() };
-            drop_constants(&mut values.run(from, options)?, &mut added)?;
-        }
-        let asked = std::mem::take(&mut self.by);
-        self.by = [&added[..], &asked].concat();
-        let mut answer = self.run(from, options)?;
-        if is_check {
-            // Only the rows will tell which stay. Another table may name any, but not count on it.
-            answer.columns[..added.len()].iter_mut().for_each(|column| column.is_hidden = true);
-            return Ok(answer);
-        }
-        let has_no_rows = match added.is_empty() {
-            true => is_total && self.reads_no_row(from, options)?,
-            false => is_total && answer.rows() == 0,
-        };
-        if self.limit.is_none() {
-            drop_constants(&mut answer, &mut added)?;
-        }
-        answer.added_columns = added.len();
-        self.by = [added, asked].concat();
-        if has_no_rows {
-            // A count of nothing is still one row.
-            answer = self.run(from, options)?;
-            answer.warnings.push("it sums up no rows; check the condition".into());
-        }
-        Ok(answer)
-    }
-
-    fn reads_no_row(&self, from: &Table, options: QueryOptions) -> Result<bool> {
-        let show = Term::list([&"1".into()], from)?;
-        let first = Select { filter: self.filter, show, limit: Some(1), ..Select::default() };
-        Ok(first.run(from, options)?.rows() == 0)
-    }
-
-    fn statement(&self, terms: &[Term], from: &Table) -> Result<Vec<Token>> {
-        for key in &self.by {
-            if key.is_aggregate() {
-                return Err(
-                    key.error("this sums up many rows, so it cannot group them; move it to `show`")
-                );
-            }
-            if key.is_literal() {
-                return Err(key.error(format!("this is the same in every row; {IN_DOUBLE_QUOTES}")));
-            }
-        }
-        let listed = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);
-        let named = |term: &Term| {
-            let name = Token::naming(&term.name, &SqlSource::default());
-            [term.bracketed(), sql("as"), vec![name]].concat()
-        };
-        let mut tokens = [sql("select"), listed(terms.iter().map(named).collect())].concat();
-        tokens.extend(sql(&format!("from {SOURCE}")));
-        if let Some(filter) = self.filter {
-            let condition = filter.tokens()?;
-            if condition.is_empty() {
-                return Err(filter.error("the condition is empty; give one, or remove the key"));
-            }
-            tokens.extend([sql("where ("), condition, sql(")")].concat());
-        }
-        let keys = Vec::from_iter((1..=self.by.len()).map(|place| sql(&place.to_string())));
-        if !keys.is_empty() {
-            tokens.extend([sql("group by"), listed(keys.clone())].concat());
-        }
-        // Ties keep their order: that of the groups, or of the rows.
-        let is_of_rows = keys.is_empty() && !terms.iter().any(Term::is_aggregate);
-        let ties = if is_of_rows { vec![sql("_rowid_")] } else { keys };
-        let order = [sort_terms(self.sort, terms, from)?, ties].concat();
-        if !order.is_empty() {
-            tokens.extend([sql("order by"), listed(order)].concat());
-        }
-        tokens.extend(self.limit.into_iter().flat_map(|rows| sql(&format!("limit {rows}"))));
-        Ok(tokens)
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rusqlite::types::ValueRef;
 
-use super::carried::is_none_mark;
 use super::costs::{Cost, Searches};
-use super::source::{Slot, Storage, Table};
 use super::spool::SpoolReader;
+use super::storage::Storage;
+use super::table::{Slot, Table};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::results::{Cell, CellType, QuickReader, TableReader, unguarded};
@@ -253,6 +253,11 @@ fn any_number(bytes: &[u8]) -> ValueRef<'_> {
     }
     let number = text.parse().map(ValueRef::Integer).or_else(|_| text.parse().map(ValueRef::Real));
     number.unwrap_or(if is_none_mark(&text) { ValueRef::Null } else { ValueRef::Text(bytes) })
+}
+
+/// Whether a cell says that it has no value, as spreadsheets and R do.
+pub(super) fn is_none_mark(cell: &str) -> bool {
+    ["n/a", "NA", "#N/A", "-"].iter().any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
 #[cfg(test)]

@@ -1,16 +1,12 @@
 //! The rows of an answer. They wait in a nameless temporary file, or in memory if they are few.
 
-use std::io::{
-    BufReader, BufWriter, Read, Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use super::source::{Column, Storage, Table};
 use super::value::Value;
 use crate::error::{Error, Result};
-use crate::results::CellType;
 
 const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
@@ -27,12 +23,11 @@ pub(super) struct Spool {
     pub bytes: u64,
 }
 
-/// Gathers rows into a table, whose columns take the types of their values.
-pub struct TableWriter {
+pub(super) struct SpoolWriter {
     file: BufWriter<SpooledTempFile>,
-    columns: Vec<Column>,
-    pub(super) rows: u64,
-    pub(super) bytes: u64,
+    width: usize,
+    pub rows: u64,
+    pub bytes: u64,
 }
 
 fn no_room(error: io::Error) -> Error {
@@ -42,22 +37,15 @@ fn no_room(error: io::Error) -> Error {
     ))
 }
 
-impl TableWriter {
-    /// Takes each column's name and meaning.
-    pub fn new(columns: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
-        let column = |(name, meaning)| Column::new(name, CellType::Whole, meaning);
-        Self {
-            file: BufWriter::new(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
-            columns: columns.into_iter().map(column).collect(),
-            rows: 0,
-            bytes: 0,
-        }
+impl SpoolWriter {
+    pub fn new(width: usize) -> Self {
+        let file = BufWriter::new(SpooledTempFile::new(MAX_BYTES_IN_MEMORY));
+        Self { file, width, rows: 0, bytes: 0 }
     }
 
     pub fn add(&mut self, row: &[Value]) -> Result<()> {
         self.rows += 1;
-        for (value, column) in row.iter().zip(&mut self.columns) {
-            column.cell_type = column.cell_type.max(value.cell_type());
+        for value in row.iter().take(self.width) {
             let (tag, number, text): (u8, &[u8], &str) = match value {
                 Value::Empty => (EMPTY, &[], ""),
                 Value::Whole(number) => (WHOLE, &number.to_le_bytes(), ""),
@@ -72,13 +60,10 @@ impl TableWriter {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Table> {
-        let Self { file, columns, rows, bytes } = self;
+    pub fn finish(self) -> Result<Spool> {
+        let Self { file, width, rows, bytes } = self;
         let file = file.into_inner().map_err(|error| no_room(error.into_error()))?;
-        let spool = Spool { file: Arc::new(Mutex::new(file)), width: columns.len(), rows, bytes };
-        let mut table = Table::new("", columns, [Storage::Spool(spool)]);
-        table.number_repeated_names();
-        Ok(table)
+        Ok(Spool { file: Arc::new(Mutex::new(file)), width, rows, bytes })
     }
 }
 

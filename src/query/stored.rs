@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::ExperimentResults;
-use super::source::{Column, Storage, StoredFile, Table};
-use crate::results::format::{
-    EXPERIMENT, Kind, {self},
-};
+use super::column::Column;
+use super::experiment_results::ExperimentResults;
+use super::storage::{Storage, StoredFile};
+use super::table::Table;
+use crate::results::format::{self, EXPERIMENT, Kind};
 use crate::results::{
     CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile, path_in,
 };

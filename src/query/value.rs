@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rusqlite::types::ValueRef;
+use rusqlite::types::{Assign, ToSql, ValueRef};
 
 use crate::results::{Cell, CellType};
 use crate::text::order::natural_cmp;
@@ -50,6 +50,12 @@ impl From<ValueRef<'_>> for Value {
                 Self::Text(String::from_utf8_lossy(bytes).into_owned())
             }
         }
+    }
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        self.for_sql().to_sql(assign)
     }
 }
 

@@ -8,8 +8,9 @@ use std::collections::HashSet;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Column, INFINITY_NOTE, Listing, groups};
+use super::listing::{Column, Listing, groups};
 use crate::error::{Error, Result};
+use crate::query::INFINITY_NOTE;
 use crate::text::latex::{Requirement, escape, requirement};
 use crate::text::lines::{single_line, wrap_text};
 use crate::text::parse::excerpt;

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, Listing, Style};
+use super::layout::Layout;
+use super::listing::Listing;
+use super::style::Style;
 use crate::error::{Error, Result};
 use crate::query::{FOLDER, QueryMode, QueryOptions, Question, Table};
 use crate::results::{DefinitionRecord, Drafts, path_in};

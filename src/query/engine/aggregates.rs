@@ -8,11 +8,11 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Result};
 
-use super::functions::misuse;
-use super::limits::Watch;
-use super::tallies::{
+use super::accumulators::{
     Count, Extreme, Logarithms, Moments, Pairs, Ranking, Spread, Tally, Total, TwoValues,
 };
+use super::arguments::misuse;
+use super::state::Watch;
 use crate::query::sql::{FIRST, TWO_VALUES};
 use crate::query::value::Value;
 

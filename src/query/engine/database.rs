@@ -5,18 +5,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::limits::{
-    Budget, Stop, Watch, {self},
-};
-use super::registered::Registered;
-use super::{QueryOptions, Source, aggregates, functions, groups};
+use super::limits::{self, Budget};
+use super::options::{QueryOptions, Source};
+use super::registered_table::Registered;
+use super::state::{Stop, Watch};
+use super::{aggregates, groups, scalar_functions};
 use crate::error::{Error, Result};
 use crate::query::catalog::Catalog;
-use crate::query::source::Table;
-use crate::query::spool::TableWriter;
-use crate::query::sql::{
-    NATURAL, Rewritten, SqlText, Statement, Tactics, Token, {self},
-};
+use crate::query::sql::{self, NATURAL, Rewritten, SqlText, Statement, Tactics, Token};
+use crate::query::table::Table;
+use crate::query::table_writer::TableWriter;
 use crate::query::value::Value;
 use crate::text::order::natural_cmp;
 
@@ -181,7 +179,7 @@ impl Database {
 fn connect(watch: &Arc<Watch>, tables: &[Arc<Registered>]) -> rusqlite::Result<Connection> {
     let mut connection = Connection::open_in_memory()?;
     connection.create_collation(NATURAL, |a, b| natural_cmp(a.as_bytes(), b.as_bytes()))?;
-    functions::define(&connection, watch)?;
+    scalar_functions::define(&connection, watch)?;
     aggregates::define(&connection, watch)?;
     limits::impose(&mut connection, watch)?;
     for registered in tables {

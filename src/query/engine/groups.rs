@@ -16,13 +16,9 @@ use rusqlite::vtab::IndexInfo;
 use rusqlite::{Connection, Result};
 use rustc_hash::FxHasher;
 
-use super::aggregates::{
-    Accumulator, {self},
-};
-use super::limits::{Stop, Watch};
-use super::virtual_table::{
-    RowSource, Rows, declaration, {self},
-};
+use super::aggregates::{self, Accumulator};
+use super::state::{Stop, Watch};
+use super::virtual_table::{self, RowSource, Rows, declaration};
 use crate::query::sql::{AggregateCall, GroupPlan, quote_identifier};
 use crate::query::value::Value;
 

@@ -1,9 +1,9 @@
 //! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
 
+use super::functions::FUNCTIONS;
 use super::tokens::{Token, TokenKind, text_of};
 use crate::error::Error;
-use crate::query::engine::FUNCTIONS;
-use crate::query::source::Table;
+use crate::query::table::Table;
 use crate::results::format::values_of_column;
 use crate::spreadsheet::column_key;
 use crate::text::format::summarize_names;

@@ -6,10 +6,6 @@ use super::parse::Statement;
 use super::tree::{Class, Clause, Kind, Node, Role};
 use crate::results::CellType;
 
-/// An aggregate: whether its argument differs between the rows.
-pub const TWO_VALUES: &str = "puzzlelab_two_values";
-/// An aggregate: its argument in the first row.
-pub const FIRST: &str = "puzzlelab_first";
 /// SQLite takes 1,000 arguments, and an aggregate adds up to four.
 const MAX_HASHED_PARTS: usize = 200;
 

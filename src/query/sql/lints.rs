@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use sqlite3_parser::ast::{Operator, UnaryOperator};
 
+use super::functions::is_aggregate;
 use super::grouping::Grouping;
 use super::parse::Statement;
-use super::resolve::is_aggregate;
 use super::tokens::text_of;
 use super::tree::{Clause, Kind, Node};
 use crate::error::Result;
+use crate::query::column::Column;
 use crate::query::costs::SOLVED_BY_ALL;
-use crate::query::source::{Column, Table};
+use crate::query::table::Table;
 use crate::results::CellType;
 use crate::results::format::values_of_column;
 use crate::text::format::join_list;

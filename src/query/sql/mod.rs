@@ -5,6 +5,7 @@
 //! and the `rewrite` are walks of that tree, and `errors` traces a complaint back to the config.
 
 mod errors;
+mod functions;
 mod grouping;
 mod lints;
 mod parse;
@@ -13,14 +14,13 @@ mod rewrite;
 mod terms;
 mod tokens;
 mod tree;
-mod walk;
+mod tree_builder;
 
 pub use errors::{ONLY_READING, explain, mixed_group};
-pub use grouping::{AggregateCall, FIRST, GroupPlan, TWO_VALUES};
+pub use functions::{AS_NUMBER, FIRST, REFUSE, REMAINDER, TWO_VALUES, is_allowed};
+pub use grouping::{AggregateCall, GroupPlan};
 pub use lints::{IN_DOUBLE_QUOTES, lint};
 pub use parse::Statement;
-pub use rewrite::{
-    AS_NUMBER, NATURAL, REFUSE, REMAINDER, Rewritten, Tactics, hidden_part, rewrite,
-};
+pub use rewrite::{NATURAL, Rewritten, Tactics, hidden_part, rewrite};
 pub use terms::{Term, sort_terms};
 pub use tokens::{SqlSource, SqlText, Token, quote_identifier, sql};

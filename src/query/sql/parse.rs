@@ -7,7 +7,7 @@ use sqlite3_parser::{Bump, FallibleIterator};
 use super::errors::{ONLY_READING, misplaced};
 use super::tokens::{SqlSource, SqlText, Token, outermost, split_list, sql};
 use super::tree::{Clause, Kind, Node};
-use super::walk::build_tree;
+use super::tree_builder::build_tree;
 use crate::error::{Error, Result};
 use crate::text::format::with_thousands_separators;
 use crate::text::parse::excerpt;

@@ -7,27 +7,13 @@ use std::rc::Rc;
 
 use sqlite3_parser::ast::{Operator, UnaryOperator};
 
+use super::functions::{AGGREGATES, GIVING_NUMBERS, is_aggregate, is_among};
 use super::parse::Statement;
 use super::tokens::{Token, text_of};
 use super::tree::{Binding, Class, Clause, Kind, Node, Role, SelectId};
-use crate::query::source::Column;
+use crate::query::column::Column;
 
-const AGGREGATES: &str = "count sum avg mean geomean stdev margin percentile median correl slope \
-    intercept rsq group_concat string_agg";
-/// With the aggregates of numbers, these never give text.
-const GIVING_NUMBERS: &str = "how_many different sum_of product_of bin round floor ceil abs mod \
-    sqrt pow exp ln log2 log10 length instr sign row_number rank dense_rank percent_rank \
-    cume_dist ntile";
 const ROW_NUMBERS: &str = "_rowid_ rowid oid";
-
-fn is_among(name: &str, names: &str) -> bool {
-    names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// Whether a call sums up rows, with or without a window.
-pub fn is_aggregate(name: &str, arguments: usize) -> bool {
-    is_among(name, AGGREGATES) || is_among(name, "min max") && arguments == 1
-}
 
 /// Gives the columns of the table that a name stands for, if there is one.
 type Finder<'f> = dyn FnMut(&str, &Token) -> Option<Vec<Column>> + 'f;

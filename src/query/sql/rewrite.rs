@@ -7,7 +7,8 @@
 
 use sqlite3_parser::ast::Operator;
 
-use super::grouping::{AggregateCall, FIRST, GroupPlan, Grouping, Part, PartKind, TWO_VALUES};
+use super::functions::{AS_NUMBER, FIRST, REFUSE, REMAINDER, TWO_VALUES};
+use super::grouping::{AggregateCall, GroupPlan, Grouping, Part, PartKind};
 use super::parse::Statement;
 use super::tokens::{Token, sql, text_of};
 use super::tree::{Class, Clause, Kind, Node};
@@ -16,12 +17,6 @@ use crate::results::CellType;
 
 /// The collation that every column of text has.
 pub const NATURAL: &str = "puzzlelab_natural";
-/// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
-pub const AS_NUMBER: &str = "puzzlelab_number";
-/// Takes the place of `%`, for which SQLite drops fractions.
-pub const REMAINDER: &str = "%";
-/// Stops the query, and reports its argument, an index into [`Rewritten::guarded`].
-pub const REFUSE: &str = "puzzlelab_refuse";
 /// A guard repeats its value, so nested ones could multiply without end.
 const MAX_TOKENS_WRITTEN: usize = 3_000_000;
 

@@ -5,7 +5,8 @@ use super::parse::Statement;
 use super::tokens::{SqlSource, Token, TokenKind, outermost, split_list, sql, text_of};
 use super::tree::{Kind, Node};
 use crate::error::{Error, Result};
-use crate::query::source::{Column, Table, in_words, label_of};
+use crate::query::column::{Column, in_words, label_of};
+use crate::query::table::Table;
 use crate::results::{Across, ColumnOrigin};
 use crate::text::format::uncapitalize;
 

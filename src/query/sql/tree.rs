@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use sqlite3_parser::ast::{Operator, UnaryOperator};
 
-use crate::query::source::Column;
+use crate::query::column::Column;
 use crate::results::CellType;
 
 #[derive(Clone)]

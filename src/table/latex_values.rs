@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Column, Layout, Listing};
+use super::layout::Layout;
+use super::listing::{Column, Listing};
 use crate::error::{Error, Result};
 use crate::results::{Checksum, looks_like_formula};
 use crate::text::format::with_thousands_separators;

@@ -8,13 +8,12 @@ use rusqlite::types::ValueRef;
 use rusqlite::vtab::IndexInfo;
 use rusqlite::{Connection, Result};
 
-use super::limits::{Stop, Watch};
-use super::virtual_table::{
-    RowSource, Rows, declaration, {self},
-};
+use super::state::{Stop, Watch};
+use super::virtual_table::{self, RowSource, Rows, declaration};
+use crate::query::column::Column;
 use crate::query::scan::Scan;
-use crate::query::source::{Column, Table};
 use crate::query::sql::{hidden_part, quote_identifier};
+use crate::query::table::Table;
 
 /// A table that is read more often than this is copied into the database instead.
 const MAX_SCANS: u32 = 2;

@@ -3,9 +3,7 @@
 //! The parser's tree has no positions. So the one walk that copies it also steps through the
 //! tokens, in the order in which they were written, and gives each node its span.
 
-use sqlite3_parser::ast::{
-    Expr, Literal, OneSelect, ResultColumn, SelectTable, {self},
-};
+use sqlite3_parser::ast::{self, Expr, Literal, OneSelect, ResultColumn, SelectTable};
 
 use super::tokens::{Token, TokenKind, unquoted};
 use super::tree::{Class, Clause, Kind, Node, Role};

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use super::column::Column;
 use super::costs::Searches;
-use super::spool::Spool;
+use super::storage::{Storage, StoredFile};
 use crate::error::Result;
 use crate::results::format::{Kind, meaning_of_table};
-use crate::results::{CellType, Checksum, ColumnOrigin, FileRecord, Schema, TableFile};
-use crate::text::format::capitalize;
+use crate::results::{Checksum, FileRecord};
 
 #[derive(Clone, Default)]
 pub struct Table {
@@ -28,36 +28,6 @@ pub struct Table {
     /// The columns of its class list that the results do not keep.
     pub withheld: Vec<String>,
     pub(super) parts: Vec<Part>,
-}
-
-#[derive(Clone)]
-pub struct Column {
-    pub name: String,
-    pub cell_type: CellType,
-    /// Reads "Label." or "Label: explanation.".
-    pub meaning: Option<String>,
-    /// For a column that a question made.
-    pub origin: Option<ColumnOrigin>,
-    /// Whether `*` leaves it out.
-    pub is_hidden: bool,
-    /// Whether it leaves out unsolved starts, of which some strategies have more than others.
-    pub favours_giving_up: bool,
-}
-
-impl Column {
-    pub(super) fn new(name: String, cell_type: CellType, meaning: Option<String>) -> Self {
-        Self { name, cell_type, meaning, origin: None, is_hidden: false, favours_giving_up: false }
-    }
-
-    /// Its name in `show`, which is its own unless `across` made it.
-    pub fn shown(&self) -> &str {
-        self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
-    }
-
-    /// The value of `across` that it stands for.
-    pub fn across(&self) -> Option<&str> {
-        Some(&self.origin.as_ref()?.across.as_ref()?.value)
-    }
 }
 
 #[derive(Clone)]
@@ -80,50 +50,6 @@ pub(super) enum Slot {
     /// The stored count at this index, as the cost of solving the row's start.
     Cost(usize),
     SolvedByAll,
-}
-
-pub(super) enum Storage {
-    File(Box<StoredFile>),
-    Spool(Spool),
-}
-
-pub(super) struct StoredFile {
-    dir: PathBuf,
-    schema: Schema,
-    record: FileRecord,
-    checksum: OnceLock<Option<Checksum>>,
-}
-
-impl StoredFile {
-    pub fn new(TableFile { dir, schema, record }: TableFile) -> Self {
-        let (dir, schema, record) = (dir.to_owned(), schema.clone(), record.clone());
-        Self { dir, schema, record, checksum: OnceLock::new() }
-    }
-
-    pub fn file(&self) -> TableFile<'_> {
-        TableFile { dir: &self.dir, schema: &self.schema, record: &self.record }
-    }
-
-    fn checksum(&self) -> Option<&Checksum> {
-        self.checksum.get_or_init(|| Checksum::of_file(&self.file().path()).ok()).as_ref()
-    }
-
-    /// Whether it is, to the byte, what was written.
-    pub fn is_intact(&self) -> bool {
-        self.checksum() == Some(&self.record.checksum)
-    }
-}
-
-/// What a reader would call a column.
-pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
-    let Some(meaning) = meaning else { return name };
-    meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
-}
-
-/// A name such as `mean_cost` as a header. A symbol such as `x`, and anything less plain, stays.
-pub fn in_words(name: &str) -> String {
-    let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
-    if is_plain { capitalize(&name.replace('_', " ")) } else { name.to_owned() }
 }
 
 impl Table {

@@ -1,0 +1,46 @@
+//! A column of a table, and its header in plain English.
+
+use crate::results::{CellType, ColumnOrigin};
+use crate::text::format::capitalize;
+
+#[derive(Clone)]
+pub struct Column {
+    pub name: String,
+    pub cell_type: CellType,
+    /// Reads "Label." or "Label: explanation.".
+    pub meaning: Option<String>,
+    /// For a column that a question made.
+    pub origin: Option<ColumnOrigin>,
+    /// Whether `*` leaves it out.
+    pub is_hidden: bool,
+    /// Whether it leaves out unsolved starts, of which some strategies have more than others.
+    pub favours_giving_up: bool,
+}
+
+impl Column {
+    pub(super) fn new(name: String, cell_type: CellType, meaning: Option<String>) -> Self {
+        Self { name, cell_type, meaning, origin: None, is_hidden: false, favours_giving_up: false }
+    }
+
+    /// Its name in `show`, which is its own unless `across` made it.
+    pub fn shown(&self) -> &str {
+        self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
+    }
+
+    /// The value of `across` that it stands for.
+    pub fn across(&self) -> Option<&str> {
+        Some(&self.origin.as_ref()?.across.as_ref()?.value)
+    }
+}
+
+/// What a reader would call a column.
+pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
+    let Some(meaning) = meaning else { return name };
+    meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
+}
+
+/// A name such as `mean_cost` as a header. A symbol such as `x`, and anything less plain, stays.
+pub fn in_words(name: &str) -> String {
+    let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
+    if is_plain { capitalize(&name.replace('_', " ")) } else { name.to_owned() }
+}

@@ -1,0 +1,31 @@
+//! What a caller passes to the engine besides the statement.
+
+use crate::console::Verbosity;
+use crate::query::catalog::Catalog;
+use crate::query::table::Table;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum QueryMode {
+    /// Find what faults the columns alone reveal, and read no rows.
+    Check,
+    Answer,
+}
+
+#[derive(Clone, Copy)]
+pub struct QueryOptions<'a> {
+    pub catalog: &'a Catalog<'a>,
+    pub effort: QueryMode,
+    pub verbosity: Verbosity,
+    /// What the news of its progress calls it.
+    pub name: &'a str,
+}
+
+impl<'a> QueryOptions<'a> {
+    /// For a query that shows no progress.
+    pub fn quiet(catalog: &'a Catalog<'a>, effort: QueryMode) -> Self {
+        Self { catalog, effort, verbosity: Verbosity::Quiet, name: "" }
+    }
+}
+
+/// A table that the catalog lacks, under the name that a statement has for it.
+pub type Source<'a> = Option<(&'a str, &'a Table)>;

@@ -1,0 +1,68 @@
+//! The steps of a query: parse, resolve, lint, check with SQLite, then load or compute the answer.
+
+use std::sync::{PoisonError, RwLock};
+
+use super::database::{Database, Outcome};
+use super::options::{QueryMode, QueryOptions, Source};
+use crate::error::Result;
+use crate::query::sql::{self, SqlText, Statement, Tactics, Term, Token};
+use crate::query::table::Table;
+use crate::query::table_writer::TableWriter;
+
+pub fn run(tokens: Vec<Token>, source: Source, options: QueryOptions) -> Result<Table> {
+    run_with(tokens, source, options, Tactics { hashes_groups: true, copied: Vec::new() })
+}
+
+/// Starts with these `tactics`, and changes them as the rows demand.
+pub fn run_with(
+    tokens: Vec<Token>,
+    source: Source,
+    options: QueryOptions,
+    tactics: Tactics,
+) -> Result<Table> {
+    let mut statement = Statement::parse(tokens)?;
+    let mut database = Database::open(&mut statement, source, options.catalog)?;
+    let mut warnings = sql::lint(&statement, &database.tables())?;
+    let plain = sql::rewrite(&statement, &Tactics::default())?.tokens;
+    let names = database.column_names(&plain)?;
+    let tables = database.tables();
+    let meaning = |name: &str| {
+        let term = |table: &&Table| Term::one(&name.into(), table).ok()?.meaning;
+        if statement.has_alias(name) { None } else { tables.iter().find_map(term) }
+    };
+    let columns: Vec<_> = names.iter().map(|name| (name.clone(), meaning(name))).collect();
+    if options.effort == QueryMode::Check {
+        return TableWriter::new(columns).finish();
+    }
+    for table in &tables {
+        warnings.extend(table.warnings.iter().cloned().chain(table.changes()?));
+    }
+    let entry = options.catalog.cache().and_then(|it| it.entry(&SqlText::of(&plain).sql, &tables));
+    let mut answer = match entry.as_ref().and_then(|entry| entry.load(columns.clone())) {
+        Some(answer) => answer,
+        None => {
+            let answer =
+                sharing_memory(|| database.answer(&statement, &columns, &tactics, options))?;
+            entry.inspect(|entry| entry.store(&answer));
+            answer
+        }
+    };
+    answer.warnings.splice(..0, warnings);
+    Ok(answer)
+}
+
+/// SQLite has one limit on memory for all the queries under way. So one that passes it tries again
+/// alone, and whether it fails does not depend on the others.
+fn sharing_memory(mut attempt: impl FnMut() -> Result<Outcome>) -> Result<Table> {
+    static MEMORY: RwLock<()> = RwLock::new(());
+    let shared = MEMORY.read().unwrap_or_else(PoisonError::into_inner);
+    if let Outcome::Answered(answer) = attempt()? {
+        return Ok(answer);
+    }
+    drop(shared);
+    let _alone = MEMORY.write().unwrap_or_else(PoisonError::into_inner);
+    match attempt()? {
+        Outcome::Answered(answer) => Ok(answer),
+        Outcome::OutOfMemory(error) => Err(error),
+    }
+}

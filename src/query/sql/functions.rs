@@ -1,0 +1,82 @@
+//! The names of the functions that a query may call. `engine/` implements them.
+
+/// The functions that the manual describes, as they are written.
+pub const FUNCTIONS: [&str; 38] = [
+    "count(*)",
+    "sum(x)",
+    "min(x)",
+    "max(x)",
+    "mean(x)",
+    "mean(x, weight)",
+    "geomean(x)",
+    "stdev(x)",
+    "stdev(x, weight)",
+    "margin(x)",
+    "median(x)",
+    "median(x, weight)",
+    "percentile(x, 90)",
+    "percentile(x, 90, weight)",
+    "correl(x, y)",
+    "slope(y, x)",
+    "intercept(y, x)",
+    "rsq(y, x)",
+    "how_many(dice, 1)",
+    "different(dice)",
+    "sorted(dice)",
+    "sum_of(dice)",
+    "product_of(dice)",
+    "bin(x, width)",
+    "round(x)",
+    "round(x, places)",
+    "abs(x)",
+    "mod(x, divisor)",
+    "if(condition, then, otherwise)",
+    "sqrt(x)",
+    "pow(x, power)",
+    "exp(x)",
+    "ln(x)",
+    "log2(x)",
+    "log10(x)",
+    "floor(x)",
+    "ceil(x)",
+    "length(text)",
+];
+
+/// Those of SQLite's own that give the same on every run, and give no bytes.
+const BUILT_IN: &str = "avg char coalesce concat concat_ws format glob group_concat ifnull iif \
+    instr like lower ltrim nullif printf replace rtrim sign string_agg substr substring trim \
+    typeof unicode upper row_number rank dense_rank percent_rank cume_dist ntile lag lead \
+    first_value last_value nth_value";
+
+pub fn is_allowed(name: &str) -> bool {
+    let ours = FUNCTIONS.iter().filter_map(|form| form.split('(').next());
+    let mut all = ours.chain(BUILT_IN.split(' ')).chain([AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES]);
+    all.any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// An aggregate: whether its argument differs between the rows.
+pub const TWO_VALUES: &str = "puzzlelab_two_values";
+/// An aggregate: its argument in the first row.
+pub const FIRST: &str = "puzzlelab_first";
+/// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
+pub const AS_NUMBER: &str = "puzzlelab_number";
+/// Takes the place of `%`, for which SQLite drops fractions.
+pub const REMAINDER: &str = "%";
+/// Stops the query, and reports its argument, an index into the statement's guarded values.
+pub const REFUSE: &str = "puzzlelab_refuse";
+
+pub const AGGREGATES: &str = "count sum avg mean geomean stdev margin percentile median correl slope \
+    intercept rsq group_concat string_agg";
+/// With the aggregates of numbers, these never give text.
+pub const GIVING_NUMBERS: &str = "how_many different sum_of product_of bin round floor ceil abs mod \
+    sqrt pow exp ln log2 log10 length instr sign row_number rank dense_rank percent_rank \
+    cume_dist ntile";
+
+pub fn is_among(name: &str, names: &str) -> bool {
+    names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Whether a call sums up rows, with or without a window.
+pub fn is_aggregate(name: &str, arguments: usize) -> bool {
+    is_among(name, AGGREGATES) || is_among(name, "min max") && arguments == 1
+}

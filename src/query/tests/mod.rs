@@ -1,0 +1,53 @@
+//! Tests of whole queries, and the helpers that they share.
+
+mod functions;
+mod hashed_groups;
+mod reading;
+mod reference;
+mod syntax;
+
+use super::{Catalog, FOLDER, QueryMode, QueryOptions, Question, Table, TableWriter, Value};
+use crate::console::Verbosity;
+use crate::results::{Dialect, Drafts, Manifest, Output};
+
+/// `rows` as a CSV file in a folder of its own.
+fn stored(
+    columns: &[&str],
+    rows: &[Vec<Value>],
+    dialect: Dialect,
+) -> (Table, std::path::PathBuf, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = TableWriter::new(columns.iter().map(|name| (name.to_string(), None)));
+    rows.iter().for_each(|row| writer.add(row).unwrap());
+    let table = Table { name: "t".into(), ..writer.finish().unwrap() };
+    let drafts = Drafts::new(folder.path().join("drafts")).unwrap();
+    let output = Output { csv: dialect, ..Output::default() };
+    let (table, _, mut ready) = table.draft_csv(&drafts, FOLDER, &output).unwrap();
+    (table, ready.remove(0).draft, folder)
+}
+
+fn rows_of(table: &Table) -> Vec<Vec<Value>> {
+    let mut scan = table.scan();
+    std::iter::from_fn(|| scan.advance().unwrap().then(|| scan.values())).collect()
+}
+
+fn ask(table: &Table, question: &Question) -> crate::error::Result<Table> {
+    let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
+    let catalog = Catalog::new(here, &manifest, here).expecting(["t"].into_iter());
+    catalog.set(0, Ok(table.clone()));
+    let options = QueryOptions {
+        catalog: &catalog,
+        effort: QueryMode::Answer,
+        verbosity: Verbosity::Quiet,
+        name: "",
+    };
+    question.answer(options).map(Option::unwrap)
+}
+
+fn answer_to(table: &Table, sql: &str) -> Vec<Vec<Value>> {
+    rows_of(&ask(table, &Question { sql: Some(sql.into()), ..Question::default() }).unwrap())
+}
+
+fn decimal(x: Option<f64>) -> Value {
+    x.filter(|x| x.is_finite()).map_or(Value::Empty, Value::Decimal)
+}

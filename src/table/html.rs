@@ -1,0 +1,46 @@
+//! A listing as HTML.
+
+use maud::{Markup, html};
+
+use super::listing::{Column, Listing, groups};
+
+impl Listing {
+    pub fn to_html(&self) -> Markup {
+        let class = |column: &Column| (!column.is_number).then_some("text");
+        let groups = Vec::from_iter(groups(&self.columns, |column| &column.worded));
+        html! {
+            div.scrolls {
+                table {
+                    thead {
+                        @if groups.iter().any(|(group, _)| group.is_some()) {
+                            tr {
+                                @for (group, columns) in groups {
+                                    @if let Some(group) = group { th.group colspan=(columns.len()) { (group) } } @else { th {} }
+                                }
+                            }
+                        }
+                        tr { @for column in &self.columns { th class=[class(column)] title=[&column.meaning] { (column.worded.text) } } }
+                    }
+                    tbody {
+                        @for row in 0..self.rows() {
+                            tr {
+                                @for column in &self.columns {
+                                    td class=[class(column)] {
+                                        @if column.is_best(row) { strong { (column.cells[row]) } } @else { (column.cells[row]) }
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            @if let Some(note) = self.note() { p.note { (note) } }
+            @if self.columns.iter().any(|column| column.meaning.is_some()) {
+                details.meanings {
+                    summary { "What the columns mean" }
+                    dl { @for column in &self.columns { @if let Some(meaning) = &column.meaning { dt { (column.worded.on_one_row()) } dd { (meaning) } } } }
+                }
+            }
+        }
+    }
+}
