@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::AnswerCache;
 use super::experiment_results::ExperimentResults;
+use super::puzzles::LONG_TABLES;
 use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
 use super::table::Table;
 use crate::error::{Error, Result};
@@ -207,7 +208,7 @@ impl<'a> Catalog<'a> {
         let nearest = names.iter().find(of_experiment).map(String::as_str);
         let known = Vec::from_iter(names.iter().map(String::as_str));
         let guess = nearest.or_else(|| closest_match(name, &known));
-        let is_long = ["/sets", "/starts", "/problems"].iter().any(|long| name.ends_with(long));
+        let is_long = LONG_TABLES.iter().any(|long| name.ends_with(long));
         let fix = match guess {
             _ if self.base.join(format!("{name}.csv")).is_file() => {
                 format!("for another folder's table, write \"{name}.csv\"")

@@ -4,15 +4,13 @@
 //! any question that does not mention them. Those that turn out to have one value are dropped again.
 
 use super::column::Column;
+use super::puzzles::SERIES_COLUMNS;
 use super::sql::{SqlSource, Term};
 use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
 use crate::results::format::{EXPERIMENT, is_meaning_of_key, meaning_of_key};
 use crate::text::parse::{excerpt, format_choices};
-
-/// A key that a family may vary, and the column that it sets.
-const TWINS: [[&str; 2]; 2] = [["strategies", "strategy"], ["count", "dice_count"]];
 
 /// A varied `seed` is a repeat, not a setting.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +26,7 @@ pub fn is_seed(column: &Column) -> bool {
 
 fn tells_apart(column: &Column) -> bool {
     column.name == EXPERIMENT.0
-        || TWINS.iter().any(|[_, own]| column.name == *own)
+        || SERIES_COLUMNS.iter().any(|[_, own]| column.name == *own)
         || column.meaning.as_deref().is_some_and(is_meaning_of_key)
 }
 
@@ -44,7 +42,7 @@ pub fn implicit_keys(
             || pooled.iter().any(|it| it.text.trim().eq_ignore_ascii_case(name))
     };
     // Where each member has one strategy or count, the key and the column say the same thing.
-    let twins = TWINS.into_iter().filter(|[key, own]| {
+    let twins = SERIES_COLUMNS.into_iter().filter(|[key, own]| {
         let is_key = |it: &Column| it.name == *key && tells_apart(it);
         let is_single = |value: &str| value.chars().all(|c| c.is_alphanumeric() || c == '-');
         let key = from.columns.iter().position(is_key);

@@ -9,6 +9,7 @@ use super::cache;
 use super::catalog::Catalog;
 use super::engine::{self, QueryMode, QueryOptions};
 use super::pooling::{Seeds, check_pooled, implicit_keys};
+use super::puzzles::messages;
 use super::select::{SOURCE, Select};
 use super::sql::{SqlSource, Statement, Term};
 use super::table::Table;
@@ -101,10 +102,7 @@ impl Question {
         match &across[..] {
             [] => select.run_apart(added, &from, options).map(Some),
             [across] => spread(select, added, across, &from, options),
-            [_, second, ..] => Err(second.error(
-                "`across` takes one expression; move the others to `by`, or join them like \
-                 rules || ' ' || dice_count",
-            )),
+            [_, second, ..] => Err(second.error(messages::SEVERAL_ACROSS)),
         }
     }
 }

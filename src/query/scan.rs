@@ -5,34 +5,21 @@ use std::sync::Arc;
 
 use rusqlite::types::ValueRef;
 
-use super::costs::{Cost, Searches};
-use super::spool::SpoolReader;
-use super::storage::Storage;
+use super::puzzles::{Cost, Searches};
+use super::storage::{RowReader, Stored};
 use super::table::{Slot, Table};
 use super::value::Value;
-use crate::error::{Error, Result};
-use crate::results::{Cell, CellType, QuickReader, TableReader, unguarded};
+use crate::error::Result;
+use crate::results::{Cell, CellType};
 
 pub struct Scan<'a> {
     table: &'a Table,
     parts_begun: usize,
     slots: &'a [Slot],
-    reader: Option<Reader>,
+    reader: RowReader,
     /// For a table of searches: those of the current experiment, and the number of its rows so far.
     searches: Option<&'a Arc<Searches>>,
     rows_begun: usize,
-}
-
-enum Reader {
-    Intact(QuickReader),
-    SavedAgain(Box<TableReader>, Vec<Cell>),
-    Spool(SpoolReader),
-}
-
-enum Stored<'a> {
-    /// As a table spells it.
-    Text(&'a [u8]),
-    Value(&'a Value),
 }
 
 impl Table {
@@ -41,7 +28,7 @@ impl Table {
             table: self,
             parts_begun: 0,
             slots: &[],
-            reader: None,
+            reader: RowReader::Closed,
             searches: None,
             rows_begun: 0,
         }
@@ -98,16 +85,7 @@ impl Scan<'_> {
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
         loop {
-            let has_row = match &mut self.reader {
-                Some(Reader::Intact(reader)) => {
-                    reader.advance().map_err(|error| Error::at(&self.table.name, error))?
-                }
-                Some(Reader::SavedAgain(reader, row)) => {
-                    reader.next_row()?.map(|cells| *row = cells).is_some()
-                }
-                Some(Reader::Spool(reader)) => reader.advance()?,
-                None => false,
-            };
+            let has_row = self.reader.advance(&self.table.name)?;
             self.rows_begun += usize::from(has_row);
             if has_row || !self.begin_part()? {
                 return Ok(has_row);
@@ -116,7 +94,7 @@ impl Scan<'_> {
     }
 
     fn begin_part(&mut self) -> Result<bool> {
-        self.reader = None;
+        self.reader = RowReader::Closed;
         self.searches.map_or(Ok(()), |searches| searches.check())?;
         let Some(part) = self.table.parts.get(self.parts_begun) else { return Ok(false) };
         self.parts_begun += 1;
@@ -124,14 +102,7 @@ impl Scan<'_> {
         if self.searches.map(Arc::as_ptr) != part.searches.as_ref().map(Arc::as_ptr) {
             (self.searches, self.rows_begun) = (part.searches.as_ref(), 0);
         }
-        self.reader = Some(match &*part.storage {
-            Storage::File(stored) if stored.is_intact() => {
-                let path = stored.file().path();
-                Reader::Intact(QuickReader::open(&path).map_err(Error::reading(&path))?)
-            }
-            Storage::File(stored) => Reader::SavedAgain(Box::new(stored.file().open()?), vec![]),
-            Storage::Spool(spool) => Reader::Spool(SpoolReader::new(spool)),
-        });
+        self.reader = RowReader::open(&part.storage)?;
         Ok(true)
     }
 
@@ -139,38 +110,17 @@ impl Scan<'_> {
     fn stored(&mut self, column: usize) -> Stored<'_> {
         match (&self.slots[column], self.searches) {
             (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),
-            (&Slot::Cost(index), Some(searches)) => match searches.cost(self) {
-                Cost::AsCounted => self.in_file(index),
+            (&Slot::Cost(index), Some(searches)) => match searches.cost(&mut self.reader) {
+                Cost::AsCounted => self.reader.cell(index),
                 Cost::Infinite => Stored::Text(b"inf"),
                 Cost::None => Stored::Text(b""),
             },
-            (&Slot::Stored(index) | &Slot::Cost(index), _) => self.in_file(index),
+            (&Slot::Stored(index) | &Slot::Cost(index), _) => self.reader.cell(index),
             (Slot::SolvedByAll, searches) => {
                 let is_solved = searches.is_some_and(|it| it.is_solved_by_all(self.rows_begun - 1));
                 Stored::Text(if is_solved { b"1" } else { b"0" })
             }
         }
-    }
-
-    #[inline(always)]
-    fn in_file(&mut self, index: usize) -> Stored<'_> {
-        match &mut self.reader {
-            Some(Reader::Intact(reader)) => Stored::Text(match reader.cell(index) {
-                bytes @ [b'\'', ..] => {
-                    str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
-                }
-                bytes => bytes,
-            }),
-            Some(Reader::SavedAgain(_, row)) => Stored::Text(row[index].text.as_bytes()),
-            Some(Reader::Spool(reader)) => Stored::Value(&reader.row[index]),
-            None => Stored::Text(&[]),
-        }
-    }
-
-    /// The cell at this index in the file's own row.
-    #[inline]
-    pub(super) fn bytes_in_file(&mut self, index: usize) -> &[u8] {
-        if let Stored::Text(bytes) = self.in_file(index) { bytes } else { &[] }
     }
 
     /// As SQL sees it. A count past 63 bits is a decimal.

@@ -3,8 +3,12 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::spool::Spool;
-use crate::results::{Checksum, FileRecord, Schema, TableFile};
+use super::spool::{Spool, SpoolReader};
+use super::value::Value;
+use crate::error::{Error, Result};
+use crate::results::{
+    Cell, Checksum, FileRecord, QuickReader, Schema, TableFile, TableReader, unguarded,
+};
 
 pub(super) enum Storage {
     File(Box<StoredFile>),
@@ -35,5 +39,65 @@ impl StoredFile {
     /// Whether it is, to the byte, what was written.
     pub fn is_intact(&self) -> bool {
         self.checksum() == Some(&self.record.checksum)
+    }
+}
+
+/// Reads the rows of one [`Storage`] as they are stored.
+pub(super) enum RowReader {
+    Closed,
+    Intact(QuickReader),
+    /// For a file that has changed since it was written. Holds the current row.
+    Edited(Box<TableReader>, Vec<Cell>),
+    Spool(SpoolReader),
+}
+
+pub(super) enum Stored<'a> {
+    /// Unparsed, as in a CSV file.
+    Text(&'a [u8]),
+    Value(&'a Value),
+}
+
+impl RowReader {
+    pub fn open(storage: &Storage) -> Result<Self> {
+        Ok(match storage {
+            Storage::File(stored) if stored.is_intact() => {
+                let path = stored.file().path();
+                Self::Intact(QuickReader::open(&path).map_err(Error::reading(&path))?)
+            }
+            Storage::File(stored) => Self::Edited(Box::new(stored.file().open()?), Vec::new()),
+            Storage::Spool(spool) => Self::Spool(SpoolReader::new(spool)),
+        })
+    }
+
+    /// Moves to the next row, if there is one. `table_name` is for errors.
+    #[inline(always)]
+    pub fn advance(&mut self, table_name: &str) -> Result<bool> {
+        match self {
+            Self::Intact(reader) => reader.advance().map_err(|error| Error::at(table_name, error)),
+            Self::Edited(reader, row) => Ok(reader.next_row()?.map(|cells| *row = cells).is_some()),
+            Self::Spool(reader) => reader.advance(),
+            Self::Closed => Ok(false),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&mut self, index: usize) -> Stored<'_> {
+        match self {
+            Self::Intact(reader) => Stored::Text(match reader.cell(index) {
+                bytes @ [b'\'', ..] => {
+                    str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
+                }
+                bytes => bytes,
+            }),
+            Self::Edited(_, row) => Stored::Text(row[index].text.as_bytes()),
+            Self::Spool(reader) => Stored::Value(&reader.row[index]),
+            Self::Closed => Stored::Text(&[]),
+        }
+    }
+
+    /// The text of a cell. It is empty unless the row comes from a file.
+    #[inline]
+    pub fn bytes(&mut self, index: usize) -> &[u8] {
+        if let Stored::Text(bytes) = self.cell(index) { bytes } else { &[] }
     }
 }

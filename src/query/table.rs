@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::column::Column;
-use super::costs::Searches;
+use super::puzzles::Searches;
 use super::storage::{Storage, StoredFile};
 use crate::error::Result;
 use crate::results::format::{Kind, meaning_of_table};

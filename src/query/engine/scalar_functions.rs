@@ -9,6 +9,7 @@ use rusqlite::types::ValueRef;
 use super::arguments::{Function, Outcome, for_a_message, misuse, number, whole};
 use super::puzzle_functions::PUZZLE_FUNCTIONS;
 use super::state::{Stop, Watch};
+use crate::query::puzzles::messages;
 use crate::query::sql::{AS_NUMBER, REFUSE, REMAINDER};
 use crate::query::value::{Value, format_fixed};
 use crate::spreadsheet;
@@ -40,10 +41,7 @@ pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<(
             }
             let value = function(call).map_err(|cause| misuse(name, &cause))?;
             if matches!(value, Value::Empty) && ["ln", "log2", "log10"].contains(&name) {
-                watch.warn(
-                    "0 or less has no logarithm, so such a row enters no mean or fit; leave \
-                     those rows out with a condition such as expanded > 0",
-                );
+                watch.warn(messages::NO_LOGARITHM);
             }
             Ok(value)
         })?;
@@ -134,7 +132,7 @@ fn round(call: &Context) -> Outcome {
 fn bin(call: &Context) -> Outcome {
     let (x, width) = (number(call, 0)?, number(call, 1)?);
     if width <= 0.0 {
-        return Err("needs a width above 0; write it like bin(difficulty_pct, 10)".into());
+        return Err(messages::BAD_BIN_WIDTH.into());
     }
     let exact = || whole(call, 0)?.checked_sub(whole(call, 0)?.rem_euclid(whole(call, 1)?));
     let start = without_rounding_error(x / width).floor() * width;

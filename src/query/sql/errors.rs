@@ -1,23 +1,19 @@
 //! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
 
-use super::functions::FUNCTIONS;
+use super::functions::{documented_names, signatures};
 use super::tokens::{Token, TokenKind, text_of};
 use crate::error::Error;
+use crate::query::puzzles::{self, messages};
 use crate::query::table::Table;
-use crate::results::format::values_of_column;
 use crate::spreadsheet::column_key;
 use crate::text::format::summarize_names;
-use crate::text::parse::{closest_match, excerpt};
+use crate::text::parse::{closest_match, excerpt, format_choices};
 
 pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
 
 /// What spreadsheets and pandas call some things, and what to write here.
-const TRANSLATIONS: [(&str, &str); 13] = [
+const TRANSLATIONS: [(&str, &str); 11] = [
     ("average", "mean(x)"),
-    (
-        "countif countifs",
-        "sum(x > 5), which counts the rows for which that is true, or how_many(dice, 1)",
-    ),
     ("sumif sumifs", "sum(x) filter (where y > 5)"),
     ("averageif averageifs", "mean(x) filter (where y > 5)"),
     ("counta size", "count(x), or count(*) for every row"),
@@ -25,7 +21,6 @@ const TRANSLATIONS: [(&str, &str); 13] = [
     ("std stddev sd var", "stdev(x)"),
     ("quantile quartile", "percentile(x, 25)"),
     ("corr correlation pearson", "correl(x, y)"),
-    ("product prod", "product_of(dice), or exp(sum(ln(x))) for a column"),
     ("linest logest growth", "slope(y, x), or exp(slope(ln(y), x)) for a factor of growth"),
     ("log", "ln(x), log2(x) or log10(x)"),
     ("isblank isna isnull", "`x is null`"),
@@ -59,8 +54,8 @@ pub fn explain(
         }
         _ if let Some(function) = kind.strip_prefix("wrong number of arguments to function ") => {
             let name = function.trim_end_matches("()").to_lowercase();
-            let forms = FUNCTIONS.iter().filter(|form| form.starts_with(&format!("{name}(")));
-            let forms = Vec::from_iter(forms.copied()).join(" or ");
+            let forms = signatures().filter(|form| form.starts_with(&format!("{name}(")));
+            let forms = forms.collect::<Vec<_>>().join(" or ");
             let fix =
                 if forms.is_empty() { "count its commas".into() } else { format!("write {forms}") };
             format!("`{name}` has the wrong number of values in its brackets; {fix}")
@@ -107,17 +102,20 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
     let list_start = before
         .iter()
         .rposition(|token| !token.is_name() && !token.is(",") && token.kind != TokenKind::Text);
+    let takes_values = |token: &Token| token.is("in") || token.is(puzzles::FUNCTION_WITH_LITERAL);
     let is_value = before.last().is_some_and(|token| token.is("= == <> != like"))
-        || list_start.is_some_and(|open| open > 0 && before[open - 1].is("in how_many"));
+        || list_start.is_some_and(|open| open > 0 && takes_values(&before[open - 1]));
     let name = excerpt(name);
     let guess = match nearest {
         _ if is_alias => {
             "a name that `as` gives can be sorted by, but here repeat its expression. ".into()
         }
-        _ if names.iter().any(|it| it == "strategy") && values_of_column("strategy").contains(&&*name) && !is_value => {
-            "that is a value of `strategy`. To compare strategies, give each a column with `across`, and read that table with another. ".into()
+        _ if !is_value && let Some(hint) = puzzles::value_as_column_hint(&name, &names) => {
+            hint.into()
         }
-        _ if let Some(whole) = names.iter().find(|it| it.contains(['/', ' ', '-', '(']) && it.starts_with(&*name)) => {
+        _ if let Some(whole) =
+            names.iter().find(|it| it.contains(['/', ' ', '-', '(']) && it.starts_with(&*name)) =>
+        {
             format!("for `{whole}`, write it in double quotes. ")
         }
         Some(nearest) if is_value => format!("did you mean `{nearest}`, or the text '{name}'? "),
@@ -141,12 +139,13 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
 
 fn unknown_function(name: &str) -> String {
     let lower = name.to_lowercase();
-    let translation = TRANSLATIONS.iter().find(|(names, _)| names.split(' ').any(|it| it == lower));
-    let mut known = Vec::from_iter(FUNCTIONS.iter().filter_map(|form| form.split('(').next()));
+    let mut translations = TRANSLATIONS.iter().chain(&puzzles::TRANSLATIONS);
+    let translation = translations.find(|(names, _)| names.split(' ').any(|it| it == lower));
+    let mut known: Vec<_> = documented_names().collect();
     known.dedup();
     let fix = match translation {
         Some((_, translation)) => format!("write {translation}"),
-        None => crate::text::parse::format_choices(name, &known),
+        None => format_choices(name, &known),
     };
     format!("there is no function `{}`; {fix}", excerpt(name))
 }
@@ -170,7 +169,7 @@ pub fn misplaced(place: usize, tokens: &[Token]) -> Error {
         Some(before) if token.is(",") && before.kind == TokenKind::Number => {
             "write numbers like 1000 and 0.5"
         }
-        _ if token.is("contains has includes") => "write it like how_many(dice, 1) > 0",
+        _ if token.is("contains has includes") => messages::FIX_FOR_CONTAINS,
         _ if token.is(";") => "write commas between a function's values",
         _ if token.is("asc desc") => "it belongs under `sort`",
         _ if token.is("and or") => "write it between the conditions, as in x > 1 and y > 2",

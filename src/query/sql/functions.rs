@@ -1,7 +1,8 @@
 //! The names of the functions that a query may call. `engine/` implements them.
 
-/// The functions that the manual describes, as they are written.
-pub const FUNCTIONS: [&str; 38] = [
+use crate::query::puzzles;
+
+const AGGREGATE_SIGNATURES: [&str; 18] = [
     "count(*)",
     "sum(x)",
     "min(x)",
@@ -20,11 +21,8 @@ pub const FUNCTIONS: [&str; 38] = [
     "slope(y, x)",
     "intercept(y, x)",
     "rsq(y, x)",
-    "how_many(dice, 1)",
-    "different(dice)",
-    "sorted(dice)",
-    "sum_of(dice)",
-    "product_of(dice)",
+];
+const SCALAR_SIGNATURES: [&str; 15] = [
     "bin(x, width)",
     "round(x)",
     "round(x, places)",
@@ -48,9 +46,20 @@ const BUILT_IN: &str = "avg char coalesce concat concat_ws format glob group_con
     typeof unicode upper row_number rank dense_rank percent_rank cume_dist ntile lag lead \
     first_value last_value nth_value";
 
+/// The functions that the manual describes, as it writes them, and in its order.
+pub fn signatures() -> impl Iterator<Item = &'static str> {
+    AGGREGATE_SIGNATURES.into_iter().chain(puzzles::SIGNATURES).chain(SCALAR_SIGNATURES)
+}
+
+/// The name in each of the [`signatures`].
+pub fn documented_names() -> impl Iterator<Item = &'static str> {
+    signatures().filter_map(|signature| signature.split('(').next())
+}
+
 pub fn is_allowed(name: &str) -> bool {
-    let ours = FUNCTIONS.iter().filter_map(|form| form.split('(').next());
-    let mut all = ours.chain(BUILT_IN.split(' ')).chain([AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES]);
+    let mut all = documented_names()
+        .chain(BUILT_IN.split(' '))
+        .chain([AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES]);
     all.any(|known| known.eq_ignore_ascii_case(name))
 }
 
@@ -67,10 +76,13 @@ pub const REFUSE: &str = "puzzlelab_refuse";
 
 pub const AGGREGATES: &str = "count sum avg mean geomean stdev margin percentile median correl slope \
     intercept rsq group_concat string_agg";
-/// With the aggregates of numbers, these never give text.
-pub const GIVING_NUMBERS: &str = "how_many different sum_of product_of bin round floor ceil abs mod \
-    sqrt pow exp ln log2 log10 length instr sign row_number rank dense_rank percent_rank \
-    cume_dist ntile";
+const NUMERIC_FUNCTIONS: &str = "bin round floor ceil abs mod sqrt pow exp ln log2 log10 length \
+    instr sign row_number rank dense_rank percent_rank cume_dist ntile";
+
+/// Whether a scalar or window function never returns text.
+pub fn returns_number(name: &str) -> bool {
+    is_among(name, NUMERIC_FUNCTIONS) || is_among(name, puzzles::NUMERIC_FUNCTIONS)
+}
 
 pub fn is_among(name: &str, names: &str) -> bool {
     names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))

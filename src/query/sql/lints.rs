@@ -11,7 +11,7 @@ use super::tokens::text_of;
 use super::tree::{Clause, Kind, Node};
 use crate::error::Result;
 use crate::query::column::Column;
-use crate::query::costs::SOLVED_BY_ALL;
+use crate::query::puzzles::{self, SOLVED_BY_ALL};
 use crate::query::table::Table;
 use crate::results::CellType;
 use crate::results::format::values_of_column;
@@ -176,29 +176,30 @@ impl Linter<'_> {
         if is_text && other.class.is_numeric() && ["inf", "∞"].contains(&&*text.to_lowercase()) {
             return self.fail(last, "this is text; for infinity, write inf without quotes");
         }
-        let Some(Column { name, cell_type, meaning: Some(_), .. }) = other.class.column() else {
+        let Some(column @ Column { name, cell_type, meaning: Some(_), .. }) = other.class.column()
+        else {
             return Ok(());
         };
+        if let Some(message) = puzzles::literal_mismatch(column, is_text.then_some(&text)) {
+            return self.fail(last, message);
+        }
         let is_stored = self.tables.iter().all(|table| table.kind.is_some());
+        if !is_text || !is_stored {
+            return Ok(());
+        }
+        if *cell_type != CellType::Text && text.trim().parse::<f64>().is_err() {
+            let message = format!(
+                "`{name}` holds numbers; write a range like {name} between 2 and 4, and an empty \
+                 cell like {name} is null"
+            );
+            return self.fail(last, message);
+        }
         let known = values_of_column(name);
-        self.fail(last, match &**name {
-            "dice" if *cell_type == CellType::Text && !is_text => {
-                "`dice` holds text such as '[1 2 3]'; for their number write dice_count, and for a face how_many(dice, 1)".into()
-            }
-            _ if !is_text => return Ok(()),
-            "dice" if !is_spelled_as_dice(&text) => "dice are written like '[1 2 3]'".into(),
-            "start" if !text.chars().all(char::is_alphanumeric) => {
-                "a pendant is written without slashes or spaces, like 'DREREDEDR'".into()
-            }
-            _ if is_stored && *cell_type != CellType::Text && text.trim().parse::<f64>().is_err() => {
-                format!("`{name}` holds numbers; write a range like {name} between 2 and 4, and \
-                     an empty cell like {name} is null")
-            }
-            _ if is_stored && !known.is_empty() && !known.contains(&&*text) => {
-                format!("`{name}` is never this; {}", format_choices(&text, &known))
-            }
-            _ => return Ok(()),
-        })
+        if !known.is_empty() && !known.contains(&&*text) {
+            let choices = format_choices(&text, &known);
+            return self.fail(last, format!("`{name}` is never this; {choices}"));
+        }
+        Ok(())
     }
 
     fn counted_condition(&self, node: &Node) -> Option<String> {
@@ -228,18 +229,7 @@ impl Linter<'_> {
         let columns = root.descendants().filter_map(|node| node.class.column());
         let names: BTreeSet<_> =
             columns.filter(|it| it.favours_giving_up).map(|it| format!("`{}`", it.name)).collect();
-        (!names.is_empty() && !root.mentions(SOLVED_BY_ALL.0)).then(|| {
-            format!(
-                "the starts that a search gave up on are left out of {}, so giving up looks good; \
-                 to compare like with like, use `starts` where solved_by_all",
-                join_list(names)
-            )
-        })
+        (!names.is_empty() && !root.mentions(SOLVED_BY_ALL.0))
+            .then(|| puzzles::bias_warning(&join_list(names)))
     }
-}
-
-fn is_spelled_as_dice(text: &str) -> bool {
-    let faces = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    let is_face = |face: &str| face.parse::<i64>().is_ok_and(|number| number.to_string() == face);
-    faces.is_some_and(|faces| faces.split(' ').all(is_face))
 }

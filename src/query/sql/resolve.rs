@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use sqlite3_parser::ast::{Operator, UnaryOperator};
 
-use super::functions::{AGGREGATES, GIVING_NUMBERS, is_aggregate, is_among};
+use super::functions::{AGGREGATES, is_aggregate, is_among, returns_number};
 use super::parse::Statement;
 use super::tokens::{Token, text_of};
 use super::tree::{Binding, Class, Clause, Kind, Node, Role, SelectId};
@@ -331,7 +331,7 @@ fn class_of(node: &Node) -> Class {
         (Kind::Brackets | Kind::Collate, _) => Class::Collated,
         (Kind::Subquery, [query]) if matches!(query.class, Class::Collated) => Class::Collated,
         (Kind::Subquery | Kind::Other, _) => Class::Unknown,
-        (Kind::Call { name, .. }, _) if is_among(name, GIVING_NUMBERS) => Class::Number,
+        (Kind::Call { name, .. }, _) if returns_number(name) => Class::Number,
         (Kind::Call { name, .. }, _)
             if is_among(name, AGGREGATES) && !is_among(name, "group_concat string_agg")
                 || is_among(name, "min max")

@@ -6,6 +6,7 @@ use super::tokens::{SqlSource, Token, TokenKind, outermost, split_list, sql, tex
 use super::tree::{Kind, Node};
 use crate::error::{Error, Result};
 use crate::query::column::{Column, in_words, label_of};
+use crate::query::puzzles::{self, messages};
 use crate::query::table::Table;
 use crate::results::{Across, ColumnOrigin};
 use crate::text::format::uncapitalize;
@@ -72,10 +73,7 @@ impl Term {
                 Some(name.unquoted().trim().to_owned())
             }
             Some(rest) => {
-                return Err(rest[0].fail(
-                    "`as` takes one name; put a name of several words in single quotes, as in \
-                     mean(expanded) as 'Mean nodes'",
-                ));
+                return Err(rest[0].fail(messages::BAD_ALIAS));
             }
         };
         let statement = parse(&tokens)?;
@@ -268,9 +266,8 @@ impl Term {
             Some(format!("{} {between} {}", side(0)?, side(1)?))
         };
         let of = uncapitalize(label);
-        let is_dice = label == "Dice";
         let label = match (&**function, second) {
-            ("bin" | "round" | "floor" | "ceil" | "sorted", _) => label.to_owned(),
+            ("bin" | "round" | "floor" | "ceil", _) => label.to_owned(),
             ("mean" | "avg", None) => format!("Mean {of}"),
             ("mean", Some(_)) => format!("Weighted mean {of}"),
             ("median", None) => format!("Median {of}"),
@@ -290,14 +287,7 @@ impl Term {
             ("min", None) => format!("Minimum {of}"),
             ("max", None) => format!("Maximum {of}"),
             ("sum", None) => format!("Total {of}"),
-            ("how_many", Some(face)) if is_dice => format!("Dice that show {face}"),
-            ("how_many", Some(jewel)) => format!("Jewels that are {}", jewel.trim_matches('\'')),
-            ("different", None) => {
-                format!("Different {}", if is_dice { "faces" } else { "jewels" })
-            }
-            ("sum_of", None) => "Sum of the dice".to_owned(),
-            ("product_of", None) => "Product of the dice".to_owned(),
-            _ => return None,
+            (_, second) => puzzles::label_of_call(function, label, second.as_deref())?,
         };
         Some(label + ".")
     }

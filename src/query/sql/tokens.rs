@@ -10,6 +10,7 @@ use sqlite3_parser::lexer::sql::{Error as SyntaxError, TokenType, Tokenizer};
 use unicode_width::UnicodeWidthStr;
 
 use crate::error::{Error, Result};
+use crate::query::puzzles::messages;
 use crate::text::lines::single_line;
 
 /// SQL's keywords that are also the names of our columns, or likely names for a user's.
@@ -233,7 +234,7 @@ fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
             || ["!=", "||"].iter().any(|sign| text.starts_with(sign)) =>
         {
             if first.is_ascii_digit() && text[word_end(0)..].starts_with("..") {
-                return Err("SQL has no ranges; write it like `dice_count between 2 and 6`".into());
+                return Err(messages::NO_RANGES.into());
             }
             let word =
                 text.find(|c: char| c.is_whitespace() || is_foreign(c)).unwrap_or(text.len());
@@ -251,9 +252,7 @@ fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
         '|' => "write `or` to join conditions",
         '!' | '~' => "write `not`, or <> for \"differs from\"",
         '^' => "write a power as pow(x, 2)",
-        '[' | '{' => {
-            "write dice as text, '[1 2 3]'; a list as (1, 2, 3); and a column's name in double quotes"
-        }
+        '[' | '{' => messages::FIX_FOR_BRACKETS,
         '‘' | '’' | '“' | '”' | '„' | '«' | '»' => {
             "put text in straight single quotes, as in 'bfs'"
         }

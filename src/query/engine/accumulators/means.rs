@@ -5,6 +5,7 @@ use rusqlite::types::ValueRef;
 use super::{Checked, Tally, exactly, ratio, whole};
 use crate::query::engine::arguments::number_of;
 use crate::query::engine::exact::Sum;
+use crate::query::puzzles::messages;
 use crate::query::value::Value;
 
 #[derive(Default)]
@@ -83,10 +84,7 @@ impl Tally for Logarithms {
     }
 
     fn doubt(&self) -> Option<&'static str> {
-        (self.others > 0).then_some(
-            "`geomean` is empty where a value is 0 or less; leave those rows out with a condition \
-             such as expanded > 0",
-        )
+        (self.others > 0).then_some(messages::NO_GEOMEAN)
     }
 }
 
