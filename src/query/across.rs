@@ -40,12 +40,12 @@ pub fn spread(
     };
     // A combination that has no rows has a count of 0, and no mean.
     let never = "0".into();
-    let counts = Vec::from_iter(show.iter().cloned().chain([Term::count()]));
+    let counts: Vec<_> = show.iter().cloned().chain([Term::count()]).collect();
     let of_no_rows =
         Select { filter: Some(&never), show: counts, ..Select::default() }.run(from, options)?;
     let blank =
         |(term, value): (&Term, Value)| if term.is_aggregate() { value } else { Value::Empty };
-    let blank = Vec::from_iter(show.iter().zip(of_no_rows.all_rows()?.concat()).map(blank));
+    let blank: Vec<_> = show.iter().zip(of_no_rows.all_rows()?.concat()).map(blank).collect();
     let columns = by.iter().map(|term| (term.name.clone(), term.meaning.clone()));
     let spread = values
         .iter()
@@ -102,7 +102,7 @@ fn values_of(table: &Table, column: usize, most: usize) -> Result<Option<Vec<Val
     while values.len() <= most && scan.advance()? {
         values.insert(scan.value(column));
     }
-    Ok((values.len() <= most).then(|| Vec::from_iter(values)))
+    Ok((values.len() <= most).then(|| values.into_iter().collect()))
 }
 
 fn name_of(value: &Value) -> String {

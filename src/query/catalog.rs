@@ -127,11 +127,8 @@ impl<'a> Catalog<'a> {
     }
 
     /// The experiments that the config has, or all if it has none of them.
-    pub(super) fn current(
-        &self,
-        wanted: impl Fn(&ExperimentResults) -> bool,
-    ) -> Vec<ExperimentResults<'a>> {
-        let all = Vec::from_iter(self.experiments.iter().filter(|it| wanted(it)).cloned());
+    pub(super) fn current(&self, wanted: impl Fn(&ExperimentResults) -> bool) -> Vec<ExperimentResults<'a>> {
+        let all: Vec<_> = self.experiments.iter().filter(|it| wanted(it)).cloned().collect();
         let has_some = all.iter().any(|stored| stored.record.in_config);
         all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()
     }
@@ -206,7 +203,7 @@ impl<'a> Catalog<'a> {
         let of_experiment =
             |known: &&String| known.split('/').next().is_some_and(|it| same(it, name));
         let nearest = names.iter().find(of_experiment).map(String::as_str);
-        let known = Vec::from_iter(names.iter().map(String::as_str));
+        let known: Vec<_> = names.iter().map(String::as_str).collect();
         let guess = nearest.or_else(|| closest_match(name, &known));
         let is_long = LONG_TABLES.iter().any(|long| name.ends_with(long));
         let fix = match guess {
@@ -259,7 +256,7 @@ impl<'a> Catalog<'a> {
     /// The rows of each, behind a column that says whose they are.
     pub(super) fn stack(tables: Vec<Table>) -> Result<Table, (usize, String)> {
         let names =
-            |table: &Table| Vec::from_iter(table.visible_columns().map(|it| it.name.clone()));
+            |table: &Table| table.visible_columns().map(|it| it.name.clone()).collect::<Vec<_>>();
         let first = &tables[0];
         let mut labels = Vec::new();
         for (place, table) in tables.iter().enumerate() {

@@ -15,9 +15,8 @@ impl Table {
     pub fn schema(&self, name: &str) -> Result<Schema> {
         let mut schema = Schema::new(name, &[]);
         self.columns.iter().for_each(|column| schema.push(&column.name, column.cell_type));
-        let texts =
-            (0..self.columns.len()).filter(|&at| self.columns[at].cell_type == CellType::Text);
-        let texts = Vec::from_iter(texts);
+        let is_text = |&index: &usize| self.columns[index].cell_type == CellType::Text;
+        let texts: Vec<_> = (0..self.columns.len()).filter(is_text).collect();
         let mut scan = self.scan();
         while !texts.is_empty() && !schema.needs_bom && scan.advance()? {
             schema.needs_bom = texts.iter().any(|&column| !scan.cell(column).text.is_ascii());

@@ -112,9 +112,9 @@ pub fn answer_sql(sql: &SqlSource, options: QueryOptions) -> Result<Table> {
     engine::run(sql.tokens()?, None, options).map_err(|error| sql.locate(error))
 }
 
-fn check_names<'t>(terms: impl Iterator<Item = &'t Term>) -> Result<()> {
+fn check_names<'t>(mut terms: impl Iterator<Item = &'t Term>) -> Result<()> {
     let mut names = HashSet::new();
-    terms.into_iter().find(|term| !names.insert(term.name.to_lowercase())).map_or(Ok(()), |term| {
+    terms.find(|term| !names.insert(term.name.to_lowercase())).map_or(Ok(()), |term| {
         let cause =
             format!("two columns are called `{}`; give one another name with `as`", term.name);
         Err(term.error(cause))

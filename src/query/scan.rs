@@ -217,7 +217,7 @@ fn short_numbers_are_read_as_any_other() {
     for _ in 0..20_000 {
         let [whole, fraction] = [11, 6].map(|most| {
             let digits = random.size(1..=most);
-            String::from_iter((0..digits).map(|_| random.int(0..=9).to_string()))
+            (0..digits).map(|_| random.int(0..=9).to_string()).collect::<String>()
         });
         for text in [format!("{whole}.{fraction}"), format!("-{whole},{fraction}"), whole] {
             assert_eq!(number(text.as_bytes()), any_number(text.as_bytes()), "{text}");

@@ -58,10 +58,12 @@ impl Select<'_> {
             answer.columns[..added.len()].iter_mut().for_each(|column| column.is_hidden = true);
             return Ok(answer);
         }
-        let has_no_rows = match added.is_empty() {
-            true => is_total && self.reads_no_row(from, options)?,
-            false => is_total && answer.rows() == 0,
-        };
+        let has_no_rows = is_total
+            && if added.is_empty() {
+                self.reads_no_row(from, options)?
+            } else {
+                answer.rows() == 0
+            };
         if self.limit.is_none() {
             drop_constants(&mut answer, &mut added)?;
         }
@@ -106,7 +108,7 @@ impl Select<'_> {
             }
             tokens.extend([sql("where ("), condition, sql(")")].concat());
         }
-        let keys = Vec::from_iter((1..=self.by.len()).map(|place| sql(&place.to_string())));
+        let keys: Vec<_> = (1..=self.by.len()).map(|place| sql(&place.to_string())).collect();
         if !keys.is_empty() {
             tokens.extend([sql("group by"), listed(keys.clone())].concat());
         }

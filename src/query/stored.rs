@@ -52,7 +52,7 @@ pub fn kind_comparison(kind: Kind, all: &[ExperimentResults], fewest: usize) -> 
         all.iter().filter(|it| it.record.kind == kind.name() && it.record.varied.is_empty());
     let summary =
         |it: &ExperimentResults| Some(it.table(SUMMARY)?.behind_experiment(&it.record.name));
-    let summaries = Vec::from_iter(plain.filter_map(summary));
+    let summaries: Vec<_> = plain.filter_map(summary).collect();
     let name = format!("{kind}_{COMPARISON}");
     (summaries.len() >= fewest).then(|| Table { kind: None, ..Table::stacked(&name, summaries) })
 }

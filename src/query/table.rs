@@ -58,7 +58,7 @@ impl Table {
         columns: Vec<Column>,
         storages: impl IntoIterator<Item = Storage>,
     ) -> Self {
-        let slots = Vec::from_iter((0..columns.len()).map(Slot::Stored));
+        let slots: Vec<_> = (0..columns.len()).map(Slot::Stored).collect();
         let part = |storage| Part {
             storage: Arc::new(storage),
             slots: slots.clone(),

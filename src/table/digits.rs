@@ -83,7 +83,7 @@ impl Rounding {
             let shown = columns.iter().enumerate().flat_map(|(at, column)| {
                 column.iter().map(move |&it| (at, format_fixed(it, places)))
             });
-            HashSet::<_>::from_iter(shown).len()
+            shown.collect::<HashSet<_>>().len()
         };
         let all = different(most);
         Self::Readable((fewest..most).find(|&places| different(places) == all).unwrap_or(most))
@@ -123,7 +123,7 @@ mod tests {
     use super::*;
 
     fn shown(rounding: Rounding, numbers: &[f64]) -> String {
-        Vec::from_iter(numbers.iter().map(|&number| rounding.apply(number, false).0)).join(" ")
+        numbers.iter().map(|&number| rounding.apply(number, false).0).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

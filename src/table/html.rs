@@ -7,7 +7,7 @@ use super::listing::{Column, Listing, groups};
 impl Listing {
     pub fn to_html(&self) -> Markup {
         let class = |column: &Column| (!column.is_number).then_some("text");
-        let groups = Vec::from_iter(groups(&self.columns, |column| &column.worded));
+        let groups: Vec<_> = groups(&self.columns, |column| &column.worded).collect();
         html! {
             div.scrolls {
                 table {

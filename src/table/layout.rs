@@ -183,8 +183,8 @@ impl Layout {
 fn order_of_columns(table: &Table, labels: &Labels) -> Vec<usize> {
     let rank =
         |place: usize| labels.names().position(|name| Some(name) == table.columns[place].across());
-    let mut order = Vec::from_iter(0..table.columns.len());
-    let labelled = Vec::from_iter(order.iter().copied().filter(|&place| rank(place).is_some()));
+    let mut order: Vec<_> = (0..table.columns.len()).collect();
+    let labelled: Vec<_> = order.iter().copied().filter(|&place| rank(place).is_some()).collect();
     let mut sorted = labelled.clone();
     sorted.sort_by_key(|&place| rank(place));
     labelled.into_iter().zip(sorted).for_each(|(place, column)| order[place] = column);
@@ -195,10 +195,10 @@ fn order_of_columns(table: &Table, labels: &Labels) -> Vec<usize> {
 fn alike(table: &Table, place: usize) -> Vec<usize> {
     let column = &table.columns[place];
     let is_alike = |other: &Column| other.across().is_some() && other.shown() == column.shown();
-    match column.across() {
-        Some(_) => (0..table.columns.len()).filter(|&at| is_alike(&table.columns[at])).collect(),
-        None => vec![place],
+    if column.across().is_none() {
+        return vec![place];
     }
+    (0..table.columns.len()).filter(|&other| is_alike(&table.columns[other])).collect()
 }
 
 /// A setting for every column gives no places to counts, and rounds nothing that a row is about.

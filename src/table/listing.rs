@@ -74,13 +74,15 @@ impl Listing {
     /// The first rows of a table.
     pub fn of_table(layout: &Layout, max_rows: usize) -> Result<Self> {
         let described = layout.table.columns.iter().zip(&layout.columns);
-        let mut columns = Vec::from_iter(described.map(|(column, layout)| Column {
-            named: layout.named.clone(),
-            worded: layout.worded.clone(),
-            meaning: column.meaning.clone(),
-            is_number: column.cell_type != CellType::Text,
-            ..Column::default()
-        }));
+        let mut columns: Vec<_> = described
+            .map(|(column, layout)| Column {
+                named: layout.named.clone(),
+                worded: layout.worded.clone(),
+                meaning: column.meaning.clone(),
+                is_number: column.cell_type != CellType::Text,
+                ..Column::default()
+            })
+            .collect();
         let mut scan = layout.table.scan();
         let (mut rows, mut shows_infinity) = (0..max_rows, false);
         while let Some(row) = rows.next()
@@ -113,7 +115,7 @@ impl Listing {
         let mut rows = vec![Vec::new(); self.rows() + 1];
         for column in &self.columns {
             let cells = (0..self.rows()).map(|row| cell(column, row));
-            let texts = Vec::from_iter([header(column)].into_iter().chain(cells));
+            let texts: Vec<_> = [header(column)].into_iter().chain(cells).collect();
             let width =
                 texts.iter().map(|text| text.width()).filter(|&width| width <= WIDEST).max();
             for (row, text) in rows.iter_mut().zip(texts) {
@@ -209,7 +211,7 @@ impl<R> ListingBuilder<'_, R> {
         is_number: bool,
         cell: impl Fn(&R) -> Option<String>,
     ) -> Self {
-        let cells = Vec::from_iter(self.rows.iter().map(|row| cell(row).unwrap_or_default()));
+        let cells: Vec<_> = self.rows.iter().map(|row| cell(row).unwrap_or_default()).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
             self.listing.columns.push(Column::new(heading, is_number, cells));
         }

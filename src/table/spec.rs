@@ -69,8 +69,8 @@ pub fn csv_path(folder: &str, name: &str) -> String {
 
 impl TableSpec {
     pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
-        let (name, place) = (record.name.clone(), format!("table.{}", record.name));
-        Ok(Self { name, location: place, ..record.settings()? })
+        let location = format!("table.{}", record.name);
+        Ok(Self { name: record.name.clone(), location, ..record.settings()? })
     }
 
     pub fn heading(&self) -> &str {

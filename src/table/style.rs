@@ -125,8 +125,8 @@ impl Style {
         const MAX_SUGGESTED: usize = 200;
         let names =
             table.columns.iter().flat_map(|it| [Some(&*it.name), Some(it.shown()), it.across()]);
-        let mut known = Vec::from_iter(names.flatten().map(String::from));
-        let mut unused = Vec::from_iter(self.labels.names());
+        let mut known: Vec<_> = names.flatten().map(String::from).collect();
+        let mut unused: Vec<_> = self.labels.names().collect();
         unused.retain(|key| !known.iter().any(|name| name == key));
         let mut scan = table.scan();
         while !unused.is_empty() && scan.advance()? {
@@ -139,7 +139,7 @@ impl Style {
                 }
             }
         }
-        let known = Vec::from_iter(known.iter().map(String::as_str));
+        let known: Vec<_> = known.iter().map(String::as_str).collect();
         Ok(unused.into_iter().map(|key| Labels::unused(key, &known)).collect())
     }
 }

@@ -26,9 +26,10 @@ impl std::fmt::Display for Listing {
                 };
                 let heading =
                     safe(&column.named.text) + if column.best_rows.is_empty() { "" } else { " " };
-                let cells = Vec::from_iter(
-                    [heading].into_iter().chain(column.cells.iter().enumerate().map(cell)),
-                );
+                let cells: Vec<_> = [heading]
+                    .into_iter()
+                    .chain(column.cells.iter().enumerate().map(cell))
+                    .collect();
                 let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
                 for (line, cell) in lines.iter_mut().zip(&cells) {
                     *line += &format!("  {}", padded(cell, width, column.is_number));

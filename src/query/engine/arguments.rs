@@ -10,9 +10,9 @@ use crate::text::lines::single_line;
 use crate::text::parse::excerpt;
 
 /// A value, or what is wrong with the arguments.
-pub type Outcome = Result<Value, String>;
+pub type Checked<T> = Result<T, String>;
 /// None of its arguments is empty.
-pub type Function = fn(&Context) -> Outcome;
+pub type Function = fn(&Context) -> Checked<Value>;
 
 pub fn misuse(function: &str, cause: &str) -> Error {
     let subject = if function == AS_NUMBER { "a number".into() } else { format!("`{function}`") };
@@ -23,12 +23,12 @@ pub fn for_a_message(value: ValueRef) -> String {
     single_line(&excerpt(&Value::from(value).to_string()))
 }
 
-pub fn number(call: &Context, place: usize) -> Result<f64, String> {
+pub fn number(call: &Context, place: usize) -> Checked<f64> {
     number_of(call.get_raw(place))
 }
 
 #[inline]
-pub fn number_of(value: ValueRef) -> Result<f64, String> {
+pub fn number_of(value: ValueRef) -> Checked<f64> {
     match value {
         ValueRef::Integer(number) => Ok(number as f64),
         ValueRef::Real(number) => Ok(number),
@@ -40,5 +40,10 @@ pub fn number_of(value: ValueRef) -> Result<f64, String> {
 }
 
 pub fn whole(call: &Context, place: usize) -> Option<i64> {
-    if let ValueRef::Integer(number) = call.get_raw(place) { Some(number) } else { None }
+    integer_of(call.get_raw(place))
+}
+
+#[inline]
+pub fn integer_of(value: ValueRef) -> Option<i64> {
+    if let ValueRef::Integer(number) = value { Some(number) } else { None }
 }

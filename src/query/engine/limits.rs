@@ -97,10 +97,12 @@ impl Budget {
                     format_duration(time.as_secs_f64())
                 ));
             }
-            let limit = match (steps > max_steps, time > max_time) {
-                (false, false) => return false,
-                (true, _) => pluralize(max_steps, "step"),
-                (_, true) => format_duration(max_time.as_secs_f64()),
+            let limit = if steps > max_steps {
+                pluralize(max_steps, "step")
+            } else if time > max_time {
+                format_duration(max_time.as_secs_f64())
+            } else {
+                return false;
             };
             watch.fail(Error::new(format!(
                 "the query passed its limit of {limit}; look for a recursion that never ends, or \
@@ -113,10 +115,12 @@ impl Budget {
 
     pub fn check_answer(self, answer: &TableWriter) -> Result<()> {
         let (max_rows, max_bytes) = (1_000_000 + self.rows, 200_000_000 + 10 * self.bytes);
-        let limit = match (answer.spool.rows > max_rows, answer.spool.bytes > max_bytes) {
-            (false, false) => return Ok(()),
-            (true, _) => pluralize(max_rows, "row"),
-            (_, true) => format!("{} MB", with_thousands_separators(max_bytes / 1_000_000)),
+        let limit = if answer.spool.rows > max_rows {
+            pluralize(max_rows, "row")
+        } else if answer.spool.bytes > max_bytes {
+            format!("{} MB", with_thousands_separators(max_bytes / 1_000_000))
+        } else {
+            return Ok(());
         };
         Err(Error::new(format!(
             "the answer passed its limit of {limit}; look for a recursion that never ends, or a \

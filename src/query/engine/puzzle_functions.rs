@@ -3,7 +3,7 @@
 use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
 
-use super::arguments::{Function, Outcome, for_a_message, whole};
+use super::arguments::{Checked, Function, for_a_message, whole};
 use crate::query::value::Value;
 
 /// Each function's name, arity and implementation.
@@ -25,7 +25,7 @@ enum Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     #[inline]
-    fn of(call: &'a Context) -> Result<Self, String> {
+    fn of(call: &'a Context) -> Checked<Self> {
         match call.get_raw(0) {
             ValueRef::Text([b'[', faces @ .., b']']) => Ok(Self::Faces(faces)),
             other => other.as_str().map(Self::Jewels).map_err(|_| no_pieces(call)),
@@ -39,7 +39,7 @@ fn no_pieces(call: &Context) -> String {
 }
 
 #[inline]
-fn each_face(call: &Context, faces: &[u8], mut visit: impl FnMut(i64)) -> Result<(), String> {
+fn each_face(call: &Context, faces: &[u8], mut visit: impl FnMut(i64)) -> Checked<()> {
     for face in faces.split(u8::is_ascii_whitespace) {
         match face {
             [] => {}
@@ -53,7 +53,7 @@ fn each_face(call: &Context, faces: &[u8], mut visit: impl FnMut(i64)) -> Result
     Ok(())
 }
 
-fn sorted_faces(call: &Context, text: &[u8]) -> Result<Vec<i64>, String> {
+fn sorted_faces(call: &Context, text: &[u8]) -> Checked<Vec<i64>> {
     let mut faces = Vec::with_capacity(text.len().div_ceil(2));
     each_face(call, text, |face| faces.push(face))?;
     faces.sort_unstable();
@@ -70,7 +70,7 @@ fn sorted_jewels(pendant: &str) -> Vec<char> {
     jewels
 }
 
-fn how_many(call: &Context) -> Outcome {
+fn how_many(call: &Context) -> Checked<Value> {
     let wanted = || Value::from(call.get_raw(1)).to_string();
     let mut count = 0;
     match Pieces::of(call)? {
@@ -88,14 +88,14 @@ fn how_many(call: &Context) -> Outcome {
     Ok(Value::Whole(count))
 }
 
-fn different(call: &Context) -> Outcome {
+fn different(call: &Context) -> Checked<Value> {
     Ok(Value::Whole(match Pieces::of(call)? {
         Pieces::Faces(faces) => sorted_faces(call, faces)?.chunk_by(|a, b| a == b).count(),
         Pieces::Jewels(pendant) => sorted_jewels(pendant).chunk_by(|a, b| a == b).count(),
     } as i64))
 }
 
-fn sorted(call: &Context) -> Outcome {
+fn sorted(call: &Context) -> Checked<Value> {
     Ok(Value::Text(match Pieces::of(call)? {
         Pieces::Faces(faces) => {
             let mut text = String::with_capacity(faces.len() + 2);
@@ -109,7 +109,7 @@ fn sorted(call: &Context) -> Outcome {
     }))
 }
 
-fn sum_of(call: &Context) -> Outcome {
+fn sum_of(call: &Context) -> Checked<Value> {
     let Pieces::Faces(faces) = Pieces::of(call)? else {
         return Err("adds up dice; write sum_of(dice), or sum(x) to add up a column".into());
     };
@@ -118,7 +118,7 @@ fn sum_of(call: &Context) -> Outcome {
     Ok(sum.try_into().map_or(Value::Decimal(sum as f64), Value::Whole))
 }
 
-fn product_of(call: &Context) -> Outcome {
+fn product_of(call: &Context) -> Checked<Value> {
     let Pieces::Faces(faces) = Pieces::of(call)? else {
         return Err("multiplies dice; write product_of(dice)".into());
     };

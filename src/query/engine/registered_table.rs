@@ -95,9 +95,12 @@ impl RowSource for Registered {
     type Rows<'a> = WatchedScan<'a>;
 
     fn declarations(&self) -> Vec<String> {
-        let declared = |Column { name, cell_type, is_hidden, .. }: &Column| match cell_type {
-            _ if *is_hidden => format!("{} numeric hidden", quote_identifier(name)),
-            _ => declaration(name, *cell_type),
+        let declared = |Column { name, cell_type, is_hidden, .. }: &Column| {
+            if *is_hidden {
+                format!("{} numeric hidden", quote_identifier(name))
+            } else {
+                declaration(name, *cell_type)
+            }
         };
         self.table.columns.iter().map(declared).collect()
     }

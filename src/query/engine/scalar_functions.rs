@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::ValueRef;
 
-use super::arguments::{Function, Outcome, for_a_message, misuse, number, whole};
+use super::arguments::{Checked, Function, for_a_message, misuse, number, whole};
 use super::puzzle_functions::PUZZLE_FUNCTIONS;
 use super::state::{Stop, Watch};
 use crate::query::puzzles::messages;
@@ -53,7 +53,7 @@ pub fn define(connection: &Connection, watch: &Arc<Watch>) -> rusqlite::Result<(
 }
 
 /// As in a spreadsheet, it has the sign of the divisor.
-fn modulo(call: &Context) -> Outcome {
+fn modulo(call: &Context) -> Checked<Value> {
     let (x, divisor) = (number(call, 0)?, number(call, 1)?);
     Ok(match (whole(call, 0), whole(call, 1)) {
         _ if divisor == 0.0 => Value::Empty,
@@ -66,7 +66,7 @@ fn modulo(call: &Context) -> Outcome {
 }
 
 /// Reads `1.250,5` as a spreadsheet's user would, but not `1.250`, which may be either.
-fn as_number(call: &Context) -> Outcome {
+fn as_number(call: &Context) -> Checked<Value> {
     let Ok(text) = call.get_raw(0).as_str() else { return Ok(call.get_raw(0).into()) };
     let is_certain = spreadsheet::number::ambiguous_mark(text).is_none() && !text.contains('%');
     match spreadsheet::number::read(text, false) {
@@ -83,7 +83,7 @@ fn as_number(call: &Context) -> Outcome {
 }
 
 /// As in SQL, it has the sign of what is divided.
-fn remainder(call: &Context) -> Outcome {
+fn remainder(call: &Context) -> Checked<Value> {
     let (x, divisor) = (number(call, 0)?, number(call, 1)?);
     Ok(match (whole(call, 0), whole(call, 1)) {
         _ if divisor == 0.0 => Value::Empty,
@@ -102,21 +102,21 @@ fn without_rounding_error(number: f64) -> f64 {
     if (number - number.round()).abs() <= number.abs() * 4e-15 { number.round() } else { number }
 }
 
-fn to_whole(call: &Context, round: fn(f64) -> f64) -> Outcome {
+fn to_whole(call: &Context, round: fn(f64) -> f64) -> Checked<Value> {
     let rounded = round(without_rounding_error(number(call, 0)?));
     Ok(whole(call, 0).map_or(as_whole(rounded), Value::Whole))
 }
 
-fn logarithm(call: &Context, of: fn(f64) -> f64) -> Outcome {
+fn logarithm(call: &Context, of: fn(f64) -> f64) -> Checked<Value> {
     number(call, 0).map(|x| if x > 0.0 { Value::Decimal(of(x)) } else { Value::Empty })
 }
 
-fn pow(call: &Context) -> Outcome {
+fn pow(call: &Context) -> Checked<Value> {
     let exact = || whole(call, 0)?.checked_pow(whole(call, 1)?.try_into().ok()?);
     Ok(exact().map_or(Value::Decimal(libm::pow(number(call, 0)?, number(call, 1)?)), Value::Whole))
 }
 
-fn round(call: &Context) -> Outcome {
+fn round(call: &Context) -> Checked<Value> {
     let x = number(call, 0)?;
     let places = if call.len() > 1 { number(call, 1)?.trunc().clamp(-30.0, 30.0) } else { 0.0 };
     let rounded = |x: f64, places: f64| format_fixed(x, places as usize).parse().unwrap_or(x);
@@ -129,7 +129,7 @@ fn round(call: &Context) -> Outcome {
     })
 }
 
-fn bin(call: &Context) -> Outcome {
+fn bin(call: &Context) -> Checked<Value> {
     let (x, width) = (number(call, 0)?, number(call, 1)?);
     if width <= 0.0 {
         return Err(messages::BAD_BIN_WIDTH.into());

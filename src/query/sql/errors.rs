@@ -81,8 +81,8 @@ pub fn explain(
 }
 
 fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Table]) -> String {
-    let mut names =
-        Vec::from_iter(tables.iter().flat_map(|it| &it.columns).map(|it| it.name.clone()));
+    let mut names: Vec<_> =
+        tables.iter().flat_map(|it| &it.columns).map(|it| it.name.clone()).collect();
     let mut seen = std::collections::HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
     let last_part = name.rsplit('.').next().unwrap_or_default();
@@ -94,7 +94,7 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
             "the class list's column `{header}` is private, so the results leave it out; to read it, add keep = [{header:?}] to the experiment"
         );
     }
-    let nearest = closest_match(last_part, &Vec::from_iter(names.iter().map(String::as_str)));
+    let nearest = closest_match(last_part, &names.iter().map(String::as_str).collect::<Vec<_>>());
     // The keys name a plain column after itself: `(x) as x`.
     let is_alias = tokens
         .windows(4)
@@ -123,17 +123,12 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
         None if is_value => format!("text goes in single quotes, so write '{name}'. "),
         None => String::new(),
     };
-    match (names.is_empty(), guess.is_empty()) {
-        (true, _) => {
-            format!("there is no column `{name}`; name a table, as in from \"pendant/starts\"")
-        }
-        (_, true) => {
-            format!("there is no column `{name}`; the columns are {}", summarize_names(&names))
-        }
-        _ => format!(
-            "there is no column `{name}`; {guess}The columns are {}",
-            summarize_names(&names)
-        ),
+    if names.is_empty() {
+        format!("there is no column `{name}`; name a table, as in from \"pendant/starts\"")
+    } else if guess.is_empty() {
+        format!("there is no column `{name}`; the columns are {}", summarize_names(&names))
+    } else {
+        format!("there is no column `{name}`; {guess}The columns are {}", summarize_names(&names))
     }
 }
 

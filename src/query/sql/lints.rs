@@ -62,10 +62,7 @@ impl Linter<'_> {
     }
 
     fn check(&self, node: &Node) -> Result<()> {
-        node.children
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, _)| self.check_operand(node, index))?;
+        (0..node.children.len()).try_for_each(|index| self.check_operand(node, index))?;
         let Some((first, rest)) = node.children.split_first() else { return Ok(()) };
         let others: Vec<&Node> = match node.kind {
             Kind::Select { .. } => return self.check_stars(node),
@@ -96,10 +93,10 @@ impl Linter<'_> {
 
     fn check_sides(&self, left: &Node, right: &Node) -> Result<()> {
         // SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.
-        let earlier = match (is_comparison(left), is_comparison(right)) {
-            (true, _) => Some(left),
-            (_, true) => Some(&right.children[0]),
-            _ => None,
+        let earlier = if is_comparison(left) {
+            Some(left)
+        } else {
+            is_comparison(right).then(|| &right.children[0])
         };
         if let Some(earlier) = earlier {
             return Err(self.statement.tokens[earlier.span.end]

@@ -80,10 +80,10 @@ impl Scope {
             let owner = source.table.clone().zip(source.name.clone()).filter(|_| field.is_hidden);
             Some((binding(index, &field.name, owner.map(Into::into)), field.class.clone()))
         });
-        listed.or_else(|| match is_among(name, ROW_NUMBERS) {
-            true => sources.next().map(|(index, _)| (binding(index, "rowid", None), Class::Number)),
-            false => None,
-        })
+        if listed.is_some() || !is_among(name, ROW_NUMBERS) {
+            return listed;
+        }
+        sources.next().map(|(index, _)| (binding(index, "rowid", None), Class::Number))
     }
 
     fn alias(&self, name: &str) -> Option<usize> {

@@ -223,7 +223,7 @@ impl<'t> Writer<'t> {
             return self.hashed_select(&grouping);
         }
         let rows = self.clauses(select, &[Clause::From, Clause::Where, Clause::GroupBy]);
-        self.grouped_select(&grouping, rows, &|writer, value| {
+        self.grouped_select(&grouping, rows, |writer, value| {
             call(TWO_VALUES, &[writer.node(value)])
         })
     }
@@ -238,7 +238,7 @@ impl<'t> Writer<'t> {
         &mut self,
         grouping: &Grouping<'t>,
         groups: Tokens,
-        differs: &dyn Fn(&mut Self, &'t Node) -> Tokens,
+        differs: impl Fn(&mut Self, &'t Node) -> Tokens,
     ) -> Tokens {
         let select = grouping.select;
         let mut guards = |parts: &[Part<'t>]| {
@@ -326,7 +326,7 @@ impl<'t> Writer<'t> {
 
         let outer = self.substitutes.len();
         self.substitutes.extend(substitutes);
-        let tokens = self.grouped_select(grouping, groups.concat(), &|_, value| {
+        let tokens = self.grouped_select(grouping, groups.concat(), |_, value| {
             let test = tests.iter().find(|(node, _)| std::ptr::eq(*node, value));
             test.map(|(_, column)| column.clone()).unwrap_or_default()
         });

@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::error::{Error, Result};
 use crate::query::puzzles::messages;
 use crate::text::lines::single_line;
+use crate::text::parse::excerpt;
 
 /// SQL's keywords that are also the names of our columns, or likely names for a user's.
 const KEYWORD_NAMES: &str = "limit order group from set table index to check default";
@@ -54,7 +55,7 @@ impl SqlSource {
         let (before, after) = self.text.split_at(offset);
         let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
         let before = &before[before.ceil_char_boundary(before.len().saturating_sub(70))..];
-        let after = crate::text::parse::excerpt(after.lines().next().unwrap_or_default());
+        let after = excerpt(after.lines().next().unwrap_or_default());
         let [before, after] = [before, &after].map(single_line);
         self.error(format!("{message}\n  | {before}{after}\n  | {}^", " ".repeat(before.width())))
     }
@@ -333,5 +334,5 @@ pub(super) fn split_list(tokens: &[Token]) -> Vec<&[Token]> {
 /// As the user typed them.
 pub(super) fn text_of(tokens: &[Token]) -> String {
     let pieces = tokens.iter().flat_map(|it| [if it.follows_space { " " } else { "" }, &it.text]);
-    String::from_iter(pieces).trim().to_owned()
+    pieces.collect::<String>().trim().to_owned()
 }

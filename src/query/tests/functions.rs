@@ -14,10 +14,11 @@ fn a_moving_window_gives_what_its_rows_alone_do() {
         vec![Value::Whole(n), decimal(x), Value::Whole(random.int(0..=3))]
     };
     let (table, _, _folder) =
-        stored(&["n", "x", "w"], &Vec::from_iter((0..80).map(row)), Dialect::Comma);
+        stored(&["n", "x", "w"], &(0..80).map(row).collect::<Vec<_>>(), Dialect::Comma);
     let calls = "sum(x); sum(w); mean(x); mean(x, w); geomean(x); stdev(x); stdev(x, w); margin(x); median(x); \
                  median(x, w); percentile(x, 90, w); correl(x, w); slope(x, w); intercept(w, x); rsq(x, n)";
     for call in calls.split("; ") {
+        let mut has_number = false;
         for before in [0, 1, 5, 99] {
             let moving = format!(
                 "select {call} over (order by n rows {before} preceding) from t order by n"
@@ -25,8 +26,12 @@ fn a_moving_window_gives_what_its_rows_alone_do() {
             let alone = format!(
                 "select (select {call} from t where n between u.n - {before} and u.n) from t u order by n"
             );
-            assert_eq!(answer_to(&table, &moving), answer_to(&table, &alone), "{moving}");
+            let answer = answer_to(&table, &moving);
+            assert_eq!(answer, answer_to(&table, &alone), "{moving}");
+            has_number |= answer.iter().any(|row| row[0].number().is_some());
         }
+        // These values may be too skewed to have a margin.
+        assert!(has_number || call == "margin(x)", "{call}");
     }
 }
 
@@ -59,7 +64,7 @@ fn infinity_is_carried_through_every_function() {
         for ending in ["", "group by x > 0"] {
             let row = answer_to(&table, &format!("select {shown} from t {ending}")).remove(0);
             assert_eq!(
-                Vec::from_iter(row.iter().map(Value::to_string)).join(" "),
+                row.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
                 wanted,
                 "{shown}"
             );

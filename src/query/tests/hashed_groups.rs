@@ -1,6 +1,6 @@
 //! Hash aggregation against SQLite's own `GROUP BY`.
 
-use super::{rows_of, stored};
+use super::stored;
 use crate::query::{Catalog, QueryMode, QueryOptions, SqlSource, Value, engine, sql};
 use crate::results::{Dialect, Manifest};
 use crate::testing::Random;
@@ -102,7 +102,7 @@ fn hashed_groups_are_those_of_sqlites_own_sort() {
             let tactics = sql::Tactics { hashes_groups, copied: Vec::new() };
             let options = QueryOptions::quiet(&catalog, QueryMode::Answer);
             let answer = engine::run_with(tokens.clone(), Some(("t", &table)), options, tactics);
-            answer.map(|it| rows_of(&it)).map_err(|error| error.to_string())
+            answer.map(|it| it.all_rows().unwrap()).map_err(|error| error.to_string())
         });
         assert_eq!(hashed, sorted, "{statement}");
         let mut parsed = sql::Statement::parse(tokens).unwrap();

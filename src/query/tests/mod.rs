@@ -7,7 +7,6 @@ mod reference;
 mod syntax;
 
 use super::{Catalog, FOLDER, QueryMode, QueryOptions, Question, Table, TableWriter, Value};
-use crate::console::Verbosity;
 use crate::results::{Dialect, Drafts, Manifest, Output};
 
 /// `rows` as a CSV file in a folder of its own.
@@ -26,26 +25,18 @@ fn stored(
     (table, ready.remove(0).draft, folder)
 }
 
-fn rows_of(table: &Table) -> Vec<Vec<Value>> {
-    let mut scan = table.scan();
-    std::iter::from_fn(|| scan.advance().unwrap().then(|| scan.values())).collect()
-}
-
 fn ask(table: &Table, question: &Question) -> crate::error::Result<Table> {
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
     let catalog = Catalog::new(here, &manifest, here).expecting(["t"].into_iter());
     catalog.set(0, Ok(table.clone()));
-    let options = QueryOptions {
-        catalog: &catalog,
-        effort: QueryMode::Answer,
-        verbosity: Verbosity::Quiet,
-        name: "",
-    };
-    question.answer(options).map(Option::unwrap)
+    question.answer(QueryOptions::quiet(&catalog, QueryMode::Answer)).map(Option::unwrap)
 }
 
 fn answer_to(table: &Table, sql: &str) -> Vec<Vec<Value>> {
-    rows_of(&ask(table, &Question { sql: Some(sql.into()), ..Question::default() }).unwrap())
+    ask(table, &Question { sql: Some(sql.into()), ..Question::default() })
+        .unwrap()
+        .all_rows()
+        .unwrap()
 }
 
 fn decimal(x: Option<f64>) -> Value {

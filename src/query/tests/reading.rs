@@ -1,6 +1,6 @@
 //! The quick CSV reader against the tolerant one.
 
-use super::{decimal, rows_of, stored};
+use super::{decimal, stored};
 use crate::query::Value;
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -16,11 +16,13 @@ fn the_quick_reader_reads_what_the_tolerant_one_does() {
             vec![Value::Whole(random.int(-9..=1 << 62)), Value::Text(text), decimal(x)]
         };
         // Some are longer than the quick reader's buffer.
-        let rows = Vec::from_iter((0..random.pick(&[1, 20, 20, 5_000])).map(|_| row(&mut random)));
+        let rows: Vec<_> =
+            (0..random.pick(&[1, 20, 20, 5_000])).map(|_| row(&mut random)).collect();
         let dialect = random.pick(&[Dialect::Comma, Dialect::Semicolon]);
         let (intact, _, _folder) = stored(&["n", "text", "x"], &rows, dialect);
         let (edited, path, _folder) = stored(&["n", "text", "x"], &rows, dialect);
         std::fs::write(&path, [std::fs::read(&path).unwrap(), b"\n".to_vec()].concat()).unwrap();
-        assert!(rows_of(&intact) == rows && rows_of(&edited) == rows);
+        assert!(intact.is_intact() && !edited.is_intact());
+        assert!(intact.all_rows().unwrap() == rows && edited.all_rows().unwrap() == rows);
     }
 }

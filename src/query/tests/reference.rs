@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ask, decimal, rows_of, stored};
+use super::{ask, decimal, stored};
 use crate::query::{Question, Value};
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -35,7 +35,7 @@ const KEYS: [Of<Value>; 10] = [
     ("how_many(dice, 1)", |row| {
         Value::Whole(row.dice.iter().filter(|&&die| die == 1).count() as i64)
     }),
-    ("different(dice)", |row| Value::Whole(BTreeSet::from_iter(&row.dice).len() as i64)),
+    ("different(dice)", |row| Value::Whole(row.dice.iter().collect::<BTreeSet<_>>().len() as i64)),
     ("sum_of(dice)", |row| Value::Whole(row.dice.iter().sum())),
     ("sorted(dice)", |row| {
         let mut dice = row.dice.clone();
@@ -49,7 +49,7 @@ const KEYS: [Of<Value>; 10] = [
 ];
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let values = Vec::from_iter(values);
+    let values: Vec<_> = values.collect();
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
@@ -73,7 +73,7 @@ fn repeated(rows: &[&Row]) -> Vec<f64> {
 
 /// Of `x` against `a`.
 fn slope(rows: &[&Row]) -> Option<f64> {
-    let pairs = Vec::from_iter(rows.iter().filter_map(|row| Some((row.a as f64, row.x?))));
+    let pairs: Vec<_> = rows.iter().filter_map(|row| Some((row.a as f64, row.x?))).collect();
     let middle = mean(pairs.iter().map(|pair| pair.0))?;
     let squares: f64 = pairs.iter().map(|(a, _)| (a - middle).powi(2)).sum();
     (squares > 0.0).then(|| pairs.iter().map(|(a, x)| (a - middle) * x).sum::<f64>() / squares)
@@ -110,12 +110,14 @@ const AGGREGATES: [Aggregate; 17] = [
 fn random_questions_have_the_answers_of_plain_loops() {
     let mut random = Random::new(19);
     for round in 0..400 {
-        let mut rows = Vec::from_iter((0..random.size(1..=60)).map(|_| Row {
-            a: random.int(-1..=11),
-            x: (!random.one_in(6)).then(|| random.int(-12..=80) as f64 / 8.0),
-            weight: random.int(0..=3),
-            dice: (0..random.size(1..=3)).map(|_| random.pick(&[1, 2, 11, -1])).collect(),
-        }));
+        let mut rows: Vec<_> = (0..random.size(1..=60))
+            .map(|_| Row {
+                a: random.int(-1..=11),
+                x: (!random.one_in(6)).then(|| random.int(-12..=80) as f64 / 8.0),
+                weight: random.int(0..=3),
+                dice: (0..random.size(1..=3)).map(|_| random.pick(&[1, 2, 11, -1])).collect(),
+            })
+            .collect();
         // Rows in order take the path without a sort.
         if random.one_in(2) {
             rows.sort_by_key(|row| (row.a, row.weight));
@@ -124,13 +126,16 @@ fn random_questions_have_the_answers_of_plain_loops() {
             vec![Value::Whole(row.a), decimal(row.x), Value::Whole(row.weight), spelled(&row.dice)]
         };
         let dialect = random.pick(&[Dialect::Comma, Dialect::Semicolon]);
-        let (table, _, _folder) =
-            stored(&["a", "x", "weight", "dice"], &Vec::from_iter(rows.iter().map(cells)), dialect);
+        let (table, _, _folder) = stored(
+            &["a", "x", "weight", "dice"],
+            &rows.iter().map(cells).collect::<Vec<_>>(),
+            dialect,
+        );
 
         let (filter, aggregate, first) =
             (random.pick(&FILTERS), random.pick(&AGGREGATES), random.size(0..=9));
-        let keys =
-            Vec::from_iter((0..random.size(1..=3)).map(|place| KEYS[(first + place) % KEYS.len()]));
+        let keys: Vec<_> =
+            (0..random.size(1..=3)).map(|place| KEYS[(first + place) % KEYS.len()]).collect();
         let (by, across) =
             keys.split_at(keys.len() - usize::from(keys.len() > 1 && random.one_in(2)));
         let question = Question {
@@ -143,21 +148,20 @@ fn random_questions_have_the_answers_of_plain_loops() {
         };
 
         let values =
-            |keys: &[Of<Value>], row: &Row| Vec::from_iter(keys.iter().map(|key| key.1(row)));
+            |keys: &[Of<Value>], row: &Row| keys.iter().map(|key| key.1(row)).collect::<Vec<_>>();
         rows.retain(filter.1);
         let mut groups: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
         rows.iter().for_each(|row| groups.entry(values(by, row)).or_default().push(row));
-        let columns = BTreeSet::from_iter(rows.iter().map(|row| values(across, row)));
-        let found = rows_of(&ask(&table, &question).unwrap());
+        let columns: BTreeSet<_> = rows.iter().map(|row| values(across, row)).collect();
+        let found = ask(&table, &question).unwrap().all_rows().unwrap();
         assert_eq!(found.len(), groups.len(), "{round}: {question:?}");
         for (found, (key, group)) in found.iter().zip(groups) {
             assert_eq!((&found[..by.len()], found.len()), (&key[..], by.len() + columns.len()));
             for (found, column) in found[by.len()..].iter().zip(&columns) {
-                let rows = Vec::from_iter(
-                    group.iter().copied().filter(|row| values(across, row) == *column),
-                );
+                let rows: Vec<_> =
+                    group.iter().copied().filter(|row| values(across, row) == *column).collect();
                 let wanted =
-                    aggregate.1(&rows, &Vec::from_iter(rows.iter().filter_map(|row| row.x)));
+                    aggregate.1(&rows, &rows.iter().filter_map(|row| row.x).collect::<Vec<_>>());
                 let is_right = match (found.number(), wanted) {
                     (Some(found), Some(wanted)) => (found - wanted).abs() < 1e-9,
                     (found, wanted) => found == wanted,

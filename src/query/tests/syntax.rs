@@ -1,6 +1,6 @@
 //! Keywords as names, sort keys, and malformed SQL.
 
-use super::{answer_to, ask, decimal, rows_of, stored};
+use super::{answer_to, ask, decimal, stored};
 use crate::query::{Question, SqlSource, Value};
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -26,12 +26,15 @@ fn columns_may_be_named_like_keywords() {
 #[test]
 fn sorting_keeps_the_order_of_ties_and_puts_empty_cells_last() {
     let rows = [Some(2.0), None, Some(10.0), Some(2.0)];
-    let rows = Vec::from_iter((0..).zip(rows).map(|(n, x)| vec![Value::Whole(n), decimal(x)]));
+    let rows: Vec<_> = (0..).zip(rows).map(|(n, x)| vec![Value::Whole(n), decimal(x)]).collect();
     let (table, _, _folder) = stored(&["n", "x"], &rows, Dialect::Comma);
     for (sort, order) in [("x", [0, 3, 2, 1]), ("x desc", [2, 0, 3, 1])] {
         let question =
             Question { from: vec!["t".into()], sort: vec![sort.into()], ..Question::default() };
-        assert_eq!(rows_of(&ask(&table, &question).unwrap()), order.map(|n| rows[n].clone()));
+        assert_eq!(
+            ask(&table, &question).unwrap().all_rows().unwrap(),
+            order.map(|n| rows[n].clone())
+        );
     }
 }
 

@@ -2,7 +2,8 @@
 
 use rusqlite::types::ValueRef;
 
-use super::{Checked, Tally};
+use super::Tally;
+use crate::query::engine::arguments::Checked;
 use crate::query::value::Value;
 
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use rusqlite::types::ValueRef;
 
-use super::{Checked, Tally, exactly, ratio, whole};
-use crate::query::engine::arguments::number_of;
+use super::{Tally, exactly, ratio};
+use crate::query::engine::arguments::{Checked, integer_of, number_of};
 use crate::query::engine::exact::Sum;
 use crate::query::puzzles::messages;
 use crate::query::value::Value;
@@ -34,7 +34,7 @@ impl Tally for Total {
             Some(weight) if row.len() > 1 => self.weights.add([weight, sign.into()]),
             _ => self.weights.add([sign.into()]),
         }
-        self.decimals += sign * i64::from(whole(row[0]).is_none());
+        self.decimals += sign * i64::from(integer_of(row[0]).is_none());
         Ok(())
     }
 }

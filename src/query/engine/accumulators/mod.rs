@@ -17,11 +17,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use rusqlite::types::ValueRef;
 
-use super::arguments::number_of;
+use super::arguments::{Checked, integer_of, number_of};
 use super::exact::Small;
-
-/// A value, or what is wrong with the arguments.
-type Checked<T> = Result<T, String>;
 
 pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
     /// Whether it passes over a row that has an empty argument.
@@ -41,11 +38,6 @@ pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
     }
 }
 
-#[inline]
-fn whole(value: ValueRef) -> Option<i64> {
-    if let ValueRef::Integer(number) = value { Some(number) } else { None }
-}
-
 /// `None` for infinity.
 #[inline]
 fn exactly(value: ValueRef) -> Checked<Option<Small>> {
@@ -63,7 +55,7 @@ fn times(row: &[ValueRef], place: usize) -> Checked<i64> {
     }
     match number_of(row[place])? {
         weight @ 0.0..9e18 if weight.fract() == 0.0 => {
-            Ok(whole(row[place]).unwrap_or(weight as i64))
+            Ok(integer_of(row[place]).unwrap_or(weight as i64))
         }
         weight => Err(format!(
             "counts each row as often as its weight says, which cannot be {weight}; give whole \

@@ -2,7 +2,8 @@
 
 use rusqlite::types::ValueRef;
 
-use super::{Checked, Tally, exactly, ratio, times};
+use super::{Tally, exactly, ratio, times};
+use crate::query::engine::arguments::Checked;
 use crate::query::engine::exact::{Exact, Small, Sum};
 use crate::query::value::Value;
 use crate::statistics;

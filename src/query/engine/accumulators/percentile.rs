@@ -7,8 +7,8 @@ use std::collections::btree_map::Entry;
 use rusqlite::types::ValueRef;
 use rustc_hash::FxHashMap;
 
-use super::{Checked, Tally, times};
-use crate::query::engine::arguments::number_of;
+use super::{Tally, times};
+use crate::query::engine::arguments::{Checked, number_of};
 use crate::query::value::Value;
 use crate::statistics::PercentileRank;
 use crate::text::format::with_thousands_separators;
