@@ -14,7 +14,7 @@ use crate::results::Across;
 use crate::text::format::with_thousands_separators;
 
 /// `added` are the keys that may have to be kept apart. `None` if the question is only being checked, since the columns depend on the rows.
-pub fn spread(
+pub fn pivot(
     select: Select,
     added: Vec<Term>,
     across: &Term,
@@ -23,14 +23,15 @@ pub fn spread(
 ) -> Result<Option<Table>> {
     let Select { filter, by, show, sort, limit } = select;
     let by = [by, vec![across.clone()]].concat();
-    let mut both = Select { filter, by, show: show.clone(), ..Select::default() };
-    let long = both.run_apart(added, from, options)?;
+    let mut grouped = Select { filter, by, show: show.clone(), ..Select::default() };
+    let long = grouped.run_with_implicit_keys(added, from, options)?;
     if options.effort == QueryMode::Check {
         return Ok(None);
     }
-    let keys = both.by.len() - 1;
-    let by = &both.by[..keys];
-    let values = values_of(&long, keys, (MAX_COLUMNS - keys.min(MAX_COLUMNS)) / show.len().max(1))?;
+    let keys = grouped.by.len() - 1;
+    let by = &grouped.by[..keys];
+    let values =
+        distinct_values(&long, keys, (MAX_COLUMNS - keys.min(MAX_COLUMNS)) / show.len().max(1))?;
     let (Some(values), [_, ..]) = (values, &show[..]) else {
         return Err(across.error(format!(
             "this needs something to `show`, in at most {} columns; swap it with `by`, keep fewer \
@@ -39,18 +40,18 @@ pub fn spread(
         )));
     };
     // A combination that has no rows has a count of 0, and no mean.
-    let never = "0".into();
+    let always_false = "0".into();
     let counts: Vec<_> = show.iter().cloned().chain([Term::count()]).collect();
-    let of_no_rows =
-        Select { filter: Some(&never), show: counts, ..Select::default() }.run(from, options)?;
+    let empty_group = Select { filter: Some(&always_false), show: counts, ..Select::default() }
+        .run(from, options)?;
     let blank =
         |(term, value): (&Term, Value)| if term.is_aggregate() { value } else { Value::Empty };
-    let blank: Vec<_> = show.iter().zip(of_no_rows.all_rows()?.concat()).map(blank).collect();
+    let blank: Vec<_> = show.iter().zip(empty_group.all_rows()?.concat()).map(blank).collect();
     let columns = by.iter().map(|term| (term.name.clone(), term.meaning.clone()));
-    let spread = values
+    let headings = values
         .iter()
         .flat_map(|value| show.iter().map(|term| heading(across, value, term, show.len())));
-    let mut wide = TableWriter::new(columns.chain(spread));
+    let mut wide = TableWriter::new(columns.chain(headings));
     let mut row: Option<Vec<Value>> = None;
     let mut scan = long.scan();
     while scan.advance()? {
@@ -70,11 +71,11 @@ pub fn spread(
     if wide.rows() == 0 {
         return Ok(Some(long));
     }
-    let spread = values.iter().flat_map(|value| {
-        let across = Across { value: name_of(value), words: across.words() };
+    let pivoted = values.iter().flat_map(|value| {
+        let across = Across { value: value_name(value), words: across.words() };
         show.iter().map(move |term| term.origin(Some(across.clone())))
     });
-    let origins = by.iter().map(|term| term.origin(None)).chain(spread);
+    let origins = by.iter().map(|term| term.origin(None)).chain(pivoted);
     wide.columns.iter_mut().zip(origins).for_each(|(column, origin)| column.origin = Some(origin));
     // Whether a column has decimals is the same for every value.
     for (column, long) in
@@ -96,16 +97,16 @@ pub fn spread(
 }
 
 /// The different values of a column in order, unless there are more than `most`.
-fn values_of(table: &Table, column: usize, most: usize) -> Result<Option<Vec<Value>>> {
+fn distinct_values(table: &Table, column: usize, max: usize) -> Result<Option<Vec<Value>>> {
     let mut values = BTreeSet::new();
     let mut scan = table.scan();
-    while values.len() <= most && scan.advance()? {
+    while values.len() <= max && scan.advance()? {
         values.insert(scan.value(column));
     }
-    Ok((values.len() <= most).then(|| values.into_iter().collect()))
+    Ok((values.len() <= max).then(|| values.into_iter().collect()))
 }
 
-fn name_of(value: &Value) -> String {
+fn value_name(value: &Value) -> String {
     if *value == Value::Empty { "empty".into() } else { value.to_string() }
 }
 
@@ -113,16 +114,16 @@ fn name_of(value: &Value) -> String {
 fn heading(
     across: &Term,
     value: &Value,
-    shown: &Term,
-    all_shown: usize,
+    term: &Term,
+    term_count: usize,
 ) -> (String, Option<String>) {
-    let value = name_of(value);
-    let name = if all_shown == 1 { value.clone() } else { format!("{value}_{}", shown.name) };
-    let label = label_of(&shown.name, shown.meaning.as_deref());
-    let whose = if value.starts_with(char::is_alphabetic) {
+    let value = value_name(value);
+    let name = if term_count == 1 { value.clone() } else { format!("{value}_{}", term.name) };
+    let label = label_of(&term.name, term.meaning.as_deref());
+    let qualifier = if value.starts_with(char::is_alphabetic) {
         value
     } else {
         format!("{} = {value}", across.name)
     };
-    (name, Some(format!("{label}, for {whose}.")))
+    (name, Some(format!("{label}, for {qualifier}.")))
 }

@@ -24,16 +24,16 @@ pub struct AnswerCache {
 }
 
 /// Where one answer is, or would be.
-pub(super) struct Entry(PathBuf);
+pub(super) struct CacheEntry(PathBuf);
 
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct CachedAnswer {
     warnings: Vec<String>,
-    rows: Vec<Vec<Cell>>,
+    rows: Vec<Vec<CachedValue>>,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Cell {
+enum CachedValue {
     Empty,
     Whole(i64),
     /// Its bits, since JSON has no infinity.
@@ -43,7 +43,8 @@ enum Cell {
 
 /// Identifies a question, and all that it can see of its tables.
 pub(super) fn checksum(question: &str, tables: &[&Table]) -> Option<Checksum> {
-    let tables: Vec<Checksum> = tables.iter().map(|it| it.checksum()).collect::<Option<_>>()?;
+    let tables: Vec<Checksum> =
+        tables.iter().map(|table| table.checksum()).collect::<Option<_>>()?;
     Some(Checksum::of(format!("{:?}", (VERSION, question, tables))))
 }
 
@@ -52,11 +53,11 @@ impl AnswerCache {
         Self { folder, used: Mutex::default() }
     }
 
-    pub(super) fn entry(&self, statement: &str, tables: &[&Table]) -> Option<Entry> {
+    pub(super) fn entry(&self, statement: &str, tables: &[&Table]) -> Option<CacheEntry> {
         tables.iter().find(|table| table.rows() >= MIN_ROWS_READ)?;
         let path = self.folder.join(checksum(statement, tables)?.to_string());
         self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
-        Some(Entry(path))
+        Some(CacheEntry(path))
     }
 
     /// Removes the answers that nothing has asked for since it was opened.
@@ -70,7 +71,7 @@ impl AnswerCache {
     }
 }
 
-impl Entry {
+impl CacheEntry {
     /// `columns` has the names and meanings of the answer's.
     pub fn load(&self, columns: Vec<(String, Option<String>)>) -> Option<Table> {
         let text = std::fs::read_to_string(&self.0).ok()?;
@@ -78,12 +79,12 @@ impl Entry {
         if checksum != Checksum::of(json).to_string() {
             return None;
         }
-        let Contents { warnings, rows } = serde_json::from_str(json).ok()?;
+        let CachedAnswer { warnings, rows } = serde_json::from_str(json).ok()?;
         let value = |cell| match cell {
-            Cell::Empty => Value::Empty,
-            Cell::Whole(number) => Value::Whole(number),
-            Cell::Decimal(bits) => Value::Decimal(f64::from_bits(bits)),
-            Cell::Text(text) => Value::Text(text),
+            CachedValue::Empty => Value::Empty,
+            CachedValue::Whole(number) => Value::Whole(number),
+            CachedValue::Decimal(bits) => Value::Decimal(f64::from_bits(bits)),
+            CachedValue::Text(text) => Value::Text(text),
         };
         let mut answer = TableWriter::new(columns);
         for row in rows {
@@ -101,13 +102,13 @@ impl Entry {
 
 fn write(path: &Path, answer: &Table) -> Option<()> {
     let cell = |value| match value {
-        Value::Empty => Cell::Empty,
-        Value::Whole(number) => Cell::Whole(number),
-        Value::Decimal(number) => Cell::Decimal(number.to_bits()),
-        Value::Text(text) => Cell::Text(text),
+        Value::Empty => CachedValue::Empty,
+        Value::Whole(number) => CachedValue::Whole(number),
+        Value::Decimal(number) => CachedValue::Decimal(number.to_bits()),
+        Value::Text(text) => CachedValue::Text(text),
     };
     let rows = answer.all_rows().ok()?.into_iter().map(|row| row.into_iter().map(cell).collect());
-    let contents = Contents { warnings: answer.warnings.clone(), rows: rows.collect() };
+    let contents = CachedAnswer { warnings: answer.warnings.clone(), rows: rows.collect() };
     let json = serde_json::to_string(&contents).ok()?;
     std::fs::create_dir_all(path.parent()?).ok()?;
     std::fs::write(path, format!("{}\n{json}", Checksum::of(&json))).ok()

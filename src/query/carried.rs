@@ -1,7 +1,7 @@
 //! The columns that a table carries from a user's file. They are stored as text, and count as
 //! numbers where they hold nothing else.
 
-use super::scan::is_none_mark;
+use super::scan::is_missing_marker;
 use super::table::Table;
 use crate::error::Result;
 use crate::results::CellType;
@@ -13,38 +13,38 @@ const MAX_DIGITS_AFTER_PLUS: usize = 7;
 
 /// What the cells of a column have shown so far.
 #[derive(Default)]
-struct Evidence {
+struct TypeInference {
     has_text: bool,
-    has_none_mark: bool,
+    has_missing_marker: bool,
     has_number: bool,
     has_decimal: bool,
     has_point: bool,
     has_decimal_comma: bool,
     /// As in `1,000`, which may be one or a thousand.
-    has_doubtful_comma: bool,
+    has_ambiguous_comma: bool,
 }
 
-impl Evidence {
+impl TypeInference {
     fn add(&mut self, cell: &str) {
         match number_type(cell) {
             _ if cell.is_empty() => {}
-            _ if is_none_mark(cell) => self.has_none_mark = true,
+            _ if is_missing_marker(cell) => self.has_missing_marker = true,
             CellType::Text => self.has_text = true,
             cell_type => {
-                let is_doubtful = ambiguous_mark(cell) == Some(',');
+                let is_ambiguous = ambiguous_mark(cell) == Some(',');
                 self.has_number = true;
                 self.has_decimal |= cell_type == CellType::Decimal;
                 self.has_point |= cell.contains('.');
-                self.has_decimal_comma |= cell.contains(',') && !is_doubtful;
-                self.has_doubtful_comma |= is_doubtful;
+                self.has_decimal_comma |= cell.contains(',') && !is_ambiguous;
+                self.has_ambiguous_comma |= is_ambiguous;
             }
         }
     }
 
     fn cell_type(&self) -> CellType {
-        let has_comma = self.has_decimal_comma || self.has_doubtful_comma;
+        let has_comma = self.has_decimal_comma || self.has_ambiguous_comma;
         let is_unclear = has_comma && (self.has_point || !self.has_decimal_comma);
-        if self.has_text || is_unclear || self.has_none_mark && !self.has_number {
+        if self.has_text || is_unclear || self.has_missing_marker && !self.has_number {
             CellType::Text
         } else if self.has_decimal {
             CellType::Decimal
@@ -79,23 +79,24 @@ fn number_type(cell: &str) -> CellType {
 
 impl Table {
     /// A column whose header is that of an identifier stays text.
-    pub(super) fn with_carried_numbers(mut self) -> Result<Self> {
+    pub(super) fn infer_carried_types(mut self) -> Result<Self> {
         let carried = self.columns.iter().enumerate().filter(|(_, column)| {
             column.meaning.is_none()
                 && column.cell_type == CellType::Text
                 && Heading::of(column.name.trim_start_matches("input_")).is_none()
         });
-        let mut columns: Vec<_> = carried.map(|(index, _)| (index, Evidence::default())).collect();
+        let mut columns: Vec<_> =
+            carried.map(|(index, _)| (index, TypeInference::default())).collect();
         let mut scan = self.scan();
-        let is_there = !self.lacks_a_file();
-        while is_there && !columns.is_empty() && scan.advance()? {
-            columns.retain_mut(|(index, evidence)| {
-                evidence.add(&scan.cell(*index).text);
-                !evidence.has_text
+        let has_files = !self.lacks_a_file();
+        while has_files && !columns.is_empty() && scan.advance()? {
+            columns.retain_mut(|(index, inference)| {
+                inference.add(&scan.cell(*index).text);
+                !inference.has_text
             });
         }
-        for (index, evidence) in columns {
-            self.columns[index].cell_type = evidence.cell_type();
+        for (index, inference) in columns {
+            self.columns[index].cell_type = inference.cell_type();
         }
         Ok(self)
     }
@@ -105,7 +106,7 @@ impl Table {
 #[test]
 fn a_column_holds_numbers_if_it_holds_nothing_else() {
     use CellType::{Decimal, Text, Whole};
-    for (cells, wanted) in [
+    for (cells, expected) in [
         ("3;n/a;NA;#N/A;-;;-12;+4;0", Whole),
         ("12345678901234567890123", Whole),
         ("0.25;9.5e-05;1E3;.5;0.333333333333333314829616256247", Decimal),
@@ -119,8 +120,8 @@ fn a_column_holds_numbers_if_it_holds_nothing_else() {
         ("1e999", Text),
         ("1;2 kg", Text),
     ] {
-        let mut evidence = Evidence::default();
-        cells.split(';').for_each(|cell| evidence.add(cell));
-        assert_eq!(evidence.cell_type(), wanted, "{cells}");
+        let mut inference = TypeInference::default();
+        cells.split(';').for_each(|cell| inference.add(cell));
+        assert_eq!(inference.cell_type(), expected, "{cells}");
     }
 }

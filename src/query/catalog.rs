@@ -29,41 +29,42 @@ pub struct Catalog<'a> {
     /// Where paths to other results folders start.
     base: PathBuf,
     /// The user's own tables by name. Reading one waits until it is made, or known to fail.
-    own: Arc<[(String, OnceLock<Readable>)]>,
+    user_tables: Arc<[(String, OnceLock<UserTableResult>)]>,
     /// How many of those may be read.
-    visible: usize,
+    visible_count: usize,
     /// The experiments' tables, so that each file is checked only once.
-    found: Arc<Mutex<HashMap<String, Table>>>,
+    experiment_tables: Arc<Mutex<HashMap<String, Table>>>,
     cache: Option<&'a AnswerCache>,
 }
 
 /// A table, or why it cannot be read.
-type Readable = Result<Table, &'static str>;
+type UserTableResult = Result<Table, &'static str>;
 
-const BELOW: &str = "a table can read only those above it; move it up";
+const DEFINED_LATER: &str = "a table can read only those above it; move it up";
 
-fn same(a: &str, b: &str) -> bool {
+fn eq_ignore_case(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
 }
 
 /// The name of the table that a path from `base` leads to, if that is in the results folder `dir`.
 pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
     // Neither need be there yet.
-    let real = |path: &Path| {
+    let canonical = |path: &Path| {
         let path = std::path::absolute(path).ok()?;
-        path.ancestors()
-            .find_map(|it| Some(it.canonicalize().ok()?.join(path.strip_prefix(it).ok()?)))
+        path.ancestors().find_map(|parent| {
+            Some(parent.canonicalize().ok()?.join(path.strip_prefix(parent).ok()?))
+        })
     };
     if !Catalog::is_path(path) {
         return None;
     }
-    let inside = real(&base.join(expand_home(path.into()).ok()?))?
-        .strip_prefix(real(dir)?)
+    let inside = canonical(&base.join(expand_home(path.into()).ok()?))?
+        .strip_prefix(canonical(dir)?)
         .ok()?
         .with_extension("");
     // A copy of the folder may be kept inside it.
-    let mut between = inside.ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
-    let is_in_another = between.any(|it| dir.join(it).join(manifest::FILE_NAME).is_file());
+    let mut between = inside.ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty());
+    let is_in_another = between.any(|parent| dir.join(parent).join(manifest::FILE_NAME).is_file());
     (!is_in_another).then(|| inside.to_string_lossy().replace('\\', "/"))
 }
 
@@ -74,19 +75,19 @@ impl<'a> Catalog<'a> {
             experiments: ExperimentResults::all(dir, manifest).into(),
             dir,
             base: base.to_owned(),
-            own: Arc::default(),
-            visible: 0,
-            found: Arc::default(),
+            user_tables: Arc::default(),
+            visible_count: 0,
+            experiment_tables: Arc::default(),
             cache: None,
         }
     }
 
     /// Knows every table of a finished folder.
     pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
-        let names = manifest.tables.iter().map(|own| &*own.name);
+        let names = manifest.tables.iter().map(|record| &*record.name);
         let catalog = Self::new(dir, manifest, base).expecting(names);
-        for (index, own) in manifest.tables.iter().enumerate() {
-            let table = Table::of_record(dir, manifest, FOLDER, own);
+        for (index, record) in manifest.tables.iter().enumerate() {
+            let table = Table::of_record(dir, manifest, FOLDER, record);
             catalog.set(index, table.ok_or("the last run did not make it; run its config"));
         }
         catalog
@@ -94,18 +95,18 @@ impl<'a> Catalog<'a> {
 
     /// With the user's own tables of these names, each of which must be [set](Self::set) in time.
     pub fn expecting<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
-        let own: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
-        Self { visible: own.len(), own, ..self }
+        let user_tables: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
+        Self { visible_count: user_tables.len(), user_tables, ..self }
     }
 
     /// Notes one of the user's own tables, or why it cannot be read. Only the first call counts.
-    pub fn set(&self, index: usize, table: Readable) {
-        self.own[index].1.get_or_init(|| table);
+    pub fn set(&self, index: usize, table: UserTableResult) {
+        self.user_tables[index].1.get_or_init(|| table);
     }
 
     /// As the user's own table at this index sees it.
     pub fn above(&self, index: usize) -> Self {
-        Self { visible: index, ..self.clone() }
+        Self { visible_count: index, ..self.clone() }
     }
 
     pub fn with_cache(&self, cache: &'a AnswerCache) -> Self {
@@ -123,46 +124,58 @@ impl<'a> Catalog<'a> {
 
     /// Whether one of the names is that of a table whose files are no longer where they were.
     pub fn has_lost_any(&self, names: &[String]) -> bool {
-        names.iter().any(|name| self.find(name).map_or(Self::is_path(name), |it| it.lacks_a_file()))
+        names
+            .iter()
+            .any(|name| self.find(name).map_or(Self::is_path(name), |table| table.lacks_a_file()))
     }
 
     /// The experiments that the config has, or all if it has none of them.
-    pub(super) fn current(&self, wanted: impl Fn(&ExperimentResults) -> bool) -> Vec<ExperimentResults<'a>> {
-        let all: Vec<_> = self.experiments.iter().filter(|it| wanted(it)).cloned().collect();
-        let has_some = all.iter().any(|stored| stored.record.in_config);
-        all.into_iter().filter(|stored| stored.record.in_config || !has_some).collect()
+    pub(super) fn current(
+        &self,
+        predicate: impl Fn(&ExperimentResults) -> bool,
+    ) -> Vec<ExperimentResults<'a>> {
+        let all: Vec<_> =
+            self.experiments.iter().filter(|results| predicate(results)).cloned().collect();
+        let has_some = all.iter().any(|results| results.record.in_config);
+        all.into_iter().filter(|results| results.record.in_config || !has_some).collect()
     }
 
     /// The name of every table that is worth listing.
     pub fn names(&self) -> Vec<String> {
         let current = self.current(|_| true);
         let mut names = Vec::new();
-        for stored in self.experiments.iter() {
-            let family = stored.record.family();
-            names.extend(stored.record.tables.iter().map(|it| format!("{family}/{}", it.name)));
+        for results in self.experiments.iter() {
+            let family = results.record.family();
+            names.extend(
+                results.record.tables.iter().map(|table| format!("{family}/{}", table.name)),
+            );
         }
         let mut seen = std::collections::HashSet::new();
         names.retain(|name| seen.insert(name.clone()));
         let comparisons = Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &current, 2));
         names.extend(comparisons.map(|table| table.name));
-        let own = self.own[..self.visible].iter().filter(|(_, table)| table.wait().is_ok());
-        names.extend(own.map(|(name, _)| name.clone()));
+        let user_tables =
+            self.user_tables[..self.visible_count].iter().filter(|(_, table)| table.wait().is_ok());
+        names.extend(user_tables.map(|(name, _)| name.clone()));
         names
     }
 
     pub fn find(&self, name: &str) -> Result<Table> {
         let name = name.trim().replace('\\', "/");
         if Self::is_path(&name) {
-            return self.find_elsewhere(&name);
+            return self.find_in_other_folder(&name);
         }
-        let own_name = name.strip_prefix(&format!("{FOLDER}/")).unwrap_or(&name);
-        if let Some(index) = self.own.iter().position(|(known, _)| same(known, own_name)) {
-            let (name, table) = &self.own[index];
-            let table = if index < self.visible { table.wait().clone() } else { Err(BELOW) };
+        let user_table_name = name.strip_prefix(&format!("{FOLDER}/")).unwrap_or(&name);
+        if let Some(index) =
+            self.user_tables.iter().position(|(known, _)| eq_ignore_case(known, user_table_name))
+        {
+            let (name, table) = &self.user_tables[index];
+            let table =
+                if index < self.visible_count { table.wait().clone() } else { Err(DEFINED_LATER) };
             return table
                 .map_err(|why| Error::new(format!("the table `{name}` cannot be read: {why}")));
         }
-        let known = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.experiment_tables.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(table) = known().get(&name) {
             return Ok(table.clone());
         }
@@ -170,21 +183,23 @@ impl<'a> Catalog<'a> {
             Some((experiment, table)) => self.find_stored(experiment, &table.to_lowercase()),
             None => {
                 let all = self.current(|_| true);
-                let mut tables = Kind::ALL.iter().filter_map(|&it| kind_comparison(it, &all, 1));
-                tables.find(|table| same(&table.name, &name))
+                let mut tables =
+                    Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &all, 1));
+                tables.find(|table| eq_ignore_case(&table.name, &name))
             }
         };
-        let table = found.ok_or_else(|| self.unknown(&name))?.with_carried_numbers()?;
+        let table = found.ok_or_else(|| self.unknown_table_error(&name))?.infer_carried_types()?;
         Ok(known().entry(name).or_insert(table).clone())
     }
 
     /// `experiment` may also be a family, or one of its members.
     fn find_stored(&self, experiment: &str, table: &str) -> Option<Table> {
-        let members = self.current(|it| {
-            same(it.record.family(), experiment) || same(&it.record.name, experiment)
+        let members = self.current(|results| {
+            eq_ignore_case(results.record.family(), experiment)
+                || eq_ignore_case(&results.record.name, experiment)
         });
         let first = members.first()?.record;
-        let mut found = if same(&first.name, experiment) {
+        let mut found = if eq_ignore_case(&first.name, experiment) {
             members[0].table_with_costs(table)?
         } else {
             let table = if table == COMPARISON { SUMMARY } else { table };
@@ -198,10 +213,11 @@ impl<'a> Catalog<'a> {
         Some(found).filter(|found| !found.columns.is_empty())
     }
 
-    fn unknown(&self, name: &str) -> Error {
+    fn unknown_table_error(&self, name: &str) -> Error {
         let names = self.names();
-        let of_experiment =
-            |known: &&String| known.split('/').next().is_some_and(|it| same(it, name));
+        let of_experiment = |known: &&String| {
+            known.split('/').next().is_some_and(|first| eq_ignore_case(first, name))
+        };
         let nearest = names.iter().find(of_experiment).map(String::as_str);
         let known: Vec<_> = names.iter().map(String::as_str).collect();
         let guess = nearest.or_else(|| closest_match(name, &known));
@@ -225,17 +241,17 @@ impl<'a> Catalog<'a> {
         Error::new(format!("there is no table \"{}\"; {fix}{long}", excerpt(name)))
     }
 
-    fn find_elsewhere(&self, typed: &str) -> Result<Table> {
-        if let Some(name) = name_within(self.dir, &self.base, typed) {
-            return Ok(self.find(&name)?.named_after(self.dir));
+    fn find_in_other_folder(&self, written_path: &str) -> Result<Table> {
+        if let Some(name) = name_within(self.dir, &self.base, written_path) {
+            return Ok(self.find(&name)?.prefixed_with_folder(self.dir));
         }
-        let path = self.base.join(expand_home(typed.into()).map_err(Error::new)?);
+        let path = self.base.join(expand_home(written_path.into()).map_err(Error::new)?);
         let mut folders = path.ancestors().skip(1).take(3);
         let Some(dir) = folders.find(|dir| dir.join(manifest::FILE_NAME).is_file()) else {
             let cause =
                 if path.exists() { "it is in no results folder" } else { "there is no such file" };
-            let here = &typed[..typed.len().saturating_sub(".csv".len())];
-            let fix = match self.names().into_iter().find(|name| same(name, here)) {
+            let here = &written_path[..written_path.len().saturating_sub(".csv".len())];
+            let fix = match self.names().into_iter().find(|name| eq_ignore_case(name, here)) {
                 Some(name) => format!("for this folder's table, write \"{name}\""),
                 None => "give the path of a table that puzzlelab wrote, from the config's folder"
                     .to_owned(),
@@ -248,25 +264,26 @@ impl<'a> Catalog<'a> {
         let mut table =
             found.map_err(|cause| Error::new(format!("in {}, {cause}", dir.display())))?;
         table.warnings.clear();
-        let folder = Path::new(typed).ancestors().nth(inside.components().count());
+        let folder = Path::new(written_path).ancestors().nth(inside.components().count());
         table.parts.iter_mut().for_each(|part| part.other_folder = folder.map(Path::to_owned));
-        Ok(table.named_after(dir))
+        Ok(table.prefixed_with_folder(dir))
     }
 
     /// The rows of each, behind a column that says whose they are.
     pub(super) fn stack(tables: Vec<Table>) -> Result<Table, (usize, String)> {
-        let names =
-            |table: &Table| table.visible_columns().map(|it| it.name.clone()).collect::<Vec<_>>();
+        let names = |table: &Table| {
+            table.visible_columns().map(|column| column.name.clone()).collect::<Vec<_>>()
+        };
         let first = &tables[0];
         let mut labels = Vec::new();
-        for (place, table) in tables.iter().enumerate() {
+        for (index, table) in tables.iter().enumerate() {
             if (first.kind.is_none() || first.kind != table.kind) && names(first) != names(table) {
                 let cause = format!(
                     "\"{}\" is not the same kind of table as \"{}\"; list tables that have the \
                      same columns, or join them with `sql`",
                     table.name, first.name
                 );
-                return Err((place, cause));
+                return Err((index, cause));
             }
             let label = match table.name.rsplit_once('/') {
                 Some((experiment, _)) if table.kind.is_some() => experiment.to_owned(),
@@ -276,19 +293,21 @@ impl<'a> Catalog<'a> {
                 let cause = format!(
                     "two of these would both be called `{label}`; remove one, or rename a folder"
                 );
-                return Err((place, cause));
+                return Err((index, cause));
             }
             labels.push(label);
         }
         let name = first.name.clone();
-        let labelled =
-            tables.into_iter().zip(&labels).map(|(it, label)| it.behind_experiment(label));
+        let labelled = tables
+            .into_iter()
+            .zip(&labels)
+            .map(|(table, label)| table.with_experiment_column(label));
         Ok(Table::stacked(&name, labelled.collect()))
     }
 }
 
 impl Table {
-    fn named_after(self, dir: &Path) -> Self {
+    fn prefixed_with_folder(self, dir: &Path) -> Self {
         let folder = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
         let folder = folder.file_name().unwrap_or_default().to_string_lossy();
         Self { name: format!("{folder}/{}", self.name), ..self }

@@ -14,12 +14,19 @@ pub struct Column {
     /// Whether `*` leaves it out.
     pub is_hidden: bool,
     /// Whether it leaves out unsolved starts, of which some strategies have more than others.
-    pub favours_giving_up: bool,
+    pub has_survivorship_bias: bool,
 }
 
 impl Column {
     pub(super) fn new(name: String, cell_type: CellType, meaning: Option<String>) -> Self {
-        Self { name, cell_type, meaning, origin: None, is_hidden: false, favours_giving_up: false }
+        Self {
+            name,
+            cell_type,
+            meaning,
+            origin: None,
+            is_hidden: false,
+            has_survivorship_bias: false,
+        }
     }
 
     /// Its name in `show`, which is its own unless `across` made it.

@@ -43,7 +43,8 @@ impl Table {
             part.slots.extend(extras.iter().map(|(_, slot)| slot.clone()));
             part.searches = Some(searches.clone());
         }
-        self.columns.extend(extras.into_iter().map(|(it, _)| Column { is_hidden: true, ..it }));
+        self.columns
+            .extend(extras.into_iter().map(|(extra, _)| Column { is_hidden: true, ..extra }));
         self
     }
 }

@@ -9,17 +9,18 @@ use crate::results::{
     StagedFile, TableDraft, path_in,
 };
 
-const ROWS_AT_ONCE: u64 = 256;
+const ROWS_PER_BATCH: u64 = 256;
 
 impl Table {
     pub fn schema(&self, name: &str) -> Result<Schema> {
         let mut schema = Schema::new(name, &[]);
         self.columns.iter().for_each(|column| schema.push(&column.name, column.cell_type));
         let is_text = |&index: &usize| self.columns[index].cell_type == CellType::Text;
-        let texts: Vec<_> = (0..self.columns.len()).filter(is_text).collect();
+        let text_columns: Vec<_> = (0..self.columns.len()).filter(is_text).collect();
         let mut scan = self.scan();
-        while !texts.is_empty() && !schema.needs_bom && scan.advance()? {
-            schema.needs_bom = texts.iter().any(|&column| !scan.cell(column).text.is_ascii());
+        while !text_columns.is_empty() && !schema.needs_bom && scan.advance()? {
+            schema.needs_bom =
+                text_columns.iter().any(|&column| !scan.cell(column).text.is_ascii());
         }
         Ok(schema)
     }
@@ -35,11 +36,11 @@ impl Table {
         while scan.advance()? {
             match &scan.cells()[..] {
                 // An empty line would be no row to most readers.
-                [alone] if alone.text.is_empty() => drop(rows.text("\"\"")),
+                [only] if only.text.is_empty() => drop(rows.text("\"\"")),
                 cells => cells.iter().for_each(|cell| cell.write(&mut rows)),
             }
             rows.end();
-            if rows.count() == ROWS_AT_ONCE {
+            if rows.count() == ROWS_PER_BATCH {
                 write(&rows)?;
                 rows.clear();
             }
@@ -71,16 +72,16 @@ impl Table {
     ) -> Result<(Self, DefinitionRecord, Vec<StagedFile>)> {
         let drafted =
             self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
-        let mut ready = StagedFile::table(&drafted, FileRole::Drawn, None);
+        let mut staged = StagedFile::table(&drafted, FileRole::Drawn, None);
         let meanings = self.columns.iter().map(|column| column.meaning.clone());
-        let files = ready.iter().map(|ready| &ready.record);
+        let files = staged.iter().map(|staged| &staged.record);
         let stored = Self {
             key_columns: self.key_columns,
             added_columns: self.added_columns,
             columns: self.columns.clone(),
-            ..Self::of_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
+            ..Self::from_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
         };
-        for StagedFile { record, .. } in &mut ready {
+        for StagedFile { record, .. } in &mut staged {
             record.path = path_in(Some(folder), &record.path);
         }
         let record = DefinitionRecord {
@@ -93,6 +94,6 @@ impl Table {
             schema: Some(drafted.schema),
             ..DefinitionRecord::default()
         };
-        Ok((stored, record, ready))
+        Ok((stored, record, staged))
     }
 }

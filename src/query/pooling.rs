@@ -24,37 +24,39 @@ pub fn is_seed(column: &Column) -> bool {
     column.meaning.as_ref().is_some_and(|meaning| *meaning == meaning_of_key("seed"))
 }
 
-fn tells_apart(column: &Column) -> bool {
+fn is_implicit_key(column: &Column) -> bool {
     column.name == EXPERIMENT.0
-        || SERIES_COLUMNS.iter().any(|[_, own]| column.name == *own)
+        || SERIES_COLUMNS.iter().any(|[_, series]| column.name == *series)
         || column.meaning.as_deref().is_some_and(is_meaning_of_key)
 }
 
 /// The columns to keep apart, but for those that the `mentioning` terms name or `pooled` lists.
 pub fn implicit_keys(
     from: &Table,
-    mentioning: &[&Term],
+    terms: &[&Term],
     pooled: &[SqlSource],
     seeds: Seeds,
 ) -> Result<Vec<Term>> {
-    let is_settled = |name: &str| {
-        mentioning.iter().any(|term| term.mentions(name))
-            || pooled.iter().any(|it| it.text.trim().eq_ignore_ascii_case(name))
+    let is_covered = |name: &str| {
+        terms.iter().any(|term| term.mentions(name))
+            || pooled.iter().any(|source| source.text.trim().eq_ignore_ascii_case(name))
     };
     // Where each member has one strategy or count, the key and the column say the same thing.
-    let twins = SERIES_COLUMNS.into_iter().filter(|[key, own]| {
-        let is_key = |it: &Column| it.name == *key && tells_apart(it);
+    let duplicates = SERIES_COLUMNS.into_iter().filter(|[key, series]| {
+        let is_key = |column: &Column| column.name == *key && is_implicit_key(column);
         let is_single = |value: &str| value.chars().all(|c| c.is_alphanumeric() || c == '-');
         let key = from.columns.iter().position(is_key);
-        from.column(own).is_some() && key.is_some_and(|key| from.constants(key).all(is_single))
+        from.column(series).is_some() && key.is_some_and(|key| from.constants(key).all(is_single))
     });
-    let twins: Vec<_> = twins.collect();
+    let duplicates: Vec<_> = duplicates.collect();
     let is_wanted = |column: &&Column| {
         let name = &*column.name;
-        tells_apart(column)
-            && !is_settled(name)
+        is_implicit_key(column)
+            && !is_covered(name)
             && (seeds == Seeds::Apart || !is_seed(column))
-            && !twins.iter().any(|&[key, own]| name == key || name == own && is_settled(key))
+            && !duplicates
+                .iter()
+                .any(|&[key, series]| name == key || name == series && is_covered(key))
     };
     let columns = from.columns.iter().filter(is_wanted);
     columns.map(|column| Term::of_column(column, &SqlSource::from(&*column.name))).collect()
@@ -62,11 +64,12 @@ pub fn implicit_keys(
 
 /// Fails if `pooled` names a column that is never kept apart.
 pub(super) fn check_pooled(from: &Table, pooled: &[SqlSource]) -> Result<()> {
-    let apart = from.columns.iter().filter(|column| tells_apart(column));
-    let known: Vec<&str> = apart.map(|column| &*column.name).collect();
-    let is_known =
-        |it: &&SqlSource| known.iter().any(|name| name.eq_ignore_ascii_case(it.text.trim()));
-    let Some(unknown) = pooled.iter().find(|it| !is_known(it)) else { return Ok(()) };
+    let keys = from.columns.iter().filter(|column| is_implicit_key(column));
+    let known: Vec<&str> = keys.map(|column| &*column.name).collect();
+    let is_known = |source: &&SqlSource| {
+        known.iter().any(|name| name.eq_ignore_ascii_case(source.text.trim()))
+    };
+    let Some(unknown) = pooled.iter().find(|source| !is_known(source)) else { return Ok(()) };
     let fix = if known.is_empty() {
         "remove `pooled`".into()
     } else {

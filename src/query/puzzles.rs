@@ -85,9 +85,7 @@ pub fn literal_mismatch(column: &Column, text: Option<&str>) -> Option<&'static 
             "`dice` holds text such as '[1 2 3]'; for their number write dice_count, and for a \
              face how_many(dice, 1)",
         ),
-        ("dice", Some(text)) if !is_spelled_as_dice(text) => {
-            Some("dice are written like '[1 2 3]'")
-        }
+        ("dice", Some(text)) if !is_dice_literal(text) => Some("dice are written like '[1 2 3]'"),
         ("start", Some(text)) if !text.chars().all(char::is_alphanumeric) => {
             Some("a pendant is written without slashes or spaces, like 'DREREDEDR'")
         }
@@ -95,7 +93,7 @@ pub fn literal_mismatch(column: &Column, text: Option<&str>) -> Option<&'static 
     }
 }
 
-fn is_spelled_as_dice(text: &str) -> bool {
+fn is_dice_literal(text: &str) -> bool {
     let faces = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let is_face = |face: &str| face.parse::<i64>().is_ok_and(|number| number.to_string() == face);
     faces.is_some_and(|faces| faces.split(' ').all(is_face))
@@ -115,10 +113,10 @@ pub const INFINITY_NOTE: [&str; 2] = [
     "∞: a search gave up, which costs more than any that finished.",
     "where = \"solved_by_all\" compares like with like.",
 ];
-const COUNTS: [&str; 6] =
+const COUNT_COLUMNS: [&str; 6] =
     ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
 /// What the files have only for solved starts, with no way to count the others.
-const OF_SOLVED: [&str; 9] = [
+const SOLVED_ONLY_COLUMNS: [&str; 9] = [
     "length",
     "mean_length",
     "total_expanded",
@@ -140,7 +138,7 @@ pub fn mark_biased_columns(results: &ExperimentResults, columns: &mut [Column]) 
     let summary: Vec<SummaryRow> = results.rows().unwrap_or_default();
     if summary.iter().any(|row| row.solved != summary[0].solved) {
         for column in columns.iter_mut().filter(|column| column.meaning.is_some()) {
-            column.favours_giving_up = OF_SOLVED.contains(&&*column.name);
+            column.has_survivorship_bias = SOLVED_ONLY_COLUMNS.contains(&&*column.name);
         }
     }
 }
@@ -161,7 +159,7 @@ pub fn is_table_of_searches(results: &ExperimentResults, table: &str) -> bool {
 
 /// For a count that is read as a cost: the extra column that keeps the count as it is stored.
 pub fn raw_count_column(column: &Column) -> Option<Column> {
-    let meaning = column.meaning.as_deref().filter(|_| COUNTS.contains(&&*column.name))?;
+    let meaning = column.meaning.as_deref().filter(|_| COUNT_COLUMNS.contains(&&*column.name))?;
     let label = label_of(&column.name, Some(meaning));
     let meaning = format!("{label} at the stop: as the file has it, solved or not.");
     Some(Column::new(format!("{}_at_stop", column.name), column.cell_type, Some(meaning)))
@@ -230,15 +228,16 @@ impl Searches {
             let algebra = Algebra::new(&puzzle);
             Some((puzzle, algebra))
         });
-        let letters = String::from_utf8_lossy(row.bytes(self.start));
+        let pendant = String::from_utf8_lossy(row.bytes(self.start));
         algebra.as_ref().is_some_and(|(puzzle, algebra)| {
-            puzzle.parse(&letters).is_ok_and(|start| algebra.is_solvable(&start))
+            puzzle.parse(&pendant).is_ok_and(|start| algebra.is_solvable(&start))
         })
     }
 
     pub fn is_solved_by_all(&self, row: usize) -> bool {
-        let bits =
-            self.solved_by_all.get_or_init(|| self.find_solved().map_err(|it| it.to_string()));
+        let bits = self
+            .solved_by_all
+            .get_or_init(|| self.find_solved().map_err(|error| error.to_string()));
         bits.iter().filter_map(|bits| bits.get(row / 64)).any(|word| word >> (row % 64) & 1 == 1)
     }
 
@@ -253,33 +252,35 @@ impl Searches {
     /// A start waits until it has as many rows for each strategy. As a sweep writes them, only one
     /// waits at a time, but a spreadsheet may have sorted the file.
     fn find_solved(&self) -> Result<Vec<u64>> {
-        struct Waiting {
+        struct PendingStart {
             rows: Vec<usize>,
             by_strategy: Vec<u32>,
             is_solved: bool,
         }
         let strategies = &self.settings.strategies;
-        let mut waiting: HashMap<Vec<u8>, Waiting> = HashMap::new();
+        let mut pending: HashMap<Vec<u8>, PendingStart> = HashMap::new();
         let mut bits = Vec::new();
         let mut row = 0;
         for part in &self.parts {
             let mut reader = RowReader::open(part)?;
             while reader.advance(&self.table_name)? {
                 bits.resize(row / 64 + 1, 0);
-                let letters = reader.bytes(self.start).to_vec();
-                let mut start = waiting.remove(&letters).unwrap_or_else(|| Waiting {
+                let pendant = reader.bytes(self.start).to_vec();
+                let mut start = pending.remove(&pendant).unwrap_or_else(|| PendingStart {
                     rows: Vec::new(),
                     by_strategy: vec![0; strategies.len()],
                     is_solved: true,
                 });
                 let name = reader.bytes(self.strategy);
-                if let Some(index) = strategies.iter().position(|it| it.name().as_bytes() == name) {
+                if let Some(index) =
+                    strategies.iter().position(|known| known.name().as_bytes() == name)
+                {
                     start.by_strategy[index] += 1;
                 }
                 start.is_solved &= reader.bytes(self.status) == Status::Solved.name().as_bytes();
                 start.rows.push(row);
                 if start.by_strategy.iter().any(|&rows| rows == 0 || rows != start.by_strategy[0]) {
-                    waiting.insert(letters, start);
+                    pending.insert(pendant, start);
                 } else if start.is_solved {
                     start.rows.iter().for_each(|row| bits[row / 64] |= 1 << (row % 64));
                 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::across::spread;
+use super::across::pivot;
 use super::cache;
 use super::catalog::Catalog;
 use super::engine::{self, QueryMode, QueryOptions};
@@ -43,11 +43,14 @@ impl Question {
     pub fn sources(&self) -> Vec<String> {
         let expressions = self.filter.iter().chain(&self.across).chain(&self.by);
         let expressions = expressions.chain(&self.show).chain(&self.sort);
-        let statements = expressions.flat_map(Statement::of_expressions);
-        let mut names: Vec<String> = statements.flat_map(|mut it| it.resolve_alone()).collect();
+        let statements = expressions.flat_map(Statement::parse_expressions);
+        let mut names: Vec<String> =
+            statements.flat_map(|mut statement| statement.resolve_without_tables()).collect();
         names.retain(|name| !name.eq_ignore_ascii_case(SOURCE));
-        let whole = self.sql.as_ref().and_then(|it| Statement::parse(it.tokens().ok()?).ok());
-        names.extend(whole.into_iter().flat_map(|mut it| it.resolve_alone()));
+        let statement = self.sql.as_ref().and_then(|sql| Statement::parse(sql.tokens().ok()?).ok());
+        names.extend(
+            statement.into_iter().flat_map(|mut statement| statement.resolve_without_tables()),
+        );
         names.extend(self.from.iter().map(|from| from.text.clone()));
         names.into_iter().map(|name| name.trim().replace('\\', "/")).collect()
     }
@@ -62,20 +65,20 @@ impl Question {
     /// With [`Effort::Check`] it has no rows, and `None` says that its
     /// columns depend on them.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
-        if let Some(written) = &self.sql {
-            return answer_sql(written, options).map(Some);
+        if let Some(source) = &self.sql {
+            return answer_sql(source, options).map(Some);
         }
         let from = options.catalog.find_all(&self.from)?;
         let by = Term::list(&self.by, &from)?;
         let across = Term::list(&self.across, &from)?;
         let is_grouped = by.len() + across.len() > 0;
         let mut show = Vec::new();
-        for written in &self.show {
-            let is_count = written.text.trim().eq_ignore_ascii_case("count(*)");
+        for source in &self.show {
+            let is_count = source.text.trim().eq_ignore_ascii_case("count(*)");
             show.extend(if is_count && is_grouped {
                 vec![Term::count()]
             } else {
-                Term::list([written], &from)?
+                Term::list([source], &from)?
             });
         }
         // Those of `by` are shown anyway.
@@ -87,10 +90,10 @@ impl Question {
         check_pooled(&from, &self.pooled)?;
         let mut added = Vec::new();
         // Looking for a second series in every row would take a sixth of the time.
-        let may_pool = !(from.has_one_series && from.is_intact());
+        let may_pool = !(from.has_single_series && from.is_intact());
         if may_pool && (is_grouped || show.iter().any(Term::is_aggregate)) {
-            let mentioning: Vec<&Term> = by.iter().chain(&across).chain(&show).collect();
-            added = implicit_keys(&from, &mentioning, &self.pooled, Seeds::Pooled)?;
+            let terms: Vec<&Term> = by.iter().chain(&across).chain(&show).collect();
+            added = implicit_keys(&from, &terms, &self.pooled, Seeds::Pooled)?;
         }
         for key in &mut added {
             if by.iter().chain(&show).any(|term| term.name.eq_ignore_ascii_case(&key.name)) {
@@ -100,8 +103,8 @@ impl Question {
         let Self { filter, sort, limit, .. } = self;
         let mut select = Select { filter: filter.as_ref(), by, show, sort, limit: *limit };
         match &across[..] {
-            [] => select.run_apart(added, &from, options).map(Some),
-            [across] => spread(select, added, across, &from, options),
+            [] => select.run_with_implicit_keys(added, &from, options).map(Some),
+            [across] => pivot(select, added, across, &from, options),
             [_, second, ..] => Err(second.error(messages::SEVERAL_ACROSS)),
         }
     }
@@ -129,11 +132,12 @@ impl Catalog<'_> {
 
     /// The table that a `from` key names. A list has the rows of each.
     pub fn find_all(&self, from: &[SqlSource]) -> Result<Table> {
-        let find = |written: &SqlSource| self.find(&written.text).map_err(|it| written.locate(it));
+        let find =
+            |source: &SqlSource| self.find(&source.text).map_err(|error| source.locate(error));
         let mut tables = from.iter().map(find).collect::<Result<Vec<_>>>()?;
         match tables.len() {
             0 | 1 => Ok(tables.pop().unwrap_or_default()),
-            _ => Catalog::stack(tables).map_err(|(place, cause)| from[place].error(cause)),
+            _ => Catalog::stack(tables).map_err(|(index, cause)| from[index].error(cause)),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rusqlite::types::ValueRef;
 
 use super::puzzles::{Cost, Searches};
-use super::storage::{RowReader, Stored};
+use super::storage::{RawCell, RowReader};
 use super::table::{Slot, Table};
 use super::value::Value;
 use crate::error::Result;
@@ -14,23 +14,23 @@ use crate::results::{Cell, CellType};
 
 pub struct Scan<'a> {
     table: &'a Table,
-    parts_begun: usize,
+    next_part: usize,
     slots: &'a [Slot],
     reader: RowReader,
     /// For a table of searches: those of the current experiment, and the number of its rows so far.
     searches: Option<&'a Arc<Searches>>,
-    rows_begun: usize,
+    rows_read: usize,
 }
 
 impl Table {
     pub fn scan(&self) -> Scan<'_> {
         Scan {
             table: self,
-            parts_begun: 0,
+            next_part: 0,
             slots: &[],
             reader: RowReader::Closed,
             searches: None,
-            rows_begun: 0,
+            rows_read: 0,
         }
     }
 
@@ -86,56 +86,57 @@ impl Scan<'_> {
     pub fn advance(&mut self) -> Result<bool> {
         loop {
             let has_row = self.reader.advance(&self.table.name)?;
-            self.rows_begun += usize::from(has_row);
-            if has_row || !self.begin_part()? {
+            self.rows_read += usize::from(has_row);
+            if has_row || !self.open_next_part()? {
                 return Ok(has_row);
             }
         }
     }
 
-    fn begin_part(&mut self) -> Result<bool> {
+    fn open_next_part(&mut self) -> Result<bool> {
         self.reader = RowReader::Closed;
         self.searches.map_or(Ok(()), |searches| searches.check())?;
-        let Some(part) = self.table.parts.get(self.parts_begun) else { return Ok(false) };
-        self.parts_begun += 1;
+        let Some(part) = self.table.parts.get(self.next_part) else { return Ok(false) };
+        self.next_part += 1;
         self.slots = &part.slots;
         if self.searches.map(Arc::as_ptr) != part.searches.as_ref().map(Arc::as_ptr) {
-            (self.searches, self.rows_begun) = (part.searches.as_ref(), 0);
+            (self.searches, self.rows_read) = (part.searches.as_ref(), 0);
         }
         self.reader = RowReader::open(&part.storage)?;
         Ok(true)
     }
 
     #[inline(always)]
-    fn stored(&mut self, column: usize) -> Stored<'_> {
+    fn raw_cell(&mut self, column: usize) -> RawCell<'_> {
         match (&self.slots[column], self.searches) {
-            (Slot::Constant(text), _) => Stored::Text(text.as_bytes()),
+            (Slot::Constant(text), _) => RawCell::Text(text.as_bytes()),
             (&Slot::Cost(index), Some(searches)) => match searches.cost(&mut self.reader) {
                 Cost::AsCounted => self.reader.cell(index),
-                Cost::Infinite => Stored::Text(b"inf"),
-                Cost::None => Stored::Text(b""),
+                Cost::Infinite => RawCell::Text(b"inf"),
+                Cost::None => RawCell::Text(b""),
             },
             (&Slot::Stored(index) | &Slot::Cost(index), _) => self.reader.cell(index),
             (Slot::SolvedByAll, searches) => {
-                let is_solved = searches.is_some_and(|it| it.is_solved_by_all(self.rows_begun - 1));
-                Stored::Text(if is_solved { b"1" } else { b"0" })
+                let is_solved =
+                    searches.is_some_and(|searches| searches.is_solved_by_all(self.rows_read - 1));
+                RawCell::Text(if is_solved { b"1" } else { b"0" })
             }
         }
     }
 
     /// As SQL sees it. A count past 63 bits is a decimal.
     #[inline]
-    pub(super) fn for_sql(&mut self, column: usize) -> ValueRef<'_> {
+    pub(super) fn as_value_ref(&mut self, column: usize) -> ValueRef<'_> {
         let cell_type = self.table.columns[column].cell_type;
-        match self.stored(column) {
-            Stored::Text(bytes) => typed(bytes, cell_type),
-            Stored::Value(value) => value.for_sql(),
+        match self.raw_cell(column) {
+            RawCell::Text(bytes) => parse_cell(bytes, cell_type),
+            RawCell::Value(value) => value.as_value_ref(),
         }
     }
 
     #[inline]
     pub fn value(&mut self, column: usize) -> Value {
-        self.for_sql(column).into()
+        self.as_value_ref(column).into()
     }
 
     pub fn values(&mut self) -> Vec<Value> {
@@ -145,21 +146,21 @@ impl Scan<'_> {
     /// As its file has it, if it comes from one.
     #[inline]
     pub fn raw_bytes(&mut self, column: usize) -> Option<&[u8]> {
-        if let Stored::Text(bytes) = self.stored(column) { Some(bytes) } else { None }
+        if let RawCell::Text(bytes) = self.raw_cell(column) { Some(bytes) } else { None }
     }
 
     /// The current row's cell, with every digit that was stored.
     pub fn cell(&mut self, column: usize) -> Cell {
         let cell_type = self.table.columns[column].cell_type;
-        match self.stored(column) {
-            Stored::Value(value) => value.to_cell(cell_type),
-            Stored::Text(bytes) if bytes.is_empty() || cell_type == CellType::Text => {
+        match self.raw_cell(column) {
+            RawCell::Value(value) => value.to_cell(cell_type),
+            RawCell::Text(bytes) if bytes.is_empty() || cell_type == CellType::Text => {
                 Cell { text: String::from_utf8_lossy(bytes).into_owned(), number: None }
             }
-            Stored::Text(bytes) if number(bytes) == ValueRef::Null => Cell::default(),
-            Stored::Text(bytes) => Cell {
+            RawCell::Text(bytes) if parse_number(bytes) == ValueRef::Null => Cell::default(),
+            RawCell::Text(bytes) => Cell {
                 text: String::from_utf8_lossy(bytes).replace(',', "."),
-                number: Value::from(number(bytes)).number(),
+                number: Value::from(parse_number(bytes)).number(),
             },
         }
     }
@@ -171,42 +172,42 @@ impl Scan<'_> {
 
 /// A cell of a file, as SQL sees it.
 #[inline]
-fn typed(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
+fn parse_cell(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
     match cell_type {
         _ if bytes.is_empty() => ValueRef::Null,
         CellType::Text => ValueRef::Text(bytes),
-        CellType::Whole | CellType::Decimal => number(bytes),
+        CellType::Whole | CellType::Decimal => parse_number(bytes),
     }
 }
 
 /// Up to 15 digits and their power of ten are both exact as floats, so one division rounds right.
 #[inline]
-fn number(bytes: &[u8]) -> ValueRef<'_> {
+fn parse_number(bytes: &[u8]) -> ValueRef<'_> {
     if bytes.len() > 15 {
-        return any_number(bytes);
+        return parse_number_slow(bytes);
     }
     let (mut digits, mut unit) = (0, 0);
     for &byte in bytes {
         match byte {
             b'0'..=b'9' => (digits, unit) = (digits * 10 + i64::from(byte - b'0'), unit * 10),
             b'.' | b',' => unit = 1i64,
-            _ => return any_number(bytes),
+            _ => return parse_number_slow(bytes),
         }
     }
     if unit == 0 { ValueRef::Integer(digits) } else { ValueRef::Real(digits as f64 / unit as f64) }
 }
 
-fn any_number(bytes: &[u8]) -> ValueRef<'_> {
+fn parse_number_slow(bytes: &[u8]) -> ValueRef<'_> {
     let mut text = String::from_utf8_lossy(bytes);
     if text.contains([',', '−']) {
         text = text.replace(',', ".").replace('−', "-").into();
     }
     let number = text.parse().map(ValueRef::Integer).or_else(|_| text.parse().map(ValueRef::Real));
-    number.unwrap_or(if is_none_mark(&text) { ValueRef::Null } else { ValueRef::Text(bytes) })
+    number.unwrap_or(if is_missing_marker(&text) { ValueRef::Null } else { ValueRef::Text(bytes) })
 }
 
 /// Whether a cell says that it has no value, as spreadsheets and R do.
-pub(super) fn is_none_mark(cell: &str) -> bool {
+pub(super) fn is_missing_marker(cell: &str) -> bool {
     ["n/a", "NA", "#N/A", "-"].iter().any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
@@ -215,12 +216,12 @@ pub(super) fn is_none_mark(cell: &str) -> bool {
 fn short_numbers_are_read_as_any_other() {
     let mut random = crate::testing::Random::new(7);
     for _ in 0..20_000 {
-        let [whole, fraction] = [11, 6].map(|most| {
-            let digits = random.size(1..=most);
+        let [integer, fraction] = [11, 6].map(|max_digits| {
+            let digits = random.size(1..=max_digits);
             (0..digits).map(|_| random.int(0..=9).to_string()).collect::<String>()
         });
-        for text in [format!("{whole}.{fraction}"), format!("-{whole},{fraction}"), whole] {
-            assert_eq!(number(text.as_bytes()), any_number(text.as_bytes()), "{text}");
+        for text in [format!("{integer}.{fraction}"), format!("-{integer},{fraction}"), integer] {
+            assert_eq!(parse_number(text.as_bytes()), parse_number_slow(text.as_bytes()), "{text}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Builds and runs one `SELECT` over one table.
 
 use super::engine::{self, QueryMode, QueryOptions};
-use super::sql::{IN_DOUBLE_QUOTES, SqlSource, Term, Token, sort_terms, sql};
+use super::sql::{QUOTING_HINT, SqlSource, Term, Token, sort_terms, sql};
 use super::table::Table;
 use crate::error::Result;
 
@@ -31,7 +31,7 @@ impl Select<'_> {
     }
 
     /// As [`Self::run`], with those of the `added` keys that have several values put before `by`.
-    pub(super) fn run_apart(
+    pub(super) fn run_with_implicit_keys(
         &mut self,
         mut added: Vec<Term>,
         from: &Table,
@@ -50,8 +50,8 @@ impl Select<'_> {
             let values = Select { filter: self.filter, by: added.clone(), ..Select::default() };
             drop_constants(&mut values.run(from, options)?, &mut added)?;
         }
-        let asked = std::mem::take(&mut self.by);
-        self.by = [&added[..], &asked].concat();
+        let explicit_keys = std::mem::take(&mut self.by);
+        self.by = [&added[..], &explicit_keys].concat();
         let mut answer = self.run(from, options)?;
         if is_check {
             // Only the rows will tell which stay. Another table may name any, but not count on it.
@@ -68,7 +68,7 @@ impl Select<'_> {
             drop_constants(&mut answer, &mut added)?;
         }
         answer.added_columns = added.len();
-        self.by = [added, asked].concat();
+        self.by = [added, explicit_keys].concat();
         if has_no_rows {
             // A count of nothing is still one row.
             answer = self.run(from, options)?;
@@ -91,15 +91,16 @@ impl Select<'_> {
                 );
             }
             if key.is_literal() {
-                return Err(key.error(format!("this is the same in every row; {IN_DOUBLE_QUOTES}")));
+                return Err(key.error(format!("this is the same in every row; {QUOTING_HINT}")));
             }
         }
-        let listed = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);
-        let named = |term: &Term| {
-            let name = Token::naming(&term.name, &SqlSource::default());
+        let comma_separated = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);
+        let aliased = |term: &Term| {
+            let name = Token::identifier_at(&term.name, &SqlSource::default());
             [term.bracketed(), sql("as"), vec![name]].concat()
         };
-        let mut tokens = [sql("select"), listed(terms.iter().map(named).collect())].concat();
+        let mut tokens =
+            [sql("select"), comma_separated(terms.iter().map(aliased).collect())].concat();
         tokens.extend(sql(&format!("from {SOURCE}")));
         if let Some(filter) = self.filter {
             let condition = filter.tokens()?;
@@ -108,16 +109,16 @@ impl Select<'_> {
             }
             tokens.extend([sql("where ("), condition, sql(")")].concat());
         }
-        let keys: Vec<_> = (1..=self.by.len()).map(|place| sql(&place.to_string())).collect();
+        let keys: Vec<_> = (1..=self.by.len()).map(|position| sql(&position.to_string())).collect();
         if !keys.is_empty() {
-            tokens.extend([sql("group by"), listed(keys.clone())].concat());
+            tokens.extend([sql("group by"), comma_separated(keys.clone())].concat());
         }
         // Ties keep their order: that of the groups, or of the rows.
-        let is_of_rows = keys.is_empty() && !terms.iter().any(Term::is_aggregate);
-        let ties = if is_of_rows { vec![sql("_rowid_")] } else { keys };
-        let order = [sort_terms(self.sort, terms, from)?, ties].concat();
+        let is_ungrouped = keys.is_empty() && !terms.iter().any(Term::is_aggregate);
+        let tie_breakers = if is_ungrouped { vec![sql("_rowid_")] } else { keys };
+        let order = [sort_terms(self.sort, terms, from)?, tie_breakers].concat();
         if !order.is_empty() {
-            tokens.extend([sql("order by"), listed(order)].concat());
+            tokens.extend([sql("order by"), comma_separated(order)].concat());
         }
         tokens.extend(self.limit.into_iter().flat_map(|rows| sql(&format!("limit {rows}"))));
         Ok(tokens)

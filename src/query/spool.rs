@@ -12,7 +12,7 @@ const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
 /// Each value is one of these bytes, then eight for a number or a length, and then any text.
 const EMPTY: u8 = 0;
-const WHOLE: u8 = 1;
+const INTEGER: u8 = 1;
 const DECIMAL: u8 = 2;
 const TEXT: u8 = 3;
 
@@ -30,7 +30,7 @@ pub(super) struct SpoolWriter {
     pub bytes: u64,
 }
 
-fn no_room(error: io::Error) -> Error {
+fn temp_file_error(error: io::Error) -> Error {
     Error::new(format!(
         "cannot keep the answer in {}: {error}; make room there, or ask for fewer rows",
         std::env::temp_dir().display()
@@ -48,12 +48,12 @@ impl SpoolWriter {
         for value in row.iter().take(self.width) {
             let (tag, number, text): (u8, &[u8], &str) = match value {
                 Value::Empty => (EMPTY, &[], ""),
-                Value::Whole(number) => (WHOLE, &number.to_le_bytes(), ""),
+                Value::Whole(number) => (INTEGER, &number.to_le_bytes(), ""),
                 Value::Decimal(number) => (DECIMAL, &number.to_le_bytes(), ""),
                 Value::Text(text) => (TEXT, &(text.len() as u64).to_le_bytes(), text),
             };
             for bytes in [&[tag], number, text.as_bytes()] {
-                self.file.write_all(bytes).map_err(no_room)?;
+                self.file.write_all(bytes).map_err(temp_file_error)?;
                 self.bytes += bytes.len() as u64;
             }
         }
@@ -62,18 +62,18 @@ impl SpoolWriter {
 
     pub fn finish(self) -> Result<Spool> {
         let Self { file, width, rows, bytes } = self;
-        let file = file.into_inner().map_err(|error| no_room(error.into_error()))?;
+        let file = file.into_inner().map_err(|error| temp_file_error(error.into_error()))?;
         Ok(Spool { file: Arc::new(Mutex::new(file)), width, rows, bytes })
     }
 }
 
 /// One of several places at which a file is being read.
-struct Position {
+struct SharedCursor {
     file: Arc<Mutex<SpooledTempFile>>,
     offset: u64,
 }
 
-impl Read for Position {
+impl Read for SharedCursor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.offset))?;
@@ -82,7 +82,7 @@ impl Read for Position {
 }
 
 pub(super) struct SpoolReader {
-    bytes: BufReader<Position>,
+    bytes: BufReader<SharedCursor>,
     rows_left: u64,
     pub row: Vec<Value>,
 }
@@ -90,7 +90,7 @@ pub(super) struct SpoolReader {
 impl SpoolReader {
     pub fn new(spool: &Spool) -> Self {
         Self {
-            bytes: BufReader::new(Position { file: spool.file.clone(), offset: 0 }),
+            bytes: BufReader::new(SharedCursor { file: spool.file.clone(), offset: 0 }),
             rows_left: spool.rows,
             row: vec![Value::Empty; spool.width],
         }
@@ -100,7 +100,7 @@ impl SpoolReader {
         let Some(left) = self.rows_left.checked_sub(1) else { return Ok(false) };
         self.rows_left = left;
         for value in &mut self.row {
-            *value = read_value(&mut self.bytes).map_err(no_room)?;
+            *value = read_value(&mut self.bytes).map_err(temp_file_error)?;
         }
         Ok(true)
     }
@@ -114,7 +114,7 @@ fn read_value(bytes: &mut impl Read) -> io::Result<Value> {
     }
     bytes.read_exact(&mut number)?;
     Ok(match tag {
-        [WHOLE] => Value::Whole(i64::from_le_bytes(number)),
+        [INTEGER] => Value::Whole(i64::from_le_bytes(number)),
         [DECIMAL] => Value::Decimal(f64::from_le_bytes(number)),
         _ => {
             let mut text = vec![0; u64::from_le_bytes(number) as usize];

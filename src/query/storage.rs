@@ -51,7 +51,7 @@ pub(super) enum RowReader {
     Spool(SpoolReader),
 }
 
-pub(super) enum Stored<'a> {
+pub(super) enum RawCell<'a> {
     /// Unparsed, as in a CSV file.
     Text(&'a [u8]),
     Value(&'a Value),
@@ -81,23 +81,23 @@ impl RowReader {
     }
 
     #[inline(always)]
-    pub fn cell(&mut self, index: usize) -> Stored<'_> {
+    pub fn cell(&mut self, index: usize) -> RawCell<'_> {
         match self {
-            Self::Intact(reader) => Stored::Text(match reader.cell(index) {
+            Self::Intact(reader) => RawCell::Text(match reader.cell(index) {
                 bytes @ [b'\'', ..] => {
                     str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
                 }
                 bytes => bytes,
             }),
-            Self::Edited(_, row) => Stored::Text(row[index].text.as_bytes()),
-            Self::Spool(reader) => Stored::Value(&reader.row[index]),
-            Self::Closed => Stored::Text(&[]),
+            Self::Edited(_, row) => RawCell::Text(row[index].text.as_bytes()),
+            Self::Spool(reader) => RawCell::Value(&reader.row[index]),
+            Self::Closed => RawCell::Text(&[]),
         }
     }
 
     /// The text of a cell. It is empty unless the row comes from a file.
     #[inline]
     pub fn bytes(&mut self, index: usize) -> &[u8] {
-        if let Stored::Text(bytes) = self.cell(index) { bytes } else { &[] }
+        if let RawCell::Text(bytes) = self.cell(index) { bytes } else { &[] }
     }
 }

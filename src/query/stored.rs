@@ -1,5 +1,6 @@
 //! The tables that a results folder holds, alone and side by side.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::column::Column;
@@ -8,7 +9,8 @@ use super::storage::{Storage, StoredFile};
 use super::table::Table;
 use crate::results::format::{self, EXPERIMENT, Kind};
 use crate::results::{
-    CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile, path_in,
+    CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile, Varied,
+    path_in,
 };
 use crate::text::named::Named;
 
@@ -47,14 +49,21 @@ pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
 }
 
 /// Of the experiments that are no families, if there are at least `fewest`.
-pub fn kind_comparison(kind: Kind, all: &[ExperimentResults], fewest: usize) -> Option<Table> {
-    let plain =
-        all.iter().filter(|it| it.record.kind == kind.name() && it.record.varied.is_empty());
-    let summary =
-        |it: &ExperimentResults| Some(it.table(SUMMARY)?.behind_experiment(&it.record.name));
+pub fn kind_comparison(
+    kind: Kind,
+    all: &[ExperimentResults],
+    min_experiments: usize,
+) -> Option<Table> {
+    let plain = all
+        .iter()
+        .filter(|results| results.record.kind == kind.name() && results.record.varied.is_empty());
+    let summary = |results: &ExperimentResults| {
+        Some(results.table(SUMMARY)?.with_experiment_column(&results.record.name))
+    };
     let summaries: Vec<_> = plain.filter_map(summary).collect();
     let name = format!("{kind}_{COMPARISON}");
-    (summaries.len() >= fewest).then(|| Table { kind: None, ..Table::stacked(&name, summaries) })
+    (summaries.len() >= min_experiments)
+        .then(|| Table { kind: None, ..Table::stacked(&name, summaries) })
 }
 
 /// The rows of every member that has the table, behind the keys that vary.
@@ -68,13 +77,13 @@ pub(super) fn family_table_with(
     name: &str,
     read: impl Fn(&ExperimentResults) -> Option<Table>,
 ) -> Table {
-    let mut types = std::collections::HashMap::new();
+    let mut types = HashMap::new();
     for varied in members.iter().flat_map(|member| &member.record.varied) {
         let cell_type = types.entry(&varied.key).or_insert(CellType::Whole);
         *cell_type = type_of_setting(&varied.value).max(*cell_type);
     }
-    let behind_keys = |member: &ExperimentResults| {
-        let behind = |table: Table, varied: &crate::results::Varied| {
+    let with_varied_keys = |member: &ExperimentResults| {
+        let prepend_key = |table: Table, varied: &Varied| {
             let cell_type = types[&varied.key];
             let value = match varied.value.parse::<f64>() {
                 Ok(number) if cell_type == CellType::Decimal => format!("{number:.4}"),
@@ -82,12 +91,12 @@ pub(super) fn family_table_with(
             };
             let name = table.unused_name(&varied.key);
             let meaning = Some(format::meaning_of_key(&varied.key));
-            table.behind(Column::new(name, cell_type, meaning), &value)
+            table.with_leading_column(Column::new(name, cell_type, meaning), &value)
         };
-        Some(member.record.varied.iter().rev().fold(read(member)?, behind))
+        Some(member.record.varied.iter().rev().fold(read(member)?, prepend_key))
     };
     let name = format!("{}/{name}", members[0].record.family());
-    Table::stacked(&name, members.iter().filter_map(behind_keys).collect())
+    Table::stacked(&name, members.iter().filter_map(with_varied_keys).collect())
 }
 
 fn type_of_setting(value: &str) -> CellType {
@@ -101,12 +110,12 @@ fn type_of_setting(value: &str) -> CellType {
 impl<'a> ExperimentResults<'a> {
     pub fn all(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
         let mut files = manifest.tables_by_experiment();
-        let stored = |record: &'a ExperimentRecord| Self {
+        let to_results = |record: &'a ExperimentRecord| Self {
             dir,
             record,
             files: files.remove(&*record.name).unwrap_or_default(),
         };
-        manifest.experiments.iter().map(stored).collect()
+        manifest.experiments.iter().map(to_results).collect()
     }
 
     /// The experiments that the reports show.
@@ -124,21 +133,21 @@ impl<'a> ExperimentResults<'a> {
         Some(Table {
             name: format!("{}/{name}", self.record.name),
             kind: kind.map(|kind| (kind, name.to_owned())),
-            has_one_series: (self.files.iter())
+            has_single_series: (self.files.iter())
                 .any(|file| file.table.as_deref() == Some(SUMMARY) && file.rows == Some(1)),
             withheld: self
                 .record
                 .settings
                 .get("withheld")
-                .and_then(|it| it.clone().try_into().ok())
+                .and_then(|value| value.clone().try_into().ok())
                 .unwrap_or_default(),
-            ..Table::of_files(self.dir, schema, meanings, files)
+            ..Table::from_files(self.dir, schema, meanings, files)
         })
     }
 }
 
 impl Table {
-    pub(super) fn of_files<'f>(
+    pub(super) fn from_files<'f>(
         dir: &Path,
         schema: &Schema,
         meanings: impl Iterator<Item = Option<String>>,
@@ -157,36 +166,38 @@ impl Table {
         dir: &Path,
         manifest: &Manifest,
         folder: &str,
-        own: &DefinitionRecord,
+        record: &DefinitionRecord,
     ) -> Option<Self> {
-        let schema = own.schema.as_ref()?;
+        let schema = record.schema.as_ref()?;
         let part = |number| {
             let path = path_in(Some(folder), &schema.file_name(number));
             manifest
                 .files
                 .iter()
-                .find(|it| it.path == path && it.table.as_ref() == Some(&schema.name))
+                .find(|file| file.path == path && file.table.as_ref() == Some(&schema.name))
         };
         let files: Vec<&FileRecord> = (1..).map_while(part).collect();
         files.first()?;
         let meanings =
-            own.meanings.iter().map(|text| Some(text.clone()).filter(|it| !it.is_empty()));
-        let mut table = Self::of_files(dir, schema, meanings, files.into_iter());
-        for (column, origin) in table.columns.iter_mut().zip(&own.origins) {
+            record.meanings.iter().map(|text| Some(text.clone()).filter(|text| !text.is_empty()));
+        let mut table = Self::from_files(dir, schema, meanings, files.into_iter());
+        for (column, origin) in table.columns.iter_mut().zip(&record.origins) {
             column.origin = Some(origin.clone());
         }
-        let key_columns = own.key_columns.min(table.columns.len());
-        Some(Self { key_columns, added_columns: own.added_columns.min(key_columns), ..table })
+        let key_columns = record.key_columns.min(table.columns.len());
+        Some(Self { key_columns, added_columns: record.added_columns.min(key_columns), ..table })
     }
 
-    pub(super) fn behind_experiment(mut self, experiment: &str) -> Self {
+    pub(super) fn with_experiment_column(mut self, experiment: &str) -> Self {
         let (name, meaning) = EXPERIMENT;
         let unused = self.unused_name(name);
-        if let Some(own) = self.columns.iter_mut().find(|own| own.name.eq_ignore_ascii_case(name)) {
-            own.name = unused;
+        if let Some(column) =
+            self.columns.iter_mut().find(|column| column.name.eq_ignore_ascii_case(name))
+        {
+            column.name = unused;
         }
         let meaning = Some(meaning.to_owned());
-        self.behind(Column::new(name.into(), CellType::Text, meaning), experiment)
+        self.with_leading_column(Column::new(name.into(), CellType::Text, meaning), experiment)
     }
 
     /// What a column that is put before the others is called.

@@ -22,7 +22,7 @@ pub struct Table {
     /// How many of those were added to keep settings apart.
     pub added_columns: usize,
     /// Whether it is known to be of one strategy, or one number of dice.
-    pub(super) has_one_series: bool,
+    pub(super) has_single_series: bool,
     /// What whoever uses the rows should know.
     pub warnings: Vec<String>,
     /// The columns of its class list that the results do not keep.
@@ -70,7 +70,7 @@ impl Table {
     }
 
     /// Adds a first column that has the same value in every row.
-    pub(super) fn behind(mut self, column: Column, value: &str) -> Self {
+    pub(super) fn with_leading_column(mut self, column: Column, value: &str) -> Self {
         self.columns.insert(0, column);
         self.key_columns += 1;
         self.parts.iter_mut().for_each(|part| part.slots.insert(0, Slot::Constant(value.into())));
@@ -78,10 +78,10 @@ impl Table {
     }
 
     /// Keeps just the columns at these places.
-    pub fn with_columns(mut self, places: &[usize]) -> Self {
-        self.columns = places.iter().map(|&place| self.columns[place].clone()).collect();
+    pub fn with_columns(mut self, indices: &[usize]) -> Self {
+        self.columns = indices.iter().map(|&index| self.columns[index].clone()).collect();
         for part in &mut self.parts {
-            part.slots = places.iter().map(|&place| part.slots[place].clone()).collect();
+            part.slots = indices.iter().map(|&index| part.slots[index].clone()).collect();
         }
         self
     }
@@ -89,18 +89,20 @@ impl Table {
     /// The rows of each in turn. A column that some lack is empty in their rows.
     pub(super) fn stacked(name: &str, tables: Vec<Self>) -> Self {
         let mut all = Self { name: name.to_owned(), ..Self::default() };
-        let mut places = HashMap::new();
+        let mut indices = HashMap::new();
         // The columns that tell the tables apart come first, whichever has them.
         let keys = tables.iter().flat_map(|table| &table.columns[..table.key_columns]);
         let others = tables.iter().flat_map(|table| &table.columns[table.key_columns..]);
-        for (is_key, column) in keys.map(|key| (true, key)).chain(others.map(|it| (false, it))) {
-            let place = *places.entry(column.name.to_lowercase()).or_insert_with(|| {
+        for (is_key, column) in
+            keys.map(|key| (true, key)).chain(others.map(|column| (false, column)))
+        {
+            let index = *indices.entry(column.name.to_lowercase()).or_insert_with(|| {
                 all.key_columns += usize::from(is_key);
                 all.columns.push(column.clone());
                 all.columns.len() - 1
             });
-            all.columns[place].cell_type = all.columns[place].cell_type.max(column.cell_type);
-            all.columns[place].favours_giving_up |= column.favours_giving_up;
+            all.columns[index].cell_type = all.columns[index].cell_type.max(column.cell_type);
+            all.columns[index].has_survivorship_bias |= column.has_survivorship_bias;
         }
         for table in tables {
             all.kind = all.kind.or(table.kind);
@@ -109,7 +111,7 @@ impl Table {
             for part in table.parts {
                 let mut slots = vec![Slot::Constant(String::new()); all.columns.len()];
                 for (column, slot) in table.columns.iter().zip(&part.slots) {
-                    slots[places[&column.name.to_lowercase()]] = slot.clone();
+                    slots[indices[&column.name.to_lowercase()]] = slot.clone();
                 }
                 all.parts.push(Part { slots, ..part });
             }
@@ -184,11 +186,11 @@ impl Table {
             if let Storage::File(file) = &**storage
                 && !file.is_intact()
             {
-                let place = other_folder
+                let prefix = other_folder
                     .as_ref()
-                    .map(|it| format!("in the other folder {}, ", it.display()));
+                    .map(|folder| format!("in the other folder {}, ", folder.display()));
                 let changes = file.file().changes()?.into_iter();
-                warnings.extend(changes.map(|change| place.clone().unwrap_or_default() + &change));
+                warnings.extend(changes.map(|change| prefix.clone().unwrap_or_default() + &change));
             }
         }
         Ok(warnings)
@@ -207,7 +209,7 @@ impl Table {
         let columns: Vec<_> = self
             .columns
             .iter()
-            .map(|it| (&it.name, it.cell_type, &it.meaning, &it.origin))
+            .map(|column| (&column.name, column.cell_type, &column.meaning, &column.origin))
             .collect();
         Some(Checksum::of(format!("{:?}", (&self.name, columns, parts, &self.warnings))))
     }

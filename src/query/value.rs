@@ -9,7 +9,7 @@ use crate::text::order::natural_cmp;
 
 /// What a file keeps of a decimal: enough that a table which reads another loses nothing.
 const SIGNIFICANT_DIGITS: i32 = 12;
-const MIN_PLACES: usize = 4;
+const MIN_DECIMALS: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub enum Value {
@@ -55,16 +55,16 @@ impl From<ValueRef<'_>> for Value {
 
 impl ToSql for Value {
     fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
-        self.for_sql().to_sql(assign)
+        self.as_value_ref().to_sql(assign)
     }
 }
 
 impl Value {
     /// Whole if it has no fraction, but for rounding error.
     pub fn of_number(number: f64) -> Self {
-        let is_whole =
+        let is_integer =
             number.abs() < 1e15 && (number - number.round()).abs() <= number.abs() * 1e-13;
-        if is_whole { Self::Whole(number.round() as i64) } else { Some(number).into() }
+        if is_integer { Self::Whole(number.round() as i64) } else { Some(number).into() }
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -80,7 +80,7 @@ impl Value {
     }
 
     #[inline]
-    pub(super) fn for_sql(&self) -> ValueRef<'_> {
+    pub(super) fn as_value_ref(&self) -> ValueRef<'_> {
         match self {
             Self::Empty => ValueRef::Null,
             Self::Whole(number) => ValueRef::Integer(*number),
@@ -91,7 +91,7 @@ impl Value {
 
     /// As `cmp`, without copying any text.
     #[inline]
-    pub(super) fn compare_with(&self, other: ValueRef) -> Ordering {
+    pub(super) fn cmp_value_ref(&self, other: ValueRef) -> Ordering {
         match (self, other) {
             (Self::Text(a), ValueRef::Text(b)) => natural_cmp(a.as_bytes(), b),
             _ => self.cmp(&other.into()),
@@ -99,11 +99,11 @@ impl Value {
     }
 
     #[inline]
-    pub(super) fn is_same_as(&self, other: ValueRef) -> bool {
+    pub(super) fn eq_value_ref(&self, other: ValueRef) -> bool {
         match (self, other) {
             (Self::Whole(a), ValueRef::Integer(b)) => *a == b,
             (Self::Text(a), ValueRef::Text(b)) => a.as_bytes() == b,
-            _ => self.compare_with(other).is_eq(),
+            _ => self.cmp_value_ref(other).is_eq(),
         }
     }
 
@@ -125,7 +125,7 @@ impl Value {
     pub(super) fn to_cell(&self, cell_type: CellType) -> Cell {
         let text = match (self, cell_type) {
             (Self::Whole(number), CellType::Decimal) => format!("{number}.0000"),
-            (&Self::Decimal(number), CellType::Decimal) => spelled(number),
+            (&Self::Decimal(number), CellType::Decimal) => format_decimal(number),
             _ => self.to_string(),
         };
         Cell { text, number: if cell_type == CellType::Text { None } else { self.number() } }
@@ -139,7 +139,7 @@ impl std::fmt::Display for Value {
             Self::Empty => Ok(()),
             Self::Whole(number) => write!(f, "{number}"),
             Self::Decimal(number) => {
-                f.write_str(spelled(*number).trim_end_matches('0').trim_end_matches('.'))
+                f.write_str(format_decimal(*number).trim_end_matches('0').trim_end_matches('.'))
             }
             Self::Text(text) => f.write_str(text),
         }
@@ -173,13 +173,14 @@ impl PartialEq for Value {
 
 impl Eq for Value {}
 
-fn spelled(number: f64) -> String {
+fn format_decimal(number: f64) -> String {
     if number.is_infinite() {
         return number.to_string();
     }
-    let places = (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(MIN_PLACES as i32) as usize;
-    let mut text = format_fixed(number, places);
-    text.truncate(text.trim_end_matches('0').len().max(text.len() - places + MIN_PLACES));
+    let decimals =
+        (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(MIN_DECIMALS as i32) as usize;
+    let mut text = format_fixed(number, decimals);
+    text.truncate(text.trim_end_matches('0').len().max(text.len() - decimals + MIN_DECIMALS));
     text
 }
 
@@ -194,11 +195,11 @@ pub fn leading_power(number: f64) -> i32 {
 }
 
 /// Rounds as a spreadsheet does: to 15 digits first, so that 2.675 is a tie, and then away from 0.
-pub fn format_fixed(number: f64, places: usize) -> String {
+pub fn format_fixed(number: f64, decimals: usize) -> String {
     let scientific = format!("{:.14e}", number.abs());
     let (digits, power) = scientific.split_once('e').unwrap_or_default();
     let digits: u64 = digits.replace('.', "").parse().unwrap_or_default();
-    let shift = power.parse::<i32>().unwrap_or_default() - 14 + places as i32;
+    let shift = power.parse::<i32>().unwrap_or_default() - 14 + decimals as i32;
     let scaled = match 10u64.checked_pow(shift.unsigned_abs()) {
         _ if shift >= 0 => format!("{digits}{}", "0".repeat(shift as usize)),
         Some(unit) => ((digits + unit / 2) / unit).to_string(),
@@ -206,9 +207,9 @@ pub fn format_fixed(number: f64, places: usize) -> String {
     };
     let scaled = scaled.trim_start_matches('0');
     let sign = if number < 0.0 && !scaled.is_empty() { "-" } else { "" };
-    let mut text = format!("{sign}{scaled:0>0$}", places + 1);
-    if places > 0 {
-        text.insert(text.len() - places, '.');
+    let mut text = format!("{sign}{scaled:0>0$}", decimals + 1);
+    if decimals > 0 {
+        text.insert(text.len() - decimals, '.');
     }
     text
 }
@@ -221,11 +222,11 @@ mod tests {
     fn decimals_are_rounded_as_a_spreadsheet_rounds_them() {
         let rounded = [(2.675, 2), (-0.5, 0), (0.031_25, 4), (-0.004, 2), (0.0, 4), (1e20, 1)];
         assert_eq!(
-            rounded.map(|(number, places)| format_fixed(number, places)),
+            rounded.map(|(number, decimals)| format_fixed(number, decimals)),
             ["2.68", "-1", "0.0313", "0.00", "0.0000", "100000000000000000000.0"]
         );
         assert_eq!(
-            [3.0 / 19_683.0, -1e-7, 0.1 + 0.2, 0.0, 26.5, 1e10 / 3.0].map(spelled),
+            [3.0 / 19_683.0, -1e-7, 0.1 + 0.2, 0.0, 26.5, 1e10 / 3.0].map(format_decimal),
             ["0.000152415790276", "-0.0000001", "0.3000", "0.0000", "26.5000", "3333333333.3333"]
         );
     }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::query::{format_fixed, leading_power};
 use crate::text::parse::excerpt;
 
-const MOST: u8 = 15;
+const MAX_DIGITS: u8 = 15;
 /// Values that agree in this many digits need not be told apart.
-const MAX_TO_TELL_APART: i32 = 7;
+const MAX_DISTINGUISHING_DIGITS: i32 = 7;
 
 /// As the key `digits` gives them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,11 +30,11 @@ impl std::str::FromStr for Digits {
         let (number, unit) =
             lower.split_at(lower.find(|c: char| !c.is_ascii_digit()).unwrap_or(lower.len()));
         match (number.parse(), unit.trim()) {
-            (Ok(places @ 0..=MOST), "") => Ok(Self::Places(places)),
-            (Ok(places @ 0..=MOST), "%") => Ok(Self::Percent(places)),
-            (Ok(digits @ 1..=MOST), "sig") => Ok(Self::Significant(digits)),
+            (Ok(decimals @ 0..=MAX_DIGITS), "") => Ok(Self::Places(decimals)),
+            (Ok(decimals @ 0..=MAX_DIGITS), "%") => Ok(Self::Percent(decimals)),
+            (Ok(digits @ 1..=MAX_DIGITS), "sig") => Ok(Self::Significant(digits)),
             _ => Err(format!(
-                "{:?} is no number of digits; give places from 0 to {MOST}, significant digits like \
+                "{:?} is no number of digits; give places from 0 to {MAX_DIGITS}, significant digits like \
                  \"3 sig\", or a percentage's places like \"1%\"",
                 excerpt(text)
             )),
@@ -45,9 +45,9 @@ impl std::str::FromStr for Digits {
 /// What settles the digits of a column's numbers.
 #[derive(Clone, Copy)]
 pub(super) enum Rounding {
-    Asked(Digits),
+    Requested(Digits),
     /// This many places, but more for a number that would look like 0.
-    Readable(usize),
+    Automatic(usize),
 }
 
 /// How one number is shown.
@@ -57,53 +57,58 @@ pub struct NumberFormat {
     pub is_percent: bool,
 }
 
-fn places_for(significant: i32, number: f64) -> usize {
+fn decimals_for(significant: i32, number: f64) -> usize {
     (significant - 1 - leading_power(number)).max(0) as usize
 }
 
 /// The places that a number has in its file, without any zeros at the end.
-fn places_had(number: f64) -> usize {
-    let digits = format_fixed(number, places_for(12, number));
+fn stored_decimals(number: f64) -> usize {
+    let digits = format_fixed(number, decimals_for(12, number));
     digits.split_once('.').map_or(0, |(_, fraction)| fraction.trim_end_matches('0').len())
 }
 
 impl Rounding {
     /// Enough places for the largest number of these `columns` to have `significant` digits, for the
     /// smallest to be read, and for those of each column to be told apart.
-    pub fn readable(columns: &[Vec<f64>], significant: i32) -> Self {
+    pub fn automatic(columns: &[Vec<f64>], significant: i32) -> Self {
         let numbers = columns.concat();
         let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
-        let had = numbers.iter().map(|&number| places_had(number)).max().unwrap_or(0);
-        let most = places_for(MAX_TO_TELL_APART, largest).min(had);
+        let stored = numbers.iter().map(|&number| stored_decimals(number)).max().unwrap_or(0);
+        let max = decimals_for(MAX_DISTINGUISHING_DIGITS, largest).min(stored);
         let small = numbers.iter().filter(|number| **number != 0.0 && number.abs() < 1.0);
-        let fewest =
-            small.map(|&number| places_for(2, number)).chain([places_for(significant, largest)]);
-        let fewest = fewest.max().unwrap_or(0).min(most);
-        let different = |places| {
-            let shown = columns.iter().enumerate().flat_map(|(at, column)| {
-                column.iter().map(move |&it| (at, format_fixed(it, places)))
+        let min = small
+            .map(|&number| decimals_for(2, number))
+            .chain([decimals_for(significant, largest)]);
+        let min = min.max().unwrap_or(0).min(max);
+        let distinct_count = |decimals| {
+            let formatted = columns.iter().enumerate().flat_map(|(index, column)| {
+                column.iter().map(move |&number| (index, format_fixed(number, decimals)))
             });
-            shown.collect::<HashSet<_>>().len()
+            formatted.collect::<HashSet<_>>().len()
         };
-        let all = different(most);
-        Self::Readable((fewest..most).find(|&places| different(places) == all).unwrap_or(most))
+        let all = distinct_count(max);
+        Self::Automatic((min..max).find(|&decimals| distinct_count(decimals) == all).unwrap_or(max))
     }
 
     /// A number's text, without separators.
     pub fn apply(self, number: f64, is_count: bool) -> (String, NumberFormat) {
-        let plain =
-            |places| (format_fixed(number, places), NumberFormat { places, is_percent: false });
+        let plain = |decimals| {
+            (format_fixed(number, decimals), NumberFormat { places: decimals, is_percent: false })
+        };
         match self {
-            Self::Readable(places) if format_fixed(number, places).parse() == Ok(0.0) => {
-                plain(places_for(2, number).min(places_had(number)).max(places))
+            Self::Automatic(decimals) if format_fixed(number, decimals).parse() == Ok(0.0) => {
+                plain(decimals_for(2, number).min(stored_decimals(number)).max(decimals))
             }
-            Self::Readable(places) => plain(places),
-            Self::Asked(Digits::Places(places)) => plain(places.into()),
-            Self::Asked(Digits::Percent(places)) => {
-                let places = places.into();
-                (format_fixed(number * 100.0, places), NumberFormat { places, is_percent: true })
+            Self::Automatic(decimals) => plain(decimals),
+            Self::Requested(Digits::Places(decimals)) => plain(decimals.into()),
+            Self::Requested(Digits::Percent(decimals)) => {
+                let decimals = decimals.into();
+                (
+                    format_fixed(number * 100.0, decimals),
+                    NumberFormat { places: decimals, is_percent: true },
+                )
             }
-            Self::Asked(Digits::Significant(digits)) => {
+            Self::Requested(Digits::Significant(digits)) => {
                 let zeros = leading_power(number) + 1 - i32::from(digits);
                 let kept = format_fixed(number / libm::pow(10.0, zeros.into()), 0);
                 // 9.996 gains a digit as it becomes 10.0.
@@ -122,13 +127,13 @@ impl Rounding {
 mod tests {
     use super::*;
 
-    fn shown(rounding: Rounding, numbers: &[f64]) -> String {
+    fn formatted(rounding: Rounding, numbers: &[f64]) -> String {
         numbers.iter().map(|&number| rounding.apply(number, false).0).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn a_column_has_the_places_that_its_values_need() {
-        for (numbers, wanted) in [
+        for (numbers, expected) in [
             (&[8.25, 301_423_987.051_5][..], "8 301423987"),
             (&[0.000_152_4, 0.221_9], "0.00015 0.22190"),
             (&[0.000_021, 0.0, 4e9], "0.000021 0 4000000000"),
@@ -136,17 +141,20 @@ mod tests {
             (&[0.5, 2.0], "0.5 2.0"),
             (&[7.909_23, 2.251_1], "7.909 2.251"),
         ] {
-            assert_eq!(shown(Rounding::readable(&[numbers.to_vec()], 4), numbers), wanted);
+            assert_eq!(formatted(Rounding::automatic(&[numbers.to_vec()], 4), numbers), expected);
         }
     }
 
     #[test]
     fn digits_are_places_significant_or_a_percentage() {
         let numbers = [4_492_211_160.6, 9.996, -0.012_345, 0.0];
-        let asked = |text: &str| shown(Rounding::Asked(text.parse().unwrap()), &numbers);
-        assert_eq!(asked("3 sig"), "4490000000 10.0 -0.0123 0.00");
-        assert_eq!(asked("1"), "4492211160.6 10.0 0.0 0.0");
-        assert_eq!(asked("1%"), "449221116060.0 999.6 -1.2 0.0");
-        assert!(["0 sig", "16", "sig", "-1", "2.5"].iter().all(|it| it.parse::<Digits>().is_err()));
+        let requested =
+            |text: &str| formatted(Rounding::Requested(text.parse().unwrap()), &numbers);
+        assert_eq!(requested("3 sig"), "4490000000 10.0 -0.0123 0.00");
+        assert_eq!(requested("1"), "4492211160.6 10.0 0.0 0.0");
+        assert_eq!(requested("1%"), "449221116060.0 999.6 -1.2 0.0");
+        assert!(
+            ["0 sig", "16", "sig", "-1", "2.5"].iter().all(|text| text.parse::<Digits>().is_err())
+        );
     }
 }

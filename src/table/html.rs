@@ -2,12 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::listing::{Column, Listing, groups};
+use super::listing::{Listing, ListingColumn, header_groups};
 
 impl Listing {
     pub fn to_html(&self) -> Markup {
-        let class = |column: &Column| (!column.is_number).then_some("text");
-        let groups: Vec<_> = groups(&self.columns, |column| &column.worded).collect();
+        let class = |column: &ListingColumn| (!column.is_number).then_some("text");
+        let groups: Vec<_> = header_groups(&self.columns, |column| &column.readable).collect();
         html! {
             div.scrolls {
                 table {
@@ -19,7 +19,7 @@ impl Listing {
                                 }
                             }
                         }
-                        tr { @for column in &self.columns { th class=[class(column)] title=[&column.meaning] { (column.worded.text) } } }
+                        tr { @for column in &self.columns { th class=[class(column)] title=[&column.meaning] { (column.readable.text) } } }
                     }
                     tbody {
                         @for row in 0..self.rows() {
@@ -38,7 +38,7 @@ impl Listing {
             @if self.columns.iter().any(|column| column.meaning.is_some()) {
                 details.meanings {
                     summary { "What the columns mean" }
-                    dl { @for column in &self.columns { @if let Some(meaning) = &column.meaning { dt { (column.worded.on_one_row()) } dd { (meaning) } } } }
+                    dl { @for column in &self.columns { @if let Some(meaning) = &column.meaning { dt { (column.readable.on_one_row()) } dd { (meaning) } } } }
                 }
             }
         }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::listing::{Column, Listing, groups};
+use super::listing::{Listing, ListingColumn, header_groups};
 use crate::error::{Error, Result};
 use crate::query::INFINITY_NOTE;
 use crate::text::latex::{Requirement, escape, requirement};
@@ -24,7 +24,7 @@ const COLUMN_WIDTH: usize = 42;
 const PART_WIDTH: usize = 72;
 /// Shrunk to the whole width of a two-column paper, a wider table has type below 6 points.
 const MAX_WIDTH: usize = 170;
-const GAP: usize = 2;
+const COLUMN_GAP: usize = 2;
 
 /// A document that lacks graphicx gets the table at full size.
 const SHRINK_TO_FIT: &str = r"\ifdefined\resizebox\else\expandafter\let\expandafter\resizebox\csname @thirdofthree\endcsname\fi
@@ -61,10 +61,10 @@ fn header_width(text: &str, width: usize) -> usize {
     header_lines(text, width).lines().map(text_width).max().unwrap_or(0)
 }
 
-fn stacked(text: &str, width: usize, alignment: char) -> String {
+fn stacked_header(text: &str, width: usize, alignment: char) -> String {
     let lines: Vec<String> = header_lines(text, width).lines().map(escape).collect();
     match &lines[..] {
-        [alone] => alone.clone(),
+        [only] => only.clone(),
         lines => format!(
             r"\begin{{tabular}}[b]{{@{{}}{alignment}@{{}}}}{}\end{{tabular}}",
             lines.join(r"\\")
@@ -72,7 +72,7 @@ fn stacked(text: &str, width: usize, alignment: char) -> String {
     }
 }
 
-impl Column {
+impl ListingColumn {
     fn cell_width(&self) -> usize {
         let width = self.cells.iter().map(|cell| text_width(cell)).max().unwrap_or(0);
         // Bold digits are wider.
@@ -82,7 +82,7 @@ impl Column {
     /// With its header stacked, and the gap to the next.
     fn stacked_width(&self) -> usize {
         let cells = self.cell_width();
-        cells.max(header_width(&self.worded.text, cells)) + GAP
+        cells.max(header_width(&self.readable.text, cells)) + COLUMN_GAP
     }
 
     fn alignment(&self) -> char {
@@ -90,24 +90,26 @@ impl Column {
     }
 }
 
-fn span_width(columns: &[Column]) -> usize {
-    columns.iter().map(Column::stacked_width).sum()
+fn span_width(columns: &[ListingColumn]) -> usize {
+    columns.iter().map(ListingColumn::stacked_width).sum()
 }
 
 /// With stacked headers, of which one over several columns may be the wider.
-fn table_width(columns: &[Column]) -> usize {
-    let width = |(group, columns): (Option<&str>, &[Column])| {
+fn table_width(columns: &[ListingColumn]) -> usize {
+    let width = |(group, columns): (Option<&str>, &[ListingColumn])| {
         let span = span_width(columns);
-        group.map_or(span, |group| span.max(header_width(group, span) + GAP))
+        group.map_or(span, |group| span.max(header_width(group, span) + COLUMN_GAP))
     };
-    groups(columns, |column| &column.worded).map(width).sum()
+    header_groups(columns, |column| &column.readable).map(width).sum()
 }
 
 impl Listing {
     /// What its text needs in order to be typeset.
-    pub fn latex_needs(&self) -> Requirement {
-        let headers =
-            self.columns.iter().flat_map(|it| it.worded.group.iter().chain([&it.worded.text]));
+    pub fn latex_requirement(&self) -> Requirement {
+        let headers = self
+            .columns
+            .iter()
+            .flat_map(|column| column.readable.group.iter().chain([&column.readable.text]));
         let cells = self.columns.iter().flat_map(|column| &column.cells);
         headers.chain(cells).map(|text| requirement(text)).max().unwrap_or(Requirement::Nothing)
     }
@@ -120,7 +122,9 @@ impl Listing {
                  show fewer columns, swap `by` and `across`, or shorten it with `digits` and `labels`"
             )));
         }
-        let unstacked = |it: &Column| it.cell_width().max(text_width(&it.worded.text)) + GAP;
+        let unstacked = |column: &ListingColumn| {
+            column.cell_width().max(text_width(&column.readable.text)) + COLUMN_GAP
+        };
         let is_wide = self.columns.iter().map(unstacked).sum::<usize>().max(width) > COLUMN_WIDTH;
         let is_long = self.rows() > MAX_UNBROKEN_ROWS;
         let shrinks = !is_long && (is_wide || self.rows() > MAX_SLIDE_ROWS);
@@ -128,10 +132,13 @@ impl Listing {
             Some("{booktabs}"),
             is_long.then_some("{longtable}"),
             shrinks.then_some("{graphicx}"),
-            self.latex_needs().package(),
+            self.latex_requirement().package(),
         ];
-        let packages: String =
-            packages.into_iter().flatten().map(|it| format!(r" \usepackage{it}")).collect();
+        let packages: String = packages
+            .into_iter()
+            .flatten()
+            .map(|package| format!(r" \usepackage{package}"))
+            .collect();
         let mut lines = vec![format!("%{packages}")];
         lines.extend(title.map(|title| format!("% {}", single_line(title))));
         lines.extend(is_long.then(|| BEFORE_LONG.into()));
@@ -161,7 +168,7 @@ impl Listing {
     /// How many of the first columns tell the rows apart, or else fill half a part.
     fn key_columns(&self) -> usize {
         let are_enough = |&count: &usize| {
-            let key = |row| self.columns[..count].iter().map(|it| &it.cells[row]).collect();
+            let key = |row| self.columns[..count].iter().map(|column| &column.cells[row]).collect();
             (0..self.rows()).map(key).collect::<HashSet<Vec<_>>>().len() == self.rows()
                 || table_width(&self.columns[..=count]) > PART_WIDTH / 2
         };
@@ -182,7 +189,8 @@ impl Listing {
         }
         parts.push(columns);
         let too_wide = parts.iter().find(|part| table_width(part) > PART_WIDTH);
-        if let Some(widest) = too_wide.and_then(|it| it.iter().max_by_key(|it| it.stacked_width()))
+        if let Some(widest) =
+            too_wide.and_then(|part| part.iter().max_by_key(|column| column.stacked_width()))
         {
             return Err(Error::new(format!(
                 "its column `{}` does not fit the page, and a .tex table of over \
@@ -208,15 +216,15 @@ impl Listing {
     }
 
     fn alignments(&self) -> String {
-        self.columns.iter().map(Column::alignment).collect()
+        self.columns.iter().map(ListingColumn::alignment).collect()
     }
 
     fn head_and_body(&self, is_wide: bool) -> (Vec<String>, Vec<String>) {
-        let header = |column: &Column| {
+        let header = |column: &ListingColumn| {
             let width = if is_wide { column.cell_width() } else { usize::MAX };
-            stacked(&column.worded.text, width, column.alignment())
+            stacked_header(&column.readable.text, width, column.alignment())
         };
-        let cell = |column: &Column, row: usize| {
+        let cell = |column: &ListingColumn, row: usize| {
             let text = &column.cells[row];
             let text = if column.has_number_in(row) {
                 text.replace('-', "$-$").replace('%', r"\%")
@@ -225,7 +233,7 @@ impl Listing {
             };
             if column.is_best(row) { format!(r"\textbf{{{text}}}") } else { text }
         };
-        let rows = self.lined_up(header, cell);
+        let rows = self.aligned_rows(header, cell);
         let mut rows = rows.into_iter().map(|cells| format!(r"{} \\", cells.join(" & ")));
         let head =
             [Some(r"\toprule".into()), self.row_of_groups(), rows.next(), Some(r"\midrule".into())];
@@ -235,11 +243,11 @@ impl Listing {
     /// The first of two rows of headers, with a rule under each.
     fn row_of_groups(&self) -> Option<String> {
         let (mut cells, mut rules, mut before) = (Vec::new(), String::new(), 0);
-        for (group, columns) in groups(&self.columns, |column| &column.worded) {
+        for (group, columns) in header_groups(&self.columns, |column| &column.readable) {
             let span = columns.len();
             cells.push(group.map_or(String::new(), |group| {
                 rules += &format!(r"\cmidrule(lr){{{}-{}}}", before + 1, before + span);
-                let header = stacked(group, span_width(columns), 'c');
+                let header = stacked_header(group, span_width(columns), 'c');
                 format!(r"\multicolumn{{{span}}}{{c}}{{{header}}}")
             }));
             before += span;

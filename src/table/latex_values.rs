@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::layout::Layout;
-use super::listing::{Column, Listing};
+use super::listing::{Listing, ListingColumn};
 use crate::error::{Error, Result};
 use crate::results::{Checksum, looks_like_formula};
 use crate::text::format::with_thousands_separators;
@@ -31,15 +31,15 @@ const COMMANDS: &str = r"\ExplSyntaxOn
 
 /// A key as a paper writes it.
 fn latex_key(key: &str) -> String {
-    let mut written = String::new();
+    let mut escaped = String::new();
     for c in single_line(key).chars() {
         // TeX reads `^^` as the start of a character's code.
-        if "\\{}%#".contains(c) || c == '^' && written.ends_with('^') {
-            written.push('\\');
+        if "\\{}%#".contains(c) || c == '^' && escaped.ends_with('^') {
+            escaped.push('\\');
         }
-        written.push(c);
+        escaped.push(c);
     }
-    written
+    escaped
 }
 
 /// What the LaTeX side makes of a key.
@@ -54,13 +54,13 @@ fn as_in_csv(text: &str) -> String {
 }
 
 /// A row's or column's key, and the same as its CSV file has it: `0.5000`, or with a `'` in front.
-struct Key {
+struct LookupKey {
     plain: String,
     in_csv: String,
 }
 
 /// The spellings of each key, with its index. Fails if LaTeX would confuse two keys.
-fn spellings(keys: &[Key], noun: &str) -> Result<Vec<(String, usize)>> {
+fn key_variants(keys: &[LookupKey], noun: &str) -> Result<Vec<(String, usize)>> {
     let mut indices = HashMap::new();
     for (index, key) in keys.iter().enumerate() {
         if indices.insert(normalize(&key.plain), index).is_some() {
@@ -81,7 +81,7 @@ fn spellings(keys: &[Key], noun: &str) -> Result<Vec<(String, usize)>> {
     Ok(all)
 }
 
-fn row_keys(layout: &Layout) -> Result<Vec<Key>> {
+fn row_keys(layout: &Layout) -> Result<Vec<LookupKey>> {
     let (mut scan, mut keys) = (layout.table.scan(), Vec::new());
     while scan.advance()? {
         let (mut plain, mut in_csv) = (Vec::new(), Vec::new());
@@ -93,13 +93,13 @@ fn row_keys(layout: &Layout) -> Result<Vec<Key>> {
             plain.push((keys.len() + 1).to_string());
             in_csv.clone_from(&plain);
         }
-        keys.push(Key { plain: plain.join(","), in_csv: in_csv.join(",") });
+        keys.push(LookupKey { plain: plain.join(","), in_csv: in_csv.join(",") });
     }
     Ok(keys)
 }
 
 /// A number reads the same in text and in mathematics. An empty cell must not pass unseen.
-fn value(column: &Column, row: usize) -> String {
+fn value(column: &ListingColumn, row: usize) -> String {
     let text = &column.cells[row];
     if text.is_empty() {
         r"\textendash{}".into()
@@ -123,12 +123,12 @@ impl Listing {
                 with_thousands_separators(MAX_CELLS)
             )));
         }
-        let column_keys: Vec<Key> = (layout.table.columns.iter())
-            .map(|column| Key { plain: column.name.clone(), in_csv: as_in_csv(&column.name) })
+        let column_keys: Vec<LookupKey> = (layout.table.columns.iter())
+            .map(|column| LookupKey { plain: column.name.clone(), in_csv: as_in_csv(&column.name) })
             .collect();
-        let columns = spellings(&column_keys, "columns")?;
+        let columns = key_variants(&column_keys, "columns")?;
         let mut definitions = String::new();
-        for (row_key, row) in spellings(&row_keys(layout)?, "rows")? {
+        for (row_key, row) in key_variants(&row_keys(layout)?, "rows")? {
             for (column_key, column) in &columns {
                 let value = value(&self.columns[*column], row);
                 definitions += &format!(
@@ -136,7 +136,8 @@ impl Listing {
                 );
             }
         }
-        let package = self.latex_needs().package().map(|it| format!("% \\usepackage{it}\n"));
+        let package =
+            self.latex_requirement().package().map(|package| format!("% \\usepackage{package}\n"));
         Ok(format!(
             "{}% After \\input of this file, \\puzzlelab{{{name}}}{{ROW}}{{COLUMN}} gives a cell below.\n\
              {COMMANDS}\n\\puzzlelabtable{{{name}}}{{{}}}%\n{definitions}",

@@ -10,10 +10,10 @@ use crate::query::{Column, Scan, Table, Value, in_words, infinity_sign, label_of
 use crate::results::{Cell, CellType};
 
 /// The first rows settle the places of a column.
-const MAX_ROWS_WEIGHED: usize = 10_000;
+const MAX_SAMPLED_ROWS: usize = 10_000;
 /// Of a column's largest value, in a table for readers and in an answer that is being checked.
-const DIGITS_TO_READ: i32 = 4;
-const DIGITS_TO_CHECK: i32 = 6;
+const TABLE_DIGITS: i32 = 4;
+const QUERY_DIGITS: i32 = 6;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Header {
@@ -45,16 +45,16 @@ pub struct ColumnLayout {
     /// By the names that a question would use.
     pub named: Header,
     /// In plain English, for a document.
-    pub worded: Header,
+    pub readable: Header,
     rounding: Option<Rounding>,
-    best: Option<(Best, Rivals)>,
+    best: Option<(Best, BestScope)>,
 }
 
-enum Rivals {
+enum BestScope {
     /// The columns that `across` made of the same thing.
-    InRow(Vec<usize>),
+    Row(Vec<usize>),
     /// The best in the column, for each [block](block_of) of rows.
-    Known(BTreeMap<Vec<Value>, f64>),
+    Column(BTreeMap<Vec<Value>, f64>),
 }
 
 /// A cell as readers see it.
@@ -88,49 +88,49 @@ impl Layout {
     pub fn as_stored(table: &Table) -> Self {
         let column = |column: &Column| {
             let named = Header { group: None, text: column.name.clone() };
-            ColumnLayout { worded: named.clone(), named, ..ColumnLayout::default() }
+            ColumnLayout { readable: named.clone(), named, ..ColumnLayout::default() }
         };
         let columns = table.columns.iter().map(column).collect();
         Self { table: table.clone(), columns, labels: Labels::default(), is_as_stored: true }
     }
 
     pub fn of_query(answer: &Table) -> Result<Self> {
-        Self::new(answer, &Style::default(), DIGITS_TO_CHECK)
+        Self::new(answer, &Style::default(), QUERY_DIGITS)
     }
 
     pub fn styled(table: &Table, style: &Style) -> Result<Self> {
-        Self::new(table, style, DIGITS_TO_READ)
+        Self::new(table, style, TABLE_DIGITS)
     }
 
     fn new(table: &Table, style: &Style, significant: i32) -> Result<Self> {
-        let table = table.clone().with_columns(&order_of_columns(table, &style.labels));
+        let table = table.clone().with_columns(&column_order(table, &style.labels));
         let mut columns = Vec::new();
-        for (place, column) in table.columns.iter().enumerate() {
-            let is_key = place < table.key_columns;
-            let alike = alike(&table, place);
-            let rounding = match asked_digits(style, column, is_key) {
-                Some(digits) => Some(Rounding::Asked(digits)),
+        for (index, column) in table.columns.iter().enumerate() {
+            let is_key = index < table.key_columns;
+            let siblings = sibling_columns(&table, index);
+            let rounding = match requested_digits(style, column, is_key) {
+                Some(digits) => Some(Rounding::Requested(digits)),
                 None if column.cell_type != CellType::Decimal => None,
                 None if let Some(ColumnLayout {
-                    rounding: same @ Some(Rounding::Readable(_)),
+                    rounding: same @ Some(Rounding::Automatic(_)),
                     ..
-                }) = columns.get(alike[0]) =>
+                }) = columns.get(siblings[0]) =>
                 {
                     *same
                 }
-                None => Some(Rounding::readable(&first_numbers(&table, &alike)?, significant)),
+                None => Some(Rounding::automatic(&sample_numbers(&table, &siblings)?, significant)),
             };
             let best = match &style.best {
                 Some(PerColumn::All(_)) if is_key => None,
                 best => best.as_ref().and_then(|best| best.of(column)),
             };
             let best = match best {
-                Some(best) if column.across().is_some() => Some((best, Rivals::InRow(alike))),
-                Some(best) => Some((best, Rivals::Known(best_of_column(&table, place, best)?))),
+                Some(best) if column.across().is_some() => Some((best, BestScope::Row(siblings))),
+                Some(best) => Some((best, BestScope::Column(best_of_column(&table, index, best)?))),
                 None => None,
             };
-            let [named, worded] = headers(&table, column, &style.labels);
-            columns.push(ColumnLayout { named, worded, rounding, best });
+            let [named, readable] = headers(&table, column, &style.labels);
+            columns.push(ColumnLayout { named, readable, rounding, best });
         }
         Ok(Self { table, columns, labels: style.labels.clone(), is_as_stored: false })
     }
@@ -138,11 +138,11 @@ impl Layout {
     /// The current row of a scan of [`Self::table`].
     pub fn row(&self, scan: &mut Scan) -> Vec<DisplayCell> {
         let (cells, block) = (scan.cells(), block_of(&self.table, scan));
-        let shown = |(place, (cell, column)): (usize, (&Cell, &ColumnLayout))| {
+        let display = |(index, (cell, column)): (usize, (&Cell, &ColumnLayout))| {
             let name = if self.labels.is_empty() {
                 None
             } else {
-                Style::name_of(&self.table, scan, place)
+                Style::label_key(&self.table, scan, index)
             };
             if let Some(label) = name.and_then(|name| self.labels.get(&name)) {
                 return DisplayCell {
@@ -151,23 +151,28 @@ impl Layout {
                     is_best: false,
                 };
             }
-            let is_count = self.table.columns[place].cell_type == CellType::Whole;
+            let is_count = self.table.columns[index].cell_type == CellType::Whole;
             let rounded =
-                cell.number.filter(|it| it.is_finite()).map(|number| match column.rounding {
-                    Some(rounding) => rounding.apply(number, is_count),
-                    None => {
-                        let places =
-                            cell.text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-                        (cell.text.clone(), NumberFormat { places, is_percent: false })
+                cell.number.filter(|number| number.is_finite()).map(|number| {
+                    match column.rounding {
+                        Some(rounding) => rounding.apply(number, is_count),
+                        None => {
+                            let decimals =
+                                cell.text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+                            (
+                                cell.text.clone(),
+                                NumberFormat { places: decimals, is_percent: false },
+                            )
+                        }
                     }
                 });
-            let best = column.best.as_ref().and_then(|(best, rivals)| {
-                let found = match rivals {
-                    Rivals::InRow(places) => places
+            let best = column.best.as_ref().and_then(|(best, scope)| {
+                let found = match scope {
+                    BestScope::Row(indices) => indices
                         .iter()
-                        .filter_map(|&at| cells[at].number)
+                        .filter_map(|&other| cells[other].number)
                         .reduce(|a, b| best.of(a, b)),
-                    Rivals::Known(by_block) => by_block.get(&block).copied(),
+                    BestScope::Column(by_block) => by_block.get(&block).copied(),
                 };
                 found.filter(|&number| number != best.worst())
             });
@@ -175,34 +180,34 @@ impl Layout {
             let is_best = best.is_some() && best == cell.number;
             DisplayCell { cell: Cell { text, number: cell.number }, rounded, is_best }
         };
-        cells.iter().zip(&self.columns).enumerate().map(shown).collect()
+        cells.iter().zip(&self.columns).enumerate().map(display).collect()
     }
 }
 
 /// Those of the values of `across` that have labels change places, to stand in their order.
-fn order_of_columns(table: &Table, labels: &Labels) -> Vec<usize> {
+fn column_order(table: &Table, labels: &Labels) -> Vec<usize> {
     let rank =
-        |place: usize| labels.names().position(|name| Some(name) == table.columns[place].across());
+        |index: usize| labels.names().position(|name| Some(name) == table.columns[index].across());
     let mut order: Vec<_> = (0..table.columns.len()).collect();
-    let labelled: Vec<_> = order.iter().copied().filter(|&place| rank(place).is_some()).collect();
+    let labelled: Vec<_> = order.iter().copied().filter(|&index| rank(index).is_some()).collect();
     let mut sorted = labelled.clone();
-    sorted.sort_by_key(|&place| rank(place));
-    labelled.into_iter().zip(sorted).for_each(|(place, column)| order[place] = column);
+    sorted.sort_by_key(|&index| rank(index));
+    labelled.into_iter().zip(sorted).for_each(|(index, column)| order[index] = column);
     order
 }
 
 /// The column at `place`, with any others that `across` made of the same thing.
-fn alike(table: &Table, place: usize) -> Vec<usize> {
-    let column = &table.columns[place];
-    let is_alike = |other: &Column| other.across().is_some() && other.shown() == column.shown();
+fn sibling_columns(table: &Table, index: usize) -> Vec<usize> {
+    let column = &table.columns[index];
+    let is_sibling = |other: &Column| other.across().is_some() && other.shown() == column.shown();
     if column.across().is_none() {
-        return vec![place];
+        return vec![index];
     }
-    (0..table.columns.len()).filter(|&other| is_alike(&table.columns[other])).collect()
+    (0..table.columns.len()).filter(|&other| is_sibling(&table.columns[other])).collect()
 }
 
 /// A setting for every column gives no places to counts, and rounds nothing that a row is about.
-fn asked_digits(style: &Style, column: &Column, is_key: bool) -> Option<Digits> {
+fn requested_digits(style: &Style, column: &Column, is_key: bool) -> Option<Digits> {
     let is_decimal = column.cell_type == CellType::Decimal;
     let applies = match style.digits.as_ref()? {
         PerColumn::Named(_) => true,
@@ -213,12 +218,12 @@ fn asked_digits(style: &Style, column: &Column, is_key: bool) -> Option<Digits> 
     if applies { style.digits.as_ref()?.of(column) } else { None }
 }
 
-fn first_numbers(table: &Table, places: &[usize]) -> Result<Vec<Vec<f64>>> {
-    let (mut scan, mut rows) = (table.scan(), 0..MAX_ROWS_WEIGHED);
-    let mut columns = vec![Vec::new(); places.len()];
+fn sample_numbers(table: &Table, indices: &[usize]) -> Result<Vec<Vec<f64>>> {
+    let (mut scan, mut rows) = (table.scan(), 0..MAX_SAMPLED_ROWS);
+    let mut columns = vec![Vec::new(); indices.len()];
     while rows.next().is_some() && scan.advance()? {
-        for (numbers, &place) in columns.iter_mut().zip(places) {
-            numbers.extend(scan.value(place).number().filter(|number| number.is_finite()));
+        for (numbers, &index) in columns.iter_mut().zip(indices) {
+            numbers.extend(scan.value(index).number().filter(|number| number.is_finite()));
         }
     }
     Ok(columns)
@@ -231,10 +236,10 @@ fn block_of(table: &Table, scan: &mut Scan) -> Vec<Value> {
     (0..settings).map(|index| scan.value(index)).collect()
 }
 
-fn best_of_column(table: &Table, place: usize, best: Best) -> Result<BTreeMap<Vec<Value>, f64>> {
+fn best_of_column(table: &Table, index: usize, best: Best) -> Result<BTreeMap<Vec<Value>, f64>> {
     let (mut scan, mut by_block) = (table.scan(), BTreeMap::new());
     while scan.advance()? {
-        if let Some(number) = scan.cell(place).number {
+        if let Some(number) = scan.cell(index).number {
             let found = by_block.entry(block_of(table, &mut scan)).or_insert(number);
             *found = best.of(number, *found);
         }
@@ -263,12 +268,13 @@ fn headers(table: &Table, column: &Column, labels: &Labels) -> [Header; 2] {
     let value = label.or(sign).unwrap_or(&across.value);
     // A bare number does not say what it is.
     let needs_words = label.is_none() && across.value.parse::<f64>().is_ok();
-    let has_several = table.columns.iter().any(|it| it.across().is_some() && it.shown() != shown);
+    let has_several =
+        table.columns.iter().any(|other| other.across().is_some() && other.shown() != shown);
     match labels.get(&column.name) {
         Some(label) => [label, label].map(|text| header(None, text)),
         None if has_several => {
-            let worded = if needs_words { &format!("{} = {value}", across.words) } else { value };
-            [header(Some(value), texts[0]), header(Some(worded), texts[1])]
+            let readable = if needs_words { &format!("{} = {value}", across.words) } else { value };
+            [header(Some(value), texts[0]), header(Some(readable), texts[1])]
         }
         None => [header(None, value), header(needs_words.then_some(&across.words), value)],
     }

@@ -12,26 +12,26 @@ use crate::text::parse::excerpt;
 
 #[derive(Default)]
 pub struct Listing {
-    pub(super) columns: Vec<Column>,
+    pub(super) columns: Vec<ListingColumn>,
     /// Whether the terminal shows all of a long cell.
-    pub(super) is_uncut: bool,
+    pub(super) shows_full_cells: bool,
     pub(super) shows_infinity: bool,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Column {
+pub(super) struct ListingColumn {
     pub named: Header,
-    pub worded: Header,
+    pub readable: Header,
     pub meaning: Option<String>,
     pub is_number: bool,
     pub cells: Vec<String>,
     pub best_rows: Vec<usize>,
 }
 
-impl Column {
+impl ListingColumn {
     fn new(heading: &str, is_number: bool, cells: Vec<String>) -> Self {
         let named = Header { group: None, text: heading.to_owned() };
-        Self { worded: named.clone(), named, is_number, cells, ..Self::default() }
+        Self { readable: named.clone(), named, is_number, cells, ..Self::default() }
     }
 
     pub fn is_best(&self, row: usize) -> bool {
@@ -46,18 +46,18 @@ impl Column {
 }
 
 /// Neighbours that stand under one header of the first row, or each alone if they have none.
-pub(super) fn groups(
-    columns: &[Column],
-    header: fn(&Column) -> &Header,
-) -> impl Iterator<Item = (Option<&str>, &[Column])> {
+pub(super) fn header_groups(
+    columns: &[ListingColumn],
+    header: fn(&ListingColumn) -> &Header,
+) -> impl Iterator<Item = (Option<&str>, &[ListingColumn])> {
     let alike = columns
         .chunk_by(move |a, b| header(a).group.is_some() && header(a).group == header(b).group);
     alike.map(move |columns| (header(&columns[0]).group.as_deref(), columns))
 }
 
-pub(super) fn padded(text: &str, width: usize, is_on_right: bool) -> String {
+pub(super) fn pad(text: &str, width: usize, align_right: bool) -> String {
     let padding = " ".repeat(width.saturating_sub(text.width()));
-    if is_on_right { padding + text } else { text.to_owned() + &padding }
+    if align_right { padding + text } else { text.to_owned() + &padding }
 }
 
 /// Builds a listing column by column. A column with nothing in it is left out.
@@ -75,12 +75,12 @@ impl Listing {
     pub fn of_table(layout: &Layout, max_rows: usize) -> Result<Self> {
         let described = layout.table.columns.iter().zip(&layout.columns);
         let mut columns: Vec<_> = described
-            .map(|(column, layout)| Column {
+            .map(|(column, layout)| ListingColumn {
                 named: layout.named.clone(),
-                worded: layout.worded.clone(),
+                readable: layout.readable.clone(),
                 meaning: column.meaning.clone(),
                 is_number: column.cell_type != CellType::Text,
-                ..Column::default()
+                ..ListingColumn::default()
             })
             .collect();
         let mut scan = layout.table.scan();
@@ -102,24 +102,27 @@ impl Listing {
                 }
             }
         }
-        Ok(Self { columns, is_uncut: false, shows_infinity })
+        Ok(Self { columns, shows_full_cells: false, shows_infinity })
     }
 
     /// The headers and then the rows, lined up for whoever edits the file.
-    pub(super) fn lined_up(
+    pub(super) fn aligned_rows(
         &self,
-        header: impl Fn(&Column) -> String,
-        cell: impl Fn(&Column, usize) -> String,
+        header: impl Fn(&ListingColumn) -> String,
+        cell: impl Fn(&ListingColumn, usize) -> String,
     ) -> Vec<Vec<String>> {
-        const WIDEST: usize = 40;
+        const MAX_PADDED_WIDTH: usize = 40;
         let mut rows = vec![Vec::new(); self.rows() + 1];
         for column in &self.columns {
             let cells = (0..self.rows()).map(|row| cell(column, row));
             let texts: Vec<_> = [header(column)].into_iter().chain(cells).collect();
-            let width =
-                texts.iter().map(|text| text.width()).filter(|&width| width <= WIDEST).max();
+            let width = texts
+                .iter()
+                .map(|text| text.width())
+                .filter(|&width| width <= MAX_PADDED_WIDTH)
+                .max();
             for (row, text) in rows.iter_mut().zip(texts) {
-                row.push(padded(&text, width.unwrap_or(0), column.is_number));
+                row.push(pad(&text, width.unwrap_or(0), column.is_number));
             }
         }
         rows
@@ -132,7 +135,8 @@ impl Listing {
 
     /// Adds a first column that has the same value in every row.
     pub fn put_first(&mut self, heading: String, value: &str) {
-        self.columns.insert(0, Column::new(&heading, false, vec![value.to_owned(); self.rows()]));
+        self.columns
+            .insert(0, ListingColumn::new(&heading, false, vec![value.to_owned(); self.rows()]));
     }
 
     /// Adds another listing's rows, under the same headings.
@@ -143,14 +147,14 @@ impl Listing {
         // A column that is new goes before its neighbour on the right.
         let mut next = self.columns.len();
         for column in other.columns.into_iter().rev() {
-            match self.columns.iter().position(|own| own.named == column.named) {
+            match self.columns.iter().position(|existing| existing.named == column.named) {
                 Some(index) => {
                     self.columns[index].cells.extend(column.cells);
                     next = index;
                 }
                 None => {
                     let cells = [vec![String::new(); before], column.cells].concat();
-                    self.columns.insert(next, Column { cells, ..column });
+                    self.columns.insert(next, ListingColumn { cells, ..column });
                 }
             }
         }
@@ -160,7 +164,7 @@ impl Listing {
     /// With headers that can wrap, and only the start of any long cell.
     pub fn narrowed(mut self) -> Self {
         for column in &mut self.columns {
-            column.worded.text = column.worded.text.replace('_', " ");
+            column.readable.text = column.readable.text.replace('_', " ");
             column.cells.iter_mut().for_each(|cell| *cell = excerpt(cell));
         }
         self
@@ -175,7 +179,7 @@ impl<R> ListingBuilder<'_, R> {
     pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
             let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
-            self.listing.columns.push(Column::new(heading, true, cells));
+            self.listing.columns.push(ListingColumn::new(heading, true, cells));
         }
         self
     }
@@ -189,14 +193,14 @@ impl<R> ListingBuilder<'_, R> {
         mut self,
         heading: &str,
         cell: impl Fn(&R) -> N,
-        gave_up: impl Fn(&R) -> bool,
+        is_infinite: impl Fn(&R) -> bool,
     ) -> Self {
-        if !self.rows.iter().any(&gave_up) {
+        if !self.rows.iter().any(&is_infinite) {
             return self.number(heading, cell);
         }
         self.listing.shows_infinity = true;
         self.digits(heading, |row| {
-            Some(if gave_up(row) { "∞".into() } else { cell(row).figure() })
+            Some(if is_infinite(row) { "∞".into() } else { cell(row).figure() })
         })
     }
 
@@ -213,14 +217,14 @@ impl<R> ListingBuilder<'_, R> {
     ) -> Self {
         let cells: Vec<_> = self.rows.iter().map(|row| cell(row).unwrap_or_default()).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
-            self.listing.columns.push(Column::new(heading, is_number, cells));
+            self.listing.columns.push(ListingColumn::new(heading, is_number, cells));
         }
         self
     }
 
     /// As [`Self::finish`], for cells that the terminal must show whole.
     pub fn uncut(self) -> Listing {
-        Listing { is_uncut: true, ..self.listing }
+        Listing { shows_full_cells: true, ..self.listing }
     }
 
     pub fn finish(self) -> Listing {

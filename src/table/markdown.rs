@@ -2,33 +2,34 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::listing::{Column, Listing};
+use super::listing::{Listing, ListingColumn};
 use crate::text::lines::single_line;
 
 impl Listing {
     pub fn to_markdown(&self, title: Option<&str>) -> String {
-        let cell = |column: &Column, row: usize| match &column.cells[row] {
+        let cell = |column: &ListingColumn, row: usize| match &column.cells[row] {
             number if column.is_best(row) => format!("**{number}**"),
             number if column.has_number_in(row) => number.clone(),
-            text => markdown(text),
+            text => escape_markdown(text),
         };
-        let mut rows = self.lined_up(|column| markdown(&column.worded.on_one_row()), cell);
-        let rule = |(heading, column): (&String, &Column)| {
+        let mut rows =
+            self.aligned_rows(|column| escape_markdown(&column.readable.on_one_row()), cell);
+        let rule = |(heading, column): (&String, &ListingColumn)| {
             let dashes = "-".repeat(heading.width().max(2) - 1);
             if column.is_number { format!("{dashes}:") } else { format!(":{dashes}") }
         };
         rows.insert(1, rows[0].iter().zip(&self.columns).map(rule).collect());
         let title = title.filter(|title| !title.trim().is_empty());
-        let title = title.map(|title| format!("**{}**\n\n", markdown(title.trim())));
+        let title = title.map(|title| format!("**{}**\n\n", escape_markdown(title.trim())));
         title
             .into_iter()
             .chain(rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))))
-            .chain(self.note().map(|note| format!("\n{}\n", markdown(&note))))
+            .chain(self.note().map(|note| format!("\n{}\n", escape_markdown(&note))))
             .collect()
     }
 }
 
-fn markdown(text: &str) -> String {
+fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
     for c in single_line(text).chars() {
         if "\\`*_[]<>|&~$#^".contains(c) {

@@ -9,7 +9,7 @@ pub trait Number: Copy {
     fn figure(self) -> String;
 }
 
-macro_rules! whole_numbers {
+macro_rules! impl_for_integers {
     ($($type:ty)+) => {$(
         impl Number for $type {
             fn value(self) -> Option<f64> {
@@ -23,7 +23,7 @@ macro_rules! whole_numbers {
     )+};
 }
 
-whole_numbers!(u32 u64 u128 usize i64);
+impl_for_integers!(u32 u64 u128 usize i64);
 
 impl Number for Decimal {
     fn value(self) -> Option<f64> {

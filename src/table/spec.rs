@@ -92,7 +92,7 @@ impl TableSpec {
 
     /// As [`Question::answer`], under the table's name.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
-        let answer = self.question.answer(options).map_err(|it| it.or_at(&self.location))?;
+        let answer = self.question.answer(options).map_err(|error| error.or_at(&self.location))?;
         let Some(mut table) = answer else { return Ok(None) };
         // Without rows, `across` makes no columns.
         if options.effort == QueryMode::Check || table.rows() > 0 {
@@ -107,13 +107,13 @@ impl TableSpec {
     }
 
     /// The warnings `of_question`, and those about how its `answer` is shown. Each names the table.
-    pub fn warnings(&self, answer: &Table, of_question: &[String]) -> Result<Vec<String>> {
-        let of_style = match answer.rows() {
+    pub fn warnings(&self, answer: &Table, question_warnings: &[String]) -> Result<Vec<String>> {
+        let style_warnings = match answer.rows() {
             0 => vec![NO_ROWS.into()],
             _ if self.inherits_labels => Vec::new(),
             _ => self.style.warnings(answer)?,
         };
-        let all = of_question.iter().chain(&of_style);
+        let all = question_warnings.iter().chain(&style_warnings);
         Ok(all.map(|warning| format!("table.{}: {warning}", self.name)).collect())
     }
 }
@@ -160,7 +160,7 @@ impl UserTable<'_> {
         };
         let text = text.map_err(|error| error.or_at(&self.spec.location))?;
         std::fs::write(path, text).map_err(Error::writing(path))?;
-        Ok(match (format, listing.latex_needs()) {
+        Ok(match (format, listing.latex_requirement()) {
             (TableFormat::Tex | TableFormat::Values, Requirement::XeLatex(letter)) => {
                 Some(format!(
                     "{}: pdfLaTeX cannot set {letter:?}; compile it with XeLaTeX, in a font that has that letter",

@@ -67,7 +67,10 @@ impl<T: Copy> PerColumn<T> {
         match self {
             Self::All(setting) => Some(*setting),
             Self::Named(settings) => [&*column.name, column.shown()].into_iter().find_map(|name| {
-                settings.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, it)| *it)
+                settings
+                    .iter()
+                    .find(|(key, _)| key.eq_ignore_ascii_case(name))
+                    .map(|(_, setting)| *setting)
             }),
         }
     }
@@ -76,13 +79,14 @@ impl<T: Copy> PerColumn<T> {
         let Self::Named(settings) = self else { return Ok(()) };
         let numbers = table.columns.iter().filter(|column| column.cell_type != CellType::Text);
         let mut known = Vec::new();
-        for name in numbers.clone().map(Column::shown).chain(numbers.map(|it| &*it.name)) {
+        for name in numbers.clone().map(Column::shown).chain(numbers.map(|column| &*column.name)) {
             if !known.contains(&name) {
                 known.push(name);
             }
         }
-        let unknown =
-            settings.keys().find(|name| !known.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        let unknown = settings
+            .keys()
+            .find(|name| !known.iter().any(|other| other.eq_ignore_ascii_case(name)));
         unknown.map_or(Ok(()), |name| {
             Err(format!(
                 "{key}: `{}` names no column of numbers; {}",
@@ -111,11 +115,14 @@ impl Style {
 
     /// The name by which a cell can be labelled. A number has one only if it says what its row is
     /// about, and no column is named by a number, as `across` makes them.
-    pub(super) fn name_of(table: &Table, scan: &mut Scan, column: usize) -> Option<String> {
+    pub(super) fn label_key(table: &Table, scan: &mut Scan, column: usize) -> Option<String> {
         let is_text = table.columns[column].cell_type == CellType::Text;
         let name = (is_text || column < table.key_columns).then(|| scan.value(column).to_string());
         let has_numbered = || {
-            table.columns.iter().any(|it| it.across().unwrap_or(&it.name).parse::<f64>().is_ok())
+            table
+                .columns
+                .iter()
+                .any(|column| column.across().unwrap_or(&column.name).parse::<f64>().is_ok())
         };
         if is_text || !has_numbered() { name } else { None }
     }
@@ -123,15 +130,17 @@ impl Style {
     /// Warnings about labels that name nothing.
     pub fn warnings(&self, table: &Table) -> Result<Vec<String>> {
         const MAX_SUGGESTED: usize = 200;
-        let names =
-            table.columns.iter().flat_map(|it| [Some(&*it.name), Some(it.shown()), it.across()]);
+        let names = table
+            .columns
+            .iter()
+            .flat_map(|column| [Some(&*column.name), Some(column.shown()), column.across()]);
         let mut known: Vec<_> = names.flatten().map(String::from).collect();
         let mut unused: Vec<_> = self.labels.names().collect();
         unused.retain(|key| !known.iter().any(|name| name == key));
         let mut scan = table.scan();
         while !unused.is_empty() && scan.advance()? {
-            for name in
-                (0..table.columns.len()).filter_map(|at| Self::name_of(table, &mut scan, at))
+            for name in (0..table.columns.len())
+                .filter_map(|index| Self::label_key(table, &mut scan, index))
             {
                 unused.retain(|key| *key != name);
                 if known.len() < MAX_SUGGESTED && !known.contains(&name) {

@@ -2,43 +2,45 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::listing::{Listing, groups, padded};
+use super::listing::{Listing, header_groups, pad};
 use crate::text::lines::{escape_control_chars, single_line};
 use crate::text::parse::excerpt;
 
 /// For the terminal, where a star stands for bold.
 impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let safe = |text: &str| single_line(&escape_control_chars(text));
+        let sanitize = |text: &str| single_line(&escape_control_chars(text));
         let mut lines = vec![String::new(); self.rows() + 1];
         let mut top = String::new();
         let mut columns_left = self.columns.len();
-        for (group, columns) in groups(&self.columns, |column| &column.named) {
+        for (group, columns) in header_groups(&self.columns, |column| &column.named) {
             let start = lines[0].width();
             for column in columns {
                 columns_left -= 1;
                 let cell = |(row, cell): (usize, &String)| {
                     // The last column has no neighbour to push aside.
-                    let is_whole = self.is_uncut || columns_left == 0 && cell.len() < 200;
-                    let shown = if is_whole { cell } else { &excerpt(cell) };
+                    let show_in_full =
+                        self.shows_full_cells || columns_left == 0 && cell.len() < 200;
+                    let text = if show_in_full { cell } else { &excerpt(cell) };
                     let star = if column.is_best(row) { "*" } else { " " };
-                    safe(&single_line(shown)) + if column.best_rows.is_empty() { "" } else { star }
+                    sanitize(&single_line(text))
+                        + if column.best_rows.is_empty() { "" } else { star }
                 };
-                let heading =
-                    safe(&column.named.text) + if column.best_rows.is_empty() { "" } else { " " };
+                let heading = sanitize(&column.named.text)
+                    + if column.best_rows.is_empty() { "" } else { " " };
                 let cells: Vec<_> = [heading]
                     .into_iter()
                     .chain(column.cells.iter().enumerate().map(cell))
                     .collect();
                 let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
                 for (line, cell) in lines.iter_mut().zip(&cells) {
-                    *line += &format!("  {}", padded(cell, width, column.is_number));
+                    *line += &format!("  {}", pad(cell, width, column.is_number));
                 }
             }
-            if let Some(group) = group.map(safe) {
+            if let Some(group) = group.map(sanitize) {
                 let width = (lines[0].width() - start - 2).max(group.width() + 2);
-                top = format!("{}  {:-^width$}", padded(&top, start, false), format!(" {group} "));
-                lines.iter_mut().for_each(|line| *line = padded(line, top.width(), false));
+                top = format!("{}  {:-^width$}", pad(&top, start, false), format!(" {group} "));
+                lines.iter_mut().for_each(|line| *line = pad(line, top.width(), false));
             }
         }
         let top = (!top.is_empty()).then_some(&top);

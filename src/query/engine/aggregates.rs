@@ -9,170 +9,177 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Result};
 
 use super::accumulators::{
-    Count, Extreme, Logarithms, Moments, Pairs, Ranking, Spread, Tally, Total, TwoValues,
+    Accumulator, Count, FirstValue, GeometricMean, MarginOfError, MinMax, Percentile, Regression,
+    Variance, WeightedSum,
 };
-use super::arguments::misuse;
-use super::state::Watch;
-use crate::query::sql::{FIRST, TWO_VALUES};
+use super::arguments::argument_error;
+use super::state::QueryState;
+use crate::query::sql::{FIRST, VALUES_DIFFER};
 use crate::query::value::Value;
 
 const MAX_ARGUMENTS: usize = 3;
 
-fn all(watch: &Arc<Watch>) -> [Box<dyn AnyFunction>; 17] {
+fn all(state: &Arc<QueryState>) -> [Box<dyn DynAggregate>; 17] {
     [
-        function(watch, "sum", &[1], Total::sum),
-        function(watch, "avg", &[1], Total::mean),
-        function(watch, "mean", &[1, 2], Total::mean),
-        function(watch, "geomean", &[1], Logarithms::mean),
-        function(watch, "stdev", &[1, 2], Spread::deviation),
-        function(watch, "margin", &[1], Moments::margin),
-        function(watch, "median", &[1, 2], Ranking::<false>::percentile),
-        function(watch, "percentile", &[2, 3], Ranking::<true>::percentile),
-        function(watch, "correl", &[2], Pairs::correlation),
-        function(watch, "rsq", &[2], Pairs::r_squared),
-        function(watch, "slope", &[2], Pairs::slope),
-        function(watch, "intercept", &[2], Pairs::intercept),
-        function(watch, TWO_VALUES, &[1], TwoValues::differ),
+        function(state, "sum", &[1], WeightedSum::sum),
+        function(state, "avg", &[1], WeightedSum::mean),
+        function(state, "mean", &[1, 2], WeightedSum::mean),
+        function(state, "geomean", &[1], GeometricMean::mean),
+        function(state, "stdev", &[1, 2], Variance::standard_deviation),
+        function(state, "margin", &[1], MarginOfError::margin),
+        function(state, "median", &[1, 2], Percentile::<false>::percentile),
+        function(state, "percentile", &[2, 3], Percentile::<true>::percentile),
+        function(state, "correl", &[2], Regression::correlation),
+        function(state, "rsq", &[2], Regression::r_squared),
+        function(state, "slope", &[2], Regression::slope),
+        function(state, "intercept", &[2], Regression::intercept),
+        function(state, VALUES_DIFFER, &[1], FirstValue::differ),
         // Only hashed groups need these. SQLite has its own.
-        function(watch, FIRST, &[], TwoValues::first),
-        function(watch, "count", &[], Count::count),
-        function(watch, "min", &[], Extreme::<false>::value),
-        function(watch, "max", &[], Extreme::<true>::value),
+        function(state, FIRST, &[], FirstValue::first),
+        function(state, "count", &[], Count::count),
+        function(state, "min", &[], MinMax::<false>::value),
+        function(state, "max", &[], MinMax::<true>::value),
     ]
 }
 
-pub fn define(connection: &Connection, watch: &Arc<Watch>) -> Result<()> {
-    all(watch).iter().try_for_each(|function| function.define(connection))
+pub fn define(connection: &Connection, state: &Arc<QueryState>) -> Result<()> {
+    all(state).iter().try_for_each(|function| function.define(connection))
 }
 
-pub fn accumulator(name: &str, watch: &Arc<Watch>) -> Option<Box<dyn Accumulator>> {
-    all(watch).iter().find(|function| function.name() == name).map(|it| it.accumulator())
+pub fn groups_accumulator(
+    name: &str,
+    state: &Arc<QueryState>,
+) -> Option<Box<dyn GroupsAccumulator>> {
+    all(state)
+        .iter()
+        .find(|function| function.name() == name)
+        .map(|function| function.groups_accumulator())
 }
 
 /// One function's tallies, for many groups at once.
-pub trait Accumulator: Send + UnwindSafe + RefUnwindSafe {
+pub trait GroupsAccumulator: Send + UnwindSafe + RefUnwindSafe {
     /// Returns the bytes that the group takes.
     fn add_group(&mut self) -> usize;
 
     /// Returns by how many bytes the group grew.
-    fn take(&mut self, group: usize, arguments: &[ValueRef]) -> Result<isize>;
+    fn update(&mut self, group: usize, arguments: &[ValueRef]) -> Result<isize>;
 
     fn finish(self: Box<Self>) -> Vec<Value>;
 }
 
-trait AnyFunction {
+trait DynAggregate {
     fn name(&self) -> &'static str;
     fn define(&self, connection: &Connection) -> Result<()>;
-    fn accumulator(&self) -> Box<dyn Accumulator>;
+    fn groups_accumulator(&self) -> Box<dyn GroupsAccumulator>;
 }
 
-struct Function<T> {
+struct AggregateFunction<T> {
     name: &'static str,
     /// Each number of arguments that SQLite may call it with.
-    forms: &'static [i32],
+    arities: &'static [i32],
     result: fn(&mut T) -> Value,
-    watch: Arc<Watch>,
+    state: Arc<QueryState>,
 }
 
-fn function<T: Tally>(
-    watch: &Arc<Watch>,
+fn function<T: Accumulator>(
+    state: &Arc<QueryState>,
     name: &'static str,
-    forms: &'static [i32],
+    arities: &'static [i32],
     result: fn(&mut T) -> Value,
-) -> Box<dyn AnyFunction> {
-    Box::new(Function { name, forms, result, watch: watch.clone() })
+) -> Box<dyn DynAggregate> {
+    Box::new(AggregateFunction { name, arities, result, state: state.clone() })
 }
 
-impl<T: Tally> Function<T> {
+impl<T: Accumulator> AggregateFunction<T> {
     fn duplicate(&self) -> Self {
-        Self { watch: self.watch.clone(), ..*self }
+        Self { state: self.state.clone(), ..*self }
     }
 
     #[inline]
-    fn take(&self, tally: &mut T, row: &[ValueRef], sign: i64) -> Result<()> {
-        if T::SKIPS_EMPTY && row.iter().any(|value| matches!(value, ValueRef::Null)) {
+    fn update(&self, accumulator: &mut T, row: &[ValueRef], sign: i64) -> Result<()> {
+        if T::SKIPS_NULLS && row.iter().any(|value| matches!(value, ValueRef::Null)) {
             return Ok(());
         }
-        tally.take(row, sign).map_err(|cause| misuse(self.name, &cause))
+        accumulator.update(row, sign).map_err(|cause| argument_error(self.name, &cause))
     }
 
     #[inline]
-    fn take_call(&self, tally: &mut T, call: &Context, sign: i64) -> Result<()> {
+    fn update_from_call(&self, accumulator: &mut T, call: &Context, sign: i64) -> Result<()> {
         let mut arguments = [ValueRef::Null; MAX_ARGUMENTS];
         let row = &mut arguments[..call.len()];
         row.iter_mut().enumerate().for_each(|(index, value)| *value = call.get_raw(index));
-        self.take(tally, row, sign)
+        self.update(accumulator, row, sign)
     }
 
-    fn result(&self, tally: &mut T) -> Value {
-        if let Some(doubt) = tally.doubt() {
-            self.watch.warn(doubt);
+    fn result(&self, accumulator: &mut T) -> Value {
+        if let Some(warning) = accumulator.warning() {
+            self.state.warn(warning);
         }
-        (self.result)(tally)
+        (self.result)(accumulator)
     }
 }
 
-impl<T: Tally> AnyFunction for Function<T> {
+impl<T: Accumulator> DynAggregate for AggregateFunction<T> {
     fn name(&self) -> &'static str {
         self.name
     }
 
     fn define(&self, connection: &Connection) -> Result<()> {
         let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-        self.forms.iter().try_for_each(|&arguments| {
+        self.arities.iter().try_for_each(|&arguments| {
             connection.create_window_function(self.name, arguments, flags, self.duplicate())
         })
     }
 
-    fn accumulator(&self) -> Box<dyn Accumulator> {
-        Box::new(Tallies { function: self.duplicate(), groups: Vec::new() })
+    fn groups_accumulator(&self) -> Box<dyn GroupsAccumulator> {
+        Box::new(PerGroup { function: self.duplicate(), groups: Vec::new() })
     }
 }
 
-impl<T: Tally> Aggregate<T, Value> for Function<T> {
+impl<T: Accumulator> Aggregate<T, Value> for AggregateFunction<T> {
     fn init(&self, _: &mut Context) -> Result<T> {
         Ok(T::default())
     }
 
-    fn step(&self, call: &mut Context, tally: &mut T) -> Result<()> {
-        self.take_call(tally, call, 1)
+    fn step(&self, call: &mut Context, accumulator: &mut T) -> Result<()> {
+        self.update_from_call(accumulator, call, 1)
     }
 
-    fn finalize(&self, _: &mut Context, tally: Option<T>) -> Result<Value> {
-        Ok(self.result(&mut tally.unwrap_or_default()))
-    }
-}
-
-impl<T: Tally> WindowAggregate<T, Value> for Function<T> {
-    fn value(&self, tally: Option<&mut T>) -> Result<Value> {
-        Ok(tally.map_or(Value::Empty, |tally| self.result(tally)))
-    }
-
-    fn inverse(&self, call: &mut Context, tally: &mut T) -> Result<()> {
-        self.take_call(tally, call, -1)
+    fn finalize(&self, _: &mut Context, accumulator: Option<T>) -> Result<Value> {
+        Ok(self.result(&mut accumulator.unwrap_or_default()))
     }
 }
 
-struct Tallies<T> {
-    function: Function<T>,
+impl<T: Accumulator> WindowAggregate<T, Value> for AggregateFunction<T> {
+    fn value(&self, accumulator: Option<&mut T>) -> Result<Value> {
+        Ok(accumulator.map_or(Value::Empty, |accumulator| self.result(accumulator)))
+    }
+
+    fn inverse(&self, call: &mut Context, accumulator: &mut T) -> Result<()> {
+        self.update_from_call(accumulator, call, -1)
+    }
+}
+
+struct PerGroup<T> {
+    function: AggregateFunction<T>,
     groups: Vec<T>,
 }
 
-impl<T: Tally> Accumulator for Tallies<T> {
+impl<T: Accumulator> GroupsAccumulator for PerGroup<T> {
     fn add_group(&mut self) -> usize {
         self.groups.push(T::default());
         size_of::<T>() + size_of::<Value>()
     }
 
-    fn take(&mut self, group: usize, arguments: &[ValueRef]) -> Result<isize> {
-        let tally = &mut self.groups[group];
-        let before = tally.heap_bytes();
-        self.function.take(tally, arguments, 1)?;
-        Ok(tally.heap_bytes() as isize - before as isize)
+    fn update(&mut self, group: usize, arguments: &[ValueRef]) -> Result<isize> {
+        let accumulator = &mut self.groups[group];
+        let before = accumulator.heap_bytes();
+        self.function.update(accumulator, arguments, 1)?;
+        Ok(accumulator.heap_bytes() as isize - before as isize)
     }
 
     fn finish(self: Box<Self>) -> Vec<Value> {
         let Self { function, groups } = *self;
-        groups.into_iter().map(|mut tally| function.result(&mut tally)).collect()
+        groups.into_iter().map(|mut accumulator| function.result(&mut accumulator)).collect()
     }
 }

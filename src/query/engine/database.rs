@@ -6,63 +6,71 @@ use std::sync::atomic::Ordering::Relaxed;
 use rusqlite::{Connection, ErrorCode};
 
 use super::limits::{self, Budget};
-use super::options::{QueryOptions, Source};
-use super::registered_table::Registered;
-use super::state::{Stop, Watch};
+use super::options::{ExtraTable, QueryOptions};
+use super::registered_table::RegisteredTable;
+use super::state::{QueryState, StopReason};
 use super::{aggregates, groups, scalar_functions};
 use crate::error::{Error, Result};
 use crate::query::catalog::Catalog;
-use crate::query::sql::{self, NATURAL, Rewritten, SqlText, Statement, Tactics, Token};
+use crate::query::sql::{
+    self, NATURAL_COLLATION, PhysicalPlan, RewrittenStatement, SqlText, Statement, Token,
+};
 use crate::query::table::Table;
 use crate::query::table_writer::TableWriter;
 use crate::query::value::Value;
 use crate::text::order::natural_cmp;
 
 /// In a join, a table with more rows is streamed past copies of the others.
-const MAX_ROWS_ALWAYS_COPIED: u64 = 100_000;
+const MAX_ROWS_ALWAYS_MATERIALIZED: u64 = 100_000;
 
 pub struct Database {
     connection: Connection,
-    watch: Arc<Watch>,
-    registered: Vec<Arc<Registered>>,
+    state: Arc<QueryState>,
+    registered: Vec<Arc<RegisteredTable>>,
     /// The names of those that have a copy, which SQLite can index for a join.
-    copied: Vec<String>,
+    materialized: Vec<String>,
     /// About the first table that the catalog lacks. SQLite may not need it, or have it itself.
     missing: Option<Error>,
 }
 
-pub enum Outcome {
+pub enum Attempt {
     Answered(Table),
     OutOfMemory(Error),
 }
 
-fn unexpected(error: rusqlite::Error) -> Error {
+fn sqlite_error(error: rusqlite::Error) -> Error {
     Error::new(format!("SQLite failed: {error}"))
 }
 
 impl Database {
     /// Resolves the statement's names, and registers the tables that it reads.
-    pub fn open(statement: &mut Statement, source: Source, catalog: &Catalog) -> Result<Self> {
-        let watch = Arc::new(Watch::default());
-        let (mut registered, mut missing) = (Vec::<Arc<Registered>>::new(), None);
+    pub fn open(
+        statement: &mut Statement,
+        extra_table: ExtraTable,
+        catalog: &Catalog,
+    ) -> Result<Self> {
+        let state = Arc::new(QueryState::default());
+        let (mut registered, mut missing) = (Vec::<Arc<RegisteredTable>>::new(), None);
         statement.resolve(&mut |name, token| {
-            if let Some(known) = registered.iter().find(|it| it.name.eq_ignore_ascii_case(name)) {
+            if let Some(known) =
+                registered.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+            {
                 return Some(known.table.columns.clone());
             }
-            let given = source.filter(|(own, _)| own.eq_ignore_ascii_case(name));
+            let given = extra_table.filter(|(extra_name, _)| extra_name.eq_ignore_ascii_case(name));
             let table = given.map_or_else(|| catalog.find(name), |(_, table)| Ok(table.clone()));
             let table = table.map_err(|error| {
                 missing.get_or_insert(match error {
-                    Error::Unlocated(cause) => token.fail(cause),
+                    Error::Unlocated(cause) => token.error(cause),
                     located => located,
                 });
             });
-            registered.push(Arc::new(Registered::new(name, table.ok()?, watch.clone())));
+            registered.push(Arc::new(RegisteredTable::new(name, table.ok()?, state.clone())));
             registered.last().map(|new| new.table.columns.clone())
         });
-        watch.knows_infinity.store(statement.mentions_infinity(), Relaxed);
-        let connection = connect(&watch, &registered).map_err(unexpected)?;
-        Ok(Self { connection, watch, registered, copied: Vec::new(), missing })
+        state.has_seen_infinity.store(statement.mentions_infinity(), Relaxed);
+        let connection = connect(&state, &registered).map_err(sqlite_error)?;
+        Ok(Self { connection, state, registered, materialized: Vec::new(), missing })
     }
 
     pub fn tables(&self) -> Vec<&Table> {
@@ -74,7 +82,7 @@ impl Database {
         let text = SqlText::of(tokens);
         let error = match self.connection.prepare(&text.sql) {
             Ok(prepared) => {
-                return Ok(prepared.column_names().map(|it| it.trim().into()).collect());
+                return Ok(prepared.column_names().map(|name| name.trim().into()).collect());
             }
             Err(error) => error,
         };
@@ -95,96 +103,104 @@ impl Database {
         &mut self,
         statement: &Statement,
         columns: &[(String, Option<String>)],
-        tactics: &Tactics,
+        physical_plan: &PhysicalPlan,
         options: QueryOptions,
-    ) -> Result<Outcome> {
-        let mut tactics = Tactics { copied: self.copied.clone(), ..tactics.clone() };
-        if statement.has_join() && self.copied.is_empty() {
-            tactics.copied = self.beside_a_long_table();
+    ) -> Result<Attempt> {
+        let mut physical_plan =
+            PhysicalPlan { materialized: self.materialized.clone(), ..physical_plan.clone() };
+        if statement.has_join() && self.materialized.is_empty() {
+            physical_plan.materialized = self.all_but_the_longest();
         }
         loop {
-            let rewritten = sql::rewrite(statement, &tactics)?;
+            let rewritten = sql::rewrite(statement, &physical_plan)?;
             let mut rows = TableWriter::new(columns.to_vec());
-            let ended = self.fill(&mut rows, &rewritten, &tactics, options);
-            let warnings = self.watch.take_warnings().collect();
-            match (self.watch.take_stop(), ended) {
-                (Some(Stop::Rereading), _) => {
-                    let shorter = self.beside_a_long_table();
-                    let all = || self.registered.iter().map(|it| it.name.clone()).collect();
-                    tactics.copied =
-                        if shorter.len() > self.copied.len() { shorter } else { all() };
+            let result = self.execute(&mut rows, &rewritten, &physical_plan, options);
+            let warnings = self.state.take_warnings().collect();
+            match (self.state.take_stop(), result) {
+                (Some(StopReason::Rescan), _) => {
+                    let shorter = self.all_but_the_longest();
+                    let all = || self.registered.iter().map(|entry| entry.name.clone()).collect();
+                    physical_plan.materialized =
+                        if shorter.len() > self.materialized.len() { shorter } else { all() };
                 }
-                (Some(Stop::TooManyGroups), _) => tactics.hashes_groups = false,
-                (Some(Stop::MixedGroup(index)), _)
+                (Some(StopReason::TooManyGroups), _) => physical_plan.hash_groups = false,
+                (Some(StopReason::MixedGroup(index)), _)
                     if let Some(value) = rewritten.guarded.get(index) =>
                 {
-                    return Err(sql::mixed_group(value));
+                    return Err(sql::mixed_group_error(value));
                 }
-                (Some(Stop::Failed(error)), _) => return Err(error),
+                (Some(StopReason::Failed(error)), _) => return Err(error),
                 (_, Err(error)) if error.sqlite_error_code() == Some(ErrorCode::OutOfMemory) => {
-                    return Ok(Outcome::OutOfMemory(limits::explain(&error)));
+                    return Ok(Attempt::OutOfMemory(limits::explain(&error)));
                 }
                 (_, Err(error)) => return Err(limits::explain(&error)),
-                (_, Ok(())) => return Ok(Outcome::Answered(Table { warnings, ..rows.finish()? })),
+                (_, Ok(())) => return Ok(Attempt::Answered(Table { warnings, ..rows.finish()? })),
             }
         }
     }
 
     /// The names of all the tables but the longest, if that one is worth streaming.
-    fn beside_a_long_table(&self) -> Vec<String> {
-        let longest = self.registered.iter().max_by_key(|it| it.table.rows());
-        let Some(longest) = longest.filter(|it| it.table.rows() > MAX_ROWS_ALWAYS_COPIED) else {
+    fn all_but_the_longest(&self) -> Vec<String> {
+        let longest = self.registered.iter().max_by_key(|entry| entry.table.rows());
+        let Some(longest) =
+            longest.filter(|entry| entry.table.rows() > MAX_ROWS_ALWAYS_MATERIALIZED)
+        else {
             return Vec::new();
         };
-        let others = self.registered.iter().filter(|it| !Arc::ptr_eq(it, longest));
-        others.map(|it| it.name.clone()).collect()
+        let others = self.registered.iter().filter(|entry| !Arc::ptr_eq(entry, longest));
+        others.map(|entry| entry.name.clone()).collect()
     }
 
-    fn fill(
+    fn execute(
         &mut self,
         rows: &mut TableWriter,
-        rewritten: &Rewritten,
-        tactics: &Tactics,
+        rewritten: &RewrittenStatement,
+        physical_plan: &PhysicalPlan,
         options: QueryOptions,
     ) -> rusqlite::Result<()> {
         let budget = Budget::of(&self.tables());
-        budget.impose(&mut self.connection, &self.watch, options)?;
+        budget.install(&mut self.connection, &self.state, options)?;
         for registered in &self.registered {
             registered.scans.store(0, Relaxed);
-            if tactics.copied.contains(&registered.name) && !self.copied.contains(&registered.name)
+            if physical_plan.materialized.contains(&registered.name)
+                && !self.materialized.contains(&registered.name)
             {
-                self.watch.trusting(|| registered.copy(&self.connection))?;
-                self.copied.push(registered.name.clone());
+                self.state.run_trusted(|| registered.materialize(&self.connection))?;
+                self.materialized.push(registered.name.clone());
             }
         }
         for plan in &rewritten.group_plans {
-            self.watch.trusting(|| groups::define(&self.connection, plan, &self.watch))?;
+            self.state.run_trusted(|| groups::define(&self.connection, plan, &self.state))?;
         }
-        self.watch.is_answering.store(true, Relaxed);
+        self.state.is_executing.store(true, Relaxed);
         let mut prepared = self.connection.prepare(&SqlText::of(&rewritten.tokens).sql)?;
         let mut values = vec![Value::Empty; prepared.column_count()];
-        let mut found = prepared.raw_query();
-        while let Some(row) = found.next()? {
+        let mut results = prepared.raw_query();
+        while let Some(row) = results.next()? {
             for (column, value) in values.iter_mut().enumerate() {
-                *value = self.watch.for_answer(row.get_ref(column)?);
+                *value = self.state.result_value(row.get_ref(column)?);
             }
             rows.add(&values)
                 .and_then(|()| budget.check_answer(rows))
-                .map_err(|it| self.watch.fail(it))?;
+                .map_err(|error| self.state.fail(error))?;
         }
         Ok(())
     }
 }
 
-fn connect(watch: &Arc<Watch>, tables: &[Arc<Registered>]) -> rusqlite::Result<Connection> {
+fn connect(
+    state: &Arc<QueryState>,
+    tables: &[Arc<RegisteredTable>],
+) -> rusqlite::Result<Connection> {
     let mut connection = Connection::open_in_memory()?;
-    connection.create_collation(NATURAL, |a, b| natural_cmp(a.as_bytes(), b.as_bytes()))?;
-    scalar_functions::define(&connection, watch)?;
-    aggregates::define(&connection, watch)?;
-    limits::impose(&mut connection, watch)?;
+    connection
+        .create_collation(NATURAL_COLLATION, |a, b| natural_cmp(a.as_bytes(), b.as_bytes()))?;
+    scalar_functions::define(&connection, state)?;
+    aggregates::define(&connection, state)?;
+    limits::install(&mut connection, state)?;
     for registered in tables {
-        watch.trusting(|| registered.define(&connection))?;
-        watch.allow(&registered.name);
+        state.run_trusted(|| registered.define(&connection))?;
+        state.allow(&registered.name);
     }
     Ok(connection)
 }

@@ -8,141 +8,148 @@ use num_bigint::BigInt;
 
 /// `digits` × 2^`power`.
 #[derive(Clone, Copy, Default)]
-pub struct Scaled<D> {
-    digits: D,
-    power: i32,
+pub struct Dyadic<D> {
+    mantissa: D,
+    exponent: i32,
 }
 
-pub type Small = Scaled<i128>;
-pub type Exact = Scaled<BigInt>;
+pub type SmallDyadic = Dyadic<i128>;
+pub type BigDyadic = Dyadic<BigInt>;
 
-impl From<i64> for Small {
+impl From<i64> for SmallDyadic {
     #[inline]
     fn from(number: i64) -> Self {
-        Self { digits: number.into(), power: 0 }
+        Self { mantissa: number.into(), exponent: 0 }
     }
 }
 
-impl From<f64> for Small {
+impl From<f64> for SmallDyadic {
     #[inline]
     fn from(number: f64) -> Self {
-        let (fraction, power) = libm::frexp(number);
-        let digits = (fraction * (1u64 << 53) as f64) as i64;
-        let zeros = digits.trailing_zeros().min(53);
-        Self { digits: (digits >> zeros).into(), power: power - 53 + zeros as i32 }
+        let (fraction, exponent) = libm::frexp(number);
+        let mantissa = (fraction * (1u64 << 53) as f64) as i64;
+        let zeros = mantissa.trailing_zeros().min(53);
+        Self { mantissa: (mantissa >> zeros).into(), exponent: exponent - 53 + zeros as i32 }
     }
 }
 
-impl Small {
+impl SmallDyadic {
     #[inline]
-    fn plus(self, other: Self) -> Option<Self> {
-        let (fine, coarse) = if self.power <= other.power { (self, other) } else { (other, self) };
-        let shift = coarse.power.abs_diff(fine.power);
-        if shift >= coarse.digits.unsigned_abs().leading_zeros() {
+    fn checked_add(self, other: Self) -> Option<Self> {
+        let (fine, coarse) =
+            if self.exponent <= other.exponent { (self, other) } else { (other, self) };
+        let shift = coarse.exponent.abs_diff(fine.exponent);
+        if shift >= coarse.mantissa.unsigned_abs().leading_zeros() {
             return None;
         }
-        Some(Self { digits: fine.digits.checked_add(coarse.digits << shift)?, ..fine })
+        Some(Self { mantissa: fine.mantissa.checked_add(coarse.mantissa << shift)?, ..fine })
     }
 
     #[inline]
-    fn times(self, other: Self) -> Option<Self> {
+    fn checked_mul(self, other: Self) -> Option<Self> {
         Some(Self {
-            digits: self.digits.checked_mul(other.digits)?,
-            power: self.power + other.power,
+            mantissa: self.mantissa.checked_mul(other.mantissa)?,
+            exponent: self.exponent + other.exponent,
         })
     }
 
     pub fn to_f64(self) -> f64 {
-        libm::ldexp(self.digits as f64, self.power)
+        libm::ldexp(self.mantissa as f64, self.exponent)
     }
 }
 
-impl From<Small> for Exact {
-    fn from(Small { digits, power }: Small) -> Self {
-        Self { digits: digits.into(), power }
+impl From<SmallDyadic> for BigDyadic {
+    fn from(SmallDyadic { mantissa, exponent }: SmallDyadic) -> Self {
+        Self { mantissa: mantissa.into(), exponent }
     }
 }
 
-impl Add for Exact {
+impl Add for BigDyadic {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let (fine, coarse) = if self.power <= other.power { (self, other) } else { (other, self) };
-        let shifted = coarse.digits << coarse.power.abs_diff(fine.power);
-        Self { digits: fine.digits + shifted, ..fine }
+        let (fine, coarse) =
+            if self.exponent <= other.exponent { (self, other) } else { (other, self) };
+        let shifted = coarse.mantissa << coarse.exponent.abs_diff(fine.exponent);
+        Self { mantissa: fine.mantissa + shifted, ..fine }
     }
 }
 
-impl Sub for Exact {
+impl Sub for BigDyadic {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.add(Self { digits: -other.digits, ..other })
+        self.add(Self { mantissa: -other.mantissa, ..other })
     }
 }
 
-impl Mul for Exact {
+impl Mul for BigDyadic {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self { digits: self.digits * other.digits, power: self.power + other.power }
+        Self { mantissa: self.mantissa * other.mantissa, exponent: self.exponent + other.exponent }
     }
 }
 
-impl Exact {
+impl BigDyadic {
     /// The nearest float.
     pub fn to_f64(&self) -> f64 {
-        let dropped = self.digits.bits().saturating_sub(100);
+        let dropped = self.mantissa.bits().saturating_sub(100);
         // An odd last digit stands for all that was dropped, so that it is no tie.
-        let has_dropped = self.digits.trailing_zeros().is_some_and(|zeros| zeros < dropped);
-        let kept = i128::try_from(&self.digits >> dropped).unwrap_or_default();
-        Small { digits: kept | i128::from(has_dropped), power: self.power + dropped as i32 }
-            .to_f64()
+        let has_dropped = self.mantissa.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+        let kept = i128::try_from(&self.mantissa >> dropped).unwrap_or_default();
+        SmallDyadic {
+            mantissa: kept | i128::from(has_dropped),
+            exponent: self.exponent + dropped as i32,
+        }
+        .to_f64()
     }
 }
 
 /// It works in 128 bits for as long as it can.
 #[derive(Default)]
-pub struct Sum {
-    recent: Small,
-    earlier: Option<Box<Exact>>,
+pub struct ExactSum {
+    small: SmallDyadic,
+    overflow: Option<Box<BigDyadic>>,
 }
 
-impl Sum {
+impl ExactSum {
     /// Adds the product of the `factors`.
     #[inline]
-    pub fn add<const N: usize>(&mut self, factors: [Small; N]) {
-        let product = factors[1..].iter().try_fold(factors[0], |all, &one| all.times(one));
-        match product.and_then(|product| self.recent.plus(product)) {
-            Some(sum) => self.recent = sum,
+    pub fn add<const N: usize>(&mut self, factors: [SmallDyadic; N]) {
+        let product = factors[1..]
+            .iter()
+            .try_fold(factors[0], |product, &factor| product.checked_mul(factor));
+        match product.and_then(|product| self.small.checked_add(product)) {
+            Some(sum) => self.small = sum,
             None => {
-                let product = factors.map(Exact::from).into_iter().reduce(Exact::mul);
-                self.earlier = Some(Box::new(self.exact() + product.unwrap_or_default()));
-                self.recent = Small::default();
+                let product = factors.map(BigDyadic::from).into_iter().reduce(BigDyadic::mul);
+                self.overflow = Some(Box::new(self.exact() + product.unwrap_or_default()));
+                self.small = SmallDyadic::default();
             }
         }
     }
 
-    pub fn exact(&self) -> Exact {
-        self.earlier.as_deref().cloned().unwrap_or_default() + self.recent.into()
+    pub fn exact(&self) -> BigDyadic {
+        self.overflow.as_deref().cloned().unwrap_or_default() + self.small.into()
     }
 
     pub fn to_f64(&self) -> f64 {
-        if self.earlier.is_none() { self.recent.to_f64() } else { self.exact().to_f64() }
+        if self.overflow.is_none() { self.small.to_f64() } else { self.exact().to_f64() }
     }
 
     /// A sum of whole numbers, if it fits.
     pub fn to_i64(&self) -> Option<i64> {
         // Its power is at most 0, as that of an empty sum is.
-        let Exact { digits, power } = self.exact();
-        (digits >> power.unsigned_abs()).try_into().ok()
+        let BigDyadic { mantissa, exponent } = self.exact();
+        (mantissa >> exponent.unsigned_abs()).try_into().ok()
     }
 }
 
 #[cfg(test)]
 #[test]
 fn nothing_is_lost_beside_a_large_number() {
-    let mut sum = Sum::default();
+    let mut sum = ExactSum::default();
     for x in [1e300, 0.1, -1e300, 5e-324, -0.1] {
         sum.add([x.into(), 3.into()]);
     }

@@ -16,8 +16,8 @@ use rusqlite::vtab::IndexInfo;
 use rusqlite::{Connection, Result};
 use rustc_hash::FxHasher;
 
-use super::aggregates::{self, Accumulator};
-use super::state::{Stop, Watch};
+use super::aggregates::{self, GroupsAccumulator};
+use super::state::{QueryState, StopReason};
 use super::virtual_table::{self, RowSource, Rows, declaration};
 use crate::query::sql::{AggregateCall, GroupPlan, quote_identifier};
 use crate::query::value::Value;
@@ -27,25 +27,28 @@ const MAX_BYTES: usize = 200_000_000;
 const BYTES_PER_RESERVATION: usize = 1 << 20;
 static BYTES_RESERVED: AtomicUsize = AtomicUsize::new(0);
 
-pub fn define(connection: &Connection, plan: &GroupPlan, watch: &Arc<Watch>) -> Result<()> {
-    let groups =
-        Arc::new(Groups { plan: plan.clone(), watch: watch.clone(), finished: Mutex::default() });
-    watch.allow(&plan.name);
+pub fn define(connection: &Connection, plan: &GroupPlan, state: &Arc<QueryState>) -> Result<()> {
+    let groups = Arc::new(HashAggregation {
+        plan: plan.clone(),
+        state: state.clone(),
+        finished: Mutex::default(),
+    });
+    state.allow(&plan.name);
     let collector = Collector(groups.clone());
     connection.create_aggregate_function(&*plan.name, -1, FunctionFlags::SQLITE_UTF8, collector)?;
     virtual_table::define(connection, &plan.name, groups)
 }
 
 /// What the two functions share.
-struct Groups {
+struct HashAggregation {
     plan: GroupPlan,
-    watch: Arc<Watch>,
+    state: Arc<QueryState>,
     /// The table-valued function takes the aggregate as its argument, so that has run by then.
-    finished: Mutex<Arc<Finished>>,
+    finished: Mutex<Arc<SortedGroups>>,
 }
 
 #[derive(Default)]
-struct Finished {
+struct SortedGroups {
     /// Those of each group in turn.
     keys: Vec<Value>,
     /// For each aggregate, its value in each group.
@@ -93,22 +96,28 @@ impl Interner {
     #[inline]
     fn intern(&mut self, row: &[ValueRef]) -> (usize, Option<usize>) {
         let hash = hash(row);
-        let is_it = |&(known, number): &(u32, u32)| {
+        let is_match = |&(known, number): &(u32, u32)| {
             let values = &self.values[number as usize * row.len()..];
-            known == hash && row.iter().zip(values).all(|(new, old)| old.is_same_as(*new))
+            known == hash && row.iter().zip(values).all(|(new, old)| old.eq_value_ref(*new))
         };
         // The table looks at both ends of a hash.
         let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        if let Some(&(_, number)) = self.table.find(widened(hash), is_it) {
+        if let Some(&(_, number)) = self.table.find(widened(hash), is_match) {
             return (number as usize, None);
         }
         let number = self.table.len();
-        self.table.insert_unique(widened(hash), (hash, number as u32), |&(it, _)| widened(it));
+        self.table
+            .insert_unique(widened(hash), (hash, number as u32), |&(known, _)| widened(known));
         self.values.extend(row.iter().map(|&value| Value::from(value)));
         let values = &self.values[number * row.len()..];
         (
             number,
-            Some(16 + values.iter().map(|it| size_of::<Value>() + it.heap_bytes()).sum::<usize>()),
+            Some(
+                16 + values
+                    .iter()
+                    .map(|value| size_of::<Value>() + value.heap_bytes())
+                    .sum::<usize>(),
+            ),
         )
     }
 }
@@ -131,46 +140,46 @@ fn hash(row: &[ValueRef]) -> u32 {
     hasher.finish() as u32
 }
 
-struct Collector(Arc<Groups>);
+struct Collector(Arc<HashAggregation>);
 
-struct Collecting {
+struct GroupTable {
     keys: Interner,
     /// For each aggregate: its tallies, and for `DISTINCT` the pairs of a group and a value so far.
-    aggregates: Vec<(Box<dyn Accumulator>, Interner)>,
+    aggregates: Vec<(Box<dyn GroupsAccumulator>, Interner)>,
     memory: Reservation,
 }
 
-impl Aggregate<Collecting, Value> for Collector {
-    fn init(&self, _: &mut Context) -> Result<Collecting> {
-        let Groups { plan, watch, .. } = &*self.0;
+impl Aggregate<GroupTable, Value> for Collector {
+    fn init(&self, _: &mut Context) -> Result<GroupTable> {
+        let HashAggregation { plan, state, .. } = &*self.0;
         let start = |call: &AggregateCall| {
-            let tallies = aggregates::accumulator(&call.function, watch);
-            Ok((tallies.ok_or(rusqlite::Error::InvalidQuery)?, Interner::default()))
+            let accumulators = aggregates::groups_accumulator(&call.function, state);
+            Ok((accumulators.ok_or(rusqlite::Error::InvalidQuery)?, Interner::default()))
         };
         let aggregates = plan.aggregates.iter().map(start).collect::<Result<_>>()?;
-        Ok(Collecting { keys: Interner::default(), aggregates, memory: Reservation::default() })
+        Ok(GroupTable { keys: Interner::default(), aggregates, memory: Reservation::default() })
     }
 
-    fn step(&self, call: &mut Context, groups: &mut Collecting) -> Result<()> {
+    fn step(&self, call: &mut Context, groups: &mut GroupTable) -> Result<()> {
         // Most calls have few arguments, which then need no allocation.
-        let (mut few, mut many) = ([ValueRef::Null; 12], Vec::new());
-        let row = few.get_mut(..call.len()).unwrap_or_else(|| {
-            many.resize(call.len(), ValueRef::Null);
-            &mut many
+        let (mut on_stack, mut on_heap) = ([ValueRef::Null; 12], Vec::new());
+        let row = on_stack.get_mut(..call.len()).unwrap_or_else(|| {
+            on_heap.resize(call.len(), ValueRef::Null);
+            &mut on_heap
         });
         row.iter_mut().enumerate().for_each(|(index, value)| *value = call.get_raw(index));
 
-        let Groups { plan, watch, .. } = &*self.0;
+        let HashAggregation { plan, state, .. } = &*self.0;
         let (key, mut rest) = row.split_at(plan.descending.len());
         let (group, new_bytes) = groups.keys.intern(key);
         let mut growth = new_bytes.unwrap_or(0) as isize;
-        for (call, (tallies, seen)) in plan.aggregates.iter().zip(&mut groups.aggregates) {
+        for (call, (accumulators, seen)) in plan.aggregates.iter().zip(&mut groups.aggregates) {
             if new_bytes.is_some() {
-                growth += tallies.add_group() as isize;
+                growth += accumulators.add_group() as isize;
             }
-            let own;
-            (own, rest) = rest.split_at(call.arguments + usize::from(call.has_filter));
-            let (arguments, filter) = own.split_at(call.arguments);
+            let inputs;
+            (inputs, rest) = rest.split_at(call.arguments + usize::from(call.has_filter));
+            let (arguments, filter) = inputs.split_at(call.arguments);
             if filter.first().is_some_and(|passes| *passes != ValueRef::Integer(1)) {
                 continue;
             }
@@ -179,22 +188,22 @@ impl Aggregate<Collecting, Value> for Collector {
                 let (_, Some(bytes)) = seen.intern(&pair) else { continue };
                 growth += bytes as isize;
             }
-            growth += tallies.take(group, arguments)?;
+            growth += accumulators.update(group, arguments)?;
         }
-        if groups.memory.grow(growth) { Ok(()) } else { Err(watch.stop(Stop::TooManyGroups)) }
+        if groups.memory.grow(growth) { Ok(()) } else { Err(state.stop(StopReason::TooManyGroups)) }
     }
 
-    fn finalize(&self, _: &mut Context, groups: Option<Collecting>) -> Result<Value> {
-        let Groups { plan, watch, finished } = &*self.0;
-        let groups = groups.filter(|_| !watch.has_stopped());
+    fn finalize(&self, _: &mut Context, groups: Option<GroupTable>) -> Result<Value> {
+        let HashAggregation { plan, state, finished } = &*self.0;
+        let groups = groups.filter(|_| !state.has_stopped());
         *finished.lock().unwrap_or_else(PoisonError::into_inner) =
             Arc::new(groups.map(|groups| groups.finish(&plan.descending)).unwrap_or_default());
         Ok(Value::Whole(1))
     }
 }
 
-impl Collecting {
-    fn finish(self, descending: &[bool]) -> Finished {
+impl GroupTable {
+    fn finish(self, descending: &[bool]) -> SortedGroups {
         let Interner { table, values: keys } = self.keys;
         let key = |group: u32| &keys[group as usize * descending.len()..];
         let mut order: Vec<u32> = (0..table.len() as u32).collect();
@@ -204,20 +213,23 @@ impl Collecting {
                 .map(|((a, b), &is_descending)| if is_descending { b.cmp(a) } else { a.cmp(b) });
             orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
         });
-        let aggregates = self.aggregates.into_iter().map(|(tallies, _)| tallies.finish()).collect();
-        Finished { keys, aggregates, order }
+        let aggregates =
+            self.aggregates.into_iter().map(|(accumulators, _)| accumulators.finish()).collect();
+        SortedGroups { keys, aggregates, order }
     }
 }
 
-impl RowSource for Groups {
+impl RowSource for HashAggregation {
     type Rows<'a> = GroupRows;
 
     /// The keys and aggregates, a group's position, and the function's argument.
     fn declarations(&self) -> Vec<String> {
         let name = |index| GroupPlan::column(&self.plan.name, index);
         let values = self.plan.types.iter().enumerate().map(|(index, cell_type)| {
-            cell_type
-                .map_or_else(|| quote_identifier(&name(index)), |it| declaration(&name(index), it))
+            cell_type.map_or_else(
+                || quote_identifier(&name(index)),
+                |cell_type| declaration(&name(index), cell_type),
+            )
         });
         let [position, argument] =
             [0, 1].map(|more| quote_identifier(&name(self.plan.types.len() + more)));
@@ -226,7 +238,8 @@ impl RowSource for Groups {
 
     fn plan(&self, info: &mut IndexInfo) -> Result<bool> {
         let argument = self.plan.types.len() as i32 + 1;
-        let given = info.constraints().position(|it| it.column() == argument && it.is_usable());
+        let given =
+            info.constraints().position(|term| term.column() == argument && term.is_usable());
         let Some(mut usage) = given.map(|index| info.constraint_usage(index)) else {
             return Ok(false);
         };
@@ -244,7 +257,7 @@ impl RowSource for Groups {
 }
 
 struct GroupRows {
-    groups: Arc<Finished>,
+    groups: Arc<SortedGroups>,
     key_count: usize,
     /// From 1.
     position: usize,
@@ -257,11 +270,11 @@ impl Rows for GroupRows {
     }
 
     fn value(&mut self, column: usize) -> ValueRef<'_> {
-        let Finished { keys, aggregates, order } = &*self.groups;
+        let SortedGroups { keys, aggregates, order } = &*self.groups;
         let group = order[self.position - 1] as usize;
         match column.checked_sub(self.key_count).map(|index| aggregates.get(index)) {
-            None => keys[group * self.key_count + column].for_sql(),
-            Some(Some(values)) => values[group].for_sql(),
+            None => keys[group * self.key_count + column].as_value_ref(),
+            Some(Some(values)) => values[group].as_value_ref(),
             Some(None) => ValueRef::Integer(self.position as i64),
         }
     }

@@ -11,10 +11,10 @@ use rusqlite::limits::Limit;
 use rusqlite::{Connection, ErrorCode};
 
 use super::options::QueryOptions;
-use super::state::Watch;
+use super::state::QueryState;
 use crate::console::Spinner;
 use crate::error::{Error, Result};
-use crate::query::sql::ONLY_READING;
+use crate::query::sql::READ_ONLY_MESSAGE;
 use crate::query::table::Table;
 use crate::query::table_writer::TableWriter;
 use crate::text::format::{format_duration, pluralize, with_thousands_separators};
@@ -26,7 +26,7 @@ const MAX_MEGABYTES: u64 = 400;
 const MAX_BYTES_SORTED_IN_MEMORY: u64 = 40 << 20;
 const STEPS_BETWEEN_CHECKS: u16 = 1_000;
 
-pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Result<()> {
+pub fn install(connection: &mut Connection, state: &Arc<QueryState>) -> rusqlite::Result<()> {
     // Otherwise a misspelt "column" is taken for text.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
@@ -41,15 +41,15 @@ pub fn impose(connection: &mut Connection, watch: &Arc<Watch>) -> rusqlite::Resu
         let folder = std::env::temp_dir();
         let _ = connection.pragma_update(None, "temp_store_directory", folder.to_string_lossy());
     });
-    let watch = watch.clone();
+    let state = state.clone();
     connection.authorizer(Some(move |context: AuthContext| {
         let is_allowed = match context.action {
             AuthAction::Select | AuthAction::Recursive => true,
-            AuthAction::Read { table_name, .. } => watch.may_read(table_name),
-            AuthAction::Function { function_name } => watch.may_call(function_name),
+            AuthAction::Read { table_name, .. } => state.may_read(table_name),
+            AuthAction::Function { function_name } => state.may_call(function_name),
             _ => false,
         };
-        if is_allowed || watch.is_trusted.load(Relaxed) {
+        if is_allowed || state.is_trusted.load(Relaxed) {
             Authorization::Allow
         } else {
             Authorization::Deny
@@ -66,31 +66,32 @@ pub struct Budget {
 
 impl Budget {
     pub fn of(tables: &[&Table]) -> Self {
-        let total = |size: fn(&Table) -> u64| tables.iter().map(|it| size(it).min(1 << 44)).sum();
+        let total =
+            |size: fn(&Table) -> u64| tables.iter().map(|table| size(table).min(1 << 44)).sum();
         Self { rows: total(Table::rows), bytes: total(Table::bytes) }
     }
 
     /// Starts to count steps and time, and to show progress.
-    pub fn impose(
+    pub fn install(
         self,
         connection: &mut Connection,
-        watch: &Arc<Watch>,
+        state: &Arc<QueryState>,
         options: QueryOptions,
     ) -> rusqlite::Result<()> {
         if self.bytes <= MAX_BYTES_SORTED_IN_MEMORY {
-            watch.trusting(|| connection.pragma_update(None, "temp_store", "memory"))?;
+            state.run_trusted(|| connection.pragma_update(None, "temp_store", "memory"))?;
         }
         let max_steps = 200_000_000 + 300 * self.rows;
         let max_time = Duration::from_secs(40) + Duration::from_micros(10 * self.rows);
-        let (watch, name, began) = (watch.clone(), options.name.to_owned(), Instant::now());
-        let (mut steps, mut ticker) = (0, None);
+        let (state, name, started) = (state.clone(), options.name.to_owned(), Instant::now());
+        let (mut steps, mut spinner) = (0, None);
         let verbosity = options.verbosity;
-        let is_over = move || {
+        let should_interrupt = move || {
             steps += u64::from(STEPS_BETWEEN_CHECKS);
-            let (read, time) = (watch.rows_read.load(Relaxed), began.elapsed());
+            let (read, time) = (state.rows_read.load(Relaxed), started.elapsed());
             if steps % 500_000 == 0 {
-                let ticker: &mut Spinner = ticker.get_or_insert_with(|| Spinner::new(verbosity));
-                ticker.show(format_args!(
+                let spinner: &mut Spinner = spinner.get_or_insert_with(|| Spinner::new(verbosity));
+                spinner.show(format_args!(
                     "{name}: read {} of {}, in {}",
                     with_thousands_separators(read.min(self.rows)),
                     pluralize(self.rows, "row"),
@@ -104,13 +105,13 @@ impl Budget {
             } else {
                 return false;
             };
-            watch.fail(Error::new(format!(
+            state.fail(Error::new(format!(
                 "the query passed its limit of {limit}; look for a recursion that never ends, or \
                  a join that lacks a condition"
             )));
             true
         };
-        connection.progress_handler(STEPS_BETWEEN_CHECKS.into(), Some(is_over))
+        connection.progress_handler(STEPS_BETWEEN_CHECKS.into(), Some(should_interrupt))
     }
 
     pub fn check_answer(self, answer: &TableWriter) -> Result<()> {
@@ -142,7 +143,7 @@ pub fn explain(error: &rusqlite::Error) -> Error {
                 with_thousands_separators(MAX_TEXT_BYTES)
             )
         }
-        Some(ErrorCode::AuthorizationForStatementDenied) => ONLY_READING.into(),
+        Some(ErrorCode::AuthorizationForStatementDenied) => READ_ONLY_MESSAGE.into(),
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => format!(
             "SQLite cannot sort in {}: {error}; make room there, or keep fewer rows",
             std::env::temp_dir().display()

@@ -28,4 +28,4 @@ impl<'a> QueryOptions<'a> {
 }
 
 /// A table that the catalog lacks, under the name that a statement has for it.
-pub type Source<'a> = Option<(&'a str, &'a Table)>;
+pub type ExtraTable<'a> = Option<(&'a str, &'a Table)>;

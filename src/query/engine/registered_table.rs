@@ -8,37 +8,37 @@ use rusqlite::types::ValueRef;
 use rusqlite::vtab::IndexInfo;
 use rusqlite::{Connection, Result};
 
-use super::state::{Stop, Watch};
+use super::state::{QueryState, StopReason};
 use super::virtual_table::{self, RowSource, Rows, declaration};
 use crate::query::column::Column;
 use crate::query::scan::Scan;
-use crate::query::sql::{hidden_part, quote_identifier};
+use crate::query::sql::{hidden_table_name, quote_identifier};
 use crate::query::table::Table;
 
 /// A table that is read more often than this is copied into the database instead.
 const MAX_SCANS: u32 = 2;
 
-pub struct Registered {
+pub struct RegisteredTable {
     /// As the statement spells it.
     pub name: String,
     pub table: Table,
     pub scans: AtomicU32,
     /// A bit for each column, of which the last stands for all the rest.
-    used: AtomicU64,
+    used_columns: AtomicU64,
     /// The first order that SQLite asked for, if the rows are in it already.
     stored_order: OnceLock<Option<Vec<usize>>>,
-    watch: Arc<Watch>,
+    state: Arc<QueryState>,
 }
 
-impl Registered {
-    pub fn new(name: &str, table: Table, watch: Arc<Watch>) -> Self {
+impl RegisteredTable {
+    pub fn new(name: &str, table: Table, state: Arc<QueryState>) -> Self {
         Self {
             name: name.to_owned(),
             table,
             scans: AtomicU32::new(0),
-            used: AtomicU64::new(0),
+            used_columns: AtomicU64::new(0),
             stored_order: OnceLock::new(),
-            watch,
+            state,
         }
     }
 
@@ -48,11 +48,11 @@ impl Registered {
 
     /// Makes a temporary table of the same name, which is empty in the columns that no statement
     /// has used. Its hidden columns go into a second one, with the same row numbers.
-    pub fn copy(&self, connection: &Connection) -> Result<()> {
-        let used = self.used.load(Relaxed);
+    pub fn materialize(&self, connection: &Connection) -> Result<()> {
+        let used_columns = self.used_columns.load(Relaxed);
         let columns = self.table.columns.iter().enumerate();
         let (hidden, visible): (Vec<_>, Vec<_>) = columns
-            .map(|(index, column)| (column, used >> index.min(63) & 1 == 1))
+            .map(|(index, column)| (column, used_columns >> index.min(63) & 1 == 1))
             .partition(|(column, _)| column.is_hidden);
         let copy = |name: &str, columns: &[(&Column, bool)]| {
             let (declared, read): (Vec<_>, Vec<_>) = columns
@@ -72,8 +72,8 @@ impl Registered {
             ))
         };
         if hidden.iter().any(|&(_, is_used)| is_used) {
-            self.watch.allow(&hidden_part(&self.name));
-            copy(&hidden_part(&self.name), &hidden)?;
+            self.state.allow(&hidden_table_name(&self.name));
+            copy(&hidden_table_name(&self.name), &hidden)?;
         }
         copy(&self.name, &visible)
     }
@@ -91,8 +91,8 @@ impl Registered {
     }
 }
 
-impl RowSource for Registered {
-    type Rows<'a> = WatchedScan<'a>;
+impl RowSource for RegisteredTable {
+    type Rows<'a> = MonitoredScan<'a>;
 
     fn declarations(&self) -> Vec<String> {
         let declared = |Column { name, cell_type, is_hidden, .. }: &Column| {
@@ -106,46 +106,46 @@ impl RowSource for Registered {
     }
 
     fn plan(&self, info: &mut IndexInfo) -> Result<bool> {
-        self.used.fetch_or(info.col_used(), Relaxed);
+        self.used_columns.fetch_or(info.col_used(), Relaxed);
         info.set_estimated_rows(self.table.rows() as i64);
         info.set_estimated_cost(self.table.rows() as f64);
         let is_ascending =
             info.num_of_order_by() > 0 && info.order_bys().all(|term| !term.is_order_by_desc());
-        if is_ascending && self.watch.is_answering.load(Relaxed) {
+        if is_ascending && self.state.is_executing.load(Relaxed) {
             // The number of a row, which is column -1, settles any order.
             let columns = info.order_bys().map_while(|term| usize::try_from(term.column()).ok());
             let is_sorted = self.is_sorted_by(columns.collect());
-            info.set_order_by_consumed(is_sorted.map_err(|error| self.watch.fail(error))?);
+            info.set_order_by_consumed(is_sorted.map_err(|error| self.state.fail(error))?);
         }
         Ok(true)
     }
 
-    fn rows(&self) -> Result<WatchedScan<'_>> {
+    fn rows(&self) -> Result<MonitoredScan<'_>> {
         if self.scans.fetch_add(1, Relaxed) >= MAX_SCANS {
-            return Err(self.watch.stop(Stop::Rereading));
+            return Err(self.state.stop(StopReason::Rescan));
         }
-        Ok(WatchedScan { scan: self.table.scan(), watch: &self.watch })
+        Ok(MonitoredScan { scan: self.table.scan(), state: &self.state })
     }
 }
 
-pub struct WatchedScan<'a> {
+pub struct MonitoredScan<'a> {
     scan: Scan<'a>,
-    watch: &'a Watch,
+    state: &'a QueryState,
 }
 
-impl Rows for WatchedScan<'_> {
+impl Rows for MonitoredScan<'_> {
     #[inline]
     fn advance(&mut self) -> Result<bool> {
-        let has_row = self.scan.advance().map_err(|error| self.watch.fail(error))?;
-        let read = &self.watch.rows_read;
+        let has_row = self.scan.advance().map_err(|error| self.state.fail(error))?;
+        let read = &self.state.rows_read;
         read.store(read.load(Relaxed) + u64::from(has_row), Relaxed);
         Ok(has_row)
     }
 
     #[inline]
     fn value(&mut self, column: usize) -> ValueRef<'_> {
-        let value = self.scan.for_sql(column);
-        self.watch.note_read(value);
+        let value = self.scan.as_value_ref(column);
+        self.state.inspect_value(value);
         value
     }
 }

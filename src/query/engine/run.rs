@@ -2,28 +2,33 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use super::database::{Database, Outcome};
-use super::options::{QueryMode, QueryOptions, Source};
+use super::database::{Attempt, Database};
+use super::options::{ExtraTable, QueryMode, QueryOptions};
 use crate::error::Result;
-use crate::query::sql::{self, SqlText, Statement, Tactics, Term, Token};
+use crate::query::sql::{self, PhysicalPlan, SqlText, Statement, Term, Token};
 use crate::query::table::Table;
 use crate::query::table_writer::TableWriter;
 
-pub fn run(tokens: Vec<Token>, source: Source, options: QueryOptions) -> Result<Table> {
-    run_with(tokens, source, options, Tactics { hashes_groups: true, copied: Vec::new() })
+pub fn run(tokens: Vec<Token>, extra_table: ExtraTable, options: QueryOptions) -> Result<Table> {
+    run_with(
+        tokens,
+        extra_table,
+        options,
+        PhysicalPlan { hash_groups: true, materialized: Vec::new() },
+    )
 }
 
 /// Starts with these `tactics`, and changes them as the rows demand.
 pub fn run_with(
     tokens: Vec<Token>,
-    source: Source,
+    extra_table: ExtraTable,
     options: QueryOptions,
-    tactics: Tactics,
+    physical_plan: PhysicalPlan,
 ) -> Result<Table> {
     let mut statement = Statement::parse(tokens)?;
-    let mut database = Database::open(&mut statement, source, options.catalog)?;
+    let mut database = Database::open(&mut statement, extra_table, options.catalog)?;
     let mut warnings = sql::lint(&statement, &database.tables())?;
-    let plain = sql::rewrite(&statement, &Tactics::default())?.tokens;
+    let plain = sql::rewrite(&statement, &PhysicalPlan::default())?.tokens;
     let names = database.column_names(&plain)?;
     let tables = database.tables();
     let meaning = |name: &str| {
@@ -37,12 +42,14 @@ pub fn run_with(
     for table in &tables {
         warnings.extend(table.warnings.iter().cloned().chain(table.changes()?));
     }
-    let entry = options.catalog.cache().and_then(|it| it.entry(&SqlText::of(&plain).sql, &tables));
+    let entry =
+        options.catalog.cache().and_then(|cache| cache.entry(&SqlText::of(&plain).sql, &tables));
     let mut answer = match entry.as_ref().and_then(|entry| entry.load(columns.clone())) {
         Some(answer) => answer,
         None => {
-            let answer =
-                sharing_memory(|| database.answer(&statement, &columns, &tactics, options))?;
+            let answer = retry_alone_if_out_of_memory(|| {
+                database.answer(&statement, &columns, &physical_plan, options)
+            })?;
             entry.inspect(|entry| entry.store(&answer));
             answer
         }
@@ -53,16 +60,16 @@ pub fn run_with(
 
 /// SQLite has one limit on memory for all the queries under way. So one that passes it tries again
 /// alone, and whether it fails does not depend on the others.
-fn sharing_memory(mut attempt: impl FnMut() -> Result<Outcome>) -> Result<Table> {
+fn retry_alone_if_out_of_memory(mut attempt: impl FnMut() -> Result<Attempt>) -> Result<Table> {
     static MEMORY: RwLock<()> = RwLock::new(());
     let shared = MEMORY.read().unwrap_or_else(PoisonError::into_inner);
-    if let Outcome::Answered(answer) = attempt()? {
+    if let Attempt::Answered(answer) = attempt()? {
         return Ok(answer);
     }
     drop(shared);
-    let _alone = MEMORY.write().unwrap_or_else(PoisonError::into_inner);
+    let _exclusive = MEMORY.write().unwrap_or_else(PoisonError::into_inner);
     match attempt()? {
-        Outcome::Answered(answer) => Ok(answer),
-        Outcome::OutOfMemory(error) => Err(error),
+        Attempt::Answered(answer) => Ok(answer),
+        Attempt::OutOfMemory(error) => Err(error),
     }
 }

@@ -12,25 +12,25 @@ use crate::query::sql;
 use crate::query::value::Value;
 
 /// Why a query was stopped from within.
-pub enum Stop {
+pub enum StopReason {
     Failed(Error),
     /// The guarded value of this number differs within a group.
     MixedGroup(usize),
     /// A table is being read again and again, as the inner one of a join is.
-    Rereading,
+    Rescan,
     /// The hashed groups need too much memory.
     TooManyGroups,
 }
 
 #[derive(Default)]
-pub struct Watch {
-    stop: Mutex<Option<Stop>>,
+pub struct QueryState {
+    stop: Mutex<Option<StopReason>>,
     pub is_trusted: AtomicBool,
     /// False while statements are only being checked.
-    pub is_answering: AtomicBool,
+    pub is_executing: AtomicBool,
     pub rows_read: AtomicU64,
     /// Whether the statement or a cell that it read has infinity. If not, one is an overflow.
-    pub knows_infinity: AtomicBool,
+    pub has_seen_infinity: AtomicBool,
     warnings: Mutex<BTreeSet<&'static str>>,
     /// The tables and functions that were defined for it, in lower case. No other table whose name
     /// is like SQLite's own may be read.
@@ -41,7 +41,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Watch {
+impl QueryState {
     pub fn allow(&self, name: &str) {
         locked(&self.defined).push(name.to_lowercase());
     }
@@ -56,30 +56,30 @@ impl Watch {
     /// user's statement has been checked without them.
     pub fn may_call(&self, function: &str) -> bool {
         sql::is_allowed(function)
-            || self.is_answering.load(Relaxed)
-                && locked(&self.defined).iter().any(|it| it == function)
+            || self.is_executing.load(Relaxed)
+                && locked(&self.defined).iter().any(|name| name == function)
     }
 
     /// Returns the error that carries the stop through SQLite.
-    pub fn stop(&self, stop: Stop) -> rusqlite::Error {
+    pub fn stop(&self, stop: StopReason) -> rusqlite::Error {
         locked(&self.stop).get_or_insert(stop);
         rusqlite::Error::ModuleError("stopped".into())
     }
 
     pub fn fail(&self, error: Error) -> rusqlite::Error {
-        self.stop(Stop::Failed(error))
+        self.stop(StopReason::Failed(error))
     }
 
     pub fn has_stopped(&self) -> bool {
         locked(&self.stop).is_some()
     }
 
-    pub fn take_stop(&self) -> Option<Stop> {
+    pub fn take_stop(&self) -> Option<StopReason> {
         locked(&self.stop).take()
     }
 
     /// Runs the program's own SQL, which may do more than read.
-    pub fn trusting<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn run_trusted<T>(&self, work: impl FnOnce() -> T) -> T {
         self.is_trusted.store(true, Relaxed);
         let result = work();
         self.is_trusted.store(false, Relaxed);
@@ -87,9 +87,9 @@ impl Watch {
     }
 
     #[inline]
-    pub fn note_read(&self, value: ValueRef) {
+    pub fn inspect_value(&self, value: ValueRef) {
         match value {
-            ValueRef::Real(number) if number.is_infinite() => self.knows_infinity.store(true, Relaxed),
+            ValueRef::Real(number) if number.is_infinite() => self.has_seen_infinity.store(true, Relaxed),
             ValueRef::Real(number) if number.abs() >= i64::MAX as f64 => self.warn(
                 "a count of more than 63 bits became a decimal, of which only the first 15 digits are right",
             ),
@@ -98,17 +98,17 @@ impl Watch {
     }
 
     #[inline]
-    pub fn for_answer(&self, value: ValueRef) -> Value {
+    pub fn result_value(&self, value: ValueRef) -> Value {
         match value {
             ValueRef::Text([]) => Value::Empty,
             ValueRef::Real(number)
-                if number.is_infinite() && !self.knows_infinity.load(Relaxed) =>
+                if number.is_infinite() && !self.has_seen_infinity.load(Relaxed) =>
             {
                 self.warn("a number is too large to hold, so its cell is empty");
                 Value::Empty
             }
             _ => {
-                self.note_read(value);
+                self.inspect_value(value);
                 value.into()
             }
         }

@@ -12,7 +12,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::vtab::{Context, Filters, IndexInfo, Module, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Connection, Result, ffi};
 
-use crate::query::sql::{NATURAL, quote_identifier};
+use crate::query::sql::{NATURAL_COLLATION, quote_identifier};
 use crate::results::CellType;
 
 pub trait RowSource: Send + Sync + RefUnwindSafe + 'static {
@@ -39,7 +39,7 @@ pub fn declaration(name: &str, cell_type: CellType) -> String {
     match cell_type {
         CellType::Whole => format!("{} numeric", quote_identifier(name)),
         CellType::Decimal => format!("{} real", quote_identifier(name)),
-        CellType::Text => format!("{} text collate {NATURAL}", quote_identifier(name)),
+        CellType::Text => format!("{} text collate {NATURAL_COLLATION}", quote_identifier(name)),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::spreadsheet::column_key;
 use crate::text::format::summarize_names;
 use crate::text::parse::{closest_match, excerpt, format_choices};
 
-pub const ONLY_READING: &str = "a query can only read results; write one SELECT";
+pub const READ_ONLY_MESSAGE: &str = "a query can only read results; write one SELECT";
 
 /// What spreadsheets and pandas call some things, and what to write here.
 const TRANSLATIONS: [(&str, &str); 11] = [
@@ -28,19 +28,19 @@ const TRANSLATIONS: [(&str, &str); 11] = [
 
 /// `place` is that of the token at which SQLite stopped, if it says.
 pub fn explain(
-    complaint: &str,
-    place: Option<usize>,
+    sqlite_message: &str,
+    index: Option<usize>,
     tokens: &[Token],
     tables: &[&Table],
 ) -> Error {
-    let (kind, subject) = complaint.split_once(": ").unwrap_or((complaint, ""));
+    let (kind, subject) = sqlite_message.split_once(": ").unwrap_or((sqlite_message, ""));
     let subject = subject.split(" - should this be").next().unwrap_or_default().trim_matches('"');
     let is_subject =
-        |token: &Token| token.is_typed() && token.unquoted().eq_ignore_ascii_case(subject);
-    let place = place.or_else(|| tokens.iter().position(is_subject));
-    let message = match (kind, place) {
+        |token: &Token| token.is_user_written() && token.unquoted().eq_ignore_ascii_case(subject);
+    let index = index.or_else(|| tokens.iter().position(is_subject));
+    let message = match (kind, index) {
         ("no such column", _) => {
-            unknown_column(subject, &tokens[..place.unwrap_or(0)], tokens, tables)
+            unknown_column(subject, &tokens[..index.unwrap_or(0)], tokens, tables)
         }
         ("no such function" | "not authorized to use function", _) => unknown_function(subject),
         ("ambiguous column name", _) => {
@@ -50,19 +50,25 @@ pub fn explain(
             .iter()
             .any(|end| kind.ends_with(end)) =>
         {
-            ONLY_READING.into()
+            READ_ONLY_MESSAGE.into()
         }
         _ if let Some(function) = kind.strip_prefix("wrong number of arguments to function ") => {
             let name = function.trim_end_matches("()").to_lowercase();
-            let forms = signatures().filter(|form| form.starts_with(&format!("{name}(")));
-            let forms = forms.collect::<Vec<_>>().join(" or ");
-            let fix =
-                if forms.is_empty() { "count its commas".into() } else { format!("write {forms}") };
+            let usages =
+                signatures().filter(|signature| signature.starts_with(&format!("{name}(")));
+            let usages = usages.collect::<Vec<_>>().join(" or ");
+            let fix = if usages.is_empty() {
+                "count its commas".into()
+            } else {
+                format!("write {usages}")
+            };
             format!("`{name}` has the wrong number of values in its brackets; {fix}")
         }
-        _ if complaint.contains("aggregate") && !complaint.contains("HAVING") => {
-            let function = place.and_then(|place| tokens.get(place)).filter(|it| it.is_name());
-            let text = function.map_or("this".into(), |it| format!("`{}`", excerpt(&it.text)));
+        _ if sqlite_message.contains("aggregate") && !sqlite_message.contains("HAVING") => {
+            let function =
+                index.and_then(|index| tokens.get(index)).filter(|token| token.is_name());
+            let text =
+                function.map_or("this".into(), |token| format!("`{}`", excerpt(&token.text)));
             format!(
                 "{text} sums up many rows, so it cannot choose or group rows, or stand inside \
                  another such function; put it in one table's `show`, and read that table with \
@@ -72,23 +78,26 @@ pub fn explain(
         ("row value misused", _) => "a comma cannot stand here; join conditions with `and`, write \
                                      numbers like 1000 and 0.5, and a list like x in (1, 2)"
             .into(),
-        _ => format!("SQLite cannot run this: {}; correct the query", excerpt(complaint)),
+        _ => format!("SQLite cannot run this: {}; correct the query", excerpt(sqlite_message)),
     };
-    match place.and_then(|place| tokens.get(place)) {
-        Some(token) => token.fail(message),
+    match index.and_then(|index| tokens.get(index)) {
+        Some(token) => token.error(message),
         None => Error::new(message),
     }
 }
 
 fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Table]) -> String {
     let mut names: Vec<_> =
-        tables.iter().flat_map(|it| &it.columns).map(|it| it.name.clone()).collect();
+        tables.iter().flat_map(|table| &table.columns).map(|column| column.name.clone()).collect();
     let mut seen = std::collections::HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
     let last_part = name.rsplit('.').next().unwrap_or_default();
     let is_meant = |header: &&String| column_key(header).starts_with(&column_key(last_part));
-    if let Some(header) =
-        tables.iter().flat_map(|it| &it.withheld).filter(is_meant).min_by_key(|it| it.len())
+    if let Some(header) = tables
+        .iter()
+        .flat_map(|table| &table.withheld)
+        .filter(is_meant)
+        .min_by_key(|header| header.len())
     {
         return format!(
             "the class list's column `{header}` is private, so the results leave it out; to read it, add keep = [{header:?}] to the experiment"
@@ -96,9 +105,9 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
     }
     let nearest = closest_match(last_part, &names.iter().map(String::as_str).collect::<Vec<_>>());
     // The keys name a plain column after itself: `(x) as x`.
-    let is_alias = tokens
-        .windows(4)
-        .any(|it| it[2].is("as") && it[3].unquoted() == name && it[0].unquoted() != name);
+    let is_alias = tokens.windows(4).any(|window| {
+        window[2].is("as") && window[3].unquoted() == name && window[0].unquoted() != name
+    });
     let list_start = before
         .iter()
         .rposition(|token| !token.is_name() && !token.is(",") && token.kind != TokenKind::Text);
@@ -113,10 +122,11 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
         _ if !is_value && let Some(hint) = puzzles::value_as_column_hint(&name, &names) => {
             hint.into()
         }
-        _ if let Some(whole) =
-            names.iter().find(|it| it.contains(['/', ' ', '-', '(']) && it.starts_with(&*name)) =>
+        _ if let Some(full_name) = names
+            .iter()
+            .find(|column| column.contains(['/', ' ', '-', '(']) && column.starts_with(&*name)) =>
         {
-            format!("for `{whole}`, write it in double quotes. ")
+            format!("for `{full_name}`, write it in double quotes. ")
         }
         Some(nearest) if is_value => format!("did you mean `{nearest}`, or the text '{name}'? "),
         Some(nearest) => format!("did you mean `{nearest}`? "),
@@ -135,7 +145,7 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
 fn unknown_function(name: &str) -> String {
     let lower = name.to_lowercase();
     let mut translations = TRANSLATIONS.iter().chain(&puzzles::TRANSLATIONS);
-    let translation = translations.find(|(names, _)| names.split(' ').any(|it| it == lower));
+    let translation = translations.find(|(names, _)| names.split(' ').any(|alias| alias == lower));
     let mut known: Vec<_> = documented_names().collect();
     known.dedup();
     let fix = match translation {
@@ -146,17 +156,22 @@ fn unknown_function(name: &str) -> String {
 }
 
 /// A syntax error, at the token that was typed last before SQLite gave up.
-pub fn misplaced(place: usize, tokens: &[Token]) -> Error {
-    let typed = tokens.iter().take(place + 1).rposition(Token::is_typed);
-    let Some(typed) = typed else {
+pub fn unexpected_token(index: usize, tokens: &[Token]) -> Error {
+    let last_written = tokens.iter().take(index + 1).rposition(Token::is_user_written);
+    let Some(last_written) = last_written else {
         return Error::new("this is not valid SQL; correct the query");
     };
-    let token = &tokens[typed];
-    let before = typed.checked_sub(1).map(|place| &tokens[place]).filter(|token| token.is_typed());
+    let token = &tokens[last_written];
+    let before = last_written
+        .checked_sub(1)
+        .map(|index| &tokens[index])
+        .filter(|token| token.is_user_written());
     let fix = match before {
-        _ if typed < place && token.is("%") => "write a percentage as a plain number, such as 50",
-        _ if typed < place => {
-            return token.fail("something is missing after this; finish the expression");
+        _ if last_written < index && token.is("%") => {
+            "write a percentage as a plain number, such as 50"
+        }
+        _ if last_written < index => {
+            return token.error("something is missing after this; finish the expression");
         }
         None if token.is("=") => "an expression needs no = before it",
         _ if token.is("/") => "put a table's name in double quotes, as in from \"pendant/starts\"",
@@ -176,19 +191,18 @@ pub fn misplaced(place: usize, tokens: &[Token]) -> Error {
         }
         _ => "look for a missing or extra comma, sign or bracket",
     };
-    token.fail(format!("`{}` cannot stand here; {fix}", excerpt(&token.text)))
+    token.error(format!("`{}` cannot stand here; {fix}", excerpt(&token.text)))
 }
 
 /// The error for a value that was found to vary within a group.
-pub fn mixed_group(value: &[Token]) -> Error {
-    let typed = value.iter().find(|token| token.is_typed()).unwrap_or(&value[0]);
+pub fn mixed_group_error(value: &[Token]) -> Error {
+    let first = value.iter().find(|token| token.is_user_written()).unwrap_or(&value[0]);
     let text = match value {
-        [open, inside @ .., _] if open.is("(") && !open.is_typed() => inside,
+        [open, inside @ .., _] if open.is("(") && !open.is_user_written() => inside,
         _ => value,
     };
     let text = if let [name] = text { name.unquoted() } else { text_of(text) };
-    typed.fail(format!(
-        "`{text}` differs between the rows of a group, so it has no one value; say which you want, \
+    first.error(format!("`{text}` differs between the rows of a group, so it has no one value; say which you want, \
          such as mean({text}), min({text}) or max({text}), or group by it too. For the row with the least of something, \
          use `sort` and `limit`; for a share of a total, x / sum(x) over ()"
     ))

@@ -41,7 +41,7 @@ const SCALAR_SIGNATURES: [&str; 15] = [
 ];
 
 /// Those of SQLite's own that give the same on every run, and give no bytes.
-const BUILT_IN: &str = "avg char coalesce concat concat_ws format glob group_concat ifnull iif \
+const SQLITE_FUNCTIONS: &str = "avg char coalesce concat concat_ws format glob group_concat ifnull iif \
     instr like lower ltrim nullif printf replace rtrim sign string_agg substr substring trim \
     typeof unicode upper row_number rank dense_rank percent_rank cume_dist ntile lag lead \
     first_value last_value nth_value";
@@ -57,14 +57,17 @@ pub fn documented_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn is_allowed(name: &str) -> bool {
-    let mut all = documented_names()
-        .chain(BUILT_IN.split(' '))
-        .chain([AS_NUMBER, REFUSE, REMAINDER, TWO_VALUES]);
+    let mut all = documented_names().chain(SQLITE_FUNCTIONS.split(' ')).chain([
+        AS_NUMBER,
+        RAISE_MIXED_GROUP,
+        REMAINDER,
+        VALUES_DIFFER,
+    ]);
     all.any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// An aggregate: whether its argument differs between the rows.
-pub const TWO_VALUES: &str = "puzzlelab_two_values";
+pub const VALUES_DIFFER: &str = "puzzlelab_two_values";
 /// An aggregate: its argument in the first row.
 pub const FIRST: &str = "puzzlelab_first";
 /// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
@@ -72,7 +75,7 @@ pub const AS_NUMBER: &str = "puzzlelab_number";
 /// Takes the place of `%`, for which SQLite drops fractions.
 pub const REMAINDER: &str = "%";
 /// Stops the query, and reports its argument, an index into the statement's guarded values.
-pub const REFUSE: &str = "puzzlelab_refuse";
+pub const RAISE_MIXED_GROUP: &str = "puzzlelab_refuse";
 
 pub const AGGREGATES: &str = "count sum avg mean geomean stdev margin percentile median correl slope \
     intercept rsq group_concat string_agg";

@@ -3,35 +3,35 @@
 //! one value in the group.
 
 use super::parse::Statement;
-use super::tree::{Class, Clause, Kind, Node, Role};
+use super::tree::{CallRole, Clause, Node, NodeKind, ValueClass};
 use crate::results::CellType;
 
 /// SQLite takes 1,000 arguments, and an aggregate adds up to four.
-const MAX_HASHED_PARTS: usize = 200;
+const MAX_HASHED_EXPRESSIONS: usize = 200;
 
 pub struct Grouping<'t> {
     statement: &'t Statement,
     pub select: &'t Node,
     pub keys: Vec<&'t Node>,
     /// Of `HAVING`, which sees every group.
-    pub in_condition: Vec<Part<'t>>,
+    pub in_condition: Vec<GroupExpr<'t>>,
     /// Of the results and their order, which see only the groups that pass.
-    pub in_results: Vec<Part<'t>>,
+    pub in_results: Vec<GroupExpr<'t>>,
 }
 
 /// An expression that is worked out from a group's rows.
 #[derive(Clone, Copy)]
-pub struct Part<'t> {
+pub struct GroupExpr<'t> {
     pub node: &'t Node,
-    pub kind: PartKind,
+    pub kind: GroupExprKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PartKind {
+pub enum GroupExprKind {
     /// The same as the key at this index.
     Key(usize),
     Aggregate,
-    Loose,
+    Ungrouped,
 }
 
 /// How to gather one `SELECT`'s groups in a hash table. The collecting function takes the keys, and
@@ -74,74 +74,87 @@ impl<'t> Grouping<'t> {
             Self { statement, select, keys: vec![], in_condition: vec![], in_results: vec![] };
         let key = |key: &'t Node| grouping.target(key).unwrap_or(key);
         grouping.keys = select.items(Clause::GroupBy).iter().map(key).collect();
-        let parts = |node| grouping.parts(node, false);
+        let expressions = |node| grouping.expressions(node, false);
         let condition = select.items(Clause::Having);
         let aliased =
-            condition.iter().flat_map(Node::descendants).filter_map(|it| grouping.target(it));
-        let in_condition = condition.iter().chain(aliased).flat_map(parts).collect();
-        let later = [Clause::Window, Clause::OrderBy].map(|clause| select.items(clause));
-        let in_results =
-            select.operands().iter().chain(later.into_iter().flatten()).flat_map(parts).collect();
+            condition.iter().flat_map(Node::descendants).filter_map(|node| grouping.target(node));
+        let in_condition = condition.iter().chain(aliased).flat_map(expressions).collect();
+        let later_clauses = [Clause::Window, Clause::OrderBy].map(|clause| select.items(clause));
+        let in_results = select
+            .operands()
+            .iter()
+            .chain(later_clauses.into_iter().flatten())
+            .flat_map(expressions)
+            .collect();
         Some(Self { in_condition, in_results, ..grouping })
     }
 
     /// The result that an alias or a position stands for.
     pub fn target(&self, node: &Node) -> Option<&'t Node> {
         match node.kind {
-            Kind::Reference { select, index } if select == self.select.id() => {
+            NodeKind::Reference { select, index } if select == self.select.id() => {
                 self.select.children[index].children.first()
             }
             _ => None,
         }
     }
 
-    pub fn all_parts(&self) -> impl Iterator<Item = Part<'t>> {
+    pub fn all_expressions(&self) -> impl Iterator<Item = GroupExpr<'t>> {
         self.in_condition.iter().chain(&self.in_results).copied()
     }
 
-    fn is_own_column(&self, node: &Node) -> bool {
+    fn is_local_column(&self, node: &Node) -> bool {
         node.binding().is_some_and(|binding| binding.select == self.select.id())
     }
 
     /// Inside a subquery, only a single column can be taken out.
-    fn parts(&self, node: &'t Node, is_in_subquery: bool) -> Vec<Part<'t>> {
-        let whole = |kind| vec![Part { node, kind }];
+    fn expressions(&self, node: &'t Node, is_in_subquery: bool) -> Vec<GroupExpr<'t>> {
+        let itself = |kind| vec![GroupExpr { node, kind }];
         let is_value = !matches!(
             node.kind,
-            Kind::Query | Kind::Result { .. } | Kind::Clause(_) | Kind::Reference { .. }
+            NodeKind::Query
+                | NodeKind::Result { .. }
+                | NodeKind::Clause(_)
+                | NodeKind::Reference { .. }
         );
         if node.is_aggregate_of(self.select.id()) {
-            return whole(PartKind::Aggregate);
+            return itself(GroupExprKind::Aggregate);
         }
-        let may_be_whole = is_value && (!is_in_subquery || self.is_own_column(node));
-        if may_be_whole && let Some(index) = self.keys.iter().position(|key| self.same(key, node)) {
-            return whole(PartKind::Key(index));
+        let may_be_one_expression = is_value && (!is_in_subquery || self.is_local_column(node));
+        if may_be_one_expression
+            && let Some(index) = self.keys.iter().position(|key| self.is_same_expression(key, node))
+        {
+            return itself(GroupExprKind::Key(index));
         }
-        if self.is_own_column(node) {
-            return whole(PartKind::Loose);
+        if self.is_local_column(node) {
+            return itself(GroupExprKind::Ungrouped);
         }
-        let is_in_subquery = is_in_subquery || matches!(node.kind, Kind::Query);
-        let parts: Vec<Part> =
-            node.children.iter().flat_map(|child| self.parts(child, is_in_subquery)).collect();
+        let is_in_subquery = is_in_subquery || matches!(node.kind, NodeKind::Query);
+        let expressions: Vec<GroupExpr> = node
+            .children
+            .iter()
+            .flat_map(|child| self.expressions(child, is_in_subquery))
+            .collect();
         // It is judged whole, as `x > 5` may have one value where x has many.
-        let has_loose = parts.iter().any(|part| part.kind == PartKind::Loose);
-        if may_be_whole && has_loose && self.is_of_one_row(node) {
-            whole(PartKind::Loose)
+        let has_ungrouped =
+            expressions.iter().any(|expression| expression.kind == GroupExprKind::Ungrouped);
+        if may_be_one_expression && has_ungrouped && self.is_per_row(node) {
+            itself(GroupExprKind::Ungrouped)
         } else {
-            parts
+            expressions
         }
     }
 
-    fn is_of_one_row(&self, node: &Node) -> bool {
+    fn is_per_row(&self, node: &Node) -> bool {
         let needs_group = |node: &Node| match node.kind {
-            Kind::Call { role: Role::Window, .. } => true,
+            NodeKind::Call { role: CallRole::Window, .. } => true,
             _ => node.is_aggregate_of(self.select.id()) || self.target(node).is_some(),
         };
-        !matches!(node.class, Class::Collated) && !node.descendants().any(needs_group)
+        !matches!(node.class, ValueClass::Collated) && !node.descendants().any(needs_group)
     }
 
-    pub fn same(&self, key: &Node, node: &Node) -> bool {
-        let (key, node) = (key.bare(), node.bare());
+    pub fn is_same_expression(&self, key: &Node, node: &Node) -> bool {
+        let (key, node) = (key.without_brackets(), node.without_brackets());
         if let (Some(a), Some(b)) = (key.binding(), node.binding()) {
             return a == b;
         }
@@ -152,24 +165,30 @@ impl<'t> Grouping<'t> {
     /// Whether a hash table gives what SQLite's sort would. It knows no affinity or collation but a
     /// table's, and keeps no rows, which `group_concat` needs.
     pub fn is_hashable(&self) -> bool {
-        let is_plain = |node: &Node| !matches!(node.class, Class::Collated | Class::Unknown);
-        let is_fit_key =
-            |key: &&Node| is_plain(key) && key.descendants().any(|it| self.is_own_column(it));
-        let is_fit_part = |Part { node, kind }: Part| match (kind, &node.kind) {
-            (PartKind::Aggregate, Kind::Call { name, .. }) => {
+        let is_plain =
+            |node: &Node| !matches!(node.class, ValueClass::Collated | ValueClass::Unknown);
+        let is_hashable_key =
+            |key: &&Node| is_plain(key) && key.descendants().any(|node| self.is_local_column(node));
+        let is_hashable_expression = |GroupExpr { node, kind }: GroupExpr| match (kind, &node.kind)
+        {
+            (GroupExprKind::Aggregate, NodeKind::Call { name, .. }) => {
                 !["group_concat", "string_agg"].contains(&&**name)
                     && node.clause(Clause::OrderBy).is_none()
-                    && !node.operands().iter().any(|it| matches!(it.class, Class::Collated))
+                    && !node
+                        .operands()
+                        .iter()
+                        .any(|operand| matches!(operand.class, ValueClass::Collated))
             }
             _ => is_plain(node),
         };
         // Moving an aliased result into a subquery could change what its names refer to.
-        let subqueries = self.select.descendants().filter(|node| matches!(node.kind, Kind::Query));
+        let subqueries =
+            self.select.descendants().filter(|node| matches!(node.kind, NodeKind::Query));
         let mut in_subqueries = subqueries.flat_map(Node::descendants);
         !self.keys.is_empty()
-            && self.keys.len() + self.all_parts().count() <= MAX_HASHED_PARTS
-            && self.keys.iter().all(is_fit_key)
-            && self.all_parts().all(is_fit_part)
+            && self.keys.len() + self.all_expressions().count() <= MAX_HASHED_EXPRESSIONS
+            && self.keys.iter().all(is_hashable_key)
+            && self.all_expressions().all(is_hashable_expression)
             && !in_subqueries.any(|node| self.target(node).is_some())
     }
 
@@ -177,7 +196,8 @@ impl<'t> Grouping<'t> {
     /// which shows in the order of ties.
     pub fn directions(&self) -> Vec<bool> {
         let order = self.select.items(Clause::OrderBy);
-        let is_window = |node: &Node| matches!(node.kind, Kind::Call { role: Role::Window, .. });
+        let is_window =
+            |node: &Node| matches!(node.kind, NodeKind::Call { role: CallRole::Window, .. });
         if order.len() != self.keys.len() || self.select.descendants().any(is_window) {
             return vec![false; self.keys.len()];
         }

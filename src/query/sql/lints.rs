@@ -8,7 +8,7 @@ use super::functions::is_aggregate;
 use super::grouping::Grouping;
 use super::parse::Statement;
 use super::tokens::text_of;
-use super::tree::{Clause, Kind, Node};
+use super::tree::{Clause, Node, NodeKind};
 use crate::error::Result;
 use crate::query::column::Column;
 use crate::query::puzzles::{self, SOLVED_BY_ALL};
@@ -18,14 +18,14 @@ use crate::results::format::values_of_column;
 use crate::text::format::join_list;
 use crate::text::parse::format_choices;
 
-pub const IN_DOUBLE_QUOTES: &str = "a column's name goes in double quotes, or in none";
+pub const QUOTING_HINT: &str = "a column's name goes in double quotes, or in none";
 
 /// Returns warnings, or fails where there can be no doubt.
 pub fn lint(statement: &Statement, tables: &[&Table]) -> Result<Vec<String>> {
     let linter = Linter { statement, tables };
     statement.root.descendants().try_for_each(|node| linter.check(node))?;
-    let counts = statement.root.descendants().filter_map(|node| linter.counted_condition(node));
-    Ok(counts.chain(linter.solved_only()).collect())
+    let counts = statement.root.descendants().filter_map(|node| linter.count_of_condition(node));
+    Ok(counts.chain(linter.survivorship_bias()).collect())
 }
 
 struct Linter<'a> {
@@ -35,8 +35,8 @@ struct Linter<'a> {
 
 fn is_comparison(node: &Node) -> bool {
     match node.kind {
-        Kind::Binary(Operator::Equals | Operator::NotEquals) => true,
-        Kind::Binary(_) => node.is_ordering(),
+        NodeKind::Binary(Operator::Equals | Operator::NotEquals) => true,
+        NodeKind::Binary(_) => node.is_ordering(),
         _ => false,
     }
 }
@@ -49,7 +49,7 @@ fn literals(node: &Node) -> Vec<&Node> {
 
 impl Linter<'_> {
     fn fail<T>(&self, node: &Node, message: impl std::fmt::Display) -> Result<T> {
-        Err(self.statement.fail(node, message))
+        Err(self.statement.error(node, message))
     }
 
     fn value_of(&self, literal: &Node) -> String {
@@ -65,11 +65,13 @@ impl Linter<'_> {
         (0..node.children.len()).try_for_each(|index| self.check_operand(node, index))?;
         let Some((first, rest)) = node.children.split_first() else { return Ok(()) };
         let others: Vec<&Node> = match node.kind {
-            Kind::Select { .. } => return self.check_stars(node),
-            Kind::Binary(Operator::Is | Operator::IsNot) | Kind::Between | Kind::In => {
+            NodeKind::Select { .. } => return self.check_stars(node),
+            NodeKind::Binary(Operator::Is | Operator::IsNot) | NodeKind::Between | NodeKind::In => {
                 rest.iter().collect()
             }
-            Kind::Case { has_base: true } => rest.chunks_exact(2).map(|pair| &pair[0]).collect(),
+            NodeKind::Case { has_base: true } => {
+                rest.chunks_exact(2).map(|pair| &pair[0]).collect()
+            }
             _ if is_comparison(node) => {
                 self.check_sides(first, &rest[0])?;
                 vec![&rest[0]]
@@ -77,13 +79,13 @@ impl Linter<'_> {
             _ => return Ok(()),
         };
         others.into_iter().try_for_each(|other| {
-            self.check_compared(first.bare(), other.bare())?;
-            self.check_compared(other.bare(), first.bare())
+            self.check_compared(first.without_brackets(), other.without_brackets())?;
+            self.check_compared(other.without_brackets(), first.without_brackets())
         })
     }
 
     fn check_stars(&self, select: &Node) -> Result<()> {
-        match select.children.iter().find(|child| matches!(child.kind, Kind::Star { .. })) {
+        match select.children.iter().find(|child| matches!(child.kind, NodeKind::Star { .. })) {
             Some(star) if Grouping::of(self.statement, select).is_some() => {
                 self.fail(star, "a group has many rows, so name the columns in place of *")
             }
@@ -93,16 +95,20 @@ impl Linter<'_> {
 
     fn check_sides(&self, left: &Node, right: &Node) -> Result<()> {
         // SQL reads `1 < x < 5` as `(1 < x) < 5`, which is always true.
-        let earlier = if is_comparison(left) {
+        let first_operand = if is_comparison(left) {
             Some(left)
         } else {
             is_comparison(right).then(|| &right.children[0])
         };
-        if let Some(earlier) = earlier {
-            return Err(self.statement.tokens[earlier.span.end]
-                .fail("two comparisons need `and` or `or` between them, as in 1 < x and x < 5"));
+        if let Some(first_operand) = first_operand {
+            return Err(self.statement.tokens[first_operand.span.end]
+                .error("two comparisons need `and` or `or` between them, as in 1 < x and x < 5"));
         }
-        match [left, right].map(Node::bare).into_iter().find(|it| matches!(it.kind, Kind::Null)) {
+        match [left, right]
+            .map(Node::without_brackets)
+            .into_iter()
+            .find(|side| matches!(side.kind, NodeKind::Null))
+        {
             Some(null) => {
                 self.fail(null, "nothing equals an empty cell; write `is null`, or `is not null`")
             }
@@ -115,36 +121,38 @@ impl Linter<'_> {
         let operand = &parent.children[index];
         let literals = literals(operand);
         let Some(&first) = literals.first() else { return Ok(()) };
-        if parent.is_arithmetic() && matches!(operand.bare().kind, Kind::Text) {
-            let cause = format!("this is text, and the same in every row; {IN_DOUBLE_QUOTES}");
+        if parent.is_arithmetic() && matches!(operand.without_brackets().kind, NodeKind::Text) {
+            let cause = format!("this is text, and the same in every row; {QUOTING_HINT}");
             return self.fail(first, cause);
         }
-        let (mut is_key, mut is_summed_up) = (false, false);
+        let (mut is_key, mut is_aggregated) = (false, false);
         match &parent.kind {
-            Kind::Binary(Operator::Or) => {
+            NodeKind::Binary(Operator::Or) => {
                 let cause =
                     "each side of `or` needs a comparison of its own; write it like x in (2, 3)";
                 return self.fail(first, cause);
             }
-            Kind::Clause(Clause::GroupBy | Clause::OrderBy | Clause::PartitionBy) => is_key = true,
-            Kind::Call { name, .. } if index == 0 => {
-                is_summed_up = is_aggregate(name, parent.operands().len());
-                if name == "count" && matches!(first.kind, Kind::Number) {
+            NodeKind::Clause(Clause::GroupBy | Clause::OrderBy | Clause::PartitionBy) => {
+                is_key = true
+            }
+            NodeKind::Call { name, .. } if index == 0 => {
+                is_aggregated = is_aggregate(name, parent.operands().len());
+                if name == "count" && matches!(first.kind, NodeKind::Number) {
                     return Ok(());
                 }
             }
-            Kind::Binary(Operator::Concat) => return Ok(()),
+            NodeKind::Binary(Operator::Concat) => return Ok(()),
             _ if parent.is_arithmetic() => return Ok(()),
             _ => {}
         }
-        let is_reckoned = literals.len() > 1 && !matches!(operand.kind, Kind::Brackets);
+        let is_arithmetic = literals.len() > 1 && !matches!(operand.kind, NodeKind::Brackets);
         let names_columns = || literals.iter().all(|literal| self.names_a_column(literal));
         match first.kind {
-            Kind::Text if is_key || is_summed_up && names_columns() => {
-                self.fail(first, format!("this is text, not the column; {IN_DOUBLE_QUOTES}"))
+            NodeKind::Text if is_key || is_aggregated && names_columns() => {
+                self.fail(first, format!("this is text, not the column; {QUOTING_HINT}"))
             }
             // `across` makes columns such as `5` and `6`.
-            Kind::Number if (is_summed_up || is_reckoned) && names_columns() => {
+            NodeKind::Number if (is_aggregated || is_arithmetic) && names_columns() => {
                 let number = self.value_of(first);
                 self.fail(first, format!(
                     "this is a number; for the column write \"{number}\", and for the number {number}.0"
@@ -157,17 +165,21 @@ impl Linter<'_> {
     /// A constant that the other side of its comparison can never be.
     fn check_compared(&self, constant: &Node, other: &Node) -> Result<()> {
         let Some(&last) = literals(constant).last() else { return Ok(()) };
-        let is_text = matches!(constant.kind, Kind::Text);
+        let is_text = matches!(constant.kind, NodeKind::Text);
         let may_be_text = |node: &Node| match node.kind {
-            Kind::Column { .. } | Kind::Reference { .. } => {
+            NodeKind::Column { .. } | NodeKind::Reference { .. } => {
                 node.class.column().is_none() || node.class.is_text_column()
             }
-            Kind::Text | Kind::Case { .. } | Kind::Cast | Kind::Collate | Kind::Query => true,
+            NodeKind::Text
+            | NodeKind::Case { .. }
+            | NodeKind::Cast
+            | NodeKind::Collate
+            | NodeKind::Query => true,
             _ => false,
         };
         let is_text_expected = !other.is_constant() && other.descendants().any(may_be_text);
         if is_text && !is_text_expected && self.names_a_column(last) {
-            return self.fail(last, format!("this is text, not the column; {IN_DOUBLE_QUOTES}"));
+            return self.fail(last, format!("this is text, not the column; {QUOTING_HINT}"));
         }
         let text = self.value_of(last);
         if is_text && other.class.is_numeric() && ["inf", "∞"].contains(&&*text.to_lowercase()) {
@@ -199,17 +211,17 @@ impl Linter<'_> {
         Ok(())
     }
 
-    fn counted_condition(&self, node: &Node) -> Option<String> {
-        let Kind::Call { name, is_distinct: false, .. } = &node.kind else { return None };
-        let inside = node.operands().first().filter(|_| name == "count")?.bare();
+    fn count_of_condition(&self, node: &Node) -> Option<String> {
+        let NodeKind::Call { name, is_distinct: false, .. } = &node.kind else { return None };
+        let inside = node.operands().first().filter(|_| name == "count")?.without_brackets();
         let is_condition = is_comparison(inside)
             || matches!(
                 inside.kind,
-                Kind::Binary(Operator::Is | Operator::IsNot | Operator::And | Operator::Or)
-                    | Kind::Unary(UnaryOperator::Not)
-                    | Kind::Between
-                    | Kind::In
-                    | Kind::Predicate
+                NodeKind::Binary(Operator::Is | Operator::IsNot | Operator::And | Operator::Or)
+                    | NodeKind::Unary(UnaryOperator::Not)
+                    | NodeKind::Between
+                    | NodeKind::In
+                    | NodeKind::Predicate
             );
         is_condition.then(|| {
             let text = text_of(self.statement.tokens_of(inside));
@@ -221,11 +233,13 @@ impl Linter<'_> {
     }
 
     /// A figure over the solved starts, where the strategies solved different ones.
-    fn solved_only(&self) -> Option<String> {
+    fn survivorship_bias(&self) -> Option<String> {
         let root = &self.statement.root;
         let columns = root.descendants().filter_map(|node| node.class.column());
-        let names: BTreeSet<_> =
-            columns.filter(|it| it.favours_giving_up).map(|it| format!("`{}`", it.name)).collect();
+        let names: BTreeSet<_> = columns
+            .filter(|column| column.has_survivorship_bias)
+            .map(|column| format!("`{}`", column.name))
+            .collect();
         (!names.is_empty() && !root.mentions(SOLVED_BY_ALL.0))
             .then(|| puzzles::bias_warning(&join_list(names)))
     }

@@ -16,11 +16,13 @@ mod tokens;
 mod tree;
 mod tree_builder;
 
-pub use errors::{ONLY_READING, explain, mixed_group};
-pub use functions::{AS_NUMBER, FIRST, REFUSE, REMAINDER, TWO_VALUES, is_allowed};
+pub use errors::{READ_ONLY_MESSAGE, explain, mixed_group_error};
+pub use functions::{AS_NUMBER, FIRST, RAISE_MIXED_GROUP, REMAINDER, VALUES_DIFFER, is_allowed};
 pub use grouping::{AggregateCall, GroupPlan};
-pub use lints::{IN_DOUBLE_QUOTES, lint};
+pub use lints::{QUOTING_HINT, lint};
 pub use parse::Statement;
-pub use rewrite::{NATURAL, Rewritten, Tactics, hidden_part, rewrite};
+pub use rewrite::{
+    NATURAL_COLLATION, PhysicalPlan, RewrittenStatement, hidden_table_name, rewrite,
+};
 pub use terms::{Term, sort_terms};
 pub use tokens::{SqlSource, SqlText, Token, quote_identifier, sql};

@@ -1,5 +1,5 @@
 //! Name resolution, by SQLite's rules: which table, column or result each name stands for, whose
-//! rows each aggregate sums up, and so the [`Class`] of every expression.
+//! rows each aggregate sums up, and so the [`ValueClass`] of every expression.
 //!
 //! A name that resolves to nothing is left alone, and SQLite then reports it.
 
@@ -10,23 +10,23 @@ use sqlite3_parser::ast::{Operator, UnaryOperator};
 use super::functions::{AGGREGATES, is_aggregate, is_among, returns_number};
 use super::parse::Statement;
 use super::tokens::{Token, text_of};
-use super::tree::{Binding, Class, Clause, Kind, Node, Role, SelectId};
+use super::tree::{Binding, CallRole, Clause, Node, NodeKind, SelectId, ValueClass};
 use crate::query::column::Column;
 
 const ROW_NUMBERS: &str = "_rowid_ rowid oid";
 
 /// Gives the columns of the table that a name stands for, if there is one.
-type Finder<'f> = dyn FnMut(&str, &Token) -> Option<Vec<Column>> + 'f;
+type TableLookup<'f> = dyn FnMut(&str, &Token) -> Option<Vec<Column>> + 'f;
 
 impl Statement {
-    pub fn resolve(&mut self, find: &mut Finder) {
+    pub fn resolve(&mut self, find: &mut TableLookup) {
         let mut resolver =
             Resolver { tokens: &self.tokens, find, ctes: Vec::new(), scopes: Vec::new() };
         resolver.query(&mut self.root);
     }
 
     /// Resolves what it can without knowing any table, and returns the names of those that it reads.
-    pub fn resolve_alone(&mut self) -> Vec<String> {
+    pub fn resolve_without_tables(&mut self) -> Vec<String> {
         let mut names = Vec::new();
         self.resolve(&mut |name, _| {
             names.push(name.to_owned());
@@ -37,32 +37,32 @@ impl Statement {
 }
 
 #[derive(Clone)]
-struct Field {
+struct SourceColumn {
     name: String,
-    class: Class,
+    class: ValueClass,
     is_hidden: bool,
 }
 
 /// The columns of a source of rows, unless they are not known.
-type Fields = Option<Vec<Field>>;
+type SourceColumns = Option<Vec<SourceColumn>>;
 
-struct Source {
+struct FromItem {
     /// What the `SELECT` calls it.
     name: Option<String>,
     /// Its name in the catalog, if it is from there.
     table: Option<String>,
-    fields: Fields,
+    fields: SourceColumns,
 }
 
 struct Scope {
     select: SelectId,
-    sources: Vec<Source>,
+    sources: Vec<FromItem>,
     /// For each result, once they are all resolved.
-    results: Vec<(Option<String>, Class)>,
+    results: Vec<(Option<String>, ValueClass)>,
 }
 
 impl Scope {
-    fn column(&self, qualifier: Option<&str>, name: &str) -> Option<(Binding, Class)> {
+    fn column(&self, qualifier: Option<&str>, name: &str) -> Option<(Binding, ValueClass)> {
         let mut sources = self
             .sources
             .iter()
@@ -75,30 +75,33 @@ impl Scope {
             hidden_in,
         };
         let listed = sources.clone().find_map(|(index, source)| {
-            let field =
-                source.fields.iter().flatten().find(|it| it.name.eq_ignore_ascii_case(name))?;
+            let field = source
+                .fields
+                .iter()
+                .flatten()
+                .find(|field| field.name.eq_ignore_ascii_case(name))?;
             let owner = source.table.clone().zip(source.name.clone()).filter(|_| field.is_hidden);
             Some((binding(index, &field.name, owner.map(Into::into)), field.class.clone()))
         });
         if listed.is_some() || !is_among(name, ROW_NUMBERS) {
             return listed;
         }
-        sources.next().map(|(index, _)| (binding(index, "rowid", None), Class::Number))
+        sources.next().map(|(index, _)| (binding(index, "rowid", None), ValueClass::Number))
     }
 
     fn alias(&self, name: &str) -> Option<usize> {
-        let is_it = |alias: &String| alias.eq_ignore_ascii_case(name);
-        self.results.iter().position(|(alias, _)| alias.as_ref().is_some_and(is_it))
+        let is_match = |alias: &String| alias.eq_ignore_ascii_case(name);
+        self.results.iter().position(|(alias, _)| alias.as_ref().is_some_and(is_match))
     }
 
     /// Makes a node stand for one of the results.
     fn refer(&self, node: &mut Node, index: usize) {
-        node.kind = Kind::Reference { select: self.select, index };
+        node.kind = NodeKind::Reference { select: self.select, index };
         node.class = self.results[index].1.clone();
     }
 }
 
-impl Source {
+impl FromItem {
     fn is_called(&self, wanted: &str) -> bool {
         self.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     }
@@ -106,36 +109,36 @@ impl Source {
 
 struct Resolver<'r, 'f> {
     tokens: &'r [Token],
-    find: &'r mut Finder<'f>,
+    find: &'r mut TableLookup<'f>,
     /// The innermost last.
-    ctes: Vec<(String, Fields)>,
+    ctes: Vec<(String, SourceColumns)>,
     scopes: Vec<Scope>,
 }
 
 impl Resolver<'_, '_> {
-    fn query(&mut self, query: &mut Node) -> Fields {
+    fn query(&mut self, query: &mut Node) -> SourceColumns {
         let outer_ctes = self.ctes.len();
         // Each may name itself, or a later one.
         for child in &query.children {
-            if let Kind::Cte { name, columns } = &child.kind {
+            if let NodeKind::Cte { name, columns } = &child.kind {
                 self.ctes.push((name.clone(), renamed(None, columns)));
             }
         }
-        let mut all: Option<Fields> = None;
+        let mut all: Option<SourceColumns> = None;
         for (index, child) in query.children.iter_mut().enumerate() {
             let fields = match &child.kind {
-                Kind::Cte { columns, .. } => {
+                NodeKind::Cte { columns, .. } => {
                     let fields = self.query(&mut child.children[0]);
                     self.ctes[outer_ctes + index].1 = renamed(fields, columns);
                     continue;
                 }
-                Kind::Select { .. } => self.select(child),
-                &Kind::Values { width } => {
+                NodeKind::Select { .. } => self.select(child),
+                &NodeKind::Values { width } => {
                     self.expression(child);
                     let names: Vec<_> = (1..=width).map(|n| format!("column{n}")).collect();
                     renamed(None, &names)
                 }
-                Kind::Clause(Clause::OrderBy) => {
+                NodeKind::Clause(Clause::OrderBy) => {
                     self.compound_order(child, all.iter().flatten().flatten());
                     continue;
                 }
@@ -145,7 +148,7 @@ impl Resolver<'_, '_> {
                 }
             };
             all = Some(match all {
-                Some(earlier) => compounded(earlier, fields),
+                Some(earlier) => merge_compound(earlier, fields),
                 None => fields,
             });
         }
@@ -154,14 +157,18 @@ impl Resolver<'_, '_> {
     }
 
     /// The keys of a compound stand for its columns, and see no table.
-    fn compound_order<'a>(&mut self, order: &mut Node, fields: impl Iterator<Item = &'a Field>) {
+    fn compound_order<'a>(
+        &mut self,
+        order: &mut Node,
+        fields: impl Iterator<Item = &'a SourceColumn>,
+    ) {
         let results = fields.map(|field| (Some(field.name.clone()), field.class.clone())).collect();
         self.scopes.push(Scope { select: order.id(), sources: Vec::new(), results });
         order.children.iter_mut().for_each(|key| self.key(key, Clause::OrderBy));
         self.scopes.pop();
     }
 
-    fn select(&mut self, select: &mut Node) -> Fields {
+    fn select(&mut self, select: &mut Node) -> SourceColumns {
         let mut sources = Vec::new();
         for from in select.children.iter_mut().filter(|child| child.is_clause(Clause::From)) {
             sources.extend(from.children.iter_mut().filter_map(|node| self.source(node)));
@@ -172,18 +179,18 @@ impl Resolver<'_, '_> {
         results.iter_mut().for_each(|result| self.expression(result));
         let fields: Option<Vec<_>> = results.iter().map(|result| self.fields_of(result)).collect();
         let named = results.iter().map(|result| match &result.kind {
-            Kind::Result { alias } => (alias.clone(), result.class.clone()),
-            _ => (None, Class::Unknown),
+            NodeKind::Result { alias } => (alias.clone(), result.class.clone()),
+            _ => (None, ValueClass::Unknown),
         });
-        let has_star = results.iter().any(|result| matches!(result.kind, Kind::Star { .. }));
+        let has_star = results.iter().any(|result| matches!(result.kind, NodeKind::Star { .. }));
         self.scopes.last_mut()?.results = named.collect();
         for clause in clauses {
             for item in &mut clause.children {
                 match (&clause.kind, &item.kind) {
-                    (_, Kind::Table { .. } | Kind::Derived { .. }) => {}
+                    (_, NodeKind::Table { .. } | NodeKind::Derived { .. }) => {}
                     // After a star, a position is no index into the results.
-                    (_, Kind::Number) if has_star => {}
-                    (&Kind::Clause(kind @ (Clause::GroupBy | Clause::OrderBy)), _) => {
+                    (_, NodeKind::Number) if has_star => {}
+                    (&NodeKind::Clause(kind @ (Clause::GroupBy | Clause::OrderBy)), _) => {
                         self.key(item, kind);
                     }
                     _ => self.expression(item),
@@ -195,14 +202,14 @@ impl Resolver<'_, '_> {
     }
 
     /// `None` for the condition of a join.
-    fn source(&mut self, node: &mut Node) -> Option<Source> {
+    fn source(&mut self, node: &mut Node) -> Option<FromItem> {
         match &node.kind {
-            Kind::Table { name, alias } => {
+            NodeKind::Table { name, alias } => {
                 let cte = self.ctes.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name));
-                let field = |column: Column| Field {
+                let field = |column: Column| SourceColumn {
                     name: column.name.clone(),
                     is_hidden: column.is_hidden,
-                    class: Class::Stored(Rc::new(column)),
+                    class: ValueClass::Stored(Rc::new(column)),
                 };
                 let fields = match cte {
                     Some((_, fields)) => fields.clone(),
@@ -210,51 +217,57 @@ impl Resolver<'_, '_> {
                         .map(|columns| columns.into_iter().map(field).collect()),
                 };
                 let table = cte.is_none().then(|| name.clone());
-                Some(Source { name: Some(alias.as_ref().unwrap_or(name).clone()), table, fields })
+                Some(FromItem { name: Some(alias.as_ref().unwrap_or(name).clone()), table, fields })
             }
-            Kind::Derived { alias } => {
+            NodeKind::Derived { alias } => {
                 let name = alias.clone();
                 let fields = match &mut node.children[..] {
-                    [query @ Node { kind: Kind::Query, .. }] => self.query(query),
+                    [query @ Node { kind: NodeKind::Query, .. }] => self.query(query),
                     others => {
                         others.iter_mut().for_each(|other| self.expression(other));
                         None
                     }
                 };
-                Some(Source { name, table: None, fields })
+                Some(FromItem { name, table: None, fields })
             }
             _ => None,
         }
     }
 
-    fn fields_of(&self, result: &Node) -> Fields {
+    fn fields_of(&self, result: &Node) -> SourceColumns {
         let name = match &result.kind {
-            Kind::Star { source: wanted } => {
+            NodeKind::Star { source: wanted } => {
                 let sources = self.scopes.last()?.sources.iter();
-                let chosen =
-                    sources.filter(|it| wanted.as_ref().is_none_or(|name| it.is_called(name)));
-                let fields: Vec<_> = chosen.map(|it| it.fields.clone()).collect::<Option<_>>()?;
-                return Some(fields.into_iter().flatten().filter(|it| !it.is_hidden).collect());
+                let chosen = sources
+                    .filter(|source| wanted.as_ref().is_none_or(|name| source.is_called(name)));
+                let fields: Vec<_> =
+                    chosen.map(|source| source.fields.clone()).collect::<Option<_>>()?;
+                return Some(
+                    fields.into_iter().flatten().filter(|field| !field.is_hidden).collect(),
+                );
             }
-            Kind::Result { alias: Some(alias) } => alias.clone(),
-            _ => match &result.children[0].bare().kind {
-                Kind::Column { name, .. } => name.clone(),
+            NodeKind::Result { alias: Some(alias) } => alias.clone(),
+            _ => match &result.children[0].without_brackets().kind {
+                NodeKind::Column { name, .. } => name.clone(),
                 _ => text_of(&self.tokens[result.span.clone()]),
             },
         };
-        Some(vec![Field { name, class: result.class.clone(), is_hidden: false }])
+        Some(vec![SourceColumn { name, class: result.class.clone(), is_hidden: false }])
     }
 
     /// A whole key of `GROUP BY` or `ORDER BY` may be a result's position. In `ORDER BY`, an alias
     /// also goes before a column.
     fn key(&mut self, key: &mut Node, clause: Clause) {
         let Some(scope) = self.scopes.last() else { return };
-        let index = match &key.bare().kind {
-            Kind::Number => {
-                let position = self.tokens[key.bare().span.start].text.parse::<usize>().ok();
-                position.and_then(|it| it.checked_sub(1)).filter(|&it| it < scope.results.len())
+        let index = match &key.without_brackets().kind {
+            NodeKind::Number => {
+                let position =
+                    self.tokens[key.without_brackets().span.start].text.parse::<usize>().ok();
+                position
+                    .and_then(|index| index.checked_sub(1))
+                    .filter(|&index| index < scope.results.len())
             }
-            Kind::Column { source: None, name, .. } if clause == Clause::OrderBy => {
+            NodeKind::Column { source: None, name, .. } if clause == Clause::OrderBy => {
                 scope.alias(name)
             }
             _ => None,
@@ -270,34 +283,34 @@ impl Resolver<'_, '_> {
 
     fn expression(&mut self, node: &mut Node) {
         match node.kind {
-            Kind::Column { .. } => return self.column(node),
-            Kind::Table { .. } | Kind::Derived { .. } => return drop(self.source(node)),
-            Kind::Query => {
+            NodeKind::Column { .. } => return self.column(node),
+            NodeKind::Table { .. } | NodeKind::Derived { .. } => return drop(self.source(node)),
+            NodeKind::Query => {
                 node.class = match self.query(node).as_deref() {
-                    Some([only]) if only.class.is_numeric() => Class::Number,
-                    Some([_, _, ..]) => Class::Collated,
-                    _ => Class::Unknown,
+                    Some([only]) if only.class.is_numeric() => ValueClass::Number,
+                    Some([_, _, ..]) => ValueClass::Collated,
+                    _ => ValueClass::Unknown,
                 };
                 return;
             }
             _ => node.children.iter_mut().for_each(|child| self.expression(child)),
         }
-        if let Kind::Call { name, role: Role::Scalar, .. } = &node.kind
+        if let NodeKind::Call { name, role: CallRole::Scalar, .. } = &node.kind
             && is_aggregate(name, node.operands().len())
             && let Some(scope) = self.scopes.last()
         {
             // It belongs to the innermost `SELECT` whose columns it reads.
-            let selects = node.descendants().filter_map(|it| Some(it.binding()?.select));
+            let selects = node.descendants().filter_map(|node| Some(node.binding()?.select));
             let owner = selects.filter(|&select| select <= scope.select).max();
-            if let Kind::Call { role, .. } = &mut node.kind {
-                *role = Role::Aggregate(owner.unwrap_or(scope.select));
+            if let NodeKind::Call { role, .. } = &mut node.kind {
+                *role = CallRole::Aggregate(owner.unwrap_or(scope.select));
             }
         }
         node.class = class_of(node);
     }
 
     fn column(&self, node: &mut Node) {
-        let Kind::Column { source, name, binding } = &mut node.kind else { return };
+        let NodeKind::Column { source, name, binding } = &mut node.kind else { return };
         let qualifier = source.as_deref();
         for scope in self.scopes.iter().rev() {
             if let Some((found, class)) = scope.column(qualifier, name) {
@@ -307,8 +320,8 @@ impl Resolver<'_, '_> {
             if let Some(index) = scope.alias(name).filter(|_| qualifier.is_none()) {
                 return scope.refer(node, index);
             }
-            let is_opaque = |source: &Source| {
-                source.fields.is_none() && qualifier.is_none_or(|it| source.is_called(it))
+            let is_opaque = |source: &FromItem| {
+                source.fields.is_none() && qualifier.is_none_or(|name| source.is_called(name))
             };
             if let Some(source) = scope.sources.iter().position(is_opaque) {
                 let name = name.clone();
@@ -318,66 +331,74 @@ impl Resolver<'_, '_> {
         }
         // As the files spell it.
         if qualifier.is_none() && name.eq_ignore_ascii_case("inf") {
-            (node.kind, node.class) = (Kind::Infinity, Class::Number);
+            (node.kind, node.class) = (NodeKind::Infinity, ValueClass::Number);
         }
     }
 }
 
 /// From those of its children.
-fn class_of(node: &Node) -> Class {
+fn class_of(node: &Node) -> ValueClass {
     let classes = || node.children.iter().map(|child| &child.class);
     match (&node.kind, &node.children[..]) {
-        (Kind::Result { .. } | Kind::Brackets, [only]) => only.class.clone(),
-        (Kind::Brackets | Kind::Collate, _) => Class::Collated,
-        (Kind::Subquery, [query]) if matches!(query.class, Class::Collated) => Class::Collated,
-        (Kind::Subquery | Kind::Other, _) => Class::Unknown,
-        (Kind::Call { name, .. }, _) if returns_number(name) => Class::Number,
-        (Kind::Call { name, .. }, _)
+        (NodeKind::Result { .. } | NodeKind::Brackets, [only]) => only.class.clone(),
+        (NodeKind::Brackets | NodeKind::Collate, _) => ValueClass::Collated,
+        (NodeKind::Subquery, [query]) if matches!(query.class, ValueClass::Collated) => {
+            ValueClass::Collated
+        }
+        (NodeKind::Subquery | NodeKind::Other, _) => ValueClass::Unknown,
+        (NodeKind::Call { name, .. }, _) if returns_number(name) => ValueClass::Number,
+        (NodeKind::Call { name, .. }, _)
             if is_among(name, AGGREGATES) && !is_among(name, "group_concat string_agg")
                 || is_among(name, "min max")
-                    && node.operands().iter().all(|it| it.class.is_numeric()) =>
+                    && node.operands().iter().all(|operand| operand.class.is_numeric()) =>
         {
-            Class::Number
+            ValueClass::Number
         }
         (
-            Kind::Text
-            | Kind::Cast
-            | Kind::Case { .. }
-            | Kind::Call { .. }
-            | Kind::Unary(UnaryOperator::Positive)
-            | Kind::Binary(Operator::Concat | Operator::ArrowRight | Operator::ArrowRightShift),
+            NodeKind::Text
+            | NodeKind::Cast
+            | NodeKind::Case { .. }
+            | NodeKind::Call { .. }
+            | NodeKind::Unary(UnaryOperator::Positive)
+            | NodeKind::Binary(Operator::Concat | Operator::ArrowRight | Operator::ArrowRightShift),
             _,
         ) => match node.kind {
-            _ if classes().any(|class| matches!(class, Class::Collated)) => Class::Collated,
-            Kind::Cast => Class::Unknown,
-            _ => Class::Computed,
+            _ if classes().any(|class| matches!(class, ValueClass::Collated)) => {
+                ValueClass::Collated
+            }
+            NodeKind::Cast => ValueClass::Unknown,
+            _ => ValueClass::Computed,
         },
-        _ => Class::Number,
+        _ => ValueClass::Number,
     }
 }
 
 /// With the names that a common table expression gives its columns, if it gives any.
-fn renamed(fields: Fields, names: &[String]) -> Fields {
+fn renamed(fields: SourceColumns, names: &[String]) -> SourceColumns {
     if names.is_empty() {
         return fields;
     }
     let classes = fields.into_iter().flatten().map(|field| field.class);
-    let named = names.iter().zip(classes.chain(std::iter::repeat(Class::Unknown)));
-    Some(named.map(|(name, class)| Field { name: name.clone(), class, is_hidden: false }).collect())
+    let named = names.iter().zip(classes.chain(std::iter::repeat(ValueClass::Unknown)));
+    Some(
+        named
+            .map(|(name, class)| SourceColumn { name: name.clone(), class, is_hidden: false })
+            .collect(),
+    )
 }
 
 /// The first `SELECT` names the columns. They keep their classes where the next agrees.
-fn compounded(first: Fields, next: Fields) -> Fields {
+fn merge_compound(first: SourceColumns, next: SourceColumns) -> SourceColumns {
     let mut others = next.into_iter().flatten().map(|field| field.class);
-    let field = |field: Field| {
+    let field = |field: SourceColumn| {
         let agrees = match (&field.class, others.next()) {
-            (Class::Stored(a), Some(Class::Stored(b))) => {
+            (ValueClass::Stored(a), Some(ValueClass::Stored(b))) => {
                 a.cell_type == b.cell_type && a.name == b.name
             }
-            (Class::Number, Some(Class::Number)) | (Class::Collated, _) => true,
+            (ValueClass::Number, Some(ValueClass::Number)) | (ValueClass::Collated, _) => true,
             _ => false,
         };
-        if agrees { field } else { Field { class: Class::Unknown, ..field } }
+        if agrees { field } else { SourceColumn { class: ValueClass::Unknown, ..field } }
     };
     Some(first?.into_iter().map(field).collect())
 }

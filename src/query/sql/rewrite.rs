@@ -7,55 +7,55 @@
 
 use sqlite3_parser::ast::Operator;
 
-use super::functions::{AS_NUMBER, FIRST, REFUSE, REMAINDER, TWO_VALUES};
-use super::grouping::{AggregateCall, GroupPlan, Grouping, Part, PartKind};
+use super::functions::{AS_NUMBER, FIRST, RAISE_MIXED_GROUP, REMAINDER, VALUES_DIFFER};
+use super::grouping::{AggregateCall, GroupExpr, GroupExprKind, GroupPlan, Grouping};
 use super::parse::Statement;
 use super::tokens::{Token, sql, text_of};
-use super::tree::{Class, Clause, Kind, Node};
+use super::tree::{Clause, Node, NodeKind, ValueClass};
 use crate::error::{Error, Result};
 use crate::results::CellType;
 
 /// The collation that every column of text has.
-pub const NATURAL: &str = "puzzlelab_natural";
+pub const NATURAL_COLLATION: &str = "puzzlelab_natural";
 /// A guard repeats its value, so nested ones could multiply without end.
 const MAX_TOKENS_WRITTEN: usize = 3_000_000;
 
 /// Ways of running a statement that all give one answer.
 #[derive(Clone, Default)]
-pub struct Tactics {
+pub struct PhysicalPlan {
     /// Whether to gather groups in a hash table where that can be done, and not by SQLite's sort.
-    pub hashes_groups: bool,
+    pub hash_groups: bool,
     /// The tables that are read from a copy in the database.
-    pub copied: Vec<String>,
+    pub materialized: Vec<String>,
 }
 
 /// The name of the copy of a table's hidden columns. An ordinary table cannot hide any from `*`.
-pub fn hidden_part(table: &str) -> String {
+pub fn hidden_table_name(table: &str) -> String {
     format!("{table}: hidden")
 }
 
 #[derive(Default)]
-pub struct Rewritten {
+pub struct RewrittenStatement {
     pub tokens: Vec<Token>,
     /// The values that must be the same throughout a group.
     pub guarded: Vec<Vec<Token>>,
     pub group_plans: Vec<GroupPlan>,
 }
 
-pub fn rewrite(statement: &Statement, tactics: &Tactics) -> Result<Rewritten> {
-    let mut writer = Writer {
+pub fn rewrite(statement: &Statement, physical_plan: &PhysicalPlan) -> Result<RewrittenStatement> {
+    let mut rewriter = Rewriter {
         statement,
-        tactics,
-        output: Rewritten::default(),
+        physical_plan,
+        output: RewrittenStatement::default(),
         hashed: Vec::new(),
         substitutes: Vec::new(),
-        written: 0,
+        tokens_written: 0,
     };
-    let tokens = writer.node(&statement.root);
-    if writer.written > MAX_TOKENS_WRITTEN {
+    let tokens = rewriter.node(&statement.root);
+    if rewriter.tokens_written > MAX_TOKENS_WRITTEN {
         return Err(Error::new("the query is nested too deeply; split it into several tables"));
     }
-    Ok(Rewritten { tokens, ..writer.output })
+    Ok(RewrittenStatement { tokens, ..rewriter.output })
 }
 
 type Tokens = Vec<Token>;
@@ -68,80 +68,84 @@ fn bracketed(tokens: Tokens) -> Tokens {
     [sql("("), tokens, sql(")")].concat()
 }
 
-struct Writer<'t> {
+struct Rewriter<'t> {
     statement: &'t Statement,
-    tactics: &'t Tactics,
-    output: Rewritten,
+    physical_plan: &'t PhysicalPlan,
+    output: RewrittenStatement,
     /// The `SELECT`s being written whose groups are hashed. Their aliases are spelled out.
     hashed: Vec<&'t Node>,
     /// The columns of hashed groups, and the parts that they stand for.
     substitutes: Vec<(&'t Node, Tokens)>,
-    written: usize,
+    tokens_written: usize,
 }
 
-impl<'t> Writer<'t> {
+impl<'t> Rewriter<'t> {
     fn node(&mut self, node: &'t Node) -> Tokens {
-        if self.written > MAX_TOKENS_WRITTEN {
+        if self.tokens_written > MAX_TOKENS_WRITTEN {
             return Tokens::new();
         }
-        let substitute = self.substitutes.iter().find(|(part, _)| std::ptr::eq(*part, node));
+        let substitute =
+            self.substitutes.iter().find(|(expression, _)| std::ptr::eq(*expression, node));
         let tokens = match substitute {
             Some((_, column)) => column.clone(),
-            None => self.by_kind(node),
+            None => self.rewrite_node(node),
         };
-        self.written += tokens.len();
+        self.tokens_written += tokens.len();
         tokens
     }
 
-    fn by_kind(&mut self, node: &'t Node) -> Tokens {
+    fn rewrite_node(&mut self, node: &'t Node) -> Tokens {
         match (&node.kind, &node.children[..]) {
-            (Kind::Query, _) => self.around(node, |writer, child| match child.kind {
+            (NodeKind::Query, _) => self.map_children(node, |rewriter, child| match child.kind {
                 // A compound's order must find its keys among the results as they were typed.
-                Kind::Select { .. } => {
-                    let select = writer.select(child, node.clause(Clause::OrderBy).is_none());
+                NodeKind::Select { .. } => {
+                    let select = rewriter.select(child, node.clause(Clause::OrderBy).is_none());
                     [select, order_of_values(node, child)].concat()
                 }
-                _ => writer.node(child),
+                _ => rewriter.node(child),
             }),
-            (Kind::Result { alias: None }, [value]) => self.named_as_typed(value),
-            (Kind::Clause(Clause::GroupBy | Clause::OrderBy | Clause::PartitionBy), _) => {
-                self.around(node, Self::sort_key)
+            (NodeKind::Result { alias: None }, [value]) => self.with_original_name(value),
+            (NodeKind::Clause(Clause::GroupBy | Clause::OrderBy | Clause::PartitionBy), _) => {
+                self.map_children(node, Self::sort_key)
             }
-            (Kind::Column { binding: Some(binding), .. }, _)
+            (NodeKind::Column { binding: Some(binding), .. }, _)
                 if let Some([table, source]) = &binding.hidden_in
-                    && self.tactics.copied.iter().any(|it| it.eq_ignore_ascii_case(table)) =>
+                    && self
+                        .physical_plan
+                        .materialized
+                        .iter()
+                        .any(|name| name.eq_ignore_ascii_case(table)) =>
             {
-                let [column, table, source] =
-                    [&binding.name, &hidden_part(table), source].map(|it| vec![Token::name(it)]);
+                let [column, table, source] = [&binding.name, &hidden_table_name(table), source]
+                    .map(|name| vec![Token::name(name)]);
                 let row = [sql("where _rowid_ ="), source, sql(". _rowid_")].concat();
                 bracketed([sql("select"), column, sql("from"), table, row].concat())
             }
-            (Kind::Reference { .. }, _) if let Some(result) = self.hashed_result(node) => {
+            (NodeKind::Reference { .. }, _) if let Some(result) = self.hashed_result(node) => {
                 bracketed(self.node(result))
             }
-            (Kind::Infinity, _) => sql("1e999"),
-            (Kind::Binary(Operator::Divide), [left, right]) => {
-                [self.number(left), sql("* 1.0 /"), self.number(right)].concat()
+            (NodeKind::Infinity, _) => sql("1e999"),
+            (NodeKind::Binary(Operator::Divide), [left, right]) => {
+                [self.as_number(left), sql("* 1.0 /"), self.as_number(right)].concat()
             }
             // Adding 0 reads text as other arithmetic does.
-            (Kind::Binary(Operator::Modulus), [left, right]) => call(
+            (NodeKind::Binary(Operator::Modulus), [left, right]) => call(
                 REMAINDER,
-                &[left, right].map(|side| [bracketed(self.number(side)), sql("+ 0")].concat()),
+                &[left, right].map(|side| [bracketed(self.as_number(side)), sql("+ 0")].concat()),
             ),
-            _ if node.is_arithmetic() => self.around(node, Self::number),
+            _ if node.is_arithmetic() => self.map_children(node, Self::as_number),
             _ if node.is_ordering() => self.ordering(node),
-            (Kind::Call { name, .. }, _) if name == "min" || name == "max" => {
-                self.around(node, |writer, child| match child.kind {
-                    Kind::Clause(_) => writer.node(child),
-                    _ => writer.in_natural_order(child),
-                })
-            }
-            _ => self.around(node, Self::node),
+            (NodeKind::Call { name, .. }, _) if name == "min" || name == "max" => self
+                .map_children(node, |rewriter, child| match child.kind {
+                    NodeKind::Clause(_) => rewriter.node(child),
+                    _ => rewriter.in_natural_order(child),
+                }),
+            _ => self.map_children(node, Self::node),
         }
     }
 
     /// A node's own tokens, with what `write` makes of each child between them.
-    fn around(
+    fn map_children(
         &mut self,
         node: &'t Node,
         mut write: impl FnMut(&mut Self, &'t Node) -> Tokens,
@@ -157,25 +161,25 @@ impl<'t> Writer<'t> {
     }
 
     /// SQLite names a column by its text, which must not show the rewriting.
-    fn named_as_typed(&mut self, value: &'t Node) -> Tokens {
-        let (tokens, typed) = (self.node(value), self.statement.tokens_of(value));
+    fn with_original_name(&mut self, value: &'t Node) -> Tokens {
+        let (tokens, original) = (self.node(value), self.statement.tokens_of(value));
         let is_unchanged =
-            tokens.iter().map(Token::for_sqlite).eq(typed.iter().map(|token| &*token.text));
-        let name = match value.bare().binding() {
+            tokens.iter().map(Token::for_sqlite).eq(original.iter().map(|token| &*token.text));
+        let name = match value.without_brackets().binding() {
             _ if is_unchanged => return tokens,
             Some(binding) => binding.name.clone(),
-            None => text_of(typed),
+            None => text_of(original),
         };
         [tokens, sql("as"), vec![Token::name(&name)]].concat()
     }
 
     /// What an alias in a hashed `SELECT` stands for.
     fn hashed_result(&self, node: &Node) -> Option<&'t Node> {
-        let Kind::Reference { select, index } = node.kind else { return None };
+        let NodeKind::Reference { select, index } = node.kind else { return None };
         self.hashed.iter().find(|hashed| hashed.id() == select)?.children[index].children.first()
     }
 
-    fn number(&mut self, operand: &'t Node) -> Tokens {
+    fn as_number(&mut self, operand: &'t Node) -> Tokens {
         let tokens = self.node(operand);
         if operand.class.is_text_column() { call(AS_NUMBER, &[tokens]) } else { tokens }
     }
@@ -183,7 +187,7 @@ impl<'t> Writer<'t> {
     fn sort_key(&mut self, key: &'t Node) -> Tokens {
         let mut orders = self.hashed.iter().flat_map(|select| select.items(Clause::OrderBy));
         match key.kind {
-            Kind::Reference { index, .. } if orders.any(|it| std::ptr::eq(it, key)) => {
+            NodeKind::Reference { index, .. } if orders.any(|other| std::ptr::eq(other, key)) => {
                 with_natural_order(sql(&(index + 1).to_string()), key)
             }
             _ => self.in_natural_order(key),
@@ -199,32 +203,32 @@ impl<'t> Writer<'t> {
     fn ordering(&mut self, node: &'t Node) -> Tokens {
         let (left, others) = (&node.children[0], &node.children[1..]);
         let is_number = |node: &Node| node.is_constant() && node.class.is_numeric();
-        let has_own_order = |node: &Node| matches!(node.class, Class::Collated);
-        self.around(node, |writer, child| {
+        let has_user_collation = |node: &Node| matches!(node.class, ValueClass::Collated);
+        self.map_children(node, |rewriter, child| {
             if !std::ptr::eq(child, left) {
-                if is_number(left) { writer.number(child) } else { writer.node(child) }
+                if is_number(left) { rewriter.as_number(child) } else { rewriter.node(child) }
             } else if others.iter().any(is_number) {
-                writer.number(left)
-            } else if others.iter().all(|it| it.class.is_numeric())
-                || others.iter().any(has_own_order)
+                rewriter.as_number(left)
+            } else if others.iter().all(|other| other.class.is_numeric())
+                || others.iter().any(has_user_collation)
             {
-                writer.node(left)
+                rewriter.node(left)
             } else {
-                writer.in_natural_order(left)
+                rewriter.in_natural_order(left)
             }
         })
     }
 
     fn select(&mut self, select: &'t Node, may_hash: bool) -> Tokens {
         let Some(grouping) = Grouping::of(self.statement, select) else {
-            return self.around(select, Self::node);
+            return self.map_children(select, Self::node);
         };
-        if may_hash && self.tactics.hashes_groups && grouping.is_hashable() {
+        if may_hash && self.physical_plan.hash_groups && grouping.is_hashable() {
             return self.hashed_select(&grouping);
         }
         let rows = self.clauses(select, &[Clause::From, Clause::Where, Clause::GroupBy]);
-        self.grouped_select(&grouping, rows, |writer, value| {
-            call(TWO_VALUES, &[writer.node(value)])
+        self.grouped_select(&grouping, rows, |rewriter, value| {
+            call(VALUES_DIFFER, &[rewriter.node(value)])
         })
     }
 
@@ -241,12 +245,14 @@ impl<'t> Writer<'t> {
         differs: impl Fn(&mut Self, &'t Node) -> Tokens,
     ) -> Tokens {
         let select = grouping.select;
-        let mut guards = |parts: &[Part<'t>]| {
+        let mut guards = |expressions: &[GroupExpr<'t>]| {
             let mut cases = Tokens::new();
-            for Part { node, .. } in parts.iter().filter(|part| part.kind == PartKind::Loose) {
-                let refusal = call(REFUSE, &[sql(&self.output.guarded.len().to_string())]);
+            for GroupExpr { node, .. } in
+                expressions.iter().filter(|expression| expression.kind == GroupExprKind::Ungrouped)
+            {
+                let raise = call(RAISE_MIXED_GROUP, &[sql(&self.output.guarded.len().to_string())]);
                 self.output.guarded.push(self.statement.tokens_of(node).to_vec());
-                cases.extend([sql("when"), differs(self, node), sql("then"), refusal].concat());
+                cases.extend([sql("when"), differs(self, node), sql("then"), raise].concat());
             }
             cases
         };
@@ -260,7 +266,8 @@ impl<'t> Writer<'t> {
             [sql("having case"), before, fails, after, sql("else 1 end")].concat()
         };
         let opening = &self.statement.tokens[select.span.start..select.children[0].span.start];
-        let results: Vec<Tokens> = select.operands().iter().map(|it| self.node(it)).collect();
+        let results: Vec<Tokens> =
+            select.operands().iter().map(|result| self.node(result)).collect();
         let ending = self.clauses(select, &[Clause::Window, Clause::OrderBy]);
         [opening, &results.join(&sql(",")[..]), &groups, &having, &ending].concat()
     }
@@ -286,15 +293,16 @@ impl<'t> Writer<'t> {
         let mut types: Vec<_> = grouping.keys.iter().map(|key| type_of(key)).collect();
         let mut substitutes: Vec<(&Node, Tokens)> = Vec::new();
         let (mut aggregates, mut tests) = (Vec::new(), Vec::new());
-        for Part { node, kind } in grouping.all_parts() {
-            let earlier = substitutes.iter().find(|(other, _)| grouping.same(other, node));
-            if let (PartKind::Aggregate, Some((_, value))) = (kind, earlier) {
+        for GroupExpr { node, kind } in grouping.all_expressions() {
+            let earlier =
+                substitutes.iter().find(|(other, _)| grouping.is_same_expression(other, node));
+            if let (GroupExprKind::Aggregate, Some((_, value))) = (kind, earlier) {
                 substitutes.push((node, value.clone()));
                 continue;
             }
             let mut add = |function: &str, inputs: &'t [Node], filter: &'t [Node], is_distinct| {
                 arguments.extend(inputs.iter().map(|input| self.node(input)));
-                let passes = |it| [sql("not not"), bracketed(self.node(it))].concat();
+                let passes = |condition| [sql("not not"), bracketed(self.node(condition))].concat();
                 arguments.extend(filter.iter().map(passes));
                 aggregates.push(AggregateCall {
                     function: function.to_owned(),
@@ -306,13 +314,13 @@ impl<'t> Writer<'t> {
                 column(types.len() - 1, types[types.len() - 1])
             };
             let value = match (kind, &node.kind) {
-                (PartKind::Key(index), _) => column(index, type_of(grouping.keys[index])),
-                (PartKind::Aggregate, Kind::Call { name, is_distinct, .. }) => {
+                (GroupExprKind::Key(index), _) => column(index, type_of(grouping.keys[index])),
+                (GroupExprKind::Aggregate, NodeKind::Call { name, is_distinct, .. }) => {
                     add(name, node.operands(), node.items(Clause::Filter), *is_distinct)
                 }
                 _ => {
                     let itself = std::slice::from_ref(node);
-                    tests.push((node, add(TWO_VALUES, itself, &[], false)));
+                    tests.push((node, add(VALUES_DIFFER, itself, &[], false)));
                     add(FIRST, itself, &[], false)
                 }
             };
@@ -340,8 +348,9 @@ impl<'t> Writer<'t> {
 
 /// For `SELECT DISTINCT` of a table's columns, which lists their values in order.
 fn order_of_values(query: &Node, select: &Node) -> Tokens {
-    let is_select = |node: &&Node| matches!(node.kind, Kind::Select { .. } | Kind::Values { .. });
-    let lists_values = matches!(select.kind, Kind::Select { is_distinct: true })
+    let is_select =
+        |node: &&Node| matches!(node.kind, NodeKind::Select { .. } | NodeKind::Values { .. });
+    let lists_values = matches!(select.kind, NodeKind::Select { is_distinct: true })
         && query.children.iter().filter(is_select).count() == 1
         && select.items(Clause::From).len() == 1
         && [Clause::GroupBy, Clause::OrderBy].iter().all(|&clause| select.clause(clause).is_none())
@@ -349,16 +358,16 @@ fn order_of_values(query: &Node, select: &Node) -> Tokens {
     if !lists_values {
         return Tokens::new();
     }
-    let positions: Vec<String> = (1..=select.operands().len()).map(|it| it.to_string()).collect();
+    let positions: Vec<String> = (1..=select.operands().len()).map(|n| n.to_string()).collect();
     sql(&format!("order by {}", positions.join(" , ")))
 }
 
 /// A table's column has that order already, and numbers sort faster without it.
 fn with_natural_order(tokens: Tokens, node: &Node) -> Tokens {
     match node.class {
-        Class::Computed | Class::Unknown => {
-            [bracketed(tokens), sql(&format!("collate {NATURAL}"))].concat()
+        ValueClass::Computed | ValueClass::Unknown => {
+            [bracketed(tokens), sql(&format!("collate {NATURAL_COLLATION}"))].concat()
         }
-        Class::Stored(_) | Class::Number | Class::Collated => tokens,
+        ValueClass::Stored(_) | ValueClass::Number | ValueClass::Collated => tokens,
     }
 }

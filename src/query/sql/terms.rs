@@ -1,9 +1,9 @@
 //! The expressions under `by`, `show` and `sort`, with the names and meanings of their columns.
 
-use super::lints::IN_DOUBLE_QUOTES;
+use super::lints::QUOTING_HINT;
 use super::parse::Statement;
-use super::tokens::{SqlSource, Token, TokenKind, outermost, split_list, sql, text_of};
-use super::tree::{Kind, Node};
+use super::tokens::{SqlSource, Token, TokenKind, split_list, sql, text_of, top_level_indices};
+use super::tree::{Node, NodeKind};
 use crate::error::{Error, Result};
 use crate::query::column::{Column, in_words, label_of};
 use crate::query::puzzles::{self, messages};
@@ -11,7 +11,7 @@ use crate::query::table::Table;
 use crate::results::{Across, ColumnOrigin};
 use crate::text::format::uncapitalize;
 
-const ROWS: &str = "Rows: how many there are.";
+const ROW_COUNT_MEANING: &str = "Rows: how many there are.";
 
 #[derive(Clone)]
 pub struct Term {
@@ -30,29 +30,29 @@ impl Term {
         from: &Table,
     ) -> Result<Vec<Self>> {
         let mut terms = Vec::new();
-        for written in items {
+        for source in items {
             // So a column called `3` or `Last name` needs no quotes.
-            if let Some(column) = from.column(written.text.trim()) {
-                terms.push(Self::of_column(column, written)?);
+            if let Some(column) = from.column(source.text.trim()) {
+                terms.push(Self::of_column(column, source)?);
                 continue;
             }
-            for piece in pieces(written)? {
-                match (&piece[..], from.column(&text_of(&piece))) {
+            for item in split_items(source)? {
+                match (&item[..], from.column(&text_of(&item))) {
                     ([star], _) if star.is("*") => {
                         for column in from.visible_columns() {
-                            terms.push(Self::of_column(column, written)?);
+                            terms.push(Self::of_column(column, source)?);
                         }
                     }
-                    (_, Some(column)) => terms.push(Self::of_column(column, written)?),
-                    _ => terms.push(Self::new(piece, from)?),
+                    (_, Some(column)) => terms.push(Self::of_column(column, source)?),
+                    _ => terms.push(Self::new(item, from)?),
                 }
             }
         }
         Ok(terms)
     }
 
-    pub fn of_column(column: &Column, written: &SqlSource) -> Result<Self> {
-        let statement = parse(&[Token::naming(&column.name, written)])?;
+    pub fn of_column(column: &Column, source: &SqlSource) -> Result<Self> {
+        let statement = parse(&[Token::identifier_at(&column.name, source)])?;
         let (name, meaning) = (column.name.clone(), column.meaning.clone());
         Ok(Self { statement, name, meaning, is_named: false })
     }
@@ -60,20 +60,25 @@ impl Term {
     /// The number of rows, even where a column is called `count(*)`.
     pub fn count() -> Self {
         let statement = parse(&sql("count ( * )")).expect("this is an expression");
-        Self { statement, name: "count(*)".into(), meaning: Some(ROWS.into()), is_named: false }
+        Self {
+            statement,
+            name: "count(*)".into(),
+            meaning: Some(ROW_COUNT_MEANING.into()),
+            is_named: false,
+        }
     }
 
     fn new(mut tokens: Vec<Token>, from: &Table) -> Result<Self> {
-        let keyword = outermost(&tokens).find(|&place| place > 0 && tokens[place].is("as"));
-        let alias = match keyword.map(|place| tokens.split_off(place)).as_deref() {
+        let keyword = top_level_indices(&tokens).find(|&index| index > 0 && tokens[index].is("as"));
+        let alias = match keyword.map(|index| tokens.split_off(index)).as_deref() {
             None => None,
             Some([_, name])
-                if name.kind != TokenKind::Sign && !name.unquoted().trim().is_empty() =>
+                if name.kind != TokenKind::Symbol && !name.unquoted().trim().is_empty() =>
             {
                 Some(name.unquoted().trim().to_owned())
             }
             Some(rest) => {
-                return Err(rest[0].fail(messages::BAD_ALIAS));
+                return Err(rest[0].error(messages::BAD_ALIAS));
             }
         };
         let statement = parse(&tokens)?;
@@ -93,18 +98,18 @@ impl Term {
     fn node(&self) -> &Node {
         let brackets = &self.statement.root.children[0].children[0].children[0];
         match (&brackets.kind, &brackets.children[..]) {
-            (Kind::Brackets, [inside]) => inside,
+            (NodeKind::Brackets, [inside]) => inside,
             _ => brackets,
         }
     }
 
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
-        self.statement.fail(self.node(), message)
+        self.statement.error(self.node(), message)
     }
 
-    pub fn one(written: &SqlSource, from: &Table) -> Result<Self> {
-        let [term] = Self::list([written], from)?.try_into().map_err(|_| {
-            written.error("this takes one expression; for several lines, use `series`")
+    pub fn one(source: &SqlSource, from: &Table) -> Result<Self> {
+        let [term] = Self::list([source], from)?.try_into().map_err(|_| {
+            source.error("this takes one expression; for several lines, use `series`")
         })?;
         Ok(term)
     }
@@ -127,7 +132,7 @@ impl Term {
     }
 
     pub fn is_literal(&self) -> bool {
-        matches!(self.node().kind, Kind::Text | Kind::Number)
+        matches!(self.node().kind, NodeKind::Text | NodeKind::Number)
     }
 
     pub fn mentions(&self, column: &str) -> bool {
@@ -142,7 +147,7 @@ impl Term {
     /// The width, if it is `bin(x, width)`.
     pub fn bin_width(&self) -> Option<f64> {
         match (&self.node().kind, &self.node().children[..]) {
-            (Kind::Call { name, .. }, [_, width @ Node { kind: Kind::Number, .. }])
+            (NodeKind::Call { name, .. }, [_, width @ Node { kind: NodeKind::Number, .. }])
                 if name == "bin" =>
             {
                 self.text_of(width).parse().ok()
@@ -167,40 +172,40 @@ impl Term {
 
 fn parse(expression: &[Token]) -> Result<Statement> {
     let mut statement = Statement::parse([&sql("select ("), expression, &sql(")")].concat())?;
-    statement.resolve_alone();
+    statement.resolve_without_tables();
     Ok(statement)
 }
 
 /// What to sort by. A term that is the name of one of the answer's columns becomes its number.
 pub fn sort_terms(items: &[SqlSource], answer: &[Term], from: &Table) -> Result<Vec<Vec<Token>>> {
-    let named = |text: &str, written: &SqlSource| {
+    let named = |text: &str, source: &SqlSource| {
         let (name, direction) = match text.trim().rsplit_once(' ') {
             Some((name, end)) if ["asc", "desc"].contains(&&*end.to_lowercase()) => {
                 (name.trim(), end)
             }
             _ => (text.trim(), "asc"),
         };
-        let place = answer.iter().position(|term| term.name.eq_ignore_ascii_case(name));
-        let column = || Some(vec![Token::naming(&from.column(name)?.name, written)]);
-        let name = place.map(|place| sql(&(place + 1).to_string())).or_else(column)?;
+        let index = answer.iter().position(|term| term.name.eq_ignore_ascii_case(name));
+        let column = || Some(vec![Token::identifier_at(&from.column(name)?.name, source)]);
+        let name = index.map(|index| sql(&(index + 1).to_string())).or_else(column)?;
         Some([name, sql(direction)].concat())
     };
     let mut terms = Vec::new();
-    for written in items {
-        if let Some(term) = named(&written.text, written) {
+    for source in items {
+        if let Some(term) = named(&source.text, source) {
             terms.push(term);
             continue;
         }
-        for piece in pieces(written)? {
-            let is_constant = matches!(piece[0].kind, TokenKind::Text | TokenKind::Number)
-                && piece[1..].iter().all(|token| token.is("asc desc"));
-            terms.push(match named(&text_of(&piece), written) {
+        for item in split_items(source)? {
+            let is_constant = matches!(item[0].kind, TokenKind::Text | TokenKind::Number)
+                && item[1..].iter().all(|token| token.is("asc desc"));
+            terms.push(match named(&text_of(&item), source) {
                 None if is_constant => {
                     return Err(
-                        piece[0].fail(format!("this is the same in every row; {IN_DOUBLE_QUOTES}"))
+                        item[0].error(format!("this is the same in every row; {QUOTING_HINT}"))
                     );
                 }
-                named => named.unwrap_or(piece),
+                named => named.unwrap_or(item),
             });
         }
     }
@@ -212,25 +217,29 @@ pub fn sort_terms(items: &[SqlSource], answer: &[Term], from: &Table) -> Result<
 }
 
 /// The tokens between its commas.
-fn pieces(written: &SqlSource) -> Result<Vec<Vec<Token>>> {
-    let tokens = written.tokens()?;
-    for place in outermost(&tokens).filter(|&place| place > 0 && tokens[place].is(",")) {
-        if let Some([before, comma, after]) = tokens.get(place - 1..place + 2)
+fn split_items(source: &SqlSource) -> Result<Vec<Vec<Token>>> {
+    let tokens = source.tokens()?;
+    for index in top_level_indices(&tokens).filter(|&index| index > 0 && tokens[index].is(",")) {
+        if let Some([before, comma, after]) = tokens.get(index - 1..index + 2)
             && [before, after].iter().all(|token| token.kind == TokenKind::Number)
             && !after.follows_space
         {
-            return Err(comma.fail("a number has no comma here; write 1000, or 0.5"));
+            return Err(comma.error("a number has no comma here; write 1000, or 0.5"));
         }
     }
-    let pieces = split_list(&tokens);
-    if pieces.iter().any(|piece| piece.is_empty()) {
-        return Err(written.error("an expression is missing; give one, or remove the key or comma"));
+    let split_items = split_list(&tokens);
+    if split_items.iter().any(|item| item.is_empty()) {
+        return Err(source.error("an expression is missing; give one, or remove the key or comma"));
     }
-    Ok(pieces.into_iter().map(<[Token]>::to_vec).collect())
+    Ok(split_items.into_iter().map(<[Token]>::to_vec).collect())
 }
 
 fn column_of<'t>(node: &Node, from: &'t Table) -> Option<&'t Column> {
-    if let Kind::Column { source: None, name, .. } = &node.kind { from.column(name) } else { None }
+    if let NodeKind::Column { source: None, name, .. } = &node.kind {
+        from.column(name)
+    } else {
+        None
+    }
 }
 
 impl Term {
@@ -239,13 +248,15 @@ impl Term {
         if let Some(column) = column_of(node, from) {
             return column.meaning.clone();
         }
-        let Kind::Call { name: function, is_distinct: false, .. } = &node.kind else { return None };
+        let NodeKind::Call { name: function, is_distinct: false, .. } = &node.kind else {
+            return None;
+        };
         let arguments = node.operands();
         if arguments.len() < node.children.len() {
             return None;
         }
         if function == "count" && arguments.is_empty() {
-            return Some(ROWS.into());
+            return Some(ROW_COUNT_MEANING.into());
         }
         let second = arguments.get(1).map(|argument| self.text_of(argument));
         let label_of_argument = |index: usize| {
@@ -257,11 +268,11 @@ impl Term {
         let label = &*label_of_argument(0)?;
         // Two columns that `across` made differ only in its value.
         let pair = |between: &str| {
-            let side = |place: usize| match column_of(arguments.get(place)?, from)
+            let side = |index: usize| match column_of(arguments.get(index)?, from)
                 .and_then(Column::across)
             {
                 Some(value) => Some(value.to_owned()),
-                None => label_of_argument(place).map(|label| uncapitalize(&label)),
+                None => label_of_argument(index).map(|label| uncapitalize(&label)),
             };
             Some(format!("{} {between} {}", side(0)?, side(1)?))
         };
@@ -276,10 +287,10 @@ impl Term {
             ("stdev", None) => format!("Standard deviation of {of}"),
             ("stdev", Some(_)) => format!("Weighted standard deviation of {of}"),
             ("margin", None) => format!("Margin of error of mean {of}"),
-            ("percentile", Some(share)) if arguments.len() > 2 => {
-                format!("Weighted percentile {share} of {of}")
+            ("percentile", Some(percent)) if arguments.len() > 2 => {
+                format!("Weighted percentile {percent} of {of}")
             }
-            ("percentile", Some(share)) => format!("Percentile {share} of {of}"),
+            ("percentile", Some(percent)) => format!("Percentile {percent} of {of}"),
             ("correl", Some(_)) => format!("Correlation of {}", pair("and")?),
             ("slope", Some(_)) => format!("Slope of {}", pair("against")?),
             ("intercept", Some(_)) => format!("Intercept of {}", pair("against")?),

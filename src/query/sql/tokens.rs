@@ -45,13 +45,13 @@ impl SqlSource {
 
     pub fn locate(&self, error: Error) -> Error {
         match &self.location {
-            Some(place) => error.or_at(place),
+            Some(location) => error.or_at(location),
             None => error,
         }
     }
 
     /// Quotes the line, with a mark under the byte at `offset`.
-    fn fail_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {
+    fn error_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {
         let (before, after) = self.text.split_at(offset);
         let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
         let before = &before[before.ceil_char_boundary(before.len().saturating_sub(70))..];
@@ -61,18 +61,18 @@ impl SqlSource {
     }
 
     pub fn tokens(&self) -> Result<Vec<Token>> {
-        let written = Rc::new(self.clone());
+        let source = Rc::new(self.clone());
         let mut tokens: Vec<Token> = Vec::new();
         let mut end = 0;
         loop {
-            let start = self.text.len() - after_blanks(&self.text[end..]).len();
+            let start = self.text.len() - skip_whitespace_and_comments(&self.text[end..]).len();
             let rest = &self.text[start..];
             if rest.is_empty() {
                 return check_brackets(&tokens).map(|()| with_keyword_names_quoted(tokens));
             }
-            let (kind, length) = first_token(rest).map_err(|cause| self.fail_at(start, cause))?;
+            let (kind, length) = first_token(rest).map_err(|cause| self.error_at(start, cause))?;
             let text = rest[..length].to_owned();
-            let origin = Some((written.clone(), start));
+            let origin = Some((source.clone(), start));
             tokens.push(Token { kind, text, follows_space: start > end || end == 0, origin });
             end = start + length;
         }
@@ -88,7 +88,7 @@ pub enum TokenKind {
     Text,
     Number,
     Blob,
-    Sign,
+    Symbol,
 }
 
 #[derive(Debug, Clone)]
@@ -103,7 +103,7 @@ pub struct Token {
 impl Token {
     /// Whether it is one of these keywords or signs, which have spaces between them.
     pub fn is(&self, any: &str) -> bool {
-        matches!(self.kind, TokenKind::Word | TokenKind::Sign)
+        matches!(self.kind, TokenKind::Word | TokenKind::Symbol)
             && any.split(' ').any(|one| self.text.eq_ignore_ascii_case(one))
     }
 
@@ -139,17 +139,17 @@ impl Token {
     }
 
     /// A column's name that stands for all that was `written`.
-    pub fn naming(column: &str, written: &SqlSource) -> Self {
-        Self { origin: Some((Rc::new(written.clone()), 0)), ..Self::name(column) }
+    pub fn identifier_at(column: &str, source: &SqlSource) -> Self {
+        Self { origin: Some((Rc::new(source.clone()), 0)), ..Self::name(column) }
     }
 
-    pub fn is_typed(&self) -> bool {
+    pub fn is_user_written(&self) -> bool {
         self.origin.is_some()
     }
 
-    pub fn fail(&self, message: impl std::fmt::Display) -> Error {
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
         match &self.origin {
-            Some((written, offset)) => written.fail_at(*offset, message),
+            Some((source, offset)) => source.error_at(*offset, message),
             None => Error::new(message),
         }
     }
@@ -158,7 +158,7 @@ impl Token {
 /// The tokens of the program's own SQL, in which spaces set all apart.
 pub fn sql(words: &str) -> Vec<Token> {
     let token = |text: &str| {
-        let kind = first_token(text).map_or(TokenKind::Sign, |(kind, _)| kind);
+        let kind = first_token(text).map_or(TokenKind::Symbol, |(kind, _)| kind);
         Token { kind, text: text.to_owned(), follows_space: true, origin: None }
     };
     words.split(' ').map(token).collect()
@@ -187,14 +187,14 @@ pub struct SqlText {
 impl SqlText {
     pub fn of(tokens: &[Token]) -> Self {
         let (mut sql, mut ends) = (String::new(), Vec::new());
-        let mut follows_typed = true;
+        let mut follows_user_token = true;
         for token in tokens {
-            if token.follows_space || !follows_typed {
+            if token.follows_space || !follows_user_token {
                 sql.push(' ');
             }
             sql += &token.for_sqlite();
             ends.push(sql.len());
-            follows_typed = token.is_typed();
+            follows_user_token = token.is_user_written();
         }
         Self { sql, ends }
     }
@@ -205,7 +205,7 @@ impl SqlText {
     }
 }
 
-fn after_blanks(mut text: &str) -> &str {
+fn skip_whitespace_and_comments(mut text: &str) -> &str {
     loop {
         text = text.trim_start();
         text = match text.split_at_checked(2) {
@@ -224,7 +224,7 @@ fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
         end.map_or(text.len(), |length| from + length)
     };
     // SQLite would take any sign beyond ASCII for a letter.
-    let is_foreign = |c: char| c == '$' || !c.is_ascii() && !unicode_ident::is_xid_continue(c);
+    let is_unsupported = |c: char| c == '$' || !c.is_ascii() && !unicode_ident::is_xid_continue(c);
     let advice = match first {
         '\'' | '"' | '`' => {
             let unclosed = |_| format!("this quote is never closed; add the other {first}");
@@ -238,7 +238,7 @@ fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
                 return Err(messages::NO_RANGES.into());
             }
             let word =
-                text.find(|c: char| c.is_whitespace() || is_foreign(c)).unwrap_or(text.len());
+                text.find(|c: char| c.is_whitespace() || is_unsupported(c)).unwrap_or(text.len());
             // `across` makes names such as `3_mean` and `0.5_mean`, which are no numbers.
             return Ok(split(&text[..word]).unwrap_or_else(|_| {
                 let end = word_end(0);
@@ -274,7 +274,7 @@ fn split(text: &str) -> Result<(TokenKind, usize), SyntaxError> {
         Some(TokenType::TK_BLOB) => TokenKind::Blob,
         _ if text.starts_with(['"', '`']) => TokenKind::Name,
         _ if text.starts_with(unicode_ident::is_xid_continue) => TokenKind::Word,
-        _ => TokenKind::Sign,
+        _ => TokenKind::Symbol,
     };
     Ok((kind, length))
 }
@@ -285,29 +285,29 @@ fn check_brackets(tokens: &[Token]) -> Result<()> {
         if token.is("(") {
             open.push(token);
             if open.len() > MAX_OPEN_BRACKETS {
-                return Err(token.fail("too many brackets are open here; remove some"));
+                return Err(token.error("too many brackets are open here; remove some"));
             }
         } else if token.is(")") && open.pop().is_none() {
-            return Err(token.fail("this bracket was never opened; remove it, or add the other"));
+            return Err(token.error("this bracket was never opened; remove it, or add the other"));
         }
     }
-    open.pop().map_or(Ok(()), |it| Err(it.fail("this bracket is never closed; add the other")))
+    open.pop().map_or(Ok(()), |it| Err(it.error("this bracket is never closed; add the other")))
 }
 
 /// Where a value must come, `limit` is the column and not the keyword.
 fn with_keyword_names_quoted(mut tokens: Vec<Token>) -> Vec<Token> {
-    let mut wants_value = true;
-    for place in 0..tokens.len() {
-        let is_clause = tokens.get(place + 1).is_some_and(|next| next.is("by"))
-            || place > 0 && tokens[place - 1].is("distinct") && tokens[place].is("from");
-        let token = &mut tokens[place];
-        if wants_value && token.is(KEYWORD_NAMES) && !is_clause {
+    let mut expects_value = true;
+    for index in 0..tokens.len() {
+        let is_clause = tokens.get(index + 1).is_some_and(|next| next.is("by"))
+            || index > 0 && tokens[index - 1].is("distinct") && tokens[index].is("from");
+        let token = &mut tokens[index];
+        if expects_value && token.is(KEYWORD_NAMES) && !is_clause {
             token.kind = TokenKind::Name;
         }
-        wants_value = match token.kind {
+        expects_value = match token.kind {
             // Where a value must come, a star is one.
-            TokenKind::Sign if token.is("*") => !wants_value,
-            TokenKind::Sign => !token.is(")"),
+            TokenKind::Symbol if token.is("*") => !expects_value,
+            TokenKind::Symbol => !token.is(")"),
             _ => token.is(BEFORE_A_VALUE),
         };
     }
@@ -315,24 +315,26 @@ fn with_keyword_names_quoted(mut tokens: Vec<Token>) -> Vec<Token> {
 }
 
 /// The places of the tokens that are in no brackets, with the opening brackets among them.
-pub(super) fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
+pub(super) fn top_level_indices(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let mut depth = 0;
-    (0..tokens.len()).filter(move |&place| {
+    (0..tokens.len()).filter(move |&index| {
         let is_outside = depth == 0;
-        depth += i32::from(tokens[place].is("(")) - i32::from(tokens[place].is(")"));
+        depth += i32::from(tokens[index].is("(")) - i32::from(tokens[index].is(")"));
         is_outside
     })
 }
 
 /// The pieces between the commas that are in no brackets.
 pub(super) fn split_list(tokens: &[Token]) -> Vec<&[Token]> {
-    let ends = outermost(tokens).filter(|&place| tokens[place].is(",")).chain([tokens.len()]);
+    let ends =
+        top_level_indices(tokens).filter(|&index| tokens[index].is(",")).chain([tokens.len()]);
     let mut start = 0;
     ends.map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]).collect()
 }
 
 /// As the user typed them.
 pub(super) fn text_of(tokens: &[Token]) -> String {
-    let pieces = tokens.iter().flat_map(|it| [if it.follows_space { " " } else { "" }, &it.text]);
+    let pieces =
+        tokens.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, &token.text]);
     pieces.collect::<String>().trim().to_owned()
 }

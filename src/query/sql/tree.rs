@@ -11,12 +11,12 @@ use crate::results::CellType;
 
 #[derive(Clone)]
 pub struct Node {
-    pub kind: Kind,
+    pub kind: NodeKind,
     /// The indices of its tokens.
     pub span: Range<usize>,
     /// In the order of their tokens.
     pub children: Vec<Node>,
-    pub class: Class,
+    pub class: ValueClass,
 }
 
 /// Identifies a `SELECT` by its first token, so an inner one is greater than those around it.
@@ -24,7 +24,7 @@ pub struct Node {
 pub struct SelectId(pub usize);
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum NodeKind {
     /// Any common table expressions, and one `SELECT` or several.
     Query,
     Cte {
@@ -85,7 +85,7 @@ pub enum Kind {
     Call {
         name: String,
         is_distinct: bool,
-        role: Role,
+        role: CallRole,
     },
     Subquery,
     /// A literal or parameter that no pass cares about.
@@ -107,7 +107,7 @@ pub enum Clause {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum CallRole {
     Scalar,
     Window,
     /// Of the rows of this `SELECT`.
@@ -128,7 +128,7 @@ pub struct Binding {
 
 /// What is known of an expression's values, and of how SQLite compares them.
 #[derive(Clone)]
-pub enum Class {
+pub enum ValueClass {
     /// A table's column, with that column's affinity and collation.
     Stored(Rc<Column>),
     /// Never text.
@@ -140,7 +140,7 @@ pub enum Class {
     Unknown,
 }
 
-impl Class {
+impl ValueClass {
     pub fn column(&self) -> Option<&Column> {
         if let Self::Stored(column) = self { Some(column) } else { None }
     }
@@ -168,14 +168,14 @@ impl Node {
     /// Whether it, or anything in it, is a column of this name.
     pub fn mentions(&self, column: &str) -> bool {
         self.descendants().any(|node| {
-            matches!(&node.kind, Kind::Column { name, .. } if name.eq_ignore_ascii_case(column))
+            matches!(&node.kind, NodeKind::Column { name, .. } if name.eq_ignore_ascii_case(column))
         })
     }
 
     /// Without any brackets round the whole.
-    pub fn bare(&self) -> &Self {
+    pub fn without_brackets(&self) -> &Self {
         match (&self.kind, &self.children[..]) {
-            (Kind::Brackets, [inside]) => inside.bare(),
+            (NodeKind::Brackets, [inside]) => inside.without_brackets(),
             _ => self,
         }
     }
@@ -185,7 +185,7 @@ impl Node {
     }
 
     pub fn is_clause(&self, clause: Clause) -> bool {
-        matches!(self.kind, Kind::Clause(own) if own == clause)
+        matches!(self.kind, NodeKind::Clause(kind) if kind == clause)
     }
 
     pub fn clause(&self, clause: Clause) -> Option<&Self> {
@@ -199,24 +199,24 @@ impl Node {
 
     /// A call's arguments, or the results of a `SELECT`: its children before any clause.
     pub fn operands(&self) -> &[Self] {
-        let is_operand = |child: &&Self| !matches!(child.kind, Kind::Clause(_));
+        let is_operand = |child: &&Self| !matches!(child.kind, NodeKind::Clause(_));
         &self.children[..self.children.iter().take_while(is_operand).count()]
     }
 
     pub fn binding(&self) -> Option<&Binding> {
-        if let Kind::Column { binding, .. } = &self.kind { binding.as_ref() } else { None }
+        if let NodeKind::Column { binding, .. } = &self.kind { binding.as_ref() } else { None }
     }
 
     pub fn is_aggregate_of(&self, select: SelectId) -> bool {
-        matches!(self.kind, Kind::Call { role, .. } if role == Role::Aggregate(select))
+        matches!(self.kind, NodeKind::Call { role, .. } if role == CallRole::Aggregate(select))
     }
 
     pub fn is_arithmetic(&self) -> bool {
         use Operator::{Add, Divide, Modulus, Multiply, Subtract};
         matches!(
             self.kind,
-            Kind::Binary(Add | Subtract | Multiply | Divide | Modulus)
-                | Kind::Unary(UnaryOperator::Negative | UnaryOperator::Positive)
+            NodeKind::Binary(Add | Subtract | Multiply | Divide | Modulus)
+                | NodeKind::Unary(UnaryOperator::Negative | UnaryOperator::Positive)
         )
     }
 
@@ -225,15 +225,15 @@ impl Node {
         use Operator::{Greater, GreaterEquals, Less, LessEquals};
         matches!(
             self.kind,
-            Kind::Binary(Less | LessEquals | Greater | GreaterEquals) | Kind::Between
+            NodeKind::Binary(Less | LessEquals | Greater | GreaterEquals) | NodeKind::Between
         )
     }
 
     /// Whether it is only numbers and text, perhaps with arithmetic or `||` between them.
     pub fn is_constant(&self) -> bool {
         match self.kind {
-            Kind::Text | Kind::Number | Kind::Infinity => true,
-            Kind::Brackets | Kind::Binary(Operator::Concat) => {
+            NodeKind::Text | NodeKind::Number | NodeKind::Infinity => true,
+            NodeKind::Brackets | NodeKind::Binary(Operator::Concat) => {
                 self.children.iter().all(Self::is_constant)
             }
             _ => self.is_arithmetic() && self.children.iter().all(Self::is_constant),

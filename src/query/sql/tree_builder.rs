@@ -6,7 +6,7 @@
 use sqlite3_parser::ast::{self, Expr, Literal, OneSelect, ResultColumn, SelectTable};
 
 use super::tokens::{Token, TokenKind, unquoted};
-use super::tree::{Class, Clause, Kind, Node, Role};
+use super::tree::{CallRole, Clause, Node, NodeKind, ValueClass};
 use crate::error::Result;
 
 /// Every pass recurses this deep.
@@ -14,10 +14,10 @@ const MAX_DEPTH: usize = 400;
 
 /// `query` is what the parser made of `tokens`.
 pub fn build_tree(query: &ast::Select, tokens: &[Token]) -> Result<Node> {
-    let mut walk = Walk { tokens, next: 0, depth: 0, too_deep: None };
-    let root = walk.query(query);
-    match walk.too_deep {
-        Some(token) => Err(token.fail(format!(
+    let mut builder = TreeBuilder { tokens, next: 0, depth: 0, too_deep: None };
+    let root = builder.query(query);
+    match builder.too_deep {
+        Some(token) => Err(token.error(format!(
             "this lies more than {MAX_DEPTH} steps deep in its expression; split the question \
              into several tables"
         ))),
@@ -25,7 +25,7 @@ pub fn build_tree(query: &ast::Select, tokens: &[Token]) -> Result<Node> {
     }
 }
 
-struct Walk<'t> {
+struct TreeBuilder<'t> {
     tokens: &'t [Token],
     /// The index of the first token that no node has yet.
     next: usize,
@@ -33,10 +33,10 @@ struct Walk<'t> {
     too_deep: Option<&'t Token>,
 }
 
-impl Walk<'_> {
+impl TreeBuilder<'_> {
     /// Moves past the next token that `is_wanted`, and returns its index. Only keywords and signs
     /// lie before it. A keyword that could also be a name is always taken explicitly.
-    fn take(&mut self, is_wanted: impl Fn(&Token) -> bool) -> usize {
+    fn advance_to(&mut self, is_wanted: impl Fn(&Token) -> bool) -> usize {
         let distance = self.tokens[self.next..].iter().position(is_wanted);
         debug_assert!(distance.is_some() || self.too_deep.is_some(), "the walk lost its place");
         let index = distance.map_or(self.tokens.len() - 1, |distance| self.next + distance);
@@ -45,12 +45,12 @@ impl Walk<'_> {
     }
 
     fn keyword(&mut self, any: &str) -> usize {
-        self.take(|token| token.is(any))
+        self.advance_to(|token| token.is(any))
     }
 
     /// A name or a literal, as the parser saw it.
     fn leaf(&mut self, text: &str) -> usize {
-        self.take(|token| token.for_sqlite() == text)
+        self.advance_to(|token| token.for_sqlite() == text)
     }
 
     fn name(&mut self, name: &ast::Name) -> String {
@@ -63,8 +63,8 @@ impl Walk<'_> {
     }
 
     /// Runs from `start` to the last token taken.
-    fn node(&self, kind: Kind, start: usize, children: Vec<Node>) -> Node {
-        Node { kind, span: start..self.next, children, class: Class::Unknown }
+    fn node(&self, kind: NodeKind, start: usize, children: Vec<Node>) -> Node {
+        Node { kind, span: start..self.next, children, class: ValueClass::Unknown }
     }
 
     fn clause(
@@ -75,7 +75,7 @@ impl Walk<'_> {
     ) -> Node {
         let indices: Vec<usize> = keywords.iter().map(|keyword| self.keyword(keyword)).collect();
         let items = items(self);
-        self.node(Kind::Clause(clause), indices[0], items)
+        self.node(NodeKind::Clause(clause), indices[0], items)
     }
 
     fn in_brackets<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
@@ -99,13 +99,13 @@ impl Walk<'_> {
         let others = query.body.compounds.iter().flatten();
         let others: Vec<Node> = others.map(|compound| self.select(&compound.select)).collect();
         let mut order = query.order_by.map(|keys| self.order_by(keys));
-        if others.is_empty() && matches!(first.kind, Kind::Select { .. }) {
+        if others.is_empty() && matches!(first.kind, NodeKind::Select { .. }) {
             first.children.extend(order.take());
             first.span.end = self.next;
         }
         let limit = query.limit.map(|limit| self.limit(limit));
         children.extend([first].into_iter().chain(others).chain(order).chain(limit));
-        self.node(Kind::Query, start, children)
+        self.node(NodeKind::Query, start, children)
     }
 
     fn cte(&mut self, cte: &ast::CommonTableExpr) -> Node {
@@ -113,16 +113,16 @@ impl Walk<'_> {
         let columns = cte.columns.unwrap_or_default().iter();
         let columns = columns.map(|column| self.name(&column.col_name)).collect();
         self.keyword("as");
-        let query = self.in_brackets(|walk| walk.query(cte.select));
-        self.node(Kind::Cte { name: unquoted(cte.tbl_name.0), columns }, start, vec![query])
+        let query = self.in_brackets(|builder| builder.query(cte.select));
+        self.node(NodeKind::Cte { name: unquoted(cte.tbl_name.0), columns }, start, vec![query])
     }
 
     fn limit(&mut self, limit: &ast::Limit) -> Node {
-        self.clause(Clause::Limit, &["limit"], |walk| {
-            let mut items = vec![walk.expression(&limit.expr)];
+        self.clause(Clause::Limit, &["limit"], |builder| {
+            let mut items = vec![builder.expression(&limit.expr)];
             if let Some(second) = &limit.offset {
-                walk.keyword("offset ,");
-                items.push(walk.expression(second));
+                builder.keyword("offset ,");
+                items.push(builder.expression(second));
             }
             items
         })
@@ -132,9 +132,10 @@ impl Walk<'_> {
         let start = self.keyword("select values");
         match select {
             OneSelect::Values(rows) => {
-                let cells = rows.iter().flat_map(|row| self.in_brackets(|walk| walk.list(row)));
+                let cells =
+                    rows.iter().flat_map(|row| self.in_brackets(|builder| builder.list(row)));
                 let cells = cells.collect();
-                self.node(Kind::Values { width: rows[0].len() }, start, cells)
+                self.node(NodeKind::Values { width: rows[0].len() }, start, cells)
             }
             OneSelect::Select {
                 columns,
@@ -145,24 +146,28 @@ impl Walk<'_> {
                 window_clause,
                 distinctness,
             } => {
-                let mut children: Vec<Node> = columns.iter().map(|it| self.result(it)).collect();
+                let mut children: Vec<Node> =
+                    columns.iter().map(|column| self.result(column)).collect();
                 if let Some(from) = from {
-                    children.push(self.clause(Clause::From, &["from"], |walk| walk.sources(from)));
+                    children.push(
+                        self.clause(Clause::From, &["from"], |builder| builder.sources(from)),
+                    );
                 }
-                children.extend(where_clause.map(|it| self.condition(Clause::Where, "where", it)));
+                children
+                    .extend(where_clause.map(|expr| self.condition(Clause::Where, "where", expr)));
                 children.extend(group_by.map(|keys| {
-                    self.clause(Clause::GroupBy, &["group", "by"], |walk| walk.list(keys))
+                    self.clause(Clause::GroupBy, &["group", "by"], |builder| builder.list(keys))
                 }));
-                children.extend(having.map(|it| self.condition(Clause::Having, "having", it)));
+                children.extend(having.map(|expr| self.condition(Clause::Having, "having", expr)));
                 children.extend(window_clause.map(|windows| self.named_windows(windows)));
                 let is_distinct = *distinctness == Some(ast::Distinctness::Distinct);
-                self.node(Kind::Select { is_distinct }, start, children)
+                self.node(NodeKind::Select { is_distinct }, start, children)
             }
         }
     }
 
     fn condition(&mut self, clause: Clause, keyword: &str, condition: &Expr) -> Node {
-        self.clause(clause, &[keyword], |walk| vec![walk.expression(condition)])
+        self.clause(clause, &[keyword], |builder| vec![builder.expression(condition)])
     }
 
     fn result(&mut self, result: &ResultColumn) -> Node {
@@ -170,16 +175,16 @@ impl Walk<'_> {
             ResultColumn::Expr(expression, alias) => {
                 let expression = self.expression(expression);
                 let alias = self.alias(alias.as_ref());
-                self.node(Kind::Result { alias }, expression.span.start, vec![expression])
+                self.node(NodeKind::Result { alias }, expression.span.start, vec![expression])
             }
             ResultColumn::Star => {
                 let start = self.keyword("*");
-                self.node(Kind::Star { source: None }, start, Vec::new())
+                self.node(NodeKind::Star { source: None }, start, Vec::new())
             }
             ResultColumn::TableStar(source) => {
                 let start = self.leaf(source.0);
                 self.keyword("*");
-                self.node(Kind::Star { source: Some(unquoted(source.0)) }, start, Vec::new())
+                self.node(NodeKind::Star { source: Some(unquoted(source.0)) }, start, Vec::new())
             }
         }
     }
@@ -210,26 +215,26 @@ impl Walk<'_> {
                         self.name(index);
                     }
                 }
-                return vec![self.node(Kind::Table { name, alias }, start, Vec::new())];
+                return vec![self.node(NodeKind::Table { name, alias }, start, Vec::new())];
             }
             SelectTable::Sub(from, alias) => {
-                let mut nodes = self.in_brackets(|walk| walk.sources(from));
+                let mut nodes = self.in_brackets(|builder| builder.sources(from));
                 // A name for a whole join hides which table a column is from.
                 if let alias @ Some(_) = self.alias(alias.as_ref()) {
-                    nodes = vec![self.node(Kind::Derived { alias }, start, nodes)];
+                    nodes = vec![self.node(NodeKind::Derived { alias }, start, nodes)];
                 }
                 return nodes;
             }
             SelectTable::TableCall(name, arguments, alias) => {
                 self.table_name(name);
-                (self.in_brackets(|walk| walk.list(arguments.unwrap_or_default())), alias)
+                (self.in_brackets(|builder| builder.list(arguments.unwrap_or_default())), alias)
             }
             SelectTable::Select(query, alias) => {
-                (vec![self.in_brackets(|walk| walk.query(query))], alias)
+                (vec![self.in_brackets(|builder| builder.query(query))], alias)
             }
         };
         let alias = self.alias(alias.as_ref());
-        vec![self.node(Kind::Derived { alias }, start, inside)]
+        vec![self.node(NodeKind::Derived { alias }, start, inside)]
     }
 
     fn table_name(&mut self, name: &ast::QualifiedName) -> String {
@@ -238,39 +243,40 @@ impl Walk<'_> {
     }
 
     fn order_by(&mut self, keys: &[ast::SortedColumn]) -> Node {
-        let key = |walk: &mut Self, key: &ast::SortedColumn| {
-            let expression = walk.expression(&key.expr);
+        let key = |builder: &mut Self, key: &ast::SortedColumn| {
+            let expression = builder.expression(&key.expr);
             if key.order.is_some() {
-                walk.keyword("asc desc");
+                builder.keyword("asc desc");
             }
             if key.nulls.is_some() {
-                walk.keyword("first last");
+                builder.keyword("first last");
             }
             expression
         };
-        self.clause(Clause::OrderBy, &["order", "by"], |walk| {
-            keys.iter().map(|it| key(walk, it)).collect()
+        self.clause(Clause::OrderBy, &["order", "by"], |builder| {
+            keys.iter().map(|sorted| key(builder, sorted)).collect()
         })
     }
 
     fn named_windows(&mut self, windows: &[ast::WindowDef]) -> Node {
-        self.clause(Clause::Window, &["window"], |walk| {
-            windows.iter().flat_map(|named| walk.window(&named.window)).collect()
+        self.clause(Clause::Window, &["window"], |builder| {
+            windows.iter().flat_map(|named| builder.window(&named.window)).collect()
         })
     }
 
     fn window(&mut self, window: &ast::Window) -> Vec<Node> {
-        self.in_brackets(|walk| {
+        self.in_brackets(|builder| {
             let mut nodes = Vec::new();
             nodes.extend(window.partition_by.map(|keys| {
-                walk.clause(Clause::PartitionBy, &["partition", "by"], |walk| walk.list(keys))
+                builder
+                    .clause(Clause::PartitionBy, &["partition", "by"], |builder| builder.list(keys))
             }));
-            nodes.extend(window.order_by.map(|keys| walk.order_by(keys)));
+            nodes.extend(window.order_by.map(|keys| builder.order_by(keys)));
             let frame = window.frame_clause.iter();
             for bound in frame.flat_map(|frame| [Some(&frame.start), frame.end.as_ref()]).flatten()
             {
                 if let ast::FrameBound::Preceding(rows) | ast::FrameBound::Following(rows) = bound {
-                    nodes.push(walk.expression(rows));
+                    nodes.push(builder.expression(rows));
                 }
             }
             nodes
@@ -286,7 +292,7 @@ impl Walk<'_> {
             self.too_deep.get_or_insert(&self.tokens[self.next.min(self.tokens.len() - 1)]);
         }
         if self.too_deep.is_some() {
-            return self.node(Kind::Other, self.next, Vec::new());
+            return self.node(NodeKind::Other, self.next, Vec::new());
         }
         self.depth += 1;
         let node = self.operation(expression);
@@ -305,50 +311,58 @@ impl Walk<'_> {
             Expr::Unary(operator, operand) => {
                 let start = self.keyword("+ - ~ not");
                 let operand = self.expression(operand);
-                self.node(Kind::Unary(*operator), start, vec![operand])
+                self.node(NodeKind::Unary(*operator), start, vec![operand])
             }
             Expr::Binary(left, operator, right) => {
-                self.infix(Kind::Binary(*operator), left, |walk| {
-                    walk.next += 1;
+                self.infix(NodeKind::Binary(*operator), left, |builder| {
+                    builder.next += 1;
                     // The rest of `is not distinct from`.
                     for word in ["not", "distinct", "from"] {
-                        let is_part = walk.tokens[walk.next - 1].is("is not distinct");
-                        walk.next += usize::from(is_part && walk.tokens[walk.next].is(word));
+                        let is_part = builder.tokens[builder.next - 1].is("is not distinct");
+                        builder.next +=
+                            usize::from(is_part && builder.tokens[builder.next].is(word));
                     }
-                    vec![walk.expression(right)]
+                    vec![builder.expression(right)]
                 })
             }
-            Expr::Between { lhs, start, end, .. } => self.infix(Kind::Between, lhs, |walk| {
-                walk.keyword("between");
-                vec![walk.expression(start), walk.expression(end)]
-            }),
-            Expr::InList { lhs, rhs, .. } => self.infix(Kind::In, lhs, |walk| {
-                walk.in_brackets(|walk| walk.list(rhs.unwrap_or_default()))
-            }),
-            Expr::InSelect { lhs, rhs, .. } => {
-                self.infix(Kind::In, lhs, |walk| vec![walk.in_brackets(|walk| walk.query(rhs))])
+            Expr::Between { lhs, start, end, .. } => {
+                self.infix(NodeKind::Between, lhs, |builder| {
+                    builder.keyword("between");
+                    vec![builder.expression(start), builder.expression(end)]
+                })
             }
-            Expr::InTable { lhs, rhs, args, .. } => self.infix(Kind::In, lhs, |walk| {
-                let start = walk.keyword("in") + 1;
-                let name = walk.table_name(rhs);
-                let mut nodes = vec![walk.node(Kind::Table { name, alias: None }, start, vec![])];
-                if walk.tokens.get(walk.next).is_some_and(|next| next.is("(")) {
-                    nodes.extend(walk.in_brackets(|walk| walk.list(args.unwrap_or_default())));
+            Expr::InList { lhs, rhs, .. } => self.infix(NodeKind::In, lhs, |builder| {
+                builder.in_brackets(|builder| builder.list(rhs.unwrap_or_default()))
+            }),
+            Expr::InSelect { lhs, rhs, .. } => self.infix(NodeKind::In, lhs, |builder| {
+                vec![builder.in_brackets(|builder| builder.query(rhs))]
+            }),
+            Expr::InTable { lhs, rhs, args, .. } => self.infix(NodeKind::In, lhs, |builder| {
+                let start = builder.keyword("in") + 1;
+                let name = builder.table_name(rhs);
+                let mut nodes =
+                    vec![builder.node(NodeKind::Table { name, alias: None }, start, vec![])];
+                if builder.tokens.get(builder.next).is_some_and(|next| next.is("(")) {
+                    nodes.extend(
+                        builder.in_brackets(|builder| builder.list(args.unwrap_or_default())),
+                    );
                 }
                 nodes
             }),
-            Expr::Like { lhs, rhs, escape, .. } => self.infix(Kind::Predicate, lhs, |walk| {
-                walk.keyword("like glob match regexp");
-                [*rhs].into_iter().chain(*escape).map(|it| walk.expression(it)).collect()
-            }),
+            Expr::Like { lhs, rhs, escape, .. } => {
+                self.infix(NodeKind::Predicate, lhs, |builder| {
+                    builder.keyword("like glob match regexp");
+                    [*rhs].into_iter().chain(*escape).map(|expr| builder.expression(expr)).collect()
+                })
+            }
             Expr::IsNull(operand) | Expr::NotNull(operand) => {
-                self.infix(Kind::Predicate, operand, |walk| {
-                    walk.keyword("isnull notnull null");
+                self.infix(NodeKind::Predicate, operand, |builder| {
+                    builder.keyword("isnull notnull null");
                     Vec::new()
                 })
             }
-            Expr::Collate(operand, name) => self.infix(Kind::Collate, operand, |walk| {
-                walk.leaf(name);
+            Expr::Collate(operand, name) => self.infix(NodeKind::Collate, operand, |builder| {
+                builder.leaf(name);
                 Vec::new()
             }),
             Expr::Case { base, when_then_pairs, else_expr } => {
@@ -357,29 +371,33 @@ impl Walk<'_> {
                 let parts = base.iter().copied().chain(pairs).chain(*else_expr);
                 let parts = parts.map(|part| self.expression(part)).collect();
                 self.keyword("end");
-                self.node(Kind::Case { has_base: base.is_some() }, start, parts)
+                self.node(NodeKind::Case { has_base: base.is_some() }, start, parts)
             }
-            Expr::Cast { expr, type_name } => self.prefix(Kind::Cast, "cast", |walk| {
-                let operand = walk.expression(expr);
+            Expr::Cast { expr, type_name } => self.prefix(NodeKind::Cast, "cast", |builder| {
+                let operand = builder.expression(expr);
                 if type_name.as_ref().is_some_and(|name| name.size.is_some()) {
-                    walk.keyword(")");
+                    builder.keyword(")");
                 }
                 vec![operand]
             }),
-            Expr::Parenthesized(items) => self.prefix(Kind::Brackets, "(", |walk| walk.list(items)),
-            Expr::Subquery(query) => self.prefix(Kind::Subquery, "(", |it| vec![it.query(query)]),
-            Expr::Exists(query) => {
-                self.prefix(Kind::Predicate, "exists", |walk| vec![walk.query(query)])
+            Expr::Parenthesized(items) => {
+                self.prefix(NodeKind::Brackets, "(", |builder| builder.list(items))
             }
-            Expr::Raise(_, message) => self.prefix(Kind::Other, "raise", |walk| {
-                message.iter().map(|message| walk.expression(message)).collect()
+            Expr::Subquery(query) => {
+                self.prefix(NodeKind::Subquery, "(", |builder| vec![builder.query(query)])
+            }
+            Expr::Exists(query) => {
+                self.prefix(NodeKind::Predicate, "exists", |builder| vec![builder.query(query)])
+            }
+            Expr::Raise(_, message) => self.prefix(NodeKind::Other, "raise", |builder| {
+                message.iter().map(|message| builder.expression(message)).collect()
             }),
             Expr::FunctionCall { name, distinctness, args, order_by, filter_over } => {
                 let is_distinct = *distinctness == Some(ast::Distinctness::Distinct);
-                self.call(name, is_distinct, filter_over.as_ref(), |walk| {
-                    let mut nodes = walk.list(args.unwrap_or_default());
+                self.call(name, is_distinct, filter_over.as_ref(), |builder| {
+                    let mut nodes = builder.list(args.unwrap_or_default());
                     if let Some(ast::FunctionCallOrder::SortList(keys)) = order_by {
-                        nodes.push(walk.order_by(keys));
+                        nodes.push(builder.order_by(keys));
                     }
                     nodes
                 })
@@ -388,14 +406,14 @@ impl Walk<'_> {
                 self.call(name, false, filter_over.as_ref(), |_| Vec::new())
             }
             // No token is a parameter.
-            Expr::Variable(_) => self.node(Kind::Other, self.next, Vec::new()),
+            Expr::Variable(_) => self.node(NodeKind::Other, self.next, Vec::new()),
         }
     }
 
     /// An expression that starts with its `left` operand.
     fn infix(
         &mut self,
-        kind: Kind,
+        kind: NodeKind,
         left: &Expr,
         rest: impl FnOnce(&mut Self) -> Vec<Node>,
     ) -> Node {
@@ -409,7 +427,7 @@ impl Walk<'_> {
     /// An expression in brackets, which may follow a keyword.
     fn prefix(
         &mut self,
-        kind: Kind,
+        kind: NodeKind,
         first: &str,
         inside: impl FnOnce(&mut Self) -> Vec<Node>,
     ) -> Node {
@@ -424,21 +442,23 @@ impl Walk<'_> {
         let indices: Vec<usize> = parts.iter().map(|part| self.leaf(part)).collect();
         let mut names = parts.iter().rev().map(|part| unquoted(part));
         let (name, source) = (names.next().unwrap_or_default(), names.next());
-        self.node(Kind::Column { source, name, binding: None }, indices[0], Vec::new())
+        self.node(NodeKind::Column { source, name, binding: None }, indices[0], Vec::new())
     }
 
     fn literal(&mut self, literal: &Literal) -> Node {
         let (kind, start) = match literal {
             Literal::Numeric(digits) if digits.parse().is_ok_and(f64::is_infinite) => {
-                (Kind::Infinity, self.leaf(digits))
+                (NodeKind::Infinity, self.leaf(digits))
             }
-            Literal::Numeric(digits) => (Kind::Number, self.leaf(digits)),
-            Literal::String(text) => (Kind::Text, self.leaf(text)),
-            Literal::Null => (Kind::Null, self.keyword("null")),
-            Literal::Blob(_) => (Kind::Other, self.take(|token| token.kind == TokenKind::Blob)),
-            Literal::Keyword(word) => (Kind::Other, self.leaf(word)),
+            Literal::Numeric(digits) => (NodeKind::Number, self.leaf(digits)),
+            Literal::String(text) => (NodeKind::Text, self.leaf(text)),
+            Literal::Null => (NodeKind::Null, self.keyword("null")),
+            Literal::Blob(_) => {
+                (NodeKind::Other, self.advance_to(|token| token.kind == TokenKind::Blob))
+            }
+            Literal::Keyword(word) => (NodeKind::Other, self.leaf(word)),
             Literal::CurrentDate | Literal::CurrentTime | Literal::CurrentTimestamp => {
-                (Kind::Other, self.keyword("current_date current_time current_timestamp"))
+                (NodeKind::Other, self.keyword("current_date current_time current_timestamp"))
             }
         };
         self.node(kind, start, Vec::new())
@@ -454,22 +474,22 @@ impl Walk<'_> {
         let start = self.leaf(name.0);
         let mut children = self.in_brackets(inside);
         children.extend(tail.and_then(|tail| tail.filter_clause).map(|condition| {
-            self.clause(Clause::Filter, &["filter"], |walk| {
-                vec![walk.in_brackets(|walk| walk.expression(condition))]
+            self.clause(Clause::Filter, &["filter"], |builder| {
+                vec![builder.in_brackets(|builder| builder.expression(condition))]
             })
         }));
         let over = tail.and_then(|tail| tail.over_clause);
         children.extend(over.map(|over| {
-            self.clause(Clause::Over, &["over"], |walk| match over {
-                ast::Over::Window(window) => walk.window(window),
+            self.clause(Clause::Over, &["over"], |builder| match over {
+                ast::Over::Window(window) => builder.window(window),
                 ast::Over::Name(name) => {
-                    walk.name(name);
+                    builder.name(name);
                     Vec::new()
                 }
             })
         }));
-        let role = if over.is_some() { Role::Window } else { Role::Scalar };
+        let role = if over.is_some() { CallRole::Window } else { CallRole::Scalar };
         let name = unquoted(name.0).to_lowercase();
-        self.node(Kind::Call { name, is_distinct, role }, start, children)
+        self.node(NodeKind::Call { name, is_distinct, role }, start, children)
     }
 }

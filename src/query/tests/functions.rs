@@ -1,6 +1,6 @@
 //! SQL functions in moving windows and on infinity.
 
-use super::{answer_to, decimal, stored};
+use super::{answer_to, decimal, write_csv};
 use crate::query::Value;
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -14,7 +14,7 @@ fn a_moving_window_gives_what_its_rows_alone_do() {
         vec![Value::Whole(n), decimal(x), Value::Whole(random.int(0..=3))]
     };
     let (table, _, _folder) =
-        stored(&["n", "x", "w"], &(0..80).map(row).collect::<Vec<_>>(), Dialect::Comma);
+        write_csv(&["n", "x", "w"], &(0..80).map(row).collect::<Vec<_>>(), Dialect::Comma);
     let calls = "sum(x); sum(w); mean(x); mean(x, w); geomean(x); stdev(x); stdev(x, w); margin(x); median(x); \
                  median(x, w); percentile(x, 90, w); correl(x, w); slope(x, w); intercept(w, x); rsq(x, n)";
     for call in calls.split("; ") {
@@ -38,7 +38,7 @@ fn a_moving_window_gives_what_its_rows_alone_do() {
 #[test]
 fn infinity_is_carried_through_every_function() {
     let rows = [1.0, 2.0, 3.0, f64::INFINITY].map(|x| vec![Value::Decimal(x)]);
-    let (table, _, _folder) = stored(&["x"], &rows, Dialect::Semicolon);
+    let (table, _, _folder) = write_csv(&["x"], &rows, Dialect::Semicolon);
     let answers = [
         ("sum(x), mean(x), geomean(x), max(x), min(-x), sum(-x)", "inf inf inf inf -inf -inf"),
         (
@@ -60,12 +60,12 @@ fn infinity_is_carried_through_every_function() {
         ),
         ("sum(x < inf), sum(x = 1e999), count(x)", "3 1 4"),
     ];
-    for (shown, wanted) in answers {
+    for (shown, expected) in answers {
         for ending in ["", "group by x > 0"] {
             let row = answer_to(&table, &format!("select {shown} from t {ending}")).remove(0);
             assert_eq!(
                 row.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
-                wanted,
+                expected,
                 "{shown}"
             );
         }

@@ -1,6 +1,6 @@
 //! Hash aggregation against SQLite's own `GROUP BY`.
 
-use super::stored;
+use super::write_csv;
 use crate::query::{Catalog, QueryMode, QueryOptions, SqlSource, Value, engine, sql};
 use crate::results::{Dialect, Manifest};
 use crate::testing::Random;
@@ -61,11 +61,11 @@ fn hashed_groups_are_those_of_sqlites_own_sort() {
     let row = |random: &mut Random| {
         let x = [None, Some(f64::INFINITY), Some(random.int(-6..=6) as f64 / 2.0), Some(1.0)];
         let text = random.pick(&["", "1..4", "1..10", "é", "=1"]);
-        let [a, w] = [5, 2].map(|most| Value::Whole(random.int(0..=most)));
+        let [a, w] = [5, 2].map(|max| Value::Whole(random.int(0..=max)));
         vec![a, w, random.pick(&x).into(), text.into()]
     };
     let rows: Vec<_> = (0..90).map(|_| row(&mut random)).collect();
-    let (table, _, _folder) = stored(&["a", "w", "x", "s"], &rows, Dialect::Semicolon);
+    let (table, _, _folder) = write_csv(&["a", "w", "x", "s"], &rows, Dialect::Semicolon);
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
     let catalog = Catalog::new(here, &manifest, here);
     let mut hashed_answers = 0;
@@ -98,17 +98,18 @@ fn hashed_groups_are_those_of_sqlites_own_sort() {
             _ => grouped,
         };
         let tokens = SqlSource::from(&*statement).tokens().unwrap();
-        let [hashed, sorted] = [true, false].map(|hashes_groups| {
-            let tactics = sql::Tactics { hashes_groups, copied: Vec::new() };
+        let [hashed, sorted] = [true, false].map(|hash_groups| {
+            let physical_plan = sql::PhysicalPlan { hash_groups, materialized: Vec::new() };
             let options = QueryOptions::quiet(&catalog, QueryMode::Answer);
-            let answer = engine::run_with(tokens.clone(), Some(("t", &table)), options, tactics);
-            answer.map(|it| it.all_rows().unwrap()).map_err(|error| error.to_string())
+            let answer =
+                engine::run_with(tokens.clone(), Some(("t", &table)), options, physical_plan);
+            answer.map(|table| table.all_rows().unwrap()).map_err(|error| error.to_string())
         });
         assert_eq!(hashed, sorted, "{statement}");
         let mut parsed = sql::Statement::parse(tokens).unwrap();
         parsed.resolve(&mut |_, _| Some(table.columns.clone()));
-        let tactics = sql::Tactics { hashes_groups: true, copied: Vec::new() };
-        let is_hashed = !sql::rewrite(&parsed, &tactics).unwrap().group_plans.is_empty();
+        let physical_plan = sql::PhysicalPlan { hash_groups: true, materialized: Vec::new() };
+        let is_hashed = !sql::rewrite(&parsed, &physical_plan).unwrap().group_plans.is_empty();
         hashed_answers += u32::from(is_hashed && hashed.is_ok());
     }
     assert!(hashed_answers > 250, "{hashed_answers}");

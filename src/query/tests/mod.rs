@@ -10,7 +10,7 @@ use super::{Catalog, FOLDER, QueryMode, QueryOptions, Question, Table, TableWrit
 use crate::results::{Dialect, Drafts, Manifest, Output};
 
 /// `rows` as a CSV file in a folder of its own.
-fn stored(
+fn write_csv(
     columns: &[&str],
     rows: &[Vec<Value>],
     dialect: Dialect,
@@ -21,8 +21,8 @@ fn stored(
     let table = Table { name: "t".into(), ..writer.finish().unwrap() };
     let drafts = Drafts::new(folder.path().join("drafts")).unwrap();
     let output = Output { csv: dialect, ..Output::default() };
-    let (table, _, mut ready) = table.draft_csv(&drafts, FOLDER, &output).unwrap();
-    (table, ready.remove(0).draft, folder)
+    let (table, _, mut staged) = table.draft_csv(&drafts, FOLDER, &output).unwrap();
+    (table, staged.remove(0).draft, folder)
 }
 
 fn ask(table: &Table, question: &Question) -> crate::error::Result<Table> {

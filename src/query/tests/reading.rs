@@ -1,6 +1,6 @@
 //! The quick CSV reader against the tolerant one.
 
-use super::{decimal, stored};
+use super::{decimal, write_csv};
 use crate::query::Value;
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -19,8 +19,8 @@ fn the_quick_reader_reads_what_the_tolerant_one_does() {
         let rows: Vec<_> =
             (0..random.pick(&[1, 20, 20, 5_000])).map(|_| row(&mut random)).collect();
         let dialect = random.pick(&[Dialect::Comma, Dialect::Semicolon]);
-        let (intact, _, _folder) = stored(&["n", "text", "x"], &rows, dialect);
-        let (edited, path, _folder) = stored(&["n", "text", "x"], &rows, dialect);
+        let (intact, _, _folder) = write_csv(&["n", "text", "x"], &rows, dialect);
+        let (edited, path, _folder) = write_csv(&["n", "text", "x"], &rows, dialect);
         std::fs::write(&path, [std::fs::read(&path).unwrap(), b"\n".to_vec()].concat()).unwrap();
         assert!(intact.is_intact() && !edited.is_intact());
         assert!(intact.all_rows().unwrap() == rows && edited.all_rows().unwrap() == rows);

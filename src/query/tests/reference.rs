@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ask, decimal, stored};
+use super::{ask, decimal, write_csv};
 use crate::query::{Question, Value};
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -15,13 +15,13 @@ struct Row {
     dice: Vec<i64>,
 }
 
-fn spelled(dice: &[i64]) -> Value {
+fn format_dice(dice: &[i64]) -> Value {
     Value::Text(format!("{dice:?}").replace(',', ""))
 }
 
-type Of<T> = (&'static str, fn(&Row) -> T);
+type Case<T> = (&'static str, fn(&Row) -> T);
 
-const FILTERS: [Of<bool>; 5] = [
+const FILTERS: [Case<bool>; 5] = [
     ("1", |_| true),
     ("a / 2 > 1", |row| row.a > 2),
     ("x < 0 or weight = 1", |row| row.x.is_some_and(|x| x < 0.0) || row.weight == 1),
@@ -29,7 +29,7 @@ const FILTERS: [Of<bool>; 5] = [
     ("not a in (0, 10)", |row| ![0, 10].contains(&row.a)),
 ];
 
-const KEYS: [Of<Value>; 10] = [
+const KEYS: [Case<Value>; 10] = [
     ("a", |row| Value::Whole(row.a)),
     ("weight", |row| Value::Whole(row.weight)),
     ("how_many(dice, 1)", |row| {
@@ -40,7 +40,7 @@ const KEYS: [Of<Value>; 10] = [
     ("sorted(dice)", |row| {
         let mut dice = row.dice.clone();
         dice.sort();
-        spelled(&dice)
+        format_dice(&dice)
     }),
     ("bin(x, 2.5)", |row| decimal(row.x.map(|x| (x / 2.5).floor() * 2.5))),
     ("floor(x / 4)", |row| decimal(row.x.map(|x| (x / 4.0).floor()))),
@@ -123,10 +123,15 @@ fn random_questions_have_the_answers_of_plain_loops() {
             rows.sort_by_key(|row| (row.a, row.weight));
         }
         let cells = |row: &Row| {
-            vec![Value::Whole(row.a), decimal(row.x), Value::Whole(row.weight), spelled(&row.dice)]
+            vec![
+                Value::Whole(row.a),
+                decimal(row.x),
+                Value::Whole(row.weight),
+                format_dice(&row.dice),
+            ]
         };
         let dialect = random.pick(&[Dialect::Comma, Dialect::Semicolon]);
-        let (table, _, _folder) = stored(
+        let (table, _, _folder) = write_csv(
             &["a", "x", "weight", "dice"],
             &rows.iter().map(cells).collect::<Vec<_>>(),
             dialect,
@@ -135,7 +140,7 @@ fn random_questions_have_the_answers_of_plain_loops() {
         let (filter, aggregate, first) =
             (random.pick(&FILTERS), random.pick(&AGGREGATES), random.size(0..=9));
         let keys: Vec<_> =
-            (0..random.size(1..=3)).map(|place| KEYS[(first + place) % KEYS.len()]).collect();
+            (0..random.size(1..=3)).map(|offset| KEYS[(first + offset) % KEYS.len()]).collect();
         let (by, across) =
             keys.split_at(keys.len() - usize::from(keys.len() > 1 && random.one_in(2)));
         let question = Question {
@@ -148,25 +153,25 @@ fn random_questions_have_the_answers_of_plain_loops() {
         };
 
         let values =
-            |keys: &[Of<Value>], row: &Row| keys.iter().map(|key| key.1(row)).collect::<Vec<_>>();
+            |keys: &[Case<Value>], row: &Row| keys.iter().map(|key| key.1(row)).collect::<Vec<_>>();
         rows.retain(filter.1);
         let mut groups: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
         rows.iter().for_each(|row| groups.entry(values(by, row)).or_default().push(row));
         let columns: BTreeSet<_> = rows.iter().map(|row| values(across, row)).collect();
-        let found = ask(&table, &question).unwrap().all_rows().unwrap();
-        assert_eq!(found.len(), groups.len(), "{round}: {question:?}");
-        for (found, (key, group)) in found.iter().zip(groups) {
-            assert_eq!((&found[..by.len()], found.len()), (&key[..], by.len() + columns.len()));
-            for (found, column) in found[by.len()..].iter().zip(&columns) {
+        let actual = ask(&table, &question).unwrap().all_rows().unwrap();
+        assert_eq!(actual.len(), groups.len(), "{round}: {question:?}");
+        for (actual, (key, group)) in actual.iter().zip(groups) {
+            assert_eq!((&actual[..by.len()], actual.len()), (&key[..], by.len() + columns.len()));
+            for (actual, column) in actual[by.len()..].iter().zip(&columns) {
                 let rows: Vec<_> =
                     group.iter().copied().filter(|row| values(across, row) == *column).collect();
-                let wanted =
+                let expected =
                     aggregate.1(&rows, &rows.iter().filter_map(|row| row.x).collect::<Vec<_>>());
-                let is_right = match (found.number(), wanted) {
-                    (Some(found), Some(wanted)) => (found - wanted).abs() < 1e-9,
-                    (found, wanted) => found == wanted,
+                let is_right = match (actual.number(), expected) {
+                    (Some(actual), Some(expected)) => (actual - expected).abs() < 1e-9,
+                    (actual, expected) => actual == expected,
                 };
-                assert!(is_right, "{round}: {found:?} for {wanted:?} in {question:?}");
+                assert!(is_right, "{round}: {actual:?} for {expected:?} in {question:?}");
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Keywords as names, sort keys, and malformed SQL.
 
-use super::{answer_to, ask, decimal, stored};
+use super::{answer_to, ask, decimal, write_csv};
 use crate::query::{Question, SqlSource, Value};
 use crate::results::Dialect;
 use crate::testing::Random;
@@ -10,7 +10,7 @@ use crate::testing::Random;
 fn columns_may_be_named_like_keywords() {
     let names = ["rows", "first", "desc", "end", "like", "left", "by", "limit", "offset", "3_mean"];
     let rows = [vec![Value::Whole(7); names.len()]];
-    let (table, _, _folder) = stored(&names, &rows, Dialect::Comma);
+    let (table, _, _folder) = write_csv(&names, &rows, Dialect::Comma);
     for name in names {
         for statement in [
             "select @ / 2 from t order by 1 desc nulls first, @ / 2 limit 1 offset 0",
@@ -27,7 +27,7 @@ fn columns_may_be_named_like_keywords() {
 fn sorting_keeps_the_order_of_ties_and_puts_empty_cells_last() {
     let rows = [Some(2.0), None, Some(10.0), Some(2.0)];
     let rows: Vec<_> = (0..).zip(rows).map(|(n, x)| vec![Value::Whole(n), decimal(x)]).collect();
-    let (table, _, _folder) = stored(&["n", "x"], &rows, Dialect::Comma);
+    let (table, _, _folder) = write_csv(&["n", "x"], &rows, Dialect::Comma);
     for (sort, order) in [("x", [0, 3, 2, 1]), ("x desc", [2, 0, 3, 1])] {
         let question =
             Question { from: vec!["t".into()], sort: vec![sort.into()], ..Question::default() };
@@ -79,11 +79,11 @@ fn no_jumble_of_sql_causes_a_panic() {
         " by ",
     ];
     let (table, _, _folder) =
-        stored(&["a"], &[vec![Value::Whole(1)], vec![Value::Whole(2)]], Dialect::Comma);
+        write_csv(&["a"], &[vec![Value::Whole(1)], vec![Value::Whole(2)]], Dialect::Comma);
     let mut random = Random::new(3);
     let mut answered = 0;
     for _ in 0..6_000 {
-        let mut text = |most| SqlSource::from(&*random.text(&PIECES, most));
+        let mut text = |max| SqlSource::from(&*random.text(&PIECES, max));
         let mut question = Question { from: vec!["t".into()], ..Question::default() };
         let (short, long) = (text(4), text(9));
         match random.size(0..=5) {

@@ -2,22 +2,22 @@
 
 use rusqlite::types::ValueRef;
 
-use super::Tally;
-use crate::query::engine::arguments::Checked;
+use super::Accumulator;
+use crate::query::engine::arguments::ArgumentResult;
 use crate::query::value::Value;
 
 #[derive(Default)]
-pub struct TwoValues {
+pub struct FirstValue {
     first: Option<Value>,
     differs: bool,
 }
 
-impl Tally for TwoValues {
-    const SKIPS_EMPTY: bool = false;
+impl Accumulator for FirstValue {
+    const SKIPS_NULLS: bool = false;
 
-    fn take(&mut self, row: &[ValueRef], _: i64) -> Checked<()> {
+    fn update(&mut self, row: &[ValueRef], _: i64) -> ArgumentResult<()> {
         match &self.first {
-            Some(first) => self.differs |= !first.is_same_as(row[0]),
+            Some(first) => self.differs |= !first.eq_value_ref(row[0]),
             None => self.first = Some(row[0].into()),
         }
         Ok(())
@@ -28,7 +28,7 @@ impl Tally for TwoValues {
     }
 }
 
-impl TwoValues {
+impl FirstValue {
     pub fn differ(&mut self) -> Value {
         Value::Whole(self.differs.into())
     }
@@ -41,8 +41,8 @@ impl TwoValues {
 #[derive(Default)]
 pub struct Count(i64);
 
-impl Tally for Count {
-    fn take(&mut self, _: &[ValueRef], sign: i64) -> Checked<()> {
+impl Accumulator for Count {
+    fn update(&mut self, _: &[ValueRef], sign: i64) -> ArgumentResult<()> {
         self.0 += sign;
         Ok(())
     }
@@ -56,13 +56,12 @@ impl Count {
 
 /// The least or the greatest value. It cannot take a row away, so it serves no window.
 #[derive(Default)]
-pub struct Extreme<const IS_GREATEST: bool>(Value);
+pub struct MinMax<const IS_MAX: bool>(Value);
 
-impl<const IS_GREATEST: bool> Tally for Extreme<IS_GREATEST> {
-    fn take(&mut self, row: &[ValueRef], _: i64) -> Checked<()> {
-        let order = self.0.compare_with(row[0]);
-        if matches!(self.0, Value::Empty) || if IS_GREATEST { order.is_lt() } else { order.is_gt() }
-        {
+impl<const IS_MAX: bool> Accumulator for MinMax<IS_MAX> {
+    fn update(&mut self, row: &[ValueRef], _: i64) -> ArgumentResult<()> {
+        let order = self.0.cmp_value_ref(row[0]);
+        if matches!(self.0, Value::Empty) || if IS_MAX { order.is_lt() } else { order.is_gt() } {
             self.0 = row[0].into();
         }
         Ok(())
@@ -73,7 +72,7 @@ impl<const IS_GREATEST: bool> Tally for Extreme<IS_GREATEST> {
     }
 }
 
-impl<const IS_GREATEST: bool> Extreme<IS_GREATEST> {
+impl<const IS_MAX: bool> MinMax<IS_MAX> {
     pub fn value(&mut self) -> Value {
         std::mem::take(&mut self.0)
     }

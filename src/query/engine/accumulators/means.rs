@@ -2,30 +2,30 @@
 
 use rusqlite::types::ValueRef;
 
-use super::{Tally, exactly, ratio};
-use crate::query::engine::arguments::{Checked, integer_of, number_of};
-use crate::query::engine::exact::Sum;
+use super::{Accumulator, ratio, to_exact};
+use crate::query::engine::arguments::{ArgumentResult, as_integer, expect_number};
+use crate::query::engine::exact::ExactSum;
 use crate::query::puzzles::messages;
 use crate::query::value::Value;
 
 #[derive(Default)]
-pub struct Total {
-    sum: Sum,
-    weights: Sum,
+pub struct WeightedSum {
+    sum: ExactSum,
+    weights: ExactSum,
     decimals: i64,
     /// The rows at −∞ and at +∞. One whose weight is infinite counts as both.
     infinities: [i64; 2],
 }
 
-impl Tally for Total {
+impl Accumulator for WeightedSum {
     #[inline]
-    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
-        let weight = row.get(1).map_or(Ok(Some(1.into())), |&weight| exactly(weight))?;
-        match (exactly(row[0])?, weight) {
+    fn update(&mut self, row: &[ValueRef], sign: i64) -> ArgumentResult<()> {
+        let weight = row.get(1).map_or(Ok(Some(1.into())), |&weight| to_exact(weight))?;
+        match (to_exact(row[0])?, weight) {
             (Some(x), Some(_)) if row.len() == 1 => self.sum.add([x, sign.into()]),
             (Some(x), Some(weight)) => self.sum.add([x, weight, sign.into()]),
             (None, Some(weight)) => {
-                let product = number_of(row[0])? * weight.to_f64();
+                let product = expect_number(row[0])? * weight.to_f64();
                 self.infinities[usize::from(product > 0.0)] += sign * i64::from(!product.is_nan());
             }
             (_, None) => self.infinities = self.infinities.map(|rows| rows + sign),
@@ -34,12 +34,12 @@ impl Tally for Total {
             Some(weight) if row.len() > 1 => self.weights.add([weight, sign.into()]),
             _ => self.weights.add([sign.into()]),
         }
-        self.decimals += sign * i64::from(integer_of(row[0]).is_none());
+        self.decimals += sign * i64::from(as_integer(row[0]).is_none());
         Ok(())
     }
 }
 
-impl Total {
+impl WeightedSum {
     fn total(&self) -> f64 {
         match self.infinities {
             [0, 0] => self.sum.to_f64(),
@@ -63,17 +63,17 @@ impl Total {
 }
 
 #[derive(Default)]
-pub struct Logarithms {
-    sum: Sum,
+pub struct GeometricMean {
+    sum: ExactSum,
     positive: i64,
     infinite: i64,
-    others: i64,
+    non_positive: i64,
 }
 
-impl Tally for Logarithms {
-    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()> {
-        match number_of(row[0])? {
-            ..=0.0 => self.others += sign,
+impl Accumulator for GeometricMean {
+    fn update(&mut self, row: &[ValueRef], sign: i64) -> ArgumentResult<()> {
+        match expect_number(row[0])? {
+            ..=0.0 => self.non_positive += sign,
             f64::INFINITY => self.infinite += sign,
             x => {
                 self.positive += sign;
@@ -83,14 +83,14 @@ impl Tally for Logarithms {
         Ok(())
     }
 
-    fn doubt(&self) -> Option<&'static str> {
-        (self.others > 0).then_some(messages::NO_GEOMEAN)
+    fn warning(&self) -> Option<&'static str> {
+        (self.non_positive > 0).then_some(messages::NO_GEOMEAN)
     }
 }
 
-impl Logarithms {
+impl GeometricMean {
     pub fn mean(&mut self) -> Value {
-        match (self.others, self.infinite) {
+        match (self.non_positive, self.infinite) {
             (1.., _) => Value::Empty,
             (_, 1..) => Value::Decimal(f64::INFINITY),
             _ => ratio(self.sum.to_f64(), self.positive as f64).map(libm::exp).into(),

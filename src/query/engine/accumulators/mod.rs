@@ -8,27 +8,27 @@ mod means;
 mod moments;
 mod percentile;
 
-pub use basic::{Count, Extreme, TwoValues};
-pub use means::{Logarithms, Total};
-pub use moments::{Moments, Pairs, Spread};
-pub use percentile::Ranking;
+pub use basic::{Count, FirstValue, MinMax};
+pub use means::{GeometricMean, WeightedSum};
+pub use moments::{MarginOfError, Regression, Variance};
+pub use percentile::Percentile;
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use rusqlite::types::ValueRef;
 
-use super::arguments::{Checked, integer_of, number_of};
-use super::exact::Small;
+use super::arguments::{ArgumentResult, as_integer, expect_number};
+use super::exact::SmallDyadic;
 
-pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
+pub trait Accumulator: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
     /// Whether it passes over a row that has an empty argument.
-    const SKIPS_EMPTY: bool = true;
+    const SKIPS_NULLS: bool = true;
 
     /// Counts a row in, if `sign` is 1, or out, if it is -1.
-    fn take(&mut self, row: &[ValueRef], sign: i64) -> Checked<()>;
+    fn update(&mut self, row: &[ValueRef], sign: i64) -> ArgumentResult<()>;
 
     /// A warning about its value.
-    fn doubt(&self) -> Option<&'static str> {
+    fn warning(&self) -> Option<&'static str> {
         None
     }
 
@@ -40,22 +40,22 @@ pub trait Tally: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
 
 /// `None` for infinity.
 #[inline]
-fn exactly(value: ValueRef) -> Checked<Option<Small>> {
+fn to_exact(value: ValueRef) -> ArgumentResult<Option<SmallDyadic>> {
     match value {
         ValueRef::Integer(number) => Ok(Some(number.into())),
-        other => number_of(other).map(|number| number.is_finite().then(|| number.into())),
+        other => expect_number(other).map(|number| number.is_finite().then(|| number.into())),
     }
 }
 
 /// How many times a row counts: once, unless it has a weight at `place`.
 #[inline]
-fn times(row: &[ValueRef], place: usize) -> Checked<i64> {
-    if place == row.len() {
+fn row_weight(row: &[ValueRef], index: usize) -> ArgumentResult<i64> {
+    if index == row.len() {
         return Ok(1);
     }
-    match number_of(row[place])? {
+    match expect_number(row[index])? {
         weight @ 0.0..9e18 if weight.fract() == 0.0 => {
-            Ok(integer_of(row[place]).unwrap_or(weight as i64))
+            Ok(as_integer(row[index]).unwrap_or(weight as i64))
         }
         weight => Err(format!(
             "counts each row as often as its weight says, which cannot be {weight}; give whole \
@@ -64,6 +64,6 @@ fn times(row: &[ValueRef], place: usize) -> Checked<i64> {
     }
 }
 
-fn ratio(top: f64, bottom: f64) -> Option<f64> {
-    (bottom != 0.0).then(|| top / bottom)
+fn ratio(numerator: f64, denominator: f64) -> Option<f64> {
+    (denominator != 0.0).then(|| numerator / denominator)
 }
