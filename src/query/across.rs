@@ -1,4 +1,5 @@
-//! `across`: a column for each value. SQL groups by it as well, and the rows are then folded.
+//! The `across` key, which makes a pivot table. SQL groups by it as well, and the groups are then
+//! turned into columns.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +14,8 @@ use crate::error::Result;
 use crate::results::Across;
 use crate::text::format::with_thousands_separators;
 
-/// `added` are the keys that may have to be kept apart. `None` if the question is only being checked, since the columns depend on the rows.
+/// `added` are the implicit keys. Returns `None` in [`QueryMode::Check`], since the columns depend
+/// on the rows.
 pub fn pivot(
     select: Select,
     added: Vec<Term>,
@@ -96,7 +98,7 @@ pub fn pivot(
     }))
 }
 
-/// The different values of a column in order, unless there are more than `most`.
+/// The distinct values of a column in order, or `None` if there are more than `max`.
 fn distinct_values(table: &Table, column: usize, max: usize) -> Result<Option<Vec<Value>>> {
     let mut values = BTreeSet::new();
     let mut scan = table.scan();

@@ -1,5 +1,5 @@
-//! Short answers over long tables, kept on disk between runs. Each is filed under a checksum of its
-//! statement and of the files that it reads, so none can be stale.
+//! A disk cache of short answers over long tables. The key is a checksum of the statement and of
+//! the files that it reads, so no entry can be stale.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -13,17 +13,17 @@ use super::value::Value;
 use crate::results::Checksum;
 use crate::results::manifest::VERSION;
 
-/// Fewer rows are read about as quickly as an entry.
+/// A shorter table is read about as quickly as a cache entry.
 const MIN_ROWS_READ: u64 = 10_000;
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 
-/// Whatever goes wrong with it costs only time.
+/// I/O errors are ignored: they only cause a cache miss.
 pub struct AnswerCache {
     folder: PathBuf,
     used: Mutex<HashSet<PathBuf>>,
 }
 
-/// Where one answer is, or would be.
+/// The path of one answer, which may not exist yet.
 pub(super) struct CacheEntry(PathBuf);
 
 #[derive(Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl AnswerCache {
 }
 
 impl CacheEntry {
-    /// `columns` has the names and meanings of the answer's.
+    /// `columns` has the name and meaning of each column of the answer.
     pub fn load(&self, columns: Vec<(String, Option<String>)>) -> Option<Table> {
         let text = std::fs::read_to_string(&self.0).ok()?;
         let (checksum, json) = text.split_once('\n')?;

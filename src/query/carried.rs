@@ -1,5 +1,5 @@
-//! The columns that a table carries from a user's file. They are stored as text, and count as
-//! numbers where they hold nothing else.
+//! Type inference for the columns that a table carries over from a user's file. They are stored as
+//! text, and count as numbers if they hold nothing else.
 
 use super::scan::is_missing_marker;
 use super::table::Table;
@@ -8,10 +8,10 @@ use crate::results::CellType;
 use crate::spreadsheet::Heading;
 use crate::spreadsheet::number::ambiguous_mark;
 
-/// A longer whole number after a plus sign is a telephone's.
+/// A longer integer after a plus sign is a telephone number.
 const MAX_DIGITS_AFTER_PLUS: usize = 7;
 
-/// What the cells of a column have shown so far.
+/// What has been seen in a column so far.
 #[derive(Default)]
 struct TypeInference {
     has_text: bool,

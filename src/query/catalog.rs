@@ -20,7 +20,7 @@ use crate::text::path::expand_home;
 /// Where a results folder has the tables that the config defines.
 pub const FOLDER: &str = "tables";
 
-/// Clones share all that has been found or made.
+/// Clones share the tables that have been found or made.
 #[derive(Clone)]
 pub struct Catalog<'a> {
     /// Those that the reports show, and then those that the config no longer has.
@@ -28,7 +28,7 @@ pub struct Catalog<'a> {
     dir: &'a Path,
     /// Where paths to other results folders start.
     base: PathBuf,
-    /// The user's own tables by name. Reading one waits until it is made, or known to fail.
+    /// The user-defined tables by name. Reading one blocks until it is made, or has failed.
     user_tables: Arc<[(String, OnceLock<UserTableResult>)]>,
     /// How many of those may be read.
     visible_count: usize,
@@ -48,7 +48,7 @@ fn eq_ignore_case(a: &str, b: &str) -> bool {
 
 /// The name of the table that a path from `base` leads to, if that is in the results folder `dir`.
 pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
-    // Neither need be there yet.
+    // Neither path has to exist yet.
     let canonical = |path: &Path| {
         let path = std::path::absolute(path).ok()?;
         path.ancestors().find_map(|parent| {
@@ -69,7 +69,7 @@ pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
 }
 
 impl<'a> Catalog<'a> {
-    /// Knows the experiments' tables, and none of the user's own yet.
+    /// A catalog of the experiments' tables, with no user-defined ones yet.
     pub fn new(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         Self {
             experiments: ExperimentResults::all(dir, manifest).into(),
@@ -82,7 +82,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// Knows every table of a finished folder.
+    /// A catalog of every table of a finished folder.
     pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         let names = manifest.tables.iter().map(|record| &*record.name);
         let catalog = Self::new(dir, manifest, base).expecting(names);
@@ -93,18 +93,19 @@ impl<'a> Catalog<'a> {
         catalog
     }
 
-    /// With the user's own tables of these names, each of which must be [set](Self::set) in time.
+    /// Declares the user-defined tables. Each must later be [set](Self::set), or its readers block
+    /// forever.
     pub fn expecting<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
         let user_tables: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
         Self { visible_count: user_tables.len(), user_tables, ..self }
     }
 
-    /// Notes one of the user's own tables, or why it cannot be read. Only the first call counts.
+    /// Supplies a user-defined table, or why it cannot be read. Only the first call counts.
     pub fn set(&self, index: usize, table: UserTableResult) {
         self.user_tables[index].1.get_or_init(|| table);
     }
 
-    /// As the user's own table at this index sees it.
+    /// The catalog as the user-defined table at `index` sees it: with only those before it.
     pub fn above(&self, index: usize) -> Self {
         Self { visible_count: index, ..self.clone() }
     }
@@ -269,7 +270,8 @@ impl<'a> Catalog<'a> {
         Ok(table.prefixed_with_folder(dir))
     }
 
-    /// The rows of each, behind a column that says whose they are.
+    /// Concatenates the tables, with a first column that says which one a row is from. An error has
+    /// the index of the table at fault.
     pub(super) fn stack(tables: Vec<Table>) -> Result<Table, (usize, String)> {
         let names = |table: &Table| {
             table.visible_columns().map(|column| column.name.clone()).collect::<Vec<_>>()

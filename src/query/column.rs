@@ -13,7 +13,7 @@ pub struct Column {
     pub origin: Option<ColumnOrigin>,
     /// Whether `*` leaves it out.
     pub is_hidden: bool,
-    /// Whether it leaves out unsolved starts, of which some strategies have more than others.
+    /// Whether it covers only the rows that succeeded, in series that differ in how many did.
     pub has_survivorship_bias: bool,
 }
 
@@ -29,7 +29,7 @@ impl Column {
         }
     }
 
-    /// Its name in `show`, which is its own unless `across` made it.
+    /// Its name in `show`, which differs from `name` only if `across` made it.
     pub fn shown(&self) -> &str {
         self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
     }
@@ -40,13 +40,14 @@ impl Column {
     }
 }
 
-/// What a reader would call a column.
+/// A column's label: the first part of its meaning, or else its name.
 pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
     let Some(meaning) = meaning else { return name };
     meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
 }
 
-/// A name such as `mean_cost` as a header. A symbol such as `x`, and anything less plain, stays.
+/// Turns a name such as `mean_cost` into a header. A symbol such as `x`, or anything but lower-case
+/// snake case, is unchanged.
 pub fn in_words(name: &str) -> String {
     let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
     if is_plain { capitalize(&name.replace('_', " ")) } else { name.to_owned() }

@@ -1,4 +1,4 @@
-//! A table as a CSV file, spelled as every other.
+//! Writing a table as CSV, in the same format as the experiments' tables.
 
 use std::path::Path;
 
@@ -25,7 +25,7 @@ impl Table {
         Ok(schema)
     }
 
-    /// Gives `write` the rows under the header, some at a time.
+    /// Passes the data rows to `write` in batches.
     pub fn write_rows(
         &self,
         dialect: Dialect,
@@ -35,7 +35,7 @@ impl Table {
         let mut scan = self.scan();
         while scan.advance()? {
             match &scan.cells()[..] {
-                // An empty line would be no row to most readers.
+                // Most CSV readers would skip an empty line.
                 [only] if only.text.is_empty() => drop(rows.text("\"\"")),
                 cells => cells.iter().for_each(|cell| cell.write(&mut rows)),
             }
@@ -62,8 +62,8 @@ impl Table {
         Ok(draft.finish())
     }
 
-    /// Drafts `folder/NAME.csv`, in as many parts as the `output` asks for. Returns those files as a
-    /// table, and what the manifest says of it and of them.
+    /// Drafts `folder/NAME.csv`, in as many parts as `output` asks for. Returns a table backed by
+    /// those files, its manifest record, and the files.
     pub fn draft_csv(
         &self,
         drafts: &Drafts,

@@ -19,7 +19,7 @@ pub struct ExperimentResults<'a> {
 }
 
 impl<'a> ExperimentResults<'a> {
-    /// An experiment as if its tables had no rows, which tells the names of its charts.
+    /// The experiment with empty tables, which is enough to list its charts.
     pub fn without_rows(self) -> Self {
         Self { files: Vec::new(), ..self }
     }

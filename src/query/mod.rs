@@ -1,8 +1,9 @@
-//! Tables as SQL sees them, and answers as people read them.
+//! Answers SQL queries over the tables of a results folder.
 //!
-//! The [`Catalog`] finds a [`Table`] by the name that a config gives it. A [`Question`] is put
-//! together into one `SELECT`, which SQLite runs over the stored CSV files as they stream by. The
-//! answer is again a [`Table`]. A [`Listing`] shows one as text, HTML, LaTeX or Markdown.
+//! `results/` stores the tables and `table/` formats them for people; this folder computes. The
+//! [`Catalog`] finds a [`Table`] by the name that a config gives it. A [`Question`] is compiled
+//! into one `SELECT`, which `sql/` analyses and `engine/` runs in SQLite, streaming the stored CSV
+//! files. The answer is again a [`Table`]. What is specific to the puzzles is in `puzzles.rs`.
 
 mod across;
 mod cache;

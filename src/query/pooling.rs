@@ -1,7 +1,7 @@
 //! The rule that nothing is pooled by accident, which tables and figures share.
 //!
-//! The columns that tell experiments, settings, strategies and numbers of dice apart become keys of
-//! any question that does not mention them. Those that turn out to have one value are dropped again.
+//! The columns that distinguish experiments, settings and series become implicit keys of any
+//! question that does not mention them. Those that turn out to have one value are dropped again.
 
 use super::column::Column;
 use super::puzzles::SERIES_COLUMNS;
@@ -16,7 +16,7 @@ use crate::text::parse::{excerpt, format_choices};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Seeds {
     Pooled,
-    /// For a question that sums nothing up, and so cannot pool them.
+    /// For a question with no aggregate, which cannot pool them.
     Apart,
 }
 
@@ -30,7 +30,7 @@ fn is_implicit_key(column: &Column) -> bool {
         || column.meaning.as_deref().is_some_and(is_meaning_of_key)
 }
 
-/// The columns to keep apart, but for those that the `mentioning` terms name or `pooled` lists.
+/// The columns to group by implicitly, except those that `terms` mention or `pooled` lists.
 pub fn implicit_keys(
     from: &Table,
     terms: &[&Term],
@@ -41,7 +41,7 @@ pub fn implicit_keys(
         terms.iter().any(|term| term.mentions(name))
             || pooled.iter().any(|source| source.text.trim().eq_ignore_ascii_case(name))
     };
-    // Where each member has one strategy or count, the key and the column say the same thing.
+    // If each member has a single value, the varied key duplicates the column that it sets.
     let duplicates = SERIES_COLUMNS.into_iter().filter(|[key, series]| {
         let is_key = |column: &Column| column.name == *key && is_implicit_key(column);
         let is_single = |value: &str| value.chars().all(|c| c.is_alphanumeric() || c == '-');
@@ -80,8 +80,8 @@ pub(super) fn check_pooled(from: &Table, pooled: &[SqlSource]) -> Result<()> {
 }
 
 impl Table {
-    /// Drops those of the columns at these indices that have one value throughout. Returns the
-    /// index that each had, with that value.
+    /// Drops each column at `indices` that has one value throughout. Returns the old index and the
+    /// value of each.
     pub fn drop_constants(&mut self, indices: &[usize]) -> Result<Vec<(usize, Value)>> {
         let mut constants = Vec::new();
         for &index in indices {

@@ -115,7 +115,7 @@ pub const INFINITY_NOTE: [&str; 2] = [
 ];
 const COUNT_COLUMNS: [&str; 6] =
     ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
-/// What the files have only for solved starts, with no way to count the others.
+/// Columns that cover only solved starts, and cannot be corrected for the others.
 const SOLVED_ONLY_COLUMNS: [&str; 9] = [
     "length",
     "mean_length",
@@ -182,7 +182,7 @@ pub(super) struct Searches {
     status: usize,
     optimal_length: usize,
     algebra: OnceLock<Option<(Puzzle, Algebra)>>,
-    /// A bit for each row, or why they cannot be read.
+    /// A bit set over the rows, or why they cannot be read.
     solved_by_all: OnceLock<Result<Vec<u64>, String>>,
 }
 
@@ -241,7 +241,7 @@ impl Searches {
         bits.iter().filter_map(|bits| bits.get(row / 64)).any(|word| word >> (row % 64) & 1 == 1)
     }
 
-    /// Fails if [`Self::is_solved_by_all`] has had to answer without its rows.
+    /// Fails if [`Self::is_solved_by_all`] could not read the rows.
     pub fn check(&self) -> Result<()> {
         match self.solved_by_all.get() {
             Some(Err(cause)) => Err(Error::new(cause)),
@@ -249,8 +249,8 @@ impl Searches {
         }
     }
 
-    /// A start waits until it has as many rows for each strategy. As a sweep writes them, only one
-    /// waits at a time, but a spreadsheet may have sorted the file.
+    /// A start is pending until it has equally many rows for each strategy. In a sweep's order only
+    /// one is pending at a time, but a spreadsheet may have sorted the file.
     fn find_solved(&self) -> Result<Vec<u64>> {
         struct PendingStart {
             rows: Vec<usize>,

@@ -1,4 +1,4 @@
-//! A question in the keys of a config, and the `SELECT` that they make.
+//! A query as a config states it, with `from`, `where`, `by` and `show`, or with `sql`.
 
 use std::collections::HashSet;
 
@@ -39,7 +39,7 @@ pub struct Question {
 }
 
 impl Question {
-    /// The names of all the tables that it reads. What cannot be parsed reads none.
+    /// The names of all the tables that it reads. SQL that does not parse is ignored.
     pub fn sources(&self) -> Vec<String> {
         let expressions = self.filter.iter().chain(&self.across).chain(&self.by);
         let expressions = expressions.chain(&self.show).chain(&self.sort);
@@ -62,8 +62,8 @@ impl Question {
         cache::checksum(&toml::to_string(self).ok()?, &tables.iter().collect::<Vec<_>>())
     }
 
-    /// With [`Effort::Check`] it has no rows, and `None` says that its
-    /// columns depend on them.
+    /// In [`QueryMode::Check`] the answer has no rows, and is `None` if its columns depend on the
+    /// rows.
     pub fn answer(&self, options: QueryOptions) -> Result<Option<Table>> {
         if let Some(source) = &self.sql {
             return answer_sql(source, options).map(Some);
@@ -125,12 +125,12 @@ fn check_names<'t>(mut terms: impl Iterator<Item = &'t Term>) -> Result<()> {
 }
 
 impl Catalog<'_> {
-    /// The short answer to some SQL of the program's own.
+    /// Runs built-in SQL whose answer fits in memory.
     pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
         answer_sql(&sql.into(), QueryOptions::quiet(self, QueryMode::Answer))?.all_rows()
     }
 
-    /// The table that a `from` key names. A list has the rows of each.
+    /// The table that a `from` key names. Several tables are concatenated.
     pub fn find_all(&self, from: &[SqlSource]) -> Result<Table> {
         let find =
             |source: &SqlSource| self.find(&source.text).map_err(|error| source.locate(error));

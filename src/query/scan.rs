@@ -17,7 +17,8 @@ pub struct Scan<'a> {
     next_part: usize,
     slots: &'a [Slot],
     reader: RowReader,
-    /// For a table of searches: those of the current experiment, and the number of its rows so far.
+    /// For a table of searches: those of the current experiment, and how many of its rows were
+    /// read.
     searches: Option<&'a Arc<Searches>>,
     rows_read: usize,
 }
@@ -42,7 +43,7 @@ impl Table {
         Ok(())
     }
 
-    /// For a short table.
+    /// Loads the whole table into memory.
     pub fn all_rows(&self) -> Result<Vec<Vec<Value>>> {
         let (mut scan, mut rows) = (self.scan(), Vec::new());
         while scan.advance()? {
@@ -124,7 +125,7 @@ impl Scan<'_> {
         }
     }
 
-    /// As SQL sees it. A count past 63 bits is a decimal.
+    /// The cell as SQLite takes it. An integer of more than 63 bits becomes a float.
     #[inline]
     pub(super) fn as_value_ref(&mut self, column: usize) -> ValueRef<'_> {
         let cell_type = self.table.columns[column].cell_type;
@@ -143,7 +144,7 @@ impl Scan<'_> {
         (0..self.slots.len()).map(|column| self.value(column)).collect()
     }
 
-    /// As its file has it, if it comes from one.
+    /// The unparsed cell, if it comes from a file.
     #[inline]
     pub fn raw_bytes(&mut self, column: usize) -> Option<&[u8]> {
         if let RawCell::Text(bytes) = self.raw_cell(column) { Some(bytes) } else { None }
@@ -170,7 +171,6 @@ impl Scan<'_> {
     }
 }
 
-/// A cell of a file, as SQL sees it.
 #[inline]
 fn parse_cell(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
     match cell_type {
@@ -180,7 +180,8 @@ fn parse_cell(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
     }
 }
 
-/// Up to 15 digits and their power of ten are both exact as floats, so one division rounds right.
+/// The fast path. Up to 15 digits and their power of ten are both exact as floats, so one division
+/// rounds correctly.
 #[inline]
 fn parse_number(bytes: &[u8]) -> ValueRef<'_> {
     if bytes.len() > 15 {
@@ -206,7 +207,7 @@ fn parse_number_slow(bytes: &[u8]) -> ValueRef<'_> {
     number.unwrap_or(if is_missing_marker(&text) { ValueRef::Null } else { ValueRef::Text(bytes) })
 }
 
-/// Whether a cell says that it has no value, as spreadsheets and R do.
+/// Whether a cell marks a missing value, as spreadsheets and R do.
 pub(super) fn is_missing_marker(cell: &str) -> bool {
     ["n/a", "NA", "#N/A", "-"].iter().any(|mark| mark.eq_ignore_ascii_case(cell))
 }

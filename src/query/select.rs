@@ -5,7 +5,7 @@ use super::sql::{QUOTING_HINT, SqlSource, Term, Token, sort_terms, sql};
 use super::table::Table;
 use crate::error::Result;
 
-/// What the statements that the keys make call their table.
+/// The name of the input table in generated statements.
 pub(super) const SOURCE: &str = "source";
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Select<'_> {
         Ok(answer)
     }
 
-    /// As [`Self::run`], with those of the `added` keys that have several values put before `by`.
+    /// Like [`Self::run`], but first groups by each of the `added` keys that has several values.
     pub(super) fn run_with_implicit_keys(
         &mut self,
         mut added: Vec<Term>,
@@ -54,7 +54,8 @@ impl Select<'_> {
         self.by = [&added[..], &explicit_keys].concat();
         let mut answer = self.run(from, options)?;
         if is_check {
-            // Only the rows will tell which stay. Another table may name any, but not count on it.
+            // Which keys remain depends on the rows. Another table may name any of them, but `*`
+            // must not rely on them.
             answer.columns[..added.len()].iter_mut().for_each(|column| column.is_hidden = true);
             return Ok(answer);
         }
@@ -70,7 +71,7 @@ impl Select<'_> {
         answer.added_columns = added.len();
         self.by = [added, explicit_keys].concat();
         if has_no_rows {
-            // A count of nothing is still one row.
+            // An aggregate over no rows still gives one row.
             answer = self.run(from, options)?;
             answer.warnings.push("it sums up no rows; check the condition".into());
         }

@@ -1,4 +1,4 @@
-//! The rows of an answer. They wait in a nameless temporary file, or in memory if they are few.
+//! Temporary storage for an answer's rows: in memory if they are few, or else in an unnamed file.
 
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 
 const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
-/// Each value is one of these bytes, then eight for a number or a length, and then any text.
+/// Each value is one of these tags, then eight bytes for a number or a length, and then any text.
 const EMPTY: u8 = 0;
 const INTEGER: u8 = 1;
 const DECIMAL: u8 = 2;
@@ -67,7 +67,7 @@ impl SpoolWriter {
     }
 }
 
-/// One of several places at which a file is being read.
+/// Reads a shared file from an offset of its own.
 struct SharedCursor {
     file: Arc<Mutex<SpooledTempFile>>,
     offset: u64,

@@ -36,7 +36,7 @@ impl StoredFile {
         self.checksum.get_or_init(|| Checksum::of_file(&self.file().path()).ok()).as_ref()
     }
 
-    /// Whether it is, to the byte, what was written.
+    /// Whether the file is unchanged since it was written.
     pub fn is_intact(&self) -> bool {
         self.checksum() == Some(&self.record.checksum)
     }

@@ -18,11 +18,11 @@ pub const SUMMARY: &str = "summary";
 /// A family's summaries, side by side.
 pub const COMPARISON: &str = "comparison";
 
-/// The summaries of several experiments, behind the columns that tell those apart.
+/// The summaries of several experiments, after the columns that distinguish them.
 pub struct Comparison {
     /// The family whose folder it is in.
     pub family: Option<String>,
-    /// Its file's name, without the ending.
+    /// Its file's name, without the extension.
     pub name: String,
     pub table: Table,
 }
@@ -48,7 +48,8 @@ pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
     of_kinds.chain(of_families).collect()
 }
 
-/// Of the experiments that are no families, if there are at least `fewest`.
+/// Compares the experiments of a kind that are in no family, if there are at least
+/// `min_experiments`.
 pub fn kind_comparison(
     kind: Kind,
     all: &[ExperimentResults],
@@ -66,12 +67,12 @@ pub fn kind_comparison(
         .then(|| Table { kind: None, ..Table::stacked(&name, summaries) })
 }
 
-/// The rows of every member that has the table, behind the keys that vary.
+/// The rows of every member that has the table, after a column for each varied key.
 pub fn family_table(members: &[ExperimentResults], name: &str) -> Table {
     family_table_with(members, name, |member| member.table(name))
 }
 
-/// With what `read` gives for each member.
+/// Like [`family_table`], but `read` supplies each member's table.
 pub(super) fn family_table_with(
     members: &[ExperimentResults],
     name: &str,
@@ -123,7 +124,7 @@ impl<'a> ExperimentResults<'a> {
         Self::all(dir, manifest).into_iter().filter(|results| results.record.in_config).collect()
     }
 
-    /// Whole, even if `split_rows` parted it.
+    /// The whole table, even if `split_rows` split it into several files.
     pub fn table(&self, name: &str) -> Option<Table> {
         let schema = self.record.tables.iter().find(|schema| schema.name == name)?;
         let kind = Kind::from_name(&self.record.kind);
@@ -161,7 +162,7 @@ impl Table {
         Self::new(&schema.name, columns.collect(), files.map(file).map(Storage::File))
     }
 
-    /// A user's own table or figure in `folder`, as it was last written.
+    /// The data of a user-defined table or figure in `folder`, as it was last written.
     pub fn of_record(
         dir: &Path,
         manifest: &Manifest,
@@ -200,7 +201,7 @@ impl Table {
         self.with_leading_column(Column::new(name.into(), CellType::Text, meaning), experiment)
     }
 
-    /// What a column that is put before the others is called.
+    /// `wanted`, prefixed with `input_` until no column has that name.
     pub fn unused_name(&self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.column(&name).is_some() {

@@ -17,33 +17,35 @@ pub struct Table {
     /// For an experiment's table: the kind of experiment, and which of its tables it is.
     pub kind: Option<(Kind, String)>,
     pub columns: Vec<Column>,
-    /// How many of the first columns say which group a row is about.
+    /// How many leading columns are group keys.
     pub key_columns: usize,
-    /// How many of those were added to keep settings apart.
+    /// How many of the key columns are implicit: see `pooling.rs`.
     pub added_columns: usize,
-    /// Whether it is known to be of one strategy, or one number of dice.
+    /// Whether the experiment's summary has one row, so that there is nothing to keep apart.
     pub(super) has_single_series: bool,
-    /// What whoever uses the rows should know.
     pub warnings: Vec<String>,
     /// The columns of its class list that the results do not keep.
     pub withheld: Vec<String>,
     pub(super) parts: Vec<Part>,
 }
 
+/// A run of rows from one file or spool.
 #[derive(Clone)]
 pub(super) struct Part {
     pub storage: Arc<Storage>,
     /// One for each of the table's columns.
     pub slots: Vec<Slot>,
-    /// The results folder that it is from, as the config names it, unless that is this one.
+    /// The results folder that it is from, as the config names it. `None` for the current folder.
     pub other_folder: Option<PathBuf>,
     /// For the slots that depend on how a search ended.
     pub searches: Option<Arc<Searches>>,
 }
 
+/// Where a column's cells come from. Its `Debug` text is part of [`Table::checksum`], which results
+/// folders record.
 #[derive(Debug, Clone)]
 pub(super) enum Slot {
-    /// The cell at this place in each stored row.
+    /// The cell at this index in each stored row.
     Stored(usize),
     /// The same in every row of the part.
     Constant(String),
@@ -77,7 +79,7 @@ impl Table {
         self
     }
 
-    /// Keeps just the columns at these places.
+    /// Keeps only the columns at `indices`, in that order.
     pub fn with_columns(mut self, indices: &[usize]) -> Self {
         self.columns = indices.iter().map(|&index| self.columns[index].clone()).collect();
         for part in &mut self.parts {
@@ -86,11 +88,11 @@ impl Table {
         self
     }
 
-    /// The rows of each in turn. A column that some lack is empty in their rows.
+    /// Concatenates the tables' rows. A column that a table lacks is empty in its rows.
     pub(super) fn stacked(name: &str, tables: Vec<Self>) -> Self {
         let mut all = Self { name: name.to_owned(), ..Self::default() };
         let mut indices = HashMap::new();
-        // The columns that tell the tables apart come first, whichever has them.
+        // The key columns of all the tables come first.
         let keys = tables.iter().flat_map(|table| &table.columns[..table.key_columns]);
         let others = tables.iter().flat_map(|table| &table.columns[table.key_columns..]);
         for (is_key, column) in
@@ -125,7 +127,7 @@ impl Table {
         self.kind.as_ref().and_then(|(kind, table)| meaning_of_table(*kind, table))
     }
 
-    /// Letter case does not count, as in SQL.
+    /// Ignores case, as SQL does.
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
     }
@@ -142,7 +144,7 @@ impl Table {
         })
     }
 
-    /// As they were written.
+    /// The number of rows when it was written.
     pub fn rows(&self) -> u64 {
         let rows = |part: &Part| match &*part.storage {
             Storage::File(file) => file.record.rows.unwrap_or(0),
@@ -166,7 +168,7 @@ impl Table {
         })
     }
 
-    /// The path of each of its files in the results folder, and its number of rows.
+    /// The manifest's record of each of its files.
     pub fn file_records(&self) -> impl Iterator<Item = &FileRecord> {
         self.files().map(|file| &file.record)
     }
@@ -196,7 +198,7 @@ impl Table {
         Ok(warnings)
     }
 
-    /// Identifies all that a query can see of it, with its files as they now are. `None` unless
+    /// A checksum of all that a query can see of it, with its files as they now are. `None` unless
     /// all its rows are in files.
     pub fn checksum(&self) -> Option<Checksum> {
         let part = |part: &Part| {
@@ -214,7 +216,7 @@ impl Table {
         Some(Checksum::of(format!("{:?}", (&self.name, columns, parts, &self.warnings))))
     }
 
-    /// Makes the columns' names differ, as a header needs.
+    /// Makes the column names unique, as a CSV header needs.
     pub(super) fn number_repeated_names(&mut self) {
         let mut taken = std::collections::HashSet::new();
         for Column { name, .. } in &mut self.columns {

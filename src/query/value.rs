@@ -1,4 +1,4 @@
-//! What a cell holds once SQL has worked on it, and how that is spelled.
+//! A typed SQL value: its conversions, order and formatting.
 
 use std::cmp::Ordering;
 
@@ -7,7 +7,7 @@ use rusqlite::types::{Assign, ToSql, ValueRef};
 use crate::results::{Cell, CellType};
 use crate::text::order::natural_cmp;
 
-/// What a file keeps of a decimal: enough that a table which reads another loses nothing.
+/// The precision of a float in a file: enough that a table which reads another loses nothing.
 const SIGNIFICANT_DIGITS: i32 = 12;
 const MIN_DECIMALS: usize = 4;
 
@@ -60,7 +60,7 @@ impl ToSql for Value {
 }
 
 impl Value {
-    /// Whole if it has no fraction, but for rounding error.
+    /// An integer if `number` is one, up to rounding error.
     pub fn of_number(number: f64) -> Self {
         let is_integer =
             number.abs() < 1e15 && (number - number.round()).abs() <= number.abs() * 1e-13;
@@ -89,7 +89,7 @@ impl Value {
         }
     }
 
-    /// As `cmp`, without copying any text.
+    /// Like `cmp`, without copying any text.
     #[inline]
     pub(super) fn cmp_value_ref(&self, other: ValueRef) -> Ordering {
         match (self, other) {
@@ -111,7 +111,7 @@ impl Value {
         if let Self::Text(text) = self { text.len() + 16 } else { 0 }
     }
 
-    /// A column of counts stays one where some are infinite.
+    /// Infinity counts as an integer, so that it does not change the type of a column of counts.
     pub(super) fn cell_type(&self) -> CellType {
         match self {
             Self::Empty | Self::Whole(_) => CellType::Whole,
@@ -121,7 +121,7 @@ impl Value {
         }
     }
 
-    /// As it stands in a column of that type.
+    /// Formats it for a column of that type.
     pub(super) fn to_cell(&self, cell_type: CellType) -> Cell {
         let text = match (self, cell_type) {
             (Self::Whole(number), CellType::Decimal) => format!("{number}.0000"),
@@ -132,7 +132,7 @@ impl Value {
     }
 }
 
-/// With no more places than it needs.
+/// Without trailing zeros.
 impl std::fmt::Display for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
@@ -184,7 +184,7 @@ fn format_decimal(number: f64) -> String {
     text
 }
 
-/// How readers see a number, if it is infinite. Files spell it `inf`.
+/// The symbol for an infinite number. Files write `inf` instead.
 pub fn infinity_sign(number: f64) -> Option<&'static str> {
     number.is_infinite().then_some(if number > 0.0 { "∞" } else { "−∞" })
 }

@@ -1,4 +1,4 @@
-//! How many digits readers see of a number.
+//! Rounding numbers for display.
 
 use std::collections::HashSet;
 
@@ -8,15 +8,15 @@ use crate::query::{format_fixed, leading_power};
 use crate::text::parse::excerpt;
 
 const MAX_DIGITS: u8 = 15;
-/// Values that agree in this many digits need not be told apart.
+/// Values that agree in this many digits may be shown as equal.
 const MAX_DISTINGUISHING_DIGITS: i32 = 7;
 
-/// As the key `digits` gives them.
+/// The value of the `digits` key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Digits {
     Significant(u8),
-    /// A share as a percentage, with this many places.
+    /// A fraction as a percentage, with this many decimal places.
     Percent(u8),
     #[serde(untagged)]
     Places(u8),
@@ -42,11 +42,11 @@ impl std::str::FromStr for Digits {
     }
 }
 
-/// What settles the digits of a column's numbers.
+/// How a column's numbers are rounded.
 #[derive(Clone, Copy)]
 pub(super) enum Rounding {
     Requested(Digits),
-    /// This many places, but more for a number that would look like 0.
+    /// This many decimal places, but more for a number that would look like 0.
     Automatic(usize),
 }
 
@@ -61,15 +61,15 @@ fn decimals_for(significant: i32, number: f64) -> usize {
     (significant - 1 - leading_power(number)).max(0) as usize
 }
 
-/// The places that a number has in its file, without any zeros at the end.
+/// The decimal places that a number has in its file, without trailing zeros.
 fn stored_decimals(number: f64) -> usize {
     let digits = format_fixed(number, decimals_for(12, number));
     digits.split_once('.').map_or(0, |(_, fraction)| fraction.trim_end_matches('0').len())
 }
 
 impl Rounding {
-    /// Enough places for the largest number of these `columns` to have `significant` digits, for the
-    /// smallest to be read, and for those of each column to be told apart.
+    /// Enough decimal places for the largest number of these `columns` to have `significant`
+    /// digits, for the smallest to have two, and for the numbers of each column to stay distinct.
     pub fn automatic(columns: &[Vec<f64>], significant: i32) -> Self {
         let numbers = columns.concat();
         let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
@@ -90,7 +90,7 @@ impl Rounding {
         Self::Automatic((min..max).find(|&decimals| distinct_count(decimals) == all).unwrap_or(max))
     }
 
-    /// A number's text, without separators.
+    /// Formats a number, without thousands separators.
     pub fn apply(self, number: f64, is_count: bool) -> (String, NumberFormat) {
         let plain = |decimals| {
             (format_fixed(number, decimals), NumberFormat { places: decimals, is_percent: false })

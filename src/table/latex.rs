@@ -1,8 +1,10 @@
-//! A listing as a LaTeX table. A caption is the document's business, so the title is only a comment.
+//! A listing as a LaTeX table. A caption is the document's business, so the title is only a
+//! comment.
 //!
-//! No cell may leave the page. A short table is one box, which LaTeX measures and shrinks. A long one
-//! breaks across pages and so cannot shrink: its columns are set in parts that each fit a narrow page.
-//! Widths are in digits. Nothing here has a bare `#`, which would fail in a beamer frame.
+//! No cell may leave the page. A short table is one box, which LaTeX measures and shrinks. A long
+//! one breaks across pages and so cannot shrink: its columns are set in parts that each fit a
+//! narrow page. Widths are in digits. Nothing here has a bare `#`, which would fail in a beamer
+//! frame.
 
 use std::collections::HashSet;
 
@@ -50,7 +52,7 @@ fn text_width(text: &str) -> usize {
     text.chars().map(tenths).sum::<usize>().div_ceil(10)
 }
 
-/// A header's lines, of about `width`, or a little more where that saves a fourth line.
+/// Wraps a header to about `width`, or a little more where that saves a fourth line.
 fn header_lines(text: &str, width: usize) -> String {
     let text = single_line(text);
     let longest_word = text.split(' ').map(str::len).max().unwrap_or(0);
@@ -79,7 +81,7 @@ impl ListingColumn {
         if self.best_rows.is_empty() { width } else { width + width.div_ceil(7) }
     }
 
-    /// With its header stacked, and the gap to the next.
+    /// The width with a wrapped header, including the gap to the next column.
     fn stacked_width(&self) -> usize {
         let cells = self.cell_width();
         cells.max(header_width(&self.readable.text, cells)) + COLUMN_GAP
@@ -94,7 +96,7 @@ fn span_width(columns: &[ListingColumn]) -> usize {
     columns.iter().map(ListingColumn::stacked_width).sum()
 }
 
-/// With stacked headers, of which one over several columns may be the wider.
+/// The width with wrapped headers. A group's header may be wider than its columns.
 fn table_width(columns: &[ListingColumn]) -> usize {
     let width = |(group, columns): (Option<&str>, &[ListingColumn])| {
         let span = span_width(columns);
@@ -165,7 +167,7 @@ impl Listing {
         Ok(lines.join("\n") + "\n")
     }
 
-    /// How many of the first columns tell the rows apart, or else fill half a part.
+    /// The fewest leading columns that identify each row, or else that fill half a part.
     fn key_columns(&self) -> usize {
         let are_enough = |&count: &usize| {
             let key = |row| self.columns[..count].iter().map(|column| &column.cells[row]).collect();
@@ -175,7 +177,8 @@ impl Listing {
         (1..self.columns.len()).find(are_enough).unwrap_or(self.columns.len())
     }
 
-    /// Its columns in as few tables of [`PART_WIDTH`] as will do, each with the key columns first.
+    /// Splits the columns into as few tables of [`PART_WIDTH`] as possible, each with the key
+    /// columns first.
     fn parts(&self) -> Result<Vec<Self>> {
         let (keys, others) = self.columns.split_at(self.key_columns());
         let mut parts = Vec::new();

@@ -1,4 +1,5 @@
-//! A table as a LaTeX file of values, whose cells a paper quotes with `\puzzlelab{table}{row}{column}`.
+//! A table as a LaTeX file of values, whose cells a paper quotes with
+//! `\puzzlelab{table}{row}{column}`.
 
 use std::collections::HashMap;
 
@@ -29,7 +30,7 @@ const COMMANDS: &str = r"\ExplSyntaxOn
   \tl_gset:cn { \puzzlelab_key:n {#1} } {#2} }
 \ExplSyntaxOff";
 
-/// A key as a paper writes it.
+/// Escapes a key as a paper must write it.
 fn latex_key(key: &str) -> String {
     let mut escaped = String::new();
     for c in single_line(key).chars() {
@@ -59,7 +60,7 @@ struct LookupKey {
     in_csv: String,
 }
 
-/// The spellings of each key, with its index. Fails if LaTeX would confuse two keys.
+/// The accepted forms of each key, with its index. Fails if LaTeX would confuse two keys.
 fn key_variants(keys: &[LookupKey], noun: &str) -> Result<Vec<(String, usize)>> {
     let mut indices = HashMap::new();
     for (index, key) in keys.iter().enumerate() {
@@ -98,7 +99,8 @@ fn row_keys(layout: &Layout) -> Result<Vec<LookupKey>> {
     Ok(keys)
 }
 
-/// A number reads the same in text and in mathematics. An empty cell must not pass unseen.
+/// A number must look the same in text and in math mode. An empty cell becomes a dash, so that it
+/// is noticed.
 fn value(column: &ListingColumn, row: usize) -> String {
     let text = &column.cells[row];
     if text.is_empty() {

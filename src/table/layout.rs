@@ -1,5 +1,5 @@
 //! Decides a table's headers, digits and emphasis. The terminal, HTML, Markdown, LaTeX and the
-//! workbook only spell what is decided here.
+//! workbook only render what is decided here.
 
 use std::collections::BTreeMap;
 
@@ -9,15 +9,16 @@ use crate::error::Result;
 use crate::query::{Column, Scan, Table, Value, in_words, infinity_sign, label_of};
 use crate::results::{Cell, CellType};
 
-/// The first rows settle the places of a column.
+/// A column's decimal places are chosen from its first rows.
 const MAX_SAMPLED_ROWS: usize = 10_000;
-/// Of a column's largest value, in a table for readers and in an answer that is being checked.
+/// Significant digits of a column's largest value, in a user-defined table and in the output of
+/// `query`.
 const TABLE_DIGITS: i32 = 4;
 const QUERY_DIGITS: i32 = 6;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Header {
-    /// What stands above it and its like, in a first row of headers.
+    /// The header that spans it and its neighbours, in a row above.
     pub group: Option<String>,
     pub text: String,
 }
@@ -42,7 +43,7 @@ pub struct Layout {
 
 #[derive(Default)]
 pub struct ColumnLayout {
-    /// By the names that a question would use.
+    /// With the column names that a query would use.
     pub named: Header,
     /// In plain English, for a document.
     pub readable: Header,
@@ -51,17 +52,17 @@ pub struct ColumnLayout {
 }
 
 enum BestScope {
-    /// The columns that `across` made of the same thing.
+    /// Within each row, among these columns, which `across` made from one expression.
     Row(Vec<usize>),
     /// The best in the column, for each [block](block_of) of rows.
     Column(BTreeMap<Vec<Value>, f64>),
 }
 
-/// A cell as readers see it.
+/// A cell prepared for display.
 pub struct DisplayCell {
     /// Its label, or else all the digits of its file.
     pub cell: Cell,
-    /// For a number: its wanted digits, without separators.
+    /// For a number: its rounded digits, without separators.
     pub rounded: Option<(String, NumberFormat)>,
     pub is_best: bool,
 }
@@ -77,14 +78,14 @@ impl Best {
         if self == Self::Min { a.min(b) } else { a.max(b) }
     }
 
-    /// Nothing wins with this, even against itself.
+    /// This value is never marked as best, even if it is the only one.
     fn worst(self) -> f64 {
         if self == Self::Min { f64::INFINITY } else { f64::NEG_INFINITY }
     }
 }
 
 impl Layout {
-    /// For one of the program's own tables, which reads as its CSV file does.
+    /// For a built-in table, which is shown exactly as in its CSV file.
     pub fn as_stored(table: &Table) -> Self {
         let column = |column: &Column| {
             let named = Header { group: None, text: column.name.clone() };
@@ -184,7 +185,8 @@ impl Layout {
     }
 }
 
-/// Those of the values of `across` that have labels change places, to stand in their order.
+/// Reorders the `across` columns that have labels into the order of the labels. The others stay
+/// put.
 fn column_order(table: &Table, labels: &Labels) -> Vec<usize> {
     let rank =
         |index: usize| labels.names().position(|name| Some(name) == table.columns[index].across());
@@ -196,7 +198,7 @@ fn column_order(table: &Table, labels: &Labels) -> Vec<usize> {
     order
 }
 
-/// The column at `place`, with any others that `across` made of the same thing.
+/// The column at `index`, with any others that `across` made from the same expression.
 fn sibling_columns(table: &Table, index: usize) -> Vec<usize> {
     let column = &table.columns[index];
     let is_sibling = |other: &Column| other.across().is_some() && other.shown() == column.shown();
@@ -206,7 +208,8 @@ fn sibling_columns(table: &Table, index: usize) -> Vec<usize> {
     (0..table.columns.len()).filter(|&other| is_sibling(&table.columns[other])).collect()
 }
 
-/// A setting for every column gives no places to counts, and rounds nothing that a row is about.
+/// A setting for every column adds no decimal places to counts, and only `Places` applies to key
+/// columns.
 fn requested_digits(style: &Style, column: &Column, is_key: bool) -> Option<Digits> {
     let is_decimal = column.cell_type == CellType::Decimal;
     let applies = match style.digits.as_ref()? {
@@ -229,8 +232,8 @@ fn sample_numbers(table: &Table, indices: &[usize]) -> Result<Vec<Vec<f64>>> {
     Ok(columns)
 }
 
-/// The settings of the current row that were kept apart unasked. Only rows that share them compete,
-/// by the last key at least.
+/// The current row's implicit keys. Only rows that share them compete for best. The last key column
+/// is never included, so that rows have something to compete over.
 fn block_of(table: &Table, scan: &mut Scan) -> Vec<Value> {
     let settings = table.added_columns.min(table.key_columns.saturating_sub(1));
     (0..settings).map(|index| scan.value(index)).collect()
@@ -247,7 +250,7 @@ fn best_of_column(table: &Table, index: usize, best: Best) -> Result<BTreeMap<Ve
     Ok(by_block)
 }
 
-/// By names, and in words.
+/// The header by name, and in plain English.
 fn headers(table: &Table, column: &Column, labels: &Labels) -> [Header; 2] {
     let header = |group: Option<&str>, text: &str| Header {
         group: group.map(String::from),

@@ -45,7 +45,7 @@ impl ListingColumn {
     }
 }
 
-/// Neighbours that stand under one header of the first row, or each alone if they have none.
+/// Runs of adjacent columns under one group header. A column with none is a run by itself.
 pub(super) fn header_groups(
     columns: &[ListingColumn],
     header: fn(&ListingColumn) -> &Header,
@@ -105,7 +105,7 @@ impl Listing {
         Ok(Self { columns, shows_full_cells: false, shows_infinity })
     }
 
-    /// The headers and then the rows, lined up for whoever edits the file.
+    /// The headers and then the rows, padded so that the source file is easy to edit.
     pub(super) fn aligned_rows(
         &self,
         header: impl Fn(&ListingColumn) -> String,
@@ -128,7 +128,7 @@ impl Listing {
         rows
     }
 
-    /// The line that stands beneath it.
+    /// The footnote, if any.
     pub(super) fn note(&self) -> Option<String> {
         self.shows_infinity.then(|| INFINITY_NOTE.join(" "))
     }
@@ -188,7 +188,7 @@ impl<R> ListingBuilder<'_, R> {
         self.column(heading, false, cell)
     }
 
-    /// Costs, which are infinite in the rows that `gave_up`.
+    /// Numbers, with ∞ in the rows for which `is_infinite`.
     pub fn cost<N: Number>(
         mut self,
         heading: &str,
@@ -204,7 +204,7 @@ impl<R> ListingBuilder<'_, R> {
         })
     }
 
-    /// Numbers that are spelled already.
+    /// Numbers that are already formatted.
     pub fn digits(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
         self.column(heading, true, cell)
     }
@@ -222,7 +222,7 @@ impl<R> ListingBuilder<'_, R> {
         self
     }
 
-    /// As [`Self::finish`], for cells that the terminal must show whole.
+    /// Like [`Self::finish`], but the terminal does not truncate long cells.
     pub fn uncut(self) -> Listing {
         Listing { shows_full_cells: true, ..self.listing }
     }

@@ -1,11 +1,11 @@
-//! A cell's number, for a chart or a sentence.
+//! The numeric types of rows' fields, as charts and sentences use them.
 
 use crate::results::Decimal;
 use crate::text::format::with_thousands_separators;
 
 pub trait Number: Copy {
     fn value(self) -> Option<f64>;
-    /// Grouped, and with few places.
+    /// Formats it with thousands separators and few decimal places.
     fn figure(self) -> String;
 }
 

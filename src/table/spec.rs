@@ -14,7 +14,7 @@ use crate::text::format::{pluralize, with_thousands_separators};
 use crate::text::latex::Requirement;
 use crate::text::named::named_enum;
 
-/// Of a table that is to be pasted into a document.
+/// The limit for a table that is to be pasted into a document.
 const MAX_TYPESET_ROWS: usize = 10_000;
 
 named_enum! {
@@ -40,7 +40,7 @@ impl TableFormat {
 pub struct TableSpec {
     #[serde(skip)]
     pub name: String,
-    /// What its errors start with.
+    /// The prefix of its error messages.
     #[serde(skip)]
     pub location: String,
     #[serde(flatten)]
@@ -49,7 +49,7 @@ pub struct TableSpec {
     #[serde(flatten)]
     pub style: Style,
     pub formats: Vec<TableFormat>,
-    /// Whether it only feeds others.
+    /// Whether it is only an input to other tables.
     #[serde(rename = "hidden")]
     pub is_hidden: bool,
     /// Whether `like` gave it its labels, which then need not all be used.
@@ -57,7 +57,7 @@ pub struct TableSpec {
     pub inherits_labels: bool,
 }
 
-/// A table of the user's own, with its rows.
+/// A user-defined table, with its rows.
 pub struct UserTable<'a> {
     pub spec: &'a TableSpec,
     pub table: Table,
@@ -106,7 +106,7 @@ impl TableSpec {
         self.style.check(answer).map_err(|cause| Error::at(&self.location, cause))
     }
 
-    /// The warnings `of_question`, and those about how its `answer` is shown. Each names the table.
+    /// The question's warnings, and those about how `answer` is shown. Each names the table.
     pub fn warnings(&self, answer: &Table, question_warnings: &[String]) -> Result<Vec<String>> {
         let style_warnings = match answer.rows() {
             0 => vec![NO_ROWS.into()],

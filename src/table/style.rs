@@ -1,4 +1,4 @@
-//! The keys that say how readers see a table. Its CSV file has none of this.
+//! The config keys that control how a table is displayed. They do not affect its CSV file.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::results::CellType;
 use crate::text::named::named_enum;
 use crate::text::parse::{closest_match, excerpt, format_choices};
 
-/// Other names for columns and values, in the order in which they were given.
+/// Display names for columns and values, in the order in which they were given.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Labels(toml::Table);
@@ -62,7 +62,7 @@ pub enum PerColumn<T> {
 }
 
 impl<T: Copy> PerColumn<T> {
-    /// A column's own name goes before the one in `show` that it was made of.
+    /// A column's name takes precedence over that of the `show` expression that it came from.
     pub(super) fn of(&self, column: &Column) -> Option<T> {
         match self {
             Self::All(setting) => Some(*setting),
@@ -113,8 +113,8 @@ impl Style {
         self.best.as_ref().map_or(Ok(()), |best| best.check("best", table))
     }
 
-    /// The name by which a cell can be labelled. A number has one only if it says what its row is
-    /// about, and no column is named by a number, as `across` makes them.
+    /// The key under which `labels` can rename a cell. A number has one only in a key column, and
+    /// only if no column is named by a number, as those from `across` may be.
     pub(super) fn label_key(table: &Table, scan: &mut Scan, column: usize) -> Option<String> {
         let is_text = table.columns[column].cell_type == CellType::Text;
         let name = (is_text || column < table.key_columns).then(|| scan.value(column).to_string());

@@ -6,7 +6,7 @@ use super::listing::{Listing, header_groups, pad};
 use crate::text::lines::{escape_control_chars, single_line};
 use crate::text::parse::excerpt;
 
-/// For the terminal, where a star stands for bold.
+/// A star stands for bold.
 impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let sanitize = |text: &str| single_line(&escape_control_chars(text));

@@ -1,5 +1,5 @@
-//! The functions of many rows. They pass over empty cells, and refuse text, which SQLite's own
-//! would count as 0. Each serves SQLite's groups and windows, and the hashed groups alike.
+//! Registers the aggregate functions. They skip nulls, and reject text, which SQLite's built-in
+//! ones would count as 0. Each serves SQLite's groups and windows as well as hash aggregation.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
@@ -34,7 +34,7 @@ fn all(state: &Arc<QueryState>) -> [Box<dyn DynAggregate>; 17] {
         function(state, "slope", &[2], Regression::slope),
         function(state, "intercept", &[2], Regression::intercept),
         function(state, VALUES_DIFFER, &[1], FirstValue::differ),
-        // Only hashed groups need these. SQLite has its own.
+        // Only hash aggregation needs these. SQLite has its own.
         function(state, FIRST, &[], FirstValue::first),
         function(state, "count", &[], Count::count),
         function(state, "min", &[], MinMax::<false>::value),
@@ -56,7 +56,7 @@ pub fn groups_accumulator(
         .map(|function| function.groups_accumulator())
 }
 
-/// One function's tallies, for many groups at once.
+/// One function's accumulators, for many groups at once.
 pub trait GroupsAccumulator: Send + UnwindSafe + RefUnwindSafe {
     /// Returns the bytes that the group takes.
     fn add_group(&mut self) -> usize;

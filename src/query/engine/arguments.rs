@@ -9,9 +9,9 @@ use crate::query::value::Value;
 use crate::text::lines::single_line;
 use crate::text::parse::excerpt;
 
-/// A value, or what is wrong with the arguments.
+/// An error says what is wrong with the arguments.
 pub type ArgumentResult<T> = Result<T, String>;
-/// None of its arguments is empty.
+/// It is never called with a null argument.
 pub type ScalarFunction = fn(&Context) -> ArgumentResult<Value>;
 
 pub fn argument_error(function: &str, cause: &str) -> Error {

@@ -1,4 +1,4 @@
-//! A connection with a statement's tables, and the attempts at its answer.
+//! An SQLite connection with a statement's tables. It retries with another plan if one fails.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,16 +20,17 @@ use crate::query::table_writer::TableWriter;
 use crate::query::value::Value;
 use crate::text::order::natural_cmp;
 
-/// In a join, a table with more rows is streamed past copies of the others.
+/// In a join, a table with more rows is streamed, and the others are materialized.
 const MAX_ROWS_ALWAYS_MATERIALIZED: u64 = 100_000;
 
 pub struct Database {
     connection: Connection,
     state: Arc<QueryState>,
     registered: Vec<Arc<RegisteredTable>>,
-    /// The names of those that have a copy, which SQLite can index for a join.
+    /// The tables that were copied into the database, where SQLite can index them for a join.
     materialized: Vec<String>,
-    /// About the first table that the catalog lacks. SQLite may not need it, or have it itself.
+    /// The error for the first table that the catalog lacks. SQLite may not need it, or may have it
+    /// itself.
     missing: Option<Error>,
 }
 
@@ -77,7 +78,7 @@ impl Database {
         self.registered.iter().map(|registered| &registered.table).collect()
     }
 
-    /// Fails if SQLite finds fault with the statement.
+    /// Prepares the statement, and fails if SQLite rejects it.
     pub fn column_names(&mut self, tokens: &[Token]) -> Result<Vec<String>> {
         let text = SqlText::of(tokens);
         let error = match self.connection.prepare(&text.sql) {
@@ -98,7 +99,7 @@ impl Database {
         })
     }
 
-    /// `columns` has the names and meanings of the answer's.
+    /// `columns` has the name and meaning of each column of the answer.
     pub fn answer(
         &mut self,
         statement: &Statement,

@@ -1,12 +1,12 @@
-//! Sums with no rounding error. Every float is a whole number times a power of two, and so is any
-//! sum of their products. So a sum does not depend on the order of its rows, and a row that leaves
-//! a moving window leaves no trace.
+//! Sums with no rounding error. Every float is a dyadic rational, an integer times a power of two,
+//! and so is any sum of their products. So a sum does not depend on the order of its rows, and a
+//! row that leaves a moving window leaves no trace.
 
 use std::ops::{Add, Mul, Sub};
 
 use num_bigint::BigInt;
 
-/// `digits` × 2^`power`.
+/// `mantissa` × 2^`exponent`.
 #[derive(Clone, Copy, Default)]
 pub struct Dyadic<D> {
     mantissa: D,
@@ -95,7 +95,7 @@ impl BigDyadic {
     /// The nearest float.
     pub fn to_f64(&self) -> f64 {
         let dropped = self.mantissa.bits().saturating_sub(100);
-        // An odd last digit stands for all that was dropped, so that it is no tie.
+        // A sticky bit stands for all that was dropped, so that rounding sees no false tie.
         let has_dropped = self.mantissa.trailing_zeros().is_some_and(|zeros| zeros < dropped);
         let kept = i128::try_from(&self.mantissa >> dropped).unwrap_or_default();
         SmallDyadic {
@@ -106,7 +106,7 @@ impl BigDyadic {
     }
 }
 
-/// It works in 128 bits for as long as it can.
+/// Adds in 128 bits, and spills into a big integer only on overflow.
 #[derive(Default)]
 pub struct ExactSum {
     small: SmallDyadic,
@@ -138,9 +138,9 @@ impl ExactSum {
         if self.overflow.is_none() { self.small.to_f64() } else { self.exact().to_f64() }
     }
 
-    /// A sum of whole numbers, if it fits.
+    /// A sum of integers, if it fits.
     pub fn to_i64(&self) -> Option<i64> {
-        // Its power is at most 0, as that of an empty sum is.
+        // The exponent is at most 0, as that of an empty sum is.
         let BigDyadic { mantissa, exponent } = self.exact();
         (mantissa >> exponent.unsigned_abs()).try_into().ok()
     }

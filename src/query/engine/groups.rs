@@ -1,8 +1,9 @@
-//! `GROUP BY` with a hash table, since SQLite's own sorts all the rows first.
+//! `GROUP BY` with a hash table, since SQLite sorts all the rows first.
 //!
-//! One aggregate function sees each row once, finds its group, and feeds that group's tallies. A
-//! table-valued function then hands SQLite the groups in order. That is exact because no tally
-//! depends on the rows of another group. If the groups outgrow their memory, SQLite sorts after all.
+//! One aggregate function sees each row once, finds its group, and updates that group's
+//! accumulators. A table-valued function then hands SQLite the groups in order. That is exact
+//! because no accumulator depends on the rows of another group. If the groups exceed their memory
+//! limit, the query is run again with SQLite's sort.
 
 use std::hash::Hasher;
 use std::sync::atomic::AtomicUsize;
@@ -22,7 +23,7 @@ use super::virtual_table::{self, RowSource, Rows, declaration};
 use crate::query::sql::{AggregateCall, GroupPlan, quote_identifier};
 use crate::query::value::Value;
 
-/// For all the queries under way.
+/// Shared by all running queries.
 const MAX_BYTES: usize = 200_000_000;
 const BYTES_PER_RESERVATION: usize = 1 << 20;
 static BYTES_RESERVED: AtomicUsize = AtomicUsize::new(0);
@@ -49,7 +50,7 @@ struct HashAggregation {
 
 #[derive(Default)]
 struct SortedGroups {
-    /// Those of each group in turn.
+    /// The keys of each group in turn.
     keys: Vec<Value>,
     /// For each aggregate, its value in each group.
     aggregates: Vec<Vec<Value>>,
@@ -83,7 +84,7 @@ impl Drop for Reservation {
     }
 }
 
-/// Different rows of values, numbered in the order in which they were first seen.
+/// Distinct rows of values, numbered in the order in which they were first seen.
 #[derive(Default)]
 struct Interner {
     /// A hash and a number for each.
@@ -100,7 +101,7 @@ impl Interner {
             let values = &self.values[number as usize * row.len()..];
             known == hash && row.iter().zip(values).all(|(new, old)| old.eq_value_ref(*new))
         };
-        // The table looks at both ends of a hash.
+        // hashbrown uses both the high and the low bits of a hash.
         let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         if let Some(&(_, number)) = self.table.find(widened(hash), is_match) {
             return (number as usize, None);
@@ -122,7 +123,7 @@ impl Interner {
     }
 }
 
-/// A whole number and the same as a decimal hash alike.
+/// An integer and an equal float have the same hash.
 #[inline]
 fn hash(row: &[ValueRef]) -> u32 {
     let mut hasher = FxHasher::default();
@@ -140,11 +141,13 @@ fn hash(row: &[ValueRef]) -> u32 {
     hasher.finish() as u32
 }
 
+/// The aggregate function that fills the hash table.
 struct Collector(Arc<HashAggregation>);
 
 struct GroupTable {
     keys: Interner,
-    /// For each aggregate: its tallies, and for `DISTINCT` the pairs of a group and a value so far.
+    /// For each aggregate: its accumulators, and for `DISTINCT` the pairs of a group and a value
+    /// seen so far.
     aggregates: Vec<(Box<dyn GroupsAccumulator>, Interner)>,
     memory: Reservation,
 }
@@ -259,7 +262,7 @@ impl RowSource for HashAggregation {
 struct GroupRows {
     groups: Arc<SortedGroups>,
     key_count: usize,
-    /// From 1.
+    /// Counts from 1.
     position: usize,
 }
 

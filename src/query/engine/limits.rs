@@ -1,5 +1,5 @@
-//! What keeps a colleague's SQL harmless: it can only read, within limits of memory, rows, steps
-//! and time. sqlite.org/security.html has the reasons.
+//! The sandbox for untrusted SQL: it can only read, within limits of memory, rows, steps and time.
+//! sqlite.org/security.html has the reasons.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Once};
@@ -130,7 +130,7 @@ impl Budget {
     }
 }
 
-/// What went wrong while a query ran.
+/// Translates an error from a running query.
 pub fn explain(error: &rusqlite::Error) -> Error {
     Error::new(match error.sqlite_error_code() {
         Some(ErrorCode::OutOfMemory) => format!(

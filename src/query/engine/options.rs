@@ -6,7 +6,7 @@ use crate::query::table::Table;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum QueryMode {
-    /// Find what faults the columns alone reveal, and read no rows.
+    /// Find the errors that the columns alone reveal, and read no rows.
     Check,
     Answer,
 }
@@ -16,7 +16,7 @@ pub struct QueryOptions<'a> {
     pub catalog: &'a Catalog<'a>,
     pub effort: QueryMode,
     pub verbosity: Verbosity,
-    /// What the news of its progress calls it.
+    /// Its name in progress messages.
     pub name: &'a str,
 }
 
@@ -27,5 +27,5 @@ impl<'a> QueryOptions<'a> {
     }
 }
 
-/// A table that the catalog lacks, under the name that a statement has for it.
+/// A table that is not in the catalog, with its name in the statement.
 pub type ExtraTable<'a> = Option<(&'a str, &'a Table)>;

@@ -18,7 +18,7 @@ pub const PUZZLE_FUNCTIONS: [(&str, i32, ScalarFunction); 5] = [
 /// What a cell such as `[1 2 3]` or `DREREDEDR` holds. Long tables call these functions on every
 /// row, so reading one allocates nothing.
 enum DiceOrPendant<'a> {
-    /// What stands between the brackets.
+    /// The text between the brackets.
     Faces(&'a [u8]),
     Jewels(&'a str),
 }

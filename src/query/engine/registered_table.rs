@@ -1,4 +1,5 @@
-//! A [`Table`] as SQLite reads it: typed, as a stream, and only in the columns that a query uses.
+//! A [`Table`] as an SQLite virtual table: typed, streamed, and parsed only in the columns that a
+//! query uses.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -15,11 +16,11 @@ use crate::query::scan::Scan;
 use crate::query::sql::{hidden_table_name, quote_identifier};
 use crate::query::table::Table;
 
-/// A table that is read more often than this is copied into the database instead.
+/// A table that is scanned more often than this is materialized instead.
 const MAX_SCANS: u32 = 2;
 
 pub struct RegisteredTable {
-    /// As the statement spells it.
+    /// Its name in the statement.
     pub name: String,
     pub table: Table,
     pub scans: AtomicU32,
@@ -46,8 +47,8 @@ impl RegisteredTable {
         virtual_table::define(connection, &self.name, self.clone())
     }
 
-    /// Makes a temporary table of the same name, which is empty in the columns that no statement
-    /// has used. Its hidden columns go into a second one, with the same row numbers.
+    /// Copies it into a temporary table of the same name, with nulls in the columns that no
+    /// statement has used. Its hidden columns go into a second one, with the same row ids.
     pub fn materialize(&self, connection: &Connection) -> Result<()> {
         let used_columns = self.used_columns.load(Relaxed);
         let columns = self.table.columns.iter().enumerate();
@@ -112,7 +113,7 @@ impl RowSource for RegisteredTable {
         let is_ascending =
             info.num_of_order_by() > 0 && info.order_bys().all(|term| !term.is_order_by_desc());
         if is_ascending && self.state.is_executing.load(Relaxed) {
-            // The number of a row, which is column -1, settles any order.
+            // The row id, which is column -1, is unique, so later sort keys do not matter.
             let columns = info.order_bys().map_while(|term| usize::try_from(term.column()).ok());
             let is_sorted = self.is_sorted_by(columns.collect());
             info.set_order_by_consumed(is_sorted.map_err(|error| self.state.fail(error))?);

@@ -18,7 +18,7 @@ pub fn run(tokens: Vec<Token>, extra_table: ExtraTable, options: QueryOptions) -
     )
 }
 
-/// Starts with these `tactics`, and changes them as the rows demand.
+/// Starts with this plan, and changes it if the data require.
 pub fn run_with(
     tokens: Vec<Token>,
     extra_table: ExtraTable,
@@ -58,8 +58,8 @@ pub fn run_with(
     Ok(answer)
 }
 
-/// SQLite has one limit on memory for all the queries under way. So one that passes it tries again
-/// alone, and whether it fails does not depend on the others.
+/// SQLite has one memory limit for all running queries. So one that exceeds it is retried alone,
+/// and whether it fails does not depend on the others.
 fn retry_alone_if_out_of_memory(mut attempt: impl FnMut() -> Result<Attempt>) -> Result<Table> {
     static MEMORY: RwLock<()> = RwLock::new(());
     let shared = MEMORY.read().unwrap_or_else(PoisonError::into_inner);

@@ -60,7 +60,7 @@ pub fn define(connection: &Connection, state: &Arc<QueryState>) -> rusqlite::Res
     )
 }
 
-/// As in a spreadsheet, it has the sign of the divisor.
+/// As in a spreadsheet, the result has the sign of the divisor.
 fn modulo(call: &Context) -> ArgumentResult<Value> {
     let (x, divisor) = (number_argument(call, 0)?, number_argument(call, 1)?);
     Ok(match (integer_argument(call, 0), integer_argument(call, 1)) {
@@ -92,7 +92,7 @@ fn as_number(call: &Context) -> ArgumentResult<Value> {
     }
 }
 
-/// As in SQL, it has the sign of what is divided.
+/// As in SQL, the result has the sign of the dividend.
 fn remainder(call: &Context) -> ArgumentResult<Value> {
     let (x, divisor) = (number_argument(call, 0)?, number_argument(call, 1)?);
     Ok(match (integer_argument(call, 0), integer_argument(call, 1)) {
@@ -102,7 +102,7 @@ fn remainder(call: &Context) -> ArgumentResult<Value> {
     })
 }
 
-/// A number that has no fraction, as a whole one if it fits.
+/// Converts a float with no fraction to an integer, if it fits.
 fn to_integer_value(number: f64) -> Value {
     if number.abs() < 9e18 { Value::Whole(number as i64) } else { Value::Decimal(number) }
 }

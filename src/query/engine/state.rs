@@ -14,11 +14,11 @@ use crate::query::value::Value;
 /// Why a query was stopped from within.
 pub enum StopReason {
     Failed(Error),
-    /// The guarded value of this number differs within a group.
+    /// The guarded value at this index differs within a group.
     MixedGroup(usize),
-    /// A table is being read again and again, as the inner one of a join is.
+    /// A table is being scanned repeatedly, as the inner one of a join is.
     Rescan,
-    /// The hashed groups need too much memory.
+    /// Hash aggregation needs too much memory.
     TooManyGroups,
 }
 
@@ -29,7 +29,8 @@ pub struct QueryState {
     /// False while statements are only being checked.
     pub is_executing: AtomicBool,
     pub rows_read: AtomicU64,
-    /// Whether the statement or a cell that it read has infinity. If not, one is an overflow.
+    /// Whether the statement or a cell that it read is infinite. If not, an infinite result is an
+    /// overflow.
     pub has_seen_infinity: AtomicBool,
     warnings: Mutex<BTreeSet<&'static str>>,
     /// The tables and functions that were defined for it, in lower case. No other table whose name
@@ -52,7 +53,7 @@ impl QueryState {
             || locked(&self.defined).contains(&table)
     }
 
-    /// A table may have the name of any function, so the program's own are allowed only once the
+    /// A table may have the name of any function, so internal functions are allowed only once the
     /// user's statement has been checked without them.
     pub fn may_call(&self, function: &str) -> bool {
         sql::is_allowed(function)
@@ -78,7 +79,7 @@ impl QueryState {
         locked(&self.stop).take()
     }
 
-    /// Runs the program's own SQL, which may do more than read.
+    /// Runs internal SQL, which may do more than read.
     pub fn run_trusted<T>(&self, work: impl FnOnce() -> T) -> T {
         self.is_trusted.store(true, Relaxed);
         let result = work();

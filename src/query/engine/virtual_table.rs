@@ -21,7 +21,7 @@ pub trait RowSource: Send + Sync + RefUnwindSafe + 'static {
     /// Each column, as `CREATE TABLE` takes it.
     fn declarations(&self) -> Vec<String>;
 
-    /// Returns whether it can be read as SQLite proposes.
+    /// Returns whether SQLite's proposed plan is usable.
     fn plan(&self, info: &mut IndexInfo) -> Result<bool>;
 
     /// Starts before the first row.

@@ -1,4 +1,4 @@
-//! SQLite's complaints about a statement, in words for somebody who has never seen SQL.
+//! Rewords SQLite's errors for somebody who has never seen SQL.
 
 use super::functions::{documented_names, signatures};
 use super::tokens::{Token, TokenKind, text_of};
@@ -26,7 +26,7 @@ const TRANSLATIONS: [(&str, &str); 11] = [
     ("isblank isna isnull", "`x is null`"),
 ];
 
-/// `place` is that of the token at which SQLite stopped, if it says.
+/// `index` is that of the token at which SQLite stopped, if known.
 pub fn explain(
     sqlite_message: &str,
     index: Option<usize>,
@@ -104,7 +104,7 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
         );
     }
     let nearest = closest_match(last_part, &names.iter().map(String::as_str).collect::<Vec<_>>());
-    // The keys name a plain column after itself: `(x) as x`.
+    // A generated statement aliases a plain column to itself: `(x) as x`.
     let is_alias = tokens.windows(4).any(|window| {
         window[2].is("as") && window[3].unquoted() == name && window[0].unquoted() != name
     });
@@ -155,7 +155,7 @@ fn unknown_function(name: &str) -> String {
     format!("there is no function `{}`; {fix}", excerpt(name))
 }
 
-/// A syntax error, at the token that was typed last before SQLite gave up.
+/// A syntax error, reported at the last token that the user wrote up to `index`.
 pub fn unexpected_token(index: usize, tokens: &[Token]) -> Error {
     let last_written = tokens.iter().take(index + 1).rposition(Token::is_user_written);
     let Some(last_written) = last_written else {

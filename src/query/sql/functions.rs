@@ -40,7 +40,7 @@ const SCALAR_SIGNATURES: [&str; 15] = [
     "length(text)",
 ];
 
-/// Those of SQLite's own that give the same on every run, and give no bytes.
+/// SQLite's built-in functions that are deterministic and return no blobs.
 const SQLITE_FUNCTIONS: &str = "avg char coalesce concat concat_ws format glob group_concat ifnull iif \
     instr like lower ltrim nullif printf replace rtrim sign string_agg substr substring trim \
     typeof unicode upper row_number rank dense_rank percent_rank cume_dist ntile lag lead \
@@ -72,7 +72,7 @@ pub const VALUES_DIFFER: &str = "puzzlelab_two_values";
 pub const FIRST: &str = "puzzlelab_first";
 /// Reads text as a number or refuses it, where SQLite would take its first digits, or 0.
 pub const AS_NUMBER: &str = "puzzlelab_number";
-/// Takes the place of `%`, for which SQLite drops fractions.
+/// Replaces `%`, for which SQLite drops fractions.
 pub const REMAINDER: &str = "%";
 /// Stops the query, and reports its argument, an index into the statement's guarded values.
 pub const RAISE_MIXED_GROUP: &str = "puzzlelab_refuse";
@@ -91,7 +91,7 @@ pub fn is_among(name: &str, names: &str) -> bool {
     names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// Whether a call sums up rows, with or without a window.
+/// Whether a call is an aggregate, with or without a window.
 pub fn is_aggregate(name: &str, arguments: usize) -> bool {
     is_among(name, AGGREGATES) || is_among(name, "min max") && arguments == 1
 }

@@ -1,6 +1,6 @@
-//! What a `SELECT` that sums up rows takes from each group: its keys, its aggregates, and any loose
-//! values. SQLite would silently take a loose value from some row, so each must be checked to have
-//! one value in the group.
+//! What an aggregate `SELECT` takes from each group: its keys, its aggregates, and any ungrouped
+//! expressions. SQLite would silently take an ungrouped value from an arbitrary row, so each must
+//! be checked to be constant in its group.
 
 use super::parse::Statement;
 use super::tree::{CallRole, Clause, Node, NodeKind, ValueClass};
@@ -13,13 +13,13 @@ pub struct Grouping<'t> {
     statement: &'t Statement,
     pub select: &'t Node,
     pub keys: Vec<&'t Node>,
-    /// Of `HAVING`, which sees every group.
+    /// Those in `HAVING`, which sees every group.
     pub in_condition: Vec<GroupExpr<'t>>,
-    /// Of the results and their order, which see only the groups that pass.
+    /// Those in the results and their order, which see only the groups that pass `HAVING`.
     pub in_results: Vec<GroupExpr<'t>>,
 }
 
-/// An expression that is worked out from a group's rows.
+/// An expression that is computed from a group's rows.
 #[derive(Clone, Copy)]
 pub struct GroupExpr<'t> {
     pub node: &'t Node,
@@ -62,7 +62,7 @@ pub struct AggregateCall {
 }
 
 impl<'t> Grouping<'t> {
-    /// `None` unless it sums up rows.
+    /// `None` unless `select` groups or aggregates.
     pub fn of(statement: &'t Statement, select: &'t Node) -> Option<Self> {
         let mut nodes = select.operands().iter().flat_map(Node::descendants);
         if select.clause(Clause::GroupBy).is_none()
@@ -135,7 +135,7 @@ impl<'t> Grouping<'t> {
             .iter()
             .flat_map(|child| self.expressions(child, is_in_subquery))
             .collect();
-        // It is judged whole, as `x > 5` may have one value where x has many.
+        // Check the whole expression, since `x > 5` may be constant where `x` is not.
         let has_ungrouped =
             expressions.iter().any(|expression| expression.kind == GroupExprKind::Ungrouped);
         if may_be_one_expression && has_ungrouped && self.is_per_row(node) {
@@ -192,8 +192,8 @@ impl<'t> Grouping<'t> {
             && !in_subqueries.any(|node| self.target(node).is_some())
     }
 
-    /// If `ORDER BY` has as many keys as `GROUP BY` and no window stands between, SQLite makes the groups in its directions,
-    /// which shows in the order of ties.
+    /// If `ORDER BY` has as many keys as `GROUP BY` and no window stands between, SQLite makes the
+    /// groups in its directions, which shows in the order of ties.
     pub fn directions(&self) -> Vec<bool> {
         let order = self.select.items(Clause::OrderBy);
         let is_window =

@@ -20,7 +20,7 @@ use crate::text::parse::format_choices;
 
 pub const QUOTING_HINT: &str = "a column's name goes in double quotes, or in none";
 
-/// Returns warnings, or fails where there can be no doubt.
+/// Returns warnings, or fails on what is certainly a mistake.
 pub fn lint(statement: &Statement, tables: &[&Table]) -> Result<Vec<String>> {
     let linter = Linter { statement, tables };
     statement.root.descendants().try_for_each(|node| linter.check(node))?;
@@ -41,7 +41,7 @@ fn is_comparison(node: &Node) -> bool {
     }
 }
 
-/// The numbers and texts of a constant.
+/// The literals in a constant expression.
 fn literals(node: &Node) -> Vec<&Node> {
     let nodes = node.is_constant().then(|| node.descendants()).into_iter().flatten();
     nodes.filter(|node| node.children.is_empty()).collect()
@@ -116,7 +116,7 @@ impl Linter<'_> {
         }
     }
 
-    /// A constant where something that differs from row to row was meant.
+    /// Rejects a constant where a column was probably meant.
     fn check_operand(&self, parent: &Node, index: usize) -> Result<()> {
         let operand = &parent.children[index];
         let literals = literals(operand);
@@ -162,7 +162,7 @@ impl Linter<'_> {
         }
     }
 
-    /// A constant that the other side of its comparison can never be.
+    /// Rejects a constant that the other side of the comparison can never equal.
     fn check_compared(&self, constant: &Node, other: &Node) -> Result<()> {
         let Some(&last) = literals(constant).last() else { return Ok(()) };
         let is_text = matches!(constant.kind, NodeKind::Text);
@@ -232,7 +232,7 @@ impl Linter<'_> {
         })
     }
 
-    /// A figure over the solved starts, where the strategies solved different ones.
+    /// Warns of columns that cover only solved starts, unless the query allows for that.
     fn survivorship_bias(&self) -> Option<String> {
         let root = &self.statement.root;
         let columns = root.descendants().filter_map(|node| node.class.column());

@@ -1,8 +1,9 @@
-//! SQL from text to the statement that SQLite runs.
+//! The SQL front end: from text to the statement that `engine/` runs.
 //!
-//! `tokens` remembers where each word was typed. `parse` gives those words to SQLite's grammar, and
-//! `walk` builds a `tree`, in which `resolve` says what each name refers to. The `lints`, the `grouping`
-//! and the `rewrite` are walks of that tree, and `errors` traces a complaint back to the config.
+//! `tokens` records where each token was written. `parse` runs SQLite's grammar over them,
+//! `tree_builder` converts the result to a `tree`, and `resolve` binds its names. `lints`,
+//! `grouping` and `rewrite` are passes over that tree, and `errors` traces SQLite's errors back to
+//! the config.
 
 mod errors;
 mod functions;

@@ -52,7 +52,8 @@ impl Statement {
         Ok(Self { tokens, root })
     }
 
-    /// Each of a key's expressions that can be parsed, without its name or direction.
+    /// Parses each expression of a config key, without its alias or sort direction. Skips those
+    /// that do not parse.
     pub fn parse_expressions(source: &SqlSource) -> Vec<Self> {
         let tokens = source.tokens().unwrap_or_default();
         let parse = |item: &[Token]| {

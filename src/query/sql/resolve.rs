@@ -1,5 +1,5 @@
-//! Name resolution, by SQLite's rules: which table, column or result each name stands for, whose
-//! rows each aggregate sums up, and so the [`ValueClass`] of every expression.
+//! Name resolution, by SQLite's rules: which table, column or result each name refers to, which
+//! `SELECT` each aggregate belongs to, and so the [`ValueClass`] of every expression.
 //!
 //! A name that resolves to nothing is left alone, and SQLite then reports it.
 
@@ -15,7 +15,7 @@ use crate::query::column::Column;
 
 const ROW_NUMBERS: &str = "_rowid_ rowid oid";
 
-/// Gives the columns of the table that a name stands for, if there is one.
+/// Looks up the columns of a table by its name.
 type TableLookup<'f> = dyn FnMut(&str, &Token) -> Option<Vec<Column>> + 'f;
 
 impl Statement {
@@ -43,11 +43,11 @@ struct SourceColumn {
     is_hidden: bool,
 }
 
-/// The columns of a source of rows, unless they are not known.
+/// `None` if they are unknown.
 type SourceColumns = Option<Vec<SourceColumn>>;
 
 struct FromItem {
-    /// What the `SELECT` calls it.
+    /// Its alias, or else its name.
     name: Option<String>,
     /// Its name in the catalog, if it is from there.
     table: Option<String>,
@@ -255,8 +255,8 @@ impl Resolver<'_, '_> {
         Some(vec![SourceColumn { name, class: result.class.clone(), is_hidden: false }])
     }
 
-    /// A whole key of `GROUP BY` or `ORDER BY` may be a result's position. In `ORDER BY`, an alias
-    /// also goes before a column.
+    /// A key of `GROUP BY` or `ORDER BY` may be a result's position. In `ORDER BY`, an alias also
+    /// takes precedence over a column.
     fn key(&mut self, key: &mut Node, clause: Clause) {
         let Some(scope) = self.scopes.last() else { return };
         let index = match &key.without_brackets().kind {
@@ -329,14 +329,14 @@ impl Resolver<'_, '_> {
                 return;
             }
         }
-        // As the files spell it.
+        // CSV files write infinity as `inf`.
         if qualifier.is_none() && name.eq_ignore_ascii_case("inf") {
             (node.kind, node.class) = (NodeKind::Infinity, ValueClass::Number);
         }
     }
 }
 
-/// From those of its children.
+/// Infers a node's class from those of its children.
 fn class_of(node: &Node) -> ValueClass {
     let classes = || node.children.iter().map(|child| &child.class);
     match (&node.kind, &node.children[..]) {
@@ -373,7 +373,7 @@ fn class_of(node: &Node) -> ValueClass {
     }
 }
 
-/// With the names that a common table expression gives its columns, if it gives any.
+/// Applies the column names of a common table expression, if it has any.
 fn renamed(fields: SourceColumns, names: &[String]) -> SourceColumns {
     if names.is_empty() {
         return fields;

@@ -1,9 +1,9 @@
-//! From the tree to the statement that SQLite runs, which does what a spreadsheet's user expects:
-//! `/` and `%` keep fractions, text sorts by the numbers in it and is no number unless it spells
-//! one, and a loose value that differs within its group stops the query.
+//! Rewrites the tree into the statement that SQLite runs, which does what a spreadsheet's user
+//! expects: `/` and `%` keep fractions, text sorts in natural order, arithmetic rejects text that
+//! is not a number, and an ungrouped value that differs within its group stops the query.
 //!
-//! A node is its own tokens round those of its children, unless a rule here says otherwise. So each
-//! token keeps its place in the config, for SQLite's complaints.
+//! A node is written as its own tokens around those of its children, unless a rule here says
+//! otherwise. So each token keeps its location in the config, for error messages.
 
 use sqlite3_parser::ast::Operator;
 
@@ -17,10 +17,10 @@ use crate::results::CellType;
 
 /// The collation that every column of text has.
 pub const NATURAL_COLLATION: &str = "puzzlelab_natural";
-/// A guard repeats its value, so nested ones could multiply without end.
+/// A guard repeats its expression, so nested ones could grow exponentially.
 const MAX_TOKENS_WRITTEN: usize = 3_000_000;
 
-/// Ways of running a statement that all give one answer.
+/// Choices of how to run a statement. None changes the answer.
 #[derive(Clone, Default)]
 pub struct PhysicalPlan {
     /// Whether to gather groups in a hash table where that can be done, and not by SQLite's sort.
@@ -72,9 +72,9 @@ struct Rewriter<'t> {
     statement: &'t Statement,
     physical_plan: &'t PhysicalPlan,
     output: RewrittenStatement,
-    /// The `SELECT`s being written whose groups are hashed. Their aliases are spelled out.
+    /// The enclosing `SELECT`s that use hash aggregation. Their aliases are expanded.
     hashed: Vec<&'t Node>,
-    /// The columns of hashed groups, and the parts that they stand for.
+    /// Expressions, and the columns of the hashed groups that replace them.
     substitutes: Vec<(&'t Node, Tokens)>,
     tokens_written: usize,
 }
@@ -97,7 +97,8 @@ impl<'t> Rewriter<'t> {
     fn rewrite_node(&mut self, node: &'t Node) -> Tokens {
         match (&node.kind, &node.children[..]) {
             (NodeKind::Query, _) => self.map_children(node, |rewriter, child| match child.kind {
-                // A compound's order must find its keys among the results as they were typed.
+                // A compound's `ORDER BY` must find its keys among the results as they were
+                // written.
                 NodeKind::Select { .. } => {
                     let select = rewriter.select(child, node.clause(Clause::OrderBy).is_none());
                     [select, order_of_values(node, child)].concat()
@@ -144,7 +145,7 @@ impl<'t> Rewriter<'t> {
         }
     }
 
-    /// A node's own tokens, with what `write` makes of each child between them.
+    /// A node's tokens, with each child replaced by what `write` returns.
     fn map_children(
         &mut self,
         node: &'t Node,
@@ -198,8 +199,8 @@ impl<'t> Rewriter<'t> {
         with_natural_order(self.node(node), node)
     }
 
-    /// A column of text that is set against a number is read as numbers. Other text is compared in
-    /// its natural order.
+    /// A text column that is compared with a number is read as numbers. Other text is compared in
+    /// natural order.
     fn ordering(&mut self, node: &'t Node) -> Tokens {
         let (left, others) = (&node.children[0], &node.children[1..]);
         let is_number = |node: &Node| node.is_constant() && node.class.is_numeric();
@@ -237,7 +238,8 @@ impl<'t> Rewriter<'t> {
         clauses.flat_map(|clause| self.node(clause)).collect()
     }
 
-    /// `groups` is the clauses from `FROM` to `GROUP BY`, and `differs` tests a loose value.
+    /// `groups` is the clauses from `FROM` to `GROUP BY`. `differs` tests whether an ungrouped
+    /// expression varies in a group.
     fn grouped_select(
         &mut self,
         grouping: &Grouping<'t>,
@@ -346,7 +348,8 @@ impl<'t> Rewriter<'t> {
     }
 }
 
-/// For `SELECT DISTINCT` of a table's columns, which lists their values in order.
+/// The `ORDER BY` that is added to a `SELECT DISTINCT` of a table's columns, to list their values
+/// in order.
 fn order_of_values(query: &Node, select: &Node) -> Tokens {
     let is_select =
         |node: &&Node| matches!(node.kind, NodeKind::Select { .. } | NodeKind::Values { .. });

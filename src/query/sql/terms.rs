@@ -13,6 +13,7 @@ use crate::text::format::uncapitalize;
 
 const ROW_COUNT_MEANING: &str = "Rows: how many there are.";
 
+/// A parsed expression that becomes one column of an answer.
 #[derive(Clone)]
 pub struct Term {
     /// `select (expression)`.
@@ -31,7 +32,7 @@ impl Term {
     ) -> Result<Vec<Self>> {
         let mut terms = Vec::new();
         for source in items {
-            // So a column called `3` or `Last name` needs no quotes.
+            // So that a column called `3` or `Last name` needs no quotes.
             if let Some(column) = from.column(source.text.trim()) {
                 terms.push(Self::of_column(column, source)?);
                 continue;
@@ -114,7 +115,7 @@ impl Term {
         Ok(term)
     }
 
-    /// Its header in plain English. A name that `as` gave is the user's own word for it.
+    /// Its header in plain English. An alias takes precedence over the meaning.
     pub fn words(&self) -> String {
         match &self.meaning {
             Some(meaning) if !self.is_named => label_of(&self.name, Some(meaning)).to_owned(),
@@ -139,7 +140,7 @@ impl Term {
         self.node().mentions(column)
     }
 
-    /// The column that it is, if it is just one.
+    /// The column, if the expression is nothing but one.
     pub fn column<'t>(&self, from: &'t Table) -> Option<&'t Column> {
         column_of(self.node(), from)
     }
@@ -176,7 +177,7 @@ fn parse(expression: &[Token]) -> Result<Statement> {
     Ok(statement)
 }
 
-/// What to sort by. A term that is the name of one of the answer's columns becomes its number.
+/// The keys of `ORDER BY`. The name of one of the answer's columns becomes its position.
 pub fn sort_terms(items: &[SqlSource], answer: &[Term], from: &Table) -> Result<Vec<Vec<Token>>> {
     let named = |text: &str, source: &SqlSource| {
         let (name, direction) = match text.trim().rsplit_once(' ') {
@@ -209,14 +210,14 @@ pub fn sort_terms(items: &[SqlSource], answer: &[Term], from: &Table) -> Result<
             });
         }
     }
-    // An empty cell is no least value: a spreadsheet sorts it last.
+    // A spreadsheet sorts empty cells last, where SQLite would put them first.
     for term in terms.iter_mut().filter(|term| !term.iter().any(|token| token.is("nulls"))) {
         term.extend(sql("nulls last"));
     }
     Ok(terms)
 }
 
-/// The tokens between its commas.
+/// Splits a list of expressions at its top-level commas.
 fn split_items(source: &SqlSource) -> Result<Vec<Vec<Token>>> {
     let tokens = source.tokens()?;
     for index in top_level_indices(&tokens).filter(|&index| index > 0 && tokens[index].is(",")) {

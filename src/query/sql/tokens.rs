@@ -1,5 +1,5 @@
-//! SQL as tokens, each of which knows where it was typed. SQLite's tokenizer splits them. On top of
-//! it, a column may be called `limit` or `3_mean` without quotes, and a stray sign gets advice.
+//! SQL tokens with their source locations. SQLite's tokenizer splits them. In addition, a column
+//! may be called `limit` or `3_mean` without quotes, and a stray symbol gets advice.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -16,18 +16,18 @@ use crate::text::parse::excerpt;
 
 /// SQL's keywords that are also the names of our columns, or likely names for a user's.
 const KEYWORD_NAMES: &str = "limit order group from set table index to check default";
-/// After these, as after a sign, a value must come.
+/// After these, as after an operator, a value must come.
 const BEFORE_A_VALUE: &str =
     "select distinct where having on by and or not is like between case when then else as";
 /// The parser's tree is dropped recursively.
 const MAX_OPEN_BRACKETS: usize = 200;
 
-/// Text from a config or the command line.
+/// SQL text from a config or the command line.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct SqlSource {
     pub text: String,
-    /// Where it was typed, if that is known.
+    /// Where it was written, if known.
     #[serde(skip)]
     pub location: Option<String>,
 }
@@ -50,7 +50,7 @@ impl SqlSource {
         }
     }
 
-    /// Quotes the line, with a mark under the byte at `offset`.
+    /// An error that quotes the line, with a caret under the byte at `offset`.
     fn error_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {
         let (before, after) = self.text.split_at(offset);
         let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
@@ -94,14 +94,14 @@ pub enum TokenKind {
 #[derive(Debug, Clone)]
 pub struct Token {
     pub kind: TokenKind,
-    /// As it was typed.
+    /// As written, with any quotes.
     pub text: String,
     pub follows_space: bool,
     origin: Option<(Rc<SqlSource>, usize)>,
 }
 
 impl Token {
-    /// Whether it is one of these keywords or signs, which have spaces between them.
+    /// Whether it is one of the space-separated keywords or symbols in `any`.
     pub fn is(&self, any: &str) -> bool {
         matches!(self.kind, TokenKind::Word | TokenKind::Symbol)
             && any.split(' ').any(|one| self.text.eq_ignore_ascii_case(one))
@@ -128,7 +128,7 @@ impl Token {
                 && self.unquoted().eq_ignore_ascii_case(&other.unquoted())
     }
 
-    /// A name that nobody typed.
+    /// A generated identifier.
     pub fn name(name: &str) -> Self {
         Self {
             kind: TokenKind::Name,
@@ -138,7 +138,7 @@ impl Token {
         }
     }
 
-    /// A column's name that stands for all that was `written`.
+    /// A generated identifier whose errors point at the start of `source`.
     pub fn identifier_at(column: &str, source: &SqlSource) -> Self {
         Self { origin: Some((Rc::new(source.clone()), 0)), ..Self::name(column) }
     }
@@ -155,7 +155,7 @@ impl Token {
     }
 }
 
-/// The tokens of the program's own SQL, in which spaces set all apart.
+/// Tokenizes internal SQL, in which a space separates every two tokens.
 pub fn sql(words: &str) -> Vec<Token> {
     let token = |text: &str| {
         let kind = first_token(text).map_or(TokenKind::Symbol, |(kind, _)| kind);
@@ -199,7 +199,7 @@ impl SqlText {
         Self { sql, ends }
     }
 
-    /// The index of the token at this offset, which at the end is their number.
+    /// The index of the token at `offset`, or the number of tokens if that is past the end.
     pub fn token_at(&self, offset: usize) -> usize {
         self.ends.partition_point(|&end| end <= offset)
     }
@@ -216,14 +216,14 @@ fn skip_whitespace_and_comments(mut text: &str) -> &str {
     }
 }
 
-/// Its kind and its length.
+/// The kind and the length of the first token.
 fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
     let first = text.chars().next().unwrap_or_default();
     let word_end = |from: usize| {
         let end = text[from..].find(|c| !unicode_ident::is_xid_continue(c));
         end.map_or(text.len(), |length| from + length)
     };
-    // SQLite would take any sign beyond ASCII for a letter.
+    // SQLite would take any non-ASCII symbol for a letter.
     let is_unsupported = |c: char| c == '$' || !c.is_ascii() && !unicode_ident::is_xid_continue(c);
     let advice = match first {
         '\'' | '"' | '`' => {
@@ -314,7 +314,7 @@ fn with_keyword_names_quoted(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens
 }
 
-/// The places of the tokens that are in no brackets, with the opening brackets among them.
+/// The indices of the tokens outside all brackets, including the opening brackets.
 pub(super) fn top_level_indices(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let mut depth = 0;
     (0..tokens.len()).filter(move |&index| {
@@ -324,7 +324,7 @@ pub(super) fn top_level_indices(tokens: &[Token]) -> impl Iterator<Item = usize>
     })
 }
 
-/// The pieces between the commas that are in no brackets.
+/// Splits at the commas outside all brackets.
 pub(super) fn split_list(tokens: &[Token]) -> Vec<&[Token]> {
     let ends =
         top_level_indices(tokens).filter(|&index| tokens[index].is(",")).chain([tokens.len()]);
@@ -332,7 +332,7 @@ pub(super) fn split_list(tokens: &[Token]) -> Vec<&[Token]> {
     ends.map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]).collect()
 }
 
-/// As the user typed them.
+/// The tokens as text, spaced as the user wrote them.
 pub(super) fn text_of(tokens: &[Token]) -> String {
     let pieces =
         tokens.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, &token.text]);

@@ -44,7 +44,7 @@ pub enum NodeKind {
     Star {
         source: Option<String>,
     },
-    /// With its keywords.
+    /// Its span includes its keywords.
     Clause(Clause),
     Table {
         name: String,
@@ -73,7 +73,7 @@ pub enum NodeKind {
     Binary(Operator),
     Between,
     In,
-    /// `LIKE`, `GLOB`, `ISNULL` and their kin.
+    /// `LIKE`, `GLOB`, `ISNULL` and the like.
     Predicate,
     Case {
         has_base: bool,
@@ -110,7 +110,7 @@ pub enum Clause {
 pub enum CallRole {
     Scalar,
     Window,
-    /// Of the rows of this `SELECT`.
+    /// Over the rows of this `SELECT`.
     Aggregate(SelectId),
 }
 
@@ -118,9 +118,9 @@ pub enum CallRole {
 #[derive(Clone, PartialEq)]
 pub struct Binding {
     pub select: SelectId,
-    /// Among the sources of that `SELECT`.
+    /// An index into the sources of that `SELECT`.
     pub source: usize,
-    /// The column's name, as its source spells it.
+    /// The column's name, in its source's letter case.
     pub name: String,
     /// For a hidden column: its table, and what the `SELECT` calls that.
     pub hidden_in: Option<[String; 2]>,
@@ -155,7 +155,7 @@ impl ValueClass {
 }
 
 impl Node {
-    /// Itself, and then all that it holds.
+    /// The node and all its descendants, in pre-order.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut stack = vec![self];
         std::iter::from_fn(move || {
@@ -172,7 +172,6 @@ impl Node {
         })
     }
 
-    /// Without any brackets round the whole.
     pub fn without_brackets(&self) -> &Self {
         match (&self.kind, &self.children[..]) {
             (NodeKind::Brackets, [inside]) => inside.without_brackets(),
@@ -220,7 +219,7 @@ impl Node {
         )
     }
 
-    /// Whether it asks which of its operands is the greater.
+    /// Whether it is `<`, `<=`, `>`, `>=` or `BETWEEN`.
     pub fn is_ordering(&self) -> bool {
         use Operator::{Greater, GreaterEquals, Less, LessEquals};
         matches!(

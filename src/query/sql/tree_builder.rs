@@ -1,7 +1,7 @@
-//! From the parser's tree to ours.
+//! Converts the parser's AST to our tree.
 //!
-//! The parser's tree has no positions. So the one walk that copies it also steps through the
-//! tokens, in the order in which they were written, and gives each node its span.
+//! The AST has no positions. So the traversal that copies it also steps through the tokens, in the
+//! order in which they were written, and gives each node its span.
 
 use sqlite3_parser::ast::{self, Expr, Literal, OneSelect, ResultColumn, SelectTable};
 
@@ -9,7 +9,7 @@ use super::tokens::{Token, TokenKind, unquoted};
 use super::tree::{CallRole, Clause, Node, NodeKind, ValueClass};
 use crate::error::Result;
 
-/// Every pass recurses this deep.
+/// Bounds the recursion of every pass.
 const MAX_DEPTH: usize = 400;
 
 /// `query` is what the parser made of `tokens`.
@@ -34,8 +34,8 @@ struct TreeBuilder<'t> {
 }
 
 impl TreeBuilder<'_> {
-    /// Moves past the next token that `is_wanted`, and returns its index. Only keywords and signs
-    /// lie before it. A keyword that could also be a name is always taken explicitly.
+    /// Moves past the next token that `is_wanted`, and returns its index. Only keywords and symbols
+    /// lie before it. A keyword that could also be a name is always consumed explicitly.
     fn advance_to(&mut self, is_wanted: impl Fn(&Token) -> bool) -> usize {
         let distance = self.tokens[self.next..].iter().position(is_wanted);
         debug_assert!(distance.is_some() || self.too_deep.is_some(), "the walk lost its place");
@@ -62,7 +62,7 @@ impl TreeBuilder<'_> {
         alias.map(|(ast::As::As(name) | ast::As::Elided(name))| self.name(name))
     }
 
-    /// Runs from `start` to the last token taken.
+    /// A node that spans from `start` to the last token consumed.
     fn node(&self, kind: NodeKind, start: usize, children: Vec<Node>) -> Node {
         Node { kind, span: start..self.next, children, class: ValueClass::Unknown }
     }

@@ -72,6 +72,6 @@ fn infinity_is_carried_through_every_function() {
     }
     let moving = answer_to(&table, "select mean(x) over (order by x desc rows 1 preceding) from t");
     assert_eq!(moving.concat(), [f64::INFINITY, f64::INFINITY, 2.5, 1.5].map(Value::Decimal));
-    // An overflow is no search that gave up.
+    // An overflow is empty, so that it is not mistaken for a stored infinity.
     assert_eq!(answer_to(&table, "select exp(1000)"), [[Value::Empty]]);
 }

@@ -9,7 +9,8 @@ mod syntax;
 use super::{Catalog, FOLDER, QueryMode, QueryOptions, Question, Table, TableWriter, Value};
 use crate::results::{Dialect, Drafts, Manifest, Output};
 
-/// `rows` as a CSV file in a folder of its own.
+/// Writes `rows` to a CSV file in a temporary folder. Returns the table, the file's path and the
+/// folder.
 fn write_csv(
     columns: &[&str],
     rows: &[Vec<Value>],

@@ -54,7 +54,7 @@ impl Count {
     }
 }
 
-/// The least or the greatest value. It cannot take a row away, so it serves no window.
+/// The minimum or the maximum. It cannot remove a row, so it is not used for windows.
 #[derive(Default)]
 pub struct MinMax<const IS_MAX: bool>(Value);
 

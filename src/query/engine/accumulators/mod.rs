@@ -21,18 +21,18 @@ use super::arguments::{ArgumentResult, as_integer, expect_number};
 use super::exact::SmallDyadic;
 
 pub trait Accumulator: Default + Send + UnwindSafe + RefUnwindSafe + 'static {
-    /// Whether it passes over a row that has an empty argument.
+    /// Whether it skips a row that has a null argument.
     const SKIPS_NULLS: bool = true;
 
-    /// Counts a row in, if `sign` is 1, or out, if it is -1.
+    /// Adds a row if `sign` is 1, or removes it from a window if `sign` is -1.
     fn update(&mut self, row: &[ValueRef], sign: i64) -> ArgumentResult<()>;
 
-    /// A warning about its value.
+    /// A warning to show with the result.
     fn warning(&self) -> Option<&'static str> {
         None
     }
 
-    /// Roughly.
+    /// An estimate, for the memory limit.
     fn heap_bytes(&self) -> usize {
         0
     }
@@ -47,7 +47,7 @@ fn to_exact(value: ValueRef) -> ArgumentResult<Option<SmallDyadic>> {
     }
 }
 
-/// How many times a row counts: once, unless it has a weight at `place`.
+/// How many times a row counts: once, unless it has a weight at `index`.
 #[inline]
 fn row_weight(row: &[ValueRef], index: usize) -> ArgumentResult<i64> {
     if index == row.len() {

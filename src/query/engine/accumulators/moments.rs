@@ -45,7 +45,7 @@ impl Variance {
         }
     }
 
-    /// That of a sample.
+    /// The sample standard deviation.
     pub fn standard_deviation(&mut self) -> Value {
         let count = self.count.to_f64();
         Value::from(ratio(self.scatter(), count * (count - 1.0)).map(f64::sqrt))
@@ -125,7 +125,7 @@ impl Regression {
         difference_of_products([&self.x.count, &self.products], [&self.x.sum, &self.y.sum])
     }
 
-    /// `top` over the scatter of `x`.
+    /// `numerator` divided by the scatter of `x`.
     fn coefficient(&self, numerator: f64) -> Value {
         ratio(numerator, self.x.scatter()).filter(|_| self.y.infinite == 0).into()
     }

@@ -13,7 +13,7 @@ use crate::query::value::Value;
 use crate::statistics::PercentileRank;
 use crate::text::format::with_thousands_separators;
 
-/// How many different values the percentiles of one query may hold together.
+/// How many distinct values the percentiles of one query may hold together.
 const MAX_VALUES_HELD: usize = 5_000_000;
 const MAX_PENDING: usize = 4_096;
 
@@ -21,11 +21,12 @@ thread_local! {
     static VALUES_HELD: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Counts each different value, of which a long table has few.
+/// Keeps a count of each distinct value, of which a long table has few.
 #[derive(Default)]
 pub struct Percentile<const TAKES_PERCENT: bool> {
     counts: BTreeMap<Value, i64>,
-    /// Changes to the counts, by whether the value is whole and its bits. These are quicker to make.
+    /// Updates not yet applied to `counts`, keyed by whether the value is an integer, and its bits.
+    /// Hashing is faster than updating the tree for each row.
     pending: FxHashMap<(bool, u64), i64>,
     total_weight: i64,
     percent: Option<f64>,
@@ -93,7 +94,7 @@ impl<const TAKES_PERCENT: bool> Percentile<TAKES_PERCENT> {
         VALUES_HELD.set(VALUES_HELD.get() + self.counts.len() - before);
     }
 
-    /// The value that has `place` others before it.
+    /// The value at `index` in sorted order.
     fn value_at(&mut self, index: i64) -> Value {
         for (value, count) in self.counts.range(..self.cursor.clone()).rev() {
             if self.weight_below_cursor <= index {
