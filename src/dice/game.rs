@@ -4,8 +4,6 @@ use super::{Division, Draw, Grouping, Operator, Operators, Order, Rules, Supply,
 use crate::text::named::named_enum;
 
 /// Rules, with the dice and targets that they are played with.
-///
-/// The `Debug` text is the key of cached tiers, so any rename within it invalidates them.
 #[derive(Debug, Clone)]
 pub struct Game {
     pub rules: Rules,

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::results::format::Kind;
-use crate::results::manifest::{ManifestError, from_table};
+use crate::results::manifest::ManifestError;
 use crate::results::{ExperimentRecord, FileRecord, FileRole, ReadRecord, TableFile};
 use crate::text::named::Named;
 
@@ -37,7 +37,7 @@ impl<'a> ExperimentResults<'a> {
     }
 
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
-        let settings = from_table(self.record.settings.clone());
+        let settings = self.record.settings.clone().try_into::<S>();
         settings.map_err(|error| self.damaged(error.message().trim()))
     }
 

@@ -113,7 +113,7 @@ pub const INFINITY_NOTE: [&str; 2] = [
     "∞: a search gave up, which costs more than any that finished.",
     "where = \"solved_by_all\" compares like with like.",
 ];
-const COUNT_COLUMNS: [&str; 6] =
+pub const COUNT_COLUMNS: [&str; 6] =
     ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
 /// Columns that cover only solved starts, and cannot be corrected for the others.
 const SOLVED_ONLY_COLUMNS: [&str; 9] = [

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Catalog;
-use super::costs::COUNTS;
-use super::source::{Table, label_of};
+use super::column::label_of;
+use super::puzzles::COUNT_COLUMNS;
 use super::sql::{Term, Token};
+use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
 use crate::results::format::{EXPERIMENT, values_of_column};
@@ -141,7 +142,9 @@ impl Table {
     pub fn why_empty(&self, term: &Term) -> Option<&'static str> {
         let mut mentioned = self.columns.iter().filter(|column| term.mentions(&column.name));
         mentioned
-            .any(|column| COUNTS.contains(&column.shown()) || column.shown() == "optimal_length")
+            .any(|column| {
+                COUNT_COLUMNS.contains(&column.shown()) || column.shown() == "optimal_length"
+            })
             .then_some("a start with no solution has none")
     }
 }

@@ -147,10 +147,6 @@ pub struct Across {
     pub words: String,
 }
 
-pub fn from_table<T: DeserializeOwned>(table: toml::Table) -> Result<T, toml::de::Error> {
-    table.try_into()
-}
-
 impl DefinitionRecord {
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
         self.settings.clone().try_into().map_err(|error| {
